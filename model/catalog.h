@@ -1,0 +1,100 @@
+/* The names and places of everything in a game that is counted. The compiler makes the catalog, and
+ * a results file stores it, so that analysis needs neither the scripts nor their language. */
+#pragma once
+
+#include "model/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    ITEM_SCENE,      /* any script. Counts: runs; triggers dropped because its condition failed */
+    ITEM_RESPONSE,   /* Counts: menus that offered it; times chosen */
+    ITEM_PASSAGE,    /* a line of text. Count: times read */
+    ITEM_TEST,       /* Counts: times tried; times won */
+    ITEM_ASSUMPTION, /* Count: times read */
+    ITEM_KINDS,
+} ItemKind;
+
+/* Add these to an item's `counter`. */
+enum { SCENE_RUNS = 0, SCENE_DROPPED = 1 };
+enum { RESPONSE_OFFERED = 0, RESPONSE_CHOSEN = 1 };
+enum { TEST_TRIED = 0, TEST_WON = 1 };
+
+enum {
+    ITEM_IN_DECK = 1,  /* a scene that can be drawn */
+    ITEM_REPEATS = 2,  /* a scene that can be drawn again */
+    ITEM_HIDDEN = 4,   /* a script that players do not meet as a scene, such as the economy's */
+    ITEM_BUILT_IN = 8, /* written in a built-in world, not by the designer */
+    ITEM_DEFAULT = 16, /* an assumption that the designer left out */
+};
+
+/* No string is NULL; those that do not apply are empty.
+ *
+ *             id                    kind                 text                  parent
+ * scene       scene_7Ferry          scene, news, code... (empty)               a follow-up's event
+ * response    scene_7Ferry/3/1      response, input      the label as written  response it is under
+ * passage     scene_7Ferry/3#9f2c41 text, saga           the text as written   response it is under
+ * test        scene_7Ferry/3/test1  test                 Bargaining vs Greed   response it is under
+ * assumption  AtWar                 game, turn, read,    its value as written  (none)
+ *                                   trait
+ */
+typedef struct {
+    const char *id; /* unique in its kind, and unchanged by edits elsewhere */
+    const char *kind;
+    const char *text;
+    const char *tags; /* a scene's, as "@help @river" */
+    const char *file;
+    int32_t line;
+    int32_t scene;  /* the scene that holds it, or -1 */
+    int32_t parent; /* an index among scenes for a scene, and among responses otherwise; or -1 */
+    int32_t flags;
+    double words;    /* in a passage or label, averaged over its variants */
+    int32_t counter; /* the first of its counters in a tally */
+} Item;
+
+typedef struct {
+    Arena *arena; /* owns every string */
+    const char *name;
+    GArray *items[ITEM_KINDS]; /* of Item, in the order of the source */
+    int32_t counter_count;
+
+    GPtrArray *tracked; /* expressions, as written */
+    GPtrArray *endings; /* every ending that the content names, reached or not */
+
+    /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". */
+    const char *point_unit;
+    int32_t point_count, point_stride;
+    int32_t seasons;          /* turns in a year, or 0 where there are no seasons */
+    const char *length;       /* of a game, in words: "48 to 58 years of 5 seasons" */
+    const char *test_formula; /* on which every win rate depends */
+} Catalog;
+
+Catalog *catalog_new(void);
+void catalog_free(Catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+/* Copies the item's strings (NULL becomes empty), gives it counters, and returns its index. */
+int32_t catalog_add(Catalog *catalog, ItemKind kind, Item item);
+int32_t catalog_counters_of(ItemKind kind);
+
+static inline int32_t catalog_count(const Catalog *catalog, ItemKind kind) {
+    return (int32_t)catalog->items[kind]->len;
+}
+
+static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t index) {
+    return &g_array_index(catalog->items[kind], Item, index);
+}
+
+/* The scene with that name, in any case, or -1. Then `meant`, if given, gets a near miss or NULL.
+ */
+int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant);
+
+/* A cell is one tracked value at one point. Point `point_count` is each game's own end. */
+static inline int32_t catalog_cell(const Catalog *catalog, int32_t point, int32_t tracked) {
+    return point * (int32_t)catalog->tracked->len + tracked;
+}
+
+static inline int32_t catalog_cell_count(const Catalog *catalog) {
+    return catalog_cell(catalog, catalog->point_count + 1, 0);
+}

@@ -1,0 +1,37 @@
+/* Counts of values in bins that are fixed in advance, from which quantiles are read. A bin is a
+ * value rounded to nine binary digits: whole numbers up to 512 are exact, and any other is within
+ * 0.2%. Only bins in use take memory. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define HISTOGRAM_ERROR 0x1p-9
+
+typedef struct {
+    uint64_t *table; /* open addressing: a bin's key in the top 20 bits, its count below */
+    uint32_t size, used;
+    double least, most; /* exact; meaningless while `used` is 0 */
+} Histogram;
+
+typedef struct {
+    double value;
+    uint64_t count;
+} Bin;
+
+/* A zeroed Histogram is empty. */
+void histogram_clear(Histogram *histogram);
+
+/* A NaN is passed over. `stride` is the distance between values. */
+void histogram_add(Histogram *histogram, const double *values, int count, int stride);
+/* For reading a stored histogram. The caller sets `least` and `most`. */
+void histogram_add_bin(Histogram *histogram, Bin bin);
+void histogram_merge(Histogram *into, const Histogram *from);
+
+/* The `used` bins in rising order. The caller frees them. */
+Bin *histogram_bins(const Histogram *histogram);
+
+/* For each share, the least value that at least that share of games did not exceed; NaN if empty.
+ */
+void histogram_quantiles(const Histogram *histogram, const double *shares, double *values,
+                         int count);

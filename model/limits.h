@@ -1,0 +1,33 @@
+/* Every stated limit, with its reason. Each is far above what real content needs. */
+#pragma once
+
+enum {
+    /* Reading. Past these the game is refused. */
+    LIMIT_FILE_BYTES = 64 << 20,   /* a file is held in memory whole */
+    LIMIT_NESTING = 200,           /* blocks, brackets and YAML are read by recursion */
+    LIMIT_EXPRESSION_DEPTH = 1000, /* a chain of operators is compiled by recursion */
+    LIMIT_SCENES = 200000,
+    LIMIT_ENTITIES = 16384,        /* an entity's value has 16 bits for its row */
+    LIMIT_SLOTS = 8 << 20,         /* 64 MB of variables and fields in each game */
+    LIMIT_INSTRUCTIONS = 16 << 20, /* functions are expanded where they are used */
+    LIMIT_DIE_SIDES = 1000000000,  /* a roll takes one 32-bit random number */
+    LIMIT_TURNS = 1000000,
+    LIMIT_DRAWS = 1000, /* in one turn */
+
+    /* Playing. Past these a game has the outcome `limit`. */
+    LIMIT_STEPS = 2000000, /* rounds of loops in one turn */
+    LIMIT_SCRIPTS = 20000, /* scripts run in one turn */
+    LIMIT_TRIGGERS = 4096, /* waiting at once */
+    LIMIT_OFFERS = 1024,   /* responses in one menu */
+    LIMIT_LIST_LENGTH = 65536,
+    LIMIT_STRING_BYTES = 65536,
+    LIMIT_HEAP_BYTES = 4 << 20, /* lists and strings in use at once */
+
+    /* Recording. */
+    LIMIT_ROWS = 100000, /* games that get a row of their own in the results */
+    LIMIT_CELLS = 20000, /* tracked values times points; past it points are thinned */
+    LIMIT_TRACKED = 1000,
+};
+
+/* Sums of tracked values have room for this many games. */
+#define LIMIT_GAMES 4000000000LL

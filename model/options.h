@@ -1,0 +1,38 @@
+/* Everything besides the content that decides which games are played. Results store it. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    ENGINE_FAST,
+    ENGINE_PLAIN, /* no fused instructions or flattened conditions: the very same games */
+    ENGINE_SCAN,  /* plain, and every draw tests the whole deck: other games, the same odds */
+} Engine;
+
+typedef struct {
+    int64_t games;
+    uint64_t seed;
+    char *chooser;
+    GPtrArray *set;   /* of "K=V" strings, in the order given */
+    GPtrArray *track; /* of expressions, besides the manifest's */
+    int32_t turns;    /* 0: as the manifest says */
+    char *start;      /* NULL: as the manifest says */
+    int32_t max_choices;
+    bool strict; /* an assumption that is left out is an error */
+    Engine engine;
+} Options;
+
+/* With every default in place. */
+Options *options_new(void);
+void options_free(Options *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
+
+json_t *options_to_json(const Options *options);
+/* Keys that are absent keep their defaults. NULL if a key has the wrong type or range. */
+Options *options_from_json(json_t *json);
+
+/* NULL-terminated, in the order of Engine. */
+extern const char *const ENGINE_NAMES[];

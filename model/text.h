@@ -1,0 +1,23 @@
+/* What is done to users' text everywhere: folding names, finding near misses, making it safe. */
+#pragma once
+
+#include <glib.h>
+#include <stddef.h>
+
+/* The form in which names are compared: without case, and with accents composed. */
+char *text_fold(const char *name);
+
+/* A copy that cannot send control codes to a terminal. Tabs and line ends become spaces. */
+char *text_printable(const char *text);
+
+/* Finds the likeliest intended spelling of a word among candidates offered one at a time. */
+typedef struct {
+    const char *word;
+    const char *best; /* NULL until a candidate is near enough */
+    int distance;
+} Spelling;
+
+Spelling spelling_of(const char *word);
+void spelling_offer(Spelling *spelling, const char *candidate);
+/* The same for a NULL-terminated list. */
+const char *spelling_nearest(const char *word, const char *const *candidates);

@@ -1,0 +1,19 @@
+/* Text in, program out. Nothing past this point knows which language a game was written in. */
+#pragma once
+
+#include "model/diagnostics.h"
+#include "model/options.h"
+#include "model/program.h"
+
+typedef enum {
+    FOR_COUNTING,  /* text is counted and never built */
+    FOR_NARRATING, /* the same games, with their text */
+} Purpose;
+
+/* NULL if there were errors, here or already in the diagnostics. Adds to the sources the built-in
+ * files that the game uses. The program keeps no pointer to any argument. */
+Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
+                      Diagnostics *diagnostics);
+
+/* True if the file's ending is that of a script in a language that we read. */
+bool compile_knows_file(const char *name);

@@ -1,0 +1,11 @@
+#!/bin/sh
+# Prints the C source of EMBEDDED_FILES (scenes/embedded.h) for the files named as arguments.
+set -eu
+echo '#include "scenes/embedded.h"'
+echo 'const EmbeddedFile EMBEDDED_FILES[] = {'
+for file in "$@"; do
+    echo "{\"${file#scenes/}\", \"\""
+    od -An -v -to1 "$file" | sed -e 's/  */\\/g' -e 's/\\$//' -e 's/.*/"&"/'
+    echo '},'
+done
+echo '{0, 0}};'

@@ -1,0 +1,10 @@
+/* Content that is built into the program: everything under scenes/worlds and scenes/starter. */
+#pragma once
+
+typedef struct {
+    const char *name; /* relative to scenes/, as in "worlds/clan/game.yaml" */
+    const char *text;
+} EmbeddedFile;
+
+/* In order of name, and ending with a NULL name. The Makefile generates it. */
+extern const EmbeddedFile EMBEDDED_FILES[];

@@ -1,0 +1,88 @@
+/* A game's manifest, as docs/manifest.md describes it: game.yaml laid over the world that it
+ * extends, with the options' --set, --track, --turns and --start laid over both. Its shape is
+ * checked here. Expressions stay text, with their places, for the compiler. */
+#pragma once
+
+#include "model/options.h"
+#include "scenes/osl/syntax.h"
+
+/* Lists are linked through `next`, in the order written: the world's entries first, and an entry
+ * that overrides another in that one's position. */
+typedef struct Word {
+    Snippet word;
+    struct Word *next;
+} Word;
+
+typedef struct Entry {
+    Snippet name;
+    Snippet value; /* an expression, or absent where `words` stands in its place */
+    Word *words;
+    bool from_option; /* a --set that no key of the manifest matched: scripts must know the name */
+    struct Entry *next;
+} Entry;
+
+typedef struct KindEntry {
+    Snippet name;
+    Snippet list;  /* name of the list of all of them; optional */
+    Snippet most;  /* constant expression; optional */
+    Entry *traits; /* words */
+    Entry *fields, *derived;
+    struct KindEntry *next;
+} KindEntry;
+
+typedef struct FunctionEntry {
+    Snippet signature;  /* the key: Name(a, b = 1) */
+    Snippet statements; /* `do`; optional */
+    Snippet gives;      /* optional where there are statements */
+    struct FunctionEntry *next;
+} FunctionEntry;
+
+typedef enum { ASSUME_PER_GAME, ASSUME_PER_TURN, ASSUME_PER_READ } AssumePer;
+
+typedef struct AssumptionEntry {
+    Snippet name;
+    Snippet value, chance, trait; /* exactly one is present */
+    AssumePer per;
+    struct AssumptionEntry *next;
+} AssumptionEntry;
+
+typedef enum { UNSTATED, STATED_NO, STATED_YES } Stated;
+
+typedef struct SceneEntry {
+    Snippet name;
+    Snippet when, weight; /* optional */
+    Stated repeats, in_deck;
+    struct SceneEntry *next;
+} SceneEntry;
+
+typedef struct {
+    const char *name; /* its `name`, or else the stem of the only script, or else "Game" */
+    bool extends_clan;
+
+    Word *seasons;
+    /* Constant expressions. Both ends are present or neither, and they are alike for one number.
+     * `turns` wins where both are given. */
+    Snippet years_low, years_high, turns_low, turns_high;
+    Snippet draws_per_season, cooldown_years, cooldown_turns, turns_per_delay; /* optional */
+
+    Entry *params, *variables;
+    Word *start_hooks, *season_hooks, *year_hooks;
+    Word *track;
+    Snippet start;
+    SceneEntry *scenes;
+    Entry *tags; /* names are without the @ */
+
+    Snippet player; /* the kind of ourClan; optional */
+    KindEntry *kinds;
+    Entry *lists; /* an expression or words */
+    FunctionEntry *functions;
+    Entry *patterns;                   /* each name holds "<Trait>" once */
+    Snippet testers, margin, advisers; /* optional */
+    AssumptionEntry *assumptions;
+} Manifest;
+
+/* Reads "game.yaml" among the sources, if it is there. Adds to them the files of the world that it
+ * extends, unless they are there already, as in a stored game. `default_world` is extended where
+ * there is no manifest, and may be NULL. The result is usable even after errors. */
+Manifest *manifest_read(Sources *sources, const Options *options, const char *default_world,
+                        Arena *arena, Diagnostics *diagnostics);

@@ -1,0 +1,163 @@
+/* OSL as a tree, and the parser that makes it. Everything lives in the caller's arena. Lists are
+ * linked through `next`. The parser knows no names but keywords; the compiler resolves them. */
+#pragma once
+
+#include "model/arena.h"
+#include "model/diagnostics.h"
+
+typedef struct {
+    const char *text; /* as written; NULL where a name is optional and absent */
+    const char *key;  /* from text_fold */
+    Place place;
+} Name;
+
+typedef struct Expr Expr;
+typedef struct Piece Piece;
+typedef struct Prose Prose;
+typedef struct Stmt Stmt;
+typedef struct Response Response;
+
+typedef enum {
+    PIECE_WORDS,   /* words */
+    PIECE_VALUE,   /* <value> */
+    PIECE_VARIANT, /* <d3:a/b/c>: one of the arms, each as likely */
+    PIECE_GENDER,  /* <his/her>: two arms, always the man's first */
+} PieceKind;
+
+struct Piece {
+    PieceKind kind;
+    const char *words;
+    Expr *value;
+    Prose *arms;
+    int arm_count;
+    Piece *next;
+};
+
+/* Text with placeholders. */
+struct Prose {
+    const char *source; /* as written, trimmed except in a string or an arm */
+    Place place;
+    Piece *pieces;
+    Prose *next; /* among a variant's arms */
+};
+
+typedef enum {
+    EXPR_NUMBER,   /* number; true and false are 1 and 0 */
+    EXPR_DIE,      /* number is its sides, from 1 to LIMIT_DIE_SIDES */
+    EXPR_SYMBOL,   /* name, without the apostrophe */
+    EXPR_STRING,   /* prose */
+    EXPR_NAME,     /* name */
+    EXPR_PROPERTY, /* left.name; a leading dot has no left */
+    EXPR_CALL,     /* name(arguments) */
+    EXPR_NOT,      /* left */
+    EXPR_NEGATE,   /* left */
+    /* The rest have left and right, and their place is the operator's. */
+    EXPR_ADD,
+    EXPR_SUBTRACT,
+    EXPR_MULTIPLY,
+    EXPR_DIVIDE,
+    EXPR_EQUAL,
+    EXPR_UNEQUAL,
+    EXPR_LESS,
+    EXPR_AT_MOST,
+    EXPR_GREATER,
+    EXPR_AT_LEAST,
+    EXPR_AND,
+    EXPR_OR,
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    Place place;
+    const char *source; /* where it starts in the parsed text, which must outlive the tree */
+    int source_length;  /* in bytes */
+    int height;         /* of the tree from here down, at most LIMIT_EXPRESSION_DEPTH */
+    double number;
+    Name name;
+    Prose *prose;
+    Expr *left, *right;
+    Expr *arguments;
+    int argument_count;
+    Expr *next; /* among a call's arguments */
+};
+
+typedef enum {
+    STMT_IF,       /* value, body, otherwise. Also a guarded statement and a yes/no fork. */
+    STMT_TEXT,     /* prose */
+    STMT_SAGA,     /* prose */
+    STMT_MUSIC,    /* value */
+    STMT_SPEAKER,  /* value */
+    STMT_ASSIGN,   /* target = value; the target is an EXPR_NAME or an EXPR_PROPERTY */
+    STMT_INCREASE, /* target += value */
+    STMT_DECREASE, /* target -= value */
+    STMT_CALL,     /* value, an EXPR_CALL */
+    STMT_TEST,     /* test name(target) vs against value, bonus: bonus; target and bonus optional */
+    STMT_WIN,      /* body */
+    STMT_LOSE,     /* body */
+    STMT_TRIGGER,  /* name, and value for the delay or NULL */
+    STMT_FOREACH,  /* name in value, body */
+    STMT_CONTINUES, /* SceneContinues */
+    STMT_MENU,      /* NewChoices: body is the prompt, then responses */
+} StmtKind;
+
+struct Stmt {
+    StmtKind kind;
+    Place place;
+    Name name, against;
+    Expr *target, *value, *bonus;
+    Prose *prose;
+    Stmt *body, *otherwise;
+    Response *responses;
+    Stmt *next;
+};
+
+struct Response {
+    Place place;
+    int number;  /* as written, or else its position from 1; unique in its menu */
+    Expr *guard; /* or NULL */
+    Prose *label;
+    Stmt *body;
+    Response *next;
+};
+
+typedef struct Advice {
+    Place place;
+    Expr *condition; /* NULL for [Default] */
+    bool priority;
+    Prose *prose;
+    const char *recommends; /* the digits in its closing bracket; "" if there is none */
+    struct Advice *next;
+} Advice;
+
+typedef struct Tag {
+    Name name; /* without the @ */
+    struct Tag *next;
+} Tag;
+
+typedef enum { SCRIPT_SCENE, SCRIPT_NEWS, SCRIPT_CODE, SCRIPT_QUEST } ScriptKind;
+
+typedef struct Script {
+    ScriptKind kind;
+    Name name;                /* a script with no header line is a scene named after its file */
+    Expr *condition, *weight; /* or NULL */
+    bool may_repeat;
+    Tag *tags;
+    Stmt *setup;
+    Response *responses;
+    Advice *advice;
+    struct Script *next;
+} Script;
+
+/* A piece of a larger file, such as a YAML value. `place` is that of its first character, and each
+ * of its later lines is taken to start in the same column. */
+typedef struct {
+    const char *text; /* NULL where it is optional and absent */
+    Place place;
+} Snippet;
+
+/* Each reports all the mistakes that it can find, and leaves what it could not read out of the
+ * tree, so that a tree is always well formed. */
+Script *parse_scripts(const Sources *sources, int32_t file, Arena *arena, Diagnostics *diagnostics);
+Stmt *parse_statements(Snippet snippet, Arena *arena, Diagnostics *diagnostics);
+/* Line ends count as spaces. NULL after an error. */
+Expr *parse_expression(Snippet snippet, Arena *arena, Diagnostics *diagnostics);

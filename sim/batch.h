@@ -1,0 +1,23 @@
+/* Plays many games on many threads. The tally does not depend on how many. */
+#pragma once
+
+#include "model/options.h"
+#include "model/program.h"
+#include "model/tally.h"
+#include "sim/chooser.h"
+
+typedef struct {
+    const Program *program;
+    const Options *options;
+    const Chooser *chooser;
+    int threads; /* 0: one for each processor */
+
+    /* Called on the calling thread a few times a second, with the number of games played so far and
+     * the rows of those just finished (none past LIMIT_ROWS). Returning false stops the batch. May
+     * be NULL. */
+    bool (*on_progress)(void *context, int64_t played, const Rows *rows);
+    void *context;
+} Batch;
+
+/* The tally of the games that were finished. */
+Tally *batch_play(const Batch *batch);

@@ -1,0 +1,68 @@
+/* One game told as it is played, for `replay` and `play`. It is the very game that a batch plays
+ * under the same number, given the same choices. The program must be compiled for narrating. */
+#pragma once
+
+#include "model/options.h"
+#include "model/program.h"
+#include "model/tally.h"
+#include "sim/chooser.h"
+
+typedef enum {
+    TOLD_TURN,    /* a turn begins; text is the season's name, or "" */
+    TOLD_SCENE,   /* a script begins; item is its scene */
+    TOLD_TEXT,    /* item is the passage */
+    TOLD_SAGA,    /* a line of the clan's history; item is the passage */
+    TOLD_SPEAKER, /* text is who now speaks */
+    TOLD_MUSIC,
+    TOLD_PROMPT, /* the question of a Choose... input */
+    TOLD_TEST,   /* item is the test, values[0] the margin: won if it is 0 or more */
+    TOLD_SAMPLE, /* values are the tracked values, NaN where there is no number; item is the point
+                  */
+} ToldKind;
+
+/* Strings are the author's, not yet made safe for a terminal, and last until the callback returns.
+ */
+typedef struct {
+    ToldKind kind;
+    int32_t turn, year;
+    int32_t item; /* index into the catalog's items of the fitting kind, or -1 */
+    const char *text;
+    const double *values;
+} Told;
+
+typedef struct {
+    int32_t response; /* index into the catalog's responses */
+    const char *label;
+} ToldOffer;
+
+typedef struct {
+    const char *adviser; /* "" in a game with no advisers */
+    const char *text;
+} ToldAdvice;
+
+typedef struct {
+    const ToldOffer *offers;
+    int32_t offer_count;
+    const ToldAdvice *advice;
+    int32_t advice_count;
+    int32_t pick; /* the chooser's, as an index into offers */
+} ToldMenu;
+
+typedef struct {
+    void (*tell)(void *context, const Told *told);
+    /* Returns the index of the offer to take, or -1 to abandon the game. */
+    int32_t (*decide)(void *context, const ToldMenu *menu);
+    void *context;
+} Listener;
+
+typedef struct {
+    bool abandoned; /* if so, there is no outcome */
+    OutcomeKind kind;
+    const char *name, *scene, *file; /* as in Outcome; they belong to the program */
+    int32_t line;
+    int32_t turns, choices;
+    double *finals; /* the tracked values at the end; the caller frees them */
+} SagaEnd;
+
+SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
+                  int64_t game, const Listener *listener);
