@@ -1,0 +1,9 @@
+/* Pictures of a batch's results, drawn by gnuplot. */
+#pragma once
+
+#include "analysis/results.h"
+
+/* Writes every picture into the folder, which is made if need be, as PNG and as SVG. Returns their
+ * paths, which the array owns. `replays` is the K of "never seen in K games"; 0 gives the default.
+ * Without gnuplot, fails with FAILURE_SYSTEM and a message that says what to install. */
+GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error);
