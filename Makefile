@@ -1,7 +1,10 @@
 # `make` builds build/sagasim. See the README for the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += -j$(JOBS)
 
+# pkg-config is asked only from within recipes, since `make deps` may have yet to install it.
 PACKAGES := glib-2.0 jansson yaml-0.1
 HDF5_CFLAGS ?= $(shell pkg-config --cflags hdf5)
 HDF5_LIBS ?= $(shell pkg-config --libs hdf5) -lhdf5_hl
@@ -11,18 +14,26 @@ LIBS = $(shell pkg-config --libs $(PACKAGES)) $(HDF5_LIBS) -lm
 # Fused multiply-adds would round differently from one processor to the next.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -fopenmp -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-            -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings
+            -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
 
 FOLDERS := model scenes sim analysis
 LIBRARY_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
-PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c' -not -path 'experiments/bench/*'))
+PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c'))
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+TEST_SOURCES := $(wildcard tests/test_*.c)
 EMBEDDED := $(sort $(shell find scenes/worlds scenes/starter -type f))
+
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
+SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
+TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+OBJECTS := $(LIBRARY_OBJECTS) $(PROGRAM_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
 
-.PHONY: all clean
+.PHONY: all clean deps lint-deps test lint format-check format demo bench
 .DELETE_ON_ERROR:
 all: $(BUILD)/sagasim
+
+# Building
 
 $(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -o $@
@@ -32,11 +43,12 @@ $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
+	@echo "$(CC) $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/embedded.c: scenes/embed.sh $(EMBEDDED)
+$(BUILD)/embedded.c: scenes/embed.sh $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@mkdir -p $(@D)
-	sh scenes/embed.sh $(EMBEDDED) > $@
+	@sh scenes/embed.sh $(EMBEDDED) > $@
 
 $(BUILD)/embedded.o: $(BUILD)/embedded.c
 	$(CC) $(LANGUAGE) -I. $(CFLAGS) -c $< -o $@
@@ -44,4 +56,58 @@ $(BUILD)/embedded.o: $(BUILD)/embedded.c
 clean:
 	rm -rf $(BUILD)
 
--include $(LIBRARY_OBJECTS:.o=.d) $(PROGRAM_OBJECTS:.o=.d)
+# Testing. `make test ONLY="cli stories"` runs tests/test_cli.c and tests/test_stories.c alone.
+
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
+
+$(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -lcmocka -o $@
+
+CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
+test: $(BUILD)/sagasim $(CHOSEN_TESTS)
+	@SAGASIM=$(abspath $<) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
+
+# Style. `make lint FILES="sim/deck.c sim/deck.h"` looks at those files alone.
+
+FILES ?= $(sort $(shell find $(FOLDERS) experiments tests -name '*.[ch]'))
+TIDY := $(addprefix tidy/,$(filter %.c,$(FILES)))
+.PHONY: $(TIDY)
+
+lint: format-check $(TIDY)
+
+format-check:
+	@clang-format --dry-run -Werror $(FILES)
+
+$(TIDY): tidy/%:
+	@echo "clang-tidy $*"
+	@clang-tidy --quiet $* -- $(LANGUAGE) $(INCLUDES) -fno-caret-diagnostics
+
+format:
+	@clang-format -i $(FILES)
+
+# Trying it out
+
+demo: $(BUILD)/sagasim
+	@mkdir -p $(BUILD)/demo
+	$< run scenes/games/ashvale -o $(BUILD)/demo/ashvale.h5
+	$< plot $(BUILD)/demo/ashvale.h5 -o $(BUILD)/demo
+
+bench: $(BUILD)/sagasim
+	python3 experiments/bench/bench.py $< $(ONLY)
+
+# Debian's packages. COMMAND:PACKAGE is wanted only where nothing else supplies the command.
+
+deps:
+	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
+	    libyaml-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox fonts-dejavu-core
+
+lint-deps: | $(filter deps,$(MAKECMDGOALS))
+	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev
+
+# Goals run side by side, so whatever needs the packages has to wait for them.
+$(OBJECTS) $(TIDY) format-check format: | $(filter deps lint-deps,$(MAKECMDGOALS))
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+-include $(OBJECTS:.o=.d)

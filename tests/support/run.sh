@@ -1,0 +1,37 @@
+#!/bin/sh
+# usage: run.sh JOBS PROGRAM...
+# Runs cmocka programs side by side, prints each one's output whole, and adds up their counts.
+set -eu
+jobs=$1
+shift
+
+# A program that hangs is stopped, so that the others' results still arrive.
+printf '%s\n' "$@" |
+    xargs -P "$jobs" -I {} sh -c 'timeout 300 "$1" >"$1.log" 2>&1; echo $? >"$1.status"' sh {}
+
+for program in "$@"; do
+    echo "== ${program##*/}"
+    cat "$program.log"
+    echo "[  EXITED  ] $(cat "$program.status")"
+done | awk '
+    function count() { match($0, /[0-9]+ test\(s\)/); return substr($0, RSTART, RLENGTH) + 0 }
+    /^== test_/ { program = $2; failed_here = ran_here = 0 }
+    /^\[  PASSED  \].* test\(s\)/ { passed += count(); ran_here += count() }
+    /^\[  SKIPPED \].* test\(s\)/ { skipped += count(); ran_here += count() }
+    /^\[  FAILED  \].* test\(s\)/ { failed_here += count() }
+    /^\[  EXITED  \]/ {
+        # A crash or a leak is a failure that cmocka did not count, and so is running nothing.
+        if (!failed_here && ($4 != 0 || !ran_here)) {
+            print program " ended with status " $4 " after " ran_here " tests"
+            failed_here = 1
+        }
+        if (failed_here) failing = failing " " program
+        failed += failed_here
+        next
+    }
+    !/^\[( RUN      |==========)\]/ { print }
+    END {
+        if (failed) print "Failing:" failing
+        printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped
+        exit failed > 0
+    }'
