@@ -1,7 +1,7 @@
 /* Stand-ins for the player. A chooser is read-only once made, and shared by all threads. */
 #pragma once
 
-#include "model/program.h"
+#include "sim/game.h"
 
 typedef struct Chooser Chooser;
 
@@ -9,3 +9,8 @@ typedef struct Chooser Chooser;
 Chooser *chooser_new(const char *description, const Program *program, GError **error);
 void chooser_free(Chooser *chooser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
+
+/* What the machine can do for this chooser by itself. */
+Habit chooser_habit(const Chooser *chooser);
+/* The position of the offer that it takes at the game's present menu. */
+int32_t chooser_pick(const Chooser *chooser, Game *game);

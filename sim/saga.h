@@ -7,19 +7,6 @@
 #include "model/tally.h"
 #include "sim/chooser.h"
 
-typedef enum {
-    TOLD_TURN,    /* a turn begins; text is the season's name, or "" */
-    TOLD_SCENE,   /* a script begins; item is its scene */
-    TOLD_TEXT,    /* item is the passage */
-    TOLD_SAGA,    /* a line of the clan's history; item is the passage */
-    TOLD_SPEAKER, /* text is who now speaks */
-    TOLD_MUSIC,
-    TOLD_PROMPT, /* the question of a Choose... input */
-    TOLD_TEST,   /* item is the test, values[0] the margin: won if it is 0 or more */
-    TOLD_SAMPLE, /* values are the tracked values, NaN where there is no number; item is the point
-                  */
-} ToldKind;
-
 /* Strings are the author's, not yet made safe for a terminal, and last until the callback returns.
  */
 typedef struct {

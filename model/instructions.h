@@ -1,0 +1,129 @@
+/* The machine's instructions. Operands a to d name slots unless the table says otherwise; a
+ * negative slot is a constant. An instruction that jumps keeps its target in c. */
+#pragma once
+
+#include "model/value.h"
+
+/* clang-format off */
+#define OPS(X)                                                                                     \
+    X(MOVE)         /* a = b                                                                    */ \
+    X(ADD)          /* a = b + c, and so on down to SQRT                                        */ \
+    X(SUBTRACT)                                                                                    \
+    X(MULTIPLY)                                                                                    \
+    X(DIVIDE)                                                                                      \
+    X(MOD)                                                                                         \
+    X(MIN)                                                                                         \
+    X(MAX)                                                                                         \
+    X(ABS)          /* those with one operand have c = b                                        */ \
+    X(FLOOR)                                                                                       \
+    X(CEIL)                                                                                        \
+    X(ROUND)                                                                                       \
+    X(SQRT)                                                                                        \
+    X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
+    X(AT_MOST)                                                                                     \
+    X(EQUAL)                                                                                       \
+    X(EFFECTS)      /* apply b rows of effects, from row a                                      */ \
+                                                                                                   \
+    X(JUMP)                                                                                        \
+    X(IF)           /* jump if a is true. Each test is followed by its opposite.                */ \
+    X(UNLESS)                                                                                      \
+    X(IF_LESS)      /* jump if a < b                                                            */ \
+    X(UNLESS_LESS)                                                                                 \
+    X(IF_AT_MOST)                                                                                  \
+    X(UNLESS_AT_MOST)                                                                              \
+    X(IF_EQUAL)                                                                                    \
+    X(UNLESS_EQUAL)                                                                                \
+    X(RETURN)       /* end a routine with the value a                                           */ \
+                                                                                                   \
+    X(DIE)          /* a = a die with the number b of sides                                     */ \
+    X(ROLL)         /* a = a die with b sides                                                   */ \
+    X(UNIFORM)      /* a = a real number from 0 up to 1                                         */ \
+    X(VARIANT)      /* a = a die with b sides, from the stream for words                        */ \
+    X(KEY)          /* start the dice afresh from the turn's key and the name hashed in b and c */ \
+                                                                                                   \
+    X(JOIN)         /* a = b printed, then c printed                                            */ \
+    X(LIST)         /* a = an unfinished list with room for as many members as list b           */ \
+    X(APPEND)       /* put b at the end of the unfinished list a                                */ \
+    X(SEAL)         /* finish list a                                                            */ \
+    X(SORT)         /* a = list b, by falling values in list c                                  */ \
+    X(LENGTH)       /* a = the length of list b                                                 */ \
+    X(ITEM)         /* a = member c of list b, from 1; or 0                                     */ \
+    X(TAKE)         /* a = the first c members of list b                                        */ \
+    X(HAS)          /* a = 1 if list b has c                                                    */ \
+    X(WITH)         /* a = list b, then c or its members                                        */ \
+    X(WITHOUT)                                                                                     \
+    X(NEXT)         /* if list b has a member at cursor d: a = it, advance d, and jump          */ \
+                                                                                                   \
+    X(GET)          /* a = entity b's field in the column that starts at slot c                 */ \
+    X(SET)          /* entity b's field in column c = a                                         */ \
+    X(UNLESS_KIND)  /* jump unless a is an entity of kind number b                              */ \
+    X(CREATE)       /* a = a new entity of kind number b                                        */ \
+    X(REMOVE)       /* take entity a off its list                                               */ \
+    X(EXISTS)       /* a = 1 if b is an entity that has not been removed                        */ \
+    X(LOT)          /* a = entity b's own real number from 0 up to 1, for the name hashed in c  */ \
+                                                                                                   \
+    X(COUNT)        /* add one to counter number a                                              */ \
+    X(TEST)         /* count margin a at counter number b; c = its size; d = a TestResult       */ \
+    X(MENU)         /* put menu number a to the player, or jump if it offers nothing            */ \
+    X(OFFER)        /* add offer number a, with the number b as its answer                      */ \
+    X(ASK)          /* put what was added to the player, and a = the answer; or jump if none    */ \
+    X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
+    X(TRIGGER)      /* queue script number a for b turns from now                               */ \
+    X(FINISH)       /* end the script                                                           */ \
+    X(END)          /* end the game with ending number a                                        */ \
+    X(DEAD_END)                                                                                    \
+    X(TELL)         /* narrate: a is a ToldKind, b its item, c a routine, d a slot              */ \
+                                                                                                   \
+    X(TURN)         /* begin the next turn, or end the game                                     */ \
+    X(HOOK)         /* run script number a                                                      */ \
+    X(DUE)          /* run the triggers that are due                                            */ \
+    X(DRAW)         /* make the turn's draw number a, and run the scene                         */ \
+    X(MID_YEAR)     /* jump unless this is the year's last turn                                 */ \
+    X(SAMPLE)       /* record the tracked values                                                */
+/* clang-format on */
+
+#define OP_ENUM(name) OP_##name,
+typedef enum { OPS(OP_ENUM) OP_KINDS } Op;
+#undef OP_ENUM
+
+typedef struct {
+    unsigned op : 8;
+    signed d : 24;
+    int32_t a, b, c;
+} Instruction;
+
+typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
+
+typedef enum {
+    TOLD_TURN,    /* a turn begins; text is the season's name, or "" */
+    TOLD_SCENE,   /* a script begins; item is its scene */
+    TOLD_TEXT,    /* item is the passage */
+    TOLD_SAGA,    /* a line of the clan's history; item is the passage */
+    TOLD_SPEAKER, /* text is who now speaks */
+    TOLD_MUSIC,
+    TOLD_PROMPT, /* the question of a Choose... input */
+    TOLD_TEST,   /* item is the test, values[0] the margin: won if it is 0 or more */
+    TOLD_SAMPLE, /* item is the point; values are the tracked values, or NaN for no number */
+} ToldKind;
+
+/* What ADD to SQRT work out, for the machine and for the compiler's constants alike. The result is
+ * not finite if an operand is no number or the sum cannot be done. */
+static inline double arithmetic(Op op, double b, double c) {
+    switch (op) {
+    case OP_ADD: return b + c;
+    case OP_SUBTRACT: return b - c;
+    case OP_MULTIPLY: return b * c;
+    case OP_DIVIDE: return b / c;
+    case OP_MOD: {
+        double rest = fmod(b, c);
+        return rest != 0 && (rest < 0) != (c < 0) ? rest + c : rest;
+    }
+    case OP_MIN: return isunordered(b, c) ? (double)NAN : b < c ? b : c;
+    case OP_MAX: return isunordered(b, c) ? (double)NAN : b > c ? b : c;
+    case OP_ABS: return fabs(b);
+    case OP_FLOOR: return floor(b);
+    case OP_CEIL: return ceil(b);
+    case OP_ROUND: return floor(b) + (b - floor(b) >= 0.5);
+    default: return sqrt(b);
+    }
+}

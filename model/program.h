@@ -1,0 +1,175 @@
+/* A compiled game: the one form that every language becomes. It is read-only, and shared by all the
+ * threads that play it. */
+#pragma once
+
+#include "model/catalog.h"
+#include "model/instructions.h"
+#include "model/options.h"
+
+/* A routine is code that works out one value and changes nothing. It is named by its address. */
+enum { NO_ROUTINE = -1 };
+
+/* Slots that the machine itself fills. */
+enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
+
+typedef struct {
+    const char *file; /* "" where there is none */
+    int32_t line;
+} Site;
+
+/* slot = (slot, or 0 if `keep` is 0) + (sign * die + shift) + add. With 0 sides there is no die. */
+typedef struct {
+    uint64_t keep;
+    double add;
+    int32_t slot;
+    uint32_t sides;
+    int32_t sign, shift;
+} Effect;
+
+/* One option of a menu. */
+typedef struct {
+    Clause guard;
+    int32_t counter;
+    int32_t target; /* where play goes on if it is chosen */
+} Offer;
+
+/* The rest of an offer, which a batch seldom reads. */
+typedef struct {
+    int32_t response; /* in the catalog */
+    int32_t number;   /* by which advice recommends it */
+    int32_t label;    /* a routine, in a narrating program; the answer is in SLOT_SUBJECT */
+} OfferNote;
+
+typedef struct {
+    int32_t first_offer, offer_count;
+    int32_t first_advice, advice_count; /* in the order in which lines are handed out */
+} Menu;
+
+/* Its routines find the adviser in SLOT_SUBJECT. */
+typedef struct {
+    int32_t condition;   /* NO_ROUTINE for a line that fits anyone */
+    int32_t skill;       /* how well an adviser knows the matter; may be NO_ROUTINE */
+    int32_t text;        /* in a narrating program */
+    uint16_t recommends; /* bit n for response number n */
+    bool priority;
+} AdviceLine;
+
+/* Scripts run along the catalog's scenes. */
+typedef struct {
+    uint64_t name_hash;
+    int32_t entry;
+    int32_t condition; /* a routine, or NO_ROUTINE */
+    int32_t counter;
+    bool clears_letters;
+} ScriptCode;
+
+/* The first clauses of a scene's condition, in one cache line. */
+enum { CARD_CLAUSES = 3 };
+typedef struct {
+    uint64_t low[CARD_CLAUSES], span[CARD_CLAUSES];
+    int32_t slot[CARD_CLAUSES];
+    int32_t script;
+} Card;
+
+typedef struct {
+    double weight;     /* if there is a routine for it, the most that it can be */
+    int32_t weigh;     /* a routine, or NO_ROUTINE */
+    int32_t condition; /* a routine for what the card's clauses leave over, or NO_ROUTINE */
+    int32_t cooldown;  /* in turns; NEVER for a scene that comes once */
+    bool watched;      /* it has no tickets, and is looked at in every draw */
+} CardRule;
+
+enum { NEVER = 1 << 30 };
+
+/* A ticket is a card's index, with this bit if the card's clauses alone do not decide it. */
+#define TICKET_UNSURE 0x80000000U
+
+/* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
+typedef struct {
+    int32_t card_count; /* card 0 is a blank, which fills the empty places */
+    Card *cards;        /* in order of their names' hashes */
+    CardRule *rules;
+    int32_t *watched, watched_count;
+    int32_t table_bits;
+    uint32_t *tickets;
+    int32_t *ticket_numbers; /* which of its card's tickets each is, from 0 */
+    double unit;             /* the weight of one ticket */
+    int32_t most_darts;      /* before a draw falls back on looking at every card */
+} Deck;
+
+typedef struct {
+    const char *name;
+    int32_t first_row, most;
+    int32_t list;   /* the slot that holds all of them */
+    int32_t cursor; /* the slot that holds where to look for a free row */
+} Kind;
+
+/* A field is a column of slots with one row for each entity. Row 0 is nobody's, and stays 0. */
+typedef struct {
+    int32_t row_count;
+    int32_t identities;               /* the column of the entities themselves */
+    int32_t present;                  /* the column that is 1 until an entity is removed */
+    int32_t names;                    /* the column by which they print */
+    int32_t first_field, field_count; /* the columns that follow one another from that slot */
+    int32_t *row_kinds;               /* -1 for a row of no kind */
+    Kind *kinds;
+} Entities;
+
+typedef struct {
+    int32_t seasons; /* turns in a year: 1 where there are no seasons */
+    Value *season_names;
+    /* A game lasts from `shortest` to `longest` times `turns_each` turns. */
+    int32_t shortest, longest, turns_each;
+} Calendar;
+
+typedef struct {
+    int32_t routine;
+    int32_t slot; /* read directly if there is no routine */
+} Probe;
+
+/* A counter that always moves with another is not counted in play. */
+typedef struct {
+    int32_t counter, follows;
+} Echo;
+
+typedef struct {
+    Catalog *catalog;
+    GPtrArray *memory; /* every block below */
+    Engine engine;
+
+    Instruction *code;
+    Site *sites; /* along the code */
+    int32_t entry;
+    Effect *effects;
+    Site *effect_sites;
+
+    Value *start; /* the constants, last first, and then every slot as a game begins */
+    int32_t constant_count, slot_count;
+    int32_t first_letter, letter_count; /* the slots that a scene clears */
+    const char **words;
+    Value *fixed_lists; /* each is its length, as bits, and then its members */
+
+    ScriptCode *scripts;
+    int32_t script_count;
+    Menu *menus;
+    Offer *offers;
+    OfferNote *offer_notes;
+    AdviceLine *advice;
+    int32_t advisers; /* a routine that gives the list, or NO_ROUTINE */
+
+    Deck deck;
+    Calendar calendar;
+    Entities entities;
+    Probe *tracked; /* along the catalog's */
+    Echo *echoes;
+    int32_t echo_count;
+} Program;
+
+Program *program_new(void);
+void program_free(Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
+
+/* Zeroed memory, aligned to a cache line, that lasts as long as the program. */
+void *program_alloc(Program *program, size_t count, size_t size);
+/* A copy of the array's elements in such memory. */
+void *program_keep(Program *program, const GArray *array);

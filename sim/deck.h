@@ -1,0 +1,8 @@
+/* Draws a scene from the deck without looking through it. */
+#pragma once
+
+#include "sim/game.h"
+
+/* Makes the turn's draw with that number, and starts the scene's cooldown. Returns its script, or
+ * -1 if no scene is eligible or the game has ended in a fault. */
+int32_t deck_draw(Game *game, int32_t number);

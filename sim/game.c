@@ -1,0 +1,135 @@
+#include "sim/game.h"
+
+#include "sim/heap.h"
+
+#include <string.h>
+
+static const char *const TROUBLE_NAMES[TROUBLES] = {
+    [FAULT_DIVISION] = "division by zero",
+    [FAULT_NOT_A_NUMBER] = "arithmetic on something that is not a number",
+    [FAULT_TOO_LARGE] = "a number too large",
+    [FAULT_ROOT] = "square root of a negative number",
+    [FAULT_NOT_A_LIST] = "a list was needed",
+    [FAULT_NO_FIELDS] = "a field of something that has none",
+    [FAULT_DEAD_END] = "dead end",
+    [PAST_STEPS] = "too many steps in one turn",
+    [PAST_SCRIPTS] = "too many scripts in one turn",
+    [PAST_CHOICES] = "too many choices",
+    [PAST_TRIGGERS] = "too many triggers waiting",
+    [PAST_OFFERS] = "too many options in one menu",
+    [PAST_ENTITIES] = "too many entities of one kind",
+    [PAST_DIE_SIDES] = "a die with too many sides",
+    [PAST_LIST_LENGTH] = "a list too long",
+    [PAST_STRING_BYTES] = "a string too long",
+    [PAST_HEAP] = "too many lists and strings",
+};
+
+enum { CACHE_LINE = 64 };
+
+/* Hands out the next part of a block; with no block, it only adds up their sizes. */
+static void *part(char *block, size_t *used, size_t count, size_t size) {
+    void *start = block ? block + *used : NULL;
+    *used += (count * size / CACHE_LINE + 1) * CACHE_LINE;
+    return start;
+}
+
+static size_t lay_out(Game *game, char *block) {
+    const Program *program = game->program;
+    size_t used = 0, cards = (size_t)program->deck.card_count;
+    size_t values = (size_t)program->constant_count + (size_t)program->slot_count;
+    game->slots = part(block, &used, values, sizeof(Value));
+    game->ready_at = part(block, &used, cards, sizeof(int32_t));
+    game->seen = part(block, &used, game_seen_bytes(program), 1);
+    game->weights = part(block, &used, cards, sizeof(double));
+    game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
+    game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
+    game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));
+    game->heap = part(block, &used, HEAP_ROOM, sizeof(Value));
+    game->spare_heap = part(block, &used, HEAP_ROOM, sizeof(Value));
+    return used;
+}
+
+Game *game_new(const Program *program, const Options *options) {
+    /* Aligned, so that two threads' games never share a cache line. */
+    Game *game = g_aligned_alloc0(sizeof(Game) / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
+    game->program = program;
+    game->max_choices = options->max_choices;
+    game->pause_turn = NEVER;
+    game->block = g_aligned_alloc(1, lay_out(game, NULL), CACHE_LINE);
+    lay_out(game, game->block);
+    memcpy(game->slots, program->start, (size_t)program->constant_count * sizeof(Value));
+    game->slots += program->constant_count;
+    game->waiting[0] = (Waiting){INT32_MAX, -1};
+    counters_init(&game->counters, program);
+    return game;
+}
+
+void game_free(Game *game) {
+    if (!game) return;
+    counters_clear(&game->counters);
+    g_aligned_free(game->block);
+    g_aligned_free(game);
+}
+
+void game_begin(Game *game, uint64_t key) {
+    const Program *program = game->program;
+    const Calendar *calendar = &program->calendar;
+    Stream lengths = key_for(key, KEY_LENGTH, 0);
+    uint32_t extra = pcg_below(&lengths, (uint32_t)(calendar->longest - calendar->shortest) + 1);
+    game->state = (GameState){
+        .key = key,
+        .future_key = key,
+        .turn_key = key_for(key, KEY_TURN, 0),
+        .at = program->entry,
+        .script = -1,
+        .length = (calendar->shortest + (int32_t)extra) * calendar->turns_each,
+        .year = 1,
+        .steps_left = LIMIT_STEPS,
+        .heap_tidy_at = HEAP_FIRST_TIDY,
+    };
+    memcpy(game->slots, program->start + program->constant_count,
+           (size_t)program->slot_count * sizeof(Value));
+    memset(game->ready_at, 0, (size_t)program->deck.card_count * sizeof(int32_t));
+    game->ready_at[0] = NEVER;
+    memset(game->seen, 0, game_seen_bytes(program));
+}
+
+void game_copy(Game *into, const Game *from) {
+    const Program *program = from->program;
+    const GameState *state = &from->state;
+    into->state = *state;
+    memcpy(into->slots, from->slots, (size_t)program->slot_count * sizeof(Value));
+    memcpy(into->ready_at, from->ready_at, (size_t)program->deck.card_count * sizeof(int32_t));
+    memcpy(into->seen, from->seen, game_seen_bytes(program));
+    memcpy(into->waiting, from->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting));
+    memcpy(into->offers, from->offers, (size_t)state->offer_count * sizeof(int32_t));
+    memcpy(into->answers, from->answers, (size_t)state->offer_count * sizeof(double));
+    memcpy(into->heap, from->heap, state->heap_used * sizeof(Value));
+}
+
+void game_salt(Game *game, uint64_t salt) {
+    GameState *state = &game->state;
+    salt = mix(salt);
+    state->future_key = key_for(state->future_key ^ salt, KEY_FORK, 0);
+    state->turn_key = key_for(state->turn_key ^ salt, KEY_FORK, 0);
+    state->script_key = key_for(state->script_key ^ salt, KEY_FORK, 0);
+    state->dice = state->script_key;
+}
+
+void game_end(Game *game, OutcomeKind kind, const char *name) {
+    game->state.over = true;
+    game->state.end = (GameEnd){kind, name, -1, NULL};
+}
+
+void game_fail(Game *game, Trouble trouble, const Site *site) {
+    game_end(game, trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT, TROUBLE_NAMES[trouble]);
+    game->state.end.site = site;
+    game->state.end.script = site ? game->state.script : -1;
+}
+
+Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end) {
+    if (!end->site) return (Whereabouts){"", "", 0};
+    const char *scene =
+        end->script < 0 ? "" : catalog_item(program->catalog, ITEM_SCENE, end->script)->id;
+    return (Whereabouts){scene, end->site->file, end->site->line};
+}

@@ -1,0 +1,123 @@
+/* The state of one game. It lies in one block that is allocated once and used for game after game,
+ * and holds no pointer into itself, so a fork is a copy of the parts in use. */
+#pragma once
+
+#include "model/limits.h"
+#include "sim/counters.h"
+#include "sim/pcg.h"
+
+/* What can stop a game short. */
+typedef enum {
+    NO_TROUBLE,
+    FAULT_DIVISION,
+    FAULT_NOT_A_NUMBER,
+    FAULT_TOO_LARGE,
+    FAULT_ROOT,
+    FAULT_NOT_A_LIST,
+    FAULT_NO_FIELDS,
+    FAULT_DEAD_END,
+    FIRST_LIMIT,
+    PAST_STEPS = FIRST_LIMIT,
+    PAST_SCRIPTS,
+    PAST_CHOICES,
+    PAST_TRIGGERS,
+    PAST_OFFERS,
+    PAST_ENTITIES,
+    PAST_DIE_SIDES,
+    PAST_LIST_LENGTH,
+    PAST_STRING_BYTES,
+    PAST_HEAP,
+    TROUBLES,
+} Trouble;
+
+typedef struct {
+    OutcomeKind kind;
+    const char *name; /* this and the site belong to the program, or are static */
+    int32_t script;   /* where there was trouble, or -1 */
+    const Site *site; /* likewise, or NULL */
+} GameEnd;
+
+typedef struct {
+    int32_t due; /* a turn, or -1 for as soon as the present script ends */
+    int32_t script;
+} Waiting;
+
+/* Everything of a game's state that is not an array. */
+typedef struct {
+    uint64_t key;        /* of what is settled for the whole game */
+    uint64_t future_key; /* the same, until a fork is salted */
+    uint64_t turn_key, script_key;
+    Stream dice;
+    uint64_t words_drawn;
+    uint64_t ran_this_turn; /* a bit for each script, by its hash */
+    int32_t at;             /* the next instruction */
+    int32_t resume;         /* where the calendar goes on when the script ends */
+    int32_t script;         /* or -1 */
+    int32_t turn, turns_begun, length, season, year;
+    int32_t steps_left, scripts_run, admissions; /* in this turn */
+    int32_t choices, choices_in_script;
+    int32_t waiting_count, offer_count;
+    int32_t menu;    /* that is being put to the player, or -1 for an input */
+    int32_t points;  /* sampled so far */
+    uint32_t serial; /* of the newest entity */
+    uint32_t heap_used, heap_tidy_at;
+    bool over;
+    GameEnd end;
+} GameState;
+
+/* Choices that the machine can make without stopping. */
+typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
+
+typedef struct {
+    GameState state;
+    Value *slots;      /* constants lie before slot 0 */
+    int32_t *ready_at; /* by card: the first turn on which it can be drawn */
+    uint8_t *seen;     /* by script, as in Rows */
+    Waiting *waiting;  /* from index 1, latest first; index 0 is never due */
+    int32_t *offers;   /* of the present menu */
+    double *answers;   /* along the offers of an input */
+    Value *heap, *spare_heap;
+    double *weights; /* scratch for a draw, by card */
+
+    /* How it is played, which a fork does not copy. */
+    const Program *program;
+    Counters counters;
+    double *samples; /* by cell; NULL to take none */
+    Habit habit;
+    int32_t max_choices;
+    int32_t pause_turn; /* the machine stops before it begins this turn */
+    void *block;
+} Game;
+
+Game *game_new(const Program *program, const Options *options);
+void game_free(Game *game);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)
+
+void game_begin(Game *game, uint64_t key);
+void game_copy(Game *into, const Game *from);
+/* From here on it meets other dice than the game that it was copied from. */
+void game_salt(Game *game, uint64_t salt);
+
+void game_end(Game *game, OutcomeKind kind, const char *name);
+void game_fail(Game *game, Trouble trouble, const Site *site);
+
+/* The place of a fault or limit, as an Outcome has it. */
+typedef struct {
+    const char *scene, *file;
+    int32_t line;
+} Whereabouts;
+
+Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end);
+
+/* The stream from which the present menu is decided. */
+static inline Stream game_whim(const Game *game) {
+    return key_for(game->state.script_key, KEY_CHOOSER, (uint64_t)game->state.choices_in_script);
+}
+
+static inline bool game_saw(const Game *game, int32_t script) {
+    return game->seen[script / 8] >> script % 8 & 1;
+}
+
+static inline size_t game_seen_bytes(const Program *program) {
+    return ((size_t)program->script_count + 7) / 8;
+}

@@ -1,0 +1,420 @@
+/* The dispatch loop. It is one long function, since each instruction jumps straight to the next:
+ * that gives the processor a separate branch to predict for each. */
+#include "sim/machine.h"
+
+#include "sim/deck.h"
+#include "sim/entities.h"
+#include "sim/heap.h"
+#include "sim/turns.h"
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+static Trouble arithmetic_trouble(Op op, Value left, Value right) {
+    if (!value_is_number(left) || !value_is_number(right)) return FAULT_NOT_A_NUMBER;
+    if ((op == OP_DIVIDE || op == OP_MOD) && right.number == 0) return FAULT_DIVISION;
+    return op == OP_SQRT ? FAULT_ROOT : FAULT_TOO_LARGE;
+}
+
+/* Returns the effect that went wrong, or NULL. */
+static inline const Effect *apply_effects(Game *game, const Effect *effect, int32_t count) {
+    Value *slots = game->slots;
+    Stream dice = game->state.dice;
+    for (const Effect *end = effect + count; effect < end; effect++) {
+        int32_t die = (int32_t)pcg_below(&dice, effect->sides) + 1;
+        Value old = {.bits = slots[effect->slot].bits & effect->keep};
+        Value sum = value_number(old.number + (effect->sign * die + effect->shift) + effect->add);
+        if (UNLIKELY(!value_is_number(sum))) return effect;
+        slots[effect->slot] = sum;
+    }
+    game->state.dice = dice;
+    return NULL;
+}
+
+static Trouble roll(Stream *stream, Value sides, Value *result) {
+    if (!value_is_number(sides)) return FAULT_NOT_A_NUMBER;
+    if (sides.number >= LIMIT_DIE_SIDES + 1.0) return PAST_DIE_SIDES;
+    *result = value_number(sides.number < 1 ? 0 : pcg_below(stream, (uint32_t)sides.number) + 1);
+    return NO_TROUBLE;
+}
+
+static inline void count(Game *game, int32_t counter, unsigned happened) {
+    counter_add(&game->counters.counts[counter], game->counters.mark, happened);
+}
+
+/* Returns how many of a menu's options are on offer. */
+static inline int32_t open_menu(Game *game, const Menu *menu, unsigned counted) {
+    int32_t offered = 0;
+    for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
+        const Offer *offer = &game->program->offers[i];
+        unsigned holds = clause_holds(&offer->guard, game->slots);
+        game->offers[offered] = i;
+        offered += (int32_t)holds;
+        count(game, offer->counter + RESPONSE_OFFERED, holds & counted);
+    }
+    return offered;
+}
+
+/* Options that are recorded as one, such as "8th or later", count once for the menu. */
+static void count_input(Game *game) {
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        count(game, game->program->offers[game->offers[i]].counter + RESPONSE_OFFERED,
+              i == 0 || game->offers[i] != game->offers[i - 1]);
+}
+
+/* Returns where play goes on. */
+static inline int32_t take_offer(Game *game, int32_t position) {
+    const Offer *offer = &game->program->offers[game->offers[position]];
+    count(game, offer->counter + RESPONSE_CHOSEN, 1);
+    game->state.choices++;
+    game->state.choices_in_script++;
+    game->state.offer_count = 0;
+    return offer->target;
+}
+
+void machine_choose(Game *game, int32_t position) {
+    GameState *state = &game->state;
+    int32_t target = take_offer(game, position);
+    if (state->menu >= 0)
+        state->at = target;
+    else
+        game->slots[game->program->code[state->at - 1].a] = value_number(game->answers[position]);
+}
+
+static inline int32_t habitual_choice(const Game *game) {
+    if (game->habit == HABIT_FIRST) return 0;
+    Stream whim = game_whim(game);
+    return (int32_t)pcg_below(&whim, (uint32_t)game->state.offer_count);
+}
+
+#pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
+#define OP_LABEL(name) &&DO_##name,
+#define A slots[at->a]
+#define B slots[at->b]
+#define C slots[at->c]
+#define GO_TO(address)                                                                             \
+    do {                                                                                           \
+        at = (address);                                                                            \
+        goto *labels[at->op];                                                                      \
+    } while (0)
+#define GO_ON() GO_TO(at + 1)
+#define JUMP_IF(condition)                                                                         \
+    do {                                                                                           \
+        if (condition) GO_TO(code + at->c);                                                        \
+        GO_ON();                                                                                   \
+    } while (0)
+#define TRY(attempt)                                                                               \
+    do {                                                                                           \
+        trouble = (attempt);                                                                       \
+        if (UNLIKELY(trouble)) goto failed;                                                        \
+    } while (0)
+#define ARITHMETIC(op)                                                                             \
+    do {                                                                                           \
+        Value worked = value_number(arithmetic(op, B.number, C.number));                           \
+        if (UNLIKELY(!value_is_number(worked))) goto bad_arithmetic;                               \
+        A = worked;                                                                                \
+        GO_ON();                                                                                   \
+    } while (0)
+
+/* A routine's RETURN stops with STOP_PAUSE, and leaves its value in `result`. */
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
+static Stop execute(Game *game, int32_t start, Value *result) {
+    static const void *const labels[] = {OPS(OP_LABEL)};
+    const Program *program = game->program;
+    const Instruction *code = program->code, *at;
+    GameState *state = &game->state;
+    Value *slots = game->slots;
+    Trouble trouble;
+    int32_t script;
+    List list;
+    GO_TO(code + start);
+
+DO_MOVE:
+    A = B;
+    GO_ON();
+DO_ADD:
+    ARITHMETIC(OP_ADD);
+DO_SUBTRACT:
+    ARITHMETIC(OP_SUBTRACT);
+DO_MULTIPLY:
+    ARITHMETIC(OP_MULTIPLY);
+DO_DIVIDE:
+    ARITHMETIC(OP_DIVIDE);
+DO_MOD:
+    ARITHMETIC(OP_MOD);
+DO_MIN:
+    ARITHMETIC(OP_MIN);
+DO_MAX:
+    ARITHMETIC(OP_MAX);
+DO_ABS:
+    ARITHMETIC(OP_ABS);
+DO_FLOOR:
+    ARITHMETIC(OP_FLOOR);
+DO_CEIL:
+    ARITHMETIC(OP_CEIL);
+DO_ROUND:
+    ARITHMETIC(OP_ROUND);
+DO_SQRT:
+    ARITHMETIC(OP_SQRT);
+DO_LESS:
+    A = value_number(B.number < C.number);
+    GO_ON();
+DO_AT_MOST:
+    A = value_number(B.number <= C.number);
+    GO_ON();
+DO_EQUAL:
+    A = value_number(values_equal(game, B, C));
+    GO_ON();
+DO_EFFECTS : {
+    const Effect *wrong = apply_effects(game, program->effects + at->a, at->b);
+    if (!UNLIKELY(wrong)) GO_ON();
+    game_fail(game, arithmetic_trouble(OP_ADD, slots[wrong->slot], value_number(0)),
+              &program->effect_sites[wrong - program->effects]);
+    return STOP_OVER;
+}
+
+DO_JUMP:
+    GO_TO(code + at->c);
+DO_IF:
+    JUMP_IF(value_is_true(A));
+DO_UNLESS:
+    JUMP_IF(!value_is_true(A));
+DO_IF_LESS:
+    JUMP_IF(A.number < B.number);
+DO_UNLESS_LESS:
+    JUMP_IF(!(A.number < B.number));
+DO_IF_AT_MOST:
+    JUMP_IF(A.number <= B.number);
+DO_UNLESS_AT_MOST:
+    JUMP_IF(!(A.number <= B.number));
+DO_IF_EQUAL:
+    JUMP_IF(values_equal(game, A, B));
+DO_UNLESS_EQUAL:
+    JUMP_IF(!values_equal(game, A, B));
+DO_RETURN:
+    *result = A;
+    return STOP_PAUSE;
+
+DO_DIE:
+    A = value_number(pcg_below(&state->dice, (uint32_t)at->b) + 1);
+    GO_ON();
+DO_ROLL:
+    TRY(roll(&state->dice, B, &A));
+    GO_ON();
+DO_UNIFORM:
+    A = value_number(pcg_fraction(&state->dice));
+    GO_ON();
+DO_VARIANT : {
+    Stream words = key_for(state->script_key, KEY_WORDS, state->words_drawn++);
+    TRY(roll(&words, B, &A));
+    GO_ON();
+}
+DO_KEY:
+    turns_key_dice(state, (uint64_t)(uint32_t)at->b << 32 | (uint32_t)at->c);
+    GO_ON();
+
+DO_JOIN:
+DO_LIST:
+DO_SEAL:
+DO_SORT:
+DO_ITEM:
+DO_TAKE:
+DO_HAS:
+DO_WITH:
+DO_WITHOUT:
+    TRY(heap_operate(game, at->op, at->a, at->b, at->c));
+    GO_ON();
+DO_APPEND:
+    list_append(game, A, B);
+    GO_ON();
+DO_LENGTH:
+    TRY(list_view(game, B, &list) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    A = value_number(list.length);
+    GO_ON();
+DO_NEXT : {
+    TRY(list_view(game, B, &list) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    uint64_t cursor = slots[at->d].bits;
+    if (cursor >= list.length) GO_ON();
+    TRY(state->steps_left-- > 0 ? NO_TROUBLE : PAST_STEPS);
+    slots[at->d].bits = cursor + 1;
+    A = list.members[cursor];
+    GO_TO(code + at->c);
+}
+
+DO_GET : {
+    int32_t row = entity_row(game, B);
+    if (UNLIKELY(!row))
+        TRY(value_is_true(B) && !value_is(B, TAG_ENTITY) ? FAULT_NO_FIELDS : NO_TROUBLE);
+    A = slots[at->c + row];
+    GO_ON();
+}
+DO_SET : {
+    int32_t row = entity_row(game, B);
+    if (row) slots[at->c + row] = A;
+    TRY(value_is(B, TAG_ENTITY) ? NO_TROUBLE : FAULT_NO_FIELDS);
+    GO_ON();
+}
+DO_UNLESS_KIND:
+    JUMP_IF(program->entities.row_kinds[entity_row(game, A)] != at->b);
+DO_CREATE:
+    TRY(entity_create(game, &program->entities.kinds[at->b], at->a));
+    GO_ON();
+DO_REMOVE:
+    TRY(entity_remove(game, at->a));
+    GO_ON();
+DO_EXISTS:
+    A = slots[program->entities.present + entity_row(game, B)];
+    GO_ON();
+DO_LOT:
+    A = value_number(entity_row(game, B)
+                         ? bits_to_fraction(mix(key_for(state->key, KEY_LOT, B.bits) ^ C.bits))
+                         : 1);
+    GO_ON();
+
+DO_COUNT:
+    count(game, at->a, 1);
+    GO_ON();
+DO_TEST : {
+    TRY(value_is_number(A) ? NO_TROUBLE : FAULT_NOT_A_NUMBER);
+    double margin = A.number;
+    count(game, at->b + TEST_TRIED, 1);
+    count(game, at->b + TEST_WON, margin >= 0);
+    C = value_number(fabs(margin));
+    slots[at->d] = value_number(TEST_RESULT_LOST - (margin >= 0));
+    GO_ON();
+}
+DO_MENU:
+    state->menu = at->a;
+    state->offer_count =
+        open_menu(game, &program->menus[at->a], state->choices < game->max_choices);
+    if (UNLIKELY(!state->offer_count)) GO_TO(code + at->c);
+    if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
+    if (game->habit) GO_TO(code + take_offer(game, habitual_choice(game)));
+    state->at = (int32_t)(at + 1 - code);
+    return STOP_MENU;
+DO_OFFER:
+    TRY(state->offer_count < LIMIT_OFFERS ? NO_TROUBLE : PAST_OFFERS);
+    game->offers[state->offer_count] = at->a;
+    game->answers[state->offer_count++] = B.number;
+    GO_ON();
+DO_ASK:
+    if (!state->offer_count) GO_TO(code + at->c);
+    if (state->choices >= game->max_choices) goto out_of_choices;
+    count_input(game);
+    state->menu = -1;
+    state->at = (int32_t)(at + 1 - code);
+    if (!game->habit) return STOP_MENU;
+    machine_choose(game, habitual_choice(game));
+    GO_ON();
+DO_SEEN:
+    A = value_number(value_is(B, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(B)));
+    GO_ON();
+DO_TRIGGER:
+    TRY(turns_queue(game, at->a, B));
+    GO_ON();
+DO_FINISH:
+    if (!UNLIKELY(turns_has_due(game, -1))) GO_TO(code + state->resume);
+    goto next_waiting;
+DO_END:
+    game_end(game, OUTCOME_ENDING, program->catalog->endings->pdata[at->a]);
+    return STOP_OVER;
+DO_DEAD_END:
+    trouble = FAULT_DEAD_END;
+    goto failed;
+DO_TELL:
+    state->at = (int32_t)(at + 1 - code);
+    return STOP_TELL;
+
+DO_TURN:
+    if (UNLIKELY(state->turns_begun >= state->length)) {
+        game_end(game, OUTCOME_TIME, "time");
+        return STOP_OVER;
+    }
+    if (UNLIKELY(state->turns_begun >= game->pause_turn)) {
+        state->at = (int32_t)(at - code);
+        return STOP_PAUSE;
+    }
+    turns_begin(game);
+    GO_ON();
+DO_HOOK:
+    state->resume = (int32_t)(at + 1 - code);
+    script = at->a;
+    if (program->scripts[script].condition == NO_ROUTINE || turns_admit(game, script)) goto begin;
+    if (state->over) return STOP_OVER;
+    GO_ON();
+DO_DUE:
+    if (!turns_has_due(game, state->turn)) GO_ON();
+    state->resume = (int32_t)(at - code);
+next_waiting:
+    script = game->waiting[state->waiting_count--].script;
+    if (program->scripts[script].condition == NO_ROUTINE || turns_admit(game, script)) goto begin;
+    if (state->over) return STOP_OVER;
+    count(game, program->scripts[script].counter + SCENE_DROPPED, 1);
+    goto DO_FINISH;
+DO_DRAW:
+    state->resume = (int32_t)(at + 1 - code);
+    script = deck_draw(game, at->a);
+    if (UNLIKELY(script < 0)) {
+        if (state->over) return STOP_OVER;
+        GO_ON();
+    }
+begin:
+    if (UNLIKELY(!turns_begin_script(game, script))) return STOP_OVER;
+    GO_TO(code + program->scripts[script].entry);
+DO_MID_YEAR:
+    JUMP_IF(state->season + 1 < program->calendar.seasons);
+DO_SAMPLE:
+    turns_sample(game);
+    GO_ON();
+
+out_of_choices:
+    game_fail(game, PAST_CHOICES, NULL);
+    return STOP_OVER;
+bad_arithmetic:
+    trouble = arithmetic_trouble(at->op, B, C);
+failed:
+    game_fail(game, trouble, &program->sites[at - code]);
+    return STOP_OVER;
+}
+
+Stop machine_run(Game *game) {
+    Value unused;
+    return game->state.over ? STOP_OVER : execute(game, game->state.at, &unused);
+}
+
+bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, GameEnd *failure) {
+    GameState *state = &game->state;
+    uint64_t script_key = state->script_key, words_drawn = state->words_drawn;
+    Stream dice = state->dice;
+    int32_t steps_left = state->steps_left;
+    bool over = state->over;
+    GameEnd end = state->end;
+
+    state->script_key = state->dice = key;
+    state->words_drawn = 0;
+    state->steps_left = LIMIT_STEPS;
+    bool worked = execute(game, routine, result) != STOP_OVER;
+    if (!worked && failure) *failure = state->end;
+
+    state->script_key = script_key;
+    state->words_drawn = words_drawn;
+    state->dice = dice;
+    state->steps_left = steps_left;
+    state->over = over;
+    state->end = end;
+    return worked;
+}
+
+double machine_probe(Game *game, Probe probe, uint64_t salt) {
+    Value value = game->slots[probe.slot];
+    if (probe.routine != NO_ROUTINE &&
+        !machine_evaluate(game, probe.routine, key_for(game->state.turn_key, KEY_PROBE, salt),
+                          &value, NULL))
+        return NAN;
+    return value_is_number(value) ? value.number : (double)NAN;
+}
+
+void machine_sample(Game *game, double *values) {
+    const Program *program = game->program;
+    for (guint i = 0; i < program->catalog->tracked->len; i++)
+        values[i] = machine_probe(game, program->tracked[i], i);
+}

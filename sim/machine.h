@@ -1,0 +1,26 @@
+/* Runs a program's instructions on a game. */
+#pragma once
+
+#include "sim/game.h"
+
+typedef enum {
+    STOP_OVER,  /* the game has its outcome */
+    STOP_MENU,  /* answer with machine_choose */
+    STOP_TELL,  /* in a narrating program; the TELL is the instruction just passed */
+    STOP_PAUSE, /* the game's `pause_turn` is next */
+} Stop;
+
+/* Plays on until there is a reason to stop. */
+Stop machine_run(Game *game);
+/* Takes one of the game's offers, by its position. */
+void machine_choose(Game *game, int32_t position);
+
+/* Works out a routine with dice of its own, and leaves the game as it was. After trouble it returns
+ * false, with how the game would have ended in `failure` if that is given. A list or string in the
+ * result lasts until the machine next runs. */
+bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, GameEnd *failure);
+
+/* NaN where there is no number. `salt` tells apart the dice of probes read at one moment. */
+double machine_probe(Game *game, Probe probe, uint64_t salt);
+/* Reads every tracked value. */
+void machine_sample(Game *game, double *values);

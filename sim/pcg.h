@@ -1,0 +1,72 @@
+/* PCG32, and the keys from which its streams start (docs/randomness.md). */
+#pragma once
+
+#include "model/value.h"
+
+/* Streams differ by their scrambled starting state and share one increment, since generators that
+ * differ only in their increment are related. This is PCG's stream 54, that of its test vectors. */
+#define PCG_MULTIPLIER UINT64_C(6364136223846793005)
+#define PCG_INCREMENT UINT64_C(109)
+
+typedef uint64_t Stream;
+
+static inline Stream pcg_advance(Stream state) { return state * PCG_MULTIPLIER + PCG_INCREMENT; }
+
+static inline uint32_t pcg_output(Stream state) {
+    uint32_t bits = (uint32_t)((state >> 18 ^ state) >> 27), turn = (uint32_t)(state >> 59);
+    return bits >> turn | bits << (-turn & 31);
+}
+
+static inline uint32_t pcg_next(Stream *stream) {
+    Stream state = *stream;
+    *stream = pcg_advance(state);
+    return pcg_output(state);
+}
+
+/* Exactly uniform below `count`, by multiplying and rejecting. A count of 0 gives 0 and leaves the
+ * stream alone, without a branch, so that effects with and without dice can share one loop. */
+static inline uint32_t pcg_below(Stream *stream, uint32_t count) {
+    Stream state = *stream, moves = 0 - (uint64_t)(count != 0);
+    uint64_t product = (uint64_t)pcg_output(state) * count;
+    *stream = state ^ ((state ^ pcg_advance(state)) & moves);
+    if (__builtin_expect((uint32_t)product < count, 0))
+        while ((uint32_t)product < (0 - count) % count)
+            product = (uint64_t)pcg_next(stream) * count;
+    return (uint32_t)(product >> 32);
+}
+
+static inline double bits_to_fraction(uint64_t bits) {
+    return (double)(int64_t)(bits >> 11) * 0x1p-53;
+}
+
+/* From 0 up to but not including 1. */
+static inline double pcg_fraction(Stream *stream) {
+    uint64_t high = pcg_next(stream);
+    return bits_to_fraction(high << 32 | pcg_next(stream));
+}
+
+typedef enum {
+    KEY_TURN = 1,
+    KEY_LENGTH,
+    KEY_LOT,
+    KEY_DRAW,
+    KEY_PART_TICKET,
+    KEY_CONDITION,
+    KEY_WEIGHT,
+    KEY_CHOOSER,
+    KEY_WORDS,
+    KEY_FLAVOUR,
+    KEY_PROBE,
+    KEY_ADVICE,
+    KEY_FORK,
+    KEY_PERSONA,
+} KeyPurpose;
+
+/* The key for the nth use of a purpose under another key. */
+static inline uint64_t key_for(uint64_t key, KeyPurpose purpose, uint64_t n) {
+    return mix(key + (n << 8 | purpose) * GOLDEN);
+}
+
+static inline uint64_t key_of_game(uint64_t seed, int64_t game) {
+    return mix(mix(seed) + (uint64_t)game);
+}

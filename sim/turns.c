@@ -1,0 +1,41 @@
+#include "sim/turns.h"
+
+#include "sim/machine.h"
+
+Trouble turns_queue(Game *game, int32_t script, Value delay) {
+    GameState *state = &game->state;
+    if (!value_is_number(delay)) return FAULT_NOT_A_NUMBER;
+    if (state->waiting_count == LIMIT_TRIGGERS) return PAST_TRIGGERS;
+    int32_t due = -1;
+    if (delay.number > 0) {
+        int32_t whole = (int32_t)MIN(delay.number, LIMIT_TURNS);
+        due = state->turn + whole + (whole < delay.number);
+    }
+    int32_t at = ++state->waiting_count;
+    for (; game->waiting[at - 1].due <= due; at--) game->waiting[at] = game->waiting[at - 1];
+    game->waiting[at] = (Waiting){due, script};
+    return NO_TROUBLE;
+}
+
+bool turns_admit(Game *game, int32_t script) {
+    const ScriptCode *code = &game->program->scripts[script];
+    GameState *state = &game->state;
+    uint64_t key =
+        key_for(state->turn_key ^ code->name_hash, KEY_CONDITION, (uint64_t)state->admissions++);
+    Value holds;
+    GameEnd failure;
+    if (machine_evaluate(game, code->condition, key, &holds, &failure)) return value_is_true(holds);
+    state->over = true;
+    state->end = failure;
+    state->end.script = script;
+    return false;
+}
+
+void turns_sample(Game *game) {
+    const Catalog *catalog = game->program->catalog;
+    GameState *state = &game->state;
+    if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride) return;
+    if (game->samples)
+        machine_sample(game, game->samples + catalog_cell(catalog, state->points, 0));
+    state->points++;
+}
