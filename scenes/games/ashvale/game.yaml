@@ -1,0 +1,52 @@
+# Ashvale: two generations of a clan that farms under a volcano. README.md is the writers' guide.
+name: Ashvale
+extends: clan
+
+calendar:
+  seasons: [Seep, Glare, Sheaf, Soot, Gale]
+
+deck:
+  cooldown_years: 10          # the deck is small, and a scene should not wear thin
+
+hooks:
+  start: [code_ClanStart, code_ValleyStart]
+  year: [code_ClanYear, code_ValleyYear, code_ClanLeaders, news_ClanRing, news_ClanCourse]
+
+params:
+  sowing_season: "'Seep"
+  raiding_season: "'Glare"
+  harvest_season: "'Sheaf"
+  winter_season: "'Soot"
+  uneasy_heat: 25             # the mountain gives warnings from this heat
+  waking_heat: 45             # and can erupt from this
+  swan_odds: 0.02             # share of games in which the fire swans fly
+  high_seat_friends: 5        # friendly clans needed before the High Seat is offered
+
+variables:
+  .name: '"Ashvale"'
+  .plural: '"Ashvalers"'
+  mountainHeat: d20
+
+track: [.people, .cattle, .food, .goods, .mood, mountainHeat]
+
+kinds:
+  person:
+    traits:
+      god: [Anvey, Ummel, Sedda, Karrow, Pell, Orrun, Ysmer, Dob]
+
+lists:
+  ClanNames: [Slater, Tarnling, Corbie, Reedcutter, Highfold, Drover, Saltpanner, Gannet]
+  WomensNames: [Abbery, Brisk, Cullen, Dimmity, Ebba, Fallow, Gorse, Hessa, Issel, Junnet, Kessary,
+                Lovage, Merrow, Nettle, Oda, Pellam, Quill, Rue, Sorrel, Tansy, Ursel, Wren]
+  MensNames: [Addle, Barm, Clinker, Dunnock, Emmet, Flint, Garth, Hob, Ingle, Jarvel, Kemp, Lath,
+              Marl, Noll, Orrick, Peat, Rook, Sedge, Tarry, Umber, Vetch, Wick]
+  TreasureNames: [the Black Glass Comb, the Kettle That Hums, the First Ladle, the Pumice Crown,
+                  the Drowned Bell, the Jackdaw Ring, the Warm Stone, the Left-Hand Glove]
+
+functions:
+  # A share of the herd, in whole beasts.
+  HerdShare(share): Round(Max(.cattle, 0) * share)
+  # Scenes never take the stores below nothing: that would be eaten twice in winter.
+  LoseFood(lost):
+    do: |
+      .food = Max(.food - lost, 0)
