@@ -42,7 +42,7 @@ params:
   chief_mourning: 4           # mood lost when a chief dies
 
   # Fields and food
-  crop_yield: 0.8             # food from one field in a middling year; one person works one field
+  crop_yield: 0.81            # food from one field in a middling year; one person works one field
   seed_per_field: 0.12        # food that sowing a field takes
   least_sowing: 0.85          # share of the fields that is sown even from empty stores
   weather_swing: 0.25         # weather moves a harvest by up to this share, either way
@@ -57,16 +57,17 @@ params:
   want_spending: 0.5          # share of the goods that may be spent so in one winter
   want_slaughter: 0.25        # share of each herd that may be slaughtered in one winter
   beast_meat: 1               # food from one cow or horse
-  hunger_deaths: 0.6          # people lost for each food still lacking
+  hunger_deaths: 1            # people lost for each food still lacking
 
   # Herds, people and goods
   calving: 0.2                # a small herd's yearly growth, which slows as the pasture fills
-  cattle_pasture: 1100        # cattle that the pasture can carry
+  cattle_pasture: 1000        # cattle that the pasture can carry
   foaling: 0.15               # the same growth for horses
   horse_pasture: 80           # horses that the pasture can carry
   stray_horses: 1             # wild horses caught each year
+  horse_luck: 0.12            # sickness and good seasons move the horses by up to this share
   people_growth: 0.015        # yearly growth of a small clan
-  people_room: 1400           # people at which growth stops
+  people_room: 1200           # people at which growth stops
   craft_yield: 0.025          # goods that one person makes in a year
   goods_wear: 0.1             # share of the goods that wears out each year
 
@@ -75,7 +76,7 @@ params:
   mood_memory: 0.85           # share that lasts into the next year
   chief_cheer: 1              # yearly mood for each point of the chief's Leadership above par
   slaughter_gloom: 4          # mood lost in a winter of slaughter
-  hunger_gloom: 120           # mood lost in hunger, times the share of the clan that went unfed
+  hunger_gloom: 70            # mood lost in hunger, times the share of the clan that went unfed
 
   # Hard times and endings
   struggling_cattle: 450      # with fewer cattle the clan is struggling
@@ -84,8 +85,8 @@ params:
   hurt_weight: 0.5            # weight of @hurt scenes for a struggling clan
   frequent_weight: 3          # weight of @frequent scenes
   infrequent_weight: 0.3      # weight of @infrequent scenes
-  starved_people: 400         # with fewer people the game ends as Starved
-  broken_mood: -45            # with a lower mood it ends as Broken
+  starved_people: 500         # with fewer people the game ends as Starved
+  broken_mood: -42            # with a lower mood it ends as Broken
 
   # Other clans and raids
   neighbor_count: 4           # the first so many of ClanNames share a border with us
@@ -120,7 +121,7 @@ params:
   godly_ring_ward: 0.1        # share of the odds of blight that each of its gods takes away
   young_ring_mood: 3          # mood for seating the young
   young_ring_lesson: 0.1      # Leadership that each of them learns
-  busy_harvest: 0.95          # share of the harvest left when hands are herding or raiding
+  busy_harvest: 0.96          # share of the harvest left when hands are herding or raiding
   herding_calves: 1.7         # calves in a year given to the herds, against a usual year's
   clearing_harvest: 1.08      # the harvest of a year given to the fields, against a usual year's
   clearing_fields: 25         # fields cleared in such a year
