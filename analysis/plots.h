@@ -7,3 +7,6 @@
  * paths, which the array owns. `replays` is the K of "never seen in K games"; 0 gives the default.
  * Without gnuplot, fails with FAILURE_SYSTEM and a message that says what to install. */
 GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error);
+
+/* The same pictures, not yet drawn: an array that owns a Picture (analysis/gnuplot.h) for each. */
+GPtrArray *plots_design(const Results *results, int replays);

@@ -12,6 +12,7 @@ typedef struct {
     Tally *tally;
     Sources *sources;     /* NULL when they are left out */
     char *content_digest; /* from sources_digest */
+    char *random_scheme;  /* that played a stored batch; NULL means RANDOM_SCHEME */
 } Results;
 
 /* Frees the parts too. For results from results_read; a writer may borrow its parts instead. */

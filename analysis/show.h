@@ -20,7 +20,7 @@ extern const char *const TOPIC_NAMES[];
 
 typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 
-enum { DEFAULT_REPLAYS = 5 };
+enum { DEFAULT_REPLAYS = 12 };
 
 /* A zeroed ShowOptions gives the summary as text. */
 typedef struct {

@@ -1,0 +1,306 @@
+#include "analysis/figures.h"
+
+#include "analysis/statistics.h"
+
+#include <float.h>
+
+static const Column SCENES[] = {
+    {"name", "Scene", COLUMN_TEXT},
+    {"kind", NULL, COLUMN_TEXT},
+    {"runs", "Runs", COLUMN_COUNT},
+    {"games_seen", NULL, COLUMN_COUNT},
+    {"p_seen", "Seen", COLUMN_SHARE},
+    {"p_seen_low", "Low", COLUMN_SHARE},
+    {"p_seen_high", "High", COLUMN_SHARE},
+    {"p_never", "Never", COLUMN_SHARE},
+    {"p_never_in_replays", "In replays", COLUMN_SHARE},
+    {"p_never_in_replays_low", NULL, COLUMN_SHARE},
+    {"p_never_in_replays_high", NULL, COLUMN_SHARE},
+    {"first_year", "First year", COLUMN_REAL},
+    {"earliest_year", NULL, COLUMN_INDEX},
+    {"first_game", NULL, COLUMN_INDEX},
+    {"triggers_dropped", NULL, COLUMN_COUNT},
+    {"in_deck", NULL, COLUMN_FLAG},
+    {"hidden", NULL, COLUMN_FLAG},
+    {"built_in", NULL, COLUMN_FLAG},
+    {"has_responses", NULL, COLUMN_FLAG},
+    {"tags", NULL, COLUMN_TEXT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const Column RESPONSES[] = {
+    {"id", NULL, COLUMN_TEXT},
+    {"scene", "Scene", COLUMN_TEXT},
+    {"label", "Response", COLUMN_TEXT},
+    {"offered", "Offered", COLUMN_COUNT},
+    {"chosen", "Chosen", COLUMN_COUNT},
+    {"share", "Share", COLUMN_SHARE},
+    {"share_low", "Low", COLUMN_SHARE},
+    {"share_high", "High", COLUMN_SHARE},
+    {"games_offered", NULL, COLUMN_COUNT},
+    {"games_chosen", NULL, COLUMN_COUNT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const Column TESTS[] = {
+    {"id", NULL, COLUMN_TEXT},
+    {"scene", "Scene", COLUMN_TEXT},
+    {"text", "Test", COLUMN_TEXT},
+    {"tried", "Tried", COLUMN_COUNT},
+    {"won", "Won", COLUMN_COUNT},
+    {"win_rate", "Rate", COLUMN_SHARE},
+    {"win_rate_low", "Low", COLUMN_SHARE},
+    {"win_rate_high", "High", COLUMN_SHARE},
+    {"games_tried", NULL, COLUMN_COUNT},
+    {"games_won", NULL, COLUMN_COUNT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const Column PASSAGES[] = {
+    {"id", NULL, COLUMN_TEXT},
+    {"scene", "Scene", COLUMN_TEXT},
+    {"text", "Passage", COLUMN_TEXT},
+    {"reads", "Reads", COLUMN_COUNT},
+    {"games_seen", NULL, COLUMN_COUNT},
+    {"p_seen", "Seen", COLUMN_SHARE},
+    {"p_seen_low", "Low", COLUMN_SHARE},
+    {"p_seen_high", "High", COLUMN_SHARE},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const Column ASSUMPTIONS[] = {
+    {"name", "Assumption", COLUMN_TEXT},
+    {"kind", "Kind", COLUMN_TEXT},
+    {"value", "Value", COLUMN_TEXT},
+    {"default", "Default", COLUMN_FLAG},
+    {"reads", "Reads", COLUMN_COUNT},
+    {"games_read", "Games", COLUMN_COUNT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const Column OUTCOMES[] = {
+    {"kind", "Kind", COLUMN_TEXT},
+    {"name", "Outcome", COLUMN_TEXT},
+    {"games", "Games", COLUMN_COUNT},
+    {"share", "Share", COLUMN_SHARE},
+    {"share_low", "Low", COLUMN_SHARE},
+    {"share_high", "High", COLUMN_SHARE},
+    {"first_game", "First game", COLUMN_INDEX},
+    {"scene", NULL, COLUMN_TEXT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const Column ECONOMY[] = {
+    {"name", "Value", COLUMN_TEXT},   {"point", NULL, COLUMN_INDEX},
+    {"when", "When", COLUMN_TEXT},    {"games", "Games", COLUMN_COUNT},
+    {"mean", "Mean", COLUMN_REAL},    {"mean_low", NULL, COLUMN_REAL},
+    {"mean_high", NULL, COLUMN_REAL}, {"sd", "SD", COLUMN_REAL},
+    {"min", NULL, COLUMN_REAL},       {"p05", "5%", COLUMN_REAL},
+    {"p25", NULL, COLUMN_REAL},       {"p50", "Median", COLUMN_REAL},
+    {"p75", NULL, COLUMN_REAL},       {"p95", "95%", COLUMN_REAL},
+    {"max", NULL, COLUMN_REAL},       {0},
+};
+
+static void add_count(Table *table, uint64_t count) { table_add_number(table, (double)count); }
+
+static void add_estimate(Table *table, Estimate estimate) {
+    table_add_number(table, estimate.value);
+    table_add_number(table, estimate.low);
+    table_add_number(table, estimate.high);
+}
+
+static void add_game(Table *table, int64_t game) {
+    table_add_number(table, game == NO_GAME ? (double)NAN : (double)game);
+}
+
+static void add_place(Table *table, const char *file, int32_t line) {
+    table_add_text(table, file);
+    table_add_number(table, line);
+}
+
+static void add_names(Table *table, const Catalog *catalog, const Item *item) {
+    table_add_text(table, item->id);
+    table_add_text(table,
+                   item->scene < 0 ? "" : catalog_item(catalog, ITEM_SCENE, item->scene)->id);
+    table_add_text(table, item->text);
+}
+
+double never_in_replays(double p_never, int replays) {
+    return p_never > 0 ? fmax(pow(p_never, replays), DBL_MIN) : p_never;
+}
+
+static void add_scene(Table *table, const Results *results, int32_t scene, int replays,
+                      bool has_responses) {
+    const Tally *tally = results->tally;
+    const Item *item = catalog_item(results->catalog, ITEM_SCENE, scene);
+    Count runs = tally_count(tally, item->counter + SCENE_RUNS);
+    double games = (double)tally_games(tally), seen = (double)runs.games;
+    double p_never = (games - seen) / games;
+    Estimate odds = estimate_share(seen, games);
+    table_add_text(table, item->id);
+    table_add_text(table, item->kind);
+    add_count(table, runs.times);
+    add_count(table, runs.games);
+    add_estimate(table, odds);
+    table_add_number(table, p_never);
+    add_estimate(table, (Estimate){never_in_replays(p_never, replays),
+                                   never_in_replays(1 - odds.high, replays),
+                                   never_in_replays(1 - odds.low, replays)});
+    table_add_number(table, (double)tally_timing(tally, scene).first_years / seen);
+    table_add_number(table, runs.games ? tally->earliest_year[scene] : (double)NAN);
+    add_game(table, tally->first_game[item->counter + SCENE_RUNS]);
+    add_count(table, tally_count(tally, item->counter + SCENE_DROPPED).times);
+    table_add_number(table, (item->flags & ITEM_IN_DECK) != 0);
+    table_add_number(table, (item->flags & ITEM_HIDDEN) != 0);
+    table_add_number(table, (item->flags & ITEM_BUILT_IN) != 0);
+    table_add_number(table, has_responses);
+    table_add_text(table, item->tags);
+    add_place(table, item->file, item->line);
+}
+
+Table *figures_scenes(const Results *results, int replays) {
+    const Catalog *catalog = results->catalog;
+    int32_t scenes = catalog_count(catalog, ITEM_SCENE);
+    g_autofree bool *has_responses = g_new0(bool, (gsize)scenes + 1);
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
+        int32_t scene = catalog_item(catalog, ITEM_RESPONSE, i)->scene;
+        if (scene >= 0) has_responses[scene] = true;
+    }
+    Table *table = table_new(SCENES);
+    for (int32_t i = 0; i < scenes; i++) add_scene(table, results, i, replays, has_responses[i]);
+    return table;
+}
+
+bool scene_is_visible(const Table *scenes, int row) {
+    return table_number(scenes, row, "hidden") == 0 ||
+           table_number(scenes, row, "has_responses") != 0;
+}
+
+/* Responses and tests have one shape: so many trials, and so many of them hits. */
+static Table *ratios(const Results *results, const Column *columns, ItemKind kind, int32_t trials,
+                     int32_t hits) {
+    Table *table = table_new(columns);
+    for (int32_t i = 0; i < catalog_count(results->catalog, kind); i++) {
+        const Item *item = catalog_item(results->catalog, kind, i);
+        Count tried = tally_count(results->tally, item->counter + trials);
+        Count hit = tally_count(results->tally, item->counter + hits);
+        Ratio ratio =
+            ratio_of_counters(results->tally, item->counter + hits, item->counter + trials);
+        add_names(table, results->catalog, item);
+        add_count(table, tried.times);
+        add_count(table, hit.times);
+        add_estimate(table, estimate_ratio(&ratio));
+        add_count(table, tried.games);
+        add_count(table, hit.games);
+        add_place(table, item->file, item->line);
+    }
+    return table;
+}
+
+Table *figures_responses(const Results *results) {
+    return ratios(results, RESPONSES, ITEM_RESPONSE, RESPONSE_OFFERED, RESPONSE_CHOSEN);
+}
+
+Table *figures_tests(const Results *results) {
+    return ratios(results, TESTS, ITEM_TEST, TEST_TRIED, TEST_WON);
+}
+
+Table *figures_passages(const Results *results) {
+    Table *table = table_new(PASSAGES);
+    double games = (double)tally_games(results->tally);
+    for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_PASSAGE); i++) {
+        const Item *item = catalog_item(results->catalog, ITEM_PASSAGE, i);
+        Count reads = tally_count(results->tally, item->counter);
+        add_names(table, results->catalog, item);
+        add_count(table, reads.times);
+        add_count(table, reads.games);
+        add_estimate(table, estimate_share((double)reads.games, games));
+        add_place(table, item->file, item->line);
+    }
+    return table;
+}
+
+Table *figures_assumptions(const Results *results) {
+    Table *table = table_new(ASSUMPTIONS);
+    for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_ASSUMPTION); i++) {
+        const Item *item = catalog_item(results->catalog, ITEM_ASSUMPTION, i);
+        Count reads = tally_count(results->tally, item->counter);
+        table_add_text(table, item->id);
+        table_add_text(table, item->kind);
+        table_add_text(table, item->text);
+        table_add_number(table, (item->flags & ITEM_DEFAULT) != 0);
+        add_count(table, reads.times);
+        add_count(table, reads.games);
+        add_place(table, item->file, item->line);
+    }
+    return table;
+}
+
+Table *figures_outcomes(const Results *results) {
+    Table *table = table_new(OUTCOMES);
+    double games = (double)tally_games(results->tally);
+    for (guint i = 0; i < results->tally->outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(results->tally->outcomes, Outcome, i);
+        table_add_text(table, OUTCOME_KIND_NAMES[outcome->kind]);
+        table_add_text(table, outcome->name);
+        add_count(table, outcome_games(outcome));
+        add_estimate(table, estimate_share((double)outcome_games(outcome), games));
+        add_game(table, outcome->first_game);
+        table_add_text(table, outcome->scene);
+        add_place(table, outcome->file, outcome->line);
+    }
+    return table;
+}
+
+static int32_t points_reached(const Results *results) {
+    const Catalog *catalog = results->catalog;
+    for (int32_t points = catalog->point_count; points > 0; points--)
+        for (int32_t i = 0; i < (int32_t)catalog->tracked->len; i++)
+            if (tally_moments(results->tally, catalog_cell(catalog, points - 1, i)).count)
+                return points;
+    return 0;
+}
+
+static void add_cell(Table *table, const Results *results, int32_t point, int32_t tracked) {
+    static const double SHARES[] = {0.05, 0.25, 0.5, 0.75, 0.95};
+    const Catalog *catalog = results->catalog;
+    int32_t cell = catalog_cell(catalog, point, tracked);
+    const Histogram *histogram = &results->tally->histograms[cell];
+    Moments moments = tally_moments(results->tally, cell);
+    double at = (double)point * catalog->point_stride, quantiles[G_N_ELEMENTS(SHARES)];
+    g_autofree char *when =
+        point ? g_strdup_printf("%s %.0f", catalog->point_unit, at) : g_strdup("start");
+    bool own_end = point == catalog->point_count;
+    table_add_text(table, catalog->tracked->pdata[tracked]);
+    table_add_number(table, own_end ? (double)NAN : at);
+    table_add_text(table, own_end ? "end" : when);
+    add_count(table, moments.count);
+    add_estimate(table, estimate_mean(&moments));
+    table_add_number(table, sqrt(moments_variance(&moments)));
+    table_add_number(table, histogram->used ? histogram->least : (double)NAN);
+    histogram_quantiles(histogram, SHARES, quantiles, G_N_ELEMENTS(SHARES));
+    for (size_t i = 0; i < G_N_ELEMENTS(SHARES); i++) table_add_number(table, quantiles[i]);
+    table_add_number(table, histogram->used ? histogram->most : (double)NAN);
+}
+
+Table *figures_economy(const Results *results) {
+    Table *table = table_new(ECONOMY);
+    int32_t points = points_reached(results);
+    for (int32_t tracked = 0; tracked < (int32_t)results->catalog->tracked->len; tracked++) {
+        for (int32_t point = 0; point < points; point++) add_cell(table, results, point, tracked);
+        add_cell(table, results, results->catalog->point_count, tracked);
+    }
+    return table;
+}

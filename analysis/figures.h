@@ -1,0 +1,25 @@
+/* The estimates that a tally gives, as tables. What is shown, plotted and stored for other
+ * programs all comes from here. Rows are in the catalog's order. */
+#pragma once
+
+#include "analysis/results.h"
+#include "analysis/table.h"
+
+Table *figures_scenes(const Results *results, int replays);
+Table *figures_responses(const Results *results);
+Table *figures_passages(const Results *results);
+Table *figures_tests(const Results *results);
+Table *figures_assumptions(const Results *results);
+Table *figures_outcomes(const Results *results);
+
+/* For each tracked value in turn, a row for each point that some game reached and then one for
+ * each game's own end, whose `point` is missing. Every value has the same number of rows. */
+Table *figures_economy(const Results *results);
+/* The first of its columns that describe values, from `games` on. */
+enum { ECONOMY_FIGURES = 3 };
+
+/* For table_keep_if on the scenes: those that players meet. */
+bool scene_is_visible(const Table *scenes, int row);
+
+/* The odds of missing a scene in every one of so many games; 0 only if `p_never` is. */
+double never_in_replays(double p_never, int replays);

@@ -1,0 +1,463 @@
+#include "analysis/hdf.h"
+
+#include "analysis/seal.h"
+#include "model/arena.h"
+#include "model/diagnostics.h"
+#include "model/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <hdf5.h>
+#include <hdf5_hl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 18, GROWING_CHUNK_ROWS = 1024 };
+
+typedef struct {
+    int rank;
+    hsize_t lengths[HDF_MOST_AXES];
+    bool grows;
+    hid_t scales[HDF_MOST_AXES];
+} Shape;
+
+struct Hdf {
+    char *shown;            /* the path, as messages print it */
+    char *path, *temporary; /* of a new file only */
+    int descriptor;
+    size_t bytes; /* of a file that is read */
+    hid_t file, group, text_type;
+    Arena *texts;
+    GError *error;
+};
+
+static void fail(Hdf *hdf, Failure failure, const char *why) {
+    if (!hdf->error)
+        hdf->error = g_error_new(SAGASIM_ERROR, (gint)failure, "cannot %s %s: %s",
+                                 hdf->path ? "write" : "read", hdf->shown, why);
+}
+
+static void fail_by_errno(Hdf *hdf) {
+    bool users_slip = errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == ELOOP ||
+                      errno == ENAMETOOLONG;
+    fail(hdf, users_slip ? FAILURE_INPUT : FAILURE_SYSTEM, g_strerror(errno));
+}
+
+bool hdf_ok(const Hdf *hdf, GError **error) {
+    if (hdf->error) g_propagate_error(error, g_error_copy(hdf->error));
+    return !hdf->error;
+}
+
+bool hdf_require(Hdf *hdf, bool sound, const char *name) {
+    if (sound || hdf->error) return !hdf->error;
+    g_autofree char *why =
+        hdf->path ? g_strdup_printf("storing %s failed (%s)", name, g_strerror(errno ? errno : EIO))
+                  : g_strdup_printf("it is damaged: \"%s\" is missing or inconsistent", name);
+    fail(hdf, hdf->path ? FAILURE_SYSTEM : FAILURE_INPUT, why);
+    return false;
+}
+
+/* Every close is checked, since a full disk may show itself nowhere else. */
+static void release(Hdf *hdf, hid_t id, const char *name) {
+    hdf_require(hdf, id >= 0 && H5Idec_ref(id) >= 0, name);
+}
+
+static Hdf *hdf_new(const char *path) {
+    /* The library's own clean-up crashes after a close that failed. */
+    H5dont_atexit();
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    Hdf *hdf = g_new(Hdf, 1);
+    *hdf = (Hdf){.shown = text_printable(path),
+                 .descriptor = -1,
+                 .file = -1,
+                 .group = -1,
+                 .text_type = H5Tcopy(H5T_C_S1),
+                 .texts = arena_new()};
+    H5Tset_size(hdf->text_type, H5T_VARIABLE);
+    H5Tset_cset(hdf->text_type, H5T_CSET_UTF8);
+    return hdf;
+}
+
+/* Without times, the same results give the same bytes. */
+static hid_t timeless(hid_t class) {
+    hid_t list = H5Pcreate(class);
+    H5Pset_obj_track_times(list, 0);
+    return list;
+}
+
+static void start_library(Hdf *hdf, const char *path) {
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS), creation = timeless(H5P_FILE_CREATE);
+    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    /* Locks fail on some network drives, and a finished file never changes. */
+    H5Pset_file_locking(access, 0, 1);
+    hdf->file = hdf->path ? H5Fcreate(path, H5F_ACC_TRUNC, creation, access)
+                          : H5Fopen(path, H5F_ACC_RDONLY, access);
+    if (hdf->file >= 0) hdf->group = H5Gopen2(hdf->file, "/", H5P_DEFAULT);
+    H5Pclose(creation);
+    H5Pclose(access);
+}
+
+static void stop_library(Hdf *hdf) {
+    if (hdf->group >= 0) release(hdf, hdf->group, "a group");
+    if (hdf->file >= 0) hdf_require(hdf, H5Fclose(hdf->file) >= 0, "the file");
+    hdf->group = hdf->file = -1;
+}
+
+bool hdf_close(Hdf *hdf, GError **error) {
+    stop_library(hdf);
+    H5Tclose(hdf->text_type);
+    if (hdf->descriptor >= 0) close(hdf->descriptor);
+    if (hdf->temporary) g_unlink(hdf->temporary);
+    bool ok = hdf_ok(hdf, error);
+    g_clear_error(&hdf->error);
+    arena_free(hdf->texts);
+    g_free(hdf->temporary);
+    g_free(hdf->path);
+    g_free(hdf->shown);
+    g_free(hdf);
+    return ok;
+}
+
+static Hdf *unless_failed(Hdf *hdf, GError **error) {
+    if (!hdf->error) return hdf;
+    hdf_close(hdf, error);
+    return NULL;
+}
+
+static void refuse_unless_regular(Hdf *hdf, const struct stat *status) {
+    if (!S_ISREG(status->st_mode))
+        fail(hdf, FAILURE_INPUT,
+             S_ISDIR(status->st_mode) ? "it is a folder" : "it is not an ordinary file");
+}
+
+Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
+    Hdf *hdf = hdf_new(path);
+    /* Renaming onto a link would replace the link, and not the file that it names. */
+    char *target = realpath(path, NULL);
+    hdf->path = g_strdup(target ? target : path);
+    free(target);
+    struct stat status;
+    if (stat(path, &status) == 0)
+        refuse_unless_regular(hdf, &status);
+    else if (errno != ENOENT || !*path)
+        fail_by_errno(hdf);
+    if (hdf->error) return unless_failed(hdf, error);
+    g_autofree char *folder = g_path_get_dirname(hdf->path);
+    hdf->temporary = g_build_filename(folder, ".sagasim-XXXXXX.part", NULL);
+    hdf->descriptor = g_mkstemp_full(hdf->temporary, O_RDWR | O_CLOEXEC, 0666);
+    if (hdf->descriptor < 0) {
+        fail_by_errno(hdf);
+        g_clear_pointer(&hdf->temporary, g_free);
+        return unless_failed(hdf, error);
+    }
+    start_library(hdf, hdf->temporary);
+    hdf_require(hdf, hdf->group >= 0, "the file");
+    hdf_set_text(hdf, "format", format.name);
+    hdf_set(hdf, "format_version", HDF_INT64, &format.version);
+    return unless_failed(hdf, error);
+}
+
+bool hdf_commit(Hdf *hdf, GError **error) {
+    hdf_enter(hdf, "/", "");
+    hdf_set(hdf, "complete", HDF_INT64, &(int64_t){1});
+    stop_library(hdf);
+    if (hdf->error) return hdf_close(hdf, error);
+    if (seal_add(hdf->descriptor) && fsync(hdf->descriptor) == 0 &&
+        g_rename(hdf->temporary, hdf->path) == 0)
+        g_clear_pointer(&hdf->temporary, g_free);
+    else
+        fail_by_errno(hdf);
+    return hdf_close(hdf, error);
+}
+
+static void check_format(Hdf *hdf, HdfFormat format, Seal seal) {
+    if (H5Aexists(hdf->group, "format") <= 0 || H5Aexists(hdf->group, "format_version") <= 0 ||
+        !g_str_equal(hdf_get_text(hdf, "format"), format.name)) {
+        g_autofree char *why = g_strdup_printf("it is HDF5, but not a %s file", format.name);
+        fail(hdf, FAILURE_INPUT, why);
+    } else if (hdf_get_integer(hdf, "format_version") > format.version) {
+        fail(hdf, FAILURE_INPUT, "it was written by a newer version of sagasim; please upgrade");
+    } else if (H5Aexists(hdf->group, "complete") <= 0) {
+        fail(hdf, FAILURE_INPUT, "the run that was writing it never finished");
+    } else if (seal != SEAL_WHOLE) {
+        fail(hdf, FAILURE_INPUT, "it has been cut short or altered since it was written");
+    }
+}
+
+Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
+    Hdf *hdf = hdf_new(path);
+    struct stat status;
+    hdf->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (hdf->descriptor < 0 || fstat(hdf->descriptor, &status) != 0) {
+        fail_by_errno(hdf);
+        return unless_failed(hdf, error);
+    }
+    refuse_unless_regular(hdf, &status);
+    hdf->bytes = (size_t)status.st_size;
+    Seal seal = hdf->error ? SEAL_MISSING : seal_check(hdf->descriptor);
+    if (seal == SEAL_UNREADABLE) fail_by_errno(hdf);
+    if (seal == SEAL_BROKEN)
+        fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
+    if (!hdf->error && H5Fis_hdf5(path) <= 0) {
+        g_autofree char *why = g_strdup_printf("it is not a %s file", format.name);
+        fail(hdf, FAILURE_INPUT, hdf->bytes ? why : "it is empty");
+    }
+    if (!hdf->error) start_library(hdf, path);
+    if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
+    if (!hdf->error) check_format(hdf, format, seal);
+    return unless_failed(hdf, error);
+}
+
+void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
+    if (hdf->error) return;
+    g_autofree char *path = g_build_path("/", parent, name, NULL);
+    release(hdf, hdf->group, path);
+    hdf->group = H5Gopen2(hdf->file, path, H5P_DEFAULT);
+    if (hdf->group < 0 && hdf->path) {
+        hid_t creation = timeless(H5P_GROUP_CREATE);
+        hdf->group = H5Gcreate2(hdf->file, path, H5P_DEFAULT, creation, H5P_DEFAULT);
+        H5Pclose(creation);
+    }
+    hdf_require(hdf, hdf->group >= 0, path);
+}
+
+bool hdf_has(Hdf *hdf, const char *name) {
+    return !hdf->error && H5Lexists(hdf->group, name, H5P_DEFAULT) > 0;
+}
+
+static hid_t memory_type(const Hdf *hdf, HdfType type) {
+    switch (type) {
+    case HDF_UINT8: return H5T_NATIVE_UINT8;
+    case HDF_INT32: return H5T_NATIVE_INT32;
+    case HDF_INT64: return H5T_NATIVE_INT64;
+    case HDF_REAL: return H5T_NATIVE_DOUBLE;
+    case HDF_TEXT: return hdf->text_type;
+    default: return H5T_NATIVE_UINT64;
+    }
+}
+
+void hdf_set(Hdf *hdf, const char *name, HdfType type, const void *value) {
+    if (hdf->error) return;
+    hid_t space = H5Screate(H5S_SCALAR), stored = memory_type(hdf, type);
+    hid_t attribute = H5Acreate2(hdf->group, name, stored, space, H5P_DEFAULT, H5P_DEFAULT);
+    hdf_require(hdf, H5Awrite(attribute, stored, value) >= 0, name);
+    release(hdf, attribute, name);
+    H5Sclose(space);
+}
+
+void hdf_set_text(Hdf *hdf, const char *name, const char *text) {
+    hdf_set(hdf, name, HDF_TEXT, (const char *[]){text ? text : ""});
+}
+
+static void get(Hdf *hdf, const char *name, HdfType type, void *value) {
+    if (hdf->error) return;
+    hid_t attribute = H5Aopen(hdf->group, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    hdf_require(hdf,
+                H5Sget_simple_extent_npoints(space) == 1 &&
+                    H5Aread(attribute, memory_type(hdf, type), value) >= 0,
+                name);
+    release(hdf, space, name);
+    release(hdf, attribute, name);
+}
+
+int64_t hdf_get_integer(Hdf *hdf, const char *name) {
+    int64_t value = 0;
+    get(hdf, name, HDF_INT64, &value);
+    return value;
+}
+
+const char *hdf_get_text(Hdf *hdf, const char *name) {
+    char *text = NULL;
+    get(hdf, name, HDF_TEXT, (void *)&text);
+    const char *kept = arena_strdup(hdf->texts, text ? text : "");
+    H5free_memory(text);
+    return kept;
+}
+
+static Shape shape_of_set(hid_t set) {
+    Shape shape = {0};
+    hsize_t most[HDF_MOST_AXES] = {0};
+    hid_t space = H5Dget_space(set);
+    if (H5Sget_simple_extent_ndims(space) <= HDF_MOST_AXES)
+        shape.rank = H5Sget_simple_extent_dims(space, shape.lengths, most);
+    shape.grows = most[0] == H5S_UNLIMITED;
+    H5Sclose(space);
+    return shape;
+}
+
+/* Opens the axes, which close_axes must close. */
+static Shape open_axes(Hdf *hdf, Axes axes) {
+    Shape shape = {0};
+    for (; shape.rank < HDF_MOST_AXES && axes.names[shape.rank]; shape.rank++) {
+        hid_t scale = H5Dopen2(hdf->group, axes.names[shape.rank], H5P_DEFAULT);
+        Shape axis = shape_of_set(scale);
+        hdf_require(hdf, axis.rank == 1, axes.names[shape.rank]);
+        shape.scales[shape.rank] = scale;
+        shape.lengths[shape.rank] = axis.lengths[0];
+        shape.grows |= axis.grows;
+    }
+    return shape;
+}
+
+static void close_axes(Hdf *hdf, const Shape *shape) {
+    for (int i = 0; i < shape->rank; i++) release(hdf, shape->scales[i], "an axis");
+}
+
+/* Saturates, so that absurd lengths in a file cannot wrap round to a small count. */
+static size_t values_in(const Shape *shape, int first_axis) {
+    gsize count = 1;
+    for (int i = first_axis; i < shape->rank; i++)
+        if (!g_size_checked_mul(&count, count, shape->lengths[i])) count = G_MAXSIZE;
+    return count;
+}
+
+static hid_t create_set(Hdf *hdf, const char *name, hid_t type, const Shape *shape) {
+    hid_t creation = timeless(H5P_DATASET_CREATE);
+    hsize_t most[HDF_MOST_AXES], chunk[HDF_MOST_AXES];
+    memcpy(most, shape->lengths, sizeof most);
+    memcpy(chunk, shape->lengths, sizeof chunk);
+    size_t row_bytes = values_in(shape, 1) * H5Tget_size(type);
+    /* Text cannot have a checksum, nor an empty array a chunk. */
+    if (type != hdf->text_type && row_bytes && (shape->grows || shape->lengths[0])) {
+        hsize_t rows = shape->grows ? GROWING_CHUNK_ROWS : shape->lengths[0];
+        /* Equal chunks, since the last takes its whole size in the file however little it holds. */
+        hsize_t chunks = rows * row_bytes / CHUNK_BYTES + 1;
+        chunk[0] = (rows + chunks - 1) / chunks;
+        if (shape->grows) most[0] = H5S_UNLIMITED;
+        H5Pset_chunk(creation, shape->rank, chunk);
+        H5Pset_fletcher32(creation);
+    }
+    hid_t space = H5Screate_simple(shape->rank, shape->lengths, most);
+    hid_t set = H5Dcreate2(hdf->group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Sclose(space);
+    H5Pclose(creation);
+    return set;
+}
+
+static void write_axis(Hdf *hdf, const char *name, Shape shape, const int64_t *values) {
+    if (hdf->error) return;
+    hid_t set = create_set(hdf, name, H5T_NATIVE_INT64, &shape);
+    hdf_require(hdf,
+                H5Dwrite(set, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
+                    H5DSset_scale(set, name) >= 0,
+                name);
+    release(hdf, set, name);
+}
+
+void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step) {
+    g_autofree int64_t *values = g_new(int64_t, length + 1);
+    for (size_t i = 0; i <= length; i++) values[i] = (int64_t)i * step;
+    write_axis(hdf, name, (Shape){.rank = 1, .lengths = {length}}, values);
+}
+
+void hdf_growing_axis(Hdf *hdf, const char *name) {
+    write_axis(hdf, name, (Shape){.rank = 1, .grows = true}, &(int64_t){0});
+}
+
+static hid_t narrowest_type(const uint64_t *counts, size_t count) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++) bits |= counts[i];
+    if (bits <= UINT16_MAX) return bits <= UINT8_MAX ? H5T_NATIVE_UINT8 : H5T_NATIVE_UINT16;
+    return bits <= UINT32_MAX ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
+}
+
+void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *values) {
+    if (hdf->error) return;
+    errno = 0;
+    Shape shape = open_axes(hdf, axes);
+    size_t count = values_in(&shape, 0);
+    hid_t held = memory_type(hdf, type);
+    hid_t set =
+        create_set(hdf, name, type == HDF_COUNT ? narrowest_type(values, count) : held, &shape);
+    if (count)
+        hdf_require(hdf, H5Dwrite(set, held, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0, name);
+    for (int i = 0; i < shape.rank && !hdf->error; i++)
+        hdf_require(hdf, H5DSattach_scale(set, shape.scales[i], (unsigned)i) >= 0, name);
+    release(hdf, set, name);
+    close_axes(hdf, &shape);
+}
+
+void hdf_write_column(Hdf *hdf, const Table *table, int column, Axes axes, const int *rows) {
+    if (hdf->error) return;
+    Shape shape = open_axes(hdf, axes);
+    close_axes(hdf, &shape);
+    size_t count = values_in(&shape, 0);
+    ColumnType kind = table->columns[column].type;
+    HdfType type = kind == COLUMN_REAL || kind == COLUMN_SHARE ? HDF_REAL : HDF_INT64;
+    if (kind == COLUMN_TEXT) type = HDF_TEXT;
+    g_autofree void *values = g_new(Cell, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        Cell cell = table_cell(table, rows ? rows[i] : (int)i, column);
+        if (type == HDF_TEXT)
+            ((const char **)values)[i] = cell.text;
+        else if (type == HDF_REAL)
+            ((double *)values)[i] = cell.number;
+        else
+            ((int64_t *)values)[i] = fabs(cell.number) < 0x1p63 ? (int64_t)cell.number : -1;
+    }
+    hdf_write(hdf, table->columns[column].key, type, axes, values);
+}
+
+void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const void *values) {
+    if (hdf->error || !rows) return;
+    errno = 0;
+    hid_t set = H5Dopen2(hdf->group, name, H5P_DEFAULT);
+    Shape whole = shape_of_set(set), added = whole;
+    hsize_t start[HDF_MOST_AXES] = {whole.lengths[0]};
+    added.lengths[0] = rows;
+    whole.lengths[0] += rows;
+    hdf_require(hdf, H5Dset_extent(set, whole.lengths) >= 0, name);
+    hid_t to = H5Dget_space(set), from = H5Screate_simple(added.rank, added.lengths, NULL);
+    hdf_require(hdf,
+                H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >= 0 &&
+                    H5Dwrite(set, memory_type(hdf, type), from, to, H5P_DEFAULT, values) >= 0,
+                name);
+    H5Sclose(from);
+    H5Sclose(to);
+    release(hdf, set, name);
+}
+
+size_t hdf_length(Hdf *hdf, const char *axis) {
+    if (hdf->error) return 0;
+    Shape shape = open_axes(hdf, AXES(axis));
+    close_axes(hdf, &shape);
+    bool fits = hdf->path || shape.lengths[0] <= hdf->bytes;
+    return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
+}
+
+static void *allocate_text(size_t size, void *arena) { return arena_alloc(arena, size); }
+
+static void keep_text(void *text G_GNUC_UNUSED, void *arena G_GNUC_UNUSED) {}
+
+static void read_set(Hdf *hdf, hid_t set, const char *name, HdfType type, void *values) {
+    hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_vlen_mem_manager(transfer, allocate_text, hdf->texts, keep_text, NULL);
+    hdf_require(hdf, H5Dread(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, transfer, values) >= 0,
+                name);
+    H5Pclose(transfer);
+}
+
+void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
+    if (hdf->error) return NULL;
+    Shape wanted = open_axes(hdf, axes);
+    close_axes(hdf, &wanted);
+    hid_t set = H5Dopen2(hdf->group, name, H5P_DEFAULT);
+    Shape found = shape_of_set(set);
+    size_t count = values_in(&found, 0);
+    /* Nothing is compressed, so no array has more values than the file has bytes. */
+    bool sound = found.rank == wanted.rank && count <= hdf->bytes &&
+                 memcmp(found.lengths, wanted.lengths, sizeof found.lengths) == 0;
+    g_autofree void *values = NULL;
+    if (hdf_require(hdf, sound, name)) {
+        values = g_malloc0_n(count + 1, H5Tget_size(memory_type(hdf, type)));
+        if (count) read_set(hdf, set, name, type, values);
+        for (size_t i = 0; type == HDF_TEXT && i < count; i++)
+            if (!((const char **)values)[i]) ((const char **)values)[i] = "";
+    }
+    release(hdf, set, name);
+    return hdf->error ? NULL : g_steal_pointer(&values);
+}

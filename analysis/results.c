@@ -1,0 +1,175 @@
+/* A results file as a whole: its stamp, options, sources and rows. */
+#include "analysis/results.h"
+
+#include "analysis/store.h"
+#include "model/version.h"
+
+#include <stdlib.h>
+
+static const HdfFormat FORMAT = {"sagasim results", 1};
+
+static const Field SOURCE_FIELDS[] = {{"kind", HDF_INT32, offsetof(Source, kind)},
+                                      {"name", HDF_TEXT, offsetof(Source, name)},
+                                      {"path", HDF_TEXT, offsetof(Source, path)},
+                                      {"text", HDF_TEXT, offsetof(Source, text)},
+                                      {0}};
+G_STATIC_ASSERT(sizeof(SourceKind) == sizeof(int32_t));
+
+struct ResultsWriter {
+    Hdf *hdf;
+};
+
+void results_free(Results *results) {
+    if (!results) return;
+    options_free(results->options);
+    catalog_free(results->catalog);
+    tally_free(results->tally);
+    sources_free(results->sources);
+    g_free(results->content_digest);
+    g_free(results->random_scheme);
+    g_free(results);
+}
+
+ResultsWriter *results_begin(const char *path, const Catalog *catalog, GError **error) {
+    Hdf *hdf = hdf_create(path, FORMAT, error);
+    if (!hdf) return NULL;
+    g_autoptr(Rows) none = rows_new(catalog, 0);
+    hdf_enter(hdf, "/", "games");
+    hdf_growing_axis(hdf, "game");
+    hdf_axis(hdf, "value", (size_t)none->tracked_count, 1);
+    hdf_axis(hdf, "seen_byte", (size_t)none->seen_bytes, 1);
+    hdf_write(hdf, "outcome", HDF_INT32, AXES("game"), NULL);
+    hdf_write(hdf, "turns", HDF_INT32, AXES("game"), NULL);
+    hdf_write(hdf, "choices", HDF_INT32, AXES("game"), NULL);
+    if (none->tracked_count) hdf_write(hdf, "final", HDF_REAL, AXES("game", "value"), NULL);
+    if (none->seen_bytes) hdf_write(hdf, "seen", HDF_UINT8, AXES("game", "seen_byte"), NULL);
+    if (!hdf_ok(hdf, NULL)) {
+        hdf_close(hdf, error);
+        return NULL;
+    }
+    return g_memdup2(&(ResultsWriter){hdf}, sizeof(ResultsWriter));
+}
+
+bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
+    Hdf *hdf = writer->hdf;
+    size_t count = (size_t)rows->count;
+    hdf_append(hdf, "game", HDF_INT64, count, rows->game);
+    hdf_append(hdf, "outcome", HDF_INT32, count, rows->outcome);
+    hdf_append(hdf, "turns", HDF_INT32, count, rows->turns);
+    hdf_append(hdf, "choices", HDF_INT32, count, rows->choices);
+    if (rows->tracked_count) hdf_append(hdf, "final", HDF_REAL, count, rows->finals);
+    if (rows->seen_bytes) hdf_append(hdf, "seen", HDF_UINT8, count, rows->seen);
+    return hdf_ok(hdf, error);
+}
+
+static void write_stamp(Hdf *hdf, const Results *results) {
+    json_t *json = options_to_json(results->options);
+    char *options = json_dumps(json, 0);
+    g_autofree char *digest = results_digest(results);
+    hdf_enter(hdf, "/", "");
+    hdf_set_text(hdf, "sagasim_version", SAGASIM_VERSION);
+    hdf_set_text(hdf, "random_scheme",
+                 results->random_scheme ? results->random_scheme : RANDOM_SCHEME);
+    hdf_set(hdf, "seed", HDF_UINT64, &results->options->seed);
+    hdf_set(hdf, "game_count", HDF_UINT64, &(uint64_t){tally_games(results->tally)});
+    hdf_set_text(hdf, "chooser", results->options->chooser);
+    hdf_require(hdf, options, "the options");
+    hdf_set_text(hdf, "options", options);
+    hdf_set_text(hdf, "content_digest", results->content_digest);
+    hdf_set_text(hdf, "digest", digest);
+    free(options);
+    json_decref(json);
+}
+
+static void read_stamp(Hdf *hdf, Results *results) {
+    json_t *json = json_loads(hdf_get_text(hdf, "options"), JSON_REJECT_DUPLICATES, NULL);
+    results->options = json ? options_from_json(json) : NULL;
+    json_decref(json);
+    hdf_require(hdf, results->options, "options");
+    results->content_digest = g_strdup(hdf_get_text(hdf, "content_digest"));
+    results->random_scheme = g_strdup(hdf_get_text(hdf, "random_scheme"));
+}
+
+static void write_sources(Hdf *hdf, const Sources *sources) {
+    g_autoptr(GArray) stored = g_array_new(FALSE, FALSE, sizeof(Source));
+    for (int32_t file = 0; file < sources_count(sources); file++)
+        if (sources_at(sources, file)->kind != SOURCE_ARGUMENT)
+            g_array_append_vals(stored, sources_at(sources, file), 1);
+    hdf_enter(hdf, "/", "sources");
+    hdf_axis(hdf, "source", stored->len, 1);
+    store_write_fields(hdf, SOURCE_FIELDS, "source", stored->data, sizeof(Source));
+}
+
+static Sources *read_sources(Hdf *hdf) {
+    hdf_enter(hdf, "/", "sources");
+    Sources *sources = sources_new();
+    g_autofree Source *stored = store_read_fields(hdf, SOURCE_FIELDS, "source", sizeof *stored);
+    for (size_t i = 0, count = hdf_length(hdf, "source"); i < count; i++) {
+        const Source *source = &stored[i];
+        bool sound = (source->kind == SOURCE_GAME || source->kind == SOURCE_WORLD) &&
+                     g_utf8_validate(source->text, -1, NULL);
+        if (!hdf_require(hdf, sound, "sources")) break;
+        sources_add(sources, source->kind, source->name, source->path, source->text);
+    }
+    return sources;
+}
+
+bool results_finish(ResultsWriter *writer, const Results *results, GError **error) {
+    Hdf *hdf = writer->hdf;
+    g_free(writer);
+    write_stamp(hdf, results);
+    store_write_catalog(hdf, results->catalog);
+    store_write_tally(hdf, "/", results->tally);
+    store_write_figures(hdf, "/", results);
+    if (results->sources) write_sources(hdf, results->sources);
+    return hdf_commit(hdf, error);
+}
+
+void results_abandon(ResultsWriter *writer) {
+    if (!writer) return;
+    hdf_close(writer->hdf, NULL);
+    g_free(writer);
+}
+
+Results *results_read(const char *path, GError **error) {
+    Hdf *hdf = hdf_open(path, FORMAT, error);
+    if (!hdf) return NULL;
+    g_autoptr(Results) results = g_new0(Results, 1);
+    read_stamp(hdf, results);
+    if (hdf_has(hdf, "sources")) results->sources = read_sources(hdf);
+    results->catalog = store_read_catalog(hdf);
+    if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
+    return hdf_close(hdf, error) ? g_steal_pointer(&results) : NULL;
+}
+
+static Rows *read_rows(Hdf *hdf, const Rows *shape) {
+    Rows *rows = g_new(Rows, 1);
+    size_t count = hdf_length(hdf, "game");
+    hdf_require(hdf, count <= INT32_MAX, "game");
+    hdf_require(hdf, hdf_length(hdf, "value") == (size_t)shape->tracked_count, "value");
+    hdf_require(hdf, hdf_length(hdf, "seen_byte") == (size_t)shape->seen_bytes, "seen_byte");
+    *rows = *shape;
+    rows->count = (int32_t)count;
+    rows->game = hdf_read(hdf, "game", HDF_INT64, AXES("game"));
+    rows->outcome = hdf_read(hdf, "outcome", HDF_INT32, AXES("game"));
+    rows->turns = hdf_read(hdf, "turns", HDF_INT32, AXES("game"));
+    rows->choices = hdf_read(hdf, "choices", HDF_INT32, AXES("game"));
+    rows->finals = shape->tracked_count ? hdf_read(hdf, "final", HDF_REAL, AXES("game", "value"))
+                                        : g_new0(double, 1);
+    rows->seen = shape->seen_bytes ? hdf_read(hdf, "seen", HDF_UINT8, AXES("game", "seen_byte"))
+                                   : g_new0(uint8_t, 1);
+    return rows;
+}
+
+Rows *results_read_rows(const char *path, const Results *results, GError **error) {
+    Hdf *hdf = hdf_open(path, FORMAT, error);
+    if (!hdf) return NULL;
+    hdf_enter(hdf, "/", "games");
+    g_autoptr(Rows) shape = rows_new(results->catalog, 0);
+    g_autoptr(Rows) rows = read_rows(hdf, shape);
+    for (int32_t i = 0; i < rows->count && hdf_ok(hdf, NULL); i++) {
+        hdf_require(hdf, (guint)rows->outcome[i] < results->tally->outcomes->len, "outcome");
+        hdf_require(hdf, rows->game[i] > (i ? rows->game[i - 1] : -1), "game");
+    }
+    return hdf_close(hdf, error) ? g_steal_pointer(&rows) : NULL;
+}

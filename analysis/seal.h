@@ -1,0 +1,12 @@
+/* A checksum of a file's every byte, added to its end, where HDF5 readers do not look. It is tested
+ * before the library parses anything: HDF5 has no checksum for text, and damage can crash it. It
+ * detects accidents, and is no signature. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { SEAL_WHOLE, SEAL_BROKEN, SEAL_MISSING, SEAL_UNREADABLE } Seal;
+
+/* Both take an open file. On false and SEAL_UNREADABLE, errno says why. */
+bool seal_add(int file);
+Seal seal_check(int file);

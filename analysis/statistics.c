@@ -1,0 +1,167 @@
+#include "analysis/statistics.h"
+
+#include <float.h>
+
+#define TAIL 0.025 /* on each side of a 95% interval */
+#define Z_95 1.959963984540054
+
+double normal_cdf(double z) { return erfc(-z / M_SQRT2) / 2; }
+
+/* Within 0.003 (Abramowitz and Stegun 26.2.22). */
+static double rough_normal_quantile(double p) {
+    double t = sqrt(-2 * log(fmin(p, 1 - p)));
+    return copysign(t - (2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t)), p - 0.5);
+}
+
+double normal_quantile(double p) {
+    double tail = fmin(p, 1 - p);
+    if (tail <= 0) return copysign(HUGE_VAL, p - 0.5);
+    double z = rough_normal_quantile(tail);
+    for (int round = 0; round < 4; round++) {
+        double step = (normal_cdf(z) - tail) * sqrt(2 * M_PI) * exp(z * z / 2);
+        z -= step / (1 + z * step / 2);
+    }
+    return p > 0.5 ? -z : z;
+}
+
+static double log_beta(double a, double b) {
+    double small = fmin(a, b), big = fmax(a, b), sum = a + b;
+    if (big < 1e4) return lgamma(a) + lgamma(b) - lgamma(sum);
+    /* Stirling's series, since the two large logarithms would cancel each other's digits. */
+    return lgamma(small) - (big - 0.5) * log1p(small / big) - small * log(sum) + small +
+           (1 / big - 1 / sum) / 12;
+}
+
+/* 1 / (1 + d1 / (1 + d2 / ...)) of Abramowitz and Stegun 26.5.8, by its convergents. */
+static double beta_fraction(double x, double a, double b) {
+    double top_before = 0, top = 1, bottom_before = 1;
+    for (int round = 0; round < 1000000; round++) {
+        double m = round, base = a + 2 * m;
+        double odd = -(a + m) * (a + b + m) * x / (base * (base + 1));
+        double even = (m + 1) * (b - m - 1) * x / ((base + 1) * (base + 2));
+        double top_odd = top + odd * top_before, bottom_odd = 1 + odd * bottom_before;
+        double scale = 1 / (bottom_odd + even), last = top;
+        top = (top_odd + even * top) * scale;
+        top_before = top_odd * scale;
+        bottom_before = bottom_odd * scale;
+        if (fabs(top - last) <= 1e-14 * fabs(top)) break;
+    }
+    return top;
+}
+
+/* x^a (1-x)^b / B(a, b), which the function and its slope share. */
+static double beta_kernel(double x, double a, double b, double log_scale) {
+    return exp(a * log(x) + b * log1p(-x) - log_scale);
+}
+
+static double beta_area(double x, double a, double b, double kernel) {
+    if (x < (a + 1) / (a + b + 2)) return kernel * beta_fraction(x, a, b) / a;
+    return 1 - kernel * beta_fraction(1 - x, b, a) / b;
+}
+
+double beta_cdf(double x, double a, double b) {
+    if (x <= 0 || x >= 1) return x <= 0 ? 0 : 1;
+    return beta_area(x, a, b, beta_kernel(x, a, b, log_beta(a, b)));
+}
+
+static double first_guess(double p, double a, double b, double log_scale) {
+    if (a < 1 || b < 1) {
+        double near_0 = exp((log(p * a) + log_scale) / a);
+        double near_1 = -expm1((log((1 - p) * b) + log_scale) / b);
+        double guess = a < b ? near_0 : near_1;
+        return guess >= 0 && guess <= 1 ? guess : a / (a + b);
+    }
+    /* Abramowitz and Stegun 26.5.22. */
+    double y = -rough_normal_quantile(p), lambda = (y * y - 3) / 6;
+    double over_a = 1 / (2 * a - 1), over_b = 1 / (2 * b - 1), h = 2 / (over_a + over_b);
+    double w = y * sqrt(h + lambda) / h - (over_b - over_a) * (lambda + 5.0 / 6 - 2 / (3 * h));
+    return a / (a + b * exp(2 * w));
+}
+
+/* Halley's method, which halves the bracket instead whenever a step would leave it. */
+double beta_quantile(double p, double a, double b) {
+    if (p <= 0 || p >= 1) return p <= 0 ? 0 : 1;
+    if (a == 1) return -expm1(log1p(-p) / b);
+    if (b == 1) return pow(p, 1 / a);
+    double log_scale = log_beta(a, b), low = 0, high = 1, x = first_guess(p, a, b, log_scale);
+    for (int round = 0; round < 200 && x >= DBL_MIN && x < 1; round++) {
+        double kernel = beta_kernel(x, a, b, log_scale), miss = beta_area(x, a, b, kernel) - p;
+        *(miss < 0 ? &low : &high) = x;
+        double step = miss * x * (1 - x) / kernel;
+        double next = x - step / (1 - fmin(0.5, step * ((a - 1) / x - (b - 1) / (1 - x)) / 2));
+        if (fabs(miss) < 1e-4 * fmin(p, 1 - p)) return fmax(low, fmin(next, high));
+        x = next > low && next < high ? next : (low + high) / 2;
+    }
+    return x;
+}
+
+double student_cdf(double t, double freedom) {
+    double tail = beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5) / 2;
+    return t < 0 ? tail : 1 - tail;
+}
+
+double student_quantile(double p, double freedom) {
+    if (freedom > 1e6) {
+        /* Here x below is too near 1 to hold the answer, and one term of the series does. */
+        double z = normal_quantile(p);
+        return z + z * (z * z + 1) / (4 * freedom);
+    }
+    double x = beta_quantile(2 * fmin(p, 1 - p), freedom / 2, 0.5);
+    return copysign(sqrt(freedom * (1 - x) / x), p - 0.5);
+}
+
+Estimate estimate_share(double hits, double trials) {
+    if (!(trials > 0 && hits <= trials)) return (Estimate){NAN, NAN, NAN};
+    double misses = trials - hits;
+    return (Estimate){hits / trials, hits > 0 ? beta_quantile(TAIL, hits, misses + 1) : 0,
+                      misses > 0 ? beta_quantile(1 - TAIL, hits + 1, misses) : 1};
+}
+
+Ratio ratio_of_counters(const Tally *tally, int32_t hits, int32_t trials) {
+    Ratio ratio = {0};
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        const Count *counts = tally->groups[group].counts;
+        ratio.hits[group] = counts[hits].times;
+        ratio.trials[group] = counts[trials].times;
+        ratio.games += counts[trials].games;
+    }
+    return ratio;
+}
+
+/* The number of independent trials that would spread as these groups do, less an allowance for
+ * having few groups to judge by (Korn and Graubard's method). */
+static double effective_trials(const Ratio *ratio, double share, double trials) {
+    double squares = 0, groups = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        double off = (double)ratio->hits[group] - share * (double)ratio->trials[group];
+        squares += off * off;
+        groups += ratio->trials[group] > 0;
+    }
+    if (groups < 2 || share <= 0 || share >= 1) return (double)ratio->games;
+    double variance = squares * groups / (groups - 1) / (trials * trials);
+    double independent = variance > 0 ? fmin(trials, share * (1 - share) / variance) : trials;
+    double allowance = Z_95 / student_quantile(1 - TAIL, groups - 1);
+    return fmax(1, independent * allowance * allowance);
+}
+
+Estimate estimate_ratio(const Ratio *ratio) {
+    double hits = 0, trials = 0, games = (double)ratio->games;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        hits += (double)ratio->hits[group];
+        trials += (double)ratio->trials[group];
+    }
+    if (trials <= games || games == 0 || hits > trials) return estimate_share(hits, trials);
+    double share = hits / trials, effective = effective_trials(ratio, share, trials);
+    Estimate bounds = estimate_share(share * effective, effective);
+    /* This share of games could be of a kind that was never met, and go wholly either way. */
+    double unmet = estimate_share(0, games).high;
+    return (Estimate){share, fmin(bounds.low, share * (1 - unmet)),
+                      fmax(bounds.high, 1 - (1 - share) * (1 - unmet))};
+}
+
+Estimate estimate_mean(const Moments *moments) {
+    double mean = moments_mean(moments), count = (double)moments->count;
+    if (count < 2) return (Estimate){mean, NAN, NAN};
+    double reach = student_quantile(1 - TAIL, count - 1) * sqrt(moments_variance(moments) / count);
+    return (Estimate){mean, mean - reach, mean + reach};
+}

@@ -1,0 +1,29 @@
+/* Where a catalog and a tally lie in an HDF5 file (docs/results.md). A tally and its figures go
+ * under any group `root`, so a file can hold several; there is one catalog, at the top. */
+#pragma once
+
+#include "analysis/hdf.h"
+#include "analysis/results.h"
+
+/* A field of an array of structures, stored as an array of its own. */
+typedef struct {
+    const char *name;
+    HdfType type;
+    size_t offset;
+} Field;
+
+/* The fields end at one with no name. `size` is that of one structure. */
+void store_write_fields(Hdf *hdf, const Field *fields, const char *axis, const void *records,
+                        size_t size);
+/* Zeroed structures, one for each place on the axis, with these fields filled. Caller frees. */
+void *store_read_fields(Hdf *hdf, const Field *fields, const char *axis, size_t size);
+
+void store_write_catalog(Hdf *hdf, const Catalog *catalog);
+/* The readers return NULL exactly when the file has failed. */
+Catalog *store_read_catalog(Hdf *hdf);
+
+void store_write_tally(Hdf *hdf, const char *root, const Tally *tally);
+Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
+
+/* Estimates, for other programs; sagasim never reads them back. Follows store_write_tally. */
+void store_write_figures(Hdf *hdf, const char *root, const Results *results);

@@ -1,0 +1,240 @@
+#include "analysis/summary.h"
+
+#include "analysis/figures.h"
+#include "analysis/wording.h"
+#include "model/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { INDENT = 2, MOST_LISTED = 8, MOST_ROWS = 20 };
+
+/* Whatever the arguments hold, it stays on one line and sends no control codes. */
+static G_GNUC_PRINTF(2, 3) void line(FILE *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = text_printable(text);
+    fprintf(out, "%s\n", safe);
+}
+
+/* The path as one word of a command, quoted only if it must be. */
+static char *shell_word(const char *path) {
+    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-/+";
+    g_autofree char *word = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    return *word && !word[strspn(word, PLAIN)] ? g_steal_pointer(&word) : g_shell_quote(word);
+}
+
+static void print_rest(int rest, const char *topic, const ShowOptions *options, FILE *out) {
+    if (rest <= 0) return;
+    g_autofree char *path = shell_word(options->path ? options->path : "FILE");
+    line(out, "  and %s more: sagasim show %s %s", say_count(rest).text, path, topic);
+}
+
+static void print_first(Table *table, int most, const char *topic, const ShowOptions *options,
+                        FILE *out) {
+    int rest = table_rows(table) - most;
+    table_keep_first(table, most);
+    table_print(table, INDENT, options->width, out);
+    print_rest(rest, topic, options, out);
+}
+
+void summary_print_heading(const Results *results, FILE *out) {
+    double games = (double)tally_games(results->tally);
+    const char *name = results->catalog->name;
+    line(out, "%s%s%s game%s, chooser %s, seed %" G_GUINT64_FORMAT, name, *name ? ": " : "",
+         say_count(games).text, plural(games), results->options->chooser, results->options->seed);
+}
+
+static void print_batch(const Results *results, FILE *out) {
+    summary_print_heading(results, out);
+    double choices = (double)tally_choices(results->tally) / (double)tally_games(results->tally);
+    const char *length = results->catalog->length;
+    line(out, "A game: %s%s%s choice%s on average", length, *length ? "; " : "",
+         say_number(choices).text, plural(choices));
+    for (guint i = 0; i < results->options->set->len; i++)
+        line(out, "Set: %s", (const char *)results->options->set->pdata[i]);
+    g_autofree char *digest = results_digest(results);
+    line(out, "Digest: %s", digest);
+}
+
+/* The scenes are sorted, so that these come first. */
+static void print_unseen(const Table *scenes, int unseen, const ShowOptions *options, FILE *out) {
+    if (!unseen) return;
+    fputc('\n', out);
+    line(out, "Never seen (true odds are likely below %s)",
+         say_odds(table_number(scenes, 0, "p_seen_high")).text);
+    for (int row = 0; row < MIN(unseen, MOST_LISTED); row++)
+        line(out, "  %s  (%s:%.0f)", table_text(scenes, row, "name"),
+             table_text(scenes, row, "file"), table_number(scenes, row, "line"));
+    print_rest(unseen - MOST_LISTED, "scenes", options, out);
+}
+
+static void print_rarest(const Table *scenes, int first, const ShowOptions *options, FILE *out) {
+    g_autofree char *missed =
+        g_strdup_printf("Missed in %d game%s", options->replays, plural(options->replays));
+    const Column columns[] = {
+        {"name", "Rarest scenes", COLUMN_TEXT}, {"odds", "Odds", COLUMN_TEXT},
+        {"p_seen", "Seen", COLUMN_SHARE},       {"interval", "95% interval", COLUMN_TEXT},
+        {"missed", missed, COLUMN_SHARE},       {0}};
+    g_autoptr(Table) table = table_new(columns);
+    for (int row = first; row < MIN(table_rows(scenes), first + MOST_LISTED); row++) {
+        double seen = table_number(scenes, row, "p_seen");
+        if (seen >= 1) break;
+        g_autofree char *interval =
+            g_strdup_printf("%s to %s", say_share(table_number(scenes, row, "p_seen_low")).text,
+                            say_share(table_number(scenes, row, "p_seen_high")).text);
+        table_add_text(table, table_text(scenes, row, "name"));
+        table_add_text(table, say_odds(seen).text);
+        table_add_number(table, seen);
+        table_add_text(table, interval);
+        table_add_number(table, table_number(scenes, row, "p_never_in_replays"));
+    }
+    if (!table_rows(table)) return;
+    fputc('\n', out);
+    table_print(table, 0, options->width, out);
+}
+
+static void print_exposure(Table *scenes, const ShowOptions *options, FILE *out) {
+    if (!options->all) table_keep_if(scenes, scene_is_visible);
+    table_sort(scenes, "games_seen", NULL);
+    int count = table_rows(scenes), unseen = 0;
+    double in_one = 0, in_replays = 0;
+    for (int row = 0; row < count; row++) {
+        unseen += table_number(scenes, row, "games_seen") == 0;
+        in_one += table_number(scenes, row, "p_seen");
+        in_replays += 1 - table_number(scenes, row, "p_never_in_replays");
+    }
+    if (!count) return;
+    fputc('\n', out);
+    line(out, "%s of %s scene%s came up. On average a player meets %s in one game, and %s in %d.",
+         say_count(count - unseen).text, say_count(count).text, plural(count),
+         say_number(in_one).text, say_number(in_replays).text, options->replays);
+    print_unseen(scenes, unseen, options, out);
+    print_rarest(scenes, unseen, options, out);
+}
+
+static bool is_fault(const Table *outcomes, int row) {
+    const char *kind = table_text(outcomes, row, "kind");
+    return g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_FAULT]) ||
+           g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_LIMIT]);
+}
+
+static void print_unreached_endings(const Results *results, FILE *out) {
+    const GArray *outcomes = results->tally->outcomes;
+    for (guint ending = 0; ending < results->catalog->endings->len; ending++) {
+        const char *name = results->catalog->endings->pdata[ending];
+        bool reached = false;
+        for (guint i = 0; i < outcomes->len && !reached; i++) {
+            const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+            reached = outcome->kind == OUTCOME_ENDING && g_str_equal(outcome->name, name);
+        }
+        if (!reached) line(out, "  No game reached the ending \"%s\".", name);
+    }
+}
+
+static void print_outcomes(const Results *results, const ShowOptions *options, FILE *out) {
+    g_autoptr(Table) outcomes = figures_outcomes(results);
+    table_sort(outcomes, "-games", NULL);
+    fputs("\nHow games ended (Low to High is a 95% interval)\n", out);
+    print_first(outcomes, MOST_ROWS, "outcomes", options, out);
+    print_unreached_endings(results, out);
+}
+
+static void print_economy(const Results *results, const ShowOptions *options, FILE *out) {
+    static const Column COLUMNS[] = {{"name", "Value", COLUMN_TEXT},
+                                     {"start", "Start", COLUMN_REAL},
+                                     {"end", "End", COLUMN_REAL},
+                                     {"range", "5% to 95% at the end", COLUMN_TEXT},
+                                     {0}};
+    int tracked = (int)results->catalog->tracked->len;
+    if (!tracked) return;
+    g_autoptr(Table) economy = figures_economy(results);
+    g_autoptr(Table) table = table_new(COLUMNS);
+    for (int start = 0, rows = table_rows(economy) / tracked; start < table_rows(economy);
+         start += rows) {
+        int end = start + rows - 1;
+        g_autofree char *range =
+            g_strdup_printf("%s to %s", say_number(table_number(economy, end, "p05")).text,
+                            say_number(table_number(economy, end, "p95")).text);
+        table_add_text(table, table_text(economy, end, "name"));
+        table_add_number(table, rows > 1 ? table_number(economy, start, "mean") : (double)NAN);
+        table_add_number(table, table_number(economy, end, "mean"));
+        table_add_text(table, table_number(economy, end, "games") > 0 ? range : "-");
+    }
+    fputs("\nEconomy (means, from the start to each game's own end)\n", out);
+    print_first(table, MOST_ROWS, "economy", options, out);
+}
+
+static void print_fault(const Table *faults, int row, const char *path, FILE *out) {
+    const char *scene = table_text(faults, row, "scene"), *file = table_text(faults, row, "file");
+    double games = table_number(faults, row, "games");
+    g_autofree char *place =
+        *file ? g_strdup_printf("%s:%.0f: ", file, table_number(faults, row, "line"))
+              : g_strdup("");
+    line(out, "  %s%s: %s%s%s", place, table_text(faults, row, "kind"),
+         table_text(faults, row, "name"), *scene ? ", in " : "", scene);
+    line(out, "    %s game%s (%s, %s)", say_count(games).text, plural(games),
+         say_share(table_number(faults, row, "share")).text,
+         say_odds(table_number(faults, row, "share")).text);
+    if (!path) return;
+    g_autofree char *word = shell_word(path);
+    line(out, "    sagasim replay %s --game %.0f", word, table_number(faults, row, "first_game"));
+}
+
+void summary_print_faults(const Results *results, const ShowOptions *options, int most, FILE *out) {
+    g_autoptr(Table) faults = figures_outcomes(results);
+    table_keep_if(faults, is_fault);
+    table_sort(faults, "-games", NULL);
+    fputs(table_rows(faults) ? "\nFaults\n" : "\nNo game had a fault.\n", out);
+    for (int row = 0; row < MIN(table_rows(faults), most); row++)
+        print_fault(faults, row, options->path, out);
+    print_rest(table_rows(faults) - most, "outcomes", options, out);
+}
+
+static bool was_read(const Table *assumptions, int row) {
+    return table_number(assumptions, row, "reads") > 0;
+}
+
+static void print_assumptions(const Results *results, const ShowOptions *options, FILE *out) {
+    g_autoptr(Table) assumptions = figures_assumptions(results);
+    table_keep_if(assumptions, was_read);
+    if (!table_rows(assumptions)) return;
+    table_sort(assumptions, "-reads", NULL);
+    table_sort(assumptions, "-default", NULL);
+    fputs("\nAssumptions that these odds rest on\n", out);
+    print_first(assumptions, MOST_ROWS, "assumptions", options, out);
+}
+
+static void print_dropped(const Table *scenes, const ShowOptions *options, FILE *out) {
+    static const Column COLUMNS[] = {{"name", "Script", COLUMN_TEXT},
+                                     {"dropped", "Dropped", COLUMN_COUNT},
+                                     {"runs", "Runs", COLUMN_COUNT},
+                                     {0}};
+    g_autoptr(Table) table = table_new(COLUMNS);
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double dropped = table_number(scenes, row, "triggers_dropped");
+        if (dropped == 0) continue;
+        table_add_text(table, table_text(scenes, row, "name"));
+        table_add_number(table, dropped);
+        table_add_number(table, table_number(scenes, row, "runs"));
+    }
+    if (!table_rows(table)) return;
+    table_sort(table, "-dropped", NULL);
+    fputs("\nTriggers dropped because the condition failed when they fell due\n", out);
+    print_first(table, MOST_LISTED, "scenes --csv", options, out);
+}
+
+void summary_print(const Results *results, const ShowOptions *options, FILE *out) {
+    g_autoptr(Table) scenes = figures_scenes(results, options->replays);
+    g_autoptr(Table) scripts = figures_scenes(results, options->replays);
+    print_batch(results, out);
+    print_exposure(scenes, options, out);
+    print_outcomes(results, options, out);
+    print_economy(results, options, out);
+    print_assumptions(results, options, out);
+    print_dropped(scripts, options, out);
+    summary_print_faults(results, options, MOST_ROWS, out);
+}

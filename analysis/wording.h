@@ -1,0 +1,21 @@
+/* Numbers as a writer would say them. A figure that is only near 0% or 100% never prints as one. */
+#pragma once
+
+/* Returned by value, so that `say_share(p).text` can be an argument of printf. */
+typedef struct {
+    char text[48];
+} Words;
+
+/* Each of these gives "-" for NaN. */
+Words say_count(double count);   /* 12,345 */
+Words say_number(double number); /* 0.0123, 12.3, 1,234 */
+Words say_share(double share);   /* 12.3%, 0.042%, >99.99% */
+Words say_odds(double share);    /* 1 in 340, 2 in 3, always, never */
+
+/* "s", or nothing after a count of one. */
+static inline const char *plural(double count) { return count == 1 ? "" : "s"; }
+
+/* In a terminal's columns, for valid UTF-8. */
+int text_width(const char *text);
+/* A printable copy that ends in an ellipsis if it had to be cut; width 0 is any. Caller frees. */
+char *text_fitted(const char *text, int width);
