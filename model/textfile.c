@@ -1,0 +1,89 @@
+/* From a file's bytes to valid UTF-8 with plain line ends, or to the reason why not. */
+#include "model/textfile.h"
+
+#include "model/limits.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Reads one byte past the limit at most, whatever size the file claims. Gives errno or 0. */
+static int read_bytes(const char *path, GString *bytes) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return errno;
+    char buffer[1 << 16];
+    while (bytes->len <= LIMIT_FILE_BYTES && !feof(file) && !ferror(file))
+        g_string_append_len(bytes, buffer, (gssize)fread(buffer, 1, sizeof buffer, file));
+    int failure = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    return failure;
+}
+
+/* NULL if the bytes were read. The caller frees the reason. */
+static char *why_unread(const char *path, GString *bytes) {
+    struct stat status;
+    int failure = stat(path, &status) == 0 ? 0 : errno;
+    if (!failure && !S_ISREG(status.st_mode)) return g_strdup("this is not an ordinary file");
+    if (!failure && status.st_size <= LIMIT_FILE_BYTES) failure = read_bytes(path, bytes);
+    if (failure) return g_strdup_printf("cannot read this file: %s", g_strerror(failure));
+    if (status.st_size > LIMIT_FILE_BYTES || bytes->len > LIMIT_FILE_BYTES)
+        return g_strdup_printf("this file is larger than the limit of %d MB",
+                               LIMIT_FILE_BYTES >> 20);
+    if (g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF"))
+        return g_strdup("this file is saved as UTF-16 (\"Unicode\"); save it as UTF-8");
+    return NULL;
+}
+
+static void normalise(GString *bytes) {
+    if (g_str_has_prefix(bytes->str, "\xEF\xBB\xBF")) g_string_erase(bytes, 0, 3);
+    char *to = memchr(bytes->str, '\r', bytes->len);
+    if (!to) return;
+    for (const char *from = to, *end = bytes->str + bytes->len; from < end; from++) {
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    }
+    g_string_truncate(bytes, (gsize)(to - bytes->str));
+}
+
+static void report_bad_byte(Sources *sources, const char *name, const char *path, const char *text,
+                            const char *bad, Diagnostics *diagnostics) {
+    /* Only the line with the mistake is kept, so that nothing else is found wrong with the rest. */
+    g_autoptr(GString) kept = g_string_new("");
+    const char *line = text;
+    for (const char *at = text; at < bad; at++) {
+        if (*at != '\n') continue;
+        g_string_append_c(kept, '\n');
+        line = at + 1;
+    }
+    Place place = {sources_count(sources), (int32_t)kept->len + 1,
+                   (int32_t)g_utf8_strlen(line, bad - line) + 1};
+    g_autofree char *valid = g_utf8_make_valid(line, (gssize)strcspn(line, "\n"));
+    sources_add(sources, SOURCE_ARGUMENT, name, path, g_string_append(kept, valid)->str);
+    if (*bad) {
+        diagnose_error(diagnostics, place, "this file is not UTF-8: it has the byte 0x%02X here",
+                       (unsigned)(unsigned char)*bad);
+        diagnose_hint(diagnostics, "save it as UTF-8");
+    } else {
+        diagnose_error(diagnostics, place, "this file is not UTF-8 text: it has a NUL byte here");
+        diagnose_hint(diagnostics, "if it is UTF-16, save it as UTF-8");
+    }
+}
+
+int32_t textfile_read(Sources *sources, const char *name, const char *path,
+                      Diagnostics *diagnostics) {
+    g_autoptr(GString) bytes = g_string_new("");
+    g_autofree char *why = why_unread(path, bytes);
+    if (why) {
+        Place whole = {sources_add(sources, SOURCE_ARGUMENT, name, path, ""), 0, 0};
+        diagnose_error(diagnostics, whole, "%s", why);
+        return -1;
+    }
+    normalise(bytes);
+    const char *bad = NULL;
+    if (g_utf8_validate_len(bytes->str, bytes->len, &bad))
+        return sources_add(sources, SOURCE_GAME, name, path, bytes->str);
+    report_bad_byte(sources, name, path, bytes->str, bad, diagnostics);
+    return -1;
+}

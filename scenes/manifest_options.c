@@ -1,0 +1,128 @@
+/* Lays the options over a manifest. A --set becomes the small YAML tree that would say the same,
+ * so it reaches every key and is checked like one. */
+#include "scenes/manifest_layer.h"
+
+#include "model/limits.h"
+#include "model/text.h"
+
+#include <string.h>
+
+/* Adds an option's text to the sources, so that messages can quote it. NULL text after an error. */
+static Snippet quote(Layers *layers, const char *flag, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    Place place = {sources_add(layers->sources, SOURCE_ARGUMENT, flag, flag, valid), 1, 1};
+    if (g_str_equal(valid, text)) return (Snippet){arena_strdup(layers->arena, text), place};
+    diagnose_error(layers->diagnostics, place, "this is not UTF-8");
+    return (Snippet){NULL, place};
+}
+
+static Snippet rest_of(Layers *layers, Snippet whole, const char *start) {
+    return layer_slice(layers, whole, start, start + strlen(start));
+}
+
+static YamlNode *text_node(Layers *layers, Snippet text) {
+    YamlNode *node = ARENA_NEW(layers->arena, YamlNode);
+    *node = (YamlNode){.kind = NODE_TEXT, .place = text.place, .text = text.text};
+    return node;
+}
+
+/* The map {key: value}. */
+static YamlNode *under(Layers *layers, Snippet key, YamlNode *value) {
+    g_autofree char *folded = text_fold(key.text);
+    value->key = key.text;
+    value->folded_key = arena_strdup(layers->arena, folded);
+    value->key_place = key.place;
+    YamlNode *map = ARENA_NEW(layers->arena, YamlNode);
+    *map = (YamlNode){.kind = NODE_MAP, .place = key.place, .first = value};
+    return map;
+}
+
+static YamlNode *in_section(Layers *layers, const char *section, YamlNode *value) {
+    return under(layers, (Snippet){section, value->place}, value);
+}
+
+/* The maps for a dotted key. A variable's name keeps its own dots. */
+static YamlNode *along(Layers *layers, Snippet path, YamlNode *value, int depth) {
+    const char *dot = strchr(path.text, '.');
+    if (!dot || depth == LIMIT_NESTING) return under(layers, path, value);
+    Snippet first = layer_slice(layers, path, path.text, dot),
+            rest = rest_of(layers, path, dot + 1);
+    bool is_variable = depth == 0 && !g_ascii_strcasecmp(first.text, "variables");
+    return under(layers, first,
+                 is_variable ? under(layers, rest, value) : along(layers, rest, value, depth + 1));
+}
+
+static const char *section_holding(Layers *layers, const char *name) {
+    const Manifest *manifest = layers->manifest;
+    if (layer_find(layers, (const void *)&manifest->params, name)) return "params";
+    if (layer_find(layers, (const void *)&manifest->variables, name)) return "variables";
+    return layer_find(layers, (const void *)&manifest->assumptions, name) ? "assumptions" : NULL;
+}
+
+static YamlNode *tree_for_key(Layers *layers, Snippet key, Snippet value) {
+    YamlNode *node = yaml_read(value.text, value.place, layers->arena, layers->diagnostics);
+    if (!node) return NULL;
+    if (node->kind != NODE_EMPTY) return along(layers, key, node, 0);
+    diagnose_error(layers->diagnostics, value.place, "expected a value for \"%s\"", key.text);
+    return NULL;
+}
+
+static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
+    const char *section = section_holding(layers, key.text), *dot = strchr(key.text, '.');
+    if (!section) {
+        const char *first = dot ? layer_slice(layers, key, key.text, dot).text : key.text;
+        if (dot && !g_ascii_strcasecmp(first, "weight")) {
+            YamlNode *weight = in_section(layers, "weight", text_node(layers, value));
+            return in_section(layers, "scenes",
+                              under(layers, rest_of(layers, key, dot + 1), weight));
+        }
+        KeyKind kind = layer_key_kind(first);
+        if (kind == KEY_SECTION || (kind == KEY_VALUE && !dot))
+            return tree_for_key(layers, key, value);
+        section = "variables";
+    }
+    return in_section(layers, section, under(layers, key, text_node(layers, value)));
+}
+
+static void lay_setting(Layers *layers, const char *setting) {
+    Snippet whole = quote(layers, "--set", setting);
+    if (!whole.text) return;
+    const char *equals = whole.text + strcspn(whole.text, "=");
+    Snippet key = layer_slice(layers, whole, whole.text, equals);
+    Snippet value = rest_of(layers, whole, equals + (*equals == '='));
+    if (*key.text && *value.text) {
+        layer_read(layers, tree_for(layers, key, value));
+        return;
+    }
+    diagnose_error(layers->diagnostics, *key.text ? value.place : key.place,
+                   "expected a name, then =, then a value");
+    diagnose_hint(layers->diagnostics, "as in --set calving=0.3");
+}
+
+static void lay_tracked(Layers *layers, const GPtrArray *expressions) {
+    Word **tail = &layers->manifest->track;
+    while (*tail) tail = &(*tail)->next;
+    for (guint i = 0; i < expressions->len; i++) {
+        Snippet whole = quote(layers, "--track", expressions->pdata[i]);
+        if (!whole.text) continue;
+        *tail = ARENA_NEW(layers->arena, Word);
+        (*tail)->word = rest_of(layers, whole, whole.text);
+        tail = &(*tail)->next;
+    }
+}
+
+static void lay_value(Layers *layers, const char *flag, const char *key, const char *text) {
+    Snippet value = quote(layers, flag, text);
+    if (value.text)
+        layer_read(layers, along(layers, (Snippet){key, value.place}, text_node(layers, value), 0));
+}
+
+void layer_options(Layers *layers, const Options *options) {
+    layers->in_option = true;
+    for (guint i = 0; i < options->set->len; i++) lay_setting(layers, options->set->pdata[i]);
+    lay_tracked(layers, options->track);
+    if (options->turns)
+        lay_value(layers, "--turns", "calendar.turns",
+                  arena_printf(layers->arena, "%d", options->turns));
+    if (options->start) lay_value(layers, "--start", "start", options->start);
+}
