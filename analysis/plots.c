@@ -17,7 +17,7 @@
 #define GREY "'#8c959f'"
 
 enum { WIDTH = 960, HEIGHT = 560, BAR_HEIGHT = 22, MOST_BARS = 40, MOST_CURVES = 6 };
-enum { LABEL_WIDTH = 36, TITLE_WIDTH = 90 };
+enum { LABEL_WIDTH = 36, TITLE_WIDTH = 64 };
 
 static Picture *begin(GPtrArray *pictures, const Results *results, const char *name,
                       const char *title, int height) {
@@ -32,11 +32,13 @@ static Picture *begin(GPtrArray *pictures, const Results *results, const char *n
     picture_text(picture, title, TITLE_WIDTH);
     picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\nset label ");
     picture_text(picture, batch, TITLE_WIDTH);
-    picture_add(picture, " at screen 0.02,1 offset 0,-2.8 tc rgb '#656d76'\n"
-                         "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
-                         "set tics nomirror out scale 0.5 tc rgb " INK "\n"
-                         "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
-                         "set key below Left reverse samplen 2 tc rgb " INK "\n");
+    picture_add(
+        picture,
+        " at screen 0.02,1 offset 0,-2.8 tc rgb '#656d76'\n"
+        "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
+        "set tics nomirror out scale 0.5 tc rgb " INK "\n"
+        "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
+        "set key at screen 0.97,0.965 right top Left reverse samplen 2 maxrows 2 tc rgb " INK "\n");
     return picture;
 }
 
@@ -78,14 +80,20 @@ static int height_of_bars(const Table *table) { return 170 + BAR_HEIGHT * table_
 /* Too many scenes to name: all of them, by rank. */
 static void add_ranking(Picture *picture, const Table *scenes) {
     int count = table_rows(scenes);
+    /* Where most scenes are rare, an even scale would flatten them against the axis. */
+    int rarest = 0;
+    while (rarest < count - 1 && table_number(scenes, rarest, "p_seen") == 0) rarest++;
+    double least = 100 * table_number(scenes, rarest, "p_seen");
+    double bottom = table_number(scenes, count / 2, "p_seen") < 0.05 ? least / 4 : 0;
+    picture_add(picture, "%sset yrange [%.6g:100]\n", bottom > 0 ? "set logscale y\n" : "", bottom);
     picture_add(picture, "$scenes << END\n");
     for (int rank = 1; rank <= count; rank++)
         picture_add(picture, "%d %.6g %.6g %.6g\n", rank,
-                    100 * table_number(scenes, count - rank, "p_seen"),
-                    100 * table_number(scenes, count - rank, "p_seen_low"),
+                    fmax(100 * table_number(scenes, count - rank, "p_seen"), bottom),
+                    fmax(100 * table_number(scenes, count - rank, "p_seen_low"), bottom),
                     100 * table_number(scenes, count - rank, "p_seen_high"));
     picture_add(picture,
-                "END\nset xrange [1:%d]\nset yrange [0:100]\nset format y '%%g%%%%'\n"
+                "END\nset xrange [1:%d]\nset format y '%%g%%%%'\n"
                 "set xlabel 'Scenes, from the commonest to the rarest' tc rgb " INK "\n"
                 "plot $scenes using 1:3:4 with filledcurves lc rgb " MID_BLUE
                 " title '95%% interval', $scenes using 1:2 with lines lw 2 lc rgb " BLUE
@@ -140,7 +148,8 @@ static void design_never_seen(GPtrArray *pictures, const Results *results, const
     }
     picture_add(picture,
                 "END\nset xrange [0:%.0f]\nset yrange [0:100]\nset format y '%%g%%%%'\n"
-                "set xlabel 'Games played' tc rgb " INK "\nset key outside right top vertical\n"
+                "set xlabel 'Games played' tc rgb " INK
+                "\nset key default\nset key outside Left reverse samplen 2\n"
                 "unset rmargin\nset arrow from %d, graph 0 to %d, graph 1 nohead dt 2 lc rgb " GREY
                 "\nplot $odds using 1:2 with lines lw 4 lc rgb " INK " title 'Mean of all scenes'",
                 most, replays, replays);
@@ -185,12 +194,14 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
     if (!points) return;
     const char *expression = results->catalog->tracked->pdata[tracked];
     g_autofree char *name = fan_name(tracked, expression);
-    g_autofree char *title = g_strdup_printf("%s, in the games still being played", expression);
+    g_autofree char *title = g_strdup_printf("%s over time", expression);
     Picture *picture = begin(pictures, results, name, title, HEIGHT);
     double margin =
         most > least ? fmax((most - least) / 20, fabs(most) / 1e6) : fabs(most) / 10 + 1;
     picture_add(picture, "$fan << END\n%sEND\nset xlabel ", data->str);
-    picture_text(picture, results->catalog->point_unit, LABEL_WIDTH);
+    g_autofree char *axis =
+        g_strdup_printf("Games still being played, by %s", results->catalog->point_unit);
+    picture_text(picture, axis, TITLE_WIDTH);
     picture_add(picture,
                 " tc rgb " INK "\nset xrange [0:%.0f]\nset yrange [%.9g:%.9g]\n%s"
                 "plot $fan using 1:2:6 with filledcurves lc rgb " PALE_BLUE

@@ -128,6 +128,13 @@ Ratio ratio_of_counters(const Tally *tally, int32_t hits, int32_t trials) {
     return ratio;
 }
 
+/* Kept, since thousands of ratios ask for the same few. */
+static double student_95(int groups) {
+    static _Thread_local double known[TALLY_GROUPS + 1];
+    if (known[groups] == 0) known[groups] = student_quantile(1 - TAIL, groups - 1);
+    return known[groups];
+}
+
 /* The number of independent trials that would spread as these groups do, less an allowance for
  * having few groups to judge by (Korn and Graubard's method). */
 static double effective_trials(const Ratio *ratio, double share, double trials) {
@@ -140,7 +147,7 @@ static double effective_trials(const Ratio *ratio, double share, double trials) 
     if (groups < 2 || share <= 0 || share >= 1) return (double)ratio->games;
     double variance = squares * groups / (groups - 1) / (trials * trials);
     double independent = variance > 0 ? fmin(trials, share * (1 - share) / variance) : trials;
-    double allowance = Z_95 / student_quantile(1 - TAIL, groups - 1);
+    double allowance = Z_95 / student_95((int)groups);
     return fmax(1, independent * allowance * allowance);
 }
 

@@ -109,9 +109,10 @@ static void print_exposure(Table *scenes, const ShowOptions *options, FILE *out)
     }
     if (!count) return;
     fputc('\n', out);
-    line(out, "%s of %s scene%s came up. On average a player meets %s in one game, and %s in %d.",
+    line(out, "%s of %s scene%s came up; a player meets about %s in one game and %s in %d game%s.",
          say_count(count - unseen).text, say_count(count).text, plural(count),
-         say_number(in_one).text, say_number(in_replays).text, options->replays);
+         say_number(in_one).text, say_number(in_replays).text, options->replays,
+         plural(options->replays));
     print_unseen(scenes, unseen, options, out);
     print_rarest(scenes, unseen, options, out);
 }
