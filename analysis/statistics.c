@@ -81,6 +81,8 @@ static double first_guess(double p, double a, double b, double log_scale) {
 /* Halley's method, which halves the bracket instead whenever a step would leave it. */
 double beta_quantile(double p, double a, double b) {
     if (p <= 0 || p >= 1) return p <= 0 ? 0 : 1;
+    /* Doubles are too coarse near 1 for the steps below, so that end is solved in a mirror. */
+    if (p > 0.5 && a > b) return 1 - beta_quantile(1 - p, b, a);
     if (a == 1) return -expm1(log1p(-p) / b);
     if (b == 1) return pow(p, 1 / a);
     double log_scale = log_beta(a, b), low = 0, high = 1, x = first_guess(p, a, b, log_scale);
@@ -89,7 +91,7 @@ double beta_quantile(double p, double a, double b) {
         *(miss < 0 ? &low : &high) = x;
         double step = miss * x * (1 - x) / kernel;
         double next = x - step / (1 - fmin(0.5, step * ((a - 1) / x - (b - 1) / (1 - x)) / 2));
-        if (fabs(miss) < 1e-4 * fmin(p, 1 - p)) return fmax(low, fmin(next, high));
+        if (fabs(miss) < 1e-4 * fmin(p, 1 - p) || next == x) return fmax(low, fmin(next, high));
         x = next > low && next < high ? next : (low + high) / 2;
     }
     return x;

@@ -7,6 +7,8 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static bool save(const Results *results, const char *path, GError **error) {
     ResultsWriter *writer = results_begin(path, results->catalog, error);
@@ -122,6 +124,20 @@ static void inconsistent_files_are_refused(void **state G_GNUC_UNUSED) {
     }
 }
 
+/* In a process of its own, since HDF5 leaks its buffers when a file cannot be closed. */
+static bool fails_within(rlim_t room, const Results *results, const char *path) {
+    pid_t child = fork();
+    if (child == 0) {
+        GError *error = NULL;
+        signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, room});
+        _exit(save(results, path, &error) ||
+              !g_error_matches(error, SAGASIM_ERROR, FAILURE_SYSTEM));
+    }
+    int status = -1;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
 static void a_failed_write_harms_nothing(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Results) results = sample_results(3, 10, "scene_");
@@ -129,17 +145,8 @@ static void a_failed_write_harms_nothing(void **state G_GNUC_UNUSED) {
     assert_null(results_begin(scratch->path, results->catalog, NULL));
     assert_null(results_begin(scratch_path(scratch, "absent/a.h5"), results->catalog, NULL));
     results_abandon(results_begin(path, results->catalog, NULL));
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    signal(SIGXFSZ, SIG_IGN);
-    for (rlim_t room = 1000; room < 200000; room *= 3) {
-        g_autoptr(GError) error = NULL;
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, usual.rlim_max});
-        bool saved = save(results, path, &error);
-        setrlimit(RLIMIT_FSIZE, &usual);
-        assert_false(saved);
-        assert_true(g_error_matches(error, SAGASIM_ERROR, FAILURE_SYSTEM));
-    }
+    for (rlim_t room = 1000; room < 200000; room *= 3)
+        assert_true(fails_within(room, results, path));
     assert_string_equal(scratch_list(scratch, "."), "a.h5");
     assert_string_equal(scratch_read(scratch, "a.h5"), "earlier");
 }
