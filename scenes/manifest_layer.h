@@ -21,7 +21,7 @@ void layer_read(Layers *layers, const YamlNode *root);
 /* Drops what was displaced or repeated. */
 void layer_finish(Layers *layers);
 typedef enum { KEY_UNKNOWN, KEY_VALUE, KEY_SECTION } KeyKind;
-KeyKind layer_key_kind(const char *key);
+KeyKind layer_key_kind(const char *name);
 
 /* manifest_entries.c. Every kind of named entry starts with its name, so one set of functions
  * serves all their lists. */

@@ -38,6 +38,8 @@ extern const char *const SCRIPT_KEYWORDS[];
 LineKind parse_next_line(Parser *parser);
 bool parse_at_attributes(Parser *parser);
 /* These look at text and move nothing. */
+/* True if what follows a word makes it the start of an assignment. */
+bool parse_is_assigned(Span word);
 bool parse_starts_fork_arm(const char *at);
 bool parse_starts_statement(const char *at);
 /* The [ of the digits that close a line of advice, or NULL. */

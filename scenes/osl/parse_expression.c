@@ -289,7 +289,7 @@ static Expr *parse_unary(Parser *parser, Bind loosest) {
     char first = scan_peek(parser);
     const char *at = parser->cursor.at;
     if (first == '-') return parse_prefixed(parser, EXPR_NEGATE, 1, BIND_SIGN);
-    if (strncmp(at, "−", strlen("−")) == 0)
+    if (first == *"−" && strncmp(at, "−", strlen("−")) == 0)
         return parse_prefixed(parser, EXPR_NEGATE, strlen("−"), BIND_SIGN);
     if ((first == 'n' || first == 'N') && scan_is(scan_word_at(at), "not"))
         return parse_prefixed(parser, EXPR_NOT, strlen("not"), MAX(loosest, BIND_NOT));

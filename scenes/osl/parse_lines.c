@@ -45,8 +45,7 @@ static const char *after_bracket(const char *at) {
     return NULL;
 }
 
-/* True if what follows a word makes it the start of an assignment. */
-static bool is_assigned(Span word) {
+bool parse_is_assigned(Span word) {
     const char *next = scan_after(word);
     if (*next == '.' && scan_starts_name(next + 1)) return true;
     next = scan_past_blanks(next);
@@ -55,12 +54,12 @@ static bool is_assigned(Span word) {
 
 static bool starts_response(const char *at) {
     Span word = scan_word_at(at);
-    if (!word.length || is_assigned(word)) return false;
+    if (!word.length || parse_is_assigned(word)) return false;
     if (scan_is(word, "response")) return true;
     const char *next = scan_past_blanks(scan_after(word));
     size_t digits = strspn(next, "0123456789");
     if (digits && next[digits] == ':') return !is_among(word, COLON_WORDS);
-    return g_ascii_tolower(*at) == 'r' && *next != '(' &&
+    return (*at == 'r' || *at == 'R') && *next != '(' &&
            scan_nearest(word, (const char *const[]){"response", NULL});
 }
 
@@ -74,7 +73,7 @@ bool parse_starts_statement(const char *at) {
     if (*at == '{' || *at == '[' || (*at == '.' && scan_starts_name(at + 1))) return true;
     Span word = scan_word_at(at);
     if (!scan_starts_name(at)) return false;
-    if (is_assigned(word) || *scan_after(word) == '(') return true;
+    if (parse_is_assigned(word) || *scan_after(word) == '(') return true;
     const char *next = scan_past_blanks(scan_after(word));
     if (*next == ':') return parse_keyword_meant(word) != NULL;
     if (*next == '{' || *next == '[') return true;
@@ -134,8 +133,9 @@ static LineKind kind_of_heading(const char *at) {
     const char *next = scan_past_blanks(scan_after(word));
     if (*next != ':') {
         if (scan_ends_line(next) && scan_is(word, "advice")) return LINE_ADVICE_HEADING;
-        return scan_starts_name(next) && is_among(word, SCRIPT_KEYWORDS) ? LINE_HEADER
-                                                                         : LINE_STATEMENT;
+        bool lacks_colon = scan_starts_name(next) && is_among(word, SCRIPT_KEYWORDS) &&
+                           scan_ends_line(scan_past_blanks(scan_after(scan_word_at(next))));
+        return lacks_colon ? LINE_HEADER : LINE_STATEMENT;
     }
     if (!is_among(word, COLON_WORDS)) {
         const char *meant = scan_nearest(word, COLON_WORDS);
@@ -150,15 +150,17 @@ static LineKind kind_of_heading(const char *at) {
 /* Advice ends a script. So a line that might be either advice or a mistyped statement is advice
  * only if all the lines after it might be too. */
 static bool only_advice_follows(Parser *parser) {
-    if (parser->not_advice && parser->cursor.at <= parser->not_advice) return false;
+    if (parser->cursor.at < parser->advice_end) return parser->advice_ends_script;
+    if (!could_be_advice(&parser->cursor)) return false;
     Parser ahead = *parser;
     while (could_be_advice(&ahead.cursor)) {
         ahead.cursor.at = ahead.cursor.line_end;
         scan_skip_lines(&ahead);
     }
-    if (!*ahead.cursor.at || kind_of_heading(ahead.cursor.at) == LINE_HEADER) return true;
-    parser->not_advice = ahead.cursor.at;
-    return false;
+    parser->advice_end = ahead.cursor.at;
+    parser->advice_ends_script =
+        !*ahead.cursor.at || kind_of_heading(ahead.cursor.at) == LINE_HEADER;
+    return parser->advice_ends_script;
 }
 
 static LineKind kind_of_bracketed(Parser *parser) {
@@ -196,9 +198,9 @@ static bool is_attribute_word(Span word) {
            scan_nearest(word, (const char *const[]){"mayRepeat", NULL});
 }
 
-static bool condition_is_attribute(const Parser *parser) {
+static bool condition_is_attribute(Parser *parser) {
     const char *rest = after_bracket(parser->cursor.at);
-    if (!rest) return false;
+    if (!rest) return kind_of_bracketed(parser) != LINE_RESPONSE;
     if (!scan_ends_line(rest)) {
         Span word = scan_word_at(rest);
         const char *next = scan_past_blanks(scan_after(word));

@@ -113,7 +113,8 @@ static bool parse_attribute_word(Parser *parser, Preamble *preamble) {
     }
     for (const char *const *side = SIDES; *side; side++)
         if (scan_is(word, *side)) return true;
-    bool means_repeat = scan_is(word, "may") || scan_nearest(word, REPEAT_WORDS);
+    bool means_repeat =
+        scan_is(word, "may") || (strchr("mMrR", *start) && scan_nearest(word, REPEAT_WORDS));
     if (!means_repeat && !preamble->has_art) {
         preamble->has_art = true;
         return true;

@@ -318,7 +318,7 @@ static Stmt *parse_statement(Parser *parser) {
     Span word = scan_word_at(at);
     const char *next = scan_past_blanks(scan_after(word));
     /* A keyword can also name a variable, as in `win += 1`. */
-    bool assigned = *scan_after(word) == '.' || *next == '=' || (*next && next[1] == '=');
+    bool assigned = parse_is_assigned(word);
     for (size_t i = 0; !assigned && i < G_N_ELEMENTS(KEYWORDS); i++) {
         if (!scan_is(word, KEYWORDS[i].word)) continue;
         if (*next == ':' && (KEYWORDS[i].kind == STMT_TEST || KEYWORDS[i].kind == STMT_TRIGGER))

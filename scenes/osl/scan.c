@@ -19,6 +19,7 @@ Parser scan_start(Snippet snippet, Arena *arena, Diagnostics *diagnostics) {
     Parser parser = {.margin = snippet.place.column, .arena = arena, .diagnostics = diagnostics};
     parser.cursor.place = snippet.place;
     parser.text = snippet.text ? snippet.text : "";
+    parser.advice_end = parser.text;
     enter_line(&parser, parser.text, snippet.place.line);
     return parser;
 }
@@ -39,7 +40,7 @@ static bool is_blank(const char *at) {
     return g_unichar_isspace(c) || c == 0x200B || c == 0xFEFF; /* the last two have no width */
 }
 
-const char *scan_past_blanks(const char *at) {
+const char *scan_past_rare_blanks(const char *at) {
     while (is_blank(at)) at = g_utf8_next_char(at);
     return at;
 }
@@ -49,30 +50,15 @@ const char *scan_before_blanks(const char *start, const char *end) {
     return end;
 }
 
-bool scan_starts_name(const char *at) {
-    if (is_ascii(*at)) return g_ascii_isalpha(*at) || *at == '_';
-    return g_unichar_isalpha(g_utf8_get_char(at));
-}
-
 static bool continues_name(const char *at) {
     if (is_ascii(*at)) return g_ascii_isalnum(*at) || *at == '_';
     gunichar c = g_utf8_get_char(at);
     return g_unichar_isalnum(c) || g_unichar_ismark(c);
 }
 
-Span scan_word_at(const char *at) {
-    const char *end = at;
-    while (continues_name(end)) end += is_ascii(*end) ? 1 : g_utf8_next_char(end) - end;
-    return (Span){at, (size_t)(end - at)};
-}
-
-bool scan_is(Span word, const char *keyword) {
-    /* Keywords are letters alone, which differ from their capitals in one bit. */
-    size_t i = 0;
-    for (; i < word.length && keyword[i]; i++)
-        if (((unsigned char)word.start[i] | 0x20U) != ((unsigned char)keyword[i] | 0x20U))
-            return false;
-    return i == word.length && !keyword[i];
+const char *scan_past_rare_letters(const char *at) {
+    while (continues_name(at)) at = g_utf8_next_char(at);
+    return at;
 }
 
 const char *scan_nearest(Span word, const char *const *keywords) {

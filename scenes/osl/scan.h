@@ -34,7 +34,8 @@ typedef struct {
     int32_t closed_line;    /* of the latest } */
     const char *blamed;     /* the line for which an open brace was last reported */
     int forgiven_braces;    /* blocks that were ended early, whose } may yet come */
-    const char *not_advice; /* a line that no earlier run of advice reaches past */
+    const char *advice_end; /* of the latest run of lines that could be advice */
+    bool advice_ends_script;
     const char *line_found; /* where the latest search for a line stopped */
     bool in_snippet;        /* there are only statements: no headers or advice */
 } Parser;
@@ -47,14 +48,40 @@ typedef struct {
 Parser scan_start(Snippet snippet, Arena *arena, Diagnostics *diagnostics);
 Place scan_place(Parser *parser);
 
-/* These look at text and move nothing. */
-const char *scan_past_blanks(const char *at);
-const char *scan_before_blanks(const char *start, const char *end);
+/* These look at text and move nothing. Most of the parser's time goes to the first few, so their
+ * plain ASCII cases are inline. */
+const char *scan_past_rare_blanks(const char *at);
+const char *scan_past_rare_letters(const char *at);
+
+static inline const char *scan_past_blanks(const char *at) {
+    while (*at == ' ') at++;
+    return (*at > ' ' && *at <= '~') || *at == '\n' ? at : scan_past_rare_blanks(at);
+}
+
 /* Letters, digits and underscores; empty if there are none. */
-Span scan_word_at(const char *at);
-bool scan_starts_name(const char *at);
+static inline Span scan_word_at(const char *at) {
+    const char *end = at;
+    while (g_ascii_isalnum(*end) || *end == '_') end++;
+    if ((unsigned char)*end >= 0x80) end = scan_past_rare_letters(end);
+    return (Span){at, (size_t)(end - at)};
+}
+
+static inline bool scan_starts_name(const char *at) {
+    if ((unsigned char)*at < 0x80) return g_ascii_isalpha(*at) || *at == '_';
+    return g_unichar_isalpha(g_utf8_get_char(at));
+}
+
 /* Without case. */
-bool scan_is(Span word, const char *keyword);
+static inline bool scan_is(Span word, const char *keyword) {
+    /* Keywords are letters alone, which differ from their capitals in one bit. */
+    size_t i = 0;
+    for (; i < word.length && keyword[i]; i++)
+        if (((unsigned char)word.start[i] | 0x20U) != ((unsigned char)keyword[i] | 0x20U))
+            return false;
+    return i == word.length && !keyword[i];
+}
+
+const char *scan_before_blanks(const char *start, const char *end);
 const char *scan_nearest(Span word, const char *const *keywords);
 /* The length in bytes of such a mark, straight or curly, or 0. */
 size_t scan_quote_at(const char *at);
