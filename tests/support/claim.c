@@ -155,11 +155,11 @@ static Figure read_figure(Reader *reader) {
     return (Figure){made(reader, json_real(part / whole)), whole, NAN};
 }
 
-/* Numbers are equal to the nine digits that sums of tracked values keep. */
+/* Answers are rounded to nine digits, so eight can be compared. */
 static bool same(const json_t *a, const json_t *b) {
     if (json_is_number(a) && json_is_number(b))
         return fabs(json_number_value(a) - json_number_value(b)) <=
-               1e-9 * (json_is_real(a) || json_is_real(b)) * MAX(1, fabs(json_number_value(b)));
+               1e-8 * (json_is_real(a) || json_is_real(b)) * MAX(1, fabs(json_number_value(b)));
     if (!json_is_array(a) || !json_is_array(b)) return json_equal(a, b);
     for (size_t i = 0; i < json_array_size(a); i++)
         if (!same(json_array_get(a, i), json_array_get(b, i))) return false;

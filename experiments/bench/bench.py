@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""Measures sagasim against its speed and memory targets, and exits 1 if it misses one.
+
+usage: bench.py SAGASIM [WORD...]     Words keep to the benchmarks whose names contain one.
+
+To add a benchmark, write a function that yields a Row for each figure and list it in BENCHMARKS.
+"""
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple, Optional
+
+ROOT = Path(__file__).resolve().parents[2]
+YARDSTICK = ROOT.parent / "shared" / "yardstick"
+YARDSTICK_SEEDS = (1, 2, 3)
+REPEATS = 3
+
+
+class Row(NamedTuple):
+    name: str
+    value: float
+    unit: str
+    most: Optional[float] = None
+    least: Optional[float] = None
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Skip(Exception):
+    """A benchmark cannot run here."""
+
+
+def cost_once(command):
+    began = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    complaints = child.stderr.read().decode()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed:\n{complaints}")
+    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+
+
+def cost(*command):
+    """The median time on the clock and the peak memory of a whole command."""
+    costs = [cost_once([str(word) for word in command]) for _ in range(REPEATS)]
+    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+
+
+def batch_cost(sagasim, game, games, threads, scratch):
+    return cost(sagasim, "run", game, "-n", games, "--threads", threads, "-o", scratch / "results.h5")
+
+
+def yardstick_tool(name):
+    if not (YARDSTICK / name).exists():
+        raise Skip("../shared/yardstick is not here")
+    return [sys.executable, YARDSTICK / name]
+
+
+def twin(sagasim, _scratch):
+    for seed in YARDSTICK_SEEDS:
+        command = yardstick_tool("measure.py") + [sagasim, "--seed", str(seed)]
+        said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
+        verdict = re.search(r"(\d+) answers differ; ([\d.]+) times", said)
+        if not verdict:
+            sys.exit(f"measure.py gave no verdict:\n{said}")
+        yield Row(f"Yardstick {seed}: CPU time against the C twin", float(verdict[2]), "times", most=1.5)
+        yield Row(f"Yardstick {seed}: answers unlike the twin's", int(verdict[1]), "", most=0)
+
+
+def threads(sagasim, scratch):
+    games = 200_000
+    subprocess.run(yardstick_tool("make.py") + [scratch], check=True)
+    one, two = (batch_cost(sagasim, scratch / "game", games, count, scratch) for count in (1, 2))
+    yield Row("Yardstick 1: one thread", games / one.seconds, "games/s")
+    yield Row("Yardstick 1: two threads against one", one.seconds / two.seconds, "times", least=1.8)
+    yield Row("Yardstick 1: peak memory on two threads", two.megabytes, "MB", most=200)
+
+
+def ashvale(sagasim, scratch):
+    games = 20_000
+    for count, name in ((1, "one thread"), (2, "two threads")):
+        spent = batch_cost(sagasim, ROOT / "scenes/games/ashvale", games, count, scratch)
+        yield Row(f"Ashvale: {name}", games / spent.seconds, "games/s")
+
+
+BENCHMARKS = [twin, threads, ashvale]
+
+
+def print_row(row):
+    """Returns whether the row missed its target."""
+    target, missed = "", False
+    if row.most is not None:
+        target, missed = f"at most {row.most}", row.value > row.most
+    if row.least is not None:
+        target, missed = f"at least {row.least}", row.value < row.least
+    value = f"{row.value:.2f}" if row.unit == "times" else f"{row.value:,.0f}"
+    verdict = "MISSED" if missed else "met" if target else ""
+    print(f"{row.name:44} {value:>9} {row.unit:8} {target:13} {verdict}".rstrip(), flush=True)
+    return missed
+
+
+def main():
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    sagasim, words = Path(sys.argv[1]).resolve(), sys.argv[2:]
+    chosen = [b for b in BENCHMARKS if not words or any(word in b.__name__ for word in words)]
+    if not chosen:
+        sys.exit("The benchmarks are: " + ", ".join(b.__name__ for b in BENCHMARKS))
+    print(f"Medians of {REPEATS} runs, on {os.cpu_count()} processors. Keep the machine otherwise idle.")
+    missed = 0
+    for benchmark in chosen:
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                missed += sum(print_row(row) for row in benchmark(sagasim, Path(scratch)))
+            except Skip as reason:
+                print(f"Skipped {benchmark.__name__}: {reason}")
+    sys.exit(1 if missed else 0)
+
+
+if __name__ == "__main__":
+    main()

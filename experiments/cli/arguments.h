@@ -1,0 +1,53 @@
+/* Reads a command's arguments, by the table of flags that also gives its help. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    TAKES_NOTHING,
+    TAKES_TEXT,   /* UTF-8 */
+    TAKES_PATH,   /* any bytes */
+    TAKES_NUMBER, /* a whole one: 20000, 20_000, 20,000 or 2e4 */
+    TAKES_WORD,   /* one of `words`, read as its index */
+} Takes;
+
+typedef struct {
+    const char *name;  /* without its dashes */
+    const char *value; /* as help writes it: "FILE" */
+    const char *help;
+    Takes takes;
+    char letter;
+    uint64_t least, most;
+    uint64_t usual; /* a number when the flag is not given. Help states it unless it is 0 */
+    const char *const *words;
+} Flag;
+
+typedef struct {
+    GPtrArray *operands; /* what is not a flag, in order */
+    GArray *given;
+} Arguments;
+
+/* `words` and `flags` end with NULL, and must outlive the result. */
+Arguments *arguments_read(char *const *words, const Flag *const *flags, GError **error);
+void arguments_free(Arguments *arguments);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
+
+/* NULL past the last. */
+const char *arguments_operand(const Arguments *arguments, unsigned index);
+bool arguments_have(const Arguments *arguments, const Flag *flag);
+
+/* Of a flag that is given more than once, these two take the last. */
+const char *arguments_text(const Arguments *arguments, const Flag *flag);
+uint64_t arguments_number(const Arguments *arguments, const Flag *flag);
+/* Adds a copy of each. */
+void arguments_collect(const Arguments *arguments, const Flag *flag, GPtrArray *texts);
+
+/* Fails if both are given. */
+bool arguments_exclude(const Arguments *arguments, const Flag *one, const Flag *other,
+                       GError **error);
+
+/* The index of a word in a NULL-terminated list, in any case; or -1, with a suggestion or the list.
+ * `what` is a noun, such as "topic". */
+int word_among(const char *word, const char *const *words, const char *what, GError **error);

@@ -1,0 +1,73 @@
+/* `check`: compiles a game and reports every error and warning. */
+#include "analysis/wording.h"
+#include "experiments/cli/command.h"
+#include "experiments/content.h"
+#include "scenes/gather.h"
+
+#include <limits.h>
+
+static json_t *diagnostics_to_json(const Diagnostics *diagnostics, const Sources *sources,
+                                   bool errors) {
+    json_t *list = json_array();
+    for (guint i = 0; i < diagnostics->list->len; i++) {
+        const Diagnostic *one = &g_array_index(diagnostics->list, Diagnostic, i);
+        if (one->is_error != errors) continue;
+        const char *file = one->place.file < 0 ? "" : sources_at(sources, one->place.file)->path;
+        json_array_append_new(list,
+                              json_pack("{so si si so so}", "file", json_from_bytes(file), "line",
+                                        one->place.line, "column", one->place.column, "message",
+                                        json_from_bytes(one->message), "hint",
+                                        one->hint ? json_from_bytes(one->hint) : json_null()));
+    }
+    return list;
+}
+
+/* Those that the designer wrote, and that have all of these flags. */
+static int count_own(const Catalog *catalog, ItemKind kind, int32_t flags) {
+    int count = 0;
+    for (int32_t i = 0; i < catalog_count(catalog, kind); i++)
+        count += (catalog_item(catalog, kind, i)->flags & (flags | ITEM_BUILT_IN)) == flags;
+    return count;
+}
+
+static void print_verdict(const Catalog *catalog, int warnings) {
+    int scripts = count_own(catalog, ITEM_SCENE, 0);
+    int responses = count_own(catalog, ITEM_RESPONSE, 0);
+    print_safely(stdout, "%d script%s (%d in the deck) and %d response%s. A game lasts %s.",
+                 scripts, plural(scripts), count_own(catalog, ITEM_SCENE, ITEM_IN_DECK), responses,
+                 plural(responses), catalog->length);
+    if (warnings)
+        printf("No errors, %d warning%s.\n", warnings, plural(warnings));
+    else
+        puts("No errors or warnings.");
+}
+
+static bool check(const Arguments *arguments, GError **error) {
+    g_autoptr(Options) options = flags_options(arguments);
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
+    /* Narrating compiles the text as well. */
+    g_autoptr(Program) program = compile_game(sources, options, FOR_NARRATING, diagnostics);
+
+    if (arguments_have(arguments, &FLAG_JSON)) {
+        diagnostics_sort(diagnostics);
+        print_answer(json_pack("{so so}", "errors", diagnostics_to_json(diagnostics, sources, true),
+                               "warnings", diagnostics_to_json(diagnostics, sources, false)));
+    } else {
+        diagnostics_print(diagnostics, sources, INT_MAX, stderr);
+        if (program) print_verdict(program->catalog, diagnostics->warnings);
+    }
+    return content_is_sound(diagnostics, error);
+}
+
+const Command COMMAND_CHECK = {
+    .name = "check",
+    .operands = {"GAME"},
+    .summary = "Report errors and likely mistakes",
+    .about = "Reads a game without playing it, and reports each error and likely mistake with\n"
+             "its place. Errors give exit status 2; warnings alone give 0.\n" ABOUT_GAME,
+    .examples = "  sagasim check ferry\n"
+                "  sagasim check ferry --strict --json\n",
+    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_JSON, NULL},
+    .run = check,
+};

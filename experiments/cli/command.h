@@ -1,0 +1,24 @@
+/* What a command is. Each has a file of its own, a name here, and a row in main.c. */
+#pragma once
+
+#include "experiments/cli/flags.h"
+#include "experiments/cli/terminal.h"
+#include "experiments/failure.h"
+
+enum { MOST_OPERANDS = 2 };
+
+typedef struct {
+    const char *name;
+    const char *operands[MOST_OPERANDS]; /* as help writes them; in brackets if optional */
+    const char *summary;                 /* one line */
+    const char *about;
+    const char *examples;
+    const Flag *const *flags;
+    /* False with no error means that the command was done and its answer was no: exit status 1. */
+    bool (*run)(const Arguments *arguments, GError **error);
+} Command;
+
+extern const Command COMMAND_INIT, COMMAND_CHECK, COMMAND_RUN, COMMAND_SHOW, COMMAND_PLOT,
+    COMMAND_REPLAY, COMMAND_PLAY;
+
+#define ABOUT_GAME "GAME is a folder of scripts, its game.yaml, or one script.\n"

@@ -1,0 +1,80 @@
+#include "experiments/cli/flags.h"
+
+#include "analysis/show.h"
+#include "model/limits.h"
+
+enum {
+    MOST_THREADS = 1024, /* each holds a tally of its own */
+    MOST_REPLAYS = 1000000,
+};
+
+const Flag FLAG_SET = {"set", "K=V", "Change a param, starting value or manifest key; repeatable",
+                       .takes = TAKES_TEXT};
+const Flag FLAG_TRACK = {"track", "EXPR", "Record this expression too; repeatable",
+                         .takes = TAKES_TEXT};
+const Flag FLAG_TURNS = {"turns",
+                         "N",
+                         "End each game after N turns, whatever its calendar says",
+                         .takes = TAKES_NUMBER,
+                         .least = 1,
+                         .most = LIMIT_TURNS};
+const Flag FLAG_START = {"start", "SCENE", "Make this the only scene in the deck",
+                         .takes = TAKES_TEXT};
+const Flag FLAG_STRICT = {"strict", NULL, "Make an error of any assumption that is left out",
+                          .takes = TAKES_NOTHING};
+
+const Flag FLAG_SEED = {"seed", "S", "The same seed gives the same games (default 1)",
+                        .takes = TAKES_NUMBER, .most = UINT64_MAX};
+const Flag FLAG_MAX_CHOICES = {"max-choices", "N", "Stop a game after N choices (default 10000)",
+                               .takes = TAKES_NUMBER, .most = INT32_MAX};
+const Flag FLAG_ENGINE = {"engine", "NAME", "fast (default); or plain or scan, to check it",
+                          .takes = TAKES_WORD, .words = ENGINE_NAMES};
+
+const Flag FLAG_GAMES = {"games",
+                         "N",
+                         "Games to play, such as 500 or 1e6 (default 10000)",
+                         .takes = TAKES_NUMBER,
+                         .letter = 'n',
+                         .least = 1,
+                         .most = LIMIT_GAMES};
+const Flag FLAG_THREADS = {"threads",
+                           "N",
+                           "Changes only the speed (default: every processor)",
+                           .takes = TAKES_NUMBER,
+                           .least = 1,
+                           .most = MOST_THREADS};
+const Flag FLAG_CHOOSER = {"chooser", "NAME", "Who picks the responses: random (default) or first",
+                           .takes = TAKES_TEXT};
+
+const Flag FLAG_GAME = {"game", "I", "Which of the seed's games, counting from 0 (default 0)",
+                        .takes = TAKES_NUMBER, .most = LIMIT_GAMES - 1};
+const Flag FLAG_REPLAYS = {"replays",
+                           "K",
+                           "Give the odds of missing a scene in K games",
+                           .takes = TAKES_NUMBER,
+                           .least = 1,
+                           .most = MOST_REPLAYS,
+                           .usual = DEFAULT_REPLAYS};
+const Flag FLAG_JSON = {"json", NULL, "Answer in JSON", .takes = TAKES_NOTHING};
+const Flag FLAG_CSV = {"csv", NULL, "Answer in CSV, for a spreadsheet", .takes = TAKES_NOTHING};
+
+Options *flags_options(const Arguments *arguments) {
+    Options *options = options_new();
+    if (arguments_have(arguments, &FLAG_GAMES))
+        options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
+    if (arguments_have(arguments, &FLAG_SEED))
+        options->seed = arguments_number(arguments, &FLAG_SEED);
+    if (arguments_have(arguments, &FLAG_MAX_CHOICES))
+        options->max_choices = (int32_t)arguments_number(arguments, &FLAG_MAX_CHOICES);
+    if (arguments_have(arguments, &FLAG_CHOOSER)) {
+        g_free(options->chooser);
+        options->chooser = g_strdup(arguments_text(arguments, &FLAG_CHOOSER));
+    }
+    arguments_collect(arguments, &FLAG_SET, options->set);
+    arguments_collect(arguments, &FLAG_TRACK, options->track);
+    options->turns = (int32_t)arguments_number(arguments, &FLAG_TURNS);
+    options->start = g_strdup(arguments_text(arguments, &FLAG_START));
+    options->strict = arguments_have(arguments, &FLAG_STRICT);
+    options->engine = (Engine)arguments_number(arguments, &FLAG_ENGINE);
+    return options;
+}

@@ -1,0 +1,108 @@
+/* Finds the command, runs it, and turns what came of it into the exit status. */
+#include "experiments/cli/help.h"
+#include "experiments/interrupt.h"
+#include "model/diagnostics.h"
+#include "model/version.h"
+
+#include <errno.h>
+#include <signal.h>
+
+enum { STATUS_DONE, STATUS_NO, STATUS_INPUT, STATUS_SYSTEM };
+
+static const Command *const COMMANDS[] = {
+    &COMMAND_INIT, &COMMAND_CHECK,  &COMMAND_RUN,  &COMMAND_SHOW,
+    &COMMAND_PLOT, &COMMAND_REPLAY, &COMMAND_PLAY, NULL,
+};
+
+static const Command *find_command(const char *name, GError **error) {
+    const char *names[G_N_ELEMENTS(COMMANDS)] = {NULL};
+    for (int i = 0; COMMANDS[i]; i++) names[i] = COMMANDS[i]->name;
+    int index = word_among(name, names, "command", error);
+    return index < 0 ? NULL : COMMANDS[index];
+}
+
+static bool is_help_flag(const char *word) {
+    return g_str_equal(word, "--help") || g_str_equal(word, "-h");
+}
+
+static bool asks_for_help(char *const *words) {
+    for (; *words && !g_str_equal(*words, "--"); words++)
+        if (is_help_flag(*words)) return true;
+    return false;
+}
+
+static bool check_operands(const Command *command, const Arguments *arguments, GError **error) {
+    for (unsigned i = 0;; i++) {
+        const char *wanted = i < MOST_OPERANDS ? command->operands[i] : NULL;
+        const char *given = arguments_operand(arguments, i);
+        if (!wanted) return !given || fail_input(error, "did not expect \"%s\"", given);
+        if (wanted[0] != '[' && (!given || !*given))
+            return fail_input(error, "%s is missing", wanted);
+    }
+}
+
+/* A usage mistake sets `*misused`. */
+static bool run_command(const Command *command, char *const *words, const Command **misused,
+                        GError **error) {
+    if (asks_for_help(words)) {
+        help_command(command);
+        return true;
+    }
+    g_autoptr(Arguments) arguments = arguments_read(words, command->flags, error);
+    if (arguments && check_operands(command, arguments, error))
+        return command->run(arguments, error);
+    *misused = command;
+    return false;
+}
+
+static bool give_help(const char *name, GError **error) {
+    if (!name || is_help_flag(name) || g_str_equal(name, "help")) {
+        help_overview(COMMANDS, stdout);
+        return true;
+    }
+    const Command *command = find_command(name, error);
+    if (command) help_command(command);
+    return command;
+}
+
+static bool obey(char *const *words, const Command **misused, GError **error) {
+    if (g_str_equal(words[0], "help") || is_help_flag(words[0])) return give_help(words[1], error);
+    if (g_str_equal(words[0], "--version") || g_str_equal(words[0], "version")) {
+        puts("sagasim " SAGASIM_VERSION);
+        return true;
+    }
+    const Command *command = find_command(words[0], error);
+    return command && run_command(command, words + 1, misused, error);
+}
+
+static int report(const GError *error, const Command *misused) {
+    print_safely(stderr, "sagasim: %s", error->message);
+    if (misused) {
+        g_autofree char *synopsis = help_synopsis(misused);
+        fprintf(stderr, "Usage: sagasim %s. See `sagasim help %s`.\n", synopsis, misused->name);
+    }
+    return g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT) ? STATUS_INPUT : STATUS_SYSTEM;
+}
+
+int main(int count, char **words) {
+    if (count < 2) {
+        help_overview(COMMANDS, stderr);
+        return STATUS_INPUT;
+    }
+    /* A closed pipe or a limit on file size is then a failed write, which we can clear up after. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    g_autoptr(GError) error = NULL;
+    const Command *misused = NULL;
+    int status = obey(words + 1, &misused, &error) ? STATUS_DONE : STATUS_NO;
+    int cause = fflush(stdout) == 0 ? 0 : errno;
+    if (error) status = report(error, misused);
+    if (ferror(stdout)) {
+        fprintf(stderr, "sagasim: cannot write to standard output%s%s\n", cause ? ": " : "",
+                cause ? g_strerror(cause) : "");
+        status = STATUS_SYSTEM;
+    }
+    interrupt_pass_on();
+    return status;
+}

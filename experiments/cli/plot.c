@@ -1,0 +1,48 @@
+/* `plot`: draws pictures from a results file. */
+#include "analysis/plots.h"
+#include "experiments/cli/command.h"
+#include "experiments/cli/stored.h"
+#include "experiments/content.h"
+
+static const Flag FLAG_OUTPUT = {"output", "DIR",
+                                 "Where pictures go (default: the file's name-plots)",
+                                 .takes = TAKES_PATH, .letter = 'o'};
+
+static char *output_folder(const Arguments *arguments) {
+    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
+    if (given) return g_strdup(given);
+    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
+    return g_strconcat(stem, "-plots", NULL);
+}
+
+static bool plot(const Arguments *arguments, GError **error) {
+    g_autoptr(Results) results = stored_results(arguments_operand(arguments, 0), error);
+    if (!results) return false;
+    g_autofree char *folder = output_folder(arguments);
+    int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
+    g_autoptr(GPtrArray) paths = plots_write(results, folder, replays, error);
+    if (!paths) return false;
+
+    if (arguments_have(arguments, &FLAG_JSON)) {
+        json_t *files = json_array();
+        for (guint i = 0; i < paths->len; i++)
+            json_array_append_new(files, json_from_bytes(paths->pdata[i]));
+        print_answer(json_pack("{so}", "files", files));
+    } else {
+        for (guint i = 0; i < paths->len; i++) print_safely(stdout, "%s", (char *)paths->pdata[i]);
+    }
+    return true;
+}
+
+const Command COMMAND_PLOT = {
+    .name = "plot",
+    .operands = {"FILE"},
+    .summary = "Draw pictures from saved results",
+    .about = "Draws scene exposure, the odds of never seeing scenes, the economy and outcomes\n"
+             "from the results file FILE, as PNG and SVG, and lists the pictures.\n"
+             "This is the only command that needs gnuplot.\n",
+    .examples = "  sagasim plot ferry.h5\n"
+                "  sagasim plot ferry.h5 -o pictures\n",
+    .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+    .run = plot,
+};

@@ -1,0 +1,138 @@
+/* `replay`: tells one game of a batch, from its results file or from the game itself. */
+#include "experiments/cli/chronicle.h"
+#include "experiments/cli/command.h"
+#include "experiments/cli/stored.h"
+#include "experiments/cli/transcript.h"
+#include "experiments/record.h"
+#include "model/version.h"
+
+static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",
+                                .takes = TAKES_TEXT};
+static const Flag FLAG_SOURCES = {
+    "sources", "GAME", "The scripts, for results made with --no-sources", .takes = TAKES_PATH};
+
+static void tell(const Arguments *arguments, const Content *content, int64_t number) {
+    if (arguments_have(arguments, &FLAG_JSON))
+        print_answer(chronicle_of(content, number));
+    else
+        transcript_print(content, number, NULL);
+}
+
+static bool find_first_to_see(const Results *results, const char *name, int64_t *number,
+                              GError **error) {
+    int32_t index = content_find_scene(results->catalog, name, error);
+    if (index < 0) return false;
+    const Item *scene = catalog_item(results->catalog, ITEM_SCENE, index);
+    *number = results->tally->first_game[scene->counter + SCENE_RUNS];
+    return *number != NO_GAME || fail_input(error, "none of the %" G_GUINT64_FORMAT " games saw %s",
+                                            tally_games(results->tally), scene->id);
+}
+
+/* From a results file */
+
+/* Tracking is the one option that cannot make it another game. */
+static bool keeps_stored_options(const Arguments *arguments, GError **error) {
+    for (const Flag *const *flag = (const Flag *const[]){BATCH_FLAGS, NULL}; *flag; flag++)
+        if (*flag != &FLAG_TRACK && arguments_have(arguments, *flag))
+            return fail_input(error,
+                              "results replay with the options that made them; to use --%s, give "
+                              "the game instead of the results",
+                              (*flag)->name);
+    return true;
+}
+
+static bool find_number(const Arguments *arguments, const Results *results, int64_t *number,
+                        GError **error) {
+    const char *scene = arguments_text(arguments, &FLAG_SCENE);
+    if (scene) return find_first_to_see(results, scene, number, error);
+    *number = (int64_t)arguments_number(arguments, &FLAG_GAME);
+    int64_t games = (int64_t)tally_games(results->tally);
+    return *number < games || fail_input(error,
+                                         "there is no game %" G_GINT64_FORMAT
+                                         "; this batch's games are 0 to %" G_GINT64_FORMAT,
+                                         *number, games - 1);
+}
+
+static Content *stored_content(const Arguments *arguments, Results *results, GError **error) {
+    const char *path = arguments_text(arguments, &FLAG_SOURCES);
+    if (!path && results->sources)
+        return content_restore(g_steal_pointer(&results->sources), results->options, FOR_NARRATING,
+                               error);
+    if (!path) {
+        fail_input(error, "these results were made with --no-sources; add --sources GAME");
+        return NULL;
+    }
+    g_autoptr(Content) content =
+        content_load(path, results->options, FOR_NARRATING, WITHOUT_WARNINGS, error);
+    if (!content) return NULL;
+    g_autofree char *digest = sources_digest(content->sources);
+    if (g_str_equal(digest, results->content_digest)) return g_steal_pointer(&content);
+    fail_input(error, "%s is not the content that made these results, or has changed since", path);
+    return NULL;
+}
+
+static bool replay_results(const Arguments *arguments, const char *path, GError **error) {
+    g_autoptr(Results) results = stored_results(path, error);
+    if (!results || !keeps_stored_options(arguments, error)) return false;
+    if (!g_str_equal(results->random_scheme, RANDOM_SCHEME))
+        return fail_input(
+            error,
+            "%s was played with the random scheme \"%s\", and this sagasim has \"%s\", "
+            "so it would tell another game; use the version that made it",
+            path, results->random_scheme, RANDOM_SCHEME);
+    int64_t number = 0;
+    if (!find_number(arguments, results, &number, error)) return false;
+    arguments_collect(arguments, &FLAG_TRACK, results->options->track);
+    g_autoptr(Content) content = stored_content(arguments, results, error);
+    if (content) tell(arguments, content, number);
+    return content;
+}
+
+/* From a game */
+
+static bool search_batch(const Arguments *arguments, const char *path, const Options *options,
+                         int64_t *number, GError **error) {
+    const char *scene = arguments_text(arguments, &FLAG_SCENE);
+    g_autoptr(Content) content = content_load(path, options, FOR_COUNTING, WITHOUT_WARNINGS, error);
+    if (!content || content_find_scene(content->program->catalog, scene, error) < 0) return false;
+    Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS)};
+    g_autoptr(Record) record = record_batch(content, recording, error);
+    return record && find_first_to_see(&record->results, scene, number, error);
+}
+
+static bool replay_game(const Arguments *arguments, const char *path, GError **error) {
+    if (arguments_have(arguments, &FLAG_SOURCES))
+        return fail_input(error, "--sources goes with a results file, and %s is a game", path);
+    g_autoptr(Options) options = flags_options(arguments);
+    g_autoptr(Content) content = content_load(path, options, FOR_NARRATING, WITH_WARNINGS, error);
+    if (!content) return false;
+    int64_t number = (int64_t)arguments_number(arguments, &FLAG_GAME);
+    if (arguments_have(arguments, &FLAG_SCENE) &&
+        !search_batch(arguments, path, options, &number, error))
+        return false;
+    tell(arguments, content, number);
+    return true;
+}
+
+static bool replay(const Arguments *arguments, GError **error) {
+    const char *path = arguments_operand(arguments, 0);
+    if (!arguments_exclude(arguments, &FLAG_GAME, &FLAG_SCENE, error)) return false;
+    return content_is_at(path) ? replay_game(arguments, path, error)
+                               : replay_results(arguments, path, error);
+}
+
+const Command COMMAND_REPLAY = {
+    .name = "replay",
+    .operands = {"FILE|GAME"},
+    .summary = "Tell the saga of one game from a batch",
+    .about = "Tells one game of a batch: its text, choices, tests, tracked values and outcome.\n"
+             "A results FILE holds its scripts and options, so it replays as it was played even\n"
+             "after the game has changed; only --track can be added. A GAME is played as it is\n"
+             "now, with the flags of `run`.\n",
+    .examples = "  sagasim replay ferry.h5 --game 17\n"
+                "  sagasim replay ferry.h5 --scene scene_5Queen --track fare\n"
+                "  sagasim replay ferry --seed 4 --json\n",
+    .flags = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_SOURCES, &FLAG_JSON, BATCH_FLAGS,
+                                   NULL},
+    .run = replay,
+};

@@ -1,0 +1,55 @@
+/* `show`: prints tables from a results file. */
+#include "analysis/show.h"
+#include "experiments/cli/command.h"
+#include "experiments/cli/stored.h"
+
+static const Flag FLAG_SORT = {
+    "sort", "COLUMN", "Order a topic's rows; -COLUMN puts the most first", .takes = TAKES_TEXT};
+static const Flag FLAG_LIMIT = {
+    "limit",          "N", "Give only a topic's first N rows", .takes = TAKES_NUMBER, .least = 1,
+    .most = INT32_MAX};
+static const Flag FLAG_ALL = {"all", NULL, "Also list scripts that players do not meet as scenes",
+                              .takes = TAKES_NOTHING};
+
+static bool show(const Arguments *arguments, GError **error) {
+    const char *path = arguments_operand(arguments, 0), *name = arguments_operand(arguments, 1);
+    int topic = name ? word_among(name, TOPIC_NAMES, "topic", error) : TOPIC_SUMMARY;
+    if (topic < 0 || !arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
+    if (topic == TOPIC_SUMMARY &&
+        (arguments_have(arguments, &FLAG_SORT) || arguments_have(arguments, &FLAG_LIMIT)))
+        return fail_input(error, "--sort and --limit need a topic, such as scenes");
+    g_autoptr(Results) results = stored_results(path, error);
+    if (!results) return false;
+
+    ShowOptions options = {.topic = (Topic)topic,
+                           .format = arguments_have(arguments, &FLAG_JSON)  ? FORMAT_JSON
+                                     : arguments_have(arguments, &FLAG_CSV) ? FORMAT_CSV
+                                                                            : FORMAT_TEXT,
+                           .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
+                           .path = path,
+                           .width = terminal_width(),
+                           .sort = arguments_text(arguments, &FLAG_SORT),
+                           .limit = (int)arguments_number(arguments, &FLAG_LIMIT),
+                           .all = arguments_have(arguments, &FLAG_ALL)};
+    return show_results(results, &options, stdout, error);
+}
+
+const Command COMMAND_SHOW = {
+    .name = "show",
+    .operands = {"FILE", "[TOPIC]"},
+    .summary = "Print tables from saved results",
+    .about = "Prints what the batch in the results file FILE came to. TOPIC is one of:\n"
+             "  summary      What `run` printed; with --json, every topic (the default)\n"
+             "  scenes       The odds of seeing each scene, and of never seeing it\n"
+             "  responses    How often each response was offered and chosen\n"
+             "  tests        How often each test was won\n"
+             "  economy      The tracked values over time\n"
+             "  outcomes     How games ended, faults included\n"
+             "  assumptions  What was assumed, and how often it was read\n",
+    .examples = "  sagasim show ferry.h5 scenes --replays 3\n"
+                "  sagasim show ferry.h5 scenes --sort -runs --limit 5\n"
+                "  sagasim show ferry.h5 economy --csv > economy.csv\n",
+    .flags = (const Flag *const[]){&FLAG_REPLAYS, &FLAG_SORT, &FLAG_LIMIT, &FLAG_ALL, &FLAG_JSON,
+                                   &FLAG_CSV, NULL},
+    .run = show,
+};

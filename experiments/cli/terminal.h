@@ -1,0 +1,21 @@
+/* Printing for people: users' text made safe, lines fitted to the window, commands to paste. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdio.h>
+
+/* Of standard output, in columns; 0 if it is not a terminal. */
+int terminal_width(void);
+
+/* One line, which cannot send control codes whatever is in the arguments. */
+void print_safely(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same to standard output, folded if that is a terminal. Later lines hang under the text. */
+void print_folded(const char *lead, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* As JSON, with every digit that a game's own values have. Takes the reference. */
+void print_answer(json_t *answer);
+/* For a path, which need not be UTF-8 as JSON's strings must. */
+json_t *json_from_bytes(const char *text);
+
+/* Quoted, if a shell would need it. The caller frees it. */
+char *shell_word(const char *word);

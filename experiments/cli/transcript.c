@@ -1,0 +1,147 @@
+#include "experiments/cli/transcript.h"
+
+#include "analysis/wording.h"
+#include "experiments/cli/terminal.h"
+
+#include <math.h>
+
+typedef struct {
+    const Catalog *catalog;
+    Player player;
+    char *when;    /* "Year 3, Earth" */
+    char *heading; /* of a hidden script, held back until it says or asks something */
+    bool sampled;  /* the tracked values have been printed since the latest turn began */
+} Transcript;
+
+static void set_text(char **place, char *text) {
+    g_free(*place);
+    *place = text;
+}
+
+static void append_number(GString *text, double value) {
+    if (isnan(value))
+        g_string_append(text, "(no number)");
+    else if (fabs(value) >= 1000 && fabs(value) < 1e15)
+        g_string_append_printf(text, "%.0f", value);
+    else
+        g_string_append_printf(text, "%.4g", value + 0.0); /* the sum is never -0 */
+}
+
+static void print_values(const Catalog *catalog, const char *when, const double *values) {
+    if (catalog->tracked->len == 0) return;
+    g_autoptr(GString) line = g_string_new(when);
+    for (guint i = 0; i < catalog->tracked->len; i++) {
+        g_string_append_printf(line, "%s %s = ", i ? "," : ":", (char *)catalog->tracked->pdata[i]);
+        append_number(line, values[i]);
+    }
+    putchar('\n');
+    print_folded("-- ", "%s", line->str);
+}
+
+static void print_sample(Transcript *transcript, const Told *told) {
+    const Catalog *catalog = transcript->catalog;
+    if (told->item >= catalog->point_count) return;
+    int32_t passed = told->item * catalog->point_stride;
+    g_autofree char *when =
+        passed == 0 ? g_strdup("At the start")
+                    : g_strdup_printf("After %d %s%s", passed, catalog->point_unit, plural(passed));
+    print_values(catalog, when, told->values);
+    transcript->sampled = true;
+}
+
+static void print_heading(Transcript *transcript) {
+    if (!transcript->heading) return;
+    putchar('\n');
+    print_safely(stdout, "%s", transcript->heading);
+    set_text(&transcript->heading, NULL);
+}
+
+static void begin_turn(Transcript *transcript, const Told *told) {
+    transcript->sampled = false;
+    set_text(&transcript->when, *told->text ? g_strdup_printf("Year %d, %s", told->year, told->text)
+                                            : g_strdup_printf("Turn %d", told->turn));
+}
+
+static void begin_scene(Transcript *transcript, const Told *told) {
+    const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
+    set_text(&transcript->heading, g_strdup_printf("%s: %s", transcript->when, scene->id));
+    if (!(scene->flags & ITEM_HIDDEN)) print_heading(transcript);
+}
+
+static void print_test(const Transcript *transcript, const Told *told) {
+    if (transcript->heading) return;
+    g_autoptr(GString) margin = g_string_new("");
+    append_number(margin, fabs(told->values[0]));
+    print_folded("  ", "(%s: %s by %s)",
+                 catalog_item(transcript->catalog, ITEM_TEST, told->item)->text,
+                 told->values[0] >= 0 ? "won" : "lost", margin->str);
+}
+
+static void say(Transcript *transcript, const char *before, const char *text, const char *after) {
+    print_heading(transcript);
+    print_folded("  ", "%s%s%s", before, text, after);
+}
+
+static void tell(void *context, const Told *told) {
+    Transcript *transcript = context;
+    switch (told->kind) {
+    case TOLD_TURN: begin_turn(transcript, told); break;
+    case TOLD_SCENE: begin_scene(transcript, told); break;
+    case TOLD_TEXT:
+    case TOLD_PROMPT: say(transcript, "", told->text, ""); break;
+    case TOLD_SAGA: say(transcript, "Saga: ", told->text, ""); break;
+    case TOLD_SPEAKER: say(transcript, "", told->text, " speaks:"); break;
+    case TOLD_MUSIC:
+        if (!transcript->heading) say(transcript, "(Music: ", told->text, ")");
+        break;
+    case TOLD_TEST: print_test(transcript, told); break;
+    case TOLD_SAMPLE: print_sample(transcript, told); break;
+    }
+}
+
+static int32_t decide(void *context, const ToldMenu *menu) {
+    Transcript *transcript = context;
+    print_heading(transcript);
+    if (ferror(stdout)) return -1;
+    int32_t pick = transcript->player ? transcript->player(menu) : menu->pick;
+    if (pick >= 0) print_folded("  > ", "%s", menu->offers[pick].label);
+    return pick;
+}
+
+static char *describe_outcome(const SagaEnd *end) {
+    if (end->kind == OUTCOME_TIME) return g_strdup("Time ran out");
+    if (end->kind == OUTCOME_ENDING) return g_strdup_printf("Ending: %s", end->name);
+    GString *text = g_string_new(end->kind == OUTCOME_FAULT ? "Fault: " : "Limit: ");
+    g_string_append(text, end->name);
+    if (end->scene && *end->scene) g_string_append_printf(text, ", in %s", end->scene);
+    if (end->line > 0) g_string_append_printf(text, " at %s:%d", end->file, end->line);
+    return g_string_free(text, FALSE);
+}
+
+static void print_end(const Transcript *transcript, const SagaEnd *end) {
+    if (end->abandoned) {
+        puts("\nThe game was left unfinished.");
+        return;
+    }
+    if (!transcript->sampled) print_values(transcript->catalog, "At the end", end->finals);
+    g_autofree char *outcome = describe_outcome(end);
+    putchar('\n');
+    print_safely(stdout, "%s (after %d turn%s and %d choice%s)", outcome, end->turns,
+                 plural(end->turns), end->choices, plural(end->choices));
+}
+
+void transcript_print(const Content *content, int64_t number, Player player) {
+    const Catalog *catalog = content->program->catalog;
+    print_safely(stdout, "%s%sgame %" G_GINT64_FORMAT " of seed %" G_GUINT64_FORMAT "%s%s",
+                 catalog->name, *catalog->name ? ": " : "", number, content->options->seed,
+                 player ? "" : ", chooser ", player ? "" : content->options->chooser);
+
+    Transcript transcript = {catalog, player, g_strdup("Start"), NULL, false};
+    Listener listener = {tell, decide, &transcript};
+    SagaEnd end =
+        saga_play(content->program, content->options, content->chooser, number, &listener);
+    print_end(&transcript, &end);
+    g_free(end.finals);
+    g_free(transcript.when);
+    g_free(transcript.heading);
+}

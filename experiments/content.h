@@ -1,0 +1,33 @@
+/* The content of a game, made ready to play: read, compiled, and given its chooser. */
+#pragma once
+
+#include "scenes/compile.h"
+#include "sim/chooser.h"
+
+typedef struct {
+    const Options *options; /* borrowed */
+    Sources *sources;
+    Program *program;
+    Chooser *chooser;
+} Content;
+
+typedef enum { WITH_WARNINGS, WITHOUT_WARNINGS } Warnings;
+
+/* From a folder, its manifest or one script. Mistakes in it are printed to standard error. */
+Content *content_load(const char *path, const Options *options, Purpose purpose, Warnings warnings,
+                      GError **error);
+/* From the sources that results hold, which it takes. Their warnings have been given before. */
+Content *content_restore(Sources *sources, const Options *options, Purpose purpose, GError **error);
+void content_free(Content *content);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Content, content_free)
+
+/* Fails, saying how many, if there are errors. */
+bool content_is_sound(const Diagnostics *diagnostics, GError **error);
+
+/* For a command that takes either a game or a results file. */
+bool content_is_at(const char *path);
+/* "ashvale" for games/ashvale, games/ashvale/game.yaml or ashvale.osl. The caller frees it. */
+char *content_stem(const char *path);
+
+/* The index of the scene with that name; or -1, with a suggestion. */
+int32_t content_find_scene(const Catalog *catalog, const char *name, GError **error);
