@@ -52,6 +52,7 @@
     X(HAS)          /* a = 1 if list b has c                                                    */ \
     X(WITH)         /* a = list b, then c or its members                                        */ \
     X(WITHOUT)                                                                                     \
+    X(INCLUDE)      /* as WITH, but a 0 is a member and not an empty list                       */ \
     X(NEXT)         /* if list b has a member at cursor d: a = it, advance d, and jump          */ \
                                                                                                    \
     X(GET)          /* a = entity b's field in the column that starts at slot c                 */ \

@@ -82,6 +82,7 @@ static int32_t look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     double *weights = draw->game->weights, total = 0;
     bool any_failed = false;
+    draw->stream = key_for(draw->key, KEY_DRAW, 0);
     for (int32_t card = 0; card < deck->card_count; card++) {
         if (!deck->rules[card].watched) {
             weights[card] = clauses_hold(draw->game, deck, (uint32_t)card) ? weigh(draw, card) : 0;

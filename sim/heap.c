@@ -157,7 +157,8 @@ Trouble heap_operate(Game *game, Op op, int32_t a, int32_t b, int32_t c) {
     List list, other;
     if (!list_view(game, slots[b], &list)) return FAULT_NOT_A_LIST;
     if (op == OP_ITEM || op == OP_TAKE) return by_position(game, op, result, list, slots[c]);
-    if (!list_view(game, slots[c], &other)) other = (List){&slots[c], 1};
+    if (!list_view(game, slots[c], &other) || (op == OP_INCLUDE && other.length == 0))
+        other = (List){&slots[c], 1};
     /* Long lists count as many steps, so that no turn can go on for hours. */
     uint64_t work = (uint64_t)list.length * (op == OP_WITHOUT ? other.length : 1) / 64;
     if (work > (uint64_t)game->state.steps_left) return PAST_STEPS;

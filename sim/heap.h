@@ -45,5 +45,6 @@ static inline bool values_equal(const Game *game, Value left, Value right) {
     return left.bits == right.bits || heap_same_contents(game, left, right);
 }
 
-/* Carries out JOIN, LIST, SEAL, SORT, ITEM, TAKE, HAS, WITH or WITHOUT on the given slots. */
+/* Carries out JOIN, LIST, SEAL, SORT, ITEM, TAKE, HAS, WITH, WITHOUT or INCLUDE on the given slots.
+ */
 Trouble heap_operate(Game *game, Op op, int32_t a, int32_t b, int32_t c);

@@ -221,6 +221,7 @@ DO_TAKE:
 DO_HAS:
 DO_WITH:
 DO_WITHOUT:
+DO_INCLUDE:
     TRY(heap_operate(game, at->op, at->a, at->b, at->c));
     GO_ON();
 DO_APPEND:

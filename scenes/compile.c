@@ -1,0 +1,89 @@
+/* The order in which a game is compiled. */
+#include "scenes/compile.h"
+
+#include "scenes/schedule.h"
+
+#include <string.h>
+
+bool compile_knows_file(const char *name) {
+    const char *ending = strrchr(name, '.');
+    return ending && g_ascii_strcasecmp(ending, ".osl") == 0;
+}
+
+/* The game's files come first, since its scripts take the place of its world's. */
+static void read_scripts(Compiler *c) {
+    for (SourceKind kind = SOURCE_GAME; kind <= SOURCE_WORLD; kind++) {
+        for (int32_t file = 0; file < sources_count(c->sources); file++) {
+            const Source *source = sources_at(c->sources, file);
+            if (source->kind == kind && compile_knows_file(source->name))
+                declare_scripts(c, parse_scripts(c->sources, file, c->arena, c->diagnostics));
+        }
+    }
+    group_follow_ups(c);
+}
+
+static void state_flag(Item *scene, int32_t flag, Stated stated) {
+    if (stated != UNSTATED)
+        scene->flags = (scene->flags & ~flag) | (stated == STATED_YES ? flag : 0);
+}
+
+static void apply_scene_entries(Compiler *c) {
+    Catalog *catalog = c->builder->program->catalog;
+    for (const SceneEntry *entry = c->manifest->scenes; entry; entry = entry->next) {
+        ScriptInfo *script = schedule_script(c, entry->name);
+        if (!script) continue;
+        script->entry = entry;
+        Item *scene = catalog_item(catalog, ITEM_SCENE, script->index);
+        state_flag(scene, ITEM_IN_DECK, entry->in_deck);
+        state_flag(scene, ITEM_REPEATS, entry->repeats);
+    }
+    const ScriptInfo *only =
+        c->manifest->start.text ? schedule_script(c, c->manifest->start) : NULL;
+    for (int32_t i = 0; only && i < catalog_count(catalog, ITEM_SCENE); i++)
+        state_flag(catalog_item(catalog, ITEM_SCENE, i), ITEM_IN_DECK,
+                   i == only->index ? STATED_YES : STATED_NO);
+}
+
+static void settle_delays(Compiler *c) {
+    const Expr *given = parsed(c, &c->manifest->turns_per_delay);
+    Value turns = value_number(1);
+    if (given && lower_constant(c, given, "turns_per_delay", &turns) && !(turns.number > 0))
+        diagnose_error(c->diagnostics, given->place, "turns_per_delay must be a number above 0");
+    c->turns_per_delay = turns.number > 0 ? turns.number : 1;
+}
+
+static void lower_game(Compiler *c) {
+    Catalog *catalog = c->builder->program->catalog;
+    catalog->name = arena_strdup(catalog->arena, c->manifest->name);
+    catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
+    schedule_seasons(c);
+    declare_manifest(c);
+    survey_game(c);
+    declare_params(c);
+    lay_out_entities(c);
+    if (c->exhausted) return;
+    apply_scene_entries(c);
+    settle_delays(c);
+    for (guint i = 0; i < c->scripts->len; i++) lower_script(c, c->scripts->pdata[i]);
+    lower_advisers(c);
+    schedule_calendar(c, schedule_deck(c));
+    lower_tag_clearings(c);
+    report_unread(c);
+}
+
+Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
+                      Diagnostics *diagnostics) {
+    if (diagnostics->errors) return NULL;
+    Arena *arena = arena_new();
+    const Manifest *manifest = manifest_read(sources, options, "clan", arena, diagnostics);
+    bool manifest_is_sound = diagnostics->errors == 0;
+    Compiler *c =
+        compiler_new(sources, options, manifest, purpose == FOR_NARRATING, arena, diagnostics);
+    read_scripts(c);
+    /* With a broken manifest, most names would seem unknown. */
+    if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics)) lower_game(c);
+    Program *program = compiler_finish(c);
+    arena_free(arena);
+    if (diagnostics->errors) g_clear_pointer(&program, program_free);
+    return program;
+}

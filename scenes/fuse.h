@@ -1,0 +1,15 @@
+/* Turns common runs of instructions into rows that the machine works through without dispatch. A
+ * fused program plays the very same games as a plain one. */
+#pragma once
+
+#include "scenes/builder.h"
+
+/* If the code from `start` on only adds dice and constants to one slot, makes it an effect.
+ * Scratch taken since the mark is not read again. */
+void fuse_effect(Builder *builder, int32_t start, guint mark);
+
+/* True if the code from `start` on, which leaves `value`, only tests one slot against a constant.
+ */
+bool fuse_clause(const Builder *builder, int32_t start, Slot value, Clause *clause);
+
+Clause clause_of_truth(Slot slot, bool sense);

@@ -1,0 +1,167 @@
+/* The built-in functions of numbers, dice, entities and the game, and how any built-in is found. */
+#include "scenes/osl/compiler.h"
+
+const Builtin *const BUILTIN_TABLES[] = {CORE_BUILTINS, LIST_BUILTINS, INPUT_BUILTINS, TAG_BUILTINS,
+                                         NULL};
+
+const Builtin *builtin_of(const Compiler *c, const Expr *call) {
+    if (call->kind != EXPR_CALL) return NULL;
+    const Definition *own = find_name(c, call->name);
+    /* A game's own Min must not change what its world means by Min. */
+    if (own && (own->kind == NAME_FORMULA || own->kind == NAME_ASSUMPTION) &&
+        (in_world(c, own->name.place) || !in_world(c, call->place)))
+        return NULL;
+    for (const Builtin *const *table = BUILTIN_TABLES; *table; table++)
+        for (const Builtin *builtin = *table; builtin->name; builtin++)
+            if (g_ascii_strcasecmp(builtin->name, call->name.key) == 0) return builtin;
+    return NULL;
+}
+
+bool is_builtin(const Compiler *c, const Expr *expr, const char *name) {
+    const Builtin *builtin = builtin_of(c, expr);
+    return builtin && g_str_equal(builtin->name, name) && expr->argument_count >= builtin->fewest &&
+           expr->argument_count <= builtin->most;
+}
+
+void lower_key(Compiler *c, const char *key) {
+    /* Scrambled once more than a script's name, which may be the same word. */
+    uint64_t hash = mix(mix_name(key));
+    builder_emit(c->builder, OP_KEY, 0, (int32_t)(uint32_t)(hash >> 32), (int32_t)(uint32_t)hash);
+}
+
+Slot lower_operation(Compiler *c, const Expr *call, const Builtin *builtin) {
+    guint mark = builder_mark(c->builder);
+    const Expr *argument = call->arguments;
+    Slot value = lower_before(c, argument, argument->next);
+    do {
+        argument = argument->next;
+        Slot other = argument ? lower_value(c, argument) : value;
+        place_code(c, call->place);
+        value = builder_operate(c->builder, (Op)builtin->variety, value, other, mark);
+    } while (argument && argument->next);
+    return value;
+}
+
+static Slot lower_clamp(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    guint mark = builder_mark(c->builder);
+    const Expr *low = call->arguments->next;
+    Slot value = lower_before(c, call->arguments, low);
+    value = builder_operate(c->builder, OP_MAX, value, lower_value(c, low), mark);
+    return builder_operate(c->builder, OP_MIN, value, lower_value(c, low->next), mark);
+}
+
+static Slot lower_if(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    Builder *builder = c->builder;
+    const Expr *yes = call->arguments->next, *no = yes->next;
+    guint mark = builder_mark(builder);
+    Slot condition = lower_value(c, call->arguments);
+    Value known;
+    if (builder_known(builder, condition, &known)) {
+        lower_unreached(c, value_is_true(known) ? no : yes);
+        return lower_value(c, value_is_true(known) ? yes : no);
+    }
+    Label otherwise = {0}, done = {0};
+    builder_branch(builder, condition, false, &otherwise, mark);
+    builder_release(builder, mark);
+    Slot result = builder_scratch(builder);
+    lower_into(c, result, yes);
+    builder_jump(builder, OP_JUMP, 0, 0, &done);
+    builder_bind(builder, &otherwise);
+    lower_into(c, result, no);
+    builder_bind(builder, &done);
+    return result;
+}
+
+static Slot uniform(Compiler *c) {
+    return builder_operate(c->builder, OP_UNIFORM, 0, 0, builder_mark(c->builder));
+}
+
+Slot lower_chance(Compiler *c, Slot share, guint mark) {
+    return builder_operate(c->builder, OP_LESS, uniform(c), share, mark);
+}
+
+static Slot lower_chance_call(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    guint mark = builder_mark(c->builder);
+    return lower_chance(c, lower_value(c, call->arguments), mark);
+}
+
+static Slot lower_between(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    Slot low = lower_before(c, call->arguments, call->arguments->next);
+    guint above = builder_mark(builder);
+    Slot span =
+        builder_operate(builder, OP_SUBTRACT, lower_value(c, call->arguments->next), low, above);
+    Slot part = builder_operate(builder, OP_MULTIPLY, span, uniform(c), above);
+    return builder_operate(builder, OP_ADD, low, part, mark);
+}
+
+static Slot lower_create_call(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    return lower_create(c, call);
+}
+
+static Slot lower_field_call(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    return lower_chosen_field(c, call);
+}
+
+static Slot lower_remove(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    builder_emit(c->builder, OP_REMOVE, lower_value(c, call->arguments), 0, 0);
+    return zero(c);
+}
+
+const char *literal_string(Compiler *c, const Expr *expr) {
+    Value text;
+    if (!builder_known(c->builder, lower_value(c, expr), &text) || !value_is(text, TAG_TEXT))
+        return NULL;
+    return g_array_index(c->builder->words, const char *, value_index(text));
+}
+
+static Slot lower_end(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    const char *name = literal_string(c, call->arguments);
+    if (name && *name)
+        builder_emit(c->builder, OP_END, builder_ending(c->builder, name), 0, 0);
+    else
+        diagnose_error(c->diagnostics, call->arguments->place,
+                       "End needs the ending's name as a plain string, as in End(\"Starved\")");
+    return zero(c);
+}
+
+static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
+    const Expr *script = call->arguments;
+    if (script->kind != EXPR_NAME || g_str_equal(script->name.key, "thisscene") ||
+        find_binding(c, script->name.key))
+        return lower_operation(c, call, builtin);
+    const char *meant = NULL;
+    const ScriptInfo *named = find_script(c, script->name, &meant);
+    if (!named && find_name(c, script->name)) return lower_operation(c, call, builtin);
+    if (!named) {
+        diagnose_error(c->diagnostics, script->place, "no script named \"%s\"", script->name.text);
+        diagnose_suggest(c->diagnostics, meant);
+        return zero(c);
+    }
+    Slot value = builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)named->index));
+    return builder_operate(c->builder, OP_SEEN, value, 0, builder_mark(c->builder));
+}
+
+const Builtin CORE_BUILTINS[] = {
+    {"Min", "a, b, ...", 2, INT_MAX, lower_operation, OP_MIN, 0},
+    {"Max", "a, b, ...", 2, INT_MAX, lower_operation, OP_MAX, 0},
+    {"Mod", "a, b", 2, 2, lower_operation, OP_MOD, 0},
+    {"Abs", "x", 1, 1, lower_operation, OP_ABS, 0},
+    {"Floor", "x", 1, 1, lower_operation, OP_FLOOR, 0},
+    {"Ceil", "x", 1, 1, lower_operation, OP_CEIL, 0},
+    {"Round", "x", 1, 1, lower_operation, OP_ROUND, 0},
+    {"Sqrt", "x", 1, 1, lower_operation, OP_SQRT, 0},
+    {"Clamp", "x, low, high", 3, 3, lower_clamp, 0, 0},
+    {"If", "condition, then, otherwise", 3, 3, lower_if, 0, 0},
+    {"Roll", "sides", 1, 1, lower_operation, OP_ROLL, 0},
+    {"Chance", "share", 1, 1, lower_chance_call, 0, BUILTIN_YES_OR_NO},
+    {"Between", "low, high", 2, 2, lower_between, 0, 0},
+    {"Create", "'kind", 1, 1, lower_create_call, 0, BUILTIN_CHANGES},
+    {"Remove", "entity", 1, 1, lower_remove, 0, BUILTIN_CHANGES},
+    {"Exists", "entity", 1, 1, lower_operation, OP_EXISTS, BUILTIN_YES_OR_NO},
+    {"Field", "entity, 'name", 2, 2, lower_field_call, 0, 0},
+    {"End", "\"name\"", 1, 1, lower_end, 0, BUILTIN_CHANGES},
+    {"Seen", "script", 1, 1, lower_seen, OP_SEEN, BUILTIN_YES_OR_NO},
+    {0},
+};

@@ -1,0 +1,164 @@
+/* Calls. The manifest's functions are written out where they are used, so the machine has no
+ * stack, and constant arguments fold into them. */
+#include "scenes/osl/compiler.h"
+
+bool formula_enter(Compiler *c, Formula *formula, Place use, Scope scope, Scope *outer) {
+    if (formula->expanding) {
+        diagnose_error(c->diagnostics, use, "\"%s\" is defined in terms of itself",
+                       formula->name.text);
+        return false;
+    }
+    place_code(c, use);
+    if (c->expansions++ == 0) c->call = use;
+    formula->expanding = true;
+    *outer = c->scope;
+    c->scope = scope;
+    return true;
+}
+
+void formula_leave(Compiler *c, Formula *formula, const Scope *outer) {
+    c->expansions--;
+    formula->expanding = false;
+    c->scope = *outer;
+}
+
+Slot lower_pure_formula(Compiler *c, Formula *formula, Place use, Scope scope, const char *what) {
+    Scope outer;
+    if (!formula_enter(c, formula, use, scope, &outer)) return zero(c);
+    const char *pure_in = c->pure_in;
+    if (!pure_in) c->pure_in = what;
+    Slot value = lower_value(c, formula->gives);
+    c->pure_in = pure_in;
+    formula_leave(c, formula, &outer);
+    return value;
+}
+
+static const Binding *bind(Compiler *c, Binding binding) {
+    Binding *kept = ARENA_NEW(c->arena, Binding);
+    *kept = binding;
+    return kept;
+}
+
+static Slot lower_argument(Compiler *c, const Parameter *parameter, const Expr *argument) {
+    guint mark = builder_mark(c->builder);
+    Slot value = lower_value(c, argument);
+    if (value < 0 ? !parameter->assigned : builder_is_scratch_since(c->builder, value, mark))
+        return value;
+    return builder_operate(c->builder, OP_MOVE, value, 0, mark);
+}
+
+static void report_arguments(Compiler *c, const Formula *formula, Name use, const char *problem) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const Parameter *parameter = formula->parameters; parameter; parameter = parameter->next)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", parameter->name.text);
+    diagnose_error(c->diagnostics, use.place, "%s arguments for %s(%s)", problem,
+                   formula->name.text, names->str);
+}
+
+static void bind_parameter(Compiler *c, const Parameter *parameter, const Expr *value,
+                           const Scope *of_value) {
+    Scope inner = c->scope;
+    Binding binding = {.key = parameter->name.key, .kind = ANY_KIND, .next = inner.bindings};
+    if (parameter->only_prompt && value && value->kind == EXPR_STRING) {
+        Scope *kept = ARENA_NEW(c->arena, Scope);
+        *kept = *of_value;
+        binding.prompt = value;
+        binding.prompt_scope = kept;
+    } else {
+        c->scope = *of_value;
+        binding.slot = lower_argument(c, parameter, value);
+        c->scope = inner;
+    }
+    c->scope.bindings = bind(c, binding);
+}
+
+static void bind_letters(Compiler *c, const Formula *formula) {
+    for (guint i = 0; i < formula->letters->len; i++) {
+        Slot slot = builder_operate(c->builder, OP_MOVE, zero(c), 0, builder_mark(c->builder));
+        c->scope.bindings = bind(c, (Binding){.key = formula->letters->pdata[i],
+                                              .slot = slot,
+                                              .kind = ANY_KIND,
+                                              .next = c->scope.bindings});
+    }
+}
+
+Slot lower_formula(Compiler *c, Formula *formula, Name use, const Expr *arguments) {
+    guint mark = builder_mark(c->builder);
+    Scope caller = c->scope, outer;
+    const Parameter *parameter = formula->parameters;
+    c->scope = (Scope){.own_letters = formula->has_statements};
+    for (; parameter && arguments; parameter = parameter->next, arguments = arguments->next)
+        bind_parameter(c, parameter, arguments, &caller);
+    if (arguments) report_arguments(c, formula, use, "too many");
+
+    Slot value = zero(c);
+    if (formula_enter(c, formula, use.place, c->scope, &outer)) {
+        for (; parameter; parameter = parameter->next) {
+            Scope so_far = c->scope;
+            if (!parameter->fallback) report_arguments(c, formula, use, "too few");
+            bind_parameter(c, parameter, parameter->fallback, &so_far);
+        }
+        bind_letters(c, formula);
+        lower_statements(c, formula->statements);
+        value = lower_value(c, formula->gives);
+        formula_leave(c, formula, &outer);
+    }
+    c->scope = caller;
+    place_code(c, use.place);
+    return keep_only(c, value, mark);
+}
+
+static Slot lower_builtin(Compiler *c, const Expr *call, const Builtin *builtin) {
+    if (call->argument_count < builtin->fewest || call->argument_count > builtin->most) {
+        diagnose_error(c->diagnostics, call->place, "too %s arguments for %s(%s)",
+                       call->argument_count < builtin->fewest ? "few" : "many", builtin->name,
+                       builtin->usage);
+        return zero(c);
+    }
+    bool asks = builtin->flags & BUILTIN_ASKS;
+    if (asks ? !may_perform(c, call->place, "asks the player")
+             : builtin->flags & BUILTIN_CHANGES && !may_change(c, call->place, "changes the game"))
+        return zero(c);
+    guint mark = builder_mark(c->builder);
+    return keep_only(c, builtin->lower(c, call, builtin), mark);
+}
+
+/* A function that nothing defines belongs to the real game's engine, unless it looks like a slip.
+ */
+static Definition *unknown_function(Compiler *c, Name name) {
+    if (report_world_name(c, name)) return NULL;
+    const char *meant = nearest_name(c, name.text, true);
+    if (!meant) return assume_function(c, name);
+    diagnose_error(c->diagnostics, name.place, "no function named \"%s\"", name.text);
+    diagnose_hint(c->diagnostics, "did you mean \"%s\"? If not, list it under assumptions", meant);
+    return NULL;
+}
+
+Slot lower_call(Compiler *c, const Expr *call) {
+    const Builtin *builtin = builtin_of(c, call);
+    if (builtin) return lower_builtin(c, call, builtin);
+    Definition *called = find_name(c, call->name);
+    if (called && called->kind == NAME_VARIABLE) {
+        Definition *worlds = g_hash_table_lookup(c->names, call->name.key);
+        if (worlds->kind == NAME_FORMULA) called = worlds;
+    }
+    Name trait;
+    if (!called && !call->arguments && find_pattern(c, call->name, &trait))
+        return lower_name(c, call->name);
+    if (!called) called = unknown_function(c, call->name);
+    if (!called) return zero(c);
+    if (called->kind == NAME_FORMULA)
+        return lower_formula(c, called->formula, call->name, call->arguments);
+    if (called->kind != NAME_ASSUMPTION) {
+        diagnose_error(c->diagnostics, call->place, "\"%s\" is %s, not a function", call->name.text,
+                       called->what);
+        return zero(c);
+    }
+    guint mark = builder_mark(c->builder);
+    for (const Expr *argument = call->arguments; argument; argument = argument->next) {
+        /* A bare word here is the engine's business, and no variable of ours. */
+        if (argument->kind != EXPR_NAME) lower_value(c, argument);
+        builder_release(c->builder, mark);
+    }
+    return lower_assumption(c, called, call->place);
+}

@@ -1,0 +1,221 @@
+/* Expressions: as values, as branches, as constants and as routines. */
+#include "scenes/osl/compiler.h"
+
+Slot keep_only(Compiler *c, Slot value, guint mark) {
+    Builder *builder = c->builder;
+    bool is_scratch = builder_is_scratch_since(builder, value, mark);
+    builder_release(builder, mark);
+    if (!is_scratch) return value;
+    Slot kept = builder_scratch(builder);
+    builder_move(builder, kept, value, mark);
+    return kept;
+}
+
+/* Errs on the side of yes, which costs only a move. */
+static bool could_change_game(const Compiler *c, const Expr *expr) {
+    if (!expr || c->pure_in) return false;
+    if (expr->kind == EXPR_STRING) return true;
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_CALL) {
+        const Definition *named = find_name(c, expr->name);
+        const Builtin *builtin = builtin_of(c, expr);
+        if ((named && named->kind == NAME_FORMULA) || (builtin && builtin->flags & BUILTIN_CHANGES))
+            return true;
+    }
+    for (const Expr *argument = expr->arguments; argument; argument = argument->next)
+        if (could_change_game(c, argument)) return true;
+    return could_change_game(c, expr->left) || could_change_game(c, expr->right);
+}
+
+Slot lower_before(Compiler *c, const Expr *expr, const Expr *later) {
+    guint mark = builder_mark(c->builder);
+    Slot value = lower_value(c, expr);
+    if (value < 0 || builder_is_scratch_since(c->builder, value, mark)) return value;
+    for (; later; later = later->next)
+        if (could_change_game(c, later))
+            return builder_operate(c->builder, OP_MOVE, value, 0, mark);
+    return value;
+}
+
+static Slot lower_not(Compiler *c, Slot value, guint mark) {
+    return builder_operate(c->builder, OP_EQUAL, value, zero(c), mark);
+}
+
+static Slot lower_binary(Compiler *c, const Expr *expr) {
+    static const Op ops[] = {
+        [EXPR_ADD] = OP_ADD,         [EXPR_SUBTRACT] = OP_SUBTRACT, [EXPR_MULTIPLY] = OP_MULTIPLY,
+        [EXPR_DIVIDE] = OP_DIVIDE,   [EXPR_EQUAL] = OP_EQUAL,       [EXPR_UNEQUAL] = OP_EQUAL,
+        [EXPR_LESS] = OP_LESS,       [EXPR_AT_MOST] = OP_AT_MOST,   [EXPR_GREATER] = OP_LESS,
+        [EXPR_AT_LEAST] = OP_AT_MOST};
+    guint mark = builder_mark(c->builder);
+    Slot left = lower_before(c, expr->left, expr->right);
+    Slot right = lower_value(c, expr->right);
+    bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
+    place_code(c, expr->place);
+    Slot result = builder_operate(c->builder, ops[expr->kind], swapped ? right : left,
+                                  swapped ? left : right, mark);
+    return expr->kind == EXPR_UNEQUAL ? lower_not(c, result, mark) : result;
+}
+
+void lower_unreached(Compiler *c, const Expr *expr) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    Label past = {0};
+    builder_jump(builder, OP_JUMP, 0, 0, &past);
+    lower_value(c, expr);
+    builder_release(builder, mark);
+    if (past.last_jump == builder_here(builder))
+        builder_rewind(builder, past.last_jump - 1);
+    else
+        builder_bind(builder, &past);
+}
+
+static Slot lower_logic(Compiler *c, const Expr *expr) {
+    Builder *builder = c->builder;
+    bool settles = expr->kind == EXPR_OR; /* the truth with which one side settles the whole */
+    guint mark = builder_mark(builder);
+    Slot left = lower_value(c, expr->left);
+    Value known;
+    if (builder_known(builder, left, &known)) {
+        if (value_is_true(known) != settles)
+            return lower_not(c, lower_not(c, lower_value(c, expr->right), mark), mark);
+        lower_unreached(c, expr->right);
+        return builder_number(builder, settles);
+    }
+    Label settled = {0}, done = {0};
+    builder_branch(builder, left, settles, &settled, mark);
+    builder_release(builder, mark);
+    lower_branch(c, expr->right, settles, &settled);
+    Slot result = builder_scratch(builder);
+    builder_emit(builder, OP_MOVE, result, builder_number(builder, !settles), 0);
+    builder_jump(builder, OP_JUMP, 0, 0, &done);
+    builder_bind(builder, &settled);
+    builder_emit(builder, OP_MOVE, result, builder_number(builder, settles), 0);
+    builder_bind(builder, &done);
+    return result;
+}
+
+static Slot lower_symbol(Compiler *c, Name name) {
+    if (c->scope.trait && g_str_equal(name.key, "trait")) name = *c->scope.trait;
+    return builder_constant(c->builder, builder_symbol(c->builder, name.key, name.text));
+}
+
+static Slot lower_any(Compiler *c, const Expr *expr) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    switch (expr->kind) {
+    case EXPR_NUMBER: return builder_number(builder, expr->number);
+    case EXPR_DIE: return builder_operate(builder, OP_DIE, (int32_t)expr->number, 0, mark);
+    case EXPR_SYMBOL: return lower_symbol(c, expr->name);
+    case EXPR_STRING: return lower_prose(c, expr->prose);
+    case EXPR_NAME: return lower_name(c, expr->name);
+    case EXPR_PROPERTY: return lower_property(c, expr);
+    case EXPR_CALL: return lower_call(c, expr);
+    case EXPR_NOT: return lower_not(c, lower_value(c, expr->left), mark);
+    case EXPR_NEGATE:
+        return builder_operate(builder, OP_SUBTRACT, zero(c), lower_value(c, expr->left), mark);
+    case EXPR_AND:
+    case EXPR_OR: return lower_logic(c, expr);
+    default: return lower_binary(c, expr);
+    }
+}
+
+Slot lower_value(Compiler *c, const Expr *expr) {
+    if (!expr || !descend(c, expr->place)) return zero(c);
+    place_code(c, expr->place);
+    Slot value = lower_any(c, expr);
+    ascend(c);
+    return value;
+}
+
+void lower_into(Compiler *c, Slot to, const Expr *expr) {
+    guint mark = builder_mark(c->builder);
+    builder_move(c->builder, to, lower_value(c, expr), mark);
+    builder_release(c->builder, mark);
+}
+
+void lower_branch(Compiler *c, const Expr *expr, bool sense, Label *label) {
+    Builder *builder = c->builder;
+    if (expr && expr->kind == EXPR_NOT) {
+        lower_branch(c, expr->left, !sense, label);
+    } else if (expr && (expr->kind == EXPR_AND || expr->kind == EXPR_OR)) {
+        bool settles = expr->kind == EXPR_OR;
+        Label past = {0};
+        if (!descend(c, expr->place)) return;
+        lower_branch(c, expr->left, settles, settles == sense ? label : &past);
+        lower_branch(c, expr->right, sense, label);
+        builder_bind(builder, &past);
+        ascend(c);
+    } else {
+        guint mark = builder_mark(builder);
+        builder_branch(builder, lower_value(c, expr), sense, label, mark);
+        builder_release(builder, mark);
+    }
+}
+
+Aside aside_begin(Compiler *c, const char *what, bool counted) {
+    Aside aside = {builder_begin_routine(c->builder), c->pure_in, c->uncounted, c->place};
+    c->pure_in = what;
+    c->uncounted |= !counted;
+    return aside;
+}
+
+static void aside_leave(Compiler *c, const Aside *aside) {
+    c->pure_in = aside->pure_in;
+    c->uncounted = aside->uncounted;
+    place_code(c, aside->place);
+}
+
+int32_t aside_end(Compiler *c, Aside *aside, Slot result) {
+    aside_leave(c, aside);
+    return builder_end_routine(c->builder, &aside->routine, result);
+}
+
+void aside_drop(Compiler *c, Aside *aside) {
+    aside_leave(c, aside);
+    builder_drop_routine(c->builder, &aside->routine);
+}
+
+int32_t aside_end_told(Compiler *c, Aside *aside, Slot result) {
+    if (c->builder->narrating) return aside_end(c, aside, result);
+    aside_drop(c, aside);
+    return NO_ROUTINE;
+}
+
+Probe lower_probe(Compiler *c, const Expr *expr, const char *what) {
+    Aside aside = aside_begin(c, what, false);
+    Slot value = lower_value(c, expr);
+    if (builder_here(c->builder) > aside.routine.address)
+        return (Probe){aside_end(c, &aside, value), 0};
+    aside_drop(c, &aside);
+    return (Probe){NO_ROUTINE, value};
+}
+
+bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *value) {
+    Aside aside = aside_begin(c, what, false);
+    int errors = c->diagnostics->errors;
+    bool known = builder_known(c->builder, lower_value(c, expr), value);
+    bool undoable = false;
+    for (int32_t at = aside.routine.address; at < builder_here(c->builder); at++)
+        undoable |=
+            builder_at(c->builder, at)->op == OP_DIVIDE && builder_at(c->builder, at)->c == zero(c);
+    aside_drop(c, &aside);
+    if (!known && undoable) {
+        diagnose_error(c->diagnostics, expr->place, "division by zero");
+    } else if (!known && errors == c->diagnostics->errors) {
+        diagnose_error(c->diagnostics, expr->place, "%s must be a constant", what);
+        diagnose_hint(c->diagnostics, "it can use numbers and params, but no dice or variables");
+    }
+    return known && errors == c->diagnostics->errors;
+}
+
+int32_t lower_setting(Compiler *c, const Snippet *snippet, const char *what, int32_t least,
+                      int32_t most, int32_t fallback) {
+    const Expr *expr = parsed(c, snippet);
+    Value value;
+    if (!expr || !lower_constant(c, expr, what, &value)) return fallback;
+    if (value.number >= least && value.number <= most && value.number == floor(value.number))
+        return (int32_t)value.number;
+    diagnose_error(c->diagnostics, snippet->place, "%s must be a whole number from %d to %d", what,
+                   least, most);
+    return fallback;
+}

@@ -1,0 +1,141 @@
+/* Menus of responses. Every guard becomes a clause, on a variable if it is simple enough and else
+ * on the scratch slot that holds its answer. */
+#include "scenes/osl/compiler.h"
+
+#include "model/limits.h"
+#include "scenes/fuse.h"
+
+typedef struct {
+    int32_t first_offer, top;
+    Slot again; /* true once a SceneContinues has run; 0 in a menu that has none */
+    Slot *used; /* by response: withdraws one that continued the scene, or 0 */
+} MenuPlan;
+
+int32_t add_offers(Compiler *c, int32_t count) {
+    guint first = c->builder->offers->len;
+    g_array_set_size(c->builder->offers, first + (guint)count);
+    g_array_set_size(c->builder->offer_notes, first + (guint)count);
+    return (int32_t)first;
+}
+
+static Offer *offer_at(const Compiler *c, int32_t offer) {
+    return &g_array_index(c->builder->offers, Offer, offer);
+}
+
+int32_t record_offer(Compiler *c, int32_t offer, Item item, int32_t number, int32_t label) {
+    int32_t response = builder_item(c->builder, ITEM_RESPONSE, item);
+    offer_at(c, offer)->counter = builder_counter(c->builder, ITEM_RESPONSE, response);
+    g_array_index(c->builder->offer_notes, OfferNote, offer) = (OfferNote){response, number, label};
+    return response;
+}
+
+static Slot cleared_scratch(Compiler *c) {
+    return builder_operate(c->builder, OP_MOVE, zero(c), 0, builder_mark(c->builder));
+}
+
+static Clause lower_guard(Compiler *c, const Expr *guard, Slot used) {
+    Builder *builder = c->builder;
+    if (!guard) return used ? clause_of_truth(used, false) : CLAUSE_ALWAYS;
+    if (used) {
+        Slot holds = cleared_scratch(c);
+        Label withdrawn = {0};
+        builder_jump(builder, OP_IF, used, 0, &withdrawn);
+        lower_into(c, holds, guard);
+        builder_bind(builder, &withdrawn);
+        return clause_of_truth(holds, true);
+    }
+    int32_t start = builder_here(builder);
+    guint mark = builder_mark(builder);
+    Slot holds = lower_value(c, guard);
+    Clause clause;
+    if (!fuse_clause(builder, start, holds, &clause)) return clause_of_truth(holds, true);
+    builder_rewind(builder, start);
+    builder_release(builder, mark);
+    return clause;
+}
+
+static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *response) {
+    const char *pure_in = c->pure_in;
+    c->pure_in = "a response's guard";
+    for (int32_t i = 0; response; response = response->next, i++) {
+        Clause guard = lower_guard(c, response->guard, plan->used[i]);
+        offer_at(c, plan->first_offer + i)->guard = guard;
+    }
+    c->pure_in = pure_in;
+}
+
+static void lower_response(Compiler *c, const MenuPlan *plan, const Response *response, int32_t i) {
+    Builder *builder = c->builder;
+    g_autofree char *id = g_strdup_printf("%s/%d", c->path, response->number);
+    Item item = item_here(c, response->place);
+    item.id = id;
+    item.kind = "response";
+    item.text = response->label->source;
+    item.words = prose_words(response->label);
+    int32_t offer = plan->first_offer + i;
+    c->response =
+        record_offer(c, offer, item, response->number, lower_told_prose(c, response->label));
+    c->path = catalog_item(builder->program->catalog, ITEM_RESPONSE, c->response)->id;
+    c->scope.again = plan->again;
+
+    offer_at(c, offer)->target = builder_landing(builder);
+    builder_counted(builder, offer_at(c, offer)->counter + RESPONSE_CHOSEN);
+    place_code(c, response->place);
+    if (plan->used[i]) builder_emit(builder, OP_MOVE, plan->again, zero(c), 0);
+    lower_statements(c, response->body);
+    if (plan->used[i]) {
+        builder_emit(builder, OP_MOVE, plan->used[i], plan->again, 0);
+        builder_emit(builder, OP_IF, plan->again, 0, plan->top);
+    }
+    builder_emit(builder, OP_FINISH, 0, 0, 0);
+}
+
+static void lower_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
+    int32_t parent = c->response;
+    const char *path = c->path;
+    Slot again = c->scope.again;
+    for (int32_t i = 0; response; response = response->next, i++) {
+        lower_response(c, plan, response, i);
+        c->response = parent;
+        c->path = path;
+    }
+    c->scope.again = again;
+}
+
+void lower_menu(Compiler *c, Place place, const Response *responses, const Advice *advice) {
+    Builder *builder = c->builder;
+    int32_t count = 0;
+    for (const Response *response = responses; response; response = response->next) count++;
+    if (count > LIMIT_OFFERS) {
+        diagnose_error(c->diagnostics, place, "a menu can have at most %d responses", LIMIT_OFFERS);
+        return;
+    }
+    guint mark = builder_mark(builder);
+    g_autofree Slot *used = g_new0(Slot, (gsize)count + 1);
+    MenuPlan plan = {.first_offer = add_offers(c, count), .used = used};
+    const Response *response = responses;
+    for (int32_t i = 0; response; response = response->next, i++) {
+        if (!statements_have(response->body, STMT_CONTINUES, false)) continue;
+        if (!plan.again) plan.again = cleared_scratch(c);
+        used[i] = cleared_scratch(c);
+    }
+    if (plan.again) plan.top = builder_landing(builder);
+    guint flags = builder_mark(builder);
+    lower_guards(c, &plan, responses);
+    builder_release(builder, flags);
+
+    Menu menu = {.first_offer = plan.first_offer, .offer_count = count};
+    int32_t index = (int32_t)g_array_append_val(builder->menus, menu)->len - 1;
+    Label empty = {0}, exhausted = {0};
+    place_code(c, place);
+    builder_jump(builder, OP_MENU, index, 0, &empty);
+    builder_bind(builder, &empty);
+    if (plan.again) builder_jump(builder, OP_IF, plan.again, 0, &exhausted);
+    builder_emit(builder, OP_DEAD_END, 0, 0, 0);
+    builder_bind(builder, &exhausted);
+    builder_emit(builder, OP_FINISH, 0, 0, 0);
+
+    lower_responses(c, &plan, responses);
+    lower_advice(c, advice, index);
+    builder_release(builder, mark);
+}

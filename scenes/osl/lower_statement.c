@@ -1,0 +1,176 @@
+/* Statements, and whole scripts. */
+#include "scenes/osl/compiler.h"
+
+#include "scenes/fuse.h"
+
+/* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
+static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place place) {
+    Builder *builder = c->builder;
+    int32_t start = builder_here(builder);
+    guint mark = builder_mark(builder);
+    Slot amount = lower_value(c, value);
+    if (op == OP_MOVE) {
+        builder_move(builder, slot, amount, mark);
+    } else {
+        place_code(c, place);
+        builder_emit(builder, op, slot, slot, amount);
+    }
+    if (slot != amount) fuse_effect(builder, start, mark);
+}
+
+static void assign_field(Compiler *c, const Expr *target, Op op, const Expr *value) {
+    Builder *builder = c->builder;
+    Slot owner = target->left ? lower_before(c, target->left, value) : lower_owner(c, target);
+    Field *field = assignable_field(c, owner, target->name);
+    Slot slot = field ? fixed_field(c, owner, field) : 0;
+    if (slot) {
+        assign_slot(c, slot, op, value, target->place);
+        return;
+    }
+    Slot amount = lower_value(c, value);
+    if (!field) return;
+    place_code(c, target->place);
+    guint mark = builder_mark(builder);
+    if (op != OP_MOVE)
+        amount = builder_operate(
+            builder, op, builder_operate(builder, OP_GET, owner, field->first, mark), amount, mark);
+    builder_emit(builder, OP_SET, amount, owner, field->first);
+}
+
+void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value) {
+    guint mark = builder_mark(c->builder);
+    if (target->kind == EXPR_PROPERTY) {
+        assign_field(c, target, op, value);
+    } else {
+        Slot slot = lower_variable(c, target->name);
+        if (slot)
+            assign_slot(c, slot, op, value, target->place);
+        else
+            lower_value(c, value);
+    }
+    builder_release(c->builder, mark);
+}
+
+static void lower_if(Compiler *c, const Stmt *stmt) {
+    Label otherwise = {0}, done = {0};
+    lower_branch(c, stmt->value, false, &otherwise);
+    lower_statements(c, stmt->body);
+    if (stmt->otherwise) builder_jump(c->builder, OP_JUMP, 0, 0, &done);
+    builder_bind(c->builder, &otherwise);
+    lower_statements(c, stmt->otherwise);
+    builder_bind(c->builder, &done);
+}
+
+static void lower_trigger(Compiler *c, const Stmt *stmt) {
+    Builder *builder = c->builder;
+    const char *meant = NULL;
+    const ScriptInfo *target = find_script(c, stmt->name, &meant);
+    if (!may_change(c, stmt->place, "changes the game")) return;
+    guint mark = builder_mark(builder);
+    Slot delay = lower_value(c, stmt->value);
+    if (!target) {
+        diagnose_warning(c->diagnostics, stmt->name.place,
+                         "no script named \"%s\", so this trigger does nothing", stmt->name.text);
+        diagnose_suggest(c->diagnostics, meant);
+        return;
+    }
+    place_code(c, stmt->place);
+    if (c->turns_per_delay != 1)
+        delay = builder_operate(builder, OP_MULTIPLY, delay,
+                                builder_number(builder, c->turns_per_delay), mark);
+    builder_emit(builder, OP_TRIGGER, target->index, delay, 0);
+}
+
+static void lower_foreach(Compiler *c, const Stmt *stmt) {
+    Slot variable = lower_variable(c, stmt->name);
+    Walk walk = {0};
+    walk_begin(c, &walk, stmt->value, false);
+    if (variable) walk.member = variable;
+    lower_statements(c, stmt->body);
+    walk_end(c, &walk);
+}
+
+static void lower_continues(Compiler *c, const Stmt *stmt) {
+    if (c->scope.again)
+        builder_emit(c->builder, OP_MOVE, c->scope.again, builder_number(c->builder, 1), 0);
+    else
+        diagnose_error(c->diagnostics, stmt->place, "SceneContinues belongs in a response");
+}
+
+static void lower_statement(Compiler *c, const Stmt *stmt) {
+    switch (stmt->kind) {
+    case STMT_IF: lower_if(c, stmt); break;
+    case STMT_TEXT:
+    case STMT_SAGA: lower_passage(c, stmt); break;
+    case STMT_MUSIC:
+    case STMT_SPEAKER:
+        if (may_perform(c, stmt->place, "has text"))
+            lower_told_value(c, stmt->kind == STMT_MUSIC ? TOLD_MUSIC : TOLD_SPEAKER, stmt->value);
+        break;
+    case STMT_ASSIGN: lower_assignment(c, stmt->target, OP_MOVE, stmt->value); break;
+    case STMT_INCREASE: lower_assignment(c, stmt->target, OP_ADD, stmt->value); break;
+    case STMT_DECREASE: lower_assignment(c, stmt->target, OP_SUBTRACT, stmt->value); break;
+    case STMT_CALL: lower_value(c, stmt->value); break;
+    case STMT_TEST: lower_test(c, stmt); break;
+    case STMT_WIN:
+    case STMT_LOSE: lower_verdict(c, stmt); break;
+    case STMT_TRIGGER: lower_trigger(c, stmt); break;
+    case STMT_FOREACH: lower_foreach(c, stmt); break;
+    case STMT_CONTINUES: lower_continues(c, stmt); break;
+    case STMT_MENU:
+        if (!may_perform(c, stmt->place, "asks the player")) break;
+        lower_statements(c, stmt->body);
+        lower_menu(c, stmt->place, stmt->responses, NULL);
+    }
+}
+
+void lower_statements(Compiler *c, const Stmt *stmts) {
+    for (const Stmt *stmt = stmts; stmt && descend(c, stmt->place); stmt = stmt->next) {
+        guint mark = builder_mark(c->builder);
+        place_code(c, stmt->place);
+        lower_statement(c, stmt);
+        builder_release(c->builder, mark);
+        ascend(c);
+    }
+}
+
+bool statements_have(const Stmt *stmts, StmtKind kind, bool in_menus) {
+    for (const Stmt *stmt = stmts; stmt; stmt = stmt->next) {
+        if (stmt->kind == kind || statements_have(stmt->body, kind, in_menus) ||
+            statements_have(stmt->otherwise, kind, in_menus))
+            return true;
+        for (const Response *response = stmt->responses; in_menus && response;
+             response = response->next)
+            if (statements_have(response->body, kind, true)) return true;
+    }
+    return false;
+}
+
+void enter_script(Compiler *c, const ScriptInfo *script) {
+    c->script = script;
+    c->path = script ? script->tree->name.text : "";
+    c->tested = false;
+    place_code(c, script ? script->tree->name.place : NOWHERE);
+}
+
+void lower_script(Compiler *c, const ScriptInfo *script) {
+    Builder *builder = c->builder;
+    const Script *tree = script->tree;
+    enter_script(c, script);
+    ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, script->index);
+    code->entry = builder_landing(builder);
+    builder_counted(builder, code->counter + SCENE_RUNS);
+    /* A test that a guard skips must not leave win and lose to follow another script's. */
+    Stmt whole = {.kind = STMT_MENU, .body = tree->setup, .responses = tree->responses};
+    if (statements_have(&whole, STMT_WIN, true) || statements_have(&whole, STMT_LOSE, true))
+        builder_emit(builder, OP_MOVE, c->test_result, zero(c), 0);
+    lower_tell(c, TOLD_SCENE, script->index, NO_ROUTINE, 0);
+    lower_statements(c, tree->setup);
+    if (tree->responses) {
+        lower_menu(c, tree->responses->place, tree->responses, tree->advice);
+    } else {
+        builder_emit(builder, OP_FINISH, 0, 0, 0);
+        lower_advice(c, tree->advice, -1);
+    }
+    enter_script(c, NULL);
+}

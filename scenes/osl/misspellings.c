@@ -1,0 +1,150 @@
+/* Any name is a valid variable in OSL, so a slip of the finger would quietly read as 0. These
+ * checks say so, and guess what was meant. */
+#include "scenes/osl/compiler.h"
+
+#include "model/text.h"
+
+#include <string.h>
+
+typedef struct World {
+    Sources *sources;
+    const Manifest *manifest;
+} World;
+
+/* plot1 and plot2 are near each other on purpose. */
+static bool differ_only_in_digits(const char *a, const char *b) {
+    for (;; a++, b++) {
+        while (g_ascii_isdigit(*a)) a++;
+        while (g_ascii_isdigit(*b)) b++;
+        if (g_ascii_tolower(*a) != g_ascii_tolower(*b)) return false;
+        if (!*a) return true;
+    }
+}
+
+static void offer(Spelling *spelling, const char *candidate) {
+    if (!differ_only_in_digits(spelling->word, candidate)) spelling_offer(spelling, candidate);
+}
+
+const char *nearest_name(Compiler *c, const char *word, bool callable) {
+    if (c->suggestions_left-- <= 0) return NULL;
+    Spelling spelling = spelling_of(word);
+    for (guint i = 0; i < c->definitions->len; i++) {
+        const Definition *known = c->definitions->pdata[i];
+        bool can_call = known->kind == NAME_FORMULA || known->assumed;
+        if (can_call || (!callable && known->kind != NAME_ASSUMPTION))
+            offer(&spelling, known->name.text);
+    }
+    for (const Builtin *const *table = BUILTIN_TABLES; callable && *table; table++)
+        for (const Builtin *builtin = *table; builtin->name; builtin++)
+            offer(&spelling, builtin->name);
+    for (guint i = 0; !callable && i < c->scripts->len; i++)
+        offer(&spelling, ((ScriptInfo *)c->scripts->pdata[i])->tree->name.text);
+    if (!callable) offer(&spelling, "ThisScene");
+    return spelling.best;
+}
+
+const char *nearest_field(Compiler *c, const char *word) {
+    if (c->suggestions_left-- <= 0) return NULL;
+    Spelling spelling = spelling_of(word);
+    for (guint i = 0; i < c->field_list->len; i++) {
+        const Field *field = c->field_list->pdata[i];
+        if (field_is_known(field)) offer(&spelling, field->name.text);
+    }
+    return spelling.best;
+}
+
+static const Manifest *clan_world(Compiler *c) {
+    if (!c->world) {
+        g_autoptr(Options) options = options_new();
+        g_autoptr(Diagnostics) ignored = diagnostics_new();
+        c->world = ARENA_NEW(c->arena, World);
+        c->world->sources = sources_new();
+        c->world->manifest = manifest_read(c->world->sources, options, "clan", c->arena, ignored);
+    }
+    return c->world->manifest;
+}
+
+void forget_world(Compiler *c) {
+    if (c->world) sources_free(c->world->sources);
+}
+
+/* The key may go on with a function's arguments. */
+static bool key_names(const char *key, const char *name) {
+    size_t length = strlen(name);
+    return key && g_ascii_strncasecmp(key, name, length) == 0 && strchr("( ", key[length]);
+}
+
+static bool world_defines(const Manifest *world, Name name) {
+    for (const Entry *list = world->lists; list; list = list->next)
+        if (key_names(list->name.text, name.key)) return true;
+    for (const FunctionEntry *function = world->functions; function; function = function->next)
+        if (key_names(function->signature.text, name.key)) return true;
+    for (const KindEntry *kind = world->kinds; kind; kind = kind->next)
+        if (key_names(kind->list.text, name.key)) return true;
+    for (const Entry *pattern = world->patterns; pattern; pattern = pattern->next) {
+        g_autofree char *folded = text_fold(pattern->name.text);
+        g_auto(GStrv) around = g_strsplit(folded, "<trait>", 2);
+        g_autofree char *glob = g_strjoinv("?*", around);
+        if (g_pattern_match_simple(glob, name.key)) return true;
+    }
+    return false;
+}
+
+bool report_world_name(Compiler *c, Name name) {
+    if (c->manifest->extends_clan || !world_defines(clan_world(c), name)) return false;
+    diagnose_error(c->diagnostics, name.place,
+                   "\"%s\" belongs to the clan world, which this game does not use", name.text);
+    diagnose_hint(c->diagnostics, "add \"extends: clan\" to game.yaml, or define it there");
+    return true;
+}
+
+void report_unassigned(Compiler *c, Name name) {
+    if (g_str_equal(name.key, "it")) {
+        diagnose_error(c->diagnostics, name.place, "\"it\" stands for nothing here");
+        diagnose_hint(c->diagnostics, "use it in a list function, as in Filter(list, it.age > 50)");
+        return;
+    }
+    if (in_world(c, name.place) || report_world_name(c, name)) return;
+    const char *meant = nearest_name(c, name.text, false);
+    if (c->scope.advising) {
+        /* Advice may name any god or temper, so only a near miss is worth a word. */
+        if (!meant) meant = nearest_field(c, name.text);
+        if (!meant) return;
+    }
+    diagnose_warning(c->diagnostics, name.place, "nothing assigns \"%s\", so it is always 0",
+                     name.text);
+    const Field *field = find_field(c, name.key);
+    if (!meant && field && field->started) meant = arena_printf(c->arena, ".%s", field->name.text);
+    diagnose_suggest(c->diagnostics, meant);
+}
+
+static void report_if_near(Compiler *c, Name name, const char *meant, const char *problem) {
+    if (!meant || in_world(c, name.place)) return;
+    diagnose_warning(c->diagnostics, name.place, "\"%s\" %s", name.text, problem);
+    diagnose_suggest(c->diagnostics, meant);
+}
+
+void report_unread(Compiler *c) {
+    static const char unread[] = "is assigned but never read";
+    for (guint i = 0; i < c->definitions->len; i++) {
+        const Definition *named = c->definitions->pdata[i];
+        if (named->kind == NAME_THING && !report_world_name(c, named->name))
+            report_if_near(c, named->name, nearest_name(c, named->name.text, false),
+                           "is never assigned, so it is taken for a thing of its own");
+        if (named->kind != NAME_VARIABLE || named->read || named->declared) continue;
+        const char *meant = nearest_name(c, named->name.text, false);
+        const Definition *other =
+            meant ? find_name(c, name_from(c, (Snippet){meant, NOWHERE})) : NULL;
+        if (other && (other->read || other->declared))
+            report_if_near(c, named->name, meant, unread);
+    }
+    for (guint i = 0; i < c->field_list->len; i++) {
+        const Field *field = c->field_list->pdata[i];
+        if (!field->assigned || field->read || field->declared || field->started) continue;
+        const char *meant = nearest_field(c, field->name.text);
+        const Field *other =
+            meant ? find_field(c, name_from(c, (Snippet){meant, NOWHERE}).key) : NULL;
+        if (other && (other->read || other->declared || other->started))
+            report_if_near(c, field->name, meant, unread);
+    }
+}

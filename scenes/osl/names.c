@@ -1,0 +1,107 @@
+/* What a bare name means where it stands. */
+#include "scenes/osl/compiler.h"
+
+#include "model/text.h"
+
+#include <string.h>
+
+const Binding *find_binding(const Compiler *c, const char *key) {
+    const Binding *binding = c->scope.bindings;
+    while (binding && !g_str_equal(binding->key, key)) binding = binding->next;
+    return binding;
+}
+
+Definition *find_name(const Compiler *c, Name name) {
+    Definition *shadow = g_hash_table_lookup(c->shadows, name.key);
+    return shadow && !in_world(c, name.place) ? shadow : g_hash_table_lookup(c->names, name.key);
+}
+
+ScriptInfo *find_script(Compiler *c, Name name, const char **meant) {
+    ScriptInfo *script = g_hash_table_lookup(c->script_names, name.key);
+    if (script || !meant) return script;
+    Spelling spelling = spelling_of(name.text);
+    bool worth_it = c->suggestions_left-- > 0;
+    for (guint i = 0; worth_it && i < c->scripts->len; i++)
+        spelling_offer(&spelling, ((ScriptInfo *)c->scripts->pdata[i])->tree->name.text);
+    *meant = spelling.best;
+    return NULL;
+}
+
+const Pattern *find_pattern(Compiler *c, Name name, Name *trait) {
+    size_t length = strlen(name.key);
+    for (guint i = 0; i < c->patterns->len; i++) {
+        const Pattern *pattern = c->patterns->pdata[i];
+        size_t before = strlen(pattern->prefix), around = before + strlen(pattern->suffix);
+        if (length <= around || !g_str_has_prefix(name.key, pattern->prefix) ||
+            !g_str_has_suffix(name.key, pattern->suffix))
+            continue;
+        const char *written = g_str_is_ascii(name.text) ? name.text : name.key;
+        *trait = (Name){arena_strndup(c->arena, written + before, length - around),
+                        arena_strndup(c->arena, name.key + before, length - around), name.place};
+        return pattern;
+    }
+    return NULL;
+}
+
+static Slot lower_binding(Compiler *c, const Binding *binding) {
+    if (!binding->prompt) return binding->slot;
+    Scope inner = c->scope;
+    c->scope = *binding->prompt_scope;
+    Slot value = lower_value(c, binding->prompt);
+    c->scope = inner;
+    return value;
+}
+
+static Slot lower_definition(Compiler *c, Definition *definition, Name name) {
+    if (definition->kind == NAME_FORMULA) return lower_formula(c, definition->formula, name, NULL);
+    if (definition->kind == NAME_ASSUMPTION) return lower_assumption(c, definition, name.place);
+    if (definition->ready) return definition->slot;
+    diagnose_error(c->diagnostics, name.place, "\"%s\" has no value yet", name.text);
+    diagnose_hint(c->diagnostics, "a param can use only those above it");
+    return zero(c);
+}
+
+static Slot script_value(Compiler *c, const ScriptInfo *script) {
+    if (!script) return zero(c);
+    return builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)script->index));
+}
+
+Field *adviser_field(const Compiler *c, Name name) {
+    if (!c->scope.advising || find_binding(c, name.key)) return NULL;
+    const Definition *definition = find_name(c, name);
+    Field *field = find_field(c, name.key);
+    if (!field || (definition && definition->kind == NAME_VARIABLE)) return NULL;
+    bool of_people = field->declared || field->derivations || field->assumption;
+    return of_people || (!definition && field->column && field->assigned) ? field : NULL;
+}
+
+Slot lower_name(Compiler *c, Name name) {
+    const Binding *binding = find_binding(c, name.key);
+    if (binding) return lower_binding(c, binding);
+    if (c->scope.own_letters && is_letter(name.key)) return zero(c);
+    if (c->manifest->advisers.text && adviser_field(c, name))
+        return lower_field(c, SLOT_SUBJECT, ANY_KIND, name);
+    Definition *definition = find_name(c, name);
+    if (definition) return lower_definition(c, definition, name);
+    if (g_str_equal(name.key, "thisscene")) return script_value(c, c->script);
+    const ScriptInfo *script = find_script(c, name, NULL);
+    if (script) return script_value(c, script);
+    Name trait;
+    const Pattern *pattern = find_pattern(c, name, &trait);
+    if (pattern)
+        return lower_pure_formula(c, pattern->formula, name.place, (Scope){.trait = &trait},
+                                  "a pattern");
+    report_unassigned(c, name);
+    return zero(c);
+}
+
+Slot lower_variable(Compiler *c, Name name) {
+    const Binding *binding = find_binding(c, name.key);
+    if (binding) return binding->slot;
+    const Definition *definition = find_name(c, name);
+    if (definition && definition->kind == NAME_VARIABLE)
+        return may_change(c, name.place, "changes the game") ? definition->slot : 0;
+    diagnose_error(c->diagnostics, name.place, "\"%s\" is %s, and cannot be assigned", name.text,
+                   definition ? definition->what : "a built-in name");
+    return 0;
+}

@@ -1,0 +1,100 @@
+/* A ticket's place depends on its scene's name and little else, so that two versions of a game draw
+ * alike wherever they can. */
+#include "scenes/tickets.h"
+
+#include <stdlib.h>
+
+enum {
+    FEWEST_BITS = 6,
+    FEWEST_DARTS = 32,
+    MOST_TICKETS = 256, /* for one card; a heavier one is watched */
+    TICKETS_PER_CARD = 4,
+};
+
+static gint by_hash(gconstpointer left, gconstpointer right) {
+    uint64_t a = ((const DeckEntry *)left)->name_hash, b = ((const DeckEntry *)right)->name_hash;
+    return (a > b) - (a < b);
+}
+
+static int by_size(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The power of two at or below the middle weight, so that dividing by it is exact. */
+static double middle_unit(const Deck *deck) {
+    g_autofree double *weights = g_new(double, (gsize)deck->card_count);
+    size_t count = 0;
+    for (int32_t card = 1; card < deck->card_count; card++) {
+        const CardRule *rule = &deck->rules[card];
+        if (!rule->watched && rule->weight > 0 && rule->weight < HEAVIEST)
+            weights[count++] = rule->weight;
+    }
+    if (count == 0) return 1;
+    qsort(weights, count, sizeof *weights, by_size);
+    int exponent;
+    frexp(MAX(weights[(count - 1) / 2], 1 / HEAVIEST), &exponent);
+    return ldexp(0.5, exponent);
+}
+
+static int32_t tickets_of(const Deck *deck, int32_t card) {
+    const CardRule *rule = &deck->rules[card];
+    if (rule->watched || rule->weight <= 0) return 0;
+    return MAX((int32_t)ceil(rule->weight / deck->unit), 1);
+}
+
+static int64_t all_tickets(const Deck *deck) {
+    int64_t total = 0;
+    for (int32_t card = 1; card < deck->card_count; card++) total += tickets_of(deck, card);
+    return total;
+}
+
+/* At most three quarters full: in a fuller table a new ticket would push many others along. */
+static bool fits(int64_t tickets, int32_t bits) { return tickets * 4 <= INT64_C(3) << bits; }
+
+static void choose_sizes(Program *program, Deck *deck) {
+    deck->unit = middle_unit(deck);
+    deck->watched = program_alloc(program, (size_t)deck->card_count, sizeof(int32_t));
+    for (int32_t card = 1; card < deck->card_count; card++) {
+        deck->rules[card].watched |= deck->rules[card].weight > MOST_TICKETS * deck->unit;
+        if (deck->rules[card].watched) deck->watched[deck->watched_count++] = card;
+    }
+    while (all_tickets(deck) > (int64_t)TICKETS_PER_CARD * deck->card_count) deck->unit *= 2;
+    for (int i = 0; i < FEWEST_BITS && fits(2 * all_tickets(deck), FEWEST_BITS); i++)
+        deck->unit /= 2;
+    int64_t tickets = all_tickets(deck);
+    for (deck->table_bits = FEWEST_BITS; !fits(tickets, deck->table_bits);) deck->table_bits++;
+    bool darts = tickets > 0 && program->engine != ENGINE_SCAN;
+    deck->most_darts = darts ? MAX(FEWEST_DARTS, deck->card_count) : 0;
+}
+
+static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
+    const CardRule *rule = &deck->rules[card];
+    uint32_t last_place = (1U << deck->table_bits) - 1;
+    for (int32_t number = 0; number < tickets_of(deck, card); number++) {
+        uint64_t hash = mix(name_hash + (uint64_t)number * GOLDEN);
+        uint32_t place = (uint32_t)(hash >> (64 - deck->table_bits));
+        while (deck->tickets[place]) place = (place + ((uint32_t)hash | 1)) & last_place;
+        bool sure = rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE &&
+                    (number + 1) * deck->unit <= rule->weight;
+        deck->tickets[place] = (uint32_t)card | (sure ? 0 : TICKET_UNSURE);
+        deck->ticket_numbers[place] = number;
+    }
+}
+
+void tickets_lay_out(Program *program, GArray *entries) {
+    Deck *deck = &program->deck;
+    g_array_sort(entries, by_hash);
+    deck->card_count = (int32_t)entries->len + 1;
+    deck->cards = program_alloc(program, entries->len + 1, sizeof(Card));
+    deck->rules = program_alloc(program, entries->len + 1, sizeof(CardRule));
+    for (guint i = 0; i < entries->len; i++) {
+        deck->cards[i + 1] = g_array_index(entries, DeckEntry, i).card;
+        deck->rules[i + 1] = g_array_index(entries, DeckEntry, i).rule;
+    }
+    choose_sizes(program, deck);
+    deck->tickets = program_alloc(program, (size_t)1 << deck->table_bits, sizeof(uint32_t));
+    deck->ticket_numbers = program_alloc(program, (size_t)1 << deck->table_bits, sizeof(int32_t));
+    for (guint i = 0; i < entries->len; i++)
+        place_tickets(deck, (int32_t)i + 1, g_array_index(entries, DeckEntry, i).name_hash);
+}
