@@ -126,9 +126,9 @@ const Command COMMAND_REPLAY = {
     .operands = {"FILE|GAME"},
     .summary = "Tell the saga of one game from a batch",
     .about = "Tells one game of a batch: its text, choices, tests, tracked values and outcome.\n"
-             "A results FILE holds its scripts and options, so it replays as it was played even\n"
-             "after the game has changed; only --track can be added. A GAME is played as it is\n"
-             "now, with the flags of `run`.\n",
+             "A results FILE holds its scripts and options, so it replays as it was played\n"
+             "even after the game has changed; only --track can be added. A GAME is played as\n"
+             "it is now, with the flags of `run`.\n",
     .examples = "  sagasim replay ferry.h5 --game 17\n"
                 "  sagasim replay ferry.h5 --scene scene_5Queen --track fare\n"
                 "  sagasim replay ferry --seed 4 --json\n",

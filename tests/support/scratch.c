@@ -55,6 +55,8 @@ const char *scratch_write(Scratch *scratch, const char *name, const char *text) 
     const char *path = scratch_path(scratch, name);
     g_autoptr(GError) error = NULL;
     g_mkdir_with_parents(keep(scratch, g_path_get_dirname(path)), 0777);
+    /* Without its slow and safe mode, GLib 2.74 writes over a file and leaves the old tail. */
+    g_remove(path);
     g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error);
     g_assert_no_error(error);
     return path;
