@@ -17,10 +17,10 @@ params:
   raiding_season: "'Glare"
   harvest_season: "'Sheaf"
   winter_season: "'Soot"
-  uneasy_heat: 25             # the mountain gives warnings from this heat
-  waking_heat: 45             # and can erupt from this
+  uneasy_heat: 30             # the mountain gives warnings from this heat
+  waking_heat: 60             # and can erupt from this
   swan_odds: 0.02             # share of games in which the fire swans fly
-  high_seat_friends: 5        # friendly clans needed before the High Seat is offered
+  high_seat_friends: 6        # friendly clans needed before the High Seat is offered
 
 variables:
   .name: '"Ashvale"'

@@ -42,7 +42,7 @@ params:
   chief_mourning: 4           # mood lost when a chief dies
 
   # Fields and food
-  crop_yield: 0.81            # food from one field in a middling year; one person works one field
+  crop_yield: 0.79            # food from one field in a middling year; one person works one field
   seed_per_field: 0.12        # food that sowing a field takes
   least_sowing: 0.85          # share of the fields that is sown even from empty stores
   weather_swing: 0.25         # weather moves a harvest by up to this share, either way
@@ -167,7 +167,7 @@ kinds:
       blessings: 0
   person:
     list: ClanMembers
-    most: 256
+    most: 200
     traits:
       sex: [female, male]
       god: [Orlanth, Ernalda, Issaries, Elmal, Uralda, Urox, Humakt, LhankorMhy, ChalanaArroy,
@@ -199,7 +199,7 @@ kinds:
       relative: If(it.female, "kinswoman", "kinsman")
       relativeDirect: If(it.female, "sister", "brother")
   foreignChief:
-    most: 64
+    most: 32
     traits:
       sex: [female, male]
     fields:
@@ -304,7 +304,9 @@ functions:
     do: |
       .ring = Filter(.ring, Exists(it))
       foreach i in UpToTwelve(ring_size - Count(.ring)) {
-        p = Pick(Without(ClanMembers, .ring))
+        # A second draw, which is the dearer kind, is seldom needed and keeps the lot fair.
+        p = Pick(ClanMembers)
+        [Has(.ring, p)] p = Pick(Without(ClanMembers, .ring))
         [p] .ring = With(.ring, p)
       }
       if [NOT Exists(.chief)] then {
@@ -316,15 +318,20 @@ functions:
   SeatOnRing(picked):
     do: |
       r = With(List(.chief), Without(picked, .chief))
-      .ring = Take(With(r, Without(.ring, r)), ring_size)
+      [Count(r) < ring_size] r = With(r, Without(.ring, r))
+      .ring = Take(r, ring_size)
   SeatTheAblest(among):
     do: |
-      r = List(Best(among, it.Plants))
-      r = With(r, Best(Without(among, r), it.Animals))
-      r = With(r, Best(Without(among, r), it.Combat))
-      r = With(r, Best(Without(among, r), it.Bargaining))
-      r = With(r, Best(Without(among, r), it.Custom))
-      r = With(r, Best(Without(among, r), it.Magic))
+      p = Best(among, it.Plants)
+      r = Without(among, p)
+      a = Best(r, it.Animals)
+      r = Without(r, a)
+      c = Best(r, it.Combat)
+      r = Without(r, c)
+      b = Best(r, it.Bargaining)
+      r = Without(r, b)
+      u = Best(r, it.Custom)
+      r = List(p, a, c, b, u, Best(Without(r, u), it.Magic))
       SeatOnRing(Without(r, 0))
   # Who may be seated this year: the ring, and those who have just come of age or grown in skill.
   RingCandidates: Without(With(.ring, Without(.hopefuls, .ring)), .chief)
