@@ -41,6 +41,10 @@ $(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a
 $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
 
+# Left to itself, GCC merges the machine's jumps to the next instruction into a few that the
+# processor cannot predict.
+$(BUILD)/sim/machine.o: LANGUAGE += $(if $(findstring clang,$(CC)),,-fno-gcse -fno-crossjumping)
+
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"

@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     Arena *arena; /* owns every string */
     const char *name;
-    GArray *items[ITEM_KINDS]; /* of Item, in the order of the source */
+    GArray *items[ITEM_KINDS]; /* of Item, in the order of the source, a menu at a time */
     int32_t counter_count;
 
     GPtrArray *tracked; /* expressions, as written */

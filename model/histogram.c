@@ -24,9 +24,13 @@ static double value_of(uint64_t entry) {
     return value;
 }
 
-static uint64_t *find(const Histogram *histogram, uint64_t key) {
+static uint32_t home_of(const Histogram *histogram, uint64_t key) {
     uint32_t hash = (uint32_t)(key >> COUNT_BITS) * 0x9E3779B1U;
-    uint32_t at = (uint32_t)((uint64_t)hash * histogram->size >> 32);
+    return (uint32_t)((uint64_t)hash * histogram->size >> 32);
+}
+
+static uint64_t *find(const Histogram *histogram, uint64_t key) {
+    uint32_t at = home_of(histogram, key);
     while ((histogram->table[at] & ~COUNT_MASK) != key && histogram->table[at])
         at = (at + 1) & (histogram->size - 1);
     return &histogram->table[at];
@@ -56,6 +60,9 @@ void histogram_clear(Histogram *histogram) {
 void histogram_add(Histogram *histogram, const double *values, int count, int stride) {
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
+    /* The table has left the cache since it was last used, so its lines are asked for together. */
+    for (ptrdiff_t i = 0; i < count && histogram->size; i++)
+        __builtin_prefetch(&histogram->table[home_of(histogram, key_of(values[i * stride]))], 1);
     for (int i = 0; i < count; i++, values += stride) {
         double value = *values + 0.0; /* -0 becomes 0, or the extremes would depend on order */
         if (!(fabs(value) <= MOMENTS_LARGEST)) {

@@ -22,7 +22,8 @@
     X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
     X(AT_MOST)                                                                                     \
     X(EQUAL)                                                                                       \
-    X(EFFECTS)      /* apply b rows of effects, from row a                                      */ \
+    X(EFFECT)       /* a = (a or 0) + (a die of b sides, shifted) + c; d as given below         */ \
+    X(ADD_PRODUCT)  /* a = d + b * c                                                            */ \
                                                                                                    \
     X(JUMP)                                                                                        \
     X(IF)           /* jump if a is true. Each test is followed by its opposite.                */ \
@@ -66,6 +67,9 @@
     X(COUNT)        /* add one to counter number a                                              */ \
     X(TEST)         /* count margin a at counter number b; c = its size; d = a TestResult       */ \
     X(MENU)         /* put menu number a to the player, or jump if it offers nothing            */ \
+    X(GUARD)        /* open an option if a ranks from b to c above b; d as given below          */ \
+    X(PICK)         /* as MENU, with the options in mask b and those opened; d counts them      */ \
+    X(OPTION)       /* follows a PICK, as data: a is its counter and c its target               */ \
     X(OFFER)        /* add offer number a, with the number b as its answer                      */ \
     X(ASK)          /* put what was added to the player, and a = the answer; or jump if none    */ \
     X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
@@ -92,6 +96,12 @@ typedef struct {
     signed d : 24;
     int32_t a, b, c;
 } Instruction;
+
+/* An effect's d: these bits, and above them a whole number to add to the die. */
+enum { EFFECT_KEEPS = 1, EFFECT_SUBTRACTS = 2, EFFECT_SHIFT = 4, EFFECT_LARGEST_SHIFT = 1 << 20 };
+
+/* A guard's d: the option's position, and above that its counter. */
+enum { PICK_MOST_OPTIONS = 8, PICK_MOST_COUNTERS = 1 << 20 };
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 

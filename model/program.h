@@ -17,15 +17,6 @@ typedef struct {
     int32_t line;
 } Site;
 
-/* slot = (slot, or 0 if `keep` is 0) + (sign * die + shift) + add. With 0 sides there is no die. */
-typedef struct {
-    uint64_t keep;
-    double add;
-    int32_t slot;
-    uint32_t sides;
-    int32_t sign, shift;
-} Effect;
-
 /* One option of a menu. */
 typedef struct {
     Clause guard;
@@ -79,10 +70,10 @@ typedef struct {
     bool watched;      /* it has no tickets, and is looked at in every draw */
 } CardRule;
 
-enum { NEVER = 1 << 30 };
+enum { NEVER = 1 << 30, LETTER_BLOCK = 4, DARTS_AT_ONCE = 8 };
 
-/* A ticket is a card's index, with this bit if the card's clauses alone do not decide it. */
-#define TICKET_UNSURE 0x80000000U
+/* A ticket is twice a card's index, with this bit if the card's clauses alone do not decide it. */
+enum { TICKET_UNSURE = 1 };
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
 typedef struct {
@@ -140,12 +131,10 @@ typedef struct {
     Instruction *code;
     Site *sites; /* along the code */
     int32_t entry;
-    Effect *effects;
-    Site *effect_sites;
 
     Value *start; /* the constants, last first, and then every slot as a game begins */
     int32_t constant_count, slot_count;
-    int32_t first_letter, letter_count; /* the slots that a scene clears */
+    int32_t first_letter, letter_count; /* the slots that a scene clears, in whole blocks */
     const char **words;
     Value *fixed_lists; /* each is its length, as bits, and then its members */
 

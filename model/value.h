@@ -38,7 +38,9 @@ static inline bool value_is(Value value, ValueTag tag) {
     return value.bits >> VALUE_TAG_SHIFT == (uint64_t)tag;
 }
 
-static inline bool value_is_number(Value value) { return fabs(value.number) <= DBL_MAX; }
+static inline bool value_is_number(Value value) {
+    return (uint32_t)(value.bits >> 31) < 0xFFE00000U;
+}
 
 static inline bool value_is_text(Value value) {
     return value_is(value, TAG_TEXT) || value_is(value, TAG_STRING);

@@ -13,8 +13,6 @@ Builder *builder_new(Engine engine, bool narrating) {
         .site = {"", 0},
         .code = ARRAY_OF(Instruction),
         .sites = ARRAY_OF(Site),
-        .effects = ARRAY_OF(Effect),
-        .effect_sites = ARRAY_OF(Site),
         .constants = ARRAY_OF(Value),
         .slots = ARRAY_OF(Value),
         .words = ARRAY_OF(const char *),
@@ -59,8 +57,6 @@ Program *builder_finish(Builder *builder) {
     memcpy(program->start + constants, builder->slots->data, builder->slots->len * sizeof(Value));
     program->code = hand_over(program, builder->code);
     program->sites = hand_over(program, builder->sites);
-    program->effects = hand_over(program, builder->effects);
-    program->effect_sites = hand_over(program, builder->effect_sites);
     program->words = hand_over(program, builder->words);
     program->fixed_lists = hand_over(program, builder->fixed_lists);
     program->scripts = hand_over(program, builder->scripts);

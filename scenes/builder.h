@@ -16,7 +16,7 @@ typedef struct {
     Program *program;
     bool narrating, fusing;
     Site site; /* given to the instructions that are emitted */
-    GArray *code, *sites, *effects, *effect_sites;
+    GArray *code, *sites;
     GArray *constants, *slots, *words, *fixed_lists;
     GArray *scripts, *menus, *offers, *offer_notes, *advice, *tracked, *echoes;
     GHashTable *constant_slots, *word_values, *ids;
@@ -55,6 +55,9 @@ int32_t builder_here(const Builder *builder);
 Instruction *builder_at(const Builder *builder, int32_t address);
 /* The result lasts until the next instruction is emitted. */
 Instruction *builder_emit(Builder *builder, Op op, int32_t a, int32_t b, int32_t c);
+/* LIMIT_SLOTS keeps every slot but a far constant within the 24 bits of a fourth operand. */
+enum { LARGEST_D = 0x7FFFFF };
+void set_d(Instruction *instruction, int32_t d);
 /* Drops the code from that address on. */
 void builder_rewind(Builder *builder, int32_t address);
 /* Works out MOVE to EQUAL now if it can, or else into scratch taken after going back to the mark.

@@ -16,6 +16,13 @@ Instruction *builder_emit(Builder *builder, Op op, int32_t a, int32_t b, int32_t
     return builder_at(builder, builder_here(builder) - 1);
 }
 
+void set_d(Instruction *instruction, int32_t d) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion" /* C has no cast to a bit-field's type */
+    instruction->d = d;
+#pragma GCC diagnostic pop
+}
+
 void builder_rewind(Builder *builder, int32_t address) {
     g_array_set_size(builder->code, (guint)address);
     g_array_set_size(builder->sites, (guint)address);
@@ -54,7 +61,8 @@ Slot builder_operate(Builder *builder, Op op, Slot left, Slot right, guint mark)
 static Instruction *maker_of(const Builder *builder, Slot slot, guint mark) {
     if (builder_here(builder) <= builder->fence) return NULL;
     Instruction *last = builder_at(builder, builder_here(builder) - 1);
-    bool fills = last->op <= OP_EQUAL || last->op == OP_DIE || last->op == OP_GET;
+    bool fills = last->op <= OP_EQUAL || last->op == OP_ADD_PRODUCT || last->op == OP_DIE ||
+                 last->op == OP_GET;
     return fills && last->a == slot && builder_is_scratch_since(builder, slot, mark) ? last : NULL;
 }
 

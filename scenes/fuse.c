@@ -1,5 +1,13 @@
 #include "scenes/fuse.h"
 
+/* slot = (slot, if it is kept) + sign * (die + shift) + add. With 0 sides there is no die. */
+typedef struct {
+    Slot slot;
+    bool keeps;
+    int32_t sides, sign, shift;
+    double add;
+} Effect;
+
 typedef struct {
     const Builder *builder;
     const Instruction *next, *end;
@@ -28,7 +36,6 @@ static bool take_constant(Reader *reader, Slot *from, double *amount) {
 
 /* Sums are kept in the order written, since rounding depends on it. */
 static bool read_effect(Reader *reader, Effect *effect) {
-    const double largest_shift = 1e6;
     Slot sum = effect->slot;
     Value value;
     if (reader->next->op == OP_MOVE && builder_known(reader->builder, reader->next->b, &value)) {
@@ -37,11 +44,11 @@ static bool read_effect(Reader *reader, Effect *effect) {
         return value_is_number(value);
     }
     if (reader->next->op != OP_DIE) {
-        effect->keep = UINT64_MAX;
+        effect->keeps = true;
         return take_constant(reader, &sum, &effect->add);
     }
     Slot die = reader->next->a;
-    effect->sides = (uint32_t)reader->next++->b;
+    effect->sides = reader->next++->b;
     effect->sign = 1;
     double shift = 0;
     take_constant(reader, &die, &shift);
@@ -49,11 +56,11 @@ static bool read_effect(Reader *reader, Effect *effect) {
         effect->add = shift;
         return true;
     }
-    if (fabs(shift) > largest_shift || shift != floor(shift) || reader->next->c != die)
+    if (fabs(shift) > EFFECT_LARGEST_SHIFT || shift != floor(shift) || reader->next->c != die)
         return false;
-    effect->keep = UINT64_MAX;
+    effect->keeps = true;
     effect->sign = take_sum(reader, effect->slot);
-    effect->shift = effect->sign * (int32_t)shift;
+    effect->shift = (int32_t)shift;
     sum = reader->next[-1].a;
     take_constant(reader, &sum, &effect->add);
     return effect->sign != 0;
@@ -68,16 +75,60 @@ void fuse_effect(Builder *builder, int32_t start, guint mark) {
         if (!builder_is_scratch_since(builder, step->a, mark)) return;
     if (!read_effect(&reader, &effect) || reader.next != reader.end) return;
 
-    Site site = g_array_index(builder->sites, Site, start + count - 1);
+    builder->site = g_array_index(builder->sites, Site, start + count - 1);
     builder_rewind(builder, start);
-    Instruction *before = builder->fence < start ? builder_at(builder, start - 1) : NULL;
-    if (before && before->op == OP_EFFECTS &&
-        before->a + before->b == (int32_t)builder->effects->len)
-        before->b++;
-    else
-        builder_emit(builder, OP_EFFECTS, (int32_t)builder->effects->len, 1, 0);
-    g_array_append_val(builder->effects, effect);
-    g_array_append_val(builder->effect_sites, site);
+    /* The machine takes a missing die for a 1. */
+    int32_t shape = (effect.sides ? effect.shift : -1) * EFFECT_SHIFT +
+                    (effect.keeps ? EFFECT_KEEPS : 0) + (effect.sign < 0 ? EFFECT_SUBTRACTS : 0);
+    set_d(builder_emit(builder, OP_EFFECT, effect.slot, effect.sides,
+                       builder_number(builder, effect.add)),
+          shape);
+}
+
+Slot fuse_sum(Builder *builder, Slot left, Slot right, guint mark) {
+    int32_t last = builder_here(builder) - 1;
+    if (!builder->fusing || builder->fence > last) return 0;
+    Instruction *product = builder_at(builder, last);
+    const Site *site = &g_array_index(builder->sites, Site, last);
+    if (product->op != OP_MULTIPLY || product->a != right || left == right ||
+        site->line != builder->site.line || site->file != builder->site.file || left < -LARGEST_D ||
+        !builder_is_scratch_since(builder, right, mark))
+        return 0;
+    builder_release(builder, mark);
+    product->op = OP_ADD_PRODUCT;
+    set_d(product, left);
+    return product->a = builder_scratch(builder);
+}
+
+bool fuse_menu(Builder *builder, int32_t index, Label *empty) {
+    const Menu *menu = &g_array_index(builder->menus, Menu, index);
+    const Offer *offers = &g_array_index(builder->offers, Offer, menu->first_offer);
+    if (!builder->fusing || menu->offer_count > PICK_MOST_OPTIONS ||
+        builder->program->catalog->counter_count >= PICK_MOST_COUNTERS)
+        return false;
+    int32_t always = 0, shared = -1;
+    for (int32_t i = 0; i < menu->offer_count; i++) {
+        const Clause *guard = &offers[i].guard;
+        if (guard->span != UINT64_MAX) {
+            set_d(builder_emit(builder, OP_GUARD, guard->slot,
+                               builder_constant(builder, (Value){.bits = guard->low}),
+                               builder_constant(builder, (Value){.bits = guard->span})),
+                  offers[i].counter * PICK_MOST_OPTIONS + i);
+            continue;
+        }
+        /* Options with no guard are always offered together, so one count serves them all. */
+        Echo echo = {offers[i].counter, shared};
+        if (always)
+            g_array_append_val(builder->echoes, echo);
+        else
+            shared = offers[i].counter;
+        always |= 1 << i;
+    }
+    builder_jump(builder, OP_PICK, index, always, empty);
+    set_d(builder_at(builder, builder_here(builder) - 1), MAX(shared, 0));
+    for (int32_t i = 0; i < menu->offer_count; i++)
+        builder_emit(builder, OP_OPTION, offers[i].counter, 0, 0);
+    return true;
 }
 
 static Clause between(Slot slot, uint64_t low, uint64_t high) {

@@ -8,6 +8,14 @@
  * Scratch taken since the mark is not read again. */
 void fuse_effect(Builder *builder, int32_t start, guint mark);
 
+/* If `right` is a product just worked out, adds `left` in the same instruction and gives the slot
+ * of the sum, as builder_operate would. Else 0. */
+Slot fuse_sum(Builder *builder, Slot left, Slot right, guint mark);
+
+/* Emits a short menu, whose offers have their guards and counters. An OPTION for each comes last,
+ * and still needs its target. False, with nothing emitted, for any other menu. */
+bool fuse_menu(Builder *builder, int32_t index, Label *empty);
+
 /* True if the code from `start` on, which leaves `value`, only tests one slot against a constant.
  */
 bool fuse_clause(const Builder *builder, int32_t start, Slot value, Clause *clause);

@@ -65,7 +65,8 @@ static void choose_sizes(Program *program, Deck *deck) {
     int64_t tickets = all_tickets(deck);
     for (deck->table_bits = FEWEST_BITS; !fits(tickets, deck->table_bits);) deck->table_bits++;
     bool darts = tickets > 0 && program->engine != ENGINE_SCAN;
-    deck->most_darts = darts ? MAX(FEWEST_DARTS, deck->card_count) : 0;
+    deck->most_darts =
+        darts ? MAX(FEWEST_DARTS, deck->card_count / DARTS_AT_ONCE * DARTS_AT_ONCE) : 0;
 }
 
 static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
@@ -77,7 +78,7 @@ static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
         while (deck->tickets[place]) place = (place + ((uint32_t)hash | 1)) & last_place;
         bool sure = rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE &&
                     (number + 1) * deck->unit <= rule->weight;
-        deck->tickets[place] = (uint32_t)card | (sure ? 0 : TICKET_UNSURE);
+        deck->tickets[place] = (uint32_t)card * 2 + (sure ? 0 : TICKET_UNSURE);
         deck->ticket_numbers[place] = number;
     }
 }

@@ -111,8 +111,8 @@ static void play_share(Round *round, Worker *worker, int32_t share, int32_t shar
     {
         group->games += worker->game->counters.mark;
         group->choices += worker->choices;
-        counters_flush(&worker->game->counters, round->batch->program, worker->games, tally,
-                       share % TALLY_GROUPS);
+        counters_flush(&worker->game->counters, round->batch->program, worker->games, round->first,
+                       tally, share % TALLY_GROUPS);
         for (int32_t cell = 0; cell < tally->cell_count; cell++)
             moments_merge(&group->moments[cell], &worker->moments[cell]);
     }

@@ -5,56 +5,62 @@
 #include "model/program.h"
 #include "model/tally.h"
 
-/* Games are marked 1, 2, ... within a run. */
-enum { COUNTERS_MOST_GAMES = UINT16_MAX };
-
 typedef struct {
     uint64_t times;
-    uint16_t games;
-    uint16_t last, first; /* the marks of the latest and earliest games in which it happened */
+    uint32_t games;
+    uint32_t last; /* the mark of the latest game in which it happened, or one of these: */
 } Counter;
+
+/* An earlier game than any in this run is known to have had it, or none is. */
+#define COUNTER_SETTLED UINT32_MAX
+#define COUNTER_UNHEARD_OF 0
+
+/* Times are a game's mark above a turn, so a gap that spans games is longer than any within one. */
+enum { CLOCK_TURN_BITS = 21 };
 
 typedef struct {
     uint64_t first_years, gap_turns;
-    int32_t last_turn, earliest_year, shortest_gap;
-    uint16_t games_repeated, last_repeated;
+    uint64_t last_time, shortest_gap;
+    int32_t earliest_year;
+    uint32_t games_repeated, was_fresh;
 } SceneClock;
 
 typedef struct {
     Counter *counts;
+    uint32_t *first_marks; /* by counter, where it was unheard of */
     SceneClock *clocks;
-    uint16_t mark; /* of the game being played */
+    uint32_t mark; /* of the game being played: 1, 2, ... within a run */
 } Counters;
 
 void counters_init(Counters *counters, const Program *program);
 void counters_clear(Counters *counters);
 
-/* Adds them to one group of the tally and starts again from 0. `games` gives each mark's game. */
-void counters_flush(Counters *counters, const Program *program, const int64_t *games, Tally *tally,
-                    int group);
+/* Adds them to one group of the tally and starts again from 0. `games` gives each mark's game, and
+ * no game to come is earlier than `next_game`. */
+void counters_flush(Counters *counters, const Program *program, const int64_t *games,
+                    int64_t next_game, Tally *tally, int group);
 
 /* `happened` is 1 or 0. Returns 1 if that was the first time in this game. */
-static inline unsigned counter_add(Counter *counter, uint16_t mark, unsigned happened) {
-    unsigned fresh = happened & (counter->last != mark);
-    unsigned earliest = fresh & (counter->games == 0);
+static inline uint32_t counter_add(Counters *counters, int32_t index, uint32_t happened) {
+    Counter *counter = &counters->counts[index];
+    uint32_t last = counter->last, mark = counters->mark;
+    if (__builtin_expect(last == COUNTER_UNHEARD_OF, 0)) counters->first_marks[index] = mark;
+    uint32_t fresh = happened & (last != mark);
     counter->times += happened;
-    counter->games = (uint16_t)(counter->games + fresh);
-    counter->last = (uint16_t)(counter->last ^ ((counter->last ^ mark) & (0 - fresh)));
-    counter->first = (uint16_t)(counter->first | (mark & (0 - earliest)));
+    counter->games += fresh;
+    counter->last = last ^ ((last ^ mark) & (0 - happened));
     return fresh;
 }
 
-static inline void clock_add(SceneClock *clock, uint16_t mark, unsigned fresh, int32_t turn,
+static inline void clock_add(SceneClock *clock, uint32_t mark, uint32_t fresh, int32_t turn,
                              int32_t year) {
-    int32_t again = (int32_t)fresh - 1; /* all ones if the scene has come back */
-    int32_t gap = (turn - clock->last_turn) & again;
-    int32_t gap_if_any = gap | (INT32_MAX & ~again);
-    clock->first_years += (uint32_t)(year & ~again);
-    clock->gap_turns += (uint32_t)gap;
-    clock->last_turn = turn;
+    uint64_t time = (uint64_t)mark << CLOCK_TURN_BITS | (uint32_t)turn;
+    uint64_t gap = time - clock->last_time;
+    clock->last_time = time;
+    clock->first_years += (uint32_t)year & (0 - fresh);
+    clock->gap_turns += (uint32_t)gap & (fresh - 1);
+    clock->shortest_gap = MIN(clock->shortest_gap, gap);
     clock->earliest_year = MIN(clock->earliest_year, year);
-    clock->shortest_gap = MIN(clock->shortest_gap, gap_if_any);
-    uint16_t repeated = (uint16_t)(mark & again);
-    clock->games_repeated = (uint16_t)(clock->games_repeated + (repeated > clock->last_repeated));
-    clock->last_repeated = MAX(clock->last_repeated, repeated);
+    clock->games_repeated += clock->was_fresh & ~fresh;
+    clock->was_fresh = fresh;
 }

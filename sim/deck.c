@@ -14,13 +14,17 @@ typedef struct {
     bool failed;
 } Draw;
 
-static inline unsigned clauses_hold(const Game *game, const Deck *deck, uint32_t index) {
-    const Card *card = &deck->cards[index];
-    unsigned holds = game->ready_at[index] <= game->state.turn;
+static inline unsigned clauses_hold(const Game *game, const Card *card) {
+    unsigned holds = 1;
 #pragma GCC unroll 3
     for (int i = 0; i < CARD_CLAUSES; i++)
         holds &= value_rank(game->slots[card->slot[i]]) - card->low[i] <= card->span[i];
     return holds;
+}
+
+static bool could_be_drawn(const Draw *draw, int32_t card) {
+    return draw->game->ready_at[card] <= draw->game->state.turn &&
+           clauses_hold(draw->game, &draw->deck->cards[card]);
 }
 
 static bool evaluate(Draw *draw, int32_t index, int32_t routine, KeyPurpose purpose, Value *value) {
@@ -57,7 +61,7 @@ static double weigh_watched(Draw *draw) {
     for (int32_t i = 0; i < draw->deck->watched_count; i++) {
         int32_t card = draw->deck->watched[i];
         double weight = 0;
-        if (clauses_hold(draw->game, draw->deck, (uint32_t)card)) weight = weigh(draw, card);
+        if (could_be_drawn(draw, card)) weight = weigh(draw, card);
         if (draw->failed) return fail(draw);
         draw->game->weights[card] = weight;
         total += weight;
@@ -85,7 +89,7 @@ static int32_t look_through(Draw *draw) {
     draw->stream = key_for(draw->key, KEY_DRAW, 0);
     for (int32_t card = 0; card < deck->card_count; card++) {
         if (!deck->rules[card].watched) {
-            weights[card] = clauses_hold(draw->game, deck, (uint32_t)card) ? weigh(draw, card) : 0;
+            weights[card] = could_be_drawn(draw, card) ? weigh(draw, card) : 0;
             any_failed |= draw->failed;
         }
         total += weights[card];
@@ -99,24 +103,58 @@ static int32_t look_through(Draw *draw) {
 /* A card's last ticket may be only partly covered by its weight. */
 static bool ticket_wins(Draw *draw, uint32_t place, int32_t dart) {
     const Deck *deck = draw->deck;
-    double weight = weigh(draw, (int32_t)(deck->tickets[place] & ~TICKET_UNSURE));
+    double weight = weigh(draw, (int32_t)(deck->tickets[place] / 2));
     double covered = weight / deck->unit - deck->ticket_numbers[place];
     if (covered >= 1 || covered <= 0) return covered > 0;
     return bits_to_fraction(key_for(draw->key, KEY_PART_TICKET, (uint64_t)dart)) < covered;
 }
 
+/* Throws a handful, and returns a bit for each that hit a scene which is ready. Most miss, and at
+ * random, so they are sifted without branches. One random number makes two darts if it can. */
+static inline uint32_t throw_handful(Draw *draw, uint32_t places[DARTS_AT_ONCE]) {
+    const Deck *deck = draw->deck;
+    const int32_t *ready_at = draw->game->ready_at, turn = draw->game->state.turn;
+    int shift = 32 - deck->table_bits;
+    Stream stream = draw->stream;
+    uint32_t hits = 0, bits = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < DARTS_AT_ONCE; i++) {
+        bits = i % 2 && shift >= 16 ? bits << 16 : pcg_next(&stream);
+        places[i] = bits >> shift;
+        hits |= (uint32_t)(ready_at[deck->tickets[places[i]] / 2] <= turn) << i;
+    }
+    draw->stream = stream;
+    return hits;
+}
+
+/* The watched cards lie beside the table. Returns a bit for each dart that lands there instead. */
+static uint32_t darts_astray(const Draw *draw, int32_t first, double watched) {
+    double all = watched + draw->deck->unit * (1 << draw->deck->table_bits);
+    uint32_t astray = 0;
+    for (int32_t i = 0; i < DARTS_AT_ONCE; i++) {
+        double where =
+            bits_to_fraction(key_for(draw->key, KEY_WATCHED, (uint64_t)first + (uint64_t)i));
+        astray |= (uint32_t)(where * all < watched) << i;
+    }
+    return astray;
+}
+
 static int32_t throw_darts(Draw *draw, double watched) {
     const Deck *deck = draw->deck;
-    int shift = 32 - deck->table_bits;
-    double all = watched + deck->unit * (1 << deck->table_bits);
-    for (int32_t dart = 0; dart < deck->most_darts; dart++) {
-        if (watched > 0 && pcg_fraction(&draw->stream) * all < watched)
-            return pick(draw, deck->watched, deck->watched_count, watched);
-        uint32_t place = pcg_next(&draw->stream) >> shift, ticket = deck->tickets[place];
-        if (!clauses_hold(draw->game, deck, ticket & ~TICKET_UNSURE)) continue;
-        if (!(ticket & TICKET_UNSURE)) return (int32_t)ticket;
-        if (ticket_wins(draw, place, dart))
-            return draw->failed ? fail(draw) : (int32_t)(ticket & ~TICKET_UNSURE);
+    for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
+        uint32_t places[DARTS_AT_ONCE];
+        uint32_t astray = watched > 0 ? darts_astray(draw, first, watched) : 0;
+        uint32_t before_astray = (astray - 1) & ~astray;
+        for (uint32_t hits = throw_handful(draw, places) & before_astray; hits; hits &= hits - 1) {
+            int dart = __builtin_ctz(hits);
+            uint32_t ticket = deck->tickets[places[dart]];
+            int32_t card = (int32_t)(ticket / 2);
+            if (!clauses_hold(draw->game, &deck->cards[card])) continue;
+            if (!(ticket & TICKET_UNSURE)) return card;
+            if (ticket_wins(draw, places[dart], first + dart))
+                return draw->failed ? fail(draw) : card;
+        }
+        if (astray) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     return look_through(draw);
 }

@@ -15,19 +15,11 @@ static Trouble arithmetic_trouble(Op op, Value left, Value right) {
     return op == OP_SQRT ? FAULT_ROOT : FAULT_TOO_LARGE;
 }
 
-/* Returns the effect that went wrong, or NULL. */
-static inline const Effect *apply_effects(Game *game, const Effect *effect, int32_t count) {
-    Value *slots = game->slots;
-    Stream dice = game->state.dice;
-    for (const Effect *end = effect + count; effect < end; effect++) {
-        int32_t die = (int32_t)pcg_below(&dice, effect->sides) + 1;
-        Value old = {.bits = slots[effect->slot].bits & effect->keep};
-        Value sum = value_number(old.number + (effect->sign * die + effect->shift) + effect->add);
-        if (UNLIKELY(!value_is_number(sum))) return effect;
-        slots[effect->slot] = sum;
-    }
-    game->state.dice = dice;
-    return NULL;
+static inline Value effect_of(Stream *dice, const Instruction *effect, const Value *slots) {
+    int32_t shape = effect->d, flip = -((shape & EFFECT_SUBTRACTS) / EFFECT_SUBTRACTS);
+    int32_t die = (int32_t)pcg_below(dice, (uint32_t)effect->b) + 1 + (shape >> 2);
+    Value old = {.bits = slots[effect->a].bits & (0 - (uint64_t)(shape & EFFECT_KEEPS))};
+    return value_number(old.number + ((die ^ flip) - flip) + slots[effect->c].number);
 }
 
 static Trouble roll(Stream *stream, Value sides, Value *result) {
@@ -38,7 +30,7 @@ static Trouble roll(Stream *stream, Value sides, Value *result) {
 }
 
 static inline void count(Game *game, int32_t counter, unsigned happened) {
-    counter_add(&game->counters.counts[counter], game->counters.mark, happened);
+    counter_add(&game->counters, counter, happened);
 }
 
 /* Returns how many of a menu's options are on offer. */
@@ -61,12 +53,16 @@ static void count_input(Game *game) {
               i == 0 || game->offers[i] != game->offers[i - 1]);
 }
 
+static inline void count_choice(Game *game, int32_t counter) {
+    count(game, counter + RESPONSE_CHOSEN, 1);
+    game->state.choices++;
+    game->state.choices_in_script++;
+}
+
 /* Returns where play goes on. */
 static inline int32_t take_offer(Game *game, int32_t position) {
     const Offer *offer = &game->program->offers[game->offers[position]];
-    count(game, offer->counter + RESPONSE_CHOSEN, 1);
-    game->state.choices++;
-    game->state.choices_in_script++;
+    count_choice(game, offer->counter);
     game->state.offer_count = 0;
     return offer->target;
 }
@@ -80,10 +76,31 @@ void machine_choose(Game *game, int32_t position) {
         game->slots[game->program->code[state->at - 1].a] = value_number(game->answers[position]);
 }
 
-static inline int32_t habitual_choice(const Game *game) {
+static inline int32_t habitual_choice(const Game *game, int32_t count) {
     if (game->habit == HABIT_FIRST) return 0;
     Stream whim = game_whim(game);
-    return (int32_t)pcg_below(&whim, (uint32_t)game->state.offer_count);
+    return (int32_t)pcg_below(&whim, (uint32_t)count);
+}
+
+/* For a mask of up to 8 options: in byte i, how many of the first i + 1 are open. */
+static inline uint64_t running_counts(uint32_t open) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t spread = ((open * ones & UINT64_C(0x8040201008040201)) + 0x7F * ones) >> 7 & ones;
+    return spread * ones;
+}
+
+/* The position of the open option that has n others before it, found without a branch. */
+static inline int nth_open(uint64_t counts, int32_t n) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    return __builtin_ctzll((counts + (uint64_t)(0x7F - n) * ones) & 0x80 * ones) / 8;
+}
+
+static void list_options(Game *game, int32_t menu, uint32_t open) {
+    GameState *state = &game->state;
+    state->menu = menu;
+    for (state->offer_count = 0; open; open &= open - 1)
+        game->offers[state->offer_count++] =
+            game->program->menus[menu].first_offer + __builtin_ctz(open);
 }
 
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
@@ -126,6 +143,7 @@ static Stop execute(Game *game, int32_t start, Value *result) {
     Trouble trouble;
     int32_t script;
     List list;
+    uint32_t opened = 0; /* by the guards of the menu that is coming */
     GO_TO(code + start);
 
 DO_MOVE:
@@ -164,12 +182,20 @@ DO_AT_MOST:
 DO_EQUAL:
     A = value_number(values_equal(game, B, C));
     GO_ON();
-DO_EFFECTS : {
-    const Effect *wrong = apply_effects(game, program->effects + at->a, at->b);
-    if (!UNLIKELY(wrong)) GO_ON();
-    game_fail(game, arithmetic_trouble(OP_ADD, slots[wrong->slot], value_number(0)),
-              &program->effect_sites[wrong - program->effects]);
-    return STOP_OVER;
+DO_EFFECT : {
+    Value sum = effect_of(&state->dice, at, slots);
+    TRY(value_is_number(sum) ? NO_TROUBLE : arithmetic_trouble(OP_ADD, A, C));
+    A = sum;
+    GO_ON();
+}
+DO_ADD_PRODUCT : {
+    Value product = value_number(B.number * C.number);
+    Value sum = value_number(slots[at->d].number + product.number);
+    if (UNLIKELY(!value_is_number(sum)))
+        TRY(value_is_number(product) ? arithmetic_trouble(OP_ADD, slots[at->d], product)
+                                     : arithmetic_trouble(OP_MULTIPLY, B, C));
+    A = sum;
+    GO_ON();
 }
 
 DO_JUMP:
@@ -289,9 +315,32 @@ DO_MENU:
         open_menu(game, &program->menus[at->a], state->choices < game->max_choices);
     if (UNLIKELY(!state->offer_count)) GO_TO(code + at->c);
     if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    if (game->habit) GO_TO(code + take_offer(game, habitual_choice(game)));
+    if (game->habit) GO_TO(code + take_offer(game, habitual_choice(game, state->offer_count)));
     state->at = (int32_t)(at + 1 - code);
     return STOP_MENU;
+DO_GUARD : {
+    uint32_t holds = value_rank(A) - B.bits <= C.bits, shape = (uint32_t)at->d;
+    opened |= holds << shape % PICK_MOST_OPTIONS;
+    count(game, (int32_t)(shape / PICK_MOST_OPTIONS) + RESPONSE_OFFERED,
+          holds & (state->choices < game->max_choices));
+    GO_ON();
+}
+DO_PICK : {
+    uint32_t open = opened | (uint32_t)at->b;
+    opened = 0;
+    if (UNLIKELY(!open)) GO_TO(code + at->c);
+    if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
+    if (at->b) count(game, at->d + RESPONSE_OFFERED, 1);
+    if (!game->habit) {
+        list_options(game, at->a, open);
+        return STOP_MENU;
+    }
+    uint64_t counts = running_counts(open);
+    at += 1 + nth_open(counts, habitual_choice(game, (int32_t)(counts >> 56)));
+}
+DO_OPTION:
+    count_choice(game, at->a);
+    GO_TO(code + at->c);
 DO_OFFER:
     TRY(state->offer_count < LIMIT_OFFERS ? NO_TROUBLE : PAST_OFFERS);
     game->offers[state->offer_count] = at->a;
@@ -304,7 +353,7 @@ DO_ASK:
     state->menu = -1;
     state->at = (int32_t)(at + 1 - code);
     if (!game->habit) return STOP_MENU;
-    machine_choose(game, habitual_choice(game));
+    machine_choose(game, habitual_choice(game, state->offer_count));
     GO_ON();
 DO_SEEN:
     A = value_number(value_is(B, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(B)));

@@ -51,6 +51,7 @@ typedef enum {
     KEY_LOT,
     KEY_DRAW,
     KEY_PART_TICKET,
+    KEY_WATCHED,
     KEY_CONDITION,
     KEY_WEIGHT,
     KEY_CHOOSER,

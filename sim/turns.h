@@ -45,13 +45,14 @@ static inline bool turns_begin_script(Game *game, int32_t index) {
     state->ran_this_turn |= bit;
     turns_key_dice(state, script->name_hash + rerun * GOLDEN);
 
-    if (script->clears_letters)
-        memset(game->slots + program->first_letter, 0,
-               (size_t)program->letter_count * sizeof(Value));
+    Value *letters = game->slots + program->first_letter;
+    for (int32_t i = 0; script->clears_letters && i < program->letter_count; i += LETTER_BLOCK) {
+        memset(letters + i, 0, LETTER_BLOCK * sizeof(Value));
+        __asm__(""); /* or the loop becomes a call, which costs more than these few stores */
+    }
     game->seen[(uint32_t)index / 8] |= (uint8_t)(1U << (uint32_t)index % 8);
     Counters *counters = &game->counters;
-    unsigned fresh =
-        counter_add(&counters->counts[script->counter + SCENE_RUNS], counters->mark, 1);
+    uint32_t fresh = counter_add(counters, script->counter + SCENE_RUNS, 1);
     clock_add(&counters->clocks[index], counters->mark, fresh, state->turn, state->year);
     return true;
 }

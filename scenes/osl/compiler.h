@@ -364,6 +364,3 @@ const char *test_formula(const Compiler *c);
 
 /* bounds.c: the most that an expression can come to, or infinity. */
 double highest_value(Compiler *c, const Expr *expr);
-
-/* Sets an instruction's fourth operand. LIMIT_SLOTS keeps a slot within its 24 bits. */
-static inline void set_d(Instruction *instruction, Slot slot) { instruction->d = slot & 0x7FFFFF; }

@@ -1,6 +1,8 @@
 /* Expressions: as values, as branches, as constants and as routines. */
 #include "scenes/osl/compiler.h"
 
+#include "scenes/fuse.h"
+
 Slot keep_only(Compiler *c, Slot value, guint mark) {
     Builder *builder = c->builder;
     bool is_scratch = builder_is_scratch_since(builder, value, mark);
@@ -51,6 +53,8 @@ static Slot lower_binary(Compiler *c, const Expr *expr) {
     Slot right = lower_value(c, expr->right);
     bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
     place_code(c, expr->place);
+    Slot sum = expr->kind == EXPR_ADD ? fuse_sum(c->builder, left, right, mark) : 0;
+    if (sum) return sum;
     Slot result = builder_operate(c->builder, ops[expr->kind], swapped ? right : left,
                                   swapped ? left : right, mark);
     return expr->kind == EXPR_UNEQUAL ? lower_not(c, result, mark) : result;

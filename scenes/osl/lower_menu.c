@@ -7,8 +7,9 @@
 
 typedef struct {
     int32_t first_offer, top;
-    Slot again; /* true once a SceneContinues has run; 0 in a menu that has none */
-    Slot *used; /* by response: withdraws one that continued the scene, or 0 */
+    int32_t options; /* the address of its OPTION instructions, or 0 */
+    Slot again;      /* true once a SceneContinues has run; 0 in a menu that has none */
+    Slot *used;      /* by response: withdraws one that continued the scene, or 0 */
 } MenuPlan;
 
 int32_t add_offers(Compiler *c, int32_t count) {
@@ -64,21 +65,27 @@ static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *resp
     c->pure_in = pure_in;
 }
 
+static void record_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
+    for (int32_t offer = plan->first_offer; response; response = response->next, offer++) {
+        g_autofree char *id = g_strdup_printf("%s/%d", c->path, response->number);
+        Item item = item_here(c, response->place);
+        item.id = id;
+        item.kind = "response";
+        item.text = response->label->source;
+        item.words = prose_words(response->label);
+        record_offer(c, offer, item, response->number, lower_told_prose(c, response->label));
+    }
+}
+
 static void lower_response(Compiler *c, const MenuPlan *plan, const Response *response, int32_t i) {
     Builder *builder = c->builder;
-    g_autofree char *id = g_strdup_printf("%s/%d", c->path, response->number);
-    Item item = item_here(c, response->place);
-    item.id = id;
-    item.kind = "response";
-    item.text = response->label->source;
-    item.words = prose_words(response->label);
     int32_t offer = plan->first_offer + i;
-    c->response =
-        record_offer(c, offer, item, response->number, lower_told_prose(c, response->label));
+    c->response = g_array_index(builder->offer_notes, OfferNote, offer).response;
     c->path = catalog_item(builder->program->catalog, ITEM_RESPONSE, c->response)->id;
     c->scope.again = plan->again;
 
     offer_at(c, offer)->target = builder_landing(builder);
+    if (plan->options) builder_at(builder, plan->options + i)->c = builder_here(builder);
     builder_counted(builder, offer_at(c, offer)->counter + RESPONSE_CHOSEN);
     place_code(c, response->place);
     if (plan->used[i]) builder_emit(builder, OP_MOVE, plan->again, zero(c), 0);
@@ -113,6 +120,7 @@ void lower_menu(Compiler *c, Place place, const Response *responses, const Advic
     guint mark = builder_mark(builder);
     g_autofree Slot *used = g_new0(Slot, (gsize)count + 1);
     MenuPlan plan = {.first_offer = add_offers(c, count), .used = used};
+    record_responses(c, &plan, responses);
     const Response *response = responses;
     for (int32_t i = 0; response; response = response->next, i++) {
         if (!statements_have(response->body, STMT_CONTINUES, false)) continue;
@@ -128,7 +136,10 @@ void lower_menu(Compiler *c, Place place, const Response *responses, const Advic
     int32_t index = (int32_t)g_array_append_val(builder->menus, menu)->len - 1;
     Label empty = {0}, exhausted = {0};
     place_code(c, place);
-    builder_jump(builder, OP_MENU, index, 0, &empty);
+    if (fuse_menu(builder, index, &empty))
+        plan.options = builder_here(builder) - count;
+    else
+        builder_jump(builder, OP_MENU, index, 0, &empty);
     builder_bind(builder, &empty);
     if (plan.again) builder_jump(builder, OP_IF, plan.again, 0, &exhausted);
     builder_emit(builder, OP_DEAD_END, 0, 0, 0);

@@ -255,6 +255,8 @@ static void give_slots(Compiler *c) {
             variable->slot = builder_slots(c->builder, 1);
             program->letter_count += letters;
         }
+        for (; program->letter_count % LETTER_BLOCK; program->letter_count++)
+            builder_slots(c->builder, 1);
     }
 }
 
