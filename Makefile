@@ -43,7 +43,7 @@ $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 
 # Left to itself, GCC merges the machine's jumps to the next instruction into a few that the
 # processor cannot predict.
-$(BUILD)/sim/machine.o: LANGUAGE += $(if $(findstring clang,$(CC)),,-fno-gcse -fno-crossjumping)
+$(BUILD)/sim/machine.o: LANGUAGE += $(if $(findstring clang,$(CC)),,-fno-gcse -fno-crossjumping -fno-tree-vectorize)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

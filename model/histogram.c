@@ -3,71 +3,68 @@
 #include "model/moments.h"
 
 #include <glib.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { COUNT_BITS = 44, FIRST_SIZE = 8 };
-#define COUNT_MASK ((UINT64_C(1) << COUNT_BITS) - 1)
+/* A bin's key is its rank among all bins: 0 is in the middle, and a page is one power of two. */
+enum {
+    PAGE = 256,
+    DROPPED_BITS = 44,                 /* of a double, which leaves eight binary digits */
+    SMALLEST = (1023 - 32) * PAGE - 1, /* the top bits of the largest size that counts as 0 */
+    MIDDLE = 93 * PAGE,                /* from 2^-32 to past MOMENTS_LARGEST */
+    PAGES = 2 * MIDDLE / PAGE,
+};
 
-/* A key is the top of the value's own bits: sign, exponent and eight digits. */
-static uint64_t key_of(double value) {
-    if (fabs(value) < 1 / MOMENTS_SCALE) return 0;
+static inline uint32_t key_of(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return (bits + (UINT64_C(1) << (COUNT_BITS - 1))) & ~COUNT_MASK;
+    int32_t size = (int32_t)(((bits << 1) + (UINT64_C(1) << DROPPED_BITS)) >> (DROPPED_BITS + 1));
+    int32_t negative = -(int32_t)(bits >> 63), above = MAX(size - SMALLEST, 0);
+    return (uint32_t)(MIDDLE + ((above ^ negative) - negative));
 }
 
-static double value_of(uint64_t entry) {
-    uint64_t bits = entry & ~COUNT_MASK;
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+static double value_of(uint32_t key) {
+    if (key == MIDDLE) return 0;
+    uint64_t bits = (uint64_t)(SMALLEST + ABS((int32_t)key - MIDDLE)) << DROPPED_BITS;
+    double size;
+    memcpy(&size, &bits, sizeof size);
+    return key < MIDDLE ? -size : size;
 }
 
-static uint32_t home_of(const Histogram *histogram, uint64_t key) {
-    uint32_t hash = (uint32_t)(key >> COUNT_BITS) * 0x9E3779B1U;
-    return (uint32_t)((uint64_t)hash * histogram->size >> 32);
+static void add_page(Histogram *histogram, uint32_t page) {
+    gsize before = (gsize)histogram->page_count * PAGE;
+    histogram->counts = g_renew(uint32_t, histogram->counts, before + PAGE);
+    memset(histogram->counts + before, 0, PAGE * sizeof(uint32_t));
+    histogram->pages[page] = (uint16_t)++histogram->page_count;
 }
 
-static uint64_t *find(const Histogram *histogram, uint64_t key) {
-    uint32_t at = home_of(histogram, key);
-    while ((histogram->table[at] & ~COUNT_MASK) != key && histogram->table[at])
-        at = (at + 1) & (histogram->size - 1);
-    return &histogram->table[at];
+static inline uint32_t *count_at(const Histogram *histogram, uint32_t key) {
+    return &histogram->counts[(histogram->pages[key / PAGE] - 1U) * PAGE + key % PAGE];
 }
 
-static void grow(Histogram *histogram) {
-    Histogram old = *histogram;
-    histogram->size = old.size ? old.size * 2 : FIRST_SIZE;
-    histogram->table = g_new0(uint64_t, histogram->size);
-    for (uint32_t i = 0; i < old.size; i++)
-        if (old.table[i]) *find(histogram, old.table[i] & ~COUNT_MASK) = old.table[i];
-    g_free(old.table);
-}
-
-static inline void count_key(Histogram *histogram, uint64_t key, uint64_t count) {
-    if (histogram->used * 2 >= histogram->size) grow(histogram);
-    uint64_t *entry = find(histogram, key);
-    histogram->used += *entry == 0;
-    *entry = (*entry | key) + count;
+static inline void count_key(Histogram *histogram, uint32_t key, uint32_t more) {
+    if (!histogram->pages) histogram->pages = g_new0(uint16_t, PAGES);
+    if (!histogram->pages[key / PAGE]) add_page(histogram, key / PAGE);
+    uint32_t *count = count_at(histogram, key);
+    histogram->used += *count == 0;
+    *count += MIN(more, UINT32_MAX - *count);
 }
 
 void histogram_clear(Histogram *histogram) {
-    g_free(histogram->table);
+    g_free(histogram->pages);
+    g_free(histogram->counts);
     *histogram = (Histogram){0};
 }
+
+static double cut_off(double value) { return CLAMP(value, -MOMENTS_LARGEST, MOMENTS_LARGEST); }
 
 void histogram_add(Histogram *histogram, const double *values, int count, int stride) {
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
-    /* The table has left the cache since it was last used, so its lines are asked for together. */
-    for (ptrdiff_t i = 0; i < count && histogram->size; i++)
-        __builtin_prefetch(&histogram->table[home_of(histogram, key_of(values[i * stride]))], 1);
     for (int i = 0; i < count; i++, values += stride) {
         double value = *values + 0.0; /* -0 becomes 0, or the extremes would depend on order */
         if (!(fabs(value) <= MOMENTS_LARGEST)) {
             if (isnan(value)) continue;
-            value = copysign(MOMENTS_LARGEST, value);
+            value = cut_off(value);
         }
         least = value < least ? value : least;
         most = value > most ? value : most;
@@ -79,32 +76,37 @@ void histogram_add(Histogram *histogram, const double *values, int count, int st
 }
 
 void histogram_add_bin(Histogram *histogram, Bin bin) {
-    if (bin.count & COUNT_MASK) count_key(histogram, key_of(bin.value), bin.count & COUNT_MASK);
+    if (bin.count && !isnan(bin.value))
+        count_key(histogram, key_of(cut_off(bin.value)), (uint32_t)MIN(bin.count, UINT32_MAX));
+}
+
+/* The first key from this one on that has a count, or one past them all. */
+static uint32_t next_key(const Histogram *histogram, uint32_t key) {
+    while (key < PAGES * PAGE) {
+        if (!histogram->used || !histogram->pages[key / PAGE])
+            key = (key / PAGE + 1) * PAGE;
+        else if (*count_at(histogram, key))
+            break;
+        else
+            key++;
+    }
+    return key;
 }
 
 void histogram_merge(Histogram *into, const Histogram *from) {
     if (!from->used) return;
     into->least = into->used ? fmin(into->least, from->least) : from->least;
     into->most = into->used ? fmax(into->most, from->most) : from->most;
-    /* Entries come in hash order, and would pile up in a table that grew as they came. */
-    while (into->size < from->size) grow(into);
-    for (uint32_t i = 0; i < from->size; i++)
-        if (from->table[i])
-            count_key(into, from->table[i] & ~COUNT_MASK, from->table[i] & COUNT_MASK);
-}
-
-static int by_value(const void *left, const void *right) {
-    double a = ((const Bin *)left)->value, b = ((const Bin *)right)->value;
-    return (a > b) - (a < b);
+    for (uint32_t key = next_key(from, 0); key < PAGES * PAGE; key = next_key(from, key + 1))
+        count_key(into, key, *count_at(from, key));
 }
 
 Bin *histogram_bins(const Histogram *histogram) {
     Bin *bins = g_new0(Bin, histogram->used + 1);
-    size_t count = 0;
-    for (uint32_t i = 0; i < histogram->size; i++)
-        if (histogram->table[i])
-            bins[count++] = (Bin){value_of(histogram->table[i]), histogram->table[i] & COUNT_MASK};
-    qsort(bins, count, sizeof *bins, by_value);
+    for (uint32_t i = 0, key = 0; i < histogram->used; i++, key++) {
+        key = next_key(histogram, key);
+        bins[i] = (Bin){value_of(key), *count_at(histogram, key)};
+    }
     return bins;
 }
 

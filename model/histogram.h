@@ -1,6 +1,6 @@
 /* Counts of values in bins that are fixed in advance, from which quantiles are read. A bin is a
  * value rounded to nine binary digits: whole numbers up to 512 are exact, and any other is within
- * 0.2%. Only bins in use take memory. */
+ * 0.2%. Only the powers of two that are in use take memory. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,8 +9,9 @@
 #define HISTOGRAM_ERROR 0x1p-9
 
 typedef struct {
-    uint64_t *table; /* open addressing: a bin's key in the top 20 bits, its count below */
-    uint32_t size, used;
+    uint16_t *pages;  /* by sign and power of two: where its counts start, in pages from 1; or 0 */
+    uint32_t *counts; /* LIMIT_GAMES fits */
+    uint32_t page_count, used;
     double least, most; /* exact; meaningless while `used` is 0 */
 } Histogram;
 

@@ -51,6 +51,7 @@ typedef struct {
     int32_t entry;
     int32_t condition; /* a routine, or NO_ROUTINE */
     int32_t counter;
+    int32_t own_counters; /* where those of its text and responses start */
     bool clears_letters;
 } ScriptCode;
 
@@ -70,10 +71,14 @@ typedef struct {
     bool watched;      /* it has no tickets, and is looked at in every draw */
 } CardRule;
 
-enum { NEVER = 1 << 30, LETTER_BLOCK = 4, DARTS_AT_ONCE = 8 };
+enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 
-/* A ticket is twice a card's index, with this bit if the card's clauses alone do not decide it. */
-enum { TICKET_UNSURE = 1 };
+/* A ticket is a card's index, then which of the card's tickets it is, then a bit that is set if the
+ * card's clauses alone do not decide it. */
+enum { TICKET_UNSURE = 1, TICKET_NUMBER_SHIFT = 1, TICKET_CARD_SHIFT = 10 };
+
+/* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
+enum { DART_BITS = 21, DARTS_AT_ONCE = 12 };
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
 typedef struct {
@@ -81,11 +86,11 @@ typedef struct {
     Card *cards;        /* in order of their names' hashes */
     CardRule *rules;
     int32_t *watched, watched_count;
-    int32_t table_bits;
     uint32_t *tickets;
-    int32_t *ticket_numbers; /* which of its card's tickets each is, from 0 */
-    double unit;             /* the weight of one ticket */
-    int32_t most_darts;      /* before a draw falls back on looking at every card */
+    uint32_t width;
+    uint64_t reciprocal; /* of the width, rounded up, in units of 2^-42: exact for any dart */
+    double unit;         /* the weight of one ticket */
+    int32_t most_darts;  /* before a draw falls back on looking at every card */
 } Deck;
 
 typedef struct {

@@ -44,7 +44,17 @@ static void *hand_over(Program *program, GArray *array) {
     return kept;
 }
 
+static void shorten_jumps(Builder *builder) {
+    for (int32_t at = 0; at < builder_here(builder); at++) {
+        Instruction *jump = builder_at(builder, at);
+        if (jump->op == OP_JUMP && jump->c < builder_here(builder) &&
+            builder_at(builder, jump->c)->op == OP_FINISH)
+            jump->op = OP_FINISH;
+    }
+}
+
 Program *builder_finish(Builder *builder) {
+    shorten_jumps(builder);
     Program *program = builder->program;
     guint constants = builder->constants->len;
     program->constant_count = (int32_t)constants;

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    FEWEST_BITS = 6,
-    FEWEST_DARTS = 32,
+    FEWEST_PLACES = 64,
+    FEWEST_DARTS = 3 * DARTS_AT_ONCE,
     MOST_TICKETS = 256, /* for one card; a heavier one is watched */
     TICKETS_PER_CARD = 4,
 };
@@ -49,8 +49,17 @@ static int64_t all_tickets(const Deck *deck) {
     return total;
 }
 
-/* At most three quarters full: in a fuller table a new ticket would push many others along. */
-static bool fits(int64_t tickets, int32_t bits) { return tickets * 4 <= INT64_C(3) << bits; }
+/* At most four fifths full: in a fuller table a new ticket would push many others along. */
+static bool fits(int64_t tickets, uint32_t places) { return tickets * 5 <= (int64_t)places * 4; }
+
+static uint32_t places_of(const Deck *deck) { return (1U << DART_BITS) / deck->width; }
+
+/* Widths come in steps of about a fifth, so that most edits leave the table its size. */
+static void choose_width(Deck *deck, int64_t tickets) {
+    deck->width = (1U << DART_BITS) / FEWEST_PLACES;
+    while (!fits(tickets, places_of(deck))) deck->width = deck->width * 5 / 6;
+    deck->reciprocal = ((UINT64_C(1) << 2 * DART_BITS) + deck->width - 1) / deck->width;
+}
 
 static void choose_sizes(Program *program, Deck *deck) {
     deck->unit = middle_unit(deck);
@@ -60,10 +69,10 @@ static void choose_sizes(Program *program, Deck *deck) {
         if (deck->rules[card].watched) deck->watched[deck->watched_count++] = card;
     }
     while (all_tickets(deck) > (int64_t)TICKETS_PER_CARD * deck->card_count) deck->unit *= 2;
-    for (int i = 0; i < FEWEST_BITS && fits(2 * all_tickets(deck), FEWEST_BITS); i++)
+    while (all_tickets(deck) && fits(2 * all_tickets(deck), FEWEST_PLACES) && deck->unit > DBL_MIN)
         deck->unit /= 2;
     int64_t tickets = all_tickets(deck);
-    for (deck->table_bits = FEWEST_BITS; !fits(tickets, deck->table_bits);) deck->table_bits++;
+    choose_width(deck, tickets);
     bool darts = tickets > 0 && program->engine != ENGINE_SCAN;
     deck->most_darts =
         darts ? MAX(FEWEST_DARTS, deck->card_count / DARTS_AT_ONCE * DARTS_AT_ONCE) : 0;
@@ -71,15 +80,16 @@ static void choose_sizes(Program *program, Deck *deck) {
 
 static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
     const CardRule *rule = &deck->rules[card];
-    uint32_t last_place = (1U << deck->table_bits) - 1;
     for (int32_t number = 0; number < tickets_of(deck, card); number++) {
-        uint64_t hash = mix(name_hash + (uint64_t)number * GOLDEN);
-        uint32_t place = (uint32_t)(hash >> (64 - deck->table_bits));
-        while (deck->tickets[place]) place = (place + ((uint32_t)hash | 1)) & last_place;
+        uint64_t hash = name_hash + (uint64_t)number * GOLDEN, place;
+        do {
+            hash = mix(hash);
+            place = (hash >> 32) * places_of(deck) >> 32;
+        } while (deck->tickets[place]);
         bool sure = rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE &&
                     (number + 1) * deck->unit <= rule->weight;
-        deck->tickets[place] = (uint32_t)card * 2 + (sure ? 0 : TICKET_UNSURE);
-        deck->ticket_numbers[place] = number;
+        deck->tickets[place] = (uint32_t)card << TICKET_CARD_SHIFT |
+                               (uint32_t)number << TICKET_NUMBER_SHIFT | (sure ? 0 : TICKET_UNSURE);
     }
 }
 
@@ -94,8 +104,8 @@ void tickets_lay_out(Program *program, GArray *entries) {
         deck->rules[i + 1] = g_array_index(entries, DeckEntry, i).rule;
     }
     choose_sizes(program, deck);
-    deck->tickets = program_alloc(program, (size_t)1 << deck->table_bits, sizeof(uint32_t));
-    deck->ticket_numbers = program_alloc(program, (size_t)1 << deck->table_bits, sizeof(int32_t));
+    /* The darts that are left over land on one more place, which stays blank. */
+    deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));
     for (guint i = 0; i < entries->len; i++)
         place_tickets(deck, (int32_t)i + 1, g_array_index(entries, DeckEntry, i).name_hash);
 }

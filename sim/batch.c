@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    ROUND_MICROSECONDS = 250000,
+    ROUND_MICROSECONDS = 400000,
     ROUND_BYTES = 16 << 20, /* of rows */
     SAMPLE_BYTES = 1 << 20, /* that a thread holds before it adds them up */
     SHARES_PER_THREAD = 32, /* enough that threads finish a round together */

@@ -5,14 +5,23 @@
 
 #include "sim/machine.h"
 
+#include <string.h>
+
+enum { CARDS_AT_ONCE = 4 };
+
 typedef struct {
     Game *game;
     const Deck *deck;
     uint64_t key;
-    Stream stream;
-    GameEnd failure; /* of the card last weighed, if `failed` */
+    uint64_t part_tickets; /* tried so far */
+    GameEnd failure;       /* of the card last weighed, if `failed` */
     bool failed;
 } Draw;
+
+/* Darts count up from the draw's key, so its other uses start from somewhere else. */
+static uint64_t side_key(const Draw *draw, KeyPurpose purpose, uint64_t n) {
+    return key_for(~draw->key, purpose, n);
+}
 
 static inline unsigned clauses_hold(const Game *game, const Card *card) {
     unsigned holds = 1;
@@ -71,7 +80,7 @@ static double weigh_watched(Draw *draw) {
 
 /* Picks by `weights` among `count` cards: those listed, or with no list the first ones. */
 static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double total) {
-    double left = pcg_fraction(&draw->stream) * total;
+    double left = bits_to_fraction(side_key(draw, KEY_PICK, 0)) * total;
     int32_t picked = 0;
     for (int32_t i = 0; i < count && left >= 0; i++) {
         int32_t card = cards ? cards[i] : i;
@@ -86,7 +95,6 @@ static int32_t look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     double *weights = draw->game->weights, total = 0;
     bool any_failed = false;
-    draw->stream = key_for(draw->key, KEY_DRAW, 0);
     for (int32_t card = 0; card < deck->card_count; card++) {
         if (!deck->rules[card].watched) {
             weights[card] = could_be_drawn(draw, card) ? weigh(draw, card) : 0;
@@ -100,63 +108,91 @@ static int32_t look_through(Draw *draw) {
     return draw->failed ? fail(draw) : card;
 }
 
+static inline int32_t card_of(uint32_t ticket) { return (int32_t)(ticket >> TICKET_CARD_SHIFT); }
+
 /* A card's last ticket may be only partly covered by its weight. */
-static bool ticket_wins(Draw *draw, uint32_t place, int32_t dart) {
-    const Deck *deck = draw->deck;
-    double weight = weigh(draw, (int32_t)(deck->tickets[place] / 2));
-    double covered = weight / deck->unit - deck->ticket_numbers[place];
+static bool ticket_wins(Draw *draw, uint32_t ticket) {
+    uint32_t number = ticket % (1U << TICKET_CARD_SHIFT) >> TICKET_NUMBER_SHIFT;
+    double covered = weigh(draw, card_of(ticket)) / draw->deck->unit - number;
     if (covered >= 1 || covered <= 0) return covered > 0;
-    return bits_to_fraction(key_for(draw->key, KEY_PART_TICKET, (uint64_t)dart)) < covered;
+    return bits_to_fraction(side_key(draw, KEY_PART_TICKET, draw->part_tickets++)) < covered;
 }
 
-/* Throws a handful, and returns a bit for each that hit a scene which is ready. Most miss, and at
- * random, so they are sifted without branches. One random number makes two darts if it can. */
-static inline uint32_t throw_handful(Draw *draw, uint32_t places[DARTS_AT_ONCE]) {
+/* Keeps the tickets of scenes that are ready, from the first `count` darts of a handful. Darts miss
+ * at random, so they are sifted without branches. */
+static inline int32_t throw_handful(const Draw *draw, int32_t first, int32_t count,
+                                    uint32_t *hits) {
     const Deck *deck = draw->deck;
     const int32_t *ready_at = draw->game->ready_at, turn = draw->game->state.turn;
-    int shift = 32 - deck->table_bits;
-    Stream stream = draw->stream;
-    uint32_t hits = 0, bits = 0;
-#pragma GCC unroll 8
-    for (int i = 0; i < DARTS_AT_ONCE; i++) {
-        bits = i % 2 && shift >= 16 ? bits << 16 : pcg_next(&stream);
-        places[i] = bits >> shift;
-        hits |= (uint32_t)(ready_at[deck->tickets[places[i]] / 2] <= turn) << i;
+    const uint32_t *tickets = deck->tickets;
+    uint64_t reciprocal = deck->reciprocal, key = draw->key + (uint64_t)first * GOLDEN, bits = 0;
+    int32_t kept = 0;
+#pragma GCC unroll 12
+    for (int32_t i = 0; i < count; i++) {
+        bits = i % 3 ? bits >> DART_BITS : mix(key + (uint64_t)i * GOLDEN);
+        uint32_t ticket = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
+        hits[kept] = ticket;
+        kept += ready_at[card_of(ticket)] <= turn;
     }
-    draw->stream = stream;
-    return hits;
+    memset(hits + kept, 0, CARDS_AT_ONCE * sizeof *hits);
+    return kept;
 }
 
-/* The watched cards lie beside the table. Returns a bit for each dart that lands there instead. */
-static uint32_t darts_astray(const Draw *draw, int32_t first, double watched) {
-    double all = watched + draw->deck->unit * (1 << draw->deck->table_bits);
-    uint32_t astray = 0;
-    for (int32_t i = 0; i < DARTS_AT_ONCE; i++) {
-        double where =
-            bits_to_fraction(key_for(draw->key, KEY_WATCHED, (uint64_t)first + (uint64_t)i));
-        astray |= (uint32_t)(where * all < watched) << i;
-    }
-    return astray;
+/* The watched cards lie beside the table. Returns how many of a handful come before one lands
+ * there. */
+static int32_t darts_on_table(const Draw *draw, int32_t first, double watched) {
+    double all = watched + draw->deck->unit * (1 << DART_BITS) / draw->deck->width;
+    int32_t dart = first;
+    while (dart < first + DARTS_AT_ONCE &&
+           bits_to_fraction(side_key(draw, KEY_WATCHED, (uint64_t)dart)) * all >= watched)
+        dart++;
+    return dart - first;
+}
+
+/* The first of the hits that wins, or 0. Several cards are tried together, again for no branches.
+ */
+static inline int32_t first_winner(Draw *draw, const uint32_t *hits, int32_t count) {
+    const uint32_t *end = hits + count;
+    do {
+        uint32_t passed = 0;
+#pragma GCC unroll 4
+        for (int i = 0; i < CARDS_AT_ONCE; i++)
+            passed |= clauses_hold(draw->game, &draw->deck->cards[card_of(hits[i])]) << i;
+        for (; passed; passed &= passed - 1) {
+            uint32_t ticket = hits[__builtin_ctz(passed)];
+            if (!(ticket & TICKET_UNSURE) || ticket_wins(draw, ticket)) {
+                draw->failed &= ticket & TICKET_UNSURE;
+                return card_of(ticket);
+            }
+        }
+        hits += CARDS_AT_ONCE;
+    } while (hits < end);
+    return 0;
 }
 
 static int32_t throw_darts(Draw *draw, double watched) {
     const Deck *deck = draw->deck;
     for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
-        uint32_t places[DARTS_AT_ONCE];
-        uint32_t astray = watched > 0 ? darts_astray(draw, first, watched) : 0;
-        uint32_t before_astray = (astray - 1) & ~astray;
-        for (uint32_t hits = throw_handful(draw, places) & before_astray; hits; hits &= hits - 1) {
-            int dart = __builtin_ctz(hits);
-            uint32_t ticket = deck->tickets[places[dart]];
-            int32_t card = (int32_t)(ticket / 2);
-            if (!clauses_hold(draw->game, &deck->cards[card])) continue;
-            if (!(ticket & TICKET_UNSURE)) return card;
-            if (ticket_wins(draw, places[dart], first + dart))
-                return draw->failed ? fail(draw) : card;
-        }
-        if (astray) return pick(draw, deck->watched, deck->watched_count, watched);
+        uint32_t hits[DARTS_AT_ONCE + CARDS_AT_ONCE];
+        int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
+        int32_t count = thrown == DARTS_AT_ONCE ? throw_handful(draw, first, DARTS_AT_ONCE, hits)
+                                                : throw_handful(draw, first, thrown, hits);
+        int32_t card = first_winner(draw, hits, count);
+        if (card) return draw->failed ? fail(draw) : card;
+        if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     return look_through(draw);
+}
+
+/* Little of a big game's code fits the nearest cache, so a scene's is sent for all at once. */
+static void prefetch_script(const Game *game, const ScriptCode *script) {
+    enum { LINE = 64, CODE_LINES = 10, COUNTER_LINES = 3 };
+    const char *code = (const char *)(game->program->code + script->entry);
+    const char *counts = (const char *)(game->counters.counts + script->own_counters);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < CODE_LINES; i++) __builtin_prefetch(code + i * LINE);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < COUNTER_LINES; i++) __builtin_prefetch(counts + i * LINE, 1);
 }
 
 int32_t deck_draw(Game *game, int32_t number) {
@@ -164,11 +200,13 @@ int32_t deck_draw(Game *game, int32_t number) {
     Draw draw;
     draw.game = game;
     draw.deck = deck;
-    draw.key = draw.stream = key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
+    draw.part_tickets = 0;
+    draw.key = key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
     draw.failed = false;
     double watched = weigh_watched(&draw);
     int32_t card = game->state.over ? 0 : throw_darts(&draw, watched);
     if (!card) return -1;
+    prefetch_script(game, &game->program->scripts[deck->cards[card].script]);
     game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
     return deck->cards[card].script;
 }

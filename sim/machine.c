@@ -105,6 +105,8 @@ static void list_options(Game *game, int32_t menu, uint32_t open) {
 
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
 #define OP_LABEL(name) &&DO_##name,
+/* Makes the compiler keep a value in a register, and forget what it worked out from it. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
 #define A slots[at->a]
 #define B slots[at->b]
 #define C slots[at->c]
@@ -135,7 +137,9 @@ static void list_options(Game *game, int32_t menu, uint32_t open) {
 /* A routine's RETURN stops with STOP_PAUSE, and leaves its value in `result`. */
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
 static Stop execute(Game *game, int32_t start, Value *result) {
-    static const void *const labels[] = {OPS(OP_LABEL)};
+    static const void *const table[] = {OPS(OP_LABEL)};
+    const void *const *labels = table;
+    OPAQUE(labels);
     const Program *program = game->program;
     const Instruction *code = program->code, *at;
     GameState *state = &game->state;
@@ -420,6 +424,7 @@ out_of_choices:
     game_fail(game, PAST_CHOICES, NULL);
     return STOP_OVER;
 bad_arithmetic:
+    OPAQUE(at);
     trouble = arithmetic_trouble(at->op, B, C);
 failed:
     game_fail(game, trouble, &program->sites[at - code]);

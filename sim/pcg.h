@@ -52,6 +52,7 @@ typedef enum {
     KEY_DRAW,
     KEY_PART_TICKET,
     KEY_WATCHED,
+    KEY_PICK,
     KEY_CONDITION,
     KEY_WEIGHT,
     KEY_CHOOSER,

@@ -9,11 +9,10 @@ static inline void turns_begin(Game *game) {
     const Calendar *calendar = &game->program->calendar;
     GameState *state = &game->state;
     state->turn = state->turns_begun++;
-    state->season += state->turn > 0;
-    if (state->season == calendar->seasons) {
-        state->season = 0;
-        game->slots[SLOT_YEAR] = value_number(++state->year);
-    }
+    int32_t season = state->season + (state->turn > 0), new_year = season == calendar->seasons;
+    state->season = season & (new_year - 1);
+    state->year += new_year;
+    game->slots[SLOT_YEAR] = value_number(state->year);
     game->slots[SLOT_TURN] = value_number(state->turn);
     game->slots[SLOT_SEASON] = calendar->season_names[state->season];
     state->turn_key = key_for(state->future_key, KEY_TURN, (uint64_t)state->turns_begun);

@@ -159,6 +159,7 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     enter_script(c, script);
     ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, script->index);
     code->entry = builder_landing(builder);
+    code->own_counters = builder->program->catalog->counter_count;
     builder_counted(builder, code->counter + SCENE_RUNS);
     /* A test that a guard skips must not leave win and lose to follow another script's. */
     Stmt whole = {.kind = STMT_MENU, .body = tree->setup, .responses = tree->responses};
