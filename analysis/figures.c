@@ -41,6 +41,7 @@ static const Column RESPONSES[] = {
     {"share_high", "High", COLUMN_SHARE},
     {"games_offered", NULL, COLUMN_COUNT},
     {"games_chosen", NULL, COLUMN_COUNT},
+    {"kind", NULL, COLUMN_TEXT},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
     {0},
@@ -204,6 +205,7 @@ static Table *ratios(const Results *results, const Column *columns, ItemKind kin
         add_estimate(table, estimate_ratio(&ratio));
         add_count(table, tried.games);
         add_count(table, hit.games);
+        if (kind == ITEM_RESPONSE) table_add_text(table, item->kind);
         add_place(table, item->file, item->line);
     }
     return table;

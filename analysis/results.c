@@ -64,7 +64,7 @@ bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
 
 static void write_stamp(Hdf *hdf, const Results *results) {
     json_t *json = options_to_json(results->options);
-    char *options = json_dumps(json, 0);
+    char *options = json_dumps(json, JSON_ENSURE_ASCII);
     g_autofree char *digest = results_digest(results);
     hdf_enter(hdf, "/", "");
     hdf_set_text(hdf, "sagasim_version", SAGASIM_VERSION);

@@ -237,6 +237,7 @@ static int append_json(const char *text, size_t size, void *buffer) {
 void print_json(const json_t *json, FILE *out) {
     /* Jansson writes a few bytes at a time, which is slow through a FILE. */
     g_autoptr(GString) text = g_string_new(NULL);
-    json_dump_callback(json, append_json, text, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    json_dump_callback(json, append_json, text,
+                       JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
     fprintf(out, "%s\n", text->str);
 }

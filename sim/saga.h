@@ -52,4 +52,4 @@ typedef struct {
 } SagaEnd;
 
 SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
-                  int64_t game, const Listener *listener);
+                  int64_t number, const Listener *listener);
