@@ -22,8 +22,10 @@
     X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
     X(AT_MOST)                                                                                     \
     X(EQUAL)                                                                                       \
-    X(EFFECT)       /* a = (a or 0) + (a die of b sides, shifted) + c; d as given below         */ \
-    X(ADD_PRODUCT)  /* a = d + b * c                                                            */ \
+    X(EFFECT)       /* add to a: d times a number below b, if b is not 0, and the number c      */ \
+    X(SUM)          /* a + (b - c) * d, and so on for the TERMs that follow, up to a TOTAL      */ \
+    X(TERM)         /* as data: + (b - c) * d                                                   */ \
+    X(TOTAL)        /* as data: a = the sum                                                     */ \
                                                                                                    \
     X(JUMP)                                                                                        \
     X(IF)           /* jump if a is true. Each test is followed by its opposite.                */ \
@@ -36,7 +38,7 @@
     X(UNLESS_EQUAL)                                                                                \
     X(RETURN)       /* end a routine with the value a                                           */ \
                                                                                                    \
-    X(DIE)          /* a = a die with the number b of sides                                     */ \
+    X(DIE)          /* a = a die with the number b of sides, plus the number c                  */ \
     X(ROLL)         /* a = a die with b sides                                                   */ \
     X(UNIFORM)      /* a = a real number from 0 up to 1                                         */ \
     X(VARIANT)      /* a = a die with b sides, from the stream for words                        */ \
@@ -96,9 +98,6 @@ typedef struct {
     signed d : 24;
     int32_t a, b, c;
 } Instruction;
-
-/* An effect's d: these bits, and above them a whole number to add to the die. */
-enum { EFFECT_KEEPS = 1, EFFECT_SUBTRACTS = 2, EFFECT_SHIFT = 4, EFFECT_LARGEST_SHIFT = 1 << 20 };
 
 /* A guard's d: the option's position, and above that its counter. */
 enum { PICK_MOST_OPTIONS = 8, PICK_MOST_COUNTERS = 1 << 20 };

@@ -1,103 +1,81 @@
 #include "scenes/fuse.h"
 
-/* slot = (slot, if it is kept) + sign * (die + shift) + add. With 0 sides there is no die. */
-typedef struct {
-    Slot slot;
-    bool keeps;
-    int32_t sides, sign, shift;
-    double add;
-} Effect;
+/* Larger than this, a constant and a die could overflow 32 bits together. */
+#define LARGEST_SHIFT 1e9
 
-typedef struct {
-    const Builder *builder;
-    const Instruction *next, *end;
-} Reader;
-
-/* Takes an instruction that adds to or takes from `from`, and gives the sign. Else 0. */
-static int take_sum(Reader *reader, Slot from) {
-    const Instruction *at = reader->next;
-    if (at == reader->end || (at->op != OP_ADD && at->op != OP_SUBTRACT) || at->b != from) return 0;
-    reader->next++;
-    return at->op == OP_ADD ? 1 : -1;
-}
-
-/* The same, where what is added is a constant number. `from` follows the result. */
-static bool take_constant(Reader *reader, Slot *from, double *amount) {
+/* What the instruction adds to `from`, if that is a whole constant. */
+static bool adds_whole(const Builder *builder, const Instruction *step, Slot from,
+                       int32_t *amount) {
     Value value;
-    if (reader->next == reader->end || !builder_known(reader->builder, reader->next->c, &value) ||
-        !value_is_number(value))
+    if ((step->op != OP_ADD && step->op != OP_SUBTRACT) || step->b != from ||
+        !builder_known(builder, step->c, &value) || !(fabs(value.number) <= LARGEST_SHIFT) ||
+        value.number != floor(value.number))
         return false;
-    int sign = take_sum(reader, *from);
-    if (!sign) return false;
-    *amount = sign * value.number;
-    *from = reader->next[-1].a;
+    *amount = (int32_t)value.number * (step->op == OP_ADD ? 1 : -1);
     return true;
 }
 
-/* Sums are kept in the order written, since rounding depends on it. */
-static bool read_effect(Reader *reader, Effect *effect) {
-    Slot sum = effect->slot;
-    Value value;
-    if (reader->next->op == OP_MOVE && builder_known(reader->builder, reader->next->b, &value)) {
-        effect->add = value.number;
-        reader->next++;
-        return value_is_number(value);
+/* The instruction that many from the end, if it can still be rewritten. */
+static Instruction *recent(const Builder *builder, int32_t back) {
+    int32_t address = builder_here(builder) - back;
+    return address >= builder->fence ? builder_at(builder, address) : NULL;
+}
+
+void fuse_effect(Builder *builder, guint mark) {
+    Instruction *last = recent(builder, 1);
+    if (!builder->fusing || !last || (last->op != OP_ADD && last->op != OP_SUBTRACT) ||
+        last->a != last->b)
+        return;
+    Instruction effect = {.op = OP_EFFECT, .a = last->a};
+    const Instruction *die = recent(builder, 2);
+    int32_t sign = last->op == OP_ADD ? 1 : -1;
+    if (adds_whole(builder, last, last->a, &effect.c)) {
+        *last = effect;
+    } else if (die && die->op == OP_DIE && die->a == last->c &&
+               builder_is_scratch_since(builder, die->a, mark)) {
+        int32_t sides = die->b, lowest = sign * (die->c + 1);
+        builder->site = g_array_index(builder->sites, Site, builder_here(builder) - 1);
+        builder_rewind(builder, builder_here(builder) - 2);
+        set_d(builder_emit(builder, OP_EFFECT, effect.a, sides, lowest), sign);
     }
-    if (reader->next->op != OP_DIE) {
-        effect->keeps = true;
-        return take_constant(reader, &sum, &effect->add);
-    }
-    Slot die = reader->next->a;
-    effect->sides = reader->next++->b;
-    effect->sign = 1;
-    double shift = 0;
-    take_constant(reader, &die, &shift);
-    if (reader->next == reader->end) {
-        effect->add = shift;
-        return true;
-    }
-    if (fabs(shift) > EFFECT_LARGEST_SHIFT || shift != floor(shift) || reader->next->c != die)
+}
+
+static bool on_this_line(const Builder *builder, int32_t back) {
+    const Site *site = &g_array_index(builder->sites, Site, builder_here(builder) - back);
+    return site->line == builder->site.line && site->file == builder->site.file;
+}
+
+/* Takes back the last instruction if it is of that kind and only fills this scratch slot. */
+static bool take_back(Builder *builder, Op op, Slot slot, guint mark, Instruction *taken) {
+    const Instruction *last = recent(builder, 1);
+    if (!last || last->op != op || last->a != slot || last->c < -LARGEST_D ||
+        !on_this_line(builder, 1) || !builder_is_scratch_since(builder, slot, mark))
         return false;
-    effect->keeps = true;
-    effect->sign = take_sum(reader, effect->slot);
-    effect->shift = (int32_t)shift;
-    sum = reader->next[-1].a;
-    take_constant(reader, &sum, &effect->add);
-    return effect->sign != 0;
+    *taken = *last;
+    builder_rewind(builder, builder_here(builder) - 1);
+    return true;
 }
 
-void fuse_effect(Builder *builder, int32_t start, guint mark) {
-    int32_t count = builder_here(builder) - start;
-    if (!builder->fusing || count == 0 || builder->fence > start) return;
-    Reader reader = {builder, builder_at(builder, start), builder_at(builder, start) + count};
-    Effect effect = {.slot = reader.end[-1].a};
-    for (const Instruction *step = reader.next; step < reader.end - 1; step++)
-        if (!builder_is_scratch_since(builder, step->a, mark)) return;
-    if (!read_effect(&reader, &effect) || reader.next != reader.end) return;
-
-    builder->site = g_array_index(builder->sites, Site, start + count - 1);
-    builder_rewind(builder, start);
-    /* The machine takes a missing die for a 1. */
-    int32_t shape = (effect.sides ? effect.shift : -1) * EFFECT_SHIFT +
-                    (effect.keeps ? EFFECT_KEEPS : 0) + (effect.sign < 0 ? EFFECT_SUBTRACTS : 0);
-    set_d(builder_emit(builder, OP_EFFECT, effect.slot, effect.sides,
-                       builder_number(builder, effect.add)),
-          shape);
-}
-
-Slot fuse_sum(Builder *builder, Slot left, Slot right, guint mark) {
-    int32_t last = builder_here(builder) - 1;
-    if (!builder->fusing || builder->fence > last) return 0;
-    Instruction *product = builder_at(builder, last);
-    const Site *site = &g_array_index(builder->sites, Site, last);
-    if (product->op != OP_MULTIPLY || product->a != right || left == right ||
-        site->line != builder->site.line || site->file != builder->site.file || left < -LARGEST_D ||
-        !builder_is_scratch_since(builder, right, mark))
-        return 0;
-    builder_release(builder, mark);
-    product->op = OP_ADD_PRODUCT;
-    set_d(product, left);
-    return product->a = builder_scratch(builder);
+/* Every way of writing a term is exactly (b - c) * d, so the sum rounds as the plain code does. */
+Slot fuse_sum(Builder *builder, Op op, Slot left, Slot right, guint mark) {
+    if (!builder->fusing || left == right) return 0;
+    Instruction *die = recent(builder, 1), product, difference, total;
+    int32_t shift;
+    if (die && die->op == OP_DIE && die->a == left && die->c == 0 &&
+        builder_is_scratch_since(builder, left, mark) &&
+        adds_whole(builder, &(Instruction){.op = op & 0xFFU, .b = left, .c = right}, left,
+                   &shift)) {
+        die->c = shift;
+        return left;
+    }
+    if (!take_back(builder, OP_MULTIPLY, right, mark, &product)) return 0;
+    if (product.b == product.c || !take_back(builder, OP_SUBTRACT, product.b, mark, &difference))
+        difference = (Instruction){.b = product.b, .c = builder_number(builder, 0)};
+    bool goes_on = take_back(builder, OP_TOTAL, left, mark, &total), adds = op == OP_ADD;
+    set_d(builder_emit(builder, goes_on ? OP_TERM : OP_SUM, left,
+                       adds ? difference.b : difference.c, adds ? difference.c : difference.b),
+          product.c);
+    return builder_operate(builder, OP_TOTAL, 0, 0, mark);
 }
 
 bool fuse_menu(Builder *builder, int32_t index, Label *empty) {

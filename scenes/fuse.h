@@ -4,13 +4,13 @@
 
 #include "scenes/builder.h"
 
-/* If the code from `start` on only adds dice and constants to one slot, makes it an effect.
+/* If the last instructions only add a die or a whole number to one slot, makes them an effect.
  * Scratch taken since the mark is not read again. */
-void fuse_effect(Builder *builder, int32_t start, guint mark);
+void fuse_effect(Builder *builder, guint mark);
 
-/* If `right` is a product just worked out, adds `left` in the same instruction and gives the slot
- * of the sum, as builder_operate would. Else 0. */
-Slot fuse_sum(Builder *builder, Slot left, Slot right, guint mark);
+/* Tries to make an ADD or SUBTRACT part of the die or product just worked out, and gives the slot
+ * of the result as builder_operate would. Else 0. */
+Slot fuse_sum(Builder *builder, Op op, Slot left, Slot right, guint mark);
 
 /* Emits a short menu, whose offers have their guards and counters. An OPTION for each comes last,
  * and still needs its target. False, with nothing emitted, for any other menu. */

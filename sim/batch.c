@@ -86,7 +86,7 @@ static void record_game(Round *round, Worker *worker, int32_t row) {
     rows->choices[row] = game->state.choices;
     size_t tracked = (size_t)rows->tracked_count, seen = (size_t)rows->seen_bytes;
     memcpy(rows->finals + (size_t)row * tracked, finals, tracked * sizeof(double));
-    memcpy(rows->seen + (size_t)row * seen, game->seen, seen);
+    game_list_seen(game, rows->seen + (size_t)row * seen);
 }
 
 static void play_game(Round *round, Worker *worker, int32_t row) {

@@ -1,10 +1,6 @@
 #include "sim/counters.h"
 
-#include "model/limits.h"
-
-G_STATIC_ASSERT(2 * LIMIT_TURNS < 1 << CLOCK_TURN_BITS);
-
-static const SceneClock UNUSED_CLOCK = {.earliest_year = INT32_MAX, .shortest_gap = UINT64_MAX};
+static const SceneClock UNUSED_CLOCK = {.earliest_year = INT32_MAX, .shortest_gap = INT32_MAX};
 
 void counters_init(Counters *counters, const Program *program) {
     counters->counts = g_new0(Counter, (gsize)program->catalog->counter_count + 1);
@@ -20,25 +16,35 @@ void counters_clear(Counters *counters) {
     g_free(counters->clocks);
 }
 
-static void flush_clocks(Counters *counters, Tally *tally, int group) {
+/* Leaves each script's runs in its counter. */
+static void flush_clocks(Counters *counters, const Program *program, Tally *tally, int group) {
     for (int32_t scene = 0; scene < tally->scene_count; scene++) {
         const SceneClock *clock = &counters->clocks[scene];
+        int32_t runs = program->scripts[scene].counter + SCENE_RUNS;
+        counters->counts[runs] = (Counter){clock->runs, clock->games, 0};
+        counters->first_marks[runs] = clock->first_mark == COUNTER_SETTLED ? 0 : clock->first_mark;
         Timing *timing = &tally->groups[group].timings[scene];
         timing->first_years += clock->first_years;
         timing->gap_turns += clock->gap_turns;
         timing->games_repeated += clock->games_repeated;
         tally->earliest_year[scene] = MIN(tally->earliest_year[scene], clock->earliest_year);
-        if (clock->shortest_gap <= LIMIT_TURNS)
-            tally->shortest_gap[scene] =
-                MIN(tally->shortest_gap[scene], (int32_t)clock->shortest_gap);
-        counters->clocks[scene] = UNUSED_CLOCK;
+        tally->shortest_gap[scene] = MIN(tally->shortest_gap[scene], clock->shortest_gap);
     }
+}
+
+static void restart_clocks(Counters *counters, const Program *program, const Tally *tally) {
+    for (int32_t scene = 0; scene < tally->scene_count; scene++)
+        counters->clocks[scene] = (SceneClock){
+            .earliest_year = tally->earliest_year[scene],
+            .shortest_gap = tally->shortest_gap[scene],
+            .first_mark = counters->counts[program->scripts[scene].counter + SCENE_RUNS].last};
 }
 
 void counters_flush(Counters *counters, const Program *program, const int64_t *games,
                     int64_t next_game, Tally *tally, int group) {
     Counter *counts = counters->counts;
     uint32_t *first_marks = counters->first_marks;
+    flush_clocks(counters, program, tally, group);
     for (int32_t i = 0; i < program->echo_count; i++) {
         counts[program->echoes[i].counter] = counts[program->echoes[i].follows];
         first_marks[program->echoes[i].counter] = first_marks[program->echoes[i].follows];
@@ -52,6 +58,6 @@ void counters_flush(Counters *counters, const Program *program, const int64_t *g
         bool settled = tally->first_game[i] < next_game;
         counts[i] = (Counter){0, 0, settled ? COUNTER_SETTLED : COUNTER_UNHEARD_OF};
     }
-    flush_clocks(counters, tally, group);
+    restart_clocks(counters, program, tally);
     counters->mark = 0;
 }

@@ -15,14 +15,12 @@ typedef struct {
 #define COUNTER_SETTLED UINT32_MAX
 #define COUNTER_UNHEARD_OF 0
 
-/* Times are a game's mark above a turn, so a gap that spans games is longer than any within one. */
-enum { CLOCK_TURN_BITS = 21 };
-
+/* A script's runs, and when they come. The extremes last from run to run, so they seldom change. */
 typedef struct {
-    uint64_t first_years, gap_turns;
-    uint64_t last_time, shortest_gap;
-    int32_t earliest_year;
-    uint32_t games_repeated, was_fresh;
+    uint64_t runs, first_years, gap_turns;
+    uint32_t games, games_repeated;
+    int32_t earliest_year, shortest_gap;
+    uint32_t first_mark; /* COUNTER_SETTLED, COUNTER_UNHEARD_OF or a mark */
 } SceneClock;
 
 typedef struct {
@@ -40,8 +38,8 @@ void counters_clear(Counters *counters);
 void counters_flush(Counters *counters, const Program *program, const int64_t *games,
                     int64_t next_game, Tally *tally, int group);
 
-/* `happened` is 1 or 0. Returns 1 if that was the first time in this game. */
-static inline uint32_t counter_add(Counters *counters, int32_t index, uint32_t happened) {
+/* `happened` is 1 or 0. */
+static inline void counter_add(Counters *counters, int32_t index, uint32_t happened) {
     Counter *counter = &counters->counts[index];
     uint32_t last = counter->last, mark = counters->mark;
     if (__builtin_expect(last == COUNTER_UNHEARD_OF, 0)) counters->first_marks[index] = mark;
@@ -49,18 +47,19 @@ static inline uint32_t counter_add(Counters *counters, int32_t index, uint32_t h
     counter->times += happened;
     counter->games += fresh;
     counter->last = last ^ ((last ^ mark) & (0 - happened));
-    return fresh;
 }
 
-static inline void clock_add(SceneClock *clock, uint32_t mark, uint32_t fresh, int32_t turn,
+/* `before` is 0, 1 or 2 for no run earlier in this game, one, or more. */
+static inline void clock_add(SceneClock *clock, uint32_t mark, uint32_t before, int32_t gap,
                              int32_t year) {
-    uint64_t time = (uint64_t)mark << CLOCK_TURN_BITS | (uint32_t)turn;
-    uint64_t gap = time - clock->last_time;
-    clock->last_time = time;
-    clock->first_years += (uint32_t)year & (0 - fresh);
-    clock->gap_turns += (uint32_t)gap & (fresh - 1);
-    clock->shortest_gap = MIN(clock->shortest_gap, gap);
-    clock->earliest_year = MIN(clock->earliest_year, year);
-    clock->games_repeated += clock->was_fresh & ~fresh;
-    clock->was_fresh = fresh;
+    uint32_t fresh = before == 0, again = fresh - 1;
+    clock->runs++;
+    clock->games += fresh;
+    clock->games_repeated += before & 1;
+    clock->first_years += (uint32_t)year & ~again;
+    clock->gap_turns += (uint32_t)gap & again;
+    if (__builtin_expect(((uint32_t)gap | ~again) < (uint32_t)clock->shortest_gap, 0))
+        clock->shortest_gap = gap;
+    if (__builtin_expect(year < clock->earliest_year, 0)) clock->earliest_year = year;
+    if (__builtin_expect(clock->first_mark == COUNTER_UNHEARD_OF, 0)) clock->first_mark = mark;
 }

@@ -5,10 +5,6 @@
 
 #include "sim/machine.h"
 
-#include <string.h>
-
-enum { CARDS_AT_ONCE = 4 };
-
 typedef struct {
     Game *game;
     const Deck *deck;
@@ -24,11 +20,11 @@ static uint64_t side_key(const Draw *draw, KeyPurpose purpose, uint64_t n) {
 }
 
 static inline unsigned clauses_hold(const Game *game, const Card *card) {
-    unsigned holds = 1;
+    unsigned fails = 0;
 #pragma GCC unroll 3
     for (int i = 0; i < CARD_CLAUSES; i++)
-        holds &= value_rank(game->slots[card->slot[i]]) - card->low[i] <= card->span[i];
-    return holds;
+        fails += card->span[i] < value_rank(game->slots[card->slot[i]]) - card->low[i];
+    return fails == 0;
 }
 
 static bool could_be_drawn(const Draw *draw, int32_t card) {
@@ -91,7 +87,7 @@ static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double tota
     return picked;
 }
 
-static int32_t look_through(Draw *draw) {
+__attribute__((noinline)) static int32_t look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     double *weights = draw->game->weights, total = 0;
     bool any_failed = false;
@@ -111,31 +107,29 @@ static int32_t look_through(Draw *draw) {
 static inline int32_t card_of(uint32_t ticket) { return (int32_t)(ticket >> TICKET_CARD_SHIFT); }
 
 /* A card's last ticket may be only partly covered by its weight. */
-static bool ticket_wins(Draw *draw, uint32_t ticket) {
+__attribute__((noinline)) static bool ticket_wins(Draw *draw, uint32_t ticket) {
     uint32_t number = ticket % (1U << TICKET_CARD_SHIFT) >> TICKET_NUMBER_SHIFT;
     double covered = weigh(draw, card_of(ticket)) / draw->deck->unit - number;
     if (covered >= 1 || covered <= 0) return covered > 0;
     return bits_to_fraction(side_key(draw, KEY_PART_TICKET, draw->part_tickets++)) < covered;
 }
 
-/* Keeps the tickets of scenes that are ready, from the first `count` darts of a handful. Darts miss
- * at random, so they are sifted without branches. */
-static inline int32_t throw_handful(const Draw *draw, int32_t first, int32_t count,
-                                    uint32_t *hits) {
+/* Throws a handful, and returns a bit for each dart that hit a scene which is ready. Darts miss at
+ * random, so they are sifted without branches. */
+__attribute__((always_inline)) static inline uint32_t throw_handful(const Draw *draw, int32_t first,
+                                                                    uint32_t *landed) {
     const Deck *deck = draw->deck;
-    const int32_t *ready_at = draw->game->ready_at, turn = draw->game->state.turn;
+    const int32_t *ready_at = draw->game->ready_at;
     const uint32_t *tickets = deck->tickets;
     uint64_t reciprocal = deck->reciprocal, key = draw->key + (uint64_t)first * GOLDEN, bits = 0;
-    int32_t kept = 0;
+    uint32_t hits = 0, later = (uint32_t)draw->game->state.turn + 1;
 #pragma GCC unroll 12
-    for (int32_t i = 0; i < count; i++) {
-        bits = i % 3 ? bits >> DART_BITS : mix(key + (uint64_t)i * GOLDEN);
-        uint32_t ticket = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
-        hits[kept] = ticket;
-        kept += ready_at[card_of(ticket)] <= turn;
+    for (int32_t i = DARTS_AT_ONCE - 1; i >= 0; i--) {
+        bits = i % 3 != 2 ? bits >> DART_BITS : stir(key + (uint64_t)i * GOLDEN);
+        landed[i] = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
+        hits += hits + ((uint32_t)ready_at[card_of(landed[i])] < later);
     }
-    memset(hits + kept, 0, CARDS_AT_ONCE * sizeof *hits);
-    return kept;
+    return hits;
 }
 
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
@@ -149,39 +143,26 @@ static int32_t darts_on_table(const Draw *draw, int32_t first, double watched) {
     return dart - first;
 }
 
-/* The first of the hits that wins, or 0. Several cards are tried together, again for no branches.
- */
-static inline int32_t first_winner(Draw *draw, const uint32_t *hits, int32_t count) {
-    const uint32_t *end = hits + count;
-    do {
-        uint32_t passed = 0;
-#pragma GCC unroll 4
-        for (int i = 0; i < CARDS_AT_ONCE; i++)
-            passed |= clauses_hold(draw->game, &draw->deck->cards[card_of(hits[i])]) << i;
-        for (; passed; passed &= passed - 1) {
-            uint32_t ticket = hits[__builtin_ctz(passed)];
-            if (!(ticket & TICKET_UNSURE) || ticket_wins(draw, ticket)) {
-                draw->failed &= ticket & TICKET_UNSURE;
-                return card_of(ticket);
-            }
-        }
-        hits += CARDS_AT_ONCE;
-    } while (hits < end);
-    return 0;
-}
-
-static int32_t throw_darts(Draw *draw, double watched) {
+__attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, double watched) {
     const Deck *deck = draw->deck;
     for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
-        uint32_t hits[DARTS_AT_ONCE + CARDS_AT_ONCE];
+        uint32_t landed[DARTS_AT_ONCE], hits = throw_handful(draw, first, landed);
         int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
-        int32_t count = thrown == DARTS_AT_ONCE ? throw_handful(draw, first, DARTS_AT_ONCE, hits)
-                                                : throw_handful(draw, first, thrown, hits);
-        int32_t card = first_winner(draw, hits, count);
-        if (card) return draw->failed ? fail(draw) : card;
+        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
+            uint32_t ticket = landed[__builtin_ctz(hits)];
+            if (!clauses_hold(draw->game, &deck->cards[card_of(ticket)])) continue;
+            if (!(ticket & TICKET_UNSURE)) return card_of(ticket);
+            if (ticket_wins(draw, ticket)) return draw->failed ? fail(draw) : card_of(ticket);
+        }
         if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     return look_through(draw);
+}
+
+/* Apart, so that the usual deck's code has no trace of watched cards. */
+__attribute__((noinline)) static int32_t draw_with_watched(Draw *draw) {
+    double watched = weigh_watched(draw);
+    return draw->game->state.over ? 0 : throw_darts(draw, watched);
 }
 
 /* Little of a big game's code fits the nearest cache, so a scene's is sent for all at once. */
@@ -203,8 +184,7 @@ int32_t deck_draw(Game *game, int32_t number) {
     draw.part_tickets = 0;
     draw.key = key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
     draw.failed = false;
-    double watched = weigh_watched(&draw);
-    int32_t card = game->state.over ? 0 : throw_darts(&draw, watched);
+    int32_t card = deck->watched_count ? draw_with_watched(&draw) : throw_darts(&draw, 0);
     if (!card) return -1;
     prefetch_script(game, &game->program->scripts[deck->cards[card].script]);
     game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;

@@ -39,7 +39,7 @@ static size_t lay_out(Game *game, char *block) {
     size_t values = (size_t)program->constant_count + (size_t)program->slot_count;
     game->slots = part(block, &used, values, sizeof(Value));
     game->ready_at = part(block, &used, cards, sizeof(int32_t));
-    game->seen = part(block, &used, game_seen_bytes(program), 1);
+    game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
     game->weights = part(block, &used, cards, sizeof(double));
     game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
@@ -91,7 +91,7 @@ void game_begin(Game *game, uint64_t key) {
            (size_t)program->slot_count * sizeof(Value));
     memset(game->ready_at, 0, (size_t)program->deck.card_count * sizeof(int32_t));
     game->ready_at[0] = NEVER;
-    memset(game->seen, 0, game_seen_bytes(program));
+    memset(game->last_runs, 0, 8 * game_seen_bytes(program) * sizeof(uint32_t));
 }
 
 void game_copy(Game *into, const Game *from) {
@@ -100,11 +100,21 @@ void game_copy(Game *into, const Game *from) {
     into->state = *state;
     memcpy(into->slots, from->slots, (size_t)program->slot_count * sizeof(Value));
     memcpy(into->ready_at, from->ready_at, (size_t)program->deck.card_count * sizeof(int32_t));
-    memcpy(into->seen, from->seen, game_seen_bytes(program));
+    memcpy(into->last_runs, from->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t));
     memcpy(into->waiting, from->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting));
     memcpy(into->offers, from->offers, (size_t)state->offer_count * sizeof(int32_t));
     memcpy(into->answers, from->answers, (size_t)state->offer_count * sizeof(double));
     memcpy(into->heap, from->heap, state->heap_used * sizeof(Value));
+}
+
+void game_list_seen(const Game *game, uint8_t *seen) {
+    const uint32_t *runs = game->last_runs;
+    for (uint8_t *end = seen + game_seen_bytes(game->program); seen < end; seen++, runs += 8) {
+        unsigned bits = 0;
+#pragma GCC unroll 8
+        for (int i = 7; i >= 0; i--) bits += bits + (runs[i] > 0);
+        *seen = (uint8_t)bits;
+    }
 }
 
 void game_salt(Game *game, uint64_t salt) {

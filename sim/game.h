@@ -42,6 +42,8 @@ typedef struct {
     int32_t script;
 } Waiting;
 
+enum { LAST_RUN_TURN = 4 };
+
 /* Everything of a game's state that is not an array. */
 typedef struct {
     uint64_t key;        /* of what is settled for the whole game */
@@ -49,10 +51,9 @@ typedef struct {
     uint64_t turn_key, script_key;
     Stream dice;
     uint64_t words_drawn;
-    uint64_t ran_this_turn; /* a bit for each script, by its hash */
-    int32_t at;             /* the next instruction */
-    int32_t resume;         /* where the calendar goes on when the script ends */
-    int32_t script;         /* or -1 */
+    int32_t at;     /* the next instruction */
+    int32_t resume; /* where the calendar goes on when the script ends */
+    int32_t script; /* or -1 */
     int32_t turn, turns_begun, length, season, year;
     int32_t steps_left, scripts_run, admissions; /* in this turn */
     int32_t choices, choices_in_script;
@@ -70,12 +71,12 @@ typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
 
 typedef struct {
     GameState state;
-    Value *slots;      /* constants lie before slot 0 */
-    int32_t *ready_at; /* by card: the first turn on which it can be drawn */
-    uint8_t *seen;     /* by script, as in Rows */
-    Waiting *waiting;  /* from index 1, latest first; index 0 is never due */
-    int32_t *offers;   /* of the present menu */
-    double *answers;   /* along the offers of an input */
+    Value *slots;        /* constants lie before slot 0 */
+    int32_t *ready_at;   /* by card: the first turn on which it can be drawn */
+    uint32_t *last_runs; /* by script: a turn times LAST_RUN_TURN, plus how often it ran, up to 2 */
+    Waiting *waiting;    /* from index 1, latest first; index 0 is never due */
+    int32_t *offers;     /* of the present menu */
+    double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
     double *weights; /* scratch for a draw, by card */
 
@@ -115,8 +116,11 @@ static inline Stream game_whim(const Game *game) {
 }
 
 static inline bool game_saw(const Game *game, int32_t script) {
-    return game->seen[script / 8] >> script % 8 & 1;
+    return game->last_runs[script] != 0;
 }
+
+/* Writes a bit for each script that has begun, as Rows has them. */
+void game_list_seen(const Game *game, uint8_t *seen);
 
 static inline size_t game_seen_bytes(const Program *program) {
     return ((size_t)program->script_count + 7) / 8;

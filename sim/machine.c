@@ -15,11 +15,19 @@ static Trouble arithmetic_trouble(Op op, Value left, Value right) {
     return op == OP_SQRT ? FAULT_ROOT : FAULT_TOO_LARGE;
 }
 
-static inline Value effect_of(Stream *dice, const Instruction *effect, const Value *slots) {
-    int32_t shape = effect->d, flip = -((shape & EFFECT_SUBTRACTS) / EFFECT_SUBTRACTS);
-    int32_t die = (int32_t)pcg_below(dice, (uint32_t)effect->b) + 1 + (shape >> 2);
-    Value old = {.bits = slots[effect->a].bits & (0 - (uint64_t)(shape & EFFECT_KEEPS))};
-    return value_number(old.number + ((die ^ flip) - flip) + slots[effect->c].number);
+/* Goes through a sum again, a step at a time, to find what went wrong first. */
+static Trouble sum_trouble(const Instruction *term, const Value *slots) {
+    while (term->op != OP_SUM) term--;
+    for (Value sum = slots[term->a];; term++) {
+        Value gap = value_number(slots[term->b].number - slots[term->c].number);
+        if (!value_is_number(gap))
+            return arithmetic_trouble(OP_SUBTRACT, slots[term->b], slots[term->c]);
+        Value product = value_number(gap.number * slots[term->d].number);
+        if (!value_is_number(product)) return arithmetic_trouble(OP_MULTIPLY, gap, slots[term->d]);
+        Value next = value_number(sum.number + product.number);
+        if (!value_is_number(next)) return arithmetic_trouble(OP_ADD, sum, product);
+        sum = next;
+    }
 }
 
 static Trouble roll(Stream *stream, Value sides, Value *result) {
@@ -187,17 +195,18 @@ DO_EQUAL:
     A = value_number(values_equal(game, B, C));
     GO_ON();
 DO_EFFECT : {
-    Value sum = effect_of(&state->dice, at, slots);
-    TRY(value_is_number(sum) ? NO_TROUBLE : arithmetic_trouble(OP_ADD, A, C));
-    A = sum;
+    int32_t die = (int32_t)pcg_below_any(&state->dice, (uint32_t)at->b);
+    TRY(isnan(A.number) ? FAULT_NOT_A_NUMBER : NO_TROUBLE);
+    A.number += at->d * die + at->c;
     GO_ON();
 }
-DO_ADD_PRODUCT : {
-    Value product = value_number(B.number * C.number);
-    Value sum = value_number(slots[at->d].number + product.number);
-    if (UNLIKELY(!value_is_number(sum)))
-        TRY(value_is_number(product) ? arithmetic_trouble(OP_ADD, slots[at->d], product)
-                                     : arithmetic_trouble(OP_MULTIPLY, B, C));
+DO_SUM:
+DO_TERM:
+DO_TOTAL : {
+    Value sum = A;
+    do sum.number += (B.number - C.number) * slots[at->d].number;
+    while ((++at)->op == OP_TERM);
+    TRY(value_is_number(sum) ? NO_TROUBLE : sum_trouble(at, slots));
     A = sum;
     GO_ON();
 }
@@ -225,7 +234,7 @@ DO_RETURN:
     return STOP_PAUSE;
 
 DO_DIE:
-    A = value_number(pcg_below(&state->dice, (uint32_t)at->b) + 1);
+    A = value_number((int32_t)pcg_below(&state->dice, (uint32_t)at->b) + 1 + at->c);
     GO_ON();
 DO_ROLL:
     TRY(roll(&state->dice, B, &A));

@@ -23,16 +23,22 @@ static inline uint32_t pcg_next(Stream *stream) {
     return pcg_output(state);
 }
 
-/* Exactly uniform below `count`, by multiplying and rejecting. A count of 0 gives 0 and leaves the
- * stream alone, without a branch, so that effects with and without dice can share one loop. */
+/* Exactly uniform below `count`, by multiplying and rejecting. */
 static inline uint32_t pcg_below(Stream *stream, uint32_t count) {
-    Stream state = *stream, moves = 0 - (uint64_t)(count != 0);
-    uint64_t product = (uint64_t)pcg_output(state) * count;
-    *stream = state ^ ((state ^ pcg_advance(state)) & moves);
+    uint64_t product = (uint64_t)pcg_next(stream) * count;
     if (__builtin_expect((uint32_t)product < count, 0))
         while ((uint32_t)product < (0 - count) % count)
             product = (uint64_t)pcg_next(stream) * count;
     return (uint32_t)(product >> 32);
+}
+
+/* The same, but a count of 0 gives 0 and leaves the stream alone. It takes no branch to do so, so
+ * effects with and without dice can be one instruction. */
+static inline uint32_t pcg_below_any(Stream *stream, uint32_t count) {
+    Stream before = *stream, after = before;
+    uint32_t number = pcg_below(&after, count);
+    *stream = before ^ ((before ^ after) & (0 - (uint64_t)(count != 0)));
+    return number;
 }
 
 static inline double bits_to_fraction(uint64_t bits) {
@@ -64,9 +70,16 @@ typedef enum {
     KEY_PERSONA,
 } KeyPurpose;
 
+/* Scrambles a key that is random already, in one multiplication: the two halves of a product. */
+static inline uint64_t stir(uint64_t key) {
+    __extension__ unsigned __int128 product =
+        (unsigned __int128)key * (key ^ UINT64_C(0xD1B54A32D192ED03));
+    return (uint64_t)(product >> 64) ^ (uint64_t)product;
+}
+
 /* The key for the nth use of a purpose under another key. */
 static inline uint64_t key_for(uint64_t key, KeyPurpose purpose, uint64_t n) {
-    return mix(key + (n << 8 | purpose) * GOLDEN);
+    return stir(key + n * (GOLDEN << 8) + purpose * GOLDEN);
 }
 
 static inline uint64_t key_of_game(uint64_t seed, int64_t game) {

@@ -16,14 +16,13 @@ static inline void turns_begin(Game *game) {
     game->slots[SLOT_TURN] = value_number(state->turn);
     game->slots[SLOT_SEASON] = calendar->season_names[state->season];
     state->turn_key = key_for(state->future_key, KEY_TURN, (uint64_t)state->turns_begun);
-    state->ran_this_turn = 0;
     state->scripts_run = state->admissions = 0;
     state->steps_left = LIMIT_STEPS;
     state->script = -1;
 }
 
 static inline void turns_key_dice(GameState *state, uint64_t name_hash) {
-    state->script_key = state->dice = mix(state->turn_key ^ name_hash);
+    state->script_key = state->dice = stir(state->turn_key ^ name_hash);
     state->words_drawn = 0;
     state->choices_in_script = 0;
 }
@@ -38,21 +37,21 @@ static inline bool turns_begin_script(Game *game, int32_t index) {
         game_fail(game, PAST_SCRIPTS, &program->sites[script->entry]);
         return false;
     }
-    /* Its dice go by its name alone, unless it may have run in this turn already. */
-    uint64_t bit = UINT64_C(1) << (script->name_hash & 63);
-    uint64_t rerun = state->ran_this_turn & bit ? (uint64_t)state->scripts_run : 0;
-    state->ran_this_turn |= bit;
-    turns_key_dice(state, script->name_hash + rerun * GOLDEN);
+    uint32_t last_run = game->last_runs[index], before = last_run % LAST_RUN_TURN;
+    int32_t gap = state->turn - (int32_t)(last_run / LAST_RUN_TURN);
+    game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 1 + (before > 0);
+    clock_add(&game->counters.clocks[index], game->counters.mark, before, gap, state->year);
+
+    /* Its dice go by its name alone, unless it has run in this turn already. */
+    uint64_t name_hash = script->name_hash;
+    if (__builtin_expect(gap == 0, 0) && before) name_hash += (uint64_t)state->scripts_run * GOLDEN;
+    turns_key_dice(state, name_hash);
 
     Value *letters = game->slots + program->first_letter;
     for (int32_t i = 0; script->clears_letters && i < program->letter_count; i += LETTER_BLOCK) {
         memset(letters + i, 0, LETTER_BLOCK * sizeof(Value));
         __asm__(""); /* or the loop becomes a call, which costs more than these few stores */
     }
-    game->seen[(uint32_t)index / 8] |= (uint8_t)(1U << (uint32_t)index % 8);
-    Counters *counters = &game->counters;
-    uint32_t fresh = counter_add(counters, script->counter + SCENE_RUNS, 1);
-    clock_add(&counters->clocks[index], counters->mark, fresh, state->turn, state->year);
     return true;
 }
 

@@ -13,21 +13,6 @@ Slot keep_only(Compiler *c, Slot value, guint mark) {
     return kept;
 }
 
-/* Errs on the side of yes, which costs only a move. */
-static bool could_change_game(const Compiler *c, const Expr *expr) {
-    if (!expr || c->pure_in) return false;
-    if (expr->kind == EXPR_STRING) return true;
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_CALL) {
-        const Definition *named = find_name(c, expr->name);
-        const Builtin *builtin = builtin_of(c, expr);
-        if ((named && named->kind == NAME_FORMULA) || (builtin && builtin->flags & BUILTIN_CHANGES))
-            return true;
-    }
-    for (const Expr *argument = expr->arguments; argument; argument = argument->next)
-        if (could_change_game(c, argument)) return true;
-    return could_change_game(c, expr->left) || could_change_game(c, expr->right);
-}
-
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later) {
     guint mark = builder_mark(c->builder);
     Slot value = lower_value(c, expr);
@@ -53,7 +38,8 @@ static Slot lower_binary(Compiler *c, const Expr *expr) {
     Slot right = lower_value(c, expr->right);
     bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
     place_code(c, expr->place);
-    Slot sum = expr->kind == EXPR_ADD ? fuse_sum(c->builder, left, right, mark) : 0;
+    bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
+    Slot sum = is_sum ? fuse_sum(c->builder, ops[expr->kind], left, right, mark) : 0;
     if (sum) return sum;
     Slot result = builder_operate(c->builder, ops[expr->kind], swapped ? right : left,
                                   swapped ? left : right, mark);
@@ -99,8 +85,7 @@ static Slot lower_logic(Compiler *c, const Expr *expr) {
 }
 
 static Slot lower_symbol(Compiler *c, Name name) {
-    if (c->scope.trait && g_str_equal(name.key, "trait")) name = *c->scope.trait;
-    return builder_constant(c->builder, builder_symbol(c->builder, name.key, name.text));
+    return symbol_of(c, c->scope.trait && g_str_equal(name.key, "trait") ? *c->scope.trait : name);
 }
 
 static Slot lower_any(Compiler *c, const Expr *expr) {
@@ -198,12 +183,12 @@ bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *valu
     Aside aside = aside_begin(c, what, false);
     int errors = c->diagnostics->errors;
     bool known = builder_known(c->builder, lower_value(c, expr), value);
-    bool undoable = false;
+    bool divides_by_zero = false;
     for (int32_t at = aside.routine.address; at < builder_here(c->builder); at++)
-        undoable |=
+        divides_by_zero |=
             builder_at(c->builder, at)->op == OP_DIVIDE && builder_at(c->builder, at)->c == zero(c);
     aside_drop(c, &aside);
-    if (!known && undoable) {
+    if (!known && divides_by_zero) {
         diagnose_error(c->diagnostics, expr->place, "division by zero");
     } else if (!known && errors == c->diagnostics->errors) {
         diagnose_error(c->diagnostics, expr->place, "%s must be a constant", what);

@@ -6,7 +6,6 @@
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
 static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place place) {
     Builder *builder = c->builder;
-    int32_t start = builder_here(builder);
     guint mark = builder_mark(builder);
     Slot amount = lower_value(c, value);
     if (op == OP_MOVE) {
@@ -15,7 +14,7 @@ static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place 
         place_code(c, place);
         builder_emit(builder, op, slot, slot, amount);
     }
-    if (slot != amount) fuse_effect(builder, start, mark);
+    if (slot != amount) fuse_effect(builder, mark);
 }
 
 static void assign_field(Compiler *c, const Expr *target, Op op, const Expr *value) {
@@ -163,7 +162,8 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     builder_counted(builder, code->counter + SCENE_RUNS);
     /* A test that a guard skips must not leave win and lose to follow another script's. */
     Stmt whole = {.kind = STMT_MENU, .body = tree->setup, .responses = tree->responses};
-    if (statements_have(&whole, STMT_WIN, true) || statements_have(&whole, STMT_LOSE, true))
+    if (c->verdicts_in_formulas || statements_have(&whole, STMT_WIN, true) ||
+        statements_have(&whole, STMT_LOSE, true))
         builder_emit(builder, OP_MOVE, c->test_result, zero(c), 0);
     lower_tell(c, TOLD_SCENE, script->index, NO_ROUTINE, 0);
     lower_statements(c, tree->setup);
