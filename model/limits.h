@@ -10,6 +10,7 @@ enum {
     LIMIT_ENTITIES = 16384,        /* an entity's value has 16 bits for its row */
     LIMIT_SLOTS = 8 << 20,         /* 64 MB of variables and fields in each game */
     LIMIT_INSTRUCTIONS = 16 << 20, /* functions are expanded where they are used */
+    LIMIT_EXPANSION = 1 << 20,     /* terms in one such use, so that doubling is caught early */
     LIMIT_DIE_SIDES = 1000000000,  /* a roll takes one 32-bit random number */
     LIMIT_TURNS = 1000000,
     LIMIT_DRAWS = 1000, /* in one turn */

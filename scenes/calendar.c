@@ -89,8 +89,7 @@ static void lower_sample(Compiler *c) {
 
 static void lower_start(Compiler *c) {
     c->builder->program->entry = builder_landing(c->builder);
-    lower_assumptions_due(c, ASSUME_PER_GAME);
-    lower_assumptions_due(c, ASSUME_PER_TURN);
+    lower_first_assumptions(c);
     for (const Entry *entry = c->manifest->variables; entry; entry = entry->next) {
         const Expr *target = variable_target(c, entry), *value = parsed(c, &entry->value);
         if (!target || !value) continue;

@@ -88,8 +88,7 @@ static Slot lower_factor(Compiler *c, const Expr *expr, double *most) {
 static Slot lower_tag_factor(Compiler *c, const TagState *tag, const Expr *expr, double *most) {
     Builder *builder = c->builder;
     if (!tag->changes) return lower_factor(c, expr, most);
-    Slot factor =
-        builder_operate(builder, OP_MOVE, builder_number(builder, 1), 0, builder_mark(builder));
+    Slot factor = scratch_copy(c, builder_number(builder, 1));
     guint mark = builder_mark(builder);
     Label untagged = {0};
     builder_branch(builder, lower_has_tag(c, tag), false, &untagged, mark);
@@ -117,7 +116,9 @@ static void lower_weight(Compiler *c, CardRule *rule, const ScriptInfo *script, 
         bool unbounded = rule->weight == HEAVIEST || most == HEAVIEST;
         rule->weight = unbounded ? HEAVIEST : MIN(rule->weight * most, HEAVIEST);
     }
-    if (weight < 0) {
+    Value fixed;
+    if (builder_known(builder, weight, &fixed)) {
+        rule->weight = MIN(fixed.number, HEAVIEST);
         aside_drop(c, &aside);
         return;
     }
@@ -149,19 +150,21 @@ int32_t schedule_deck(Compiler *c) {
     for (guint i = 0; i < c->scripts->len; i++) {
         const ScriptInfo *script = c->scripts->pdata[i];
         int32_t flags = catalog_item(program->catalog, ITEM_SCENE, script->index)->flags;
-        CardPlan plan = {.entry = {.name_hash = mix_name(script->tree->name.key),
-                                   .card = {.span = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
-                                            .script = script->index},
-                                   .rule = {.weigh = NO_ROUTINE,
-                                            .condition = NO_ROUTINE,
-                                            .cooldown = flags & ITEM_REPEATS ? cooldown : NEVER}},
-                         .rest = NO_ROUTINE};
+        CardPlan plan = {
+            .entry = {.name_hash = mix_name(script->tree->name.key),
+                      .card = {.span = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
+                               .entry = g_array_index(c->builder->scripts, ScriptCode, i).entry},
+                      .script = script->index,
+                      .rule = {.weigh = NO_ROUTINE,
+                               .condition = NO_ROUTINE,
+                               .cooldown = flags & ITEM_REPEATS ? cooldown : NEVER}},
+            .rest = NO_ROUTINE};
         enter_script(c, script);
         lower_condition(c, &plan, script);
         lower_weight(c, &plan.entry.rule, script, tags);
         if (flags & ITEM_IN_DECK) g_array_append_val(entries, plan.entry);
     }
     enter_script(c, NULL);
-    if (!c->diagnostics->errors) tickets_lay_out(program, entries);
+    if (!c->diagnostics->errors) tickets_lay_out(program, (int32_t)c->scripts->len, entries);
     return (int32_t)entries->len;
 }

@@ -67,8 +67,11 @@ static void only_the_surplus_outputs_are_rejected(void **state G_GNUC_UNUSED) {
 
 static void no_sides_leave_the_stream_alone(void **state G_GNUC_UNUSED) {
     Stream stream = seeded(1);
-    assert_int_equal(pcg_below(&stream, 0), 0);
+    assert_int_equal(pcg_below_any(&stream, 0), 0);
     assert_int_equal(stream, seeded(1));
+    Stream twin = stream;
+    assert_int_equal(pcg_below_any(&stream, 20), pcg_below(&twin, 20));
+    assert_int_equal(stream, twin);
 }
 
 static void a_fraction_stays_under_one(void **state G_GNUC_UNUSED) {

@@ -91,6 +91,11 @@ static Slot lower_given(Compiler *c, const Definition *assumption, Place use) {
 }
 
 Slot lower_assumption(Compiler *c, Definition *assumption, Place use) {
+    if (!assumption->ready) {
+        diagnose_error(c->diagnostics, use, "\"%s\" has no value yet", assumption->name.text);
+        diagnose_hint(c->diagnostics, "assumptions are drawn in order: first those for the game, "
+                                      "then those for the turn");
+    }
     count_read(c, assumption);
     bool afresh = assumption->assumed && assumption->assumed->per == ASSUME_PER_READ;
     return afresh ? lower_given(c, assumption, use) : assumption->slot;
@@ -110,12 +115,22 @@ Slot lower_assumed_trait(Compiler *c, Definition *assumption, Slot owner, Place 
 
 void lower_assumptions_due(Compiler *c, AssumePer per) {
     for (guint i = 0; i < c->definitions->len; i++) {
-        const Definition *assumption = c->definitions->pdata[i];
+        Definition *assumption = c->definitions->pdata[i];
         if (!assumption->assumed || assumption->assumed->per != per) continue;
         guint mark = builder_mark(c->builder);
         lower_key(c, assumption->name.key);
         builder_move(c->builder, assumption->slot,
                      lower_given(c, assumption, assumption->name.place), mark);
         builder_release(c->builder, mark);
+        assumption->ready = true;
     }
+}
+
+void lower_first_assumptions(Compiler *c) {
+    for (guint i = 0; i < c->definitions->len; i++) {
+        Definition *assumption = c->definitions->pdata[i];
+        if (assumption->assumed) assumption->ready = assumption->assumed->per == ASSUME_PER_READ;
+    }
+    lower_assumptions_due(c, ASSUME_PER_GAME);
+    lower_assumptions_due(c, ASSUME_PER_TURN);
 }

@@ -48,7 +48,7 @@ Compiler *compiler_new(const Sources *sources, const Options *options, const Man
             arena_strdup(c->builder->program->catalog->arena, sources_at(sources, file)->name);
     c->test_result = builder_slots(c->builder, 1);
     c->told_sex = builder_slots(c->builder, 1);
-    c->joined_sex = builder_slots(c->builder, 1);
+    c->last_sex = c->joined_sex = builder_slots(c->builder, 1);
     return c;
 }
 
@@ -121,7 +121,9 @@ bool may_perform(Compiler *c, Place place, const char *doing) {
 bool descend(Compiler *c, Place place) {
     if (c->exhausted) return false;
     const Builder *builder = c->builder;
-    c->exhausted = c->depth >= DEEPEST || ++c->work > LIMIT_INSTRUCTIONS ||
+    c->work++;
+    c->exhausted = c->depth >= DEEPEST || c->work > LIMIT_INSTRUCTIONS ||
+                   (c->expansions && c->work - c->work_before_call > LIMIT_EXPANSION) ||
                    builder->code->len > LIMIT_INSTRUCTIONS ||
                    builder->slots->len >= LIMIT_SLOTS - 64;
     if (!c->exhausted) {
@@ -138,3 +140,11 @@ bool descend(Compiler *c, Place place) {
 void ascend(Compiler *c) { c->depth--; }
 
 Slot zero(Compiler *c) { return builder_number(c->builder, 0); }
+
+Slot symbol_of(Compiler *c, Name name) {
+    return builder_constant(c->builder, builder_symbol(c->builder, name.key, name.text));
+}
+
+Slot scratch_copy(Compiler *c, Slot value) {
+    return builder_operate(c->builder, OP_MOVE, value, 0, builder_mark(c->builder));
+}

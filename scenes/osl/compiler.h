@@ -1,5 +1,9 @@
 /* What the parts of the OSL compiler share. The manifest's expressions are OSL too, so this is also
- * where a game's names, kinds and functions live. */
+ * where a game's names, kinds and functions live.
+ *
+ * To "lower" something is to emit its code; a Slot that results holds its value. A "mark" is a
+ * height of the builder's stack of scratch slots. A "letter" is a one-letter variable.
+ * scenes/compile.c has the order of the passes. */
 #pragma once
 
 #include "scenes/builder.h"
@@ -21,6 +25,8 @@ typedef struct Parameter {
     struct Parameter *next;
 } Parameter;
 
+typedef enum { EFFECTS_UNKNOWN, EFFECTS_NONE, EFFECTS_POSSIBLE } Effects;
+
 /* Something that is compiled afresh wherever it is used. */
 typedef struct {
     Name name;
@@ -29,7 +35,8 @@ typedef struct {
     Expr *gives;
     bool has_statements;
     GPtrArray *letters; /* of keys: the one-letter variables that its statements assign */
-    bool expanding;
+    bool expanding;     /* it is being compiled now, so a use of it is recursion */
+    Effects effects;
 } Formula;
 
 typedef struct {
@@ -37,7 +44,7 @@ typedef struct {
     Name name;
     const char *what; /* for messages: "a param" */
     Slot slot;
-    bool ready; /* a param's value is known */
+    bool ready; /* a param's or an assumption's value is known */
     bool read;
     bool declared; /* by the manifest */
     Formula *formula;
@@ -129,7 +136,9 @@ typedef struct {
     const char **files; /* as sites and items name them */
     int32_t player_kind;
     double turns_per_delay;
-    Slot test_result, told_sex, joined_sex;
+    Slot test_result;          /* a TestResult, for win and lose */
+    Slot told_sex, joined_sex; /* of the person last printed in prose, and in a script's strings */
+    bool verdicts_in_formulas; /* some function has a win or a lose */
     int suggestions_left;
     struct World *world; /* the clan world's names, once a game without it has needed them */
 
@@ -141,12 +150,15 @@ typedef struct {
     const char *pure_in;      /* what kind of place this is, if the game must not change here */
     bool uncounted;           /* players' games do not run this code */
     bool unspoken;            /* this text is only checked, so its words are not kept */
+    Slot last_sex;            /* what <his/her> looks at here */
     bool tested;              /* a test has come earlier in the script */
     Place place;              /* the latest outside a built-in function */
     Place call;               /* of the outermost formula being expanded */
-    int expansions, depth;
-    int64_t work;
-    bool exhausted;
+    int expansions;           /* formulas being expanded */
+    int depth;                /* of calls to descend that have yet to ascend */
+    int64_t work;             /* calls to descend so far */
+    int64_t work_before_call;
+    bool exhausted; /* a limit was passed and reported, so nothing more is compiled */
 } Compiler;
 
 /* compiler.c */
@@ -169,7 +181,14 @@ bool may_perform(Compiler *c, Place place, const char *doing);
 /* Bracket each step of recursion. False once the game has proved too large. */
 bool descend(Compiler *c, Place place);
 void ascend(Compiler *c);
+/* Constants. */
 Slot zero(Compiler *c);
+Slot symbol_of(Compiler *c, Name name);
+/* Takes a scratch slot and puts the value in it. */
+Slot scratch_copy(Compiler *c, Slot value);
+
+/* effects.c */
+bool could_change_game(const Compiler *c, const Expr *expr);
 
 /* declare.c */
 void declare_manifest(Compiler *c);
@@ -180,7 +199,7 @@ Formula *formula_new(Compiler *c, Name name, const Snippet *gives);
 Expr *variable_target(Compiler *c, const Entry *entry);
 
 /* scripts.c */
-void declare_scripts(Compiler *c, const Script *scripts);
+void declare_scripts(Compiler *c, const Script *tree);
 void group_follow_ups(Compiler *c);
 
 /* survey.c: finds every variable, thing and field before any code is made. */
@@ -189,6 +208,9 @@ void survey_game(Compiler *c);
 /* names.c */
 const Binding *find_binding(const Compiler *c, const char *key);
 Definition *find_name(const Compiler *c, Name name);
+/* The same for a name with brackets after it. */
+Definition *find_called(const Compiler *c, Name name);
+/* If there is none and `meant` is given, it gets the nearest name or NULL. */
 ScriptInfo *find_script(Compiler *c, Name name, const char **meant);
 /* The pattern that the name fits, and the trait in it. */
 const Pattern *find_pattern(Compiler *c, Name name, Name *trait);
@@ -219,6 +241,8 @@ void lay_out_entities(Compiler *c);
 /* lower_field.c */
 Slot lower_field(Compiler *c, Slot owner, int32_t kind, Name name);
 Slot lower_property(Compiler *c, const Expr *expr);
+/* The same, with its owner already worked out by lower_owner. */
+Slot lower_property_of(Compiler *c, const Expr *expr, Slot owner);
 /* The slot of a field whose owner is known now. 0 if it is not, and a SET is needed. */
 Slot fixed_field(Compiler *c, Slot owner, Field *field);
 /* NULL, with an error, if the field cannot be assigned. */
@@ -275,6 +299,8 @@ void assume_trait(Compiler *c, Name trait);
 Slot lower_assumption(Compiler *c, Definition *assumption, Place use);
 Slot lower_assumed_trait(Compiler *c, Definition *assumption, Slot owner, Place use);
 void lower_assumptions_due(Compiler *c, AssumePer per);
+/* At the start of a game, where one that reads another not yet drawn is an error. */
+void lower_first_assumptions(Compiler *c);
 
 /* builtins.c */
 typedef struct Builtin {
@@ -316,8 +342,9 @@ typedef struct {
     Label next;
 } Walk;
 
-/* Between these, code is run for each member. Members that `fused` filters leave out are passed
- * over as they come, with no list made. */
+/* Between these, code is run for each member. If `fused`, members that a Filter leaves out are
+ * passed over as they come, with no list made: right only if nothing in the loop changes the game.
+ */
 void walk_begin(Compiler *c, Walk *walk, const Expr *list, bool fused);
 void walk_end(Compiler *c, Walk *walk);
 /* The member whose field is highest. */

@@ -9,7 +9,10 @@ bool formula_enter(Compiler *c, Formula *formula, Place use, Scope scope, Scope 
         return false;
     }
     place_code(c, use);
-    if (c->expansions++ == 0) c->call = use;
+    if (c->expansions++ == 0) {
+        c->call = use;
+        c->work_before_call = c->work;
+    }
     formula->expanding = true;
     *outer = c->scope;
     c->scope = scope;
@@ -74,7 +77,7 @@ static void bind_parameter(Compiler *c, const Parameter *parameter, const Expr *
 
 static void bind_letters(Compiler *c, const Formula *formula) {
     for (guint i = 0; i < formula->letters->len; i++) {
-        Slot slot = builder_operate(c->builder, OP_MOVE, zero(c), 0, builder_mark(c->builder));
+        Slot slot = scratch_copy(c, zero(c));
         c->scope.bindings = bind(c, (Binding){.key = formula->letters->pdata[i],
                                               .slot = slot,
                                               .kind = ANY_KIND,
@@ -137,11 +140,7 @@ static Definition *unknown_function(Compiler *c, Name name) {
 Slot lower_call(Compiler *c, const Expr *call) {
     const Builtin *builtin = builtin_of(c, call);
     if (builtin) return lower_builtin(c, call, builtin);
-    Definition *called = find_name(c, call->name);
-    if (called && called->kind == NAME_VARIABLE) {
-        Definition *worlds = g_hash_table_lookup(c->names, call->name.key);
-        if (worlds->kind == NAME_FORMULA) called = worlds;
-    }
+    Definition *called = find_called(c, call->name);
     Name trait;
     if (!called && !call->arguments && find_pattern(c, call->name, &trait))
         return lower_name(c, call->name);

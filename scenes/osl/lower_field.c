@@ -38,8 +38,9 @@ static Slot lower_derived(Compiler *c, Slot owner, const Derivation *how, Name n
         return lower_pure_formula(c, how->formula, name.place, (Scope){.bindings = &it},
                                   "a derived field");
     }
+    g_assert(how->trait);
     guint mark = builder_mark(builder);
-    Slot word = builder_constant(builder, builder_symbol(builder, name.key, name.text));
+    Slot word = symbol_of(c, name);
     return builder_operate(builder, OP_EQUAL, lower_stored(c, owner, how->trait), word, mark);
 }
 
@@ -87,15 +88,18 @@ Slot lower_owner(Compiler *c, const Expr *property) {
     return builder_constant(c->builder, value_entity(OUR_ROW, 0));
 }
 
-Slot lower_property(Compiler *c, const Expr *expr) {
-    guint mark = builder_mark(c->builder);
+Slot lower_property_of(Compiler *c, const Expr *expr, Slot owner) {
     const Expr *left = expr->left;
     const Binding *it = left && left->kind == EXPR_NAME ? find_binding(c, left->name.key) : NULL;
     Name name =
         c->scope.trait && g_str_equal(expr->name.key, "trait") ? *c->scope.trait : expr->name;
-    Slot owner = lower_owner(c, expr);
     place_code(c, expr->place);
-    return keep_only(c, lower_field(c, owner, it ? it->kind : ANY_KIND, name), mark);
+    return lower_field(c, owner, it ? it->kind : ANY_KIND, name);
+}
+
+Slot lower_property(Compiler *c, const Expr *expr) {
+    guint mark = builder_mark(c->builder);
+    return keep_only(c, lower_property_of(c, expr, lower_owner(c, expr)), mark);
 }
 
 Field *assignable_field(Compiler *c, Slot owner, Name name) {
@@ -131,10 +135,9 @@ Slot lower_chosen_field(Compiler *c, const Expr *call) {
         const Field *field = c->field_list->pdata[i];
         const Derivation *how = field->derivations;
         while (how && !(how->formula && how->formula->expanding)) how = how->next;
-        if (how || !(field->column || field->derivations)) continue;
+        if (how || !(field->column || field->derivations || field->assumption)) continue;
         Label other = {0};
-        Value symbol = builder_symbol(builder, field->name.key, field->name.text);
-        builder_jump(builder, OP_UNLESS_EQUAL, chosen, builder_constant(builder, symbol), &other);
+        builder_jump(builder, OP_UNLESS_EQUAL, chosen, symbol_of(c, field->name), &other);
         builder_move(builder, result, lower_field(c, owner, ANY_KIND, field->name), inner);
         builder_release(builder, inner);
         builder_jump(builder, OP_JUMP, 0, 0, &done);

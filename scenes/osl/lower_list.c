@@ -74,9 +74,13 @@ void walk_end(Compiler *c, Walk *walk) {
     set_d(builder_emit(c->builder, OP_NEXT, walk->member, walk->list, walk->top), walk->cursor);
 }
 
+/* Over the list that is a call's first argument. */
+static void walk_call(Compiler *c, Walk *walk, const Expr *call) {
+    walk_begin(c, walk, call->arguments, !could_change_game(c, call));
+}
+
 static Slot starting_at(Compiler *c, double number) {
-    return builder_operate(c->builder, OP_MOVE, builder_number(c->builder, number), 0,
-                           builder_mark(c->builder));
+    return scratch_copy(c, builder_number(c->builder, number));
 }
 
 static void add_to(Compiler *c, Slot total, Slot amount) {
@@ -88,7 +92,7 @@ static Slot lower_count(Compiler *c, const Expr *call, const Builtin *builtin) {
     if (!list->next && !is_builtin(c, list, "Filter")) return lower_operation(c, call, builtin);
     Slot count = starting_at(c, 0);
     Walk walk = {0};
-    walk_begin(c, &walk, list, true);
+    walk_call(c, &walk, call);
     if (list->next) member_branch(c, &walk, list->next, false, &walk.next);
     add_to(c, count, builder_number(c->builder, 1));
     walk_end(c, &walk);
@@ -98,7 +102,8 @@ static Slot lower_count(Compiler *c, const Expr *call, const Builtin *builtin) {
 static Slot lower_filter(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     Slot kept = builder_scratch(c->builder);
     Walk walk = {.collected = {kept}};
-    walk_begin(c, &walk, call, true);
+    walk_call(c, &walk, call);
+    member_branch(c, &walk, call->arguments->next, false, &walk.next);
     builder_emit(c->builder, OP_APPEND, kept, walk.member, 0);
     walk_end(c, &walk);
     builder_emit(c->builder, OP_SEAL, kept, 0, 0);
@@ -111,7 +116,7 @@ static Slot lower_any(Compiler *c, const Expr *call, const Builtin *builtin) {
     Slot result = starting_at(c, sought);
     Label found = {0};
     Walk walk = {0};
-    walk_begin(c, &walk, call->arguments, true);
+    walk_call(c, &walk, call);
     if (call->arguments->next)
         member_branch(c, &walk, call->arguments->next, sought, &found);
     else
@@ -126,7 +131,7 @@ static Slot lower_first(Compiler *c, const Expr *call, const Builtin *builtin G_
     Slot first = starting_at(c, 0);
     Label found = {0};
     Walk walk = {0};
-    walk_begin(c, &walk, call->arguments, true);
+    walk_call(c, &walk, call);
     builder_emit(c->builder, OP_MOVE, first, walk.member, 0);
     builder_jump(c->builder, OP_JUMP, 0, 0, &found);
     walk_end(c, &walk);
@@ -139,7 +144,7 @@ static Slot lower_sum(Compiler *c, const Expr *call, const Builtin *builtin) {
     bool mean = builtin->variety;
     Slot total = starting_at(c, 0), count = mean ? starting_at(c, 0) : 0;
     Walk walk = {0};
-    walk_begin(c, &walk, call->arguments, true);
+    walk_call(c, &walk, call);
     add_to(c, total, member_value(c, &walk, call->arguments->next));
     if (mean) add_to(c, count, builder_number(builder, 1));
     walk_end(c, &walk);
@@ -159,7 +164,7 @@ static Slot lower_extreme(Compiler *c, const Expr *list, const Expr *measure, co
     guint mark = builder_mark(builder);
     Slot record = starting_at(c, highest ? -DBL_MAX : DBL_MAX);
     Walk walk = {0};
-    walk_begin(c, &walk, list, true);
+    walk_begin(c, &walk, list, !could_change_game(c, list) && !could_change_game(c, measure));
     Slot value =
         field ? lower_field(c, walk.member, ANY_KIND, *field) : member_value(c, &walk, measure);
     builder_jump(builder, OP_IF_AT_MOST, highest ? value : record, highest ? record : value,
@@ -184,7 +189,7 @@ static Slot lower_rank(Compiler *c, const Expr *call, const Builtin *builtin G_G
     Builder *builder = c->builder;
     Slot members = builder_scratch(builder), measures = builder_scratch(builder);
     Walk walk = {.collected = {members, measures}};
-    walk_begin(c, &walk, call->arguments, true);
+    walk_call(c, &walk, call);
     Slot value = member_value(c, &walk, call->arguments->next);
     /* The sum keeps anything but a number out of the list. */
     value = builder_operate(builder, OP_ADD, value, zero(c), builder_mark(builder));

@@ -30,15 +30,11 @@ int32_t record_offer(Compiler *c, int32_t offer, Item item, int32_t number, int3
     return response;
 }
 
-static Slot cleared_scratch(Compiler *c) {
-    return builder_operate(c->builder, OP_MOVE, zero(c), 0, builder_mark(c->builder));
-}
-
 static Clause lower_guard(Compiler *c, const Expr *guard, Slot used) {
     Builder *builder = c->builder;
     if (!guard) return used ? clause_of_truth(used, false) : CLAUSE_ALWAYS;
     if (used) {
-        Slot holds = cleared_scratch(c);
+        Slot holds = scratch_copy(c, zero(c));
         Label withdrawn = {0};
         builder_jump(builder, OP_IF, used, 0, &withdrawn);
         lower_into(c, holds, guard);
@@ -124,8 +120,8 @@ void lower_menu(Compiler *c, Place place, const Response *responses, const Advic
     const Response *response = responses;
     for (int32_t i = 0; response; response = response->next, i++) {
         if (!statements_have(response->body, STMT_CONTINUES, false)) continue;
-        if (!plan.again) plan.again = cleared_scratch(c);
-        used[i] = cleared_scratch(c);
+        if (!plan.again) plan.again = scratch_copy(c, zero(c));
+        used[i] = scratch_copy(c, zero(c));
     }
     if (plan.again) plan.top = builder_landing(builder);
     guint flags = builder_mark(builder);

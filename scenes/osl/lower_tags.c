@@ -79,6 +79,9 @@ static Slot lower_tag_call(Compiler *c, const Expr *call, const Builtin *builtin
         diagnose_error(c->diagnostics, argument->place,
                        "a tag is a plain string, such as \"@help\"");
     if (!written || !script) return zero(c);
+    /* The deck is laid out once the scripts have shown which tags can change. */
+    if (builtin->variety != TAG_HAS && !may_perform(c, call->place, "changes a tag"))
+        return zero(c);
     Name name = name_from(c, (Snippet){written + (*written == '@'), argument->place});
     if (builtin->variety == TAG_REMOVE && g_str_equal(name.key, "*")) {
         clear_later(c, script);

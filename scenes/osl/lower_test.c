@@ -33,10 +33,6 @@ static bool check_skill(Compiler *c, const Stmt *stmt) {
     return false;
 }
 
-static Slot symbol_of(Compiler *c, Name name) {
-    return builder_constant(c->builder, builder_symbol(c->builder, name.key, name.text));
-}
-
 static Slot lower_margin(Compiler *c, const Stmt *stmt) {
     Builder *builder = c->builder;
     Slot tester = lower_tester(c, stmt);

@@ -2,29 +2,52 @@
  * narrating program, or where a script keeps them as a string. */
 #include "scenes/osl/compiler.h"
 
-/* Prose and strings each remember the last person, so that editing prose changes no string. */
-static Slot last_sex(const Compiler *c) {
-    return c->builder->scratch == &c->builder->routine_scratch ? c->told_sex : c->joined_sex;
-}
-
 static bool has_sex(const Entry *field) {
     while (field && g_ascii_strcasecmp(field->name.text, "sex") != 0) field = field->next;
     return field != NULL;
 }
 
-static void note_person(Compiler *c, Slot value) {
+/* Jumps unless the value is an entity. One that was removed still has its kind. */
+static void unless_entity(Compiler *c, Slot value, Label *label) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
-    for (guint i = 0; value >= 0 && i < c->kinds->len; i++) {
+    Label entity = {0};
+    for (guint i = 0; i < c->kinds->len; i++) {
+        Label other = {0};
+        builder_jump(builder, OP_UNLESS_KIND, value, (int32_t)i, &other);
+        builder_jump(builder, OP_JUMP, 0, 0, &entity);
+        builder_bind(builder, &other);
+    }
+    builder_branch(builder, builder_operate(builder, OP_EXISTS, value, 0, mark), false, label,
+                   mark);
+    builder_release(builder, mark);
+    builder_bind(builder, &entity);
+}
+
+/* A person is an entity whose kind has a sex, or one that the game has given a sex. */
+static void note_person(Compiler *c, Slot value) {
+    Builder *builder = c->builder;
+    const Field *sex = find_field(c, "sex");
+    Value known;
+    if (!sex || (builder_known(builder, value, &known) && !value_is(known, TAG_ENTITY))) return;
+    guint mark = builder_mark(builder);
+    for (guint i = 0; i < c->kinds->len; i++) {
         const KindEntry *kind = ((KindInfo *)c->kinds->pdata[i])->entry;
         if (!has_sex(kind->traits) && !has_sex(kind->fields) && !has_sex(kind->derived)) continue;
         Label other = {0};
         builder_jump(builder, OP_UNLESS_KIND, value, (int32_t)i, &other);
-        builder_move(builder, last_sex(c),
-                     lower_field(c, value, (int32_t)i, find_field(c, "sex")->name), mark);
+        builder_move(builder, c->last_sex, lower_field(c, value, (int32_t)i, sex->name), mark);
         builder_release(builder, mark);
         builder_bind(builder, &other);
     }
+    if (!sex->assigned) return;
+    Label nobody = {0};
+    unless_entity(c, value, &nobody);
+    Slot given = lower_field(c, value, ANY_KIND, sex->name);
+    builder_jump(builder, OP_UNLESS, given, 0, &nobody);
+    builder_move(builder, c->last_sex, given, mark);
+    builder_release(builder, mark);
+    builder_bind(builder, &nobody);
 }
 
 static void join(Compiler *c, Slot text, Slot more) {
@@ -35,11 +58,10 @@ static void join_value(Compiler *c, Slot text, const Expr *expr) {
     guint mark = builder_mark(c->builder);
     const char *pure_in = c->pure_in;
     if (!pure_in) c->pure_in = "a placeholder";
-    Slot value = lower_value(c, expr);
-    bool names_someone = expr->kind == EXPR_PROPERTY && expr->left &&
-                         expr->left->kind == EXPR_NAME && g_str_equal(expr->name.key, "name");
-    note_person(c, names_someone ? lower_value(c, expr->left) : value);
-    join(c, text, value);
+    bool by_name = expr->kind == EXPR_PROPERTY && g_str_equal(expr->name.key, "name");
+    Slot someone = by_name ? lower_owner(c, expr) : lower_value(c, expr);
+    join(c, text, by_name ? lower_property_of(c, expr, someone) : someone);
+    note_person(c, someone);
     c->pure_in = pure_in;
     builder_release(c->builder, mark);
 }
@@ -51,7 +73,7 @@ static void join_one_arm(Compiler *c, Slot text, const Piece *piece) {
     guint mark = builder_mark(builder);
     bool by_sex = piece->kind == PIECE_GENDER;
     Slot female = builder_constant(builder, builder_symbol(builder, "female", "female"));
-    Slot picked = by_sex ? builder_operate(builder, OP_EQUAL, last_sex(c), female, mark)
+    Slot picked = by_sex ? builder_operate(builder, OP_EQUAL, c->last_sex, female, mark)
                          : builder_operate(builder, OP_VARIANT,
                                            builder_number(builder, piece->arm_count), 0, mark);
     Label done = {0};
@@ -86,9 +108,15 @@ Slot lower_prose(Compiler *c, const Prose *prose) {
     const Piece *first = prose->pieces;
     if (!first) return words_constant(c, "");
     if (first->kind == PIECE_WORDS && !first->next) return words_constant(c, first->words);
-    Slot text =
-        builder_operate(c->builder, OP_MOVE, words_constant(c, ""), 0, builder_mark(c->builder));
+    Builder *builder = c->builder;
+    Slot text = scratch_copy(c, words_constant(c, "")), last_sex = c->last_sex;
+    guint mark = builder_mark(builder);
+    /* A condition, weight or tracked value must leave no trace, however often it is worked out. */
+    if (builder->scratch == &builder->routine_scratch && last_sex == c->joined_sex)
+        c->last_sex = scratch_copy(c, last_sex);
     join_pieces(c, text, prose);
+    c->last_sex = last_sex;
+    builder_release(builder, mark);
     return text;
 }
 
@@ -99,7 +127,9 @@ int32_t lower_told_prose(Compiler *c, const Prose *prose) {
     Aside aside = aside_begin(c, "a placeholder", false);
     bool unspoken = c->unspoken;
     c->unspoken = !narrating;
+    c->last_sex = c->told_sex;
     Slot text = lower_prose(c, prose);
+    c->last_sex = c->joined_sex;
     c->unspoken = unspoken;
     return aside_end_told(c, &aside, text);
 }
@@ -148,7 +178,9 @@ void lower_passage(Compiler *c, const Stmt *stmt) {
 void lower_told_value(Compiler *c, ToldKind kind, const Expr *expr) {
     Aside aside =
         aside_begin(c, kind == TOLD_PROMPT ? "a prompt" : "a speaker or music line", false);
+    c->last_sex = c->told_sex;
     Slot value = lower_value(c, expr);
     if (kind == TOLD_SPEAKER) note_person(c, value);
+    c->last_sex = c->joined_sex;
     lower_tell(c, kind, -1, aside_end_told(c, &aside, value), 0);
 }

@@ -16,6 +16,13 @@ Definition *find_name(const Compiler *c, Name name) {
     return shadow && !in_world(c, name.place) ? shadow : g_hash_table_lookup(c->names, name.key);
 }
 
+Definition *find_called(const Compiler *c, Name name) {
+    Definition *called = find_name(c, name), *worlds = g_hash_table_lookup(c->names, name.key);
+    /* A game's variable does not hide its world's function. */
+    return called && called->kind == NAME_VARIABLE && worlds->kind == NAME_FORMULA ? worlds
+                                                                                   : called;
+}
+
 ScriptInfo *find_script(Compiler *c, Name name, const char **meant) {
     ScriptInfo *script = g_hash_table_lookup(c->script_names, name.key);
     if (script || !meant) return script;
@@ -78,10 +85,11 @@ Field *adviser_field(const Compiler *c, Name name) {
 Slot lower_name(Compiler *c, Name name) {
     const Binding *binding = find_binding(c, name.key);
     if (binding) return lower_binding(c, binding);
-    if (c->scope.own_letters && is_letter(name.key)) return zero(c);
+    Definition *definition = find_name(c, name);
+    bool is_variable = !definition || definition->kind == NAME_VARIABLE;
+    if (c->scope.own_letters && is_variable && is_letter(name.key)) return zero(c);
     if (c->manifest->advisers.text && adviser_field(c, name))
         return lower_field(c, SLOT_SUBJECT, ANY_KIND, name);
-    Definition *definition = find_name(c, name);
     if (definition) return lower_definition(c, definition, name);
     if (g_str_equal(name.key, "thisscene")) return script_value(c, c->script);
     const ScriptInfo *script = find_script(c, name, NULL);

@@ -12,7 +12,8 @@ typedef struct {
     Formula *formula; /* being surveyed, or NULL */
     GArray *owned;    /* fields whose owner is a bare name */
     GArray *read;     /* of Name, each once */
-    GHashTable *read_keys, *symbols;
+    GHashTable *read_keys;
+    GHashTable *symbols; /* keys by which play can ask for a field of any entity */
 } Survey;
 
 static void survey_expr(Survey *survey, const Expr *expr);
@@ -72,6 +73,7 @@ static Field *survey_property(Survey *survey, const Expr *expr) {
 static void survey_prose(Survey *survey, const Prose *prose) {
     for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
         survey_expr(survey, piece->value);
+        if (piece->kind == PIECE_GENDER) g_hash_table_add(survey->symbols, (gpointer) "sex");
         for (const Prose *arm = piece->arms; arm; arm = arm->next) survey_prose(survey, arm);
     }
 }
@@ -120,11 +122,14 @@ static void survey_statements(Survey *survey, const Stmt *stmt) {
             Field *skill = field_named(survey->c, stmt->name);
             skill->column = skill->read = true;
             note_read(survey, stmt->name);
+            g_hash_table_add(survey->symbols, (gpointer)stmt->against.key);
             note_assigned(survey, (Name){"q", "q", stmt->place});
             survey_expr(survey, stmt->target);
         } else if (stmt->target) {
             survey_target(survey, stmt->target);
         }
+        if (survey->formula && (stmt->kind == STMT_WIN || stmt->kind == STMT_LOSE))
+            survey->c->verdicts_in_formulas = true;
         if (stmt->kind == STMT_FOREACH) note_assigned(survey, stmt->name);
         survey_expr(survey, stmt->value);
         survey_expr(survey, stmt->bonus);
@@ -154,6 +159,11 @@ static void survey_values(Survey *survey, const Entry *entry) {
     for (; entry; entry = entry->next) survey_snippet(survey, &entry->value);
 }
 
+static void survey_symbols(Survey *survey, const Word *word) {
+    for (; word; word = word->next)
+        g_hash_table_add(survey->symbols, (gpointer)name_from(survey->c, word->word).key);
+}
+
 static void survey_manifest(Survey *survey) {
     Compiler *c = survey->c;
     const Manifest *manifest = c->manifest;
@@ -168,8 +178,12 @@ static void survey_manifest(Survey *survey) {
     survey->formula = NULL;
     survey_values(survey, manifest->variables);
     survey_values(survey, manifest->tags);
-    for (const KindEntry *kind = manifest->kinds; kind; kind = kind->next)
+    for (const KindEntry *kind = manifest->kinds; kind; kind = kind->next) {
         survey_values(survey, kind->fields);
+        for (const Entry *trait = kind->traits; trait; trait = trait->next)
+            survey_symbols(survey, trait->words);
+    }
+    survey_symbols(survey, manifest->seasons);
     for (const Word *word = manifest->track; word; word = word->next)
         survey_snippet(survey, &word->word);
     for (const SceneEntry *scene = manifest->scenes; scene; scene = scene->next) {
@@ -213,7 +227,9 @@ static void settle_owners(Survey *survey) {
         const Owned *owned = &g_array_index(survey->owned, Owned, i);
         const Definition *owner = find_name(c, owned->owner);
         Name trait;
-        if (!owner && !find_pattern(c, owned->owner, &trait))
+        if (g_str_equal(owned->owner.key, "thisscene") && !owner)
+            diagnose_error(c->diagnostics, owned->owner.place, "a script has no fields");
+        else if (!owner && !find_pattern(c, owned->owner, &trait))
             owner = define(c, NAME_THING, owned->owner, "a thing with fields");
         if (!owner || (owner->kind != NAME_THING && !g_str_equal(owner->name.key, "ourclan")))
             owned->field->column = true;

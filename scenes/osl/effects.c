@@ -1,0 +1,41 @@
+/* Whether working out an expression could change the game, and so whether its order matters. It
+ * errs on the side of yes, which costs only speed. */
+#include "scenes/osl/compiler.h"
+
+#include "model/limits.h"
+
+static bool changes(const Compiler *c, const Expr *expr, int depth);
+
+static bool formula_changes(const Compiler *c, Formula *formula, int depth) {
+    if (formula->effects == EFFECTS_UNKNOWN) {
+        formula->effects = EFFECTS_POSSIBLE; /* for one that calls itself */
+        bool found = formula->has_statements || changes(c, formula->gives, depth);
+        for (const Parameter *parameter = formula->parameters; parameter && !found;
+             parameter = parameter->next)
+            found = changes(c, parameter->fallback, depth);
+        formula->effects = found ? EFFECTS_POSSIBLE : EFFECTS_NONE;
+    }
+    return formula->effects == EFFECTS_POSSIBLE;
+}
+
+/* Placeholders, derived fields, patterns and assumptions are never allowed to. */
+static bool changes(const Compiler *c, const Expr *expr, int depth) {
+    if (!expr) return false;
+    if (++depth > LIMIT_EXPRESSION_DEPTH) return true;
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_CALL) {
+        const Builtin *builtin = builtin_of(c, expr);
+        const Definition *named =
+            expr->kind == EXPR_CALL ? find_called(c, expr->name) : find_name(c, expr->name);
+        if (builtin
+                ? builtin->flags & BUILTIN_CHANGES
+                : named && named->kind == NAME_FORMULA && formula_changes(c, named->formula, depth))
+            return true;
+    }
+    for (const Expr *argument = expr->arguments; argument; argument = argument->next)
+        if (changes(c, argument, depth)) return true;
+    return changes(c, expr->left, depth) || changes(c, expr->right, depth);
+}
+
+bool could_change_game(const Compiler *c, const Expr *expr) {
+    return !c->pure_in && changes(c, expr, 0);
+}
