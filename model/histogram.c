@@ -41,9 +41,13 @@ static inline uint32_t *count_at(const Histogram *histogram, uint32_t key) {
     return &histogram->counts[(histogram->pages[key / PAGE] - 1U) * PAGE + key % PAGE];
 }
 
-static inline void count_key(Histogram *histogram, uint32_t key, uint32_t more) {
+static const uint16_t *pages_of(Histogram *histogram) {
     if (!histogram->pages) histogram->pages = g_new0(uint16_t, PAGES);
-    if (!histogram->pages[key / PAGE]) add_page(histogram, key / PAGE);
+    return histogram->pages;
+}
+
+static inline void count_key(Histogram *histogram, uint32_t key, uint32_t more) {
+    if (!pages_of(histogram)[key / PAGE]) add_page(histogram, key / PAGE);
     uint32_t *count = count_at(histogram, key);
     histogram->used += *count == 0;
     *count += MIN(more, UINT32_MAX - *count);
@@ -60,6 +64,11 @@ static double cut_off(double value) { return CLAMP(value, -MOMENTS_LARGEST, MOME
 void histogram_add(Histogram *histogram, const double *values, int count, int stride) {
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
+    const uint16_t *pages = pages_of(histogram);
+    uint32_t fresh = 0;
+    /* The counts have left the cache since they were last used. */
+    for (gsize i = 0; count > 64 && i < MIN(histogram->page_count, 4) * (gsize)PAGE; i += 16)
+        __builtin_prefetch(histogram->counts + i, 1);
     for (int i = 0; i < count; i++, values += stride) {
         double value = *values + 0.0; /* -0 becomes 0, or the extremes would depend on order */
         if (!(fabs(value) <= MOMENTS_LARGEST)) {
@@ -68,8 +77,11 @@ void histogram_add(Histogram *histogram, const double *values, int count, int st
         }
         least = value < least ? value : least;
         most = value > most ? value : most;
-        count_key(histogram, key_of(value), 1);
+        uint32_t key = key_of(value);
+        if (!pages[key / PAGE]) add_page(histogram, key / PAGE);
+        fresh += (*count_at(histogram, key))++ == 0;
     }
+    histogram->used += fresh;
     if (!histogram->used) return;
     histogram->least = least;
     histogram->most = most;

@@ -60,7 +60,7 @@ enum { CARD_CLAUSES = 3 };
 typedef struct {
     uint64_t low[CARD_CLAUSES], span[CARD_CLAUSES];
     int32_t slot[CARD_CLAUSES];
-    int32_t script;
+    int32_t entry; /* of its script, here so that the code can be sent for at once */
 } Card;
 
 typedef struct {
@@ -82,8 +82,9 @@ enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
 typedef struct {
-    int32_t card_count; /* card 0 is a blank, which fills the empty places */
-    Card *cards;        /* in order of their names' hashes */
+    int32_t card_count; /* card n is script n - 1; card 0 is a blank, which fills empty places */
+    Card *cards;
+    int32_t *order, size; /* the cards that are in the deck, by their names' hashes */
     CardRule *rules;
     int32_t *watched, watched_count;
     uint32_t *tickets;

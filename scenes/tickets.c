@@ -64,18 +64,18 @@ static void choose_width(Deck *deck, int64_t tickets) {
 static void choose_sizes(Program *program, Deck *deck) {
     deck->unit = middle_unit(deck);
     deck->watched = program_alloc(program, (size_t)deck->card_count, sizeof(int32_t));
-    for (int32_t card = 1; card < deck->card_count; card++) {
+    for (int32_t i = 0; i < deck->size; i++) {
+        int32_t card = deck->order[i];
         deck->rules[card].watched |= deck->rules[card].weight > MOST_TICKETS * deck->unit;
         if (deck->rules[card].watched) deck->watched[deck->watched_count++] = card;
     }
-    while (all_tickets(deck) > (int64_t)TICKETS_PER_CARD * deck->card_count) deck->unit *= 2;
+    while (all_tickets(deck) > (int64_t)TICKETS_PER_CARD * deck->size) deck->unit *= 2;
     while (all_tickets(deck) && fits(2 * all_tickets(deck), FEWEST_PLACES) && deck->unit > DBL_MIN)
         deck->unit /= 2;
     int64_t tickets = all_tickets(deck);
     choose_width(deck, tickets);
     bool darts = tickets > 0 && program->engine != ENGINE_SCAN;
-    deck->most_darts =
-        darts ? MAX(FEWEST_DARTS, deck->card_count / DARTS_AT_ONCE * DARTS_AT_ONCE) : 0;
+    deck->most_darts = darts ? MAX(FEWEST_DARTS, deck->size / DARTS_AT_ONCE * DARTS_AT_ONCE) : 0;
 }
 
 static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
@@ -93,19 +93,23 @@ static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
     }
 }
 
-void tickets_lay_out(Program *program, GArray *entries) {
+void tickets_lay_out(Program *program, int32_t script_count, GArray *entries) {
     Deck *deck = &program->deck;
     g_array_sort(entries, by_hash);
-    deck->card_count = (int32_t)entries->len + 1;
-    deck->cards = program_alloc(program, entries->len + 1, sizeof(Card));
-    deck->rules = program_alloc(program, entries->len + 1, sizeof(CardRule));
+    deck->card_count = script_count + 1;
+    deck->size = (int32_t)entries->len;
+    deck->cards = program_alloc(program, (size_t)deck->card_count, sizeof(Card));
+    deck->rules = program_alloc(program, (size_t)deck->card_count, sizeof(CardRule));
+    deck->order = program_alloc(program, entries->len, sizeof(int32_t));
     for (guint i = 0; i < entries->len; i++) {
-        deck->cards[i + 1] = g_array_index(entries, DeckEntry, i).card;
-        deck->rules[i + 1] = g_array_index(entries, DeckEntry, i).rule;
+        const DeckEntry *entry = &g_array_index(entries, DeckEntry, i);
+        deck->order[i] = entry->script + 1;
+        deck->cards[deck->order[i]] = entry->card;
+        deck->rules[deck->order[i]] = entry->rule;
     }
     choose_sizes(program, deck);
     /* The darts that are left over land on one more place, which stays blank. */
     deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));
     for (guint i = 0; i < entries->len; i++)
-        place_tickets(deck, (int32_t)i + 1, g_array_index(entries, DeckEntry, i).name_hash);
+        place_tickets(deck, deck->order[i], g_array_index(entries, DeckEntry, i).name_hash);
 }

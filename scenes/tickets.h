@@ -5,6 +5,7 @@
 
 typedef struct {
     uint64_t name_hash;
+    int32_t script;
     Card card;
     CardRule rule;
 } DeckEntry;
@@ -13,4 +14,4 @@ typedef struct {
 #define HEAVIEST 1e300
 
 /* Sorts the entries. */
-void tickets_lay_out(Program *program, GArray *entries);
+void tickets_lay_out(Program *program, int32_t script_count, GArray *entries);

@@ -18,7 +18,7 @@ enum {
 typedef struct {
     Game *game;
     int64_t *games;  /* by mark */
-    double *samples; /* a row of cells for each game held */
+    double *samples; /* for each cell, a value from each game held */
     int32_t held, room;
     Moments *moments; /* by cell, for the present share */
     Histogram *histograms;
@@ -43,7 +43,9 @@ static void worker_init(Worker *worker, const Round *round) {
     worker->game->habit = chooser_habit(batch->chooser);
     worker->games = g_new(int64_t, (gsize)round->room / TALLY_GROUPS + 2);
     worker->room = (int32_t)CLAMP(SAMPLE_BYTES / sizeof(double) / (cells + 1), 1, MOMENTS_BATCH);
-    worker->samples = g_new(double, (gsize)worker->room *cells + 1);
+    /* Odd, or every cell would compete for the same few places in the cache. */
+    worker->game->sample_stride = (size_t)worker->room + 9;
+    worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
     worker->moments = g_new0(Moments, cells + 1);
     worker->histograms = g_new0(Histogram, cells + 1);
 }
@@ -64,8 +66,9 @@ static void worker_finish(Worker *worker, Tally *tally) {
 /* Cell by cell, so that each histogram is fetched into the cache once for many games. */
 static void add_up_samples(Worker *worker, int32_t cells) {
     for (int32_t cell = 0; cell < cells; cell++) {
-        moments_add(&worker->moments[cell], worker->samples + cell, worker->held, cells);
-        histogram_add(&worker->histograms[cell], worker->samples + cell, worker->held, cells);
+        const double *values = worker->samples + (size_t)cell * worker->game->sample_stride;
+        moments_add(&worker->moments[cell], values, worker->held, 1);
+        histogram_add(&worker->histograms[cell], values, worker->held, 1);
     }
     worker->held = 0;
 }
@@ -74,26 +77,26 @@ static void record_game(Round *round, Worker *worker, int32_t row) {
     Game *game = worker->game;
     const Catalog *catalog = game->program->catalog;
     Rows *rows = round->rows;
-    double *finals = game->samples + catalog_cell(catalog, catalog->point_count, 0);
-    for (double *cell = game->samples + catalog_cell(catalog, game->state.points, 0);
-         cell < finals;)
-        *cell++ = NAN;
-    machine_sample(game, finals);
+    size_t tracked = (size_t)rows->tracked_count, stride = game->sample_stride;
+    size_t cell = (size_t)catalog_cell(catalog, game->state.points, 0);
+    while (cell < (size_t)catalog_cell(catalog, catalog->point_count, 0))
+        game->samples[cell++ * stride] = NAN;
+    double *finals = rows->finals + (size_t)row * tracked;
+    machine_sample(game, finals, 1);
+    for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
     worker->choices += (uint64_t)game->state.choices;
     round->ends[row] = game->state.end;
     rows->game[row] = round->first + row;
     rows->turns[row] = game->state.turns_begun;
     rows->choices[row] = game->state.choices;
-    size_t tracked = (size_t)rows->tracked_count, seen = (size_t)rows->seen_bytes;
-    memcpy(rows->finals + (size_t)row * tracked, finals, tracked * sizeof(double));
-    game_list_seen(game, rows->seen + (size_t)row * seen);
+    game_list_seen(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes);
 }
 
 static void play_game(Round *round, Worker *worker, int32_t row) {
     Game *game = worker->game;
     int32_t cells = round->tally->cell_count;
     worker->games[++game->counters.mark] = round->first + row;
-    game->samples = worker->samples + (size_t)worker->held * (size_t)cells;
+    game->samples = worker->samples + worker->held;
     game_begin(game, key_of_game(round->batch->options->seed, round->first + row));
     for (Stop stop; (stop = machine_run(game)) != STOP_OVER;)
         if (stop == STOP_MENU) machine_choose(game, chooser_pick(round->batch->chooser, game));

@@ -33,7 +33,7 @@ static bool could_be_drawn(const Draw *draw, int32_t card) {
 }
 
 static bool evaluate(Draw *draw, int32_t index, int32_t routine, KeyPurpose purpose, Value *value) {
-    int32_t script = draw->deck->cards[index].script;
+    int32_t script = index - 1;
     uint64_t key = key_for(draw->key ^ draw->game->program->scripts[script].name_hash, purpose, 0);
     draw->failed = !machine_evaluate(draw->game, routine, key, value, &draw->failure);
     if (draw->failed) draw->failure.script = script;
@@ -74,12 +74,12 @@ static double weigh_watched(Draw *draw) {
     return total;
 }
 
-/* Picks by `weights` among `count` cards: those listed, or with no list the first ones. */
+/* Picks by `weights` among `count` cards. */
 static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double total) {
     double left = bits_to_fraction(side_key(draw, KEY_PICK, 0)) * total;
     int32_t picked = 0;
     for (int32_t i = 0; i < count && left >= 0; i++) {
-        int32_t card = cards ? cards[i] : i;
+        int32_t card = cards[i];
         if (draw->game->weights[card] <= 0) continue;
         picked = card;
         left -= draw->game->weights[card];
@@ -91,14 +91,15 @@ __attribute__((noinline)) static int32_t look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     double *weights = draw->game->weights, total = 0;
     bool any_failed = false;
-    for (int32_t card = 0; card < deck->card_count; card++) {
+    for (int32_t i = 0; i < deck->size; i++) {
+        int32_t card = deck->order[i];
         if (!deck->rules[card].watched) {
             weights[card] = could_be_drawn(draw, card) ? weigh(draw, card) : 0;
             any_failed |= draw->failed;
         }
         total += weights[card];
     }
-    int32_t card = total > 0 ? pick(draw, NULL, deck->card_count, total) : 0;
+    int32_t card = total > 0 ? pick(draw, deck->order, deck->size, total) : 0;
     if (!card || !any_failed) return card;
     weigh(draw, card);
     return draw->failed ? fail(draw) : card;
@@ -114,22 +115,35 @@ __attribute__((noinline)) static bool ticket_wins(Draw *draw, uint32_t ticket) {
     return bits_to_fraction(side_key(draw, KEY_PART_TICKET, draw->part_tickets++)) < covered;
 }
 
-/* Throws a handful, and returns a bit for each dart that hit a scene which is ready. Darts miss at
- * random, so they are sifted without branches. */
-__attribute__((always_inline)) static inline uint32_t throw_handful(const Draw *draw, int32_t first,
-                                                                    uint32_t *landed) {
-    const Deck *deck = draw->deck;
-    const int32_t *ready_at = draw->game->ready_at;
+/* Where a handful of darts land, from the first on. That depends on the key alone. */
+__attribute__((always_inline)) static inline void throw_handful(const Deck *deck, uint64_t key,
+                                                                int32_t first, uint32_t *landed) {
     const uint32_t *tickets = deck->tickets;
-    uint64_t reciprocal = deck->reciprocal, key = draw->key + (uint64_t)first * GOLDEN, bits = 0;
-    uint32_t hits = 0, later = (uint32_t)draw->game->state.turn + 1;
+    const Card *cards = deck->cards;
+    uint64_t reciprocal = deck->reciprocal, bits = 0;
+    key += (uint64_t)first * GOLDEN;
 #pragma GCC unroll 12
-    for (int32_t i = DARTS_AT_ONCE - 1; i >= 0; i--) {
-        bits = i % 3 != 2 ? bits >> DART_BITS : stir(key + (uint64_t)i * GOLDEN);
-        landed[i] = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
-        hits += hits + ((uint32_t)ready_at[card_of(landed[i])] < later);
+    for (int32_t i = 0; i < DARTS_AT_ONCE; i++) {
+        bits = i % 3 ? bits >> DART_BITS : stir(key + (uint64_t)i * GOLDEN);
+        uint32_t ticket = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
+        __builtin_prefetch(&cards[card_of(ticket)]);
+        landed[i] = ticket;
     }
+}
+
+/* A bit for each dart that hit a scene which is ready. They miss at random, so there is no branch.
+ */
+static inline uint32_t ready_hits(const Game *game, const uint32_t *landed) {
+    uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
+#pragma GCC unroll 12
+    for (int32_t i = DARTS_AT_ONCE - 1; i >= 0; i--)
+        hits += hits + ((uint32_t)game->ready_at[card_of(landed[i])] < later);
     return hits;
+}
+
+void deck_aim(Game *game) {
+    game->aim.key = key_for(game->state.turn_key, KEY_DRAW, 0);
+    throw_handful(&game->program->deck, game->aim.key, 0, game->aim.landed);
 }
 
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
@@ -145,8 +159,12 @@ static int32_t darts_on_table(const Draw *draw, int32_t first, double watched) {
 
 __attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, double watched) {
     const Deck *deck = draw->deck;
+    Aim *aim = &draw->game->aim;
+    uint32_t *landed = aim->landed;
     for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
-        uint32_t landed[DARTS_AT_ONCE], hits = throw_handful(draw, first, landed);
+        if (first || aim->key != draw->key) throw_handful(deck, draw->key, first, landed);
+        aim->key = 0;
+        uint32_t hits = ready_hits(draw->game, landed);
         int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
         for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
             uint32_t ticket = landed[__builtin_ctz(hits)];
@@ -166,9 +184,10 @@ __attribute__((noinline)) static int32_t draw_with_watched(Draw *draw) {
 }
 
 /* Little of a big game's code fits the nearest cache, so a scene's is sent for all at once. */
-static void prefetch_script(const Game *game, const ScriptCode *script) {
+static void prefetch_script(const Game *game, int32_t card) {
+    const ScriptCode *script = &game->program->scripts[card - 1];
     enum { LINE = 64, CODE_LINES = 10, COUNTER_LINES = 3 };
-    const char *code = (const char *)(game->program->code + script->entry);
+    const char *code = (const char *)(game->program->code + game->program->deck.cards[card].entry);
     const char *counts = (const char *)(game->counters.counts + script->own_counters);
 #pragma GCC unroll 16
     for (size_t i = 0; i < CODE_LINES; i++) __builtin_prefetch(code + i * LINE);
@@ -186,7 +205,7 @@ int32_t deck_draw(Game *game, int32_t number) {
     draw.failed = false;
     int32_t card = deck->watched_count ? draw_with_watched(&draw) : throw_darts(&draw, 0);
     if (!card) return -1;
-    prefetch_script(game, &game->program->scripts[deck->cards[card].script]);
+    prefetch_script(game, card);
     game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
-    return deck->cards[card].script;
+    return card - 1;
 }

@@ -66,6 +66,11 @@ typedef struct {
     GameEnd end;
 } GameState;
 
+typedef struct {
+    uint64_t key; /* of the draw that they were thrown for */
+    uint32_t landed[DARTS_AT_ONCE];
+} Aim;
+
 /* Choices that the machine can make without stopping. */
 typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
 
@@ -79,11 +84,13 @@ typedef struct {
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
     double *weights; /* scratch for a draw, by card */
+    Aim aim;
 
     /* How it is played, which a fork does not copy. */
     const Program *program;
     Counters counters;
-    double *samples; /* by cell; NULL to take none */
+    double *samples; /* by cell, `sample_stride` apart; NULL to take none */
+    size_t sample_stride;
     Habit habit;
     int32_t max_choices;
     int32_t pause_turn; /* the machine stops before it begins this turn */

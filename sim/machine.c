@@ -397,6 +397,7 @@ DO_TURN:
         return STOP_PAUSE;
     }
     turns_begin(game);
+    deck_aim(game);
     GO_ON();
 DO_HOOK:
     state->resume = (int32_t)(at + 1 - code);
@@ -477,8 +478,8 @@ double machine_probe(Game *game, Probe probe, uint64_t salt) {
     return value_is_number(value) ? value.number : (double)NAN;
 }
 
-void machine_sample(Game *game, double *values) {
+void machine_sample(Game *game, double *values, size_t stride) {
     const Program *program = game->program;
-    for (guint i = 0; i < program->catalog->tracked->len; i++)
-        values[i] = machine_probe(game, program->tracked[i], i);
+    for (guint i = 0, count = program->catalog->tracked->len; i < count; i++, values += stride)
+        *values = machine_probe(game, program->tracked[i], i);
 }

@@ -22,5 +22,5 @@ bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, 
 
 /* NaN where there is no number. `salt` tells apart the dice of probes read at one moment. */
 double machine_probe(Game *game, Probe probe, uint64_t salt);
-/* Reads every tracked value. */
-void machine_sample(Game *game, double *values);
+/* Reads every tracked value, into places that are `stride` apart. */
+void machine_sample(Game *game, double *values, size_t stride);

@@ -51,7 +51,7 @@ static void tell(Narrator *narrator, const Instruction *what) {
         told.item = game->state.points - 1;
         if (game->state.turns_begun && game->state.year != told.item * catalog->point_stride)
             return;
-        machine_sample(game, values);
+        machine_sample(game, values, 1);
         break;
     default: told.text = worded(narrator, what->c, "?"); break;
     }
@@ -108,6 +108,6 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
                    .turns = state->turns_begun,
                    .choices = state->choices,
                    .finals = g_new0(double, program->catalog->tracked->len + 1)};
-    machine_sample(game, end.finals);
+    machine_sample(game, end.finals, 1);
     return end;
 }

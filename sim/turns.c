@@ -35,7 +35,7 @@ void turns_sample(Game *game) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride) return;
-    if (game->samples)
-        machine_sample(game, game->samples + catalog_cell(catalog, state->points, 0));
+    size_t cell = (size_t)catalog_cell(catalog, state->points, 0), stride = game->sample_stride;
+    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
     state->points++;
 }
