@@ -22,7 +22,8 @@
     X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
     X(AT_MOST)                                                                                     \
     X(EQUAL)                                                                                       \
-    X(EFFECT)       /* add to a: d times a number below b, if b is not 0, and the number c      */ \
+    X(EFFECT)       /* a = (a, unless d is 0) + d * (a roll below b, or 0) + c; b to d are numbers*/ \
+    X(EFFECTS)      /* the same, and then for the EFFECTs that fill its block                   */ \
     X(SUM)          /* a + (b - c) * d, and so on for the TERMs that follow, up to a TOTAL      */ \
     X(TERM)         /* as data: + (b - c) * d                                                   */ \
     X(TOTAL)        /* as data: a = the sum                                                     */ \
@@ -69,9 +70,9 @@
     X(COUNT)        /* add one to counter number a                                              */ \
     X(TEST)         /* count margin a at counter number b; c = its size; d = a TestResult       */ \
     X(MENU)         /* put menu number a to the player, or jump if it offers nothing            */ \
-    X(GUARD)        /* open an option if a ranks from b to c above b; d as given below          */ \
-    X(PICK)         /* as MENU, with the options in mask b and those opened; d counts them      */ \
-    X(OPTION)       /* follows a PICK, as data: a is its counter and c its target               */ \
+    X(PICK)         /* as MENU, for a short one; the options in the mask b have no guard        */ \
+    X(GUARD)        /* as data: option d is open if a ranks from b to c above b                 */ \
+    X(OPTION)       /* as data, after a PICK's guards: c is its target                          */ \
     X(OFFER)        /* add offer number a, with the number b as its answer                      */ \
     X(ASK)          /* put what was added to the player, and a = the answer; or jump if none    */ \
     X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
@@ -99,8 +100,9 @@ typedef struct {
     int32_t a, b, c;
 } Instruction;
 
-/* A guard's d: the option's position, and above that its counter. */
-enum { PICK_MOST_OPTIONS = 8, PICK_MOST_COUNTERS = 1 << 20 };
+/* Which scene comes next cannot be predicted, and nor can how many effects or guards it has. Blocks
+ * of a fixed size, filled out with ones that do nothing, cost less than guessing wrong. */
+enum { EFFECT_BLOCK = 3, GUARD_BLOCK = 2, PICK_MOST_OPTIONS = 8 };
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 

@@ -10,7 +10,7 @@
 enum { NO_ROUTINE = -1 };
 
 /* Slots that the machine itself fills. */
-enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
+enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOT_NOTHING, SLOTS_FIXED };
 
 typedef struct {
     const char *file; /* "" where there is none */
@@ -51,7 +51,7 @@ typedef struct {
     int32_t entry;
     int32_t condition; /* a routine, or NO_ROUTINE */
     int32_t counter;
-    int32_t own_counters; /* where those of its text and responses start */
+    int32_t first_menu;
     bool clears_letters;
 } ScriptCode;
 
@@ -78,7 +78,7 @@ enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 enum { TICKET_UNSURE = 1, TICKET_NUMBER_SHIFT = 1, TICKET_CARD_SHIFT = 10 };
 
 /* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
-enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
+enum { DART_BITS = 21, DARTS_AT_ONCE = 9 };
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
 typedef struct {
@@ -147,6 +147,7 @@ typedef struct {
     ScriptCode *scripts;
     int32_t script_count;
     Menu *menus;
+    int32_t menu_count;
     Offer *offers;
     OfferNote *offer_notes;
     AdviceLine *advice;

@@ -68,6 +68,7 @@ typedef struct {
 } Clause;
 
 #define CLAUSE_ALWAYS ((Clause){0, UINT64_MAX, 0})
+#define CLAUSE_NEVER ((Clause){0, 0, 0}) /* no value has rank 0 */
 
 static inline bool clause_holds(const Clause *clause, const Value *slots) {
     return value_rank(slots[clause->slot]) - clause->low <= clause->span;

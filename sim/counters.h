@@ -23,7 +23,19 @@ typedef struct {
     uint32_t first_mark; /* COUNTER_SETTLED, COUNTER_UNHEARD_OF or a mark */
 } SceneClock;
 
+/* A short menu's counts, in one cache line. Each word has a byte for each option. */
 typedef struct {
+    uint64_t times[2], games[2]; /* by RESPONSE_OFFERED and RESPONSE_CHOSEN */
+    uint64_t this_game[2];
+    uint64_t unheard_of; /* in a byte's bit 0 if offered, and bit 1 if chosen */
+    uint32_t mark, room; /* how many more times it can come before a byte could overflow */
+} MenuCounts;
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+typedef struct {
+    const Program *program;
+    MenuCounts *menus;
     Counter *counts;
     uint32_t *first_marks; /* by counter, where it was unheard of */
     SceneClock *clocks;
@@ -47,6 +59,24 @@ static inline void counter_add(Counters *counters, int32_t index, uint32_t happe
     counter->times += happened;
     counter->games += fresh;
     counter->last = last ^ ((last ^ mark) & (0 - happened));
+}
+
+/* Moves a menu's bytes into its options' counters, and notes any that happen for the first time. */
+void counters_spill_menu(Counters *counters, int32_t menu);
+
+static inline void menu_add(Counters *counters, int32_t index, uint64_t offered, uint64_t chosen) {
+    MenuCounts *menu = &counters->menus[index];
+    uint64_t same_game = 0 - (uint64_t)(menu->mark == counters->mark), now[2] = {offered, chosen};
+    menu->mark = counters->mark;
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        uint64_t before = menu->this_game[i] & same_game;
+        menu->times[i] += now[i];
+        menu->games[i] += now[i] & ~before;
+        menu->this_game[i] = before | now[i];
+    }
+    if (__builtin_expect(--menu->room == 0 || (offered + 2 * chosen) & menu->unheard_of, 0))
+        counters_spill_menu(counters, index);
 }
 
 /* `before` is 0, 1 or 2 for no run earlier in this game, one, or more. */

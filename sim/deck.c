@@ -5,6 +5,8 @@
 
 #include "sim/machine.h"
 
+enum { CARDS_AT_ONCE = 3 };
+
 typedef struct {
     Game *game;
     const Deck *deck;
@@ -157,6 +159,26 @@ static int32_t darts_on_table(const Draw *draw, int32_t first, double watched) {
     return dart - first;
 }
 
+/* The first of the hits that wins, or 0. Several cards are tried together, again for no branches;
+ * when hits run out, the blank after the last dart stands in. */
+__attribute__((always_inline)) static inline int32_t
+first_winner(Draw *draw, const uint32_t *landed, uint32_t hits) {
+    do {
+        uint32_t passed = 0;
+#pragma GCC unroll 4
+        for (int i = 0; i < CARDS_AT_ONCE; i++, hits &= hits - 1) {
+            int dart = __builtin_ctz(hits | 1U << DARTS_AT_ONCE);
+            passed |= clauses_hold(draw->game, &draw->deck->cards[card_of(landed[dart])]) << dart;
+        }
+        for (; passed; passed &= passed - 1) {
+            uint32_t ticket = landed[__builtin_ctz(passed)];
+            if (!(ticket & TICKET_UNSURE)) return card_of(ticket);
+            if (ticket_wins(draw, ticket)) return draw->failed ? fail(draw) : card_of(ticket);
+        }
+    } while (hits);
+    return 0;
+}
+
 __attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, double watched) {
     const Deck *deck = draw->deck;
     Aim *aim = &draw->game->aim;
@@ -166,12 +188,8 @@ __attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, dou
         aim->key = 0;
         uint32_t hits = ready_hits(draw->game, landed);
         int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
-        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
-            uint32_t ticket = landed[__builtin_ctz(hits)];
-            if (!clauses_hold(draw->game, &deck->cards[card_of(ticket)])) continue;
-            if (!(ticket & TICKET_UNSURE)) return card_of(ticket);
-            if (ticket_wins(draw, ticket)) return draw->failed ? fail(draw) : card_of(ticket);
-        }
+        int32_t card = first_winner(draw, landed, hits & ((1U << thrown) - 1));
+        if (card || draw->game->state.over) return card;
         if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     return look_through(draw);
@@ -186,13 +204,11 @@ __attribute__((noinline)) static int32_t draw_with_watched(Draw *draw) {
 /* Little of a big game's code fits the nearest cache, so a scene's is sent for all at once. */
 static void prefetch_script(const Game *game, int32_t card) {
     const ScriptCode *script = &game->program->scripts[card - 1];
-    enum { LINE = 64, CODE_LINES = 10, COUNTER_LINES = 3 };
+    enum { LINE = 64, CODE_LINES = 10 };
     const char *code = (const char *)(game->program->code + game->program->deck.cards[card].entry);
-    const char *counts = (const char *)(game->counters.counts + script->own_counters);
+    __builtin_prefetch(game->counters.menus + script->first_menu, 1);
 #pragma GCC unroll 16
     for (size_t i = 0; i < CODE_LINES; i++) __builtin_prefetch(code + i * LINE);
-#pragma GCC unroll 16
-    for (size_t i = 0; i < COUNTER_LINES; i++) __builtin_prefetch(counts + i * LINE, 1);
 }
 
 int32_t deck_draw(Game *game, int32_t number) {

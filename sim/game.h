@@ -67,8 +67,8 @@ typedef struct {
 } GameState;
 
 typedef struct {
-    uint64_t key; /* of the draw that they were thrown for */
-    uint32_t landed[DARTS_AT_ONCE];
+    uint64_t key;                       /* of the draw that they were thrown for */
+    uint32_t landed[DARTS_AT_ONCE + 1]; /* the last stays blank */
 } Aim;
 
 /* Choices that the machine can make without stopping. */

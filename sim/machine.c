@@ -61,16 +61,12 @@ static void count_input(Game *game) {
               i == 0 || game->offers[i] != game->offers[i - 1]);
 }
 
-static inline void count_choice(Game *game, int32_t counter) {
-    count(game, counter + RESPONSE_CHOSEN, 1);
-    game->state.choices++;
-    game->state.choices_in_script++;
-}
-
 /* Returns where play goes on. */
 static inline int32_t take_offer(Game *game, int32_t position) {
     const Offer *offer = &game->program->offers[game->offers[position]];
-    count_choice(game, offer->counter);
+    count(game, offer->counter + RESPONSE_CHOSEN, 1);
+    game->state.choices++;
+    game->state.choices_in_script++;
     game->state.offer_count = 0;
     return offer->target;
 }
@@ -90,25 +86,39 @@ static inline int32_t habitual_choice(const Game *game, int32_t count) {
     return (int32_t)pcg_below(&whim, (uint32_t)count);
 }
 
-/* For a mask of up to 8 options: in byte i, how many of the first i + 1 are open. */
-static inline uint64_t running_counts(uint32_t open) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    uint64_t spread = ((open * ones & UINT64_C(0x8040201008040201)) + 0x7F * ones) >> 7 & ones;
-    return spread * ones;
+/* A byte for each of up to 8 options, from a bit for each. */
+static inline uint64_t spread(uint32_t open) {
+    return ((open * EACH_BYTE & UINT64_C(0x8040201008040201)) + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE;
 }
 
-/* The position of the open option that has n others before it, found without a branch. */
-static inline int nth_open(uint64_t counts, int32_t n) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    return __builtin_ctzll((counts + (uint64_t)(0x7F - n) * ones) & 0x80 * ones) / 8;
+/* Counts the menu and the habitual choice, and returns the option's position. Multiplying gives
+ * each byte a count of the open options so far, from which the nth is found without a branch. */
+static inline int pick_option(Game *game, int32_t menu, uint32_t open) {
+    uint64_t offered = spread(open), counts = offered * EACH_BYTE;
+    int32_t nth = habitual_choice(game, (int32_t)(counts >> 56));
+    int top_bit = __builtin_ctzll((counts + (uint64_t)(0x7F - nth) * EACH_BYTE) & 0x80 * EACH_BYTE);
+    menu_add(&game->counters, menu, offered, UINT64_C(1) << (top_bit - 7));
+    game->state.choices++;
+    game->state.choices_in_script++;
+    return top_bit / 8;
 }
 
 static void list_options(Game *game, int32_t menu, uint32_t open) {
     GameState *state = &game->state;
+    menu_add(&game->counters, menu, spread(open), 0);
     state->menu = menu;
     for (state->offer_count = 0; open; open &= open - 1)
         game->offers[state->offer_count++] =
             game->program->menus[menu].first_offer + __builtin_ctz(open);
+}
+
+/* False if the slot holds no number to add to. */
+static inline bool apply_effect(const Instruction *effect, Value *slots, Stream *dice) {
+    int32_t sign = effect->d, die = (int32_t)pcg_below_any(dice, (uint32_t)effect->b);
+    Value old = {.bits = slots[effect->a].bits & (0 - (uint64_t)(sign & 1))};
+    if (UNLIKELY(isnan(old.number))) return false;
+    slots[effect->a] = value_number(old.number + (sign * die + effect->c));
+    return true;
 }
 
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
@@ -155,7 +165,6 @@ static Stop execute(Game *game, int32_t start, Value *result) {
     Trouble trouble;
     int32_t script;
     List list;
-    uint32_t opened = 0; /* by the guards of the menu that is coming */
     GO_TO(code + start);
 
 DO_MOVE:
@@ -194,11 +203,16 @@ DO_AT_MOST:
 DO_EQUAL:
     A = value_number(values_equal(game, B, C));
     GO_ON();
-DO_EFFECT : {
-    int32_t die = (int32_t)pcg_below_any(&state->dice, (uint32_t)at->b);
-    TRY(isnan(A.number) ? FAULT_NOT_A_NUMBER : NO_TROUBLE);
-    A.number += at->d * die + at->c;
+DO_EFFECT:
+    TRY(apply_effect(at, slots, &state->dice) ? NO_TROUBLE : FAULT_NOT_A_NUMBER);
     GO_ON();
+DO_EFFECTS : {
+    Stream dice = state->dice;
+#pragma GCC unroll 4
+    for (int i = 0; i < EFFECT_BLOCK; i++, at++)
+        TRY(apply_effect(at, slots, &dice) ? NO_TROUBLE : FAULT_NOT_A_NUMBER);
+    state->dice = dice;
+    GO_TO(at);
 }
 DO_SUM:
 DO_TERM:
@@ -331,29 +345,24 @@ DO_MENU:
     if (game->habit) GO_TO(code + take_offer(game, habitual_choice(game, state->offer_count)));
     state->at = (int32_t)(at + 1 - code);
     return STOP_MENU;
-DO_GUARD : {
-    uint32_t holds = value_rank(A) - B.bits <= C.bits, shape = (uint32_t)at->d;
-    opened |= holds << shape % PICK_MOST_OPTIONS;
-    count(game, (int32_t)(shape / PICK_MOST_OPTIONS) + RESPONSE_OFFERED,
-          holds & (state->choices < game->max_choices));
-    GO_ON();
-}
-DO_PICK : {
-    uint32_t open = opened | (uint32_t)at->b;
-    opened = 0;
+DO_PICK:
+DO_GUARD:
+DO_OPTION : {
+    const Instruction *next = at + 1;
+    uint32_t open = (uint32_t)at->b;
+    do {
+#pragma GCC unroll 4
+        for (int i = 0; i < GUARD_BLOCK; i++, next++)
+            open |=
+                (uint32_t)(value_rank(slots[next->a]) - slots[next->b].bits <= slots[next->c].bits)
+                << next->d;
+    } while (UNLIKELY(next->op == OP_GUARD));
     if (UNLIKELY(!open)) GO_TO(code + at->c);
     if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    if (at->b) count(game, at->d + RESPONSE_OFFERED, 1);
-    if (!game->habit) {
-        list_options(game, at->a, open);
-        return STOP_MENU;
-    }
-    uint64_t counts = running_counts(open);
-    at += 1 + nth_open(counts, habitual_choice(game, (int32_t)(counts >> 56)));
+    if (game->habit) GO_TO(code + next[pick_option(game, at->a, open)].c);
+    list_options(game, at->a, open);
+    return STOP_MENU;
 }
-DO_OPTION:
-    count_choice(game, at->a);
-    GO_TO(code + at->c);
 DO_OFFER:
     TRY(state->offer_count < LIMIT_OFFERS ? NO_TROUBLE : PAST_OFFERS);
     game->offers[state->offer_count] = at->a;
