@@ -22,8 +22,7 @@
     X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
     X(AT_MOST)                                                                                     \
     X(EQUAL)                                                                                       \
-    X(EFFECT)       /* a = (a, unless d is 0) + d * (a roll below b, or 0) + c; b to d are numbers*/ \
-    X(EFFECTS)      /* the same, and then for the EFFECTs that fill its block                   */ \
+    X(EFFECT)       /* add to a: d times a roll below b (or 0), and c; b to d are numbers       */ \
     X(SUM)          /* a + (b - c) * d, and so on for the TERMs that follow, up to a TOTAL      */ \
     X(TERM)         /* as data: + (b - c) * d                                                   */ \
     X(TOTAL)        /* as data: a = the sum                                                     */ \
@@ -100,9 +99,7 @@ typedef struct {
     int32_t a, b, c;
 } Instruction;
 
-/* Which scene comes next cannot be predicted, and nor can how many effects or guards it has. Blocks
- * of a fixed size, filled out with ones that do nothing, cost less than guessing wrong. */
-enum { EFFECT_BLOCK = 3, GUARD_BLOCK = 2, PICK_MOST_OPTIONS = 8 };
+enum { PICK_MOST_OPTIONS = 8 };
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 

@@ -10,7 +10,7 @@
 enum { NO_ROUTINE = -1 };
 
 /* Slots that the machine itself fills. */
-enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOT_NOTHING, SLOTS_FIXED };
+enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
 
 typedef struct {
     const char *file; /* "" where there is none */
@@ -60,7 +60,6 @@ enum { CARD_CLAUSES = 3 };
 typedef struct {
     uint64_t low[CARD_CLAUSES], span[CARD_CLAUSES];
     int32_t slot[CARD_CLAUSES];
-    int32_t entry; /* of its script, here so that the code can be sent for at once */
 } Card;
 
 typedef struct {
@@ -136,7 +135,7 @@ typedef struct {
 
     Instruction *code;
     Site *sites; /* along the code */
-    int32_t entry;
+    int32_t entry, code_size;
 
     Value *start; /* the constants, last first, and then every slot as a game begins */
     int32_t constant_count, slot_count;

@@ -61,6 +61,7 @@ Program *builder_finish(Builder *builder) {
     program->slot_count = (int32_t)builder->slots->len;
     program->script_count = (int32_t)builder->scripts->len;
     program->menu_count = (int32_t)builder->menus->len;
+    program->code_size = builder_here(builder);
     program->echo_count = (int32_t)builder->echoes->len;
     program->start = program_alloc(program, constants + builder->slots->len, sizeof(Value));
     for (guint i = 0; i < constants; i++)

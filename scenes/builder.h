@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     Program *program;
     bool narrating, fusing;
-    bool scattered; /* the code is one of many that come in no order, like a scene's */
     Site site; /* given to the instructions that are emitted */
     GArray *code, *sites;
     GArray *constants, *slots, *words, *fixed_lists;

@@ -150,15 +150,13 @@ int32_t schedule_deck(Compiler *c) {
     for (guint i = 0; i < c->scripts->len; i++) {
         const ScriptInfo *script = c->scripts->pdata[i];
         int32_t flags = catalog_item(program->catalog, ITEM_SCENE, script->index)->flags;
-        CardPlan plan = {
-            .entry = {.name_hash = mix_name(script->tree->name.key),
-                      .card = {.span = {UINT64_MAX, UINT64_MAX, UINT64_MAX},
-                               .entry = g_array_index(c->builder->scripts, ScriptCode, i).entry},
-                      .script = script->index,
-                      .rule = {.weigh = NO_ROUTINE,
-                               .condition = NO_ROUTINE,
-                               .cooldown = flags & ITEM_REPEATS ? cooldown : NEVER}},
-            .rest = NO_ROUTINE};
+        CardPlan plan = {.entry = {.name_hash = mix_name(script->tree->name.key),
+                                   .card = {.span = {UINT64_MAX, UINT64_MAX, UINT64_MAX}},
+                                   .script = script->index,
+                                   .rule = {.weigh = NO_ROUTINE,
+                                            .condition = NO_ROUTINE,
+                                            .cooldown = flags & ITEM_REPEATS ? cooldown : NEVER}},
+                         .rest = NO_ROUTINE};
         enter_script(c, script);
         lower_condition(c, &plan, script);
         lower_weight(c, &plan.entry.rule, script, tags);

@@ -21,50 +21,23 @@ static Instruction *recent(const Builder *builder, int32_t back) {
     return address >= builder->fence ? builder_at(builder, address) : NULL;
 }
 
-/* Takes back the instructions that make an effect. */
-static bool take_effect(Builder *builder, guint mark, Instruction *effect) {
-    const Instruction *last = recent(builder, 1), *die = recent(builder, 2);
-    int32_t length = 1, sign = last->op == OP_SUBTRACT ? -1 : 1;
-    *effect = (Instruction){.op = OP_EFFECT, .a = last->a, .d = 1};
-    if (last->op == OP_MOVE) {
-        Instruction as_sum = {.op = OP_ADD, .c = last->b};
-        if (!builder->scattered || !adds_whole(builder, &as_sum, 0, &effect->c)) return false;
-        effect->d = 0;
-    } else if (!adds_whole(builder, last, last->a, &effect->c)) {
-        if ((last->op != OP_ADD && last->op != OP_SUBTRACT) || last->a != last->b || !die ||
-            die->op != OP_DIE || die->a != last->c ||
-            !builder_is_scratch_since(builder, die->a, mark))
-            return false;
-        effect->b = die->b;
-        effect->c = sign * (die->c + 1);
-        set_d(effect, sign);
-        length = 2;
-    }
-    builder->site = g_array_index(builder->sites, Site, builder_here(builder) - 1);
-    builder_rewind(builder, builder_here(builder) - length);
-    return true;
-}
-
-/* The address of a place for one more effect. */
-static int32_t room_for_effect(Builder *builder) {
-    const Instruction *block = recent(builder, EFFECT_BLOCK);
-    for (int32_t i = 1; block && block->op == OP_EFFECTS && i < EFFECT_BLOCK; i++)
-        if (block[i].a == SLOT_NOTHING) return builder_here(builder) - EFFECT_BLOCK + i;
-    int32_t address = builder_here(builder);
-    builder_emit(builder, builder->scattered ? OP_EFFECTS : OP_EFFECT, SLOT_NOTHING, 0, 0);
-    for (int32_t i = 1; builder->scattered && i < EFFECT_BLOCK; i++)
-        builder_emit(builder, OP_EFFECT, SLOT_NOTHING, 0, 0);
-    return address;
-}
-
 void fuse_effect(Builder *builder, guint mark) {
-    Instruction effect;
-    if (!builder->fusing || !recent(builder, 1) || !take_effect(builder, mark, &effect)) return;
-    int32_t address = room_for_effect(builder);
-    effect.op = builder_at(builder, address)->op;
-    *builder_at(builder, address) = effect;
-    g_array_index(builder->sites, Site, address) = builder->site;
-    builder->counted_at = -1;
+    Instruction *last = recent(builder, 1);
+    if (!builder->fusing || !last || (last->op != OP_ADD && last->op != OP_SUBTRACT) ||
+        last->a != last->b)
+        return;
+    Instruction effect = {.op = OP_EFFECT, .a = last->a};
+    const Instruction *die = recent(builder, 2);
+    int32_t sign = last->op == OP_ADD ? 1 : -1;
+    if (adds_whole(builder, last, last->a, &effect.c)) {
+        *last = effect;
+    } else if (die && die->op == OP_DIE && die->a == last->c &&
+               builder_is_scratch_since(builder, die->a, mark)) {
+        int32_t sides = die->b, lowest = sign * (die->c + 1);
+        builder->site = g_array_index(builder->sites, Site, builder_here(builder) - 1);
+        builder_rewind(builder, builder_here(builder) - 2);
+        set_d(builder_emit(builder, OP_EFFECT, effect.a, sides, lowest), sign);
+    }
 }
 
 static bool on_this_line(const Builder *builder, int32_t back) {
@@ -116,17 +89,15 @@ bool fuse_menu(Builder *builder, int32_t index, Label *empty) {
     const Menu *menu = &g_array_index(builder->menus, Menu, index);
     const Offer *offers = &g_array_index(builder->offers, Offer, menu->first_offer);
     if (!builder->fusing || menu->offer_count > PICK_MOST_OPTIONS) return false;
-    int32_t pick = builder_here(builder), guards = 0;
+    int32_t pick = builder_here(builder);
     builder_jump(builder, OP_PICK, index, 0, empty);
     for (int32_t i = 0; i < menu->offer_count; i++) {
         if (offers[i].guard.span == UINT64_MAX) {
             builder_at(builder, pick)->b |= 1 << i;
         } else {
             emit_guard(builder, offers[i].guard, i);
-            guards++;
         }
     }
-    for (; guards == 0 || guards % GUARD_BLOCK; guards++) emit_guard(builder, CLAUSE_NEVER, 0);
     for (int32_t i = 0; i < menu->offer_count; i++) builder_emit(builder, OP_OPTION, 0, 0, 0);
     return true;
 }

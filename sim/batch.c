@@ -4,6 +4,7 @@
 #include "sim/batch.h"
 
 #include "sim/machine.h"
+#include "sim/native.h"
 
 #include <omp.h>
 #include <string.h>
@@ -27,6 +28,7 @@ typedef struct {
 
 typedef struct {
     const Batch *batch;
+    const Native *native;
     Tally *tally;
     Worker *workers;
     int threads;
@@ -40,6 +42,7 @@ static void worker_init(Worker *worker, const Round *round) {
     const Batch *batch = round->batch;
     gsize cells = (gsize)round->tally->cell_count;
     worker->game = game_new(batch->program, batch->options);
+    worker->game->native = round->native;
     worker->game->habit = chooser_habit(batch->chooser);
     worker->games = g_new(int64_t, (gsize)round->room / TALLY_GROUPS + 2);
     worker->room = (int32_t)CLAMP(SAMPLE_BYTES / sizeof(double) / (cells + 1), 1, MOMENTS_BATCH);
@@ -163,7 +166,9 @@ static int32_t largest_round(const Batch *batch) {
 }
 
 Tally *batch_play(const Batch *batch) {
+    g_autoptr(Native) native = native_new(batch->program);
     Round round = {.batch = batch,
+                   .native = native,
                    .tally = tally_new(batch->program->catalog),
                    .threads = batch->threads ? batch->threads : omp_get_max_threads(),
                    .room = largest_round(batch)};

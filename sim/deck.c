@@ -5,7 +5,7 @@
 
 #include "sim/machine.h"
 
-enum { CARDS_AT_ONCE = 3 };
+enum { CARDS_AT_ONCE = 1 };
 
 typedef struct {
     Game *game;
@@ -201,16 +201,6 @@ __attribute__((noinline)) static int32_t draw_with_watched(Draw *draw) {
     return draw->game->state.over ? 0 : throw_darts(draw, watched);
 }
 
-/* Little of a big game's code fits the nearest cache, so a scene's is sent for all at once. */
-static void prefetch_script(const Game *game, int32_t card) {
-    const ScriptCode *script = &game->program->scripts[card - 1];
-    enum { LINE = 64, CODE_LINES = 10 };
-    const char *code = (const char *)(game->program->code + game->program->deck.cards[card].entry);
-    __builtin_prefetch(game->counters.menus + script->first_menu, 1);
-#pragma GCC unroll 16
-    for (size_t i = 0; i < CODE_LINES; i++) __builtin_prefetch(code + i * LINE);
-}
-
 int32_t deck_draw(Game *game, int32_t number) {
     const Deck *deck = &game->program->deck;
     Draw draw;
@@ -221,7 +211,7 @@ int32_t deck_draw(Game *game, int32_t number) {
     draw.failed = false;
     int32_t card = deck->watched_count ? draw_with_watched(&draw) : throw_darts(&draw, 0);
     if (!card) return -1;
-    prefetch_script(game, card);
+    __builtin_prefetch(game->counters.menus + game->program->scripts[card - 1].first_menu, 1);
     game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
     return card - 1;
 }

@@ -71,6 +71,8 @@ typedef struct {
     uint32_t landed[DARTS_AT_ONCE + 1]; /* the last stays blank */
 } Aim;
 
+typedef struct Native Native;
+
 /* Choices that the machine can make without stopping. */
 typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
 
@@ -88,6 +90,7 @@ typedef struct {
 
     /* How it is played, which a fork does not copy. */
     const Program *program;
+    const Native *native; /* may be NULL */
     Counters counters;
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
     size_t sample_stride;

@@ -5,6 +5,8 @@
 #include "sim/deck.h"
 #include "sim/entities.h"
 #include "sim/heap.h"
+#include "sim/menus.h"
+#include "sim/native.h"
 #include "sim/turns.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -80,49 +82,9 @@ void machine_choose(Game *game, int32_t position) {
         game->slots[game->program->code[state->at - 1].a] = value_number(game->answers[position]);
 }
 
-static inline int32_t habitual_choice(const Game *game, int32_t count) {
-    if (game->habit == HABIT_FIRST) return 0;
-    Stream whim = game_whim(game);
-    return (int32_t)pcg_below(&whim, (uint32_t)count);
-}
-
-/* A byte for each of up to 8 options, from a bit for each. */
-static inline uint64_t spread(uint32_t open) {
-    return ((open * EACH_BYTE & UINT64_C(0x8040201008040201)) + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE;
-}
-
-/* Counts the menu and the habitual choice, and returns the option's position. Multiplying gives
- * each byte a count of the open options so far, from which the nth is found without a branch. */
-static inline int pick_option(Game *game, int32_t menu, uint32_t open) {
-    uint64_t offered = spread(open), counts = offered * EACH_BYTE;
-    int32_t nth = habitual_choice(game, (int32_t)(counts >> 56));
-    int top_bit = __builtin_ctzll((counts + (uint64_t)(0x7F - nth) * EACH_BYTE) & 0x80 * EACH_BYTE);
-    menu_add(&game->counters, menu, offered, UINT64_C(1) << (top_bit - 7));
-    game->state.choices++;
-    game->state.choices_in_script++;
-    return top_bit / 8;
-}
-
-static void list_options(Game *game, int32_t menu, uint32_t open) {
-    GameState *state = &game->state;
-    menu_add(&game->counters, menu, spread(open), 0);
-    state->menu = menu;
-    for (state->offer_count = 0; open; open &= open - 1)
-        game->offers[state->offer_count++] =
-            game->program->menus[menu].first_offer + __builtin_ctz(open);
-}
-
-/* False if the slot holds no number to add to. */
-static inline bool apply_effect(const Instruction *effect, Value *slots, Stream *dice) {
-    int32_t sign = effect->d, die = (int32_t)pcg_below_any(dice, (uint32_t)effect->b);
-    Value old = {.bits = slots[effect->a].bits & (0 - (uint64_t)(sign & 1))};
-    if (UNLIKELY(isnan(old.number))) return false;
-    slots[effect->a] = value_number(old.number + (sign * die + effect->c));
-    return true;
-}
-
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
 #define OP_LABEL(name) &&DO_##name,
+#define NATIVE_LABEL(name) &&go_native,
 /* Makes the compiler keep a value in a register, and forget what it worked out from it. */
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 #define A slots[at->a]
@@ -156,7 +118,8 @@ static inline bool apply_effect(const Instruction *effect, Value *slots, Stream 
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
 static Stop execute(Game *game, int32_t start, Value *result) {
     static const void *const table[] = {OPS(OP_LABEL)};
-    const void *const *labels = table;
+    static const void *const all_native[] = {OPS(NATIVE_LABEL)};
+    const void *const *labels = game->native ? all_native : table;
     OPAQUE(labels);
     const Program *program = game->program;
     const Instruction *code = program->code, *at;
@@ -166,6 +129,15 @@ static Stop execute(Game *game, int32_t start, Value *result) {
     int32_t script;
     List list;
     GO_TO(code + start);
+
+go_native : {
+    const void *entry = game->native->entries[at - code];
+    if (!entry) goto *table[at->op];
+    bool was_over = state->over;
+    at = code + game->native->run(game, entry);
+    if (UNLIKELY(state->over && !was_over)) return STOP_OVER;
+    goto *table[at->op];
+}
 
 DO_MOVE:
     A = B;
@@ -204,16 +176,9 @@ DO_EQUAL:
     A = value_number(values_equal(game, B, C));
     GO_ON();
 DO_EFFECT:
-    TRY(apply_effect(at, slots, &state->dice) ? NO_TROUBLE : FAULT_NOT_A_NUMBER);
+    TRY(isnan(A.number) ? FAULT_NOT_A_NUMBER : NO_TROUBLE);
+    A.number += at->d * (int32_t)pcg_below_any(&state->dice, (uint32_t)at->b) + at->c;
     GO_ON();
-DO_EFFECTS : {
-    Stream dice = state->dice;
-#pragma GCC unroll 4
-    for (int i = 0; i < EFFECT_BLOCK; i++, at++)
-        TRY(apply_effect(at, slots, &dice) ? NO_TROUBLE : FAULT_NOT_A_NUMBER);
-    state->dice = dice;
-    GO_TO(at);
-}
 DO_SUM:
 DO_TERM:
 DO_TOTAL : {
@@ -342,7 +307,7 @@ DO_MENU:
         open_menu(game, &program->menus[at->a], state->choices < game->max_choices);
     if (UNLIKELY(!state->offer_count)) GO_TO(code + at->c);
     if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    if (game->habit) GO_TO(code + take_offer(game, habitual_choice(game, state->offer_count)));
+    if (game->habit) GO_TO(code + take_offer(game, menu_habit(game, state->offer_count)));
     state->at = (int32_t)(at + 1 - code);
     return STOP_MENU;
 DO_PICK:
@@ -350,17 +315,14 @@ DO_GUARD:
 DO_OPTION : {
     const Instruction *next = at + 1;
     uint32_t open = (uint32_t)at->b;
-    do {
-#pragma GCC unroll 4
-        for (int i = 0; i < GUARD_BLOCK; i++, next++)
-            open |=
-                (uint32_t)(value_rank(slots[next->a]) - slots[next->b].bits <= slots[next->c].bits)
-                << next->d;
-    } while (UNLIKELY(next->op == OP_GUARD));
+    for (; next->op == OP_GUARD; next++) {
+        Clause guard = {slots[next->b].bits, slots[next->c].bits, next->a};
+        open |= (uint32_t)clause_holds(&guard, slots) << next->d;
+    }
     if (UNLIKELY(!open)) GO_TO(code + at->c);
     if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    if (game->habit) GO_TO(code + next[pick_option(game, at->a, open)].c);
-    list_options(game, at->a, open);
+    if (game->habit) GO_TO(code + next[menu_pick(game, at->a, open)].c);
+    menu_list(game, at->a, open);
     return STOP_MENU;
 }
 DO_OFFER:
@@ -375,7 +337,7 @@ DO_ASK:
     state->menu = -1;
     state->at = (int32_t)(at + 1 - code);
     if (!game->habit) return STOP_MENU;
-    machine_choose(game, habitual_choice(game, state->offer_count));
+    machine_choose(game, menu_habit(game, state->offer_count));
     GO_ON();
 DO_SEEN:
     A = value_number(value_is(B, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(B)));

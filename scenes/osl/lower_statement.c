@@ -159,7 +159,6 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, script->index);
     code->entry = builder_landing(builder);
     code->first_menu = (int32_t)builder->menus->len;
-    builder->scattered = tree->kind != SCRIPT_CODE;
     builder_counted(builder, code->counter + SCENE_RUNS);
     /* A test that a guard skips must not leave win and lose to follow another script's. */
     Stmt whole = {.kind = STMT_MENU, .body = tree->setup, .responses = tree->responses};
@@ -174,6 +173,5 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
         builder_emit(builder, OP_FINISH, 0, 0, 0);
         lower_advice(c, tree->advice, -1);
     }
-    builder->scattered = false;
     enter_script(c, NULL);
 }
