@@ -41,9 +41,11 @@ $(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a
 $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
 
+# Packing a game's separate counters into vectors is slower than adding to each.
+$(BUILD)/sim/%.o: LANGUAGE += -fno-tree-vectorize
 # Left to itself, GCC merges the machine's jumps to the next instruction into a few that the
 # processor cannot predict.
-$(BUILD)/sim/machine.o: LANGUAGE += $(if $(findstring clang,$(CC)),,-fno-gcse -fno-crossjumping -fno-tree-vectorize)
+$(BUILD)/sim/machine.o: LANGUAGE += $(if $(findstring clang,$(CC)),,-fno-gcse -fno-crossjumping)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

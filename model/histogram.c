@@ -61,14 +61,11 @@ void histogram_clear(Histogram *histogram) {
 
 static double cut_off(double value) { return CLAMP(value, -MOMENTS_LARGEST, MOMENTS_LARGEST); }
 
-void histogram_add(Histogram *histogram, const double *values, int count, int stride) {
+static void add_batch(Histogram *histogram, const double *values, int count, int stride) {
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
     const uint16_t *pages = pages_of(histogram);
-    uint32_t fresh = 0;
-    /* The counts have left the cache since they were last used. */
-    for (gsize i = 0; count > 64 && i < MIN(histogram->page_count, 4) * (gsize)PAGE; i += 16)
-        __builtin_prefetch(histogram->counts + i, 1);
+    uint32_t places[MOMENTS_BATCH], placed = 0, fresh = 0;
     for (int i = 0; i < count; i++, values += stride) {
         double value = *values + 0.0; /* -0 becomes 0, or the extremes would depend on order */
         if (!(fabs(value) <= MOMENTS_LARGEST)) {
@@ -79,12 +76,21 @@ void histogram_add(Histogram *histogram, const double *values, int count, int st
         most = value > most ? value : most;
         uint32_t key = key_of(value);
         if (!pages[key / PAGE]) add_page(histogram, key / PAGE);
-        fresh += (*count_at(histogram, key))++ == 0;
+        /* The counts have left the cache since they were last used, so all are sent for first. */
+        __builtin_prefetch(count_at(histogram, key), 1);
+        places[placed++] = (uint32_t)(count_at(histogram, key) - histogram->counts);
     }
+    for (uint32_t i = 0; i < placed; i++) fresh += histogram->counts[places[i]]++ == 0;
     histogram->used += fresh;
     if (!histogram->used) return;
     histogram->least = least;
     histogram->most = most;
+}
+
+void histogram_add(Histogram *histogram, const double *values, int count, int stride) {
+    for (int done = 0; done < count; done += MOMENTS_BATCH)
+        add_batch(histogram, values + (ptrdiff_t)done * stride, MIN(count - done, MOMENTS_BATCH),
+                  stride);
 }
 
 void histogram_add_bin(Histogram *histogram, Bin bin) {

@@ -22,7 +22,7 @@
     X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
     X(AT_MOST)                                                                                     \
     X(EQUAL)                                                                                       \
-    X(EFFECT)       /* add to a: d times a roll below b (or 0), and c; b to d are numbers       */ \
+    X(EFFECT)       /* add to a the numbers d * (a roll below b) + c; if b is 0, slot d is c    */ \
     X(SUM)          /* a + (b - c) * d, and so on for the TERMs that follow, up to a TOTAL      */ \
     X(TERM)         /* as data: + (b - c) * d                                                   */ \
     X(TOTAL)        /* as data: a = the sum                                                     */ \

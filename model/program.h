@@ -77,7 +77,7 @@ enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 enum { TICKET_UNSURE = 1, TICKET_NUMBER_SHIFT = 1, TICKET_CARD_SHIFT = 10 };
 
 /* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
-enum { DART_BITS = 21, DARTS_AT_ONCE = 9 };
+enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
 typedef struct {

@@ -30,6 +30,9 @@ void fuse_effect(Builder *builder, guint mark) {
     const Instruction *die = recent(builder, 2);
     int32_t sign = last->op == OP_ADD ? 1 : -1;
     if (adds_whole(builder, last, last->a, &effect.c)) {
+        Slot amount = builder_number(builder, effect.c);
+        if (amount < -LARGEST_D) return;
+        set_d(&effect, amount);
         *last = effect;
     } else if (die && die->op == OP_DIE && die->a == last->c &&
                builder_is_scratch_since(builder, die->a, mark)) {

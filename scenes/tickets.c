@@ -6,7 +6,7 @@
 
 enum {
     FEWEST_PLACES = 64,
-    FEWEST_DARTS = 4 * DARTS_AT_ONCE,
+    FEWEST_DARTS = 6 * DARTS_AT_ONCE,
     MOST_TICKETS = 256, /* for one card; a heavier one is watched */
     TICKETS_PER_CARD = 4,
 };

@@ -5,8 +5,6 @@
 
 #include "sim/machine.h"
 
-enum { CARDS_AT_ONCE = 1 };
-
 typedef struct {
     Game *game;
     const Deck *deck;
@@ -117,35 +115,23 @@ __attribute__((noinline)) static bool ticket_wins(Draw *draw, uint32_t ticket) {
     return bits_to_fraction(side_key(draw, KEY_PART_TICKET, draw->part_tickets++)) < covered;
 }
 
-/* Where a handful of darts land, from the first on. That depends on the key alone. */
-__attribute__((always_inline)) static inline void throw_handful(const Deck *deck, uint64_t key,
-                                                                int32_t first, uint32_t *landed) {
+/* Throws a handful, and returns a bit for each dart that hit a scene which is ready. Darts miss at
+ * random, so they are sifted without branches. */
+__attribute__((always_inline)) static inline uint32_t throw_handful(const Draw *draw, int32_t first,
+                                                                    uint32_t *landed) {
+    const Deck *deck = draw->deck;
+    const int32_t *ready_at = draw->game->ready_at;
     const uint32_t *tickets = deck->tickets;
-    const Card *cards = deck->cards;
-    uint64_t reciprocal = deck->reciprocal, bits = 0;
-    key += (uint64_t)first * GOLDEN;
+    uint64_t reciprocal = deck->reciprocal, key = draw->key + (uint64_t)first * GOLDEN, bits = 0;
+    uint32_t hits = 0, later = (uint32_t)draw->game->state.turn + 1;
 #pragma GCC unroll 12
-    for (int32_t i = 0; i < DARTS_AT_ONCE; i++) {
-        bits = i % 3 ? bits >> DART_BITS : stir(key + (uint64_t)i * GOLDEN);
-        uint32_t ticket = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
-        __builtin_prefetch(&cards[card_of(ticket)]);
-        landed[i] = ticket;
+    for (int32_t i = DARTS_AT_ONCE - 1; i >= 0; i--) {
+        bits = i % 3 != 2 ? bits >> DART_BITS : stir(key + (uint64_t)i * GOLDEN);
+        landed[i] = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
+        __builtin_prefetch(&deck->cards[card_of(landed[i])]);
+        hits += hits + ((uint32_t)ready_at[card_of(landed[i])] < later);
     }
-}
-
-/* A bit for each dart that hit a scene which is ready. They miss at random, so there is no branch.
- */
-static inline uint32_t ready_hits(const Game *game, const uint32_t *landed) {
-    uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
-#pragma GCC unroll 12
-    for (int32_t i = DARTS_AT_ONCE - 1; i >= 0; i--)
-        hits += hits + ((uint32_t)game->ready_at[card_of(landed[i])] < later);
     return hits;
-}
-
-void deck_aim(Game *game) {
-    game->aim.key = key_for(game->state.turn_key, KEY_DRAW, 0);
-    throw_handful(&game->program->deck, game->aim.key, 0, game->aim.landed);
 }
 
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
@@ -159,37 +145,17 @@ static int32_t darts_on_table(const Draw *draw, int32_t first, double watched) {
     return dart - first;
 }
 
-/* The first of the hits that wins, or 0. Several cards are tried together, again for no branches;
- * when hits run out, the blank after the last dart stands in. */
-__attribute__((always_inline)) static inline int32_t
-first_winner(Draw *draw, const uint32_t *landed, uint32_t hits) {
-    do {
-        uint32_t passed = 0;
-#pragma GCC unroll 4
-        for (int i = 0; i < CARDS_AT_ONCE; i++, hits &= hits - 1) {
-            int dart = __builtin_ctz(hits | 1U << DARTS_AT_ONCE);
-            passed |= clauses_hold(draw->game, &draw->deck->cards[card_of(landed[dart])]) << dart;
-        }
-        for (; passed; passed &= passed - 1) {
-            uint32_t ticket = landed[__builtin_ctz(passed)];
+__attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, double watched) {
+    const Deck *deck = draw->deck;
+    for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
+        uint32_t landed[DARTS_AT_ONCE], hits = throw_handful(draw, first, landed);
+        int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
+        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
+            uint32_t ticket = landed[__builtin_ctz(hits)];
+            if (!clauses_hold(draw->game, &deck->cards[card_of(ticket)])) continue;
             if (!(ticket & TICKET_UNSURE)) return card_of(ticket);
             if (ticket_wins(draw, ticket)) return draw->failed ? fail(draw) : card_of(ticket);
         }
-    } while (hits);
-    return 0;
-}
-
-__attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, double watched) {
-    const Deck *deck = draw->deck;
-    Aim *aim = &draw->game->aim;
-    uint32_t *landed = aim->landed;
-    for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
-        if (first || aim->key != draw->key) throw_handful(deck, draw->key, first, landed);
-        aim->key = 0;
-        uint32_t hits = ready_hits(draw->game, landed);
-        int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
-        int32_t card = first_winner(draw, landed, hits & ((1U << thrown) - 1));
-        if (card || draw->game->state.over) return card;
         if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     return look_through(draw);

@@ -66,11 +66,6 @@ typedef struct {
     GameEnd end;
 } GameState;
 
-typedef struct {
-    uint64_t key;                       /* of the draw that they were thrown for */
-    uint32_t landed[DARTS_AT_ONCE + 1]; /* the last stays blank */
-} Aim;
-
 typedef struct Native Native;
 
 /* Choices that the machine can make without stopping. */
@@ -86,7 +81,6 @@ typedef struct {
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
     double *weights; /* scratch for a draw, by card */
-    Aim aim;
 
     /* How it is played, which a fork does not copy. */
     const Program *program;

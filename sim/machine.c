@@ -368,7 +368,6 @@ DO_TURN:
         return STOP_PAUSE;
     }
     turns_begin(game);
-    deck_aim(game);
     GO_ON();
 DO_HOOK:
     state->resume = (int32_t)(at + 1 - code);
@@ -440,7 +439,7 @@ bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, 
     return worked;
 }
 
-double machine_probe(Game *game, Probe probe, uint64_t salt) {
+static inline double probe_of(Game *game, Probe probe, uint64_t salt) {
     Value value = game->slots[probe.slot];
     if (probe.routine != NO_ROUTINE &&
         !machine_evaluate(game, probe.routine, key_for(game->state.turn_key, KEY_PROBE, salt),
@@ -449,8 +448,10 @@ double machine_probe(Game *game, Probe probe, uint64_t salt) {
     return value_is_number(value) ? value.number : (double)NAN;
 }
 
+double machine_probe(Game *game, Probe probe, uint64_t salt) { return probe_of(game, probe, salt); }
+
 void machine_sample(Game *game, double *values, size_t stride) {
     const Program *program = game->program;
     for (guint i = 0, count = program->catalog->tracked->len; i < count; i++, values += stride)
-        *values = machine_probe(game, program->tracked[i], i);
+        *values = probe_of(game, program->tracked[i], i);
 }

@@ -31,6 +31,7 @@ typedef struct {
     const Program *program;
     const Native *native;
     GByteArray *code;
+    const bool *numeric;             /* by slot */
     int32_t address;                 /* of the instruction being translated */
     int32_t held;                    /* the slot whose value XMM0 holds, or NO_SLOT */
     bool used_held;                  /* so that this instruction is no place to enter */
@@ -43,7 +44,6 @@ typedef struct {
 static int32_t call_turn(Game *game) {
     if (game->state.turns_begun >= MIN(game->state.length, game->pause_turn)) return -1;
     turns_begin(game);
-    deck_aim(game);
     return 0;
 }
 
@@ -53,7 +53,12 @@ static int32_t call_begin(Game *game, int32_t script) {
 
 static int32_t call_draw(Game *game, int32_t number) {
     int32_t script = deck_draw(game, number);
-    return script >= 0 && turns_begin_script(game, script) ? script : -1;
+    if (script < 0) return -1;
+    /* A big game's code does not stay in the cache, so the scene's is sent for all at once. */
+    const char *code = game->native->scripts[script];
+#pragma GCC unroll 16
+    for (size_t line = 0; line < 12; line++) __builtin_prefetch(code + 64 * line, 0, 2);
+    return turns_begin_script(game, script) ? script : -1;
 }
 
 static int32_t call_pick(Game *game, int32_t menu, uint32_t open) {
@@ -185,24 +190,25 @@ static int32_t translate_sum(Translator *t, const Instruction *at) {
 
 /* Leaves EAX = sign * (a roll below `sides`) + shift. */
 static void roll(Translator *t, int32_t sides, int32_t sign, int32_t shift) {
-    if (!sides) {
-        x86_set(t->code, RAX, (uint32_t)shift);
-        return;
-    }
     x86_set(t->code, RDX, (uint32_t)sides);
-    x86_set(t->code, RSI, (0 - (uint32_t)sides) % (uint32_t)sides);
     x86_jump(t->code, CALL, t->roll);
-    if (sign < 0) x86_op(t->code, X_UNARY32, 3, x86_register(RAX));
+    if (sign < 0) x86_op(t->code, X_UNARY32, UNARY_NEGATE, x86_register(RAX));
     if (shift) x86_sum(t->code, SUM_ADD, x86_register(RAX), shift);
 }
 
 static void translate_effect(Translator *t, const Instruction *at) {
-    load(t, at->a);
-    x86_op(t->code, X_COMPARESD, XMM0, x86_register(XMM0));
-    bail(t, UNORDERED);
-    roll(t, at->b, at->d, at->c);
-    from_eax(t, XMM1);
-    x86_op(t->code, X_ADDSD, XMM0, x86_register(XMM1));
+    if (!t->numeric[at->a]) {
+        load(t, at->a);
+        x86_op(t->code, X_COMPARESD, XMM0, x86_register(XMM0));
+        bail(t, UNORDERED);
+    }
+    if (at->b) {
+        roll(t, at->b, at->d, at->c);
+        from_eax(t, XMM0);
+    } else {
+        x86_op(t->code, X_LOADSD, XMM0, slot(at->d));
+    }
+    x86_op(t->code, X_ADDSD, XMM0, slot(at->a));
     store(t, at->a);
 }
 
@@ -374,6 +380,14 @@ static bool translate_calendar(Translator *t, const Instruction *at) {
         x86_op(t->code, X_CMP32, RAX, IN_GAME(state.turn));
         bail(t, NOT_GREATER);
         return true;
+    case OP_SAMPLE: call(t, (uintptr_t)turns_sample); return true;
+    case OP_TRIGGER:
+        x86_set(t->code, RSI, (uint32_t)at->a);
+        x86_op(t->code, X_LOAD, RDX, slot(at->b));
+        call(t, (uintptr_t)turns_queue);
+        x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
+        bail(t, DIFFERENT);
+        return true;
     case OP_MID_YEAR:
         x86_sum(t->code, SUM_CMP, IN_GAME(state.season), t->program->calendar.seasons - 1);
         jump(t, LESS, at->c);
@@ -440,7 +454,7 @@ static void write_way_in_and_out(Translator *t) {
     x86_return(t->code);
 }
 
-/* pcg_below, with the count in RDX and the products to reject below ESI. */
+/* pcg_below, with the count in RDX. */
 static void write_roll(Translator *t) {
     t->roll = t->code->len;
     x86_op(t->code, X_LOAD, RAX, x86_register(DICE));
@@ -454,10 +468,23 @@ static void write_roll(Translator *t) {
     x86_op(t->code, X_IMUL, DICE, x86_register(MULTIPLIER));
     x86_op(t->code, X_LEA, DICE, x86_memory(DICE, PCG_INCREMENT));
     x86_op(t->code, X_IMUL, RAX, x86_register(RDX));
-    x86_op(t->code, X_CMP32, RAX, x86_register(RSI));
-    x86_jump(t->code, BELOW, t->roll);
+    x86_op(t->code, X_CMP32, RAX, x86_register(RDX));
+    guint rare = x86_jump(t->code, BELOW, 0), keep = t->code->len;
     x86_shift(t->code, SHIFT_SHR, RAX, 32);
     x86_return(t->code);
+
+    x86_aim(t->code, rare, t->code->len);
+    x86_op(t->code, X_LOAD, RSI, x86_register(RAX));
+    x86_op(t->code, X_LOAD32, RCX, x86_register(RDX));
+    x86_op(t->code, X_LOAD32, RAX, x86_register(RDX));
+    x86_op(t->code, X_UNARY32, UNARY_NEGATE, x86_register(RAX));
+    x86_set(t->code, RDX, 0);
+    x86_op(t->code, X_UNARY32, UNARY_DIVIDE, x86_register(RCX));
+    x86_op(t->code, X_CMP32, RSI, x86_register(RDX));
+    x86_op(t->code, X_LOAD32, RDX, x86_register(RCX));
+    x86_op(t->code, X_LOAD, RAX, x86_register(RSI));
+    x86_jump(t->code, BELOW, t->roll);
+    x86_jump(t->code, ALWAYS, keep);
 }
 
 static void write_shared_code(Translator *t) {
@@ -498,6 +525,27 @@ static bool *find_landings(const Program *program) {
     return landings;
 }
 
+/* Whether the instruction could put something other than a number in the slot that it names first.
+ */
+static bool may_write_other(const Program *program, const Instruction *at) {
+    if (at->op == OP_MOVE)
+        return at->b >= 0 || !value_is_number(program->start[program->constant_count + at->b]);
+    return (at->op >= OP_JOIN && at->op <= OP_NEXT) || at->op == OP_GET || at->op == OP_CREATE;
+}
+
+/* The slots that never hold anything but a number, to which an effect can add without looking. */
+static bool *numeric_slots(const Program *program) {
+    bool *numeric = g_new0(bool, (gsize)program->slot_count);
+    for (int32_t i = SLOTS_FIXED; i < program->slot_count; i++)
+        numeric[i] = value_is_number(program->start[program->constant_count + i]);
+    const Entities *entities = &program->entities;
+    memset(numeric + entities->first_field, 0,
+           (size_t)entities->field_count * (size_t)entities->row_count);
+    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
+        if (may_write_other(program, at)) numeric[at->a] = false;
+    return numeric;
+}
+
 /* Fills in where each instruction's code starts, or 0 where it cannot be entered. */
 static void translate_all(Translator *t, guint *starts) {
     const Program *program = t->program;
@@ -532,7 +580,7 @@ static bool install(Native *native, const GByteArray *code) {
     native->memory = memcpy(memory, code->data, code->len);
     native->size = code->len;
     memcpy(&native->run, &memory, sizeof memory);
-    return mprotect(memory, code->len, PROT_READ | PROT_EXEC) == 0;
+    return mprotect(native->memory, native->size, PROT_READ | PROT_EXEC) == 0;
 }
 
 Native *native_new(const Program *program) {
@@ -547,7 +595,9 @@ Native *native_new(const Program *program) {
     g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Link));
     g_autoptr(GArray) bails = g_array_new(FALSE, FALSE, sizeof(Link));
     g_autofree guint *starts = g_new0(guint, (gsize)program->code_size);
-    Translator t = {program, native, code, .held = NO_SLOT, .jumps = jumps, .bails = bails};
+    g_autofree bool *numeric = numeric_slots(program);
+    Translator t = {program,         native,         code,          numeric,
+                    .held = NO_SLOT, .jumps = jumps, .bails = bails};
     write_shared_code(&t);
     translate_all(&t, starts);
     if (!install(native, code)) return NULL;

@@ -28,7 +28,7 @@ static inline void turns_key_dice(GameState *state, uint64_t name_hash) {
 }
 
 /* False if the game is over. */
-static inline bool turns_begin_script(Game *game, int32_t index) {
+__attribute__((always_inline)) static inline bool turns_begin_script(Game *game, int32_t index) {
     const Program *program = game->program;
     const ScriptCode *script = &program->scripts[index];
     GameState *state = &game->state;

@@ -71,12 +71,13 @@ typedef enum {
     X_SHIFT32_BY_CL = 0xD3,
     X_SET32 = 0xC7,            /* 0, with four bytes to follow */
     X_SET_BIT = WIDE | 0x0FBA, /* 5, with a byte to follow */
-    X_UNARY32 = 0xF7,          /* 3 negates */
+    X_UNARY32 = 0xF7,          /* a Unary */
     X_INDIRECT = 0xFF,         /* 2 calls and 4 jumps */
     X_SET_IF = 0x0F90,         /* plus a Condition */
 } Opcode;
 
 typedef enum { SUM_ADD = 0, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;
+typedef enum { UNARY_NEGATE = 3, UNARY_DIVIDE = 6 } Unary;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 
 /* Each is next to its opposite. */
