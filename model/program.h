@@ -60,6 +60,7 @@ enum { CARD_CLAUSES = 3 };
 typedef struct {
     uint64_t low[CARD_CLAUSES], span[CARD_CLAUSES];
     int32_t slot[CARD_CLAUSES];
+    bool settled; /* its clauses alone decide it, and its weight is a whole number of tickets */
 } Card;
 
 typedef struct {
@@ -72,10 +73,6 @@ typedef struct {
 
 enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 
-/* A ticket is a card's index, then which of the card's tickets it is, then a bit that is set if the
- * card's clauses alone do not decide it. */
-enum { TICKET_UNSURE = 1, TICKET_NUMBER_SHIFT = 1, TICKET_CARD_SHIFT = 10 };
-
 /* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
 enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
 
@@ -86,11 +83,12 @@ typedef struct {
     int32_t *order, size; /* the cards that are in the deck, by their names' hashes */
     CardRule *rules;
     int32_t *watched, watched_count;
-    uint32_t *tickets;
+    uint32_t *tickets;       /* the card at each place */
+    uint8_t *ticket_numbers; /* which of its card's tickets each is */
     uint32_t width;
-    uint64_t reciprocal; /* of the width, rounded up, in units of 2^-42: exact for any dart */
-    double unit;         /* the weight of one ticket */
-    int32_t most_darts;  /* before a draw falls back on looking at every card */
+    uint64_t reciprocal;    /* of the width, rounded up, in units of 2^-42: exact for any dart */
+    double unit;            /* the weight of one ticket */
+    uint32_t most_handfuls; /* before a draw falls back on looking at every card */
 } Deck;
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 enum {
     FEWEST_PLACES = 64,
-    FEWEST_DARTS = 6 * DARTS_AT_ONCE,
+    FEWEST_HANDFULS = 6,
     MOST_TICKETS = 256, /* for one card; a heavier one is watched */
     TICKETS_PER_CARD = 4,
 };
@@ -75,21 +75,21 @@ static void choose_sizes(Program *program, Deck *deck) {
     int64_t tickets = all_tickets(deck);
     choose_width(deck, tickets);
     bool darts = tickets > 0 && program->engine != ENGINE_SCAN;
-    deck->most_darts = darts ? MAX(FEWEST_DARTS, deck->size / DARTS_AT_ONCE * DARTS_AT_ONCE) : 0;
+    deck->most_handfuls = darts ? (uint32_t)MAX(FEWEST_HANDFULS, deck->size / DARTS_AT_ONCE) : 0;
 }
 
 static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
     const CardRule *rule = &deck->rules[card];
+    deck->cards[card].settled = rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE &&
+                                tickets_of(deck, card) * deck->unit == rule->weight;
     for (int32_t number = 0; number < tickets_of(deck, card); number++) {
         uint64_t hash = name_hash + (uint64_t)number * GOLDEN, place;
         do {
             hash = mix(hash);
             place = (hash >> 32) * places_of(deck) >> 32;
         } while (deck->tickets[place]);
-        bool sure = rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE &&
-                    (number + 1) * deck->unit <= rule->weight;
-        deck->tickets[place] = (uint32_t)card << TICKET_CARD_SHIFT |
-                               (uint32_t)number << TICKET_NUMBER_SHIFT | (sure ? 0 : TICKET_UNSURE);
+        deck->tickets[place] = (uint32_t)card;
+        deck->ticket_numbers[place] = (uint8_t)number;
     }
 }
 
@@ -110,6 +110,7 @@ void tickets_lay_out(Program *program, int32_t script_count, GArray *entries) {
     choose_sizes(program, deck);
     /* The darts that are left over land on one more place, which stays blank. */
     deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));
+    deck->ticket_numbers = program_alloc(program, places_of(deck), 1);
     for (guint i = 0; i < entries->len; i++)
         place_tickets(deck, deck->order[i], g_array_index(entries, DeckEntry, i).name_hash);
 }

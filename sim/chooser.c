@@ -32,6 +32,5 @@ Habit chooser_habit(const Chooser *chooser) { return chooser->habit; }
 
 int32_t chooser_pick(const Chooser *chooser, Game *game) {
     if (chooser->habit == HABIT_FIRST) return 0;
-    Stream whim = game_whim(game);
-    return (int32_t)pcg_below(&whim, (uint32_t)game->state.offer_count);
+    return (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count);
 }

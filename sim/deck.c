@@ -9,8 +9,7 @@ typedef struct {
     Game *game;
     const Deck *deck;
     uint64_t key;
-    uint64_t part_tickets; /* tried so far */
-    GameEnd failure;       /* of the card last weighed, if `failed` */
+    GameEnd failure; /* of the card last weighed, if `failed` */
     bool failed;
 } Draw;
 
@@ -87,7 +86,7 @@ static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double tota
     return picked;
 }
 
-__attribute__((noinline)) static int32_t look_through(Draw *draw) {
+static int32_t look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     double *weights = draw->game->weights, total = 0;
     bool any_failed = false;
@@ -105,79 +104,92 @@ __attribute__((noinline)) static int32_t look_through(Draw *draw) {
     return draw->failed ? fail(draw) : card;
 }
 
-static inline int32_t card_of(uint32_t ticket) { return (int32_t)(ticket >> TICKET_CARD_SHIFT); }
-
-/* A card's last ticket may be only partly covered by its weight. */
-__attribute__((noinline)) static bool ticket_wins(Draw *draw, uint32_t ticket) {
-    uint32_t number = ticket % (1U << TICKET_CARD_SHIFT) >> TICKET_NUMBER_SHIFT;
-    double covered = weigh(draw, card_of(ticket)) / draw->deck->unit - number;
-    if (covered >= 1 || covered <= 0) return covered > 0;
-    return bits_to_fraction(side_key(draw, KEY_PART_TICKET, draw->part_tickets++)) < covered;
+/* A random number makes three darts. */
+static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t dart) {
+    uint64_t bits = stir(key + dart / 3 * GOLDEN) >> dart % 3 * DART_BITS;
+    return (uint32_t)(bits % (1U << DART_BITS) * deck->reciprocal >> 2 * DART_BITS);
 }
 
-/* Throws a handful, and returns a bit for each dart that hit a scene which is ready. Darts miss at
- * random, so they are sifted without branches. */
-__attribute__((always_inline)) static inline uint32_t throw_handful(const Draw *draw, int32_t first,
-                                                                    uint32_t *landed) {
+/* A card's last ticket may be only partly covered by its weight. */
+static bool ticket_wins(Draw *draw, uint32_t dart) {
     const Deck *deck = draw->deck;
-    const int32_t *ready_at = draw->game->ready_at;
-    const uint32_t *tickets = deck->tickets;
-    uint64_t reciprocal = deck->reciprocal, key = draw->key + (uint64_t)first * GOLDEN, bits = 0;
-    uint32_t hits = 0, later = (uint32_t)draw->game->state.turn + 1;
+    uint32_t place = place_of(deck, draw->key, dart);
+    double covered =
+        weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_numbers[place];
+    if (covered >= 1 || covered <= 0) return covered > 0;
+    return bits_to_fraction(side_key(draw, KEY_PART_TICKET, dart)) < covered;
+}
+
+/* Throws the handful that has this number, and returns a bit for each dart that hit a scene which
+ * is ready. Darts miss at random, so they are sifted without branches. */
+__attribute__((always_inline)) static inline uint32_t throw_handful(const Game *game,
+                                                                    const Deck *deck, uint64_t key,
+                                                                    uint32_t handful,
+                                                                    uint32_t *landed) {
+    const int32_t *ready_at = game->ready_at;
+    const Deck table = {.tickets = deck->tickets, .reciprocal = deck->reciprocal};
+    uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
+    key += handful * (DARTS_AT_ONCE / 3 * GOLDEN);
 #pragma GCC unroll 12
-    for (int32_t i = DARTS_AT_ONCE - 1; i >= 0; i--) {
-        bits = i % 3 != 2 ? bits >> DART_BITS : stir(key + (uint64_t)i * GOLDEN);
-        landed[i] = tickets[bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS];
-        __builtin_prefetch(&deck->cards[card_of(landed[i])]);
-        hits += hits + ((uint32_t)ready_at[card_of(landed[i])] < later);
+    for (uint32_t i = DARTS_AT_ONCE; i-- > 0;) {
+        uint32_t card = landed[i] = table.tickets[place_of(&table, key, i)];
+        hits += hits + ((uint32_t)ready_at[card] < later);
     }
     return hits;
 }
 
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
  * there. */
-static int32_t darts_on_table(const Draw *draw, int32_t first, double watched) {
+static uint32_t darts_on_table(const Draw *draw, uint32_t first, double watched) {
     double all = watched + draw->deck->unit * (1 << DART_BITS) / draw->deck->width;
-    int32_t dart = first;
+    uint32_t dart = first;
     while (dart < first + DARTS_AT_ONCE &&
-           bits_to_fraction(side_key(draw, KEY_WATCHED, (uint64_t)dart)) * all >= watched)
+           bits_to_fraction(side_key(draw, KEY_WATCHED, dart)) * all >= watched)
         dart++;
     return dart - first;
 }
 
-__attribute__((always_inline)) static inline int32_t throw_darts(Draw *draw, double watched) {
-    const Deck *deck = draw->deck;
-    for (int32_t first = 0; first < deck->most_darts; first += DARTS_AT_ONCE) {
-        uint32_t landed[DARTS_AT_ONCE], hits = throw_handful(draw, first, landed);
-        int32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
-        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
-            uint32_t ticket = landed[__builtin_ctz(hits)];
-            if (!clauses_hold(draw->game, &deck->cards[card_of(ticket)])) continue;
-            if (!(ticket & TICKET_UNSURE)) return card_of(ticket);
-            if (ticket_wins(draw, ticket)) return draw->failed ? fail(draw) : card_of(ticket);
+/* The whole of a draw, from the first handful that has not already missed. */
+__attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key,
+                                                        uint32_t handful) {
+    const Deck *deck = &game->program->deck;
+    Draw draw = {.game = game, .deck = deck, .key = key};
+    double watched = weigh_watched(&draw);
+    if (game->state.over) return 0;
+    for (; handful < deck->most_handfuls; handful++) {
+        uint32_t first = handful * DARTS_AT_ONCE, landed[DARTS_AT_ONCE];
+        uint32_t thrown = watched > 0 ? darts_on_table(&draw, first, watched) : DARTS_AT_ONCE;
+        uint32_t hits = throw_handful(game, deck, key, handful, landed) & ((1U << thrown) - 1);
+        for (; hits; hits &= hits - 1) {
+            uint32_t dart = (uint32_t)__builtin_ctz(hits);
+            if (clauses_hold(game, &deck->cards[landed[dart]]) && ticket_wins(&draw, first + dart))
+                return draw.failed ? fail(&draw) : (int32_t)landed[dart];
         }
-        if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
+        if (thrown < DARTS_AT_ONCE) return pick(&draw, deck->watched, deck->watched_count, watched);
     }
-    return look_through(draw);
+    return look_through(&draw);
 }
 
-/* Apart, so that the usual deck's code has no trace of watched cards. */
-__attribute__((noinline)) static int32_t draw_with_watched(Draw *draw) {
-    double watched = weigh_watched(draw);
-    return draw->game->state.over ? 0 : throw_darts(draw, watched);
+/* The same draw, for as long as no card needs more than its clauses. */
+static inline int32_t draw_quickly(Game *game, const Deck *deck, uint64_t key) {
+    uint32_t handful = 0;
+    for (; handful < deck->most_handfuls; handful++) {
+        uint32_t landed[DARTS_AT_ONCE];
+        for (uint32_t hits = throw_handful(game, deck, key, handful, landed); hits;
+             hits &= hits - 1) {
+            uint32_t card = landed[__builtin_ctz(hits)];
+            if (!clauses_hold(game, &deck->cards[card])) continue;
+            return deck->cards[card].settled ? (int32_t)card : draw_carefully(game, key, handful);
+        }
+    }
+    return draw_carefully(game, key, handful);
 }
 
 int32_t deck_draw(Game *game, int32_t number) {
     const Deck *deck = &game->program->deck;
-    Draw draw;
-    draw.game = game;
-    draw.deck = deck;
-    draw.part_tickets = 0;
-    draw.key = key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
-    draw.failed = false;
-    int32_t card = deck->watched_count ? draw_with_watched(&draw) : throw_darts(&draw, 0);
-    if (!card) return -1;
-    __builtin_prefetch(game->counters.menus + game->program->scripts[card - 1].first_menu, 1);
-    game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
+    uint64_t key = key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
+    int32_t card =
+        deck->watched_count ? draw_carefully(game, key, 0) : draw_quickly(game, deck, key);
+    if (card) game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
     return card - 1;
 }

@@ -392,7 +392,7 @@ DO_DRAW:
         GO_ON();
     }
 begin:
-    if (UNLIKELY(!turns_begin_script(game, script))) return STOP_OVER;
+    if (UNLIKELY(!turns_begin_script(game, script, false))) return STOP_OVER;
     GO_TO(code + program->scripts[script].entry);
 DO_MID_YEAR:
     JUMP_IF(state->season + 1 < program->calendar.seasons);

@@ -5,8 +5,7 @@
 
 static inline int32_t menu_habit(const Game *game, int32_t count) {
     if (game->habit == HABIT_FIRST) return 0;
-    Stream whim = game_whim(game);
-    return (int32_t)pcg_below(&whim, (uint32_t)count);
+    return (int32_t)key_below(game_whim(game), (uint32_t)count);
 }
 
 /* A byte for each of up to 8 options, from a bit for each. */

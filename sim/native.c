@@ -48,17 +48,18 @@ static int32_t call_turn(Game *game) {
 }
 
 static int32_t call_begin(Game *game, int32_t script) {
-    return turns_begin_script(game, script) ? script : -1;
+    return turns_begin_script(game, script, true) ? script : -1;
 }
 
 static int32_t call_draw(Game *game, int32_t number) {
     int32_t script = deck_draw(game, number);
     if (script < 0) return -1;
     /* A big game's code does not stay in the cache, so the scene's is sent for all at once. */
+    __builtin_prefetch(game->counters.menus + game->program->scripts[script].first_menu, 1);
     const char *code = game->native->scripts[script];
 #pragma GCC unroll 16
     for (size_t line = 0; line < 12; line++) __builtin_prefetch(code + 64 * line, 0, 2);
-    return turns_begin_script(game, script) ? script : -1;
+    return turns_begin_script(game, script, false) ? script : -1;
 }
 
 static int32_t call_pick(Game *game, int32_t menu, uint32_t open) {

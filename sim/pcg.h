@@ -41,6 +41,16 @@ static inline uint32_t pcg_below_any(Stream *stream, uint32_t count) {
     return number;
 }
 
+/* For a stream that gives one number only. Its key is random already, so that is tried first. */
+static inline uint32_t key_below(uint64_t key, uint32_t count) {
+    uint64_t product = (key >> 32) * count;
+    if (__builtin_expect((uint32_t)product < count, 0) && (uint32_t)product < (0 - count) % count) {
+        Stream stream = pcg_advance(key);
+        return pcg_below(&stream, count);
+    }
+    return (uint32_t)(product >> 32);
+}
+
 static inline double bits_to_fraction(uint64_t bits) {
     return (double)(int64_t)(bits >> 11) * 0x1p-53;
 }

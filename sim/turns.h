@@ -27,8 +27,10 @@ static inline void turns_key_dice(GameState *state, uint64_t name_hash) {
     state->choices_in_script = 0;
 }
 
-/* False if the game is over. */
-__attribute__((always_inline)) static inline bool turns_begin_script(Game *game, int32_t index) {
+/* False if the game is over. A `regular` script has nearly always run many times before, which is
+ * quicker to count. */
+__attribute__((always_inline)) static inline bool turns_begin_script(Game *game, int32_t index,
+                                                                     bool regular) {
     const Program *program = game->program;
     const ScriptCode *script = &program->scripts[index];
     GameState *state = &game->state;
@@ -39,8 +41,15 @@ __attribute__((always_inline)) static inline bool turns_begin_script(Game *game,
     }
     uint32_t last_run = game->last_runs[index], before = last_run % LAST_RUN_TURN;
     int32_t gap = state->turn - (int32_t)(last_run / LAST_RUN_TURN);
-    game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 1 + (before > 0);
-    clock_add(&game->counters.clocks[index], game->counters.mark, before, gap, state->year);
+    SceneClock *clock = &game->counters.clocks[index];
+    if (regular && before == 2 && gap >= clock->shortest_gap) {
+        game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 2;
+        clock->runs++;
+        clock->gap_turns += (uint32_t)gap;
+    } else {
+        game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 1 + (before > 0);
+        clock_add(clock, game->counters.mark, before, gap, state->year);
+    }
 
     /* Its dice go by its name alone, unless it has run in this turn already. */
     uint64_t name_hash = script->name_hash;
