@@ -127,12 +127,14 @@ __attribute__((always_inline)) static inline uint32_t throw_handful(const Game *
                                                                     uint32_t handful,
                                                                     uint32_t *landed) {
     const int32_t *ready_at = game->ready_at;
+    const Card *cards = deck->cards;
     const Deck table = {.tickets = deck->tickets, .reciprocal = deck->reciprocal};
     uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
     key += handful * (DARTS_AT_ONCE / 3 * GOLDEN);
 #pragma GCC unroll 12
     for (uint32_t i = DARTS_AT_ONCE; i-- > 0;) {
         uint32_t card = landed[i] = table.tickets[place_of(&table, key, i)];
+        __builtin_prefetch(&cards[card]);
         hits += hits + ((uint32_t)ready_at[card] < later);
     }
     return hits;

@@ -33,9 +33,10 @@ static Trouble make_room(Game *game) {
     game->spare_heap = full;
     state->heap_used = 0;
     uint32_t slots = (uint32_t)game->program->slot_count;
-    for (uint32_t i = 0; i < slots; i++) move_value(game, &game->slots[i]);
+    for (Value *slot = game->slots, *end = slot + slots; slot < end; slot++)
+        if (value_is(*slot, TAG_LIST) || value_is(*slot, TAG_STRING)) move_value(game, slot);
     /* Waiting in proportion to the work keeps its share of the time small. */
-    state->heap_tidy_at = MIN(2 * state->heap_used + slots / 2 + HEAP_FIRST_TIDY, HEAP_LIMIT);
+    state->heap_tidy_at = MIN(2 * state->heap_used + slots + HEAP_FIRST_TIDY, HEAP_LIMIT);
     return state->heap_used < HEAP_LIMIT ? NO_TROUBLE : PAST_HEAP;
 }
 
@@ -84,7 +85,12 @@ static Trouble join(Game *game, Value *result, Value left, Value right) {
     return NO_TROUBLE;
 }
 
-static bool has(const Game *game, List list, Value wanted) {
+static inline bool has(const Game *game, List list, Value wanted) {
+    if (value_is(wanted, TAG_ENTITY) || value_is(wanted, TAG_SYMBOL)) {
+        for (uint32_t i = 0; i < list.length; i++)
+            if (list.members[i].bits == wanted.bits) return true;
+        return false;
+    }
     for (uint32_t i = 0; i < list.length; i++)
         if (values_equal(game, list.members[i], wanted)) return true;
     return false;
@@ -151,6 +157,12 @@ Trouble heap_operate(Game *game, Op op, int32_t a, int32_t b, int32_t c) {
     Value *slots = game->slots, *result = &slots[a];
     if (op == OP_JOIN) return join(game, result, slots[b], slots[c]);
     if (op == OP_SEAL) {
+        /* The newest list gives back the room that it did not need. */
+        Value *header = game->heap + value_index(*result);
+        uint32_t length = (uint32_t)header->bits, room = (uint32_t)(header->bits >> 32);
+        if (value_index(*result) + 1 + room == game->state.heap_used)
+            game->state.heap_used -= room - length;
+        *header = header_of(length, length);
         *result = sealed(game, *result);
         return NO_TROUBLE;
     }

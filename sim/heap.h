@@ -9,7 +9,7 @@
 enum {
     HEAP_LIMIT = LIMIT_HEAP_BYTES / sizeof(Value),
     HEAP_ROOM = HEAP_LIMIT + 4 * LIMIT_LIST_LENGTH,
-    HEAP_FIRST_TIDY = 1024,
+    HEAP_FIRST_TIDY = 4096,
 };
 
 typedef struct {

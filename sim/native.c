@@ -31,12 +31,13 @@ typedef struct {
     const Program *program;
     const Native *native;
     GByteArray *code;
-    const bool *numeric;             /* by slot */
-    int32_t address;                 /* of the instruction being translated */
-    int32_t held;                    /* the slot whose value XMM0 holds, or NO_SLOT */
-    bool used_held;                  /* so that this instruction is no place to enter */
-    GArray *jumps, *bails;           /* of Link */
-    guint leave, roll, finish, pick; /* shared pieces of code */
+    const bool *numeric;       /* by slot */
+    int32_t address;           /* of the instruction being translated */
+    int32_t usual_resume;      /* of the script that it is in */
+    int32_t held;              /* the slot whose value XMM0 holds, or NO_SLOT */
+    bool used_held;            /* so that this instruction is no place to enter */
+    GArray *jumps, *bails;     /* of Link */
+    guint leave, resume, pick; /* shared pieces of code */
 } Translator;
 
 /* What the code calls. */
@@ -54,12 +55,19 @@ static int32_t call_begin(Game *game, int32_t script) {
 static int32_t call_draw(Game *game, int32_t number) {
     int32_t script = deck_draw(game, number);
     if (script < 0) return -1;
-    /* A big game's code does not stay in the cache, so the scene's is sent for all at once. */
     __builtin_prefetch(game->counters.menus + game->program->scripts[script].first_menu, 1);
-    const char *code = game->native->scripts[script];
-#pragma GCC unroll 16
-    for (size_t line = 0; line < 12; line++) __builtin_prefetch(code + 64 * line, 0, 2);
     return turns_begin_script(game, script, false) ? script : -1;
+}
+
+/* Leaves a script with a condition, and the last that a turn has room for, to the machine. */
+static int32_t call_due(Game *game) {
+    int32_t script = game->waiting[game->state.waiting_count].script;
+    if (game->program->scripts[script].condition != NO_ROUTINE ||
+        game->state.scripts_run >= LIMIT_SCRIPTS)
+        return -1;
+    game->state.waiting_count--;
+    turns_begin_script(game, script, false);
+    return script;
 }
 
 static int32_t call_pick(Game *game, int32_t menu, uint32_t open) {
@@ -189,10 +197,22 @@ static int32_t translate_sum(Translator *t, const Instruction *at) {
     return length + 1;
 }
 
-/* Leaves EAX = sign * (a roll below `sides`) + shift. */
+/* Leaves EAX = sign * pcg_below(sides) + shift. */
 static void roll(Translator *t, int32_t sides, int32_t sign, int32_t shift) {
-    x86_set(t->code, RDX, (uint32_t)sides);
-    x86_jump(t->code, CALL, t->roll);
+    x86_op(t->code, X_LOAD, RAX, x86_register(DICE));
+    x86_op(t->code, X_LOAD, RCX, x86_register(DICE));
+    x86_shift(t->code, SHIFT_SHR, RAX, 18);
+    x86_op(t->code, X_XOR, RAX, x86_register(DICE));
+    x86_shift(t->code, SHIFT_SHR, RAX, 27);
+    x86_shift(t->code, SHIFT_SHR, RCX, 59);
+    x86_op(t->code, X_SHIFT32_BY_CL, SHIFT_ROR, x86_register(RAX));
+    x86_op(t->code, X_IMUL_BY, RAX, x86_register(RAX));
+    x86_bytes(t->code, (uint32_t)sides, 4);
+    x86_sum(t->code, SUM_CMP, x86_register(RAX), sides);
+    bail(t, BELOW);
+    x86_op(t->code, X_IMUL, DICE, x86_register(MULTIPLIER));
+    x86_op(t->code, X_LEA, DICE, x86_memory(DICE, PCG_INCREMENT));
+    x86_shift(t->code, SHIFT_SHR, RAX, 32);
     if (sign < 0) x86_op(t->code, X_UNARY32, UNARY_NEGATE, x86_register(RAX));
     if (shift) x86_sum(t->code, SUM_ADD, x86_register(RAX), shift);
 }
@@ -349,38 +369,63 @@ static void load_next_due(Translator *t) {
     x86_op(t->code, X_LOAD32, RAX, (Operand){RAX, true, true, offsetof(Waiting, due)});
 }
 
-/* A hook or a draw. Either may end the game, which the machine sees when it is handed back. */
-static void translate_script(Translator *t, const Instruction *at) {
+static void set_resume(Translator *t, int32_t address) {
     x86_op(t->code, X_SET32, 0, IN_GAME(state.resume));
-    x86_bytes(t->code, (uint32_t)t->address + 1, 4);
-    x86_set(t->code, RSI, (uint32_t)at->a);
-    call(t, at->op == OP_HOOK ? (uintptr_t)call_begin : (uintptr_t)call_draw);
-    x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
-    link_to(t, t->bails, NEGATIVE, t->address + 1);
+    x86_bytes(t->code, (uint32_t)address, 4);
+}
+
+/* To the script in EAX, which has just begun. */
+static void jump_to_script(Translator *t) {
     x86_op(t->code, X_LOAD, DICE, IN_GAME(state.dice));
-    if (at->op == OP_HOOK) {
-        jump(t, ALWAYS, t->program->scripts[at->a].entry);
-        return;
-    }
     x86_op(t->code, X_LOAD32, RCX, x86_register(RAX));
     jump_through(t, t->native->scripts);
 }
 
+/* A hook or a draw. Either may end the game, which the machine sees when it is handed back. */
+static void translate_script(Translator *t, const Instruction *at) {
+    set_resume(t, t->address + 1);
+    x86_set(t->code, RSI, (uint32_t)at->a);
+    call(t, at->op == OP_HOOK ? (uintptr_t)call_begin : (uintptr_t)call_draw);
+    x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
+    link_to(t, t->bails, NEGATIVE, t->address + 1);
+    if (at->op == OP_DRAW) {
+        jump_to_script(t);
+        return;
+    }
+    x86_op(t->code, X_LOAD, DICE, IN_GAME(state.dice));
+    jump(t, ALWAYS, t->program->scripts[at->a].entry);
+}
+
+static void translate_due(Translator *t) {
+    load_next_due(t);
+    x86_op(t->code, X_CMP32, RAX, IN_GAME(state.turn));
+    guint none = x86_jump(t->code, GREATER, 0);
+    call(t, (uintptr_t)call_due);
+    bail_if_negative(t);
+    set_resume(t, t->address);
+    jump_to_script(t);
+    x86_aim(t->code, none, t->code->len);
+}
+
+/* A script nearly always goes back to the same place, and a direct jump there is predicted best. */
+static void translate_finish(Translator *t) {
+    x86_op(t->code, X_LOAD32, RCX, IN_GAME(state.waiting_count));
+    x86_op(t->code, X_LOAD, RAX, IN_GAME(waiting));
+    x86_sum(t->code, SUM_CMP, (Operand){RAX, true, true, offsetof(Waiting, due)}, 0);
+    bail(t, LESS);
+    x86_sum(t->code, SUM_CMP, IN_GAME(state.resume), t->usual_resume);
+    jump(t, SAME, t->usual_resume);
+    x86_jump(t->code, ALWAYS, t->resume);
+}
+
 static bool translate_calendar(Translator *t, const Instruction *at) {
     switch (at->op) {
-    case OP_FINISH:
-        x86_set(t->code, RDX, (uint32_t)t->address);
-        x86_jump(t->code, ALWAYS, t->finish);
-        return true;
+    case OP_FINISH: translate_finish(t); return true;
     case OP_TURN:
         call(t, (uintptr_t)call_turn);
         bail_if_negative(t);
         return true;
-    case OP_DUE:
-        load_next_due(t);
-        x86_op(t->code, X_CMP32, RAX, IN_GAME(state.turn));
-        bail(t, NOT_GREATER);
-        return true;
+    case OP_DUE: translate_due(t); return true;
     case OP_SAMPLE: call(t, (uintptr_t)turns_sample); return true;
     case OP_TRIGGER:
         x86_set(t->code, RSI, (uint32_t)at->a);
@@ -455,47 +500,10 @@ static void write_way_in_and_out(Translator *t) {
     x86_return(t->code);
 }
 
-/* pcg_below, with the count in RDX. */
-static void write_roll(Translator *t) {
-    t->roll = t->code->len;
-    x86_op(t->code, X_LOAD, RAX, x86_register(DICE));
-    x86_op(t->code, X_LOAD, RCX, x86_register(DICE));
-    x86_shift(t->code, SHIFT_SHR, RAX, 18);
-    x86_op(t->code, X_XOR, RAX, x86_register(DICE));
-    x86_shift(t->code, SHIFT_SHR, RAX, 27);
-    x86_shift(t->code, SHIFT_SHR, RCX, 59);
-    x86_op(t->code, X_LOAD32, RAX, x86_register(RAX));
-    x86_op(t->code, X_SHIFT32_BY_CL, SHIFT_ROR, x86_register(RAX));
-    x86_op(t->code, X_IMUL, DICE, x86_register(MULTIPLIER));
-    x86_op(t->code, X_LEA, DICE, x86_memory(DICE, PCG_INCREMENT));
-    x86_op(t->code, X_IMUL, RAX, x86_register(RDX));
-    x86_op(t->code, X_CMP32, RAX, x86_register(RDX));
-    guint rare = x86_jump(t->code, BELOW, 0), keep = t->code->len;
-    x86_shift(t->code, SHIFT_SHR, RAX, 32);
-    x86_return(t->code);
-
-    x86_aim(t->code, rare, t->code->len);
-    x86_op(t->code, X_LOAD, RSI, x86_register(RAX));
-    x86_op(t->code, X_LOAD32, RCX, x86_register(RDX));
-    x86_op(t->code, X_LOAD32, RAX, x86_register(RDX));
-    x86_op(t->code, X_UNARY32, UNARY_NEGATE, x86_register(RAX));
-    x86_set(t->code, RDX, 0);
-    x86_op(t->code, X_UNARY32, UNARY_DIVIDE, x86_register(RCX));
-    x86_op(t->code, X_CMP32, RSI, x86_register(RDX));
-    x86_op(t->code, X_LOAD32, RDX, x86_register(RCX));
-    x86_op(t->code, X_LOAD, RAX, x86_register(RSI));
-    x86_jump(t->code, BELOW, t->roll);
-    x86_jump(t->code, ALWAYS, keep);
-}
-
 static void write_shared_code(Translator *t) {
     write_way_in_and_out(t);
-    write_roll(t);
 
-    t->finish = t->code->len; /* with the FINISH's address in EDX */
-    load_next_due(t);
-    x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
-    x86_jump(t->code, NEGATIVE, t->leave);
+    t->resume = t->code->len;
     x86_op(t->code, X_LOAD32, RCX, IN_GAME(state.resume));
     jump_through(t, t->native->entries);
 
@@ -547,13 +555,33 @@ static bool *numeric_slots(const Program *program) {
     return numeric;
 }
 
+/* By address: for the start of a script, where it most likely goes back to; else 0. */
+static int32_t *usual_resumes(const Program *program) {
+    int32_t *resumes = g_new0(int32_t, (gsize)program->code_size), due = 0, drawn = 0;
+    for (int32_t address = program->code_size; address-- > 0;) {
+        const Instruction *at = &program->code[address];
+        if (at->op == OP_HOOK) resumes[program->scripts[at->a].entry] = address + 1;
+        if (at->op == OP_DRAW) drawn = address + 1;
+        if (at->op == OP_DUE) due = address;
+    }
+    for (int32_t i = 0; i < program->script_count; i++) {
+        bool in_deck = drawn && program->deck.rules[i + 1].weight > 0;
+        if (!resumes[program->scripts[i].entry])
+            resumes[program->scripts[i].entry] = in_deck ? drawn : due;
+    }
+    resumes[0] = resumes[0] ? resumes[0] : due;
+    return resumes;
+}
+
 /* Fills in where each instruction's code starts, or 0 where it cannot be entered. */
 static void translate_all(Translator *t, guint *starts) {
     const Program *program = t->program;
     g_autofree bool *landings = find_landings(program);
+    g_autofree int32_t *resumes = usual_resumes(program);
     for (int32_t length; t->address < program->code_size; t->address += MAX(length, 1)) {
         guint start = t->code->len;
         if (landings[t->address]) t->held = NO_SLOT;
+        if (resumes[t->address]) t->usual_resume = resumes[t->address];
         t->used_held = false;
         length = translate(t, &program->code[t->address]);
         if (!length) leave_at(t, t->address);

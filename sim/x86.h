@@ -45,6 +45,7 @@ typedef enum {
     X_STORE = WIDE | 0x89,
     X_LEA = WIDE | 0x8D,
     X_IMUL = WIDE | 0x0FAF,
+    X_IMUL_BY = WIDE | 0x69, /* four bytes follow */
     X_XOR32 = 0x33,
     X_SBB32 = 0x1B,
     X_CMP32 = 0x3B,
@@ -77,7 +78,7 @@ typedef enum {
 } Opcode;
 
 typedef enum { SUM_ADD = 0, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;
-typedef enum { UNARY_NEGATE = 3, UNARY_DIVIDE = 6 } Unary;
+typedef enum { UNARY_NEGATE = 3 } Unary;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 
 /* Each is next to its opposite. */
@@ -93,6 +94,7 @@ typedef enum {
     LESS = 12,
     NOT_LESS,
     NOT_GREATER,
+    GREATER,
     ALWAYS = 16,
     CALL,
 } Condition;
