@@ -54,6 +54,11 @@ typedef struct {
 } Item;
 
 typedef struct {
+    const char *name;
+    double share; /* of the players; the shares add up to 1 */
+} Persona;
+
+typedef struct {
     Arena *arena; /* owns every string */
     const char *name;
     GArray *items[ITEM_KINDS]; /* of Item, in the order of the source, a menu at a time */
@@ -61,6 +66,7 @@ typedef struct {
 
     GPtrArray *tracked; /* expressions, as written */
     GPtrArray *endings; /* every ending that the content names, reached or not */
+    GArray *personas;   /* of Persona; empty unless the chooser is a population */
 
     /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". */
     const char *point_unit;

@@ -63,6 +63,7 @@
     X(UNLESS_KIND)  /* jump unless a is an entity of kind number b                              */ \
     X(CREATE)       /* a = a new entity of kind number b                                        */ \
     X(REMOVE)       /* take entity a off its list                                               */ \
+    X(INHERIT)      /* a = what it was when the career's last game ended, if there was one      */ \
     X(EXISTS)       /* a = 1 if b is an entity that has not been removed                        */ \
     X(LOT)          /* a = entity b's own real number from 0 up to 1, for the name hashed in c  */ \
                                                                                                    \
@@ -75,6 +76,7 @@
     X(OFFER)        /* add offer number a, with the number b as its answer                      */ \
     X(ASK)          /* put what was added to the player, and a = the answer; or jump if none    */ \
     X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
+    X(ENDED)        /* a = 1 if the game is over with ending number b                           */ \
     X(TRIGGER)      /* queue script number a for b turns from now                               */ \
     X(FINISH)       /* end the script                                                           */ \
     X(END)          /* end the game with ending number a                                        */ \

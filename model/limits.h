@@ -28,6 +28,8 @@ enum {
     LIMIT_ROWS = 100000, /* games that get a row of their own in the results */
     LIMIT_CELLS = 20000, /* tracked values times points; past it points are thinned */
     LIMIT_TRACKED = 1000,
+    LIMIT_CAREER = 1000, /* a round holds a row for each game of 32 careers */
+    LIMIT_PERSONAS = 16, /* each has a tally of its own */
 };
 
 /* Sums of tracked values have room for this many games. */

@@ -11,7 +11,8 @@ Options *options_new(void) {
                          .chooser = g_strdup("random"),
                          .set = g_ptr_array_new_with_free_func(g_free),
                          .track = g_ptr_array_new_with_free_func(g_free),
-                         .max_choices = 10000};
+                         .max_choices = 10000,
+                         .career = 1};
     return options;
 }
 
@@ -21,6 +22,7 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->set);
     g_ptr_array_unref(options->track);
     g_free(options->start);
+    g_free(options->given);
     g_free(options);
 }
 
@@ -34,12 +36,13 @@ static json_t *strings_to_json(const GPtrArray *strings) {
 json_t *options_to_json(const Options *options) {
     /* A string, since JSON readers round integers past 2^53. */
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, options->seed);
-    return json_pack("{sI ss ss so so si ss? si sb ss}", "games", (json_int_t)options->games,
-                     "seed", seed, "chooser", options->chooser, "set",
+    return json_pack("{sI ss ss so so si ss? si sb ss si ss? sf}", "games",
+                     (json_int_t)options->games, "seed", seed, "chooser", options->chooser, "set",
                      strings_to_json(options->set), "track", strings_to_json(options->track),
                      "turns", options->turns, "start", options->start, "max_choices",
                      options->max_choices, "strict", options->strict, "engine",
-                     ENGINE_NAMES[options->engine]);
+                     ENGINE_NAMES[options->engine], "career", options->career, "given",
+                     options->given, "precision", options->precision);
 }
 
 static bool strings_from_json(const json_t *array, GPtrArray *strings) {
@@ -65,20 +68,23 @@ Options *options_from_json(json_t *json) {
     g_autoptr(Options) options = options_new();
     json_int_t games = options->games;
     const char *seed = "1", *chooser = "random", *engine = "fast";
-    json_t *set = NULL, *track = NULL, *start = NULL;
+    json_t *set = NULL, *track = NULL, *start = NULL, *given = NULL;
     int strict = 0;
-    if (json_unpack(json, "{s?I s?s s?s s?o s?o s?i s?o s?i s?b s?s}", "games", &games, "seed",
-                    &seed, "chooser", &chooser, "set", &set, "track", &track, "turns",
+    if (json_unpack(json, "{s?I s?s s?s s?o s?o s?i s?o s?i s?b s?s s?i s?o s?F}", "games", &games,
+                    "seed", &seed, "chooser", &chooser, "set", &set, "track", &track, "turns",
                     &options->turns, "start", &start, "max_choices", &options->max_choices,
-                    "strict", &strict, "engine", &engine) != 0)
+                    "strict", &strict, "engine", &engine, "career", &options->career, "given",
+                    &given, "precision", &options->precision) != 0)
         return NULL;
     options->games = games;
     options->strict = strict;
     options->start = g_strdup(json_string_value(start));
+    options->given = g_strdup(json_string_value(given));
     g_free(options->chooser);
     options->chooser = g_strdup(chooser);
     bool sound = games >= 0 && games <= LIMIT_GAMES && options->turns >= 0 &&
                  options->turns <= LIMIT_TURNS && options->max_choices >= 0 &&
+                 options->career >= 1 && options->career <= LIMIT_CAREER &&
                  g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT64, &options->seed, NULL) &&
                  strings_from_json(set, options->set) && strings_from_json(track, options->track) &&
                  engine_from_name(engine, &options->engine);

@@ -23,6 +23,9 @@ typedef struct {
     int32_t max_choices;
     bool strict; /* an assumption that is left out is an error */
     Engine engine;
+    int32_t career;   /* games that one player plays in a row: game i is player i / career's */
+    char *given;      /* NULL, or only games that end with this true are counted */
+    double precision; /* 0, or the width of interval that `games` was chosen to reach */
 } Options;
 
 /* With every default in place. */

@@ -8,7 +8,7 @@ Program *program_new(void) {
     Program *program = g_new0(Program, 1);
     program->catalog = catalog_new();
     program->memory = g_ptr_array_new_with_free_func(g_aligned_free);
-    program->advisers = NO_ROUTINE;
+    program->advisers = program->given = NO_ROUTINE;
     return program;
 }
 

@@ -150,6 +150,9 @@ typedef struct {
     AdviceLine *advice;
     int32_t advisers; /* a routine that gives the list, or NO_ROUTINE */
 
+    int32_t given;     /* a routine for whether a finished game counts, or NO_ROUTINE */
+    bool carries_over; /* anything from one game of a career to the next */
+
     Deck deck;
     Calendar calendar;
     Entities entities;

@@ -2,7 +2,7 @@
 
 const char *const OUTCOME_KIND_NAMES[] = {"ending", "time", "fault", "limit", NULL};
 
-static void outcome_clear(gpointer data) {
+void outcome_clear(gpointer data) {
     Outcome *outcome = data;
     g_free(outcome->name);
     g_free(outcome->scene);
@@ -28,6 +28,7 @@ Tally *tally_new(const Catalog *catalog) {
     tally->histograms = g_new0(Histogram, (gsize)tally->cell_count);
     tally->outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     g_array_set_clear_func(tally->outcomes, outcome_clear);
+    tally->personas = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
     return tally;
 }
 
@@ -45,6 +46,7 @@ void tally_free(Tally *tally) {
     g_free(tally->shortest_gap);
     g_free(tally->histograms);
     g_array_unref(tally->outcomes);
+    g_ptr_array_unref(tally->personas);
     g_free(tally);
 }
 
@@ -83,6 +85,7 @@ static gint by_first_game(gconstpointer left, gconstpointer right) {
 }
 
 void tally_merge(Tally *into, const Tally *from) {
+    into->passed_over += from->passed_over;
     for (int i = 0; i < TALLY_GROUPS; i++) merge_group(into, &into->groups[i], &from->groups[i]);
     for (int32_t i = 0; i < into->counter_count; i++)
         into->first_game[i] = MIN(into->first_game[i], from->first_game[i]);
@@ -154,6 +157,7 @@ Rows *rows_new(const Catalog *catalog, int32_t room) {
     rows->seen_bytes = (catalog_count(catalog, ITEM_SCENE) + 7) / 8;
     rows->game = g_new0(int64_t, games);
     rows->outcome = g_new0(int32_t, games);
+    rows->persona = g_new0(int32_t, games);
     rows->turns = g_new0(int32_t, games);
     rows->choices = g_new0(int32_t, games);
     rows->finals = g_new0(double, games *(gsize)rows->tracked_count + 1);
@@ -165,6 +169,7 @@ void rows_free(Rows *rows) {
     if (!rows) return;
     g_free(rows->game);
     g_free(rows->outcome);
+    g_free(rows->persona);
     g_free(rows->turns);
     g_free(rows->choices);
     g_free(rows->finals);

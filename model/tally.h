@@ -44,6 +44,9 @@ typedef struct {
     int64_t first_game;
 } Outcome;
 
+/* Frees its strings. */
+void outcome_clear(gpointer outcome);
+
 #define NO_GAME INT64_MAX
 
 typedef struct {
@@ -54,6 +57,8 @@ typedef struct {
     int32_t *shortest_gap;  /* by scene, in turns; INT32_MAX if it never came back */
     Histogram *histograms;  /* by cell */
     GArray *outcomes;       /* of Outcome: those that happened, in the order they first did */
+    uint64_t passed_over;   /* games that were played and not counted, for failing --given */
+    GPtrArray *personas;    /* of Tally, along the catalog's: the same, for their games alone */
 } Tally;
 
 Tally *tally_new(const Catalog *catalog);
@@ -81,6 +86,7 @@ typedef struct {
     int32_t tracked_count, seen_bytes; /* the widths of `finals` and `seen` */
     int64_t *game;
     int32_t *outcome; /* index into the tally's outcomes */
+    int32_t *persona; /* 0 where there are none */
     int32_t *turns;   /* begun */
     int32_t *choices;
     double *finals; /* tracked values at the game's end; NaN where there was no number */

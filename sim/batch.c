@@ -1,10 +1,11 @@
-/* Games are played in rounds. Within a round each thread takes a share at a time: games of one
- * group, whose counts it adds to the tally together. What depends on the order of games, which is
+/* Games are played in rounds. Within a round each thread takes a share at a time: players of one
+ * group, whose counts it adds to the tally together. What depends on the order of games, such as
  * the outcomes and the rows, is done between rounds. */
 #include "sim/batch.h"
 
-#include "sim/machine.h"
+#include "model/discovery.h"
 #include "sim/native.h"
+#include "sim/worker.h"
 
 #include <omp.h>
 #include <string.h>
@@ -12,185 +13,167 @@
 enum {
     ROUND_MICROSECONDS = 400000,
     ROUND_BYTES = 16 << 20, /* of rows */
-    SAMPLE_BYTES = 1 << 20, /* that a thread holds before it adds them up */
-    SHARES_PER_THREAD = 32, /* enough that threads finish a round together */
+    SHARES_PER_THREAD = 16,
+    SMALLEST_SHARE = 32, /* in players: adding a share to the tally costs as much as a few games */
+    TAIL_PARTS = 4,      /* the last shares are cut up, so that threads finish a round together */
 };
-
-typedef struct {
-    Game *game;
-    int64_t *games;  /* by mark */
-    double *samples; /* for each cell, a value from each game held */
-    int32_t held, room;
-    Moments *moments; /* by cell, for the present share */
-    Histogram *histograms;
-    uint64_t choices;
-} Worker;
 
 typedef struct {
     const Batch *batch;
     const Native *native;
-    Tally *tally;
-    Worker *workers;
+    Tally *all;
+    Tally **tallies; /* by persona; with none, just `all` */
+    int32_t personas;
+    Worker **workers; /* by thread, then persona */
     int threads;
-    int64_t first; /* the round's first game */
-    int32_t count, room;
-    Rows *rows; /* for every game of the round */
-    GameEnd *ends;
-} Round;
+    int32_t step; /* rounds are multiples of this: a career for each group */
+    int32_t room;
+    int64_t rows_left;
+    Round round;
+} Session;
 
-static void worker_init(Worker *worker, const Round *round) {
-    const Batch *batch = round->batch;
-    gsize cells = (gsize)round->tally->cell_count;
-    worker->game = game_new(batch->program, batch->options);
-    worker->game->native = round->native;
-    worker->game->habit = chooser_habit(batch->chooser);
-    worker->games = g_new(int64_t, (gsize)round->room / TALLY_GROUPS + 2);
-    worker->room = (int32_t)CLAMP(SAMPLE_BYTES / sizeof(double) / (cells + 1), 1, MOMENTS_BATCH);
-    /* Odd, or every cell would compete for the same few places in the cache. */
-    worker->game->sample_stride = (size_t)worker->room + 9;
-    worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
-    worker->moments = g_new0(Moments, cells + 1);
-    worker->histograms = g_new0(Histogram, cells + 1);
-}
-
-static void worker_finish(Worker *worker, Tally *tally) {
-    if (!worker->game) return;
-    for (int32_t cell = 0; cell < tally->cell_count; cell++) {
-        histogram_merge(&tally->histograms[cell], &worker->histograms[cell]);
-        histogram_clear(&worker->histograms[cell]);
+static void play_share(Session *session, int32_t first_player, int32_t every) {
+    Worker **workers = session->workers + (ptrdiff_t)omp_get_thread_num() * session->personas;
+    for (int32_t persona = 0; persona < session->personas; persona++) {
+        if (!workers[persona])
+            workers[persona] = worker_new(session->batch, session->native,
+                                          session->tallies[persona], persona, session->room);
+        worker_play(workers[persona], &session->round, first_player, every);
     }
-    game_free(worker->game);
-    g_free(worker->games);
-    g_free(worker->samples);
-    g_free(worker->moments);
-    g_free(worker->histograms);
 }
 
-/* Cell by cell, so that each histogram is fetched into the cache once for many games. */
-static void add_up_samples(Worker *worker, int32_t cells) {
-    for (int32_t cell = 0; cell < cells; cell++) {
-        const double *values = worker->samples + (size_t)cell * worker->game->sample_stride;
-        moments_add(&worker->moments[cell], values, worker->held, 1);
-        histogram_add(&worker->histograms[cell], values, worker->held, 1);
+static void play_round(Session *session) {
+    int32_t threads = session->threads, career = session->batch->options->career;
+    int32_t players = (session->round.count + career - 1) / career;
+    int32_t wanted = MIN(threads * SHARES_PER_THREAD, players / SMALLEST_SHARE);
+    int32_t shares = MAX(wanted / TALLY_GROUPS, (threads - 1) / TALLY_GROUPS + 1) * TALLY_GROUPS;
+    int32_t whole = threads > 1 && players / shares >= SMALLEST_SHARE ? shares - threads : shares;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (int32_t task = 0; task < whole + (shares - whole) * TAIL_PARTS; task++) {
+        int32_t tail = task - whole;
+        if (tail < 0 && task < players) play_share(session, task, shares);
+        if (tail >= 0)
+            play_share(session, whole + tail / TAIL_PARTS + tail % TAIL_PARTS * shares,
+                       shares * TAIL_PARTS);
     }
-    worker->held = 0;
 }
 
-static void record_game(Round *round, Worker *worker, int32_t row) {
-    Game *game = worker->game;
-    const Catalog *catalog = game->program->catalog;
+static int32_t count_outcome(const Session *session, Tally *tally, const GameEnd *end,
+                             int64_t game) {
+    Whereabouts where = game_end_whereabouts(session->batch->program, end);
+    int32_t index = tally_outcome(tally, end->kind, end->name, where.scene, where.file, where.line);
+    Outcome *outcome = &g_array_index(tally->outcomes, Outcome, index);
+    outcome->games[game / session->batch->options->career % TALLY_GROUPS]++;
+    outcome->first_game = MIN(outcome->first_game, game);
+    return index;
+}
+
+static void move_row(Rows *rows, int32_t to, int32_t from) {
+    size_t tracked = (size_t)rows->tracked_count, seen = (size_t)rows->seen_bytes;
+    rows->game[to] = rows->game[from];
+    rows->persona[to] = rows->persona[from];
+    rows->turns[to] = rows->turns[from];
+    rows->choices[to] = rows->choices[from];
+    memcpy(rows->finals + (size_t)to * tracked, rows->finals + (size_t)from * tracked,
+           tracked * sizeof(double));
+    memcpy(rows->seen + (size_t)to * seen, rows->seen + (size_t)from * seen, seen);
+}
+
+/* Leaves the rows of the games that count, with their outcomes. */
+static void settle_round(Session *session) {
+    Round *round = &session->round;
     Rows *rows = round->rows;
-    size_t tracked = (size_t)rows->tracked_count, stride = game->sample_stride;
-    size_t cell = (size_t)catalog_cell(catalog, game->state.points, 0);
-    while (cell < (size_t)catalog_cell(catalog, catalog->point_count, 0))
-        game->samples[cell++ * stride] = NAN;
-    double *finals = rows->finals + (size_t)row * tracked;
-    machine_sample(game, finals, 1);
-    for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
-    worker->choices += (uint64_t)game->state.choices;
-    round->ends[row] = game->state.end;
-    rows->game[row] = round->first + row;
-    rows->turns[row] = game->state.turns_begun;
-    rows->choices[row] = game->state.choices;
-    game_list_seen(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes);
-}
-
-static void play_game(Round *round, Worker *worker, int32_t row) {
-    Game *game = worker->game;
-    int32_t cells = round->tally->cell_count;
-    worker->games[++game->counters.mark] = round->first + row;
-    game->samples = worker->samples + worker->held;
-    game_begin(game, key_of_game(round->batch->options->seed, round->first + row));
-    for (Stop stop; (stop = machine_run(game)) != STOP_OVER;)
-        if (stop == STOP_MENU) machine_choose(game, chooser_pick(round->batch->chooser, game));
-    record_game(round, worker, row);
-    if (++worker->held == worker->room) add_up_samples(worker, cells);
-}
-
-/* A round starts at a multiple of the number of groups, so a row tells its game's group. */
-static void play_share(Round *round, Worker *worker, int32_t share, int32_t shares) {
-    Tally *tally = round->tally;
-    for (int32_t row = share; row < round->count; row += shares) play_game(round, worker, row);
-    add_up_samples(worker, tally->cell_count);
-    Group *group = &tally->groups[share % TALLY_GROUPS];
-#pragma omp critical(tally)
-    {
-        group->games += worker->game->counters.mark;
-        group->choices += worker->choices;
-        counters_flush(&worker->game->counters, round->batch->program, worker->games, round->first,
-                       tally, share % TALLY_GROUPS);
-        for (int32_t cell = 0; cell < tally->cell_count; cell++)
-            moments_merge(&group->moments[cell], &worker->moments[cell]);
-    }
-    memset(worker->moments, 0, (size_t)tally->cell_count * sizeof(Moments));
-    worker->choices = 0;
-}
-
-static void play_round(Round *round) {
-    int32_t wanted = MIN(round->threads * SHARES_PER_THREAD, round->count / 32);
-    int32_t shares =
-        MAX(wanted / TALLY_GROUPS, (round->threads - 1) / TALLY_GROUPS + 1) * TALLY_GROUPS;
-#pragma omp parallel for schedule(dynamic) num_threads(round->threads)
-    for (int32_t share = 0; share < MIN(shares, round->count); share++) {
-        Worker *worker = &round->workers[omp_get_thread_num()];
-        if (!worker->game) worker_init(worker, round);
-        play_share(round, worker, share, shares);
-    }
-}
-
-static void count_outcomes(Round *round) {
+    rows->count = 0;
     for (int32_t row = 0; row < round->count; row++) {
-        const GameEnd *end = &round->ends[row], *before = &round->ends[MAX(row - 1, 0)];
-        int32_t *index = &round->rows->outcome[row];
-        if (row && end->name == before->name && !end->site && !before->site) {
-            *index = index[-1];
-        } else {
-            Whereabouts where = game_end_whereabouts(round->batch->program, end);
-            *index = tally_outcome(round->tally, end->kind, end->name, where.scene, where.file,
-                                   where.line);
+        Tally *own = session->tallies[rows->persona[row]];
+        if (!round->counted[row]) {
+            own->passed_over++;
+            continue;
         }
-        Outcome *outcome = &g_array_index(round->tally->outcomes, Outcome, *index);
-        outcome->games[row % TALLY_GROUPS]++;
-        outcome->first_game = MIN(outcome->first_game, round->first + row);
+        if (own != session->all) count_outcome(session, own, &round->ends[row], rows->game[row]);
+        rows->outcome[rows->count] =
+            count_outcome(session, session->all, &round->ends[row], rows->game[row]);
+        if (rows->count < row) move_row(rows, rows->count, row);
+        rows->count++;
     }
+    for (int32_t persona = 0; persona < session->personas; persona++)
+        discovery_add(session->tallies[persona], session->batch->program->catalog, rows, persona,
+                      session->batch->options->career);
+    rows->count = (int32_t)MIN(rows->count, session->rows_left);
+    session->rows_left -= rows->count;
 }
 
-static int32_t whole_groups(int64_t games) {
-    return (int32_t)((MAX(games, 1) + TALLY_GROUPS - 1) / TALLY_GROUPS * TALLY_GROUPS);
+static int64_t whole_steps(const Session *session, int64_t games) {
+    return (MAX(games, 1) + session->step - 1) / session->step * session->step;
 }
 
-static int32_t largest_round(const Batch *batch) {
-    size_t row = 64 + game_seen_bytes(batch->program) +
-                 batch->program->catalog->tracked->len * sizeof(double);
-    return whole_groups(MIN((int64_t)(ROUND_BYTES / row), batch->options->games));
+static void session_begin(Session *session) {
+    const Batch *batch = session->batch;
+    const Catalog *catalog = batch->program->catalog;
+    session->threads = batch->threads ? batch->threads : omp_get_max_threads();
+    session->step = TALLY_GROUPS * batch->options->career;
+    session->rows_left = LIMIT_ROWS;
+    size_t row = 80 + game_seen_bytes(batch->program) + catalog->tracked->len * sizeof(double);
+    session->room =
+        (int32_t)whole_steps(session, MIN((int64_t)(ROUND_BYTES / row), batch->options->games));
+    session->all = tally_new(catalog);
+    for (guint i = 0; i < catalog->personas->len; i++)
+        g_ptr_array_add(session->all->personas, tally_new(catalog));
+    session->personas = (int32_t)MAX(catalog->personas->len, 1);
+    session->tallies =
+        catalog->personas->len ? (Tally **)session->all->personas->pdata : &session->all;
+    session->workers = g_new0(Worker *, (gsize)session->threads * (gsize)session->personas);
+    session->round = (Round){.rows = rows_new(catalog, session->room),
+                             .ends = g_new(GameEnd, (gsize)session->room),
+                             .counted = g_new(bool, (gsize)session->room)};
+}
+
+static Tally *session_finish(Session *session) {
+    Tally *all = session->all;
+    for (int i = 0; i < session->threads * session->personas; i++)
+        worker_finish(session->workers[i]);
+    /* Outcomes were counted for all as they came, since the rows point at them. */
+    GArray *outcomes = all->outcomes;
+    all->outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+    g_array_set_clear_func(all->outcomes, outcome_clear);
+    for (guint i = 0; i < all->personas->len; i++) tally_merge(all, all->personas->pdata[i]);
+    g_array_unref(all->outcomes);
+    all->outcomes = outcomes;
+    g_free((void *)session->workers);
+    g_free(session->round.ends);
+    g_free(session->round.counted);
+    rows_free(session->round.rows);
+    return all;
+}
+
+static int64_t next_target(const Session *session) {
+    const Batch *batch = session->batch;
+    if (!batch->games_wanted) return batch->options->games;
+    int64_t played = session->round.first;
+    int64_t wanted = batch->games_wanted(batch->context, (const Tally *const *)session->tallies,
+                                         session->personas, played);
+    return wanted > played ? MIN(whole_steps(session, wanted), batch->options->games) : played;
 }
 
 Tally *batch_play(const Batch *batch) {
     g_autoptr(Native) native = native_new(batch->program);
-    Round round = {.batch = batch,
-                   .native = native,
-                   .tally = tally_new(batch->program->catalog),
-                   .threads = batch->threads ? batch->threads : omp_get_max_threads(),
-                   .room = largest_round(batch)};
-    round.workers = g_new0(Worker, (gsize)round.threads);
-    round.rows = rows_new(batch->program->catalog, round.room);
-    round.ends = g_new(GameEnd, (gsize)round.room);
-    int64_t size = round.threads;
-    for (bool wanted = true; wanted && round.first < batch->options->games;) {
-        size = whole_groups(MIN(size, round.room));
-        round.count = (int32_t)MIN(size, batch->options->games - round.first);
+    Session session = {.batch = batch, .native = native};
+    session_begin(&session);
+    Round *round = &session.round;
+    int64_t size = session.threads;
+    for (int64_t target = next_target(&session); round->first < target;) {
+        size = whole_steps(&session, MIN(size, session.room));
+        round->count = (int32_t)MIN(size, target - round->first);
         gint64 began = g_get_monotonic_time();
-        play_round(&round);
-        size = MIN(size * 64, size * ROUND_MICROSECONDS / (g_get_monotonic_time() - began + 1));
-        count_outcomes(&round);
-        round.rows->count = (int32_t)CLAMP(LIMIT_ROWS - round.first, 0, round.count);
-        round.first += round.count;
-        if (batch->on_progress)
-            wanted = batch->on_progress(batch->context, round.first, round.rows);
+        play_round(&session);
+        int64_t in_time =
+            round->count * (int64_t)ROUND_MICROSECONDS / (g_get_monotonic_time() - began + 1);
+        size = MIN(size * 64, in_time);
+        settle_round(&session);
+        round->first += round->count;
+        if (batch->on_progress && !batch->on_progress(batch->context, round->first, round->rows))
+            break;
+        if (round->first == target) target = next_target(&session);
     }
-    for (int i = 0; i < round.threads; i++) worker_finish(&round.workers[i], round.tally);
-    g_free(round.workers);
-    g_free(round.ends);
-    rows_free(round.rows);
-    return round.tally;
+    return session_finish(&session);
 }

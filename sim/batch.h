@@ -16,6 +16,11 @@ typedef struct {
      * the rows of those just finished (none past LIMIT_ROWS). Returning false stops the batch. May
      * be NULL. */
     bool (*on_progress)(void *context, int64_t played, const Rows *rows);
+    /* May be NULL. Otherwise the options' `games` is only the most, and this is asked at the start,
+     * and each time that its answer has been reached, how many games to play in all. It sees the
+     * counts so far, in a tally for each persona. */
+    int64_t (*games_wanted)(void *context, const Tally *const *tallies, int32_t count,
+                            int64_t played);
     void *context;
 } Batch;
 

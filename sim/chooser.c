@@ -28,9 +28,27 @@ Chooser *chooser_new(const char *description, const Program *program, GError **e
 
 void chooser_free(Chooser *chooser) { g_free(chooser); }
 
-Habit chooser_habit(const Chooser *chooser) { return chooser->habit; }
+struct Player {
+    const Chooser *chooser;
+};
 
-int32_t chooser_pick(const Chooser *chooser, Game *game) {
-    if (chooser->habit == HABIT_FIRST) return 0;
+Player *player_new(const Chooser *chooser, const Program *program G_GNUC_UNUSED,
+                   const Options *options G_GNUC_UNUSED, const Native *native G_GNUC_UNUSED) {
+    Player *player = g_new0(Player, 1);
+    player->chooser = chooser;
+    return player;
+}
+
+void player_free(Player *player) { g_free(player); }
+int32_t chooser_persona(const Chooser *chooser G_GNUC_UNUSED, uint64_t key G_GNUC_UNUSED) {
+    return 0;
+}
+void player_begin(Player *player G_GNUC_UNUSED, int32_t persona G_GNUC_UNUSED) {}
+void player_sit_down(Player *player, Game *game) { game->habit = player->chooser->habit; }
+void player_note(Player *player G_GNUC_UNUSED, const Game *game G_GNUC_UNUSED,
+                 int32_t position G_GNUC_UNUSED) {}
+
+int32_t player_pick(Player *player, Game *game) {
+    if (player->chooser->habit == HABIT_FIRST) return 0;
     return (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count);
 }

@@ -10,7 +10,24 @@ Chooser *chooser_new(const char *description, const Program *program, GError **e
 void chooser_free(Chooser *chooser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
 
-/* What the machine can do for this chooser by itself. */
-Habit chooser_habit(const Chooser *chooser);
-/* The position of the offer that it takes at the game's present menu. */
-int32_t chooser_pick(const Chooser *chooser, Game *game);
+/* One player: a persona of the chooser, and what that player remembers. Each thread has its own,
+ * and uses it for player after player. */
+typedef struct Player Player;
+
+/* `native` may be NULL; forks play with it. */
+Player *player_new(const Chooser *chooser, const Program *program, const Options *options,
+                   const Native *native);
+void player_free(Player *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
+
+/* Which of the catalog's personas a player is, by the key of the first game of their career. */
+int32_t chooser_persona(const Chooser *chooser, uint64_t player_key);
+/* Becomes a new player with no memories, before the first game of a career. */
+void player_begin(Player *player, int32_t persona);
+/* Follows game_begin. Sets the game's habit. */
+void player_sit_down(Player *player, Game *game);
+/* The position of the offer that they take at the game's present menu. */
+int32_t player_pick(Player *player, Game *game);
+/* Tells them what was taken, which in `play` need not be what they picked. Comes just before
+ * machine_choose, and only for menus at which the machine stopped. */
+void player_note(Player *player, const Game *game, int32_t position);

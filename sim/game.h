@@ -71,7 +71,7 @@ typedef struct Native Native;
 /* Choices that the machine can make without stopping. */
 typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
 
-typedef struct {
+typedef struct Game {
     GameState state;
     Value *slots;        /* constants lie before slot 0 */
     int32_t *ready_at;   /* by card: the first turn on which it can be drawn */
@@ -84,7 +84,8 @@ typedef struct {
 
     /* How it is played, which a fork does not copy. */
     const Program *program;
-    const Native *native; /* may be NULL */
+    const Native *native;        /* may be NULL */
+    const struct Game *previous; /* in its career, as it ended; or NULL */
     Counters counters;
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
     size_t sample_stride;

@@ -184,3 +184,39 @@ Trouble heap_operate(Game *game, Op op, int32_t a, int32_t b, int32_t c) {
     }
     return NO_TROUBLE;
 }
+
+static bool stays_behind(Value value) {
+    return value_is(value, TAG_ENTITY) && value.bits != value_entity(value_row(value), 0).bits;
+}
+
+static Trouble inherit_member(Game *game, Value *value) {
+    if (stays_behind(*value)) *value = value_number(0);
+    if (!value_is(*value, TAG_STRING)) return NO_TROUBLE;
+    const Value *old = game->previous->heap + value_index(*value);
+    uint32_t size = (uint32_t)(old->bits >> 32) + 1;
+    if (game->state.heap_used + size > HEAP_LIMIT) return PAST_HEAP;
+    memcpy(game->heap + game->state.heap_used, old, size * sizeof(Value));
+    *value = value_tagged(TAG_STRING, game->state.heap_used);
+    game->state.heap_used += size;
+    return NO_TROUBLE;
+}
+
+Trouble heap_inherit(Game *game, int32_t slot) {
+    if (make_room(game)) return PAST_HEAP;
+    Value value = game->previous->slots[slot];
+    List old;
+    if (value_is(value, TAG_LIST) && list_view(game->previous, value, &old)) {
+        value = new_list(game, old.length);
+        for (uint32_t i = 0; i < old.length; i++) {
+            Value member = old.members[i];
+            if (stays_behind(member)) continue;
+            if (inherit_member(game, &member)) return PAST_HEAP;
+            list_append(game, value, member);
+        }
+        value = sealed(game, value);
+    } else if (inherit_member(game, &value)) {
+        return PAST_HEAP;
+    }
+    game->slots[slot] = value;
+    return NO_TROUBLE;
+}

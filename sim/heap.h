@@ -48,3 +48,6 @@ static inline bool values_equal(const Game *game, Value left, Value right) {
 /* Carries out JOIN, LIST, SEAL, SORT, ITEM, TAKE, HAS, WITH, WITHOUT or INCLUDE on the given slots.
  */
 Trouble heap_operate(Game *game, Op op, int32_t a, int32_t b, int32_t c);
+
+/* Copies a slot from the career's previous game. Entities that were created in play stay behind. */
+Trouble heap_inherit(Game *game, int32_t slot);

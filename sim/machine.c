@@ -280,6 +280,9 @@ DO_CREATE:
 DO_REMOVE:
     TRY(entity_remove(game, at->a));
     GO_ON();
+DO_INHERIT:
+    if (game->previous) TRY(heap_inherit(game, at->a));
+    GO_ON();
 DO_EXISTS:
     A = slots[program->entities.present + entity_row(game, B)];
     GO_ON();
@@ -341,6 +344,9 @@ DO_ASK:
     GO_ON();
 DO_SEEN:
     A = value_number(value_is(B, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(B)));
+    GO_ON();
+DO_ENDED:
+    A = value_number(state->over && state->end.name == program->catalog->endings->pdata[at->b]);
     GO_ON();
 DO_TRIGGER:
     TRY(turns_queue(game, at->a, B));

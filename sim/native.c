@@ -539,7 +539,8 @@ static bool *find_landings(const Program *program) {
 static bool may_write_other(const Program *program, const Instruction *at) {
     if (at->op == OP_MOVE)
         return at->b >= 0 || !value_is_number(program->start[program->constant_count + at->b]);
-    return (at->op >= OP_JOIN && at->op <= OP_NEXT) || at->op == OP_GET || at->op == OP_CREATE;
+    return (at->op >= OP_JOIN && at->op <= OP_NEXT) || at->op == OP_GET || at->op == OP_CREATE ||
+           at->op == OP_INHERIT;
 }
 
 /* The slots that never hold anything but a number, to which an effect can add without looking. */

@@ -78,6 +78,7 @@ typedef enum {
     KEY_ADVICE,
     KEY_FORK,
     KEY_PERSONA,
+    KEY_GIVEN,
 } KeyPurpose;
 
 /* Scrambles a key that is random already, in one multiplication: the two halves of a product. */

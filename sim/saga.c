@@ -1,6 +1,7 @@
 #include "sim/saga.h"
 
 #include "sim/advice.h"
+#include "sim/career.h"
 #include "sim/machine.h"
 #include "sim/print.h"
 
@@ -58,7 +59,7 @@ static void tell(Narrator *narrator, const Instruction *what) {
     narrator->listener->tell(narrator->listener->context, &told);
 }
 
-static int32_t decide(Narrator *narrator, const Chooser *chooser) {
+static int32_t decide(Narrator *narrator, Player *player) {
     Game *game = narrator->game;
     const Program *program = game->program;
     int32_t count = game->state.offer_count;
@@ -78,7 +79,7 @@ static int32_t decide(Narrator *narrator, const Chooser *chooser) {
             heard[i].adviser < 0 ? "" : printed(narrator, game->slots[SLOT_SUBJECT]);
         advice[i].text = worded(narrator, heard[i].line->text, "?");
     }
-    ToldMenu menu = {offers, count, advice, spoke, chooser_pick(chooser, game)};
+    ToldMenu menu = {offers, count, advice, spoke, player_pick(player, game)};
     return narrator->listener->decide(narrator->listener->context, &menu);
 }
 
@@ -87,16 +88,26 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
     g_autoptr(Game) game = game_new(program, options);
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
     Narrator narrator = {game, listener, strings, 0};
-    game_begin(game, key_of_game(options->seed, number));
+    Career career;
+    career_init(&career, chooser, program, options, NULL);
+    int32_t persona = career_persona(chooser, options, number);
+    for (int64_t earlier = number - number % options->career; earlier < number; earlier++) {
+        career_begin_game(&career, game, earlier, persona);
+        career_finish_game(&career, game);
+    }
+    career_begin_game(&career, game, number, persona);
+    game->habit = HABIT_NONE;
     for (Stop stop; (stop = machine_run(game)) != STOP_OVER; g_ptr_array_set_size(strings, 0)) {
         if (stop == STOP_TELL) {
             tell(&narrator, &program->code[game->state.at - 1]);
             continue;
         }
-        int32_t position = decide(&narrator, chooser);
+        int32_t position = decide(&narrator, career.player);
         if (position < 0) break;
+        player_note(career.player, game, position);
         machine_choose(game, position);
     }
+    career_clear(&career);
     const GameState *state = &game->state;
     Whereabouts where = game_end_whereabouts(program, &state->end);
     SagaEnd end = {.abandoned = !state->over,
@@ -107,6 +118,7 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
                    .line = where.line,
                    .turns = state->turns_begun,
                    .choices = state->choices,
+                   .persona = persona,
                    .finals = g_new0(double, program->catalog->tracked->len + 1)};
     machine_sample(game, end.finals, 1);
     return end;

@@ -48,7 +48,8 @@ typedef struct {
     const char *name, *scene, *file; /* as in Outcome; they belong to the program */
     int32_t line;
     int32_t turns, choices;
-    double *finals; /* the tracked values at the end; the caller frees them */
+    int32_t persona; /* among the catalog's, if it has any */
+    double *finals;  /* the tracked values at the end; the caller frees them */
 } SagaEnd;
 
 SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,

@@ -1,0 +1,164 @@
+#include "sim/worker.h"
+
+#include "sim/career.h"
+#include "sim/machine.h"
+
+#include <string.h>
+
+enum { SAMPLE_BYTES = 1 << 20 }; /* that it holds before it adds them up */
+
+struct Worker {
+    const Batch *batch;
+    Tally *tally;
+    int32_t persona;
+    Career career;
+    Game *game;
+    Game *trial;     /* with --given, for games whose counts are thrown away */
+    int64_t *games;  /* by mark */
+    double *samples; /* for each cell, a value from each game held */
+    int32_t held, summed, room;
+    Moments *moments; /* by cell, for the present share */
+    Histogram *histograms;
+    uint64_t choices;
+};
+
+static Game *game_for(const Batch *batch, const Native *native) {
+    Game *game = game_new(batch->program, batch->options);
+    game->native = native;
+    return game;
+}
+
+Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32_t persona,
+                   int32_t room) {
+    gsize cells = (gsize)tally->cell_count;
+    Worker *worker = g_new0(Worker, 1);
+    *worker = (Worker){
+        .batch = batch,
+        .tally = tally,
+        .persona = persona,
+        .game = game_for(batch, native),
+        .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
+        .room = (int32_t)CLAMP(SAMPLE_BYTES / sizeof(double) / (cells + 1), 1, MOMENTS_BATCH),
+        .moments = g_new0(Moments, cells + 1),
+        .histograms = g_new0(Histogram, cells + 1)};
+    career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
+    if (batch->program->given != NO_ROUTINE) worker->trial = game_for(batch, native);
+    /* Not a power of two, or every cell would compete for the same few places in the cache. */
+    worker->game->sample_stride = (size_t)worker->room + 9;
+    worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
+    return worker;
+}
+
+static const double *samples_of(const Worker *worker, int32_t cell) {
+    return worker->samples + (size_t)cell * worker->game->sample_stride;
+}
+
+/* Sums belong to a group, so they are taken at the end of each share as well. */
+static void add_to_moments(Worker *worker) {
+    for (int32_t cell = 0; cell < worker->tally->cell_count; cell++)
+        moments_add(&worker->moments[cell], samples_of(worker, cell) + worker->summed,
+                    worker->held - worker->summed, 1);
+    worker->summed = worker->held;
+}
+
+/* Cell by cell, so that each histogram is fetched into the cache once for many games. */
+static void add_to_histograms(Worker *worker) {
+    for (int32_t cell = 0; cell < worker->tally->cell_count; cell++)
+        histogram_add(&worker->histograms[cell], samples_of(worker, cell), worker->held, 1);
+    worker->held = worker->summed = 0;
+}
+
+void worker_finish(Worker *worker) {
+    if (!worker) return;
+    add_to_histograms(worker);
+    for (int32_t cell = 0; cell < worker->tally->cell_count; cell++) {
+        histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
+        histogram_clear(&worker->histograms[cell]);
+    }
+    career_clear(&worker->career);
+    game_free(worker->game);
+    game_free(worker->trial);
+    g_free(worker->games);
+    g_free(worker->samples);
+    g_free(worker->moments);
+    g_free(worker->histograms);
+    g_free(worker);
+}
+
+static void record_game(Worker *worker, Round *round, int32_t row) {
+    Game *game = worker->game;
+    const Catalog *catalog = game->program->catalog;
+    Rows *rows = round->rows;
+    size_t tracked = (size_t)rows->tracked_count, stride = game->sample_stride;
+    size_t cell = (size_t)catalog_cell(catalog, game->state.points, 0);
+    while (cell < (size_t)catalog_cell(catalog, catalog->point_count, 0))
+        game->samples[cell++ * stride] = NAN;
+    double *finals = rows->finals + (size_t)row * tracked;
+    machine_sample(game, finals, 1);
+    for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
+    worker->choices += (uint64_t)game->state.choices;
+    round->ends[row] = game->state.end;
+    rows->game[row] = round->first + row;
+    rows->turns[row] = game->state.turns_begun;
+    rows->choices[row] = game->state.choices;
+    game_list_seen(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes);
+}
+
+static void play_game(Worker *worker, Game *game, int64_t number) {
+    game->counters.mark++;
+    career_begin_game(&worker->career, game, number, worker->persona);
+    career_finish_game(&worker->career, game);
+}
+
+static void play_and_record(Worker *worker, Round *round, int32_t row) {
+    Game *game = worker->game;
+    game->samples = worker->samples + worker->held;
+    play_game(worker, game, round->first + row);
+    worker->games[game->counters.mark] = round->first + row;
+    record_game(worker, round, row);
+    if (++worker->held < worker->room) return;
+    add_to_moments(worker);
+    add_to_histograms(worker);
+}
+
+/* Whether a game counts is known only at its end, so with --given each career is first played for
+ * nothing, and then again as far as its last game that counts. */
+static void play_career(Worker *worker, Round *round, int32_t first, int32_t end) {
+    int32_t counted_to = first;
+    for (int32_t row = first; row < end; row++) {
+        if (worker->trial) play_game(worker, worker->trial, round->first + row);
+        round->counted[row] = !worker->trial || game_is_wanted(worker->trial);
+        round->rows->persona[row] = worker->persona;
+        if (round->counted[row]) counted_to = row + 1;
+    }
+    for (int32_t row = first; row < counted_to; row++) {
+        if (round->counted[row])
+            play_and_record(worker, round, row);
+        else
+            play_game(worker, worker->trial, round->first + row);
+    }
+}
+
+void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
+    const Options *options = worker->batch->options;
+    int64_t career = options->career;
+    for (int64_t row = first * career; row < round->count; row += every * career)
+        if (career_persona(worker->batch->chooser, options, round->first + row) == worker->persona)
+            play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
+    Counters *counters = &worker->game->counters;
+    if (!counters->mark) return;
+    add_to_moments(worker);
+    Tally *tally = worker->tally;
+    Group *group = &tally->groups[first % TALLY_GROUPS];
+#pragma omp critical(tally)
+    {
+        group->games += counters->mark;
+        group->choices += worker->choices;
+        counters_flush(counters, worker->batch->program, worker->games, round->first, tally,
+                       first % TALLY_GROUPS);
+        for (int32_t cell = 0; cell < tally->cell_count; cell++)
+            moments_merge(&group->moments[cell], &worker->moments[cell]);
+    }
+    memset(worker->moments, 0, (size_t)tally->cell_count * sizeof(Moments));
+    worker->choices = 0;
+}
