@@ -3,6 +3,8 @@
 #include "sim/heap.h"
 #include "sim/machine.h"
 
+#define NO_SKILL (-(double)INFINITY)
+
 /* A line that goes wrong is not said: advice must never change a game. */
 static Value work_out(Game *game, int32_t routine, uint64_t salt) {
     Value value;
@@ -35,26 +37,27 @@ static int32_t hear_lines(Game *game, const Menu *menu, Counsel *heard) {
     for (int32_t i = 0; i < menu->advice_count && count < MOST_ADVISERS; i++) {
         const AdviceLine *line = &game->program->advice[menu->first_advice + i];
         bool last_resort = line->condition == NO_ROUTINE && !line->priority;
-        if (last_resort ? count == 0 : fits(game, line, i)) heard[count++] = (Counsel){line, -1};
+        if (last_resort ? count == 0 : fits(game, line, i)) heard[count++] = (Counsel){line, -1, NO_SKILL};
     }
     return count;
 }
 
-/* The silent adviser who fits the line and knows most of its matter, or -1. */
-static int32_t best_speaker(Game *game, const AdviceLine *line, int32_t position,
+/* The silent adviser who fits the line and knows most of its matter, or adviser -1. */
+static Counsel best_speaker(Game *game, const AdviceLine *line, int32_t position,
                             const Value *silent, int32_t count) {
-    int32_t best = -1;
-    double best_skill = 0;
+    Counsel best = {line, -1, NO_SKILL};
     for (int32_t i = 0; i < count; i++) {
         game->slots[SLOT_SUBJECT] = silent[i];
         if (!value_is_true(silent[i]) || !fits(game, line, position)) continue;
-        if (line->skill == NO_ROUTINE) return i;
+        if (line->skill == NO_ROUTINE) return (Counsel){line, i, NO_SKILL};
         double skill = work_out(game, line->skill, 0).number;
-        if (best >= 0 && !(skill > best_skill)) continue;
-        best = i;
-        best_skill = skill;
+        if (best.adviser < 0 || skill > best.skill) best = (Counsel){line, i, skill};
     }
     return best;
+}
+
+static bool outweighs(const Counsel *a, const Counsel *b) {
+    return a->line->priority != b->line->priority ? a->line->priority : a->skill > b->skill;
 }
 
 int32_t advice_hear(Game *game, Counsel heard[MOST_ADVISERS]) {
@@ -73,10 +76,12 @@ int32_t advice_hear(Game *game, Counsel heard[MOST_ADVISERS]) {
     int32_t count = 0;
     for (int32_t i = 0; i < menu->advice_count; i++) {
         const AdviceLine *line = &program->advice[menu->first_advice + i];
-        int32_t speaker = best_speaker(game, line, i, silent, (int32_t)advisers.length);
-        if (speaker < 0) continue;
-        silent[speaker] = value_number(0);
-        heard[count++] = (Counsel){line, speaker};
+        Counsel counsel = best_speaker(game, line, i, silent, (int32_t)advisers.length);
+        if (counsel.adviser < 0) continue;
+        silent[counsel.adviser] = value_number(0);
+        int32_t at = count++;
+        for (; at > 0 && outweighs(&counsel, &heard[at - 1]); at--) heard[at] = heard[at - 1];
+        heard[at] = counsel;
     }
     return count;
 }
