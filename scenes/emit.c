@@ -61,8 +61,8 @@ Slot builder_operate(Builder *builder, Op op, Slot left, Slot right, guint mark)
 static Instruction *maker_of(const Builder *builder, Slot slot, guint mark) {
     if (builder_here(builder) <= builder->fence) return NULL;
     Instruction *last = builder_at(builder, builder_here(builder) - 1);
-    bool fills = last->op <= OP_EQUAL || last->op == OP_TOTAL || last->op == OP_DIE ||
-                 last->op == OP_GET;
+    bool fills =
+        last->op <= OP_EQUAL || last->op == OP_TOTAL || last->op == OP_DIE || last->op == OP_GET;
     return fills && last->a == slot && builder_is_scratch_since(builder, slot, mark) ? last : NULL;
 }
 

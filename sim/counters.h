@@ -62,7 +62,7 @@ static inline void counter_add(Counters *counters, int32_t index, uint32_t happe
 }
 
 /* Moves a menu's bytes into its options' counters, and notes any that happen for the first time. */
-void counters_spill_menu(Counters *counters, int32_t menu);
+void counters_spill_menu(Counters *counters, int32_t index);
 
 static inline void menu_add(Counters *counters, int32_t index, uint64_t offered, uint64_t chosen) {
     MenuCounts *menu = &counters->menus[index];

@@ -7,7 +7,7 @@
 
 typedef struct {
     const Catalog *catalog;
-    Player player;
+    Reader player;
     char *when;    /* "Year 3, Earth" */
     char *heading; /* of a hidden script, held back until it says or asks something */
     bool sampled;  /* the tracked values have been printed since the latest turn began */
@@ -130,7 +130,7 @@ static void print_end(const Transcript *transcript, const SagaEnd *end) {
                  plural(end->turns), end->choices, plural(end->choices));
 }
 
-void transcript_print(const Content *content, int64_t number, Player player) {
+void transcript_print(const Content *content, int64_t number, Reader player) {
     const Catalog *catalog = content->program->catalog;
     print_safely(stdout, "%s%sgame %" G_GINT64_FORMAT " of seed %" G_GUINT64_FORMAT "%s%s",
                  catalog->name, *catalog->name ? ": " : "", number, content->options->seed,

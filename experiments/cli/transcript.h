@@ -5,7 +5,7 @@
 #include "sim/saga.h"
 
 /* Gives the index of the offer to take, or -1 to stop. The scene's text has been printed. */
-typedef int32_t (*Player)(const ToldMenu *menu);
+typedef int32_t (*Reader)(const ToldMenu *menu);
 
 /* With no player, the game's chooser decides. */
-void transcript_print(const Content *content, int64_t number, Player player);
+void transcript_print(const Content *content, int64_t number, Reader player);
