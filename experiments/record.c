@@ -2,12 +2,14 @@
 
 #include "experiments/failure.h"
 #include "experiments/interrupt.h"
+#include "experiments/precision.h"
 #include "experiments/progress.h"
 #include "sim/batch.h"
 
 #include <sys/stat.h>
 
 typedef struct {
+    const Content *content;
     Progress progress;
     ResultsWriter *writer; /* may be NULL */
     GError *error;
@@ -36,6 +38,29 @@ static bool on_progress(void *context, int64_t played, const Rows *rows) {
     return !interrupt_arrived();
 }
 
+static int64_t games_wanted(void *context, const Tally *const *tallies, int32_t count,
+                            int64_t played) {
+    Recorder *recorder = context;
+    const Content *content = recorder->content;
+    int64_t wanted =
+        precision_games_wanted(content->program->catalog, content->options, tallies, count, played);
+    recorder->progress.total = MIN(wanted, content->options->games);
+    return wanted;
+}
+
+/* The results' options say how many games there were in the end. */
+static void settle_precision(Results *results) {
+    Options *options = results->options;
+    const Tally *tally = results->tally;
+    options->games = (int64_t)(tally_games(tally) + tally->passed_over);
+    double widest = precision_reached(results->catalog, options, &tally, 1);
+    if (widest > options->precision && !interrupt_arrived())
+        fprintf(stderr,
+                "sagasim: warning: after %" G_GINT64_FORMAT
+                " games an interval is still %.3g wide, not %g\n",
+                options->games, widest, options->precision);
+}
+
 static Record *play(const Content *content, Recording recording, Recorder *recorder) {
     recorder->progress = progress_begin(content->options->games, "games");
     Batch batch = {.program = content->program,
@@ -43,6 +68,7 @@ static Record *play(const Content *content, Recording recording, Recorder *recor
                    .chooser = content->chooser,
                    .threads = recording.threads,
                    .on_progress = on_progress,
+                   .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
                    .context = recorder};
     Record *record = g_new(Record, 1);
     record->results = (Results){.options = (Options *)content->options,
@@ -51,11 +77,12 @@ static Record *play(const Content *content, Recording recording, Recorder *recor
                                 .sources = recording.without_sources ? NULL : content->sources,
                                 .content_digest = sources_digest(content->sources)};
     progress_end(&recorder->progress);
+    if (batch.games_wanted) settle_precision(&record->results);
     return record;
 }
 
 Record *record_batch(const Content *content, Recording recording, GError **error) {
-    Recorder recorder = {0};
+    Recorder recorder = {.content = content};
     if (recording.path) {
         if (!may_replace(recording.path, error)) return NULL;
         interrupt_hold();

@@ -69,6 +69,16 @@ void diagnose_suggest(Diagnostics *diagnostics, const char *meant) {
     if (meant) diagnose_hint(diagnostics, "did you mean \"%s\"?", meant);
 }
 
+void diagnostics_harden(Diagnostics *diagnostics, guint first, int32_t file) {
+    for (guint i = first; i < diagnostics->list->len; i++) {
+        Diagnostic *diagnostic = &g_array_index(diagnostics->list, Diagnostic, i);
+        if (diagnostic->is_error || diagnostic->place.file != file) continue;
+        diagnostic->is_error = true;
+        diagnostics->warnings--;
+        diagnostics->errors++;
+    }
+}
+
 bool diagnostics_hopeless(const Diagnostics *diagnostics) {
     return diagnostics->errors >= MOST_ERRORS;
 }

@@ -32,6 +32,9 @@ void diagnose_warning(Diagnostics *diagnostics, Place place, const char *format,
 void diagnose_hint(Diagnostics *diagnostics, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void diagnose_suggest(Diagnostics *diagnostics, const char *meant);
 
+/* Makes errors of the warnings about that file from position `first` of the list on. */
+void diagnostics_harden(Diagnostics *diagnostics, guint first, int32_t file);
+
 /* True when there are so many errors that a reader should stop. */
 bool diagnostics_hopeless(const Diagnostics *diagnostics);
 

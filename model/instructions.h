@@ -76,7 +76,7 @@
     X(OFFER)        /* add offer number a, with the number b as its answer                      */ \
     X(ASK)          /* put what was added to the player, and a = the answer; or jump if none    */ \
     X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
-    X(ENDED)        /* a = 1 if the game is over with ending number b                           */ \
+    X(ENDED)        /* a = 1 if the game is over with ending number b, or -1: time              */ \
     X(TRIGGER)      /* queue script number a for b turns from now                               */ \
     X(FINISH)       /* end the script                                                           */ \
     X(END)          /* end the game with ending number a                                        */ \

@@ -97,6 +97,7 @@ static void lower_start(Compiler *c) {
         if (value->kind != EXPR_NUMBER) lower_key(c, name_from(c, entry->name).key);
         lower_assignment(c, target, OP_MOVE, value);
     }
+    lower_carried(c);
     lower_hooks(c, c->manifest->start_hooks);
     lower_sample(c);
 }

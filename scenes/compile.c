@@ -67,6 +67,7 @@ static void lower_game(Compiler *c) {
     for (guint i = 0; i < c->scripts->len; i++) lower_script(c, c->scripts->pdata[i]);
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));
+    lower_given_condition(c);
     lower_tag_clearings(c);
     report_unread(c);
 }

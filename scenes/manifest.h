@@ -68,6 +68,8 @@ typedef struct {
     Entry *params, *variables;
     Word *start_hooks, *season_hooks, *year_hooks;
     Word *track;
+    Word *carry;   /* from one game of a career to the next */
+    Snippet given; /* from --given */
     Snippet start;
     SceneEntry *scenes;
     Entry *tags; /* names are without the @ */

@@ -457,6 +457,11 @@ static void read_assumptions(Layers *layers, const YamlNode *node, void *head) {
     }
 }
 
+static void read_career(Layers *layers, const YamlNode *node, void *manifest) {
+    static const Key keys[] = {{"carry", read_expressions, offsetof(Manifest, carry), false}, {0}};
+    read_keys(layers, node, keys, manifest);
+}
+
 static const Key MANIFEST_KEYS[] = {
     {"name", read_title, offsetof(Manifest, name), false},
     {"extends", read_extends, 0, false},
@@ -469,6 +474,7 @@ static const Key MANIFEST_KEYS[] = {
     {"params", read_values, offsetof(Manifest, params), true},
     {"variables", read_variables, offsetof(Manifest, variables), true},
     {"track", read_expressions, offsetof(Manifest, track), false},
+    {"career", read_career, 0, true},
     {"player", read_name, offsetof(Manifest, player), false},
     {"kinds", read_kinds, offsetof(Manifest, kinds), true},
     {"lists", read_lists, offsetof(Manifest, lists), true},

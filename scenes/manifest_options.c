@@ -121,6 +121,7 @@ void layer_options(Layers *layers, const Options *options) {
     layers->in_option = true;
     for (guint i = 0; i < options->set->len; i++) lay_setting(layers, options->set->pdata[i]);
     lay_tracked(layers, options->track);
+    if (options->given) layers->manifest->given = quote(layers, "--given", options->given);
     if (options->turns)
         lay_value(layers, "--turns", "calendar.turns",
                   arena_printf(layers->arena, "%d", options->turns));

@@ -346,7 +346,9 @@ DO_SEEN:
     A = value_number(value_is(B, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(B)));
     GO_ON();
 DO_ENDED:
-    A = value_number(state->over && state->end.name == program->catalog->endings->pdata[at->b]);
+    A = value_number(state->over &&
+                     (at->b < 0 ? state->end.kind == OUTCOME_TIME
+                                : state->end.name == program->catalog->endings->pdata[at->b]));
     GO_ON();
 DO_TRIGGER:
     TRY(turns_queue(game, at->a, B));

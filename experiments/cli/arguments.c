@@ -53,6 +53,13 @@ static bool read_number(Given *given, const char *spelt, GError **error) {
                       spelt, flag->least, flag->most, given->text);
 }
 
+/* 0 if it is no number. */
+static double share_of(const char *text) {
+    char *end;
+    double share = g_ascii_strtod(text, &end);
+    return g_str_equal(end, "%") ? share / 100 : *end ? 0 : share;
+}
+
 static bool read_value(Given *given, const char *spelt, GError **error) {
     const Flag *flag = given->flag;
     if (flag->takes == TAKES_NOTHING)
@@ -60,6 +67,8 @@ static bool read_value(Given *given, const char *spelt, GError **error) {
     if (!given->text || !*given->text)
         return fail_input(error, "%s needs a value: %s %s", spelt, spelt, flag->value);
     if (flag->takes == TAKES_NUMBER) return read_number(given, spelt, error);
+    if (flag->takes == TAKES_SHARE && !(share_of(given->text) > 0 && share_of(given->text) < 1))
+        return fail_input(error, "%s needs a share between 0 and 1, such as 0.005 or 0.5%%", spelt);
     if (flag->takes == TAKES_WORD) {
         int index = word_among(given->text, flag->words, flag->name, error);
         given->number = (uint64_t)index;
@@ -173,4 +182,9 @@ bool arguments_exclude(const Arguments *arguments, const Flag *one, const Flag *
                        GError **error) {
     if (!arguments_have(arguments, one) || !arguments_have(arguments, other)) return true;
     return fail_input(error, "give --%s or --%s, not both", one->name, other->name);
+}
+
+double arguments_share(const Arguments *arguments, const Flag *flag) {
+    const char *text = arguments_text(arguments, flag);
+    return text ? share_of(text) : 0;
 }

@@ -10,6 +10,7 @@ typedef enum {
     TAKES_TEXT,   /* UTF-8 */
     TAKES_PATH,   /* any bytes */
     TAKES_NUMBER, /* a whole one: 20000, 20_000, 20,000 or 2e4 */
+    TAKES_SHARE,  /* above 0 and below 1: 0.005 or 0.5% */
     TAKES_WORD,   /* one of `words`, read as its index */
 } Takes;
 
@@ -41,6 +42,8 @@ bool arguments_have(const Arguments *arguments, const Flag *flag);
 /* Of a flag that is given more than once, these two take the last. */
 const char *arguments_text(const Arguments *arguments, const Flag *flag);
 uint64_t arguments_number(const Arguments *arguments, const Flag *flag);
+/* 0 if it is not given. */
+double arguments_share(const Arguments *arguments, const Flag *flag);
 /* Adds a copy of each. */
 void arguments_collect(const Arguments *arguments, const Flag *flag, GPtrArray *texts);
 

@@ -46,6 +46,17 @@ const Flag FLAG_THREADS = {"threads",
 const Flag FLAG_CHOOSER = {"chooser", "NAME", "Who picks the responses: random (default) or first",
                            .takes = TAKES_TEXT};
 
+const Flag FLAG_CAREER = {"career",
+                          "K",
+                          "Each player plays K games in a row (default 1)",
+                          .takes = TAKES_NUMBER,
+                          .least = 1,
+                          .most = LIMIT_CAREER};
+const Flag FLAG_GIVEN = {"given", "COND", "Count only the games that end with COND true",
+                         .takes = TAKES_TEXT};
+const Flag FLAG_PRECISION = {
+    "precision", "W", "Play until no scene's interval is wider; -n is a cap", .takes = TAKES_SHARE};
+
 const Flag FLAG_GAME = {"game", "I", "Which of the seed's games, counting from 0 (default 0)",
                         .takes = TAKES_NUMBER, .most = LIMIT_GAMES - 1};
 const Flag FLAG_REPLAYS = {"replays",
@@ -76,5 +87,10 @@ Options *flags_options(const Arguments *arguments) {
     options->start = g_strdup(arguments_text(arguments, &FLAG_START));
     options->strict = arguments_have(arguments, &FLAG_STRICT);
     options->engine = (Engine)arguments_number(arguments, &FLAG_ENGINE);
+    options->career = (int32_t)MAX(arguments_number(arguments, &FLAG_CAREER), 1);
+    options->given = g_strdup(arguments_text(arguments, &FLAG_GIVEN));
+    options->precision = arguments_share(arguments, &FLAG_PRECISION);
+    if (options->precision > 0 && !arguments_have(arguments, &FLAG_GAMES))
+        options->games = LIMIT_GAMES;
     return options;
 }

@@ -6,13 +6,13 @@
 
 extern const Flag FLAG_SET, FLAG_TRACK, FLAG_TURNS, FLAG_START, FLAG_STRICT;
 extern const Flag FLAG_SEED, FLAG_MAX_CHOICES, FLAG_ENGINE;
-extern const Flag FLAG_GAMES, FLAG_THREADS, FLAG_CHOOSER;
+extern const Flag FLAG_GAMES, FLAG_THREADS, FLAG_CHOOSER, FLAG_CAREER, FLAG_GIVEN, FLAG_PRECISION;
 extern const Flag FLAG_GAME, FLAG_REPLAYS, FLAG_JSON, FLAG_CSV;
 
 /* For a command that compiles a game; that also plays it; that plays it in bulk. */
 #define COMPILE_FLAGS &FLAG_SET, &FLAG_TRACK, &FLAG_TURNS, &FLAG_START, &FLAG_STRICT
 #define PLAY_FLAGS &FLAG_SEED, COMPILE_FLAGS, &FLAG_MAX_CHOICES, &FLAG_ENGINE
-#define BATCH_FLAGS &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_THREADS, PLAY_FLAGS
+#define BATCH_FLAGS &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_CAREER, &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS
 
 /* With the defaults for whichever of BATCH_FLAGS were not given. */
 Options *flags_options(const Arguments *arguments);

@@ -47,7 +47,7 @@ const Command COMMAND_RUN = {
     .examples = "  sagasim run ferry\n"
                 "  sagasim run ferry -n 1e6 --seed 7 -o big.h5\n"
                 "  sagasim run ferry --set fare=3 --track '.silver / 12' -o dear.h5\n",
-    .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_NO_SOURCES, &FLAG_REPLAYS,
-                                   &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_PRECISION, &FLAG_NO_SOURCES,
+                                   &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = run,
 };

@@ -162,6 +162,7 @@ const Builtin CORE_BUILTINS[] = {
     {"Exists", "entity", 1, 1, lower_operation, OP_EXISTS, BUILTIN_YES_OR_NO},
     {"Field", "entity, 'name", 2, 2, lower_field_call, 0, 0},
     {"End", "\"name\"", 1, 1, lower_end, 0, BUILTIN_CHANGES},
+    {"Ending", "\"name\"", 1, 1, lower_ending, 0, BUILTIN_YES_OR_NO},
     {"Seen", "script", 1, 1, lower_seen, OP_SEEN, BUILTIN_YES_OR_NO},
     {0},
 };

@@ -151,6 +151,7 @@ typedef struct {
     bool uncounted;           /* players' games do not run this code */
     bool unspoken;            /* this text is only checked, so its words are not kept */
     Slot last_sex;            /* what <his/her> looks at here */
+    bool game_is_over;        /* when this code runs */
     bool tested;              /* a test has come earlier in the script */
     Place place;              /* the latest outside a built-in function */
     Place call;               /* of the outermost formula being expanded */
@@ -349,6 +350,12 @@ void walk_begin(Compiler *c, Walk *walk, const Expr *list, bool fused);
 void walk_end(Compiler *c, Walk *walk);
 /* The member whose field is highest. */
 Slot lower_best_at(Compiler *c, const Expr *list, Name field);
+
+/* lower_career.c */
+void lower_carried(Compiler *c);
+/* Once every ending is known. */
+void lower_given_condition(Compiler *c);
+Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin);
 
 /* lower_tags.c */
 TagState *tag_state(Compiler *c, ScriptInfo *script, const char *key);

@@ -190,6 +190,7 @@ static void survey_manifest(Survey *survey) {
         survey_snippet(survey, &scene->when);
         survey_snippet(survey, &scene->weight);
     }
+    survey_snippet(survey, &manifest->given);
     survey_snippet(survey, &manifest->testers);
     survey_snippet(survey, &manifest->margin);
     survey_snippet(survey, &manifest->advisers);
