@@ -23,7 +23,7 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/test_*.c)
 EMBEDDED := $(sort $(shell find scenes/worlds scenes/starter -type f))
 
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/page_assets.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
@@ -56,7 +56,12 @@ $(BUILD)/embedded.c: scenes/embed.sh $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@mkdir -p $(@D)
 	@sh scenes/embed.sh $(EMBEDDED) > $@
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c
+$(BUILD)/page_assets.c: analysis/page.css analysis/page.js
+	@mkdir -p $(@D)
+	@text() { echo "const char $$1[] = {"; od -An -v -to1 $$2 | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; }; \
+	    { text PAGE_CSS analysis/page.css; text PAGE_JS analysis/page.js; } > $@
+
+$(BUILD)/embedded.o $(BUILD)/page_assets.o: %.o: %.c
 	$(CC) $(LANGUAGE) -I. $(CFLAGS) -c $< -o $@
 
 clean:
