@@ -1,5 +1,6 @@
 /* The digest of a batch's values. Whatever a writer can change without changing a game is left
  * out: prose, labels, places, and the order of scripts. */
+#include "analysis/odds.h"
 #include "analysis/results.h"
 
 #include <string.h>
@@ -119,6 +120,22 @@ static void add_totals(GPtrArray *records, const Results *results) {
     }
 }
 
+/* Each of these is left out where there is none, as in files from before it was counted. */
+static void add_players(GPtrArray *records, const Results *results) {
+    const Tally *tally = results->tally;
+    if (tally->passed_over) put_number(add_record(records, 'x', ""), tally->passed_over);
+    for (guint i = 0; i < tally->discovery->len; i++) {
+        DiscoveryStep step = g_array_index(tally->discovery, DiscoveryStep, i);
+        put_numbers(add_record(records, 'd', ""),
+                    (uint64_t[]){i, step.samples, step.seen, step.seen_squares, step.with_new}, 5);
+    }
+    for (guint i = 0; i < tally->personas->len; i++) {
+        Results own = results_of_persona(results, (int32_t)i);
+        g_autofree char *digest = results_digest(&own);
+        put_text(add_record(records, 'w', own.persona), digest);
+    }
+}
+
 static gint by_bytes(gconstpointer left, gconstpointer right) {
     const GString *a = *(GString *const *)left, *b = *(GString *const *)right;
     int order = memcmp(a->str, b->str, MIN(a->len, b->len));
@@ -129,6 +146,7 @@ char *results_digest(const Results *results) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
     for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) add_items(records, results, kind);
     add_totals(records, results);
+    add_players(records, results);
     g_ptr_array_sort(records, by_bytes);
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < records->len; i++) {

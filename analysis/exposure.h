@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/figures.h"
-#include "analysis/statistics.h"
 
 /* Passages and responses together, by file and line:
  *   file, line, scene, kind ("text", "saga", "response", "input"), text, games_seen,
@@ -23,14 +22,13 @@ Table *figures_repeats(const Results *results);
 /* A row for a player's first game, second game and so on; none in an old file:
  *   game (from 1), share_seen*, scenes_seen, p_new*, scenes_new, samples */
 Table *figures_discovery(const Results *results);
+/* The scenes of which it gives a share: those that are not hidden. */
+int32_t discoverable_scenes(const Catalog *catalog);
 
 /* A row for each persona; none without a population:
  *   name, share (of players), games, choices_per_game, words_per_game, scenes_per_game,
  *   scenes_never_seen, commonest_outcome, commonest_outcome_share* */
 Table *figures_personas(const Results *results);
-
-/* The results of one persona's games, for any table. It borrows everything: do not free it. */
-Results results_of_persona(const Results *results, int32_t persona);
 
 typedef struct {
     double words;        /* in every passage and label */

@@ -1,9 +1,5 @@
 #include "analysis/figures.h"
 
-#include "analysis/statistics.h"
-
-#include <float.h>
-
 static const Column SCENES[] = {
     {"name", "Scene", COLUMN_TEXT},
     {"kind", NULL, COLUMN_TEXT},
@@ -20,6 +16,13 @@ static const Column SCENES[] = {
     {"earliest_year", NULL, COLUMN_INDEX},
     {"first_game", NULL, COLUMN_INDEX},
     {"triggers_dropped", NULL, COLUMN_COUNT},
+    {"games_repeated", NULL, COLUMN_COUNT},
+    {"p_repeat", NULL, COLUMN_SHARE},
+    {"p_repeat_low", NULL, COLUMN_SHARE},
+    {"p_repeat_high", NULL, COLUMN_SHARE},
+    {"runs_when_seen", NULL, COLUMN_REAL},
+    {"mean_gap", NULL, COLUMN_REAL},
+    {"shortest_gap", NULL, COLUMN_COUNT},
     {"in_deck", NULL, COLUMN_FLAG},
     {"hidden", NULL, COLUMN_FLAG},
     {"built_in", NULL, COLUMN_FLAG},
@@ -41,6 +44,15 @@ static const Column RESPONSES[] = {
     {"share_high", "High", COLUMN_SHARE},
     {"games_offered", NULL, COLUMN_COUNT},
     {"games_chosen", NULL, COLUMN_COUNT},
+    {"p_seen", NULL, COLUMN_SHARE},
+    {"p_seen_low", NULL, COLUMN_SHARE},
+    {"p_seen_high", NULL, COLUMN_SHARE},
+    {"p_chosen", NULL, COLUMN_SHARE},
+    {"p_chosen_low", NULL, COLUMN_SHARE},
+    {"p_chosen_high", NULL, COLUMN_SHARE},
+    {"offered_per_game", NULL, COLUMN_REAL},
+    {"chosen_per_game", NULL, COLUMN_REAL},
+    {"words", NULL, COLUMN_REAL},
     {"kind", NULL, COLUMN_TEXT},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
@@ -72,6 +84,9 @@ static const Column PASSAGES[] = {
     {"p_seen", "Seen", COLUMN_SHARE},
     {"p_seen_low", "Low", COLUMN_SHARE},
     {"p_seen_high", "High", COLUMN_SHARE},
+    {"per_game", "Per game", COLUMN_REAL},
+    {"words", NULL, COLUMN_REAL},
+    {"kind", NULL, COLUMN_TEXT},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
     {0},
@@ -116,12 +131,6 @@ static const Column ECONOMY[] = {
 
 static void add_count(Table *table, uint64_t count) { table_add_number(table, (double)count); }
 
-static void add_estimate(Table *table, Estimate estimate) {
-    table_add_number(table, estimate.value);
-    table_add_number(table, estimate.low);
-    table_add_number(table, estimate.high);
-}
-
 static void add_game(Table *table, int64_t game) {
     table_add_number(table, game == NO_GAME ? (double)NAN : (double)game);
 }
@@ -138,8 +147,17 @@ static void add_names(Table *table, const Catalog *catalog, const Item *item) {
     table_add_text(table, item->text);
 }
 
-double never_in_replays(double p_never, int replays) {
-    return p_never > 0 ? fmax(pow(p_never, replays), DBL_MIN) : p_never;
+void figures_add_repetition(Table *table, const Results *results, int32_t scene) {
+    const Item *item = catalog_item(results->catalog, ITEM_SCENE, scene);
+    Count runs = tally_count(results->tally, item->counter + SCENE_RUNS);
+    Timing timing = tally_timing(results->tally, scene);
+    double returns = timing.games_repeated ? (double)(runs.times - runs.games) : (double)NAN;
+    add_count(table, timing.games_repeated);
+    table_add_estimate(table, odds_of_repeat(results, scene));
+    table_add_number(table, (double)runs.times / (double)runs.games);
+    table_add_number(table, (double)timing.gap_turns / returns);
+    table_add_number(table,
+                     timing.games_repeated ? results->tally->shortest_gap[scene] : (double)NAN);
 }
 
 static void add_scene(Table *table, const Results *results, int32_t scene, int replays,
@@ -149,20 +167,19 @@ static void add_scene(Table *table, const Results *results, int32_t scene, int r
     Count runs = tally_count(tally, item->counter + SCENE_RUNS);
     double games = (double)tally_games(tally), seen = (double)runs.games;
     double p_never = (games - seen) / games;
-    Estimate odds = estimate_share(seen, games);
+    Estimate odds = odds_of_counter(results, item->counter + SCENE_RUNS);
     table_add_text(table, item->id);
     table_add_text(table, item->kind);
     add_count(table, runs.times);
     add_count(table, runs.games);
-    add_estimate(table, odds);
+    table_add_estimate(table, odds);
     table_add_number(table, p_never);
-    add_estimate(table, (Estimate){never_in_replays(p_never, replays),
-                                   never_in_replays(1 - odds.high, replays),
-                                   never_in_replays(1 - odds.low, replays)});
+    table_add_estimate(table, odds_of_missing(results, item, odds, replays));
     table_add_number(table, (double)tally_timing(tally, scene).first_years / seen);
     table_add_number(table, runs.games ? tally->earliest_year[scene] : (double)NAN);
     add_game(table, tally->first_game[item->counter + SCENE_RUNS]);
     add_count(table, tally_count(tally, item->counter + SCENE_DROPPED).times);
+    figures_add_repetition(table, results, scene);
     table_add_number(table, (item->flags & ITEM_IN_DECK) != 0);
     table_add_number(table, (item->flags & ITEM_HIDDEN) != 0);
     table_add_number(table, (item->flags & ITEM_BUILT_IN) != 0);
@@ -189,6 +206,19 @@ bool scene_is_visible(const Table *scenes, int row) {
            table_number(scenes, row, "has_responses") != 0;
 }
 
+static void add_times_per_game(Table *table, const Tally *tally, int32_t counter) {
+    table_add_number(table, (double)tally_count(tally, counter).times / (double)tally_games(tally));
+}
+
+static void add_response_exposure(Table *table, const Results *results, const Item *item) {
+    table_add_estimate(table, odds_of_counter(results, item->counter + RESPONSE_OFFERED));
+    table_add_estimate(table, odds_of_counter(results, item->counter + RESPONSE_CHOSEN));
+    add_times_per_game(table, results->tally, item->counter + RESPONSE_OFFERED);
+    add_times_per_game(table, results->tally, item->counter + RESPONSE_CHOSEN);
+    table_add_number(table, item->words);
+    table_add_text(table, item->kind);
+}
+
 /* Responses and tests have one shape: so many trials, and so many of them hits. */
 static Table *ratios(const Results *results, const Column *columns, ItemKind kind, int32_t trials,
                      int32_t hits) {
@@ -197,15 +227,14 @@ static Table *ratios(const Results *results, const Column *columns, ItemKind kin
         const Item *item = catalog_item(results->catalog, kind, i);
         Count tried = tally_count(results->tally, item->counter + trials);
         Count hit = tally_count(results->tally, item->counter + hits);
-        Ratio ratio =
-            ratio_of_counters(results->tally, item->counter + hits, item->counter + trials);
         add_names(table, results->catalog, item);
         add_count(table, tried.times);
         add_count(table, hit.times);
-        add_estimate(table, estimate_ratio(&ratio));
+        table_add_estimate(table,
+                           odds_of_trials(results, item->counter + hits, item->counter + trials));
         add_count(table, tried.games);
         add_count(table, hit.games);
-        if (kind == ITEM_RESPONSE) table_add_text(table, item->kind);
+        if (kind == ITEM_RESPONSE) add_response_exposure(table, results, item);
         add_place(table, item->file, item->line);
     }
     return table;
@@ -221,14 +250,16 @@ Table *figures_tests(const Results *results) {
 
 Table *figures_passages(const Results *results) {
     Table *table = table_new(PASSAGES);
-    double games = (double)tally_games(results->tally);
     for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_PASSAGE); i++) {
         const Item *item = catalog_item(results->catalog, ITEM_PASSAGE, i);
         Count reads = tally_count(results->tally, item->counter);
         add_names(table, results->catalog, item);
         add_count(table, reads.times);
         add_count(table, reads.games);
-        add_estimate(table, estimate_share((double)reads.games, games));
+        table_add_estimate(table, odds_of_counter(results, item->counter));
+        add_times_per_game(table, results->tally, item->counter);
+        table_add_number(table, item->words);
+        table_add_text(table, item->kind);
         add_place(table, item->file, item->line);
     }
     return table;
@@ -252,13 +283,12 @@ Table *figures_assumptions(const Results *results) {
 
 Table *figures_outcomes(const Results *results) {
     Table *table = table_new(OUTCOMES);
-    double games = (double)tally_games(results->tally);
     for (guint i = 0; i < results->tally->outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(results->tally->outcomes, Outcome, i);
         table_add_text(table, OUTCOME_KIND_NAMES[outcome->kind]);
         table_add_text(table, outcome->name);
         add_count(table, outcome_games(outcome));
-        add_estimate(table, estimate_share((double)outcome_games(outcome), games));
+        table_add_estimate(table, odds_of_games(results, outcome->games));
         add_game(table, outcome->first_game);
         table_add_text(table, outcome->scene);
         add_place(table, outcome->file, outcome->line);
@@ -289,7 +319,7 @@ static void add_cell(Table *table, const Results *results, int32_t point, int32_
     table_add_number(table, own_end ? (double)NAN : at);
     table_add_text(table, own_end ? "end" : when);
     add_count(table, moments.count);
-    add_estimate(table, estimate_mean(&moments));
+    table_add_estimate(table, mean_of_cell(results, cell));
     table_add_number(table, sqrt(moments_variance(&moments)));
     table_add_number(table, histogram->used ? histogram->least : (double)NAN);
     histogram_quantiles(histogram, SHARES, quantiles, G_N_ELEMENTS(SHARES));

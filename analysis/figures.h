@@ -2,8 +2,7 @@
  * programs all comes from here. Rows are in the catalog's order. */
 #pragma once
 
-#include "analysis/results.h"
-#include "analysis/table.h"
+#include "analysis/odds.h"
 
 /* docs/results.md lists the keys. Scenes have those of figures_repeats too; responses have p_seen
  * (offered), p_chosen, offered_per_game, chosen_per_game and words; passages per_game and words. */
@@ -23,5 +22,5 @@ enum { ECONOMY_FIGURES = 3 };
 /* For table_keep_if on the scenes: those that players meet. */
 bool scene_is_visible(const Table *scenes, int row);
 
-/* The odds of missing a scene in every one of so many games; 0 only if `p_never` is. */
-double never_in_replays(double p_never, int replays);
+/* A scene's cells from `games_repeated` to `shortest_gap`. */
+void figures_add_repetition(Table *table, const Results *results, int32_t scene);

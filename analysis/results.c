@@ -1,7 +1,9 @@
 /* A results file as a whole: its stamp, options, sources and rows. */
 #include "analysis/results.h"
 
+#include "analysis/odds.h"
 #include "analysis/store.h"
+#include "model/limits.h"
 #include "model/version.h"
 
 #include <stdlib.h>
@@ -15,8 +17,13 @@ static const Field SOURCE_FIELDS[] = {{"kind", HDF_INT32, offsetof(Source, kind)
                                       {0}};
 G_STATIC_ASSERT(sizeof(SourceKind) == sizeof(int32_t));
 
+static const Field PERSONA_FIELDS[] = {{"name", HDF_TEXT, offsetof(Persona, name)},
+                                       {"share", HDF_REAL, offsetof(Persona, share)},
+                                       {0}};
+
 struct ResultsWriter {
     Hdf *hdf;
+    bool has_personas;
 };
 
 void results_free(Results *results) {
@@ -41,13 +48,15 @@ ResultsWriter *results_begin(const char *path, const Catalog *catalog, GError **
     hdf_write(hdf, "outcome", HDF_INT32, AXES("game"), NULL);
     hdf_write(hdf, "turns", HDF_INT32, AXES("game"), NULL);
     hdf_write(hdf, "choices", HDF_INT32, AXES("game"), NULL);
+    bool has_personas = catalog->personas->len > 0;
+    if (has_personas) hdf_write(hdf, "persona", HDF_INT32, AXES("game"), NULL);
     if (none->tracked_count) hdf_write(hdf, "final", HDF_REAL, AXES("game", "value"), NULL);
     if (none->seen_bytes) hdf_write(hdf, "seen", HDF_UINT8, AXES("game", "seen_byte"), NULL);
     if (!hdf_ok(hdf, NULL)) {
         hdf_close(hdf, error);
         return NULL;
     }
-    return g_memdup2(&(ResultsWriter){hdf}, sizeof(ResultsWriter));
+    return g_memdup2(&(ResultsWriter){hdf, has_personas}, sizeof(ResultsWriter));
 }
 
 bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
@@ -57,6 +66,7 @@ bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
     hdf_append(hdf, "outcome", HDF_INT32, count, rows->outcome);
     hdf_append(hdf, "turns", HDF_INT32, count, rows->turns);
     hdf_append(hdf, "choices", HDF_INT32, count, rows->choices);
+    if (writer->has_personas) hdf_append(hdf, "persona", HDF_INT32, count, rows->persona);
     if (rows->tracked_count) hdf_append(hdf, "final", HDF_REAL, count, rows->finals);
     if (rows->seen_bytes) hdf_append(hdf, "seen", HDF_UINT8, count, rows->seen);
     return hdf_ok(hdf, error);
@@ -114,6 +124,35 @@ static Sources *read_sources(Hdf *hdf) {
     return sources;
 }
 
+static void write_personas(Hdf *hdf, const Results *results) {
+    const GArray *personas = results->catalog->personas;
+    hdf_enter(hdf, "/", "personas");
+    hdf_axis(hdf, "persona", personas->len, 1);
+    store_write_fields(hdf, PERSONA_FIELDS, "persona", personas->data, sizeof(Persona));
+    for (guint i = 0; i < personas->len; i++) {
+        Results own = results_of_persona(results, (int32_t)i);
+        g_autofree char *root = g_strdup_printf("/personas/%u", i);
+        hdf_enter(hdf, root, "");
+        store_write_tally(hdf, root, own.tally);
+        store_write_figures(hdf, root, &own);
+    }
+}
+
+static void read_personas(Hdf *hdf, Results *results) {
+    hdf_enter(hdf, "/", "");
+    if (!hdf_has(hdf, "personas")) return;
+    hdf_enter(hdf, "/", "personas");
+    size_t count = hdf_length(hdf, "persona");
+    hdf_require(hdf, count <= LIMIT_PERSONAS, "persona");
+    g_autofree Persona *read = store_read_fields(hdf, PERSONA_FIELDS, "persona", sizeof *read);
+    for (size_t i = 0; i < count && hdf_ok(hdf, NULL); i++) {
+        g_autofree char *root = g_strdup_printf("/personas/%zu", i);
+        Persona persona = {arena_strdup(results->catalog->arena, read[i].name), read[i].share};
+        g_array_append_val(results->catalog->personas, persona);
+        g_ptr_array_add(results->tally->personas, store_read_tally(hdf, root, results->catalog));
+    }
+}
+
 bool results_finish(ResultsWriter *writer, const Results *results, GError **error) {
     Hdf *hdf = writer->hdf;
     g_free(writer);
@@ -121,6 +160,7 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     store_write_catalog(hdf, results->catalog);
     store_write_tally(hdf, "/", results->tally);
     store_write_figures(hdf, "/", results);
+    if (results->tally->personas->len) write_personas(hdf, results);
     if (results->sources) write_sources(hdf, results->sources);
     return hdf_commit(hdf, error);
 }
@@ -139,6 +179,7 @@ Results *results_read(const char *path, GError **error) {
     if (hdf_has(hdf, "sources")) results->sources = read_sources(hdf);
     results->catalog = store_read_catalog(hdf);
     if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
+    if (results->tally) read_personas(hdf, results);
     return hdf_close(hdf, error) ? g_steal_pointer(&results) : NULL;
 }
 
@@ -152,6 +193,8 @@ static Rows *read_rows(Hdf *hdf, const Rows *shape) {
     rows->count = (int32_t)count;
     rows->game = hdf_read(hdf, "game", HDF_INT64, AXES("game"));
     rows->outcome = hdf_read(hdf, "outcome", HDF_INT32, AXES("game"));
+    rows->persona = hdf_has(hdf, "persona") ? hdf_read(hdf, "persona", HDF_INT32, AXES("game"))
+                                            : g_new0(int32_t, count + 1);
     rows->turns = hdf_read(hdf, "turns", HDF_INT32, AXES("game"));
     rows->choices = hdf_read(hdf, "choices", HDF_INT32, AXES("game"));
     rows->finals = shape->tracked_count ? hdf_read(hdf, "final", HDF_REAL, AXES("game", "value"))
@@ -169,6 +212,8 @@ Rows *results_read_rows(const char *path, const Results *results, GError **error
     g_autoptr(Rows) rows = read_rows(hdf, shape);
     for (int32_t i = 0; i < rows->count && hdf_ok(hdf, NULL); i++) {
         hdf_require(hdf, (guint)rows->outcome[i] < results->tally->outcomes->len, "outcome");
+        hdf_require(hdf, (guint)rows->persona[i] < MAX(results->tally->personas->len, 1),
+                    "persona");
         hdf_require(hdf, rows->game[i] > (i ? rows->game[i - 1] : -1), "game");
     }
     return hdf_close(hdf, error) ? g_steal_pointer(&rows) : NULL;

@@ -13,6 +13,7 @@ typedef struct {
     Sources *sources;     /* NULL when they are left out */
     char *content_digest; /* from sources_digest */
     char *random_scheme;  /* that played a stored batch; NULL means RANDOM_SCHEME */
+    const char *persona;  /* NULL, or the one whose games alone the tally holds */
 } Results;
 
 /* Frees the parts too. For results from results_read; a writer may borrow its parts instead. */

@@ -162,10 +162,32 @@ Estimate estimate_ratio(const Ratio *ratio) {
     if (trials <= games || games == 0 || hits > trials) return estimate_share(hits, trials);
     double share = hits / trials, effective = effective_trials(ratio, share, trials);
     Estimate bounds = estimate_share(share * effective, effective);
+    return allow_for_unmet((Estimate){share, bounds.low, bounds.high}, games);
+}
+
+Estimate allow_for_unmet(Estimate share, double games) {
     /* This share of games could be of a kind that was never met, and go wholly either way. */
     double unmet = estimate_share(0, games).high;
-    return (Estimate){share, fmin(bounds.low, share * (1 - unmet)),
-                      fmax(bounds.high, 1 - (1 - share) * (1 - unmet))};
+    return (Estimate){share.value, fmin(share.low, share.value * (1 - unmet)),
+                      fmax(share.high, 1 - (1 - share.value) * (1 - unmet))};
+}
+
+Estimate estimate_group_mean(const GroupSums *sums) {
+    double sum = 0, count = 0, squares = 0;
+    int groups = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        sum += sums->sum[group];
+        count += sums->count[group];
+        groups += sums->count[group] > 0;
+    }
+    double mean = sum / count;
+    if (groups < 2) return (Estimate){mean, NAN, NAN};
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        double off = sums->sum[group] - mean * sums->count[group];
+        squares += off * off;
+    }
+    double reach = student_95(groups) * sqrt(squares * groups / (groups - 1)) / count;
+    return (Estimate){mean, mean - reach, mean + reach};
 }
 
 Estimate estimate_mean(const Moments *moments) {

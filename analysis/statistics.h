@@ -28,5 +28,15 @@ typedef struct {
 Ratio ratio_of_counters(const Tally *tally, int32_t hits, int32_t trials);
 Estimate estimate_ratio(const Ratio *ratio);
 
+/* Widens a share's interval, since some games may be of a kind that so many never met. */
+Estimate allow_for_unmet(Estimate share, double games);
+
 /* Student's interval, for one value from each game. A single value has no bounds: they are NaN. */
 Estimate estimate_mean(const Moments *moments);
+
+typedef struct {
+    double sum[TALLY_GROUPS], count[TALLY_GROUPS];
+} GroupSums;
+
+/* Student's interval, from the spread between groups. A single group has no bounds. */
+Estimate estimate_group_mean(const GroupSums *sums);

@@ -1,7 +1,7 @@
 /* The catalog in a results file, and the estimates that lie beside it along the same axes. */
 #include "analysis/store.h"
 
-#include "analysis/figures.h"
+#include "analysis/exposure.h"
 
 #include <string.h>
 
@@ -196,5 +196,6 @@ void store_write_figures(Hdf *hdf, const char *root, const Results *results) {
     for (ItemKind kind = 0; kind < ITEM_KINDS; kind++)
         write_estimates(hdf, root, PLACES[kind].group, PLACES[kind].axis, tables[kind]);
     write_estimates(hdf, root, "outcomes", "outcome", figures_outcomes(results));
+    write_estimates(hdf, root, "discovery", "step", figures_discovery(results));
     write_economy(hdf, root, results);
 }

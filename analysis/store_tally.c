@@ -42,6 +42,13 @@ static const Field OUTCOME_FIELDS[] = {{"name", HDF_TEXT, offsetof(Outcome, name
                                        {"line", HDF_INT32, offsetof(Outcome, line)},
                                        {0}};
 
+static const Field STEP_FIELDS[] = {
+    {"step_samples", HDF_COUNT, offsetof(DiscoveryStep, samples)},
+    {"step_seen", HDF_COUNT, offsetof(DiscoveryStep, seen)},
+    {"step_seen_squares", HDF_COUNT, offsetof(DiscoveryStep, seen_squares)},
+    {"step_with_new", HDF_COUNT, offsetof(DiscoveryStep, with_new)},
+    {0}};
+
 static size_t length_of(const Tally *tally, Owner owner) {
     int32_t lengths[] = {tally->counter_count, tally->scene_count, tally->cell_count};
     return (size_t)lengths[owner];
@@ -139,6 +146,20 @@ static void read_outcomes(Hdf *hdf, const char *root, Tally *tally) {
     }
 }
 
+static void write_players(Hdf *hdf, const Tally *tally) {
+    hdf_set(hdf, "passed_over", HDF_UINT64, &tally->passed_over);
+    hdf_axis(hdf, "step", tally->discovery->len, 1);
+    store_write_fields(hdf, STEP_FIELDS, "step", tally->discovery->data, sizeof(DiscoveryStep));
+}
+
+static void read_players(Hdf *hdf, Tally *tally) {
+    if (!hdf_has(hdf, "step")) return; /* the first files had none of this */
+    tally->passed_over = (uint64_t)hdf_get_integer(hdf, "passed_over");
+    hdf_require(hdf, tally->passed_over <= LIMIT_GAMES, "passed_over");
+    g_autofree DiscoveryStep *steps = store_read_fields(hdf, STEP_FIELDS, "step", sizeof *steps);
+    g_array_append_vals(tally->discovery, steps, (guint)hdf_length(hdf, "step"));
+}
+
 void store_write_tally(Hdf *hdf, const char *root, const Tally *tally) {
     hdf_enter(hdf, root, "tally");
     hdf_axis(hdf, "group", TALLY_GROUPS, 1);
@@ -157,6 +178,7 @@ void store_write_tally(Hdf *hdf, const char *root, const Tally *tally) {
     hdf_write(hdf, "earliest_year", HDF_INT32, AXES("scene"), tally->earliest_year);
     hdf_write(hdf, "shortest_gap", HDF_INT32, AXES("scene"), tally->shortest_gap);
     write_histograms(hdf, tally);
+    write_players(hdf, tally);
     write_outcomes(hdf, root, tally->outcomes);
 }
 
@@ -204,6 +226,7 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     tally->shortest_gap =
         replace(tally->shortest_gap, hdf_read(hdf, "shortest_gap", HDF_INT32, AXES("scene")));
     read_histograms(hdf, tally);
+    read_players(hdf, tally);
     read_outcomes(hdf, root, tally);
     return hdf_ok(hdf, NULL) ? g_steal_pointer(&tally) : NULL;
 }

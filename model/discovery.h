@@ -3,8 +3,11 @@
 
 #include "model/tally.h"
 
+/* Without careers: the length of the curve, and the most games of a persona that it is taken from.
+ * It is worked out on one thread, and more games would not visibly move it. */
+enum { DISCOVERY_STEPS = 30, DISCOVERY_MOST_GAMES = 100000 };
+
 /* Takes every counted game of a batch, in order, a round at a time. With personas it is called on
  * each one's own tally, and takes only the rows of that `persona`; else `persona` is 0. */
-static inline void discovery_add(Tally *tally G_GNUC_UNUSED, const Catalog *catalog G_GNUC_UNUSED,
-                                 const Rows *rows G_GNUC_UNUSED, int32_t persona G_GNUC_UNUSED,
-                                 int32_t career G_GNUC_UNUSED) {}
+void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32_t persona,
+                   int32_t career);

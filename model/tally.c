@@ -29,6 +29,7 @@ Tally *tally_new(const Catalog *catalog) {
     tally->outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     g_array_set_clear_func(tally->outcomes, outcome_clear);
     tally->personas = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
+    tally->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
     return tally;
 }
 
@@ -47,6 +48,8 @@ void tally_free(Tally *tally) {
     g_free(tally->histograms);
     g_array_unref(tally->outcomes);
     g_ptr_array_unref(tally->personas);
+    g_array_unref(tally->discovery);
+    g_free(tally->recent);
     g_free(tally);
 }
 

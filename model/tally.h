@@ -49,6 +49,15 @@ void outcome_clear(gpointer outcome);
 
 #define NO_GAME INT64_MAX
 
+/* Sums over samples of a player's first so many games, of the scenes that are not hidden. */
+typedef struct {
+    uint64_t samples;
+    uint64_t seen, seen_squares; /* scenes in any of those games */
+    uint64_t with_new;           /* samples whose last game had one that the others had not */
+} DiscoveryStep;
+
+typedef struct RecentGames RecentGames;
+
 typedef struct {
     int32_t counter_count, scene_count, cell_count;
     Group groups[TALLY_GROUPS];
@@ -59,6 +68,8 @@ typedef struct {
     GArray *outcomes;       /* of Outcome: those that happened, in the order they first did */
     uint64_t passed_over;   /* games that were played and not counted, for failing --given */
     GPtrArray *personas;    /* of Tally, along the catalog's: the same, for their games alone */
+    GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. Never merged */
+    RecentGames *recent;    /* NULL, or what discovery_add keeps between rounds */
 } Tally;
 
 Tally *tally_new(const Catalog *catalog);

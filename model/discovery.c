@@ -1,0 +1,108 @@
+/* With careers, each player gives one sample of each step of the curve. Without, any k games are
+ * as good as a player's first k, so each game begins a sample that runs back through those before.
+ */
+#include "model/discovery.h"
+
+#include <string.h>
+
+/* Counting bits is most of the work, and x86-64 compilers do not assume the instruction. */
+#ifdef __x86_64__
+#define COUNTS_BITS __attribute__((target("popcnt")))
+#else
+#define COUNTS_BITS
+#endif
+
+/* Sets of scenes, of `words` words each. */
+struct RecentGames {
+    size_t words;
+    int64_t taken;  /* games so far; with careers, the present player's */
+    int64_t player; /* the present one */
+    uint64_t sets[];
+};
+
+enum { SET_CONTENT, SET_FOUND, SET_GAMES, SETS = SET_GAMES + DISCOVERY_STEPS };
+
+static uint64_t *set_at(RecentGames *recent, int64_t index) {
+    return recent->sets + (size_t)index * recent->words;
+}
+
+static uint64_t *game_at(RecentGames *recent, int64_t taken) {
+    return set_at(recent, SET_GAMES + taken % DISCOVERY_STEPS);
+}
+
+static RecentGames *recent_new(const Catalog *catalog) {
+    int32_t scenes = catalog_count(catalog, ITEM_SCENE);
+    size_t words = (size_t)scenes / 64 + 1;
+    RecentGames *recent = g_malloc0(sizeof *recent + SETS * words * sizeof(uint64_t));
+    recent->words = words;
+    uint8_t *content = (uint8_t *)set_at(recent, SET_CONTENT); /* laid out as a row is */
+    for (int32_t scene = 0; scene < scenes; scene++)
+        if (!(catalog_item(catalog, ITEM_SCENE, scene)->flags & ITEM_HIDDEN))
+            content[scene / 8] |= (uint8_t)(1 << scene % 8);
+    return recent;
+}
+
+static void take_game(RecentGames *recent, const Rows *rows, int32_t row) {
+    uint64_t *game = game_at(recent, recent->taken++);
+    const uint64_t *content = set_at(recent, SET_CONTENT);
+    memcpy(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes, (size_t)rows->seen_bytes);
+    for (size_t i = 0; i < recent->words; i++) game[i] &= content[i];
+}
+
+static void forget(RecentGames *recent) {
+    memset(set_at(recent, SET_FOUND), 0, recent->words * sizeof(uint64_t));
+}
+
+COUNTS_BITS static inline void add_step(DiscoveryStep *step, RecentGames *recent,
+                                        const uint64_t *game) {
+    uint64_t *found = set_at(recent, SET_FOUND), seen = 0, fresh = 0;
+    for (size_t i = 0, words = recent->words; i < words; i++) {
+        fresh |= game[i] & ~found[i];
+        found[i] |= game[i];
+        seen += (uint64_t)__builtin_popcountll(found[i]);
+    }
+    step->samples++;
+    step->seen += seen;
+    step->seen_squares += seen * seen;
+    step->with_new += fresh != 0;
+}
+
+static DiscoveryStep *first_steps(Tally *tally, int64_t count) {
+    if (tally->discovery->len < count) g_array_set_size(tally->discovery, (guint)count);
+    return &g_array_index(tally->discovery, DiscoveryStep, 0);
+}
+
+COUNTS_BITS static void add_to_window(Tally *tally, const Rows *rows, int32_t row) {
+    RecentGames *recent = tally->recent;
+    take_game(recent, rows, row);
+    forget(recent);
+    int64_t count = MIN(recent->taken, DISCOVERY_STEPS);
+    DiscoveryStep *steps = first_steps(tally, count);
+    for (int64_t back = 0; back < count; back++)
+        add_step(&steps[back], recent, game_at(recent, recent->taken - 1 - back));
+}
+
+static void add_to_career(Tally *tally, const Rows *rows, int32_t row, int64_t player) {
+    RecentGames *recent = tally->recent;
+    if (player != recent->player) {
+        recent->player = player;
+        recent->taken = 0;
+        forget(recent);
+    }
+    int64_t position = recent->taken;
+    take_game(recent, rows, row);
+    add_step(first_steps(tally, position + 1) + position, recent, game_at(recent, position));
+}
+
+void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32_t persona,
+                   int32_t career) {
+    if (!tally->recent) tally->recent = recent_new(catalog);
+    for (int32_t row = 0; row < rows->count; row++) {
+        if (career == 1 && tally->recent->taken == DISCOVERY_MOST_GAMES) return;
+        if (rows->persona[row] != persona) continue;
+        if (career == 1)
+            add_to_window(tally, rows, row);
+        else
+            add_to_career(tally, rows, row, rows->game[row] / career);
+    }
+}
