@@ -101,16 +101,18 @@ format:
 demo: $(BUILD)/sagasim
 	@mkdir -p $(BUILD)/demo
 	$< run scenes/games/ashvale -o $(BUILD)/demo/ashvale.h5
-	$< plot $(BUILD)/demo/ashvale.h5 -o $(BUILD)/demo
+	$< report $(BUILD)/demo/ashvale.h5 -o $(BUILD)/demo/ashvale.html
 
 bench: $(BUILD)/sagasim
 	python3 experiments/bench/bench.py $< $(ONLY)
 
 # Debian's packages. COMMAND:PACKAGE is wanted only where nothing else supplies the command.
+# Chromium is large, and only the tests use it: it comes with `make deps test`.
 
 deps:
 	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
-	    libyaml-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox fonts-dejavu-core
+	    libyaml-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox fonts-dejavu-core \
+	    $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium)
 
 lint-deps: | $(filter deps,$(MAKECMDGOALS))
 	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev

@@ -10,13 +10,14 @@
 
 Picture *picture_new(const char *name, int width, int height) {
     Picture *picture = g_new(Picture, 1);
-    *picture = (Picture){g_strdup(name), width, height, g_string_new(NULL)};
+    *picture = (Picture){g_strdup(name), width, height, g_string_new(NULL), NULL};
     return picture;
 }
 
 void picture_free(Picture *picture) {
     if (!picture) return;
     g_free(picture->name);
+    g_free(picture->title);
     g_string_free(picture->script, TRUE);
     g_free(picture);
 }

@@ -7,6 +7,7 @@ typedef struct {
     char *name;        /* fit to be a file's, without an ending */
     int width, height; /* in pixels */
     GString *script;   /* all but the terminal and output. Data is numeric, in data blocks. */
+    char *title;       /* owned; NULL, or what it shows, for those who cannot see it */
 } Picture;
 
 Picture *picture_new(const char *name, int width, int height);

@@ -2,7 +2,7 @@
 // Text reaches the document only as text nodes, never as markup.
 "use strict";
 
-const ROWS_IN_PAGE = 20;
+const ROWS_IN_PAGE = 15;
 const alphabet = new Intl.Collator("en", { numeric: true });
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 

@@ -1,6 +1,6 @@
 #include "analysis/plots.h"
 
-#include "analysis/figures.h"
+#include "analysis/exposure.h"
 #include "analysis/gnuplot.h"
 #include "analysis/show.h"
 #include "analysis/wording.h"
@@ -22,12 +22,14 @@ enum { LABEL_WIDTH = 36, TITLE_WIDTH = 64 };
 static Picture *begin(GPtrArray *pictures, const Results *results, const char *name,
                       const char *title, int height) {
     Picture *picture = picture_new(name, WIDTH, height);
+    picture->title = g_strdup(title);
     g_ptr_array_add(pictures, picture);
     double games = (double)tally_games(results->tally);
     g_autofree char *game = text_fitted(results->catalog->name, LABEL_WIDTH);
-    g_autofree char *batch =
-        g_strdup_printf("%s%s%s game%s, chooser %s", game, *game ? ": " : "", say_count(games).text,
-                        plural(games), results->options->chooser);
+    const char *given = results->options->given;
+    g_autofree char *batch = g_strdup_printf(
+        "%s%s%s game%s, chooser %s%s%s", game, *game ? ": " : "", say_count(games).text,
+        plural(games), results->options->chooser, given ? ", given " : "", given ? given : "");
     picture_add(picture, "set label ");
     picture_text(picture, title, TITLE_WIDTH);
     picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\nset label ");
@@ -160,6 +162,38 @@ static void design_never_seen(GPtrArray *pictures, const Results *results, const
     }
 }
 
+static void design_discovery(GPtrArray *pictures, const Results *results) {
+    static const char *const KEYS[] = {"share_seen", "share_seen_low", "share_seen_high",
+                                       "p_new",      "p_new_low",      "p_new_high"};
+    g_autoptr(Table) discovery = figures_discovery(results);
+    int games = table_rows(discovery);
+    if (!games) return;
+    Picture *picture =
+        begin(pictures, results, "discovery", "What does another game bring?", HEIGHT);
+    picture_add(picture, "$games << END\n");
+    for (int row = 0; row < games; row++) {
+        picture_add(picture, "%.0f", table_number(discovery, row, "game"));
+        for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
+            double share = table_number(discovery, row, KEYS[i]);
+            /* One player's games give no interval. */
+            if (isnan(share)) share = table_number(discovery, row, KEYS[i - i % 3]);
+            picture_add(picture, " %.6f", 100 * share);
+        }
+        picture_add(picture, "\n");
+    }
+    picture_add(picture,
+                "END\nset xrange [1:%.0f]\nset yrange [0:100]\nset format y '%%g%%%%'\n%s"
+                "set xlabel 'Games played, with 95%% intervals' tc rgb " INK "\n"
+                "plot $games using 1:6:7 with filledcurves lc rgb '#f6ddc0' notitle, "
+                "$games using 1:3:4 with filledcurves lc rgb " PALE_BLUE " notitle, "
+                "$games using 1:2 with linespoints pt 7 ps 0.5 lw 2.5 lc rgb " BLUE
+                " title 'Scenes seen so far', "
+                "$games using 1:5 with linespoints pt 7 ps 0.5 lw 2.5 lc rgb '#d55e00'"
+                " title 'Odds of a new scene'\n",
+                fmax(table_number(discovery, games - 1, "game"), 2),
+                games <= 12 ? "set xtics 1\n" : "");
+}
+
 /* Numbered, since two expressions may have the same letters. */
 static char *fan_name(int tracked, const char *expression) {
     GString *name = g_string_new(NULL);
@@ -225,6 +259,7 @@ GPtrArray *plots_design(const Results *results, int replays) {
     if (table_rows(scenes)) {
         design_never_seen(pictures, results, scenes, replays);
         design_exposure(pictures, results, scenes);
+        design_discovery(pictures, results);
     }
     g_autoptr(Table) economy = figures_economy(results);
     for (int tracked = 0; tracked < (int)results->catalog->tracked->len; tracked++)

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static const char *const COMMANDS[] = {"init", "check", "run", "show", "plot", "replay", "play"};
+static const char *const COMMANDS[] = {"init", "check",  "run",    "show",
+                                       "plot", "report", "replay", "play"};
 
 static void help_names_every_command(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();

@@ -19,6 +19,6 @@ typedef struct {
 } Command;
 
 extern const Command COMMAND_INIT, COMMAND_CHECK, COMMAND_RUN, COMMAND_SHOW, COMMAND_PLOT,
-    COMMAND_REPLAY, COMMAND_PLAY;
+    COMMAND_REPORT, COMMAND_REPLAY, COMMAND_PLAY;
 
 #define ABOUT_GAME "GAME is a folder of scripts, its game.yaml, or one script.\n"

@@ -38,9 +38,9 @@ const Command COMMAND_PLOT = {
     .name = "plot",
     .operands = {"FILE"},
     .summary = "Draw pictures from saved results",
-    .about = "Draws scene exposure, the odds of never seeing scenes, the economy and outcomes\n"
-             "from the results file FILE, as PNG and SVG, and lists the pictures.\n"
-             "This is the only command that needs gnuplot.\n",
+    .about = "Draws scene exposure, discovery, the odds of never seeing scenes, the economy\n"
+             "and outcomes from the results file FILE, as PNG and SVG, and lists the pictures.\n"
+             "It needs gnuplot.\n",
     .examples = "  sagasim plot ferry.h5\n"
                 "  sagasim plot ferry.h5 -o pictures\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_REPLAYS, &FLAG_JSON, NULL},

@@ -1,0 +1,270 @@
+#include "analysis/findings.h"
+
+#include "analysis/figures.h"
+#include "analysis/odds.h"
+#include "analysis/wording.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+/* Odds are judged by the cautious end of their interval, so a short batch claims little. */
+static const double NEARLY_ALL_GAMES = 0.95, NEARLY_ALL_TRIES = 0.9, SOME_GAMES = 0.05;
+enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
+
+static const Column ITEMS[] = {
+    {"name", NULL, COLUMN_TEXT},  {"text", NULL, COLUMN_TEXT},    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX}, {"command", NULL, COLUMN_TEXT}, {0},
+};
+
+typedef struct {
+    const Results *results;
+    const FindingOptions *options;
+    double games;
+    GPtrArray *findings;
+    Table *items; /* of the finding that is being gathered */
+} Search;
+
+static void finding_free(gpointer pointer) {
+    Finding *finding = pointer;
+    g_free(finding->title);
+    g_free(finding->text);
+    table_free(finding->items);
+    g_free(finding);
+}
+
+/* An item with the place of a table's row, if there is a table, and a game to replay unless NaN. */
+static G_GNUC_PRINTF(6, 7) void add_item(Search *search, const char *name, const Table *table,
+                                         int row, double game, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *fitted = text_fitted(name, NAME_WIDTH);
+    g_autofree char *command =
+        isnan(game) ? g_strdup("")
+                    : g_strdup_printf("sagasim replay %s --game %.0f", search->options->file, game);
+    table_add_text(search->items, fitted);
+    table_add_text(search->items, text);
+    table_add_text(search->items, table ? table_text(table, row, "file") : "");
+    table_add_number(search->items, table ? table_number(table, row, "line") : 0);
+    table_add_text(search->items, command);
+}
+
+/* Makes a finding of the items gathered, if any. Its title is their number, then `one` or `many`.
+ */
+static G_GNUC_PRINTF(6, 7) void conclude(Search *search, const char *kind, Tone tone,
+                                         const char *one, const char *many, const char *format,
+                                         ...) {
+    int count = table_rows(search->items);
+    if (!count) return;
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){kind, tone,
+                         g_strdup_printf("%s %s", say_count(count).text, count == 1 ? one : many),
+                         g_strdup_vprintf(format, arguments), search->items};
+    va_end(arguments);
+    g_ptr_array_add(search->findings, finding);
+    search->items = table_new(ITEMS);
+}
+
+static void find_faults(Search *search) {
+    g_autoptr(Table) outcomes = figures_outcomes(search->results);
+    table_sort(outcomes, "-games", NULL);
+    double stopped = 0;
+    for (int row = 0; row < table_rows(outcomes); row++) {
+        const char *kind = table_text(outcomes, row, "kind");
+        if (!g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_FAULT]) &&
+            !g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_LIMIT]))
+            continue;
+        const char *scene = table_text(outcomes, row, "scene");
+        double games = table_number(outcomes, row, "games");
+        stopped += games;
+        add_item(search, table_text(outcomes, row, "name"), outcomes, row,
+                 table_number(outcomes, row, "first_game"), "stopped %s game%s (%s)%s%s.",
+                 say_count(games).text, plural(games), say_share(games / search->games).text,
+                 *scene ? ", in " : "", scene);
+    }
+    conclude(search, "faults", TONE_BAD, "fault stops games", "faults stop games",
+             "%s of games broke off before their end. Each command replays one that did.",
+             say_share(stopped / search->games).text);
+}
+
+/* What it proves that something never happened. */
+static Words say_bound(const Search *search) {
+    return say_odds(odds_of_games(search->results, (uint64_t[TALLY_GROUPS]){0}).high);
+}
+
+static void find_unseen(Search *search, const Table *scenes) {
+    for (int row = 0; row < table_rows(scenes); row++) {
+        if (table_number(scenes, row, "games_seen") > 0) continue;
+        add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "%s",
+                 table_number(scenes, row, "triggers_dropped") > 0
+                     ? "was triggered, but its condition always failed."
+                 : table_number(scenes, row, "in_deck") != 0
+                     ? "was never drawn."
+                     : "is not in the deck, and never ran.");
+    }
+    conclude(search, "never_seen", TONE_WARNING, "scene was never seen", "scenes were never seen",
+             "That does not prove a scene impossible, but after %s game%s its odds in a game are "
+             "very likely below %s.",
+             say_count(search->games).text, plural(search->games), say_bound(search).text);
+}
+
+static void find_unreached_endings(Search *search) {
+    const GArray *outcomes = search->results->tally->outcomes;
+    const GPtrArray *endings = search->results->catalog->endings;
+    g_autoptr(GHashTable) reached = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (outcome->kind == OUTCOME_ENDING && outcome_games(outcome))
+            g_hash_table_add(reached, outcome->name);
+    }
+    for (guint i = 0; i < endings->len; i++)
+        if (!g_hash_table_contains(reached, endings->pdata[i]))
+            add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game.");
+    conclude(search, "endings_never_reached", TONE_WARNING, "ending was never reached",
+             "endings were never reached",
+             "For players like these, the odds of such an ending are very likely below %s.",
+             say_bound(search).text);
+}
+
+static void find_rare(Search *search, Table *scenes) {
+    int replays = search->options->replays;
+    table_sort(scenes, "games_seen", NULL);
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double seen = table_number(scenes, row, "p_seen");
+        if (seen > 0 && table_number(scenes, row, "p_never_in_replays_low") > 0.5)
+            add_item(search, table_text(scenes, row, "name"), scenes, row, NAN,
+                     "has odds of %s in a game.", say_odds(seen).text);
+    }
+    conclude(search, "rare", TONE_NOTE, "scene is rare", "scenes are rare",
+             "After %d game%s, most players would still not have met such a scene.", replays,
+             plural(replays));
+}
+
+static void find_overexposed(Search *search, Table *scenes) {
+    table_sort(scenes, "-runs", NULL);
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double runs = table_number(scenes, row, "runs") / search->games;
+        if (table_number(scenes, row, "in_deck") == 0 ||
+            (runs < MANY_RUNS && table_number(scenes, row, "p_seen_low") < NEARLY_ALL_GAMES))
+            continue;
+        add_item(search, table_text(scenes, row, "name"), scenes, row, NAN,
+                 "is in %s of games, %s time%s a game.",
+                 say_share(table_number(scenes, row, "p_seen")).text, say_number(runs).text,
+                 plural(runs));
+    }
+    conclude(search, "overexposed", TONE_WARNING, "scene may wear thin", "scenes may wear thin",
+             "The deck deals such a scene in nearly every game, or at least %d times in an average "
+             "one. A lower weight or a stricter condition would keep it fresh.",
+             MANY_RUNS);
+}
+
+static void find_repeats(Search *search, Table *scenes) {
+    table_sort(scenes, "mean_gap", NULL);
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double gap = table_number(scenes, row, "mean_gap");
+        if (table_number(scenes, row, "in_deck") != 0 && gap <= SHORT_GAP &&
+            table_number(scenes, row, "p_repeat_low") >= SOME_GAMES)
+            add_item(search, table_text(scenes, row, "name"), scenes, row, NAN,
+                     "comes back in %s of games, after %s turn%s on average.",
+                     say_share(table_number(scenes, row, "p_repeat")).text, say_number(gap).text,
+                     plural(gap));
+    }
+    conclude(search, "repeats_quickly", TONE_WARNING, "scene comes back quickly",
+             "scenes come back quickly",
+             "Players notice a scene that returns within %d turns or so.", SHORT_GAP);
+}
+
+static void add_test(Search *search, const Table *tests, int row) {
+    add_item(search, table_text(tests, row, "text"), tests, row, NAN,
+             "was won in %s of %s tries, in %s.",
+             say_share(table_number(tests, row, "win_rate")).text,
+             say_count(table_number(tests, row, "tried")).text, table_text(tests, row, "scene"));
+}
+
+static void find_lopsided_tests(Search *search) {
+    g_autoptr(Table) tests = figures_tests(search->results);
+    table_sort(tests, "-win_rate", NULL);
+    for (int row = 0; row < table_rows(tests); row++)
+        if (table_number(tests, row, "win_rate_low") >= NEARLY_ALL_TRIES)
+            add_test(search, tests, row);
+    conclude(search, "tests_won", TONE_WARNING, "test is nearly always won",
+             "tests are nearly always won", "Few players will read what follows a loss.");
+    table_sort(tests, "win_rate", NULL);
+    for (int row = 0; row < table_rows(tests); row++)
+        if (table_number(tests, row, "win_rate_high") <= 1 - NEARLY_ALL_TRIES)
+            add_test(search, tests, row);
+    conclude(search, "tests_lost", TONE_WARNING, "test is nearly always lost",
+             "tests are nearly always lost", "Few players will read what follows a win.");
+}
+
+static void find_unoffered(Search *search) {
+    const Catalog *catalog = search->results->catalog;
+    g_autoptr(Table) responses = figures_responses(search->results);
+    for (int row = 0; row < table_rows(responses); row++) {
+        int32_t index = catalog_item(catalog, ITEM_RESPONSE, row)->scene;
+        if (index < 0 || table_number(responses, row, "offered") > 0) continue;
+        /* Nobody wrote the places in a list that the player picks from. */
+        if (g_str_equal(table_text(responses, row, "kind"), "input")) continue;
+        const Item *scene = catalog_item(catalog, ITEM_SCENE, index);
+        double runs =
+            (double)tally_count(search->results->tally, scene->counter + SCENE_RUNS).times;
+        if (runs > 0)
+            add_item(search, table_text(responses, row, "label"), responses, row, NAN,
+                     "is in %s, which ran %s time%s.", scene->id, say_count(runs).text,
+                     plural(runs));
+    }
+    conclude(search, "never_offered", TONE_WARNING, "response was never offered",
+             "responses were never offered",
+             "The scene came up, but the response's condition never held, or no player took the "
+             "way to its menu.");
+}
+
+static void find_defaults(Search *search) {
+    g_autoptr(Table) assumptions = figures_assumptions(search->results);
+    table_sort(assumptions, "-games_read", NULL);
+    for (int row = 0; row < table_rows(assumptions); row++) {
+        double games = table_number(assumptions, row, "games_read");
+        if (games > 0 && table_number(assumptions, row, "default") != 0)
+            add_item(search, table_text(assumptions, row, "name"), assumptions, row, NAN,
+                     "was taken to be %s, in %s of games.", table_text(assumptions, row, "value"),
+                     say_share(games / search->games).text);
+    }
+    conclude(search, "default_assumptions", TONE_WARNING, "assumption was left to its default",
+             "assumptions were left to their defaults",
+             "The scripts ask what only the game's own engine knows, so these odds rest on a "
+             "guess. Give a better one in game.yaml.");
+}
+
+GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
+    GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
+    if (!tally_games(results->tally)) return findings;
+    Search search = {results, options, (double)tally_games(results->tally), findings,
+                     table_new(ITEMS)};
+    g_autoptr(Table) scenes = figures_scenes(results, options->replays);
+    table_keep_if(scenes, scene_is_visible);
+    find_faults(&search);
+    find_unseen(&search, scenes);
+    find_unreached_endings(&search);
+    find_overexposed(&search, scenes);
+    find_repeats(&search, scenes);
+    find_lopsided_tests(&search);
+    find_unoffered(&search);
+    find_defaults(&search);
+    find_rare(&search, scenes);
+    table_free(search.items);
+    return findings;
+}
+
+json_t *findings_to_json(const GPtrArray *findings) {
+    json_t *json = json_array();
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        json_array_append_new(json, json_pack("{ss ss ss so}", "kind", finding->kind, "title",
+                                              finding->title, "text", finding->text, "items",
+                                              table_to_json(finding->items)));
+    }
+    return json;
+}

@@ -1,0 +1,62 @@
+/* `report`: writes one HTML page from a results file. */
+#include "analysis/report.h"
+#include "analysis/show.h"
+#include "experiments/cli/command.h"
+#include "experiments/cli/stored.h"
+#include "experiments/content.h"
+
+static const Flag FLAG_OUTPUT = {"output", "PAGE",
+                                 "Where the page goes (default: the file's name.html)",
+                                 .takes = TAKES_PATH, .letter = 'o'};
+
+static char *output_path(const Arguments *arguments) {
+    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
+    if (given) return g_strdup(given);
+    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
+    return g_strconcat(stem, ".html", NULL);
+}
+
+static GPtrArray *find(const Results *results, const char *path, int replays) {
+    g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    g_autofree char *word = shell_word(operand);
+    g_autofree char *file = g_utf8_make_valid(word, -1);
+    return findings_of(results, &(FindingOptions){replays, file});
+}
+
+static bool report(const Arguments *arguments, GError **error) {
+    const char *path = arguments_operand(arguments, 0);
+    g_autoptr(Results) results = stored_results(path, error);
+    g_autofree char *output = output_path(arguments);
+    if (!results || !page_may_write(output, error)) return false;
+    int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
+    if (!replays) replays = DEFAULT_REPLAYS;
+    g_autoptr(GPtrArray) findings = find(results, path, replays);
+    g_autoptr(Page) page = report_page(results, findings, replays);
+    if (!page_write(page, output, error)) return false;
+
+    if (page_trouble(page))
+        print_safely(stderr, "sagasim: warning: charts were left out: %s", page_trouble(page));
+    if (arguments_have(arguments, &FLAG_JSON)) {
+        print_answer(json_pack("{so so so}", "page", json_from_bytes(output), "options",
+                               options_to_json(results->options), "findings",
+                               findings_to_json(findings)));
+        return true;
+    }
+    for (guint i = 0; i < findings->len; i++)
+        print_safely(stdout, "%s.", ((const Finding *)findings->pdata[i])->title);
+    print_safely(stdout, "Open %s in a browser.", output);
+    return true;
+}
+
+const Command COMMAND_REPORT = {
+    .name = "report",
+    .operands = {"FILE"},
+    .summary = "Write a page of findings, charts and tables",
+    .about = "Writes one HTML page from the results file FILE: findings in plain sentences,\n"
+             "then charts, and tables to sort and filter. It needs no network or other file.\n"
+             "Without gnuplot it has no charts. A file that is not HTML is never replaced.\n",
+    .examples = "  sagasim report ferry.h5\n"
+                "  sagasim report ferry.h5 -o page.html --replays 3\n",
+    .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+    .run = report,
+};
