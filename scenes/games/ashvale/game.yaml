@@ -6,7 +6,7 @@ calendar:
   seasons: [Seep, Glare, Sheaf, Soot, Gale]
 
 deck:
-  cooldown_years: 10          # the deck is small, and a scene should not wear thin
+  cooldown_years: 10          # a scene that repeats should not wear thin
 
 hooks:
   start: [code_ClanStart, code_ValleyStart]
@@ -17,9 +17,12 @@ params:
   raiding_season: "'Glare"
   harvest_season: "'Sheaf"
   winter_season: "'Soot"
+  crop_yield: 0.74            # leaner than the world's, so that a careless clan can starve
+  broken_mood: -34            # and quicker to lose heart
   uneasy_heat: 30             # the mountain gives warnings from this heat
   waking_heat: 60             # and can erupt from this
   swan_odds: 0.02             # share of games in which the fire swans fly
+  high_seat_year: 44          # the High Seat crowns a long game, and must not cut one short
   high_seat_friends: 6        # friendly clans needed before the High Seat is offered
 
 variables:
