@@ -144,7 +144,8 @@ static gint by_bytes(gconstpointer left, gconstpointer right) {
 
 char *results_digest(const Results *results) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
-    for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) add_items(records, results, kind);
+    /* Rules are left out: two choosers that play the same games have the same results. */
+    for (ItemKind kind = 0; kind < ITEM_RULE; kind++) add_items(records, results, kind);
     add_totals(records, results);
     add_players(records, results);
     g_ptr_array_sort(records, by_bytes);

@@ -116,7 +116,8 @@ static Sources *read_sources(Hdf *hdf) {
     g_autofree Source *stored = store_read_fields(hdf, SOURCE_FIELDS, "source", sizeof *stored);
     for (size_t i = 0, count = hdf_length(hdf, "source"); i < count; i++) {
         const Source *source = &stored[i];
-        bool sound = (source->kind == SOURCE_GAME || source->kind == SOURCE_WORLD) &&
+        bool sound = (source->kind == SOURCE_GAME || source->kind == SOURCE_WORLD ||
+                      source->kind == SOURCE_CHOOSER) &&
                      g_utf8_validate(source->text, -1, NULL);
         if (!hdf_require(hdf, sound, "sources")) break;
         sources_add(sources, source->kind, source->name, source->path, source->text);

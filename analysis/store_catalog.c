@@ -1,6 +1,7 @@
 /* The catalog in a results file, and the estimates that lie beside it along the same axes. */
 #include "analysis/store.h"
 
+#include "analysis/rules.h"
 #include "analysis/exposure.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ static const struct {
     [ITEM_PASSAGE] = {"passages", "passage", "id", "text"},
     [ITEM_TEST] = {"tests", "test", "id", "text"},
     [ITEM_ASSUMPTION] = {"assumptions", "assumption", "name", "value"},
+    [ITEM_RULE] = {"rules", "rule", "id", "text"},
 };
 
 static size_t width_of(HdfType type) {
@@ -91,6 +93,8 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
         store_write_fields(hdf, fields_of(kind).list, PLACES[kind].axis, catalog->items[kind]->data,
                            sizeof(Item));
     }
+    hdf_enter(hdf, "/", PLACES[ITEM_RULE].group);
+    hdf_set_text(hdf, "chooser_digest", catalog->chooser_digest);
     write_names(hdf, "endings", "ending", catalog->endings);
     write_names(hdf, "tracked", "value", catalog->tracked);
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
@@ -141,7 +145,12 @@ Catalog *store_read_catalog(Hdf *hdf) {
     catalog->length = arena_strdup(catalog->arena, hdf_get_text(hdf, "length"));
     catalog->test_formula = arena_strdup(catalog->arena, hdf_get_text(hdf, "test_formula"));
     catalog->seasons = get_size(hdf, "seasons", 0);
-    for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) read_items(hdf, catalog, kind);
+    bool has_rules = hdf_has(hdf, PLACES[ITEM_RULE].group); /* which older files lack */
+    for (ItemKind kind = 0; kind < ITEM_RULE; kind++) read_items(hdf, catalog, kind);
+    if (has_rules) {
+        read_items(hdf, catalog, ITEM_RULE);
+        catalog->chooser_digest = arena_strdup(catalog->arena, hdf_get_text(hdf, "chooser_digest"));
+    }
     check_indexes(hdf, catalog);
     read_names(hdf, "endings", "ending", catalog, catalog->endings);
     read_names(hdf, "tracked", "value", catalog, catalog->tracked);
@@ -192,7 +201,8 @@ void store_write_figures(Hdf *hdf, const char *root, const Results *results) {
                                  [ITEM_RESPONSE] = figures_responses(results),
                                  [ITEM_PASSAGE] = figures_passages(results),
                                  [ITEM_TEST] = figures_tests(results),
-                                 [ITEM_ASSUMPTION] = figures_assumptions(results)};
+                                 [ITEM_ASSUMPTION] = figures_assumptions(results),
+                                 [ITEM_RULE] = figures_rules(results)};
     for (ItemKind kind = 0; kind < ITEM_KINDS; kind++)
         write_estimates(hdf, root, PLACES[kind].group, PLACES[kind].axis, tables[kind]);
     write_estimates(hdf, root, "outcomes", "outcome", figures_outcomes(results));

@@ -21,8 +21,8 @@ static Content *prepare(Sources *sources, const Options *options, Purpose purpos
         (Content){options, sources, compile_game(sources, options, purpose, diagnostics), NULL};
     diagnostics_print(diagnostics, sources, warnings == WITH_WARNINGS ? MOST_WARNINGS : 0, stderr);
     if (!content_is_sound(diagnostics, error)) return NULL;
-    content->chooser = chooser_new(options->chooser, content->program, error);
-    return content->chooser ? g_steal_pointer(&content) : NULL;
+    content->chooser = chooser_new(content->program);
+    return g_steal_pointer(&content);
 }
 
 Content *content_load(const char *path, const Options *options, Purpose purpose, Warnings warnings,

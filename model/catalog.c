@@ -13,7 +13,8 @@ Catalog *catalog_new(void) {
                          .point_count = 1,
                          .point_stride = 1,
                          .length = "",
-                         .test_formula = ""};
+                         .test_formula = "",
+                         .chooser_digest = ""};
     for (int kind = 0; kind < ITEM_KINDS; kind++)
         catalog->items[kind] = g_array_new(FALSE, FALSE, sizeof(Item));
     return catalog;

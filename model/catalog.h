@@ -13,6 +13,7 @@ typedef enum {
     ITEM_PASSAGE,    /* a line of text. Count: times read */
     ITEM_TEST,       /* Counts: times tried; times won */
     ITEM_ASSUMPTION, /* Count: times read */
+    ITEM_RULE,       /* of a scripted chooser. Counts: menus matched; times set aside */
     ITEM_KINDS,
 } ItemKind;
 
@@ -20,6 +21,7 @@ typedef enum {
 enum { SCENE_RUNS = 0, SCENE_DROPPED = 1 };
 enum { RESPONSE_OFFERED = 0, RESPONSE_CHOSEN = 1 };
 enum { TEST_TRIED = 0, TEST_WON = 1 };
+enum { RULE_MATCHED = 0, RULE_SET_ASIDE = 1 };
 
 enum {
     ITEM_IN_DECK = 1,  /* a scene that can be drawn */
@@ -38,6 +40,8 @@ enum {
  * test        scene_7Ferry/3/test1  test                 Bargaining vs Greed   response it is under
  * assumption  AtWar                 game, turn, read,    its value as written  (none)
  *                                   trait
+ * rule        1, 2, ...             pick, ban, weight,   the rule on one line  (none)
+ *                                   use, choices
  */
 typedef struct {
     const char *id; /* unique in its kind, and unchanged by edits elsewhere */
@@ -71,9 +75,10 @@ typedef struct {
     /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". */
     const char *point_unit;
     int32_t point_count, point_stride;
-    int32_t seasons;          /* turns in a year, or 0 where there are no seasons */
-    const char *length;       /* of a game, in words: "48 to 58 years of 5 seasons" */
-    const char *test_formula; /* on which every win rate depends */
+    int32_t seasons;            /* turns in a year, or 0 where there are no seasons */
+    const char *length;         /* of a game, in words: "48 to 58 years of 5 seasons" */
+    const char *test_formula;   /* on which every win rate depends */
+    const char *chooser_digest; /* of the chooser's files; empty if it has none */
 } Catalog;
 
 Catalog *catalog_new(void);

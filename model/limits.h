@@ -13,7 +13,10 @@ enum {
     LIMIT_EXPANSION = 1 << 20,     /* terms in one such use, so that doubling is caught early */
     LIMIT_DIE_SIDES = 1000000000,  /* a roll takes one 32-bit random number */
     LIMIT_TURNS = 1000000,
-    LIMIT_DRAWS = 1000, /* in one turn */
+    LIMIT_DRAWS = 1000,         /* in one turn */
+    LIMIT_CHOOSER_PARTS = 2000, /* each rule is matched against every response */
+    LIMIT_CHOOSER_FILES = 16,   /* that name one another in a chain, so that a circle is caught */
+    LIMIT_ROLLOUTS = 100000,
 
     /* Playing. Past these a game has the outcome `limit`. */
     LIMIT_STEPS = 2000000, /* rounds of loops in one turn */

@@ -5,6 +5,7 @@
 #include "model/catalog.h"
 #include "model/instructions.h"
 #include "model/options.h"
+#include "model/strategy.h"
 
 /* A routine is code that works out one value and changes nothing. It is named by its address. */
 enum { NO_ROUTINE = -1 };
@@ -152,6 +153,9 @@ typedef struct {
 
     int32_t given;     /* a routine for whether a finished game counts, or NO_ROUTINE */
     bool carries_over; /* anything from one game of a career to the next */
+
+    Strategies strategies;
+    int32_t halt; /* code that pauses the machine: a script that resumes there is the last */
 
     Deck deck;
     Calendar calendar;

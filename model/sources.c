@@ -59,13 +59,22 @@ char *sources_line(const Sources *sources, Place place) {
     return g_strndup(line, strcspn(line, "\n"));
 }
 
-char *sources_digest(const Sources *sources) {
+static char *digest_of(const Sources *sources, bool of_chooser) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     for (int32_t file = 0; file < sources_count(sources); file++) {
         const Source *source = sources_at(sources, file);
-        if (source->kind == SOURCE_ARGUMENT) continue;
+        if (source->kind == SOURCE_ARGUMENT || (source->kind == SOURCE_CHOOSER) != of_chooser)
+            continue;
         g_checksum_update(sum, (const guchar *)source->name, (gssize)strlen(source->name) + 1);
         g_checksum_update(sum, (const guchar *)source->text, (gssize)strlen(source->text) + 1);
     }
     return g_strdup(g_checksum_get_string(sum));
+}
+
+char *sources_digest(const Sources *sources) { return digest_of(sources, false); }
+
+char *sources_chooser_digest(const Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++)
+        if (sources_at(sources, file)->kind == SOURCE_CHOOSER) return digest_of(sources, true);
+    return g_strdup("");
 }

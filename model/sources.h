@@ -10,6 +10,7 @@ typedef enum {
     SOURCE_GAME,     /* the designer's own file */
     SOURCE_WORLD,    /* a file of a built-in world; stored with results like the others */
     SOURCE_ARGUMENT, /* text from an option, here so that messages can quote it; never stored */
+    SOURCE_CHOOSER,  /* a chooser's file: stored, but no part of the content */
 } SourceKind;
 
 typedef struct {
@@ -48,5 +49,7 @@ int32_t sources_find(const Sources *sources, const char *name);
 /* A copy of one line without its end, or NULL if there is no such line. */
 char *sources_line(const Sources *sources, Place place);
 
-/* SHA-256, in hex, of the names and text of the stored files. The caller frees it. */
+/* SHA-256, in hex, of the names and text of the content's files. The caller frees it. */
 char *sources_digest(const Sources *sources);
+/* The same for the chooser's files, or an empty string if there are none. */
+char *sources_chooser_digest(const Sources *sources);

@@ -1,6 +1,7 @@
 /* The order in which a game is compiled. */
 #include "scenes/compile.h"
 
+#include "scenes/chooser_plan.h"
 #include "scenes/schedule.h"
 
 #include <string.h>
@@ -52,13 +53,14 @@ static void settle_delays(Compiler *c) {
     c->turns_per_delay = turns.number > 0 ? turns.number : 1;
 }
 
-static void lower_game(Compiler *c) {
+/* `chooser` is NULL if it had errors. */
+static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     Catalog *catalog = c->builder->program->catalog;
     catalog->name = arena_strdup(catalog->arena, c->manifest->name);
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);
-    survey_game(c);
+    survey_game(c, chooser ? chooser->expressions : NULL);
     declare_params(c);
     lay_out_entities(c);
     if (c->exhausted) return;
@@ -68,6 +70,7 @@ static void lower_game(Compiler *c) {
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));
     lower_given_condition(c);
+    if (chooser) chooser_lower(c, chooser);
     lower_tag_clearings(c);
     report_unread(c);
 }
@@ -78,11 +81,15 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
     Arena *arena = arena_new();
     const Manifest *manifest = manifest_read(sources, options, "clan", arena, diagnostics);
     bool manifest_is_sound = diagnostics->errors == 0;
+    int errors = diagnostics->errors;
+    const ChooserPlan *chooser = chooser_read(options->chooser, sources, arena, diagnostics);
+    if (diagnostics->errors != errors) chooser = NULL;
     Compiler *c =
         compiler_new(sources, options, manifest, purpose == FOR_NARRATING, arena, diagnostics);
     read_scripts(c);
     /* With a broken manifest, most names would seem unknown. */
-    if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics)) lower_game(c);
+    if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
+        lower_game(c, chooser);
     Program *program = compiler_finish(c);
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);

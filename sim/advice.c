@@ -37,7 +37,8 @@ static int32_t hear_lines(Game *game, const Menu *menu, Counsel *heard) {
     for (int32_t i = 0; i < menu->advice_count && count < MOST_ADVISERS; i++) {
         const AdviceLine *line = &game->program->advice[menu->first_advice + i];
         bool last_resort = line->condition == NO_ROUTINE && !line->priority;
-        if (last_resort ? count == 0 : fits(game, line, i)) heard[count++] = (Counsel){line, -1, NO_SKILL};
+        if (last_resort ? count == 0 : fits(game, line, i))
+            heard[count++] = (Counsel){line, -1, NO_SKILL};
     }
     return count;
 }

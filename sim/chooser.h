@@ -5,8 +5,8 @@
 
 typedef struct Chooser Chooser;
 
-/* From the text of --chooser. NULL, with a FAILURE_INPUT error, if it names none. */
-Chooser *chooser_new(const char *description, const Program *program, GError **error);
+/* The one that the program was compiled with. */
+Chooser *chooser_new(const Program *program);
 void chooser_free(Chooser *chooser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
 
@@ -28,6 +28,8 @@ void player_begin(Player *player, int32_t persona);
 void player_sit_down(Player *player, Game *game);
 /* The position of the offer that they take at the game's present menu. */
 int32_t player_pick(Player *player, Game *game);
+/* Whether that pick was the first that a fixed list of choices could not give. */
+bool player_strayed(const Player *player);
 /* Tells them what was taken, which in `play` need not be what they picked. Comes just before
  * machine_choose, and only for menus at which the machine stopped. */
 void player_note(Player *player, const Game *game, int32_t position);

@@ -79,8 +79,16 @@ static int32_t decide(Narrator *narrator, Player *player) {
             heard[i].adviser < 0 ? "" : printed(narrator, game->slots[SLOT_SUBJECT]);
         advice[i].text = worded(narrator, heard[i].line->text, "?");
     }
-    ToldMenu menu = {offers, count, advice, spoke, player_pick(player, game)};
+    int32_t pick = player_pick(player, game);
+    ToldMenu menu = {offers, count, advice, spoke, pick, player_strayed(player)};
     return narrator->listener->decide(narrator->listener->context, &menu);
+}
+
+const char *saga_persona(const Program *program, const Options *options, const Chooser *chooser,
+                         int64_t number) {
+    const GArray *personas = program->catalog->personas;
+    if (!personas->len) return NULL;
+    return g_array_index(personas, Persona, career_persona(chooser, options, number)).name;
 }
 
 SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,

@@ -33,6 +33,7 @@ typedef struct {
     const ToldAdvice *advice;
     int32_t advice_count;
     int32_t pick; /* the chooser's, as an index into offers */
+    bool strayed; /* from its fixed list of choices, at this menu */
 } ToldMenu;
 
 typedef struct {
@@ -51,6 +52,10 @@ typedef struct {
     int32_t persona; /* among the catalog's, if it has any */
     double *finals;  /* the tracked values at the end; the caller frees them */
 } SagaEnd;
+
+/* The name of the persona who plays that game, or NULL if the chooser is no population. */
+const char *saga_persona(const Program *program, const Options *options, const Chooser *chooser,
+                         int64_t number);
 
 SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
                   int64_t number, const Listener *listener);

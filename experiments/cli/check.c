@@ -68,6 +68,6 @@ const Command COMMAND_CHECK = {
              "its place. Errors give exit status 2; warnings alone give 0.\n" ABOUT_GAME,
     .examples = "  sagasim check ferry\n"
                 "  sagasim check ferry --strict --json\n",
-    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_JSON, NULL},
     .run = check,
 };

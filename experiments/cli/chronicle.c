@@ -119,6 +119,9 @@ json_t *chronicle_of(const Content *content, int64_t number) {
                   "chooser", content->options->chooser, "outcome", outcome_to_json(&end), "turns",
                   end.turns, "finals", finals_to_json(catalog, &end), "tracked", chronicle.tracked,
                   "scenes", chronicle.scenes, "choices", chronicle.choices);
+    const char *persona =
+        saga_persona(content->program, content->options, content->chooser, number);
+    json_object_set_new(answer, "persona", persona ? json_from_bytes(persona) : json_null());
     json_decref(chronicle.season);
     g_free(end.finals);
     return answer;

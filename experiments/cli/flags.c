@@ -43,7 +43,9 @@ const Flag FLAG_THREADS = {"threads",
                            .takes = TAKES_NUMBER,
                            .least = 1,
                            .most = MOST_THREADS};
-const Flag FLAG_CHOOSER = {"chooser", "NAME", "Who picks the responses: random (default) or first",
+const Flag FLAG_CHOOSER = {"chooser", "WHO",
+                           "Who plays: random (default), first, advice, curious, greedy:EXPR, "
+                           "cautious, bold, generous, pious, FILE.yaml or '60% advice, 40% bold'",
                            .takes = TAKES_TEXT};
 
 const Flag FLAG_CAREER = {"career",

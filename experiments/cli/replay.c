@@ -1,4 +1,5 @@
 /* `replay`: tells one game of a batch, from its results file or from the game itself. */
+#include "experiments/cli/choices.h"
 #include "experiments/cli/chronicle.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
@@ -10,10 +11,14 @@ static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this s
                                 .takes = TAKES_TEXT};
 static const Flag FLAG_SOURCES = {
     "sources", "GAME", "The scripts, for results made with --no-sources", .takes = TAKES_PATH};
+static const Flag FLAG_CHOICES = {"choices", NULL, "Print its choices as a chooser file",
+                                  .takes = TAKES_NOTHING};
 
 static void tell(const Arguments *arguments, const Content *content, int64_t number) {
     if (arguments_have(arguments, &FLAG_JSON))
         print_answer(chronicle_of(content, number));
+    else if (arguments_have(arguments, &FLAG_CHOICES))
+        choices_print(content, number);
     else
         transcript_print(content, number, NULL);
 }
@@ -65,6 +70,10 @@ static Content *stored_content(const Arguments *arguments, Results *results, GEr
     g_autoptr(Content) content =
         content_load(path, results->options, FOR_NARRATING, WITHOUT_WARNINGS, error);
     if (!content) return NULL;
+    if (!g_str_equal(content->program->catalog->chooser_digest, results->catalog->chooser_digest)) {
+        fail_input(error, "the chooser's files have changed since they made these results");
+        return NULL;
+    }
     g_autofree char *digest = sources_digest(content->sources);
     if (g_str_equal(digest, results->content_digest)) return g_steal_pointer(&content);
     fail_input(error, "%s is not the content that made these results, or has changed since", path);
@@ -117,6 +126,7 @@ static bool replay_game(const Arguments *arguments, const char *path, GError **e
 static bool replay(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     if (!arguments_exclude(arguments, &FLAG_GAME, &FLAG_SCENE, error)) return false;
+    if (!arguments_exclude(arguments, &FLAG_CHOICES, &FLAG_JSON, error)) return false;
     return content_is_at(path) ? replay_game(arguments, path, error)
                                : replay_results(arguments, path, error);
 }
@@ -132,7 +142,7 @@ const Command COMMAND_REPLAY = {
     .examples = "  sagasim replay ferry.h5 --game 17\n"
                 "  sagasim replay ferry.h5 --scene scene_5Queen --track fare\n"
                 "  sagasim replay ferry --seed 4 --json\n",
-    .flags = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_SOURCES, &FLAG_JSON, BATCH_FLAGS,
-                                   NULL},
+    .flags = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_SOURCES, &FLAG_CHOICES,
+                                   &FLAG_JSON, BATCH_FLAGS, NULL},
     .run = replay,
 };

@@ -103,6 +103,9 @@ static int32_t decide(void *context, const ToldMenu *menu) {
     Transcript *transcript = context;
     print_heading(transcript);
     if (ferror(stdout)) return -1;
+    if (menu->strayed)
+        print_folded("  ",
+                     "(The list of choices ran out or does not fit, and is followed no more.)");
     int32_t pick = transcript->player ? transcript->player(menu) : menu->pick;
     if (pick >= 0) print_folded("  > ", "%s", menu->offers[pick].label);
     return pick;
@@ -135,6 +138,9 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
     print_safely(stdout, "%s%sgame %" G_GINT64_FORMAT " of seed %" G_GUINT64_FORMAT "%s%s",
                  catalog->name, *catalog->name ? ": " : "", number, content->options->seed,
                  player ? "" : ", chooser ", player ? "" : content->options->chooser);
+    const char *persona =
+        saga_persona(content->program, content->options, content->chooser, number);
+    if (persona) print_safely(stdout, "Persona: %s", persona);
 
     Transcript transcript = {catalog, player, g_strdup("Start"), NULL, false};
     Listener listener = {tell, decide, &transcript};

@@ -204,7 +204,7 @@ void declare_scripts(Compiler *c, const Script *tree);
 void group_follow_ups(Compiler *c);
 
 /* survey.c: finds every variable, thing and field before any code is made. */
-void survey_game(Compiler *c);
+void survey_game(Compiler *c, const Word *chooser_expressions);
 
 /* names.c */
 const Binding *find_binding(const Compiler *c, const char *key);

@@ -277,7 +277,7 @@ static void give_slots(Compiler *c) {
     }
 }
 
-void survey_game(Compiler *c) {
+void survey_game(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GArray) owned = g_array_new(FALSE, FALSE, sizeof(Owned));
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Name));
     g_autoptr(GHashTable) read_keys = g_hash_table_new(g_str_hash, g_str_equal);
@@ -287,6 +287,8 @@ void survey_game(Compiler *c) {
     for (guint i = 0; i < c->scripts->len; i++)
         survey_script(&survey, ((ScriptInfo *)c->scripts->pdata[i])->tree);
     survey_starting_values(&survey);
+    for (const Word *word = chooser_expressions; word; word = word->next)
+        survey_snippet(&survey, &word->word);
     settle_owners(&survey);
     settle_reads(&survey);
     give_slots(c);

@@ -1,0 +1,43 @@
+#include "experiments/cli/choices.h"
+
+#include "sim/saga.h"
+
+/* Leaves out whatever YAML would refuse, or take for the end of a line. */
+static void print_comment(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    fputs("  # ", stdout);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        if (g_unichar_isgraph(letter) && !g_unichar_isspace(letter))
+            fwrite(at, 1, (size_t)(g_utf8_next_char(at) - at), stdout);
+        else
+            putchar(' ');
+    }
+    putchar('\n');
+}
+
+static void tell(void *context G_GNUC_UNUSED, const Told *told G_GNUC_UNUSED) {}
+
+static int32_t decide(void *context, const ToldMenu *menu) {
+    const ToldOffer *taken = &menu->offers[menu->pick];
+    int alike = 0;
+    for (const ToldOffer *offer = menu->offers; offer < taken; offer++)
+        alike += offer->response == taken->response;
+    printf("  - %s", catalog_item(context, ITEM_RESPONSE, taken->response)->id);
+    if (alike) printf("+%d", alike);
+    print_comment(taken->label);
+    return ferror(stdout) ? -1 : menu->pick;
+}
+
+void choices_print(const Content *content, int64_t number) {
+    const Options *options = content->options;
+    printf("# To play these again, replay the game with --chooser THIS_FILE.yaml,\n"
+           "# --seed %" G_GUINT64_FORMAT " --game %" G_GINT64_FORMAT
+           " and the batch's other flags.\nchoices:\n",
+           options->seed, number);
+    Listener listener = {tell, decide, content->program->catalog};
+    for (int64_t game = number - number % options->career; game <= number; game++) {
+        if (options->career > 1) printf("  # Game %" G_GINT64_FORMAT "\n", game);
+        g_free(saga_play(content->program, options, content->chooser, game, &listener).finals);
+    }
+}

@@ -1,0 +1,36 @@
+#include "sim/fork.h"
+
+#include "sim/machine.h"
+
+Game *fork_new(const Program *program, const Options *options, const Native *native) {
+    Game *fork = game_new(program, options);
+    fork->native = native;
+    fork->habit = HABIT_RANDOM;
+    fork->counters.mark = 1;
+    return fork;
+}
+
+/* A player knows only that the game has lasted this long. */
+static void redraw_length(Game *fork) {
+    const Calendar *calendar = &fork->program->calendar;
+    GameState *state = &fork->state;
+    if (calendar->shortest == calendar->longest) return;
+    int32_t reached = (state->turns_begun + calendar->turns_each - 1) / calendar->turns_each;
+    int32_t least = MAX(calendar->shortest, reached);
+    uint32_t extra = key_below(key_for(state->future_key, KEY_LENGTH, 0),
+                               (uint32_t)(calendar->longest - least) + 1);
+    state->length = (least + (int32_t)extra) * calendar->turns_each;
+}
+
+void fork_from(Game *fork, const Game *game, uint64_t salt) {
+    game_copy(fork, game);
+    fork->previous = game->previous;
+    game_salt(fork, salt);
+    redraw_length(fork);
+}
+
+void fork_play(Game *fork, int32_t turns) {
+    if (turns == 0) fork->state.resume = fork->program->halt;
+    fork->pause_turn = turns == 0 ? NEVER : fork->state.turns_begun + turns - 1;
+    while (machine_run(fork) == STOP_TELL) continue;
+}

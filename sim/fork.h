@@ -1,0 +1,16 @@
+/* Trying a choice in a copy of a game, which meets none of the real game's luck. */
+#pragma once
+
+#include "sim/game.h"
+
+/* A game to fork into, again and again. It takes no samples, its counts go nowhere, and it makes
+ * its own choices at random. `native` may be NULL. */
+Game *fork_new(const Program *program, const Options *options, const Native *native);
+
+/* Makes it a copy of the game with another future. Forks with one salt share their luck. */
+void fork_from(Game *fork, const Game *game, uint64_t salt);
+
+/* Plays until `turns` turns have ended, of which the present one is the first; NEVER is the whole
+ * game. With 0 it plays the present script and whatever that triggers at once. It also stops when
+ * the game is over or, in a fork with no habit, at a menu. */
+void fork_play(Game *fork, int32_t turns);
