@@ -1,11 +1,15 @@
 #include "analysis/show.h"
 
-#include "analysis/figures.h"
+#include "analysis/contrast.h"
+#include "analysis/exposure.h"
+#include "analysis/rules.h"
 #include "analysis/summary.h"
+#include "analysis/wording.h"
 #include "model/text.h"
 
-const char *const TOPIC_NAMES[] = {"summary", "scenes",   "responses",   "tests",
-                                   "economy", "outcomes", "assumptions", NULL};
+const char *const TOPIC_NAMES[] = {"summary",  "scenes",      "responses", "tests",    "economy",
+                                   "outcomes", "assumptions", "lines",     "passages", "events",
+                                   "repeats",  "discovery",   "personas",  "rules",    NULL};
 
 static Table *whole_table(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -13,9 +17,20 @@ static Table *whole_table(const Results *results, Topic topic, int replays) {
     case TOPIC_TESTS: return figures_tests(results);
     case TOPIC_ECONOMY: return figures_economy(results);
     case TOPIC_OUTCOMES: return figures_outcomes(results);
+    case TOPIC_RULES: return figures_rules(results);
     case TOPIC_ASSUMPTIONS: return figures_assumptions(results);
+    case TOPIC_LINES: return figures_lines(results);
+    case TOPIC_PASSAGES: return figures_passages(results);
+    case TOPIC_EVENTS: return figures_events(results);
+    case TOPIC_REPEATS: return figures_repeats(results);
+    case TOPIC_DISCOVERY: return figures_discovery(results);
+    case TOPIC_PERSONAS: return figures_personas(results);
     default: return figures_scenes(results, replays);
     }
+}
+
+static bool is_designers(const Table *lines, int row) {
+    return table_number(lines, row, "built_in") == 0;
 }
 
 static Table *chosen_rows(const Results *results, const ShowOptions *options, GError **error) {
@@ -26,9 +41,23 @@ static Table *chosen_rows(const Results *results, const ShowOptions *options, GE
     }
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_OUTCOMES)
         table_sort(table, "-games", NULL);
+    if (options->format == FORMAT_TEXT && options->topic == TOPIC_REPEATS)
+        table_sort(table, "-games_repeated", NULL);
+    if (options->format == FORMAT_TEXT && options->topic == TOPIC_LINES && !options->all)
+        table_keep_if(table, is_designers);
     if (options->sort && !table_sort(table, options->sort, error)) return NULL;
     if (options->limit > 0) table_keep_first(table, options->limit);
     return g_steal_pointer(&table);
+}
+
+static void print_discovery_legend(const Results *results, FILE *out) {
+    double scenes = discoverable_scenes(results->catalog);
+    fprintf(out,
+            "Seen so far: the share of the %s scene%s that a player has met after so many games.\n"
+            "Anything new: the odds that this game shows them a scene for the first time.\n"
+            "Low to High is a 95%% interval.\n",
+            say_count(scenes).text, plural(scenes));
+    if (results->options->given) fputs("Only games that met the condition are numbered.\n", out);
 }
 
 static void print_legend(const Results *results, const ShowOptions *options, FILE *out) {
@@ -40,6 +69,39 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
                 "Never: the odds of missing it in one game. In replays: in %d.\n"
                 "First year: the mean year in which it first came.\n",
                 options->replays);
+        summary_print_career_caution(results, out);
+        break;
+    case TOPIC_LINES:
+        fputs("Seen: the share of games that showed the text or offered the response, with a 95%\n"
+              "interval from Low to High. Per game: the mean number of times.\n"
+              "Chosen: the share of all games in which the response was chosen.\n",
+              out);
+        summary_print_reading(results, out);
+        break;
+    case TOPIC_PASSAGES:
+        fputs("Seen: the share of games that showed it, with a 95% interval from Low to High.\n",
+              out);
+        break;
+    case TOPIC_EVENTS:
+        fputs("Seen: the share of all games with that very scene, with a 95% interval from Low to "
+              "High.\n"
+              "A follow-up counts however it was reached, and does not count towards its event.\n",
+              out);
+        break;
+    case TOPIC_REPEATS:
+        fputs(
+            "Repeats: the share of all games in which it came back, with a 95% interval from Low "
+            "to High.\n"
+            "Runs: the mean over games that saw it. Gaps are in turns, from one run to the next.\n",
+            out);
+        break;
+    case TOPIC_DISCOVERY: print_discovery_legend(results, out); break;
+    case TOPIC_PERSONAS:
+        fputs("Choices, Words and Scenes are means for one game. Unseen: scenes in none of its "
+              "games.\n"
+              "For intervals, ask for any topic with --persona NAME.\n",
+              out);
+        contrast_print(results, options, out);
         break;
     case TOPIC_RESPONSES:
         fputs("Share: of the menus that offered it, with a 95% interval from Low to High.\n", out);
@@ -51,6 +113,10 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
     case TOPIC_ECONOMY:
         fputs("A row counts the games still being played; \"end\" is each game's own end.\n", out);
         break;
+    case TOPIC_RULES:
+        fputs("Set aside: a ban would have left nothing, or a list had no choice that fitted.\n",
+              out);
+        break;
     case TOPIC_OUTCOMES:
         fputs("Share: of games, with a 95% interval from Low to High.\n", out);
         break;
@@ -58,13 +124,27 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
     }
 }
 
+static void print_nothing(const Results *results, Topic topic, FILE *out) {
+    if (topic == TOPIC_REPEATS)
+        fputs("No scene came twice in one game.\n", out);
+    else if (topic == TOPIC_PERSONAS)
+        fputs("Only one kind of player is in these games.\n", out);
+    else if (topic == TOPIC_DISCOVERY && discoverable_scenes(results->catalog))
+        fputs("These results are from before sagasim counted discovery; run the game again.\n",
+              out);
+    else if (topic == TOPIC_DISCOVERY)
+        fputs("This game has no scenes.\n", out);
+    else
+        fprintf(out, "This game has no %s.\n",
+                topic == TOPIC_ECONOMY ? "tracked values" : TOPIC_NAMES[topic]);
+}
+
 static void print_topic(const Results *results, const Table *table, const ShowOptions *options,
                         FILE *out) {
     summary_print_heading(results, out);
     fputc('\n', out);
     if (!table_rows(table)) {
-        fprintf(out, "This game has no %s.\n",
-                options->topic == TOPIC_ECONOMY ? "tracked values" : TOPIC_NAMES[options->topic]);
+        print_nothing(results, options->topic, out);
         return;
     }
     table_print(table, 0, options->width, out);
@@ -112,6 +192,58 @@ static json_t *text_to_json(const char *text) {
     return json_string(valid);
 }
 
+static void set_estimate(json_t *object, const char *key, Estimate estimate) {
+    static const char *const ENDINGS[] = {"", "_low", "_high"};
+    double numbers[] = {estimate.value, estimate.low, estimate.high};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        g_autofree char *whole = g_strconcat(key, ENDINGS[i], NULL);
+        json_object_set_new(object, whole, cell_to_json((Cell){.number = numbers[i]}, COLUMN_REAL));
+    }
+}
+
+/* What a persona has for itself, as well as the batch. */
+static void add_totals(json_t *object, const Results *results) {
+    uint64_t played = tally_games(results->tally) + results->tally->passed_over;
+    Reading reading = figures_reading(results);
+    json_object_set_new(object, "games_played", json_integer((json_int_t)played));
+    set_estimate(object, "p_given", figures_given(results));
+    json_object_set_new(object, "words",
+                        cell_to_json((Cell){.number = reading.words}, COLUMN_REAL));
+    set_estimate(object, "words_per_game", reading.per_game);
+    set_estimate(object, "share_of_words_seen", reading.share_seen);
+}
+
+static void add_players(json_t *answer, const Results *results) {
+    const Options *options = results->options;
+    json_object_set_new(answer, "career", json_integer(options->career));
+    json_object_set_new(answer, "given",
+                        options->given ? text_to_json(options->given) : json_null());
+    json_object_set_new(answer, "persona",
+                        results->persona ? text_to_json(results->persona) : json_null());
+}
+
+static void add_every_topic(json_t *answer, const Results *results, int replays) {
+    for (Topic topic = TOPIC_SCENES; TOPIC_NAMES[topic]; topic++) {
+        if (topic == TOPIC_LINES || (topic == TOPIC_PERSONAS && results->persona)) continue;
+        g_autoptr(Table) whole = whole_table(results, topic, replays);
+        add_topic(answer, results, topic, whole);
+    }
+}
+
+/* The rows of `personas` may have been sorted or cut, so each is found by its name. */
+static void fill_personas(json_t *personas, const Results *results, int replays) {
+    for (size_t row = 0; row < json_array_size(personas); row++) {
+        json_t *object = json_array_get(personas, row);
+        for (int32_t i = 0; i < (int32_t)results->tally->personas->len; i++) {
+            Results own = results_of_persona(results, i);
+            if (!g_str_equal(own.persona, json_string_value(json_object_get(object, "name"))))
+                continue;
+            add_totals(object, &own);
+            add_every_topic(object, &own, replays);
+        }
+    }
+}
+
 static json_t *header_to_json(const Results *results, int replays) {
     const Catalog *catalog = results->catalog;
     uint64_t games = tally_games(results->tally);
@@ -135,11 +267,13 @@ static json_t *header_to_json(const Results *results, int replays) {
 static void print_answer(const Results *results, const Table *table, const ShowOptions *options,
                          FILE *out) {
     json_t *answer = header_to_json(results, options->replays);
-    if (table) add_topic(answer, results, options->topic, table);
-    for (Topic topic = TOPIC_SCENES; !table && TOPIC_NAMES[topic]; topic++) {
-        g_autoptr(Table) whole = whole_table(results, topic, options->replays);
-        add_topic(answer, results, topic, whole);
-    }
+    add_players(answer, results);
+    add_totals(answer, results);
+    if (table)
+        add_topic(answer, results, options->topic, table);
+    else
+        add_every_topic(answer, results, options->replays);
+    fill_personas(json_object_get(answer, "personas"), results, options->replays);
     print_json(answer, out);
     json_decref(answer);
 }
@@ -161,6 +295,8 @@ bool show_results(const Results *results, const ShowOptions *options, FILE *out,
         print_answer(results, table, &asked, out);
     else if (asked.format == FORMAT_CSV)
         table_print_csv(table, out);
+    else if (!tally_games(results->tally))
+        summary_print_no_games(results, out);
     else if (table)
         print_topic(results, table, &asked, out);
     else

@@ -13,6 +13,13 @@ typedef enum {
     TOPIC_ECONOMY,
     TOPIC_OUTCOMES,
     TOPIC_ASSUMPTIONS,
+    TOPIC_LINES, /* left out of the summary's JSON, which has its passages and responses */
+    TOPIC_PASSAGES,
+    TOPIC_EVENTS,
+    TOPIC_REPEATS,
+    TOPIC_DISCOVERY,
+    TOPIC_PERSONAS,
+    TOPIC_RULES,
 } Topic;
 
 /* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */

@@ -1,6 +1,7 @@
 #include "analysis/summary.h"
 
-#include "analysis/figures.h"
+#include "analysis/rules.h"
+#include "analysis/exposure.h"
 #include "analysis/wording.h"
 #include "model/text.h"
 
@@ -41,11 +42,47 @@ static void print_first(Table *table, int most, const char *topic, const ShowOpt
     print_rest(rest, topic, options, out);
 }
 
+static void print_given(const Results *results, FILE *out) {
+    double games = (double)tally_games(results->tally);
+    double played = games + (double)results->tally->passed_over;
+    Estimate odds = figures_given(results);
+    if (played == 0) return;
+    line(out, "Given %s: %s of the %s game%s played (%s; 95%% interval %s to %s)",
+         results->options->given, say_count(games).text, say_count(played).text, plural(played),
+         say_share(odds.value).text, say_share(odds.low).text, say_share(odds.high).text);
+}
+
 void summary_print_heading(const Results *results, FILE *out) {
     double games = (double)tally_games(results->tally);
     const char *name = results->catalog->name;
     line(out, "%s%s%s game%s, chooser %s, seed %" G_GUINT64_FORMAT, name, *name ? ": " : "",
          say_count(games).text, plural(games), results->options->chooser, results->options->seed);
+    if (results->persona) line(out, "Persona: %s", results->persona);
+    if (results->options->career > 1)
+        line(out, "Careers: each player plays %d games in a row", results->options->career);
+    if (results->options->given) print_given(results, out);
+}
+
+void summary_print_no_games(const Results *results, FILE *out) {
+    summary_print_heading(results, out);
+    line(out, "%s, so there are no odds to give. Play more games%s.",
+         results->tally->passed_over ? "No game met the condition" : "No such game was played",
+         results->tally->passed_over ? ", or loosen it" : "");
+}
+
+void summary_print_reading(const Results *results, FILE *out) {
+    Reading reading = figures_reading(results);
+    if (reading.words == 0) return;
+    line(out, "A game shows about %s word%s, counting repeats, and %s of the %s written.",
+         say_number(reading.per_game.value).text, plural(reading.per_game.value),
+         say_share(reading.share_seen.value).text, say_count(reading.words).text);
+}
+
+void summary_print_career_caution(const Results *results, FILE *out) {
+    if (results->options->career == 1) return;
+    fputs("The odds of missing a scene in several games treat them as independent, which a\n"
+          "career's games may not be. The topic \"discovery\" follows real careers.\n",
+          out);
 }
 
 static void print_batch(const Results *results, FILE *out) {
@@ -97,7 +134,26 @@ static void print_rarest(const Table *scenes, int first, const ShowOptions *opti
     table_print(table, 0, options->width, out);
 }
 
-static void print_exposure(Table *scenes, const ShowOptions *options, FILE *out) {
+static void print_discovery(const Results *results, int replays, FILE *out) {
+    g_autoptr(Table) curve = figures_discovery(results);
+    int game = MIN(replays, table_rows(curve));
+    if (game < 2) return;
+    if (results->options->career > 1)
+        line(out, "After %d games a player has seen %s of the scenes.", game,
+             say_share(table_number(curve, game - 1, "share_seen")).text);
+    line(out, "Game %d shows a new scene to %s of players.", game,
+         say_share(table_number(curve, game - 1, "p_new")).text);
+}
+
+static void print_personas(const Results *results, const ShowOptions *options, FILE *out) {
+    g_autoptr(Table) personas = figures_personas(results);
+    if (!table_rows(personas)) return;
+    fputs("\nPersonas (choices, words and scenes in a game; scenes in none)\n", out);
+    table_print(personas, INDENT, options->width, out);
+}
+
+static void print_exposure(const Results *results, Table *scenes, const ShowOptions *options,
+                           FILE *out) {
     if (!options->all) table_keep_if(scenes, scene_is_visible);
     table_sort(scenes, "games_seen", NULL);
     int count = table_rows(scenes), unseen = 0;
@@ -109,12 +165,21 @@ static void print_exposure(Table *scenes, const ShowOptions *options, FILE *out)
     }
     if (!count) return;
     fputc('\n', out);
-    line(out, "%s of %s scene%s came up; a player meets about %s in one game and %s in %d game%s.",
+    /* A career's games may not be independent, so there the discovery curve speaks alone. */
+    g_autofree char *later =
+        results->options->career > 1
+            ? g_strdup("")
+            : g_strdup_printf(" and %s in %d game%s", say_number(in_replays).text, options->replays,
+                              plural(options->replays));
+    line(out, "%s of %s scene%s came up; a player meets about %s in one game%s.",
          say_count(count - unseen).text, say_count(count).text, plural(count),
-         say_number(in_one).text, say_number(in_replays).text, options->replays,
-         plural(options->replays));
+         say_number(in_one).text, later);
+    print_discovery(results, options->replays, out);
+    summary_print_reading(results, out);
     print_unseen(scenes, unseen, options, out);
     print_rarest(scenes, unseen, options, out);
+    if (unseen < count && table_number(scenes, unseen, "p_seen") < 1)
+        summary_print_career_caution(results, out);
 }
 
 static bool is_fault(const Table *outcomes, int row) {
@@ -232,10 +297,12 @@ void summary_print(const Results *results, const ShowOptions *options, FILE *out
     g_autoptr(Table) scenes = figures_scenes(results, options->replays);
     g_autoptr(Table) scripts = figures_scenes(results, options->replays);
     print_batch(results, out);
-    print_exposure(scenes, options, out);
+    print_exposure(results, scenes, options, out);
+    print_personas(results, options, out);
     print_outcomes(results, options, out);
     print_economy(results, options, out);
     print_assumptions(results, options, out);
     print_dropped(scripts, options, out);
+    rules_print_idle(results, out);
     summary_print_faults(results, options, MOST_ROWS, out);
 }

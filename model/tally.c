@@ -53,14 +53,21 @@ void tally_free(Tally *tally) {
     g_free(tally);
 }
 
-int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const char *scene,
-                      const char *file, int32_t line) {
+int32_t tally_find_outcome(const Tally *tally, OutcomeKind kind, const char *name,
+                           const char *scene, const char *file, int32_t line) {
     for (guint i = 0; i < tally->outcomes->len; i++) {
         const Outcome *known = &g_array_index(tally->outcomes, Outcome, i);
         if (known->kind == kind && known->line == line && g_str_equal(known->name, name) &&
             g_str_equal(known->scene, scene) && g_str_equal(known->file, file))
             return (int32_t)i;
     }
+    return -1;
+}
+
+int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const char *scene,
+                      const char *file, int32_t line) {
+    int32_t found = tally_find_outcome(tally, kind, name, scene, file, line);
+    if (found >= 0) return found;
     Outcome outcome = {kind, g_strdup(name), g_strdup(scene), g_strdup(file), line, {0}, NO_GAME};
     g_array_append_val(tally->outcomes, outcome);
     return (int32_t)tally->outcomes->len - 1;

@@ -45,7 +45,7 @@ typedef struct {
 } Outcome;
 
 /* Frees its strings. */
-void outcome_clear(gpointer outcome);
+void outcome_clear(gpointer data);
 
 #define NO_GAME INT64_MAX
 
@@ -76,7 +76,10 @@ Tally *tally_new(const Catalog *catalog);
 void tally_free(Tally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 
-/* The index of the outcome with this kind, name and place. A new one is added, with no games. */
+/* The index of the outcome with this kind, name and place, or -1. */
+int32_t tally_find_outcome(const Tally *tally, OutcomeKind kind, const char *name,
+                           const char *scene, const char *file, int32_t line);
+/* The same, but a new one is added, with no games. */
 int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const char *scene,
                       const char *file, int32_t line);
 

@@ -1,7 +1,9 @@
 /* `show`: prints tables from a results file. */
+#include "analysis/odds.h"
 #include "analysis/show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
+#include "model/limits.h"
 
 static const Flag FLAG_SORT = {
     "sort", "COLUMN", "Order a topic's rows; -COLUMN puts the most first", .takes = TAKES_TEXT};
@@ -11,6 +13,23 @@ static const Flag FLAG_LIMIT = {
 static const Flag FLAG_ALL = {"all", NULL, "Also list scripts that players do not meet as scenes",
                               .takes = TAKES_NOTHING};
 
+static const Flag FLAG_PERSONA = {
+    "persona", "NAME", "Count only this persona's games, of a population's", .takes = TAKES_TEXT};
+
+/* Leaves in `chosen` a view of the results that --persona asks for. */
+static bool choose_persona(const Results *results, const char *name, Results *chosen,
+                           GError **error) {
+    *chosen = *results;
+    if (!name) return true;
+    const char *names[LIMIT_PERSONAS + 1] = {0};
+    for (int32_t i = 0; i < (int32_t)results->tally->personas->len; i++)
+        names[i] = results_of_persona(results, i).persona;
+    if (!names[0]) return fail_input(error, "--persona needs results that a population played");
+    int index = word_among(name, names, "persona", error);
+    if (index >= 0) *chosen = results_of_persona(results, index);
+    return index >= 0;
+}
+
 static bool show(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0), *name = arguments_operand(arguments, 1);
     int topic = name ? word_among(name, TOPIC_NAMES, "topic", error) : TOPIC_SUMMARY;
@@ -19,7 +38,10 @@ static bool show(const Arguments *arguments, GError **error) {
         (arguments_have(arguments, &FLAG_SORT) || arguments_have(arguments, &FLAG_LIMIT)))
         return fail_input(error, "--sort and --limit need a topic, such as scenes");
     g_autoptr(Results) results = stored_results(path, error);
-    if (!results) return false;
+    Results chosen;
+    if (!results ||
+        !choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
+        return false;
 
     ShowOptions options = {.topic = (Topic)topic,
                            .format = arguments_have(arguments, &FLAG_JSON)  ? FORMAT_JSON
@@ -31,7 +53,7 @@ static bool show(const Arguments *arguments, GError **error) {
                            .sort = arguments_text(arguments, &FLAG_SORT),
                            .limit = (int)arguments_number(arguments, &FLAG_LIMIT),
                            .all = arguments_have(arguments, &FLAG_ALL)};
-    return show_results(results, &options, stdout, error);
+    return show_results(&chosen, &options, stdout, error);
 }
 
 const Command COMMAND_SHOW = {
@@ -41,15 +63,22 @@ const Command COMMAND_SHOW = {
     .about = "Prints what the batch in the results file FILE came to. TOPIC is one of:\n"
              "  summary      What `run` printed; with --json, every topic (the default)\n"
              "  scenes       The odds of seeing each scene, and of never seeing it\n"
+             "  lines        The odds of each passage and response, by file and line\n"
+             "  passages     The passages alone\n"
+             "  events       Scenes, with follow-ups under their event\n"
+             "  repeats      How often, and how soon, scenes come back in a game\n"
+             "  discovery    How much a player has seen after each game\n"
+             "  personas     A population's kinds of player, side by side\n"
              "  responses    How often each response was offered and chosen\n"
              "  tests        How often each test was won\n"
              "  economy      The tracked values over time\n"
              "  outcomes     How games ended, faults included\n"
-             "  assumptions  What was assumed, and how often it was read\n",
+             "  assumptions  What was assumed, and how often it was read\n"
+             "  rules        How often each rule of a scripted chooser matched\n",
     .examples = "  sagasim show ferry.h5 scenes --replays 3\n"
                 "  sagasim show ferry.h5 scenes --sort -runs --limit 5\n"
                 "  sagasim show ferry.h5 economy --csv > economy.csv\n",
-    .flags = (const Flag *const[]){&FLAG_REPLAYS, &FLAG_SORT, &FLAG_LIMIT, &FLAG_ALL, &FLAG_JSON,
-                                   &FLAG_CSV, NULL},
+    .flags = (const Flag *const[]){&FLAG_REPLAYS, &FLAG_SORT, &FLAG_LIMIT, &FLAG_ALL, &FLAG_PERSONA,
+                                   &FLAG_JSON, &FLAG_CSV, NULL},
     .run = show,
 };
