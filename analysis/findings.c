@@ -2,6 +2,7 @@
 
 #include "analysis/figures.h"
 #include "analysis/odds.h"
+#include "analysis/rules.h"
 #include "analysis/wording.h"
 
 #include <math.h>
@@ -238,6 +239,22 @@ static void find_defaults(Search *search) {
              "guess. Give a better one in game.yaml.");
 }
 
+static void find_idle_rules(Search *search) {
+    g_autoptr(Table) rules = figures_rules(search->results);
+    for (int row = 0; row < table_rows(rules); row++) {
+        const char *text = table_text(rules, row, "text");
+        if (table_number(rules, row, "built_in") != 0) continue;
+        if (g_str_equal(table_text(rules, row, "kind"), "choices") &&
+            table_number(rules, row, "set_aside") > 0)
+            add_item(search, text, rules, row, NAN, "ran out, or did not fit a menu.");
+        else if (table_number(rules, row, "matched") == 0)
+            add_item(search, text, rules, row, NAN, "never matched.");
+    }
+    conclude(search, "idle_rules", TONE_WARNING, "rule of the chooser was not followed",
+             "rules of the chooser were not followed",
+             "The simulated players may not be the ones that you meant.");
+}
+
 GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
     if (!tally_games(results->tally)) return findings;
@@ -253,6 +270,7 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     find_lopsided_tests(&search);
     find_unoffered(&search);
     find_defaults(&search);
+    find_idle_rules(&search);
     find_rare(&search, scenes);
     table_free(search.items);
     return findings;

@@ -134,7 +134,7 @@ void page_picture(Page *page, const Picture *picture, const char *description) {
     /* As an image, an SVG can run nothing, and its ids cannot clash with another's. */
     g_autofree char *data = g_base64_encode((const guchar *)image->str, image->len);
     enter_group(page, "pictures");
-    add_text(page->body, "<figure tabindex=\"0\"><img alt=\"", description, "\"");
+    add_text(page->body, "<figure><img alt=\"", description, "\"");
     g_string_append_printf(
         page->body, " width=\"%d\" height=\"%d\" src=\"data:image/svg+xml;base64,%s\"></figure>\n",
         picture->width, picture->height, data);

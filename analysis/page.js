@@ -13,13 +13,19 @@ function add(parent, tag, className, text) {
   return element;
 }
 
+// Exact halves go to the even digit, as printf's do in the charts and sentences.
+function fixed(x, digits) {
+  const downToEven = Number.isInteger(8 * x) && (x * 10 ** digits) % 2 === 0.5;
+  return (downToEven ? x - 1e-9 : x).toFixed(digits);
+}
+
 // As in wording.c, a figure that is only near 0% or 100% never prints as one.
 function sayShare(share) {
   if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
   if (share < 1e-6) return "<0.0001%";
   if (share > 0.9999) return ">99.99%";
   if (share < 0.01) return `${Number((100 * share).toPrecision(2))}%`;
-  return `${(100 * share).toFixed(share > 0.999 ? 2 : 1)}%`;
+  return `${fixed(100 * share, share > 0.999 ? 2 : 1)}%`;
 }
 
 const SAY = {

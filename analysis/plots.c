@@ -34,13 +34,11 @@ static Picture *begin(GPtrArray *pictures, const Results *results, const char *n
     picture_text(picture, title, TITLE_WIDTH);
     picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\nset label ");
     picture_text(picture, batch, TITLE_WIDTH);
-    picture_add(
-        picture,
-        " at screen 0.02,1 offset 0,-2.8 tc rgb '#656d76'\n"
-        "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
-        "set tics nomirror out scale 0.5 tc rgb " INK "\n"
-        "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
-        "set key at screen 0.97,0.965 right top Left reverse samplen 2 maxrows 2 tc rgb " INK "\n");
+    picture_add(picture, " at screen 0.02,1 offset 0,-2.8 tc rgb '#656d76'\n"
+                         "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
+                         "set tics nomirror out scale 0.5 tc rgb " INK "\n"
+                         "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
+                         "set key below Left reverse samplen 2 tc rgb " INK "\n");
     return picture;
 }
 
@@ -150,9 +148,8 @@ static void design_never_seen(GPtrArray *pictures, const Results *results, const
     }
     picture_add(picture,
                 "END\nset xrange [0:%.0f]\nset yrange [0:100]\nset format y '%%g%%%%'\n"
-                "set xlabel 'Games played' tc rgb " INK
-                "\nset key default\nset key outside Left reverse samplen 2\n"
-                "unset rmargin\nset arrow from %d, graph 0 to %d, graph 1 nohead dt 2 lc rgb " GREY
+                "set xlabel 'Games played' tc rgb " INK "\n"
+                "set arrow from %d, graph 0 to %d, graph 1 nohead dt 2 lc rgb " GREY
                 "\nplot $odds using 1:2 with lines lw 4 lc rgb " INK " title 'Mean of all scenes'",
                 most, replays, replays);
     for (int curve = 0; curve < curves; curve++) {

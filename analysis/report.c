@@ -2,6 +2,7 @@
 
 #include "analysis/exposure.h"
 #include "analysis/plots.h"
+#include "analysis/rules.h"
 #include "analysis/wording.h"
 
 #include <math.h>
@@ -270,6 +271,16 @@ static void add_personas(const Report *report) {
                            INTERVAL("commonest_outcome_share", "Its share")));
 }
 
+static void add_rules(const Report *report) {
+    g_autoptr(Table) rules = figures_rules(report->results);
+    if (open_section(report, rules, "rules", "Rules",
+                     "How often each of the chooser's rules applied to a menu."))
+        page_table(report->page, "rules", rules,
+                   COLUMNS(PROSE("text", "Rule"), PLAIN("matched", "Menus matched"),
+                           PLAIN("games_matched", "In games"), PLAIN("set_aside", "Set aside"),
+                           PLACE));
+}
+
 static void add_assumptions(const Report *report) {
     g_autoptr(Table) assumptions = figures_assumptions(report->results);
     table_sort(assumptions, "-games_read", NULL);
@@ -306,6 +317,7 @@ Page *report_page(const Results *results, const GPtrArray *findings, int replays
     add_outcomes(&report);
     add_economy(&report);
     add_personas(&report);
+    add_rules(&report);
     add_assumptions(&report);
     return report.page;
 }
