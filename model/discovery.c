@@ -17,6 +17,7 @@ struct RecentGames {
     size_t words;
     int64_t taken;  /* games so far; with careers, the present player's */
     int64_t player; /* the present one */
+    uint64_t found; /* scenes in SET_FOUND */
     uint64_t sets[];
 };
 
@@ -50,21 +51,22 @@ static void take_game(RecentGames *recent, const Rows *rows, int32_t row) {
 }
 
 static void forget(RecentGames *recent) {
+    recent->found = 0;
     memset(set_at(recent, SET_FOUND), 0, recent->words * sizeof(uint64_t));
 }
 
 COUNTS_BITS static inline void add_step(DiscoveryStep *step, RecentGames *recent,
                                         const uint64_t *game) {
-    uint64_t *found = set_at(recent, SET_FOUND), seen = 0, fresh = 0;
+    uint64_t *found = set_at(recent, SET_FOUND), seen = 0;
     for (size_t i = 0, words = recent->words; i < words; i++) {
-        fresh |= game[i] & ~found[i];
         found[i] |= game[i];
         seen += (uint64_t)__builtin_popcountll(found[i]);
     }
     step->samples++;
     step->seen += seen;
     step->seen_squares += seen * seen;
-    step->with_new += fresh != 0;
+    step->with_new += seen > recent->found;
+    recent->found = seen;
 }
 
 static DiscoveryStep *first_steps(Tally *tally, int64_t count) {

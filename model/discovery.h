@@ -4,8 +4,8 @@
 #include "model/tally.h"
 
 /* Without careers: the length of the curve, and the most games of a persona that it is taken from.
- * It is worked out on one thread, and more games would not visibly move it. */
-enum { DISCOVERY_STEPS = 30, DISCOVERY_MOST_GAMES = 100000 };
+ * It is worked out on one thread, so its cost is capped. */
+enum { DISCOVERY_STEPS = 30, DISCOVERY_MOST_GAMES = 20000 };
 
 /* Takes every counted game of a batch, in order, a round at a time. With personas it is called on
  * each one's own tally, and takes only the rows of that `persona`; else `persona` is 0. */
