@@ -213,7 +213,7 @@ void chooser_lower(Compiler *c, const ChooserPlan *plan) {
     Catalog *catalog = program->catalog;
     g_autofree char *digest = sources_chooser_digest(c->sources);
     catalog->chooser_digest = arena_strdup(catalog->arena, digest);
-    Aside halt = aside_begin(c, "a chooser", false);
+    Aside halt = aside_begin(c, "a chooser", false); /* returning pauses the machine */
     program->halt = aside_end(c, &halt, zero(c));
     program->strategies.personas =
         (const Strategy **)program_alloc(program, (size_t)plan->count, sizeof(Strategy *));

@@ -522,6 +522,7 @@ static void leave_at(Translator *t, int32_t address) {
 /* Where native code may arrive other than from the instruction before. */
 static bool *find_landings(const Program *program) {
     bool *landings = g_new0(bool, (gsize)program->code_size + 1);
+    landings[program->halt] = true;
     for (int32_t i = 0; i < program->script_count; i++) landings[program->scripts[i].entry] = true;
     for (int32_t address = 0; address < program->code_size; address++) {
         Op op = program->code[address].op;

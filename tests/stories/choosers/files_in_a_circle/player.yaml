@@ -1,0 +1,3 @@
+fallback: player.yaml # expect error: in a circle
+
+# flags: --chooser game/player.yaml

@@ -1,0 +1,2 @@
+rules:
+  - pick: [pay, raid]
