@@ -54,6 +54,8 @@ static void shorten_jumps(Builder *builder) {
 }
 
 Program *builder_finish(Builder *builder) {
+    /* Never reached, but the jump over a last routine needs somewhere to point. */
+    builder_emit(builder, OP_DEAD_END, 0, 0, 0);
     shorten_jumps(builder);
     Program *program = builder->program;
     guint constants = builder->constants->len;
