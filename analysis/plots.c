@@ -38,7 +38,7 @@ static Picture *begin(GPtrArray *pictures, const Results *results, const char *n
                          "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
                          "set tics nomirror out scale 0.5 tc rgb " INK "\n"
                          "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
-                         "set key below Left reverse samplen 2 tc rgb " INK "\n");
+                         "set key below height 1 Left reverse samplen 2 tc rgb " INK "\n");
     return picture;
 }
 
@@ -125,6 +125,30 @@ static int pick_curves(const Table *scenes, int picked[MOST_CURVES]) {
     return count;
 }
 
+/* The odds that each row's scene is missed in 0 games, `step` games and so on: `points` figures
+ * for each row. A player keeps their persona, so personas are mixed after the power is taken. */
+static double *odds_of_never(const Results *results, const Table *scenes, int points, double step) {
+    const GPtrArray *personas = results->tally->personas;
+    g_autoptr(GHashTable) items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_SCENE); i++) {
+        Item *item = catalog_item(results->catalog, ITEM_SCENE, i);
+        g_hash_table_insert(items, g_strdup(item->id), item);
+    }
+    double *odds = g_new0(double, (gsize)table_rows(scenes) * (gsize)points);
+    for (guint persona = 0; persona < MAX(personas->len, 1); persona++) {
+        const Tally *tally = personas->len ? personas->pdata[persona] : results->tally;
+        double games = (double)tally_games(tally);
+        double share = games / (double)tally_games(results->tally);
+        for (int row = 0; games > 0 && row < table_rows(scenes); row++) {
+            const Item *item = g_hash_table_lookup(items, table_text(scenes, row, "name"));
+            double seen = (double)tally_count(tally, item->counter + SCENE_RUNS).games;
+            for (int i = 0; i < points; i++)
+                odds[row * points + i] += share * pow(1 - seen / games, i * step);
+        }
+    }
+    return odds;
+}
+
 static void design_never_seen(GPtrArray *pictures, const Results *results, const Table *scenes,
                               int replays) {
     static const char *const COLOURS[MOST_CURVES] = {"#d55e00", "#e69f00", "#009e73",
@@ -134,16 +158,15 @@ static void design_never_seen(GPtrArray *pictures, const Results *results, const
                              "The odds that a player has still never seen a scene", HEIGHT);
     double most = fmax(2.0 * replays, 20), step = ceil(most / STEPS);
     int picked[MOST_CURVES], curves = pick_curves(scenes, picked);
-    int column = table_column(scenes, "p_never");
+    int points = (int)(most / step) + 1;
+    g_autofree double *odds = odds_of_never(results, scenes, points, step);
     picture_add(picture, "$odds << END\n");
-    for (int i = 0; i * step <= most; i++) {
+    for (int i = 0; i < points; i++) {
         double games = i * step, sum = 0;
-        for (int row = 0; row < table_rows(scenes); row++)
-            sum += pow(table_cell(scenes, row, column).number, games);
+        for (int row = 0; row < table_rows(scenes); row++) sum += odds[row * points + i];
         picture_add(picture, "%.0f %.6f", games, 100 * sum / table_rows(scenes));
         for (int curve = 0; curve < curves; curve++)
-            picture_add(picture, " %.6f",
-                        100 * pow(table_cell(scenes, picked[curve], column).number, games));
+            picture_add(picture, " %.6f", 100 * odds[picked[curve] * points + i]);
         picture_add(picture, "\n");
     }
     picture_add(picture,

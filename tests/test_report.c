@@ -1,4 +1,5 @@
 /* `report`: what it finds, what happens to files, and the page itself in a browser. */
+#include "analysis/plots.h"
 #include "analysis/report.h"
 #include "tests/support/browser.h"
 #include "tests/support/sample.h"
@@ -94,6 +95,25 @@ static void personas_and_their_rules_are_reported(void **state G_GNUC_UNUSED) {
     assert_claim(ran, "findings[kind=idle_rules].items[0].line = 2");
     assert_contains(scratch_read(scratch, "ford.html"), "<section id=\"personas\">");
     assert_contains(scratch_read(scratch, "ford.html"), "<section id=\"rules\">");
+}
+
+static void a_persona_that_avoids_a_scene_never_meets_it(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, "calendar: {turns: 2}",
+                 "scene: scene_1Fork\nresponse 1: Stay.\nresponse 2: Go.\n  gone = 1\n\n"
+                 "scene: scene_2Road\nscene, [gone = 1]\nresponse 1: Walk.\n");
+    scratch_write(scratch, "rover.yaml", "rules:\n  - {pick: Go.}\n");
+    g_autoptr(Ran) run =
+        sagasim(scratch, "run game -n 100 -o a.h5 --chooser '50%% first, 50%% rover.yaml'");
+    assert_status(run, 0);
+    g_autoptr(Ran) shown = sagasim(scratch, "show a.h5 --json");
+    double stayers = 100 * answer_number(shown, "scenes[scene_2Road].p_never");
+    assert_true(stayers > 0 && stayers < 100);
+    /* After 24 games, the road is as unknown as after one. */
+    g_autofree char *point = g_strdup_printf("\n24 %.6f %.6f\n", stayers / 2, stayers);
+    g_autoptr(Results) results = results_read(scratch_path(scratch, "a.h5"), NULL);
+    g_autoptr(GPtrArray) pictures = plots_design(results, 12);
+    assert_contains(((Picture *)pictures->pdata[0])->script->str, point);
 }
 
 static void only_a_page_is_replaced(void **state G_GNUC_UNUSED) {
@@ -220,6 +240,7 @@ int main(void) {
         cmocka_unit_test(lopsided_tests_and_guesses_are_found),
         cmocka_unit_test(the_page_says_whose_games_it_counts),
         cmocka_unit_test(personas_and_their_rules_are_reported),
+        cmocka_unit_test(a_persona_that_avoids_a_scene_never_meets_it),
         cmocka_unit_test(only_a_page_is_replaced),
         cmocka_unit_test(a_failed_write_keeps_the_old_page),
         cmocka_unit_test(without_gnuplot_only_the_charts_are_missing),

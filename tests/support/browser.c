@@ -67,7 +67,7 @@ static void start(Browser *browser, const char *program) {
                                "--disable-sync", "--disable-dev-shm-usage",
                                /* As root, Chromium will not start with its sandbox. */
                                geteuid() == 0 ? "--no-sandbox" : NULL, NULL};
-    int in[2], out[2];
+    int in[2] = {-1, -1}, out[2] = {-1, -1};
     assert_true(g_unix_open_pipe(in, FD_CLOEXEC, NULL) && g_unix_open_pipe(out, FD_CLOEXEC, NULL));
     assert_true(g_spawn_async_with_pipes_and_fds(
         NULL, arguments, NULL,
