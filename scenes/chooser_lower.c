@@ -16,6 +16,17 @@ static int32_t lower_routine(Compiler *c, const Snippet *snippet) {
     return aside_end(c, &aside, lower_value(c, expr));
 }
 
+/* A misspelt aim would make a random player, so what is a warning elsewhere is an error here. */
+static int32_t lower_aim(Compiler *c, const Snippet *aim) {
+    if (!aim) return NO_ROUTINE;
+    guint said = c->diagnostics->list->len;
+    c->game_is_over = true; /* as a fork may be */
+    int32_t routine = lower_routine(c, aim);
+    c->game_is_over = false;
+    diagnostics_harden(c->diagnostics, said, aim->place.file);
+    return routine;
+}
+
 static int32_t add_item(Compiler *c, Place place, const char *kind, const char *wording) {
     g_autofree char *id = g_strdup_printf("%d", catalog_count(catalog_of(c), ITEM_RULE) + 1);
     Item item = {.id = id,
@@ -194,7 +205,7 @@ static const Strategy *lower_plan(Compiler *c, const Plan *plan) {
     Program *program = c->builder->program;
     Strategy *strategy = program_alloc(program, 1, sizeof(Strategy));
     *strategy = (Strategy){.kind = plan->kind,
-                           .aim = lower_routine(c, plan->aim),
+                           .aim = lower_aim(c, plan->aim),
                            .depth = plan->depth,
                            .rollouts = plan->rollouts,
                            .mistakes = plan->mistakes};

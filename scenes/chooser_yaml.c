@@ -179,7 +179,10 @@ static void read_persona(ChooserReader *reader, const YamlNode *node) {
     if (node->kind == NODE_MAP && !check_keys(reader, node, PERSONA_KEYS)) return;
     const YamlNode *share = node->kind == NODE_MAP ? yaml_member(node, "share") : node;
     const YamlNode *chooser = yaml_member(node, "chooser");
-    if (!share) diagnose_error(reader->diagnostics, node->key_place, "this persona needs a share");
+    if (!share) {
+        diagnose_error(reader->diagnostics, node->key_place, "this persona needs a share");
+        return;
+    }
     if (!is_text(reader, share, "a share")) return;
     population_add(reader, key_of(node), snippet_of(share),
                    chooser ? read_chooser_node(reader, chooser)

@@ -44,8 +44,7 @@ const Flag FLAG_THREADS = {"threads",
                            .least = 1,
                            .most = MOST_THREADS};
 const Flag FLAG_CHOOSER = {"chooser", "WHO",
-                           "Who plays: random (default), first, advice, curious, greedy:EXPR, "
-                           "cautious, bold, generous, pious, FILE.yaml or '60% advice, 40% bold'",
+                           "random (default), advice, curious, greedy:EXPR, FILE.yaml...",
                            .takes = TAKES_TEXT};
 
 const Flag FLAG_CAREER = {"career",

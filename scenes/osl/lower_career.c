@@ -50,9 +50,10 @@ Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_U
     const GPtrArray *endings = c->builder->program->catalog->endings;
     const char *name = literal_string(c, call->arguments);
     if (!c->game_is_over || !name) {
-        diagnose_error(c->diagnostics, call->place,
-                       name ? "only a finished game has an ending, so this belongs in --given"
-                            : "an ending's name is a plain string, as in Ending(\"Starved\")");
+        diagnose_error(
+            c->diagnostics, call->place,
+            name ? "only a finished game has an ending, so this belongs in --given or greedy"
+                 : "an ending's name is a plain string, as in Ending(\"Starved\")");
         return zero(c);
     }
     g_autofree char *wanted = text_fold(name);
