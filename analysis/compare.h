@@ -1,0 +1,101 @@
+/* What differs between two batches by more than chance (docs/compare-method.md). */
+#pragma once
+
+#include "analysis/results.h"
+
+typedef struct {
+    double alpha;      /* the most that the odds of any false alarm at all may be; 0.05 is usual */
+    double min_effect; /* changes whose `size` is below this are left out */
+} CompareSettings;
+
+typedef enum {
+    MEASURE_SCENE,    /* the share of games that see a scene */
+    MEASURE_RUNS,     /* its runs in a game; listed only if that share did not change */
+    MEASURE_PASSAGE,  /* times read for each time that its response is chosen, or its scene runs */
+    MEASURE_OFFERED,  /* the same for the times that a response is offered */
+    MEASURE_RESPONSE, /* the share of its offers on which a response is chosen */
+    MEASURE_TEST,     /* the share of tries that are won */
+    MEASURE_OUTCOME,  /* the share of games that end so */
+    MEASURE_FAULT,    /* the share of games that end in a fault or at a limit */
+    MEASURE_MEAN,     /* of a tracked value */
+    MEASURE_SPREAD,   /* its standard deviation */
+    MEASURES,
+} Measure;
+
+typedef struct {
+    const char *key;   /* for programs: "scene_seen" */
+    const char *words; /* for people: "seen in games" */
+    bool share;        /* old and new run from 0 to 1, and read best as percentages */
+} MeasureInfo;
+
+extern const MeasureInfo MEASURE_INFO[MEASURES];
+
+/* In all of these, no string is NULL, and names and places are the new version's if it has them. */
+typedef struct {
+    Measure measure;
+    const char *name;  /* a scene's name, a label, a passage, a test, an ending, a tracked value */
+    const char *id;    /* as in the catalog; the name where there is none */
+    const char *scene; /* that holds it, or empty */
+    const char *file;  /* or empty */
+    int32_t line;      /* or 0 */
+    const char *when;  /* for a tracked value, where it changed most: "year 12", "the end" */
+    int32_t old_index, new_index; /* among items of its kind, outcomes or tracked values; or -1 */
+    double old, new;
+    double low, high; /* of new - old. All the intervals hold together, with odds 1 - alpha */
+    /* For ranking and min_effect. Of a share, the difference; of a count, the same, over the larger
+     * count if that is above 1; of a tracked value, the difference in standard deviations. */
+    double size;
+    int64_t game;      /* to replay in both, counting from 0; or NO_GAME */
+    bool game_differs; /* it is known to differ in this; otherwise it shows it in one version */
+} Change;
+
+typedef struct {
+    const char *name;
+    const char *old_name; /* of a renamed scene; otherwise empty */
+    const char *file;
+    int32_t line;
+    double old, new; /* the share of games that see it; NaN in a version that lacks it */
+    int64_t game;    /* that sees it, or NO_GAME */
+} SceneChange;
+
+/* A fault or limit that only one of the batches met, however seldom. */
+typedef struct {
+    const char *name, *scene, *file;
+    int32_t line;
+    uint64_t games;
+    double share;
+    int64_t game;
+} FaultChange;
+
+typedef struct {
+    CompareSettings settings;
+    uint64_t old_games, new_games;
+    bool paired;
+    const char *pairing; /* why, or why not, as a clause: "the seeds differ (1 and 2)" */
+    bool identical;      /* paired, and every figure compared came out the very same */
+    int32_t figures;     /* how many were tested */
+    int32_t too_small;   /* real changes that min_effect left out */
+
+    GArray *changes;                      /* of Change, the largest first */
+    GArray *added, *removed, *renamed;    /* of SceneChange */
+    GArray *new_faults, *vanished_faults; /* of FaultChange */
+    GPtrArray *warnings;                  /* of sentences */
+
+    /* The change that would be found four times in five, so that a smaller may have been missed:
+     * in the share of games that see a scene, for the middling scene and the hardest; and in a
+     * tracked value's final mean, in standard deviations, for the hardest. NaN if there is none. */
+    double missed_typical, missed_worst, missed_tracked;
+
+    GStringChunk *strings;
+} Comparison;
+
+/* Either Rows may be NULL. The comparison borrows nothing. Games with nothing in common are an
+ * error in the SAGASIM_ERROR domain. */
+Comparison *compare_results(const Results *old, const Rows *old_rows, const Results *new,
+                            const Rows *new_rows, CompareSettings settings, GError **error);
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/* Whether there is a change or a new fault. Scenes added, removed or renamed count through their
+ * odds alone: one that comes or goes is a change from or to 0. */
+bool comparison_changed(const Comparison *comparison);
