@@ -1,4 +1,4 @@
-/* Just enough of an x86-64 assembler for sim/native.c. */
+/* Just enough of an x86-64 assembler for sim/patterns.c. */
 #pragma once
 
 #include <glib.h>
