@@ -68,9 +68,10 @@ typedef struct {
     GArray *items[ITEM_KINDS]; /* of Item, in the order of the source, a menu at a time */
     int32_t counter_count;
 
-    GPtrArray *tracked; /* expressions, as written */
-    GPtrArray *endings; /* every ending that the content names, reached or not */
-    GArray *personas;   /* of Persona; empty unless the chooser is a population */
+    GPtrArray *tracked;  /* expressions, as written */
+    int32_t gauge_count; /* not stored */
+    GPtrArray *endings;  /* every ending that the content names, reached or not */
+    GArray *personas;    /* of Persona; empty unless the chooser is a population */
 
     /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". */
     const char *point_unit;
@@ -108,4 +109,11 @@ static inline int32_t catalog_cell(const Catalog *catalog, int32_t point, int32_
 
 static inline int32_t catalog_cell_count(const Catalog *catalog) {
     return catalog_cell(catalog, catalog->point_count + 1, 0);
+}
+
+/* Each gauge has cells past those: its reading, and 1 or 0 for whether that had a fraction. */
+enum { GAUGE_READING, GAUGE_FRACTION, GAUGE_CELLS };
+
+static inline int32_t catalog_gauge_cell(const Catalog *catalog, int32_t gauge) {
+    return catalog_cell_count(catalog) + gauge * GAUGE_CELLS;
 }

@@ -12,7 +12,8 @@ Options *options_new(void) {
                          .set = g_ptr_array_new_with_free_func(g_free),
                          .track = g_ptr_array_new_with_free_func(g_free),
                          .max_choices = 10000,
-                         .career = 1};
+                         .career = 1,
+                         .gauges = g_array_new(FALSE, FALSE, sizeof(Gauge))};
     return options;
 }
 
@@ -23,6 +24,7 @@ void options_free(Options *options) {
     g_ptr_array_unref(options->track);
     g_free(options->start);
     g_free(options->given);
+    g_array_unref(options->gauges);
     g_free(options);
 }
 

@@ -1,6 +1,8 @@
 /* Everything besides the content that decides which games are played. Results store it. */
 #pragma once
 
+#include "model/sources.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -11,6 +13,17 @@ typedef enum {
     ENGINE_PLAIN, /* no fused instructions or flattened conditions: the very same games */
     ENGINE_SCAN,  /* plain, and every draw tests the whole deck: other games, the same odds */
 } Engine;
+
+enum { AT_THE_END = -1 };
+
+/* An expression that is read once in each game, for a measure. Everything in it is borrowed. */
+typedef struct {
+    const char *expression;
+    bool is_condition; /* read as 1 or 0 */
+    int32_t year;      /* or AT_THE_END. A game that ends sooner is read at its end */
+    const Source *source;
+    Place place, year_place; /* in `source` */
+} Gauge;
 
 typedef struct {
     int64_t games;
@@ -26,6 +39,7 @@ typedef struct {
     int32_t career;   /* games that one player plays in a row: game i is player i / career's */
     char *given;      /* NULL, or only games that end with this true are counted */
     double precision; /* 0, or the width of interval that `games` was chosen to reach */
+    GArray *gauges;   /* of Gauge. They change no game, and are not stored */
 } Options;
 
 /* With every default in place. */

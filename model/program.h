@@ -122,6 +122,11 @@ typedef struct {
     int32_t slot; /* read directly if there is no routine */
 } Probe;
 
+typedef struct {
+    int32_t routine, year; /* as a Gauge has it */
+    bool is_condition;
+} GaugeCode;
+
 /* A counter that always moves with another is not counted in play. */
 typedef struct {
     int32_t counter, follows;
@@ -160,7 +165,8 @@ typedef struct {
     Deck deck;
     Calendar calendar;
     Entities entities;
-    Probe *tracked; /* along the catalog's */
+    GaugeCode *gauges; /* along the options' */
+    Probe *tracked;    /* along the catalog's */
     Echo *echoes;
     int32_t echo_count;
 } Program;

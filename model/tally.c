@@ -14,18 +14,19 @@ Tally *tally_new(const Catalog *catalog) {
     tally->counter_count = catalog->counter_count;
     tally->scene_count = catalog_count(catalog, ITEM_SCENE);
     tally->cell_count = catalog_cell_count(catalog);
+    tally->all_cells = catalog_gauge_cell(catalog, catalog->gauge_count);
     gsize counters = (gsize)tally->counter_count, scenes = (gsize)tally->scene_count;
     for (int i = 0; i < TALLY_GROUPS; i++) {
         tally->groups[i].counts = g_new0(Count, counters);
         tally->groups[i].timings = g_new0(Timing, scenes);
-        tally->groups[i].moments = g_new0(Moments, (gsize)tally->cell_count);
+        tally->groups[i].moments = g_new0(Moments, (gsize)tally->all_cells);
     }
     tally->first_game = g_new(int64_t, counters);
     for (gsize i = 0; i < counters; i++) tally->first_game[i] = NO_GAME;
     tally->earliest_year = g_new(int32_t, scenes);
     tally->shortest_gap = g_new(int32_t, scenes);
     for (gsize i = 0; i < scenes; i++) tally->earliest_year[i] = tally->shortest_gap[i] = INT32_MAX;
-    tally->histograms = g_new0(Histogram, (gsize)tally->cell_count);
+    tally->histograms = g_new0(Histogram, (gsize)tally->all_cells);
     tally->outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     g_array_set_clear_func(tally->outcomes, outcome_clear);
     tally->personas = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
@@ -40,7 +41,7 @@ void tally_free(Tally *tally) {
         g_free(tally->groups[i].timings);
         g_free(tally->groups[i].moments);
     }
-    for (int32_t cell = 0; cell < tally->cell_count; cell++)
+    for (int32_t cell = 0; cell < tally->all_cells; cell++)
         histogram_clear(&tally->histograms[cell]);
     g_free(tally->first_game);
     g_free(tally->earliest_year);
@@ -85,7 +86,7 @@ static void merge_group(const Tally *shape, Group *into, const Group *from) {
         into->timings[i].gap_turns += from->timings[i].gap_turns;
         into->timings[i].games_repeated += from->timings[i].games_repeated;
     }
-    for (int32_t i = 0; i < shape->cell_count; i++)
+    for (int32_t i = 0; i < shape->all_cells; i++)
         moments_merge(&into->moments[i], &from->moments[i]);
 }
 
@@ -103,7 +104,7 @@ void tally_merge(Tally *into, const Tally *from) {
         into->earliest_year[i] = MIN(into->earliest_year[i], from->earliest_year[i]);
         into->shortest_gap[i] = MIN(into->shortest_gap[i], from->shortest_gap[i]);
     }
-    for (int32_t i = 0; i < into->cell_count; i++)
+    for (int32_t i = 0; i < into->all_cells; i++)
         histogram_merge(&into->histograms[i], &from->histograms[i]);
     for (guint i = 0; i < from->outcomes->len; i++) {
         const Outcome *theirs = &g_array_index(from->outcomes, Outcome, i);

@@ -60,6 +60,7 @@ typedef struct RecentGames RecentGames;
 
 typedef struct {
     int32_t counter_count, scene_count, cell_count;
+    int32_t all_cells; /* with the gauges', which are neither stored nor digested */
     Group groups[TALLY_GROUPS];
     int64_t *first_game;    /* by counter; NO_GAME if it never happened. Games count from 0. */
     int32_t *earliest_year; /* by scene; INT32_MAX if never seen */

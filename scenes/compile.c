@@ -71,6 +71,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     schedule_calendar(c, schedule_deck(c));
     lower_given_condition(c);
     if (chooser) chooser_lower(c, chooser);
+    lower_gauges(c);
     lower_tag_clearings(c);
     report_unread(c);
 }

@@ -70,6 +70,7 @@ typedef struct {
     Word *track;
     Word *carry;   /* from one game of a career to the next */
     Snippet given; /* from --given */
+    Word *gauges;  /* along the options' */
     Snippet start;
     SceneEntry *scenes;
     Entry *tags; /* names are without the @ */

@@ -111,6 +111,19 @@ static void lay_tracked(Layers *layers, const GPtrArray *expressions) {
     }
 }
 
+static void lay_gauges(Layers *layers, const GArray *gauges) {
+    Word **tail = &layers->manifest->gauges;
+    for (guint i = 0; i < gauges->len; i++, tail = &(*tail)->next) {
+        const Gauge *gauge = &g_array_index(gauges, Gauge, i);
+        const Source *source = gauge->source;
+        Place place = gauge->place;
+        place.file =
+            sources_add(layers->sources, SOURCE_ARGUMENT, source->name, source->path, source->text);
+        *tail = ARENA_NEW(layers->arena, Word);
+        (*tail)->word = (Snippet){arena_strdup(layers->arena, gauge->expression), place};
+    }
+}
+
 static void lay_value(Layers *layers, const char *flag, const char *key, const char *text) {
     Snippet value = quote(layers, flag, text);
     if (value.text)
@@ -121,6 +134,7 @@ void layer_options(Layers *layers, const Options *options) {
     layers->in_option = true;
     for (guint i = 0; i < options->set->len; i++) lay_setting(layers, options->set->pdata[i]);
     lay_tracked(layers, options->track);
+    lay_gauges(layers, options->gauges);
     if (options->given) layers->manifest->given = quote(layers, "--given", options->given);
     if (options->turns)
         lay_value(layers, "--turns", "calendar.turns",

@@ -1,5 +1,6 @@
 #include "sim/turns.h"
 
+#include "sim/gauges.h"
 #include "sim/machine.h"
 
 Trouble turns_queue(Game *game, int32_t script, Value delay) {
@@ -34,6 +35,8 @@ bool turns_admit(Game *game, int32_t script) {
 void turns_sample(Game *game) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
+    if (catalog->gauge_count && game->samples)
+        gauges_read(game, state->turns_begun > 0 ? state->year : 0);
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride) return;
     size_t cell = (size_t)catalog_cell(catalog, state->points, 0), stride = game->sample_stride;
     if (game->samples) machine_sample(game, game->samples + cell * stride, stride);

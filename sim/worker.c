@@ -1,6 +1,7 @@
 #include "sim/worker.h"
 
 #include "sim/career.h"
+#include "sim/gauges.h"
 #include "sim/machine.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ static Game *game_for(const Batch *batch, const Native *native) {
 
 Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32_t persona,
                    int32_t room) {
-    gsize cells = (gsize)tally->cell_count;
+    gsize cells = (gsize)tally->all_cells;
     Worker *worker = g_new0(Worker, 1);
     *worker = (Worker){
         .batch = batch,
@@ -55,7 +56,7 @@ static const double *samples_of(const Worker *worker, int32_t cell) {
 
 /* Sums belong to a group, so they are taken at the end of each share as well. */
 static void add_to_moments(Worker *worker) {
-    for (int32_t cell = 0; cell < worker->tally->cell_count; cell++)
+    for (int32_t cell = 0; cell < worker->tally->all_cells; cell++)
         moments_add(&worker->moments[cell], samples_of(worker, cell) + worker->summed,
                     worker->held - worker->summed, 1);
     worker->summed = worker->held;
@@ -63,7 +64,7 @@ static void add_to_moments(Worker *worker) {
 
 /* Cell by cell, so that each histogram is fetched into the cache once for many games. */
 static void add_to_histograms(Worker *worker) {
-    for (int32_t cell = 0; cell < worker->tally->cell_count; cell++)
+    for (int32_t cell = 0; cell < worker->tally->all_cells; cell++)
         histogram_add(&worker->histograms[cell], samples_of(worker, cell), worker->held, 1);
     worker->held = worker->summed = 0;
 }
@@ -71,7 +72,7 @@ static void add_to_histograms(Worker *worker) {
 void worker_finish(Worker *worker) {
     if (!worker) return;
     add_to_histograms(worker);
-    for (int32_t cell = 0; cell < worker->tally->cell_count; cell++) {
+    for (int32_t cell = 0; cell < worker->tally->all_cells; cell++) {
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
         histogram_clear(&worker->histograms[cell]);
     }
@@ -113,7 +114,9 @@ static void play_game(Worker *worker, Game *game, int64_t number) {
 static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
+    gauges_begin(game);
     play_game(worker, game, round->first + row);
+    gauges_finish(game);
     worker->games[game->counters.mark] = round->first + row;
     record_game(worker, round, row);
     if (++worker->held < worker->room) return;
@@ -156,9 +159,9 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
         group->choices += worker->choices;
         counters_flush(counters, worker->batch->program, worker->games, round->first, tally,
                        first % TALLY_GROUPS);
-        for (int32_t cell = 0; cell < tally->cell_count; cell++)
+        for (int32_t cell = 0; cell < tally->all_cells; cell++)
             moments_merge(&group->moments[cell], &worker->moments[cell]);
     }
-    memset(worker->moments, 0, (size_t)tally->cell_count * sizeof(Moments));
+    memset(worker->moments, 0, (size_t)tally->all_cells * sizeof(Moments));
     worker->choices = 0;
 }

@@ -6,12 +6,6 @@
 
 #include <string.h>
 
-typedef struct {
-    const Flag *flag;
-    const char *text;
-    uint64_t number;
-} Given;
-
 int word_among(const char *word, const char *const *words, const char *what, GError **error) {
     for (int i = 0; words[i]; i++)
         if (g_ascii_strcasecmp(word, words[i]) == 0) return i;
@@ -78,6 +72,13 @@ static bool read_value(Given *given, const char *spelt, GError **error) {
            fail_input(error, "the value of %s is not UTF-8", spelt);
 }
 
+bool arguments_insert(Arguments *arguments, guint position, Given given, const char *spelt,
+                      GError **error) {
+    if (!read_value(&given, spelt, error)) return false;
+    g_array_insert_val(arguments->given, position, given);
+    return true;
+}
+
 static const Flag *find_flag(const Flag *const *flags, const char *spelt) {
     for (; *flags; flags++)
         if (spelt[1] == '-' ? g_str_equal(spelt + 2, (*flags)->name) : spelt[1] == (*flags)->letter)
@@ -111,7 +112,7 @@ static bool read_flag(Arguments *arguments, char *const **at, const Flag *const 
     const char *word = **at;
     size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     g_autofree char *spelt = g_strndup(word, length);
-    Given given = {find_flag(flags, spelt), NULL, 0};
+    Given given = {find_flag(flags, spelt), NULL, 0, NOWHERE};
     if (!given.flag) return fail_unknown(flags, word, error);
 
     const char *next = (*at)[1];
@@ -119,14 +120,16 @@ static bool read_flag(Arguments *arguments, char *const **at, const Flag *const 
         given.text = word + length + (word[length] == '=');
     else if (given.flag->takes != TAKES_NOTHING && next && !g_str_has_prefix(next, "--"))
         given.text = *++*at;
-    if (!read_value(&given, spelt, error)) return false;
-    g_array_append_val(arguments->given, given);
-    return true;
+    if (given.flag->takes == TAKES_TEXT && given.text && g_utf8_validate(given.text, -1, NULL))
+        given.place = (Place){
+            sources_add(arguments->sources, SOURCE_ARGUMENT, spelt, spelt, given.text), 1, 1};
+    return arguments_insert(arguments, arguments->given->len, given, spelt, error);
 }
 
 Arguments *arguments_read(char *const *words, const Flag *const *flags, GError **error) {
     g_autoptr(Arguments) arguments = g_new(Arguments, 1);
-    *arguments = (Arguments){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Given))};
+    *arguments = (Arguments){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Given)),
+                             sources_new(), g_string_chunk_new(256)};
     bool flags_ended = false;
     for (; *words; words++) {
         if (flags_ended || (*words)[0] != '-' || !(*words)[1])
@@ -142,6 +145,8 @@ Arguments *arguments_read(char *const *words, const Flag *const *flags, GError *
 void arguments_free(Arguments *arguments) {
     g_ptr_array_unref(arguments->operands);
     g_array_unref(arguments->given);
+    sources_free(arguments->sources);
+    g_string_chunk_free(arguments->strings);
     g_free(arguments);
 }
 

@@ -1,6 +1,8 @@
 /* Reads a command's arguments, by the table of flags that also gives its help. */
 #pragma once
 
+#include "model/sources.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -20,20 +22,36 @@ typedef struct {
     const char *help;
     Takes takes;
     char letter;
+    bool repeats;     /* so an experiment file may give a list, or a mapping if `value` has an = */
+    bool names_files; /* text in which each FILE.yaml is a path */
     uint64_t least, most;
     uint64_t usual; /* a number when the flag is not given. Help states it unless it is 0 */
     const char *const *words;
 } Flag;
 
 typedef struct {
-    GPtrArray *operands; /* what is not a flag, in order */
-    GArray *given;
+    const Flag *flag;
+    const char *text;
+    uint64_t number;
+    Place place; /* of text, in the arguments' sources */
+} Given;
+
+typedef struct {
+    GPtrArray *operands;   /* what is not a flag, in order */
+    GArray *given;         /* of Given */
+    Sources *sources;      /* for messages to quote */
+    GStringChunk *strings; /* that came from an experiment file */
 } Arguments;
 
 /* `words` and `flags` end with NULL, and must outlive the result. */
 Arguments *arguments_read(char *const *words, const Flag *const *flags, GError **error);
 void arguments_free(Arguments *arguments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
+
+/* Checks a flag's text and puts it at that position among those given. `spelt` is its name in
+ * messages. */
+bool arguments_insert(Arguments *arguments, guint position, Given given, const char *spelt,
+                      GError **error);
 
 /* NULL past the last. */
 const char *arguments_operand(const Arguments *arguments, unsigned index);

@@ -9,9 +9,9 @@ enum {
 };
 
 const Flag FLAG_SET = {"set", "K=V", "Change a param, starting value or manifest key; repeatable",
-                       .takes = TAKES_TEXT};
+                       .takes = TAKES_TEXT, .repeats = true};
 const Flag FLAG_TRACK = {"track", "EXPR", "Record this expression too; repeatable",
-                         .takes = TAKES_TEXT};
+                         .takes = TAKES_TEXT, .repeats = true};
 const Flag FLAG_TURNS = {"turns",
                          "N",
                          "End each game after N turns, whatever its calendar says",
@@ -45,7 +45,7 @@ const Flag FLAG_THREADS = {"threads",
                            .most = MOST_THREADS};
 const Flag FLAG_CHOOSER = {"chooser", "WHO",
                            "random (default), advice, curious, greedy:EXPR, FILE.yaml...",
-                           .takes = TAKES_TEXT};
+                           .takes = TAKES_TEXT, .names_files = true};
 
 const Flag FLAG_CAREER = {"career",
                           "K",

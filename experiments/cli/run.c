@@ -1,12 +1,21 @@
-/* `run`: plays a batch into a results file, and sums it up. */
+/* `run`: plays a batch into a results file, sums it up, and checks what was expected of it. */
 #include "analysis/show.h"
 #include "experiments/cli/command.h"
+#include "experiments/junit.h"
 #include "experiments/record.h"
+
+#include <stdlib.h>
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: the game's name.h5)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 static const Flag FLAG_NO_SOURCES = {"no-sources", NULL, "Leave the scripts out of the results",
                                      .takes = TAKES_NOTHING};
+
+static const Flag FLAG_EXPECT = {"expect", "LINE",
+                                 "Check a line such as 'mean(.food) > 9'; repeatable",
+                                 .takes = TAKES_TEXT, .repeats = true};
+static const Flag FLAG_JUNIT = {"junit", "FILE", "Write the expectations as JUnit XML, for CI",
+                                .takes = TAKES_PATH};
 
 static char *output_path(const Arguments *arguments) {
     const char *given = arguments_text(arguments, &FLAG_OUTPUT);
@@ -15,14 +24,66 @@ static char *output_path(const Arguments *arguments) {
     return g_strconcat(stem, ".h5", NULL);
 }
 
+static bool is_sound(Diagnostics *diagnostics, const Arguments *arguments, GError **error) {
+    diagnostics_print(diagnostics, arguments->sources, 0, stderr);
+    return content_is_sound(diagnostics, error);
+}
+
+/* With the expectations read, and their measures compiled in. */
+static Content *load(const Arguments *arguments, Options *options, Expectations *expectations,
+                     GError **error) {
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    for (guint i = 0; i < arguments->given->len; i++) {
+        const Given *given = &g_array_index(arguments->given, Given, i);
+        if (given->flag != &FLAG_EXPECT) continue;
+        Phrase line = {given->text, given->text, given->place, arguments->sources, diagnostics};
+        expectations_read(expectations, &line, options);
+    }
+    if (!is_sound(diagnostics, arguments, error)) return NULL;
+    g_autoptr(Content) content =
+        content_load(arguments_operand(arguments, 0), options, FOR_COUNTING, WITH_WARNINGS, error);
+    if (!content) return NULL;
+    expectations_bind(expectations, content->program->catalog, diagnostics);
+    return is_sound(diagnostics, arguments, error) ? g_steal_pointer(&content) : NULL;
+}
+
+/* The answer of `show`, with one more key. */
+static bool answer_in_json(const Results *results, const ShowOptions *show,
+                           const Expectations *expectations, GError **error) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    if (!memory) return fail_system(error, "out of memory");
+    show_results(results, show, memory, NULL);
+    json_t *answer = fclose(memory) == 0 ? json_loadb(text, size, 0, NULL) : NULL;
+    free(text);
+    if (!answer) return fail_system(error, "out of memory");
+    json_object_set_new(answer, "expectations", expectations_to_json(expectations));
+    print_json(answer, stdout);
+    json_decref(answer);
+    return true;
+}
+
+static bool sum_up(const Results *results, const ShowOptions *show,
+                   const Expectations *expectations, GError **error) {
+    if (!expectations->list->len) return show_results(results, show, stdout, error);
+    if (show->format == FORMAT_JSON) return answer_in_json(results, show, expectations, error);
+    if (!show_results(results, show, stdout, error)) return false;
+    expectations_print(expectations, stdout);
+    return true;
+}
+
 static bool run(const Arguments *arguments, GError **error) {
     g_autofree char *path = output_path(arguments);
     if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail_input(error, "%s is a name for part of a game; give -o another", path);
 
+    const char *junit = arguments_text(arguments, &FLAG_JUNIT);
+    if (junit && !junit_may_write(junit, path, error)) return false;
+
+    g_autoptr(Expectations) expectations = expectations_new();
     g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(Content) content =
-        content_load(arguments_operand(arguments, 0), options, FOR_COUNTING, WITH_WARNINGS, error);
+    g_autoptr(Content) content = load(arguments, options, expectations, error);
     if (!content) return false;
 
     Recording recording = {path, (int)arguments_number(arguments, &FLAG_THREADS),
@@ -34,7 +95,10 @@ static bool run(const Arguments *arguments, GError **error) {
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                         .path = path,
                         .width = terminal_width()};
-    return show_results(&record->results, &show, stdout, error);
+    expectations_judge(expectations, &record->results);
+    return sum_up(&record->results, &show, expectations, error) &&
+           (!junit || junit_write(junit, record->results.catalog->name, expectations, error)) &&
+           expectations_count(expectations, EXPECTATION_FAILED) == 0;
 }
 
 const Command COMMAND_RUN = {
@@ -46,8 +110,9 @@ const Command COMMAND_RUN = {
              "kind of file is ever replaced.\n" ABOUT_GAME,
     .examples = "  sagasim run ferry\n"
                 "  sagasim run ferry -n 1e6 --seed 7 -o big.h5\n"
-                "  sagasim run ferry --set fare=3 --track '.silver / 12' -o dear.h5\n",
+                "  sagasim run ferry --set fare=3 --track '.silver / 12' -o dear.h5\n"
+                "  sagasim run ferry --expect 'mean(.silver) > 10' --expect 'no faults'\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_PRECISION, &FLAG_NO_SOURCES,
-                                   &FLAG_REPLAYS, &FLAG_JSON, NULL},
+                                   &FLAG_EXPECT, &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = run,
 };

@@ -355,6 +355,7 @@ Slot lower_best_at(Compiler *c, const Expr *list, Name field);
 void lower_carried(Compiler *c);
 /* Once every ending is known. */
 void lower_given_condition(Compiler *c);
+void lower_gauges(Compiler *c);
 Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin);
 
 /* lower_tags.c */

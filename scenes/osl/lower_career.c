@@ -1,4 +1,4 @@
-/* What looks beyond one game: the values that a career carries over, and --given. */
+/* What looks beyond one game: the values that a career carries over, --given, and gauges. */
 #include "scenes/osl/compiler.h"
 
 #include "model/text.h"
@@ -44,6 +44,36 @@ void lower_given_condition(Compiler *c) {
     c->builder->program->given = aside_end(c, &aside, lower_value(c, given));
     c->game_is_over = false;
     diagnostics_harden(c->diagnostics, said, given->place.file);
+}
+
+static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
+    const Program *program = c->builder->program;
+    const Calendar *calendar = &program->calendar;
+    int32_t last = calendar->longest * calendar->turns_each / calendar->seasons;
+    if (gauge->year <= last) return;
+    diagnose_error(c->diagnostics, (Place){file, gauge->year_place.line, gauge->year_place.column},
+                   "no game lasts past %s %d", program->catalog->point_unit, last);
+    diagnose_hint(c->diagnostics, "leave the number out to measure at each game's end");
+}
+
+void lower_gauges(Compiler *c) {
+    Program *program = c->builder->program;
+    g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(GaugeCode));
+    for (const Word *word = c->manifest->gauges; word; word = word->next) {
+        const Gauge *gauge = &g_array_index(c->options->gauges, Gauge, codes->len);
+        const Expr *expr = parsed(c, &word->word);
+        check_year(c, gauge, word->word.place.file);
+        Aside aside = aside_begin(c, "a measure", false);
+        c->game_is_over = gauge->year == AT_THE_END;
+        GaugeCode code = {aside_end(c, &aside, expr ? lower_value(c, expr) : zero(c)), gauge->year,
+                          gauge->is_condition};
+        c->game_is_over = false;
+        g_array_append_val(codes, code);
+        /* A slip in a name would quietly measure nothing. */
+        diagnostics_harden(c->diagnostics, 0, word->word.place.file);
+    }
+    program->catalog->gauge_count = (int32_t)codes->len;
+    program->gauges = program_keep(program, codes);
 }
 
 Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {

@@ -194,6 +194,8 @@ static void survey_manifest(Survey *survey) {
     survey_snippet(survey, &manifest->testers);
     survey_snippet(survey, &manifest->margin);
     survey_snippet(survey, &manifest->advisers);
+    for (const Word *word = manifest->gauges; word; word = word->next)
+        survey_snippet(survey, &word->word);
 }
 
 /* A --set of something that the game never mentions is a slip, and would silently do nothing. */

@@ -1,0 +1,182 @@
+#include "experiments/cli/experiment.h"
+
+#include "experiments/content.h"
+#include "model/textfile.h"
+#include "model/yaml.h"
+
+#include <string.h>
+
+typedef struct {
+    Arguments *arguments;
+    Diagnostics *diagnostics;
+    const char *folder;
+    guint added; /* flags so far, which come before the command line's */
+} Reader;
+
+static const Flag *flag_for(const Command *command, const char *key) {
+    g_autofree char *name = g_strdelimit(g_strdup(key), "_", '-');
+    for (const Flag *const *flag = command->flags; *flag; flag++)
+        if (g_str_equal(name, (*flag)->name) || (*name && !name[1] && *name == (*flag)->letter))
+            return *flag;
+    return NULL;
+}
+
+static char *path_from(const Reader *reader, const char *path) {
+    if (!*path || g_path_is_absolute(path) || g_str_equal(reader->folder, "."))
+        return g_strdup(path);
+    return g_build_filename(reader->folder, path, NULL);
+}
+
+static gboolean append_path(const GMatchInfo *match, GString *text, gpointer reader) {
+    g_autofree char *lead = g_match_info_fetch(match, 1), *name = g_match_info_fetch(match, 2);
+    g_autofree char *path = path_from(reader, name);
+    g_string_append_printf(text, "%s%s", lead, path);
+    return FALSE;
+}
+
+/* A file stands alone, or after a share and perhaps a name: "60% careful=careful.yaml, 40% random".
+ */
+static char *with_paths(Reader *reader, const Flag *flag, const char *text) {
+    if (flag->takes == TAKES_PATH) return path_from(reader, text);
+    if (!flag->names_files) return g_strdup(text);
+    g_autoptr(GRegex) file = g_regex_new(
+        "(^\\s*|%\\s*(?:[\\w -]+=\\s*)?)([^,%=]+\\.ya?ml)(?=\\s*(,|$))", G_REGEX_CASELESS, 0, NULL);
+    return g_regex_replace_eval(file, text, -1, 0, 0, append_path, reader, NULL);
+}
+
+/* `text` is NULL for a flag that takes nothing. */
+static void add(Reader *reader, const Flag *flag, const char *text, Place place) {
+    g_autofree char *full = text ? with_paths(reader, flag, text) : NULL;
+    Given given = {flag, full ? g_string_chunk_insert(reader->arguments->strings, full) : NULL, 0,
+                   place};
+    g_autoptr(GError) error = NULL;
+    if (arguments_insert(reader->arguments, reader->added, given, flag->name, &error))
+        reader->added++;
+    else
+        diagnose_error(reader->diagnostics, place, "%s", error->message);
+}
+
+static void add_text(Reader *reader, const Flag *flag, const YamlNode *node) {
+    if (yaml_expect(node, NODE_TEXT, "one value", reader->diagnostics))
+        add(reader, flag, node->text, node->place);
+}
+
+/* A list keeps its brackets, unless the flag itself takes values with commas between them. */
+static void append_list(Reader *reader, const Flag *flag, const YamlNode *list, GString *pair) {
+    bool bare = strchr(flag->value, ',');
+    if (!bare) g_string_append_c(pair, '[');
+    for (const YamlNode *item = list->first; item; item = item->next)
+        if (yaml_expect(item, NODE_TEXT, "one value", reader->diagnostics))
+            g_string_append_printf(pair, "%s%s", item->text, item->next ? "," : "");
+    if (!bare) g_string_append_c(pair, ']');
+}
+
+/* A mapping within a mapping gives dotted keys. */
+static void add_pairs(Reader *reader, const Flag *flag, const YamlNode *map, const char *prefix) {
+    for (const YamlNode *member = map->first; member; member = member->next) {
+        g_autoptr(GString) pair = g_string_new(prefix);
+        g_string_append_printf(pair, "%s%c", member->key, member->kind == NODE_MAP ? '.' : '=');
+        if (member->kind == NODE_MAP) {
+            add_pairs(reader, flag, member, pair->str);
+            continue;
+        }
+        if (member->kind == NODE_LIST)
+            append_list(reader, flag, member, pair);
+        else if (yaml_expect(member, NODE_TEXT, "a value", reader->diagnostics))
+            g_string_append(pair, member->text);
+        add(reader, flag, pair->str, member->key_place);
+    }
+}
+
+static void add_one(Reader *reader, const Flag *flag, const YamlNode *node) {
+    if (node->kind == NODE_MAP && strchr(flag->value, '='))
+        add_pairs(reader, flag, node, "");
+    else
+        add_text(reader, flag, node);
+}
+
+static void read_flag(Reader *reader, const Flag *flag, const YamlNode *node) {
+    bool wanted = false;
+    /* A file's `output` is for results, and so no place for another command's page. */
+    if (g_str_equal(flag->name, "output") && !g_str_equal(flag->value, "FILE")) return;
+    if (flag->takes == TAKES_NOTHING) {
+        if (yaml_truth(node, &wanted, reader->diagnostics) && wanted)
+            add(reader, flag, NULL, node->place);
+    } else if (!flag->repeats) {
+        add_text(reader, flag, node);
+    } else if (node->kind == NODE_LIST) {
+        for (const YamlNode *item = node->first; item; item = item->next)
+            add_one(reader, flag, item);
+    } else if (node->kind != NODE_EMPTY) {
+        add_one(reader, flag, node);
+    }
+}
+
+static bool plays(const Command *command) { return flag_for(command, FLAG_SET.name); }
+
+/* A key that another command would take is passed over, so that one file can serve them all. */
+static void check_key(Reader *reader, const YamlNode *member, const Command *const *all) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (; *all; all++) {
+        if (!plays(*all)) continue;
+        if (flag_for(*all, member->folded_key)) return;
+        for (const Flag *const *flag = (*all)->flags; *flag; flag++)
+            if (!g_ptr_array_find_with_equal_func(known, (*flag)->name, g_str_equal, NULL))
+                g_ptr_array_add(known, (gpointer)(*flag)->name);
+    }
+    g_ptr_array_add(known, NULL);
+    yaml_report_key(member, (const char *const *)known->pdata, reader->diagnostics);
+}
+
+static void read_game(Reader *reader, const YamlNode *game) {
+    if (!yaml_expect(game, NODE_TEXT, "the path of a game", reader->diagnostics)) return;
+    g_autofree char *path = path_from(reader, game->text);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        diagnose_error(reader->diagnostics, game->place, "cannot find the game \"%s\"", path);
+        diagnose_hint(reader->diagnostics, "paths start from the folder that this file is in");
+    }
+    reader->arguments->operands->pdata[0] = g_string_chunk_insert(reader->arguments->strings, path);
+}
+
+static void read_keys(Reader *reader, const YamlNode *root, const Command *command,
+                      const Command *const *all) {
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    for (const YamlNode *member = root->first; member; member = member->next) {
+        const Flag *flag = flag_for(command, member->folded_key);
+        if (g_str_equal(member->folded_key, "game"))
+            read_game(reader, member);
+        else if (!flag)
+            check_key(reader, member, all);
+        else if (g_hash_table_add(met, (gpointer)flag))
+            read_flag(reader, flag, member);
+        else
+            diagnose_error(reader->diagnostics, member->key_place, "\"%s\" is already given",
+                           flag->name);
+    }
+}
+
+/* NULL for anything else. What cannot be read at all is left to be reported as a manifest. */
+static const YamlNode *read_experiment(const char *path, Sources *sources, Arena *arena,
+                                       Diagnostics *diagnostics) {
+    if (!g_regex_match_simple("\\.ya?ml$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0)) return NULL;
+    int32_t file = textfile_read(sources, path, path, diagnostics);
+    if (file < 0) return NULL;
+    const YamlNode *root =
+        yaml_read(sources_at(sources, file)->text, (Place){file, 1, 1}, arena, diagnostics);
+    return root && yaml_member(root, "game") ? root : NULL;
+}
+
+bool experiment_apply(Arguments *arguments, const Command *command, const Command *const *all,
+                      GError **error) {
+    const char *path = arguments_operand(arguments, 0);
+    if (!path || !plays(command)) return true;
+    Arena *arena = arena_new();
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autofree char *folder = g_path_get_dirname(path);
+    const YamlNode *root = read_experiment(path, arguments->sources, arena, diagnostics);
+    if (root) read_keys(&(Reader){arguments, diagnostics, folder, 0}, root, command, all);
+    arena_free(arena);
+    if (!root) return true;
+    diagnostics_print(diagnostics, arguments->sources, 0, stderr);
+    return content_is_sound(diagnostics, error);
+}

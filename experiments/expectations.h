@@ -1,0 +1,40 @@
+/* What a designer expects of a batch, and whether the games bear it out (docs/experiments.md). */
+#pragma once
+
+#include "analysis/table.h"
+#include "experiments/measure.h"
+
+typedef enum { EXPECTATION_MET, EXPECTATION_FAILED, EXPECTATION_UNDECIDED } ExpectationStatus;
+
+typedef struct {
+    const char *text;
+    bool no_faults; /* and so no measure */
+    Measure measure;
+    double least, most; /* either may be infinite */
+    bool strict;        /* the bounds themselves will not do */
+
+    /* Once it is judged. */
+    ExpectationStatus status;
+    Estimate estimate;
+    double games, games_needed; /* the second is NaN unless more games are likely to settle it */
+    const char *finding;        /* in words */
+} Expectation;
+
+typedef struct {
+    Arena *arena;
+    GArray *list; /* of Expectation */
+} Expectations;
+
+Expectations *expectations_new(void);
+void expectations_free(Expectations *expectations);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectations, expectations_free)
+
+/* Adds one, and asks for its measure in the options; or reports. */
+void expectations_read(Expectations *expectations, Phrase *line, Options *options);
+void expectations_bind(Expectations *expectations, const Catalog *catalog,
+                       Diagnostics *diagnostics);
+void expectations_judge(Expectations *expectations, const Results *results);
+
+int expectations_count(const Expectations *expectations, ExpectationStatus status);
+void expectations_print(const Expectations *expectations, FILE *out);
+json_t *expectations_to_json(const Expectations *expectations);

@@ -1,0 +1,64 @@
+#include "experiments/junit.h"
+
+#include "experiments/failure.h"
+#include "model/text.h"
+
+#include <string.h>
+
+static bool is_report_or_empty(const char *path) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    char start[256] = "";
+    size_t length = fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    return length == 0 || (start[0] == '<' && strstr(start, "<testsuite"));
+}
+
+bool junit_may_write(const char *path, const char *results_path, GError **error) {
+    g_autofree char *full = g_canonicalize_filename(path, NULL);
+    g_autofree char *results = g_canonicalize_filename(results_path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_str_equal(full, results))
+        return fail_input(error, "the results go to %s; give --junit another name", path);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return fail_input(error, "cannot write %s: there is no folder %s", path, folder);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || is_report_or_empty(path) ||
+           fail_input(error, "will not overwrite %s, which is not a JUnit report", path);
+}
+
+/* XML has no way to write control codes, or the last two code points of the first plane. */
+static char *escaped(const char *text) {
+    g_autofree char *printable = text_printable(text);
+    g_autoptr(GString) allowed = g_string_new(printable);
+    g_string_replace(allowed, "\xEF\xBF\xBE", "?", 0);
+    g_string_replace(allowed, "\xEF\xBF\xBF", "?", 0);
+    return g_markup_escape_text(allowed->str, -1);
+}
+
+static void add_case(GString *xml, const char *suite, const Expectation *one) {
+    g_autofree char *name = escaped(one->text), *finding = escaped(one->finding);
+    g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\">\n", suite, name);
+    if (one->status == EXPECTATION_MET)
+        g_string_append_printf(xml, "      <system-out>%s</system-out>\n", finding);
+    else
+        g_string_append_printf(xml, "      <%s message=\"%s\"/>\n",
+                               one->status == EXPECTATION_FAILED ? "failure" : "skipped", finding);
+    g_string_append(xml, "    </testcase>\n");
+}
+
+bool junit_write(const char *path, const char *game, const Expectations *expectations,
+                 GError **error) {
+    g_autofree char *suite = escaped(game);
+    g_autoptr(GString) xml =
+        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    g_string_append_printf(
+        xml, "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
+        suite, expectations->list->len, expectations_count(expectations, EXPECTATION_FAILED),
+        expectations_count(expectations, EXPECTATION_UNDECIDED));
+    for (guint i = 0; i < expectations->list->len; i++)
+        add_case(xml, suite, &g_array_index(expectations->list, Expectation, i));
+    g_string_append(xml, "  </testsuite>\n</testsuites>\n");
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(path, xml->str, (gssize)xml->len, &cause) ||
+           fail_system(error, "cannot write %s: %s", path, cause->message);
+}

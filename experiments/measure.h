@@ -1,0 +1,38 @@
+/* One figure about a batch: seen(SCENE), ending("NAME"), chance(COND), mean(EXPR) or median(EXPR).
+ * Read it, ask for it in the options, load the content, bind it, play, and estimate it. */
+#pragma once
+
+#include "analysis/results.h"
+#include "analysis/statistics.h"
+#include "experiments/phrase.h"
+
+typedef enum {
+    MEASURE_SEEN,
+    MEASURE_ENDING,
+    MEASURE_CHANCE,
+    MEASURE_MEAN,
+    MEASURE_MEDIAN
+} MeasureKind;
+
+typedef struct {
+    MeasureKind kind;
+    const char *name; /* as written */
+    Gauge gauge;      /* for `seen`, just the scene's name and place */
+    int32_t index;    /* of its gauge, or its scene's counter */
+} Measure;
+
+/* Leaves the phrase just past it; false if it was reported. It borrows the phrase's sources. */
+bool measure_read(Measure *measure, Phrase *phrase, Arena *arena);
+/* Has it compiled into games loaded with these options, which reports mistakes in it. */
+void measure_ask(Measure *measure, Options *options);
+/* Finds its scene, or reports. */
+void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics);
+
+static inline bool measure_is_share(const Measure *measure) { return measure->kind < MEASURE_MEAN; }
+
+/* These need results that have just been played, since gauges are not stored. */
+Estimate measure_estimate(const Measure *measure, const Results *results);
+/* The games that it rests on: all but those in which its expression gave no number. */
+uint64_t measure_games(const Measure *measure, const Results *results);
+/* For pairing two batches of one seed. A median has only the sums of its values, as a mean has. */
+GroupSums measure_groups(const Measure *measure, const Results *results);
