@@ -58,7 +58,8 @@ typedef struct {
     int64_t game;    /* that sees it, or NO_GAME */
 } SceneChange;
 
-/* A fault or limit that only one of the batches met, however seldom. */
+/* A fault or limit that only one of the batches met, however seldom. None if it is the same game.
+ */
 typedef struct {
     const char *name, *scene, *file;
     int32_t line;
@@ -73,6 +74,7 @@ typedef struct {
     bool paired;
     const char *pairing; /* why, or why not, as a clause: "the seeds differ (1 and 2)" */
     bool identical;      /* paired, and every figure compared came out the very same */
+    bool same_game;      /* the same content and settings, so that any difference is chance */
     int32_t figures;     /* how many were tested */
     int32_t too_small;   /* real changes that min_effect left out */
 

@@ -112,11 +112,15 @@ double student_quantile(double p, double freedom) {
     return copysign(sqrt(freedom * (1 - x) / x), p - 0.5);
 }
 
-Estimate estimate_share(double hits, double trials) {
+Estimate estimate_share_within(double hits, double trials, double tail) {
     if (!(trials > 0 && hits <= trials)) return (Estimate){NAN, NAN, NAN};
     double misses = trials - hits;
-    return (Estimate){hits / trials, hits > 0 ? beta_quantile(TAIL, hits, misses + 1) : 0,
-                      misses > 0 ? beta_quantile(1 - TAIL, hits + 1, misses) : 1};
+    return (Estimate){hits / trials, hits > 0 ? beta_quantile(tail, hits, misses + 1) : 0,
+                      misses > 0 ? beta_quantile(1 - tail, hits + 1, misses) : 1};
+}
+
+Estimate estimate_share(double hits, double trials) {
+    return estimate_share_within(hits, trials, TAIL);
 }
 
 Ratio ratio_of_counters(const Tally *tally, int32_t hits, int32_t trials) {
@@ -195,4 +199,84 @@ Estimate estimate_mean(const Moments *moments) {
     if (count < 2) return (Estimate){mean, NAN, NAN};
     double reach = student_quantile(1 - TAIL, count - 1) * sqrt(moments_variance(moments) / count);
     return (Estimate){mean, mean - reach, mean + reach};
+}
+
+/* A difference is made of steps, so it brings a variance of its own even where none was seen. And
+ * up to -log(tail) steps may be due from games of a kind that was never met. */
+static double reach_of(double difference, double variance, double step, double critical,
+                       double tail) {
+    return hypot(critical * sqrt(variance + fabs(difference) * step), log(tail) * step);
+}
+
+static double could_miss(double variance, double step, double critical, double tail) {
+    double missed = 0, four_in_five = 0.8416212335729143;
+    for (int round = 0; round < 30; round++)
+        missed = reach_of(missed, variance, step, critical + four_in_five, tail);
+    return missed;
+}
+
+/* Newcombe's way of squaring and adding, on exact intervals. */
+Difference difference_of_shares(double old_hits, double old_trials, double new_hits,
+                                double new_trials, double tail) {
+    Estimate was = estimate_share_within(old_hits, old_trials, tail);
+    Estimate is = estimate_share_within(new_hits, new_trials, tail);
+    /* A batch too small to have met the thing still has the other's odds of meeting it. */
+    double share = (old_hits + new_hits) / (old_trials + new_trials);
+    double variance = share * (1 - share) * (1 / old_trials + 1 / new_trials);
+    double difference = is.value - was.value;
+    return (Difference){
+        difference - hypot(is.value - is.low, was.high - was.value),
+        difference + hypot(is.high - is.value, was.value - was.low),
+        could_miss(variance, 1 / fmin(old_trials, new_trials), -normal_quantile(tail), tail)};
+}
+
+/* The difference is the share of pairs that differ, times how far those lean to one side. */
+Difference difference_of_pairs(double gained, double lost, double pairs, double tail) {
+    double differing = gained + lost;
+    Estimate differ = estimate_share_within(differing, pairs, tail);
+    Estimate gains = estimate_share_within(gained, differing, tail);
+    double low = differing > 0 ? 2 * gains.low - 1 : -1;
+    double high = differing > 0 ? 2 * gains.high - 1 : 1;
+    return (Difference){
+        low * (low > 0 ? differ.low : differ.high), high * (high < 0 ? differ.low : differ.high),
+        could_miss(differing / (pairs * pairs), 1 / pairs, -normal_quantile(tail), tail)};
+}
+
+static double total_of(const double values[TALLY_GROUPS]) {
+    double total = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) total += values[group];
+    return total;
+}
+
+double group_mean(const GroupSums *sums) { return total_of(sums->sum) / total_of(sums->count); }
+
+/* Fills in how far each group pulls the mean, and returns how many hold anything. */
+static double group_pulls(const GroupSums *sums, double pulls[TALLY_GROUPS]) {
+    double mean = group_mean(sums), count = total_of(sums->count), groups = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        pulls[group] = (sums->sum[group] - mean * sums->count[group]) / count;
+        groups += sums->count[group] > 0;
+    }
+    return groups;
+}
+
+Difference difference_of_groups(const GroupSums *old, const GroupSums *new, Grouping grouping,
+                                double tail) {
+    double old_pulls[TALLY_GROUPS], new_pulls[TALLY_GROUPS];
+    double groups = fmin(group_pulls(old, old_pulls), group_pulls(new, new_pulls));
+    if (groups < 2) return (Difference){-HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    double olds = 0, news = 0, pairs = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        olds += old_pulls[group] * old_pulls[group];
+        news += new_pulls[group] * new_pulls[group];
+        pairs += (new_pulls[group] - old_pulls[group]) * (new_pulls[group] - old_pulls[group]);
+    }
+    double apart = olds + news + 2 * grouping.overlap * sqrt(olds * news);
+    double variance = (grouping.paired ? pairs : apart) * groups / (groups - 1);
+    /* Unpaired, these are Hsu's degrees of freedom, which hold whatever the two spreads are. */
+    double critical = -student_quantile(tail, groups - 1);
+    double difference = group_mean(new) - group_mean(old);
+    double reach = reach_of(difference, variance, grouping.step, critical, tail);
+    return (Difference){difference - reach, difference + reach,
+                        could_miss(variance, grouping.step, critical, tail)};
 }

@@ -40,3 +40,29 @@ typedef struct {
 
 /* Student's interval, from the spread between groups. A single group has no bounds. */
 Estimate estimate_group_mean(const GroupSums *sums);
+
+/* New less old. Each bound is wrong with odds of at most the `tail` that was asked for. */
+typedef struct {
+    double low, high;
+    double missed; /* roughly the least true difference that leaves 0 out four times in five */
+} Difference;
+
+/* Clopper and Pearson's interval, with any odds on each side. */
+Estimate estimate_share_within(double hits, double trials, double tail);
+
+/* Of two shares of independent trials. */
+Difference difference_of_shares(double old_hits, double old_trials, double new_hits,
+                                double new_trials, double tail);
+/* Of a share in so many pairs. It leaves 0 out just when McNemar's exact test would reject. */
+Difference difference_of_pairs(double gained, double lost, double pairs, double tail);
+
+typedef struct {
+    bool paired;    /* each group of the one was played with the dice of that group of the other */
+    double overlap; /* otherwise, the most that the two may be correlated */
+    double step;    /* how far one player can move either mean */
+} Grouping;
+
+double group_mean(const GroupSums *sums);
+/* Of two means, by the spread between groups. Unbounded if either has fewer than two groups. */
+Difference difference_of_groups(const GroupSums *old, const GroupSums *new, Grouping grouping,
+                                double tail);
