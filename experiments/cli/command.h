@@ -16,9 +16,13 @@ typedef struct {
     const Flag *const *flags;
     /* False with no error means that the command was done and its answer was no: exit status 1. */
     bool (*run)(const Arguments *arguments, GError **error);
+    bool reads_experiments; /* itself, so it is given its arguments as they were typed */
 } Command;
 
 extern const Command COMMAND_INIT, COMMAND_CHECK, COMMAND_RUN, COMMAND_SHOW, COMMAND_PLOT,
-    COMMAND_REPORT, COMMAND_REPLAY, COMMAND_PLAY;
+    COMMAND_REPORT, COMMAND_REPLAY, COMMAND_PLAY, COMMAND_COMPARE;
+/* All of them, ending with NULL. */
+extern const Command *const COMMANDS[];
 
-#define ABOUT_GAME "GAME is a folder of scripts, its game.yaml, or one script.\n"
+#define ABOUT_GAME                                                                                 \
+    "GAME is a folder of scripts, its game.yaml, one script, or an experiment file.\n"

@@ -1,4 +1,5 @@
 /* Finds the command, runs it, and turns what came of it into the exit status. */
+#include "experiments/cli/experiment.h"
 #include "experiments/cli/help.h"
 #include "experiments/interrupt.h"
 #include "model/diagnostics.h"
@@ -9,9 +10,9 @@
 
 enum { STATUS_DONE, STATUS_NO, STATUS_INPUT, STATUS_SYSTEM };
 
-static const Command *const COMMANDS[] = {
+const Command *const COMMANDS[] = {
     &COMMAND_INIT,   &COMMAND_CHECK,  &COMMAND_RUN,  &COMMAND_SHOW, &COMMAND_PLOT,
-    &COMMAND_REPORT, &COMMAND_REPLAY, &COMMAND_PLAY, NULL,
+    &COMMAND_REPORT, &COMMAND_REPLAY, &COMMAND_PLAY, &COMMAND_COMPARE, NULL,
 };
 
 static const Command *find_command(const char *name, GError **error) {
@@ -50,7 +51,8 @@ static bool run_command(const Command *command, char *const *words, const Comman
     }
     g_autoptr(Arguments) arguments = arguments_read(words, command->flags, error);
     if (arguments && check_operands(command, arguments, error))
-        return command->run(arguments, error);
+        return (command->reads_experiments || experiment_apply(arguments, command, COMMANDS, error)) &&
+               command->run(arguments, error);
     *misused = command;
     return false;
 }

@@ -5,12 +5,15 @@
 #include "experiments/cli/stored.h"
 #include "experiments/cli/transcript.h"
 #include "experiments/record.h"
+#include "experiments/revision.h"
 #include "model/version.h"
 
 static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",
                                 .takes = TAKES_TEXT};
 static const Flag FLAG_SOURCES = {
     "sources", "GAME", "The scripts, for results made with --no-sources", .takes = TAKES_PATH};
+static const Flag FLAG_GIT = {"git", "REV", "The game as it was at this git revision",
+                              .takes = TAKES_TEXT};
 static const Flag FLAG_CHOICES = {"choices", NULL, "Print its choices as a chooser file",
                                   .takes = TAKES_NOTHING};
 
@@ -51,7 +54,7 @@ static bool find_number(const Arguments *arguments, const Results *results, int6
     const char *scene = arguments_text(arguments, &FLAG_SCENE);
     if (scene) return find_first_to_see(results, scene, number, error);
     *number = (int64_t)arguments_number(arguments, &FLAG_GAME);
-    int64_t games = (int64_t)tally_games(results->tally);
+    int64_t games = (int64_t)(tally_games(results->tally) + results->tally->passed_over);
     return *number < games || fail_input(error,
                                          "there is no game %" G_GINT64_FORMAT
                                          "; this batch's games are 0 to %" G_GINT64_FORMAT,
@@ -99,10 +102,18 @@ static bool replay_results(const Arguments *arguments, const char *path, GError 
 
 /* From a game */
 
+static Content *load_game(const Arguments *arguments, const char *path, const Options *options,
+                          Purpose purpose, Warnings warnings, GError **error) {
+    const char *revision = arguments_text(arguments, &FLAG_GIT);
+    return revision ? revision_load(revision, path, options, purpose, NULL, error)
+                    : content_load(path, options, purpose, warnings, error);
+}
+
 static bool search_batch(const Arguments *arguments, const char *path, const Options *options,
                          int64_t *number, GError **error) {
     const char *scene = arguments_text(arguments, &FLAG_SCENE);
-    g_autoptr(Content) content = content_load(path, options, FOR_COUNTING, WITHOUT_WARNINGS, error);
+    g_autoptr(Content) content =
+        load_game(arguments, path, options, FOR_COUNTING, WITHOUT_WARNINGS, error);
     if (!content || content_find_scene(content->program->catalog, scene, error) < 0) return false;
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS)};
     g_autoptr(Record) record = record_batch(content, recording, error);
@@ -113,7 +124,8 @@ static bool replay_game(const Arguments *arguments, const char *path, GError **e
     if (arguments_have(arguments, &FLAG_SOURCES))
         return fail_input(error, "--sources goes with a results file, and %s is a game", path);
     g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(Content) content = content_load(path, options, FOR_NARRATING, WITH_WARNINGS, error);
+    g_autoptr(Content) content =
+        load_game(arguments, path, options, FOR_NARRATING, WITH_WARNINGS, error);
     if (!content) return false;
     int64_t number = (int64_t)arguments_number(arguments, &FLAG_GAME);
     if (arguments_have(arguments, &FLAG_SCENE) &&
@@ -127,8 +139,8 @@ static bool replay(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     if (!arguments_exclude(arguments, &FLAG_GAME, &FLAG_SCENE, error)) return false;
     if (!arguments_exclude(arguments, &FLAG_CHOICES, &FLAG_JSON, error)) return false;
-    return content_is_at(path) ? replay_game(arguments, path, error)
-                               : replay_results(arguments, path, error);
+    bool is_game = content_is_at(path) || arguments_have(arguments, &FLAG_GIT);
+    return is_game ? replay_game(arguments, path, error) : replay_results(arguments, path, error);
 }
 
 const Command COMMAND_REPLAY = {
@@ -142,7 +154,7 @@ const Command COMMAND_REPLAY = {
     .examples = "  sagasim replay ferry.h5 --game 17\n"
                 "  sagasim replay ferry.h5 --scene scene_5Queen --track fare\n"
                 "  sagasim replay ferry --seed 4 --json\n",
-    .flags = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_SOURCES, &FLAG_CHOICES,
+    .flags = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_SOURCES, &FLAG_GIT, &FLAG_CHOICES,
                                    &FLAG_JSON, BATCH_FLAGS, NULL},
     .run = replay,
 };

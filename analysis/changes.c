@@ -1,0 +1,320 @@
+/* A comparison's tables and sentences, and its forms for programs. */
+#include "analysis/changes.h"
+
+#include "analysis/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { NAME_WIDTH = 60 };
+
+static const Column COLUMNS[] = {
+    {"name", NULL, COLUMN_TEXT},         {"measure", NULL, COLUMN_TEXT},
+    {"id", NULL, COLUMN_TEXT},           {"scene", NULL, COLUMN_TEXT},
+    {"when", NULL, COLUMN_TEXT},         {"old_name", NULL, COLUMN_TEXT},
+    {"file", NULL, COLUMN_TEXT},         {"line", NULL, COLUMN_INDEX},
+    {"old", NULL, COLUMN_REAL},          {"new", NULL, COLUMN_REAL},
+    {"low", NULL, COLUMN_REAL},          {"high", NULL, COLUMN_REAL},
+    {"size", NULL, COLUMN_REAL},         {"game", NULL, COLUMN_INDEX},
+    {"game_differs", NULL, COLUMN_FLAG}, {"replay_old", NULL, COLUMN_TEXT},
+    {"replay_new", NULL, COLUMN_TEXT},   {0},
+};
+
+typedef enum { ADDED, REMOVED, RENAMED, NEW_FAULT, VANISHED_FAULT, ARRIVALS } Arrival;
+
+static const MeasureInfo ARRIVAL_INFO[ARRIVALS] = {
+    {"added", "scene added", true},
+    {"removed", "scene removed", true},
+    {"renamed", "probably renamed", true},
+    {"new_fault", "new fault", true},
+    {"vanished_fault", "fault no longer met", true},
+};
+
+static guint scenes_changed(const Comparison *comparison) {
+    return comparison->added->len + comparison->removed->len + comparison->renamed->len;
+}
+
+bool changes_found(const Changes *changes) {
+    const Comparison *comparison = changes->comparison;
+    /* With other dice, a rare fault can go missing by chance. */
+    return comparison_changed(comparison) || scenes_changed(comparison) ||
+           (comparison->paired && comparison->vanished_faults->len);
+}
+
+char *changes_replay(const Side *side, double game) {
+    if (!(game >= 0 && game < (double)side->results->options->games)) return g_strdup("");
+    return g_strdup_printf("%s --game %.0f", side->replay, game);
+}
+
+/* Tables */
+
+static void add_row(Table *table, const Changes *changes, const char *measure, const char *old_name,
+                    const Change *change) {
+    const char *const texts[] = {change->name, measure,  change->id,  change->scene,
+                                 change->when, old_name, change->file};
+    double game = change->game == NO_GAME ? (double)NAN : (double)change->game;
+    const double numbers[] = {change->line, change->old,  change->new, change->low,
+                              change->high, change->size, game,        change->game_differs};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        table_add_text(table, texts[i] ? texts[i] : "");
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) table_add_number(table, numbers[i]);
+    g_autofree char *old = changes_replay(&changes->old, game);
+    g_autofree char *new = changes_replay(&changes->new, game);
+    table_add_text(table, old);
+    table_add_text(table, new);
+}
+
+Table *changes_figures(const Changes *changes) {
+    Table *table = table_new(COLUMNS);
+    const GArray *list = changes->comparison->changes;
+    for (guint i = 0; i < list->len; i++) {
+        const Change *change = &g_array_index(list, Change, i);
+        add_row(table, changes, MEASURE_INFO[change->measure].key, "", change);
+    }
+    return table;
+}
+
+static Change untested(const char *name, const char *file, int32_t line, int64_t game) {
+    return (Change){.name = name,
+                    .id = name,
+                    .file = file,
+                    .line = line,
+                    .low = NAN,
+                    .high = NAN,
+                    .size = NAN,
+                    .game = game};
+}
+
+static void add_scenes(Table *table, const Changes *changes, Arrival arrival, const GArray *list) {
+    for (guint i = 0; i < list->len; i++) {
+        const SceneChange *scene = &g_array_index(list, SceneChange, i);
+        Change change = untested(scene->name, scene->file, scene->line, scene->game);
+        change.old = scene->old;
+        change.new = scene->new;
+        add_row(table, changes, ARRIVAL_INFO[arrival].key, scene->old_name, &change);
+    }
+}
+
+static void add_faults(Table *table, const Changes *changes, Arrival arrival, const GArray *list) {
+    for (guint i = 0; i < list->len; i++) {
+        const FaultChange *fault = &g_array_index(list, FaultChange, i);
+        Change change = untested(fault->name, fault->file, fault->line, fault->game);
+        change.scene = fault->scene;
+        *(arrival == NEW_FAULT ? &change.new : &change.old) = fault->share;
+        add_row(table, changes, ARRIVAL_INFO[arrival].key, "", &change);
+    }
+}
+
+static void add_arrivals(Table *table, const Changes *changes, Arrival arrival) {
+    const Comparison *comparison = changes->comparison;
+    const GArray *const lists[ARRIVALS] = {comparison->added, comparison->removed,
+                                           comparison->renamed, comparison->new_faults,
+                                           comparison->vanished_faults};
+    (arrival < NEW_FAULT ? add_scenes : add_faults)(table, changes, arrival, lists[arrival]);
+}
+
+static Table *with_arrivals(Table *table, const Changes *changes) {
+    static const Arrival ORDER[] = {NEW_FAULT, VANISHED_FAULT, ADDED, REMOVED, RENAMED};
+    for (int i = 0; i < ARRIVALS; i++) add_arrivals(table, changes, ORDER[i]);
+    return table;
+}
+
+Table *changes_arrivals(const Changes *changes) {
+    return with_arrivals(table_new(COLUMNS), changes);
+}
+
+/* Tables in words */
+
+static const MeasureInfo *measure_named(const char *key) {
+    for (int i = 0; i < ARRIVALS; i++)
+        if (g_str_equal(key, ARRIVAL_INFO[i].key)) return &ARRIVAL_INFO[i];
+    int measure = 0;
+    while (measure < MEASURES - 1 && !g_str_equal(key, MEASURE_INFO[measure].key)) measure++;
+    return &MEASURE_INFO[measure];
+}
+
+static char *subject_of(const Table *table, int row) {
+    const char *name = table_text(table, row, "name"), *scene = table_text(table, row, "scene");
+    const char *old_name = table_text(table, row, "old_name");
+    if (*old_name) return g_strdup_printf("%s, was %s", name, old_name);
+    if (!*scene || g_str_equal(scene, name)) return g_strdup(name);
+    g_autofree char *cut = text_fitted(name, NAME_WIDTH);
+    return g_strdup_printf("%s: %s", scene, cut);
+}
+
+static char *difference_of(const Table *table, int row, bool share) {
+    double scale = share ? 100 : 1;
+    double low = scale * table_number(table, row, "low");
+    double high = scale * table_number(table, row, "high");
+    if (isnan(low)) return g_strdup("");
+    return g_strdup_printf("%s%s to %s%s%s", low > 0 ? "+" : "", say_number(low).text,
+                           high > 0 ? "+" : "", say_number(high).text, share ? " points" : "");
+}
+
+Table *changes_in_words(const Table *table) {
+    static const Column TESTED[] = {{"name", "What", COLUMN_TEXT},
+                                    {"measure", "Measure", COLUMN_TEXT},
+                                    {"old", "Old", COLUMN_TEXT},
+                                    {"new", "New", COLUMN_TEXT},
+                                    {"by", "Changed by", COLUMN_TEXT},
+                                    {"game", "Game", COLUMN_INDEX},
+                                    {"file", NULL, COLUMN_TEXT},
+                                    {"line", NULL, COLUMN_INDEX},
+                                    {0}};
+    static const Column UNTESTED[] = {{"name", "What", COLUMN_TEXT},
+                                      {"measure", "Change", COLUMN_TEXT},
+                                      {"old", "Old games", COLUMN_TEXT},
+                                      {"new", "New games", COLUMN_TEXT},
+                                      {"by", NULL, COLUMN_TEXT},
+                                      {"game", "Game", COLUMN_INDEX},
+                                      {"file", NULL, COLUMN_TEXT},
+                                      {"line", NULL, COLUMN_INDEX},
+                                      {0}};
+    bool tested = table_rows(table) && !isnan(table_number(table, 0, "size"));
+    Table *words = table_new(tested ? TESTED : UNTESTED);
+    for (int row = 0; row < table_rows(table); row++) {
+        const MeasureInfo *info = measure_named(table_text(table, row, "measure"));
+        const char *when = table_text(table, row, "when");
+        Words (*say)(double) = info->share ? say_share : say_number;
+        g_autofree char *subject = subject_of(table, row);
+        g_autofree char *measure = g_strconcat(info->words, *when ? " at " : "", when, NULL);
+        g_autofree char *difference = difference_of(table, row, info->share);
+        table_add_text(words, subject);
+        table_add_text(words, measure);
+        table_add_text(words, say(table_number(table, row, "old")).text);
+        table_add_text(words, say(table_number(table, row, "new")).text);
+        table_add_text(words, difference);
+        table_add_number(words, table_number(table, row, "game"));
+        table_add_text(words, table_text(table, row, "file"));
+        table_add_number(words, table_number(table, row, "line"));
+    }
+    return words;
+}
+
+/* Sentences */
+
+static void add_clause(GString *text, guint count, const char *noun, const char *verb) {
+    if (count)
+        g_string_append_printf(text, "%s%s %s%s%s", text->len ? ", " : "", say_count(count).text,
+                               noun, plural(count), verb);
+}
+
+char *changes_verdict(const Changes *changes) {
+    const Comparison *comparison = changes->comparison;
+    if (!changes_found(changes))
+        return g_strdup(comparison->too_small ? "No change large enough to list"
+                                              : "No change found");
+    GString *text = g_string_new(NULL);
+    add_clause(text, comparison->changes->len, "figure", " changed");
+    add_clause(text, comparison->new_faults->len, "new fault", "");
+    add_clause(text, comparison->vanished_faults->len, "fault", " no longer met");
+    add_clause(text, comparison->added->len, "scene", " added");
+    add_clause(text, comparison->removed->len, "scene", " removed");
+    add_clause(text, comparison->renamed->len, "scene", " probably renamed");
+    return g_string_free(text, FALSE);
+}
+
+static void add_missed(GPtrArray *sentences, const Comparison *comparison) {
+    if (comparison->identical)
+        g_ptr_array_add(sentences, g_strdup("Every figure came out the very same in both."));
+    if (isfinite(comparison->missed_typical))
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("It could have missed a change of under %s points in a "
+                                        "typical scene's odds (%s at worst).",
+                                        say_number(100 * comparison->missed_typical).text,
+                                        say_number(100 * comparison->missed_worst).text));
+    if (isfinite(comparison->missed_tracked))
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("It could have missed a shift of under %s standard "
+                                        "deviations in a tracked value's final mean.",
+                                        say_number(comparison->missed_tracked).text));
+    g_ptr_array_add(sentences, g_strdup("More games (-n) find smaller changes."));
+}
+
+char **changes_cautions(const Changes *changes) {
+    const Comparison *comparison = changes->comparison;
+    GPtrArray *sentences = g_ptr_array_new();
+    g_ptr_array_add(sentences,
+                    g_strdup_printf("%s figure%s tested, with odds of at most %g%% that chance "
+                                    "alone puts any on the list.",
+                                    say_count(comparison->figures).text,
+                                    comparison->figures == 1 ? " was" : "s were",
+                                    100 * comparison->settings.alpha));
+    if (comparison->too_small)
+        g_ptr_array_add(sentences, g_strdup_printf("--min-effect %g left out %s smaller change%s.",
+                                                   comparison->settings.min_effect,
+                                                   say_count(comparison->too_small).text,
+                                                   plural(comparison->too_small)));
+    if (!comparison->changes->len) add_missed(sentences, comparison);
+    g_ptr_array_add(sentences, NULL);
+    return (char **)g_ptr_array_free(sentences, FALSE);
+}
+
+char *changes_pairing(const Changes *changes) {
+    const Comparison *comparison = changes->comparison;
+    return g_strdup_printf("Games were %spaired: %s.", comparison->paired ? "" : "not ",
+                           comparison->pairing);
+}
+
+char *changes_batch(const Side *side) {
+    const Options *options = side->results->options;
+    double games = (double)tally_games(side->results->tally);
+    return g_strdup_printf("%s: %s game%s, seed %" G_GUINT64_FORMAT ", chooser %s%s", side->label,
+                           say_count(games).text, plural(games), options->seed, options->chooser,
+                           side->settings);
+}
+
+/* For programs */
+
+void changes_print_csv(const Changes *changes, FILE *out) {
+    g_autoptr(Table) table = with_arrivals(changes_figures(changes), changes);
+    table_print_csv(table, out);
+}
+
+static json_t *side_to_json(const Side *side) {
+    return json_pack("{ss sI so}", "label", side->label, "games",
+                     (json_int_t)tally_games(side->results->tally), "options",
+                     options_to_json(side->results->options));
+}
+
+static json_t *names_to_json(const GArray *scenes) {
+    json_t *names = json_array();
+    for (guint i = 0; i < scenes->len; i++)
+        json_array_append_new(names, json_string(g_array_index(scenes, SceneChange, i).name));
+    return names;
+}
+
+static json_t *arrivals_to_json(const Changes *changes, Arrival arrival) {
+    g_autoptr(Table) table = table_new(COLUMNS);
+    add_arrivals(table, changes, arrival);
+    return table_to_json(table);
+}
+
+static json_t *real_to_json(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+json_t *changes_to_json(const Changes *changes) {
+    const Comparison *comparison = changes->comparison;
+    g_autoptr(Table) figures = changes_figures(changes);
+    json_t *warnings = json_array();
+    for (guint i = 0; i < comparison->warnings->len; i++)
+        json_array_append_new(warnings, json_string(comparison->warnings->pdata[i]));
+    json_t *answer = json_pack(
+        "{sb so so sb ss sb sf sf si si so s{so so so}}", "changed", changes_found(changes), "old",
+        side_to_json(&changes->old), "new", side_to_json(&changes->new), "paired",
+        comparison->paired, "pairing", comparison->pairing, "identical", comparison->identical,
+        "alpha", comparison->settings.alpha, "min_effect", comparison->settings.min_effect,
+        "figures", comparison->figures, "too_small", comparison->too_small, "warnings", warnings,
+        "could_miss", "typical_scene", real_to_json(comparison->missed_typical), "worst_scene",
+        real_to_json(comparison->missed_worst), "tracked",
+        real_to_json(comparison->missed_tracked));
+    json_object_set_new(answer, "changes", table_to_json(figures));
+    json_object_set_new(answer, "added", names_to_json(comparison->added));
+    json_object_set_new(answer, "removed", names_to_json(comparison->removed));
+    static const char *const KEYS[ARRIVALS] = {"added_scenes", "removed_scenes", "renamed",
+                                               "new_faults", "vanished_faults"};
+    for (Arrival arrival = 0; arrival < ARRIVALS; arrival++)
+        json_object_set_new(answer, KEYS[arrival], arrivals_to_json(changes, arrival));
+    return answer;
+}

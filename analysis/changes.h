@@ -1,0 +1,46 @@
+/* A comparison put into words and tables, and the forms in which it is given (docs/compare.md). */
+#pragma once
+
+#include "analysis/compare.h"
+#include "analysis/page.h"
+
+typedef struct {
+    const char *label; /* as the user would name it: "old.h5", "ferry at main" */
+    const Results *results;
+    const char *settings; /* other than games, seed and chooser, each after a comma */
+    const char *replay; /* a command that replays a game once " --game I" is added */
+} Side;
+
+/* Borrows everything. */
+typedef struct {
+    const Comparison *comparison;
+    Side old, new;
+} Changes;
+
+/* Whether any figure, scene or fault differs. */
+bool changes_found(const Changes *changes);
+
+/* The command that replays a game; empty for NO_GAME or one past the batch. The caller frees it. */
+char *changes_replay(const Side *side, double game);
+
+/* The figures that changed, largest first; and the scenes and faults that came or went. They have
+ * the same columns, which docs/compare.md lists. */
+Table *changes_figures(const Changes *changes);
+Table *changes_arrivals(const Changes *changes);
+/* Either of those with its numbers in words, row for row. */
+Table *changes_in_words(const Table *table);
+
+/* Sentences, which the caller frees. The first two hold none of the user's text. */
+char *changes_verdict(const Changes *changes);
+/* What the intervals mean, or what could have been missed: a NULL-terminated list. */
+char **changes_cautions(const Changes *changes);
+char *changes_pairing(const Changes *changes);
+/* "ferry at main: 10,000 games, seed 1, chooser random" */
+char *changes_batch(const Side *side);
+
+/* `most` rows are given of each table, or all if it is 0. */
+void changes_print(const Changes *changes, int most, int width, FILE *out);
+void changes_print_markdown(const Changes *changes, int most, FILE *out);
+void changes_print_csv(const Changes *changes, FILE *out);
+json_t *changes_to_json(const Changes *changes);
+Page *changes_page(const Changes *changes);
