@@ -103,6 +103,38 @@ static void match_by(const Version *old, const Version *new, ItemKind kind, int 
     }
 }
 
+static bool same_counts(const Version *old, const Version *new, ItemKind kind, int32_t was,
+                        int32_t is) {
+    int32_t from = catalog_item(old->results->catalog, kind, was)->counter;
+    int32_t to = catalog_item(new->results->catalog, kind, is)->counter;
+    for (int g = 0; g < TALLY_GROUPS; g++)
+        if (memcmp(old->results->tally->groups[g].counts + from,
+                   new->results->tally->groups[g].counts + to,
+                   (size_t)catalog_counters_of(kind) * sizeof(Count)) != 0)
+            return false;
+    return true;
+}
+
+/* Siblings with some new words and the very same counts, place for place, have not moved, even if
+ * one now says what its neighbour did. */
+static void match_reworded(const Version *old, const Version *new, ItemKind kind, int old_holder,
+                           int new_holder) {
+    const GArray *was = g_hash_table_lookup(old->held[kind], GINT_TO_POINTER(old_holder));
+    const GArray *is = g_hash_table_lookup(new->held[kind], GINT_TO_POINTER(new_holder));
+    if (!was || !is || was->len != is->len) return;
+    for (guint i = 0; i < is->len; i++)
+        if (!same_counts(old, new, kind, list_at(was, i), list_at(is, i))) return;
+    g_autoptr(GHashTable) old_words = unmatched_by(old, kind, old_holder, BY_WORDS);
+    bool reworded = false;
+    for (guint i = 0; i < is->len && !reworded; i++) {
+        g_autofree char *words =
+            text_fold(catalog_item(new->results->catalog, kind, list_at(is, i))->text);
+        reworded = !g_hash_table_contains(old_words, words);
+    }
+    for (guint i = 0; reworded && i < is->len; i++)
+        join(old, new, kind, list_at(was, i), list_at(is, i));
+}
+
 static void match_within(const Version *old, const Version *new, int old_holder, int new_holder) {
     static const struct {
         ItemKind kind;
@@ -110,6 +142,8 @@ static void match_within(const Version *old, const Version *new, int old_holder,
     } STEPS[] = {{ITEM_RESPONSE, BY_WORDS},  {ITEM_RESPONSE, BY_NUMBER}, {ITEM_RESPONSE, BY_ORDER},
                  {ITEM_TEST, BY_WORDS},      {ITEM_TEST, BY_ORDER},      {ITEM_PASSAGE, BY_WORDS},
                  {ITEM_PASSAGE, BY_POSITION}};
+    for (int kind = ITEM_RESPONSE; kind < MATCHED_KINDS; kind++)
+        match_reworded(old, new, (ItemKind)kind, old_holder, new_holder);
     for (size_t i = 0; i < G_N_ELEMENTS(STEPS); i++)
         match_by(old, new, STEPS[i].kind, old_holder, new_holder, STEPS[i].clue);
     const GArray *held = g_hash_table_lookup(old->held[ITEM_RESPONSE], GINT_TO_POINTER(old_holder));

@@ -35,6 +35,9 @@ static void distributions_match_scipy(void **state G_GNUC_UNUSED) {
                                       {999, 1.9623414611334487}, {5e6, 1.9599644589944127}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
         assert_close(student_quantile(0.975, CASES[i][0]), CASES[i][1], 1e-8);
+    assert_close(student_quantile(1e-8, 1), -31830988.618379056, 1e-7);
+    assert_close(student_quantile(1e-8, 5), -62.40450611124424, 1e-7);
+    assert_close(student_quantile(1e-8, 31), -7.478158876463542, 1e-7);
     assert_close(student_cdf(-2.5, 4.5), 0.02995284325110027, 1e-10);
     assert_close(normal_quantile(1e-12), -7.034483825301131, 1e-12);
     assert_close(normal_quantile(0.975), 1.959963984540054, 1e-12);
@@ -81,6 +84,79 @@ static void a_mean_has_students_interval(void **state G_GNUC_UNUSED) {
     assert_close(estimate_mean(&moments).high, 2 + 4.302652729911275 / sqrt(3), 1e-9);
 }
 
+/* SciPy has no such interval. These square and add the reaches of its beta.ppf and beta.isf. */
+static void differences_of_shares_match_scipy(void **state G_GNUC_UNUSED) {
+    static const double CASES[][7] = {
+        {56, 70, 48, 80, 0.025, -0.344171023208, -0.0438868782078},
+        {0, 1000, 25, 1000, 1e-06, 0.00314765566248, 0.0568273602899},
+        {7000, 20000, 9400, 20000, 1e-06, 0.0967036357915, 0.143169942366},
+        {3, 30, 900, 100000, 0.0001, -0.419896731867, 0.00603859598086},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const double *c = CASES[i];
+        Difference difference = difference_of_shares(c[0], c[1], c[2], c[3], c[4]);
+        assert_close(difference.low, c[5], 1e-6);
+        assert_close(difference.high, c[6], 1e-6);
+    }
+}
+
+/* Gained, lost, and the p-value of binomtest(gained, gained + lost, alternative="greater"). */
+static void pairs_differ_just_when_scipy_says_so(void **state G_GNUC_UNUSED) {
+    static const double CASES[][3] = {{6, 0, 0.015625},
+                                      {15, 4, 0.00960540771484},
+                                      {260, 140, 1.02325352823e-09},
+                                      {5400, 5000, 4.55847465727e-05}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const double *c = CASES[i];
+        assert_true(difference_of_pairs(c[0], c[1], 20000, c[2] * 1.0001).low > 0);
+        assert_true(difference_of_pairs(c[0], c[1], 20000, c[2] * 0.9999).low < 0);
+        assert_true(difference_of_pairs(c[1], c[0], 20000, c[2] * 1.0001).high < 0);
+        assert_true(difference_of_pairs(c[1], c[0], 20000, c[2] * 0.9999).high > 0);
+    }
+}
+
+/* With no allowance for steps, these are ttest_rel's interval and t.interval's with 31 degrees. */
+static void differences_of_groups_match_scipy(void **state G_GNUC_UNUSED) {
+    static const double CASES[][4] = {{1, 0.025, 0.171581120298, 1.6409188797},
+                                      {0, 0.025, -0.810472623661, 2.62297262366},
+                                      {1, 1e-7, -1.48652568299, 3.29902568291},
+                                      {0, 1e-7, -4.68502011068, 6.49752011052}};
+    GroupSums old, new;
+    for (int g = 0; g < TALLY_GROUPS; g++) {
+        old.sum[g] = g * 7 % 11;
+        new.sum[g] = old.sum[g] + g * 5 % 7 - 2;
+        old.count[g] = new.count[g] = 1;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const double *c = CASES[i];
+        Difference difference =
+            difference_of_groups(&old, &new, (Grouping){.paired = c[0] > 0}, c[1]);
+        assert_close(difference.low, c[2], 1e-6);
+        assert_close(difference.high, c[3], 1e-6);
+    }
+}
+
+/* 200 pairs, each of which gains with one odds and loses with another. */
+static void differences_cover_the_truth(void **state G_GNUC_UNUSED) {
+    static const double ODDS[][2] = {{0.01, 0}, {0.02, 0.02}, {0.3, 0}, {0.3, 0.2}, {0.9, 0.05}};
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    for (size_t i = 0; i < G_N_ELEMENTS(ODDS); i++) {
+        int covered = 0;
+        double truth = ODDS[i][0] - ODDS[i][1];
+        for (int batch = 0; batch < 1000; batch++) {
+            int gained = 0, lost = 0;
+            for (int pair = 0; pair < 200; pair++) {
+                double roll = g_rand_double(dice);
+                gained += roll < ODDS[i][0];
+                lost += roll > 1 - ODDS[i][1];
+            }
+            Difference difference = difference_of_pairs(gained, lost, 200, 0.025);
+            covered += difference.low <= truth && truth <= difference.high;
+        }
+        assert_in_range(covered, 940, 1000);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shares_match_scipy),
@@ -88,6 +164,10 @@ int main(void) {
         cmocka_unit_test(ratios_cover_the_truth),
         cmocka_unit_test(a_ratio_with_no_hits_counts_games),
         cmocka_unit_test(a_mean_has_students_interval),
+        cmocka_unit_test(differences_of_shares_match_scipy),
+        cmocka_unit_test(pairs_differ_just_when_scipy_says_so),
+        cmocka_unit_test(differences_of_groups_match_scipy),
+        cmocka_unit_test(differences_cover_the_truth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
