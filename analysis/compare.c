@@ -5,6 +5,8 @@
 #include "model/diagnostics.h"
 #include "model/version.h"
 
+enum { OFTEN = 2 }; /* runs of a scene in a game */
+
 const MeasureInfo MEASURE_INFO[MEASURES] = {
     [MEASURE_SCENE] = {"scene_seen", "seen in games", true},
     [MEASURE_RUNS] = {"scene_runs", "runs per game", false},
@@ -213,11 +215,13 @@ static void choose_game(const Comparing *c, const Figure *figure, Change *change
     }
 }
 
-/* A tracked value's points make one change, and so do a scene's odds and runs. */
+/* A tracked value's points make one change. So do a scene's odds and runs, unless it comes so often
+ * that its odds have little room to move. */
 static bool one_change(const Change *a, const Change *b) {
     if (a->old_index != b->old_index || a->new_index != b->new_index) return false;
     return (is_tracked(a->measure) && a->measure == b->measure) ||
-           (a->measure == MEASURE_SCENE && b->measure == MEASURE_RUNS);
+           (a->measure == MEASURE_SCENE && b->measure == MEASURE_RUNS &&
+            fmin(b->old, b->new) < OFTEN);
 }
 
 static void record(const Comparing *c, const Figure *figure, Change change) {

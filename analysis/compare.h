@@ -10,7 +10,7 @@ typedef struct {
 
 typedef enum {
     MEASURE_SCENE,    /* the share of games that see a scene */
-    MEASURE_RUNS,     /* its runs in a game; listed only if that share did not change */
+    MEASURE_RUNS,     /* its runs in a game; if that share changed too, only from 2 runs up */
     MEASURE_PASSAGE,  /* times read for each time that its response is chosen, or its scene runs */
     MEASURE_OFFERED,  /* the same for the times that a response is offered */
     MEASURE_RESPONSE, /* the share of its offers on which a response is chosen */

@@ -102,6 +102,12 @@ static void a_scene_that_every_game_sees_can_run_more(void **state G_GNUC_UNUSED
     g_autoptr(Comparison) comparison = playing_compare(old, new);
     const Change *runs = change_named(comparison, MEASURE_RUNS, "scene_1Ford");
     assert_true(runs && runs->low < 10 && runs->high > 10 && runs->low > 9);
+
+    /* Its odds rise from 63/64 to nearly 1, which says little of the size of the edit. */
+    old.turns = new.turns = 6;
+    g_autoptr(Comparison) shorter = playing_compare(old, new);
+    assert_found(shorter, MEASURE_SCENE, "scene_1Ford", 63.0 / 64, 1);
+    assert_non_null(change_named(shorter, MEASURE_RUNS, "scene_1Ford"));
 }
 
 static void faults_come_and_go(void **state G_GNUC_UNUSED) {
