@@ -4,9 +4,6 @@
 #include "analysis/wording.h"
 
 #include <math.h>
-#include <string.h>
-
-enum { NAME_WIDTH = 60 };
 
 static const Column COLUMNS[] = {
     {"name", NULL, COLUMN_TEXT},         {"measure", NULL, COLUMN_TEXT},
@@ -123,72 +120,12 @@ Table *changes_arrivals(const Changes *changes) {
     return with_arrivals(table_new(COLUMNS), changes);
 }
 
-/* Tables in words */
-
-static const MeasureInfo *measure_named(const char *key) {
+const MeasureInfo *changes_measure(const char *key) {
     for (int i = 0; i < ARRIVALS; i++)
         if (g_str_equal(key, ARRIVAL_INFO[i].key)) return &ARRIVAL_INFO[i];
     int measure = 0;
     while (measure < MEASURES - 1 && !g_str_equal(key, MEASURE_INFO[measure].key)) measure++;
     return &MEASURE_INFO[measure];
-}
-
-static char *subject_of(const Table *table, int row) {
-    const char *name = table_text(table, row, "name"), *scene = table_text(table, row, "scene");
-    const char *old_name = table_text(table, row, "old_name");
-    if (*old_name) return g_strdup_printf("%s, was %s", name, old_name);
-    if (!*scene || g_str_equal(scene, name)) return g_strdup(name);
-    g_autofree char *cut = text_fitted(name, NAME_WIDTH);
-    return g_strdup_printf("%s: %s", scene, cut);
-}
-
-static char *difference_of(const Table *table, int row, bool share) {
-    double scale = share ? 100 : 1;
-    double low = scale * table_number(table, row, "low");
-    double high = scale * table_number(table, row, "high");
-    if (isnan(low)) return g_strdup("");
-    return g_strdup_printf("%s%s to %s%s%s", low > 0 ? "+" : "", say_number(low).text,
-                           high > 0 ? "+" : "", say_number(high).text, share ? " points" : "");
-}
-
-Table *changes_in_words(const Table *table) {
-    static const Column TESTED[] = {{"name", "What", COLUMN_TEXT},
-                                    {"measure", "Measure", COLUMN_TEXT},
-                                    {"old", "Old", COLUMN_TEXT},
-                                    {"new", "New", COLUMN_TEXT},
-                                    {"by", "Changed by", COLUMN_TEXT},
-                                    {"game", "Game", COLUMN_INDEX},
-                                    {"file", NULL, COLUMN_TEXT},
-                                    {"line", NULL, COLUMN_INDEX},
-                                    {0}};
-    static const Column UNTESTED[] = {{"name", "What", COLUMN_TEXT},
-                                      {"measure", "Change", COLUMN_TEXT},
-                                      {"old", "Old games", COLUMN_TEXT},
-                                      {"new", "New games", COLUMN_TEXT},
-                                      {"by", NULL, COLUMN_TEXT},
-                                      {"game", "Game", COLUMN_INDEX},
-                                      {"file", NULL, COLUMN_TEXT},
-                                      {"line", NULL, COLUMN_INDEX},
-                                      {0}};
-    bool tested = table_rows(table) && !isnan(table_number(table, 0, "size"));
-    Table *words = table_new(tested ? TESTED : UNTESTED);
-    for (int row = 0; row < table_rows(table); row++) {
-        const MeasureInfo *info = measure_named(table_text(table, row, "measure"));
-        const char *when = table_text(table, row, "when");
-        Words (*say)(double) = info->share ? say_share : say_number;
-        g_autofree char *subject = subject_of(table, row);
-        g_autofree char *measure = g_strconcat(info->words, *when ? " at " : "", when, NULL);
-        g_autofree char *difference = difference_of(table, row, info->share);
-        table_add_text(words, subject);
-        table_add_text(words, measure);
-        table_add_text(words, say(table_number(table, row, "old")).text);
-        table_add_text(words, say(table_number(table, row, "new")).text);
-        table_add_text(words, difference);
-        table_add_number(words, table_number(table, row, "game"));
-        table_add_text(words, table_text(table, row, "file"));
-        table_add_number(words, table_number(table, row, "line"));
-    }
-    return words;
 }
 
 /* Sentences */
@@ -205,47 +142,66 @@ char *changes_verdict(const Changes *changes) {
         return g_strdup(comparison->too_small ? "No change large enough to list"
                                               : "No change found");
     GString *text = g_string_new(NULL);
-    add_clause(text, comparison->changes->len, "figure", " changed");
     add_clause(text, comparison->new_faults->len, "new fault", "");
     add_clause(text, comparison->vanished_faults->len, "fault", " no longer met");
     add_clause(text, comparison->added->len, "scene", " added");
     add_clause(text, comparison->removed->len, "scene", " removed");
     add_clause(text, comparison->renamed->len, "scene", " probably renamed");
+    add_clause(text, comparison->changes->len, "figure", " changed");
     return g_string_free(text, FALSE);
 }
 
+static G_GNUC_PRINTF(2, 3) void add_sentence(GPtrArray *sentences, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(sentences, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* To two digits, and upwards, so as never to claim more than is known. */
+static Words say_bound(double bound) {
+    double unit = bound > 0 ? pow(10, floor(log10(bound)) - 1) : 1;
+    return say_number(ceil(bound / unit - 1e-9) * unit);
+}
+
 static void add_missed(GPtrArray *sentences, const Comparison *comparison) {
-    if (comparison->identical)
-        g_ptr_array_add(sentences, g_strdup("Every figure came out the very same in both."));
-    if (isfinite(comparison->missed_typical))
-        g_ptr_array_add(sentences,
-                        g_strdup_printf("It could have missed a change of under %s points in a "
-                                        "typical scene's odds (%s at worst).",
-                                        say_number(100 * comparison->missed_typical).text,
-                                        say_number(100 * comparison->missed_worst).text));
+    Words typical = say_bound(100 * comparison->missed_typical);
+    Words worst = say_bound(100 * comparison->missed_worst);
+    if (isfinite(comparison->missed_typical) && g_str_equal(typical.text, worst.text))
+        add_sentence(sentences, "It could have missed up to %s points in a scene's odds.",
+                     worst.text);
+    else if (isfinite(comparison->missed_typical))
+        add_sentence(sentences,
+                     "It could have missed up to %s points in a typical scene's odds, %s at worst.",
+                     typical.text, worst.text);
+    if (comparison->changes->len) return;
     if (isfinite(comparison->missed_tracked))
-        g_ptr_array_add(sentences,
-                        g_strdup_printf("It could have missed a shift of under %s standard "
-                                        "deviations in a tracked value's final mean.",
-                                        say_number(comparison->missed_tracked).text));
-    g_ptr_array_add(sentences, g_strdup("More games (-n) find smaller changes."));
+        add_sentence(sentences,
+                     "It could have missed up to %s standard deviations in a tracked final mean.",
+                     say_bound(comparison->missed_tracked).text);
+    if (comparison->identical) return;
+    add_sentence(sentences, "More games (-n) find smaller changes%s.",
+                 comparison->paired ? "" : ", and so do paired ones");
 }
 
 char **changes_cautions(const Changes *changes) {
     const Comparison *comparison = changes->comparison;
     GPtrArray *sentences = g_ptr_array_new();
-    g_ptr_array_add(sentences,
-                    g_strdup_printf("%s figure%s tested, with odds of at most %g%% that chance "
-                                    "alone puts any on the list.",
-                                    say_count(comparison->figures).text,
-                                    comparison->figures == 1 ? " was" : "s were",
-                                    100 * comparison->settings.alpha));
+    Words figures = say_count(comparison->figures);
+    if (comparison->identical)
+        add_sentence(sentences, "Every figure, of %s, came out the very same in both.",
+                     figures.text);
+    else
+        add_sentence(sentences, "%s figure%s tested. The odds of any false alarm are at most %g%%.",
+                     figures.text, comparison->figures == 1 ? " was" : "s were",
+                     100 * comparison->settings.alpha);
     if (comparison->too_small)
-        g_ptr_array_add(sentences, g_strdup_printf("--min-effect %g left out %s smaller change%s.",
-                                                   comparison->settings.min_effect,
-                                                   say_count(comparison->too_small).text,
-                                                   plural(comparison->too_small)));
-    if (!comparison->changes->len) add_missed(sentences, comparison);
+        add_sentence(sentences, "--min-effect %g left out %s smaller change%s.",
+                     comparison->settings.min_effect, say_count(comparison->too_small).text,
+                     plural(comparison->too_small));
+    if (!comparison->paired && comparison->new_faults->len + comparison->vanished_faults->len)
+        add_sentence(sentences, "A rare fault may be in both versions, and met by only one batch.");
+    add_missed(sentences, comparison);
     g_ptr_array_add(sentences, NULL);
     return (char **)g_ptr_array_free(sentences, FALSE);
 }

@@ -8,7 +8,7 @@ typedef struct {
     const char *label; /* as the user would name it: "old.h5", "ferry at main" */
     const Results *results;
     const char *settings; /* other than games, seed and chooser, each after a comma */
-    const char *replay; /* a command that replays a game once " --game I" is added */
+    const char *replay;   /* a command that replays a game once " --game I" is added */
 } Side;
 
 /* Borrows everything. */
@@ -27,8 +27,23 @@ char *changes_replay(const Side *side, double game);
  * the same columns, which docs/compare.md lists. */
 Table *changes_figures(const Changes *changes);
 Table *changes_arrivals(const Changes *changes);
-/* Either of those with its numbers in words, row for row. */
+/* For a key in their column "measure". */
+const MeasureInfo *changes_measure(const char *key);
+/* Either of those with its numbers in words, row for row. Its columns have no headings. */
 Table *changes_in_words(const Table *table);
+
+enum { CHANGES_WORD_COLUMNS = 12 };
+
+/* The rows of one measure in words, under headings that suit it. */
+typedef struct {
+    Column columns[CHANGES_WORD_COLUMNS];
+    Table *words;
+    int left_out;
+} ChangeTopic;
+
+/* Faults and scenes that came or went, then the measures in the order of their largest changes.
+ * Each keeps `most` rows, or all if that is 0. The array owns them. */
+GPtrArray *changes_topics(const Changes *changes, int most);
 
 /* Sentences, which the caller frees. The first two hold none of the user's text. */
 char *changes_verdict(const Changes *changes);
@@ -38,7 +53,7 @@ char *changes_pairing(const Changes *changes);
 /* "ferry at main: 10,000 games, seed 1, chooser random" */
 char *changes_batch(const Side *side);
 
-/* `most` rows are given of each table, or all if it is 0. */
+/* `most` is as for changes_topics. */
 void changes_print(const Changes *changes, int most, int width, FILE *out);
 void changes_print_markdown(const Changes *changes, int most, FILE *out);
 void changes_print_csv(const Changes *changes, FILE *out);

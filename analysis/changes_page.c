@@ -9,8 +9,8 @@
 #define NEW_COLOUR "'#3b75af'"
 #define INK "'#30363d'"
 
-enum { WIDTH = 960, HEIGHT = 560, ROW_HEIGHT = 30, LABEL_WIDTH = 44, TITLE_WIDTH = 64 };
-enum { MOST_CARDS = 6, MOST_ROWS = 16, MOST_FANS = 12 };
+enum { WIDTH = 720, HEIGHT = 440, ROW_HEIGHT = 24, LABEL_WIDTH = 36, TITLE_WIDTH = 64 };
+enum { MOST_CARDS = 4, MOST_ROWS = 16, MOST_FANS = 12 };
 
 static Picture *begin(const char *name, const char *title, int height) {
     Picture *picture = picture_new(name, WIDTH, height);
@@ -34,7 +34,7 @@ static void draw_shares(Page *page, const Changes *changes, const Table *words, 
         if (measure >= first && measure <= last) rows[count++] = (int)i;
     }
     if (!count) return;
-    g_autoptr(Picture) picture = begin("shares", title, MAX(170 + ROW_HEIGHT * count, 260));
+    g_autoptr(Picture) picture = begin("shares", title, MAX(140 + ROW_HEIGHT * count, 220));
     double reach = 0;
     picture_add(picture, "$shares << END\n");
     for (int i = 0; i < count; i++) {
@@ -98,9 +98,9 @@ static bool draw_fan(Page *page, const Table *old, const Table *new, const char 
         " tc rgb " INK "\nset xrange [0:%.0f]\nset yrange [%.9g:%.9g]\n%s"
         "set style fill transparent solid 0.2 noborder\n"
         "plot $old using 1:2:3 with filledcurves lc rgb " OLD_COLOUR
-        " title 'Old, 9 games in 10', $old using 1:4 with lines dt 2 lw 2.5 lc rgb " OLD_COLOUR
+        " title 'Old, middle 90%%', $old using 1:4 with lines dt 2 lw 2.5 lc rgb " OLD_COLOUR
         " title 'Old mean', $new using 1:2:3 with filledcurves lc rgb " NEW_COLOUR
-        " title 'New, 9 games in 10', $new using 1:4 with lines lw 2.5 lc rgb " NEW_COLOUR
+        " title 'New, middle 90%%', $new using 1:4 with lines lw 2.5 lc rgb " NEW_COLOUR
         " title 'New mean'\n",
         extent.last, extent.least - margin, extent.most + margin,
         extent.last < 10 ? "set xtics 1\n" : "");
@@ -132,33 +132,45 @@ static void draw_fans(Page *page, const Changes *changes) {
 static void add_cards(Page *page, const Table *table) {
     g_autoptr(Table) words = changes_in_words(table);
     for (int row = 0; row < MIN(table_rows(words), MOST_CARDS); row++) {
-        const char *by = table_text(words, row, "by"), *file = table_text(words, row, "file");
-        g_autofree char *text =
-            g_strdup_printf("%s: %s before, %s now%s%s%s.", table_text(words, row, "measure"),
-                            table_text(words, row, "old"), table_text(words, row, "new"),
-                            *by ? " (" : "", by, *by ? ")" : "");
-        *text = g_ascii_toupper(*text);
+        const char *by = table_text(words, row, "by"), *place = table_text(words, row, "place");
+        g_autoptr(GString) text = g_string_new(table_text(words, row, "measure"));
+        *text->str = g_ascii_toupper(*text->str);
+        g_string_append(text, *by ? ": " : ". Share of games: ");
+        bool was = !isnan(table_number(table, row, "old"));
+        bool is = !isnan(table_number(table, row, "new"));
+        if (was) g_string_append_printf(text, "%s before", table_text(words, row, "old"));
+        if (was && is) g_string_append(text, ", ");
+        if (is) g_string_append_printf(text, "%s now", table_text(words, row, "new"));
+        if (*by) g_string_append_printf(text, " (%s)", by);
+        g_string_append_c(text, '.');
         bool is_fault = g_str_equal(table_text(table, row, "measure"), "new_fault");
-        page_card(page, is_fault ? TONE_BAD : TONE_NOTE, table_text(words, row, "name"), text);
-        g_autofree char *place =
-            *file ? g_strdup_printf("%s:%.0f", file, table_number(words, row, "line")) : NULL;
+        g_autofree char *title = text_fitted(table_text(words, row, "name"), 2 * TITLE_WIDTH);
+        page_card(page, is_fault ? TONE_BAD : TONE_NOTE, title, text->str);
         const char *old = table_text(table, row, "replay_old");
         const char *new = table_text(table, row, "replay_new");
-        if (*old) page_card_item(page, "Old", NULL, NULL, old);
-        if (*new) page_card_item(page, "New", NULL, place, new);
+        /* What is gone has its place in the old version, and all else in the new. */
+        const char *measure = table_text(table, row, "measure");
+        bool gone = g_str_equal(measure, "removed") || g_str_equal(measure, "vanished_fault");
+        if (*old) page_card_item(page, "Old", NULL, gone && *place ? place : NULL, old);
+        if (*new) page_card_item(page, "New", NULL, !gone && *place ? place : NULL, new);
     }
 }
 
-static void add_table(Page *page, const char *name, const Table *table) {
+static void add_table(Page *page, const char *name, const Table *table, bool tested) {
+    static const PageColumn TESTED[] = {
+        {"name", "What", SHOWN_PROSE},     {"measure", "Measure", SHOWN_PLAIN},
+        {"old", "Old", SHOWN_PLAIN},       {"new", "New", SHOWN_PLAIN},
+        {"by", "Changed by", SHOWN_PLAIN}, {"game", "Replay", SHOWN_PLAIN},
+        {"file", "Where", SHOWN_PLACE},    {0}};
+    static const PageColumn UNTESTED[] = {{"name", "What", SHOWN_PROSE},
+                                          {"measure", "Change", SHOWN_PLAIN},
+                                          {"old", "Old games", SHOWN_PLAIN},
+                                          {"new", "New games", SHOWN_PLAIN},
+                                          {"game", "Replay", SHOWN_PLAIN},
+                                          {"file", "Where", SHOWN_PLACE},
+                                          {0}};
     g_autoptr(Table) words = changes_in_words(table);
-    g_autofree PageColumn *columns = g_new0(PageColumn, (gsize)words->column_count + 1);
-    int count = 0;
-    for (const Column *column = words->columns; column->key; column++)
-        if (column->heading)
-            columns[count++] = (PageColumn){column->key, column->heading, SHOWN_PLAIN};
-    columns[0].shown = SHOWN_PROSE;
-    columns[count] = (PageColumn){"file", "Where", SHOWN_PLACE};
-    page_table(page, name, words, columns);
+    page_table(page, name, words, tested ? TESTED : UNTESTED);
 }
 
 static void add_verdict(Page *page, const Changes *changes) {
@@ -173,6 +185,17 @@ static void add_verdict(Page *page, const Changes *changes) {
         page_card(page, TONE_WARNING, "Warning", warnings->pdata[i]);
 }
 
+static void add_charts(Page *page, const Changes *changes, const Table *figures) {
+    page_section(page, "charts", "Old and new");
+    page_paragraph(page, "The largest changes of odds, and values that both versions track.");
+    g_autoptr(Table) words = changes_in_words(figures);
+    draw_shares(page, changes, words, MEASURE_SCENE, MEASURE_SCENE, "Games that see a scene");
+    draw_shares(page, changes, words, MEASURE_OUTCOME, MEASURE_FAULT, "How games end");
+    draw_shares(page, changes, words, MEASURE_RESPONSE, MEASURE_TEST,
+                "Responses chosen, and tests won");
+    draw_fans(page, changes);
+}
+
 Page *changes_page(const Changes *changes) {
     const char *name = changes->new.results->catalog->name;
     Page *page = page_new("Comparison", *name ? name : changes->new.label);
@@ -183,25 +206,19 @@ Page *changes_page(const Changes *changes) {
 
     g_autoptr(Table) figures = changes_figures(changes);
     g_autoptr(Table) arrivals = changes_arrivals(changes);
+    if (table_rows(arrivals)) {
+        page_section(page, "arrivals", "Faults and scenes that came or went");
+        add_cards(page, arrivals);
+        add_table(page, "faults and scenes", arrivals, false);
+    }
+    add_charts(page, changes, figures);
     if (table_rows(figures)) {
         page_section(page, "changes", "Changes");
-        page_paragraph(page, "The largest come first. To replay any row's game in both versions, "
-                             "put its number into these commands.");
+        page_paragraph(page, "The largest come first, each with the range in which the true change "
+                             "lies. To read any row's game in both versions, put its number under "
+                             "Replay into these commands.");
         add_cards(page, figures);
-        add_table(page, "changes", figures);
+        add_table(page, "changes", figures, true);
     }
-    if (table_rows(arrivals)) {
-        page_section(page, "arrivals", "Scenes and faults that came or went");
-        add_cards(page, arrivals);
-        add_table(page, "scenes and faults", arrivals);
-    }
-    page_section(page, "charts", "Old and new");
-    page_paragraph(page, "The largest changes of odds, and values that both versions track.");
-    g_autoptr(Table) words = changes_in_words(figures);
-    draw_shares(page, changes, words, MEASURE_SCENE, MEASURE_SCENE, "Games that show the scene");
-    draw_shares(page, changes, words, MEASURE_OUTCOME, MEASURE_FAULT, "How games end");
-    draw_shares(page, changes, words, MEASURE_RESPONSE, MEASURE_TEST,
-                "Responses chosen, and tests won");
-    draw_fans(page, changes);
     return page;
 }

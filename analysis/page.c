@@ -156,8 +156,9 @@ static json_t *column_values(const Table *table, const char *key, const char *su
 
 static json_t *column_to_json(const Table *table, const PageColumn *column) {
     static const char *const TYPES[] = {
-        [COLUMN_TEXT] = "text",   [COLUMN_FLAG] = "flag", [COLUMN_COUNT] = "count",
-        [COLUMN_INDEX] = "index", [COLUMN_REAL] = "real", [COLUMN_SHARE] = "share"};
+        [COLUMN_TEXT] = "text",    [COLUMN_FLAG] = "flag", [COLUMN_COUNT] = "count",
+        [COLUMN_INDEX] = "index",  [COLUMN_REAL] = "real", [COLUMN_SHARE] = "share",
+        [COLUMN_FIGURE] = "figure"};
     json_t *values = column_values(table, column->key, "");
     const char *type = column->shown == SHOWN_PROSE ? "prose"
                        : column->shown == SHOWN_PLACE

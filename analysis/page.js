@@ -51,9 +51,15 @@ function drawCell(line, column, row) {
   add(add(cell, "span", "bar"), "span").style.width = `${100 * column.values[row]}%`;
 }
 
+function firstNumber(words) {
+  const number = parseFloat(words.replace(/[,<>]/g, ""));
+  return Number.isNaN(number) ? null : number;
+}
+
 // Missing numbers come last in either direction, and ties keep the first order.
 function comparison(column, direction) {
-  const { values, lines } = column;
+  const { lines } = column;
+  const values = column.type === "figure" ? column.values.map(firstNumber) : column.values;
   return (a, b) => {
     const x = values[a], y = values[b];
     if (x === null || y === null) return (x === null) - (y === null);

@@ -23,9 +23,11 @@ void table_free(Table *table) {
     g_free(table);
 }
 
+static bool holds_text(ColumnType type) { return type == COLUMN_TEXT || type == COLUMN_FIGURE; }
+
 static void add_cell(Table *table, Cell cell, bool is_text) {
     ColumnType type = table->columns[table->cells->len % (guint)table->column_count].type;
-    g_assert(is_text == (type == COLUMN_TEXT));
+    g_assert(is_text == holds_text(type));
     g_array_append_val(table->cells, cell);
 }
 
@@ -92,7 +94,7 @@ bool table_sort(Table *table, const char *order, GError **error) {
                     "there is no column \"%s\" to sort by; the columns are %s", asked, keys->str);
         return false;
     }
-    Order by = {column, falling ? -1 : 1, table->columns[column].type == COLUMN_TEXT};
+    Order by = {column, falling ? -1 : 1, holds_text(table->columns[column].type)};
     if (table_rows(table) > 1)
         g_qsort_with_data(table->cells->data, table_rows(table),
                           sizeof(Cell) * (size_t)table->column_count, compare_rows, &by);
@@ -119,6 +121,7 @@ static char *printed_cell(const Table *table, int row, int column, int width) {
     Cell cell = table_cell(table, row, column);
     switch (table->columns[column].type) {
     case COLUMN_TEXT: return text_fitted(cell.text, width);
+    case COLUMN_FIGURE: return text_fitted(cell.text, 0);
     case COLUMN_FLAG: return g_strdup(cell.number != 0 ? "yes" : "");
     case COLUMN_COUNT: return g_strdup(say_count(cell.number).text);
     case COLUMN_REAL: return g_strdup(say_number(cell.number).text);
@@ -156,21 +159,32 @@ static void narrow_text_columns(const Table *table, int *widths, int room) {
     }
 }
 
-void table_print(const Table *table, int indent, int width, FILE *out) {
+/* The first heading starts `hang` columns before the rest. */
+static void print_aligned(const Table *table, int indent, int hang, int width, FILE *out) {
     g_autofree int *widths = column_widths(table, width ? MAX(width, 80) : G_MAXINT);
     if (width) narrow_text_columns(table, widths, width - indent);
     for (int row = -1; row < table_rows(table); row++) {
-        int spaces = indent; /* owed, and paid only before more text, so no line ends in any */
+        int owed = row < 0 ? hang : 0; /* to the first column */
+        int spaces = indent - owed;    /* paid only before more text, so no line ends in any */
         for (int column = 0; column < table->column_count; column++) {
             if (!widths[column]) continue;
             g_autofree char *text = printed_cell(table, row, column, widths[column]);
             int slack = widths[column] - text_width(text);
             int before = table->columns[column].type == COLUMN_TEXT ? 0 : slack;
             if (*text) fprintf(out, "%*s%s", spaces + before, "", text);
-            spaces = (*text ? slack - before : spaces + slack) + GAP;
+            spaces = (*text ? slack - before : spaces + slack) + GAP + owed;
+            owed = 0;
         }
         fputc('\n', out);
     }
+}
+
+void table_print(const Table *table, int indent, int width, FILE *out) {
+    print_aligned(table, indent, 0, width, out);
+}
+
+void table_print_titled(const Table *table, int width, FILE *out) {
+    print_aligned(table, GAP, GAP, width, out);
 }
 
 static void print_csv_text(const char *text, FILE *out) {
@@ -187,7 +201,7 @@ static void print_csv_text(const char *text, FILE *out) {
 }
 
 static void print_csv_cell(Cell cell, ColumnType type, FILE *out) {
-    if (type == COLUMN_TEXT)
+    if (holds_text(type))
         print_csv_text(cell.text, out);
     else if (type == COLUMN_FLAG)
         fputs(cell.number != 0 ? "true" : "false", out);
@@ -208,7 +222,7 @@ void table_print_csv(const Table *table, FILE *out) {
 }
 
 json_t *cell_to_json(Cell cell, ColumnType type) {
-    if (type == COLUMN_TEXT) return json_string(cell.text);
+    if (holds_text(type)) return json_string(cell.text);
     if (!isfinite(cell.number)) return json_null();
     if (type == COLUMN_FLAG) return json_boolean(cell.number != 0);
     if (type == COLUMN_REAL || type == COLUMN_SHARE || fabs(cell.number) >= 0x1p63)

@@ -12,7 +12,8 @@ typedef enum {
     COLUMN_COUNT, /* a whole number, printed with commas */
     COLUMN_INDEX, /* a whole number that names something: a line, a game */
     COLUMN_REAL,
-    COLUMN_SHARE, /* from 0 to 1, printed as a percentage */
+    COLUMN_SHARE,  /* from 0 to 1, printed as a percentage */
+    COLUMN_FIGURE, /* a number already in words: text that is set to the right, and never cut */
 } ColumnType;
 
 typedef struct {
@@ -57,6 +58,8 @@ void table_keep_if(Table *table, bool (*wanted)(const Table *table, int row));
 
 /* Text cells are cut so that lines fit `width`, if it is not 0. Numbers never are. */
 void table_print(const Table *table, int indent, int width, FILE *out);
+/* The same with the rows set in, under a first heading that stands out as their title. */
+void table_print_titled(const Table *table, int width, FILE *out);
 void table_print_csv(const Table *table, FILE *out);
 /* An array with an object for each row. */
 json_t *table_to_json(const Table *table);

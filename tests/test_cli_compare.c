@@ -1,4 +1,5 @@
 /* `compare` as a user meets it: files, games, git revisions, and each form of its answer. */
+#include "analysis/hdf.h"
 #include "tests/support/browser.h"
 #include "tests/support/support.h"
 
@@ -65,6 +66,53 @@ static void games_and_files_compare_in_any_mix(void **state G_GNUC_UNUSED) {
     assert_string_equal(scratch_list(scratch, "."), "new old old.h5 the new.h5");
 }
 
+static void each_experiment_file_keeps_its_own_options(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "game/game.yaml", MANIFEST "params: {flood: 1}\n");
+    scratch_write(scratch, "game/story.osl",
+                  "scene: scene_1Ford\nweight: flood\ntext: The ford is high.\n\n" MILL);
+    scratch_write(scratch, "tries/dry.yaml", "game: ../game\ngames: 2000\nexpect: no faults\n");
+    scratch_write(scratch, "tries/wet.yaml", "game: ../game\nseed: 4\nset: {flood: 3}\n");
+    scratch_write(scratch, "lax.yaml", "game: game\nset: {flood: 3}\nmin-effect: 90%\n");
+    succeed(scratch, "run game -n 2000 --seed 4");
+    assert_ford_rose(scratch, "tries/dry.yaml tries/wet.yaml");
+    assert_ford_rose(scratch, "game tries/wet.yaml");
+    assert_ford_rose(scratch, "game.h5 tries/wet.yaml");
+    assert_ford_rose(scratch, "game.h5 game --set flood=3 --seed 4");
+    succeed(scratch, "compare game lax.yaml");
+
+    g_autoptr(Ran) ran = sagasim(scratch, "compare tries/dry.yaml tries/wet.yaml");
+    assert_contains(ran->out, "tries/wet.yaml: 2,000 games, seed 4, chooser random, set flood=3\n");
+    assert_contains(ran->err, "flood=3");
+}
+
+static void the_terminal_groups_rows_and_all_lists_the_rest(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = two_games();
+    g_autoptr(GString) more = g_string_new(NULL);
+    for (int i = 10; i < 20; i++)
+        g_string_append_printf(more, "\nscene: scene_%dStar\nweight: 0\ntext: Star %d.\n", i, i);
+    write_game(scratch, "new", 3, more->str);
+    g_autoptr(Ran) ran = sagasim(scratch, "compare old new");
+    assert_contains(ran->out, "\n10 scenes added, ");
+    assert_contains(ran->out, "\n  and 2 more (--all)\n");
+    assert_contains(ran->out, "\nGames that see a scene ");
+    g_autoptr(Ran) all = sagasim(scratch, "compare old new --all");
+    assert_contains(all->out, "\n  scene_19Star ");
+    assert_lacks(all->out, "--all");
+}
+
+static void a_new_fault_is_placed_and_replays(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = two_games();
+    write_game(scratch, "new", 1, ".goods = 1 / (d200 - 1)\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "compare old new --json --min-effect 9");
+    assert_status(ran, 1);
+    assert_answer(ran, "new_faults[scene=scene_2Mill].line = 8");
+    const char *command =
+        json_string_value(claim_find(ran->json, "new_faults[scene=scene_2Mill].replay_new"));
+    g_autoptr(Ran) replay = sagasim(scratch, "%s", command + strlen("sagasim "));
+    assert_contains(replay->out, "division by zero");
+}
+
 static void no_change_says_what_could_be_missed(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = two_games();
     succeed(scratch, "run old");
@@ -101,11 +149,19 @@ static void bad_input_is_refused(void **state G_GNUC_UNUSED) {
     scratch_write(scratch, "other/story.osl", "scene: scene_9Moon\ntext: The moon.\n");
     assert_true(g_file_set_contents(scratch_path(scratch, "cut.h5"),
                                     scratch_read(scratch, "old.h5"), 2000, NULL));
+    HdfFormat later = {"sagasim results", 99}, weather = {"weather", 1};
+    assert_true(hdf_commit(hdf_create(scratch_path(scratch, "later.h5"), later, NULL), NULL));
+    assert_true(hdf_commit(hdf_create(scratch_path(scratch, "rain.h5"), weather, NULL), NULL));
+    refuse(scratch, "old.h5 later.h5", "newer version");
+    refuse(scratch, "rain.h5 new", "not a sagasim results file");
     refuse(scratch, "old.h5 notes.h5", "notes.h5");
     refuse(scratch, "cut.h5 new", "cut.h5");
     refuse(scratch, "old other", "in common");
     refuse(scratch, "old", "NEW is missing");
-    refuse(scratch, "old.h5 new --seed 2", "give two games");
+    refuse(scratch, "old.h5 old.h5 --seed 2", "give a game");
+    refuse(scratch, "old.h5 nowhere", "nowhere");
+    refuse(scratch, "--git HEAD old.h5", "is a results file");
+    refuse(scratch, "old new --alpha 2", "between 0 and 1");
     refuse(scratch, "old new --min-effect=-1", "0 or more");
     refuse(scratch, "old new --csv --markdown", "not both");
     refuse(scratch, "old new -o old.h5", "old.h5");
@@ -146,7 +202,11 @@ static void revisions_are_read_from_git(void **state G_GNUC_UNUSED) {
     write_game(scratch, "games/the ford", 3, "");
     assert_ford_rose(scratch, "--git HEAD 'games/the ford/'");
     g_autofree char *status = git(scratch, "status --porcelain");
-    assert_string_equal(status, " M \"games/the ford/story.osl\"\n");
+    assert_string_equal(status,
+                        " M \"games/the ford/game.yaml\"\n M \"games/the ford/story.osl\"\n");
+
+    scratch_write(scratch, "check.yaml", "game: games/the ford\ngames: 2000\nseed: 5\n");
+    assert_ford_rose(scratch, "--git HEAD check.yaml");
 
     commit(scratch);
     g_free(git(scratch, "rm -r games"));
@@ -198,6 +258,9 @@ static void the_page_has_charts_and_text(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(games_and_files_compare_in_any_mix),
+        cmocka_unit_test(each_experiment_file_keeps_its_own_options),
+        cmocka_unit_test(the_terminal_groups_rows_and_all_lists_the_rest),
+        cmocka_unit_test(a_new_fault_is_placed_and_replays),
         cmocka_unit_test(no_change_says_what_could_be_missed),
         cmocka_unit_test(a_scene_that_no_game_sees_still_counts),
         cmocka_unit_test(bad_input_is_refused),

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define USUAL_ALPHA 0.05
-enum { USUAL_ROWS = 25 };
+enum { USUAL_ROWS = 8 };
 
 static const Flag FLAG_GIT = {
     "git", "REV", "Compare the game at REV with the work tree; or OLD..NEW", .takes = TAKES_TEXT};

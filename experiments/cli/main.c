@@ -11,7 +11,7 @@
 enum { STATUS_DONE, STATUS_NO, STATUS_INPUT, STATUS_SYSTEM };
 
 const Command *const COMMANDS[] = {
-    &COMMAND_INIT,   &COMMAND_CHECK,  &COMMAND_RUN,  &COMMAND_SHOW, &COMMAND_PLOT,
+    &COMMAND_INIT,   &COMMAND_CHECK,  &COMMAND_RUN,  &COMMAND_SHOW,    &COMMAND_PLOT,
     &COMMAND_REPORT, &COMMAND_REPLAY, &COMMAND_PLAY, &COMMAND_COMPARE, NULL,
 };
 
@@ -51,7 +51,8 @@ static bool run_command(const Command *command, char *const *words, const Comman
     }
     g_autoptr(Arguments) arguments = arguments_read(words, command->flags, error);
     if (arguments && check_operands(command, arguments, error))
-        return (command->reads_experiments || experiment_apply(arguments, command, COMMANDS, error)) &&
+        return (command->reads_experiments ||
+                experiment_apply(arguments, command, COMMANDS, error)) &&
                command->run(arguments, error);
     *misused = command;
     return false;
