@@ -44,9 +44,13 @@ static bool read_between(Expectation *one, Phrase *line) {
 static bool read_about(Expectation *one, Phrase *line) {
     double centre, reach;
     if (!read_bound(one, line, &centre)) return false;
+    bool centre_is_percentage = phrase_was_percentage(line);
     if (!phrase_take(line, "+-") && !phrase_take(line, "+/-") && !phrase_take(line, "±"))
         return phrase_lacks(line, "+- and how near is near enough, as in = 0.25 +- 0.02");
     if (!read_bound(one, line, &reach)) return false;
+    /* For odds a percentage is so many points, but 400 +- 5% can only mean 20 either way. */
+    if (!measure_is_share(&one->measure) && phrase_was_percentage(line) && !centre_is_percentage)
+        reach *= centre;
     one->least = centre - fabs(reach);
     one->most = centre + fabs(reach);
     return true;
@@ -55,10 +59,13 @@ static bool read_about(Expectation *one, Phrase *line) {
 static bool read_range(Expectation *one, Phrase *line) {
     if (phrase_take(line, "between")) return read_between(one, line);
     if (phrase_take(line, "==") || phrase_take(line, "=")) return read_about(one, line);
-    bool below = phrase_take(line, "<");
-    if (!below && !phrase_take(line, ">"))
-        return phrase_lacks(line, "<, <=, >, >=, \"between A and B\" or \"= X +- D\"");
-    one->strict = !phrase_take(line, "=");
+    bool below = phrase_take(line, "<=") || phrase_take(line, "≤");
+    if (!below && !phrase_take(line, ">=") && !phrase_take(line, "≥")) {
+        one->strict = true;
+        below = phrase_take(line, "<");
+        if (!below && !phrase_take(line, ">"))
+            return phrase_lacks(line, "<, <=, >, >=, \"between A and B\" or \"= X +- D\"");
+    }
     return read_bound(one, line, below ? &one->most : &one->least);
 }
 
@@ -117,15 +124,35 @@ static double games_needed(const Expectation *one, const Tally *tally) {
     return ceil(games / unit) * unit;
 }
 
+/* Large numbers are usually said whole, which would turn 400.2 (399.9 to 400.5) into one number. */
+static void describe(const Expectation *one, GString *words) {
+    Estimate estimate = one->estimate;
+    bool is_share = measure_is_share(&one->measure);
+    Words (*say)(double) = is_share ? say_share : say_number;
+    double width = estimate.high - estimate.low;
+    if (isnan(width)) {
+        g_string_append(words, isnan(estimate.value) ? "no value" : say(estimate.value).text);
+    } else if (!is_share && width > 0 && width < fmin(fabs(estimate.value) / 50, 5)) {
+        int places = (int)fmin(ceil(log10(5 / width)), 9);
+        g_string_append_printf(words, "%.*f (%.*f to %.*f)", places, estimate.value, places,
+                               estimate.low, places, estimate.high);
+    } else {
+        g_string_append_printf(words, "%s (%s to %s)", say(estimate.value).text,
+                               say(estimate.low).text, say(estimate.high).text);
+    }
+}
+
 static void judge_measure(Expectation *one, const Results *results, GString *words) {
     Estimate estimate = one->estimate = measure_estimate(&one->measure, results);
     one->games = (double)measure_games(&one->measure, results);
     one->status = status_of(one);
-    Words (*say)(double) = measure_is_share(&one->measure) ? say_share : say_number;
-    g_string_append(words, isnan(estimate.value) ? "no value" : say(estimate.value).text);
-    if (!isnan(estimate.low))
-        g_string_append_printf(words, " (%s to %s)", say(estimate.low).text,
-                               say(estimate.high).text);
+    if (one->games == 0 && tally_games(results->tally) > 0) {
+        /* Left undecided, a measure of a name or a list would pass every build. */
+        one->status = EXPECTATION_FAILED;
+        g_string_append(words, "no game gave it a number");
+        return;
+    }
+    describe(one, words);
     double missing = (double)tally_games(results->tally) - one->games;
     if (missing > 0)
         g_string_append_printf(words, ", leaving out %s game%s that gave no number",

@@ -40,9 +40,11 @@ static void add_case(GString *xml, const char *suite, const Expectation *one) {
     g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\">\n", suite, name);
     if (one->status == EXPECTATION_MET)
         g_string_append_printf(xml, "      <system-out>%s</system-out>\n", finding);
+    else if (one->status == EXPECTATION_FAILED) /* some systems show only the body */
+        g_string_append_printf(xml, "      <failure message=\"%s\">%s</failure>\n", finding,
+                               finding);
     else
-        g_string_append_printf(xml, "      <%s message=\"%s\"/>\n",
-                               one->status == EXPECTATION_FAILED ? "failure" : "skipped", finding);
+        g_string_append_printf(xml, "      <skipped message=\"%s\"/>\n", finding);
     g_string_append(xml, "    </testcase>\n");
 }
 

@@ -7,6 +7,9 @@
 
 static const char *const KIND_NAMES[] = {"seen", "ending", "chance", "mean", "median", NULL};
 
+/* The index of the ending "time", which no script names. */
+enum { OUT_OF_TIME = -1 };
+
 static bool read_kind(Measure *measure, Phrase *phrase) {
     Place place = phrase_place(phrase);
     gssize length = 0;
@@ -54,42 +57,47 @@ static bool read_year(Gauge *gauge, Phrase *phrase) {
     return true;
 }
 
+static bool has_gauge(const Measure *measure) { return measure->kind >= MEASURE_CHANCE; }
+
 bool measure_read(Measure *measure, Phrase *phrase, Arena *arena) {
-    Place place = phrase_place(phrase);
+    phrase_place(phrase);
     const char *start = phrase->at;
     if (!read_kind(measure, phrase)) return false;
     if (!phrase_take(phrase, "(")) return phrase_lacks(phrase, "(");
     Gauge *gauge = &measure->gauge;
     *gauge = (Gauge){.is_condition = measure_is_share(measure),
                      .year = AT_THE_END,
-                     .source = sources_at(phrase->sources, place.file),
+                     .source = sources_at(phrase->sources, phrase->place.file),
                      .place = phrase_place(phrase)};
     const char *end = argument_end(phrase->at);
     if (end == phrase->at) return phrase_lacks(phrase, "something to measure");
     gauge->expression = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
     phrase->at = end;
-    if (measure->kind >= MEASURE_CHANCE && phrase_take(phrase, ",") && !read_year(gauge, phrase))
-        return false;
+    if (has_gauge(measure) && phrase_take(phrase, ",") && !read_year(gauge, phrase)) return false;
     if (!phrase_take(phrase, ")")) return phrase_lacks(phrase, ")");
     measure->name = arena_strndup(arena, start, (size_t)(phrase->at - start));
-    if (measure->kind == MEASURE_ENDING) {
-        /* The whole of it is a condition in the scripts' own language. */
-        gauge->expression = measure->name;
-        gauge->place = place;
-    }
     return true;
 }
 
 void measure_ask(Measure *measure, Options *options) {
-    if (measure->kind == MEASURE_SEEN) return;
+    if (!has_gauge(measure)) return;
     measure->index = (int32_t)options->gauges->len;
     g_array_append_val(options->gauges, measure->gauge);
 }
 
-void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics) {
-    if (measure->kind != MEASURE_SEEN) return;
-    g_autofree char *name =
-        g_strstrip(g_strdelimit(g_strdup(measure->gauge.expression), "\"", ' '));
+/* A name may be bare, or in whichever quotes a keyboard or a word processor gives. */
+static char *unquoted(const char *written) {
+    g_auto(GStrv) parts = g_regex_split_simple("^[\"'“‘](.*)[\"'”’]\\z", written, 0, 0);
+    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : written);
+}
+
+static bool same_name(const char *one, const char *other) {
+    g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
+    return g_str_equal(folded, other_folded);
+}
+
+static void bind_scene(Measure *measure, const char *name, const Catalog *catalog,
+                       Diagnostics *diagnostics) {
     const char *meant = NULL;
     int32_t scene = catalog_find_scene(catalog, name, &meant);
     if (scene >= 0) {
@@ -100,29 +108,71 @@ void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnos
     diagnose_suggest(diagnostics, meant);
 }
 
+static void bind_ending(Measure *measure, const char *name, const Catalog *catalog,
+                        Diagnostics *diagnostics) {
+    Spelling spelling = spelling_of(name);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (guint i = 0; i < catalog->endings->len; i++) {
+        const char *ending = catalog->endings->pdata[i];
+        measure->index = (int32_t)i;
+        if (same_name(ending, name)) return;
+        spelling_offer(&spelling, ending);
+        g_string_append_printf(all, "\"%s\", ", ending);
+    }
+    measure->index = OUT_OF_TIME;
+    if (same_name(name, "time")) return;
+    diagnose_error(diagnostics, measure->gauge.place, "the game has no ending named \"%s\"", name);
+    if (spelling.best)
+        diagnose_suggest(diagnostics, spelling.best);
+    else
+        diagnose_hint(diagnostics, "it has %s\"time\"", all->str);
+}
+
+void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics) {
+    if (has_gauge(measure)) return;
+    g_autofree char *name = unquoted(measure->gauge.expression);
+    (measure->kind == MEASURE_SEEN ? bind_scene : bind_ending)(measure, name, catalog, diagnostics);
+}
+
 static int32_t cell_of(const Measure *measure, const Results *results) {
     return catalog_gauge_cell(results->catalog, measure->index);
 }
 
 uint64_t measure_games(const Measure *measure, const Results *results) {
-    if (measure->kind == MEASURE_SEEN) return tally_games(results->tally);
+    if (!has_gauge(measure)) return tally_games(results->tally);
     return tally_moments(results->tally, cell_of(measure, results)).count;
+}
+
+static bool is_its_ending(const Measure *measure, const Catalog *catalog, const Outcome *outcome) {
+    if (measure->index == OUT_OF_TIME) return outcome->kind == OUTCOME_TIME;
+    return outcome->kind == OUTCOME_ENDING &&
+           same_name(outcome->name, catalog->endings->pdata[measure->index]);
+}
+
+static void add_endings(const Measure *measure, const Results *results, GroupSums *sums) {
+    const GArray *outcomes = results->tally->outcomes;
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (!is_its_ending(measure, results->catalog, outcome)) continue;
+        for (int group = 0; group < TALLY_GROUPS; group++)
+            sums->sum[group] += (double)outcome->games[group];
+    }
 }
 
 GroupSums measure_groups(const Measure *measure, const Results *results) {
     GroupSums sums = {0};
     for (int i = 0; i < TALLY_GROUPS; i++) {
         const Group *group = &results->tally->groups[i];
-        if (measure->kind == MEASURE_SEEN) {
-            sums.count[i] = (double)group->games;
+        sums.count[i] = (double)group->games;
+        if (measure->kind == MEASURE_SEEN)
             sums.sum[i] = (double)group->counts[measure->index].games;
-            continue;
-        }
+        if (!has_gauge(measure)) continue;
         const Moments *moments = &group->moments[cell_of(measure, results)];
         sums.count[i] = (double)moments->count;
         double sum = moments->count ? moments_mean(moments) * sums.count[i] : 0;
         sums.sum[i] = measure_is_share(measure) ? round(sum) : sum;
     }
+    if (measure->kind == MEASURE_ENDING) add_endings(measure, results, &sums);
     return sums;
 }
 
@@ -141,29 +191,45 @@ static Estimate estimate_odds(const Measure *measure, const Results *results) {
     return estimate_ratio(&ratio);
 }
 
-/* The most that a value can lie from its bin. */
-static double bin_error(double bin, bool all_whole) {
-    return all_whole && fabs(bin) * HISTOGRAM_ERROR < 1 ? 0 : fabs(bin) * HISTOGRAM_ERROR;
+/* The farthest value to one side, -1 or 1, that could have gone into a bin. */
+static double bin_edge(double bin, double side, bool all_whole) {
+    double error = fabs(bin) * HISTOGRAM_ERROR;
+    return bin + side * (all_whole ? floor(error) : error);
 }
 
-/* The bounds are the values so many places from each end that a fair coin would seldom leave fewer
- * on one side. With under six players there are none. */
+/* The greatest r for which so many tosses of a coin give fewer than r heads at most 1 time in 40.
+ */
+static double lowest_likely_rank(double tosses) {
+    double rank = fmin(floor((tosses - normal_quantile(0.975) * sqrt(tosses)) / 2) + 2, tosses);
+    while (rank >= 1 && beta_cdf(0.5, tosses - rank + 1, rank) > 0.025) rank--;
+    return rank;
+}
+
+/* The bounds are the values of that rank from each end. With under six players there are none. */
 static Estimate estimate_median(const Measure *measure, const Results *results) {
     const Histogram *cells = &results->tally->histograms[cell_of(measure, results)];
     const Histogram *readings = &cells[GAUGE_READING];
     double players = fewest_players(measure, results);
     if (players == 0) return (Estimate){NAN, NAN, NAN};
-    double rank = floor((players + 1 - normal_quantile(0.975) * sqrt(players)) / 2);
+    double rank = lowest_likely_rank(players);
     double shares[] = {0.5, rank / players, (players + 1 - rank) / players}, at[3];
     histogram_quantiles(readings, shares, at, 3);
     if (rank < 1) return (Estimate){at[0], NAN, NAN};
     bool all_whole = cells[GAUGE_FRACTION].most == 0;
-    return (Estimate){at[0], fmax(at[1] - bin_error(at[1], all_whole), readings->least),
-                      fmin(at[2] + bin_error(at[2], all_whole), readings->most)};
+    return (Estimate){at[0], fmax(bin_edge(at[1], -1, all_whole), readings->least),
+                      fmin(bin_edge(at[2], 1, all_whole), readings->most)};
+}
+
+/* Sums are of rounded values, which would put the mean of a constant 0.1 a hair above 0.1. */
+static Estimate estimate_average(const Measure *measure, const Results *results) {
+    Estimate mean = mean_of_cell(results, cell_of(measure, results));
+    const Histogram *readings = &results->tally->histograms[cell_of(measure, results)];
+    if (isnan(mean.low) || readings->least != readings->most) return mean;
+    return (Estimate){readings->least, readings->least, readings->least};
 }
 
 Estimate measure_estimate(const Measure *measure, const Results *results) {
     if (measure_is_share(measure)) return estimate_odds(measure, results);
     if (measure->kind == MEASURE_MEDIAN) return estimate_median(measure, results);
-    return mean_of_cell(results, cell_of(measure, results));
+    return estimate_average(measure, results);
 }

@@ -17,15 +17,15 @@ typedef enum {
 typedef struct {
     MeasureKind kind;
     const char *name; /* as written */
-    Gauge gauge;      /* for `seen`, just the scene's name and place */
-    int32_t index;    /* of its gauge, or its scene's counter */
+    Gauge gauge;      /* for `seen` and `ending`, just a name and its place */
+    int32_t index;    /* of its gauge, its ending or its scene's counter */
 } Measure;
 
 /* Leaves the phrase just past it; false if it was reported. It borrows the phrase's sources. */
 bool measure_read(Measure *measure, Phrase *phrase, Arena *arena);
 /* Has it compiled into games loaded with these options, which reports mistakes in it. */
 void measure_ask(Measure *measure, Options *options);
-/* Finds its scene, or reports. */
+/* Finds its scene or ending, or reports. */
 void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics);
 
 static inline bool measure_is_share(const Measure *measure) { return measure->kind < MEASURE_MEAN; }

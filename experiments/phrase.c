@@ -41,6 +41,8 @@ bool phrase_number(Phrase *phrase, double *number) {
     return true;
 }
 
+bool phrase_was_percentage(const Phrase *phrase) { return phrase->at[-1] == '%'; }
+
 bool phrase_end(Phrase *phrase) {
     phrase_place(phrase);
     return !*phrase->at || phrase_lacks(phrase, "nothing more");

@@ -19,3 +19,5 @@ bool phrase_lacks(Phrase *phrase, const char *what);
 /* These report if it is not there. A number is 12, -0.5, 1,200, 1e3 or 5%. */
 bool phrase_number(Phrase *phrase, double *number);
 bool phrase_end(Phrase *phrase);
+/* Of the number that has just been read. */
+bool phrase_was_percentage(const Phrase *phrase);

@@ -13,7 +13,8 @@ Options *options_new(void) {
                          .track = g_ptr_array_new_with_free_func(g_free),
                          .max_choices = 10000,
                          .career = 1,
-                         .gauges = g_array_new(FALSE, FALSE, sizeof(Gauge))};
+                         .gauges = g_array_new(FALSE, FALSE, sizeof(Gauge)),
+                         .origins = g_array_new(FALSE, FALSE, sizeof(Origin))};
     return options;
 }
 
@@ -25,6 +26,7 @@ void options_free(Options *options) {
     g_free(options->start);
     g_free(options->given);
     g_array_unref(options->gauges);
+    g_array_unref(options->origins);
     g_free(options);
 }
 
@@ -91,4 +93,20 @@ Options *options_from_json(json_t *json) {
                  strings_from_json(set, options->set) && strings_from_json(track, options->track) &&
                  engine_from_name(engine, &options->engine);
     return sound ? g_steal_pointer(&options) : NULL;
+}
+
+const Origin *options_origin(const Options *options, const char *flag, const char *text) {
+    for (guint i = 0; i < options->origins->len; i++) {
+        const Origin *origin = &g_array_index(options->origins, Origin, i);
+        if (g_str_equal(origin->flag, flag + 2) && g_str_equal(origin->text, text)) return origin;
+    }
+    return NULL;
+}
+
+Place options_quote(const Options *options, const char *flag, const char *text, Sources *sources) {
+    const Origin *origin = options_origin(options, flag, text);
+    if (!origin) return (Place){sources_add(sources, SOURCE_ARGUMENT, flag, flag, text), 1, 1};
+    const Source *source = origin->source;
+    return (Place){sources_add(sources, SOURCE_ARGUMENT, source->name, source->path, source->text),
+                   origin->place.line, origin->place.column};
 }

@@ -14,6 +14,14 @@ typedef enum {
     ENGINE_SCAN,  /* plain, and every draw tests the whole deck: other games, the same odds */
 } Engine;
 
+/* Where an option's text stands in an experiment file. Everything in it is borrowed. */
+typedef struct {
+    const char *flag, *text;
+    const Source *source;
+    Place place;
+    Place value_place; /* for K=V that was written `K: V`; otherwise its line is 0 */
+} Origin;
+
 enum { AT_THE_END = -1 };
 
 /* An expression that is read once in each game, for a measure. Everything in it is borrowed. */
@@ -40,6 +48,7 @@ typedef struct {
     char *given;      /* NULL, or only games that end with this true are counted */
     double precision; /* 0, or the width of interval that `games` was chosen to reach */
     GArray *gauges;   /* of Gauge. They change no game, and are not stored */
+    GArray *origins;  /* of Origin, for messages; not stored */
 } Options;
 
 /* With every default in place. */
@@ -53,3 +62,8 @@ Options *options_from_json(json_t *json);
 
 /* NULL-terminated, in the order of Engine. */
 extern const char *const ENGINE_NAMES[];
+
+/* NULL unless that text of the flag, as in "--set", came from a file. */
+const Origin *options_origin(const Options *options, const char *flag, const char *text);
+/* Adds what messages should quote for an option's text to the sources, and gives its place. */
+Place options_quote(const Options *options, const char *flag, const char *text, Sources *sources);

@@ -44,7 +44,7 @@ typedef struct {
 
 /* Adds the files to the sources, unless they hold them already, as those of stored results do. The
  * plan lives in the arena, and is whole only if there were no errors. */
-const ChooserPlan *chooser_read(const char *description, Sources *sources, Arena *arena,
+const ChooserPlan *chooser_read(const Options *options, Sources *sources, Arena *arena,
                                 Diagnostics *diagnostics);
 
 /* Whether the place is in a persona that comes with sagasim. */

@@ -205,10 +205,11 @@ static const Plan *read_source(ChooserReader *reader, int32_t file, Place named_
     return plan;
 }
 
-/* A file that another names is looked for beside that one. */
+/* A file that another names is looked for beside that one. An option has the whole path. */
 static const Plan *read_file(ChooserReader *reader, Snippet text) {
     const Source *naming = sources_at(reader->sources, text.place.file);
-    g_autofree char *folder = g_path_get_dirname(naming->path);
+    g_autofree char *folder =
+        g_path_get_dirname(naming->kind == SOURCE_ARGUMENT ? "" : naming->path);
     g_autofree char *path = g_str_equal(folder, ".") || g_path_is_absolute(text.text)
                                 ? g_strdup(text.text)
                                 : g_build_filename(folder, text.text, NULL);
@@ -287,13 +288,13 @@ const Plan *read_chooser_text(ChooserReader *reader, Snippet text) {
     return read_built_in(reader, text);
 }
 
-const ChooserPlan *chooser_read(const char *description, Sources *sources, Arena *arena,
+const ChooserPlan *chooser_read(const Options *options, Sources *sources, Arena *arena,
                                 Diagnostics *diagnostics) {
     ChooserPlan *chooser = ARENA_NEW(arena, ChooserPlan);
     ChooserReader reader = {sources, arena, diagnostics, chooser, 0, 0, 0};
-    g_autofree char *valid = g_utf8_make_valid(description, -1);
-    Place place = {sources_add(sources, SOURCE_ARGUMENT, "--chooser", "--chooser", valid), 1, 1};
-    if (!g_str_equal(valid, description)) {
+    g_autofree char *valid = g_utf8_make_valid(options->chooser, -1);
+    Place place = options_quote(options, "--chooser", valid, sources);
+    if (!g_str_equal(valid, options->chooser)) {
         diagnose_error(diagnostics, place, "this is not UTF-8");
         return chooser;
     }

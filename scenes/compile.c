@@ -83,7 +83,7 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
     const Manifest *manifest = manifest_read(sources, options, "clan", arena, diagnostics);
     bool manifest_is_sound = diagnostics->errors == 0;
     int errors = diagnostics->errors;
-    const ChooserPlan *chooser = chooser_read(options->chooser, sources, arena, diagnostics);
+    const ChooserPlan *chooser = chooser_read(options, sources, arena, diagnostics);
     if (diagnostics->errors != errors) chooser = NULL;
     Compiler *c =
         compiler_new(sources, options, manifest, purpose == FOR_NARRATING, arena, diagnostics);

@@ -8,9 +8,9 @@
 #include <string.h>
 
 /* Adds an option's text to the sources, so that messages can quote it. NULL text after an error. */
-static Snippet quote(Layers *layers, const char *flag, const char *text) {
+static Snippet quote(Layers *layers, const Options *options, const char *flag, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    Place place = {sources_add(layers->sources, SOURCE_ARGUMENT, flag, flag, valid), 1, 1};
+    Place place = options_quote(options, flag, valid, layers->sources);
     if (g_str_equal(valid, text)) return (Snippet){arena_strdup(layers->arena, text), place};
     diagnose_error(layers->diagnostics, place, "this is not UTF-8");
     return (Snippet){NULL, place};
@@ -84,12 +84,16 @@ static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
     return in_section(layers, section, under(layers, key, text_node(layers, value)));
 }
 
-static void lay_setting(Layers *layers, const char *setting) {
-    Snippet whole = quote(layers, "--set", setting);
+static void lay_setting(Layers *layers, const Options *options, const char *setting) {
+    Snippet whole = quote(layers, options, "--set", setting);
     if (!whole.text) return;
     const char *equals = whole.text + strcspn(whole.text, "=");
     Snippet key = layer_slice(layers, whole, whole.text, equals);
     Snippet value = rest_of(layers, whole, equals + (*equals == '='));
+    const Origin *origin = options_origin(options, "--set", setting);
+    if (origin && origin->value_place.line)
+        value.place =
+            (Place){whole.place.file, origin->value_place.line, origin->value_place.column};
     if (*key.text && *value.text) {
         layer_read(layers, tree_for(layers, key, value));
         return;
@@ -99,11 +103,11 @@ static void lay_setting(Layers *layers, const char *setting) {
     diagnose_hint(layers->diagnostics, "as in --set calving=0.3");
 }
 
-static void lay_tracked(Layers *layers, const GPtrArray *expressions) {
+static void lay_tracked(Layers *layers, const Options *options) {
     Word **tail = &layers->manifest->track;
     while (*tail) tail = &(*tail)->next;
-    for (guint i = 0; i < expressions->len; i++) {
-        Snippet whole = quote(layers, "--track", expressions->pdata[i]);
+    for (guint i = 0; i < options->track->len; i++) {
+        Snippet whole = quote(layers, options, "--track", options->track->pdata[i]);
         if (!whole.text) continue;
         *tail = ARENA_NEW(layers->arena, Word);
         (*tail)->word = rest_of(layers, whole, whole.text);
@@ -113,31 +117,37 @@ static void lay_tracked(Layers *layers, const GPtrArray *expressions) {
 
 static void lay_gauges(Layers *layers, const GArray *gauges) {
     Word **tail = &layers->manifest->gauges;
+    const Source *source = NULL;
+    int32_t file = 0;
     for (guint i = 0; i < gauges->len; i++, tail = &(*tail)->next) {
         const Gauge *gauge = &g_array_index(gauges, Gauge, i);
-        const Source *source = gauge->source;
-        Place place = gauge->place;
-        place.file =
-            sources_add(layers->sources, SOURCE_ARGUMENT, source->name, source->path, source->text);
+        if (!source || gauge->source != source) {
+            source = gauge->source;
+            file = sources_add(layers->sources, SOURCE_ARGUMENT, source->name, source->path,
+                               source->text);
+        }
+        Place place = {file, gauge->place.line, gauge->place.column};
         *tail = ARENA_NEW(layers->arena, Word);
         (*tail)->word = (Snippet){arena_strdup(layers->arena, gauge->expression), place};
     }
 }
 
-static void lay_value(Layers *layers, const char *flag, const char *key, const char *text) {
-    Snippet value = quote(layers, flag, text);
+static void lay_value(Layers *layers, const Options *options, const char *flag, const char *key,
+                      const char *text) {
+    Snippet value = quote(layers, options, flag, text);
     if (value.text)
         layer_read(layers, along(layers, (Snippet){key, value.place}, text_node(layers, value), 0));
 }
 
 void layer_options(Layers *layers, const Options *options) {
     layers->in_option = true;
-    for (guint i = 0; i < options->set->len; i++) lay_setting(layers, options->set->pdata[i]);
-    lay_tracked(layers, options->track);
+    for (guint i = 0; i < options->set->len; i++)
+        lay_setting(layers, options, options->set->pdata[i]);
+    lay_tracked(layers, options);
     lay_gauges(layers, options->gauges);
-    if (options->given) layers->manifest->given = quote(layers, "--given", options->given);
+    if (options->given) layers->manifest->given = quote(layers, options, "--given", options->given);
     if (options->turns)
-        lay_value(layers, "--turns", "calendar.turns",
+        lay_value(layers, options, "--turns", "calendar.turns",
                   arena_printf(layers->arena, "%d", options->turns));
-    if (options->start) lay_value(layers, "--start", "start", options->start);
+    if (options->start) lay_value(layers, options, "--start", "start", options->start);
 }

@@ -112,7 +112,7 @@ static bool read_flag(Arguments *arguments, char *const **at, const Flag *const 
     const char *word = **at;
     size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
     g_autofree char *spelt = g_strndup(word, length);
-    Given given = {find_flag(flags, spelt), NULL, 0, NOWHERE};
+    Given given = {.flag = find_flag(flags, spelt), .place = NOWHERE};
     if (!given.flag) return fail_unknown(flags, word, error);
 
     const char *next = (*at)[1];
@@ -128,8 +128,12 @@ static bool read_flag(Arguments *arguments, char *const **at, const Flag *const 
 
 Arguments *arguments_read(char *const *words, const Flag *const *flags, GError **error) {
     g_autoptr(Arguments) arguments = g_new(Arguments, 1);
-    *arguments = (Arguments){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Given)),
-                             sources_new(), g_string_chunk_new(256)};
+    *arguments = (Arguments){g_ptr_array_new(),
+                             g_array_new(FALSE, FALSE, sizeof(Given)),
+                             sources_new(),
+                             g_string_chunk_new(256),
+                             NULL,
+                             g_array_new(FALSE, FALSE, sizeof(Origin))};
     bool flags_ended = false;
     for (; *words; words++) {
         if (flags_ended || (*words)[0] != '-' || !(*words)[1])
@@ -147,6 +151,7 @@ void arguments_free(Arguments *arguments) {
     g_array_unref(arguments->given);
     sources_free(arguments->sources);
     g_string_chunk_free(arguments->strings);
+    g_array_unref(arguments->origins);
     g_free(arguments);
 }
 

@@ -1,7 +1,7 @@
 /* Reads a command's arguments, by the table of flags that also gives its help. */
 #pragma once
 
-#include "model/sources.h"
+#include "model/options.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -37,10 +37,12 @@ typedef struct {
 } Given;
 
 typedef struct {
-    GPtrArray *operands;   /* what is not a flag, in order */
-    GArray *given;         /* of Given */
-    Sources *sources;      /* for messages to quote */
-    GStringChunk *strings; /* that came from an experiment file */
+    GPtrArray *operands;    /* what is not a flag, in order */
+    GArray *given;          /* of Given */
+    Sources *sources;       /* for messages to quote */
+    GStringChunk *strings;  /* that came from an experiment file */
+    const char *experiment; /* the file that stood for the game, or NULL */
+    GArray *origins;        /* of Origin, for the flags that came from it */
 } Arguments;
 
 /* `words` and `flags` end with NULL, and must outlive the result. */

@@ -11,6 +11,7 @@ typedef struct {
     Diagnostics *diagnostics;
     const char *folder;
     guint added; /* flags so far, which come before the command line's */
+    const char *game;
 } Reader;
 
 static const Flag *flag_for(const Command *command, const char *key) {
@@ -45,20 +46,25 @@ static char *with_paths(Reader *reader, const Flag *flag, const char *text) {
 }
 
 /* `text` is NULL for a flag that takes nothing. */
-static void add(Reader *reader, const Flag *flag, const char *text, Place place) {
+static void add(Reader *reader, const Flag *flag, const char *text, Place place,
+                Place value_place) {
     g_autofree char *full = text ? with_paths(reader, flag, text) : NULL;
-    Given given = {flag, full ? g_string_chunk_insert(reader->arguments->strings, full) : NULL, 0,
-                   place};
+    Arguments *arguments = reader->arguments;
+    Given given = {flag, full ? g_string_chunk_insert(arguments->strings, full) : NULL, 0, place};
     g_autoptr(GError) error = NULL;
-    if (arguments_insert(reader->arguments, reader->added, given, flag->name, &error))
-        reader->added++;
-    else
+    if (!arguments_insert(arguments, reader->added, given, flag->name, &error)) {
         diagnose_error(reader->diagnostics, place, "%s", error->message);
+        return;
+    }
+    reader->added++;
+    Origin origin = {flag->name, given.text, sources_at(arguments->sources, place.file), place,
+                     value_place};
+    if (text) g_array_append_val(arguments->origins, origin);
 }
 
 static void add_text(Reader *reader, const Flag *flag, const YamlNode *node) {
     if (yaml_expect(node, NODE_TEXT, "one value", reader->diagnostics))
-        add(reader, flag, node->text, node->place);
+        add(reader, flag, node->text, node->place, NOWHERE);
 }
 
 /* A list keeps its brackets, unless the flag itself takes values with commas between them. */
@@ -84,7 +90,7 @@ static void add_pairs(Reader *reader, const Flag *flag, const YamlNode *map, con
             append_list(reader, flag, member, pair);
         else if (yaml_expect(member, NODE_TEXT, "a value", reader->diagnostics))
             g_string_append(pair, member->text);
-        add(reader, flag, pair->str, member->key_place);
+        add(reader, flag, pair->str, member->key_place, member->place);
     }
 }
 
@@ -101,7 +107,7 @@ static void read_flag(Reader *reader, const Flag *flag, const YamlNode *node) {
     if (g_str_equal(flag->name, "output") && !g_str_equal(flag->value, "FILE")) return;
     if (flag->takes == TAKES_NOTHING) {
         if (yaml_truth(node, &wanted, reader->diagnostics) && wanted)
-            add(reader, flag, NULL, node->place);
+            add(reader, flag, NULL, node->place, NOWHERE);
     } else if (!flag->repeats) {
         add_text(reader, flag, node);
     } else if (node->kind == NODE_LIST) {
@@ -117,6 +123,7 @@ static bool plays(const Command *command) { return flag_for(command, FLAG_SET.na
 /* A key that another command would take is passed over, so that one file can serve them all. */
 static void check_key(Reader *reader, const YamlNode *member, const Command *const *all) {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
+    g_ptr_array_add(known, (gpointer) "game");
     for (; *all; all++) {
         if (!plays(*all)) continue;
         if (flag_for(*all, member->folded_key)) return;
@@ -126,6 +133,8 @@ static void check_key(Reader *reader, const YamlNode *member, const Command *con
     }
     g_ptr_array_add(known, NULL);
     yaml_report_key(member, (const char *const *)known->pdata, reader->diagnostics);
+    if (g_str_has_prefix(member->folded_key, "expect"))
+        diagnose_suggest(reader->diagnostics, "expect");
 }
 
 static void read_game(Reader *reader, const YamlNode *game) {
@@ -135,7 +144,7 @@ static void read_game(Reader *reader, const YamlNode *game) {
         diagnose_error(reader->diagnostics, game->place, "cannot find the game \"%s\"", path);
         diagnose_hint(reader->diagnostics, "paths start from the folder that this file is in");
     }
-    reader->arguments->operands->pdata[0] = g_string_chunk_insert(reader->arguments->strings, path);
+    reader->game = g_string_chunk_insert(reader->arguments->strings, path);
 }
 
 static void read_keys(Reader *reader, const YamlNode *root, const Command *command,
@@ -155,6 +164,19 @@ static void read_keys(Reader *reader, const YamlNode *root, const Command *comma
     }
 }
 
+/* A file that lacks its `game` is known by keys that no manifest has. */
+static bool is_experiment(const char *path, const YamlNode *root) {
+    static const char *const SIGNS[] = {"expect", "games", "n", "seed", "chooser", "set"};
+    if (yaml_member(root, "game")) return true;
+    g_autofree char *stem = experiment_stem(path);
+    if (g_ascii_strcasecmp(stem, "game") == 0) return false;
+    /* Taken for a manifest, a file that has lost its text would pass every build. */
+    if (root->kind == NODE_EMPTY) return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++)
+        if (yaml_member(root, SIGNS[i])) return true;
+    return false;
+}
+
 /* NULL for anything else. What cannot be read at all is left to be reported as a manifest. */
 static const YamlNode *read_experiment(const char *path, Sources *sources, Arena *arena,
                                        Diagnostics *diagnostics) {
@@ -163,20 +185,55 @@ static const YamlNode *read_experiment(const char *path, Sources *sources, Arena
     if (file < 0) return NULL;
     const YamlNode *root =
         yaml_read(sources_at(sources, file)->text, (Place){file, 1, 1}, arena, diagnostics);
-    return root && yaml_member(root, "game") ? root : NULL;
+    return root && is_experiment(path, root) ? root : NULL;
+}
+
+/* Changes `*path` to the game's if it is an experiment's. */
+static bool read_file(Arguments *arguments, const char **path, const Command *command,
+                      const Command *const *all, GError **error) {
+    Arena *arena = arena_new();
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autofree char *folder = g_path_get_dirname(*path);
+    Reader reader = {arguments, diagnostics, folder, 0, *path};
+    const YamlNode *root = read_experiment(*path, arguments->sources, arena, diagnostics);
+    if (root) read_keys(&reader, root, command, all);
+    if (root && !yaml_member(root, "game")) {
+        diagnose_error(diagnostics, root->place, "this experiment names no game");
+        diagnose_hint(diagnostics, "add \"game: FOLDER\", or \"game: .\" for this one");
+    }
+    arena_free(arena);
+    if (!root) return true;
+    *path = reader.game;
+    diagnostics_print(diagnostics, arguments->sources, 0, stderr);
+    return content_is_sound(diagnostics, error);
+}
+
+/* A flag such as --sources wants only the game, so its file is read as by a command with no flags.
+ */
+static bool apply_to_flags(Arguments *arguments, const Command *const *all, GError **error) {
+    const Command bare = {.flags = (const Flag *const[]){NULL}};
+    for (guint i = 0; i < arguments->given->len; i++) {
+        Given *given = &g_array_index(arguments->given, Given, i);
+        if (g_strcmp0(given->flag->value, "GAME") == 0 &&
+            !read_file(arguments, &given->text, &bare, all, error))
+            return false;
+    }
+    return true;
 }
 
 bool experiment_apply(Arguments *arguments, const Command *command, const Command *const *all,
                       GError **error) {
-    const char *path = arguments_operand(arguments, 0);
+    const char *path = arguments_operand(arguments, 0), *game = path;
     if (!path || !plays(command)) return true;
-    Arena *arena = arena_new();
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autofree char *folder = g_path_get_dirname(path);
-    const YamlNode *root = read_experiment(path, arguments->sources, arena, diagnostics);
-    if (root) read_keys(&(Reader){arguments, diagnostics, folder, 0}, root, command, all);
-    arena_free(arena);
-    if (!root) return true;
-    diagnostics_print(diagnostics, arguments->sources, 0, stderr);
-    return content_is_sound(diagnostics, error);
+    if (!apply_to_flags(arguments, all, error) || !read_file(arguments, &game, command, all, error))
+        return false;
+    if (game != path) arguments->experiment = path;
+    arguments->operands->pdata[0] = (gpointer)game;
+    return true;
+}
+
+char *experiment_stem(const char *path) {
+    char *stem = g_path_get_basename(path), *ending = strrchr(stem, '.');
+    if (ending) *ending = '\0';
+    return stem;
 }

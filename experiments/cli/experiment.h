@@ -7,3 +7,6 @@
  * flags before those of the command line. `all` ends with NULL. Mistakes go to standard error. */
 bool experiment_apply(Arguments *arguments, const Command *command, const Command *const *all,
                       GError **error);
+
+/* The file's name without its folder or ending. The caller frees it. */
+char *experiment_stem(const char *path);

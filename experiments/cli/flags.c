@@ -72,6 +72,7 @@ const Flag FLAG_CSV = {"csv", NULL, "Answer in CSV, for a spreadsheet", .takes =
 
 Options *flags_options(const Arguments *arguments) {
     Options *options = options_new();
+    g_array_append_vals(options->origins, arguments->origins->data, arguments->origins->len);
     if (arguments_have(arguments, &FLAG_GAMES))
         options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
     if (arguments_have(arguments, &FLAG_SEED))

@@ -1,6 +1,7 @@
 /* `run`: plays a batch into a results file, sums it up, and checks what was expected of it. */
 #include "analysis/show.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/experiment.h"
 #include "experiments/junit.h"
 #include "experiments/record.h"
 
@@ -20,7 +21,9 @@ static const Flag FLAG_JUNIT = {"junit", "FILE", "Write the expectations as JUni
 static char *output_path(const Arguments *arguments) {
     const char *given = arguments_text(arguments, &FLAG_OUTPUT);
     if (given) return g_strdup(given);
-    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
+    /* Two experiments on one game must not replace each other's results. */
+    g_autofree char *stem = arguments->experiment ? experiment_stem(arguments->experiment)
+                                                  : content_stem(arguments_operand(arguments, 0));
     return g_strconcat(stem, ".h5", NULL);
 }
 
