@@ -180,8 +180,9 @@ static void add_missed(GPtrArray *sentences, const Comparison *comparison) {
                      "It could have missed up to %s standard deviations in a tracked final mean.",
                      say_bound(comparison->missed_tracked).text);
     if (comparison->identical) return;
-    add_sentence(sentences, "More games (-n) find smaller changes%s.",
-                 comparison->paired ? "" : ", and so do paired ones");
+    add_sentence(sentences, "%s find smaller changes.",
+                 comparison->paired ? "More games (-n)"
+                                    : "More games (-n), or paired ones (one seed, equal numbers),");
 }
 
 char **changes_cautions(const Changes *changes) {
@@ -189,8 +190,7 @@ char **changes_cautions(const Changes *changes) {
     GPtrArray *sentences = g_ptr_array_new();
     Words figures = say_count(comparison->figures);
     if (comparison->identical)
-        add_sentence(sentences, "Every figure, of %s, came out the very same in both.",
-                     figures.text);
+        add_sentence(sentences, "Every figure (%s) came out the very same in both.", figures.text);
     else
         add_sentence(sentences, "%s figure%s tested. The odds of any false alarm are at most %g%%.",
                      figures.text, comparison->figures == 1 ? " was" : "s were",

@@ -90,7 +90,8 @@ static bool draw_fan(Page *page, const Table *old, const Table *new, const char 
     if (add_fan(picture, "new", new, name, &extent) < 2) return false;
     double range = extent.most - extent.least;
     double margin = range > 0 ? fmax(range / 20, fabs(extent.most) / 1e6) : fabs(extent.most) + 1;
-    g_autofree char *axis = g_strdup_printf("Games still being played, by %s", unit);
+    g_autofree char *axis = g_strdup_printf("%s, in games that are still being played", unit);
+    *axis = g_ascii_toupper(*axis);
     picture_add(picture, "set xlabel ");
     picture_text(picture, axis, TITLE_WIDTH);
     picture_add(

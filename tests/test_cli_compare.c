@@ -243,6 +243,21 @@ static void story_text_stays_text_in_markdown(void **state G_GNUC_UNUSED) {
     assert_contains(ran->out, "\n    sagasim replay old --game ");
 }
 
+static void story_text_stays_text_in_terminals_and_commands(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_game(scratch, "old", 1, "response 1: =Pay.\nresponse 2: Go.\n");
+    write_game(scratch, "Ann's $HOME", 3,
+               "response 1: =Pay.\nresponse 2: Go.\nresponse 3: Wait.\n");
+    assert_ford_rose(scratch, "old \"Ann's \\$HOME\"");
+    g_autoptr(Ran) csv = sagasim(scratch, "compare old \"Ann's \\$HOME\" --csv");
+    assert_contains(csv->out, "\n\"'=Pay.\",response_chosen,");
+    assert_contains(csv->out, "sagasim replay 'Ann'\\''s $HOME' --game ");
+    write_game(scratch, "red\033[31m", 3, "");
+    g_autoptr(Ran) text = sagasim(scratch, "compare old 'red\033[31m'");
+    assert_status(text, 1);
+    assert_lacks(text->out, "\033");
+}
+
 static void the_page_has_charts_and_text(void **state G_GNUC_UNUSED) {
     g_autoptr(Browser) browser = browser_or_skip();
     g_autoptr(Scratch) scratch = games_with_markup();
@@ -267,6 +282,7 @@ int main(void) {
         cmocka_unit_test(revisions_are_read_from_git),
         cmocka_unit_test(git_mistakes_are_named),
         cmocka_unit_test(story_text_stays_text_in_markdown),
+        cmocka_unit_test(story_text_stays_text_in_terminals_and_commands),
         cmocka_unit_test(the_page_has_charts_and_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
