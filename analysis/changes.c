@@ -19,7 +19,7 @@ static const Column COLUMNS[] = {
 
 typedef enum { ADDED, REMOVED, RENAMED, NEW_FAULT, VANISHED_FAULT, ARRIVALS } Arrival;
 
-static const MeasureInfo ARRIVAL_INFO[ARRIVALS] = {
+static const AspectInfo ARRIVAL_INFO[ARRIVALS] = {
     {"added", "scene added", true},
     {"removed", "scene removed", true},
     {"renamed", "probably renamed", true},
@@ -66,7 +66,7 @@ Table *changes_figures(const Changes *changes) {
     const GArray *list = changes->comparison->changes;
     for (guint i = 0; i < list->len; i++) {
         const Change *change = &g_array_index(list, Change, i);
-        add_row(table, changes, MEASURE_INFO[change->measure].key, "", change);
+        add_row(table, changes, ASPECT_INFO[change->measure].key, "", change);
     }
     return table;
 }
@@ -120,12 +120,12 @@ Table *changes_arrivals(const Changes *changes) {
     return with_arrivals(table_new(COLUMNS), changes);
 }
 
-const MeasureInfo *changes_measure(const char *key) {
+const AspectInfo *changes_measure(const char *key) {
     for (int i = 0; i < ARRIVALS; i++)
         if (g_str_equal(key, ARRIVAL_INFO[i].key)) return &ARRIVAL_INFO[i];
     int measure = 0;
-    while (measure < MEASURES - 1 && !g_str_equal(key, MEASURE_INFO[measure].key)) measure++;
-    return &MEASURE_INFO[measure];
+    while (measure < ASPECTS - 1 && !g_str_equal(key, ASPECT_INFO[measure].key)) measure++;
+    return &ASPECT_INFO[measure];
 }
 
 /* Sentences */

@@ -28,7 +28,7 @@ char *changes_replay(const Side *side, double game);
 Table *changes_figures(const Changes *changes);
 Table *changes_arrivals(const Changes *changes);
 /* For a key in their column "measure". */
-const MeasureInfo *changes_measure(const char *key);
+const AspectInfo *changes_measure(const char *key);
 /* Either of those with its numbers in words, row for row. Its columns have no headings. */
 Table *changes_in_words(const Table *table);
 

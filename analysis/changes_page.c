@@ -25,12 +25,12 @@ static Picture *begin(const char *name, const char *title, int height) {
 }
 
 /* A line from the old share to the new, for each of the largest changes of these measures. */
-static void draw_shares(Page *page, const Changes *changes, const Table *words, Measure first,
-                        Measure last, const char *title) {
+static void draw_shares(Page *page, const Changes *changes, const Table *words, Aspect first,
+                        Aspect last, const char *title) {
     const GArray *list = changes->comparison->changes;
     int rows[MOST_ROWS], count = 0;
     for (guint i = 0; i < list->len && count < MOST_ROWS; i++) {
-        Measure measure = g_array_index(list, Change, i).measure;
+        Aspect measure = g_array_index(list, Change, i).measure;
         if (measure >= first && measure <= last) rows[count++] = (int)i;
     }
     if (!count) return;
@@ -117,7 +117,7 @@ static void draw_fans(Page *page, const Changes *changes) {
     const GArray *list = changes->comparison->changes;
     for (guint i = 0; i < list->len; i++) {
         const Change *change = &g_array_index(list, Change, i);
-        if (change->measure >= MEASURE_MEAN) g_ptr_array_add(names, (char *)change->name);
+        if (change->measure >= ASPECT_MEAN) g_ptr_array_add(names, (char *)change->name);
     }
     g_ptr_array_extend(names, catalog->tracked, NULL, NULL);
 
@@ -159,7 +159,7 @@ static void add_cards(Page *page, const Table *table) {
 
 static void add_table(Page *page, const char *name, const Table *table, bool tested) {
     static const PageColumn TESTED[] = {
-        {"name", "What", SHOWN_PROSE},     {"measure", "Measure", SHOWN_PLAIN},
+        {"name", "What", SHOWN_PROSE},     {"measure", "Aspect", SHOWN_PLAIN},
         {"old", "Old", SHOWN_PLAIN},       {"new", "New", SHOWN_PLAIN},
         {"by", "Changed by", SHOWN_PLAIN}, {"game", "Replay", SHOWN_PLAIN},
         {"file", "Where", SHOWN_PLACE},    {0}};
@@ -190,9 +190,9 @@ static void add_charts(Page *page, const Changes *changes, const Table *figures)
     page_section(page, "charts", "Old and new");
     page_paragraph(page, "The largest changes of odds, and values that both versions track.");
     g_autoptr(Table) words = changes_in_words(figures);
-    draw_shares(page, changes, words, MEASURE_SCENE, MEASURE_SCENE, "Games that see a scene");
-    draw_shares(page, changes, words, MEASURE_OUTCOME, MEASURE_FAULT, "How games end");
-    draw_shares(page, changes, words, MEASURE_RESPONSE, MEASURE_TEST,
+    draw_shares(page, changes, words, ASPECT_SCENE, ASPECT_SCENE, "Games that see a scene");
+    draw_shares(page, changes, words, ASPECT_OUTCOME, ASPECT_FAULT, "How games end");
+    draw_shares(page, changes, words, ASPECT_RESPONSE, ASPECT_TEST,
                 "Responses chosen, and tests won");
     draw_fans(page, changes);
 }

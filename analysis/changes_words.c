@@ -63,7 +63,7 @@ static char *range_of(double low, double high, const char *unit) {
 }
 
 static void add_words(Table *words, const Table *table, int row, const char *points) {
-    const MeasureInfo *info = changes_measure(table_text(table, row, "measure"));
+    const AspectInfo *info = changes_measure(table_text(table, row, "measure"));
     const char *file = table_text(table, row, "file");
     double line = table_number(table, row, "line"), scale = info->share ? 100 : 1;
     g_autofree char *subject = subject_of(table, row);

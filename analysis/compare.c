@@ -7,17 +7,17 @@
 
 enum { OFTEN = 2 }; /* runs of a scene in a game */
 
-const MeasureInfo MEASURE_INFO[MEASURES] = {
-    [MEASURE_SCENE] = {"scene_seen", "seen in games", true},
-    [MEASURE_RUNS] = {"scene_runs", "runs per game", false},
-    [MEASURE_PASSAGE] = {"passage_read", "read per visit", false},
-    [MEASURE_OFFERED] = {"response_offered", "offered per visit", false},
-    [MEASURE_RESPONSE] = {"response_chosen", "chosen when offered", true},
-    [MEASURE_TEST] = {"test_won", "won when tried", true},
-    [MEASURE_OUTCOME] = {"outcome", "ends games", true},
-    [MEASURE_FAULT] = {"fault", "stops games", true},
-    [MEASURE_MEAN] = {"tracked_mean", "mean", false},
-    [MEASURE_SPREAD] = {"tracked_spread", "spread", false},
+const AspectInfo ASPECT_INFO[ASPECTS] = {
+    [ASPECT_SCENE] = {"scene_seen", "seen in games", true},
+    [ASPECT_RUNS] = {"scene_runs", "runs per game", false},
+    [ASPECT_PASSAGE] = {"passage_read", "read per visit", false},
+    [ASPECT_OFFERED] = {"response_offered", "offered per visit", false},
+    [ASPECT_RESPONSE] = {"response_chosen", "chosen when offered", true},
+    [ASPECT_TEST] = {"test_won", "won when tried", true},
+    [ASPECT_OUTCOME] = {"outcome", "ends games", true},
+    [ASPECT_FAULT] = {"fault", "stops games", true},
+    [ASPECT_MEAN] = {"tracked_mean", "mean", false},
+    [ASPECT_SPREAD] = {"tracked_spread", "spread", false},
 };
 
 /* Settings */
@@ -147,8 +147,8 @@ static Difference test_figure(const Comparing *c, const Figure *figure, double t
     return difference_of_groups(&figure->sums[OLD], &figure->sums[NEW], grouping, tail);
 }
 
-static bool is_tracked(Measure measure) {
-    return measure == MEASURE_MEAN || measure == MEASURE_SPREAD;
+static bool is_tracked(Aspect measure) {
+    return measure == ASPECT_MEAN || measure == ASPECT_SPREAD;
 }
 
 static Change change_of(const Figure *figure, Difference difference) {
@@ -157,12 +157,12 @@ static Change change_of(const Figure *figure, Difference difference) {
     change.new = group_mean(&figure->sums[NEW]);
     change.low = difference.low;
     change.high = difference.high;
-    if (change.measure == MEASURE_SPREAD) {
+    if (change.measure == ASPECT_SPREAD) {
         change.old = sqrt(change.old);
         change.new = sqrt(change.new);
         change.low = fmax(change.low / (change.old + change.new), -change.old);
         change.high /= change.old + change.new;
-    } else if (MEASURE_INFO[change.measure].share) {
+    } else if (ASPECT_INFO[change.measure].share) {
         change.low = fmax(change.low, -1);
         change.high = fmin(change.high, 1);
     }
@@ -189,7 +189,7 @@ static void choose_tracked_game(const Comparing *c, Change *change) {
         const Rows *old = c->rows[OLD], *new = c->rows[NEW];
         double moved = new->finals[(int64_t)row[NEW] * new->tracked_count + change->new_index] -
                        old->finals[(int64_t)row[OLD] * old->tracked_count + change->old_index];
-        if (change->measure == MEASURE_SPREAD)
+        if (change->measure == ASPECT_SPREAD)
             moved = fabs(moved);
         else if (change->new < change->old)
             moved = -moved;
@@ -220,7 +220,7 @@ static void choose_game(const Comparing *c, const Figure *figure, Change *change
 static bool one_change(const Change *a, const Change *b) {
     if (a->old_index != b->old_index || a->new_index != b->new_index) return false;
     return (is_tracked(a->measure) && a->measure == b->measure) ||
-           (a->measure == MEASURE_SCENE && b->measure == MEASURE_RUNS &&
+           (a->measure == ASPECT_SCENE && b->measure == ASPECT_RUNS &&
             fmin(b->old, b->new) < OFTEN);
 }
 
@@ -229,7 +229,7 @@ static void record(const Comparing *c, const Figure *figure, Change change) {
     Change *last = changes->len ? &g_array_index(changes, Change, changes->len - 1) : NULL;
     if (last && one_change(last, &change)) {
         bool shown = last->size >= c->comparison->settings.min_effect;
-        if (change.size < last->size || (change.measure == MEASURE_RUNS && shown)) return;
+        if (change.size < last->size || (change.measure == ASPECT_RUNS && shown)) return;
         g_array_set_size(changes, changes->len - 1);
     }
     choose_game(c, figure, &change);
@@ -264,8 +264,8 @@ static void judge(const Comparing *c) {
         comparison->identical &= is_identical(figure);
         if (change.low > 0 || change.high < 0) record(c, figure, change);
         double share = fmin(difference.missed, 1);
-        if (change.measure == MEASURE_SCENE) g_array_append_val(missed, share);
-        if (change.measure == MEASURE_MEAN && g_str_equal(change.when, "the end") &&
+        if (change.measure == ASPECT_SCENE) g_array_append_val(missed, share);
+        if (change.measure == ASPECT_MEAN && g_str_equal(change.when, "the end") &&
             isfinite(difference.missed / figure->scale))
             comparison->missed_tracked =
                 fmax(comparison->missed_tracked, difference.missed / figure->scale);

@@ -9,30 +9,30 @@ typedef struct {
 } CompareSettings;
 
 typedef enum {
-    MEASURE_SCENE,    /* the share of games that see a scene */
-    MEASURE_RUNS,     /* its runs in a game; if that share changed too, only from 2 runs up */
-    MEASURE_PASSAGE,  /* times read for each time that its response is chosen, or its scene runs */
-    MEASURE_OFFERED,  /* the same for the times that a response is offered */
-    MEASURE_RESPONSE, /* the share of its offers on which a response is chosen */
-    MEASURE_TEST,     /* the share of tries that are won */
-    MEASURE_OUTCOME,  /* the share of games that end so */
-    MEASURE_FAULT,    /* the share of games that end in a fault or at a limit */
-    MEASURE_MEAN,     /* of a tracked value */
-    MEASURE_SPREAD,   /* its standard deviation */
-    MEASURES,
-} Measure;
+    ASPECT_SCENE,    /* the share of games that see a scene */
+    ASPECT_RUNS,     /* its runs in a game; if that share changed too, only from 2 runs up */
+    ASPECT_PASSAGE,  /* times read for each time that its response is chosen, or its scene runs */
+    ASPECT_OFFERED,  /* the same for the times that a response is offered */
+    ASPECT_RESPONSE, /* the share of its offers on which a response is chosen */
+    ASPECT_TEST,     /* the share of tries that are won */
+    ASPECT_OUTCOME,  /* the share of games that end so */
+    ASPECT_FAULT,    /* the share of games that end in a fault or at a limit */
+    ASPECT_MEAN,     /* of a tracked value */
+    ASPECT_SPREAD,   /* its standard deviation */
+    ASPECTS,
+} Aspect;
 
 typedef struct {
     const char *key;   /* for programs: "scene_seen" */
     const char *words; /* for people: "seen in games" */
     bool share;        /* old and new run from 0 to 1, and read best as percentages */
-} MeasureInfo;
+} AspectInfo;
 
-extern const MeasureInfo MEASURE_INFO[MEASURES];
+extern const AspectInfo ASPECT_INFO[ASPECTS];
 
 /* In all of these, no string is NULL, and names and places are the new version's if it has them. */
 typedef struct {
-    Measure measure;
+    Aspect measure;
     const char *name;  /* a scene's name, a label, a passage, a test, an ending, a tracked value */
     const char *id;    /* as in the catalog; the name where there is none */
     const char *scene; /* that holds it, or empty */

@@ -18,7 +18,7 @@ static int32_t count_of(const Comparing *c, int side, ItemKind kind) {
     return catalog_count(c->results[side]->catalog, kind);
 }
 
-static Figure figure_named(const Comparing *c, Measure measure, const char *name,
+static Figure figure_named(const Comparing *c, Aspect measure, const char *name,
                            const int32_t index[SIDES]) {
     return (Figure){.change = {.measure = measure,
                                .name = keep(c, name),
@@ -31,7 +31,7 @@ static Figure figure_named(const Comparing *c, Measure measure, const char *name
                     .first = {NO_GAME, NO_GAME}};
 }
 
-static Figure figure_of_item(const Comparing *c, Measure measure, ItemKind kind,
+static Figure figure_of_item(const Comparing *c, Aspect measure, ItemKind kind,
                              const int32_t index[SIDES]) {
     int side = index[NEW] >= 0 ? NEW : OLD;
     const Item *item = catalog_item(c->results[side]->catalog, kind, index[side]);
@@ -113,16 +113,19 @@ static void list_scene(Comparing *c, GArray *list, const Figure *seen, const cha
 
 static void add_scene(Comparing *c, int32_t old, int32_t new) {
     int32_t index[SIDES] = {old, new};
-    Figure seen = figure_of_item(c, MEASURE_SCENE, ITEM_SCENE, index), runs = seen;
+    Figure seen = figure_of_item(c, ASPECT_SCENE, ITEM_SCENE, index), runs = seen;
     seen.of_games = true;
-    runs.change.measure = MEASURE_RUNS;
+    runs.change.measure = ASPECT_RUNS;
     for (int side = 0; side < SIDES; side++) {
         int32_t counter = counter_of(c, side, ITEM_SCENE, index[side], SCENE_RUNS);
         fill(c, &seen, side, counter, PER_GAME);
         fill(c, &runs, side, counter, PER_GAME);
     }
     add(c, &seen);
-    if (!same_hits(&seen, &runs)) add(c, &runs);
+    /* A built-in world's own scripts run by the calendar, and would only echo a game's length. */
+    enum { CLOCKWORK = ITEM_HIDDEN | ITEM_BUILT_IN };
+    bool clockwork = new >= 0 && (item_of(c, NEW, ITEM_SCENE, new)->flags & CLOCKWORK) == CLOCKWORK;
+    if (!clockwork && !same_hits(&seen, &runs)) add(c, &runs);
     if (old < 0 || new < 0)
         list_scene(c, old < 0 ? c->comparison->added : c->comparison->removed, &seen, "");
     else if (c->matching->renamed[new])
@@ -160,7 +163,7 @@ static void add_scenes(Comparing *c) {
 
 /* What is in scenes */
 
-static Figure figure_of_trials(const Comparing *c, Measure measure, ItemKind kind,
+static Figure figure_of_trials(const Comparing *c, Aspect measure, ItemKind kind,
                                const int32_t index[SIDES], int hits, int trials) {
     Figure figure = figure_of_item(c, measure, kind, index);
     for (int side = 0; side < SIDES; side++)
@@ -171,7 +174,7 @@ static Figure figure_of_trials(const Comparing *c, Measure measure, ItemKind kin
 
 /* An item's first counter, for each time that what holds it came up. False if the holder is in one
  * version only, or if the item simply comes with it. */
-static bool figure_in_holder(const Comparing *c, Measure measure, ItemKind kind,
+static bool figure_in_holder(const Comparing *c, Aspect measure, ItemKind kind,
                              const int32_t index[SIDES], Figure *figure) {
     int own = index[NEW] >= 0 ? NEW : OLD;
     const Item *item = catalog_item(c->results[own]->catalog, kind, index[own]);
@@ -208,11 +211,11 @@ static bool tells_more(GHashTable *told, const Figure *figure, bool misses) {
 static void add_response(Comparing *c, GHashTable *told, int32_t old, int32_t new) {
     int32_t index[SIDES] = {old, new};
     Figure figure;
-    if (figure_in_holder(c, MEASURE_OFFERED, ITEM_RESPONSE, index, &figure) &&
+    if (figure_in_holder(c, ASPECT_OFFERED, ITEM_RESPONSE, index, &figure) &&
         (tells_more(told, &figure, false) || old < 0 || new < 0))
         add(c, &figure);
     if (old < 0 || new < 0) return;
-    figure = figure_of_trials(c, MEASURE_RESPONSE, ITEM_RESPONSE, index, RESPONSE_CHOSEN,
+    figure = figure_of_trials(c, ASPECT_RESPONSE, ITEM_RESPONSE, index, RESPONSE_CHOSEN,
                               RESPONSE_OFFERED);
     tells_more(told, &figure, false);
     add(c, &figure);
@@ -226,7 +229,7 @@ static void add_contents(Comparing *c) {
     for (int32_t is = 0; is < count_of(c, NEW, ITEM_TEST); is++) {
         int32_t index[SIDES] = {c->matching->old_of[ITEM_TEST][is], is};
         if (index[OLD] < 0) continue;
-        Figure test = figure_of_trials(c, MEASURE_TEST, ITEM_TEST, index, TEST_WON, TEST_TRIED);
+        Figure test = figure_of_trials(c, ASPECT_TEST, ITEM_TEST, index, TEST_WON, TEST_TRIED);
         tells_more(told, &test, false);
         tells_more(told, &test, true);
         add(c, &test);
@@ -238,8 +241,7 @@ static void add_contents(Comparing *c) {
     for (int32_t is = 0; is < count_of(c, NEW, ITEM_PASSAGE); is++) {
         int32_t index[SIDES] = {c->matching->old_of[ITEM_PASSAGE][is], is};
         Figure passage;
-        if (index[OLD] >= 0 &&
-            figure_in_holder(c, MEASURE_PASSAGE, ITEM_PASSAGE, index, &passage) &&
+        if (index[OLD] >= 0 && figure_in_holder(c, ASPECT_PASSAGE, ITEM_PASSAGE, index, &passage) &&
             tells_more(told, &passage, false))
             add(c, &passage);
     }
@@ -260,8 +262,8 @@ static char *outcome_key(const Comparing *c, int side, const Outcome *outcome) {
 
 static void begin_outcome(Comparing *c, const Outcome *outcome) {
     bool fault = outcome->kind == OUTCOME_FAULT || outcome->kind == OUTCOME_LIMIT;
-    Figure figure = figure_named(c, fault ? MEASURE_FAULT : MEASURE_OUTCOME, outcome->name,
-                                 (int32_t[]){-1, -1});
+    Figure figure =
+        figure_named(c, fault ? ASPECT_FAULT : ASPECT_OUTCOME, outcome->name, (int32_t[]){-1, -1});
     figure.of_games = true;
     figure.change.scene = keep(c, outcome->scene);
     figure.change.file = keep(c, outcome->file);
@@ -294,7 +296,7 @@ static guint *add_outcomes_of(Comparing *c, int side, GHashTable *known) {
 
 static void list_fault(Comparing *c, const Figure *figure) {
     const Change *about = &figure->change;
-    if (about->measure != MEASURE_FAULT || (about->old_index >= 0 && about->new_index >= 0)) return;
+    if (about->measure != ASPECT_FAULT || (about->old_index >= 0 && about->new_index >= 0)) return;
     /* Both versions have it, and one batch was lucky. */
     if (c->comparison->same_game) return;
     int side = about->new_index >= 0 ? NEW : OLD;
@@ -344,11 +346,11 @@ static void fill_cell(const Tally *tally, int32_t cell, int side, Figure *mean, 
     mean->scale = spread->scale = fmax(mean->scale, sqrt(moments_variance(&all)));
 }
 
-static void add_cell(Comparing *c, Measure measure, const int32_t index[SIDES],
+static void add_cell(Comparing *c, Aspect measure, const int32_t index[SIDES],
                      const int32_t point[SIDES], const char *when) {
     const char *name = c->results[NEW]->catalog->tracked->pdata[index[NEW]];
-    Figure mean = figure_named(c, MEASURE_MEAN, name, index);
-    Figure spread = figure_named(c, MEASURE_SPREAD, name, index);
+    Figure mean = figure_named(c, ASPECT_MEAN, name, index);
+    Figure spread = figure_named(c, ASPECT_SPREAD, name, index);
     double least = HUGE_VAL, most = -HUGE_VAL, farthest = 0, games = HUGE_VAL;
     for (int side = 0; side < SIDES; side++) {
         const Tally *tally = c->results[side]->tally;
@@ -363,15 +365,15 @@ static void add_cell(Comparing *c, Measure measure, const int32_t index[SIDES],
         games = fmin(games, (double)tally_moments(tally, cell).count);
     }
     /* A value that is the same in every game could differ only by rounding. */
-    if (least == most || (measure == MEASURE_SPREAD && spread.scale == 0)) return;
+    if (least == most || (measure == ASPECT_SPREAD && spread.scale == 0)) return;
     double shift = fabs(group_mean(&mean.sums[NEW]) - group_mean(&mean.sums[OLD]));
     mean.step = fmin(most - least, farthest + shift) / games;
     spread.step = farthest * farthest / games;
     mean.change.when = spread.change.when = keep(c, when);
-    add(c, measure == MEASURE_MEAN ? &mean : &spread);
+    add(c, measure == ASPECT_MEAN ? &mean : &spread);
 }
 
-static void add_course(Comparing *c, Measure measure, const int32_t index[SIDES]) {
+static void add_course(Comparing *c, Aspect measure, const int32_t index[SIDES]) {
     const Catalog *old = c->results[OLD]->catalog, *new = c->results[NEW]->catalog;
     bool same_unit = g_str_equal(old->point_unit, new->point_unit);
     for (int32_t point = 0; same_unit && point < new->point_count; point++) {
@@ -412,8 +414,8 @@ static void add_tracked(Comparing *c) {
                     g_strdup_printf("Only the %s results track %s, so it is not compared.",
                                     side == OLD ? "old" : "new", name));
             if (other < 0 || side == OLD) continue;
-            add_course(c, MEASURE_MEAN, (int32_t[]){other, (int32_t)i});
-            add_course(c, MEASURE_SPREAD, (int32_t[]){other, (int32_t)i});
+            add_course(c, ASPECT_MEAN, (int32_t[]){other, (int32_t)i});
+            add_course(c, ASPECT_SPREAD, (int32_t[]){other, (int32_t)i});
         }
     }
 }

@@ -25,11 +25,11 @@ static Playing with(const char *set, uint64_t seed) {
 
 static Playing edited(const char *script) { return (Playing){MANIFEST, .script = script}; }
 
-static void assert_found(const Comparison *comparison, Measure measure, const char *name,
-                         double old, double new) {
+static void assert_found(const Comparison *comparison, Aspect measure, const char *name, double old,
+                         double new) {
     const Change *change = change_named(comparison, measure, name);
     if (!change) {
-        fail_msg("no change in %s of %s", MEASURE_INFO[measure].key, name);
+        fail_msg("no change in %s of %s", ASPECT_INFO[measure].key, name);
         return;
     }
     assert_float_equal(change->old, old, 0.05);
@@ -42,18 +42,18 @@ static void assert_found(const Comparison *comparison, Measure measure, const ch
 static void each_kind_of_change_is_found(void **state G_GNUC_UNUSED) {
     const struct {
         const char *set, *name;
-        Measure measure;
+        Aspect measure;
         double old, new;
     } cases[] = {
-        {"ford=3", "scene_1Ford", MEASURE_SCENE, 0.5, 0.75},
-        {"fog=0.75", "There is fog.", MEASURE_PASSAGE, 0.5, 0.75},
-        {"rope=0.5", "Use the rope.", MEASURE_OFFERED, 1, 0.5},
-        {"rope=0", "Wade.", MEASURE_RESPONSE, 1.0 / 3, 0.5},
-        {"greed=5", "Wits vs Greed", MEASURE_TEST, 0.5, 5.0 / 6},
-        {"drown=0.7", "Drowned", MEASURE_OUTCOME, 0.1 / 6, 0.7 / 6},
-        {"trip=0.2", "division by zero", MEASURE_FAULT, 0, 0.1},
-        {"toll=1", ".goods", MEASURE_MEAN, 0, 0.5},
-        {"swing=2", ".goods", MEASURE_SPREAD, sqrt(0.5), sqrt(2)},
+        {"ford=3", "scene_1Ford", ASPECT_SCENE, 0.5, 0.75},
+        {"fog=0.75", "There is fog.", ASPECT_PASSAGE, 0.5, 0.75},
+        {"rope=0.5", "Use the rope.", ASPECT_OFFERED, 1, 0.5},
+        {"rope=0", "Wade.", ASPECT_RESPONSE, 1.0 / 3, 0.5},
+        {"greed=5", "Wits vs Greed", ASPECT_TEST, 0.5, 5.0 / 6},
+        {"drown=0.7", "Drowned", ASPECT_OUTCOME, 0.1 / 6, 0.7 / 6},
+        {"trip=0.2", "division by zero", ASPECT_FAULT, 0, 0.1},
+        {"toll=1", ".goods", ASPECT_MEAN, 0, 0.5},
+        {"swing=2", ".goods", ASPECT_SPREAD, sqrt(0.5), sqrt(2)},
     };
     g_autoptr(Played) old = played_new(USUAL);
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
@@ -79,7 +79,7 @@ static void a_test_that_is_tried_less_shows_in_its_lines(void **state G_GNUC_UNU
     Playing new = old;
     new.set = "fog=0.1";
     g_autoptr(Comparison) comparison = playing_compare(old, new);
-    assert_found(comparison, MEASURE_PASSAGE, "He gives in.", 0.25, 0.05);
+    assert_found(comparison, ASPECT_PASSAGE, "He gives in.", 0.25, 0.05);
 }
 
 static void a_value_that_differs_only_on_the_way_is_found(void **state G_GNUC_UNUSED) {
@@ -89,8 +89,8 @@ static void a_value_that_differs_only_on_the_way_is_found(void **state G_GNUC_UN
     Playing new = old;
     new.set = "toll=1";
     g_autoptr(Comparison) comparison = playing_compare(old, new);
-    assert_found(comparison, MEASURE_MEAN, ".goods", 1.5, 2.5);
-    assert_string_equal(change_named(comparison, MEASURE_MEAN, ".goods")->when, "turn 3");
+    assert_found(comparison, ASPECT_MEAN, ".goods", 1.5, 2.5);
+    assert_string_equal(change_named(comparison, ASPECT_MEAN, ".goods")->when, "turn 3");
 }
 
 static void a_scene_that_every_game_sees_can_run_more(void **state G_GNUC_UNUSED) {
@@ -100,14 +100,14 @@ static void a_scene_that_every_game_sees_can_run_more(void **state G_GNUC_UNUSED
     Playing new = old;
     new.set = "ford=3";
     g_autoptr(Comparison) comparison = playing_compare(old, new);
-    const Change *runs = change_named(comparison, MEASURE_RUNS, "scene_1Ford");
+    const Change *runs = change_named(comparison, ASPECT_RUNS, "scene_1Ford");
     assert_true(runs && runs->low < 10 && runs->high > 10 && runs->low > 9);
 
     /* Its odds rise from 63/64 to nearly 1, which says little of the size of the edit. */
     old.turns = new.turns = 6;
     g_autoptr(Comparison) shorter = playing_compare(old, new);
-    assert_found(shorter, MEASURE_SCENE, "scene_1Ford", 63.0 / 64, 1);
-    assert_non_null(change_named(shorter, MEASURE_RUNS, "scene_1Ford"));
+    assert_found(shorter, ASPECT_SCENE, "scene_1Ford", 63.0 / 64, 1);
+    assert_non_null(change_named(shorter, ASPECT_RUNS, "scene_1Ford"));
 }
 
 static void faults_come_and_go(void **state G_GNUC_UNUSED) {
@@ -186,8 +186,8 @@ static void scenes_come_go_and_are_renamed(void **state G_GNUC_UNUSED) {
     assert_int_equal(replaced->renamed->len, 0);
     assert_odds(only(replaced->added)->new * 10000, 10000, 0.5);
     assert_odds(only(replaced->removed)->old * 10000, 10000, 0.5);
-    assert_true(change_named(replaced, MEASURE_SCENE, "scene_3Moon")->old == 0);
-    assert_true(change_named(replaced, MEASURE_SCENE, "scene_2Mill")->new == 0);
+    assert_true(change_named(replaced, ASPECT_SCENE, "scene_3Moon")->old == 0);
+    assert_true(change_named(replaced, ASPECT_SCENE, "scene_2Mill")->new == 0);
 }
 
 static void changes_are_ranked_and_small_ones_can_be_hidden(void **state G_GNUC_UNUSED) {
@@ -214,15 +214,15 @@ static void the_game_to_replay_differs(void **state G_GNUC_UNUSED) {
             played_new((Playing){MANIFEST, FORD MILL, .games = games, .set = "ford=3"});
         g_autoptr(Comparison) comparison = played_compare(old, new);
         assert_true(comparison->paired);
-        assert_found(comparison, MEASURE_SCENE, "scene_1Ford", 0.5, 0.75);
-        const Change *ford = change_named(comparison, MEASURE_SCENE, "scene_1Ford");
+        assert_found(comparison, ASPECT_SCENE, "scene_1Ford", 0.5, 0.75);
+        const Change *ford = change_named(comparison, ASPECT_SCENE, "scene_1Ford");
         assert_true(ford->game_differs);
         assert_false(rows_saw(old->rows, (int32_t)ford->game, ford->old_index));
         assert_true(rows_saw(new->rows, (int32_t)ford->game, ford->new_index));
     }
     g_autoptr(Played) dearer = played_new(with("toll=1", 1));
     g_autoptr(Comparison) comparison = played_compare(old, dearer);
-    int64_t game = change_named(comparison, MEASURE_MEAN, ".goods")->game;
+    int64_t game = change_named(comparison, ASPECT_MEAN, ".goods")->game;
     assert_true(dearer->rows->finals[game] == old->rows->finals[game] + 1);
 }
 
@@ -232,7 +232,7 @@ static void pairing_finds_what_is_otherwise_missed(void **state G_GNUC_UNUSED) {
         for (int apart = 0; apart < 2; apart++) {
             g_autoptr(Comparison) comparison =
                 playing_compare(with(NULL, seed), with("fog=0.51", seed + apart));
-            found[apart] += change_named(comparison, MEASURE_PASSAGE, "There is fog.") != NULL;
+            found[apart] += change_named(comparison, ASPECT_PASSAGE, "There is fog.") != NULL;
             assert_contains(comparison->pairing, apart ? "seeds differ" : "same seed");
         }
     assert_int_equal(found[0], 10);
@@ -244,7 +244,7 @@ static void batches_pair_without_their_rows(void **state G_GNUC_UNUSED) {
     g_autoptr(Played) new = played_new(with("drown=0.14", 1));
     g_autoptr(Comparison) comparison =
         compare_results(&old->results, NULL, &new->results, NULL, (CompareSettings){0.05, 0}, NULL);
-    assert_found(comparison, MEASURE_OUTCOME, "Drowned", 0.1 / 6, 0.14 / 6);
+    assert_found(comparison, ASPECT_OUTCOME, "Drowned", 0.1 / 6, 0.14 / 6);
 }
 
 static void warnings_name_what_differs(void **state G_GNUC_UNUSED) {

@@ -88,27 +88,27 @@ static Playing crow_game(const char *set, uint64_t seed) {
 }
 
 /* How many comparisons find a change of that many times the size that they could have missed. */
-static int times_found(Measure measure, bool paired, double times) {
+static int times_found(Aspect measure, bool paired, double times) {
     int found = 0;
     for (int round = 0; round < comparisons(); round++) {
         uint64_t seed = 2 * round + 1;
         g_autoptr(Played) old = played_new(crow_game(NULL, seed));
         g_autoptr(Played) same = played_new(crow_game(NULL, seed + !paired));
         g_autoptr(Comparison) none = played_compare(old, same);
-        g_autofree char *set = measure == MEASURE_SCENE
+        g_autofree char *set = measure == ASPECT_SCENE
                                    ? g_strdup_printf("crow=%f", 0.3 + times * none->missed_worst)
                                    : g_strdup_printf("gift=%f", times * none->missed_tracked);
         g_autoptr(Played) new = played_new(crow_game(set, seed + !paired));
         g_autoptr(Comparison) some = played_compare(old, new);
         found +=
-            change_named(some, measure, measure == MEASURE_SCENE ? "scene_1Crow" : "purse") != NULL;
+            change_named(some, measure, measure == ASPECT_SCENE ? "scene_1Crow" : "purse") != NULL;
     }
     return found;
 }
 
 static void what_could_be_missed_is_found_four_times_in_five(void **state G_GNUC_UNUSED) {
     for (int i = 0; i < 4; i++) {
-        Measure measure = i < 2 ? MEASURE_SCENE : MEASURE_MEAN;
+        Aspect measure = i < 2 ? ASPECT_SCENE : ASPECT_MEAN;
         int whole = times_found(measure, i % 2, 1), third = times_found(measure, i % 2, 1.0 / 3);
         report(i % 2 ? "paired, at that size" : "unpaired, at that size", whole);
         report("at a third of it", third);
@@ -144,7 +144,7 @@ static void one_weight_among_544_is_found(void **state G_GNUC_UNUSED) {
         g_autoptr(Played) new = played_new(playing);
         g_autoptr(Comparison) comparison = played_compare(old, new);
         assert_int_equal(comparison->changes->len, 1);
-        const Change *change = change_named(comparison, MEASURE_SCENE, name);
+        const Change *change = change_named(comparison, ASPECT_SCENE, name);
         assert_true(change && change->low > 0);
     }
 }

@@ -83,7 +83,7 @@ Comparison *playing_compare(Playing old, Playing new) {
     return played_compare(was, is);
 }
 
-const Change *change_named(const Comparison *comparison, Measure measure, const char *name) {
+const Change *change_named(const Comparison *comparison, Aspect measure, const char *name) {
     for (guint i = 0; i < comparison->changes->len; i++) {
         const Change *change = &g_array_index(comparison->changes, Change, i);
         if (change->measure == measure && g_str_equal(change->name, name)) return change;

@@ -28,4 +28,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Played, played_free)
 Comparison *played_compare(const Played *old, const Played *new);
 Comparison *playing_compare(Playing old, Playing new);
 /* NULL if that did not change. */
-const Change *change_named(const Comparison *comparison, Measure measure, const char *name);
+const Change *change_named(const Comparison *comparison, Aspect measure, const char *name);
