@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* More would bury the answer, and `check` lists them all. */
-enum { MOST_WARNINGS = 10 };
-
 bool content_is_sound(const Diagnostics *diagnostics, GError **error) {
     int errors = diagnostics->errors;
     return !errors || fail_input(error, "stopped by %d error%s", errors, plural(errors));

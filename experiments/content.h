@@ -11,6 +11,9 @@ typedef struct {
     Chooser *chooser;
 } Content;
 
+/* More would bury the answer, and `check` lists them all. */
+enum { MOST_WARNINGS = 10 };
+
 typedef enum { WITH_WARNINGS, WITHOUT_WARNINGS } Warnings;
 
 /* From a folder, its manifest or one script. Mistakes in it are printed to standard error. */
