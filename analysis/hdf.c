@@ -212,6 +212,11 @@ Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
     return unless_failed(hdf, error);
 }
 
+bool hdf_is_of(const char *path, HdfFormat format) {
+    Hdf *hdf = hdf_open(path, (HdfFormat){format.name, INT64_MAX}, NULL);
+    return hdf && hdf_close(hdf, NULL);
+}
+
 void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
     if (hdf->error) return;
     g_autofree char *path = g_build_path("/", parent, name, NULL);
@@ -338,11 +343,11 @@ static hid_t create_set(Hdf *hdf, const char *name, hid_t type, const Shape *sha
     return set;
 }
 
-static void write_axis(Hdf *hdf, const char *name, Shape shape, const int64_t *values) {
+static void write_axis(Hdf *hdf, const char *name, HdfType type, Shape shape, const void *values) {
     if (hdf->error) return;
-    hid_t set = create_set(hdf, name, H5T_NATIVE_INT64, &shape);
+    hid_t set = create_set(hdf, name, memory_type(hdf, type), &shape);
     hdf_require(hdf,
-                H5Dwrite(set, H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
+                H5Dwrite(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
                     H5DSset_scale(set, name) >= 0,
                 name);
     release(hdf, set, name);
@@ -351,11 +356,16 @@ static void write_axis(Hdf *hdf, const char *name, Shape shape, const int64_t *v
 void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step) {
     g_autofree int64_t *values = g_new(int64_t, length + 1);
     for (size_t i = 0; i <= length; i++) values[i] = (int64_t)i * step;
-    write_axis(hdf, name, (Shape){.rank = 1, .lengths = {length}}, values);
+    hdf_labelled_axis(hdf, name, HDF_INT64, length, values);
+}
+
+void hdf_labelled_axis(Hdf *hdf, const char *name, HdfType type, size_t length,
+                       const void *values) {
+    write_axis(hdf, name, type, (Shape){.rank = 1, .lengths = {length}}, values);
 }
 
 void hdf_growing_axis(Hdf *hdf, const char *name) {
-    write_axis(hdf, name, (Shape){.rank = 1, .grows = true}, &(int64_t){0});
+    write_axis(hdf, name, HDF_INT64, (Shape){.rank = 1, .grows = true}, &(int64_t){0});
 }
 
 static hid_t narrowest_type(const uint64_t *counts, size_t count) {

@@ -24,7 +24,7 @@ typedef enum {
     HDF_TEXT, /* char pointers */
 } HdfType;
 
-enum { HDF_MOST_AXES = 3 };
+enum { HDF_MOST_AXES = 25 };
 
 /* The names of an array's axes, slowest first. */
 typedef struct {
@@ -36,6 +36,8 @@ typedef struct {
 Hdf *hdf_create(const char *path, HdfFormat format, GError **error);
 /* Refuses a file that is cut, altered, of another format or of a newer version. */
 Hdf *hdf_open(const char *path, HdfFormat format, GError **error);
+/* Whether a file is undamaged and says that it is of this format, in any version. */
+bool hdf_is_of(const char *path, HdfFormat format);
 /* Both free `hdf`. Closing a new file without committing it removes it. */
 bool hdf_commit(Hdf *hdf, GError **error);
 bool hdf_close(Hdf *hdf, GError **error);
@@ -58,6 +60,8 @@ const char *hdf_get_text(Hdf *hdf, const char *name);
 
 /* An axis numbered 0, step, 2 * step and so on. */
 void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step);
+/* An axis along these values, which xarray takes as its coordinates. */
+void hdf_labelled_axis(Hdf *hdf, const char *name, HdfType type, size_t length, const void *values);
 void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *values);
 /* A column, under its key: the listed rows, or with NULL all. A missing whole number becomes -1. */
 void hdf_write_column(Hdf *hdf, const Table *table, int column, Axes axes, const int *rows);

@@ -13,33 +13,38 @@
 #define BLUE "'#3b75af'"
 #define PALE_BLUE "'#d5e3f1'"
 #define MID_BLUE "'#a3c2e0'"
-#define INK "'#30363d'"
 #define GREY "'#8c959f'"
 
 enum { WIDTH = 960, HEIGHT = 560, BAR_HEIGHT = 22, MOST_BARS = 40, MOST_CURVES = 6 };
-enum { LABEL_WIDTH = 36, TITLE_WIDTH = 64 };
+enum { LABEL_WIDTH = 36, TITLE_WIDTH = 64, SUBTITLE_WIDTH = 110 };
 
-static Picture *begin(GPtrArray *pictures, const Results *results, const char *name,
-                      const char *title, int height) {
+Picture *plots_begin(GPtrArray *pictures, const char *name, const char *title, const char *subtitle,
+                     int height) {
     Picture *picture = picture_new(name, WIDTH, height);
     picture->title = g_strdup(title);
     g_ptr_array_add(pictures, picture);
-    double games = (double)tally_games(results->tally);
-    g_autofree char *game = text_fitted(results->catalog->name, LABEL_WIDTH);
-    const char *given = results->options->given;
-    g_autofree char *batch = g_strdup_printf(
-        "%s%s%s game%s, chooser %s%s%s", game, *game ? ": " : "", say_count(games).text,
-        plural(games), results->options->chooser, given ? ", given " : "", given ? given : "");
     picture_add(picture, "set label ");
     picture_text(picture, title, TITLE_WIDTH);
     picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\nset label ");
-    picture_text(picture, batch, TITLE_WIDTH);
+    picture_text(picture, subtitle, SUBTITLE_WIDTH);
     picture_add(picture, " at screen 0.02,1 offset 0,-2.8 tc rgb '#656d76'\n"
                          "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
                          "set tics nomirror out scale 0.5 tc rgb " INK "\n"
                          "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
                          "set key below height 1 Left reverse samplen 2 tc rgb " INK "\n");
     return picture;
+}
+
+static Picture *begin(GPtrArray *pictures, const Results *results, const char *name,
+                      const char *title, int height) {
+    double games = (double)tally_games(results->tally);
+    g_autofree char *game = text_fitted(results->catalog->name, LABEL_WIDTH);
+    const char *given = results->options->given;
+    g_autofree char *batch = g_strdup_printf(
+        "%s%s%s game%s, chooser %s%s%s", game, *game ? ": " : "", say_count(games).text,
+        plural(games), results->options->chooser, given ? ", given " : "", given ? given : "");
+    g_autofree char *subtitle = text_fitted(batch, TITLE_WIDTH);
+    return plots_begin(pictures, name, title, subtitle, height);
 }
 
 /* A bar for each row, top down, of the share `key` with its interval. */
@@ -269,8 +274,10 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
 
 static void free_picture(gpointer picture) { picture_free(picture); }
 
+GPtrArray *plots_new(void) { return g_ptr_array_new_with_free_func(free_picture); }
+
 GPtrArray *plots_design(const Results *results, int replays) {
-    GPtrArray *pictures = g_ptr_array_new_with_free_func(free_picture);
+    GPtrArray *pictures = plots_new();
     if (!tally_games(results->tally)) return pictures;
     if (replays <= 0) replays = DEFAULT_REPLAYS;
     g_autoptr(Table) scenes = figures_scenes(results, replays);
@@ -313,6 +320,10 @@ static bool save(const GString *image, const char *folder, const char *path, GEr
 
 GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error) {
     g_autoptr(GPtrArray) pictures = plots_design(results, replays);
+    return plots_save(pictures, folder, error);
+}
+
+GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < pictures->len; i++) {
         const Picture *picture = pictures->pdata[i];

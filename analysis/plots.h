@@ -1,7 +1,10 @@
 /* Pictures of a batch's results, drawn by gnuplot. */
 #pragma once
 
+#include "analysis/gnuplot.h"
 #include "analysis/results.h"
+
+#define INK "'#30363d'"
 
 /* Writes every picture into the folder, which is made if need be, as PNG and as SVG. Returns their
  * paths, which the array owns. `replays` is the K of "never seen in K games"; 0 gives the default.
@@ -10,3 +13,10 @@ GPtrArray *plots_write(const Results *results, const char *folder, int replays, 
 
 /* The same pictures, not yet drawn: an array that owns a Picture (analysis/gnuplot.h) for each. */
 GPtrArray *plots_design(const Results *results, int replays);
+
+/* For other sets of pictures in the same style: an empty one, a titled picture added to it, and the
+ * whole of it written as plots_write does. */
+GPtrArray *plots_new(void);
+Picture *plots_begin(GPtrArray *pictures, const char *name, const char *title, const char *subtitle,
+                     int height);
+GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error);

@@ -25,9 +25,9 @@ static char *key_of(const Setting *setting) {
 }
 
 static bool must_be_whole(const Setting *setting) {
-    g_autofree char *key = key_of(setting);
-    return g_regex_match_simple("^(calendar\\.length|deck\\.(draws_per|cooldown)|kinds\\..*\\.most)$",
-                                key, 0, 0);
+    return g_regex_match_simple(
+        "^(calendar\\.(years|turns)|deck\\.(draws_per_.*|cooldown_turns)|kinds\\..*\\.most)$",
+        setting->name, G_REGEX_CASELESS, 0);
 }
 
 SettingValue setting_value(const Setting *setting, double number, Arena *arena) {
@@ -56,10 +56,13 @@ static void add_number(Setting *setting, double number, Arena *arena) {
 
 void setting_spread(Setting *setting, int32_t count, Arena *arena) {
     make_room(setting, (size_t)count, arena);
-    for (int32_t i = 0; i < count; i++) {
-        double number = setting->low + (setting->high - setting->low) * i / (count - 1);
-        add_number(setting, setting->looks_whole ? round(number) : number, arena);
-    }
+    double step = (setting->high - setting->low) / (count - 1);
+    /* Three figures of the step keep the values even, and short enough to read. */
+    double grain = setting->looks_whole ? 1 : pow(10, floor(log10(step)) - 2);
+    add_number(setting, setting->low, arena);
+    for (int32_t i = 1; i < count - 1; i++)
+        add_number(setting, setting->low + round(step * i / grain) * grain, arena);
+    add_number(setting, setting->high, arena);
 }
 
 static bool refuse(Phrase *phrase, Place place, const char *message) {

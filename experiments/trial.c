@@ -51,10 +51,15 @@ static void apply(Options *options, const Setting *setting, SettingValue value) 
     g_array_prepend_val(options->origins, origin);
 }
 
-static Options *options_at(const TrialPlan *plan, const SettingValue *point) {
-    json_t *json = options_to_json(plan->options);
-    Options *options = options_from_json(json);
+Options *trial_copy_options(const Options *options) {
+    json_t *json = options_to_json(options);
+    Options *copy = options_from_json(json);
     json_decref(json);
+    return copy;
+}
+
+static Options *options_at(const TrialPlan *plan, const SettingValue *point) {
+    Options *options = trial_copy_options(plan->options);
     options->precision = 0;
     g_array_append_vals(options->origins, plan->options->origins->data,
                         plan->options->origins->len);
@@ -175,9 +180,9 @@ bool trial_play(const Trial *trial, TrialRun run, Reading *readings, GError **er
     bool finished = tally_games(results.tally) + results.tally->passed_over >= (uint64_t)run.games;
     for (int32_t i = 0; finished && i < trial->plan.measure_count; i++) {
         const Measure *measure = &variant.measures[i];
-        readings[i] = (Reading){measure_estimate(measure, &results),
-                                measure_groups(measure, &results), measure_games(measure, &results),
-                                broken_games(results.tally)};
+        readings[i] =
+            (Reading){measure_estimate(measure, &results), measure_groups(measure, &results),
+                      measure_games(measure, &results), broken_games(results.tally)};
     }
     tally_free(results.tally);
     return finished || fail_system(error, "interrupted");

@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 const char *trial_game_name(const Trial *trial);
 const char *trial_digest(const Trial *trial);
 
+/* Of all that results would store of them. */
+Options *trial_copy_options(const Options *options);
+
 /* One measure at one point. */
 typedef struct {
     Estimate estimate;

@@ -166,7 +166,8 @@ static void read_keys(Reader *reader, const YamlNode *root, const Command *comma
 
 /* A file that lacks its `game` is known by keys that no manifest has. */
 static bool is_experiment(const char *path, const YamlNode *root) {
-    static const char *const SIGNS[] = {"expect", "games", "n", "seed", "chooser", "set"};
+    static const char *const SIGNS[] = {"expect",  "games", "n",    "seed",
+                                        "chooser", "set",   "vary", "measure"};
     if (yaml_member(root, "game")) return true;
     g_autofree char *stem = experiment_stem(path);
     if (g_ascii_strcasecmp(stem, "game") == 0) return false;

@@ -96,3 +96,8 @@ Options *flags_options(const Arguments *arguments) {
         options->games = LIMIT_GAMES;
     return options;
 }
+
+Format flags_format(const Arguments *arguments) {
+    if (arguments_have(arguments, &FLAG_JSON)) return FORMAT_JSON;
+    return arguments_have(arguments, &FLAG_CSV) ? FORMAT_CSV : FORMAT_TEXT;
+}

@@ -1,6 +1,7 @@
 /* The flags that several commands share, and the Options that they come to. */
 #pragma once
 
+#include "analysis/show.h"
 #include "experiments/cli/arguments.h"
 #include "model/options.h"
 
@@ -13,6 +14,9 @@ extern const Flag FLAG_GAME, FLAG_REPLAYS, FLAG_JSON, FLAG_CSV;
 #define COMPILE_FLAGS &FLAG_SET, &FLAG_TRACK, &FLAG_TURNS, &FLAG_START, &FLAG_STRICT
 #define PLAY_FLAGS &FLAG_SEED, COMPILE_FLAGS, &FLAG_MAX_CHOICES, &FLAG_ENGINE
 #define BATCH_FLAGS &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_CAREER, &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS
+
+/* As --json or --csv asks. */
+Format flags_format(const Arguments *arguments);
 
 /* With the defaults for whichever of BATCH_FLAGS were not given. */
 Options *flags_options(const Arguments *arguments);

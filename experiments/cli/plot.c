@@ -1,5 +1,6 @@
 /* `plot`: draws pictures from a results file. */
 #include "analysis/plots.h"
+#include "analysis/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "experiments/content.h"
@@ -15,12 +16,23 @@ static char *output_folder(const Arguments *arguments) {
     return g_strconcat(stem, "-plots", NULL);
 }
 
-static bool plot(const Arguments *arguments, GError **error) {
-    g_autoptr(Results) results = stored_results(arguments_operand(arguments, 0), error);
-    if (!results) return false;
+/* Gives the pictures' paths. */
+static GPtrArray *draw(const Arguments *arguments, GError **error) {
+    const char *path = arguments_operand(arguments, 0);
     g_autofree char *folder = output_folder(arguments);
+    if (sweep_is_at(path)) {
+        g_autoptr(Sweep) sweep = sweep_read(path, error);
+        if (!sweep) return NULL;
+        g_autoptr(GPtrArray) pictures = sweep_pictures(sweep);
+        return plots_save(pictures, folder, error);
+    }
+    g_autoptr(Results) results = stored_results(path, error);
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
-    g_autoptr(GPtrArray) paths = plots_write(results, folder, replays, error);
+    return results ? plots_write(results, folder, replays, error) : NULL;
+}
+
+static bool plot(const Arguments *arguments, GError **error) {
+    g_autoptr(GPtrArray) paths = draw(arguments, error);
     if (!paths) return false;
 
     if (arguments_have(arguments, &FLAG_JSON)) {
@@ -40,7 +52,7 @@ const Command COMMAND_PLOT = {
     .summary = "Draw pictures from saved results",
     .about = "Draws scene exposure, discovery, the odds of never seeing scenes, the economy\n"
              "and outcomes from the results file FILE, as PNG and SVG, and lists the pictures.\n"
-             "It needs gnuplot.\n",
+             "From a sweep's file it draws curves, heat maps and rankings. It needs gnuplot.\n",
     .examples = "  sagasim plot ferry.h5\n"
                 "  sagasim plot ferry.h5 -o pictures\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_REPLAYS, &FLAG_JSON, NULL},

@@ -1,6 +1,7 @@
 /* `show`: prints tables from a results file. */
 #include "analysis/odds.h"
 #include "analysis/show.h"
+#include "analysis/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "model/limits.h"
@@ -30,8 +31,24 @@ static bool choose_persona(const Results *results, const char *name, Results *ch
     return index >= 0;
 }
 
+static bool show_sweep(const Arguments *arguments, GError **error) {
+    const char *name = arguments_operand(arguments, 1);
+    int topic = name ? word_among(name, SWEEP_TOPIC_NAMES, "topic", error) : SWEEP_SUMMARY;
+    if (topic < 0 || !arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
+    for (guint i = 0; i < arguments->given->len; i++) {
+        const Flag *flag = g_array_index(arguments->given, Given, i).flag;
+        if (flag != &FLAG_JSON && flag != &FLAG_CSV)
+            return fail_input(error, "--%s is not for a sweep's file", flag->name);
+    }
+    g_autoptr(Sweep) sweep = sweep_read(arguments_operand(arguments, 0), error);
+    if (sweep)
+        sweep_show(sweep, (SweepTopic)topic, flags_format(arguments), terminal_width(), stdout);
+    return sweep;
+}
+
 static bool show(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0), *name = arguments_operand(arguments, 1);
+    if (sweep_is_at(path)) return show_sweep(arguments, error);
     int topic = name ? word_among(name, TOPIC_NAMES, "topic", error) : TOPIC_SUMMARY;
     if (topic < 0 || !arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
     if (topic == TOPIC_SUMMARY &&
@@ -44,9 +61,7 @@ static bool show(const Arguments *arguments, GError **error) {
         return false;
 
     ShowOptions options = {.topic = (Topic)topic,
-                           .format = arguments_have(arguments, &FLAG_JSON)  ? FORMAT_JSON
-                                     : arguments_have(arguments, &FLAG_CSV) ? FORMAT_CSV
-                                                                            : FORMAT_TEXT,
+                           .format = flags_format(arguments),
                            .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                            .path = path,
                            .width = terminal_width(),
@@ -74,7 +89,8 @@ const Command COMMAND_SHOW = {
              "  economy      The tracked values over time\n"
              "  outcomes     How games ended, faults included\n"
              "  assumptions  What was assumed, and how often it was read\n"
-             "  rules        How often each rule of a scripted chooser matched\n",
+             "  rules        How often each rule of a scripted chooser matched\n"
+             "The topics of a sweep's file are summary, points and ranking.\n",
     .examples = "  sagasim show ferry.h5 scenes --replays 3\n"
                 "  sagasim show ferry.h5 scenes --sort -runs --limit 5\n"
                 "  sagasim show ferry.h5 economy --csv > economy.csv\n",

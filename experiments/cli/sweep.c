@@ -1,15 +1,166 @@
+/* `sweep`: measures a game at many points of its settings, and ranks them. */
+#include "experiments/sweep.h"
+#include "analysis/plots.h"
+#include "analysis/sweep_show.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/experiment.h"
+#include "experiments/cli/study.h"
+#include "experiments/content.h"
+#include "experiments/interrupt.h"
 
-static bool sweep(const Arguments *arguments G_GNUC_UNUSED, GError **error) {
-    return fail_input(error, "sweep is not built yet");
+#include <sys/stat.h>
+
+static const Flag FLAG_MEASURE = {"measure", "M", "A figure such as 'mean(.food)'; repeatable",
+                                  .takes = TAKES_TEXT, .repeats = true};
+static const Flag FLAG_DESIGN = {"design", "KIND", "grid or hypercube (default: whichever suits)",
+                                 .takes = TAKES_WORD, .words = DESIGN_NAMES};
+static const Flag FLAG_POINTS = {"points",
+                                 "N",
+                                 "Points of a Latin hypercube; or the most in a grid",
+                                 .takes = TAKES_NUMBER,
+                                 .least = 2,
+                                 .most = MOST_POINTS};
+static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: NAME-sweep.h5)",
+                                 .takes = TAKES_PATH, .letter = 'o'};
+static const Flag FLAG_PLOTS = {"plots", "DIR", "Draw curves, heat maps and rankings there",
+                                .takes = TAKES_PATH};
+
+static char *output_path(const Arguments *arguments) {
+    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
+    if (given) return g_strdup(given);
+    g_autofree char *stem = arguments->experiment ? experiment_stem(arguments->experiment)
+                                                  : content_stem(arguments_operand(arguments, 0));
+    return g_strconcat(stem, g_str_has_suffix(stem, "-sweep") ? ".h5" : "-sweep.h5", NULL);
+}
+
+/* An empty file, such as mktemp leaves, has nothing to lose. */
+static bool may_write(const char *path, GError **error) {
+    if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail_input(error, "%s is a name for part of a game; give -o another", path);
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return true;
+    g_autoptr(Sweep) earlier = sweep_read(path, NULL);
+    return earlier || fail_input(error,
+                                 "will not overwrite %s, which is not a sweep that this sagasim "
+                                 "can read; give -o another name",
+                                 path);
+}
+
+static bool is_listed(const GArray *measures, const Measure *measure) {
+    for (guint i = 0; i < measures->len; i++)
+        if (g_str_equal(g_array_index(measures, Measure, i).name, measure->name)) return true;
+    return false;
+}
+
+static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnostics *diagnostics) {
+    GArray *measures = g_array_new(FALSE, FALSE, sizeof(Measure));
+    for (guint i = 0; i < arguments->given->len; i++) {
+        const Given *given = &g_array_index(arguments->given, Given, i);
+        if (given->flag != &FLAG_MEASURE) continue;
+        Phrase phrase = study_phrase(arguments, given, diagnostics);
+        Measure measure = {0};
+        if (!measure_read(&measure, &phrase, arena) || !phrase_end(&phrase) ||
+            is_listed(measures, &measure))
+            continue;
+        if (measures->len == MOST_MEASURES) {
+            diagnose_error(diagnostics, given->place, "a sweep takes %d measures at most",
+                           MOST_MEASURES);
+            break;
+        }
+        g_array_append_val(measures, measure);
+    }
+    return measures;
+}
+
+static bool play_into(const char *path, Sweep *sweep, TrialPlan plan, int threads, GError **error) {
+    g_autoptr(Trial) trial = trial_new(plan, error);
+    if (!trial || !sweep_check(sweep, trial, plan.settings, threads, error)) return false;
+    sweep->game = arena_strdup(sweep->arena, trial_game_name(trial));
+    sweep->content_digest = arena_strdup(sweep->arena, trial_digest(trial));
+    interrupt_hold();
+    Hdf *file = sweep_begin(path, error);
+    if (!file) return false;
+    if (sweep_play(sweep, trial, plan.settings, threads, error))
+        return sweep_finish(file, sweep, error);
+    hdf_close(file, NULL);
+    return false;
+}
+
+static bool answer(const Arguments *arguments, const Sweep *sweep, const char *path,
+                   GError **error) {
+    Format format = flags_format(arguments);
+    sweep_show(sweep, SWEEP_SUMMARY, format, terminal_width(), stdout);
+    const char *folder = arguments_text(arguments, &FLAG_PLOTS);
+    if (folder) {
+        g_autoptr(GPtrArray) pictures = sweep_pictures(sweep);
+        g_autoptr(GPtrArray) paths = plots_save(pictures, folder, error);
+        if (!paths) return false;
+    }
+    if (format != FORMAT_TEXT) return true;
+    g_autofree char *word = shell_word(path);
+    putchar('\n');
+    print_safely(stdout, "Results are in %s.", path);
+    if (sweep_is_long(sweep)) print_safely(stdout, "Every point: sagasim show %s points", word);
+    if (folder)
+        print_safely(stdout, "Pictures are in %s.", folder);
+    else
+        print_safely(stdout, "Curves and heat maps: sagasim plot %s", word);
+    return true;
+}
+
+static bool sweep_in(Arena *arena, const Arguments *arguments, GError **error) {
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Options) options = flags_options(arguments);
+    g_autoptr(GArray) settings = study_settings(arguments, &FLAG_VARY, options, arena, diagnostics);
+    g_autoptr(GArray) measures = read_measures(arguments, arena, diagnostics);
+    diagnostics_print(diagnostics, arguments->sources, 0, stderr);
+    g_autofree char *path = output_path(arguments);
+    if (!content_is_sound(diagnostics, error) || !may_write(path, error)) return false;
+
+    TrialPlan plan = {.game = arguments_operand(arguments, 0),
+                      .options = options,
+                      .settings = (const Setting *)settings->data,
+                      .setting_count = (int32_t)settings->len,
+                      .measures = (const Measure *)measures->data,
+                      .measure_count = (int32_t)measures->len};
+    Layout layout = {arguments_have(arguments, &FLAG_DESIGN),
+                     (Design)arguments_number(arguments, &FLAG_DESIGN),
+                     (int32_t)arguments_number(arguments, &FLAG_POINTS)};
+    g_autoptr(Sweep) sweep = sweep_lay_out((Setting *)settings->data, plan, layout, arena, error);
+    return sweep &&
+           play_into(path, sweep, plan, (int)arguments_number(arguments, &FLAG_THREADS), error) &&
+           answer(arguments, sweep, path, error);
+}
+
+static bool sweep(const Arguments *arguments, GError **error) {
+    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
+    if (!arguments_have(arguments, &FLAG_VARY))
+        return fail_input(error, "sweep needs a setting to vary, as in --vary calving=0.1,0.2,0.3");
+    if (!arguments_have(arguments, &FLAG_MEASURE))
+        return fail_input(error, "sweep needs a measure, as in --measure 'mean(.cattle)'");
+    Arena *arena = arena_new();
+    bool done = sweep_in(arena, arguments, error);
+    arena_free(arena);
+    return done;
 }
 
 const Command COMMAND_SWEEP = {
     .name = "sweep",
     .operands = {"GAME"},
     .summary = "Measure a game over a grid of settings",
-    .about = ABOUT_GAME,
-    .examples = "",
-    .flags = (const Flag *const[]){NULL},
+    .about = "Plays the same N games at each point of the settings, saves the measures as\n"
+             "HDF5, and ranks the settings by how much they move each measure.\n"
+             "A setting is anything that --set reaches, weight.SCENE, or chooser. Give it\n"
+             "values (1,2,5) or a range (0.1..0.5, '0..1 by 0.25', '0..1 in 5').\n"
+             "Every combination is played, up to 10,000. With four or more bare ranges, or\n"
+             "with --points, a Latin hypercube is played instead.\n"
+             "A measure is seen(SCENE), ending(\"NAME\"), chance(COND), mean(EXPR) or\n"
+             "median(EXPR); the last three may name a year, as in mean(.food, 10).\n" ABOUT_GAME,
+    .examples = "  sagasim sweep ferry --vary fare=1,2,3 --measure 'mean(.silver)'\n"
+                "  sagasim sweep ferry --vary fare=1..5 --vary chooser=random,first \\\n"
+                "      --measure 'median(.silver)' --plots pictures\n",
+    .flags =
+        (const Flag *const[]){&FLAG_VARY, &FLAG_MEASURE, &FLAG_DESIGN, &FLAG_POINTS, &FLAG_OUTPUT,
+                              &FLAG_PLOTS, BATCH_FLAGS, &FLAG_JSON, &FLAG_CSV, NULL},
     .run = sweep,
 };

@@ -1,0 +1,75 @@
+#include "analysis/sweep.h"
+
+#include "analysis/wording.h"
+
+#include <math.h>
+
+const char *const DESIGN_NAMES[] = {"grid", "hypercube", NULL};
+
+Sweep *sweep_new(Options *options, int32_t settings, int32_t measures, int32_t points) {
+    Arena *arena = arena_new();
+    size_t cells = (size_t)points * (size_t)measures;
+    Sweep *sweep = g_new(Sweep, 1);
+    *sweep =
+        (Sweep){.arena = arena,
+                .options = options,
+                .setting_count = settings,
+                .measure_count = measures,
+                .point_count = points,
+                .settings = arena_alloc(arena, (size_t)settings * sizeof(SweepSetting)),
+                .measures = (const char **)arena_alloc(arena, (size_t)measures * sizeof(char *)),
+                .scales = arena_alloc(arena, (size_t)measures * sizeof(int32_t)),
+                .levels = arena_alloc(arena, (size_t)points * (size_t)settings * sizeof(int32_t)),
+                .broken = arena_alloc(arena, (size_t)points * sizeof(uint64_t)),
+                .estimates = arena_alloc(arena, cells * sizeof(Estimate)),
+                .games = arena_alloc(arena, cells * sizeof(uint64_t)),
+                .groups = arena_alloc(arena, cells * sizeof(GroupSums))};
+    return sweep;
+}
+
+void sweep_free(Sweep *sweep) {
+    options_free(sweep->options);
+    arena_free(sweep->arena);
+    g_free(sweep);
+}
+
+void sweep_make_levels(Sweep *sweep, SweepSetting *setting, int32_t levels) {
+    setting->levels = levels;
+    setting->texts = (const char **)arena_alloc(sweep->arena, (size_t)levels * sizeof(char *));
+    setting->numbers = arena_alloc(sweep->arena, (size_t)levels * sizeof(double));
+}
+
+bool sweep_is_numeric(const SweepSetting *setting) {
+    for (int32_t level = 0; level < setting->levels; level++)
+        if (isnan(setting->numbers[level])) return false;
+    return true;
+}
+
+static int by_number(gconstpointer one, gconstpointer other, gpointer numbers) {
+    double first = ((double *)numbers)[*(const int32_t *)one];
+    double second = ((double *)numbers)[*(const int32_t *)other];
+    return (first > second) - (first < second);
+}
+
+int32_t *sweep_levels_in_order(const SweepSetting *setting) {
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (int32_t level = 0; level < setting->levels; level++) g_array_append_val(order, level);
+    if (sweep_is_numeric(setting)) g_array_sort_with_data(order, by_number, setting->numbers);
+    return (int32_t *)g_array_free(order, FALSE);
+}
+
+char *sweep_describe(const Sweep *sweep) {
+    const Options *options = sweep->options;
+    GString *words = g_string_new(NULL);
+    g_string_printf(words, "%s: a %s of %s point%s, %s game%s each, seed %" G_GUINT64_FORMAT,
+                    sweep->game, sweep->design == DESIGN_GRID ? "grid" : "Latin hypercube",
+                    say_count(sweep->point_count).text, plural(sweep->point_count),
+                    say_count((double)options->games).text, plural((double)options->games),
+                    options->seed);
+    bool chooser_varies = false;
+    for (int32_t i = 0; i < sweep->setting_count; i++)
+        chooser_varies |= g_ascii_strcasecmp(sweep->settings[i].name, "chooser") == 0;
+    if (!chooser_varies) g_string_append_printf(words, ", chooser %s", options->chooser);
+    if (options->given) g_string_append_printf(words, ", given %s", options->given);
+    return g_string_free(words, FALSE);
+}

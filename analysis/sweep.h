@@ -1,0 +1,71 @@
+/* Measures at many points of settings, and the HDF5 file that holds them (docs/sweep.md). */
+#pragma once
+
+#include "analysis/hdf.h"
+#include "analysis/statistics.h"
+#include "model/arena.h"
+#include "model/options.h"
+
+enum {
+    MOST_POINTS = 10000, /* the game is compiled for each before any is played */
+    MOST_MEASURES = 100, /* each has its group sums at every point, all in memory */
+};
+
+typedef enum { DESIGN_GRID, DESIGN_HYPERCUBE } Design;
+/* NULL-terminated, in the order of Design. */
+extern const char *const DESIGN_NAMES[];
+
+/* A level is one of the values that a setting takes. */
+typedef struct {
+    const char *name;
+    int32_t levels;
+    const char **texts;
+    double *numbers; /* NaN where it is not one */
+} SweepSetting;
+
+typedef enum { SCALE_SHARE, SCALE_MEAN, SCALE_MEDIAN } Scale;
+
+typedef struct {
+    Arena *arena; /* holds all but the options */
+    Options *options;
+    const char *game, *content_digest;
+    Design design;
+    int32_t setting_count, measure_count, point_count;
+    SweepSetting *settings;
+    const char **measures;
+    int32_t *scales;  /* of Scale, along the measures */
+    int32_t *levels;  /* by point, then setting. In a grid the last setting changes fastest */
+    uint64_t *broken; /* by point: games that ended in a fault or at a limit */
+    /* By point, then measure. */
+    Estimate *estimates;
+    uint64_t *games;
+    GroupSums *groups;
+} Sweep;
+
+/* With room for everything but the settings' levels. It takes the options. */
+Sweep *sweep_new(Options *options, int32_t settings, int32_t measures, int32_t points);
+void sweep_free(Sweep *sweep);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
+
+void sweep_make_levels(Sweep *sweep, SweepSetting *setting, int32_t levels);
+
+static inline size_t sweep_cell(const Sweep *sweep, int32_t point, int32_t measure) {
+    return (size_t)point * (size_t)sweep->measure_count + (size_t)measure;
+}
+
+static inline int32_t *sweep_point(const Sweep *sweep, int32_t point) {
+    return sweep->levels + (ptrdiff_t)point * sweep->setting_count;
+}
+
+bool sweep_is_numeric(const SweepSetting *setting);
+/* A setting's levels from the lowest number up, or as they were written. The caller frees it. */
+int32_t *sweep_levels_in_order(const SweepSetting *setting);
+/* "Ashvale: a grid of 9 points, 10,000 games each, seed 1, chooser random". Caller frees. */
+char *sweep_describe(const Sweep *sweep);
+
+/* The file is begun before any game is played, so that a bad path wastes no time. hdf_close
+ * abandons it, and sweep_finish gives it its name and frees it. */
+Hdf *sweep_begin(const char *path, GError **error);
+bool sweep_finish(Hdf *hdf, const Sweep *sweep, GError **error);
+bool sweep_is_at(const char *path);
+Sweep *sweep_read(const char *path, GError **error);
