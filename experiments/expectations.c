@@ -45,8 +45,11 @@ static bool read_about(Expectation *one, Phrase *line) {
     double centre, reach;
     if (!read_bound(one, line, &centre)) return false;
     bool centre_is_percentage = phrase_was_percentage(line);
-    if (!phrase_take(line, "+-") && !phrase_take(line, "+/-") && !phrase_take(line, "±"))
-        return phrase_lacks(line, "+- and how near is near enough, as in = 0.25 +- 0.02");
+    if (!phrase_take(line, "+-") && !phrase_take(line, "+/-") && !phrase_take(line, "±")) {
+        one->least = one->most = centre;
+        one->exact = true;
+        return true;
+    }
     if (!read_bound(one, line, &reach)) return false;
     /* For odds a percentage is so many points, but 400 +- 5% can only mean 20 either way. */
     if (!measure_is_share(&one->measure) && phrase_was_percentage(line) && !centre_is_percentage)
@@ -69,17 +72,32 @@ static bool read_range(Expectation *one, Phrase *line) {
     return read_bound(one, line, below ? &one->most : &one->least);
 }
 
+static Expectation begin(Expectations *expectations, const Phrase *line) {
+    return (Expectation){.text = g_strstrip(arena_strdup(expectations->arena, line->text)),
+                         .least = -INFINITY,
+                         .most = INFINITY};
+}
+
+static bool read_claim(Expectation *one, Phrase *line, Arena *arena) {
+    return measure_read(&one->measure, line, arena) && read_range(one, line);
+}
+
 void expectations_read(Expectations *expectations, Phrase *line, Options *options) {
-    Expectation one = {.text = g_strstrip(arena_strdup(expectations->arena, line->text)),
-                       .least = -INFINITY,
-                       .most = INFINITY};
+    Expectation one = begin(expectations, line);
     one.no_faults = phrase_take(line, "no ");
     bool sound = one.no_faults ? phrase_take(line, "faults") || phrase_lacks(line, "\"no faults\"")
-                               : measure_read(&one.measure, line, expectations->arena) &&
-                                     read_range(&one, line);
+                               : read_claim(&one, line, expectations->arena);
+    if (sound && one.exact)
+        sound = phrase_lacks(line, "+- and how near is near enough, as in = 0.25 +- 0.02");
     if (!sound || !phrase_end(line)) return;
     if (!one.no_faults) measure_ask(&one.measure, options);
     g_array_append_val(expectations->list, one);
+}
+
+void expectations_read_target(Expectations *expectations, Phrase *line) {
+    Expectation one = begin(expectations, line);
+    if (read_claim(&one, line, expectations->arena) && phrase_end(line))
+        g_array_append_val(expectations->list, one);
 }
 
 void expectations_bind(Expectations *expectations, const Catalog *catalog,

@@ -12,6 +12,7 @@ typedef struct {
     Measure measure;
     double least, most; /* either may be infinite */
     bool strict;        /* the bounds themselves will not do */
+    bool exact;         /* a target of "= X", which does not say how near */
 
     /* Once it is judged. */
     ExpectationStatus status;
@@ -31,6 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectations, expectations_free)
 
 /* Adds one, and asks for its measure in the options; or reports. */
 void expectations_read(Expectations *expectations, Phrase *line, Options *options);
+/* The same for a target of `tune`, which may leave out its +-. Its measure is not asked for. */
+void expectations_read_target(Expectations *expectations, Phrase *line);
 void expectations_bind(Expectations *expectations, const Catalog *catalog,
                        Diagnostics *diagnostics);
 void expectations_judge(Expectations *expectations, const Results *results);
