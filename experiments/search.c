@@ -549,7 +549,7 @@ static bool ever_moved(const Search *search, int target) {
 static int end_in_the_way(const Search *search, const Tuning *tuning, int index) {
     double pull = 0, place = place_of(search, index, tuning->settings[index]);
     for (int i = 0; i < search->targets; i++)
-        pull -= span_miss(search->spans[i], tuning->targets[i].estimate.value) *
+        pull -= span_miss(search->spans[i], tuning->verdicts[i].estimate.value) *
                 search->plane.slope[i][index] / pow(search->aims[i].unit, 2);
     return pull > 0 && place >= 1 ? 1 : pull < 0 && place <= 0 ? -1 : 0;
 }
@@ -572,12 +572,12 @@ static void confirm(Search *search, const Point *answer, int64_t games, Tuning *
     search->stopped =
         search->stopped || !problem->sample(problem->context, answer->setting, games, 1, estimates);
     for (int i = 0; i < search->targets && !search->stopped; i++) {
-        Estimate estimate = tuning->targets[i].estimate = estimates[i];
-        bool met = tuning->targets[i].met = will_do(search, i, estimate.value);
-        tuning->targets[i].span = search->spans[i];
-        tuning->targets[i].close =
+        Estimate estimate = tuning->verdicts[i].estimate = estimates[i];
+        bool met = tuning->verdicts[i].met = will_do(search, i, estimate.value);
+        tuning->verdicts[i].span = search->spans[i];
+        tuning->verdicts[i].close =
             will_do(search, i, estimate.low) != met || will_do(search, i, estimate.high) != met;
-        tuning->targets[i].moved = ever_moved(search, i);
+        tuning->verdicts[i].moved = ever_moved(search, i);
         tuning->met = tuning->met && met;
     }
     for (int i = 0; i < search->dials && !tuning->met; i++)

@@ -33,17 +33,19 @@ typedef struct {
 } Problem;
 
 typedef struct {
+    Estimate estimate;
+    Span span; /* that it was held to */
+    bool met;
+    bool close; /* its interval reaches over an end of the span */
+    bool moved; /* by some setting */
+} Verdict;
+
+typedef struct {
     bool met;
     double settings[MOST_TUNED];
     int in_the_way[MOST_TUNED]; /* -1 for the low end, 1 for the high, or 0 */
     int64_t games;              /* that confirmed it */
-    struct {
-        Estimate estimate;
-        Span span; /* that it was held to */
-        bool met;
-        bool close; /* its interval reaches over an end of the span */
-        bool moved; /* by some setting */
-    } targets[MOST_TARGETS];
+    Verdict verdicts[MOST_TARGETS];
 } Tuning;
 
 /* False if the sampler ended it. */

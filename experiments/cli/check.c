@@ -1,6 +1,7 @@
 /* `check`: compiles a game and reports every error and warning. */
 #include "analysis/wording.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/expect.h"
 #include "experiments/content.h"
 #include "scenes/gather.h"
 
@@ -42,12 +43,30 @@ static void print_verdict(const Catalog *catalog, int warnings) {
         puts("No errors or warnings.");
 }
 
+/* Their places are in the arguments' sources, and the report quotes from the game's. */
+static void take_over(Diagnostics *diagnostics, Sources *sources, const Diagnostics *others,
+                      const Sources *theirs) {
+    for (guint i = 0; i < others->list->len; i++) {
+        const Diagnostic *one = &g_array_index(others->list, Diagnostic, i);
+        const Source *source = sources_at(theirs, one->place.file);
+        Place place = one->place;
+        place.file =
+            sources_add(sources, SOURCE_ARGUMENT, source->name, source->path, source->text);
+        diagnose_error(diagnostics, place, "%s", one->message);
+        if (one->hint) diagnose_hint(diagnostics, "%s", one->hint);
+    }
+}
+
 static bool check(const Arguments *arguments, GError **error) {
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
+    g_autoptr(Diagnostics) in_expectations = diagnostics_new();
+    g_autoptr(Expectations) expectations = expect_read(arguments, options, in_expectations);
     /* Narrating compiles the text as well. */
     g_autoptr(Program) program = compile_game(sources, options, FOR_NARRATING, diagnostics);
+    if (program) expectations_bind(expectations, program->catalog, in_expectations);
+    take_over(diagnostics, sources, in_expectations, arguments->sources);
 
     if (arguments_have(arguments, &FLAG_JSON)) {
         diagnostics_sort(diagnostics);
@@ -55,7 +74,7 @@ static bool check(const Arguments *arguments, GError **error) {
                                "warnings", diagnostics_to_json(diagnostics, sources, false)));
     } else {
         diagnostics_print(diagnostics, sources, INT_MAX, stderr);
-        if (program) print_verdict(program->catalog, diagnostics->warnings);
+        if (program && !diagnostics->errors) print_verdict(program->catalog, diagnostics->warnings);
     }
     return content_is_sound(diagnostics, error);
 }
@@ -68,6 +87,6 @@ const Command COMMAND_CHECK = {
              "its place. Errors give exit status 2; warnings alone give 0.\n" ABOUT_GAME,
     .examples = "  sagasim check ferry\n"
                 "  sagasim check ferry --strict --json\n",
-    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_JSON, NULL},
     .run = check,
 };

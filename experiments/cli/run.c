@@ -1,6 +1,7 @@
 /* `run`: plays a batch into a results file, sums it up, and checks what was expected of it. */
 #include "analysis/show.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/expect.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/junit.h"
 #include "experiments/record.h"
@@ -12,9 +13,6 @@ static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: t
 static const Flag FLAG_NO_SOURCES = {"no-sources", NULL, "Leave the scripts out of the results",
                                      .takes = TAKES_NOTHING};
 
-static const Flag FLAG_EXPECT = {"expect", "LINE",
-                                 "Check a line such as 'mean(.food) > 9'; repeatable",
-                                 .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_JUNIT = {"junit", "FILE", "Write the expectations as JUnit XML, for CI",
                                 .takes = TAKES_PATH};
 
@@ -32,16 +30,9 @@ static bool is_sound(Diagnostics *diagnostics, const Arguments *arguments, GErro
     return content_is_sound(diagnostics, error);
 }
 
-/* With the expectations read, and their measures compiled in. */
+/* With the expectations' measures compiled in. */
 static Content *load(const Arguments *arguments, Options *options, Expectations *expectations,
-                     GError **error) {
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    for (guint i = 0; i < arguments->given->len; i++) {
-        const Given *given = &g_array_index(arguments->given, Given, i);
-        if (given->flag != &FLAG_EXPECT) continue;
-        Phrase line = {given->text, given->text, given->place, arguments->sources, diagnostics};
-        expectations_read(expectations, &line, options);
-    }
+                     Diagnostics *diagnostics, GError **error) {
     if (!is_sound(diagnostics, arguments, error)) return NULL;
     g_autoptr(Content) content =
         content_load(arguments_operand(arguments, 0), options, FOR_COUNTING, WITH_WARNINGS, error);
@@ -84,9 +75,10 @@ static bool run(const Arguments *arguments, GError **error) {
     const char *junit = arguments_text(arguments, &FLAG_JUNIT);
     if (junit && !junit_may_write(junit, path, error)) return false;
 
-    g_autoptr(Expectations) expectations = expectations_new();
     g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(Content) content = load(arguments, options, expectations, error);
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Expectations) expectations = expect_read(arguments, options, diagnostics);
+    g_autoptr(Content) content = load(arguments, options, expectations, diagnostics, error);
     if (!content) return false;
 
     Recording recording = {path, (int)arguments_number(arguments, &FLAG_THREADS),

@@ -1,15 +1,93 @@
+/* `tune`: finds settings, within ranges, at which measures meet their targets. */
 #include "experiments/cli/command.h"
+#include "experiments/cli/study.h"
+#include "experiments/cli/tune_answer.h"
+#include "experiments/content.h"
+#include "model/limits.h"
 
-static bool tune(const Arguments *arguments G_GNUC_UNUSED, GError **error) {
-    return fail_input(error, "tune is not built yet");
+static const Flag FLAG_TARGET = {"target", "'M = X'",
+                                 "Or M = X +- T, M < X, M between A and B; repeatable",
+                                 .takes = TAKES_TEXT, .repeats = true};
+static const Flag FLAG_LARGEST = {"games",
+                                  "N",
+                                  "Games in the largest batch (default: by a game's length)",
+                                  .takes = TAKES_NUMBER,
+                                  .letter = 'n',
+                                  .least = 1,
+                                  .most = LIMIT_GAMES};
+
+static void check_settings(const GArray *settings, Diagnostics *diagnostics) {
+    for (guint i = 0; i < settings->len; i++) {
+        const Setting *setting = &g_array_index(settings, Setting, i);
+        if (i == MOST_TUNED)
+            diagnose_error(diagnostics, setting->place, "at most %d settings can be tuned at once",
+                           MOST_TUNED);
+        if (setting->is_numeric && setting->count != 1) continue;
+        diagnose_error(diagnostics, setting->value_place, "tune needs a range of numbers");
+        diagnose_hint(diagnostics, "as in calving=0.1..0.3");
+    }
+}
+
+static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagnostics) {
+    Expectations *targets = expectations_new();
+    int count = 0;
+    for (guint i = 0; i < arguments->given->len; i++) {
+        const Given *given = &g_array_index(arguments->given, Given, i);
+        if (given->flag != &FLAG_TARGET) continue;
+        Phrase phrase = study_phrase(arguments, given, diagnostics);
+        expectations_read_target(targets, &phrase);
+        if (count++ == MOST_TARGETS)
+            diagnose_error(diagnostics, given->place, "there can be %d targets at most",
+                           MOST_TARGETS);
+    }
+    return targets;
+}
+
+static bool tune(const Arguments *arguments, GError **error) {
+    if (!arguments_have(arguments, &FLAG_VARY))
+        return fail_input(error, "tune needs a setting to vary, as in --vary calving=0.1..0.3");
+    if (!arguments_have(arguments, &FLAG_TARGET))
+        return fail_input(error, "tune needs a target, as in --target 'mean(.cattle) = 800'");
+    g_autoptr(Options) options = flags_options(arguments);
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Expectations) targets = read_targets(arguments, diagnostics);
+    g_autoptr(GArray) settings =
+        study_settings(arguments, &FLAG_VARY, options, targets->arena, diagnostics);
+    check_settings(settings, diagnostics);
+    diagnostics_print(diagnostics, arguments->sources, 0, stderr);
+    if (!content_is_sound(diagnostics, error)) return false;
+
+    TunePlan plan = {.game = arguments_operand(arguments, 0),
+                     .options = options,
+                     .settings = (const Setting *)settings->data,
+                     .setting_count = (int)settings->len,
+                     .targets = (const Expectation *)targets->list->data,
+                     .target_count = (int)targets->list->len,
+                     .games = (int64_t)arguments_number(arguments, &FLAG_LARGEST),
+                     .threads = (int)arguments_number(arguments, &FLAG_THREADS),
+                     .arena = targets->arena};
+    Tuned tuned;
+    if (!tuner_tune(&plan, &tuned, error)) return false;
+    if (arguments_have(arguments, &FLAG_JSON))
+        print_answer(tune_answer_to_json(&plan, &tuned));
+    else
+        tune_answer_print(&plan, &tuned);
+    return tuned.tuning.met;
 }
 
 const Command COMMAND_TUNE = {
     .name = "tune",
     .operands = {"GAME"},
     .summary = "Find settings that meet targets",
-    .about = ABOUT_GAME,
-    .examples = "",
-    .flags = (const Flag *const[]){NULL},
+    .about = "Searches the ranges for values that meet every target, confirms them on fresh\n"
+             "games, and prints the lines for the manifest; or says what is in the way, with\n"
+             "exit status 1. M is seen(SCENE), ending(\"NAME\"), chance(COND), mean(EXPR) or\n"
+             "median(EXPR). \"= X\" means within 2% of X, or as near as the games can tell.\n" ABOUT_GAME,
+    .examples = "  sagasim tune ferry --vary fare=1..9 --target 'mean(.silver) = 40 +- 5'\n"
+                "  sagasim tune ferry --vary weight.scene_2Storm=0.01..10 \\\n"
+                "      --target 'seen(scene_2Storm) = 25%'\n",
+    .flags = (const Flag *const[]){&FLAG_VARY, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER,
+                                   &FLAG_CAREER, &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON,
+                                   NULL},
     .run = tune,
 };

@@ -1,0 +1,11 @@
+/* The --expect flag, which `run` judges and `check` only reads. */
+#pragma once
+
+#include "experiments/cli/arguments.h"
+#include "experiments/expectations.h"
+
+extern const Flag FLAG_EXPECT;
+
+/* Reads each of them, asking for its measure in the options. Places are in the arguments' sources.
+ */
+Expectations *expect_read(const Arguments *arguments, Options *options, Diagnostics *diagnostics);

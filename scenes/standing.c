@@ -1,0 +1,114 @@
+#include "scenes/standing.h"
+
+#include "model/text.h"
+#include "scenes/compile.h"
+#include "scenes/manifest.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool same_name(const char *one, const char *other) {
+    g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
+    size_t owner = strlen("ourclan");
+    return g_str_equal(folded + (g_str_has_prefix(folded, "ourclan.") ? owner : 0),
+                       other_folded + (g_str_has_prefix(other_folded, "ourclan.") ? owner : 0));
+}
+
+/* The rest of a name that starts with this section and a dot; otherwise all of it. */
+static const char *past(const char *name, const char *section) {
+    size_t length = strlen(section);
+    return g_ascii_strncasecmp(name, section, length) == 0 && name[length] == '.'
+               ? name + length + 1
+               : name;
+}
+
+static bool find_entry(Standing *standing, const Entry *entry, const char *section,
+                       const char *name) {
+    while (entry && !same_name(entry->name.text, name)) entry = entry->next;
+    if (entry) *standing = (Standing){{section, entry->name.text}, .text = entry->value.text};
+    return entry;
+}
+
+/* In a manifest a bare number would turn a chance into a value, so its form is spelt out. */
+static bool find_assumption(Standing *standing, const AssumptionEntry *entry, const char *name) {
+    static const char *const PERS[] = {NULL, "turn", "read"};
+    for (; entry; entry = entry->next) {
+        const char *form = entry->chance.text ? "chance" : entry->trait.text ? "trait" : "value";
+        g_autofree char *bare = g_strndup(entry->name.text, strcspn(entry->name.text, "( "));
+        g_autofree char *full = g_strconcat(bare, ".", form, NULL);
+        if (!same_name(bare, name) && !same_name(full, name)) continue;
+        const char *text = entry->chance.text ? entry->chance.text : entry->trait.text;
+        *standing = (Standing){{"assumptions", entry->name.text, form},
+                               .text = text ? text : entry->value.text,
+                               .per = PERS[entry->per]};
+        return true;
+    }
+    return false;
+}
+
+static const char *own_weight(const char *scene, const Sources *sources, Arena *arena) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        if (!compile_knows_file(sources_at(sources, file)->name)) continue;
+        for (Script *one = parse_scripts(sources, file, arena, unheard); one; one = one->next) {
+            if (!same_name(one->name.text, scene)) continue;
+            const Expr *weight = one->weight;
+            return weight ? arena_strndup(arena, weight->source, (size_t)weight->source_length)
+                          : "1";
+        }
+    }
+    return NULL;
+}
+
+static bool find_weight(Standing *standing, const SceneEntry *entry, const char *name,
+                        const Sources *sources, Arena *arena) {
+    g_auto(GStrv) parts = g_regex_split_simple("^(?|weight\\.\\s*(.+)|scenes\\.(.+)\\.weight)$",
+                                               name, G_REGEX_CASELESS, 0);
+    if (g_strv_length(parts) < 2) return false;
+    const char *scene = arena_strdup(arena, parts[1]);
+    while (entry && !same_name(entry->name.text, scene)) entry = entry->next;
+    *standing = (Standing){{"scenes", entry ? entry->name.text : scene, "weight"},
+                           .text = entry && entry->weight.text ? entry->weight.text
+                                                               : own_weight(scene, sources, arena),
+                           .is_weight = true};
+    return true;
+}
+
+static bool find_key(Standing *standing, const Manifest *manifest, const char *name, Arena *arena) {
+    if (!g_regex_match_simple("^(calendar|deck|tags|kinds|test|assumptions|functions)\\.", name,
+                              G_REGEX_CASELESS, 0))
+        return false;
+    g_auto(GStrv) keys = g_strsplit(name, ".", MOST_STANDING_KEYS);
+    for (int i = 0; keys[i]; i++)
+        standing->keys[i] = arena_strdup(arena, i ? g_strstrip(keys[i]) : keys[i]);
+    const char *draws = manifest->draws_per_season.text;
+    const char *const known[][2] = {
+        {"calendar.years", manifest->years_low.text},
+        {"calendar.turns", manifest->turns_low.text},
+        {"deck.draws_per_season", draws ? draws : "1"},
+        {"deck.draws_per_turn", draws ? draws : "1"},
+        {"deck.cooldown_years", manifest->cooldown_years.text},
+        {"deck.cooldown_turns", manifest->cooldown_turns.text},
+        {"deck.turns_per_delay", manifest->turns_per_delay.text},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (same_name(known[i][0], name)) standing->text = known[i][1];
+    if (past(name, "tags") != name) find_entry(standing, manifest->tags, "tags", past(name, "tags"));
+    return true;
+}
+
+Standing standing_of(const char *name, Sources *sources, const Options *options, Arena *arena) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    const Manifest *manifest = manifest_read(sources, options, "clan", arena, unheard);
+    Standing standing = {0};
+    if (!find_entry(&standing, manifest->params, "params", past(name, "params")) &&
+        !find_entry(&standing, manifest->variables, "variables", past(name, "variables")) &&
+        !find_assumption(&standing, manifest->assumptions, past(name, "assumptions")) &&
+        !find_weight(&standing, manifest->scenes, name, sources, arena) &&
+        !find_key(&standing, manifest, name, arena))
+        standing = (Standing){.keys = {"variables", past(name, "variables")}};
+    char *end = NULL;
+    standing.number = standing.text ? g_ascii_strtod(standing.text, &end) : NAN;
+    if (end == standing.text || *end || !isfinite(standing.number)) standing.number = NAN;
+    return standing;
+}
