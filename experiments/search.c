@@ -8,16 +8,17 @@
 
 enum {
     FEWEST_GAMES = 300,
-    GROWTH = 4,      /* of a batch, from one round to the next */
+    GROWTH = 4,       /* of a batch, from one round to the next */
     FIRST_PART = 256, /* the first batch is about this part of the largest */
-    SMALL_PART = 16, /* slopes and scans use at most this part */
+    SMALL_PART = 16,  /* slopes and scans use at most this part */
     MOST_STEPS = 20,
     MOST_HALVINGS = 40,
     MOST_DIGITS = 9,
 };
 static const double TOLERANCE = 0.02, WIDEST_TOLERANCE = 0.25; /* of the target */
 static const double TOLERANCE_OF_NEVER = 0.001, TOLERANCE_OF_ZERO = 0.01;
-/* In standard errors of the largest batch. The search and the confirmation each err by about one. */
+/* In standard errors of the largest batch. The search and the confirmation each err by about one.
+ */
 static const double MARGIN = 4;
 static const double ROUNDING = 0.004; /* the most that it may change a setting by */
 
@@ -35,7 +36,8 @@ typedef struct {
     int64_t games; /* in this round's batches */
     Point home;
     Aim aims[MOST_TARGETS];
-    Span spans[MOST_TARGETS]; /* the targets', with their tolerances */
+    Span spans[MOST_TARGETS];    /* the targets', with their tolerances */
+    bool given_up[MOST_TARGETS]; /* out of reach, and so not allowed to spoil the others */
     Plane plane;
     double reach[MOST_TUNED]; /* how far to each side a slope is measured */
 } Search;
@@ -141,7 +143,8 @@ static void take_aim(Search *search, const Point *near) {
         if (target->is_share) {
             /* Games are noisier than coins when some are left out, or one player plays several. */
             double coin = sqrt(near->value[i] * (1 - near->value[i]) / games);
-            error = sqrt(number * (1 - number) / games) * (coin > 0 && error > 1.2 * coin ? error / coin : 1);
+            error = sqrt(number * (1 - number) / games) *
+                    (coin > 0 && error > 1.2 * coin ? error / coin : 1);
         }
         double unit = usual_tolerance(target, number);
         double widest = number == 0 ? INFINITY : unit / TOLERANCE * WIDEST_TOLERANCE;
@@ -158,6 +161,7 @@ static void take_aim(Search *search, const Point *near) {
         search->aims[i] = (Aim){{span.least + inset, span.most - inset},
                                 {span.least + inset / 2, span.most - inset / 2},
                                 unit};
+        if (search->given_up[i]) search->aims[i].unit *= 100;
         if (closed) search->aims[i].best = (Span){number, number};
         if (span.least == span.most) search->aims[i].safe = span;
     }
@@ -186,6 +190,7 @@ static double miss(const Search *search, const Point *point, int target) {
 
 /* As near as this batch can tell. */
 static bool hits(const Search *search, const Point *point, int target) {
+    if (search->given_up[target]) return true;
     if (point->error[target] == 0 && !will_do(search, target, point->value[target])) return false;
     return !isnan(point->value[target]) &&
            fabs(miss(search, point, target)) <=
@@ -201,7 +206,7 @@ static bool hits_all(const Search *search, const Point *point) {
 /* By more than so many standard errors, some target is not met. */
 static bool fails(const Search *search, const Point *point, double errors) {
     for (int i = 0; i < search->targets; i++)
-        if (!will_do(search, i, point->value[i]) &&
+        if (!search->given_up[i] && !will_do(search, i, point->value[i]) &&
             !(fabs(span_miss(search->spans[i], point->value[i])) < errors * point->error[i]))
             return true;
     return false;
@@ -235,16 +240,18 @@ static Point nudged(const Search *search, Point point, int index, double by) {
 /* Over a stretch wide enough to stand out of the noise, and no wider, since figures curve. */
 static void measure_slope(Search *search, const Point *at, int index) {
     double *reach = &search->reach[index];
-    Point below, above;
+    Point below, above, middle = sampled(search, *at, small_batch(search));
     bool widened = false;
     for (int tries = 0;; tries++) {
         below = sampled(search, nudged(search, *at, index, -*reach), small_batch(search));
         above = sampled(search, nudged(search, *at, index, *reach), small_batch(search));
-        double most = greatest_change(search, &below, &above);
-        bool faint = most < 5 && *reach < 1;
-        if (tries == 5 || (!faint && (most < 40 || widened))) break;
+        double across = greatest_change(search, &below, &above);
+        double most = fmax(across, fmax(greatest_change(search, &below, &middle),
+                                        greatest_change(search, &middle, &above)));
+        bool faint = most < 5 && *reach<1, over_hump = most> across + 5;
+        if (tries == 5 || (!faint && (widened || (most < 40 && !over_hump)))) break;
         widened = faint;
-        *reach = faint ? *reach * 3 : fmax(*reach * fmax(15 / most, 0.1), 1e-12);
+        *reach = faint ? *reach * 3 : fmax(*reach * CLAMP(15 / most, 0.1, 0.4), 1e-12);
     }
     double run = place_of(search, index, above.setting[index]) -
                  place_of(search, index, below.setting[index]);
@@ -448,6 +455,12 @@ static int64_t first_batch(const Problem *problem) {
     return games;
 }
 
+static int64_t next_batch(const Search *search) {
+    int64_t games = search->problem->games;
+    while (games / GROWTH > search->games) games /= GROWTH;
+    return games;
+}
+
 static Point look_widely(Search *search, Point best) {
     best = explore(search, descend(search, best));
     take_aim(search, &best);
@@ -468,6 +481,35 @@ static Point refine(Search *search, Point best) {
     return best;
 }
 
+/* Noise can leave the best point short of the end that it is making for. */
+static Point push_to_ends(Search *search, Point best) {
+    Point here = sampled(search, best, small_batch(search));
+    measure_slopes(search, &here);
+    Point pushed = sampled(search, newton(search, &here, &here), small_batch(search));
+    bool alike = greatest_change(search, &here, &pushed) < 2;
+    return alike || cost(search, &pushed) < cost(search, &here) ? pushed : best;
+}
+
+/* Where a range has run out, the worst target is given up so that the rest can still be met. */
+static bool give_one_up(Search *search, const Point *best) {
+    bool at_an_end = false;
+    for (int i = 0; i < search->dials; i++) {
+        const Dial *dial = &search->problem->dials[i];
+        at_an_end = at_an_end || best->setting[i] == dial->low || best->setting[i] == dial->high;
+    }
+    int worst = -1, left = 0;
+    for (int i = 0; i < search->targets; i++) {
+        if (search->given_up[i]) continue;
+        if (!left++ || aims_cost(&search->aims[i], 1, &best->value[i]) >
+                           aims_cost(&search->aims[worst], 1, &best->value[worst]))
+            worst = i;
+    }
+    if (!at_an_end || left < 2) return false;
+    search->given_up[worst] = true;
+    take_aim(search, best);
+    return true;
+}
+
 static Point find(Search *search) {
     int64_t most = search->problem->games;
     search->games = first_batch(search->problem);
@@ -476,11 +518,14 @@ static Point find(Search *search) {
     best = look_widely(search, best);
     for (int round = 0; search->games < most; round++) {
         bool hopeful = !fails(search, &best, 4);
+        while (!hopeful && round > 1 && give_one_up(search, &best)) {
+            step(search, &best);
+            hopeful = !fails(search, &best, 4);
+        }
         if (!hopeful && round > 1) break;
-        search->games = search->games * GROWTH > most / 2 ? most : search->games * GROWTH;
+        search->games = next_batch(search);
         best = played(search, best);
         take_aim(search, &best);
-        if (round == 0 && !fails(search, &best, 4)) measure_slopes(search, &best);
         best = refine(search, best);
         /* Noise may have passed a plateau off as the answer. */
         if (hopeful && fails(search, &best, 2) && search->games <= small_batch(search))
@@ -552,16 +597,6 @@ static int end_in_the_way(const Search *search, const Tuning *tuning, int index)
         pull -= span_miss(search->spans[i], tuning->verdicts[i].estimate.value) *
                 search->plane.slope[i][index] / pow(search->aims[i].unit, 2);
     return pull > 0 && place >= 1 ? 1 : pull < 0 && place <= 0 ? -1 : 0;
-}
-
-/* Noise can leave the best point short of the end that it is making for. */
-static Point push_to_ends(Search *search, Point best) {
-    search->games = small_batch(search);
-    Point here = played(search, best);
-    measure_slopes(search, &here);
-    Point pushed = played(search, newton(search, &here, &here));
-    bool alike = greatest_change(search, &here, &pushed) < 2;
-    return alike || cost(search, &pushed) < cost(search, &here) ? pushed : best;
 }
 
 static void confirm(Search *search, const Point *answer, int64_t games, Tuning *tuning) {

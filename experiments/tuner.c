@@ -10,7 +10,13 @@
 /* The largest batch holds about this many counted events, so that its size follows the length of a
  * game and yet is the same on every machine. */
 static const double EVENTS_IN_BATCH = 8e7;
-enum { SMALLEST_BATCH = 20000, LARGEST_BATCH = 1000000, GAMES_TO_GAUGE = 64 };
+enum {
+    SMALLEST_BATCH = 20000,
+    AMPLE_BATCH = 500000,
+    AMPLE_HITS = 50000, /* puts odds within 1% of themselves */
+    LARGEST_BATCH = 10000000,
+    GAMES_TO_GAUGE = 64,
+};
 
 typedef struct {
     const TunePlan *plan;
@@ -66,8 +72,9 @@ static bool sample(void *context, const double *dials, int64_t games, int batch,
     tuned->batches++;
     tuned->games += games;
 
-    g_autofree char *unit = batch ? g_strdup("games to confirm")
-                                  : g_strdup_printf("games of try %" G_GINT64_FORMAT, tuned->batches);
+    g_autofree char *unit = batch
+                                ? g_strdup("games to confirm")
+                                : g_strdup_printf("games of try %" G_GINT64_FORMAT, tuned->batches);
     tuner->progress = progress_begin(games, unit);
     Reading readings[MOST_TARGETS];
     TrialRun run = {tuned->values, games, tuned->seed, plan->threads, false, show_progress, tuner};
@@ -103,7 +110,13 @@ static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GErro
     for (int group = 0; group < TALLY_GROUPS; group++)
         for (int32_t i = 0; i < record->results.catalog->counter_count; i++)
             events += (double)record->results.tally->groups[group].counts[i].times;
-    double games = EVENTS_IN_BATCH * GAMES_TO_GAUGE / events;
+    double ample = AMPLE_BATCH;
+    for (int i = 0; i < plan->target_count; i++) {
+        const Target *target = &problem->targets[i];
+        if (target->is_share && target->span.most > 0)
+            ample = fmax(ample, AMPLE_HITS / target->span.most);
+    }
+    double games = fmin(EVENTS_IN_BATCH * GAMES_TO_GAUGE / events, ample);
     return (int64_t)CLAMP(round(games / 10000) * 10000, SMALLEST_BATCH, LARGEST_BATCH);
 }
 

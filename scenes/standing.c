@@ -93,7 +93,8 @@ static bool find_key(Standing *standing, const Manifest *manifest, const char *n
     };
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         if (same_name(known[i][0], name)) standing->text = known[i][1];
-    if (past(name, "tags") != name) find_entry(standing, manifest->tags, "tags", past(name, "tags"));
+    if (past(name, "tags") != name)
+        find_entry(standing, manifest->tags, "tags", past(name, "tags"));
     return true;
 }
 

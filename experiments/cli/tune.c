@@ -82,12 +82,13 @@ const Command COMMAND_TUNE = {
     .about = "Searches the ranges for values that meet every target, confirms them on fresh\n"
              "games, and prints the lines for the manifest; or says what is in the way, with\n"
              "exit status 1. M is seen(SCENE), ending(\"NAME\"), chance(COND), mean(EXPR) or\n"
-             "median(EXPR). \"= X\" means within 2% of X, or as near as the games can tell.\n" ABOUT_GAME,
+             "median(EXPR). \"= X\" means within 2% of X, or as near as the games can "
+             "tell.\n" ABOUT_GAME,
     .examples = "  sagasim tune ferry --vary fare=1..9 --target 'mean(.silver) = 40 +- 5'\n"
                 "  sagasim tune ferry --vary weight.scene_2Storm=0.01..10 \\\n"
                 "      --target 'seen(scene_2Storm) = 25%'\n",
-    .flags = (const Flag *const[]){&FLAG_VARY, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER,
-                                   &FLAG_CAREER, &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON,
-                                   NULL},
+    .flags =
+        (const Flag *const[]){&FLAG_VARY, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER, &FLAG_CAREER,
+                              &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
     .run = tune,
 };

@@ -106,8 +106,9 @@ static void print_obstacles(const TunePlan *plan, const Tuned *tuned) {
     if (close)
         print_folded("", "The miss is small enough to be chance: try a larger -n, or a wider +-.");
     else if (!explained)
-        print_folded("", "No end of a range is in the way: %s. Vary another setting, or allow more "
-                         "with +-.",
+        print_folded("",
+                     "No end of a range is in the way: %s. Vary another setting, or allow more "
+                     "with +-.",
                      plan->target_count > 1
                          ? "the targets pull against each other, or a measure jumps past its "
                            "target or stops short"
@@ -162,8 +163,8 @@ json_t *tune_answer_to_json(const TunePlan *plan, const Tuned *tuned) {
         const char *name = plan->settings[i].name;
         double number = tuned->values[i].number;
         bool whole = number == floor(number) && fabs(number) < 1e15;
-        json_object_set_new(set, name, cell_to_json((Cell){.number = number},
-                                                    whole ? COLUMN_INDEX : COLUMN_REAL));
+        json_object_set_new(
+            set, name, cell_to_json((Cell){.number = number}, whole ? COLUMN_INDEX : COLUMN_REAL));
         if (tuning->in_the_way[i])
             json_array_append_new(ends, json_pack("{ss ss}", "name", name, "end",
                                                   tuning->in_the_way[i] > 0 ? "high" : "low"));
