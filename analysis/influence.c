@@ -7,10 +7,11 @@
 const char *const INFLUENCE_NAMES[] = {"moves", "depends", "noise", "none", "unknown"};
 
 /* The highest and lowest were picked from all pairs, so a measure's 5% of false alarms is shared
- * among every pair of every setting: half for the trends, and half for a grid's single lines. */
+ * among every pair of every setting: half for the trends' ends, and half for a grid's single lines
+ * or a hypercube's tilts. */
 static double tail_among(const Sweep *sweep, double levels) {
-    bool has_lines = sweep->design == DESIGN_GRID && sweep->setting_count > 1;
-    return 0.025 / fmax(levels * (levels - 1) / 2, 1) / sweep->setting_count / (has_lines ? 2 : 1);
+    bool halved = sweep->design != DESIGN_GRID || sweep->setting_count > 1;
+    return 0.025 / fmax(levels * (levels - 1) / 2, 1) / sweep->setting_count / (halved ? 2 : 1);
 }
 
 static double value_at(const Sweep *sweep, int32_t point, int32_t measure) {
@@ -48,6 +49,8 @@ static double rounding_in(const Sweep *sweep, int32_t measure) {
     return largest * 1e-11;
 }
 
+static double at_most_all(double share) { return share > 1 ? 1 : share; }
+
 static Influence influence_of(const Sweep *sweep, const Trend *trend, int32_t measure,
                               int32_t setting) {
     g_autoptr(GArray) levels = trend_levels(trend, setting);
@@ -65,6 +68,13 @@ static Influence influence_of(const Sweep *sweep, const Trend *trend, int32_t me
     Estimate *swing = &influence.swing;
     *swing = trend_between(trend, setting, influence.lowest, influence.highest,
                            tail_among(sweep, levels->len));
+    if (sweep->design == DESIGN_HYPERCUBE) {
+        Estimate tilt = trend_tilt(trend, setting, tail_among(sweep, 2));
+        swing->low = fmax(swing->low, fmax(tilt.low, -tilt.high));
+    }
+    if (sweep->scales[measure] == SCALE_SHARE)
+        *swing = (Estimate){at_most_all(swing->value), at_most_all(swing->low),
+                            at_most_all(swing->high)};
     double rounding = rounding_in(sweep, measure);
     if (swing->value <= rounding) swing->value = 0;
     if (swing->low > rounding)

@@ -175,7 +175,7 @@ static void add_trend(const Canvas *canvas, Picture *picture, int32_t setting, c
     bool alone = sweep->design == DESIGN_GRID && sweep->setting_count == 1;
     picture_add(picture, "set bars 0\nplot ");
     if (!alone)
-        picture_add(picture, "$points using 1:2%s pt 7 ps 0.5 lc rgb '#b4bcc5' title 'Points', ",
+        picture_add(picture, "$points using 1:2%s pt 7 ps 0.8 lc rgb '#b4bcc5' title 'Points', ",
                     sweep->point_count <= MOST_BARRED_POINTS ? ":3:4 with yerrorbars" : "");
     add_series(picture, 0, is_continuous(&sweep->settings[setting]), sweep->design == DESIGN_GRID,
                alone ? "With 95% interval" : "Averaged over the other settings, with 95% interval");

@@ -197,7 +197,8 @@ static double reach_of_dice(const Trend *trend, const Weight *weights, guint cou
             sums.sum[group] += share * (own->sum[group] - mean * own->count[group]);
             if (own->count[group] > 0) sums.count[group] = nothing.count[group] = 1;
         }
-        if (scale == SCALE_SHARE) step += fabs(share) * sweep->options->career / 2;
+        if (scale == SCALE_SHARE)
+            step = fmax(step, sweep->options->career / (double)sweep->games[cell]);
     }
     for (int group = 0; group < TALLY_GROUPS; group++) used += sums.count[group];
     for (int group = 0; group < TALLY_GROUPS; group++)
@@ -258,4 +259,16 @@ Estimate trend_between_points(const Trend *trend, int32_t from, int32_t to, doub
     double value = estimate_of(trend, to).value - estimate_of(trend, from).value;
     double reach = reach_of_dice(trend, (Weight[]){{from, -1}, {to, 1}}, 2, value, tail);
     return (Estimate){value, value - reach, value + reach};
+}
+
+Estimate trend_tilt(const Trend *trend, int32_t setting, double tail) {
+    g_autofree double *weights = g_new0(double, (gsize)trend->sweep->point_count);
+    g_autoptr(GArray) levels = trend_levels(trend, setting);
+    guint half = levels->len / 2;
+    for (guint i = 0; i < half; i++) {
+        weigh(trend, setting, g_array_index(levels, int32_t, i), -1.0 / half, weights);
+        weigh(trend, setting, g_array_index(levels, int32_t, levels->len - 1 - i), 1.0 / half,
+              weights);
+    }
+    return weighted_sum(trend, weights, tail);
 }

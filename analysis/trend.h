@@ -19,3 +19,6 @@ Estimate trend_at(const Trend *trend, int32_t setting, int32_t level);
  */
 Estimate trend_between(const Trend *trend, int32_t setting, int32_t from, int32_t to, double tail);
 Estimate trend_between_points(const Trend *trend, int32_t from, int32_t to, double tail);
+/* A mean over the later levels, less one over the earlier. The swing is at least its size, and it
+ * is much better known than a fitted curve's ends. */
+Estimate trend_tilt(const Trend *trend, int32_t setting, double tail);
