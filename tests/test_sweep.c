@@ -156,7 +156,7 @@ static void values_are_read_as_people_write_them(void **state G_GNUC_UNUSED) {
         g_autoptr(Ran) ran =
             sagasim(scratch, "sweep game -n 2 --vary '%s' --measure 'mean(a)' --json", CASES[i][0]);
         g_autoptr(GString) values = g_string_new(NULL);
-        for (int at = 0; at < (int)answer_number(ran, "points.length"); at++)
+        for (int at = 0; at < (int)json_array_size(json_object_get(ran->json, "points")); at++)
             g_string_append_printf(values, "%g|",
                                    answer_number(ran, "points[%d].measures[0].value", at));
         assert_string_equal(values->str, CASES[i][1]);

@@ -1,11 +1,20 @@
 #include "experiments/cli/stored.h"
 
+#include "analysis/sweep.h"
 #include "experiments/cli/terminal.h"
 #include "experiments/failure.h"
 #include "experiments/content.h"
 
+static Results *read_batch(const char *path, GError **error) {
+    Results *results = results_read(path, error);
+    if (results || !sweep_is_at(path)) return results;
+    g_clear_error(error);
+    fail_input(error, "%s holds a sweep, which only `show` and `plot` read", path);
+    return NULL;
+}
+
 Results *stored_results(const char *path, GError **error) {
-    if (!content_is_at(path)) return results_read(path, error);
+    if (!content_is_at(path)) return read_batch(path, error);
     g_autofree char *word = shell_word(path);
     fail_input(error, "%s is not a results file; if it is a game, `sagasim run %s` makes one", path,
                word);
