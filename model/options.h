@@ -49,6 +49,8 @@ typedef struct {
     double precision; /* 0, or the width of interval that `games` was chosen to reach */
     GArray *gauges;   /* of Gauge. They change no game, and are not stored */
     GArray *origins;  /* of Origin, for messages; not stored */
+    /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
+    const GPtrArray *goals;
 } Options;
 
 /* With every default in place. */

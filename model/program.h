@@ -127,6 +127,13 @@ typedef struct {
     bool is_condition;
 } GaugeCode;
 
+/* Something that a player wants more of. */
+typedef struct {
+    const char *text;
+    int32_t routine;
+    double tolerance; /* NaN where the manifest gives none */
+} Goal;
+
 /* A counter that always moves with another is not counted in play. */
 typedef struct {
     int32_t counter, follows;
@@ -167,6 +174,9 @@ typedef struct {
     Entities entities;
     GaugeCode *gauges; /* along the options' */
     Probe *tracked;    /* along the catalog's */
+    Goal *goals;       /* only if the options ask for them */
+    int32_t goal_count;
+    int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
     Echo *echoes;
     int32_t echo_count;
 } Program;

@@ -72,6 +72,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_given_condition(c);
     if (chooser) chooser_lower(c, chooser);
     lower_gauges(c);
+    lower_goals(c);
     lower_tag_clearings(c);
     report_unread(c);
 }

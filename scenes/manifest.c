@@ -66,6 +66,8 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
     layer_read(&layers, game);
     /* Options name things in the manifest, so they would all seem wrong without it. */
     if (game || file < 0) layer_options(&layers, options);
+    /* Goals are compiled only on request: a world's may not fit a game that never uses them. */
+    if (!options->goals) manifest->goals = NULL;
     layer_finish(&layers);
     return manifest;
 }

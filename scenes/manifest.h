@@ -71,6 +71,8 @@ typedef struct {
     Word *carry;   /* from one game of a career to the next */
     Snippet given; /* from --given */
     Word *gauges;  /* along the options' */
+    Entry *goals;  /* each name is an expression, and its value an optional tolerance */
+    Snippet horizon;
     Snippet start;
     SceneEntry *scenes;
     Entry *tags; /* names are without the @ */

@@ -462,6 +462,31 @@ static void read_career(Layers *layers, const YamlNode *node, void *manifest) {
     read_keys(layers, node, keys, manifest);
 }
 
+/* A list of expressions, or a map from each to its tolerance. It replaces an earlier layer's. */
+static void read_goals(Layers *layers, const YamlNode *node, void *head) {
+    Entry **tail = head;
+    *tail = NULL;
+    bool many = node->kind != NODE_TEXT;
+    for (const YamlNode *item = many ? node->first : node; item; item = many ? item->next : NULL) {
+        Entry *goal = ARENA_NEW(layers->arena, Entry);
+        if (node->kind == NODE_MAP) {
+            goal->name = key_of(item);
+            if (item->kind != NODE_EMPTY) take_text(layers, item, "a tolerance", &goal->value);
+        } else if (!take_text(layers, item, "an expression", &goal->name)) {
+            continue;
+        }
+        *tail = goal;
+        tail = &goal->next;
+    }
+}
+
+static void read_balance(Layers *layers, const YamlNode *node, void *manifest) {
+    static const Key keys[] = {{"goals", read_goals, offsetof(Manifest, goals), false},
+                               {"horizon", read_expression, offsetof(Manifest, horizon), false},
+                               {0}};
+    read_keys(layers, node, keys, manifest);
+}
+
 static const Key MANIFEST_KEYS[] = {
     {"name", read_title, offsetof(Manifest, name), false},
     {"extends", read_extends, 0, false},
@@ -475,6 +500,7 @@ static const Key MANIFEST_KEYS[] = {
     {"variables", read_variables, offsetof(Manifest, variables), true},
     {"track", read_expressions, offsetof(Manifest, track), false},
     {"career", read_career, 0, true},
+    {"balance", read_balance, 0, true},
     {"player", read_name, offsetof(Manifest, player), false},
     {"kinds", read_kinds, offsetof(Manifest, kinds), true},
     {"lists", read_lists, offsetof(Manifest, lists), true},

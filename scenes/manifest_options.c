@@ -132,6 +132,18 @@ static void lay_gauges(Layers *layers, const GArray *gauges) {
     }
 }
 
+static void lay_goals(Layers *layers, const Options *options) {
+    Entry **tail = &layers->manifest->goals;
+    if (options->goals && options->goals->len) *tail = NULL;
+    for (guint i = 0; options->goals && i < options->goals->len; i++) {
+        Snippet whole = quote(layers, options, "--goal", options->goals->pdata[i]);
+        if (!whole.text) continue;
+        *tail = ARENA_NEW(layers->arena, Entry);
+        (*tail)->name = rest_of(layers, whole, whole.text);
+        tail = &(*tail)->next;
+    }
+}
+
 static void lay_value(Layers *layers, const Options *options, const char *flag, const char *key,
                       const char *text) {
     Snippet value = quote(layers, options, flag, text);
@@ -145,6 +157,7 @@ void layer_options(Layers *layers, const Options *options) {
         lay_setting(layers, options, options->set->pdata[i]);
     lay_tracked(layers, options);
     lay_gauges(layers, options->gauges);
+    lay_goals(layers, options);
     if (options->given) layers->manifest->given = quote(layers, options, "--given", options->given);
     if (options->turns)
         lay_value(layers, options, "--turns", "calendar.turns",

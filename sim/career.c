@@ -26,12 +26,7 @@ void career_begin_game(Career *career, Game *game, int64_t number, int32_t perso
 }
 
 void career_finish_game(Career *career, Game *game) {
-    for (Stop stop; (stop = machine_run(game)) != STOP_OVER;) {
-        if (stop != STOP_MENU) continue;
-        int32_t position = player_pick(career->player, game);
-        player_note(career->player, game, position);
-        machine_choose(game, position);
-    }
+    player_play(career->player, game);
     if (career->previous) game_copy(career->previous, game);
 }
 

@@ -78,6 +78,13 @@ void player_begin(Player *player, int32_t persona) {
     memset(player->listed, 0, (size_t)strategies->scripted_count * sizeof(int32_t));
 }
 
+void player_copy(Player *into, const Player *from) {
+    into->strategy = from->strategy;
+    memcpy(into->picks, from->picks, from->remembered * sizeof(uint32_t));
+    memcpy(into->listed, from->listed,
+           (size_t)from->chooser->strategies->scripted_count * sizeof(int32_t));
+}
+
 void player_sit_down(Player *player, Game *game) {
     switch (player->strategy->kind) {
     case STRATEGY_RANDOM: game->habit = HABIT_RANDOM; break;
@@ -265,4 +272,13 @@ int32_t player_pick(Player *player, Game *game) {
     default: break;
     }
     return draw(player, game);
+}
+
+void player_play(Player *player, Game *game) {
+    for (Stop stop; (stop = machine_run(game)) != STOP_OVER && stop != STOP_PAUSE;) {
+        if (stop != STOP_MENU) continue;
+        int32_t position = player_pick(player, game);
+        player_note(player, game, position);
+        machine_choose(game, position);
+    }
 }

@@ -24,8 +24,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
 int32_t chooser_persona(const Chooser *chooser, uint64_t player_key);
 /* Becomes a new player with no memories, before the first game of a career. */
 void player_begin(Player *player, int32_t persona);
+/* Becomes that player, memories and all. Both were made for one chooser. */
+void player_copy(Player *into, const Player *from);
 /* Follows game_begin. Sets the game's habit. */
 void player_sit_down(Player *player, Game *game);
+/* Plays on, with their choices, until the game is over or pauses. */
+void player_play(Player *player, Game *game);
 /* The position of the offer that they take at the game's present menu. */
 int32_t player_pick(Player *player, Game *game);
 /* Whether that pick was the first that a fixed list of choices could not give. */

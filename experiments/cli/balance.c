@@ -1,15 +1,204 @@
+/* `balance`: what each response is worth, and which are too good or useless. */
+#include "analysis/wording.h"
+#include "analysis/worth_answer.h"
+#include "experiments/balancing.h"
 #include "experiments/cli/command.h"
+#include "model/limits.h"
+#include "model/text.h"
 
-static bool balance(const Arguments *arguments G_GNUC_UNUSED, GError **error) {
-    return fail_input(error, "balance is not built yet");
+#include <math.h>
+#include <string.h>
+
+#define USUAL_ALPHA 0.05
+enum { BUDGET_PER_GAME = 15, MOST_GOALS = 32, EVERY_SCENE = -1 };
+
+static const Flag FLAG_GOAL = {"goal", "EXPR", "What players want more of; repeatable",
+                               .takes = TAKES_TEXT, .repeats = true};
+static const Flag FLAG_TOLERANCE = {"tolerance", "GOAL=T",
+                                    "A difference too small to matter; T alone is for all",
+                                    .takes = TAKES_TEXT, .repeats = true};
+static const Flag FLAG_HORIZON = {"horizon", "YEARS",
+                                  "Read goals this long after a decision, not at the end",
+                                  .takes = TAKES_NUMBER, .most = LIMIT_TURNS};
+static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene; repeatable",
+                                .takes = TAKES_TEXT, .repeats = true};
+static const Flag FLAG_BUDGET = {"budget",
+                                 "N",
+                                 "Games' worth of play for forks (default 15 times -n)",
+                                 .takes = TAKES_NUMBER,
+                                 .least = 1,
+                                 .most = LIMIT_GAMES};
+static const Flag FLAG_ALPHA = {"alpha", "A", "The odds of any false alarm at all (default 5%)",
+                                .takes = TAKES_SHARE};
+static const Flag FLAG_ALL = {"all", NULL, "List every scene, not only the worst",
+                              .takes = TAKES_NOTHING};
+static const Flag FLAG_OUTPUT = {"output", "PAGE", "Also write an HTML page", .takes = TAKES_PATH,
+                                 .letter = 'o'};
+static const Flag FLAG_HTML = {"html", "PAGE", "The same as --output", .takes = TAKES_PATH};
+
+static GPtrArray *texts_of(const Arguments *arguments, const Flag *flag) {
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    arguments_collect(arguments, flag, texts);
+    return texts;
+}
+
+static char *without_case_or_space(const char *text) {
+    char *folded = text_fold(text), *end = folded;
+    for (const char *at = folded; *at; at++)
+        if (!g_ascii_isspace(*at)) *end++ = *at;
+    *end = '\0';
+    return folded;
+}
+
+static bool same_goal(const char *one, const char *other) {
+    g_autofree char *a = without_case_or_space(one), *b = without_case_or_space(other);
+    return g_str_equal(a, b);
+}
+
+/* A goal may hold an = of its own, so the last one counts. */
+static bool set_tolerance(Balance *balance, const char *text, GError **error) {
+    const char *equals = strrchr(text, '=');
+    g_autofree char *name = equals ? g_strstrip(g_strndup(text, (gsize)(equals - text))) : NULL;
+    g_autofree char *figure = g_strstrip(g_strdup(equals ? equals + 1 : text));
+    char *end;
+    double tolerance = g_ascii_strtod(figure, &end);
+    if (end == figure || *end || !isfinite(tolerance) || tolerance < 0)
+        return fail_input(error,
+                          "--tolerance needs a number, 0 or more, in the goal's own units, as in "
+                          ".cattle=20; not \"%s\"",
+                          text);
+    bool found = false;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (int32_t i = 0; i < balance->goal_count; i++) {
+        g_string_append_printf(known, "%s%s", i ? ", " : "", balance->goals[i].text);
+        if (name && !same_goal(name, balance->goals[i].text)) continue;
+        balance->goals[i].tolerance = tolerance;
+        found = true;
+    }
+    return found ||
+           fail_input(error, "--tolerance names \"%s\", but the goals are %s", name, known->str);
+}
+
+static bool set_goals(Balance *balance, const Program *program, const Arguments *arguments,
+                      GError **error) {
+    if (!program->goal_count)
+        return fail_input(error, "there is no goal; say what players want more of, as in "
+                                 "--goal gold, or list balance.goals in game.yaml");
+    if (program->goal_count > MOST_GOALS)
+        return fail_input(error, "at most %d goals can be judged at once", MOST_GOALS);
+    for (int32_t i = 0; i < program->goal_count; i++)
+        balance->goals[i] =
+            (WorthGoal){.text = program->goals[i].text, .tolerance = program->goals[i].tolerance};
+    g_autoptr(GPtrArray) tolerances = texts_of(arguments, &FLAG_TOLERANCE);
+    for (guint i = 0; i < tolerances->len; i++)
+        if (!set_tolerance(balance, tolerances->pdata[i], error)) return false;
+    return true;
+}
+
+/* A scene brings its follow-ups. Returns how many responses it has. */
+static int32_t want_scene(Balance *balance, int32_t scene) {
+    const Catalog *catalog = balance->catalog;
+    int32_t count = 0;
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
+        int32_t home = catalog_item(catalog, ITEM_RESPONSE, i)->scene;
+        if (scene != EVERY_SCENE && home != scene &&
+            (home < 0 || catalog_item(catalog, ITEM_SCENE, home)->parent != scene))
+            continue;
+        balance->worths[i].wanted = true;
+        count++;
+    }
+    return count;
+}
+
+static bool set_scenes(Balance *balance, const Arguments *arguments, GError **error) {
+    g_autoptr(GPtrArray) names = texts_of(arguments, &FLAG_SCENE);
+    if (!names->len)
+        return want_scene(balance, EVERY_SCENE) ||
+               fail_input(error, "the game has no responses to judge");
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        int32_t scene = content_find_scene(balance->catalog, name, error);
+        if (scene < 0) return false;
+        if (!want_scene(balance, scene))
+            return fail_input(error, "%s has no responses to judge", name);
+    }
+    return true;
+}
+
+static Balance *balance_for(const Content *content, const Arguments *arguments, GError **error) {
+    const Program *program = content->program;
+    g_autoptr(Balance) balance = balance_new(program->catalog, program->goal_count);
+    double alpha = arguments_share(arguments, &FLAG_ALPHA);
+    balance->alpha = alpha > 0 ? alpha : USUAL_ALPHA;
+    balance->chooser = content->options->chooser;
+    balance->seed = content->options->seed;
+    balance->horizon = program->horizon == NEVER ? -1 : program->horizon;
+    if (arguments_have(arguments, &FLAG_HORIZON))
+        balance->horizon = (int32_t)arguments_number(arguments, &FLAG_HORIZON);
+    bool sound =
+        set_goals(balance, program, arguments, error) && set_scenes(balance, arguments, error);
+    return sound ? g_steal_pointer(&balance) : NULL;
+}
+
+static bool answer(const Arguments *arguments, const Balance *balance, const char *path,
+                   GError **error) {
+    if (balance->forks_cut_short)
+        print_safely(stderr,
+                     "sagasim: warning: %s of %s forks met a fault or limit, and count with their "
+                     "last values; `sagasim run` shows where games do",
+                     say_count((double)balance->forks_cut_short).text,
+                     say_count((double)balance->forks).text);
+    g_autoptr(Page) page = path ? balance_page(balance) : NULL;
+    if (page && !page_write(page, path, error)) return false;
+    if (arguments_have(arguments, &FLAG_JSON)) {
+        print_answer(balance_to_json(balance));
+    } else if (arguments_have(arguments, &FLAG_CSV)) {
+        balance_print_csv(balance, stdout);
+    } else {
+        bool all = arguments_have(arguments, &FLAG_ALL) || arguments_have(arguments, &FLAG_SCENE);
+        balance_print(balance, all, terminal_width(), stdout);
+        if (path) print_safely(stdout, "The page is %s.", path);
+    }
+    return true;
+}
+
+static bool weigh_responses(const Arguments *arguments, GError **error) {
+    const char *path = arguments_text(arguments, &FLAG_OUTPUT);
+    if (!path) path = arguments_text(arguments, &FLAG_HTML);
+    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error) ||
+        !arguments_exclude(arguments, &FLAG_OUTPUT, &FLAG_HTML, error) ||
+        (path && !page_may_write(path, error)))
+        return false;
+    g_autoptr(GPtrArray) goals = texts_of(arguments, &FLAG_GOAL);
+    g_autoptr(Options) options = flags_options(arguments);
+    options->goals = goals;
+    g_autoptr(Content) content =
+        content_load(arguments_operand(arguments, 0), options, FOR_COUNTING, WITH_WARNINGS, error);
+    if (!content) return false;
+    g_autoptr(Balance) balance = balance_for(content, arguments, error);
+    double budget = arguments_have(arguments, &FLAG_BUDGET)
+                        ? (double)arguments_number(arguments, &FLAG_BUDGET)
+                        : BUDGET_PER_GAME * (double)options->games;
+    int threads = (int)arguments_number(arguments, &FLAG_THREADS);
+    return balance && balancing_run(balance, content, budget, threads, error) &&
+           answer(arguments, balance, path, error);
 }
 
 const Command COMMAND_BALANCE = {
     .name = "balance",
     .operands = {"GAME"},
     .summary = "Measure what each response is worth",
-    .about = ABOUT_GAME,
-    .examples = "",
-    .flags = (const Flag *const[]){NULL},
-    .run = balance,
+    .about = "Forks ordinary games at their decisions, takes each response, and plays on with\n"
+             "the same luck. A response is dominant if it beats everything offered with it,\n"
+             "useless if something beats it, fair if neither, or undecided. With no --goal,\n"
+             "the manifest's are used. A tolerance is a tenth of its goal's spread between\n"
+             "games, unless one is given.\n" ABOUT_GAME,
+    .examples = "  sagasim balance ferry --goal .goods --goal .mood -o balance.html\n"
+                "  sagasim balance ferry --goal .goods --tolerance .goods=2 --horizon 5\n"
+                "  sagasim balance ferry --scene scene_2Pedlar --goal .goods\n",
+    .flags = (const Flag *const[]){&FLAG_GOAL, &FLAG_TOLERANCE, &FLAG_HORIZON, &FLAG_SCENE,
+                                   &FLAG_BUDGET, &FLAG_ALPHA, &FLAG_ALL, &FLAG_JSON, &FLAG_CSV,
+                                   &FLAG_OUTPUT, &FLAG_HTML, &FLAG_GAMES, &FLAG_CHOOSER,
+                                   &FLAG_CAREER, &FLAG_THREADS, PLAY_FLAGS, NULL},
+    .run = weigh_responses,
 };

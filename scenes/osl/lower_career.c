@@ -1,6 +1,7 @@
-/* What looks beyond one game: the values that a career carries over, --given, and gauges. */
+/* What looks beyond one game: the values that a career carries over, --given, gauges and goals. */
 #include "scenes/osl/compiler.h"
 
+#include "model/limits.h"
 #include "model/text.h"
 
 /* 0, with an error, unless it names a variable or a field of something that is always there. */
@@ -74,6 +75,36 @@ void lower_gauges(Compiler *c) {
     }
     program->catalog->gauge_count = (int32_t)codes->len;
     program->gauges = program_keep(program, codes);
+}
+
+static double tolerance_of(Compiler *c, const Entry *goal) {
+    const Expr *given = parsed(c, &goal->value);
+    Value tolerance;
+    if (!given || !lower_constant(c, given, "a tolerance", &tolerance)) return NAN;
+    if (!(tolerance.number >= 0))
+        diagnose_error(c->diagnostics, given->place, "a tolerance must be a number, 0 or more");
+    return tolerance.number;
+}
+
+void lower_goals(Compiler *c) {
+    Program *program = c->builder->program;
+    g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(Goal));
+    for (const Entry *entry = c->manifest->goals; entry; entry = entry->next) {
+        guint said = c->diagnostics->list->len;
+        const Expr *expr = parsed(c, &entry->name);
+        double tolerance = tolerance_of(c, entry);
+        Aside aside = aside_begin(c, "a goal", false);
+        c->game_is_over = true;
+        Goal goal = {arena_strdup(program->catalog->arena, entry->name.text),
+                     aside_end(c, &aside, lower_value(c, expr)), tolerance};
+        c->game_is_over = false;
+        g_array_append_val(goals, goal);
+        /* A slip in a name would quietly make every response fair. */
+        diagnostics_harden(c->diagnostics, said, entry->name.place.file);
+    }
+    program->goal_count = (int32_t)goals->len;
+    program->goals = program_keep(program, goals);
+    program->horizon = lower_setting(c, &c->manifest->horizon, "horizon", 0, LIMIT_TURNS, NEVER);
 }
 
 Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {

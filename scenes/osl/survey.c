@@ -194,6 +194,8 @@ static void survey_manifest(Survey *survey) {
     survey_snippet(survey, &manifest->testers);
     survey_snippet(survey, &manifest->margin);
     survey_snippet(survey, &manifest->advisers);
+    for (const Entry *goal = manifest->goals; goal; goal = goal->next)
+        survey_snippet(survey, &goal->name);
     for (const Word *word = manifest->gauges; word; word = word->next)
         survey_snippet(survey, &word->word);
 }

@@ -17,6 +17,15 @@ hooks:
 
 track: [.people, .cattle, .horses, .food, .goods, .mood]
 
+# What `balance` takes a clan to want, and the difference in each that is too small to matter.
+balance:
+  goals:
+    .people: 25
+    .cattle: 40
+    .goods: 20
+    .mood: 5
+    NOT (Ending("Starved") OR Ending("Broken")): 0.05
+
 # One food feeds one person for a year. Goods are valued in cows. A share is a part of 1.
 params:
   # A game that renames the seasons changes these four.
