@@ -91,7 +91,12 @@ def ashvale(sagasim, scratch):
         yield Row(f"Ashvale: {name}", games / spent.seconds, "games/s")
 
 
-BENCHMARKS = [twin, threads, ashvale]
+def balance(sagasim, _scratch):
+    spent = cost(sagasim, "balance", ROOT / "scenes/games/ashvale", "--threads", 2)
+    yield Row("Ashvale: balance on two threads", spent.seconds, "s", most=60)
+
+
+BENCHMARKS = [twin, threads, ashvale, balance]
 
 
 def print_row(row):
