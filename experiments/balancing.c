@@ -53,22 +53,22 @@ typedef struct {
     Progress progress;
 } Study;
 
-static double result_of(Desk *desk, Trial *trial, int32_t response, int32_t pass, int32_t goal) {
+static double result_of(Desk *desk, Scout *scout, int32_t response, int32_t pass, int32_t goal) {
     int32_t place = desk->places[response];
     double *results = desk->results + (ptrdiff_t)place * desk->goal_count;
-    if (!desk->tried[place]) trial_try(trial, response, pass, results);
+    if (!desk->tried[place]) scout_try(scout, response, pass, results);
     desk->tried[place] = true;
     return results[goal];
 }
 
-static void sample(Desk *desk, Trial *trial, Decision decision, int32_t index, int32_t pass) {
+static void sample(Desk *desk, Scout *scout, Decision decision, int32_t index, int32_t pass) {
     Visit *visit = &desk->visits[index];
     const int32_t *responses = visit->contrast->responses;
     Decision against = responses[0] == responses[1] ? decision : (Decision){responses + 1, 1};
     for (int32_t goal = 0; goal < desk->goal_count; goal++) {
-        double own = result_of(desk, trial, responses[0], pass, goal), gap = 0;
+        double own = result_of(desk, scout, responses[0], pass, goal), gap = 0;
         for (int32_t i = 0; i < against.count; i++)
-            gap += own - result_of(desk, trial, against.responses[i], pass, goal);
+            gap += own - result_of(desk, scout, against.responses[i], pass, goal);
         if (isnan(gap)) continue;
         GoalSum *sum = &desk->sums[(ptrdiff_t)index * desk->goal_count + goal];
         sum->sum += gap / against.count;
@@ -77,18 +77,18 @@ static void sample(Desk *desk, Trial *trial, Decision decision, int32_t index, i
     }
 }
 
-static void sample_pass(Desk *desk, Trial *trial, Decision decision, int32_t pass) {
-    double lot = trial_lot(trial, pass);
+static void sample_pass(Desk *desk, Scout *scout, Decision decision, int32_t pass) {
+    double lot = scout_lot(scout, pass);
     for (int32_t i = 0; i < decision.count; i++) desk->tried[i] = false;
     for (guint i = 0; i < desk->due->len; i++) {
         int32_t index = g_array_index(desk->due, int32_t, i);
         const Visit *visit = &desk->visits[index];
         if (pass >= visit->first_pass && pass < visit->end_pass && lot < visit->share)
-            sample(desk, trial, decision, index, pass);
+            sample(desk, scout, decision, index, pass);
     }
 }
 
-static void at_decision(void *context, Trial *trial, Decision decision) {
+static void at_decision(void *context, Scout *scout, Decision decision) {
     Desk *desk = context;
     if (decision.count < 2) return;
     for (int32_t i = 0; i < decision.count; i++) desk->places[decision.responses[i]] = i;
@@ -105,11 +105,11 @@ static void at_decision(void *context, Trial *trial, Decision decision) {
         }
     }
     for (int32_t pass = first_pass; pass < end_pass; pass++)
-        sample_pass(desk, trial, decision, pass);
+        sample_pass(desk, scout, decision, pass);
     for (int32_t i = 0; i < decision.count; i++) desk->places[decision.responses[i]] = NONE;
 }
 
-static void replay(Desk *desk, Trial *trial, Visit *visits, int32_t count, GoalSum *sums) {
+static void replay(Desk *desk, Scout *scout, Visit *visits, int32_t count, GoalSum *sums) {
     desk->visits = visits;
     desk->sums = sums;
     for (int32_t i = 0; i < count; i++) {
@@ -117,7 +117,7 @@ static void replay(Desk *desk, Trial *trial, Visit *visits, int32_t count, GoalS
         visits[i].next = *first;
         *first = i;
     }
-    trial_play(trial, visits->player, (Watcher){at_decision, NULL, desk});
+    scout_play(scout, visits->player, (Watcher){at_decision, NULL, desk});
     for (int32_t i = 0; i < count; i++) desk->first_visits[visits[i].contrast->responses[0]] = NONE;
 }
 
@@ -143,7 +143,7 @@ static size_t replay_some(Study *study, Visit *visits, size_t left) {
 #pragma omp parallel for schedule(dynamic) num_threads(study->crew.threads)
     for (int i = 0; i < players; i++) {
         int thread = omp_get_thread_num();
-        replay(&study->desks[thread], study->crew.trials[thread], visits + starts[i],
+        replay(&study->desks[thread], study->crew.scouts[thread], visits + starts[i],
                (int32_t)(starts[i + 1] - starts[i]), sums + starts[i] * goals);
     }
     for (size_t i = 0; i < end; i++) enter_visit(&visits[i], sums + i * goals, (int32_t)goals);
@@ -257,20 +257,20 @@ bool balancing_run(Balance *balance, const Content *content, double budget, int 
     g_autoptr(Native) native = native_new(content->program);
     if (!threads) threads = omp_get_max_threads();
     Study study = {.balance = balance,
-                   .crew = {g_new(Trial *, (gsize)threads), threads},
+                   .crew = {g_new(Scout *, (gsize)threads), threads},
                    .desks = g_new(Desk, (gsize)threads)};
     for (int i = 0; i < threads; i++) {
-        study.crew.trials[i] = trial_new(content->program, content->options, content->chooser,
+        study.crew.scouts[i] = scout_new(content->program, content->options, content->chooser,
                                          native, balance->horizon < 0 ? NEVER : balance->horizon);
         study.desks[i] = desk_new(balance);
     }
     bool sound = census_take(&study.census, balance, content->options, study.crew, error);
     if (sound) play_rounds(&study, budget);
     for (int i = 0; i < threads; i++) {
-        trial_free(study.crew.trials[i]);
+        scout_free(study.crew.scouts[i]);
         desk_clear(&study.desks[i]);
     }
-    g_free((void *)study.crew.trials);
+    g_free((void *)study.crew.scouts);
     g_free(study.desks);
     census_clear(&study.census);
     return sound;

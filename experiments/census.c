@@ -25,7 +25,7 @@ typedef struct {
     double origin, sums[5];
 } Powers;
 
-static void note_decision(void *context, Trial *trial G_GNUC_UNUSED, Decision decision) {
+static void note_decision(void *context, Scout *scout G_GNUC_UNUSED, Decision decision) {
     Diary *diary = context;
     bool wanted = false;
     for (int32_t i = 0; i < decision.count; i++)
@@ -123,7 +123,7 @@ static bool describe_goal(WorthGoal *goal, const Powers *powers, GError **error)
 Effort crew_take_effort(Crew crew) {
     Effort all = {0};
     for (int i = 0; i < crew.threads; i++) {
-        Effort effort = trial_take_effort(crew.trials[i]);
+        Effort effort = scout_take_effort(crew.scouts[i]);
         all.steps += effort.steps;
         all.forks += effort.forks;
         all.forks_cut_short += effort.forks_cut_short;
@@ -141,7 +141,7 @@ static void play_all(Ledger *ledger, const Options *options, Crew crew) {
         for (int i = 0; i < count; i++) {
             diaries[i] = (Diary){ledger->balance, g_array_new(FALSE, FALSE, sizeof(int32_t)),
                                  g_array_new(FALSE, FALSE, sizeof(double))};
-            trial_play(crew.trials[omp_get_thread_num()], first + i,
+            scout_play(crew.scouts[omp_get_thread_num()], first + i,
                        (Watcher){note_decision, note_goals, &diaries[i]});
         }
         for (int i = 0; i < count; i++) enter_diary(ledger, &diaries[i], first + i);

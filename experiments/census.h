@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/worth.h"
-#include "sim/trial.h"
+#include "sim/scout.h"
 
 /* Where the decisions of one contrast are to be found. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 } Census;
 
 typedef struct {
-    Trial **trials; /* one for each thread */
+    Scout **scouts; /* one for each thread */
     int threads;
 } Crew;
 

@@ -4,12 +4,12 @@
 #include "sim/chooser.h"
 
 /* One thread's means of doing so. */
-typedef struct Trial Trial;
+typedef struct Scout Scout;
 
 /* Forks play the rest of the present turn and then `horizon` years; NEVER is the whole game. */
-Trial *trial_new(const Program *program, const Options *options, const Chooser *chooser,
+Scout *scout_new(const Program *program, const Options *options, const Chooser *chooser,
                  const Native *native, int32_t horizon);
-void trial_free(Trial *trial);
+void scout_free(Scout *scout);
 
 typedef struct {
     const int32_t *responses; /* in the catalog; each once, however many offers stand for it */
@@ -17,20 +17,20 @@ typedef struct {
 } Decision;
 
 typedef struct {
-    void (*at_decision)(void *context, Trial *trial, Decision decision);
+    void (*at_decision)(void *context, Scout *scout, Decision decision);
     void (*at_end)(void *context, const double *goals); /* may be NULL */
     void *context;
 } Watcher;
 
 /* Plays that player's career: the very games that a batch plays. */
-void trial_play(Trial *trial, int64_t player, Watcher watcher);
+void scout_play(Scout *scout, int64_t player, Watcher watcher);
 
 /* These two are for `at_decision`. Each `pass` has luck of its own, which its responses share. */
 
 /* From 0 up to 1, for sampling decisions. It tells nothing of any game's or fork's dice. */
-double trial_lot(const Trial *trial, int64_t pass);
+double scout_lot(const Scout *scout, int64_t pass);
 /* Takes the response in a fork, and gives each goal's value afterwards, or NaN. */
-void trial_try(Trial *trial, int32_t response, int64_t pass, double *goals);
+void scout_try(Scout *scout, int32_t response, int64_t pass, double *goals);
 
 typedef struct {
     int64_t steps; /* turns and choices, in games and forks: a cost that no clock affects */
@@ -38,4 +38,4 @@ typedef struct {
 } Effort;
 
 /* Since it was last taken. */
-Effort trial_take_effort(Trial *trial);
+Effort scout_take_effort(Scout *scout);
