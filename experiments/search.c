@@ -412,10 +412,19 @@ static bool is_as_good(const Search *search, const Point *point, const Point *be
     return hits_all(search, point) || cost(search, point) <= cost(search, best);
 }
 
-static Point go_homeward(Search *search, Point best) {
-    bool one_sided = true;
+/* Where every target is a bound, goes no farther past them than it must. */
+static Point edge_homeward(Search *search, Point best) {
     for (int i = 0; i < search->targets; i++)
-        one_sided = one_sided && search->aims[i].best.least != search->aims[i].best.most;
+        if (search->aims[i].best.least == search->aims[i].best.most) return best;
+    Point outside = search->home;
+    for (int i = 0; i < 8; i++) {
+        Point middle = played(search, between(search, &outside, &best, 0.5));
+        *(hits_all(search, &middle) ? &best : &outside) = middle;
+    }
+    return best;
+}
+
+static Point go_homeward(Search *search, Point best) {
     for (int i = 0; i < search->dials && search->dials > 1; i++) {
         Point back = best;
         back.setting[i] = search->home.setting[i];
@@ -431,12 +440,7 @@ static Point go_homeward(Search *search, Point best) {
             break;
         best = next;
     }
-    Point outside = search->home;
-    for (int i = 0; i < 8 && one_sided; i++) {
-        Point middle = played(search, between(search, &outside, &best, 0.5));
-        *(hits_all(search, &middle) ? &best : &outside) = middle;
-    }
-    return best;
+    return edge_homeward(search, best);
 }
 
 /* ---- The rounds ---- */
@@ -472,7 +476,7 @@ static Point refine(Search *search, Point best) {
     bool small = search->games <= small_batch(search);
     if (small) measure_slopes(search, &best);
     if (small && !hits_all(search, &best)) step(search, &best);
-    if (small) best = descend(search, best);
+    if (small) best = edge_homeward(search, descend(search, best));
     for (int i = 0; i < 3 && !small && fails(search, &best, 1); i++) {
         if (i > 0) measure_slopes(search, &best);
         if (!step(search, &best)) break;
@@ -599,13 +603,13 @@ static int end_in_the_way(const Search *search, const Tuning *tuning, int index)
     return pull > 0 && place >= 1 ? 1 : pull < 0 && place <= 0 ? -1 : 0;
 }
 
-static void confirm(Search *search, const Point *answer, int64_t games, Tuning *tuning) {
+static void confirm(Search *search, const Point *answer, int64_t games, int batch, Tuning *tuning) {
     const Problem *problem = search->problem;
     Estimate estimates[MOST_TARGETS] = {0};
     *tuning = (Tuning){.met = true, .games = games};
     memcpy(tuning->settings, answer->setting, sizeof tuning->settings);
-    search->stopped =
-        search->stopped || !problem->sample(problem->context, answer->setting, games, 1, estimates);
+    search->stopped = search->stopped ||
+                      !problem->sample(problem->context, answer->setting, games, batch, estimates);
     for (int i = 0; i < search->targets && !search->stopped; i++) {
         Estimate estimate = tuning->verdicts[i].estimate = estimates[i];
         bool met = tuning->verdicts[i].met = will_do(search, i, estimate.value);
@@ -617,6 +621,30 @@ static void confirm(Search *search, const Point *answer, int64_t games, Tuning *
     }
     for (int i = 0; i < search->dials && !tuning->met; i++)
         tuning->in_the_way[i] = end_in_the_way(search, tuning, i);
+}
+
+static bool deserves_second_try(const Search *search, const Point *best, const Tuning *tuning) {
+    for (int i = 0; i < search->dials; i++)
+        if (tuning->in_the_way[i]) return false;
+    for (int i = 0; i < search->targets; i++)
+        if (search->given_up[i]) return false;
+    return !tuning->met && !fails(search, best, 1);
+}
+
+/* Checks every move with the largest batch, for stairs too low for a small one to see. */
+static Point finish_with_care(Search *search, Point best, Point first_answer) {
+    search->games = search->problem->games;
+    Point other = played(search, first_answer);
+    best = played(search, best);
+    bisect_each(search, best, other, &best);
+    keep_better(search, &best, other);
+    for (int i = 0; i < 3 && !hits_all(search, &best); i++)
+        if (!step(search, &best)) break;
+    for (int digits = 1; digits <= MOST_DIGITS; digits += 2) {
+        Point typed = played(search, rounded(search, best, digits));
+        if (is_as_good(search, &typed, &best)) return typed;
+    }
+    return best;
 }
 
 bool search_settings(const Problem *problem, Tuning *tuning) {
@@ -638,6 +666,10 @@ bool search_settings(const Problem *problem, Tuning *tuning) {
     int64_t games = fails(&search, &best, 4) ? best.games : problem->games;
     if (fails(&search, &best, 2)) best = push_to_ends(&search, best);
     Point answer = finish(&search, best);
-    confirm(&search, &answer, games, tuning);
+    confirm(&search, &answer, games, 1, tuning);
+    if (deserves_second_try(&search, &best, tuning)) {
+        answer = finish_with_care(&search, best, answer);
+        confirm(&search, &answer, problem->games, 2, tuning);
+    }
     return !search.stopped;
 }

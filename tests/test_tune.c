@@ -160,6 +160,19 @@ static void there_can_be_twelve_targets(void **state G_GNUC_UNUSED) {
     assert_refused(more, 2, "12 targets at most");
 }
 
+static void there_can_be_twelve_settings(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GString) manifest = g_string_new("params:\n");
+    g_autoptr(GString) flags = g_string_new("-n 100 --threads 1 --target 'mean(rate11) = 0.3'");
+    for (int i = 0; i < 13; i++) g_string_append_printf(manifest, "  rate%d: 0.5\n", i);
+    for (int i = 0; i < 12; i++) g_string_append_printf(flags, " --vary rate%d=0..1", i);
+    scratch_game(scratch, manifest->str, "text: A ford.");
+    g_autoptr(Ran) most = sagasim(scratch, "tune game %s --json", flags->str);
+    assert_claim(most, "set.rate11 = 0.3");
+    g_autoptr(Ran) more = sagasim(scratch, "tune game %s --vary rate12=0..1", flags->str);
+    assert_refused(more, 2, "at most 12 settings");
+}
+
 static void check_reads_an_experiments_expectations(void **state G_GNUC_UNUSED) {
     static const char *const LINES[] = {"seen(scene_1Frod) > 0.1", "mean(rtae) > 1", "mean(rate)"};
     g_autoptr(Scratch) scratch = dice_game();
@@ -185,6 +198,7 @@ int main(void) {
         cmocka_unit_test(an_experiment_file_gives_one_answer_on_any_threads),
         cmocka_unit_test(mistakes_are_refused),
         cmocka_unit_test(there_can_be_twelve_targets),
+        cmocka_unit_test(there_can_be_twelve_settings),
         cmocka_unit_test(check_reads_an_experiments_expectations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,9 +130,10 @@ void tune_answer_print(const TunePlan *plan, const Tuned *tuned) {
            plural(plan->target_count));
     print_settings(plan, tuned);
     putchar('\n');
-    print_safely(stdout,
-                 "In %s fresh games (chooser %s, seed %" G_GUINT64_FORMAT "), with 95%% intervals:",
-                 say_count((double)tuning->games).text, plan->options->chooser, tuned->seed);
+    print_safely(
+        stdout, "In %s fresh game%s (chooser %s, seed %" G_GUINT64_FORMAT "), with 95%% intervals:",
+        say_count((double)tuning->games).text, plural((double)tuning->games),
+        plan->options->chooser, tuned->seed);
     for (int i = 0; i < plan->target_count; i++)
         print_target(&plan->targets[i], &tuning->verdicts[i]);
     if (tuned->broken)
