@@ -462,9 +462,12 @@ static void read_career(Layers *layers, const YamlNode *node, void *manifest) {
     read_keys(layers, node, keys, manifest);
 }
 
-/* A list of expressions, or a map from each to its tolerance. It replaces an earlier layer's. */
-static void read_goals(Layers *layers, const YamlNode *node, void *head) {
-    Entry **tail = head;
+/* A list of expressions, or a map from each to its tolerance. It replaces the world's goals, and
+ * the horizon that went with them. */
+static void read_goals(Layers *layers, const YamlNode *node, void *target) {
+    Manifest *manifest = target;
+    if (!layers->in_option) outdate(layers, &manifest->horizon);
+    Entry **tail = &manifest->goals;
     *tail = NULL;
     bool many = node->kind != NODE_TEXT;
     for (const YamlNode *item = many ? node->first : node; item; item = many ? item->next : NULL) {
@@ -481,7 +484,7 @@ static void read_goals(Layers *layers, const YamlNode *node, void *head) {
 }
 
 static void read_balance(Layers *layers, const YamlNode *node, void *manifest) {
-    static const Key keys[] = {{"goals", read_goals, offsetof(Manifest, goals), false},
+    static const Key keys[] = {{"goals", read_goals, 0, false},
                                {"horizon", read_expression, offsetof(Manifest, horizon), false},
                                {0}};
     read_keys(layers, node, keys, manifest);

@@ -134,8 +134,10 @@ static void lay_gauges(Layers *layers, const GArray *gauges) {
 
 static void lay_goals(Layers *layers, const Options *options) {
     Entry **tail = &layers->manifest->goals;
-    if (options->goals && options->goals->len) *tail = NULL;
-    for (guint i = 0; options->goals && i < options->goals->len; i++) {
+    if (!options->goals || !options->goals->len) return;
+    *tail = NULL;
+    layers->manifest->horizon.text = NULL;
+    for (guint i = 0; i < options->goals->len; i++) {
         Snippet whole = quote(layers, options, "--goal", options->goals->pdata[i]);
         if (!whole.text) continue;
         *tail = ARENA_NEW(layers->arena, Entry);

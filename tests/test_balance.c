@@ -25,6 +25,12 @@ static void a_loan_costs_what_falls_due_later(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) before = balance(manifest, loan, "-n 200 --goal gold --horizon 5");
     assert_verdict(before, "Borrow", "dominant");
     assert_claim(before, "responses[Borrow].effects[0].value = 5");
+    const char *brief = "calendar: {turns: 10}\nvariables: {gold: 0}\n"
+                        "balance: {horizon: 5, goals: gold}\n";
+    g_autoptr(Ran) stated = balance(brief, loan, "-n 200");
+    assert_verdict(stated, "Borrow", "dominant");
+    g_autoptr(Ran) replaced = balance(brief, loan, "-n 200 --goal gold");
+    assert_verdict(replaced, "Borrow", "useless");
     g_autoptr(Ran) due = balance(manifest, loan, "-n 200 --goal gold --horizon 6");
     assert_verdict(due, "Borrow", "useless");
 }

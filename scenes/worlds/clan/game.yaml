@@ -19,6 +19,7 @@ track: [.people, .cattle, .horses, .food, .goods, .mood]
 
 # What `balance` takes a clan to want, and the difference in each that is too small to matter.
 balance:
+  horizon: 5                  # years; later on, luck drowns what one choice did
   goals:
     .people: 25
     .cattle: 40
