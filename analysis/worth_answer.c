@@ -282,9 +282,8 @@ static void add_cards(Page *page, const WorthRows *all) {
             page_card_item(page, row->scene, text, place, NULL);
         }
     }
-    if (!all->verdicts[VERDICT_DOMINANT] && !all->verdicts[VERDICT_USELESS])
-        page_card(page, TONE_GOOD, "Nothing to mend",
-                  "No response was shown to be dominant or useless.");
+    if (all->verdicts[VERDICT_FAIR] == (int32_t)all->rows->len)
+        page_card(page, TONE_GOOD, "Nothing to mend", "Every response is fair.");
 }
 
 static void add_responses(Page *page, const Balance *balance, const WorthRows *all) {

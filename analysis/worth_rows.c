@@ -113,7 +113,7 @@ static int worst_first(const void *one, const void *other, void *ranks) {
 WorthRows worth_rows(const Balance *balance) {
     WorthRows all = {.rows = g_array_new(FALSE, FALSE, sizeof(WorthRow))};
     int32_t scenes = catalog_count(balance->catalog, ITEM_SCENE);
-    g_autofree Rank *ranks = g_new(Rank, (gsize)scenes + 1);
+    g_autofree Rank *ranks = g_new0(Rank, (gsize)scenes + 1);
     for (int32_t i = 0; i <= scenes; i++) ranks[i] = (Rank){VERDICTS, 0};
     for (int32_t i = 0; i < catalog_count(balance->catalog, ITEM_RESPONSE); i++) {
         const Worth *worth = &balance->worths[i];
