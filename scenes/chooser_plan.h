@@ -4,7 +4,7 @@
 #include "model/limits.h"
 #include "model/strategy.h"
 #include "model/yaml.h"
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 typedef struct Plan Plan;
 

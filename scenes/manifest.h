@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/options.h"
-#include "scenes/osl/syntax.h"
+#include "scenes/syntax.h"
 
 /* Lists are linked through `next`, in the order written: the world's entries first, and an entry
  * that overrides another in that one's position. */

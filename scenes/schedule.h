@@ -1,7 +1,7 @@
 /* When things happen: the deck's cards, and the calendar that runs hooks, triggers and draws. */
 #pragma once
 
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 /* Names the seasons. It comes first, so that they print as the manifest writes them. */
 void schedule_seasons(Compiler *c);

@@ -3,7 +3,7 @@
 
 #include "model/limits.h"
 #include "model/textfile.h"
-#include "scenes/osl/syntax.h"
+#include "scenes/syntax.h"
 #include "tests/support/said.h"
 
 #include <string.h>

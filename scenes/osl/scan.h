@@ -2,7 +2,7 @@
  * of tokens, since only the grammar knows whether the rest of a line is code or prose. */
 #pragma once
 
-#include "scenes/osl/syntax.h"
+#include "scenes/syntax.h"
 
 /* Copy it to look ahead, and put the copy back to return. */
 typedef struct {

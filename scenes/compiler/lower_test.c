@@ -1,5 +1,5 @@
 /* Tests of skill, and the win and lose that follow them. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 const char *test_formula(const Compiler *c) {
     return c->manifest->margin.text ? c->manifest->margin.text : "skill + bonus - amount";

@@ -1,6 +1,6 @@
 /* Whether working out an expression could change the game, and so whether its order matters. It
  * errs on the side of yes, which costs only speed. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 

@@ -1,5 +1,5 @@
 /* Statements, and whole scripts. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "scenes/fuse.h"
 

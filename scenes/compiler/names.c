@@ -1,5 +1,5 @@
 /* What a bare name means where it stands. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/text.h"
 

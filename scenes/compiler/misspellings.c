@@ -1,6 +1,6 @@
 /* Any name is a valid variable in OSL, so a slip of the finger would quietly read as 0. These
  * checks say so, and guess what was meant. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/text.h"
 

@@ -1,5 +1,5 @@
 /* The built-in functions of numbers, dice, entities and the game, and how any built-in is found. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 const Builtin *const BUILTIN_TABLES[] = {CORE_BUILTINS, LIST_BUILTINS, INPUT_BUILTINS, TAG_BUILTINS,
                                          NULL};

@@ -1,6 +1,6 @@
 /* Menus of responses. Every guard becomes a clause, on a variable if it is simple enough and else
  * on the scratch slot that holds its answer. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 #include "scenes/fuse.h"

@@ -1,6 +1,6 @@
 /* Tags that change in play. Scripts and tags are named in the source, so each pair that play can
  * touch gets a slot. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 typedef enum { TAG_HAS, TAG_ADD, TAG_REMOVE } TagAction;
 

@@ -1,6 +1,6 @@
 /* Stand-ins for what only the real game's engine knows. Every read is counted, so that results can
  * say what they rest on. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #define USUAL_TRAIT_SHARE 0.1
 

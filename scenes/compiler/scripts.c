@@ -1,5 +1,5 @@
 /* Enters each OSL script in the catalog, and decides which are in the deck. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 

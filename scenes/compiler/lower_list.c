@@ -1,5 +1,5 @@
 /* The built-in functions of lists. Those that take an expression in `it` become loops. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 

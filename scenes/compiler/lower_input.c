@@ -1,6 +1,6 @@
 /* The Choose... inputs. Each is a menu in the middle of an expression, and its options are recorded
  * as responses. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 enum { AMOUNTS = 5, POSITIONS = 8 };
 

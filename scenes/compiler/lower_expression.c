@@ -1,5 +1,5 @@
 /* Expressions: as values, as branches, as constants and as routines. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "scenes/fuse.h"
 

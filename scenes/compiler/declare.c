@@ -1,5 +1,5 @@
 /* Enters what the manifest names: params, starting values, lists, functions and patterns. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 

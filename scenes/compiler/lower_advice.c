@@ -1,6 +1,6 @@
 /* Advice lines, put in the order in which they are handed out: Priority, then skills by falling
  * threshold, then gods and tempers, and Default last. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 typedef enum { BY_PRIORITY, BY_SKILL, BY_TRAIT, BY_DEFAULT } Standing;
 

@@ -1,6 +1,6 @@
 /* Text with placeholders. A batch only counts what players read; the words are put together in a
  * narrating program, or where a script keeps them as a string. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 static bool has_sex(const Entry *field) {
     while (field && g_ascii_strcasecmp(field->name.text, "sex") != 0) field = field->next;

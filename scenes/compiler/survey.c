@@ -1,6 +1,6 @@
 /* Nothing in OSL is declared, so a name is a variable if anything assigns it, and a thing if it
  * only ever has fields. This pass looks at every use, and then gives each its slot. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 typedef struct {
     Name owner;

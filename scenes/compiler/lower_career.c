@@ -1,5 +1,5 @@
 /* What looks beyond one game: the values that a career carries over, --given, gauges and goals. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 #include "model/text.h"

@@ -1,6 +1,6 @@
 /* How large a weight can get. One with a known ceiling can hold tickets; any other has to be worked
  * out at every draw. Rounding never reverses an order, so these bounds hold in floating point. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 typedef struct {
     double low, high;

@@ -1,5 +1,5 @@
 /* Kinds of entity and their fields, from the manifest to their rows and columns of slots. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 #include "model/text.h"

@@ -1,5 +1,5 @@
 /* The compiler's own state: where it is, what is allowed there, and how much it has done. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
 #include "model/text.h"

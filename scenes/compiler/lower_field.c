@@ -1,5 +1,5 @@
 /* Reading an entity's fields, stored or derived, and making new entities. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 /* The row of an entity that is known before play; else 0. */
 static int32_t fixed_row(const Compiler *c, Slot owner) {

@@ -1,6 +1,6 @@
 /* Calls. The manifest's functions are written out where they are used, so the machine has no
  * stack, and constant arguments fold into them. */
-#include "scenes/osl/compiler.h"
+#include "scenes/compiler/compiler.h"
 
 bool formula_enter(Compiler *c, Formula *formula, Place use, Scope scope, Scope *outer) {
     if (formula->expanding) {
