@@ -222,6 +222,13 @@ static void survey_starting_values(Survey *survey) {
         const Expr *target = variable_target(survey->c, entry);
         if (!target) continue;
         if (entry->from_option) check_setting(survey, target);
+        if (target->kind == EXPR_NAME && is_letter(target->name.key)) {
+            diagnose_warning(survey->c->diagnostics, target->place,
+                             "\"%s\" goes back to 0 when a scene starts, as all one-letter "
+                             "variables do",
+                             target->name.text);
+            diagnose_hint(survey->c->diagnostics, "give it a longer name");
+        }
         survey_target(survey, target);
     }
 }
