@@ -10,6 +10,22 @@
 
 enum { HEADING_WIDTH = 16, LABEL_WIDTH = 44, MOST_UNDECIDED_SCENES = 10 };
 
+static const struct {
+    const char *key, *verdict;
+} FAIRNESS[FAIRNESSES] = {
+    [NOT_FAIR] = {"", NULL},
+    [FAIR_TRADE_OFF] = {"trade_off", "fair (trade-off)"},
+    [FAIR_ALIKE] = {"alike", "fair (alike)"},
+    [FAIR_NO_DIFFERENCE] = {"no_difference", "fair (no difference)"},
+};
+
+static const char *verdict_words(const WorthRow *row) {
+    return row->fairness == NOT_FAIR ? VERDICT_NAMES[row->verdict]
+                                     : FAIRNESS[row->fairness].verdict;
+}
+
+static bool makes_no_difference(const WorthRow *row) { return row->fairness == FAIR_NO_DIFFERENCE; }
+
 static const WorthRow *row_at(const WorthRows *all, guint index) {
     return &g_array_index(all->rows, WorthRow, index);
 }
@@ -44,21 +60,15 @@ static Table *goal_table(const Balance *balance) {
 }
 
 static Table *effect_table(const Balance *balance, const WorthRows *all) {
-    static const Column COLUMNS[] = {{"scene", NULL, COLUMN_TEXT},
-                                     {"id", NULL, COLUMN_TEXT},
-                                     {"label", NULL, COLUMN_TEXT},
-                                     {"verdict", NULL, COLUMN_TEXT},
-                                     {"no_difference", NULL, COLUMN_FLAG},
-                                     {"goal", NULL, COLUMN_TEXT},
-                                     {"value", NULL, COLUMN_REAL},
-                                     {"low", NULL, COLUMN_REAL},
-                                     {"high", NULL, COLUMN_REAL},
-                                     {"tolerance", NULL, COLUMN_REAL},
-                                     {"decisions", NULL, COLUMN_COUNT},
-                                     {"file", NULL, COLUMN_TEXT},
-                                     {"line", NULL, COLUMN_INDEX},
-                                     {"note", NULL, COLUMN_TEXT},
-                                     {0}};
+    static const Column COLUMNS[] = {
+        {"scene", NULL, COLUMN_TEXT},         {"id", NULL, COLUMN_TEXT},
+        {"label", NULL, COLUMN_TEXT},         {"verdict", NULL, COLUMN_TEXT},
+        {"no_difference", NULL, COLUMN_FLAG}, {"goal", NULL, COLUMN_TEXT},
+        {"value", NULL, COLUMN_REAL},         {"low", NULL, COLUMN_REAL},
+        {"high", NULL, COLUMN_REAL},          {"tolerance", NULL, COLUMN_REAL},
+        {"decisions", NULL, COLUMN_COUNT},    {"file", NULL, COLUMN_TEXT},
+        {"line", NULL, COLUMN_INDEX},         {"note", NULL, COLUMN_TEXT},
+        {"fair_as", NULL, COLUMN_TEXT},       {0}};
     Table *table = table_new(COLUMNS);
     for (guint i = 0; i < all->rows->len; i++) {
         const WorthRow *row = row_at(all, i);
@@ -68,7 +78,7 @@ static Table *effect_table(const Balance *balance, const WorthRows *all) {
             table_add_text(table, row->item->id);
             table_add_text(table, row->item->text);
             table_add_text(table, VERDICT_NAMES[row->verdict]);
-            table_add_number(table, row->no_difference);
+            table_add_number(table, makes_no_difference(row));
             table_add_text(table, balance->goals[goal].text);
             table_add_number(table, effect.value);
             table_add_number(table, effect.low);
@@ -78,6 +88,7 @@ static Table *effect_table(const Balance *balance, const WorthRows *all) {
             table_add_text(table, row->item->file);
             table_add_number(table, row->item->line);
             table_add_text(table, row->note);
+            table_add_text(table, FAIRNESS[row->fairness].key);
         }
     }
     return table;
@@ -133,11 +144,12 @@ static json_t *row_to_json(const Balance *balance, const WorthRow *row) {
                                                worth_effect(balance, row->response, goal)));
     json_object_update_new(
         object,
-        json_pack("{ss sb sb ss sI so so so}", "verdict", VERDICT_NAMES[row->verdict],
-                  "no_difference", row->no_difference, "within_tolerance", row->within_tolerance,
-                  "note", row->note, "decisions", (json_int_t)row->decisions, "effects", effects,
-                  "beats", rivals_to_json(balance, row->response, false), "beaten_by",
-                  rivals_to_json(balance, row->response, true)));
+        json_pack("{ss ss? sb sb ss sI so so so}", "verdict", VERDICT_NAMES[row->verdict],
+                  "fair_as", row->fairness == NOT_FAIR ? NULL : FAIRNESS[row->fairness].key,
+                  "no_difference", makes_no_difference(row), "within_tolerance",
+                  row->within_tolerance, "note", row->note, "decisions", (json_int_t)row->decisions,
+                  "effects", effects, "beats", rivals_to_json(balance, row->response, false),
+                  "beaten_by", rivals_to_json(balance, row->response, true)));
     return object;
 }
 
@@ -199,7 +211,7 @@ static void print_scene(const Balance *balance, const WorthRows *all, guint firs
         g_autofree char *label = text_fitted(row->item->text, LABEL_WIDTH);
         table_add_number(table, row->item->line);
         table_add_text(table, label);
-        table_add_text(table, VERDICT_NAMES[row->verdict]);
+        table_add_text(table, verdict_words(row));
         for (int32_t goal = 0; goal < balance->goal_count; goal++)
             add_effect(table, worth_effect(balance, row->response, goal));
     }
@@ -208,8 +220,7 @@ static void print_scene(const Balance *balance, const WorthRows *all, guint firs
     table_print(table, 2, width, out);
     for (guint i = first; i < end; i++) {
         const WorthRow *row = row_at(all, i);
-        if (*row->note && (row->no_difference || !row->within_tolerance))
-            print_line(out, "  %s:%d: %s", row->item->file, row->item->line, row->note);
+        if (*row->note) print_line(out, "  %s:%d: %s", row->item->file, row->item->line, row->note);
     }
 }
 
@@ -221,7 +232,7 @@ static int print_scenes(const Balance *balance, const WorthRows *all, bool every
         bool notable = every, open = false;
         end = scene_end(all, first);
         for (guint i = first; i < end; i++) {
-            notable |= is_alarm(row_at(all, i)) || row_at(all, i)->no_difference;
+            notable |= is_alarm(row_at(all, i)) || makes_no_difference(row_at(all, i));
             open |= row_at(all, i)->verdict == VERDICT_UNDECIDED;
         }
         if (notable || (open && undecided++ < MOST_UNDECIDED_SCENES))
@@ -248,8 +259,12 @@ void balance_print(const Balance *balance, bool all, int width, FILE *out) {
             rows.rows->len, plural(rows.rows->len), rows.verdicts[VERDICT_DOMINANT],
             rows.verdicts[VERDICT_USELESS], rows.verdicts[VERDICT_FAIR],
             rows.verdicts[VERDICT_UNDECIDED]);
-    if (rows.no_difference)
-        fprintf(out, "No difference at all is made by %d of the fair ones.\n", rows.no_difference);
+    if (rows.verdicts[VERDICT_FAIR])
+        fprintf(out,
+                "Of the fair: %d trade-off%s, %d alike within tolerance, %d with no difference at "
+                "all.\n",
+                rows.fairnesses[FAIR_TRADE_OFF], plural(rows.fairnesses[FAIR_TRADE_OFF]),
+                rows.fairnesses[FAIR_ALIKE], rows.fairnesses[FAIR_NO_DIFFERENCE]);
     if (rows.forced)
         fprintf(out, "Not judged: %d that had nothing else on the menu.\n", rows.forced);
     if (rows.verdicts[VERDICT_UNDECIDED])
@@ -263,18 +278,24 @@ static void add_cards(Page *page, const WorthRows *all) {
     static const struct {
         const char *title, *text;
         Tone tone;
+        Verdict verdict;
+        Fairness fairness;
     } CARDS[] = {
         {"Dominant", "These beat everything offered with them, so players always take them.",
-         TONE_BAD},
+         TONE_BAD, VERDICT_DOMINANT, NOT_FAIR},
         {"Useless", "Something offered with these is no worse on any goal, and better on some.",
-         TONE_WARNING},
-        {"No difference at all", "No fork found these to change any goal.", TONE_NOTE},
+         TONE_WARNING, VERDICT_USELESS, NOT_FAIR},
+        {"No difference at all", "No fork found these to change any goal.", TONE_NOTE, VERDICT_FAIR,
+         FAIR_NO_DIFFERENCE},
+        {"Alike", "These trade nothing: they are fair only because a rival is too close to matter.",
+         TONE_NOTE, VERDICT_FAIR, FAIR_ALIKE},
     };
     for (int card = 0; card < (int)G_N_ELEMENTS(CARDS); card++) {
         bool opened = false;
         for (guint i = 0; i < all->rows->len; i++) {
             const WorthRow *row = row_at(all, i);
-            if (card > VERDICT_USELESS ? !row->no_difference : (int)row->verdict != card) continue;
+            if (row->verdict != CARDS[card].verdict || row->fairness != CARDS[card].fairness)
+                continue;
             if (!opened) page_card(page, CARDS[card].tone, CARDS[card].title, CARDS[card].text);
             opened = true;
             g_autofree char *text = g_strdup_printf("\"%s\": %s", row->item->text, row->note);
@@ -282,8 +303,8 @@ static void add_cards(Page *page, const WorthRows *all) {
             page_card_item(page, row->scene, text, place, NULL);
         }
     }
-    if (all->verdicts[VERDICT_FAIR] == (int32_t)all->rows->len)
-        page_card(page, TONE_GOOD, "Nothing to mend", "Every response is fair.");
+    if (all->fairnesses[FAIR_TRADE_OFF] == (int32_t)all->rows->len)
+        page_card(page, TONE_GOOD, "Nothing to mend", "Every response is a real trade-off.");
 }
 
 static void add_responses(Page *page, const Balance *balance, const WorthRows *all) {
@@ -316,8 +337,7 @@ static void add_responses(Page *page, const Balance *balance, const WorthRows *a
         const WorthRow *row = row_at(all, i);
         table_add_text(table, row->scene);
         table_add_text(table, row->item->text);
-        table_add_text(table,
-                       row->no_difference ? "fair (no difference)" : VERDICT_NAMES[row->verdict]);
+        table_add_text(table, verdict_words(row));
         table_add_text(table, row->item->file);
         table_add_number(table, row->item->line);
         for (int32_t goal = 0; goal < balance->goal_count; goal++) {
@@ -346,8 +366,10 @@ Page *balance_page(const Balance *balance) {
     page_fact(page, "Chooser", balance->chooser);
     page_fact(page, "Seed", seed);
     page_section(page, "verdicts", "Verdicts");
-    for (int i = 0; i < VERDICTS; i++)
+    for (int i = 0; i < VERDICT_FAIR; i++)
         page_tile(page, say_count(all.verdicts[i]).text, VERDICT_NAMES[i]);
+    for (int i = FAIR_TRADE_OFF; i < FAIRNESSES; i++)
+        page_tile(page, say_count(all.fairnesses[i]).text, FAIRNESS[i].verdict);
     add_cards(page, &all);
     page_section(page, "goals", "Goals");
     page_paragraph(page,

@@ -41,6 +41,7 @@ static void name_rival(const Balance *balance, const Contrast *pair, const Worth
         g_string_append_printf(note, ", offered with it %s of the time",
                                say_share((double)pair->decisions / (double)row->decisions).text);
     g_string_append_c(note, ')');
+    if (row->verdict == VERDICT_FAIR) return;
     const char *joint = " by";
     for (int32_t i = 0; i < balance->goal_count; i++) {
         double lead = worth_lead(balance, pair, row->response, i).value;
@@ -52,19 +53,44 @@ static void name_rival(const Balance *balance, const Contrast *pair, const Worth
     }
 }
 
+static bool is_alike(const Contrast *pair) {
+    return pair->standings[0].no_better && pair->standings[1].no_better;
+}
+
+/* Each is shown to be behind the other on some goal. */
+static bool is_trade_off(const Contrast *pair) {
+    const Standing *one = &pair->standings[0], *other = &pair->standings[1];
+    return one->cannot_beat && other->cannot_beat && !one->no_better && !other->no_better;
+}
+
+static Fairness fairness_of(const Worth *worth) {
+    if (worth->verdict != VERDICT_FAIR) return NOT_FAIR;
+    bool differed = false;
+    for (guint i = 0; i < worth->pairs->len; i++) {
+        const Contrast *pair = worth->pairs->pdata[i];
+        if (is_trade_off(pair)) return FAIR_TRADE_OFF;
+        differed |= pair->differed;
+    }
+    return differed ? FAIR_ALIKE : FAIR_NO_DIFFERENCE;
+}
+
 static char *note_for(const Balance *balance, const WorthRow *row) {
     const Worth *worth = &balance->worths[row->response];
     if (!worth->effect) return g_strdup("never offered");
-    if (row->no_difference) return g_strdup("makes no difference at all");
-    if (row->within_tolerance) return g_strdup("within tolerance of the others");
+    if (row->fairness == FAIR_NO_DIFFERENCE) return g_strdup("makes no difference at all");
     GString *note = g_string_new(NULL);
-    bool useless = row->verdict == VERDICT_USELESS, scarce = false;
+    bool scarce = false;
     for (guint i = 0; i < worth->pairs->len; i++) {
         const Contrast *pair = worth->pairs->pdata[i];
         scarce |= pair->groups < WORTH_LEAST_PLAYERS;
         int side = contrast_side(pair, row->response);
-        if (useless ? !pair->standings[1 - side].beats : row->verdict != VERDICT_DOMINANT) continue;
-        g_string_append(note, note->len ? "; " : useless ? "beaten by " : "beats ");
+        const char *opening = NULL;
+        if (row->verdict == VERDICT_DOMINANT) opening = "beats ";
+        if (row->verdict == VERDICT_USELESS && pair->standings[1 - side].beats)
+            opening = "beaten by ";
+        if (row->verdict == VERDICT_FAIR && is_alike(pair)) opening = "within tolerance of ";
+        if (!opening) continue;
+        g_string_append(note, note->len ? "; " : opening);
         name_rival(balance, pair, row, note);
     }
     if (scarce && row->verdict == VERDICT_UNDECIDED) g_string_append(note, "met in too few games");
@@ -79,15 +105,12 @@ static WorthRow row_for(const Balance *balance, int32_t response) {
         .item = item,
         .scene = item->scene < 0 ? "" : catalog_item(balance->catalog, ITEM_SCENE, item->scene)->id,
         .verdict = worth->verdict,
-        .no_difference = worth->verdict == VERDICT_FAIR,
+        .fairness = fairness_of(worth),
         .within_tolerance = worth->verdict == VERDICT_FAIR,
         .decisions = worth->effect ? worth->effect->decisions : 0,
     };
-    for (guint i = 0; i < worth->pairs->len; i++) {
-        const Contrast *pair = worth->pairs->pdata[i];
-        row.no_difference &= !pair->differed;
-        row.within_tolerance &= pair->standings[0].no_better && pair->standings[1].no_better;
-    }
+    for (guint i = 0; i < worth->pairs->len; i++)
+        row.within_tolerance &= is_alike(worth->pairs->pdata[i]);
     for (int32_t i = 0; i < balance->goal_count; i++)
         row.severity = fmax(row.severity, fabs(worth_effect(balance, response, i).value) /
                                               balance->goals[i].tolerance);
@@ -122,7 +145,7 @@ WorthRows worth_rows(const Balance *balance) {
         WorthRow row = row_for(balance, i);
         g_array_append_val(all.rows, row);
         all.verdicts[row.verdict]++;
-        all.no_difference += row.no_difference;
+        all.fairnesses[row.fairness]++;
         Rank *rank = &ranks[row.item->scene + 1];
         if (row.verdict < rank->verdict ||
             (row.verdict == rank->verdict && row.severity > rank->severity))

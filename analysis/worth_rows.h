@@ -4,12 +4,15 @@
 #include "analysis/wording.h"
 #include "analysis/worth.h"
 
+/* Why a response is fair. */
+typedef enum { NOT_FAIR, FAIR_TRADE_OFF, FAIR_ALIKE, FAIR_NO_DIFFERENCE, FAIRNESSES } Fairness;
+
 typedef struct {
     int32_t response;
     const Item *item;
     const char *scene;
     Verdict verdict;
-    bool no_difference;    /* no fork ever differed from a rival's, on any goal */
+    Fairness fairness;
     bool within_tolerance; /* of every rival, on every goal */
     int64_t decisions;
     char *note;      /* the reason for its verdict; may be empty */
@@ -18,7 +21,7 @@ typedef struct {
 
 typedef struct {
     GArray *rows; /* of WorthRow: a scene at a time, worst first. Forced responses have none */
-    int32_t verdicts[VERDICTS], no_difference, forced;
+    int32_t verdicts[VERDICTS], fairnesses[FAIRNESSES], forced;
 } WorthRows;
 
 WorthRows worth_rows(const Balance *balance);

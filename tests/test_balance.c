@@ -104,6 +104,69 @@ static void inputs_nested_menus_and_forced_responses(void **state G_GNUC_UNUSED)
     assert_claim(ran, "responses[Buy].effects[0].value = null");
 }
 
+static void a_hooks_menu_is_judged(void **state G_GNUC_UNUSED) {
+    g_autoptr(Ran) ran =
+        balance("calendar: {turns: 3}\nvariables: {gold: 0}\nhooks: {season: news_Dues}\n",
+                "news: news_Dues\ntext: Dues.\nresponse 1: Collect\n  gold += 6\nresponse 2: "
+                "Waive\n\n" SCENE,
+                "-n 200 --goal gold");
+    assert_verdict(ran, "Collect", "dominant");
+    assert_claim(ran, "responses[Collect].decisions = 600");
+    assert_claim(ran, "responses[Collect].effects[0].value = 3");
+}
+
+/* A seed is worth 40 to the quarter of players who will reap it: a lead of 10, an effect of 5. */
+static void forks_play_on_as_their_persona(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(
+        scratch, "calendar: {turns: 2}\nvariables: {gold: 0}\n",
+        SCENE
+        "response 1: Sow\n  trigger news_Crop 1\nresponse 2: Rest\n\n"
+        "news: news_Crop\ntext: A crop.\nresponse 1: Reap\n  gold += 40\nresponse 2: Leave\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "balance game --json -n 4000 --goal gold --tolerance 10 "
+                                          "--chooser '25%% first, 75%% greedy:-gold'");
+    assert_claim(ran, "responses[Sow].effects[0].value ~ 5 +- 0.6");
+}
+
+/* The one game's coin falls one way. Forks that knew it would all win, or all lose. */
+static void forks_never_see_the_real_games_dice(void **state G_GNUC_UNUSED) {
+    g_autoptr(Ran) ran =
+        balance(ONE_TURN, SCENE "response 1: Toss\n  gold += 200 * d2 - 300\nresponse 2: Pass\n",
+                "-n 1 --goal gold --tolerance 1");
+    assert_claim(ran, "responses[Toss].decisions = 1");
+    assert_claim(ran, "responses[Toss].effects[0].value ~ 0 +- 25");
+}
+
+/* Ale and Mead both beat Water, and so are fair without trading anything. */
+static void alike_is_told_from_a_trade_off_in_every_form(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(
+        scratch, ONE_TURN "balance: {goals: {gold: 2, mood: 2}}",
+        SCENE "response 1: Ale\n  mood += 9\nresponse 2: Mead\n  mood += 10\nresponse 3: Water\n\n"
+              "scene: scene_2Feast\ntext: A feast.\nresponse 1: Spend\n  gold -= 9\n  mood += "
+              "9\nresponse 2: Save\n");
+    g_autoptr(Ran) json = sagasim(scratch, "balance game -n 400 --json");
+    assert_claim(json, "responses[Ale].fair_as = \"alike\"");
+    assert_claim(json, "responses[Spend].fair_as = \"trade_off\"");
+    assert_claim(json, "responses[Water].fair_as = null");
+    g_autoptr(Ran) text = sagasim(scratch, "balance game -n 400 -o page.html");
+    assert_contains(text->out, "fair (alike)");
+    assert_contains(text->out, "within tolerance of \"Mead\"");
+    assert_contains(text->out, "2 trade-offs, 2 alike within tolerance, 0 with no");
+    assert_contains(scratch_read(scratch, "page.html"), "These trade nothing");
+    g_autoptr(Ran) csv = sagasim(scratch, "balance game -n 400 --csv");
+    assert_contains(csv->out, ",alike");
+    assert_contains(csv->out, ",trade_off");
+}
+
+static void an_experiments_given_is_refused(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, ONE_TURN, GIFT);
+    scratch_write(scratch, "ask.yaml", "game: game\ngoal: gold\ngiven: gold > 0\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "balance ask.yaml");
+    assert_refused(ran, 2, "balance cannot use \"given\"");
+}
+
 static void a_rare_scene_gets_its_forks(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) ran = balance(ONE_TURN,
                                  SCENE "response 1: Dig\n  gold += d40 - 10\nresponse 2: Rest\n\n"
@@ -204,6 +267,11 @@ int main(void) {
         cmocka_unit_test(an_ending_is_a_goal_and_keeps_its_last_values),
         cmocka_unit_test(forks_share_luck_and_the_players_memory),
         cmocka_unit_test(inputs_nested_menus_and_forced_responses),
+        cmocka_unit_test(a_hooks_menu_is_judged),
+        cmocka_unit_test(forks_play_on_as_their_persona),
+        cmocka_unit_test(forks_never_see_the_real_games_dice),
+        cmocka_unit_test(alike_is_told_from_a_trade_off_in_every_form),
+        cmocka_unit_test(an_experiments_given_is_refused),
         cmocka_unit_test(a_rare_scene_gets_its_forks),
         cmocka_unit_test(intervals_allow_for_many_decisions_in_a_game),
         cmocka_unit_test(false_alarms_are_rare_in_the_whole_table),

@@ -32,6 +32,9 @@ static const Flag FLAG_ALPHA = {"alpha", "A", "The odds of any false alarm at al
                                 .takes = TAKES_SHARE};
 static const Flag FLAG_ALL = {"all", NULL, "List every scene, not only the worst",
                               .takes = TAKES_NOTHING};
+/* Listed so that an experiment's `given` is not passed over as another command's key. */
+static const Flag FLAG_NO_GIVEN = {"given", "COND", "Refused: it would hide what responses cause",
+                                   .takes = TAKES_TEXT};
 static const Flag FLAG_OUTPUT = {"output", "PAGE", "Also write an HTML page", .takes = TAKES_PATH,
                                  .letter = 'o'};
 static const Flag FLAG_HTML = {"html", "PAGE", "The same as --output", .takes = TAKES_PATH};
@@ -163,6 +166,11 @@ static bool answer(const Arguments *arguments, const Balance *balance, const cha
 }
 
 static bool weigh_responses(const Arguments *arguments, GError **error) {
+    if (arguments_have(arguments, &FLAG_NO_GIVEN))
+        return fail_input(
+            error,
+            "balance cannot use \"given\": responses change how games end, so counting only some "
+            "endings would hide their worth. Leave it out, or make the condition a goal");
     const char *path = arguments_text(arguments, &FLAG_OUTPUT);
     if (!path) path = arguments_text(arguments, &FLAG_HTML);
     if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error) ||
@@ -199,6 +207,6 @@ const Command COMMAND_BALANCE = {
     .flags = (const Flag *const[]){&FLAG_GOAL, &FLAG_TOLERANCE, &FLAG_HORIZON, &FLAG_SCENE,
                                    &FLAG_BUDGET, &FLAG_ALPHA, &FLAG_ALL, &FLAG_JSON, &FLAG_CSV,
                                    &FLAG_OUTPUT, &FLAG_HTML, &FLAG_GAMES, &FLAG_CHOOSER,
-                                   &FLAG_CAREER, &FLAG_THREADS, PLAY_FLAGS, NULL},
+                                   &FLAG_CAREER, &FLAG_THREADS, PLAY_FLAGS, &FLAG_NO_GIVEN, NULL},
     .run = weigh_responses,
 };

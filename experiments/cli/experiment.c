@@ -67,9 +67,9 @@ static void add_text(Reader *reader, const Flag *flag, const YamlNode *node) {
         add(reader, flag, node->text, node->place, NOWHERE);
 }
 
-/* A list keeps its brackets, unless the flag itself takes values with commas between them. */
+/* A list keeps its brackets, unless it holds the values that a setting is to take in turn. */
 static void append_list(Reader *reader, const Flag *flag, const YamlNode *list, GString *pair) {
-    bool bare = strchr(flag->value, ',');
+    bool bare = g_str_equal(flag->name, "vary");
     if (!bare) g_string_append_c(pair, '[');
     for (const YamlNode *item = list->first; item; item = item->next)
         if (yaml_expect(item, NODE_TEXT, "one value", reader->diagnostics))

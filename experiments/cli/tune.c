@@ -5,6 +5,9 @@
 #include "experiments/content.h"
 #include "model/limits.h"
 
+static const Flag FLAG_RANGE = {"vary", "K=LOW..HIGH",
+                                "A setting and its range, or K=A,B,C; repeatable",
+                                .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_TARGET = {"target", "'M = X'",
                                  "Or M = X +- T, M < X, M between A and B; repeatable",
                                  .takes = TAKES_TEXT, .repeats = true};
@@ -44,7 +47,7 @@ static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagn
 }
 
 static bool tune(const Arguments *arguments, GError **error) {
-    if (!arguments_have(arguments, &FLAG_VARY))
+    if (!arguments_have(arguments, &FLAG_RANGE))
         return fail_input(error, "tune needs a setting to vary, as in --vary calving=0.1..0.3");
     if (!arguments_have(arguments, &FLAG_TARGET))
         return fail_input(error, "tune needs a target, as in --target 'mean(.cattle) = 800'");
@@ -52,7 +55,7 @@ static bool tune(const Arguments *arguments, GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Expectations) targets = read_targets(arguments, diagnostics);
     g_autoptr(GArray) settings =
-        study_settings(arguments, &FLAG_VARY, options, targets->arena, diagnostics);
+        study_settings(arguments, &FLAG_RANGE, options, targets->arena, diagnostics);
     check_settings(settings, diagnostics);
     diagnostics_print(diagnostics, arguments->sources, 0, stderr);
     if (!content_is_sound(diagnostics, error)) return false;
@@ -88,7 +91,7 @@ const Command COMMAND_TUNE = {
                 "  sagasim tune ferry --vary weight.scene_2Storm=0.01..10 \\\n"
                 "      --target 'seen(scene_2Storm) = 25%'\n",
     .flags =
-        (const Flag *const[]){&FLAG_VARY, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER, &FLAG_CAREER,
+        (const Flag *const[]){&FLAG_RANGE, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER, &FLAG_CAREER,
                               &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
     .run = tune,
 };
