@@ -201,9 +201,9 @@ const Command COMMAND_BALANCE = {
              "useless if something beats it, fair if neither, or undecided. With no --goal,\n"
              "the manifest's are used. A tolerance is a tenth of its goal's spread between\n"
              "games, unless one is given.\n" ABOUT_GAME,
-    .examples = "  sagasim balance ferry --goal .goods --goal .mood -o balance.html\n"
-                "  sagasim balance ferry --goal .goods --tolerance .goods=2 --horizon 5\n"
-                "  sagasim balance ferry --scene scene_2Pedlar --goal .goods\n",
+    .examples = "  sagasim balance ferry --goal .silver --goal .goodwill -o balance.html\n"
+                "  sagasim balance ferry --goal .silver --tolerance .silver=2 --horizon 5\n"
+                "  sagasim balance ferry --scene scene_2Pedlar --goal .silver\n",
     .flags = (const Flag *const[]){&FLAG_GOAL, &FLAG_TOLERANCE, &FLAG_HORIZON, &FLAG_SCENE,
                                    &FLAG_BUDGET, &FLAG_ALPHA, &FLAG_ALL, &FLAG_JSON, &FLAG_CSV,
                                    &FLAG_OUTPUT, &FLAG_HTML, &FLAG_GAMES, &FLAG_CHOOSER,
