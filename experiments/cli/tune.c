@@ -88,8 +88,7 @@ const Command COMMAND_TUNE = {
              "median(EXPR). \"= X\" means within 2% of X, or as near as the games can "
              "tell.\n" ABOUT_GAME,
     .examples = "  sagasim tune ferry --vary fare=1..9 --target 'mean(.silver) = 40 +- 5'\n"
-                "  sagasim tune ferry --vary weight.scene_2Pedlar=0.01..10 \\\n"
-                "      --target 'seen(scene_2Pedlar) = 25%'\n",
+                "  sagasim tune ferry --vary rent=10..60 --target 'ending(\"Evicted\") < 10%'\n",
     .flags =
         (const Flag *const[]){&FLAG_RANGE, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER, &FLAG_CAREER,
                               &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
