@@ -12,13 +12,28 @@ hooks:
   start: [code_ClanStart, code_ValleyStart]
   year: [code_ClanYear, code_ValleyYear, code_ClanLeaders, news_ClanRing, news_ClanCourse]
 
+# What an Ashvaler wants, and the difference in each that is too small to matter.
+balance:
+  horizon: 5
+  goals:
+    .people: 25
+    .cattle: 40
+    .goods: 20
+    .mood: 5
+    NOT (Ending("Starved") OR Ending("Broken") OR Ending("Buried")): 0.05
+    Ending("The High Seat") OR Ending("Grandfather Comes Home"): 0.05
+
 params:
   sowing_season: "'Seep"
   raiding_season: "'Glare"
   harvest_season: "'Sheaf"
   winter_season: "'Soot"
-  crop_yield: 0.74            # leaner than the world's, so that a careless clan can starve
+  crop_yield: 0.735           # leaner than the world's, so that a careless clan can starve
   broken_mood: -34            # and quicker to lose heart
+  feast_cattle: 25            # a small valley: its feasts, droves and gifts are smaller than the world's
+  feast_mood: 8
+  trade_cattle: 30
+  peace_goods: 20
   uneasy_heat: 30             # the mountain gives warnings from this heat
   waking_heat: 60             # and can erupt from this
   swan_odds: 0.02             # share of games in which the fire swans fly
