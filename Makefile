@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += -j$(JOBS)
 
 # pkg-config is asked only from within recipes, since `make deps` may have yet to install it.
-PACKAGES := glib-2.0 jansson yaml-0.1
+PACKAGES := glib-2.0 jansson yaml-0.1 expat
 HDF5_CFLAGS ?= $(shell pkg-config --cflags hdf5)
 HDF5_LIBS ?= $(shell pkg-config --libs hdf5) -lhdf5_hl
 # Other people's headers are not held to our warnings.
@@ -111,8 +111,8 @@ bench: $(BUILD)/sagasim
 
 deps:
 	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
-	    libyaml-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox fonts-dejavu-core \
-	    $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium)
+	    libyaml-dev libexpat1-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox \
+	    fonts-dejavu-core $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium)
 
 lint-deps: | $(filter deps,$(MAKECMDGOALS))
 	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/options.h"
+#include "model/yaml.h"
 #include "scenes/syntax.h"
 
 /* Lists are linked through `next`, in the order written: the world's entries first, and an entry
@@ -43,6 +44,7 @@ typedef struct AssumptionEntry {
     Snippet name;
     Snippet value, chance, trait; /* exactly one is present */
     AssumePer per;
+    bool is_default; /* a language's reader declared it, and the designer left it out */
     struct AssumptionEntry *next;
 } AssumptionEntry;
 

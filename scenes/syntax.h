@@ -1,5 +1,6 @@
-/* OSL as a tree, and the parser that makes it. Everything lives in the caller's arena. Lists are
- * linked through `next`. The parser knows no names but keywords; the compiler resolves them. */
+/* The tree that every language is read into, and OSL's parser. Everything lives in the caller's
+ * arena. Lists are linked through `next`. The parser knows no names but keywords; the compiler
+ * resolves them. */
 #pragma once
 
 #include "model/arena.h"
@@ -22,6 +23,7 @@ typedef enum {
     PIECE_VALUE,   /* <value> */
     PIECE_VARIANT, /* <d3:a/b/c>: one of the arms, each as likely */
     PIECE_GENDER,  /* <his/her>: two arms, always the man's first */
+    PIECE_EITHER,  /* two arms: the first if value is true, else the second */
 } PieceKind;
 
 struct Piece {
@@ -83,7 +85,7 @@ struct Expr {
 
 typedef enum {
     STMT_IF,       /* value, body, otherwise. Also a guarded statement and a yes/no fork. */
-    STMT_TEXT,     /* prose */
+    STMT_TEXT,     /* prose, and value for who says it or NULL */
     STMT_SAGA,     /* prose */
     STMT_MUSIC,    /* value */
     STMT_SPEAKER,  /* value */
@@ -98,6 +100,16 @@ typedef enum {
     STMT_FOREACH,  /* name in value, body */
     STMT_CONTINUES, /* SceneContinues */
     STMT_MENU,      /* NewChoices: body is the prompt, then responses */
+    /* The rest are not OSL's. scenes/dialogue/tree.h says what each does. */
+    STMT_CHOICE, /* responses, otherwise */
+    STMT_LABEL,  /* name */
+    STMT_JUMP,   /* name is the label and against the script; either may be absent */
+    STMT_RUN,    /* the same */
+    STMT_STOP,
+    STMT_END,     /* name */
+    STMT_FAULT,   /* name.text is the message */
+    STMT_MARK,    /* name is its kind; prose */
+    STMT_COMMAND, /* prose */
 } StmtKind;
 
 struct Stmt {
@@ -113,8 +125,9 @@ struct Stmt {
 
 struct Response {
     Place place;
-    int number;  /* as written, or else its position from 1; unique in its menu */
-    Expr *guard; /* or NULL */
+    int number;     /* as written, or else its position from 1; unique in its menu */
+    const char *id; /* in a STMT_CHOICE: its name within the script, or NULL to go by its label */
+    Expr *guard;    /* or NULL */
     Prose *label;
     Stmt *body;
     Response *next;
@@ -136,8 +149,21 @@ typedef struct Tag {
 
 typedef enum { SCRIPT_SCENE, SCRIPT_NEWS, SCRIPT_CODE, SCRIPT_QUEST } ScriptKind;
 
+/* How play comes to a script. */
+typedef enum {
+    ROLE_BY_NAME,    /* OSL: its kind, name and tags decide */
+    ROLE_ENTRY,      /* an entry point: a scene in the deck */
+    ROLE_PART,       /* a scene that only other scripts lead to */
+    ROLE_HIDDEN,     /* the same, but players do not meet it as a scene */
+    ROLE_GAME_START, /* the rest are hidden hooks, run in order and before the manifest's */
+    ROLE_TURN_START,
+    ROLE_TURN_END,
+} ScriptRole;
+
 typedef struct Script {
     ScriptKind kind;
+    ScriptRole role;
+    const char *noun;         /* its kind in results, such as "stage"; NULL for "scene" or "code" */
     Name name;                /* a script with no header line is a scene named after its file */
     Expr *condition, *weight; /* or NULL */
     bool may_repeat;

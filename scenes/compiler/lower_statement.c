@@ -120,6 +120,8 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         if (!may_perform(c, stmt->place, "asks the player")) break;
         lower_statements(c, stmt->body);
         lower_menu(c, stmt->place, stmt->responses, NULL);
+        break;
+    default: break;
     }
 }
 

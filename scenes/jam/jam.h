@@ -1,0 +1,7 @@
+/* The reader's entry in the table of languages. */
+#pragma once
+
+#include "scenes/language.h"
+
+Claim jam_claims(const char *name, const char *head);
+void jam_read(Draft *draft);

@@ -1,0 +1,35 @@
+/* The languages that we read. Adding one takes a folder with its reader, and a row in language.c.
+ */
+#pragma once
+
+#include "scenes/dialogue/draft.h"
+
+typedef enum {
+    CLAIM_NONE,      /* another program's file: passed over in silence, and not stored */
+    CLAIM_SCRIPT,    /* part of the game */
+    CLAIM_SUPPORT,   /* part of the game only if the language has a CLAIM_SCRIPT there */
+    CLAIM_COMPANION, /* part of the game only if the file named as it is, less its last ending, is
+                      */
+} Claim;
+
+enum { CLAIM_HEAD_BYTES = 1 << 20, LANGUAGE_ENDINGS = 4 };
+
+typedef struct {
+    const char *name;                          /* for messages */
+    const char *section;                       /* its key in the manifest, or NULL */
+    const char *endings[LANGUAGE_ENDINGS + 1]; /* in lower case */
+    const char *world;                         /* extended where there is no manifest, or NULL */
+    /* Whether a file with one of the endings is the language's; NULL if all are. `name` is in lower
+     * case. `head` is the file's first bytes, less any byte-order mark and NUL bytes: it need not
+     * be UTF-8, and its line ends are as saved. A file that the user names is not asked about. */
+    Claim (*claims)(const char *name, const char *head);
+    /* Called once, if the game has any of its files. */
+    void (*read)(Draft *draft);
+} Language;
+
+/* Ends with a NULL name. */
+extern const Language LANGUAGES[];
+
+/* By the file's ending, in any case; or NULL. `stem_length`, if given, gets what comes before it.
+ */
+const Language *language_of(const char *file_name, size_t *stem_length);
