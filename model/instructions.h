@@ -78,6 +78,11 @@
     X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
     X(ENDED)        /* a = 1 if the game is over with ending number b, or -1: time              */ \
     X(TRIGGER)      /* queue script number a for b turns from now                               */ \
+    X(LOOP)         /* jump back, unless there have been too many such jumps                    */ \
+    X(ENTER)        /* script a begins in mid-turn; with dice of its own if b is not 0          */ \
+    X(RUN)          /* remember c as the place to come back to                                  */ \
+    X(BACK)         /* go back to the latest such place, if there is one                        */ \
+    X(FAULT)        /* end the game with a fault, whose message is a                            */ \
     X(FINISH)       /* end the script                                                           */ \
     X(END)          /* end the game with ending number a                                        */ \
     X(DEAD_END)                                                                                    \
@@ -112,9 +117,13 @@ typedef enum {
     TOLD_SAGA,    /* a line of the clan's history; item is the passage */
     TOLD_SPEAKER, /* text is who now speaks */
     TOLD_MUSIC,
-    TOLD_PROMPT, /* the question of a Choose... input */
-    TOLD_TEST,   /* item is the test, values[0] the margin: won if it is 0 or more */
-    TOLD_SAMPLE, /* item is the point; values are the tracked values, or NaN for no number */
+    TOLD_PROMPT,  /* the question of a Choose... input */
+    TOLD_TEST,    /* item is the test, values[0] the margin: won if it is 0 or more */
+    TOLD_SAMPLE,  /* item is the point; values are the tracked values, or NaN for no number */
+    TOLD_VOICE,   /* text is who says the next passage */
+    TOLD_MARK,    /* text is a pose, a sound or the like */
+    TOLD_COMMAND, /* item is the passage, which is for the game's engine */
+    TOLD_RETURN,  /* play comes back to a script; item is its scene */
 } ToldKind;
 
 /* What ADD to SQRT work out, for the machine and for the compiler's constants alike. The result is

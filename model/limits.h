@@ -19,10 +19,12 @@ enum {
     LIMIT_ROLLOUTS = 100000,
 
     /* Playing. Past these a game has the outcome `limit`. */
-    LIMIT_STEPS = 2000000, /* rounds of loops in one turn */
-    LIMIT_SCRIPTS = 20000, /* scripts run in one turn */
-    LIMIT_TRIGGERS = 4096, /* waiting at once */
-    LIMIT_OFFERS = 1024,   /* responses in one menu */
+    LIMIT_STEPS = 2000000,  /* rounds of loops in one turn */
+    LIMIT_SCRIPTS = 20000,  /* scripts run in one turn */
+    LIMIT_JUMPS = 20000,    /* back or into a script, in one turn with no choice between them */
+    LIMIT_RUN_DEPTH = 1000, /* scripts waiting for one that they ran */
+    LIMIT_TRIGGERS = 4096,  /* waiting at once */
+    LIMIT_OFFERS = 1024,    /* responses in one menu */
     LIMIT_LIST_LENGTH = 65536,
     LIMIT_STRING_BYTES = 65536,
     LIMIT_HEAP_BYTES = 4 << 20, /* lists and strings in use at once */

@@ -4,12 +4,7 @@
 #include "model/limits.h"
 
 ScriptInfo *schedule_script(Compiler *c, Snippet name) {
-    const char *meant = NULL;
-    ScriptInfo *script = find_script(c, name_from(c, name), &meant);
-    if (script) return script;
-    diagnose_error(c->diagnostics, name.place, "no script named \"%s\"", name.text);
-    diagnose_suggest(c->diagnostics, meant);
-    return NULL;
+    return named_script(c, name_from(c, name));
 }
 
 void schedule_seasons(Compiler *c) {
@@ -48,6 +43,7 @@ static void settle_length(Compiler *c, int32_t deck_size) {
     const char *what = in_years ? "years" : "turns";
     calendar->turns_each = in_years ? calendar->seasons : 1;
     int32_t most = LIMIT_TURNS / calendar->turns_each, usual = deck_size > 1 ? 2 * deck_size : 1;
+    if (c->draft->turns > 0) usual = MIN(c->draft->turns, most);
     calendar->shortest = lower_setting(c, low, what, 1, most, low->text ? 1 : usual);
     calendar->longest = lower_setting(c, high, what, 1, most, calendar->shortest);
     if (calendar->longest < calendar->shortest)
@@ -82,6 +78,13 @@ static void lower_hooks(Compiler *c, const Word *hook) {
     }
 }
 
+static void lower_readers_hooks(Compiler *c, ScriptRole role) {
+    for (guint i = 0; i < c->scripts->len; i++) {
+        const ScriptInfo *script = c->scripts->pdata[i];
+        if (script->tree->role == role) builder_emit(c->builder, OP_HOOK, script->index, 0, 0);
+    }
+}
+
 static void lower_sample(Compiler *c) {
     builder_emit(c->builder, OP_SAMPLE, 0, 0, 0);
     lower_tell(c, TOLD_SAMPLE, -1, NO_ROUTINE, 0);
@@ -90,6 +93,7 @@ static void lower_sample(Compiler *c) {
 static void lower_start(Compiler *c) {
     c->builder->program->entry = builder_landing(c->builder);
     lower_first_assumptions(c);
+    lower_declared_starts(c);
     for (const Entry *entry = c->manifest->variables; entry; entry = entry->next) {
         const Expr *target = variable_target(c, entry), *value = parsed(c, &entry->value);
         if (!target || !value) continue;
@@ -98,6 +102,7 @@ static void lower_start(Compiler *c) {
         lower_assignment(c, target, OP_MOVE, value);
     }
     lower_carried(c);
+    lower_readers_hooks(c, ROLE_GAME_START);
     lower_hooks(c, c->manifest->start_hooks);
     lower_sample(c);
 }
@@ -115,10 +120,12 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     builder_emit(builder, OP_TURN, 0, 0, 0);
     lower_tell(c, TOLD_TURN, -1, NO_ROUTINE, 0);
     lower_assumptions_due(c, ASSUME_PER_TURN);
+    lower_readers_hooks(c, ROLE_TURN_START);
     lower_hooks(c, manifest->season_hooks);
     builder_emit(builder, OP_DUE, 0, 0, 0);
     for (int32_t draw = 0; deck_size && draw < draws; draw++)
         builder_emit(builder, OP_DRAW, draw, 0, 0);
+    lower_readers_hooks(c, ROLE_TURN_END);
     builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
     lower_hooks(c, manifest->year_hooks);
     lower_sample(c);

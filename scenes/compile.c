@@ -2,26 +2,10 @@
 #include "scenes/compile.h"
 
 #include "scenes/chooser_plan.h"
+#include "scenes/language.h"
 #include "scenes/schedule.h"
 
-#include <string.h>
-
-bool compile_knows_file(const char *name) {
-    const char *ending = strrchr(name, '.');
-    return ending && g_ascii_strcasecmp(ending, ".osl") == 0;
-}
-
-/* The game's files come first, since its scripts take the place of its world's. */
-static void read_scripts(Compiler *c) {
-    for (SourceKind kind = SOURCE_GAME; kind <= SOURCE_WORLD; kind++) {
-        for (int32_t file = 0; file < sources_count(c->sources); file++) {
-            const Source *source = sources_at(c->sources, file);
-            if (source->kind == kind && compile_knows_file(source->name))
-                declare_scripts(c, parse_scripts(c->sources, file, c->arena, c->diagnostics));
-        }
-    }
-    group_follow_ups(c);
-}
+bool compile_knows_file(const char *name) { return language_of(name, NULL) != NULL; }
 
 static void state_flag(Item *scene, int32_t flag, Stated stated) {
     if (stated != UNSTATED)
@@ -60,6 +44,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);
+    track_variables(c);
     survey_game(c, chooser ? chooser->expressions : NULL);
     declare_params(c);
     lay_out_entities(c);
@@ -67,6 +52,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     apply_scene_entries(c);
     settle_delays(c);
     for (guint i = 0; i < c->scripts->len; i++) lower_script(c, c->scripts->pdata[i]);
+    aim_jumps(c);
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));
     lower_given_condition(c);
@@ -81,18 +67,22 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
                       Diagnostics *diagnostics) {
     if (diagnostics->errors) return NULL;
     Arena *arena = arena_new();
-    const Manifest *manifest = manifest_read(sources, options, "clan", arena, diagnostics);
+    Manifest *manifest =
+        manifest_read(sources, options, languages_world(sources), arena, diagnostics);
     bool manifest_is_sound = diagnostics->errors == 0;
     int errors = diagnostics->errors;
     const ChooserPlan *chooser = chooser_read(options, sources, arena, diagnostics);
     if (diagnostics->errors != errors) chooser = NULL;
-    Compiler *c =
-        compiler_new(sources, options, manifest, purpose == FOR_NARRATING, arena, diagnostics);
-    read_scripts(c);
+    Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
+    languages_read(draft);
+    Compiler *c = compiler_new(draft, purpose == FOR_NARRATING);
+    declare_scripts(c, draft->scripts);
+    group_follow_ups(c);
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
     Program *program = compiler_finish(c);
+    draft_free(draft);
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);
     return program;

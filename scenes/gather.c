@@ -2,7 +2,7 @@
 #include "scenes/gather.h"
 
 #include "model/textfile.h"
-#include "scenes/compile.h"
+#include "scenes/language.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -14,6 +14,7 @@
 typedef struct {
     GTree *paths;        /* by name, bytewise */
     GHashTable *visited; /* so that links lead to no folder or script twice */
+    GHashTable *claims;  /* by name */
     bool finds_manifest;
     Diagnostics *diagnostics;
 } Search;
@@ -27,9 +28,33 @@ static bool names_manifest(const char *name) {
     return !g_ascii_strcasecmp(name, MANIFEST) || !g_ascii_strcasecmp(name, "game.yml");
 }
 
-static bool is_script(const char *name) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return compile_knows_file(lower);
+/* Empty if the file cannot be read. The caller frees it. */
+static char *head_of(const char *path) {
+    char *head = g_malloc(CLAIM_HEAD_BYTES + 1);
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    size_t length = file ? fread(head, 1, CLAIM_HEAD_BYTES, file) : 0, kept = 0;
+    if (file) (void)fclose(file);
+    head[length] = '\0';
+    bool is_utf16 = g_str_has_prefix(head, "\xFF\xFE") || g_str_has_prefix(head, "\xFE\xFF");
+    size_t mark = is_utf16 ? 2 : g_str_has_prefix(head, "\xEF\xBB\xBF") ? 3 : 0;
+    for (size_t i = mark; i < length; i++)
+        if (head[i]) head[kept++] = head[i];
+    head[kept] = '\0';
+    return head;
+}
+
+static Claim claim_on(const char *name, const char *path) {
+    const Language *language = language_of(name, NULL);
+    if (!language) return CLAIM_NONE;
+    if (!language->claims) return CLAIM_SCRIPT;
+    g_autofree char *lower = g_ascii_strdown(name, -1), *head = head_of(path);
+    return language->claims(lower, head);
+}
+
+static bool is_skipped(const char *folder) {
+    for (const Language *language = LANGUAGES; language->name; language++)
+        if (language->skips && language->skips(folder)) return true;
+    return false;
 }
 
 static gint by_bytes(gconstpointer left, gconstpointer right, gpointer unused G_GNUC_UNUSED) {
@@ -68,16 +93,48 @@ static void consider(Search *search, const char *folder, const char *prefix, con
     bool exists = stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode)) {
         g_autofree char *inner = g_strconcat(name, "/", NULL);
-        if (first_visit(search, &status)) search_folder(search, path, inner);
+        if (!is_skipped(path) && first_visit(search, &status)) search_folder(search, path, inner);
     } else if (names_manifest(entry) && *prefix) {
         diagnose_warning(search->diagnostics, NOWHERE,
                          "\"%s\" is not read, but the scripts beside it are part of this game",
                          path);
     } else if (names_manifest(entry)) {
         if (search->finds_manifest) add(search, MANIFEST, path);
-    } else if (is_script(entry) && (!exists || first_visit(search, &status))) {
+    } else {
+        Claim claim = claim_on(name, path);
+        if (claim == CLAIM_NONE || (exists && !first_visit(search, &status))) return;
         add(search, name, path); /* reading a broken link will report it */
+        g_hash_table_insert(search->claims, g_utf8_make_valid(name, -1), GINT_TO_POINTER(claim));
     }
+}
+
+static bool has_company(const Search *search, const char *name, Claim claim, GHashTable *written) {
+    if (claim == CLAIM_SUPPORT) return g_hash_table_contains(written, language_of(name, NULL));
+    g_autofree char *other = g_strndup(name, (gsize)(strrchr(name, '.') - name));
+    return g_tree_lookup(search->paths, other) != NULL;
+}
+
+/* Drops the files that matter only beside others, where those are missing. */
+static void drop_strays(Search *search) {
+    g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
+    for (Claim claim = CLAIM_SCRIPT; claim <= CLAIM_COMPANION; claim++) {
+        GHashTableIter files;
+        g_hash_table_iter_init(&files, search->claims);
+        for (gpointer name, made; g_hash_table_iter_next(&files, &name, &made);) {
+            if (GPOINTER_TO_INT(made) != (int)claim) continue;
+            if (claim == CLAIM_SCRIPT)
+                g_hash_table_add(written, (gpointer)language_of(name, NULL));
+            else if (!has_company(search, name, claim, written))
+                g_tree_remove(search->paths, name);
+        }
+    }
+}
+
+static void hint_endings(Diagnostics *diagnostics, const char *before) {
+    g_autoptr(GString) endings = g_string_new(NULL);
+    for (const Language *language = LANGUAGES; language->name; language++)
+        g_string_append_printf(endings, "%s%s", endings->len ? ", " : "", language->endings[0]);
+    diagnose_hint(diagnostics, "%s %s", before, endings->str);
 }
 
 static void search_folder(Search *search, const char *folder, const char *prefix) {
@@ -98,10 +155,11 @@ static void search_game(Search *search, const char *folder) {
     if (stat(folder, &status) == 0) first_visit(search, &status);
     int errors = search->diagnostics->errors;
     search_folder(search, folder, "");
+    drop_strays(search);
     if (g_tree_nnodes(search->paths) || errors != search->diagnostics->errors) return;
     diagnose_error(search->diagnostics, NOWHERE,
                    "the folder \"%s\" has no scripts and no " MANIFEST, folder);
-    diagnose_hint(search->diagnostics, "scripts are found by their endings, such as .osl");
+    hint_endings(search->diagnostics, "scripts are found by their endings, such as");
 }
 
 static void search_path(Search *search, const char *path) {
@@ -119,20 +177,21 @@ static void search_path(Search *search, const char *path) {
         g_autofree char *folder = g_path_get_dirname(path);
         add(search, MANIFEST, path);
         search_game(search, folder);
-    } else if (is_script(name)) {
+    } else if (language_of(name, NULL)) {
         add(search, name, path);
     } else {
         diagnose_error(search->diagnostics, NOWHERE,
                        "\"%s\" does not have the ending of a script or a manifest", path);
-        diagnose_hint(search->diagnostics,
-                      "name a game's folder, its " MANIFEST ", or a script such as moot.osl");
+        hint_endings(search->diagnostics,
+                     "name a game's folder, its " MANIFEST ", or a script that ends in");
     }
 }
 
 Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Search search = {paths, visited, false, diagnostics};
+    g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Search search = {paths, visited, claims, false, diagnostics};
     search_path(&search, path);
 
     Sources *sources = sources_new();

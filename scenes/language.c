@@ -9,11 +9,23 @@
 #include <string.h>
 
 const Language LANGUAGES[] = {
-    {"OSL", NULL, {".osl"}, "clan", NULL, osl_read},
-    {"Unholy Conversations", "conv", {".conv.txt"}, NULL, NULL, conv_read},
-    {"Speechless", "speechless", {".spess", ".lisp"}, NULL, speechless_claims, speechless_read},
-    {"GraphicMUD", "mud", {".xml"}, NULL, mud_claims, mud_read},
-    {"the jam language", "jam", {".narrative.txt", ".asset", ".meta"}, NULL, jam_claims, jam_read},
+    {"OSL", NULL, {".osl"}, "clan", NULL, osl_read, NULL},
+    {"Unholy Conversations", "conv", {".conv.txt"}, NULL, NULL, conv_read, NULL},
+    {"Speechless",
+     "speechless",
+     {".spess", ".lisp"},
+     NULL,
+     speechless_claims,
+     speechless_read,
+     NULL},
+    {"GraphicMUD", "mud", {".xml"}, NULL, mud_claims, mud_read, NULL},
+    {"the jam language",
+     "jam",
+     {".narrative.txt", ".asset", ".meta"},
+     NULL,
+     jam_claims,
+     jam_read,
+     NULL},
     {0},
 };
 
@@ -29,4 +41,48 @@ const Language *language_of(const char *file_name, size_t *stem_length) {
         }
     }
     return NULL;
+}
+
+static bool is_written_in(const Source *source, SourceKind kind, const Language *language) {
+    return source->kind == kind && language_of(source->name, NULL) == language;
+}
+
+bool language_is_used(const Language *language, const Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++)
+        if (is_written_in(sources_at(sources, file), SOURCE_GAME, language)) return true;
+    return false;
+}
+
+const char *languages_world(const Sources *sources) {
+    const char *world = LANGUAGES[0].world;
+    for (const Language *language = LANGUAGES; language->name; language++)
+        if (g_strcmp0(language->world, world) != 0 && language_is_used(language, sources))
+            return NULL;
+    return world;
+}
+
+static void read_language(Draft *draft, const Language *language) {
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    /* The game's files come first, since its scripts take the place of its world's. */
+    for (SourceKind kind = SOURCE_GAME; kind <= SOURCE_WORLD; kind++)
+        for (int32_t file = 0; file < sources_count(draft->sources); file++)
+            if (is_written_in(sources_at(draft->sources, file), kind, language))
+                g_array_append_val(files, file);
+    draft->section =
+        language->section ? yaml_member(&draft->manifest->sections, language->section) : NULL;
+    draft->files = (const int32_t *)files->data;
+    draft->file_count = (int)files->len;
+    if (files->len)
+        language->read(draft);
+    else if (draft->section)
+        diagnose_warning(draft->diagnostics, draft->section->key_place,
+                         "this section does nothing, since the game has no files of %s",
+                         language->name);
+    draft->files = NULL;
+    draft->file_count = 0;
+}
+
+void languages_read(Draft *draft) {
+    for (const Language *language = LANGUAGES; language->name; language++)
+        read_language(draft, language);
 }

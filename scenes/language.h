@@ -25,6 +25,8 @@ typedef struct {
     Claim (*claims)(const char *name, const char *head);
     /* Called once, if the game has any of its files. */
     void (*read)(Draft *draft);
+    /* Whether the folder at that path is an engine's cache, not worth searching; may be NULL. */
+    bool (*skips)(const char *path);
 } Language;
 
 /* Ends with a NULL name. */
@@ -33,3 +35,8 @@ extern const Language LANGUAGES[];
 /* By the file's ending, in any case; or NULL. `stem_length`, if given, gets what comes before it.
  */
 const Language *language_of(const char *file_name, size_t *stem_length);
+bool language_is_used(const Language *language, const Sources *sources);
+/* The world for a game with no manifest: that of its languages, if they agree on one. */
+const char *languages_world(const Sources *sources);
+/* Has each language read its files into the draft. */
+void languages_read(Draft *draft);

@@ -2,6 +2,7 @@
 #include "scenes/manifest.h"
 
 #include "scenes/embedded.h"
+#include "scenes/language.h"
 #include "scenes/manifest_layer.h"
 
 #include <string.h>
@@ -44,8 +45,9 @@ static const char *default_name(const Sources *sources, int32_t manifest, Arena 
     }
     if (!only) return "Game";
     g_autofree char *base = g_path_get_basename(only);
-    const char *dot = strrchr(base, '.');
-    return arena_strndup(arena, base, dot && dot != base ? (size_t)(dot - base) : strlen(base));
+    size_t length = strlen(base);
+    language_of(base, &length);
+    return arena_strndup(arena, base, length ? length : strlen(base));
 }
 
 Manifest *manifest_read(Sources *sources, const Options *options, const char *default_world,
@@ -53,7 +55,7 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
     g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) tails = g_hash_table_new(NULL, NULL);
     Manifest *manifest = ARENA_NEW(arena, Manifest);
-    Layers layers = {manifest, sources, arena, diagnostics, entries, tails, -1, false};
+    Layers layers = {manifest, sources, arena, diagnostics, entries, tails, -1, false, NULL};
 
     int32_t file = sources_find(sources, "game.yaml");
     const YamlNode *game = read_file(&layers, file);
@@ -64,6 +66,7 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
     }
     manifest->name = default_name(sources, file, arena);
     layer_read(&layers, game);
+    manifest->states_track = yaml_member(game, "track") != NULL;
     /* Options name things in the manifest, so they would all seem wrong without it. */
     if (game || file < 0) layer_options(&layers, options);
     /* Goals are compiled only on request: a world's may not fit a game that never uses them. */

@@ -70,10 +70,11 @@ typedef struct {
     Entry *params, *variables;
     Word *start_hooks, *season_hooks, *year_hooks;
     Word *track;
-    Word *carry;   /* from one game of a career to the next */
-    Snippet given; /* from --given */
-    Word *gauges;  /* along the options' */
-    Entry *goals;  /* each name is an expression, and its value an optional tolerance */
+    bool states_track; /* the game's own manifest does, rather than its world or an option */
+    Word *carry;       /* from one game of a career to the next */
+    Snippet given;     /* from --given */
+    Word *gauges;      /* along the options' */
+    Entry *goals;      /* each name is an expression, and its value an optional tolerance */
     Snippet horizon;
     Snippet start;
     SceneEntry *scenes;
@@ -86,6 +87,7 @@ typedef struct {
     Entry *patterns;                   /* each name holds "<Trait>" once */
     Snippet testers, margin, advisers; /* optional */
     AssumptionEntry *assumptions;
+    YamlNode sections; /* a map of the languages' own */
 } Manifest;
 
 /* Reads "game.yaml" among the sources, if it is there. Adds to them the files of the world that it

@@ -7,8 +7,10 @@
 
 static char *bare_name(const char *name) { return g_strstrip(g_strndup(name, strcspn(name, "("))); }
 
-static char *index_key(const void *head, const char *name) {
-    g_autofree char *bare = bare_name(name);
+static char *index_key(const Layers *layers, const void *head, const char *name) {
+    /* In "Intro (2)" and Var("a-b") the brackets hold no parameters. */
+    bool whole = head == &layers->manifest->scenes || head == &layers->manifest->variables;
+    g_autofree char *bare = whole ? g_strstrip(g_strdup(name)) : bare_name(name);
     g_autofree char *folded = text_fold(bare);
     size_t owner = g_str_has_prefix(folded, "ourclan.") ? strlen("ourclan") : 0;
     return g_strdup_printf("%p %s", head, folded + owner);
@@ -26,7 +28,7 @@ static void point(void *link, void *entry) { memcpy(link, (void *)&entry, sizeof
 static void *link_of(NamedList list, void *entry) { return (char *)entry + list.next_offset; }
 
 void *layer_find(Layers *layers, const void *head, const char *name) {
-    g_autofree char *key = index_key(head, name);
+    g_autofree char *key = index_key(layers, head, name);
     return g_hash_table_lookup(layers->entries, key);
 }
 
@@ -64,12 +66,12 @@ void *layer_entry(Layers *layers, NamedList list, Snippet name, bool open) {
     void *tail = g_hash_table_lookup(layers->tails, list.head);
     point(tail ? tail : list.head, entry);
     g_hash_table_insert(layers->tails, list.head, link_of(list, entry));
-    g_hash_table_insert(layers->entries, index_key(list.head, name.text), entry);
+    g_hash_table_insert(layers->entries, index_key(layers, list.head, name.text), entry);
     return entry;
 }
 
 void layer_displace(Layers *layers, const void *head, const char *name) {
-    g_autofree char *key = index_key(head, name);
+    g_autofree char *key = index_key(layers, head, name);
     Snippet *entry = g_hash_table_lookup(layers->entries, key);
     if (!entry || entry->place.file == layers->file) return;
     entry->text = NULL;

@@ -39,6 +39,10 @@ static void read_keys(Layers *layers, const YamlNode *map, const Key *keys, void
             if (member->kind != NODE_EMPTY) key->read(layers, member, (char *)target + key->offset);
             continue;
         }
+        if (map == layers->root && layer_is_section(layers, member->key)) {
+            layer_section(layers, member);
+            continue;
+        }
         g_autoptr(GPtrArray) known = g_ptr_array_new();
         for (key = keys; key->name; key++) g_ptr_array_add(known, (gpointer)key->name);
         g_ptr_array_add(known, NULL);
@@ -537,6 +541,7 @@ KeyKind layer_key_kind(const char *name) {
 
 void layer_read(Layers *layers, const YamlNode *root) {
     if (!root) return;
+    layers->root = root;
     layers->file = root->place.file;
     read_keys(layers, root, MANIFEST_KEYS, layers->manifest);
 }

@@ -14,6 +14,7 @@ typedef struct {
     GHashTable *tails;   /* the last `next` of each list, by its head */
     int32_t file;        /* of the present layer */
     bool in_option;
+    const YamlNode *root; /* of the present layer */
 } Layers;
 
 /* manifest_keys.c */
@@ -43,6 +44,10 @@ void layer_sweep(NamedList list);
 void layer_drop_repeats(Word **words);
 /* A trimmed copy of part of a one-line snippet, with its own place. */
 Snippet layer_slice(Layers *layers, Snippet whole, const char *start, const char *end);
+
+/* manifest_sections.c. To an option, only a language that the game uses has a section. */
+bool layer_is_section(const Layers *layers, const char *key);
+void layer_section(Layers *layers, const YamlNode *member);
 
 /* manifest_options.c */
 void layer_options(Layers *layers, const Options *options);

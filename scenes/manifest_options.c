@@ -41,13 +41,18 @@ static YamlNode *in_section(Layers *layers, const char *section, YamlNode *value
     return under(layers, (Snippet){section, value->place}, value);
 }
 
-/* The maps for a dotted key. A variable's name keeps its own dots. */
+/* The maps for a dotted key. A variable's or scene's name keeps its own dots. */
 static YamlNode *along(Layers *layers, Snippet path, YamlNode *value, int depth) {
     const char *dot = strchr(path.text, '.');
     if (!dot || depth == LIMIT_NESTING) return under(layers, path, value);
     Snippet first = layer_slice(layers, path, path.text, dot),
             rest = rest_of(layers, path, dot + 1);
     bool is_variable = depth == 0 && !g_ascii_strcasecmp(first.text, "variables");
+    const char *last = strrchr(rest.text, '.');
+    if (depth == 0 && last && !g_ascii_strcasecmp(first.text, "scenes"))
+        return under(layers, first,
+                     under(layers, layer_slice(layers, rest, rest.text, last),
+                           under(layers, rest_of(layers, rest, last + 1), value)));
     return under(layers, first,
                  is_variable ? under(layers, rest, value) : along(layers, rest, value, depth + 1));
 }
@@ -77,7 +82,8 @@ static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
                               under(layers, rest_of(layers, key, dot + 1), weight));
         }
         KeyKind kind = layer_key_kind(first);
-        if (kind == KEY_SECTION || (kind == KEY_VALUE && !dot))
+        if (kind == KEY_SECTION || (dot && layer_is_section(layers, first)) ||
+            (kind == KEY_VALUE && !dot))
             return tree_for_key(layers, key, value);
         section = "variables";
     }

@@ -1,7 +1,7 @@
 #include "scenes/standing.h"
 
 #include "model/text.h"
-#include "scenes/compile.h"
+#include "scenes/language.h"
 #include "scenes/manifest.h"
 
 #include <math.h>
@@ -46,30 +46,30 @@ static bool find_assumption(Standing *standing, const AssumptionEntry *entry, co
     return false;
 }
 
-static const char *own_weight(const char *scene, const Sources *sources, Arena *arena) {
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
-    for (int32_t file = 0; file < sources_count(sources); file++) {
-        if (!compile_knows_file(sources_at(sources, file)->name)) continue;
-        for (Script *one = parse_scripts(sources, file, arena, unheard); one; one = one->next) {
-            if (!same_name(one->name.text, scene)) continue;
-            const Expr *weight = one->weight;
-            return weight ? arena_strndup(arena, weight->source, (size_t)weight->source_length)
-                          : "1";
-        }
+/* NULL where it is not a number or in OSL, and so cannot be written in a manifest. */
+static const char *own_weight(const char *scene, const Draft *draft) {
+    for (const Script *one = draft->scripts; one; one = one->next) {
+        if (!same_name(one->name.text, scene)) continue;
+        const Expr *weight = one->weight;
+        if (!weight) return "1";
+        if (one->role == ROLE_BY_NAME)
+            return arena_strndup(draft->arena, weight->source, (size_t)weight->source_length);
+        return weight->kind == EXPR_NUMBER ? arena_printf(draft->arena, "%g", weight->number)
+                                           : NULL;
     }
     return NULL;
 }
 
 static bool find_weight(Standing *standing, const SceneEntry *entry, const char *name,
-                        const Sources *sources, Arena *arena) {
+                        const Draft *draft) {
     g_auto(GStrv) parts = g_regex_split_simple("^(?|weight\\.\\s*(.+)|scenes\\.(.+)\\.weight)$",
                                                name, G_REGEX_CASELESS, 0);
     if (g_strv_length(parts) < 2) return false;
-    const char *scene = arena_strdup(arena, parts[1]);
+    const char *scene = arena_strdup(draft->arena, parts[1]);
     while (entry && !same_name(entry->name.text, scene)) entry = entry->next;
     *standing = (Standing){{"scenes", entry ? entry->name.text : scene, "weight"},
                            .text = entry && entry->weight.text ? entry->weight.text
-                                                               : own_weight(scene, sources, arena),
+                                                               : own_weight(scene, draft),
                            .is_weight = true};
     return true;
 }
@@ -100,14 +100,21 @@ static bool find_key(Standing *standing, const Manifest *manifest, const char *n
 
 Standing standing_of(const char *name, Sources *sources, const Options *options, Arena *arena) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    const Manifest *manifest = manifest_read(sources, options, "clan", arena, unheard);
+    Manifest *manifest = manifest_read(sources, options, languages_world(sources), arena, unheard);
+    Draft *draft = draft_new(sources, options, manifest, arena, unheard);
+    languages_read(draft);
     Standing standing = {0};
     if (!find_entry(&standing, manifest->params, "params", past(name, "params")) &&
         !find_entry(&standing, manifest->variables, "variables", past(name, "variables")) &&
         !find_assumption(&standing, manifest->assumptions, past(name, "assumptions")) &&
-        !find_weight(&standing, manifest->scenes, name, sources, arena) &&
+        !find_weight(&standing, manifest->scenes, name, draft) &&
         !find_key(&standing, manifest, name, arena))
         standing = (Standing){.keys = {"variables", past(name, "variables")}};
+    const Variable *declared =
+        standing.text ? NULL : draft_find_variable(draft, past(name, "variables"));
+    if (declared && (!declared->start || declared->start->kind == EXPR_NUMBER))
+        standing.text = arena_printf(arena, "%.15g", declared->start ? declared->start->number : 0);
+    draft_free(draft);
     char *end = NULL;
     standing.number = standing.text ? g_ascii_strtod(standing.text, &end) : NAN;
     if (end == standing.text || *end || !isfinite(standing.number)) standing.number = NAN;

@@ -14,6 +14,8 @@ static const char *const TROUBLE_NAMES[TROUBLES] = {
     [FAULT_DEAD_END] = "dead end",
     [PAST_STEPS] = "too many steps in one turn",
     [PAST_SCRIPTS] = "too many scripts in one turn",
+    [PAST_JUMPS] = "a loop that never ends",
+    [PAST_RUN_DEPTH] = "too many scripts within one another",
     [PAST_CHOICES] = "too many choices",
     [PAST_TRIGGERS] = "too many triggers waiting",
     [PAST_OFFERS] = "too many options in one menu",
@@ -44,6 +46,7 @@ static size_t lay_out(Game *game, char *block) {
     game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
     game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));
+    game->callers = part(block, &used, LIMIT_RUN_DEPTH, sizeof(Caller));
     game->heap = part(block, &used, HEAP_ROOM, sizeof(Value));
     game->spare_heap = part(block, &used, HEAP_ROOM, sizeof(Value));
     return used;
@@ -102,6 +105,7 @@ void game_copy(Game *into, const Game *from) {
     memcpy(into->ready_at, from->ready_at, (size_t)program->deck.card_count * sizeof(int32_t));
     memcpy(into->last_runs, from->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t));
     memcpy(into->waiting, from->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting));
+    memcpy(into->callers, from->callers, (size_t)state->caller_count * sizeof(Caller));
     memcpy(into->offers, from->offers, (size_t)state->offer_count * sizeof(int32_t));
     memcpy(into->answers, from->answers, (size_t)state->offer_count * sizeof(double));
     memcpy(into->heap, from->heap, state->heap_used * sizeof(Value));

@@ -19,6 +19,8 @@ typedef enum {
     FIRST_LIMIT,
     PAST_STEPS = FIRST_LIMIT,
     PAST_SCRIPTS,
+    PAST_JUMPS,
+    PAST_RUN_DEPTH,
     PAST_CHOICES,
     PAST_TRIGGERS,
     PAST_OFFERS,
@@ -42,6 +44,11 @@ typedef struct {
     int32_t script;
 } Waiting;
 
+/* A script that waits for one that it ran. */
+typedef struct {
+    int32_t script, address;
+} Caller;
+
 enum { LAST_RUN_TURN = 4 };
 
 /* Everything of a game's state that is not an array. */
@@ -57,10 +64,11 @@ typedef struct {
     int32_t turn, turns_begun, length, season, year;
     int32_t steps_left, scripts_run, admissions; /* in this turn */
     int32_t choices, choices_in_script;
-    int32_t waiting_count, offer_count;
-    int32_t menu;    /* that is being put to the player, or -1 for an input */
-    int32_t points;  /* sampled so far */
-    uint32_t serial; /* of the newest entity */
+    int32_t waiting_count, offer_count, caller_count;
+    uint32_t jumps, jumps_since; /* the count began when turns and choices added up to this */
+    int32_t menu;                /* that is being put to the player, or -1 for an input */
+    int32_t points;              /* sampled so far */
+    uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
     bool over;
     GameEnd end;
@@ -80,6 +88,7 @@ typedef struct Game {
     int32_t *offers;     /* of the present menu */
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
+    Caller *callers;
     double *weights; /* scratch for a draw, by card */
 
     /* How it is played, which a fork does not copy. */

@@ -353,6 +353,25 @@ DO_ENDED:
 DO_TRIGGER:
     TRY(turns_queue(game, at->a, B));
     GO_ON();
+DO_LOOP:
+    TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
+    GO_TO(code + at->c);
+DO_ENTER:
+    TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
+    turns_enter_script(game, at->a, at->b);
+    GO_ON();
+DO_RUN:
+    TRY(state->caller_count < LIMIT_RUN_DEPTH ? NO_TROUBLE : PAST_RUN_DEPTH);
+    game->callers[state->caller_count++] = (Caller){state->script, at->c};
+    GO_ON();
+DO_BACK:
+    if (!state->caller_count) GO_ON();
+    state->script = game->callers[--state->caller_count].script;
+    GO_TO(code + game->callers[state->caller_count].address);
+DO_FAULT:
+    game_fail(game, FAULT_DEAD_END, &program->sites[at - code]);
+    state->end.name = program->words[value_index(A)];
+    return STOP_OVER;
 DO_FINISH:
     if (!UNLIKELY(turns_has_due(game, -1))) GO_TO(code + state->resume);
     goto next_waiting;
@@ -409,8 +428,8 @@ DO_SAMPLE:
     GO_ON();
 
 out_of_choices:
-    game_fail(game, PAST_CHOICES, NULL);
-    return STOP_OVER;
+    trouble = PAST_CHOICES;
+    goto failed;
 bad_arithmetic:
     OPAQUE(at);
     trouble = arithmetic_trouble(at->op, B, C);

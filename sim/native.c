@@ -14,10 +14,14 @@ static bool *find_landings(const Program *program) {
     bool *landings = g_new0(bool, (gsize)program->code_size + 1);
     landings[program->halt] = true;
     for (int32_t i = 0; i < program->script_count; i++) landings[program->scripts[i].entry] = true;
+    for (const Menu *menu = program->menus; menu < program->menus + program->menu_count; menu++)
+        for (int32_t i = 0; i < menu->offer_count; i++)
+            landings[program->offers[menu->first_offer + i].target] = true;
     for (int32_t address = 0; address < program->code_size; address++) {
         Op op = program->code[address].op;
         if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
-            op == OP_OPTION || op == OP_MID_YEAR)
+            op == OP_OPTION || op == OP_MENU || op == OP_PICK || op == OP_MID_YEAR ||
+            op == OP_LOOP || op == OP_RUN)
             landings[program->code[address].c] = true;
         landings[address] |= op == OP_DUE;
         landings[address + 1] |= op == OP_HOOK || op == OP_DRAW;

@@ -9,7 +9,8 @@ typedef struct {
     Game *game;
     const Listener *listener;
     GPtrArray *strings; /* those handed to the listener */
-    uint64_t lines;     /* told in this script, which keys their variants */
+    uint64_t lines;     /* told since the script's key was this one, which keys their variants */
+    uint64_t script_key;
 } Narrator;
 
 static const char *printed(Narrator *narrator, Value value) {
@@ -42,7 +43,12 @@ static void tell(Narrator *narrator, const Instruction *what) {
     case TOLD_TURN:
         if (catalog->seasons) told.text = printed(narrator, game->slots[SLOT_SEASON]);
         break;
-    case TOLD_SCENE: narrator->lines = 0; break;
+    case TOLD_SCENE:
+        if (narrator->script_key != game->state.script_key) narrator->lines = 0;
+        narrator->script_key = game->state.script_key;
+        break;
+    case TOLD_RETURN: break;
+    case TOLD_COMMAND: told.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text; break;
     case TOLD_TEXT:
     case TOLD_SAGA:
         told.text = worded(narrator, what->c, catalog_item(catalog, ITEM_PASSAGE, what->b)->text);
@@ -95,7 +101,7 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
                   int64_t number, const Listener *listener) {
     g_autoptr(Game) game = game_new(program, options);
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
-    Narrator narrator = {game, listener, strings, 0};
+    Narrator narrator = {game, listener, strings, 0, 0};
     Career career;
     career_init(&career, chooser, program, options, NULL);
     int32_t persona = career_persona(chooser, options, number);

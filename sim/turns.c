@@ -18,6 +18,18 @@ Trouble turns_queue(Game *game, int32_t script, Value delay) {
     return NO_TROUBLE;
 }
 
+void turns_enter_script(Game *game, int32_t index, bool own_dice) {
+    GameState *state = &game->state;
+    uint32_t last_run = game->last_runs[index], before = last_run % LAST_RUN_TURN;
+    int32_t gap = state->turn - (int32_t)(last_run / LAST_RUN_TURN);
+    state->script = index;
+    game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 1 + (before > 0);
+    clock_add(&game->counters.clocks[index], game->counters.mark, before, gap, state->year);
+    /* A second time in one turn, its own dice would fall as before, so the present ones go on. */
+    if (own_dice && (gap || !before))
+        turns_key_dice(state, game->program->scripts[index].name_hash);
+}
+
 bool turns_admit(Game *game, int32_t script) {
     const ScriptCode *code = &game->program->scripts[script];
     GameState *state = &game->state;

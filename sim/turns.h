@@ -64,6 +64,17 @@ __attribute__((always_inline)) static inline bool turns_begin_script(Game *game,
     return true;
 }
 
+/* False if play seems to be going round for ever. */
+static inline bool turns_allow_jump(GameState *state) {
+    uint32_t now = (uint32_t)state->turns_begun + (uint32_t)state->choices;
+    if (state->jumps_since != now) state->jumps = 0;
+    state->jumps_since = now;
+    return state->jumps++ < LIMIT_JUMPS;
+}
+
+/* For a script that another leads into. */
+void turns_enter_script(Game *game, int32_t index, bool own_dice);
+
 static inline bool turns_has_due(const Game *game, int32_t turn) {
     return game->waiting[game->state.waiting_count].due <= turn;
 }

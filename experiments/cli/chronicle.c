@@ -9,7 +9,8 @@ typedef struct {
     const Catalog *catalog;
     json_t *scenes, *choices, *tracked;
     json_t *season;
-    json_t *scene; /* the latest of `scenes` */
+    json_t *scene; /* the one of `scenes` that is playing */
+    json_t *voice; /* who says the next line, or NULL */
     int32_t turn, year;
 } Chronicle;
 
@@ -19,14 +20,30 @@ static json_t *number_or_null(double value) {
 
 static void begin_scene(Chronicle *chronicle, const Told *told) {
     const Item *scene = catalog_item(chronicle->catalog, ITEM_SCENE, told->item);
-    chronicle->scene = json_pack("{so sb si si sO s[] s[] s[]}", "name", json_from_bytes(scene->id),
-                                 "hidden", scene->flags & ITEM_HIDDEN, "turn", told->turn, "year",
-                                 told->year, "season", chronicle->season, "text", "saga", "tests");
+    chronicle->scene =
+        json_pack("{so sb si si sO s[] s[] s[] s[] s[]}", "name", json_from_bytes(scene->id),
+                  "hidden", scene->flags & ITEM_HIDDEN, "turn", told->turn, "year", told->year,
+                  "season", chronicle->season, "text", "speakers", "marks", "saga", "tests");
     json_array_append_new(chronicle->scenes, chronicle->scene);
 }
 
 static void add_to_scene(Chronicle *chronicle, const char *key, json_t *value) {
     json_array_append_new(json_object_get(chronicle->scene, key), value);
+}
+
+static void return_to_scene(Chronicle *chronicle, const Told *told) {
+    json_t *name = json_from_bytes(catalog_item(chronicle->catalog, ITEM_SCENE, told->item)->id);
+    for (size_t i = json_array_size(chronicle->scenes); i-- > 0;) {
+        chronicle->scene = json_array_get(chronicle->scenes, i);
+        if (json_equal(json_object_get(chronicle->scene, "name"), name)) break;
+    }
+    json_decref(name);
+}
+
+static void add_line(Chronicle *chronicle, const char *text) {
+    add_to_scene(chronicle, "text", json_from_bytes(text));
+    add_to_scene(chronicle, "speakers", chronicle->voice ? chronicle->voice : json_null());
+    chronicle->voice = NULL;
 }
 
 static json_t *test_to_json(const Catalog *catalog, const Told *told) {
@@ -53,7 +70,11 @@ static void tell(void *context, const Told *told) {
         break;
     case TOLD_SCENE: begin_scene(chronicle, told); break;
     case TOLD_TEXT:
-    case TOLD_PROMPT: add_to_scene(chronicle, "text", json_from_bytes(told->text)); break;
+    case TOLD_PROMPT: add_line(chronicle, told->text); break;
+    case TOLD_RETURN: return_to_scene(chronicle, told); break;
+    case TOLD_VOICE: chronicle->voice = json_from_bytes(told->text); break;
+    case TOLD_MARK:
+    case TOLD_COMMAND: add_to_scene(chronicle, "marks", json_from_bytes(told->text)); break;
     case TOLD_SAGA: add_to_scene(chronicle, "saga", json_from_bytes(told->text)); break;
     case TOLD_TEST: add_to_scene(chronicle, "tests", test_to_json(chronicle->catalog, told)); break;
     case TOLD_SAMPLE: add_sample(chronicle, told); break;

@@ -10,7 +10,10 @@ typedef struct {
     Reader player;
     char *when;    /* "Year 3, Earth" */
     char *heading; /* of a hidden script, held back until it says or asks something */
-    bool sampled;  /* the tracked values have been printed since the latest turn began */
+    char *voice;   /* who says the next line */
+    int32_t shown; /* the scene whose heading was printed last, or -1 */
+    int32_t scene;
+    bool sampled; /* the tracked values have been printed since the latest turn began */
 } Transcript;
 
 static void set_text(char **place, char *text) {
@@ -54,6 +57,7 @@ static void print_heading(Transcript *transcript) {
     putchar('\n');
     print_safely(stdout, "%s", transcript->heading);
     set_text(&transcript->heading, NULL);
+    transcript->shown = transcript->scene;
 }
 
 static void begin_turn(Transcript *transcript, const Told *told) {
@@ -65,7 +69,17 @@ static void begin_turn(Transcript *transcript, const Told *told) {
 static void begin_scene(Transcript *transcript, const Told *told) {
     const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
     set_text(&transcript->heading, g_strdup_printf("%s: %s", transcript->when, scene->id));
+    transcript->scene = told->item;
     if (!(scene->flags & ITEM_HIDDEN)) print_heading(transcript);
+}
+
+static void return_to_scene(Transcript *transcript, const Told *told) {
+    const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
+    transcript->scene = told->item;
+    set_text(&transcript->heading,
+             transcript->shown == told->item
+                 ? NULL
+                 : g_strdup_printf("%s: back in %s", transcript->when, scene->id));
 }
 
 static void print_test(const Transcript *transcript, const Told *told) {
@@ -82,12 +96,23 @@ static void say(Transcript *transcript, const char *before, const char *text, co
     print_folded("  ", "%s%s%s", before, text, after);
 }
 
+static void speak(Transcript *transcript, const char *text) {
+    say(transcript, transcript->voice ? transcript->voice : "", text, "");
+    set_text(&transcript->voice, NULL);
+}
+
 static void tell(void *context, const Told *told) {
     Transcript *transcript = context;
     switch (told->kind) {
     case TOLD_TURN: begin_turn(transcript, told); break;
     case TOLD_SCENE: begin_scene(transcript, told); break;
-    case TOLD_TEXT:
+    case TOLD_RETURN: return_to_scene(transcript, told); break;
+    case TOLD_VOICE:
+        set_text(&transcript->voice, *told->text ? g_strconcat(told->text, ": ", NULL) : NULL);
+        break;
+    case TOLD_MARK:
+    case TOLD_COMMAND: say(transcript, "[", told->text, "]"); break;
+    case TOLD_TEXT: speak(transcript, told->text); break;
     case TOLD_PROMPT: say(transcript, "", told->text, ""); break;
     case TOLD_SAGA: say(transcript, "Saga: ", told->text, ""); break;
     case TOLD_SPEAKER: say(transcript, "", told->text, " speaks:"); break;
@@ -142,7 +167,7 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
         saga_persona(content->program, content->options, content->chooser, number);
     if (persona) print_safely(stdout, "Persona: %s", persona);
 
-    Transcript transcript = {catalog, player, g_strdup("Start"), NULL, false};
+    Transcript transcript = {catalog, player, g_strdup("Start"), .shown = -1};
     Listener listener = {tell, decide, &transcript};
     SagaEnd end =
         saga_play(content->program, content->options, content->chooser, number, &listener);
@@ -150,4 +175,5 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
     g_free(end.finals);
     g_free(transcript.when);
     g_free(transcript.heading);
+    g_free(transcript.voice);
 }

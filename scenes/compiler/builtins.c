@@ -126,19 +126,24 @@ static Slot lower_end(Compiler *c, const Expr *call, const Builtin *builtin G_GN
     return zero(c);
 }
 
-static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
-    const Expr *script = call->arguments;
-    if (script->kind != EXPR_NAME || g_str_equal(script->name.key, "thisscene") ||
-        find_binding(c, script->name.key))
-        return lower_operation(c, call, builtin);
-    const char *meant = NULL;
-    const ScriptInfo *named = find_script(c, script->name, &meant);
-    if (!named && find_name(c, script->name)) return lower_operation(c, call, builtin);
-    if (!named) {
-        diagnose_error(c->diagnostics, script->place, "no script named \"%s\"", script->name.text);
-        diagnose_suggest(c->diagnostics, meant);
-        return zero(c);
+/* Absent where the script is known only in play. */
+static Name seen_name(Compiler *c, const Expr *script) {
+    if (script->kind == EXPR_STRING) {
+        const char *text = literal_string(c, script);
+        return name_from(c, (Snippet){text ? text : script->prose->source, script->place});
     }
+    Name name = script->name;
+    if (script->kind != EXPR_NAME || g_str_equal(name.key, "thisscene") ||
+        find_binding(c, name.key) || (!find_script(c, name, NULL) && find_name(c, name)))
+        return (Name){0};
+    return name;
+}
+
+static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
+    Name name = seen_name(c, call->arguments);
+    if (!name.text) return lower_operation(c, call, builtin);
+    const ScriptInfo *named = named_script(c, name);
+    if (!named) return zero(c);
     Slot value = builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)named->index));
     return builder_operate(c->builder, OP_SEEN, value, 0, builder_mark(c->builder));
 }

@@ -17,15 +17,19 @@ static void field_clear(gpointer data) {
 static void script_clear(gpointer data) { g_ptr_array_unref(((ScriptInfo *)data)->tags); }
 static void formula_clear(gpointer data) { g_ptr_array_unref(((Formula *)data)->letters); }
 
-Compiler *compiler_new(const Sources *sources, const Options *options, const Manifest *manifest,
-                       bool narrating, Arena *arena, Diagnostics *diagnostics) {
+Compiler *compiler_new(const Draft *draft, bool narrating) {
+    Arena *arena = draft->arena;
+    const Sources *sources = draft->sources;
     Compiler *c = ARENA_NEW(arena, Compiler);
-    *c = (Compiler){.builder = builder_new(options->engine, narrating),
+    *c = (Compiler){.builder = builder_new(draft->options->engine, narrating),
                     .arena = arena,
                     .sources = sources,
-                    .diagnostics = diagnostics,
-                    .options = options,
-                    .manifest = manifest,
+                    .diagnostics = draft->diagnostics,
+                    .options = draft->options,
+                    .manifest = draft->manifest,
+                    .draft = draft,
+                    .declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .names = table_by_key(),
                     .fields = table_by_key(),
                     .script_names = table_by_key(),
@@ -53,7 +57,8 @@ Compiler *compiler_new(const Sources *sources, const Options *options, const Man
 }
 
 Program *compiler_finish(Compiler *c) {
-    GHashTable *tables[] = {c->names, c->fields, c->script_names, c->shadows, c->parsed};
+    GHashTable *tables[] = {c->names,  c->fields,   c->script_names, c->shadows,
+                            c->parsed, c->declared, c->labels};
     GPtrArray *arrays[] = {c->definitions, c->field_list, c->scripts,
                            c->kinds,       c->patterns,   c->formulas};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_hash_table_unref(tables[i]);
@@ -71,7 +76,9 @@ Name name_from(Compiler *c, Snippet snippet) {
 Expr *parsed(Compiler *c, const Snippet *snippet) {
     gpointer expr = NULL;
     if (snippet->text && !g_hash_table_lookup_extended(c->parsed, snippet, NULL, &expr)) {
-        expr = parse_expression(*snippet, c->arena, c->diagnostics);
+        expr = whole_variable(c, *snippet);
+        if (!expr)
+            resolve_expression(c, expr = parse_expression(*snippet, c->arena, c->diagnostics));
         g_hash_table_insert(c->parsed, (gpointer)snippet, expr);
     }
     return expr;

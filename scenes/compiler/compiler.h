@@ -1,4 +1,4 @@
-/* What the parts of the OSL compiler share. The manifest's expressions are OSL too, so this is also
+/* What the parts of the compiler share. The manifest's expressions are OSL, so this is also
  * where a game's names, kinds and functions live.
  *
  * To "lower" something is to emit its code; a Slot that results holds its value. A "mark" is a
@@ -7,7 +7,7 @@
 #pragma once
 
 #include "scenes/builder.h"
-#include "scenes/manifest.h"
+#include "scenes/dialogue/draft.h"
 
 typedef enum {
     NAME_VARIABLE,   /* slot */
@@ -128,7 +128,12 @@ typedef struct {
     Diagnostics *diagnostics;
     const Options *options;
     const Manifest *manifest;
+    const Draft *draft;
 
+    GHashTable *declared; /* the draft's variables by folded name, and each "family." among them */
+    GHashTable *labels;   /* addresses, by script and label */
+    struct Jump *jumps;
+    bool has_runs; /* some script runs another and waits for it */
     GHashTable *names, *fields, *script_names, *parsed;
     GHashTable *shadows; /* a game's variables whose names its world uses for something else */
     GPtrArray *definitions, *field_list, *scripts, *kinds, *patterns, *formulas;
@@ -163,8 +168,7 @@ typedef struct {
 } Compiler;
 
 /* compiler.c */
-Compiler *compiler_new(const Sources *sources, const Options *options, const Manifest *manifest,
-                       bool narrating, Arena *arena, Diagnostics *diagnostics);
+Compiler *compiler_new(const Draft *draft, bool narrating);
 /* Frees the compiler. */
 Program *compiler_finish(Compiler *c);
 Name name_from(Compiler *c, Snippet snippet);
@@ -199,6 +203,26 @@ Formula *formula_new(Compiler *c, Name name, const Snippet *gives);
 /* For names that may have dots: `variables` has keys such as ".cattle". */
 Expr *variable_target(Compiler *c, const Entry *entry);
 
+/* declared.c */
+void declare_variables(Compiler *c);
+bool is_declared(Name name);
+/* NULL unless the snippet is just the name of a declared variable, such as item:ore. */
+Expr *whole_variable(Compiler *c, Snippet snippet);
+/* These rewrite a tree that was parsed as OSL. */
+void resolve_expression(Compiler *c, Expr *expr);
+void resolve_statements(Compiler *c, const Stmt *stmts);
+void resolve_script(Compiler *c, const Script *script);
+/* Adds to the manifest's those that are tracked by default. */
+void track_variables(Compiler *c);
+void lower_declared_starts(Compiler *c);
+
+/* lower_jump.c */
+void lower_label(Compiler *c, const Stmt *stmt);
+void lower_jump(Compiler *c, const Stmt *stmt);
+void lower_stop(Compiler *c);
+/* Once every script is compiled. */
+void aim_jumps(Compiler *c);
+
 /* scripts.c */
 void declare_scripts(Compiler *c, const Script *tree);
 void group_follow_ups(Compiler *c);
@@ -213,6 +237,8 @@ Definition *find_name(const Compiler *c, Name name);
 Definition *find_called(const Compiler *c, Name name);
 /* If there is none and `meant` is given, it gets the nearest name or NULL. */
 ScriptInfo *find_script(Compiler *c, Name name, const char **meant);
+/* NULL, with an error, if there is none. */
+ScriptInfo *named_script(Compiler *c, Name name);
 /* The pattern that the name fits, and the trait in it. */
 const Pattern *find_pattern(Compiler *c, Name name, Name *trait);
 /* The field that a bare name stands for in advice, or NULL. */
@@ -371,6 +397,7 @@ double prose_words(const Prose *prose);
 /* A routine for narration, or NO_ROUTINE. */
 int32_t lower_told_prose(Compiler *c, const Prose *prose);
 void lower_passage(Compiler *c, const Stmt *stmt);
+void lower_mark(Compiler *c, const Stmt *stmt);
 void lower_told_value(Compiler *c, ToldKind kind, const Expr *expr);
 void lower_tell(Compiler *c, ToldKind kind, int32_t item, int32_t routine, Slot slot);
 
@@ -384,6 +411,7 @@ void lower_script(Compiler *c, const ScriptInfo *script);
 
 /* lower_menu.c */
 void lower_menu(Compiler *c, Place place, const Response *responses, const Advice *advice);
+void lower_passing_menu(Compiler *c, const Stmt *stmt);
 /* The first of that many blank offers. */
 int32_t add_offers(Compiler *c, int32_t count);
 /* Makes the offer a response in the catalog. */

@@ -111,6 +111,7 @@ static void declare_function(Compiler *c, const FunctionEntry *entry) {
     formula->has_statements = entry->statements.text != NULL;
     if (formula->has_statements)
         formula->statements = parse_statements(entry->statements, c->arena, c->diagnostics);
+    resolve_statements(c, formula->statements);
     define(c, NAME_FORMULA, signature->name, "a function")->formula = formula;
 }
 
@@ -128,7 +129,7 @@ static void declare_pattern(Compiler *c, const Entry *entry) {
 
 static void declare_variable(Compiler *c, const Entry *entry) {
     const Expr *target = variable_target(c, entry);
-    if (!target || entry->from_option) return;
+    if (!target || entry->from_option || is_declared(target->name)) return;
     if (target->kind == EXPR_NAME)
         define(c, NAME_VARIABLE, target->name, "a variable")->declared = true;
     else
@@ -141,6 +142,7 @@ void declare_manifest(Compiler *c) {
     define_given(c, "turn", SLOT_TURN);
     define_given(c, "season", SLOT_SEASON);
     define_given(c, "ourClan", builder_constant(c->builder, value_entity(OUR_ROW, 0)));
+    declare_variables(c);
     for (const Entry *entry = manifest->params; entry; entry = entry->next) {
         const Name *name = plain_name(c, &entry->name);
         if (name) define(c, NAME_READ_ONLY, *name, "a param")->ready = false;

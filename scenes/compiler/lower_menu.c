@@ -10,6 +10,7 @@ typedef struct {
     int32_t options; /* the address of its OPTION instructions, or 0 */
     Slot again;      /* true once a SceneContinues has run; 0 in a menu that has none */
     Slot *used;      /* by response: withdraws one that continued the scene, or 0 */
+    Label *after;    /* where play goes on after a response; NULL if that ends the script */
 } MenuPlan;
 
 int32_t add_offers(Compiler *c, int32_t count) {
@@ -61,9 +62,16 @@ static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *resp
     c->pure_in = pure_in;
 }
 
+/* OSL numbers its responses. Others go by their words, which moving them does not change. */
+static char *response_id(const Compiler *c, const MenuPlan *plan, const Response *response) {
+    if (!plan->after) return g_strdup_printf("%s/%d", c->path, response->number);
+    if (response->id) return g_strdup_printf("%s/%s", c->path, response->id);
+    return g_strdup_printf("%s/%06x", c->path, (unsigned)(mix_name(response->label->source) >> 40));
+}
+
 static void record_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
     for (int32_t offer = plan->first_offer; response; response = response->next, offer++) {
-        g_autofree char *id = g_strdup_printf("%s/%d", c->path, response->number);
+        g_autofree char *id = response_id(c, plan, response);
         Item item = item_here(c, response->place);
         item.id = id;
         item.kind = "response";
@@ -90,7 +98,10 @@ static void lower_response(Compiler *c, const MenuPlan *plan, const Response *re
         builder_emit(builder, OP_MOVE, plan->used[i], plan->again, 0);
         builder_emit(builder, OP_IF, plan->again, 0, plan->top);
     }
-    builder_emit(builder, OP_FINISH, 0, 0, 0);
+    if (plan->after)
+        builder_jump(builder, OP_JUMP, 0, 0, plan->after);
+    else
+        lower_stop(c);
 }
 
 static void lower_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
@@ -105,44 +116,67 @@ static void lower_responses(Compiler *c, const MenuPlan *plan, const Response *r
     c->scope.again = again;
 }
 
-void lower_menu(Compiler *c, Place place, const Response *responses, const Advice *advice) {
+/* Puts the menu to the player. The code that follows is reached if it offers nothing. Gives the
+ * menu's number, or -1 after an error. */
+static int32_t lower_offering(Compiler *c, MenuPlan *plan, Place place, const Response *responses) {
     Builder *builder = c->builder;
     int32_t count = 0;
     for (const Response *response = responses; response; response = response->next) count++;
     if (count > LIMIT_OFFERS) {
         diagnose_error(c->diagnostics, place, "a menu can have at most %d responses", LIMIT_OFFERS);
-        return;
+        return -1;
     }
-    guint mark = builder_mark(builder);
-    g_autofree Slot *used = g_new0(Slot, (gsize)count + 1);
-    MenuPlan plan = {.first_offer = add_offers(c, count), .used = used};
-    record_responses(c, &plan, responses);
+    plan->used = arena_alloc(c->arena, ((size_t)count + 1) * sizeof(Slot));
+    plan->first_offer = add_offers(c, count);
+    record_responses(c, plan, responses);
     const Response *response = responses;
     for (int32_t i = 0; response; response = response->next, i++) {
         if (!statements_have(response->body, STMT_CONTINUES, false)) continue;
-        if (!plan.again) plan.again = scratch_copy(c, zero(c));
-        used[i] = scratch_copy(c, zero(c));
+        if (!plan->again) plan->again = scratch_copy(c, zero(c));
+        plan->used[i] = scratch_copy(c, zero(c));
     }
-    if (plan.again) plan.top = builder_landing(builder);
+    if (plan->again) plan->top = builder_landing(builder);
     guint flags = builder_mark(builder);
-    lower_guards(c, &plan, responses);
+    lower_guards(c, plan, responses);
     builder_release(builder, flags);
 
-    Menu menu = {.first_offer = plan.first_offer, .offer_count = count};
+    Menu menu = {.first_offer = plan->first_offer, .offer_count = count};
     int32_t index = (int32_t)g_array_append_val(builder->menus, menu)->len - 1;
-    Label empty = {0}, exhausted = {0};
+    Label empty = {0};
     place_code(c, place);
     if (fuse_menu(builder, index, &empty))
-        plan.options = builder_here(builder) - count;
+        plan->options = builder_here(builder) - count;
     else
         builder_jump(builder, OP_MENU, index, 0, &empty);
     builder_bind(builder, &empty);
+    return index;
+}
+
+void lower_menu(Compiler *c, Place place, const Response *responses, const Advice *advice) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    MenuPlan plan = {0};
+    int32_t index = lower_offering(c, &plan, place, responses);
+    if (index < 0) return;
+    Label exhausted = {0};
     if (plan.again) builder_jump(builder, OP_IF, plan.again, 0, &exhausted);
     builder_emit(builder, OP_DEAD_END, 0, 0, 0);
     builder_bind(builder, &exhausted);
-    builder_emit(builder, OP_FINISH, 0, 0, 0);
+    lower_stop(c);
 
     lower_responses(c, &plan, responses);
     lower_advice(c, advice, index);
     builder_release(builder, mark);
+}
+
+void lower_passing_menu(Compiler *c, const Stmt *stmt) {
+    Builder *builder = c->builder;
+    Label after = {0};
+    MenuPlan plan = {.after = &after};
+    if (stmt->responses && lower_offering(c, &plan, stmt->place, stmt->responses) < 0) return;
+    if (!stmt->otherwise) builder_emit(builder, OP_DEAD_END, 0, 0, 0);
+    lower_statements(c, stmt->otherwise);
+    builder_jump(builder, OP_JUMP, 0, 0, &after);
+    lower_responses(c, &plan, stmt->responses);
+    builder_bind(builder, &after);
 }

@@ -100,6 +100,7 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_IF: lower_if(c, stmt); break;
     case STMT_TEXT:
+    case STMT_COMMAND:
     case STMT_SAGA: lower_passage(c, stmt); break;
     case STMT_MUSIC:
     case STMT_SPEAKER:
@@ -121,7 +122,19 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         lower_statements(c, stmt->body);
         lower_menu(c, stmt->place, stmt->responses, NULL);
         break;
-    default: break;
+    case STMT_CHOICE: lower_passing_menu(c, stmt); break;
+    case STMT_LABEL: lower_label(c, stmt); break;
+    case STMT_JUMP:
+    case STMT_RUN: lower_jump(c, stmt); break;
+    case STMT_STOP: lower_stop(c); break;
+    case STMT_END:
+        builder_emit(c->builder, OP_END, builder_ending(c->builder, stmt->name.text), 0, 0);
+        break;
+    case STMT_FAULT:
+        builder_emit(c->builder, OP_FAULT,
+                     builder_constant(c->builder, builder_text(c->builder, stmt->name.text)), 0, 0);
+        break;
+    case STMT_MARK: lower_mark(c, stmt); break;
     }
 }
 
@@ -161,18 +174,20 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, script->index);
     code->entry = builder_landing(builder);
     code->first_menu = (int32_t)builder->menus->len;
-    builder_counted(builder, code->counter + SCENE_RUNS);
+    /* A run that comes in at a label misses the first lines, so their counts cannot echo its. */
+    if (!statements_have(tree->setup, STMT_LABEL, true))
+        builder_counted(builder, code->counter + SCENE_RUNS);
     /* A test that a guard skips must not leave win and lose to follow another script's. */
     Stmt whole = {.kind = STMT_MENU, .body = tree->setup, .responses = tree->responses};
-    if (c->verdicts_in_formulas || statements_have(&whole, STMT_WIN, true) ||
-        statements_have(&whole, STMT_LOSE, true))
+    if ((c->verdicts_in_formulas && tree->role == ROLE_BY_NAME) ||
+        statements_have(&whole, STMT_WIN, true) || statements_have(&whole, STMT_LOSE, true))
         builder_emit(builder, OP_MOVE, c->test_result, zero(c), 0);
     lower_tell(c, TOLD_SCENE, script->index, NO_ROUTINE, 0);
     lower_statements(c, tree->setup);
     if (tree->responses) {
         lower_menu(c, tree->responses->place, tree->responses, tree->advice);
     } else {
-        builder_emit(builder, OP_FINISH, 0, 0, 0);
+        lower_stop(c);
         lower_advice(c, tree->advice, -1);
     }
     enter_script(c, NULL);

@@ -68,16 +68,24 @@ static void join_value(Compiler *c, Slot text, const Expr *expr) {
 
 static void join_pieces(Compiler *c, Slot text, const Prose *prose);
 
+/* The number of the arm to take, from 1 for a variant and else from 0. */
+static Slot pick_arm(Compiler *c, const Piece *piece) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    Slot female = builder_constant(builder, builder_symbol(builder, "female", "female"));
+    if (piece->kind == PIECE_GENDER)
+        return builder_operate(builder, OP_EQUAL, c->last_sex, female, mark);
+    if (piece->kind == PIECE_EITHER)
+        return builder_operate(builder, OP_EQUAL, lower_value(c, piece->value), zero(c), mark);
+    return builder_operate(builder, OP_VARIANT, builder_number(builder, piece->arm_count), 0, mark);
+}
+
 static void join_one_arm(Compiler *c, Slot text, const Piece *piece) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
-    bool by_sex = piece->kind == PIECE_GENDER;
-    Slot female = builder_constant(builder, builder_symbol(builder, "female", "female"));
-    Slot picked = by_sex ? builder_operate(builder, OP_EQUAL, c->last_sex, female, mark)
-                         : builder_operate(builder, OP_VARIANT,
-                                           builder_number(builder, piece->arm_count), 0, mark);
+    Slot picked = pick_arm(c, piece);
     Label done = {0};
-    int number = by_sex ? 0 : 1;
+    int number = piece->kind == PIECE_VARIANT;
     for (const Prose *arm = piece->arms; arm; arm = arm->next) {
         Label other = {0};
         builder_jump(builder, OP_UNLESS_EQUAL, picked, builder_number(builder, number++), &other);
@@ -162,17 +170,31 @@ void lower_tell(Compiler *c, ToldKind kind, int32_t item, int32_t routine, Slot 
 
 void lower_passage(Compiler *c, const Stmt *stmt) {
     if (!may_perform(c, stmt->place, "has text")) return;
-    bool is_saga = stmt->kind == STMT_SAGA;
+    bool is_saga = stmt->kind == STMT_SAGA, is_command = stmt->kind == STMT_COMMAND;
     g_autofree char *id =
         g_strdup_printf("%s#%06x", c->path, (unsigned)(mix_name(stmt->prose->source) >> 40));
     Item item = item_here(c, stmt->place);
     item.id = id;
-    item.kind = is_saga ? "saga" : "text";
+    item.kind = is_saga ? "saga" : is_command ? "command" : "text";
     item.text = stmt->prose->source;
-    item.words = prose_words(stmt->prose);
+    item.words = is_command ? 0 : prose_words(stmt->prose);
     int32_t passage = builder_item(c->builder, ITEM_PASSAGE, item);
     builder_count(c->builder, builder_counter(c->builder, ITEM_PASSAGE, passage));
-    lower_tell(c, is_saga ? TOLD_SAGA : TOLD_TEXT, passage, lower_told_prose(c, stmt->prose), 0);
+    if (stmt->value) lower_told_value(c, TOLD_VOICE, stmt->value);
+    if (is_command)
+        lower_tell(c, TOLD_COMMAND, passage, NO_ROUTINE, 0);
+    else
+        lower_tell(c, is_saga ? TOLD_SAGA : TOLD_TEXT, passage, lower_told_prose(c, stmt->prose),
+                   0);
+}
+
+void lower_mark(Compiler *c, const Stmt *stmt) {
+    Piece kind = {
+        .kind = PIECE_WORDS,
+        .words = arena_printf(c->arena, "%s%s", stmt->name.text, stmt->prose->pieces ? ": " : ""),
+        .next = stmt->prose->pieces};
+    Prose whole = {.source = stmt->prose->source, .place = stmt->place, .pieces = &kind};
+    lower_tell(c, TOLD_MARK, -1, lower_told_prose(c, &whole), 0);
 }
 
 void lower_told_value(Compiler *c, ToldKind kind, const Expr *expr) {

@@ -34,6 +34,15 @@ ScriptInfo *find_script(Compiler *c, Name name, const char **meant) {
     return NULL;
 }
 
+ScriptInfo *named_script(Compiler *c, Name name) {
+    const char *meant = NULL;
+    ScriptInfo *script = find_script(c, name, &meant);
+    if (script) return script;
+    diagnose_error(c->diagnostics, name.place, "no script named \"%s\"", name.text);
+    diagnose_suggest(c->diagnostics, meant);
+    return NULL;
+}
+
 const Pattern *find_pattern(Compiler *c, Name name, Name *trait) {
     size_t length = strlen(name.key);
     for (guint i = 0; i < c->patterns->len; i++) {

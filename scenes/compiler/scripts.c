@@ -1,4 +1,4 @@
-/* Enters each OSL script in the catalog, and decides which are in the deck. */
+/* Enters each script in the catalog, and decides which are in the deck. */
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
@@ -27,6 +27,7 @@ static void declare_script(Compiler *c, const Script *tree) {
 
     bool in_deck = tree->kind == SCRIPT_SCENE && !is_follow_up(tree->name.text) &&
                    !g_str_has_prefix(tree->name.key, "mission_");
+    if (tree->role != ROLE_BY_NAME) in_deck = tree->role == ROLE_ENTRY;
     g_autoptr(GString) tags = g_string_new(NULL);
     for (const Tag *tag = tree->tags; tag; tag = tag->next) {
         tag_state(c, script, tag->name.key)->written = true;
@@ -35,7 +36,7 @@ static void declare_script(Compiler *c, const Script *tree) {
     }
     Item item = item_here(c, tree->name.place);
     item.id = tree->name.text;
-    item.kind = kinds[tree->kind];
+    item.kind = tree->noun ? tree->noun : kinds[tree->kind];
     item.tags = tags->str;
     item.scene = script->index;
     item.flags |= (in_deck ? ITEM_IN_DECK : 0) | (tree->may_repeat ? ITEM_REPEATS : 0) |
@@ -77,6 +78,7 @@ void group_follow_ups(Compiler *c) {
             ScriptInfo *script = c->scripts->pdata[i];
             const Script *tree = script->tree;
             size_t length = event_stem(tree->name.key);
+            if (tree->role != ROLE_BY_NAME) continue;
             if (!length || is_follow_up(tree->name.text) != following) continue;
             if (!following && tree->kind != SCRIPT_SCENE) continue;
             /* news_7aFerryClosed follows scene_7FerryToll, so the prefix is left out. */

@@ -130,6 +130,7 @@ static void survey_statements(Survey *survey, const Stmt *stmt) {
         }
         if (survey->formula && (stmt->kind == STMT_WIN || stmt->kind == STMT_LOSE))
             survey->c->verdicts_in_formulas = true;
+        survey->c->has_runs |= stmt->kind == STMT_RUN;
         if (stmt->kind == STMT_FOREACH) note_assigned(survey, stmt->name);
         survey_expr(survey, stmt->value);
         survey_expr(survey, stmt->bonus);
@@ -141,6 +142,7 @@ static void survey_statements(Survey *survey, const Stmt *stmt) {
 }
 
 static void survey_script(Survey *survey, const Script *script) {
+    resolve_script(survey->c, script);
     survey_expr(survey, script->condition);
     survey_expr(survey, script->weight);
     survey_statements(survey, script->setup);
@@ -297,6 +299,8 @@ void survey_game(Compiler *c, const Word *chooser_expressions) {
     survey_manifest(&survey);
     for (guint i = 0; i < c->scripts->len; i++)
         survey_script(&survey, ((ScriptInfo *)c->scripts->pdata[i])->tree);
+    for (const Variable *variable = c->draft->variables; variable; variable = variable->next)
+        survey_expr(&survey, variable->start);
     survey_starting_values(&survey);
     for (const Word *word = chooser_expressions; word; word = word->next)
         survey_snippet(&survey, &word->word);

@@ -1,0 +1,209 @@
+/* The variables that readers declare. Each has a key that OSL cannot spell, so none of OSL's rules
+ * on names applies to it. Here the designer's OSL is pointed at them, and at scripts whose names
+ * read as something else. */
+#include "scenes/compiler/compiler.h"
+
+#include "model/limits.h"
+#include "model/text.h"
+
+#include <string.h>
+
+bool is_declared(Name name) { return name.key[0] == '\n'; }
+
+void declare_variables(Compiler *c) {
+    for (Variable *variable = c->draft->variables; variable; variable = variable->next) {
+        define(c, NAME_VARIABLE, variable->name, "a variable")->declared = true;
+        char *folded = text_fold(variable->name.text);
+        bool ambiguous = g_hash_table_contains(c->declared, folded);
+        const char *dot = strchr(folded, '.');
+        if (dot)
+            g_hash_table_insert(c->declared, g_strndup(folded, (gsize)(dot - folded) + 1), NULL);
+        g_hash_table_insert(c->declared, folded, ambiguous ? NULL : variable);
+    }
+}
+
+/* Case counts only where it has to. */
+static const Variable *find_declared(const Compiler *c, const char *name) {
+    if (!c->draft->variables) return NULL;
+    const Variable *exact = draft_find_variable(c->draft, name);
+    g_autofree char *folded = exact ? NULL : text_fold(name);
+    return exact ? exact : g_hash_table_lookup(c->declared, folded);
+}
+
+static void become_name(Expr *expr, Name name) {
+    expr->kind = EXPR_NAME;
+    expr->name = (Name){name.text, name.key, expr->place};
+    expr->left = expr->right = expr->arguments = NULL;
+    expr->argument_count = 0;
+}
+
+static void report_undeclared(Compiler *c, const char *name, Place place) {
+    Spelling spelling = spelling_of(name);
+    if (c->suggestions_left-- > 0)
+        for (const Variable *known = c->draft->variables; known; known = known->next)
+            spelling_offer(&spelling, known->name.text);
+    diagnose_error(c->diagnostics, place, "the game has no variable \"%s\"", name);
+    diagnose_suggest(c->diagnostics, spelling.best);
+}
+
+/* False unless it is nothing but names and dots. */
+static bool append_dotted(GString *name, const Expr *expr) {
+    if (expr->kind == EXPR_PROPERTY && expr->left && append_dotted(name, expr->left))
+        g_string_append_c(name, '.');
+    else if (expr->kind != EXPR_NAME)
+        return false;
+    g_string_append(name, expr->name.text);
+    return true;
+}
+
+static bool resolve_name(Compiler *c, Expr *expr) {
+    static const char *const BUILT_IN[] = {"turn", "year", "season", "it", "thisscene", NULL};
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (!append_dotted(name, expr)) return false;
+    if (expr->kind == EXPR_NAME && g_strv_contains(BUILT_IN, expr->name.key)) return true;
+    const Variable *variable = find_declared(c, name->str);
+    if (variable) {
+        become_name(expr, variable->name);
+        return true;
+    }
+    /* With aunt.visited declared, aunt.visted is a slip, and not a field of a new thing. */
+    g_autofree char *family = text_fold(name->str);
+    char *dot = strchr(family, '.');
+    if (!dot) return true;
+    dot[1] = '\0';
+    if (!g_hash_table_contains(c->declared, family)) return false;
+    dot[0] = '\0';
+    if (find_declared(c, family) || g_hash_table_contains(c->names, family)) return false;
+    report_undeclared(c, name->str, expr->place);
+    return true;
+}
+
+/* Var("item:ore") */
+static void resolve_quoted(Compiler *c, Expr *call) {
+    const Expr *quoted = call->arguments;
+    const Piece *words = quoted->prose->pieces;
+    const char *name = words && words->words && !words->next ? words->words : quoted->prose->source;
+    const Variable *variable = find_declared(c, name);
+    if (!variable) report_undeclared(c, name, quoted->place);
+    become_name(call, (variable ? variable : c->draft->variables)->name);
+}
+
+/* Seen(old-mill.door) is no subtraction. */
+static bool resolve_seen(Compiler *c, Expr *argument) {
+    if (argument->kind == EXPR_STRING) return false;
+    char *text = arena_strndup(c->arena, argument->source, (size_t)argument->source_length);
+    Name name = name_from(c, (Snippet){text, argument->place});
+    if (!find_script(c, name, NULL)) return false;
+    become_name(argument, name);
+    return true;
+}
+
+static void resolve_prose(Compiler *c, const Prose *prose) {
+    for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
+        resolve_expression(c, piece->value);
+        for (const Prose *arm = piece->arms; arm; arm = arm->next) resolve_prose(c, arm);
+    }
+}
+
+void resolve_expression(Compiler *c, Expr *expr) {
+    if (!expr || in_world(c, expr->place)) return;
+    bool takes_one = expr->kind == EXPR_CALL && expr->argument_count == 1;
+    if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
+        return;
+    if (c->draft->variables) {
+        if (resolve_name(c, expr)) return;
+        if (takes_one && g_str_equal(expr->name.key, "var") && expr->arguments->kind == EXPR_STRING)
+            resolve_quoted(c, expr);
+    }
+    resolve_prose(c, expr->prose);
+    resolve_expression(c, expr->left);
+    resolve_expression(c, expr->right);
+    for (Expr *argument = expr->arguments; argument; argument = argument->next)
+        resolve_expression(c, argument);
+}
+
+static void resolve_responses(Compiler *c, const Response *response) {
+    for (; response; response = response->next) {
+        resolve_expression(c, response->guard);
+        resolve_prose(c, response->label);
+        resolve_statements(c, response->body);
+    }
+}
+
+void resolve_statements(Compiler *c, const Stmt *stmt) {
+    for (; stmt; stmt = stmt->next) {
+        resolve_expression(c, stmt->target);
+        resolve_expression(c, stmt->value);
+        resolve_expression(c, stmt->bonus);
+        resolve_prose(c, stmt->prose);
+        resolve_statements(c, stmt->body);
+        resolve_statements(c, stmt->otherwise);
+        resolve_responses(c, stmt->responses);
+    }
+}
+
+void resolve_script(Compiler *c, const Script *script) {
+    if (script->role != ROLE_BY_NAME) return;
+    resolve_expression(c, script->condition);
+    resolve_expression(c, script->weight);
+    resolve_statements(c, script->setup);
+    resolve_responses(c, script->responses);
+    for (const Advice *line = script->advice; line; line = line->next) {
+        resolve_expression(c, line->condition);
+        resolve_prose(c, line->prose);
+    }
+}
+
+static Expr *reading_of(Compiler *c, const Variable *variable, Snippet snippet) {
+    Expr *expr = ARENA_NEW(c->arena, Expr);
+    *expr = (Expr){.place = snippet.place,
+                   .source = snippet.text,
+                   .source_length = (int)strlen(snippet.text),
+                   .height = 1};
+    become_name(expr, variable->name);
+    return expr;
+}
+
+Expr *whole_variable(Compiler *c, Snippet snippet) {
+    /* A word is left to the parser, since it may be `true`, a die or a number. */
+    bool is_word = !snippet.text[strspn(snippet.text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];
+    if (is_word || !snippet.text[strspn(snippet.text, G_CSET_DIGITS ".-")]) return NULL;
+    const Variable *variable = in_world(c, snippet.place) ? NULL : find_declared(c, snippet.text);
+    return variable ? reading_of(c, variable, snippet) : NULL;
+}
+
+void track_variables(Compiler *c) {
+    Manifest *manifest = c->draft->manifest;
+    if (manifest->states_track) return;
+    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
+    int room = LIMIT_TRACKED;
+    Word **tail = &manifest->track;
+    for (; *tail; tail = &(*tail)->next, room--) {
+        const Expr *expr = parsed(c, &(*tail)->word);
+        if (expr && expr->kind == EXPR_NAME) g_hash_table_add(asked, (gpointer)expr->name.key);
+    }
+    for (Variable *variable = c->draft->variables; variable && room > 0;
+         variable = variable->next) {
+        if (!variable->tracked || g_hash_table_contains(asked, variable->name.key)) continue;
+        Word *word = *tail = ARENA_NEW(c->arena, Word);
+        word->word = (Snippet){variable->name.text, variable->name.place};
+        g_hash_table_insert(c->parsed, &word->word, reading_of(c, variable, word->word));
+        tail = &word->next;
+        room--;
+    }
+}
+
+void lower_declared_starts(Compiler *c) {
+    for (const Variable *variable = c->draft->variables; variable; variable = variable->next) {
+        const Expr *start = variable->start;
+        if (!start) continue;
+        if (start->kind == EXPR_NUMBER) {
+            builder_start_with(c->builder, find_name(c, variable->name)->slot,
+                               value_number(start->number + 0.0));
+            continue;
+        }
+        if (start->kind != EXPR_SYMBOL) lower_key(c, variable->name.key);
+        Snippet name = {variable->name.text, variable->name.place};
+        lower_assignment(c, reading_of(c, variable, name), OP_MOVE, start);
+    }
+}

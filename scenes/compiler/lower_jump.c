@@ -1,0 +1,71 @@
+/* Labels, and the jumps and runs that lead to them. No scratch is held from one statement to the
+ * next in a script that has any, so a jump can land in any block. Every way round a loop passes a
+ * LOOP or an ENTER, which is what stops one that never ends. */
+#include "scenes/compiler/compiler.h"
+
+typedef struct Jump {
+    int32_t address;
+    const ScriptInfo *script; /* that it leads to */
+    Name label;
+    bool counted; /* by an ENTER */
+    struct Jump *next;
+} Jump;
+
+static char *label_key(const ScriptInfo *script, const char *label) {
+    return g_strdup_printf("%d %s", script->index, label);
+}
+
+void lower_label(Compiler *c, const Stmt *stmt) {
+    int32_t address = builder_landing(c->builder);
+    if (!g_hash_table_insert(c->labels, label_key(c->script, stmt->name.key),
+                             GINT_TO_POINTER(address)))
+        diagnose_error(c->diagnostics, stmt->place, "there is already a label named \"%s\"",
+                       stmt->name.text);
+}
+
+static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
+    Builder *builder = c->builder;
+    bool enters = target != c->script || !label.text;
+    if (enters)
+        builder_emit(builder, OP_ENTER, target->index, target->tree->kind != SCRIPT_CODE, 0);
+    if (enters && label.text) lower_tell(c, TOLD_SCENE, target->index, NO_ROUTINE, 0);
+    Jump *jump = ARENA_NEW(c->arena, Jump);
+    *jump = (Jump){builder_here(builder), target, label, enters, c->jumps};
+    c->jumps = jump;
+    builder_emit(builder, OP_JUMP, 0, 0, 0);
+}
+
+void lower_jump(Compiler *c, const Stmt *stmt) {
+    const ScriptInfo *target = stmt->against.text ? named_script(c, stmt->against) : c->script;
+    if (!target) return;
+    Label back = {0};
+    if (stmt->kind == STMT_RUN) builder_jump(c->builder, OP_RUN, 0, 0, &back);
+    lower_leap(c, target, stmt->name);
+    builder_bind(c->builder, &back);
+    if (stmt->kind == STMT_RUN) lower_tell(c, TOLD_RETURN, c->script->index, NO_ROUTINE, 0);
+}
+
+void lower_stop(Compiler *c) {
+    if (c->has_runs) builder_emit(c->builder, OP_BACK, 0, 0, 0);
+    builder_emit(c->builder, OP_FINISH, 0, 0, 0);
+}
+
+static bool find_target(const Compiler *c, const Jump *jump, int32_t *target) {
+    *target = g_array_index(c->builder->scripts, ScriptCode, jump->script->index).entry;
+    if (!jump->label.text) return true;
+    g_autofree char *key = label_key(jump->script, jump->label.key);
+    gpointer address = NULL;
+    if (!g_hash_table_lookup_extended(c->labels, key, NULL, &address)) return false;
+    *target = GPOINTER_TO_INT(address);
+    return true;
+}
+
+void aim_jumps(Compiler *c) {
+    for (const Jump *jump = c->jumps; jump && !c->exhausted; jump = jump->next) {
+        Instruction *at = builder_at(c->builder, jump->address);
+        if (!find_target(c, jump, &at->c))
+            diagnose_error(c->diagnostics, jump->label.place, "no label named \"%s\" in \"%s\"",
+                           jump->label.text, jump->script->tree->name.text);
+        if (!jump->counted && at->c <= jump->address) at->op = OP_LOOP;
+    }
+}
