@@ -46,7 +46,7 @@ static void split_file(const char *path, const char *name, Scratch *scratch, GPt
         if (lines[i + 1]) g_string_append_c(script, '\n');
     }
     g_autofree char *copy = g_build_filename("game", name, NULL);
-    scratch_write(scratch, copy, script->str);
+    if (!g_str_has_suffix(name, ".notes")) scratch_write(scratch, copy, script->str);
     if (has_manifest) scratch_write(scratch, "game/game.yaml", manifest->str);
 }
 

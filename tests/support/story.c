@@ -51,10 +51,12 @@ static GStrv groups_of(const char *pattern, const char *text) {
 
 /* Errors and warnings */
 
-enum { NOTE_SEVERITY = 1, NOTE_ANYWHERE, NOTE_COLUMN, NOTE_TEXT };
+enum { NOTE_SEVERITY = 1, NOTE_ANYWHERE, NOTE_COLUMN, NOTE_PLACE, NOTE_TEXT };
 static GStrv diagnostic_expected(const Note *note) {
     const char *rest = expects(note, "");
-    return rest ? groups_of("^(error|warning)(?: (anywhere)| at (\\d+))?: *(.+)", rest) : NULL;
+    return rest ? groups_of("^(error|warning)(?: (anywhere)| at (\\d+)| in (.+?:\\d+))?: *(.+)",
+                            rest)
+                : NULL;
 }
 
 /* `said` is one diagnostic as printed: place, message, excerpt, then caret and hint. */
@@ -64,8 +66,9 @@ static bool diagnostic_fits(const Note *note, const char *said) {
     g_auto(GStrv) got =
         groups_of("^(.*?): (error|warning): ([^\n]*)(?:\n[^\n]*\n +\\^)?(.*)", said);
     if (!want || !got || !g_str_equal(want[NOTE_SEVERITY], got[SEVERITY])) return false;
-    g_autofree char *place =
-        g_strdup_printf("game/%s:%d:%s", note->file, note->line, want[NOTE_COLUMN]);
+    g_autofree char *place = *want[NOTE_PLACE] ? g_strdup_printf("game/%s:", want[NOTE_PLACE])
+                                               : g_strdup_printf("game/%s:%d:%s", note->file,
+                                                                 note->line, want[NOTE_COLUMN]);
     bool placed =
         *want[NOTE_ANYWHERE] ||
         (*want[NOTE_COLUMN] ? g_str_equal(got[PLACE], place) : g_str_has_prefix(got[PLACE], place));
