@@ -2,6 +2,7 @@
 #include "scenes/compile.h"
 
 #include "scenes/chooser_plan.h"
+#include "scenes/flow/flow.h"
 #include "scenes/language.h"
 #include "scenes/schedule.h"
 
@@ -75,6 +76,7 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
     if (diagnostics->errors != errors) chooser = NULL;
     Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
     languages_read(draft);
+    flow_check(draft);
     Compiler *c = compiler_new(draft, purpose == FOR_NARRATING);
     declare_scripts(c, draft->scripts);
     group_follow_ups(c);

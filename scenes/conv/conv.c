@@ -14,7 +14,7 @@ void conv_read(Draft *draft) {
                        .conversations = conversations,
                        .spaces = spaces,
                        .openings = openings,
-.cast = cast,
+                       .cast = cast,
                        .commands = commands};
     int errors = draft->diagnostics->errors;
     conv_read_lists(&society);

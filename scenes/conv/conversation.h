@@ -28,9 +28,9 @@ typedef struct {
     GHashTable *spaces;          /* to conversations */
     GArray *openings;            /* of Opening */
     const YamlNode *characters;  /* the manifest's list, or NULL if anyone may speak */
-    GHashTable *cast; /* the keys of those names */
+    GHashTable *cast;            /* the keys of those names */
     GHashTable *commands;        /* folded words that need no warning, or have had theirs */
-    bool is_sound; /* every body was read with no error */
+    bool is_sound;               /* every body was read with no error */
 } Society;
 
 /* names.c */

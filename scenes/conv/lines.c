@@ -24,9 +24,7 @@ static Snippet past_letter(Snippet text) {
     return text;
 }
 
-static bool at_space(const char *text) {
-    return g_unichar_isspace(g_utf8_get_char(text));
-}
+static bool at_space(const char *text) { return g_unichar_isspace(g_utf8_get_char(text)); }
 
 Snippet conv_past_spaces(Snippet text) {
     while (at_space(text.text)) text = past_letter(text);
@@ -44,8 +42,8 @@ Snippet conv_until(Snippet text, Snippet later, Arena *arena) {
 
 static bool sort_keyword(Line *line) {
     static const char *const keywords[] = {
-        [LINE_IF] = "if",         [LINE_ELSE] = "else",       [LINE_ENDIF] = "endif",
-        [LINE_LABEL] = "label",   [LINE_JUMP] = "go-label",   [LINE_DECLARE] = "declare",
+        [LINE_IF] = "if",       [LINE_ELSE] = "else",     [LINE_ENDIF] = "endif",
+        [LINE_LABEL] = "label", [LINE_JUMP] = "go-label", [LINE_DECLARE] = "declare",
         [LINE_SET] = "set",
     };
     for (LineKind kind = LINE_IF; kind <= LINE_SET; kind++) {
@@ -130,7 +128,8 @@ static bool pair_ifs(Line *line, Diagnostics *diagnostics) {
         } else if (line->kind == LINE_ENDIF) {
             open[--depth].line->end = line;
         } else if (open[depth - 1].otherwise) {
-            diagnose_error(diagnostics, line->whole.place, "this if already has an else, on line %d",
+            diagnose_error(diagnostics, line->whole.place,
+                           "this if already has an else, on line %d",
                            open[depth - 1].otherwise->whole.place.line);
         } else {
             open[depth - 1].otherwise = line;

@@ -134,7 +134,8 @@ void conv_read_gates(Society *society) {
     }
     /* A game that is started at one conversation plays no other, so no gate could open. */
     if (draft->manifest->start.text) return;
-    for (guint i = 0; i < shields->len; i++) raise_shield(draft, &g_array_index(shields, Shield, i));
+    for (guint i = 0; i < shields->len; i++)
+        raise_shield(draft, &g_array_index(shields, Shield, i));
     if (society->is_sound && only_conversations_open_gates(draft))
         report_shut_gates(society, shields);
 }

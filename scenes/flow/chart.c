@@ -109,7 +109,8 @@ static void draw_choice(const Drawing *d, Step *step, Step *after) {
     draw_options(d, step, stmt->responses, after);
     if (!stmt->otherwise) return;
     Step *otherwise = draw_block(d, stmt->otherwise, after);
-    if (step->offers || !stmt->responses) chart_join(d->chart, step, otherwise, step->offers, false);
+    if (step->offers || !stmt->responses)
+        chart_join(d->chart, step, otherwise, step->offers, false);
 }
 
 static void note_trigger(const Drawing *d, Name name) {

@@ -139,9 +139,7 @@ static void settle(gpointer key G_GNUC_UNUSED, gpointer data, gpointer unused G_
     sort_once_each(unknown->values);
 }
 
-void unknowns_settle(Unknowns *unknowns) {
-    g_hash_table_foreach(unknowns->by_key, settle, NULL);
-}
+void unknowns_settle(Unknowns *unknowns) { g_hash_table_foreach(unknowns->by_key, settle, NULL); }
 
 double unknown_value(const Unknown *unknown, int position) {
     return g_array_index(unknown->values, double, position);
@@ -159,9 +157,7 @@ bool unknown_is_exact(const Unknown *unknown, int position) {
     return g_array_binary_search(unknown->constants, &value, by_size, NULL);
 }
 
-static bool is_comparison(ExprKind kind) {
-    return kind >= EXPR_EQUAL && kind <= EXPR_AT_LEAST;
-}
+static bool is_comparison(ExprKind kind) { return kind >= EXPR_EQUAL && kind <= EXPR_AT_LEAST; }
 
 bool expr_is_logical(const Expr *expr) {
     return is_comparison(expr->kind) || expr->kind == EXPR_NOT || expr->kind == EXPR_AND ||

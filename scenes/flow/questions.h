@@ -12,7 +12,7 @@ typedef struct {
     bool is_amount;        /* more matters than whether it is true */
     bool has_symbols;
     GPtrArray *changes; /* the chart's steps that change it */
-    bool has_start; /* its value as a game begins is known */
+    bool has_start;     /* its value as a game begins is known */
     double start;
     int seat; /* its position in the states of the present search, or -1 */
 } Unknown;
