@@ -35,8 +35,7 @@ extern const char *const OUTCOME_KIND_NAMES[];
 typedef struct {
     OutcomeKind kind;
     char *name; /* the ending's; "time"; or what went wrong: "division by zero" */
-    /* These three place a fault or limit, and are otherwise empty and 0. "too many choices" has no
-     * place, since any menu may be the one that is reached. */
+    /* These three place a fault or limit, and are otherwise empty and 0. */
     char *scene;
     char *file;
     int32_t line;

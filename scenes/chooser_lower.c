@@ -89,6 +89,11 @@ static bool *scenes_of(Compiler *c, const RulePlan *rule) {
     return named;
 }
 
+/* Japanese and Chinese put no spaces between words, so there a word may end anywhere. */
+#define UNSPACED "\\p{Han}\\p{Hiragana}\\p{Katakana}\\x{30FC}"
+#define UNSPACED_LETTER "[" UNSPACED "]"
+#define SPACED_LETTER "[^\\W" UNSPACED "]"
+
 /* Finds whole words anywhere in a folded label, so that "raid" does not find "afraid". NULL if the
  * pattern is too long to compile. */
 static GRegex *label_pattern(const char *words) {
@@ -96,8 +101,8 @@ static GRegex *label_pattern(const char *words) {
     g_autofree char *escaped = g_regex_escape_string(folded, -1);
     g_autoptr(GString) pattern = g_string_new(escaped);
     g_string_replace(pattern, "\\*", ".*", 0);
-    g_string_prepend(pattern, "(?<!\\w)");
-    g_string_append(pattern, "(?!\\w)");
+    g_string_prepend(pattern, "(?:(?<!" SPACED_LETTER ")|(?=" UNSPACED_LETTER "))");
+    g_string_append(pattern, "(?:(?!" SPACED_LETTER ")|(?<=" UNSPACED_LETTER "))");
     return g_regex_new(pattern->str, 0, 0, NULL);
 }
 

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { FEW_VALUES = 3 };
+
 typedef struct {
     const Catalog *catalog;
     Reader player;
@@ -13,7 +15,8 @@ typedef struct {
     char *voice;   /* who says the next line */
     int32_t shown; /* the scene whose heading was printed last, or -1 */
     int32_t scene;
-    bool sampled; /* the tracked values have been printed since the latest turn began */
+    double *values; /* as last printed, or NULL */
+    bool sampled;   /* the tracked values have been printed since the latest turn began */
 } Transcript;
 
 static void set_text(char **place, char *text) {
@@ -30,13 +33,25 @@ static void append_number(GString *text, double value) {
         g_string_append_printf(text, "%.4g", value + 0.0); /* the sum is never -0 */
 }
 
-static void print_values(const Catalog *catalog, const char *when, const double *values) {
-    if (catalog->tracked->len == 0) return;
+static bool same_value(double one, double other) {
+    return one == other || (isnan(one) && isnan(other));
+}
+
+/* Where they come after every scene, a long list of them is cut down to those that changed. */
+static void print_values(Transcript *transcript, const char *when, const double *values) {
+    const Catalog *catalog = transcript->catalog;
+    guint count = catalog->tracked->len, printed = 0;
+    const double *before = !catalog->seasons && count > FEW_VALUES ? transcript->values : NULL;
     g_autoptr(GString) line = g_string_new(when);
-    for (guint i = 0; i < catalog->tracked->len; i++) {
-        g_string_append_printf(line, "%s %s = ", i ? "," : ":", (char *)catalog->tracked->pdata[i]);
+    for (guint i = 0; i < count; i++) {
+        if (before && same_value(before[i], values[i])) continue;
+        g_string_append_printf(line, "%s %s = ", printed++ ? "," : ":",
+                               (char *)catalog->tracked->pdata[i]);
         append_number(line, values[i]);
     }
+    if (!printed) return;
+    g_free(transcript->values);
+    transcript->values = g_memdup2(values, count * sizeof *values);
     putchar('\n');
     print_folded("-- ", "%s", line->str);
 }
@@ -48,7 +63,7 @@ static void print_sample(Transcript *transcript, const Told *told) {
     g_autofree char *when =
         passed == 0 ? g_strdup("At the start")
                     : g_strdup_printf("After %d %s%s", passed, catalog->point_unit, plural(passed));
-    print_values(catalog, when, told->values);
+    print_values(transcript, when, told->values);
     transcript->sampled = true;
 }
 
@@ -63,7 +78,7 @@ static void print_heading(Transcript *transcript) {
 static void begin_turn(Transcript *transcript, const Told *told) {
     transcript->sampled = false;
     set_text(&transcript->when, *told->text ? g_strdup_printf("Year %d, %s", told->year, told->text)
-                                            : g_strdup_printf("Turn %d", told->turn));
+                                            : g_strdup_printf("Turn %d", told->turn + 1));
 }
 
 static void begin_scene(Transcript *transcript, const Told *told) {
@@ -146,12 +161,12 @@ static char *describe_outcome(const SagaEnd *end) {
     return g_string_free(text, FALSE);
 }
 
-static void print_end(const Transcript *transcript, const SagaEnd *end) {
+static void print_end(Transcript *transcript, const SagaEnd *end) {
     if (end->abandoned) {
         puts("\nThe game was left unfinished.");
         return;
     }
-    if (!transcript->sampled) print_values(transcript->catalog, "At the end", end->finals);
+    if (!transcript->sampled) print_values(transcript, "At the end", end->finals);
     g_autofree char *outcome = describe_outcome(end);
     putchar('\n');
     print_safely(stdout, "%s (after %d turn%s and %d choice%s)", outcome, end->turns,
@@ -176,4 +191,5 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
     g_free(transcript.when);
     g_free(transcript.heading);
     g_free(transcript.voice);
+    g_free(transcript.values);
 }
