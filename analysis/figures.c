@@ -206,6 +206,11 @@ bool scene_is_visible(const Table *scenes, int row) {
            table_number(scenes, row, "has_responses") != 0;
 }
 
+bool response_is_real(const Table *responses, int row) {
+    return table_number(responses, row, "p_seen") > 0 ||
+           !g_str_equal(table_text(responses, row, "kind"), "input");
+}
+
 static void add_times_per_game(Table *table, const Tally *tally, int32_t counter) {
     table_add_number(table, (double)tally_count(tally, counter).times / (double)tally_games(tally));
 }

@@ -1,6 +1,7 @@
 #include "analysis/findings.h"
 
 #include "analysis/figures.h"
+#include "analysis/marks.h"
 #include "analysis/odds.h"
 #include "analysis/rules.h"
 #include "analysis/wording.h"
@@ -11,6 +12,8 @@
 /* Odds are judged by the cautious end of their interval, so a short batch claims little. */
 static const double NEARLY_ALL_GAMES = 0.95, NEARLY_ALL_TRIES = 0.9, SOME_GAMES = 0.05;
 enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
+
+#define OTHER_VALUES "Other values for the assumptions, or the real game, may lead there."
 
 static const Column ITEMS[] = {
     {"name", NULL, COLUMN_TEXT},  {"text", NULL, COLUMN_TEXT},    {"file", NULL, COLUMN_TEXT},
@@ -98,7 +101,7 @@ static Words say_bound(const Search *search) {
 
 static void find_unseen(Search *search, const Table *scenes) {
     for (int row = 0; row < table_rows(scenes); row++) {
-        if (table_number(scenes, row, "games_seen") > 0) continue;
+        if (table_number(scenes, row, "games_seen") > 0 || *marks_at(scenes, row)) continue;
         add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "%s",
                  table_number(scenes, row, "triggers_dropped") > 0
                      ? "was triggered, but its condition always failed."
@@ -110,6 +113,11 @@ static void find_unseen(Search *search, const Table *scenes) {
              "That does not prove a scene impossible, but after %s game%s its odds in a game are "
              "very likely below %s.",
              say_count(search->games).text, plural(search->games), say_bound(search).text);
+    for (int row = 0; row < table_rows(scenes); row++)
+        if (table_number(scenes, row, "games_seen") == 0 && *marks_at(scenes, row))
+            add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "rests on %s.", marks_at(scenes, row));
+    conclude(search, "never_seen_as_assumed", TONE_NOTE, "scene was never seen under these assumptions",
+             "scenes were never seen under these assumptions", OTHER_VALUES);
 }
 
 static void find_unreached_endings(Search *search) {
@@ -121,9 +129,11 @@ static void find_unreached_endings(Search *search) {
         if (outcome->kind == OUTCOME_ENDING && outcome_games(outcome))
             g_hash_table_add(reached, outcome->name);
     }
-    for (guint i = 0; i < endings->len; i++)
-        if (!g_hash_table_contains(reached, endings->pdata[i]))
-            add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game.");
+    for (guint i = 0; i < endings->len; i++) {
+        if (g_hash_table_contains(reached, endings->pdata[i])) continue;
+        g_autofree char *mark = marks_of(search->results, SUBJECT_ENDING, (int32_t)i);
+        add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game%s%s.", *mark ? " under these assumptions: it rests on " : "", mark);
+    }
     conclude(search, "endings_never_reached", TONE_WARNING, "ending was never reached",
              "endings were never reached",
              "For players like these, the odds of such an ending are very likely below %s.",
@@ -201,26 +211,35 @@ static void find_lopsided_tests(Search *search) {
              "tests are nearly always lost", "Few players will read what follows a win.");
 }
 
-static void find_unoffered(Search *search) {
+static void gather_unoffered(Search *search, bool assumed) {
     const Catalog *catalog = search->results->catalog;
     g_autoptr(Table) responses = figures_responses(search->results);
+    marks_add(responses, search->results, ROWS_LINES, MARKS_BRIEF);
     for (int row = 0; row < table_rows(responses); row++) {
         int32_t index = catalog_item(catalog, ITEM_RESPONSE, row)->scene;
         if (index < 0 || table_number(responses, row, "offered") > 0) continue;
-        /* Nobody wrote the places in a list that the player picks from. */
-        if (g_str_equal(table_text(responses, row, "kind"), "input")) continue;
+        const char *mark = marks_at(responses, row);
+        if (!response_is_real(responses, row) || (*mark != '\0') != assumed) continue;
         const Item *scene = catalog_item(catalog, ITEM_SCENE, index);
         double runs =
             (double)tally_count(search->results->tally, scene->counter + SCENE_RUNS).times;
         if (runs > 0)
             add_item(search, table_text(responses, row, "label"), responses, row, NAN,
-                     "is in %s, which ran %s time%s.", scene->id, say_count(runs).text,
-                     plural(runs));
+                     "is in %s, which ran %s time%s%s%s.", scene->id, say_count(runs).text,
+                     plural(runs), assumed ? ", and rests on " : "", mark);
     }
+}
+
+static void find_unoffered(Search *search) {
+    gather_unoffered(search, false);
     conclude(search, "never_offered", TONE_WARNING, "response was never offered",
              "responses were never offered",
              "The scene came up, but the response's condition never held, or no player took the "
              "way to its menu.");
+    if (!search->results->catalog->reliance) return;
+    gather_unoffered(search, true);
+    conclude(search, "never_offered_as_assumed", TONE_NOTE, "response was never offered under these assumptions",
+             "responses were never offered under these assumptions", OTHER_VALUES);
 }
 
 static void find_defaults(Search *search) {
@@ -262,6 +281,7 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
                      table_new(ITEMS)};
     g_autoptr(Table) scenes = figures_scenes(results, options->replays);
     table_keep_if(scenes, scene_is_visible);
+    marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
     find_faults(&search);
     find_unseen(&search, scenes);
     find_unreached_endings(&search);

@@ -1,6 +1,7 @@
 #include "analysis/report.h"
 
 #include "analysis/exposure.h"
+#include "analysis/marks.h"
 #include "analysis/plots.h"
 #include "analysis/rules.h"
 #include "analysis/wording.h"
@@ -27,6 +28,18 @@ typedef struct {
     Table *scenes; /* that players meet, rarest first */
     GPtrArray *pictures;
 } Report;
+
+/* A table that ends with the assumptions behind each row, if any row has some. */
+static void add_marked(const Report *report, RowKind rows, const char *name, Table *table,
+                       const PageColumn *columns) {
+    g_autoptr(GArray) shown = g_array_new(TRUE, TRUE, sizeof(PageColumn));
+    for (; columns->key; columns++) g_array_append_vals(shown, columns, 1);
+    marks_add(table, report->results, rows, MARKS_BRIEF);
+    int row = 0;
+    while (row < table_rows(table) && !*marks_at(table, row)) row++;
+    if (row < table_rows(table)) g_array_append_vals(shown, COLUMNS(PROSE("rests_on", "Rests on")), 1);
+    page_table(report->page, name, table, &g_array_index(shown, PageColumn, 0));
+}
 
 static void add_options(Page *page, const Options *options) {
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, options->seed);
@@ -96,6 +109,10 @@ static void add_findings(const Report *report, const GPtrArray *findings) {
                    "These are the odds for simulated players who choose by \"%s\". People who play "
                    "another way will see other things.",
                    options->chooser);
+    g_autofree char *caution = marks_caution(report->results);
+    if (report->results->catalog->reliance)
+        page_paragraph(report->page, "Some things that only the game's own engine knows are assumed. "
+                       "The tables say which results rest on them. %s", caution ? caution : "");
     if (options->given)
         page_paragraph(report->page,
                        "Only the %s of games that ended with \"%s\" true are counted.",
@@ -151,7 +168,7 @@ static void add_scenes(const Report *report) {
     page_paragraph(report->page, "The share of games that show each scene at least once, rarest "
                                  "first. Press a heading to sort by it.");
     add_pictures(report, "exposure");
-    page_table(report->page, "scenes", report->scenes,
+    add_marked(report, ROWS_SCENES, "scenes", report->scenes,
                COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
                        INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
                        PLAIN("first_year", "First year"), PLAIN("tags", "Tags"), PLACE));
@@ -176,7 +193,7 @@ static void add_events(const Report *report) {
     table_keep_if(events, is_in_chain);
     if (open_section(report, events, "events", "Events",
                      "Events that have follow-ups, and how many games get as far as each step."))
-        page_table(report->page, "events", events,
+        add_marked(report, ROWS_SCENES, "events", events,
                    COLUMNS(PLAIN("event", "Event"), PLAIN("name", "Scene"),
                            PLAIN("follow_up", "Follow-up"), INTERVAL("p_seen", "Seen in a game"),
                            PLAIN("runs", "Runs"), PLACE));
@@ -187,7 +204,7 @@ static void add_repeats(const Report *report) {
     table_sort(repeats, "-games_repeated", NULL);
     if (open_section(report, repeats, "repetition", "Repetition",
                      "Scenes that come back within one game. Gaps are in turns."))
-        page_table(report->page, "repeats", repeats,
+        add_marked(report, ROWS_SCENES, "repeats", repeats,
                    COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_repeat", "Games that repeat it"),
                            PLAIN("runs_when_seen", "Runs, when seen"),
                            PLAIN("mean_gap", "Average gap"), PLAIN("shortest_gap", "Shortest gap"),
@@ -204,16 +221,17 @@ static void add_passages(const Report *report) {
         page_paragraph(report->page,
                        "Passages and responses hold %s words, of which one game shows %s.",
                        say_count(reading.words).text, say_share(reading.share_seen.value).text);
-    page_table(report->page, "passages", passages,
+    add_marked(report, ROWS_LINES, "passages", passages,
                COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Passage"),
                        INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
 }
 
 static void add_responses(const Report *report) {
     g_autoptr(Table) responses = figures_responses(report->results);
+    table_keep_if(responses, response_is_real);
     if (open_section(report, responses, "responses", "Responses",
                      "How many games offer each response, and how often it is taken when offered."))
-        page_table(report->page, "responses", responses,
+        add_marked(report, ROWS_LINES, "responses", responses,
                    COLUMNS(PLAIN("scene", "Scene"), PROSE("label", "Response"),
                            INTERVAL("p_seen", "Offered in a game"),
                            INTERVAL("share", "Taken when offered"), PLACE));
@@ -224,7 +242,7 @@ static void add_tests(const Report *report) {
     const char *formula = report->results->catalog->test_formula;
     if (!open_section(report, tests, "tests", "Tests", "How often each test is won.")) return;
     if (*formula) page_paragraph(report->page, "Every rate rests on this formula: %s", formula);
-    page_table(report->page, "tests", tests,
+    add_marked(report, ROWS_TESTS, "tests", tests,
                COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Test"), PLAIN("tried", "Tries"),
                        INTERVAL("win_rate", "Won"), PLACE));
 }
@@ -236,7 +254,7 @@ static void add_outcomes(const Report *report) {
                       "How games end. \"time\" means that the calendar ran out."))
         return;
     add_pictures(report, "outcomes");
-    page_table(report->page, "outcomes", outcomes,
+    add_marked(report, ROWS_OUTCOMES, "outcomes", outcomes,
                COLUMNS(PLAIN("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
                        INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));
 }
@@ -252,7 +270,7 @@ static void add_economy(const Report *report) {
                       "Tracked values over time, and then at each game's own end."))
         return;
     add_pictures(report, "economy");
-    page_table(report->page, "values", economy,
+    add_marked(report, ROWS_TRACKED, "values", economy,
                COLUMNS(PLAIN("name", "Value"), INTERVAL("mean", "Average at the end"),
                        PLAIN("min", "Least"), PLAIN("p05", "1 in 20 below"), PLAIN("p50", "Median"),
                        PLAIN("p95", "1 in 20 above"), PLAIN("max", "Most")));
@@ -283,13 +301,16 @@ static void add_rules(const Report *report) {
 
 static void add_assumptions(const Report *report) {
     g_autoptr(Table) assumptions = figures_assumptions(report->results);
+    marks_add_reach(assumptions, report->results);
     table_sort(assumptions, "-games_read", NULL);
+    /* With no key, the columns end there. */
+    const char *scenes = report->results->catalog->reliance ? "scenes" : NULL;
     if (open_section(report, assumptions, "assumptions", "Assumptions",
                      "What stands in for things that only the game's own engine knows."))
         page_table(report->page, "assumptions", assumptions,
                    COLUMNS(PLAIN("name", "Assumption"), PLAIN("kind", "Kind"),
                            PLAIN("value", "Value"), PLAIN("default", "Left to default"),
-                           PLAIN("games_read", "Games that read it"), PLACE));
+                           PLAIN("games_read", "Games that read it"), PLACE, PLAIN(scenes, "Scenes resting on it"), PLAIN("responses", "Responses"), PLAIN("passages", "Passages")));
 }
 
 Page *report_page(const Results *results, const GPtrArray *findings, int replays) {

@@ -2,6 +2,7 @@
 
 #include "analysis/contrast.h"
 #include "analysis/exposure.h"
+#include "analysis/marks.h"
 #include "analysis/rules.h"
 #include "analysis/summary.h"
 #include "analysis/wording.h"
@@ -11,7 +12,7 @@ const char *const TOPIC_NAMES[] = {"summary",  "scenes",      "responses", "test
                                    "outcomes", "assumptions", "lines",     "passages", "events",
                                    "repeats",  "discovery",   "personas",  "rules",    NULL};
 
-static Table *whole_table(const Results *results, Topic topic, int replays) {
+static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
     case TOPIC_RESPONSES: return figures_responses(results);
     case TOPIC_TESTS: return figures_tests(results);
@@ -29,12 +30,31 @@ static Table *whole_table(const Results *results, Topic topic, int replays) {
     }
 }
 
+static Table *whole_table(const Results *results, Topic topic, int replays, MarkStyle style) {
+    Table *table = figures_of(results, topic, replays);
+    if (topic == TOPIC_RESPONSES || topic == TOPIC_LINES) table_keep_if(table, response_is_real);
+    switch (topic) {
+    case TOPIC_RESPONSES:
+    case TOPIC_LINES:
+    case TOPIC_PASSAGES: marks_add(table, results, ROWS_LINES, style); break;
+    case TOPIC_TESTS: marks_add(table, results, ROWS_TESTS, style); break;
+    case TOPIC_ECONOMY: marks_add(table, results, ROWS_TRACKED, style); break;
+    case TOPIC_OUTCOMES: marks_add(table, results, ROWS_OUTCOMES, style); break;
+    case TOPIC_ASSUMPTIONS: marks_add_reach(table, results); break;
+    case TOPIC_DISCOVERY:
+    case TOPIC_PERSONAS:
+    case TOPIC_RULES: break;
+    default: marks_add(table, results, ROWS_SCENES, style);
+    }
+    return table;
+}
+
 static bool is_designers(const Table *lines, int row) {
     return table_number(lines, row, "built_in") == 0;
 }
 
 static Table *chosen_rows(const Results *results, const ShowOptions *options, GError **error) {
-    g_autoptr(Table) table = whole_table(results, options->topic, options->replays);
+    g_autoptr(Table) table = whole_table(results, options->topic, options->replays, options->format == FORMAT_TEXT ? MARKS_BRIEF : MARKS_WHOLE);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SCENES) {
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
@@ -121,6 +141,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
         fputs("Share: of games, with a 95% interval from Low to High.\n", out);
         break;
     default: fputs("Default: the game gave no value, so sagasim chose one.\n", out);
+        if (results->catalog->reliance) fputs("Scenes, Responses, Passages: how many rest on it.\n", out);
     }
 }
 
@@ -150,6 +171,11 @@ static void print_topic(const Results *results, const Table *table, const ShowOp
     table_print(table, 0, options->width, out);
     fputc('\n', out);
     print_legend(results, options, out);
+    if (table_column(table, "rests_on") >= 0) {
+        fputs("Rests on: assumptions behind the row; --csv names them all. A marked 0 means never\n"
+              "under these assumptions.\n", out);
+        summary_print_assumed_caution(results, out);
+    }
     if (options->topic == TOPIC_OUTCOMES)
         summary_print_faults(results, options, options->limit > 0 ? options->limit : G_MAXINT, out);
 }
@@ -160,7 +186,9 @@ static json_t *series_to_json(const Table *economy, int first, int end) {
     json_t *final = json_object();
     for (int i = 0; i < economy->column_count; i++) {
         const Column *column = &economy->columns[i];
-        if (column->type == COLUMN_TEXT) continue;
+        if (column->type == COLUMN_LIST)
+            json_object_set_new(series, column->key, cell_to_json(table_cell(economy, end, i), column->type));
+        if (column->type == COLUMN_TEXT || column->type == COLUMN_LIST) continue;
         json_t *values = json_array();
         for (int row = first; row < end; row++)
             json_array_append_new(values, cell_to_json(table_cell(economy, row, i), column->type));
@@ -222,10 +250,20 @@ static void add_players(json_t *answer, const Results *results) {
                         results->persona ? text_to_json(results->persona) : json_null());
 }
 
+static void add_reliance(json_t *answer, const Results *results) {
+    const GPtrArray *names = results->catalog->endings;
+    if (!results->catalog->reliance) return;
+    json_t *endings = json_array();
+    for (guint i = 0; i < names->len; i++)
+        json_array_append_new(endings, marks_to_json(results, SUBJECT_ENDING, (int32_t)i));
+    json_object_set_new(answer, "endings_rest_on", endings);
+    json_object_set_new(answer, "indirectly_rests_on", marks_to_json(results, SUBJECT_GAME, GAME_INDIRECTLY));
+}
+
 static void add_every_topic(json_t *answer, const Results *results, int replays) {
     for (Topic topic = TOPIC_SCENES; TOPIC_NAMES[topic]; topic++) {
         if (topic == TOPIC_LINES || (topic == TOPIC_PERSONAS && results->persona)) continue;
-        g_autoptr(Table) whole = whole_table(results, topic, replays);
+        g_autoptr(Table) whole = whole_table(results, topic, replays, MARKS_WHOLE);
         add_topic(answer, results, topic, whole);
     }
 }
@@ -269,6 +307,7 @@ static void print_answer(const Results *results, const Table *table, const ShowO
     json_t *answer = header_to_json(results, options->replays);
     add_players(answer, results);
     add_totals(answer, results);
+    add_reliance(answer, results);
     if (table)
         add_topic(answer, results, options->topic, table);
     else

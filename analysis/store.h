@@ -22,6 +22,10 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog);
 /* The readers return NULL exactly when the file has failed. */
 Catalog *store_read_catalog(Hdf *hdf);
 
+/* The catalog's last part. */
+void store_write_reliance(Hdf *hdf, const Reliance *reliance);
+void store_read_reliance(Hdf *hdf, Catalog *catalog);
+
 void store_write_tally(Hdf *hdf, const char *root, const Tally *tally);
 Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
 

@@ -100,6 +100,7 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
     hdf_set(hdf, "point_count", HDF_INT32, &catalog->point_count);
     hdf_set(hdf, "point_stride", HDF_INT32, &catalog->point_stride);
+    store_write_reliance(hdf, catalog->reliance);
 }
 
 static void read_items(Hdf *hdf, Catalog *catalog, ItemKind kind) {
@@ -157,6 +158,7 @@ Catalog *store_read_catalog(Hdf *hdf) {
     catalog->point_unit = arena_strdup(catalog->arena, hdf_get_text(hdf, "point_unit"));
     catalog->point_count = get_size(hdf, "point_count", 0);
     catalog->point_stride = get_size(hdf, "point_stride", 1);
+    store_read_reliance(hdf, catalog);
     int64_t cells = ((int64_t)catalog->point_count + 1) * catalog->tracked->len;
     return hdf_require(hdf, cells <= INT32_MAX, "point_count") ? g_steal_pointer(&catalog) : NULL;
 }

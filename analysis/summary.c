@@ -2,6 +2,7 @@
 
 #include "analysis/rules.h"
 #include "analysis/exposure.h"
+#include "analysis/marks.h"
 #include "analysis/wording.h"
 #include "model/text.h"
 
@@ -85,6 +86,11 @@ void summary_print_career_caution(const Results *results, FILE *out) {
           out);
 }
 
+void summary_print_assumed_caution(const Results *results, FILE *out) {
+    g_autofree char *caution = marks_caution(results);
+    if (caution) line(out, "%s", caution);
+}
+
 static void print_batch(const Results *results, FILE *out) {
     summary_print_heading(results, out);
     double choices = (double)tally_choices(results->tally) / (double)tally_games(results->tally);
@@ -98,18 +104,22 @@ static void print_batch(const Results *results, FILE *out) {
 }
 
 /* The scenes are sorted, so that these come first. */
-static void print_unseen(const Table *scenes, int unseen, const ShowOptions *options, FILE *out) {
-    if (!unseen) return;
-    fputc('\n', out);
-    line(out, "Never seen (true odds are likely below %s)",
-         say_odds(table_number(scenes, 0, "p_seen_high")).text);
-    for (int row = 0; row < MIN(unseen, MOST_LISTED); row++)
-        line(out, "  %s  (%s:%.0f)", table_text(scenes, row, "name"),
-             table_text(scenes, row, "file"), table_number(scenes, row, "line"));
-    print_rest(unseen - MOST_LISTED, "scenes", options, out);
+static void print_unseen(const Table *scenes, int unseen, bool assumed, const ShowOptions *options, FILE *out) {
+    int count = 0;
+    for (int row = 0; row < unseen; row++) {
+        const char *mark = marks_at(scenes, row);
+        if ((*mark != '\0') != assumed || count++ >= MOST_LISTED) continue;
+        if (count == 1 && assumed) fputs("\nNever seen under these assumptions\n", out);
+        if (count == 1 && !assumed)
+            fprintf(out, "\nNever seen (true odds are likely below %s)\n",
+                    say_odds(table_number(scenes, row, "p_seen_high")).text);
+        line(out, "  %s  (%s:%.0f)%s%s", table_text(scenes, row, "name"),
+             table_text(scenes, row, "file"), table_number(scenes, row, "line"), assumed ? "  rests on " : "", mark);
+    }
+    print_rest(count - MOST_LISTED, "scenes", options, out);
 }
 
-static void print_rarest(const Table *scenes, int first, const ShowOptions *options, FILE *out) {
+static void print_rarest(const Results *results, const Table *scenes, int first, const ShowOptions *options, FILE *out) {
     g_autofree char *missed =
         g_strdup_printf("Missed in %d game%s", options->replays, plural(options->replays));
     const Column columns[] = {
@@ -130,6 +140,7 @@ static void print_rarest(const Table *scenes, int first, const ShowOptions *opti
         table_add_number(table, table_number(scenes, row, "p_never_in_replays"));
     }
     if (!table_rows(table)) return;
+    marks_add(table, results, ROWS_SCENES, MARKS_BRIEF);
     fputc('\n', out);
     table_print(table, 0, options->width, out);
 }
@@ -176,8 +187,10 @@ static void print_exposure(const Results *results, Table *scenes, const ShowOpti
          say_number(in_one).text, later);
     print_discovery(results, options->replays, out);
     summary_print_reading(results, out);
-    print_unseen(scenes, unseen, options, out);
-    print_rarest(scenes, unseen, options, out);
+    marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
+    print_unseen(scenes, unseen, false, options, out);
+    print_unseen(scenes, unseen, true, options, out);
+    print_rarest(results, scenes, unseen, options, out);
     if (unseen < count && table_number(scenes, unseen, "p_seen") < 1)
         summary_print_career_caution(results, out);
 }
@@ -197,13 +210,16 @@ static void print_unreached_endings(const Results *results, FILE *out) {
             const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
             reached = outcome->kind == OUTCOME_ENDING && g_str_equal(outcome->name, name);
         }
-        if (!reached) line(out, "  No game reached the ending \"%s\".", name);
+        if (reached) continue;
+        g_autofree char *mark = marks_of(results, SUBJECT_ENDING, (int32_t)ending);
+        line(out, "  No game reached the ending \"%s\"%s%s.", name, *mark ? " under these assumptions: it rests on " : "", mark);
     }
 }
 
 static void print_outcomes(const Results *results, const ShowOptions *options, FILE *out) {
     g_autoptr(Table) outcomes = figures_outcomes(results);
     table_sort(outcomes, "-games", NULL);
+    marks_add(outcomes, results, ROWS_OUTCOMES, MARKS_BRIEF);
     fputs("\nHow games ended (Low to High is a 95% interval)\n", out);
     print_first(outcomes, MOST_ROWS, "outcomes", options, out);
     print_unreached_endings(results, out);
@@ -230,6 +246,7 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
         table_add_number(table, table_number(economy, end, "mean"));
         table_add_text(table, table_number(economy, end, "games") > 0 ? range : "-");
     }
+    marks_add(table, results, ROWS_TRACKED, MARKS_BRIEF);
     fputs("\nEconomy (means, from the start to each game's own end)\n", out);
     print_first(table, MOST_ROWS, "economy", options, out);
 }
@@ -266,12 +283,15 @@ static bool was_read(const Table *assumptions, int row) {
 
 static void print_assumptions(const Results *results, const ShowOptions *options, FILE *out) {
     g_autoptr(Table) assumptions = figures_assumptions(results);
+    marks_add_reach(assumptions, results);
     table_keep_if(assumptions, was_read);
     if (!table_rows(assumptions)) return;
     table_sort(assumptions, "-reads", NULL);
+    if (results->catalog->reliance) table_sort(assumptions, "-passages", NULL);
     table_sort(assumptions, "-default", NULL);
     fputs("\nAssumptions that these odds rest on\n", out);
     print_first(assumptions, MOST_ROWS, "assumptions", options, out);
+    summary_print_assumed_caution(results, out);
 }
 
 static void print_dropped(const Table *scenes, const ShowOptions *options, FILE *out) {

@@ -11,7 +11,7 @@ enum { GAP = 2, NARROWEST_TEXT = 12 };
 
 Table *table_new(const Column *columns) {
     Table *table = g_new(Table, 1);
-    *table = (Table){columns, 0, g_array_new(FALSE, FALSE, sizeof(Cell)), g_string_chunk_new(4096)};
+    *table = (Table){columns, 0, g_array_new(FALSE, FALSE, sizeof(Cell)), g_string_chunk_new(4096), NULL};
     while (columns[table->column_count].key) table->column_count++;
     return table;
 }
@@ -20,10 +20,11 @@ void table_free(Table *table) {
     if (!table) return;
     g_array_unref(table->cells);
     g_string_chunk_free(table->strings);
+    g_free(table->own_columns);
     g_free(table);
 }
 
-static bool holds_text(ColumnType type) { return type == COLUMN_TEXT || type == COLUMN_FIGURE; }
+static bool holds_text(ColumnType type) { return type == COLUMN_TEXT || type == COLUMN_FIGURE || type == COLUMN_LIST; }
 
 static void add_cell(Table *table, Cell cell, bool is_text) {
     ColumnType type = table->columns[table->cells->len % (guint)table->column_count].type;
@@ -31,10 +32,13 @@ static void add_cell(Table *table, Cell cell, bool is_text) {
     g_array_append_val(table->cells, cell);
 }
 
-void table_add_text(Table *table, const char *text) {
+const char *table_keep_text(Table *table, const char *text) {
     g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-    const char *kept = g_string_chunk_insert(table->strings, mended ? mended : text);
-    add_cell(table, (Cell){.text = kept}, true);
+    return g_string_chunk_insert(table->strings, mended ? mended : text);
+}
+
+void table_add_text(Table *table, const char *text) {
+    add_cell(table, (Cell){.text = table_keep_text(table, text)}, true);
 }
 
 void table_add_number(Table *table, double number) {
@@ -45,6 +49,26 @@ int table_rows(const Table *table) { return (int)table->cells->len / table->colu
 
 static Cell *row_at(const Table *table, int row) {
     return &g_array_index(table->cells, Cell, (size_t)row * (size_t)table->column_count);
+}
+
+void table_widen(Table *table, Column column) {
+    guint count = (guint)table->column_count;
+    GArray *cells = g_array_new(FALSE, TRUE, sizeof(Cell));
+    for (int row = 0; row < table_rows(table); row++) {
+        g_array_append_vals(cells, row_at(table, row), count);
+        g_array_set_size(cells, cells->len + 1);
+    }
+    Column *columns = g_new0(Column, count + 2);
+    memcpy(columns, table->columns, count * sizeof(Column));
+    columns[table->column_count++] = column;
+    g_array_unref(table->cells);
+    g_free(table->own_columns);
+    table->cells = cells;
+    table->columns = table->own_columns = columns;
+}
+
+void table_set_last(Table *table, int row, Cell cell) {
+    row_at(table, row)[table->column_count - 1] = cell;
 }
 
 Cell table_cell(const Table *table, int row, int column) { return row_at(table, row)[column]; }
@@ -120,6 +144,7 @@ static char *printed_cell(const Table *table, int row, int column, int width) {
     if (row < 0) return text_fitted(table->columns[column].heading, width);
     Cell cell = table_cell(table, row, column);
     switch (table->columns[column].type) {
+    case COLUMN_LIST:
     case COLUMN_TEXT: return text_fitted(cell.text, width);
     case COLUMN_FIGURE: return text_fitted(cell.text, 0);
     case COLUMN_FLAG: return g_strdup(cell.number != 0 ? "yes" : "");
@@ -221,7 +246,15 @@ void table_print_csv(const Table *table, FILE *out) {
     }
 }
 
+static json_t *list_to_json(const char *list) {
+    g_auto(GStrv) names = g_strsplit(list, LIST_JOINT, -1);
+    json_t *array = json_array();
+    for (char **name = names; *name; name++) json_array_append_new(array, json_string(*name));
+    return array;
+}
+
 json_t *cell_to_json(Cell cell, ColumnType type) {
+    if (type == COLUMN_LIST) return list_to_json(cell.text);
     if (holds_text(type)) return json_string(cell.text);
     if (!isfinite(cell.number)) return json_null();
     if (type == COLUMN_FLAG) return json_boolean(cell.number != 0);

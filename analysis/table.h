@@ -14,7 +14,11 @@ typedef enum {
     COLUMN_REAL,
     COLUMN_SHARE,  /* from 0 to 1, printed as a percentage */
     COLUMN_FIGURE, /* a number already in words: text that is set to the right, and never cut */
+    COLUMN_LIST,   /* names with LIST_JOINT between them: an array in JSON */
 } ColumnType;
+
+/* No name has a line end in it, and in print one is a space. */
+#define LIST_JOINT ";\n"
 
 typedef struct {
     const char *key;     /* in CSV and JSON */
@@ -33,6 +37,7 @@ typedef struct {
     int column_count;
     GArray *cells; /* row after row */
     GStringChunk *strings;
+    Column *own_columns; /* which `columns` points to, once the table has been widened */
 } Table;
 
 /* The columns end at one with no key. */
@@ -43,6 +48,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 /* Each fills the next cell, going along a row and then on to the next. Text is copied. */
 void table_add_text(Table *table, const char *text);
 void table_add_number(Table *table, double number);
+
+/* Adds a column to a table of whole rows. table_set_last must then fill it in every row. */
+void table_widen(Table *table, Column column);
+void table_set_last(Table *table, int row, Cell cell);
+/* A copy for a cell, which lasts as long as the table. */
+const char *table_keep_text(Table *table, const char *text);
 
 int table_rows(const Table *table);
 Cell table_cell(const Table *table, int row, int column);

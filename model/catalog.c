@@ -50,6 +50,30 @@ int32_t catalog_add(Catalog *catalog, ItemKind kind, Item item) {
     return catalog_count(catalog, kind) - 1;
 }
 
+int32_t catalog_subjects(const Catalog *catalog, Subject subject) {
+    switch (subject) {
+    case SUBJECT_SCENE:
+    case SUBJECT_FAULT: return catalog_count(catalog, ITEM_SCENE);
+    case SUBJECT_RESPONSE:
+    case SUBJECT_OFFER: return catalog_count(catalog, ITEM_RESPONSE);
+    case SUBJECT_PASSAGE: return catalog_count(catalog, ITEM_PASSAGE);
+    case SUBJECT_TEST: return catalog_count(catalog, ITEM_TEST);
+    case SUBJECT_ENDING: return (int32_t)catalog->endings->len;
+    case SUBJECT_TRACKED: return (int32_t)catalog->tracked->len;
+    default: return GAME_ASPECTS;
+    }
+}
+
+Reliance *catalog_add_reliance(Catalog *catalog) {
+    Reliance *reliance = catalog->reliance = ARENA_NEW(catalog->arena, Reliance);
+    reliance->set_count = 1;
+    reliance->set_size = ((size_t)catalog_count(catalog, ITEM_ASSUMPTION) + 7) / 8;
+    for (Subject subject = 0; subject < SUBJECTS; subject++)
+        reliance->set_of[subject] = arena_alloc(
+            catalog->arena, ((size_t)catalog_subjects(catalog, subject) + 1) * sizeof(int32_t));
+    return reliance;
+}
+
 int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant) {
     g_autofree char *wanted = text_fold(name);
     Spelling spelling = spelling_of(name);

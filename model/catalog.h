@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/arena.h"
+#include "model/reliance.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -71,6 +72,7 @@ typedef struct {
     GPtrArray *tracked;  /* expressions, as written */
     int32_t gauge_count; /* not stored */
     GPtrArray *endings;  /* every ending that the content names, reached or not */
+    Reliance *reliance;  /* NULL unless the game reads an assumption */
     GArray *personas;    /* of Persona; empty unless the chooser is a population */
 
     /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". */
@@ -97,6 +99,10 @@ static inline int32_t catalog_count(const Catalog *catalog, ItemKind kind) {
 static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t index) {
     return &g_array_index(catalog->items[kind], Item, index);
 }
+
+int32_t catalog_subjects(const Catalog *catalog, Subject subject);
+/* Once all else is in the catalog. Everything rests on set 0, and the sets are yet to be made. */
+Reliance *catalog_add_reliance(Catalog *catalog);
 
 /* The scene with that name, in any case, or -1. Then `meant`, if given, gets a near miss or NULL.
  */

@@ -1,0 +1,361 @@
+/* Each instruction has a node for whether it runs and one for its result, and so has each variable,
+ * counter and ending. The first nodes are the assumptions. */
+#include "scenes/reliance/trace.h"
+
+#include "scenes/reliance/paths.h"
+
+#include <string.h>
+
+typedef struct {
+    int32_t at, slot;
+    Node node;
+} Question;
+
+typedef struct {
+    const Program *program;
+    const Catalog *catalog;
+    const int32_t *roles;
+    Paths paths;
+    Graph graph;
+
+    /* The first of a row of nodes. `begins` and `gives` are used where a script or routine starts. */
+    Node runs, results, begins, gives;
+    Node slots, counters, endings, faults, tracked, game;
+    Node any_scene, removals, offers;
+
+    int32_t *script_at;     /* along the code: the script that starts there, plus one */
+    Node *columns;          /* along the slots: for a column, a node for reads and one for writes */
+    GHashTable *arrivals;   /* nodes for what a slot holds on arrival at an address */
+    GArray *questions;      /* those of them that have no edges yet */
+    Arena *arena;
+} Trace;
+
+static void depend(Trace *t, Node node, Node on) { graph_link(&t->graph, node, on); }
+
+static bool is_letter_slot(const Program *program, int32_t slot) {
+    return slot >= program->first_letter && slot < program->first_letter + program->letter_count;
+}
+
+/* Such slots serve one script after another, so their reads are traced to their very writes. */
+static bool is_reused(const Trace *t, int32_t slot) {
+    return t->roles[slot] < ROLE_VARIABLE || is_letter_slot(t->program, slot);
+}
+
+static Node slot_before(Trace *t, int32_t at, int32_t slot) {
+    if (slot < 0) return NO_NODE;
+    if (!is_reused(t, slot)) return t->slots + slot;
+    uint64_t key = mix((uint64_t)at << 32 | (uint32_t)slot);
+    Node node = GPOINTER_TO_INT(g_hash_table_lookup(t->arrivals, &key));
+    if (node) return node;
+    Question question = {at, slot, graph_add(&t->graph, 1)};
+    uint64_t *kept = ARENA_NEW(t->arena, uint64_t);
+    *kept = key;
+    g_hash_table_insert(t->arrivals, kept, GINT_TO_POINTER(question.node));
+    g_array_append_val(t->questions, question);
+    return question.node;
+}
+
+enum { A = 1, B = 2, C = 4, D = 8 };
+
+typedef struct {
+    int reads, writes;
+} Operands;
+
+/* With no default, so that a new instruction cannot be forgotten. */
+static Operands operands_of(Op op) {
+    /* clang-format off */
+    switch (op) {
+    case OP_ADD: case OP_SUBTRACT: case OP_MULTIPLY: case OP_DIVIDE: case OP_MOD: case OP_MIN:
+    case OP_MAX: case OP_LESS: case OP_AT_MOST: case OP_EQUAL: case OP_JOIN: case OP_SORT:
+    case OP_ITEM: case OP_TAKE: case OP_HAS: case OP_WITH: case OP_WITHOUT: case OP_INCLUDE:
+        return (Operands){B | C, A};
+    case OP_MOVE: case OP_ABS: case OP_FLOOR: case OP_CEIL: case OP_ROUND: case OP_SQRT:
+    case OP_ROLL: case OP_VARIANT: case OP_LIST: case OP_LENGTH: case OP_GET: case OP_EXISTS:
+    case OP_LOT: case OP_SEEN:
+        return (Operands){B, A};
+    case OP_TOTAL: case OP_DIE: case OP_UNIFORM: case OP_CREATE: case OP_ASK: case OP_ENDED:
+        return (Operands){0, A};
+    case OP_EFFECT: case OP_SEAL: case OP_INHERIT:
+        return (Operands){A, A};
+    case OP_IF: case OP_UNLESS: case OP_RETURN: case OP_UNLESS_KIND: case OP_REMOVE:
+        return (Operands){A, 0};
+    case OP_IF_LESS: case OP_UNLESS_LESS: case OP_IF_AT_MOST: case OP_UNLESS_AT_MOST:
+    case OP_IF_EQUAL: case OP_UNLESS_EQUAL: case OP_SET:
+        return (Operands){A | B, 0};
+    case OP_SUM: return (Operands){A | B | C | D, 0};
+    case OP_TERM: return (Operands){B | C | D, 0};
+    case OP_APPEND: return (Operands){A | B, A};
+    case OP_NEXT: return (Operands){B | D, A | D};
+    case OP_TEST: return (Operands){A, C | D};
+    case OP_OFFER: case OP_TRIGGER:
+        return (Operands){B, 0};
+    case OP_JUMP: case OP_KEY: case OP_COUNT: case OP_MENU: case OP_PICK: case OP_GUARD:
+    case OP_OPTION: case OP_FINISH: case OP_END: case OP_DEAD_END: case OP_TELL: case OP_TURN:
+    case OP_HOOK: case OP_DUE: case OP_DRAW: case OP_MID_YEAR: case OP_SAMPLE: case OP_KINDS:
+        break;
+    }
+    /* clang-format on */
+    return (Operands){0, 0};
+}
+
+static int32_t operand(const Instruction *step, int which) {
+    return which == A ? step->a : which == B ? step->b : which == C ? step->c : step->d;
+}
+
+static bool writes(const Instruction *step, int32_t slot) {
+    for (int which = A; which <= D; which *= 2)
+        if (operands_of(step->op).writes & which && operand(step, which) == slot) return true;
+    return false;
+}
+
+/* Whether the slot may hold there what some other script left in it. */
+static bool is_left_over(const Trace *t, int32_t at, int32_t slot) {
+    if (t->roles[slot] == ROLE_SCRATCH) return false;
+    Op op = t->program->code[at].op;
+    if (op == OP_HOOK || op == OP_DUE || op == OP_DRAW) return true;
+    if (!t->script_at[at]) return t->paths.root[at] == at;
+    return t->roles[slot] == ROLE_BRIEF || !t->program->scripts[t->script_at[at] - 1].clears_letters;
+}
+
+static void answer_questions(Trace *t) {
+    const Graph *before = &t->paths.before;
+    while (t->questions->len) {
+        Question asked = g_array_index(t->questions, Question, t->questions->len - 1);
+        g_array_set_size(t->questions, t->questions->len - 1);
+        if (is_left_over(t, asked.at, asked.slot)) depend(t, asked.node, t->slots + asked.slot);
+        for (int32_t e = graph_first(before, asked.at); e >= 0; e = graph_edge(before, e).next) {
+            int32_t at = graph_edge(before, e).from;
+            depend(t, asked.node,
+                   writes(&t->program->code[at], asked.slot) ? t->results + at
+                                                             : slot_before(t, at, asked.slot));
+        }
+    }
+}
+
+enum { COLUMN_READ, COLUMN_WRITTEN, COLUMN_NODES };
+
+static Node column_at(Trace *t, int32_t first) {
+    if (t->columns[first]) return t->columns[first];
+    Node column = t->columns[first] = graph_add(&t->graph, COLUMN_NODES);
+    depend(t, column + COLUMN_READ, t->removals);
+    for (int32_t row = 0; row < t->program->entities.row_count; row++) {
+        depend(t, column + COLUMN_READ, t->slots + first + row);
+        depend(t, t->slots + first + row, column + COLUMN_WRITTEN);
+    }
+    return column;
+}
+
+static Node scene_runs(const Trace *t, int32_t script) {
+    return t->counters + t->program->scripts[script].counter + SCENE_RUNS;
+}
+
+static Node scene_named(const Trace *t, int32_t slot) {
+    if (slot >= 0) return t->any_scene;
+    Value script = t->program->start[t->program->constant_count + slot];
+    return value_is(script, TAG_SCRIPT) ? scene_runs(t, (int32_t)value_index(script)) : NO_NODE;
+}
+
+static void trace_menu(Trace *t, int32_t at, const Menu *menu) {
+    for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
+        const Offer *offer = &t->program->offers[i];
+        Node offered = t->counters + offer->counter + RESPONSE_OFFERED;
+        depend(t, offered, t->runs + at);
+        if (offer->guard.span != UINT64_MAX) depend(t, offered, slot_before(t, at, offer->guard.slot));
+        depend(t, t->results + at, offered);
+        depend(t, t->counters + offer->counter + RESPONSE_CHOSEN, t->results + at);
+    }
+}
+
+/* An input's offers come just before its ASK, with no other input's among them. */
+static void trace_offer(Trace *t, int32_t at, const Offer *offer) {
+    if (t->offers == NO_NODE) t->offers = graph_add(&t->graph, 1);
+    depend(t, t->offers, t->results + at);
+    depend(t, t->counters + offer->counter + RESPONSE_OFFERED, t->runs + at);
+    depend(t, t->counters + offer->counter + RESPONSE_CHOSEN, t->offers);
+}
+
+static void trace_entities(Trace *t, const Instruction *step, Node result) {
+    if (step->op == OP_GET) depend(t, result, column_at(t, step->c) + COLUMN_READ);
+    if (step->op == OP_SET) depend(t, column_at(t, step->c) + COLUMN_WRITTEN, result);
+    if (step->op == OP_EXISTS || step->op == OP_UNLESS_KIND || step->op == OP_LOT) depend(t, result, t->removals);
+    if (step->op == OP_REMOVE) depend(t, t->removals, result);
+    if (step->op != OP_CREATE) return;
+    Node list = t->slots + t->program->entities.kinds[step->b].list;
+    depend(t, list, result);
+    depend(t, list, t->removals);
+}
+
+/* What an instruction reads and changes besides its slots. */
+static void trace_effects(Trace *t, int32_t at) {
+    const Program *program = t->program;
+    const Instruction *step = &program->code[at];
+    Node result = t->results + at;
+    switch (step->op) {
+    case OP_TERM:
+    case OP_TOTAL: depend(t, result, result - 1); break;
+    case OP_RETURN: depend(t, t->gives + t->paths.root[at], result); break;
+    case OP_COUNT: depend(t, t->counters + step->a, result); break;
+    case OP_TEST: depend(t, t->counters + step->b + TEST_WON, result); break;
+    case OP_MENU:
+    case OP_PICK: trace_menu(t, at, &program->menus[step->a]); break;
+    case OP_OFFER: trace_offer(t, at, &program->offers[step->a]); break;
+    case OP_ASK:
+        depend(t, result, t->offers);
+        t->offers = NO_NODE;
+        break;
+    case OP_SEEN: depend(t, result, scene_named(t, step->b)); break;
+    case OP_ENDED: depend(t, result, t->game + GAME_LASTS); break;
+    case OP_HOOK:
+    case OP_TRIGGER: depend(t, scene_runs(t, step->a), result); break;
+    case OP_END:
+        depend(t, t->endings + step->a, result);
+        depend(t, t->game + GAME_LASTS, result);
+        break;
+    case OP_DEAD_END: depend(t, t->game + GAME_LASTS, result); break;
+    default: trace_entities(t, step, result);
+    }
+}
+
+static void trace_instruction(Trace *t, int32_t at) {
+    const Instruction *step = &t->program->code[at];
+    Operands operands = operands_of(step->op);
+    Node result = t->results + at;
+    /* An assumption that is worked out at each read owes nothing to where the others are. */
+    if (!(operands.writes & A) || t->roles[step->a] < 0) depend(t, result, t->runs + at);
+    for (int which = A; which <= D; which *= 2) {
+        if (operands.reads & which) depend(t, result, slot_before(t, at, operand(step, which)));
+        if (operands.writes & which) depend(t, t->slots + operand(step, which), result);
+    }
+    trace_effects(t, at);
+    int32_t script = t->script_at[t->paths.root[at]];
+    if (script) depend(t, t->faults + script - 1, result);
+}
+
+/* The node for what a routine gives. */
+static Node routine(Trace *t, int32_t address) {
+    paths_follow(&t->paths, address);
+    return address == NO_ROUTINE ? NO_NODE : t->gives + address;
+}
+
+static void trace_schedule(Trace *t) {
+    const Program *program = t->program;
+    paths_follow(&t->paths, program->entry);
+    for (int32_t i = 0; i < program->script_count; i++) {
+        const ScriptCode *script = &program->scripts[i];
+        Node eligible = graph_add(&t->graph, 1);
+        depend(t, eligible, routine(t, script->condition));
+        if (catalog_item(t->catalog, ITEM_SCENE, i)->flags & ITEM_IN_DECK) {
+            depend(t, eligible, routine(t, program->deck.rules[i + 1].weigh));
+            if (program->deck.size > 1) depend(t, t->game + GAME_INDIRECTLY, eligible);
+        }
+        paths_follow(&t->paths, script->entry);
+        t->script_at[script->entry] = i + 1;
+        depend(t, scene_runs(t, i), eligible);
+        depend(t, t->begins + script->entry, scene_runs(t, i));
+        depend(t, t->any_scene, scene_runs(t, i));
+        depend(t, t->faults + i, scene_runs(t, i));
+    }
+}
+
+/* These players look at the game's state, or ahead, in ways that are not followed here. */
+static bool chooser_looks(const Program *program) {
+    bool looks = program->strategies.forks || program->strategies.scripted_count;
+    for (guint i = 0; i < MAX(program->catalog->personas->len, 1); i++)
+        looks |= program->strategies.personas[i]->kind == STRATEGY_ADVICE;
+    return looks;
+}
+
+static void trace_measures(Trace *t) {
+    const Program *program = t->program;
+    for (int32_t i = 0; i < (int32_t)t->catalog->tracked->len; i++) {
+        Probe probe = program->tracked[i];
+        depend(t, t->tracked + i, routine(t, probe.routine));
+        if (probe.routine == NO_ROUTINE && probe.slot >= 0) depend(t, t->tracked + i, t->slots + probe.slot);
+    }
+    for (int32_t i = 0; i < program->echo_count; i++)
+        depend(t, t->counters + program->echoes[i].counter, t->counters + program->echoes[i].follows);
+    depend(t, t->game + GAME_INDIRECTLY, t->game + GAME_LASTS);
+    depend(t, t->game + GAME_INDIRECTLY, routine(t, program->given));
+    if (!chooser_looks(program)) return;
+    for (Node i = 0; i < catalog_count(t->catalog, ITEM_ASSUMPTION); i++)
+        depend(t, t->game + GAME_INDIRECTLY, i);
+}
+
+static Node counter_of(const Trace *t, ItemKind kind, int32_t index, int32_t which) {
+    return t->counters + catalog_item(t->catalog, kind, index)->counter + which;
+}
+
+static Node subject_node(const Trace *t, Subject subject, int32_t index) {
+    switch (subject) {
+    case SUBJECT_SCENE: return scene_runs(t, index);
+    case SUBJECT_RESPONSE: return counter_of(t, ITEM_RESPONSE, index, RESPONSE_CHOSEN);
+    case SUBJECT_OFFER: return counter_of(t, ITEM_RESPONSE, index, RESPONSE_OFFERED);
+    case SUBJECT_PASSAGE: return counter_of(t, ITEM_PASSAGE, index, 0);
+    case SUBJECT_TEST: return counter_of(t, ITEM_TEST, index, TEST_WON);
+    case SUBJECT_FAULT: return t->faults + index;
+    case SUBJECT_ENDING: return t->endings + index;
+    case SUBJECT_TRACKED: return t->tracked + index;
+    default: return t->game + index;
+    }
+}
+
+/* Keeps only the sets that some result has, in the order in which they are first met. */
+static void record_sets(const Trace *t, Catalog *catalog) {
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_autofree int32_t *set_of = graph_spread(&t->graph, catalog_count(catalog, ITEM_ASSUMPTION), sets);
+    g_autofree int32_t *kept = g_new0(int32_t, sets->len);
+    Reliance *reliance = catalog_add_reliance(catalog);
+    for (Subject subject = 0; subject < SUBJECTS; subject++) {
+        for (int32_t i = 0; i < catalog_subjects(catalog, subject); i++) {
+            int32_t set = set_of[subject_node(t, subject, i)];
+            if (set && !kept[set]) kept[set] = reliance->set_count++;
+            reliance->set_of[subject][i] = kept[set];
+        }
+    }
+    size_t size = reliance->set_size;
+    reliance->sets = arena_alloc(catalog->arena, (size_t)reliance->set_count * size);
+    for (guint set = 1; set < sets->len; set++)
+        if (kept[set])
+            memcpy(reliance->sets + (size_t)kept[set] * size, g_bytes_get_data(sets->pdata[set], NULL), size);
+}
+
+static void add_nodes(Trace *t) {
+    const Program *program = t->program;
+    Graph *graph = &t->graph;
+    graph_add(graph, catalog_count(t->catalog, ITEM_ASSUMPTION));
+    t->runs = graph_add(graph, program->code_size);
+    t->results = graph_add(graph, program->code_size);
+    t->begins = graph_add(graph, program->code_size);
+    t->gives = graph_add(graph, program->code_size);
+    t->slots = graph_add(graph, program->slot_count);
+    t->counters = graph_add(graph, t->catalog->counter_count);
+    t->endings = graph_add(graph, catalog_subjects(t->catalog, SUBJECT_ENDING));
+    t->faults = graph_add(graph, program->script_count);
+    t->tracked = graph_add(graph, catalog_subjects(t->catalog, SUBJECT_TRACKED));
+    t->game = graph_add(graph, GAME_ASPECTS);
+    t->any_scene = graph_add(graph, 1);
+    t->removals = graph_add(graph, 1);
+    for (int32_t slot = 0; slot < program->slot_count; slot++)
+        if (t->roles[slot] >= 0) depend(t, t->slots + slot, t->roles[slot]);
+}
+
+void trace_reliance(Program *program, const int32_t *roles) {
+    g_autofree int32_t *script_at = g_new0(int32_t, (gsize)program->code_size);
+    g_autofree Node *columns = g_new0(Node, (gsize)program->slot_count);
+    g_autoptr(GHashTable) arrivals = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(Question));
+    Trace t = {program, program->catalog, roles, paths_new(program), graph_new(),
+               .offers = NO_NODE, .script_at = script_at, .columns = columns,
+               .arrivals = arrivals, .questions = questions, .arena = arena_new()};
+    add_nodes(&t);
+    trace_schedule(&t);
+    trace_measures(&t);
+    for (int32_t at = 0; at < program->code_size; at++)
+        if (t.paths.root[at] >= 0) trace_instruction(&t, at);
+    answer_questions(&t);
+    paths_link(&t.paths, &t.graph, t.runs, t.results, t.begins);
+    record_sets(&t, program->catalog);
+    arena_free(t.arena);
+    graph_clear(&t.graph);
+    paths_clear(&t.paths);
+}
