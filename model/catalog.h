@@ -32,6 +32,9 @@ enum {
     ITEM_DEFAULT = 16, /* an assumption that the designer left out */
 };
 
+/* Starts the text of an assumption that is a chance. */
+#define CHANCE_PREFIX "chance "
+
 /* No string is NULL; those that do not apply are empty.
  *
  *             id                    kind                 text                  parent
@@ -40,7 +43,7 @@ enum {
  * passage     scene_7Ferry/3#9f2c41 text, saga           the text as written   response it is under
  * test        scene_7Ferry/3/test1  test                 Bargaining vs Greed   response it is under
  * assumption  AtWar                 game, turn, read,    its value as written  (none)
- *                                   trait
+ *                                   trait, order
  * rule        1, 2, ...             pick, ban, weight,   the rule on one line  (none)
  *                                   use, choices
  */

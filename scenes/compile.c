@@ -4,6 +4,7 @@
 #include "scenes/chooser_plan.h"
 #include "scenes/flow/flow.h"
 #include "scenes/language.h"
+#include "scenes/reliance/trace.h"
 #include "scenes/schedule.h"
 
 bool compile_knows_file(const char *name) { return language_of(name, NULL) != NULL; }
@@ -62,6 +63,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_goals(c);
     lower_tag_clearings(c);
     report_unread(c);
+    if (chooser && !c->exhausted) report_assumptions(c);
 }
 
 Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
@@ -83,7 +85,9 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
+    g_autofree int32_t *uses = slot_uses(c);
     Program *program = compiler_finish(c);
+    if (uses) trace_reliance(program, uses);
     draft_free(draft);
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);

@@ -55,7 +55,7 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
     g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) tails = g_hash_table_new(NULL, NULL);
     Manifest *manifest = ARENA_NEW(arena, Manifest);
-    Layers layers = {manifest, sources, arena, diagnostics, entries, tails, -1, false, NULL};
+    Layers layers = {manifest, sources, arena, diagnostics, entries, tails, .file = -1};
 
     int32_t file = sources_find(sources, "game.yaml");
     const YamlNode *game = read_file(&layers, file);

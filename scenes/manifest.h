@@ -40,11 +40,21 @@ typedef struct FunctionEntry {
 
 typedef enum { ASSUME_PER_GAME, ASSUME_PER_TURN, ASSUME_PER_READ } AssumePer;
 
+typedef enum {
+    ASSUMED_BY_USER,
+    ASSUMED_BY_DEFAULT, /* a language's reader declared it, and the designer left it out */
+    ASSUMED_IN_ORDER,   /* a flag of `story_order` */
+    ASSUMED_AS_POINT,   /* how far such an order has got, where the designer does not say */
+} AssumptionOrigin;
+
 typedef struct AssumptionEntry {
     Snippet name;
     Snippet value, chance, trait; /* exactly one is present */
     AssumePer per;
-    bool is_default; /* a language's reader declared it, and the designer left it out */
+    AssumptionOrigin origin;
+    bool per_is_stated;
+    bool is_bare;     /* its value has no key, so is a chance if a reader declares a test */
+    bool is_declared; /* by a reader */
     struct AssumptionEntry *next;
 } AssumptionEntry;
 
@@ -87,6 +97,7 @@ typedef struct {
     Entry *patterns;                   /* each name holds "<Trait>" once */
     Snippet testers, margin, advisers; /* optional */
     AssumptionEntry *assumptions;
+    Snippet default_chance; /* of every test that is left out; optional */
     YamlNode sections; /* a map of the languages' own */
 } Manifest;
 
@@ -95,3 +106,11 @@ typedef struct {
  * there is no manifest, and may be NULL. The result is usable even after errors. */
 Manifest *manifest_read(Sources *sources, const Options *options, const char *default_world,
                         Arena *arena, Diagnostics *diagnostics);
+
+/* The form in which assumptions' names are compared: without case, brackets, quotes or spacing. The
+ * caller frees it. */
+char *assumption_key(const char *name);
+/* Declares a reader's assumption, and returns its entry, which takes the reader's spelling. `given`
+ * is the entry that it has already, or NULL. `usual` supplies whatever the user left out. */
+AssumptionEntry *manifest_assume(Manifest *manifest, AssumptionEntry *given, AssumptionEntry usual,
+                                 Arena *arena);

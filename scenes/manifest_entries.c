@@ -8,6 +8,10 @@
 static char *bare_name(const char *name) { return g_strstrip(g_strndup(name, strcspn(name, "("))); }
 
 static char *index_key(const Layers *layers, const void *head, const char *name) {
+    if (head == (const void *)&layers->manifest->assumptions) {
+        g_autofree char *key = assumption_key(name);
+        return g_strdup_printf("%p %s", head, key);
+    }
     /* In "Intro (2)" and Var("a-b") the brackets hold no parameters. */
     bool whole = head == &layers->manifest->scenes || head == &layers->manifest->variables;
     g_autofree char *bare = whole ? g_strstrip(g_strdup(name)) : bare_name(name);
@@ -71,7 +75,8 @@ void *layer_entry(Layers *layers, NamedList list, Snippet name, bool open) {
 }
 
 void layer_displace(Layers *layers, const void *head, const char *name) {
-    g_autofree char *key = index_key(layers, head, name);
+    g_autofree char *bare = bare_name(name);
+    g_autofree char *key = index_key(layers, head, bare);
     Snippet *entry = g_hash_table_lookup(layers->entries, key);
     if (!entry || entry->place.file == layers->file) return;
     entry->text = NULL;

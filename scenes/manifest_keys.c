@@ -6,13 +6,6 @@
 
 #include <string.h>
 
-typedef struct Key {
-    const char *name;
-    void (*read)(Layers *layers, const YamlNode *node, void *field);
-    size_t offset;
-    bool is_section; /* it holds keys, which --set reaches with a dot */
-} Key;
-
 static Snippet key_of(const YamlNode *member) { return (Snippet){member->key, member->key_place}; }
 
 static bool is_blank(const char *text) { return !text[strspn(text, " \t\n")]; }
@@ -31,7 +24,7 @@ static const Key *find_key(const Key *keys, const char *name) {
 static void hint_if_misplaced(Layers *layers, const char *name);
 
 /* A key with no value is as good as absent. */
-static void read_keys(Layers *layers, const YamlNode *map, const Key *keys, void *target) {
+void layer_read_keys(Layers *layers, const YamlNode *map, const Key *keys, void *target) {
     if (!expect_map(layers, map)) return;
     for (const YamlNode *member = map->first; member; member = member->next) {
         const Key *key = find_key(keys, member->key);
@@ -63,7 +56,7 @@ static bool take_text(Layers *layers, const YamlNode *node, const char *wanted, 
     return true;
 }
 
-static void read_expression(Layers *layers, const YamlNode *node, void *snippet) {
+void layer_read_expression(Layers *layers, const YamlNode *node, void *snippet) {
     take_text(layers, node, "an expression", snippet);
 }
 
@@ -178,18 +171,18 @@ static void read_draws(Layers *layers, const YamlNode *node, void *target) {
     if (draws->text && draws->place.file == layers->file)
         diagnose_error(layers->diagnostics, node->key_place,
                        "draws_per_season and draws_per_turn are one setting; keep one of them");
-    read_expression(layers, node, draws);
+    layer_read_expression(layers, node, draws);
 }
 
 static void read_cooldown_years(Layers *layers, const YamlNode *node, void *target) {
     Manifest *manifest = target;
-    read_expression(layers, node, &manifest->cooldown_years);
+    layer_read_expression(layers, node, &manifest->cooldown_years);
     outdate(layers, &manifest->cooldown_turns);
 }
 
 static void read_cooldown_turns(Layers *layers, const YamlNode *node, void *target) {
     Manifest *manifest = target;
-    read_expression(layers, node, &manifest->cooldown_turns);
+    layer_read_expression(layers, node, &manifest->cooldown_turns);
     outdate(layers, &manifest->cooldown_years);
 }
 
@@ -205,7 +198,7 @@ static const Key DECK_KEYS[] = {
     {"draws_per_turn", read_draws, offsetof(Manifest, draws_per_season), false},
     {"cooldown_years", read_cooldown_years, 0, false},
     {"cooldown_turns", read_cooldown_turns, 0, false},
-    {"turns_per_delay", read_expression, offsetof(Manifest, turns_per_delay), false},
+    {"turns_per_delay", layer_read_expression, offsetof(Manifest, turns_per_delay), false},
     {0},
 };
 
@@ -217,30 +210,30 @@ static const Key HOOK_KEYS[] = {
 };
 
 static const Key TEST_KEYS[] = {
-    {"testers", read_expression, offsetof(Manifest, testers), false},
-    {"margin", read_expression, offsetof(Manifest, margin), false},
+    {"testers", layer_read_expression, offsetof(Manifest, testers), false},
+    {"margin", layer_read_expression, offsetof(Manifest, margin), false},
     {0},
 };
 
 static void read_calendar(Layers *layers, const YamlNode *node, void *manifest) {
-    read_keys(layers, node, CALENDAR_KEYS, manifest);
+    layer_read_keys(layers, node, CALENDAR_KEYS, manifest);
 }
 
 static void read_deck(Layers *layers, const YamlNode *node, void *manifest) {
-    read_keys(layers, node, DECK_KEYS, manifest);
+    layer_read_keys(layers, node, DECK_KEYS, manifest);
 }
 
 static void read_hooks(Layers *layers, const YamlNode *node, void *manifest) {
-    read_keys(layers, node, HOOK_KEYS, manifest);
+    layer_read_keys(layers, node, HOOK_KEYS, manifest);
 }
 
 static void read_test(Layers *layers, const YamlNode *node, void *manifest) {
-    read_keys(layers, node, TEST_KEYS, manifest);
+    layer_read_keys(layers, node, TEST_KEYS, manifest);
 }
 
 /* Maps whose keys are the designer's own names. */
 
-static const YamlNode *members_of(Layers *layers, const YamlNode *map) {
+const YamlNode *layer_members(Layers *layers, const YamlNode *map) {
     return expect_map(layers, map) ? map->first : NULL;
 }
 
@@ -263,12 +256,12 @@ static void put_words(Layers *layers, Entry **head, Snippet name, Word *words) {
 }
 
 static void read_values(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next)
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next)
         put_value(layers, head, key_of(member), member, false);
 }
 
 static void read_variables(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         bool unmatched = layers->in_option && !layer_find(layers, head, member->key);
         Entry *entry = put_value(layers, head, key_of(member), member, true);
         if (entry && unmatched) entry->from_option = true;
@@ -276,7 +269,7 @@ static void read_variables(Layers *layers, const YamlNode *node, void *head) {
 }
 
 static void read_tags(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         Snippet name = key_of(member);
         name.text += *name.text == '@';
         put_value(layers, head, name, member, true);
@@ -285,7 +278,7 @@ static void read_tags(Layers *layers, const YamlNode *node, void *head) {
 
 static void read_patterns(Layers *layers, const YamlNode *node, void *head) {
     static const char SLOT[] = "<Trait>";
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         char *name = arena_strdup(layers->arena, member->key), *slot = strchr(name, '<');
         if (!slot || g_ascii_strncasecmp(slot, SLOT, strlen(SLOT)) || strchr(slot + 1, '<') ||
             strlen(name) == strlen(SLOT)) {
@@ -299,7 +292,7 @@ static void read_patterns(Layers *layers, const YamlNode *node, void *head) {
 }
 
 /* Scripts read a list, a function and an assumption alike, so any of them replaces any other. */
-static void displace_definitions(Layers *layers, const void *kept, const char *name) {
+void layer_displace_definitions(Layers *layers, const void *kept, const char *name) {
     const Manifest *manifest = layers->manifest;
     const void *heads[] = {&manifest->lists, &manifest->functions, &manifest->assumptions};
     for (size_t i = 0; i < G_N_ELEMENTS(heads); i++)
@@ -307,8 +300,8 @@ static void displace_definitions(Layers *layers, const void *kept, const char *n
 }
 
 static void read_lists(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
-        displace_definitions(layers, head, member->key);
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
+        layer_displace_definitions(layers, head, member->key);
         if (member->kind == NODE_LIST)
             put_words(layers, head, key_of(member), take_words(layers, member, "a string"));
         else
@@ -318,13 +311,13 @@ static void read_lists(Layers *layers, const YamlNode *node, void *head) {
 
 static const Key FUNCTION_KEYS[] = {
     {"do", read_statements, offsetof(FunctionEntry, statements), false},
-    {"gives", read_expression, offsetof(FunctionEntry, gives), false},
+    {"gives", layer_read_expression, offsetof(FunctionEntry, gives), false},
     {0},
 };
 
 static void read_functions(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
-        displace_definitions(layers, head, member->key);
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
+        layer_displace_definitions(layers, head, member->key);
         FunctionEntry *function =
             layer_entry(layers, NAMED_LIST(head, FunctionEntry), key_of(member), false);
         if (!function) continue;
@@ -332,9 +325,9 @@ static void read_functions(Layers *layers, const YamlNode *node, void *head) {
         if (!layers->in_option || member->kind != NODE_MAP)
             function->statements = function->gives = (Snippet){0};
         if (member->kind == NODE_MAP)
-            read_keys(layers, member, FUNCTION_KEYS, function);
+            layer_read_keys(layers, member, FUNCTION_KEYS, function);
         else
-            read_expression(layers, member, &function->gives);
+            layer_read_expression(layers, member, &function->gives);
         if (function->gives.text || function->statements.text) continue;
         if (errors == layers->diagnostics->errors)
             diagnose_error(layers->diagnostics, member->key_place,
@@ -344,17 +337,17 @@ static void read_functions(Layers *layers, const YamlNode *node, void *head) {
 }
 
 static const Key SCENE_KEYS[] = {
-    {"when", read_expression, offsetof(SceneEntry, when), false},
-    {"weight", read_expression, offsetof(SceneEntry, weight), false},
+    {"when", layer_read_expression, offsetof(SceneEntry, when), false},
+    {"weight", layer_read_expression, offsetof(SceneEntry, weight), false},
     {"repeats", read_stated, offsetof(SceneEntry, repeats), false},
     {"in_deck", read_stated, offsetof(SceneEntry, in_deck), false},
     {0},
 };
 
 static void read_scenes(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         SceneEntry *scene = layer_entry(layers, NAMED_LIST(head, SceneEntry), key_of(member), true);
-        if (scene) read_keys(layers, member, SCENE_KEYS, scene);
+        if (scene) layer_read_keys(layers, member, SCENE_KEYS, scene);
     }
 }
 
@@ -370,7 +363,7 @@ static void displace_fields(Layers *layers, KindEntry *kind, Entry **kept, const
 static void read_traits(Layers *layers, const YamlNode *node, void *target) {
     KindEntry *kind = target;
     displace_fields(layers, kind, &kind->traits, node);
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         Word *words = NULL;
         read_names(layers, member, (void *)&words);
         if (words)
@@ -394,7 +387,7 @@ static void read_derived(Layers *layers, const YamlNode *node, void *target) {
 
 static const Key KIND_KEYS[] = {
     {"list", read_name, offsetof(KindEntry, list), false},
-    {"most", read_expression, offsetof(KindEntry, most), false},
+    {"most", layer_read_expression, offsetof(KindEntry, most), false},
     {"traits", read_traits, 0, true},
     {"fields", read_fields, 0, true},
     {"derived", read_derived, 0, true},
@@ -402,68 +395,15 @@ static const Key KIND_KEYS[] = {
 };
 
 static void read_kinds(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         KindEntry *kind = layer_entry(layers, NAMED_LIST(head, KindEntry), key_of(member), false);
-        if (kind) read_keys(layers, member, KIND_KEYS, kind);
-    }
-}
-
-/* Assumptions. */
-
-static void read_per(Layers *layers, const YamlNode *node, void *per) {
-    int index =
-        yaml_choice(node, (const char *const[]){"game", "turn", "read", NULL}, layers->diagnostics);
-    if (index >= 0) *(AssumePer *)per = (AssumePer)index;
-}
-
-static const Key ASSUMPTION_KEYS[] = {
-    {"value", read_expression, offsetof(AssumptionEntry, value), false},
-    {"chance", read_expression, offsetof(AssumptionEntry, chance), false},
-    {"trait", read_expression, offsetof(AssumptionEntry, trait), false},
-    {"per", read_per, offsetof(AssumptionEntry, per), false},
-    {0},
-};
-
-static int count_forms(const AssumptionEntry *entry) {
-    return !!entry->value.text + !!entry->chance.text + !!entry->trait.text;
-}
-
-static void read_assumption(Layers *layers, const YamlNode *node, AssumptionEntry *entry) {
-    int errors = layers->diagnostics->errors;
-    AssumptionEntry stated = {.name = entry->name, .per = entry->per, .next = entry->next};
-    if (node->kind == NODE_MAP) {
-        read_keys(layers, node, ASSUMPTION_KEYS, &stated);
-    } else {
-        /* `--set AtWar=0.5` changes the figure, and a chance stays a chance. */
-        Snippet *form = !layers->in_option   ? &stated.value
-                        : entry->chance.text ? &stated.chance
-                        : entry->trait.text  ? &stated.trait
-                                             : &stated.value;
-        if (!layers->in_option) stated.per = ASSUME_PER_GAME;
-        read_expression(layers, node, form);
-    }
-    entry->per = stated.per;
-    if (count_forms(&stated)) *entry = stated;
-    if (count_forms(entry) == 1) return;
-    if (errors == layers->diagnostics->errors)
-        diagnose_error(layers->diagnostics, node->key_place,
-                       "an assumption needs exactly one of \"value\", \"chance\" and \"trait\"");
-    entry->value = (Snippet){"0", node->key_place};
-    entry->chance = entry->trait = (Snippet){0};
-}
-
-static void read_assumptions(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = members_of(layers, node); member; member = member->next) {
-        displace_definitions(layers, head, member->key);
-        AssumptionEntry *entry =
-            layer_entry(layers, NAMED_LIST(head, AssumptionEntry), key_of(member), true);
-        if (entry) read_assumption(layers, member, entry);
+        if (kind) layer_read_keys(layers, member, KIND_KEYS, kind);
     }
 }
 
 static void read_career(Layers *layers, const YamlNode *node, void *manifest) {
     static const Key keys[] = {{"carry", read_expressions, offsetof(Manifest, carry), false}, {0}};
-    read_keys(layers, node, keys, manifest);
+    layer_read_keys(layers, node, keys, manifest);
 }
 
 /* A list of expressions, or a map from each to its tolerance. It replaces the world's goals, and
@@ -489,9 +429,9 @@ static void read_goals(Layers *layers, const YamlNode *node, void *target) {
 
 static void read_balance(Layers *layers, const YamlNode *node, void *manifest) {
     static const Key keys[] = {{"goals", read_goals, 0, false},
-                               {"horizon", read_expression, offsetof(Manifest, horizon), false},
+                               {"horizon", layer_read_expression, offsetof(Manifest, horizon), false},
                                {0}};
-    read_keys(layers, node, keys, manifest);
+    layer_read_keys(layers, node, keys, manifest);
 }
 
 static const Key MANIFEST_KEYS[] = {
@@ -514,8 +454,10 @@ static const Key MANIFEST_KEYS[] = {
     {"functions", read_functions, offsetof(Manifest, functions), true},
     {"patterns", read_patterns, offsetof(Manifest, patterns), true},
     {"test", read_test, 0, true},
-    {"advisers", read_expression, offsetof(Manifest, advisers), false},
-    {"assumptions", read_assumptions, offsetof(Manifest, assumptions), true},
+    {"advisers", layer_read_expression, offsetof(Manifest, advisers), false},
+    {"assumptions", layer_read_assumptions, 0, true},
+    {"story_order", layer_read_order, 0, false},
+    {"default_chance", layer_read_expression, offsetof(Manifest, default_chance), false},
     {0},
 };
 
@@ -543,7 +485,7 @@ void layer_read(Layers *layers, const YamlNode *root) {
     if (!root) return;
     layers->root = root;
     layers->file = root->place.file;
-    read_keys(layers, root, MANIFEST_KEYS, layers->manifest);
+    layer_read_keys(layers, root, MANIFEST_KEYS, layers->manifest);
 }
 
 void layer_finish(Layers *layers) {

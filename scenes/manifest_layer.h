@@ -14,10 +14,22 @@ typedef struct {
     GHashTable *tails;   /* the last `next` of each list, by its head */
     int32_t file;        /* of the present layer */
     bool in_option;
+    const YamlNode *order; /* `story_order`, until every assumption of the manifest has been read */
     const YamlNode *root; /* of the present layer */
 } Layers;
 
+typedef struct Key {
+    const char *name;
+    void (*read)(Layers *layers, const YamlNode *node, void *field);
+    size_t offset;
+    bool is_section; /* it holds keys, which --set reaches with a dot */
+} Key;
+
 /* manifest_keys.c */
+void layer_read_keys(Layers *layers, const YamlNode *map, const Key *keys, void *target);
+void layer_read_expression(Layers *layers, const YamlNode *node, void *snippet);
+const YamlNode *layer_members(Layers *layers, const YamlNode *node);
+void layer_displace_definitions(Layers *layers, const void *kept, const char *name);
 void layer_read(Layers *layers, const YamlNode *root);
 /* Drops what was displaced or repeated. */
 void layer_finish(Layers *layers);
@@ -48,6 +60,12 @@ Snippet layer_slice(Layers *layers, Snippet whole, const char *start, const char
 /* manifest_sections.c. To an option, only a language that the game uses has a section. */
 bool layer_is_section(const Layers *layers, const char *key);
 void layer_section(Layers *layers, const YamlNode *member);
+
+/* manifest_assumptions.c */
+void layer_read_assumptions(Layers *layers, const YamlNode *node, void *unused);
+void layer_read_order(Layers *layers, const YamlNode *node, void *unused);
+/* Makes assumptions of the order's points and flags, for the options to change. */
+void layer_settle_order(Layers *layers);
 
 /* manifest_options.c */
 void layer_options(Layers *layers, const Options *options);

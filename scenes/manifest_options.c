@@ -41,12 +41,23 @@ static YamlNode *in_section(Layers *layers, const char *section, YamlNode *value
     return under(layers, (Snippet){section, value->place}, value);
 }
 
+/* An assumption's name keeps its dots, but for one that leads to a key of its own. */
+static YamlNode *along_assumption(Layers *layers, Snippet path, YamlNode *value) {
+    if (!g_regex_match_simple("\\.\\s*(value|chance|trait|per)$", path.text, G_REGEX_CASELESS, 0))
+        return under(layers, path, value);
+    const char *dot = strrchr(path.text, '.');
+    return under(layers, layer_slice(layers, path, path.text, dot),
+                 under(layers, rest_of(layers, path, dot + 1), value));
+}
+
 /* The maps for a dotted key. A variable's or scene's name keeps its own dots. */
 static YamlNode *along(Layers *layers, Snippet path, YamlNode *value, int depth) {
     const char *dot = strchr(path.text, '.');
     if (!dot || depth == LIMIT_NESTING) return under(layers, path, value);
     Snippet first = layer_slice(layers, path, path.text, dot),
             rest = rest_of(layers, path, dot + 1);
+    if (depth == 0 && !g_ascii_strcasecmp(first.text, "assumptions"))
+        return under(layers, first, along_assumption(layers, rest, value));
     bool is_variable = depth == 0 && !g_ascii_strcasecmp(first.text, "variables");
     const char *last = strrchr(rest.text, '.');
     if (depth == 0 && last && !g_ascii_strcasecmp(first.text, "scenes"))
@@ -61,7 +72,8 @@ static const char *section_holding(Layers *layers, const char *name) {
     const Manifest *manifest = layers->manifest;
     if (layer_find(layers, (const void *)&manifest->params, name)) return "params";
     if (layer_find(layers, (const void *)&manifest->variables, name)) return "variables";
-    return layer_find(layers, (const void *)&manifest->assumptions, name) ? "assumptions" : NULL;
+    bool is_form = *name == '(';
+    return is_form || layer_find(layers, (const void *)&manifest->assumptions, name) ? "assumptions" : NULL;
 }
 
 static YamlNode *tree_for_key(Layers *layers, Snippet key, Snippet value) {
@@ -90,10 +102,18 @@ static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
     return in_section(layers, section, under(layers, key, text_node(layers, value)));
 }
 
+/* The first that is outside brackets, since a printed form can hold one. */
+static const char *find_equals(const char *setting) {
+    int depth = 0;
+    const char *at = setting;
+    for (; *at && (*at != '=' || (depth > 0 && strchr(at, ')'))); at++) depth += (*at == '(') - (*at == ')');
+    return at;
+}
+
 static void lay_setting(Layers *layers, const Options *options, const char *setting) {
     Snippet whole = quote(layers, options, "--set", setting);
     if (!whole.text) return;
-    const char *equals = whole.text + strcspn(whole.text, "=");
+    const char *equals = *whole.text == '(' || g_str_has_prefix(whole.text, "assumptions.") ? find_equals(whole.text) : whole.text + strcspn(whole.text, "=");
     Snippet key = layer_slice(layers, whole, whole.text, equals);
     Snippet value = rest_of(layers, whole, equals + (*equals == '='));
     const Origin *origin = options_origin(options, "--set", setting);
@@ -160,6 +180,7 @@ static void lay_value(Layers *layers, const Options *options, const char *flag, 
 }
 
 void layer_options(Layers *layers, const Options *options) {
+    layer_settle_order(layers);
     layers->in_option = true;
     for (guint i = 0; i < options->set->len; i++)
         lay_setting(layers, options, options->set->pdata[i]);

@@ -34,9 +34,10 @@ static bool find_assumption(Standing *standing, const AssumptionEntry *entry, co
     static const char *const PERS[] = {NULL, "turn", "read"};
     for (; entry; entry = entry->next) {
         const char *form = entry->chance.text ? "chance" : entry->trait.text ? "trait" : "value";
-        g_autofree char *bare = g_strndup(entry->name.text, strcspn(entry->name.text, "( "));
-        g_autofree char *full = g_strconcat(bare, ".", form, NULL);
-        if (!same_name(bare, name) && !same_name(full, name)) continue;
+        g_autofree char *bare = assumption_key(entry->name.text);
+        g_autofree char *asked = assumption_key(name);
+        g_autofree char *full = g_strconcat(entry->name.text, ".", form, NULL);
+        if (!g_str_equal(bare, asked) && !same_name(full, name)) continue;
         const char *text = entry->chance.text ? entry->chance.text : entry->trait.text;
         *standing = (Standing){{"assumptions", entry->name.text, form},
                                .text = text ? text : entry->value.text,

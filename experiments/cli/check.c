@@ -6,6 +6,9 @@
 #include "scenes/gather.h"
 
 #include <limits.h>
+#include <string.h>
+
+static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL, "Print manifest lines for the assumptions that are left out", .takes = TAKES_NOTHING};
 
 static json_t *diagnostics_to_json(const Diagnostics *diagnostics, const Sources *sources,
                                    bool errors) {
@@ -43,6 +46,30 @@ static void print_verdict(const Catalog *catalog, int warnings) {
         puts("No errors or warnings.");
 }
 
+/* A JSON string is a YAML one too, and sends no control codes. */
+static char *yaml_text(const char *text) {
+    if (g_regex_match_simple("^[\\w(]([\\w()'./ -]*[\\w)])?\\z", text, 0, 0)) return g_strdup(text);
+    json_t *string = json_from_bytes(text);
+    char *quoted = json_dumps(string, JSON_ENCODE_ANY);
+    json_decref(string);
+    return quoted;
+}
+
+static void print_left_out(const Catalog *catalog) {
+    int count = 0;
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_ASSUMPTION); i++) {
+        const Item *item = catalog_item(catalog, ITEM_ASSUMPTION, i);
+        if (!(item->flags & ITEM_DEFAULT)) continue;
+        if (!count++) puts("assumptions:");
+        bool is_chance = g_str_has_prefix(item->text, CHANCE_PREFIX), is_trait = g_str_equal(item->kind, "trait");
+        g_autofree char *name = yaml_text(item->id);
+        g_autofree char *value = yaml_text(item->text + (is_chance ? strlen(CHANCE_PREFIX) : 0));
+        print_safely(stdout, "  %s: {%s: %s%s%s}  # %s:%d", name, is_chance ? "chance" : is_trait ? "trait" : "value", value,
+                     is_trait ? "" : ", per: ", is_trait ? "" : item->kind, item->file, item->line);
+    }
+    if (!count) puts("# No assumption is left out.");
+}
+
 /* Their places are in the arguments' sources, and the report quotes from the game's. */
 static void take_over(Diagnostics *diagnostics, Sources *sources, const Diagnostics *others,
                       const Sources *theirs) {
@@ -58,6 +85,7 @@ static void take_over(Diagnostics *diagnostics, Sources *sources, const Diagnost
 }
 
 static bool check(const Arguments *arguments, GError **error) {
+    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_ASSUMPTIONS, error)) return false;
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
@@ -74,7 +102,9 @@ static bool check(const Arguments *arguments, GError **error) {
                                "warnings", diagnostics_to_json(diagnostics, sources, false)));
     } else {
         diagnostics_print(diagnostics, sources, INT_MAX, stderr);
-        if (program && !diagnostics->errors) print_verdict(program->catalog, diagnostics->warnings);
+        if (program && arguments_have(arguments, &FLAG_ASSUMPTIONS))
+            print_left_out(program->catalog);
+        else if (program && !diagnostics->errors) print_verdict(program->catalog, diagnostics->warnings);
     }
     return content_is_sound(diagnostics, error);
 }
@@ -87,6 +117,6 @@ const Command COMMAND_CHECK = {
              "its place. Errors give exit status 2; warnings alone give 0.\n" ABOUT_GAME,
     .examples = "  sagasim check ferry\n"
                 "  sagasim check ferry --strict --json\n",
-    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS, &FLAG_JSON, NULL},
     .run = check,
 };

@@ -38,6 +38,7 @@ Compiler *compiler_new(const Draft *draft, bool narrating) {
                     .definitions = g_ptr_array_new(),
                     .field_list = g_ptr_array_new_with_free_func(field_clear),
                     .scripts = g_ptr_array_new_with_free_func(script_clear),
+                    .assumptions = g_ptr_array_new(),
                     .kinds = g_ptr_array_new(),
                     .patterns = g_ptr_array_new(),
                     .formulas = g_ptr_array_new_with_free_func(formula_clear),
@@ -59,7 +60,7 @@ Compiler *compiler_new(const Draft *draft, bool narrating) {
 Program *compiler_finish(Compiler *c) {
     GHashTable *tables[] = {c->names,  c->fields,   c->script_names, c->shadows,
                             c->parsed, c->declared, c->labels};
-    GPtrArray *arrays[] = {c->definitions, c->field_list, c->scripts,
+    GPtrArray *arrays[] = {c->assumptions, c->definitions, c->field_list, c->scripts,
                            c->kinds,       c->patterns,   c->formulas};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_hash_table_unref(tables[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_ptr_array_unref(arrays[i]);

@@ -137,6 +137,7 @@ typedef struct {
     GHashTable *names, *fields, *script_names, *parsed;
     GHashTable *shadows; /* a game's variables whose names its world uses for something else */
     GPtrArray *definitions, *field_list, *scripts, *kinds, *patterns, *formulas;
+    GPtrArray *assumptions; /* of Definition, along the catalog's */
     GArray *tag_clearings;
     const char **files; /* as sites and items name them */
     int32_t player_kind;
@@ -328,6 +329,10 @@ Slot lower_assumed_trait(Compiler *c, Definition *assumption, Slot owner, Place 
 void lower_assumptions_due(Compiler *c, AssumePer per);
 /* At the start of a game, where one that reads another not yet drawn is an error. */
 void lower_first_assumptions(Compiler *c);
+/* Once all is compiled: those that readers declared and the user left out, and those never read. */
+void report_assumptions(Compiler *c);
+/* For trace_reliance, or NULL if there is nothing to trace. The caller frees it. */
+int32_t *slot_uses(const Compiler *c);
 
 /* builtins.c */
 typedef struct Builtin {

@@ -17,10 +17,10 @@ Draft *draft_new(const Sources *sources, const Options *options, Manifest *manif
                      .scripts_end = &draft->scripts,
                      .variables_end = &draft->variables,
                      .variable_names = g_hash_table_new(g_str_hash, g_str_equal),
-                     .assumption_names = g_hash_table_new(g_str_hash, g_str_equal)};
+                     .assumption_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (AssumptionEntry *entry = manifest->assumptions; entry; entry = entry->next)
         g_hash_table_insert(draft->assumption_names,
-                            (gpointer)draft_name(draft, entry->name.text, NOWHERE).key, entry);
+                            assumption_key(entry->name.text), entry);
     return draft;
 }
 
@@ -81,17 +81,27 @@ Variable *draft_variable(Draft *draft, const char *name, Place place) {
     return variable;
 }
 
+static Expr *assume(Draft *draft, AssumptionEntry usual) {
+    char *key = assumption_key(usual.name.text);
+    usual.name.text = g_strdelimit(arena_strdup(draft->arena, usual.name.text), "\n", ' ');
+    AssumptionEntry *entry = manifest_assume(
+        draft->manifest, g_hash_table_lookup(draft->assumption_names, key), usual, draft->arena);
+    g_hash_table_insert(draft->assumption_names, key, entry);
+    return tree_name(draft, entry->name.text, usual.name.place);
+}
+
 Expr *draft_assumption(Draft *draft, const char *name, const char *usual, AssumePer per,
                        Place place) {
-    Expr *reading = tree_name(draft, name, place);
-    if (g_hash_table_contains(draft->assumption_names, reading->name.key)) return reading;
-    AssumptionEntry **last = &draft->manifest->assumptions;
-    while (*last) last = &(*last)->next;
-    *last = ARENA_NEW(draft->arena, AssumptionEntry);
-    **last = (AssumptionEntry){.name = {reading->name.text, place},
-                               .value = {arena_strdup(draft->arena, usual), place},
-                               .per = per,
-                               .is_default = true};
-    g_hash_table_insert(draft->assumption_names, (gpointer)reading->name.key, *last);
-    return reading;
+    AssumptionEntry entry = {.name = {name, place}, .per = per, .origin = ASSUMED_BY_DEFAULT};
+    size_t opening = strlen("Chance("), length = strlen(usual);
+    if (g_str_has_prefix(usual, "Chance(") && strchr(usual, ')') == usual + length - 1)
+        entry.chance = (Snippet){arena_strndup(draft->arena, usual + opening, length - opening - 1), place};
+    else
+        entry.value = (Snippet){arena_strdup(draft->arena, usual), place};
+    return assume(draft, entry);
+}
+
+Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per, Place place) {
+    chance.text = arena_strdup(draft->arena, chance.text);
+    return assume(draft, (AssumptionEntry){.name = {name, place}, .chance = chance, .per = per});
 }

@@ -38,14 +38,15 @@ static void add_menu_ways(Paths *paths, int32_t at) {
 static void add_ways(Paths *paths, int32_t at) {
     const Instruction *step = &paths->program->code[at];
     Op op = step->op;
-    if (op == OP_RETURN || op == OP_FINISH || op == OP_END || op == OP_DEAD_END) return;
+    if (op == OP_RETURN || op == OP_FINISH || op == OP_END || op == OP_DEAD_END || op == OP_FAULT) return;
     if (op == OP_MENU || op == OP_PICK) {
         add_menu_ways(paths, at);
         return;
     }
-    if (op != OP_JUMP) add_way(paths, at, at + 1);
+    /* A RUN forks: into the script, where every BACK is a way out, and on to what follows it. */
+    if (op != OP_JUMP && op != OP_LOOP) add_way(paths, at, at + 1);
     if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
-        op == OP_ASK || op == OP_MID_YEAR)
+        op == OP_ASK || op == OP_MID_YEAR || op == OP_LOOP || op == OP_RUN)
         add_way(paths, at, step->c);
 }
 

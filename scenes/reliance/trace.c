@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Program *program;
     const Catalog *catalog;
-    const int32_t *roles;
+    const int32_t *uses;
     Paths paths;
     Graph graph;
 
@@ -38,21 +38,7 @@ static bool is_letter_slot(const Program *program, int32_t slot) {
 
 /* Such slots serve one script after another, so their reads are traced to their very writes. */
 static bool is_reused(const Trace *t, int32_t slot) {
-    return t->roles[slot] < ROLE_VARIABLE || is_letter_slot(t->program, slot);
-}
-
-static Node slot_before(Trace *t, int32_t at, int32_t slot) {
-    if (slot < 0) return NO_NODE;
-    if (!is_reused(t, slot)) return t->slots + slot;
-    uint64_t key = mix((uint64_t)at << 32 | (uint32_t)slot);
-    Node node = GPOINTER_TO_INT(g_hash_table_lookup(t->arrivals, &key));
-    if (node) return node;
-    Question question = {at, slot, graph_add(&t->graph, 1)};
-    uint64_t *kept = ARENA_NEW(t->arena, uint64_t);
-    *kept = key;
-    g_hash_table_insert(t->arrivals, kept, GINT_TO_POINTER(question.node));
-    g_array_append_val(t->questions, question);
-    return question.node;
+    return t->uses[slot] < USE_VARIABLE || is_letter_slot(t->program, slot);
 }
 
 enum { A = 1, B = 2, C = 4, D = 8 };
@@ -91,7 +77,8 @@ static Operands operands_of(Op op) {
         return (Operands){B, 0};
     case OP_JUMP: case OP_KEY: case OP_COUNT: case OP_MENU: case OP_PICK: case OP_GUARD:
     case OP_OPTION: case OP_FINISH: case OP_END: case OP_DEAD_END: case OP_TELL: case OP_TURN:
-    case OP_HOOK: case OP_DUE: case OP_DRAW: case OP_MID_YEAR: case OP_SAMPLE: case OP_KINDS:
+    case OP_HOOK: case OP_DUE: case OP_DRAW: case OP_MID_YEAR: case OP_SAMPLE: case OP_LOOP:
+    case OP_ENTER: case OP_RUN: case OP_BACK: case OP_FAULT: case OP_KINDS:
         break;
     }
     /* clang-format on */
@@ -108,13 +95,30 @@ static bool writes(const Instruction *step, int32_t slot) {
     return false;
 }
 
+static Node slot_before(Trace *t, int32_t at, int32_t slot) {
+    if (slot < 0) return NO_NODE;
+    /* An assumption that is worked out for this read owes nothing to its other reads. */
+    if (t->uses[slot] >= 0 && at > 0 && writes(&t->program->code[at - 1], slot) && t->program->code[at].op == OP_MOVE)
+        return t->results + at - 1;
+    if (!is_reused(t, slot)) return t->slots + slot;
+    uint64_t key = mix((uint64_t)at << 32 | (uint32_t)slot);
+    Node node = GPOINTER_TO_INT(g_hash_table_lookup(t->arrivals, &key));
+    if (node) return node;
+    Question question = {at, slot, graph_add(&t->graph, 1)};
+    uint64_t *kept = ARENA_NEW(t->arena, uint64_t);
+    *kept = key;
+    g_hash_table_insert(t->arrivals, kept, GINT_TO_POINTER(question.node));
+    g_array_append_val(t->questions, question);
+    return question.node;
+}
+
 /* Whether the slot may hold there what some other script left in it. */
 static bool is_left_over(const Trace *t, int32_t at, int32_t slot) {
-    if (t->roles[slot] == ROLE_SCRATCH) return false;
+    if (t->uses[slot] == USE_SCRATCH) return false;
     Op op = t->program->code[at].op;
     if (op == OP_HOOK || op == OP_DUE || op == OP_DRAW) return true;
     if (!t->script_at[at]) return t->paths.root[at] == at;
-    return t->roles[slot] == ROLE_BRIEF || !t->program->scripts[t->script_at[at] - 1].clears_letters;
+    return t->uses[slot] == USE_BRIEF || !t->program->scripts[t->script_at[at] - 1].clears_letters;
 }
 
 static void answer_questions(Trace *t) {
@@ -206,11 +210,13 @@ static void trace_effects(Trace *t, int32_t at) {
     case OP_SEEN: depend(t, result, scene_named(t, step->b)); break;
     case OP_ENDED: depend(t, result, t->game + GAME_LASTS); break;
     case OP_HOOK:
-    case OP_TRIGGER: depend(t, scene_runs(t, step->a), result); break;
+    case OP_TRIGGER: depend(t, t->begins + program->scripts[step->a].entry, result); break;
+    case OP_ENTER: depend(t, scene_runs(t, step->a), result); break;
     case OP_END:
         depend(t, t->endings + step->a, result);
         depend(t, t->game + GAME_LASTS, result);
         break;
+    case OP_FAULT:
     case OP_DEAD_END: depend(t, t->game + GAME_LASTS, result); break;
     default: trace_entities(t, step, result);
     }
@@ -220,15 +226,23 @@ static void trace_instruction(Trace *t, int32_t at) {
     const Instruction *step = &t->program->code[at];
     Operands operands = operands_of(step->op);
     Node result = t->results + at;
-    /* An assumption that is worked out at each read owes nothing to where the others are. */
-    if (!(operands.writes & A) || t->roles[step->a] < 0) depend(t, result, t->runs + at);
+    depend(t, result, t->runs + at);
+    if (operands.writes & A && t->uses[step->a] >= 0) depend(t, result, t->uses[step->a]);
     for (int which = A; which <= D; which *= 2) {
         if (operands.reads & which) depend(t, result, slot_before(t, at, operand(step, which)));
         if (operands.writes & which) depend(t, t->slots + operand(step, which), result);
     }
     trace_effects(t, at);
-    int32_t script = t->script_at[t->paths.root[at]];
-    if (script) depend(t, t->faults + script - 1, result);
+}
+
+/* Each script's code lies in one stretch, with routines among it. */
+static void trace_code(Trace *t) {
+    for (int32_t at = 0, script = 0; at < t->program->code_size; at++) {
+        if (t->paths.root[at] < 0) continue;
+        if (t->script_at[at]) script = t->script_at[at];
+        trace_instruction(t, at);
+        if (t->script_at[t->paths.root[at]]) depend(t, t->faults + script - 1, t->results + at);
+    }
 }
 
 /* The node for what a routine gives. */
@@ -250,8 +264,8 @@ static void trace_schedule(Trace *t) {
         }
         paths_follow(&t->paths, script->entry);
         t->script_at[script->entry] = i + 1;
-        depend(t, scene_runs(t, i), eligible);
-        depend(t, t->begins + script->entry, scene_runs(t, i));
+        depend(t, t->begins + script->entry, eligible);
+        depend(t, scene_runs(t, i), t->begins + script->entry);
         depend(t, t->any_scene, scene_runs(t, i));
         depend(t, t->faults + i, scene_runs(t, i));
     }
@@ -336,22 +350,21 @@ static void add_nodes(Trace *t) {
     t->any_scene = graph_add(graph, 1);
     t->removals = graph_add(graph, 1);
     for (int32_t slot = 0; slot < program->slot_count; slot++)
-        if (t->roles[slot] >= 0) depend(t, t->slots + slot, t->roles[slot]);
+        if (t->uses[slot] >= 0) depend(t, t->slots + slot, t->uses[slot]);
 }
 
-void trace_reliance(Program *program, const int32_t *roles) {
+void trace_reliance(Program *program, const int32_t *uses) {
     g_autofree int32_t *script_at = g_new0(int32_t, (gsize)program->code_size);
     g_autofree Node *columns = g_new0(Node, (gsize)program->slot_count);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(Question));
-    Trace t = {program, program->catalog, roles, paths_new(program), graph_new(),
+    Trace t = {program, program->catalog, uses, paths_new(program), graph_new(),
                .offers = NO_NODE, .script_at = script_at, .columns = columns,
                .arrivals = arrivals, .questions = questions, .arena = arena_new()};
     add_nodes(&t);
     trace_schedule(&t);
     trace_measures(&t);
-    for (int32_t at = 0; at < program->code_size; at++)
-        if (t.paths.root[at] >= 0) trace_instruction(&t, at);
+    trace_code(&t);
     answer_questions(&t);
     paths_link(&t.paths, &t.graph, t.runs, t.results, t.begins);
     record_sets(&t, program->catalog);

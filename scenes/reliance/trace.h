@@ -3,12 +3,12 @@
 
 #include "model/program.h"
 
-/* What a slot is for. Any other role is the index of the assumption whose value it holds. */
+/* What a slot is for. Any other use is the index of the assumption whose value it holds. */
 enum {
-    ROLE_VARIABLE = -1, /* any read may meet any write */
-    ROLE_SCRATCH = -2,  /* a read meets only the writes that lead to it in its script */
-    ROLE_BRIEF = -3,    /* the same, but it may also be left over from another script */
+    USE_VARIABLE = -1, /* any read may meet any write */
+    USE_SCRATCH = -2,  /* a read meets only the writes that lead to it in its script */
+    USE_BRIEF = -3,    /* the same, but it may also be left over from another script */
 };
 
-/* Fills in the catalog's `reliance`. `roles` runs along the slots. */
-void trace_reliance(Program *program, const int32_t *roles);
+/* Fills in the catalog's `reliance`. `uses` runs along the slots. */
+void trace_reliance(Program *program, const int32_t *uses);
