@@ -22,8 +22,8 @@ enum { ECONOMY_FIGURES = 3 };
 /* For table_keep_if on the scenes: those that players meet. */
 bool scene_is_visible(const Table *scenes, int row);
 
-/* For table_keep_if on the responses or lines: all but the places in an input's list that were never
- * offered, which nobody wrote. */
+/* For table_keep_if on the responses or lines: all but the places in an input's list that were
+ * never offered, which nobody wrote. */
 bool response_is_real(const Table *responses, int row);
 
 /* A scene's cells from `games_repeated` to `shortest_gap`. */

@@ -115,8 +115,10 @@ static void find_unseen(Search *search, const Table *scenes) {
              say_count(search->games).text, plural(search->games), say_bound(search).text);
     for (int row = 0; row < table_rows(scenes); row++)
         if (table_number(scenes, row, "games_seen") == 0 && *marks_at(scenes, row))
-            add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "rests on %s.", marks_at(scenes, row));
-    conclude(search, "never_seen_as_assumed", TONE_NOTE, "scene was never seen under these assumptions",
+            add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "rests on %s.",
+                     marks_at(scenes, row));
+    conclude(search, "never_seen_as_assumed", TONE_NOTE,
+             "scene was never seen under these assumptions",
              "scenes were never seen under these assumptions", OTHER_VALUES);
 }
 
@@ -132,7 +134,8 @@ static void find_unreached_endings(Search *search) {
     for (guint i = 0; i < endings->len; i++) {
         if (g_hash_table_contains(reached, endings->pdata[i])) continue;
         g_autofree char *mark = marks_of(search->results, SUBJECT_ENDING, (int32_t)i);
-        add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game%s%s.", *mark ? " under these assumptions: it rests on " : "", mark);
+        add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game%s%s.",
+                 *mark ? " under these assumptions: it rests on " : "", mark);
     }
     conclude(search, "endings_never_reached", TONE_WARNING, "ending was never reached",
              "endings were never reached",
@@ -238,7 +241,8 @@ static void find_unoffered(Search *search) {
              "way to its menu.");
     if (!search->results->catalog->reliance) return;
     gather_unoffered(search, true);
-    conclude(search, "never_offered_as_assumed", TONE_NOTE, "response was never offered under these assumptions",
+    conclude(search, "never_offered_as_assumed", TONE_NOTE,
+             "response was never offered under these assumptions",
              "responses were never offered under these assumptions", OTHER_VALUES);
 }
 

@@ -43,7 +43,8 @@ char *marks_of(const Results *results, Subject subject, int32_t index) {
 }
 
 json_t *marks_to_json(const Results *results, Subject subject, int32_t index) {
-    g_autofree char *names = say_set(results, subject, set_of(results, subject, index), MARKS_WHOLE);
+    g_autofree char *names =
+        say_set(results, subject, set_of(results, subject, index), MARKS_WHOLE);
     g_autofree char *valid = g_utf8_make_valid(names, -1);
     return cell_to_json((Cell){.text = valid}, COLUMN_LIST);
 }
@@ -62,7 +63,8 @@ static void enter_items(GHashTable *sets, const Results *results, ItemKind kind,
     }
 }
 
-static void enter_names(GHashTable *sets, const Results *results, const GPtrArray *names, Subject subject) {
+static void enter_names(GHashTable *sets, const Results *results, const GPtrArray *names,
+                        Subject subject) {
     for (guint i = 0; i < names->len; i++)
         enter_set(sets, names->pdata[i], set_of(results, subject, (int32_t)i));
 }
@@ -73,19 +75,24 @@ static GHashTable *sets_by_name(const Results *results, RowKind rows) {
     if (rows == ROWS_LINES) enter_items(sets, results, ITEM_PASSAGE, SUBJECT_PASSAGE);
     if (rows == ROWS_LINES) enter_items(sets, results, ITEM_RESPONSE, SUBJECT_RESPONSE);
     if (rows == ROWS_TESTS) enter_items(sets, results, ITEM_TEST, SUBJECT_TEST);
-    if (rows == ROWS_OUTCOMES) enter_names(sets, results, results->catalog->endings, SUBJECT_ENDING);
-    if (rows == ROWS_TRACKED) enter_names(sets, results, results->catalog->tracked, SUBJECT_TRACKED);
+    if (rows == ROWS_OUTCOMES)
+        enter_names(sets, results, results->catalog->endings, SUBJECT_ENDING);
+    if (rows == ROWS_TRACKED)
+        enter_names(sets, results, results->catalog->tracked, SUBJECT_TRACKED);
     return sets;
 }
 
-static int32_t set_of_row(const Results *results, GHashTable *sets, const Table *table, int row, RowKind rows) {
+static int32_t set_of_row(const Results *results, GHashTable *sets, const Table *table, int row,
+                          RowKind rows) {
     const char *kind = rows == ROWS_OUTCOMES ? table_text(table, row, "kind") : NULL;
     if (!kind || g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_ENDING])) {
         const char *key = rows == ROWS_LINES || rows == ROWS_TESTS ? "id" : "name";
         return GPOINTER_TO_INT(g_hash_table_lookup(sets, table_text(table, row, key)));
     }
-    if (g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_TIME])) return set_of(results, SUBJECT_GAME, GAME_LASTS);
-    return set_of(results, SUBJECT_FAULT, catalog_find_scene(results->catalog, table_text(table, row, "scene"), NULL));
+    if (g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_TIME]))
+        return set_of(results, SUBJECT_GAME, GAME_LASTS);
+    return set_of(results, SUBJECT_FAULT,
+                  catalog_find_scene(results->catalog, table_text(table, row, "scene"), NULL));
 }
 
 void marks_add(Table *table, const Results *results, RowKind rows, MarkStyle style) {
@@ -94,7 +101,8 @@ void marks_add(Table *table, const Results *results, RowKind rows, MarkStyle sty
     g_autoptr(GHashTable) sets = sets_by_name(results, rows);
     g_autofree const char **said = g_new0(const char *, (gsize)reliance->set_count);
     Subject subject = rows == ROWS_TRACKED ? SUBJECT_TRACKED : SUBJECT_SCENE;
-    table_widen(table, (Column){"rests_on", "Rests on", style == MARKS_WHOLE ? COLUMN_LIST : COLUMN_TEXT});
+    table_widen(table,
+                (Column){"rests_on", "Rests on", style == MARKS_WHOLE ? COLUMN_LIST : COLUMN_TEXT});
     for (int row = 0; row < table_rows(table); row++) {
         int32_t set = set_of_row(results, sets, table, row, rows);
         if (!said[set]) {
@@ -123,7 +131,8 @@ void marks_add_reach(Table *assumptions, const Results *results) {
             double count = 0;
             for (int32_t set = 1; set < reliance->set_count; set++)
                 count += reliance_has(reliance, set, row) ? users[set] : 0;
-            table_set_last(assumptions, row, (Cell){.number = mattered(results, subject, row) ? count : 0});
+            table_set_last(assumptions, row,
+                           (Cell){.number = mattered(results, subject, row) ? count : 0});
         }
     }
 }
@@ -132,5 +141,6 @@ char *marks_caution(const Results *results) {
     g_autofree char *names = marks_of(results, SUBJECT_GAME, GAME_INDIRECTLY);
     if (!*names) return NULL;
     return g_strdup_printf("Unmarked odds can shift too, as %s can change a scene's rivals in the "
-                           "deck, when a game ends or which games and choices count.", names);
+                           "deck, when a game ends or which games and choices count.",
+                           names);
 }

@@ -37,7 +37,8 @@ static void add_marked(const Report *report, RowKind rows, const char *name, Tab
     marks_add(table, report->results, rows, MARKS_BRIEF);
     int row = 0;
     while (row < table_rows(table) && !*marks_at(table, row)) row++;
-    if (row < table_rows(table)) g_array_append_vals(shown, COLUMNS(PROSE("rests_on", "Rests on")), 1);
+    if (row < table_rows(table))
+        g_array_append_vals(shown, COLUMNS(PROSE("rests_on", "Rests on")), 1);
     page_table(report->page, name, table, &g_array_index(shown, PageColumn, 0));
 }
 
@@ -111,8 +112,10 @@ static void add_findings(const Report *report, const GPtrArray *findings) {
                    options->chooser);
     g_autofree char *caution = marks_caution(report->results);
     if (report->results->catalog->reliance)
-        page_paragraph(report->page, "Some things that only the game's own engine knows are assumed. "
-                       "The tables say which results rest on them. %s", caution ? caution : "");
+        page_paragraph(report->page,
+                       "Some things that only the game's own engine knows are assumed. "
+                       "The tables say which results rest on them. %s",
+                       caution ? caution : "");
     if (options->given)
         page_paragraph(report->page,
                        "Only the %s of games that ended with \"%s\" true are counted.",
@@ -310,7 +313,9 @@ static void add_assumptions(const Report *report) {
         page_table(report->page, "assumptions", assumptions,
                    COLUMNS(PLAIN("name", "Assumption"), PLAIN("kind", "Kind"),
                            PLAIN("value", "Value"), PLAIN("default", "Left to default"),
-                           PLAIN("games_read", "Games that read it"), PLACE, PLAIN(scenes, "Scenes resting on it"), PLAIN("responses", "Responses"), PLAIN("passages", "Passages")));
+                           PLAIN("games_read", "Games that read it"), PLACE,
+                           PLAIN(scenes, "Scenes resting on it"), PLAIN("responses", "Responses"),
+                           PLAIN("passages", "Passages")));
 }
 
 Page *report_page(const Results *results, const GPtrArray *findings, int replays) {

@@ -54,7 +54,9 @@ static bool is_designers(const Table *lines, int row) {
 }
 
 static Table *chosen_rows(const Results *results, const ShowOptions *options, GError **error) {
-    g_autoptr(Table) table = whole_table(results, options->topic, options->replays, options->format == FORMAT_TEXT ? MARKS_BRIEF : MARKS_WHOLE);
+    g_autoptr(Table) table =
+        whole_table(results, options->topic, options->replays,
+                    options->format == FORMAT_TEXT ? MARKS_BRIEF : MARKS_WHOLE);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SCENES) {
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
@@ -140,8 +142,10 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
     case TOPIC_OUTCOMES:
         fputs("Share: of games, with a 95% interval from Low to High.\n", out);
         break;
-    default: fputs("Default: the game gave no value, so sagasim chose one.\n", out);
-        if (results->catalog->reliance) fputs("Scenes, Responses, Passages: how many rest on it.\n", out);
+    default:
+        fputs("Default: the game gave no value, so sagasim chose one.\n", out);
+        if (results->catalog->reliance)
+            fputs("Scenes, Responses, Passages: how many rest on it.\n", out);
     }
 }
 
@@ -173,7 +177,8 @@ static void print_topic(const Results *results, const Table *table, const ShowOp
     print_legend(results, options, out);
     if (table_column(table, "rests_on") >= 0) {
         fputs("Rests on: assumptions behind the row; --csv names them all. A marked 0 means never\n"
-              "under these assumptions.\n", out);
+              "under these assumptions.\n",
+              out);
         summary_print_assumed_caution(results, out);
     }
     if (options->topic == TOPIC_OUTCOMES)
@@ -187,7 +192,8 @@ static json_t *series_to_json(const Table *economy, int first, int end) {
     for (int i = 0; i < economy->column_count; i++) {
         const Column *column = &economy->columns[i];
         if (column->type == COLUMN_LIST)
-            json_object_set_new(series, column->key, cell_to_json(table_cell(economy, end, i), column->type));
+            json_object_set_new(series, column->key,
+                                cell_to_json(table_cell(economy, end, i), column->type));
         if (column->type == COLUMN_TEXT || column->type == COLUMN_LIST) continue;
         json_t *values = json_array();
         for (int row = first; row < end; row++)
@@ -257,7 +263,8 @@ static void add_reliance(json_t *answer, const Results *results) {
     for (guint i = 0; i < names->len; i++)
         json_array_append_new(endings, marks_to_json(results, SUBJECT_ENDING, (int32_t)i));
     json_object_set_new(answer, "endings_rest_on", endings);
-    json_object_set_new(answer, "indirectly_rests_on", marks_to_json(results, SUBJECT_GAME, GAME_INDIRECTLY));
+    json_object_set_new(answer, "indirectly_rests_on",
+                        marks_to_json(results, SUBJECT_GAME, GAME_INDIRECTLY));
 }
 
 static void add_every_topic(json_t *answer, const Results *results, int replays) {

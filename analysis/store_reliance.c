@@ -26,7 +26,8 @@ void store_write_reliance(Hdf *hdf, const Reliance *reliance) {
     hdf_write(hdf, "assumptions", HDF_UINT8, AXES("set", "byte"), reliance->sets);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
         hdf_enter(hdf, "/", PLACES[subject].group);
-        hdf_write(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis), reliance->set_of[subject]);
+        hdf_write(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis),
+                  reliance->set_of[subject]);
     }
 }
 
@@ -38,15 +39,19 @@ void store_read_reliance(Hdf *hdf, Catalog *catalog) {
     size_t count = hdf_length(hdf, "set");
     g_autofree uint8_t *sets = hdf_read(hdf, "assumptions", HDF_UINT8, AXES("set", "byte"));
     bool fits = sets && count > 0 && count <= INT32_MAX && reliance->set_size > 0 &&
-                hdf_length(hdf, "byte") == reliance->set_size && hdf_length(hdf, "aspect") == GAME_ASPECTS;
+                hdf_length(hdf, "byte") == reliance->set_size &&
+                hdf_length(hdf, "aspect") == GAME_ASPECTS;
     if (!hdf_require(hdf, fits, "assumptions") || !sets) return;
     reliance->set_count = (int32_t)count;
-    reliance->sets = memcpy(arena_alloc(catalog->arena, count * reliance->set_size), sets, count * reliance->set_size);
+    reliance->sets = memcpy(arena_alloc(catalog->arena, count * reliance->set_size), sets,
+                            count * reliance->set_size);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
         hdf_enter(hdf, "/", PLACES[subject].group);
-        g_autofree int32_t *read = hdf_read(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis));
+        g_autofree int32_t *read =
+            hdf_read(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis));
         for (int32_t i = 0; read && i < catalog_subjects(catalog, subject); i++)
-            if (hdf_require(hdf, read[i] >= 0 && read[i] < reliance->set_count, PLACES[subject].name))
+            if (hdf_require(hdf, read[i] >= 0 && read[i] < reliance->set_count,
+                            PLACES[subject].name))
                 reliance->set_of[subject][i] = read[i];
     }
 }

@@ -104,7 +104,8 @@ static void print_batch(const Results *results, FILE *out) {
 }
 
 /* The scenes are sorted, so that these come first. */
-static void print_unseen(const Table *scenes, int unseen, bool assumed, const ShowOptions *options, FILE *out) {
+static void print_unseen(const Table *scenes, int unseen, bool assumed, const ShowOptions *options,
+                         FILE *out) {
     int count = 0;
     for (int row = 0; row < unseen; row++) {
         const char *mark = marks_at(scenes, row);
@@ -114,12 +115,14 @@ static void print_unseen(const Table *scenes, int unseen, bool assumed, const Sh
             fprintf(out, "\nNever seen (true odds are likely below %s)\n",
                     say_odds(table_number(scenes, row, "p_seen_high")).text);
         line(out, "  %s  (%s:%.0f)%s%s", table_text(scenes, row, "name"),
-             table_text(scenes, row, "file"), table_number(scenes, row, "line"), assumed ? "  rests on " : "", mark);
+             table_text(scenes, row, "file"), table_number(scenes, row, "line"),
+             assumed ? "  rests on " : "", mark);
     }
     print_rest(count - MOST_LISTED, "scenes", options, out);
 }
 
-static void print_rarest(const Results *results, const Table *scenes, int first, const ShowOptions *options, FILE *out) {
+static void print_rarest(const Results *results, const Table *scenes, int first,
+                         const ShowOptions *options, FILE *out) {
     g_autofree char *missed =
         g_strdup_printf("Missed in %d game%s", options->replays, plural(options->replays));
     const Column columns[] = {
@@ -212,7 +215,8 @@ static void print_unreached_endings(const Results *results, FILE *out) {
         }
         if (reached) continue;
         g_autofree char *mark = marks_of(results, SUBJECT_ENDING, (int32_t)ending);
-        line(out, "  No game reached the ending \"%s\"%s%s.", name, *mark ? " under these assumptions: it rests on " : "", mark);
+        line(out, "  No game reached the ending \"%s\"%s%s.", name,
+             *mark ? " under these assumptions: it rests on " : "", mark);
     }
 }
 

@@ -11,7 +11,8 @@ enum { GAP = 2, NARROWEST_TEXT = 12 };
 
 Table *table_new(const Column *columns) {
     Table *table = g_new(Table, 1);
-    *table = (Table){columns, 0, g_array_new(FALSE, FALSE, sizeof(Cell)), g_string_chunk_new(4096), NULL};
+    *table = (Table){columns, 0, g_array_new(FALSE, FALSE, sizeof(Cell)), g_string_chunk_new(4096),
+                     NULL};
     while (columns[table->column_count].key) table->column_count++;
     return table;
 }
@@ -24,7 +25,9 @@ void table_free(Table *table) {
     g_free(table);
 }
 
-static bool holds_text(ColumnType type) { return type == COLUMN_TEXT || type == COLUMN_FIGURE || type == COLUMN_LIST; }
+static bool holds_text(ColumnType type) {
+    return type == COLUMN_TEXT || type == COLUMN_FIGURE || type == COLUMN_LIST;
+}
 
 static void add_cell(Table *table, Cell cell, bool is_text) {
     ColumnType type = table->columns[table->cells->len % (guint)table->column_count].type;

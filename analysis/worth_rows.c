@@ -143,7 +143,9 @@ WorthRows worth_rows(const Balance *balance) {
         all.forced += worth->wanted && worth_is_forced(worth);
         if (!worth->wanted || worth_is_forced(worth)) continue;
         /* Nobody wrote the places in a list that the player picks from. */
-        if (!worth->effect && g_str_equal(catalog_item(balance->catalog, ITEM_RESPONSE, i)->kind, "input")) continue;
+        if (!worth->effect &&
+            g_str_equal(catalog_item(balance->catalog, ITEM_RESPONSE, i)->kind, "input"))
+            continue;
         WorthRow row = row_for(balance, i);
         g_array_append_val(all.rows, row);
         all.verdicts[row.verdict]++;

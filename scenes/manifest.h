@@ -98,7 +98,7 @@ typedef struct {
     Snippet testers, margin, advisers; /* optional */
     AssumptionEntry *assumptions;
     Snippet default_chance; /* of every test that is left out; optional */
-    YamlNode sections; /* a map of the languages' own */
+    YamlNode sections;      /* a map of the languages' own */
 } Manifest;
 
 /* Reads "game.yaml" among the sources, if it is there. Adds to them the files of the world that it

@@ -25,7 +25,8 @@ char *assumption_key(const char *name) {
 
 static void read_per(Layers *layers, const YamlNode *node, void *per) {
     static const char *const NAMES[] = {"game", "turn", "read", "conversation", NULL};
-    static const AssumePer PERS[] = {ASSUME_PER_GAME, ASSUME_PER_TURN, ASSUME_PER_READ, ASSUME_PER_TURN};
+    static const AssumePer PERS[] = {ASSUME_PER_GAME, ASSUME_PER_TURN, ASSUME_PER_READ,
+                                     ASSUME_PER_TURN};
     int index = yaml_choice(node, NAMES, layers->diagnostics);
     if (index >= 0) *(AssumePer *)per = PERS[index];
 }
@@ -90,7 +91,8 @@ void layer_read_assumptions(Layers *layers, const YamlNode *node, void *unused G
 
 void layer_read_order(Layers *layers, const YamlNode *node, void *unused G_GNUC_UNUSED) {
     if (layers->in_option)
-        diagnose_error(layers->diagnostics, node->key_place, "only game.yaml can give the story's order");
+        diagnose_error(layers->diagnostics, node->key_place,
+                       "only game.yaml can give the story's order");
     else
         layers->order = node;
 }
@@ -101,12 +103,15 @@ typedef struct {
 } Flag;
 
 static Flag *flag_named(Layers *layers, GHashTable *flags, Snippet name) {
-    const AssumptionEntry *known = layer_find(layers, (const void *)&layers->manifest->assumptions, name.text);
+    const AssumptionEntry *known =
+        layer_find(layers, (const void *)&layers->manifest->assumptions, name.text);
     Flag *flag = known ? g_hash_table_lookup(flags, known) : NULL;
     if (flag) return flag;
     if (known && known->name.place.file == name.place.file) {
-        diagnose_error(layers->diagnostics, name.place, "\"%s\" is already given on line %d", name.text, known->name.place.line);
-        diagnose_hint(layers->diagnostics, "a flag has a place in one order, or a value under assumptions");
+        diagnose_error(layers->diagnostics, name.place, "\"%s\" is already given on line %d",
+                       name.text, known->name.place.line);
+        diagnose_hint(layers->diagnostics,
+                      "a flag has a place in one order, or a value under assumptions");
         return NULL;
     }
     flag = ARENA_NEW(layers->arena, Flag);
@@ -116,7 +121,8 @@ static Flag *flag_named(Layers *layers, GHashTable *flags, Snippet name) {
 }
 
 /* flag = [ "not" ] name */
-static void read_flag(Layers *layers, GHashTable *flags, const YamlNode *node, int step, const char *point) {
+static void read_flag(Layers *layers, GHashTable *flags, const YamlNode *node, int step,
+                      const char *point) {
     if (!yaml_expect(node, NODE_TEXT, "the name of a flag", layers->diagnostics)) return;
     bool ends = !g_ascii_strncasecmp(node->text, "not ", strlen("not "));
     Snippet name = layer_slice(layers, (Snippet){node->text, node->place},
@@ -124,13 +130,16 @@ static void read_flag(Layers *layers, GHashTable *flags, const YamlNode *node, i
     Flag *flag = flag_named(layers, flags, name);
     if (!flag) return;
     if (flag->until || (flag->from && (!ends || flag->from == step))) {
-        diagnose_error(layers->diagnostics, name.place, "\"%s\" is already in the order", name.text);
-        diagnose_hint(layers->diagnostics, "a flag can come true once, and end once in a later step");
+        diagnose_error(layers->diagnostics, name.place, "\"%s\" is already in the order",
+                       name.text);
+        diagnose_hint(layers->diagnostics,
+                      "a flag can come true once, and end once in a later step");
         return;
     }
     *(ends ? &flag->until : &flag->from) = step;
     const char *test = !ends        ? arena_printf(layers->arena, "%s >= %d", point, step)
-                       : flag->from ? arena_printf(layers->arena, "%s >= %d and %s < %d", point, flag->from, point, step)
+                       : flag->from ? arena_printf(layers->arena, "%s >= %d and %s < %d", point,
+                                                   flag->from, point, step)
                                     : arena_printf(layers->arena, "%s < %d", point, step);
     *flag->entry = (AssumptionEntry){.name = flag->entry->name,
                                      .value = {test, name.place},
@@ -140,7 +149,8 @@ static void read_flag(Layers *layers, GHashTable *flags, const YamlNode *node, i
 }
 
 static void read_steps(Layers *layers, const YamlNode *steps, Snippet point) {
-    if (!yaml_expect(steps, NODE_LIST, "a list of flags in the story's order", layers->diagnostics)) return;
+    if (!yaml_expect(steps, NODE_LIST, "a list of flags in the story's order", layers->diagnostics))
+        return;
     bool is_given = layer_find(layers, (const void *)&layers->manifest->assumptions, point.text);
     AssumptionEntry *entry = is_given ? NULL : entry_named(layers, point);
     g_autoptr(GHashTable) flags = g_hash_table_new(NULL, NULL);
@@ -148,7 +158,8 @@ static void read_steps(Layers *layers, const YamlNode *steps, Snippet point) {
     for (const YamlNode *step = steps->first; step; step = step->next) {
         bool many = step->kind == NODE_LIST;
         count++;
-        for (const YamlNode *flag = many ? step->first : step; flag; flag = many ? flag->next : NULL)
+        for (const YamlNode *flag = many ? step->first : step; flag;
+             flag = many ? flag->next : NULL)
             read_flag(layers, flags, flag, count, point.text);
     }
     if (!entry) return;
@@ -158,7 +169,8 @@ static void read_steps(Layers *layers, const YamlNode *steps, Snippet point) {
 
 void layer_settle_order(Layers *layers) {
     const YamlNode *order = layers->order;
-    if (order && order->kind != NODE_MAP) read_steps(layers, order, (Snippet){USUAL_POINT, order->key_place});
+    if (order && order->kind != NODE_MAP)
+        read_steps(layers, order, (Snippet){USUAL_POINT, order->key_place});
     if (!order || order->kind != NODE_MAP) return;
     for (const YamlNode *named = order->first; named; named = named->next)
         read_steps(layers, named, (Snippet){named->key, named->key_place});
@@ -178,7 +190,8 @@ static Snippet take_setting(Manifest *manifest, const char *key) {
     return (Snippet){0};
 }
 
-AssumptionEntry *manifest_assume(Manifest *manifest, AssumptionEntry *given, AssumptionEntry usual, Arena *arena) {
+AssumptionEntry *manifest_assume(Manifest *manifest, AssumptionEntry *given, AssumptionEntry usual,
+                                 Arena *arena) {
     if (given && given->is_declared) return given;
     if (!given) {
         AssumptionEntry **last = &manifest->assumptions;
@@ -186,7 +199,9 @@ AssumptionEntry *manifest_assume(Manifest *manifest, AssumptionEntry *given, Ass
         given = *last = ARENA_NEW(arena, AssumptionEntry);
         g_autofree char *key = assumption_key(usual.name.text);
         Snippet setting = take_setting(manifest, key);
-        *given = setting.text ? (AssumptionEntry){.name = usual.name, .value = setting, .is_bare = true} : usual;
+        *given = setting.text
+                     ? (AssumptionEntry){.name = usual.name, .value = setting, .is_bare = true}
+                     : usual;
     }
     given->name.text = usual.name.text;
     given->is_declared = true;

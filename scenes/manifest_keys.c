@@ -428,9 +428,10 @@ static void read_goals(Layers *layers, const YamlNode *node, void *target) {
 }
 
 static void read_balance(Layers *layers, const YamlNode *node, void *manifest) {
-    static const Key keys[] = {{"goals", read_goals, 0, false},
-                               {"horizon", layer_read_expression, offsetof(Manifest, horizon), false},
-                               {0}};
+    static const Key keys[] = {
+        {"goals", read_goals, 0, false},
+        {"horizon", layer_read_expression, offsetof(Manifest, horizon), false},
+        {0}};
     layer_read_keys(layers, node, keys, manifest);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     int32_t file;        /* of the present layer */
     bool in_option;
     const YamlNode *order; /* `story_order`, until every assumption of the manifest has been read */
-    const YamlNode *root; /* of the present layer */
+    const YamlNode *root;  /* of the present layer */
 } Layers;
 
 typedef struct Key {

@@ -73,7 +73,8 @@ static const char *section_holding(Layers *layers, const char *name) {
     if (layer_find(layers, (const void *)&manifest->params, name)) return "params";
     if (layer_find(layers, (const void *)&manifest->variables, name)) return "variables";
     bool is_form = *name == '(';
-    return is_form || layer_find(layers, (const void *)&manifest->assumptions, name) ? "assumptions" : NULL;
+    return is_form || layer_find(layers, (const void *)&manifest->assumptions, name) ? "assumptions"
+                                                                                     : NULL;
 }
 
 static YamlNode *tree_for_key(Layers *layers, Snippet key, Snippet value) {
@@ -106,14 +107,17 @@ static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
 static const char *find_equals(const char *setting) {
     int depth = 0;
     const char *at = setting;
-    for (; *at && (*at != '=' || (depth > 0 && strchr(at, ')'))); at++) depth += (*at == '(') - (*at == ')');
+    for (; *at && (*at != '=' || (depth > 0 && strchr(at, ')'))); at++)
+        depth += (*at == '(') - (*at == ')');
     return at;
 }
 
 static void lay_setting(Layers *layers, const Options *options, const char *setting) {
     Snippet whole = quote(layers, options, "--set", setting);
     if (!whole.text) return;
-    const char *equals = *whole.text == '(' || g_str_has_prefix(whole.text, "assumptions.") ? find_equals(whole.text) : whole.text + strcspn(whole.text, "=");
+    const char *equals = *whole.text == '(' || g_str_has_prefix(whole.text, "assumptions.")
+                             ? find_equals(whole.text)
+                             : whole.text + strcspn(whole.text, "=");
     Snippet key = layer_slice(layers, whole, whole.text, equals);
     Snippet value = rest_of(layers, whole, equals + (*equals == '='));
     const Origin *origin = options_origin(options, "--set", setting);

@@ -8,7 +8,9 @@
 #include <limits.h>
 #include <string.h>
 
-static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL, "Print manifest lines for the assumptions that are left out", .takes = TAKES_NOTHING};
+static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL,
+                                      "Print manifest lines for the assumptions that are left out",
+                                      .takes = TAKES_NOTHING};
 
 static json_t *diagnostics_to_json(const Diagnostics *diagnostics, const Sources *sources,
                                    bool errors) {
@@ -61,11 +63,16 @@ static void print_left_out(const Catalog *catalog) {
         const Item *item = catalog_item(catalog, ITEM_ASSUMPTION, i);
         if (!(item->flags & ITEM_DEFAULT)) continue;
         if (!count++) puts("assumptions:");
-        bool is_chance = g_str_has_prefix(item->text, CHANCE_PREFIX), is_trait = g_str_equal(item->kind, "trait");
+        bool is_chance = g_str_has_prefix(item->text, CHANCE_PREFIX),
+             is_trait = g_str_equal(item->kind, "trait");
         g_autofree char *name = yaml_text(item->id);
         g_autofree char *value = yaml_text(item->text + (is_chance ? strlen(CHANCE_PREFIX) : 0));
-        print_safely(stdout, "  %s: {%s: %s%s%s}  # %s:%d", name, is_chance ? "chance" : is_trait ? "trait" : "value", value,
-                     is_trait ? "" : ", per: ", is_trait ? "" : item->kind, item->file, item->line);
+        print_safely(stdout, "  %s: {%s: %s%s%s}  # %s:%d", name,
+                     is_chance  ? "chance"
+                     : is_trait ? "trait"
+                                : "value",
+                     value, is_trait ? "" : ", per: ", is_trait ? "" : item->kind, item->file,
+                     item->line);
     }
     if (!count) puts("# No assumption is left out.");
 }
@@ -104,7 +111,8 @@ static bool check(const Arguments *arguments, GError **error) {
         diagnostics_print(diagnostics, sources, INT_MAX, stderr);
         if (program && arguments_have(arguments, &FLAG_ASSUMPTIONS))
             print_left_out(program->catalog);
-        else if (program && !diagnostics->errors) print_verdict(program->catalog, diagnostics->warnings);
+        else if (program && !diagnostics->errors)
+            print_verdict(program->catalog, diagnostics->warnings);
     }
     return content_is_sound(diagnostics, error);
 }
@@ -117,6 +125,7 @@ const Command COMMAND_CHECK = {
              "its place. Errors give exit status 2; warnings alone give 0.\n" ABOUT_GAME,
     .examples = "  sagasim check ferry\n"
                 "  sagasim check ferry --strict --json\n",
-    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS,
+                                   &FLAG_JSON, NULL},
     .run = check,
 };

@@ -29,7 +29,10 @@ static const Snippet *spell_range(Compiler *c, const Snippet *given) {
         diagnose_error(c->diagnostics, given->place, "this range runs backwards");
     bool whole = !strchr(ends[1], '.') && !strchr(ends[2], '.');
     Snippet *spelt = ARENA_NEW(c->arena, Snippet);
-    *spelt = (Snippet){arena_printf(c->arena, whole ? "Floor(Between(%s, %s + 1))" : "Between(%s, %s)", ends[1], ends[2]), given->place};
+    *spelt =
+        (Snippet){arena_printf(c->arena, whole ? "Floor(Between(%s, %s + 1))" : "Between(%s, %s)",
+                               ends[1], ends[2]),
+                  given->place};
     return spelt;
 }
 
@@ -38,15 +41,19 @@ static void give_value(Compiler *c, Definition *assumption, const AssumptionEntr
     const Snippet *given = entry->trait.text    ? &entry->trait
                            : entry->chance.text ? &entry->chance
                                                 : &entry->value;
-    if (entry->origin == ASSUMED_BY_DEFAULT && !entry->value.text && c->manifest->default_chance.text)
+    if (entry->origin == ASSUMED_BY_DEFAULT && !entry->value.text &&
+        c->manifest->default_chance.text)
         given = &c->manifest->default_chance;
     assumption->assumed = entry;
     assumption->formula = formula_new(c, assumption->name, spell_range(c, given));
     assumption->slot = builder_slots(c->builder, 1);
     Item item = item_here(c, assumption->name.place);
     item.id = assumption->name.text;
-    item.kind = entry->trait.text ? "trait" : entry->origin == ASSUMED_IN_ORDER ? "order" : pers[entry->per];
-    item.text = entry->chance.text ? arena_printf(c->arena, CHANCE_PREFIX "%s", given->text) : given->text;
+    item.kind = entry->trait.text                   ? "trait"
+                : entry->origin == ASSUMED_IN_ORDER ? "order"
+                                                    : pers[entry->per];
+    item.text =
+        entry->chance.text ? arena_printf(c->arena, CHANCE_PREFIX "%s", given->text) : given->text;
     item.scene = item.parent = -1;
     item.flags |= entry->origin == ASSUMED_BY_DEFAULT ? ITEM_DEFAULT : 0;
     assumption->assumption = builder_item(c->builder, ITEM_ASSUMPTION, item);
@@ -56,7 +63,10 @@ static void give_value(Compiler *c, Definition *assumption, const AssumptionEntr
 void declare_assumptions(Compiler *c) {
     for (const AssumptionEntry *entry = c->manifest->assumptions; entry; entry = entry->next) {
         Name name = name_from(c, entry->name);
-        give_value(c, entry->trait.text ? define_trait(c, name) : define(c, NAME_ASSUMPTION, name, "an assumption"), entry);
+        give_value(c,
+                   entry->trait.text ? define_trait(c, name)
+                                     : define(c, NAME_ASSUMPTION, name, "an assumption"),
+                   entry);
     }
 }
 
@@ -79,9 +89,10 @@ Definition *assume_function(Compiler *c, Name name) {
     bool is_test = c->manifest->default_chance.text;
     *(is_test ? &entry->chance : &entry->value) = (Snippet){"0", name.place};
     give_value(c, assumption, entry);
-    report_default(c, name,
-                   arena_printf(c->arena, "nothing defines the function \"%s\"%s", name.text,
-                                c->options->strict || is_test ? "" : ", so it is assumed to give 0"));
+    report_default(
+        c, name,
+        arena_printf(c->arena, "nothing defines the function \"%s\"%s", name.text,
+                     c->options->strict || is_test ? "" : ", so it is assumed to give 0"));
     diagnose_hint(c->diagnostics,
                   "give it a value under assumptions, or define it under functions");
     return assumption;
@@ -94,7 +105,9 @@ void assume_trait(Compiler *c, Name trait) {
     give_value(c, define_trait(c, trait), entry);
     report_default(c, trait,
                    arena_printf(c->arena, "nothing deals out the trait \"%s\"%s", trait.text,
-                                c->options->strict || c->manifest->default_chance.text ? "" : ", so it is assumed for one in ten"));
+                                c->options->strict || c->manifest->default_chance.text
+                                    ? ""
+                                    : ", so it is assumed for one in ten"));
     diagnose_hint(c->diagnostics, "set its share under assumptions, as in %s: {trait: 0.2}",
                   trait.text);
     diagnose_suggest(c->diagnostics, meant);
@@ -133,7 +146,8 @@ Slot lower_assumption(Compiler *c, Definition *assumption, Place use) {
                                       "then those for the turn");
     }
     count_read(c, assumption);
-    return assumption->assumed->per == ASSUME_PER_READ ? lower_afresh(c, assumption, use) : assumption->slot;
+    return assumption->assumed->per == ASSUME_PER_READ ? lower_afresh(c, assumption, use)
+                                                       : assumption->slot;
 }
 
 Slot lower_assumed_trait(Compiler *c, Definition *assumption, Slot owner, Place use) {
@@ -181,37 +195,45 @@ static void report_unused(Compiler *c, Name name) {
         if (is_left_out(other)) spelling_offer(&spelling, other->name.text);
     }
     bool is_option = sources_at(c->sources, name.place.file)->kind == SOURCE_ARGUMENT;
-    (is_option ? diagnose_error : diagnose_warning)(c->diagnostics, name.place, "nothing reads the assumption \"%s\"", name.text);
+    (is_option ? diagnose_error : diagnose_warning)(
+        c->diagnostics, name.place, "nothing reads the assumption \"%s\"", name.text);
     diagnose_suggest(c->diagnostics, spelling.best);
 }
 
 void report_assumptions(Compiler *c) {
     const Definition *first = NULL;
     int left_out = 0;
+    bool all_was_read = !c->diagnostics->errors;
     for (guint i = 0; i < c->assumptions->len; i++) {
         const Definition *assumption = c->assumptions->pdata[i];
         const AssumptionEntry *entry = assumption->assumed;
         if (entry->is_declared && is_left_out(assumption) && !left_out++) first = assumption;
-        if (!entry->is_declared && !assumption->read && entry->origin != ASSUMED_AS_POINT &&
-            entry->origin != ASSUMED_BY_DEFAULT && !in_world(c, assumption->name.place))
+        if (all_was_read && !entry->is_declared && !assumption->read &&
+            entry->origin != ASSUMED_AS_POINT && entry->origin != ASSUMED_BY_DEFAULT &&
+            !in_world(c, assumption->name.place))
             report_unused(c, assumption->name);
     }
     if (!first) return;
     const char *rest = left_out > 1 ? arena_printf(c->arena, " and %d more", left_out - 1) : "";
-    report_default(c, first->name,
-                   arena_printf(c->arena, "only the game's engine knows \"%s\"%s, and the manifest gives no value%s",
-                                first->name.text, rest, c->options->strict ? "" : ", so sagasim guesses"));
-    diagnose_hint(c->diagnostics, "\"sagasim check GAME --assumptions\" prints lines to paste into game.yaml");
+    report_default(
+        c, first->name,
+        arena_printf(c->arena,
+                     "only the game's engine knows \"%s\"%s, and the manifest gives no value%s",
+                     first->name.text, rest, c->options->strict ? "" : ", so sagasim guesses"));
+    diagnose_hint(c->diagnostics,
+                  "\"sagasim check GAME --assumptions\" prints lines to paste into game.yaml");
 }
 
 static void note_scratch(int32_t *uses, const Scratch *scratch) {
-    for (guint i = 0; i < scratch->slots->len; i++) uses[g_array_index(scratch->slots, Slot, i)] = USE_SCRATCH;
+    for (guint i = 0; i < scratch->slots->len; i++)
+        uses[g_array_index(scratch->slots, Slot, i)] = USE_SCRATCH;
 }
 
 int32_t *slot_uses(const Compiler *c) {
     const Builder *builder = c->builder;
     bool any = false;
-    for (guint i = 0; i < c->assumptions->len; i++) any |= ((const Definition *)c->assumptions->pdata[i])->read;
+    for (guint i = 0; i < c->assumptions->len; i++)
+        any |= ((const Definition *)c->assumptions->pdata[i])->read;
     if (!any || builder->narrating || c->diagnostics->errors) return NULL;
     int32_t *uses = g_new(int32_t, builder->slots->len);
     for (guint i = 0; i < builder->slots->len; i++) uses[i] = USE_VARIABLE;

@@ -61,7 +61,7 @@ Program *compiler_finish(Compiler *c) {
     GHashTable *tables[] = {c->names,  c->fields,   c->script_names, c->shadows,
                             c->parsed, c->declared, c->labels};
     GPtrArray *arrays[] = {c->assumptions, c->definitions, c->field_list, c->scripts,
-                           c->kinds,       c->patterns,   c->formulas};
+                           c->kinds,       c->patterns,    c->formulas};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_hash_table_unref(tables[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) g_ptr_array_unref(arrays[i]);
     g_clear_pointer(&c->tag_clearings, g_array_unref);

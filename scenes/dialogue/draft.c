@@ -9,18 +9,18 @@
 Draft *draft_new(const Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
                  Diagnostics *diagnostics) {
     Draft *draft = ARENA_NEW(arena, Draft);
-    *draft = (Draft){.arena = arena,
-                     .sources = sources,
-                     .diagnostics = diagnostics,
-                     .options = options,
-                     .manifest = manifest,
-                     .scripts_end = &draft->scripts,
-                     .variables_end = &draft->variables,
-                     .variable_names = g_hash_table_new(g_str_hash, g_str_equal),
-                     .assumption_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *draft =
+        (Draft){.arena = arena,
+                .sources = sources,
+                .diagnostics = diagnostics,
+                .options = options,
+                .manifest = manifest,
+                .scripts_end = &draft->scripts,
+                .variables_end = &draft->variables,
+                .variable_names = g_hash_table_new(g_str_hash, g_str_equal),
+                .assumption_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (AssumptionEntry *entry = manifest->assumptions; entry; entry = entry->next)
-        g_hash_table_insert(draft->assumption_names,
-                            assumption_key(entry->name.text), entry);
+        g_hash_table_insert(draft->assumption_names, assumption_key(entry->name.text), entry);
     return draft;
 }
 
@@ -95,13 +95,15 @@ Expr *draft_assumption(Draft *draft, const char *name, const char *usual, Assume
     AssumptionEntry entry = {.name = {name, place}, .per = per, .origin = ASSUMED_BY_DEFAULT};
     size_t opening = strlen("Chance("), length = strlen(usual);
     if (g_str_has_prefix(usual, "Chance(") && strchr(usual, ')') == usual + length - 1)
-        entry.chance = (Snippet){arena_strndup(draft->arena, usual + opening, length - opening - 1), place};
+        entry.chance =
+            (Snippet){arena_strndup(draft->arena, usual + opening, length - opening - 1), place};
     else
         entry.value = (Snippet){arena_strdup(draft->arena, usual), place};
     return assume(draft, entry);
 }
 
-Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per, Place place) {
+Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per,
+                             Place place) {
     chance.text = arena_strdup(draft->arena, chance.text);
     return assume(draft, (AssumptionEntry){.name = {name, place}, .chance = chance, .per = per});
 }

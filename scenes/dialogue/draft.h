@@ -54,10 +54,12 @@ Variable *draft_variable(Draft *draft, const char *name, Place place);
 /* NULL if it has not been declared. */
 Variable *draft_find_variable(const Draft *draft, const char *name);
 
-/* A reading of the assumption of that name (any text, compared by assumption_key). Unless the user or an
- * earlier call gave it, it is declared with `usual`: "Chance(0.5)" for a test, a range such as "0..100", or any OSL expression.
+/* A reading of the assumption of that name (any text, compared by assumption_key). Unless the user
+ * or an earlier call gave it, it is declared with `usual`: "Chance(0.5)" for a test, a range such
+ * as "0..100", or any OSL expression.
  */
 Expr *draft_assumption(Draft *draft, const char *name, const char *usual, AssumePer per,
                        Place place);
 /* The same for a chance that the designer gave in the language's own terms, so is no default. */
-Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per, Place place);
+Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per,
+                             Place place);

@@ -1,5 +1,5 @@
-/* Nodes on one cycle depend on the same things, so Tarjan's search for strongly connected components
- * settles every node in one pass. */
+/* Nodes on one cycle depend on the same things, so Tarjan's search for strongly connected
+ * components settles every node in one pass. */
 #include "scenes/reliance/graph.h"
 
 #include <stdbool.h>
@@ -18,7 +18,8 @@ void graph_clear(Graph *graph) {
 Node graph_add(Graph *graph, int32_t count) {
     guint first = graph->firsts->len;
     g_array_set_size(graph->firsts, first + (guint)count);
-    for (guint i = first; i < graph->firsts->len; i++) g_array_index(graph->firsts, int32_t, i) = -1;
+    for (guint i = first; i < graph->firsts->len; i++)
+        g_array_index(graph->firsts, int32_t, i) = -1;
     return (Node)first;
 }
 
@@ -119,7 +120,8 @@ int32_t *graph_spread(const Graph *graph, int32_t sources, GPtrArray *sets) {
     g_autofree Visit *visits = g_new0(Visit, count + 1);
     g_autofree uint8_t *bits = g_malloc0(size + 1);
     g_autoptr(GHashTable) positions = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-    Spread s = {graph, sources, 0, visits, NO_NODE, g_new0(int32_t, count + 1), sets, positions, bits, size};
+    Spread s = {graph, sources,   0,    visits, NO_NODE, g_new0(int32_t, count + 1),
+                sets,  positions, bits, size};
     keep_bits(&s);
     for (Node node = 0; node < (Node)count; node++)
         if (!visits[node].order) search_from(&s, node);

@@ -38,7 +38,8 @@ static void add_menu_ways(Paths *paths, int32_t at) {
 static void add_ways(Paths *paths, int32_t at) {
     const Instruction *step = &paths->program->code[at];
     Op op = step->op;
-    if (op == OP_RETURN || op == OP_FINISH || op == OP_END || op == OP_DEAD_END || op == OP_FAULT) return;
+    if (op == OP_RETURN || op == OP_FINISH || op == OP_END || op == OP_DEAD_END || op == OP_FAULT)
+        return;
     if (op == OP_MENU || op == OP_PICK) {
         add_menu_ways(paths, at);
         return;
@@ -74,7 +75,7 @@ typedef struct {
     int32_t parent; /* -1 until it is known */
     int32_t rank;   /* below that of its parent; 0 until it is met */
     int32_t edge, caller;
-    bool leaves;    /* it leads straight to the way out */
+    bool leaves; /* it leads straight to the way out */
     int32_t depth;
     int32_t leap; /* an ancestor, so chosen that any other is a logarithm of leaps away */
     Node span;    /* feeds every instruction from here up to the leap */
@@ -100,7 +101,8 @@ static void rank_back_from(Tree *tree, int32_t last) {
         Edge edge = graph_edge(before, point->edge);
         point->edge = edge.next;
         if (tree->points[edge.from].rank) continue;
-        tree->points[edge.from] = (Point){-1, -1, graph_first(before, edge.from), at, .leaves = false};
+        tree->points[edge.from] =
+            (Point){-1, -1, graph_first(before, edge.from), at, .leaves = false};
         at = edge.from;
     }
 }
@@ -130,7 +132,8 @@ static bool improve_parents(Tree *tree) {
     bool changed = false;
     for (int32_t i = tree->count - 1; i >= 0; i--) {
         int32_t at = tree->ranked[i], parent = tree->points[at].leaves ? tree->out : -1;
-        for (int32_t e = graph_first(after, at); e >= 0 && parent != tree->out; e = graph_edge(after, e).next) {
+        for (int32_t e = graph_first(after, at); e >= 0 && parent != tree->out;
+             e = graph_edge(after, e).next) {
             int32_t next = graph_edge(after, e).from;
             if (tree->points[next].parent >= 0)
                 parent = parent < 0 ? next : meeting_of(tree->points, parent, next);
@@ -160,7 +163,8 @@ static void add_spans(Tree *tree, Graph *graph, Node runs) {
 }
 
 /* Feeds the instructions from `at` up the tree, short of that depth. */
-static void link_up(const Tree *tree, Graph *graph, Node runs, int32_t at, int32_t depth, Node from) {
+static void link_up(const Tree *tree, Graph *graph, Node runs, int32_t at, int32_t depth,
+                    Node from) {
     while (tree->points[at].depth > depth) {
         const Point *point = &tree->points[at];
         bool leaps = tree->points[point->leap].depth >= depth;
@@ -179,8 +183,10 @@ void paths_link(const Paths *paths, Graph *graph, Node runs, Node results, Node 
     add_spans(&tree, graph, runs);
     for (int32_t i = 0; i < tree.count; i++) {
         int32_t at = ranked[i];
-        for (int32_t e = graph_first(&paths->after, at); e >= 0; e = graph_edge(&paths->after, e).next)
-            link_up(&tree, graph, runs, graph_edge(&paths->after, e).from, points[at].depth - 1, results + at);
+        for (int32_t e = graph_first(&paths->after, at); e >= 0;
+             e = graph_edge(&paths->after, e).next)
+            link_up(&tree, graph, runs, graph_edge(&paths->after, e).from, points[at].depth - 1,
+                    results + at);
     }
     for (guint i = 0; i < paths->starts->len; i++) {
         int32_t start = g_array_index(paths->starts, int32_t, i);

@@ -8,8 +8,8 @@
 typedef struct {
     const Program *program;
     Graph after, before;
-    int32_t *root;   /* where the first script or routine to reach it starts; -1 if none does */
-    GArray *starts;  /* of those */
+    int32_t *root;  /* where the first script or routine to reach it starts; -1 if none does */
+    GArray *starts; /* of those */
 } Paths;
 
 Paths paths_new(const Program *program);

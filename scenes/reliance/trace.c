@@ -18,15 +18,16 @@ typedef struct {
     Paths paths;
     Graph graph;
 
-    /* The first of a row of nodes. `begins` and `gives` are used where a script or routine starts. */
+    /* The first of a row of nodes. `begins` and `gives` are used where a script or routine starts.
+     */
     Node runs, results, begins, gives;
     Node slots, counters, endings, faults, tracked, game;
     Node any_scene, removals, offers;
 
-    int32_t *script_at;     /* along the code: the script that starts there, plus one */
-    Node *columns;          /* along the slots: for a column, a node for reads and one for writes */
-    GHashTable *arrivals;   /* nodes for what a slot holds on arrival at an address */
-    GArray *questions;      /* those of them that have no edges yet */
+    int32_t *script_at;   /* along the code: the script that starts there, plus one */
+    Node *columns;        /* along the slots: for a column, a node for reads and one for writes */
+    GHashTable *arrivals; /* nodes for what a slot holds on arrival at an address */
+    GArray *questions;    /* those of them that have no edges yet */
     Arena *arena;
 } Trace;
 
@@ -98,7 +99,8 @@ static bool writes(const Instruction *step, int32_t slot) {
 static Node slot_before(Trace *t, int32_t at, int32_t slot) {
     if (slot < 0) return NO_NODE;
     /* An assumption that is worked out for this read owes nothing to its other reads. */
-    if (t->uses[slot] >= 0 && at > 0 && writes(&t->program->code[at - 1], slot) && t->program->code[at].op == OP_MOVE)
+    if (t->uses[slot] >= 0 && at > 0 && writes(&t->program->code[at - 1], slot) &&
+        t->program->code[at].op == OP_MOVE)
         return t->results + at - 1;
     if (!is_reused(t, slot)) return t->slots + slot;
     uint64_t key = mix((uint64_t)at << 32 | (uint32_t)slot);
@@ -164,7 +166,8 @@ static void trace_menu(Trace *t, int32_t at, const Menu *menu) {
         const Offer *offer = &t->program->offers[i];
         Node offered = t->counters + offer->counter + RESPONSE_OFFERED;
         depend(t, offered, t->runs + at);
-        if (offer->guard.span != UINT64_MAX) depend(t, offered, slot_before(t, at, offer->guard.slot));
+        if (offer->guard.span != UINT64_MAX)
+            depend(t, offered, slot_before(t, at, offer->guard.slot));
         depend(t, t->results + at, offered);
         depend(t, t->counters + offer->counter + RESPONSE_CHOSEN, t->results + at);
     }
@@ -181,7 +184,8 @@ static void trace_offer(Trace *t, int32_t at, const Offer *offer) {
 static void trace_entities(Trace *t, const Instruction *step, Node result) {
     if (step->op == OP_GET) depend(t, result, column_at(t, step->c) + COLUMN_READ);
     if (step->op == OP_SET) depend(t, column_at(t, step->c) + COLUMN_WRITTEN, result);
-    if (step->op == OP_EXISTS || step->op == OP_UNLESS_KIND || step->op == OP_LOT) depend(t, result, t->removals);
+    if (step->op == OP_EXISTS || step->op == OP_UNLESS_KIND || step->op == OP_LOT)
+        depend(t, result, t->removals);
     if (step->op == OP_REMOVE) depend(t, t->removals, result);
     if (step->op != OP_CREATE) return;
     Node list = t->slots + t->program->entities.kinds[step->b].list;
@@ -284,10 +288,12 @@ static void trace_measures(Trace *t) {
     for (int32_t i = 0; i < (int32_t)t->catalog->tracked->len; i++) {
         Probe probe = program->tracked[i];
         depend(t, t->tracked + i, routine(t, probe.routine));
-        if (probe.routine == NO_ROUTINE && probe.slot >= 0) depend(t, t->tracked + i, t->slots + probe.slot);
+        if (probe.routine == NO_ROUTINE && probe.slot >= 0)
+            depend(t, t->tracked + i, t->slots + probe.slot);
     }
     for (int32_t i = 0; i < program->echo_count; i++)
-        depend(t, t->counters + program->echoes[i].counter, t->counters + program->echoes[i].follows);
+        depend(t, t->counters + program->echoes[i].counter,
+               t->counters + program->echoes[i].follows);
     depend(t, t->game + GAME_INDIRECTLY, t->game + GAME_LASTS);
     depend(t, t->game + GAME_INDIRECTLY, routine(t, program->given));
     if (!chooser_looks(program)) return;
@@ -316,7 +322,8 @@ static Node subject_node(const Trace *t, Subject subject, int32_t index) {
 /* Keeps only the sets that some result has, in the order in which they are first met. */
 static void record_sets(const Trace *t, Catalog *catalog) {
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_autofree int32_t *set_of = graph_spread(&t->graph, catalog_count(catalog, ITEM_ASSUMPTION), sets);
+    g_autofree int32_t *set_of =
+        graph_spread(&t->graph, catalog_count(catalog, ITEM_ASSUMPTION), sets);
     g_autofree int32_t *kept = g_new0(int32_t, sets->len);
     Reliance *reliance = catalog_add_reliance(catalog);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
@@ -330,7 +337,8 @@ static void record_sets(const Trace *t, Catalog *catalog) {
     reliance->sets = arena_alloc(catalog->arena, (size_t)reliance->set_count * size);
     for (guint set = 1; set < sets->len; set++)
         if (kept[set])
-            memcpy(reliance->sets + (size_t)kept[set] * size, g_bytes_get_data(sets->pdata[set], NULL), size);
+            memcpy(reliance->sets + (size_t)kept[set] * size,
+                   g_bytes_get_data(sets->pdata[set], NULL), size);
 }
 
 static void add_nodes(Trace *t) {
@@ -358,9 +366,17 @@ void trace_reliance(Program *program, const int32_t *uses) {
     g_autofree Node *columns = g_new0(Node, (gsize)program->slot_count);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(Question));
-    Trace t = {program, program->catalog, uses, paths_new(program), graph_new(),
-               .offers = NO_NODE, .script_at = script_at, .columns = columns,
-               .arrivals = arrivals, .questions = questions, .arena = arena_new()};
+    Trace t = {program,
+               program->catalog,
+               uses,
+               paths_new(program),
+               graph_new(),
+               .offers = NO_NODE,
+               .script_at = script_at,
+               .columns = columns,
+               .arrivals = arrivals,
+               .questions = questions,
+               .arena = arena_new()};
     add_nodes(&t);
     trace_schedule(&t);
     trace_measures(&t);
