@@ -126,7 +126,9 @@ static YamlNode *read_scalar(Reader *reader, YamlNode *node, bool in_flow) {
     if (strlen(value) != reader->event.data.scalar.length)
         return refuse(reader, "a value cannot hold a NUL character", NULL);
     if (reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
-        if (!*value || g_str_equal(value, "~") || !g_ascii_strcasecmp(value, "null")) return node;
+        if (g_str_equal(value, "~") || !g_ascii_strcasecmp(value, "null"))
+            node->null_word = arena_strdup(reader->arena, value);
+        if (!*value || node->null_word) return node;
         if (in_flow && leaves_bracket_open(value))
             return refuse(reader, "this value ends before its ( is closed",
                           "inside [ ] or { }, put double quotes around a value that has a comma");

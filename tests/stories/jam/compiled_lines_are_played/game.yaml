@@ -1,0 +1,3 @@
+name: Stale
+# expect text: The old words.
+# expect no text: The new words.

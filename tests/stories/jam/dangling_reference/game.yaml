@@ -1,0 +1,2 @@
+name: Gap
+# expect outcomes[kind=fault].games = games

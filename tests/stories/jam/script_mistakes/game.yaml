@@ -1,0 +1,2 @@
+jam:
+  characters: {Maud: 2}
