@@ -25,7 +25,7 @@ const Language LANGUAGES[] = {
      NULL,
      jam_claims,
      jam_read,
-     NULL},
+     jam_skips},
     {0},
 };
 

@@ -49,7 +49,7 @@ static void the_published_scripts_play(void **state G_GNUC_UNUSED) {
 
 /* A player at the stall wins with p = 1/3 + 2/3 * 1/2 * p, which is 1/2, and half go there. */
 static void the_example_has_the_odds_in_its_page(void **state G_GNUC_UNUSED) {
-    g_autofree char *path = g_canonicalize_filename("scenes/games/lantern-fair", NULL);
+    g_autofree char *path = g_canonicalize_filename("scenes/games/lantern-jam", NULL);
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Ran) ran = sagasim(scratch, "run '%s' --strict --json", path);
     assert_claim(ran, "outcomes[Heron Afloat].games / games ~ 1/4");

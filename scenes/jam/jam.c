@@ -21,6 +21,18 @@ Claim jam_claims(const char *name, const char *head) {
     return kind == ASSET_SEQUENCE ? CLAIM_SCRIPT : CLAIM_SUPPORT;
 }
 
+bool jam_skips(const char *path) {
+    static const char *const GENERATED[] = {"library", "temp",   "logs",         "obj",
+                                            "build",   "builds", "usersettings", NULL};
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (!g_strv_contains(GENERATED, lower)) return false;
+    /* Anywhere but beside Assets, a Library is a place in the story. */
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *assets = g_build_filename(parent, "Assets", NULL);
+    return g_file_test(assets, G_FILE_TEST_IS_DIR);
+}
+
 static void tell_cues(const Teller *t, StmtList *block, const JamLine *line, bool compiled) {
     for (Cue cue = 0; cue < CUE_COUNT; cue++) {
         if (line->cues[cue] == JAM_UNKNOWN) continue;

@@ -4,4 +4,5 @@
 #include "scenes/language.h"
 
 Claim jam_claims(const char *name, const char *head);
+bool jam_skips(const char *path);
 void jam_read(Draft *draft);
