@@ -1,0 +1,2 @@
+mud:
+  stirct: yes # expect error: strict
