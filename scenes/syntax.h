@@ -167,6 +167,7 @@ typedef struct Script {
     Name name;                /* a script with no header line is a scene named after its file */
     Expr *condition, *weight; /* or NULL */
     bool may_repeat;
+    bool reach_is_checked; /* by its reader, which can better say why nothing reaches it */
     Tag *tags;
     Stmt *setup;
     Response *responses;

@@ -83,7 +83,8 @@ static void check_reach(const Chart *chart) {
         if (role == ROLE_BY_NAME) continue;
         if (is_entered(chart, part))
             report_lines(chart, part, reached);
-        else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0)
+        else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0 &&
+                 !part->script->reach_is_checked)
             report_part(part, chart->draft->diagnostics);
     }
 }
