@@ -99,7 +99,9 @@ static Script *quest_scene(Zone *zone, const Quest *quest, const char *part, con
                            Place place) {
     const char *name = arena_printf(zone->draft->arena, "%s.%s%s%s", quest->stem, quest->id,
                                     *part ? "." : "", part);
-    return zone_script(zone, name, ROLE_PART, noun, place);
+    Script *script = zone_script(zone, name, ROLE_PART, noun, place);
+    script->reach_is_checked = true; /* by quest_check */
+    return script;
 }
 
 static Variable *quest_variable(Zone *zone, const Quest *quest, const char *part, const char *id) {

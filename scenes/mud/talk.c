@@ -120,8 +120,9 @@ static void build_nodes(Talk *talk) {
     for (guint i = 0; i < nodes->len; i++) {
         Node *node = nodes->pdata[i];
         const char *name = arena_printf(talk->draft->arena, "%s.%s", talk->name, node->id);
-        g_hash_table_insert(talk->scenes, node,
-                            zone_script(talk->zone, name, ROLE_PART, "node", node->element->place));
+        Script *scene = zone_script(talk->zone, name, ROLE_PART, "node", node->element->place);
+        scene->reach_is_checked = !node->reached; /* dialogue_parse has warned of it */
+        g_hash_table_insert(talk->scenes, node, scene);
     }
     for (guint i = 0; i < nodes->len; i++) {
         const Node *node = nodes->pdata[i];
