@@ -81,15 +81,18 @@ static void text_is_read_as_unity_writes_it(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_asset(scratch, "Ada", "a1", "  _name: Ada\r\n  _poses: []\r\n");
     write_asset(scratch, "Bo", "b1", "  _name: Bo\n  _poses:\n  - {fileID: 0}\n");
-    write_asset(scratch, "Talk", "c1",
-                "  _characterDialoguePairs:\n"
-                "  - _character: " TO("A1") "    _text: Null\n"
-                "  - _character: " TO("a1") "    _text: \"Caf\\xE9 \\uD83D\\uDE00\n      time\"\n"
-                "  - _character: " TO("a1") "    _characterTwo: " TO("b1")
-                "    _hasSecondCharacterPoseIndex: 1\n    _poseIndexTwo: 0\n"
-                "    _leftCharacterTalking: 0\n    _text: 'It''s me.\n\n'\n"
-                "    _delayBeforeContinuingInSeconds: 2.5\n"
-                "--- !u!114 &2\nMonoBehaviour:\n  m_Name: Another\n");
+    write_asset(
+        scratch, "Talk", "c1",
+        "  _characterDialoguePairs:\n"
+        "  - _character: " TO(
+            "A1") "    _text: Null\n"
+                  "  - _character: " TO(
+                      "a1") "    _text: \"Caf\\xE9 \\uD83D\\uDE00\n      time\"\n"
+                            "  - _character: " TO("a1") "    _characterTwo: " TO(
+                                "b1") "    _hasSecondCharacterPoseIndex: 1\n    _poseIndexTwo: 0\n"
+                                      "    _leftCharacterTalking: 0\n    _text: 'It''s me.\n\n'\n"
+                                      "    _delayBeforeContinuingInSeconds: 2.5\n"
+                                      "--- !u!114 &2\nMonoBehaviour:\n  m_Name: Another\n");
     g_autoptr(Ran) ran = sagasim(scratch, "play game");
     assert_contains(ran->out, "Ada: Null");
     assert_contains(ran->out, "Ada: Café 😀 time");
@@ -125,8 +128,8 @@ static void a_start_that_is_guessed_is_stated(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_asset(scratch, "Away", "a1", NO_LINES);
     write_asset(scratch, "Hub", "b1",
-                NO_LINES "  _choices:\n  - _choiceText: Ask\n    _narrativeResponse: " TO("c1")
-                "  - _choiceText: Leave\n    _narrativeResponse: " TO("a1"));
+                NO_LINES "  _choices:\n  - _choiceText: Ask\n    _narrativeResponse: " TO(
+                    "c1") "  - _choiceText: Leave\n    _narrativeResponse: " TO("a1"));
     write_asset(scratch, "Reply", "c1", NO_LINES "  _nextSequence: " TO("b1"));
     g_autoptr(Ran) circle = sagasim(scratch, "run game --json");
     assert_contains(circle->err, "starts at \"Hub\"");

@@ -95,8 +95,8 @@ static void nesting_has_a_limit(void **state G_GNUC_UNUSED) {
 
 /* Stage 0 holds all the others. */
 static Ran *run_quest(int stages, const char *action, int actions) {
-    g_autoptr(GString) text = g_string_new(
-        "<quests><quest id='q'><register><onEvent entity='e' type='T' action='start");
+    g_autoptr(GString) text =
+        g_string_new("<quests><quest id='q'><register><onEvent entity='e' type='T' action='start");
     repeat(text, action, actions - 1);
     g_string_append(text, "'/></register><stages><stage id='0'><substages>");
     for (int i = 1; i < stages; i++) g_string_append_printf(text, "<stage id='%d'/>", i);

@@ -48,7 +48,8 @@ static void register_guid(Jam *jam, Guids *guids, Place place, GHashTable *table
     if (owner) {
         diagnose_error(jam->diagnostics, (Place){meta, 0, 0}, "\"%s\" has the same guid, %s", owner,
                        guid);
-        diagnose_hint(jam->diagnostics, "remove the copy's .meta file, and Unity will make another");
+        diagnose_hint(jam->diagnostics,
+                      "remove the copy's .meta file, and Unity will make another");
         return;
     }
     g_hash_table_insert(guids->owners, (gpointer)guid, (gpointer)name);

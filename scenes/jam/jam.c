@@ -64,7 +64,8 @@ static void tell_links(const Teller *t, StmtList *block, const Way *links) {
         StmtList won = {0};
         tree_jump(draft, link->weight == left ? block : &won, link->to->name, NULL, link->place);
         if (!won.first) continue;
-        Expr *die = tree_call(draft, "Roll", link->place, tree_number(draft, left, link->place), NULL);
+        Expr *die =
+            tree_call(draft, "Roll", link->place, tree_number(draft, left, link->place), NULL);
         Expr *wins = tree_operate(draft, EXPR_AT_MOST, die,
                                   tree_number(draft, link->weight, link->place), link->place);
         tree_if(draft, block, wins, won.first, NULL, link->place);
@@ -154,7 +155,8 @@ static void tell_story(Jam *jam, Draft *draft) {
     if (linked && !start && !draft->manifest->scenes && (entries > 1 || jam_starts_in_circle(jam)))
         report_guessed_start(jam, entries);
     Teller teller = {jam, draft, linked && is_told_once(draft, entries)};
-    for (guint i = 0; i < jam->sequences->len; i++) tell_sequence(&teller, jam->sequences->pdata[i]);
+    for (guint i = 0; i < jam->sequences->len; i++)
+        tell_sequence(&teller, jam->sequences->pdata[i]);
 }
 
 void jam_read(Draft *draft) {

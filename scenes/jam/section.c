@@ -79,7 +79,8 @@ static Way *read_targets(Jam *jam, const YamlNode *link) {
                            "a link can lead to %d sequences at most", MOST_TARGETS);
             break;
         }
-        if (!weighted && !yaml_expect(node, NODE_TEXT, "a sequence's name", jam->diagnostics)) break;
+        if (!weighted && !yaml_expect(node, NODE_TEXT, "a sequence's name", jam->diagnostics))
+            break;
         Way *way = ARENA_NEW(jam->arena, Way);
         way->place = weighted ? node->key_place : node->place;
         way->to = find_sequence(jam, weighted ? node->key : node->text, way->place);

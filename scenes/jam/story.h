@@ -16,9 +16,9 @@ typedef enum { CUE_POSE, CUE_SECOND_POSE, CUE_SOUND, CUE_MUSIC, CUE_EFFECT, CUE_
 
 typedef struct {
     const char *noun;
-    const char *prefix;        /* in a script; NULL for poses */
-    const char *flag, *index;  /* keys of a compiled line, in lower case */
-    const char *list;          /* the key of the sequence's list that it indexes; NULL for poses */
+    const char *prefix;       /* in a script; NULL for poses */
+    const char *flag, *index; /* keys of a compiled line, in lower case */
+    const char *list;         /* the key of the sequence's list that it indexes; NULL for poses */
 } CueForm;
 
 extern const CueForm JAM_CUES[CUE_COUNT];
@@ -65,11 +65,11 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     GPtrArray *sequences;
-    GHashTable *named;             /* sequences, by folded name */
-    GHashTable *cast;              /* characters, by folded name */
+    GHashTable *named; /* sequences, by folded name */
+    GHashTable *cast;  /* characters, by folded name */
     GHashTable *sequence_guids, *character_guids;
-    GHashTable *fixed, *changing;  /* variables' values: the tables', and the manifest's */
-    GHashTable *warned;            /* variables and guids that have been warned of */
+    GHashTable *fixed, *changing; /* variables' values: the tables', and the manifest's */
+    GHashTable *warned;           /* variables and guids that have been warned of */
 } Jam;
 
 /* unity.c */

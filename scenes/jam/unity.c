@@ -59,7 +59,8 @@ static char *first_document(const char *at) {
         gunichar high = *at == '\\' ? escaped_unit(at) : 0;
         gunichar low = (high & 0xFC00) == 0xD800 ? escaped_unit(at + 6) : 0;
         if ((low & 0xFC00) == 0xDC00) {
-            g_string_append_printf(text, "\\U%08X", 0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF));
+            g_string_append_printf(text, "\\U%08X",
+                                   0x10000 + ((high & 0x3FF) << 10) + (low & 0x3FF));
             at += 12;
             continue;
         }

@@ -13,7 +13,7 @@ typedef struct {
     const XmlElement *element; /* <dialogue>, or <dialog> in the older form */
     const char *path, *stem;   /* the file's name without its ending, with and without folders */
     const char *path_key;
-    GPtrArray *nodes;          /* of Node, as written */
+    GPtrArray *nodes; /* of Node, as written */
     GHashTable *by_key;
 } Dialogue;
 

@@ -36,7 +36,9 @@ Claim mud_claims(const char *name G_GNUC_UNUSED, const char *head) {
     g_autofree char *root = g_utf8_make_valid(found, -1);
     FileKind kind = kind_named(root);
     if (kind != FILE_FOREIGN)
-        return has_sign(head, kind) ? CLAIM_SCRIPT : kind == FILE_ITEMS ? CLAIM_NONE : CLAIM_SUPPORT;
+        return has_sign(head, kind) ? CLAIM_SCRIPT
+               : kind == FILE_ITEMS ? CLAIM_NONE
+                                    : CLAIM_SUPPORT;
     /* A misspelt root is claimed, so that it is reported and not lost. */
     kind = kind_named(spelling_nearest(root, roots));
     return kind != FILE_FOREIGN && has_sign(head, kind) ? CLAIM_SCRIPT : CLAIM_NONE;

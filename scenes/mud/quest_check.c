@@ -177,8 +177,8 @@ static void report_stage(const Progress *progress, const Stage *stage, Diagnosti
         diagnose_warning(diagnostics, stage->element->place,
                          "nothing finishes stage %s of quest \"%s\"", stage->id,
                          progress->quest->id);
-        diagnose_hint(diagnostics, "add an event with finish:%s, or try --set mud.finish_chance=0.1",
-                      stage->id);
+        diagnose_hint(diagnostics,
+                      "add an event with finish:%s, or try --set mud.finish_chance=0.1", stage->id);
     }
 }
 

@@ -1,5 +1,5 @@
-/* Builds a quest's rules. Starting it, finishing a stage and completing it are scenes that run once,
- * so their odds and the turns that they first come in are recorded like any other scene's. */
+/* Builds a quest's rules. Starting it, finishing a stage and completing it are scenes that run
+ * once, so their odds and the turns that they first come in are recorded like any other scene's. */
 #include "scenes/mud/zone.h"
 
 /* An event is built anew for each node that raises it, and an unlock for each sub-stage. */
@@ -25,8 +25,7 @@ static void set(Zone *zone, StmtList *block, const Variable *variable, double va
 }
 
 static void when(Zone *zone, StmtList *block, Expr *condition, StmtList body) {
-    tree_if(zone->draft, block, condition, body.first, NULL,
-            UNWRITTEN);
+    tree_if(zone->draft, block, condition, body.first, NULL, UNWRITTEN);
 }
 
 static void run_when(Zone *zone, StmtList *block, Expr *condition, const Script *script) {
@@ -48,8 +47,7 @@ static void add_opening(Zone *zone, StmtList *block, const Quest *quest, const S
     if (!count_step(zone, quest)) return;
     StmtList body = {0};
     set(zone, &body, stage->state, STAGE_OPEN);
-    tree_mark(zone->draft, &body, "stage open",
-              tree_plain(zone->draft, stage->title, UNWRITTEN));
+    tree_mark(zone->draft, &body, "stage open", tree_plain(zone->draft, stage->title, UNWRITTEN));
     when(zone, block, compare(zone, stage->state, EXPR_EQUAL, STAGE_LOCKED), body);
     for (int i = stage->index + 1; i < stage->end; i = quest_stage_at(quest, i)->end) {
         if (unlocking)
@@ -77,8 +75,7 @@ static void announce(Zone *zone, StmtList *block, const char *news, const char *
 static void build_finishing(Zone *zone, const Quest *quest, const Stage *stage) {
     StmtList block = {0};
     set(zone, &block, stage->state, STAGE_FINISHED);
-    announce(zone, &block, "stage finished", stage->title,
-             stage->element->place);
+    announce(zone, &block, "stage finished", stage->title, stage->element->place);
     if (stage->next) add_opening_if_ready(zone, &block, quest, stage->next);
     for (guint i = 0; i < stage->dependents->len; i++)
         if (stage->dependents->pdata[i] != stage->next)
@@ -182,13 +179,8 @@ void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
 static Expr *assumed_finish(Zone *zone, const Quest *quest, const Stage *stage) {
     Draft *draft = zone->draft;
     const char *name = arena_printf(draft->arena, "finish.%s.stage%s", quest->id, stage->id);
-    AssumptionEntry **last = &draft->manifest->assumptions;
-    while (*last) last = &(*last)->next;
-    *last = ARENA_NEW(draft->arena, AssumptionEntry);
-    **last = (AssumptionEntry){.name = {name, stage->chance_place},
-                               .chance = {stage->chance, stage->chance_place},
-                               .per = ASSUME_PER_READ};
-    return tree_name(draft, name, stage->element->place);
+    return draft_given_assumption(draft, name, (Snippet){stage->chance, stage->chance_place},
+                                  ASSUME_PER_READ, stage->element->place);
 }
 
 /* All are rolled before any finishes, so that a stage has no chance in the turn that opens it. */

@@ -219,7 +219,8 @@ static const Dialogue *dialogue_named(const Zone *zone, const char *name, Place 
     for (guint i = 0; i < zone->dialogues->len; i++) {
         const Dialogue *dialogue = zone->dialogues->pdata[i];
         if (g_str_equal(dialogue->path_key, key)) return dialogue;
-        if (g_str_equal(entity_name(dialogue->path_key), key)) *(found ? &rival : &found) = dialogue;
+        if (g_str_equal(entity_name(dialogue->path_key), key))
+            *(found ? &rival : &found) = dialogue;
     }
     if (rival) {
         diagnose_error(zone->draft->diagnostics, place,

@@ -47,4 +47,5 @@ bool xml_truth(const XmlElement *element, const char *name, Diagnostics *diagnos
 /* Goes through the children with that name. `parent` may be NULL. */
 const XmlElement *xml_next_named(const XmlElement *element);
 #define XML_EACH(child, parent, name)                                                              \
-    for (const XmlElement * (child) = xml_child(parent, name); child; (child) = xml_next_named(child))
+    for (const XmlElement *(child) = xml_child(parent, name); child;                               \
+         (child) = xml_next_named(child))

@@ -22,7 +22,7 @@ typedef struct {
     GHashTable *scene_names; /* folded */
     GHashTable *items;       /* variables, by folded name */
     GPtrArray *actions;      /* of Offer */
-    int quest_steps;            /* built so far */
+    int quest_steps;         /* built so far */
 
     /* From the manifest. */
     bool strict, player_chooses;
