@@ -66,8 +66,8 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     if (chooser && !c->exhausted) report_assumptions(c);
 }
 
-Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
-                      Diagnostics *diagnostics) {
+Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const Options *options,
+                           Purpose purpose, Diagnostics *diagnostics) {
     if (diagnostics->errors) return NULL;
     Arena *arena = arena_new();
     Manifest *manifest =
@@ -77,7 +77,7 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
     const ChooserPlan *chooser = chooser_read(options, sources, arena, diagnostics);
     if (diagnostics->errors != errors) chooser = NULL;
     Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
-    languages_read(draft);
+    read(draft);
     flow_check(draft);
     Compiler *c = compiler_new(draft, purpose == FOR_NARRATING);
     declare_scripts(c, draft->scripts);
@@ -92,4 +92,9 @@ Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);
     return program;
+}
+
+Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
+                      Diagnostics *diagnostics) {
+    return compile_game_from(languages_read, sources, options, purpose, diagnostics);
 }

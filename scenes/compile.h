@@ -4,6 +4,7 @@
 #include "model/diagnostics.h"
 #include "model/options.h"
 #include "model/program.h"
+#include "scenes/dialogue/draft.h"
 
 typedef enum {
     FOR_COUNTING,  /* text is counted and never built */
@@ -14,6 +15,9 @@ typedef enum {
  * files that the game uses. The program keeps no pointer to any argument. */
 Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
                       Diagnostics *diagnostics);
+/* The same, with scripts that `read` makes in place of those in the files. */
+Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const Options *options,
+                           Purpose purpose, Diagnostics *diagnostics);
 
 /* True if the file's ending is that of a script in a language that we read. */
 bool compile_knows_file(const char *name);
