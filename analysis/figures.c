@@ -197,6 +197,7 @@ Table *figures_scenes(const Results *results, int replays) {
         if (scene >= 0) has_responses[scene] = true;
     }
     Table *table = table_new(SCENES);
+    if (!catalog->seasons) table_set_heading(table, "first_year", "First turn");
     for (int32_t i = 0; i < scenes; i++) add_scene(table, results, i, replays, has_responses[i]);
     return table;
 }

@@ -174,7 +174,9 @@ static void add_scenes(const Report *report) {
     add_marked(report, ROWS_SCENES, "scenes", report->scenes,
                COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
                        INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
-                       PLAIN("first_year", "First year"), PLAIN("tags", "Tags"), PLACE));
+                       PLAIN("first_year",
+                             report->results->catalog->seasons ? "First year" : "First turn"),
+                       PLAIN("tags", "Tags"), PLACE));
 }
 
 /* Opens a section for a table, unless it is empty. */
@@ -269,7 +271,8 @@ static bool is_own_end(const Table *economy, int row) {
 static void add_economy(const Report *report) {
     g_autoptr(Table) economy = figures_economy(report->results);
     table_keep_if(economy, is_own_end);
-    if (!open_section(report, economy, "economy", "Economy",
+    if (!open_section(report, economy, "economy",
+                      report->results->catalog->seasons ? "Economy" : "Tracked values",
                       "Tracked values over time, and then at each game's own end."))
         return;
     add_pictures(report, "economy");

@@ -89,8 +89,8 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
         fprintf(out,
                 "Seen: the share of games with the scene, with a 95%% interval from Low to High.\n"
                 "Never: the odds of missing it in one game. In replays: in %d.\n"
-                "First year: the mean year in which it first came.\n",
-                options->replays);
+                "First %s: the mean %s in which it first came.\n",
+                options->replays, results->catalog->point_unit, results->catalog->point_unit);
         summary_print_career_caution(results, out);
         break;
     case TOPIC_LINES:

@@ -251,7 +251,8 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
         table_add_text(table, table_number(economy, end, "games") > 0 ? range : "-");
     }
     marks_add(table, results, ROWS_TRACKED, MARKS_BRIEF);
-    fputs("\nEconomy (means, from the start to each game's own end)\n", out);
+    fprintf(out, "\n%s (means, from the start to each game's own end)\n",
+            results->catalog->seasons ? "Economy" : "Tracked values");
     print_first(table, MOST_ROWS, "economy", options, out);
 }
 

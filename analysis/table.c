@@ -25,6 +25,12 @@ void table_free(Table *table) {
     g_free(table);
 }
 
+void table_set_heading(Table *table, const char *key, const char *heading) {
+    size_t size = ((size_t)table->column_count + 1) * sizeof(Column);
+    if (!table->own_columns) table->columns = table->own_columns = g_memdup2(table->columns, size);
+    table->own_columns[table_column(table, key)].heading = heading;
+}
+
 static bool holds_text(ColumnType type) {
     return type == COLUMN_TEXT || type == COLUMN_FIGURE || type == COLUMN_LIST;
 }

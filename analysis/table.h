@@ -37,13 +37,16 @@ typedef struct {
     int column_count;
     GArray *cells; /* row after row */
     GStringChunk *strings;
-    Column *own_columns; /* which `columns` points to, once the table has been widened */
+    Column *own_columns; /* which `columns` points to, once they have been changed */
 } Table;
 
 /* The columns end at one with no key. */
 Table *table_new(const Column *columns);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* `heading` is borrowed. */
+void table_set_heading(Table *table, const char *key, const char *heading);
 
 /* Each fills the next cell, going along a row and then on to the next. Text is copied. */
 void table_add_text(Table *table, const char *text);
