@@ -26,7 +26,7 @@ void chart_join(Chart *chart, Step *from, Step *to, const Question *question, bo
 
 void chart_run(Chart *chart, Step *from, Step *run) {
     from->runs = run;
-    add_way(chart, &run->sources, (Way){.step = from});
+    add_way(chart, &run->sources, (Way){.step = from, .is_run = true});
 }
 
 void chart_change(Step *step, Change change) {
@@ -211,7 +211,7 @@ static void mark_ways_out(Chart *chart) {
         const Step *step = g_ptr_array_steal_index_fast(due, due->len - 1);
         for (const Way *way = step->sources; way; way = way->next) {
             Step *source = way->step;
-            bool returns = step->returns && source->runs != step;
+            bool returns = step->returns && !way->is_run;
             if ((returns && !source->returns) || (step->ends && !source->ends))
                 g_ptr_array_add(due, source);
             source->returns |= returns;

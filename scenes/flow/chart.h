@@ -10,6 +10,7 @@ typedef struct Way {
     Step *step;
     const Question *question; /* the way is open when this gets `answer`; NULL if always */
     bool answer;
+    bool is_run; /* among sources: that step runs this one, and may also lead on to it */
     struct Way *next;
 } Way;
 
