@@ -164,6 +164,7 @@ static void add_discovery(const Report *report) {
 }
 
 static void add_scenes(const Report *report) {
+    const char *first = report->results->catalog->seasons ? "First year" : "First turn";
     if (!table_rows(report->scenes)) return;
     g_autofree char *missed =
         g_strdup_printf("Missed in %d game%s", report->replays, plural(report->replays));
@@ -174,9 +175,7 @@ static void add_scenes(const Report *report) {
     add_marked(report, ROWS_SCENES, "scenes", report->scenes,
                COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
                        INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
-                       PLAIN("first_year",
-                             report->results->catalog->seasons ? "First year" : "First turn"),
-                       PLAIN("tags", "Tags"), PLACE));
+                       PLAIN("first_year", first), PLAIN("tags", "Tags"), PLACE));
 }
 
 /* Opens a section for a table, unless it is empty. */

@@ -17,8 +17,8 @@ static const Flag FLAG_GOAL = {"goal", "EXPR", "What players want more of; repea
 static const Flag FLAG_TOLERANCE = {"tolerance", "GOAL=T",
                                     "A difference too small to matter; T alone is for all",
                                     .takes = TAKES_TEXT, .repeats = true};
-static const Flag FLAG_HORIZON = {"horizon", "YEARS",
-                                  "Read goals this long after a decision, not at the end",
+static const Flag FLAG_HORIZON = {"horizon", "N",
+                                  "Read goals N years or turns after a decision, not at the end",
                                   .takes = TAKES_NUMBER, .most = LIMIT_TURNS};
 static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene; repeatable",
                                 .takes = TAKES_TEXT, .repeats = true};
