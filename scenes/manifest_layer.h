@@ -28,7 +28,7 @@ typedef struct Key {
 /* manifest_keys.c */
 void layer_read_keys(Layers *layers, const YamlNode *map, const Key *keys, void *target);
 void layer_read_expression(Layers *layers, const YamlNode *node, void *snippet);
-const YamlNode *layer_members(Layers *layers, const YamlNode *node);
+const YamlNode *layer_members(Layers *layers, const YamlNode *map);
 void layer_displace_definitions(Layers *layers, const void *kept, const char *name);
 void layer_read(Layers *layers, const YamlNode *root);
 /* Drops what was displaced or repeated. */

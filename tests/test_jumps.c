@@ -33,7 +33,7 @@ static Batched play(void (*read)(Draft *), const char *manifest, const char *cho
     options->games = games;
     Program *program = compile_game_from(read, sources, options, FOR_COUNTING, diagnostics);
     if (!program) diagnostics_print(diagnostics, sources, 0, stderr);
-    assert_non_null(program);
+    g_assert(program);
     g_autoptr(Chooser) player = chooser_new(program);
     Batch batch = {program, options, player, .threads = 1};
     return (Batched){program, batch_play(&batch)};

@@ -44,6 +44,7 @@ static void give_value(Compiler *c, Definition *assumption, const AssumptionEntr
     if (entry->origin == ASSUMED_BY_DEFAULT && !entry->value.text &&
         c->manifest->default_chance.text)
         given = &c->manifest->default_chance;
+    g_assert(given->text);
     assumption->assumed = entry;
     assumption->formula = formula_new(c, assumption->name, spell_range(c, given));
     assumption->slot = builder_slots(c->builder, 1);

@@ -70,7 +70,7 @@ static void settle(Spread *s, Node root) {
     int32_t set = 0;
     bool mixed = false;
     for (Node node = s->top; node != end; node = s->visits[node].below) {
-        if (node < s->sources) s->bits[node / 8] |= (uint8_t)(1 << node % 8);
+        if (node < s->sources) s->bits[node / 8] |= (uint8_t)(1U << (unsigned)node % 8);
         mixed |= node < s->sources;
         for (int32_t e = graph_first(s->graph, node); e >= 0; e = graph_edge(s->graph, e).next) {
             int32_t other = s->set_of[graph_edge(s->graph, e).from];
