@@ -18,6 +18,15 @@ enum {
     LIMIT_CHOOSER_FILES = 16,   /* that name one another in a chain, so that a circle is caught */
     LIMIT_ROLLOUTS = 100000,
 
+    /* Reading GraphicMUD and the jam language. */
+    LIMIT_QUEST_STAGES = 500,       /* each event is tried against each start and stage */
+    LIMIT_QUEST_ACTIONS = 1000,     /* for the same reason */
+    LIMIT_QUEST_STEPS = 200000,     /* an event is built anew for each node that raises it */
+    LIMIT_ITEM_AMOUNT = 1000000000, /* counts stay exact however many turns add them up */
+    LIMIT_LINK_TARGETS = 1000,      /* so that a link's weights add up to a die's sides at most */
+    LIMIT_LINK_WEIGHT = 1000000,    /* for the same reason */
+    LIMIT_POSES = 1000000,          /* of a character; a larger number is a slip */
+
     /* Playing. Past these a game has the outcome `limit`. */
     LIMIT_STEPS = 2000000,  /* rounds of loops in one turn */
     LIMIT_SCRIPTS = 20000,  /* scripts run in one turn */

@@ -2,7 +2,6 @@
 #include "tests/support/support.h"
 
 #include "model/limits.h"
-#include "scenes/mud/quests.h"
 
 static void the_sample_has_its_known_faults(void **state G_GNUC_UNUSED) {
     g_autofree char *folder = shared_or_skip("samples/mud");
@@ -114,6 +113,19 @@ static void quests_have_limits(void **state G_GNUC_UNUSED) {
     assert_refused(steps, 2, "limit of 200000 steps");
 }
 
+static void amounts_have_a_limit(void **state G_GNUC_UNUSED) {
+    for (int past = 0; past <= 1; past++) {
+        g_autoptr(GString) text = g_string_new("");
+        g_string_printf(text,
+                        "<items><item id='vein'><farming><yield item='ore' count='%d'/>"
+                        "</farming></item></items>",
+                        LIMIT_ITEM_AMOUNT + past);
+        g_autoptr(Ran) ran = run_text(text);
+        if (past) assert_refused(ran, 2, "from 1 to 1000000000");
+        if (!past) assert_claim(ran, "tracked[items.ore].mean[-1] = 1000000000");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sample_has_its_known_faults),
@@ -123,6 +135,7 @@ int main(void) {
         cmocka_unit_test(other_xml_is_refused_by_name),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(quests_have_limits),
+        cmocka_unit_test(amounts_have_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

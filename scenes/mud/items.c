@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#define LARGEST_AMOUNT 1e9 /* counts stay exact however many turns add them up */
-
 static const XmlShape shapes[] = {
     {"items", "", "item", ""},
     {"item", "id name", "farming transform", "transform"},
@@ -27,12 +25,12 @@ static double amount_of(Zone *zone, const XmlElement *element, const char *attri
     bool is_count = g_str_equal(attribute, "count");
     char *end = NULL;
     double amount = g_ascii_strtod(text, &end);
-    if (!*end && amount >= is_count && amount <= LARGEST_AMOUNT &&
+    if (!*end && amount >= is_count && amount <= LIMIT_ITEM_AMOUNT &&
         (!is_count || amount == floor(amount)))
         return amount;
-    diagnose_error(zone->draft->diagnostics, element->place, "%s must be %s to %.0f, not \"%s\"",
+    diagnose_error(zone->draft->diagnostics, element->place, "%s must be %s to %d, not \"%s\"",
                    attribute, is_count ? "a whole number from 1" : "a number such as 2.5, from 0",
-                   LARGEST_AMOUNT, text);
+                   LIMIT_ITEM_AMOUNT, text);
     return 1;
 }
 

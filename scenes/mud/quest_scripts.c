@@ -2,9 +2,6 @@
  * once, so their odds and the turns that they first come in are recorded like any other scene's. */
 #include "scenes/mud/zone.h"
 
-/* An event is built anew for each node that raises it, and an unlock for each sub-stage. */
-enum { LIMIT_QUEST_STEPS = 200000 };
-
 static bool count_step(Zone *zone, const Quest *quest) {
     if (zone->quest_steps++ == LIMIT_QUEST_STEPS)
         diagnose_error(zone->draft->diagnostics, quest->place,

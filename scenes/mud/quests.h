@@ -1,14 +1,9 @@
 /* Quests as their files give them, and what can become of them. */
 #pragma once
 
+#include "model/limits.h"
 #include "scenes/dialogue/draft.h"
 #include "scenes/mud/xml.h"
-
-enum {
-    /* Each of a quest's events is tried against each of its starts and stages. */
-    LIMIT_QUEST_STAGES = 500,
-    LIMIT_QUEST_ACTIONS = 1000,
-};
 
 /* These are also the values of a stage's variable. */
 typedef enum { STAGE_LOCKED, STAGE_OPEN, STAGE_FINISHED } StageState;
