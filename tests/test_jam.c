@@ -1,6 +1,8 @@
 /* The jam language: its samples, its example, and files as Unity and editors save them. */
 #include "tests/support/support.h"
 
+#include "model/limits.h"
+
 #include <string.h>
 
 #define HEADER "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &11400000\nMonoBehaviour:\n"
@@ -45,6 +47,8 @@ static void the_published_scripts_play(void **state G_GNUC_UNUSED) {
     assert_contains(sounds->out, "[sound: 4]");
     assert_contains(sounds->out, "[music: 2]");
     assert_contains(sounds->out, "feeling calm");
+    g_autoptr(Ran) together = sagasim(scratch, "run '%s' --json", folder);
+    assert_claim(together, "outcomes[time].games = games");
 }
 
 /* A player at the stall wins with p = 1/3 + 2/3 * 1/2 * p, which is 1/2, and half go there. */
@@ -142,6 +146,65 @@ static void a_start_that_is_guessed_is_stated(void **state G_GNUC_UNUSED) {
     assert_claim(several, "scenes[Stray].p_seen ~ 15/16");
 }
 
+/* Each round comes again with odds of 1/2, so there are two on average. */
+static void a_sequence_can_lead_to_itself(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_asset(scratch, "Done", "b1", NO_LINES);
+    write_asset(scratch, "Riddle", "a1",
+                NO_LINES "  _choices:\n"
+                         "  - _choiceText: Again\n    _narrativeResponse: {fileID: 11400000}\n"
+                         "  - _choiceText: On\n    _narrativeResponse: " TO("b1"));
+    g_autoptr(Ran) ran = sagasim(scratch, "run game --strict --json");
+    assert_claim(ran, "outcomes[Done].games = games");
+    assert_claim(ran, "scenes[Riddle].runs / games ~ 2 +- 0.06");
+
+    write_asset(scratch, "Done", "b1", NO_LINES "  _nextSequence: {fileID: 11400000}\n");
+    g_autoptr(Ran) endless = sagasim(scratch, "run game -n 2 --json");
+    assert_claim(endless, "outcomes[kind=limit].games = games");
+    write_asset(scratch, "Done", "b1", NO_LINES "  _nextSequence: {fileID: 114}\n");
+    g_autoptr(Ran) other = sagasim(scratch, "run game -n 2 --json");
+    assert_claim(other, "outcomes[kind=fault].games = games");
+}
+
+static void a_script_for_another_cast_is_not_checked(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_asset(scratch, "Ada", "a1", "  _name: Ada\n  _poses: []\n");
+    scratch_write(scratch, "game/aside.narrative.txt", "Bo: 3: Hello.\nCy: Hello.\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "play game");
+    assert_status(ran, 0);
+    assert_contains(ran->err, "no speaker in this script has a character asset");
+    assert_contains(ran->out, "Cy: Hello.");
+    g_autoptr(Ran) listed = sagasim(scratch, "play game --set 'jam.characters=[Ada]'");
+    assert_refused(listed, 2, "no character is named \"Bo\"");
+    scratch_write(scratch, "game/aside.narrative.txt", "Bo: 3: Hello.\nada: Hello.\n");
+    g_autoptr(Ran) mixed = sagasim(scratch, "play game");
+    assert_refused(mixed, 2, "no character is named \"Bo\"");
+}
+
+static Ran *run_links(int targets, int weight, int poses) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GString) text = g_string_new("");
+    g_string_printf(text, "jam:\n  characters: {Ada: %d}\n  links:\n    b: {c: %d}\n    a: [b",
+                    poses, weight);
+    for (int i = 1; i < targets; i++) g_string_append(text, ", b");
+    scratch_write(scratch, "game/game.yaml", g_string_append(text, "]\n")->str);
+    scratch_write(scratch, "game/a.narrative.txt", "Ada: One.\n");
+    scratch_write(scratch, "game/b.narrative.txt", "Ada: Two.\n");
+    scratch_write(scratch, "game/c.narrative.txt", "Ada: Three.\n");
+    return sagasim(scratch, "run game -n 10 --json");
+}
+
+static void the_manifest_has_limits(void **state G_GNUC_UNUSED) {
+    g_autoptr(Ran) most = run_links(LIMIT_LINK_TARGETS, LIMIT_LINK_WEIGHT, LIMIT_POSES);
+    assert_claim(most, "outcomes[c].games = games");
+    g_autoptr(Ran) targets = run_links(LIMIT_LINK_TARGETS + 1, 1, 1);
+    assert_refused(targets, 2, "1000 sequences at most");
+    g_autoptr(Ran) weight = run_links(1, LIMIT_LINK_WEIGHT + 1, 1);
+    assert_refused(weight, 2, "a weight must be a whole number from 0 to 1000000");
+    g_autoptr(Ran) poses = run_links(1, 1, LIMIT_POSES + 1);
+    assert_refused(poses, 2, "a number of poses must be a whole number from 0 to 1000000");
+}
+
 static void damaged_assets_are_named(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_asset(scratch, "One", "a1", NO_LINES);
@@ -167,6 +230,9 @@ int main(void) {
         cmocka_unit_test(the_rest_of_a_project_is_passed_over),
         cmocka_unit_test(namesakes_go_by_their_paths),
         cmocka_unit_test(a_start_that_is_guessed_is_stated),
+        cmocka_unit_test(a_sequence_can_lead_to_itself),
+        cmocka_unit_test(a_script_for_another_cast_is_not_checked),
+        cmocka_unit_test(the_manifest_has_limits),
         cmocka_unit_test(damaged_assets_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,6 +27,7 @@ const CueForm JAM_CUES[CUE_COUNT] = {
 typedef struct {
     Jam *jam;
     Diagnostics *diagnostics;
+    bool has_cast; /* that its speakers must come from */
     const Character *stage[2];
     const char *speaker;
     /* The line in hand. */
@@ -88,8 +89,6 @@ static bool read_mark(const char *piece, int cues[CUE_COUNT]) {
     return end && !*end;
 }
 
-static bool has_cast(const Parser *p) { return g_hash_table_size(p->jam->cast) > 0; }
-
 static const Character *cast_member(const Parser *p, const char *name) {
     g_autofree char *key = text_fold(name);
     return g_hash_table_lookup(p->jam->cast, key);
@@ -113,7 +112,7 @@ static void suggest_character(Parser *p, const char *name) {
 static const Character *character_named(Parser *p, const char *name) {
     const Character *known = declared(p, name);
     if (known) return known;
-    if (has_cast(p) && !diagnostics_hopeless(p->diagnostics)) {
+    if (p->has_cast && !diagnostics_hopeless(p->diagnostics)) {
         diagnose_error(p->diagnostics, here(p), "no character is named \"%s\"", name);
         suggest_character(p, name);
     }
@@ -141,7 +140,7 @@ static void read_speaker(Parser *p) {
             names[1] = second;
         }
     }
-    if (has_cast(p) && p->speaker && !marked && !declared(p, names[0])) {
+    if (p->has_cast && p->speaker && !marked && !declared(p, names[0])) {
         diagnose_warning(p->diagnostics, here(p),
                          "no character is named \"%s\", so it is kept as part of the text",
                          p->piece);
@@ -250,8 +249,10 @@ static JamLine *read_line(Parser *p) {
     return line;
 }
 
-JamLine *jam_parse_script(Jam *jam, const char *text, int32_t file, Diagnostics *diagnostics) {
-    Parser parser = {.jam = jam, .diagnostics = diagnostics, .place = {file, 1, 1}};
+static JamLine *read_lines(Jam *jam, const char *text, int32_t file, bool has_cast,
+                           Diagnostics *diagnostics) {
+    Parser parser = {
+        .jam = jam, .diagnostics = diagnostics, .has_cast = has_cast, .place = {file, 1, 1}};
     JamLine *first = NULL, **tail = &first;
     while (*text && !diagnostics_hopeless(diagnostics)) {
         size_t length = strcspn(text, "\r\n");
@@ -268,4 +269,27 @@ JamLine *jam_parse_script(Jam *jam, const char *text, int32_t file, Diagnostics 
         if (*text) text++;
     }
     return first;
+}
+
+/* A folder can hold a script that was written for some other game's characters. */
+static bool is_for_another_cast(Jam *jam, const char *text, int32_t file) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    const JamLine *first = read_lines(jam, text, file, false, unheard);
+    const Parser parser = {.jam = jam};
+    for (const JamLine *line = first; line; line = line->next)
+        for (int i = 0; i < 2; i++)
+            if (line->stage[i] && declared(&parser, line->stage[i]->name)) return false;
+    return first != NULL;
+}
+
+JamLine *jam_parse_script(Jam *jam, const char *text, int32_t file, Diagnostics *diagnostics) {
+    bool has_cast = g_hash_table_size(jam->cast) > 0;
+    if (has_cast && !jam->cast_is_listed && is_for_another_cast(jam, text, file)) {
+        diagnose_warning(diagnostics, (Place){file, 1, 1},
+                         "no speaker in this script has a character asset, so its names and poses "
+                         "are not checked");
+        diagnose_hint(diagnostics, "list its characters in game.yaml: jam: {characters: [...]}");
+        has_cast = false;
+    }
+    return read_lines(jam, text, file, has_cast, diagnostics);
 }

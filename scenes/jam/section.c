@@ -1,10 +1,8 @@
 /* The manifest's `jam:` section: what the game does in code, and so no asset says. */
 #include "scenes/jam/story.h"
 
+#include "model/limits.h"
 #include "model/text.h"
-
-/* So that the weights of a link add up to no more than a die can roll. */
-enum { MOST_WEIGHT = 1000000, MOST_TARGETS = 1000, MOST_POSES = 1000000 };
 
 /* The members of a key whose value must be a map; NULL if there are none. */
 static const YamlNode *members_of(Jam *jam, const YamlNode *node, const char *wanted) {
@@ -31,8 +29,9 @@ static void read_characters(Jam *jam, const YamlNode *cast) {
         character->name = listed ? node->text : node->key;
         character->poses = listed || node->kind == NODE_EMPTY
                                ? JAM_UNKNOWN
-                               : read_count(jam, node, "a number of poses", MOST_POSES);
+                               : read_count(jam, node, "a number of poses", LIMIT_POSES);
         jam_add_character(jam, character);
+        jam->cast_is_listed = true;
     }
 }
 
@@ -74,9 +73,9 @@ static Way *read_targets(Jam *jam, const YamlNode *link) {
     int count = 0, total = 0, errors = jam->diagnostics->errors;
     for (const YamlNode *node = several ? link->first : link; node;
          node = several ? node->next : NULL) {
-        if (++count > MOST_TARGETS) {
+        if (++count > LIMIT_LINK_TARGETS) {
             diagnose_error(jam->diagnostics, link->key_place,
-                           "a link can lead to %d sequences at most", MOST_TARGETS);
+                           "a link can lead to %d sequences at most", LIMIT_LINK_TARGETS);
             break;
         }
         if (!weighted && !yaml_expect(node, NODE_TEXT, "a sequence's name", jam->diagnostics))
@@ -84,7 +83,7 @@ static Way *read_targets(Jam *jam, const YamlNode *link) {
         Way *way = ARENA_NEW(jam->arena, Way);
         way->place = weighted ? node->key_place : node->place;
         way->to = find_sequence(jam, weighted ? node->key : node->text, way->place);
-        way->weight = weighted ? read_count(jam, node, "a weight", MOST_WEIGHT) : 1;
+        way->weight = weighted ? read_count(jam, node, "a weight", LIMIT_LINK_WEIGHT) : 1;
         total += way->weight;
         *tail = way;
         tail = &way->next;

@@ -65,8 +65,9 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     GPtrArray *sequences;
-    GHashTable *named; /* sequences, by folded name */
-    GHashTable *cast;  /* characters, by folded name */
+    GHashTable *named;   /* sequences, by folded name */
+    GHashTable *cast;    /* characters, by folded name */
+    bool cast_is_listed; /* in the manifest, and not only found among the assets */
     GHashTable *sequence_guids, *character_guids;
     GHashTable *fixed, *changing; /* variables' values: the tables', and the manifest's */
     GHashTable *warned;           /* variables and guids that have been warned of */
@@ -85,6 +86,8 @@ const YamlNode *jam_field_items(Jam *jam, const YamlNode *map, const char *key);
 int jam_field_length(Jam *jam, const YamlNode *map, const char *key);
 int jam_field_number(Jam *jam, const YamlNode *map, const char *key);
 const char *jam_field_guid(Jam *jam, const YamlNode *map, const char *key);
+/* Whether the member is a reference to the asset that it is in. */
+bool jam_field_is_self(Jam *jam, const YamlNode *map, const char *key);
 
 /* assets.c */
 bool jam_has_ending(const char *name, const char *ending);

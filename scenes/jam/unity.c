@@ -140,6 +140,19 @@ const char *jam_field_guid(Jam *jam, const YamlNode *map, const char *key) {
     const char *id = jam_field_text(jam, reference, "fileid");
     const char *guid = jam_field_text(jam, reference, "guid");
     if (!*guid && (!*id || g_str_equal(id, "0"))) return NULL;
-    /* With no guid it is to another object of the same file, which is not read: it dangles. */
+    /* With no guid it is to an object of the same file. Any but the first is not read. */
     return *guid ? guid_from(jam, guid) : arena_printf(jam->arena, "none (fileID %s)", id);
+}
+
+/* Unity leaves out the guid within a file, and names each object in its header: --- !u!114 &ID. */
+bool jam_field_is_self(Jam *jam, const YamlNode *map, const char *key) {
+    const YamlNode *reference = yaml_member(map, key);
+    if (!reference || reference->kind != NODE_MAP || yaml_member(reference, "guid")) return false;
+    const YamlNode *id = yaml_member(reference, "fileid");
+    const char *line = sources_at(jam->sources, reference->place.file)->text;
+    while (*line && !g_str_has_prefix(line, "---")) line = next_line(line);
+    const char *anchor = line + strcspn(line, "&\r\n");
+    if (*anchor != '&' || !id || id->kind != NODE_TEXT) return false;
+    g_autofree char *own = g_strndup(anchor + 1, strcspn(anchor + 1, " \t\r\n"));
+    return g_str_equal(own, id->text);
 }
