@@ -1,0 +1,4 @@
+conv:
+  gates: {guard: king}
+
+# expect scenes[king].p_seen = 0
