@@ -190,9 +190,11 @@ Response *tree_option(Draft *draft, Stmt *choice, Prose *label, Expr *guard) {
     Response **last = &choice->responses;
     int number = 1;
     for (; *last; last = &(*last)->next) number++;
-    *last = ARENA_NEW(draft->arena, Response);
-    **last = (Response){.place = label->place, .number = number, .guard = guard, .label = label};
-    return *last;
+    Response *option = ARENA_NEW(draft->arena, Response);
+    *option = (Response){.place = label->place, .number = number, .guard = guard, .label = label};
+    /* One too many is enough for the compiler to refuse the menu. More would only delay that. */
+    if (number <= LIMIT_OFFERS + 1) *last = option;
+    return option;
 }
 
 /* With a key that is its text as it stands. */
