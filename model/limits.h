@@ -27,6 +27,11 @@ enum {
     LIMIT_LINK_WEIGHT = 1000000,    /* for the same reason */
     LIMIT_POSES = 1000000,          /* of a character; a larger number is a slip */
 
+    /* Looking for menus that can be empty. Past these the check says nothing. */
+    LIMIT_FLOW_UNKNOWNS = 48,       /* followed for one menu; each takes a byte in every state */
+    LIMIT_FLOW_MOVES = 100000,      /* for one menu, since every command waits for the check */
+    LIMIT_FLOW_ALL_MOVES = 1000000, /* for the whole game */
+
     /* Playing. Past these a game has the outcome `limit`. */
     LIMIT_STEPS = 2000000,  /* rounds of loops in one turn */
     LIMIT_SCRIPTS = 20000,  /* scripts run in one turn */

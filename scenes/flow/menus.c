@@ -3,28 +3,24 @@
  */
 #include "scenes/flow/chart.h"
 
+#include "model/limits.h"
+
 #include <math.h>
 #include <string.h>
 
-enum {
-    SEATS = 48,
-    RUN_DEPTH = 4, /* deeper runs are passed over */
-    /* A check must not keep its user waiting, so a search that takes more moves says nothing. */
-    MOVES_IN_A_SEARCH = 100000,
-    MOVES_IN_ALL = 1000000,
-};
+enum { RUN_DEPTH = 4 }; /* a search passes over deeper runs */
 
 typedef struct {
     const Step *step;
     const Step *callers[RUN_DEPTH];
-    uint8_t positions[SEATS];
+    uint8_t positions[LIMIT_FLOW_UNKNOWNS];
 } State;
 
 typedef enum { MENU_SOUND, MENU_EMPTY, MENU_UNSURE } Verdict;
 
 typedef struct {
     const Step *menu;
-    Unknown *seated[SEATS];
+    Unknown *seated[LIMIT_FLOW_UNKNOWNS];
     int seat_count;
     GArray *due; /* of State */
     GHashTable *met;
@@ -226,7 +222,7 @@ static bool seat_all(Search *search, const GPtrArray *unknowns) {
     for (guint i = 0; i < unknowns->len; i++) {
         Unknown *unknown = unknowns->pdata[i];
         if (unknown->seat >= 0) continue;
-        if (search->seat_count == SEATS || unknown->values->len >= UNDECIDED) {
+        if (search->seat_count == LIMIT_FLOW_UNKNOWNS || unknown->values->len >= UNDECIDED) {
             all = false;
             continue;
         }
@@ -280,7 +276,7 @@ static void report(const Search *search, int guard_seats, Diagnostics *diagnosti
 
 /* Returns the number of moves that it took. */
 static int check_menu(const Chart *chart, const Step *menu) {
-    Search search = {.menu = menu, .moves_left = MOVES_IN_A_SEARCH};
+    Search search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     question_list(menu->offers, asked);
     if (seat_all(&search, asked)) go_if(&search, state_undecided(), menu->offers, false, NULL);
@@ -291,7 +287,7 @@ static int check_menu(const Chart *chart, const Step *menu) {
             report(&search, guard_seats, chart->draft->diagnostics);
     }
     for (int seat = 0; seat < search.seat_count; seat++) search.seated[seat]->seat = -1;
-    return MOVES_IN_A_SEARCH - search.moves_left;
+    return LIMIT_FLOW_MOVES - search.moves_left;
 }
 
 /* Whether the author wrote what happens when nothing is offered. */
@@ -302,7 +298,7 @@ static bool has_fallback(const Stmt *menu) {
 
 void flow_check_menus(Chart *chart) {
     int moves = 0;
-    for (guint i = 0; i < chart->steps->len && moves < MOVES_IN_ALL; i++) {
+    for (guint i = 0; i < chart->steps->len && moves < LIMIT_FLOW_ALL_MOVES; i++) {
         const Step *step = chart->steps->pdata[i];
         const Stmt *stmt = step->stmt;
         if (!step->reached || !stmt || stmt->kind != STMT_CHOICE || !stmt->place.line ||
