@@ -65,6 +65,7 @@ static void parse_set(Parser *p, StmtList *block, const Line *line) {
     Expr *value = variable ? conv_condition(p->society, p->here, conv_past_spaces(rest)) : NULL;
     if (!value) return;
     tree_set(p->draft, block, variable, value, line->whole.place);
+    g_hash_table_add(p->society->changed, (gpointer)variable);
     bool is_true = value->kind == EXPR_NUMBER && value->number != 0;
     if (!is_true && g_str_has_suffix(variable->name.text, ".gate")) {
         Opening opening = {p->here, variable, line->whole.place};
@@ -274,5 +275,6 @@ void conv_read_body(Society *society, Conversation *conversation) {
     /* No jump leaves the file, so every way through it comes here. */
     Place end = {.file = conversation->place.file};
     tree_set(draft, &block, conversation->visited, tree_number(draft, 1, end), end);
+    g_hash_table_add(society->changed, conversation->visited);
     conversation->script->setup = block.first;
 }

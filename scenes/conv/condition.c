@@ -61,18 +61,24 @@ static Expr *parse_term(Parser *p) {
     if (!conv_is_name_letter(first)) return refuse(p, "a variable, true or false");
     const Variable *variable = conv_variable(p->society, p->here, &p->at);
     p->at = conv_past_spaces(p->at);
-    return variable ? tree_variable(draft, variable, place) : NULL;
+    if (!variable) return NULL;
+    Reading reading = {variable, place};
+    g_array_append_val(p->society->readings, reading);
+    return tree_variable(draft, variable, place);
 }
 
 /* either = both {"or" both}
  * both = term {"and" term} */
 static Expr *parse_chain(Parser *p, ExprKind kind) {
+    Draft *draft = p->society->draft;
     Expr *chain = NULL;
     Place place = p->at.place;
     do {
         Expr *next = kind == EXPR_OR ? parse_chain(p, EXPR_AND) : parse_term(p);
         if (!next) return NULL;
-        chain = chain ? tree_operate(p->society->draft, kind, chain, next, place) : next;
+        int errors = draft->diagnostics->errors;
+        chain = chain ? tree_operate(draft, kind, chain, next, place) : next;
+        if (draft->diagnostics->errors != errors) return NULL;
         place = p->at.place;
     } while (take_word(p, kind == EXPR_OR ? "or" : "and"));
     return chain;

@@ -4,16 +4,31 @@
 
 #include "scenes/conv/conversation.h"
 
+/* Hooks, starting values and other languages can set a variable too. */
+static bool has_only_conversations(const Draft *draft) {
+    const Manifest *manifest = draft->manifest;
+    if (manifest->variables || manifest->start_hooks || manifest->season_hooks ||
+        manifest->year_hooks || manifest->carry)
+        return false;
+    int scripts = 0;
+    for (const Script *script = draft->scripts; script; script = script->next) scripts++;
+    return scripts == draft->file_count;
+}
+
 void conv_read(Draft *draft) {
     g_autofree Conversation *conversations = g_new0(Conversation, (gsize)draft->file_count);
     g_autoptr(GHashTable) spaces = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) cast = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) commands = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) openings = g_array_new(false, false, sizeof(Opening));
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     Society society = {.draft = draft,
                        .conversations = conversations,
                        .spaces = spaces,
                        .openings = openings,
+                       .readings = readings,
+                       .changed = changed,
                        .cast = cast,
                        .commands = commands};
     int errors = draft->diagnostics->errors;
@@ -30,7 +45,8 @@ void conv_read(Draft *draft) {
     }
     for (int i = 0; i < draft->file_count; i++)
         if (conversations[i].script) conv_read_body(&society, &conversations[i]);
-    society.is_sound = draft->diagnostics->errors == errors;
+    society.is_whole = draft->diagnostics->errors == errors && has_only_conversations(draft);
+    if (society.is_whole) conv_report_constants(&society);
     conv_read_gates(&society);
     for (int i = 0; i < draft->file_count; i++) g_hash_table_unref(conversations[i].variables);
 }

@@ -23,14 +23,21 @@ typedef struct {
 } Opening;
 
 typedef struct {
+    const Variable *variable;
+    Place place;
+} Reading;
+
+typedef struct {
     Draft *draft;
     Conversation *conversations; /* as many as the draft has files */
     GHashTable *spaces;          /* to conversations */
     GArray *openings;            /* of Opening */
+    GArray *readings;            /* of Reading */
+    GHashTable *changed;         /* the variables that something sets */
     const YamlNode *characters;  /* the manifest's list, or NULL if anyone may speak */
     GHashTable *cast;            /* the keys of those names */
     GHashTable *commands;        /* folded words that need no warning, or have had theirs */
-    bool is_sound;               /* every body was read with no error */
+    bool is_whole;               /* all was read with no error, and nothing else sets variables */
 } Society;
 
 /* names.c */
@@ -43,6 +50,8 @@ Conversation *conv_find(Society *society, const char *name);
 const char *conv_nearest(const Society *society, const char *name);
 /* Reads `name` or `other.name` and moves past it. NULL after an error. */
 Variable *conv_variable(Society *society, const Conversation *here, Snippet *text);
+/* Warns of variables that are read and never set. */
+void conv_report_constants(const Society *society);
 
 /* condition.c: all of the text is the condition. NULL after an error. */
 Expr *conv_condition(Society *society, const Conversation *here, Snippet text);

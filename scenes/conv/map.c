@@ -62,17 +62,6 @@ static void raise_shield(Draft *draft, const Shield *shield) {
     shield->keeper->gate->tracked = true;
 }
 
-/* Hooks, starting values and other languages can open a gate too. */
-static bool only_conversations_open_gates(const Draft *draft) {
-    const Manifest *manifest = draft->manifest;
-    if (manifest->variables || manifest->start_hooks || manifest->season_hooks ||
-        manifest->year_hooks || manifest->carry)
-        return false;
-    int scripts = 0;
-    for (const Script *script = draft->scripts; script; script = script->next) scripts++;
-    return scripts == draft->file_count;
-}
-
 /* Opens every gate that someone within reach can open, until no more will. */
 static void report_shut_gates(const Society *society, const GArray *shields) {
     g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
@@ -136,6 +125,5 @@ void conv_read_gates(Society *society) {
     if (draft->manifest->start.text) return;
     for (guint i = 0; i < shields->len; i++)
         raise_shield(draft, &g_array_index(shields, Shield, i));
-    if (society->is_sound && only_conversations_open_gates(draft))
-        report_shut_gates(society, shields);
+    if (society->is_whole) report_shut_gates(society, shields);
 }

@@ -188,3 +188,21 @@ Variable *conv_variable(Society *society, const Conversation *here, Snippet *tex
         report_undeclared(society, owner, name);
     return variable;
 }
+
+void conv_report_constants(const Society *society) {
+    Diagnostics *diagnostics = society->draft->diagnostics;
+    g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < society->readings->len; i++) {
+        const Reading *reading = &g_array_index(society->readings, Reading, i);
+        const Variable *variable = reading->variable;
+        bool is_assumed = variable->start && variable->start->kind != EXPR_NUMBER;
+        if (is_assumed || g_hash_table_contains(society->changed, variable) ||
+            !g_hash_table_add(reported, (gpointer)variable))
+            continue;
+        bool value = variable->start && variable->start->number != 0;
+        diagnose_warning(diagnostics, reading->place, "nothing sets %s, so it is always %s",
+                         variable->name.text, value ? "true" : "false");
+        diagnose_hint(diagnostics, "set it in a conversation, or give it under variables in the "
+                                   "manifest if the game does");
+    }
+}
