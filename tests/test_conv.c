@@ -233,9 +233,11 @@ static void menu_of_flags(GString *text, int size) {
 
 /* The last menu is empty only if every toss was heads, which the search tries last. */
 static void menu_after_tosses(GString *text, int size) {
-    for (int i = 0; i < size; i++)
-        g_string_append_printf(text, "declare v%d false\n-> Tails.\n-> Heads.\nset v%d true\n->\n",
-                               i, i);
+    for (int i = 0; i < size; i++) {
+        g_string_append_printf(text, "declare v%d false\n", i);
+        g_string_append_printf(text, "-> Tails.\nset v%d false\n-> Heads.\nset v%d true\n->\n", i,
+                               i);
+    }
     for (int i = 0; i < size; i++) g_string_append_printf(text, "if not v%d\n-> On.\nendif\n", i);
     g_string_append(text, "->\n");
 }

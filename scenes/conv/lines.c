@@ -73,7 +73,7 @@ static bool sort_speech(Line *line, Arena *arena) {
 static void sort_line(Line *line, Arena *arena) {
     if (g_str_has_prefix(line->whole.text, "->")) {
         line->rest = conv_past_spaces(conv_past(line->whole, 2));
-        line->kind = *line->rest.text ? LINE_OPTION : LINE_CLOSE;
+        line->kind = strcmp(line->whole.text, "->") == 0 ? LINE_CLOSE : LINE_OPTION;
     } else if (!sort_keyword(line) && !sort_speech(line, arena)) {
         Snippet after = line->whole;
         while (*after.text && !at_space(after.text)) after = past_letter(after);
