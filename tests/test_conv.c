@@ -242,6 +242,16 @@ static void menu_after_tosses(GString *text, int size) {
     g_string_append(text, "->\n");
 }
 
+/* Each of so many menus takes a whole search, and then one is plainly empty. */
+static void menu_after_searches(GString *text, int size) {
+    menu_after_tosses(text, 40);
+    while (--size > 0) {
+        for (int i = 0; i < 40; i++) g_string_append_printf(text, "if not v%d\n-> On.\nendif\n", i);
+        g_string_append(text, "->\n");
+    }
+    g_string_append(text, "if visited\n-> On.\nendif\n->\n");
+}
+
 static void the_search_for_empty_menus_gives_up_quietly(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) within = play_written(menu_of_flags, LIMIT_FLOW_UNKNOWNS);
     assert_contains(within->err, "this menu can be empty");
@@ -254,6 +264,12 @@ static void the_search_for_empty_menus_gives_up_quietly(void **state G_GNUC_UNUS
     g_autoptr(Ran) many = play_written(menu_after_tosses, 40);
     assert_lacks(many->err, "this menu can be empty");
     assert_claim(many, "outcomes[time].games = 2");
+
+    int searches = LIMIT_FLOW_ALL_MOVES / LIMIT_FLOW_MOVES;
+    g_autoptr(Ran) in_time = play_written(menu_after_searches, searches - 1);
+    assert_contains(in_time->err, "when a.visited is false");
+    g_autoptr(Ran) too_late = play_written(menu_after_searches, searches);
+    assert_lacks(too_late->err, "this menu can be empty");
 }
 
 int main(void) {
