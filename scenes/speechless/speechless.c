@@ -1,7 +1,121 @@
+/* Speechless, as docs/speechless.md describes it: parses the files, surveys them, and translates
+ * them with their entry points. */
 #include "scenes/speechless/speechless.h"
 
-Claim speechless_claims(const char *name G_GNUC_UNUSED, const char *head G_GNUC_UNUSED) {
-    return CLAIM_NONE;
+#include "scenes/speechless/translate.h"
+
+#include <string.h>
+
+/* The first finds which names are variables and tasks, and the second what is done with them. */
+enum { SURVEYS = 2 };
+
+static bool is_dialogue(const char *name) {
+    const char *ending = strrchr(name, '.');
+    return ending && g_ascii_strcasecmp(ending, ".spess") == 0;
 }
 
-void speechless_read(Draft *draft G_GNUC_UNUSED) {}
+Claim speechless_claims(const char *name, const char *head G_GNUC_UNUSED) {
+    return is_dialogue(name) ? CLAIM_SCRIPT : CLAIM_NONE;
+}
+
+static bool read_strictness(const Draft *draft) {
+    static const char *const keys[] = {"strict", NULL};
+    const YamlNode *section = draft->section;
+    if (!section || section->kind == NODE_EMPTY ||
+        !yaml_expect(section, NODE_MAP, "settings, such as strict: yes", draft->diagnostics))
+        return false;
+    for (const YamlNode *member = section->first; member; member = member->next)
+        if (!g_strv_contains(keys, member->folded_key))
+            yaml_report_key(member, keys, draft->diagnostics);
+    const YamlNode *given = yaml_member(section, "strict");
+    bool strict = false;
+    if (given && given->kind != NODE_EMPTY) yaml_truth(given, &strict, draft->diagnostics);
+    return strict;
+}
+
+static void report_namesake(const Draft *draft, int32_t file, const Document *other) {
+    diagnose_error(draft->diagnostics, (Place){file, 0, 0}, "\"%s\" has the same name as this file",
+                   sources_at(draft->sources, other->sections->place.file)->name);
+    diagnose_hint(draft->diagnostics, "if they are translations, give one language's folder");
+}
+
+/* A file that another includes is no dialogue of its own. */
+static void read_documents(Spess *s) {
+    Draft *draft = s->draft;
+    g_autofree bool *included = g_new0(bool, (gsize)sources_count(draft->sources));
+    g_autofree Block **blocks = g_new0(Block *, (gsize)draft->file_count);
+    BlockReader reader = {draft->sources, draft->arena, draft->diagnostics, included};
+    for (int i = 0; i < draft->file_count; i++) {
+        const Source *source = sources_at(draft->sources, draft->files[i]);
+        if (is_dialogue(source->name))
+            blocks[i] = blocks_read(&reader, source->text, (Place){draft->files[i], 1, 1});
+    }
+    Document **tail = &s->documents;
+    for (int i = 0; i < draft->file_count; i++) {
+        int32_t file = draft->files[i];
+        if (!is_dialogue(sources_at(draft->sources, file)->name) || included[file]) continue;
+        const char *stem = draft_stem(draft, file);
+        const Document *other = spess_document(s, stem);
+        if (other) {
+            report_namesake(draft, file, other);
+            continue;
+        }
+        *tail = document_new(draft, stem, blocks[i], s->strict, (Place){file, 1, 1});
+        tail = &(*tail)->next;
+    }
+}
+
+static bool is_entry_point(const Section *section) {
+    return !section->shadowed && (strchr(section->key, '/') || !section->jumped_to);
+}
+
+static void schedule_sections(Spess *s) {
+    for (const Document *document = s->documents; document; document = document->next) {
+        for (const Section *section = document->sections; section; section = section->next) {
+            if (!section->name && section_is_empty(section)) continue;
+            Script *script = spess_script(s, section, NULL);
+            if (is_entry_point(section)) script->role = ROLE_ENTRY;
+        }
+    }
+    spess_build(s);
+}
+
+static void translate(Spess s) {
+    static const SpessScope nowhere = {0};
+    g_autoptr(GHashTable) scripts = g_hash_table_new(NULL, NULL);
+    s.scripts = scripts;
+    s.scope = &nowhere;
+    schedule_sections(&s);
+}
+
+static void survey(Spess s) {
+    const Draft *real = s.draft;
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    /* Declaring an assumption changes these. */
+    Manifest manifest = *real->manifest;
+    manifest.assumptions = NULL;
+    manifest.params = manifest.variables = NULL;
+    s.draft = draft_new(real->sources, real->options, &manifest, real->arena, diagnostics);
+    s.draft->section = real->section;
+    s.draft->files = real->files;
+    s.draft->file_count = real->file_count;
+    s.surveying = true;
+    translate(s);
+    draft_free(s.draft);
+}
+
+static void facts_free(gpointer data) {
+    Facts *facts = data;
+    if (facts->choices) g_ptr_array_unref(facts->choices);
+    g_free(facts);
+}
+
+void speechless_read(Draft *draft) {
+    g_autoptr(GHashTable) facts =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, facts_free);
+    Spess s = {.draft = draft, .strict = read_strictness(draft), .facts = facts};
+    spess_note_manifest(&s);
+    read_documents(&s);
+    for (int i = 0; i < SURVEYS; i++) survey(s);
+    translate(s);
+}

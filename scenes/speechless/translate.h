@@ -1,8 +1,8 @@
 /* Turns Speechless text and Lisp forms into the tree.
  *
  * What a form means can depend on the rest of the game: a name that nothing assigns belongs to the
- * engine. So the game is translated twice, each time with a new Spess. The first time is a survey,
- * whose draft and diagnostics are thrown away and whose Facts are kept. */
+ * engine. So the game is translated more than once, each time with a new Spess. All but the last
+ * are surveys, whose drafts and diagnostics are thrown away and whose Facts are kept. */
 #pragma once
 
 #include "scenes/dialogue/tree.h"
@@ -51,7 +51,7 @@ typedef struct Section {
 } Section;
 
 typedef struct Document {
-    const char *stem;
+    const char *stem, *key; /* the key is folded */
     Section *sections;      /* the first has no name, and perhaps no blocks */
     struct Target *targets; /* its labels and sections, sorted */
     int target_count;
@@ -60,15 +60,20 @@ typedef struct Document {
 
 /* What the survey learns of a variable, an item, a function or a thing. */
 typedef struct {
-    bool written;
+    bool written, read;
+    bool declared;           /* it exists before anything assigns it */
+    bool defaulted;          /* it is read with a default, for as long as it does not exist */
     bool zero, number, text; /* it can hold these */
+    bool tested;             /* something asks only whether it is true */
     bool warned;
+    double largest;     /* of the numbers that it is compared with */
     GPtrArray *choices; /* the constants that it is compared with, as OSL; or NULL */
 } Facts;
 
 struct Spess {
     Draft *draft;
     bool surveying;
+    bool strict;         /* no lenient reading */
     Document *documents; /* the .spess files */
     SpessHost host;
     const SpessScope *scope; /* never NULL; set it around a call to translate a form there */
@@ -77,13 +82,13 @@ struct Spess {
     const Document *document; /* being translated, or NULL */
     GHashTable *scripts;      /* by Section: the list of its translations */
     GQueue waiting;           /* translations whose scripts are still empty */
-    int temporaries, depth;
+    int temporaries;
 };
 
 /* document.c */
 
 /* Splits blocks into sections, and reports jumps that lead nowhere. */
-Document *document_new(Draft *draft, const char *stem, Block *blocks, Place place);
+Document *document_new(Draft *draft, const char *stem, Block *blocks, bool strict, Place place);
 /* Dialogue from a string. Its scripts are named `stem` and `stem.section`. */
 Document *spess_parse(Spess *s, const char *stem, const char *text, Place place);
 /* These go by name without case, and give NULL if there is none. A NULL `name` is the top. */
@@ -110,8 +115,10 @@ typedef struct {
     Expr *shown; /* true if it does not come out empty; NULL if it never does */
 } Text;
 
-/* `front`, if given, is a string that is put before it. */
-Text spess_text(Spess *s, const Span *spans, Expr *front, bool is_label, Place place, StmtList *out);
+bool spans_have_effects(const Span *spans);
+/* `front`, if given, is a string or 0, and is put before it. */
+Text spess_text(Spess *s, const Span *spans, Expr *front, bool is_label, Place place,
+                StmtList *out);
 
 /* forms.c. Each adds to `out` what must run before its result is read. */
 
@@ -121,6 +128,11 @@ Expr *spess_number(Spess *s, const Form *form, StmtList *out);
 /* A form and those after it, for their effects. */
 void spess_do(Spess *s, const Form *forms, StmtList *out);
 bool form_has_effects(const Form *form);
+/* The constant that a form is, or a term with no value. */
+Term term_constant(Spess *s, const Form *form);
+/* The function of ours that a name may be a misspelling of, or NULL. */
+const char *operator_nearest(const char *name);
+bool form_is_evaluated(const Form *form);
 
 /* store.c: terms, variables and the inventory. */
 
@@ -130,14 +142,26 @@ Term term_number(Spess *s, Expr *number);
 Term term_symbol(Spess *s, const char *name, Place place);
 Term term_string(Spess *s, const char *text, Place place);
 Term term_nil(Spess *s, Place place);
+/* `yes` if the test holds, and else `no`. */
+Term term_either(Spess *s, Expr *test, Term yes, Term no);
+/* What {FORM} prints. */
+void term_print(Spess *s, Term term, Prose *prose);
 /* A variable of our own, which no script names. */
 Variable *spess_temporary(Spess *s, Place place);
 /* The term as it is now, whatever changes later. */
 Term term_kept(Spess *s, Term term, StmtList *out);
 
+/* Learns the names of the manifest's variables and params, before the first survey. */
+void spess_note_manifest(Spess *s);
 /* These take full names. `start` is a constant form, or NULL for NIL. */
 void spess_declare(Spess *s, const char *variable, const Form *start, Place place);
 Term spess_read(Spess *s, const char *variable, Place place);
+/* Whether a script, a quest file or the manifest gives it a value. */
+bool spess_is_variable(Spess *s, const char *variable);
+/* Warns, once, that nothing does. */
+void spess_report_undeclared(Spess *s, const char *variable, const char *outcome, Place place);
+/* Whether it has been declared or assigned by now; NULL if it always has. */
+Expr *spess_exists(Spess *s, const char *variable, Place place);
 void spess_write(Spess *s, const char *variable, Term term, Place place, StmtList *out);
 /* How many the player holds. If no script gives any, the count at the start is an assumption. */
 Variable *spess_item(Spess *s, const char *item, bool is_given, Place place);
@@ -148,16 +172,25 @@ bool spess_item_is_given(Spess *s, const char *item);
 /* `name` is a Lisp form as printed. Each is drawn once a game. */
 Expr *spess_assume_test(Spess *s, const char *name, Place place);
 Expr *spess_assume_number(Spess *s, const char *name, Place place);
+/* Whether the user left that assumption out. */
+bool engine_is_guessed(const Spess *s, const char *name);
+/* A call, or a bare name, that nothing here defines. */
+Term engine_read(Spess *s, const Form *form, Want want);
+void engine_write(Spess *s, const Form *place, Term term, StmtList *out);
+void engine_do(Spess *s, const Form *form, StmtList *out);
+/* Whether calling or assigning that function only changes how the game looks or sounds. */
+bool engine_only_shows(const char *function);
+/* Whether it is such a place, and nothing reads it. */
+bool engine_is_idle(Spess *s, const Form *place);
+/* Warns, once for each function, that what the call does is not modelled. */
+void engine_report_skipped(Spess *s, const Form *form);
+/* Notes that a form, which may be the engine's, is compared with a constant. */
+void engine_compare(Spess *s, const Form *form, const Form *constant);
+
+/* state.c */
+
 /* For one thing that no quest file defines. `verb` is such as "complete-p" or "activate". */
 Expr *spess_state_test(Spess *s, const char *verb, const Form *thing);
 void spess_state_change(Spess *s, const char *verb, const Form *thing, StmtList *out);
 /* A name for the thing that a form stands for, the same however it is reached. */
 const char *spess_thing(Spess *s, const Form *thing);
-/* A call, or a bare name, that nothing here defines. */
-Term engine_read(Spess *s, const Form *form, Want want);
-void engine_write(Spess *s, const Form *place, Term term, StmtList *out);
-void engine_do(Spess *s, const Form *form, StmtList *out);
-/* Whether assigning to that function only changes how the game looks or sounds. */
-bool engine_only_shows(const char *function);
-/* Notes that a form, which may be the engine's, is compared with a symbol or a string. */
-void engine_compare(Spess *s, const Form *form, const Form *constant);
