@@ -1,0 +1,3 @@
+(define-storyline tale :on-activate (road))
+(define-sequence-quest (tale road) (:complete (toll wolves)))
+(define-sequence-quest (tale toll) (:interact (keeper) "| A penny."))

@@ -1,0 +1,6 @@
+(define-storyline tale :on-activate (a b))
+(define-quest (tale a) :on-activate (one)
+  (one :on-activate T :on-complete (two)
+    (:interaction chat :interactable miller :repeatable T "| Never heard."))
+  (two :condition T))
+(define-sequence-quest (tale b) (:eval (complete 'a)))

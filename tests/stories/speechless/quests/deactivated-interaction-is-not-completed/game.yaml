@@ -1,0 +1,1 @@
+calendar: {turns: 3}

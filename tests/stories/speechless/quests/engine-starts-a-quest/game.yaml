@@ -1,0 +1,3 @@
+calendar: {turns: 1}
+assumptions:
+  "(activate 'cave)": 0.25

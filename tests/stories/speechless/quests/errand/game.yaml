@@ -1,0 +1,2 @@
+calendar: {turns: 3}
+track: ['Var("item:coin")', 'Var("state:forge")']

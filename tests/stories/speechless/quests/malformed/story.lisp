@@ -1,0 +1,10 @@
+(define-storyline tale :on-activate T)
+(define-quest forge)
+(define-quest (tale a) :variables (1) :on-activate "one")
+(define-task (tale b one))
+(define-quest (tale c) :on-activate T (one :on-activate T (:speech x)))
+(define-sequence-quest (tale d) (:goto (ford)) (:have))
+(define-sequence-quest (tale e) (:interact (smith) :source 3))
+(define-default-interactions smith (T 4))
+(define-quest (tale f) :title)
+(define-quest (tale g

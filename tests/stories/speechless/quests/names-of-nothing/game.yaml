@@ -1,0 +1,5 @@
+assumptions:
+  "(activate 'forge.spare)": false
+  "(activate 'forge.errand.extra)": false
+  "(activate 'ping)": false
+  "(complete-p 'forje)": false

@@ -1,0 +1,2 @@
+calendar: {turns: 5}
+track: [race.laps]

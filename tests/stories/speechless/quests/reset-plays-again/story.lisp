@@ -1,0 +1,6 @@
+(define-storyline tale :on-activate (race))
+(define-quest (tale race) :variables ((laps 0)) :on-activate (lap)
+  (lap :on-activate T :condition all-complete :on-complete (judge)
+    (:interaction start :interactable judge "! eval (incf laps)"))
+  (judge :on-activate T :condition (= laps 3)
+    (:interaction again :interactable judge "! eval (reset quest) (activate quest)")))

@@ -1,0 +1,7 @@
+(define-storyline tale :on-activate (thatch))
+(define-sequence-quest (tale thatch)
+  (:go-to (ford) "| Mind the mud.")
+  (:wait 2)
+  (:interact (thatcher :now T))
+  (:have (item:reed 3))
+  (:eval (retrieve 'item:reed 2)))

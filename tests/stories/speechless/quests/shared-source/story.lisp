@@ -1,0 +1,5 @@
+(define-storyline tale :on-activate (a))
+(define-sequence-quest (tale a)
+  (:interact (clerk :now T) :variables ((fee 2)) :source '("office" "fee"))
+  (:interact (clerk :now T) :variables ((fee 7)) :source '("office" "FEE"))
+  (:interact (clerk :now T) :source "office"))

@@ -1,0 +1,2 @@
+calendar: {turns: 1}
+track: [n, a.n, a.two.n, a.one.fresh]
