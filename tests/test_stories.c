@@ -8,11 +8,25 @@ typedef struct {
     char *path, *fault;
 } Tried;
 
+static bool holds_only_folders(const char *path) {
+    g_autoptr(GPtrArray) names = folder_names(path);
+    bool only = names->len > 0;
+    for (guint i = 0; i < names->len && only; i++) {
+        g_autofree char *inner = g_build_filename(path, names->pdata[i], NULL);
+        only = g_file_test(inner, G_FILE_TEST_IS_DIR);
+    }
+    return only;
+}
+
 static void find_stories(const char *area, GArray *stories) {
     const char *wanted = g_getenv("STORY");
     g_autoptr(GPtrArray) names = folder_names(area);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(area, names->pdata[i], NULL);
+        if (holds_only_folders(path)) {
+            find_stories(path, stories);
+            continue;
+        }
         if (wanted && !strstr(path, wanted)) continue;
         Tried story = {g_steal_pointer(&path), NULL};
         g_array_append_val(stories, story);
