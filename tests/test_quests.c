@@ -1,5 +1,5 @@
-/* Speechless quest files: the bundled game, files as editors save them, and the limits. The rules are
- * in stories/speechless/quests. */
+/* Speechless quest files: the bundled game, files as editors save them, and the limits. The rules
+ * are in stories/speechless/quests. */
 #include "model/limits.h"
 #include "tests/support/support.h"
 
@@ -90,8 +90,9 @@ static void nesting_is_limited(void **state G_GNUC_UNUSED) {
 
 static void quests_that_never_settle_reach_a_limit(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
-    scratch_write(scratch, "game/story.lisp",
-                  "(define-storyline tale :on-activate T (a :on-activate (b)) (b :on-activate (a)))");
+    scratch_write(
+        scratch, "game/story.lisp",
+        "(define-storyline tale :on-activate T (a :on-activate (b)) (b :on-activate (a)))");
     g_autoptr(Ran) ran = sagasim(scratch, "run game -n 3 --json");
     assert_claim(ran, "outcomes[kind=limit].games = 3");
 }

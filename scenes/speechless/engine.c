@@ -196,6 +196,10 @@ Term engine_read(Spess *s, const Form *form, Want want) {
     return assigned ? term_either(s, assigned, record, term) : record;
 }
 
+bool engine_is_assigned(Spess *s, const Form *form) {
+    return cell_of(s, form) || spess_facts(s, "engine", name_of(s, form))->written;
+}
+
 bool engine_is_idle(Spess *s, const Form *place) {
     return engine_only_shows(form_head(place)) &&
            !spess_facts(s, "engine", name_of(s, place))->read;

@@ -105,8 +105,9 @@ static void change_task(Schedule *q, StmtList *out, Change change, Thing *task, 
 static void change_trigger(Schedule *q, StmtList *out, Change change, Thing *trigger, Place place) {
     const Variable *offered = plan_of(q, trigger)->offered;
     if (change == CHANGE_FAIL) {
-        g_autofree char *message = g_strdup_printf("cannot fail the %s %s: only quests and tasks fail",
-                                                   thing_noun(trigger), trigger->path);
+        g_autofree char *message =
+            g_strdup_printf("cannot fail the %s %s: only quests and tasks fail",
+                            thing_noun(trigger), trigger->path);
         tree_fault(q->draft, out, message, place);
     } else if (change == CHANGE_COMPLETE) {
         set_state(q, out, trigger, STATE_COMPLETE);

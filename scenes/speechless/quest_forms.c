@@ -138,9 +138,9 @@ static Expr *status_of(Schedule *q, const Thing *thing, Place place) {
                         .text = names[state] + 1};
         StmtList none = {0};
         Expr *name = spess_term(q->s, &keyword, WANT_VALUE, &none).value;
-        status = status ? tree_call(q->draft, "If", place, state_is(q, thing, state), name, status,
-                                    NULL)
-                        : name;
+        status =
+            status ? tree_call(q->draft, "If", place, state_is(q, thing, state), name, status, NULL)
+                   : name;
     }
     return status;
 }

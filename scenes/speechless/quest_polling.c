@@ -1,6 +1,6 @@
 /* The game's polling of active tasks. A condition on the world, such as reaching a place, is
- * something that comes about in time: drawn once a game, half of all stories would stall on each. So
- * it has a chance each turn, and having come about it holds until the task is next activated. */
+ * something that comes about in time: drawn once a game, half of all stories would stall on each.
+ * So it has a chance each turn, and having come about it holds until the task is next activated. */
 #include "scenes/speechless/quest_schedule.h"
 
 static bool heads_one_of(const Form *form, const char *const *heads) {
@@ -11,10 +11,10 @@ static const char *const STATE_TESTS[] = {"active-p", "complete-p", "failed-p", 
 
 static bool asks_the_world(Schedule *q, const Form *form) {
     static const char *const ours[] = {"quote", "var", "var-of", "have", "item-count", NULL};
-    static const char *const logic[] = {"and", "or", "not",  "null",   "eq",    "eql", "equal",
-                                        "=",   "/=", "<",    "<=",     ">",     ">=",  "+",
-                                        "-",   "*",  "/",    "min",    "max",   "1+",  "1-",
-                                        "if",  "when", "unless", "progn", "string=", "zerop", NULL};
+    static const char *const logic[] = {
+        "and", "or", "not",  "null",   "eq",    "eql",     "equal", "=",   "/=",  "<",
+        "<=",  ">",  ">=",   "+",      "-",     "*",       "/",     "min", "max", "1+",
+        "1-",  "if", "when", "unless", "progn", "string=", "zerop", NULL};
     if (!form->items) return form_is_symbol(form, "clock");
     if (heads_one_of(form, ours)) return false;
     bool of_things = heads_one_of(form, STATE_TESTS) || g_str_equal(form_head(form), "status");
@@ -57,7 +57,8 @@ static void wait_for_items(Schedule *q, Plan *task, const Form *have) {
 }
 
 /* Each thing in the world is waited for by itself. Later tests of it agree with what happened. */
-static Expr *wait_for_things(Schedule *q, Plan *task, const Form *form, bool wanted, StmtList *out) {
+static Expr *wait_for_things(Schedule *q, Plan *task, const Form *form, bool wanted,
+                             StmtList *out) {
     static const char *const making[] = {"activate", "complete", "fail"};
     int test = 0;
     while (!g_str_equal(form_head(form), STATE_TESTS[test])) test++;

@@ -29,8 +29,8 @@ typedef struct {
     Script *started, *completed, *failed; /* a quest's scenes */
     Variable *open_tasks;                 /* a quest's count of active tasks */
 
-    StmtList polling;  /* a task's test of its invariant and condition */
-    StmtList waiting;  /* a task's chances, once a turn, that the world does what it waits for */
+    StmtList polling;   /* a task's test of its invariant and condition */
+    StmtList waiting;   /* a task's chances, once a turn, that the world does what it waits for */
     StmtList rewaiting; /* forgets that it did */
     Expr *all_complete;
 

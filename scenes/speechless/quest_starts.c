@@ -1,5 +1,5 @@
-/* What nothing in the files activates. That is either a mistake or the work of the game's map, so it
- * gets a warning, and an assumption by which the user can have the engine activate it. */
+/* What nothing in the files activates. That is either a mistake or the work of the game's map, so
+ * it gets a warning, and an assumption by which the user can have the engine activate it. */
 #include "scenes/speechless/quest_schedule.h"
 
 void starts_note(Schedule *q, Thing *thing) {
@@ -22,14 +22,16 @@ static void reach(Schedule *q, Thing *first) {
     }
 }
 
-static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing, bool is_usual) {
+static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing) {
+    /* A storyline that does not even start itself is driven by the engine. */
+    bool is_usual = !thing_within(thing, THING_STORYLINE)->on_activate;
     Draft *draft = q->draft;
     g_autofree char *name = g_strdup_printf("(activate '%s)", thing->path);
     diagnose_warning(draft->diagnostics, thing->place, "nothing activates the %s \"%s\"%s",
                      thing_noun(thing), thing->name,
-                     is_usual ? ", so it is assumed to start with the game" : "");
+                     is_usual ? ", so the engine is assumed to" : "");
     if (is_usual)
-        diagnose_hint(draft->diagnostics, "list the first quests in the storyline's :on-activate");
+        diagnose_hint(draft->diagnostics, "if it does not, assume \"%s\": false", name);
     else
         diagnose_hint(draft->diagnostics, "if the engine does, assume \"%s\": true", name);
 
@@ -39,11 +41,22 @@ static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing, bool is_
     change_add(q, &starting, CHANGE_ACTIVATE, thing, thing->place);
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     g_ptr_array_add(tests, schedule_not(q, schedule_read(q, done)));
-    if (thing->kind != THING_QUEST) g_ptr_array_add(tests, state_is(q, thing->parent, STATE_ACTIVE));
+    if (thing->kind != THING_QUEST)
+        g_ptr_array_add(tests, state_is(q, thing->parent, STATE_ACTIVE));
     g_ptr_array_add(tests, draft_assumption(draft, name, is_usual ? "Chance(1)" : "Chance(0)",
                                             ASSUME_PER_GAME, thing->place));
     schedule_when(q, out, schedule_join(q, EXPR_AND, tests), starting);
     reach(q, thing);
+}
+
+static void check_offered(Schedule *q, const Thing *thing) {
+    const Plan *plan = plan_of(q, thing);
+    if (thing->kind != THING_INTERACTION || thing->npc || plan->is_completed) return;
+    diagnose_warning(q->draft->diagnostics, thing->place,
+                     "nobody offers the interaction \"%s\": it needs an :interactable or "
+                     ":auto-trigger T",
+                     thing->name);
+    if (plan->dialogue) plan->dialogue->reach_is_checked = true;
 }
 
 void starts_add_unactivated(Schedule *q, StmtList *out) {
@@ -57,16 +70,7 @@ void starts_add_unactivated(Schedule *q, StmtList *out) {
         for (guint i = 0; i < things->len; i++) {
             Thing *thing = things->pdata[i];
             if (q->plans[i].is_reached || (round == 0 && q->plans[i].is_activated)) continue;
-            add_assumed_start(q, out, thing,
-                              thing->kind == THING_QUEST && !thing->parent->on_activate);
+            add_assumed_start(q, out, thing);
         }
-    for (guint i = 0; i < things->len; i++) {
-        const Thing *thing = things->pdata[i];
-        if (thing->kind == THING_INTERACTION && !thing->npc && !thing->is_automatic &&
-            !q->plans[i].is_completed)
-            diagnose_warning(q->draft->diagnostics, thing->place,
-                             "nobody offers the interaction \"%s\": it needs an :interactable or "
-                             ":auto-trigger T",
-                             thing->name);
-    }
+    for (guint i = 0; i < things->len; i++) check_offered(q, things->pdata[i]);
 }

@@ -53,11 +53,13 @@ static void read_interact(const Step *step) {
     interaction->npc = form_is_symbol(npc, "nil") ? NULL : form_printed(npc, step->story->arena);
     interaction->is_automatic |= now && !form_is_symbol(now, "nil");
     interaction->is_repeatable |= repeatable && !form_is_symbol(repeatable, "nil");
-    step->task->condition = call(step, "complete-p", quoted(step, symbol(step, "interaction")), NULL);
+    step->task->condition =
+        call(step, "complete-p", quoted(step, symbol(step, "interaction")), NULL);
 }
 
 static void read_have(const Step *step) {
-    step->task->condition = call(step, "have", quoted(step, step->arguments), step->arguments->next);
+    step->task->condition =
+        call(step, "have", quoted(step, step->arguments), step->arguments->next);
 }
 
 /* Each is a quest, a (quest task), or failing those something in the world, such as a fight. */
@@ -66,8 +68,8 @@ static void read_complete(const Step *step) {
     for (const Form *name = step->arguments; name; name = name->next) {
         const Form *thing = quoted(step, name);
         if (name->item_count == 2 && form_unquoted(name) == name)
-            thing = call(step, "find-task", quoted(step, name->items),
-                         quoted(step, name->items->next));
+            thing =
+                call(step, "find-task", quoted(step, name->items), quoted(step, name->items->next));
         else if (!g_hash_table_contains(step->story->quest_names, form_unquoted(name)->text))
             thing = call(step, "unit", thing, NULL);
         story_append(step->story, start, call(step, "activate", thing, NULL));
@@ -88,7 +90,8 @@ static void read_nearby(const Step *step) {
     read_forms(step);
     step->task->on_complete = step->task->on_activate;
     step->task->on_activate = NULL;
-    step->task->condition = call(step, "nearby-p", quoted(step, step->arguments), quoted(step, who));
+    step->task->condition =
+        call(step, "nearby-p", quoted(step, step->arguments), quoted(step, who));
 }
 
 static const struct {
@@ -96,10 +99,10 @@ static const struct {
     void (*read)(const Step *step);
     const char *shape; /* of its inner list, or NULL if it has none */
 } STEPS[] = {
-    {"interact", read_interact, "(NPC)"},   {"eval", read_forms, NULL},
-    {"have", read_have, "(ITEM)"},          {"complete", read_complete, "(THING ...)"},
-    {"go-to", read_go_to, "(PLACE)"},       {"nearby", read_nearby, "(PLACE WHO)"},
-    {"wait", read_nothing, NULL},           {"animate", read_forms, "(WHO ANIMATION)"},
+    {"interact", read_interact, "(NPC)"}, {"eval", read_forms, NULL},
+    {"have", read_have, "(ITEM)"},        {"complete", read_complete, "(THING ...)"},
+    {"go-to", read_go_to, "(PLACE)"},     {"nearby", read_nearby, "(PLACE WHO)"},
+    {"wait", read_nothing, NULL},         {"animate", read_forms, "(WHO ANIMATION)"},
 };
 
 static int kind_of_step(Story *story, const Form *form) {

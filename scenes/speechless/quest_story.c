@@ -114,12 +114,29 @@ const Form *body_text(const Form *body) {
 /* Options */
 
 static void check_keywords(Story *story, const Thing *thing, const Form *body) {
-    static const char *const known[] = {
-        "on-activate", "on-complete", "on-deactivate", "variables",    "condition",
-        "invariant",   "dialogue",    "source",        "interactable", "repeatable",
-        "auto-trigger", "title",      "description",   "author",       "marker",
-        "visible",     "class",       "activate",      "eval",         "experience-reward",
-        "progress-fun", "full-progress", NULL};
+    static const char *const known[] = {"on-activate",
+                                        "on-complete",
+                                        "on-deactivate",
+                                        "variables",
+                                        "condition",
+                                        "invariant",
+                                        "dialogue",
+                                        "source",
+                                        "interactable",
+                                        "repeatable",
+                                        "auto-trigger",
+                                        "title",
+                                        "description",
+                                        "author",
+                                        "marker",
+                                        "visible",
+                                        "class",
+                                        "activate",
+                                        "eval",
+                                        "experience-reward",
+                                        "progress-fun",
+                                        "full-progress",
+                                        NULL};
     for (; body; body = body->next) {
         if (body->kind != FORM_KEYWORD) continue;
         if (!body->next) {
@@ -229,8 +246,9 @@ Thing *story_define(Story *story, Thing *parent, ThingKind kind, const char *nam
     diagnose_warning(story->diagnostics, place,
                      "%s \"%s\" is defined again, and this definition replaces the first",
                      thing_noun(old), name);
-    *old = (Thing){kind,   old->index,    name,           path, place,
-                   parent, old->children, old->last_child, .next = old->next};
+    *old = (Thing){kind,          old->index,      name,
+                   path,          place,           parent,
+                   old->children, old->last_child, .next = old->next};
     return old;
 }
 
@@ -392,8 +410,12 @@ Story *story_read(Draft *draft) {
 
     Diagnostics *diagnostics = draft->diagnostics;
     Story *story = ARENA_NEW(draft->arena, Story);
-    *story = (Story){draft->arena, diagnostics, g_ptr_array_new(),
-                     g_hash_table_new(g_str_hash, g_str_equal), .defaults = g_ptr_array_new(), .quest_names = g_hash_table_new(g_str_hash, g_str_equal)};
+    *story = (Story){draft->arena,
+                     diagnostics,
+                     g_ptr_array_new(),
+                     g_hash_table_new(g_str_hash, g_str_equal),
+                     .defaults = g_ptr_array_new(),
+                     .quest_names = g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
     for (int i = first; i < draft->file_count; i++) {
         if (!is_lisp(draft, draft->files[i])) continue;

@@ -24,7 +24,7 @@ typedef struct Thing {
     const Form *variables;
     const Form *on_activate, *on_complete; /* names, or T for every child */
     const Form *condition, *invariant;     /* a task's; an invariant of NIL is kept */
-    const Form *body; /* an action's, as a single form */
+    const Form *body;                      /* an action's, as a single form */
     const Form *text;                      /* an interaction's, or what is said as an action runs */
     const Form *source, *title;
     const char *npc;
@@ -34,9 +34,9 @@ typedef struct Thing {
 struct Story {
     Arena *arena;
     Diagnostics *diagnostics;
-    GPtrArray *things;   /* parents before children */
-    GHashTable *paths;   /* all but storylines */
-    GPtrArray *defaults; /* the define-default-interactions forms */
+    GPtrArray *things;       /* parents before children */
+    GHashTable *paths;       /* all but storylines */
+    GPtrArray *defaults;     /* the define-default-interactions forms */
     GHashTable *quest_names; /* of all quests, known before any is read */
     bool is_full;
 };

@@ -23,7 +23,8 @@ static const Section *find_section(Schedule *q, const Thing *interaction, const 
     if (section) return section;
     Diagnostics *diagnostics = q->draft->diagnostics;
     if (!document) {
-        diagnose_warning(diagnostics, place, "the interaction \"%s\" has no text: there is no %s.spess",
+        diagnose_warning(diagnostics, place,
+                         "the interaction \"%s\" has no text: there is no %s.spess",
                          interaction->name, stem);
         return NULL;
     }
@@ -68,10 +69,9 @@ void talk_find_dialogue(Schedule *q, Thing *interaction) {
             talk_script(q, interaction, is_taken ? interaction->path : stem, interaction->text);
         return;
     }
-    const Section *section =
-        interaction->source
-            ? find_source(q, interaction)
-            : find_section(q, interaction, plan->scope.quest, name, interaction->place);
+    const Section *section = interaction->source ? find_source(q, interaction)
+                                                 : find_section(q, interaction, plan->scope.quest,
+                                                                name, interaction->place);
     if (section) plan->dialogue = spess_script(q->s, section, &plan->scope);
 }
 
@@ -145,8 +145,9 @@ static void read_default(Schedule *q, Cast *cast, const Form *form) {
     for (const Form *clause = form_item(form, 2); clause && !wrong; clause = clause->next)
         if (!is_clause(clause)) wrong = clause;
     if (wrong) {
-        diagnose_error(q->draft->diagnostics, wrong->place,
-                       "expected (define-default-interactions NPC (QUEST \"text\") ... (T \"text\"))");
+        diagnose_error(
+            q->draft->diagnostics, wrong->place,
+            "expected (define-default-interactions NPC (QUEST \"text\") ... (T \"text\"))");
         return;
     }
     Npc *npc = find_npc(q, cast, name->text, name->place);
@@ -170,7 +171,8 @@ static void add_defaults(Schedule *q, Cast *cast) {
     for (const Section *section = file->sections->next; section; section = section->next) {
         if (section == fallback || section->shadowed) continue;
         Npc *npc = find_npc(q, cast, section->key, section->place);
-        if (!npc->idle.first) schedule_run(q, &npc->idle, spess_script(q->s, section, idle_scope(q)));
+        if (!npc->idle.first)
+            schedule_run(q, &npc->idle, spess_script(q->s, section, idle_scope(q)));
     }
     for (guint i = 0; i < cast->list->len && fallback; i++) {
         Npc *npc = cast->list->pdata[i];

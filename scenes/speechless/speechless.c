@@ -2,7 +2,7 @@
  * them with their entry points. */
 #include "scenes/speechless/speechless.h"
 
-#include "scenes/speechless/translate.h"
+#include "scenes/speechless/quests.h"
 
 #include <string.h>
 
@@ -14,8 +14,8 @@ static bool is_dialogue(const char *name) {
     return ending && g_ascii_strcasecmp(ending, ".spess") == 0;
 }
 
-Claim speechless_claims(const char *name, const char *head G_GNUC_UNUSED) {
-    return is_dialogue(name) ? CLAIM_SCRIPT : CLAIM_NONE;
+Claim speechless_claims(const char *name, const char *head) {
+    return is_dialogue(name) || story_claims(head) ? CLAIM_SCRIPT : CLAIM_NONE;
 }
 
 static bool read_strictness(const Draft *draft) {
@@ -80,15 +80,18 @@ static void schedule_sections(Spess *s) {
     spess_build(s);
 }
 
-static void translate(Spess s) {
+static void translate(Spess s, Story *story) {
     static const SpessScope nowhere = {0};
     g_autoptr(GHashTable) scripts = g_hash_table_new(NULL, NULL);
     s.scripts = scripts;
     s.scope = &nowhere;
-    schedule_sections(&s);
+    if (story)
+        quests_schedule(&s, story);
+    else
+        schedule_sections(&s);
 }
 
-static void survey(Spess s) {
+static void survey(Spess s, Story *story) {
     const Draft *real = s.draft;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     /* Declaring an assumption changes these. */
@@ -100,7 +103,7 @@ static void survey(Spess s) {
     s.draft->files = real->files;
     s.draft->file_count = real->file_count;
     s.surveying = true;
-    translate(s);
+    translate(s, story);
     draft_free(s.draft);
 }
 
@@ -116,6 +119,8 @@ void speechless_read(Draft *draft) {
     Spess s = {.draft = draft, .strict = read_strictness(draft), .facts = facts};
     spess_note_manifest(&s);
     read_documents(&s);
-    for (int i = 0; i < SURVEYS; i++) survey(s);
-    translate(s);
+    Story *story = story_read(draft);
+    for (int i = 0; i < SURVEYS; i++) survey(s, story);
+    translate(s, story);
+    story_free(story);
 }

@@ -182,6 +182,8 @@ void engine_do(Spess *s, const Form *form, StmtList *out);
 bool engine_only_shows(const char *function);
 /* Whether it is such a place, and nothing reads it. */
 bool engine_is_idle(Spess *s, const Form *place);
+/* Whether some script assigns that call. */
+bool engine_is_assigned(Spess *s, const Form *form);
 /* Warns, once for each function, that what the call does is not modelled. */
 void engine_report_skipped(Spess *s, const Form *form);
 /* Notes that a form, which may be the engine's, is compared with a constant. */

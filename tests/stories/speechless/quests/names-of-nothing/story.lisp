@@ -1,10 +1,7 @@
 (define-storyline tale :on-activate (forge fordge))
 (define-quest (tale forge) :on-activate (errand)
-  (errand :on-activate (ask mute) :on-complete (rewrd)
+  (errand :on-activate (ask) :on-complete (rewrd)
     (:interaction ask :interactable smith)
-    (:interaction mute "| Psst.")
-    (:action extra))
-  (spare :conditon T))
-(define-sequence-quest (tale ping) (:eval (activate 'pong)))
-(define-sequence-quest (tale pong) (:eval (when (complete-p 'forje) (activate 'ping))))
+    :conditon T
+    :invariant (not (complete-p 'forje))))
 (defun helper ())

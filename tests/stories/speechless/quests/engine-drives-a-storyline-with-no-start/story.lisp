@@ -1,0 +1,3 @@
+(define-storyline tale)
+(define-sequence-quest (tale a) (:eval :on-complete (b)))
+(define-sequence-quest (tale b) (:interact (bat) "| Eek."))

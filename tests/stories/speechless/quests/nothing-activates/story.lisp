@@ -1,0 +1,8 @@
+(define-storyline tale :on-activate (forge))
+(define-quest (tale forge) :on-activate (errand)
+  (errand :on-activate (mute)
+    (:interaction mute "| Psst.")
+    (:action extra))
+  (spare :condition T))
+(define-sequence-quest (tale ping) (:eval (activate 'pong)))
+(define-sequence-quest (tale pong) (:eval :on-complete (ping)))
