@@ -73,6 +73,19 @@ static void parts_are_limited(void **state G_GNUC_UNUSED) {
     assert_contains(more->err, "more than 10000 storylines, quests, tasks and triggers");
 }
 
+static void things_in_a_step_are_limited(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    for (int count = LIMIT_STEP_THINGS; count <= LIMIT_STEP_THINGS + 1; count++) {
+        g_autoptr(GString) text = g_string_new("(define-storyline tale :on-activate T)\n"
+                                               "(define-sequence-quest (tale hunt) (:complete (");
+        for (int i = 0; i < count; i++) g_string_append_printf(text, "wolf-%d ", i);
+        scratch_write(scratch, "game/story.lisp", g_string_append(text, ")))")->str);
+        g_autoptr(Ran) ran = sagasim(scratch, "check game");
+        assert_status(ran, count == LIMIT_STEP_THINGS ? 0 : 2);
+        if (count > LIMIT_STEP_THINGS) assert_contains(ran->err, "at most 1000 things");
+    }
+}
+
 static void nesting_is_limited(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     for (int depth = LIMIT_NESTING; depth <= LIMIT_NESTING + 1; depth++) {
@@ -102,6 +115,7 @@ int main(void) {
         cmocka_unit_test(the_bundled_game_has_its_odds),
         cmocka_unit_test(saved_files_play_the_same),
         cmocka_unit_test(parts_are_limited),
+        cmocka_unit_test(things_in_a_step_are_limited),
         cmocka_unit_test(nesting_is_limited),
         cmocka_unit_test(quests_that_never_settle_reach_a_limit),
     };

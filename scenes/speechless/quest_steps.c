@@ -1,6 +1,7 @@
 /* Sequence quests: each step becomes an ordinary task, which activates the next. */
 #include "scenes/speechless/quest_story.h"
 
+#include "model/limits.h"
 #include "model/text.h"
 
 typedef struct {
@@ -64,6 +65,13 @@ static void read_have(const Step *step) {
 
 /* Each is a quest, a (quest task), or failing those something in the world, such as a fight. */
 static void read_complete(const Step *step) {
+    int count = 0;
+    for (const Form *name = step->arguments; name; name = name->next) count++;
+    if (count > LIMIT_STEP_THINGS) {
+        diagnose_error(step->story->diagnostics, step->task->place,
+                       "a step can wait for at most %d things", LIMIT_STEP_THINGS);
+        return;
+    }
     const Form *start = call(step, "progn", NULL, NULL), *all = call(step, "and", NULL, NULL);
     for (const Form *name = step->arguments; name; name = name->next) {
         const Form *thing = quoted(step, name);

@@ -126,7 +126,7 @@ static void add_clause(Schedule *q, Npc *npc, const Form *clause, int number) {
     StmtList body = {0};
     schedule_run(q, &body,
                  text_script(q, idle_scope(q), stem, arena_strdup(q->draft->arena, text->str),
-                             clause->items->next->place));
+                             form_item(clause, 1)->place));
     tree_stop(q->draft, &body, NOWHERE);
 
     Place place = clause->items->place;
@@ -141,12 +141,12 @@ static void add_clause(Schedule *q, Npc *npc, const Form *clause, int number) {
 
 static void read_default(Schedule *q, Cast *cast, const Form *form) {
     const Form *name = form_item(form, 1);
-    const Form *wrong = name && name->kind == FORM_SYMBOL ? NULL : form;
+    const Form *wrong = NULL;
     for (const Form *clause = form_item(form, 2); clause && !wrong; clause = clause->next)
         if (!is_clause(clause)) wrong = clause;
-    if (wrong) {
+    if (!name || name->kind != FORM_SYMBOL || wrong) {
         diagnose_error(
-            q->draft->diagnostics, wrong->place,
+            q->draft->diagnostics, (wrong ? wrong : form)->place,
             "expected (define-default-interactions NPC (QUEST \"text\") ... (T \"text\"))");
         return;
     }
