@@ -17,6 +17,7 @@ from typing import NamedTuple, Optional
 
 ROOT = Path(__file__).resolve().parents[2]
 YARDSTICK = ROOT.parent / "shared" / "yardstick"
+KANDRIA = ROOT.parent / "shared" / "samples" / "speechless" / "kandria"
 YARDSTICK_SEEDS = (1, 2, 3)
 REPEATS = 3
 
@@ -96,7 +97,15 @@ def balance(sagasim, _scratch):
     yield Row("Ashvale: balance on two threads", spent.seconds, "s", most=60)
 
 
-BENCHMARKS = [twin, threads, ashvale, balance]
+def kandria(sagasim, scratch):
+    if not KANDRIA.exists():
+        raise Skip("../shared/samples is not here")
+    yield Row("Kandria: load and check 83 files", cost(sagasim, "check", KANDRIA).seconds * 1000, "ms", most=200)
+    games = 20_000
+    yield Row("Kandria: one thread", games / batch_cost(sagasim, KANDRIA, games, 1, scratch).seconds, "games/s")
+
+
+BENCHMARKS = [twin, threads, ashvale, balance, kandria]
 
 
 def print_row(row):

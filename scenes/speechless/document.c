@@ -30,13 +30,15 @@ static void note(Outline *outline, GArray *list, const Block *block, Section *se
 static bool is_kind(const Block *block, BlockKind kind) { return block && block->kind == kind; }
 
 static bool can_adopt(const Block *option) {
-    return option->body && !option->body->next && is_kind(option->next, BLOCK_SPEECH);
+    return option->body && !option->body->next && option->next &&
+           option->next->kind == BLOCK_SPEECH;
 }
 
 /* The lenient reading of options whose speech has lost its indentation, each of which would
  * otherwise be a menu of its own. */
 static void adopt_speech(Draft *draft, Block *option) {
-    if (!can_adopt(option) || !is_kind(option->next->next, BLOCK_OPTION)) return;
+    if (!can_adopt(option) || !option->next->next || option->next->next->kind != BLOCK_OPTION)
+        return;
     diagnose_warning(draft->diagnostics, option->next->place,
                      "this speech is not indented, but is taken to belong to the option above");
     diagnose_hint(draft->diagnostics,

@@ -53,6 +53,10 @@ void term_print(Spess *s, Term term, Prose *prose) {
     if (term.type == TERM_TEST)
         prose_add_either(draft, prose, term.value, tree_plain(draft, "T", prose->place),
                          tree_plain(draft, "NIL", prose->place));
+    else if (term.type == TERM_ANY && term.truth != term.value)
+        prose_add_value(draft, prose,
+                        tree_call(draft, "If", prose->place, term.truth, term.value,
+                                  tree_text(draft, "NIL", prose->place), NULL));
     else
         prose_add_value(draft, prose, term.value);
 }
@@ -78,7 +82,10 @@ void spess_note_manifest(Spess *s) {
     const Manifest *manifest = s->draft->manifest;
     for (const Entry *entry = manifest->variables; entry; entry = entry->next) {
         Facts *facts = spess_facts(s, VARIABLE, entry->name.text);
-        facts->declared = facts->number = true;
+        facts->declared = facts->given = true;
+        facts->given_false =
+            entry->value.text && g_ascii_strcasecmp(entry->value.text, "false") == 0;
+        facts->number = true;
     }
     for (const Entry *entry = manifest->params; entry; entry = entry->next)
         spess_facts(s, "param", draft_name(s->draft, entry->name.text, NOWHERE).key)->declared =
@@ -133,6 +140,7 @@ static Facts *note_holding(Spess *s, const char *variable, Term term) {
     if (!s->surveying) return facts;
     facts->zero |= term.truth != term.value;
     facts->number |= term.type == TERM_NUMBER || term.type == TERM_ANY;
+    facts->counts |= term.type == TERM_NUMBER;
     facts->text |= term.type == TERM_TEXT;
     return facts;
 }
@@ -145,7 +153,8 @@ void spess_declare(Spess *s, const char *variable, const Form *start, Place plac
     Variable *declared = draft_variable(s->draft, variable, place);
     declared->start = term.value;
     declared->tracked = !facts->text;
-    if (term.truth != term.value) flag_of(s, variable, "is true", place)->start = term.truth;
+    if (term.truth != term.value && !facts->given)
+        flag_of(s, variable, "is true", place)->start = term.truth;
 }
 
 Term spess_read(Spess *s, const char *variable, Place place) {
@@ -155,6 +164,9 @@ Term spess_read(Spess *s, const char *variable, Place place) {
     }
     const Facts *facts = spess_facts(s, VARIABLE, variable);
     Expr *value = tree_variable(s->draft, draft_variable(s->draft, variable, place), place);
+    /* The manifest's 0 is a number where scripts keep numbers, and otherwise NIL. */
+    if (facts->zero && facts->counts && facts->given && !facts->given_false)
+        flag_of(s, variable, "is true", place)->start = tree_number(s->draft, 1, place);
     /* A survey cannot know yet all that it will be given. */
     bool may_be_zero = facts->zero || s->surveying;
     bool is_test = !facts->number && !facts->text && !s->surveying;

@@ -65,6 +65,8 @@ typedef struct {
     bool defaulted;          /* it is read with a default, for as long as it does not exist */
     bool zero, number, text; /* it can hold these */
     bool tested;             /* something asks only whether it is true */
+    bool counts;             /* a script gives it what is certainly a number */
+    bool given, given_false; /* by the manifest */
     bool warned;
     double largest;     /* of the numbers that it is compared with */
     GPtrArray *choices; /* the constants that it is compared with, as OSL; or NULL */

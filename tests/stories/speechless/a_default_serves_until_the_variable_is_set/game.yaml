@@ -1,0 +1,1 @@
+name: a default serves until the variable is set

@@ -1,0 +1,1 @@
+assumptions: {active-p mine: 0.8}

@@ -1,0 +1,1 @@
+name: a jump that dangles

@@ -1,0 +1,1 @@
+name: a loop that never ends

@@ -1,0 +1,1 @@
+name: a menu with all hidden is a dead end

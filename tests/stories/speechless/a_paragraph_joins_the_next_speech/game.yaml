@@ -1,0 +1,1 @@
+speechless: {strict: yes}

@@ -1,0 +1,1 @@
+name: a random label can be empty

@@ -1,0 +1,1 @@
+name: a speaker lasts until the next

@@ -1,0 +1,1 @@
+name: a state is drawn once

@@ -1,0 +1,1 @@
+name: an empty label hides its option

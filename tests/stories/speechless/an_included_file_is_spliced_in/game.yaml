@@ -1,0 +1,1 @@
+name: an included file is spliced in

@@ -1,0 +1,1 @@
+name: an item that nothing gives is assumed

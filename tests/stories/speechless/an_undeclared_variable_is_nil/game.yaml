@@ -1,0 +1,1 @@
+name: an undeclared variable is nil

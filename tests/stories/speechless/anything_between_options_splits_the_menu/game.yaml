@@ -1,0 +1,1 @@
+name: anything between options splits the menu

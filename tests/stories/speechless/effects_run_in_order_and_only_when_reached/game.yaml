@@ -1,0 +1,1 @@
+name: effects run in order and only when reached

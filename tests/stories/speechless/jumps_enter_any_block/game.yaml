@@ -1,0 +1,1 @@
+name: jumps enter any block

@@ -1,0 +1,1 @@
+name: labels are worked out in order

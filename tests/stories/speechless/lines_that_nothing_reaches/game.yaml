@@ -1,0 +1,1 @@
+name: lines that nothing reaches

@@ -1,0 +1,1 @@
+story_order: [complete-p first, complete-p second, complete-p third]

@@ -1,0 +1,1 @@
+name: strings and symbols

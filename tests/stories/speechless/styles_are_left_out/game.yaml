@@ -1,0 +1,1 @@
+name: styles are left out

@@ -1,0 +1,1 @@
+name: the engine is assumed

@@ -1,0 +1,1 @@
+name: the first true branch runs

@@ -1,0 +1,1 @@
+name: the last of two names wins

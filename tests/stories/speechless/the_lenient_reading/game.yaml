@@ -1,0 +1,1 @@
+name: the lenient reading

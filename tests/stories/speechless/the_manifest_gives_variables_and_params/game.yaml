@@ -1,0 +1,2 @@
+params: {interest: 2}
+variables: {debt: 10, "item:ore": 3}

@@ -1,0 +1,1 @@
+variables: {debt: 0, loan: false, paid: 0}

@@ -1,0 +1,1 @@
+name: unknown effects are reported

@@ -1,0 +1,1 @@
+name: what is assigned is read back
