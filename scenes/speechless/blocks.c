@@ -268,6 +268,18 @@ static bool is_continued(const char *line, size_t length) {
     return slashes % 2 == 1;
 }
 
+/* Pasted text has no-break spaces, and Japanese keyboards put a wide one after a mark. */
+static void mend_spaces(GString *line) {
+    static const char wide[] = "\u3000";
+    g_string_replace(line, "\u00a0", " ", 0);
+    for (size_t at = 0;; at++) {
+        at += strspn(line->str + at, "|-?~#<>!; \t");
+        if (!g_str_has_prefix(line->str + at, wide)) return;
+        g_string_erase(line, (gssize)at, (gssize)strlen(wide) - 1);
+        line->str[at] = '\t';
+    }
+}
+
 static void read_text(Parser *p, const char *text, Place place) {
     g_autoptr(GString) line = g_string_new(NULL);
     g_array_append_val(p->spliced, place.file);
@@ -281,6 +293,7 @@ static void read_text(Parser *p, const char *text, Place place) {
             text += length + (text[length] == '\n');
         }
         place.column = 1;
+        mend_spaces(line);
         p->at = p->counted = arena_strdup(p->arena, line->str);
         read_line(p);
     }

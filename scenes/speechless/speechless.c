@@ -61,6 +61,8 @@ static void read_documents(Spess *s) {
             continue;
         }
         *tail = document_new(draft, stem, blocks[i], s->strict, (Place){file, 1, 1});
+        if (!(*tail)->sections->next && section_is_empty((*tail)->sections))
+            diagnose_warning(draft->diagnostics, (Place){file, 0, 0}, "this file has no dialogue");
         tail = &(*tail)->next;
     }
 }

@@ -84,16 +84,17 @@ static Expr *unless(Draft *draft, Expr *test, Expr *bar) {
     return test ? tree_operate(draft, EXPR_AND, test, allowed, bar->place) : allowed;
 }
 
-/* A thing is in one state, so a guess gives way to what the user gave and to earlier guesses. */
+/* A thing is in one state, so a guess gives way to a given value, and else to an earlier state. */
 static Expr *assumed_state(Spess *s, State state, const char *thing, Place place) {
     const char *name = test_name(s, state, thing);
     Expr *test = spess_assume_test(s, name, place);
-    if (!engine_is_guessed(s, name)) return test;
+    bool is_guess = engine_is_guessed(s, name);
     for (State other = STATE_COMPLETE; other <= STATE_ACTIVE; other++) {
         if (other == state || !is_asked(s, other, thing)) continue;
         name = test_name(s, other, thing);
         Expr *rival = spess_assume_test(s, name, place);
-        if (other < state || !engine_is_guessed(s, name)) test = unless(s->draft, test, rival);
+        if (engine_is_guessed(s, name) == is_guess ? other < state : is_guess)
+            test = unless(s->draft, test, rival);
     }
     return test;
 }

@@ -1,0 +1,1 @@
+story_order: [active-p mine, complete-p mine]
