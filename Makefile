@@ -39,7 +39,7 @@ $(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -o $@
 
 $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
-	rm -f $@ && $(AR) rcs $@ $^
+	@rm -f $@ && $(AR) rcs $@ $^
 
 # Packing a game's separate counters into vectors is slower than adding to each.
 $(BUILD)/sim/%.o: LANGUAGE += -fno-tree-vectorize

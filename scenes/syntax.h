@@ -83,6 +83,12 @@ struct Expr {
     Expr *next; /* among a call's arguments */
 };
 
+/* Var("item:ore"), which reaches a variable whose name would not pass in an expression. */
+static inline bool is_quoted_variable(const Expr *expr) {
+    return expr->kind == EXPR_CALL && g_str_equal(expr->name.key, "var") &&
+           expr->argument_count == 1 && expr->arguments->kind == EXPR_STRING;
+}
+
 typedef enum {
     STMT_IF,       /* value, body, otherwise. Also a guarded statement and a yes/no fork. */
     STMT_TEXT,     /* prose, and value for who says it or NULL */

@@ -85,7 +85,7 @@ static void resolve_quoted(Compiler *c, Expr *call) {
     const char *name = words && words->words && !words->next ? words->words : quoted->prose->source;
     const Variable *variable = find_declared(c, name);
     if (!variable) report_undeclared(c, name, quoted->place);
-    become_name(call, (variable ? variable : c->draft->variables)->name);
+    become_name(call, variable ? variable->name : name_from(c, (Snippet){name, call->place}));
 }
 
 /* Seen(old-mill.door) is no subtraction. */
@@ -112,8 +112,7 @@ void resolve_expression(Compiler *c, Expr *expr) {
         return;
     if (c->draft->variables) {
         if (resolve_name(c, expr)) return;
-        if (takes_one && g_str_equal(expr->name.key, "var") && expr->arguments->kind == EXPR_STRING)
-            resolve_quoted(c, expr);
+        if (is_quoted_variable(expr)) resolve_quoted(c, expr);
     }
     resolve_prose(c, expr->prose);
     resolve_expression(c, expr->left);
@@ -132,7 +131,10 @@ static void resolve_responses(Compiler *c, const Response *response) {
 
 void resolve_statements(Compiler *c, const Stmt *stmt) {
     for (; stmt; stmt = stmt->next) {
-        resolve_expression(c, stmt->target);
+        if (stmt->kind != STMT_TEST && stmt->target && is_quoted_variable(stmt->target))
+            resolve_quoted(c, stmt->target);
+        else
+            resolve_expression(c, stmt->target);
         resolve_expression(c, stmt->value);
         resolve_expression(c, stmt->bonus);
         resolve_prose(c, stmt->prose);

@@ -9,9 +9,8 @@ static const Variable *variable_meant(const Draft *draft, const Expr *expr) {
         g_autofree char *name = g_strndup(expr->source, (gsize)expr->source_length);
         return draft_find_variable(draft, name);
     }
-    bool is_var = expr->kind == EXPR_CALL && g_str_equal(expr->name.key, "var") &&
-                  expr->arguments && expr->arguments->prose;
-    return is_var ? draft_find_variable(draft, expr->arguments->prose->source) : NULL;
+    return is_quoted_variable(expr) ? draft_find_variable(draft, expr->arguments->prose->source)
+                                    : NULL;
 }
 
 Expr *chart_named(Chart *chart, const Expr *expr) {

@@ -299,7 +299,7 @@ static bool parse_change(Parser *parser, Stmt *stmt) {
         return false;
     }
     stmt->target = first;
-    if (first->kind == EXPR_NAME || first->kind == EXPR_PROPERTY)
+    if (first->kind == EXPR_NAME || first->kind == EXPR_PROPERTY || is_quoted_variable(first))
         return parse_setting(parser, stmt);
     Span written = {first->source, (size_t)first->source_length};
     scan_error(parser, first->place, "\"%.*s\" is %s, so it cannot be assigned",

@@ -1,0 +1,3 @@
+(define-storyline tale :on-activate (forge))
+(define-quest (tale forge) :on-activate T
+  (dig :condition (<= 3 (item-count 'item:ore))))
