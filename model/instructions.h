@@ -58,6 +58,15 @@
     X(INCLUDE)      /* as WITH, but a 0 is a member and not an empty list                       */ \
     X(NEXT)         /* if list b has a member at cursor d: a = it, advance d, and jump          */ \
                                                                                                    \
+    X(OPERATE)      /* a = b and c under typed operator d; with one operand, c = b              */ \
+    X(IF_HOLDS)     /* jump if a and b under typed operator d give something true               */ \
+    X(UNLESS_HOLDS)                                                                                \
+    X(BETWEEN)      /* a = a whole number from b to c, by the dice whose place is in slot d     */ \
+    X(ANY_ITEM)     /* a = one member of set b, likewise                                        */ \
+    X(SHUFFLE)      /* a = what comes at step b of shuffles of d things, kept from slot c on    */ \
+    X(SEED)         /* the story seed = b                                                       */ \
+    X(WEAVE)        /* do Weaving d with the value b; one that ends a string leaves it in a     */ \
+                                                                                                   \
     X(GET)          /* a = entity b's field in the column that starts at slot c                 */ \
     X(SET)          /* entity b's field in column c = a                                         */ \
     X(UNLESS_KIND)  /* jump unless a is an entity of kind number b                              */ \
@@ -109,6 +118,23 @@ typedef struct {
 enum { PICK_MOST_OPTIONS = 8 };
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
+
+/* Text is woven from pieces into the innermost open string. With none open it goes to the reader of
+ * a narrating program, and otherwise nowhere. */
+typedef enum {
+    WEAVE_PIECE, /* b, printed. A newline is a piece like any other. */
+    WEAVE_GLUE,
+    WEAVE_CALL, /* a function begins, whose text is trimmed at both ends */
+    WEAVE_RETURN,
+    WEAVE_TAG, /* the pieces up to its end are a tag */
+    WEAVE_TAG_END,
+    WEAVE_STRING,
+    WEAVE_STRING_END,
+    WEAVE_LABEL_END, /* ends a string too, but keeps the tags in it for WEAVE_OFFER */
+    /* These two are for the reader even when a string is open. */
+    WEAVE_WHOLE_TAG, /* b is a tag */
+    WEAVE_OFFER,     /* b is the label of the next option of the coming menu */
+} Weaving;
 
 typedef enum {
     TOLD_TURN,    /* a turn begins; text is the season's name, or "" */

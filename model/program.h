@@ -5,6 +5,7 @@
 #include "model/catalog.h"
 #include "model/instructions.h"
 #include "model/options.h"
+#include "model/sets.h"
 #include "model/strategy.h"
 
 /* A routine is code that works out one value and changes nothing. It is named by its address. */
@@ -153,6 +154,8 @@ typedef struct {
     int32_t first_letter, letter_count; /* the slots that a scene clears, in whole blocks */
     const char **words;
     Value *fixed_lists; /* each is its length, as bits, and then its members */
+    Sets sets;
+    bool story_seeds; /* BETWEEN, ANY_ITEM and SHUFFLE use the subtractive generator */
 
     ScriptCode *scripts;
     int32_t script_count;

@@ -13,6 +13,14 @@ typedef union {
 } Value;
 
 typedef enum {
+    /* Only typed operators work on these (model/operators.h). */
+    TAG_SINGLE = 0x7FF1, /* the bits of a 32-bit float */
+    TAG_TRUE,
+    TAG_VOID,
+    TAG_SET,       /* a block's number, then 32 bits of members (model/sets.h) */
+    TAG_PLACE,     /* 24 bits for the compiler's own number, then 24 for a name among the words */
+    TAG_REFERENCE, /* to a variable, in a way that is up to the compiler */
+
     TAG_SYMBOL = 0x7FF9, /* index into the program's words */
     TAG_TEXT,            /* a constant string: index into the program's words */
     TAG_STRING,          /* offset into the game's heap */

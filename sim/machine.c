@@ -378,6 +378,14 @@ DO_FINISH:
 DO_END:
     game_end(game, OUTCOME_ENDING, program->catalog->endings->pdata[at->a]);
     return STOP_OVER;
+DO_OPERATE:
+DO_IF_HOLDS:
+DO_UNLESS_HOLDS:
+DO_BETWEEN:
+DO_ANY_ITEM:
+DO_SHUFFLE:
+DO_SEED:
+DO_WEAVE:
 DO_DEAD_END:
     trouble = FAULT_DEAD_END;
     goto failed;

@@ -1,0 +1,109 @@
+/* Typed operators, for languages that tell whole numbers, 32-bit floats, truth values, strings and
+ * sets apart. The machine and the compiler's constants share them.
+ *
+ * A whole number is a plain number that fits 32 bits. False is -0, which no whole number is, and
+ * true is tagged: so IF, UNLESS and clauses are right for any mixture of whole numbers and truth
+ * values, and the untyped comparisons are right for whole numbers. */
+#pragma once
+
+#include "model/sets.h"
+
+#include <string.h>
+
+#define VALUE_FALSE value_number(-0.0)
+#define VALUE_TRUE value_tagged(TAG_TRUE, 0)
+#define VALUE_VOID value_tagged(TAG_VOID, 0)
+
+static inline Value value_truth(bool truth) { return truth ? VALUE_TRUE : VALUE_FALSE; }
+
+static inline Value value_single(float single) {
+    uint32_t bits;
+    memcpy(&bits, &single, sizeof bits);
+    return value_tagged(TAG_SINGLE, bits);
+}
+
+static inline float single_of(Value value) {
+    uint32_t bits = value_index(value);
+    float single;
+    memcpy(&single, &bits, sizeof single);
+    return single;
+}
+
+enum { PLACE_BITS = 24 };
+
+static inline Value value_place(uint32_t number, uint32_t word) {
+    return value_tagged(TAG_PLACE, (uint64_t)word << PLACE_BITS | number);
+}
+
+static inline uint32_t place_number(Value place) { return value_index(place) % (1U << PLACE_BITS); }
+static inline uint32_t place_word(Value place) {
+    return (uint32_t)(place.bits >> PLACE_BITS) % (1U << PLACE_BITS);
+}
+
+typedef enum {
+    OPERATOR_ADD,
+    OPERATOR_SUBTRACT,
+    OPERATOR_MULTIPLY,
+    OPERATOR_DIVIDE,
+    OPERATOR_REMAINDER,
+    OPERATOR_MIN,
+    OPERATOR_MAX,
+    OPERATOR_POWER,
+    OPERATOR_EQUAL, /* from here to LACKS they give a truth value */
+    OPERATOR_UNEQUAL,
+    OPERATOR_LESS,
+    OPERATOR_GREATER,
+    OPERATOR_AT_MOST,
+    OPERATOR_AT_LEAST,
+    OPERATOR_AND,
+    OPERATOR_OR,
+    OPERATOR_HAS,
+    OPERATOR_LACKS,
+    OPERATOR_INTERSECT,
+    OPERATOR_ITEM_NUMBERED, /* of the family on the left: its name, or a set that is of it */
+    OPERATOR_FROM,          /* the members that reach a bound, which is a number or a set */
+    OPERATOR_UP_TO,
+    OPERATOR_REPLACE, /* the right; but an empty set takes the origins of a set on the left */
+    OPERATOR_ADOPT,   /* the untyped value on the right, in the type of the left if it fits */
+
+    OPERATOR_NEGATE, /* from here on they have one operand */
+    OPERATOR_NOT,
+    OPERATOR_FLOOR,
+    OPERATOR_CEILING,
+    OPERATOR_WHOLE,
+    OPERATOR_SINGLE,
+    OPERATOR_LOWEST,
+    OPERATOR_HIGHEST,
+    OPERATOR_ALL,
+    OPERATOR_INVERT,
+    OPERATOR_COUNT,
+    OPERATOR_NUMBER, /* of a set's highest member */
+    OPERATOR_TRUTH,  /* as a condition reads it */
+    OPERATOR_PLAIN,  /* as an untyped number, string, or list of symbols */
+    OPERATORS,
+} Operator;
+
+static inline bool operator_is_unary(Operator op) { return op >= OPERATOR_NEGATE; }
+
+typedef enum {
+    MISUSE_NONE,
+    MISUSE_DIVISION,
+    MISUSE_OVERFLOW, /* the lowest whole number divided by -1 */
+    MISUSE_VOID,
+    MISUSE_TYPES,
+    MISUSE_PLACE, /* as a condition */
+    MISUSE_NO_FAMILY,
+    MISUSE_NO_ITEM,
+    MISUSE_LONG_STRING,
+} Misuse;
+
+/* Where values that are larger than a slot lie. The heap must have room for OPERATOR_ROOM more. */
+typedef struct {
+    const Sets *sets;
+    const char *const *words;
+    const Value *fixed_lists;
+    Value *heap;
+    uint32_t *heap_used;
+} Store;
+
+Misuse operate(const Store *store, Operator op, Value left, Value right, Value *result);
