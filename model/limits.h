@@ -29,6 +29,12 @@ enum {
     LIMIT_LINK_WEIGHT = 1000000,    /* for the same reason */
     LIMIT_POSES = 1000000,          /* of a character; a larger number is a slip */
 
+    /* Reading ink. */
+    LIMIT_INK_NESTING = 1000,    /* containers are read by recursion; gathers in a row nest */
+    LIMIT_INK_OBJECTS = 2 << 20, /* texts and commands: each takes some 200 bytes while loading */
+    LIMIT_INK_NAME_BYTES = 1000, /* of a container or list, which is repeated in its parts' names */
+    LIMIT_INK_ARGUMENTS = 255,   /* of an external function; a larger number is damage */
+
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,       /* followed for one menu; each takes a byte in every state */
     LIMIT_FLOW_MOVES = 100000,      /* for one menu, since every command waits for the check */

@@ -233,6 +233,13 @@ typedef struct {
     int32_t external_count;
 } InkStory;
 
+/* Visits every object that is in some container's ordered part. `break` leaves one container. */
+#define INK_EACH_OBJECT(story, object)                                                             \
+    for (int32_t each = 0; each < (story)->container_count; each++)                                \
+        for (InkObject *object = (story)->containers[each]->content;                               \
+             (object) < (story)->containers[each]->content + (story)->containers[each]->count;     \
+             (object)++)
+
 /* ---- load.c ---- */
 
 /* NULL after an error. */
@@ -250,6 +257,12 @@ const char *ink_path(const InkStory *story, const InkObject *object);
 const char *ink_target_path(const InkStory *story, InkTarget target);
 /* "knot" or "knot.stitch" for the container's scene, or NULL if it has none. */
 const char *ink_scene_name(const InkStory *story, const InkContainer *container);
+
+/* Shapes that the compiler makes: what one arm of a conditional holds; the text that a choice shows
+ * both in the menu and once chosen; and a sequence, whose named containers are its alternatives. */
+bool ink_is_branch(const InkContainer *container);
+bool ink_is_start_text(const InkContainer *container);
+bool ink_is_sequence(const InkContainer *container);
 
 /* ---- names.c: what results call things ---- */
 
