@@ -202,6 +202,8 @@ struct InkContainer {
     int32_t id; /* its position in InkStory.containers */
     int32_t depth;
     const char *name; /* or NULL */
+    const char
+        *label; /* the author's name for a choice's body, which only the source has; or NULL */
     InkRole role;
     uint8_t flags;
     int32_t path_sum; /* of the UTF-16 code units in its path, which seeds its shuffle */
@@ -266,18 +268,22 @@ bool ink_is_sequence(const InkContainer *container);
 
 /* ---- names.c: what results call things ---- */
 
-typedef struct {
+typedef struct InkResponse {
     const InkObject *choice;
-    const char *label; /* as the player reads it, with computed parts in braces */
-    const char *id;    /* unique in its scene, and the same after edits elsewhere */
+    const struct InkResponse *parent; /* the choice that it is written under, or NULL */
+    const char *label;                /* as the player reads it, with computed parts in braces */
+    const char *id;                   /* unique in its scene, and the same after edits elsewhere */
+    double words;
 } InkResponse;
 
 /* A line of the story's text as its author wrote it, though several objects may spell it. */
 typedef struct {
     const InkObject *first; /* whenever this runs the line is shown; it need not be a text */
+    const InkResponse *parent;
     Place place;
     const char *text; /* with computed parts in braces */
     const char *id;   /* unique in its scene, and the same after edits elsewhere */
+    double words;
 } InkPassage;
 
 typedef struct {
