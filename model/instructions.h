@@ -59,13 +59,13 @@
     X(NEXT)         /* if list b has a member at cursor d: a = it, advance d, and jump          */ \
                                                                                                    \
     X(OPERATE)      /* a = b and c under typed operator d; with one operand, c = b              */ \
-    X(IF_HOLDS)     /* jump if a and b under typed operator d give something true               */ \
+    X(IF_HOLDS)     /* jump if a and b under typed operator d give true, or a number but 0      */ \
     X(UNLESS_HOLDS)                                                                                \
     X(BETWEEN)      /* a = a whole number from b to c, by the dice whose place is in slot d     */ \
     X(ANY_ITEM)     /* a = one member of set b, likewise                                        */ \
     X(SHUFFLE)      /* a = what comes at step b of shuffles of d things, kept from slot c on    */ \
     X(SEED)         /* the story seed = b                                                       */ \
-    X(WEAVE)        /* do Weaving d with the value b; one that ends a string leaves it in a     */ \
+    X(WEAVE)        /* do Weaving d with b, or into a if it ends a string; c is 1 if narrating  */ \
                                                                                                    \
     X(GET)          /* a = entity b's field in the column that starts at slot c                 */ \
     X(SET)          /* entity b's field in column c = a                                         */ \
@@ -116,6 +116,8 @@ typedef struct {
 } Instruction;
 
 enum { PICK_MOST_OPTIONS = 8 };
+/* A SHUFFLE's slots: its name's hash, a count, and then a bit for each thing. */
+enum { SHUFFLE_HEAD_SLOTS = 2, SHUFFLE_SLOT_BITS = 32 };
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 
@@ -150,6 +152,7 @@ typedef enum {
     TOLD_MARK,    /* text is a pose, a sound or the like */
     TOLD_COMMAND, /* item is the passage, which is for the game's engine */
     TOLD_RETURN,  /* play comes back to a script; item is its scene */
+    TOLD_LINE,    /* text is a woven line, with its newline if it has one; and there are tags */
 } ToldKind;
 
 /* What ADD to SQRT work out, for the machine and for the compiler's constants alike. The result is

@@ -16,6 +16,7 @@ enum {
     LIMIT_DRAWS = 1000,         /* in one turn */
     LIMIT_CHOOSER_PARTS = 2000, /* each rule is matched against every response */
     LIMIT_CHOOSER_FILES = 16,   /* that name one another in a chain, so that a circle is caught */
+    LIMIT_SET_BLOCKS = 65535,   /* of 32 items of one list: a set has 16 bits for its block */
     LIMIT_ROLLOUTS = 100000,
     LIMIT_STEP_THINGS = 1000,  /* in a Speechless :complete step: each can be an assumption */
     LIMIT_QUEST_PARTS = 10000, /* Speechless quests, tasks and triggers: each is several scripts */

@@ -6,7 +6,7 @@
  * values, and the untyped comparisons are right for whole numbers. */
 #pragma once
 
-#include "model/sets.h"
+#include "model/store.h"
 
 #include <string.h>
 
@@ -15,6 +15,15 @@
 #define VALUE_VOID value_tagged(TAG_VOID, 0)
 
 static inline Value value_truth(bool truth) { return truth ? VALUE_TRUE : VALUE_FALSE; }
+
+static inline bool value_is_whole(Value value) {
+    return value_is_number(value) && value.bits != VALUE_FALSE.bits;
+}
+
+/* Of a whole number or a truth value. */
+static inline int32_t whole_of(Value value) {
+    return value_is(value, TAG_TRUE) ? 1 : (int32_t)(uint32_t)(int64_t)value.number;
+}
 
 static inline Value value_single(float single) {
     uint32_t bits;
@@ -95,15 +104,8 @@ typedef enum {
     MISUSE_NO_FAMILY,
     MISUSE_NO_ITEM,
     MISUSE_LONG_STRING,
+    MISUSE_LONG_LIST,
 } Misuse;
 
-/* Where values that are larger than a slot lie. The heap must have room for OPERATOR_ROOM more. */
-typedef struct {
-    const Sets *sets;
-    const char *const *words;
-    const Value *fixed_lists;
-    Value *heap;
-    uint32_t *heap_used;
-} Store;
-
+/* The heap must have OPERATOR_ROOM to spare. After a misuse `result` is as it was. */
 Misuse operate(const Store *store, Operator op, Value left, Value right, Value *result);

@@ -155,6 +155,7 @@ typedef struct {
     const char **words;
     Value *fixed_lists; /* each is its length, as bits, and then its members */
     Sets sets;
+    bool woven;       /* its text is told in lines that WEAVE makes, and not in passages */
     bool story_seeds; /* BETWEEN, ANY_ITEM and SHUFFLE use the subtractive generator */
 
     ScriptCode *scripts;

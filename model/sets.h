@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     SetFamily *families; /* in the order of their names */
     int32_t family_count;
-    int32_t *block_families;
+    int32_t *block_families, block_count;
     SetItem *items; /* SET_BLOCK_ITEMS places for each block */
 } Sets;
 

@@ -11,6 +11,12 @@ static const char *const TROUBLE_NAMES[TROUBLES] = {
     [FAULT_ROOT] = "square root of a negative number",
     [FAULT_NOT_A_LIST] = "a list was needed",
     [FAULT_NO_FIELDS] = "a field of something that has none",
+    [FAULT_VOID] = "use of a function's result where it returned none",
+    [FAULT_TYPES] = "an operation on a value of the wrong type",
+    [FAULT_PLACE_AS_CONDITION] = "a divert target used as a condition",
+    [FAULT_NO_SUCH_LIST] = "no list of that name",
+    [FAULT_NO_SUCH_ITEM] = "no list item of that name",
+    [FAULT_RANDOM_RANGE] = "a random number from an impossible range",
     [FAULT_DEAD_END] = "dead end",
     [PAST_STEPS] = "too many steps in one turn",
     [PAST_SCRIPTS] = "too many scripts in one turn",
@@ -47,6 +53,7 @@ static size_t lay_out(Game *game, char *block) {
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
     game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));
     game->callers = part(block, &used, LIMIT_RUN_DEPTH, sizeof(Caller));
+    game->cloth = part(block, &used, LIMIT_STRING_BYTES + 2, 1);
     game->heap = part(block, &used, HEAP_ROOM, sizeof(Value));
     game->spare_heap = part(block, &used, HEAP_ROOM, sizeof(Value));
     return used;
@@ -108,6 +115,7 @@ void game_copy(Game *into, const Game *from) {
     memcpy(into->callers, from->callers, (size_t)state->caller_count * sizeof(Caller));
     memcpy(into->offers, from->offers, (size_t)state->offer_count * sizeof(int32_t));
     memcpy(into->answers, from->answers, (size_t)state->offer_count * sizeof(double));
+    memcpy(into->cloth, from->cloth, state->cloth_length);
     memcpy(into->heap, from->heap, state->heap_used * sizeof(Value));
 }
 

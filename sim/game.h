@@ -15,6 +15,12 @@ typedef enum {
     FAULT_ROOT,
     FAULT_NOT_A_LIST,
     FAULT_NO_FIELDS,
+    FAULT_VOID,
+    FAULT_TYPES,
+    FAULT_PLACE_AS_CONDITION,
+    FAULT_NO_SUCH_LIST,
+    FAULT_NO_SUCH_ITEM,
+    FAULT_RANDOM_RANGE,
     FAULT_DEAD_END,
     FIRST_LIMIT,
     PAST_STEPS = FIRST_LIMIT,
@@ -70,6 +76,9 @@ typedef struct {
     int32_t points;              /* sampled so far */
     uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
+    uint32_t cloth_length;          /* 0 unless a string is being woven */
+    uint32_t story_seed, last_draw; /* the seed counts only once the story has `seeded` itself */
+    bool seeded;
     bool over;
     GameEnd end;
 } GameState;
@@ -88,6 +97,7 @@ typedef struct Game {
     int32_t *offers;     /* of the present menu */
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
+    uint8_t *cloth; /* the strings that are being woven */
     Caller *callers;
     double *weights; /* scratch for a draw, by card */
 

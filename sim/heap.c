@@ -25,7 +25,7 @@ static void move_value(Game *game, Value *value) {
     *value = *old;
 }
 
-static Trouble make_room(Game *game) {
+Trouble heap_make_room(Game *game) {
     GameState *state = &game->state;
     if (state->heap_used < state->heap_tidy_at) return NO_TROUBLE;
     Value *full = game->heap;
@@ -153,7 +153,7 @@ static Trouble by_position(Game *game, Op op, Value *result, List list, Value po
 }
 
 Trouble heap_operate(Game *game, Op op, int32_t a, int32_t b, int32_t c) {
-    if (make_room(game)) return PAST_HEAP;
+    if (heap_make_room(game)) return PAST_HEAP;
     Value *slots = game->slots, *result = &slots[a];
     if (op == OP_JOIN) return join(game, result, slots[b], slots[c]);
     if (op == OP_SEAL) {
@@ -202,7 +202,7 @@ static Trouble inherit_member(Game *game, Value *value) {
 }
 
 Trouble heap_inherit(Game *game, int32_t slot) {
-    if (make_room(game)) return PAST_HEAP;
+    if (heap_make_room(game)) return PAST_HEAP;
     Value value = game->previous->slots[slot];
     List old;
     if (value_is(value, TAG_LIST) && list_view(game->previous, value, &old)) {

@@ -2,6 +2,7 @@
  * are laid end to end, and those that no slot reaches are dropped when the heap grows. */
 #pragma once
 
+#include "model/store.h"
 #include "sim/game.h"
 
 /* In values. Past the limit there is room for the largest single operation, so that nothing moves
@@ -11,6 +12,17 @@ enum {
     HEAP_ROOM = HEAP_LIMIT + 4 * LIMIT_LIST_LENGTH,
     HEAP_FIRST_TIDY = 4096,
 };
+
+G_STATIC_ASSERT(HEAP_ROOM - HEAP_LIMIT >= OPERATOR_ROOM);
+
+/* Drops what no slot reaches, if it is time to. That moves the rest, and outdates any Store. */
+Trouble heap_make_room(Game *game);
+
+static inline Store heap_store(Game *game) {
+    const Program *program = game->program;
+    return (Store){&program->sets, program->words, program->fixed_lists, game->heap,
+                   &game->state.heap_used};
+}
 
 typedef struct {
     const Value *members;

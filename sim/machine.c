@@ -2,12 +2,15 @@
  * that gives the processor a separate branch to predict for each. */
 #include "sim/machine.h"
 
+#include "sim/chance.h"
 #include "sim/deck.h"
 #include "sim/entities.h"
 #include "sim/heap.h"
 #include "sim/menus.h"
 #include "sim/native.h"
 #include "sim/turns.h"
+#include "sim/typed.h"
+#include "sim/weave.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -259,6 +262,28 @@ DO_NEXT : {
     GO_TO(code + at->c);
 }
 
+DO_OPERATE:
+    TRY(typed_operate(game, at));
+    GO_ON();
+DO_IF_HOLDS:
+DO_UNLESS_HOLDS : {
+    int32_t holds = typed_holds(game, at);
+    TRY(holds < 0 ? (Trouble)-holds : NO_TROUBLE);
+    JUMP_IF(holds == (at->op == OP_IF_HOLDS));
+}
+DO_BETWEEN:
+DO_ANY_ITEM:
+DO_SHUFFLE:
+DO_SEED:
+    TRY(chance_draw(game, at));
+    GO_ON();
+DO_WEAVE:
+    if (!weave_is_for_reader(game, (Weaving)at->d))
+        TRY(weave_string(game, at));
+    else if (at->c)
+        goto DO_TELL;
+    GO_ON();
+
 DO_GET : {
     int32_t row = entity_row(game, B);
     if (UNLIKELY(!row))
@@ -378,14 +403,6 @@ DO_FINISH:
 DO_END:
     game_end(game, OUTCOME_ENDING, program->catalog->endings->pdata[at->a]);
     return STOP_OVER;
-DO_OPERATE:
-DO_IF_HOLDS:
-DO_UNLESS_HOLDS:
-DO_BETWEEN:
-DO_ANY_ITEM:
-DO_SHUFFLE:
-DO_SEED:
-DO_WEAVE:
 DO_DEAD_END:
     trouble = FAULT_DEAD_END;
     goto failed;

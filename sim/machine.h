@@ -6,7 +6,7 @@
 typedef enum {
     STOP_OVER,  /* the game has its outcome */
     STOP_MENU,  /* answer with machine_choose */
-    STOP_TELL,  /* in a narrating program; the TELL is the instruction just passed */
+    STOP_TELL,  /* in a narrating program; a TELL or WEAVE is the instruction just passed */
     STOP_PAUSE, /* the game's `pause_turn` is next, or play has come to the program's `halt` */
 } Stop;
 

@@ -20,8 +20,8 @@ static bool *find_landings(const Program *program) {
     for (int32_t address = 0; address < program->code_size; address++) {
         Op op = program->code[address].op;
         if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
-            op == OP_OPTION || op == OP_MENU || op == OP_PICK || op == OP_MID_YEAR ||
-            op == OP_LOOP || op == OP_RUN)
+            op == OP_IF_HOLDS || op == OP_UNLESS_HOLDS || op == OP_OPTION || op == OP_MENU ||
+            op == OP_PICK || op == OP_MID_YEAR || op == OP_LOOP || op == OP_RUN)
             landings[program->code[address].c] = true;
         landings[address] |= op == OP_DUE;
         landings[address + 1] |= op == OP_HOOK || op == OP_DRAW;
@@ -34,7 +34,8 @@ static bool *find_landings(const Program *program) {
 static bool may_write_other(const Program *program, const Instruction *at) {
     if (at->op == OP_MOVE)
         return at->b >= 0 || !value_is_number(program->start[program->constant_count + at->b]);
-    return (at->op >= OP_JOIN && at->op <= OP_NEXT) || at->op == OP_GET || at->op == OP_CREATE ||
+    return (at->op >= OP_JOIN && at->op <= OP_NEXT) || at->op == OP_GET || at->op == OP_OPERATE ||
+           at->op == OP_ANY_ITEM || at->op == OP_WEAVE || at->op == OP_CREATE ||
            at->op == OP_INHERIT;
 }
 

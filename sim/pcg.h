@@ -79,6 +79,8 @@ typedef enum {
     KEY_FORK,
     KEY_PERSONA,
     KEY_GIVEN,
+    KEY_PLACE,
+    KEY_STORY_SEED,
 } KeyPurpose;
 
 /* Scrambles a key that is random already, in one multiplication: the two halves of a product. */

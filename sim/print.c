@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-static bool print_text(Printer *printer, const char *text) {
-    size_t length = strlen(text);
-    if (length > printer->most - printer->length) return false;
-    memcpy(printer->text + printer->length, text, length + 1);
-    printer->length += length;
-    return true;
-}
-
 /* Stories want "3.33 cows", not seventeen digits. */
 static bool print_number(Printer *printer, double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -57,5 +49,6 @@ bool print_value(Printer *printer, const Game *game, Value value) {
         int32_t scene = (int32_t)value_index(value);
         return print_text(printer, catalog_item(game->program->catalog, ITEM_SCENE, scene)->id);
     }
+    if (value_is(value, TAG_SINGLE)) return print_typed(printer, NULL, value);
     return print_text(printer, heap_text(game, value));
 }

@@ -2,6 +2,8 @@
 
 #include "sim/advice.h"
 #include "sim/career.h"
+#include "sim/heap.h"
+#include "sim/lines.h"
 #include "sim/machine.h"
 #include "sim/print.h"
 
@@ -11,7 +13,49 @@ typedef struct {
     GPtrArray *strings; /* those handed to the listener */
     uint64_t lines;     /* told since the script's key was this one, which keys their variants */
     uint64_t script_key;
+    Lines *woven;
+    GArray *held;      /* of Told: what came after the start of a line that is not yet finished */
+    GPtrArray *labels; /* woven for the coming menu */
 } Narrator;
+
+static void clear_told(void *told) {
+    g_free((void *)((Told *)told)->text);
+    g_free((void *)((Told *)told)->values);
+}
+
+static void release_held(Narrator *narrator) {
+    for (guint i = 0; i < narrator->held->len; i++)
+        narrator->listener->tell(narrator->listener->context,
+                                 &g_array_index(narrator->held, Told, i));
+    g_array_set_size(narrator->held, 0);
+}
+
+static void tell_line(void *context, const char *text, const char *const *tags) {
+    Narrator *narrator = context;
+    const GameState *state = &narrator->game->state;
+    Told told = {TOLD_LINE, state->turn, state->year, -1, text, NULL, tags};
+    narrator->listener->tell(narrator->listener->context, &told);
+    release_held(narrator);
+}
+
+static void finish_lines(Narrator *narrator) {
+    lines_flush(narrator->woven);
+    release_held(narrator);
+}
+
+static void weave_for_reader(Narrator *narrator, const Instruction *what) {
+    Value value = narrator->game->slots[what->b];
+    Store store = heap_store(narrator->game);
+    g_autofree char *room = value_is_text(value) ? NULL : g_malloc(LIMIT_STRING_BYTES + 1);
+    if (room) *room = '\0';
+    if (room && what->d == WEAVE_PIECE)
+        print_typed(&(Printer){room, 0, LIMIT_STRING_BYTES}, &store, value);
+    const char *piece = room ? room : store_text(&store, value);
+    if (what->d == WEAVE_OFFER)
+        g_ptr_array_add(narrator->labels, g_strdup(piece));
+    else if (!value_is(value, TAG_VOID))
+        lines_weave(narrator->woven, (Weaving)what->d, piece);
+}
 
 static const char *printed(Narrator *narrator, Value value) {
     Printer printer = {g_malloc(LIMIT_STRING_BYTES + 1), 0, LIMIT_STRING_BYTES};
@@ -31,6 +75,7 @@ static const char *worded(Narrator *narrator, int32_t routine, const char *as_wr
     Game *game = narrator->game;
     uint64_t key = key_for(game->state.script_key, KEY_FLAVOUR, narrator->lines++);
     Value text;
+    if (routine == NO_ROUTINE) return as_written;
     return machine_evaluate(game, routine, key, &text, NULL) ? printed(narrator, text) : as_written;
 }
 
@@ -38,7 +83,7 @@ static void tell(Narrator *narrator, const Instruction *what) {
     Game *game = narrator->game;
     const Catalog *catalog = game->program->catalog;
     g_autofree double *values = g_new0(double, catalog->tracked->len + 1);
-    Told told = {(ToldKind)what->a, game->state.turn, game->state.year, what->b, "", values};
+    Told told = {(ToldKind)what->a, game->state.turn, game->state.year, what->b, "", values, NULL};
     switch (told.kind) {
     case TOLD_TURN:
         if (catalog->seasons) told.text = printed(narrator, game->slots[SLOT_SEASON]);
@@ -62,20 +107,38 @@ static void tell(Narrator *narrator, const Instruction *what) {
         break;
     default: told.text = worded(narrator, what->c, "?"); break;
     }
-    narrator->listener->tell(narrator->listener->context, &told);
+    told.text = g_strdup(told.text);
+    told.values = g_steal_pointer(&values);
+    g_array_append_val(narrator->held, told);
+    if (!lines_hold_text(narrator->woven)) release_held(narrator);
+}
+
+static ToldOffer woven_offer(Narrator *narrator, int32_t response, const char *woven) {
+    char **tags, *label = lines_label(woven, &tags);
+    g_ptr_array_add(narrator->strings, label);
+    g_ptr_array_add(narrator->strings, tags);
+    for (char **tag = tags; *tag; tag++) g_ptr_array_add(narrator->strings, *tag);
+    return (ToldOffer){response, label, (const char *const *)tags};
 }
 
 static int32_t decide(Narrator *narrator, Player *player) {
     Game *game = narrator->game;
     const Program *program = game->program;
     int32_t count = game->state.offer_count;
+    static const char *const no_tags[] = {NULL};
+    GPtrArray *labels = narrator->labels;
     g_autofree ToldOffer *offers = g_new(ToldOffer, (gsize)count);
     for (int32_t i = 0; i < count; i++) {
         const OfferNote *note = &program->offer_notes[game->offers[i]];
         const char *label = catalog_item(program->catalog, ITEM_RESPONSE, note->response)->text;
         game->slots[SLOT_SUBJECT] = value_number(game->state.menu < 0 ? game->answers[i] : 0);
-        offers[i] = (ToldOffer){note->response, worded(narrator, note->label, label)};
+        offers[i] =
+            labels->len >= (guint)count
+                ? woven_offer(narrator, note->response,
+                              labels->pdata[labels->len - (guint)(count - i)])
+                : (ToldOffer){note->response, worded(narrator, note->label, label), no_tags};
     }
+    g_ptr_array_set_size(labels, 0);
     Counsel heard[MOST_ADVISERS];
     ToldAdvice advice[MOST_ADVISERS];
     int32_t spoke = advice_hear(game, heard);
@@ -101,7 +164,11 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
                   int64_t number, const Listener *listener) {
     g_autoptr(Game) game = game_new(program, options);
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
-    Narrator narrator = {game, listener, strings, 0, 0};
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Told));
+    g_array_set_clear_func(held, clear_told);
+    Narrator narrator = {game, listener, strings, .held = held, .labels = labels};
+    narrator.woven = lines_new(tell_line, &narrator);
     Career career;
     career_init(&career, chooser, program, options, NULL);
     int32_t persona = career_persona(chooser, options, number);
@@ -113,14 +180,18 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
     game->habit = HABIT_NONE;
     for (Stop stop; (stop = machine_run(game)) != STOP_OVER; g_ptr_array_set_size(strings, 0)) {
         if (stop == STOP_TELL) {
-            tell(&narrator, &program->code[game->state.at - 1]);
+            const Instruction *what = &program->code[game->state.at - 1];
+            (what->op == OP_WEAVE ? weave_for_reader : tell)(&narrator, what);
             continue;
         }
+        finish_lines(&narrator);
         int32_t position = decide(&narrator, career.player);
         if (position < 0) break;
         player_note(career.player, game, position);
         machine_choose(game, position);
     }
+    finish_lines(&narrator);
+    lines_free(narrator.woven);
     career_clear(&career);
     const GameState *state = &game->state;
     Whereabouts where = game_end_whereabouts(program, &state->end);

@@ -15,11 +15,13 @@ typedef struct {
     int32_t item; /* index into the catalog's items of the fitting kind, or -1 */
     const char *text;
     const double *values;
+    const char *const *tags; /* of a line; they end in NULL */
 } Told;
 
 typedef struct {
     int32_t response; /* index into the catalog's responses */
     const char *label;
+    const char *const *tags; /* they end in NULL */
 } ToldOffer;
 
 typedef struct {

@@ -46,6 +46,13 @@ static void add_line(Chronicle *chronicle, const char *text) {
     chronicle->voice = NULL;
 }
 
+static void add_woven_line(Chronicle *chronicle, const Told *told) {
+    g_autofree char *text = g_strchomp(g_strdup(told->text));
+    if (*text) add_line(chronicle, text);
+    for (const char *const *tag = told->tags; *tag; tag++)
+        add_to_scene(chronicle, "marks", json_from_bytes(*tag));
+}
+
 static json_t *test_to_json(const Catalog *catalog, const Told *told) {
     return json_pack("{so sb so}", "id",
                      json_from_bytes(catalog_item(catalog, ITEM_TEST, told->item)->id), "won",
@@ -71,6 +78,7 @@ static void tell(void *context, const Told *told) {
     case TOLD_SCENE: begin_scene(chronicle, told); break;
     case TOLD_TEXT:
     case TOLD_PROMPT: add_line(chronicle, told->text); break;
+    case TOLD_LINE: add_woven_line(chronicle, told); break;
     case TOLD_RETURN: return_to_scene(chronicle, told); break;
     case TOLD_VOICE: chronicle->voice = json_from_bytes(told->text); break;
     case TOLD_MARK:

@@ -35,8 +35,7 @@ static char *read_answer(int32_t offer_count) {
     return answer;
 }
 
-static int32_t ask(const ToldMenu *menu) {
-    print_menu(menu);
+static int32_t read_choice(const ToldMenu *menu) {
     for (;;) {
         g_autofree char *answer = read_answer(menu->offer_count);
         if (!answer || !g_ascii_strcasecmp(answer, "q") || !g_ascii_strcasecmp(answer, "quit"))
@@ -50,12 +49,21 @@ static int32_t ask(const ToldMenu *menu) {
     }
 }
 
+static int32_t ask(const ToldMenu *menu) {
+    print_menu(menu);
+    return read_choice(menu);
+}
+
 static bool play(const Arguments *arguments, GError **error) {
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Content) content =
         content_load(arguments_operand(arguments, 0), options, FOR_NARRATING, WITH_WARNINGS, error);
     if (!content) return false;
-    transcript_print(content, (int64_t)arguments_number(arguments, &FLAG_GAME), ask);
+    int64_t number = (int64_t)arguments_number(arguments, &FLAG_GAME);
+    if (content->program->woven && !isatty(STDIN_FILENO))
+        transcript_print_bare(content, number, read_choice);
+    else
+        transcript_print(content, number, ask);
     return !ferror(stdin) || fail_system(error, "cannot read standard input");
 }
 

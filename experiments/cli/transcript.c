@@ -2,6 +2,7 @@
 
 #include "analysis/wording.h"
 #include "experiments/cli/terminal.h"
+#include "model/text.h"
 
 #include <math.h>
 
@@ -116,6 +117,19 @@ static void speak(Transcript *transcript, const char *text) {
     set_text(&transcript->voice, NULL);
 }
 
+static char *with_tags(const char *text, const char *const *tags) {
+    GString *line = g_string_new(text);
+    for (; *tags; tags++) g_string_append_printf(line, "%s# %s", line->len ? " " : "", *tags);
+    return g_string_free(line, FALSE);
+}
+
+static void say_woven(Transcript *transcript, const Told *told) {
+    g_autofree char *text = g_strchomp(g_strdup(told->text));
+    g_autofree char *tagged = with_tags(text, told->tags);
+    g_auto(GStrv) lines = g_strsplit(tagged, "\n", -1);
+    for (char **line = lines; *line; line++) say(transcript, "", *line, "");
+}
+
 static void tell(void *context, const Told *told) {
     Transcript *transcript = context;
     switch (told->kind) {
@@ -128,6 +142,7 @@ static void tell(void *context, const Told *told) {
     case TOLD_MARK:
     case TOLD_COMMAND: say(transcript, "[", told->text, "]"); break;
     case TOLD_TEXT: speak(transcript, told->text); break;
+    case TOLD_LINE: say_woven(transcript, told); break;
     case TOLD_PROMPT: say(transcript, "", told->text, ""); break;
     case TOLD_SAGA: say(transcript, "Saga: ", told->text, ""); break;
     case TOLD_SPEAKER: say(transcript, "", told->text, " speaks:"); break;
@@ -147,7 +162,9 @@ static int32_t decide(void *context, const ToldMenu *menu) {
         print_folded("  ",
                      "(The list of choices ran out or does not fit, and is followed no more.)");
     int32_t pick = transcript->player ? transcript->player(menu) : menu->pick;
-    if (pick >= 0) print_folded("  > ", "%s", menu->offers[pick].label);
+    if (pick < 0) return pick;
+    g_autofree char *label = with_tags(menu->offers[pick].label, menu->offers[pick].tags);
+    print_folded("  > ", "%s", label);
     return pick;
 }
 
@@ -192,4 +209,42 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
     g_free(transcript.heading);
     g_free(transcript.voice);
     g_free(transcript.values);
+}
+
+static void print_bare(const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *safe = text_printable(*line);
+        printf("%s%s", line == lines ? "" : "\n", safe);
+    }
+}
+
+static void tell_bare(void *context G_GNUC_UNUSED, const Told *told) {
+    if (told->kind != TOLD_LINE) return;
+    print_bare(told->text);
+    if (!*told->tags) return;
+    g_autofree char *tags = g_strjoinv(", ", (char **)told->tags);
+    print_safely(stdout, "# tags: %s", tags);
+}
+
+static int32_t decide_bare(void *context, const ToldMenu *menu) {
+    putchar('\n');
+    for (int32_t i = 0; i < menu->offer_count; i++) {
+        printf("%d: ", i + 1);
+        print_bare(menu->offers[i].label);
+        putchar('\n');
+    }
+    fputs("?> ", stdout);
+    return ferror(stdout) ? -1 : (*(Reader *)context)(menu);
+}
+
+void transcript_print_bare(const Content *content, int64_t number, Reader player) {
+    Listener listener = {tell_bare, decide_bare, &player};
+    SagaEnd end =
+        saga_play(content->program, content->options, content->chooser, number, &listener);
+    g_free(end.finals);
+    if (end.abandoned || (end.kind != OUTCOME_FAULT && end.kind != OUTCOME_LIMIT)) return;
+    g_autofree char *outcome = describe_outcome(&end);
+    fflush(stdout);
+    print_safely(stderr, "%s", outcome);
 }

@@ -32,20 +32,20 @@ bool ink_operator_named(const char *token, Operator *op);
 
 /* What a slot may hold, as a sum of these. */
 typedef enum {
-    INK_INT = 1,
-    INK_BOOL = 2,
-    INK_FLOAT = 4,
-    INK_STRING = 8,
-    INK_LIST = 16,
-    INK_PLACE = 32,
-    INK_VOID = 64,
-    INK_REFERENCE = 128,
-    INK_ANY = 255,
+    INK_TYPE_INT = 1,
+    INK_TYPE_BOOL = 2,
+    INK_TYPE_FLOAT = 4,
+    INK_TYPE_STRING = 8,
+    INK_TYPE_LIST = 16,
+    INK_TYPE_PLACE = 32,
+    INK_TYPE_VOID = 64,
+    INK_TYPE_REFERENCE = 128,
+    INK_TYPE_ANY = 255,
 } InkType;
 
 typedef struct {
     Slot slot;
-    unsigned types; /* INK_ANY is always right; fewer make faster code */
+    unsigned types; /* INK_TYPE_ANY is always right; fewer make faster code */
 } InkOperand;
 
 InkType ink_type_of(Value value);
@@ -63,14 +63,14 @@ void ink_emit_branch(InkOperations *operations, Operator op, InkOperand left, In
 void ink_emit_assign(InkOperations *operations, InkOperand variable, InkOperand value);
 void ink_emit_range(InkOperations *operations, Slot to, Slot list, Slot low, Slot high);
 
-/* Each place that draws has dice of its own, keyed by a `name` that should outlast edits, such as
- * "knot.stitch"; places that share a name are numbered. So a draw that only text depends on can be
- * left out, with a `to` of INK_UNUSED, and no other changes. That still emits what must be run. */
+/* Each place that draws has dice of its own, keyed by a `name` that no other place has and that
+ * should outlast edits. Code that is emitted twice under one name shares them. So a draw that only
+ * text depends on can be left out, and no other changes: a `to` of INK_UNUSED emits what must be
+ * run. */
 enum { INK_UNUSED = INT32_MIN };
 void ink_emit_random(InkOperations *operations, Slot to, Slot low, Slot high, const char *name);
 void ink_emit_list_random(InkOperations *operations, Slot to, Slot list, const char *name);
-/* `path` is that of the sequence's container, in full; `count` is from 1 to LARGEST_D. Code that is
- * emitted twice for one path shares its state. */
+/* `path` is that of the sequence's container, in full; `count` is from 1 to LARGEST_D. */
 void ink_emit_shuffle(InkOperations *operations, Slot to, Slot step, int32_t count,
                       const char *name, const char *path);
 /* False if SEED_RANDOM is ignored, which deserves a warning. */

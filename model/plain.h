@@ -1,0 +1,11 @@
+/* Between typed values and the untyped ones of a manifest's expressions. */
+#pragma once
+
+#include "model/operators.h"
+
+/* A truth value becomes 1 or 0, a float the number that it prints as, a set the list of its items'
+ * symbols, a place its name, and void 0. */
+Misuse plain_value(const Store *store, Value typed, Value *result);
+/* The way back, for a variable that holds `old`. A set can be given as a name, a list of names, or
+ * a string of names with commas between. */
+Misuse plain_adopt(const Store *store, Value old, Value plain, Value *result);
