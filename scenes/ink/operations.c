@@ -438,7 +438,9 @@ bool ink_emit_seed(InkOperations *operations, Slot seed) {
 void ink_emit_weave(InkOperations *operations, Weaving weaving, Slot slot) {
     Builder *builder = operations->builder;
     bool ends = weaving == WEAVE_STRING_END || weaving == WEAVE_LABEL_END;
+    bool reads = weaving == WEAVE_PIECE || weaving >= WEAVE_WHOLE_TAG;
     if (weaving >= WEAVE_WHOLE_TAG && !builder->narrating) return;
-    set_d(builder_emit(builder, OP_WEAVE, ends ? slot : 0, ends ? 0 : slot, builder->narrating),
+    set_d(builder_emit(builder, OP_WEAVE, ends ? slot : operations->spare,
+                       reads ? slot : builder_number(builder, 0), builder->narrating),
           (int32_t)weaving);
 }

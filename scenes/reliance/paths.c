@@ -47,7 +47,8 @@ static void add_ways(Paths *paths, int32_t at) {
     /* A RUN forks: into the script, where every BACK is a way out, and on to what follows it. */
     if (op != OP_JUMP && op != OP_LOOP) add_way(paths, at, at + 1);
     if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
-        op == OP_ASK || op == OP_MID_YEAR || op == OP_LOOP || op == OP_RUN)
+        op == OP_IF_HOLDS || op == OP_UNLESS_HOLDS || op == OP_ASK || op == OP_MID_YEAR ||
+        op == OP_LOOP || op == OP_RUN)
         add_way(paths, at, step->c);
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     Node runs, results, begins, gives;
     Node slots, counters, endings, faults, tracked, game;
     Node any_scene, removals, offers;
+    Node cloth, story_seed; /* each is read and written by every instruction that touches it */
 
     int32_t *script_at;   /* along the code: the script that starts there, plus one */
     Node *columns;        /* along the slots: for a column, a node for reads and one for writes */
@@ -55,6 +56,7 @@ static Operands operands_of(Op op) {
     case OP_ADD: case OP_SUBTRACT: case OP_MULTIPLY: case OP_DIVIDE: case OP_MOD: case OP_MIN:
     case OP_MAX: case OP_LESS: case OP_AT_MOST: case OP_EQUAL: case OP_JOIN: case OP_SORT:
     case OP_ITEM: case OP_TAKE: case OP_HAS: case OP_WITH: case OP_WITHOUT: case OP_INCLUDE:
+    case OP_OPERATE:
         return (Operands){B | C, A};
     case OP_MOVE: case OP_ABS: case OP_FLOOR: case OP_CEIL: case OP_ROUND: case OP_SQRT:
     case OP_ROLL: case OP_VARIANT: case OP_LIST: case OP_LENGTH: case OP_GET: case OP_EXISTS:
@@ -67,14 +69,18 @@ static Operands operands_of(Op op) {
     case OP_IF: case OP_UNLESS: case OP_RETURN: case OP_UNLESS_KIND: case OP_REMOVE:
         return (Operands){A, 0};
     case OP_IF_LESS: case OP_UNLESS_LESS: case OP_IF_AT_MOST: case OP_UNLESS_AT_MOST:
-    case OP_IF_EQUAL: case OP_UNLESS_EQUAL: case OP_SET:
+    case OP_IF_EQUAL: case OP_UNLESS_EQUAL: case OP_SET: case OP_IF_HOLDS: case OP_UNLESS_HOLDS:
         return (Operands){A | B, 0};
     case OP_SUM: return (Operands){A | B | C | D, 0};
     case OP_TERM: return (Operands){B | C | D, 0};
     case OP_APPEND: return (Operands){A | B, A};
     case OP_NEXT: return (Operands){B | D, A | D};
     case OP_TEST: return (Operands){A, C | D};
-    case OP_OFFER: case OP_TRIGGER:
+    case OP_BETWEEN: return (Operands){B | C | D, A | D};
+    case OP_ANY_ITEM: return (Operands){B | D, A | D};
+    case OP_SHUFFLE: return (Operands){B | C, A | C};
+    case OP_WEAVE: return (Operands){B, A};
+    case OP_OFFER: case OP_TRIGGER: case OP_SEED:
         return (Operands){B, 0};
     case OP_JUMP: case OP_KEY: case OP_COUNT: case OP_MENU: case OP_PICK: case OP_GUARD:
     case OP_OPTION: case OP_FINISH: case OP_END: case OP_DEAD_END: case OP_TELL: case OP_TURN:
@@ -193,6 +199,11 @@ static void trace_entities(Trace *t, const Instruction *step, Node result) {
     depend(t, list, t->removals);
 }
 
+static void share(Trace *t, Node one, Node other) {
+    depend(t, one, other);
+    depend(t, other, one);
+}
+
 /* What an instruction reads and changes besides its slots. */
 static void trace_effects(Trace *t, int32_t at) {
     const Program *program = t->program;
@@ -222,6 +233,13 @@ static void trace_effects(Trace *t, int32_t at) {
         break;
     case OP_FAULT:
     case OP_DEAD_END: depend(t, t->game + GAME_LASTS, result); break;
+    case OP_WEAVE: share(t, result, t->cloth); break;
+    case OP_BETWEEN:
+    case OP_ANY_ITEM:
+    case OP_SHUFFLE:
+    case OP_SEED:
+        if (program->story_seeds) share(t, result, t->story_seed);
+        break;
     default: trace_entities(t, step, result);
     }
 }
@@ -357,6 +375,8 @@ static void add_nodes(Trace *t) {
     t->game = graph_add(graph, GAME_ASPECTS);
     t->any_scene = graph_add(graph, 1);
     t->removals = graph_add(graph, 1);
+    t->cloth = graph_add(graph, 1);
+    t->story_seed = graph_add(graph, 1);
     for (int32_t slot = 0; slot < program->slot_count; slot++)
         if (t->uses[slot] >= 0) depend(t, t->slots + slot, t->uses[slot]);
 }
