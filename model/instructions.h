@@ -88,7 +88,7 @@
     X(ENDED)        /* a = 1 if the game is over with ending number b, or -1: time              */ \
     X(TRIGGER)      /* queue script number a for b turns from now                               */ \
     X(LOOP)         /* jump back, unless there have been too many such jumps                    */ \
-    X(ENTER)        /* script a begins in mid-turn; with dice of its own if b is not 0          */ \
+    X(ENTER)        /* script a begins in mid-turn: with its own dice if b; as a jump unless c  */ \
     X(RUN)          /* remember c as the place to come back to                                  */ \
     X(BACK)         /* go back to the latest such place, if there is one                        */ \
     X(FAULT)        /* end the game with a fault, whose message is a                            */ \
@@ -96,6 +96,23 @@
     X(END)          /* end the game with ending number a                                        */ \
     X(DEAD_END)                                                                                    \
     X(TELL)         /* narrate: a is a ToldKind, b its item, c a routine, d a slot              */ \
+                                                                                                   \
+    X(KEEP)         /* put slot a on the stack                                                  */ \
+    X(RESTORE)      /* take it off again                                                        */ \
+    X(CALL)         /* push a frame and jump; a if play may not come back, b if depth counts    */ \
+    X(LEAVE)        /* pop a frame, if there is one, and go back; b is as its CALL's a          */ \
+    X(UNWIND)       /* empty the stack                                                          */ \
+    X(REFER)        /* a = a reference to slot b, or the one that b holds                       */ \
+    X(BIND)         /* a = b, unless b refers to a                                              */ \
+    X(FETCH)        /* a = b, or what it refers to                                              */ \
+    X(STORE)        /* a, or what it refers to, = b                                             */ \
+    X(SPLIT)        /* set the stack aside to go on at c, then drop b slots from it             */ \
+    X(REJOIN)       /* go on with the latest stack that was set aside, if there is one          */ \
+    X(GATHER)       /* as SPLIT, for offer number a of the coming menu, or -1 for a fallback    */ \
+    X(GATHERED)     /* a = how many have been gathered                                          */ \
+    X(CHOOSE)       /* put the gathered offers to the player, or else take the first fallback   */ \
+    X(CHOSEN)       /* a choice has been made; if a is 1, it serves as a turn does              */ \
+    X(LAP)          /* end the game if there have been too many since the last choice           */ \
                                                                                                    \
     X(TURN)         /* begin the next turn, or end the game                                     */ \
     X(HOOK)         /* run script number a                                                      */ \
@@ -118,6 +135,14 @@ typedef struct {
 enum { PICK_MOST_OPTIONS = 8 };
 /* A SHUFFLE's slots: its name's hash, a count, and then a bit for each thing. */
 enum { SHUFFLE_HEAD_SLOTS = 2, SHUFFLE_SLOT_BITS = 32 };
+
+/* A reference names a slot, and how much was on the stack when it was made. If the slot has been
+ * put on the stack since, that copy is the variable. */
+enum { REFERENCE_BITS = 24 };
+
+static inline Value value_reference(int32_t slot, uint32_t height) {
+    return value_tagged(TAG_REFERENCE, (uint64_t)height << REFERENCE_BITS | (uint32_t)slot);
+}
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 

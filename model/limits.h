@@ -36,25 +36,34 @@ enum {
     LIMIT_INK_NAME_BYTES = 1000, /* of a container or list, which is repeated in its parts' names */
     LIMIT_INK_ARGUMENTS = 255,   /* of an external function; a larger number is damage */
 
+    /* Compiling ink. */
+    LIMIT_INK_OPERANDS = 128,  /* values waiting in one expression or call; each takes a slot */
+    LIMIT_INK_STRINGS = 15,    /* strings within strings, in one function */
+    LIMIT_INK_STEPS = 4 << 20, /* every variable divert is written out for every target */
+
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,       /* followed for one menu; each takes a byte in every state */
     LIMIT_FLOW_MOVES = 100000,      /* for one menu, since every command waits for the check */
     LIMIT_FLOW_ALL_MOVES = 1000000, /* for the whole game */
 
     /* Playing. Past these a game has the outcome `limit`. */
-    LIMIT_STEPS = 2000000,  /* rounds of loops in one turn */
-    LIMIT_SCRIPTS = 20000,  /* scripts run in one turn */
-    LIMIT_JUMPS = 20000,    /* back or into a script, in one turn with no choice between them */
-    LIMIT_RUN_DEPTH = 1000, /* scripts waiting for one that they ran */
-    LIMIT_TRIGGERS = 4096,  /* waiting at once */
-    LIMIT_OFFERS = 1024,    /* responses in one menu */
+    LIMIT_STEPS = 2000000,    /* rounds of loops in one turn */
+    LIMIT_SCRIPTS = 20000,    /* scripts run in one turn */
+    LIMIT_JUMPS = 20000,      /* back or into a script, in one turn with no choice between them */
+    LIMIT_RUN_DEPTH = 1000,   /* scripts waiting for one that they ran */
+    LIMIT_LAPS = 200000,      /* diverts back, and calls, with no choice between them */
+    LIMIT_CALL_DEPTH = 10000, /* tunnels and recursive calls that have yet to return */
+    LIMIT_STACK = 1 << 19,    /* values in those calls, or in the copies that a menu keeps */
+    LIMIT_TRIGGERS = 4096,    /* waiting at once */
+    LIMIT_OFFERS = 1024,      /* responses in one menu */
     LIMIT_LIST_LENGTH = 65536,
     LIMIT_STRING_BYTES = 65536,
     LIMIT_HEAP_BYTES = 4 << 20, /* lists and strings in use at once */
 
     /* Recording. */
-    LIMIT_ROWS = 100000, /* games that get a row of their own in the results */
-    LIMIT_CELLS = 20000, /* tracked values times points; past it points are thinned */
+    LIMIT_ROWS = 100000,       /* games that get a row of their own in the results */
+    LIMIT_CELLS = 20000,       /* tracked values times points; past it points are thinned */
+    LIMIT_CHOICE_POINTS = 500, /* choices at which values are sampled: each costs every game */
     LIMIT_TRACKED = 1000,
     LIMIT_CAREER = 1000, /* a round holds a row for each game of 32 careers */
     LIMIT_PERSONAS = 16, /* each has a tally of its own */

@@ -17,6 +17,7 @@ enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
 typedef struct {
     const char *file; /* "" where there is none */
     int32_t line;
+    int32_t script; /* plus one; or 0 where it is whichever began last */
 } Site;
 
 /* One option of a menu. */

@@ -69,6 +69,11 @@ static void lower_tracked(Compiler *c) {
     catalog->point_unit = catalog->seasons ? "year" : "turn";
     catalog->point_stride = MAX((years + room - 1) / room, 1);
     catalog->point_count = years / catalog->point_stride + 1;
+    if (!c->draft->runs_by_choices) return;
+    catalog->length = "the story's own length";
+    catalog->point_unit = "choice";
+    catalog->point_stride = 1;
+    catalog->point_count = MIN(MIN(c->options->max_choices, LIMIT_CHOICE_POINTS), room) + 1;
 }
 
 static void lower_hooks(Compiler *c, const Word *hook) {
@@ -128,6 +133,6 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     lower_readers_hooks(c, ROLE_TURN_END);
     builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
     lower_hooks(c, manifest->year_hooks);
-    lower_sample(c);
+    if (!c->draft->runs_by_choices) lower_sample(c);
     builder_emit(builder, OP_JUMP, 0, 0, turn);
 }

@@ -53,7 +53,11 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     if (c->exhausted) return;
     apply_scene_entries(c);
     settle_delays(c);
-    for (guint i = 0; i < c->scripts->len; i++) lower_script(c, c->scripts->pdata[i]);
+    if (c->draft->emit) c->draft->emit(c, c->draft->emit_context);
+    for (guint i = 0; i < c->scripts->len; i++) {
+        const ScriptInfo *script = c->scripts->pdata[i];
+        if (!script->tree->has_own_code) lower_script(c, script);
+    }
     aim_jumps(c);
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));

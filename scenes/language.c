@@ -1,6 +1,7 @@
 #include "scenes/language.h"
 
 #include "scenes/conv/conv.h"
+#include "scenes/ink/ink.h"
 #include "scenes/jam/jam.h"
 #include "scenes/mud/mud.h"
 #include "scenes/osl/osl.h"
@@ -26,6 +27,7 @@ const Language LANGUAGES[] = {
      jam_claims,
      jam_read,
      jam_skips},
+    {"ink", "ink", {".json"}, NULL, NULL, ink_read, NULL},
     {0},
 };
 

@@ -174,6 +174,7 @@ typedef struct Script {
     Expr *condition, *weight; /* or NULL */
     bool may_repeat;
     bool reach_is_checked; /* by its reader, which can better say why nothing reaches it */
+    bool has_own_code;     /* which its reader emits, in place of statements */
     Tag *tags;
     Stmt *setup;
     Response *responses;

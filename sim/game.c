@@ -22,6 +22,7 @@ static const char *const TROUBLE_NAMES[TROUBLES] = {
     [PAST_SCRIPTS] = "too many scripts in one turn",
     [PAST_JUMPS] = "a loop that never ends",
     [PAST_RUN_DEPTH] = "too many scripts within one another",
+    [PAST_CALL_DEPTH] = "too many calls within one another",
     [PAST_CHOICES] = "too many choices",
     [PAST_TRIGGERS] = "too many triggers waiting",
     [PAST_OFFERS] = "too many options in one menu",
@@ -56,6 +57,7 @@ static size_t lay_out(Game *game, char *block) {
     game->cloth = part(block, &used, LIMIT_STRING_BYTES + 2, 1);
     game->heap = part(block, &used, HEAP_ROOM, sizeof(Value));
     game->spare_heap = part(block, &used, HEAP_ROOM, sizeof(Value));
+    for (int i = 0; i < PILES; i++) game->piles[i] = part(block, &used, LIMIT_STACK, sizeof(Value));
     return used;
 }
 
@@ -117,6 +119,9 @@ void game_copy(Game *into, const Game *from) {
     memcpy(into->answers, from->answers, (size_t)state->offer_count * sizeof(double));
     memcpy(into->cloth, from->cloth, state->cloth_length);
     memcpy(into->heap, from->heap, state->heap_used * sizeof(Value));
+    for (int i = 0; i < PILES; i++)
+        if (state->piled[i])
+            memcpy(into->piles[i], from->piles[i], state->piled[i] * sizeof(Value));
 }
 
 void game_list_seen(const Game *game, uint8_t *seen) {
@@ -146,7 +151,7 @@ void game_end(Game *game, OutcomeKind kind, const char *name) {
 void game_fail(Game *game, Trouble trouble, const Site *site) {
     game_end(game, trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT, TROUBLE_NAMES[trouble]);
     game->state.end.site = site;
-    game->state.end.script = site ? game->state.script : -1;
+    game->state.end.script = !site ? -1 : site->script ? site->script - 1 : game->state.script;
 }
 
 Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end) {

@@ -27,6 +27,7 @@ typedef enum {
     PAST_SCRIPTS,
     PAST_JUMPS,
     PAST_RUN_DEPTH,
+    PAST_CALL_DEPTH,
     PAST_CHOICES,
     PAST_TRIGGERS,
     PAST_OFFERS,
@@ -56,6 +57,10 @@ typedef struct {
 } Caller;
 
 enum { LAST_RUN_TURN = 4 };
+enum { MENU_OF_INPUT = -1, MENU_GATHERED = -2 };
+
+/* The stack, and the copies of it that wait for a thread to end or a choice to be made. */
+typedef enum { PILE_STACK, PILE_THREADS, PILE_GATHERED, PILES } Pile;
 
 /* Everything of a game's state that is not an array. */
 typedef struct {
@@ -72,7 +77,7 @@ typedef struct {
     int32_t choices, choices_in_script;
     int32_t waiting_count, offer_count, caller_count;
     uint32_t jumps, jumps_since; /* the count began when turns and choices added up to this */
-    int32_t menu;                /* that is being put to the player, or -1 for an input */
+    int32_t menu;                /* that is being put to the player, or one of the two above */
     int32_t points;              /* sampled so far */
     uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
@@ -81,6 +86,10 @@ typedef struct {
     bool seeded;
     bool over;
     GameEnd end;
+    uint32_t piled[PILES]; /* values in each */
+    uint32_t depth;        /* of the calls on the stack */
+    uint32_t fallback;     /* where the first one's copy of the stack ends */
+    int32_t fallback_count;
 } GameState;
 
 typedef struct Native Native;
@@ -112,6 +121,7 @@ typedef struct Game {
     int32_t max_choices;
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
+    Value *piles[PILES]; /* part of the state, but last since most games have none */
 } Game;
 
 Game *game_new(const Program *program, const Options *options);

@@ -35,6 +35,8 @@ Trouble heap_make_room(Game *game) {
     uint32_t slots = (uint32_t)game->program->slot_count;
     for (Value *slot = game->slots, *end = slot + slots; slot < end; slot++)
         if (value_is(*slot, TAG_LIST) || value_is(*slot, TAG_STRING)) move_value(game, slot);
+    for (int pile = 0; pile < PILES; pile++)
+        for (uint32_t i = 0; i < state->piled[pile]; i++) move_value(game, &game->piles[pile][i]);
     /* Waiting in proportion to the work keeps its share of the time small. */
     state->heap_tidy_at = MIN(2 * state->heap_used + slots + HEAP_FIRST_TIDY, HEAP_LIMIT);
     return state->heap_used < HEAP_LIMIT ? NO_TROUBLE : PAST_HEAP;

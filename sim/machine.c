@@ -5,6 +5,7 @@
 #include "sim/chance.h"
 #include "sim/deck.h"
 #include "sim/entities.h"
+#include "sim/frames.h"
 #include "sim/heap.h"
 #include "sim/menus.h"
 #include "sim/native.h"
@@ -78,6 +79,10 @@ static inline int32_t take_offer(Game *game, int32_t position) {
 
 void machine_choose(Game *game, int32_t position) {
     GameState *state = &game->state;
+    if (state->menu == MENU_GATHERED) {
+        state->at = frames_choose(game, position);
+        return;
+    }
     int32_t target = take_offer(game, position);
     if (state->menu >= 0)
         state->at = target;
@@ -362,7 +367,7 @@ DO_ASK:
     if (!state->offer_count) GO_TO(code + at->c);
     if (state->choices >= game->max_choices) goto out_of_choices;
     count_input(game);
-    state->menu = -1;
+    state->menu = MENU_OF_INPUT;
     state->at = (int32_t)(at + 1 - code);
     if (!game->habit) return STOP_MENU;
     machine_choose(game, menu_habit(game, state->offer_count));
@@ -382,7 +387,7 @@ DO_LOOP:
     TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
     GO_TO(code + at->c);
 DO_ENTER:
-    TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
+    TRY(at->c || turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
     turns_enter_script(game, at->a, at->b);
     GO_ON();
 DO_RUN:
@@ -409,6 +414,60 @@ DO_DEAD_END:
 DO_TELL:
     state->at = (int32_t)(at + 1 - code);
     return STOP_TELL;
+
+DO_KEEP:
+    TRY(frames_keep(game, at->a));
+    GO_ON();
+DO_RESTORE:
+    frames_restore(game, at->a);
+    GO_ON();
+DO_CALL:
+    TRY(frames_call(game, (int32_t)(at + 1 - code), (uint32_t)at->b));
+    GO_TO(code + at->c);
+DO_LEAVE:
+    if (!state->piled[PILE_STACK]) GO_ON();
+    GO_TO(code + frames_leave(game));
+DO_UNWIND:
+    state->piled[PILE_STACK] = state->depth = 0;
+    GO_ON();
+DO_REFER:
+    frames_refer(game, at->a, at->b);
+    GO_ON();
+DO_BIND:
+    frames_bind(game, at->a, at->b);
+    GO_ON();
+DO_FETCH:
+    frames_fetch(game, at->a, at->b);
+    GO_ON();
+DO_STORE:
+    frames_store(game, at->a, at->b);
+    GO_ON();
+DO_SPLIT:
+    TRY(frames_split(game, at));
+    GO_ON();
+DO_REJOIN:
+    if (!state->piled[PILE_THREADS]) GO_ON();
+    GO_TO(code + frames_rejoin(game));
+DO_GATHER:
+    TRY(frames_gather(game, at));
+    GO_ON();
+DO_GATHERED:
+    A = value_number(state->offer_count + state->fallback_count);
+    GO_ON();
+DO_CHOOSE:
+    if (!state->offer_count && !state->fallback_count) GO_ON();
+    if (!state->offer_count) GO_TO(code + frames_fall_back(game));
+    if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
+    frames_offer(game);
+    if (!game->habit) return STOP_MENU;
+    GO_TO(code + frames_choose(game, menu_habit(game, state->offer_count)));
+DO_CHOSEN:
+    turns_after_choice(game, at->a);
+    GO_ON();
+DO_LAP:
+    TRY(state->steps_left >= STEPS_IN_A_LAP ? NO_TROUBLE : PAST_JUMPS);
+    state->steps_left -= STEPS_IN_A_LAP;
+    GO_ON();
 
 DO_TURN:
     if (UNLIKELY(state->turns_begun >= state->length)) {

@@ -21,10 +21,11 @@ static bool *find_landings(const Program *program) {
         Op op = program->code[address].op;
         if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
             op == OP_IF_HOLDS || op == OP_UNLESS_HOLDS || op == OP_OPTION || op == OP_MENU ||
-            op == OP_PICK || op == OP_MID_YEAR || op == OP_LOOP || op == OP_RUN)
+            op == OP_PICK || op == OP_MID_YEAR || op == OP_LOOP || op == OP_RUN || op == OP_CALL ||
+            op == OP_SPLIT || op == OP_GATHER)
             landings[program->code[address].c] = true;
         landings[address] |= op == OP_DUE;
-        landings[address + 1] |= op == OP_HOOK || op == OP_DRAW;
+        landings[address + 1] |= op == OP_HOOK || op == OP_DRAW || op == OP_CALL;
     }
     return landings;
 }
@@ -36,7 +37,7 @@ static bool may_write_other(const Program *program, const Instruction *at) {
         return at->b >= 0 || !value_is_number(program->start[program->constant_count + at->b]);
     return (at->op >= OP_JOIN && at->op <= OP_NEXT) || at->op == OP_GET || at->op == OP_OPERATE ||
            at->op == OP_ANY_ITEM || at->op == OP_WEAVE || at->op == OP_CREATE ||
-           at->op == OP_INHERIT;
+           at->op == OP_INHERIT || (at->op >= OP_REFER && at->op <= OP_STORE);
 }
 
 /* The slots that never hold anything but a number, to which an effect can add without looking. */
@@ -47,8 +48,10 @@ static bool *numeric_slots(const Program *program) {
     const Entities *entities = &program->entities;
     memset(numeric + entities->first_field, 0,
            (size_t)entities->field_count * (size_t)entities->row_count);
-    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
+    for (const Instruction *at = program->code; at < program->code + program->code_size; at++) {
         if (may_write_other(program, at)) numeric[at->a] = false;
+        if (at->op == OP_REFER) numeric[at->b] = false;
+    }
     return numeric;
 }
 

@@ -81,6 +81,7 @@ typedef enum {
     KEY_GIVEN,
     KEY_PLACE,
     KEY_STORY_SEED,
+    KEY_CHOICE,
 } KeyPurpose;
 
 /* Scrambles a key that is random already, in one multiplication: the two halves of a product. */

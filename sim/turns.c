@@ -54,3 +54,16 @@ void turns_sample(Game *game) {
     if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
     state->points++;
 }
+
+void turns_after_choice(Game *game, bool as_turn) {
+    const Catalog *catalog = game->program->catalog;
+    GameState *state = &game->state;
+    state->steps_left = LIMIT_STEPS;
+    if (!as_turn) return;
+    state->script_key = state->dice =
+        key_for(state->turn_key, KEY_CHOICE, (uint64_t)state->choices);
+    if (catalog->gauge_count && game->samples) gauges_read(game, state->choices);
+    if (state->points == catalog->point_count) return;
+    size_t cell = (size_t)catalog_cell(catalog, state->points++, 0), stride = game->sample_stride;
+    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+}

@@ -84,5 +84,8 @@ Trouble turns_queue(Game *game, int32_t script, Value delay);
 /* Whether the condition of a hook or triggered script holds. Trouble in it ends the game. */
 bool turns_admit(Game *game, int32_t script);
 
+/* Follows a choice. If it serves as a turn, the dice start afresh and a sample is taken. */
+void turns_after_choice(Game *game, bool as_turn);
+
 /* Takes the year's sample, if one is wanted. */
 void turns_sample(Game *game);

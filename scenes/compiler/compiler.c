@@ -98,7 +98,7 @@ static Place blamed(const Compiler *c, Place place) {
 
 void place_code(Compiler *c, Place place) {
     c->place = place = blamed(c, place);
-    c->builder->site = (Site){place.file < 0 ? "" : c->files[place.file], place.line};
+    c->builder->site = (Site){place.file < 0 ? "" : c->files[place.file], place.line, 0};
 }
 
 Item item_here(const Compiler *c, Place place) {

@@ -47,6 +47,9 @@ typedef struct {
     bool ready; /* a param's or an assumption's value is known */
     bool read;
     bool declared; /* by the manifest */
+    bool assigned; /* by OSL, or given a starting value */
+    bool typed;    /* it holds typed values (model/operators.h), which OSL converts both ways */
+    bool whole;    /* those are all whole numbers, so reading needs no conversion */
     Formula *formula;
     int32_t assumption; /* in the catalog */
     const AssumptionEntry *assumed;
@@ -121,7 +124,7 @@ typedef struct {
     Slot flipped; /* true while play has it otherwise than written; 0 if play never looks */
 } TagState;
 
-typedef struct {
+typedef struct Compiler {
     Builder *builder;
     Arena *arena;
     const Sources *sources;
@@ -209,6 +212,10 @@ void declare_variables(Compiler *c);
 bool is_declared(Name name);
 /* NULL unless the snippet is just the name of a declared variable, such as item:ore. */
 Expr *whole_variable(Compiler *c, Snippet snippet);
+/* What OSL sees of a variable, typed or not. */
+Slot lower_plain_reading(Compiler *c, const Definition *variable);
+/* `op` is MOVE for a plain assignment. */
+void lower_typed_assignment(Compiler *c, const Definition *variable, Op op, const Expr *value);
 /* These rewrite a tree that was parsed as OSL. */
 void resolve_expression(Compiler *c, Expr *expr);
 void resolve_statements(Compiler *c, const Stmt *stmts);

@@ -4,6 +4,7 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
+#include "model/operators.h"
 #include "model/text.h"
 
 #include <string.h>
@@ -208,4 +209,21 @@ void lower_declared_starts(Compiler *c) {
         Snippet name = {variable->name.text, variable->name.place};
         lower_assignment(c, reading_of(c, variable, name), OP_MOVE, start);
     }
+}
+
+Slot lower_plain_reading(Compiler *c, const Definition *variable) {
+    if (!variable->typed || variable->whole) return variable->slot;
+    Slot plain = builder_scratch(c->builder);
+    set_d(builder_emit(c->builder, OP_OPERATE, plain, variable->slot, variable->slot),
+          OPERATOR_PLAIN);
+    return plain;
+}
+
+void lower_typed_assignment(Compiler *c, const Definition *variable, Op op, const Expr *value) {
+    guint mark = builder_mark(c->builder);
+    Slot plain = lower_value(c, value);
+    if (op != OP_MOVE)
+        plain = builder_operate(c->builder, op, lower_plain_reading(c, variable), plain, mark);
+    set_d(builder_emit(c->builder, OP_OPERATE, variable->slot, variable->slot, plain),
+          OPERATOR_ADOPT);
 }

@@ -42,10 +42,13 @@ void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value)
         assign_field(c, target, op, value);
     } else {
         Slot slot = lower_variable(c, target->name);
-        if (slot)
-            assign_slot(c, slot, op, value, target->place);
-        else
+        const Definition *variable = find_name(c, target->name);
+        if (!slot)
             lower_value(c, value);
+        else if (variable && variable->typed && variable->slot == slot)
+            lower_typed_assignment(c, variable, op, value);
+        else
+            assign_slot(c, slot, op, value, target->place);
     }
     builder_release(c->builder, mark);
 }

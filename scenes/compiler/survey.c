@@ -47,7 +47,8 @@ static void note_assigned(Survey *survey, Name name) {
         if (!g_ptr_array_find_with_equal_func(letters, name.key, g_str_equal, NULL))
             g_ptr_array_add(letters, (gpointer)name.key);
     } else {
-        const Definition *known = find_name(c, name);
+        Definition *known = find_name(c, name);
+        if (known) known->assigned = true;
         bool hides = known && known->kind != NAME_VARIABLE && in_world(c, known->name.place) &&
                      !in_world(c, name.place);
         if (hides || (!known && !g_str_equal(name.key, "thisscene")))

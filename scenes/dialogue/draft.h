@@ -12,6 +12,8 @@ typedef struct Variable {
     struct Variable *next;
 } Variable;
 
+struct Compiler;
+
 typedef struct {
     Arena *arena;
     const Sources *sources;
@@ -27,6 +29,12 @@ typedef struct {
     /* A reader whose content schedules itself can say how long a game is, where the user does not.
      * Left at 0, one entry point plays for one turn and several for twice their number. */
     int32_t turns;
+    /* The game is one story with no deck, so choices mark its time as turns otherwise do. */
+    bool runs_by_choices;
+
+    /* A reader can emit its scripts' code itself. It is called once every name has its slot. */
+    void (*emit)(struct Compiler *compiler, void *context);
+    void *emit_context;
 
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;

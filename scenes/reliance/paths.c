@@ -48,7 +48,7 @@ static void add_ways(Paths *paths, int32_t at) {
     if (op != OP_JUMP && op != OP_LOOP) add_way(paths, at, at + 1);
     if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
         op == OP_IF_HOLDS || op == OP_UNLESS_HOLDS || op == OP_ASK || op == OP_MID_YEAR ||
-        op == OP_LOOP || op == OP_RUN)
+        op == OP_LOOP || op == OP_RUN || op == OP_CALL || op == OP_SPLIT || op == OP_GATHER)
         add_way(paths, at, step->c);
 }
 

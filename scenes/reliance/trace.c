@@ -24,6 +24,7 @@ typedef struct {
     Node slots, counters, endings, faults, tracked, game;
     Node any_scene, removals, offers;
     Node cloth, story_seed; /* each is read and written by every instruction that touches it */
+    Node referred, returns, gathered; /* each stands for all, since only play tells them apart */
 
     int32_t *script_at;   /* along the code: the script that starts there, plus one */
     Node *columns;        /* along the slots: for a column, a node for reads and one for writes */
@@ -71,6 +72,12 @@ static Operands operands_of(Op op) {
     case OP_IF_LESS: case OP_UNLESS_LESS: case OP_IF_AT_MOST: case OP_UNLESS_AT_MOST:
     case OP_IF_EQUAL: case OP_UNLESS_EQUAL: case OP_SET: case OP_IF_HOLDS: case OP_UNLESS_HOLDS:
         return (Operands){A | B, 0};
+    case OP_REFER: case OP_BIND: case OP_FETCH: return (Operands){B, A};
+    case OP_STORE: return (Operands){A | B, A};
+    case OP_GATHERED: return (Operands){0, A};
+    case OP_KEEP: case OP_RESTORE: case OP_CALL: case OP_LEAVE: case OP_UNWIND: case OP_SPLIT:
+    case OP_REJOIN: case OP_GATHER: case OP_CHOOSE: case OP_CHOSEN: case OP_LAP:
+        break;
     case OP_SUM: return (Operands){A | B | C | D, 0};
     case OP_TERM: return (Operands){B | C | D, 0};
     case OP_APPEND: return (Operands){A | B, A};
@@ -204,6 +211,22 @@ static void share(Trace *t, Node one, Node other) {
     depend(t, other, one);
 }
 
+static void trace_frames(Trace *t, int32_t at) {
+    const Instruction *step = &t->program->code[at];
+    Node result = t->results + at;
+    if (step->op == OP_REFER) share(t, t->referred, t->slots + step->b);
+    if (step->op == OP_FETCH || step->op == OP_GATHERED)
+        depend(t, result, step->op == OP_FETCH ? t->referred : t->gathered);
+    if (step->op == OP_STORE) depend(t, t->referred, result);
+    if (step->op == OP_LEAVE && step->b) depend(t, t->returns, result);
+    if (step->op == OP_CALL && step->a) depend(t, result, t->returns);
+    if (step->op == OP_GATHER || step->op == OP_CHOOSE) share(t, t->gathered, result);
+    if (step->op != OP_GATHER || step->a < 0) return;
+    Node counters = t->counters + t->program->offers[step->a].counter;
+    depend(t, counters + RESPONSE_OFFERED, t->runs + at);
+    depend(t, counters + RESPONSE_CHOSEN, result);
+}
+
 /* What an instruction reads and changes besides its slots. */
 static void trace_effects(Trace *t, int32_t at) {
     const Program *program = t->program;
@@ -255,6 +278,7 @@ static void trace_instruction(Trace *t, int32_t at) {
         if (operands.writes & which) depend(t, t->slots + operand(step, which), result);
     }
     trace_effects(t, at);
+    trace_frames(t, at);
 }
 
 /* Each script's code lies in one stretch, with routines among it. */
@@ -262,8 +286,10 @@ static void trace_code(Trace *t) {
     for (int32_t at = 0, script = 0; at < t->program->code_size; at++) {
         if (t->paths.root[at] < 0) continue;
         if (t->script_at[at]) script = t->script_at[at];
+        if (t->program->sites[at].script) script = t->program->sites[at].script;
         trace_instruction(t, at);
-        if (t->script_at[t->paths.root[at]]) depend(t, t->faults + script - 1, t->results + at);
+        if (script && t->script_at[t->paths.root[at]])
+            depend(t, t->faults + script - 1, t->results + at);
     }
 }
 
@@ -377,6 +403,9 @@ static void add_nodes(Trace *t) {
     t->removals = graph_add(graph, 1);
     t->cloth = graph_add(graph, 1);
     t->story_seed = graph_add(graph, 1);
+    t->referred = graph_add(graph, 1);
+    t->returns = graph_add(graph, 1);
+    t->gathered = graph_add(graph, 1);
     for (int32_t slot = 0; slot < program->slot_count; slot++)
         if (t->uses[slot] >= 0) depend(t, t->slots + slot, t->uses[slot]);
 }

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "scenes/dialogue/draft.h"
+
+void ink_read(Draft *draft);

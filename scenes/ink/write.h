@@ -1,0 +1,37 @@
+/* Writes the steps out as instructions. */
+#pragma once
+
+#include "scenes/ink/steps.h"
+
+typedef struct {
+    Lowering *l;
+    Builder *builder;
+    GPtrArray *waiting;          /* steps that a jump leads to */
+    Slot fetched[STEP_INPUTS];   /* for what references refer to */
+    Slot open[LIMIT_OFFERS + 1]; /* by position in a fixed menu */
+    GArray *targets;             /* of Target */
+    int32_t counted;             /* a counter that has moved whenever play is here, or -1 */
+    bool has_warned;
+} Writer;
+
+/* An offer of a fixed menu, and the OPTION that goes with it or 0. */
+typedef struct {
+    int32_t offer, option;
+    const Step *step;
+} Target;
+
+/* write.c */
+Slot write_scratch(Writer *w, Slot *slot);
+Slot write_slot(Writer *w, const Var *var);
+/* Fetches it, if it may be a reference. */
+InkOperand write_input(Writer *w, const Step *step, int position);
+Label *write_label(Writer *w, Step *step);
+/* Gives how many it kept. */
+int32_t write_keeps(Writer *w, const Step *resume);
+void write_fault(Writer *w, const char *message);
+void write_ending(Writer *w, const Step *step);
+
+/* write_choices.c */
+void write_choice(Writer *w, Step *step);
+void write_chosen(Writer *w, const Step *choice);
+void write_stop(Writer *w, const Step *step);
