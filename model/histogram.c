@@ -93,6 +93,12 @@ void histogram_add(Histogram *histogram, const double *values, int count, int st
                   stride);
 }
 
+void histogram_add_times(Histogram *histogram, double value, uint32_t times) {
+    if (!times) return;
+    add_batch(histogram, &value, 1, 1);
+    histogram_add_bin(histogram, (Bin){value, times - 1});
+}
+
 void histogram_add_bin(Histogram *histogram, Bin bin) {
     if (bin.count && !isnan(bin.value))
         count_key(histogram, key_of(cut_off(bin.value)), (uint32_t)MIN(bin.count, UINT32_MAX));

@@ -58,6 +58,24 @@ void moments_add(Moments *moments, const double *values, int count, int stride) 
               WORDS);
 }
 
+static void multiply_words(uint64_t *words, uint32_t by, int count) {
+    Uint128 carry = 0;
+    for (int i = 0; i < count; i++) {
+        carry += (Uint128)words[i] * by;
+        words[i] = (uint64_t)carry;
+        carry >>= 64;
+    }
+}
+
+void moments_add_times(Moments *moments, double value, uint32_t times) {
+    Moments more = {0};
+    moments_add(&more, &value, 1, 1);
+    more.count *= times;
+    multiply_words(more.sum, times, 2);
+    multiply_words(more.squares, times, WORDS);
+    moments_merge(moments, &more);
+}
+
 void moments_merge(Moments *into, const Moments *from) {
     into->count += from->count;
     add_words(into->sum, from->sum, 2);

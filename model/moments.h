@@ -21,6 +21,7 @@ typedef struct {
 /* Up to 256 values, of which a NaN is passed over. `stride` is the distance between them. */
 enum { MOMENTS_BATCH = 256 };
 void moments_add(Moments *moments, const double *values, int count, int stride);
+void moments_add_times(Moments *moments, double value, uint32_t times);
 void moments_merge(Moments *into, const Moments *from);
 
 /* NaN with no values. */

@@ -5,15 +5,15 @@
 #include <glib.h>
 
 /* So that a float written as 0.1 equals an expression's 0.1. */
-static Value plain_single(Value value) {
-    float single = single_of(value);
-    if (!isfinite(single)) return value;
+double plain_single(float single) {
+    if (!isfinite(single)) return NAN;
     double scale = 1;
-    for (int places = 0; places <= DBL_DIG; places++, scale *= 10) {
+    for (int places = 0; places <= DBL_DIG; places++) {
         double rounded = rint((double)single * scale) / scale;
-        if ((float)rounded == single) return value_number(rounded + 0.0);
+        if ((float)rounded == single) return rounded + 0.0;
+        scale *= 10;
     }
-    return value_number((double)single);
+    return (double)single;
 }
 
 static Misuse plain_set(const Store *store, Value set, Value *result) {
@@ -29,7 +29,7 @@ static Misuse plain_set(const Store *store, Value set, Value *result) {
 Misuse plain_value(const Store *store, Value typed, Value *result) {
     if (value_is_set(typed)) return plain_set(store, typed, result);
     if (value_is(typed, TAG_SINGLE))
-        *result = plain_single(typed);
+        *result = isfinite(single_of(typed)) ? value_number(plain_single(single_of(typed))) : typed;
     else if (value_is(typed, TAG_PLACE))
         *result = value_tagged(TAG_TEXT, place_word(typed));
     else if (value_is_text(typed))

@@ -177,9 +177,10 @@ typedef struct {
     Deck deck;
     Calendar calendar;
     Entities entities;
-    GaugeCode *gauges; /* along the options' */
-    Probe *tracked;    /* along the catalog's */
-    Goal *goals;       /* only if the options ask for them */
+    GaugeCode *gauges;   /* along the options' */
+    Probe *tracked;      /* along the catalog's */
+    bool steady_samples; /* they seldom change between points, and are recorded faster for it */
+    Goal *goals;         /* only if the options ask for them */
     int32_t goal_count;
     int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
     Echo *echoes;

@@ -2,6 +2,7 @@
  * that gives the processor a separate branch to predict for each. */
 #include "sim/machine.h"
 
+#include "model/plain.h"
 #include "sim/chance.h"
 #include "sim/deck.h"
 #include "sim/entities.h"
@@ -556,7 +557,7 @@ static inline double probe_of(Game *game, Probe probe, uint64_t salt) {
         !machine_evaluate(game, probe.routine, key_for(game->state.turn_key, KEY_PROBE, salt),
                           &value, NULL))
         return NAN;
-    return value_is_number(value) ? value.number : (double)NAN;
+    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
 }
 
 double machine_probe(Game *game, Probe probe, uint64_t salt) { return probe_of(game, probe, salt); }

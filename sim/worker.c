@@ -1,6 +1,7 @@
 #include "sim/worker.h"
 
 #include "sim/career.h"
+#include "sim/census.h"
 #include "sim/gauges.h"
 #include "sim/machine.h"
 
@@ -20,6 +21,7 @@ struct Worker {
     int32_t held, summed, room;
     Moments *moments; /* by cell, for the present share */
     Histogram *histograms;
+    Census *census; /* if there is one, it takes each game as it ends, and none is held */
     uint64_t choices;
 };
 
@@ -46,6 +48,11 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
     if (batch->program->given != NO_ROUTINE) worker->trial = game_for(batch, native);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
+    if (batch->program->steady_samples) {
+        worker->census = census_new(batch->program->catalog, tally->all_cells, worker->moments,
+                                    worker->histograms);
+        worker->game->sample_stride = 1;
+    }
     worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
     return worker;
 }
@@ -72,6 +79,7 @@ static void add_to_histograms(Worker *worker) {
 void worker_finish(Worker *worker) {
     if (!worker) return;
     add_to_histograms(worker);
+    census_free(worker->census);
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++) {
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
         histogram_clear(&worker->histograms[cell]);
@@ -91,9 +99,11 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     const Catalog *catalog = game->program->catalog;
     Rows *rows = round->rows;
     size_t tracked = (size_t)rows->tracked_count, stride = game->sample_stride;
-    size_t cell = (size_t)catalog_cell(catalog, game->state.points, 0);
-    while (cell < (size_t)catalog_cell(catalog, catalog->point_count, 0))
-        game->samples[cell++ * stride] = NAN;
+    size_t cell = (size_t)catalog_cell(catalog, catalog->point_count, 0);
+    if (!worker->census)
+        for (size_t unread = (size_t)catalog_cell(catalog, game->state.points, 0); unread < cell;
+             unread++)
+            game->samples[unread * stride] = NAN;
     double *finals = rows->finals + (size_t)row * tracked;
     machine_sample(game, finals, 1);
     for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
@@ -119,6 +129,10 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     gauges_finish(game);
     worker->games[game->counters.mark] = round->first + row;
     record_game(worker, round, row);
+    if (worker->census) {
+        census_add(worker->census, worker->samples, game->state.points);
+        return;
+    }
     if (++worker->held < worker->room) return;
     add_to_moments(worker);
     add_to_histograms(worker);
@@ -150,7 +164,10 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
             play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
     Counters *counters = &worker->game->counters;
     if (!counters->mark) return;
-    add_to_moments(worker);
+    if (worker->census)
+        census_settle(worker->census);
+    else
+        add_to_moments(worker);
     Tally *tally = worker->tally;
     Group *group = &tally->groups[first % TALLY_GROUPS];
 #pragma omp critical(tally)
@@ -160,7 +177,8 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
         counters_flush(counters, worker->batch->program, worker->games, round->first, tally,
                        first % TALLY_GROUPS);
         for (int32_t cell = 0; cell < tally->all_cells; cell++)
-            moments_merge(&group->moments[cell], &worker->moments[cell]);
+            if (worker->moments[cell].count)
+                moments_merge(&group->moments[cell], &worker->moments[cell]);
     }
     memset(worker->moments, 0, (size_t)tally->all_cells * sizeof(Moments));
     worker->choices = 0;

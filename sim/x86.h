@@ -39,6 +39,8 @@ static inline Operand x86_memory(Register base, int64_t offset) {
 typedef enum {
     X_ADD = WIDE | 0x03,
     X_SUB = WIDE | 0x2B,
+    X_OR = WIDE | 0x0B,
+    X_AND = WIDE | 0x23,
     X_XOR = WIDE | 0x33,
     X_CMP = WIDE | 0x3B,
     X_LOAD = WIDE | 0x8B,
@@ -63,6 +65,7 @@ typedef enum {
     X_DIVSD = 0x72000F5E,
     X_MAXSD = 0x72000F5F,
     X_FROM_INT = 0x72000F2A,
+    X_TO_INT = 0x72000F2C | WIDE,
     X_COMPARESD = 0x66000F2E,
     X_TO_BITS = 0x66000F7E | WIDE,
     /* Groups, whose member is given in place of the register. */
@@ -75,6 +78,7 @@ typedef enum {
     X_UNARY32 = 0xF7,          /* a Unary */
     X_INDIRECT = 0xFF,         /* 2 calls and 4 jumps */
     X_SET_IF = 0x0F90,         /* plus a Condition */
+    X_LOAD_IF = WIDE | 0x0F40, /* likewise, but with a register */
 } Opcode;
 
 typedef enum { SUM_ADD = 0, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;

@@ -26,7 +26,7 @@ static void free_array(void *array) { g_array_unref(array); }
 
 InkOperations *ink_operations_new(Builder *builder, bool story_seeds) {
     builder->program->story_seeds = story_seeds;
-    builder->program->woven = true;
+    builder->program->woven = builder->program->steady_samples = true;
     InkOperations *operations = g_new(InkOperations, 1);
     *operations = (InkOperations){.builder = builder,
                                   .declared = new_table(free_array),

@@ -1,0 +1,19 @@
+/* Adds up games' samples where tracked values seldom change from one point to the next, and most
+ * games stop long before the last point. It counts only where a value begins and ceases to hold. */
+#pragma once
+
+#include "model/catalog.h"
+#include "model/histogram.h"
+#include "model/moments.h"
+
+typedef struct Census Census;
+
+/* It adds to these two, which run along that many cells. */
+Census *census_new(const Catalog *catalog, int32_t cells, Moments *moments, Histogram *histograms);
+void census_free(Census *census);
+
+/* One game's cells, side by side. Those of the points from `points` up to the final one are unread.
+ */
+void census_add(Census *census, const double *samples, int32_t points);
+/* Brings the moments and histograms up to date. */
+void census_settle(Census *census);
