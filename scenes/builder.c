@@ -156,7 +156,7 @@ Value builder_fixed_list(Builder *builder, const GArray *members) {
 }
 
 Slot builder_scratch(Builder *builder) {
-    Scratch *scratch = builder->scratch;
+    ScratchSlots *scratch = builder->scratch;
     if (scratch->used == scratch->slots->len) {
         Slot slot = builder_slots(builder, 1);
         g_array_append_val(scratch->slots, slot);

@@ -10,7 +10,7 @@ typedef int32_t Slot;
 typedef struct {
     GArray *slots;
     guint used;
-} Scratch;
+} ScratchSlots;
 
 typedef struct {
     Program *program;
@@ -21,7 +21,7 @@ typedef struct {
     GArray *scripts, *menus, *offers, *offer_notes, *advice, *tracked, *echoes;
     GHashTable *constant_slots, *word_values, *ids;
     /* A routine can run while a script is part of the way through, so it has scratch of its own. */
-    Scratch script_scratch, routine_scratch, *scratch;
+    ScratchSlots script_scratch, routine_scratch, *scratch;
     int32_t fence;      /* code before this cannot be rewritten, since a jump may land here */
     int32_t counted_at; /* where `counted` was last known to have just been counted, or -1 */
     int32_t counted;
@@ -81,7 +81,7 @@ int32_t builder_landing(Builder *builder);
 typedef struct {
     int32_t address;
     Label past;
-    Scratch *scratch;
+    ScratchSlots *scratch;
     guint mark;
     int32_t start, fence, counted_at, counted;
 } Routine;

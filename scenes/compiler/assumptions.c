@@ -225,7 +225,7 @@ void report_assumptions(Compiler *c) {
                   "\"sagasim check GAME --assumptions\" prints lines to paste into game.yaml");
 }
 
-static void note_scratch(int32_t *uses, const Scratch *scratch) {
+static void note_scratch(int32_t *uses, const ScratchSlots *scratch) {
     for (guint i = 0; i < scratch->slots->len; i++)
         uses[g_array_index(scratch->slots, Slot, i)] = USE_SCRATCH;
 }
