@@ -88,9 +88,10 @@ static void draws_are_fair_and_independent(void **state G_GNUC_UNUSED) {
         items[whole(bench, first) + 1][*workbench_text(bench, item) - 'a']++;
     }
     for (int i = 0; i < 9; i++) {
-        assert_odds(pairs[i / 3][i % 3], GAMES, 1.0 / 9);
-        assert_odds(items[i / 3][i % 3], GAMES, 1.0 / 9);
-        assert_odds(orders[i / 3][i % 3], GAMES, i / 3 == i % 3 ? 0 : 1.0 / 6);
+        int row = i / 3, column = i % 3;
+        assert_odds(pairs[row][column], GAMES, 1.0 / 9);
+        assert_odds(items[row][column], GAMES, 1.0 / 9);
+        assert_odds(orders[row][column], GAMES, row == column ? 0 : 1.0 / 6);
     }
 }
 
