@@ -252,9 +252,15 @@ static void emit_story(Compiler *c, void *context) {
     l->objects = ARRAY(l->arena, ObjectFacts, l->story->object_count);
     l->containers = ARRAY(l->arena, ContainerFacts, l->story->container_count);
     l->globals = ARRAY(l->arena, Var *, l->story->global_count);
-    l->operations = ink_operations_new(c->builder, false);
+    l->operations = ink_operations_new(c->builder, l->story_seeds);
     run_passes(l);
     ink_operations_free(l->operations);
+}
+
+static bool wants_story_seeds(const Draft *draft) {
+    static const char *const kinds[] = {"ideal", "shipped", NULL};
+    const YamlNode *random = yaml_member(draft->section, "random");
+    return random && yaml_choice(random, kinds, draft->diagnostics) == 1;
 }
 
 void ink_lower(Draft *draft, const InkStory *story) {
@@ -264,6 +270,7 @@ void ink_lower(Draft *draft, const InkStory *story) {
                     .story = story,
                     .names = ink_names(story),
                     .arena = arena,
+                    .story_seeds = wants_story_seeds(draft),
                     .scripts = ARRAY(arena, Script *, story->container_count),
                     .variables = ARRAY(arena, Variable *, story->global_count),
                     .assumed = ARRAY(arena, const Expr *, story->external_count)};

@@ -166,6 +166,7 @@ typedef struct {
     Compiler *compiler;
     Arena *arena;
     InkOperations *operations;
+    bool story_seeds; /* the dice are those of a shipped game */
     bool is_fast, has_failed;
     ObjectFacts *objects;
     ContainerFacts *containers;

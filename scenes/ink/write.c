@@ -96,7 +96,7 @@ static void write_seed(Writer *w, const Step *step) {
     w->has_warned = true;
     diagnose_warning(w->l->draft->diagnostics, step->object->place,
                      "SEED_RANDOM is ignored, so that every game has dice of its own");
-    diagnose_hint(w->l->draft->diagnostics, "--set ink.random=engine honours it");
+    diagnose_hint(w->l->draft->diagnostics, "--set ink.random=shipped honours it");
 }
 
 static void write_passage(Writer *w, const Step *step) {
