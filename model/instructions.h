@@ -101,7 +101,7 @@
     X(RESTORE)      /* take it off again                                                        */ \
     X(CALL)         /* push a frame and jump; a if play may not come back, b if depth counts    */ \
     X(LEAVE)        /* pop a frame, if there is one, and go back; b is as its CALL's a          */ \
-    X(UNWIND)       /* empty the stack                                                          */ \
+    X(UNWIND)       /* drop every frame, thread and gathered offer                              */ \
     X(REFER)        /* a = a reference to slot b, or the one that b holds                       */ \
     X(BIND)         /* a = b, unless b refers to a                                              */ \
     X(FETCH)        /* a = b, or what it refers to                                              */ \

@@ -51,6 +51,13 @@ static void settle_length(Compiler *c, int32_t deck_size) {
     describe_length(c->builder->program->catalog, calendar, in_years);
 }
 
+/* A probe can read a typed variable as it is. */
+static Probe lower_tracked_value(Compiler *c, const Expr *expr) {
+    const Definition *named = expr && expr->kind == EXPR_NAME ? find_name(c, expr->name) : NULL;
+    if (named && named->typed) return (Probe){NO_ROUTINE, named->slot};
+    return lower_probe(c, expr, "a tracked value");
+}
+
 static void lower_tracked(Compiler *c) {
     const Calendar *calendar = &c->builder->program->calendar;
     Catalog *catalog = c->builder->program->catalog;
@@ -60,7 +67,7 @@ static void lower_tracked(Compiler *c) {
                            LIMIT_TRACKED);
             break;
         }
-        Probe probe = lower_probe(c, parsed(c, &word->word), "a tracked value");
+        Probe probe = lower_tracked_value(c, parsed(c, &word->word));
         g_array_append_val(c->builder->tracked, probe);
         g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
     }

@@ -44,6 +44,13 @@ Trouble frames_call(Game *game, int32_t back, uint32_t deeper) {
 
 int32_t frames_leave(Game *game) { return go_back(&game->state, pop(game)); }
 
+void frames_unwind(Game *game) {
+    GameState *state = &game->state;
+    for (int pile = 0; pile < PILES; pile++) state->piled[pile] = 0;
+    state->depth = 0;
+    state->offer_count = state->fallback_count = 0;
+}
+
 static Value *referent(Game *game, Value reference) {
     const uint32_t mask = (1U << REFERENCE_BITS) - 1;
     uint32_t slot = value_index(reference) & mask;

@@ -12,6 +12,7 @@ Trouble frames_keep(Game *game, int32_t slot);
 void frames_restore(Game *game, int32_t slot);
 Trouble frames_call(Game *game, int32_t back, uint32_t deeper);
 int32_t frames_leave(Game *game);
+void frames_unwind(Game *game);
 
 void frames_refer(Game *game, int32_t to, int32_t slot);
 void frames_bind(Game *game, int32_t to, int32_t from);

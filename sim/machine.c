@@ -429,7 +429,7 @@ DO_LEAVE:
     if (!state->piled[PILE_STACK]) GO_ON();
     GO_TO(code + frames_leave(game));
 DO_UNWIND:
-    state->piled[PILE_STACK] = state->depth = 0;
+    frames_unwind(game);
     GO_ON();
 DO_REFER:
     frames_refer(game, at->a, at->b);

@@ -3,6 +3,7 @@
 #include "model/operators.h"
 #include "sim/chance.h"
 #include "sim/deck.h"
+#include "sim/frames.h"
 #include "sim/heap.h"
 #include "sim/menus.h"
 #include "sim/turns.h"
@@ -566,6 +567,118 @@ static bool translate_calendar(Translator *t, const Instruction *at) {
     }
 }
 
+/* Calls, threads, gathered choices and counts. */
+
+/* Leaves a menu with no offers, and one for a chooser, to the machine. */
+static int32_t call_choose(Game *game) {
+    const GameState *state = &game->state;
+    if (!state->offer_count || !game->habit || state->choices >= game->max_choices) return -1;
+    frames_offer(game);
+    return frames_choose(game, menu_habit(game, state->offer_count));
+}
+
+static void call_on(Translator *t, uintptr_t function, int32_t first, int32_t second) {
+    x86_set(t->code, RSI, (uint32_t)first);
+    x86_set(t->code, RDX, (uint32_t)second);
+    call(t, function);
+}
+
+static void try_on(Translator *t, uintptr_t function, int32_t first, int32_t second) {
+    call_on(t, function, first, second);
+    x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
+    bail(t, DIFFERENT);
+}
+
+static void jump_to_result(Translator *t) {
+    x86_op(t->code, X_LOAD32, RCX, x86_register(RAX));
+    jump_through(t, t->native->entries);
+}
+
+/* Goes where the function says, unless the pile is empty. */
+static void translate_return(Translator *t, Operand pile, uintptr_t function) {
+    x86_sum(t->code, SUM_CMP, pile, 0);
+    guint empty = x86_jump(t->code, SAME, 0);
+    call(t, function);
+    jump_to_result(t);
+    land(t, empty);
+}
+
+static void translate_count(Translator *t, int32_t index) {
+    int64_t counter = (int64_t)index * (int64_t)sizeof(Counter);
+    Operand last = x86_memory(RAX, counter + (int64_t)offsetof(Counter, last));
+    x86_op(t->code, X_LOAD, RAX, IN_GAME(counters.counts));
+    x86_op(t->code, X_LOAD32, RDX, last);
+    x86_sum(t->code, SUM_CMP, x86_register(RDX), COUNTER_UNHEARD_OF);
+    bail(t, SAME);
+    x86_op(t->code, X_LOAD32, RCX, IN_GAME(counters.mark));
+    x86_op(t->code, X_STORE32, RCX, last);
+    x86_op(t->code, X_CMP32, RCX, x86_register(RDX));
+    x86_op(t->code, X_SET_IF + DIFFERENT, 0, x86_register(RDX));
+    x86_op(t->code, X_LOAD8, RDX, x86_register(RDX));
+    x86_op(t->code, X_ADD32_TO, RDX, x86_memory(RAX, counter + (int64_t)offsetof(Counter, games)));
+    x86_op(t->code, WIDE | X_WITH_BYTE, SUM_ADD,
+           x86_memory(RAX, counter + (int64_t)offsetof(Counter, times)));
+    x86_bytes(t->code, 1, 1);
+}
+
+/* Most values that might be a reference are not. */
+static void translate_fetch(Translator *t, const Instruction *at, uintptr_t function) {
+    x86_op(t->code, X_LOAD, RAX, slot(at->b));
+    x86_op(t->code, X_LOAD, RCX, x86_register(RAX));
+    x86_shift(t->code, SHIFT_SHR, RCX, VALUE_TAG_SHIFT);
+    x86_sum(t->code, SUM_CMP, x86_register(RCX), TAG_REFERENCE);
+    guint refers = x86_jump(t->code, SAME, 0);
+    store_bits(t, at->a);
+    guint done = x86_jump(t->code, ALWAYS, 0);
+    land(t, refers);
+    call_on(t, function, at->a, at->b);
+    land(t, done);
+}
+
+static bool translate_frames(Translator *t, const Instruction *at) {
+    switch (at->op) {
+    case OP_KEEP: try_on(t, (uintptr_t)frames_keep, at->a, 0); break;
+    case OP_RESTORE: call_on(t, (uintptr_t)frames_restore, at->a, 0); break;
+    case OP_CALL:
+        try_on(t, (uintptr_t)frames_call, t->address + 1, at->b);
+        jump(t, ALWAYS, at->c);
+        break;
+    case OP_LEAVE:
+        translate_return(t, IN_GAME(state.piled[PILE_STACK]), (uintptr_t)frames_leave);
+        break;
+    case OP_REFER: call_on(t, (uintptr_t)frames_refer, at->a, at->b); break;
+    case OP_BIND: translate_fetch(t, at, (uintptr_t)frames_bind); break;
+    case OP_FETCH: translate_fetch(t, at, (uintptr_t)frames_fetch); break;
+    case OP_STORE: call_on(t, (uintptr_t)frames_store, at->a, at->b); break;
+    case OP_SPLIT: try_with(t, (uintptr_t)frames_split, at); break;
+    case OP_REJOIN:
+        translate_return(t, IN_GAME(state.piled[PILE_THREADS]), (uintptr_t)frames_rejoin);
+        break;
+    case OP_GATHER: try_with(t, (uintptr_t)frames_gather, at); break;
+    case OP_CHOOSE:
+        call(t, (uintptr_t)call_choose);
+        bail_if_negative(t);
+        jump_to_result(t);
+        break;
+    case OP_CHOSEN:
+        call_on(t, (uintptr_t)turns_after_choice, at->a, 0);
+        if (at->a) x86_op(t->code, X_LOAD, DICE, IN_GAME(state.dice));
+        break;
+    case OP_LAP:
+        x86_sum(t->code, SUM_CMP, IN_GAME(state.steps_left), STEPS_IN_A_LAP);
+        bail(t, LESS);
+        x86_sum(t->code, SUM_SUB, IN_GAME(state.steps_left), STEPS_IN_A_LAP);
+        break;
+    case OP_COUNT: translate_count(t, at->a); break;
+    case OP_ENTER:
+        if (at->b || !at->c) return false;
+        call_on(t, (uintptr_t)turns_enter_script, at->a, 0);
+        break;
+    default: return translate_calendar(t, at);
+    }
+    return true;
+}
+
 int32_t patterns_translate(Translator *t, const Instruction *at) {
     if (at->op == OP_SUM) return translate_sum(t, at);
     if (at->op >= OP_OPERATE && at->op <= OP_WEAVE) return translate_typed(t, at);
@@ -594,7 +707,7 @@ int32_t patterns_translate(Translator *t, const Instruction *at) {
     } else if (at->op == OP_NEXT) {
         translate_next(t, at);
     } else {
-        return translate_calendar(t, at);
+        return translate_frames(t, at);
     }
     return 1;
 }

@@ -53,6 +53,8 @@ typedef enum {
     X_CMP32 = 0x3B,
     X_TEST32 = 0x85,
     X_LOAD32 = 0x8B,
+    X_STORE32 = 0x89,
+    X_ADD32_TO = 0x01,
     X_LOAD16 = 0x0FB7,
     X_LOAD8 = 0x0FB6,
     X_CLEAR = 0x0F57,

@@ -55,6 +55,11 @@ void write_fault(Writer *w, const char *message) {
                  builder_constant(w->builder, builder_text(w->builder, message)), 0, 0);
 }
 
+void write_finish(Writer *w) {
+    builder_emit(w->builder, OP_UNWIND, 0, 0, 0);
+    builder_emit(w->builder, OP_FINISH, 0, 0, 0);
+}
+
 void write_ending(Writer *w, const Step *step) {
     builder_emit(w->builder, OP_END, builder_ending(w->builder, ink_where(w->l, step->object)), 0,
                  0);
@@ -125,7 +130,6 @@ static void write_begin(Writer *w, const Step *step) {
     ScriptCode *code = &g_array_index(w->builder->scripts, ScriptCode, step->number);
     code->entry = builder_landing(w->builder);
     code->first_menu = (int32_t)w->builder->menus->len;
-    if (w->l->entries->len > 1 || w->l->has_deck) builder_emit(w->builder, OP_UNWIND, 0, 0, 0);
     lower_tell(w->l->compiler, TOLD_SCENE, step->number, NO_ROUTINE, 0);
 }
 
@@ -200,7 +204,7 @@ static void write_step(Writer *w, Step *step) {
     case STEP_TUNNEL_RETURN:
         builder_emit(builder, OP_LEAVE, 0, step->kind == STEP_TUNNEL_RETURN, 0);
         if (step->number)
-            builder_emit(builder, OP_FINISH, 0, 0, 0);
+            write_finish(w);
         else
             write_fault(w, "a tunnel returns, but none was entered");
         break;

@@ -29,6 +29,8 @@ Label *write_label(Writer *w, Step *step);
 /* Gives how many it kept. */
 int32_t write_keeps(Writer *w, const Step *resume);
 void write_fault(Writer *w, const char *message);
+/* Of the scene, and not the game. */
+void write_finish(Writer *w);
 void write_ending(Writer *w, const Step *step);
 
 /* write_choices.c */

@@ -135,7 +135,7 @@ void write_stop(Writer *w, const Step *step) {
     if (!step->number)
         write_fault(w, "ran out of content");
     else if (w->l->has_deck)
-        builder_emit(w->builder, OP_FINISH, 0, 0, 0);
+        write_finish(w);
     else
         write_ending(w, step);
 }
