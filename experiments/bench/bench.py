@@ -5,8 +5,10 @@ usage: bench.py SAGASIM [WORD...]     Words keep to the benchmarks whose names c
 
 To add a benchmark, write a function that yields a Row for each figure and list it in BENCHMARKS.
 """
+import json
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,6 +20,13 @@ from typing import NamedTuple, Optional
 ROOT = Path(__file__).resolve().parents[2]
 YARDSTICK = ROOT.parent / "shared" / "yardstick"
 KANDRIA = ROOT.parent / "shared" / "samples" / "speechless" / "kandria"
+INK = ROOT.parent / "shared" / "samples" / "ink"
+INKJS = "inkjs@2.4.0"
+INKJS_SECONDS = 3
+INK_MAX_CHOICES = 200
+# Each story's folder, its name, games enough to outweigh loading it, and its target.
+INK_STORIES = (("intercept", "The Intercept", 300_000, 200), ("crime-scene", "Crime Scene", 50_000, None),
+               ("cold-case", "Cold Case", 10_000, None), ("dog-adventure", "Dog Adventure", 2_000, None))
 YARDSTICK_SEEDS = (1, 2, 3)
 REPEATS = 3
 
@@ -33,6 +42,7 @@ class Row(NamedTuple):
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 class Skip(Exception):
@@ -46,17 +56,18 @@ def cost_once(command):
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{' '.join(command)} failed:\n{complaints}")
-    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)
 
 
 def cost(*command):
-    """The median time on the clock and the peak memory of a whole command."""
+    """The median times and the peak memory of a whole command."""
     costs = [cost_once([str(word) for word in command]) for _ in range(REPEATS)]
-    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
+    return Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs),
+                statistics.median(c.cpu_seconds for c in costs))
 
 
-def batch_cost(sagasim, game, games, threads, scratch):
-    return cost(sagasim, "run", game, "-n", games, "--threads", threads, "-o", scratch / "results.h5")
+def batch_cost(sagasim, game, games, threads, scratch, *flags):
+    return cost(sagasim, "run", game, "-n", games, "--threads", threads, "-o", scratch / "results.h5", *flags)
 
 
 def yardstick_tool(name):
@@ -105,7 +116,30 @@ def kandria(sagasim, scratch):
     yield Row("Kandria: one thread", games / batch_cost(sagasim, KANDRIA, games, 1, scratch).seconds, "games/s")
 
 
-BENCHMARKS = [twin, threads, ashvale, balance, kandria]
+def inkjs_rate(story, scratch):
+    """Games a CPU-second."""
+    command = ["node", Path(__file__).with_name("inkjs_games.js"), story, str(INK_MAX_CHOICES), str(INKJS_SECONDS)]
+    played = json.loads(subprocess.check_output(command, env={**os.environ, "NODE_PATH": scratch / "node_modules"}))
+    return played["games"] / played["seconds"]
+
+
+def ink(sagasim, scratch):
+    if not INK.exists():
+        raise Skip("../shared/samples is not here")
+    if not shutil.which("npm"):
+        raise Skip("it needs npm, to fetch inkjs")
+    subprocess.run(["npm", "install", "--silent", "--no-audit", "--ignore-scripts", "--prefix", scratch, INKJS],
+                   check=True)
+    for folder, name, games, least in INK_STORIES:
+        story = INK / folder / "story.json"
+        ours = games / batch_cost(sagasim, story, games, 1, scratch, "--max-choices", INK_MAX_CHOICES).cpu_seconds
+        theirs = inkjs_rate(story, scratch)
+        yield Row(f"{name}: one thread, by CPU time", ours, "games/s")
+        yield Row(f"{name}: inkjs, by CPU time", theirs, "games/s")
+        yield Row(f"{name}: against inkjs", ours / theirs, "times", least=least)
+
+
+BENCHMARKS = [twin, threads, ashvale, balance, kandria, ink]
 
 
 def print_row(row):
