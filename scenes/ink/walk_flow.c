@@ -35,6 +35,25 @@ void walk_count_entry(Walker *w, const InkObject *landing, const InkContainer *f
         walk_step(w, STEP_ENTER)->number = w->l->containers[landing->container->id].script;
 }
 
+static void enter_scenes(Walker *w, const InkContainer *container) {
+    if (!container || encloses(container, w->at->parent)) return;
+    enter_scenes(w, container->parent);
+    int32_t script = w->l->containers[container->id].script;
+    if (script >= 0) walk_step(w, STEP_ENTER)->number = script;
+}
+
+/* inkle's engine steps into a target that came from a value. So the story counts a visit to it even
+ * from inside, and none to the knot around it. Our own count of scenes is the same either way. */
+static void count_arrival(Walker *w, InkTarget target, bool by_value) {
+    const InkObject *landing = ink_landing(target);
+    if (!by_value || !target.is_whole) {
+        walk_count_entry(w, landing, w->at->parent);
+        return;
+    }
+    enter_scenes(w, target.container);
+    if (landing->parent == target.container) walk_count_visit(w, target.container, true);
+}
+
 static void keep_top(Walker *w, int32_t count) {
     if (w->depth <= count) return;
     for (int32_t i = w->depth - count; i < w->depth; i++) walk_settle(w, i);
@@ -54,7 +73,7 @@ static bool in_start_text(const InkContainer *container) {
 }
 
 /* Every loop has a divert that leads back in the story's order. */
-static void divert(Walker *w, InkTarget target) {
+static void leap(Walker *w, InkTarget target, bool by_value) {
     const InkObject *landing = ink_landing(target);
     bool for_text =
         w->way_back && ink_is_start_text(target.container) && !in_start_text(w->at->parent);
@@ -64,9 +83,11 @@ static void divert(Walker *w, InkTarget target) {
         if (!w->is_evaluating && !w->strings)
             keep_top(w, ink_parameter_count(landing) + MOST_STRAYS);
     }
-    walk_count_entry(w, landing, w->at->parent);
+    count_arrival(w, target, by_value);
     go_to(w, landing);
 }
+
+static void divert(Walker *w, InkTarget target) { leap(w, target, false); }
 
 static void go_back(Walker *w) {
     const InkObject *landing = ink_landing(w->way_back->target);
@@ -104,7 +125,7 @@ static bool takes_divert(const Walker *w, const Destination *destination) {
 
 static void divert_by_variable(Walker *w, InkTarget target) {
     keep_top(w, parameters_at(target));
-    divert(w, target);
+    leap(w, target, true);
 }
 
 static Step *resume(Walker *w, Step *origin) {
@@ -196,7 +217,7 @@ static void call(Walker *w, InkTarget target) {
     if (!w->tail || w->l->has_failed) return;
     const Body *body = ink_body(w->l, target.container);
     if (body->calls) walk_step(w, STEP_LAP);
-    walk_count_entry(w, ink_landing(target), w->at->parent);
+    count_arrival(w, target, w->at->kind == INK_CALL && !w->at->target.container);
     walk_weave(w, WEAVE_CALL, (Operand){0});
     if (!w->is_guessing && is_written_out(w, body, count))
         write_out(w, target, count);
@@ -243,7 +264,7 @@ static bool takes_return(const Walker *w G_GNUC_UNUSED, const Destination *desti
 
 static void divert_onward(Walker *w, InkTarget target) {
     for (int32_t i = parameters_at(target); i-- > 0;) walk_push(w, ink_reading(passed(w->l, i)));
-    divert(w, target);
+    leap(w, target, true);
 }
 
 static void start_afresh(Walker *w) {
@@ -259,7 +280,7 @@ static void tunnel(Walker *w, InkTarget target) {
     int32_t count = w->depth;
     for (int32_t i = 0; i < count; i++) walk_settle(w, i);
     walk_step(w, STEP_LAP);
-    walk_count_entry(w, landing, w->at->parent);
+    count_arrival(w, target, !w->at->target.container);
     Step *step = walk_step(w, STEP_TUNNEL);
     Walker inside = walk_aside(w, step);
     start_afresh(&inside);
