@@ -179,6 +179,8 @@ Results *results_read(const char *path, GError **error) {
     read_stamp(hdf, results);
     if (hdf_has(hdf, "sources")) results->sources = read_sources(hdf);
     results->catalog = store_read_catalog(hdf);
+    if (results->catalog && results->sources)
+        results->sources->title = g_strdup(results->catalog->name);
     if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
     if (results->tally) read_personas(hdf, results);
     return hdf_close(hdf, error) ? g_steal_pointer(&results) : NULL;

@@ -88,6 +88,7 @@ static bool compile_variant(Variant *variant, const Trial *trial, TrialRun run, 
                          g_memdup2(plan->measures, (gsize)plan->measure_count * sizeof(Measure)),
                          diagnostics_new()};
     keep_files(variant->sources, trial->sources);
+    variant->sources->title = g_strdup(trial->sources->title);
     for (int32_t i = 0; i < plan->measure_count; i++)
         measure_ask(&variant->measures[i], variant->options);
     variant->program =

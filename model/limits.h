@@ -34,6 +34,7 @@ enum {
     LIMIT_INK_NESTING = 1000,    /* containers are read by recursion; gathers in a row nest */
     LIMIT_INK_OBJECTS = 2 << 20, /* texts and commands: each takes some 200 bytes while loading */
     LIMIT_INK_NAME_BYTES = 1000, /* of a container or list, which is repeated in its parts' names */
+    LIMIT_INK_FILES = 5000,      /* INCLUDEs are followed by recursion */
     LIMIT_INK_ARGUMENTS = 255,   /* of an external function; a larger number is damage */
 
     /* Compiling ink. */

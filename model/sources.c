@@ -20,6 +20,7 @@ Sources *sources_new(void) {
 void sources_free(Sources *sources) {
     if (!sources) return;
     g_ptr_array_unref(sources->files);
+    g_free(sources->title);
     g_free(sources);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *files; /* of Source */
+    char *title;      /* what the game is called where it does not say; or NULL */
 } Sources;
 
 /* Lines and columns count from 1, columns in characters. Line 0 means the whole file. */

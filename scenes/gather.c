@@ -111,7 +111,8 @@ static void consider(Search *search, const char *folder, const char *prefix, con
 static bool has_company(const Search *search, const char *name, Claim claim, GHashTable *written) {
     if (claim == CLAIM_SUPPORT) return g_hash_table_contains(written, language_of(name, NULL));
     g_autofree char *other = g_strndup(name, (gsize)(strrchr(name, '.') - name));
-    return g_tree_lookup(search->paths, other) != NULL;
+    return g_tree_lookup(search->paths, other) &&
+           language_of(other, NULL) == language_of(name, NULL);
 }
 
 /* Drops the files that matter only beside others, where those are missing. */
@@ -187,6 +188,59 @@ static void search_path(Search *search, const char *path) {
     }
 }
 
+/* Mistakes in the manifest are reported when it is read in earnest. */
+static const YamlNode *peek_at_manifest(const Sources *sources, Arena *arena) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    int32_t file = sources_find(sources, MANIFEST);
+    return file < 0
+               ? NULL
+               : yaml_read(sources_at(sources, file)->text, (Place){file, 1, 1}, arena, unheard);
+}
+
+static void let_language_gather(const Search *search, const Language *language, Sources *sources) {
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(FoundFile));
+    for (GTreeNode *file = g_tree_node_first(search->paths); file; file = g_tree_node_next(file))
+        if (language_of(g_tree_node_key(file), NULL) == language)
+            g_array_append_vals(files, &(FoundFile){g_tree_node_key(file), g_tree_node_value(file)},
+                                1);
+    if (!files->len) return;
+    Arena *arena = arena_new();
+    language->gather(&(Haul){(const FoundFile *)files->data, files->len,
+                             g_hash_table_size(search->claims) == 0,
+                             yaml_member(peek_at_manifest(sources, arena), language->section),
+                             sources, search->diagnostics});
+    arena_free(arena);
+}
+
+/* Words that tell what a file or folder is for, and not which game it holds. */
+static bool is_generic(const char *name) {
+    static const char *const WORDS[] = {"",     "/",      "story", "main", "root",    "index",
+                                        "game", "source", "src",   "ink",  "scripts", NULL};
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_strv_contains(WORDS, lower);
+}
+
+/* The name of the game's only script, or else of its folder or the one above. */
+static char *title_of(const char *path, const Sources *sources) {
+    g_autofree char *folder = g_canonicalize_filename(path, NULL);
+    bool is_script = !g_file_test(folder, G_FILE_TEST_IS_DIR) && !has_yaml_ending(folder);
+    int32_t scripts = sources_count(sources) - (sources_find(sources, MANIFEST) >= 0);
+    for (int32_t file = 0; file < sources_count(sources) && (is_script || scripts == 1); file++) {
+        g_autofree char *name = g_path_get_basename(sources_at(sources, file)->name);
+        for (size_t stem = 0; language_of(name, &stem);) name[stem] = '\0';
+        if (g_str_equal(name, MANIFEST)) continue;
+        if (!is_generic(name)) return g_steal_pointer(&name);
+        break;
+    }
+    for (int up = g_file_test(folder, G_FILE_TEST_IS_DIR) ? 1 : 0; up < 3; up++) {
+        g_autofree char *here = folder, *name = g_path_get_basename(here);
+        folder = g_path_get_dirname(here);
+        if (up && !is_generic(name)) return g_utf8_make_valid(name, -1);
+        if (up && !g_ascii_strcasecmp(name, "game")) break;
+    }
+    return NULL;
+}
+
 Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -195,7 +249,13 @@ Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     search_path(&search, path);
 
     Sources *sources = sources_new();
-    for (GTreeNode *file = g_tree_node_first(paths); file; file = g_tree_node_next(file))
-        textfile_read(sources, g_tree_node_key(file), g_tree_node_value(file), diagnostics);
+    for (GTreeNode *file = g_tree_node_first(paths); file; file = g_tree_node_next(file)) {
+        const Language *language = language_of(g_tree_node_key(file), NULL);
+        if (!language || !language->gather)
+            textfile_read(sources, g_tree_node_key(file), g_tree_node_value(file), diagnostics);
+    }
+    for (const Language *language = LANGUAGES; language->name; language++)
+        if (language->gather) let_language_gather(&search, language, sources);
+    sources->title = title_of(path, sources);
     return sources;
 }

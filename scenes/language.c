@@ -10,24 +10,21 @@
 #include <string.h>
 
 const Language LANGUAGES[] = {
-    {"OSL", NULL, {".osl"}, "clan", NULL, osl_read, NULL},
-    {"Unholy Conversations", "conv", {".conv.txt"}, NULL, NULL, conv_read, NULL},
+    {.name = "OSL", .endings = {".osl"}, .world = "clan", .read = osl_read},
+    {"ink", "ink", {".ink", ".json"}, .claims = ink_claims, .read = ink_read, .gather = ink_gather},
+    {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
     {"Speechless",
      "speechless",
      {".spess", ".lisp"},
-     NULL,
-     speechless_claims,
-     speechless_read,
-     NULL},
-    {"GraphicMUD", "mud", {".xml"}, NULL, mud_claims, mud_read, NULL},
+     .claims = speechless_claims,
+     .read = speechless_read},
+    {"GraphicMUD", "mud", {".xml"}, .claims = mud_claims, .read = mud_read},
     {"the jam language",
      "jam",
      {".narrative.txt", ".asset", ".meta"},
-     NULL,
-     jam_claims,
-     jam_read,
-     jam_skips},
-    {"ink", "ink", {".json"}, NULL, NULL, ink_read, NULL},
+     .claims = jam_claims,
+     .read = jam_read,
+     .skips = jam_skips},
     {0},
 };
 

@@ -15,6 +15,20 @@ typedef enum {
 enum { CLAIM_HEAD_BYTES = 1 << 20, LANGUAGE_ENDINGS = 4 };
 
 typedef struct {
+    const char *name, *path; /* as in a Source */
+} FoundFile;
+
+/* The files that a language has claimed in one game, not yet read. */
+typedef struct {
+    const FoundFile *files;
+    guint count;
+    bool is_named;           /* there is one, which the user gave as the game */
+    const YamlNode *section; /* the language's part of game.yaml, or NULL */
+    Sources *sources;
+    Diagnostics *diagnostics;
+} Haul;
+
+typedef struct {
     const char *name;                          /* for messages */
     const char *section;                       /* its key in the manifest, or NULL */
     const char *endings[LANGUAGE_ENDINGS + 1]; /* in lower case */
@@ -27,6 +41,8 @@ typedef struct {
     void (*read)(Draft *draft);
     /* Whether the folder at that path is an engine's cache, not worth searching; may be NULL. */
     bool (*skips)(const char *path);
+    /* Reads the files that the game needs into the sources; NULL if that is all of them. */
+    void (*gather)(const Haul *haul);
 } Language;
 
 /* Ends with a NULL name. */

@@ -36,6 +36,7 @@ static const char *world_extended(const YamlNode *game, Diagnostics *diagnostics
 }
 
 static const char *default_name(const Sources *sources, int32_t manifest, Arena *arena) {
+    if (sources->title) return arena_strdup(arena, sources->title);
     const char *only = NULL;
     for (int32_t file = 0; file < sources_count(sources); file++) {
         const Source *source = sources_at(sources, file);
@@ -64,11 +65,12 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
         manifest->extends_clan = g_str_equal(world, "clan");
         layer_read(&layers, read_file(&layers, add_world(sources, world)));
     }
-    manifest->name = default_name(sources, file, arena);
+    const char *unstated = manifest->name = default_name(sources, file, arena);
     layer_read(&layers, game);
     manifest->states_track = yaml_member(game, "track") != NULL;
     /* Options name things in the manifest, so they would all seem wrong without it. */
     if (game || file < 0) layer_options(&layers, options);
+    manifest->states_name = manifest->name != unstated;
     /* Goals are compiled only on request: a world's may not fit a game that never uses them. */
     if (!options->goals) manifest->goals = NULL;
     layer_finish(&layers);

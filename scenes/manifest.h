@@ -80,6 +80,7 @@ typedef struct {
     Entry *params, *variables;
     Word *start_hooks, *season_hooks, *year_hooks;
     Word *track;
+    bool states_name;
     bool states_track; /* the game's own manifest does, rather than its world or an option */
     Word *carry;       /* from one game of a career to the next */
     Snippet given;     /* from --given */
