@@ -6,6 +6,9 @@
 
 #include <glib.h>
 
+/* Each operator has a routine of its own, into which these are folded. */
+#define FOLDED static inline __attribute__((always_inline))
+
 static Misuse give(Value *result, Value value) {
     *result = value;
     return MISUSE_NONE;
@@ -26,7 +29,7 @@ static Misuse give_item(Value *result, int32_t item) {
 }
 
 /* What whole numbers and floats do alike. A double holds either exactly. */
-static inline Misuse on_numbers(Operator op, double left, double right, Value *result) {
+FOLDED Misuse on_numbers(Operator op, double left, double right, Value *result) {
     switch (op) {
     case OPERATOR_POWER: return give_single(result, (float)pow(left, right));
     case OPERATOR_EQUAL: return give_truth(result, left == right);
@@ -44,7 +47,7 @@ static inline Misuse on_numbers(Operator op, double left, double right, Value *r
     }
 }
 
-static Misuse on_wholes(Operator op, int32_t left, int32_t right, Value *result) {
+FOLDED Misuse on_wholes(Operator op, int32_t left, int32_t right, Value *result) {
     switch (op) {
     case OPERATOR_ADD: return give_wrapped(result, (int64_t)left + right);
     case OPERATOR_SUBTRACT: return give_wrapped(result, (int64_t)left - right);
@@ -123,7 +126,7 @@ static bool lies_above(const Store *store, Value upper, Value lower, bool strict
            items[set_highest(store, upper)].number >= their_most;
 }
 
-static Misuse on_sets(const Store *store, Operator op, Value left, Value right, Value *result) {
+FOLDED Misuse on_sets(const Store *store, Operator op, Value left, Value right, Value *result) {
     switch (op) {
     case OPERATOR_ADD: return give(result, set_union(store, left, right));
     case OPERATOR_SUBTRACT: return give(result, set_without(store, left, right));
@@ -203,19 +206,7 @@ static float as_single(Value value) {
     return value_is(value, TAG_SINGLE) ? single_of(value) : (float)whole_of(value);
 }
 
-Misuse operate(const Store *store, Operator op, Value left, Value right, Value *result) {
-    switch (op) {
-    case OPERATOR_ITEM_NUMBERED: return item_numbered(store, left, right, result);
-    case OPERATOR_FROM:
-    case OPERATOR_UP_TO: return bounded(store, op, left, right, result);
-    case OPERATOR_REPLACE: return give(result, replaced(store, left, right));
-    case OPERATOR_ADOPT: return plain_adopt(store, left, right, result);
-    case OPERATOR_PLAIN: return plain_value(store, left, result);
-    default: break;
-    }
-    if (value_is_set(left) && value_is_set(right)) return on_sets(store, op, left, right, result);
-    if (counts_as_whole(left) && counts_as_whole(right))
-        return on_wholes(op, whole_of(left), whole_of(right), result);
+static Misuse on_others(const Store *store, Operator op, Value left, Value right, Value *result) {
     if (is_numeric(left) && is_numeric(right))
         return on_singles(op, as_single(left), as_single(right), result);
     if (value_is(left, TAG_VOID) || value_is(right, TAG_VOID))
@@ -229,3 +220,42 @@ Misuse operate(const Store *store, Operator op, Value left, Value right, Value *
         return give_truth(result, (left.bits == right.bits) == (op == OPERATOR_EQUAL));
     return op == OPERATOR_TRUTH ? MISUSE_PLACE : MISUSE_TYPES;
 }
+
+/* The commonest work on sets that needs no more than their bits. False if this is not such work. */
+FOLDED bool on_one_block(Operator op, Value left, Value right, Value *result) {
+    if (!value_is(left, TAG_SET) || (left.bits ^ right.bits) >> 32) return false;
+    uint32_t ours = set_members(left), theirs = set_members(right), members = 0;
+    if (op == OPERATOR_ADD) members = ours | theirs;
+    if (op == OPERATOR_SUBTRACT) members = ours & ~theirs;
+    if (op == OPERATOR_INTERSECT) members = ours & theirs;
+    if (op == OPERATOR_LOWEST) members = ours & (0 - ours);
+    if (members) *result = set_of(set_block(left), members);
+    return members;
+}
+
+FOLDED Misuse work_out(const Store *store, Operator op, Value left, Value right, Value *result) {
+    switch (op) {
+    case OPERATOR_ITEM_NUMBERED: return item_numbered(store, left, right, result);
+    case OPERATOR_FROM:
+    case OPERATOR_UP_TO: return bounded(store, op, left, right, result);
+    case OPERATOR_REPLACE: return give(result, replaced(store, left, right));
+    case OPERATOR_ADOPT: return plain_adopt(store, left, right, result);
+    case OPERATOR_PLAIN: return plain_value(store, left, result);
+    default: break;
+    }
+    if (on_one_block(op, left, right, result)) return MISUSE_NONE;
+    if (value_is_set(left) && value_is_set(right)) return on_sets(store, op, left, right, result);
+    if (counts_as_whole(left) && counts_as_whole(right))
+        return on_wholes(op, whole_of(left), whole_of(right), result);
+    return on_others(store, op, left, right, result);
+}
+
+#define DEFINE_ROUTINE(name)                                                                       \
+    static Misuse routine_##name(const Store *store, Value left, Value right, Value *result) {     \
+        return work_out(store, OPERATOR_##name, left, right, result);                              \
+    }
+#define LIST_ROUTINE(name) routine_##name,
+
+EACH_OPERATOR(DEFINE_ROUTINE)
+
+OperatorRoutine *const OPERATOR_ROUTINES[OPERATORS] = {EACH_OPERATOR(LIST_ROUTINE)};

@@ -49,48 +49,51 @@ static inline uint32_t place_word(Value place) {
     return (uint32_t)(place.bits >> PLACE_BITS) % (1U << PLACE_BITS);
 }
 
-typedef enum {
-    OPERATOR_ADD,
-    OPERATOR_SUBTRACT,
-    OPERATOR_MULTIPLY,
-    OPERATOR_DIVIDE,
-    OPERATOR_REMAINDER,
-    OPERATOR_MIN,
-    OPERATOR_MAX,
-    OPERATOR_POWER,
-    OPERATOR_EQUAL, /* from here to LACKS they give a truth value */
-    OPERATOR_UNEQUAL,
-    OPERATOR_LESS,
-    OPERATOR_GREATER,
-    OPERATOR_AT_MOST,
-    OPERATOR_AT_LEAST,
-    OPERATOR_AND,
-    OPERATOR_OR,
-    OPERATOR_HAS,
-    OPERATOR_LACKS,
-    OPERATOR_INTERSECT,
-    OPERATOR_ITEM_NUMBERED, /* of the family on the left: its name, or a set that is of it */
-    OPERATOR_FROM,          /* the members that reach a bound, which is a number or a set */
-    OPERATOR_UP_TO,
-    OPERATOR_REPLACE, /* the right; but an empty set takes the origins of a set on the left */
-    OPERATOR_ADOPT,   /* the untyped value on the right, in the type of the left if it fits */
+/* clang-format off */
+#define EACH_OPERATOR(X)                                                                           \
+    X(ADD)                                                                                         \
+    X(SUBTRACT)                                                                                    \
+    X(MULTIPLY)                                                                                    \
+    X(DIVIDE)                                                                                      \
+    X(REMAINDER)                                                                                   \
+    X(MIN)                                                                                         \
+    X(MAX)                                                                                         \
+    X(POWER)                                                                                       \
+    X(EQUAL)         /* from here to LACKS they give a truth value                              */ \
+    X(UNEQUAL)                                                                                     \
+    X(LESS)                                                                                        \
+    X(GREATER)                                                                                     \
+    X(AT_MOST)                                                                                     \
+    X(AT_LEAST)                                                                                    \
+    X(AND)                                                                                         \
+    X(OR)                                                                                          \
+    X(HAS)                                                                                         \
+    X(LACKS)                                                                                       \
+    X(INTERSECT)                                                                                   \
+    X(ITEM_NUMBERED) /* of the family on the left: its name, or a set that is of it             */ \
+    X(FROM)          /* the members that reach a bound, which is a number or a set              */ \
+    X(UP_TO)                                                                                       \
+    X(REPLACE)       /* the right; but an empty set takes the origins of a set on the left      */ \
+    X(ADOPT)         /* the untyped value on the right, in the type of the left if it fits      */ \
+    X(NEGATE)        /* from here on they have one operand                                      */ \
+    X(NOT)                                                                                         \
+    X(FLOOR)                                                                                       \
+    X(CEILING)                                                                                     \
+    X(WHOLE)                                                                                       \
+    X(SINGLE)                                                                                      \
+    X(LOWEST)                                                                                      \
+    X(HIGHEST)                                                                                     \
+    X(ALL)                                                                                         \
+    X(INVERT)                                                                                      \
+    X(COUNT)                                                                                       \
+    X(NUMBER)        /* of a set's highest member                                               */ \
+    X(TRUTH)         /* as a condition reads it                                                 */ \
+    X(PLAIN)         /* as an untyped number, string, or list of symbols                        */
+/* clang-format on */
 
-    OPERATOR_NEGATE, /* from here on they have one operand */
-    OPERATOR_NOT,
-    OPERATOR_FLOOR,
-    OPERATOR_CEILING,
-    OPERATOR_WHOLE,
-    OPERATOR_SINGLE,
-    OPERATOR_LOWEST,
-    OPERATOR_HIGHEST,
-    OPERATOR_ALL,
-    OPERATOR_INVERT,
-    OPERATOR_COUNT,
-    OPERATOR_NUMBER, /* of a set's highest member */
-    OPERATOR_TRUTH,  /* as a condition reads it */
-    OPERATOR_PLAIN,  /* as an untyped number, string, or list of symbols */
-    OPERATORS,
-} Operator;
+#define OPERATOR_ENUM(name) OPERATOR_##name,
+typedef enum { EACH_OPERATOR(OPERATOR_ENUM) OPERATORS } Operator;
+#undef OPERATOR_ENUM
 
 static inline bool operator_is_unary(Operator op) { return op >= OPERATOR_NEGATE; }
 
@@ -108,4 +111,10 @@ typedef enum {
 } Misuse;
 
 /* The heap must have OPERATOR_ROOM to spare. After a misuse `result` is as it was. */
-Misuse operate(const Store *store, Operator op, Value left, Value right, Value *result);
+typedef Misuse OperatorRoutine(const Store *store, Value left, Value right, Value *result);
+extern OperatorRoutine *const OPERATOR_ROUTINES[OPERATORS];
+
+static inline Misuse operate(const Store *store, Operator op, Value left, Value right,
+                             Value *result) {
+    return OPERATOR_ROUTINES[op](store, left, right, result);
+}

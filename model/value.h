@@ -14,10 +14,10 @@ typedef union {
 
 typedef enum {
     /* Only typed operators work on these (model/operators.h). */
-    TAG_SINGLE = 0x7FF1, /* the bits of a 32-bit float */
-    TAG_TRUE,
+    TAG_TRUE = 0x7FF1,
+    TAG_SET,    /* a block's number, then 32 bits of members (model/sets.h) */
+    TAG_SINGLE, /* the bits of a 32-bit float */
     TAG_VOID,
-    TAG_SET,       /* a block's number, then 32 bits of members (model/sets.h) */
     TAG_PLACE,     /* 24 bits for the compiler's own number, then 24 for a name among the words */
     TAG_REFERENCE, /* to a variable, in a way that is up to the compiler */
 

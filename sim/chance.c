@@ -38,9 +38,9 @@ static Trouble between(Game *game, const Instruction *at) {
 static Trouble any_item(Game *game, const Instruction *at) {
     Value set = game->slots[at->b], picked = SET_NOTHING;
     if (!value_is_set(set)) return FAULT_NOT_A_LIST;
-    Store store = heap_store(game);
-    uint32_t count = (uint32_t)set_count(&store, set);
-    if (count) picked = set_of_item(set_nth(&store, set, (int32_t)draw_below(game, at->d, count)));
+    uint32_t count = (uint32_t)set_count(&game->store, set);
+    if (count)
+        picked = set_of_item(set_nth(&game->store, set, (int32_t)draw_below(game, at->d, count)));
     game->slots[at->a] = picked;
     return NO_TROUBLE;
 }

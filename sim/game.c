@@ -71,6 +71,8 @@ Game *game_new(const Program *program, const Options *options) {
     lay_out(game, game->block);
     memcpy(game->slots, program->start, (size_t)program->constant_count * sizeof(Value));
     game->slots += program->constant_count;
+    game->store = (Store){&program->sets, program->words, program->fixed_lists, game->heap,
+                          &game->state.heap_used};
     game->waiting[0] = (Waiting){INT32_MAX, -1};
     counters_init(&game->counters, program);
     return game;

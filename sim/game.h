@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/limits.h"
+#include "model/store.h"
 #include "sim/counters.h"
 #include "sim/pcg.h"
 
@@ -114,6 +115,8 @@ typedef struct Game {
     const Program *program;
     const Native *native;        /* may be NULL */
     const struct Game *previous; /* in its career, as it ended; or NULL */
+    Store store;                 /* its own heap and the program's tables, as operators see them */
+    Value verdict;               /* scratch for a test */
     Counters counters;
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
     size_t sample_stride;

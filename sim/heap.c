@@ -29,7 +29,7 @@ Trouble heap_make_room(Game *game) {
     GameState *state = &game->state;
     if (state->heap_used < state->heap_tidy_at) return NO_TROUBLE;
     Value *full = game->heap;
-    game->heap = game->spare_heap;
+    game->heap = game->store.heap = game->spare_heap;
     game->spare_heap = full;
     state->heap_used = 0;
     uint32_t slots = (uint32_t)game->program->slot_count;

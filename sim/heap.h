@@ -15,14 +15,8 @@ enum {
 
 G_STATIC_ASSERT(HEAP_ROOM - HEAP_LIMIT >= OPERATOR_ROOM);
 
-/* Drops what no slot reaches, if it is time to. That moves the rest, and outdates any Store. */
+/* Drops what no slot reaches, if it is time to. That moves the rest. */
 Trouble heap_make_room(Game *game);
-
-static inline Store heap_store(Game *game) {
-    const Program *program = game->program;
-    return (Store){&program->sets, program->words, program->fixed_lists, game->heap,
-                   &game->state.heap_used};
-}
 
 typedef struct {
     const Value *members;

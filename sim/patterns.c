@@ -1,23 +1,11 @@
 #include "sim/patterns.h"
 
-#include "model/operators.h"
-#include "sim/chance.h"
 #include "sim/deck.h"
 #include "sim/frames.h"
 #include "sim/heap.h"
 #include "sim/menus.h"
+#include "sim/phrases.h"
 #include "sim/turns.h"
-#include "sim/typed.h"
-#include "sim/weave.h"
-
-/* Registers that keep their meaning throughout, and across calls to C. */
-#define SLOTS RBX
-#define GAME RBP
-#define DICE R13
-#define MULTIPLIER R14
-#define NOT_FINITE R15 /* the bits of infinity, without the sign */
-
-#define IN_GAME(member) x86_memory(GAME, offsetof(Game, member))
 
 /* What the code calls. */
 
@@ -62,27 +50,7 @@ static double call_arithmetic(const Game *game G_GNUC_UNUSED, Op op, double left
     return arithmetic(op, left, right);
 }
 
-static void call(Translator *t, uintptr_t function) {
-    x86_op(t->code, X_LOAD, RDI, x86_register(GAME));
-    x86_set(t->code, RAX, function);
-    x86_op(t->code, X_INDIRECT, 2, x86_register(RAX));
-    t->held = NO_SLOT;
-}
-
 /* Jumps. */
-
-static void link_to(Translator *t, GArray *links, Condition condition, int32_t address) {
-    Link link = {x86_jump(t->code, condition, 0), address};
-    g_array_append_val(links, link);
-}
-
-static void jump(Translator *t, Condition condition, int32_t address) {
-    link_to(t, t->jumps, condition, address);
-}
-
-static void bail(Translator *t, Condition condition) {
-    link_to(t, t->bails, condition, t->address);
-}
 
 static void bail_if_negative(Translator *t) {
     x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
@@ -96,10 +64,6 @@ static void jump_through(Translator *t, const void **table) {
 }
 
 /* Numbers. */
-
-static Operand slot(int32_t index) {
-    return x86_memory(SLOTS, (int64_t)index * (int64_t)sizeof(Value));
-}
 
 static Operand column(int32_t first) {
     Operand cell = slot(first);
@@ -128,16 +92,6 @@ static void store_checked(Translator *t, int32_t index) {
     store(t, index);
 }
 
-static void store_bits(Translator *t, int32_t index) {
-    x86_op(t->code, X_STORE, RAX, slot(index));
-    t->held = NO_SLOT;
-}
-
-static void from_eax(Translator *t, Register to) {
-    x86_op(t->code, X_CLEAR, to, x86_register(to));
-    x86_op(t->code, X_FROM_INT, to, x86_register(RAX));
-}
-
 static void translate_arithmetic(Translator *t, const Instruction *at) {
     static const Opcode opcodes[OP_KINDS] = {
         [OP_ADD] = X_ADDSD,    [OP_SUBTRACT] = X_SUBSD, [OP_MULTIPLY] = X_MULSD,
@@ -155,10 +109,6 @@ static void translate_arithmetic(Translator *t, const Instruction *at) {
         call(t, (uintptr_t)call_arithmetic);
     }
     store_checked(t, at->a);
-}
-
-static Value constant(const Translator *t, int32_t index) {
-    return t->program->start[t->program->constant_count + index];
 }
 
 static int32_t translate_sum(Translator *t, const Instruction *at) {
@@ -250,147 +200,6 @@ static void translate_branch(Translator *t, const Instruction *at) {
         holds = compare(t, OP_LESS + test - 1, at->a, at->b);
     }
     jump(t, holds ^ opposite, at->c);
-}
-
-/* Typed operators. The usual operands are dealt with in line, and any others in C. */
-
-static void call_with(Translator *t, uintptr_t function, const Instruction *at) {
-    x86_set(t->code, RSI, (uintptr_t)at);
-    call(t, function);
-    x86_op(t->code, X_TEST32, RAX, x86_register(RAX));
-}
-
-/* For a function that gives a Trouble, after which the game is as it was. */
-static void try_with(Translator *t, uintptr_t function, const Instruction *at) {
-    call_with(t, function, at);
-    bail(t, DIFFERENT);
-}
-
-static void land(Translator *t, guint jump) { x86_aim(t->code, jump, t->code->len); }
-
-static bool may_be_number(const Translator *t, int32_t index) {
-    return index >= 0 || value_is_number(constant(t, index));
-}
-
-/* Compares two slots, leaving the first in XMM0. Returns the jump that is taken unless both are
- * numbers. */
-static guint unless_numbers(Translator *t, int32_t left, int32_t right) {
-    x86_op(t->code, X_LOADSD, XMM0, slot(left));
-    x86_op(t->code, X_COMPARESD, XMM0, slot(right));
-    return x86_jump(t->code, UNORDERED, 0);
-}
-
-/* Leaves the sets in RAX and RDX. Returns the jump that is taken unless they are of one block. */
-static guint unless_one_block(Translator *t, int32_t left, int32_t right) {
-    x86_op(t->code, X_LOAD, RAX, slot(left));
-    x86_op(t->code, X_LOAD, RDX, slot(right));
-    x86_op(t->code, X_LOAD, RCX, x86_register(RAX));
-    x86_op(t->code, X_XOR, RCX, x86_register(RDX));
-    x86_shift(t->code, SHIFT_SHR, RCX, 32);
-    return x86_jump(t->code, DIFFERENT, 0);
-}
-
-static bool is_small_set(const Translator *t, int32_t index) {
-    return index < 0 && value_is(constant(t, index), TAG_SET) && set_members(constant(t, index));
-}
-
-/* Writes the test for the usual operands, and gives the condition under which it holds and the jump
- * that others take. False if it has none. */
-static bool test_in_line(Translator *t, Operator op, int32_t left, int32_t right, Condition *holds,
-                         guint *unusual) {
-    static const Condition comparisons[] = {SAME,  DIFFERENT,   BELOW,
-                                            ABOVE, AT_OR_BELOW, AT_OR_ABOVE};
-    bool equates = op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL;
-    if ((equates || op == OPERATOR_HAS || op == OPERATOR_LACKS) && is_small_set(t, right)) {
-        *unusual = unless_one_block(t, left, right);
-        if (!equates) x86_op(t->code, X_AND, RAX, x86_register(RDX));
-        x86_op(t->code, X_CMP, RAX, x86_register(RDX));
-        *holds = op == OPERATOR_EQUAL || op == OPERATOR_HAS ? SAME : DIFFERENT;
-        return true;
-    }
-    if (op < OPERATOR_EQUAL || op > OPERATOR_AT_LEAST || !may_be_number(t, left) ||
-        !may_be_number(t, right))
-        return false;
-    *unusual = unless_numbers(t, left, right);
-    *holds = comparisons[op - OPERATOR_EQUAL];
-    return true;
-}
-
-/* Likewise, for a result in RAX. */
-static bool operate_in_line(Translator *t, const Instruction *at, guint *unusual) {
-    Operator op = (Operator)at->d;
-    Condition holds;
-    if (test_in_line(t, op, at->b, at->c, &holds, unusual)) {
-        x86_set(t->code, RAX, VALUE_FALSE.bits);
-        x86_set(t->code, RDX, VALUE_TRUE.bits);
-        x86_op(t->code, X_LOAD_IF + holds, RAX, x86_register(RDX));
-        return true;
-    }
-    if (op == OPERATOR_ADD && is_small_set(t, at->c)) {
-        *unusual = unless_one_block(t, at->b, at->c);
-        x86_op(t->code, X_OR, RAX, x86_register(RDX));
-        return true;
-    }
-    if (op > OPERATOR_MULTIPLY || !may_be_number(t, at->b) || !may_be_number(t, at->c))
-        return false;
-    static const Opcode opcodes[] = {X_ADD, X_SUB, X_IMUL};
-    *unusual = unless_numbers(t, at->b, at->c);
-    x86_op(t->code, X_TO_INT, RAX, x86_register(XMM0));
-    x86_op(t->code, X_TO_INT, RDX, slot(at->c));
-    x86_op(t->code, opcodes[op], RAX, x86_register(RDX));
-    from_eax(t, XMM0);
-    x86_op(t->code, X_TO_BITS, XMM0, x86_register(RAX));
-    return true;
-}
-
-static void translate_operate(Translator *t, const Instruction *at) {
-    guint unusual, done = 0;
-    if (operate_in_line(t, at, &unusual)) {
-        store_bits(t, at->a);
-        done = x86_jump(t->code, ALWAYS, 0);
-        land(t, unusual);
-    }
-    try_with(t, (uintptr_t)typed_operate, at);
-    if (done) land(t, done);
-}
-
-static void translate_holds(Translator *t, const Instruction *at) {
-    unsigned opposite = at->op == OP_UNLESS_HOLDS;
-    Condition holds;
-    guint unusual, done = 0;
-    if (test_in_line(t, (Operator)at->d, at->a, at->b, &holds, &unusual)) {
-        jump(t, holds ^ opposite, at->c);
-        done = x86_jump(t->code, ALWAYS, 0);
-        land(t, unusual);
-    }
-    call_with(t, (uintptr_t)typed_holds, at);
-    bail(t, NEGATIVE);
-    jump(t, DIFFERENT ^ opposite, at->c);
-    if (done) land(t, done);
-}
-
-static void translate_weave(Translator *t, const Instruction *at) {
-    guint idle = 0;
-    if (at->d < WEAVE_STRING) {
-        x86_sum(t->code, SUM_CMP, IN_GAME(state.cloth_length), 0);
-        idle = x86_jump(t->code, SAME, 0);
-    }
-    try_with(t, (uintptr_t)weave_string, at);
-    if (idle) land(t, idle);
-}
-
-static bool translate_typed(Translator *t, const Instruction *at) {
-    if (at->op == OP_OPERATE)
-        translate_operate(t, at);
-    else if (at->op == OP_IF_HOLDS || at->op == OP_UNLESS_HOLDS)
-        translate_holds(t, at);
-    else if (at->op != OP_WEAVE)
-        try_with(t, (uintptr_t)chance_draw, at);
-    else if (!at->c && at->d < WEAVE_WHOLE_TAG)
-        translate_weave(t, at);
-    else
-        return false;
-    return true;
 }
 
 /* Entities and lists. */
@@ -681,7 +490,7 @@ static bool translate_frames(Translator *t, const Instruction *at) {
 
 int32_t patterns_translate(Translator *t, const Instruction *at) {
     if (at->op == OP_SUM) return translate_sum(t, at);
-    if (at->op >= OP_OPERATE && at->op <= OP_WEAVE) return translate_typed(t, at);
+    if (at->op >= OP_OPERATE && at->op <= OP_WEAVE) return patterns_translate_typed(t, at);
     if (at->op == OP_PICK) return translate_pick(t, at);
     if (at->op >= OP_ADD && at->op <= OP_SQRT) {
         translate_arithmetic(t, at);

@@ -29,5 +29,7 @@ typedef struct {
 void patterns_begin(Translator *t);
 /* Returns how many instructions it took in, or 0 if this one is the machine's. */
 int32_t patterns_translate(Translator *t, const Instruction *at);
+/* For OPERATE to WEAVE. False if this one is the machine's. */
+bool patterns_translate_typed(Translator *t, const Instruction *at);
 /* Hands that instruction to the machine. */
 void patterns_leave(Translator *t, int32_t address);

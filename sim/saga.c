@@ -45,12 +45,11 @@ static void finish_lines(Narrator *narrator) {
 
 static void weave_for_reader(Narrator *narrator, const Instruction *what) {
     Value value = narrator->game->slots[what->b];
-    Store store = heap_store(narrator->game);
     g_autofree char *room = value_is_text(value) ? NULL : g_malloc(LIMIT_STRING_BYTES + 1);
     if (room) *room = '\0';
     if (room && what->d == WEAVE_PIECE)
-        print_typed(&(Printer){room, 0, LIMIT_STRING_BYTES}, &store, value);
-    const char *piece = room ? room : store_text(&store, value);
+        print_typed(&(Printer){room, 0, LIMIT_STRING_BYTES}, &narrator->game->store, value);
+    const char *piece = room ? room : store_text(&narrator->game->store, value);
     if (what->d == WEAVE_OFFER)
         g_ptr_array_add(narrator->labels, g_strdup(piece));
     else if (!value_is(value, TAG_VOID))

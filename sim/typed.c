@@ -19,8 +19,7 @@ static const Trouble TROUBLE_OF[] = {
 static inline Trouble work_out(Game *game, Operator op, int32_t left, int32_t right,
                                Value *result) {
     if (game->state.heap_used >= game->state.heap_tidy_at && heap_make_room(game)) return PAST_HEAP;
-    Store store = heap_store(game);
-    return TROUBLE_OF[operate(&store, op, game->slots[left], game->slots[right], result)];
+    return TROUBLE_OF[operate(&game->store, op, game->slots[left], game->slots[right], result)];
 }
 
 Trouble typed_operate(Game *game, const Instruction *at) {

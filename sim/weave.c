@@ -125,13 +125,12 @@ size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *tex
 }
 
 static Value end_string(Game *game, Cloth *cloth, bool keep_tags) {
-    Store store = heap_store(game);
     size_t start = cloth->length;
     while (start > 0 && cloth->bytes[start - 1] != MARK_STRING) start--;
     size_t length = weave_read(cloth->bytes + start, cloth->length - start, keep_tags,
-                               (char *)store_next(&store));
+                               (char *)store_next(&game->store));
     cloth->length = start > 0 ? start - 1 : 0;
-    return store_keep(&store, TAG_STRING, (uint32_t)length);
+    return store_keep(&game->store, TAG_STRING, (uint32_t)length);
 }
 
 Trouble weave_string(Game *game, const Instruction *at) {
@@ -141,11 +140,11 @@ Trouble weave_string(Game *game, const Instruction *at) {
         game->slots[at->a] = end_string(game, &cloth, at->d == WEAVE_LABEL_END);
     } else {
         if (cloth.length > LIMIT_STRING_BYTES) return PAST_STRING_BYTES;
-        Store store = heap_store(game);
-        Printer piece = {(char *)store_next(&store), 0, LIMIT_STRING_BYTES + 1 - cloth.length};
+        Printer piece = {(char *)store_next(&game->store), 0,
+                         LIMIT_STRING_BYTES + 1 - cloth.length};
         if (at->d == WEAVE_PIECE) {
             if (value_is(game->slots[at->b], TAG_VOID)) return NO_TROUBLE;
-            if (!print_typed(&piece, &store, game->slots[at->b])) return PAST_STRING_BYTES;
+            if (!print_typed(&piece, &game->store, game->slots[at->b])) return PAST_STRING_BYTES;
         }
         weave(&cloth, (Weaving)at->d, piece.text);
     }

@@ -46,6 +46,7 @@ void x86_set(GByteArray *code, Register which, uint64_t number) {
 void x86_push(GByteArray *code, Register which) { with_register(code, 0x50, which, false); }
 void x86_pop(GByteArray *code, Register which) { with_register(code, 0x58, which, false); }
 void x86_return(GByteArray *code) { x86_bytes(code, 0xC3, 1); }
+void x86_widen_eax(GByteArray *code) { x86_bytes(code, 0x99, 1); }
 
 guint x86_jump(GByteArray *code, Condition condition, guint target) {
     if (condition < ALWAYS)

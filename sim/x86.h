@@ -57,6 +57,7 @@ typedef enum {
     X_ADD32_TO = 0x01,
     X_LOAD16 = 0x0FB7,
     X_LOAD8 = 0x0FB6,
+    X_HIGHEST_BIT32 = 0x0FBD,
     X_CLEAR = 0x0F57,
     X_LOADSD = 0x72000F10,
     X_STORESD = 0x72000F11,
@@ -84,8 +85,8 @@ typedef enum {
 } Opcode;
 
 typedef enum { SUM_ADD = 0, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;
-typedef enum { UNARY_NEGATE = 3 } Unary;
-typedef enum { SHIFT_ROR = 1, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
+typedef enum { UNARY_NEGATE = 3, UNARY_DIVIDE = 7 } Unary;
+typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 
 /* Each is next to its opposite. */
 typedef enum {
@@ -114,6 +115,8 @@ void x86_set(GByteArray *code, Register which, uint64_t number);
 void x86_push(GByteArray *code, Register which);
 void x86_pop(GByteArray *code, Register which);
 void x86_return(GByteArray *code);
+/* Fills EDX with its sign, for a division. */
+void x86_widen_eax(GByteArray *code);
 
 /* Returns where the jump ends, which x86_aim needs to change its target. */
 guint x86_jump(GByteArray *code, Condition condition, guint target);

@@ -72,8 +72,7 @@ const char *workbench_run(Workbench *bench, int64_t game) {
 }
 
 const char *workbench_text(Workbench *bench, Slot slot) {
-    Store store = heap_store(bench->game);
     Printer printer = {bench->text, 0, LIMIT_STRING_BYTES};
-    assert_true(print_typed(&printer, &store, bench->game->slots[slot]));
+    assert_true(print_typed(&printer, &bench->game->store, bench->game->slots[slot]));
     return bench->text;
 }
