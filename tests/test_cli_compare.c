@@ -1,6 +1,7 @@
 /* `compare` as a user meets it: files, games, git revisions, and each form of its answer. */
 #include "analysis/hdf.h"
 #include "tests/support/browser.h"
+#include "tests/support/repository.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -167,49 +168,26 @@ static void bad_input_is_refused(void **state G_GNUC_UNUSED) {
     refuse(scratch, "old new -o old.h5", "old.h5");
 }
 
-static char *git(Scratch *scratch, const char *arguments) {
-    g_autofree char *command =
-        g_strconcat("git -c user.name=test -c user.email=test@example.org -c commit.gpgsign=false ",
-                    arguments, NULL);
-    g_auto(GStrv) words = NULL;
-    assert_true(g_shell_parse_argv(command, NULL, &words, NULL));
-    /* In a hook, GIT_DIR and its kin would lead to the project's own repository. */
-    g_auto(GStrv) environment = g_environ_setenv(NULL, "PATH", g_getenv("PATH"), TRUE);
-    char *out = NULL;
-    int status = -1;
-    assert_true(g_spawn_sync(scratch->path, words, environment,
-                             G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &out,
-                             NULL, &status, NULL));
-    assert_int_equal(status, 0);
-    return out;
-}
-
-static void commit(Scratch *scratch) {
-    g_free(git(scratch, "init"));
-    g_free(git(scratch, "add ."));
-    g_free(git(scratch, "commit -m change"));
-}
-
 static void revisions_are_read_from_git(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_game(scratch, "games/the ford", 1, "");
     scratch_write(scratch, "games/the ford/game.yaml",
                   "\xef\xbb\xbf"
                   "calendar: {turns: 1}\r\ntrack: [.goods]\r\n");
-    commit(scratch);
+    scratch_commit(scratch);
     succeed(scratch, "compare --git HEAD 'games/the ford' -n 200");
     succeed(scratch, "compare --git HEAD 'games/the ford/story.osl' -n 5 --turns 2");
     write_game(scratch, "games/the ford", 3, "");
     assert_ford_rose(scratch, "--git HEAD 'games/the ford/'");
-    g_autofree char *status = git(scratch, "status --porcelain");
+    g_autofree char *status = scratch_git(scratch, "status --porcelain");
     assert_string_equal(status,
                         " M \"games/the ford/game.yaml\"\n M \"games/the ford/story.osl\"\n");
 
     scratch_write(scratch, "check.yaml", "game: games/the ford\ngames: 2000\nseed: 5\n");
     assert_ford_rose(scratch, "--git HEAD check.yaml");
 
-    commit(scratch);
-    g_free(git(scratch, "rm -r games"));
+    scratch_commit(scratch);
+    g_free(scratch_git(scratch, "rm -r games"));
     assert_ford_rose(scratch, "--git HEAD~1..HEAD 'games/the ford/game.yaml'");
 }
 
@@ -217,7 +195,7 @@ static void git_mistakes_are_named(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = two_games();
     refuse(scratch, "--git HEAD old", "not in a git repository");
     scratch_write(scratch, "old/latin.osl", "scene: scene_3Inn\ntext: Caf\xe9.\n");
-    commit(scratch);
+    scratch_commit(scratch);
     write_game(scratch, "later", 1, "");
     refuse(scratch, "--git nowhere new", "no revision \"nowhere\"");
     refuse(scratch, "--git=--all new", "cannot start with a dash");
