@@ -277,12 +277,14 @@ static void spell_sequence(Speller speller, const InkContainer *sequence, GStrin
 
 static void spell_nested(Speller speller, const InkObject *object, const char *condition,
                          GString *out) {
-    const InkContainer *arm = ink_arm_of(object->container);
+    const InkContainer *container = object->container;
+    if (ink_is_sequence(container)) {
+        spell_sequence(speller, container, out);
+        return;
+    }
+    const InkContainer *arm = ink_arm_of(container);
     if (!arm) {
-        if (ink_is_sequence(object->container))
-            spell_sequence(speller, object->container, out);
-        else
-            g_string_append(out, spell_whole(speller, object->container));
+        g_string_append(out, spell_whole(speller, container));
         return;
     }
     if (object->index > 0 && ink_arm_of(object[-1].container))
