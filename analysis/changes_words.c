@@ -67,7 +67,7 @@ static void add_words(Table *words, const Table *table, int row, const char *poi
     const char *file = table_text(table, row, "file");
     double line = table_number(table, row, "line"), scale = info->share ? 100 : 1;
     g_autofree char *subject = subject_of(table, row);
-    g_autofree char *place = line > 0 ? g_strdup_printf("%s:%.0f", file, line) : g_strdup(file);
+    g_autofree char *place = say_place(file, line);
     g_autofree char *range =
         range_of(scale * table_number(table, row, "low"), scale * table_number(table, row, "high"),
                  info->share ? points : "");

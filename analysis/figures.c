@@ -298,6 +298,9 @@ Table *figures_outcomes(const Results *results) {
         add_game(table, outcome->first_game);
         table_add_text(table, outcome->scene);
         add_place(table, outcome->file, outcome->line);
+        /* Faults and limits of one name are told apart by where they happened. */
+        if (outcome->kind == OUTCOME_FAULT || outcome->kind == OUTCOME_LIMIT)
+            table_set_heading(table, "scene", "Scene");
     }
     return table;
 }

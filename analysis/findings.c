@@ -105,9 +105,8 @@ static void find_unseen(Search *search, const Table *scenes) {
         add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "%s",
                  table_number(scenes, row, "triggers_dropped") > 0
                      ? "was triggered, but its condition always failed."
-                 : table_number(scenes, row, "in_deck") != 0
-                     ? "was never drawn."
-                     : "is not in the deck, and never ran.");
+                 : table_number(scenes, row, "in_deck") != 0 ? "was never drawn."
+                                                             : "never ran: no game was led to it.");
     }
     conclude(search, "never_seen", TONE_WARNING, "scene was never seen", "scenes were never seen",
              "That does not prove a scene impossible, but after %s game%s its odds in a game are "

@@ -92,8 +92,7 @@ static void add_finding(Page *page, const Finding *finding) {
     for (int row = 0; row < MIN(table_rows(items), MOST_ITEMS); row++) {
         const char *file = table_text(items, row, "file");
         const char *command = table_text(items, row, "command");
-        g_autofree char *place =
-            *file ? g_strdup_printf("%s:%.0f", file, table_number(items, row, "line")) : NULL;
+        g_autofree char *place = *file ? say_place(file, table_number(items, row, "line")) : NULL;
         page_card_item(page, table_text(items, row, "name"), table_text(items, row, "text"), place,
                        *command ? command : NULL);
     }

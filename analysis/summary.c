@@ -114,8 +114,9 @@ static void print_unseen(const Table *scenes, int unseen, bool assumed, const Sh
         if (count == 1 && !assumed)
             fprintf(out, "\nNever seen (true odds are likely below %s)\n",
                     say_odds(table_number(scenes, row, "p_seen_high")).text);
-        line(out, "  %s  (%s:%.0f)%s%s", table_text(scenes, row, "name"),
-             table_text(scenes, row, "file"), table_number(scenes, row, "line"),
+        g_autofree char *place =
+            say_place(table_text(scenes, row, "file"), table_number(scenes, row, "line"));
+        line(out, "  %s  (%s)%s%s", table_text(scenes, row, "name"), place,
              assumed ? "  rests on " : "", mark);
     }
     print_rest(count - MOST_LISTED, "scenes", options, out);
@@ -259,10 +260,8 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
 static void print_fault(const Table *faults, int row, const char *path, FILE *out) {
     const char *scene = table_text(faults, row, "scene"), *file = table_text(faults, row, "file");
     double games = table_number(faults, row, "games");
-    g_autofree char *place =
-        *file ? g_strdup_printf("%s:%.0f: ", file, table_number(faults, row, "line"))
-              : g_strdup("");
-    line(out, "  %s%s: %s%s%s", place, table_text(faults, row, "kind"),
+    g_autofree char *place = say_place(file, table_number(faults, row, "line"));
+    line(out, "  %s%s%s: %s%s%s", place, *file ? ": " : "", table_text(faults, row, "kind"),
          table_text(faults, row, "name"), *scene ? ", in " : "", scene);
     line(out, "    %s game%s (%s, %s)", say_count(games).text, plural(games),
          say_share(table_number(faults, row, "share")).text,

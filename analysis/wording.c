@@ -77,3 +77,7 @@ char *text_fitted(const char *text, int width) {
     *end = '\0';
     return g_strconcat(safe, "…", NULL);
 }
+
+char *say_place(const char *file, double line) {
+    return line > 0 ? g_strdup_printf("%s:%.0f", file, line) : g_strdup(file);
+}

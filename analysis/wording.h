@@ -15,6 +15,9 @@ Words say_odds(double share);    /* 1 in 340, 2 in 3, always, never */
 /* "s", or nothing after a count of one. */
 static inline const char *plural(double count) { return count == 1 ? "" : "s"; }
 
+/* "file:line", or the file alone where the line is not known. The caller frees it. */
+char *say_place(const char *file, double line);
+
 /* In a terminal's columns, for valid UTF-8. */
 int text_width(const char *text);
 /* A printable copy that ends in an ellipsis if it had to be cut; width 0 is any. Caller frees. */

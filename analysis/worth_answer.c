@@ -220,7 +220,8 @@ static void print_scene(const Balance *balance, const WorthRows *all, guint firs
     table_print(table, 2, width, out);
     for (guint i = first; i < end; i++) {
         const WorthRow *row = row_at(all, i);
-        if (*row->note) print_line(out, "  %s:%d: %s", row->item->file, row->item->line, row->note);
+        g_autofree char *place = say_place(row->item->file, row->item->line);
+        if (*row->note) print_line(out, "  %s: %s", place, row->note);
     }
 }
 
@@ -299,7 +300,7 @@ static void add_cards(Page *page, const WorthRows *all) {
             if (!opened) page_card(page, CARDS[card].tone, CARDS[card].title, CARDS[card].text);
             opened = true;
             g_autofree char *text = g_strdup_printf("\"%s\": %s", row->item->text, row->note);
-            g_autofree char *place = g_strdup_printf("%s:%d", row->item->file, row->item->line);
+            g_autofree char *place = say_place(row->item->file, row->item->line);
             page_card_item(page, row->scene, text, place, NULL);
         }
     }

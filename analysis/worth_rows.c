@@ -36,7 +36,8 @@ static void name_rival(const Balance *balance, const Contrast *pair, const Worth
     int32_t other = pair->responses[1 - contrast_side(pair, row->response)];
     const Item *rival = catalog_item(balance->catalog, ITEM_RESPONSE, other);
     g_autofree char *label = text_fitted(rival->text, LABEL_WIDTH);
-    g_string_append_printf(note, "\"%s\" (%s:%d", label, rival->file, rival->line);
+    g_autofree char *place = say_place(rival->file, rival->line);
+    g_string_append_printf(note, "\"%s\" (%s", label, place);
     if (pair->decisions < row->decisions)
         g_string_append_printf(note, ", offered with it %s of the time",
                                say_share((double)pair->decisions / (double)row->decisions).text);
