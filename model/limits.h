@@ -40,7 +40,7 @@ enum {
     /* Compiling ink. */
     LIMIT_INK_OPERANDS = 128,  /* values waiting in one expression or call; each takes a slot */
     LIMIT_INK_STRINGS = 15,    /* strings within strings, in one function */
-    LIMIT_INK_STEPS = 4 << 20, /* every variable divert is written out for every target */
+    LIMIT_INK_STEPS = 2 << 20, /* every variable divert is written out for every target */
 
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,       /* followed for one menu; each takes a byte in every state */

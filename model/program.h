@@ -174,6 +174,7 @@ typedef struct {
     Strategies strategies;
     int32_t halt; /* code that pauses the machine: a script that resumes there is the last */
 
+    bool runs_by_choices; /* it is one story with no deck, whose choices serve as its turns */
     Deck deck;
     Calendar calendar;
     Entities entities;

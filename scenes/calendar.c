@@ -77,6 +77,7 @@ static void lower_tracked(Compiler *c) {
     catalog->point_stride = MAX((years + room - 1) / room, 1);
     catalog->point_count = years / catalog->point_stride + 1;
     if (!c->draft->runs_by_choices) return;
+    c->builder->program->runs_by_choices = true;
     catalog->length = "the story's own length";
     catalog->point_unit = "choice";
     catalog->point_stride = 1;

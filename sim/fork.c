@@ -29,8 +29,16 @@ void fork_from(Game *fork, const Game *game, uint64_t salt) {
     redraw_length(fork);
 }
 
+void fork_set_horizon(Game *fork, int64_t turns) {
+    if (fork->program->runs_by_choices)
+        fork->max_choices = (int32_t)MIN(fork->state.choices + turns, fork->choice_limit);
+    else
+        fork->pause_turn = (int32_t)MIN(fork->state.turns_begun + turns, NEVER);
+}
+
 void fork_play(Game *fork, int32_t turns) {
+    if (turns == 0 && fork->program->runs_by_choices) turns = STORY_LOOKAHEAD;
     if (turns == 0) fork->state.resume = fork->program->halt;
-    fork->pause_turn = turns == 0 ? NEVER : fork->state.turns_begun + turns - 1;
+    fork_set_horizon(fork, turns == 0 ? NEVER : turns - 1);
     while (machine_run(fork) == STOP_TELL) continue;
 }

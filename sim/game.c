@@ -65,7 +65,7 @@ Game *game_new(const Program *program, const Options *options) {
     /* Aligned, so that two threads' games never share a cache line. */
     Game *game = g_aligned_alloc0(sizeof(Game) / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
     game->program = program;
-    game->max_choices = options->max_choices;
+    game->max_choices = game->choice_limit = options->max_choices;
     game->pause_turn = NEVER;
     game->block = g_aligned_alloc(1, lay_out(game, NULL), CACHE_LINE);
     lay_out(game, game->block);

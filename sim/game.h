@@ -121,7 +121,8 @@ typedef struct Game {
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
     size_t sample_stride;
     Habit habit;
-    int32_t max_choices;
+    int32_t max_choices; /* after which it stops at a menu: for good, if they reach the next */
+    int32_t choice_limit;
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
     Value *piles[PILES]; /* part of the state, but last since most games have none */

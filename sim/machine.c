@@ -513,6 +513,7 @@ DO_SAMPLE:
     GO_ON();
 
 out_of_choices:
+    if (state->choices < game->choice_limit) return STOP_PAUSE;
     trouble = PAST_CHOICES;
     goto failed;
 bad_arithmetic:

@@ -117,14 +117,13 @@ void scout_try(Scout *scout, int32_t response, int64_t pass, double *goals) {
     const Game *game = scout->game;
     Game *fork = scout->fork;
     fork_from(fork, game, key_of(scout, pass, USE_SALT));
-    int64_t turns = (int64_t)scout->horizon * game->program->calendar.seasons;
-    fork->pause_turn = (int32_t)MIN(game->state.turns_begun + turns, NEVER);
 
     int32_t position = position_of(game, response, key_of(scout, pass, USE_OFFER));
     player_copy(scout->stand_in, scout->career.player);
     player_sit_down(scout->stand_in, fork);
     player_note(scout->stand_in, fork, position);
     machine_choose(fork, position);
+    fork_set_horizon(fork, (int64_t)scout->horizon * game->program->calendar.seasons);
     player_play(scout->stand_in, fork);
     read_goals(fork, goals);
 

@@ -55,15 +55,25 @@ void turns_sample(Game *game) {
     state->points++;
 }
 
-void turns_after_choice(Game *game, bool as_turn) {
+static void sample_after_choices(Game *game, int32_t choices) {
     const Catalog *catalog = game->program->catalog;
+    GameState *state = &game->state;
+    if (catalog->gauge_count && game->samples && choices) gauges_read(game, choices);
+    if (state->points > choices || state->points == catalog->point_count) return;
+    size_t cell = (size_t)catalog_cell(catalog, state->points++, 0), stride = game->sample_stride;
+    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+}
+
+/* Nothing has changed since the menu came, which is where the choice before it had played out. */
+void turns_after_choice(Game *game, bool as_turn) {
     GameState *state = &game->state;
     state->steps_left = LIMIT_STEPS;
     if (!as_turn) return;
     state->script_key = state->dice =
         key_for(state->turn_key, KEY_CHOICE, (uint64_t)state->choices);
-    if (catalog->gauge_count && game->samples) gauges_read(game, state->choices);
-    if (state->points == catalog->point_count) return;
-    size_t cell = (size_t)catalog_cell(catalog, state->points++, 0), stride = game->sample_stride;
-    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+    sample_after_choices(game, state->choices - 1);
+}
+
+void turns_after_game(Game *game) {
+    if (game->program->runs_by_choices) sample_after_choices(game, game->state.choices);
 }

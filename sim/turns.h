@@ -86,6 +86,8 @@ bool turns_admit(Game *game, int32_t script);
 
 /* Follows a choice. If it serves as a turn, the dice start afresh and a sample is taken. */
 void turns_after_choice(Game *game, bool as_turn);
+/* Takes the sample that follows such a game's last choice. */
+void turns_after_game(Game *game);
 
 /* Takes the year's sample, if one is wanted. */
 void turns_sample(Game *game);

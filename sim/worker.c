@@ -4,6 +4,7 @@
 #include "sim/census.h"
 #include "sim/gauges.h"
 #include "sim/machine.h"
+#include "sim/turns.h"
 
 #include <string.h>
 
@@ -126,6 +127,7 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
     play_game(worker, game, round->first + row);
+    turns_after_game(game);
     gauges_finish(game);
     worker->games[game->counters.mark] = round->first + row;
     record_game(worker, round, row);

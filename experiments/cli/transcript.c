@@ -20,6 +20,10 @@ typedef struct {
     bool sampled;   /* the tracked values have been printed since the latest turn began */
 } Transcript;
 
+static bool has_turns(const Transcript *transcript) {
+    return !g_str_equal(transcript->catalog->point_unit, "choice");
+}
+
 static void set_text(char **place, char *text) {
     g_free(*place);
     *place = text;
@@ -84,17 +88,20 @@ static void begin_turn(Transcript *transcript, const Told *told) {
 
 static void begin_scene(Transcript *transcript, const Told *told) {
     const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
-    set_text(&transcript->heading, g_strdup_printf("%s: %s", transcript->when, scene->id));
+    set_text(&transcript->heading, has_turns(transcript)
+                                       ? g_strdup_printf("%s: %s", transcript->when, scene->id)
+                                       : g_strdup(scene->id));
     transcript->scene = told->item;
-    if (!(scene->flags & ITEM_HIDDEN)) print_heading(transcript);
+    if (!(scene->flags & ITEM_HIDDEN) && has_turns(transcript)) print_heading(transcript);
 }
 
 static void return_to_scene(Transcript *transcript, const Told *told) {
     const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
     transcript->scene = told->item;
     set_text(&transcript->heading,
-             transcript->shown == told->item
-                 ? NULL
+             transcript->shown == told->item ? NULL
+             : !has_turns(transcript)
+                 ? g_strdup_printf("back in %s", scene->id)
                  : g_strdup_printf("%s: back in %s", transcript->when, scene->id));
 }
 
@@ -186,8 +193,11 @@ static void print_end(Transcript *transcript, const SagaEnd *end) {
     if (!transcript->sampled) print_values(transcript, "At the end", end->finals);
     g_autofree char *outcome = describe_outcome(end);
     putchar('\n');
-    print_safely(stdout, "%s (after %d turn%s and %d choice%s)", outcome, end->turns,
-                 plural(end->turns), end->choices, plural(end->choices));
+    g_autofree char *turns = has_turns(transcript)
+                                 ? g_strdup_printf("%d turn%s and ", end->turns, plural(end->turns))
+                                 : g_strdup("");
+    print_safely(stdout, "%s (after %s%d choice%s)", outcome, turns, end->choices,
+                 plural(end->choices));
 }
 
 void transcript_print(const Content *content, int64_t number, Reader player) {

@@ -22,6 +22,7 @@ Destination *ink_destination(Lowering *l, InkTarget target) {
     const InkObject *named = target.is_whole ? target.container->object : ink_landing(target);
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(l->places, named));
     if (!position) {
+        ink_facts(l, ink_landing(target))->is_target = true;
         Destination destination = {
             target,
             ink_place(l->operations, l->destinations->len, ink_target_path(l->story, target)),
@@ -226,6 +227,9 @@ void ink_gather_facts(Lowering *l) {
     bool any_onward = false;
     put_in_order(l, l->story->root, &order);
     INK_EACH_OBJECT(l->story, object) { note_object(l, object, &any_onward); }
+    for (int32_t i = 0; i < l->story->global_count; i++)
+        if (l->settings[i] && l->settings[i]->kind == INK_TARGET)
+            ink_destination(l, l->settings[i]->target);
     for (guint i = 0; i < l->destinations->len; i++)
         g_array_index(l->destinations, Destination, i).is_onward |= any_onward;
     find_functions(l);

@@ -162,8 +162,10 @@ static void start_globals(Lowering *l) {
                  object->kind != INK_DONE)
             ink_cannot(l, object, "a global variable must start with a constant");
     }
-    for (int32_t i = 0; i < l->story->global_count; i++)
+    for (int32_t i = 0; i < l->story->global_count; i++) {
+        if (l->settings[i]) ink_literal(l, l->settings[i], &l->globals[i]->start);
         builder_start_with(l->compiler->builder, *l->globals[i]->home, l->globals[i]->start);
+    }
 }
 
 static Item item_for(Lowering *l, const InkObject *object, Place place, const InkResponse *parent) {
@@ -304,10 +306,12 @@ void ink_lower(Draft *draft, const InkStory *story) {
                     .story_seeds = wants_story_seeds(draft),
                     .scripts = ARRAY(arena, Script *, story->container_count),
                     .variables = ARRAY(arena, Variable *, story->global_count),
+                    .settings = ARRAY(arena, const InkObject *, story->global_count),
                     .assumed = ARRAY(arena, const Expr *, story->external_count)};
     declare_scenes(l);
     declare_globals(l);
     declare_externals(l);
+    ink_take_settings(l);
     draft->emit = emit_story;
     draft->emit_context = l;
 }

@@ -159,9 +159,10 @@ typedef struct {
     const InkStory *story;
     InkNames names;
     bool has_deck;
-    Script **scripts;     /* by container, or NULL */
-    Variable **variables; /* by global */
-    const Expr **assumed; /* by external, or NULL */
+    Script **scripts;           /* by container, or NULL */
+    Variable **variables;       /* by global */
+    const Expr **assumed;       /* by external, or NULL */
+    const InkObject **settings; /* by global: a literal to start with, or NULL */
 
     Compiler *compiler;
     Arena *arena;
@@ -200,6 +201,11 @@ void ink_cannot(Lowering *l, const InkObject *object, const char *message);
 const InkContainer *ink_scene_of(const Lowering *l, const InkObject *object);
 /* The scene or function that holds it, by name. */
 const char *ink_where(const Lowering *l, const InkObject *object);
+
+/* settings.c */
+/* Takes from the manifest the starting values that are lists or divert targets in ink's own terms.
+ */
+void ink_take_settings(Lowering *l);
 
 /* facts.c */
 void ink_gather_facts(Lowering *l);

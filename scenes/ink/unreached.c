@@ -2,6 +2,8 @@
 
 #include "model/text.h"
 
+#include <string.h>
+
 /* Past this many, the game's engine most likely picks the scenes, and one message says it all. */
 enum { MOST_LISTED = 8 };
 
@@ -45,6 +47,10 @@ static void spread_from_manifest(const Manifest *manifest, const InkStory *story
     if (manifest->start.text) g_hash_table_add(named, text_fold(manifest->start.text));
     for (const SceneEntry *entry = manifest->scenes; entry; entry = entry->next)
         g_hash_table_add(named, text_fold(entry->name.text));
+    for (const Entry *entry = manifest->variables; entry; entry = entry->next)
+        if (entry->value.text)
+            g_hash_table_add(named,
+                             text_fold(entry->value.text + strspn(entry->value.text, "-> ")));
     for (int32_t i = 0; i < story->container_count; i++) {
         if (!is_scene(story->containers[i])) continue;
         g_autofree char *key = text_fold(ink_scene_name(story, story->containers[i]));

@@ -48,6 +48,8 @@ static void write_resume(Writer *w, const Step *step) {
     for (const GSList *at = kept; at; at = at->next)
         builder_emit(w->builder, OP_RESTORE, write_slot(w, at->data), 0, 0);
     if (step->origin->kind == STEP_CHOICE) write_chosen(w, step->origin);
+    if (step->origin->kind != STEP_CALL && w->builder->site.script)
+        lower_tell(w->l->compiler, TOLD_RETURN, w->builder->site.script - 1, NO_ROUTINE, 0);
 }
 
 void write_fault(Writer *w, const char *message) {

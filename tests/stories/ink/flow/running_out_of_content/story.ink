@@ -1,0 +1,10 @@
+-> cellar
+=== cellar
+-> stairs ->
+* [Wait]
+  Nothing happens.
+* [Climb] -> END
+* [Return] ->->
+=== stairs
+Down.
+->->

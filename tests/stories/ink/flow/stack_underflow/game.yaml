@@ -1,0 +1,2 @@
+name: Short
+# expect error anywhere: stack underflows
