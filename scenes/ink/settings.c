@@ -1,5 +1,5 @@
 /* Starting values that OSL has no way to write: `(rope, lamp)` for a list, and `-> cave.mouth` for
- * a divert target. The brackets and the arrow can be left out. */
+ * a divert target. The brackets and the arrow can be left out, as can a string's quotes. */
 #include "model/text.h"
 #include "scenes/ink/steps.h"
 
@@ -63,9 +63,22 @@ static const InkObject *read_list(Lowering *l, Snippet value, const InkList *usu
     return object;
 }
 
+/* NULL for an expression: one with quotes or brackets, or the name of a param or an assumption. */
+static const InkObject *read_words(Lowering *l, Snippet value) {
+    g_autofree char *key = assumption_key(value.text);
+    if (strpbrk(value.text, "\"(") || g_hash_table_contains(l->draft->assumption_names, key))
+        return NULL;
+    for (const Entry *param = l->draft->manifest->params; param; param = param->next)
+        if (!g_ascii_strcasecmp(param->name.text, value.text)) return NULL;
+    InkObject *words = literal(l, INK_TEXT);
+    words->text = value.text;
+    return words;
+}
+
 static const InkObject *read_setting(Lowering *l, const InkObject *usual, Snippet value) {
     if (usual->kind == INK_TARGET || g_str_has_prefix(value.text, "->"))
         return read_target(l, value);
+    if (usual->kind == INK_STRING_END) return read_words(l, value);
     if (usual->kind == INK_LIST) return read_list(l, value, usual->list);
     if (usual->kind != INK_VARIABLE || !usual->item) return NULL;
     const InkItem *item = usual->item;
