@@ -149,7 +149,7 @@ def print_row(row):
         target, missed = f"at most {row.most}", row.value > row.most
     if row.least is not None:
         target, missed = f"at least {row.least}", row.value < row.least
-    value = f"{row.value:.2f}" if row.unit == "times" else f"{row.value:,.0f}"
+    value = f"{row.value:.2f}" if 0 < row.value < 10 and row.unit else f"{row.value:,.0f}"
     verdict = "MISSED" if missed else "met" if target else ""
     print(f"{row.name:44} {value:>9} {row.unit:8} {target:13} {verdict}".rstrip(), flush=True)
     return missed
