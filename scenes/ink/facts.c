@@ -4,7 +4,8 @@
 #include <string.h>
 
 const InkObject *ink_landing(InkTarget target) {
-    InkContainer *container = target.container;
+    const InkContainer *container = target.container;
+    g_assert(container);
     return container->count ? &container->content[target.index] : container->object;
 }
 
@@ -19,7 +20,8 @@ int32_t ink_parameter_count(const InkObject *landing) {
 }
 
 Destination *ink_destination(Lowering *l, InkTarget target) {
-    const InkObject *named = target.is_whole ? target.container->object : ink_landing(target);
+    const InkObject *named = ink_landing(target);
+    if (target.is_whole) named = target.container->object;
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(l->places, named));
     if (!position) {
         ink_facts(l, ink_landing(target))->is_target = true;

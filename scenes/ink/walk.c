@@ -43,7 +43,7 @@ void walk_move(Walker *w, Var *to, Operand from) {
     Step *step = walk_step(w, from.is_reference ? STEP_REFER : STEP_MOVE);
     step->to = to;
     step->in[0] = from;
-    if (from.is_reference) from.var->is_referred_to = true;
+    if (from.is_reference && from.var) from.var->is_referred_to = true;
 }
 
 Step *walk_finish(Walker *w, StepKind kind) {
@@ -219,7 +219,8 @@ void ink_walk_from(Lowering *l, const InkContainer *scene) {
         return;
     }
     walk_step(&w, STEP_CLEAR);
-    if (scene->role == INK_ROLE_STITCH && l->containers[scene->parent->id].script >= 0) {
+    if (scene->parent && scene->role == INK_ROLE_STITCH &&
+        l->containers[scene->parent->id].script >= 0) {
         walk_step(&w, STEP_ENTER)->number = l->containers[scene->parent->id].script;
         walk_count_visit(&w, scene->parent, false);
     }

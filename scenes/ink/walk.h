@@ -54,6 +54,8 @@ Operand walk_operate(Walker *w, Operator op, Operand left, Operand right);
 
 /* walk_flow.c */
 void walk_flow(Walker *w);
+/* The choice's start text that holds it, or NULL. */
+const InkContainer *walk_start_text(const InkContainer *container);
 void walk_run_out(Walker *w);
 /* Counts the containers that a divert from `from` enters; it may be NULL. */
 void walk_count_entry(Walker *w, const InkObject *landing, const InkContainer *from);

@@ -67,18 +67,22 @@ static void go_to(Walker *w, const InkObject *landing) {
     walk_join(w);
 }
 
-static bool in_start_text(const InkContainer *container) {
-    while (container && !ink_is_start_text(container)) container = container->parent;
+const InkContainer *walk_start_text(const InkContainer *container) {
+    while (container && !(ink_is_start_text(container) && container->object->index < 0))
+        container = container->parent;
     return container;
 }
 
-/* Every loop has a divert that leads back in the story's order. */
+/* Every loop has a divert that leads back in the story's order. One for a choice's text is not
+ * counted as a lap, so any other way out of that text is. */
 static void leap(Walker *w, InkTarget target, bool by_value) {
     const InkObject *landing = ink_landing(target);
-    bool for_text =
-        w->way_back && ink_is_start_text(target.container) && !in_start_text(w->at->parent);
-    if (!in_start_text(target.container) && target.is_whole) w->way_back = NULL;
-    if (!for_text && ink_facts(w->l, landing)->order <= ink_facts(w->l, w->at)->order) {
+    const InkContainer *from = walk_start_text(w->at->parent),
+                       *to = walk_start_text(target.container);
+    bool for_text = w->way_back && to && !from;
+    bool leads_back = ink_facts(w->l, landing)->order <= ink_facts(w->l, w->at)->order;
+    if (!to && target.is_whole) w->way_back = NULL;
+    if ((leads_back && !for_text) || (from && from != to)) {
         walk_step(w, STEP_LAP);
         if (!w->is_evaluating && !w->strings)
             keep_top(w, ink_parameter_count(landing) + MOST_STRAYS);
@@ -336,6 +340,7 @@ static void choice(Walker *w) {
         label = bracketed;
     else if (object->flags & INK_HAS_BRACKET_TEXT)
         label = walk_operate(w, OPERATOR_ADD, label, bracketed);
+    if (!ink_scene_of(w->l, object)) walk_fault(w, "a function cannot offer choices");
     Step *step = walk_step(w, STEP_CHOICE);
     step->in[0] = condition;
     step->in[1] = visits;

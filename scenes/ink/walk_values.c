@@ -65,7 +65,8 @@ static bool note_way_back(Walker *w) {
     bool closes = next < end && next->kind == INK_EVAL_END;
     next += closes;
     if (next == end || next->kind != INK_ASSIGN || !g_str_equal(next->text, "$r")) return false;
-    if (ink_facts(w->l, ink_landing(target->target))->order <= ink_facts(w->l, next)->order)
+    if (ink_facts(w->l, ink_landing(target->target))->order <= ink_facts(w->l, next)->order ||
+        walk_start_text(target->parent))
         walk_step(w, STEP_LAP);
     w->way_back = target;
     w->is_evaluating = !closes;
