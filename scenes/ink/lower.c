@@ -72,42 +72,11 @@ static void declare_scenes(Lowering *l) {
     l->draft->runs_by_choices = !l->has_deck;
 }
 
-static bool names_item(const InkStory *story, const char *name) {
-    for (const InkListDefinition *list = story->lists; list < story->lists + story->list_count;
-         list++) {
-        for (const InkItem *item = list->items; item < list->items + list->count; item++) {
-            g_autofree char *full = g_strconcat(list->name, ".", item->name, NULL);
-            if (g_str_equal(name, item->name) || g_str_equal(name, full)) return true;
-        }
-    }
-    return false;
-}
-
-/* A list can be set as ink writes it, (rope, lamp), which becomes a string of those names. */
-static void quote_items(Lowering *l, const Variable *variable) {
-    for (Entry *entry = l->draft->manifest->variables; entry; entry = entry->next) {
-        if (!entry->value.text || g_ascii_strcasecmp(entry->name.text, variable->name.text))
-            continue;
-        g_auto(GStrv) names = g_strsplit_set(entry->value.text, "(), ", -1);
-        bool all_items = true;
-        for (char **name = names; *name; name++)
-            all_items &= !**name || names_item(l->story, *name);
-        g_autofree char *joined = g_strjoinv(" ", names);
-        if (all_items) entry->value.text = arena_printf(l->arena, "\"%s\"", joined);
-    }
-}
-
-static bool starts_as_list(const InkObject *assignment) {
-    return assignment->index > 0 && (assignment[-1].kind == INK_LIST ||
-                                     (assignment[-1].kind == INK_VARIABLE && assignment[-1].item));
-}
-
 static void declare_globals(Lowering *l) {
     for (int32_t i = 0; i < l->story->global_count; i++) {
         const InkGlobal *global = l->story->globals[i];
         const InkObject *assignment = global->declaration;
         l->variables[i] = draft_variable(l->draft, global->name, assignment->place);
-        if (starts_as_list(assignment)) quote_items(l, l->variables[i]);
         l->variables[i]->tracked = assignment->index > 0 && (assignment[-1].kind == INK_INT ||
                                                              assignment[-1].kind == INK_FLOAT);
     }

@@ -85,13 +85,18 @@ static const InkObject *read_setting(Lowering *l, const InkObject *usual, Snippe
     return read_list(l, value, &(InkList){.items = &item, .count = 1});
 }
 
+/* Case counts only where it has to. */
+static bool is_named(const Lowering *l, const InkGlobal *global, const char *name) {
+    return draft_find_variable(l->draft, name) ? g_str_equal(global->name, name)
+                                               : !g_ascii_strcasecmp(global->name, name);
+}
+
 /* True if the entry is dealt with. */
 static bool take_setting(Lowering *l, const Entry *entry) {
     int errors = l->draft->diagnostics->errors;
     for (int32_t i = 0; entry->value.text && i < l->story->global_count; i++) {
         const InkGlobal *global = l->story->globals[i];
-        if (!g_str_equal(global->name, entry->name.text) || global->declaration->index < 1)
-            continue;
+        if (!is_named(l, global, entry->name.text) || global->declaration->index < 1) continue;
         l->settings[i] = read_setting(l, global->declaration - 1, entry->value);
         return l->settings[i] || l->draft->diagnostics->errors != errors;
     }
