@@ -131,7 +131,8 @@ static void find_unreached_endings(Search *search) {
             g_hash_table_add(reached, outcome->name);
     }
     for (guint i = 0; i < endings->len; i++) {
-        if (g_hash_table_contains(reached, endings->pdata[i])) continue;
+        if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]))
+            continue;
         g_autofree char *mark = marks_of(search->results, SUBJECT_ENDING, (int32_t)i);
         add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game%s%s.",
                  *mark ? " under these assumptions: it rests on " : "", mark);
@@ -158,6 +159,8 @@ static void find_rare(Search *search, Table *scenes) {
 
 static void find_overexposed(Search *search, Table *scenes) {
     table_sort(scenes, "-runs", NULL);
+    /* A story that goes by choices has no deck: its one card is where it starts. */
+    if (g_str_equal(search->results->catalog->point_unit, "choice")) return;
     for (int row = 0; row < table_rows(scenes); row++) {
         double runs = table_number(scenes, row, "runs") / search->games;
         if (table_number(scenes, row, "in_deck") == 0 ||

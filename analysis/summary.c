@@ -214,7 +214,7 @@ static void print_unreached_endings(const Results *results, FILE *out) {
             const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
             reached = outcome->kind == OUTCOME_ENDING && g_str_equal(outcome->name, name);
         }
-        if (reached) continue;
+        if (reached || is_stand_in(name)) continue;
         g_autofree char *mark = marks_of(results, SUBJECT_ENDING, (int32_t)ending);
         line(out, "  No game reached the ending \"%s\"%s%s.", name,
              *mark ? " under these assumptions: it rests on " : "", mark);

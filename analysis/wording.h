@@ -1,6 +1,8 @@
 /* Numbers as a writer would say them. A figure that is only near 0% or 100% never prints as one. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Returned by value, so that `say_share(p).text` can be an argument of printf. */
 typedef struct {
     char text[48];
@@ -14,6 +16,10 @@ Words say_odds(double share);    /* 1 in 340, 2 in 3, always, never */
 
 /* "s", or nothing after a count of one. */
 static inline const char *plural(double count) { return count == 1 ? "" : "s"; }
+
+/* A name in brackets is ours, for a place that the author left unnamed. Nobody misses such an
+ * ending. */
+static inline bool is_stand_in(const char *name) { return *name == '('; }
 
 /* "file:line", or the file alone where the line is not known. The caller frees it. */
 char *say_place(const char *file, double line);

@@ -120,6 +120,18 @@ static void engines_and_threads_agree_on_every_story(void **state G_GNUC_UNUSED)
     }
 }
 
+static void the_opening_is_neither_worn_thin_nor_a_missed_ending(void **state G_GNUC_UNUSED) {
+    g_autofree char *story = shared_or_skip("samples/ink/intercept/story.json");
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Ran) ran = sagasim(scratch, "run '%s' -o a.h5", story);
+    assert_contains(ran->out, "here_at_bletchley_diversion");
+    assert_lacks(ran->out, "(opening)");
+    g_autoptr(Ran) report = sagasim(scratch, "report a.h5");
+    assert_contains(report->out, "1 scene was never seen.");
+    assert_lacks(report->out, "wear thin");
+    assert_lacks(report->out, "never reached");
+}
+
 /* A player leaves with nothing 1 time in 3, with the rope or the lantern 1 in 6 each, and with both
  * 1 in 3. Half have no rope, half of those wade, and a third of those are swept away. The tide
  * catches those who go round with both (1/6), or with the rope alone after fog (1/48). */
@@ -137,6 +149,7 @@ int main(void) {
         cmocka_unit_test(the_transcripts_are_those_of_ink_proof),
         cmocka_unit_test(the_odds_are_those_of_the_reference_engine),
         cmocka_unit_test(engines_and_threads_agree_on_every_story),
+        cmocka_unit_test(the_opening_is_neither_worn_thin_nor_a_missed_ending),
         cmocka_unit_test(the_example_has_its_odds_on_paper),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
