@@ -1,0 +1,40 @@
+/* Proofs that no game can come to a scene, a response, a passage or an ending. They are made from
+ * the compiled program alone, so they hold for every language, player, seed and die. */
+#pragma once
+
+#include "model/program.h"
+
+typedef enum {
+    PROOF_OF_SCENE,
+    PROOF_OF_RESPONSE, /* that it is never offered */
+    PROOF_OF_PASSAGE,
+    PROOF_OF_ENDING,
+} ProofSubject;
+
+/* One sentence of a proof. */
+typedef struct {
+    const char *file; /* "" where there is none */
+    int32_t line;
+    const char *text; /* plain words, with no place in front and no full stop */
+} ProofStep;
+
+typedef struct {
+    GArray *steps; /* of ProofStep: from the subject back to the root cause, which is last */
+    Arena *arena;
+} Proof;
+
+void proof_free(Proof *proof);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
+
+typedef struct Prover Prover;
+
+/* Analyses the whole program, which must outlive the prover. Make one and ask it many times. */
+Prover *prover_new(const Program *program);
+void prover_free(Prover *prover);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
+
+/* `index` runs along the catalog's items of that kind, or its endings. False means only that no
+ * proof was found. */
+bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index);
+/* The proof, or NULL if there is none. */
+Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index);
