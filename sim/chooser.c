@@ -85,6 +85,28 @@ void player_copy(Player *into, const Player *from) {
            (size_t)from->chooser->strategies->scripted_count * sizeof(int32_t));
 }
 
+static size_t listed_size(const Player *player) {
+    return (size_t)player->chooser->strategies->scripted_count * sizeof(int32_t);
+}
+
+size_t player_memory_size(const Player *player) {
+    return sizeof(const Strategy *) + player->remembered * sizeof(uint32_t) + listed_size(player);
+}
+
+void player_save(const Player *player, void *bytes) {
+    char *picks = (char *)bytes + sizeof(const Strategy *);
+    memcpy(bytes, (const void *)&player->strategy, sizeof(const Strategy *));
+    memcpy(picks, player->picks, player->remembered * sizeof(uint32_t));
+    memcpy(picks + player->remembered * sizeof(uint32_t), player->listed, listed_size(player));
+}
+
+void player_load(Player *player, const void *bytes) {
+    const char *picks = (const char *)bytes + sizeof(const Strategy *);
+    memcpy((void *)&player->strategy, bytes, sizeof(const Strategy *));
+    memcpy(player->picks, picks, player->remembered * sizeof(uint32_t));
+    memcpy(player->listed, picks + player->remembered * sizeof(uint32_t), listed_size(player));
+}
+
 void player_sit_down(Player *player, Game *game) {
     switch (player->strategy->kind) {
     case STRATEGY_RANDOM: game->habit = HABIT_RANDOM; break;

@@ -26,6 +26,10 @@ int32_t chooser_persona(const Chooser *chooser, uint64_t player_key);
 void player_begin(Player *player, int32_t persona);
 /* Becomes that player, memories and all. Both were made for one chooser. */
 void player_copy(Player *into, const Player *from);
+/* The same by way of so many bytes. */
+size_t player_memory_size(const Player *player);
+void player_save(const Player *player, void *bytes);
+void player_load(Player *player, const void *bytes);
 /* Follows game_begin. Sets the game's habit. */
 void player_sit_down(Player *player, Game *game);
 /* Plays on, with their choices, until the game is over or pauses. */

@@ -108,22 +108,28 @@ void game_begin(Game *game, uint64_t key) {
     memset(game->last_runs, 0, 8 * game_seen_bytes(program) * sizeof(uint32_t));
 }
 
-void game_copy(Game *into, const Game *from) {
-    const Program *program = from->program;
-    const GameState *state = &from->state;
-    into->state = *state;
-    memcpy(into->slots, from->slots, (size_t)program->slot_count * sizeof(Value));
-    memcpy(into->ready_at, from->ready_at, (size_t)program->deck.card_count * sizeof(int32_t));
-    memcpy(into->last_runs, from->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t));
-    memcpy(into->waiting, from->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting));
-    memcpy(into->callers, from->callers, (size_t)state->caller_count * sizeof(Caller));
-    memcpy(into->offers, from->offers, (size_t)state->offer_count * sizeof(int32_t));
-    memcpy(into->answers, from->answers, (size_t)state->offer_count * sizeof(double));
-    memcpy(into->cloth, from->cloth, state->cloth_length);
-    memcpy(into->heap, from->heap, state->heap_used * sizeof(Value));
+void game_parts(const Game *game, const GameState *state, GamePart *parts) {
+    const Program *program = game->program;
+    *parts++ = (GamePart){game->slots, (size_t)program->slot_count * sizeof(Value)};
+    *parts++ = (GamePart){game->ready_at, (size_t)program->deck.card_count * sizeof(int32_t)};
+    *parts++ = (GamePart){game->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t)};
+    *parts++ = (GamePart){game->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting)};
+    *parts++ = (GamePart){game->callers, (size_t)state->caller_count * sizeof(Caller)};
+    *parts++ = (GamePart){game->offers, (size_t)state->offer_count * sizeof(int32_t)};
+    *parts++ = (GamePart){game->answers, (size_t)state->offer_count * sizeof(double)};
+    *parts++ = (GamePart){game->cloth, state->cloth_length};
+    *parts++ = (GamePart){game->heap, state->heap_used * sizeof(Value)};
     for (int i = 0; i < PILES; i++)
-        if (state->piled[i])
-            memcpy(into->piles[i], from->piles[i], state->piled[i] * sizeof(Value));
+        *parts++ = (GamePart){game->piles[i], state->piled[i] * sizeof(Value)};
+}
+
+void game_copy(Game *into, const Game *from) {
+    GamePart sources[GAME_PARTS], targets[GAME_PARTS];
+    into->state = from->state;
+    game_parts(from, &from->state, sources);
+    game_parts(into, &from->state, targets);
+    for (int i = 0; i < GAME_PARTS; i++)
+        if (sources[i].size) memcpy(targets[i].start, sources[i].start, sources[i].size);
 }
 
 void game_list_seen(const Game *game, uint8_t *seen) {

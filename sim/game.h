@@ -133,6 +133,18 @@ void game_free(Game *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)
 
 void game_begin(Game *game, uint64_t key);
+
+/* One of a game's arrays, as far as it is in use. */
+typedef struct {
+    void *start;
+    size_t size;
+} GamePart;
+
+enum { GAME_PARTS = 9 + PILES };
+
+/* Lists the arrays that a game in that state uses. With the state, they are all that a copy needs.
+ */
+void game_parts(const Game *game, const GameState *state, GamePart *parts);
 void game_copy(Game *into, const Game *from);
 /* From here on it meets other dice than the game that it was copied from. */
 void game_salt(Game *game, uint64_t salt);
