@@ -122,8 +122,9 @@ struct Step {
     const void *mark;
     const Step *pending; /* the last choice gathered on the way here (gathering.c) */
     bool is_reached, is_unsettled;
-    bool is_loose;    /* a choice that is gathered in play, rather than part of a fixed menu */
-    const Step *stop; /* a fixed choice's */
+    bool is_unthreaded; /* play can come to it with no thread open */
+    bool is_loose;      /* a choice that is gathered in play, rather than part of a fixed menu */
+    const Step *stop;   /* a fixed choice's */
 
     /* Writing. */
     int32_t ways_in, address;

@@ -132,7 +132,8 @@ void write_stop(Writer *w, const Step *step) {
     } else {
         write_fixed_stop(w, step);
     }
-    if (!step->number)
+    /* A thread's DONE only rejoins, so it is no ending for a player to miss. */
+    if (!step->number || !step->is_unthreaded)
         write_fault(w, "ran out of content");
     else if (w->l->has_deck)
         write_finish(w);
