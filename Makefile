@@ -36,7 +36,8 @@ all: $(BUILD)/sagasim
 # Building
 
 $(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -o $@
+	@echo "link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -o $@
 
 $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
