@@ -82,6 +82,7 @@ typedef struct {
     Word *track;
     bool states_name;
     bool states_track; /* the game's own manifest does, rather than its world or an option */
+    Word *keys_set;    /* the plain keys that --set gave, which a variable could also be called */
     Word *carry;       /* from one game of a career to the next */
     Snippet given;     /* from --given */
     Word *gauges;      /* along the options' */

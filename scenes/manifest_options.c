@@ -95,6 +95,11 @@ static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
                               under(layers, rest_of(layers, key, dot + 1), weight));
         }
         KeyKind kind = layer_key_kind(first);
+        if (kind == KEY_VALUE && !dot) {
+            Word *word = ARENA_NEW(layers->arena, Word);
+            *word = (Word){key, layers->manifest->keys_set};
+            layers->manifest->keys_set = word;
+        }
         if (kind == KEY_SECTION || (dot && layer_is_section(layers, first)) ||
             (kind == KEY_VALUE && !dot))
             return tree_for_key(layers, key, value);

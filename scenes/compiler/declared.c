@@ -21,6 +21,12 @@ void declare_variables(Compiler *c) {
             g_hash_table_insert(c->declared, g_strndup(folded, (gsize)(dot - folded) + 1), NULL);
         g_hash_table_insert(c->declared, folded, ambiguous ? NULL : variable);
     }
+    for (const Word *key = c->manifest->keys_set; key; key = key->next) {
+        if (!g_hash_table_contains(c->declared, name_from(c, key->word).key)) continue;
+        diagnose_error(c->diagnostics, key->word.place,
+                       "\"%s\" is both a variable and a key of the manifest", key->word.text);
+        diagnose_hint(c->diagnostics, "for the variable, write variables.%s", key->word.text);
+    }
 }
 
 /* Case counts only where it has to. */

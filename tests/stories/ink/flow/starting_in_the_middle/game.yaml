@@ -10,3 +10,6 @@ name: Town
 # run: run game --start fight
 # expect exit: 2
 # expect stderr: play cannot start at "fight", which takes arguments
+# run: run game --set name=Bo
+# expect exit: 2
+# expect stderr: for the variable, write variables.name
