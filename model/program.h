@@ -7,6 +7,7 @@
 #include "model/options.h"
 #include "model/sets.h"
 #include "model/strategy.h"
+#include "model/ways.h"
 
 /* A routine is code that works out one value and changes nothing. It is named by its address. */
 enum { NO_ROUTINE = -1 };
@@ -186,6 +187,7 @@ typedef struct {
     int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
     Echo *echoes;
     int32_t echo_count;
+    Ways *ways; /* NULL unless it is compiled for explaining */
 } Program;
 
 Program *program_new(void);

@@ -7,8 +7,9 @@
 #include "scenes/dialogue/draft.h"
 
 typedef enum {
-    FOR_COUNTING,  /* text is counted and never built */
-    FOR_NARRATING, /* the same games, with their text */
+    FOR_COUNTING,   /* text is counted and never built */
+    FOR_NARRATING,  /* the same games, with their text */
+    FOR_EXPLAINING, /* the same games, counted, with their ways (model/ways.h) */
 } Purpose;
 
 /* NULL if there were errors, here or already in the diagnostics. Adds to the sources the built-in
