@@ -10,12 +10,11 @@ Game *fork_new(const Program *program, const Options *options, const Native *nat
     return fork;
 }
 
-/* A player knows only that the game has lasted this long. */
-static void redraw_length(Game *fork) {
+void fork_redraw_length(Game *fork, int32_t turns) {
     const Calendar *calendar = &fork->program->calendar;
     GameState *state = &fork->state;
     if (calendar->shortest == calendar->longest) return;
-    int32_t reached = (state->turns_begun + calendar->turns_each - 1) / calendar->turns_each;
+    int32_t reached = (turns + calendar->turns_each - 1) / calendar->turns_each;
     int32_t least = MAX(calendar->shortest, reached);
     uint32_t extra = key_below(key_for(state->future_key, KEY_LENGTH, 0),
                                (uint32_t)(calendar->longest - least) + 1);
@@ -26,7 +25,7 @@ void fork_from(Game *fork, const Game *game, uint64_t salt) {
     game_copy(fork, game);
     fork->previous = game->previous;
     game_salt(fork, salt);
-    redraw_length(fork);
+    fork_redraw_length(fork, fork->state.turns_begun);
 }
 
 void fork_set_horizon(Game *fork, int64_t turns) {

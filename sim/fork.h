@@ -13,6 +13,9 @@ Game *fork_new(const Program *program, const Options *options, const Native *nat
 /* Makes it a copy of the game with another future. Forks with one salt share their luck. */
 void fork_from(Game *fork, const Game *game, uint64_t salt);
 
+/* A player knows only that the game lasts at least that many turns. */
+void fork_redraw_length(Game *fork, int32_t turns);
+
 /* Has it pause that many turns after the present one, which in a story with no deck ends at the
  * next menu. It cannot go on from there. */
 void fork_set_horizon(Game *fork, int64_t turns);

@@ -91,9 +91,11 @@ static inline uint64_t stir(uint64_t key) {
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
+#define KEY_STRIDE (GOLDEN << 8)
+
 /* The key for the nth use of a purpose under another key. */
 static inline uint64_t key_for(uint64_t key, KeyPurpose purpose, uint64_t n) {
-    return stir(key + n * (GOLDEN << 8) + purpose * GOLDEN);
+    return stir(key + n * KEY_STRIDE + purpose * GOLDEN);
 }
 
 static inline uint64_t key_of_game(uint64_t seed, int64_t game) {

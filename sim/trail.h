@@ -18,6 +18,7 @@ typedef struct Forking {
     struct Forking *before;
     Moment moment;
     uint64_t key;
+    gatomicrefcount holders;
 } Forking;
 
 /* Zeroed, it is empty. Threads may copy or fork one trail at the same time. */
