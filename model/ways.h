@@ -16,7 +16,7 @@ typedef struct {
     int32_t line;
     int32_t scene, response; /* that hold it, in the catalog */
     bool built_in;           /* in a built-in world */
-} Origin;
+} Spot;
 
 typedef enum {
     PART_ALL, /* and */
@@ -39,7 +39,7 @@ typedef struct {
     int32_t end; /* past the last part within it; its own are at index + 1, that one's end... */
     const char *text;         /* in the author's terms */
     const char *left, *right; /* a clause's sides, likewise */
-    Origin origin;
+    Spot origin;
     Indices variables; /* that a clause reads */
     bool rolls;        /* a clause has dice in it */
     int32_t address;   /* of its WATCH, whose a and b are the sides and c the truth */
@@ -48,9 +48,9 @@ typedef struct {
      * none if it would change the game, or needs what only its own place in a script has. */
     int32_t peek;
     bool peek_is_local; /* it reads a function's or a loop's own values, so holds only in place */
-} Part;
+} WayPart;
 
-static inline bool part_is_clause(const Part *part) { return part->kind >= PART_TRUTH; }
+static inline bool part_is_clause(const WayPart *part) { return part->kind >= PART_TRUTH; }
 
 typedef enum {
     CONDITION_SCENE,  /* on a draw, a trigger or a hook */
@@ -66,7 +66,7 @@ typedef struct {
     int32_t item; /* its scene, response or test; none for an `if` */
     /* A scene's condition or weight as a routine with its WATCHes. The deck runs another copy. */
     int32_t routine;
-} Condition;
+} WayCondition;
 
 typedef enum {
     LINK_START,    /* of the game; it is link 0 */
@@ -91,14 +91,14 @@ typedef struct {
     int32_t condition; /* whose truth must be `sense` */
     bool sense;
     int32_t weight; /* a draw's CONDITION_WEIGHT, unless that is a constant above 0 */
-    Origin origin;
+    Spot origin;
     int32_t address; /* of its PASS. A scene's draw, hook and due links share an ARRIVE. */
     /* The links that play can pass just before and just after it. A trigger is before its due link,
      * and a draw or hook has only the start before it. A call is before what follows its return. */
     Indices before, after;
-} Link;
+} WayLink;
 
-static inline bool link_is_step(const Link *link) {
+static inline bool link_is_step(const WayLink *link) {
     return link->kind != LINK_START && link->kind < LINK_SCENE;
 }
 
@@ -108,16 +108,16 @@ typedef struct {
     WriteKind kind;
     double amount; /* that it is set to, raised by or lowered by; NaN unless a fixed number */
     int32_t address;
-    Origin origin;
+    Spot origin;
     int32_t link; /* the nearest that play passes on its way there */
-} Write;
+} WayWrite;
 
 typedef struct {
     const char *name;    /* "trust", ".cattle", "visits to cellar" */
     int32_t slot, slots; /* a field has a column of them; whether a scene was seen has none */
-    Write *writes;       /* with those that give it its starting value, whose scene is -1 */
+    WayWrite *writes;    /* with those that give it its starting value, whose scene is -1 */
     int32_t write_count;
-} Variable;
+} WayVariable;
 
 typedef struct {
     int32_t condition, weight; /* among the conditions */
@@ -125,10 +125,10 @@ typedef struct {
 } SceneWays;
 
 typedef struct {
-    Part *parts;
-    Condition *conditions;
-    Link *links;
-    Variable *variables;
+    WayPart *parts;
+    WayCondition *conditions;
+    WayLink *links;
+    WayVariable *variables;
     int32_t part_count, condition_count, link_count, variable_count;
     SceneWays *scenes; /* along the catalog's */
     /* Along the code: the addresses from which play can come straight to each. It errs on the side

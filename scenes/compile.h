@@ -10,6 +10,7 @@ typedef enum {
     FOR_COUNTING,   /* text is counted and never built */
     FOR_NARRATING,  /* the same games, with their text */
     FOR_EXPLAINING, /* the same games, counted, with their ways (model/ways.h) */
+    FOR_RETELLING,  /* narrating and explaining at once, with the same links and conditions */
 } Purpose;
 
 /* NULL if there were errors, here or already in the diagnostics. Adds to the sources the built-in

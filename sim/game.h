@@ -125,7 +125,7 @@ typedef struct Game {
     int32_t choice_limit;
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
-    struct Watcher *watcher; /* may be NULL */
+    struct WayWatcher *watcher; /* may be NULL */
     Value *piles[PILES];     /* part of the state, but last since most games have none */
 } Game;
 

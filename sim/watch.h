@@ -14,15 +14,15 @@ typedef struct {
      * the sides, with 1 more where they must also part, or 1 where there is no measure. `and` adds
      * up its parts' and `or` takes the least. Both are 1 if it is not known. */
     double to_hold, to_fail;
-} Reading;
+} PartReading;
 
 /* Any callback may be NULL. One that returns true has machine_run return STOP_WATCH: at once in a
  * script, and otherwise as soon as the draw or the like is settled. So no die that has been seen is
  * still to take effect, and the game can be forked and salted there. */
-typedef struct Watcher {
+typedef struct WayWatcher {
     /* A condition has been worked out. `readings` lies along all the program's parts. A scene's
      * condition and weight are read at every draw for which it is not cooling down or used up. */
-    bool (*read)(void *context, Game *game, int32_t condition, const Reading *readings);
+    bool (*read)(void *context, Game *game, int32_t condition, const PartReading *readings);
     bool (*passed)(void *context, Game *game, int32_t link);
     /* Follows the readings of a draw. `scene` is -1 if none could be drawn. */
     bool (*drawn)(void *context, Game *game, int32_t scene);
@@ -31,19 +31,19 @@ typedef struct Watcher {
     bool *wants_condition, *wants_link;
 
     /* Its own. */
-    Reading *readings;
+    PartReading *readings;
     bool stopping, drawing, peeking;
-} Watcher;
+} WayWatcher;
 
 /* One serves any number of games on one thread. */
-Watcher *watcher_new(const Program *program);
-void watcher_free(Watcher *watcher);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watcher, watcher_free)
+WayWatcher *watcher_new(const Program *program);
+void watcher_free(WayWatcher *watcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WayWatcher, watcher_free)
 
 /* How a condition stands now, wherever the game is: also from a callback, but for that callback's
  * own condition. Its dice are thrown from `key`, and tell nothing of the game's. Gives the
  * watcher's readings, in which a clause that cannot be peeked at is not known. */
-const Reading *watch_peek(Watcher *watcher, Game *game, int32_t condition, uint64_t key);
+const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key);
 
 /* For the machine: does a WATCH, PASS, ARRIVE or SURVEY, and says whether to stop. */
 bool watch_step(Game *game, const Instruction *at);
