@@ -13,6 +13,12 @@ static uint32_t story_seed(const GameState *state) {
                          : key_below(key_for(state->future_key, KEY_STORY_SEED, 0), STORY_SEEDS);
 }
 
+void chance_settle_seed(Game *game) {
+    if (!game->program->story_seeds) return;
+    game->state.story_seed = story_seed(&game->state);
+    game->state.seeded = true;
+}
+
 static uint32_t keyed_below(const Game *game, double place, uint32_t count) {
     return key_below(key_for(game->state.future_key, KEY_PLACE, (uint64_t)(int64_t)place), count);
 }

@@ -6,3 +6,6 @@
 
 /* Carries out BETWEEN, ANY_ITEM, SHUFFLE or SEED. After trouble the game is as it was. */
 Trouble chance_draw(Game *game, const Instruction *at);
+
+/* Keeps the seed that a story was dealt, whatever keys the game is given later. */
+void chance_settle_seed(Game *game);

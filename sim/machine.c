@@ -94,6 +94,7 @@ void machine_choose(Game *game, int32_t position) {
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
 #define OP_LABEL(name) &&DO_##name,
 #define NATIVE_LABEL(name) &&go_native,
+#define TRACED_LABEL(name) &&trace,
 /* Makes the compiler keep a value in a register, and forget what it worked out from it. */
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 #define A slots[at->a]
@@ -125,10 +126,11 @@ void machine_choose(Game *game, int32_t position) {
 
 /* A routine's RETURN stops with STOP_PAUSE, and leaves its value in `result`. */
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
-static Stop execute(Game *game, int32_t start, Value *result) {
+static Stop execute(Game *game, int32_t start, Value *result, const Tracer *tracer) {
     static const void *const table[] = {OPS(OP_LABEL)};
     static const void *const all_native[] = {OPS(NATIVE_LABEL)};
-    const void *const *labels = game->native ? all_native : table;
+    static const void *const all_traced[] = {OPS(TRACED_LABEL)};
+    const void *const *labels = tracer ? all_traced : game->native ? all_native : table;
     OPAQUE(labels);
     const Program *program = game->program;
     const Instruction *code = program->code, *at;
@@ -139,6 +141,9 @@ static Stop execute(Game *game, int32_t start, Value *result) {
     List list;
     GO_TO(code + start);
 
+trace:
+    tracer->before(tracer->context, game, at);
+    goto *table[at->op];
 go_native : {
     const void *entry = game->native->entries[at - code];
     if (!entry) goto *table[at->op];
@@ -524,10 +529,12 @@ failed:
     return STOP_OVER;
 }
 
-Stop machine_run(Game *game) {
+Stop machine_trace(Game *game, const Tracer *tracer) {
     Value unused;
-    return game->state.over ? STOP_OVER : execute(game, game->state.at, &unused);
+    return game->state.over ? STOP_OVER : execute(game, game->state.at, &unused, tracer);
 }
+
+Stop machine_run(Game *game) { return machine_trace(game, NULL); }
 
 bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, GameEnd *failure) {
     GameState *state = &game->state;
@@ -540,7 +547,7 @@ bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, 
     state->script_key = state->dice = key;
     state->words_drawn = 0;
     state->steps_left = LIMIT_STEPS;
-    bool worked = execute(game, routine, result) != STOP_OVER;
+    bool worked = execute(game, routine, result, NULL) != STOP_OVER;
     if (!worked && failure) *failure = state->end;
 
     state->script_key = script_key;

@@ -13,6 +13,16 @@ typedef enum {
 
 /* Plays on until there is a reason to stop. */
 Stop machine_run(Game *game);
+
+/* Is shown each instruction before it runs, but for those of routines. */
+typedef struct {
+    void (*before)(void *context, Game *game, const Instruction *at);
+    void *context;
+} Tracer;
+
+/* The same as machine_run, and slower. `tracer` may be NULL. */
+Stop machine_trace(Game *game, const Tracer *tracer);
+
 /* Takes one of the game's offers, by its position. */
 void machine_choose(Game *game, int32_t position);
 

@@ -6,7 +6,6 @@
 typedef struct {
     Route *route; /* the caller's: the way there, or else to the nearest miss. Never NULL */
     bool arrived;
-    bool exhausted;   /* nothing new had turned up for so long that it gave up early */
     double closeness; /* of the nearest miss; NaN if the quest has no measure of it */
     int64_t tries, states;
     int32_t scenes_seen;

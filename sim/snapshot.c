@@ -4,7 +4,7 @@
 
 size_t snapshot_size(const Game *game, const Player *player) {
     GamePart parts[GAME_PARTS];
-    size_t size = sizeof(GameState) + player_memory_size(player);
+    size_t size = sizeof(GameState) + (player ? player_memory_size(player) : 0);
     game_parts(game, &game->state, parts);
     for (int i = 0; i < GAME_PARTS; i++) size += parts[i].size;
     return (size + 7) / 8 * 8;
@@ -18,7 +18,7 @@ void snapshot_save(const Game *game, const Player *player, void *bytes) {
     game_parts(game, &game->state, parts);
     for (int i = 0; i < GAME_PARTS; at += parts[i++].size)
         if (parts[i].size) memcpy(at, parts[i].start, parts[i].size);
-    player_save(player, at);
+    if (player) player_save(player, at);
 }
 
 void snapshot_load(Game *game, Player *player, const void *bytes) {
@@ -29,6 +29,7 @@ void snapshot_load(Game *game, Player *player, const void *bytes) {
     game_parts(game, &game->state, parts);
     for (int i = 0; i < GAME_PARTS; at += parts[i++].size)
         if (parts[i].size) memcpy(parts[i].start, at, parts[i].size);
+    if (!player) return;
     player_load(player, at);
     player_sit_down(player, game);
 }

@@ -5,18 +5,10 @@
 
 #include "sim/machine.h"
 
-/* Besides these, a stop in mid-script is numbered from 0 since the latest turn or choice. */
-enum { AT_MENU = -1, BEFORE_TURN = -2 };
-
-/* A place at which the machine stopped, which is the same in a narrating program. */
-typedef struct {
-    int32_t turns, choices; /* begun and made so far */
-    int32_t stop;
-} Moment;
-
 typedef struct Forking {
     struct Forking *before;
-    Moment moment;
+    Stop stop;     /* at which the game stood */
+    uint64_t mark; /* of how it stood */
     uint64_t key;
     gatomicrefcount holders;
 } Forking;
@@ -25,8 +17,7 @@ typedef struct Forking {
 typedef struct {
     int64_t number; /* the game began with key_of_game(seed, number), as a career's first */
     Forking *latest;
-    Moment moment; /* of the latest stop */
-    int32_t stops; /* in mid-script, since the latest turn or choice */
+    Stop stop; /* the latest */
 } Trail;
 
 /* Each of these replaces what the trail held. */
@@ -41,8 +32,12 @@ Stop trail_run(Trail *trail, Game *game);
  * trail. Its luck from here on, and its length where that is left to chance, are drawn afresh. */
 void trail_salt(Trail *trail, Game *game, uint64_t salt);
 
+/* Whether a game that is played again, and is about to run that address, stands as it did then. */
+bool forking_is_here(const Forking *forking, const Game *game, int32_t address);
+void forking_apply(const Forking *forking, Game *game);
+
 /* Makes the game's luck from here on follow from the key alone, whatever came before and however
  * long that took. So the start of a way can be cut without disturbing the rest. */
-void game_rekey(Game *game, Moment moment, uint64_t key);
-/* The key that would leave the luck of the coming turns, or of a story's choices, as it is. */
+void game_rekey(Game *game, uint64_t key);
+/* Between turns, the key that would leave its luck as it is. */
 uint64_t game_present_key(const Game *game);
