@@ -1,9 +1,10 @@
 /* A fact is a hash: of a variable and its rough value, a list and one member, a scene that has been
- * seen, a waiting trigger, or the menu on offer. Facts, pairs of them and whole states are looked up
- * in tables of a fixed size, where a rare collision only hides one piece of news. */
+ * seen, a waiting trigger, or the menu on offer. Facts, pairs of them and whole states are looked
+ * up in tables of a fixed size, where a rare collision only hides one piece of news. */
 #include "sim/facts.h"
 
 #include "model/plain.h"
+#include "sim/follower.h"
 
 enum {
     FACT_BITS = 20,
@@ -41,7 +42,8 @@ struct Facts {
     uint32_t *values_met; /* by family */
     /* How early each was met, counted down from the top so that 0 is never. */
     uint16_t *fact_table, *pair_table, *state_table;
-    bool *ran, ran_new; /* by address */
+    bool *ran; /* by address */
+    bool ran_new, rolled;
     FactList now, before;
     uint64_t *changed;
     size_t changed_room;
@@ -128,7 +130,8 @@ static void add_fact(Facts *facts, int32_t family, uint64_t what) {
 /* Does not depend on where things lie in the heap. */
 static uint64_t identity_of(const Store *store, Value value) {
     if (value_is(value, TAG_STRING)) return mix_name(store_text(store, value));
-    if (value_is(value, TAG_ENTITY)) return value_tagged(TAG_ENTITY, (uint64_t)value_row(value)).bits;
+    if (value_is(value, TAG_ENTITY))
+        return value_tagged(TAG_ENTITY, (uint64_t)value_row(value)).bits;
     return value_is(value, TAG_LIST) ? TAG_LIST : value.bits;
 }
 
@@ -200,7 +203,7 @@ static void read_state(Facts *facts, const Game *game, Stop stop) {
 
 void facts_start(Facts *facts, const Game *game, Stop stop) {
     read_state(facts, game, stop);
-    facts->ran_new = false;
+    facts->ran_new = facts->rolled = false;
 }
 
 static void note_instruction(void *context, Game *game, const Instruction *at) {
@@ -208,7 +211,11 @@ static void note_instruction(void *context, Game *game, const Instruction *at) {
     bool *ran = &facts->ran[at - game->program->code];
     facts->ran_new |= !*ran;
     *ran = true;
+    facts->rolled |= is_roll(game, at);
 }
+
+bool facts_ran_new_code(const Facts *facts) { return facts->ran_new; }
+bool facts_rolled_dice(const Facts *facts) { return facts->rolled; }
 
 Tracer facts_tracer(Facts *facts) { return (Tracer){note_instruction, facts}; }
 
@@ -271,8 +278,8 @@ static void judge_pairs(Facts *facts, uint32_t depth, Novelty *novelty, size_t c
 
 Novelty facts_judge(Facts *facts, const Game *game, Stop stop, bool wants_state) {
     const GameState *state = &game->state;
-    uint32_t depth = (uint32_t)MIN((int64_t)state->turns_begun * TURN_DEPTH + state->choices,
-                                   UINT16_MAX - 1);
+    uint32_t depth =
+        (uint32_t)MIN((int64_t)state->turns_begun * TURN_DEPTH + state->choices, UINT16_MAX - 1);
     Novelty novelty = facts->ran_new ? (Novelty){NEW_FACT, 0} : (Novelty){NOTHING_NEW, UINT32_MAX};
     facts_start(facts, game, stop);
     if (facts->changed_room < facts->now.room)

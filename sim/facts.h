@@ -21,6 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
 void facts_start(Facts *facts, const Game *game, Stop stop);
 /* Play with it, so that a line of script that has never run is a new fact. */
 Tracer facts_tracer(Facts *facts);
+/* Since the latest judgement. */
+bool facts_ran_new_code(const Facts *facts);
+bool facts_rolled_dice(const Facts *facts);
 /* Compares the game with all that has been met, and remembers it. A whole state is remembered only
  * if that is wanted, which it is not when there would be no going on from it. */
 Novelty facts_judge(Facts *facts, const Game *game, Stop stop, bool wants_state);

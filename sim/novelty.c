@@ -10,9 +10,10 @@ enum { SHELF_CLOSEST = NOTHING_NEW, SHELVES };
 
 enum {
     SHELF_BYTES = 48 << 20,
-    STATES_IN_A_TRY = 2, /* kept for no other reason than that the whole is new */
-    MOST_FORKS = 4096,   /* behind one state, whose keys stay in memory with it */
-    NEW_GAME_EVERY = 16, /* tries, since some things are settled when a game begins */
+    STATES_IN_A_TRY = 2,  /* kept for no other reason than that the whole is new */
+    MOST_FORKS = 4096,    /* behind one state, whose keys stay in memory with it */
+    CLOSE_LOOK_EVERY = 4, /* tries, in which states between a script's rolls are judged too */
+    NEW_GAME_EVERY = 16,  /* tries, since some things are settled when a game begins */
 };
 
 typedef struct {
@@ -165,7 +166,8 @@ static void play_on(Explorer *explorer) {
     int states_left = STATES_IN_A_TRY;
     Stop stop = explorer->trail.stop;
     facts_start(explorer->facts, game, stop);
-    for (int64_t left = patience; left-- > 0;) {
+    bool closely = pcg_below(&explorer->whim, CLOSE_LOOK_EVERY) == 0;
+    for (int64_t left = patience; left > 0;) {
         game->pause_turn = game->state.turns_begun + (stop == STOP_PAUSE);
         if (stop == STOP_MENU)
             machine_choose(game,
@@ -173,7 +175,10 @@ static void play_on(Explorer *explorer) {
         stop = explorer->trail.stop = machine_trace(game, &tracer);
         explorer->found.arrived = quest->reached(quest->context, game);
         if (explorer->found.arrived) return;
-        if (look_around(explorer, stop, &states_left)) left = patience;
+        if (stop == STOP_WATCH && !facts_ran_new_code(explorer->facts) &&
+            !(closely && facts_rolled_dice(explorer->facts)))
+            continue;
+        left = look_around(explorer, stop, &states_left) ? patience : left - 1;
         if (stop == STOP_OVER) return;
     }
 }
@@ -209,8 +214,9 @@ Exploration novelty_search(const Quest *quest, double seconds, bool (*interrupte
     g_autoptr(Game) game = quest_game(quest);
     g_autoptr(Facts) facts = facts_new(quest->program);
     g_autofree bool *seen = g_new0(bool, (gsize)quest->program->script_count + 1);
-    Explorer explorer = {quest,        game, .facts = facts, .whim = mix(quest->options->seed),
-                         .seen = seen, .nearness = -(double)INFINITY};
+    Explorer explorer = {quest,          game,
+                         .facts = facts, .whim = mix(quest->options->seed),
+                         .seen = seen,   .nearness = -(double)INFINITY};
     for (int i = 0; i < SHELVES; i++)
         explorer.shelves[i].heap = g_ptr_array_new_with_free_func(kept_free);
     do try_once(&explorer);

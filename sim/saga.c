@@ -147,7 +147,8 @@ static int32_t decide(Narrator *narrator, Player *player) {
             heard[i].adviser < 0 ? "" : printed(narrator, game->slots[SLOT_SUBJECT]);
         advice[i].text = worded(narrator, heard[i].line->text, "?");
     }
-    int32_t pick = player_pick(player, game);
+    Guide *guide = narrator->listener->guide;
+    int32_t pick = guide ? guide_pick(guide, game) : player_pick(player, game);
     ToldMenu menu = {offers, count, advice, spoke, pick, player_strayed(player)};
     return narrator->listener->decide(narrator->listener->context, &menu);
 }
@@ -177,7 +178,10 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
     }
     career_begin_game(&career, game, number, persona);
     game->habit = HABIT_NONE;
-    for (Stop stop; (stop = machine_run(game)) != STOP_OVER; g_ptr_array_set_size(strings, 0)) {
+    if (listener->guide) guide_begin(listener->guide, game);
+    for (;; g_ptr_array_set_size(strings, 0)) {
+        Stop stop = listener->guide ? guide_run(listener->guide, game) : machine_run(game);
+        if (stop == STOP_OVER || stop == STOP_PAUSE) break;
         if (stop == STOP_TELL) {
             const Instruction *what = &program->code[game->state.at - 1];
             (what->op == OP_WEAVE ? weave_for_reader : tell)(&narrator, what);

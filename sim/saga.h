@@ -5,7 +5,7 @@
 #include "model/options.h"
 #include "model/program.h"
 #include "model/tally.h"
-#include "sim/chooser.h"
+#include "sim/guide.h"
 
 /* Strings are the author's, not yet made safe for a terminal, and last until the callback returns.
  */
@@ -43,6 +43,7 @@ typedef struct {
     /* Returns the index of the offer to take, or -1 to abandon the game. */
     int32_t (*decide)(void *context, const ToldMenu *menu);
     void *context;
+    Guide *guide; /* picks in place of the chooser, and ends the game with its route; or NULL */
 } Listener;
 
 typedef struct {

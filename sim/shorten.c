@@ -23,7 +23,8 @@ static int64_t length_of(const Route *route) { return (int64_t)route->turns + ro
 
 /* Game 0 with no keys is the one that `play` starts without being told. */
 static int64_t baggage_of(const Route *route) {
-    return 4 * (int64_t)route_keys(route) + 2 * (int64_t)(route->length != 0) + (route->number != 0);
+    return 4 * (int64_t)route_keys(route) + 2 * (int64_t)(route->length != 0) +
+           (route->number != 0);
 }
 
 static bool is_better(const Route *route, const Route *than) {
@@ -303,9 +304,8 @@ static void wander(Shortener *s) {
 
 /* The cheap passes come first, and again whenever a dearer one has gained something. */
 static void improve(Shortener *s) {
-    static void (*const PASSES[])(Shortener *) = {drop_turns, drop_steps,      try_plain_games,
-                                                  drop_keys,  drop_loops,      take_short_cuts,
-                                                  wander};
+    static void (*const PASSES[])(Shortener *) = {
+        drop_turns, drop_steps, try_plain_games, drop_keys, drop_loops, take_short_cuts, wander};
     for (size_t pass = 0; pass < G_N_ELEMENTS(PASSES) && !is_spent(s);) {
         int64_t length = length_of(s->best);
         PASSES[pass](s);
@@ -317,8 +317,14 @@ Route *route_shorten(const Quest *quest, const Route *route, double seconds) {
     g_autoptr(Game) game = quest_game(quest);
     g_autoptr(GArray) turn_keys = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    Shortener s = {quest,        game,      route_copy(route), route_new(0),
-                   route_new(0), turn_keys, widths,            .whim = mix(quest->options->seed)};
+    Shortener s = {quest,
+                   game,
+                   route_copy(route),
+                   route_new(0),
+                   route_new(0),
+                   turn_keys,
+                   widths,
+                   .whim = mix(quest->options->seed)};
     int64_t start = g_get_monotonic_time(), allowed = (int64_t)(seconds * G_USEC_PER_SEC);
     if (play(&s, route)) {
         s.deadline = start + allowed / 8 * 7;

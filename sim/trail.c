@@ -35,11 +35,18 @@ Stop trail_run(Trail *trail, Game *game) { return trail->stop = machine_run(game
  * stopped the machine, and where else, makes no difference to them. */
 static uint64_t mark_of(const GameState *state, Stop stop, int32_t address) {
     if (stop == STOP_MENU) address = 0; /* most menus leave it as it was at the stop before */
-    const uint64_t counts[] = {
-        (uint64_t)address,           (uint64_t)state->turns_begun, (uint64_t)state->choices,
-        (uint64_t)state->steps_left, (uint64_t)state->scripts_run, (uint64_t)state->admissions,
-        (uint64_t)state->resume,     state->jumps,                 state->words_drawn,
-        state->piled[PILE_STACK],    state->piled[PILE_THREADS],   (uint64_t)state->caller_count};
+    const uint64_t counts[] = {(uint64_t)address,
+                               (uint64_t)state->turns_begun,
+                               (uint64_t)state->choices,
+                               (uint64_t)state->steps_left,
+                               (uint64_t)state->scripts_run,
+                               (uint64_t)state->admissions,
+                               (uint64_t)state->resume,
+                               state->jumps,
+                               state->words_drawn,
+                               state->piled[PILE_STACK],
+                               state->piled[PILE_THREADS],
+                               (uint64_t)state->caller_count};
     uint64_t mark = state->dice;
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) mark = mark * PCG_MULTIPLIER + counts[i];
     return mark;

@@ -35,7 +35,7 @@ void choices_print(const Content *content, int64_t number) {
            "# --seed %" G_GUINT64_FORMAT " --game %" G_GINT64_FORMAT
            " and the batch's other flags.\nchoices:\n",
            options->seed, number);
-    Listener listener = {tell, decide, content->program->catalog};
+    Listener listener = {tell, decide, content->program->catalog, NULL};
     for (int64_t game = number - number % options->career; game <= number; game++) {
         if (options->career > 1) printf("  # Game %" G_GINT64_FORMAT "\n", game);
         g_free(saga_play(content->program, options, content->chooser, game, &listener).finals);

@@ -126,19 +126,20 @@ static json_t *finals_to_json(const Catalog *catalog, const SagaEnd *end) {
 }
 
 static json_t *outcome_to_json(const SagaEnd *end) {
+    if (end->abandoned) return json_null();
     return json_pack("{ss so so so si}", "kind", OUTCOME_KIND_NAMES[end->kind], "name",
                      json_from_bytes(end->name), "scene", json_from_bytes(end->scene), "file",
                      json_from_bytes(end->file), "line", end->line);
 }
 
-json_t *chronicle_of(const Content *content, int64_t number) {
+json_t *chronicle_of(const Content *content, int64_t number, Guide *guide) {
     const Catalog *catalog = content->program->catalog;
     Chronicle chronicle = {.catalog = catalog,
                            .scenes = json_array(),
                            .choices = json_array(),
                            .tracked = empty_series(catalog),
                            .season = json_string("")};
-    Listener listener = {tell, decide, &chronicle};
+    Listener listener = {tell, decide, &chronicle, guide};
     SagaEnd end =
         saga_play(content->program, content->options, content->chooser, number, &listener);
 

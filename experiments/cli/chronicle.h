@@ -2,5 +2,7 @@
 #pragma once
 
 #include "experiments/content.h"
+#include "sim/guide.h"
 
-json_t *chronicle_of(const Content *content, int64_t number);
+/* `guide` may be NULL. */
+json_t *chronicle_of(const Content *content, int64_t number, Guide *guide);

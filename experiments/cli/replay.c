@@ -19,7 +19,7 @@ static const Flag FLAG_CHOICES = {"choices", NULL, "Print its choices as a choos
 
 static void tell(const Arguments *arguments, const Content *content, int64_t number) {
     if (arguments_have(arguments, &FLAG_JSON))
-        print_answer(chronicle_of(content, number));
+        print_answer(chronicle_of(content, number, NULL));
     else if (arguments_have(arguments, &FLAG_CHOICES))
         choices_print(content, number);
     else

@@ -185,19 +185,32 @@ static char *describe_outcome(const SagaEnd *end) {
     return g_string_free(text, FALSE);
 }
 
-static void print_end(Transcript *transcript, const SagaEnd *end) {
-    if (end->abandoned) {
+static void print_end(Transcript *transcript, const SagaEnd *end, bool guided) {
+    if (end->abandoned && !guided) {
         puts("\nThe game was left unfinished.");
         return;
     }
     if (!transcript->sampled) print_values(transcript, "At the end", end->finals);
-    g_autofree char *outcome = describe_outcome(end);
+    g_autofree char *outcome = end->abandoned ? g_strdup("The way ends") : describe_outcome(end);
     putchar('\n');
     g_autofree char *turns = has_turns(transcript)
                                  ? g_strdup_printf("%d turn%s and ", end->turns, plural(end->turns))
                                  : g_strdup("");
     print_safely(stdout, "%s (after %s%d choice%s)", outcome, turns, end->choices,
                  plural(end->choices));
+}
+
+static void print_saga(const Content *content, int64_t number, Reader player, Guide *guide) {
+    Transcript transcript = {content->program->catalog, player, g_strdup("Start"), .shown = -1};
+    Listener listener = {tell, decide, &transcript, guide};
+    SagaEnd end =
+        saga_play(content->program, content->options, content->chooser, number, &listener);
+    print_end(&transcript, &end, guide);
+    g_free(end.finals);
+    g_free(transcript.when);
+    g_free(transcript.heading);
+    g_free(transcript.voice);
+    g_free(transcript.values);
 }
 
 void transcript_print(const Content *content, int64_t number, Reader player) {
@@ -208,17 +221,11 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
     const char *persona =
         saga_persona(content->program, content->options, content->chooser, number);
     if (persona) print_safely(stdout, "Persona: %s", persona);
+    print_saga(content, number, player, NULL);
+}
 
-    Transcript transcript = {catalog, player, g_strdup("Start"), .shown = -1};
-    Listener listener = {tell, decide, &transcript};
-    SagaEnd end =
-        saga_play(content->program, content->options, content->chooser, number, &listener);
-    print_end(&transcript, &end);
-    g_free(end.finals);
-    g_free(transcript.when);
-    g_free(transcript.heading);
-    g_free(transcript.voice);
-    g_free(transcript.values);
+void transcript_print_way(const Content *content, Guide *guide) {
+    print_saga(content, guide->route->number, NULL, guide);
 }
 
 static void print_bare(const char *text) {
@@ -249,7 +256,7 @@ static int32_t decide_bare(void *context, const ToldMenu *menu) {
 }
 
 void transcript_print_bare(const Content *content, int64_t number, Reader player) {
-    Listener listener = {tell_bare, decide_bare, &player};
+    Listener listener = {tell_bare, decide_bare, &player, NULL};
     SagaEnd end =
         saga_play(content->program, content->options, content->chooser, number, &listener);
     g_free(end.finals);
