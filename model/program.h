@@ -4,6 +4,7 @@
 
 #include "model/catalog.h"
 #include "model/instructions.h"
+#include "model/legend.h"
 #include "model/options.h"
 #include "model/sets.h"
 #include "model/strategy.h"
@@ -187,6 +188,8 @@ typedef struct {
     int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
     Echo *echoes;
     int32_t echo_count;
+    Legend *legend; /* NULL unless it is compiled for explaining */
+
     Ways *ways; /* NULL unless it is compiled for explaining */
 } Program;
 

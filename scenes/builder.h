@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Program *program;
     bool narrating, fusing;
+    bool keeps_tests; /* of constants too, so that a proof can point to them */
     Site site; /* given to the instructions that are emitted */
     GArray *code, *sites;
     GArray *constants, *slots, *words, *fixed_lists;

@@ -84,11 +84,13 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     read(draft);
     flow_check(draft);
     Compiler *c = compiler_new(draft, purpose == FOR_NARRATING);
+    if (purpose >= FOR_EXPLAINING) legend_begin(c);
     declare_scripts(c, draft->scripts);
     group_follow_ups(c);
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
+    legend_finish(c);
     g_autofree int32_t *uses = slot_uses(c);
     Program *program = compiler_finish(c);
     if (uses) trace_reliance(program, uses);

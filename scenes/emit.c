@@ -82,7 +82,7 @@ void builder_jump(Builder *builder, Op op, int32_t a, int32_t b, Label *label) {
 
 void builder_branch(Builder *builder, Slot value, bool sense, Label *label, guint mark) {
     Value known;
-    if (builder_known(builder, value, &known)) {
+    if (builder_known(builder, value, &known) && !builder->keeps_tests) {
         if (value_is_true(known) == sense) builder_jump(builder, OP_JUMP, 0, 0, label);
         return;
     }

@@ -46,6 +46,7 @@ typedef struct {
     Slot slot;
     bool ready; /* a param's or an assumption's value is known */
     bool read;
+    bool is_param;
     bool declared; /* by the manifest */
     bool assigned; /* by OSL, or given a starting value */
     bool typed;    /* it holds typed values (model/operators.h), which OSL converts both ways */
@@ -142,6 +143,7 @@ typedef struct Compiler {
     GPtrArray *definitions, *field_list, *scripts, *kinds, *patterns, *formulas;
     GPtrArray *assumptions; /* of Definition, along the catalog's */
     GArray *tag_clearings;
+    GArray *param_uses; /* NULL unless a legend is being made */
     const char **files; /* as sites and items name them */
     int32_t player_kind;
     double turns_per_delay;
@@ -195,6 +197,11 @@ Slot zero(Compiler *c);
 Slot symbol_of(Compiler *c, Name name);
 /* Takes a scratch slot and puts the value in it. */
 Slot scratch_copy(Compiler *c, Slot value);
+
+/* legend.c */
+void legend_begin(Compiler *c);
+void legend_note_read(Compiler *c, const Definition *read);
+void legend_finish(Compiler *c);
 
 /* effects.c */
 bool could_change_game(const Compiler *c, const Expr *expr);

@@ -166,6 +166,6 @@ void declare_params(Compiler *c) {
         Value value;
         lower_constant(c, parsed(c, &entry->value), "a param", &value);
         param->slot = builder_constant(c->builder, value);
-        param->ready = true;
+        param->ready = param->is_param = true;
     }
 }
