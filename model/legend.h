@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     uint8_t *lives;            /* a SlotLife for each slot */
+    const char **names;        /* likewise, as the author would say; NULL if it has none */
     int32_t *assumption_slots; /* along the catalog's */
     ParamUse *param_uses;
     int32_t param_use_count;

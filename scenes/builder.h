@@ -16,7 +16,7 @@ typedef struct {
     Program *program;
     bool narrating, fusing;
     bool keeps_tests; /* of constants too, so that a proof can point to them */
-    Site site; /* given to the instructions that are emitted */
+    Site site;        /* given to the instructions that are emitted */
     GArray *code, *sites;
     GArray *constants, *slots, *words, *fixed_lists;
     GArray *scripts, *menus, *offers, *offer_notes, *advice, *tracked, *echoes;

@@ -83,7 +83,7 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
     read(draft);
     flow_check(draft);
-    Compiler *c = compiler_new(draft, purpose == FOR_NARRATING);
+    Compiler *c = compiler_new(draft, purpose == FOR_NARRATING || purpose == FOR_RETELLING);
     if (purpose >= FOR_EXPLAINING) legend_begin(c);
     declare_scripts(c, draft->scripts);
     group_follow_ups(c);

@@ -4,6 +4,7 @@
 #include "experiments/cli/expect.h"
 #include "experiments/content.h"
 #include "scenes/gather.h"
+#include "scenes/proof/proof.h"
 
 #include <limits.h>
 #include <string.h>
@@ -98,8 +99,9 @@ static bool check(const Arguments *arguments, GError **error) {
     g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
     g_autoptr(Diagnostics) in_expectations = diagnostics_new();
     g_autoptr(Expectations) expectations = expect_read(arguments, options, in_expectations);
-    /* Narrating compiles the text as well. */
-    g_autoptr(Program) program = compile_game(sources, options, FOR_NARRATING, diagnostics);
+    /* Retelling compiles the text as well, and keeps what proofs need. */
+    g_autoptr(Program) program = compile_game(sources, options, FOR_RETELLING, diagnostics);
+    if (program) proofs_warn(program, sources, diagnostics);
     if (program) expectations_bind(expectations, program->catalog, in_expectations);
     take_over(diagnostics, sources, in_expectations, arguments->sources);
 

@@ -143,6 +143,7 @@ typedef struct Compiler {
     GPtrArray *definitions, *field_list, *scripts, *kinds, *patterns, *formulas;
     GPtrArray *assumptions; /* of Definition, along the catalog's */
     GArray *tag_clearings;
+    GPtrArray *slot_names;
     GArray *param_uses; /* NULL unless a legend is being made */
     const char **files; /* as sites and items name them */
     int32_t player_kind;
@@ -201,6 +202,8 @@ Slot scratch_copy(Compiler *c, Slot value);
 /* legend.c */
 void legend_begin(Compiler *c);
 void legend_note_read(Compiler *c, const Definition *read);
+/* For a slot that has no definition or field. */
+void legend_name(Compiler *c, Slot slot, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void legend_finish(Compiler *c);
 
 /* effects.c */

@@ -3,7 +3,45 @@
 
 void legend_begin(Compiler *c) {
     c->param_uses = g_array_new(FALSE, FALSE, sizeof(ParamUse));
+    c->slot_names = g_ptr_array_new();
     c->builder->keeps_tests = true;
+}
+
+void legend_name(Compiler *c, Slot slot, const char *format, ...) {
+    if (!c->slot_names || slot < 0) return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *name = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if ((guint)slot >= c->slot_names->len) g_ptr_array_set_size(c->slot_names, slot + 1);
+    c->slot_names->pdata[slot] = arena_strdup(c->builder->program->catalog->arena, name);
+}
+
+static void name_fields(Compiler *c, const char *owner, int32_t row) {
+    for (guint i = 0; i < c->field_list->len; i++) {
+        const Field *field = c->field_list->pdata[i];
+        Slot slot = field->column ? field->first + row : 0;
+        if (field->scalars)
+            slot = GPOINTER_TO_INT(g_hash_table_lookup(field->scalars, GINT_TO_POINTER(row)));
+        if (slot) legend_name(c, slot, "%s%s", owner, field->name.text);
+    }
+}
+
+static void name_slots(Compiler *c) {
+    name_fields(c, "the field ", 0);
+    name_fields(c, ".", OUR_ROW);
+    for (guint i = 0; i < c->definitions->len; i++) {
+        const Definition *named = c->definitions->pdata[i];
+        Value thing;
+        if (named->kind == NAME_THING && builder_known(c->builder, named->slot, &thing))
+            name_fields(c, arena_printf(c->arena, "%s.", named->name.text), value_row(thing));
+        else if (named->kind != NAME_FORMULA && named->slot > SLOT_SEASON)
+            legend_name(c, named->slot, "%s", named->name.text);
+    }
+    legend_name(c, SLOT_YEAR, "year");
+    legend_name(c, SLOT_TURN, "turn");
+    legend_name(c, SLOT_SEASON, "season");
+    legend_name(c, c->test_result, "the test's result (1 for a win, 2 for a loss)");
 }
 
 static void note_line(Compiler *c, const Definition *param, Place place) {
@@ -35,8 +73,7 @@ static bool needs_a_way(const Compiler *c, const ScriptInfo *script) {
            !(script->entry && script->entry->in_deck == STATED_NO);
 }
 
-void legend_finish(Compiler *c) {
-    if (!c->param_uses) return;
+static void fill_legend(Compiler *c) {
     Builder *builder = c->builder;
     Program *program = builder->program;
     Legend *legend = program->legend = program_alloc(program, 1, sizeof(Legend));
@@ -56,5 +93,15 @@ void legend_finish(Compiler *c) {
         legend->needs_a_way[i] = needs_a_way(c, c->scripts->pdata[i]);
     legend->param_uses = program_keep(program, c->param_uses);
     legend->param_use_count = (int32_t)c->param_uses->len;
+
+    name_slots(c);
+    legend->names = (const char **)program_alloc(program, builder->slots->len, sizeof(char *));
+    for (guint i = 0; i < c->slot_names->len; i++) legend->names[i] = c->slot_names->pdata[i];
+}
+
+void legend_finish(Compiler *c) {
+    if (!c->param_uses) return;
+    if (!c->diagnostics->errors) fill_legend(c);
     g_clear_pointer(&c->param_uses, g_array_unref);
+    g_clear_pointer(&c->slot_names, g_ptr_array_unref);
 }

@@ -23,7 +23,9 @@ typedef struct {
     VarKind kind;
     Slot *home; /* which it may share with others; 0 until it is needed */
     Value start;
-    const Frame *frame; /* a temporary's */
+    const char *name;            /* a temporary's */
+    const InkContainer *counted; /* whose visits it holds */
+    const Frame *frame;          /* a temporary's */
     unsigned types;
     bool is_read, is_referred_to;
     GSList *uses; /* a temporary's steps */

@@ -147,7 +147,9 @@ Var *walk_visits(Walker *w, const InkContainer *container) {
     Var **var = &w->l->containers[container->id].visits;
     if (!(container->flags & INK_COUNTS_VISITS))
         walk_fault(w, "a visit count that the story does not keep");
-    return *var ? *var : (*var = ink_var(w->l, VAR_OURS, NULL, value_number(0)));
+    if (!*var) *var = ink_var(w->l, VAR_OURS, NULL, value_number(0));
+    (*var)->counted = container;
+    return *var;
 }
 
 Var *walk_last_turn(Walker *w, const InkContainer *container) {

@@ -8,6 +8,7 @@ static Var *temporary(Walker *w, const char *name) {
     var = ink_var(w->l, VAR_TEMPORARY, g_hash_table_lookup(frame->body->homes, name),
                   value_number(0));
     var->frame = frame;
+    var->name = name;
     g_hash_table_insert(frame->body->homes, (gpointer)name, var->home);
     g_hash_table_insert(frame->temporaries, (gpointer)name, var);
     return var;

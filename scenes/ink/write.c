@@ -8,7 +8,12 @@ Slot write_scratch(Writer *w, Slot *slot) {
 
 Slot write_slot(Writer *w, const Var *var) {
     if (var->kind == VAR_STACKED) return write_scratch(w, var->home);
-    return *var->home ? *var->home : (*var->home = builder_slot(w->builder, var->start));
+    if (*var->home) return *var->home;
+    *var->home = builder_slot(w->builder, var->start);
+    if (var->name) legend_name(w->l->compiler, *var->home, "%s", var->name);
+    if (var->counted && var->counted->name)
+        legend_name(w->l->compiler, *var->home, "the count of visits to %s", var->counted->name);
+    return *var->home;
 }
 
 static InkOperand as_held(Writer *w, Operand operand) {

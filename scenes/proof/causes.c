@@ -36,8 +36,8 @@ int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address) {
 
 static Cause cause_at(const Prover *prover, CauseKind kind, int32_t address) {
     const Site *site = &prover->program->sites[address];
-    return (Cause){kind,        address,     site->file, site->line, .cell = NO_CELL,
-                   .since = -1, .would_set = NO_NODE};
+    return (Cause){
+        kind, address, site->file, site->line, .cell = NO_CELL, .since = -1, .would_set = NO_NODE};
 }
 
 static bool can_meet(Prover *prover, const Need *need, const Range *left, const Range *right) {
@@ -92,9 +92,9 @@ static void add_need(Prover *prover, Need need, GArray *causes) {
         const Fact *fact = facts_find(&facts, cause.cell, ALWAYS);
         const Range *ever = q->cells[cause.cell].range;
         bool is_left = need.left == cause.cell, is_side = is_left || need.right == cause.cell;
-        cause.is_local = fact && fact->range != ever &&
-                         (!is_side ||
-                          can_meet(prover, &need, is_left ? ever : left, is_left ? right : ever));
+        cause.is_local =
+            fact && fact->range != ever &&
+            (!is_side || can_meet(prover, &need, is_left ? ever : left, is_left ? right : ever));
         if (cause.is_local)
             cause.since = fact->since;
         else
@@ -172,7 +172,8 @@ static void trace(Prover *prover, Need need, int depth, GArray *causes) {
     guint before = causes->len;
     bool truth, is_truth = asks_truth(prover, &need, &truth);
     if (is_truth && (need.wanted || need.relation < RELATION_TYPED) &&
-        (need.relation != RELATION_EQUAL || inquiry_life(prover->inquiry, need.left) == SLOT_SCRATCH))
+        (need.relation != RELATION_EQUAL ||
+         inquiry_life(prover->inquiry, need.left) == SLOT_SCRATCH))
         need = need_of_truth(need.address, need.left, truth);
     if (depth < DEEPEST && before < MOST_CAUSES) {
         if (is_truth && !can_be(prover, need_of_truth(need.address, need.left, truth)))
@@ -204,8 +205,8 @@ static void trace_guard(Prover *prover, int32_t address, int32_t offer, GArray *
 
 static Cause cause_in_script(const Prover *prover, CauseKind kind, int32_t point, int32_t script) {
     const Item *scene = catalog_item(prover->program->catalog, ITEM_SCENE, script);
-    return (Cause){kind,        point,       scene->file, scene->line, .cell = NO_CELL,
-                   .since = -1, .would_set = NO_NODE};
+    return (Cause){
+        kind, point, scene->file, scene->line, .cell = NO_CELL, .since = -1, .would_set = NO_NODE};
 }
 
 static Cause cause_of_weight(Prover *prover, Gate gate, int32_t script) {
@@ -243,8 +244,8 @@ void causes_of(Prover *prover, Gate gate, GArray *causes) {
     } else {
         const Instruction *at = &prover->program->code[gate.from];
         bool is_menu = at->op == OP_MENU || at->op == OP_PICK, jumps = gate.to == at->c;
-        Need need = {gate.from, RELATION_TYPED + at->d, at->a, at->b,
-                     jumps == (at->op == OP_IF_HOLDS), NULL};
+        Need need = {gate.from, RELATION_TYPED + at->d,           at->a,
+                     at->b,     jumps == (at->op == OP_IF_HOLDS), NULL};
         bool is_plain = at->op >= OP_IF && at->op <= OP_UNLESS_EQUAL;
         if (is_plain) {
             need.relation = (at->op - OP_IF) / 2;
@@ -260,9 +261,9 @@ void causes_of(Prover *prover, Gate gate, GArray *causes) {
             return;
         }
         cause = cause_at(prover,
-                         is_menu                                      ? CAUSE_FULL_MENU
+                         is_menu                                            ? CAUSE_FULL_MENU
                          : at->op == OP_TRIGGER && gate.to != gate.from + 1 ? CAUSE_DELAY
-                                                                      : CAUSE_FAULT,
+                                                                            : CAUSE_FAULT,
                          gate.from);
     }
     g_array_append_val(causes, cause);

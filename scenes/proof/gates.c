@@ -87,7 +87,7 @@ static void spread(Finder *f) {
 static bool is_mentioned(const Prover *prover, int32_t script) {
     int32_t begun = roads_point(&prover->inquiry->roads, POINT_BEGUN, script);
     EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
-        if (spot != begun) return true;
+    if (spot != begun) return true;
     return graph_first(&prover->behind,
                        roads_point(&prover->inquiry->roads, POINT_ASKED, script)) >= 0;
 }
@@ -98,7 +98,7 @@ static void assign_gates(Finder *f) {
     const Roads *roads = &prover->inquiry->roads;
     for (int32_t point = 0; point < roads->point_count; point++)
         EACH_LINKED(&prover->behind, point, from)
-            if (prover->inquiry->reached[from]) shut(f, point, (Gate){from, point});
+    if (prover->inquiry->reached[from]) shut(f, point, (Gate){from, point});
     spread(f);
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t script = 0; script < prover->program->script_count; script++) {
@@ -135,7 +135,7 @@ void gates_find(Prover *prover) {
     for (int32_t script = 0; script < program->script_count; script++) {
         add_script_roads(&f, script);
         EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
-            graph_link(&prover->writers, program->slot_count + script, spot);
+        graph_link(&prover->writers, program->slot_count + script, spot);
     }
     assign_gates(&f);
     graph_clear(&f.ahead);

@@ -50,10 +50,11 @@ void inquiry_go(Inquiry *q, int32_t landing, const Facts *facts) {
         kept->changes = 0;
         facts_keep(kept, facts, q->arena);
     } else {
-        bool loops = landing <= q->address && q->roads.answering[q->address] == q->roads.answering[landing];
+        bool loops =
+            landing <= q->address && q->roads.answering[q->address] == q->roads.answering[landing];
         if (!facts_merge(kept, facts, loops && kept->changes >= PATIENCE, q->ranges, q->arena))
             return;
-        kept->changes += loops && kept->changes < PATIENCE;
+        if (loops && kept->changes < PATIENCE) kept->changes++;
     }
     inquiry_revisit(q, landing);
 }
@@ -247,7 +248,8 @@ Inquiry *inquiry_new(const Program *program) {
     find_openings(q);
     find_caps(q);
     start_cells(q);
-    for (Cell *cell = q->cells; cell < q->cells + roads.cell_count; cell++) cell->range = cell->found;
+    for (Cell *cell = q->cells; cell < q->cells + roads.cell_count; cell++)
+        cell->range = cell->found;
     play_round(q);
 
     q->is_narrowing = true;

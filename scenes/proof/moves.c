@@ -199,9 +199,7 @@ static void trigger(Inquiry *q, const Facts *facts, const Instruction *at) {
     double delay, turn, unused;
     range_ends(inquiry_read(q, facts, at->b), &delay, &unused);
     range_ends(inquiry_read(q, facts, SLOT_TURN), &turn, &unused);
-    /* The start hook runs a turn before the first, though it reads the turn as 0. */
-    if (delay <= 0 || (turn > 0 ? turn : -1) + MIN(delay, LIMIT_TURNS) <= inquiry_last_turn(q))
-        ask(q, at->a, true);
+    if (turn + MIN(delay, LIMIT_TURNS) <= inquiry_last_turn(q)) ask(q, at->a, true);
 }
 
 /* ---- values ---- */
@@ -230,8 +228,9 @@ static const Range *sum_up(Inquiry *q, const Facts *facts, const Instruction *to
     while (term->op != OP_SUM) term--;
     const Range *sum = inquiry_read(q, facts, term->a);
     for (; term < total; term++) {
-        const Range *gap = reckon_arithmetic(q->ranges, OP_SUBTRACT, inquiry_read(q, facts, term->b),
-                                             inquiry_read(q, facts, term->c));
+        const Range *gap =
+            reckon_arithmetic(q->ranges, OP_SUBTRACT, inquiry_read(q, facts, term->b),
+                              inquiry_read(q, facts, term->c));
         sum = reckon_arithmetic(
             q->ranges, OP_ADD, sum,
             reckon_arithmetic(q->ranges, OP_MULTIPLY, gap, inquiry_read(q, facts, term->d)));
@@ -241,8 +240,9 @@ static const Range *sum_up(Inquiry *q, const Facts *facts, const Instruction *to
 
 static const Range *effect_of(Inquiry *q, const Facts *facts, const Instruction *at) {
     double far = (double)at->d * MAX(at->b - 1, 0);
-    return reckon_arithmetic(q->ranges, OP_ADD, inquiry_read(q, facts, at->a),
-                             range_between(q->ranges, at->c + MIN(far, 0), at->c + MAX(far, 0), true));
+    return reckon_arithmetic(
+        q->ranges, OP_ADD, inquiry_read(q, facts, at->a),
+        range_between(q->ranges, at->c + MIN(far, 0), at->c + MAX(far, 0), true));
 }
 
 static const Range *rolled(Inquiry *q, const Range *sides) {
@@ -279,7 +279,8 @@ static const Range *result_of(Inquiry *q, const Facts *facts, const Instruction 
         if (inquiry_read(q, facts, at->b) == ranges->zero) return ranges->zero;
         return range_between(ranges, 0, DBL_MAX, true);
     case OP_GATHERED: return range_between(ranges, 0, DBL_MAX, true);
-    case OP_HAS: return inquiry_read(q, facts, at->b) == ranges->zero ? ranges->zero : ranges->either;
+    case OP_HAS:
+        return inquiry_read(q, facts, at->b) == ranges->zero ? ranges->zero : ranges->either;
     case OP_EXISTS:
     case OP_SEEN:
     case OP_ENDED: return ranges->either;
@@ -347,12 +348,8 @@ bool moves_make(Inquiry *q, Facts *facts) {
     case OP_TRIGGER: trigger(q, facts, at); return true;
     case OP_ENTER: see(q, facts, at->a); return true;
     case OP_SET: set_field(q, facts, at); return true;
-    case OP_NEXT:
-        assign(q, facts, at->d, q->ranges->anything);
-        return move_on(q, facts, at);
-    case OP_REFER:
-        inquiry_add(q, at->b, q->ranges->anything, false);
-        return move_on(q, facts, at);
+    case OP_NEXT: assign(q, facts, at->d, q->ranges->anything); return move_on(q, facts, at);
+    case OP_REFER: inquiry_add(q, at->b, q->ranges->anything, false); return move_on(q, facts, at);
     case OP_STORE: facts->count = 0; return move_on(q, facts, at);
     case OP_OFFER: q->reached[roads_point(&q->roads, POINT_OFFERED, at->a)] = true; return true;
     case OP_GATHER:

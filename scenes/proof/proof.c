@@ -68,7 +68,7 @@ void prover_free(Prover *prover) {
 
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index) {
     EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
-        if (prover->inquiry->reached[spot]) return false;
+    if (prover->inquiry->reached[spot]) return false;
     return true;
 }
 
@@ -124,9 +124,9 @@ static void tell_cause(Teller *t, const Cause *cause) {
     }
     if (cause->would_set == NO_NODE) return;
     if (cause->cell < prover->program->slot_count)
-        say_at(t, cause->would_set,
-               g_strdup_printf("%s would change here, but no game gets this far",
-                               name ? name : "it"));
+        say_at(
+            t, cause->would_set,
+            g_strdup_printf("%s would change here, but no game gets this far", name ? name : "it"));
     come_to(t, cause->would_set);
 }
 
@@ -154,9 +154,8 @@ static void tell_point(Teller *t, int32_t point) {
     if (kind != POINT_BEGUN && op != OP_ENTER && op != OP_TRIGGER) return;
     int32_t script = kind == POINT_BEGUN ? index : program->code[point].a;
     const Item *scene = catalog_item(program->catalog, ITEM_SCENE, script);
-    bool is_new = scene->counter != t->subject || t->proof->steps->len;
-    if (op != OP_TRIGGER && is_new && prover_rules_out(prover, PROOF_OF_SCENE, script) &&
-        scene->counter != t->subject)
+    if (op != OP_TRIGGER && scene->counter != t->subject &&
+        prover_rules_out(prover, PROOF_OF_SCENE, script))
         say(t, scene->file, scene->line, g_strdup_printf("no game comes to \"%s\"", scene->id));
     if (kind == POINT_CODE && program->sites[point].line != scene->line)
         say_at(t, point,
@@ -169,7 +168,7 @@ static bool is_lost_script(const Prover *prover, int32_t point) {
     int32_t script;
     if (roads_kind(&prover->inquiry->roads, point, &script) != POINT_ASKED) return false;
     EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
-        if (spot < prover->program->code_size) return false;
+    if (spot < prover->program->code_size) return false;
     return graph_first(&prover->behind, point) < 0;
 }
 
@@ -185,8 +184,8 @@ static void tell_pending(Teller *t) {
             tell_point(t, next.to);
             if (is_lost_script(prover, next.to)) tell_gate(t, next);
             EACH_LINKED(&prover->behind, next.to, from) {
-                Gate road = prover->inquiry->reached[from] ? (Gate){from, next.to}
-                                                           : (Gate){NO_NODE, from};
+                Gate road =
+                    prover->inquiry->reached[from] ? (Gate){from, next.to} : (Gate){NO_NODE, from};
                 g_array_append_val(t->pending, road);
             }
         }
@@ -199,7 +198,7 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     prover->proofs++;
     Arena *arena = arena_new();
     Proof *proof = ARENA_NEW(arena, Proof);
-    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), arena, NULL};
+    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), arena};
     const Item *item = subject == PROOF_OF_ENDING
                            ? NULL
                            : catalog_item(prover->program->catalog, KINDS[subject], index);

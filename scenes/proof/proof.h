@@ -2,6 +2,7 @@
  * the compiled program alone, so they hold for every language, player, seed and die. */
 #pragma once
 
+#include "model/diagnostics.h"
 #include "model/program.h"
 
 typedef enum {
@@ -19,7 +20,8 @@ typedef struct {
 } ProofStep;
 
 typedef struct {
-    GArray *steps; /* of ProofStep: from the subject back to the root cause, which is last */
+    GArray *steps; /* of ProofStep: from the subject back to its causes, and then the
+                      settings that it rests on, if any */
     Arena *arena;
 } Proof;
 
@@ -28,7 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 typedef struct Prover Prover;
 
-/* Analyses the whole program, which must outlive the prover. Make one and ask it many times. */
+/* Analyses the whole program, which must be compiled for explaining and outlive the prover. Make
+ * one and ask it many times. */
 Prover *prover_new(const Program *program);
 void prover_free(Prover *prover);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
@@ -38,3 +41,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index);
 /* The proof, or NULL if there is none. */
 Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index);
+
+/* Adds a warning for each root cause of the designer's own impossible content, unless the
+ * diagnostics have one for it already. */
+void proofs_warn(const Program *program, const Sources *sources, Diagnostics *diagnostics);

@@ -81,7 +81,7 @@ char *wording_of_cell(const Prover *prover, int32_t cell);
 
 /* rests.c: the params, assumptions and calendar whose present values keep points dead. */
 typedef struct {
-    char *text; /* NULL if there are none; the caller frees it */
+    char *text;    /* NULL if there are none; the caller frees it */
     bool on_guess; /* an assumption that the designer left out is among them */
 } Resting;
 

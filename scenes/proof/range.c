@@ -221,7 +221,8 @@ int32_t range_list(const Range *range, Value *values, int32_t most) {
         bool has_zero = low <= 0 && high >= 0;
         if (high - low + has_zero >= most - count) return -1;
         if (low < high && (!range->whole || MAX(-low, high) > LARGEST_EXACT)) return -1;
-        for (int32_t i = 0; i <= (int32_t)(high - low); i++) values[count++] = value_number(low + i);
+        for (int32_t i = 0; i <= (int32_t)(high - low); i++)
+            values[count++] = value_number(low + i);
         if (has_zero) values[count++] = value_number(-0.0);
     }
     return count;

@@ -48,7 +48,8 @@ static void add_results(RangeDraft *draft, Op op, Ends left, Ends right, bool wh
                           whole);
         break;
     case OP_SQRT:
-        if (left.high >= 0) range_add_numbers(draft, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
+        if (left.high >= 0)
+            range_add_numbers(draft, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
         break;
     default: add_corners(draft, op, left, right, whole || (op >= OP_FLOOR && op <= OP_ROUND));
     }
@@ -240,8 +241,8 @@ const Range *reckon_typed(Reckoner *reckoner, Operator op, const Range *left, co
         }
         return range_finish(ranges, &draft);
     }
-    if (op == OPERATOR_REPLACE && !range_has_tag(right, TAG_SET) && !range_has_tag(right, TAG_LIST) &&
-        !range_has_tag(right, TAG_FIXED_LIST))
+    if (op == OPERATOR_REPLACE && !range_has_tag(right, TAG_SET) &&
+        !range_has_tag(right, TAG_LIST) && !range_has_tag(right, TAG_FIXED_LIST))
         return right;
     const Range *ours = as_wholes(ranges, left), *theirs = as_wholes(ranges, right);
     return ours && theirs ? on_wholes(ranges, op, ours, theirs) : ranges->anything;

@@ -16,9 +16,9 @@ typedef struct {
     Prover *prover;
     Graph graph;
     Node points, cells;
-    Node tests;      /* for each cell, all that test it */
-    Node *versions;  /* for each scratch slot, all that may have filled it last */
-    bool *was_read;  /* since then */
+    Node tests;        /* for each cell, all that test it */
+    Node *versions;    /* for each scratch slot, all that may have filled it last */
+    bool *was_read;    /* since then */
     GHashTable *lines; /* the nodes of those with a param, by "line file" */
 } Tracer;
 
@@ -33,7 +33,8 @@ static void link_line(Tracer *t, Node node, const char *file, int32_t line) {
 static void link_read(Tracer *t, Node node, int32_t cell, const Facts *facts) {
     if (cell < 0) return;
     const Fact *fact = facts_find(facts, cell, ALWAYS);
-    if (fact) graph_link(&t->graph, node, fact->since < 0 ? t->tests + cell : t->points + fact->since);
+    if (fact)
+        graph_link(&t->graph, node, fact->since < 0 ? t->tests + cell : t->points + fact->since);
     if (inquiry_life(t->prover->inquiry, cell) != SLOT_SCRATCH) {
         graph_link(&t->graph, node, t->cells + cell);
         return;
@@ -99,8 +100,8 @@ static void link_dead(Tracer *t, int32_t point) {
     int32_t index;
     PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
     EACH_LINKED(&prover->behind, point, from)
-        if (kind != POINT_OFFERED || !prover->inquiry->reached[from])
-            graph_link(&t->graph, t->points + point, t->points + from);
+    if (kind != POINT_OFFERED || !prover->inquiry->reached[from])
+        graph_link(&t->graph, t->points + point, t->points + from);
     if (kind != POINT_BEGUN || !roads_in_deck(&prover->inquiry->roads, index)) return;
     int32_t routine = prover->program->deck.rules[index + 1].weigh;
     if (routine != NO_ROUTINE)
@@ -111,11 +112,13 @@ static void link_dead(Tracer *t, int32_t point) {
 static void link_params(Tracer *t, const Rests *rests, GHashTable *sources) {
     const Inquiry *q = t->prover->inquiry;
     const Legend *legend = q->program->legend;
-    for (const ParamUse *use = legend->param_uses; use < legend->param_uses + legend->param_use_count;
-         use++) {
-        Node source = rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
+    for (const ParamUse *use = legend->param_uses;
+         use < legend->param_uses + legend->param_use_count; use++) {
+        Node source =
+            rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
         if (use->weighs >= 0 && q->reached[roads_point(&q->roads, POINT_ADMITTED, use->weighs)])
-            graph_link(&t->graph, t->points + roads_point(&q->roads, POINT_ADMITTED, use->weighs), source);
+            graph_link(&t->graph, t->points + roads_point(&q->roads, POINT_ADMITTED, use->weighs),
+                       source);
         char *key = g_strdup_printf("%d %s", use->line, use->file);
         Node line = GPOINTER_TO_INT(g_hash_table_lookup(t->lines, key));
         if (!line) line = graph_add(&t->graph, 1);
@@ -156,7 +159,7 @@ static Rests *rests_new(Prover *prover) {
         graph_link(&t.graph, t.cells + slot, CALENDAR);
     for (int32_t cell = 0; cell < roads->cell_count; cell++)
         EACH_LINKED(&prover->writers, cell, writer)
-            graph_link(&t.graph, t.cells + cell, t.points + writer);
+    graph_link(&t.graph, t.cells + cell, t.points + writer);
     for (int32_t point = 0; point < roads->point_count; point++)
         if (!prover->inquiry->reached[point]) link_dead(&t, point);
     link_code(&t);
@@ -190,7 +193,7 @@ Resting rests_of(Prover *prover, const int32_t *points, guint count) {
     for (int32_t source = 0; source < rests->sources; source++) {
         if (!rests_on(rests, points, count, source)) continue;
         if (source == CALENDAR) {
-            g_ptr_array_add(names, g_strdup("the length of a game"));
+            g_ptr_array_add(names, g_strdup("the calendar"));
         } else if (source >= rests->first_param) {
             const char *name = rests->params->pdata[source - rests->first_param];
             g_ptr_array_add(names, g_strdup_printf("the param %s", name));

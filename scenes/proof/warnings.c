@@ -7,9 +7,10 @@ enum { MOST_LOST = 8 };
 typedef struct {
     Cause cause;
     int32_t root;
-    const char *first;                 /* the weightiest thing that it shuts off, in words */
+    const char *first; /* the nearest thing that it shuts off, in words */
+    int32_t nearness;
     int32_t counts[PROOF_OF_ENDING + 1]; /* of all that it does */
-    int32_t places;                    /* other tests of the same variable that fail alike */
+    int32_t places;                      /* other tests of the same variable that fail alike */
     bool is_said;
 } Finding;
 
@@ -17,8 +18,8 @@ typedef struct {
     Prover *prover;
     const Sources *sources;
     Arena *arena;
-    GHashTable *files;   /* their numbers plus one, by name */
-    GHashTable *warned;  /* lines that have a warning already */
+    GHashTable *files;  /* their numbers plus one, by name */
+    GHashTable *warned; /* lines that have a warning already */
     GHashTable *by_root, *by_topic;
     GPtrArray *findings;
 } Reporter;
@@ -78,17 +79,22 @@ static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *i
     gates_find(prover);
     int32_t point = NO_NODE;
     EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
-        if (point == NO_NODE || prover->gates[point].from == NO_NODE) point = spot;
+    if (point == NO_NODE || prover->gates[point].from == NO_NODE) point = spot;
     if (point == NO_NODE) return;
     Finding *finding = finding_for(r, gates_root(prover, point));
     finding->counts[subject]++;
-    if (finding->first) return;
+    int32_t nearness =
+        1 + (prover->gates[point].to == finding->root) +
+        (item && item->line == finding->cause.line && g_str_equal(item->file, finding->cause.file));
+    if (nearness <= finding->nearness) return;
+    finding->nearness = nearness;
     finding->is_said |= item && is_warned(r, item->file, item->line);
     if (subject == PROOF_OF_PASSAGE)
         finding->first = arena_printf(r->arena, "the passage at %s:%d", item->file, item->line);
     else if (!item)
-        finding->first = arena_printf(r->arena, "the ending \"%s\"",
-                                      (const char *)prover->program->catalog->endings->pdata[index]);
+        finding->first =
+            arena_printf(r->arena, "the ending \"%s\"",
+                         (const char *)prover->program->catalog->endings->pdata[index]);
     else if (subject == PROOF_OF_SCENE)
         finding->first = arena_printf(r->arena, "\"%s\"", item->id);
     else
@@ -128,7 +134,9 @@ static char *hint_for(Reporter *r, const Finding *finding, const char *resting) 
                                    count > 1 ? "s" : "");
         total += count;
     }
-    if (total > 1) add_clause(hint, all->str);
+    /* One scene or response goes without saying, and so does its own text. */
+    int32_t passages = finding->counts[PROOF_OF_PASSAGE];
+    if (total > 1 && total - passages != 1) add_clause(hint, all->str);
     if (resting) add_clause(hint, resting);
     return g_string_free(hint, FALSE);
 }

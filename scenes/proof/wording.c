@@ -23,11 +23,11 @@ static void write_value(Writer *w, Value value) {
     } else if (value_is(value, TAG_TEXT)) {
         g_string_append_printf(w->text, "\"%s\"", program->words[value_index(value)]);
     } else if (value_is(value, TAG_SCRIPT)) {
-        g_string_append(w->text,
-                        catalog_item(program->catalog, ITEM_SCENE, (int32_t)value_index(value))->id);
+        g_string_append(
+            w->text, catalog_item(program->catalog, ITEM_SCENE, (int32_t)value_index(value))->id);
     } else if (value_is(value, TAG_ENTITY)) {
-        Value name = roads_constant(&w->prover->inquiry->roads,
-                                    program->entities.names + value_row(value));
+        Value name =
+            roads_constant(&w->prover->inquiry->roads, program->entities.names + value_row(value));
         g_string_append(w->text,
                         value_is(name, TAG_TEXT) ? program->words[value_index(name)] : "an entity");
     } else if (value_is_list(value) || value_is(value, TAG_VOID)) {
@@ -42,8 +42,8 @@ static void write_value(Writer *w, Value value) {
 static bool is_open(double end, double outwards, double *bound) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     double next = nextafter(end, outwards);
-    bool open = next == 0 || g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.10g", next),
-                                            NULL) == next;
+    bool open = next == 0 ||
+                g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.10g", next), NULL) == next;
     *bound = open ? next : end;
     return open;
 }
@@ -117,8 +117,8 @@ static void write_range(Writer *w, const Range *range) {
 char *wording_of_cell(const Prover *prover, int32_t cell) {
     const Program *program = prover->program;
     if (cell < program->slot_count) return g_strdup(program->legend->names[cell]);
-    return g_strdup_printf("Seen(%s)",
-                           catalog_item(program->catalog, ITEM_SCENE, cell - program->slot_count)->id);
+    return g_strdup_printf(
+        "Seen(%s)", catalog_item(program->catalog, ITEM_SCENE, cell - program->slot_count)->id);
 }
 
 static bool write_term(Writer *w, int32_t slot, int32_t address, int depth);
@@ -135,6 +135,12 @@ static bool write_made(Writer *w, int32_t maker, int depth) {
         (is_typed && (at->d == OPERATOR_PLAIN || at->d == OPERATOR_ADOPT))) {
         Effect effect = roads_effect(&w->prover->inquiry->roads, maker);
         return write_term(w, effect.reads[effect.read_count - 1], maker, depth);
+    }
+    if (is_typed && at->d == OPERATOR_NOT) {
+        g_string_append(w->text, "(not ");
+        bool is_spelt = write_term(w, at->b, maker, depth + 1);
+        g_string_append_c(w->text, ')');
+        return is_spelt;
     }
     int32_t sign = is_typed ? at->d - OPERATOR_ADD : at->op - OP_ADD;
     bool is_random = at->op == OP_BETWEEN;
@@ -198,10 +204,11 @@ static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range
     Value only;
     if (cause->is_local)
         g_string_append(w->text, "by then it can only be ");
-    else if (cause->cell != NO_CELL && cause->cell <= SLOT_SEASON)
+    else if (cause->cell == SLOT_YEAR || cause->cell == SLOT_TURN)
         g_string_append_printf(w->text, "in a game of %s it can only be ",
                                prover->program->catalog->length);
-    else if (slot == cause->cell && range_is_single(range, &only) && !is_ever_assigned(prover, slot))
+    else if (slot == cause->cell && range_is_single(range, &only) &&
+             !is_ever_assigned(prover, slot))
         g_string_append(w->text, "nothing ever changes it from ");
     else
         g_string_append(w->text, "it can only be ");
@@ -212,7 +219,8 @@ static void write_need(Writer *w, const Cause *cause) {
     Inquiry *q = w->prover->inquiry;
     const Need *need = &cause->need;
     if (need->left < 0 && need->right < 0) {
-        g_string_append(w->text, "this condition always comes out the other way");
+        g_string_append(
+            w->text, "this condition depends on nothing that changes, and always goes against it");
         return;
     }
     Facts facts;
@@ -229,10 +237,12 @@ static void write_need(Writer *w, const Cause *cause) {
     }
     const Site *since = cause->since < 0 ? NULL : &q->program->sites[cause->since];
     bool swapped = need->left < 0;
-    int32_t subject = swapped ? need->right : need->left, other = swapped ? need->left : need->right;
+    int32_t subject = swapped ? need->right : need->left,
+            other = swapped ? need->left : need->right;
     bool is_itself = since && since->line == cause->line && g_str_equal(since->file, cause->file) &&
                      roads_effect(&q->roads, cause->since).writes != cause->cell;
-    g_string_append(w->text, is_itself ? "this condition contradicts itself: it needs " : "this needs ");
+    g_string_append(w->text,
+                    is_itself ? "this condition contradicts itself: it needs " : "this needs ");
     write_side(w, subject, need->address);
     w->truths = subject < q->program->slot_count &&
                 roads_constant(&q->roads, subject).bits == VALUE_FALSE.bits;
@@ -262,8 +272,9 @@ static void write_no_way(Writer *w, int32_t point) {
     }
     bool is_circle = graph_first(&w->prover->behind, point) >= 0;
     g_string_append_printf(w->text,
-                           is_circle ? "nothing that is played leads to \"%s\", and it is not in the deck"
-                                     : "nothing leads to \"%s\", and it is not in the deck",
+                           is_circle
+                               ? "nothing that is played leads to \"%s\", and it is not in the deck"
+                               : "nothing leads to \"%s\", and it is not in the deck",
                            catalog_item(w->prover->program->catalog, ITEM_SCENE, index)->id);
 }
 
@@ -280,7 +291,8 @@ char *wording_of_cause(Prover *prover, const Cause *cause) {
                         catalog_item(catalog, ITEM_SCENE, index)->id);
         break;
     case CAUSE_DELAY:
-        g_string_printf(w.text, "this trigger falls due after a game of %s is over", catalog->length);
+        g_string_printf(w.text, "this trigger falls due after a game of %s is over",
+                        catalog->length);
         break;
     case CAUSE_FULL_MENU: g_string_append(w.text, "this menu always has something to offer"); break;
     case CAUSE_FAULT: g_string_append(w.text, "this line always ends the game with a fault"); break;
