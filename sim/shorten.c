@@ -173,6 +173,20 @@ static void drop_turns(Shortener *s) {
         }
 }
 
+/* Does the business of two visits in one, by not making the choice that ended the first. */
+static void join_turns(Shortener *s) {
+    g_autoptr(Route) pins = pinned(s, s->best);
+    for (guint last = 0; last + 1 < pins->steps->len && !is_spent(s); last++) {
+        if (route_step(pins, last)->kind != STEP_CHOICE ||
+            route_step(pins, last + 1)->kind != STEP_KEY_AT_START)
+            continue;
+        begin_edit(s, pins, last);
+        add_steps(s, pins, last + 2, pins->steps->len);
+        for (guint i = last; i < s->edit->steps->len; i++) route_step(s->edit, i)->turn--;
+        if (try_edit(s)) return;
+    }
+}
+
 static void drop_steps(Shortener *s) {
     for (guint count = s->best->steps->len; count > 0; count /= 2)
         for (guint first = 0; first + count <= s->best->steps->len && !is_spent(s);) {
@@ -304,8 +318,9 @@ static void wander(Shortener *s) {
 
 /* The cheap passes come first, and again whenever a dearer one has gained something. */
 static void improve(Shortener *s) {
-    static void (*const PASSES[])(Shortener *) = {
-        drop_turns, drop_steps, try_plain_games, drop_keys, drop_loops, take_short_cuts, wander};
+    static void (*const PASSES[])(Shortener *) = {drop_turns,      drop_steps, try_plain_games,
+                                                  drop_keys,       join_turns, drop_loops,
+                                                  take_short_cuts, wander};
     for (size_t pass = 0; pass < G_N_ELEMENTS(PASSES) && !is_spent(s);) {
         int64_t length = length_of(s->best);
         PASSES[pass](s);
