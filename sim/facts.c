@@ -47,6 +47,7 @@ struct Facts {
     FactList now, before;
     uint64_t *changed;
     size_t changed_room;
+    int64_t effort;
     uint64_t whole; /* of the present state, with exact values */
 };
 
@@ -214,6 +215,7 @@ static void note_instruction(void *context, Game *game, const Instruction *at) {
     facts->rolled |= is_roll(game, at);
 }
 
+int64_t facts_effort(const Facts *facts) { return facts->effort; }
 bool facts_ran_new_code(const Facts *facts) { return facts->ran_new; }
 bool facts_rolled_dice(const Facts *facts) { return facts->rolled; }
 
@@ -221,10 +223,11 @@ Tracer facts_tracer(Facts *facts) { return (Tracer){note_instruction, facts}; }
 
 /* Judging it */
 
-/* To come to the same thing much sooner is news too, as it leaves more time for what follows. */
-static bool meet(uint16_t *table, int bits, uint64_t hash, uint32_t depth) {
+/* To come to the same thing sooner, by more than the margin, is news too: it leaves more time for
+ * what follows. */
+static bool meet(uint16_t *table, int bits, uint64_t hash, uint32_t depth, uint32_t margin) {
     uint16_t *earliest = &table[hash >> (64 - bits)];
-    if (*earliest && depth + depth / 8 >= (uint32_t)(UINT16_MAX - *earliest)) return false;
+    if (*earliest && depth + margin >= (uint32_t)(UINT16_MAX - *earliest)) return false;
     *earliest = (uint16_t)(UINT16_MAX - depth);
     return true;
 }
@@ -251,7 +254,7 @@ static void judge_facts(Facts *facts, uint32_t depth, Novelty *novelty, size_t *
         if (held_before(&facts->before, *fact, &from)) continue;
         if (fact->family != OF_TIME) facts->changed[(*changed)++] = (size_t)(fact - facts->now.at);
         bool unheard_of = !facts->fact_table[fact->hash >> (64 - FACT_BITS)];
-        if (!meet(facts->fact_table, FACT_BITS, fact->hash, depth)) continue;
+        if (!meet(facts->fact_table, FACT_BITS, fact->hash, depth, 0)) continue;
         facts->values_met[fact->family] += unheard_of;
         novelty->staleness = MIN(novelty->staleness, staleness_of(facts, fact->family));
         novelty->newness = NEW_FACT;
@@ -262,11 +265,12 @@ static void judge_pairs(Facts *facts, uint32_t depth, Novelty *novelty, size_t c
     const Fact *first = facts->now.at, *end = first + facts->now.count;
     Novelty of_pairs = {NOTHING_NEW, UINT32_MAX};
     size_t taken = MIN(changed, MOST_PAIRS / facts->now.count + 1);
+    facts->effort += (int64_t)((1 + taken) * facts->now.count);
     for (size_t i = 0; i < taken; i++) {
         const Fact *one = first + facts->changed[(facts->whole + i) % changed];
         for (const Fact *other = first; other < end; other++) {
             if (other == one || other->family == OF_TIME ||
-                !meet(facts->pair_table, PAIR_BITS, one->hash + other->hash, depth))
+                !meet(facts->pair_table, PAIR_BITS, one->hash + other->hash, depth, depth / 8))
                 continue;
             uint32_t staleness =
                 staleness_of(facts, one->family) + staleness_of(facts, other->family);
@@ -288,7 +292,8 @@ Novelty facts_judge(Facts *facts, const Game *game, Stop stop, bool wants_state)
     judge_facts(facts, depth, &novelty, &changed);
     judge_pairs(facts, depth, &novelty, changed);
     bool kept = novelty.newness != NOTHING_NEW;
-    if ((kept || wants_state) && meet(facts->state_table, STATE_BITS, facts->whole, depth) && !kept)
+    if ((kept || wants_state) &&
+        meet(facts->state_table, STATE_BITS, facts->whole, depth, depth / 8) && !kept)
         return (Novelty){NEW_STATE, 0};
     return novelty;
 }

@@ -21,6 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
 void facts_start(Facts *facts, const Game *game, Stop stop);
 /* Play with it, so that a line of script that has never run is a new fact. */
 Tracer facts_tracer(Facts *facts);
+/* Facts and pairs looked at so far: a cost that no clock affects. */
+int64_t facts_effort(const Facts *facts);
 /* Since the latest judgement. */
 bool facts_ran_new_code(const Facts *facts);
 bool facts_rolled_dice(const Facts *facts);

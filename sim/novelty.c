@@ -1,6 +1,7 @@
 /* States that showed something new are kept on shelves, by what was new in them. Each try takes
  * the least tried state from one shelf, gives it fresh luck, and plays on at random for as long as
- * that brings news. The shelves take turns, so that plentiful small news cannot bury the rare. */
+ * that brings news. The shelves take turns, so that plentiful small news cannot bury the rare.
+ * Judging a large game costs far more than playing it, so some tries only play. */
 #include "sim/novelty.h"
 
 #include "sim/facts.h"
@@ -10,15 +11,16 @@ enum { SHELF_CLOSEST = NOTHING_NEW, SHELVES };
 
 enum {
     SHELF_BYTES = 48 << 20,
-    STATES_IN_A_TRY = 2,  /* kept for no other reason than that the whole is new */
-    MOST_FORKS = 4096,    /* behind one state, whose keys stay in memory with it */
-    CLOSE_LOOK_EVERY = 4, /* tries, in which states between a script's rolls are judged too */
-    NEW_GAME_EVERY = 16,  /* tries, since some things are settled when a game begins */
+    STATES_IN_A_TRY = 2,   /* kept for no other reason than that the whole is new */
+    MOST_FORKS = 4096,     /* behind one state, whose keys stay in memory with it */
+    CLOSE_LOOK_EVERY = 4,  /* tries, in which states between a script's rolls are judged too */
+    FACTS_FOR_A_STOP = 32, /* looked at, for each stop of a try that only plays */
+    NEW_GAME_EVERY = 16,   /* tries, since some things are settled when a game begins */
 };
 
 typedef struct {
-    uint64_t due; /* the least goes first */
-    uint64_t serial;
+    uint64_t due;   /* the least goes first */
+    int64_t serial; /* and then the least of these */
     uint32_t cost, forks;
     size_t size;
     Trail trail;
@@ -38,7 +40,7 @@ typedef struct {
     Facts *facts;
     Shelf shelves[SHELVES];
     Stream whim;
-    int64_t games;
+    int64_t games, blind_stops;
     bool *seen; /* by script */
     Exploration found;
 
@@ -59,14 +61,11 @@ static bool goes_before(const Kept *one, const Kept *other) {
     return one->due != other->due ? one->due < other->due : one->serial < other->serial;
 }
 
-static void shelve(Shelf *shelf, Kept *kept) {
-    guint at = shelf->heap->len;
-    g_ptr_array_add(shelf->heap, kept);
-    void **heap = shelf->heap->pdata;
+static void rise(void **heap, guint at) {
+    Kept *kept = heap[at];
     for (; at > 0 && goes_before(kept, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = kept;
-    shelf->bytes += kept->size;
 }
 
 /* The state stays on the shelf, further back. */
@@ -84,25 +83,34 @@ static const Kept *take_least_tried(Shelf *shelf) {
     return kept;
 }
 
-/* A full shelf loses states from its back, which is where the much tried ones sink. */
-static void make_room(Shelf *shelf, size_t size) {
-    while (shelf->heap->len && shelf->bytes + size > SHELF_BYTES) {
-        shelf->bytes -= ((Kept *)shelf->heap->pdata[shelf->heap->len - 1])->size;
-        g_ptr_array_remove_index(shelf->heap, shelf->heap->len - 1);
+/* A full shelf loses states from its back half, which is where the much tried ones sink. */
+static void make_room(Shelf *shelf, size_t size, Stream *whim) {
+    GPtrArray *heap = shelf->heap;
+    while (heap->len && shelf->bytes + size > SHELF_BYTES) {
+        guint at = heap->len - 1 - pcg_below(whim, (heap->len + 1) / 2);
+        shelf->bytes -= ((Kept *)heap->pdata[at])->size;
+        g_ptr_array_remove_index_fast(heap, at);
+        if (at < heap->len) rise(heap->pdata, at);
     }
 }
 
+/* Of states that are tried alike, the latest news goes first, as it took longest to find. Whole
+ * states go in the order in which they came, so that no corner is left out. */
 static void keep(Explorer *explorer, int which, uint32_t staleness) {
     if (explorer->forks >= MOST_FORKS) return;
+    Shelf *shelf = &explorer->shelves[which];
     size_t bytes = sizeof(Kept) + snapshot_size(explorer->game, NULL);
     size_t size = bytes + explorer->forks * sizeof(Forking);
-    make_room(&explorer->shelves[which], size);
+    make_room(shelf, size, &explorer->whim);
     Kept *kept = g_malloc(bytes);
     uint32_t cost = 1 + staleness;
-    *kept = (Kept){cost, (uint64_t)explorer->found.states++, cost, explorer->forks, size, {0}};
+    int64_t serial = explorer->found.states++;
+    *kept = (Kept){cost, which == NEW_STATE ? serial : -serial, cost, explorer->forks, size, {0}};
     trail_copy(&kept->trail, &explorer->trail);
     snapshot_save(explorer->game, NULL, kept->snapshot);
-    shelve(&explorer->shelves[which], kept);
+    g_ptr_array_add(shelf->heap, kept);
+    rise(shelf->heap->pdata, shelf->heap->len - 1);
+    shelf->bytes += size;
 }
 
 /* Tries */
@@ -158,48 +166,67 @@ static int64_t draw_patience(Explorer *explorer) {
     return patience;
 }
 
-static void play_on(Explorer *explorer) {
+static Stop play_to_next_stop(Explorer *explorer, const Tracer *tracer) {
     const Quest *quest = explorer->quest;
     Game *game = explorer->game;
-    Tracer tracer = facts_tracer(explorer->facts);
+    game->pause_turn = game->state.turns_begun + (explorer->trail.stop == STOP_PAUSE);
+    if (explorer->trail.stop == STOP_MENU)
+        machine_choose(game,
+                       (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count));
+    explorer->trail.stop = machine_trace(game, tracer);
+    explorer->found.arrived = quest->reached(quest->context, game);
+    return explorer->trail.stop;
+}
+
+static void play_for_news(Explorer *explorer) {
+    Facts *facts = explorer->facts;
+    Tracer tracer = facts_tracer(facts);
     int64_t patience = draw_patience(explorer);
     int states_left = STATES_IN_A_TRY;
-    Stop stop = explorer->trail.stop;
-    facts_start(explorer->facts, game, stop);
     bool closely = pcg_below(&explorer->whim, CLOSE_LOOK_EVERY) == 0;
-    for (int64_t left = patience; left > 0;) {
-        game->pause_turn = game->state.turns_begun + (stop == STOP_PAUSE);
-        if (stop == STOP_MENU)
-            machine_choose(game,
-                           (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count));
-        stop = explorer->trail.stop = machine_trace(game, &tracer);
-        explorer->found.arrived = quest->reached(quest->context, game);
+    facts_start(facts, explorer->game, explorer->trail.stop);
+    for (int64_t left = patience; left > 0 && !explorer->game->state.over;) {
+        Stop stop = play_to_next_stop(explorer, &tracer);
         if (explorer->found.arrived) return;
-        if (stop == STOP_WATCH && !facts_ran_new_code(explorer->facts) &&
-            !(closely && facts_rolled_dice(explorer->facts)))
+        if (stop == STOP_WATCH && !facts_ran_new_code(facts) &&
+            !(closely && facts_rolled_dice(facts)))
             continue;
         left = look_around(explorer, stop, &states_left) ? patience : left - 1;
-        if (stop == STOP_OVER) return;
     }
 }
 
+static void play_blindly(Explorer *explorer) {
+    do explorer->blind_stops++;
+    while (play_to_next_stop(explorer, NULL) != STOP_OVER && !explorer->found.arrived);
+}
+
+static void begin_game(Explorer *explorer) {
+    int64_t number = explorer->games++ % LIMIT_GAMES;
+    game_begin(explorer->game, key_of_game(explorer->quest->options->seed, number));
+    trail_begin(&explorer->trail, number);
+    explorer->forks = 0;
+}
+
+static void take_up(Explorer *explorer, const Kept *kept) {
+    snapshot_load(explorer->game, NULL, kept->snapshot);
+    trail_copy(&explorer->trail, &kept->trail);
+    trail_salt(&explorer->trail, explorer->game, (uint64_t)explorer->found.tries);
+    explorer->forks = kept->forks + 1;
+}
+
 static void try_once(Explorer *explorer) {
-    int64_t number = explorer->found.tries++;
-    Shelf *shelf = &explorer->shelves[pcg_below(&explorer->whim, SHELVES)];
+    Stream *whim = &explorer->whim;
+    bool blind = explorer->blind_stops < facts_effort(explorer->facts) / FACTS_FOR_A_STOP;
+    Shelf *shelf = &explorer->shelves[pcg_below(whim, SHELVES)];
     if (!shelf->heap->len) shelf = &explorer->shelves[NEW_FACT];
-    if (number % NEW_GAME_EVERY == 0 || !shelf->heap->len) {
-        int64_t game = explorer->games++ % LIMIT_GAMES;
-        game_begin(explorer->game, key_of_game(explorer->quest->options->seed, game));
-        trail_begin(&explorer->trail, game);
-        explorer->forks = 0;
-    } else {
-        const Kept *kept = take_least_tried(shelf);
-        snapshot_load(explorer->game, NULL, kept->snapshot);
-        trail_copy(&explorer->trail, &kept->trail);
-        trail_salt(&explorer->trail, explorer->game, (uint64_t)number);
-        explorer->forks = kept->forks + 1;
-    }
-    play_on(explorer);
+    explorer->found.tries++;
+    if (!shelf->heap->len || pcg_below(whim, blind ? 2 : NEW_GAME_EVERY) == 0)
+        begin_game(explorer);
+    else if (blind)
+        take_up(explorer, shelf->heap->pdata[pcg_below(whim, shelf->heap->len)]);
+    else
+        take_up(explorer, take_least_tried(shelf));
+    (blind ? play_blindly : play_for_news)(explorer);
 }
 
 static Route *way_found(const Explorer *explorer) {

@@ -182,6 +182,7 @@ static void keys_are_fetched_in_a_conversation(void **state G_GNUC_UNUSED) {
 static void cold_case_is_solved(void **state G_GNUC_UNUSED) {
     g_autofree char *path = shared_or_skip("samples/ink/cold-case/story.json");
     g_autoptr(Hunt) hunt = hunt_new(path, "ending");
+    hunt->options->max_choices = 200; /* in which random play never gets there */
     for (uint64_t seed = 1; seed <= 8; seed++) {
         g_autoptr(Route) route = find_way(hunt, seed);
         assert_int_equal(route->choices, 27);
