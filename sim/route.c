@@ -41,6 +41,12 @@ Game *quest_game(const Quest *quest) {
     return game;
 }
 
+bool quest_holds(Game *game, int32_t routine) {
+    uint64_t key = key_for(game->state.turn_key, KEY_GIVEN, 0);
+    Value holds;
+    return machine_evaluate(game, routine, key, &holds, NULL) && value_is_true(holds);
+}
+
 /* Retracing a trail */
 
 typedef struct {

@@ -55,6 +55,9 @@ typedef struct {
 /* One in which to look, which stops at every menu. */
 Game *quest_game(const Quest *quest);
 
+/* Whether a condition's routine is true of the game as it stands. One that goes wrong is not. */
+bool quest_holds(Game *game, int32_t routine);
+
 /* Plays the trail's game again and writes it down, until it reaches what is looked for or ends.
  * With no chooser the choices are random. */
 Route *route_of_trail(const Quest *quest, const Chooser *chooser, const Trail *trail);
