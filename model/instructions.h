@@ -119,7 +119,13 @@
     X(DUE)          /* run the triggers that are due                                            */ \
     X(DRAW)         /* make the turn's draw number a, and run the scene                         */ \
     X(MID_YEAR)     /* jump unless this is the year's last turn                                 */ \
-    X(SAMPLE)       /* record the tracked values                                                */
+    X(SAMPLE)       /* record the tracked values                                                */ \
+                                                                                                   \
+    X(WATCH)        /* only for a watcher: clause d has the sides a and b; c is a WatchTest     */ \
+    X(JUDGE)        /* likewise: condition d came out as a; b is 1 in a routine                 */ \
+    X(PASS)         /* likewise: play passes link d                                             */ \
+    X(ARRIVE)       /* likewise: script d has been drawn, hooked or triggered                   */ \
+    X(SURVEY)       /* likewise: a Survey a, around a DRAW, HOOK or DUE                         */
 /* clang-format on */
 
 #define OP_ENUM(name) OP_##name,
@@ -143,6 +149,10 @@ enum { REFERENCE_BITS = 24 };
 static inline Value value_reference(int32_t slot, uint32_t height) {
     return value_tagged(TAG_REFERENCE, (uint64_t)height << REFERENCE_BITS | (uint32_t)slot);
 }
+
+/* How a WATCH tests its sides: as its clause's kind says, or from WATCH_TYPED on by an Operator. */
+typedef enum { WATCH_PLAIN, WATCH_TYPED } WatchTest;
+typedef enum { SURVEY_DRAW, SURVEY_HOOK, SURVEY_DONE } Survey;
 
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 

@@ -27,8 +27,11 @@ enum { NO_WAY = INT32_MAX };
 typedef struct {
     WayTarget target;
     int32_t
-        *left_after;  /* by link: the fewest still to pass once it has been, by `WayLink.after` */
-    int32_t *left_at; /* by address: the same for a game that is about to run it, by any path */
+        *left_after; /* by link: the fewest still to pass once it has been, by `WayLink.after` */
+    /* By address: the same for a game that is about to run it, leaving aside the triggers and
+     * choices that wait in that game. watch_links_left takes those in. */
+    int32_t *left_at;
+    int32_t *left_by_response; /* once it has been chosen */
     /* The links of one shortest way, from the start to the target; empty if there is none. */
     int32_t *chain, chain_length;
 } Approach;

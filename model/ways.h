@@ -42,8 +42,7 @@ typedef struct {
     Spot origin;
     Indices variables; /* that a clause reads */
     bool rolls;        /* a clause has dice in it */
-    int32_t address;   /* of its WATCH, whose a and b are the sides and c the truth */
-    int32_t begins;    /* the code that works out a clause lies from here to its WATCH */
+    int32_t address;   /* of its WATCH; an ink function that is written out has one in each copy */
     /* A routine that works out a clause at any time, and ends in a WATCH like the other. There is
      * none if it would change the game, or needs what only its own place in a script has. */
     int32_t peek;
@@ -66,6 +65,7 @@ typedef struct {
     int32_t item; /* its scene, response or test; none for an `if` */
     /* A scene's condition or weight as a routine with its WATCHes. The deck runs another copy. */
     int32_t routine;
+    bool skips; /* play stops working it out once it has the answer */
 } WayCondition;
 
 typedef enum {
@@ -74,7 +74,7 @@ typedef enum {
     LINK_HOOK,     /* item is the scene that the calendar runs */
     LINK_TRIGGER,  /* item is the scene that is queued */
     LINK_DUE,      /* item is the queued scene, now let in */
-    LINK_JUMP,     /* or divert; item is the scene that it leads to, if known */
+    LINK_JUMP,     /* or divert; item is its scene, or -1 for a fallback choice */
     LINK_CALL,     /* a run, tunnel, thread or function call; likewise */
     LINK_RESPONSE, /* item is the response that is chosen */
     LINK_TEST,     /* item is the test; a win if `sense`, else a lose */
@@ -131,7 +131,10 @@ typedef struct {
     WayVariable *variables;
     int32_t part_count, condition_count, link_count, variable_count;
     SceneWays *scenes; /* along the catalog's */
-    /* Along the code: the addresses from which play can come straight to each. It errs on the side
-     * of more, and takes in returns, triggers and the calendar. */
+    /* The places from which play can come straight to each address, and then to each Hub. A choice
+     * that is gathered follows its GATHER, and a triggered script its TRIGGER. */
     Indices *comes_from;
 } Ways;
+
+/* Numbered on from the end of the code. Each stands for every instruction of its kind. */
+typedef enum { HUB_FINISH, HUB_FUNCTION_RETURN, HUB_TUNNEL_RETURN, HUB_BACK, HUB_REJOIN, HUBS } Hub;

@@ -2,6 +2,7 @@
 #include "scenes/schedule.h"
 
 #include "model/limits.h"
+#include "scenes/ways/notes.h"
 
 ScriptInfo *schedule_script(Compiler *c, Snippet name) {
     return named_script(c, name_from(c, name));
@@ -84,17 +85,25 @@ static void lower_tracked(Compiler *c) {
     catalog->point_count = MIN(MIN(c->options->max_choices, LIMIT_CHOICE_POINTS), room) + 1;
 }
 
+/* A HOOK, DUE or DRAW. */
+static void lower_summons(Compiler *c, Op op, int32_t a) {
+    if (c->notes && op != OP_DUE)
+        builder_emit(c->builder, OP_SURVEY, op == OP_DRAW ? SURVEY_DRAW : SURVEY_HOOK, 0, 0);
+    builder_emit(c->builder, op, a, 0, 0);
+    if (c->notes) builder_emit(c->builder, OP_SURVEY, SURVEY_DONE, 0, 0);
+}
+
 static void lower_hooks(Compiler *c, const Word *hook) {
     for (; hook; hook = hook->next) {
         const ScriptInfo *script = schedule_script(c, hook->word);
-        if (script) builder_emit(c->builder, OP_HOOK, script->index, 0, 0);
+        if (script) lower_summons(c, OP_HOOK, script->index);
     }
 }
 
 static void lower_readers_hooks(Compiler *c, ScriptRole role) {
     for (guint i = 0; i < c->scripts->len; i++) {
         const ScriptInfo *script = c->scripts->pdata[i];
-        if (script->tree->role == role) builder_emit(c->builder, OP_HOOK, script->index, 0, 0);
+        if (script->tree->role == role) lower_summons(c, OP_HOOK, script->index);
     }
 }
 
@@ -105,6 +114,7 @@ static void lower_sample(Compiler *c) {
 
 static void lower_start(Compiler *c) {
     c->builder->program->entry = builder_landing(c->builder);
+    note_start(c);
     lower_first_assumptions(c);
     lower_declared_starts(c);
     for (const Entry *entry = c->manifest->variables; entry; entry = entry->next) {
@@ -135,9 +145,8 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     lower_assumptions_due(c, ASSUME_PER_TURN);
     lower_readers_hooks(c, ROLE_TURN_START);
     lower_hooks(c, manifest->season_hooks);
-    builder_emit(builder, OP_DUE, 0, 0, 0);
-    for (int32_t draw = 0; deck_size && draw < draws; draw++)
-        builder_emit(builder, OP_DRAW, draw, 0, 0);
+    lower_summons(c, OP_DUE, 0);
+    for (int32_t draw = 0; deck_size && draw < draws; draw++) lower_summons(c, OP_DRAW, draw);
     lower_readers_hooks(c, ROLE_TURN_END);
     builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
     lower_hooks(c, manifest->year_hooks);

@@ -4,6 +4,7 @@
 #include "model/limits.h"
 #include "scenes/fuse.h"
 #include "scenes/tickets.h"
+#include "scenes/ways/conditions.h"
 
 enum { USUAL_COOLDOWN_YEARS = 5 };
 
@@ -71,6 +72,7 @@ static void lower_condition(Compiler *c, CardPlan *plan, const ScriptInfo *scrip
     g_array_index(builder->scripts, ScriptCode, script->index).condition = routine;
     plan->entry.rule.condition = plan->rest;
     plan->entry.rule.watched = may_divide_by_zero(builder, routine);
+    if (c->notes) watch_scene_condition(c, script);
 }
 
 /* A factor below 0 counts as 0. `most` is multiplied by the most that it can be. */
@@ -98,24 +100,41 @@ static Slot lower_tag_factor(Compiler *c, const TagState *tag, const Expr *expr,
     return factor;
 }
 
-static void lower_weight(Compiler *c, CardRule *rule, const ScriptInfo *script, GHashTable *tags) {
+/* Sets the rule's `weight`, and adds each factor's expression to `factors` if that is given. */
+static Slot lower_product(Compiler *c, CardRule *rule, const ScriptInfo *script, GHashTable *tags,
+                          GPtrArray *factors) {
     Builder *builder = c->builder;
-    Aside aside = aside_begin(c, "a weight", true);
     guint mark = builder_mark(builder);
     const Expr *own = script->entry ? parsed(c, &script->entry->weight) : NULL;
     if (!own) own = script->tree->weight;
+    if (own && factors) g_ptr_array_add(factors, (gpointer)own);
     rule->weight = 1;
     Slot weight = own ? lower_factor(c, own, &rule->weight) : builder_number(builder, 1);
     for (guint i = 0; i < script->tags->len; i++) {
         const TagState *tag = script->tags->pdata[i];
         const Expr *expr = g_hash_table_lookup(tags, tag->key);
         if (!expr || !(tag->written || tag->changes)) continue;
+        if (factors) g_ptr_array_add(factors, (gpointer)expr);
         double most;
         weight = builder_operate(builder, OP_MULTIPLY, weight,
                                  lower_tag_factor(c, tag, expr, &most), mark);
         bool unbounded = rule->weight == HEAVIEST || most == HEAVIEST;
         rule->weight = unbounded ? HEAVIEST : MIN(rule->weight * most, HEAVIEST);
     }
+    return weight;
+}
+
+static void lower_watched_weight(Compiler *c, const ScriptInfo *script, GHashTable *tags) {
+    g_autoptr(GPtrArray) factors = g_ptr_array_new();
+    Aside aside = aside_begin(c, "a weight", false);
+    watch_weight(c, &aside, lower_product(c, &(CardRule){0}, script, tags, factors), factors);
+}
+
+static void lower_weight(Compiler *c, CardRule *rule, const ScriptInfo *script, GHashTable *tags) {
+    Builder *builder = c->builder;
+    Aside aside = aside_begin(c, "a weight", true);
+    guint mark = builder_mark(builder);
+    Slot weight = lower_product(c, rule, script, tags, NULL);
     Value fixed;
     if (builder_known(builder, weight, &fixed)) {
         rule->weight = MIN(fixed.number, HEAVIEST);
@@ -160,6 +179,7 @@ int32_t schedule_deck(Compiler *c) {
         enter_script(c, script);
         lower_condition(c, &plan, script);
         lower_weight(c, &plan.entry.rule, script, tags);
+        if (c->notes && flags & ITEM_IN_DECK) lower_watched_weight(c, script, tags);
         if (flags & ITEM_IN_DECK) g_array_append_val(entries, plan.entry);
     }
     enter_script(c, NULL);

@@ -6,6 +6,7 @@
 #include "scenes/language.h"
 #include "scenes/reliance/trace.h"
 #include "scenes/schedule.h"
+#include "scenes/ways/notes.h"
 
 bool compile_knows_file(const char *name) { return language_of(name, NULL) != NULL; }
 
@@ -66,6 +67,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_gauges(c);
     lower_goals(c);
     lower_tag_clearings(c);
+    notes_close(c);
     report_unread(c);
     if (chooser && !c->exhausted) report_assumptions(c);
 }
@@ -83,16 +85,19 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
     read(draft);
     flow_check(draft);
-    Compiler *c = compiler_new(draft, purpose == FOR_NARRATING || purpose == FOR_RETELLING);
-    if (purpose >= FOR_EXPLAINING) legend_begin(c);
+    Compiler *c = compiler_new(draft, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
+    if (purpose >= FOR_PROVING) legend_begin(c);
+    if (purpose >= FOR_EXPLAINING) notes_begin(c);
     declare_scripts(c, draft->scripts);
     group_follow_ups(c);
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
     legend_finish(c);
-    g_autofree int32_t *uses = slot_uses(c);
+    g_autofree int32_t *uses = c->notes ? NULL : slot_uses(c);
     Program *program = compiler_finish(c);
+    if (c->notes && !diagnostics->errors) notes_hand_over(c->notes, program);
+    notes_free(c->notes);
     if (uses) trace_reliance(program, uses);
     draft_free(draft);
     arena_free(arena);

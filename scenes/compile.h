@@ -9,6 +9,7 @@
 typedef enum {
     FOR_COUNTING,   /* text is counted and never built */
     FOR_NARRATING,  /* the same games, with their text */
+    FOR_PROVING,    /* narrating, with the legend that proofs need and no watching in their way */
     FOR_EXPLAINING, /* the same games, counted, with their ways (model/ways.h) */
     FOR_RETELLING,  /* narrating and explaining at once, with the same links and conditions */
 } Purpose;

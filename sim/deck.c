@@ -187,9 +187,20 @@ static inline int32_t draw_quickly(Game *game, const Deck *deck, uint64_t key) {
     return draw_carefully(game, key, handful);
 }
 
+static uint64_t draw_key(const Game *game, int32_t number) {
+    return key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
+}
+
+void deck_rehearse(Game *game, int32_t number, int32_t script, int32_t routine,
+                   KeyPurpose purpose) {
+    Draw draw = {.game = game, .key = draw_key(game, number)};
+    Value unused;
+    evaluate(&draw, script + 1, routine, purpose, &unused);
+}
+
 int32_t deck_draw(Game *game, int32_t number) {
     const Deck *deck = &game->program->deck;
-    uint64_t key = key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
+    uint64_t key = draw_key(game, number);
     int32_t card =
         deck->watched_count ? draw_carefully(game, key, 0) : draw_quickly(game, deck, key);
     if (card) game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;

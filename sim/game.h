@@ -86,6 +86,8 @@ typedef struct {
     uint32_t story_seed, last_draw; /* the seed counts only once the story has `seeded` itself */
     bool seeded;
     bool over;
+    bool must_stop;   /* its watcher has asked, and the machine has yet to */
+    uint8_t arriving; /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
     GameEnd end;
     uint32_t piled[PILES]; /* values in each */
     uint32_t depth;        /* of the calls on the stack */
@@ -126,7 +128,7 @@ typedef struct Game {
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
     struct WayWatcher *watcher; /* may be NULL */
-    Value *piles[PILES];     /* part of the state, but last since most games have none */
+    Value *piles[PILES];        /* part of the state, but last since most games have none */
 } Game;
 
 Game *game_new(const Program *program, const Options *options);

@@ -12,6 +12,7 @@
 #include "sim/native.h"
 #include "sim/turns.h"
 #include "sim/typed.h"
+#include "sim/watch.h"
 #include "sim/weave.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -516,6 +517,15 @@ DO_MID_YEAR:
 DO_SAMPLE:
     turns_sample(game);
     GO_ON();
+
+DO_WATCH:
+DO_JUDGE:
+DO_PASS:
+DO_ARRIVE:
+DO_SURVEY:
+    if (!game->watcher || !watch_step(game, at)) GO_ON();
+    state->at = (int32_t)(at + 1 - code);
+    return STOP_WATCH;
 
 out_of_choices:
     if (state->choices < game->choice_limit) return STOP_PAUSE;

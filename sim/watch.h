@@ -2,6 +2,7 @@
  * does not copy. Watching never changes the game. */
 #pragma once
 
+#include "model/target.h"
 #include "sim/game.h"
 
 /* What came of one part of a condition. */
@@ -32,7 +33,8 @@ typedef struct WayWatcher {
 
     /* Its own. */
     PartReading *readings;
-    bool stopping, drawing, peeking;
+    bool *is_fresh; /* by part: play has read it since its condition began */
+    bool peeking;
 } WayWatcher;
 
 /* One serves any number of games on one thread. */
@@ -45,5 +47,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WayWatcher, watcher_free)
  * watcher's readings, in which a clause that cannot be peeked at is not known. */
 const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key);
 
-/* For the machine: does a WATCH, PASS, ARRIVE or SURVEY, and says whether to stop. */
+/* The fewest links between a game that stands at a stop and the target, or NO_WAY. */
+int32_t watch_links_left(const Approach *way, const Game *game);
+
+/* For the machine: does WATCH to SURVEY, and says whether to stop. */
 bool watch_step(Game *game, const Instruction *at);

@@ -99,8 +99,7 @@ static bool check(const Arguments *arguments, GError **error) {
     g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
     g_autoptr(Diagnostics) in_expectations = diagnostics_new();
     g_autoptr(Expectations) expectations = expect_read(arguments, options, in_expectations);
-    /* Retelling compiles the text as well, and keeps what proofs need. */
-    g_autoptr(Program) program = compile_game(sources, options, FOR_RETELLING, diagnostics);
+    g_autoptr(Program) program = compile_game(sources, options, FOR_PROVING, diagnostics);
     if (program) proofs_warn(program, sources, diagnostics);
     if (program) expectations_bind(expectations, program->catalog, in_expectations);
     take_over(diagnostics, sources, in_expectations, arguments->sources);

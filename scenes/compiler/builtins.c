@@ -119,7 +119,7 @@ const char *literal_string(Compiler *c, const Expr *expr) {
 static Slot lower_end(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     const char *name = literal_string(c, call->arguments);
     if (name && *name)
-        builder_emit(c->builder, OP_END, builder_ending(c->builder, name), 0, 0);
+        lower_end_of_game(c, name);
     else
         diagnose_error(c->diagnostics, call->arguments->place,
                        "End needs the ending's name as a plain string, as in End(\"Starved\")");

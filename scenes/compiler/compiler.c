@@ -3,6 +3,7 @@
 
 #include "model/limits.h"
 #include "model/text.h"
+#include "scenes/ways/notes.h"
 
 enum {
     DEEPEST = 2 * LIMIT_EXPRESSION_DEPTH, /* statements, expressions and formulas together */
@@ -99,6 +100,7 @@ static Place blamed(const Compiler *c, Place place) {
 void place_code(Compiler *c, Place place) {
     c->place = place = blamed(c, place);
     c->builder->site = (Site){place.file < 0 ? "" : c->files[place.file], place.line, 0};
+    if (c->notes) note_spot(c);
 }
 
 Item item_here(const Compiler *c, Place place) {

@@ -153,6 +153,7 @@ typedef struct Compiler {
     bool verdicts_in_formulas; /* some function has a win or a lose */
     int suggestions_left;
     struct World *world; /* the clan world's names, once a game without it has needed them */
+    struct Notes *notes; /* NULL unless it is compiling for explaining */
 
     /* Where the compiler is. */
     Scope scope;
@@ -165,6 +166,7 @@ typedef struct Compiler {
     Slot last_sex;            /* what <his/her> looks at here */
     bool game_is_over;        /* when this code runs */
     bool tested;              /* a test has come earlier in the script */
+    int32_t last_test;        /* for explaining: the condition of the one that it must be, or -1 */
     Place place;              /* the latest outside a built-in function */
     Place call;               /* of the outermost formula being expanded */
     int expansions;           /* formulas being expanded */
@@ -300,6 +302,8 @@ Slot lower_chosen_field(Compiler *c, const Expr *call);
 Slot lower_value(Compiler *c, const Expr *expr);
 /* The same, in a slot that working out `later` and those that follow it cannot change. */
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later);
+/* Applies the operator of an expression that has two sides. */
+Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark);
 void lower_into(Compiler *c, Slot to, const Expr *expr);
 void lower_branch(Compiler *c, const Expr *expr, bool sense, Label *label);
 /* For its mistakes and its place in the catalog: it is never run. */
@@ -426,6 +430,7 @@ void lower_tell(Compiler *c, ToldKind kind, int32_t item, int32_t routine, Slot 
 /* lower_statement.c */
 void lower_statements(Compiler *c, const Stmt *stmts);
 void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value);
+void lower_end_of_game(Compiler *c, const char *name);
 bool statements_have(const Stmt *stmts, StmtKind kind, bool in_menus);
 /* What follows belongs to this script, or with NULL to the manifest. */
 void enter_script(Compiler *c, const ScriptInfo *script);

@@ -27,15 +27,12 @@ static Slot lower_not(Compiler *c, Slot value, guint mark) {
     return builder_operate(c->builder, OP_EQUAL, value, zero(c), mark);
 }
 
-static Slot lower_binary(Compiler *c, const Expr *expr) {
+Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark) {
     static const Op ops[] = {
         [EXPR_ADD] = OP_ADD,         [EXPR_SUBTRACT] = OP_SUBTRACT, [EXPR_MULTIPLY] = OP_MULTIPLY,
         [EXPR_DIVIDE] = OP_DIVIDE,   [EXPR_EQUAL] = OP_EQUAL,       [EXPR_UNEQUAL] = OP_EQUAL,
         [EXPR_LESS] = OP_LESS,       [EXPR_AT_MOST] = OP_AT_MOST,   [EXPR_GREATER] = OP_LESS,
         [EXPR_AT_LEAST] = OP_AT_MOST};
-    guint mark = builder_mark(c->builder);
-    Slot left = lower_before(c, expr->left, expr->right);
-    Slot right = lower_value(c, expr->right);
     bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
     place_code(c, expr->place);
     bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
@@ -44,6 +41,13 @@ static Slot lower_binary(Compiler *c, const Expr *expr) {
     Slot result = builder_operate(c->builder, ops[expr->kind], swapped ? right : left,
                                   swapped ? left : right, mark);
     return expr->kind == EXPR_UNEQUAL ? lower_not(c, result, mark) : result;
+}
+
+static Slot lower_binary(Compiler *c, const Expr *expr) {
+    guint mark = builder_mark(c->builder);
+    Slot left = lower_before(c, expr->left, expr->right);
+    Slot right = lower_value(c, expr->right);
+    return lower_operator(c, expr, left, right, mark);
 }
 
 void lower_unreached(Compiler *c, const Expr *expr) {

@@ -2,6 +2,8 @@
  * as responses. */
 #include "scenes/compiler/compiler.h"
 
+#include "scenes/ways/conditions.h"
+
 enum { AMOUNTS = 5, POSITIONS = 8 };
 
 /* Adds an offer for each label, and returns the first. `told` words them all in narration; if it is
@@ -52,7 +54,9 @@ static Slot lower_yes_no(Compiler *c, const Expr *call, const Builtin *builtin G
     int32_t yes = add_options(c, call, (const char *[]){"Yes", "No"}, 2, NO_ROUTINE);
     builder_emit(c->builder, OP_OFFER, yes, builder_number(c->builder, 1), 0);
     builder_emit(c->builder, OP_OFFER, yes + 1, zero(c), 0);
-    return ask(c, call);
+    Slot answer = ask(c, call);
+    watch_answer(c, answer, (Answer[]){{yes + 1, zero(c)}, {yes, 0}}, 2);
+    return answer;
 }
 
 static Slot lower_name_input(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
@@ -61,7 +65,7 @@ static Slot lower_name_input(Compiler *c, const Expr *call, const Builtin *built
                       : builder_constant(c->builder, builder_text(c->builder, "Nameless"));
     int32_t only = add_options(c, call, (const char *[]){"The name offered"}, 1, told_as(c, name));
     builder_emit(c->builder, OP_OFFER, only, zero(c), 0);
-    ask(c, call);
+    watch_answer(c, ask(c, call), &(Answer){only, 0}, 1);
     return name;
 }
 
@@ -100,7 +104,11 @@ static Slot lower_amount(Compiler *c, const Expr *call, const Builtin *builtin G
         builder_bind(builder, &repeat);
     }
     builder_bind(builder, &none);
-    return ask(c, call);
+    Answer answers[AMOUNTS] = {{first, low}, {first + AMOUNTS - 1, high}};
+    for (int i = 1; i < AMOUNTS - 1; i++) answers[i + 1] = (Answer){first + i, amounts[i]};
+    Slot answer = ask(c, call);
+    watch_answer(c, answer, answers, AMOUNTS);
+    return answer;
 }
 
 static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
@@ -124,7 +132,12 @@ static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_G
         builder_bind(builder, &later);
     }
     walk_end(c, &walk);
-    return operate(c, OP_ITEM, walk.list, ask(c, call));
+    Answer answers[POSITIONS];
+    for (int i = 0; i < POSITIONS; i++)
+        answers[i] = (Answer){first + i, builder_number(builder, i + 1)};
+    Slot answer = ask(c, call);
+    watch_answer(c, answer, answers, POSITIONS);
+    return operate(c, OP_ITEM, walk.list, answer);
 }
 
 enum { ASKS = BUILTIN_ASKS | BUILTIN_CHANGES };

@@ -3,6 +3,8 @@
  * LOOP or an ENTER, which is what stops one that never ends. */
 #include "scenes/compiler/compiler.h"
 
+#include "scenes/ways/notes.h"
+
 typedef struct Jump {
     int32_t address;
     const ScriptInfo *script; /* that it leads to */
@@ -28,6 +30,7 @@ static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
     bool enters = target != c->script || !label.text;
     if (enters)
         builder_emit(builder, OP_ENTER, target->index, target->tree->kind != SCRIPT_CODE, 0);
+    if (enters && label.text) note_link(c, LINK_SCENE, target->index);
     if (enters && label.text) lower_tell(c, TOLD_SCENE, target->index, NO_ROUTINE, 0);
     Jump *jump = ARENA_NEW(c->arena, Jump);
     *jump = (Jump){builder_here(builder), target, label, enters, c->jumps};
@@ -39,6 +42,8 @@ void lower_jump(Compiler *c, const Stmt *stmt) {
     const ScriptInfo *target = stmt->against.text ? named_script(c, stmt->against) : c->script;
     if (!target) return;
     Label back = {0};
+    if (target != c->script || !stmt->name.text)
+        note_link(c, stmt->kind == STMT_RUN ? LINK_CALL : LINK_JUMP, target->index);
     if (stmt->kind == STMT_RUN) builder_jump(c->builder, OP_RUN, 0, 0, &back);
     lower_leap(c, target, stmt->name);
     builder_bind(c->builder, &back);

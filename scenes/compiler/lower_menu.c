@@ -4,13 +4,15 @@
 
 #include "model/limits.h"
 #include "scenes/fuse.h"
+#include "scenes/ways/conditions.h"
 
 typedef struct {
     int32_t first_offer, top;
-    int32_t options; /* the address of its OPTION instructions, or 0 */
-    Slot again;      /* true once a SceneContinues has run; 0 in a menu that has none */
-    Slot *used;      /* by response: withdraws one that continued the scene, or 0 */
-    Label *after;    /* where play goes on after a response; NULL if that ends the script */
+    int32_t options;     /* the address of its OPTION instructions, or 0 */
+    Slot again;          /* true once a SceneContinues has run; 0 in a menu that has none */
+    Slot *used;          /* by response: withdraws one that continued the scene, or 0 */
+    int32_t *conditions; /* by response, for explaining: its guard, or -1 */
+    Label *after;        /* where play goes on after a response; NULL if that ends the script */
 } MenuPlan;
 
 int32_t add_offers(Compiler *c, int32_t count) {
@@ -56,7 +58,13 @@ static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *resp
     const char *pure_in = c->pure_in;
     c->pure_in = "a response's guard";
     for (int32_t i = 0; response; response = response->next, i++) {
-        Clause guard = lower_guard(c, response->guard, plan->used[i]);
+        int32_t item =
+            g_array_index(c->builder->offer_notes, OfferNote, plan->first_offer + i).response;
+        plan->conditions[i] = -1;
+        Clause guard =
+            c->notes && response->guard
+                ? lower_watched_guard(c, response->guard, plan->used[i], item, &plan->conditions[i])
+                : lower_guard(c, response->guard, plan->used[i]);
         offer_at(c, plan->first_offer + i)->guard = guard;
     }
     c->pure_in = pure_in;
@@ -92,6 +100,7 @@ static void lower_response(Compiler *c, const MenuPlan *plan, const Response *re
     if (plan->options) builder_at(builder, plan->options + i)->c = builder_here(builder);
     builder_counted(builder, offer_at(c, offer)->counter + RESPONSE_CHOSEN);
     place_code(c, response->place);
+    note_link_if(c, LINK_RESPONSE, c->response, plan->conditions[i], true);
     if (plan->used[i]) builder_emit(builder, OP_MOVE, plan->again, zero(c), 0);
     lower_statements(c, response->body);
     if (plan->used[i]) {
@@ -105,13 +114,14 @@ static void lower_response(Compiler *c, const MenuPlan *plan, const Response *re
 }
 
 static void lower_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
-    int32_t parent = c->response;
+    int32_t parent = c->response, test = c->last_test;
     const char *path = c->path;
     Slot again = c->scope.again;
     for (int32_t i = 0; response; response = response->next, i++) {
         lower_response(c, plan, response, i);
         c->response = parent;
         c->path = path;
+        c->last_test = test;
     }
     c->scope.again = again;
 }
@@ -127,6 +137,7 @@ static int32_t lower_offering(Compiler *c, MenuPlan *plan, Place place, const Re
         return -1;
     }
     plan->used = arena_alloc(c->arena, ((size_t)count + 1) * sizeof(Slot));
+    plan->conditions = arena_alloc(c->arena, ((size_t)count + 1) * sizeof(int32_t));
     plan->first_offer = add_offers(c, count);
     record_responses(c, plan, responses);
     const Response *response = responses;

@@ -2,6 +2,7 @@
 #include "scenes/compiler/compiler.h"
 
 #include "scenes/fuse.h"
+#include "scenes/ways/conditions.h"
 
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
 static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place place) {
@@ -54,6 +55,10 @@ void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value)
 }
 
 static void lower_if(Compiler *c, const Stmt *stmt) {
+    if (is_watched(c)) {
+        lower_watched_if(c, stmt);
+        return;
+    }
     Label otherwise = {0}, done = {0};
     lower_branch(c, stmt->value, false, &otherwise);
     lower_statements(c, stmt->body);
@@ -81,6 +86,7 @@ static void lower_trigger(Compiler *c, const Stmt *stmt) {
         delay = builder_operate(builder, OP_MULTIPLY, delay,
                                 builder_number(builder, c->turns_per_delay), mark);
     builder_emit(builder, OP_TRIGGER, target->index, delay, 0);
+    note_link(c, LINK_TRIGGER, target->index);
 }
 
 static void lower_foreach(Compiler *c, const Stmt *stmt) {
@@ -97,6 +103,12 @@ static void lower_continues(Compiler *c, const Stmt *stmt) {
         builder_emit(c->builder, OP_MOVE, c->scope.again, builder_number(c->builder, 1), 0);
     else
         diagnose_error(c->diagnostics, stmt->place, "SceneContinues belongs in a response");
+}
+
+void lower_end_of_game(Compiler *c, const char *name) {
+    int32_t ending = builder_ending(c->builder, name);
+    note_link(c, LINK_ENDING, ending);
+    builder_emit(c->builder, OP_END, ending, 0, 0);
 }
 
 static void lower_statement(Compiler *c, const Stmt *stmt) {
@@ -130,9 +142,7 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     case STMT_JUMP:
     case STMT_RUN: lower_jump(c, stmt); break;
     case STMT_STOP: lower_stop(c); break;
-    case STMT_END:
-        builder_emit(c->builder, OP_END, builder_ending(c->builder, stmt->name.text), 0, 0);
-        break;
+    case STMT_END: lower_end_of_game(c, stmt->name.text); break;
     case STMT_FAULT:
         builder_emit(c->builder, OP_FAULT,
                      builder_constant(c->builder, builder_text(c->builder, stmt->name.text)), 0, 0);
@@ -167,6 +177,7 @@ void enter_script(Compiler *c, const ScriptInfo *script) {
     c->script = script;
     c->path = script ? script->tree->name.text : "";
     c->tested = false;
+    c->last_test = -1;
     place_code(c, script ? script->tree->name.place : NOWHERE);
 }
 
@@ -177,6 +188,7 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, script->index);
     code->entry = builder_landing(builder);
     code->first_menu = (int32_t)builder->menus->len;
+    note_link(c, LINK_SCENE, script->index);
     /* A run that comes in at a label misses the first lines, so their counts cannot echo its. */
     if (!statements_have(tree->setup, STMT_LABEL, true))
         builder_counted(builder, code->counter + SCENE_RUNS);

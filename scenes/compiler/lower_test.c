@@ -1,6 +1,8 @@
 /* Tests of skill, and the win and lose that follow them. */
 #include "scenes/compiler/compiler.h"
 
+#include "scenes/ways/conditions.h"
+
 const char *test_formula(const Compiler *c) {
     return c->manifest->margin.text ? c->manifest->margin.text : "skill + bonus - amount";
 }
@@ -80,6 +82,7 @@ void lower_test(Compiler *c, const Stmt *stmt) {
     item.text = text;
     int32_t test = builder_item(builder, ITEM_TEST, item);
 
+    int32_t begins = builder_here(builder);
     Slot margin = builder_scratch(builder);
     guint mark = builder_mark(builder);
     builder_move(builder, margin, lower_margin(c, stmt), mark);
@@ -88,6 +91,7 @@ void lower_test(Compiler *c, const Stmt *stmt) {
     set_d(builder_emit(builder, OP_TEST, margin, builder_counter(builder, ITEM_TEST, test), q),
           c->test_result);
     lower_tell(c, TOLD_TEST, test, NO_ROUTINE, margin);
+    if (is_watched(c)) watch_test(c, test, margin, begins);
 }
 
 void lower_verdict(Compiler *c, const Stmt *stmt) {
@@ -99,8 +103,12 @@ void lower_verdict(Compiler *c, const Stmt *stmt) {
     Slot result = builder_number(builder, win ? TEST_RESULT_WON : TEST_RESULT_LOST);
     Label other = {0};
     builder_jump(builder, OP_UNLESS_EQUAL, c->test_result, result, &other);
-    int32_t tests = catalog_count(builder->program->catalog, ITEM_TEST);
+    int32_t tests = catalog_count(builder->program->catalog, ITEM_TEST), test = c->last_test;
+    if (is_watched(c))
+        note_link_if(c, LINK_TEST, test < 0 ? -1 : noted_condition(c->notes, test)->item, test,
+                     win);
     lower_statements(c, stmt->body);
+    c->last_test = test;
     /* A test inside the win must not decide the lose that comes after it. */
     if (catalog_count(builder->program->catalog, ITEM_TEST) > tests)
         builder_emit(builder, OP_MOVE, c->test_result, result, 0);

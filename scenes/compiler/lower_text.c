@@ -2,6 +2,8 @@
  * narrating program, or where a script keeps them as a string. */
 #include "scenes/compiler/compiler.h"
 
+#include "scenes/ways/notes.h"
+
 static bool has_sex(const Entry *field) {
     while (field && g_ascii_strcasecmp(field->name.text, "sex") != 0) field = field->next;
     return field != NULL;
@@ -180,6 +182,7 @@ void lower_passage(Compiler *c, const Stmt *stmt) {
     item.words = is_command ? 0 : prose_words(stmt->prose);
     int32_t passage = builder_item(c->builder, ITEM_PASSAGE, item);
     builder_count(c->builder, builder_counter(c->builder, ITEM_PASSAGE, passage));
+    note_link(c, LINK_PASSAGE, passage);
     if (stmt->value) lower_told_value(c, TOLD_VOICE, stmt->value);
     if (is_command)
         lower_tell(c, TOLD_COMMAND, passage, NO_ROUTINE, 0);

@@ -14,21 +14,21 @@ typedef struct {
     GArray *read;     /* of Name, each once */
     GHashTable *read_keys;
     GHashTable *symbols; /* keys by which play can ask for a field of any entity */
-} Survey;
+} Surveyor;
 
-static void survey_expr(Survey *survey, const Expr *expr);
+static void survey_expr(Surveyor *survey, const Expr *expr);
 
-static Parameter *parameter_named(const Survey *survey, const char *key) {
+static Parameter *parameter_named(const Surveyor *survey, const char *key) {
     Parameter *parameter = survey->formula ? survey->formula->parameters : NULL;
     while (parameter && !g_str_equal(parameter->name.key, key)) parameter = parameter->next;
     return parameter;
 }
 
-static bool is_local(const Survey *survey, const char *key) {
+static bool is_local(const Surveyor *survey, const char *key) {
     return parameter_named(survey, key) || g_str_equal(key, "it") || g_str_equal(key, "tester");
 }
 
-static void note_read(Survey *survey, Name name) {
+static void note_read(Surveyor *survey, Name name) {
     Parameter *parameter = parameter_named(survey, name.key);
     if (parameter)
         parameter->only_prompt = false;
@@ -36,7 +36,7 @@ static void note_read(Survey *survey, Name name) {
         g_array_append_val(survey->read, name);
 }
 
-static void note_assigned(Survey *survey, Name name) {
+static void note_assigned(Surveyor *survey, Name name) {
     Compiler *c = survey->c;
     Parameter *parameter = parameter_named(survey, name.key);
     if (parameter) {
@@ -56,7 +56,7 @@ static void note_assigned(Survey *survey, Name name) {
     }
 }
 
-static Field *survey_property(Survey *survey, const Expr *expr) {
+static Field *survey_property(Surveyor *survey, const Expr *expr) {
     Field *field = field_named(survey->c, expr->name);
     const Expr *owner = expr->left;
     if (!owner) return field;
@@ -71,7 +71,7 @@ static Field *survey_property(Survey *survey, const Expr *expr) {
     return field;
 }
 
-static void survey_prose(Survey *survey, const Prose *prose) {
+static void survey_prose(Surveyor *survey, const Prose *prose) {
     for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
         survey_expr(survey, piece->value);
         if (piece->kind == PIECE_GENDER) g_hash_table_add(survey->symbols, (gpointer) "sex");
@@ -79,7 +79,7 @@ static void survey_prose(Survey *survey, const Prose *prose) {
     }
 }
 
-static void survey_call(Survey *survey, const Expr *call) {
+static void survey_call(Surveyor *survey, const Expr *call) {
     const Expr *argument = call->arguments;
     if (argument && argument->kind == EXPR_NAME && g_str_has_prefix(call->name.key, "choose") &&
         builtin_of(survey->c, call) && parameter_named(survey, argument->name.key))
@@ -88,7 +88,7 @@ static void survey_call(Survey *survey, const Expr *call) {
     note_read(survey, call->name);
 }
 
-static void survey_expr(Survey *survey, const Expr *expr) {
+static void survey_expr(Surveyor *survey, const Expr *expr) {
     if (!expr) return;
     switch (expr->kind) {
     case EXPR_NAME: note_read(survey, expr->name); break;
@@ -100,16 +100,16 @@ static void survey_expr(Survey *survey, const Expr *expr) {
     }
 }
 
-static void survey_target(Survey *survey, const Expr *target) {
+static void survey_target(Surveyor *survey, const Expr *target) {
     if (target->kind == EXPR_NAME)
         note_assigned(survey, target->name);
     else
         survey_property(survey, target)->assigned = true;
 }
 
-static void survey_statements(Survey *survey, const Stmt *stmt);
+static void survey_statements(Surveyor *survey, const Stmt *stmt);
 
-static void survey_responses(Survey *survey, const Response *response) {
+static void survey_responses(Surveyor *survey, const Response *response) {
     for (; response; response = response->next) {
         survey_expr(survey, response->guard);
         survey_prose(survey, response->label);
@@ -117,7 +117,7 @@ static void survey_responses(Survey *survey, const Response *response) {
     }
 }
 
-static void survey_statements(Survey *survey, const Stmt *stmt) {
+static void survey_statements(Surveyor *survey, const Stmt *stmt) {
     for (; stmt; stmt = stmt->next) {
         if (stmt->kind == STMT_TEST) {
             Field *skill = field_named(survey->c, stmt->name);
@@ -142,7 +142,7 @@ static void survey_statements(Survey *survey, const Stmt *stmt) {
     }
 }
 
-static void survey_script(Survey *survey, const Script *script) {
+static void survey_script(Surveyor *survey, const Script *script) {
     resolve_script(survey->c, script);
     survey_expr(survey, script->condition);
     survey_expr(survey, script->weight);
@@ -154,20 +154,20 @@ static void survey_script(Survey *survey, const Script *script) {
     }
 }
 
-static void survey_snippet(Survey *survey, const Snippet *snippet) {
+static void survey_snippet(Surveyor *survey, const Snippet *snippet) {
     survey_expr(survey, parsed(survey->c, snippet));
 }
 
-static void survey_values(Survey *survey, const Entry *entry) {
+static void survey_values(Surveyor *survey, const Entry *entry) {
     for (; entry; entry = entry->next) survey_snippet(survey, &entry->value);
 }
 
-static void survey_symbols(Survey *survey, const Word *word) {
+static void survey_symbols(Surveyor *survey, const Word *word) {
     for (; word; word = word->next)
         g_hash_table_add(survey->symbols, (gpointer)name_from(survey->c, word->word).key);
 }
 
-static void survey_manifest(Survey *survey) {
+static void survey_manifest(Surveyor *survey) {
     Compiler *c = survey->c;
     const Manifest *manifest = c->manifest;
     for (guint i = 0; i < c->formulas->len; i++) {
@@ -204,7 +204,7 @@ static void survey_manifest(Survey *survey) {
 }
 
 /* A --set of something that the game never mentions is a slip, and would silently do nothing. */
-static void check_setting(Survey *survey, const Expr *target) {
+static void check_setting(Surveyor *survey, const Expr *target) {
     Compiler *c = survey->c;
     const Field *field = find_field(c, target->name.key);
     bool is_name = target->kind == EXPR_NAME;
@@ -220,7 +220,7 @@ static void check_setting(Survey *survey, const Expr *target) {
     diagnose_suggest(c->diagnostics, meant);
 }
 
-static void survey_starting_values(Survey *survey) {
+static void survey_starting_values(Surveyor *survey) {
     for (const Entry *entry = survey->c->manifest->variables; entry; entry = entry->next) {
         const Expr *target = variable_target(survey->c, entry);
         if (!target) continue;
@@ -236,7 +236,7 @@ static void survey_starting_values(Survey *survey) {
     }
 }
 
-static void settle_owners(Survey *survey) {
+static void settle_owners(Surveyor *survey) {
     Compiler *c = survey->c;
     for (guint i = 0; i < survey->owned->len; i++) {
         const Owned *owned = &g_array_index(survey->owned, Owned, i);
@@ -257,7 +257,7 @@ static void settle_owners(Survey *survey) {
     }
 }
 
-static void settle_reads(Survey *survey) {
+static void settle_reads(Surveyor *survey) {
     Compiler *c = survey->c;
     for (guint i = 0; i < survey->read->len; i++) {
         Name name = g_array_index(survey->read, Name, i), trait;
@@ -296,7 +296,7 @@ void survey_game(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Name));
     g_autoptr(GHashTable) read_keys = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
-    Survey survey = {c, NULL, owned, read, read_keys, symbols};
+    Surveyor survey = {c, NULL, owned, read, read_keys, symbols};
     survey_manifest(&survey);
     for (guint i = 0; i < c->scripts->len; i++)
         survey_script(&survey, ((ScriptInfo *)c->scripts->pdata[i])->tree);

@@ -48,7 +48,8 @@ static unsigned manner_of(Op op) {
     case OP_KEY: case OP_APPEND: case OP_SEED: case OP_REMOVE: case OP_COUNT: case OP_OFFER:
     case OP_ENTER: case OP_BACK: case OP_TELL: case OP_KEEP: case OP_LEAVE: case OP_UNWIND:
     case OP_REJOIN: case OP_CHOOSE: case OP_CHOSEN: case OP_LAP: case OP_TURN: case OP_HOOK:
-    case OP_DUE: case OP_DRAW: case OP_SAMPLE:
+    case OP_DUE: case OP_DRAW: case OP_SAMPLE: case OP_WATCH: case OP_JUDGE: case OP_PASS:
+    case OP_ARRIVE: case OP_SURVEY:
         break;
         /* clang-format on */
     }

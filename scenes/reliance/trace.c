@@ -2,6 +2,7 @@
  * counter and ending. The first nodes are the assumptions. */
 #include "scenes/reliance/trace.h"
 
+#include "model/operands.h"
 #include "scenes/reliance/paths.h"
 
 #include <string.h>
@@ -44,75 +45,10 @@ static bool is_reused(const Trace *t, int32_t slot) {
     return t->uses[slot] < USE_VARIABLE || is_letter_slot(t->program, slot);
 }
 
-enum { A = 1, B = 2, C = 4, D = 8 };
-
-typedef struct {
-    int reads, writes;
-} Operands;
-
-/* With no default, so that a new instruction cannot be forgotten. */
-static Operands operands_of(Op op) {
-    /* clang-format off */
-    switch (op) {
-    case OP_ADD: case OP_SUBTRACT: case OP_MULTIPLY: case OP_DIVIDE: case OP_MOD: case OP_MIN:
-    case OP_MAX: case OP_LESS: case OP_AT_MOST: case OP_EQUAL: case OP_JOIN: case OP_SORT:
-    case OP_ITEM: case OP_TAKE: case OP_HAS: case OP_WITH: case OP_WITHOUT: case OP_INCLUDE:
-    case OP_OPERATE:
-        return (Operands){B | C, A};
-    case OP_MOVE: case OP_ABS: case OP_FLOOR: case OP_CEIL: case OP_ROUND: case OP_SQRT:
-    case OP_ROLL: case OP_VARIANT: case OP_LIST: case OP_LENGTH: case OP_GET: case OP_EXISTS:
-    case OP_LOT: case OP_SEEN:
-        return (Operands){B, A};
-    case OP_TOTAL: case OP_DIE: case OP_UNIFORM: case OP_CREATE: case OP_ASK: case OP_ENDED:
-        return (Operands){0, A};
-    case OP_EFFECT: case OP_SEAL: case OP_INHERIT:
-        return (Operands){A, A};
-    case OP_IF: case OP_UNLESS: case OP_RETURN: case OP_UNLESS_KIND: case OP_REMOVE:
-        return (Operands){A, 0};
-    case OP_IF_LESS: case OP_UNLESS_LESS: case OP_IF_AT_MOST: case OP_UNLESS_AT_MOST:
-    case OP_IF_EQUAL: case OP_UNLESS_EQUAL: case OP_SET: case OP_IF_HOLDS: case OP_UNLESS_HOLDS:
-        return (Operands){A | B, 0};
-    case OP_REFER: case OP_BIND: case OP_FETCH: return (Operands){B, A};
-    case OP_STORE: return (Operands){A | B, A};
-    case OP_GATHERED: return (Operands){0, A};
-    case OP_KEEP: case OP_RESTORE: case OP_CALL: case OP_LEAVE: case OP_UNWIND: case OP_SPLIT:
-    case OP_REJOIN: case OP_GATHER: case OP_CHOOSE: case OP_CHOSEN: case OP_LAP:
-        break;
-    case OP_SUM: return (Operands){A | B | C | D, 0};
-    case OP_TERM: return (Operands){B | C | D, 0};
-    case OP_APPEND: return (Operands){A | B, A};
-    case OP_NEXT: return (Operands){B | D, A | D};
-    case OP_TEST: return (Operands){A, C | D};
-    case OP_BETWEEN: return (Operands){B | C | D, A | D};
-    case OP_ANY_ITEM: return (Operands){B | D, A | D};
-    case OP_SHUFFLE: return (Operands){B | C, A | C};
-    case OP_WEAVE: return (Operands){B, A};
-    case OP_OFFER: case OP_TRIGGER: case OP_SEED:
-        return (Operands){B, 0};
-    case OP_JUMP: case OP_KEY: case OP_COUNT: case OP_MENU: case OP_PICK: case OP_GUARD:
-    case OP_OPTION: case OP_FINISH: case OP_END: case OP_DEAD_END: case OP_TELL: case OP_TURN:
-    case OP_HOOK: case OP_DUE: case OP_DRAW: case OP_MID_YEAR: case OP_SAMPLE: case OP_LOOP:
-    case OP_ENTER: case OP_RUN: case OP_BACK: case OP_FAULT: case OP_KINDS:
-        break;
-    }
-    /* clang-format on */
-    return (Operands){0, 0};
-}
-
-static int32_t operand(const Instruction *step, int which) {
-    return which == A ? step->a : which == B ? step->b : which == C ? step->c : step->d;
-}
-
-static bool writes(const Instruction *step, int32_t slot) {
-    for (int which = A; which <= D; which *= 2)
-        if (operands_of(step->op).writes & which && operand(step, which) == slot) return true;
-    return false;
-}
-
 static Node slot_before(Trace *t, int32_t at, int32_t slot) {
     if (slot < 0) return NO_NODE;
     /* An assumption that is worked out for this read owes nothing to its other reads. */
-    if (t->uses[slot] >= 0 && at > 0 && writes(&t->program->code[at - 1], slot) &&
+    if (t->uses[slot] >= 0 && at > 0 && instruction_writes(&t->program->code[at - 1], slot) &&
         t->program->code[at].op == OP_MOVE)
         return t->results + at - 1;
     if (!is_reused(t, slot)) return t->slots + slot;
@@ -145,8 +81,9 @@ static void answer_questions(Trace *t) {
         for (int32_t e = graph_first(before, asked.at); e >= 0; e = graph_edge(before, e).next) {
             int32_t at = graph_edge(before, e).from;
             depend(t, asked.node,
-                   writes(&t->program->code[at], asked.slot) ? t->results + at
-                                                             : slot_before(t, at, asked.slot));
+                   instruction_writes(&t->program->code[at], asked.slot)
+                       ? t->results + at
+                       : slot_before(t, at, asked.slot));
         }
     }
 }
@@ -272,10 +209,11 @@ static void trace_instruction(Trace *t, int32_t at) {
     Operands operands = operands_of(step->op);
     Node result = t->results + at;
     depend(t, result, t->runs + at);
-    if (operands.writes & A && t->uses[step->a] >= 0) depend(t, result, t->uses[step->a]);
-    for (int which = A; which <= D; which *= 2) {
-        if (operands.reads & which) depend(t, result, slot_before(t, at, operand(step, which)));
-        if (operands.writes & which) depend(t, t->slots + operand(step, which), result);
+    if (operands.writes & OPERAND_A && t->uses[step->a] >= 0) depend(t, result, t->uses[step->a]);
+    for (int which = OPERAND_A; which <= OPERAND_D; which *= 2) {
+        if (operands.reads & which)
+            depend(t, result, slot_before(t, at, instruction_operand(step, which)));
+        if (operands.writes & which) depend(t, t->slots + instruction_operand(step, which), result);
     }
     trace_effects(t, at);
     trace_frames(t, at);

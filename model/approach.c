@@ -1,0 +1,114 @@
+/* How many links lie between any place and a target. Both searches go back from the target, and
+ * take up a place again whenever a shorter way from it is found. */
+#include "model/target.h"
+
+/* Those that are no further off go first, so that few are taken up twice. */
+static void put_in_line(GQueue *line, int32_t index, bool further) {
+    if (further)
+        g_queue_push_tail(line, GINT_TO_POINTER(index));
+    else
+        g_queue_push_head(line, GINT_TO_POINTER(index));
+}
+
+static int32_t *no_ways(int32_t count) {
+    int32_t *row = g_new(int32_t, (gsize)count + 1);
+    for (int32_t i = 0; i <= count; i++) row[i] = NO_WAY;
+    return row;
+}
+
+static void measure_links(const Ways *ways, Approach *way) {
+    int32_t *left = way->left_after = no_ways(ways->link_count);
+    g_autofree int32_t *next = no_ways(ways->link_count);
+    GQueue line = G_QUEUE_INIT;
+    for (int32_t i = 0; i < ways->link_count; i++) {
+        if (!target_is_at(way->target, &ways->links[i])) continue;
+        left[i] = 0;
+        put_in_line(&line, i, true);
+    }
+    while (line.length) {
+        int32_t index = GPOINTER_TO_INT(g_queue_pop_head(&line));
+        const WayLink *link = &ways->links[index];
+        for (int32_t i = 0; i < link->before.count; i++) {
+            int32_t earlier = link->before.at[i];
+            if (left[earlier] <= left[index] + link_is_step(link)) continue;
+            left[earlier] = left[index] + link_is_step(link);
+            next[earlier] = index;
+            put_in_line(&line, earlier, link_is_step(link));
+        }
+    }
+    way->chain = g_new(int32_t, (gsize)ways->link_count);
+    for (int32_t at = 0; left[0] != NO_WAY && at != NO_WAY; at = next[at])
+        way->chain[way->chain_length++] = at;
+}
+
+static bool takes_a_step(const Program *program, int32_t at) {
+    if (at >= program->code_size) return false;
+    const Instruction *step = &program->code[at];
+    return step->op == OP_ARRIVE ||
+           (step->op == OP_PASS && link_is_step(&program->ways->links[step->d]));
+}
+
+static bool is_return(const Program *program, int32_t from) {
+    return from > program->code_size + HUB_FINISH;
+}
+
+static bool is_call(const Program *program, int32_t from, int32_t to) {
+    if (from >= program->code_size) return false;
+    const Instruction *step = &program->code[from];
+    if (step->op == OP_CALL) return to != from + 1;
+    return (step->op == OP_RUN || step->op == OP_SPLIT) && to != step->c;
+}
+
+static void spread(const Program *program, int32_t *left, bool returning) {
+    GQueue line = G_QUEUE_INIT;
+    for (int32_t at = 0; at < program->code_size + HUBS; at++)
+        if (left[at] != NO_WAY) put_in_line(&line, at, true);
+    while (line.length) {
+        int32_t at = GPOINTER_TO_INT(g_queue_pop_head(&line));
+        Indices before = program->ways->comes_from[at];
+        for (int32_t i = 0; i < before.count; i++) {
+            int32_t from = before.at[i];
+            if (returning ? is_call(program, from, at) : is_return(program, from)) continue;
+            /* A trigger's PASS follows its TRIGGER. */
+            bool triggers =
+                from < program->code_size && program->code[from].op == OP_TRIGGER && at != from + 1;
+            int32_t cost = triggers || takes_a_step(program, from);
+            if (left[from] <= left[at] + cost) continue;
+            left[from] = left[at] + cost;
+            put_in_line(&line, from, cost);
+        }
+    }
+}
+
+/* A way may return from calls and then make others, but never goes in by one and out by another. */
+static void measure_code(const Program *program, Approach *way) {
+    const Ways *ways = program->ways;
+    way->left_at = no_ways(program->code_size + HUBS);
+    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
+        if (target_is_at(way->target, link)) way->left_at[link->address] = link_is_step(link);
+    spread(program, way->left_at, false);
+    spread(program, way->left_at, true);
+    way->left_by_response = no_ways(catalog_count(program->catalog, ITEM_RESPONSE));
+    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++) {
+        int32_t left = way->left_at[link->address];
+        if (link->kind == LINK_RESPONSE && left != NO_WAY)
+            way->left_by_response[link->item] = MIN(way->left_by_response[link->item], left - 1);
+    }
+}
+
+Approach *way_find(const Program *program, WayTarget target) {
+    Approach *way = g_new0(Approach, 1);
+    way->target = target;
+    measure_links(program->ways, way);
+    measure_code(program, way);
+    return way;
+}
+
+void way_free(Approach *way) {
+    if (!way) return;
+    g_free(way->left_after);
+    g_free(way->left_at);
+    g_free(way->left_by_response);
+    g_free(way->chain);
+    g_free(way);
+}
