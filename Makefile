@@ -73,7 +73,9 @@ clean:
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
 
 $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
-	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -lcmocka -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
+
+$(BUILD)/tests/test_cli_ways: $(patsubst %,$(BUILD)/experiments/%.o,content failure route_write)
 
 CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)

@@ -1,17 +1,20 @@
-/* `replay`: tells one game of a batch, from its results file or from the game itself. */
+/* `replay`: tells one game of a batch, from its results file or from the game itself; or a way. */
 #include "experiments/cli/choices.h"
 #include "experiments/cli/chronicle.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/replay_way.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/transcript.h"
 #include "experiments/record.h"
 #include "experiments/revision.h"
+#include "experiments/route_file.h"
 #include "model/version.h"
 
 static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",
                                 .takes = TAKES_TEXT};
-static const Flag FLAG_SOURCES = {
-    "sources", "GAME", "The scripts, for results made with --no-sources", .takes = TAKES_PATH};
+static const Flag FLAG_SOURCES = {"sources", "GAME",
+                                  "The scripts, for a way or for results made with --no-sources",
+                                  .takes = TAKES_PATH};
 static const Flag FLAG_GIT = {"git", "REV", "The game as it was at this git revision",
                               .takes = TAKES_TEXT};
 static const Flag FLAG_CHOICES = {"choices", NULL, "Print its choices as a chooser file",
@@ -135,8 +138,22 @@ static bool replay_game(const Arguments *arguments, const char *path, GError **e
     return true;
 }
 
+/* From a way's file */
+
+static bool replay_way_file(const Arguments *arguments, GError **error) {
+    for (const Flag *const *flag =
+             (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_CHOICES, BATCH_FLAGS, NULL};
+         *flag; flag++)
+        if (*flag != &FLAG_TRACK && arguments_have(arguments, *flag))
+            return fail_input(error, "a way is one game with its own options, so takes no --%s",
+                              (*flag)->name);
+    return replay_way(arguments, arguments_text(arguments, &FLAG_SOURCES),
+                      arguments_text(arguments, &FLAG_GIT), error);
+}
+
 static bool replay(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
+    if (route_file_is_at(path)) return replay_way_file(arguments, error);
     if (!arguments_exclude(arguments, &FLAG_GAME, &FLAG_SCENE, error)) return false;
     if (!arguments_exclude(arguments, &FLAG_CHOICES, &FLAG_JSON, error)) return false;
     bool is_game = content_is_at(path) || arguments_have(arguments, &FLAG_GIT);
@@ -150,7 +167,8 @@ const Command COMMAND_REPLAY = {
     .about = "Tells one game of a batch: its text, choices, tests, tracked values and outcome.\n"
              "A results FILE holds its scripts and options, so it replays as it was played\n"
              "even after the game has changed; only --track can be added. A GAME is played as\n"
-             "it is now, with the flags of `run`.\n",
+             "it is now, with the flags of `run`. A FILE.way that `reach` saved is played on\n"
+             "its game as that is now, and is refused if it no longer leads where it did.\n",
     .examples = "  sagasim replay ferry.h5 --game 17\n"
                 "  sagasim replay ferry.h5 --scene scene_5Queen --track fare\n"
                 "  sagasim replay ferry --seed 4 --json\n",

@@ -1,0 +1,149 @@
+/* A way is first played in silence, so one that no longer fits its game tells no false story. */
+#include "experiments/cli/replay_way.h"
+
+#include "experiments/cli/chronicle.h"
+#include "experiments/cli/command.h"
+#include "experiments/cli/transcript.h"
+#include "experiments/revision.h"
+#include "experiments/route_file.h"
+#include "model/target.h"
+#include "sim/watch.h"
+
+typedef struct {
+    const char *path, *game;
+    const RouteFile *file;
+    const Content *content;
+    bool is_stale; /* the game has changed since the way was saved */
+    WayTarget target;
+    bool arrived;
+} Rehearsal;
+
+static const char *destination_of(const RouteFile *file) {
+    return file->destination.until ? file->destination.until : file->destination.scene;
+}
+
+static bool note_link(void *context, Game *game, int32_t link) {
+    Rehearsal *r = context;
+    if (r->file->destination.until) return true;
+    r->arrived |= target_is_at(r->target, &game->program->ways->links[link]);
+    return false;
+}
+
+static void note_stop(void *context, Game *game) {
+    Rehearsal *r = context;
+    if (r->file->destination.until)
+        r->arrived |= quest_holds(game, game->program->gauges[0].routine);
+}
+
+/* Gives the index of the first step that does not fit, or -1. */
+static int64_t rehearse(Rehearsal *r) {
+    const Content *content = r->content;
+    g_autoptr(Game) game = quest_game(&(Quest){content->program, .options = content->options});
+    g_autoptr(WayWatcher) watcher = watcher_new(content->program);
+    watcher->passed = note_link;
+    watcher->context = r;
+    Guide guide = {r->file->route, watcher, note_stop, .context = r};
+    game_begin(game, key_of_game(content->options->seed, guide.route->number));
+    guide_begin(&guide, game);
+    for (Stop stop; (stop = guide_run(&guide, game)) == STOP_TELL || stop == STOP_MENU;)
+        if (stop == STOP_MENU) machine_choose(game, guide_pick(&guide, game));
+    return guide_strayed_at(&guide);
+}
+
+/* Takes the fault. Line 0 is the whole file. */
+static bool refuse(const Rehearsal *r, int32_t line, char *fault, GError **error) {
+    g_autofree char *place = line ? g_strdup_printf("%s:%d", r->path, line) : g_strdup(r->path);
+    if (r->is_stale)
+        fail_input(error,
+                   "%s: %s; %s has changed since the way was saved, so run `reach` again, or give "
+                   "the old game with --git or --sources",
+                   place, fault, r->game);
+    else
+        fail_input(error,
+                   "%s: %s; the game has not changed, so this file has been altered: run `reach` "
+                   "again",
+                   place, fault);
+    g_free(fault);
+    return false;
+}
+
+static char *misfit_of(const RouteFile *file, guint index) {
+    const char *id = file->ids->pdata[index];
+    if (!id) return g_strdup("play never comes to the moment for this key");
+    if (route_step(file->route, index)->choice.response == LOST_RESPONSE)
+        return g_strdup_printf("the game has no response \"%s\"", id);
+    return g_strdup_printf("\"%s\" is not offered at this point", id);
+}
+
+static bool check_way(Rehearsal *r, GError **error) {
+    const RouteFile *file = r->file;
+    Destination to = file->destination;
+    char *complaint = NULL;
+    if (to.scene && !target_find(r->content->program->catalog, to.scene, &r->target, &complaint))
+        return refuse(r, 0, complaint, error);
+    int64_t strayed = rehearse(r);
+    if (strayed >= 0)
+        return refuse(r, g_array_index(file->lines, int32_t, strayed),
+                      misfit_of(file, (guint)strayed), error);
+    if (!r->arrived && !to.missed)
+        return refuse(r, 0, g_strdup_printf("the way does not lead to %s", destination_of(file)),
+                      error);
+    if (r->is_stale)
+        print_safely(stderr, "sagasim: warning: %s has changed since %s was saved, but the way %s",
+                     r->game, r->path, r->arrived ? "still arrives" : "can still be followed");
+    return true;
+}
+
+static json_t *text_or_null(const char *text) { return text ? json_from_bytes(text) : json_null(); }
+
+static void print_json(const Rehearsal *r, Guide *guide) {
+    Destination to = r->file->destination;
+    json_t *answer = chronicle_of(r->content, guide->route->number, guide);
+    json_object_set_new(answer, "chooser", json_null());
+    json_object_set_new(answer, "way",
+                        json_pack("{so so sb sb}", "to", text_or_null(to.scene), "until",
+                                  text_or_null(to.until), "arrives", r->arrived, "game_changed",
+                                  r->is_stale));
+    print_answer(answer);
+}
+
+static void print_text(const Rehearsal *r, Guide *guide) {
+    const char *name = r->content->program->catalog->name;
+    print_safely(stdout, "%s%s%s %s", name, *name ? ": " : "",
+                 r->arrived ? "a way to" : "the nearest miss of", destination_of(r->file));
+    transcript_print_way(r->content, guide);
+}
+
+/* The options borrow from `quoted`. */
+static void add_condition(RouteFile *file, const char *path, Sources *quoted) {
+    const char *until = file->destination.until;
+    g_autofree char *name = g_strdup_printf("\"until\" of %s", path);
+    int32_t index = sources_add(quoted, SOURCE_ARGUMENT, name, name, until);
+    Gauge gauge = {until, true, AT_THE_END, sources_at(quoted, index), .place = {index, 1, 1}};
+    g_array_append_val(file->options->gauges, gauge);
+}
+
+bool replay_way(const Arguments *arguments, const char *game, const char *revision,
+                GError **error) {
+    const char *path = arguments_operand(arguments, 0);
+    g_autoptr(Sources) quoted = sources_new();
+    g_autoptr(RouteFile) file = route_file_read(path, error);
+    if (!file) return false;
+    if (!game && !revision && !g_file_test(file->game, G_FILE_TEST_EXISTS))
+        return fail_input(error, "%s is a way through %s, which is not there; add --sources GAME",
+                          path, file->game);
+    if (!game) game = file->game;
+    if (file->destination.until) add_condition(file, path, quoted);
+    arguments_collect(arguments, &FLAG_TRACK, file->options->track);
+    g_autoptr(Content) content =
+        revision ? revision_load(revision, game, file->options, FOR_RETELLING, NULL, error)
+                 : content_load(game, file->options, FOR_RETELLING, WITHOUT_WARNINGS, error);
+    if (!content) return false;
+    route_file_bind(file, content->program->catalog);
+    g_autofree char *digest = sources_digest(content->sources);
+    Rehearsal r = {path, game, file, content, .is_stale = g_ascii_strcasecmp(digest, file->digest)};
+    if (!check_way(&r, error)) return false;
+    Guide guide = {.route = file->route};
+    (arguments_have(arguments, &FLAG_JSON) ? print_json : print_text)(&r, &guide);
+    return true;
+}
