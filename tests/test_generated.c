@@ -1,12 +1,16 @@
-/* Random small games, grown from a grammar, on which the engines and replays must all agree.
- * GENERATED_GAMES=1000 in the environment tries more of them. */
+/* Random small games, grown from a grammar, on which the engines and replays must all agree, and
+ * no proof be belied. GENERATED_GAMES=1000 in the environment tries more of them. */
 #include "model/value.h"
+#include "scenes/compile.h"
+#include "scenes/proof/proof.h"
+#include "sim/batch.h"
 #include "tests/support/replay.h"
+#include "tests/support/soundness.h"
 #include "tests/support/support.h"
 
 #include <string.h>
 
-enum { USUAL_GAMES = 16, PLAYS = 1500, DEEPEST = 4 };
+enum { USUAL_GAMES = 16, TIGHT_GAMES_EACH = 20, PLAYS = 1500, DEEPEST = 4 };
 
 /* "$X" is replaced by one of rule X's forms, which lie between bars. At the greatest depth only the
  * first `simple` are used. A form that starts with "!" calls a function, so functions avoid it. */
@@ -14,9 +18,9 @@ typedef struct {
     char letter;
     int simple;
     const char *forms;
-} Rule;
+} Production;
 
-static const Rule RULES[] = {
+static const Production RULES[] = {
     {'K', 7, "0|1|2|3|5|0.5|-1"},
     {'V', 7, "gold|gold|fame|x|y|.herd|troll.anger"},
     {'F', 2, "age|luck"},
@@ -62,6 +66,24 @@ static const Rule RULES[] = {
      "art, left, [$C AND $C], mayRepeat"},
     {'W', 5, "@plain|@omen|weight: 2.5|weight: d3|weight: 1 + Abs($N)"},
     {'D', 2, "$S|text: It begins.\n$S\n$M|$S\n$S\n$M"},
+    /* For games whose values stay few, so that much can be proved: as V, N, C, S, M and D. */
+    {'v', 8, "gold|fame|flag|x|.herd|troll.anger|p.luck|mood"},
+    {'n', 5,
+     "$K|$K|$v|d3|cap|$v + $K|$v - d2|$v * $K|Min($v + 1, $K)|Max($v - 1, $K)|If($c, $K, $v)|($c)|"
+     "Mod($v, 3)|Round($v / 2)|turn|year|Omen|Roll($v)|Pick(People).luck|Swap($K)"},
+    {'c', 8,
+     "$v > $K|$v <= $K|$v = $K|$v <> $K|$v|NOT $v|$v < $v|mood = 'wild|$n < $n|$n = $n|$n >= $n|"
+     "$c AND $c|$c AND $c|($c OR $c)|NOT ($c)|Seen(scene_2)|season = 'Dry|word = \"up\""},
+    {'s', 3,
+     "text: Here.|$v = $K|text: There.|[$c] text: So.|[$c] text: Thus.|[$c] $v = $n|$s\n$s|"
+     "[$v < 5] $v += 1|if [$c] then {\n$s\n$s\n} else {\n$s\n}|[$c] {\n$s\ntext: On.\n$s\n}|"
+     "[$c] trigger $T $K|[$c] mood = 'wild|[$c] End(\"Done\")|[$c] word = \"<d2:up/down>\"|"
+     "foreach y in List(1, 2) {\n$s\n}|[d3 = 1] p = If(d2 = 1, troll, ourClan)|p.herd = $K|"
+     "test luck(p) vs Odds $K\nwin: {\n$s\n}\nlose: {\n$s\n}"},
+    {'m', 1,
+     "response Go.\n{\n$s\n}\n[$c] response Dare.\n{\n$s\n$s\n}|"
+     "[$c] response Ask.\n{\n$s\nSceneContinues\n}\n$m|[$c] response Try.\n{\n$s\n}\n$m"},
+    {'d', 1, "[$c]\ntext: A.\n$s|[$c] mayRepeat\ntext: B.\n$s\n$m|weight: $n + 1\ntext: C.\n$m"},
 };
 
 static const char MANIFEST[] =
@@ -89,6 +111,21 @@ static const char SCRIPTS[] = "scene: scene_1\n$H\n$W\n$D\nscene: scene_2\n$H\n$
                               "scene: scene_5\n$H\n$W\n$D\nscene: scene_1a\n$H\n$D\n"
                               "news: news_1\n$D\ncode: code_1\n$S\n";
 
+static const char TIGHT_MANIFEST[] =
+    "calendar: {seasons: [Wet, Dry], years: 2..3}\n"
+    "deck: {cooldown_turns: 0, draws_per_season: 2}\n"
+    "params: {cap: 3}\n"
+    "variables: {gold: d3, fame: 1, flag: 0, .herd: 2, troll.anger: 0, mood: 0, word: 0,\n"
+    "            p: Create('person)}\n"
+    "career: {carry: [fame]}\n"
+    "kinds: {person: {list: People, most: 2, fields: {luck: d2}}}\n"
+    "assumptions: {Omen: {value: d3, per: read}}\n"
+    "functions: {Swap(a): {do: \"[a > 2] flag = a\", gives: a}}\n";
+
+static const char TIGHT_SCRIPTS[] =
+    "scene: scene_1\nmayRepeat\ntext: Go.\nx = $K\n$s\n$m\nscene: scene_2\n$d\nscene: scene_3\n$d\n"
+    "scene: scene_4\n$d\nscene: scene_1a\n$d\nnews: news_1\n$s\ncode: code_1\n$s\n";
+
 typedef struct {
     uint64_t luck;
     bool in_manifest;
@@ -101,7 +138,7 @@ static void grow(Grower *grower, const char *form, int depth) {
             g_string_append_c(grower->text, *form);
             continue;
         }
-        const Rule *rule = RULES;
+        const Production *rule = RULES;
         for (form++; rule->letter != *form;) rule++;
         g_auto(GStrv) forms = g_strsplit(rule->forms, "|", 0);
         uint64_t count = depth >= DEEPEST ? (uint64_t)rule->simple : g_strv_length(forms);
@@ -174,9 +211,13 @@ static int show_failed_game(void **state G_GNUC_UNUSED) {
     return 0;
 }
 
-static void engines_and_replays_agree(void **state G_GNUC_UNUSED) {
+static uint64_t games_asked(void) {
     const char *asked = g_getenv("GENERATED_GAMES");
-    uint64_t count = asked ? g_ascii_strtoull(asked, NULL, 10) : USUAL_GAMES;
+    return asked ? g_ascii_strtoull(asked, NULL, 10) : USUAL_GAMES;
+}
+
+static void engines_and_replays_agree(void **state G_GNUC_UNUSED) {
+    uint64_t count = games_asked();
     uint64_t whole = 0, faulty = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
         g_autoptr(Scratch) scratch = scratch_new();
@@ -190,6 +231,7 @@ static void engines_and_replays_agree(void **state G_GNUC_UNUSED) {
         assert_non_null(results);
         assert_scan_agrees(scratch, results);
         assert_replays_agree(scratch, results);
+        assert_no_fault(stored_soundness_fault(scratch_path(scratch, "fast.h5"), NULL));
         whole += games_ending(results->tally, OUTCOME_TIME);
         faulty += games_ending(results->tally, OUTCOME_FAULT);
         g_clear_pointer(&manifest, g_free);
@@ -200,8 +242,45 @@ static void engines_and_replays_agree(void **state G_GNUC_UNUSED) {
     assert_true(faulty > 0);
 }
 
+/* False if the game has a mistake, as when a condition would change it. */
+static bool try_tight_game(int *proved) {
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Options) options = options_new();
+    sources_add(sources, SOURCE_GAME, "game.yaml", "game.yaml", manifest);
+    sources_add(sources, SOURCE_GAME, "story.osl", "story.osl", scripts);
+    options->games = 300;
+    options->career = 3;
+    g_autoptr(Program) program = compile_game(sources, options, FOR_COUNTING, diagnostics);
+    if (!program) return false;
+    g_autoptr(Chooser) player = chooser_new(program);
+    Batch batch = {program, options, player, .threads = 1};
+    g_autoptr(Tally) tally = batch_play(&batch);
+    g_autoptr(Program) explained = compile_game(sources, options, FOR_EXPLAINING, diagnostics);
+    assert_non_null(explained);
+    assert_no_fault(soundness_fault(explained, tally, proved));
+    proofs_warn(explained, sources, diagnostics);
+    return true;
+}
+
+static void nothing_that_is_seen_is_proved_impossible(void **state G_GNUC_UNUSED) {
+    uint64_t count = games_asked() * TIGHT_GAMES_EACH, sound = 0;
+    int proved = 0;
+    for (uint64_t seed = 0; seed < count; seed++) {
+        manifest = g_strdup(TIGHT_MANIFEST);
+        scripts = grown(TIGHT_SCRIPTS, seed);
+        sound += try_tight_game(&proved);
+        g_clear_pointer(&manifest, g_free);
+        g_clear_pointer(&scripts, g_free);
+    }
+    print_message("%d proofs in %d games\n", proved, (int)sound);
+    assert_true(sound > count / 2);
+    assert_true((uint64_t)proved > sound);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(engines_and_replays_agree, show_failed_game)};
+        cmocka_unit_test_teardown(engines_and_replays_agree, show_failed_game),
+        cmocka_unit_test_teardown(nothing_that_is_seen_is_proved_impossible, show_failed_game)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

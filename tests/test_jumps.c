@@ -4,6 +4,7 @@
 #include "scenes/compile.h"
 #include "scenes/dialogue/tree.h"
 #include "sim/batch.h"
+#include "tests/support/soundness.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -246,6 +247,21 @@ static void the_engines_agree_on_random_trees(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void no_random_tree_belies_a_proof(void **state G_GNUC_UNUSED) {
+    int proved = 0;
+    for (seed = 1; seed <= 150; seed++) {
+        g_auto(Batched) played = play(grow_game, "", "random", ENGINE_FAST, 40);
+        g_autoptr(Sources) sources = sources_new();
+        g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+        g_autoptr(Options) options = options_new();
+        sources_add(sources, SOURCE_GAME, "game.yaml", "game.yaml", "");
+        g_autoptr(Program) program =
+            compile_game_from(grow_game, sources, options, FOR_EXPLAINING, diagnostics);
+        assert_no_fault(soundness_fault(program, played.tally, &proved));
+    }
+    assert_true(proved > 150);
+}
+
 /* Small games, with answers worked out on paper. */
 
 static const Outcome *only_outcome(const Batched *batched) {
@@ -328,6 +344,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_trees_play_as_they_are_walked),
         cmocka_unit_test(the_engines_agree_on_random_trees),
+        cmocka_unit_test(no_random_tree_belies_a_proof),
         cmocka_unit_test(endless_loops_are_limits_with_places),
         cmocka_unit_test(runs_nest_to_a_limit),
         cmocka_unit_test(a_script_entered_twice_has_fresh_dice),

@@ -38,12 +38,16 @@ static void write_value(Writer *w, Value value) {
     }
 }
 
+static bool is_round(double number) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return fpclassify(number) != FP_SUBNORMAL &&
+           g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.10g", number), NULL) == number;
+}
+
 /* An end that stands for a strict bound is the next double to a rounder one. */
 static bool is_open(double end, double outwards, double *bound) {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
     double next = nextafter(end, outwards);
-    bool open = next == 0 ||
-                g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.10g", next), NULL) == next;
+    bool open = !is_round(end) && is_round(next);
     *bound = open ? next : end;
     return open;
 }
@@ -136,8 +140,8 @@ static bool write_made(Writer *w, int32_t maker, int depth) {
         Effect effect = roads_effect(&w->prover->inquiry->roads, maker);
         return write_term(w, effect.reads[effect.read_count - 1], maker, depth);
     }
-    if (is_typed && at->d == OPERATOR_NOT) {
-        g_string_append(w->text, "(not ");
+    if (at->op == OP_ROLL || (is_typed && at->d == OPERATOR_NOT)) {
+        g_string_append(w->text, is_typed ? "(not " : "Roll(");
         bool is_spelt = write_term(w, at->b, maker, depth + 1);
         g_string_append_c(w->text, ')');
         return is_spelt;

@@ -1,6 +1,7 @@
 #include "tests/support/story.h"
 
 #include "tests/support/notes.h"
+#include "tests/support/soundness.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -191,6 +192,9 @@ static void check_batch(Story *story, Section section, const char *flags) {
         g_autoptr(Ran) saga = sagasim(story->scratch, "replay results.h5 --game 0");
         if (exited(story, saga, 0)) check_text(story, section, saga);
     }
+    g_autofree char *unsound =
+        stored_soundness_fault(scratch_path(story->scratch, "results.h5"), NULL);
+    if (unsound) complain(story, NULL, "%s", unsound);
     if (strstr(flags, "--engine")) return;
     g_autoptr(Ran) plain =
         sagasim(story->scratch, "run game %s --engine plain -o plain.h5 --json", flags);
