@@ -256,10 +256,10 @@ static bool try_tight_game(int *proved) {
     g_autoptr(Chooser) player = chooser_new(program);
     Batch batch = {program, options, player, .threads = 1};
     g_autoptr(Tally) tally = batch_play(&batch);
-    g_autoptr(Program) explained = compile_game(sources, options, FOR_EXPLAINING, diagnostics);
-    assert_non_null(explained);
-    assert_no_fault(soundness_fault(explained, tally, proved));
-    proofs_warn(explained, sources, diagnostics);
+    g_autoptr(Program) proving = compile_game(sources, options, FOR_PROVING, diagnostics);
+    assert_non_null(proving);
+    assert_no_fault(soundness_fault(proving, tally, proved));
+    proofs_warn(proving, sources, diagnostics);
     return true;
 }
 
@@ -273,7 +273,6 @@ static void nothing_that_is_seen_is_proved_impossible(void **state G_GNUC_UNUSED
         g_clear_pointer(&manifest, g_free);
         g_clear_pointer(&scripts, g_free);
     }
-    print_message("%d proofs in %d games\n", proved, (int)sound);
     assert_true(sound > count / 2);
     assert_true((uint64_t)proved > sound);
 }

@@ -256,7 +256,7 @@ static void no_random_tree_belies_a_proof(void **state G_GNUC_UNUSED) {
         g_autoptr(Options) options = options_new();
         sources_add(sources, SOURCE_GAME, "game.yaml", "game.yaml", "");
         g_autoptr(Program) program =
-            compile_game_from(grow_game, sources, options, FOR_EXPLAINING, diagnostics);
+            compile_game_from(grow_game, sources, options, FOR_PROVING, diagnostics);
         assert_no_fault(soundness_fault(program, played.tally, &proved));
     }
     assert_true(proved > 150);

@@ -27,9 +27,11 @@ static const Range *any_range(Ranges *ranges, GRand *dice, bool typed, Value val
     RangeDraft draft;
     range_begin(&draft);
     for (int i = 0; i < PICKED; i++)
-        range_add_value(&draft, values[i] = i && g_rand_boolean(dice) ? values[0] : any_value(dice, typed));
+        range_add_value(&draft,
+                        values[i] = i && g_rand_boolean(dice) ? values[0] : any_value(dice, typed));
     if (value_is_number(values[0]) && value_is_number(values[1]))
-        range_add_numbers(&draft, values[0].number, values[1].number, typed || g_rand_boolean(dice));
+        range_add_numbers(&draft, values[0].number, values[1].number,
+                          typed || g_rand_boolean(dice));
     return range_finish(ranges, &draft);
 }
 
@@ -77,7 +79,8 @@ static void ranges_hold_all_that_the_machine_works_out(void **state G_GNUC_UNUSE
         const Range *left = any_range(reckoner.ranges, dice, typed, lefts);
         const Range *right = any_range(reckoner.ranges, dice, typed, rights);
         for (int i = 0; i < PICKED; i++)
-            (typed ? assert_typed_pair : assert_plain_pair)(&reckoner, left, right, lefts[i], rights[i]);
+            (typed ? assert_typed_pair : assert_plain_pair)(&reckoner, left, right, lefts[i],
+                                                            rights[i]);
     }
     ranges_free(reckoner.ranges);
 }
@@ -105,7 +108,7 @@ static char *proof_of_last(const char *manifest, const char *script) {
     g_autoptr(Options) options = options_new();
     sources_add(sources, SOURCE_GAME, "game.yaml", "game.yaml", manifest);
     sources_add(sources, SOURCE_GAME, "a.osl", "a.osl", script);
-    g_autoptr(Program) program = compile_game(sources, options, FOR_EXPLAINING, diagnostics);
+    g_autoptr(Program) program = compile_game(sources, options, FOR_PROVING, diagnostics);
     if (!program) diagnostics_print(diagnostics, sources, 0, stderr);
     g_assert(program);
     g_autoptr(Prover) prover = prover_new(program);
@@ -134,7 +137,7 @@ static void a_chain_is_followed_to_its_cause(void **state G_GNUC_UNUSED) {
                  "scene: door\n"
                  "[key]\n"
                  "text: Open.\n",
-                 "8: this needs key to be true, but it can only be 0\n"
+                 "8: this needs key to be true, but it can only be false\n"
                  "6: key would change here, but no game gets this far\n"
                  "5: no game comes to \"news_1a\"\n"
                  "4: this would trigger \"news_1a\", but no game gets this far\n"
@@ -160,10 +163,11 @@ static void a_guard_on_the_way_is_named(void **state G_GNUC_UNUSED) {
 }
 
 static void a_cap_is_put_down_to_its_param(void **state G_GNUC_UNUSED) {
-    assert_proof("params: {most: 400, other: 2}\nvariables:\n  gold: 0\n  fame: other",
-                 "scene: one\n[gold < most] mayRepeat\ngold += 1\nscene: two\n[gold > 400]\nfame = 1\n",
-                 "5: this needs gold to be above 400, but it can only be 0 to 400\n"
-                 "0: this rests on the param most as it is now\n");
+    assert_proof(
+        "params: {most: 400, other: 2}\nvariables:\n  gold: 0\n  fame: other",
+        "scene: one\n[gold < most] mayRepeat\ngold += 1\nscene: two\n[gold > 400]\nfame = 1\n",
+        "5: this needs gold to be above 400, but it can only be 0 to 400\n"
+        "0: this rests on the param most as it is now\n");
 }
 
 static void a_long_chain_skips_to_its_root(void **state G_GNUC_UNUSED) {
@@ -198,12 +202,28 @@ static void bundled_games_have_nothing_impossible(void **state G_GNUC_UNUSED) {
 }
 
 static void no_sample_belies_a_proof(void **state G_GNUC_UNUSED) {
-    static const char *const GAMES[] = {
-        "conv/angry", "conv/choices", "conv/greeting", "conv/visited", "ink/cold-case",
-        "ink/crime-scene", "ink/dog-adventure", "ink/innkeeper", "ink/intercept", "ink/pontoon",
-        "ink/sky-caravan", "ink/swindlestones", "jam", "jam/unity", "mud", "osl/lets_pretend.osl",
-        "osl/sale.osl", "osl/suitor.osl", "osl/tribe_name.osl", "osl/white_horse.osl",
-        "speechless/early", "speechless/kandria"};
+    static const char *const GAMES[] = {"conv/angry",
+                                        "conv/choices",
+                                        "conv/greeting",
+                                        "conv/visited",
+                                        "ink/cold-case",
+                                        "ink/crime-scene",
+                                        "ink/dog-adventure",
+                                        "ink/innkeeper",
+                                        "ink/intercept",
+                                        "ink/pontoon",
+                                        "ink/sky-caravan",
+                                        "ink/swindlestones",
+                                        "jam",
+                                        "jam/unity",
+                                        "mud",
+                                        "osl/lets_pretend.osl",
+                                        "osl/sale.osl",
+                                        "osl/suitor.osl",
+                                        "osl/tribe_name.osl",
+                                        "osl/white_horse.osl",
+                                        "speechless/early",
+                                        "speechless/kandria"};
     g_autofree char *folder = shared_or_skip("samples");
     for (size_t i = 0; i < G_N_ELEMENTS(GAMES); i++) {
         g_autofree char *game = g_build_filename(folder, GAMES[i], NULL);

@@ -95,10 +95,11 @@ static void add_need(Prover *prover, Need need, GArray *causes) {
         cause.is_local =
             fact && fact->range != ever &&
             (!is_side || can_meet(prover, &need, is_left ? ever : left, is_left ? right : ever));
-        if (cause.is_local)
-            cause.since = fact->since;
-        else
+        /* Where each side could serve, it is the two together that fail, and no line before. */
+        if (!cause.is_local)
             find_would_set(prover, &cause, left, right);
+        else if (!can_meet(prover, &need, left, right))
+            cause.since = fact->since;
     }
     g_array_append_val(causes, cause);
 }

@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
 
 typedef struct Prover Prover;
 
-/* Analyses the whole program, which must be compiled for explaining and outlive the prover. Make
+/* Analyses the whole program, which must be compiled FOR_PROVING and outlive the prover. Make
  * one and ask it many times. */
 Prover *prover_new(const Program *program);
 void prover_free(Prover *prover);

@@ -203,7 +203,8 @@ static bool is_ever_assigned(const Prover *prover, int32_t cell) {
     return cell < SLOTS_FIXED;
 }
 
-static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range *range) {
+static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range *range,
+                        bool is_flag) {
     const Prover *prover = w->prover;
     Value only;
     if (cause->is_local)
@@ -216,7 +217,12 @@ static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range
         g_string_append(w->text, "nothing ever changes it from ");
     else
         g_string_append(w->text, "it can only be ");
-    write_range(w, range);
+    /* Only woven stories have truth values of their own. Elsewhere a flag is 0 or 1. */
+    const Ranges *ranges = prover->inquiry->ranges;
+    if (is_flag && !prover->program->woven && (range == ranges->zero || range == ranges->one))
+        g_string_append(w->text, range == ranges->one ? "true" : "false");
+    else
+        write_range(w, range);
 }
 
 static void write_need(Writer *w, const Cause *cause) {
@@ -261,7 +267,7 @@ static void write_need(Writer *w, const Cause *cause) {
                                      ? "true"
                                      : "false");
     g_string_append(w->text, ", but ");
-    write_limit(w, cause, subject, swapped ? right : left);
+    write_limit(w, cause, subject, swapped ? right : left, !verb && !need->wanted);
     if (!verb || other < 0) return;
     g_string_append(w->text, ", and the other ");
     w->truths = false;

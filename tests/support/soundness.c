@@ -30,8 +30,9 @@ char *soundness_fault(const Program *program, const Tally *tally, int *proved) {
     }
     for (guint i = 0; !fault && i < catalog->endings->len; i++) {
         const char *name = catalog->endings->pdata[i];
-        fault = claim_fault(prover, PROOF_OF_ENDING, (int32_t)i, name,
-                            tally_find_outcome(tally, OUTCOME_ENDING, name, "", "", 0) >= 0, proved);
+        fault =
+            claim_fault(prover, PROOF_OF_ENDING, (int32_t)i, name,
+                        tally_find_outcome(tally, OUTCOME_ENDING, name, "", "", 0) >= 0, proved);
     }
     return fault;
 }
@@ -42,7 +43,7 @@ char *stored_soundness_fault(const char *path, int *proved) {
     if (!results->sources) return NULL;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program =
-        compile_game(results->sources, results->options, FOR_EXPLAINING, diagnostics);
-    if (!program) return g_strdup("the game does not compile for explaining");
+        compile_game(results->sources, results->options, FOR_PROVING, diagnostics);
+    if (!program) return g_strdup("the game does not compile for proving");
     return soundness_fault(program, results->tally, proved);
 }

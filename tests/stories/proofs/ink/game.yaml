@@ -1,0 +1,10 @@
+# The three kinds of proof, in ink. Boasting is rare but possible.
+name: Hall
+# expect warning in story.ink:13: nothing diverts to it
+# run: check game --json
+# expect warnings.length = 4
+# expect warnings[line=5].message has this condition contradicts itself
+# expect warnings[line=5].hint = null
+# expect warnings[line=6].message has needs has_key to be true, but nothing ever changes it from false
+# expect warnings[line=11].message has but it can only be "calm" or "sad"
+# expect warnings[line=13].message has nothing diverts to it
