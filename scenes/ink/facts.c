@@ -125,7 +125,7 @@ static bool sets_way_back(const InkObject *target) {
 
 static void note_object(Lowering *l, const InkObject *object, bool *any_onward) {
     ObjectFacts *facts = ink_facts(l, object);
-    facts->response = facts->passage = facts->offer = -1;
+    facts->response = facts->passage = facts->offer = facts->condition = -1;
     if (object->target.container && object->kind != INK_COUNT && object->kind != INK_CALL)
         ink_facts(l, ink_landing(object->target))->is_target = true;
     if (object->kind == INK_CHOICE) mark_labels(l, object);

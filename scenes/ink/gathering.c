@@ -65,8 +65,9 @@ static void pass_on(Gathering *g, Step *step) {
         unsettled = true;
     }
     if (step->kind == STEP_CHOICE) {
+        /* Explaining lays the code out as retelling does, so that they number their links alike. */
         step->is_loose |= unsettled || !l->is_fast || l->compiler->builder->narrating ||
-                          ink_facts(l, step->object)->copies > 1;
+                          l->compiler->notes || ink_facts(l, step->object)->copies > 1;
         if (step->is_loose) loosen(g, step->pending);
         arrive(g, step->next, step->is_loose ? NULL : step, step->is_loose);
         arrive(g, step->other, NULL, false);

@@ -1,7 +1,7 @@
 /* Gives an ink story's parts their names in the game, and runs the passes of steps.h in order. */
 #include "scenes/ink/lower.h"
 
-#include "scenes/ink/steps.h"
+#include "scenes/ink/clauses.h"
 
 #define OPENING "(opening)"
 
@@ -209,6 +209,7 @@ static void run_passes(Lowering *l) {
     if (!declare_lists(l)) return;
     ink_gather_facts(l);
     catalog_content(l);
+    if (c->notes) ink_note_conditions(l);
     start_globals(l);
     l->turn = ink_var(l, VAR_OURS, NULL, value_number(0));
     l->onward = ink_var(l, VAR_OURS, NULL, VALUE_VOID);

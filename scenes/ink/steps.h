@@ -86,6 +86,11 @@ typedef enum {
     STEP_LAP,
     STEP_CLEAR,  /* the frame's temporaries are unassigned */
     STEP_RESUME, /* play comes back from `origin`, or takes it if it is a choice */
+    /* These are only for explaining. */
+    STEP_WATCH,  /* number is the clause in[0] op in[1] */
+    STEP_ARM,    /* the object's condition came out as number */
+    STEP_LEAP,   /* a divert leads to the script that is number */
+    STEP_DETOUR, /* a tunnel or a thread does */
     /* These lead to `other` as well as to `next`. */
     STEP_UNLESS,  /* to other, unless in[0] op in[1] */
     STEP_IF_SAME, /* to other, if in[0] is the constant in[1] */
@@ -142,12 +147,17 @@ typedef struct {
     int32_t copies; /* steps that stand for this choice or passage */
     int32_t response, passage, offer;
     const char *dice; /* the name of a place that draws */
+    /* For explaining: the condition that it tests, or -1; and a clause whose sides it finds on the
+     * stack, or NULL. */
+    int32_t condition;
+    const struct InkClause *clause;
 } ObjectFacts;
 
 typedef struct {
     Body *body; /* if it can be called */
     Var *visits, *last_turn;
-    int32_t script; /* or -1 */
+    int32_t script;          /* or -1 */
+    const InkObject *choice; /* for explaining: whose body it is, or NULL */
 } ContainerFacts;
 
 /* A divert target that the story uses as a value. */
@@ -180,6 +190,7 @@ typedef struct {
     unsigned referred_types; /* of all the variables that are referred to */
 
     GPtrArray *steps, *vars, *entries, *bodies, *frames;
+    int32_t size; /* in steps, but for those that only explain */
     Frame *flow;
     Var **globals, *turn, *onward, *passed[LIMIT_INK_OPERANDS];
     GHashTable *heads;

@@ -158,6 +158,12 @@ static void evaluate(Speller speller, GArray *stack, InkObject *first, const Ink
     }
 }
 
+const char *ink_spell_code(Arena *arena, InkObject *first, const InkObject *end) {
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Operand));
+    evaluate((Speller){arena, 0}, stack, first, end);
+    return pop_code(arena, stack, false);
+}
+
 /* ---- terms ---- */
 
 const char *ink_tidy(Arena *arena, const char *text) {

@@ -46,5 +46,7 @@ InkContainer *ink_start_text_of(const InkObject *divert);
 
 /* What the objects print, with computed parts in braces. */
 const char *ink_spell(Arena *arena, InkObject *first, const InkObject *end);
+/* The code whose value the objects leave on top of the stack. */
+const char *ink_spell_code(Arena *arena, InkObject *first, const InkObject *end);
 /* A copy with single spaces, and none at the ends. */
 const char *ink_tidy(Arena *arena, const char *text);

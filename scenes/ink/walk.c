@@ -1,6 +1,8 @@
 /* The walker's own state, and its way from one object to the next. */
 #include "scenes/ink/walk.h"
 
+#include "scenes/ink/clauses.h"
+
 Var *ink_var(Lowering *l, VarKind kind, Slot *home, Value start) {
     Var *var = ARENA_NEW(l->arena, Var);
     *var = (Var){.kind = kind, .home = home ? home : ARENA_NEW(l->arena, Slot), .start = start};
@@ -27,7 +29,8 @@ Step *walk_step(Walker *w, StepKind kind) {
     *w->tail = step;
     w->tail = &step->next;
     g_ptr_array_add(w->l->steps, step);
-    if (w->l->steps->len == LIMIT_INK_STEPS)
+    bool explains = kind >= STEP_WATCH && kind <= STEP_DETOUR;
+    if (!explains && ++w->l->size == LIMIT_INK_STEPS)
         ink_cannot(w->l, w->at, "the story is too large once its diverts are written out");
     return step;
 }
@@ -181,8 +184,19 @@ static bool move_on(Walker *w) {
     return true;
 }
 
+static void watch(Walker *w, const InkClause *clause) {
+    int32_t sides = clause->op == OPERATOR_TRUTH ? 1 : 2;
+    if (w->depth < sides) return;
+    Step *step = walk_step(w, STEP_WATCH);
+    step->number = clause->part;
+    step->op = clause->op;
+    step->in[0] = w->stack[w->depth - sides];
+    step->in[1] = w->stack[w->depth - 1];
+}
+
 static void do_object(Walker *w) {
     const InkObject *object = w->at;
+    if (ink_facts(w->l, object)->clause) watch(w, ink_facts(w->l, object)->clause);
     if (w->l->names.passages[object->id] && walk_text_use(w) == TEXT_PROSE) {
         walk_step(w, STEP_PASSAGE);
         ink_facts(w->l, object)->copies++;

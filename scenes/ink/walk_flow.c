@@ -73,6 +73,14 @@ const InkContainer *walk_start_text(const InkContainer *container) {
     return container;
 }
 
+/* A way from one scene to another, or back to its own top, is a link. */
+static void link_to(Walker *w, InkTarget target, StepKind kind) {
+    const InkContainer *scene = ink_scene_of(w->l, target.container->object);
+    if (!w->l->compiler->notes || !scene) return;
+    if (scene != ink_scene_of(w->l, w->at) || (scene == target.container && target.is_whole))
+        walk_step(w, kind)->number = w->l->containers[scene->id].script;
+}
+
 /* Every loop has a divert that leads back in the story's order. One for a choice's text is not
  * counted as a lap, so any other way out of that text is. */
 static void leap(Walker *w, InkTarget target, bool by_value) {
@@ -81,6 +89,7 @@ static void leap(Walker *w, InkTarget target, bool by_value) {
                        *to = walk_start_text(target.container);
     bool for_text = w->way_back && to && !from;
     bool leads_back = ink_facts(w->l, landing)->order <= ink_facts(w->l, w->at)->order;
+    link_to(w, target, w->at->index > 0 && w->at[-1].kind == INK_THREAD ? STEP_DETOUR : STEP_LEAP);
     if (!to && target.is_whole) w->way_back = NULL;
     if ((leads_back && !for_text) || (from && from != to)) {
         walk_step(w, STEP_LAP);
@@ -160,7 +169,7 @@ static bool is_written_out(const Walker *w, const Body *body, int32_t count) {
     for (int32_t i = w->depth - count; i < w->depth; i++)
         if (w->stack[i].is_reference) largest = SMALL_WITH_REFERENCES;
     return w->l->is_fast && !body->recurs && body->size <= largest &&
-           w->frame->nesting < MOST_NESTING && w->l->steps->len < MOST_STEPS;
+           w->frame->nesting < MOST_NESTING && w->l->size < MOST_STEPS;
 }
 
 static void write_out(Walker *w, InkTarget target, int32_t count) {
@@ -283,6 +292,7 @@ static void tunnel(Walker *w, InkTarget target) {
     keep_top(w, ink_parameter_count(landing));
     int32_t count = w->depth;
     for (int32_t i = 0; i < count; i++) walk_settle(w, i);
+    link_to(w, target, STEP_DETOUR);
     walk_step(w, STEP_LAP);
     count_arrival(w, target, !w->at->target.container);
     Step *step = walk_step(w, STEP_TUNNEL);
@@ -361,6 +371,11 @@ void walk_run_out(Walker *w) {
         walk_finish(w, STEP_STOP);
 }
 
+static bool take_arm(Walker *w, bool held) {
+    if (ink_facts(w->l, w->at)->condition >= 0) walk_step(w, STEP_ARM)->number = held;
+    return held;
+}
+
 /* Leaves the walker where the condition holds. False if it never does. */
 static bool test_condition(Walker *w) {
     Step *maker = w->last;
@@ -368,7 +383,7 @@ static bool test_condition(Walker *w) {
     Value truth;
     if (w->l->is_fast && !condition.var &&
         ink_fold(w->l->operations, OPERATOR_TRUTH, condition.constant, condition.constant, &truth))
-        return value_is_true(truth);
+        return take_arm(w, value_is_true(truth));
     Step *test = maker;
     if (w->l->is_fast && maker && maker->kind == STEP_OPERATE && maker->to == condition.var) {
         test->kind = STEP_UNLESS;
@@ -379,8 +394,9 @@ static bool test_condition(Walker *w) {
         test->in[0] = test->in[1] = condition;
     }
     Walker otherwise = walk_aside(w, test);
+    take_arm(&otherwise, false);
     walk_join(&otherwise);
-    return true;
+    return take_arm(w, true);
 }
 
 static void lead(Walker *w, void (*fixed)(Walker *, InkTarget),

@@ -1,6 +1,8 @@
 /* Lays the steps out one after another, and writes all but choices. */
 #include "scenes/ink/write.h"
 
+#include "scenes/ways/notes.h"
+
 /* Scratch is what scenes/reliance follows from each write to its reads. */
 Slot write_scratch(Writer *w, Slot *slot) {
     return *slot ? *slot : (*slot = builder_scratch(w->builder));
@@ -68,8 +70,9 @@ void write_finish(Writer *w) {
 }
 
 void write_ending(Writer *w, const Step *step) {
-    builder_emit(w->builder, OP_END, builder_ending(w->builder, ink_where(w->l, step->object)), 0,
-                 0);
+    int32_t ending = builder_ending(w->builder, ink_where(w->l, step->object));
+    note_link(w->l->compiler, LINK_ENDING, ending);
+    builder_emit(w->builder, OP_END, ending, 0, 0);
 }
 
 static void write_move(Writer *w, Slot to, Slot from) {
@@ -83,13 +86,17 @@ static void write_assignment(Writer *w, const Step *step) {
         builder_emit(w->builder, OP_STORE, write_slot(w, step->to), variable.slot, 0);
 }
 
-static void write_since(Writer *w, const Step *step, Slot to) {
-    Slot last = write_slot(w, step->in[1].var);
+void write_turns_since(Writer *w, Slot to, Slot now, Slot last) {
     Label never = {0};
     write_move(w, to, last);
     builder_jump(w->builder, OP_IF_LESS, last, zero(w->l->compiler), &never);
-    builder_emit(w->builder, OP_SUBTRACT, to, write_slot(w, step->in[0].var), last);
+    builder_emit(w->builder, OP_SUBTRACT, to, now, last);
     builder_bind(w->builder, &never);
+}
+
+static void write_since(Writer *w, const Step *step, Slot to) {
+    Slot last = write_slot(w, step->in[1].var);
+    write_turns_since(w, to, write_slot(w, step->in[0].var), last);
 }
 
 static void write_assumption(Writer *w, const Step *step, Slot to) {
@@ -137,6 +144,7 @@ static void write_begin(Writer *w, const Step *step) {
     ScriptCode *code = &g_array_index(w->builder->scripts, ScriptCode, step->number);
     code->entry = builder_landing(w->builder);
     code->first_menu = (int32_t)w->builder->menus->len;
+    note_link(w->l->compiler, LINK_SCENE, step->number);
     lower_tell(w->l->compiler, TOLD_SCENE, step->number, NO_ROUTINE, 0);
 }
 
@@ -188,9 +196,17 @@ static void write_step(Writer *w, Step *step) {
         ink_emit_weave(w->l->operations, (Weaving)step->number,
                        to ? to : write_input(w, step, 0).slot);
         break;
-    case STEP_PASSAGE: write_passage(w, step); break;
+    case STEP_PASSAGE:
+        write_passage(w, step);
+        note_link(w->l->compiler, LINK_PASSAGE, ink_facts(w->l, step->object)->passage);
+        break;
+    case STEP_WATCH: write_watch(w, step); break;
+    case STEP_ARM: write_arm(w, step); break;
+    case STEP_LEAP: note_link(w->l->compiler, LINK_JUMP, step->number); break;
+    case STEP_DETOUR: note_link(w->l->compiler, LINK_CALL, step->number); break;
     case STEP_ENTER:
         builder_emit(builder, OP_ENTER, step->number, 0, 1);
+        note_link(w->l->compiler, LINK_SCENE, step->number);
         lower_tell(w->l->compiler, TOLD_SCENE, step->number, NO_ROUTINE, 0);
         break;
     case STEP_BEGIN: write_begin(w, step); break;
@@ -235,6 +251,7 @@ static void place_step(Writer *w, Step *step) {
     const InkContainer *scene = ink_scene_of(w->l, step->object);
     place_code(w->l->compiler, step->object->place);
     w->builder->site.script = scene ? w->l->containers[scene->id].script + 1 : 0;
+    if (w->l->compiler->notes) write_spot(w, step);
     if (step->ways_in > 1) builder_landing(w->builder);
     if (step->ways_in > 1 || !is_sure(w->l, step)) w->counted = -1;
     step->is_placed = true;
@@ -303,6 +320,7 @@ void ink_write(Lowering *l) {
         while (waiting->len) place_from(&w, g_ptr_array_steal_index(waiting, waiting->len - 1));
     }
     aim_all(&w);
+    if (l->compiler->notes) write_clauses(&w);
     builder_release(w.builder, mark);
     enter_script(l->compiler, NULL);
 }

@@ -32,6 +32,14 @@ void write_fault(Writer *w, const char *message);
 /* Of the scene, and not the game. */
 void write_finish(Writer *w);
 void write_ending(Writer *w, const Step *step);
+void write_turns_since(Writer *w, Slot to, Slot now, Slot last);
+
+/* write_ways.c */
+void write_spot(Writer *w, const Step *step);
+void write_watch(Writer *w, const Step *step);
+void write_arm(Writer *w, const Step *step);
+/* Once every step is written. */
+void write_clauses(Writer *w);
 
 /* write_choices.c */
 void write_choice(Writer *w, Step *step);

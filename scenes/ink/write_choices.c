@@ -1,6 +1,7 @@
 /* Choices, and the stops at which they are offered. */
 #include "scenes/fuse.h"
 #include "scenes/ink/write.h"
+#include "scenes/ways/notes.h"
 
 static bool is_fallback(const Step *choice) { return choice->object->flags & INK_IS_FALLBACK; }
 
@@ -20,20 +21,32 @@ static bool is_always_true(Operand condition) {
     return !condition.var && condition.constant.bits == VALUE_TRUE.bits;
 }
 
+/* A choice that has been used up has its condition worked out, but nothing hangs on that. */
+static void write_verdict(Writer *w, const Step *step, bool held, Label *closed) {
+    if (step->in[1].var) builder_jump(w->builder, OP_IF, write_slot(w, step->in[1].var), 0, closed);
+    int32_t condition = ink_facts(w->l, step->object)->condition;
+    if (condition >= 0) emit_judge(w->l->compiler, condition, held);
+}
+
 static void write_loose(Writer *w, Step *step) {
-    Label closed = {0};
+    ObjectFacts *facts = ink_facts(w->l, step->object);
+    Label closed = {0}, fails = {0};
     if (!is_always_true(step->in[0])) {
         InkOperand condition = write_input(w, step, 0);
-        ink_emit_branch(w->l->operations, OPERATOR_TRUTH, condition, condition, false, &closed);
+        ink_emit_branch(w->l->operations, OPERATOR_TRUTH, condition, condition, false,
+                        facts->condition >= 0 ? &fails : &closed);
     }
-    if (step->in[1].var)
-        builder_jump(w->builder, OP_IF, write_slot(w, step->in[1].var), 0, &closed);
-    ObjectFacts *facts = ink_facts(w->l, step->object);
+    write_verdict(w, step, true, &closed);
     if (!is_fallback(step) && facts->offer < 0) facts->offer = add_offer(w, step, CLAUSE_ALWAYS);
     int32_t kept = write_keeps(w, step->resume);
     builder_jump(w->builder, OP_GATHER, facts->offer, kept, write_label(w, step->other));
     if (!is_fallback(step) && w->builder->narrating)
         ink_emit_weave(w->l->operations, WEAVE_OFFER, write_input(w, step, 2).slot);
+    if (facts->condition >= 0) {
+        builder_jump(w->builder, OP_JUMP, 0, 0, &closed);
+        builder_bind(w->builder, &fails);
+        write_verdict(w, step, false, &closed);
+    }
     builder_bind(w->builder, &closed);
 }
 
@@ -73,9 +86,11 @@ void write_choice(Writer *w, Step *step) {
 }
 
 void write_chosen(Writer *w, const Step *choice) {
-    if (is_fallback(choice)) return;
-    builder_emit(w->builder, OP_CHOSEN, !w->l->has_deck, 0, 0);
-    if (ink_facts(w->l, choice->object)->copies == 1)
+    const ObjectFacts *facts = ink_facts(w->l, choice->object);
+    if (!is_fallback(choice)) builder_emit(w->builder, OP_CHOSEN, !w->l->has_deck, 0, 0);
+    note_link_if(w->l->compiler, is_fallback(choice) ? LINK_JUMP : LINK_RESPONSE, facts->response,
+                 facts->condition, true);
+    if (!is_fallback(choice) && facts->copies == 1)
         w->counted = counter_of(w, choice) + RESPONSE_CHOSEN;
 }
 

@@ -6,7 +6,10 @@ static Spot spot_of(Item item, int32_t response) {
     return (Spot){item.file, item.line, item.scene, response, item.flags & ITEM_BUILT_IN};
 }
 
-static Spot spot_here(const Compiler *c) { return spot_of(item_here(c, c->place), c->response); }
+static Spot spot_here(const Compiler *c) {
+    if (c->notes->own_spot.file) return c->notes->own_spot;
+    return spot_of(item_here(c, c->place), c->response);
+}
 
 static Spot scene_spot(const Compiler *c, int32_t scene) {
     return spot_of(*catalog_item(c->builder->program->catalog, ITEM_SCENE, scene), -1);
@@ -79,6 +82,11 @@ void note_spot(Compiler *c) {
            g_array_index(stretches, Stretch, stretches->len - 1).address >= stretch.address)
         g_array_set_size(stretches, stretches->len - 1);
     g_array_append_val(stretches, stretch);
+}
+
+void note_own_spot(Compiler *c, const Spot *spot) {
+    c->notes->own_spot = spot ? *spot : (Spot){0};
+    note_spot(c);
 }
 
 int32_t note_condition(Compiler *c, ConditionKind kind, int32_t item, bool skips) {

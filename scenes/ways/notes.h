@@ -20,6 +20,7 @@ typedef struct Notes {
     Arena *arena; /* the program's */
     GArray *parts, *conditions, *links, *variables, *stretches, *reads;
     SceneWays *scenes;
+    Spot own_spot; /* its file is NULL unless note_own_spot has given one */
 } Notes;
 
 static inline WayPart *noted_part(const Notes *notes, int32_t part) {
@@ -45,6 +46,8 @@ void note_link(Compiler *c, LinkKind kind, int32_t item);
 void note_link_if(Compiler *c, LinkKind kind, int32_t item, int32_t condition, bool sense);
 
 void note_spot(Compiler *c);
+/* For a language that makes its own code: what follows is there, until this is given NULL. */
+void note_own_spot(Compiler *c, const Spot *spot);
 /* Its parts must be the next to be noted. */
 int32_t note_condition(Compiler *c, ConditionKind kind, int32_t item, bool skips);
 /* In the latest condition, at the present place. `left` and `right` may be NULL. */

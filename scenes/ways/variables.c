@@ -108,6 +108,7 @@ static double fixed_number(const Program *program, Slot slot) {
     if (slot >= 0) return NAN;
     Value value = constant_at(program, slot);
     if (value_is(value, TAG_TRUE)) return 1;
+    if (value_is(value, TAG_SINGLE)) return (double)single_of(value);
     return value_is_number(value) ? value.number + 0.0 : (double)NAN;
 }
 
