@@ -16,8 +16,13 @@ enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
 #define OTHER_VALUES "Other values for the assumptions, or the real game, may lead there."
 
 static const Column ITEMS[] = {
-    {"name", NULL, COLUMN_TEXT},  {"text", NULL, COLUMN_TEXT},    {"file", NULL, COLUMN_TEXT},
-    {"line", NULL, COLUMN_INDEX}, {"command", NULL, COLUMN_TEXT}, {0},
+    {"name", NULL, COLUMN_TEXT},
+    {"text", NULL, COLUMN_TEXT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {"command", NULL, COLUMN_TEXT},
+    {"verdict", NULL, COLUMN_TEXT},
+    {0},
 };
 
 typedef struct {
@@ -36,22 +41,57 @@ static void finding_free(gpointer pointer) {
     g_free(finding);
 }
 
-/* An item with the place of a table's row, if there is a table, and a game to replay unless NaN. */
+/* An item with the place of a table's row, if there is a table. */
+static void add_row(Search *search, const char *name, const char *text, const Table *table, int row,
+                    const char *command, const char *verdict) {
+    g_autofree char *fitted = text_fitted(name, NAME_WIDTH);
+    table_add_text(search->items, fitted);
+    table_add_text(search->items, text);
+    table_add_text(search->items, table ? table_text(table, row, "file") : "");
+    table_add_number(search->items, table ? table_number(table, row, "line") : 0);
+    table_add_text(search->items, command);
+    table_add_text(search->items, verdict);
+}
+
+/* The same, with a game to replay unless NaN. */
 static G_GNUC_PRINTF(6, 7) void add_item(Search *search, const char *name, const Table *table,
                                          int row, double game, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *fitted = text_fitted(name, NAME_WIDTH);
     g_autofree char *command =
         isnan(game) ? g_strdup("")
                     : g_strdup_printf("sagasim replay %s --game %.0f", search->options->file, game);
-    table_add_text(search->items, fitted);
-    table_add_text(search->items, text);
-    table_add_text(search->items, table ? table_text(table, row, "file") : "");
-    table_add_number(search->items, table ? table_number(table, row, "line") : 0);
-    table_add_text(search->items, command);
+    add_row(search, name, text, table, row, command, "");
+}
+
+/* The same for something that no game had, with its reason and the command that tells more. */
+static G_GNUC_PRINTF(6, 7) void add_unseen(Search *search, const char *name, const Table *table,
+                                           int row, WayTarget target, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *fact = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const Reason *reason = reasons_find(search->options->reasons, target);
+    if (!reason) {
+        add_row(search, name, fact, table, row, "", "");
+        return;
+    }
+    g_autofree char *text = g_strconcat(fact, " ", reason->text, NULL);
+    g_autofree char *command =
+        g_strdup_printf("sagasim why %s %s", search->options->file, reason->word);
+    add_row(search, name, text, table, row, command, reason->verdict);
+}
+
+/* Says where the reasons come from, in the findings from that one on. */
+static void note_reasons(Search *search, guint first) {
+    const Reasons *reasons = search->options->reasons;
+    for (guint i = first; reasons && reasons->note && i < search->findings->len; i++) {
+        Finding *finding = search->findings->pdata[i];
+        g_autofree char *text = finding->text;
+        finding->text = g_strconcat(text, " ", reasons->note, NULL);
+    }
 }
 
 /* Makes a finding of the items gathered, if any. Its title is their number, then `one` or `many`.
@@ -99,23 +139,31 @@ static Words say_bound(const Search *search) {
     return say_odds(odds_of_games(search->results, (uint64_t[TALLY_GROUPS]){0}).high);
 }
 
+static WayTarget scene_at(const Search *search, const Table *scenes, int row) {
+    return (WayTarget){TARGET_SCENE, catalog_find_scene(search->results->catalog,
+                                                        table_text(scenes, row, "name"), NULL)};
+}
+
 static void find_unseen(Search *search, const Table *scenes) {
     for (int row = 0; row < table_rows(scenes); row++) {
         if (table_number(scenes, row, "games_seen") > 0 || *marks_at(scenes, row)) continue;
-        add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "%s",
-                 table_number(scenes, row, "triggers_dropped") > 0
-                     ? "was triggered, but its condition always failed."
-                 : table_number(scenes, row, "in_deck") != 0 ? "was never drawn."
-                                                             : "never ran: no game was led to it.");
+        add_unseen(search, table_text(scenes, row, "name"), scenes, row,
+                   scene_at(search, scenes, row), "%s",
+                   table_number(scenes, row, "triggers_dropped") > 0
+                       ? "was triggered, but its condition always failed."
+                   : table_number(scenes, row, "in_deck") != 0
+                       ? "was never drawn."
+                       : "never ran: no game was led to it.");
     }
-    conclude(search, "never_seen", TONE_WARNING, "scene was never seen", "scenes were never seen",
-             "That does not prove a scene impossible, but after %s game%s its odds in a game are "
-             "very likely below %s.",
-             say_count(search->games).text, plural(search->games), say_bound(search).text);
+    conclude(
+        search, "never_seen", TONE_WARNING, "scene was never seen", "scenes were never seen",
+        "That alone does not prove a scene impossible, but after %s game%s its odds in a game are "
+        "very likely below %s.",
+        say_count(search->games).text, plural(search->games), say_bound(search).text);
     for (int row = 0; row < table_rows(scenes); row++)
         if (table_number(scenes, row, "games_seen") == 0 && *marks_at(scenes, row))
-            add_item(search, table_text(scenes, row, "name"), scenes, row, NAN, "rests on %s.",
-                     marks_at(scenes, row));
+            add_unseen(search, table_text(scenes, row, "name"), scenes, row,
+                       scene_at(search, scenes, row), "rests on %s.", marks_at(scenes, row));
     conclude(search, "never_seen_as_assumed", TONE_NOTE,
              "scene was never seen under these assumptions",
              "scenes were never seen under these assumptions", OTHER_VALUES);
@@ -134,8 +182,9 @@ static void find_unreached_endings(Search *search) {
         if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]))
             continue;
         g_autofree char *mark = marks_of(search->results, SUBJECT_ENDING, (int32_t)i);
-        add_item(search, endings->pdata[i], NULL, 0, NAN, "ended no game%s%s.",
-                 *mark ? " under these assumptions: it rests on " : "", mark);
+        add_unseen(search, endings->pdata[i], NULL, 0, (WayTarget){TARGET_ENDING, (int32_t)i},
+                   "ended no game%s%s.", *mark ? " under these assumptions: it rests on " : "",
+                   mark);
     }
     conclude(search, "endings_never_reached", TONE_WARNING, "ending was never reached",
              "endings were never reached",
@@ -229,9 +278,10 @@ static void gather_unoffered(Search *search, bool assumed) {
         double runs =
             (double)tally_count(search->results->tally, scene->counter + SCENE_RUNS).times;
         if (runs > 0)
-            add_item(search, table_text(responses, row, "label"), responses, row, NAN,
-                     "is in %s, which ran %s time%s%s%s.", scene->id, say_count(runs).text,
-                     plural(runs), assumed ? ", and rests on " : "", mark);
+            add_unseen(search, table_text(responses, row, "label"), responses, row,
+                       (WayTarget){TARGET_RESPONSE, row}, "is in %s, which ran %s time%s%s%s.",
+                       scene->id, say_count(runs).text, plural(runs),
+                       assumed ? ", and rests on " : "", mark);
     }
 }
 
@@ -289,12 +339,16 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     table_keep_if(scenes, scene_is_visible);
     marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
     find_faults(&search);
+    guint first_unseen = findings->len;
     find_unseen(&search, scenes);
     find_unreached_endings(&search);
+    note_reasons(&search, first_unseen);
     find_overexposed(&search, scenes);
     find_repeats(&search, scenes);
     find_lopsided_tests(&search);
+    guint first_unoffered = findings->len;
     find_unoffered(&search);
+    note_reasons(&search, first_unoffered);
     find_defaults(&search);
     find_idle_rules(&search);
     find_rare(&search, scenes);

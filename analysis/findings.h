@@ -2,18 +2,19 @@
 #pragma once
 
 #include "analysis/page.h"
-#include "analysis/results.h"
+#include "analysis/reasons.h"
 
 typedef struct {
     const char *kind; /* "faults", "never_seen" and so on */
     Tone tone;
     char *title, *text;
-    Table *items; /* name, text, file, line, command; the most striking first */
+    Table *items; /* name, text, file, line, command, verdict; the most striking first */
 } Finding;
 
 typedef struct {
     int replays;      /* K, for the odds of never seeing a scene in K games */
     const char *file; /* the results file as one word of a shell, for the suggested commands */
+    const Reasons *reasons; /* may be NULL */
 } FindingOptions;
 
 /* An array that owns a Finding for each kind that has any items, the gravest first. */

@@ -31,6 +31,11 @@ Words say_number(double number) {
     return fabs(number) < 99.95 ? say("%.3g", number + 0.0) : say_count(number);
 }
 
+Words say_exactly(double number) {
+    if (isnan(number) || number == floor(number)) return say_count(number);
+    return say("%.7g", number);
+}
+
 Words say_share(double share) {
     if (isnan(share)) return say("-");
     if (share <= 0 || share >= 1) return say("%d%%", share <= 0 ? 0 : 100);

@@ -67,6 +67,7 @@ static Record *play(const Content *content, Recording recording, Recorder *recor
                    .options = content->options,
                    .chooser = content->chooser,
                    .threads = recording.threads,
+                   .evidence = recording.evidence,
                    .on_progress = on_progress,
                    .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
                    .context = recorder};

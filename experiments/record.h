@@ -3,11 +3,13 @@
 
 #include "analysis/results.h"
 #include "experiments/content.h"
+#include "model/evidence.h"
 
 typedef struct {
     const char *path; /* of the results file; NULL: none is written */
     int threads;      /* 0: one for each processor */
     bool without_sources;
+    Evidence *evidence; /* NULL unless the games are to be watched */
 } Recording;
 
 /* The results borrow all but their tally and digest from the content, so they have a type of their

@@ -1,6 +1,7 @@
 /* Plays many games on many threads. The tally does not depend on how many. */
 #pragma once
 
+#include "model/evidence.h"
 #include "model/options.h"
 #include "model/program.h"
 #include "model/tally.h"
@@ -10,7 +11,8 @@ typedef struct {
     const Program *program;
     const Options *options;
     const Chooser *chooser;
-    int threads; /* 0: one for each processor */
+    int threads;        /* 0: one for each processor */
+    Evidence *evidence; /* may be NULL; otherwise the games that count are watched, and add to it */
 
     /* Called on the calling thread a few times a second, with the number of games played so far and
      * the rows of those just finished (none past LIMIT_ROWS). Returning false stops the batch. May

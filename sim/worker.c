@@ -5,6 +5,7 @@
 #include "sim/gauges.h"
 #include "sim/machine.h"
 #include "sim/turns.h"
+#include "sim/witness.h"
 
 #include <string.h>
 
@@ -22,7 +23,8 @@ struct Worker {
     int32_t held, summed, room;
     Moments *moments; /* by cell, for the present share */
     Histogram *histograms;
-    Census *census; /* if there is one, it takes each game as it ends, and none is held */
+    Census *census;   /* if there is one, it takes each game as it ends, and none is held */
+    Witness *witness; /* may be NULL */
     uint64_t choices;
 };
 
@@ -47,6 +49,7 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
         .histograms = g_new0(Histogram, cells + 1)};
     career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
     if (batch->program->given != NO_ROUTINE) worker->trial = game_for(batch, native);
+    if (batch->evidence) worker->witness = witness_new(batch->evidence, worker->game);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
     if (batch->program->steady_samples) {
@@ -80,6 +83,7 @@ static void add_to_histograms(Worker *worker) {
 void worker_finish(Worker *worker) {
     if (!worker) return;
     add_to_histograms(worker);
+    witness_finish(worker->witness);
     census_free(worker->census);
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++) {
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
@@ -126,6 +130,9 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
+    if (worker->witness)
+        witness_begin_game(worker->witness, round->first + row,
+                           row / worker->batch->options->career % TALLY_GROUPS);
     play_game(worker, game, round->first + row);
     turns_after_game(game);
     gauges_finish(game);

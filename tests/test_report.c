@@ -46,7 +46,7 @@ static void findings_name_what_a_writer_should_mend(void **state G_GNUC_UNUSED) 
 
 static void a_fault_comes_with_its_rate_and_replay(void **state G_GNUC_UNUSED) {
     g_autoptr(Results) results = sample_results(3, 1000, "scene_");
-    g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, "a.h5"});
+    g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, "a.h5", NULL});
     const Finding *first = findings->pdata[0];
     assert_string_equal(first->kind, "faults");
     assert_contains(table_text(first->items, 0, "text"), "10 games (1.0%)");
@@ -162,7 +162,7 @@ static void without_gnuplot_only_the_charts_are_missing(void **state G_GNUC_UNUS
 static void open_sample(Browser *browser, int scenes, const char *prefix, int width) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Results) results = sample_results(scenes, 60, prefix);
-    g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, prefix});
+    g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, prefix, NULL});
     g_autoptr(Page) page = report_page(results, findings, 12);
     assert_true(page_write(page, scratch_path(scratch, "page.html"), NULL));
     browser_open(browser, scratch_path(scratch, "page.html"), width);

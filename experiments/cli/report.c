@@ -4,6 +4,7 @@
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "experiments/content.h"
+#include "experiments/explaining.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",
@@ -16,11 +17,12 @@ static char *output_path(const Arguments *arguments) {
     return g_strconcat(stem, ".html", NULL);
 }
 
-static GPtrArray *find(const Results *results, const char *path, int replays) {
+static GPtrArray *find(Results *results, const char *path, int replays) {
     g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
     g_autofree char *word = shell_word(operand);
     g_autofree char *file = g_utf8_make_valid(word, -1);
-    return findings_of(results, &(FindingOptions){replays, file});
+    g_autoptr(Reasons) reasons = reasons_for_unseen(results);
+    return findings_of(results, &(FindingOptions){replays, file, reasons});
 }
 
 static bool report(const Arguments *arguments, GError **error) {
@@ -51,7 +53,7 @@ static bool report(const Arguments *arguments, GError **error) {
 const Command COMMAND_REPORT = {
     .name = "report",
     .operands = {"FILE"},
-    .summary = "Write a page of findings, charts and tables",
+    .summary = "WayWrite a page of findings, charts and tables",
     .about = "Writes one HTML page from the results file FILE: findings in plain sentences,\n"
              "then charts, and tables to sort and filter. It needs no network or other file.\n"
              "Without gnuplot it has no charts. A file that is not HTML is never replaced.\n",

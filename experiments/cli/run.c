@@ -81,8 +81,9 @@ static bool run(const Arguments *arguments, GError **error) {
     g_autoptr(Content) content = load(arguments, options, expectations, diagnostics, error);
     if (!content) return false;
 
-    Recording recording = {path, (int)arguments_number(arguments, &FLAG_THREADS),
-                           arguments_have(arguments, &FLAG_NO_SOURCES)};
+    Recording recording = {.path = path,
+                           .threads = (int)arguments_number(arguments, &FLAG_THREADS),
+                           .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES)};
     g_autoptr(Record) record = record_batch(content, recording, error);
     if (!record) return false;
 

@@ -1,0 +1,79 @@
+/* `why`: what keeps players from a scene, a passage, a response or an ending. */
+#include "experiments/cli/command.h"
+#include "experiments/cli/stored.h"
+#include "experiments/cli/why_answer.h"
+#include "experiments/explaining.h"
+
+static const Flag FLAG_ALL = {"all", NULL, "List every step, clause and response",
+                              .takes = TAKES_NOTHING};
+
+static bool explain(const Arguments *arguments, const Content *content, const char *game,
+                    GError **error) {
+    const char *word = arguments_operand(arguments, 1);
+    WayTarget target;
+    g_autofree char *complaint = NULL;
+    if (!target_find(content->program->catalog, word, &target, &complaint))
+        return fail_input(error, "%s", complaint);
+    int threads = (int)arguments_number(arguments, &FLAG_THREADS);
+    g_autoptr(Explaining) explaining = explaining_play(content, &target, 1, threads, error);
+    if (!explaining) return false;
+    const Inquiry *inquiry = &explaining->inquiry;
+    if (!tally_games(inquiry->results->tally))
+        return fail_input(error, "no game met --given, so there is nothing to explain; play more "
+                                 "games, or loosen it");
+    g_autoptr(Explanation) explanation = explaining_explain(explaining, target);
+    switch (flags_format(arguments)) {
+    case FORMAT_JSON: print_answer(why_to_json(inquiry, explanation)); break;
+    case FORMAT_CSV: why_print_csv(explanation); break;
+    default: why_print(inquiry, explanation, game, word, arguments_have(arguments, &FLAG_ALL));
+    }
+    return true;
+}
+
+static bool explain_results(const Arguments *arguments, const char *path, GError **error) {
+    g_autoptr(Results) results = stored_results(path, error);
+    if (!results) return false;
+    for (const Flag *const *flag = (const Flag *const[]){BATCH_FLAGS, NULL}; *flag; flag++)
+        if (*flag != &FLAG_GAMES && *flag != &FLAG_THREADS && arguments_have(arguments, *flag))
+            return fail_input(error,
+                              "results are explained with the options that made them; to use "
+                              "--%s, give the game instead of the results",
+                              (*flag)->name);
+    if (!results->sources)
+        return fail_input(error, "these results were made with --no-sources, so they cannot be "
+                                 "played again; give the game instead");
+    Options *options = results->options;
+    options->precision = 0;
+    if (arguments_have(arguments, &FLAG_GAMES))
+        options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
+    g_autoptr(Content) content =
+        content_restore(g_steal_pointer(&results->sources), options, FOR_EXPLAINING, error);
+    return content && explain(arguments, content, "GAME", error);
+}
+
+static bool why(const Arguments *arguments, GError **error) {
+    const char *path = arguments_operand(arguments, 0);
+    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
+    if (!content_is_at(path) && g_file_test(path, G_FILE_TEST_EXISTS))
+        return explain_results(arguments, path, error);
+    g_autoptr(Options) options = flags_options(arguments);
+    g_autoptr(Content) content = content_load(path, options, FOR_EXPLAINING, WITH_WARNINGS, error);
+    return content &&
+           explain(arguments, content, arguments->experiment ? arguments->experiment : path, error);
+}
+
+const Command COMMAND_WHY = {
+    .name = "why",
+    .operands = {"GAME", "SCENE"},
+    .summary = "Say what keeps players from a scene",
+    .about =
+        "Watches a batch of games on their way to SCENE, and gives a verdict with its\n"
+        "evidence: seen, impossible, blocked by a condition or a choice, or crowded out\n"
+        "of the draw. SCENE may also be an ending, the id of a passage or response, or\n"
+        "FILE:LINE. A results file can stand for GAME: its games are played again.\n" ABOUT_GAME,
+    .examples = "  sagasim why ferry scene_5Queen\n"
+                "  sagasim why ferry scene_5Queen --chooser first --turns 4\n"
+                "  sagasim why ferry.h5 scene_5Queen --json\n",
+    .flags = (const Flag *const[]){&FLAG_ALL, &FLAG_JSON, &FLAG_CSV, BATCH_FLAGS, NULL},
+    .run = why,
+};

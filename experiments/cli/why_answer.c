@@ -1,0 +1,302 @@
+#include "experiments/cli/why_answer.h"
+
+#include "analysis/marks.h"
+#include "analysis/obstacle_words.h"
+#include "analysis/summary.h"
+#include "analysis/wording.h"
+#include "experiments/cli/terminal.h"
+
+/* Without --all. */
+enum { MOST_STEPS = 10, MOST_CLAUSES = 12, MOST_MOVERS = 5, MOST_WINNERS = 5 };
+enum { LABEL_WIDTH = 50 };
+
+static const Subject MARKED_AS[] = {[TARGET_SCENE] = SUBJECT_SCENE,
+                                    [TARGET_PASSAGE] = SUBJECT_PASSAGE,
+                                    [TARGET_RESPONSE] = SUBJECT_RESPONSE,
+                                    [TARGET_ENDING] = SUBJECT_ENDING};
+
+typedef struct {
+    const Inquiry *inquiry;
+    const Explanation *explanation;
+    bool all;
+} Answer;
+
+static int rows_shown(const Answer *answer, int rows, int most) {
+    return answer->all ? rows : MIN(rows, most);
+}
+
+static void print_rest(const char *lead, int rest) {
+    if (rest) print_safely(stdout, "%sand %s more, which --all lists", lead, say_count(rest).text);
+}
+
+/* " (file:line)", or nothing. */
+static char *place_aside(const Table *table, int row) {
+    const char *file = table_text(table, row, "file");
+    g_autofree char *place = say_place(file, table_number(table, row, "line"));
+    return *file ? g_strdup_printf(" (%s)", place) : g_strdup("");
+}
+
+static char *name_target(const Answer *answer) {
+    const Catalog *catalog = answer->inquiry->results->catalog;
+    WayTarget target = answer->explanation->target;
+    const char *name = target_name(catalog, target);
+    if (target.kind == TARGET_SCENE) return g_strdup(name);
+    if (target.kind != TARGET_ENDING) {
+        ItemKind kind = target.kind == TARGET_PASSAGE ? ITEM_PASSAGE : ITEM_RESPONSE;
+        name = catalog_item(catalog, kind, target.item)->text;
+    }
+    g_autofree char *fitted = text_fitted(name, LABEL_WIDTH);
+    return g_strdup_printf("The %s \"%s\"", target_noun(target), fitted);
+}
+
+static void print_verdict(const Answer *answer) {
+    const Explanation *explanation = answer->explanation;
+    g_autofree char *name = name_target(answer);
+    Estimate seen = explanation->seen;
+    double games = (double)explanation->games_seen;
+    putchar('\n');
+    if (explanation->verdict == WHY_SEEN)
+        print_folded("", "%s is %s: in %s game%s, or %s (%s to %s).", name,
+                     explanation->target.kind == TARGET_RESPONSE ? "seen and chosen" : "seen",
+                     say_count(games).text, plural(games), say_share(seen.value).text,
+                     say_share(seen.low).text, say_share(seen.high).text);
+    else if (explanation->verdict == WHY_IMPOSSIBLE)
+        print_folded("", "%s is impossible: no player can get there, whatever the dice.", name);
+    else
+        print_folded("", "%s is %s: no game got there, so its odds are very likely below %s.", name,
+                     explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
+                     say_odds(seen.high).text);
+    WayTarget target = explanation->target;
+    g_autofree char *mark = marks_of(answer->inquiry->results, MARKED_AS[target.kind], target.item);
+    if (*mark) print_folded("", "That rests on what is assumed of %s.", mark);
+}
+
+static void print_sentences(const Answer *answer, const Table *table, const char *heading, int most,
+                            const char *stop) {
+    int rows = table_rows(table), shown = rows_shown(answer, rows, most);
+    if (rows) printf("\n%s\n", heading);
+    for (int row = 0; row < shown; row++) {
+        g_autofree char *place = place_aside(table, row);
+        print_folded(rows > 1 ? "  - " : "  ", "%s%s%s", table_text(table, row, "text"), stop,
+                     place);
+    }
+    print_rest("  ", rows - shown);
+}
+
+static void print_funnel(const Answer *answer) {
+    static const Column COLUMNS[] = {{"games", "Games", COLUMN_COUNT},
+                                     {"p", "Share", COLUMN_SHARE},
+                                     {"text", "Step", COLUMN_TEXT},
+                                     {"place", "Source", COLUMN_TEXT},
+                                     {0}};
+    const Table *funnel = answer->explanation->funnel;
+    int rows = table_rows(funnel), passed = 0;
+    if (!rows) return;
+    while (passed < rows && table_number(funnel, passed, "games") > 0) passed++;
+    int first = passed - rows_shown(answer, passed, MOST_STEPS);
+    int end = passed + rows_shown(answer, rows - passed, MOST_STEPS);
+    g_autoptr(Table) shown = table_new(COLUMNS);
+    for (int row = first; row < end; row++) {
+        g_autofree char *place =
+            say_place(table_text(funnel, row, "file"), table_number(funnel, row, "line"));
+        table_add_number(shown, table_number(funnel, row, "games"));
+        table_add_number(shown, table_number(funnel, row, "p"));
+        table_add_text(shown, table_text(funnel, row, "text"));
+        table_add_text(shown, place);
+    }
+    printf("\nThe way there\n");
+    table_print(shown, 2, terminal_width(), stdout);
+    print_rest("  ", rows - (end - first));
+}
+
+static void print_draws(const Answer *answer) {
+    const Explanation *explanation = answer->explanation;
+    const Table *winners = explanation->winners;
+    int rows = table_rows(winners), count = rows_shown(answer, rows, MOST_WINNERS);
+    if (rows < 2 && explanation->verdict != WHY_CROWDED_OUT) return;
+    g_autofree char *eligible = eligibility_describe(answer->inquiry, explanation->drawn);
+    double won = (double)answer->inquiry->evidence
+                     ->links[inquiry_ways(answer->inquiry)->scenes[explanation->drawn].draw]
+                     .times;
+    printf("\nThe draw\n");
+    print_folded("  ", "%s, and won %s draw%s.", eligible, say_count(won).text, plural(won));
+    g_autoptr(Table) shown = table_new(winners->columns);
+    for (int row = 0; row < count; row++) {
+        table_add_text(shown, table_text(winners, row, "name"));
+        table_add_number(shown, table_number(winners, row, "draws"));
+        table_add_number(shown, table_number(winners, row, "share"));
+    }
+    table_print(shown, 2, terminal_width(), stdout);
+    print_rest("  ", rows - count);
+}
+
+static void print_mover(const Answer *answer, int row) {
+    const Table *movers = answer->explanation->conditions.movers;
+    const char *change = table_text(movers, row, "change");
+    const char *effect = table_text(movers, row, "effect");
+    double amount = table_number(movers, row, "amount"), games = table_number(movers, row, "games");
+    g_autofree char *label = text_fitted(table_text(movers, row, "label"), LABEL_WIDTH);
+    g_autofree char *place = place_aside(movers, row);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (*label) g_string_append_printf(text, "\"%s\" in ", label);
+    g_string_append_printf(text, "%s %s %s", table_text(movers, row, "scene"), change,
+                           table_text(movers, row, "variable"));
+    if (!isnan(amount))
+        g_string_append_printf(text, " %s %s", g_str_equal(change, "sets") ? "to" : "by",
+                               say_exactly(amount).text);
+    if (games == 0) g_string_append(text, ", but no game got there");
+    if (games > 0)
+        g_string_append_printf(
+            text, ", in %s%s of games",
+            games < table_number(movers, row, "games_at_most") ? "at least " : "",
+            say_share(games / (double)tally_games(answer->inquiry->results->tally)).text);
+    print_folded(g_str_equal(effect, "helps")     ? "    + "
+                 : g_str_equal(effect, "hinders") ? "    - "
+                                                  : "    ? ",
+                 "%s%s", text->str, place);
+}
+
+static void print_movers(const Answer *answer, int clause) {
+    const Table *movers = answer->explanation->conditions.movers;
+    int count = 0;
+    for (int row = 0; row < table_rows(movers); row++) {
+        if (table_number(movers, row, "clause") != clause) continue;
+        if (count++ < MOST_MOVERS || answer->all) print_mover(answer, row);
+    }
+    print_rest("    ", count - rows_shown(answer, count, MOST_MOVERS));
+}
+
+static void print_values(const Table *clauses, int row) {
+    const char *value = table_text(clauses, row, "value");
+    double least = table_number(clauses, row, "least"), most = table_number(clauses, row, "most");
+    double closest = table_number(clauses, row, "closest");
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (least == most) {
+        g_string_printf(text, "was always %s", say_exactly(least).text);
+    } else {
+        if (least < most)
+            g_string_printf(text, "ran from %s to %s", say_exactly(least).text,
+                            say_exactly(most).text);
+        if (!isnan(closest))
+            g_string_append_printf(text, "%scame closest at %s, in game %.0f",
+                                   text->len ? ", and " : "", say_exactly(closest).text,
+                                   table_number(clauses, row, "closest_game"));
+    }
+    if (text->len) print_folded("    ", "%s %s.", value, text->str);
+}
+
+static void print_clause(const Answer *answer, int row) {
+    const Table *clauses = answer->explanation->conditions.clauses;
+    double asked = table_number(clauses, row, "asked"), held = table_number(clauses, row, "held");
+    bool needed = table_number(clauses, row, "needed") != 0;
+    g_autofree char *place = place_aside(clauses, row);
+    print_folded("  ", "%s%s%s", table_text(clauses, row, "text"),
+                 needed ? "" : ", which must be false", place);
+    if (asked == 0)
+        print_folded("    ", "No game came to ask it.");
+    else
+        print_folded("    ", "Held %s of %s time%s: %s (%s to %s).", say_count(held).text,
+                     say_count(asked).text, plural(asked),
+                     say_share(table_number(clauses, row, "p_true")).text,
+                     say_share(table_number(clauses, row, "p_true_low")).text,
+                     say_share(table_number(clauses, row, "p_true_high")).text);
+    print_values(clauses, row);
+    if (asked == 0 || held != (needed ? asked : 0) || answer->all) print_movers(answer, row);
+}
+
+static void print_clauses(const Answer *answer) {
+    int rows = table_rows(answer->explanation->conditions.clauses);
+    int shown = rows_shown(answer, rows, MOST_CLAUSES);
+    if (rows)
+        printf("\nThe clauses on the way%s\n",
+               table_rows(answer->explanation->conditions.movers)
+                   ? ", and what helps (+), hinders (-) or may do either (?)"
+                   : "");
+    for (int row = 0; row < shown; row++) print_clause(answer, row);
+    print_rest("  ", rows - shown);
+}
+
+static void print_next(const Answer *answer, const char *game, const char *target) {
+    const Explanation *explanation = answer->explanation;
+    if (explanation->verdict == WHY_IMPOSSIBLE) return;
+    putchar('\n');
+    if (explanation->verdict == WHY_SEEN) {
+        print_folded("", "Game %" G_GINT64_FORMAT " was the first to get there; `replay` tells it.",
+                     explanation->first_game);
+        return;
+    }
+    g_autofree char *game_word = shell_word(game), *target_word = shell_word(target);
+    print_folded("", "That does not prove it impossible. To look for a way there, and for its "
+                     "odds, however small:");
+    print_safely(stdout, "  sagasim reach %s %s", game_word, target_word);
+}
+
+void why_print(const Inquiry *inquiry, const Explanation *explanation, const char *game,
+               const char *target, bool all) {
+    Answer answer = {inquiry, explanation, all};
+    summary_print_heading(inquiry->results, stdout);
+    print_verdict(&answer);
+    print_sentences(&answer, explanation->proof, "The proof", INT32_MAX, ".");
+    if (explanation->verdict == WHY_BLOCKED && !table_rows(explanation->obstacles)) {
+        g_autofree char *reason = explanation_reason(explanation);
+        print_folded("", "%s", reason);
+    }
+    print_sentences(&answer, explanation->obstacles, "Where games stop", FULLY_TOLD_OBSTACLES, "");
+    print_funnel(&answer);
+    print_draws(&answer);
+    print_clauses(&answer);
+    print_next(&answer, game, target);
+}
+
+static json_t *draw_to_json(const Inquiry *inquiry, const Explanation *explanation) {
+    if (explanation->drawn < 0) return json_null();
+    const Eligibility *eligibility = &inquiry->evidence->scenes[explanation->drawn];
+    return json_pack("{ss sI sI sI so}", "scene",
+                     catalog_item(inquiry->results->catalog, ITEM_SCENE, explanation->drawn)->id,
+                     "games", (json_int_t)eligibility->games, "turns",
+                     (json_int_t)eligibility->turns, "draws", (json_int_t)eligibility->draws,
+                     "winners", table_to_json(explanation->winners));
+}
+
+/* Each has its own movers. */
+static json_t *clauses_to_json(const ClauseTables *tables) {
+    json_t *clauses = table_to_json(tables->clauses), *movers = table_to_json(tables->movers);
+    for (size_t i = 0; i < json_array_size(clauses); i++)
+        json_object_set_new(json_array_get(clauses, i), "movers", json_array());
+    for (int row = 0; row < table_rows(tables->movers); row++) {
+        json_t *mover = json_array_get(movers, (size_t)row);
+        json_t *clause =
+            json_array_get(clauses, (size_t)table_number(tables->movers, row, "clause"));
+        json_object_del(mover, "clause");
+        json_array_append(json_object_get(clause, "movers"), mover);
+    }
+    json_decref(movers);
+    return clauses;
+}
+
+json_t *why_to_json(const Inquiry *inquiry, const Explanation *explanation) {
+    const Results *results = inquiry->results;
+    WayTarget target = explanation->target;
+    g_autofree char *reason = explanation_reason(explanation);
+    json_t *first_game =
+        explanation->games_seen ? json_integer(explanation->first_game) : json_null();
+    return json_pack(
+        "{ss ss ss ss so sI sI sf sf sf so so so so so so so}", "name",
+        target_name(results->catalog, target), "kind", target_noun(target), "verdict",
+        WHY_VERDICT_NAMES[explanation->verdict], "reason", reason, "options",
+        options_to_json(results->options), "games", (json_int_t)tally_games(results->tally),
+        "games_seen", (json_int_t)explanation->games_seen, "p_seen", explanation->seen.value,
+        "p_seen_low", explanation->seen.low, "p_seen_high", explanation->seen.high, "first_game",
+        first_game, "rests_on", marks_to_json(results, MARKED_AS[target.kind], target.item),
+        "proof", table_to_json(explanation->proof), "obstacles",
+        table_to_json(explanation->obstacles), "funnel", table_to_json(explanation->funnel), "draw",
+        draw_to_json(inquiry, explanation), "clauses", clauses_to_json(&explanation->conditions));
+}
+
+void why_print_csv(Explanation *explanation) {
+    Table *clauses = explanation->conditions.clauses;
+    table_widen(clauses, (Column){"verdict", NULL, COLUMN_TEXT});
+    for (int row = 0; row < table_rows(clauses); row++)
+        table_set_last(clauses, row, (Cell){.text = WHY_VERDICT_NAMES[explanation->verdict]});
+    table_print_csv(clauses, stdout);
+}

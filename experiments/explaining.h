@@ -1,0 +1,28 @@
+/* Plays a game's batch under watch, once, and then explains any of the targets that it watched. */
+#pragma once
+
+#include "analysis/explanation.h"
+#include "analysis/findings.h"
+#include "experiments/record.h"
+#include "scenes/proof/proof.h"
+
+typedef struct {
+    Inquiry inquiry;
+    Record *record;
+    Evidence *evidence;
+    const Content *content;
+    Program *unwatched; /* for the prover; both are made when they are first needed */
+    Prover *prover;
+} Explaining;
+
+/* The content must be compiled for explaining, and outlive it. */
+Explaining *explaining_play(const Content *content, const WayTarget *targets, int32_t count,
+                            int threads, GError **error);
+void explaining_free(Explaining *explaining);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
+
+Explanation *explaining_explain(Explaining *explaining, WayTarget target);
+
+/* Reasons for all that a stored batch never saw, from its first games played again. Takes the
+ * results' sources. Where there can be none, their note says why. */
+Reasons *reasons_for_unseen(Results *results);
