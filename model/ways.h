@@ -75,10 +75,10 @@ typedef enum {
     LINK_TRIGGER,  /* item is the scene that is queued */
     LINK_DUE,      /* item is the queued scene, now let in */
     LINK_JUMP,     /* or divert; item is its scene, or -1 for a fallback choice */
-    LINK_CALL,     /* a run, tunnel, thread or function call; likewise */
+    LINK_CALL,     /* a run, tunnel or thread; item is its scene */
     LINK_RESPONSE, /* item is the response that is chosen */
     LINK_TEST,     /* item is the test; a win if `sense`, else a lose */
-    LINK_BRANCH,   /* an arm of an `if` */
+    LINK_BRANCH,   /* an arm of an `if`, a switch or a sequence */
     /* The rest are places that a way leads to or through, and add nothing to its length. */
     LINK_SCENE,   /* item begins, however play came to it */
     LINK_PASSAGE, /* item is read */

@@ -164,8 +164,12 @@ static void write_arrivals(Compiler *c) {
         if (hooked[i]) scene->hook = add_arrival(c, LINK_HOOK, i);
         if (triggered[i]) scene->due = add_arrival(c, LINK_DUE, i);
         ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, i);
-        int32_t top = code->entry;
-        if (top < builder_here(builder)) builder->site = g_array_index(builder->sites, Site, top);
+        int32_t top = code->entry, first = top;
+        /* A limit that is met on the way in is put down to the same line as in any other program.
+         */
+        while (first < builder_here(builder) && builder_at(builder, first)->op == OP_PASS) first++;
+        if (first < builder_here(builder))
+            builder->site = g_array_index(builder->sites, Site, first);
         code->entry = builder_landing(builder);
         emit_naming(c, OP_ARRIVE, 0, 0, 0, i);
         builder_emit(builder, OP_JUMP, 0, 0, top);

@@ -1,6 +1,7 @@
 /* Names the slots, and finds in the code which of them each clause reads and what writes them. */
 #include "model/operands.h"
 #include "model/operators.h"
+#include "model/plain.h"
 #include "scenes/ways/notes.h"
 
 static const char *thing_at(const Compiler *c, int32_t row) {
@@ -107,9 +108,7 @@ static void trace_reads(Tracing *t) {
 static double fixed_number(const Program *program, Slot slot) {
     if (slot >= 0) return NAN;
     Value value = constant_at(program, slot);
-    if (value_is(value, TAG_TRUE)) return 1;
-    if (value_is(value, TAG_SINGLE)) return (double)single_of(value);
-    return value_is_number(value) ? value.number + 0.0 : (double)NAN;
+    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
 }
 
 static WayWrite shift_by(double least, double most) {
