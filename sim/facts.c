@@ -219,7 +219,7 @@ int64_t facts_effort(const Facts *facts) { return facts->effort; }
 bool facts_ran_new_code(const Facts *facts) { return facts->ran_new; }
 bool facts_rolled_dice(const Facts *facts) { return facts->rolled; }
 
-Tracer facts_tracer(Facts *facts) { return (Tracer){note_instruction, facts}; }
+Tracer facts_tracer(Facts *facts) { return (Tracer){note_instruction, facts, NULL}; }
 
 /* Judging it */
 

@@ -63,7 +63,7 @@ static void count_roll(void *context, Game *game, const Instruction *at) {
 Stop follower_run(Follower *follower, Game *game) {
     const Step *step = follower_step(follower);
     bool counts = step && step->kind == STEP_KEY_AT_ROLL && step->turn <= game->pause_turn;
-    return machine_trace(game, counts ? &(Tracer){count_roll, follower} : NULL);
+    return machine_trace(game, counts ? &(Tracer){count_roll, follower, NULL} : NULL);
 }
 
 void follower_give_keys(Follower *follower, Game *game, Stop stop) {

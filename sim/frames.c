@@ -51,6 +51,15 @@ void frames_unwind(Game *game) {
     state->offer_count = state->fallback_count = 0;
 }
 
+int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most) {
+    const Value *stack = game->piles[PILE_STACK];
+    int32_t count = 0;
+    for (uint32_t at = game->state.piled[PILE_STACK]; at && count < most; at -= PAIR)
+        if (stack[at - PAIR].bits == NO_SLOT)
+            addresses[count++] = (int32_t)value_index(stack[at - 1]);
+    return count;
+}
+
 static Value *referent(Game *game, Value reference) {
     const uint32_t mask = (1U << REFERENCE_BITS) - 1;
     uint32_t slot = value_index(reference) & mask;

@@ -13,6 +13,8 @@ void frames_restore(Game *game, int32_t slot);
 Trouble frames_call(Game *game, int32_t back, uint32_t deeper);
 int32_t frames_leave(Game *game);
 void frames_unwind(Game *game);
+/* Where the innermost calls will go back to. Gives how many it wrote. */
+int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most);
 
 void frames_refer(Game *game, int32_t to, int32_t slot);
 void frames_bind(Game *game, int32_t to, int32_t from);

@@ -143,7 +143,11 @@ static Stop execute(Game *game, int32_t start, Value *result, const Tracer *trac
     GO_TO(code + start);
 
 trace:
-    tracer->before(tracer->context, game, at);
+    if (tracer->stops && tracer->stops[at - code] && at != code + start) {
+        state->at = (int32_t)(at - code);
+        return STOP_WATCH;
+    }
+    if (tracer->before) tracer->before(tracer->context, game, at);
     goto *table[at->op];
 go_native : {
     const void *entry = game->native->entries[at - code];

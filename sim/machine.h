@@ -14,10 +14,11 @@ typedef enum {
 /* Plays on until there is a reason to stop. */
 Stop machine_run(Game *game);
 
-/* Is shown each instruction before it runs, but for those of routines. */
+/* Is shown each instruction before it runs, but for those of routines. `before` may be NULL. */
 typedef struct {
     void (*before)(void *context, Game *game, const Instruction *at);
     void *context;
+    const bool *stops; /* by address, or NULL: where play that comes to it gives STOP_WATCH */
 } Tracer;
 
 /* The same as machine_run, and slower. `tracer` may be NULL. */

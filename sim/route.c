@@ -108,7 +108,7 @@ Route *route_of_trail(const Quest *quest, const Chooser *chooser, const Trail *t
     int32_t length = state->length;
     Scribe scribe = {route_new(trail->number), forkings, 0};
     for (;;) {
-        Stop stop = machine_trace(game, &(Tracer){look_for_fork, &scribe});
+        Stop stop = machine_trace(game, &(Tracer){look_for_fork, &scribe, NULL});
         if (quest->reached(quest->context, game) || stop == STOP_OVER) break;
         if (stop != STOP_MENU && stop != STOP_PAUSE) continue;
         scribe.rolls = 0;

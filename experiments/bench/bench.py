@@ -17,6 +17,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Optional
 
+import rare
+
 ROOT = Path(__file__).resolve().parents[2]
 YARDSTICK = ROOT.parent / "shared" / "yardstick"
 KANDRIA = ROOT.parent / "shared" / "samples" / "speechless" / "kandria"
@@ -123,13 +125,17 @@ def inkjs_rate(story, scratch):
     return played["games"] / played["seconds"]
 
 
-def ink(sagasim, scratch):
-    if not INK.exists():
-        raise Skip("../shared/samples is not here")
+def fetch_inkjs(scratch):
     if not shutil.which("npm"):
         raise Skip("it needs npm, to fetch inkjs")
     subprocess.run(["npm", "install", "--silent", "--no-audit", "--ignore-scripts", "--prefix", scratch, INKJS],
                    check=True)
+
+
+def ink(sagasim, scratch):
+    if not INK.exists():
+        raise Skip("../shared/samples is not here")
+    fetch_inkjs(scratch)
     for folder, name, games, least in INK_STORIES:
         story = INK / folder / "story.json"
         ours = games / batch_cost(sagasim, story, games, 1, scratch, "--max-choices", INK_MAX_CHOICES).cpu_seconds
@@ -139,7 +145,21 @@ def ink(sagasim, scratch):
         yield Row(f"{name}: against inkjs", ours / theirs, "times", least=least)
 
 
-BENCHMARKS = [twin, threads, ashvale, balance, kandria, ink]
+def rare_rows(sagasim, scratch, name, pattern):
+    games = [game for game in rare.GAMES if any(game.glob(pattern))]
+    trials = [rare.trial(sagasim, game, seed + 1, scratch) for game in games for seed in range(REPEATS)]
+    yield Row(f"Reach, {len(games)} games in {name}: most CPU time", max(t.cpu_seconds for t in trials), "s", most=10)
+    yield Row(f"Reach, {len(games)} games in {name}: worst error", max(t.factor for t in trials), "times", most=2)
+
+
+def reach(sagasim, scratch):
+    yield from rare_rows(sagasim, scratch, "OSL", "*.osl")
+    fetch_inkjs(scratch)
+    os.environ["PATH"] += f"{os.pathsep}{scratch / 'node_modules/.bin'}"
+    yield from rare_rows(sagasim, scratch, "ink", "*.ink")
+
+
+BENCHMARKS = [twin, threads, ashvale, balance, kandria, ink, reach]
 
 
 def print_row(row):

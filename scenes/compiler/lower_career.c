@@ -1,5 +1,6 @@
 /* What looks beyond one game: the values that a career carries over, --given, gauges and goals. */
 #include "scenes/compiler/compiler.h"
+#include "scenes/ways/conditions.h"
 
 #include "model/limits.h"
 #include "model/text.h"
@@ -69,6 +70,7 @@ void lower_gauges(Compiler *c) {
         c->game_is_over = gauge->year == AT_THE_END;
         GaugeCode code = {aside_end(c, &aside, expr ? lower_value(c, expr) : zero(c)), gauge->year,
                           gauge->is_condition};
+        if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
         c->game_is_over = false;
         g_array_append_val(codes, code);
         /* A slip in a name would quietly measure nothing. */

@@ -200,6 +200,14 @@ void watch_scene_condition(Compiler *c, const ScriptInfo *script) {
     g_array_index(builder->scripts, ScriptCode, script->index).condition = routine;
 }
 
+void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge) {
+    Aside aside = aside_begin(c, "a measure", false);
+    Label fails = {0};
+    lower_condition(c, expr, CONDITION_GAUGE, gauge, &fails);
+    builder_bind(c->builder, &fails);
+    aside_end(c, &aside, zero(c));
+}
+
 /* A condition of one clause, which sets a value that is at hand against 0. */
 static int32_t watch_against_zero(Compiler *c, ConditionKind kind, int32_t item, const char *text,
                                   const char *left, Slot value, int32_t begins) {

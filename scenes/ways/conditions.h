@@ -15,6 +15,7 @@ Clause lower_watched_guard(Compiler *c, const Expr *guard, Slot used, int32_t re
 void watch_scene_condition(Compiler *c, const ScriptInfo *script);
 /* Ends the aside, in which the present script's weight has been worked out from those Exprs. */
 void watch_weight(Compiler *c, Aside *aside, Slot weight, const GPtrArray *factors);
+void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge);
 void watch_test(Compiler *c, int32_t test, Slot margin, int32_t begins);
 
 typedef struct {

@@ -1,0 +1,2 @@
+# Seven clues in a list, each behind one choice in eight.
+# odds: (1/8)**7

@@ -1,0 +1,2 @@
+# The right answer fourteen times running, in forty.
+# odds: streak(14, 40, 1/4)

@@ -1,0 +1,2 @@
+# Eight rolls in a tunnel, counted by a function.
+# odds: (1/20)**8

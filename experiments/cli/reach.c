@@ -1,0 +1,123 @@
+/* `reach`: the odds of something too rare to sample, and a way there. */
+#include "experiments/cli/command.h"
+#include "experiments/cli/reach_answer.h"
+
+enum { USUAL_SECONDS = 20, MOST_SECONDS = 86400 };
+
+static const Flag FLAG_UNTIL = {
+    "until", "COND", "Seek a moment at which COND holds, in place of a scene", .takes = TAKES_TEXT};
+static const Flag FLAG_GUIDE = {"guide", "EXPR", "A number that rises as a game comes closer",
+                                .takes = TAKES_TEXT};
+static const Flag FLAG_SECONDS = {"seconds",
+                                  "N",
+                                  "Take no longer than this",
+                                  .takes = TAKES_NUMBER,
+                                  .least = 1,
+                                  .most = MOST_SECONDS,
+                                  .usual = USUAL_SECONDS};
+static const Flag FLAG_OUTPUT = {"output", "FILE",
+                                 "Where the way goes (default: the game's name.way)",
+                                 .takes = TAKES_PATH, .letter = 'o'};
+
+/* `quoted` keeps the text for messages to point at. */
+static void add_gauge(Options *options, Sources *quoted, const char *flag, const char *text,
+                      bool is_condition) {
+    if (!text) return;
+    Place place = options_quote(options, flag, text, quoted);
+    Gauge gauge = {text, is_condition, AT_THE_END, sources_at(quoted, place.file), place, place};
+    g_array_append_val(options->gauges, gauge);
+}
+
+static bool has_dice(const Ways *ways) {
+    for (int32_t i = 0; i < ways->part_count; i++)
+        if (ways->parts[i].rolls &&
+            ways->conditions[ways->parts[i].condition].kind == CONDITION_GAUGE)
+            return true;
+    return false;
+}
+
+static bool find_sought(const Program *program, Destination destination, bool guided,
+                        Sought *sought, GError **error) {
+    *sought =
+        (Sought){.until = destination.until ? program->gauges[0].routine : NO_ROUTINE,
+                 .guide = guided ? program->gauges[destination.until != NULL].routine : NO_ROUTINE};
+    if (destination.until)
+        return !has_dice(program->ways) ||
+               fail_input(error, "--until is tested at every step, so it cannot roll dice");
+    g_autofree char *complaint = NULL;
+    return target_find(program->catalog, destination.scene, &sought->target, &complaint) ||
+           fail_input(error, "%s", complaint);
+}
+
+static char *output_path(const Arguments *arguments) {
+    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
+    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
+    return given ? g_strdup(given) : g_strconcat(stem, ".way", NULL);
+}
+
+static bool reach(const Arguments *arguments, GError **error) {
+    const char *game = arguments_operand(arguments, 0),
+               *guide = arguments_text(arguments, &FLAG_GUIDE);
+    Destination destination = {arguments_operand(arguments, 1),
+                               arguments_text(arguments, &FLAG_UNTIL), false};
+    if (destination.scene && destination.until)
+        return fail_input(error, "give a SCENE or --until, not both");
+    if (!destination.scene && !destination.until)
+        return fail_input(error, "say what to reach: a SCENE, or --until COND");
+
+    g_autoptr(Sources) quoted = sources_new();
+    g_autoptr(Options) options = flags_options(arguments);
+    add_gauge(options, quoted, "--until", destination.until, true);
+    add_gauge(options, quoted, "--guide", guide, false);
+    g_autoptr(Content) content = content_load(game, options, FOR_EXPLAINING, WITH_WARNINGS, error);
+    if (!content) return false;
+    g_autoptr(Native) native = native_new(content->program);
+    Hunt hunt = {.program = content->program,
+                 .options = options,
+                 .chooser = content->chooser,
+                 .native = native};
+    g_autofree char *path = output_path(arguments);
+    if (!find_sought(content->program, destination, guide, &hunt.sought, error) ||
+        !route_file_may_write(path, error))
+        return false;
+    if (destination.scene && !g_str_has_prefix(destination.scene, "ending:"))
+        destination.scene = target_name(content->program->catalog, hunt.sought.target);
+
+    g_auto(Reached) reached =
+        reach_study(&hunt, content->sources, (int)arguments_number(arguments, &FLAG_THREADS),
+                    (double)arguments_number(arguments, &FLAG_SECONDS));
+    destination.missed = !reached.route_arrives;
+    if (reached.route && !route_file_write(path, game, content, destination, reached.route, error))
+        return false;
+    g_auto(GStrv) labels = reached.route ? route_labels(content, destination, reached.route) : NULL;
+    ReachAnswer answer = {content,
+                          destination,
+                          destination.until ? "condition" : target_noun(hunt.sought.target),
+                          &reached,
+                          labels,
+                          game,
+                          reached.route ? path : NULL};
+    if (arguments_have(arguments, &FLAG_JSON))
+        print_answer(reach_answer_to_json(&answer));
+    else
+        reach_answer_print(&answer);
+    return true;
+}
+
+const Command COMMAND_REACH = {
+    .name = "reach",
+    .operands = {"GAME", "[SCENE]"},
+    .summary = "Find the odds of a rare scene, and a way there",
+    .about =
+        "Estimates the odds that a game comes to SCENE, even at one in a trillion, by\n"
+        "forking the games that come closest. Saves a short way there for `replay`.\n"
+        "If time runs out first, it gives the nearest miss and a bound on the odds.\n"
+        "SCENE may also be an ending, a passage's or response's id, or FILE:LINE.\n" ABOUT_GAME,
+    .examples = "  sagasim reach ferry scene_2Pedlar\n"
+                "  sagasim reach ferry --until '.silver >= 90' -o rich.way\n"
+                "  sagasim replay rich.way\n",
+    .flags =
+        (const Flag *const[]){&FLAG_UNTIL, &FLAG_GUIDE, &FLAG_SECONDS, &FLAG_OUTPUT, &FLAG_CHOOSER,
+                              &FLAG_CAREER, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
+    .run = reach,
+};

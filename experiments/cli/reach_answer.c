@@ -1,0 +1,160 @@
+#include "experiments/cli/reach_answer.h"
+
+#include "analysis/wording.h"
+#include "experiments/cli/terminal.h"
+
+enum { MOST_CHOICES_SHOWN = 40, MOST_LACKS_SHOWN = 8, LABEL_WIDTH = 100 };
+
+static const char *name_of(const ReachAnswer *answer) {
+    return answer->destination.scene ? answer->destination.scene : answer->destination.until;
+}
+
+static const Lack *lack_at(const ReachAnswer *answer, guint index) {
+    return &g_array_index(answer->reached->lacks, Lack, index);
+}
+
+static const WayPart *part_of(const ReachAnswer *answer, const Lack *lack) {
+    return &answer->content->program->ways->parts[lack->part];
+}
+
+static void print_odds(const ReachAnswer *answer) {
+    const Reached *reached = answer->reached;
+    Estimate odds = reached->odds;
+    const char *chooser = answer->content->options->chooser;
+    Words games = say_count((double)reached->games);
+    if (reached->method == ODDS_UNKNOWN) {
+        print_folded("", "%s: %s, and the odds are unknown.", name_of(answer),
+                     reached->arrived ? "there is a way" : "no way was found");
+        if (reached->games)
+            print_folded("  ",
+                         "None of %s games with the chooser %s came to it, so the odds are at most "
+                         "%s (%.2g), with 95%% confidence.",
+                         games.text, chooser, say_odds(odds.high).text, odds.high);
+        return;
+    }
+    print_folded("", "%s: %s (%.3g) with the chooser %s.", name_of(answer),
+                 say_odds(odds.value).text, odds.value, chooser);
+    print_folded("  ", "95%% interval: %s to %s (%.3g to %.3g).", say_odds(odds.low).text,
+                 say_odds(odds.high).text, odds.low, odds.high);
+    if (reached->method == ODDS_COUNTED)
+        print_folded("  ", "Counted: %s of %s games came to it.",
+                     say_count((double)reached->hits).text, games.text);
+    else
+        print_folded("  ", "From %d independent repeats, each forking the closest of %s games.",
+                     reached->repeats, say_count((double)reached->games / reached->repeats).text);
+    if (reached->rough)
+        print_folded("  ", "This is rough: the repeats disagree, and the odds may lie above the "
+                           "interval. More --seconds or a --guide may help.");
+    else if (reached->out_of_time)
+        print_folded("  ", "The time ran out; more --seconds would narrow the interval.");
+}
+
+static void print_route(const ReachAnswer *answer) {
+    const Route *route = answer->reached->route;
+    printf("\n%s %s choice%s",
+           answer->reached->route_arrives ? "A way there, in" : "The nearest miss, after",
+           say_count(route->choices).text, plural(route->choices));
+    if (!answer->content->program->runs_by_choices)
+        printf(" and %s turn%s", say_count(route->turns).text, plural(route->turns));
+    puts(route->choices ? ":" : ".");
+    guint count = g_strv_length(answer->labels);
+    for (guint i = 0; i < MIN(count, MOST_CHOICES_SHOWN); i++) {
+        g_autofree char *lead = g_strdup_printf("%4u. ", i + 1);
+        g_autofree char *label = text_fitted(answer->labels[i], LABEL_WIDTH);
+        print_folded(lead, "%s", label);
+    }
+    if (count > MOST_CHOICES_SHOWN)
+        printf("      and %s more\n", say_count(count - MOST_CHOICES_SHOWN).text);
+}
+
+static void print_lack(const ReachAnswer *answer, const Lack *lack) {
+    const WayPart *part = part_of(answer, lack);
+    g_autofree char *place = say_place(part->origin.file, part->origin.line);
+    g_autofree char *value =
+        part->kind == PART_TRUTH || isnan(lack->left)
+            ? g_strdup("")
+            : g_strdup_printf("; %s was %s", part->left, say_number(lack->left).text);
+    print_folded("  ", "%s%s%s (%s)%s", lack->wanted ? "" : "NOT (", part->text,
+                 lack->wanted ? "" : ")", place, value);
+}
+
+static void print_next_steps(const ReachAnswer *answer) {
+    const Reached *reached = answer->reached;
+    putchar('\n');
+    if (answer->file) {
+        g_autofree char *file = shell_word(answer->file);
+        print_safely(stdout, "To read it: sagasim replay %s", file);
+    } else {
+        print_folded("", "No way was saved, since none was found in the first game of a career.");
+    }
+    if (reached->method != ODDS_UNKNOWN) return;
+    if (!reached->ruled_out)
+        print_folded(
+            "",
+            "To look harder, give more --seconds, or a --guide that rises as a game comes closer.");
+    if (reached->arrived || !answer->destination.scene) return;
+    g_autofree char *game = shell_word(answer->game), *name = shell_word(name_of(answer));
+    print_safely(stdout, "%s: sagasim why %s %s",
+                 reached->ruled_out
+                     ? "A proof rules it out, so the search was kept short. To read that"
+                     : "To see what keeps it away",
+                 game, name);
+}
+
+void reach_answer_print(const ReachAnswer *answer) {
+    const Reached *reached = answer->reached;
+    print_odds(answer);
+    if (reached->route) print_route(answer);
+    if (reached->lacks->len) puts("It still needed:");
+    for (guint i = 0; i < MIN(reached->lacks->len, MOST_LACKS_SHOWN); i++)
+        print_lack(answer, lack_at(answer, i));
+    print_next_steps(answer);
+}
+
+static json_t *number_or_null(double number) {
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+static json_t *labels_to_json(char **labels) {
+    json_t *list = json_array();
+    for (; labels && *labels; labels++) json_array_append_new(list, json_from_bytes(*labels));
+    return list;
+}
+
+static json_t *miss_to_json(const ReachAnswer *answer) {
+    const Reached *reached = answer->reached;
+    if (!reached->route || reached->route_arrives) return json_null();
+    json_t *needs = json_array();
+    for (guint i = 0; i < reached->lacks->len; i++) {
+        const Lack *lack = lack_at(answer, i);
+        const WayPart *part = part_of(answer, lack);
+        json_array_append_new(
+            needs, json_pack("{so sb so so so si}", "text", json_from_bytes(part->text), "wanted",
+                             lack->wanted, "left", number_or_null(lack->left), "right",
+                             number_or_null(lack->right), "file",
+                             json_from_bytes(part->origin.file), "line", part->origin.line));
+    }
+    return json_pack("{so si so}", "choices", labels_to_json(answer->labels), "turns",
+                     reached->route->turns, "needs", needs);
+}
+
+json_t *reach_answer_to_json(const ReachAnswer *answer) {
+    static const char *const METHODS[] = {
+        [ODDS_COUNTED] = "counting", [ODDS_SPLIT] = "splitting", [ODDS_UNKNOWN] = "bound"};
+    const Reached *reached = answer->reached;
+    json_t *json = json_pack(
+        "{so ss so so so so ss si sI sb sb sb sb}", "target", json_from_bytes(name_of(answer)),
+        "kind", answer->noun, "chooser", json_from_bytes(answer->content->options->chooser), "p",
+        number_or_null(reached->odds.value), "low", number_or_null(reached->odds.low), "high",
+        number_or_null(reached->odds.high), "method", METHODS[reached->method], "repeats",
+        reached->repeats, "games", (json_int_t)reached->games, "rough", reached->rough,
+        "out_of_time", reached->out_of_time, "ruled_out", reached->ruled_out, "found",
+        reached->arrived);
+    json_object_set_new(json, "choices",
+                        labels_to_json(reached->route_arrives ? answer->labels : NULL));
+    json_object_set_new(json, "turns",
+                        reached->route_arrives ? json_integer(reached->route->turns) : json_null());
+    json_object_set_new(json, "nearest_miss", miss_to_json(answer));
+    json_object_set_new(json, "file", answer->file ? json_from_bytes(answer->file) : json_null());
+    return json;
+}

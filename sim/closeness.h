@@ -1,0 +1,38 @@
+/* How far a game is from a target, going by the conditions on the way (docs/reach.md). It is only
+ * ever a guess: a poor one costs time and precision, and never biases an estimate. */
+#pragma once
+
+#include "sim/lookout.h"
+
+typedef struct {
+    double distance; /* about how many lucky draws, rolls and choices are still needed */
+    uint64_t values; /* a hash of the variables that matter */
+    uint64_t place;  /* and of where play stands and what waits */
+} Standing;
+
+/* One thread's means of measuring it. */
+typedef struct Compass Compass;
+
+/* For games like that one, which it does not keep. */
+Compass *compass_new(const Game *game, Sought sought);
+void compass_free(Compass *compass);
+
+/* Whether passing the link can have brought a game closer. */
+bool compass_heeds(const Compass *compass, int32_t link);
+/* By address: the places between a write that matters and a further roll, with no link to part
+ * them. NULL if there are none. */
+const bool *compass_halts(const Compass *compass);
+/* The link that lies last before that address, or -1. */
+int32_t compass_link_before(const Compass *compass, int32_t address);
+/* For a game that has just passed the link, or with -1 stands between turns. It needs a watcher. */
+Standing compass_read(Compass *compass, Game *game, int32_t link);
+/* Answers are remembered, so this makes those to come independent of earlier games. */
+void compass_forget(Compass *compass);
+/* Adds the parts that fail on the way that seems shortest, as Lack, nearest the target first. */
+void compass_list_lacks(Compass *compass, Game *game, int32_t link, GArray *lacks);
+
+typedef struct {
+    int32_t part; /* a clause */
+    bool wanted;  /* the truth that it should have */
+    double left, right;
+} Lack;
