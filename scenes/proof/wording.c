@@ -281,11 +281,11 @@ static void write_no_way(Writer *w, int32_t point) {
         return;
     }
     bool is_circle = graph_first(&w->prover->behind, point) >= 0;
-    g_string_append_printf(w->text,
-                           is_circle
-                               ? "nothing that is played leads to \"%s\", and it is not in the deck"
-                               : "nothing leads to \"%s\", and it is not in the deck",
-                           catalog_item(w->prover->program->catalog, ITEM_SCENE, index)->id);
+    const Program *program = w->prover->program;
+    g_string_append_printf(w->text, "nothing%s leads to \"%s\"%s",
+                           is_circle ? " that is played" : "",
+                           catalog_item(program->catalog, ITEM_SCENE, index)->id,
+                           program->runs_by_choices ? "" : ", and it is not in the deck");
 }
 
 char *wording_of_cause(Prover *prover, const Cause *cause) {

@@ -8,3 +8,6 @@ name: Hall
 # expect warnings[line=6].message has needs has_key to be true, but nothing ever changes it from false
 # expect warnings[line=11].message has but it can only be "calm" or "sad"
 # expect warnings[line=13].message has nothing diverts to it
+# run: why game attic
+# expect text: nothing leads to "attic"
+# expect no text: not in the deck
