@@ -130,6 +130,18 @@ static void a_game_that_has_moved_can_be_named(void **state G_GNUC_UNUSED) {
     assert_claim(found, "way.game_changed = false");
 }
 
+static void what_reach_saves_is_told(void **state G_GNUC_UNUSED) {
+    static const char *const SOUGHT[] = {"swept_away", "--until 'coins < 1'"};
+    g_autofree char *game = g_canonicalize_filename("scenes/games/tide-ink", NULL);
+    g_autoptr(Scratch) scratch = scratch_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(SOUGHT); i++) {
+        g_autoptr(Ran) found = sagasim(scratch, "reach '%s' %s -o a.way", game, SOUGHT[i]);
+        assert_status(found, 0);
+        g_autoptr(Ran) told = sagasim(scratch, "replay a.way --json");
+        assert_claim(told, "way.arrives = true");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_way_is_told),
@@ -139,6 +151,7 @@ int main(void) {
         cmocka_unit_test(an_altered_file_is_refused),
         cmocka_unit_test(an_edited_game_is_played_only_if_the_way_arrives),
         cmocka_unit_test(a_game_that_has_moved_can_be_named),
+        cmocka_unit_test(what_reach_saves_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,15 +6,14 @@
 #include "experiments/cli/transcript.h"
 #include "experiments/revision.h"
 #include "experiments/route_file.h"
-#include "model/target.h"
-#include "sim/watch.h"
+#include "sim/lookout.h"
 
 typedef struct {
     const char *path, *game;
     const RouteFile *file;
     const Content *content;
-    bool is_stale; /* the game has changed since the way was saved */
-    WayTarget target;
+    bool is_stale;    /* the game has changed since the way was saved */
+    Lookout *lookout; /* while it is rehearsed */
     bool arrived;
 } Rehearsal;
 
@@ -22,27 +21,20 @@ static const char *destination_of(const RouteFile *file) {
     return file->destination.until ? file->destination.until : file->destination.scene;
 }
 
-static bool note_link(void *context, Game *game, int32_t link) {
-    Rehearsal *r = context;
-    if (r->file->destination.until) return true;
-    r->arrived |= target_is_at(r->target, &game->program->ways->links[link]);
-    return false;
-}
-
 static void note_stop(void *context, Game *game) {
     Rehearsal *r = context;
-    if (r->file->destination.until)
-        r->arrived |= quest_holds(game, game->program->gauges[0].routine);
+    r->arrived |= lookout_has_arrived(r->lookout, game);
 }
 
 /* Gives the index of the first step that does not fit, or -1. */
-static int64_t rehearse(Rehearsal *r) {
+static int64_t rehearse(Rehearsal *r, WayTarget target) {
     const Content *content = r->content;
-    g_autoptr(Game) game = quest_game(&(Quest){content->program, .options = content->options});
-    g_autoptr(WayWatcher) watcher = watcher_new(content->program);
-    watcher->passed = note_link;
-    watcher->context = r;
-    Guide guide = {r->file->route, watcher, note_stop, .context = r};
+    int32_t until = r->file->destination.until ? content->program->gauges[0].routine : NO_ROUTINE;
+    g_autoptr(Lookout) lookout = lookout_new(content->program, (Sought){target, until, NO_ROUTINE});
+    Quest quest = lookout_quest(lookout, content->options, NULL);
+    g_autoptr(Game) game = quest_game(&quest);
+    r->lookout = lookout;
+    Guide guide = {r->file->route, lookout->watcher, note_stop, .context = r};
     game_begin(game, key_of_game(content->options->seed, guide.route->number));
     guide_begin(&guide, game);
     for (Stop stop; (stop = guide_run(&guide, game)) == STOP_TELL || stop == STOP_MENU;)
@@ -78,10 +70,11 @@ static char *misfit_of(const RouteFile *file, guint index) {
 static bool check_way(Rehearsal *r, GError **error) {
     const RouteFile *file = r->file;
     Destination to = file->destination;
+    WayTarget target = {0};
     char *complaint = NULL;
-    if (to.scene && !target_find(r->content->program->catalog, to.scene, &r->target, &complaint))
+    if (to.scene && !target_find(r->content->program->catalog, to.scene, &target, &complaint))
         return refuse(r, 0, complaint, error);
-    int64_t strayed = rehearse(r);
+    int64_t strayed = rehearse(r, target);
     if (strayed >= 0)
         return refuse(r, g_array_index(file->lines, int32_t, strayed),
                       misfit_of(file, (guint)strayed), error);
