@@ -3,6 +3,8 @@
 #include "analysis/odds.h"
 #include "analysis/wording.h"
 
+enum { LABEL_WIDTH = 60 };
+
 static const Column CLAUSES[] = {
     {"text", NULL, COLUMN_TEXT},          {"p_true", NULL, COLUMN_SHARE},
     {"p_true_low", NULL, COLUMN_SHARE},   {"p_true_high", NULL, COLUMN_SHARE},
@@ -67,6 +69,10 @@ static bool is_numeral(const char *text) {
     return end != text && !*end;
 }
 
+static bool is_name(const char *text) {
+    return !is_numeral(text) && g_regex_match_simple("^[\\w.]+$", text, 0, 0);
+}
+
 static PartKind mirror(PartKind kind) {
     switch (kind) {
     case PART_LESS: return PART_GREATER;
@@ -85,6 +91,9 @@ static Sides sides_of(const WayPart *clause, bool mirrored) {
 static Sides usual_sides(const WayPart *clause) {
     return sides_of(clause, clause->kind != PART_TRUTH && is_numeral(clause->left));
 }
+
+/* The truth of a call or of a list's test is no number that an author would know. */
+static bool has_value(Sides sides) { return sides.kind != PART_TRUTH || is_name(sides.value); }
 
 static NearMiss nearest_of(const Inquiry *inquiry, Need need, Sides sides) {
     NearMiss nearest = inquiry->evidence->parts[need.part].nearest[need.truth];
@@ -112,12 +121,14 @@ static int lean_of(Sides sides, bool truth, NearMiss nearest) {
     return (nearest.left < nearest.right) - (nearest.left > nearest.right);
 }
 
-/* It is known only where the variable is the whole of one side. */
+/* It is known only where the variable is the whole of one side, if under another name, as a count
+ * of visits is. */
 static Effect effect_of(const Inquiry *inquiry, Need need, const WayVariable *variable,
                         const WayWrite *write) {
     const WayPart *clause = &inquiry_ways(inquiry)->parts[need.part];
     Sides sides = sides_of(clause, !g_ascii_strcasecmp(clause->right, variable->name));
-    if (g_ascii_strcasecmp(sides.value, variable->name) != 0) return EFFECT_UNKNOWN;
+    bool is_sole = clause->variables.count == 1 && (sides.kind == PART_TRUTH || is_numeral(clause->right)) && is_name(sides.value);
+if (!is_sole && g_ascii_strcasecmp(sides.value, variable->name) != 0) return EFFECT_UNKNOWN;
     NearMiss nearest = nearest_of(inquiry, need, sides);
     const char *other = sides.mirrored ? clause->left : clause->right;
     if (is_numeral(other)) nearest.right = g_ascii_strtod(other, NULL);
@@ -139,12 +150,14 @@ typedef struct {
     const WayWrite *write;
     Effect effect;
     GameBounds games;
+bool is_lead; /* it is untried, and those that were tried did nothing for the clause */
 } Mover;
 
 static int compare_movers(gconstpointer left, gconstpointer right) {
     const Mover *one = left, *other = right;
     if (one->effect != other->effect) return (int)one->effect - (int)other->effect;
-    int by_player = (other->write->origin.response >= 0) - (one->write->origin.response >= 0);
+    if (one->is_lead != other->is_lead) return other->is_lead - one->is_lead;
+int by_player = (other->write->origin.response >= 0) - (one->write->origin.response >= 0);
     return by_player
                ? by_player
                : (one->games.least < other->games.least) - (one->games.least > other->games.least);
@@ -184,7 +197,8 @@ static GArray *movers_of(const Inquiry *inquiry, Need need) {
             const WayWrite *write = &variable->writes[nth];
             if (write->origin.scene < 0) continue;
             Mover mover = {variable, write, effect_of(inquiry, need, variable, write),
-                           inquiry_games_at(inquiry, write->address)};
+                           inquiry_games_at(inquiry, write->address), false};
+mover.is_lead = mover.effect == EFFECT_UNKNOWN && !mover.games.most && !inquiry->evidence->parts[need.part].games[need.truth];
             g_array_append_val(movers, mover);
         }
     }
@@ -212,8 +226,8 @@ static void add_closeness(Table *table, const Inquiry *inquiry, Need need) {
     const PartRecord *record = &inquiry->evidence->parts[need.part];
     Sides sides = usual_sides(&inquiry_ways(inquiry)->parts[need.part]);
     NearMiss nearest = nearest_of(inquiry, need, sides);
-    bool ranged = !sides.mirrored && record->least <= record->most;
-    bool missed = !record->games[need.truth] && !isnan(nearest.left);
+    bool ranged = has_value(sides) && !sides.mirrored && record->least <= record->most;
+    bool missed = has_value(sides) && !record->games[need.truth] && !isnan(nearest.left);
     table_add_text(table, sides.value);
     table_add_number(table, ranged ? record->least : (double)NAN);
     table_add_number(table, ranged ? record->most : (double)NAN);
@@ -268,26 +282,35 @@ static void begin_sentence(GString *text) {
     if (text->len) g_string_append_c(text, ' ');
 }
 
-/* Where a value never stirred, says what became of the things that would have helped. */
+/* Where a value never stirred, says what became of the likeliest thing to help. */
 static void blame_movers(const Inquiry *inquiry, Need need, GString *text) {
     g_autoptr(GArray) movers = movers_of(inquiry, need);
     const Mover *best = NULL;
-    int count = 0;
+    int untried = 0;
+bool hindered = false;
     for (guint i = 0; i < movers->len; i++) {
         const Mover *mover = &g_array_index(movers, Mover, i);
-        if (mover->effect == EFFECT_HINDERS) continue;
-        count++;
+        hindered |= mover->effect != EFFECT_HELPS && mover->games.most;
+if (mover->effect != EFFECT_HELPS && !mover->is_lead) continue;
+        untried += !mover->games.most;
         if (!best || mover->games.least > best->games.least) best = mover;
     }
-    if (!best || (best->games.least && best->effect != EFFECT_HELPS)) return;
+    if (!best) return;
     const Spot *spot = &best->write->origin;
+    begin_sentence(text);
+    if (spot->response >= 0) {
+        g_autofree char *label = text_fitted(catalog_item(inquiry->results->catalog, ITEM_RESPONSE, spot->response)->text, LABEL_WIDTH);
+        g_string_append_printf(text, "\"%s\" in ", label);
+    }
+    g_string_append_printf(text, "%s %s %s", scene_name(inquiry, spot->scene), CHANGES[best->write->kind], best->variable->name);
     g_autofree char *place = say_place(spot->file, spot->line);
-    g_string_append_printf(text, " It can change in %s", scene_name(inquiry, spot->scene));
-    if (*spot->file) g_string_append_printf(text, " (%s)", place);
-    if (count > 1)
-        g_string_append_printf(text, " and %d other place%s", count - 1, plural(count - 1));
-    g_string_append(text, best->games.least ? ", but that never happened in time."
-                                            : ", but no game got there.");
+    if (*spot->file) g_string_append_printf(text, " at %s", place);
+    if (best->games.most)
+g_string_append(text, hindered || best->variable->slots > 1 ? ", but no trace of that was left when this was asked." : ", but never before this was asked.");
+    else if (untried > 1)
+        g_string_append_printf(text, ", but no game got there, or to %d other such place%s.", untried - 1, plural(untried - 1));
+    else
+        g_string_append(text, ", but no game got there.");
 }
 
 static void blame_clause(const Inquiry *inquiry, Need shown, GString *text) {
@@ -297,13 +320,15 @@ static void blame_clause(const Inquiry *inquiry, Need shown, GString *text) {
     Sides sides = usual_sides(&ways->parts[need.part]);
     NearMiss nearest = nearest_of(inquiry, need, sides);
     bool is_whole = ways->parts[shown.part].parent < 0;
-    bool measured = !isnan(nearest.left) && (sides.kind == PART_TRUTH || !isnan(nearest.right));
-    if (is_whole && !measured) return;
-    begin_sentence(text);
+    bool measured = has_value(sides) && !isnan(nearest.left) && (sides.kind == PART_TRUTH || !isnan(nearest.right));
+    if (!is_whole || measured) begin_sentence(text);
     if (!is_whole)
         g_string_append_printf(text, "\"%s\" %s held%s", ways->parts[shown.part].text,
                                shown.truth ? "never" : "always", measured ? ": " : ".");
-    if (!measured) return;
+    if (!measured) {
+blame_movers(inquiry, need, text);
+return;
+}
     if (is_whole) g_string_append(text, "At those times, ");
     bool still = !sides.mirrored && record->least == record->most;
     if (still)

@@ -31,6 +31,7 @@ typedef struct {
     double games;
     GPtrArray *findings;
     Table *items; /* of the finding that is being gathered */
+const char *last_reason;
 } Search;
 
 static void finding_free(gpointer pointer) {
@@ -78,7 +79,10 @@ static G_GNUC_PRINTF(6, 7) void add_unseen(Search *search, const char *name, con
         add_row(search, name, fact, table, row, "", "");
         return;
     }
-    g_autofree char *text = g_strconcat(fact, " ", reason->text, NULL);
+    int rows = table_rows(search->items);
+bool repeats = rows && *table_text(search->items, rows - 1, "verdict") && g_str_equal(search->last_reason, reason->text);
+search->last_reason = reason->text;
+g_autofree char *text = g_strconcat(fact, " ", repeats ? "The reason is the same as above." : reason->text, NULL);
     g_autofree char *command =
         g_strdup_printf("sagasim why %s %s", search->options->file, reason->word);
     add_row(search, name, text, table, row, command, reason->verdict);

@@ -96,7 +96,7 @@ static void tell_other_arm(GString *text, const Inquiry *inquiry, const WayLink 
         bool leaves = at->kind == LINK_JUMP || at->kind == LINK_CALL || at->kind == LINK_ENDING;
         if (!leaves || !inquiry_games_past(inquiry, next)) return;
         g_autofree char *step = link_describe(inquiry->evidence->program, at);
-        g_string_append_printf(text, " So play took the other way, %s.", step);
+        g_string_append_printf(text, " So play always took the other way, %s.", step);
         return;
     }
 }
@@ -123,8 +123,7 @@ static void tell_condition(GString *text, const Inquiry *inquiry, const WayLink 
         if (link->kind == LINK_DUE)
             g_string_append(text, ", which never held when it was due");
         else
-            g_string_append_printf(text, ", which %s held, though it was asked ",
-                                   link->sense ? "never" : "always");
+g_string_append(text, link->sense ? ", which never held, though it was asked " : ", but it held whenever it was asked: ");
     }
     if (link->kind != LINK_DUE) add_count(text, asked, "time");
     g_autofree char *blame = clauses_blame(inquiry, link->condition, link->sense);
