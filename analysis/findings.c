@@ -338,7 +338,7 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
     if (!tally_games(results->tally)) return findings;
     Search search = {results, options, (double)tally_games(results->tally), findings,
-                     table_new(ITEMS)};
+                     table_new(ITEMS), ""};
     g_autoptr(Table) scenes = figures_scenes(results, options->replays);
     table_keep_if(scenes, scene_is_visible);
     marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);

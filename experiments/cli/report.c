@@ -53,7 +53,7 @@ static bool report(const Arguments *arguments, GError **error) {
 const Command COMMAND_REPORT = {
     .name = "report",
     .operands = {"FILE"},
-    .summary = "WayWrite a page of findings, charts and tables",
+    .summary = "Write a page of findings, charts and tables",
     .about = "Writes one HTML page from the results file FILE: findings in plain sentences,\n"
              "then charts, and tables to sort and filter. It needs no network or other file.\n"
              "Without gnuplot it has no charts. A file that is not HTML is never replaced.\n",
