@@ -127,8 +127,9 @@ static Effect effect_of(const Inquiry *inquiry, Need need, const WayVariable *va
                         const WayWrite *write) {
     const WayPart *clause = &inquiry_ways(inquiry)->parts[need.part];
     Sides sides = sides_of(clause, !g_ascii_strcasecmp(clause->right, variable->name));
-    bool is_sole = clause->variables.count == 1 && (sides.kind == PART_TRUTH || is_numeral(clause->right)) && is_name(sides.value);
-if (!is_sole && g_ascii_strcasecmp(sides.value, variable->name) != 0) return EFFECT_UNKNOWN;
+    bool is_sole = clause->variables.count == 1 &&
+                   (sides.kind == PART_TRUTH || is_numeral(clause->right)) && is_name(sides.value);
+    if (!is_sole && g_ascii_strcasecmp(sides.value, variable->name) != 0) return EFFECT_UNKNOWN;
     NearMiss nearest = nearest_of(inquiry, need, sides);
     const char *other = sides.mirrored ? clause->left : clause->right;
     if (is_numeral(other)) nearest.right = g_ascii_strtod(other, NULL);
@@ -150,14 +151,14 @@ typedef struct {
     const WayWrite *write;
     Effect effect;
     GameBounds games;
-bool is_lead; /* it is untried, and those that were tried did nothing for the clause */
+    bool is_lead; /* it is untried, and those that were tried did nothing for the clause */
 } Mover;
 
 static int compare_movers(gconstpointer left, gconstpointer right) {
     const Mover *one = left, *other = right;
     if (one->effect != other->effect) return (int)one->effect - (int)other->effect;
     if (one->is_lead != other->is_lead) return other->is_lead - one->is_lead;
-int by_player = (other->write->origin.response >= 0) - (one->write->origin.response >= 0);
+    int by_player = (other->write->origin.response >= 0) - (one->write->origin.response >= 0);
     return by_player
                ? by_player
                : (one->games.least < other->games.least) - (one->games.least > other->games.least);
@@ -198,7 +199,8 @@ static GArray *movers_of(const Inquiry *inquiry, Need need) {
             if (write->origin.scene < 0) continue;
             Mover mover = {variable, write, effect_of(inquiry, need, variable, write),
                            inquiry_games_at(inquiry, write->address), false};
-mover.is_lead = mover.effect == EFFECT_UNKNOWN && !mover.games.most && !inquiry->evidence->parts[need.part].games[need.truth];
+            mover.is_lead = mover.effect == EFFECT_UNKNOWN && !mover.games.most &&
+                            !inquiry->evidence->parts[need.part].games[need.truth];
             g_array_append_val(movers, mover);
         }
     }
@@ -287,11 +289,11 @@ static void blame_movers(const Inquiry *inquiry, Need need, GString *text) {
     g_autoptr(GArray) movers = movers_of(inquiry, need);
     const Mover *best = NULL;
     int untried = 0;
-bool hindered = false;
+    bool hindered = false;
     for (guint i = 0; i < movers->len; i++) {
         const Mover *mover = &g_array_index(movers, Mover, i);
         hindered |= mover->effect != EFFECT_HELPS && mover->games.most;
-if (mover->effect != EFFECT_HELPS && !mover->is_lead) continue;
+        if (mover->effect != EFFECT_HELPS && !mover->is_lead) continue;
         untried += !mover->games.most;
         if (!best || mover->games.least > best->games.least) best = mover;
     }
@@ -299,16 +301,22 @@ if (mover->effect != EFFECT_HELPS && !mover->is_lead) continue;
     const Spot *spot = &best->write->origin;
     begin_sentence(text);
     if (spot->response >= 0) {
-        g_autofree char *label = text_fitted(catalog_item(inquiry->results->catalog, ITEM_RESPONSE, spot->response)->text, LABEL_WIDTH);
+        g_autofree char *label = text_fitted(
+            catalog_item(inquiry->results->catalog, ITEM_RESPONSE, spot->response)->text,
+            LABEL_WIDTH);
         g_string_append_printf(text, "\"%s\" in ", label);
     }
-    g_string_append_printf(text, "%s %s %s", scene_name(inquiry, spot->scene), CHANGES[best->write->kind], best->variable->name);
+    g_string_append_printf(text, "%s %s %s", scene_name(inquiry, spot->scene),
+                           CHANGES[best->write->kind], best->variable->name);
     g_autofree char *place = say_place(spot->file, spot->line);
     if (*spot->file) g_string_append_printf(text, " at %s", place);
     if (best->games.most)
-g_string_append(text, hindered || best->variable->slots > 1 ? ", but no trace of that was left when this was asked." : ", but never before this was asked.");
+        g_string_append(text, hindered || best->variable->slots > 1
+                                  ? ", but no trace of that was left when this was asked."
+                                  : ", but never before this was asked.");
     else if (untried > 1)
-        g_string_append_printf(text, ", but no game got there, or to %d other such place%s.", untried - 1, plural(untried - 1));
+        g_string_append_printf(text, ", but no game got there, or to %d other such place%s.",
+                               untried - 1, plural(untried - 1));
     else
         g_string_append(text, ", but no game got there.");
 }
@@ -320,15 +328,16 @@ static void blame_clause(const Inquiry *inquiry, Need shown, GString *text) {
     Sides sides = usual_sides(&ways->parts[need.part]);
     NearMiss nearest = nearest_of(inquiry, need, sides);
     bool is_whole = ways->parts[shown.part].parent < 0;
-    bool measured = has_value(sides) && !isnan(nearest.left) && (sides.kind == PART_TRUTH || !isnan(nearest.right));
+    bool measured = has_value(sides) && !isnan(nearest.left) &&
+                    (sides.kind == PART_TRUTH || !isnan(nearest.right));
     if (!is_whole || measured) begin_sentence(text);
     if (!is_whole)
         g_string_append_printf(text, "\"%s\" %s held%s", ways->parts[shown.part].text,
                                shown.truth ? "never" : "always", measured ? ": " : ".");
     if (!measured) {
-blame_movers(inquiry, need, text);
-return;
-}
+        blame_movers(inquiry, need, text);
+        return;
+    }
     if (is_whole) g_string_append(text, "At those times, ");
     bool still = !sides.mirrored && record->least == record->most;
     if (still)

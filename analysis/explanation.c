@@ -65,10 +65,12 @@ static void add_place(Table *table, const Inquiry *inquiry, const WayLink *link)
     table_add_text(table,
                    scene < 0 ? "" : catalog_item(inquiry->results->catalog, ITEM_SCENE, scene)->id);
     /* An arm of an `if` is best found by its condition. */
-const Ways *ways = inquiry_ways(inquiry);
-const Spot *spot = link->kind == LINK_BRANCH ? &ways->parts[ways->conditions[link->condition].part].origin : &link->origin;
-table_add_text(table, spot->file);
-table_add_number(table, spot->line);
+    const Ways *ways = inquiry_ways(inquiry);
+    const Spot *spot = link->kind == LINK_BRANCH
+                           ? &ways->parts[ways->conditions[link->condition].part].origin
+                           : &link->origin;
+    table_add_text(table, spot->file);
+    table_add_number(table, spot->line);
 }
 
 static void add_obstacle(Table *table, const Inquiry *inquiry, const Obstacle *obstacle) {
@@ -188,8 +190,9 @@ char *explanation_reason(const Explanation *explanation) {
         return g_string_free(g_string_append_c(text, '.'), FALSE);
     }
     const Table *obstacles = explanation->obstacles;
-if (!table_rows(obstacles)) return g_strdup("No way to it was found from where these games start.");
-const char *text = table_text(obstacles, 0, "text"), *file = table_text(obstacles, 0, "file");
-g_autofree char *place = say_place(file, table_number(obstacles, 0, "line"));
-return *file ? g_strdup_printf("Games stop at %s. %s", place, text) : g_strdup(text);
+    if (!table_rows(obstacles))
+        return g_strdup("No way to it was found from where these games start.");
+    const char *text = table_text(obstacles, 0, "text"), *file = table_text(obstacles, 0, "file");
+    g_autofree char *place = say_place(file, table_number(obstacles, 0, "line"));
+    return *file ? g_strdup_printf("Games stop at %s. %s", place, text) : g_strdup(text);
 }

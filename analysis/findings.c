@@ -31,7 +31,7 @@ typedef struct {
     double games;
     GPtrArray *findings;
     Table *items; /* of the finding that is being gathered */
-const char *last_reason;
+    const char *last_reason;
 } Search;
 
 static void finding_free(gpointer pointer) {
@@ -80,9 +80,11 @@ static G_GNUC_PRINTF(6, 7) void add_unseen(Search *search, const char *name, con
         return;
     }
     int rows = table_rows(search->items);
-bool repeats = rows && *table_text(search->items, rows - 1, "verdict") && g_str_equal(search->last_reason, reason->text);
-search->last_reason = reason->text;
-g_autofree char *text = g_strconcat(fact, " ", repeats ? "The reason is the same as above." : reason->text, NULL);
+    bool repeats = rows && *table_text(search->items, rows - 1, "verdict") &&
+                   g_str_equal(search->last_reason, reason->text);
+    search->last_reason = reason->text;
+    g_autofree char *text =
+        g_strconcat(fact, " ", repeats ? "The reason is the same as above." : reason->text, NULL);
     g_autofree char *command =
         g_strdup_printf("sagasim why %s %s", search->options->file, reason->word);
     add_row(search, name, text, table, row, command, reason->verdict);
@@ -337,8 +339,8 @@ static void find_idle_rules(Search *search) {
 GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
     if (!tally_games(results->tally)) return findings;
-    Search search = {results, options, (double)tally_games(results->tally), findings,
-                     table_new(ITEMS), ""};
+    Search search = {results,  options,          (double)tally_games(results->tally),
+                     findings, table_new(ITEMS), ""};
     g_autoptr(Table) scenes = figures_scenes(results, options->replays);
     table_keep_if(scenes, scene_is_visible);
     marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);

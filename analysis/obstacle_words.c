@@ -123,7 +123,8 @@ static void tell_condition(GString *text, const Inquiry *inquiry, const WayLink 
         if (link->kind == LINK_DUE)
             g_string_append(text, ", which never held when it was due");
         else
-g_string_append(text, link->sense ? ", which never held, though it was asked " : ", but it held whenever it was asked: ");
+            g_string_append(text, link->sense ? ", which never held, though it was asked "
+                                              : ", but it held whenever it was asked: ");
     }
     if (link->kind != LINK_DUE) add_count(text, asked, "time");
     g_autofree char *blame = clauses_blame(inquiry, link->condition, link->sense);

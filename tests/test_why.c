@@ -26,7 +26,7 @@ static void watching_changes_no_game_and_every_scene_is_explained(void **state G
         g_autofree char *game = bundled(games[i]);
         g_autoptr(Ran) run = sagasim(scratch, "run '%s' -o all.h5 %s", game, flags);
         size_t scenes = json_array_size(json_object_get(run->json, "scenes"));
-assert_true(scenes > 0);
+        assert_true(scenes > 0);
         for (int row = 0; row < (int)scenes; row++) {
             const char *name = answer_string(run, "scenes[%d].name", row);
             double seen = answer_number(run, "scenes[%d].games_seen", row);

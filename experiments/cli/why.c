@@ -72,7 +72,7 @@ const Command COMMAND_WHY = {
         "of the draw. SCENE may also be an ending, the id of a passage or response, or\n"
         "FILE:LINE. A results file can stand for GAME: its games are played again.\n" ABOUT_GAME,
     .examples = "  sagasim why ferry scene_5Queen\n"
-                "  sagasim why ferry scene_5Queen --chooser first --turns 4\n"
+                "  sagasim why ferry scene_5Queen --set rent=30 --chooser first\n"
                 "  sagasim why ferry.h5 scene_5Queen --json\n",
     .flags = (const Flag *const[]){&FLAG_ALL, &FLAG_JSON, &FLAG_CSV, BATCH_FLAGS, NULL},
     .run = why,
