@@ -80,7 +80,8 @@ struct Expr {
     Expr *left, *right;
     Expr *arguments;
     int argument_count;
-    Expr *next; /* among a call's arguments */
+    Expr *next;          /* among a call's arguments */
+    const char *meaning; /* of a test that a reader made up, in the author's terms; or NULL */
 };
 
 /* Var("item:ore"), which reaches a variable whose name would not pass in an expression. */

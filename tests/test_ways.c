@@ -289,6 +289,22 @@ static void the_intercepts_diversion_lies_behind_a_visit_count(void **state G_GN
     assert_contains(clauses_with(s, "not missing_reel"), "missing_reel [visits to missing_reel]");
 }
 
+static void the_dialogue_languages_speak_in_their_own_terms(void **state G_GNUC_UNUSED) {
+    g_autoptr(Case) conv = case_at("scenes/games/bell-conv");
+    assert_string_equal(clauses_with(conv, "tower.rung"), "3: tower.rung [tower.rung]");
+    g_autoptr(Case) spess = case_at("scenes/games/ferry-spess");
+    assert_string_equal(clauses_with(spess, "item:coin >= fare"),
+                        "11: item:coin >= fare [item:coin] [fare]");
+    g_autoptr(Case) quests = case_at("scenes/games/cistern-quests");
+    assert_contains(way_to(quests, "washer.bargain:fail"),
+                    "finding true: washer.bargain is active; finding true: washer.offended;");
+    g_autoptr(Case) mud = case_at("scenes/games/lighthouse-mud");
+    assert_contains(way_to(mud, "quests.light"),
+                    "finding true: the stage \"Light the lamp\" is open");
+    const Ways *ways = mud->program->ways;
+    for (int32_t i = 0; i < ways->part_count; i++) assert_true(ways->parts[i].origin.line > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(targets_are_found_by_name_or_line),
@@ -299,6 +315,7 @@ int main(void) {
         cmocka_unit_test(ink_ways_go_through_threads_tunnels_and_fallbacks),
         cmocka_unit_test(ink_clauses_read_through_functions),
         cmocka_unit_test(ink_clauses_are_measured_in_play_and_by_peeking),
+        cmocka_unit_test(the_dialogue_languages_speak_in_their_own_terms),
         cmocka_unit_test(the_intercepts_diversion_lies_behind_a_visit_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

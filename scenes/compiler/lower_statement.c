@@ -55,7 +55,10 @@ void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value)
 }
 
 static void lower_if(Compiler *c, const Stmt *stmt) {
-    if (is_watched(c)) {
+    /* A reader may give an `else` arm the condition 1, which nobody wrote. */
+    const Expr *test = stmt->value;
+    bool is_made_up = test && test->kind == EXPR_NUMBER && !test->source_length;
+    if (is_watched(c) && !is_made_up) {
         lower_watched_if(c, stmt);
         return;
     }

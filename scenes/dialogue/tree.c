@@ -85,6 +85,15 @@ Expr *tree_call(Draft *draft, const char *function, Place place, ...) {
     return within_limit(draft, call);
 }
 
+Expr *tree_meaning(Draft *draft, Expr *test, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *meaning = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    test->meaning = arena_strdup(draft->arena, meaning);
+    return test;
+}
+
 Expr *tree_seen(Draft *draft, const char *script, Place place) {
     return tree_call(draft, "Seen", place, tree_text(draft, script, place), NULL);
 }

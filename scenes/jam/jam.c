@@ -68,6 +68,7 @@ static void tell_links(const Teller *t, StmtList *block, const Way *links) {
             tree_call(draft, "Roll", link->place, tree_number(draft, left, link->place), NULL);
         Expr *wins = tree_operate(draft, EXPR_AT_MOST, die,
                                   tree_number(draft, link->weight, link->place), link->place);
+        tree_meaning(draft, wins, "the dice pick the link to %s", link->to->name);
         tree_if(draft, block, wins, won.first, NULL, link->place);
     }
 }

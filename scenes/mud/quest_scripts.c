@@ -17,6 +17,13 @@ static Expr *compare(Zone *zone, const Variable *variable, ExprKind kind, double
                         number(zone, value), UNWRITTEN);
 }
 
+static Expr *stage_is(Zone *zone, const Stage *stage, StageState state, bool sense) {
+    static const char *const STATES[] = {"locked", "open", "finished"};
+    return tree_meaning(
+        zone->draft, compare(zone, stage->state, sense ? EXPR_EQUAL : EXPR_UNEQUAL, state),
+        "the stage \"%s\" is %s%s", stage->title, sense ? "" : "not ", STATES[state]);
+}
+
 static void set(Zone *zone, StmtList *block, const Variable *variable, double value) {
     tree_set(zone->draft, block, variable, number(zone, value), UNWRITTEN);
 }
@@ -32,7 +39,7 @@ static void run_when(Zone *zone, StmtList *block, Expr *condition, const Script 
 }
 
 static Expr *and_finished(Zone *zone, Expr *so_far, const Stage *stage) {
-    Expr *finished = compare(zone, stage->state, EXPR_EQUAL, STAGE_FINISHED);
+    Expr *finished = stage_is(zone, stage, STAGE_FINISHED, true);
     return so_far ? tree_operate(zone->draft, EXPR_AND, so_far, finished, UNWRITTEN) : finished;
 }
 
@@ -45,7 +52,7 @@ static void add_opening(Zone *zone, StmtList *block, const Quest *quest, const S
     StmtList body = {0};
     set(zone, &body, stage->state, STAGE_OPEN);
     tree_mark(zone->draft, &body, "stage open", tree_plain(zone->draft, stage->title, UNWRITTEN));
-    when(zone, block, compare(zone, stage->state, EXPR_EQUAL, STAGE_LOCKED), body);
+    when(zone, block, stage_is(zone, stage, STAGE_LOCKED, true), body);
     for (int i = stage->index + 1; i < stage->end; i = quest_stage_at(quest, i)->end) {
         if (unlocking)
             add_opening(zone, block, quest, quest_stage_at(quest, i), true);
@@ -79,7 +86,7 @@ static void build_finishing(Zone *zone, const Quest *quest, const Stage *stage) 
             add_opening_if_ready(zone, &block, quest, stage->dependents->pdata[i]);
     const Stage *parent = stage->parent;
     if (parent) {
-        Expr *due = compare(zone, parent->state, EXPR_UNEQUAL, STAGE_FINISHED);
+        Expr *due = stage_is(zone, parent, STAGE_FINISHED, false);
         for (int i = parent->index + 1; i < parent->end; i = quest_stage_at(quest, i)->end)
             due = and_finished(zone, due, quest_stage_at(quest, i));
         run_when(zone, &block, due, parent->finishing);
@@ -144,16 +151,14 @@ void quest_build(Zone *zone, Quest *quest) {
 
 static void add_finish(Zone *zone, StmtList *block, const Event *event, const Stage *stage) {
     if (zone->strict) {
-        run_when(zone, block, compare(zone, stage->state, EXPR_EQUAL, STAGE_OPEN),
-                 stage->finishing);
+        run_when(zone, block, stage_is(zone, stage, STAGE_OPEN, true), stage->finishing);
         return;
     }
     StmtList early = {0};
     tree_mark(zone->draft, &early, "still locked",
               tree_plain(zone->draft, stage->title, event->place));
-    when(zone, block, compare(zone, stage->state, EXPR_EQUAL, STAGE_LOCKED), early);
-    run_when(zone, block, compare(zone, stage->state, EXPR_UNEQUAL, STAGE_FINISHED),
-             stage->finishing);
+    when(zone, block, stage_is(zone, stage, STAGE_LOCKED, true), early);
+    run_when(zone, block, stage_is(zone, stage, STAGE_FINISHED, false), stage->finishing);
 }
 
 void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
@@ -167,8 +172,11 @@ void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
             add_opening(zone, &body, quest, action->stage, true);
         else
             add_finish(zone, &body, event, action->stage);
-        ExprKind test = action->kind == ACTION_START ? EXPR_EQUAL : EXPR_UNEQUAL;
-        when(zone, block, compare(zone, quest->started, test, 0), body);
+        bool starts = action->kind == ACTION_START;
+        Expr *test = compare(zone, quest->started, starts ? EXPR_EQUAL : EXPR_UNEQUAL, 0);
+        tree_meaning(zone->draft, test, "the quest \"%s\" has %sstarted", quest->name,
+                     starts ? "not " : "");
+        when(zone, block, test, body);
     }
 }
 
@@ -190,11 +198,12 @@ void quests_build_chances(Zone *zone) {
             const Stage *stage = quest_stage_at(quest, i);
             if (!stage->chance) continue;
             const Variable *lucky = quest_variable(zone, quest, "lucky", stage->id);
-            Expr *is_open = compare(zone, stage->state, EXPR_EQUAL, STAGE_OPEN);
+            Expr *is_open = stage_is(zone, stage, STAGE_OPEN, true);
             Expr *roll = assumed_finish(zone, quest, stage);
             tree_set(draft, &rolls, lucky, tree_operate(draft, EXPR_AND, is_open, roll, UNWRITTEN),
                      UNWRITTEN);
-            Expr *was_lucky = tree_variable(draft, lucky, UNWRITTEN);
+            Expr *was_lucky = tree_meaning(draft, tree_variable(draft, lucky, UNWRITTEN),
+                                           "the chance of finishing \"%s\" came up", stage->title);
             run_when(zone, &finishes, tree_operate(draft, EXPR_AND, was_lucky, is_open, UNWRITTEN),
                      stage->finishing);
         }

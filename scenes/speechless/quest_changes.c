@@ -60,9 +60,9 @@ void changes_declare(Schedule *q, Thing *thing) {
     Plan *plan = plan_of(q, thing);
     g_autofree char *name = g_strconcat("state:", thing->path, NULL);
     plan->state = draft_variable(q->draft, name, thing->place);
-    if (thing->is_repeatable) plan->offered = schedule_variable(q);
+    if (thing->is_repeatable) plan->offered = schedule_variable(q, "%s is on offer", thing->path);
     if (thing->kind == THING_QUEST) {
-        plan->open_tasks = schedule_variable(q);
+        plan->open_tasks = schedule_variable(q, "active tasks in %s", thing->path);
         plan->started = quest_scene(q, thing, "started", STATE_ACTIVE);
         plan->completed = quest_scene(q, thing, "completed", STATE_COMPLETE);
     }
@@ -81,9 +81,8 @@ static void run_if(Schedule *q, StmtList *out, Expr *test, Change change, Thing 
 
 static void fault_if(Schedule *q, StmtList *out, const Thing *task, State state, const char *verb,
                      Place place) {
-    static const char *const states[] = {"inactive", "active", "complete", "failed"};
     g_autofree char *message =
-        g_strdup_printf("cannot %s the task %s, which is %s", verb, task->path, states[state]);
+        g_strdup_printf("cannot %s the task %s, which is %s", verb, task->path, STATE_NAMES[state]);
     StmtList body = {0};
     tree_fault(q->draft, &body, message, place);
     schedule_when(q, out, state_is(q, task, state), body);
@@ -127,6 +126,8 @@ void change_add(Schedule *q, StmtList *out, Change change, Thing *thing, Place p
         Expr *unfinished = tree_operate(
             q->draft, EXPR_AT_MOST, schedule_read(q, plan_of(q, thing)->state),
             tree_number(q->draft, is_trigger ? STATE_INACTIVE : STATE_ACTIVE, NOWHERE), NOWHERE);
+        tree_meaning(q->draft, unfinished, "%s is inactive%s", thing->path,
+                     is_trigger ? "" : " or active");
         run_if(q, out, unfinished, change, thing);
     } else if (is_trigger) {
         change_trigger(q, out, change, thing, place);
@@ -171,7 +172,7 @@ void change_activate_named(Schedule *q, StmtList *out, Thing *thing, const Form 
 static void end_active_tasks(Schedule *q, StmtList *out, Change change, const Thing *quest) {
     StmtList ends = {0};
     for (Thing *task = quest->children; task; task = task->next) {
-        const Variable *was_active = schedule_variable(q);
+        const Variable *was_active = schedule_variable(q, "%s was active", task->path);
         Expr *active = state_is(q, task, STATE_ACTIVE);
         tree_set(q->draft, out, was_active, active, NOWHERE);
         run_if(q, &ends,

@@ -30,7 +30,8 @@ static Expr *wait_for(Schedule *q, Plan *task, const Form *form, bool wanted, St
     g_autofree char *name = wanted ? g_strdup_printf("(until %s)", printed)
                                    : g_strdup_printf("(until (not %s))", printed);
     Expr *chance = draft_assumption(q->draft, name, "Chance(0.5)", ASSUME_PER_READ, form->place);
-    const Variable *happened = schedule_variable(q);
+    const Variable *happened = schedule_variable(q, "the world has made %s %s for %s", printed,
+                                                 wanted ? "true" : "false", task->thing->path);
     Expr *reading = schedule_read(q, happened);
     schedule_set(q, &effects, happened, 1);
     schedule_when(q, &task->waiting,

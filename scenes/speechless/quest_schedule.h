@@ -6,6 +6,7 @@
 
 /* Users read these numbers in Var("state:quest.task"). */
 typedef enum { STATE_INACTIVE, STATE_ACTIVE, STATE_COMPLETE, STATE_FAILED } State;
+extern const char *const STATE_NAMES[];
 
 typedef enum {
     CHANGE_ACTIVATE,
@@ -54,8 +55,8 @@ typedef struct {
 /* quests.c */
 
 Plan *plan_of(const Schedule *q, const Thing *thing);
-/* A variable that no script names. */
-Variable *schedule_variable(Schedule *q);
+/* A variable that no script names. `why` calls it by these words, in brackets. */
+Variable *schedule_variable(Schedule *q, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Expr *schedule_read(Schedule *q, const Variable *variable);
 void schedule_set(Schedule *q, StmtList *out, const Variable *variable, double value);
 void schedule_when(Schedule *q, StmtList *out, Expr *test, StmtList body);

@@ -35,7 +35,7 @@ static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing) {
     else
         diagnose_hint(draft->diagnostics, "if the engine does, assume \"%s\": true", name);
 
-    const Variable *done = schedule_variable(q);
+    const Variable *done = schedule_variable(q, "the engine has activated %s", thing->path);
     StmtList starting = {0};
     schedule_set(q, &starting, done, 1);
     change_add(q, &starting, CHANGE_ACTIVATE, thing, thing->place);

@@ -200,7 +200,7 @@ static void add_topic_menu(Schedule *q, StmtList *out, const Npc *npc) {
     g_autoptr(GPtrArray) guards = g_ptr_array_new();
     for (guint i = 0; i < npc->topics->len; i++) {
         Thing *topic = npc->topics->pdata[i];
-        const Variable *pending = schedule_variable(q);
+        const Variable *pending = schedule_variable(q, "%s is pending", topic->path);
         tree_set(draft, out, pending, is_offered(q, topic), NOWHERE);
         Expr *guard =
             tree_operate(draft, EXPR_AND, schedule_read(q, pending), is_offered(q, topic), NOWHERE);

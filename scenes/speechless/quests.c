@@ -2,10 +2,20 @@
  * and then one NPC is drawn to talk to. */
 #include "scenes/speechless/quest_schedule.h"
 
+const char *const STATE_NAMES[] = {"inactive", "active", "complete", "failed"};
+
 Plan *plan_of(const Schedule *q, const Thing *thing) { return &q->plans[thing->index]; }
 
-Variable *schedule_variable(Schedule *q) {
-    g_autofree char *name = g_strdup_printf("(quests %d)", ++q->variables);
+Variable *schedule_variable(Schedule *q, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *name = g_strdup_printf("(%s)", words);
+    if (draft_find_variable(q->draft, name)) {
+        g_free(name);
+        name = g_strdup_printf("(%s, %d)", words, ++q->variables);
+    }
     return draft_variable(q->draft, name, NOWHERE);
 }
 
@@ -48,8 +58,9 @@ bool schedule_may_suggest(Schedule *q) {
 }
 
 Expr *state_is(Schedule *q, const Thing *thing, State state) {
-    return tree_operate(q->draft, EXPR_EQUAL, schedule_read(q, plan_of(q, thing)->state),
-                        tree_number(q->draft, state, NOWHERE), NOWHERE);
+    Expr *test = tree_operate(q->draft, EXPR_EQUAL, schedule_read(q, plan_of(q, thing)->state),
+                              tree_number(q->draft, state, NOWHERE), NOWHERE);
+    return tree_meaning(q->draft, test, "%s is %s", thing->path, STATE_NAMES[state]);
 }
 
 static const char *name_within(Thing *thing, ThingKind kind) {
@@ -100,8 +111,8 @@ void quests_schedule(Spess *s, Story *story) {
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
     Schedule schedule = {s, s->draft, story, plans, .declared = declared}, *q = &schedule;
     s->host = forms_host(q);
-    q->changed = schedule_variable(q);
-    q->leaving = schedule_variable(q);
+    q->changed = schedule_variable(q, "a state has just changed");
+    q->leaving = schedule_variable(q, "the pending interactions were cleared");
     q->poll = draft_script(q->draft, "quests:poll", ROLE_HIDDEN, NOWHERE);
 
     int parts = 0;

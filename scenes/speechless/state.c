@@ -109,10 +109,14 @@ static Expr *is_in_state(Spess *s, State state, const char *thing, Place place) 
     Expr *assumed = assumed_state(s, state, thing, place);
     if (!spess_facts(s, "state", thing)->written) return assumed;
     Expr *record = tree_variable(draft, record_of(s, thing, place), place);
-    Expr *untouched = tree_operate(draft, EXPR_NOT, record, NULL, place);
+    Expr *touched = tree_meaning(draft, tree_variable(draft, record_of(s, thing, place), place),
+                                 "a script has changed %s", thing);
+    Expr *untouched = tree_operate(draft, EXPR_NOT, touched, NULL, place);
+    Expr *made_so =
+        tree_operate(draft, EXPR_EQUAL, record, tree_number(draft, state, place), place);
     return tree_operate(
         draft, EXPR_OR,
-        tree_operate(draft, EXPR_EQUAL, record, tree_number(draft, state, place), place),
+        tree_meaning(draft, made_so, "a script has made %s true", test_name(s, state, thing)),
         tree_operate(draft, EXPR_AND, untouched, assumed, place), place);
 }
 

@@ -108,6 +108,8 @@ static void lower_part(Compiler *c, const Expr *expr, int32_t parent, bool sense
     if (formula && formula_enter(c, formula, expr->place, (Scope){0}, &outer)) {
         lower_part(c, formula->gives, parent, sense, label);
         formula_leave(c, formula, &outer);
+    } else if (kind == PART_NOT && expr->left && expr->left->kind == EXPR_NOT) {
+        lower_part(c, expr->left->left, parent, sense, label);
     } else if (kind >= PART_TRUTH) {
         lower_clause(c, expr, parent, sense, label);
     } else {

@@ -6,13 +6,18 @@ static Spot spot_of(Item item, int32_t response) {
     return (Spot){item.file, item.line, item.scene, response, item.flags & ITEM_BUILT_IN};
 }
 
-static Spot spot_here(const Compiler *c) {
-    if (c->notes->own_spot.file) return c->notes->own_spot;
-    return spot_of(item_here(c, c->place), c->response);
-}
-
 static Spot scene_spot(const Compiler *c, int32_t scene) {
     return spot_of(*catalog_item(c->builder->program->catalog, ITEM_SCENE, scene), -1);
+}
+
+/* The rules that a reader makes up, such as a quest's, stand where their scene does. */
+static Spot spot_here(const Compiler *c) {
+    if (c->notes->own_spot.file) return c->notes->own_spot;
+    Spot spot = spot_of(item_here(c, c->place), c->response);
+    if (*spot.file || spot.scene < 0) return spot;
+    Spot whole = scene_spot(c, spot.scene);
+    whole.response = spot.response;
+    return whole;
 }
 
 static int32_t add_link(Compiler *c, WayLink link) {

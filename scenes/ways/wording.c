@@ -53,6 +53,10 @@ static void spell_number(GString *out, const Expr *expr) {
 
 static void spell(GString *out, const Expr *expr, int loosest) {
     if (!expr || out->len > LONGEST) return;
+    if (expr->meaning) {
+        g_string_append_printf(out, loosest == BINDS_TIGHTEST ? "(%s)" : "%s", expr->meaning);
+        return;
+    }
     switch (expr->kind) {
     case EXPR_NUMBER: spell_number(out, expr); break;
     case EXPR_DIE: g_string_append_printf(out, "d%.0f", expr->number); break;
