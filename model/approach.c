@@ -11,7 +11,7 @@ static void put_in_line(GQueue *line, int32_t index, bool further) {
 }
 
 static int32_t *no_ways(int32_t count) {
-    int32_t *row = g_new(int32_t, (gsize)count + 1);
+    int32_t *row = g_new0(int32_t, (gsize)count + 1);
     for (int32_t i = 0; i <= count; i++) row[i] = NO_WAY;
     return row;
 }
