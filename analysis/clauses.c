@@ -93,7 +93,9 @@ static Sides usual_sides(const WayPart *clause) {
 }
 
 /* The truth of a call or of a list's test is no number that an author would know. */
-static bool has_value(Sides sides) { return sides.kind != PART_TRUTH || is_name(sides.value); }
+static bool has_value(Sides sides) {
+    return sides.kind == PART_TRUTH ? is_name(sides.value) : !is_numeral(sides.value);
+}
 
 static NearMiss nearest_of(const Inquiry *inquiry, Need need, Sides sides) {
     NearMiss nearest = inquiry->evidence->parts[need.part].nearest[need.truth];

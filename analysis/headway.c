@@ -83,12 +83,16 @@ static Cause cause_at(const Inquiry *inquiry, const WayLink *link) {
                                                                       : CAUSE_CUT_SHORT;
 }
 
-/* The graph errs on the side of more edges, so play that was cut short is the weakest evidence. */
-static int compare_obstacles(gconstpointer left, gconstpointer right) {
+/* The graph errs on the side of more edges, so play that was cut short is the weakest evidence. A
+ * trigger is the way in that the author meant, so it comes before the same scene's draw. */
+static int compare_obstacles(gconstpointer left, gconstpointer right, gpointer all_links) {
+    const WayLink *links = all_links;
     const Obstacle *one = left, *other = right;
     int weaker = (one->cause == CAUSE_CUT_SHORT) - (other->cause == CAUSE_CUT_SHORT);
     if (weaker) return weaker;
     if (one->steps_left != other->steps_left) return one->steps_left - other->steps_left;
+    int due = (links[other->link].kind == LINK_DUE) - (links[one->link].kind == LINK_DUE);
+    if (due) return due;
     return one->cause != other->cause ? (int)one->cause - (int)other->cause
                                       : one->link - other->link;
 }
@@ -120,7 +124,7 @@ static void find_obstacles(const Inquiry *inquiry, const GArray *goals, int32_t 
             g_array_append_val(queue, earlier);
         }
     }
-    g_array_sort(obstacles, compare_obstacles);
+    g_array_sort_with_data(obstacles, compare_obstacles, ways->links);
     const Obstacle *sorted = (const Obstacle *)obstacles->data;
     guint strong = 0;
     while (strong < obstacles->len && sorted[strong].cause != CAUSE_CUT_SHORT) strong++;

@@ -132,6 +132,12 @@ static void tell_condition(GString *text, const Inquiry *inquiry, const WayLink 
     if (link->kind == LINK_BRANCH) tell_other_arm(text, inquiry, link);
 }
 
+static void tell_weight(GString *text, const Inquiry *inquiry, const WayLink *link) {
+    g_autofree char *blame = clauses_blame(inquiry, link->weight, true);
+    g_string_append_printf(text, "%s had no weight above 0 whenever it could have been drawn.%s%s",
+                           scene_name(inquiry, link->item), *blame ? " " : "", blame);
+}
+
 /* The commonest fault or limit in the scene. */
 static const Outcome *trouble_in(const Inquiry *inquiry, const char *scene) {
     const GArray *outcomes = inquiry->results->tally->outcomes;
@@ -184,10 +190,7 @@ char *obstacle_describe(const Inquiry *inquiry, const Obstacle *obstacle) {
                                inquiry->results->options->chooser);
         break;
     case CAUSE_CONDITION: tell_condition(text, inquiry, link); break;
-    case CAUSE_WEIGHT:
-        g_string_append_printf(text, "%s had no weight above 0 whenever it could have been drawn.",
-                               scene_name(inquiry, link->item));
-        break;
+    case CAUSE_WEIGHT: tell_weight(text, inquiry, link); break;
     case CAUSE_NOT_DUE:
         g_string_append_printf(text, "%s was triggered, but every game ended before it was due.",
                                scene_name(inquiry, link->item));
