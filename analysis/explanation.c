@@ -184,9 +184,14 @@ char *explanation_reason(const Explanation *explanation) {
     if (explanation->verdict == WHY_SEEN) return g_strdup("");
     if (explanation->verdict == WHY_IMPOSSIBLE) {
         GString *text = g_string_new("No game can get there");
-        for (int row = 0; row < table_rows(explanation->proof); row++)
-            g_string_append_printf(text, "%s %s", row ? ";" : ":",
-                                   table_text(explanation->proof, row, "text"));
+        const char *last = "";
+        for (int row = 0; row < table_rows(explanation->proof); row++) {
+            /* Without their places, like steps would only repeat each other. */
+            const char *step = table_text(explanation->proof, row, "text");
+            if (!g_str_equal(step, last))
+                g_string_append_printf(text, "%s %s", row ? ";" : ":", step);
+            last = step;
+        }
         return g_string_free(g_string_append_c(text, '.'), FALSE);
     }
     const Table *obstacles = explanation->obstacles;
