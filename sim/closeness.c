@@ -4,16 +4,17 @@
 #include "sim/closeness.h"
 
 #include "model/plain.h"
-#include "sim/follower.h"
+#include "model/set_algebra.h"
 #include "sim/frames.h"
+#include "sim/landmarks.h"
 #include "sim/machine.h"
 
 enum {
     MOST_WRITES = 64, /* a variable with more is the economy's, and only its value is a lead */
     MOST_PASSES = 32, /* over the links, which are in such an order that two or three settle it */
     MOST_RETURNS = 8, /* the innermost calls, after which play may go on */
-    LONGEST_STRETCH = 64, /* of instructions, that is searched for a roll */
-    MEMORY = 1 << 14,     /* answers */
+    LINKS_PER_EFFORT = 25,
+    MEMORY = 1 << 14, /* answers */
 };
 
 #define FAR ((double)INFINITY)
@@ -47,7 +48,8 @@ struct Compass {
     bool *followed;       /* by variable: its writes are part of plans */
     bool *opens;          /* by scene: it is a hook that runs before the first turn */
     int32_t *link_before; /* by address */
-    bool *halts;
+    bool *halts, *before_luck;
+    ItemTest *item_tests; /* by part */
 
     /* The present plan. */
     Game *game;
@@ -59,6 +61,7 @@ struct Compass {
 
     Remembered *memory;
     uint64_t era;
+    int64_t links_tried;
 };
 
 static int32_t nth(const GArray *indices, guint n) { return g_array_index(indices, int32_t, n); }
@@ -130,32 +133,22 @@ static void map_the_code(Compass *compass) {
         if (compass->link_before[at] < 0) compass->link_before[at] = compass->link_before[at - 1];
 }
 
-static bool rolls_before_a_link(const Game *game, int32_t from) {
-    const Program *program = game->program;
-    for (int32_t at = from; at < MIN(program->code_size, from + LONGEST_STRETCH); at++) {
-        Op op = program->code[at].op;
-        if (op == OP_PASS || op == OP_FINISH) return false;
-        if (op != OP_VARIANT && is_roll(game, &program->code[at])) return true;
-    }
-    return false;
-}
-
-static void find_halts(Compass *compass, const Game *game) {
+static void find_halts(Compass *compass) {
     for (guint i = 0; i < compass->variables->len; i++) {
         const WayVariable *variable = &compass->ways->variables[nth(compass->variables, i)];
         for (int32_t w = 0; w < variable->write_count; w++) {
             const WayWrite *write = &variable->writes[w];
             if (!is_scripted(write) || write->origin.built_in || !isnan(write->amount) ||
-                !rolls_before_a_link(game, write->address + 1))
+                !landmarks_rolls_after(compass->program, write->address))
                 continue;
-            if (!compass->halts) compass->halts = g_new0(bool, (gsize)game->program->code_size + 1);
+            if (!compass->halts)
+                compass->halts = g_new0(bool, (gsize)compass->program->code_size + 1);
             compass->halts[write->address + 1] = true;
         }
     }
 }
 
-Compass *compass_new(const Game *game, Sought sought) {
-    const Program *program = game->program;
+Compass *compass_new(const Program *program, Sought sought) {
     const Ways *ways = program->ways;
     Compass *compass = g_new(Compass, 1);
     *compass = (Compass){
@@ -176,14 +169,18 @@ Compass *compass_new(const Game *game, Sought sought) {
         .read_in = g_new0(uint64_t, (gsize)ways->condition_count),
         .counted_in = g_new0(uint64_t, (gsize)ways->part_count),
         .memory = g_new0(Remembered, MEMORY),
+        .before_luck = landmarks_links_before_luck(program),
+        .item_tests = g_new(ItemTest, (gsize)ways->part_count),
         .era = 1,
     };
     for (int32_t i = 0; sought.until != NO_ROUTINE && i < ways->condition_count; i++)
         if (ways->conditions[i].kind == CONDITION_GAUGE && ways->conditions[i].item == 0)
             compass->until = i;
+    for (int32_t i = 0; i < ways->part_count; i++)
+        compass->item_tests[i] = landmarks_item_test(program, &ways->parts[i]);
     find_what_matters(compass);
     map_the_code(compass);
-    find_halts(compass, game);
+    find_halts(compass);
     return compass;
 }
 
@@ -197,6 +194,8 @@ void compass_free(Compass *compass) {
     g_free(compass->opens);
     g_free(compass->link_before);
     g_free(compass->halts);
+    g_free(compass->before_luck);
+    g_free(compass->item_tests);
     g_free(compass->legs);
     g_free(compass->readings);
     g_free(compass->read_in);
@@ -206,13 +205,20 @@ void compass_free(Compass *compass) {
 }
 
 bool compass_heeds(const Compass *compass, int32_t link) {
-    return compass->heeds_link[link] || compass->sought.guide != NO_ROUTINE;
+    return compass->before_luck[link] &&
+           (compass->heeds_link[link] || compass->sought.guide != NO_ROUTINE);
 }
 
 const bool *compass_halts(const Compass *compass) { return compass->halts; }
 
 int32_t compass_link_before(const Compass *compass, int32_t address) {
     return compass->link_before[address];
+}
+
+int64_t compass_take_effort(Compass *compass) {
+    int64_t effort = compass->links_tried / LINKS_PER_EFFORT;
+    compass->links_tried = 0;
+    return effort;
 }
 
 void compass_forget(Compass *compass) { compass->era++; }
@@ -295,6 +301,45 @@ static int32_t link_to(const Compass *compass, const WayWrite *write) {
     return between ? compass->at : write->link;
 }
 
+/* The link of the nearest write that may add the item, or take it away; or -1. */
+static int32_t nearest_change(const Compass *compass, const WayVariable *variable, Value item,
+                              int sign) {
+    int32_t nearest = -1;
+    for (int32_t w = 0; w < variable->write_count; w++) {
+        const WayWrite *write = &variable->writes[w];
+        int32_t link = link_to(compass, write);
+        if (compass->legs[link].cost >= (nearest < 0 ? FAR : compass->legs[nearest].cost)) continue;
+        Value items;
+        int change = landmarks_item_change(compass->program, write, &items);
+        if (!change || (change == sign && set_contains(&compass->game->store, items, item)))
+            nearest = link;
+    }
+    return nearest;
+}
+
+/* Every missing item must be gained, but any one will do to be lost. */
+static Leg items_leg(const Compass *compass, const ItemTest *test, bool gains) {
+    const Store *store = &compass->game->store;
+    const WayVariable *variable = &compass->ways->variables[test->variable];
+    Value held = compass->game->slots[variable->slot];
+    double missing = 0, chosen = gains ? -1 : FAR;
+    int32_t from = -1;
+    for (int32_t item = -1; (item = set_next(store, test->items, item)) >= 0;) {
+        if (gains && set_contains(store, held, set_of_item(item))) continue;
+        missing += gains;
+        int32_t link = compass->followed[test->variable]
+                           ? nearest_change(compass, variable, set_of_item(item), gains ? 1 : -1)
+                           : -1;
+        double cost = link < 0 ? FAR : compass->legs[link].cost;
+        if (gains ? cost <= chosen : cost >= chosen) continue;
+        chosen = cost;
+        from = link;
+    }
+    double own = UNMET + cost_of_steps(missing);
+    if (from < 0 && compass->followed[test->variable]) own += HOPELESS;
+    return (Leg){own + (from < 0 ? 0 : MIN(chosen, HOPELESS)), own, .from = from};
+}
+
 static Leg clause_leg(const Compass *compass, int32_t part, bool wanted) {
     const WayPart *clause = &compass->ways->parts[part];
     const PartReading *reading = &compass->readings[part];
@@ -304,6 +349,10 @@ static Leg clause_leg(const Compass *compass, int32_t part, bool wanted) {
         return (Leg){own, own, .from = -1};
     }
     if (reading->held == wanted) return (Leg){.from = -1};
+    const ItemTest *test = &compass->item_tests[part];
+    if (test->variable >= 0 &&
+        value_is_set(compass->game->slots[compass->ways->variables[test->variable].slot]))
+        return items_leg(compass, test, wanted != test->negated);
     double unaided = UNMET + cost_of_steps(gap);
     bool followed = clause->variables.count > 0;
     for (int32_t i = 0; i < clause->variables.count; i++)
@@ -484,6 +533,7 @@ static double plan(Compass *compass, Game *game, int32_t link) {
     bool changed = true;
     for (int pass = 0; changed && pass < MOST_PASSES; pass++) {
         changed = false;
+        compass->links_tried += compass->links->len;
         for (guint i = compass->links->len; i-- > 0;)
             changed |= improve(compass, nth(compass->links, i));
     }
@@ -506,10 +556,8 @@ static uint64_t hash_values(const Compass *compass, const Game *game) {
         const WayVariable *variable = &compass->ways->variables[nth(compass->variables, i)];
         for (int32_t row = 0; row < variable->slots; row++) {
             Value value = game->slots[variable->slot + row];
-            /* Its bits only say where in the heap it lies. */
-            if (value_is(value, TAG_LIST))
-                value.bits += game->heap[value_index(value)].bits * GOLDEN;
-            hash = stir(hash + value.bits + GOLDEN);
+            for (Parts parts = store_parts(&game->store, &value); parts.at < parts.end; parts.at++)
+                hash = stir(hash + parts.at->bits + GOLDEN);
         }
         for (int32_t w = 0; !variable->slots && w < variable->write_count; w++) {
             int32_t scene = variable->writes[w].origin.scene;

@@ -13,19 +13,22 @@ typedef struct {
 /* One thread's means of measuring it. */
 typedef struct Compass Compass;
 
-/* For games like that one, which it does not keep. */
-Compass *compass_new(const Game *game, Sought sought);
+Compass *compass_new(const Program *program, Sought sought);
 void compass_free(Compass *compass);
 
-/* Whether passing the link can have brought a game closer. */
+/* Whether a game is worth measuring at that link: it matters, and luck comes next. */
 bool compass_heeds(const Compass *compass, int32_t link);
 /* By address: the places between a write that matters and a further roll, with no link to part
  * them. NULL if there are none. */
 const bool *compass_halts(const Compass *compass);
 /* The link that lies last before that address, or -1. */
 int32_t compass_link_before(const Compass *compass, int32_t address);
-/* For a game that has just passed the link, or with -1 stands between turns. It needs a watcher. */
+/* For a game that has just passed the link, or with -1 stands between turns or at a menu. It needs
+ * a watcher. */
 Standing compass_read(Compass *compass, Game *game, int32_t link);
+/* What it has cost since this was last asked, in about the time that a stop of the machine takes.
+ */
+int64_t compass_take_effort(Compass *compass);
 /* Answers are remembered, so this makes those to come independent of earlier games. */
 void compass_forget(Compass *compass);
 /* Adds the parts that fail on the way that seems shortest, as Lack, nearest the target first. */

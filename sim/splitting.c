@@ -86,6 +86,7 @@ Splitter *splitter_new(const Hunt *hunt) {
     Splitter *splitter = g_new(Splitter, 1);
     *splitter = (Splitter){
         .hunt = *hunt,
+        .compass = compass_new(program, hunt->sought),
         .lookout = lookout_new(program, hunt->sought),
         .game = game_new(program, hunt->options),
         .crowd = crowd_new(),
@@ -94,7 +95,6 @@ Splitter *splitter_new(const Hunt *hunt) {
     };
     career_init(&splitter->career, hunt->chooser, program, hunt->options, hunt->native);
     Game *game = splitter->game;
-    splitter->compass = compass_new(game, hunt->sought);
     game->native = hunt->native;
     game->counters.mark = 1;
     game->watcher = splitter->lookout->watcher;
@@ -128,6 +128,7 @@ static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, 
     splitter->deadline = deadline;
     splitter->games = 0;
     compass_forget(splitter->compass);
+    compass_take_effort(splitter->compass);
 }
 
 static bool is_late(Splitter *splitter) {
@@ -155,22 +156,24 @@ static void begin_game(Splitter *splitter, Trail *trail) {
     trail_begin(trail, number);
 }
 
-/* A condition may hold only between turns, so then every turn is paused before. */
-static Stop play_on(Splitter *splitter, Trail *trail) {
-    Game *game = splitter->game;
-    bool every_turn = splitter->hunt.sought.until != NO_ROUTINE;
-    game->pause_turn =
-        every_turn ? game->state.turns_begun + (trail->stop == STOP_PAUSE) : splitter->meeting;
-    splitter->catch.effort++;
-    splitter->lookout->link = -1;
-    const bool *halts = splitter->meeting == NEVER ? NULL : compass_halts(splitter->compass);
-    return trail->stop = machine_trace(game, halts ? &(Tracer){.stops = halts} : NULL);
-}
-
 static void choose(Splitter *splitter) {
     int32_t position = player_pick(splitter->career.player, splitter->game);
     player_note(splitter->career.player, splitter->game, position);
     machine_choose(splitter->game, position);
+}
+
+static Stop play_on(Splitter *splitter, Trail *trail) {
+    Game *game = splitter->game;
+    if (trail->stop == STOP_MENU) choose(splitter);
+    bool forks = splitter->meeting != NEVER, tests = splitter->hunt.sought.until != NO_ROUTINE;
+    if (forks || tests) game->habit = HABIT_NONE;
+    /* A condition may hold only between turns, so then there is a pause before each. */
+    game->pause_turn =
+        tests ? game->state.turns_begun + (trail->stop == STOP_PAUSE) : splitter->meeting;
+    splitter->catch.effort++;
+    splitter->lookout->link = -1;
+    const bool *halts = forks ? compass_halts(splitter->compass) : NULL;
+    return trail->stop = machine_trace(game, halts ? &(Tracer){.stops = halts} : NULL);
 }
 
 static void note_arrival(Splitter *splitter, const Trail *trail, double weight) {
@@ -191,7 +194,6 @@ static void note_miss(Splitter *splitter, const Runner *runner, int32_t link) {
     miss->distance = runner->standing.distance;
     miss->turns = game->state.turns_begun;
     miss->choices = game->state.choices;
-    miss->script = link < 0 ? -1 : game->state.script;
     trail_copy(&miss->trail, &runner->trail);
     if (!miss->lacks) miss->lacks = g_array_new(FALSE, FALSE, sizeof(Lack));
     g_array_set_size(miss->lacks, 0);
@@ -210,10 +212,11 @@ static LegEnd play_leg(Splitter *splitter, Runner *runner) {
         /* Plain games do not stop at a halt, so nothing arrives there. */
         if (!halted && lookout_has_arrived(splitter->lookout, game)) return LEG_ARRIVED;
         if (stop == STOP_OVER) return LEG_LOST;
-        if (stop == STOP_MENU) choose(splitter);
         if (halted) link = compass_link_before(splitter->compass, game->state.at);
         bool waits = stop == STOP_PAUSE && game->state.turns_begun >= splitter->meeting;
-        if (!waits && !halted && (link < 0 || !compass_heeds(splitter->compass, link))) continue;
+        bool before_luck = halted || (stop == STOP_MENU && game->state.offer_count > 1) ||
+                           (link >= 0 && compass_heeds(splitter->compass, link));
+        if (!waits && !before_luck) continue;
         if (!can_be_forked(game)) continue;
         Standing before = runner->standing;
         runner->standing = compass_read(splitter->compass, game, link);
@@ -341,6 +344,7 @@ Catch splitter_split(Splitter *splitter, uint64_t repeat, int64_t crowd, int64_t
         crowd_empty(&splitter->crowd);
     }
     crowd_empty(&splitter->next);
+    splitter->catch.effort += compass_take_effort(splitter->compass);
     return splitter->catch;
 }
 
@@ -357,7 +361,6 @@ Catch splitter_count(Splitter *splitter, uint64_t repeat, int64_t games, int64_t
                 note_arrival(splitter, &trail, 1 / (double)games);
                 break;
             }
-            if (stop == STOP_MENU) choose(splitter);
         }
         splitter->catch.effort += game->state.turns_begun + game->state.choices;
     }

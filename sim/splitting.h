@@ -20,7 +20,7 @@ typedef struct {
     Trail trail;
     double distance; /* infinite if there is none */
     GArray *lacks;   /* of Lack, or NULL */
-    int32_t turns, choices, script;
+    int32_t turns, choices;
 } Miss;
 
 typedef struct {
