@@ -93,6 +93,10 @@ static Repeats plan_splitting(Study *study) {
             double wanted = MIN(pilot.spread / (WANTED_ERROR * WANTED_ERROR), most);
             plan = (Repeats){true, crowd, (int32_t)CLAMP(wanted, FEWEST_REPEATS, MOST_REPEATS)};
         }
+        if (pilot.surprised && !late) {
+            study->hunters->hunt.doubts = true;
+            continue;
+        }
         if (late || (plan.count && (full || pilot.spread <= STEADY))) return plan;
         /* Past what is affordable, a crowd grows only while its repeats disagree badly. */
         if (most < FEWEST_REPEATS * GROWTH && pilot.spread <= BEARABLE) return plan;

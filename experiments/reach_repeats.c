@@ -80,6 +80,7 @@ static Haul sum_up(Repeats repeats, const Catch *catches, const double *weights)
         if (weights[i] == 0) continue;
         haul.odds.value += weights[i] * catches[i].odds;
         haul.finished++;
+        haul.surprised |= catches[i].surprised;
         haul.lucky += catches[i].hits > 0;
         haul.games += repeats.size;
         haul.hits += catches[i].hits;

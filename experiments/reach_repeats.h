@@ -15,6 +15,7 @@ typedef struct {
     Estimate odds;           /* NaN if too few did, or if forks were played and none arrived */
     double spread;           /* one repeat's variance, over the square of the mean */
     int32_t finished, lucky; /* those that arrived at all */
+    bool surprised;
     int64_t games, hits, effort, room;
 } Haul;
 

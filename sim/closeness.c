@@ -18,7 +18,6 @@ enum {
 };
 
 #define FAR ((double)INFINITY)
-#define HOPELESS 1000.0  /* not infinite, since the plan may have missed a way */
 #define UNMET 0.25       /* so that a clause that holds beats one that is about to */
 #define ANOTHER_TIME 2.0 /* for each further step of a counter */
 #define MANY_STEPS 64.0  /* past these a gap counts by its logarithm */
@@ -48,7 +47,9 @@ struct Compass {
     bool *followed;       /* by variable: its writes are part of plans */
     bool *opens;          /* by scene: it is a hook that runs before the first turn */
     int32_t *link_before; /* by address */
-    bool *halts, *before_luck;
+    bool *halts;          /* by address */
+    bool *has_halts;      /* by scene */
+    bool *before_luck;    /* by link */
     ItemTest *item_tests; /* by part */
 
     /* The present plan. */
@@ -138,12 +139,10 @@ static void find_halts(Compass *compass) {
         const WayVariable *variable = &compass->ways->variables[nth(compass->variables, i)];
         for (int32_t w = 0; w < variable->write_count; w++) {
             const WayWrite *write = &variable->writes[w];
-            if (!is_scripted(write) || write->origin.built_in || !isnan(write->amount) ||
+            if (!is_scripted(write) || write->origin.built_in ||
                 !landmarks_rolls_after(compass->program, write->address))
                 continue;
-            if (!compass->halts)
-                compass->halts = g_new0(bool, (gsize)compass->program->code_size + 1);
-            compass->halts[write->address + 1] = true;
+            compass->halts[write->address + 1] = compass->has_halts[write->origin.scene] = true;
         }
     }
 }
@@ -171,6 +170,8 @@ Compass *compass_new(const Program *program, Sought sought) {
         .memory = g_new0(Remembered, MEMORY),
         .before_luck = landmarks_links_before_luck(program),
         .item_tests = g_new(ItemTest, (gsize)ways->part_count),
+        .halts = g_new0(bool, (gsize)program->code_size + 1),
+        .has_halts = g_new0(bool, (gsize)program->script_count),
         .era = 1,
     };
     for (int32_t i = 0; sought.until != NO_ROUTINE && i < ways->condition_count; i++)
@@ -194,6 +195,7 @@ void compass_free(Compass *compass) {
     g_free(compass->opens);
     g_free(compass->link_before);
     g_free(compass->halts);
+    g_free(compass->has_halts);
     g_free(compass->before_luck);
     g_free(compass->item_tests);
     g_free(compass->legs);
@@ -204,12 +206,20 @@ void compass_free(Compass *compass) {
     g_free(compass);
 }
 
-bool compass_heeds(const Compass *compass, int32_t link) {
-    return compass->before_luck[link] &&
-           (compass->heeds_link[link] || compass->sought.guide != NO_ROUTINE);
+static bool is_near_halts(const Compass *compass, int32_t link) {
+    int32_t scene = link < 0 ? -1 : compass->ways->links[link].origin.scene;
+    return scene >= 0 && compass->has_halts[scene];
 }
 
-const bool *compass_halts(const Compass *compass) { return compass->halts; }
+bool compass_heeds(const Compass *compass, int32_t link) {
+    return compass->before_luck[link] &&
+           (compass->heeds_link[link] || compass->sought.guide != NO_ROUTINE ||
+            is_near_halts(compass, link));
+}
+
+const bool *compass_halts(const Compass *compass, const Game *game) {
+    return is_near_halts(compass, compass->link_before[game->state.at]) ? compass->halts : NULL;
+}
 
 int32_t compass_link_before(const Compass *compass, int32_t address) {
     return compass->link_before[address];

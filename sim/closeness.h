@@ -4,6 +4,9 @@
 
 #include "sim/lookout.h"
 
+/* What a step adds if it seems that it cannot be taken. The plan may have missed a way. */
+#define HOPELESS 1000.0
+
 typedef struct {
     double distance; /* about how many lucky draws, rolls and choices are still needed */
     uint64_t values; /* a hash of the variables that matter */
@@ -19,8 +22,8 @@ void compass_free(Compass *compass);
 /* Whether a game is worth measuring at that link: it matters, and luck comes next. */
 bool compass_heeds(const Compass *compass, int32_t link);
 /* By address: the places between a write that matters and a further roll, with no link to part
- * them. NULL if there are none. */
-const bool *compass_halts(const Compass *compass);
+ * them. NULL if there are none in the scene where that game stands. */
+const bool *compass_halts(const Compass *compass, const Game *game);
 /* The link that lies last before that address, or -1. */
 int32_t compass_link_before(const Compass *compass, int32_t address);
 /* For a game that has just passed the link, or with -1 stands between turns or at a menu. It needs

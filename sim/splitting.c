@@ -10,11 +10,14 @@ enum {
     MEETINGS =
         64, /* turns at which games wait for the rest, so that they have the same time left */
     CROWD_BYTES = 32 << 20,
-    GAMES_PER_LOOK = 16, /* at the clock */
+    BYTES_PER_EFFORT = 2048, /* of a snapshot */
+    GAMES_PER_LOOK = 16,     /* at the clock */
 };
 
 /* Of the crowd, this is shared evenly among kinds of game, in case the distance misleads. */
 #define FOR_VARIETY 0.3
+/* Games that seem hopeless get this much of their share. */
+#define FOR_THE_HOPELESS 0.02
 /* No fork weighs less than this share of what has arrived, which ends a crowd that could go on. */
 #define NEGLIGIBLE 0.003
 
@@ -26,6 +29,7 @@ typedef struct {
     Trail trail;
     int32_t order;
     bool waits;
+    bool written_off; /* it has seemed hopeless */
 } Runner;
 
 typedef struct {
@@ -36,7 +40,7 @@ typedef struct {
 typedef enum { LEG_ARRIVED, LEG_LOST, LEG_MOVED, LEG_WAITS } LegEnd;
 
 struct Splitter {
-    Hunt hunt;
+    const Hunt *hunt;
     Compass *compass;
     Lookout *lookout;
     Career career;
@@ -48,6 +52,7 @@ struct Splitter {
     Catch catch;
     Stream luck;
     int64_t deadline, games;
+    double closest;  /* distance that any game has had */
     int32_t meeting; /* the turn before which games now wait */
 };
 
@@ -85,7 +90,7 @@ Splitter *splitter_new(const Hunt *hunt) {
     const Program *program = hunt->program;
     Splitter *splitter = g_new(Splitter, 1);
     *splitter = (Splitter){
-        .hunt = *hunt,
+        .hunt = hunt,
         .compass = compass_new(program, hunt->sought),
         .lookout = lookout_new(program, hunt->sought),
         .game = game_new(program, hunt->options),
@@ -117,16 +122,17 @@ void splitter_free(Splitter *splitter) {
 static uint64_t draw_bits(Splitter *splitter) { return mix(splitter->luck += GOLDEN); }
 
 static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, bool forks) {
-    const Ways *ways = splitter->hunt.program->ways;
+    const Ways *ways = splitter->hunt->program->ways;
     for (int32_t i = 0; i < ways->link_count; i++)
         splitter->game->watcher->wants_link[i] =
             lookout_needs(splitter->lookout, i) ||
             (forks && i && compass_heeds(splitter->compass, i));
     splitter->catch = (Catch){.room = INT64_MAX, .miss.distance = (double)INFINITY};
     splitter->meeting = splitter->stride;
-    splitter->luck = mix(mix(mix(splitter->hunt.options->seed)) ^ repeat);
+    splitter->luck = mix(mix(mix(splitter->hunt->options->seed)) ^ repeat);
     splitter->deadline = deadline;
     splitter->games = 0;
+    splitter->closest = (double)INFINITY;
     compass_forget(splitter->compass);
     compass_take_effort(splitter->compass);
 }
@@ -139,11 +145,11 @@ static bool is_late(Splitter *splitter) {
 
 /* Any game of any player, after the earlier games of that career. */
 static void begin_game(Splitter *splitter, Trail *trail) {
-    const Options *options = splitter->hunt.options;
+    const Options *options = splitter->hunt->options;
     Game *game = splitter->game;
     uint64_t numbers = (uint64_t)(LIMIT_GAMES - LIMIT_GAMES % options->career);
     int64_t number = (int64_t)(draw_bits(splitter) % numbers);
-    int32_t persona = career_persona(splitter->hunt.chooser, options, number);
+    int32_t persona = career_persona(splitter->hunt->chooser, options, number);
     WayWatcher *watcher = g_steal_pointer(&game->watcher);
     game->pause_turn = NEVER;
     for (int64_t earlier = number - number % options->career; earlier < number; earlier++) {
@@ -165,14 +171,14 @@ static void choose(Splitter *splitter) {
 static Stop play_on(Splitter *splitter, Trail *trail) {
     Game *game = splitter->game;
     if (trail->stop == STOP_MENU) choose(splitter);
-    bool forks = splitter->meeting != NEVER, tests = splitter->hunt.sought.until != NO_ROUTINE;
+    bool forks = splitter->meeting != NEVER, tests = splitter->hunt->sought.until != NO_ROUTINE;
     if (forks || tests) game->habit = HABIT_NONE;
     /* A condition may hold only between turns, so then there is a pause before each. */
     game->pause_turn =
         tests ? game->state.turns_begun + (trail->stop == STOP_PAUSE) : splitter->meeting;
     splitter->catch.effort++;
     splitter->lookout->link = -1;
-    const bool *halts = forks ? compass_halts(splitter->compass) : NULL;
+    const bool *halts = forks ? compass_halts(splitter->compass, game) : NULL;
     return trail->stop = machine_trace(game, halts ? &(Tracer){.stops = halts} : NULL);
 }
 
@@ -181,7 +187,7 @@ static void note_arrival(Splitter *splitter, const Trail *trail, double weight) 
     catch->odds += weight;
     catch->hits++;
     int64_t length = 1 + splitter->game->state.turns_begun + (int64_t)splitter->game->state.choices;
-    if (trail->number % splitter->hunt.options->career) return;
+    if (trail->number % splitter->hunt->options->career) return;
     if (catch->way_length && catch->way_length <= length) return;
     catch->way_length = length;
     trail_copy(&catch->way, trail);
@@ -230,7 +236,10 @@ static LegEnd play_leg(Splitter *splitter, Runner *runner) {
 
 /* Plays the game in hand, which is the runner's, into the next crowd. Takes the runner's trail. */
 static void run(Splitter *splitter, Runner runner) {
+    int32_t turns = splitter->game->state.turns_begun;
     LegEnd end = play_leg(splitter, &runner);
+    splitter->catch.effort += splitter->game->state.turns_begun - turns;
+    splitter->catch.surprised |= end == LEG_ARRIVED && runner.written_off;
     if (end == LEG_ARRIVED) note_arrival(splitter, &runner.trail, runner.weight);
     if (end == LEG_ARRIVED || end == LEG_LOST) {
         trail_clear(&runner.trail);
@@ -238,6 +247,7 @@ static void run(Splitter *splitter, Runner runner) {
     }
     runner.waits = end == LEG_WAITS;
     runner.size = snapshot_size(splitter->game, splitter->career.player);
+    splitter->catch.effort += (int64_t)(runner.size / BYTES_PER_EFFORT);
     int64_t room = (int64_t)(CROWD_BYTES / (runner.size + sizeof runner));
     splitter->catch.room = MIN(splitter->catch.room, room);
     snapshot_save(splitter->game, splitter->career.player, crowd_add(&splitter->next, runner));
@@ -290,6 +300,19 @@ static void allot(Crowd *crowd, double size, double least_weight) {
         }
 }
 
+/* The crowd is in order. A guide's distances have no scale by which to judge. */
+static void write_off(Splitter *splitter) {
+    const Crowd *crowd = &splitter->crowd;
+    if (splitter->hunt->doubts || splitter->hunt->sought.guide != NO_ROUTINE) return;
+    splitter->closest = MIN(splitter->closest, runner_at(crowd, 0)->standing.distance);
+    for (guint i = 0; i < crowd->runners->len; i++) {
+        Runner *runner = runner_at(crowd, i);
+        if (runner->standing.distance < splitter->closest + HOPELESS / 2) continue;
+        runner->written_off = true;
+        runner->forks *= FOR_THE_HOPELESS;
+    }
+}
+
 static void fork_runner(Splitter *splitter, Runner *parent, int64_t forks) {
     const void *snapshot = splitter->crowd.snapshots->data + parent->snapshot;
     Runner child = *parent;
@@ -319,6 +342,7 @@ static void play_round(Splitter *splitter, int64_t size) {
     if (all_wait) splitter->meeting += splitter->stride;
 
     allot(crowd, (double)size, MAX(splitter->catch.odds * NEGLIGIBLE, DBL_MIN));
+    write_off(splitter);
     double owed = bits_to_fraction(draw_bits(splitter));
     for (guint i = 0; i < crowd->runners->len; i++) {
         Runner *parent = runner_at(crowd, i);

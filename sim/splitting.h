@@ -13,6 +13,7 @@ typedef struct {
     const Chooser *chooser;
     const Native *native; /* may be NULL */
     Sought sought;
+    bool doubts; /* that games which seem hopeless are so. It may be changed between repeats */
 } Hunt;
 
 /* The game that came closest. */
@@ -28,6 +29,7 @@ typedef struct {
     int64_t hits;       /* games or forks that arrived */
     int64_t effort;     /* in stops of the machine: a cost that no clock affects */
     int64_t room;       /* for so many games in a crowd, going by the largest of these */
+    bool surprised;     /* a game arrived that had seemed hopeless */
     bool unfinished;    /* the deadline came first, so the odds mean nothing */
     int64_t way_length; /* its turns and choices, and 1 more; 0 if there is no way */
     Trail way;          /* the shortest of those that arrived in the first game of a career */
@@ -39,6 +41,7 @@ void catch_clear(Catch *catch);
 /* One thread's means of playing them. */
 typedef struct Splitter Splitter;
 
+/* The hunt must outlive it. */
 Splitter *splitter_new(const Hunt *hunt);
 void splitter_free(Splitter *splitter);
 

@@ -1,0 +1,3 @@
+# Four steps of one in a thousand.
+# odds: (1/1000)**4
+calendar: {turns: 4}
