@@ -44,13 +44,13 @@ struct Compass {
     /* What can matter, nearest the target first. */
     GArray *links, *variables, *draws;
     bool *heeds_link, *heeds_variable;
-    bool *followed;       /* by variable: its writes are part of plans */
-    bool *opens;          /* by scene: it is a hook that runs before the first turn */
-    int32_t *link_before; /* by address */
-    bool *halts;          /* by address */
-    bool *has_halts;      /* by scene */
-    bool *before_luck;    /* by link */
-    ItemTest *item_tests; /* by part */
+    bool *followed;                   /* by variable: its writes are part of plans */
+    bool *opens;                      /* by scene: it is a hook that runs before the first turn */
+    int32_t *link_before;             /* by address */
+    bool *halts;                      /* by address */
+    bool *has_halts;                  /* by scene */
+    bool *before_roll, *before_scene; /* by link */
+    ItemTest *item_tests;             /* by part */
 
     /* The present plan. */
     Game *game;
@@ -168,7 +168,6 @@ Compass *compass_new(const Program *program, Sought sought) {
         .read_in = g_new0(uint64_t, (gsize)ways->condition_count),
         .counted_in = g_new0(uint64_t, (gsize)ways->part_count),
         .memory = g_new0(Remembered, MEMORY),
-        .before_luck = landmarks_links_before_luck(program),
         .item_tests = g_new(ItemTest, (gsize)ways->part_count),
         .halts = g_new0(bool, (gsize)program->code_size + 1),
         .has_halts = g_new0(bool, (gsize)program->script_count),
@@ -182,6 +181,8 @@ Compass *compass_new(const Program *program, Sought sought) {
     find_what_matters(compass);
     map_the_code(compass);
     find_halts(compass);
+    compass->before_roll = landmarks_links_before(program, LUCK_OF_ROLLS, compass->halts);
+    compass->before_scene = landmarks_links_before(program, LUCK_OF_SCENES, compass->halts);
     return compass;
 }
 
@@ -196,7 +197,8 @@ void compass_free(Compass *compass) {
     g_free(compass->link_before);
     g_free(compass->halts);
     g_free(compass->has_halts);
-    g_free(compass->before_luck);
+    g_free(compass->before_roll);
+    g_free(compass->before_scene);
     g_free(compass->item_tests);
     g_free(compass->legs);
     g_free(compass->readings);
@@ -211,10 +213,13 @@ static bool is_near_halts(const Compass *compass, int32_t link) {
     return scene >= 0 && compass->has_halts[scene];
 }
 
-bool compass_heeds(const Compass *compass, int32_t link) {
-    return compass->before_luck[link] &&
-           (compass->heeds_link[link] || compass->sought.guide != NO_ROUTINE ||
-            is_near_halts(compass, link));
+Heed compass_heeds(const Compass *compass, int32_t link) {
+    bool near_halts = is_near_halts(compass, link);
+    if (!near_halts && !compass->heeds_link[link] && compass->sought.guide == NO_ROUTINE)
+        return HEED_NOT;
+    if (compass->before_roll[link]) return HEED_BEFORE_ROLL;
+    if (compass->before_scene[link]) return HEED_BEFORE_SCENE;
+    return near_halts ? HEED_FOR_HALTS : HEED_NOT;
 }
 
 const bool *compass_halts(const Compass *compass, const Game *game) {

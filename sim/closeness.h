@@ -19,8 +19,15 @@ typedef struct Compass Compass;
 Compass *compass_new(const Program *program, Sought sought);
 void compass_free(Compass *compass);
 
-/* Whether a game is worth measuring at that link: it matters, and luck comes next. */
-bool compass_heeds(const Compass *compass, int32_t link);
+typedef enum {
+    HEED_NOT,
+    HEED_FOR_HALTS, /* the game must stop there, but only to be given them */
+    HEED_BEFORE_SCENE,
+    HEED_BEFORE_ROLL,
+} Heed;
+
+/* A game is worth measuring at a link that matters, if luck comes next. */
+Heed compass_heeds(const Compass *compass, int32_t link);
 /* By address: the places between a write that matters and a further roll, with no link to part
  * them. NULL if there are none in the scene where that game stands. */
 const bool *compass_halts(const Compass *compass, const Game *game);

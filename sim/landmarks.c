@@ -17,17 +17,19 @@ static bool rolls(const Instruction *step) {
     }
 }
 
-bool *landmarks_links_before_luck(const Program *program) {
+bool *landmarks_links_before(const Program *program, Luck luck, const bool *halts) {
     const Ways *ways = program->ways;
     g_autofree bool *met = g_new0(bool, (gsize)program->code_size + HUBS);
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    /* What follows a script may be a draw, or a triggered scene whose condition rolls. */
-    for (int32_t at = 0; at < program->code_size; at++)
-        if (rolls(&program->code[at]) || program->code[at].op == OP_DRAW ||
-            program->code[at].op == OP_FINISH)
+    for (int32_t at = 0; at < program->code_size; at++) {
+        const Instruction *step = &program->code[at];
+        if (luck == LUCK_OF_ROLLS ? rolls(step) : step->op == OP_DRAW || step->op == OP_FINISH)
             g_array_append_val(waiting, at);
+    }
     for (guint next = 0; next < waiting->len; next++) {
-        Indices from = ways->comes_from[g_array_index(waiting, int32_t, next)];
+        int32_t to = g_array_index(waiting, int32_t, next);
+        if (to < program->code_size && halts[to]) continue;
+        Indices from = ways->comes_from[to];
         for (int32_t i = 0; i < from.count; i++) {
             int32_t at = from.at[i];
             if (met[at]) continue;

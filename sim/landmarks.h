@@ -3,9 +3,14 @@
 
 #include "model/program.h"
 
-/* By link: whether a roll or a draw can follow it with no other link between. The caller frees it.
- */
-bool *landmarks_links_before_luck(const Program *program);
+typedef enum {
+    LUCK_OF_ROLLS,
+    LUCK_OF_SCENES, /* what follows a script: a draw, or a triggered scene whose condition rolls */
+} Luck;
+
+/* By link: whether such luck can follow it with no other link between, nor any of the `halts`,
+ * which lie along the code. The caller frees it. */
+bool *landmarks_links_before(const Program *program, Luck luck, const bool *halts);
 /* Whether a roll follows that address, with no link between. */
 bool landmarks_rolls_after(const Program *program, int32_t address);
 

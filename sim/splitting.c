@@ -1,5 +1,5 @@
-/* Each game carries a weight: the share of all games that it stands for. It plays until its
- * standing changes, and then the crowd is made anew. However that is done, a game's forks are
+/* Each game carries a weight: the share of all games that it stands for. It plays up to its
+ * next luck, and then the crowd is made anew. However that is done, a game's forks are
  * expected to weigh together what it did, which is all that an unbiased estimate needs. */
 #include "sim/splitting.h"
 
@@ -126,7 +126,7 @@ static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, 
     for (int32_t i = 0; i < ways->link_count; i++)
         splitter->game->watcher->wants_link[i] =
             lookout_needs(splitter->lookout, i) ||
-            (forks && i && compass_heeds(splitter->compass, i));
+            (forks && i && compass_heeds(splitter->compass, i) != HEED_NOT);
     splitter->catch = (Catch){.room = INT64_MAX, .miss.distance = (double)INFINITY};
     splitter->meeting = splitter->stride;
     splitter->luck = mix(mix(mix(splitter->hunt->options->seed)) ^ repeat);
@@ -220,15 +220,18 @@ static LegEnd play_leg(Splitter *splitter, Runner *runner) {
         if (stop == STOP_OVER) return LEG_LOST;
         if (halted) link = compass_link_before(splitter->compass, game->state.at);
         bool waits = stop == STOP_PAUSE && game->state.turns_begun >= splitter->meeting;
-        bool before_luck = halted || (stop == STOP_MENU && game->state.offer_count > 1) ||
-                           (link >= 0 && compass_heeds(splitter->compass, link));
-        if (!waits && !before_luck) continue;
+        Heed heed = link < 0 ? HEED_NOT : compass_heeds(splitter->compass, link);
+        bool before_luck = halted || heed == HEED_BEFORE_ROLL ||
+                           (stop == STOP_MENU && game->state.offer_count > 1);
+        if (!waits && !before_luck && heed != HEED_BEFORE_SCENE) continue;
         if (!can_be_forked(game)) continue;
         Standing before = runner->standing;
         runner->standing = compass_read(splitter->compass, game, link);
         note_miss(splitter, runner, link);
         if (waits) return LEG_WAITS;
-        if (runner->standing.distance != before.distance ||
+        /* Or else the unlucky would run ahead, and be judged beside games with more chances left.
+         */
+        if (before_luck || runner->standing.distance != before.distance ||
             runner->standing.values != before.values)
             return LEG_MOVED;
     }
