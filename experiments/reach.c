@@ -21,7 +21,7 @@ enum {
 #define STEADY 0.4        /* the spread at which a crowd is large enough */
 #define BEARABLE 1.0      /* the same, where a larger one would cost too much */
 #define ROUGH_ERROR 0.25
-/* What a slow core does in a tenth of a second or so. Precision is bought with that much for each
+/* What a core does in about an eighth of a second. Precision is bought with that much for each
  * second allowed, so that the usual answer comes long before the limit. */
 #define EFFORT_PER_SECOND 4e5
 #define SECONDS_IF_RULED_OUT 1.0
@@ -29,8 +29,9 @@ enum {
 /* The shares of the time by which each part must be done. */
 #define COUNT_PILOT_ENDS 0.1
 #define PILOTS_END 0.45
-#define SEARCH_ENDS 0.8
-#define ODDS_END 0.92
+#define SEARCH_ENDS 0.75
+#define ESTIMATE_ENDS 0.85
+#define BOUND_ENDS 0.92
 
 typedef struct {
     Hunters *hunters;
@@ -61,7 +62,7 @@ static double affordable(const Study *study, const Haul *pilot) {
 }
 
 static bool take_estimate(Study *study, Repeats repeats) {
-    Haul haul = play(study, repeats, ODDS_END);
+    Haul haul = play(study, repeats, ESTIMATE_ENDS);
     if (!(haul.odds.value > 0)) return false;
     Reached *found = &study->found;
     found->method = repeats.forks ? ODDS_SPLIT : ODDS_COUNTED;
@@ -108,7 +109,7 @@ static Repeats plan_splitting(Study *study) {
 static void count_for_a_bound(Study *study) {
     Reached *found = &study->found;
     for (Repeats repeats = {false, 1, FEWEST_REPEATS};;) {
-        Haul haul = play(study, repeats, ODDS_END);
+        Haul haul = play(study, repeats, BOUND_ENDS);
         found->games += haul.games;
         found->hits += haul.hits;
         if (haul.finished < repeats.count) break;

@@ -113,8 +113,8 @@ const Command COMMAND_REACH = {
         "forking the games that come closest. Saves a short way there for `replay`.\n"
         "If time runs out first, it gives the nearest miss and a bound on the odds.\n"
         "SCENE may also be an ending, a passage's or response's id, or FILE:LINE.\n" ABOUT_GAME,
-    .examples = "  sagasim reach ferry scene_2Pedlar\n"
-                "  sagasim reach ferry --until '.silver >= 90' -o rich.way\n"
+    .examples = "  sagasim reach ferry scene_5Queen --set rent=30\n"
+                "  sagasim reach ferry --until '.silver >= 130' -o rich.way\n"
                 "  sagasim replay rich.way\n",
     .flags =
         (const Flag *const[]){&FLAG_UNTIL, &FLAG_GUIDE, &FLAG_SECONDS, &FLAG_OUTPUT, &FLAG_CHOOSER,

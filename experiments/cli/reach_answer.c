@@ -69,7 +69,9 @@ static void print_route(const ReachAnswer *answer) {
 
 static void print_lack(const ReachAnswer *answer, const Lack *lack) {
     const WayPart *part = part_of(answer, lack);
-    g_autofree char *place = say_place(part->origin.file, part->origin.line);
+    bool typed =
+        answer->content->program->ways->conditions[part->condition].kind == CONDITION_GAUGE;
+    g_autofree char *place = say_place(part->origin.file, typed ? 0 : part->origin.line);
     g_autofree char *value =
         part->kind == PART_TRUTH || isnan(lack->left)
             ? g_strdup("")
