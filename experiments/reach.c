@@ -24,6 +24,7 @@ enum {
 /* What a core does in about an eighth of a second. Precision is bought with that much for each
  * second allowed, so that the usual answer comes long before the limit. */
 #define EFFORT_PER_SECOND 4e5
+#define FOR_A_HARD_CASE 4 /* times as much, where no crowd is large enough */
 #define SECONDS_IF_RULED_OUT 1.0
 
 /* The shares of the time by which each part must be done. */
@@ -91,7 +92,8 @@ static Repeats plan_splitting(Study *study) {
         bool late = pilot.finished < PILOT_REPEATS, full = crowd >= pilot.room;
         double most = affordable(study, &pilot);
         if (pilot.hits && (!late || !plan.count)) {
-            double wanted = MIN(pilot.spread / (WANTED_ERROR * WANTED_ERROR), most);
+            double wanted = MIN(pilot.spread / (WANTED_ERROR * WANTED_ERROR),
+                                pilot.spread > BEARABLE ? most * FOR_A_HARD_CASE : most);
             plan = (Repeats){true, crowd, (int32_t)CLAMP(wanted, FEWEST_REPEATS, MOST_REPEATS)};
         }
         if (pilot.surprised && !late) {
