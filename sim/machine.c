@@ -143,6 +143,7 @@ static Stop execute(Game *game, int32_t start, Value *result, const Tracer *trac
     GO_TO(code + start);
 
 trace:
+    g_assert(tracer);
     if (tracer->stops && tracer->stops[at - code] && at != code + start) {
         state->at = (int32_t)(at - code);
         return STOP_WATCH;

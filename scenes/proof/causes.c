@@ -41,10 +41,10 @@ static Cause cause_at(const Prover *prover, CauseKind kind, int32_t address) {
 }
 
 static bool can_meet(Prover *prover, const Need *need, const Range *left, const Range *right) {
-    Inquiry *q = prover->inquiry;
-    if (need->wanted) return !range_is_empty(range_meet(q->ranges, left, need->wanted));
+    Inquiry *inquiry = prover->inquiry;
+    if (need->wanted) return !range_is_empty(range_meet(inquiry->ranges, left, need->wanted));
     if (need->left == need->right) right = left;
-    return reckon_relation(&q->reckoner, need->relation, need->sense, &left, &right);
+    return reckon_relation(&inquiry->reckoner, need->relation, need->sense, &left, &right);
 }
 
 /* The first variable in what a slot holds at the address. */
@@ -59,14 +59,14 @@ static int32_t cell_behind(const Prover *prover, int32_t slot, int32_t address, 
 }
 
 static void find_would_set(Prover *prover, Cause *cause, const Range *left, const Range *right) {
-    Inquiry *q = prover->inquiry;
+    Inquiry *inquiry = prover->inquiry;
     const Need *need = &cause->need;
     EACH_LINKED(&prover->writers, cause->cell, writer) {
-        if (q->reached[writer]) continue;
+        if (inquiry->reached[writer]) continue;
         const Instruction *at =
             writer < prover->program->code_size ? &prover->program->code[writer] : NULL;
         const Range *given = at && at->op == OP_MOVE && at->b < 0
-                                 ? range_of(q->ranges, roads_constant(&q->roads, at->b))
+                                 ? range_of(inquiry->ranges, roads_constant(&inquiry->roads, at->b))
                                  : NULL;
         bool is_left = need->left == cause->cell;
         if (given && (is_left || need->right == cause->cell) &&
@@ -79,18 +79,18 @@ static void find_would_set(Prover *prover, Cause *cause, const Range *left, cons
 }
 
 static void add_need(Prover *prover, Need need, GArray *causes) {
-    Inquiry *q = prover->inquiry;
+    Inquiry *inquiry = prover->inquiry;
     Cause cause = cause_at(prover, CAUSE_NEED, need.address);
     cause.need = need;
     Facts facts;
-    inquiry_facts_at(q, need.address, &facts);
-    const Range *left = inquiry_read(q, &facts, need.left);
-    const Range *right = inquiry_read(q, &facts, need.right);
+    inquiry_facts_at(inquiry, need.address, &facts);
+    const Range *left = inquiry_read(inquiry, &facts, need.left);
+    const Range *right = inquiry_read(inquiry, &facts, need.right);
     cause.cell = cell_behind(prover, need.left, need.address, 0);
     if (cause.cell == NO_CELL) cause.cell = cell_behind(prover, need.right, need.address, 0);
     if (cause.cell != NO_CELL) {
         const Fact *fact = facts_find(&facts, cause.cell, ALWAYS);
-        const Range *ever = q->cells[cause.cell].range;
+        const Range *ever = inquiry->cells[cause.cell].range;
         bool is_left = need.left == cause.cell, is_side = is_left || need.right == cause.cell;
         cause.is_local =
             fact && fact->range != ever &&
@@ -211,11 +211,11 @@ static Cause cause_in_script(const Prover *prover, CauseKind kind, int32_t point
 }
 
 static Cause cause_of_weight(Prover *prover, Gate gate, int32_t script) {
-    const Inquiry *q = prover->inquiry;
+    const Inquiry *inquiry = prover->inquiry;
     Cause cause = cause_in_script(prover, CAUSE_WEIGHT, gate.to, script);
     int32_t routine = prover->program->deck.rules[script + 1].weigh;
     if (routine == NO_ROUTINE) return cause;
-    int32_t last = roads_routine_end(&q->roads, routine) - 1;
+    int32_t last = roads_routine_end(&inquiry->roads, routine) - 1;
     cause.cell = cell_behind(prover, prover->program->code[last].a, last, 0);
     cause.need.left = cause.need.right = NO_CELL;
     if (cause.cell != NO_CELL) find_would_set(prover, &cause, NULL, NULL);

@@ -25,11 +25,11 @@ static void add_script_roads(Finder *f, int32_t script) {
 }
 
 static void add_summons(Finder *f, int32_t address, int32_t script) {
-    const Inquiry *q = f->prover->inquiry;
-    add_road(f, address, roads_point(&q->roads, POINT_ASKED, script));
+    const Inquiry *inquiry = f->prover->inquiry;
+    add_road(f, address, roads_point(&inquiry->roads, POINT_ASKED, script));
     /* A scene with no weight in the deck could still have been triggered. */
-    if (q->reached[roads_point(&q->roads, POINT_ADMITTED, script)])
-        add_road(f, address, roads_point(&q->roads, POINT_BEGUN, script));
+    if (inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, script)])
+        add_road(f, address, roads_point(&inquiry->roads, POINT_BEGUN, script));
 }
 
 static bool admits(const Roads *roads, int32_t address) {

@@ -106,6 +106,11 @@ static void come_to(Teller *t, int32_t point) {
     g_array_append_val(t->pending, next);
 }
 
+static bool is_on_line_of(const Prover *prover, int32_t address, const Cause *cause) {
+    const Site *site = &prover->program->sites[address];
+    return site->line == cause->line && g_str_equal(site->file, cause->file);
+}
+
 static void tell_cause(Teller *t, const Cause *cause) {
     Prover *prover = t->prover;
     if (cause->kind == CAUSE_DEAD) {
@@ -115,8 +120,7 @@ static void tell_cause(Teller *t, const Cause *cause) {
     t->has_cause = true;
     say(t, cause->file, cause->line, wording_of_cause(prover, cause));
     g_autofree char *name = cause->cell == NO_CELL ? NULL : wording_of_cell(prover, cause->cell);
-    const Site *since = cause->since < 0 ? NULL : &prover->program->sites[cause->since];
-    if (since && name && !(since->line == cause->line && g_str_equal(since->file, cause->file))) {
+    if (cause->since >= 0 && name && !is_on_line_of(prover, cause->since, cause)) {
         bool assigns = roads_effect(&prover->inquiry->roads, cause->since).writes == cause->cell;
         say_at(t, cause->since,
                g_strdup_printf("on the way there, %s is %s here", name,

@@ -45,17 +45,17 @@ static void link_read(Tracer *t, Node node, int32_t cell, const Facts *facts) {
 
 static void link_offers(Tracer *t, const Menu *menu, Node node, const Facts *facts) {
     const Program *program = t->prover->program;
-    const Inquiry *q = t->prover->inquiry;
+    const Inquiry *inquiry = t->prover->inquiry;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
         const Offer *offer = &program->offers[i];
         if (offer->guard.span == UINT64_MAX) continue;
         const Item *response =
             catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[i].response);
-        int32_t point = roads_point(&q->roads, POINT_OFFERED, i);
+        int32_t point = roads_point(&inquiry->roads, POINT_OFFERED, i);
         link_line(t, t->points + point, response->file, response->line);
         link_read(t, t->points + point, offer->guard.slot, facts);
         /* What is learnt from a guard is put down to its menu. */
-        if (q->reached[point]) graph_link(&t->graph, node, t->points + point);
+        if (inquiry->reached[point]) graph_link(&t->graph, node, t->points + point);
     }
 }
 
@@ -77,17 +77,17 @@ static void link_instruction(Tracer *t, int32_t address, const Facts *facts) {
 }
 
 static void link_code(Tracer *t) {
-    Inquiry *q = t->prover->inquiry;
+    Inquiry *inquiry = t->prover->inquiry;
     Facts facts = {0};
-    for (int32_t address = 0; address < q->program->code_size; address++) {
-        if (q->reached[address]) {
-            if (q->roads.landings[address]) inquiry_facts_at(q, address, &facts);
-            q->address = address;
+    for (int32_t address = 0; address < inquiry->program->code_size; address++) {
+        if (inquiry->reached[address]) {
+            if (inquiry->roads.landings[address]) inquiry_facts_at(inquiry, address, &facts);
+            inquiry->address = address;
             link_instruction(t, address, &facts);
-            moves_make(q, &facts);
+            moves_make(inquiry, &facts);
         }
-        int32_t slot = roads_effect(&q->roads, address).writes;
-        if (inquiry_life(q, slot) != SLOT_SCRATCH) continue;
+        int32_t slot = roads_effect(&inquiry->roads, address).writes;
+        if (inquiry_life(inquiry, slot) != SLOT_SCRATCH) continue;
         if (t->was_read[slot] || t->versions[slot] == NO_NODE)
             t->versions[slot] = graph_add(&t->graph, 1);
         t->was_read[slot] = false;
@@ -110,14 +110,14 @@ static void link_dead(Tracer *t, int32_t point) {
 }
 
 static void link_params(Tracer *t, const Rests *rests, GHashTable *sources) {
-    const Inquiry *q = t->prover->inquiry;
-    const Legend *legend = q->program->legend;
+    const Inquiry *inquiry = t->prover->inquiry;
+    const Legend *legend = inquiry->program->legend;
     for (const ParamUse *use = legend->param_uses;
          use < legend->param_uses + legend->param_use_count; use++) {
         Node source =
             rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
-        if (use->weighs >= 0 && q->reached[roads_point(&q->roads, POINT_ADMITTED, use->weighs)])
-            graph_link(&t->graph, t->points + roads_point(&q->roads, POINT_ADMITTED, use->weighs),
+        if (use->weighs >= 0 && inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs)])
+            graph_link(&t->graph, t->points + roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs),
                        source);
         char *key = g_strdup_printf("%d %s", use->line, use->file);
         Node line = GPOINTER_TO_INT(g_hash_table_lookup(t->lines, key));

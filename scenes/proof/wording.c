@@ -226,7 +226,7 @@ static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range
 }
 
 static void write_need(Writer *w, const Cause *cause) {
-    Inquiry *q = w->prover->inquiry;
+    Inquiry *inquiry = w->prover->inquiry;
     const Need *need = &cause->need;
     if (need->left < 0 && need->right < 0) {
         g_string_append(
@@ -234,28 +234,28 @@ static void write_need(Writer *w, const Cause *cause) {
         return;
     }
     Facts facts;
-    inquiry_facts_at(q, need->address, &facts);
-    const Range *left = inquiry_read(q, &facts, need->left);
-    const Range *right = inquiry_read(q, &facts, need->right);
+    inquiry_facts_at(inquiry, need->address, &facts);
+    const Range *left = inquiry_read(inquiry, &facts, need->left);
+    const Range *right = inquiry_read(inquiry, &facts, need->right);
     const Range *ours = left, *theirs = right;
     bool seems_possible =
-        need->wanted ? !range_is_empty(range_meet(q->ranges, left, need->wanted))
-                     : reckon_relation(&q->reckoner, need->relation, need->sense, &ours, &theirs);
+        need->wanted ? !range_is_empty(range_meet(inquiry->ranges, left, need->wanted))
+                     : reckon_relation(&inquiry->reckoner, need->relation, need->sense, &ours, &theirs);
     if (seems_possible) {
         g_string_append(w->text, "this condition contradicts itself");
         return;
     }
-    const Site *since = cause->since < 0 ? NULL : &q->program->sites[cause->since];
+    const Site *since = cause->since < 0 ? NULL : &inquiry->program->sites[cause->since];
     bool swapped = need->left < 0;
     int32_t subject = swapped ? need->right : need->left,
             other = swapped ? need->left : need->right;
     bool is_itself = since && since->line == cause->line && g_str_equal(since->file, cause->file) &&
-                     roads_effect(&q->roads, cause->since).writes != cause->cell;
+                     roads_effect(&inquiry->roads, cause->since).writes != cause->cell;
     g_string_append(w->text,
                     is_itself ? "this condition contradicts itself: it needs " : "this needs ");
     write_side(w, subject, need->address);
-    w->truths = subject < q->program->slot_count &&
-                roads_constant(&q->roads, subject).bits == VALUE_FALSE.bits;
+    w->truths = subject < inquiry->program->slot_count &&
+                roads_constant(&inquiry->roads, subject).bits == VALUE_FALSE.bits;
     const char *verb = need->wanted ? NULL : verb_of(need, swapped);
     g_string_append_printf(w->text, " to %s ", verb ? verb : "be");
     if (need->wanted)
