@@ -50,9 +50,10 @@ void inquiry_go(Inquiry *inquiry, int32_t landing, const Facts *facts) {
         kept->changes = 0;
         facts_keep(kept, facts, inquiry->arena);
     } else {
-        bool loops =
-            landing <= inquiry->address && inquiry->roads.answering[inquiry->address] == inquiry->roads.answering[landing];
-        if (!facts_merge(kept, facts, loops && kept->changes >= PATIENCE, inquiry->ranges, inquiry->arena))
+        bool loops = landing <= inquiry->address && inquiry->roads.answering[inquiry->address] ==
+                                                        inquiry->roads.answering[landing];
+        if (!facts_merge(kept, facts, loops && kept->changes >= PATIENCE, inquiry->ranges,
+                         inquiry->arena))
             return;
         if (loops && kept->changes < PATIENCE) kept->changes++;
     }
@@ -68,7 +69,8 @@ const Range *inquiry_read(Inquiry *inquiry, const Facts *facts, int32_t index) {
         Reader reader = {inquiry->landing, cell->readers};
         cell->readers = (int32_t)g_array_append_val(inquiry->readers, reader)->len - 1;
     }
-    if (inquiry->address < inquiry->program->entry || inquiry->address > cell->given_at) return cell->range;
+    if (inquiry->address < inquiry->program->entry || inquiry->address > cell->given_at)
+        return cell->range;
     return range_join(inquiry->ranges, cell->range,
                       range_of(inquiry->ranges, roads_constant(&inquiry->roads, index)));
 }
@@ -107,7 +109,8 @@ static void tell_readers(Inquiry *inquiry) {
         cell->has_grown = cell->was_computed = false;
         for (; cell->readers >= 0;
              cell->readers = g_array_index(inquiry->readers, Reader, cell->readers).next)
-            inquiry_revisit(inquiry, g_array_index(inquiry->readers, Reader, cell->readers).landing);
+            inquiry_revisit(inquiry,
+                            g_array_index(inquiry->readers, Reader, cell->readers).landing);
     }
     g_array_set_size(inquiry->grown, 0);
 }
@@ -115,7 +118,8 @@ static void tell_readers(Inquiry *inquiry) {
 /* Up to the next landing, or to `until`. */
 static void follow(Inquiry *inquiry, int32_t landing, int32_t until, Facts *facts) {
     facts_recall(&inquiry->kept[landing], facts);
-    for (inquiry->address = inquiry->landing = landing; inquiry->address != until; inquiry->address++) {
+    for (inquiry->address = inquiry->landing = landing; inquiry->address != until;
+         inquiry->address++) {
         inquiry->reached[inquiry->address] = true;
         if (!moves_make(inquiry, facts)) return;
         if (inquiry->roads.landings[inquiry->address + 1]) {
@@ -158,12 +162,14 @@ static void start_cells(Inquiry *inquiry) {
         else if (i >= inquiry->program->slot_count)
             cell->found = ranges->zero;
         else
-            cell->found = cell->given_at >= 0 ? ranges->nothing
-                                              : range_of(ranges, roads_constant(&inquiry->roads, i));
+            cell->found = cell->given_at >= 0
+                              ? ranges->nothing
+                              : range_of(ranges, roads_constant(&inquiry->roads, i));
         int32_t column = roads_column_of(&inquiry->roads, i);
         if (column != NO_CELL)
-            inquiry->cells[column].found = range_join(ranges, inquiry->cells[column].found,
-                                                range_of(ranges, roads_constant(&inquiry->roads, i)));
+            inquiry->cells[column].found =
+                range_join(ranges, inquiry->cells[column].found,
+                           range_of(ranges, roads_constant(&inquiry->roads, i)));
     }
 }
 
@@ -231,20 +237,21 @@ Inquiry *inquiry_new(const Program *program) {
     Inquiry *inquiry = ARENA_NEW(arena, Inquiry);
     Roads roads = roads_new(program);
     *inquiry = (Inquiry){.program = program,
-                   .roads = roads,
-                   .ranges = ranges_new(),
-                   .arena = arena,
-                   .cells = g_new(Cell, (gsize)roads.cell_count),
-                   .reached = g_new(bool, (gsize)roads.point_count),
-                   .summoned = g_new(bool, (gsize)program->script_count + 1),
-                   .kept = g_new0(KeptFacts, (gsize)program->code_size),
-                   .pending = g_new0(bool, (gsize)program->code_size),
-                   .heap = g_array_new(FALSE, FALSE, sizeof(int32_t)),
-                   .readers = g_array_new(FALSE, FALSE, sizeof(Reader)),
-                   .grown = g_array_new(FALSE, FALSE, sizeof(int32_t))};
+                         .roads = roads,
+                         .ranges = ranges_new(),
+                         .arena = arena,
+                         .cells = g_new(Cell, (gsize)roads.cell_count),
+                         .reached = g_new(bool, (gsize)roads.point_count),
+                         .summoned = g_new(bool, (gsize)program->script_count + 1),
+                         .kept = g_new0(KeptFacts, (gsize)program->code_size),
+                         .pending = g_new0(bool, (gsize)program->code_size),
+                         .heap = g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                         .readers = g_array_new(FALSE, FALSE, sizeof(Reader)),
+                         .grown = g_array_new(FALSE, FALSE, sizeof(int32_t))};
     reckoner_start(&inquiry->reckoner, inquiry->ranges, program);
     for (int32_t i = 0; i < roads.cell_count; i++)
-        inquiry->cells[i] = (Cell){.readers = -1, .given_at = -1, .floor = DBL_MAX, .cap = -DBL_MAX};
+        inquiry->cells[i] =
+            (Cell){.readers = -1, .given_at = -1, .floor = DBL_MAX, .cap = -DBL_MAX};
     find_openings(inquiry);
     find_caps(inquiry);
     start_cells(inquiry);
@@ -253,7 +260,8 @@ Inquiry *inquiry_new(const Program *program) {
     play_round(inquiry);
 
     inquiry->is_narrowing = true;
-    for (int round = 0; inquiry->has_widened && round < NARROWINGS && (!round || tighten(inquiry)); round++) {
+    for (int round = 0; inquiry->has_widened && round < NARROWINGS && (!round || tighten(inquiry));
+         round++) {
         start_cells(inquiry);
         play_round(inquiry);
     }

@@ -41,8 +41,8 @@ void inquiry_free(Inquiry *inquiry);
 
 /* What is known as play comes to an address that it does reach. */
 void inquiry_facts_at(Inquiry *inquiry, int32_t address, Facts *facts);
-/* `cell` may be a constant's slot. */
-const Range *inquiry_read(Inquiry *inquiry, const Facts *facts, int32_t cell);
+/* `index` is a cell's, or a constant's slot. */
+const Range *inquiry_read(Inquiry *inquiry, const Facts *facts, int32_t index);
 int32_t inquiry_last_turn(const Inquiry *inquiry);
 
 static inline SlotLife inquiry_life(const Inquiry *inquiry, int32_t cell) {
@@ -51,7 +51,7 @@ static inline SlotLife inquiry_life(const Inquiry *inquiry, int32_t cell) {
 }
 
 /* For moves.c. */
-void inquiry_add(Inquiry *inquiry, int32_t cell, const Range *range, bool is_computed);
+void inquiry_add(Inquiry *inquiry, int32_t index, const Range *range, bool is_computed);
 void inquiry_go(Inquiry *inquiry, int32_t landing, const Facts *facts);
 void inquiry_revisit(Inquiry *inquiry, int32_t landing);
 

@@ -76,7 +76,8 @@ static bool answer(Inquiry *inquiry, Facts *facts, Question question, const Rang
     for (int sense = 0; sense <= 1; sense++) {
         facts_copy(&supposed, facts);
         if (!suppose(inquiry, &supposed, question, sense)) {
-            range = range_meet(inquiry->ranges, range, sense ? inquiry->ranges->zero : inquiry->ranges->not_zero);
+            range = range_meet(inquiry->ranges, range,
+                               sense ? inquiry->ranges->zero : inquiry->ranges->not_zero);
             continue;
         }
         for (int32_t i = 0; i < supposed.count; i++) {
@@ -100,8 +101,10 @@ static bool answer(Inquiry *inquiry, Facts *facts, Question question, const Rang
 
 static bool copy(Inquiry *inquiry, Facts *facts, int32_t to, int32_t from) {
     const Range *range = inquiry_read(inquiry, facts, from);
-    bool may_be_answer = from >= 0 || range == inquiry->ranges->zero || range == inquiry->ranges->one;
-    if (!may_be_answer || inquiry_life(inquiry, to) != SLOT_SCRATCH) return assign(inquiry, facts, to, range);
+    bool may_be_answer =
+        from >= 0 || range == inquiry->ranges->zero || range == inquiry->ranges->one;
+    if (!may_be_answer || inquiry_life(inquiry, to) != SLOT_SCRATCH)
+        return assign(inquiry, facts, to, range);
     return answer(inquiry, facts, (Question){RELATION_TRUTH, from, from}, range);
 }
 
@@ -121,7 +124,8 @@ static bool offer_menu(Inquiry *inquiry, Facts *facts, const Instruction *at) {
             Fact guard = {range_of_clause(inquiry->ranges, offer->guard), offer->guard.slot, ALWAYS,
                           inquiry->address};
             if (!sense) {
-                guard.range = range_without(inquiry->ranges, inquiry->ranges->anything, guard.range);
+                guard.range =
+                    range_without(inquiry->ranges, inquiry->ranges->anything, guard.range);
                 if (!learn(inquiry, facts, guard)) return false;
                 continue;
             }
@@ -188,7 +192,8 @@ static void ask(Inquiry *inquiry, int32_t script, bool summons) {
 
 static void give_answer(Inquiry *inquiry, Facts *facts, int32_t slot) {
     int32_t script = inquiry->roads.answering[inquiry->address];
-    if (script < 0 || !suppose(inquiry, facts, (Question){RELATION_TRUTH, slot, slot}, true)) return;
+    if (script < 0 || !suppose(inquiry, facts, (Question){RELATION_TRUTH, slot, slot}, true))
+        return;
     int32_t condition = inquiry->program->scripts[script].condition;
     bool is_condition = condition != NO_ROUTINE && inquiry->address >= condition &&
                         inquiry->address < roads_routine_end(&inquiry->roads, condition);
@@ -205,7 +210,8 @@ static void trigger(Inquiry *inquiry, const Facts *facts, const Instruction *at)
 /* ---- values ---- */
 
 static void set_field(Inquiry *inquiry, Facts *facts, const Instruction *at) {
-    const Range *range = inquiry_read(inquiry, facts, at->a), *owners = inquiry_read(inquiry, facts, at->b);
+    const Range *range = inquiry_read(inquiry, facts, at->a),
+                *owners = inquiry_read(inquiry, facts, at->b);
     inquiry_add(inquiry, at->c, range, true);
     for (int32_t row = 1; row < inquiry->roads.fixed_rows; row++)
         if (range_has(owners, value_entity(row, 0))) inquiry_add(inquiry, at->c + row, range, true);
@@ -231,9 +237,9 @@ static const Range *sum_up(Inquiry *inquiry, const Facts *facts, const Instructi
         const Range *gap =
             reckon_arithmetic(inquiry->ranges, OP_SUBTRACT, inquiry_read(inquiry, facts, term->b),
                               inquiry_read(inquiry, facts, term->c));
-        sum = reckon_arithmetic(
-            inquiry->ranges, OP_ADD, sum,
-            reckon_arithmetic(inquiry->ranges, OP_MULTIPLY, gap, inquiry_read(inquiry, facts, term->d)));
+        sum = reckon_arithmetic(inquiry->ranges, OP_ADD, sum,
+                                reckon_arithmetic(inquiry->ranges, OP_MULTIPLY, gap,
+                                                  inquiry_read(inquiry, facts, term->d)));
     }
     return sum;
 }
@@ -273,7 +279,8 @@ static const Range *result_of(Inquiry *inquiry, const Facts *facts, const Instru
     case OP_UNIFORM: return range_between(ranges, 0, nextafter(1, 0), false);
     case OP_LOT: return range_between(ranges, 0, 1, false);
     case OP_BETWEEN:
-        return drawn_between(inquiry, inquiry_read(inquiry, facts, at->b), inquiry_read(inquiry, facts, at->c));
+        return drawn_between(inquiry, inquiry_read(inquiry, facts, at->b),
+                             inquiry_read(inquiry, facts, at->c));
     case OP_SHUFFLE: return range_between(ranges, 0, at->d, true);
     case OP_LENGTH:
         if (inquiry_read(inquiry, facts, at->b) == ranges->zero) return ranges->zero;
@@ -296,7 +303,8 @@ static const Range *result_of(Inquiry *inquiry, const Facts *facts, const Instru
 static bool take_test(Inquiry *inquiry, Facts *facts, const Instruction *at) {
     double low, high;
     if (!range_ends(inquiry_read(inquiry, facts, at->a), &low, &high)) return false;
-    return assign(inquiry, facts, at->c, range_between(inquiry->ranges, 0, MAX(-low, high), false)) &&
+    return assign(inquiry, facts, at->c,
+                  range_between(inquiry->ranges, 0, MAX(-low, high), false)) &&
            assign(inquiry, facts, at->d,
                   range_between(inquiry->ranges, high >= 0 ? TEST_RESULT_WON : TEST_RESULT_LOST,
                                 low < 0 ? TEST_RESULT_LOST : TEST_RESULT_WON, true));
@@ -316,7 +324,8 @@ static bool move_on(Inquiry *inquiry, Facts *facts, const Instruction *at) {
     Effect effect = roads_effect(&inquiry->roads, inquiry->address);
     if (at->op == OP_SEEN && effect.reads[0] != at->b)
         return copy(inquiry, facts, at->a, effect.reads[0]);
-    if (effect.writes != NO_CELL && !assign(inquiry, facts, at->a, result_of(inquiry, facts, at))) return false;
+    if (effect.writes != NO_CELL && !assign(inquiry, facts, at->a, result_of(inquiry, facts, at)))
+        return false;
     if (effect.jumps) inquiry_go(inquiry, at->c, facts);
     return effect.goes_on;
 }
@@ -338,9 +347,11 @@ bool moves_make(Inquiry *inquiry, Facts *facts) {
     case OP_IF_AT_MOST:
     case OP_UNLESS_AT_MOST:
     case OP_IF_EQUAL:
-    case OP_UNLESS_EQUAL: return branch(inquiry, facts, (at->op - OP_IF) / 2, (at->op - OP_IF) % 2 == 0);
+    case OP_UNLESS_EQUAL:
+        return branch(inquiry, facts, (at->op - OP_IF) / 2, (at->op - OP_IF) % 2 == 0);
     case OP_IF_HOLDS:
-    case OP_UNLESS_HOLDS: return branch(inquiry, facts, RELATION_TYPED + at->d, at->op == OP_IF_HOLDS);
+    case OP_UNLESS_HOLDS:
+        return branch(inquiry, facts, RELATION_TYPED + at->d, at->op == OP_IF_HOLDS);
     case OP_MENU:
     case OP_PICK: return offer_menu(inquiry, facts, at);
     case OP_TEST: return take_test(inquiry, facts, at);
@@ -348,10 +359,16 @@ bool moves_make(Inquiry *inquiry, Facts *facts) {
     case OP_TRIGGER: trigger(inquiry, facts, at); return true;
     case OP_ENTER: see(inquiry, facts, at->a); return true;
     case OP_SET: set_field(inquiry, facts, at); return true;
-    case OP_NEXT: assign(inquiry, facts, at->d, inquiry->ranges->anything); return move_on(inquiry, facts, at);
-    case OP_REFER: inquiry_add(inquiry, at->b, inquiry->ranges->anything, false); return move_on(inquiry, facts, at);
+    case OP_NEXT:
+        assign(inquiry, facts, at->d, inquiry->ranges->anything);
+        return move_on(inquiry, facts, at);
+    case OP_REFER:
+        inquiry_add(inquiry, at->b, inquiry->ranges->anything, false);
+        return move_on(inquiry, facts, at);
     case OP_STORE: facts->count = 0; return move_on(inquiry, facts, at);
-    case OP_OFFER: inquiry->reached[roads_point(&inquiry->roads, POINT_OFFERED, at->a)] = true; return true;
+    case OP_OFFER:
+        inquiry->reached[roads_point(&inquiry->roads, POINT_OFFERED, at->a)] = true;
+        return true;
     case OP_GATHER:
     case OP_SPLIT:
     case OP_RUN:

@@ -116,8 +116,10 @@ static void link_params(Tracer *t, const Rests *rests, GHashTable *sources) {
          use < legend->param_uses + legend->param_use_count; use++) {
         Node source =
             rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
-        if (use->weighs >= 0 && inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs)])
-            graph_link(&t->graph, t->points + roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs),
+        if (use->weighs >= 0 &&
+            inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs)])
+            graph_link(&t->graph,
+                       t->points + roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs),
                        source);
         char *key = g_strdup_printf("%d %s", use->line, use->file);
         Node line = GPOINTER_TO_INT(g_hash_table_lookup(t->lines, key));

@@ -239,8 +239,9 @@ static void write_need(Writer *w, const Cause *cause) {
     const Range *right = inquiry_read(inquiry, &facts, need->right);
     const Range *ours = left, *theirs = right;
     bool seems_possible =
-        need->wanted ? !range_is_empty(range_meet(inquiry->ranges, left, need->wanted))
-                     : reckon_relation(&inquiry->reckoner, need->relation, need->sense, &ours, &theirs);
+        need->wanted
+            ? !range_is_empty(range_meet(inquiry->ranges, left, need->wanted))
+            : reckon_relation(&inquiry->reckoner, need->relation, need->sense, &ours, &theirs);
     if (seems_possible) {
         g_string_append(w->text, "this condition contradicts itself");
         return;
