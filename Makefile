@@ -13,6 +13,8 @@ INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)
 LIBS = $(shell pkg-config --libs $(PACKAGES)) $(HDF5_LIBS) -lm
 # Fused multiply-adds would round differently from one processor to the next.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -fopenmp -ffp-contract=off -fno-math-errno
+# Asked for POSIX, macOS hides the rest, such as anonymous memory and a terminal's width.
+LANGUAGE += $(if $(filter Darwin,$(shell uname)),-D_DARWIN_C_SOURCE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
 
@@ -21,7 +23,7 @@ LIBRARY_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c'))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/test_*.c)
-EMBEDDED := $(sort $(shell find scenes/worlds scenes/starter -type f))
+EMBEDDED := scenes/games scenes/starter scenes/worlds
 
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/page_assets.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
@@ -46,14 +48,15 @@ $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 $(BUILD)/sim/%.o: LANGUAGE += -fno-tree-vectorize
 # Left to itself, GCC merges the machine's jumps to the next instruction into a few that the
 # processor cannot predict.
-$(BUILD)/sim/machine.o: LANGUAGE += $(if $(findstring clang,$(CC)),,-fno-gcse -fno-crossjumping)
+IS_CLANG = $(findstring clang,$(shell $(CC) --version))
+$(BUILD)/sim/machine.o: LANGUAGE += $(if $(IS_CLANG),,-fno-gcse -fno-crossjumping)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/embedded.c: scenes/embed.sh $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
+$(BUILD)/embedded.c: scenes/embed.sh $(shell find $(EMBEDDED) | sed 's/ /\\ /g')
 	@mkdir -p $(@D)
 	@sh scenes/embed.sh $(EMBEDDED) > $@
 
@@ -109,13 +112,16 @@ demo: $(BUILD)/sagasim
 bench: $(BUILD)/sagasim
 	python3 experiments/bench/bench.py $< $(ONLY)
 
+include packaging/install.mk
+
 # Debian's packages. COMMAND:PACKAGE is wanted only where nothing else supplies the command.
 # Chromium is large, and only the tests use it: it comes with `make deps test`.
 
 deps:
 	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
 	    libyaml-dev libexpat1-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox \
-	    fonts-dejavu-core $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium)
+	    fonts-dejavu-core $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium git:git) \
+	    $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)
 
 lint-deps: | $(filter deps,$(MAKECMDGOALS))
 	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev

@@ -3,6 +3,7 @@
 #include "analysis/wording.h"
 #include "model/diagnostics.h"
 #include "model/text.h"
+#include "model/tools.h"
 
 #include <glib/gstdio.h>
 #include <stdarg.h>
@@ -54,7 +55,7 @@ void picture_tic(Picture *picture, const char *text, int width) {
 }
 
 static bool run_gnuplot(const char *folder, GError **error) {
-    g_autofree char *program = g_find_program_in_path("gnuplot");
+    g_autofree char *program = tool_find("gnuplot");
     if (!program) {
         g_set_error(
             error, SAGASIM_ERROR, FAILURE_SYSTEM,
@@ -62,9 +63,8 @@ static bool run_gnuplot(const char *folder, GError **error) {
             "sudo apt install gnuplot-nox fonts-dejavu-core; on macOS: brew install gnuplot");
         return false;
     }
-    g_autofree char *whole_path = g_canonicalize_filename(program, NULL);
     char no_start_up_files[] = "-d", script[] = "script";
-    char *arguments[] = {whole_path, no_start_up_files, script, NULL};
+    char *arguments[] = {program, no_start_up_files, script, NULL};
     g_autofree char *complaint = NULL;
     int status = 0;
     if (!g_spawn_sync(folder, arguments, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,

@@ -64,7 +64,7 @@ static Summary summarise(const Balance *balance, const Contrast *contrast, int32
         count += group.count;
         groups += group.count > 0;
     }
-    if (groups < 2) return (Summary){groups ? sum / count : (double)NAN, NAN, groups, NAN};
+    if (groups < 2) return (Summary){groups > 0 ? sum / count : (double)NAN, NAN, groups, NAN};
     /* The jackknife, which stays cautious when a few groups hold most of the decisions. */
     for (int32_t i = 0; i < contrast->groups; i++) {
         GoalSum group = contrast->sums[i * balance->goal_count + goal];

@@ -4,6 +4,7 @@
 
 #include "experiments/failure.h"
 #include "experiments/workspace.h"
+#include "model/tools.h"
 #include "scenes/gather.h"
 
 #include <errno.h>
@@ -44,9 +45,28 @@ static bool write_file(const char *path, const char *bytes, gsize length, GError
 
 enum { INPUT, OUTPUT, COMPLAINT, STREAMS };
 
+/* A repository's own settings may come with a game, and can name commands: one to watch its files,
+ * and one to fetch what a partial clone lacks. */
+static char **git_environment(void) {
+    /* A hook is given these relative to a folder that git will not be run in. */
+    char **environment =
+        g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "GIT_DIR"), "GIT_WORK_TREE");
+    environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
+    return g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "", TRUE); /* for an older git */
+}
+
+static char **git_command(const char *program, const char *const *words) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, program, "-c", "core.fsmonitor=", NULL);
+    g_strv_builder_addv(command, (const char **)words);
+    return g_strv_builder_end(command);
+}
+
 /* The streams are files, so neither side can block the other. */
 static bool spawn_git(const Reading *reading, const char *const *words, char *const *paths,
                       int *status, GError **error) {
+    g_autofree char *program = tool_find("git");
+    if (!program) return fail_system(error, "--git needs git to be installed");
     int streams[STREAMS];
     bool opened = true;
     for (int i = 0; i < STREAMS; i++) {
@@ -54,18 +74,16 @@ static bool spawn_git(const Reading *reading, const char *const *words, char *co
         if (streams[i] < 0 && opened)
             opened = fail_system(error, "cannot open %s: %s", paths[i], g_strerror(errno));
     }
-    /* A hook is given these relative to a folder that git will not be run in. */
-    g_auto(GStrv) environment =
-        g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "GIT_DIR"), "GIT_WORK_TREE");
+    g_auto(GStrv) environment = git_environment(), command = git_command(program, words);
     g_autoptr(GError) cause = NULL;
     GPid child = 0;
-    bool began = opened && g_spawn_async_with_fds(reading->folder, (char **)words, environment,
-                                                  G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                                                  NULL, NULL, &child, streams[INPUT],
-                                                  streams[OUTPUT], streams[COMPLAINT], &cause);
+    bool began = opened && g_spawn_async_with_fds(reading->folder, command, environment,
+                                                  G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+                                                  streams[INPUT], streams[OUTPUT],
+                                                  streams[COMPLAINT], &cause);
     for (int i = 0; i < STREAMS; i++)
         if (streams[i] >= 0) close(streams[i]);
-    if (cause) return fail_system(error, "--git needs git to be installed: %s", cause->message);
+    if (cause) return fail_system(error, "cannot run git: %s", cause->message);
     return began && (waitpid(child, status, 0) == child ||
                      fail_system(error, "lost track of git: %s", g_strerror(errno)));
 }
@@ -106,8 +124,8 @@ static bool find_repository(Reading *reading, GError **error) {
         reading->folder = g_path_get_dirname(inner);
     }
     g_autofree char *refusal = g_strdup_printf("%s is not in a git repository", reading->path);
-    if (!ask_git(reading, (const char *const[]){"git", "rev-parse", "--show-prefix", NULL}, "",
-                 refusal, error))
+    if (!ask_git(reading, (const char *const[]){"rev-parse", "--show-prefix", NULL}, "", refusal,
+                 error))
         return false;
     const char *rest = full + strlen(reading->folder);
     reading->game = g_strconcat(answer_line(reading), rest + (*rest == '/'), NULL);
@@ -119,8 +137,8 @@ static bool find_commit(Reading *reading, GError **error) {
     g_autofree char *refusal = g_strdup_printf("the repository of %s has no revision \"%s\"",
                                                reading->path, reading->revision);
     g_autofree char *name = g_strconcat(reading->revision, "^{commit}", NULL);
-    if (!ask_git(reading, (const char *const[]){"git", "rev-parse", "--verify", "-q", name, NULL},
-                 "", refusal, error))
+    if (!ask_git(reading, (const char *const[]){"rev-parse", "--verify", "-q", name, NULL}, "",
+                 refusal, error))
         return false;
     reading->commit = g_strdup(answer_line(reading));
     return g_ascii_isxdigit(*reading->commit) || fail_input(error, "%s", refusal);
@@ -200,14 +218,14 @@ static bool write_copies(const Reading *reading, GArray *copies, GError **error)
 }
 
 static bool copy_tree(Reading *reading, GError **error) {
-    const char *const list[] = {"git", "ls-tree", "-rz", "--full-tree", reading->commit, NULL};
+    const char *const list[] = {"ls-tree", "-rz", "--full-tree", reading->commit, NULL};
     if (!ask_git(reading, list, "", "cannot list the revision's files", error)) return false;
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     g_array_set_clear_func(copies, copy_clear);
     g_autoptr(GString) objects = g_string_new(NULL);
     for (gsize at = 0; at < reading->length; at += strlen(reading->output + at) + 1)
         if (!plan_copy(reading, reading->output + at, copies, objects, error)) return false;
-    return ask_git(reading, (const char *const[]){"git", "cat-file", "--batch", NULL}, objects->str,
+    return ask_git(reading, (const char *const[]){"cat-file", "--batch", NULL}, objects->str,
                    "cannot read the revision's files", error) &&
            write_copies(reading, copies, error);
 }

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-/* Counting bits is most of the work, and x86-64 compilers do not assume the instruction. */
-#ifdef __x86_64__
-#define COUNTS_BITS __attribute__((target("popcnt")))
-#else
-#define COUNTS_BITS
-#endif
-
 /* Sets of scenes, of `words` words each. */
 struct RecentGames {
     size_t words;
@@ -55,12 +48,22 @@ static void forget(RecentGames *recent) {
     memset(set_at(recent, SET_FOUND), 0, recent->words * sizeof(uint64_t));
 }
 
-COUNTS_BITS static inline void add_step(DiscoveryStep *step, RecentGames *recent,
-                                        const uint64_t *game) {
+/* Counting bits is most of the work, and the first x86-64 processors lack the instruction. */
+static inline uint64_t count_bits(uint64_t word) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("popcnt")) {
+        __asm__ volatile("popcnt %0, %0" : "+r"(word) : : "cc");
+        return word;
+    }
+#endif
+    return (uint64_t)__builtin_popcountll(word);
+}
+
+static inline void add_step(DiscoveryStep *step, RecentGames *recent, const uint64_t *game) {
     uint64_t *found = set_at(recent, SET_FOUND), seen = 0;
     for (size_t i = 0, words = recent->words; i < words; i++) {
         found[i] |= game[i];
-        seen += (uint64_t)__builtin_popcountll(found[i]);
+        seen += count_bits(found[i]);
     }
     step->samples++;
     step->seen += seen;
@@ -74,7 +77,7 @@ static DiscoveryStep *first_steps(Tally *tally, int64_t count) {
     return &g_array_index(tally->discovery, DiscoveryStep, 0);
 }
 
-COUNTS_BITS static void add_to_window(Tally *tally, const Rows *rows, int32_t row) {
+static void add_to_window(Tally *tally, const Rows *rows, int32_t row) {
     RecentGames *recent = tally->recent;
     take_game(recent, rows, row);
     forget(recent);

@@ -1,4 +1,4 @@
-/* Content that is built into the program: everything under scenes/worlds and scenes/starter. */
+/* Content that is built into the program: scenes/games, scenes/starter and scenes/worlds. */
 #pragma once
 
 typedef struct {

@@ -153,7 +153,7 @@ static bool look_around(Explorer *explorer, Stop stop, int *states_left) {
     bool nearer = note_nearness(explorer, novelty);
     if (stop == STOP_OVER) return false;
     if (nearer) keep(explorer, SHELF_CLOSEST, 0);
-    if (novelty.newness != NOTHING_NEW) keep(explorer, novelty.newness, novelty.staleness);
+    if (novelty.newness != NOTHING_NEW) keep(explorer, (int)novelty.newness, novelty.staleness);
     *states_left -= novelty.newness == NEW_STATE;
     return nearer || (novelty.newness < NEW_STATE && novelty.staleness == 0);
 }

@@ -45,9 +45,42 @@ static char *with_paths(Reader *reader, const Flag *flag, const char *text) {
     return g_regex_replace_eval(file, text, -1, 0, 0, append_path, reader, NULL);
 }
 
+static bool is_written_to(const Flag *flag) {
+    return flag->takes == TAKES_PATH && !g_str_equal(flag->value, "GAME");
+}
+
+/* Why an experiment, which may be someone else's, cannot write there; or NULL. */
+static const char *trespass(const Reader *reader, const char *path) {
+    if (g_path_is_absolute(path)) return "is not a path from this file's folder";
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    g_autoptr(GString) reached = g_string_new(reader->folder);
+    for (char **part = parts; *part; part++) {
+        if (!**part || g_str_equal(*part, ".")) continue;
+        if (g_str_equal(*part, "..")) return "leads out of this file's folder";
+        if (**part == '.') return "is hidden"; /* as settings are, which other programs obey */
+        g_string_append_printf(reached, "/%s", *part);
+        if (g_file_test(reached->str, G_FILE_TEST_IS_SYMLINK)) return "goes through a link";
+    }
+    return NULL;
+}
+
+static bool may_write(const Reader *reader, const Flag *flag, const char *path, Place place) {
+    const char *why = trespass(reader, path);
+    if (!why) return true;
+    diagnose_error(reader->diagnostics, place, "\"%s\" %s", path, why);
+    diagnose_hint(reader->diagnostics,
+                  "an experiment writes only within its own folder; to write elsewhere, give --%s "
+                  "on the command line",
+                  flag->name);
+    return false;
+}
+
 /* `text` is NULL for a flag that takes nothing. */
 static void add(Reader *reader, const Flag *flag, const char *text, Place place,
                 Place value_place) {
+    if (text && is_written_to(flag) &&
+        (arguments_have(reader->arguments, flag) || !may_write(reader, flag, text, place)))
+        return;
     g_autofree char *full = text ? with_paths(reader, flag, text) : NULL;
     Arguments *arguments = reader->arguments;
     Given given = {flag, full ? g_string_chunk_insert(arguments->strings, full) : NULL, 0, place};

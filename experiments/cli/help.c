@@ -9,32 +9,41 @@ char *help_synopsis(const Command *command) {
     return g_string_free(synopsis, FALSE);
 }
 
+const HelpRow HELP_ROWS[] = {
+    {"help [COMMAND]", "Give a command's flags and examples"},
+    {"help --man", "Print the man page"},
+    {"help --completion", "Print a script that makes bash complete commands and flags"},
+    {"--version", "Give the version"},
+    {NULL, NULL},
+};
+
 void help_overview(const Command *const *commands, FILE *out) {
-    fputs("sagasim plays a narrative game many times, and tells you what players will meet.\n"
-          "\nUsage: sagasim COMMAND [ARGUMENTS]\n\nCommands:\n",
-          out);
+    fputs(HELP_PURPOSE "\n\nUsage: sagasim COMMAND [ARGUMENTS]\n\nCommands:\n", out);
     for (; *commands; commands++) {
         g_autofree char *synopsis = help_synopsis(*commands);
         fprintf(out, "  %-*s %s\n", FIRST_COLUMN, synopsis, (*commands)->summary);
     }
-    fprintf(out, "  %-*s %s\n", FIRST_COLUMN, "help [COMMAND]",
-            "Give a command's flags and examples");
-    fprintf(out, "  %-*s %s\n", FIRST_COLUMN, "--version", "Give the version");
-    fputs("\nTo begin:\n"
-          "  sagasim init ferry\n"
-          "  sagasim run ferry\n"
-          "  sagasim show ferry.h5 scenes\n"
-          "\nExit status: 0 done, 2 bad usage or input, 3 the system failed.\n",
-          out);
+    for (const HelpRow *row = HELP_ROWS; row->name; row++)
+        fprintf(out, "  %-*s %s\n", FIRST_COLUMN, row->name, row->meaning);
+    fputs("\nTo begin:\n" HELP_BEGINNING "\nExit status: " HELP_STATUSES "\n", out);
+}
+
+char *help_spelling(const Flag *flag) {
+    GString *spelt = g_string_new("");
+    if (flag->letter) g_string_append_printf(spelt, "-%c, ", flag->letter);
+    g_string_append_printf(spelt, "--%s", flag->name);
+    if (flag->value) g_string_append_printf(spelt, " %s", flag->value);
+    return g_string_free(spelt, FALSE);
+}
+
+char *help_meaning(const Flag *flag) {
+    if (!flag->usual) return g_strdup(flag->help);
+    return g_strdup_printf("%s (default %" G_GUINT64_FORMAT ")", flag->help, flag->usual);
 }
 
 static void print_flag(const Flag *flag) {
-    g_autoptr(GString) spelt = g_string_new("");
-    if (flag->letter) g_string_append_printf(spelt, "-%c, ", flag->letter);
-    g_string_append_printf(spelt, "--%s %s", flag->name, flag->value ? flag->value : "");
-    printf("  %-*s%s", FIRST_COLUMN, spelt->str, flag->help);
-    if (flag->usual) printf(" (default %" G_GUINT64_FORMAT ")", flag->usual);
-    putchar('\n');
+    g_autofree char *spelling = help_spelling(flag), *meaning = help_meaning(flag);
+    printf("  %-*s %s\n", FIRST_COLUMN - 1, spelling, meaning);
 }
 
 void help_command(const Command *command) {

@@ -1,4 +1,4 @@
-/* `init`: writes out the starter game that is built into the program. */
+/* `init`: writes out one of the games that are built into the program, or the personas. */
 #include "experiments/cli/command.h"
 #include "scenes/embedded.h"
 
@@ -6,18 +6,29 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define STARTER "starter/"
+static const char *const BUNDLES[] = {
+    "starter",        "ashvale",        "tide-ink",    "bell-conv", "ferry-spess",
+    "cistern-quests", "lighthouse-mud", "lantern-jam", "personas",  NULL};
 
-static char *destination(const char *folder, const EmbeddedFile *file) {
-    if (!g_str_has_prefix(file->name, STARTER)) return NULL;
-    return g_build_filename(folder, file->name + strlen(STARTER), NULL);
+static const Flag FLAG_FROM = {"from", "NAME", "What to write (default starter)",
+                               .takes = TAKES_WORD, .words = BUNDLES};
+
+/* How the names of its embedded files begin. */
+static char *home_of(const char *bundle) {
+    if (g_str_equal(bundle, "starter")) return g_strdup("starter/");
+    return g_strconcat(g_str_equal(bundle, "personas") ? "worlds/" : "games/", bundle, "/", NULL);
 }
 
-static bool has_room(const char *folder, GError **error) {
+static char *destination(const char *folder, const char *home, const EmbeddedFile *file) {
+    if (!g_str_has_prefix(file->name, home)) return NULL;
+    return g_build_filename(folder, file->name + strlen(home), NULL);
+}
+
+static bool has_room(const char *folder, const char *home, GError **error) {
     if (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return fail_input(error, "%s is a file, not a folder", folder);
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
-        g_autofree char *path = destination(folder, file);
+        g_autofree char *path = destination(folder, home, file);
         GStatBuf status;
         if (path && g_lstat(path, &status) == 0)
             return fail_input(error, "%s is already there, so nothing was written", path);
@@ -34,15 +45,21 @@ static bool write_file(const char *path, const char *text, GError **error) {
 
 static bool init(const Arguments *arguments, GError **error) {
     const char *folder = arguments_operand(arguments, 0);
-    if (!has_room(folder, error)) return false;
+    const char *bundle = BUNDLES[arguments_number(arguments, &FLAG_FROM)];
+    g_autofree char *home = home_of(bundle);
+    if (!has_room(folder, home, error)) return false;
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
-        g_autofree char *path = destination(folder, file);
+        g_autofree char *path = destination(folder, home, file);
         if (!path) continue;
         if (!write_file(path, file->text, error)) return false;
         print_safely(stdout, "Wrote %s", path);
     }
     g_autofree char *word = shell_word(folder);
     puts("\nNext:");
+    if (g_str_equal(bundle, "personas")) {
+        print_safely(stdout, "  sagasim run GAME --chooser %s/bold.yaml", word);
+        return true;
+    }
     print_safely(stdout, "  sagasim play %s", word);
     print_safely(stdout, "  sagasim run %s", word);
     return true;
@@ -51,10 +68,21 @@ static bool init(const Arguments *arguments, GError **error) {
 const Command COMMAND_INIT = {
     .name = "init",
     .operands = {"DIR"},
-    .summary = "Write a small game to start from",
+    .summary = "Write a small game to start from, or a bundled one",
     .about = "Writes a small game, with comments that explain it, into the folder DIR.\n"
-             "The folder is made if need be. No file is ever overwritten.\n",
-    .examples = "  sagasim init ferry\n",
-    .flags = (const Flag *const[]){NULL},
+             "The folder is made if need be. No file is ever overwritten.\n"
+             "\n"
+             "With --from it writes another of the bundled games, or the personas:\n"
+             "  ashvale         A full-sized game in the clan world (OSL)\n"
+             "  tide-ink        A short story in ink\n"
+             "  bell-conv       Unholy Conversations\n"
+             "  ferry-spess     Speechless\n"
+             "  cistern-quests  Speechless, with quests\n"
+             "  lighthouse-mud  GraphicMUD's XML\n"
+             "  lantern-jam     The jam language, in Unity assets\n"
+             "  personas        The rule files of the built-in players, to edit\n",
+    .examples = "  sagasim init ferry\n"
+                "  sagasim init valley --from ashvale\n",
+    .flags = (const Flag *const[]){&FLAG_FROM, NULL},
     .run = init,
 };

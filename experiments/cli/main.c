@@ -64,6 +64,14 @@ static bool give_help(const char *name, GError **error) {
         help_overview(COMMANDS, stdout);
         return true;
     }
+    if (g_str_equal(name, "--man")) {
+        help_manual(COMMANDS);
+        return true;
+    }
+    if (g_str_equal(name, "--completion")) {
+        help_completion(COMMANDS);
+        return true;
+    }
     const Command *command = find_command(name, error);
     if (command) help_command(command);
     return command;

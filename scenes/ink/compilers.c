@@ -4,6 +4,7 @@
 #include "scenes/ink/compilers.h"
 
 #include "model/textfile.h"
+#include "model/tools.h"
 #include "scenes/ink/source.h"
 
 #include <glib/gstdio.h>
@@ -152,9 +153,9 @@ static bool run_compiler(const Compiling *compiling, GError **error) {
 
 void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
     /* inklecate comes first: inkjs writes the float 3.0 as the integer 3. */
-    g_autofree char *found = g_find_program_in_path("inklecate");
-    if (!found) found = g_find_program_in_path("inkjs-compiler");
-    if (!found) {
+    g_autofree char *program = tool_find("inklecate");
+    if (!program) program = tool_find("inkjs-compiler");
+    if (!program) {
         diagnose_error(
             diagnostics, (Place){main, 0, 0},
             "ink source needs a compiler, and neither inklecate nor inkjs-compiler is on "
@@ -165,7 +166,6 @@ void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
         return;
     }
     g_autoptr(GError) error = NULL;
-    g_autofree char *program = g_canonicalize_filename(found, NULL);
     g_autofree char *folder = g_dir_make_tmp("sagasim-ink-XXXXXX", &error);
     Compiling compiling = {sources, main, diagnostics, program, folder};
     if (!folder || !write_copies(&compiling, &error) || !run_compiler(&compiling, &error))

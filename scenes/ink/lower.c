@@ -240,15 +240,20 @@ static void clear_body(gpointer data) {
 static void emit_story(Compiler *c, void *context) {
     Lowering *l = context;
     if (c->diagnostics->errors) return;
-    g_autoptr(GPtrArray) steps = l->steps = g_ptr_array_new_with_free_func(clear_step);
-    g_autoptr(GPtrArray) vars = l->vars = g_ptr_array_new_with_free_func(clear_var);
-    g_autoptr(GPtrArray) frames = l->frames = g_ptr_array_new_with_free_func(clear_frame);
-    g_autoptr(GPtrArray) bodies = l->bodies = g_ptr_array_new_with_free_func(clear_body);
-    g_autoptr(GPtrArray) entries = l->entries = g_ptr_array_new();
-    g_autoptr(GPtrArray) waiting = l->waiting = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) destinations = l->destinations = g_array_new(0, 0, sizeof(Destination));
-    g_autoptr(GHashTable) places = l->places = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) heads = l->heads =
+    G_GNUC_UNUSED g_autoptr(GPtrArray) steps = l->steps =
+        g_ptr_array_new_with_free_func(clear_step);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) vars = l->vars = g_ptr_array_new_with_free_func(clear_var);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) frames = l->frames =
+        g_ptr_array_new_with_free_func(clear_frame);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) bodies = l->bodies =
+        g_ptr_array_new_with_free_func(clear_body);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) entries = l->entries = g_ptr_array_new();
+    G_GNUC_UNUSED g_autoptr(GPtrArray) waiting = l->waiting =
+        g_ptr_array_new_with_free_func(g_free);
+    G_GNUC_UNUSED g_autoptr(GArray) destinations = l->destinations =
+        g_array_new(0, 0, sizeof(Destination));
+    G_GNUC_UNUSED g_autoptr(GHashTable) places = l->places = g_hash_table_new(NULL, NULL);
+    G_GNUC_UNUSED g_autoptr(GHashTable) heads = l->heads =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     l->compiler = c;
     l->is_fast = c->builder->fusing;

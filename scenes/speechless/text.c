@@ -44,7 +44,7 @@ static Prose *prose_for(Spess *s, const Span *spans, Place place) {
 /* Here NULL is a test that always holds, as in Text. */
 static Expr *never(const Line *line) { return tree_number(line->s->draft, 0, line->place); }
 static bool is_never(const Expr *test) {
-    return test && test->kind == EXPR_NUMBER && !test->number;
+    return test && test->kind == EXPR_NUMBER && test->number == 0;
 }
 
 static Expr *either(const Line *line, Expr *one, Expr *other) {

@@ -1,0 +1,12 @@
+# Installing and packaging. DESTDIR puts the whole tree under another folder.
+PREFIX ?= /usr/local
+.PHONY: install uninstall deb
+
+install: $(BUILD)/sagasim
+	@sh packaging/install.sh $< "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	@sh packaging/uninstall.sh "$(DESTDIR)$(PREFIX)"
+
+deb: $(BUILD)/sagasim
+	@sh packaging/deb.sh $(BUILD)

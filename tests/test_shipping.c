@@ -1,0 +1,105 @@
+/* What an installed sagasim brings: the man page, completion, and the bundled games. The package
+ * and a build from a clone are checked by .ci/shipping. */
+#include "tests/support/support.h"
+
+#include <string.h>
+
+/* What bash prints, with the scratch folder as $1. It runs in the repository, and must succeed. */
+static const char *bash(Scratch *scratch, const char *script) {
+    const char *words[] = {"bash", "-ec", script, "bash", scratch->path, NULL};
+    char *out = NULL;
+    int status = -1;
+    assert_true(g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out,
+                             NULL, &status, NULL));
+    g_ptr_array_add(scratch->strings, out);
+    if (status) fail_msg("%s\nfailed after printing:\n%s", script, out);
+    return g_strchomp(out);
+}
+
+/* What Tab offers after these words. */
+static const char *offered(Scratch *scratch, const char *words) {
+    g_autofree char *script = g_strdup_printf(
+        "set +e; source <(\"$SAGASIM\" help --completion); COMP_WORDS=(sagasim %s)\n"
+        "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _sagasim; echo \"${COMPREPLY[@]}\"",
+        words);
+    return bash(scratch, script);
+}
+
+static void tab_completes_commands_flags_and_words(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    assert_string_equal(offered(scratch, "rep"), "report replay");
+    assert_string_equal(offered(scratch, "help ba"), "balance");
+    assert_string_equal(offered(scratch, "run ferry --prec"), "--precision");
+    assert_string_equal(offered(scratch, "check ferry --prec"), "");
+    assert_string_equal(offered(scratch, "run ferry --engine ''"), "fast plain scan");
+    assert_string_equal(offered(scratch, "init valley --from = a"), "ashvale");
+    assert_string_equal(offered(scratch, "run fer"), "");
+    assert_string_equal(offered(scratch, "run ferry -o ''"), "");
+}
+
+static void the_man_page_and_tab_know_every_flag(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    const char *page = bash(scratch, "\"$SAGASIM\" help --man | sed 's/\\\\-/-/g'");
+    g_auto(GStrv) commands = g_strsplit(offered(scratch, "''"), " ", -1);
+    int flags = 0;
+    for (char **command = commands; !g_str_equal(*command, "help"); command++) {
+        g_autoptr(Ran) help = sagasim(scratch, "help %s", *command);
+        g_autofree char *heading = g_strdup_printf(".SS \"sagasim %s ", *command);
+        assert_contains(page, heading);
+        const char *start = strstr(page, heading), *end = strstr(start, "\n.EE");
+        g_autofree char *section = g_strndup(start, (gsize)(end - start));
+        g_autofree char *typed = g_strconcat(*command, " --", NULL);
+        const char *tab = offered(scratch, typed), *list = strstr(help->out, "\nFlags:");
+        for (const char *at = list; at && (at = strstr(at, "\n  --")); at++, flags++) {
+            g_autofree char *flag = g_strndup(at + 3, strspn(at + 3, G_CSET_a_2_z "-"));
+            assert_contains(section, flag);
+            assert_contains(tab, flag);
+        }
+    }
+    assert_true(flags > 100);
+}
+
+static void init_writes_each_bundled_game_as_it_is(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Ran) help = sagasim(scratch, "help init");
+    g_autoptr(GPtrArray) games = folder_names("scenes/games");
+    assert_true(games->len > 1);
+    for (guint i = 0; i < games->len; i++) {
+        const char *game = games->pdata[i];
+        assert_contains(help->out, game);
+        g_autoptr(Ran) init = sagasim(scratch, "init %s --from %s", game, game);
+        assert_status(init, 0);
+        g_autoptr(Ran) run = sagasim(scratch, "run %s -n 5", game);
+        assert_status(run, 0);
+    }
+    g_autoptr(Ran) personas = sagasim(scratch, "init players --from personas");
+    g_autoptr(Ran) run = sagasim(scratch, "run ashvale -n 5 --chooser players/bold.yaml");
+    assert_status(run, 0);
+    bash(scratch, "diff -r -x '*.h5' -x '.*' -x players scenes/games \"$1\"");
+    g_autoptr(Ran) slip = sagasim(scratch, "init valley --from ashvail");
+    assert_refused(slip, 2, "did you mean \"ashvale\"?");
+}
+
+static void uninstall_removes_only_what_was_installed(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    bash(scratch, "sh packaging/install.sh \"$SAGASIM\" \"$1/my prefix\"");
+    assert_string_equal(scratch_list(scratch, "my prefix/share"),
+                        "bash-completion doc man sagasim");
+    assert_contains(
+        bash(scratch, "cd \"$1/my prefix\"; bin/sagasim check share/sagasim/games/lantern-jam"),
+        "No errors");
+    scratch_write(scratch, "my prefix/share/sagasim/games/mine.osl", "");
+    bash(scratch, "sh packaging/uninstall.sh \"$1/my prefix\"");
+    assert_string_equal(bash(scratch, "cd \"$1\"; find . -type f"),
+                        "./my prefix/share/sagasim/games/mine.osl");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tab_completes_commands_flags_and_words),
+        cmocka_unit_test(the_man_page_and_tab_know_every_flag),
+        cmocka_unit_test(init_writes_each_bundled_game_as_it_is),
+        cmocka_unit_test(uninstall_removes_only_what_was_installed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
