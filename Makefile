@@ -84,6 +84,29 @@ CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)
 	@SAGASIM=$(abspath $<) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
 
+# Fuzzing, which needs clang and its libFuzzer. `make fuzz ONLY=ink FUZZ_SECONDS=600` tries one reader.
+
+FUZZ_SECONDS ?= 180
+FUZZ_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer \
+               -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
+
+# The tests link only the targets, but compile the rest so that it stays whole.
+$(BUILD)/tests/test_fuzz: $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/seeds.o | $(FUZZ_OBJECTS)
+
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/libsagasim.a \
+                 $(patsubst %,$(BUILD)/tests/support/%.o,agreement notes scratch soundness)
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@ \
+	    -Wl,--wrap=g_aligned_alloc,--wrap=g_aligned_free,--wrap=__sanitizer_cov_trace_const_cmp8
+
+.PHONY: fuzz
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(BUILD)/fuzz/fuzzer
+	@sh tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_SECONDS) $(ONLY)
+
+$(FUZZ_OBJECTS): | $(filter deps,$(MAKECMDGOALS))
+-include $(FUZZ_OBJECTS:.o=.d)
+
 # Style. `make lint FILES="sim/deck.c sim/deck.h"` looks at those files alone.
 
 FILES ?= $(sort $(shell find $(FOLDERS) experiments tests -name '*.[ch]'))

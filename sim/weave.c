@@ -112,7 +112,8 @@ void weave(Cloth *cloth, Weaving weaving, const char *piece) {
 size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text) {
     char *end = text;
     bool in_tag = false;
-    for (const uint8_t *at = bytes; at < bytes + length; at++) {
+    for (size_t i = 0; i < length; i++) {
+        const uint8_t *at = &bytes[i];
         if (*at >= MARK_TAG) in_tag = *at == MARK_TAG;
         if (!keep_tags && (in_tag || *at == MARK_TAG_END)) continue;
         if (!is_mark(*at) || *at >= MARK_TAG)

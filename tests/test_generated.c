@@ -1,9 +1,10 @@
-/* Random small games, grown from a grammar, on which the engines and replays must all agree, and
- * no proof be belied. GENERATED_GAMES=1000 in the environment tries more of them. */
-#include "model/value.h"
+/* Random small games, grown from a grammar, on which the engines, threads and replays must all
+ * agree, and no proof be belied. GENERATED_GAMES=1000 in the environment tries more of them. */
 #include "scenes/compile.h"
 #include "scenes/proof/proof.h"
 #include "sim/batch.h"
+#include "tests/support/agreement.h"
+#include "tests/support/grammar.h"
 #include "tests/support/replay.h"
 #include "tests/support/soundness.h"
 #include "tests/support/support.h"
@@ -12,14 +13,7 @@
 
 enum { USUAL_GAMES = 16, TIGHT_GAMES_EACH = 20, PLAYS = 1500, DEEPEST = 4 };
 
-/* "$X" is replaced by one of rule X's forms, which lie between bars. At the greatest depth only the
- * first `simple` are used. A form that starts with "!" calls a function, so functions avoid it. */
-typedef struct {
-    char letter;
-    int simple;
-    const char *forms;
-} Production;
-
+/* A form that starts with "!" calls a function, so functions avoid it. */
 static const Production RULES[] = {
     {'K', 7, "0|1|2|3|5|0.5|-1"},
     {'V', 7, "gold|gold|fame|x|y|.herd|troll.anger"},
@@ -126,33 +120,9 @@ static const char TIGHT_SCRIPTS[] =
     "scene: scene_1\nmayRepeat\ntext: Go.\nx = $K\n$s\n$m\nscene: scene_2\n$d\nscene: scene_3\n$d\n"
     "scene: scene_4\n$d\nscene: scene_1a\n$d\nnews: news_1\n$s\ncode: code_1\n$s\n";
 
-typedef struct {
-    uint64_t luck;
-    bool in_manifest;
-    GString *text;
-} Grower;
-
-static void grow(Grower *grower, const char *form, int depth) {
-    for (; *form; form++) {
-        if (*form != '$') {
-            g_string_append_c(grower->text, *form);
-            continue;
-        }
-        const Production *rule = RULES;
-        for (form++; rule->letter != *form;) rule++;
-        g_auto(GStrv) forms = g_strsplit(rule->forms, "|", 0);
-        uint64_t count = depth >= DEEPEST ? (uint64_t)rule->simple : g_strv_length(forms);
-        const char *chosen;
-        do chosen = forms[mix(grower->luck++) % count];
-        while (*chosen == '!' && grower->in_manifest);
-        grow(grower, chosen + (*chosen == '!'), depth + 1);
-    }
-}
-
 static char *grown(const char *form, uint64_t seed) {
-    Grower grower = {mix(seed), form == MANIFEST, g_string_new(NULL)};
-    grow(&grower, form, form == MANIFEST ? 2 : 0);
-    return g_string_free(grower.text, FALSE);
+    bool in_manifest = form == MANIFEST;
+    return grammar_grow((Growing){RULES, seed, in_manifest ? 2 : DEEPEST, in_manifest}, form);
 }
 
 static Ran *play(Scratch *scratch, const char *engine) {
@@ -211,13 +181,8 @@ static int show_failed_game(void **state G_GNUC_UNUSED) {
     return 0;
 }
 
-static uint64_t games_asked(void) {
-    const char *asked = g_getenv("GENERATED_GAMES");
-    return asked ? g_ascii_strtoull(asked, NULL, 10) : USUAL_GAMES;
-}
-
 static void engines_and_replays_agree(void **state G_GNUC_UNUSED) {
-    uint64_t count = games_asked();
+    uint64_t count = grammar_games_asked(USUAL_GAMES);
     uint64_t whole = 0, faulty = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
         g_autoptr(Scratch) scratch = scratch_new();
@@ -242,6 +207,33 @@ static void engines_and_replays_agree(void **state G_GNUC_UNUSED) {
     assert_true(faulty > 0);
 }
 
+static void threads_agree_whoever_plays(void **state G_GNUC_UNUSED) {
+    static const char *const CHOOSERS[] = {"random", "curious", "60% first, 40% random",
+                                           "greedy:gold"};
+    uint64_t count = grammar_games_asked(USUAL_GAMES);
+    Totals totals = {0};
+    for (uint64_t seed = 0; seed < count; seed++) {
+        g_autoptr(Sources) sources = sources_new();
+        g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+        g_autoptr(Options) options = options_new();
+        manifest = grown(MANIFEST, 2 * (count + seed));
+        scripts = grown(SCRIPTS, 2 * (count + seed) + 1);
+        sources_add(sources, SOURCE_GAME, "game.yaml", "game.yaml", manifest);
+        sources_add(sources, SOURCE_GAME, "story.osl", "story.osl", scripts);
+        g_free(options->chooser);
+        options->chooser = g_strdup(CHOOSERS[seed % G_N_ELEMENTS(CHOOSERS)]);
+        options->games = 100;
+        options->seed = seed;
+        options->career = 1 + (int32_t)(seed % 3);
+        Scrutiny scrutiny = {.threads = 2 + (int)(seed % 5), .replays = 6};
+        assert_no_fault(agreement_fault(sources, options, scrutiny, diagnostics, &totals));
+        g_clear_pointer(&manifest, g_free);
+        g_clear_pointer(&scripts, g_free);
+    }
+    assert_int_equal(totals.accepted, count);
+    assert_true(totals.choices > totals.games);
+}
+
 /* False if the game has a mistake, as when a condition would change it. */
 static bool try_tight_game(int *proved) {
     g_autoptr(Sources) sources = sources_new();
@@ -264,7 +256,7 @@ static bool try_tight_game(int *proved) {
 }
 
 static void nothing_that_is_seen_is_proved_impossible(void **state G_GNUC_UNUSED) {
-    uint64_t count = games_asked() * TIGHT_GAMES_EACH, sound = 0;
+    uint64_t count = grammar_games_asked(USUAL_GAMES) * TIGHT_GAMES_EACH, sound = 0;
     int proved = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
         manifest = g_strdup(TIGHT_MANIFEST);
@@ -280,6 +272,7 @@ static void nothing_that_is_seen_is_proved_impossible(void **state G_GNUC_UNUSED
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(engines_and_replays_agree, show_failed_game),
+        cmocka_unit_test_teardown(threads_agree_whoever_plays, show_failed_game),
         cmocka_unit_test_teardown(nothing_that_is_seen_is_proved_impossible, show_failed_game)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

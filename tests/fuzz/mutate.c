@@ -1,0 +1,86 @@
+/* Changes inputs as an author might: by whole words, numbers, lines and brackets. Far more of these
+ * get past a reader to the compiler and the machine than do libFuzzer's changes of bytes. */
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t room, unsigned seed);
+
+typedef enum { WORD, NUMBER, LINE, BRACKETS, ELEMENT, UNITS } Unit;
+
+typedef struct {
+    const char *text;
+    size_t size, start, end;
+} Span;
+
+static size_t below(GRand *dice, size_t count) { return g_rand_int(dice) % count; }
+
+static bool is_within(Unit unit, char letter) {
+    switch (unit) {
+    case WORD: return g_ascii_isalnum(letter) || letter == '_';
+    case NUMBER: return g_ascii_isdigit(letter);
+    case LINE: return letter != '\n';
+    case BRACKETS: return letter == '(' || letter == '[' || letter == '{' || letter == '<';
+    default: return letter != ',' && letter != '[' && letter != ']' && letter != '\n';
+    }
+}
+
+/* The first such piece from a random place on. It is empty if there is none. */
+static Span pick(GRand *dice, const uint8_t *bytes, size_t size, Unit unit) {
+    const char *text = (const char *)bytes;
+    size_t start = below(dice, size + 1);
+    while (start < size && !is_within(unit, text[start])) start++;
+    size_t end = start;
+    if (unit == BRACKETS) {
+        for (int depth = 0; end < size && (depth || end == start); end++)
+            depth += is_within(unit, text[end]) - (text[end] && strchr(")]}>", text[end]));
+        return (Span){text, size, start, end};
+    }
+    while (start && is_within(unit, text[start - 1])) start--;
+    while (end < size && is_within(unit, text[end])) end++;
+    return (Span){text, size, start, end + (unit >= LINE && end < size)};
+}
+
+static size_t splice(Span place, Span piece, size_t times, uint8_t *out, size_t room) {
+    g_autoptr(GString) text = g_string_new_len(place.text, (gssize)place.start);
+    for (size_t i = 0; i < times && text->len < room; i++)
+        g_string_append_len(text, piece.text + piece.start, (gssize)(piece.end - piece.start));
+    g_string_append_len(text, place.text + place.end, (gssize)(place.size - place.end));
+    memcpy(out, text->str, MIN(text->len, room));
+    return MIN(text->len, room);
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed) {
+    static const char *const NUMBERS[] = {
+        "0",     "1",          "2",          "-1",         "0.5",
+        "33",    "256",        "1001",       "65536",      "1000000000",
+        "1e308", "2147483647", "2147483648", "4294967296", "9223372036854775808"};
+    g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+    if (!size || !below(dice, 3)) return LLVMFuzzerMutate(bytes, size, room);
+    Unit unit = (Unit)below(dice, UNITS);
+    Span place = pick(dice, bytes, size, unit), piece = pick(dice, bytes, size, unit);
+    if (unit == NUMBER) {
+        const char *number = NUMBERS[below(dice, G_N_ELEMENTS(NUMBERS))];
+        piece = (Span){number, strlen(number), 0, strlen(number)};
+    }
+    size_t times = unit == NUMBER ? 1 : below(dice, 4) != 0;
+    if (unit >= LINE && times && below(dice, 2)) {
+        place.end = place.start;
+        if (!below(dice, 16)) times = 70; /* more than a word has bits */
+    }
+    return splice(place, piece, times, bytes, room);
+}
+
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t room, unsigned seed) {
+    if (!size || !other_size) return 0;
+    g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+    Unit unit = (Unit)below(dice, UNITS);
+    Span place = pick(dice, bytes, size, unit);
+    if (unit == LINE) place.end = place.start;
+    return splice(place, pick(dice, other, other_size, unit), 1, out, room);
+}

@@ -1,0 +1,191 @@
+/* Random small games in the languages other than OSL, on which the engines, threads and replays
+ * must all agree, and no proof be belied. GENERATED_GAMES=1000 tries more of them. */
+#include "tests/support/agreement.h"
+#include "tests/support/grammar.h"
+#include "tests/support/support.h"
+
+enum { USUAL_GAMES = 16, PLAYS = 100, REPLAYS = 4, DEEPEST = 4, MOST_FILES = 5 };
+
+typedef struct {
+    const Production *rules;
+    const char *files[MOST_FILES][2]; /* name and form */
+} Tongue;
+
+static const Production CONV_RULES[] = {
+    {'V', 6, "sad|rich|gate|visited|ada.rich|bo.sad"},
+    {'W', 4, "sad|rich|ada.sad|bo.rich"},
+    {'C', 2, "$V|not $V|$C and $C|($C or $C)|not ($C)"},
+    {'S', 3,
+     ": Line $#.|set $W $C|hero: Word $#.|set gate false|$S\n$S|if $C\n$S\nendif|"
+     "if $C\n$S\nelse\n$S\nendif|if $C\ngo-label done\nendif"},
+    {'B', 2, "$S|$S\ngo-label ask|$S\n$M|$M\n$S"},
+    {'O', 1, "-> Say $#.$(\n$B$)|$O\n$O|if $C\n-> Ask $#.$(\n$S$)\nendif"},
+    {'M', 1, "-> Nod $#.\n$O\n->"},
+    {'D', 1, "declare sad false\ndeclare rich true\n$S\nlabel ask\n$M\n$S\nlabel done\n: Bye.\n"},
+};
+static const Tongue CONV = {CONV_RULES,
+                            {{"ada.conv.txt", "$D"},
+                             {"bo.conv.txt", "$D"},
+                             {"game.yaml", "calendar: {turns: 5}\nconv: {gates: {ada: [bo]}}\n"}}};
+
+static const Production SPEECHLESS_RULES[] = {
+    {'K', 4, "1|2|3|5"},
+    {'V', 2, "(var 'fare)|(var 'debt)"},
+    {'N', 4,
+     "$K|$V|(random 4)|(item-count 'item:coin)|(+ $N $N)|(- $N $K)|(min $N $N)|(mod $N 3)|"
+     "(if $C $N $N)|(/ $N $N)"},
+    {'C', 5,
+     "(var 'met)|(< $V $K)|(have 'item:coin $K)|(high-tide-p)|(complete-p 'errand)|(= $N $N)|"
+     "(>= $N $N)|(not $C)|(and $C $C)|(or $C $C)"},
+    {'E', 3,
+     "(incf $V)|(store 'item:coin $K)|(setf (var 'met) T)|(setf $V $N)|(decf $V $N)|"
+     "(when (have 'item:coin) (retrieve 'item:coin))|(unless $C $E)|(setf (var 'met) $C)"},
+    {'S', 2,
+     "` Line $#.|!! eval $E|` [$C Yes`No] {$V} [? a`b].|$S\n$S|$S\n$S|? $C$[\n$S$)|"
+     "? $C$[\n$S$)\n`?$[\n$S$)|? $C$[\n< done$)|$M\n` So $#."},
+    {'O', 2, "- Say $#.$(\n$S$)|- [$C Dare $#.`]$(\n$S\n< ask$)|$O\n$O"},
+    {'M', 1, "- Nod $#.$(\n` Hm.$)\n$O"},
+    {'D', 1, "~ ada\n$S\n! label ask\n$M\n$S\n! label done\n` Bye.\n"},
+};
+static const Tongue SPEECHLESS = {
+    SPEECHLESS_RULES,
+    {{"ada.spess", "$D"},
+     {"bo.spess", "$D"},
+     {"game.yaml", "calendar: {turns: 5}\nvariables: {fare: 2, debt: 0}\n"}}};
+
+static const Tongue QUESTS = {
+    SPEECHLESS_RULES,
+    {{"errand.spess",
+      "# first/ask\n$D\n# second/gossip\n~ bo\n` News.\n! eval $E\n- More.\n  ! eval $E\n- No.\n"},
+     {"story.lisp",
+      "(quest:define-storyline town :variables ((fare 2) (debt 0) met) :on-activate (errand))\n"
+      "(quest:define-quest (town errand) :title \"Errand\" :on-activate (first)\n"
+      "  (first :invariant (< $V 6) :condition (and (var 'met) $C) :on-activate T :on-complete "
+      "(second)\n"
+      "   (:interaction ask :interactable ada :repeatable T)\n"
+      "   (:action pay $E))\n"
+      "  (second :condition all-complete :on-activate T\n"
+      "   (:interaction gossip :interactable bo)))\n"},
+     {"game.yaml", "calendar: {turns: 6}\n"}}};
+
+static const Production MUD_RULES[] = {
+    {'J', 3, "a|b|c"},
+    {'K', 3, "1|2|3"},
+    {'Y', 2, "yes|no"},
+    {'T', 2, "<say>Line $#.</say>|<emote>nods $#.</emote>|$T$T"},
+    {'O', 2, "<choice option='Say $#' jump='$J'/>|<choice option='Ask $#'>$T</choice>|$O$O"},
+    {'N', 2, "$T|$T<choice option='Leave $#'/>$O"},
+    {'D', 1,
+     "<dialogue><greet><first>$T</first><later>$T</later></greet><root topics='$Y'>$O$O</root>"
+     "<nodes><node id='a'>$N</node><node id='b'>$N</node><node id='c'>$N</node></nodes>"
+     "<outro>$T</outro></dialogue>"},
+    {'A', 3, "finish:1|finish:2|finish:3|start,finish:1"},
+    {'E', 2,
+     "<onEvent entType='MOBILE' entity='1/1/ada' type='DIALOGUE' subid='$J' action='$A'/>|"
+     "<onEvent entType='MOBILE' entity='1/1/bo' type='DIALOGUE' subid='$J' action='$A'/>|"
+     "<onEvent entType='ITEM' entity='1/1/press' type='USE' subid='oil' action='$A'/>|$E$E"},
+};
+static const Tongue MUD = {
+    MUD_RULES,
+    {{"ada.xml", "$D"},
+     {"bo.xml", "$D"},
+     {"quests.xml",
+      "<quests><quest id='lamp' name='Lamp'><register>"
+      "<onEvent entType='MOBILE' entity='1/1/ada' type='DIALOGUE' action='start'/>$E$E$E"
+      "</register><stages><stage id='1' next='2'/><stage id='2'/><stage id='3' requires='2'/>"
+      "</stages></quest></quests>"},
+     {"items.xml",
+      "<items><item id='1/1/pier'><farming kind='fish'><yield item='herring' weight='$K'/>"
+      "<yield weight='$K'/></farming></item><item id='1/1/press'><transform><recipe result='oil'>"
+      "<ingredient item='herring' count='$K'/></recipe></transform></item></items>"},
+     {"game.yaml", "calendar: {turns: 12}\nmud: {strict: $Y}\n"}}};
+
+static const Production JAM_RULES[] = {
+    {'K', 3, "1|2|5"},
+    {'S', 2, "Ada: Line $#.|Bo: 0: Word $#.|$S\nAnd $#.|$S\n$S"},
+    {'L', 3, "end|[mid, end]|{gate: $K, mid: $K, end: $K}"},
+};
+static const Tongue JAM = {JAM_RULES,
+                           {{"gate.narrative.txt", "$S\n"},
+                            {"mid.narrative.txt", "$S\n"},
+                            {"end.narrative.txt", "$S\n"},
+                            {"game.yaml", "start: gate\njam:\n  links: {gate: $L, mid: $L}\n"}}};
+
+/* As ink's compiler writes it. */
+static const Production INK_RULES[] = {
+    {'K', 5, "0|1|2|-3|0.5"},
+    {'V', 2, "\"gold\"|\"fame\""},
+    {'O', 10, "\"+\"|\"-\"|\"*\"|\"%\"|\"/\"|\"MIN\"|\"<\"|\"==\"|\"&&\"|\">=\""},
+    {'N', 4,
+     "$K|{\"VAR?\":$V}|1,6,\"rnd\"|{\"CNT?\":\"hub\"}|$N,$N,$O|$N,$N,$O|$N,\"!\"|\"turn\"|"
+     "$N,{\"f()\":\"twice\"}"},
+    {'S', 2,
+     "\"^Line $#.\",\"\\n\"|\"ev\",$N,\"/ev\",{\"VAR=\":$V,\"re\":true}|"
+     "\"ev\",$N,\"out\",\"/ev\",\"<>\"|$S,$S|\"ev\",$N,\"/ev\",{\"->\":\"last\",\"c\":true}|"
+     "{\"->t->\":\"aside\"}"},
+    {'G', 2, "{\"->\":\"hub\"}|{\"->\":\"last\"}|{\"->\":\"hub\"}"},
+    {'F', 2, "5|21"},
+    {'L', 1, "\"ev\",\"str\",\"^Say $#.\",\"/str\""},
+};
+static const Tongue INK = {
+    INK_RULES,
+    {{"story.ink.json",
+      "{\"inkVersion\":21,\"root\":[[{\"->\":\"hub\"},null],\"done\",{"
+      "\"hub\":[[$L,$N,\"/ev\",{\"*\":\".^.c-0\",\"flg\":$F},"
+      "$L,$N,\"/ev\",{\"*\":\".^.c-1\",\"flg\":$F},$L,\"/ev\",{\"*\":\".^.c-2\",\"flg\":4},"
+      "{\"c-0\":[$S,$G,{\"#f\":5}],\"c-1\":[$S,$G,{\"#f\":5}],\"c-2\":[$S,$S,$G,{\"#f\":5}]}],"
+      "{\"#f\":1}],\"last\":[\"^Bye.\",\"\\n\",\"end\",null],"
+      "\"aside\":[\"^Hm.\",\"\\n\",\"ev\",\"void\",\"/ev\",\"->->\",null],"
+      "\"twice\":[{\"temp=\":\"n\"},\"ev\",{\"VAR?\":\"n\"},2,\"*\",\"/ev\",\"~ret\",null],"
+      "\"global "
+      "decl\":[\"ev\",$K,{\"VAR=\":\"gold\"},1,{\"VAR=\":\"fame\"},\"/ev\",\"end\",null]}],"
+      "\"listDefs\":{}}"}}};
+
+static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals) {
+    static const char *const CHOOSERS[] = {"random", "curious", "30% first, 70% random"};
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Options) options = options_new();
+    g_autoptr(GString) shown = g_string_new(NULL);
+    for (int i = 0; i < MOST_FILES && tongue->files[i][0]; i++) {
+        const char *name = tongue->files[i][0];
+        Growing growing = {tongue->rules, seed * MOST_FILES + (uint64_t)i, DEEPEST, false};
+        g_autofree char *text = grammar_grow(growing, tongue->files[i][1]);
+        sources_add(sources, SOURCE_GAME, name, name, text);
+        g_string_append_printf(shown, "==> %s <==\n%s\n", name, text);
+    }
+    g_free(options->chooser);
+    options->chooser = g_strdup(CHOOSERS[seed % G_N_ELEMENTS(CHOOSERS)]);
+    options->games = PLAYS;
+    options->seed = seed;
+    options->max_choices = 60;
+    Scrutiny scrutiny = {.threads = 2 + (int)(seed % 4), .replays = REPLAYS};
+    g_autofree char *fault = agreement_fault(sources, options, scrutiny, diagnostics, totals);
+    for (guint i = 0; !fault && i < diagnostics->list->len; i++) {
+        const Diagnostic *said = &g_array_index(diagnostics->list, Diagnostic, i);
+        if (said->is_error) fault = g_strdup_printf("line %d: %s", said->place.line, said->message);
+    }
+    if (fault) fputs(shown->str, stderr);
+    return fault ? g_strdup_printf("seed %d: %s", (int)seed, fault) : NULL;
+}
+
+static void all_agree(void **state) {
+    const Tongue *tongue = *state;
+    Totals totals = {0};
+    for (uint64_t seed = 0; seed < grammar_games_asked(USUAL_GAMES); seed++)
+        assert_no_fault(fault_of(tongue, seed, &totals));
+    /* Games that broke at once would show little. Scripts of the jam language have no menus. */
+    assert_true(totals.broken < totals.games / 2);
+    assert_true(tongue == &JAM || totals.choices > totals.games);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        {"unholy_conversations", all_agree, NULL, NULL, (void *)&CONV},
+        {"speechless", all_agree, NULL, NULL, (void *)&SPEECHLESS},
+        {"speechless_quests", all_agree, NULL, NULL, (void *)&QUESTS},
+        {"graphicmud", all_agree, NULL, NULL, (void *)&MUD},
+        {"jam", all_agree, NULL, NULL, (void *)&JAM},
+        {"ink", all_agree, NULL, NULL, (void *)&INK}};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
