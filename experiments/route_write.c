@@ -2,6 +2,7 @@
 #include "experiments/failure.h"
 #include "experiments/route_file.h"
 #include "model/version.h"
+#include "model/text.h"
 #include "sim/saga.h"
 
 #include <glib/gstdio.h>
@@ -87,28 +88,10 @@ char **route_labels(const Content *content, Destination destination G_GNUC_UNUSE
 
 /* The text */
 
-static bool is_plain(gunichar letter) {
-    return letter == ' ' || (g_unichar_isgraph(letter) && !g_unichar_isspace(letter));
-}
-
-static void append_quoted(GString *out, const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_string_append_c(out, '"');
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar letter = g_utf8_get_char(at);
-        if (letter == '"' || letter == '\\') g_string_append_c(out, '\\');
-        if (is_plain(letter))
-            g_string_append_unichar(out, letter);
-        else
-            g_string_append_printf(out, "\\U%08X", letter);
-    }
-    g_string_append_c(out, '"');
-}
-
 static void append_entry(GString *out, const char *lead, const char *text) {
     if (!text) return;
     g_string_append(out, lead);
-    append_quoted(out, text);
+    text_append_quoted(out, text);
     g_string_append_c(out, '\n');
 }
 
@@ -154,11 +137,12 @@ static void append_choice(GString *out, const Catalog *catalog, ListedChoice cho
     const char *id = catalog_item(catalog, ITEM_RESPONSE, choice.response)->id;
     g_autofree char *name = choice.skip ? g_strdup_printf("%s+%d", id, choice.skip) : g_strdup(id);
     g_string_append(out, "  - choose: ");
-    append_quoted(out, name);
+    text_append_quoted(out, name);
     g_string_append(out, "  # ");
     if (number) g_string_append_printf(out, "%d) ", number);
     for (const char *at = label; *at; at = g_utf8_next_char(at))
-        g_string_append_unichar(out, is_plain(g_utf8_get_char(at)) ? g_utf8_get_char(at) : ' ');
+        g_string_append_unichar(out,
+                                text_is_plain(g_utf8_get_char(at)) ? g_utf8_get_char(at) : ' ');
     g_string_append_c(out, '\n');
 }
 

@@ -25,6 +25,24 @@ char *text_printable(const char *text) {
     return g_string_free(safe, FALSE);
 }
 
+bool text_is_plain(gunichar letter) {
+    return letter == ' ' || (g_unichar_isgraph(letter) && !g_unichar_isspace(letter));
+}
+
+void text_append_quoted(GString *out, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_append_c(out, '"');
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+        if (letter == '"' || letter == '\\') g_string_append_c(out, '\\');
+        if (text_is_plain(letter))
+            g_string_append_unichar(out, letter);
+        else
+            g_string_append_printf(out, "\\U%08X", letter);
+    }
+    g_string_append_c(out, '"');
+}
+
 enum { LONGEST_WORD = 63 };
 
 /* Edits between two words, without case. Swapping neighbours is one edit. */

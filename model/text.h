@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The form in which names are compared: without case, and with accents composed. */
@@ -9,6 +10,11 @@ char *text_fold(const char *name);
 
 /* A copy that cannot send control codes to a terminal. Tabs and line ends become spaces. */
 char *text_printable(const char *text);
+
+/* Whether it can stand as it is in a line of YAML. */
+bool text_is_plain(gunichar letter);
+/* As a YAML string, with escapes for all that is not plain. */
+void text_append_quoted(GString *out, const char *text);
 
 /* Finds the likeliest intended spelling of a word among candidates offered one at a time. */
 typedef struct {

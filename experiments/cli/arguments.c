@@ -194,6 +194,12 @@ bool arguments_exclude(const Arguments *arguments, const Flag *one, const Flag *
     return fail_input(error, "give --%s or --%s, not both", one->name, other->name);
 }
 
+bool arguments_allow_output(const Arguments *arguments, const Flag *flag, const char *path,
+                            GError **error) {
+    return arguments_have(arguments, flag) || !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+           fail_input(error, "%s is a link; to write there, name it with --%s", path, flag->name);
+}
+
 double arguments_share(const Arguments *arguments, const Flag *flag) {
     const char *text = arguments_text(arguments, flag);
     return text ? share_of(text) : 0;

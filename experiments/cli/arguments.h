@@ -71,6 +71,10 @@ void arguments_collect(const Arguments *arguments, const Flag *flag, GPtrArray *
 bool arguments_exclude(const Arguments *arguments, const Flag *one, const Flag *other,
                        GError **error);
 
+/* Fails if `path` is the flag's default and is a link, which may have come with someone's game. */
+bool arguments_allow_output(const Arguments *arguments, const Flag *flag, const char *path,
+                            GError **error);
+
 /* The index of a word in a NULL-terminated list, in any case; or -1, with a suggestion or the list.
  * `what` is a noun, such as "topic". */
 int word_among(const char *word, const char *const *words, const char *what, GError **error);

@@ -1,6 +1,9 @@
 #include "experiments/cli/choices.h"
 
+#include "model/text.h"
 #include "sim/saga.h"
+
+#include <string.h>
 
 /* Leaves out whatever YAML would refuse, or take for the end of a line. */
 static void print_comment(const char *text) {
@@ -8,12 +11,21 @@ static void print_comment(const char *text) {
     fputs("  # ", stdout);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar letter = g_utf8_get_char(at);
-        if (g_unichar_isgraph(letter) && !g_unichar_isspace(letter))
+        if (text_is_plain(letter))
             fwrite(at, 1, (size_t)(g_utf8_next_char(at) - at), stdout);
         else
             putchar(' ');
     }
     putchar('\n');
+}
+
+static void print_item(const char *name) {
+    g_autoptr(GString) item = g_string_new("  - ");
+    if (name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./")])
+        text_append_quoted(item, name);
+    else
+        g_string_append(item, name);
+    fputs(item->str, stdout);
 }
 
 static void tell(void *context G_GNUC_UNUSED, const Told *told G_GNUC_UNUSED) {}
@@ -23,8 +35,10 @@ static int32_t decide(void *context, const ToldMenu *menu) {
     int alike = 0;
     for (const ToldOffer *offer = menu->offers; offer < taken; offer++)
         alike += offer->response == taken->response;
-    printf("  - %s", catalog_item(context, ITEM_RESPONSE, taken->response)->id);
-    if (alike) printf("+%d", alike);
+    g_autoptr(GString) name =
+        g_string_new(catalog_item(context, ITEM_RESPONSE, taken->response)->id);
+    if (alike) g_string_append_printf(name, "+%d", alike);
+    print_item(name->str);
     print_comment(taken->label);
     return ferror(stdout) ? -1 : menu->pick;
 }

@@ -20,6 +20,7 @@ static char *output_folder(const Arguments *arguments) {
 static GPtrArray *draw(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     g_autofree char *folder = output_folder(arguments);
+    if (!arguments_allow_output(arguments, &FLAG_OUTPUT, folder, error)) return NULL;
     if (sweep_is_at(path)) {
         g_autoptr(Sweep) sweep = sweep_read(path, error);
         if (!sweep) return NULL;

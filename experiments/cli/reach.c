@@ -77,6 +77,7 @@ static bool reach(const Arguments *arguments, GError **error) {
                  .chooser = content->chooser,
                  .native = native};
     g_autofree char *path = output_path(arguments);
+    if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (!find_sought(content->program, destination, guide, &hunt.sought, error) ||
         !route_file_may_write(path, error))
         return false;

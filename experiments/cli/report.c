@@ -29,7 +29,9 @@ static bool report(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     g_autoptr(Results) results = stored_results(path, error);
     g_autofree char *output = output_path(arguments);
-    if (!results || !page_may_write(output, error)) return false;
+    if (!results || !arguments_allow_output(arguments, &FLAG_OUTPUT, output, error) ||
+        !page_may_write(output, error))
+        return false;
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
     if (!replays) replays = DEFAULT_REPLAYS;
     g_autoptr(GPtrArray) findings = find(results, path, replays);

@@ -69,6 +69,7 @@ static bool sum_up(const Results *results, const ShowOptions *show,
 
 static bool run(const Arguments *arguments, GError **error) {
     g_autofree char *path = output_path(arguments);
+    if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail_input(error, "%s is a name for part of a game; give -o another", path);
 

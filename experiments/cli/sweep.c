@@ -115,6 +115,7 @@ static bool sweep_in(Arena *arena, const Arguments *arguments, GError **error) {
     g_autoptr(GArray) measures = read_measures(arguments, arena, diagnostics);
     diagnostics_print(diagnostics, arguments->sources, 0, stderr);
     g_autofree char *path = output_path(arguments);
+    if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (!content_is_sound(diagnostics, error) || !may_write(path, error)) return false;
 
     TrialPlan plan = {.game = arguments_operand(arguments, 0),
