@@ -10,6 +10,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_t *other,
                                  size_t other_size, uint8_t *out, size_t room, unsigned seed);
 
+/* An element is a comma and all up to the next, as in JSON. */
 typedef enum { WORD, NUMBER, LINE, BRACKETS, ELEMENT, UNITS } Unit;
 
 typedef struct {
@@ -19,13 +20,18 @@ typedef struct {
 
 static size_t below(GRand *dice, size_t count) { return g_rand_int(dice) % count; }
 
+static Unit any_unit(GRand *dice, const uint8_t *bytes, size_t size) {
+    bool is_json = g_strstr_len((const char *)bytes, (gssize)size, "\"inkVersion\"");
+    return is_json && below(dice, 3) ? ELEMENT : (Unit)below(dice, UNITS);
+}
+
 static bool is_within(Unit unit, char letter) {
     switch (unit) {
     case WORD: return g_ascii_isalnum(letter) || letter == '_';
     case NUMBER: return g_ascii_isdigit(letter);
     case LINE: return letter != '\n';
     case BRACKETS: return letter == '(' || letter == '[' || letter == '{' || letter == '<';
-    default: return letter != ',' && letter != '[' && letter != ']' && letter != '\n';
+    default: return letter == ',';
     }
 }
 
@@ -40,9 +46,20 @@ static Span pick(GRand *dice, const uint8_t *bytes, size_t size, Unit unit) {
             depth += is_within(unit, text[end]) - (text[end] && strchr(")]}>", text[end]));
         return (Span){text, size, start, end};
     }
+    if (unit == ELEMENT) {
+        bool is_quoted = false;
+        for (int depth = 0; end < size; end++) {
+            is_quoted ^= text[end] == '"';
+            if (is_quoted) continue;
+            bool closes = text[end] == ']' || text[end] == '}';
+            if (!depth && end > start && (closes || text[end] == ',')) break;
+            depth += (text[end] == '[' || text[end] == '{') - closes;
+        }
+        return (Span){text, size, start, end};
+    }
     while (start && is_within(unit, text[start - 1])) start--;
     while (end < size && is_within(unit, text[end])) end++;
-    return (Span){text, size, start, end + (unit >= LINE && end < size)};
+    return (Span){text, size, start, end + (unit == LINE && end < size)};
 }
 
 static size_t splice(Span place, Span piece, size_t times, uint8_t *out, size_t room) {
@@ -61,7 +78,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
         "1e308", "2147483647", "2147483648", "4294967296", "9223372036854775808"};
     g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
     if (!size || !below(dice, 3)) return LLVMFuzzerMutate(bytes, size, room);
-    Unit unit = (Unit)below(dice, UNITS);
+    Unit unit = any_unit(dice, bytes, size);
     Span place = pick(dice, bytes, size, unit), piece = pick(dice, bytes, size, unit);
     if (unit == NUMBER) {
         const char *number = NUMBERS[below(dice, G_N_ELEMENTS(NUMBERS))];
@@ -79,8 +96,8 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_
                                  size_t other_size, uint8_t *out, size_t room, unsigned seed) {
     if (!size || !other_size) return 0;
     g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
-    Unit unit = (Unit)below(dice, UNITS);
+    Unit unit = any_unit(dice, bytes, size);
     Span place = pick(dice, bytes, size, unit);
-    if (unit == LINE) place.end = place.start;
+    if (unit >= LINE && below(dice, 2)) place.end = place.start;
     return splice(place, pick(dice, other, other_size, unit), 1, out, room);
 }

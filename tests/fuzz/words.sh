@@ -2,6 +2,7 @@
 # Prints a target's dictionary: the short strings in its reader's source, which are its keywords,
 # and so never out of date; and the marks of its syntax, from marks.txt.
 set -eu
+export LC_ALL=C
 case $1 in
 osl) sources='scenes/osl/*.c scenes/compiler/builtins.c scenes/compiler/lower_*.c' ;;
 manifest) sources='scenes/manifest*.c scenes/compiler/builtins.c' ;;
@@ -9,6 +10,7 @@ chooser) sources='scenes/chooser_*.c' ;;
 *) sources="scenes/$1/*.c" ;;
 esac
 {
-    grep -hv '^#include' $sources | grep -oE '"([^"\\]|\\.)*"' | grep -E '^"[^% \\]{1,28}"$'
+    grep -hv '^#include' $sources | grep -oE '"([^"\\]|\\.)*"' | grep -E '^"[^% \\]{1,28}"$' |
+        grep -v '[^ -~]'
     sed -nE "s/^(all|[a-z,]*$1[a-z,]*) +//p" tests/fuzz/marks.txt
 } | sort -u
