@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 /* Escape, bell, the one-character form of "escape [", and a mark that turns text round. */
-#define C1_CODES                                                                                   \
-    "\302\2332J\342\200"                                                                           \
-    "\256"
+#define TURNED "\u202Eab\u202C"
+#define C1_CODES "\302\2332J" TURNED
 #define CODES "\033[2J\a" C1_CODES
 #define JSON_CODES "\\u001b[2J\\u0007\\u009b2J\\r\\b"
 
@@ -123,12 +122,10 @@ static void dialogue_sends_no_codes(void **state G_GNUC_UNUSED) {
             if (g_str_has_suffix(name, ".yaml")) continue;
             g_autoptr(GString) text = g_string_new(scratch_read(scratch, name));
             /* XML and Unity's YAML cannot hold some of the codes. */
-            g_string_replace(text, " the ",
-                             g_str_has_suffix(name, ".xml") ? " the" C1_CODES " "
-                             : strstr(name, ".asset")       ? " the\342\200"
-                                                              "\256 "
-                                                            : " the\033c\a" C1_CODES " ",
-                             0);
+            const char *marked = " the\033c\a" C1_CODES " ";
+            if (g_str_has_suffix(name, ".xml")) marked = " the" C1_CODES " ";
+            if (strstr(name, ".asset")) marked = " the" TURNED " ";
+            g_string_replace(text, " the ", marked, 0);
             scratch_write(scratch, name, text->str);
         }
         g_autoptr(Ran) run = sagasim(scratch, "run g" CODES " -n 5 --json");
