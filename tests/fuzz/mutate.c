@@ -10,8 +10,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *bytes, size_t size, const uint8_t *other,
                                  size_t other_size, uint8_t *out, size_t room, unsigned seed);
 
-/* An element is a comma and all up to the next, as in JSON. */
-typedef enum { WORD, NUMBER, LINE, BRACKETS, ELEMENT, UNITS } Unit;
+/* An element is a comma and all up to the next, as in JSON. Markup is a tag with all that it
+ * holds, and what is quoted is an attribute's value. */
+typedef enum { WORD, NUMBER, QUOTED, LINE, BRACKETS, ELEMENT, MARKUP, UNITS } Unit;
 
 typedef struct {
     const char *text;
@@ -22,17 +23,60 @@ static size_t below(GRand *dice, size_t count) { return g_rand_int(dice) % count
 
 static Unit any_unit(GRand *dice, const uint8_t *bytes, size_t size) {
     bool is_json = g_strstr_len((const char *)bytes, (gssize)size, "\"inkVersion\"");
-    return is_json && below(dice, 3) ? ELEMENT : (Unit)below(dice, UNITS);
+    bool is_xml = g_strstr_len((const char *)bytes, (gssize)size, "</");
+    if (is_json && below(dice, 3)) return ELEMENT;
+    if (is_xml && below(dice, 3)) return below(dice, 2) ? QUOTED : MARKUP;
+    return (Unit)below(dice, UNITS);
 }
 
 static bool is_within(Unit unit, char letter) {
     switch (unit) {
     case WORD: return g_ascii_isalnum(letter) || letter == '_';
     case NUMBER: return g_ascii_isdigit(letter);
+    case QUOTED: return letter == '=';
+    case MARKUP: return letter == '<';
     case LINE: return letter != '\n';
     case BRACKETS: return letter == '(' || letter == '[' || letter == '{' || letter == '<';
     default: return letter == ',';
     }
+}
+
+static size_t end_of_brackets(const char *text, size_t size, size_t start) {
+    size_t end = start;
+    for (int depth = 0; end < size && (depth || end == start); end++)
+        depth += is_within(BRACKETS, text[end]) - (text[end] && strchr(")]}>", text[end]));
+    return end;
+}
+
+static size_t end_of_element(const char *text, size_t size, size_t start) {
+    size_t end = start;
+    bool is_quoted = false;
+    for (int depth = 0; end < size; end++) {
+        is_quoted ^= text[end] == '"';
+        if (is_quoted) continue;
+        bool closes = text[end] == ']' || text[end] == '}';
+        if (!depth && end > start && (closes || text[end] == ',')) break;
+        depth += (text[end] == '[' || text[end] == '{') - closes;
+    }
+    return end;
+}
+
+static size_t end_of_markup(const char *text, size_t size, size_t start) {
+    int depth = 0;
+    for (size_t at = start + 1; at < size; at++) {
+        if (text[at - 1] == '<') depth += text[at] == '/' ? -1 : 1;
+        if (depth < 0) break;
+        if (text[at] != '>') continue;
+        depth -= text[at - 1] == '/';
+        if (depth <= 0) return at + 1;
+    }
+    return start;
+}
+
+static size_t end_of_quoted(const char *text, size_t size, size_t start) {
+    if (start + 2 >= size || (text[start + 1] != '"' && text[start + 1] != '\'')) return start;
+    const char *close = memchr(text + start + 2, text[start + 1], size - start - 2);
+    return close ? (size_t)(close - text) + 1 : start;
 }
 
 /* The first such piece from a random place on. It is empty if there is none. */
@@ -40,23 +84,14 @@ static Span pick(GRand *dice, const uint8_t *bytes, size_t size, Unit unit) {
     const char *text = (const char *)bytes;
     size_t start = below(dice, size + 1);
     while (start < size && !is_within(unit, text[start])) start++;
+    switch (unit) {
+    case BRACKETS: return (Span){text, size, start, end_of_brackets(text, size, start)};
+    case ELEMENT: return (Span){text, size, start, end_of_element(text, size, start)};
+    case MARKUP: return (Span){text, size, start, end_of_markup(text, size, start)};
+    case QUOTED: return (Span){text, size, start, end_of_quoted(text, size, start)};
+    default: break;
+    }
     size_t end = start;
-    if (unit == BRACKETS) {
-        for (int depth = 0; end < size && (depth || end == start); end++)
-            depth += is_within(unit, text[end]) - (text[end] && strchr(")]}>", text[end]));
-        return (Span){text, size, start, end};
-    }
-    if (unit == ELEMENT) {
-        bool is_quoted = false;
-        for (int depth = 0; end < size; end++) {
-            is_quoted ^= text[end] == '"';
-            if (is_quoted) continue;
-            bool closes = text[end] == ']' || text[end] == '}';
-            if (!depth && end > start && (closes || text[end] == ',')) break;
-            depth += (text[end] == '[' || text[end] == '{') - closes;
-        }
-        return (Span){text, size, start, end};
-    }
     while (start && is_within(unit, text[start - 1])) start--;
     while (end < size && is_within(unit, text[end])) end++;
     return (Span){text, size, start, end + (unit == LINE && end < size)};
@@ -84,7 +119,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
         const char *number = NUMBERS[below(dice, G_N_ELEMENTS(NUMBERS))];
         piece = (Span){number, strlen(number), 0, strlen(number)};
     }
-    size_t times = unit == NUMBER ? 1 : below(dice, 4) != 0;
+    size_t times = unit == NUMBER || unit == QUOTED ? 1 : below(dice, 4) != 0;
     if (unit >= LINE && times && below(dice, 2)) {
         place.end = place.start;
         if (!below(dice, 16)) times = 70; /* more than a word has bits */
