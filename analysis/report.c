@@ -42,7 +42,8 @@ static void add_marked(const Report *report, RowKind rows, const char *name, Tab
     page_table(report->page, name, table, &g_array_index(shown, PageColumn, 0));
 }
 
-static void add_options(Page *page, const Options *options) {
+static void add_options(Page *page, const Results *results) {
+    const Options *options = results->options;
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, options->seed);
     g_autofree char *career = g_strdup_printf("%d games in a row", options->career);
     page_fact(page, "Chooser", options->chooser);
@@ -51,6 +52,10 @@ static void add_options(Page *page, const Options *options) {
     if (options->start) page_fact(page, "Only scene in the deck", options->start);
     for (guint i = 0; i < options->set->len; i++) page_fact(page, "Set", options->set->pdata[i]);
     page_fact(page, "Seed", seed);
+    Shard shard = results->extent.shard;
+    g_autofree char *part = g_strdup_printf("%d/%d of the batch", shard.number, shard.count);
+    if (shard_is_part(shard)) page_fact(page, "Part", part);
+    if (results_unfinished(results)) page_fact(page, "Unfinished", "the run was stopped early");
 }
 
 static void add_facts(const Report *report) {
@@ -58,7 +63,7 @@ static void add_facts(const Report *report) {
     g_autofree char *digest = results_digest(results);
     page_fact(report->page, "Games", say_count((double)tally_games(results->tally)).text);
     if (*results->catalog->length) page_fact(report->page, "A game", results->catalog->length);
-    add_options(report->page, results->options);
+    add_options(report->page, results);
     page_fact(report->page, "Digest", digest);
 }
 

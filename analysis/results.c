@@ -34,24 +34,30 @@ void results_free(Results *results) {
     sources_free(results->sources);
     g_free(results->content_digest);
     g_free(results->random_scheme);
+    g_free(results->version);
+    g_free(results->extent.gauges);
     g_free(results);
 }
 
-ResultsWriter *results_begin(const char *path, const Catalog *catalog, GError **error) {
-    Hdf *hdf = hdf_create(path, FORMAT, error);
-    if (!hdf) return NULL;
-    g_autoptr(Rows) none = rows_new(catalog, 0);
-    hdf_enter(hdf, "/", "games");
+static void begin_rows(Hdf *hdf, const char *group, const Rows *none, bool has_personas) {
+    hdf_enter(hdf, "/", group);
     hdf_growing_axis(hdf, "game");
     hdf_axis(hdf, "value", (size_t)none->tracked_count, 1);
     hdf_axis(hdf, "seen_byte", (size_t)none->seen_bytes, 1);
     hdf_write(hdf, "outcome", HDF_INT32, AXES("game"), NULL);
     hdf_write(hdf, "turns", HDF_INT32, AXES("game"), NULL);
     hdf_write(hdf, "choices", HDF_INT32, AXES("game"), NULL);
-    bool has_personas = catalog->personas->len > 0;
     if (has_personas) hdf_write(hdf, "persona", HDF_INT32, AXES("game"), NULL);
     if (none->tracked_count) hdf_write(hdf, "final", HDF_REAL, AXES("game", "value"), NULL);
     if (none->seen_bytes) hdf_write(hdf, "seen", HDF_UINT8, AXES("game", "seen_byte"), NULL);
+}
+
+ResultsWriter *results_begin(const char *path, const Catalog *catalog, GError **error) {
+    Hdf *hdf = hdf_create(path, FORMAT, error);
+    if (!hdf) return NULL;
+    g_autoptr(Rows) none = rows_new(catalog, 0);
+    bool has_personas = catalog->personas->len > 0;
+    begin_rows(hdf, "games", none, has_personas);
     if (!hdf_ok(hdf, NULL)) {
         hdf_close(hdf, error);
         return NULL;
@@ -72,12 +78,17 @@ bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
     return hdf_ok(hdf, error);
 }
 
+bool results_add_later_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
+    if (rows->count) begin_rows(writer->hdf, "later_games", rows, writer->has_personas);
+    return results_add_rows(writer, rows, error);
+}
+
 static void write_stamp(Hdf *hdf, const Results *results) {
     json_t *json = options_to_json(results->options);
     char *options = json_dumps(json, JSON_ENSURE_ASCII);
     g_autofree char *digest = results_digest(results);
     hdf_enter(hdf, "/", "");
-    hdf_set_text(hdf, "sagasim_version", SAGASIM_VERSION);
+    hdf_set_text(hdf, "sagasim_version", results->version ? results->version : SAGASIM_VERSION);
     hdf_set_text(hdf, "random_scheme",
                  results->random_scheme ? results->random_scheme : RANDOM_SCHEME);
     hdf_set(hdf, "seed", HDF_UINT64, &results->options->seed);
@@ -98,6 +109,7 @@ static void read_stamp(Hdf *hdf, Results *results) {
     hdf_require(hdf, results->options, "options");
     results->content_digest = g_strdup(hdf_get_text(hdf, "content_digest"));
     results->random_scheme = g_strdup(hdf_get_text(hdf, "random_scheme"));
+    results->version = g_strdup(hdf_get_text(hdf, "sagasim_version"));
 }
 
 static void write_sources(Hdf *hdf, const Sources *sources) {
@@ -162,6 +174,7 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     store_write_tally(hdf, "/", results->tally);
     store_write_figures(hdf, "/", results);
     if (results->tally->personas->len) write_personas(hdf, results);
+    if (results->extent.planned) store_write_extent(hdf, results);
     if (results->sources) write_sources(hdf, results->sources);
     return hdf_commit(hdf, error);
 }
@@ -181,8 +194,10 @@ Results *results_read(const char *path, GError **error) {
     results->catalog = store_read_catalog(hdf);
     if (results->catalog && results->sources)
         results->sources->title = g_strdup(results->catalog->name);
+    if (results->catalog) store_read_extent(hdf, results);
     if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
     if (results->tally) read_personas(hdf, results);
+    if (results->tally) store_read_gauges(hdf, results);
     return hdf_close(hdf, error) ? g_steal_pointer(&results) : NULL;
 }
 
@@ -207,12 +222,26 @@ static Rows *read_rows(Hdf *hdf, const Rows *shape) {
     return rows;
 }
 
-Rows *results_read_rows(const char *path, const Results *results, GError **error) {
+static Rows *with_later_rows(Hdf *hdf, const Catalog *catalog, Rows *first) {
+    hdf_enter(hdf, "/", "");
+    if (!hdf_has(hdf, "later_games")) return first;
+    hdf_enter(hdf, "/", "later_games");
+    g_autoptr(Rows) later = read_rows(hdf, first);
+    if (!hdf_require(hdf, later->count <= INT32_MAX - first->count, "game")) return first;
+    Rows *all = rows_new(catalog, first->count + later->count);
+    for (int32_t row = 0; row < first->count; row++) rows_copy(all, all->count++, first, row);
+    for (int32_t row = 0; row < later->count; row++) rows_copy(all, all->count++, later, row);
+    rows_free(first);
+    return all;
+}
+
+static Rows *rows_of_file(const char *path, const Results *results, bool later, GError **error) {
     Hdf *hdf = hdf_open(path, FORMAT, error);
     if (!hdf) return NULL;
     hdf_enter(hdf, "/", "games");
     g_autoptr(Rows) shape = rows_new(results->catalog, 0);
     g_autoptr(Rows) rows = read_rows(hdf, shape);
+    if (later) rows = with_later_rows(hdf, results->catalog, rows);
     for (int32_t i = 0; i < rows->count && hdf_ok(hdf, NULL); i++) {
         hdf_require(hdf, (guint)rows->outcome[i] < results->tally->outcomes->len, "outcome");
         hdf_require(hdf, (guint)rows->persona[i] < MAX(results->tally->personas->len, 1),
@@ -220,4 +249,12 @@ Rows *results_read_rows(const char *path, const Results *results, GError **error
         hdf_require(hdf, rows->game[i] > (i ? rows->game[i - 1] : -1), "game");
     }
     return hdf_close(hdf, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+Rows *results_read_rows(const char *path, const Results *results, GError **error) {
+    return rows_of_file(path, results, false, error);
+}
+
+Rows *results_read_kept_rows(const char *path, const Results *results, GError **error) {
+    return rows_of_file(path, results, true, error);
 }

@@ -3,8 +3,17 @@
 
 #include "model/catalog.h"
 #include "model/options.h"
+#include "model/shard.h"
 #include "model/sources.h"
 #include "model/tally.h"
+
+/* Which games of its batch the results hold: the shard's, among the first `options->games`. */
+typedef struct {
+    Shard shard;
+    int64_t planned;   /* games in the whole batch. 0 if it can be neither resumed nor merged */
+    int64_t next_look; /* games at which --precision is next judged */
+    char *gauges;      /* from options_gauges_in_words */
+} BatchExtent;
 
 typedef struct {
     Options *options;
@@ -14,7 +23,13 @@ typedef struct {
     char *content_digest; /* from sources_digest */
     char *random_scheme;  /* that played a stored batch; NULL means RANDOM_SCHEME */
     const char *persona;  /* NULL, or the one whose games alone the tally holds */
+    char *version;        /* of the sagasim that played a stored batch; NULL means this one */
+    BatchExtent extent;
 } Results;
+
+static inline bool results_unfinished(const Results *results) {
+    return results->options->games < results->extent.planned;
+}
 
 /* Frees the parts too. For results from results_read; a writer may borrow its parts instead. */
 void results_free(Results *results);
@@ -27,11 +42,15 @@ char *results_digest(const Results *results);
  * newer version is refused with a message that says which. */
 Results *results_read(const char *path, GError **error);
 Rows *results_read_rows(const char *path, const Results *results, GError **error);
+/* With the later ones that model/kept.h describes. */
+Rows *results_read_kept_rows(const char *path, const Results *results, GError **error);
 
 /* A file is written under another name, and takes its own only when it is whole. */
 typedef struct ResultsWriter ResultsWriter;
 ResultsWriter *results_begin(const char *path, const Catalog *catalog, GError **error);
 bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error);
+/* Once at most, after all the others. */
+bool results_add_later_rows(ResultsWriter *writer, const Rows *rows, GError **error);
 /* Each of these frees the writer, and leaves nothing behind unless the file is whole. */
 bool results_finish(ResultsWriter *writer, const Results *results, GError **error);
 void results_abandon(ResultsWriter *writer);

@@ -308,10 +308,21 @@ static json_t *header_to_json(const Results *results, int replays) {
         "endings", endings, "options", options_to_json(results->options));
 }
 
+static void add_extent(json_t *answer, const Results *results) {
+    Shard shard = results->extent.shard;
+    json_object_set_new(answer, "shard",
+                        shard_is_part(shard) ? json_sprintf("%d/%d", shard.number, shard.count)
+                                             : json_null());
+    json_object_set_new(answer, "finished", json_boolean(!results_unfinished(results)));
+    json_object_set_new(answer, "games_planned",
+                        json_integer(MAX(results->extent.planned, results->options->games)));
+}
+
 /* With no table, every topic. */
 static void print_answer(const Results *results, const Table *table, const ShowOptions *options,
                          FILE *out) {
     json_t *answer = header_to_json(results, options->replays);
+    add_extent(answer, results);
     add_players(answer, results);
     add_totals(answer, results);
     add_reliance(answer, results);

@@ -29,5 +29,15 @@ void store_read_reliance(Hdf *hdf, Catalog *catalog);
 void store_write_tally(Hdf *hdf, const char *root, const Tally *tally);
 Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
 
+/* A tally's cells for its gauges, in a group of their own. */
+void store_write_gauge_cells(Hdf *hdf, const char *name, const Tally *tally);
+void store_read_gauge_cells(Hdf *hdf, const char *name, Tally *tally);
+
+/* What resuming and merging need. The extent is read after the catalog, whose gauges it counts, and
+ * the gauges after the tallies. */
+void store_write_extent(Hdf *hdf, const Results *results);
+void store_read_extent(Hdf *hdf, Results *results);
+void store_read_gauges(Hdf *hdf, Results *results);
+
 /* Estimates, for other programs; sagasim never reads them back. Follows store_write_tally. */
 void store_write_figures(Hdf *hdf, const char *root, const Results *results);

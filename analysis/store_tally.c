@@ -77,6 +77,27 @@ static void copy_grouped(const Tally *tally, const Grouped *field, uint64_t *fla
     }
 }
 
+/* These two take the fields from this one on. */
+static void write_grouped(Hdf *hdf, const Tally *tally, const Grouped *field) {
+    for (; field < GROUPED + G_N_ELEMENTS(GROUPED); field++) {
+        size_t count = TALLY_GROUPS * length_of(tally, field->owner) * field->words;
+        g_autofree uint64_t *flat = g_new(uint64_t, count + 1);
+        copy_grouped(tally, field, flat, TO_FILE);
+        if (field->word_axis) hdf_axis(hdf, field->word_axis, field->words, 1);
+        hdf_write(hdf, field->name, field->word_axis ? HDF_UINT64 : HDF_COUNT, axes_of(field),
+                  flat);
+    }
+}
+
+static void read_grouped(Hdf *hdf, Tally *tally, const Grouped *field) {
+    for (; field < GROUPED + G_N_ELEMENTS(GROUPED); field++) {
+        if (field->word_axis)
+            hdf_require(hdf, hdf_length(hdf, field->word_axis) == field->words, field->word_axis);
+        g_autofree uint64_t *flat = hdf_read(hdf, field->name, HDF_COUNT, axes_of(field));
+        if (flat) copy_grouped(tally, field, flat, FROM_FILE);
+    }
+}
+
 static void write_histograms(Hdf *hdf, const Tally *tally) {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Bin));
     for (int32_t cell = 0; cell < tally->cell_count; cell++) {
@@ -166,14 +187,7 @@ void store_write_tally(Hdf *hdf, const char *root, const Tally *tally) {
     for (Owner owner = 0; owner < G_N_ELEMENTS(OWNER_AXES); owner++)
         hdf_axis(hdf, OWNER_AXES[owner], length_of(tally, owner), 1);
     store_write_fields(hdf, GROUP_FIELDS, "group", tally->groups, sizeof(Group));
-    for (const Grouped *field = GROUPED; field < GROUPED + G_N_ELEMENTS(GROUPED); field++) {
-        size_t count = TALLY_GROUPS * length_of(tally, field->owner) * field->words;
-        g_autofree uint64_t *flat = g_new(uint64_t, count + 1);
-        copy_grouped(tally, field, flat, TO_FILE);
-        if (field->word_axis) hdf_axis(hdf, field->word_axis, field->words, 1);
-        hdf_write(hdf, field->name, field->word_axis ? HDF_UINT64 : HDF_COUNT, axes_of(field),
-                  flat);
-    }
+    write_grouped(hdf, tally, GROUPED);
     hdf_write(hdf, "first_game", HDF_INT64, AXES("counter"), tally->first_game);
     hdf_write(hdf, "earliest_year", HDF_INT32, AXES("scene"), tally->earliest_year);
     hdf_write(hdf, "shortest_gap", HDF_INT32, AXES("scene"), tally->shortest_gap);
@@ -184,12 +198,7 @@ void store_write_tally(Hdf *hdf, const char *root, const Tally *tally) {
 
 static void read_groups(Hdf *hdf, Tally *tally) {
     g_autofree Group *totals = store_read_fields(hdf, GROUP_FIELDS, "group", sizeof *totals);
-    for (const Grouped *field = GROUPED; field < GROUPED + G_N_ELEMENTS(GROUPED); field++) {
-        if (field->word_axis)
-            hdf_require(hdf, hdf_length(hdf, field->word_axis) == field->words, field->word_axis);
-        g_autofree uint64_t *flat = hdf_read(hdf, field->name, HDF_COUNT, axes_of(field));
-        if (flat) copy_grouped(tally, field, flat, FROM_FILE);
-    }
+    read_grouped(hdf, tally, GROUPED);
     for (int i = 0; i < TALLY_GROUPS && hdf_ok(hdf, NULL); i++) {
         Group *group = &tally->groups[i];
         group->games = totals[i].games;
@@ -229,4 +238,37 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     read_players(hdf, tally);
     read_outcomes(hdf, root, tally);
     return hdf_ok(hdf, NULL) ? g_steal_pointer(&tally) : NULL;
+}
+
+/* A view in which the gauges' cells are the only ones. */
+static Tally gauges_of(const Tally *tally) {
+    Tally view = *tally;
+    view.cell_count = tally->all_cells - tally->cell_count;
+    view.histograms += tally->cell_count;
+    for (int i = 0; i < TALLY_GROUPS; i++) view.groups[i].moments += tally->cell_count;
+    return view;
+}
+
+static const Grouped *cell_fields(void) {
+    const Grouped *field = GROUPED;
+    while (field->owner != OF_MOMENTS) field++;
+    return field;
+}
+
+void store_write_gauge_cells(Hdf *hdf, const char *name, const Tally *tally) {
+    Tally view = gauges_of(tally);
+    hdf_enter(hdf, "/batch", name);
+    hdf_axis(hdf, "group", TALLY_GROUPS, 1);
+    hdf_axis(hdf, "cell", (size_t)view.cell_count, 1);
+    write_grouped(hdf, &view, cell_fields());
+    write_histograms(hdf, &view);
+}
+
+void store_read_gauge_cells(Hdf *hdf, const char *name, Tally *tally) {
+    Tally view = gauges_of(tally);
+    hdf_enter(hdf, "/batch", name);
+    hdf_require(hdf, hdf_length(hdf, "group") == TALLY_GROUPS, "group");
+    if (!hdf_require(hdf, hdf_length(hdf, "cell") == (size_t)view.cell_count, "cell")) return;
+    read_grouped(hdf, &view, cell_fields());
+    read_histograms(hdf, &view);
 }

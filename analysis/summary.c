@@ -53,11 +53,28 @@ static void print_given(const Results *results, FILE *out) {
          say_share(odds.value).text, say_share(odds.low).text, say_share(odds.high).text);
 }
 
+static void print_extent(const Results *results, FILE *out) {
+    const BatchExtent *extent = &results->extent;
+    Shard shard = extent->shard;
+    int32_t career = results->options->career;
+    if (shard_is_part(shard))
+        line(out, "Part %d/%d of a batch of %s games; `sagasim merge` joins the parts",
+             shard.number, shard.count, say_count((double)extent->planned).text);
+    if (!results_unfinished(results)) return;
+    if (results->options->precision > 0)
+        line(out, "Unfinished: stopped short of its precision; `run --resume` carries on");
+    else
+        line(out, "Unfinished: %s of %s games were played; `run --resume` carries on",
+             say_count((double)shard_games(shard, career, results->options->games)).text,
+             say_count((double)shard_games(shard, career, extent->planned)).text);
+}
+
 void summary_print_heading(const Results *results, FILE *out) {
     double games = (double)tally_games(results->tally);
     const char *name = results->catalog->name;
     line(out, "%s%s%s game%s, chooser %s, seed %" G_GUINT64_FORMAT, name, *name ? ": " : "",
          say_count(games).text, plural(games), results->options->chooser, results->options->seed);
+    print_extent(results, out);
     if (results->persona) line(out, "Persona: %s", results->persona);
     if (results->options->career > 1)
         line(out, "Careers: each player plays %d games in a row", results->options->career);

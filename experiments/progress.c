@@ -12,7 +12,7 @@ enum { BAR_WIDTH = 20 };
 
 Progress progress_begin(int64_t total, const char *unit) {
     bool wanted = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return (Progress){unit, total, g_get_monotonic_time(), wanted, false};
+    return (Progress){unit, total, g_get_monotonic_time(), wanted, false, 0};
 }
 
 static char *time_in_words(double seconds) {
@@ -22,11 +22,12 @@ static char *time_in_words(double seconds) {
 }
 
 void progress_show(Progress *progress, int64_t done) {
-    if (!progress->wanted || done == 0) return;
+    if (!progress->wanted || done <= progress->before) return;
     double seconds = (double)(g_get_monotonic_time() - progress->began) / G_USEC_PER_SEC;
     double share = (double)done / (double)progress->total;
     g_autofree char *bar = g_strnfill((gsize)(share * BAR_WIDTH), '#');
-    g_autofree char *left = time_in_words(seconds / share - seconds);
+    g_autofree char *left = time_in_words(seconds * (double)(progress->total - done) /
+                                          (double)(done - progress->before));
     fprintf(stderr, "\r[%-*s] %s of %s %s, %s left" CLEAR_TO_END, BAR_WIDTH, bar,
             say_count((double)done).text, say_count((double)progress->total).text, progress->unit,
             left);

@@ -9,6 +9,7 @@ typedef struct {
     int64_t total;
     int64_t began; /* in microseconds */
     bool wanted, shown;
+    int64_t before; /* done by an earlier run, so no guide to the pace */
 } Progress;
 
 Progress progress_begin(int64_t total, const char *unit);

@@ -1,22 +1,28 @@
 #include "experiments/record.h"
 
+#include "analysis/wording.h"
+#include "experiments/checkpoint.h"
 #include "experiments/failure.h"
 #include "experiments/interrupt.h"
 #include "experiments/precision.h"
 #include "experiments/progress.h"
 #include "sim/batch.h"
 
+#include <glib/gstdio.h>
 #include <sys/stat.h>
 
 typedef struct {
     const Content *content;
+    Recording recording;
+    Record *record;
+    Bookmark bookmark;
     Progress progress;
-    ResultsWriter *writer; /* may be NULL */
-    GError *error;
+    char *checkpoint; /* its path; NULL unless the run is resumable */
+    gint64 pause_at;  /* by the monotonic clock */
 } Recorder;
 
 /* An empty file, such as mktemp leaves, has nothing to lose. */
-static bool may_replace(const char *path, GError **error) {
+bool record_may_replace(const char *path, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0) return true;
     if (!S_ISREG(status.st_mode))
@@ -29,81 +35,169 @@ static bool may_replace(const char *path, GError **error) {
                                  path);
 }
 
-static bool on_progress(void *context, int64_t played, const Rows *rows) {
+static bool on_progress(void *context, int64_t played, const Rows *rows G_GNUC_UNUSED) {
     Recorder *recorder = context;
-    if (recorder->error) return false;
+    if (recorder->bookmark.next_look)
+        recorder->progress.total =
+            MIN(recorder->bookmark.next_look, recorder->content->options->games);
     progress_show(&recorder->progress, played);
-    if (recorder->writer && rows && !results_add_rows(recorder->writer, rows, &recorder->error))
-        return false;
-    return !interrupt_arrived();
+    return !interrupt_arrived() && g_get_monotonic_time() < recorder->pause_at;
 }
 
 static int64_t games_wanted(void *context, const Tally *const *tallies, int32_t count,
                             int64_t played) {
-    Recorder *recorder = context;
-    const Content *content = recorder->content;
-    int64_t wanted =
-        precision_games_wanted(content->program->catalog, content->options, tallies, count, played);
-    recorder->progress.total = MIN(wanted, content->options->games);
-    return wanted;
+    const Content *content = ((Recorder *)context)->content;
+    return precision_games_wanted(content->program->catalog, content->options, tallies, count,
+                                  played);
 }
 
-/* The results' options say how many games there were in the end. */
-static void settle_precision(Results *results) {
-    Options *options = results->options;
+static void warn_of_precision(const Results *results) {
+    const Options *options = results->options;
     const Tally *tally = results->tally;
-    options->games = (int64_t)(tally_games(tally) + tally->passed_over);
     double widest = precision_reached(results->catalog, options, &tally, 1);
-    if (widest > options->precision && !interrupt_arrived())
+    if (widest > options->precision)
         fprintf(stderr,
                 "sagasim: warning: after %" G_GINT64_FORMAT
                 " games an interval is still %.3g wide, not %g\n",
                 options->games, widest, options->precision);
 }
 
-static Record *play(const Content *content, Recording recording, Recorder *recorder) {
-    recorder->progress = progress_begin(content->options->games, "games");
-    Batch batch = {.program = content->program,
-                   .options = content->options,
-                   .chooser = content->chooser,
-                   .threads = recording.threads,
-                   .evidence = recording.evidence,
-                   .on_progress = on_progress,
-                   .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
-                   .context = recorder};
+static Record *record_new(const Content *content, Recording recording) {
     Record *record = g_new(Record, 1);
-    record->results = (Results){.options = (Options *)content->options,
+    record->options = *content->options;
+    record->results = (Results){.options = &record->options,
                                 .catalog = content->program->catalog,
-                                .tally = batch_play(&batch),
-                                .sources = recording.without_sources ? NULL : content->sources,
-                                .content_digest = sources_digest(content->sources)};
-    progress_end(&recorder->progress);
-    if (batch.games_wanted) settle_precision(&record->results);
+                                .sources = content->sources,
+                                .content_digest = sources_digest(content->sources),
+                                .extent = {.shard = recording.shard,
+                                           .planned = content->options->games,
+                                           .gauges = options_gauges_in_words(content->options)}};
     return record;
 }
 
+static int64_t own_games(const Recorder *recorder, int64_t games) {
+    return shard_games(recorder->recording.shard, recorder->content->options->career, games);
+}
+
+/* Plays on from the record's tally until the end, an interrupt or the next checkpoint. */
+static void play_on(Recorder *recorder) {
+    const Content *content = recorder->content;
+    const Recording *recording = &recorder->recording;
+    Results *results = &recorder->record->results;
+    Bookmark *bookmark = &recorder->bookmark;
+    gint64 wait = (gint64)(recording->checkpoint_seconds * G_USEC_PER_SEC);
+    recorder->pause_at =
+        recording->checkpoint_seconds > 0 ? g_get_monotonic_time() + wait : G_MAXINT64;
+    g_autoptr(Tally) earlier = results->tally;
+    Batch batch = {.program = content->program,
+                   .options = content->options,
+                   .chooser = content->chooser,
+                   .threads = recording->threads,
+                   .evidence = recording->evidence,
+                   .shard = recording->shard,
+                   .bookmark = bookmark,
+                   .earlier = earlier,
+                   .on_progress = on_progress,
+                   .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
+                   .context = recorder};
+    results->tally = batch_play(&batch);
+    results->options->games = bookmark->reached;
+    results->extent.next_look = bookmark->next_look;
+    if (batch.games_wanted && bookmark->next_look <= bookmark->reached)
+        results->extent.planned = bookmark->reached;
+}
+
+static bool resume(Recorder *recorder, GError **error) {
+    Results *results = &recorder->record->results;
+    g_autoptr(Saved) saved = NULL;
+    if (!checkpoint_read(recorder->checkpoint, results, &saved, error)) return false;
+    if (!saved) {
+        fputs("sagasim: nothing was saved to resume, so the run starts at its first game\n",
+              stderr);
+        return true;
+    }
+    recorder->bookmark.reached = saved->results->options->games;
+    recorder->bookmark.next_look = saved->results->extent.next_look;
+    kept_offer_all(recorder->bookmark.kept, saved->rows);
+    results->tally = g_steal_pointer(&saved->results->tally);
+    return true;
+}
+
+/* A place that cannot be written is better found before the games are played. */
+static bool may_write(const char *path, const Catalog *catalog, GError **error) {
+    if (!record_may_replace(path, error)) return false;
+    ResultsWriter *writer = results_begin(path, catalog, error);
+    bool begun = writer;
+    results_abandon(writer);
+    return begun;
+}
+
+static bool prepare(Recorder *recorder, GError **error) {
+    const Recording *recording = &recorder->recording;
+    const Content *content = recorder->content;
+    if (!recording->path) return true;
+    interrupt_hold();
+    if (!may_write(recording->path, content->program->catalog, error)) return false;
+    recorder->bookmark.kept = kept_new(content->program->catalog, content->options->career);
+    if (!recording->resumable) return true;
+    recorder->checkpoint = checkpoint_path(recording->path, recording->resume);
+    bool beside = !g_str_equal(recorder->checkpoint, recording->path);
+    /* Nobody named it, so a link there could lead anywhere. */
+    if (beside && g_file_test(recorder->checkpoint, G_FILE_TEST_IS_SYMLINK))
+        return fail_input(error, "will not save checkpoints to %s, which is a link",
+                          recorder->checkpoint);
+    if (recording->resume) return resume(recorder, error);
+    return !beside || record_may_replace(recorder->checkpoint, error);
+}
+
+static bool save(const Recorder *recorder, const char *path, GError **error) {
+    return saved_write(path, &recorder->record->results, recorder->bookmark.kept->rows, error);
+}
+
+static bool play(Recorder *recorder, GError **error) {
+    recorder->progress =
+        progress_begin(own_games(recorder, recorder->content->options->games), "games");
+    recorder->progress.before = own_games(recorder, recorder->bookmark.reached);
+    bool saved = true;
+    while (saved) {
+        play_on(recorder);
+        if (!results_unfinished(&recorder->record->results) || interrupt_arrived()) break;
+        saved = save(recorder, recorder->checkpoint, error);
+    }
+    progress_end(&recorder->progress);
+    return saved;
+}
+
+static bool conclude(const Recorder *recorder, GError **error) {
+    const Results *results = &recorder->record->results;
+    const char *path = recorder->recording.path;
+    if (interrupt_arrived() && !recorder->checkpoint)
+        return fail_system(error, "interrupted; no results were written");
+    if (path && !save(recorder, path, error)) return false;
+    if (recorder->checkpoint && !g_str_equal(recorder->checkpoint, path))
+        g_unlink(recorder->checkpoint);
+    if (results_unfinished(results))
+        return fail_system(
+            error, "interrupted; %s holds the %s games so far. To carry on, add --resume", path,
+            say_count((double)own_games(recorder, results->options->games)).text);
+    if (results->options->precision > 0) warn_of_precision(results);
+    return true;
+}
+
 Record *record_batch(const Content *content, Recording recording, GError **error) {
-    Recorder recorder = {.content = content};
-    if (recording.path) {
-        if (!may_replace(recording.path, error)) return NULL;
-        interrupt_hold();
-        recorder.writer = results_begin(recording.path, content->program->catalog, error);
-        if (!recorder.writer) return NULL;
-    }
-    g_autoptr(Record) record = play(content, recording, &recorder);
-    if (!recorder.error && interrupt_arrived())
-        fail_system(&recorder.error, "interrupted; no results were written");
-    if (recorder.error) {
-        g_clear_pointer(&recorder.writer, results_abandon);
-        g_propagate_error(error, recorder.error);
-        return NULL;
-    }
-    if (recorder.writer && !results_finish(recorder.writer, &record->results, error)) return NULL;
-    return g_steal_pointer(&record);
+    g_autoptr(Record) record = record_new(content, recording);
+    Recorder recorder = {.content = content, .recording = recording, .record = record};
+    bool ready = prepare(&recorder, error);
+    if (recording.without_sources) record->results.sources = NULL;
+    bool done = ready && play(&recorder, error) && conclude(&recorder, error);
+    kept_free(recorder.bookmark.kept);
+    g_free(recorder.checkpoint);
+    return done ? g_steal_pointer(&record) : NULL;
 }
 
 void record_free(Record *record) {
     tally_free(record->results.tally);
     g_free(record->results.content_digest);
+    g_free(record->results.extent.gauges);
     g_free(record);
 }

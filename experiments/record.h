@@ -10,16 +10,23 @@ typedef struct {
     int threads;      /* 0: one for each processor */
     bool without_sources;
     Evidence *evidence; /* NULL unless the games are to be watched */
+    Shard shard;
+    /* With these, an interrupt writes the games so far, and a later run can carry them on. */
+    bool resumable;
+    double checkpoint_seconds; /* 0: no checkpoints */
+    bool resume;               /* from what has been saved, if anything has */
 } Recording;
 
-/* The results borrow all but their tally and digest from the content, so they have a type of their
+/* The results borrow the catalog and sources from the content, so they have a type of their
  * own and must not outlive it. */
 typedef struct {
     Results results;
+    Options options; /* a shallow copy of the content's, with the games that were reached */
 } Record;
 
 /* A file that is already there is replaced only if it holds results, and only by a whole one. An
- * interrupt is a failure. */
+ * interrupt is a failure, even when the games so far are written. */
 Record *record_batch(const Content *content, Recording recording, GError **error);
+bool record_may_replace(const char *path, GError **error);
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)

@@ -73,7 +73,7 @@ typedef struct {
     int32_t counter_count;
 
     GPtrArray *tracked;  /* expressions, as written */
-    int32_t gauge_count; /* not stored */
+    int32_t gauge_count; /* stored only for resuming */
     GPtrArray *endings;  /* every ending that the content names, reached or not */
     Reliance *reliance;  /* NULL unless the game reads an assumption */
     GArray *personas;    /* of Persona; empty unless the chooser is a population */

@@ -111,3 +111,35 @@ void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32
             add_to_career(tally, rows, row, rows->game[row] / career);
     }
 }
+
+static Tally *own_tally(const Tally *tally, guint persona) {
+    return tally->personas->len ? tally->personas->pdata[persona] : (Tally *)tally;
+}
+
+void discovery_merge(Tally *into, const Tally *from) {
+    for (guint persona = 0; persona < MAX(into->personas->len, 1); persona++) {
+        const GArray *more = own_tally(from, persona)->discovery;
+        for (guint i = 0; i < more->len; i++) {
+            DiscoveryStep *step = first_steps(own_tally(into, persona), i + 1) + i;
+            DiscoveryStep added = g_array_index(more, DiscoveryStep, i);
+            step->samples += added.samples;
+            step->seen += added.seen;
+            step->seen_squares += added.seen_squares;
+            step->with_new += added.with_new;
+        }
+    }
+}
+
+void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, int32_t career) {
+    for (guint persona = 0; persona < MAX(tally->personas->len, 1); persona++) {
+        Tally *own = own_tally(tally, persona);
+        GArray *sums = own->discovery;
+        own->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
+        g_clear_pointer(&own->recent, g_free);
+        discovery_add(own, catalog, kept, (int32_t)persona, career);
+        /* Careers' sums stand, and the rows only recall what the last player had found. Samples
+         * without careers run across parts, so they have been taken afresh. */
+        g_array_unref(career > 1 ? own->discovery : sums);
+        if (career > 1) own->discovery = sums;
+    }
+}

@@ -11,3 +11,9 @@ enum { DISCOVERY_STEPS = 30, DISCOVERY_MOST_GAMES = 20000 };
  * each one's own tally, and takes only the rows of that `persona`; else `persona` is 0. */
 void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32_t persona,
                    int32_t career);
+
+/* These two take a batch's tally, and see to its personas'. After adding the steps of other games,
+ * restore the curve from the rows kept of them all (model/kept.h). It is then as if one batch had
+ * played them, and ready for discovery_add. */
+void discovery_merge(Tally *into, const Tally *from);
+void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, int32_t career);

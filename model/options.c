@@ -49,6 +49,18 @@ json_t *options_to_json(const Options *options) {
                      options->given, "precision", options->precision);
 }
 
+char *options_gauges_in_words(const Options *options) {
+    if (!options->gauges->len) return NULL;
+    GString *words = g_string_new("");
+    for (guint i = 0; i < options->gauges->len; i++) {
+        const Gauge *gauge = &g_array_index(options->gauges, Gauge, i);
+        g_string_append_printf(words, "%s%s`%s`", i ? ", " : "",
+                               gauge->is_condition ? "whether " : "", gauge->expression);
+        if (gauge->year != AT_THE_END) g_string_append_printf(words, " in year %d", gauge->year);
+    }
+    return g_string_free(words, FALSE);
+}
+
 static bool strings_from_json(const json_t *array, GPtrArray *strings) {
     if (array && !json_is_array(array)) return false;
     for (size_t i = 0; i < json_array_size(array); i++) {

@@ -47,7 +47,7 @@ typedef struct {
     int32_t career;   /* games that one player plays in a row: game i is player i / career's */
     char *given;      /* NULL, or only games that end with this true are counted */
     double precision; /* 0, or the width of interval that `games` was chosen to reach */
-    GArray *gauges;   /* of Gauge. They change no game, and are not stored */
+    GArray *gauges;   /* of Gauge. They change no game, and are not in the JSON */
     GArray *origins;  /* of Origin, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
     const GPtrArray *goals;
@@ -61,6 +61,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
 json_t *options_to_json(const Options *options);
 /* Keys that are absent keep their defaults. NULL if a key has the wrong type or range. */
 Options *options_from_json(json_t *json);
+
+/* What the gauges read, in words that differ if they do. NULL with none. The caller frees it. */
+char *options_gauges_in_words(const Options *options);
 
 /* NULL-terminated, in the order of Engine. */
 extern const char *const ENGINE_NAMES[];

@@ -1,5 +1,7 @@
 #include "model/tally.h"
 
+#include <string.h>
+
 const char *const OUTCOME_KIND_NAMES[] = {"ending", "time", "fault", "limit", NULL};
 
 void outcome_clear(gpointer data) {
@@ -106,6 +108,10 @@ void tally_merge(Tally *into, const Tally *from) {
     }
     for (int32_t i = 0; i < into->all_cells; i++)
         histogram_merge(&into->histograms[i], &from->histograms[i]);
+    tally_merge_outcomes(into, from);
+}
+
+void tally_merge_outcomes(Tally *into, const Tally *from) {
     for (guint i = 0; i < from->outcomes->len; i++) {
         const Outcome *theirs = &g_array_index(from->outcomes, Outcome, i);
         int32_t index = tally_outcome(into, theirs->kind, theirs->name, theirs->scene, theirs->file,
@@ -186,4 +192,29 @@ void rows_free(Rows *rows) {
     g_free(rows->finals);
     g_free(rows->seen);
     g_free(rows);
+}
+
+Rows rows_slice(const Rows *rows, int32_t first, int32_t count) {
+    return (Rows){count,
+                  rows->tracked_count,
+                  rows->seen_bytes,
+                  rows->game + first,
+                  rows->outcome + first,
+                  rows->persona + first,
+                  rows->turns + first,
+                  rows->choices + first,
+                  rows->finals + (ptrdiff_t)first * rows->tracked_count,
+                  rows->seen + (ptrdiff_t)first * rows->seen_bytes};
+}
+
+void rows_copy(Rows *into, int32_t to, const Rows *rows, int32_t from) {
+    size_t tracked = (size_t)rows->tracked_count, seen = (size_t)rows->seen_bytes;
+    into->game[to] = rows->game[from];
+    into->outcome[to] = rows->outcome[from];
+    into->persona[to] = rows->persona[from];
+    into->turns[to] = rows->turns[from];
+    into->choices[to] = rows->choices[from];
+    memcpy(into->finals + (size_t)to * tracked, rows->finals + (size_t)from * tracked,
+           tracked * sizeof(double));
+    memcpy(into->seen + (size_t)to * seen, rows->seen + (size_t)from * seen, seen);
 }

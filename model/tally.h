@@ -59,7 +59,7 @@ typedef struct RecentGames RecentGames;
 
 typedef struct {
     int32_t counter_count, scene_count, cell_count;
-    int32_t all_cells; /* with the gauges', which are neither stored nor digested */
+    int32_t all_cells; /* with the gauges', which are not digested */
     Group groups[TALLY_GROUPS];
     int64_t *first_game;    /* by counter; NO_GAME if it never happened. Games count from 0. */
     int32_t *earliest_year; /* by scene; INT32_MAX if never seen */
@@ -68,7 +68,7 @@ typedef struct {
     GArray *outcomes;       /* of Outcome: those that happened, in the order they first did */
     uint64_t passed_over;   /* games that were played and not counted, for failing --given */
     GPtrArray *personas;    /* of Tally, along the catalog's: the same, for their games alone */
-    GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. Never merged */
+    GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. See discovery.h */
     RecentGames *recent;    /* NULL, or what discovery_add keeps between rounds */
 } Tally;
 
@@ -83,8 +83,9 @@ int32_t tally_find_outcome(const Tally *tally, OutcomeKind kind, const char *nam
 int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const char *scene,
                       const char *file, int32_t line);
 
-/* Both must come from one catalog. */
+/* Both must come from one catalog, though `into` may be without the gauges. */
 void tally_merge(Tally *into, const Tally *from);
+void tally_merge_outcomes(Tally *into, const Tally *from);
 
 /* Totals over the groups. */
 uint64_t tally_games(const Tally *tally);
@@ -111,6 +112,10 @@ typedef struct {
 Rows *rows_new(const Catalog *catalog, int32_t room);
 void rows_free(Rows *rows);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
+
+void rows_copy(Rows *into, int32_t to, const Rows *rows, int32_t from);
+/* A view, which borrows the arrays. */
+Rows rows_slice(const Rows *rows, int32_t first, int32_t count);
 
 static inline bool rows_saw(const Rows *rows, int32_t row, int32_t scene) {
     return rows->seen[(size_t)row * (size_t)rows->seen_bytes + (size_t)scene / 8] >> scene % 8 & 1;

@@ -8,7 +8,6 @@
 #include "sim/worker.h"
 
 #include <omp.h>
-#include <string.h>
 
 enum {
     ROUND_MICROSECONDS = 400000,
@@ -30,6 +29,7 @@ typedef struct {
     int32_t room;
     int64_t rows_left;
     Round round;
+    Bookmark *bookmark;
 } Session;
 
 static void play_share(Session *session, int32_t first_player, int32_t every) {
@@ -68,37 +68,27 @@ static int32_t count_outcome(const Session *session, Tally *tally, const GameEnd
     return index;
 }
 
-static void move_row(Rows *rows, int32_t to, int32_t from) {
-    size_t tracked = (size_t)rows->tracked_count, seen = (size_t)rows->seen_bytes;
-    rows->game[to] = rows->game[from];
-    rows->persona[to] = rows->persona[from];
-    rows->turns[to] = rows->turns[from];
-    rows->choices[to] = rows->choices[from];
-    memcpy(rows->finals + (size_t)to * tracked, rows->finals + (size_t)from * tracked,
-           tracked * sizeof(double));
-    memcpy(rows->seen + (size_t)to * seen, rows->seen + (size_t)from * seen, seen);
-}
-
 /* Leaves the rows of the games that count, with their outcomes. */
 static void settle_round(Session *session) {
     Round *round = &session->round;
     Rows *rows = round->rows;
     rows->count = 0;
-    for (int32_t row = 0; row < round->count; row++) {
+    for (int32_t row = round->done; row < round->count; row++) {
         Tally *own = session->tallies[rows->persona[row]];
         if (!round->counted[row]) {
             own->passed_over++;
             continue;
         }
         if (own != session->all) count_outcome(session, own, &round->ends[row], rows->game[row]);
-        rows->outcome[rows->count] =
+        rows->outcome[row] =
             count_outcome(session, session->all, &round->ends[row], rows->game[row]);
-        if (rows->count < row) move_row(rows, rows->count, row);
+        if (rows->count < row) rows_copy(rows, rows->count, rows, row);
         rows->count++;
     }
     for (int32_t persona = 0; persona < session->personas; persona++)
         discovery_add(session->tallies[persona], session->batch->program->catalog, rows, persona,
                       session->batch->options->career);
+    if (session->bookmark->kept) kept_offer_all(session->bookmark->kept, rows);
     rows->count = (int32_t)MIN(rows->count, session->rows_left);
     session->rows_left -= rows->count;
 }
@@ -128,6 +118,19 @@ static void session_begin(Session *session) {
                              .counted = g_new(bool, (gsize)session->room)};
 }
 
+/* With personas, all but the outcomes is added up from theirs at the end. */
+static void session_take_up(Session *session, const Tally *earlier) {
+    Tally *all = session->all;
+    for (int32_t i = 0; i < session->personas; i++)
+        tally_merge(session->tallies[i],
+                    all->personas->len ? earlier->personas->pdata[i] : earlier);
+    if (all->personas->len) tally_merge_outcomes(all, earlier);
+    discovery_merge(all, earlier);
+    discovery_restore(all, session->batch->program->catalog, session->bookmark->kept->rows,
+                      session->batch->options->career);
+    session->rows_left -= (int64_t)MIN(tally_games(earlier), LIMIT_ROWS);
+}
+
 static Tally *session_finish(Session *session) {
     Tally *all = session->all;
     for (int i = 0; i < session->threads * session->personas; i++)
@@ -146,23 +149,36 @@ static Tally *session_finish(Session *session) {
     return all;
 }
 
-static int64_t next_target(const Session *session) {
+/* How many of its own games the shard is to have played, before it stops or asks again. The looks
+ * ignore the most that may be played, so that raising that later leads to the same ones. */
+static int64_t next_target(const Session *session, int64_t played) {
     const Batch *batch = session->batch;
-    if (!batch->games_wanted) return batch->options->games;
-    int64_t played = session->round.first;
-    int64_t wanted = batch->games_wanted(batch->context, (const Tally *const *)session->tallies,
-                                         session->personas, played);
-    return wanted > played ? MIN(whole_steps(session, wanted), batch->options->games) : played;
+    int64_t most = shard_games(batch->shard, batch->options->career, batch->options->games);
+    if (!batch->games_wanted) return most;
+    int64_t *look = &session->bookmark->next_look;
+    if (played >= *look) {
+        int64_t wanted = batch->games_wanted(batch->context, (const Tally *const *)session->tallies,
+                                             session->personas, played);
+        *look = wanted > played ? whole_steps(session, MIN(wanted, LIMIT_GAMES)) : played;
+    }
+    return MIN(*look, most);
 }
 
 Tally *batch_play(const Batch *batch) {
     g_autoptr(Native) native = native_new(batch->program);
-    Session session = {.batch = batch, .native = native};
+    Bookmark start = {0}, *bookmark = batch->bookmark ? batch->bookmark : &start;
+    Session session = {.batch = batch, .native = native, .bookmark = bookmark};
     session_begin(&session);
+    if (batch->earlier) session_take_up(&session, batch->earlier);
     Round *round = &session.round;
-    int64_t size = session.threads;
-    for (int64_t target = next_target(&session); round->first < target;) {
+    int32_t career = batch->options->career;
+    int64_t size = MAX(bookmark->pace, session.threads),
+            played = shard_games(batch->shard, career, bookmark->reached);
+    int64_t target = next_target(&session, played);
+    for (bool go_on = true; go_on && played < target; target = next_target(&session, played)) {
         size = whole_steps(&session, MIN(size, session.room));
+        round->done = (int32_t)(played % session.step);
+        round->first = played - round->done;
         round->count = (int32_t)MIN(size, target - round->first);
         gint64 began = g_get_monotonic_time();
         play_round(&session);
@@ -170,10 +186,10 @@ Tally *batch_play(const Batch *batch) {
             round->count * (int64_t)ROUND_MICROSECONDS / (g_get_monotonic_time() - began + 1);
         size = MIN(size * 64, in_time);
         settle_round(&session);
-        round->first += round->count;
-        if (batch->on_progress && !batch->on_progress(batch->context, round->first, round->rows))
-            break;
-        if (round->first == target) target = next_target(&session);
+        played = round->first + round->count;
+        go_on = !batch->on_progress || batch->on_progress(batch->context, played, round->rows);
     }
+    bookmark->pace = size;
+    bookmark->reached = MIN(shard_game(batch->shard, career, played), batch->options->games);
     return session_finish(&session);
 }

@@ -2,10 +2,20 @@
 #pragma once
 
 #include "model/evidence.h"
+#include "model/kept.h"
 #include "model/options.h"
 #include "model/program.h"
+#include "model/shard.h"
 #include "model/tally.h"
 #include "sim/chooser.h"
+
+/* How far a batch has come. With the tally so far, it is all that it takes to carry on. */
+typedef struct {
+    int64_t reached;   /* every game of the shard with a lower number has been played */
+    int64_t next_look; /* the number of games at which `games_wanted` is next asked */
+    int64_t pace;      /* games to play in the next round; 0 until one has been timed */
+    Kept *kept;        /* may be NULL, if the batch will not be carried on */
+} Bookmark;
 
 typedef struct {
     const Program *program;
@@ -13,6 +23,9 @@ typedef struct {
     const Chooser *chooser;
     int threads;        /* 0: one for each processor */
     Evidence *evidence; /* may be NULL; otherwise the games that count are watched, and add to it */
+    Shard shard;
+    Bookmark *bookmark;   /* may be NULL; otherwise the batch starts there, and moves it on */
+    const Tally *earlier; /* of the games before the bookmark; NULL if there are none */
 
     /* Called on the calling thread a few times a second, with the number of games played so far and
      * the rows of those just finished (none past LIMIT_ROWS). Returning false stops the batch. May
@@ -26,5 +39,5 @@ typedef struct {
     void *context;
 } Batch;
 
-/* The tally of the games that were finished. */
+/* The tally of the games that were finished, with the earlier ones. */
 Tally *batch_play(const Batch *batch);

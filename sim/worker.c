@@ -17,7 +17,7 @@ struct Worker {
     int32_t persona;
     Career career;
     Game *game;
-    Game *trial;     /* with --given, for games whose counts are thrown away */
+    Game *trial;     /* NULL until there is a game whose counts are thrown away */
     int64_t *games;  /* by mark */
     double *samples; /* for each cell, a value from each game held */
     int32_t held, summed, room;
@@ -48,7 +48,6 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
         .moments = g_new0(Moments, cells + 1),
         .histograms = g_new0(Histogram, cells + 1)};
     career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
-    if (batch->program->given != NO_ROUTINE) worker->trial = game_for(batch, native);
     if (batch->evidence) worker->witness = witness_new(batch->evidence, worker->game);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
@@ -99,6 +98,10 @@ void worker_finish(Worker *worker) {
     g_free(worker);
 }
 
+static int64_t game_at(const Worker *worker, const Round *round, int64_t row) {
+    return shard_game(worker->batch->shard, worker->batch->options->career, round->first + row);
+}
+
 static void record_game(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     const Catalog *catalog = game->program->catalog;
@@ -114,7 +117,7 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
     worker->choices += (uint64_t)game->state.choices;
     round->ends[row] = game->state.end;
-    rows->game[row] = round->first + row;
+    rows->game[row] = game_at(worker, round, row);
     rows->turns[row] = game->state.turns_begun;
     rows->choices[row] = game->state.choices;
     game_list_seen(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes);
@@ -131,12 +134,12 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
     if (worker->witness)
-        witness_begin_game(worker->witness, round->first + row,
+        witness_begin_game(worker->witness, game_at(worker, round, row),
                            row / worker->batch->options->career % TALLY_GROUPS);
-    play_game(worker, game, round->first + row);
+    play_game(worker, game, game_at(worker, round, row));
     turns_after_game(game);
     gauges_finish(game);
-    worker->games[game->counters.mark] = round->first + row;
+    worker->games[game->counters.mark] = game_at(worker, round, row);
     record_game(worker, round, row);
     if (worker->census) {
         census_add(worker->census, worker->samples, game->state.points);
@@ -147,13 +150,22 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     add_to_histograms(worker);
 }
 
+static Game *play_for_nothing(Worker *worker, const Round *round, int32_t row) {
+    if (!worker->trial) worker->trial = game_for(worker->batch, worker->game->native);
+    play_game(worker, worker->trial, game_at(worker, round, row));
+    return worker->trial;
+}
+
 /* Whether a game counts is known only at its end, so with --given each career is first played for
- * nothing, and then again as far as its last game that counts. */
+ * nothing, and then again as far as its last game that counts. A career that an earlier run left
+ * half played is taken up in the same way. */
 static void play_career(Worker *worker, Round *round, int32_t first, int32_t end) {
+    if (end <= round->done) return;
+    bool all_wanted = worker->batch->program->given == NO_ROUTINE;
     int32_t counted_to = first;
     for (int32_t row = first; row < end; row++) {
-        if (worker->trial) play_game(worker, worker->trial, round->first + row);
-        round->counted[row] = !worker->trial || game_is_wanted(worker->trial);
+        bool wanted = all_wanted || game_is_wanted(play_for_nothing(worker, round, row));
+        round->counted[row] = wanted && row >= round->done;
         round->rows->persona[row] = worker->persona;
         if (round->counted[row]) counted_to = row + 1;
     }
@@ -161,7 +173,7 @@ static void play_career(Worker *worker, Round *round, int32_t first, int32_t end
         if (round->counted[row])
             play_and_record(worker, round, row);
         else
-            play_game(worker, worker->trial, round->first + row);
+            play_for_nothing(worker, round, row);
     }
 }
 
@@ -169,7 +181,8 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
     const Options *options = worker->batch->options;
     int64_t career = options->career;
     for (int64_t row = first * career; row < round->count; row += every * career)
-        if (career_persona(worker->batch->chooser, options, round->first + row) == worker->persona)
+        if (career_persona(worker->batch->chooser, options, game_at(worker, round, row)) ==
+            worker->persona)
             play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
     Counters *counters = &worker->game->counters;
     if (!counters->mark) return;
@@ -183,8 +196,8 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
     {
         group->games += counters->mark;
         group->choices += worker->choices;
-        counters_flush(counters, worker->batch->program, worker->games, round->first, tally,
-                       first % TALLY_GROUPS);
+        counters_flush(counters, worker->batch->program, worker->games, game_at(worker, round, 0),
+                       tally, first % TALLY_GROUPS);
         for (int32_t cell = 0; cell < tally->all_cells; cell++)
             if (worker->moments[cell].count)
                 moments_merge(&group->moments[cell], &worker->moments[cell]);

@@ -5,8 +5,9 @@
 
 /* A run of games that starts at a new career in each group. Its arrays have a row for each. */
 typedef struct {
-    int64_t first;
+    int64_t first; /* among the shard's own games */
     int32_t count;
+    int32_t done; /* so many at its start were counted by an earlier run, and get no row */
     Rows *rows;
     GameEnd *ends;
     bool *counted; /* if not, only its row's persona is filled in */

@@ -150,24 +150,6 @@ static void a_failed_run_leaves_earlier_results_whole(void **state G_GNUC_UNUSED
     assert_undisturbed(scratch, earlier);
 }
 
-static void an_interrupt_leaves_nothing_behind(void **state G_GNUC_UNUSED) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM};
-    g_autoptr(Scratch) scratch = with_ferry();
-    const char *earlier = digest_of(scratch, "run ferry -n 100");
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
-        /* A shell has its background jobs ignore SIGINT, and the program would inherit that. */
-        signal(SIGNALS[i], SIG_DFL);
-        g_autoptr(Ran) ran = sagasim_start((Launch){.folder = scratch}, "run ferry -n 4e9");
-        for (int tries = 0; tries < 3000; tries++) {
-            if (!g_str_equal(scratch_list(scratch, "."), "ferry ferry.h5")) break;
-            g_usleep(10000);
-        }
-        kill(ran->pid, SIGNALS[i]);
-        assert_refused(sagasim_wait(ran), 128 + SIGNALS[i], "interrupted");
-        assert_undisturbed(scratch, earlier);
-    }
-}
-
 /* Answers */
 
 static void run_sums_up_as_show_does_and_is_otherwise_quiet(void **state G_GNUC_UNUSED) {
@@ -244,7 +226,6 @@ int main(void) {
         cmocka_unit_test(bytes_that_are_not_utf8_are_named),
         cmocka_unit_test(only_results_are_ever_overwritten),
         cmocka_unit_test(a_failed_run_leaves_earlier_results_whole),
-        cmocka_unit_test(an_interrupt_leaves_nothing_behind),
         cmocka_unit_test(run_sums_up_as_show_does_and_is_otherwise_quiet),
         cmocka_unit_test(show_gives_each_topic_in_each_format),
         cmocka_unit_test(a_failed_write_to_standard_output_is_status_3),

@@ -105,6 +105,14 @@ def ashvale(sagasim, scratch):
         yield Row(f"Ashvale: {name}", games / spent.seconds, "games/s")
 
 
+def memory(sagasim, scratch):
+    subprocess.run([sagasim, "init", scratch / "ferry"], stdout=subprocess.DEVNULL, check=True)
+    few, many = (cost_once([sagasim, "run", scratch / "ferry", "-n", games, "--threads", "2", "--checkpoint", "5",
+                            "-o", scratch / f"{games}.h5"]).megabytes for games in ("1e5", "1e7"))
+    yield Row("Ferry: peak memory, 10 million games", many, "MB", most=200)
+    yield Row("Ferry: that against 100,000 games", many / few, "times", most=1.25)
+
+
 def balance(sagasim, _scratch):
     spent = cost(sagasim, "balance", ROOT / "scenes/games/ashvale", "--threads", 2)
     yield Row("Ashvale: balance on two threads", spent.seconds, "s", most=60)
@@ -159,7 +167,7 @@ def reach(sagasim, scratch):
     yield from rare_rows(sagasim, scratch, "ink", "*.ink")
 
 
-BENCHMARKS = [twin, threads, ashvale, balance, kandria, ink, reach]
+BENCHMARKS = [twin, threads, ashvale, memory, balance, kandria, ink, reach]
 
 
 def print_row(row):

@@ -9,7 +9,7 @@ enum { MOST_OPERANDS = 2 };
 
 typedef struct {
     const char *name;
-    const char *operands[MOST_OPERANDS]; /* as help writes them; in brackets if optional */
+    const char *operands[MOST_OPERANDS]; /* as help writes them; [if optional], IF_MANY... */
     const char *summary;                 /* one line */
     const char *about;
     const char *examples;
@@ -21,7 +21,7 @@ typedef struct {
 
 extern const Command COMMAND_INIT, COMMAND_CHECK, COMMAND_RUN, COMMAND_SHOW, COMMAND_PLOT,
     COMMAND_REPORT, COMMAND_REPLAY, COMMAND_PLAY, COMMAND_COMPARE, COMMAND_BALANCE, COMMAND_SWEEP,
-    COMMAND_TUNE, COMMAND_WHY, COMMAND_REACH;
+    COMMAND_TUNE, COMMAND_WHY, COMMAND_REACH, COMMAND_MERGE;
 /* All of them, ending with NULL. */
 extern const Command *const COMMANDS[];
 

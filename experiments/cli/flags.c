@@ -1,11 +1,14 @@
 #include "experiments/cli/flags.h"
 
 #include "analysis/show.h"
+#include "experiments/failure.h"
 #include "model/limits.h"
 
 enum {
     MOST_THREADS = 1024, /* each holds a tally of its own */
     MOST_REPLAYS = 1000000,
+    CHECKPOINT_SECONDS = 30,
+    MOST_CHECKPOINT_SECONDS = 1000000000,
 };
 
 const Flag FLAG_SET = {"set", "K=V", "Change a param, starting value or manifest key; repeatable",
@@ -58,6 +61,11 @@ const Flag FLAG_GIVEN = {"given", "COND", "Count only the games that end with CO
 const Flag FLAG_PRECISION = {
     "precision", "W", "Play until no scene's interval is wider; -n is a cap", .takes = TAKES_SHARE};
 
+const Flag FLAG_CHECKPOINT = {"checkpoint", "SECONDS", "Save this often; 0 for never (default 30)",
+                              .takes = TAKES_TEXT};
+const Flag FLAG_RESUME = {"resume", NULL, "Carry on from what was saved, up to -n games",
+                          .takes = TAKES_NOTHING};
+
 const Flag FLAG_GAME = {"game", "I", "Which of the seed's games, counting from 0 (default 0)",
                         .takes = TAKES_NUMBER, .most = LIMIT_GAMES - 1};
 const Flag FLAG_REPLAYS = {"replays",
@@ -95,6 +103,14 @@ Options *flags_options(const Arguments *arguments) {
     if (options->precision > 0 && !arguments_have(arguments, &FLAG_GAMES))
         options->games = LIMIT_GAMES;
     return options;
+}
+
+bool flags_checkpoint(const Arguments *arguments, double *seconds, GError **error) {
+    const char *text = arguments_text(arguments, &FLAG_CHECKPOINT);
+    char *end = NULL;
+    *seconds = text ? g_ascii_strtod(text, &end) : CHECKPOINT_SECONDS;
+    return !text || (!*end && *seconds >= 0 && *seconds <= MOST_CHECKPOINT_SECONDS) ||
+           fail_input(error, "--checkpoint takes seconds, such as 30 or 0.5, not \"%s\"", text);
 }
 
 Format flags_format(const Arguments *arguments) {

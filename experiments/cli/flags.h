@@ -20,3 +20,7 @@ Format flags_format(const Arguments *arguments);
 
 /* With the defaults for whichever of BATCH_FLAGS were not given. */
 Options *flags_options(const Arguments *arguments);
+
+extern const Flag FLAG_CHECKPOINT, FLAG_RESUME;
+/* The seconds between checkpoints; 0 for none. */
+bool flags_checkpoint(const Arguments *arguments, double *seconds, GError **error);

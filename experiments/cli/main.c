@@ -11,9 +11,10 @@
 enum { STATUS_DONE, STATUS_NO, STATUS_INPUT, STATUS_SYSTEM };
 
 const Command *const COMMANDS[] = {
-    &COMMAND_INIT,   &COMMAND_CHECK,  &COMMAND_RUN,  &COMMAND_SHOW,    &COMMAND_PLOT,
-    &COMMAND_REPORT, &COMMAND_REPLAY, &COMMAND_PLAY, &COMMAND_COMPARE, &COMMAND_BALANCE,
-    &COMMAND_SWEEP,  &COMMAND_TUNE,   &COMMAND_WHY,  &COMMAND_REACH,   NULL,
+    &COMMAND_INIT,    &COMMAND_CHECK,   &COMMAND_RUN,    &COMMAND_SHOW,
+    &COMMAND_PLOT,    &COMMAND_REPORT,  &COMMAND_REPLAY, &COMMAND_PLAY,
+    &COMMAND_COMPARE, &COMMAND_BALANCE, &COMMAND_SWEEP,  &COMMAND_TUNE,
+    &COMMAND_WHY,     &COMMAND_REACH,   &COMMAND_MERGE,  NULL,
 };
 
 static const Command *find_command(const char *name, GError **error) {
@@ -40,6 +41,7 @@ static bool check_operands(const Command *command, const Arguments *arguments, G
         if (!wanted) return !given || fail_input(error, "did not expect \"%s\"", given);
         if (wanted[0] != '[' && (!given || !*given))
             return fail_input(error, "%s is missing", wanted);
+        if (g_str_has_suffix(wanted, "...")) return true;
     }
 }
 

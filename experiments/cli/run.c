@@ -16,12 +16,33 @@ static const Flag FLAG_NO_SOURCES = {"no-sources", NULL, "Leave the scripts out 
 static const Flag FLAG_JUNIT = {"junit", "FILE", "Write the expectations as JUnit XML, for CI",
                                 .takes = TAKES_PATH};
 
-static char *output_path(const Arguments *arguments) {
+static const Flag FLAG_SHARD = {"shard", "I/N", "Play only part I of N, for `merge` to join",
+                                .takes = TAKES_TEXT};
+
+static bool read_shard(const Arguments *arguments, Shard *shard, GError **error) {
+    const char *text = arguments_text(arguments, &FLAG_SHARD);
+    if (!text) return true;
+    g_auto(GStrv) halves = g_strsplit(text, "/", 2);
+    guint64 number, count;
+    if (!halves[1] ||
+        !g_ascii_string_to_unsigned(g_strstrip(halves[1]), 10, 1, MOST_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(g_strstrip(halves[0]), 10, 1, count, &number, NULL))
+        return fail_input(
+            error, "--shard takes I/N, such as 2/8, with I from 1 to N and N up to %d; not \"%s\"",
+            MOST_SHARDS, text);
+    *shard = (Shard){(int32_t)number, (int32_t)count};
+    return !shard_is_part(*shard) || !arguments_have(arguments, &FLAG_PRECISION) ||
+           fail_input(error, "--precision must see every game to know when to stop, so it cannot "
+                             "go with --shard; give -n in its place");
+}
+
+static char *output_path(const Arguments *arguments, Shard shard) {
     const char *given = arguments_text(arguments, &FLAG_OUTPUT);
     if (given) return g_strdup(given);
     /* Two experiments on one game must not replace each other's results. */
     g_autofree char *stem = arguments->experiment ? experiment_stem(arguments->experiment)
                                                   : content_stem(arguments_operand(arguments, 0));
+    if (shard.count) return g_strdup_printf("%s.%dof%d.h5", stem, shard.number, shard.count);
     return g_strconcat(stem, ".h5", NULL);
 }
 
@@ -68,7 +89,15 @@ static bool sum_up(const Results *results, const ShowOptions *show,
 }
 
 static bool run(const Arguments *arguments, GError **error) {
-    g_autofree char *path = output_path(arguments);
+    Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
+                           .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
+                           .resumable = true,
+                           .resume = arguments_have(arguments, &FLAG_RESUME)};
+    if (!read_shard(arguments, &recording.shard, error) ||
+        !flags_checkpoint(arguments, &recording.checkpoint_seconds, error))
+        return false;
+    g_autofree char *path = output_path(arguments, recording.shard);
+    recording.path = path;
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail_input(error, "%s is a name for part of a game; give -o another", path);
@@ -82,9 +111,6 @@ static bool run(const Arguments *arguments, GError **error) {
     g_autoptr(Content) content = load(arguments, options, expectations, diagnostics, error);
     if (!content) return false;
 
-    Recording recording = {.path = path,
-                           .threads = (int)arguments_number(arguments, &FLAG_THREADS),
-                           .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES)};
     g_autoptr(Record) record = record_batch(content, recording, error);
     if (!record) return false;
 
@@ -92,6 +118,13 @@ static bool run(const Arguments *arguments, GError **error) {
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                         .path = path,
                         .width = terminal_width()};
+    if (shard_is_part(recording.shard)) {
+        if (expectations->list->len || junit)
+            fputs("sagasim: a part is not held to expectations. After `merge`, judge the whole by\n"
+                  "this command with --resume and -o the merged file, and without --shard\n",
+                  stderr);
+        return show_results(&record->results, &show, stdout, error);
+    }
     expectations_judge(expectations, &record->results);
     return sum_up(&record->results, &show, expectations, error) &&
            (!junit || junit_write(junit, record->results.catalog->name, expectations, error)) &&
@@ -103,13 +136,14 @@ const Command COMMAND_RUN = {
     .operands = {"GAME"},
     .summary = "Play many games, save the results and sum them up",
     .about = "Plays a batch of games, saves the results as HDF5, and prints a summary.\n"
-             "Earlier results are replaced only when the new ones are whole, and no other\n"
-             "kind of file is ever replaced.\n" ABOUT_GAME,
+             "Ctrl-C saves the games so far, and --resume carries on after that or a crash.\n"
+             "A file that does not hold results is never replaced.\n" ABOUT_GAME,
     .examples = "  sagasim run ferry\n"
                 "  sagasim run ferry -n 1e6 --seed 7 -o big.h5\n"
                 "  sagasim run ferry --set fare=3 --track '.silver / 12' -o dear.h5\n"
                 "  sagasim run ferry --expect 'mean(.silver) > 10' --expect 'no faults'\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_PRECISION, &FLAG_NO_SOURCES,
-                                   &FLAG_EXPECT, &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+                                   &FLAG_CHECKPOINT, &FLAG_RESUME, &FLAG_SHARD, &FLAG_EXPECT,
+                                   &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = run,
 };

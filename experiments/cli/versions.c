@@ -25,6 +25,9 @@ static const char *target_of(const Version *version) {
 static bool read_results(Version *version, const char *path, GError **error) {
     version->results = results_read(path, error);
     if (!version->results) return false;
+    if (shard_is_part(version->results->extent.shard))
+        return fail_input(error, "%s is one part of a batch; join the parts with `merge` first",
+                          path);
     version->rows = results_read_rows(path, version->results, error);
     return !*error;
 }

@@ -1,0 +1,8 @@
+/* Joins the parts that `run --shard` makes into the results of the whole batch. */
+#pragma once
+
+#include "analysis/saved.h"
+
+/* `paths` ends with NULL, has at least one, and may be in any order. It refuses parts that overlap,
+ * are unfinished or do not match, and names any that are missing. One is in memory at a time. */
+Saved *parts_join(const char *const *paths, GError **error);

@@ -1,0 +1,38 @@
+/* `merge`: joins the parts of a batch into one results file, and sums it up. */
+#include "analysis/parts.h"
+#include "analysis/show.h"
+#include "experiments/cli/command.h"
+#include "experiments/record.h"
+
+static const Flag FLAG_OUTPUT = {"output", "FILE", "Where the joined results go",
+                                 .takes = TAKES_PATH, .letter = 'o'};
+
+static bool merge(const Arguments *arguments, GError **error) {
+    const char *path = arguments_text(arguments, &FLAG_OUTPUT);
+    if (!path) return fail_input(error, "say where the joined results go, with -o FILE");
+    if (!record_may_replace(path, error)) return false;
+
+    g_autofree const char **parts = g_new0(const char *, arguments->operands->len + 1);
+    for (guint i = 0; i < arguments->operands->len; i++) parts[i] = arguments_operand(arguments, i);
+    g_autoptr(Saved) whole = parts_join(parts, error);
+    if (!whole || !saved_write(path, whole->results, whole->rows, error)) return false;
+
+    ShowOptions show = {.format = arguments_have(arguments, &FLAG_JSON) ? FORMAT_JSON : FORMAT_TEXT,
+                        .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
+                        .path = path,
+                        .width = terminal_width()};
+    return show_results(whole->results, &show, stdout, error);
+}
+
+const Command COMMAND_MERGE = {
+    .name = "merge",
+    .operands = {"PART..."},
+    .summary = "Join the parts of a batch that was run in shards",
+    .about = "Joins the files that `run --shard I/N` made, in any order, into the results\n"
+             "that one run would have given. Every part must be there once, and finished.\n",
+    .examples = "  sagasim run ferry --shard 1/2\n"
+                "  sagasim run ferry --shard 2/2\n"
+                "  sagasim merge -o ferry.h5 ferry.1of2.h5 ferry.2of2.h5\n",
+    .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+    .run = merge,
+};
