@@ -72,6 +72,7 @@ static void report_syntax(Reader *reader) {
     if (strstr(context, "block") || strstr(context, "key"))
         hint = "check the indentation, the \": \" after each key, and any quotes or brackets";
     if (memchr(line, '\t', strspn(line, " \t"))) hint = "indent with spaces, not tabs";
+    if (g_str_has_prefix(line, "```")) hint = "remove the ``` lines, which are Markdown's";
     diagnose_hint(reader->diagnostics, "%s", hint);
 }
 
@@ -265,16 +266,32 @@ static YamlNode *read_stream(Reader *reader) {
     return NULL;
 }
 
+/* Text copied from a web page has no-break spaces, which YAML would take for part of a key or a
+ * value. Between double quotes they are meant. */
+static char *with_plain_spaces(const char *text) {
+    char *plain = g_strdup(text), *to = plain;
+    bool quoted = false;
+    for (const char *at = text; *at; at++) {
+        if (*at == '"' || *at == '\n') quoted = *at == '"' && !quoted;
+        bool no_break = !quoted && at[0] == '\xC2' && at[1] == '\xA0';
+        at += no_break;
+        *to++ = (char)(no_break ? ' ' : *at);
+    }
+    *to = '\0';
+    return plain;
+}
+
 YamlNode *yaml_read(const char *text, Place start, Arena *arena, Diagnostics *diagnostics) {
+    g_autofree char *plain = with_plain_spaces(text);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {.text = text,
+    Reader reader = {.text = plain,
                      .start = start,
-                     .line = text,
+                     .line = plain,
                      .anchors = anchors,
                      .arena = arena,
                      .diagnostics = diagnostics};
     if (!yaml_parser_initialize(&reader.parser)) g_error("out of memory");
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)plain, strlen(plain));
     YamlNode *root = read_stream(&reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);

@@ -83,6 +83,12 @@ static void add(Search *search, const char *name, const char *path) {
     g_tree_insert(search->paths, valid, g_strdup(path));
 }
 
+/* A failed save or export leaves such a file, and the game would quietly play without it. */
+static void warn_if_empty(Search *search, const char *path, const struct stat *status) {
+    if (S_ISREG(status->st_mode) && status->st_size == 0)
+        diagnose_warning(search->diagnostics, NOWHERE, "the file \"%s\" is empty", path);
+}
+
 static void search_folder(Search *search, const char *folder, const char *prefix);
 
 static void consider(Search *search, const char *folder, const char *prefix, const char *entry) {
@@ -102,6 +108,7 @@ static void consider(Search *search, const char *folder, const char *prefix, con
         if (search->finds_manifest) add(search, MANIFEST, path);
     } else {
         Claim claim = claim_on(name, path);
+        if (exists && language_of(name, NULL)) warn_if_empty(search, path, &status);
         if (claim == CLAIM_NONE || (exists && !first_visit(search, &status))) return;
         add(search, name, path); /* reading a broken link will report it */
         g_hash_table_insert(search->claims, g_utf8_make_valid(name, -1), GINT_TO_POINTER(claim));
@@ -179,6 +186,7 @@ static void search_path(Search *search, const char *path) {
         add(search, MANIFEST, path);
         search_game(search, folder);
     } else if (language_of(name, NULL)) {
+        warn_if_empty(search, path, &status);
         add(search, name, path);
     } else {
         diagnose_error(search->diagnostics, NOWHERE,

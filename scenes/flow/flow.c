@@ -1,18 +1,15 @@
 /* What no path leads to, and loops that no path leads out of. */
 #include "scenes/flow/flow.h"
 
+#include "model/line_set.h"
 #include "scenes/flow/chart.h"
-
-static gpointer line_of(Place place) {
-    return GSIZE_TO_POINTER((gsize)place.file << 32 | (gsize)place.line);
-}
 
 /* A reader can make several statements of one line, and several scripts of one text. */
 static GHashTable *lines_reached(const Chart *chart) {
-    GHashTable *lines = g_hash_table_new(NULL, NULL);
+    GHashTable *lines = line_set_new();
     for (guint i = 0; i < chart->steps->len; i++) {
         const Step *step = chart->steps->pdata[i];
-        if (step->reached && step->stmt) g_hash_table_add(lines, line_of(step->stmt->place));
+        if (step->reached && step->stmt) g_hash_table_add(lines, line_set_key(step->stmt->place));
     }
     return lines;
 }
@@ -68,7 +65,7 @@ static void report_lines(const Chart *chart, const Part *part, GHashTable *reach
             before = step->stmt;
             reported = false;
         } else if (!reported && is_content(step->stmt) &&
-                   !g_hash_table_contains(reached, line_of(step->stmt->place))) {
+                   !g_hash_table_contains(reached, line_set_key(step->stmt->place))) {
             report_line(step->stmt, before, chart->draft->diagnostics);
             reported = true;
         }
@@ -96,7 +93,7 @@ static void report_loop(const Step *start, Diagnostics *diagnostics) {
     do {
         const Stmt *stmt = step->stmt;
         if (stmt && stmt->kind == STMT_JUMP && stmt->place.line &&
-            (!last || line_of(stmt->place) > line_of(last->place)))
+            (!last || line_set_key(stmt->place) > line_set_key(last->place)))
             last = stmt;
         step = step->ways->step;
     } while (step != start);

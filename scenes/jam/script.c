@@ -193,6 +193,11 @@ static void read_who_speaks(Parser *p) {
 }
 
 static void check_colons(Parser *p) {
+    if (strstr(p->rest, ":\u00a0")) {
+        diagnose_warning(p->diagnostics, here(p),
+                         "a no-break space after a colon ends no piece, so all of this is text");
+        diagnose_hint(p->diagnostics, "after a name or a mark, type an ordinary space");
+    }
     if (p->piece) {
         diagnose_warning(p->diagnostics, here(p),
                          "the game drops \"%s:\" from this text, though it is kept here", p->piece);

@@ -1,6 +1,8 @@
 /* What `check` says of proofs: one warning for each root cause, unless a reader has said it. */
 #include "scenes/proof/prover.h"
 
+#include "model/line_set.h"
+
 /* Past this many scripts that nothing leads to, the game's engine most likely starts them. */
 enum { MOST_LOST = 8 };
 
@@ -24,17 +26,13 @@ typedef struct {
     GPtrArray *findings;
 } Reporter;
 
-static gpointer line_key(Place place) {
-    return GSIZE_TO_POINTER((gsize)place.file << 32 | (gsize)place.line);
-}
-
 static Place place_of(const Reporter *r, const char *file, int32_t line) {
     int32_t number = GPOINTER_TO_INT(g_hash_table_lookup(r->files, file)) - 1;
     return number < 0 ? NOWHERE : (Place){number, line, 1};
 }
 
 static bool is_warned(const Reporter *r, const char *file, int32_t line) {
-    return line > 0 && g_hash_table_contains(r->warned, line_key(place_of(r, file, line)));
+    return line > 0 && g_hash_table_contains(r->warned, line_set_key(place_of(r, file, line)));
 }
 
 /* Tests of a variable that never changes are one mistake, and so are copies of one line. */
@@ -181,7 +179,7 @@ void proofs_warn(const Program *program, const Sources *sources, Diagnostics *di
     static const ItemKind KINDS[] = {ITEM_SCENE, ITEM_RESPONSE, ITEM_PASSAGE};
     g_autoptr(Prover) prover = prover_new(program);
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) warned = line_set_new();
     g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_topic = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
@@ -190,7 +188,7 @@ void proofs_warn(const Program *program, const Sources *sources, Diagnostics *di
         if (sources_at(sources, file)->kind != SOURCE_WORLD)
             g_hash_table_insert(files, sources_at(sources, file)->name, GINT_TO_POINTER(file + 1));
     for (guint i = 0; i < diagnostics->list->len; i++)
-        g_hash_table_add(warned, line_key(g_array_index(diagnostics->list, Diagnostic, i).place));
+        g_hash_table_add(warned, line_set_key(g_array_index(diagnostics->list, Diagnostic, i).place));
     for (ProofSubject subject = PROOF_OF_SCENE; subject < PROOF_OF_ENDING; subject++)
         for (int32_t i = 0; i < catalog_count(program->catalog, KINDS[subject]); i++)
             note(&r, subject, i, catalog_item(program->catalog, KINDS[subject], i));
