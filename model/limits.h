@@ -4,6 +4,8 @@
 enum {
     /* Reading. Past these the game is refused. */
     LIMIT_FILE_BYTES = 64 << 20,   /* a file is held in memory whole */
+    LIMIT_GAME_BYTES = 256 << 20,  /* and so are all of a game's files together */
+    LIMIT_YAML_VALUES = 2000000,   /* keys, values, lists and maps in one file: 100 bytes each */
     LIMIT_NESTING = 200,           /* blocks, brackets and YAML are read by recursion */
     LIMIT_EXPRESSION_DEPTH = 1000, /* a chain of operators is compiled by recursion */
     LIMIT_SCENES = 200000,
@@ -11,6 +13,8 @@ enum {
     LIMIT_SLOTS = 8 << 20,         /* 64 MB of variables and fields in each game */
     LIMIT_INSTRUCTIONS = 16 << 20, /* functions are expanded where they are used */
     LIMIT_EXPANSION = 1 << 20,     /* terms in one such use, so that doubling is caught early */
+    LIMIT_PARAMS = 10000,          /* a proof keeps a bit for each, for each line that uses one */
+    LIMIT_ASSUMPTIONS = 10000,     /* and so does whatever rests on one */
     LIMIT_DIE_SIDES = 1000000000,  /* a roll takes one 32-bit random number */
     LIMIT_TURNS = 1000000,
     LIMIT_DRAWS = 1000,         /* in one turn */

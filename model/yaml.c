@@ -22,6 +22,7 @@ typedef struct {
     size_t line_number;
     GHashTable *anchors;
     size_t copied;
+    int values;
     Arena *arena;
     Diagnostics *diagnostics;
 } Reader;
@@ -225,6 +226,11 @@ static YamlNode *read_map(Reader *reader, YamlNode *map, int depth) {
 /* Reads the node that the present event starts. `depth` counts the lists and maps around it. */
 static YamlNode *read_node(Reader *reader, int depth, bool in_flow) {
     const yaml_event_t *event = &reader->event;
+    if (++reader->values > LIMIT_YAML_VALUES) {
+        diagnose_error(reader->diagnostics, place_of(reader, event->start_mark),
+                       "a YAML file can have at most %d keys and values", LIMIT_YAML_VALUES);
+        return NULL;
+    }
     if (event->type == YAML_ALIAS_EVENT) return read_alias(reader, depth);
     bool scalar = event->type == YAML_SCALAR_EVENT, list = event->type == YAML_SEQUENCE_START_EVENT;
     if (!scalar && depth >= LIMIT_NESTING) return refuse_depth(reader);

@@ -1,6 +1,7 @@
 /* Decides which files on the disk make up a game. */
 #include "scenes/gather.h"
 
+#include "model/limits.h"
 #include "model/textfile.h"
 #include "scenes/language.h"
 
@@ -249,6 +250,24 @@ static char *title_of(const char *path, const Sources *sources) {
     return NULL;
 }
 
+/* By the sizes on the disk, before anything is read. A file that is too large by itself is left to
+ * its own message, and a language that gathers reads only some of its files. */
+static bool fits_in_memory(const Search *search) {
+    int64_t bytes = 0;
+    for (GTreeNode *file = g_tree_node_first(search->paths); file; file = g_tree_node_next(file)) {
+        const Language *language = language_of(g_tree_node_key(file), NULL);
+        struct stat status;
+        if ((!language || !language->gather) && stat(g_tree_node_value(file), &status) == 0 &&
+            status.st_size <= LIMIT_FILE_BYTES)
+            bytes += status.st_size;
+    }
+    if (bytes <= LIMIT_GAME_BYTES) return true;
+    diagnose_error(search->diagnostics, NOWHERE,
+                   "this game's files come to more than the limit of %d MB",
+                   LIMIT_GAME_BYTES >> 20);
+    return false;
+}
+
 Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -257,6 +276,7 @@ Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     search_path(&search, path);
 
     Sources *sources = sources_new();
+    if (!fits_in_memory(&search)) return sources;
     for (GTreeNode *file = g_tree_node_first(paths); file; file = g_tree_node_next(file)) {
         const Language *language = language_of(g_tree_node_key(file), NULL);
         if (!language || !language->gather)

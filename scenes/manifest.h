@@ -99,8 +99,9 @@ typedef struct {
     Entry *patterns;                   /* each name holds "<Trait>" once */
     Snippet testers, margin, advisers; /* optional */
     AssumptionEntry *assumptions;
-    Snippet default_chance; /* of every test that is left out; optional */
-    YamlNode sections;      /* a map of the languages' own */
+    AssumptionEntry *last_assumed; /* by manifest_assume, which goes on from there; or NULL */
+    Snippet default_chance;        /* of every test that is left out; optional */
+    YamlNode sections;             /* a map of the languages' own */
 } Manifest;
 
 /* Reads "game.yaml" among the sources, if it is there. Adds to them the files of the world that it

@@ -194,9 +194,10 @@ AssumptionEntry *manifest_assume(Manifest *manifest, AssumptionEntry *given, Ass
                                  Arena *arena) {
     if (given && given->is_declared) return given;
     if (!given) {
-        AssumptionEntry **last = &manifest->assumptions;
+        AssumptionEntry **last =
+            manifest->last_assumed ? &manifest->last_assumed->next : &manifest->assumptions;
         while (*last) last = &(*last)->next;
-        given = *last = ARENA_NEW(arena, AssumptionEntry);
+        given = manifest->last_assumed = *last = ARENA_NEW(arena, AssumptionEntry);
         g_autofree char *key = assumption_key(usual.name.text);
         Snippet setting = take_setting(manifest, key);
         *given = setting.text

@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Optional
 
+import large
 import rare
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,6 +32,7 @@ INK_STORIES = (("intercept", "The Intercept", 300_000, 200), ("crime-scene", "Cr
                ("cold-case", "Cold Case", 10_000, None), ("dog-adventure", "Dog Adventure", 2_000, None))
 YARDSTICK_SEEDS = (1, 2, 3)
 REPEATS = 3
+GROWTH_SCENES = (5_440, 54_400)
 
 
 class Row(NamedTuple):
@@ -167,7 +169,29 @@ def reach(sagasim, scratch):
     yield from rare_rows(sagasim, scratch, "ink", "*.ink")
 
 
-BENCHMARKS = [twin, threads, ashvale, memory, balance, kandria, ink, reach]
+def large_game(language, scenes, folder):
+    """Written by another process, since a command's peak memory counts that of its parent."""
+    if language == "OSL":
+        subprocess.run(yardstick_tool("make.py") + [folder, "--scenes", str(scenes)], check=True)
+    else:
+        subprocess.run([sys.executable, large.__file__, folder / "game", language, str(scenes)], check=True)
+    return folder / "game"
+
+
+def growth(sagasim, scratch):
+    """Ten times the scenes may cost more than ten times as much only as far as caches explain."""
+    for language in (*large.LANGUAGES, "OSL"):
+        games = [large_game(language, scenes, scratch / f"{language}{scenes}") for scenes in GROWTH_SCENES]
+        for command, flags in (("check", ()), ("run", ("-n", 1, "--threads", 1, "-o", scratch / "results.h5"))):
+            small, big = (cost(sagasim, command, game, *flags) for game in games)
+            name = f"{language}: {command}"
+            yield Row(f"{name}, {GROWTH_SCENES[1]:,} scenes", big.cpu_seconds, "CPU s")
+            yield Row(f"{name}, peak memory", big.megabytes, "MB")
+            yield Row(f"{name}, time against {GROWTH_SCENES[0]:,}", big.cpu_seconds / small.cpu_seconds, "times", most=20)
+            yield Row(f"{name}, memory against {GROWTH_SCENES[0]:,}", big.megabytes / small.megabytes, "times", most=12)
+
+
+BENCHMARKS = [twin, threads, ashvale, memory, balance, kandria, ink, reach, growth]
 
 
 def print_row(row):

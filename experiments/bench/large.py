@@ -1,9 +1,13 @@
 """Games of any size in each language, for measuring how loading grows.
 
-Each function gives the files of a game of `count` scenes, by name. A scene has a condition, a menu
-and a variable of its own that the next scene reads, so that the checks have a long chain to follow.
+usage: large.py FOLDER LANGUAGE SCENES
+
+Each function gives the files of a game of `count` scenes, by name. A scene has a menu, and where the
+language allows, a variable that the next scene reads, so that the checks have a long chain to follow.
 """
 import json
+import sys
+from pathlib import Path
 
 
 def ink(count):
@@ -68,3 +72,7 @@ def write(folder, files):
     folder.mkdir(parents=True)
     for name, text in files.items():
         (folder / name).write_text(text)
+
+
+if __name__ == "__main__":
+    write(Path(sys.argv[1]), LANGUAGES[sys.argv[2]](int(sys.argv[3])))

@@ -2,6 +2,7 @@
  * say what they rest on. */
 #include "scenes/compiler/compiler.h"
 
+#include "model/limits.h"
 #include "model/text.h"
 #include "scenes/reliance/trace.h"
 
@@ -58,6 +59,9 @@ static void give_value(Compiler *c, Definition *assumption, const AssumptionEntr
     item.scene = item.parent = -1;
     item.flags |= entry->origin == ASSUMED_BY_DEFAULT ? ITEM_DEFAULT : 0;
     assumption->assumption = builder_item(c->builder, ITEM_ASSUMPTION, item);
+    if (c->assumptions->len == LIMIT_ASSUMPTIONS)
+        diagnose_error(c->diagnostics, assumption->name.place,
+                       "a game can have at most %d assumptions", LIMIT_ASSUMPTIONS);
     g_ptr_array_add(c->assumptions, assumption);
 }
 

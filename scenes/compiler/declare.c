@@ -143,7 +143,11 @@ void declare_manifest(Compiler *c) {
     define_given(c, "season", SLOT_SEASON);
     define_given(c, "ourClan", builder_constant(c->builder, value_entity(OUR_ROW, 0)));
     declare_variables(c);
+    int params = 0;
     for (const Entry *entry = manifest->params; entry; entry = entry->next) {
+        if (params++ == LIMIT_PARAMS)
+            diagnose_error(c->diagnostics, entry->name.place, "a game can have at most %d params",
+                           LIMIT_PARAMS);
         const Name *name = plain_name(c, &entry->name);
         if (name) define(c, NAME_READ_ONLY, *name, "a param")->ready = false;
     }

@@ -66,6 +66,10 @@ static void read_dialogue(Zone *zone, int32_t file, bool older) {
     dialogue->path_key = draft_name(draft, dialogue->path, NOWHERE).key;
     dialogue->stem = draft_stem(draft, file);
     g_ptr_array_add(zone->dialogues, dialogue);
+    gpointer stem = (gpointer)entity_name(dialogue->path_key);
+    if (!g_hash_table_contains(zone->dialogues_by_stem, stem))
+        g_hash_table_insert(zone->dialogues_by_stem, stem, g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(zone->dialogues_by_stem, stem), dialogue);
 }
 
 /* Items are left for later, since their scripts raise the quests' events. */

@@ -216,8 +216,9 @@ static const Dialogue *dialogue_named(const Zone *zone, const char *name, Place 
     g_autofree char *key = text_fold(name);
     if (g_str_has_suffix(key, ".xml")) key[strlen(key) - strlen(".xml")] = '\0';
     const Dialogue *found = NULL, *rival = NULL;
-    for (guint i = 0; i < zone->dialogues->len; i++) {
-        const Dialogue *dialogue = zone->dialogues->pdata[i];
+    const GPtrArray *namesakes = g_hash_table_lookup(zone->dialogues_by_stem, entity_name(key));
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const Dialogue *dialogue = namesakes->pdata[i];
         if (g_str_equal(dialogue->path_key, key)) return dialogue;
         if (g_str_equal(entity_name(dialogue->path_key), key))
             *(found ? &rival : &found) = dialogue;
@@ -278,13 +279,9 @@ static void report_unused_overrides(const Zone *zone, GHashTable *used) {
 }
 
 static bool shares_stem(const Zone *zone, const Dialogue *dialogue) {
-    for (guint i = 0; i < zone->dialogues->len; i++) {
-        const Dialogue *other = zone->dialogues->pdata[i];
-        if (other != dialogue &&
-            g_str_equal(entity_name(other->path_key), entity_name(dialogue->path_key)))
-            return true;
-    }
-    return false;
+    const GPtrArray *namesakes =
+        g_hash_table_lookup(zone->dialogues_by_stem, entity_name(dialogue->path_key));
+    return namesakes->len > 1;
 }
 
 /* NPCs who share a file are met, and heard by quests, one at a time. */
@@ -304,18 +301,19 @@ static void build_talks(Zone *zone, const Dialogue *dialogue, const GPtrArray *s
 
 void talks_build(Zone *zone) {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) owned = g_ptr_array_new(); /* a Dialogue or NULL for each subject */
+    g_autoptr(GHashTable) subjects_of =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < zone->dialogues->len; i++)
+        g_hash_table_insert(subjects_of, zone->dialogues->pdata[i], g_ptr_array_new());
     for (guint i = 0; i < zone->subjects->len; i++) {
         const Event *event = first_event(zone->subjects->pdata[i]);
-        g_ptr_array_add(owned,
-                        event_is_dialogue(event) ? (gpointer)dialogue_of(zone, event, used) : NULL);
+        const Dialogue *dialogue = event_is_dialogue(event) ? dialogue_of(zone, event, used) : NULL;
+        if (dialogue)
+            g_ptr_array_add(g_hash_table_lookup(subjects_of, dialogue), zone->subjects->pdata[i]);
     }
     report_unused_overrides(zone, used);
     for (guint i = 0; i < zone->dialogues->len; i++) {
-        g_autoptr(GPtrArray) subjects = g_ptr_array_new();
-        for (guint j = 0; j < owned->len; j++)
-            if (owned->pdata[j] == zone->dialogues->pdata[i])
-                g_ptr_array_add(subjects, zone->subjects->pdata[j]);
-        build_talks(zone, zone->dialogues->pdata[i], subjects);
+        const Dialogue *dialogue = zone->dialogues->pdata[i];
+        build_talks(zone, dialogue, g_hash_table_lookup(subjects_of, dialogue));
     }
 }

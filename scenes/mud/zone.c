@@ -15,6 +15,8 @@ Zone *zone_new(Draft *draft) {
     Zone *zone = ARENA_NEW(draft->arena, Zone);
     *zone = (Zone){.draft = draft,
                    .dialogues = g_ptr_array_new_with_free_func(dialogue_free),
+                   .dialogues_by_stem = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                              (GDestroyNotify)g_ptr_array_unref),
                    .quests = g_ptr_array_new_with_free_func(quest_free),
                    .subjects = g_ptr_array_new_with_free_func(subject_free),
                    .subjects_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -26,6 +28,7 @@ Zone *zone_new(Draft *draft) {
 
 void zone_free(Zone *zone) {
     g_ptr_array_unref(zone->dialogues);
+    g_hash_table_unref(zone->dialogues_by_stem);
     g_ptr_array_unref(zone->quests);
     g_ptr_array_unref(zone->subjects);
     g_hash_table_unref(zone->subjects_by_key);

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     Draft *draft;
     GPtrArray *dialogues, *quests;
-    GPtrArray *subjects; /* in the order of their first events */
+    GHashTable *dialogues_by_stem; /* a GPtrArray of them for each folded stem */
+    GPtrArray *subjects;           /* in the order of their first events */
     GHashTable *subjects_by_key;
     GHashTable *scene_names; /* folded */
     GHashTable *items;       /* variables, by folded name */

@@ -188,7 +188,8 @@ void proofs_warn(const Program *program, const Sources *sources, Diagnostics *di
         if (sources_at(sources, file)->kind != SOURCE_WORLD)
             g_hash_table_insert(files, sources_at(sources, file)->name, GINT_TO_POINTER(file + 1));
     for (guint i = 0; i < diagnostics->list->len; i++)
-        g_hash_table_add(warned, line_set_key(g_array_index(diagnostics->list, Diagnostic, i).place));
+        g_hash_table_add(warned,
+                         line_set_key(g_array_index(diagnostics->list, Diagnostic, i).place));
     for (ProofSubject subject = PROOF_OF_SCENE; subject < PROOF_OF_ENDING; subject++)
         for (int32_t i = 0; i < catalog_count(program->catalog, KINDS[subject]); i++)
             note(&r, subject, i, catalog_item(program->catalog, KINDS[subject], i));

@@ -162,9 +162,7 @@ Document *spess_parse(Spess *s, const char *stem, const char *text, Place place)
 
 Document *spess_document(const Spess *s, const char *stem) {
     g_autofree char *key = text_fold(stem);
-    Document *document = s->documents;
-    while (document && !g_str_equal(document->key, key)) document = document->next;
-    return document;
+    return g_hash_table_lookup(s->documents_by_key, key);
 }
 
 Section *document_target(const Document *document, const char *name, const Block **label) {

@@ -63,6 +63,7 @@ static void read_documents(Spess *s) {
         *tail = document_new(draft, stem, blocks[i], s->strict, (Place){file, 1, 1});
         if (!(*tail)->sections->next && section_is_empty((*tail)->sections))
             diagnose_warning(draft->diagnostics, (Place){file, 0, 0}, "this file has no dialogue");
+        g_hash_table_insert(s->documents_by_key, (gpointer)(*tail)->key, *tail);
         tail = &(*tail)->next;
     }
 }
@@ -118,7 +119,11 @@ static void facts_free(gpointer data) {
 void speechless_read(Draft *draft) {
     g_autoptr(GHashTable) facts =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, facts_free);
-    Spess s = {.draft = draft, .strict = read_strictness(draft), .facts = facts};
+    g_autoptr(GHashTable) documents = g_hash_table_new(g_str_hash, g_str_equal);
+    Spess s = {.draft = draft,
+               .strict = read_strictness(draft),
+               .documents_by_key = documents,
+               .facts = facts};
     spess_note_manifest(&s);
     read_documents(&s);
     Story *story = story_read(draft);

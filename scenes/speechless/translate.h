@@ -77,6 +77,7 @@ struct Spess {
     bool surveying;
     bool strict;         /* no lenient reading */
     Document *documents; /* the .spess files */
+    GHashTable *documents_by_key;
     SpessHost host;
     const SpessScope *scope; /* never NULL; set it around a call to translate a form there */
 
