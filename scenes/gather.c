@@ -109,7 +109,7 @@ static void consider(Search *search, const char *folder, const char *prefix, con
         if (search->finds_manifest) add(search, MANIFEST, path);
     } else {
         Claim claim = claim_on(name, path);
-        if (exists && language_of(name, NULL)) warn_if_empty(search, path, &status);
+        if (exists && claim == CLAIM_SCRIPT) warn_if_empty(search, path, &status);
         if (claim == CLAIM_NONE || (exists && !first_visit(search, &status))) return;
         add(search, name, path); /* reading a broken link will report it */
         g_hash_table_insert(search->claims, g_utf8_make_valid(name, -1), GINT_TO_POINTER(claim));

@@ -95,7 +95,7 @@ static const Limit LIMITS[] = {
     {"a.xml", "<dialogue>", "<x>", "", "</x>", "<root/></dialogue>", LIMIT_NESTING - 1,
      "nested deeper than the limit"},
     {"a.xml", "<dialogue><root>", "<choice option='o#'/>", "", "", "</root></dialogue>",
-     LIMIT_OFFERS, "at most 1024 responses"},
+     LIMIT_OFFERS - 1 /* and leaving */, "at most 1024 responses"},
     {"a.xml", "<quests><quest id='q' type='QUEST' name='Q'><stages>", "<stage id='^'/>", "", "",
      "</stages></quest></quests>", LIMIT_QUEST_STAGES, "500 stages"},
     {"a.asset",

@@ -95,8 +95,7 @@ static void a_jam_speaker_lost_to_a_no_break_space_is_named(void **state G_GNUC_
 }
 
 static void an_empty_script_is_named(void **state G_GNUC_UNUSED) {
-    static const char *const names[] = {"game/b.osl", "game/b.lisp", "game/b.xml",
-                                        "game/b.narrative.txt", "game/b.asset"};
+    static const char *const names[] = {"game/b.osl", "game/b.spess", "game/b.narrative.txt"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(Ran) ran = run_saved(&(Sample){names[i], NULL, "check game"}, "");
         g_autofree char *warning = g_strdup_printf("the file \"%s\" is empty", names[i]);
