@@ -174,7 +174,7 @@ static bool conclude(const Recorder *recorder, GError **error) {
     if (interrupt_arrived() && !recorder->checkpoint)
         return fail_system(error, "interrupted; no results were written");
     if (path && !save(recorder, path, error)) return false;
-    if (recorder->checkpoint && !g_str_equal(recorder->checkpoint, path))
+    if (recorder->checkpoint && g_strcmp0(recorder->checkpoint, path) != 0)
         g_unlink(recorder->checkpoint);
     if (results_unfinished(results))
         return fail_system(
