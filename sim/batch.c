@@ -169,7 +169,7 @@ Tally *batch_play(const Batch *batch) {
     Bookmark start = {0}, *bookmark = batch->bookmark ? batch->bookmark : &start;
     Session session = {.batch = batch, .native = native, .bookmark = bookmark};
     session_begin(&session);
-    if (batch->earlier) session_take_up(&session, batch->earlier);
+    if (batch->earlier && batch->bookmark) session_take_up(&session, batch->earlier);
     Round *round = &session.round;
     int32_t career = batch->options->career;
     int64_t size = MAX(bookmark->pace, session.threads),
