@@ -4,10 +4,11 @@
 #include "model/arena.h"
 #include "model/diagnostics.h"
 #include "model/text.h"
+#include "analysis/output.h"
+#include "analysis/hdf_vet.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <hdf5.h>
 #include <hdf5_hl.h>
 #include <math.h>
@@ -26,10 +27,9 @@ typedef struct {
 } Shape;
 
 struct Hdf {
-    char *shown;            /* the path, as messages print it */
-    char *path, *temporary; /* of a new file only */
-    int descriptor;
-    size_t bytes; /* of a file that is read */
+    char *shown;        /* the path, as messages print it */
+    OutputDraft *draft; /* of a new file only */
+    size_t bytes;       /* of a file that is read */
     hid_t file, group, text_type;
     Arena *texts;
     GError *error;
@@ -38,7 +38,7 @@ struct Hdf {
 static void fail(Hdf *hdf, Failure failure, const char *why) {
     if (!hdf->error)
         hdf->error = g_error_new(SAGASIM_ERROR, (gint)failure, "cannot %s %s: %s",
-                                 hdf->path ? "write" : "read", hdf->shown, why);
+                                 hdf->draft ? "write" : "read", hdf->shown, why);
 }
 
 static void fail_by_errno(Hdf *hdf) {
@@ -55,9 +55,10 @@ bool hdf_ok(const Hdf *hdf, GError **error) {
 bool hdf_require(Hdf *hdf, bool sound, const char *name) {
     if (sound || hdf->error) return !hdf->error;
     g_autofree char *why =
-        hdf->path ? g_strdup_printf("storing %s failed (%s)", name, g_strerror(errno ? errno : EIO))
-                  : g_strdup_printf("it is damaged: \"%s\" is missing or inconsistent", name);
-    fail(hdf, hdf->path ? FAILURE_SYSTEM : FAILURE_INPUT, why);
+        hdf->draft
+            ? g_strdup_printf("storing %s failed (%s)", name, g_strerror(errno ? errno : EIO))
+            : g_strdup_printf("it is damaged: \"%s\" is missing or inconsistent", name);
+    fail(hdf, hdf->draft ? FAILURE_SYSTEM : FAILURE_INPUT, why);
     return false;
 }
 
@@ -70,9 +71,10 @@ static Hdf *hdf_new(const char *path) {
     /* The library's own clean-up crashes after a close that failed. */
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    /* No file may have a plugin loaded for it. */
+    H5PLset_loading_state(0);
     Hdf *hdf = g_new(Hdf, 1);
     *hdf = (Hdf){.shown = text_printable(path),
-                 .descriptor = -1,
                  .file = -1,
                  .group = -1,
                  .text_type = H5Tcopy(H5T_C_S1),
@@ -94,8 +96,8 @@ static void start_library(Hdf *hdf, const char *path) {
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     /* Locks fail on some network drives, and a finished file never changes. */
     H5Pset_file_locking(access, 0, 1);
-    hdf->file = hdf->path ? H5Fcreate(path, H5F_ACC_TRUNC, creation, access)
-                          : H5Fopen(path, H5F_ACC_RDONLY, access);
+    hdf->file = hdf->draft ? H5Fcreate(path, H5F_ACC_TRUNC, creation, access)
+                           : H5Fopen(path, H5F_ACC_RDONLY, access);
     if (hdf->file >= 0) hdf->group = H5Gopen2(hdf->file, "/", H5P_DEFAULT);
     H5Pclose(creation);
     H5Pclose(access);
@@ -110,13 +112,10 @@ static void stop_library(Hdf *hdf) {
 bool hdf_close(Hdf *hdf, GError **error) {
     stop_library(hdf);
     H5Tclose(hdf->text_type);
-    if (hdf->descriptor >= 0) close(hdf->descriptor);
-    if (hdf->temporary) g_unlink(hdf->temporary);
+    output_abandon(hdf->draft);
     bool ok = hdf_ok(hdf, error);
     g_clear_error(&hdf->error);
     arena_free(hdf->texts);
-    g_free(hdf->temporary);
-    g_free(hdf->path);
     g_free(hdf->shown);
     g_free(hdf);
     return ok;
@@ -136,25 +135,9 @@ static void refuse_unless_regular(Hdf *hdf, const struct stat *status) {
 
 Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
     Hdf *hdf = hdf_new(path);
-    /* Renaming onto a link would replace the link, and not the file that it names. */
-    char *target = realpath(path, NULL);
-    hdf->path = g_strdup(target ? target : path);
-    free(target);
-    struct stat status;
-    if (stat(path, &status) == 0)
-        refuse_unless_regular(hdf, &status);
-    else if (errno != ENOENT || !*path)
-        fail_by_errno(hdf);
+    hdf->draft = output_begin(path, &hdf->error);
     if (hdf->error) return unless_failed(hdf, error);
-    g_autofree char *folder = g_path_get_dirname(hdf->path);
-    hdf->temporary = g_build_filename(folder, ".sagasim-XXXXXX.part", NULL);
-    hdf->descriptor = g_mkstemp_full(hdf->temporary, O_RDWR | O_CLOEXEC, 0666);
-    if (hdf->descriptor < 0) {
-        fail_by_errno(hdf);
-        g_clear_pointer(&hdf->temporary, g_free);
-        return unless_failed(hdf, error);
-    }
-    start_library(hdf, hdf->temporary);
+    start_library(hdf, output_draft_path(hdf->draft));
     hdf_require(hdf, hdf->group >= 0, "the file");
     hdf_set_text(hdf, "format", format.name);
     hdf_set(hdf, "format_version", HDF_INT64, &format.version);
@@ -166,15 +149,14 @@ bool hdf_commit(Hdf *hdf, GError **error) {
     hdf_set(hdf, "complete", HDF_INT64, &(int64_t){1});
     stop_library(hdf);
     if (hdf->error) return hdf_close(hdf, error);
-    if (seal_add(hdf->descriptor) && fsync(hdf->descriptor) == 0 &&
-        g_rename(hdf->temporary, hdf->path) == 0)
-        g_clear_pointer(&hdf->temporary, g_free);
+    if (seal_add(output_descriptor(hdf->draft)))
+        output_commit(g_steal_pointer(&hdf->draft), &hdf->error);
     else
         fail_by_errno(hdf);
     return hdf_close(hdf, error);
 }
 
-static void check_format(Hdf *hdf, HdfFormat format, Seal seal) {
+static void check_format(Hdf *hdf, HdfFormat format) {
     if (H5Aexists(hdf->group, "format") <= 0 || H5Aexists(hdf->group, "format_version") <= 0 ||
         !g_str_equal(hdf_get_text(hdf, "format"), format.name)) {
         g_autofree char *why = g_strdup_printf("it is HDF5, but not a %s file", format.name);
@@ -183,32 +165,49 @@ static void check_format(Hdf *hdf, HdfFormat format, Seal seal) {
         fail(hdf, FAILURE_INPUT, "it was written by a newer version of sagasim; please upgrade");
     } else if (H5Aexists(hdf->group, "complete") <= 0) {
         fail(hdf, FAILURE_INPUT, "the run that was writing it never finished");
-    } else if (seal != SEAL_WHOLE) {
-        fail(hdf, FAILURE_INPUT, "it has been cut short or altered since it was written");
     }
+}
+
+static void check_seal(Hdf *hdf, int descriptor, HdfFormat format) {
+    Seal seal = seal_check(descriptor);
+    if (seal == SEAL_UNREADABLE) fail_by_errno(hdf);
+    if (seal == SEAL_BROKEN)
+        fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
+    if (seal != SEAL_MISSING) return;
+    char start[4] = "";
+    bool is_hdf = pread(descriptor, start, sizeof start, 0) > 0 &&
+                  memcmp(start, "\211HDF", sizeof start) == 0;
+    g_autofree char *why = g_strdup_printf(
+        "it %sis not a %s file",
+        is_hdf ? "has been cut short or altered since it was written, or " : "", format.name);
+    fail(hdf, FAILURE_INPUT, hdf->bytes ? why : "it is empty");
+}
+
+static void check_structure(Hdf *hdf, const char *path) {
+    Vetting verdict = hdf_vet(path, hdf->bytes);
+    if (verdict == VET_FAILED) fail_by_errno(hdf);
+    if (verdict == VET_DAMAGED) fail(hdf, FAILURE_INPUT, "it has been damaged or altered");
+    if (verdict == VET_FOREIGN)
+        fail(hdf, FAILURE_INPUT,
+             "it has been altered to use links, other files or filters, which sagasim never does");
 }
 
 Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
     Hdf *hdf = hdf_new(path);
     struct stat status;
-    hdf->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (hdf->descriptor < 0 || fstat(hdf->descriptor, &status) != 0) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         fail_by_errno(hdf);
-        return unless_failed(hdf, error);
+    } else {
+        refuse_unless_regular(hdf, &status);
+        hdf->bytes = (size_t)status.st_size;
     }
-    refuse_unless_regular(hdf, &status);
-    hdf->bytes = (size_t)status.st_size;
-    Seal seal = hdf->error ? SEAL_MISSING : seal_check(hdf->descriptor);
-    if (seal == SEAL_UNREADABLE) fail_by_errno(hdf);
-    if (seal == SEAL_BROKEN)
-        fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
-    if (!hdf->error && H5Fis_hdf5(path) <= 0) {
-        g_autofree char *why = g_strdup_printf("it is not a %s file", format.name);
-        fail(hdf, FAILURE_INPUT, hdf->bytes ? why : "it is empty");
-    }
+    if (!hdf->error) check_seal(hdf, descriptor, format);
+    if (descriptor >= 0) close(descriptor);
+    if (!hdf->error) check_structure(hdf, path);
     if (!hdf->error) start_library(hdf, path);
     if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
-    if (!hdf->error) check_format(hdf, format, seal);
+    if (!hdf->error) check_format(hdf, format);
     return unless_failed(hdf, error);
 }
 
@@ -222,7 +221,7 @@ void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
     g_autofree char *path = g_build_path("/", parent, name, NULL);
     release(hdf, hdf->group, path);
     hdf->group = H5Gopen2(hdf->file, path, H5P_DEFAULT);
-    if (hdf->group < 0 && hdf->path) {
+    if (hdf->group < 0 && hdf->draft) {
         hid_t creation = timeless(H5P_GROUP_CREATE);
         hdf->group = H5Gcreate2(hdf->file, path, H5P_DEFAULT, creation, H5P_DEFAULT);
         H5Pclose(creation);
@@ -435,7 +434,7 @@ size_t hdf_length(Hdf *hdf, const char *axis) {
     if (hdf->error) return 0;
     Shape shape = open_axes(hdf, AXES(axis));
     close_axes(hdf, &shape);
-    bool fits = hdf->path || shape.lengths[0] <= hdf->bytes;
+    bool fits = hdf->draft || shape.lengths[0] <= hdf->bytes;
     return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
 }
 

@@ -4,14 +4,11 @@
 #include "model/diagnostics.h"
 #include "model/text.h"
 #include "model/version.h"
+#include "analysis/output.h"
 
 #include <assert.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <stdarg.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { ITEMS_UNFOLDED = 5 };
 
@@ -234,19 +231,6 @@ static GString *page_html(const Page *page) {
     return html;
 }
 
-static bool cannot_write(const char *path, int failure, const char *reason, GError **error) {
-    g_autofree char *shown = text_printable(path);
-    g_set_error(error, SAGASIM_ERROR, failure, "cannot write %s: %s", shown, reason);
-    return false;
-}
-
-static bool refused(const char *path, int number, GError **error) {
-    bool users_slip = number == ENOENT || number == ENOTDIR || number == EACCES ||
-                      number == ENAMETOOLONG || number == ELOOP;
-    return cannot_write(path, users_slip ? FAILURE_INPUT : FAILURE_SYSTEM, g_strerror(number),
-                        error);
-}
-
 static bool starts_as_html(const char *text) {
     if (g_str_has_prefix(text, "\xEF\xBB\xBF")) text += 3;
     while (g_ascii_isspace(*text)) text++;
@@ -254,45 +238,25 @@ static bool starts_as_html(const char *text) {
            g_ascii_strncasecmp(text, "<html", 5) == 0;
 }
 
-bool page_may_write(const char *path, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0) {
-        if (errno != ENOENT || !*path) return refused(path, errno, error);
-        g_autofree char *folder = g_path_get_dirname(path);
-        return g_access(folder, W_OK) == 0 || refused(path, errno, error);
-    }
-    if (!S_ISREG(status.st_mode))
-        return cannot_write(path, FAILURE_INPUT, "it is not an ordinary file", error);
-    FILE *file = fopen(path, "rb");
-    if (!file) return refused(path, errno, error);
-    char start[256];
-    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+static bool holds_no_other_work(const char *path, GError **error) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!file) return true;
+    char start[256] = "";
+    size_t length = fread(start, 1, sizeof start - 1, file);
     fclose(file);
-    return status.st_size == 0 || starts_as_html(start) ||
-           cannot_write(path, FAILURE_INPUT, "it is already there, and is not an HTML page", error);
+    if (length == 0 || starts_as_html(start)) return true;
+    g_autofree char *shown = text_printable(path);
+    g_set_error(error, SAGASIM_ERROR, FAILURE_INPUT,
+                "cannot write %s: it is already there, and is not an HTML page", shown);
+    return false;
 }
 
-/* Closes the file. On false, errno says why. */
-static bool fill(int file, const GString *html) {
-    size_t done = 0;
-    for (ssize_t size = 0; done < html->len; done += (size_t)size)
-        if ((size = write(file, html->str + done, html->len - done)) < 0) break;
-    bool whole = done == html->len && fsync(file) == 0;
-    int number = errno;
-    if (close(file) != 0) return false;
-    errno = number;
-    return whole;
+bool page_may_write(const char *path, GError **error) {
+    return holds_no_other_work(path, error) && output_claim(path, error);
 }
 
-/* Not g_file_set_contents, whose errors name its own draft and not the page. */
 bool page_write(const Page *page, const char *path, GError **error) {
-    if (!page_may_write(path, error)) return false;
+    if (!holds_no_other_work(path, error)) return false;
     g_autoptr(GString) html = page_html(page);
-    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
-    int file = g_mkstemp_full(draft, O_WRONLY, 0666);
-    if (file < 0) return refused(path, errno, error);
-    if (fill(file, html) && g_rename(draft, path) == 0) return true;
-    int number = errno;
-    g_unlink(draft);
-    return refused(path, number, error);
+    return output_write(path, html->str, html->len, error);
 }

@@ -53,7 +53,7 @@ typedef struct {
  * columns end at one with no key. `name` says what the rows are: "scenes". */
 void page_table(Page *page, const char *name, const Table *table, const PageColumn *columns);
 
-/* Fails with FAILURE_INPUT unless `path` is new, empty or HTML. To ask before long work. */
+/* Fails with FAILURE_INPUT unless `path` is new, empty or HTML. Claims it, before long work. */
 bool page_may_write(const char *path, GError **error);
 /* Whole or not at all, and only where page_may_write allows. */
 bool page_write(const Page *page, const char *path, GError **error);

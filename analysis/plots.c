@@ -6,8 +6,8 @@
 #include "analysis/wording.h"
 #include "model/diagnostics.h"
 #include "model/text.h"
+#include "analysis/output.h"
 
-#include <errno.h>
 #include <math.h>
 
 #define BLUE "'#3b75af'"
@@ -302,21 +302,7 @@ GPtrArray *plots_design(const Results *results, int replays) {
     return pictures;
 }
 
-static bool save(const GString *image, const char *folder, const char *path, GError **error) {
-    g_autoptr(GError) cause = NULL;
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        int number = errno;
-        g_autofree char *shown = text_printable(folder);
-        bool users_slip = number == ENOTDIR || number == EACCES || !*folder;
-        g_set_error(error, SAGASIM_ERROR, users_slip ? FAILURE_INPUT : FAILURE_SYSTEM,
-                    "cannot make the folder %s: %s", shown, g_strerror(number));
-        return false;
-    }
-    if (g_file_set_contents(path, image->str, (gssize)image->len, &cause)) return true;
-    g_autofree char *message = text_printable(cause->message);
-    g_set_error_literal(error, SAGASIM_ERROR, FAILURE_SYSTEM, message);
-    return false;
-}
+static void free_image(void *image) { g_string_free(image, TRUE); }
 
 GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error) {
     g_autoptr(GPtrArray) pictures = plots_design(results, replays);
@@ -325,15 +311,17 @@ GPtrArray *plots_write(const Results *results, const char *folder, int replays, 
 
 GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(free_image);
     for (guint i = 0; i < pictures->len; i++) {
         const Picture *picture = pictures->pdata[i];
         for (ImageFormat format = IMAGE_PNG; format <= IMAGE_SVG; format++) {
             g_autofree char *name =
                 g_strconcat(picture->name, format == IMAGE_PNG ? ".png" : ".svg", NULL);
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-            g_autoptr(GString) image = picture_draw(picture, format, error);
-            if (!image || !save(image, folder, paths->pdata[paths->len - 1], error)) return NULL;
+            GString *image = picture_draw(picture, format, error);
+            if (!image) return NULL;
+            g_ptr_array_add(images, image);
         }
     }
-    return g_steal_pointer(&paths);
+    return output_write_together(folder, paths, images, error) ? g_steal_pointer(&paths) : NULL;
 }

@@ -125,6 +125,7 @@ static void write_sources(Hdf *hdf, const Sources *sources) {
 static Sources *read_sources(Hdf *hdf) {
     hdf_enter(hdf, "/", "sources");
     Sources *sources = sources_new();
+    sources->closed = true;
     g_autofree Source *stored = store_read_fields(hdf, SOURCE_FIELDS, "source", sizeof *stored);
     for (size_t i = 0, count = hdf_length(hdf, "source"); i < count; i++) {
         const Source *source = &stored[i];

@@ -2,6 +2,7 @@
 
 #include "experiments/failure.h"
 #include "model/text.h"
+#include "analysis/output.h"
 
 #include <string.h>
 
@@ -22,8 +23,9 @@ bool junit_may_write(const char *path, const char *results_path, GError **error)
         return fail_input(error, "the results go to %s; give --junit another name", path);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return fail_input(error, "cannot write %s: there is no folder %s", path, folder);
-    return !g_file_test(path, G_FILE_TEST_EXISTS) || is_report_or_empty(path) ||
-           fail_input(error, "will not overwrite %s, which is not a JUnit report", path);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !is_report_or_empty(path))
+        return fail_input(error, "will not overwrite %s, which is not a JUnit report", path);
+    return output_claim(path, error);
 }
 
 /* XML has no way to write control codes, or the last two code points of the first plane. */
@@ -60,7 +62,5 @@ bool junit_write(const char *path, const char *game, const Expectations *expecta
     for (guint i = 0; i < expectations->list->len; i++)
         add_case(xml, suite, &g_array_index(expectations->list, Expectation, i));
     g_string_append(xml, "  </testsuite>\n</testsuites>\n");
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, xml->str, (gssize)xml->len, &cause) ||
-           fail_system(error, "cannot write %s: %s", path, cause->message);
+    return output_write(path, xml->str, xml->len, error);
 }

@@ -4,10 +4,9 @@
 #include "model/version.h"
 #include "model/text.h"
 #include "sim/saga.h"
+#include "analysis/output.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MARK "sagasim_way:"
 
@@ -25,7 +24,7 @@ static bool is_empty_or_a_way(const char *path) {
     return length == 0 || g_str_has_prefix(head, MARK) || strstr(head, "\n" MARK);
 }
 
-bool route_file_may_write(const char *path, GError **error) {
+static bool is_place_for_a_way(const char *path, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) return fail_input(error, "%s is a folder", path);
     if (!route_file_is_at(path))
@@ -35,8 +34,11 @@ bool route_file_may_write(const char *path, GError **error) {
         return fail_input(error, "cannot write %s: there is no folder %s", path, folder);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !is_empty_or_a_way(path))
         return fail_input(error, "%s exists and is not a way, so it is left alone", path);
-    return g_access(folder, W_OK) == 0 ||
-           fail_system(error, "cannot write %s: the folder is read-only", path);
+    return true;
+}
+
+bool route_file_may_write(const char *path, GError **error) {
+    return is_place_for_a_way(path, error) && output_claim(path, error);
 }
 
 /* Labels */
@@ -167,7 +169,7 @@ static void append_steps(GString *out, const Content *content, const Route *rout
 
 bool route_file_write(const char *path, const char *game, const Content *content,
                       Destination destination, const Route *route, GError **error) {
-    if (!route_file_may_write(path, error)) return false;
+    if (!is_place_for_a_way(path, error)) return false;
     g_autofree char *digest = sources_digest(content->sources);
     g_autofree char *game_path = path_from_file(path, game);
     g_autoptr(GString) out = g_string_new("# A way through a game. `sagasim replay` tells it.\n");
@@ -182,7 +184,5 @@ bool route_file_write(const char *path, const char *game, const Content *content
     if (route->length) g_string_append_printf(out, "lasts: %d\n", route->length);
     append_steps(out, content, route);
     g_string_append_printf(out, "end: {turns: %d, choices: %d}\n", route->turns, route->choices);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, out->str, (gssize)out->len, &cause) ||
-           fail_system(error, "cannot write %s: %s", path, cause->message);
+    return output_write(path, out->str, out->len, error);
 }

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     GPtrArray *files; /* of Source */
     char *title;      /* what the game is called where it does not say; or NULL */
+    bool closed;      /* they came from a results file, so nothing may be added from the disk */
 } Sources;
 
 /* Lines and columns count from 1, columns in characters. Line 0 means the whole file. */

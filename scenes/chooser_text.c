@@ -215,7 +215,7 @@ static const Plan *read_file(ChooserReader *reader, Snippet text) {
                                 : g_build_filename(folder, text.text, NULL);
     g_autofree char *name = g_strconcat(FILE_PREFIX, path, NULL);
     int32_t file = sources_find(reader->sources, name);
-    if (file < 0 && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (file < 0 && (reader->sources->closed || !g_file_test(path, G_FILE_TEST_EXISTS))) {
         diagnose_error(reader->diagnostics, text.place, "cannot find the chooser file \"%s\"",
                        path);
         return NULL;

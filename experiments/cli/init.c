@@ -1,8 +1,8 @@
 /* `init`: writes out one of the games that are built into the program, or the personas. */
 #include "experiments/cli/command.h"
 #include "scenes/embedded.h"
+#include "analysis/output.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -36,24 +36,24 @@ static bool has_room(const char *folder, const char *home, GError **error) {
     return true;
 }
 
-static bool write_file(const char *path, const char *text, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail_system(error, "cannot make %s: %s", folder, g_strerror(errno));
-    return g_file_set_contents(path, text, -1, error);
-}
+static void free_text(void *text) { g_string_free(text, TRUE); }
 
 static bool init(const Arguments *arguments, GError **error) {
     const char *folder = arguments_operand(arguments, 0);
     const char *bundle = BUNDLES[arguments_number(arguments, &FLAG_FROM)];
     g_autofree char *home = home_of(bundle);
     if (!has_room(folder, home, error)) return false;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(free_text);
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
-        g_autofree char *path = destination(folder, home, file);
+        char *path = destination(folder, home, file);
         if (!path) continue;
-        if (!write_file(path, file->text, error)) return false;
-        print_safely(stdout, "Wrote %s", path);
+        g_ptr_array_add(paths, path);
+        g_ptr_array_add(texts, g_string_new(file->text));
     }
+    if (!output_write_together(folder, paths, texts, error)) return false;
+    for (guint i = 0; i < paths->len; i++)
+        print_safely(stdout, "Wrote %s", (char *)paths->pdata[i]);
     g_autofree char *word = shell_word(folder);
     puts("\nNext:");
     if (g_str_equal(bundle, "personas")) {

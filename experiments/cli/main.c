@@ -4,6 +4,7 @@
 #include "experiments/interrupt.h"
 #include "model/diagnostics.h"
 #include "model/version.h"
+#include "analysis/output.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -98,18 +99,32 @@ static int report(const GError *error, const Command *misused) {
     return g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT) ? STATUS_INPUT : STATUS_SYSTEM;
 }
 
+static void end_tidily(int number) {
+    output_release(); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void prepare_for_signals(void) {
+    /* A closed pipe or a limit on file size is then a failed write, which we can clear up after. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    static const int ENDINGS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
+        if (signal(ENDINGS[i], end_tidily) == SIG_IGN) signal(ENDINGS[i], SIG_IGN);
+}
+
 int main(int count, char **words) {
     if (count < 2) {
         help_overview(COMMANDS, stderr);
         return STATUS_INPUT;
     }
-    /* A closed pipe or a limit on file size is then a failed write, which we can clear up after. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    prepare_for_signals();
 
     g_autoptr(GError) error = NULL;
     const Command *misused = NULL;
     int status = obey(words + 1, &misused, &error) ? STATUS_DONE : STATUS_NO;
+    output_release();
     int cause = fflush(stdout) == 0 ? 0 : errno;
     if (error) status = report(error, misused);
     if (ferror(stdout)) {

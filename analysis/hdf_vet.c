@@ -1,0 +1,172 @@
+#include "analysis/hdf_vet.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <hdf5.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    SLAB_VALUES = 1 << 18,
+    SPARE_BYTES = 256 << 20,
+    MEMORY_FOR_A_BYTE = 8,
+    SPARE_SECONDS = 3,
+    BYTES_FOR_A_SECOND = 4 << 20,
+};
+
+/* Nothing is compressed or shared, so a file has no more values, nor more text, than bytes. */
+typedef struct {
+    size_t values_left, text_left;
+    hid_t text_type, transfer;
+    bool foreign;
+} Vet;
+
+static bool spend(size_t *left, size_t amount) {
+    if (amount > *left) return false;
+    *left -= amount;
+    return true;
+}
+
+static void *allocate_text(size_t size, void *context) {
+    Vet *vet = context;
+    return spend(&vet->text_left, size) ? malloc(size) : NULL;
+}
+
+static void free_text(void *text, void *context G_GNUC_UNUSED) { free(text); }
+
+/* What it is read as, or -1 for a kind that no reader of ours asks for. Closes the type. */
+static hid_t read_as(const Vet *vet, hid_t type) {
+    H5T_class_t class = H5Tget_class(type);
+    hid_t held = class == H5T_INTEGER ? H5T_NATIVE_INT64 : -1;
+    if (class == H5T_FLOAT) held = H5T_NATIVE_DOUBLE;
+    if (class == H5T_STRING && H5Tis_variable_str(type) > 0) held = vet->text_type;
+    H5Tclose(type);
+    return held;
+}
+
+static herr_t vet_attribute(hid_t group, const char *name, const H5A_info_t *info G_GNUC_UNUSED,
+                            void *context) {
+    hid_t attribute = H5Aopen(group, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    hid_t held = read_as(context, H5Aget_type(attribute));
+    int64_t value = 0;
+    bool sound = held >= 0 && H5Sget_simple_extent_npoints(space) == 1 &&
+                 H5Aread(attribute, held, &value) >= 0;
+    H5Sclose(space);
+    H5Aclose(attribute);
+    return sound ? 0 : -1;
+}
+
+static bool vet_group(Vet *vet, hid_t group) {
+    return H5Aiterate2(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, vet_attribute, vet) >= 0;
+}
+
+/* Asked before anything that would make the library open another file. */
+static bool stands_alone(hid_t set) {
+    hid_t creation = H5Dget_create_plist(set);
+    int filters = H5Pget_nfilters(creation);
+    bool alone =
+        H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) == 0 &&
+        (filters == 0 || (filters == 1 && H5Pget_filter2(creation, 0, NULL, NULL, NULL, 0, NULL,
+                                                         NULL) == H5Z_FILTER_FLETCHER32));
+    H5Pclose(creation);
+    return alone;
+}
+
+static bool read_through(Vet *vet, hid_t set, hid_t space) {
+    hsize_t lengths[H5S_MAX_RANK] = {0}, start[H5S_MAX_RANK] = {0};
+    int rank = H5Sget_simple_extent_dims(space, lengths, NULL);
+    hid_t held = read_as(vet, H5Dget_type(set));
+    if (rank < 1 || held < 0) return false;
+    gsize row = 1, count = 0;
+    for (int i = 1; i < rank; i++)
+        if (!g_size_checked_mul(&row, row, lengths[i])) return false;
+    hsize_t rows = lengths[0];
+    if (!g_size_checked_mul(&count, row, rows) || !spend(&vet->values_left, count)) return false;
+    if (!count) return true;
+    hsize_t step = MIN(SLAB_VALUES / row + 1, rows);
+    g_autofree int64_t *values = g_try_new(int64_t, step * row);
+    bool sound = values;
+    for (; sound && start[0] < rows; start[0] += step) {
+        lengths[0] = MIN(step, rows - start[0]);
+        hid_t slab = H5Screate_simple(rank, lengths, NULL);
+        sound = H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, lengths, NULL) >= 0 &&
+                H5Dread(set, held, slab, space, vet->transfer, values) >= 0;
+        H5Sclose(slab);
+    }
+    return sound;
+}
+
+static bool vet_set(Vet *vet, hid_t set) {
+    vet->foreign = !stands_alone(set);
+    if (vet->foreign) return false;
+    hid_t space = H5Dget_space(set);
+    bool sound = read_through(vet, set, space);
+    H5Sclose(space);
+    return sound;
+}
+
+static herr_t vet_link(hid_t root, const char *name, const H5L_info_t *link, void *context) {
+    Vet *vet = context;
+    vet->foreign = link->type != H5L_TYPE_HARD;
+    if (vet->foreign) return -1;
+    hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    H5I_type_t kind = H5Iget_type(object);
+    bool sound =
+        kind == H5I_GROUP ? vet_group(vet, object) : kind == H5I_DATASET && vet_set(vet, object);
+    H5Oclose(object);
+    return sound ? 0 : -1;
+}
+
+/* Frees nothing, since its process is about to end. */
+static Vetting vet_file(const char *path, size_t bytes) {
+    Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), false};
+    H5Tset_size(vet.text_type, H5T_VARIABLE);
+    H5Tset_cset(vet.text_type, H5T_CSET_UTF8);
+    H5Pset_vlen_mem_manager(vet.transfer, allocate_text, &vet, free_text, NULL);
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, 0, 1);
+    hid_t root = H5Gopen2(H5Fopen(path, H5F_ACC_RDONLY, access), "/", H5P_DEFAULT);
+    if (root >= 0 && vet_group(&vet, root) &&
+        H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, vet_link, &vet) >= 0)
+        return VET_SOUND;
+    return vet.foreign ? VET_FOREIGN : VET_DAMAGED;
+}
+
+static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
+
+static void confine(size_t bytes) {
+    static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    for (size_t i = 0; i < G_N_ELEMENTS(CRASHES); i++) signal(CRASHES[i], _exit);
+    close(STDERR_FILENO);
+    limit(RLIMIT_CORE, 0);
+    limit(RLIMIT_CPU, SPARE_SECONDS + bytes / BYTES_FOR_A_SECOND);
+    g_autofree char *pages = NULL;
+    if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
+        limit(RLIMIT_AS, g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
+                             SPARE_BYTES + bytes * MEMORY_FOR_A_BYTE);
+}
+
+Vetting hdf_vet(const char *path, size_t bytes) {
+    int ends[2];
+    if (pipe(ends) != 0) return VET_FAILED;
+    pid_t child = fork();
+    if (child == 0) {
+        confine(bytes);
+        Vetting verdict = vet_file(path, bytes);
+        _exit(write(ends[1], &verdict, sizeof verdict) < 0);
+    }
+    int number = errno;
+    close(ends[1]);
+    Vetting verdict = VET_FAILED;
+    if (child > 0) {
+        if (read(ends[0], &verdict, sizeof verdict) != sizeof verdict) verdict = VET_DAMAGED;
+        waitpid(child, NULL, 0);
+    }
+    close(ends[0]);
+    errno = number;
+    return verdict;
+}

@@ -1,0 +1,14 @@
+/* Anyone can seal a file, and the HDF5 library trusts what it parses. So a file is first read
+ * through in a process of its own, with little time and memory, where a crash costs nothing. */
+#pragma once
+
+#include <stddef.h>
+
+typedef enum {
+    VET_SOUND,
+    VET_DAMAGED,
+    VET_FOREIGN, /* it has links, storage in other files or filters, as none of ours does */
+    VET_FAILED,  /* there could be no such process; errno says why */
+} Vetting;
+
+Vetting hdf_vet(const char *path, size_t bytes);
