@@ -11,6 +11,8 @@ HDF5_LIBS ?= $(shell pkg-config --libs hdf5) -lhdf5_hl
 # Other people's headers are not held to our warnings.
 INCLUDES = -I. $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)) $(HDF5_CFLAGS))
 LIBS = $(shell pkg-config --libs $(PACKAGES)) $(HDF5_LIBS) -lm
+MPI_CFLAGS ?= $(patsubst -I%,-isystem %,$(shell pkg-config --cflags mpich))
+MPI_LIBS ?= -lmpich
 # Fused multiply-adds would round differently from one processor to the next.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -fopenmp -ffp-contract=off -fno-math-errno
 # Asked for POSIX, macOS hides the rest, such as anonymous memory and a terminal's width.
@@ -20,7 +22,9 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 
 FOLDERS := model scenes sim analysis
 LIBRARY_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
-PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c'))
+# `make MPI=1` differs in one file.
+RANKS := experiments/ranks_$(if $(MPI),mpi,alone).c
+PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c' ! -name 'ranks_*') $(RANKS))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/test_*.c)
 EMBEDDED := scenes/games scenes/starter scenes/worlds
@@ -37,9 +41,15 @@ all: $(BUILD)/sagasim
 
 # Building
 
-$(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a
+$(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a $(BUILD)/linked-with$(if $(MPI),,out)-mpi
 	@echo "link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ $(LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o %.a,$^) $(LIBS) $(if $(MPI),$(MPI_LIBS)) -o $@
+
+# Turning MPI on or off links again.
+$(BUILD)/linked-%-mpi:
+	@mkdir -p $(@D) && rm -f $(BUILD)/linked-*-mpi && touch $@
+
+$(BUILD)/experiments/ranks_mpi.o tidy/experiments/ranks_mpi.c: INCLUDES += $(MPI_CFLAGS)
 
 $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
@@ -82,7 +92,7 @@ $(BUILD)/tests/test_cli_ways: $(patsubst %,$(BUILD)/experiments/%.o,content fail
 
 CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)
-	@SAGASIM=$(abspath $<) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
+	@SAGASIM=$(abspath $<) $(if $(MPI),MPIEXEC=mpiexec.mpich) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
 
 # Fuzzing, which needs clang and its libFuzzer. `make fuzz ONLY=ink FUZZ_SECONDS=600` tries one reader.
 
@@ -143,11 +153,12 @@ include packaging/install.mk
 deps:
 	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
 	    libyaml-dev libexpat1-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox \
-	    fonts-dejavu-core $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium git:git) \
+	    fonts-dejavu-core $(if $(MPI),mpich libmpich-dev) \
+	    $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium git:git) \
 	    $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)
 
 lint-deps: | $(filter deps,$(MAKECMDGOALS))
-	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev
+	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev libmpich-dev
 
 # Goals run side by side, so whatever needs the packages has to wait for them.
 $(OBJECTS) $(TIDY) format-check format: | $(filter deps lint-deps,$(MAKECMDGOALS))

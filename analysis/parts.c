@@ -66,7 +66,7 @@ static Rows *interleaved(const Results *results, const Rows *a, const Rows *b) {
     return g_steal_pointer(&kept->rows);
 }
 
-static void add_part(Saved *whole, Saved *part) {
+void parts_add(Saved *whole, Saved *part) {
     Tally *tally = whole->results->tally;
     const Tally *more = part->results->tally;
     /* A shallow copy, since merging only adds outcomes and changes their order. */
@@ -81,8 +81,6 @@ static void add_part(Saved *whole, Saved *part) {
     Rows *rows = interleaved(whole->results, whole->rows, part->rows);
     rows_free(whole->rows);
     whole->rows = rows;
-    /* Whoever left the scripts out of a part did not mean them to be passed on. */
-    if (!part->results->sources) g_clear_pointer(&whole->results->sources, sources_free);
 }
 
 static bool check_none_missing(const Joining *joining, GError **error) {
@@ -108,7 +106,9 @@ Saved *parts_join(const char *const *paths, GError **error) {
         g_autoptr(Saved) part = saved_read(*paths, error);
         if (!part || !check_part(&joining, part->results, *paths, error)) return NULL;
         met[part->results->extent.shard.number] = *paths;
-        add_part(whole, part);
+        parts_add(whole, part);
+        /* Whoever left the scripts out of a part did not mean them to be passed on. */
+        if (!part->results->sources) g_clear_pointer(&whole->results->sources, sources_free);
     }
     if (!check_none_missing(&joining, error)) return NULL;
     discovery_restore(results->tally, results->catalog, whole->rows, results->options->career);

@@ -1,8 +1,10 @@
 #include "analysis/sweep.h"
 
 #include "analysis/wording.h"
+#include "model/version.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *const DESIGN_NAMES[] = {"grid", "hypercube", NULL};
 
@@ -21,6 +23,9 @@ Sweep *sweep_new(Options *options, int32_t settings, int32_t measures, int32_t p
                 .scales = arena_alloc(arena, (size_t)measures * sizeof(int32_t)),
                 .levels = arena_alloc(arena, (size_t)points * (size_t)settings * sizeof(int32_t)),
                 .broken = arena_alloc(arena, (size_t)points * sizeof(uint64_t)),
+                .random_scheme = RANDOM_SCHEME,
+                .played = arena_alloc(arena, (size_t)points),
+                .chooser_marks = arena_alloc(arena, (size_t)points * sizeof(uint64_t)),
                 .estimates = arena_alloc(arena, cells * sizeof(Estimate)),
                 .games = arena_alloc(arena, cells * sizeof(uint64_t)),
                 .groups = arena_alloc(arena, cells * sizeof(GroupSums))};
@@ -72,4 +77,45 @@ char *sweep_describe(const Sweep *sweep) {
     if (!chooser_varies) g_string_append_printf(words, ", chooser %s", options->chooser);
     if (options->given) g_string_append_printf(words, ", given %s", options->given);
     return g_string_free(words, FALSE);
+}
+
+int32_t sweep_points_played(const Sweep *sweep) {
+    int32_t count = 0;
+    for (int32_t point = 0; point < sweep->point_count; point++) count += sweep->played[point] != 0;
+    return count;
+}
+
+static void digest_count(GChecksum *sum, uint64_t count) {
+    count = GUINT64_TO_LE(count);
+    g_checksum_update(sum, (const guchar *)&count, sizeof count);
+}
+
+/* Processors differ in the bits of a NaN. */
+static void digest_real(GChecksum *sum, double real) {
+    uint64_t bits = UINT64_MAX;
+    if (!isnan(real)) memcpy(&bits, &real, sizeof bits);
+    digest_count(sum, bits);
+}
+
+static void digest_text(GChecksum *sum, const char *text) {
+    g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+char *sweep_digest(const Sweep *sweep) {
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (int32_t point = 0; point < sweep->point_count; point++) {
+        for (int32_t i = 0; i < sweep->setting_count; i++)
+            digest_text(sum, sweep->settings[i].texts[sweep_point(sweep, point)[i]]);
+        digest_count(sum, sweep->broken[point]);
+        for (int32_t measure = 0; measure < sweep->measure_count; measure++) {
+            size_t cell = sweep_cell(sweep, point, measure);
+            digest_count(sum, sweep->games[cell]);
+            digest_real(sum, sweep->estimates[cell].value);
+            for (int group = 0; group < TALLY_GROUPS; group++) {
+                digest_real(sum, sweep->groups[cell].sum[group]);
+                digest_real(sum, sweep->groups[cell].count[group]);
+            }
+        }
+    }
+    return g_strdup(g_checksum_get_string(sum));
 }

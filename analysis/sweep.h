@@ -28,7 +28,7 @@ typedef enum { SCALE_SHARE, SCALE_MEAN, SCALE_MEDIAN } Scale;
 typedef struct {
     Arena *arena; /* holds all but the options */
     Options *options;
-    const char *game, *content_digest;
+    const char *game, *content_digest, *random_scheme;
     Design design;
     int32_t setting_count, measure_count, point_count;
     SweepSetting *settings;
@@ -36,6 +36,8 @@ typedef struct {
     int32_t *scales;  /* of Scale, along the measures */
     int32_t *levels;  /* by point, then setting. In a grid the last setting changes fastest */
     uint64_t *broken; /* by point: games that ended in a fault or at a limit */
+    uint8_t *played;  /* by point: whether it has its figures yet */
+    uint64_t *chooser_marks; /* by point: the start of the digest of its chooser's files, or 0 */
     /* By point, then measure. */
     Estimate *estimates;
     uint64_t *games;
@@ -63,9 +65,14 @@ int32_t *sweep_levels_in_order(const SweepSetting *setting);
 /* "Ashvale: a grid of 9 points, 10,000 games each, seed 1, chooser random". Caller frees. */
 char *sweep_describe(const Sweep *sweep);
 
-/* The file is begun before any game is played, so that a bad path wastes no time. hdf_close
- * abandons it, and sweep_finish gives it its name and frees it. */
-Hdf *sweep_begin(const char *path, GError **error);
-bool sweep_finish(Hdf *hdf, const Sweep *sweep, GError **error);
+int32_t sweep_points_played(const Sweep *sweep);
+/* SHA-256, in hex, of every point's values and figures. The caller frees it. */
+char *sweep_digest(const Sweep *sweep);
+
+bool sweep_write(const Sweep *sweep, const char *path, GError **error);
 bool sweep_is_at(const char *path);
 Sweep *sweep_read(const char *path, GError **error);
+
+/* A file of another format, for a sweep with points still to play. */
+bool sweep_write_checkpoint(const Sweep *sweep, const char *path, GError **error);
+Sweep *sweep_read_checkpoint(const char *path, GError **error);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const HdfFormat FORMAT = {"sagasim sweep", 1};
+static const HdfFormat FORMAT = {"sagasim sweep", 1}, CHECKPOINT = {"sagasim sweep checkpoint", 1};
 
 typedef struct {
     const char *name;
@@ -59,7 +59,7 @@ static void write_stamp(Hdf *hdf, const Sweep *sweep) {
     json_t *json = options_to_json(sweep->options);
     char *options = json_dumps(json, JSON_ENSURE_ASCII);
     hdf_set_text(hdf, "sagasim_version", SAGASIM_VERSION);
-    hdf_set_text(hdf, "random_scheme", RANDOM_SCHEME);
+    hdf_set_text(hdf, "random_scheme", sweep->random_scheme);
     hdf_set_text(hdf, "game", sweep->game);
     hdf_set_text(hdf, "design", DESIGN_NAMES[sweep->design]);
     hdf_set(hdf, "seed", HDF_UINT64, &sweep->options->seed);
@@ -95,6 +95,7 @@ static void write_points(Hdf *hdf, const Sweep *sweep) {
     hdf_write(hdf, "set_text", HDF_TEXT, AXES("point", "setting"), (void *)texts);
     hdf_write(hdf, "set_number", HDF_REAL, AXES("point", "setting"), numbers);
     hdf_write(hdf, "broken", HDF_UINT64, AXES("point"), sweep->broken);
+    hdf_write(hdf, "chooser_mark", HDF_UINT64, AXES("point"), sweep->chooser_marks);
     hdf_write(hdf, "games", HDF_UINT64, AXES("point", "measure"), sweep->games);
     write_records(hdf, estimates_of(sweep), AXES("point", "measure"));
     write_records(hdf, groups_of(sweep), AXES("point", "measure", "group"));
@@ -149,9 +150,20 @@ static void write_ranking(Hdf *hdf, const Sweep *sweep) {
     hdf_write(hdf, "rank", HDF_INT32, axes, ranks);
 }
 
-Hdf *sweep_begin(const char *path, GError **error) { return hdf_create(path, FORMAT, error); }
+bool sweep_write_checkpoint(const Sweep *sweep, const char *path, GError **error) {
+    Hdf *hdf = hdf_create(path, CHECKPOINT, error);
+    if (!hdf) return false;
+    write_stamp(hdf, sweep);
+    write_points(hdf, sweep);
+    hdf_write(hdf, "played", HDF_UINT8, AXES("point"), sweep->played);
+    return hdf_commit(hdf, error);
+}
 
-bool sweep_finish(Hdf *hdf, const Sweep *sweep, GError **error) {
+bool sweep_write(const Sweep *sweep, const char *path, GError **error) {
+    Hdf *hdf = hdf_create(path, FORMAT, error);
+    if (!hdf) return false;
+    g_autofree char *digest = sweep_digest(sweep);
+    hdf_set_text(hdf, "digest", digest);
     write_stamp(hdf, sweep);
     write_points(hdf, sweep);
     if (sweep->design == DESIGN_GRID) write_grid(hdf, sweep);
@@ -176,8 +188,11 @@ static void read_measures(Hdf *hdf, Sweep *sweep) {
               (size_t)sweep->measure_count * sizeof(int32_t));
     g_autofree const char **names =
         (const char **)hdf_read(hdf, "measure", HDF_TEXT, AXES("measure"));
-    for (int32_t i = 0; names && i < sweep->measure_count; i++)
+    for (int32_t i = 0; names && i < sweep->measure_count; i++) {
         sweep->measures[i] = kept(sweep, names[i]);
+        hdf_require(hdf, sweep->scales[i] >= SCALE_SHARE && sweep->scales[i] <= SCALE_MEDIAN,
+                    "scale");
+    }
 }
 
 /* Every level is at some point, so the points give them all. */
@@ -222,8 +237,8 @@ static int32_t length_within(Hdf *hdf, const char *axis, size_t least, size_t mo
     return hdf_require(hdf, length >= least && length <= most, axis) ? (int32_t)length : 1;
 }
 
-Sweep *sweep_read(const char *path, GError **error) {
-    Hdf *hdf = hdf_open(path, FORMAT, error);
+static Sweep *read_file(const char *path, bool is_checkpoint, GError **error) {
+    Hdf *hdf = hdf_open(path, is_checkpoint ? CHECKPOINT : FORMAT, error);
     if (!hdf) return NULL;
     json_t *json = json_loads(hdf_get_text(hdf, "options"), JSON_REJECT_DUPLICATES, NULL);
     g_autoptr(Sweep) sweep = sweep_new(json ? options_from_json(json) : NULL,
@@ -235,6 +250,7 @@ Sweep *sweep_read(const char *path, GError **error) {
     length_within(hdf, "group", TALLY_GROUPS, TALLY_GROUPS);
     sweep->game = kept(sweep, hdf_get_text(hdf, "game"));
     sweep->content_digest = kept(sweep, hdf_get_text(hdf, "content_digest"));
+    sweep->random_scheme = kept(sweep, hdf_get_text(hdf, "random_scheme"));
     bool is_grid = g_str_equal(hdf_get_text(hdf, "design"), DESIGN_NAMES[DESIGN_GRID]);
     sweep->design = is_grid ? DESIGN_GRID : DESIGN_HYPERCUBE;
     read_measures(hdf, sweep);
@@ -243,7 +259,19 @@ Sweep *sweep_read(const char *path, GError **error) {
               (size_t)sweep->point_count * sizeof(uint64_t));
     read_into(hdf, "games", HDF_UINT64, AXES("point", "measure"), sweep->games,
               sweep_cell(sweep, sweep->point_count, 0) * sizeof(uint64_t));
+    size_t points = (size_t)sweep->point_count;
+    memset(sweep->played, 1, points);
+    if (is_checkpoint) read_into(hdf, "played", HDF_UINT8, AXES("point"), sweep->played, points);
+    if (hdf_has(hdf, "chooser_mark"))
+        read_into(hdf, "chooser_mark", HDF_UINT64, AXES("point"), sweep->chooser_marks,
+                  points * sizeof(uint64_t));
     read_records(hdf, estimates_of(sweep), AXES("point", "measure"));
     read_records(hdf, groups_of(sweep), AXES("point", "measure", "group"));
     return hdf_close(hdf, error) ? g_steal_pointer(&sweep) : NULL;
+}
+
+Sweep *sweep_read(const char *path, GError **error) { return read_file(path, false, error); }
+
+Sweep *sweep_read_checkpoint(const char *path, GError **error) {
+    return read_file(path, true, error);
 }

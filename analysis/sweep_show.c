@@ -75,10 +75,11 @@ static void print_as_json(const Sweep *sweep, FILE *out) {
     json_t *points = json_array();
     for (int32_t point = 0; point < sweep->point_count; point++)
         json_array_append_new(points, point_to_json(sweep, point));
+    g_autofree char *digest = sweep_digest(sweep);
     json_t *answer = json_pack(
-        "{ss ss sI so so so}", "game", sweep->game, "design", DESIGN_NAMES[sweep->design], "games",
-        (json_int_t)sweep->options->games, "options", options_to_json(sweep->options), "points",
-        points, "ranking", table_to_json(ranking));
+        "{ss ss ss sI so so so}", "game", sweep->game, "digest", digest, "design",
+        DESIGN_NAMES[sweep->design], "games", (json_int_t)sweep->options->games, "options",
+        options_to_json(sweep->options), "points", points, "ranking", table_to_json(ranking));
     print_json(answer, out);
     json_decref(answer);
 }

@@ -1,5 +1,7 @@
 #include "experiments/interrupt.h"
 
+#include "experiments/ranks.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
@@ -20,7 +22,7 @@ void interrupt_hold(void) {
     }
 }
 
-bool interrupt_arrived(void) { return held != 0; }
+bool interrupt_arrived(void) { return held != 0 || ranks_troubled(); }
 
 void interrupt_pass_on(void) {
     if (!held) return;

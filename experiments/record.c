@@ -7,6 +7,9 @@
 #include "experiments/precision.h"
 #include "experiments/progress.h"
 #include "sim/batch.h"
+#include "analysis/output.h"
+#include "experiments/ranks.h"
+#include "experiments/spread.h"
 
 #include <glib/gstdio.h>
 #include <sys/stat.h>
@@ -19,14 +22,16 @@ typedef struct {
     Progress progress;
     char *checkpoint; /* its path; NULL unless the run is resumable */
     gint64 pause_at;  /* by the monotonic clock */
+    bool interrupted;
 } Recorder;
 
 /* An empty file, such as mktemp leaves, has nothing to lose. */
 bool record_may_replace(const char *path, GError **error) {
     struct stat status;
-    if (stat(path, &status) != 0) return true;
+    if (stat(path, &status) != 0) return output_claim(path, error);
     if (!S_ISREG(status.st_mode))
         return fail_input(error, "%s is not an ordinary file; give -o a file's name", path);
+    if (!output_claim(path, error)) return false;
     if (status.st_size == 0) return true;
     g_autoptr(Results) earlier = results_read(path, NULL);
     return earlier || fail_input(error,
@@ -40,6 +45,7 @@ static bool on_progress(void *context, int64_t played, const Rows *rows G_GNUC_U
     if (recorder->bookmark.next_look)
         recorder->progress.total =
             MIN(recorder->bookmark.next_look, recorder->content->options->games);
+    if (recorder->recording.spread) played = MIN(played * ranks_count(), recorder->progress.total);
     progress_show(&recorder->progress, played);
     return !interrupt_arrived() && g_get_monotonic_time() < recorder->pause_at;
 }
@@ -80,7 +86,7 @@ static int64_t own_games(const Recorder *recorder, int64_t games) {
 }
 
 /* Plays on from the record's tally until the end, an interrupt or the next checkpoint. */
-static void play_on(Recorder *recorder) {
+static bool play_on(Recorder *recorder, GError **error) {
     const Content *content = recorder->content;
     const Recording *recording = &recorder->recording;
     Results *results = &recorder->record->results;
@@ -88,7 +94,6 @@ static void play_on(Recorder *recorder) {
     gint64 wait = (gint64)(recording->checkpoint_seconds * G_USEC_PER_SEC);
     recorder->pause_at =
         recording->checkpoint_seconds > 0 ? g_get_monotonic_time() + wait : G_MAXINT64;
-    g_autoptr(Tally) earlier = results->tally;
     Batch batch = {.program = content->program,
                    .options = content->options,
                    .chooser = content->chooser,
@@ -96,15 +101,22 @@ static void play_on(Recorder *recorder) {
                    .evidence = recording->evidence,
                    .shard = recording->shard,
                    .bookmark = bookmark,
-                   .earlier = earlier,
                    .on_progress = on_progress,
                    .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
                    .context = recorder};
-    results->tally = batch_play(&batch);
+    if (recording->spread) {
+        if (!spread_play(batch, results, &recorder->interrupted, error)) return false;
+    } else {
+        g_autoptr(Tally) earlier = results->tally;
+        batch.earlier = earlier;
+        results->tally = batch_play(&batch);
+        recorder->interrupted = interrupt_arrived();
+    }
     results->options->games = bookmark->reached;
     results->extent.next_look = bookmark->next_look;
     if (batch.games_wanted && bookmark->next_look <= bookmark->reached)
         results->extent.planned = bookmark->reached;
+    return true;
 }
 
 static bool resume(Recorder *recorder, GError **error) {
@@ -123,21 +135,12 @@ static bool resume(Recorder *recorder, GError **error) {
     return true;
 }
 
-/* A place that cannot be written is better found before the games are played. */
-static bool may_write(const char *path, const Catalog *catalog, GError **error) {
-    if (!record_may_replace(path, error)) return false;
-    ResultsWriter *writer = results_begin(path, catalog, error);
-    bool begun = writer;
-    results_abandon(writer);
-    return begun;
-}
-
 static bool prepare(Recorder *recorder, GError **error) {
     const Recording *recording = &recorder->recording;
     const Content *content = recorder->content;
     if (!recording->path) return true;
     interrupt_hold();
-    if (!may_write(recording->path, content->program->catalog, error)) return false;
+    if (!record_may_replace(recording->path, error)) return false;
     recorder->bookmark.kept = kept_new(content->program->catalog, content->options->career);
     if (!recording->resumable) return true;
     recorder->checkpoint = checkpoint_path(recording->path, recording->resume);
@@ -160,9 +163,10 @@ static bool play(Recorder *recorder, GError **error) {
     recorder->progress.before = own_games(recorder, recorder->bookmark.reached);
     bool saved = true;
     while (saved) {
-        play_on(recorder);
-        if (!results_unfinished(&recorder->record->results) || interrupt_arrived()) break;
-        saved = save(recorder, recorder->checkpoint, error);
+        saved = play_on(recorder, error);
+        if (!saved || !results_unfinished(&recorder->record->results) || recorder->interrupted)
+            break;
+        saved = !ranks_is_first() || save(recorder, recorder->checkpoint, error);
     }
     progress_end(&recorder->progress);
     return saved;
@@ -171,6 +175,7 @@ static bool play(Recorder *recorder, GError **error) {
 static bool conclude(const Recorder *recorder, GError **error) {
     const Results *results = &recorder->record->results;
     const char *path = recorder->recording.path;
+    if (!ranks_is_first()) return true;
     if (interrupt_arrived() && !recorder->checkpoint)
         return fail_system(error, "interrupted; no results were written");
     if (path && !save(recorder, path, error)) return false;

@@ -15,6 +15,7 @@ typedef struct {
     bool resumable;
     double checkpoint_seconds; /* 0: no checkpoints */
     bool resume;               /* from what has been saved, if anything has */
+    bool spread; /* over all ranks. Only the first has a path, and its record has every game */
 } Recording;
 
 /* The results borrow the catalog and sources from the content, so they have a type of their
@@ -27,6 +28,7 @@ typedef struct {
 /* A file that is already there is replaced only if it holds results, and only by a whole one. An
  * interrupt is a failure, even when the games so far are written. */
 Record *record_batch(const Content *content, Recording recording, GError **error);
+/* Also claims the file: see analysis/output.h. */
 bool record_may_replace(const char *path, GError **error);
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)

@@ -18,6 +18,13 @@ Sweep *sweep_lay_out(Setting *settings, TrialPlan plan, Layout layout, Arena *ar
 /* Compiles the game at every point, and fails at the first where it has a mistake. */
 bool sweep_check(Sweep *sweep, const Trial *trial, const Setting *settings, int threads,
                  GError **error);
-/* Fills in the figures. An interrupt is a failure. */
+
+typedef struct {
+    const char *path;
+    double seconds; /* between one and the next */
+} SweepCheckpoints;
+
+/* Fills in the figures of the points that have none, on the first rank; the points are dealt among
+ * all. An interrupt is a failure, which leaves a checkpoint. */
 bool sweep_play(Sweep *sweep, const Trial *trial, const Setting *settings, int threads,
-                GError **error);
+                SweepCheckpoints checkpoints, GError **error);

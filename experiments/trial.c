@@ -95,6 +95,11 @@ static bool compile_variant(Variant *variant, const Trial *trial, TrialRun run, 
         compile_game(variant->sources, variant->options, FOR_COUNTING, variant->diagnostics);
     for (int32_t i = 0; variant->program && i < plan->measure_count; i++)
         bind_measure(variant, &variant->measures[i]);
+    if (run.chooser_mark) {
+        g_autofree char *digest = sources_chooser_digest(variant->sources);
+        g_autofree char *start = g_strndup(digest, 2 * sizeof(uint64_t));
+        *run.chooser_mark = g_ascii_strtoull(start, NULL, 16);
+    }
     if (!variant->diagnostics->errors) return true;
     if (!run.quiet) diagnostics_print(variant->diagnostics, variant->sources, 0, stderr);
     return fail_at(plan, run.point, error);

@@ -47,6 +47,7 @@ typedef struct {
     /* May be NULL. Told of the point's games so far; returning false stops it, as a failure. */
     bool (*on_progress)(void *context, int64_t played);
     void *context;
+    uint64_t *chooser_mark; /* may be NULL. Gets the start of the digest of the chooser's files */
 } TrialRun;
 
 /* Whether the game compiles at the run's point. It plays nothing. */

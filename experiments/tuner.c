@@ -77,7 +77,8 @@ static bool sample(void *context, const double *dials, int64_t games, int batch,
                                 : g_strdup_printf("games of try %" G_GINT64_FORMAT, tuned->batches);
     tuner->progress = progress_begin(games, unit);
     Reading readings[MOST_TARGETS];
-    TrialRun run = {tuned->values, games, tuned->seed, plan->threads, false, show_progress, tuner};
+    TrialRun run = {tuned->values, games,         tuned->seed, plan->threads,
+                    false,         show_progress, tuner,       NULL};
     bool played = trial_play(tuner->trial, run, readings, tuner->error);
     if (played) progress_show(&tuner->progress, games);
     if (batch || !played) progress_end(&tuner->progress);

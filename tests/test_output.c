@@ -23,7 +23,7 @@ static const Writer WRITERS[] = {
     {"run game -o out/a.h5", "out/a.h5", "-n 4e9"},
     {SWEEP " -o out/s.h5", "out/s.h5", "-n 4e9"},
     {"compare game game -o out/c.html", "out/c.html", "-n 4e9"},
-    {"balance game -o out/b.html", "out/b.html", "-n 1e9"},
+    {"balance game --goal heads -o out/b.html", "out/b.html", "-n 1e9"},
     {"reach game --until 'heads = 1' --seconds 1 -o out/r.way", "out/r.way", ""},
     {"report first.h5 -o out/p.html", "out/p.html", NULL},
     {"plot first.h5 -o out", "out/outcomes.png", NULL},
@@ -136,6 +136,9 @@ static void a_closed_pipe_loses_no_file(void **state G_GNUC_UNUSED) {
     for (const Writer *writer = WRITERS; writer < WRITERS + G_N_ELEMENTS(WRITERS); writer++) {
         int ends[2];
         assert_int_equal(pipe(ends), 0);
+        /* It is full, so that even a quick command is still writing when it is closed. */
+        fcntl(ends[1], F_SETFL, O_NONBLOCK);
+        while (write(ends[1], "x", 1) == 1) continue;
         g_autofree char *output = g_strdup_printf("/dev/fd/%d", ends[1]);
         g_autofree char *command =
             g_strconcat(writer->command, writer->endless && *writer->endless ? " -n 50" : "", NULL);
@@ -143,9 +146,7 @@ static void a_closed_pipe_loses_no_file(void **state G_GNUC_UNUSED) {
         close(ends[0]);
         close(ends[1]);
         g_autoptr(Ran) ran = sagasim_wait(started);
-        /* A quick command may have had its say before the pipe was closed. */
-        if (ran->status != 0 || writer->endless)
-            assert_refused(ran, 3, "cannot write to standard output");
+        assert_refused(ran, 3, "cannot write to standard output");
         assert_non_null(scratch_read(scratch, writer->file));
     }
 }

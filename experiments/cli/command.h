@@ -17,6 +17,7 @@ typedef struct {
     /* False with no error means that the command was done and its answer was no: exit status 1. */
     bool (*run)(const Arguments *arguments, GError **error);
     bool reads_experiments; /* itself, so it is given its arguments as they were typed */
+    bool spreads;           /* over the ranks of mpiexec; otherwise only the first runs it */
 } Command;
 
 extern const Command COMMAND_INIT, COMMAND_CHECK, COMMAND_RUN, COMMAND_SHOW, COMMAND_PLOT,

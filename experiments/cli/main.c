@@ -5,6 +5,7 @@
 #include "model/diagnostics.h"
 #include "model/version.h"
 #include "analysis/output.h"
+#include "experiments/ranks.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -49,6 +50,7 @@ static bool check_operands(const Command *command, const Arguments *arguments, G
 /* A usage mistake sets `*misused`. */
 static bool run_command(const Command *command, char *const *words, const Command **misused,
                         GError **error) {
+    if (!command->spreads && !ranks_is_first()) return true;
     if (asks_for_help(words)) {
         help_command(command);
         return true;
@@ -119,12 +121,14 @@ int main(int count, char **words) {
         help_overview(COMMANDS, stderr);
         return STATUS_INPUT;
     }
+    ranks_start();
     prepare_for_signals();
 
     g_autoptr(GError) error = NULL;
     const Command *misused = NULL;
     int status = obey(words + 1, &misused, &error) ? STATUS_DONE : STATUS_NO;
     output_release();
+    ranks_agree(&error);
     int cause = fflush(stdout) == 0 ? 0 : errno;
     if (error) status = report(error, misused);
     if (ferror(stdout)) {
@@ -132,6 +136,8 @@ int main(int count, char **words) {
                 cause ? g_strerror(cause) : "");
         status = STATUS_SYSTEM;
     }
-    interrupt_pass_on();
-    return status;
+    ranks_end();
+    /* mpiexec takes death by a signal for a crash, and combines the ranks' statuses. */
+    if (ranks_count() == 1) interrupt_pass_on();
+    return ranks_is_first() ? status : STATUS_DONE;
 }

@@ -5,6 +5,7 @@
 #include "experiments/cli/experiment.h"
 #include "experiments/junit.h"
 #include "experiments/record.h"
+#include "experiments/ranks.h"
 
 #include <stdlib.h>
 
@@ -88,31 +89,45 @@ static bool sum_up(const Results *results, const ShowOptions *show,
     return true;
 }
 
+static bool may_spread(const Content *content, Recording recording, GError **error) {
+    if (shard_is_part(recording.shard) || content->options->precision > 0)
+        return fail_input(error, "--shard and --precision cannot go with several ranks");
+    json_t *json = options_to_json(content->options);
+    g_autofree char *options = json_dumps(json, JSON_SORT_KEYS);
+    json_decref(json);
+    g_autofree char *files = sources_digest(content->sources);
+    g_autofree char *choosers = sources_chooser_digest(content->sources);
+    g_autofree char *all = g_strconcat(options, files, choosers, NULL);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+    return ranks_agree_on(digest, error);
+}
+
 static bool run(const Arguments *arguments, GError **error) {
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
                            .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
                            .resumable = true,
+                           .spread = ranks_count() > 1,
                            .resume = arguments_have(arguments, &FLAG_RESUME)};
     if (!read_shard(arguments, &recording.shard, error) ||
         !flags_checkpoint(arguments, &recording.checkpoint_seconds, error))
         return false;
     g_autofree char *path = output_path(arguments, recording.shard);
-    recording.path = path;
+    if (ranks_is_first()) recording.path = path;
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail_input(error, "%s is a name for part of a game; give -o another", path);
 
     const char *junit = arguments_text(arguments, &FLAG_JUNIT);
-    if (junit && !junit_may_write(junit, path, error)) return false;
+    if (junit && ranks_is_first() && !junit_may_write(junit, path, error)) return false;
 
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Expectations) expectations = expect_read(arguments, options, diagnostics);
     g_autoptr(Content) content = load(arguments, options, expectations, diagnostics, error);
-    if (!content) return false;
+    if (!content || (recording.spread && !may_spread(content, recording, error))) return false;
 
     g_autoptr(Record) record = record_batch(content, recording, error);
-    if (!record) return false;
+    if (!record || !ranks_is_first()) return record;
 
     ShowOptions show = {.format = arguments_have(arguments, &FLAG_JSON) ? FORMAT_JSON : FORMAT_TEXT,
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
@@ -146,4 +161,5 @@ const Command COMMAND_RUN = {
                                    &FLAG_CHECKPOINT, &FLAG_RESUME, &FLAG_SHARD, &FLAG_EXPECT,
                                    &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = run,
+    .spreads = true,
 };

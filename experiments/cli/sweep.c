@@ -7,8 +7,11 @@
 #include "experiments/cli/study.h"
 #include "experiments/content.h"
 #include "experiments/interrupt.h"
+#include "analysis/output.h"
+#include "experiments/ranks.h"
+#include "experiments/sweep_resume.h"
 
-#include <sys/stat.h>
+#include <glib/gstdio.h>
 
 static const Flag FLAG_MEASURE = {"measure", "M", "A figure such as 'mean(.food)'; repeatable",
                                   .takes = TAKES_TEXT, .repeats = true};
@@ -33,17 +36,9 @@ static char *output_path(const Arguments *arguments) {
     return g_strconcat(stem, g_str_has_suffix(stem, "-sweep") ? ".h5" : "-sweep.h5", NULL);
 }
 
-/* An empty file, such as mktemp leaves, has nothing to lose. */
 static bool may_write(const char *path, GError **error) {
-    if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fail_input(error, "%s is a name for part of a game; give -o another", path);
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) return true;
-    g_autoptr(Sweep) earlier = sweep_read(path, NULL);
-    return earlier || fail_input(error,
-                                 "will not overwrite %s, which is not a sweep that this sagasim "
-                                 "can read; give -o another name",
-                                 path);
+    return !content_is_at(path) || g_file_test(path, G_FILE_TEST_IS_DIR) ||
+           fail_input(error, "%s is a name for part of a game; give -o another", path);
 }
 
 static bool is_listed(const GArray *measures, const Measure *measure) {
@@ -72,18 +67,33 @@ static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnosti
     return measures;
 }
 
-static bool play_into(const char *path, Sweep *sweep, TrialPlan plan, int threads, GError **error) {
+static bool prepare_outputs(const Arguments *arguments, const char *path, Sweep *sweep,
+                            GError **error) {
+    const char *folder = arguments_text(arguments, &FLAG_PLOTS);
+    return sweep_take_up(sweep, path, arguments_have(arguments, &FLAG_RESUME), error) &&
+           (!folder || output_claim_folder(folder, error));
+}
+
+static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep, TrialPlan plan,
+                      GError **error) {
+    int threads = (int)arguments_number(arguments, &FLAG_THREADS);
+    double seconds = 0;
+    if (!flags_checkpoint(arguments, &seconds, error)) return false;
     g_autoptr(Trial) trial = trial_new(plan, error);
     if (!trial || !sweep_check(sweep, trial, plan.settings, threads, error)) return false;
     sweep->game = arena_strdup(sweep->arena, trial_game_name(trial));
     sweep->content_digest = arena_strdup(sweep->arena, trial_digest(trial));
     interrupt_hold();
-    Hdf *file = sweep_begin(path, error);
-    if (!file) return false;
-    if (sweep_play(sweep, trial, plan.settings, threads, error))
-        return sweep_finish(file, sweep, error);
-    hdf_close(file, NULL);
-    return false;
+    if (ranks_is_first() && !prepare_outputs(arguments, path, sweep, error)) return false;
+    g_autofree char *identity = sweep_identity(sweep), *saved = sweep_checkpoint_path(path);
+    SweepCheckpoints checkpoints = {saved, seconds};
+    if (!ranks_agree_on(identity, error) ||
+        !sweep_play(sweep, trial, plan.settings, threads, checkpoints, error))
+        return false;
+    if (!ranks_is_first()) return true;
+    if (!sweep_write(sweep, path, error)) return false;
+    g_unlink(saved);
+    return true;
 }
 
 static bool answer(const Arguments *arguments, const Sweep *sweep, const char *path,
@@ -128,9 +138,8 @@ static bool sweep_in(Arena *arena, const Arguments *arguments, GError **error) {
                      (Design)arguments_number(arguments, &FLAG_DESIGN),
                      (int32_t)arguments_number(arguments, &FLAG_POINTS)};
     g_autoptr(Sweep) sweep = sweep_lay_out((Setting *)settings->data, plan, layout, arena, error);
-    return sweep &&
-           play_into(path, sweep, plan, (int)arguments_number(arguments, &FLAG_THREADS), error) &&
-           answer(arguments, sweep, path, error);
+    return sweep && play_into(arguments, path, sweep, plan, error) &&
+           (!ranks_is_first() || answer(arguments, sweep, path, error));
 }
 
 static bool sweep(const Arguments *arguments, GError **error) {
@@ -160,8 +169,9 @@ const Command COMMAND_SWEEP = {
     .examples = "  sagasim sweep ferry --vary fare=1,2,3 --measure 'mean(.silver)'\n"
                 "  sagasim sweep ferry --vary fare=1..5 --vary chooser=random,first \\\n"
                 "      --measure 'median(.silver)' --plots pictures\n",
-    .flags =
-        (const Flag *const[]){&FLAG_VARY, &FLAG_MEASURE, &FLAG_DESIGN, &FLAG_POINTS, &FLAG_OUTPUT,
-                              &FLAG_PLOTS, BATCH_FLAGS, &FLAG_JSON, &FLAG_CSV, NULL},
+    .flags = (const Flag *const[]){&FLAG_VARY, &FLAG_MEASURE, &FLAG_DESIGN, &FLAG_POINTS,
+                                   &FLAG_OUTPUT, &FLAG_PLOTS, &FLAG_CHECKPOINT, &FLAG_RESUME,
+                                   BATCH_FLAGS, &FLAG_JSON, &FLAG_CSV, NULL},
     .run = sweep,
+    .spreads = true,
 };

@@ -13,11 +13,16 @@ void ran_free(Ran *ran) {
     g_free(ran);
 }
 
-static char **words_of(const char *arguments) {
+static char **words_of(const char *arguments, int ranks) {
     const char *program = g_getenv("SAGASIM");
     g_autofree char *path = g_canonicalize_filename(program ? program : "build/sagasim", NULL);
     g_autofree char *quoted = g_shell_quote(path);
-    g_autofree char *line = g_strjoin(" ", quoted, arguments, NULL);
+    g_autofree char *launcher =
+        ranks ? g_strdup_printf("/usr/bin/env UCX_TLS=self,sm %s -launcher fork -hosts 127.0.0.1 "
+                                "-localhost 127.0.0.1 -n %d",
+                                g_getenv("MPIEXEC"), ranks)
+              : g_strdup("");
+    g_autofree char *line = g_strjoin(" ", launcher, quoted, arguments, NULL);
     g_autoptr(GError) error = NULL;
     char **words = NULL;
     if (!g_shell_parse_argv(line, NULL, &words, &error)) g_error("%s: %s", line, error->message);
@@ -46,7 +51,7 @@ Ran *sagasim_start(Launch launch, const char *arguments) {
     int out = open_stream(launch.output ? launch.output : captured, O_WRONLY);
     int err = open_stream(scratch_write(streams, "err", ""), O_WRONLY);
 
-    g_auto(GStrv) words = words_of(arguments);
+    g_auto(GStrv) words = words_of(arguments, launch.ranks);
     g_auto(GStrv) environment = environment_with(launch.variable);
     g_autoptr(GError) error = NULL;
     if (!g_spawn_async_with_fds(launch.folder->path, words, environment, G_SPAWN_DO_NOT_REAP_CHILD,

@@ -10,6 +10,7 @@ typedef struct {
     const char *input;    /* NULL: none */
     const char *output;   /* a file to take standard output, which is then not captured */
     const char *variable; /* "NAME=VALUE" to put in the environment, or NULL */
+    int ranks;            /* not 0: it is started by $MPIEXEC, as so many on this machine */
 } Launch;
 
 typedef struct {
