@@ -179,12 +179,14 @@ static ListedChoice lower_choice(Compiler *c, Snippet text, GHashTable *response
     if (plus && g_ascii_string_to_signed(plus + 1, 10, 0, LIMIT_OFFERS, &number, NULL))
         *plus = '\0';
     const Item *response = g_hash_table_lookup(responses, id);
-    const Item *first = catalog_item(catalog_of(c), ITEM_RESPONSE, 0);
-    if (response) return (ListedChoice){(int32_t)(response - first), (int32_t)number};
+    const Catalog *catalog = catalog_of(c);
+    if (response)
+        return (ListedChoice){(int32_t)(response - catalog_item(catalog, ITEM_RESPONSE, 0)),
+                              (int32_t)number};
     Spelling spelling = spelling_of(text.text);
     bool suggests = c->suggestions_left-- > 0;
-    for (int32_t i = 0; suggests && i < catalog_count(catalog_of(c), ITEM_RESPONSE); i++)
-        spelling_offer(&spelling, first[i].id);
+    for (int32_t i = 0; suggests && i < catalog_count(catalog, ITEM_RESPONSE); i++)
+        spelling_offer(&spelling, catalog_item(catalog, ITEM_RESPONSE, i)->id);
     warn_unmatched(c, text, "response has the id", spelling.best);
     return (ListedChoice){LOST_RESPONSE, 0};
 }
