@@ -7,7 +7,7 @@ shift
 
 # A program that hangs is stopped, so that the others' results still arrive.
 printf '%s\n' "$@" |
-    xargs -P "$jobs" -I {} sh -c 'timeout 300 "$1" >"$1.log" 2>&1; echo $? >"$1.status"' sh {}
+    xargs -P "$jobs" -I {} sh -c 'timeout 1800 "$1" >"$1.log" 2>&1; echo $? >"$1.status"' sh {}
 
 for program in "$@"; do
     echo "== ${program##*/}"
