@@ -6,6 +6,7 @@ enum {
     LIMIT_FILE_BYTES = 64 << 20,   /* a file is held in memory whole */
     LIMIT_GAME_BYTES = 256 << 20,  /* and so are all of a game's files together */
     LIMIT_YAML_VALUES = 2000000,   /* keys, values, lists and maps in one file: 100 bytes each */
+    LIMIT_FILE_LINES = 3000000,    /* however short, each takes a few hundred bytes once parsed */
     LIMIT_NESTING = 200,           /* blocks, brackets and YAML are read by recursion */
     LIMIT_EXPRESSION_DEPTH = 1000, /* a chain of operators is compiled by recursion */
     LIMIT_SCENES = 200000,

@@ -19,6 +19,25 @@ static int read_bytes(const char *path, GString *bytes) {
     return failure;
 }
 
+static void normalise(GString *bytes) {
+    if (g_str_has_prefix(bytes->str, "\xEF\xBB\xBF")) g_string_erase(bytes, 0, 3);
+    char *to = memchr(bytes->str, '\r', bytes->len);
+    if (!to) return;
+    for (const char *from = to, *end = bytes->str + bytes->len; from < end; from++) {
+        if (*from != '\r')
+            *to++ = *from;
+        else if (from[1] != '\n')
+            *to++ = '\n';
+    }
+    g_string_truncate(bytes, (gsize)(to - bytes->str));
+}
+
+static bool has_too_many_lines(const GString *bytes) {
+    size_t lines = bytes->len && bytes->str[bytes->len - 1] != '\n';
+    for (size_t i = 0; i < bytes->len; i++) lines += bytes->str[i] == '\n';
+    return lines > LIMIT_FILE_LINES;
+}
+
 /* NULL if the bytes were read. The caller frees the reason. */
 static char *why_unread(const char *path, GString *bytes) {
     struct stat status;
@@ -31,20 +50,10 @@ static char *why_unread(const char *path, GString *bytes) {
                                LIMIT_FILE_BYTES >> 20);
     if (g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF"))
         return g_strdup("this file is saved as UTF-16 (\"Unicode\"); save it as UTF-8");
+    normalise(bytes);
+    if (has_too_many_lines(bytes))
+        return g_strdup_printf("this file has more than the limit of %d lines", LIMIT_FILE_LINES);
     return NULL;
-}
-
-static void normalise(GString *bytes) {
-    if (g_str_has_prefix(bytes->str, "\xEF\xBB\xBF")) g_string_erase(bytes, 0, 3);
-    char *to = memchr(bytes->str, '\r', bytes->len);
-    if (!to) return;
-    for (const char *from = to, *end = bytes->str + bytes->len; from < end; from++) {
-        if (*from != '\r')
-            *to++ = *from;
-        else if (from[1] != '\n')
-            *to++ = '\n';
-    }
-    g_string_truncate(bytes, (gsize)(to - bytes->str));
 }
 
 static void report_bad_byte(Sources *sources, const char *name, const char *path, const char *text,
@@ -80,7 +89,6 @@ int32_t textfile_read(Sources *sources, const char *name, const char *path,
         diagnose_error(diagnostics, whole, "%s", why);
         return -1;
     }
-    normalise(bytes);
     const char *bad = NULL;
     if (g_utf8_validate_len(bytes->str, bytes->len, &bad))
         return sources_add(sources, SOURCE_GAME, name, path, bytes->str);

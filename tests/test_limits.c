@@ -61,6 +61,7 @@ typedef struct {
 static const Limit LIMITS[] = {
     {"story.osl", "", "code: c#\n", "", "", "", LIMIT_SCENES,
      "story.osl:200001:7: error: a game can have at most 200000 scripts"},
+    {"story.osl", SCENE, "\n", "", "", "", LIMIT_FILE_LINES - 2, "limit of 3000000 lines"},
     {"story.osl", SCENE, "if [gold] then {\n", "gold = 2\n", "}\n", "", LIMIT_NESTING,
      "statements are nested"},
     {"story.osl", SCENE "gold = ", "(", "1", ")", "\n", LIMIT_NESTING, "this expression is nested"},
@@ -161,6 +162,16 @@ static void a_file_of_any_kind_can_be_too_large(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void running_out_of_memory_is_told(void **state G_GNUC_UNUSED) {
+    if (!CAP_MEGABYTES) skip();
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *script = repeated(SCENE, "a=a+a+a+a+a+a+a+a+a\n", LIMIT_FILE_LINES - 2, "");
+    scratch_game(scratch, ONE_TURN, script);
+    g_autoptr(Ran) ran = sagasim(scratch, "check game");
+    assert_status(ran, 3);
+    assert_string_equal(ran->err, "sagasim: there is not enough memory for this game\n");
+}
+
 static void files_can_be_too_large_together(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     for (int i = 0; i < LIMIT_GAME_BYTES / LIMIT_FILE_BYTES; i++) {
@@ -237,6 +248,7 @@ int main(void) {
         cmocka_unit_test(each_limit_is_exact),
         cmocka_unit_test(far_past_a_limit_is_refused_alike),
         cmocka_unit_test(a_file_of_any_kind_can_be_too_large),
+        cmocka_unit_test(running_out_of_memory_is_told),
         cmocka_unit_test(files_can_be_too_large_together),
         cmocka_unit_test(too_many_steps),
         cmocka_unit_test(too_many_entities),

@@ -9,6 +9,8 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { STATUS_DONE, STATUS_NO, STATUS_INPUT, STATUS_SYSTEM };
 
@@ -116,6 +118,18 @@ static void prepare_for_signals(void) {
         if (signal(ENDINGS[i], end_tidily) == SIG_IGN) signal(ENDINGS[i], SIG_IGN);
 }
 
+/* GLib would abort with a message about its own source. This must allocate nothing. */
+static void end_without_memory(const char *domain, GLogLevelFlags level, const char *message,
+                               gpointer unused) {
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, unused);
+        return;
+    }
+    output_release();
+    fputs("sagasim: there is not enough memory for this game\n", stderr);
+    _exit(STATUS_SYSTEM);
+}
+
 int main(int count, char **words) {
     if (count < 2) {
         help_overview(COMMANDS, stderr);
@@ -123,6 +137,7 @@ int main(int count, char **words) {
     }
     ranks_start();
     prepare_for_signals();
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_without_memory, NULL);
 
     g_autoptr(GError) error = NULL;
     const Command *misused = NULL;
