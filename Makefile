@@ -35,7 +35,7 @@ SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 OBJECTS := $(LIBRARY_OBJECTS) $(PROGRAM_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
 
-.PHONY: all clean deps lint-deps test lint format-check format demo bench
+.PHONY: all clean deps lint-deps test lint include-check format-check format demo bench
 .DELETE_ON_ERROR:
 all: $(BUILD)/sagasim
 
@@ -70,10 +70,10 @@ $(BUILD)/embedded.c: scenes/embed.sh $(shell find $(EMBEDDED) | sed 's/ /\\ /g')
 	@mkdir -p $(@D)
 	@sh scenes/embed.sh $(EMBEDDED) > $@
 
-$(BUILD)/page_assets.c: analysis/page.css analysis/page.js
+$(BUILD)/page_assets.c: analysis/report/page.css analysis/report/page.js
 	@mkdir -p $(@D)
 	@text() { echo "const char $$1[] = {"; od -An -v -to1 $$2 | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; }; \
-	    { text PAGE_CSS analysis/page.css; text PAGE_JS analysis/page.js; } > $@
+	    { text PAGE_CSS analysis/report/page.css; text PAGE_JS analysis/report/page.js; } > $@
 
 $(BUILD)/embedded.o $(BUILD)/page_assets.o: %.o: %.c
 	$(CC) $(LANGUAGE) -I. $(CFLAGS) -c $< -o $@
@@ -88,7 +88,7 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
 $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
-$(BUILD)/tests/test_cli_ways: $(patsubst %,$(BUILD)/experiments/%.o,content failure route_write)
+$(BUILD)/tests/test_cli_ways: $(patsubst %,$(BUILD)/experiments/%.o,content failure reach/route_write)
 
 CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)
@@ -123,7 +123,10 @@ FILES ?= $(sort $(shell find $(FOLDERS) experiments tests -name '*.[ch]'))
 TIDY := $(addprefix tidy/,$(filter %.c,$(FILES)))
 .PHONY: $(TIDY)
 
-lint: format-check $(TIDY)
+lint: include-check format-check $(TIDY)
+
+include-check:
+	@sh .ci/includes
 
 format-check:
 	@clang-format --dry-run -Werror $(FILES)

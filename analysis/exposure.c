@@ -146,7 +146,7 @@ Table *figures_repeats(const Results *results) {
     return table;
 }
 
-Reading figures_reading(const Results *results) {
+WordsRead figures_reading(const Results *results) {
     const Group *groups = results->tally->groups;
     GroupSums read = {0}, distinct = {0};
     double words = 0;
@@ -165,7 +165,7 @@ Reading figures_reading(const Results *results) {
         read.count[group] = distinct.count[group] = (double)groups[group].games;
         distinct.sum[group] /= words;
     }
-    Reading reading = {words, estimate_group_mean(&read), estimate_group_mean(&distinct)};
+    WordsRead reading = {words, estimate_group_mean(&read), estimate_group_mean(&distinct)};
     if (reading.per_game.low < 0) reading.per_game.low = 0;
     if (reading.share_seen.low < 0) reading.share_seen.low = 0;
     if (reading.share_seen.high > 1) reading.share_seen.high = 1;

@@ -34,9 +34,9 @@ typedef struct {
     double words;        /* in every passage and label */
     Estimate per_game;   /* read, and offered, counting repeats */
     Estimate share_seen; /* of `words`, that one game shows at least once */
-} Reading;
+} WordsRead;
 
-Reading figures_reading(const Results *results);
+WordsRead figures_reading(const Results *results);
 
 /* The share of the games played that met --given. */
 Estimate figures_given(const Results *results);

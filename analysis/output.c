@@ -13,22 +13,22 @@
 #include <unistd.h>
 
 /* A lock on a hidden file beside the output, which the system lifts however the process ends. */
-typedef struct Claim {
-    struct Claim *next;
+typedef struct OutputLock {
+    struct OutputLock *next;
     char *stem; /* the path of its lock and of its drafts, but for their endings */
     char *lock;
     int descriptor, users;
     OutputDraft *drafts;
-} Claim;
+} OutputLock;
 
 struct OutputDraft {
     OutputDraft *next;
-    Claim *claim;
+    OutputLock *claim;
     char *named, *target, *path; /* as the user gave it; with links followed; the draft's own */
     int descriptor;
 };
 
-static Claim *claims;
+static OutputLock *claims;
 
 static bool cannot_write(const char *path, Failure failure, const char *why, GError **error) {
     g_autofree char *shown = text_printable(path);
@@ -55,7 +55,7 @@ static bool write_all(int descriptor, const char *bytes, size_t size) {
 
 /* Claims */
 
-static void remove_drafts_left_by_a_kill(const Claim *claim) {
+static void remove_drafts_left_by_a_kill(const OutputLock *claim) {
     g_autofree char *folder = g_path_get_dirname(claim->stem);
     g_autofree char *start = g_path_get_basename(claim->stem);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
@@ -65,7 +65,7 @@ static void remove_drafts_left_by_a_kill(const Claim *claim) {
     }
 }
 
-static bool take_lock(Claim *claim, const char *named, GError **error) {
+static bool take_lock(OutputLock *claim, const char *named, GError **error) {
     for (;;) {
         claim->descriptor = open(claim->lock, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
         if (claim->descriptor < 0) return refused(named, error);
@@ -88,9 +88,9 @@ static bool take_lock(Claim *claim, const char *named, GError **error) {
     }
 }
 
-static void claim_drop(Claim *claim) {
+static void claim_drop(OutputLock *claim) {
     if (--claim->users) return;
-    Claim **link = &claims;
+    OutputLock **link = &claims;
     while (*link != claim) link = &(*link)->next;
     *link = claim->next;
     g_unlink(claim->lock);
@@ -101,7 +101,8 @@ static void claim_drop(Claim *claim) {
 }
 
 /* A hash stands for the name, which may already be as long as a name can be. */
-static Claim *claim_take(const char *folder, const char *name, const char *named, GError **error) {
+static OutputLock *claim_take(const char *folder, const char *name, const char *named,
+                              GError **error) {
     g_autofree char *real = realpath(folder, NULL);
     if (!real) {
         refused(named, error);
@@ -109,13 +110,13 @@ static Claim *claim_take(const char *folder, const char *name, const char *named
     }
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
     g_autofree char *stem = g_strdup_printf("%s/.sagasim-%.16s", real, hash);
-    for (Claim *claim = claims; claim; claim = claim->next) {
+    for (OutputLock *claim = claims; claim; claim = claim->next) {
         if (!g_str_equal(claim->stem, stem)) continue;
         claim->users++;
         return claim;
     }
     g_autofree char *lock = g_strconcat(stem, ".lock", NULL);
-    Claim claim = {.next = claims, .stem = stem, .lock = lock, .users = 1};
+    OutputLock claim = {.next = claims, .stem = stem, .lock = lock, .users = 1};
     if (!take_lock(&claim, named, error)) return NULL;
     stem = lock = NULL;
     claims = g_memdup2(&claim, sizeof claim);
@@ -143,7 +144,7 @@ static char *target_of(const char *path) {
     return real ? real : g_strdup(path);
 }
 
-static Claim *claim_file(const char *path, GError **error) {
+static OutputLock *claim_file(const char *path, GError **error) {
     if (!may_replace(path, error)) return NULL;
     g_autofree char *target = target_of(path);
     g_autofree char *folder = g_path_get_dirname(target), *name = g_path_get_basename(target);
@@ -160,7 +161,7 @@ static bool make_folder(const char *folder, GError **error) {
     return false;
 }
 
-static Claim *claim_folder(const char *folder, GError **error) {
+static OutputLock *claim_folder(const char *folder, GError **error) {
     return make_folder(folder, error) ? claim_take(folder, ".", folder, error) : NULL;
 }
 
@@ -169,7 +170,7 @@ bool output_claim(const char *path, GError **error) { return claim_file(path, er
 bool output_claim_folder(const char *folder, GError **error) { return claim_folder(folder, error); }
 
 void output_release(void) {
-    for (const Claim *claim = claims; claim; claim = claim->next) {
+    for (const OutputLock *claim = claims; claim; claim = claim->next) {
         for (const OutputDraft *draft = claim->drafts; draft; draft = draft->next)
             unlink(draft->path);
         unlink(claim->lock);
@@ -190,7 +191,7 @@ static void draft_free(OutputDraft *draft) {
     g_free(draft);
 }
 
-static OutputDraft *draft_under(Claim *claim, const char *named, const char *target,
+static OutputDraft *draft_under(OutputLock *claim, const char *named, const char *target,
                                 GError **error) {
     g_autofree char *path = g_strconcat(claim->stem, "-XXXXXX.part", NULL);
     int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0666);
@@ -208,7 +209,7 @@ static OutputDraft *draft_under(Claim *claim, const char *named, const char *tar
 }
 
 OutputDraft *output_begin(const char *path, GError **error) {
-    Claim *claim = claim_file(path, error);
+    OutputLock *claim = claim_file(path, error);
     if (!claim) return NULL;
     g_autofree char *target = target_of(path);
     OutputDraft *draft = draft_under(claim, path, target, error);
@@ -256,7 +257,7 @@ bool output_write(const char *path, const char *bytes, size_t size, GError **err
 
 bool output_write_together(const char *folder, const GPtrArray *paths, const GPtrArray *contents,
                            GError **error) {
-    Claim *claim = claim_folder(folder, error);
+    OutputLock *claim = claim_folder(folder, error);
     if (!claim) return false;
     g_autofree OutputDraft **drafts = g_new0(OutputDraft *, paths->len);
     bool sound = true;

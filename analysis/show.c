@@ -1,8 +1,8 @@
 #include "analysis/show.h"
 
-#include "analysis/contrast.h"
 #include "analysis/exposure.h"
 #include "analysis/marks.h"
+#include "analysis/personas.h"
 #include "analysis/rules.h"
 #include "analysis/summary.h"
 #include "analysis/wording.h"
@@ -123,7 +123,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
               "games.\n"
               "For intervals, ask for any topic with --persona NAME.\n",
               out);
-        contrast_print(results, options, out);
+        personas_print(results, options, out);
         break;
     case TOPIC_RESPONSES:
         fputs("Share: of the menus that offered it, with a 95% interval from Low to High.\n", out);
@@ -238,7 +238,7 @@ static void set_estimate(json_t *object, const char *key, Estimate estimate) {
 /* What a persona has for itself, as well as the batch. */
 static void add_totals(json_t *object, const Results *results) {
     uint64_t played = tally_games(results->tally) + results->tally->passed_over;
-    Reading reading = figures_reading(results);
+    WordsRead reading = figures_reading(results);
     json_object_set_new(object, "games_played", json_integer((json_int_t)played));
     set_estimate(object, "p_given", figures_given(results));
     json_object_set_new(object, "words",

@@ -1,8 +1,8 @@
 #include "analysis/summary.h"
 
-#include "analysis/rules.h"
 #include "analysis/exposure.h"
 #include "analysis/marks.h"
+#include "analysis/rules.h"
 #include "analysis/wording.h"
 #include "model/text.h"
 
@@ -20,13 +20,6 @@ static G_GNUC_PRINTF(2, 3) void line(FILE *out, const char *format, ...) {
     va_end(arguments);
     g_autofree char *safe = text_printable(text);
     fprintf(out, "%s\n", safe);
-}
-
-/* The path as one word of a command, quoted only if it must be. */
-static char *shell_word(const char *path) {
-    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-/+";
-    g_autofree char *word = g_strconcat(*path == '-' ? "./" : "", path, NULL);
-    return *word && !word[strspn(word, PLAIN)] ? g_steal_pointer(&word) : g_shell_quote(word);
 }
 
 static void print_rest(int rest, const char *topic, const ShowOptions *options, FILE *out) {
@@ -89,7 +82,7 @@ void summary_print_no_games(const Results *results, FILE *out) {
 }
 
 void summary_print_reading(const Results *results, FILE *out) {
-    Reading reading = figures_reading(results);
+    WordsRead reading = figures_reading(results);
     if (reading.words == 0) return;
     line(out, "A game shows about %s word%s, counting repeats, and %s of the %s written.",
          say_number(reading.per_game.value).text, plural(reading.per_game.value),

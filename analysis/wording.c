@@ -86,3 +86,9 @@ char *text_fitted(const char *text, int width) {
 char *say_place(const char *file, double line) {
     return line > 0 ? g_strdup_printf("%s:%.0f", file, line) : g_strdup(file);
 }
+
+char *shell_word(const char *path) {
+    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-/+";
+    g_autofree char *word = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    return *word && !word[strspn(word, PLAIN)] ? g_steal_pointer(&word) : g_shell_quote(word);
+}

@@ -29,3 +29,6 @@ char *say_place(const char *file, double line);
 int text_width(const char *text);
 /* A printable copy that ends in an ellipsis if it had to be cut; width 0 is any. Caller frees. */
 char *text_fitted(const char *text, int width);
+
+/* A path as one word of a command, quoted only if a shell needs it. The caller frees it. */
+char *shell_word(const char *path);

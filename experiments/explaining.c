@@ -1,7 +1,6 @@
 #include "experiments/explaining.h"
 
 #include "analysis/wording.h"
-#include "experiments/cli/terminal.h"
 
 /* A report plays no more games again than these, and fewer where each takes many readings of a
  * condition. It goes by counts and not by the clock, so that a file always gives the same page. */
@@ -22,7 +21,7 @@ Explaining *explaining_play(const Content *content, const WayTarget *targets, in
     Recording recording = {.threads = threads, .evidence = explaining->evidence};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
-    explaining->inquiry = (Inquiry){&explaining->record->results, explaining->evidence};
+    explaining->batch = (WatchedBatch){&explaining->record->results, explaining->evidence};
     return g_steal_pointer(&explaining);
 }
 
@@ -48,7 +47,7 @@ static Proof *prove(Explaining *explaining, WayTarget target) {
 }
 
 Explanation *explaining_explain(Explaining *explaining, WayTarget target) {
-    Explanation *explanation = explanation_new(&explaining->inquiry, target);
+    Explanation *explanation = explanation_new(&explaining->batch, target);
     if (explanation->verdict == WHY_SEEN) return explanation;
     g_autoptr(Proof) proof = prove(explaining, target);
     for (guint i = 0; proof && i < proof->steps->len; i++) {
@@ -106,7 +105,7 @@ static char *find_reasons(Reasons *reasons, Results *results, const GArray *targ
     const WayTarget *each = (const WayTarget *)targets->data;
     g_autoptr(Explaining) explaining =
         explaining_play(content, each, (int32_t)targets->len, 0, NULL);
-    if (!explaining || !tally_games(explaining->inquiry.results->tally))
+    if (!explaining || !tally_games(explaining->batch.results->tally))
         return g_strdup("No reasons are given, since too few games meet --given. "
                         "`sagasim why` plays them all again.");
     for (guint i = 0; i < targets->len; i++) {

@@ -1,13 +1,13 @@
 /* Plays a game's batch under watch, once, and then explains any of the targets that it watched. */
 #pragma once
 
-#include "analysis/explanation.h"
-#include "analysis/findings.h"
+#include "analysis/report/findings.h"
+#include "analysis/why/explanation.h"
 #include "experiments/record.h"
 #include "scenes/proof/proof.h"
 
 typedef struct {
-    Inquiry inquiry;
+    WatchedBatch batch;
     Record *record;
     Evidence *evidence;
     const Content *content;

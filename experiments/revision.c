@@ -23,16 +23,16 @@ typedef struct {
     char *commit;
     char *output; /* of the last command, which may hold zero bytes */
     gsize length;
-} Reading;
+} Checkout;
 
-static void reading_clear(Reading *reading) {
+static void reading_clear(Checkout *reading) {
     g_clear_pointer(&reading->workspace, workspace_free);
     g_free(reading->folder);
     g_free(reading->game);
     g_free(reading->commit);
     g_free(reading->output);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checkout, reading_clear)
 
 static bool write_file(const char *path, const char *bytes, gsize length, GError **error) {
     g_autoptr(GError) cause = NULL;
@@ -63,7 +63,7 @@ static char **git_command(const char *program, const char *const *words) {
 }
 
 /* The streams are files, so neither side can block the other. */
-static bool spawn_git(const Reading *reading, const char *const *words, char *const *paths,
+static bool spawn_git(const Checkout *reading, const char *const *words, char *const *paths,
                       int *status, GError **error) {
     g_autofree char *program = tool_find("git");
     if (!program) return fail_system(error, "--git needs git to be installed");
@@ -89,7 +89,7 @@ static bool spawn_git(const Reading *reading, const char *const *words, char *co
 }
 
 /* `refusal` says what it means if git fails. Git's own first line is added to it. */
-static bool ask_git(Reading *reading, const char *const *words, const char *input,
+static bool ask_git(Checkout *reading, const char *const *words, const char *input,
                     const char *refusal, GError **error) {
     g_auto(GStrv) paths = g_new0(char *, STREAMS + 1);
     for (int i = 0; i < STREAMS; i++)
@@ -109,14 +109,14 @@ static bool ask_git(Reading *reading, const char *const *words, const char *inpu
                 : fail_input(error, "%s", refusal);
 }
 
-static const char *answer_line(Reading *reading) {
+static const char *answer_line(Checkout *reading) {
     if (reading->length) reading->output[reading->length - 1] = '\0';
     return reading->output;
 }
 
 /* Finding the game */
 
-static bool find_repository(Reading *reading, GError **error) {
+static bool find_repository(Checkout *reading, GError **error) {
     g_autofree char *full = g_canonicalize_filename(reading->path, NULL);
     reading->folder = g_strdup(full);
     while (!g_file_test(reading->folder, G_FILE_TEST_IS_DIR)) {
@@ -133,7 +133,7 @@ static bool find_repository(Reading *reading, GError **error) {
     return true;
 }
 
-static bool find_commit(Reading *reading, GError **error) {
+static bool find_commit(Checkout *reading, GError **error) {
     g_autofree char *refusal = g_strdup_printf("the repository of %s has no revision \"%s\"",
                                                reading->path, reading->revision);
     g_autofree char *name = g_strconcat(reading->revision, "^{commit}", NULL);
@@ -167,7 +167,7 @@ static bool is_within(const char *name, const char *folder) {
 }
 
 /* An entry is "MODE KIND OBJECT\tNAME". */
-static bool plan_copy(const Reading *reading, const char *entry, GArray *copies, GString *objects,
+static bool plan_copy(const Checkout *reading, const char *entry, GArray *copies, GString *objects,
                       GError **error) {
     const char *tab = strchr(entry, '\t'), *name = tab ? tab + 1 : "";
     g_autofree char *slashed = g_strconcat("/", name, NULL);
@@ -190,7 +190,7 @@ static bool plan_copy(const Reading *reading, const char *entry, GArray *copies,
 
 /* Each object comes as "OBJECT blob SIZE\nBYTES\n". Links are made last, so that nothing is written
  * through one. */
-static bool write_copies(const Reading *reading, GArray *copies, GError **error) {
+static bool write_copies(const Checkout *reading, GArray *copies, GError **error) {
     const char *at = reading->output, *end = at + reading->length;
     for (guint i = 0; i < copies->len; i++) {
         Copy *copy = &g_array_index(copies, Copy, i);
@@ -217,7 +217,7 @@ static bool write_copies(const Reading *reading, GArray *copies, GError **error)
     return true;
 }
 
-static bool copy_tree(Reading *reading, GError **error) {
+static bool copy_tree(Checkout *reading, GError **error) {
     const char *const list[] = {"ls-tree", "-rz", "--full-tree", reading->commit, NULL};
     if (!ask_git(reading, list, "", "cannot list the revision's files", error)) return false;
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
@@ -231,7 +231,7 @@ static bool copy_tree(Reading *reading, GError **error) {
 }
 
 /* Messages then name a file as git would: main:games/ferry/game.yaml. */
-static void name_by_revision(const Reading *reading, const char *tree, Sources *sources) {
+static void name_by_revision(const Checkout *reading, const char *tree, Sources *sources) {
     for (int32_t file = 0; file < sources_count(sources); file++) {
         Source *source = sources_at(sources, file);
         g_autofree char *copy = source->path;
@@ -239,7 +239,7 @@ static void name_by_revision(const Reading *reading, const char *tree, Sources *
     }
 }
 
-static Sources *gather_copy(const Reading *reading, GError **error) {
+static Sources *gather_copy(const Checkout *reading, GError **error) {
     g_autofree char *tree = workspace_path(reading->workspace, "tree");
     g_autofree char *copy = g_build_filename(tree, reading->game, NULL);
     if (!g_file_test(copy, G_FILE_TEST_EXISTS)) {
@@ -260,7 +260,7 @@ Content *revision_load(const char *revision, const char *path, const Options *op
         fail_input(error, "a revision cannot start with a dash, as \"%s\" does", revision);
         return NULL;
     }
-    g_auto(Reading) reading = {workspace_new(error), .revision = revision, .path = path};
+    g_auto(Checkout) reading = {workspace_new(error), .revision = revision, .path = path};
     if (!reading.workspace || !find_repository(&reading, error) || !find_commit(&reading, error) ||
         !copy_tree(&reading, error))
         return NULL;

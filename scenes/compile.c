@@ -1,11 +1,11 @@
 /* The order in which a game is compiled. */
 #include "scenes/compile.h"
 
-#include "scenes/chooser_plan.h"
+#include "scenes/chooser/plan.h"
+#include "scenes/compiler/schedule.h"
 #include "scenes/flow/flow.h"
 #include "scenes/language.h"
 #include "scenes/reliance/trace.h"
-#include "scenes/schedule.h"
 #include "scenes/ways/notes.h"
 
 bool compile_knows_file(const char *name) { return language_of(name, NULL) != NULL; }

@@ -4,7 +4,7 @@
 #include "model/diagnostics.h"
 #include "model/options.h"
 #include "model/program.h"
-#include "scenes/dialogue/draft.h"
+#include "scenes/draft/draft.h"
 
 typedef enum {
     FOR_COUNTING,   /* text is counted and never built */

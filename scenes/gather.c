@@ -18,7 +18,7 @@ typedef struct {
     GHashTable *claims;  /* by name */
     bool finds_manifest;
     Diagnostics *diagnostics;
-} Search;
+} FileSearch;
 
 static bool has_yaml_ending(const char *name) {
     const char *dot = strrchr(name, '.');
@@ -68,12 +68,12 @@ static int by_entry_name(const struct dirent **left, const struct dirent **right
 
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
 
-static bool first_visit(Search *search, const struct stat *status) {
+static bool first_visit(FileSearch *search, const struct stat *status) {
     return g_hash_table_add(search->visited, g_strdup_printf("%ju:%ju", (uintmax_t)status->st_dev,
                                                              (uintmax_t)status->st_ino));
 }
 
-static void add(Search *search, const char *name, const char *path) {
+static void add(FileSearch *search, const char *name, const char *path) {
     char *valid = g_utf8_make_valid(name, -1);
     const char *other = g_tree_lookup(search->paths, valid);
     if (other) {
@@ -85,14 +85,15 @@ static void add(Search *search, const char *name, const char *path) {
 }
 
 /* A failed save or export leaves such a file, and the game would quietly play without it. */
-static void warn_if_empty(Search *search, const char *path, const struct stat *status) {
+static void warn_if_empty(FileSearch *search, const char *path, const struct stat *status) {
     if (S_ISREG(status->st_mode) && status->st_size == 0)
         diagnose_warning(search->diagnostics, NOWHERE, "the file \"%s\" is empty", path);
 }
 
-static void search_folder(Search *search, const char *folder, const char *prefix);
+static void search_folder(FileSearch *search, const char *folder, const char *prefix);
 
-static void consider(Search *search, const char *folder, const char *prefix, const char *entry) {
+static void consider(FileSearch *search, const char *folder, const char *prefix,
+                     const char *entry) {
     g_autofree char *path =
         g_str_equal(folder, ".") ? g_strdup(entry) : g_build_filename(folder, entry, NULL);
     g_autofree char *name = g_strconcat(prefix, entry, NULL);
@@ -116,7 +117,8 @@ static void consider(Search *search, const char *folder, const char *prefix, con
     }
 }
 
-static bool has_company(const Search *search, const char *name, Claim claim, GHashTable *written) {
+static bool has_company(const FileSearch *search, const char *name, Claim claim,
+                        GHashTable *written) {
     if (claim == CLAIM_SUPPORT) return g_hash_table_contains(written, language_of(name, NULL));
     g_autofree char *other = g_strndup(name, (gsize)(strrchr(name, '.') - name));
     return g_tree_lookup(search->paths, other) &&
@@ -124,7 +126,7 @@ static bool has_company(const Search *search, const char *name, Claim claim, GHa
 }
 
 /* Drops the files that matter only beside others, where those are missing. */
-static void drop_strays(Search *search) {
+static void drop_strays(FileSearch *search) {
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     for (Claim claim = CLAIM_SCRIPT; claim <= CLAIM_COMPANION; claim++) {
         GHashTableIter files;
@@ -146,7 +148,7 @@ static void hint_endings(Diagnostics *diagnostics, const char *before) {
     diagnose_hint(diagnostics, "%s %s", before, endings->str);
 }
 
-static void search_folder(Search *search, const char *folder, const char *prefix) {
+static void search_folder(FileSearch *search, const char *folder, const char *prefix) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, by_entry_name);
     if (count < 0)
@@ -159,7 +161,7 @@ static void search_folder(Search *search, const char *folder, const char *prefix
     free((void *)entries);
 }
 
-static void search_game(Search *search, const char *folder) {
+static void search_game(FileSearch *search, const char *folder) {
     struct stat status;
     if (stat(folder, &status) == 0) first_visit(search, &status);
     int errors = search->diagnostics->errors;
@@ -171,7 +173,7 @@ static void search_game(Search *search, const char *folder) {
     hint_endings(search->diagnostics, "scripts are found by their endings, such as");
 }
 
-static void search_path(Search *search, const char *path) {
+static void search_path(FileSearch *search, const char *path) {
     struct stat status;
     if (stat(path, &status) != 0) {
         diagnose_error(search->diagnostics, NOWHERE, "cannot find a game at \"%s\": %s", path,
@@ -206,7 +208,8 @@ static const YamlNode *peek_at_manifest(const Sources *sources, Arena *arena) {
                : yaml_read(sources_at(sources, file)->text, (Place){file, 1, 1}, arena, unheard);
 }
 
-static void let_language_gather(const Search *search, const Language *language, Sources *sources) {
+static void let_language_gather(const FileSearch *search, const Language *language,
+                                Sources *sources) {
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(FoundFile));
     for (GTreeNode *file = g_tree_node_first(search->paths); file; file = g_tree_node_next(file))
         if (language_of(g_tree_node_key(file), NULL) == language)
@@ -252,7 +255,7 @@ static char *title_of(const char *path, const Sources *sources) {
 
 /* By the sizes on the disk, before anything is read. A file that is too large by itself is left to
  * its own message, and a language that gathers reads only some of its files. */
-static bool fits_in_memory(const Search *search) {
+static bool fits_in_memory(const FileSearch *search) {
     int64_t bytes = 0;
     for (GTreeNode *file = g_tree_node_first(search->paths); file; file = g_tree_node_next(file)) {
         const Language *language = language_of(g_tree_node_key(file), NULL);
@@ -272,7 +275,7 @@ Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Search search = {paths, visited, claims, false, diagnostics};
+    FileSearch search = {paths, visited, claims, false, diagnostics};
     search_path(&search, path);
 
     Sources *sources = sources_new();

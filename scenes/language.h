@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "scenes/dialogue/draft.h"
+#include "scenes/draft/draft.h"
 
 typedef enum {
     CLAIM_NONE,      /* another program's file: passed over in silence, and not stored */

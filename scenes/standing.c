@@ -2,7 +2,7 @@
 
 #include "model/text.h"
 #include "scenes/language.h"
-#include "scenes/manifest.h"
+#include "scenes/manifest/manifest.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,15 +22,17 @@ static const char *past(const char *name, const char *section) {
                : name;
 }
 
-static bool find_entry(Standing *standing, const Entry *entry, const char *section,
+static bool find_entry(SettingStanding *standing, const Entry *entry, const char *section,
                        const char *name) {
     while (entry && !same_name(entry->name.text, name)) entry = entry->next;
-    if (entry) *standing = (Standing){{section, entry->name.text}, .text = entry->value.text};
+    if (entry)
+        *standing = (SettingStanding){{section, entry->name.text}, .text = entry->value.text};
     return entry;
 }
 
 /* In a manifest a bare number would turn a chance into a value, so its form is spelt out. */
-static bool find_assumption(Standing *standing, const AssumptionEntry *entry, const char *name) {
+static bool find_assumption(SettingStanding *standing, const AssumptionEntry *entry,
+                            const char *name) {
     static const char *const PERS[] = {NULL, "turn", "read"};
     for (; entry; entry = entry->next) {
         const char *form = entry->chance.text ? "chance" : entry->trait.text ? "trait" : "value";
@@ -39,9 +41,9 @@ static bool find_assumption(Standing *standing, const AssumptionEntry *entry, co
         g_autofree char *full = g_strconcat(entry->name.text, ".", form, NULL);
         if (!g_str_equal(bare, asked) && !same_name(full, name)) continue;
         const char *text = entry->chance.text ? entry->chance.text : entry->trait.text;
-        *standing = (Standing){{"assumptions", entry->name.text, form},
-                               .text = text ? text : entry->value.text,
-                               .per = PERS[entry->per]};
+        *standing = (SettingStanding){{"assumptions", entry->name.text, form},
+                                      .text = text ? text : entry->value.text,
+                                      .per = PERS[entry->per]};
         return true;
     }
     return false;
@@ -61,21 +63,22 @@ static const char *own_weight(const char *scene, const Draft *draft) {
     return NULL;
 }
 
-static bool find_weight(Standing *standing, const SceneEntry *entry, const char *name,
+static bool find_weight(SettingStanding *standing, const SceneEntry *entry, const char *name,
                         const Draft *draft) {
     g_auto(GStrv) parts = g_regex_split_simple("^(?|weight\\.\\s*(.+)|scenes\\.(.+)\\.weight)$",
                                                name, G_REGEX_CASELESS, 0);
     if (g_strv_length(parts) < 2) return false;
     const char *scene = arena_strdup(draft->arena, parts[1]);
     while (entry && !same_name(entry->name.text, scene)) entry = entry->next;
-    *standing = (Standing){{"scenes", entry ? entry->name.text : scene, "weight"},
-                           .text = entry && entry->weight.text ? entry->weight.text
-                                                               : own_weight(scene, draft),
-                           .is_weight = true};
+    *standing = (SettingStanding){{"scenes", entry ? entry->name.text : scene, "weight"},
+                                  .text = entry && entry->weight.text ? entry->weight.text
+                                                                      : own_weight(scene, draft),
+                                  .is_weight = true};
     return true;
 }
 
-static bool find_key(Standing *standing, const Manifest *manifest, const char *name, Arena *arena) {
+static bool find_key(SettingStanding *standing, const Manifest *manifest, const char *name,
+                     Arena *arena) {
     if (!g_regex_match_simple("^(calendar|deck|tags|kinds|test|assumptions|functions)\\.", name,
                               G_REGEX_CASELESS, 0))
         return false;
@@ -99,18 +102,19 @@ static bool find_key(Standing *standing, const Manifest *manifest, const char *n
     return true;
 }
 
-Standing standing_of(const char *name, Sources *sources, const Options *options, Arena *arena) {
+SettingStanding standing_of(const char *name, Sources *sources, const Options *options,
+                            Arena *arena) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
     Manifest *manifest = manifest_read(sources, options, languages_world(sources), arena, unheard);
     Draft *draft = draft_new(sources, options, manifest, arena, unheard);
     languages_read(draft);
-    Standing standing = {0};
+    SettingStanding standing = {0};
     if (!find_entry(&standing, manifest->params, "params", past(name, "params")) &&
         !find_entry(&standing, manifest->variables, "variables", past(name, "variables")) &&
         !find_assumption(&standing, manifest->assumptions, past(name, "assumptions")) &&
         !find_weight(&standing, manifest->scenes, name, draft) &&
         !find_key(&standing, manifest, name, arena))
-        standing = (Standing){.keys = {"variables", past(name, "variables")}};
+        standing = (SettingStanding){.keys = {"variables", past(name, "variables")}};
     const Variable *declared =
         standing.text ? NULL : draft_find_variable(draft, past(name, "variables"));
     if (declared && (!declared->start || declared->start->kind == EXPR_NUMBER))

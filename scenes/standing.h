@@ -12,7 +12,8 @@ typedef struct {
     double number;                            /* NaN unless that is a plain number */
     const char *per;                          /* an assumption's, unless it is the usual */
     bool is_weight;
-} Standing;
+} SettingStanding;
 
 /* `name` is one that --set accepts for this game. Strings are in the arena. */
-Standing standing_of(const char *name, Sources *sources, const Options *options, Arena *arena);
+SettingStanding standing_of(const char *name, Sources *sources, const Options *options,
+                            Arena *arena);

@@ -107,7 +107,7 @@ typedef enum {
     STMT_FOREACH,  /* name in value, body */
     STMT_CONTINUES, /* SceneContinues */
     STMT_MENU,      /* NewChoices: body is the prompt, then responses */
-    /* The rest are not OSL's. scenes/dialogue/tree.h says what each does. */
+    /* The rest are not OSL's. scenes/draft/tree.h says what each does. */
     STMT_CHOICE, /* responses, otherwise */
     STMT_LABEL,  /* name */
     STMT_JUMP,   /* name is the label and against the script; either may be absent */

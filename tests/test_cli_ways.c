@@ -1,5 +1,5 @@
 /* A way's file: written, told by `replay`, and refused when it is stale, altered or damaged. */
-#include "experiments/route_file.h"
+#include "experiments/reach/route_file.h"
 #include "sim/novelty.h"
 #include "tests/support/support.h"
 

@@ -1,7 +1,7 @@
 /* Files from someone else, who can alter one and seal it again. */
 #include "analysis/results.h"
 #include "analysis/seal.h"
-#include "analysis/sweep.h"
+#include "analysis/sweep/sweep.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * trees are checked against a walk of the tree itself, and the fast engine against the plain. */
 #include "model/limits.h"
 #include "scenes/compile.h"
-#include "scenes/dialogue/tree.h"
+#include "scenes/draft/tree.h"
 #include "sim/batch.h"
 #include "tests/support/soundness.h"
 #include "tests/support/support.h"

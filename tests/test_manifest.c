@@ -4,7 +4,7 @@
 
 #include "model/limits.h"
 #include "model/yaml.h"
-#include "scenes/manifest.h"
+#include "scenes/manifest/manifest.h"
 #include "tests/support/said.h"
 
 static const char WORLD[] = "name: World\n"

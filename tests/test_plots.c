@@ -1,6 +1,6 @@
 /* Pictures are drawn, and users' text reaches them as text. */
-#include "analysis/gnuplot.h"
-#include "analysis/plots.h"
+#include "analysis/report/gnuplot.h"
+#include "analysis/report/plots.h"
 #include "tests/support/sample.h"
 #include "tests/support/support.h"
 

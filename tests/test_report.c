@@ -1,6 +1,6 @@
 /* `report`: what it finds, what happens to files, and the page itself in a browser. */
-#include "analysis/plots.h"
-#include "analysis/report.h"
+#include "analysis/report/plots.h"
+#include "analysis/report/report.h"
 #include "tests/support/browser.h"
 #include "tests/support/sample.h"
 #include "tests/support/support.h"

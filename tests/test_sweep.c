@@ -1,7 +1,7 @@
 /* `sweep`, against answers worked out on paper. */
 #include "tests/support/support.h"
 
-#include "analysis/sweep.h"
+#include "analysis/sweep/sweep.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* `balance`: what each response is worth, and which are too good or useless. */
+#include "analysis/balance/worth_answer.h"
 #include "analysis/wording.h"
-#include "analysis/worth_answer.h"
-#include "experiments/balancing.h"
+#include "experiments/balance/balancing.h"
 #include "experiments/cli/command.h"
 #include "model/limits.h"
 #include "model/text.h"

@@ -1,5 +1,5 @@
 /* `compare`: what really changed between two results files, games or git revisions. */
-#include "analysis/changes.h"
+#include "analysis/compare/changes.h"
 #include "experiments/cli/versions.h"
 #include "experiments/interrupt.h"
 

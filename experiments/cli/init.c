@@ -1,7 +1,8 @@
 /* `init`: writes out one of the games that are built into the program, or the personas. */
+#include "analysis/output.h"
+#include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "scenes/embedded.h"
-#include "analysis/output.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

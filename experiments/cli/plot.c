@@ -1,6 +1,6 @@
 /* `plot`: draws pictures from a results file. */
-#include "analysis/plots.h"
-#include "analysis/sweep_show.h"
+#include "analysis/report/plots.h"
+#include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "experiments/content.h"

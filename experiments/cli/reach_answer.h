@@ -1,8 +1,8 @@
 /* What `reach` found, in words and as JSON. */
 #pragma once
 
-#include "experiments/reach.h"
-#include "experiments/route_file.h"
+#include "experiments/reach/reach.h"
+#include "experiments/reach/route_file.h"
 
 typedef struct {
     const Content *content;

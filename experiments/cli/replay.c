@@ -5,9 +5,9 @@
 #include "experiments/cli/replay_way.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/transcript.h"
+#include "experiments/reach/route_file.h"
 #include "experiments/record.h"
 #include "experiments/revision.h"
-#include "experiments/route_file.h"
 #include "model/version.h"
 
 static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",

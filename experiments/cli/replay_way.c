@@ -4,8 +4,8 @@
 #include "experiments/cli/chronicle.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/transcript.h"
+#include "experiments/reach/route_file.h"
 #include "experiments/revision.h"
-#include "experiments/route_file.h"
 #include "sim/lookout.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* `report`: writes one HTML page from a results file. */
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "analysis/show.h"
+#include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "experiments/content.h"

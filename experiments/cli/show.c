@@ -1,7 +1,7 @@
 /* `show`: prints tables from a results file. */
 #include "analysis/odds.h"
 #include "analysis/show.h"
-#include "analysis/sweep_show.h"
+#include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "model/limits.h"

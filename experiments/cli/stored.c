@@ -1,9 +1,9 @@
 #include "experiments/cli/stored.h"
 
-#include "analysis/sweep.h"
-#include "experiments/cli/terminal.h"
-#include "experiments/failure.h"
+#include "analysis/sweep/sweep.h"
+#include "analysis/wording.h"
 #include "experiments/content.h"
+#include "experiments/failure.h"
 
 static Results *read_batch(const char *path, GError **error) {
     Results *results = results_read(path, error);

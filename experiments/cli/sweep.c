@@ -1,15 +1,16 @@
 /* `sweep`: measures a game at many points of its settings, and ranks them. */
-#include "experiments/sweep.h"
-#include "analysis/plots.h"
-#include "analysis/sweep_show.h"
+#include "analysis/output.h"
+#include "analysis/report/plots.h"
+#include "analysis/sweep/sweep_show.h"
+#include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/experiment.h"
-#include "experiments/cli/study.h"
+#include "experiments/cli/vary.h"
 #include "experiments/content.h"
 #include "experiments/interrupt.h"
-#include "analysis/output.h"
 #include "experiments/ranks.h"
-#include "experiments/sweep_resume.h"
+#include "experiments/sweep/sweep.h"
+#include "experiments/sweep/sweep_resume.h"
 
 #include <glib/gstdio.h>
 
@@ -52,7 +53,7 @@ static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnosti
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_MEASURE) continue;
-        Phrase phrase = study_phrase(arguments, given, diagnostics);
+        Phrase phrase = flag_phrase(arguments, given, diagnostics);
         Measure measure = {0};
         if (!measure_read(&measure, &phrase, arena) || !phrase_end(&phrase) ||
             is_listed(measures, &measure))
@@ -121,7 +122,7 @@ static bool answer(const Arguments *arguments, const Sweep *sweep, const char *p
 static bool sweep_in(Arena *arena, const Arguments *arguments, GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(GArray) settings = study_settings(arguments, &FLAG_VARY, options, arena, diagnostics);
+    g_autoptr(GArray) settings = vary_settings(arguments, &FLAG_VARY, options, arena, diagnostics);
     g_autoptr(GArray) measures = read_measures(arguments, arena, diagnostics);
     diagnostics_print(diagnostics, arguments->sources, 0, stderr);
     g_autofree char *path = output_path(arguments);

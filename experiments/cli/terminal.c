@@ -65,9 +65,3 @@ json_t *json_from_bytes(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return json_string(valid);
 }
-
-char *shell_word(const char *word) {
-    bool plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./") == strlen(word);
-    g_autofree char *path = g_strconcat(word[0] == '-' ? "./" : "", word, NULL);
-    return plain ? g_steal_pointer(&path) : g_shell_quote(path);
-}

@@ -1,4 +1,4 @@
-/* Printing for people: users' text made safe, lines fitted to the window, commands to paste. */
+/* Printing for people: users' text made safe, lines fitted to the window. */
 #pragma once
 
 #include <glib.h>
@@ -16,6 +16,3 @@ void print_folded(const char *lead, const char *format, ...) G_GNUC_PRINTF(2, 3)
 void print_answer(json_t *answer);
 /* For a path, which need not be UTF-8 as JSON's strings must. */
 json_t *json_from_bytes(const char *text);
-
-/* Quoted, if a shell would need it. The caller frees it. */
-char *shell_word(const char *word);

@@ -1,7 +1,7 @@
 /* `tune`: finds settings, within ranges, at which measures meet their targets. */
 #include "experiments/cli/command.h"
-#include "experiments/cli/study.h"
 #include "experiments/cli/tune_answer.h"
+#include "experiments/cli/vary.h"
 #include "experiments/content.h"
 #include "model/limits.h"
 
@@ -37,7 +37,7 @@ static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagn
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_TARGET) continue;
-        Phrase phrase = study_phrase(arguments, given, diagnostics);
+        Phrase phrase = flag_phrase(arguments, given, diagnostics);
         expectations_read_target(targets, &phrase);
         if (count++ == MOST_TARGETS)
             diagnose_error(diagnostics, given->place, "there can be %d targets at most",
@@ -55,7 +55,7 @@ static bool tune(const Arguments *arguments, GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Expectations) targets = read_targets(arguments, diagnostics);
     g_autoptr(GArray) settings =
-        study_settings(arguments, &FLAG_RANGE, options, targets->arena, diagnostics);
+        vary_settings(arguments, &FLAG_RANGE, options, targets->arena, diagnostics);
     check_settings(settings, diagnostics);
     diagnostics_print(diagnostics, arguments->sources, 0, stderr);
     if (!content_is_sound(diagnostics, error)) return false;

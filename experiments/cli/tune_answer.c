@@ -22,7 +22,7 @@ static char *manifest_lines(const TunePlan *plan, const Tuned *tuned) {
     /* Scripts with no manifest are in the clan world, which a manifest has to ask for. */
     if (!tuned->has_manifest) json_object_set_new(root, "extends", json_string("clan"));
     for (int i = 0; i < plan->setting_count; i++) {
-        const Standing *standing = &tuned->standings[i];
+        const SettingStanding *standing = &tuned->standings[i];
         const char *const *key = standing->keys;
         json_t *map = root;
         for (; key[1]; key++) {
@@ -53,7 +53,7 @@ static Words say_within(const Expectation *target, double number, double width) 
     return words;
 }
 
-static void print_target(const Expectation *target, const Verdict *verdict) {
+static void print_target(const Expectation *target, const TargetVerdict *verdict) {
     Estimate estimate = verdict->estimate;
     double width = estimate.high - estimate.low;
     g_autoptr(GString) line = g_string_new(target->text);
@@ -72,7 +72,7 @@ static void print_target(const Expectation *target, const Verdict *verdict) {
 
 static void print_settings(const TunePlan *plan, const Tuned *tuned) {
     for (int i = 0; i < plan->setting_count; i++) {
-        const Standing *was = &tuned->standings[i];
+        const SettingStanding *was = &tuned->standings[i];
         g_autofree char *note = !was->text ? g_strdup("")
                                 : was->number == tuned->values[i].number
                                     ? g_strdup(" (as it is now)")
@@ -96,7 +96,7 @@ static void print_obstacles(const TunePlan *plan, const Tuned *tuned) {
         explained = true;
     }
     for (int i = 0; i < plan->target_count; i++) {
-        const Verdict *verdict = &tuning->verdicts[i];
+        const TargetVerdict *verdict = &tuning->verdicts[i];
         close = close && (verdict->met || verdict->close);
         if (verdict->met || verdict->moved) continue;
         print_folded("", "Nothing that was tried moved %s: widen a range, or vary another setting.",
@@ -147,7 +147,7 @@ static json_t *number_to_json(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
 
-static json_t *verdict_to_json(const Expectation *target, const Verdict *verdict) {
+static json_t *verdict_to_json(const Expectation *target, const TargetVerdict *verdict) {
     Estimate estimate = verdict->estimate;
     return json_pack("{ss so so so ss so so sb sb}", "name", target->measure.name, "value",
                      number_to_json(estimate.value), "low", number_to_json(estimate.low), "high",

@@ -1,5 +1,6 @@
 #include "experiments/cli/versions.h"
 
+#include "analysis/wording.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/record.h"
 #include "experiments/revision.h"
@@ -51,12 +52,12 @@ bool version_open(Version *version, const char *path, bool in_git, const Argumen
 typedef struct {
     const Flag *flag;
     char *text;
-} Setting;
+} GivenFlag;
 
-static void setting_clear(gpointer setting) { g_free(((Setting *)setting)->text); }
+static void setting_clear(gpointer setting) { g_free(((GivenFlag *)setting)->text); }
 
 static void add_text(GArray *settings, const Flag *flag, const char *text) {
-    Setting setting = {flag, g_strdup(text)};
+    GivenFlag setting = {flag, g_strdup(text)};
     if (text) g_array_append_val(settings, setting);
 }
 
@@ -68,7 +69,7 @@ static void add_number(GArray *settings, const Flag *flag, uint64_t number, uint
 /* The flags that would give these options, leaving out defaults. */
 static GArray *settings_of(const Options *options) {
     g_autoptr(Options) usual = options_new();
-    GArray *settings = g_array_new(FALSE, FALSE, sizeof(Setting));
+    GArray *settings = g_array_new(FALSE, FALSE, sizeof(GivenFlag));
     g_array_set_clear_func(settings, setting_clear);
     add_number(settings, &FLAG_GAMES, (uint64_t)options->games, (uint64_t)usual->games);
     add_number(settings, &FLAG_SEED, options->seed, usual->seed);
@@ -99,7 +100,7 @@ static bool borrow_options(Version *version, const Version *other, GError **erro
     bool takes_all = !other->is_game && !version->is_experiment;
     guint added = 0;
     for (guint i = 0; i < settings->len; i++) {
-        const Setting *setting = &g_array_index(settings, Setting, i);
+        const GivenFlag *setting = &g_array_index(settings, GivenFlag, i);
         if (!takes_all && !is_for_pairing(setting->flag)) continue;
         Given given = {setting->flag,
                        g_string_chunk_insert(version->arguments->strings, setting->text), 0,
@@ -170,7 +171,7 @@ Side version_side(Version *version) {
 
     g_autoptr(GArray) settings = settings_of(version->results->options);
     for (guint i = 0; i < settings->len; i++) {
-        const Setting *setting = &g_array_index(settings, Setting, i);
+        const GivenFlag *setting = &g_array_index(settings, GivenFlag, i);
         const Flag *flag = setting->flag;
         if (version->is_game && flag != &FLAG_GAMES) append_flag(command, flag, setting->text);
         if (!is_for_pairing(flag) && flag != &FLAG_CHOOSER && flag != &FLAG_TRACK)

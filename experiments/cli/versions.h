@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/changes.h"
+#include "analysis/compare/changes.h"
 #include "experiments/cli/command.h"
 #include "experiments/content.h"
 

@@ -17,15 +17,15 @@ static bool explain(const Arguments *arguments, const Content *content, const ch
     int threads = (int)arguments_number(arguments, &FLAG_THREADS);
     g_autoptr(Explaining) explaining = explaining_play(content, &target, 1, threads, error);
     if (!explaining) return false;
-    const Inquiry *inquiry = &explaining->inquiry;
-    if (!tally_games(inquiry->results->tally))
+    const WatchedBatch *batch = &explaining->batch;
+    if (!tally_games(batch->results->tally))
         return fail_input(error, "no game met --given, so there is nothing to explain; play more "
                                  "games, or loosen it");
     g_autoptr(Explanation) explanation = explaining_explain(explaining, target);
     switch (flags_format(arguments)) {
-    case FORMAT_JSON: print_answer(why_to_json(inquiry, explanation)); break;
+    case FORMAT_JSON: print_answer(why_to_json(batch, explanation)); break;
     case FORMAT_CSV: why_print_csv(explanation); break;
-    default: why_print(inquiry, explanation, game, word, arguments_have(arguments, &FLAG_ALL));
+    default: why_print(batch, explanation, game, word, arguments_have(arguments, &FLAG_ALL));
     }
     return true;
 }

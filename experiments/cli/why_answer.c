@@ -1,8 +1,8 @@
 #include "experiments/cli/why_answer.h"
 
 #include "analysis/marks.h"
-#include "analysis/obstacle_words.h"
 #include "analysis/summary.h"
+#include "analysis/why/obstacle_words.h"
 #include "analysis/wording.h"
 #include "experiments/cli/terminal.h"
 
@@ -16,12 +16,12 @@ static const Subject MARKED_AS[] = {[TARGET_SCENE] = SUBJECT_SCENE,
                                     [TARGET_ENDING] = SUBJECT_ENDING};
 
 typedef struct {
-    const Inquiry *inquiry;
+    const WatchedBatch *batch;
     const Explanation *explanation;
     bool all;
-} Answer;
+} Telling;
 
-static int rows_shown(const Answer *answer, int rows, int most) {
+static int rows_shown(const Telling *answer, int rows, int most) {
     return answer->all ? rows : MIN(rows, most);
 }
 
@@ -36,8 +36,8 @@ static char *place_aside(const Table *table, int row) {
     return *file ? g_strdup_printf(" (%s)", place) : g_strdup("");
 }
 
-static char *name_target(const Answer *answer) {
-    const Catalog *catalog = answer->inquiry->results->catalog;
+static char *name_target(const Telling *answer) {
+    const Catalog *catalog = answer->batch->results->catalog;
     WayTarget target = answer->explanation->target;
     const char *name = target_name(catalog, target);
     if (target.kind == TARGET_SCENE) return g_strdup(name);
@@ -49,7 +49,7 @@ static char *name_target(const Answer *answer) {
     return g_strdup_printf("The %s \"%s\"", target_noun(target), fitted);
 }
 
-static void print_verdict(const Answer *answer) {
+static void print_verdict(const Telling *answer) {
     const Explanation *explanation = answer->explanation;
     g_autofree char *name = name_target(answer);
     Estimate seen = explanation->seen;
@@ -67,12 +67,12 @@ static void print_verdict(const Answer *answer) {
                      explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
                      say_odds(seen.high).text);
     WayTarget target = explanation->target;
-    g_autofree char *mark = marks_of(answer->inquiry->results, MARKED_AS[target.kind], target.item);
+    g_autofree char *mark = marks_of(answer->batch->results, MARKED_AS[target.kind], target.item);
     if (*mark) print_folded("", "That rests on what is assumed of %s.", mark);
 }
 
-static void print_sentences(const Answer *answer, const Table *table, const char *heading, int most,
-                            const char *stop) {
+static void print_sentences(const Telling *answer, const Table *table, const char *heading,
+                            int most, const char *stop) {
     int rows = table_rows(table), shown = rows_shown(answer, rows, most);
     if (rows) printf("\n%s\n", heading);
     for (int row = 0; row < shown; row++) {
@@ -83,7 +83,7 @@ static void print_sentences(const Answer *answer, const Table *table, const char
     print_rest("  ", rows - shown);
 }
 
-static void print_funnel(const Answer *answer) {
+static void print_funnel(const Telling *answer) {
     static const Column COLUMNS[] = {{"games", "Games", COLUMN_COUNT},
                                      {"p", "Share", COLUMN_SHARE},
                                      {"text", "Step", COLUMN_TEXT},
@@ -109,14 +109,14 @@ static void print_funnel(const Answer *answer) {
     print_rest("  ", rows - (end - first));
 }
 
-static void print_draws(const Answer *answer) {
+static void print_draws(const Telling *answer) {
     const Explanation *explanation = answer->explanation;
     const Table *winners = explanation->winners;
     int rows = table_rows(winners), count = rows_shown(answer, rows, MOST_WINNERS);
     if (rows < 2 && explanation->verdict != WHY_CROWDED_OUT) return;
-    g_autofree char *eligible = eligibility_describe(answer->inquiry, explanation->drawn);
-    double won = (double)answer->inquiry->evidence
-                     ->links[inquiry_ways(answer->inquiry)->scenes[explanation->drawn].draw]
+    g_autofree char *eligible = eligibility_describe(answer->batch, explanation->drawn);
+    double won = (double)answer->batch->evidence
+                     ->links[inquiry_ways(answer->batch)->scenes[explanation->drawn].draw]
                      .times;
     printf("\nThe draw\n");
     print_folded("  ", "%s, and won %s draw%s.", eligible, say_count(won).text, plural(won));
@@ -130,7 +130,7 @@ static void print_draws(const Answer *answer) {
     print_rest("  ", rows - count);
 }
 
-static void print_mover(const Answer *answer, int row) {
+static void print_mover(const Telling *answer, int row) {
     const Table *movers = answer->explanation->conditions.movers;
     const char *change = table_text(movers, row, "change");
     const char *effect = table_text(movers, row, "effect");
@@ -149,14 +149,14 @@ static void print_mover(const Answer *answer, int row) {
         g_string_append_printf(
             text, ", in %s%s of games",
             games < table_number(movers, row, "games_at_most") ? "at least " : "",
-            say_share(games / (double)tally_games(answer->inquiry->results->tally)).text);
+            say_share(games / (double)tally_games(answer->batch->results->tally)).text);
     print_folded(g_str_equal(effect, "helps")     ? "    + "
                  : g_str_equal(effect, "hinders") ? "    - "
                                                   : "    ? ",
                  "%s%s", text->str, place);
 }
 
-static void print_movers(const Answer *answer, int clause) {
+static void print_movers(const Telling *answer, int clause) {
     const Table *movers = answer->explanation->conditions.movers;
     int count = 0;
     for (int row = 0; row < table_rows(movers); row++) {
@@ -185,7 +185,7 @@ static void print_values(const Table *clauses, int row) {
     if (text->len) print_folded("    ", "%s %s.", value, text->str);
 }
 
-static void print_clause(const Answer *answer, int row) {
+static void print_clause(const Telling *answer, int row) {
     const Table *clauses = answer->explanation->conditions.clauses;
     double asked = table_number(clauses, row, "asked"), held = table_number(clauses, row, "held");
     bool needed = table_number(clauses, row, "needed") != 0;
@@ -204,7 +204,7 @@ static void print_clause(const Answer *answer, int row) {
     if (asked == 0 || held != (needed ? asked : 0) || answer->all) print_movers(answer, row);
 }
 
-static void print_clauses(const Answer *answer) {
+static void print_clauses(const Telling *answer) {
     int rows = table_rows(answer->explanation->conditions.clauses);
     int shown = rows_shown(answer, rows, MOST_CLAUSES);
     if (rows)
@@ -216,7 +216,7 @@ static void print_clauses(const Answer *answer) {
     print_rest("  ", rows - shown);
 }
 
-static void print_next(const Answer *answer, const char *game, const char *target) {
+static void print_next(const Telling *answer, const char *game, const char *target) {
     const Explanation *explanation = answer->explanation;
     if (explanation->verdict == WHY_IMPOSSIBLE) return;
     putchar('\n');
@@ -231,10 +231,10 @@ static void print_next(const Answer *answer, const char *game, const char *targe
     print_safely(stdout, "  sagasim reach %s %s", game_word, target_word);
 }
 
-void why_print(const Inquiry *inquiry, const Explanation *explanation, const char *game,
+void why_print(const WatchedBatch *batch, const Explanation *explanation, const char *game,
                const char *target, bool all) {
-    Answer answer = {inquiry, explanation, all};
-    summary_print_heading(inquiry->results, stdout);
+    Telling answer = {batch, explanation, all};
+    summary_print_heading(batch->results, stdout);
     print_verdict(&answer);
     print_sentences(&answer, explanation->proof, "The proof", INT32_MAX, ".");
     if (explanation->verdict == WHY_BLOCKED && !table_rows(explanation->obstacles)) {
@@ -248,11 +248,11 @@ void why_print(const Inquiry *inquiry, const Explanation *explanation, const cha
     print_next(&answer, game, target);
 }
 
-static json_t *draw_to_json(const Inquiry *inquiry, const Explanation *explanation) {
+static json_t *draw_to_json(const WatchedBatch *batch, const Explanation *explanation) {
     if (explanation->drawn < 0) return json_null();
-    const Eligibility *eligibility = &inquiry->evidence->scenes[explanation->drawn];
+    const Eligibility *eligibility = &batch->evidence->scenes[explanation->drawn];
     return json_pack("{ss sI sI sI so}", "scene",
-                     catalog_item(inquiry->results->catalog, ITEM_SCENE, explanation->drawn)->id,
+                     catalog_item(batch->results->catalog, ITEM_SCENE, explanation->drawn)->id,
                      "games", (json_int_t)eligibility->games, "turns",
                      (json_int_t)eligibility->turns, "draws", (json_int_t)eligibility->draws,
                      "winners", table_to_json(explanation->winners));
@@ -274,8 +274,8 @@ static json_t *clauses_to_json(const ClauseTables *tables) {
     return clauses;
 }
 
-json_t *why_to_json(const Inquiry *inquiry, const Explanation *explanation) {
-    const Results *results = inquiry->results;
+json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
+    const Results *results = batch->results;
     WayTarget target = explanation->target;
     g_autofree char *reason = explanation_reason(explanation);
     json_t *first_game =
@@ -290,7 +290,7 @@ json_t *why_to_json(const Inquiry *inquiry, const Explanation *explanation) {
         first_game, "rests_on", marks_to_json(results, MARKED_AS[target.kind], target.item),
         "proof", table_to_json(explanation->proof), "obstacles",
         table_to_json(explanation->obstacles), "funnel", table_to_json(explanation->funnel), "draw",
-        draw_to_json(inquiry, explanation), "clauses", clauses_to_json(&explanation->conditions));
+        draw_to_json(batch, explanation), "clauses", clauses_to_json(&explanation->conditions));
 }
 
 void why_print_csv(Explanation *explanation) {

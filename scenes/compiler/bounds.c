@@ -4,50 +4,50 @@
 
 typedef struct {
     double low, high;
-} Range;
+} Interval;
 
-static const Range ANYTHING = {-HUGE_VAL, HUGE_VAL}, YES_OR_NO = {0, 1};
+static const Interval ANYTHING = {-HUGE_VAL, HUGE_VAL}, YES_OR_NO = {0, 1};
 
-static Range range_of(Compiler *c, const Expr *expr);
+static Interval range_of(Compiler *c, const Expr *expr);
 
-static Range range_of_operation(Op op, Range left, Range right) {
+static Interval range_of_operation(Op op, Interval left, Interval right) {
     if (op == OP_DIVIDE && right.low <= 0 && right.high >= 0) return ANYTHING;
-    Range range = {HUGE_VAL, -HUGE_VAL};
+    Interval range = {HUGE_VAL, -HUGE_VAL};
     for (int corner = 0; corner < 4; corner++) {
         double value =
             arithmetic(op, corner & 1 ? left.high : left.low, corner & 2 ? right.high : right.low);
         if (isnan(value)) return ANYTHING;
-        range = (Range){MIN(range.low, value), MAX(range.high, value)};
+        range = (Interval){MIN(range.low, value), MAX(range.high, value)};
     }
     return range;
 }
 
-static Range range_of_name(Compiler *c, Name name) {
+static Interval range_of_name(Compiler *c, Name name) {
     const Definition *named = find_name(c, name);
     Value value;
     if (named && named->kind == NAME_READ_ONLY && builder_known(c->builder, named->slot, &value))
-        return value_is_number(value) ? (Range){value.number, value.number} : ANYTHING;
+        return value_is_number(value) ? (Interval){value.number, value.number} : ANYTHING;
     Formula *formula = named && named->kind == NAME_FORMULA ? named->formula : NULL;
     if (!formula || formula->parameters || formula->has_statements || formula->expanding)
         return ANYTHING;
     formula->expanding = true;
-    Range range = range_of(c, formula->gives);
+    Interval range = range_of(c, formula->gives);
     formula->expanding = false;
     return range;
 }
 
-static Range range_of_call(Compiler *c, const Expr *call) {
+static Interval range_of_call(Compiler *c, const Expr *call) {
     const Builtin *builtin = builtin_of(c, call);
     if (!builtin || !is_builtin(c, call, builtin->name)) return ANYTHING;
     if (builtin->flags & BUILTIN_YES_OR_NO) return YES_OR_NO;
     const Expr *first = call->arguments;
     if (is_builtin(c, call, "If")) {
-        Range yes = range_of(c, first->next), no = range_of(c, first->next->next);
-        return (Range){MIN(yes.low, no.low), MAX(yes.high, no.high)};
+        Interval yes = range_of(c, first->next), no = range_of(c, first->next->next);
+        return (Interval){MIN(yes.low, no.low), MAX(yes.high, no.high)};
     }
     bool clamp = is_builtin(c, call, "Clamp");
     if (!clamp && !is_builtin(c, call, "Min") && !is_builtin(c, call, "Max")) return ANYTHING;
-    Range range = range_of(c, first);
+    Interval range = range_of(c, first);
     for (const Expr *argument = first->next; argument; argument = argument->next) {
         Op op = !clamp ? (Op)builtin->variety : argument->next ? OP_MAX : OP_MIN;
         range = range_of_operation(op, range, range_of(c, argument));
@@ -55,14 +55,14 @@ static Range range_of_call(Compiler *c, const Expr *call) {
     return range;
 }
 
-static Range range_of_any(Compiler *c, const Expr *expr) {
+static Interval range_of_any(Compiler *c, const Expr *expr) {
     switch (expr->kind) {
-    case EXPR_NUMBER: return (Range){expr->number, expr->number};
-    case EXPR_DIE: return (Range){1, expr->number};
+    case EXPR_NUMBER: return (Interval){expr->number, expr->number};
+    case EXPR_DIE: return (Interval){1, expr->number};
     case EXPR_NAME: return range_of_name(c, expr->name);
     case EXPR_CALL: return range_of_call(c, expr);
     case EXPR_NEGATE:
-        return range_of_operation(OP_SUBTRACT, (Range){0, 0}, range_of(c, expr->left));
+        return range_of_operation(OP_SUBTRACT, (Interval){0, 0}, range_of(c, expr->left));
     case EXPR_ADD:
     case EXPR_SUBTRACT:
     case EXPR_MULTIPLY:
@@ -76,9 +76,9 @@ static Range range_of_any(Compiler *c, const Expr *expr) {
     }
 }
 
-static Range range_of(Compiler *c, const Expr *expr) {
+static Interval range_of(Compiler *c, const Expr *expr) {
     if (!expr || !descend(c, expr->place)) return ANYTHING;
-    Range range = range_of_any(c, expr);
+    Interval range = range_of_any(c, expr);
     ascend(c);
     return range;
 }

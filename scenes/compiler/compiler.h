@@ -6,8 +6,8 @@
  * scenes/compile.c has the order of the passes. */
 #pragma once
 
-#include "scenes/builder.h"
-#include "scenes/dialogue/draft.h"
+#include "scenes/builder/builder.h"
+#include "scenes/draft/draft.h"
 
 typedef enum {
     NAME_VARIABLE,   /* slot */
@@ -393,13 +393,13 @@ typedef struct {
     int32_t top;
     Place place;
     Label next;
-} Walk;
+} ListWalk;
 
 /* Between these, code is run for each member. If `fused`, members that a Filter leaves out are
  * passed over as they come, with no list made: right only if nothing in the loop changes the game.
  */
-void walk_begin(Compiler *c, Walk *walk, const Expr *list, bool fused);
-void walk_end(Compiler *c, Walk *walk);
+void walk_begin(Compiler *c, ListWalk *walk, const Expr *list, bool fused);
+void walk_end(Compiler *c, ListWalk *walk);
 /* The member whose field is highest. */
 Slot lower_best_at(Compiler *c, const Expr *list, Name field);
 

@@ -2,11 +2,11 @@
  * threshold, then gods and tempers, and Default last. */
 #include "scenes/compiler/compiler.h"
 
-typedef enum { BY_PRIORITY, BY_SKILL, BY_TRAIT, BY_DEFAULT } Standing;
+typedef enum { BY_PRIORITY, BY_SKILL, BY_TRAIT, BY_DEFAULT } AdviceBasis;
 
 typedef struct {
     AdviceLine line;
-    Standing standing;
+    AdviceBasis standing;
     const Expr *skill; /* the first that the line asks for */
     double threshold;
 } Ranked;

@@ -55,7 +55,7 @@ static Slot lower_yes_no(Compiler *c, const Expr *call, const Builtin *builtin G
     builder_emit(c->builder, OP_OFFER, yes, builder_number(c->builder, 1), 0);
     builder_emit(c->builder, OP_OFFER, yes + 1, zero(c), 0);
     Slot answer = ask(c, call);
-    watch_answer(c, answer, (Answer[]){{yes + 1, zero(c)}, {yes, 0}}, 2);
+    watch_answer(c, answer, (InputAnswer[]){{yes + 1, zero(c)}, {yes, 0}}, 2);
     return answer;
 }
 
@@ -65,7 +65,7 @@ static Slot lower_name_input(Compiler *c, const Expr *call, const Builtin *built
                       : builder_constant(c->builder, builder_text(c->builder, "Nameless"));
     int32_t only = add_options(c, call, (const char *[]){"The name offered"}, 1, told_as(c, name));
     builder_emit(c->builder, OP_OFFER, only, zero(c), 0);
-    watch_answer(c, ask(c, call), &(Answer){only, 0}, 1);
+    watch_answer(c, ask(c, call), &(InputAnswer){only, 0}, 1);
     return name;
 }
 
@@ -104,8 +104,8 @@ static Slot lower_amount(Compiler *c, const Expr *call, const Builtin *builtin G
         builder_bind(builder, &repeat);
     }
     builder_bind(builder, &none);
-    Answer answers[AMOUNTS] = {{first, low}, {first + AMOUNTS - 1, high}};
-    for (int i = 1; i < AMOUNTS - 1; i++) answers[i + 1] = (Answer){first + i, amounts[i]};
+    InputAnswer answers[AMOUNTS] = {{first, low}, {first + AMOUNTS - 1, high}};
+    for (int i = 1; i < AMOUNTS - 1; i++) answers[i + 1] = (InputAnswer){first + i, amounts[i]};
     Slot answer = ask(c, call);
     watch_answer(c, answer, answers, AMOUNTS);
     return answer;
@@ -116,7 +116,7 @@ static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_G
                                                   "5th", "6th", "7th", "8th or later"};
     Builder *builder = c->builder;
     Slot position = operate(c, OP_MOVE, zero(c), 0);
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_begin(c, &walk, call->arguments->next, false);
     Aside aside = aside_begin(c, "text", false);
     int32_t told = aside_end_told(c, &aside, operate(c, OP_ITEM, walk.list, SLOT_SUBJECT));
@@ -132,9 +132,9 @@ static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_G
         builder_bind(builder, &later);
     }
     walk_end(c, &walk);
-    Answer answers[POSITIONS];
+    InputAnswer answers[POSITIONS];
     for (int i = 0; i < POSITIONS; i++)
-        answers[i] = (Answer){first + i, builder_number(builder, i + 1)};
+        answers[i] = (InputAnswer){first + i, builder_number(builder, i + 1)};
     Slot answer = ask(c, call);
     watch_answer(c, answer, answers, POSITIONS);
     return operate(c, OP_ITEM, walk.list, answer);

@@ -3,7 +3,7 @@
 
 #include "model/limits.h"
 
-static void walk_start(Compiler *c, Walk *walk, const Expr *list) {
+static void walk_start(Compiler *c, ListWalk *walk, const Expr *list) {
     Builder *builder = c->builder;
     walk->list = builder_scratch(builder);
     walk->cursor = builder_scratch(builder);
@@ -17,12 +17,12 @@ static void walk_start(Compiler *c, Walk *walk, const Expr *list) {
     walk->top = builder_landing(builder);
 }
 
-static Binding bind_it(Compiler *c, const Walk *walk) {
+static Binding bind_it(Compiler *c, const ListWalk *walk) {
     return (Binding){
         .key = "it", .slot = walk->member, .kind = ANY_KIND, .next = c->scope.bindings};
 }
 
-static void member_branch(Compiler *c, const Walk *walk, const Expr *test, bool sense,
+static void member_branch(Compiler *c, const ListWalk *walk, const Expr *test, bool sense,
                           Label *label) {
     Binding it = bind_it(c, walk);
     c->scope.bindings = &it;
@@ -31,7 +31,7 @@ static void member_branch(Compiler *c, const Walk *walk, const Expr *test, bool 
 }
 
 /* With no expression, the member itself. */
-static Slot member_value(Compiler *c, const Walk *walk, const Expr *expr) {
+static Slot member_value(Compiler *c, const ListWalk *walk, const Expr *expr) {
     if (!expr) return walk->member;
     Binding it = bind_it(c, walk);
     c->scope.bindings = &it;
@@ -49,7 +49,7 @@ static Formula *named_list(const Compiler *c, const Expr *list) {
                : NULL;
 }
 
-void walk_begin(Compiler *c, Walk *walk, const Expr *list, bool fused) {
+void walk_begin(Compiler *c, ListWalk *walk, const Expr *list, bool fused) {
     if (!fused || !list || !descend(c, list->place)) {
         walk_start(c, walk, list);
         return;
@@ -68,14 +68,14 @@ void walk_begin(Compiler *c, Walk *walk, const Expr *list, bool fused) {
     ascend(c);
 }
 
-void walk_end(Compiler *c, Walk *walk) {
+void walk_end(Compiler *c, ListWalk *walk) {
     builder_bind(c->builder, &walk->next);
     place_code(c, walk->place);
     set_d(builder_emit(c->builder, OP_NEXT, walk->member, walk->list, walk->top), walk->cursor);
 }
 
 /* Over the list that is a call's first argument. */
-static void walk_call(Compiler *c, Walk *walk, const Expr *call) {
+static void walk_call(Compiler *c, ListWalk *walk, const Expr *call) {
     walk_begin(c, walk, call->arguments, !could_change_game(c, call));
 }
 
@@ -91,7 +91,7 @@ static Slot lower_count(Compiler *c, const Expr *call, const Builtin *builtin) {
     const Expr *list = call->arguments;
     if (!list->next && !is_builtin(c, list, "Filter")) return lower_operation(c, call, builtin);
     Slot count = starting_at(c, 0);
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_call(c, &walk, call);
     if (list->next) member_branch(c, &walk, list->next, false, &walk.next);
     add_to(c, count, builder_number(c->builder, 1));
@@ -101,7 +101,7 @@ static Slot lower_count(Compiler *c, const Expr *call, const Builtin *builtin) {
 
 static Slot lower_filter(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     Slot kept = builder_scratch(c->builder);
-    Walk walk = {.collected = {kept}};
+    ListWalk walk = {.collected = {kept}};
     walk_call(c, &walk, call);
     member_branch(c, &walk, call->arguments->next, false, &walk.next);
     builder_emit(c->builder, OP_APPEND, kept, walk.member, 0);
@@ -115,7 +115,7 @@ static Slot lower_any(Compiler *c, const Expr *call, const Builtin *builtin) {
     bool sought = builtin->variety;
     Slot result = starting_at(c, sought);
     Label found = {0};
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_call(c, &walk, call);
     if (call->arguments->next)
         member_branch(c, &walk, call->arguments->next, sought, &found);
@@ -130,7 +130,7 @@ static Slot lower_any(Compiler *c, const Expr *call, const Builtin *builtin) {
 static Slot lower_first(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     Slot first = starting_at(c, 0);
     Label found = {0};
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_call(c, &walk, call);
     builder_emit(c->builder, OP_MOVE, first, walk.member, 0);
     builder_jump(c->builder, OP_JUMP, 0, 0, &found);
@@ -143,7 +143,7 @@ static Slot lower_sum(Compiler *c, const Expr *call, const Builtin *builtin) {
     Builder *builder = c->builder;
     bool mean = builtin->variety;
     Slot total = starting_at(c, 0), count = mean ? starting_at(c, 0) : 0;
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_call(c, &walk, call);
     add_to(c, total, member_value(c, &walk, call->arguments->next));
     if (mean) add_to(c, count, builder_number(builder, 1));
@@ -163,7 +163,7 @@ static Slot lower_extreme(Compiler *c, const Expr *list, const Expr *measure, co
     Slot winner = starting_at(c, 0);
     guint mark = builder_mark(builder);
     Slot record = starting_at(c, highest ? -DBL_MAX : DBL_MAX);
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_begin(c, &walk, list, !could_change_game(c, list) && !could_change_game(c, measure));
     Slot value =
         field ? lower_field(c, walk.member, ANY_KIND, *field) : member_value(c, &walk, measure);
@@ -188,7 +188,7 @@ static Slot lower_best(Compiler *c, const Expr *call, const Builtin *builtin) {
 static Slot lower_rank(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     Builder *builder = c->builder;
     Slot members = builder_scratch(builder), measures = builder_scratch(builder);
-    Walk walk = {.collected = {members, measures}};
+    ListWalk walk = {.collected = {members, measures}};
     walk_call(c, &walk, call);
     Slot value = member_value(c, &walk, call->arguments->next);
     /* The sum keeps anything but a number out of the list. */

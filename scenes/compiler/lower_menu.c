@@ -3,7 +3,7 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
-#include "scenes/fuse.h"
+#include "scenes/builder/fuse.h"
 #include "scenes/ways/conditions.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Statements, and whole scripts. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/fuse.h"
+#include "scenes/builder/fuse.h"
 #include "scenes/ways/conditions.h"
 
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
@@ -94,7 +94,7 @@ static void lower_trigger(Compiler *c, const Stmt *stmt) {
 
 static void lower_foreach(Compiler *c, const Stmt *stmt) {
     Slot variable = lower_variable(c, stmt->name);
-    Walk walk = {0};
+    ListWalk walk = {0};
     walk_begin(c, &walk, stmt->value, false);
     if (variable) walk.member = variable;
     lower_statements(c, stmt->body);

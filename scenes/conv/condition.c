@@ -62,7 +62,7 @@ static Expr *parse_term(Parser *p) {
     const Variable *variable = conv_variable(p->society, p->here, &p->at);
     p->at = conv_past_spaces(p->at);
     if (!variable) return NULL;
-    Reading reading = {variable, place};
+    VariableRead reading = {variable, place};
     g_array_append_val(p->society->readings, reading);
     return tree_variable(draft, variable, place);
 }

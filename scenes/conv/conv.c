@@ -21,7 +21,7 @@ void conv_read(Draft *draft) {
     g_autoptr(GHashTable) cast = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) commands = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) openings = g_array_new(false, false, sizeof(Opening));
-    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(Reading));
+    g_autoptr(GArray) readings = g_array_new(false, false, sizeof(VariableRead));
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     Society society = {.draft = draft,
                        .conversations = conversations,

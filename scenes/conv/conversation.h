@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenes/conv/lines.h"
-#include "scenes/dialogue/tree.h"
+#include "scenes/draft/tree.h"
 
 typedef struct {
     const char *stem;
@@ -25,14 +25,14 @@ typedef struct {
 typedef struct {
     const Variable *variable;
     Place place;
-} Reading;
+} VariableRead;
 
 typedef struct {
     Draft *draft;
     Conversation *conversations; /* as many as the draft has files */
     GHashTable *spaces;          /* to conversations */
     GArray *openings;            /* of Opening */
-    GArray *readings;            /* of Reading */
+    GArray *readings;            /* of VariableRead */
     GHashTable *changed;         /* the variables that something sets */
     const YamlNode *characters;  /* the manifest's list, or NULL if anyone may speak */
     GHashTable *cast;            /* the keys of those names */

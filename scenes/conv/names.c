@@ -193,7 +193,7 @@ void conv_report_constants(const Society *society) {
     Diagnostics *diagnostics = society->draft->diagnostics;
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < society->readings->len; i++) {
-        const Reading *reading = &g_array_index(society->readings, Reading, i);
+        const VariableRead *reading = &g_array_index(society->readings, VariableRead, i);
         const Variable *variable = reading->variable;
         bool is_assumed = variable->start && variable->start->kind != EXPR_NUMBER;
         if (is_assumed || g_hash_table_contains(society->changed, variable) ||

@@ -3,38 +3,38 @@
 
 #include "model/text.h"
 
-Step *chart_step(Chart *chart, Part *part) {
-    Step *step = ARENA_NEW(chart->arena, Step);
+FlowStep *chart_step(Chart *chart, FlowScript *part) {
+    FlowStep *step = ARENA_NEW(chart->arena, FlowStep);
     step->part = part;
     g_ptr_array_add(chart->steps, step);
     return step;
 }
 
-static void add_way(Chart *chart, Way **ways, Way way) {
-    Way *added = ARENA_NEW(chart->arena, Way);
+static void add_way(Chart *chart, FlowEdge **ways, FlowEdge way) {
+    FlowEdge *added = ARENA_NEW(chart->arena, FlowEdge);
     *added = way;
     added->next = *ways;
     *ways = added;
 }
 
-void chart_join(Chart *chart, Step *from, Step *to, const Question *question, bool answer) {
+void chart_join(Chart *chart, FlowStep *from, FlowStep *to, const Question *question, bool answer) {
     if (question && question_answer(question, NULL, NULL) == (answer ? ANSWER_NO : ANSWER_YES))
         return;
-    add_way(chart, &from->ways, (Way){.step = to, .question = question, .answer = answer});
-    add_way(chart, &to->sources, (Way){.step = from});
+    add_way(chart, &from->ways, (FlowEdge){.step = to, .question = question, .answer = answer});
+    add_way(chart, &to->sources, (FlowEdge){.step = from});
 }
 
-void chart_run(Chart *chart, Step *from, Step *run) {
+void chart_run(Chart *chart, FlowStep *from, FlowStep *run) {
     from->runs = run;
-    add_way(chart, &run->sources, (Way){.step = from, .is_run = true});
+    add_way(chart, &run->sources, (FlowEdge){.step = from, .is_run = true});
 }
 
-void chart_change(Step *step, Change change) {
+void chart_change(FlowStep *step, FlowChange change) {
     step->change = change;
     g_ptr_array_add(change.unknown->changes, step);
 }
 
-const Question *chart_ask(Chart *chart, Part *part, const Expr *condition) {
+const Question *chart_ask(Chart *chart, FlowScript *part, const Expr *condition) {
     if (!condition) return NULL;
     if (part->script->role == ROLE_BY_NAME) condition = chart_named(chart, condition);
     const Question *question = question_of(chart->unknowns, condition);
@@ -42,14 +42,14 @@ const Question *chart_ask(Chart *chart, Part *part, const Expr *condition) {
     return question;
 }
 
-Part *chart_part(Chart *chart, const char *name) {
+FlowScript *chart_part(Chart *chart, const char *name) {
     g_autofree char *key = text_fold(name);
     return g_hash_table_lookup(chart->part_names, key);
 }
 
-static Change change_of(Chart *chart, Part *part, const Stmt *stmt) {
+static FlowChange change_of(Chart *chart, FlowScript *part, const Stmt *stmt) {
     const Expr *target = chart_named(chart, stmt->target);
-    Change change = {.kind = CHANGE_ANY, .unknown = unknown_of(chart->unknowns, target)};
+    FlowChange change = {.kind = CHANGE_ANY, .unknown = unknown_of(chart->unknowns, target)};
     if (stmt->kind != STMT_ASSIGN) {
         change.unknown->is_amount = true;
         if (expr_is_number(stmt->value, &change.amount)) change.kind = CHANGE_ADD;
@@ -64,9 +64,9 @@ static Change change_of(Chart *chart, Part *part, const Stmt *stmt) {
 }
 
 /* A script's steps are made in the order written before any are joined. */
-static void add_steps(Chart *chart, Part *part, const Stmt *stmt, GHashTable *steps) {
+static void add_steps(Chart *chart, FlowScript *part, const Stmt *stmt, GHashTable *steps) {
     for (; stmt; stmt = stmt->next) {
-        Step *step = chart_step(chart, part);
+        FlowStep *step = chart_step(chart, part);
         step->stmt = stmt;
         g_hash_table_insert(steps, (gpointer)stmt, step);
         if (stmt->kind == STMT_LABEL)
@@ -80,20 +80,22 @@ static void add_steps(Chart *chart, Part *part, const Stmt *stmt, GHashTable *st
 
 typedef struct {
     Chart *chart;
-    Part *part;
+    FlowScript *part;
     GHashTable *steps; /* by statement */
 } Drawing;
 
-static Step *draw_block(const Drawing *d, const Stmt *first, Step *after);
+static FlowStep *draw_block(const Drawing *d, const Stmt *first, FlowStep *after);
 
 /* NULL for a jump that dangles, which its reader reports. */
-static Step *destination(const Drawing *d, const Stmt *jump) {
-    const Part *part = jump->against.text ? chart_part(d->chart, jump->against.text) : d->part;
+static FlowStep *destination(const Drawing *d, const Stmt *jump) {
+    const FlowScript *part =
+        jump->against.text ? chart_part(d->chart, jump->against.text) : d->part;
     if (!part) return NULL;
     return jump->name.text ? g_hash_table_lookup(part->labels, jump->name.text) : part->top;
 }
 
-static void draw_options(const Drawing *d, Step *menu, const Response *option, Step *after) {
+static void draw_options(const Drawing *d, FlowStep *menu, const Response *option,
+                         FlowStep *after) {
     bool always = false;
     for (; option; option = option->next) {
         const Question *guard = chart_ask(d->chart, d->part, option->guard);
@@ -104,24 +106,25 @@ static void draw_options(const Drawing *d, Step *menu, const Response *option, S
     if (always) menu->offers = NULL;
 }
 
-static void draw_choice(const Drawing *d, Step *step, Step *after) {
+static void draw_choice(const Drawing *d, FlowStep *step, FlowStep *after) {
     const Stmt *stmt = step->stmt;
     draw_options(d, step, stmt->responses, after);
     if (!stmt->otherwise) return;
-    Step *otherwise = draw_block(d, stmt->otherwise, after);
+    FlowStep *otherwise = draw_block(d, stmt->otherwise, after);
     if (step->offers || !stmt->responses)
         chart_join(d->chart, step, otherwise, step->offers, false);
 }
 
 static void note_trigger(const Drawing *d, Name name) {
-    Part *part = name.text ? chart_part(d->chart, name.text) : NULL;
+    FlowScript *part = name.text ? chart_part(d->chart, name.text) : NULL;
     if (part) part->is_trigger = true;
 }
 
-static void draw_step(const Drawing *d, Step *step, Step *after) {
+static void draw_step(const Drawing *d, FlowStep *step, FlowStep *after) {
     Chart *chart = d->chart;
     const Stmt *stmt = step->stmt;
-    Step *there = stmt->kind == STMT_JUMP || stmt->kind == STMT_RUN ? destination(d, stmt) : NULL;
+    FlowStep *there =
+        stmt->kind == STMT_JUMP || stmt->kind == STMT_RUN ? destination(d, stmt) : NULL;
     switch (stmt->kind) {
     case STMT_IF: {
         const Question *question = chart_ask(chart, d->part, stmt->value);
@@ -154,7 +157,7 @@ static void draw_step(const Drawing *d, Step *step, Step *after) {
 }
 
 /* Returns the step at which the block starts. */
-static Step *draw_block(const Drawing *d, const Stmt *first, Step *after) {
+static FlowStep *draw_block(const Drawing *d, const Stmt *first, FlowStep *after) {
     for (const Stmt *stmt = first; stmt; stmt = stmt->next)
         draw_step(d, g_hash_table_lookup(d->steps, stmt),
                   stmt->next ? g_hash_table_lookup(d->steps, stmt->next) : after);
@@ -162,7 +165,7 @@ static Step *draw_block(const Drawing *d, const Stmt *first, Step *after) {
 }
 
 static void add_part(Chart *chart, const Script *script, GHashTable *steps) {
-    Part *part = ARENA_NEW(chart->arena, Part);
+    FlowScript *part = ARENA_NEW(chart->arena, FlowScript);
     part->script = script;
     part->labels = g_hash_table_new(g_str_hash, g_str_equal);
     part->asks = g_ptr_array_new();
@@ -177,9 +180,9 @@ static void add_part(Chart *chart, const Script *script, GHashTable *steps) {
         g_hash_table_insert(chart->part_names, (gpointer)script->name.key, part);
 }
 
-static void draw_part(Chart *chart, Part *part, GHashTable *steps) {
+static void draw_part(Chart *chart, FlowScript *part, GHashTable *steps) {
     Drawing drawing = {chart, part, steps};
-    Step *end = chart->back;
+    FlowStep *end = chart->back;
     if (part->script->responses) {
         end = chart_step(chart, part);
         draw_options(&drawing, end, part->script->responses, chart->back);
@@ -191,26 +194,27 @@ static void mark_reached(Chart *chart) {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     g_ptr_array_add(due, chart->start);
     while (due->len) {
-        Step *step = g_ptr_array_steal_index_fast(due, due->len - 1);
+        FlowStep *step = g_ptr_array_steal_index_fast(due, due->len - 1);
         if (step->reached) continue;
         step->reached = true;
         if (step->runs) g_ptr_array_add(due, step->runs);
-        for (const Way *way = step->ways; way; way = way->next) g_ptr_array_add(due, way->step);
+        for (const FlowEdge *way = step->ways; way; way = way->next)
+            g_ptr_array_add(due, way->step);
     }
 }
 
 static void mark_ways_out(Chart *chart) {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     for (guint i = 0; i < chart->steps->len; i++) {
-        Step *step = chart->steps->pdata[i];
+        FlowStep *step = chart->steps->pdata[i];
         step->returns = step == chart->back;
         step->ends = !step->returns && !step->ways;
         if (step->returns || step->ends) g_ptr_array_add(due, step);
     }
     while (due->len) {
-        const Step *step = g_ptr_array_steal_index_fast(due, due->len - 1);
-        for (const Way *way = step->sources; way; way = way->next) {
-            Step *source = way->step;
+        const FlowStep *step = g_ptr_array_steal_index_fast(due, due->len - 1);
+        for (const FlowEdge *way = step->sources; way; way = way->next) {
+            FlowStep *source = way->step;
             bool returns = step->returns && !way->is_run;
             if ((returns && !source->returns) || (step->ends && !source->ends))
                 g_ptr_array_add(due, source);
@@ -243,7 +247,7 @@ Chart *chart_new(Draft *draft) {
 
 void chart_free(Chart *chart) {
     for (guint i = 0; i < chart->parts->len; i++) {
-        const Part *part = chart->parts->pdata[i];
+        const FlowScript *part = chart->parts->pdata[i];
         g_hash_table_unref(part->labels);
         g_ptr_array_unref(part->asks);
     }

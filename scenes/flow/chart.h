@@ -1,18 +1,18 @@
 /* A game as a flow chart: a step for each statement, and a few more for the turn that runs them. */
 #pragma once
 
-#include "scenes/dialogue/draft.h"
+#include "scenes/draft/draft.h"
 #include "scenes/flow/questions.h"
 
-typedef struct Step Step;
+typedef struct FlowStep FlowStep;
 
-typedef struct Way {
-    Step *step;
+typedef struct FlowEdge {
+    FlowStep *step;
     const Question *question; /* the way is open when this gets `answer`; NULL if always */
     bool answer;
     bool is_run; /* among sources: that step runs this one, and may also lead on to it */
-    struct Way *next;
-} Way;
+    struct FlowEdge *next;
+} FlowEdge;
 
 typedef enum {
     CHANGE_NONE,
@@ -21,24 +21,24 @@ typedef enum {
     CHANGE_TRUTH, /* to the answer to `question` */
     CHANGE_COPY,  /* to a value, which is true if `question` is */
     CHANGE_ANY,
-} ChangeKind;
+} FlowChangeKind;
 
 typedef struct {
-    ChangeKind kind;
+    FlowChangeKind kind;
     Unknown *unknown;
     double amount;
     const Question *question;
-} Change;
+} FlowChange;
 
-typedef struct Part Part;
+typedef struct FlowScript FlowScript;
 
-struct Step {
-    const Stmt *stmt; /* NULL in a step that no statement made */
-    Part *part;       /* NULL in the turn's steps */
-    Way *ways;        /* with none, the game ends here */
-    Step *runs;       /* play goes there, and comes back to take a way on */
-    Way *sources;     /* the steps that lead here or run this */
-    Change change;
+struct FlowStep {
+    const Stmt *stmt;  /* NULL in a step that no statement made */
+    FlowScript *part;  /* NULL in the turn's steps */
+    FlowEdge *ways;    /* with none, the game ends here */
+    FlowStep *runs;    /* play goes there, and comes back to take a way on */
+    FlowEdge *sources; /* the steps that lead here or run this */
+    FlowChange change;
     const Question *offers; /* in a menu: whether it has any option */
     bool reached;
     bool returns, ends;   /* some path from here comes to the script's end, or to the game's */
@@ -46,9 +46,9 @@ struct Step {
 };
 
 /* A script. Its steps are in the order of its statements, after `top`. */
-struct Part {
+struct FlowScript {
     const Script *script;
-    Step *top;
+    FlowStep *top;
     guint first, end; /* among the chart's steps */
     GHashTable *labels;
     GPtrArray *asks; /* the unknowns that its conditions turn on */
@@ -62,8 +62,8 @@ typedef struct {
     Unknowns *unknowns;
     GPtrArray *steps, *parts;
     GHashTable *part_names;
-    Step *start;
-    Step *back; /* where every script ends */
+    FlowStep *start;
+    FlowStep *back; /* where every script ends */
 } Chart;
 
 /* chart.c */
@@ -72,14 +72,14 @@ Chart *chart_new(Draft *draft);
 void chart_free(Chart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
 
-Step *chart_step(Chart *chart, Part *part);
+FlowStep *chart_step(Chart *chart, FlowScript *part);
 /* `question` may be NULL. */
-void chart_join(Chart *chart, Step *from, Step *to, const Question *question, bool answer);
-void chart_run(Chart *chart, Step *from, Step *run);
-void chart_change(Step *step, Change change);
-const Question *chart_ask(Chart *chart, Part *part, const Expr *condition);
+void chart_join(Chart *chart, FlowStep *from, FlowStep *to, const Question *question, bool answer);
+void chart_run(Chart *chart, FlowStep *from, FlowStep *run);
+void chart_change(FlowStep *step, FlowChange change);
+const Question *chart_ask(Chart *chart, FlowScript *part, const Expr *condition);
 /* NULL if there is none. */
-Part *chart_part(Chart *chart, const char *name);
+FlowScript *chart_part(Chart *chart, const char *name);
 
 /* turn.c */
 

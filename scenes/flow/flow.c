@@ -8,25 +8,25 @@
 static GHashTable *lines_reached(const Chart *chart) {
     GHashTable *lines = line_set_new();
     for (guint i = 0; i < chart->steps->len; i++) {
-        const Step *step = chart->steps->pdata[i];
+        const FlowStep *step = chart->steps->pdata[i];
         if (step->reached && step->stmt) g_hash_table_add(lines, line_set_key(step->stmt->place));
     }
     return lines;
 }
 
-static bool is_entered(const Chart *chart, const Part *part) {
+static bool is_entered(const Chart *chart, const FlowScript *part) {
     for (guint i = part->first; i < part->end; i++)
-        if (((const Step *)chart->steps->pdata[i])->reached) return true;
+        if (((const FlowStep *)chart->steps->pdata[i])->reached) return true;
     return part->top->reached;
 }
 
-static bool is_led_to(const Part *part) {
-    for (const Way *way = part->top->sources; way; way = way->next)
+static bool is_led_to(const FlowScript *part) {
+    for (const FlowEdge *way = part->top->sources; way; way = way->next)
         if (way->step->part && way->step->part != part) return true;
     return false;
 }
 
-static void report_part(const Part *part, Diagnostics *diagnostics) {
+static void report_part(const FlowScript *part, Diagnostics *diagnostics) {
     const Script *script = part->script;
     diagnose_warning(diagnostics, script->name.place, "the %s \"%s\" can never be reached",
                      script->noun ? script->noun : "scene", script->name.text);
@@ -56,11 +56,11 @@ static void report_line(const Stmt *stmt, const Stmt *before, Diagnostics *diagn
 }
 
 /* One warning serves for a run of lines. */
-static void report_lines(const Chart *chart, const Part *part, GHashTable *reached) {
+static void report_lines(const Chart *chart, const FlowScript *part, GHashTable *reached) {
     const Stmt *before = NULL;
     bool reported = false;
     for (guint i = part->first; i < part->end; i++) {
-        const Step *step = chart->steps->pdata[i];
+        const FlowStep *step = chart->steps->pdata[i];
         if (step->reached) {
             before = step->stmt;
             reported = false;
@@ -75,7 +75,7 @@ static void report_lines(const Chart *chart, const Part *part, GHashTable *reach
 static void check_reach(const Chart *chart) {
     g_autoptr(GHashTable) reached = lines_reached(chart);
     for (guint i = 0; i < chart->parts->len; i++) {
-        const Part *part = chart->parts->pdata[i];
+        const FlowScript *part = chart->parts->pdata[i];
         ScriptRole role = part->script->role;
         if (role == ROLE_BY_NAME) continue;
         if (is_entered(chart, part))
@@ -87,9 +87,9 @@ static void check_reach(const Chart *chart) {
 }
 
 /* At the loop's last jump, which is as a rule the one that goes back. */
-static void report_loop(const Step *start, Diagnostics *diagnostics) {
+static void report_loop(const FlowStep *start, Diagnostics *diagnostics) {
     const Stmt *last = NULL;
-    const Step *step = start;
+    const FlowStep *step = start;
     do {
         const Stmt *stmt = step->stmt;
         if (stmt && stmt->kind == STMT_JUMP && stmt->place.line &&
@@ -105,7 +105,7 @@ static void report_loop(const Step *start, Diagnostics *diagnostics) {
 /* Every way from a step with no way out leads to another such, so following any finds a loop. */
 static void check_loops(const Chart *chart) {
     for (guint i = 0; i < chart->steps->len; i++) {
-        Step *first = chart->steps->pdata[i], *step = first;
+        FlowStep *first = chart->steps->pdata[i], *step = first;
         if (!first->part || !first->reached || first->returns || first->ends || first->found_by)
             continue;
         for (; !step->found_by; step = step->ways->step) step->found_by = first;

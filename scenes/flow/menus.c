@@ -11,15 +11,15 @@
 enum { RUN_DEPTH = 4 }; /* a search passes over deeper runs */
 
 typedef struct {
-    const Step *step;
-    const Step *callers[RUN_DEPTH];
+    const FlowStep *step;
+    const FlowStep *callers[RUN_DEPTH];
     uint8_t positions[LIMIT_FLOW_UNKNOWNS];
 } State;
 
-typedef enum { MENU_SOUND, MENU_EMPTY, MENU_UNSURE } Verdict;
+typedef enum { MENU_SOUND, MENU_EMPTY, MENU_UNSURE } MenuVerdict;
 
 typedef struct {
-    const Step *menu;
+    const FlowStep *menu;
     Unknown *seated[LIMIT_FLOW_UNKNOWNS];
     int seat_count;
     GArray *due; /* of State */
@@ -28,7 +28,7 @@ typedef struct {
     int moves_left;
     bool found;
     State example;
-} Search;
+} MenuSearch;
 
 static guint state_hash(gconstpointer data) {
     uint64_t words[sizeof(State) / sizeof(uint64_t)], hash = 0;
@@ -42,7 +42,7 @@ static gboolean state_equal(gconstpointer a, gconstpointer b) {
     return memcmp(a, b, sizeof(State)) == 0;
 }
 
-static void go(Search *search, State state, const Step *step) {
+static void go(MenuSearch *search, State state, const FlowStep *step) {
     search->moves_left--;
     state.step = step;
     if (step->sources && step->sources->next) {
@@ -56,8 +56,8 @@ static void go(Search *search, State state, const Step *step) {
 
 /* Gives values to as many unknowns as the answer needs, in every way that gives that answer, and
  * goes to the step. With no step, such a state is what the search is for. */
-static void go_if(Search *search, State state, const Question *question, bool wanted,
-                  const Step *step) {
+static void go_if(MenuSearch *search, State state, const Question *question, bool wanted,
+                  const FlowStep *step) {
     const Unknown *decider = NULL;
     Answer answer = question ? question_answer(question, state.positions, &decider) : ANSWER_OPEN;
     if (answer == (wanted ? ANSWER_NO : ANSWER_YES)) return;
@@ -75,17 +75,17 @@ static void go_if(Search *search, State state, const Question *question, bool wa
     }
 }
 
-static void go_on(Search *search, State state, const Step *from) {
-    for (const Way *way = from->ways; way; way = way->next)
+static void go_on(MenuSearch *search, State state, const FlowStep *from) {
+    for (const FlowEdge *way = from->ways; way; way = way->next)
         go_if(search, state, way->question, way->answer, way->step);
 }
 
-static void go_with(Search *search, State state, int position) {
+static void go_with(MenuSearch *search, State state, int position) {
     state.positions[state.step->change.unknown->seat] = (uint8_t)position;
     go_on(search, state, state.step);
 }
 
-static void add_amount(Search *search, State state, const Change *change) {
+static void add_amount(MenuSearch *search, State state, const FlowChange *change) {
     const Unknown *unknown = change->unknown;
     int now = state.positions[unknown->seat];
     if (now == UNDECIDED || change->amount != floor(change->amount)) {
@@ -105,7 +105,7 @@ static void add_amount(Search *search, State state, const Change *change) {
     for (int position = low; position <= high; position++) go_with(search, state, position);
 }
 
-static void set_truth(Search *search, State state, const Change *change) {
+static void set_truth(MenuSearch *search, State state, const FlowChange *change) {
     const Unknown *decider = NULL;
     Answer answer = question_answer(change->question, state.positions, &decider);
     if (answer == ANSWER_OPEN && decider) {
@@ -119,7 +119,7 @@ static void set_truth(Search *search, State state, const Change *change) {
     if (answer != ANSWER_NO) go_with(search, state, unknown_position(change->unknown, 1));
 }
 
-static void make_change(Search *search, State state, const Change *change) {
+static void make_change(MenuSearch *search, State state, const FlowChange *change) {
     const Unknown *unknown = change->unknown;
     for (guint i = 0; i < unknown->dependents->len; i++) {
         const Unknown *term = unknown->dependents->pdata[i];
@@ -137,14 +137,14 @@ static void make_change(Search *search, State state, const Change *change) {
         go_with(search, state, UNDECIDED);
 }
 
-static void move(Search *search, State state) {
-    const Step *step = state.step;
+static void move(MenuSearch *search, State state) {
+    const FlowStep *step = state.step;
     int depth = 0;
     while (depth < RUN_DEPTH && state.callers[depth]) depth++;
     if (step->found_by != search->arena) {
         /* Nothing that matters happens between here and the script's end. */
         if (!step->returns || depth == 0) return;
-        const Step *caller = state.callers[depth - 1];
+        const FlowStep *caller = state.callers[depth - 1];
         state.callers[depth - 1] = NULL;
         go_on(search, state, caller);
         return;
@@ -161,10 +161,10 @@ static void move(Search *search, State state) {
 }
 
 /* Marks the steps that can lead to the menu or to a change of what is followed. */
-static void mark_what_matters(Search *search, const Chart *chart) {
+static void mark_what_matters(MenuSearch *search, const Chart *chart) {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     for (guint i = 0; i < chart->steps->len; i++) {
-        Step *step = chart->steps->pdata[i];
+        FlowStep *step = chart->steps->pdata[i];
         const Unknown *changed = step->change.unknown;
         bool matters = step == search->menu || (changed && changed->seat >= 0);
         for (guint j = 0; changed && !matters && j < changed->dependents->len; j++)
@@ -174,14 +174,15 @@ static void mark_what_matters(Search *search, const Chart *chart) {
     }
     search->moves_left -= (int)(chart->steps->len / 16);
     while (due->len) {
-        Step *step = g_ptr_array_steal_index_fast(due, due->len - 1);
+        FlowStep *step = g_ptr_array_steal_index_fast(due, due->len - 1);
         if (step->found_by) continue;
         step->found_by = search->arena;
-        for (const Way *way = step->sources; way; way = way->next) g_ptr_array_add(due, way->step);
+        for (const FlowEdge *way = step->sources; way; way = way->next)
+            g_ptr_array_add(due, way->step);
     }
 }
 
-static Verdict verdict_of(const Search *search) {
+static MenuVerdict verdict_of(const MenuSearch *search) {
     if (search->found) return MENU_EMPTY;
     return search->moves_left > 0 ? MENU_SOUND : MENU_UNSURE;
 }
@@ -192,7 +193,7 @@ static State state_undecided(void) {
     return state;
 }
 
-static Verdict search_games(Search *search, const Chart *chart) {
+static MenuVerdict search_games(MenuSearch *search, const Chart *chart) {
     State state = state_undecided();
     for (int seat = 0; seat < search->seat_count; seat++) {
         const Unknown *unknown = search->seated[seat];
@@ -217,7 +218,7 @@ static Verdict search_games(Search *search, const Chart *chart) {
 }
 
 /* False if one was left out. */
-static bool seat_all(Search *search, const GPtrArray *unknowns) {
+static bool seat_all(MenuSearch *search, const GPtrArray *unknowns) {
     bool all = true;
     for (guint i = 0; i < unknowns->len; i++) {
         Unknown *unknown = unknowns->pdata[i];
@@ -233,13 +234,13 @@ static bool seat_all(Search *search, const GPtrArray *unknowns) {
 }
 
 /* Adds what the menu's script asks about, and what those do that change the guards' unknowns. */
-static bool seat_neighbours(Search *search) {
+static bool seat_neighbours(MenuSearch *search) {
     int before = search->seat_count;
     seat_all(search, search->menu->part->asks);
     for (int seat = 0; seat < before; seat++) {
         const GPtrArray *changes = search->seated[seat]->changes;
         for (guint i = 0; i < changes->len; i++) {
-            const Step *step = changes->pdata[i];
+            const FlowStep *step = changes->pdata[i];
             if (step->part) seat_all(search, step->part->asks);
         }
     }
@@ -255,7 +256,7 @@ static void describe(GString *text, const Unknown *unknown, int position) {
         g_string_append(text, value != 0 ? "true" : "false");
 }
 
-static void report(const Search *search, int guard_seats, Diagnostics *diagnostics) {
+static void report(const MenuSearch *search, int guard_seats, Diagnostics *diagnostics) {
     g_autoptr(GString) when = g_string_new(NULL);
     for (int seat = 0; seat < guard_seats; seat++) {
         const Unknown *unknown = search->seated[seat];
@@ -275,8 +276,8 @@ static void report(const Search *search, int guard_seats, Diagnostics *diagnosti
 }
 
 /* Returns the number of moves that it took. */
-static int check_menu(const Chart *chart, const Step *menu) {
-    Search search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
+static int check_menu(const Chart *chart, const FlowStep *menu) {
+    MenuSearch search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     question_list(menu->offers, asked);
     if (seat_all(&search, asked)) go_if(&search, state_undecided(), menu->offers, false, NULL);
@@ -299,7 +300,7 @@ static bool has_fallback(const Stmt *menu) {
 void flow_check_menus(Chart *chart) {
     int moves = 0;
     for (guint i = 0; i < chart->steps->len && moves < LIMIT_FLOW_ALL_MOVES; i++) {
-        const Step *step = chart->steps->pdata[i];
+        const FlowStep *step = chart->steps->pdata[i];
         const Stmt *stmt = step->stmt;
         if (!step->reached || !stmt || stmt->kind != STMT_CHOICE || !stmt->place.line ||
             has_fallback(stmt))

@@ -1,6 +1,6 @@
 /* The chart's frame: the start hooks, then turns without end, each of which can run any entry
  * point. A game's length and --start can change from run to run, so neither narrows the chart. */
-#include "scenes/dialogue/tree.h"
+#include "scenes/draft/tree.h"
 #include "scenes/flow/chart.h"
 
 static const Variable *variable_meant(const Draft *draft, const Expr *expr) {
@@ -50,36 +50,36 @@ static void give_starts(Chart *chart) {
     }
 }
 
-static Step *then(Chart *chart, Step *last, const Question *question) {
-    Step *step = chart_step(chart, NULL);
+static FlowStep *then(Chart *chart, FlowStep *last, const Question *question) {
+    FlowStep *step = chart_step(chart, NULL);
     chart_join(chart, last, step, question, true);
     return step;
 }
 
 /* Each of these returns the step that comes after. */
-static Step *then_run(Chart *chart, Step *last, const Part *part) {
-    Step *step = then(chart, last, NULL);
+static FlowStep *then_run(Chart *chart, FlowStep *last, const FlowScript *part) {
+    FlowStep *step = then(chart, last, NULL);
     chart_run(chart, step, part->top);
     return then(chart, step, NULL);
 }
 
-static Step *then_hooks(Chart *chart, Step *last, ScriptRole role, const Word *named) {
+static FlowStep *then_hooks(Chart *chart, FlowStep *last, ScriptRole role, const Word *named) {
     for (guint i = 0; i < chart->parts->len; i++) {
-        const Part *part = chart->parts->pdata[i];
+        const FlowScript *part = chart->parts->pdata[i];
         if (part->script->role == role) last = then_run(chart, last, part);
     }
     for (; named; named = named->next) {
-        const Part *part = chart_part(chart, named->word.text);
+        const FlowScript *part = chart_part(chart, named->word.text);
         if (part) last = then_run(chart, last, part);
     }
     return last;
 }
 
-static Step *then_if(Chart *chart, Step *last, Part *part, const Expr *condition) {
+static FlowStep *then_if(Chart *chart, FlowStep *last, FlowScript *part, const Expr *condition) {
     return condition ? then(chart, last, chart_ask(chart, part, condition)) : last;
 }
 
-static Step *then_first_time(Chart *chart, Step *last, Part *part) {
+static FlowStep *then_first_time(Chart *chart, FlowStep *last, FlowScript *part) {
     static const Expr zero = {.kind = EXPR_NUMBER};
     Expr drawn = {.kind = EXPR_NAME};
     drawn.name.key = arena_printf(chart->arena, "\r%s", part->script->name.key);
@@ -87,13 +87,13 @@ static Step *then_first_time(Chart *chart, Step *last, Part *part) {
     give_start(chart, &drawn, &zero);
     const Question *question = question_of(chart->unknowns, &fresh);
     question_list(question, part->asks);
-    Step *step = then(chart, last, question);
+    FlowStep *step = then(chart, last, question);
     Unknown *unknown = unknown_of(chart->unknowns, &drawn);
-    chart_change(step, (Change){.kind = CHANGE_SET, .unknown = unknown, .amount = 1});
+    chart_change(step, (FlowChange){.kind = CHANGE_SET, .unknown = unknown, .amount = 1});
     return step;
 }
 
-static Step *then_draw(Chart *chart, Step *last, Part *part) {
+static FlowStep *then_draw(Chart *chart, FlowStep *last, FlowScript *part) {
     const SceneEntry *entry = part->entry;
     last = then_if(chart, last, part, part->script->condition);
     if (entry) last = then_if(chart, last, part, manifest_expression(chart, entry->when));
@@ -104,7 +104,7 @@ static Step *then_draw(Chart *chart, Step *last, Part *part) {
 }
 
 /* An entry point that the manifest takes out of the deck is still one for --start. */
-static bool is_drawn(const Part *part) {
+static bool is_drawn(const FlowScript *part) {
     ScriptRole role = part->script->role;
     return role == ROLE_ENTRY || role == ROLE_BY_NAME ||
            (part->entry && part->entry->in_deck == STATED_YES);
@@ -114,18 +114,18 @@ void chart_turn(Chart *chart) {
     const Manifest *manifest = chart->draft->manifest;
     give_starts(chart);
     for (const SceneEntry *entry = manifest->scenes; entry; entry = entry->next) {
-        Part *part = chart_part(chart, entry->name.text);
+        FlowScript *part = chart_part(chart, entry->name.text);
         if (part) part->entry = entry;
     }
-    const Part *first = manifest->start.text ? chart_part(chart, manifest->start.text) : NULL;
+    const FlowScript *first = manifest->start.text ? chart_part(chart, manifest->start.text) : NULL;
 
     chart->start = chart_step(chart, NULL);
-    Step *turn = then_hooks(chart, chart->start, ROLE_GAME_START, manifest->start_hooks);
+    FlowStep *turn = then_hooks(chart, chart->start, ROLE_GAME_START, manifest->start_hooks);
     turn = then(chart, turn, NULL);
-    Step *deck = then_hooks(chart, turn, ROLE_TURN_START, manifest->season_hooks);
-    Step *played = then(chart, deck, NULL);
+    FlowStep *deck = then_hooks(chart, turn, ROLE_TURN_START, manifest->season_hooks);
+    FlowStep *played = then(chart, deck, NULL);
     for (guint i = 0; i < chart->parts->len; i++) {
-        Part *part = chart->parts->pdata[i];
+        FlowScript *part = chart->parts->pdata[i];
         if (part->is_trigger) chart_join(chart, then_run(chart, deck, part), played, NULL, true);
         if (is_drawn(part) || part == first)
             chart_join(chart, then_draw(chart, deck, part), played, NULL, true);

@@ -9,14 +9,14 @@ typedef struct {
     bool functions_count; /* some shared function asks how many choices there are */
 } Gathering;
 
-static void loosen(Gathering *g, const Step *choice) {
+static void loosen(Gathering *g, const InkStep *choice) {
     for (; choice && !choice->is_loose; choice = choice->pending) {
-        ((Step *)choice)->is_loose = true;
-        g_ptr_array_add(g->waiting, (Step *)choice);
+        ((InkStep *)choice)->is_loose = true;
+        g_ptr_array_add(g->waiting, (InkStep *)choice);
     }
 }
 
-static void arrive(Gathering *g, Step *step, const Step *pending, bool unsettled) {
+static void arrive(Gathering *g, InkStep *step, const InkStep *pending, bool unsettled) {
     if (!step) return;
     if (step->is_reached && (step->is_unsettled || unsettled || step->pending != pending)) {
         loosen(g, pending);
@@ -32,7 +32,7 @@ static void arrive(Gathering *g, Step *step, const Step *pending, bool unsettled
     g_ptr_array_add(g->waiting, step);
 }
 
-static bool changes_kept(const Step *step, const Step *choice) {
+static bool changes_kept(const InkStep *step, const InkStep *choice) {
     bool through =
         step->kind == STEP_CALL || (step->kind == STEP_ASSIGN && ink_may_refer(step->to));
     if (step->to && step->to == choice->in[1].var) return true;
@@ -42,22 +42,22 @@ static bool changes_kept(const Step *step, const Step *choice) {
     return false;
 }
 
-static bool disturbs(const Gathering *g, const Step *step) {
+static bool disturbs(const Gathering *g, const InkStep *step) {
     if (step->kind == STEP_TUNNEL || step->kind == STEP_TUNNEL_RETURN ||
         step->kind == STEP_THREAD || step->kind == STEP_GATHERED ||
         (step->kind == STEP_CALL && g->functions_count))
         return true;
     int32_t count = step->kind == STEP_CHOICE;
-    for (const Step *choice = step->pending; choice; choice = choice->pending, count++) {
+    for (const InkStep *choice = step->pending; choice; choice = choice->pending, count++) {
         if (changes_kept(step, choice)) return true;
         if (step->kind != STEP_STOP) continue;
         if (choice->stop && choice->stop != step) return true;
-        ((Step *)choice)->stop = step;
+        ((InkStep *)choice)->stop = step;
     }
     return count > LIMIT_OFFERS;
 }
 
-static void pass_on(Gathering *g, Step *step) {
+static void pass_on(Gathering *g, InkStep *step) {
     Lowering *l = g->l;
     bool unsettled = step->is_unsettled || step->kind == STEP_THREAD;
     if (step->pending && disturbs(g, step)) {
@@ -73,7 +73,7 @@ static void pass_on(Gathering *g, Step *step) {
         arrive(g, step->other, NULL, false);
         return;
     }
-    const Step *pending = unsettled ? NULL : step->pending;
+    const InkStep *pending = unsettled ? NULL : step->pending;
     if (step->kind == STEP_TUNNEL_RETURN && unsettled)
         while (g->tunnels->len)
             arrive(g, g_ptr_array_steal_index(g->tunnels, g->tunnels->len - 1), NULL, true);
@@ -93,7 +93,7 @@ static void find_unthreaded(Lowering *l) {
         if (step->kind == STEP_CHOICE) g_ptr_array_add(waiting, step->other);
     }
     while (waiting->len) {
-        Step *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
         if (!step || step->is_unthreaded) continue;
         step->is_unthreaded = true;
         if (step->kind != STEP_THREAD) g_ptr_array_add(waiting, step->next);

@@ -2,7 +2,9 @@
 #include "scenes/ink/steps.h"
 
 /* The steps that can follow in the same frame, or in one that is written out within it. */
-static Step *other_way(const Step *step) { return step->kind == STEP_CALL ? NULL : step->other; }
+static InkStep *other_way(const InkStep *step) {
+    return step->kind == STEP_CALL ? NULL : step->other;
+}
 
 static void link_steps(Lowering *l) {
     EACH_STEP(l, step) {
@@ -19,8 +21,8 @@ static void link_steps(Lowering *l) {
 }
 
 /* Only a function that recurs can meet its own slots again in a call. */
-static bool must_keep(const Step *resume, const Frame *frame) {
-    const Step *origin = resume->origin;
+static bool must_keep(const InkStep *resume, const Frame *frame) {
+    const InkStep *origin = resume->origin;
     if (resume->frame != frame) return false;
     return origin->kind != STEP_CALL || (frame->body->recurs && origin->callee->body->recurs);
 }
@@ -28,9 +30,9 @@ static bool must_keep(const Step *resume, const Frame *frame) {
 static void follow_back(Var *var, GPtrArray *waiting) {
     for (const GSList *use = var->uses; use; use = use->next) g_ptr_array_add(waiting, use->data);
     while (waiting->len) {
-        const Step *later = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        const InkStep *later = g_ptr_array_steal_index(waiting, waiting->len - 1);
         for (const GSList *way = later->before; way; way = way->next) {
-            Step *step = way->data;
+            InkStep *step = way->data;
             if (step->mark == var) continue;
             step->mark = var;
             bool clears = step->kind == STEP_CLEAR && step->frame == var->frame;
@@ -61,8 +63,8 @@ void ink_find_lives(Lowering *l) {
 }
 
 /* Whether the choice's own way on is the only one that counts its visits. */
-static bool counts_alone(const Step *choice, GHashTable *counts) {
-    const Step *step = choice->other;
+static bool counts_alone(const InkStep *choice, GHashTable *counts) {
+    const InkStep *step = choice->other;
     while (step && step->kind != STEP_NOTHING && step->to != choice->in[1].var) step = step->next;
     return step && g_hash_table_lookup(counts, choice->in[1].var) == step;
 }
@@ -70,7 +72,7 @@ static bool counts_alone(const Step *choice, GHashTable *counts) {
 /* Marks with `mark` all that can be reached from what is waiting. */
 static void spread(GPtrArray *waiting, const void *mark, GPtrArray *tunnels, int32_t budget) {
     while (waiting->len && budget-- > 0) {
-        Step *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
         if (!step || step->mark == mark) continue;
         step->mark = mark;
         g_ptr_array_add(waiting, step->next);
@@ -104,7 +106,7 @@ void ink_find_fresh_choices(Lowering *l) {
     }
 }
 
-static bool only_gives(const Lowering *l, const Step *step) {
+static bool only_gives(const Lowering *l, const InkStep *step) {
     switch (step->kind) {
     case STEP_MOVE:
     case STEP_ADD_ONE:
@@ -124,7 +126,7 @@ void ink_drop_unread(Lowering *l) {
     for (bool changed = true; changed;) {
         changed = false;
         for (guint at = l->steps->len; at-- > 0;) {
-            const Step *step = l->steps->pdata[at];
+            const InkStep *step = l->steps->pdata[at];
             if (l->is_fast && only_gives(l, step) && !step->to->is_read) continue;
             for (int i = 0; i < STEP_INPUTS; i++) changed |= note_read(step->in[i].var);
             for (int32_t i = 0; step->kind == STEP_CALL && i < step->number; i++)

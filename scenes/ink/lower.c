@@ -225,8 +225,8 @@ static void run_passes(Lowering *l) {
 }
 
 static void clear_step(gpointer data) {
-    g_slist_free(((Step *)data)->live);
-    g_slist_free(((Step *)data)->before);
+    g_slist_free(((InkStep *)data)->live);
+    g_slist_free(((InkStep *)data)->before);
 }
 static void clear_var(gpointer data) { g_slist_free(((Var *)data)->uses); }
 static void clear_frame(gpointer data) { g_hash_table_unref(((Frame *)data)->temporaries); }
@@ -251,7 +251,7 @@ static void emit_story(Compiler *c, void *context) {
     G_GNUC_UNUSED g_autoptr(GPtrArray) waiting = l->waiting =
         g_ptr_array_new_with_free_func(g_free);
     G_GNUC_UNUSED g_autoptr(GArray) destinations = l->destinations =
-        g_array_new(0, 0, sizeof(Destination));
+        g_array_new(0, 0, sizeof(DivertValue));
     G_GNUC_UNUSED g_autoptr(GHashTable) places = l->places = g_hash_table_new(NULL, NULL);
     G_GNUC_UNUSED g_autoptr(GHashTable) heads = l->heads =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scenes/dialogue/draft.h"
+#include "scenes/draft/draft.h"
 #include "scenes/ink/story.h"
 
 /* Declares the story's scenes, variables and assumptions, and has the compiler call back for its

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/operators.h"
-#include "scenes/builder.h"
+#include "scenes/builder/builder.h"
 
 typedef struct InkOperations InkOperations;
 

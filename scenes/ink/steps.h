@@ -10,7 +10,7 @@
 #include "scenes/ink/story.h"
 
 typedef struct Frame Frame;
-typedef struct Step Step;
+typedef struct InkStep InkStep;
 
 typedef enum {
     VAR_STACKED,   /* a value on ink's evaluation stack */
@@ -35,7 +35,7 @@ typedef struct {
     Var *var; /* NULL for a constant */
     Value constant;
     bool is_reference; /* to the variable; only on the walker's stack */
-} Operand;
+} StepInput;
 
 /* What becomes of text. */
 typedef enum { TEXT_PROSE, TEXT_LABEL, TEXT_VALUE, TEXT_USES } TextUse;
@@ -59,7 +59,7 @@ struct Frame {
     const Frame *outer;    /* that it is written out in */
     int nesting;           /* of copies within copies */
     struct Walker *caller; /* of one that is written out, as it stood at the call */
-    Step *entry;           /* of one that is shared, as are these: */
+    InkStep *entry;        /* of one that is shared, as are these: */
     Var **parameters, *result;
 };
 
@@ -105,33 +105,33 @@ typedef enum {
     STEP_STOP,          /* offers what was gathered; number is 1 if it is no fault to have none */
     STEP_END,
     STEP_FAULT, /* text */
-} StepKind;
+} InkStepKind;
 
 enum { STEP_INPUTS = 3 };
 
-struct Step {
-    StepKind kind;
+struct InkStep {
+    InkStepKind kind;
     const InkObject *object;
     Frame *frame;
-    Step *next, *other;
+    InkStep *next, *other;
     Var *to;
-    Operand in[STEP_INPUTS];
+    StepInput in[STEP_INPUTS];
     Operator op;
     int32_t number;
     const char *text;
     Frame *callee;
     Var **arguments;
-    Step *origin, *resume;
+    InkStep *origin, *resume;
     GSList *live; /* the variables that a CLEAR clears or a RESUME restores */
 
     /* What the passes find out. */
     GSList *before;
     const void *mark;
-    const Step *pending; /* the last choice gathered on the way here (gathering.c) */
+    const InkStep *pending; /* the last choice gathered on the way here (gathering.c) */
     bool is_reached, is_unsettled;
-    bool is_unthreaded; /* play can come to it with no thread open */
-    bool is_loose;      /* a choice that is gathered in play, rather than part of a fixed menu */
-    const Step *stop;   /* a fixed choice's */
+    bool is_unthreaded;  /* play can come to it with no thread open */
+    bool is_loose;       /* a choice that is gathered in play, rather than part of a fixed menu */
+    const InkStep *stop; /* a fixed choice's */
 
     /* Writing. */
     int32_t ways_in, address;
@@ -165,7 +165,7 @@ typedef struct {
     InkTarget target;
     Value value;
     bool is_onward; /* a tunnel may return to it */
-} Destination;
+} DivertValue;
 
 typedef struct {
     Draft *draft;
@@ -198,12 +198,12 @@ typedef struct {
 } Lowering;
 
 #define EACH_STEP(l, step)                                                                         \
-    for (Step **each_step = (Step **)(l)->steps->pdata, *step;                                     \
-         each_step != (Step **)(l)->steps->pdata + (l)->steps->len && ((step) = *each_step);       \
+    for (InkStep **each_step = (InkStep **)(l)->steps->pdata, *step;                               \
+         each_step != (InkStep **)(l)->steps->pdata + (l)->steps->len && ((step) = *each_step);    \
          each_step++)
 
-static inline Operand ink_constant(Value value) { return (Operand){.constant = value}; }
-static inline Operand ink_reading(Var *var) { return (Operand){.var = var}; }
+static inline StepInput ink_constant(Value value) { return (StepInput){.constant = value}; }
+static inline StepInput ink_reading(Var *var) { return (StepInput){.var = var}; }
 
 static inline ObjectFacts *ink_facts(const Lowering *l, const InkObject *object) {
     return &l->objects[object->id];
@@ -216,19 +216,19 @@ const InkContainer *ink_scene_of(const Lowering *l, const InkObject *object);
 /* The scene or function that holds it, by name. */
 const char *ink_where(const Lowering *l, const InkObject *object);
 
-/* settings.c */
+/* starting_values.c */
 /* Takes from the manifest the starting values that are lists or divert targets in ink's own terms.
  */
 void ink_take_settings(Lowering *l);
 
-/* facts.c */
+/* survey.c */
 void ink_gather_facts(Lowering *l);
 Body *ink_body(Lowering *l, const InkContainer *function);
 /* The object that play comes to. */
 const InkObject *ink_landing(InkTarget target);
 /* How many values it takes from the stack at once. */
 int32_t ink_parameter_count(const InkObject *landing);
-Destination *ink_destination(Lowering *l, InkTarget target);
+DivertValue *ink_destination(Lowering *l, InkTarget target);
 /* False unless it is a literal. */
 bool ink_literal(Lowering *l, const InkObject *object, Value *value);
 /* The end of a string that holds only fixed text, or NULL. */
@@ -248,9 +248,9 @@ void ink_drop_unread(Lowering *l);
 /* types.c */
 void ink_infer_types(Lowering *l);
 /* As a step sees it, which is through any reference. */
-unsigned ink_types_of(const Lowering *l, Operand operand);
+unsigned ink_types_of(const Lowering *l, StepInput operand);
 bool ink_may_refer(const Var *var);
-bool ink_step_may_fault(const Lowering *l, const Step *step);
+bool ink_step_may_fault(const Lowering *l, const InkStep *step);
 
 /* gathering.c */
 void ink_fix_menus(Lowering *l);

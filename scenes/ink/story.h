@@ -266,7 +266,7 @@ bool ink_is_branch(const InkContainer *container);
 bool ink_is_start_text(const InkContainer *container);
 bool ink_is_sequence(const InkContainer *container);
 
-/* ---- names.c: what results call things ---- */
+/* ---- labels.c: what results call things ---- */
 
 typedef struct InkResponse {
     const InkObject *choice;

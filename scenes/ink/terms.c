@@ -21,7 +21,7 @@ typedef struct {
     const char *text;
     bool is_compound; /* needs brackets as an operand */
     bool is_string;
-} Operand;
+} WordedOperand;
 
 static const char *spell(Speller speller, InkObject *first, const InkObject *end);
 
@@ -57,18 +57,19 @@ static InkObject *closer_of(InkObject *first, const InkObject *end, InkKind clos
 
 static void push(GArray *stack, const char *text, bool is_compound) {
     bool fits = strnlen(text, LONGEST_CODE + 1) <= LONGEST_CODE;
-    g_array_append_vals(stack, &(Operand){fits ? text : OMITTED, fits && is_compound, false}, 1);
+    g_array_append_vals(stack, &(WordedOperand){fits ? text : OMITTED, fits && is_compound, false},
+                        1);
 }
 
-static Operand pop(GArray *stack) {
-    if (!stack->len) return (Operand){"", false, false};
-    Operand top = g_array_index(stack, Operand, stack->len - 1);
+static WordedOperand pop(GArray *stack) {
+    if (!stack->len) return (WordedOperand){"", false, false};
+    WordedOperand top = g_array_index(stack, WordedOperand, stack->len - 1);
     g_array_set_size(stack, stack->len - 1);
     return top;
 }
 
 static const char *pop_code(Arena *arena, GArray *stack, bool as_operand) {
-    Operand top = pop(stack);
+    WordedOperand top = pop(stack);
     if (top.is_string)
         return strlen(top.text) > LONGEST_CODE ? OMITTED : arena_printf(arena, "\"%s\"", top.text);
     return as_operand && top.is_compound ? arena_printf(arena, "(%s)", top.text) : top.text;
@@ -153,13 +154,14 @@ static void evaluate(Speller speller, GArray *stack, InkObject *first, const Ink
             continue;
         }
         InkObject *closer = closer_of(object, end, INK_STRING_END);
-        g_array_append_vals(stack, &(Operand){spell(speller, object + 1, closer), false, true}, 1);
+        g_array_append_vals(stack,
+                            &(WordedOperand){spell(speller, object + 1, closer), false, true}, 1);
         object = closer;
     }
 }
 
 const char *ink_spell_code(Arena *arena, InkObject *first, const InkObject *end) {
-    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Operand));
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(WordedOperand));
     evaluate((Speller){arena, 0}, stack, first, end);
     return pop_code(arena, stack, false);
 }
@@ -247,7 +249,7 @@ static InkTerm read_term(Speller speller, InkObject *first, const InkObject *end
     } else if (first->kind == INK_CONTAINER) {
         term.kind = TERM_NESTED;
     } else {
-        g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Operand));
+        g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(WordedOperand));
         if (first->kind == INK_THREAD && first + 1 < end && first[1].kind == INK_DIVERT)
             term.last++;
         if (first->kind == INK_EVAL_START)

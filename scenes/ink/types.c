@@ -7,24 +7,24 @@ bool ink_may_refer(const Var *var) {
     return var && var->kind == VAR_TEMPORARY && var->types & INK_TYPE_REFERENCE;
 }
 
-unsigned ink_types_of(const Lowering *l, Operand operand) {
+unsigned ink_types_of(const Lowering *l, StepInput operand) {
     if (!operand.var) return ink_type_of(operand.constant);
     if (!ink_may_refer(operand.var)) return operand.var->types;
     return (operand.var->types | l->referred_types) & ANY_VALUE;
 }
 
-static unsigned result_types(const Lowering *l, const Step *step, bool *may_fault) {
+static unsigned result_types(const Lowering *l, const InkStep *step, bool *may_fault) {
     return ink_result_types(step->op, ink_types_of(l, step->in[0]), ink_types_of(l, step->in[1]),
                             may_fault);
 }
 
-bool ink_step_may_fault(const Lowering *l, const Step *step) {
+bool ink_step_may_fault(const Lowering *l, const InkStep *step) {
     bool may_fault = true;
     result_types(l, step, &may_fault);
     return may_fault;
 }
 
-static unsigned types_given(const Lowering *l, const Step *step) {
+static unsigned types_given(const Lowering *l, const InkStep *step) {
     switch (step->kind) {
     case STEP_MOVE:
     case STEP_DECLARE:
@@ -45,7 +45,7 @@ static bool widen(unsigned *types, unsigned more) {
     return is_new;
 }
 
-static bool widen_by_step(Lowering *l, const Step *step, unsigned *stored) {
+static bool widen_by_step(Lowering *l, const InkStep *step, unsigned *stored) {
     bool changed = step->to && widen(&step->to->types, types_given(l, step));
     if (step->kind == STEP_ASSIGN && ink_may_refer(step->to))
         changed |= widen(stored, types_given(l, step) & ANY_VALUE);

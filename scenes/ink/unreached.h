@@ -1,7 +1,7 @@
 /* Finds the knots and stitches that no divert leads to, whatever the conditions on the way. */
 #pragma once
 
-#include "scenes/dialogue/draft.h"
+#include "scenes/draft/draft.h"
 #include "scenes/ink/story.h"
 
 /* Call it before the story's own scripts join the draft. */

@@ -20,8 +20,8 @@ Frame *ink_frame(Lowering *l, const InkContainer *function, TextUse text) {
     return frame;
 }
 
-Step *walk_step(Walker *w, StepKind kind) {
-    Step *step = w->last = ARENA_NEW(w->l->arena, Step);
+InkStep *walk_step(Walker *w, InkStepKind kind) {
+    InkStep *step = w->last = ARENA_NEW(w->l->arena, InkStep);
     step->kind = kind;
     step->object = w->at;
     step->frame = w->frame;
@@ -35,43 +35,43 @@ Step *walk_step(Walker *w, StepKind kind) {
     return step;
 }
 
-Step *walk_giving(Walker *w, StepKind kind) {
-    Step *step = walk_step(w, kind);
+InkStep *walk_giving(Walker *w, InkStepKind kind) {
+    InkStep *step = walk_step(w, kind);
     step->to = walk_stacked(w, w->depth);
     walk_push(w, ink_reading(step->to));
     return step;
 }
 
-void walk_move(Walker *w, Var *to, Operand from) {
-    Step *step = walk_step(w, from.is_reference ? STEP_REFER : STEP_MOVE);
+void walk_move(Walker *w, Var *to, StepInput from) {
+    InkStep *step = walk_step(w, from.is_reference ? STEP_REFER : STEP_MOVE);
     step->to = to;
     step->in[0] = from;
     if (from.is_reference && from.var) from.var->is_referred_to = true;
 }
 
-Step *walk_finish(Walker *w, StepKind kind) {
-    Step *step = walk_step(w, kind);
+InkStep *walk_finish(Walker *w, InkStepKind kind) {
+    InkStep *step = walk_step(w, kind);
     w->tail = NULL;
     return step;
 }
 
 void walk_fault(Walker *w, const char *message) { walk_finish(w, STEP_FAULT)->text = message; }
 
-Walker walk_aside(const Walker *w, Step *step) {
+Walker walk_aside(const Walker *w, InkStep *step) {
     Walker aside = *w;
     aside.tail = w->tail ? &step->other : NULL;
     aside.last = NULL;
     return aside;
 }
 
-void walk_push(Walker *w, Operand operand) {
+void walk_push(Walker *w, StepInput operand) {
     if (w->depth < LIMIT_INK_OPERANDS)
         w->stack[w->depth++] = operand;
     else
         ink_cannot(w->l, w->at, "too many values are waiting on the story's stack");
 }
 
-Operand walk_pop(Walker *w) {
+StepInput walk_pop(Walker *w) {
     if (w->depth && w->stack[w->depth - 1].is_reference) walk_settle(w, w->depth - 1);
     if (w->depth) return w->stack[--w->depth];
     if (w->is_guessing)
@@ -86,7 +86,7 @@ Var *walk_stacked(Walker *w, int32_t position) {
 }
 
 Var *walk_settle(Walker *w, int32_t position) {
-    Operand *operand = &w->stack[position];
+    StepInput *operand = &w->stack[position];
     if (operand->var && operand->var->home == &w->frame->body->stack[position]) return operand->var;
     Var *own = walk_stacked(w, position);
     walk_move(w, own, *operand);
@@ -96,7 +96,7 @@ Var *walk_settle(Walker *w, int32_t position) {
 
 void walk_before_change(Walker *w, const Var *var) {
     for (int32_t i = 0; i < w->depth; i++) {
-        const Operand *operand = &w->stack[i];
+        const StepInput *operand = &w->stack[i];
         if (operand->var && operand->var->kind != VAR_STACKED && !operand->is_reference &&
             (!var || operand->var == var))
             walk_settle(w, i);
@@ -104,7 +104,7 @@ void walk_before_change(Walker *w, const Var *var) {
 }
 
 typedef struct {
-    Step *step;
+    InkStep *step;
     Var *stack[];
 } Head;
 
@@ -138,9 +138,9 @@ void walk_join(Walker *w) {
 
 TextUse walk_text_use(const Walker *w) { return w->strings ? w->strings % 4 : w->frame->text; }
 
-Step *walk_weave(Walker *w, Weaving weaving, Operand piece) {
+InkStep *walk_weave(Walker *w, Weaving weaving, StepInput piece) {
     if (!w->l->compiler->builder->narrating && walk_text_use(w) != TEXT_VALUE) return NULL;
-    Step *step = walk_step(w, STEP_WEAVE);
+    InkStep *step = walk_step(w, STEP_WEAVE);
     step->number = (int32_t)weaving;
     step->in[0] = piece;
     return step;
@@ -187,7 +187,7 @@ static bool move_on(Walker *w) {
 static void watch(Walker *w, const InkClause *clause) {
     int32_t sides = clause->op == OPERATOR_TRUTH ? 1 : 2;
     if (w->depth < sides) return;
-    Step *step = walk_step(w, STEP_WATCH);
+    InkStep *step = walk_step(w, STEP_WATCH);
     step->number = clause->part;
     step->op = clause->op;
     step->in[0] = w->stack[w->depth - sides];
@@ -225,7 +225,7 @@ static void walk(Walker *w) {
 }
 
 void ink_walk_from(Lowering *l, const InkContainer *scene) {
-    Step *entry = NULL;
+    InkStep *entry = NULL;
     const InkObject *landing = ink_landing((InkTarget){.container = (InkContainer *)scene});
     Walker w = {.l = l, .frame = l->flow, .at = scene->object, .tail = &entry};
     walk_step(&w, STEP_BEGIN)->number = l->containers[scene->id].script;

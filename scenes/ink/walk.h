@@ -13,27 +13,27 @@ typedef struct Walker {
     bool is_guessing;   /* it has called one of the functions that a variable might hold */
     uint32_t strings;   /* two bits for the TextUse of each that is open, the innermost lowest */
     const InkObject *way_back; /* the INK_TARGET that "$r" holds, while a choice's text is made */
-    Step **tail, *last;        /* NULL once its path is over; `last` is NULL just after a head */
+    InkStep **tail, *last;     /* NULL once its path is over; `last` is NULL just after a head */
     int32_t depth;
-    Operand stack[LIMIT_INK_OPERANDS];
+    StepInput stack[LIMIT_INK_OPERANDS];
 } Walker;
 
 /* walk.c */
-Step *walk_step(Walker *w, StepKind kind);
+InkStep *walk_step(Walker *w, InkStepKind kind);
 /* A step that gives a value, which is pushed. */
-Step *walk_giving(Walker *w, StepKind kind);
-void walk_move(Walker *w, Var *to, Operand from);
+InkStep *walk_giving(Walker *w, InkStepKind kind);
+void walk_move(Walker *w, Var *to, StepInput from);
 /* Ends the path. */
-Step *walk_finish(Walker *w, StepKind kind);
+InkStep *walk_finish(Walker *w, InkStepKind kind);
 void walk_fault(Walker *w, const char *message);
 /* A walker that goes on by the step's other way. */
-Walker walk_aside(const Walker *w, Step *step);
+Walker walk_aside(const Walker *w, InkStep *step);
 /* Ends the path at the head for the walker's state. */
 void walk_join(Walker *w);
 
-void walk_push(Walker *w, Operand operand);
+void walk_push(Walker *w, StepInput operand);
 /* An empty stack ends the path, and gives 0. */
-Operand walk_pop(Walker *w);
+StepInput walk_pop(Walker *w);
 Var *walk_stacked(Walker *w, int32_t position);
 /* Copies the value at that position into the position's own slot. */
 Var *walk_settle(Walker *w, int32_t position);
@@ -42,15 +42,15 @@ void walk_before_change(Walker *w, const Var *var);
 
 TextUse walk_text_use(const Walker *w);
 /* NULL, and no step, where nobody reads the text. */
-Step *walk_weave(Walker *w, Weaving weaving, Operand piece);
+InkStep *walk_weave(Walker *w, Weaving weaving, StepInput piece);
 Var *walk_visits(Walker *w, const InkContainer *container);
 Var *walk_last_turn(Walker *w, const InkContainer *container);
 void walk_count_visit(Walker *w, const InkContainer *container, bool at_start);
 
 /* walk_values.c: false if the object is not its to do. */
 bool walk_value(Walker *w);
-Operand walk_variable(Walker *w, const InkObject *object);
-Operand walk_operate(Walker *w, Operator op, Operand left, Operand right);
+StepInput walk_variable(Walker *w, const InkObject *object);
+StepInput walk_operate(Walker *w, Operator op, StepInput left, StepInput right);
 
 /* walk_flow.c */
 void walk_flow(Walker *w);
@@ -60,5 +60,5 @@ void walk_run_out(Walker *w);
 /* Counts the containers that a divert from `from` enters; it may be NULL. */
 void walk_count_entry(Walker *w, const InkObject *landing, const InkContainer *from);
 /* Goes on apart for each destination that the value may be, and that `fits`. */
-void walk_dispatch(Walker *w, Operand value, bool (*fits)(const Walker *, const Destination *),
+void walk_dispatch(Walker *w, StepInput value, bool (*fits)(const Walker *, const DivertValue *),
                    void (*then)(Walker *, InkTarget));

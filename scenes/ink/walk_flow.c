@@ -57,7 +57,7 @@ static void count_arrival(Walker *w, InkTarget target, bool by_value) {
 static void keep_top(Walker *w, int32_t count) {
     if (w->depth <= count) return;
     for (int32_t i = w->depth - count; i < w->depth; i++) walk_settle(w, i);
-    memmove(w->stack, w->stack + w->depth - count, (size_t)count * sizeof(Operand));
+    memmove(w->stack, w->stack + w->depth - count, (size_t)count * sizeof(StepInput));
     w->depth = count;
 }
 
@@ -74,7 +74,7 @@ const InkContainer *walk_start_text(const InkContainer *container) {
 }
 
 /* A way from one scene to another, or back to its own top, is a link. */
-static void link_to(Walker *w, InkTarget target, StepKind kind) {
+static void link_to(Walker *w, InkTarget target, InkStepKind kind) {
     const InkContainer *scene = ink_scene_of(w->l, target.container->object);
     if (!w->l->compiler->notes || !scene) return;
     if (scene != ink_scene_of(w->l, w->at) || (scene == target.container && target.is_whole))
@@ -109,17 +109,17 @@ static void go_back(Walker *w) {
     go_to(w, landing);
 }
 
-void walk_dispatch(Walker *w, Operand value, bool (*fits)(const Walker *, const Destination *),
+void walk_dispatch(Walker *w, StepInput value, bool (*fits)(const Walker *, const DivertValue *),
                    void (*then)(Walker *, InkTarget)) {
     for (guint i = 0; w->tail && i < w->l->destinations->len; i++) {
-        Destination destination = g_array_index(w->l->destinations, Destination, i);
+        DivertValue destination = g_array_index(w->l->destinations, DivertValue, i);
         if (!value.var && value.constant.bits != destination.value.bits) continue;
         if (!fits(w, &destination)) continue;
         if (!value.var) {
             then(w, destination.target);
             return;
         }
-        Step *test = walk_step(w, STEP_IF_SAME);
+        InkStep *test = walk_step(w, STEP_IF_SAME);
         test->in[0] = value;
         test->in[1] = ink_constant(destination.value);
         Walker aside = walk_aside(w, test);
@@ -131,7 +131,7 @@ void walk_dispatch(Walker *w, Operand value, bool (*fits)(const Walker *, const 
 
 static int32_t parameters_at(InkTarget target) { return ink_parameter_count(ink_landing(target)); }
 
-static bool takes_divert(const Walker *w, const Destination *destination) {
+static bool takes_divert(const Walker *w, const DivertValue *destination) {
     return destination->target.container->role != INK_ROLE_FUNCTION &&
            parameters_at(destination->target) <= w->depth;
 }
@@ -141,15 +141,15 @@ static void divert_by_variable(Walker *w, InkTarget target) {
     leap(w, target, true);
 }
 
-static Step *resume(Walker *w, Step *origin) {
-    Step *step = origin->resume = walk_step(w, STEP_RESUME);
+static InkStep *resume(Walker *w, InkStep *origin) {
+    InkStep *step = origin->resume = walk_step(w, STEP_RESUME);
     step->origin = origin;
     return step;
 }
 
 /* Functions. */
 
-static void give_back(Walker *w, Operand result) {
+static void give_back(Walker *w, StepInput result) {
     Frame *frame = w->frame;
     if (!frame->caller) {
         walk_move(w, frame->result, result);
@@ -159,7 +159,7 @@ static void give_back(Walker *w, Operand result) {
     Walker caller = *frame->caller;
     caller.tail = w->tail;
     w->tail = NULL;
-    walk_weave(&caller, WEAVE_RETURN, (Operand){0});
+    walk_weave(&caller, WEAVE_RETURN, (StepInput){0});
     walk_push(&caller, result);
     walk_join(&caller);
 }
@@ -183,7 +183,8 @@ static void write_out(Walker *w, InkTarget target, int32_t count) {
     *w = (Walker){
         w->l,          frame, ink_landing(target), .is_guessing = w->is_guessing, .tail = w->tail,
         .depth = count};
-    memcpy(w->stack, frame->caller->stack + frame->caller->depth, (size_t)count * sizeof(Operand));
+    memcpy(w->stack, frame->caller->stack + frame->caller->depth,
+           (size_t)count * sizeof(StepInput));
     walk_step(w, STEP_CLEAR);
 }
 
@@ -207,17 +208,17 @@ static void call_shared(Walker *w, InkTarget target, int32_t count) {
     for (int32_t i = count; i-- > 0;) arguments[i] = walk_settle(w, --w->depth);
     walk_before_change(w, NULL);
     Frame *callee = shared_frame(w, target, count);
-    Step *call = walk_step(w, STEP_CALL);
+    InkStep *call = walk_step(w, STEP_CALL);
     call->callee = callee;
     call->other = callee->entry;
     call->arguments = arguments;
     call->number = count;
-    Step *back = resume(w, call);
+    InkStep *back = resume(w, call);
     for (int32_t i = 0; w->frame->body->recurs && callee->body->recurs && i < w->depth; i++)
         if (w->stack[i].var && w->stack[i].var->home == &w->frame->body->stack[i])
             back->live = g_slist_prepend(back->live, w->stack[i].var);
     walk_giving(w, STEP_MOVE)->in[0] = ink_reading(callee->result);
-    walk_weave(w, WEAVE_RETURN, (Operand){0});
+    walk_weave(w, WEAVE_RETURN, (StepInput){0});
 }
 
 static void call(Walker *w, InkTarget target) {
@@ -231,14 +232,14 @@ static void call(Walker *w, InkTarget target) {
     const Body *body = ink_body(w->l, target.container);
     if (body->calls) walk_step(w, STEP_LAP);
     count_arrival(w, target, w->at->kind == INK_CALL && !w->at->target.container);
-    walk_weave(w, WEAVE_CALL, (Operand){0});
+    walk_weave(w, WEAVE_CALL, (StepInput){0});
     if (!w->is_guessing && is_written_out(w, body, count))
         write_out(w, target, count);
     else
         call_shared(w, target, count);
 }
 
-static bool takes_call(const Walker *w, const Destination *destination) {
+static bool takes_call(const Walker *w, const DivertValue *destination) {
     return destination->target.is_whole &&
            w->l->containers[destination->target.container->id].body &&
            parameters_at(destination->target) <= w->depth;
@@ -270,7 +271,7 @@ static Var *passed(Lowering *l, int32_t from_top) {
     return *var ? *var : (*var = ink_var(l, VAR_OURS, NULL, value_number(0)));
 }
 
-static bool takes_return(const Walker *w G_GNUC_UNUSED, const Destination *destination) {
+static bool takes_return(const Walker *w G_GNUC_UNUSED, const DivertValue *destination) {
     return destination->is_onward && destination->target.container->role != INK_ROLE_FUNCTION &&
            parameters_at(destination->target) <= LIMIT_INK_OPERANDS;
 }
@@ -295,7 +296,7 @@ static void tunnel(Walker *w, InkTarget target) {
     link_to(w, target, STEP_DETOUR);
     walk_step(w, STEP_LAP);
     count_arrival(w, target, !w->at->target.container);
-    Step *step = walk_step(w, STEP_TUNNEL);
+    InkStep *step = walk_step(w, STEP_TUNNEL);
     Walker inside = walk_aside(w, step);
     start_afresh(&inside);
     inside.depth = count;
@@ -304,7 +305,7 @@ static void tunnel(Walker *w, InkTarget target) {
     w->depth = 0;
     resume(w, step);
     if (!w->l->has_onward) return;
-    Step *test = walk_step(w, STEP_IF_SAME);
+    InkStep *test = walk_step(w, STEP_IF_SAME);
     test->in[0] = ink_reading(w->l->onward);
     test->in[1] = ink_constant(VALUE_VOID);
     Walker plain = walk_aside(w, test);
@@ -313,7 +314,7 @@ static void tunnel(Walker *w, InkTarget target) {
 }
 
 static void leave_tunnel(Walker *w) {
-    Operand onward = walk_pop(w);
+    StepInput onward = walk_pop(w);
     if (w->l->has_onward) walk_move(w, w->l->onward, onward);
     for (int32_t i = 0; w->l->has_onward && i < w->depth; i++)
         walk_move(w, passed(w->l, i), w->stack[w->depth - 1 - i]);
@@ -326,7 +327,7 @@ static void thread(Walker *w) {
         return;
     }
     walk_step(w, STEP_LAP);
-    Step *step = walk_step(w, STEP_THREAD);
+    InkStep *step = walk_step(w, STEP_THREAD);
     Walker after = walk_aside(w, step);
     after.depth = 0;
     after.at++;
@@ -337,11 +338,11 @@ static void thread(Walker *w) {
 static void choice(Walker *w) {
     const InkObject *object = w->at;
     const InkContainer *body = ink_target_container(object->target);
-    Operand condition = ink_constant(VALUE_TRUE), visits = ink_constant(value_number(0));
+    StepInput condition = ink_constant(VALUE_TRUE), visits = ink_constant(value_number(0));
     if (object->flags & INK_HAS_CONDITION) condition = walk_pop(w);
-    Operand none = ink_constant(builder_text(w->l->compiler->builder, ""));
-    Operand bracketed = object->flags & INK_HAS_BRACKET_TEXT ? walk_pop(w) : none;
-    Operand label = object->flags & INK_HAS_START_TEXT ? walk_pop(w) : none;
+    StepInput none = ink_constant(builder_text(w->l->compiler->builder, ""));
+    StepInput bracketed = object->flags & INK_HAS_BRACKET_TEXT ? walk_pop(w) : none;
+    StepInput label = object->flags & INK_HAS_START_TEXT ? walk_pop(w) : none;
     if (object->flags & INK_IS_ONCE_ONLY)
         visits = ink_reading(walk_visits(w, body ? body : object->target.container));
     if (!w->l->compiler->builder->narrating || object->flags & INK_IS_FALLBACK)
@@ -351,7 +352,7 @@ static void choice(Walker *w) {
     else if (object->flags & INK_HAS_BRACKET_TEXT)
         label = walk_operate(w, OPERATOR_ADD, label, bracketed);
     if (!ink_scene_of(w->l, object)) walk_fault(w, "a function cannot offer choices");
-    Step *step = walk_step(w, STEP_CHOICE);
+    InkStep *step = walk_step(w, STEP_CHOICE);
     step->in[0] = condition;
     step->in[1] = visits;
     step->in[2] = label;
@@ -378,13 +379,13 @@ static bool take_arm(Walker *w, bool held) {
 
 /* Leaves the walker where the condition holds. False if it never does. */
 static bool test_condition(Walker *w) {
-    Step *maker = w->last;
-    Operand condition = walk_pop(w);
+    InkStep *maker = w->last;
+    StepInput condition = walk_pop(w);
     Value truth;
     if (w->l->is_fast && !condition.var &&
         ink_fold(w->l->operations, OPERATOR_TRUTH, condition.constant, condition.constant, &truth))
         return take_arm(w, value_is_true(truth));
-    Step *test = maker;
+    InkStep *test = maker;
     if (w->l->is_fast && maker && maker->kind == STEP_OPERATE && maker->to == condition.var) {
         test->kind = STEP_UNLESS;
         test->to = NULL;
@@ -400,7 +401,7 @@ static bool test_condition(Walker *w) {
 }
 
 static void lead(Walker *w, void (*fixed)(Walker *, InkTarget),
-                 bool (*fits)(const Walker *, const Destination *),
+                 bool (*fits)(const Walker *, const DivertValue *),
                  void (*by_variable)(Walker *, InkTarget)) {
     if (w->at->target.container)
         fixed(w, w->at->target);

@@ -18,7 +18,7 @@ static Var *variable_named(Walker *w, const InkObject *object) {
     return object->global ? w->l->globals[object->global->id] : temporary(w, object->text);
 }
 
-Operand walk_variable(Walker *w, const InkObject *object) {
+StepInput walk_variable(Walker *w, const InkObject *object) {
     return ink_reading(variable_named(w, object));
 }
 
@@ -50,10 +50,10 @@ static void assign(Walker *w) {
     const InkObject *object = w->at;
     bool declares = object->is_temporary && object->is_declaration;
     if (declares && bind_by_name(w)) return;
-    Operand value = walk_pop(w);
+    StepInput value = walk_pop(w);
     Var *var = declares ? temporary(w, object->text) : variable_named(w, object);
     walk_before_change(w, declares && w->frame->caller ? var : NULL);
-    Step *step = walk_step(w, declares ? STEP_DECLARE : STEP_ASSIGN);
+    InkStep *step = walk_step(w, declares ? STEP_DECLARE : STEP_ASSIGN);
     step->to = var;
     step->in[0] = value;
     if (!declares) step->in[1] = ink_reading(var);
@@ -75,12 +75,12 @@ static bool note_way_back(Walker *w) {
     return true;
 }
 
-Operand walk_operate(Walker *w, Operator op, Operand left, Operand right) {
+StepInput walk_operate(Walker *w, Operator op, StepInput left, StepInput right) {
     Value folded;
     if (w->l->is_fast && !left.var && !right.var &&
         ink_fold(w->l->operations, op, left.constant, right.constant, &folded))
         return ink_constant(folded);
-    Step *step = walk_step(w, STEP_OPERATE);
+    InkStep *step = walk_step(w, STEP_OPERATE);
     step->op = op;
     step->to = walk_stacked(w, w->depth);
     step->in[0] = left;
@@ -89,20 +89,20 @@ Operand walk_operate(Walker *w, Operator op, Operand left, Operand right) {
 }
 
 static void operate_on_stack(Walker *w, Operator op) {
-    Operand right = walk_pop(w), left = operator_is_unary(op) ? right : walk_pop(w);
+    StepInput right = walk_pop(w), left = operator_is_unary(op) ? right : walk_pop(w);
     walk_push(w, walk_operate(w, op, left, right));
 }
 
-static Step *apply(Walker *w, StepKind kind, int inputs) {
-    Operand in[STEP_INPUTS];
+static InkStep *apply(Walker *w, InkStepKind kind, int inputs) {
+    StepInput in[STEP_INPUTS];
     for (int i = inputs; i-- > 0;) in[i] = walk_pop(w);
-    Step *step = walk_giving(w, kind);
+    InkStep *step = walk_giving(w, kind);
     for (int i = 0; i < inputs; i++) step->in[i] = in[i];
     return step;
 }
 
 static void shuffle(Walker *w) {
-    Operand count = walk_pop(w);
+    StepInput count = walk_pop(w);
     if (count.var || !(count.constant.number >= 1 && count.constant.number <= LARGEST_D))
         ink_cannot(w->l, w->at, "a shuffle needs a fixed number of alternatives");
     else
@@ -121,13 +121,13 @@ static void open_string(Walker *w) {
         ink_cannot(w->l, w->at, "too many strings are within one another");
     w->strings = w->strings * 4 + (ink_facts(w->l, w->at)->is_label ? TEXT_LABEL : TEXT_VALUE);
     w->is_evaluating = false;
-    walk_weave(w, WEAVE_STRING, (Operand){0});
+    walk_weave(w, WEAVE_STRING, (StepInput){0});
 }
 
 static void close_string(Walker *w) {
     if (!w->strings) ink_cannot(w->l, w->at, "a string ends that never began");
-    Step *step = walk_weave(w, walk_text_use(w) == TEXT_LABEL ? WEAVE_LABEL_END : WEAVE_STRING_END,
-                            (Operand){0});
+    InkStep *step = walk_weave(
+        w, walk_text_use(w) == TEXT_LABEL ? WEAVE_LABEL_END : WEAVE_STRING_END, (StepInput){0});
     if (step) step->to = walk_stacked(w, w->depth);
     walk_push(w, step ? ink_reading(step->to)
                       : ink_constant(builder_text(w->l->compiler->builder, "")));
@@ -136,11 +136,11 @@ static void close_string(Walker *w) {
 }
 
 static void weave_text(Walker *w, Weaving weaving) {
-    Step *step = walk_weave(w, weaving, (Operand){0});
+    InkStep *step = walk_weave(w, weaving, (StepInput){0});
     if (step) step->in[0] = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
 }
 
-static bool names_container(const Walker *w G_GNUC_UNUSED, const Destination *destination) {
+static bool names_container(const Walker *w G_GNUC_UNUSED, const DivertValue *destination) {
     return ink_target_container(destination->target);
 }
 
@@ -150,16 +150,16 @@ static void push_visits(Walker *w, InkTarget target) {
 
 static void push_turns_since(Walker *w, InkTarget target) {
     Var *last = walk_last_turn(w, ink_target_container(target));
-    Step *step = walk_giving(w, STEP_SINCE);
+    InkStep *step = walk_giving(w, STEP_SINCE);
     step->in[0] = ink_reading(w->l->turn);
     step->in[1] = ink_reading(last);
 }
 
 static bool do_text(Walker *w) {
     switch (w->at->kind) {
-    case INK_GLUE: walk_weave(w, WEAVE_GLUE, (Operand){0}); break;
-    case INK_TAG_START: walk_weave(w, WEAVE_TAG, (Operand){0}); break;
-    case INK_TAG_END: walk_weave(w, WEAVE_TAG_END, (Operand){0}); break;
+    case INK_GLUE: walk_weave(w, WEAVE_GLUE, (StepInput){0}); break;
+    case INK_TAG_START: walk_weave(w, WEAVE_TAG, (StepInput){0}); break;
+    case INK_TAG_END: walk_weave(w, WEAVE_TAG_END, (StepInput){0}); break;
     case INK_TAG: weave_text(w, WEAVE_WHOLE_TAG); break;
     case INK_STRING_START: open_string(w); break;
     case INK_STRING_END: close_string(w); break;
@@ -187,7 +187,7 @@ static bool do_literal(Walker *w) {
 
 bool walk_value(Walker *w) {
     const InkObject *object = w->at;
-    Operand top;
+    StepInput top;
     Operator op = OPERATOR_ADD;
     if (do_literal(w) || do_text(w)) return true;
     switch (object->kind) {
@@ -204,7 +204,7 @@ bool walk_value(Walker *w) {
     case INK_VARIABLE: walk_push(w, walk_variable(w, object)); break;
     case INK_POINTER:
         if (w->is_evaluating)
-            walk_push(w, (Operand){.var = variable_named(w, object), .is_reference = true});
+            walk_push(w, (StepInput){.var = variable_named(w, object), .is_reference = true});
         break;
     case INK_ASSIGN: assign(w); break;
     case INK_OPERATOR:

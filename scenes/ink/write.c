@@ -18,14 +18,14 @@ Slot write_slot(Writer *w, const Var *var) {
     return *var->home;
 }
 
-static InkOperand as_held(Writer *w, Operand operand) {
+static InkOperand as_held(Writer *w, StepInput operand) {
     unsigned types = ink_types_of(w->l, operand);
     return (InkOperand){operand.var ? write_slot(w, operand.var)
                                     : builder_constant(w->builder, operand.constant),
                         types ? types : INK_TYPE_ANY};
 }
 
-InkOperand write_input(Writer *w, const Step *step, int position) {
+InkOperand write_input(Writer *w, const InkStep *step, int position) {
     InkOperand input = as_held(w, step->in[position]);
     if (!ink_may_refer(step->in[position].var)) return input;
     Slot fetched = write_scratch(w, &w->fetched[position]);
@@ -33,23 +33,23 @@ InkOperand write_input(Writer *w, const Step *step, int position) {
     return (InkOperand){fetched, input.types};
 }
 
-Label *write_label(Writer *w, Step *step) {
+Label *write_label(Writer *w, InkStep *step) {
     g_ptr_array_add(w->waiting, step);
     return &step->jumps;
 }
 
-static bool is_kept(const Step *resume) {
+static bool is_kept(const InkStep *resume) {
     return resume->origin->kind != STEP_CHOICE || resume->origin->is_loose;
 }
 
-int32_t write_keeps(Writer *w, const Step *resume) {
+int32_t write_keeps(Writer *w, const InkStep *resume) {
     int32_t count = 0;
     for (const GSList *at = resume->live; at; at = at->next, count++)
         builder_emit(w->builder, OP_KEEP, write_slot(w, at->data), 0, 0);
     return count;
 }
 
-static void write_resume(Writer *w, const Step *step) {
+static void write_resume(Writer *w, const InkStep *step) {
     g_autoptr(GSList) kept = is_kept(step) ? g_slist_reverse(g_slist_copy(step->live)) : NULL;
     builder_landing(w->builder);
     for (const GSList *at = kept; at; at = at->next)
@@ -69,7 +69,7 @@ void write_finish(Writer *w) {
     builder_emit(w->builder, OP_FINISH, 0, 0, 0);
 }
 
-void write_ending(Writer *w, const Step *step) {
+void write_ending(Writer *w, const InkStep *step) {
     int32_t ending = builder_ending(w->builder, ink_where(w->l, step->object));
     note_link(w->l->compiler, LINK_ENDING, ending);
     builder_emit(w->builder, OP_END, ending, 0, 0);
@@ -79,7 +79,7 @@ static void write_move(Writer *w, Slot to, Slot from) {
     if (to != from) builder_emit(w->builder, OP_MOVE, to, from, 0);
 }
 
-static void write_assignment(Writer *w, const Step *step) {
+static void write_assignment(Writer *w, const InkStep *step) {
     InkOperand value = write_input(w, step, 0), variable = write_input(w, step, 1);
     ink_emit_assign(w->l->operations, variable, value);
     if (ink_may_refer(step->to))
@@ -94,12 +94,12 @@ void write_turns_since(Writer *w, Slot to, Slot now, Slot last) {
     builder_bind(w->builder, &never);
 }
 
-static void write_since(Writer *w, const Step *step, Slot to) {
+static void write_since(Writer *w, const InkStep *step, Slot to) {
     Slot last = write_slot(w, step->in[1].var);
     write_turns_since(w, to, write_slot(w, step->in[0].var), last);
 }
 
-static void write_assumption(Writer *w, const Step *step, Slot to) {
+static void write_assumption(Writer *w, const InkStep *step, Slot to) {
     guint mark = builder_mark(w->builder);
     Site site = w->builder->site;
     Slot value = lower_value(w->l->compiler, w->l->assumed[step->object->external->id]);
@@ -110,7 +110,7 @@ static void write_assumption(Writer *w, const Step *step, Slot to) {
     builder_release(w->builder, mark);
 }
 
-static void write_seed(Writer *w, const Step *step) {
+static void write_seed(Writer *w, const InkStep *step) {
     if (ink_emit_seed(w->l->operations, write_input(w, step, 0).slot) || w->has_warned) return;
     w->has_warned = true;
     diagnose_warning(w->l->draft->diagnostics, step->object->place,
@@ -118,7 +118,7 @@ static void write_seed(Writer *w, const Step *step) {
     diagnose_hint(w->l->draft->diagnostics, "--set ink.random=shipped honours it");
 }
 
-static void write_passage(Writer *w, const Step *step) {
+static void write_passage(Writer *w, const InkStep *step) {
     const ObjectFacts *facts = ink_facts(w->l, step->object);
     int32_t counter = builder_counter(w->builder, ITEM_PASSAGE, facts->passage);
     if (facts->copies == 1 && w->counted >= 0 && w->l->is_fast) {
@@ -130,7 +130,7 @@ static void write_passage(Writer *w, const Step *step) {
     if (facts->copies == 1) w->counted = counter;
 }
 
-static void write_call(Writer *w, const Step *step) {
+static void write_call(Writer *w, const InkStep *step) {
     write_keeps(w, step->resume);
     for (int32_t i = 0; i < step->number; i++)
         write_move(w, write_slot(w, step->callee->parameters[i]),
@@ -140,7 +140,7 @@ static void write_call(Writer *w, const Step *step) {
                  write_label(w, step->other));
 }
 
-static void write_begin(Writer *w, const Step *step) {
+static void write_begin(Writer *w, const InkStep *step) {
     ScriptCode *code = &g_array_index(w->builder->scripts, ScriptCode, step->number);
     code->entry = builder_landing(w->builder);
     code->first_menu = (int32_t)w->builder->menus->len;
@@ -149,7 +149,7 @@ static void write_begin(Writer *w, const Step *step) {
 }
 
 /* The steps that have two or three inputs, or draw. */
-static void write_operation(Writer *w, const Step *step, Slot to) {
+static void write_operation(Writer *w, const InkStep *step, Slot to) {
     InkOperations *operations = w->l->operations;
     InkOperand left = write_input(w, step, 0);
     InkOperand right =
@@ -172,7 +172,7 @@ static void write_operation(Writer *w, const Step *step, Slot to) {
                          ink_path(w->l->story, step->object->parent->object));
 }
 
-static void write_step(Writer *w, Step *step) {
+static void write_step(Writer *w, InkStep *step) {
     Builder *builder = w->builder;
     Slot to = step->to ? write_slot(w, step->to) : 0;
     int32_t kept;
@@ -239,7 +239,7 @@ static void write_step(Writer *w, Step *step) {
 }
 
 /* Whether play that comes to the step always goes on to the next. */
-static bool is_sure(const Lowering *l, const Step *step) {
+static bool is_sure(const Lowering *l, const InkStep *step) {
     if (step->kind == STEP_OPERATE) return !ink_step_may_fault(l, step);
     if (step->kind == STEP_ASSIGN)
         return !(step->to->types & INK_TYPE_LIST) && !ink_may_refer(step->to);
@@ -247,7 +247,7 @@ static bool is_sure(const Lowering *l, const Step *step) {
            step->kind == STEP_CLEAR || step->kind == STEP_CHOICE;
 }
 
-static void place_step(Writer *w, Step *step) {
+static void place_step(Writer *w, InkStep *step) {
     const InkContainer *scene = ink_scene_of(w->l, step->object);
     place_code(w->l->compiler, step->object->place);
     w->builder->site.script = scene ? w->l->containers[scene->id].script + 1 : 0;
@@ -259,7 +259,7 @@ static void place_step(Writer *w, Step *step) {
     write_step(w, step);
 }
 
-static void place_from(Writer *w, Step *step) {
+static void place_from(Writer *w, InkStep *step) {
     if (step->is_placed) return;
     builder_landing(w->builder);
     w->counted = -1;
@@ -267,13 +267,13 @@ static void place_from(Writer *w, Step *step) {
     if (step) builder_jump(w->builder, OP_JUMP, 0, 0, &step->jumps);
 }
 
-static bool is_idle(const Step *step) {
+static bool is_idle(const InkStep *step) {
     if (step->kind == STEP_MOVE) return step->in[0].var && step->in[0].var->home == step->to->home;
     return step->kind == STEP_NOTHING || (step->kind == STEP_CLEAR && !step->live);
 }
 
 /* No loop is idle, since each has a lap. */
-static void skip_idle(Step **way) {
+static void skip_idle(InkStep **way) {
     while (*way && is_idle(*way)) *way = (*way)->next;
     if (*way) (*way)->ways_in++;
 }
@@ -287,7 +287,7 @@ static void aim_all(Writer *w) {
         }
     }
     for (guint i = 0; i < w->targets->len; i++) {
-        const Target *target = &g_array_index(w->targets, Target, i);
+        const MenuEntry *target = &g_array_index(w->targets, MenuEntry, i);
         g_array_index(w->builder->offers, Offer, target->offer).target = target->step->address;
         if (target->option) builder_at(w->builder, target->option)->c = target->step->address;
     }
@@ -306,7 +306,7 @@ static void write_unused_entries(Writer *w) {
 
 void ink_write(Lowering *l) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(MenuEntry));
     Writer w = {l, l->compiler->builder, waiting, .targets = targets};
     guint mark = builder_mark(w.builder);
     EACH_STEP(l, step) {

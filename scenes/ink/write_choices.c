@@ -1,15 +1,15 @@
 /* Choices, and the stops at which they are offered. */
-#include "scenes/fuse.h"
+#include "scenes/builder/fuse.h"
 #include "scenes/ink/write.h"
 #include "scenes/ways/notes.h"
 
-static bool is_fallback(const Step *choice) { return choice->object->flags & INK_IS_FALLBACK; }
+static bool is_fallback(const InkStep *choice) { return choice->object->flags & INK_IS_FALLBACK; }
 
-static int32_t counter_of(const Writer *w, const Step *choice) {
+static int32_t counter_of(const Writer *w, const InkStep *choice) {
     return builder_counter(w->builder, ITEM_RESPONSE, ink_facts(w->l, choice->object)->response);
 }
 
-static int32_t add_offer(Writer *w, const Step *choice, Clause guard) {
+static int32_t add_offer(Writer *w, const InkStep *choice, Clause guard) {
     int32_t offer = add_offers(w->l->compiler, 1);
     g_array_index(w->builder->offers, Offer, offer) = (Offer){guard, counter_of(w, choice), 0};
     g_array_index(w->builder->offer_notes, OfferNote, offer) =
@@ -17,18 +17,18 @@ static int32_t add_offer(Writer *w, const Step *choice, Clause guard) {
     return offer;
 }
 
-static bool is_always_true(Operand condition) {
+static bool is_always_true(StepInput condition) {
     return !condition.var && condition.constant.bits == VALUE_TRUE.bits;
 }
 
 /* A choice that has been used up has its condition worked out, but nothing hangs on that. */
-static void write_verdict(Writer *w, const Step *step, bool held, Label *closed) {
+static void write_verdict(Writer *w, const InkStep *step, bool held, Label *closed) {
     if (step->in[1].var) builder_jump(w->builder, OP_IF, write_slot(w, step->in[1].var), 0, closed);
     int32_t condition = ink_facts(w->l, step->object)->condition;
     if (condition >= 0) emit_judge(w->l->compiler, condition, held);
 }
 
-static void write_loose(Writer *w, Step *step) {
+static void write_loose(Writer *w, InkStep *step) {
     ObjectFacts *facts = ink_facts(w->l, step->object);
     Label closed = {0}, fails = {0};
     if (!is_always_true(step->in[0])) {
@@ -50,20 +50,20 @@ static void write_loose(Writer *w, Step *step) {
     builder_bind(w->builder, &closed);
 }
 
-static Slot open_slot(Writer *w, const Step *choice) {
+static Slot open_slot(Writer *w, const InkStep *choice) {
     int32_t position = 0;
-    for (const Step *earlier = choice->pending; earlier; earlier = earlier->pending) position++;
+    for (const InkStep *earlier = choice->pending; earlier; earlier = earlier->pending) position++;
     return write_scratch(w, &w->open[position]);
 }
 
 /* The slot that says whether a fixed choice is open, or 0 if it always is. */
-static Slot guard_of(Writer *w, const Step *choice, bool *sense) {
+static Slot guard_of(Writer *w, const InkStep *choice, bool *sense) {
     *sense = !is_always_true(choice->in[0]);
     if (*sense) return open_slot(w, choice);
     return choice->in[1].var ? write_slot(w, choice->in[1].var) : 0;
 }
 
-void write_choice(Writer *w, Step *step) {
+void write_choice(Writer *w, InkStep *step) {
     if (step->is_loose) {
         write_loose(w, step);
         w->counted = -1;
@@ -85,7 +85,7 @@ void write_choice(Writer *w, Step *step) {
     builder_bind(w->builder, &fresh);
 }
 
-void write_chosen(Writer *w, const Step *choice) {
+void write_chosen(Writer *w, const InkStep *choice) {
     const ObjectFacts *facts = ink_facts(w->l, choice->object);
     if (!is_fallback(choice)) builder_emit(w->builder, OP_CHOSEN, !w->l->has_deck, 0, 0);
     note_link_if(w->l->compiler, is_fallback(choice) ? LINK_JUMP : LINK_RESPONSE, facts->response,
@@ -99,11 +99,11 @@ static void write_menu(Writer *w, const GSList *choices) {
     Menu menu = {.first_offer = (int32_t)builder->offers->len};
     guint first = w->targets->len;
     for (; choices; choices = choices->next) {
-        const Step *choice = choices->data;
+        const InkStep *choice = choices->data;
         if (is_fallback(choice)) continue;
         bool sense;
         Slot guard = guard_of(w, choice, &sense);
-        Target target = {
+        MenuEntry target = {
             add_offer(w, choice, guard ? clause_of_truth(guard, sense) : CLAUSE_ALWAYS), 0,
             choice->other};
         g_array_append_val(w->targets, target);
@@ -115,20 +115,20 @@ static void write_menu(Writer *w, const GSList *choices) {
     Label empty = {0};
     if (fuse_menu(builder, index, &empty))
         for (int32_t i = 0; i < menu.offer_count; i++)
-            g_array_index(w->targets, Target, first + (guint)i).option =
+            g_array_index(w->targets, MenuEntry, first + (guint)i).option =
                 builder_here(builder) - menu.offer_count + i;
     else
         builder_jump(builder, OP_MENU, index, 0, &empty);
     builder_bind(builder, &empty);
 }
 
-static void write_fixed_stop(Writer *w, const Step *step) {
+static void write_fixed_stop(Writer *w, const InkStep *step) {
     g_autoptr(GSList) choices = NULL;
-    for (const Step *choice = step->pending; choice; choice = choice->pending)
+    for (const InkStep *choice = step->pending; choice; choice = choice->pending)
         choices = g_slist_prepend(choices, (gpointer)choice);
     write_menu(w, choices);
     for (const GSList *at = choices; at; at = at->next) {
-        const Step *choice = at->data;
+        const InkStep *choice = at->data;
         if (!is_fallback(choice)) continue;
         bool sense;
         Slot guard = guard_of(w, choice, &sense);
@@ -140,7 +140,7 @@ static void write_fixed_stop(Writer *w, const Step *step) {
     }
 }
 
-void write_stop(Writer *w, const Step *step) {
+void write_stop(Writer *w, const InkStep *step) {
     if (step->is_unsettled) {
         builder_emit(w->builder, OP_REJOIN, 0, 0, 0);
         builder_emit(w->builder, OP_CHOOSE, 0, 0, 0);

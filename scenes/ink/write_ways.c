@@ -10,7 +10,7 @@
 enum { MOST_OPERATIONS = 200 };
 
 /* What a function changes is put down to the line that calls it. */
-void write_spot(Writer *w, const Step *step) {
+void write_spot(Writer *w, const InkStep *step) {
     const InkObject *outermost = step->object;
     for (const Frame *frame = step->frame; frame->caller; frame = frame->outer)
         outermost = frame->caller->at;
@@ -25,12 +25,12 @@ void write_spot(Writer *w, const Step *step) {
     note_own_spot(w->l->compiler, &spot);
 }
 
-void write_watch(Writer *w, const Step *step) {
+void write_watch(Writer *w, const InkStep *step) {
     Slot left = write_input(w, step, 0).slot, right = write_input(w, step, 1).slot;
     emit_watch(w->l->compiler, step->number, left, right, WATCH_TYPED + (int32_t)step->op);
 }
 
-void write_arm(Writer *w, const Step *step) {
+void write_arm(Writer *w, const InkStep *step) {
     int32_t condition = ink_facts(w->l, step->object)->condition;
     emit_judge(w->l->compiler, condition, step->number);
     note_link_if(w->l->compiler, LINK_BRANCH, -1, condition, step->number);
@@ -44,17 +44,17 @@ typedef struct {
     GHashTable *named;  /* the slots that have been given names */
     GHashTable *called; /* by this clause */
     GPtrArray *waiting; /* containers within those */
-} Reading;
+} ReadFinder;
 
 /* `name` is NULL for a global, which has one already. */
-static void read_slot(Reading *r, Slot slot, const char *name) {
+static void read_slot(ReadFinder *r, Slot slot, const char *name) {
     if (!slot) return;
     if (name && g_hash_table_add(r->named, GINT_TO_POINTER(slot)))
         note_variable(r->w->l->compiler, name, slot, 1);
     note_reads(r->w->l->compiler, r->part, slot);
 }
 
-static void read_count(Reading *r, const InkContainer *container, bool of_turns) {
+static void read_count(ReadFinder *r, const InkContainer *container, bool of_turns) {
     Lowering *l = r->w->l;
     const ContainerFacts *facts = container ? &l->containers[container->id] : NULL;
     const Var *var = !facts ? NULL : of_turns ? facts->last_turn : facts->visits;
@@ -65,7 +65,7 @@ static void read_count(Reading *r, const InkContainer *container, bool of_turns)
                                ink_counted_name(l, container)));
 }
 
-static void read_temporary(Reading *r, const InkObject *object) {
+static void read_temporary(ReadFinder *r, const InkObject *object) {
     const Lowering *l = r->w->l;
     const Body *body =
         ink_scene_of(l, object) ? l->flow->body : l->containers[object->parent->scene->id].body;
@@ -73,13 +73,13 @@ static void read_temporary(Reading *r, const InkObject *object) {
     if (home) read_slot(r, *home, object->text);
 }
 
-static void read_function(Reading *r, const InkContainer *function) {
+static void read_function(ReadFinder *r, const InkContainer *function) {
     if (function && g_hash_table_add(r->called, (gpointer)function))
         g_ptr_array_add(r->waiting, (gpointer)function);
 }
 
 /* A called function's own temporaries mean nothing to whoever reads the clause. */
-static void read_object(Reading *r, const InkObject *object, bool is_own) {
+static void read_object(ReadFinder *r, const InkObject *object, bool is_own) {
     Lowering *l = r->w->l;
     switch (object->kind) {
     case INK_VARIABLE:
@@ -108,7 +108,7 @@ static void read_object(Reading *r, const InkObject *object, bool is_own) {
     }
 }
 
-static void read_expression(Reading *r, const InkExpr *expr) {
+static void read_expression(ReadFinder *r, const InkExpr *expr) {
     for (const InkObject *at = expr->first; at <= expr->last; at++) read_object(r, at, true);
 }
 
@@ -118,7 +118,7 @@ static bool shuffles(const InkContainer *sequence) {
     return false;
 }
 
-static void note_all_reads(Reading *r, const InkClause *clause) {
+static void note_all_reads(ReadFinder *r, const InkClause *clause) {
     const InkExpr *expr = clause->expr, *left = expr->operands;
     r->part = clause->part;
     g_hash_table_remove_all(r->called);
@@ -254,7 +254,7 @@ void write_clauses(Writer *w) {
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) called = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    Reading reading = {w, -1, named, called, waiting};
+    ReadFinder reading = {w, -1, named, called, waiting};
     note_own_spot(l->compiler, NULL);
     INK_EACH_OBJECT(l->story, object) {
         const InkClause *clause = ink_facts(l, object)->clause;

@@ -125,10 +125,10 @@ Sequence *jam_sequence_named(const Jam *jam, const char *name) {
     return g_hash_table_lookup(jam->named, key);
 }
 
-static Way *read_way(Jam *jam, Sequence *from, const YamlNode *map, const char *key,
-                     const char *what) {
+static Transition *read_way(Jam *jam, Sequence *from, const YamlNode *map, const char *key,
+                            const char *what) {
     const YamlNode *reference = yaml_member(map, key);
-    Way *way = ARENA_NEW(jam->arena, Way);
+    Transition *way = ARENA_NEW(jam->arena, Transition);
     way->place = reference ? reference->place : map->place;
     way->guid = jam_field_guid(jam, map, key);
     way->to = way->guid ? g_hash_table_lookup(jam->sequence_guids, way->guid) : NULL;
@@ -142,12 +142,12 @@ static Way *read_way(Jam *jam, Sequence *from, const YamlNode *map, const char *
 }
 
 static void read_ways(Jam *jam, Sequence *sequence) {
-    Way **tail = &sequence->choices;
+    Transition **tail = &sequence->choices;
     for (const YamlNode *choice = jam_field_items(jam, sequence->asset, "_choices"); choice;
          choice = choice->next) {
         const char *label = jam_field_text(jam, choice, "_choicetext");
         g_autofree char *what = g_strdup_printf("the choice \"%s\"", label);
-        Way *way = *tail = read_way(jam, sequence, choice, "_narrativeresponse", what);
+        Transition *way = *tail = read_way(jam, sequence, choice, "_narrativeresponse", what);
         if (!way->guid)
             diagnose_warning(jam->diagnostics, way->place,
                              "%s leads to no sequence, so it hands control back to the game", what);
@@ -156,7 +156,7 @@ static void read_ways(Jam *jam, Sequence *sequence) {
         tail = &way->next;
     }
     g_autofree char *what = g_strdup_printf("\"%s\"", sequence->name);
-    Way *onward = read_way(jam, sequence, sequence->asset, "_nextsequence", what);
+    Transition *onward = read_way(jam, sequence, sequence->asset, "_nextsequence", what);
     if (onward->guid) sequence->onward = onward;
 }
 

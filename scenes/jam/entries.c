@@ -9,9 +9,9 @@ static void reach_from(Sequence *start, GHashTable *reached) {
     g_ptr_array_add(waiting, start);
     while (waiting->len) {
         const Sequence *sequence = g_ptr_array_steal_index(waiting, waiting->len - 1);
-        const Way *const lists[] = {sequence->choices, sequence->onward, sequence->links};
+        const Transition *const lists[] = {sequence->choices, sequence->onward, sequence->links};
         for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-            for (const Way *way = lists[i]; way; way = way->next)
+            for (const Transition *way = lists[i]; way; way = way->next)
                 if (way->to && g_hash_table_add(reached, way->to))
                     g_ptr_array_add(waiting, way->to);
     }
@@ -39,9 +39,9 @@ int jam_mark_entries(Jam *jam) {
 bool jam_starts_in_circle(const Jam *jam) {
     for (guint i = 0; i < jam->sequences->len; i++) {
         const Sequence *sequence = jam->sequences->pdata[i];
-        const Way *const lists[] = {sequence->choices, sequence->onward, sequence->links};
+        const Transition *const lists[] = {sequence->choices, sequence->onward, sequence->links};
         for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
-            for (const Way *way = lists[list]; way; way = way->next)
+            for (const Transition *way = lists[list]; way; way = way->next)
                 if (way->to && way->to != sequence && way->to->is_entry) return true;
     }
     return false;

@@ -1,7 +1,7 @@
 /* Makes a scene of each sequence: its lines, then the way on. */
 #include "scenes/jam/jam.h"
 
-#include "scenes/dialogue/tree.h"
+#include "scenes/draft/tree.h"
 #include "scenes/jam/story.h"
 
 enum { MOST_NAMED = 3 }; /* entry points, in a message */
@@ -55,11 +55,11 @@ static void tell_line(const Teller *t, StmtList *block, const JamLine *line, boo
 }
 
 /* Each link wins its share of the weight that those before it have left. */
-static void tell_links(const Teller *t, StmtList *block, const Way *links) {
+static void tell_links(const Teller *t, StmtList *block, const Transition *links) {
     Draft *draft = t->draft;
     int left = 0;
-    for (const Way *link = links; link; link = link->next) left += link->weight;
-    for (const Way *link = links; link && left; left -= link->weight, link = link->next) {
+    for (const Transition *link = links; link; link = link->next) left += link->weight;
+    for (const Transition *link = links; link && left; left -= link->weight, link = link->next) {
         if (!link->weight) continue;
         StmtList won = {0};
         tree_jump(draft, link->weight == left ? block : &won, link->to->name, NULL, link->place);
@@ -73,7 +73,8 @@ static void tell_links(const Teller *t, StmtList *block, const Way *links) {
     }
 }
 
-static void tell_way(const Teller *t, StmtList *block, const Sequence *from, const Way *way) {
+static void tell_way(const Teller *t, StmtList *block, const Sequence *from,
+                     const Transition *way) {
     if (way && way->to) {
         tree_jump(t->draft, block, way->to->name, NULL, way->place);
     } else if (way && way->guid) {
@@ -92,7 +93,7 @@ static void tell_sequence(const Teller *t, const Sequence *sequence) {
     for (const JamLine *line = sequence->lines; line; line = line->next)
         tell_line(t, &block, line, sequence->asset != NULL);
     Stmt *menu = sequence->choices ? tree_choice(draft, &block, sequence->choices->place) : NULL;
-    for (const Way *choice = sequence->choices; choice; choice = choice->next) {
+    for (const Transition *choice = sequence->choices; choice; choice = choice->next) {
         const char *label = jam_fill(t->jam, choice->label, choice->place, true);
         StmtList body = {0};
         tell_way(t, &body, sequence, choice);

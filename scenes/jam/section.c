@@ -67,9 +67,9 @@ static Sequence *find_sequence(Jam *jam, const char *name, Place place) {
 }
 
 /* A name, a list of names that are each as likely, or names with their weights. */
-static Way *read_targets(Jam *jam, const YamlNode *link) {
+static Transition *read_targets(Jam *jam, const YamlNode *link) {
     bool weighted = link->kind == NODE_MAP, several = weighted || link->kind == NODE_LIST;
-    Way *first = NULL, **tail = &first;
+    Transition *first = NULL, **tail = &first;
     int count = 0, total = 0, errors = jam->diagnostics->errors;
     for (const YamlNode *node = several ? link->first : link; node;
          node = several ? node->next : NULL) {
@@ -80,7 +80,7 @@ static Way *read_targets(Jam *jam, const YamlNode *link) {
         }
         if (!weighted && !yaml_expect(node, NODE_TEXT, "a sequence's name", jam->diagnostics))
             break;
-        Way *way = ARENA_NEW(jam->arena, Way);
+        Transition *way = ARENA_NEW(jam->arena, Transition);
         way->place = weighted ? node->key_place : node->place;
         way->to = find_sequence(jam, weighted ? node->key : node->text, way->place);
         way->weight = weighted ? read_count(jam, node, "a weight", LIMIT_LINK_WEIGHT) : 1;
@@ -95,7 +95,7 @@ static Way *read_targets(Jam *jam, const YamlNode *link) {
 }
 
 static bool hands_control_back(const Sequence *sequence) {
-    for (const Way *choice = sequence->choices; choice; choice = choice->next)
+    for (const Transition *choice = sequence->choices; choice; choice = choice->next)
         if (!choice->guid) return true;
     return !sequence->choices && !sequence->onward;
 }
@@ -105,7 +105,7 @@ void jam_read_links(Jam *jam, const YamlNode *section) {
              members_of(jam, yaml_member(section, "links"), "sequences and what follows each");
          link; link = link->next) {
         Sequence *from = find_sequence(jam, link->key, link->key_place);
-        Way *targets = read_targets(jam, link);
+        Transition *targets = read_targets(jam, link);
         if (!from) continue;
         from->links = targets;
         if (hands_control_back(from)) continue;

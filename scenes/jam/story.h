@@ -42,21 +42,21 @@ typedef struct JamLine {
 typedef struct Sequence Sequence;
 
 /* A way from one sequence to another. */
-typedef struct Way {
+typedef struct Transition {
     Place place;
     const char *label; /* of a choice */
     const char *guid;  /* NULL for a null reference, and in the manifest's links */
     Sequence *to;      /* NULL for a null or dangling reference */
     int weight;        /* among the manifest's links */
-    struct Way *next;
-} Way;
+    struct Transition *next;
+} Transition;
 
 struct Sequence {
     const char *name;
     Place place;
     const YamlNode *asset; /* NULL for a script on its own */
     JamLine *lines;
-    Way *choices, *onward, *links; /* each is taken only where those before it are absent */
+    Transition *choices, *onward, *links; /* each is taken only where those before it are absent */
     bool is_entry;
 };
 

@@ -15,9 +15,9 @@ static void gather(Zone *zone, Event *event) {
                               : event->entity_type     ? event->entity_type
                                                        : "ITEM";
     g_autofree char *key = subject_key(entity_type, event->entity, event->type);
-    Subject *subject = g_hash_table_lookup(zone->subjects_by_key, key);
+    EventGroup *subject = g_hash_table_lookup(zone->subjects_by_key, key);
     if (!subject) {
-        subject = ARENA_NEW(zone->draft->arena, Subject);
+        subject = ARENA_NEW(zone->draft->arena, EventGroup);
         subject->events = g_ptr_array_new();
         g_ptr_array_add(zone->subjects, subject);
         g_hash_table_insert(zone->subjects_by_key, g_steal_pointer(&key), subject);
@@ -27,19 +27,19 @@ static void gather(Zone *zone, Event *event) {
 
 void events_gather(Zone *zone) {
     for (guint i = 0; i < zone->quests->len; i++) {
-        const Quest *quest = zone->quests->pdata[i];
+        const MudQuest *quest = zone->quests->pdata[i];
         for (guint j = 0; j < quest->events->len; j++) gather(zone, quest->events->pdata[j]);
     }
 }
 
-Subject *events_of_item(Zone *zone, const char *entity, const char *verb) {
+EventGroup *events_of_item(Zone *zone, const char *entity, const char *verb) {
     g_autofree char *key = subject_key("ITEM", entity, verb);
-    Subject *subject = g_hash_table_lookup(zone->subjects_by_key, key);
+    EventGroup *subject = g_hash_table_lookup(zone->subjects_by_key, key);
     if (subject) subject->taken = true;
     return subject;
 }
 
-void events_raise(Zone *zone, StmtList *block, const Subject *subject, const char *subid) {
+void events_raise(Zone *zone, StmtList *block, const EventGroup *subject, const char *subid) {
     g_autofree char *key = subid ? text_fold(subid) : NULL;
     for (guint i = 0; subject && i < subject->events->len; i++) {
         Event *event = subject->events->pdata[i];
@@ -49,7 +49,7 @@ void events_raise(Zone *zone, StmtList *block, const Subject *subject, const cha
     }
 }
 
-static void build_actions(Zone *zone, const Subject *subject) {
+static void build_actions(Zone *zone, const EventGroup *subject) {
     g_autoptr(GHashTable) built = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < subject->events->len; i++) {
         const Event *event = subject->events->pdata[i];
@@ -64,7 +64,7 @@ static void build_actions(Zone *zone, const Subject *subject) {
 
 void events_build_rest(Zone *zone) {
     for (guint i = 0; i < zone->subjects->len; i++) {
-        const Subject *subject = zone->subjects->pdata[i];
+        const EventGroup *subject = zone->subjects->pdata[i];
         if (!subject->taken && !event_is_dialogue(subject->events->pdata[0]))
             build_actions(zone, subject);
     }

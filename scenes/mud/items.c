@@ -46,7 +46,7 @@ static Variable *stock_of(Zone *zone, const char *item, Place place) {
 }
 
 static void add_gain(Zone *zone, StmtList *block, const XmlElement *element, const char *item,
-                     const Subject *subject) {
+                     const EventGroup *subject) {
     Draft *draft = zone->draft;
     Place place = element->place;
     double count = amount_of(zone, element, "count");
@@ -56,7 +56,7 @@ static void add_gain(Zone *zone, StmtList *block, const XmlElement *element, con
     events_raise(zone, block, subject, item);
 }
 
-static void report_unheard(Zone *zone, const Subject *subject) {
+static void report_unheard(Zone *zone, const EventGroup *subject) {
     for (guint i = 0; subject && i < subject->events->len; i++) {
         const Event *event = subject->events->pdata[i];
         if (!event->can_happen)
@@ -68,7 +68,7 @@ static void report_unheard(Zone *zone, const Subject *subject) {
 
 /* Each yield is tried in turn, with its share of the weight that is left. */
 static void add_yields(Zone *zone, StmtList *block, const XmlElement *farming,
-                       const Subject *subject) {
+                       const EventGroup *subject) {
     Draft *draft = zone->draft;
     g_autoptr(GArray) left = g_array_new(TRUE, FALSE, sizeof(double));
     XML_EACH(yield, farming, "yield") {
@@ -119,7 +119,7 @@ static GArray *needs_of(Zone *zone, const XmlElement *recipe) {
 }
 
 static void add_recipe(Zone *zone, StmtList *block, const XmlElement *recipe,
-                       const Subject *subject) {
+                       const EventGroup *subject) {
     Draft *draft = zone->draft;
     Place place = recipe->place;
     const char *result = xml_required(recipe, "result", draft->diagnostics);
@@ -145,7 +145,7 @@ static void build_use(Zone *zone, const char *stem, const char *id, const XmlEle
     bool farms = xml_is(use, "farming");
     const char *kind = xml_attribute(use, "kind");
     const char *verb = !farms ? "use" : kind ? kind : "harvest";
-    const Subject *subject = events_of_item(zone, id, verb);
+    const EventGroup *subject = events_of_item(zone, id, verb);
     StmtList block = {0};
     if (farms) add_yields(zone, &block, use, subject);
     XML_EACH(recipe, use, "recipe") add_recipe(zone, &block, recipe, subject);

@@ -4,29 +4,29 @@
 #include "scenes/mud/quests.h"
 
 typedef struct {
-    const Quest *quest;
+    const MudQuest *quest;
     bool strict, started;
     int changes;
     uint8_t states[LIMIT_QUEST_STAGES]; /* of StageState */
-} Progress;
+} QuestProgress;
 
-static bool is_finished(const Progress *progress, const Stage *stage) {
+static bool is_finished(const QuestProgress *progress, const Stage *stage) {
     return progress->states[stage->index] == STAGE_FINISHED;
 }
 
-static void advance(Progress *progress, const Stage *stage, StageState state) {
+static void advance(QuestProgress *progress, const Stage *stage, StageState state) {
     if (progress->states[stage->index] >= state) return;
     progress->states[stage->index] = (uint8_t)state;
     progress->changes++;
 }
 
-static bool is_ready(const Progress *progress, const Stage *stage) {
+static bool is_ready(const QuestProgress *progress, const Stage *stage) {
     for (guint i = 0; i < stage->requires->len; i++)
         if (!is_finished(progress, stage->requires->pdata[i])) return false;
     return !stage->requires_unknown;
 }
 
-static void open_stage(Progress *progress, const Stage *stage, bool unlocking) {
+static void open_stage(QuestProgress *progress, const Stage *stage, bool unlocking) {
     advance(progress, stage, STAGE_OPEN);
     for (int i = stage->index + 1; i < stage->end; i = quest_stage_at(progress->quest, i)->end) {
         const Stage *inner = quest_stage_at(progress->quest, i);
@@ -34,13 +34,13 @@ static void open_stage(Progress *progress, const Stage *stage, bool unlocking) {
     }
 }
 
-static bool substages_are_finished(const Progress *progress, const Stage *stage) {
+static bool substages_are_finished(const QuestProgress *progress, const Stage *stage) {
     for (int i = stage->index + 1; i < stage->end; i = quest_stage_at(progress->quest, i)->end)
         if (progress->states[i] != STAGE_FINISHED) return false;
     return true;
 }
 
-static void finish_stage(Progress *progress, const Stage *stage) {
+static void finish_stage(QuestProgress *progress, const Stage *stage) {
     if (is_finished(progress, stage)) return;
     advance(progress, stage, STAGE_FINISHED);
     if (stage->next && is_ready(progress, stage->next)) open_stage(progress, stage->next, false);
@@ -51,7 +51,7 @@ static void finish_stage(Progress *progress, const Stage *stage) {
         finish_stage(progress, stage->parent);
 }
 
-static void act(Progress *progress, const Action *action) {
+static void act(QuestProgress *progress, const Action *action) {
     if (action->kind == ACTION_START && !progress->started) {
         progress->started = true;
         open_stage(progress, quest_stage_at(progress->quest, 0), false);
@@ -63,14 +63,14 @@ static void act(Progress *progress, const Action *action) {
     }
 }
 
-static void raise_event(Progress *progress, const Event *event) {
+static void raise_event(QuestProgress *progress, const Event *event) {
     if (!event->can_happen) return;
     for (const Action *action = event->actions; action; action = action->next)
         act(progress, action);
 }
 
-static Progress furthest(const Quest *quest, bool strict) {
-    Progress progress = {.quest = quest, .strict = strict};
+static QuestProgress furthest(const MudQuest *quest, bool strict) {
+    QuestProgress progress = {.quest = quest, .strict = strict};
     for (int before = -1; before != progress.changes;) {
         before = progress.changes;
         for (guint i = 0; i < quest->events->len; i++)
@@ -82,7 +82,7 @@ static Progress furthest(const Quest *quest, bool strict) {
     return progress;
 }
 
-void quest_find_finishers(Quest *quest) {
+void quest_find_finishers(MudQuest *quest) {
     for (guint i = 0; i < quest->events->len; i++) {
         const Event *event = quest->events->pdata[i];
         for (const Action *action = event->actions; action; action = action->next)
@@ -95,7 +95,7 @@ void quest_find_finishers(Quest *quest) {
 typedef enum { BLAMELESS, NOTHING_FINISHES, NOTHING_OPENS } Fault;
 
 typedef struct {
-    const Progress *progress;
+    const QuestProgress *progress;
     bool asked_finish[LIMIT_QUEST_STAGES], asked_open[LIMIT_QUEST_STAGES];
     Fault faults[LIMIT_QUEST_STAGES];
 } Blame;
@@ -105,7 +105,7 @@ static bool has_finisher(const Stage *stage) { return stage->has_event || stage-
 static void blame_unfinished(Blame *blame, const Stage *stage);
 
 static void blame_locked(Blame *blame, const Stage *stage) {
-    const Quest *quest = blame->progress->quest;
+    const MudQuest *quest = blame->progress->quest;
     if (blame->progress->states[stage->index] != STAGE_LOCKED || blame->asked_open[stage->index])
         return;
     blame->asked_open[stage->index] = true;
@@ -123,7 +123,7 @@ static void blame_locked(Blame *blame, const Stage *stage) {
 }
 
 static void blame_unfinished(Blame *blame, const Stage *stage) {
-    const Quest *quest = blame->progress->quest;
+    const MudQuest *quest = blame->progress->quest;
     if (is_finished(blame->progress, stage) || blame->asked_finish[stage->index]) return;
     blame->asked_finish[stage->index] = true;
     if (!has_finisher(stage) && !stage_has_substages(stage))
@@ -135,7 +135,7 @@ static void blame_unfinished(Blame *blame, const Stage *stage) {
 }
 
 /* Adds a clause such as "nothing finishes stages 4, 5 and 7", if any stage is picked. */
-static void add_clause(GString *text, const Quest *quest, const bool *picked, const char *lead) {
+static void add_clause(GString *text, const MudQuest *quest, const bool *picked, const char *lead) {
     int count = 0, said = 0;
     for (guint i = 0; i < quest->stages->len; i++) count += picked[i];
     if (!count) return;
@@ -149,8 +149,8 @@ static void add_clause(GString *text, const Quest *quest, const bool *picked, co
     }
 }
 
-static void report_impossible(const Progress *progress, Diagnostics *diagnostics) {
-    const Quest *quest = progress->quest;
+static void report_impossible(const QuestProgress *progress, Diagnostics *diagnostics) {
+    const MudQuest *quest = progress->quest;
     g_autofree Blame *blame = g_new0(Blame, 1);
     blame->progress = progress;
     blame_unfinished(blame, quest->last);
@@ -166,7 +166,8 @@ static void report_impossible(const Progress *progress, Diagnostics *diagnostics
                      why->str);
 }
 
-static void report_stage(const Progress *progress, const Stage *stage, Diagnostics *diagnostics) {
+static void report_stage(const QuestProgress *progress, const Stage *stage,
+                         Diagnostics *diagnostics) {
     if (is_finished(progress, stage)) return;
     if (has_finisher(stage)) {
         if (progress->started)
@@ -190,7 +191,7 @@ static bool starts(const Event *event) {
     return false;
 }
 
-static void try_at_once(Progress progress, const Event *event, bool *reported,
+static void try_at_once(QuestProgress progress, const Event *event, bool *reported,
                         Diagnostics *diagnostics) {
     for (const Action *action = event->actions; action; action = action->next) {
         const Stage *stage = action->stage;
@@ -208,12 +209,12 @@ static void try_at_once(Progress progress, const Event *event, bool *reported,
 }
 
 /* A stage is never more locked than just after the start. */
-static void report_early_finishes(const Quest *quest, Diagnostics *diagnostics) {
+static void report_early_finishes(const MudQuest *quest, Diagnostics *diagnostics) {
     bool reported[LIMIT_QUEST_STAGES] = {0};
     for (guint i = 0; i < quest->events->len; i++) {
         const Event *first = quest->events->pdata[i];
         if (!starts(first)) continue;
-        Progress progress = {.quest = quest};
+        QuestProgress progress = {.quest = quest};
         try_at_once(progress, first, reported, diagnostics);
         raise_event(&progress, first);
         for (guint j = 0; j < quest->events->len; j++) {
@@ -223,8 +224,8 @@ static void report_early_finishes(const Quest *quest, Diagnostics *diagnostics) 
     }
 }
 
-void quest_check(const Quest *quest, bool strict, Diagnostics *diagnostics) {
-    Progress progress = furthest(quest, strict);
+void quest_check(const MudQuest *quest, bool strict, Diagnostics *diagnostics) {
+    QuestProgress progress = furthest(quest, strict);
     if (!progress.started)
         diagnose_warning(diagnostics, quest->place,
                          "quest \"%s\" cannot be completed: no event that can happen starts it",

@@ -2,7 +2,7 @@
  * once, so their odds and the turns that they first come in are recorded like any other scene's. */
 #include "scenes/mud/zone.h"
 
-static bool count_step(Zone *zone, const Quest *quest) {
+static bool count_step(Zone *zone, const MudQuest *quest) {
     if (zone->quest_steps++ == LIMIT_QUEST_STEPS)
         diagnose_error(zone->draft->diagnostics, quest->place,
                        "the quests' rules come to more than the limit of %d steps",
@@ -43,10 +43,10 @@ static Expr *and_finished(Zone *zone, Expr *so_far, const Stage *stage) {
     return so_far ? tree_operate(zone->draft, EXPR_AND, so_far, finished, UNWRITTEN) : finished;
 }
 
-static void add_opening_if_ready(Zone *zone, StmtList *block, const Quest *quest,
+static void add_opening_if_ready(Zone *zone, StmtList *block, const MudQuest *quest,
                                  const Stage *stage);
 
-static void add_opening(Zone *zone, StmtList *block, const Quest *quest, const Stage *stage,
+static void add_opening(Zone *zone, StmtList *block, const MudQuest *quest, const Stage *stage,
                         bool unlocking) {
     if (!count_step(zone, quest)) return;
     StmtList body = {0};
@@ -61,7 +61,7 @@ static void add_opening(Zone *zone, StmtList *block, const Quest *quest, const S
     }
 }
 
-static void add_opening_if_ready(Zone *zone, StmtList *block, const Quest *quest,
+static void add_opening_if_ready(Zone *zone, StmtList *block, const MudQuest *quest,
                                  const Stage *stage) {
     if (stage->requires_unknown) return;
     Expr *ready = NULL;
@@ -76,7 +76,7 @@ static void announce(Zone *zone, StmtList *block, const char *news, const char *
     tree_command(zone->draft, block, arena_printf(zone->draft->arena, "%s: %s", news, name), place);
 }
 
-static void build_finishing(Zone *zone, const Quest *quest, const Stage *stage) {
+static void build_finishing(Zone *zone, const MudQuest *quest, const Stage *stage) {
     StmtList block = {0};
     set(zone, &block, stage->state, STAGE_FINISHED);
     announce(zone, &block, "stage finished", stage->title, stage->element->place);
@@ -96,7 +96,7 @@ static void build_finishing(Zone *zone, const Quest *quest, const Stage *stage) 
     stage->finishing->setup = block.first;
 }
 
-static Script *quest_scene(Zone *zone, const Quest *quest, const char *part, const char *noun,
+static Script *quest_scene(Zone *zone, const MudQuest *quest, const char *part, const char *noun,
                            Place place) {
     const char *name = arena_printf(zone->draft->arena, "%s.%s%s%s", quest->stem, quest->id,
                                     *part ? "." : "", part);
@@ -105,12 +105,13 @@ static Script *quest_scene(Zone *zone, const Quest *quest, const char *part, con
     return script;
 }
 
-static Variable *quest_variable(Zone *zone, const Quest *quest, const char *part, const char *id) {
+static Variable *quest_variable(Zone *zone, const MudQuest *quest, const char *part,
+                                const char *id) {
     const char *name = arena_printf(zone->draft->arena, "%s.%s%s", quest->id, part, id);
     return draft_variable(zone->draft, name, quest->place);
 }
 
-static Script *build_offer(Zone *zone, const Quest *quest, const Script *accepted) {
+static Script *build_offer(Zone *zone, const MudQuest *quest, const Script *accepted) {
     Draft *draft = zone->draft;
     StmtList block = {0}, body = {0};
     announce(zone, &block, "quest offered", quest->name, quest->place);
@@ -123,7 +124,7 @@ static Script *build_offer(Zone *zone, const Quest *quest, const Script *accepte
     return offer;
 }
 
-void quest_build(Zone *zone, Quest *quest) {
+void quest_build(Zone *zone, MudQuest *quest) {
     quest->started = quest_variable(zone, quest, "started", "");
     Variable *done = quest_variable(zone, quest, "done", "");
     done->tracked = true;
@@ -162,7 +163,7 @@ static void add_finish(Zone *zone, StmtList *block, const Event *event, const St
 }
 
 void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
-    const Quest *quest = event->quest;
+    const MudQuest *quest = event->quest;
     for (const Action *action = event->actions; action && count_step(zone, quest);
          action = action->next) {
         StmtList body = {0};
@@ -181,7 +182,7 @@ void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
 }
 
 /* The chance stands for what the engine knows, so results list it among their assumptions. */
-static Expr *assumed_finish(Zone *zone, const Quest *quest, const Stage *stage) {
+static Expr *assumed_finish(Zone *zone, const MudQuest *quest, const Stage *stage) {
     Draft *draft = zone->draft;
     const char *name = arena_printf(draft->arena, "finish.%s.stage%s", quest->id, stage->id);
     return draft_given_assumption(draft, name, (Snippet){stage->chance, stage->chance_place},
@@ -192,7 +193,7 @@ static Expr *assumed_finish(Zone *zone, const Quest *quest, const Stage *stage) 
 void quests_build_chances(Zone *zone) {
     Draft *draft = zone->draft;
     for (guint q = 0; q < zone->quests->len; q++) {
-        const Quest *quest = zone->quests->pdata[q];
+        const MudQuest *quest = zone->quests->pdata[q];
         StmtList rolls = {0}, finishes = {0};
         for (int i = 0; i < (int)quest->stages->len; i++) {
             const Stage *stage = quest_stage_at(quest, i);

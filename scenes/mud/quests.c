@@ -19,7 +19,7 @@ static const XmlShape shapes[] = {
 };
 
 typedef struct {
-    Quest *quest;
+    MudQuest *quest;
     Arena *arena;
     Diagnostics *diagnostics;
     int actions;
@@ -31,16 +31,16 @@ static const char *key_of(Arena *arena, const char *id) {
     return arena_strdup(arena, key);
 }
 
-Quest *quest_named(const GPtrArray *quests, const char *id) {
+MudQuest *quest_named(const GPtrArray *quests, const char *id) {
     g_autofree char *key = text_fold(id);
     for (guint i = 0; i < quests->len; i++) {
-        Quest *quest = quests->pdata[i];
+        MudQuest *quest = quests->pdata[i];
         if (g_str_equal(quest->key, key)) return quest;
     }
     return NULL;
 }
 
-Stage *quest_stage(const Quest *quest, const char *id) {
+Stage *quest_stage(const MudQuest *quest, const char *id) {
     g_autofree char *key = text_fold(id);
     for (guint i = 0; i < quest->stages->len; i++) {
         Stage *stage = quest->stages->pdata[i];
@@ -162,7 +162,7 @@ static void read_event(QuestReading *reading, const XmlElement *element) {
 }
 
 static bool read_quest(QuestReading *reading, const XmlElement *element) {
-    Quest *quest = reading->quest;
+    MudQuest *quest = reading->quest;
     const char *name = xml_attribute(element, "name");
     quest->name = name ? name : title_of(element, quest->id);
     quest->rejectable = xml_truth(element, "rejectable", reading->diagnostics);
@@ -187,20 +187,20 @@ void quests_parse(const char *text, int32_t file, const char *stem, GPtrArray *q
     XML_EACH(element, root, "quest") {
         const char *id = xml_required(element, "id", diagnostics);
         if (!id) continue;
-        const Quest *twin = quest_named(quests, id);
+        const MudQuest *twin = quest_named(quests, id);
         if (twin) {
             diagnose_error(diagnostics, element->place,
                            "there is already a quest \"%s\", on line %d of \"%s\"", id,
                            twin->place.line, twin->stem);
             continue;
         }
-        Quest *quest = ARENA_NEW(arena, Quest);
-        *quest = (Quest){.id = id,
-                         .key = key_of(arena, id),
-                         .stem = stem,
-                         .place = element->place,
-                         .stages = g_ptr_array_new(),
-                         .events = g_ptr_array_new()};
+        MudQuest *quest = ARENA_NEW(arena, MudQuest);
+        *quest = (MudQuest){.id = id,
+                            .key = key_of(arena, id),
+                            .stem = stem,
+                            .place = element->place,
+                            .stages = g_ptr_array_new(),
+                            .events = g_ptr_array_new()};
         QuestReading reading = {.quest = quest, .arena = arena, .diagnostics = diagnostics};
         if (read_quest(&reading, element))
             g_ptr_array_add(quests, quest);
@@ -210,7 +210,7 @@ void quests_parse(const char *text, int32_t file, const char *stem, GPtrArray *q
 }
 
 void quest_free(gpointer quest) {
-    const Quest *freed = quest;
+    const MudQuest *freed = quest;
     for (guint i = 0; i < freed->stages->len; i++) {
         const Stage *stage = freed->stages->pdata[i];
         g_ptr_array_unref(stage->requires);

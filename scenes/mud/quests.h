@@ -2,13 +2,13 @@
 #pragma once
 
 #include "model/limits.h"
-#include "scenes/dialogue/draft.h"
+#include "scenes/draft/draft.h"
 #include "scenes/mud/xml.h"
 
 /* These are also the values of a stage's variable. */
 typedef enum { STAGE_LOCKED, STAGE_OPEN, STAGE_FINISHED } StageState;
 
-typedef struct Quest Quest;
+typedef struct MudQuest MudQuest;
 
 typedef struct Stage {
     const XmlElement *element;
@@ -35,7 +35,7 @@ typedef struct Action {
 
 /* An <onEvent>. */
 typedef struct {
-    Quest *quest;
+    MudQuest *quest;
     Place place;
     const char *entity_type, *entity, *type;
     const char *subid, *subid_key; /* or NULL, for any */
@@ -43,7 +43,7 @@ typedef struct {
     bool can_happen; /* set by whatever raises it */
 } Event;
 
-struct Quest {
+struct MudQuest {
     const char *id, *key, *name;
     const char *stem; /* of its file */
     Place place;
@@ -60,15 +60,15 @@ void quests_parse(const char *text, int32_t file, const char *stem, GPtrArray *q
                   Diagnostics *diagnostics);
 void quest_free(gpointer quest);
 /* NULL if there is none. */
-Quest *quest_named(const GPtrArray *quests, const char *id);
-Stage *quest_stage(const Quest *quest, const char *id);
+MudQuest *quest_named(const GPtrArray *quests, const char *id);
+Stage *quest_stage(const MudQuest *quest, const char *id);
 
-static inline Stage *quest_stage_at(const Quest *quest, int index) {
+static inline Stage *quest_stage_at(const MudQuest *quest, int index) {
     return quest->stages->pdata[index];
 }
 static inline bool stage_has_substages(const Stage *stage) { return stage->end > stage->index + 1; }
 
 /* Sets has_event, once can_happen is settled. */
-void quest_find_finishers(Quest *quest);
+void quest_find_finishers(MudQuest *quest);
 /* Warns of what no order of events can finish, and of stages that can finish while locked. */
-void quest_check(const Quest *quest, bool strict, Diagnostics *diagnostics);
+void quest_check(const MudQuest *quest, bool strict, Diagnostics *diagnostics);

@@ -16,14 +16,14 @@ static void give_chance(Zone *zone, Stage *stage, const YamlNode *chance) {
     stage->chance_place = chance->place;
 }
 
-static void give_to_unfinished(Zone *zone, const Quest *quest, const YamlNode *chance) {
+static void give_to_unfinished(Zone *zone, const MudQuest *quest, const YamlNode *chance) {
     for (int i = 0; i < (int)quest->stages->len; i++) {
         Stage *stage = quest_stage_at(quest, i);
         if (!stage->has_event && !stage_has_substages(stage)) give_chance(zone, stage, chance);
     }
 }
 
-static void give_to_stages(Zone *zone, const Quest *quest, const YamlNode *map) {
+static void give_to_stages(Zone *zone, const MudQuest *quest, const YamlNode *map) {
     for (const YamlNode *member = map->first; member; member = member->next) {
         Stage *stage = quest_stage(quest, member->key);
         if (!stage)
@@ -40,7 +40,7 @@ static void report_unknown_quest(Zone *zone, const YamlNode *member) {
     diagnose_hint(diagnostics, "write a quest's id, then its stages: light: {21: 0.1}");
     Spelling spelling = spelling_of(member->key);
     for (guint i = 0; i < zone->quests->len; i++)
-        spelling_offer(&spelling, ((Quest *)zone->quests->pdata[i])->id);
+        spelling_offer(&spelling, ((MudQuest *)zone->quests->pdata[i])->id);
     diagnose_suggest(diagnostics, spelling.best);
 }
 
@@ -54,7 +54,7 @@ void settings_give_chances(Zone *zone) {
         !yaml_expect(map, NODE_MAP, "quests, each with its chances", zone->draft->diagnostics))
         return;
     for (const YamlNode *member = map->first; member; member = member->next) {
-        const Quest *quest = quest_named(zone->quests, member->key);
+        const MudQuest *quest = quest_named(zone->quests, member->key);
         if (!quest)
             report_unknown_quest(zone, member);
         else if (member->kind == NODE_MAP)

@@ -12,9 +12,9 @@ typedef struct {
     Draft *draft;
     const Dialogue *dialogue;
     const char *npc;
-    const Subject *subject; /* NULL if no quest listens */
-    const char *name;       /* of its scene */
-    GHashTable *scenes;     /* a Script for each Node */
+    const EventGroup *subject; /* NULL if no quest listens */
+    const char *name;          /* of its scene */
+    GHashTable *scenes;        /* a Script for each Node */
     int labels;
 } Talk;
 
@@ -180,9 +180,9 @@ static void report_unheard(const Talk *talk) {
     }
 }
 
-static const Event *first_event(const Subject *subject) { return subject->events->pdata[0]; }
+static const Event *first_event(const EventGroup *subject) { return subject->events->pdata[0]; }
 
-static void build_talk(Zone *zone, const Dialogue *dialogue, const Subject *subject,
+static void build_talk(Zone *zone, const Dialogue *dialogue, const EventGroup *subject,
                        const char *name) {
     const XmlElement *element = dialogue->element;
     const char *label = arena_printf(zone->draft->arena, "talk %s", name);

@@ -7,9 +7,9 @@
 typedef struct {
     const Script *script;
     const char *label;
-} Offer;
+} ZoneOption;
 
-static void subject_free(gpointer subject) { g_ptr_array_unref(((Subject *)subject)->events); }
+static void subject_free(gpointer subject) { g_ptr_array_unref(((EventGroup *)subject)->events); }
 
 Zone *zone_new(Draft *draft) {
     Zone *zone = ARENA_NEW(draft->arena, Zone);
@@ -65,8 +65,8 @@ Script *zone_action(Zone *zone, const char *name, const char *noun, const char *
                     Place place) {
     Script *script =
         zone_script(zone, name, zone->player_chooses ? ROLE_PART : ROLE_ENTRY, noun, place);
-    Offer *offer = ARENA_NEW(zone->draft->arena, Offer);
-    *offer = (Offer){script, label};
+    ZoneOption *offer = ARENA_NEW(zone->draft->arena, ZoneOption);
+    *offer = (ZoneOption){script, label};
     g_ptr_array_add(zone->actions, offer);
     return script;
 }
@@ -90,7 +90,7 @@ void zone_offer_actions(Zone *zone) {
     StmtList block = {0};
     Stmt *menu = tree_choice(draft, &block, place);
     for (guint i = 0; i < zone->actions->len; i++) {
-        const Offer *offer = zone->actions->pdata[i];
+        const ZoneOption *offer = zone->actions->pdata[i];
         Name name = offer->script->name;
         StmtList body = {0};
         tree_jump(draft, &body, name.text, NULL, UNWRITTEN);

@@ -1,7 +1,7 @@
 /* All of a game's GraphicMUD files, and the parts that turn them into scripts. */
 #pragma once
 
-#include "scenes/dialogue/tree.h"
+#include "scenes/draft/tree.h"
 #include "scenes/mud/dialogues.h"
 #include "scenes/mud/quests.h"
 
@@ -12,7 +12,7 @@
 typedef struct {
     GPtrArray *events; /* of Event, as written; never empty */
     bool taken;        /* a dialogue, a farming node or a transformer raises them */
-} Subject;
+} EventGroup;
 
 typedef struct {
     Draft *draft;
@@ -61,16 +61,16 @@ void settings_give_chances(Zone *zone);
 void events_gather(Zone *zone);
 bool event_is_dialogue(const Event *event);
 /* Takes the events that wait for this to be done to an item; NULL if none do. */
-Subject *events_of_item(Zone *zone, const char *entity, const char *verb);
+EventGroup *events_of_item(Zone *zone, const char *entity, const char *verb);
 /* Adds what follows from an event. `subject` and `subid` may be NULL. */
-void events_raise(Zone *zone, StmtList *block, const Subject *subject, const char *subid);
+void events_raise(Zone *zone, StmtList *block, const EventGroup *subject, const char *subid);
 /* Makes an action of each event that nothing else raises, but for those of dialogues. */
 void events_build_rest(Zone *zone);
 
 /* quest_scripts.c */
 
 /* Declares a quest's variables and scenes. */
-void quest_build(Zone *zone, Quest *quest);
+void quest_build(Zone *zone, MudQuest *quest);
 void quest_add_actions(Zone *zone, StmtList *block, const Event *event);
 void quests_build_chances(Zone *zone);
 

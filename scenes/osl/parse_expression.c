@@ -12,10 +12,10 @@ typedef struct {
     const char *mark;
     ExprKind kind;
     Bind bind;
-} Operator;
+} InfixMark;
 
 /* A mark comes before any that it starts with. */
-static const Operator OPERATORS[] = {
+static const InfixMark OPERATORS[] = {
     {"+", EXPR_ADD, BIND_SUM},          {"-", EXPR_SUBTRACT, BIND_SUM},
     {"*", EXPR_MULTIPLY, BIND_PRODUCT}, {"/", EXPR_DIVIDE, BIND_PRODUCT},
     {"==", EXPR_EQUAL, BIND_COMPARE},   {"=", EXPR_EQUAL, BIND_COMPARE},
@@ -273,7 +273,7 @@ static Expr *parse_prefixed(Parser *parser, ExprKind kind, size_t length, Bind b
     return finish(expr, end_of(expr->left));
 }
 
-static const Operator *operator_at(const char *at) {
+static const InfixMark *operator_at(const char *at) {
     if (scan_ends_line(at) || *at == ']' || *at == ')' || *at == ',') return NULL;
     Span word = scan_word_at(at);
     for (size_t i = 0; i < G_N_ELEMENTS(OPERATORS); i++) {
@@ -297,7 +297,7 @@ static Expr *parse_unary(Parser *parser, Bind loosest) {
     return parse_operand(parser);
 }
 
-static Expr *parse_infix(Parser *parser, Expr *left, const Operator *infix) {
+static Expr *parse_infix(Parser *parser, Expr *left, const InfixMark *infix) {
     Expr *expr = begin(parser, infix->kind);
     parser->cursor.at += strlen(infix->mark);
     if (infix->kind == EXPR_DIVIDE && *parser->cursor.at == '/') {
@@ -318,7 +318,7 @@ static Expr *parse_binding(Parser *parser, Bind loosest) {
     while (expr) {
         char next = scan_peek(parser);
         if (parser->angle_ends && (next == '<' || next == '>')) break;
-        const Operator *infix = operator_at(parser->cursor.at);
+        const InfixMark *infix = operator_at(parser->cursor.at);
         if (!infix || infix->bind < loosest) break;
         if (compared && infix->bind == BIND_COMPARE) {
             scan_error(parser, scan_place(parser), "comparisons cannot be chained");

@@ -82,14 +82,14 @@ static void add_need(Prover *prover, Need need, GArray *causes) {
     Inquiry *inquiry = prover->inquiry;
     Cause cause = cause_at(prover, CAUSE_NEED, need.address);
     cause.need = need;
-    Facts facts;
+    LocalFacts facts;
     inquiry_facts_at(inquiry, need.address, &facts);
     const Range *left = inquiry_read(inquiry, &facts, need.left);
     const Range *right = inquiry_read(inquiry, &facts, need.right);
     cause.cell = cell_behind(prover, need.left, need.address, 0);
     if (cause.cell == NO_CELL) cause.cell = cell_behind(prover, need.right, need.address, 0);
     if (cause.cell != NO_CELL) {
-        const Fact *fact = facts_find(&facts, cause.cell, ALWAYS);
+        const LocalFact *fact = facts_find(&facts, cause.cell, ALWAYS);
         const Range *ever = inquiry->cells[cause.cell].range;
         bool is_left = need.left == cause.cell, is_side = is_left || need.right == cause.cell;
         cause.is_local =
@@ -134,7 +134,7 @@ static bool need_of_maker(const Prover *prover, int32_t address, bool truth, Nee
 }
 
 static bool can_be(Prover *prover, Need need) {
-    Facts facts;
+    LocalFacts facts;
     inquiry_facts_at(prover->inquiry, need.address, &facts);
     const Range *range = inquiry_read(prover->inquiry, &facts, need.left);
     return can_meet(prover, &need, range, range);

@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
     int32_t landing, next;
-} Reader;
+} CellReader;
 
 void inquiry_revisit(Inquiry *inquiry, int32_t landing) {
     if (inquiry->pending[landing]) return;
@@ -43,7 +43,7 @@ static int32_t take_lowest(Inquiry *inquiry) {
     return lowest;
 }
 
-void inquiry_go(Inquiry *inquiry, int32_t landing, const Facts *facts) {
+void inquiry_go(Inquiry *inquiry, int32_t landing, const LocalFacts *facts) {
     KeptFacts *kept = &inquiry->kept[landing];
     if (!inquiry->reached[landing]) {
         inquiry->reached[landing] = true;
@@ -60,13 +60,13 @@ void inquiry_go(Inquiry *inquiry, int32_t landing, const Facts *facts) {
     inquiry_revisit(inquiry, landing);
 }
 
-const Range *inquiry_read(Inquiry *inquiry, const Facts *facts, int32_t index) {
+const Range *inquiry_read(Inquiry *inquiry, const LocalFacts *facts, int32_t index) {
     if (index < 0) return range_of(inquiry->ranges, roads_constant(&inquiry->roads, index));
-    const Fact *fact = facts_find(facts, index, ALWAYS);
+    const LocalFact *fact = facts_find(facts, index, ALWAYS);
     if (fact) return fact->range;
-    Cell *cell = &inquiry->cells[index];
+    RangeCell *cell = &inquiry->cells[index];
     if (!inquiry->is_narrowing && cell->range != inquiry->ranges->anything) {
-        Reader reader = {inquiry->landing, cell->readers};
+        CellReader reader = {inquiry->landing, cell->readers};
         cell->readers = (int32_t)g_array_append_val(inquiry->readers, reader)->len - 1;
     }
     if (inquiry->address < inquiry->program->entry || inquiry->address > cell->given_at)
@@ -76,7 +76,7 @@ const Range *inquiry_read(Inquiry *inquiry, const Facts *facts, int32_t index) {
 }
 
 void inquiry_add(Inquiry *inquiry, int32_t index, const Range *range, bool is_computed) {
-    Cell *cell = &inquiry->cells[index];
+    RangeCell *cell = &inquiry->cells[index];
     cell->found = range_join(inquiry->ranges, cell->found, range);
     if (inquiry->is_narrowing || cell->found == cell->range) return;
     cell->range = cell->found;
@@ -85,7 +85,7 @@ void inquiry_add(Inquiry *inquiry, int32_t index, const Range *range, bool is_co
     cell->has_grown = true;
 }
 
-static void widen(Inquiry *inquiry, Cell *cell) {
+static void widen(Inquiry *inquiry, RangeCell *cell) {
     double low, high;
     bool has_numbers = range_ends(cell->range, &low, &high);
     if (++cell->growths > MOST_GROWTHS) {
@@ -104,19 +104,19 @@ static void widen(Inquiry *inquiry, Cell *cell) {
 
 static void tell_readers(Inquiry *inquiry) {
     for (guint i = 0; i < inquiry->grown->len; i++) {
-        Cell *cell = &inquiry->cells[g_array_index(inquiry->grown, int32_t, i)];
+        RangeCell *cell = &inquiry->cells[g_array_index(inquiry->grown, int32_t, i)];
         widen(inquiry, cell);
         cell->has_grown = cell->was_computed = false;
         for (; cell->readers >= 0;
-             cell->readers = g_array_index(inquiry->readers, Reader, cell->readers).next)
+             cell->readers = g_array_index(inquiry->readers, CellReader, cell->readers).next)
             inquiry_revisit(inquiry,
-                            g_array_index(inquiry->readers, Reader, cell->readers).landing);
+                            g_array_index(inquiry->readers, CellReader, cell->readers).landing);
     }
     g_array_set_size(inquiry->grown, 0);
 }
 
 /* Up to the next landing, or to `until`. */
-static void follow(Inquiry *inquiry, int32_t landing, int32_t until, Facts *facts) {
+static void follow(Inquiry *inquiry, int32_t landing, int32_t until, LocalFacts *facts) {
     facts_recall(&inquiry->kept[landing], facts);
     for (inquiry->address = inquiry->landing = landing; inquiry->address != until;
          inquiry->address++) {
@@ -129,7 +129,7 @@ static void follow(Inquiry *inquiry, int32_t landing, int32_t until, Facts *fact
     }
 }
 
-void inquiry_facts_at(Inquiry *inquiry, int32_t address, Facts *facts) {
+void inquiry_facts_at(Inquiry *inquiry, int32_t address, LocalFacts *facts) {
     int32_t landing = address;
     while (!inquiry->roads.landings[landing]) landing--;
     follow(inquiry, landing, address, facts);
@@ -154,7 +154,7 @@ static const Range *calendar_range(Inquiry *inquiry, int32_t slot) {
 static void start_cells(Inquiry *inquiry) {
     Ranges *ranges = inquiry->ranges;
     for (int32_t i = 0; i < inquiry->roads.cell_count; i++) {
-        Cell *cell = &inquiry->cells[i];
+        RangeCell *cell = &inquiry->cells[i];
         if (inquiry_life(inquiry, i) != SLOT_LASTS)
             cell->found = ranges->anything;
         else if (i <= SLOT_SEASON)
@@ -176,7 +176,7 @@ static void start_cells(Inquiry *inquiry) {
 static void play_round(Inquiry *inquiry) {
     memset(inquiry->reached, 0, (size_t)inquiry->roads.point_count);
     memset(inquiry->summoned, 0, (size_t)inquiry->program->script_count);
-    Facts facts = {0};
+    LocalFacts facts = {0};
     inquiry_go(inquiry, inquiry->program->entry, &facts);
     while (inquiry->heap->len) {
         follow(inquiry, take_lowest(inquiry), -1, &facts);
@@ -205,7 +205,7 @@ static void find_caps(Inquiry *inquiry) {
     for (int32_t address = 0; address < inquiry->program->code_size; address++) {
         int32_t written = roads_effect(&inquiry->roads, address).writes;
         if (written == NO_CELL || inquiry_life(inquiry, written) != SLOT_LASTS) continue;
-        Cell *cell = &inquiry->cells[written];
+        RangeCell *cell = &inquiry->cells[written];
         for (int32_t near = MAX(address - CAP_REACH, 0); near <= address; near++) {
             Op op = (Op)inquiry->program->code[near].op;
             if (op != OP_MIN && op != OP_MAX && op != OP_LESS && op != OP_AT_MOST &&
@@ -224,7 +224,8 @@ static void find_caps(Inquiry *inquiry) {
 /* False if no cell has become any tighter. */
 static bool tighten(Inquiry *inquiry) {
     bool tighter = false;
-    for (Cell *cell = inquiry->cells; cell < inquiry->cells + inquiry->roads.cell_count; cell++) {
+    for (RangeCell *cell = inquiry->cells; cell < inquiry->cells + inquiry->roads.cell_count;
+         cell++) {
         const Range *range = range_meet(inquiry->ranges, cell->range, cell->found);
         tighter |= range != cell->range;
         cell->range = range;
@@ -240,22 +241,22 @@ Inquiry *inquiry_new(const Program *program) {
                          .roads = roads,
                          .ranges = ranges_new(),
                          .arena = arena,
-                         .cells = g_new(Cell, (gsize)roads.cell_count),
+                         .cells = g_new(RangeCell, (gsize)roads.cell_count),
                          .reached = g_new(bool, (gsize)roads.point_count),
                          .summoned = g_new(bool, (gsize)program->script_count + 1),
                          .kept = g_new0(KeptFacts, (gsize)program->code_size),
                          .pending = g_new0(bool, (gsize)program->code_size),
                          .heap = g_array_new(FALSE, FALSE, sizeof(int32_t)),
-                         .readers = g_array_new(FALSE, FALSE, sizeof(Reader)),
+                         .readers = g_array_new(FALSE, FALSE, sizeof(CellReader)),
                          .grown = g_array_new(FALSE, FALSE, sizeof(int32_t))};
     reckoner_start(&inquiry->reckoner, inquiry->ranges, program);
     for (int32_t i = 0; i < roads.cell_count; i++)
         inquiry->cells[i] =
-            (Cell){.readers = -1, .given_at = -1, .floor = DBL_MAX, .cap = -DBL_MAX};
+            (RangeCell){.readers = -1, .given_at = -1, .floor = DBL_MAX, .cap = -DBL_MAX};
     find_openings(inquiry);
     find_caps(inquiry);
     start_cells(inquiry);
-    for (Cell *cell = inquiry->cells; cell < inquiry->cells + roads.cell_count; cell++)
+    for (RangeCell *cell = inquiry->cells; cell < inquiry->cells + roads.cell_count; cell++)
         cell->range = cell->found;
     play_round(inquiry);
 

@@ -2,7 +2,7 @@
  * new turns up. A point that this does not reach is one that no game reaches. */
 #pragma once
 
-#include "scenes/proof/facts.h"
+#include "scenes/proof/local_facts.h"
 #include "scenes/proof/reckon.h"
 #include "scenes/proof/roads.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     double floor, cap;  /* the constants near its assignments, at which it may stop growing */
     uint8_t growths, stretches;
     bool has_grown, was_computed;
-} Cell;
+} RangeCell;
 
 typedef struct {
     const Program *program;
@@ -23,7 +23,7 @@ typedef struct {
     Ranges *ranges;
     Reckoner reckoner;
     Arena *arena;
-    Cell *cells;
+    RangeCell *cells;
     bool *reached;     /* by point */
     bool *summoned;    /* by script: a hook or a trigger asks for it */
     KeptFacts *kept;   /* by address, for landings */
@@ -40,9 +40,9 @@ Inquiry *inquiry_new(const Program *program);
 void inquiry_free(Inquiry *inquiry);
 
 /* What is known as play comes to an address that it does reach. */
-void inquiry_facts_at(Inquiry *inquiry, int32_t address, Facts *facts);
+void inquiry_facts_at(Inquiry *inquiry, int32_t address, LocalFacts *facts);
 /* `index` is a cell's, or a constant's slot. */
-const Range *inquiry_read(Inquiry *inquiry, const Facts *facts, int32_t index);
+const Range *inquiry_read(Inquiry *inquiry, const LocalFacts *facts, int32_t index);
 int32_t inquiry_last_turn(const Inquiry *inquiry);
 
 static inline SlotLife inquiry_life(const Inquiry *inquiry, int32_t cell) {
@@ -52,8 +52,8 @@ static inline SlotLife inquiry_life(const Inquiry *inquiry, int32_t cell) {
 
 /* For moves.c. */
 void inquiry_add(Inquiry *inquiry, int32_t index, const Range *range, bool is_computed);
-void inquiry_go(Inquiry *inquiry, int32_t landing, const Facts *facts);
+void inquiry_go(Inquiry *inquiry, int32_t landing, const LocalFacts *facts);
 void inquiry_revisit(Inquiry *inquiry, int32_t landing);
 
 /* Does the instruction at the inquiry's address. False if play does not go on to the next. */
-bool moves_make(Inquiry *inquiry, Facts *facts);
+bool moves_make(Inquiry *inquiry, LocalFacts *facts);

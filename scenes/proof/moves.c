@@ -2,15 +2,15 @@
  * better it lets a slot hold anything. */
 #include "scenes/proof/inquiry.h"
 
-static const Facts NO_FACTS;
+static const LocalFacts NO_FACTS;
 
-static void put(Inquiry *inquiry, Facts *facts, int32_t slot, const Range *range) {
+static void put(Inquiry *inquiry, LocalFacts *facts, int32_t slot, const Range *range) {
     if (slot >= 0 && inquiry_life(inquiry, slot) != SLOT_WILD)
-        facts_put(facts, (Fact){range, slot, ALWAYS, inquiry->address});
+        facts_put(facts, (LocalFact){range, slot, ALWAYS, inquiry->address});
 }
 
 /* False if there is no value to assign, since the instruction always faults. */
-static bool assign(Inquiry *inquiry, Facts *facts, int32_t slot, const Range *range) {
+static bool assign(Inquiry *inquiry, LocalFacts *facts, int32_t slot, const Range *range) {
     if (range_is_empty(range)) return false;
     const Instruction *at = &inquiry->program->code[inquiry->address];
     bool is_computed = at->op != OP_MOVE || at->b >= 0;
@@ -26,7 +26,7 @@ static bool assign(Inquiry *inquiry, Facts *facts, int32_t slot, const Range *ra
 
 /* Learns that the slot is within the range, and whatever was waiting on that. False if it cannot
  * be. */
-static bool learn(Inquiry *inquiry, Facts *facts, Fact news) {
+static bool learn(Inquiry *inquiry, LocalFacts *facts, LocalFact news) {
     const Range *before = inquiry_read(inquiry, facts, news.slot);
     news.range = range_meet(inquiry->ranges, before, news.range);
     if (range_is_empty(news.range)) return false;
@@ -35,7 +35,7 @@ static bool learn(Inquiry *inquiry, Facts *facts, Fact news) {
     bool truth = news.range != inquiry->ranges->zero;
     if (truth && range_has(news.range, value_number(0))) return true;
     for (int32_t i = 0; i < facts->count; i++) {
-        Fact waiting = facts->at[i];
+        LocalFact waiting = facts->at[i];
         if (waiting.once != once_slot_is(news.slot, truth)) continue;
         facts_drop(facts, i);
         waiting.once = ALWAYS;
@@ -47,31 +47,31 @@ static bool learn(Inquiry *inquiry, Facts *facts, Fact news) {
 
 typedef struct {
     int32_t relation, left, right;
-} Question;
+} Comparison;
 
-static bool suppose(Inquiry *inquiry, Facts *facts, Question question, bool sense) {
+static bool suppose(Inquiry *inquiry, LocalFacts *facts, Comparison question, bool sense) {
     const Range *left = inquiry_read(inquiry, facts, question.left);
     const Range *right = inquiry_read(inquiry, facts, question.right);
     return reckon_relation(&inquiry->reckoner, question.relation, sense, &left, &right) &&
-           learn(inquiry, facts, (Fact){left, question.left, ALWAYS, inquiry->address}) &&
-           learn(inquiry, facts, (Fact){right, question.right, ALWAYS, inquiry->address});
+           learn(inquiry, facts, (LocalFact){left, question.left, ALWAYS, inquiry->address}) &&
+           learn(inquiry, facts, (LocalFact){right, question.right, ALWAYS, inquiry->address});
 }
 
 /* Jumps if the answer is `sense`. */
-static bool branch(Inquiry *inquiry, Facts *facts, int32_t relation, bool sense) {
+static bool branch(Inquiry *inquiry, LocalFacts *facts, int32_t relation, bool sense) {
     const Instruction *at = &inquiry->program->code[inquiry->address];
-    Question question = {relation, at->a, relation == RELATION_TRUTH ? at->a : at->b};
-    Facts taken;
+    Comparison question = {relation, at->a, relation == RELATION_TRUTH ? at->a : at->b};
+    LocalFacts taken;
     facts_copy(&taken, facts);
     if (suppose(inquiry, &taken, question, sense)) inquiry_go(inquiry, at->c, &taken);
     return suppose(inquiry, facts, question, !sense);
 }
 
 /* Assigns a value whose truth answers the question, and remembers what each answer would mean. */
-static bool answer(Inquiry *inquiry, Facts *facts, Question question, const Range *range) {
+static bool answer(Inquiry *inquiry, LocalFacts *facts, Comparison question, const Range *range) {
     int32_t slot = inquiry->program->code[inquiry->address].a;
     bool is_fixed = question.left < 0 && question.right < 0;
-    Facts meanings, supposed;
+    LocalFacts meanings, supposed;
     meanings.count = 0;
     for (int sense = 0; sense <= 1; sense++) {
         facts_copy(&supposed, facts);
@@ -81,8 +81,8 @@ static bool answer(Inquiry *inquiry, Facts *facts, Question question, const Rang
             continue;
         }
         for (int32_t i = 0; i < supposed.count; i++) {
-            Fact fact = supposed.at[i];
-            const Fact *known = facts_find(facts, fact.slot, ALWAYS);
+            LocalFact fact = supposed.at[i];
+            const LocalFact *known = facts_find(facts, fact.slot, ALWAYS);
             /* A constant is the answer of an "and" or an "or", and stands for the way to it. */
             bool is_news = is_fixed || !known || known->range != fact.range;
             if (fact.once != ALWAYS || !is_news || fact.slot == slot ||
@@ -99,37 +99,37 @@ static bool answer(Inquiry *inquiry, Facts *facts, Question question, const Rang
     return true;
 }
 
-static bool copy(Inquiry *inquiry, Facts *facts, int32_t to, int32_t from) {
+static bool copy(Inquiry *inquiry, LocalFacts *facts, int32_t to, int32_t from) {
     const Range *range = inquiry_read(inquiry, facts, from);
     bool may_be_answer =
         from >= 0 || range == inquiry->ranges->zero || range == inquiry->ranges->one;
     if (!may_be_answer || inquiry_life(inquiry, to) != SLOT_SCRATCH)
         return assign(inquiry, facts, to, range);
-    return answer(inquiry, facts, (Question){RELATION_TRUTH, from, from}, range);
+    return answer(inquiry, facts, (Comparison){RELATION_TRUTH, from, from}, range);
 }
 
-static bool operate_typed(Inquiry *inquiry, Facts *facts, const Instruction *at) {
+static bool operate_typed(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
     Operator op = (Operator)at->d;
     const Range *range = reckon_typed(&inquiry->reckoner, op, inquiry_read(inquiry, facts, at->b),
                                       inquiry_read(inquiry, facts, at->c));
     if (!reckon_is_test(op)) return assign(inquiry, facts, at->a, range);
-    return answer(inquiry, facts, (Question){RELATION_TYPED + at->d, at->b, at->c}, range);
+    return answer(inquiry, facts, (Comparison){RELATION_TYPED + at->d, at->b, at->c}, range);
 }
 
-static bool offer_menu(Inquiry *inquiry, Facts *facts, const Instruction *at) {
+static bool offer_menu(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
     const Menu *menu = &inquiry->program->menus[at->a];
     for (int sense = 1; sense >= 0; sense--) {
         for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
             const Offer *offer = &inquiry->program->offers[i];
-            Fact guard = {range_of_clause(inquiry->ranges, offer->guard), offer->guard.slot, ALWAYS,
-                          inquiry->address};
+            LocalFact guard = {range_of_clause(inquiry->ranges, offer->guard), offer->guard.slot,
+                               ALWAYS, inquiry->address};
             if (!sense) {
                 guard.range =
                     range_without(inquiry->ranges, inquiry->ranges->anything, guard.range);
                 if (!learn(inquiry, facts, guard)) return false;
                 continue;
             }
-            Facts chosen;
+            LocalFacts chosen;
             facts_copy(&chosen, facts);
             if (!learn(inquiry, &chosen, guard)) continue;
             inquiry->reached[roads_point(&inquiry->roads, POINT_OFFERED, i)] = true;
@@ -142,18 +142,18 @@ static bool offer_menu(Inquiry *inquiry, Facts *facts, const Instruction *at) {
 
 /* ---- scripts ---- */
 
-static void see(Inquiry *inquiry, Facts *facts, int32_t script) {
+static void see(Inquiry *inquiry, LocalFacts *facts, int32_t script) {
     int32_t cell = inquiry->program->slot_count + script;
     inquiry_add(inquiry, cell, inquiry->ranges->one, false);
     facts_forget(facts, cell, 1);
 }
 
 /* What its condition found still holds as it begins, but for the letters, which are cleared. */
-static void begin(Inquiry *inquiry, const Facts *admitted, int32_t script) {
-    Facts facts;
+static void begin(Inquiry *inquiry, const LocalFacts *admitted, int32_t script) {
+    LocalFacts facts;
     facts.count = 0;
     for (int32_t i = 0; i < admitted->count; i++) {
-        Fact fact = admitted->at[i];
+        LocalFact fact = admitted->at[i];
         if (fact.once == ALWAYS && inquiry_life(inquiry, fact.slot) == SLOT_LASTS)
             facts.at[facts.count++] = fact;
     }
@@ -163,7 +163,7 @@ static void begin(Inquiry *inquiry, const Facts *admitted, int32_t script) {
     inquiry_go(inquiry, inquiry->program->scripts[script].entry, &facts);
 }
 
-static void admit(Inquiry *inquiry, const Facts *facts, int32_t script) {
+static void admit(Inquiry *inquiry, const LocalFacts *facts, int32_t script) {
     inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, script)] = true;
     if (inquiry->summoned[script]) begin(inquiry, facts, script);
     if (!roads_in_deck(&inquiry->roads, script)) return;
@@ -190,9 +190,9 @@ static void ask(Inquiry *inquiry, int32_t script, bool summons) {
         if (inquiry->roads.landings[at] && inquiry->reached[at]) inquiry_revisit(inquiry, at);
 }
 
-static void give_answer(Inquiry *inquiry, Facts *facts, int32_t slot) {
+static void give_answer(Inquiry *inquiry, LocalFacts *facts, int32_t slot) {
     int32_t script = inquiry->roads.answering[inquiry->address];
-    if (script < 0 || !suppose(inquiry, facts, (Question){RELATION_TRUTH, slot, slot}, true))
+    if (script < 0 || !suppose(inquiry, facts, (Comparison){RELATION_TRUTH, slot, slot}, true))
         return;
     int32_t condition = inquiry->program->scripts[script].condition;
     bool is_condition = condition != NO_ROUTINE && inquiry->address >= condition &&
@@ -200,7 +200,7 @@ static void give_answer(Inquiry *inquiry, Facts *facts, int32_t slot) {
     (is_condition ? admit : begin)(inquiry, facts, script);
 }
 
-static void trigger(Inquiry *inquiry, const Facts *facts, const Instruction *at) {
+static void trigger(Inquiry *inquiry, const LocalFacts *facts, const Instruction *at) {
     double delay, turn, unused;
     range_ends(inquiry_read(inquiry, facts, at->b), &delay, &unused);
     range_ends(inquiry_read(inquiry, facts, SLOT_TURN), &turn, &unused);
@@ -209,7 +209,7 @@ static void trigger(Inquiry *inquiry, const Facts *facts, const Instruction *at)
 
 /* ---- values ---- */
 
-static void set_field(Inquiry *inquiry, Facts *facts, const Instruction *at) {
+static void set_field(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
     const Range *range = inquiry_read(inquiry, facts, at->a),
                 *owners = inquiry_read(inquiry, facts, at->b);
     inquiry_add(inquiry, at->c, range, true);
@@ -220,7 +220,7 @@ static void set_field(Inquiry *inquiry, Facts *facts, const Instruction *at) {
 
 /* The last game may have stopped at any point, even before the variable had its starting value.
  * Entities stay behind, and leave a 0. */
-static const Range *inherited(Inquiry *inquiry, const Facts *facts, int32_t slot) {
+static const Range *inherited(Inquiry *inquiry, const LocalFacts *facts, int32_t slot) {
     RangeDraft draft;
     range_add(range_begin(&draft), inquiry_read(inquiry, &NO_FACTS, slot));
     range_add(&draft, inquiry_read(inquiry, facts, slot));
@@ -229,7 +229,7 @@ static const Range *inherited(Inquiry *inquiry, const Facts *facts, int32_t slot
     return range_finish(inquiry->ranges, &draft);
 }
 
-static const Range *sum_up(Inquiry *inquiry, const Facts *facts, const Instruction *total) {
+static const Range *sum_up(Inquiry *inquiry, const LocalFacts *facts, const Instruction *total) {
     const Instruction *term = total;
     while (term->op != OP_SUM) term--;
     const Range *sum = inquiry_read(inquiry, facts, term->a);
@@ -244,7 +244,7 @@ static const Range *sum_up(Inquiry *inquiry, const Facts *facts, const Instructi
     return sum;
 }
 
-static const Range *effect_of(Inquiry *inquiry, const Facts *facts, const Instruction *at) {
+static const Range *effect_of(Inquiry *inquiry, const LocalFacts *facts, const Instruction *at) {
     double far = (double)at->d * MAX(at->b - 1, 0);
     return reckon_arithmetic(
         inquiry->ranges, OP_ADD, inquiry_read(inquiry, facts, at->a),
@@ -265,7 +265,7 @@ static const Range *drawn_between(Inquiry *inquiry, const Range *from, const Ran
 }
 
 /* Of an instruction that only puts a value in a. */
-static const Range *result_of(Inquiry *inquiry, const Facts *facts, const Instruction *at) {
+static const Range *result_of(Inquiry *inquiry, const LocalFacts *facts, const Instruction *at) {
     Ranges *ranges = inquiry->ranges;
     if (at->op >= OP_ADD && at->op <= OP_SQRT)
         return reckon_arithmetic(ranges, (Op)at->op, inquiry_read(inquiry, facts, at->b),
@@ -300,7 +300,7 @@ static const Range *result_of(Inquiry *inquiry, const Facts *facts, const Instru
     }
 }
 
-static bool take_test(Inquiry *inquiry, Facts *facts, const Instruction *at) {
+static bool take_test(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
     double low, high;
     if (!range_ends(inquiry_read(inquiry, facts, at->a), &low, &high)) return false;
     return assign(inquiry, facts, at->c,
@@ -311,7 +311,7 @@ static bool take_test(Inquiry *inquiry, Facts *facts, const Instruction *at) {
 }
 
 /* Play may have done anything by the time that it goes on, so only the cells are known there. */
-static bool leave_script(Inquiry *inquiry, Facts *facts, const Instruction *at) {
+static bool leave_script(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
     if (at->op == OP_CALL) inquiry_go(inquiry, at->c, facts);
     if (at->op == OP_HOOK) ask(inquiry, at->a, true);
     for (int32_t i = 0; at->op == OP_DRAW && at->a == 0 && i < inquiry->program->deck.size; i++)
@@ -320,7 +320,7 @@ static bool leave_script(Inquiry *inquiry, Facts *facts, const Instruction *at) 
     return true;
 }
 
-static bool move_on(Inquiry *inquiry, Facts *facts, const Instruction *at) {
+static bool move_on(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
     Effect effect = roads_effect(&inquiry->roads, inquiry->address);
     if (at->op == OP_SEEN && effect.reads[0] != at->b)
         return copy(inquiry, facts, at->a, effect.reads[0]);
@@ -330,14 +330,14 @@ static bool move_on(Inquiry *inquiry, Facts *facts, const Instruction *at) {
     return effect.goes_on;
 }
 
-bool moves_make(Inquiry *inquiry, Facts *facts) {
+bool moves_make(Inquiry *inquiry, LocalFacts *facts) {
     const Instruction *at = &inquiry->program->code[inquiry->address];
     switch (at->op) {
     case OP_MOVE: return copy(inquiry, facts, at->a, at->b);
     case OP_LESS:
     case OP_AT_MOST:
     case OP_EQUAL:
-        return answer(inquiry, facts, (Question){RELATION_LESS + at->op - OP_LESS, at->b, at->c},
+        return answer(inquiry, facts, (Comparison){RELATION_LESS + at->op - OP_LESS, at->b, at->c},
                       inquiry->ranges->either);
     case OP_OPERATE: return operate_typed(inquiry, facts, at);
     case OP_IF:

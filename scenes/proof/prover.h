@@ -75,7 +75,7 @@ void causes_of(Prover *prover, Gate gate, GArray *causes);
 /* The instruction that surely gave a scratch slot what it holds at the address, or -1. */
 int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address);
 
-/* wording.c: the caller frees these. */
+/* cause_words.c: the caller frees these. */
 char *wording_of_cause(Prover *prover, const Cause *cause);
 char *wording_of_cell(const Prover *prover, int32_t cell);
 

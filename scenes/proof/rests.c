@@ -30,9 +30,9 @@ static void link_line(Tracer *t, Node node, const char *file, int32_t line) {
         graph_link(&t->graph, node, GPOINTER_TO_INT(found));
 }
 
-static void link_read(Tracer *t, Node node, int32_t cell, const Facts *facts) {
+static void link_read(Tracer *t, Node node, int32_t cell, const LocalFacts *facts) {
     if (cell < 0) return;
-    const Fact *fact = facts_find(facts, cell, ALWAYS);
+    const LocalFact *fact = facts_find(facts, cell, ALWAYS);
     if (fact)
         graph_link(&t->graph, node, fact->since < 0 ? t->tests + cell : t->points + fact->since);
     if (inquiry_life(t->prover->inquiry, cell) != SLOT_SCRATCH) {
@@ -43,7 +43,7 @@ static void link_read(Tracer *t, Node node, int32_t cell, const Facts *facts) {
     t->was_read[cell] = true;
 }
 
-static void link_offers(Tracer *t, const Menu *menu, Node node, const Facts *facts) {
+static void link_offers(Tracer *t, const Menu *menu, Node node, const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Inquiry *inquiry = t->prover->inquiry;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
@@ -59,7 +59,7 @@ static void link_offers(Tracer *t, const Menu *menu, Node node, const Facts *fac
     }
 }
 
-static void link_instruction(Tracer *t, int32_t address, const Facts *facts) {
+static void link_instruction(Tracer *t, int32_t address, const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Instruction *at = &program->code[address];
     Effect effect = roads_effect(&t->prover->inquiry->roads, address);
@@ -78,7 +78,7 @@ static void link_instruction(Tracer *t, int32_t address, const Facts *facts) {
 
 static void link_code(Tracer *t) {
     Inquiry *inquiry = t->prover->inquiry;
-    Facts facts = {0};
+    LocalFacts facts = {0};
     for (int32_t address = 0; address < inquiry->program->code_size; address++) {
         if (inquiry->reached[address]) {
             if (inquiry->roads.landings[address]) inquiry_facts_at(inquiry, address, &facts);

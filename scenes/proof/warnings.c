@@ -14,7 +14,7 @@ typedef struct {
     int32_t counts[PROOF_OF_ENDING + 1]; /* of all that it does */
     int32_t places;                      /* other tests of the same variable that fail alike */
     bool is_said;
-} Finding;
+} Warning;
 
 typedef struct {
     Prover *prover;
@@ -47,8 +47,8 @@ static char *topic_of(Reporter *r, const Cause *cause) {
                : arena_strdup(r->arena, text);
 }
 
-static Finding *finding_for(Reporter *r, int32_t root) {
-    Finding *finding = g_hash_table_lookup(r->by_root, GINT_TO_POINTER(root));
+static Warning *finding_for(Reporter *r, int32_t root) {
+    Warning *finding = g_hash_table_lookup(r->by_root, GINT_TO_POINTER(root));
     if (finding) return finding;
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
     causes_of(r->prover, r->prover->gates[root], causes);
@@ -56,8 +56,8 @@ static Finding *finding_for(Reporter *r, int32_t root) {
     char *topic = topic_of(r, cause);
     finding = g_hash_table_lookup(r->by_topic, topic);
     if (!finding) {
-        finding = ARENA_NEW(r->arena, Finding);
-        *finding = (Finding){*cause, root, .places = 0};
+        finding = ARENA_NEW(r->arena, Warning);
+        *finding = (Warning){*cause, root, .places = 0};
         g_hash_table_insert(r->by_topic, topic, finding);
         g_ptr_array_add(r->findings, finding);
     }
@@ -79,7 +79,7 @@ static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *i
     EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
     if (point == NO_NODE || prover->gates[point].from == NO_NODE) point = spot;
     if (point == NO_NODE) return;
-    Finding *finding = finding_for(r, gates_root(prover, point));
+    Warning *finding = finding_for(r, gates_root(prover, point));
     finding->counts[subject]++;
     int32_t nearness =
         1 + (prover->gates[point].to == finding->root) +
@@ -99,7 +99,7 @@ static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *i
         finding->first = arena_printf(r->arena, "the response \"%s\"", item->text);
 }
 
-static bool is_lost_script(const Reporter *r, const Finding *finding) {
+static bool is_lost_script(const Reporter *r, const Warning *finding) {
     int32_t script;
     return roads_kind(&r->prover->inquiry->roads, finding->root, &script) == POINT_ASKED &&
            r->prover->program->legend->needs_a_way[script];
@@ -109,7 +109,7 @@ static void add_clause(GString *hint, const char *text) {
     g_string_append_printf(hint, "%s%s", hint->len ? "; " : "", text);
 }
 
-static char *hint_for(Reporter *r, const Finding *finding, const char *resting) {
+static char *hint_for(Reporter *r, const Warning *finding, const char *resting) {
     static const char *const NOUNS[] = {"scene", "response", "passage", "ending"};
     const Cause *cause = &finding->cause;
     const Site *sites = r->prover->program->sites;
@@ -139,7 +139,7 @@ static char *hint_for(Reporter *r, const Finding *finding, const char *resting) 
     return g_string_free(hint, FALSE);
 }
 
-static void report(Reporter *r, const Finding *finding, Diagnostics *diagnostics) {
+static void report(Reporter *r, const Warning *finding, Diagnostics *diagnostics) {
     Place place = place_of(r, finding->cause.file, finding->cause.line);
     if (place.file < 0) return;
     Resting resting = rests_of(r->prover, &finding->root, 1);
@@ -156,7 +156,7 @@ static void report(Reporter *r, const Finding *finding, Diagnostics *diagnostics
 static void report_all(Reporter *r, Diagnostics *diagnostics) {
     g_autoptr(GPtrArray) lost = g_ptr_array_new();
     for (guint i = 0; i < r->findings->len; i++) {
-        Finding *finding = r->findings->pdata[i];
+        Warning *finding = r->findings->pdata[i];
         if (finding->is_said) continue;
         if (finding->cause.kind != CAUSE_NO_WAY)
             report(r, finding, diagnostics);
@@ -164,7 +164,7 @@ static void report_all(Reporter *r, Diagnostics *diagnostics) {
             g_ptr_array_add(lost, finding);
     }
     for (guint i = 0; i < lost->len; i++) {
-        const Finding *finding = lost->pdata[i];
+        const Warning *finding = lost->pdata[i];
         if (i == MOST_LOST && i + 1 < lost->len) {
             diagnose_warning(diagnostics, place_of(r, finding->cause.file, finding->cause.line),
                              "nothing leads to %s either, nor to %u more scripts", finding->first,

@@ -10,7 +10,7 @@
 typedef struct {
     int32_t at, slot;
     Node node;
-} Question;
+} SlotQuery;
 
 typedef struct {
     const Program *program;
@@ -55,7 +55,7 @@ static Node slot_before(Trace *t, int32_t at, int32_t slot) {
     uint64_t key = mix((uint64_t)at << 32 | (uint32_t)slot);
     Node node = GPOINTER_TO_INT(g_hash_table_lookup(t->arrivals, &key));
     if (node) return node;
-    Question question = {at, slot, graph_add(&t->graph, 1)};
+    SlotQuery question = {at, slot, graph_add(&t->graph, 1)};
     uint64_t *kept = ARENA_NEW(t->arena, uint64_t);
     *kept = key;
     g_hash_table_insert(t->arrivals, kept, GINT_TO_POINTER(question.node));
@@ -75,7 +75,7 @@ static bool is_left_over(const Trace *t, int32_t at, int32_t slot) {
 static void answer_questions(Trace *t) {
     const Graph *before = &t->paths.before;
     while (t->questions->len) {
-        Question asked = g_array_index(t->questions, Question, t->questions->len - 1);
+        SlotQuery asked = g_array_index(t->questions, SlotQuery, t->questions->len - 1);
         g_array_set_size(t->questions, t->questions->len - 1);
         if (is_left_over(t, asked.at, asked.slot)) depend(t, asked.node, t->slots + asked.slot);
         for (int32_t e = graph_first(before, asked.at); e >= 0; e = graph_edge(before, e).next) {
@@ -352,7 +352,7 @@ void trace_reliance(Program *program, const int32_t *uses) {
     g_autofree int32_t *script_at = g_new0(int32_t, (gsize)program->code_size);
     g_autofree Node *columns = g_new0(Node, (gsize)program->slot_count);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(Question));
+    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(SlotQuery));
     Trace t = {program,
                program->catalog,
                uses,

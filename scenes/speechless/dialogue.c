@@ -13,7 +13,7 @@ typedef struct Translation {
 } Translation;
 
 /* What a plain line of text is, which depends on the block that holds it. */
-typedef enum { IN_SECTION, IN_SPEECH, IN_BRANCH } Setting;
+typedef enum { IN_SECTION, IN_SPEECH, IN_BRANCH } Enclosure;
 
 /* Stands for a speaker who depends on the way that play came. */
 static const char UNSETTLED[] = "";
@@ -24,12 +24,12 @@ typedef struct {
     const Translation *translation;
     const char *speaker; /* NULL for nobody */
     /* These are kept only for a text that needs them, as the survey finds. */
-    Facts *speaker_facts, *loose_facts;
+    Usage *speaker_facts, *loose_facts;
     Variable *last_speaker;
     Variable *loose; /* paragraphs that wait for the next speech or label, or 0 */
 } Walk;
 
-static void add_blocks(Walk *w, const Block *block, Setting setting, StmtList *out);
+static void add_blocks(Walk *w, const Block *block, Enclosure setting, StmtList *out);
 
 /* For statements that the author did not write, so that no warning points at them. */
 static Place unwritten(Place place) { return (Place){place.file, 0, 0}; }
@@ -100,7 +100,7 @@ static void add_paragraph(Walk *w, const Block *line, StmtList *out) {
     if (text.shown) add_if(w, text.shown, kept, line->place, out);
 }
 
-static void add_line(Walk *w, const Block *line, Setting setting, StmtList *out) {
+static void add_line(Walk *w, const Block *line, Enclosure setting, StmtList *out) {
     if (setting == IN_SECTION || (setting == IN_BRANCH && w->s->strict)) {
         add_paragraph(w, line, out);
         return;
@@ -261,7 +261,7 @@ static void end_dialogue(Walk *w, Place place, StmtList *out) {
     clear(w, w->loose, place, out);
 }
 
-static void add_block(Walk *w, const Block *block, Setting setting, StmtList *out) {
+static void add_block(Walk *w, const Block *block, Enclosure setting, StmtList *out) {
     switch (block->kind) {
     case BLOCK_LINE: add_line(w, block, setting, out); break;
     case BLOCK_SPEECH: add_blocks(w, block->body, IN_SPEECH, out); break;
@@ -280,7 +280,7 @@ static void add_block(Walk *w, const Block *block, Setting setting, StmtList *ou
     }
 }
 
-static void add_blocks(Walk *w, const Block *block, Setting setting, StmtList *out) {
+static void add_blocks(Walk *w, const Block *block, Enclosure setting, StmtList *out) {
     for (; block; block = block->kind == BLOCK_OPTION ? menu_end(block) : block->next)
         add_block(w, block, setting, out);
 }

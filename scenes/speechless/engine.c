@@ -95,7 +95,7 @@ static void report_varying(Spess *s, const Form *form) {
                          "this call stands for one value, whatever its arguments come to");
 }
 
-static void note_choice(Facts *facts, Term constant, Arena *arena) {
+static void note_choice(Usage *facts, Term constant, Arena *arena) {
     const Expr *value = constant.value;
     const char *spelt = value->kind == EXPR_SYMBOL
                             ? arena_printf(arena, "'%s", value->name.text)
@@ -116,7 +116,7 @@ void engine_compare(Spess *s, const Form *form, const Form *constant) {
         for (; first; first = first->next) engine_compare(s, first, constant);
         return;
     }
-    Facts *facts = first && g_str_equal(head, "item-count")
+    Usage *facts = first && g_str_equal(head, "item-count")
                        ? spess_facts(s, "item", form_unquoted(first)->text)
                        : spess_facts(s, "engine", name_of(s, form));
     facts->number |= term.type == TERM_NUMBER;
@@ -139,7 +139,7 @@ static void spell_choice(const GPtrArray *choices, guint first, guint count, GSt
     g_string_append_c(out, ')');
 }
 
-static Term assumed(Spess *s, const Form *form, const char *name, const Facts *facts) {
+static Term assumed(Spess *s, const Form *form, const char *name, const Usage *facts) {
     const char *head = form->kind == FORM_LIST ? form_head(form) : form->text;
     if (facts->choices || is_nametag(form)) {
         g_autoptr(GString) usual = g_string_new(NULL);
@@ -162,11 +162,11 @@ static Term stand_in(Spess *s, const Form *form) {
 }
 
 /* Without quest files, a text that asks for other quests' names must be shared between them. */
-static bool is_own_name(Spess *s, const Form *form, const Facts *facts) {
+static bool is_own_name(Spess *s, const Form *form, const Usage *facts) {
     if (!s->scope->quest || !g_str_equal(form_head(form), "name") ||
         !form_is_symbol(form_item(form, 1), "quest"))
         return false;
-    Facts own = {0};
+    Usage own = {0};
     note_choice(&own, term_symbol(s, s->scope->quest, form->place), s->draft->arena);
     g_autoptr(GPtrArray) spelt = own.choices;
     return s->host.form || !facts->choices ||
@@ -180,7 +180,7 @@ Term engine_read(Spess *s, const Form *form, Want want) {
     if (cell || want != WANT_WORDS) report_varying(s, form);
     if (cell) return term_number(s, spess_read(s, cell, place).value);
     if (is_current(form) || form_is_symbol(form, "player")) return term_symbol(s, name, place);
-    Facts *facts = spess_facts(s, "engine", name);
+    Usage *facts = spess_facts(s, "engine", name);
     facts->read = true;
     facts->number |= want == WANT_NUMBER;
     facts->tested |= want == WANT_TEST;
@@ -220,14 +220,14 @@ void engine_write(Spess *s, const Form *place, Term term, StmtList *out) {
         spess_write(s, cell, (Term){TERM_NUMBER, term.value, term.value}, place->place, out);
         return;
     }
-    Facts *facts = spess_facts(s, "engine", name);
+    Usage *facts = spess_facts(s, "engine", name);
     facts->written = true;
     if (facts->read) spess_write(s, name, term, place->place, out);
 }
 
 void engine_report_skipped(Spess *s, const Form *form) {
     const char *head = form_head(form);
-    Facts *facts = spess_facts(s, "function", head);
+    Usage *facts = spess_facts(s, "function", head);
     if (s->surveying || facts->warned) return;
     facts->warned = true;
     diagnose_warning(s->draft->diagnostics, form->place,

@@ -7,19 +7,19 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct Operator Operator;
+typedef struct LispOperator LispOperator;
 
 typedef struct {
     Spess *s;
     Draft *draft;
-    const Operator *op;
+    const LispOperator *op;
     const Form *form, *first; /* the whole call, and its first argument */
     Place place;
     Want want;
     StmtList *out;
 } Call;
 
-struct Operator {
+struct LispOperator {
     const char *name;
     int fewest, most;
     Term (*translate)(const Call *call);
@@ -346,7 +346,7 @@ static Term translate_increase(const Call *c) {
 static Variable *item_of(const Call *c, bool is_given) {
     const char *item = quoted_name(c, c->first, "an item");
     const Form *count = c->first->next;
-    Facts *facts = spess_facts(c->s, "item", item);
+    Usage *facts = spess_facts(c->s, "item", item);
     if (count && count->kind == FORM_NUMBER)
         facts->largest = MAX(facts->largest, ceil(count->number));
     return spess_item(c->s, item, is_given, c->place);
@@ -395,7 +395,7 @@ static Term translate_state_change(const Call *c) {
     return term_nil(c->s, c->place);
 }
 
-static const Operator OPERATORS[] = {
+static const LispOperator OPERATORS[] = {
     {"and", 0, INT_MAX, translate_logic, EXPR_AND, false},
     {"or", 0, INT_MAX, translate_logic, EXPR_OR, false},
     {"not", 1, 1, translate_not, 0, false},
@@ -451,9 +451,9 @@ static const Operator OPERATORS[] = {
     {0},
 };
 
-static const Operator *operator_of(const Form *form) {
+static const LispOperator *operator_of(const Form *form) {
     const char *head = form_head(form);
-    const Operator *op = OPERATORS;
+    const LispOperator *op = OPERATORS;
     while (op->name && !g_str_equal(op->name, head)) op++;
     return op->name ? op : NULL;
 }
@@ -462,13 +462,13 @@ bool form_is_evaluated(const Form *form) { return operator_of(form) != NULL; }
 
 const char *operator_nearest(const char *name) {
     Spelling spelling = spelling_of(name);
-    for (const Operator *op = OPERATORS; op->name; op++) spelling_offer(&spelling, op->name);
+    for (const LispOperator *op = OPERATORS; op->name; op++) spelling_offer(&spelling, op->name);
     return spelling.best;
 }
 
 bool form_has_effects(const Form *form) {
     if (form->kind != FORM_LIST || form_unquoted(form) != form) return false;
-    const Operator *op = operator_of(form);
+    const LispOperator *op = operator_of(form);
     return (op && op->has_effects) || any_has_effects(form->items);
 }
 

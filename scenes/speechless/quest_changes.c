@@ -4,7 +4,7 @@
 #include "scenes/speechless/quest_schedule.h"
 
 typedef struct {
-    Change change;
+    QuestChange change;
     Thing *thing;
 } Order;
 
@@ -16,7 +16,7 @@ static Script *new_script(Schedule *q, const Thing *thing, const char *event, bo
     return script;
 }
 
-static Script *script_for(Schedule *q, Change change, Thing *thing) {
+static Script *script_for(Schedule *q, QuestChange change, Thing *thing) {
     static const char *const events[] = {"activate", "deactivate", "complete", "fail", "reset"};
     Script **script = &plan_of(q, thing)->changes[change];
     if (*script) return *script;
@@ -28,7 +28,7 @@ static Script *script_for(Schedule *q, Change change, Thing *thing) {
     return *script;
 }
 
-static void set_state(Schedule *q, StmtList *out, const Thing *thing, State state) {
+static void set_state(Schedule *q, StmtList *out, const Thing *thing, QuestState state) {
     schedule_set(q, out, plan_of(q, thing)->state, state);
     schedule_set(q, out, q->changed, 1);
 }
@@ -38,7 +38,7 @@ static void announce(Schedule *q, StmtList *out, const Thing *thing, const char 
     tree_command(q->draft, out, news, thing->place);
 }
 
-static Script *quest_scene(Schedule *q, const Thing *quest, const char *event, State state) {
+static Script *quest_scene(Schedule *q, const Thing *quest, const char *event, QuestState state) {
     StmtList body = {0};
     set_state(q, &body, quest, state);
     announce(q, &body, quest, event);
@@ -47,8 +47,8 @@ static Script *quest_scene(Schedule *q, const Thing *quest, const char *event, S
     return script;
 }
 
-static void end_quest(Schedule *q, StmtList *out, const Thing *quest, State state) {
-    Plan *plan = plan_of(q, quest);
+static void end_quest(Schedule *q, StmtList *out, const Thing *quest, QuestState state) {
+    ThingPlan *plan = plan_of(q, quest);
     if (state == STATE_FAILED && !plan->failed)
         plan->failed = quest_scene(q, quest, "failed", state);
     StmtList body = {0};
@@ -57,7 +57,7 @@ static void end_quest(Schedule *q, StmtList *out, const Thing *quest, State stat
 }
 
 void changes_declare(Schedule *q, Thing *thing) {
-    Plan *plan = plan_of(q, thing);
+    ThingPlan *plan = plan_of(q, thing);
     g_autofree char *name = g_strconcat("state:", thing->path, NULL);
     plan->state = draft_variable(q->draft, name, thing->place);
     if (thing->is_repeatable) plan->offered = schedule_variable(q, "%s is on offer", thing->path);
@@ -73,14 +73,14 @@ void changes_declare(Schedule *q, Thing *thing) {
 
 /* Asking for a change */
 
-static void run_if(Schedule *q, StmtList *out, Expr *test, Change change, Thing *thing) {
+static void run_if(Schedule *q, StmtList *out, Expr *test, QuestChange change, Thing *thing) {
     StmtList body = {0};
     schedule_run(q, &body, script_for(q, change, thing));
     schedule_when(q, out, test, body);
 }
 
-static void fault_if(Schedule *q, StmtList *out, const Thing *task, State state, const char *verb,
-                     Place place) {
+static void fault_if(Schedule *q, StmtList *out, const Thing *task, QuestState state,
+                     const char *verb, Place place) {
     g_autofree char *message =
         g_strdup_printf("cannot %s the task %s, which is %s", verb, task->path, STATE_NAMES[state]);
     StmtList body = {0};
@@ -88,7 +88,7 @@ static void fault_if(Schedule *q, StmtList *out, const Thing *task, State state,
     schedule_when(q, out, state_is(q, task, state), body);
 }
 
-static void change_task(Schedule *q, StmtList *out, Change change, Thing *task, Place place) {
+static void change_task(Schedule *q, StmtList *out, QuestChange change, Thing *task, Place place) {
     if (change == CHANGE_COMPLETE) {
         fault_if(q, out, task, STATE_INACTIVE, "complete", place);
         fault_if(q, out, task, STATE_FAILED, "complete", place);
@@ -101,7 +101,8 @@ static void change_task(Schedule *q, StmtList *out, Change change, Thing *task, 
     run_if(q, out, state_is(q, task, STATE_ACTIVE), change, task);
 }
 
-static void change_trigger(Schedule *q, StmtList *out, Change change, Thing *trigger, Place place) {
+static void change_trigger(Schedule *q, StmtList *out, QuestChange change, Thing *trigger,
+                           Place place) {
     const Variable *offered = plan_of(q, trigger)->offered;
     if (change == CHANGE_FAIL) {
         g_autofree char *message =
@@ -118,7 +119,7 @@ static void change_trigger(Schedule *q, StmtList *out, Change change, Thing *tri
     }
 }
 
-void change_add(Schedule *q, StmtList *out, Change change, Thing *thing, Place place) {
+void change_add(Schedule *q, StmtList *out, QuestChange change, Thing *thing, Place place) {
     bool is_trigger = thing->kind > THING_TASK;
     if (change == CHANGE_COMPLETE) plan_of(q, thing)->is_completed = true;
     if (change == CHANGE_ACTIVATE) {
@@ -138,7 +139,7 @@ void change_add(Schedule *q, StmtList *out, Change change, Thing *thing, Place p
     }
 }
 
-static void change_children(Schedule *q, StmtList *out, Change change, const Thing *thing) {
+static void change_children(Schedule *q, StmtList *out, QuestChange change, const Thing *thing) {
     for (Thing *child = thing->children; child; child = child->next)
         change_add(q, out, change, child, thing->place);
 }
@@ -169,7 +170,7 @@ void change_activate_named(Schedule *q, StmtList *out, Thing *thing, const Form 
 /* The changes themselves */
 
 /* As in the game, a task that becomes active along the way is left alone. */
-static void end_active_tasks(Schedule *q, StmtList *out, Change change, const Thing *quest) {
+static void end_active_tasks(Schedule *q, StmtList *out, QuestChange change, const Thing *quest) {
     StmtList ends = {0};
     for (Thing *task = quest->children; task; task = task->next) {
         const Variable *was_active = schedule_variable(q, "%s was active", task->path);
@@ -182,7 +183,7 @@ static void end_active_tasks(Schedule *q, StmtList *out, Change change, const Th
     schedule_when(q, out, schedule_read(q, plan_of(q, quest)->open_tasks), ends);
 }
 
-static void build_quest(Schedule *q, StmtList *out, Change change, Thing *quest) {
+static void build_quest(Schedule *q, StmtList *out, QuestChange change, Thing *quest) {
     if (change == CHANGE_ACTIVATE) {
         StmtList starting = {0};
         schedule_run(q, &starting, plan_of(q, quest)->started);
@@ -211,10 +212,10 @@ static void build_task_activation(Schedule *q, StmtList *out, Thing *task) {
     change_activate_named(q, out, task, task->on_activate);
 }
 
-static void build_task_end(Schedule *q, StmtList *out, Change change, Thing *task) {
-    State state = change == CHANGE_COMPLETE ? STATE_COMPLETE
-                  : change == CHANGE_FAIL   ? STATE_FAILED
-                                            : STATE_INACTIVE;
+static void build_task_end(Schedule *q, StmtList *out, QuestChange change, Thing *task) {
+    QuestState state = change == CHANGE_COMPLETE ? STATE_COMPLETE
+                       : change == CHANGE_FAIL   ? STATE_FAILED
+                                                 : STATE_INACTIVE;
     StmtList closing = {0}, ending = {0};
     count_task(q, &closing, task, -1);
     schedule_when(q, out, state_is(q, task, STATE_ACTIVE), closing);
@@ -233,7 +234,7 @@ static void build_task_end(Schedule *q, StmtList *out, Change change, Thing *tas
 }
 
 static void build_trigger_activation(Schedule *q, StmtList *out, Thing *trigger) {
-    Plan *plan = plan_of(q, trigger);
+    ThingPlan *plan = plan_of(q, trigger);
     if (trigger->kind == THING_ACTION) {
         q->s->scope = &plan->scope;
         if (trigger->body) spess_term(q->s, trigger->body, WANT_NOTHING, out);

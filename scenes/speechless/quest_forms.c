@@ -94,7 +94,7 @@ static const char *find_variable(Spess *s, const char *name, const Form *owner) 
 
 /* Forms */
 
-static void translate_change(Schedule *q, Change change, const char *verb, const Form *form,
+static void translate_change(Schedule *q, QuestChange change, const char *verb, const Form *form,
                              StmtList *out) {
     for (const Form *argument = form->items->next; argument; argument = argument->next) {
         Thing *thing = forms_thing(q, argument);
@@ -107,7 +107,7 @@ static void translate_change(Schedule *q, Change change, const char *verb, const
     }
 }
 
-static Expr *translate_test(Schedule *q, State state, const Form *form) {
+static Expr *translate_test(Schedule *q, QuestState state, const Form *form) {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     for (const Form *argument = form->items->next; argument; argument = argument->next) {
         Thing *thing = forms_thing(q, argument);
@@ -119,7 +119,7 @@ static Expr *translate_test(Schedule *q, State state, const Form *form) {
 }
 
 static Expr *all_complete(Schedule *q, const Thing *task) {
-    Plan *plan = plan_of(q, task);
+    ThingPlan *plan = plan_of(q, task);
     if (plan->all_complete) return plan->all_complete;
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     for (const Thing *trigger = task->children; trigger; trigger = trigger->next)
@@ -133,7 +133,7 @@ static Expr *status_of(Schedule *q, const Thing *thing, Place place) {
     const char *const names[] = {":inactive", thing->kind == THING_TASK ? ":unresolved" : ":active",
                                  ":complete", ":failed"};
     Expr *status = NULL;
-    for (State state = STATE_INACTIVE; state <= STATE_FAILED; state++) {
+    for (QuestState state = STATE_INACTIVE; state <= STATE_FAILED; state++) {
         Form keyword = {FORM_KEYWORD, place, names[state], (int)strlen(names[state]),
                         .text = names[state] + 1};
         StmtList none = {0};
@@ -148,12 +148,12 @@ static Expr *status_of(Schedule *q, const Thing *thing, Place place) {
 static bool translate_state_form(Schedule *q, const Form *form, StmtList *out, Term *term) {
     static const char *const verbs[] = {"activate", "deactivate", "complete", "fail", "reset"};
     static const char *const tests[] = {NULL, "active-p", "complete-p", "failed-p"};
-    for (Change change = 0; change < CHANGE_COUNT; change++)
+    for (QuestChange change = 0; change < CHANGE_COUNT; change++)
         if (is_call(form, verbs[change]) || (change == CHANGE_RESET && is_call(form, "reset*"))) {
             translate_change(q, change, verbs[change], form, out);
             return true;
         }
-    for (State state = STATE_ACTIVE; state <= STATE_FAILED; state++)
+    for (QuestState state = STATE_ACTIVE; state <= STATE_FAILED; state++)
         if (is_call(form, tests[state])) {
             *term = term_test(translate_test(q, state, form));
             return true;

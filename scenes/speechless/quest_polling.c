@@ -25,7 +25,8 @@ static bool asks_the_world(Schedule *q, const Form *form) {
 }
 
 /* Runs `effects` in the turn in which the world makes the form true, or false if not `wanted`. */
-static Expr *wait_for(Schedule *q, Plan *task, const Form *form, bool wanted, StmtList effects) {
+static Expr *wait_for(Schedule *q, ThingPlan *task, const Form *form, bool wanted,
+                      StmtList effects) {
     const char *printed = form_printed(form, q->draft->arena);
     g_autofree char *name = wanted ? g_strdup_printf("(until %s)", printed)
                                    : g_strdup_printf("(until (not %s))", printed);
@@ -42,7 +43,7 @@ static Expr *wait_for(Schedule *q, Plan *task, const Form *form, bool wanted, St
 }
 
 /* An item that no script gives is found in the world, and is held only from then on. */
-static void wait_for_items(Schedule *q, Plan *task, const Form *have) {
+static void wait_for_items(Schedule *q, ThingPlan *task, const Form *have) {
     const Form *item = form_unquoted(form_item(have, 1)), *count = form_item(have, 2);
     if (!item || item == form_item(have, 1) || item->kind != FORM_SYMBOL ||
         spess_item_is_given(q->s, item->text))
@@ -58,7 +59,7 @@ static void wait_for_items(Schedule *q, Plan *task, const Form *have) {
 }
 
 /* Each thing in the world is waited for by itself. Later tests of it agree with what happened. */
-static Expr *wait_for_things(Schedule *q, Plan *task, const Form *form, bool wanted,
+static Expr *wait_for_things(Schedule *q, ThingPlan *task, const Form *form, bool wanted,
                              StmtList *out) {
     static const char *const making[] = {"activate", "complete", "fail"};
     int test = 0;
@@ -80,7 +81,7 @@ static Expr *wait_for_things(Schedule *q, Plan *task, const Form *form, bool wan
 }
 
 /* `wanted` is the value of this part that helps to complete the task. */
-static Expr *translate_condition(Schedule *q, Plan *task, const Form *form, bool wanted,
+static Expr *translate_condition(Schedule *q, ThingPlan *task, const Form *form, bool wanted,
                                  StmtList *out) {
     const char *head = form_head(form);
     bool is_and = g_str_equal(head, "and");
@@ -104,7 +105,7 @@ static void while_active(Schedule *q, StmtList *out, const Thing *thing, StmtLis
 }
 
 void polling_translate(Schedule *q, Thing *task) {
-    Plan *plan = plan_of(q, task);
+    ThingPlan *plan = plan_of(q, task);
     q->s->scope = &plan->scope;
     for (Thing *trigger = task->children; trigger; trigger = trigger->next) {
         StmtList talk = {0};

@@ -5,7 +5,7 @@
 #include "scenes/speechless/quest_story.h"
 
 /* Users read these numbers in Var("state:quest.task"). */
-typedef enum { STATE_INACTIVE, STATE_ACTIVE, STATE_COMPLETE, STATE_FAILED } State;
+typedef enum { STATE_INACTIVE, STATE_ACTIVE, STATE_COMPLETE, STATE_FAILED } QuestState;
 extern const char *const STATE_NAMES[];
 
 typedef enum {
@@ -15,7 +15,7 @@ typedef enum {
     CHANGE_FAIL,
     CHANGE_RESET,
     CHANGE_COUNT,
-} Change;
+} QuestChange;
 
 /* What one pass knows of a thing. */
 typedef struct {
@@ -37,13 +37,13 @@ typedef struct {
 
     Script *dialogue;  /* an interaction's, or NULL */
     Variable *offered; /* a repeatable interaction's; any other is offered while it is active */
-} Plan;
+} ThingPlan;
 
 typedef struct {
     Spess *s;
     Draft *draft;
     Story *story;
-    Plan *plans;          /* by a thing's index */
+    ThingPlan *plans;     /* by a thing's index */
     GQueue unbuilt;       /* of quest_changes.c's orders */
     GHashTable *declared; /* variables' full names */
     Variable *changed;    /* some state, since the tasks were last polled */
@@ -54,7 +54,7 @@ typedef struct {
 
 /* quests.c */
 
-Plan *plan_of(const Schedule *q, const Thing *thing);
+ThingPlan *plan_of(const Schedule *q, const Thing *thing);
 /* A variable that no script names. `why` calls it by these words, in brackets. */
 Variable *schedule_variable(Schedule *q, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Expr *schedule_read(Schedule *q, const Variable *variable);
@@ -65,12 +65,12 @@ Expr *schedule_not(Schedule *q, Expr *test);
 /* EXPR_AND, EXPR_OR or EXPR_ADD of them all, as a shallow tree. */
 Expr *schedule_join(Schedule *q, ExprKind kind, const GPtrArray *tests);
 bool schedule_may_suggest(Schedule *q);
-Expr *state_is(Schedule *q, const Thing *thing, State state);
+Expr *state_is(Schedule *q, const Thing *thing, QuestState state);
 
 /* quest_changes.c */
 
 /* Adds the change to `out`. `place` is where a fault is reported. */
-void change_add(Schedule *q, StmtList *out, Change change, Thing *thing, Place place);
+void change_add(Schedule *q, StmtList *out, QuestChange change, Thing *thing, Place place);
 /* Activates what an :on-activate or :on-complete of that thing names. */
 void change_activate_named(Schedule *q, StmtList *out, Thing *thing, const Form *names);
 void changes_declare(Schedule *q, Thing *thing);

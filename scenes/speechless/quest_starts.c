@@ -5,7 +5,7 @@
 void starts_note(Schedule *q, Thing *thing) {
     const Thing *source = q->s->scope->data;
     if (!source) return;
-    Plan *plan = plan_of(q, source);
+    ThingPlan *plan = plan_of(q, source);
     plan->activates = g_slist_prepend(plan->activates, thing);
     plan_of(q, thing)->is_activated = true;
 }
@@ -14,7 +14,7 @@ static void reach(Schedule *q, Thing *first) {
     GQueue due = G_QUEUE_INIT;
     g_queue_push_tail(&due, first);
     while (due.length) {
-        Plan *plan = plan_of(q, g_queue_pop_head(&due));
+        ThingPlan *plan = plan_of(q, g_queue_pop_head(&due));
         if (plan->is_reached) continue;
         plan->is_reached = true;
         for (const GSList *link = plan->activates; link; link = link->next)
@@ -50,7 +50,7 @@ static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing) {
 }
 
 static void check_offered(Schedule *q, const Thing *thing) {
-    const Plan *plan = plan_of(q, thing);
+    const ThingPlan *plan = plan_of(q, thing);
     if (thing->kind != THING_INTERACTION || thing->npc || plan->is_completed) return;
     diagnose_warning(q->draft->diagnostics, thing->place,
                      "nobody offers the interaction \"%s\": it needs an :interactable or "

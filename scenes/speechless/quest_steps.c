@@ -9,42 +9,42 @@ typedef struct {
     Thing *task;
     const Form *arguments; /* the first item in the step's inner list */
     const Form *body;      /* what follows that list */
-} Step;
+} TaskStep;
 
-static const Form *symbol(const Step *step, const char *name) {
+static const Form *symbol(const TaskStep *step, const char *name) {
     return story_symbol(step->story, name, step->task->place);
 }
 
 /* (head a b); `b`, or both, may be NULL. */
-static const Form *call(const Step *step, const char *head, const Form *a, const Form *b) {
+static const Form *call(const TaskStep *step, const char *head, const Form *a, const Form *b) {
     return story_list(step->story, a ? a->place : step->task->place, symbol(step, head), a, b,
                       NULL);
 }
 
-static const Form *quoted(const Step *step, const Form *name) {
+static const Form *quoted(const TaskStep *step, const Form *name) {
     return call(step, "quote", form_unquoted(name), NULL);
 }
 
-static Thing *add_trigger(const Step *step, ThingKind kind) {
+static Thing *add_trigger(const TaskStep *step, ThingKind kind) {
     const char *name = kind == THING_ACTION ? "action" : "interaction";
     step->task->on_activate = call(step, name, NULL, NULL);
     return story_define(step->story, step->task, kind, name, step->task->place);
 }
 
-static void add_action(const Step *step, const Form *body) {
+static void add_action(const TaskStep *step, const Form *body) {
     Thing *action = add_trigger(step, THING_ACTION);
     if (!action) return;
     action->body = body;
     action->text = body_text(step->body);
 }
 
-static void read_forms(const Step *step) {
+static void read_forms(const TaskStep *step) {
     add_action(step, body_forms(step->story, step->body, step->task->place));
 }
 
-static void read_nothing(const Step *step G_GNUC_UNUSED) {}
+static void read_nothing(const TaskStep *step G_GNUC_UNUSED) {}
 
-static void read_interact(const Step *step) {
+static void read_interact(const TaskStep *step) {
     Thing *interaction = add_trigger(step, THING_INTERACTION);
     if (!interaction) return;
     story_read_options(step->story, interaction, step->body);
@@ -58,13 +58,13 @@ static void read_interact(const Step *step) {
         call(step, "complete-p", quoted(step, symbol(step, "interaction")), NULL);
 }
 
-static void read_have(const Step *step) {
+static void read_have(const TaskStep *step) {
     step->task->condition =
         call(step, "have", quoted(step, step->arguments), step->arguments->next);
 }
 
 /* Each is a quest, a (quest task), or failing those something in the world, such as a fight. */
-static void read_complete(const Step *step) {
+static void read_complete(const TaskStep *step) {
     int count = 0;
     for (const Form *name = step->arguments; name; name = name->next) count++;
     if (count > LIMIT_STEP_THINGS) {
@@ -87,13 +87,13 @@ static void read_complete(const Step *step) {
     step->task->condition = all;
 }
 
-static void read_go_to(const Step *step) {
+static void read_go_to(const TaskStep *step) {
     add_action(step, body_option(step->body, "eval"));
     step->task->condition =
         call(step, "nearby-p", quoted(step, step->arguments), quoted(step, symbol(step, "player")));
 }
 
-static void read_nearby(const Step *step) {
+static void read_nearby(const TaskStep *step) {
     const Form *who = step->arguments->next ? step->arguments->next : symbol(step, "player");
     read_forms(step);
     step->task->on_complete = step->task->on_activate;
@@ -104,7 +104,7 @@ static void read_nearby(const Step *step) {
 
 static const struct {
     const char *kind;
-    void (*read)(const Step *step);
+    void (*read)(const TaskStep *step);
     const char *shape; /* of its inner list, or NULL if it has none */
 } STEPS[] = {
     {"interact", read_interact, "(NPC)"}, {"eval", read_forms, NULL},
@@ -148,8 +148,8 @@ void story_read_steps(Story *story, Thing *quest, const Form *body) {
         int kind = kind_of_step(story, body);
         if (kind < 0) continue;
         const char *name = step_name(story, body, number);
-        Step step = {story, story_define(story, quest, THING_TASK, name, body->place), NULL,
-                     body->items->next};
+        TaskStep step = {story, story_define(story, quest, THING_TASK, name, body->place), NULL,
+                         body->items->next};
         if (!step.task) continue;
         if (STEPS[kind].shape) {
             step.arguments = step.body->items;

@@ -58,7 +58,7 @@ static const Section *find_source(Schedule *q, const Thing *interaction) {
 }
 
 void talk_find_dialogue(Schedule *q, Thing *interaction) {
-    Plan *plan = plan_of(q, interaction);
+    ThingPlan *plan = plan_of(q, interaction);
     g_autofree char *name = g_strdup_printf("%s/%s", plan->scope.task, interaction->name);
     if (interaction->text) {
         /* The name that it would have in a file, so that moving it there changes no result. */

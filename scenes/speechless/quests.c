@@ -4,7 +4,7 @@
 
 const char *const STATE_NAMES[] = {"inactive", "active", "complete", "failed"};
 
-Plan *plan_of(const Schedule *q, const Thing *thing) { return &q->plans[thing->index]; }
+ThingPlan *plan_of(const Schedule *q, const Thing *thing) { return &q->plans[thing->index]; }
 
 Variable *schedule_variable(Schedule *q, const char *format, ...) {
     va_list arguments;
@@ -57,7 +57,7 @@ bool schedule_may_suggest(Schedule *q) {
     return !q->s->surveying && q->suggestions++ < MOST_SUGGESTIONS;
 }
 
-Expr *state_is(Schedule *q, const Thing *thing, State state) {
+Expr *state_is(Schedule *q, const Thing *thing, QuestState state) {
     Expr *test = tree_operate(q->draft, EXPR_EQUAL, schedule_read(q, plan_of(q, thing)->state),
                               tree_number(q->draft, state, NOWHERE), NOWHERE);
     return tree_meaning(q->draft, test, "%s is %s", thing->path, STATE_NAMES[state]);
@@ -69,7 +69,7 @@ static const char *name_within(Thing *thing, ThingKind kind) {
 }
 
 static void declare(Schedule *q, Thing *thing) {
-    Plan *plan = plan_of(q, thing);
+    ThingPlan *plan = plan_of(q, thing);
     plan->thing = thing;
     plan->scope = (SpessScope){name_within(thing, THING_QUEST), name_within(thing, THING_TASK),
                                name_within(thing, THING_INTERACTION), thing};
@@ -107,7 +107,7 @@ void quests_schedule(Spess *s, Story *story) {
     if (story->is_full) return;
     GPtrArray *things = story->things;
     const SpessScope *scope = s->scope;
-    g_autofree Plan *plans = g_new0(Plan, things->len + 1);
+    g_autofree ThingPlan *plans = g_new0(ThingPlan, things->len + 1);
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
     Schedule schedule = {s, s->draft, story, plans, .declared = declared}, *q = &schedule;
     s->host = forms_host(q);

@@ -111,7 +111,7 @@ static void survey(Spess s, Story *story) {
 }
 
 static void facts_free(gpointer data) {
-    Facts *facts = data;
+    Usage *facts = data;
     if (facts->choices) g_ptr_array_unref(facts->choices);
     g_free(facts);
 }

@@ -135,7 +135,7 @@ void spess_state_change(Spess *s, const char *verb, const Form *thing, StmtList 
     tree_command(draft, out,
                  arena_printf(draft->arena, "(%s %s)", verb, form_printed(thing, draft->arena)),
                  place);
-    Facts *facts = spess_facts(s, "state", name);
+    Usage *facts = spess_facts(s, "state", name);
     facts->written = true;
     if (!facts->read) return;
     State state = g_str_equal(verb, "complete")   ? STATE_COMPLETE

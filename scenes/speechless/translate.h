@@ -2,10 +2,10 @@
  *
  * What a form means can depend on the rest of the game: a name that nothing assigns belongs to the
  * engine. So the game is translated more than once, each time with a new Spess. All but the last
- * are surveys, whose drafts and diagnostics are thrown away and whose Facts are kept. */
+ * are surveys, whose drafts and diagnostics are thrown away and whose Usage are kept. */
 #pragma once
 
-#include "scenes/dialogue/tree.h"
+#include "scenes/draft/tree.h"
 #include "scenes/speechless/document.h"
 
 typedef struct Spess Spess;
@@ -70,7 +70,7 @@ typedef struct {
     bool warned;
     double largest;     /* of the numbers that it is compared with */
     GPtrArray *choices; /* the constants that it is compared with, as OSL; or NULL */
-} Facts;
+} Usage;
 
 struct Spess {
     Draft *draft;
@@ -111,7 +111,7 @@ bool spess_is_used(const Spess *s, const Section *section);
 /* Fills the scripts that have been asked for. */
 void spess_build(Spess *s);
 
-/* text.c */
+/* prose.c */
 
 typedef struct {
     Prose *prose;
@@ -137,9 +137,9 @@ Term term_constant(Spess *s, const Form *form);
 const char *operator_nearest(const char *name);
 bool form_is_evaluated(const Form *form);
 
-/* store.c: terms, variables and the inventory. */
+/* values.c: terms, variables and the inventory. */
 
-Facts *spess_facts(Spess *s, const char *kind, const char *name);
+Usage *spess_facts(Spess *s, const char *kind, const char *name);
 Term term_test(Expr *test);
 Term term_number(Spess *s, Expr *number);
 Term term_symbol(Spess *s, const char *name, Place place);

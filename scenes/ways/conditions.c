@@ -1,7 +1,7 @@
 #include "scenes/ways/conditions.h"
 
 #include "model/operands.h"
-#include "scenes/fuse.h"
+#include "scenes/builder/fuse.h"
 
 static PartKind kind_of(const Expr *expr) {
     switch (expr->kind) {
@@ -256,7 +256,7 @@ void watch_test(Compiler *c, int32_t test, Slot margin, int32_t begins) {
                                       "its margin", margin, begins);
 }
 
-void watch_answer(Compiler *c, Slot answer, const Answer *answers, int count) {
+void watch_answer(Compiler *c, Slot answer, const InputAnswer *answers, int count) {
     Builder *builder = c->builder;
     Label done = {0};
     for (int i = 0; c->notes && i < count; i++) {

@@ -21,11 +21,12 @@ void watch_test(Compiler *c, int32_t test, Slot margin, int32_t begins);
 typedef struct {
     int32_t offer;
     Slot value;
-} Answer;
+} InputAnswer;
 
 /* Passes the link of the first of an input's options that has that answer, or else of the last. */
-void watch_answer(Compiler *c, Slot answer, const Answer *answers, int count);
+void watch_answer(Compiler *c, Slot answer, const InputAnswer *answers, int count);
 
-/* wording.c: as the author wrote it, or as near as its tree shows. It is in the compiler's arena.
+/* expression_words.c: as the author wrote it, or as near as its tree shows. It is in the compiler's
+ * arena.
  */
 const char *expression_words(const Compiler *c, const Expr *expr);

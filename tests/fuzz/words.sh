@@ -5,8 +5,8 @@ set -eu
 export LC_ALL=C
 case $1 in
 osl) sources='scenes/osl/*.c scenes/compiler/builtins.c scenes/compiler/lower_*.c' ;;
-manifest) sources='scenes/manifest*.c scenes/compiler/builtins.c' ;;
-chooser) sources='scenes/chooser_*.c' ;;
+manifest) sources='scenes/manifest/*.c scenes/compiler/builtins.c' ;;
+chooser) sources='scenes/chooser/*.c' ;;
 *) sources="scenes/$1/*.c" ;;
 esac
 {

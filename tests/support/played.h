@@ -1,7 +1,7 @@
 /* Batches played within the test's own process, for tests that need hundreds of them. */
 #pragma once
 
-#include "analysis/compare.h"
+#include "analysis/compare/compare.h"
 #include "model/program.h"
 
 /* Zeros and NULLs mean the defaults. */

@@ -1,0 +1,37 @@
+/* What every form of a balance's answer says, in the order in which they say it. */
+#pragma once
+
+#include "analysis/balance/worth.h"
+#include "analysis/wording.h"
+
+/* Why a response is fair. */
+typedef enum { NOT_FAIR, FAIR_TRADE_OFF, FAIR_ALIKE, FAIR_NO_DIFFERENCE, FAIRNESSES } Fairness;
+
+typedef struct {
+    int32_t response;
+    const Item *item;
+    const char *scene;
+    Verdict verdict;
+    Fairness fairness;
+    bool within_tolerance; /* of every rival, on every goal */
+    int64_t decisions;
+    char *note;      /* the reason for its verdict; may be empty */
+    double severity; /* its largest effect, in tolerances */
+} WorthRow;
+
+typedef struct {
+    GArray *rows; /* of WorthRow: a scene at a time, worst first. Forced responses have none */
+    int32_t verdicts[VERDICTS], fairnesses[FAIRNESSES], forced;
+} WorthRows;
+
+WorthRows worth_rows(const Balance *balance);
+void worth_rows_clear(WorthRows *rows);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WorthRows, worth_rows_clear)
+
+/* With its 95% interval; all NaN for a response that was never offered. */
+Estimate worth_effect(const Balance *balance, int32_t response, int32_t goal);
+/* The same for the response less its rival in the pair. */
+Estimate worth_lead(const Balance *balance, const Contrast *pair, int32_t response, int32_t goal);
+
+Words say_signed(double number);
+Words say_horizon(const Balance *balance);

@@ -1,0 +1,167 @@
+/* A comparison's rows as people read them: one long table, or a short one for each measure. */
+#include "analysis/compare/changes.h"
+#include "analysis/wording.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { NAME, MEASURE, PLACE, OLD, NEW, BY, GAME };
+enum { MOST_DECIMALS = 6 };
+
+static const Column COLUMNS[CHANGES_WORD_COLUMNS] = {
+    [NAME] = {"name", NULL, COLUMN_TEXT},   [MEASURE] = {"measure", NULL, COLUMN_TEXT},
+    [PLACE] = {"place", NULL, COLUMN_TEXT}, [OLD] = {"old", NULL, COLUMN_FIGURE},
+    [NEW] = {"new", NULL, COLUMN_FIGURE},   [BY] = {"by", NULL, COLUMN_FIGURE},
+    [GAME] = {"game", NULL, COLUMN_INDEX},  {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},           {"replay_old", NULL, COLUMN_TEXT},
+    {"replay_new", NULL, COLUMN_TEXT},
+};
+
+static char *subject_of(const Table *table, int row) {
+    const char *name = table_text(table, row, "name"), *scene = table_text(table, row, "scene");
+    const char *old_name = table_text(table, row, "old_name");
+    const char *when = table_text(table, row, "when");
+    if (*old_name) return g_strdup_printf("%s, was %s", name, old_name);
+    if (*when) return g_strdup_printf("%s at %s", name, when);
+    /* A fault that came or went is given with its place, so its message can have the room. */
+    bool placed = g_str_has_suffix(table_text(table, row, "measure"), "_fault");
+    if (placed || !*scene || g_str_equal(scene, name)) return g_strdup(name);
+    return g_strdup_printf("%s: %s", scene, name);
+}
+
+/* As many as give `step` two digits. */
+static int decimals_for(double step) {
+    return step > 0 ? (int)CLAMP(1 - floor(log10(step)), 0, MOST_DECIMALS) : 0;
+}
+
+static char *say_fixed(double number, int decimals, bool sign) {
+    const char *plus = sign && number > 0 ? "+" : "";
+    if (decimals) return g_strdup_printf("%s%.*f", plus, decimals, number);
+    return g_strconcat(plus, fabs(number) > 0.5 ? say_count(number).text : "0", NULL);
+}
+
+/* With digits enough that the two values never look the same. */
+static void add_values(Table *words, double old, double new, bool share) {
+    Words (*say)(double) = share ? say_share : say_number;
+    double scale = share ? 100 : 1, step = scale * fabs(new - old);
+    bool alike = step > 0 && g_str_equal(say(old).text, say(new).text);
+    for (int i = 0; i < 2; i++) {
+        double value = i ? new : old;
+        g_autofree char *digits = say_fixed(scale * value, decimals_for(step), false);
+        g_autofree char *fine = g_strconcat(digits, share ? "%" : "", NULL);
+        table_add_text(words, alike ? fine : say(value).text);
+    }
+}
+
+static char *range_of(double low, double high, const char *unit) {
+    if (isnan(low)) return g_strdup("");
+    /* The range must not seem to be one point, nor to reach 0. */
+    double near = fmin(fabs(low), fabs(high)), far = fmax(fabs(low), fabs(high));
+    int decimals = MAX(decimals_for(far), decimals_for(fmin(near, high - low)) - 1);
+    g_autofree char *from = say_fixed(low, decimals, true), *to = say_fixed(high, decimals, true);
+    return g_strdup_printf("%s to %s%s", from, to, unit);
+}
+
+static void add_words(Table *words, const Table *table, int row, const char *points) {
+    const AspectInfo *info = changes_measure(table_text(table, row, "measure"));
+    const char *file = table_text(table, row, "file");
+    double line = table_number(table, row, "line"), scale = info->share ? 100 : 1;
+    g_autofree char *subject = subject_of(table, row);
+    g_autofree char *place = say_place(file, line);
+    g_autofree char *range =
+        range_of(scale * table_number(table, row, "low"), scale * table_number(table, row, "high"),
+                 info->share ? points : "");
+    table_add_text(words, subject);
+    table_add_text(words, info->words);
+    table_add_text(words, place);
+    add_values(words, table_number(table, row, "old"), table_number(table, row, "new"),
+               info->share);
+    table_add_text(words, range);
+    table_add_number(words, table_number(table, row, "game"));
+    table_add_text(words, file);
+    table_add_number(words, line);
+    table_add_text(words, table_text(table, row, "replay_old"));
+    table_add_text(words, table_text(table, row, "replay_new"));
+}
+
+Table *changes_in_words(const Table *table) {
+    Table *words = table_new(COLUMNS);
+    for (int row = 0; row < table_rows(table); row++) add_words(words, table, row, " points");
+    return words;
+}
+
+/* Topics */
+
+static const char *title_of(const char *measure) {
+    static const char *const TITLES[][2] = {
+        {"new_fault", "New faults"},
+        {"vanished_fault", "Faults no longer met"},
+        {"added", "Scenes added"},
+        {"removed", "Scenes removed"},
+        {"renamed", "Scenes probably renamed"},
+        {"scene_seen", "Games that see a scene"},
+        {"scene_runs", "Times a scene runs in a game"},
+        {"passage_read", "Times a line is read in a visit"},
+        {"response_offered", "Times a response is offered in a visit"},
+        {"response_chosen", "Responses chosen when offered"},
+        {"test_won", "Tests won"},
+        {"outcome", "How games end"},
+        {"fault", "Games stopped by a fault"},
+        {"tracked_mean", "Tracked values: the mean"},
+        {"tracked_spread", "Tracked values: the spread"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(TITLES); i++)
+        if (g_str_equal(measure, TITLES[i][0])) return TITLES[i][1];
+    return changes_measure(measure)->words;
+}
+
+static void topic_free(gpointer topic) {
+    table_free(((ChangeTopic *)topic)->words);
+    g_free(topic);
+}
+
+static ChangeTopic *topic_new(const char *measure, bool tested) {
+    ChangeTopic *topic = g_new0(ChangeTopic, 1);
+    Column *columns = memcpy(topic->columns, COLUMNS, sizeof COLUMNS);
+    bool is_new = g_str_equal(measure, "added") || g_str_equal(measure, "new_fault");
+    bool is_gone = g_str_equal(measure, "removed") || g_str_equal(measure, "vanished_fault");
+    columns[NAME].heading = title_of(measure);
+    if (is_new || is_gone) {
+        columns[PLACE].heading = "Where";
+        columns[is_new ? NEW : OLD].heading = "Of games";
+    } else {
+        columns[OLD].heading = "Old";
+        columns[NEW].heading = "New";
+    }
+    if (tested)
+        columns[BY].heading = changes_measure(measure)->share ? "Change (points)" : "Change";
+    columns[GAME].heading = "Replay";
+    topic->words = table_new(columns);
+    return topic;
+}
+
+static void add_topics(GPtrArray *topics, const Table *table, bool tested, int most) {
+    g_autoptr(GHashTable) by_measure = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int row = 0; row < table_rows(table); row++) {
+        const char *measure = table_text(table, row, "measure");
+        ChangeTopic *topic = g_hash_table_lookup(by_measure, measure);
+        if (!topic) {
+            topic = topic_new(measure, tested);
+            g_hash_table_insert(by_measure, (char *)measure, topic);
+            g_ptr_array_add(topics, topic);
+        }
+        if (most && table_rows(topic->words) == most)
+            topic->left_out++;
+        else
+            add_words(topic->words, table, row, "");
+    }
+}
+
+GPtrArray *changes_topics(const Changes *changes, int most) {
+    g_autoptr(Table) arrivals = changes_arrivals(changes);
+    g_autoptr(Table) figures = changes_figures(changes);
+    GPtrArray *topics = g_ptr_array_new_with_free_func(topic_free);
+    add_topics(topics, arrivals, false, most);
+    add_topics(topics, figures, true, most);
+    return topics;
+}

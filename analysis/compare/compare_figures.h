@@ -1,0 +1,38 @@
+/* Within a comparison: the figures that two batches both give, gathered before any is judged,
+ * since their number sets how strict each test must be. */
+#pragma once
+
+#include "analysis/compare/compare.h"
+#include "analysis/compare/matching.h"
+#include "analysis/statistics.h"
+
+enum { OLD, NEW, SIDES };
+
+/* Among games that both batches have rows of, those that had something in only one. */
+typedef struct {
+    uint64_t only[SIDES];
+    int64_t first[SIDES];
+} Discord;
+
+typedef struct {
+    Change change; /* its measure, names and place */
+    GroupSums sums[SIDES];
+    double step;          /* how far one game can move it */
+    double scale;         /* of a tracked value: its standard deviation */
+    int64_t first[SIDES]; /* game that shows it, or NO_GAME */
+    bool of_games;        /* a share of the games */
+    Discord discord;      /* for those, if there are rows */
+} Figure;
+
+typedef struct {
+    const Results *results[SIDES];
+    const Rows *rows[SIDES]; /* NULL unless both have them and were played with the same dice */
+    const Matching *matching;
+    Comparison *comparison;
+    GArray *figures; /* of Figure. Those that make one change between them are neighbours */
+} Comparing;
+
+/* Also lists the scenes and faults that came and went. */
+void compare_gather(Comparing *comparing);
+/* Steps two rows on until they are of one game. False at the end. */
+bool compare_align(const Comparing *comparing, int32_t row[SIDES]);

@@ -1,0 +1,374 @@
+#include "analysis/report/findings.h"
+
+#include "analysis/figures.h"
+#include "analysis/marks.h"
+#include "analysis/odds.h"
+#include "analysis/rules.h"
+#include "analysis/wording.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+/* Odds are judged by the cautious end of their interval, so a short batch claims little. */
+static const double NEARLY_ALL_GAMES = 0.95, NEARLY_ALL_TRIES = 0.9, SOME_GAMES = 0.05;
+enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
+
+#define OTHER_VALUES "Other values for the assumptions, or the real game, may lead there."
+
+static const Column ITEMS[] = {
+    {"name", NULL, COLUMN_TEXT},
+    {"text", NULL, COLUMN_TEXT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {"command", NULL, COLUMN_TEXT},
+    {"verdict", NULL, COLUMN_TEXT},
+    {0},
+};
+
+typedef struct {
+    const Results *results;
+    const FindingOptions *options;
+    double games;
+    GPtrArray *findings;
+    Table *items; /* of the finding that is being gathered */
+    const char *last_reason;
+} Review;
+
+static void finding_free(gpointer pointer) {
+    Finding *finding = pointer;
+    g_free(finding->title);
+    g_free(finding->text);
+    table_free(finding->items);
+    g_free(finding);
+}
+
+/* An item with the place of a table's row, if there is a table. */
+static void add_row(Review *review, const char *name, const char *text, const Table *table, int row,
+                    const char *command, const char *verdict) {
+    g_autofree char *fitted = text_fitted(name, NAME_WIDTH);
+    table_add_text(review->items, fitted);
+    table_add_text(review->items, text);
+    table_add_text(review->items, table ? table_text(table, row, "file") : "");
+    table_add_number(review->items, table ? table_number(table, row, "line") : 0);
+    table_add_text(review->items, command);
+    table_add_text(review->items, verdict);
+}
+
+/* The same, with a game to replay unless NaN. */
+static G_GNUC_PRINTF(6, 7) void add_item(Review *review, const char *name, const Table *table,
+                                         int row, double game, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *command =
+        isnan(game) ? g_strdup("")
+                    : g_strdup_printf("sagasim replay %s --game %.0f", review->options->file, game);
+    add_row(review, name, text, table, row, command, "");
+}
+
+/* The same for something that no game had, with its reason and the command that tells more. */
+static G_GNUC_PRINTF(6, 7) void add_unseen(Review *review, const char *name, const Table *table,
+                                           int row, WayTarget target, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *fact = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const Reason *reason = reasons_find(review->options->reasons, target);
+    if (!reason) {
+        add_row(review, name, fact, table, row, "", "");
+        return;
+    }
+    int rows = table_rows(review->items);
+    bool repeats = rows && *table_text(review->items, rows - 1, "verdict") &&
+                   g_str_equal(review->last_reason, reason->text);
+    review->last_reason = reason->text;
+    g_autofree char *text =
+        g_strconcat(fact, " ", repeats ? "The reason is the same as above." : reason->text, NULL);
+    g_autofree char *command =
+        g_strdup_printf("sagasim why %s %s", review->options->file, reason->word);
+    add_row(review, name, text, table, row, command, reason->verdict);
+}
+
+/* Says where the reasons come from, in the findings from that one on. */
+static void note_reasons(Review *review, guint first) {
+    const Reasons *reasons = review->options->reasons;
+    for (guint i = first; reasons && reasons->note && i < review->findings->len; i++) {
+        Finding *finding = review->findings->pdata[i];
+        g_autofree char *text = finding->text;
+        finding->text = g_strconcat(text, " ", reasons->note, NULL);
+    }
+}
+
+/* Makes a finding of the items gathered, if any. Its title is their number, then `one` or `many`.
+ */
+static G_GNUC_PRINTF(6, 7) void conclude(Review *review, const char *kind, Tone tone,
+                                         const char *one, const char *many, const char *format,
+                                         ...) {
+    int count = table_rows(review->items);
+    if (!count) return;
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){kind, tone,
+                         g_strdup_printf("%s %s", say_count(count).text, count == 1 ? one : many),
+                         g_strdup_vprintf(format, arguments), review->items};
+    va_end(arguments);
+    g_ptr_array_add(review->findings, finding);
+    review->items = table_new(ITEMS);
+}
+
+static void find_faults(Review *review) {
+    g_autoptr(Table) outcomes = figures_outcomes(review->results);
+    table_sort(outcomes, "-games", NULL);
+    double stopped = 0;
+    for (int row = 0; row < table_rows(outcomes); row++) {
+        const char *kind = table_text(outcomes, row, "kind");
+        if (!g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_FAULT]) &&
+            !g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_LIMIT]))
+            continue;
+        const char *scene = table_text(outcomes, row, "scene");
+        double games = table_number(outcomes, row, "games");
+        stopped += games;
+        add_item(review, table_text(outcomes, row, "name"), outcomes, row,
+                 table_number(outcomes, row, "first_game"), "stopped %s game%s (%s)%s%s.",
+                 say_count(games).text, plural(games), say_share(games / review->games).text,
+                 *scene ? ", in " : "", scene);
+    }
+    conclude(review, "faults", TONE_BAD, "fault stops games", "faults stop games",
+             "%s of games broke off before their end. Each command replays one that did.",
+             say_share(stopped / review->games).text);
+}
+
+/* What it proves that something never happened. */
+static Words say_bound(const Review *review) {
+    return say_odds(odds_of_games(review->results, (uint64_t[TALLY_GROUPS]){0}).high);
+}
+
+static WayTarget scene_at(const Review *review, const Table *scenes, int row) {
+    return (WayTarget){TARGET_SCENE, catalog_find_scene(review->results->catalog,
+                                                        table_text(scenes, row, "name"), NULL)};
+}
+
+static void find_unseen(Review *review, const Table *scenes) {
+    for (int row = 0; row < table_rows(scenes); row++) {
+        if (table_number(scenes, row, "games_seen") > 0 || *marks_at(scenes, row)) continue;
+        add_unseen(review, table_text(scenes, row, "name"), scenes, row,
+                   scene_at(review, scenes, row), "%s",
+                   table_number(scenes, row, "triggers_dropped") > 0
+                       ? "was triggered, but its condition always failed."
+                   : table_number(scenes, row, "in_deck") != 0
+                       ? "was never drawn."
+                       : "never ran: no game was led to it.");
+    }
+    conclude(
+        review, "never_seen", TONE_WARNING, "scene was never seen", "scenes were never seen",
+        "That alone does not prove a scene impossible, but after %s game%s its odds in a game are "
+        "very likely below %s.",
+        say_count(review->games).text, plural(review->games), say_bound(review).text);
+    for (int row = 0; row < table_rows(scenes); row++)
+        if (table_number(scenes, row, "games_seen") == 0 && *marks_at(scenes, row))
+            add_unseen(review, table_text(scenes, row, "name"), scenes, row,
+                       scene_at(review, scenes, row), "rests on %s.", marks_at(scenes, row));
+    conclude(review, "never_seen_as_assumed", TONE_NOTE,
+             "scene was never seen under these assumptions",
+             "scenes were never seen under these assumptions", OTHER_VALUES);
+}
+
+static void find_unreached_endings(Review *review) {
+    const GArray *outcomes = review->results->tally->outcomes;
+    const GPtrArray *endings = review->results->catalog->endings;
+    g_autoptr(GHashTable) reached = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (outcome->kind == OUTCOME_ENDING && outcome_games(outcome))
+            g_hash_table_add(reached, outcome->name);
+    }
+    for (guint i = 0; i < endings->len; i++) {
+        if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]))
+            continue;
+        g_autofree char *mark = marks_of(review->results, SUBJECT_ENDING, (int32_t)i);
+        add_unseen(review, endings->pdata[i], NULL, 0, (WayTarget){TARGET_ENDING, (int32_t)i},
+                   "ended no game%s%s.", *mark ? " under these assumptions: it rests on " : "",
+                   mark);
+    }
+    conclude(review, "endings_never_reached", TONE_WARNING, "ending was never reached",
+             "endings were never reached",
+             "For players like these, the odds of such an ending are very likely below %s.",
+             say_bound(review).text);
+}
+
+static void find_rare(Review *review, Table *scenes) {
+    int replays = review->options->replays;
+    table_sort(scenes, "games_seen", NULL);
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double seen = table_number(scenes, row, "p_seen");
+        if (seen > 0 && table_number(scenes, row, "p_never_in_replays_low") > 0.5)
+            add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
+                     "has odds of %s in a game.", say_odds(seen).text);
+    }
+    conclude(review, "rare", TONE_NOTE, "scene is rare", "scenes are rare",
+             "After %d game%s, most players would still not have met such a scene.", replays,
+             plural(replays));
+}
+
+static void find_overexposed(Review *review, Table *scenes) {
+    table_sort(scenes, "-runs", NULL);
+    /* A story that goes by choices has no deck: its one card is where it starts. */
+    if (g_str_equal(review->results->catalog->point_unit, "choice")) return;
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double runs = table_number(scenes, row, "runs") / review->games;
+        if (table_number(scenes, row, "in_deck") == 0 ||
+            (runs < MANY_RUNS && table_number(scenes, row, "p_seen_low") < NEARLY_ALL_GAMES))
+            continue;
+        add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
+                 "is in %s of games, %s time%s a game.",
+                 say_share(table_number(scenes, row, "p_seen")).text, say_number(runs).text,
+                 plural(runs));
+    }
+    conclude(review, "overexposed", TONE_WARNING, "scene may wear thin", "scenes may wear thin",
+             "The deck deals such a scene in nearly every game, or at least %d times in an average "
+             "one. A lower weight or a stricter condition would keep it fresh.",
+             MANY_RUNS);
+}
+
+static void find_repeats(Review *review, Table *scenes) {
+    table_sort(scenes, "mean_gap", NULL);
+    for (int row = 0; row < table_rows(scenes); row++) {
+        double gap = table_number(scenes, row, "mean_gap");
+        if (table_number(scenes, row, "in_deck") != 0 && gap <= SHORT_GAP &&
+            table_number(scenes, row, "p_repeat_low") >= SOME_GAMES)
+            add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
+                     "comes back in %s of games, after %s turn%s on average.",
+                     say_share(table_number(scenes, row, "p_repeat")).text, say_number(gap).text,
+                     plural(gap));
+    }
+    conclude(review, "repeats_quickly", TONE_WARNING, "scene comes back quickly",
+             "scenes come back quickly",
+             "Players notice a scene that returns within %d turns or so.", SHORT_GAP);
+}
+
+static void add_test(Review *review, const Table *tests, int row) {
+    add_item(review, table_text(tests, row, "text"), tests, row, NAN,
+             "was won in %s of %s tries, in %s.",
+             say_share(table_number(tests, row, "win_rate")).text,
+             say_count(table_number(tests, row, "tried")).text, table_text(tests, row, "scene"));
+}
+
+static void find_lopsided_tests(Review *review) {
+    g_autoptr(Table) tests = figures_tests(review->results);
+    table_sort(tests, "-win_rate", NULL);
+    for (int row = 0; row < table_rows(tests); row++)
+        if (table_number(tests, row, "win_rate_low") >= NEARLY_ALL_TRIES)
+            add_test(review, tests, row);
+    conclude(review, "tests_won", TONE_WARNING, "test is nearly always won",
+             "tests are nearly always won", "Few players will read what follows a loss.");
+    table_sort(tests, "win_rate", NULL);
+    for (int row = 0; row < table_rows(tests); row++)
+        if (table_number(tests, row, "win_rate_high") <= 1 - NEARLY_ALL_TRIES)
+            add_test(review, tests, row);
+    conclude(review, "tests_lost", TONE_WARNING, "test is nearly always lost",
+             "tests are nearly always lost", "Few players will read what follows a win.");
+}
+
+static void gather_unoffered(Review *review, bool assumed) {
+    const Catalog *catalog = review->results->catalog;
+    g_autoptr(Table) responses = figures_responses(review->results);
+    marks_add(responses, review->results, ROWS_LINES, MARKS_BRIEF);
+    for (int row = 0; row < table_rows(responses); row++) {
+        int32_t index = catalog_item(catalog, ITEM_RESPONSE, row)->scene;
+        if (index < 0 || table_number(responses, row, "offered") > 0) continue;
+        const char *mark = marks_at(responses, row);
+        if (!response_is_real(responses, row) || (*mark != '\0') != assumed) continue;
+        const Item *scene = catalog_item(catalog, ITEM_SCENE, index);
+        double runs =
+            (double)tally_count(review->results->tally, scene->counter + SCENE_RUNS).times;
+        if (runs > 0)
+            add_unseen(review, table_text(responses, row, "label"), responses, row,
+                       (WayTarget){TARGET_RESPONSE, row}, "is in %s, which ran %s time%s%s%s.",
+                       scene->id, say_count(runs).text, plural(runs),
+                       assumed ? ", and rests on " : "", mark);
+    }
+}
+
+static void find_unoffered(Review *review) {
+    gather_unoffered(review, false);
+    conclude(review, "never_offered", TONE_WARNING, "response was never offered",
+             "responses were never offered",
+             "The scene came up, but the response's condition never held, or no player took the "
+             "way to its menu.");
+    if (!review->results->catalog->reliance) return;
+    gather_unoffered(review, true);
+    conclude(review, "never_offered_as_assumed", TONE_NOTE,
+             "response was never offered under these assumptions",
+             "responses were never offered under these assumptions", OTHER_VALUES);
+}
+
+static void find_defaults(Review *review) {
+    g_autoptr(Table) assumptions = figures_assumptions(review->results);
+    table_sort(assumptions, "-games_read", NULL);
+    for (int row = 0; row < table_rows(assumptions); row++) {
+        double games = table_number(assumptions, row, "games_read");
+        if (games > 0 && table_number(assumptions, row, "default") != 0)
+            add_item(review, table_text(assumptions, row, "name"), assumptions, row, NAN,
+                     "was taken to be %s, in %s of games.", table_text(assumptions, row, "value"),
+                     say_share(games / review->games).text);
+    }
+    conclude(review, "default_assumptions", TONE_WARNING, "assumption was left to its default",
+             "assumptions were left to their defaults",
+             "The scripts ask what only the game's own engine knows, so these odds rest on a "
+             "guess. Give a better one in game.yaml.");
+}
+
+static void find_idle_rules(Review *review) {
+    g_autoptr(Table) rules = figures_rules(review->results);
+    for (int row = 0; row < table_rows(rules); row++) {
+        const char *text = table_text(rules, row, "text");
+        if (table_number(rules, row, "built_in") != 0) continue;
+        if (g_str_equal(table_text(rules, row, "kind"), "choices") &&
+            table_number(rules, row, "set_aside") > 0)
+            add_item(review, text, rules, row, NAN, "ran out, or did not fit a menu.");
+        else if (table_number(rules, row, "matched") == 0)
+            add_item(review, text, rules, row, NAN, "never matched.");
+    }
+    conclude(review, "idle_rules", TONE_WARNING, "rule of the chooser was not followed",
+             "rules of the chooser were not followed",
+             "The simulated players may not be the ones that you meant.");
+}
+
+GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
+    GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
+    if (!tally_games(results->tally)) return findings;
+    Review review = {results,  options,          (double)tally_games(results->tally),
+                     findings, table_new(ITEMS), ""};
+    g_autoptr(Table) scenes = figures_scenes(results, options->replays);
+    table_keep_if(scenes, scene_is_visible);
+    marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
+    find_faults(&review);
+    guint first_unseen = findings->len;
+    find_unseen(&review, scenes);
+    find_unreached_endings(&review);
+    note_reasons(&review, first_unseen);
+    find_overexposed(&review, scenes);
+    find_repeats(&review, scenes);
+    find_lopsided_tests(&review);
+    guint first_unoffered = findings->len;
+    find_unoffered(&review);
+    note_reasons(&review, first_unoffered);
+    find_defaults(&review);
+    find_idle_rules(&review);
+    find_rare(&review, scenes);
+    table_free(review.items);
+    return findings;
+}
+
+json_t *findings_to_json(const GPtrArray *findings) {
+    json_t *json = json_array();
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = findings->pdata[i];
+        json_array_append_new(json, json_pack("{ss ss ss so}", "kind", finding->kind, "title",
+                                              finding->title, "text", finding->text, "items",
+                                              table_to_json(finding->items)));
+    }
+    return json;
+}

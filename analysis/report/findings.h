@@ -1,0 +1,22 @@
+/* What a writer should look at in a batch's results, in plain sentences (docs/commands.md). */
+#pragma once
+
+#include "analysis/report/page.h"
+#include "analysis/report/reasons.h"
+
+typedef struct {
+    const char *kind; /* "faults", "never_seen" and so on */
+    Tone tone;
+    char *title, *text;
+    Table *items; /* name, text, file, line, command, verdict; the most striking first */
+} Finding;
+
+typedef struct {
+    int replays;      /* K, for the odds of never seeing a scene in K games */
+    const char *file; /* the results file as one word of a shell, for the suggested commands */
+    const Reasons *reasons; /* may be NULL */
+} FindingOptions;
+
+/* An array that owns a Finding for each kind that has any items, the gravest first. */
+GPtrArray *findings_of(const Results *results, const FindingOptions *options);
+json_t *findings_to_json(const GPtrArray *findings);

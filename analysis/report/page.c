@@ -1,0 +1,262 @@
+#include "analysis/report/page.h"
+
+#include "analysis/output.h"
+#include "analysis/report/page_assets.h"
+#include "model/diagnostics.h"
+#include "model/text.h"
+#include "model/version.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { ITEMS_UNFOLDED = 5 };
+
+struct Page {
+    char *kind, *title, *trouble;
+    GString *facts, *links, *body;
+    const char *group; /* the class of the row of tiles, cards or pictures that is open, or NULL */
+    bool in_section, in_card;
+    int items; /* in the open card */
+};
+
+Page *page_new(const char *kind, const char *title) {
+    Page *page = g_new(Page, 1);
+    *page = (Page){.kind = g_strdup(kind),
+                   .title = g_strdup(title),
+                   .facts = g_string_new(NULL),
+                   .links = g_string_new(NULL),
+                   .body = g_string_new(NULL)};
+    return page;
+}
+
+void page_free(Page *page) {
+    if (!page) return;
+    g_free(page->kind);
+    g_free(page->title);
+    g_free(page->trouble);
+    g_string_free(page->facts, TRUE);
+    g_string_free(page->links, TRUE);
+    g_string_free(page->body, TRUE);
+    g_free(page);
+}
+
+/* Markup of our own around text, which is escaped. Nothing is added if `text` is NULL. */
+static void add_text(GString *html, const char *before, const char *text, const char *after) {
+    if (!text) return;
+    g_autofree char *printable = text_printable(text);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_string_append_printf(html, "%s%s%s", before, escaped, after);
+}
+
+static const char *card_ending(const Page *page) {
+    if (!page->in_card) return "";
+    if (page->items > ITEMS_UNFOLDED) return "</ul></details></article>\n";
+    return page->items ? "</ul></article>\n" : "</article>\n";
+}
+
+/* Closes any card, and any row of another class. NULL opens none. */
+static void enter_group(Page *page, const char *group) {
+    g_string_append(page->body, card_ending(page));
+    page->in_card = false;
+    if (g_strcmp0(page->group, group) == 0) return;
+    if (page->group) g_string_append(page->body, "</div>\n");
+    add_text(page->body, "<div class=\"", group, "\">\n");
+    page->group = group;
+}
+
+void page_fact(Page *page, const char *name, const char *value) {
+    add_text(page->facts, "<div><dt>", name, "</dt>");
+    add_text(page->facts, "<dd>", value, "</dd></div>\n");
+}
+
+void page_section(Page *page, const char *id, const char *heading) {
+    enter_group(page, NULL);
+    if (page->in_section) g_string_append(page->body, "</section>\n");
+    page->in_section = true;
+    add_text(page->body, "<section id=\"", id, "\">");
+    add_text(page->body, "<h2>", heading, "</h2>\n");
+    add_text(page->links, "<a href=\"#", id, "\">");
+    add_text(page->links, "", heading, "</a>\n");
+}
+
+void page_paragraph(Page *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    enter_group(page, NULL);
+    add_text(page->body, "<p>", text, "</p>\n");
+}
+
+void page_tile(Page *page, const char *figure, const char *caption) {
+    enter_group(page, "tiles");
+    add_text(page->body, "<p><b>", figure, "</b> ");
+    add_text(page->body, "", caption, "</p>\n");
+}
+
+void page_card(Page *page, Tone tone, const char *title, const char *text) {
+    static const char *const CLASSES[] = {"note", "good", "warning", "bad"};
+    enter_group(page, "cards");
+    add_text(page->body, "<article class=\"", CLASSES[tone], "\">");
+    add_text(page->body, "<h3>", title, "</h3>");
+    add_text(page->body, "<p>", text, "</p>\n");
+    page->in_card = true;
+    page->items = 0;
+}
+
+void page_card_item(Page *page, const char *name, const char *text, const char *place,
+                    const char *command) {
+    assert(page->in_card);
+    if (page->items == 0) g_string_append(page->body, "<ul>");
+    if (page->items == ITEMS_UNFOLDED)
+        g_string_append(page->body, "</ul><details><summary>More</summary><ul>");
+    page->items++;
+    add_text(page->body, "<li><b>", name, "</b>");
+    add_text(page->body, " ", text, "");
+    add_text(page->body, " <span class=\"place\">", place, "</span>");
+    add_text(page->body, " <code>", command, "</code>");
+    g_string_append(page->body, "</li>\n");
+}
+
+void page_picture(Page *page, const Picture *picture, const char *description) {
+    if (page->trouble) return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) image = picture_draw(picture, IMAGE_SVG, &error);
+    if (!image) {
+        page->trouble = g_strdup(error->message);
+        page_card(page, TONE_WARNING, "Charts were left out", page->trouble);
+        return;
+    }
+    /* As an image, an SVG can run nothing, and its ids cannot clash with another's. */
+    g_autofree char *data = g_base64_encode((const guchar *)image->str, image->len);
+    enter_group(page, "pictures");
+    add_text(page->body, "<figure><img alt=\"", description, "\"");
+    g_string_append_printf(
+        page->body, " width=\"%d\" height=\"%d\" src=\"data:image/svg+xml;base64,%s\"></figure>\n",
+        picture->width, picture->height, data);
+}
+
+const char *page_trouble(const Page *page) { return page->trouble; }
+
+static json_t *column_values(const Table *table, const char *key, const char *suffix) {
+    g_autofree char *name = g_strconcat(key, suffix, NULL);
+    int column = table_column(table, name);
+    assert(column >= 0);
+    json_t *values = json_array();
+    for (int row = 0; row < table_rows(table); row++) {
+        json_t *value = cell_to_json(table_cell(table, row, column), table->columns[column].type);
+        json_array_append_new(values, value ? value : json_null());
+    }
+    return values;
+}
+
+static json_t *column_to_json(const Table *table, const PageColumn *column) {
+    static const char *const TYPES[] = {
+        [COLUMN_TEXT] = "text",    [COLUMN_FLAG] = "flag", [COLUMN_COUNT] = "count",
+        [COLUMN_INDEX] = "index",  [COLUMN_REAL] = "real", [COLUMN_SHARE] = "share",
+        [COLUMN_FIGURE] = "figure"};
+    json_t *values = column_values(table, column->key, "");
+    const char *type = column->shown == SHOWN_PROSE ? "prose"
+                       : column->shown == SHOWN_PLACE
+                           ? "place"
+                           : TYPES[table->columns[table_column(table, column->key)].type];
+    json_t *json =
+        json_pack("{ss ss so}", "heading", column->heading, "type", type, "values", values);
+    if (column->shown == SHOWN_PLACE)
+        json_object_set_new(json, "lines", column_values(table, "line", ""));
+    if (column->shown == SHOWN_INTERVAL) {
+        json_object_set_new(json, "low", column_values(table, column->key, "_low"));
+        json_object_set_new(json, "high", column_values(table, column->key, "_high"));
+    }
+    return json;
+}
+
+/* Only "<" can end a script element or change how it is read, and JSON has it only in strings. */
+static int add_script_data(const char *text, size_t size, void *html) {
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == '<')
+            g_string_append(html, "\\u003c");
+        else
+            g_string_append_c((GString *)html, text[i]);
+    }
+    return 0;
+}
+
+void page_table(Page *page, const char *name, const Table *table, const PageColumn *columns) {
+    json_t *json = json_array();
+    for (; columns->key; columns++) json_array_append_new(json, column_to_json(table, columns));
+    enter_group(page, NULL);
+    add_text(page->body, "<div class=\"table\" data-name=\"", name, "\">");
+    g_string_append(page->body, "<noscript>This table needs JavaScript.</noscript>"
+                                "<script type=\"application/json\">");
+    json_dump_callback(json, add_script_data, page->body, JSON_COMPACT | JSON_REAL_PRECISION(10));
+    g_string_append(page->body, "</script></div>\n");
+    json_decref(json);
+}
+
+/* How a content-security policy names the one script or style that it allows. */
+static char *policy_hash(const char *text) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[32];
+    gsize size = sizeof digest;
+    g_checksum_update(checksum, (const guchar *)text, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    return g_base64_encode(digest, size);
+}
+
+static GString *page_html(const Page *page) {
+    g_autofree char *script = policy_hash(PAGE_JS), *style = policy_hash(PAGE_CSS);
+    GString *html = g_string_new(NULL);
+    g_string_printf(html,
+                    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                    "script-src 'sha256-%s'; style-src 'sha256-%s'; img-src data:; "
+                    "base-uri 'none'; form-action 'none'\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                    "<style>%s</style>\n",
+                    script, style, PAGE_CSS);
+    add_text(html, "<title>", page->title, " · ");
+    add_text(html, "", page->kind, "</title>\n</head>\n<body>\n");
+    add_text(html, "<header><p>", page->kind, "</p>");
+    add_text(html, "<h1>", page->title, "</h1>\n");
+    g_string_append_printf(html,
+                           "<dl>\n%s</dl></header>\n<nav aria-label=\"Sections\">\n%s</nav>\n"
+                           "<main>\n%s%s%s%s</main>\n"
+                           "<footer>Made by sagasim " SAGASIM_VERSION "</footer>\n"
+                           "<script>%s</script>\n</body>\n</html>\n",
+                           page->facts->str, page->links->str, page->body->str, card_ending(page),
+                           page->group ? "</div>\n" : "", page->in_section ? "</section>\n" : "",
+                           PAGE_JS);
+    return html;
+}
+
+static bool starts_as_html(const char *text) {
+    if (g_str_has_prefix(text, "\xEF\xBB\xBF")) text += 3;
+    while (g_ascii_isspace(*text)) text++;
+    return g_ascii_strncasecmp(text, "<!doctype html", 14) == 0 ||
+           g_ascii_strncasecmp(text, "<html", 5) == 0;
+}
+
+static bool holds_no_other_work(const char *path, GError **error) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!file) return true;
+    char start[256] = "";
+    size_t length = fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    if (length == 0 || starts_as_html(start)) return true;
+    g_autofree char *shown = text_printable(path);
+    g_set_error(error, SAGASIM_ERROR, FAILURE_INPUT,
+                "cannot write %s: it is already there, and is not an HTML page", shown);
+    return false;
+}
+
+bool page_may_write(const char *path, GError **error) {
+    return holds_no_other_work(path, error) && output_claim(path, error);
+}
+
+bool page_write(const Page *page, const char *path, GError **error) {
+    if (!holds_no_other_work(path, error)) return false;
+    g_autoptr(GString) html = page_html(page);
+    return output_write(path, html->str, html->len, error);
+}

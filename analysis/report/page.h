@@ -1,0 +1,59 @@
+/* One self-contained HTML page, built from the top down. Every string that is passed in stays
+ * text: none is read as markup. Its look is in page.css, and its tables are run by page.js. */
+#pragma once
+
+#include "analysis/report/gnuplot.h"
+#include "analysis/table.h"
+
+typedef struct Page Page;
+
+/* `kind` is a few words above the title, such as "Report". */
+Page *page_new(const char *kind, const char *title);
+void page_free(Page *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+
+/* Under the title, whenever it is called: "Chooser", "random". */
+void page_fact(Page *page, const char *name, const char *value);
+
+/* Opens a section, which gets a link at the top. `id` is a word of our own. */
+void page_section(Page *page, const char *id, const char *heading);
+void page_paragraph(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Tiles, cards and pictures are laid side by side with the neighbours of their kind. */
+
+/* A large figure over a few words. */
+void page_tile(Page *page, const char *figure, const char *caption);
+
+typedef enum { TONE_NOTE, TONE_GOOD, TONE_WARNING, TONE_BAD } Tone;
+void page_card(Page *page, Tone tone, const char *title, const char *text);
+/* A line in the card just opened. Any but `name` may be NULL. Long lists fold away. */
+void page_card_item(Page *page, const char *name, const char *text, const char *place,
+                    const char *command);
+
+/* `description` stands for the picture where it cannot be seen. If gnuplot is missing or fails, the
+ * page says so instead, once, and so does page_trouble. */
+void page_picture(Page *page, const Picture *picture, const char *description);
+/* NULL, or why pictures were left out. */
+const char *page_trouble(const Page *page);
+
+typedef enum {
+    SHOWN_PLAIN,    /* as its type suggests */
+    SHOWN_PROSE,    /* text that may be long */
+    SHOWN_INTERVAL, /* with the columns KEY_low and KEY_high; a share also gets a bar */
+    SHOWN_PLACE,    /* for the key "file": with the column "line" */
+} Shown;
+
+typedef struct {
+    const char *key; /* of one of the table's columns */
+    const char *heading;
+    Shown shown;
+} PageColumn;
+
+/* Sortable and filterable, starting in the table's order, and drawn a few rows at a time. The
+ * columns end at one with no key. `name` says what the rows are: "scenes". */
+void page_table(Page *page, const char *name, const Table *table, const PageColumn *columns);
+
+/* Fails with FAILURE_INPUT unless `path` is new, empty or HTML. Claims it, before long work. */
+bool page_may_write(const char *path, GError **error);
+/* Whole or not at all, and only where page_may_write allows. */
+bool page_write(const Page *page, const char *path, GError **error);

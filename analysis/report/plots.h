@@ -1,0 +1,23 @@
+/* Pictures of a batch's results, drawn by gnuplot. */
+#pragma once
+
+#include "analysis/report/gnuplot.h"
+#include "analysis/results.h"
+
+#define INK "'#30363d'"
+
+/* Writes every picture into the folder, which is made if need be, as PNG and as SVG. Returns their
+ * paths, which the array owns. `replays` is the K of "never seen in K games"; 0 gives the default.
+ * Without gnuplot, fails with FAILURE_SYSTEM and a message that says what to install. */
+GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error);
+
+/* The same pictures, not yet drawn: an array that owns a Picture (analysis/report/gnuplot.h) for
+ * each. */
+GPtrArray *plots_design(const Results *results, int replays);
+
+/* For other sets of pictures in the same style: an empty one, a titled picture added to it, and the
+ * whole of it written as plots_write does. */
+GPtrArray *plots_new(void);
+Picture *plots_begin(GPtrArray *pictures, const char *name, const char *title, const char *subtitle,
+                     int height);
+GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error);

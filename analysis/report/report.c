@@ -1,0 +1,355 @@
+#include "analysis/report/report.h"
+
+#include "analysis/exposure.h"
+#include "analysis/marks.h"
+#include "analysis/report/plots.h"
+#include "analysis/rules.h"
+#include "analysis/wording.h"
+
+#include <math.h>
+
+/* The tables have the rest. */
+enum { MOST_ITEMS = 40 };
+
+#define COLUMNS(...) ((const PageColumn[]){__VA_ARGS__, {0}})
+#define PLAIN(key, heading)                                                                        \
+    { key, heading, SHOWN_PLAIN }
+#define PROSE(key, heading)                                                                        \
+    { key, heading, SHOWN_PROSE }
+#define INTERVAL(key, heading)                                                                     \
+    { key, heading, SHOWN_INTERVAL }
+#define PLACE                                                                                      \
+    { "file", "Source", SHOWN_PLACE }
+
+typedef struct {
+    Page *page;
+    const Results *results;
+    int replays;
+    Table *scenes; /* that players meet, rarest first */
+    GPtrArray *pictures;
+} Report;
+
+/* A table that ends with the assumptions behind each row, if any row has some. */
+static void add_marked(const Report *report, RowKind rows, const char *name, Table *table,
+                       const PageColumn *columns) {
+    g_autoptr(GArray) shown = g_array_new(TRUE, TRUE, sizeof(PageColumn));
+    for (; columns->key; columns++) g_array_append_vals(shown, columns, 1);
+    marks_add(table, report->results, rows, MARKS_BRIEF);
+    int row = 0;
+    while (row < table_rows(table) && !*marks_at(table, row)) row++;
+    if (row < table_rows(table))
+        g_array_append_vals(shown, COLUMNS(PROSE("rests_on", "Rests on")), 1);
+    page_table(report->page, name, table, &g_array_index(shown, PageColumn, 0));
+}
+
+static void add_options(Page *page, const Results *results) {
+    const Options *options = results->options;
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, options->seed);
+    g_autofree char *career = g_strdup_printf("%d games in a row", options->career);
+    page_fact(page, "Chooser", options->chooser);
+    if (options->given) page_fact(page, "Only games where", options->given);
+    if (options->career > 1) page_fact(page, "Each player's career", career);
+    if (options->start) page_fact(page, "Only scene in the deck", options->start);
+    for (guint i = 0; i < options->set->len; i++) page_fact(page, "Set", options->set->pdata[i]);
+    page_fact(page, "Seed", seed);
+    Shard shard = results->extent.shard;
+    g_autofree char *part = g_strdup_printf("%d/%d of the batch", shard.number, shard.count);
+    if (shard_is_part(shard)) page_fact(page, "Part", part);
+    if (results_unfinished(results)) page_fact(page, "Unfinished", "the run was stopped early");
+}
+
+static void add_facts(const Report *report) {
+    const Results *results = report->results;
+    g_autofree char *digest = results_digest(results);
+    page_fact(report->page, "Games", say_count((double)tally_games(results->tally)).text);
+    if (*results->catalog->length) page_fact(report->page, "A game", results->catalog->length);
+    add_options(report->page, results);
+    page_fact(report->page, "Digest", digest);
+}
+
+static void add_tiles(const Report *report) {
+    const Tally *tally = report->results->tally;
+    int count = table_rows(report->scenes), seen = 0;
+    double in_one = 0, in_replays = 0;
+    for (int row = 0; row < count; row++) {
+        seen += table_number(report->scenes, row, "games_seen") > 0;
+        in_one += table_number(report->scenes, row, "p_seen");
+        in_replays += 1 - table_number(report->scenes, row, "p_never_in_replays");
+    }
+    g_autofree char *reached =
+        g_strdup_printf("%s of %s", say_count(seen).text, say_count(count).text);
+    g_autofree char *replays =
+        g_strdup_printf("different scenes in %d game%s", report->replays, plural(report->replays));
+    page_tile(report->page, reached, "scenes came up");
+    page_tile(report->page, say_number(in_one).text, "different scenes in a game");
+    page_tile(report->page, say_number(in_replays).text, replays);
+    page_tile(report->page,
+              say_number((double)tally_choices(tally) / (double)tally_games(tally)).text,
+              "choices in a game");
+    WordsRead reading = figures_reading(report->results);
+    if (reading.words > 0)
+        page_tile(report->page, say_number(reading.per_game.value).text, "words read in a game");
+}
+
+static void add_finding(Page *page, const Finding *finding) {
+    const Table *items = finding->items;
+    page_card(page, finding->tone, finding->title, finding->text);
+    for (int row = 0; row < MIN(table_rows(items), MOST_ITEMS); row++) {
+        const char *file = table_text(items, row, "file");
+        const char *command = table_text(items, row, "command");
+        g_autofree char *place = *file ? say_place(file, table_number(items, row, "line")) : NULL;
+        page_card_item(page, table_text(items, row, "name"), table_text(items, row, "text"), place,
+                       *command ? command : NULL);
+    }
+    if (table_rows(items) <= MOST_ITEMS) return;
+    g_autofree char *rest =
+        g_strdup_printf("%s more", say_count(table_rows(items) - MOST_ITEMS).text);
+    page_card_item(page, rest, "can be found in the tables below.", NULL, NULL);
+}
+
+static void add_findings(const Report *report, const GPtrArray *findings) {
+    const Options *options = report->results->options;
+    page_section(report->page, "findings", "Findings");
+    page_paragraph(report->page,
+                   "These are the odds for simulated players who choose by \"%s\". People who play "
+                   "another way will see other things.",
+                   options->chooser);
+    g_autofree char *caution = marks_caution(report->results);
+    if (report->results->catalog->reliance)
+        page_paragraph(report->page,
+                       "Some things that only the game's own engine knows are assumed. "
+                       "The tables say which results rest on them. %s",
+                       caution ? caution : "");
+    if (options->given)
+        page_paragraph(report->page,
+                       "Only the %s of games that ended with \"%s\" true are counted.",
+                       say_share(figures_given(report->results).value).text, options->given);
+    if (options->career > 1)
+        page_paragraph(
+            report->page,
+            "Each player played %d games in a row, and the odds are for any one of them. "
+            "Where games remember earlier ones, trust the discovery curve over the "
+            "figures for %d games, which take each game as a fresh start.",
+            options->career, report->replays);
+    for (guint i = 0; i < findings->len; i++) add_finding(report->page, findings->pdata[i]);
+    if (!findings->len)
+        page_card(report->page, TONE_GOOD, "Nothing stands out",
+                  "No game had a fault, every scene came up, and no test is clearly one-sided.");
+}
+
+static void add_pictures(const Report *report, const char *prefix) {
+    for (guint i = 0; i < report->pictures->len; i++) {
+        Picture picture = *(const Picture *)report->pictures->pdata[i];
+        if (!g_str_has_prefix(picture.name, prefix)) continue;
+        /* Drawn smaller, so that the lettering can be read when two stand side by side. */
+        picture.width = picture.width * 3 / 4;
+        picture.height = MAX(picture.height * 4 / 5, MIN(picture.height, 300));
+        page_picture(report->page, &picture, picture.title);
+    }
+}
+
+static void add_discovery(const Report *report) {
+    g_autoptr(Table) discovery = figures_discovery(report->results);
+    if (!table_rows(report->scenes)) return;
+    page_section(report->page, "discovery", "Discovery");
+    page_paragraph(
+        report->page,
+        "How much a player has seen after each game, and whether the next holds anything "
+        "new. The small figures in every table are 95%% intervals: the true value is "
+        "very likely between them, and more games bring them closer together.");
+    add_pictures(report, "discovery");
+    add_pictures(report, "never-seen");
+    if (table_rows(discovery))
+        page_table(report->page, "games", discovery,
+                   COLUMNS(PLAIN("game", "Game"), INTERVAL("share_seen", "Scenes seen so far"),
+                           PLAIN("scenes_seen", "Their number"),
+                           INTERVAL("p_new", "Shows something new"),
+                           PLAIN("scenes_new", "New scenes")));
+}
+
+static void add_scenes(const Report *report) {
+    const char *first = report->results->catalog->seasons ? "First year" : "First turn";
+    if (!table_rows(report->scenes)) return;
+    g_autofree char *missed =
+        g_strdup_printf("Missed in %d game%s", report->replays, plural(report->replays));
+    page_section(report->page, "scenes", "Scenes");
+    page_paragraph(report->page, "The share of games that show each scene at least once, rarest "
+                                 "first. Press a heading to sort by it.");
+    add_pictures(report, "exposure");
+    add_marked(report, ROWS_SCENES, "scenes", report->scenes,
+               COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
+                       INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
+                       PLAIN("first_year", first), PLAIN("tags", "Tags"), PLACE));
+}
+
+/* Opens a section for a table, unless it is empty. */
+static bool open_section(const Report *report, const Table *table, const char *id,
+                         const char *heading, const char *about) {
+    if (!table_rows(table)) return false;
+    page_section(report->page, id, heading);
+    page_paragraph(report->page, "%s", about);
+    return true;
+}
+
+static bool is_in_chain(const Table *events, int row) {
+    return table_number(events, row, "follow_up") != 0 ||
+           table_number(events, row, "follow_ups") > 0;
+}
+
+static void add_events(const Report *report) {
+    g_autoptr(Table) events = figures_events(report->results);
+    table_keep_if(events, is_in_chain);
+    if (open_section(report, events, "events", "Events",
+                     "Events that have follow-ups, and how many games get as far as each step."))
+        add_marked(report, ROWS_SCENES, "events", events,
+                   COLUMNS(PLAIN("event", "Event"), PLAIN("name", "Scene"),
+                           PLAIN("follow_up", "Follow-up"), INTERVAL("p_seen", "Seen in a game"),
+                           PLAIN("runs", "Runs"), PLACE));
+}
+
+static void add_repeats(const Report *report) {
+    g_autoptr(Table) repeats = figures_repeats(report->results);
+    table_sort(repeats, "-games_repeated", NULL);
+    if (open_section(report, repeats, "repetition", "Repetition",
+                     "Scenes that come back within one game. Gaps are in turns."))
+        add_marked(report, ROWS_SCENES, "repeats", repeats,
+                   COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_repeat", "Games that repeat it"),
+                           PLAIN("runs_when_seen", "Runs, when seen"),
+                           PLAIN("mean_gap", "Average gap"), PLAIN("shortest_gap", "Shortest gap"),
+                           PLACE));
+}
+
+static void add_passages(const Report *report) {
+    g_autoptr(Table) passages = figures_passages(report->results);
+    if (!open_section(report, passages, "passages", "Passages",
+                      "The share of games in which each passage is read at least once."))
+        return;
+    WordsRead reading = figures_reading(report->results);
+    if (reading.words > 0)
+        page_paragraph(report->page,
+                       "Passages and responses hold %s words, of which one game shows %s.",
+                       say_count(reading.words).text, say_share(reading.share_seen.value).text);
+    add_marked(report, ROWS_LINES, "passages", passages,
+               COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Passage"),
+                       INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
+}
+
+static void add_responses(const Report *report) {
+    g_autoptr(Table) responses = figures_responses(report->results);
+    table_keep_if(responses, response_is_real);
+    if (open_section(report, responses, "responses", "Responses",
+                     "How many games offer each response, and how often it is taken when offered."))
+        add_marked(report, ROWS_LINES, "responses", responses,
+                   COLUMNS(PLAIN("scene", "Scene"), PROSE("label", "Response"),
+                           INTERVAL("p_seen", "Offered in a game"),
+                           INTERVAL("share", "Taken when offered"), PLACE));
+}
+
+static void add_tests(const Report *report) {
+    g_autoptr(Table) tests = figures_tests(report->results);
+    const char *formula = report->results->catalog->test_formula;
+    if (!open_section(report, tests, "tests", "Tests", "How often each test is won.")) return;
+    if (*formula) page_paragraph(report->page, "Every rate rests on this formula: %s", formula);
+    add_marked(report, ROWS_TESTS, "tests", tests,
+               COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Test"), PLAIN("tried", "Tries"),
+                       INTERVAL("win_rate", "Won"), PLACE));
+}
+
+static void add_outcomes(const Report *report) {
+    g_autoptr(Table) outcomes = figures_outcomes(report->results);
+    table_sort(outcomes, "-games", NULL);
+    if (!open_section(report, outcomes, "outcomes", "Outcomes",
+                      "How games end. \"time\" means that the calendar ran out."))
+        return;
+    add_pictures(report, "outcomes");
+    add_marked(report, ROWS_OUTCOMES, "outcomes", outcomes,
+               COLUMNS(PLAIN("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
+                       INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));
+}
+
+static bool is_own_end(const Table *economy, int row) {
+    return isnan(table_number(economy, row, "point"));
+}
+
+static void add_economy(const Report *report) {
+    g_autoptr(Table) economy = figures_economy(report->results);
+    table_keep_if(economy, is_own_end);
+    if (!open_section(report, economy, "economy",
+                      report->results->catalog->seasons ? "Economy" : "Tracked values",
+                      "Tracked values over time, and then at each game's own end."))
+        return;
+    add_pictures(report, "economy");
+    add_marked(report, ROWS_TRACKED, "values", economy,
+               COLUMNS(PLAIN("name", "Value"), INTERVAL("mean", "Average at the end"),
+                       PLAIN("min", "Least"), PLAIN("p05", "1 in 20 below"), PLAIN("p50", "Median"),
+                       PLAIN("p95", "1 in 20 above"), PLAIN("max", "Most")));
+}
+
+static void add_personas(const Report *report) {
+    g_autoptr(Table) personas = figures_personas(report->results);
+    if (open_section(report, personas, "personas", "Personas",
+                     "An average game for each kind of player. All other figures mix them."))
+        page_table(report->page, "personas", personas,
+                   COLUMNS(PLAIN("name", "Persona"), PLAIN("share", "Players"),
+                           PLAIN("games", "Games"), PLAIN("scenes_per_game", "Scenes"),
+                           PLAIN("choices_per_game", "Choices"), PLAIN("words_per_game", "Words"),
+                           PLAIN("scenes_never_seen", "Scenes never seen"),
+                           PLAIN("commonest_outcome", "Commonest outcome"),
+                           INTERVAL("commonest_outcome_share", "Its share")));
+}
+
+static void add_rules(const Report *report) {
+    g_autoptr(Table) rules = figures_rules(report->results);
+    if (open_section(report, rules, "rules", "Rules",
+                     "How often each of the chooser's rules applied to a menu."))
+        page_table(report->page, "rules", rules,
+                   COLUMNS(PROSE("text", "Rule"), PLAIN("matched", "Menus matched"),
+                           PLAIN("games_matched", "In games"), PLAIN("set_aside", "Set aside"),
+                           PLACE));
+}
+
+static void add_assumptions(const Report *report) {
+    g_autoptr(Table) assumptions = figures_assumptions(report->results);
+    marks_add_reach(assumptions, report->results);
+    table_sort(assumptions, "-games_read", NULL);
+    /* With no key, the columns end there. */
+    const char *scenes = report->results->catalog->reliance ? "scenes" : NULL;
+    if (open_section(report, assumptions, "assumptions", "Assumptions",
+                     "What stands in for things that only the game's own engine knows."))
+        page_table(report->page, "assumptions", assumptions,
+                   COLUMNS(PLAIN("name", "Assumption"), PLAIN("kind", "Kind"),
+                           PLAIN("value", "Value"), PLAIN("default", "Left to default"),
+                           PLAIN("games_read", "Games that read it"), PLACE,
+                           PLAIN(scenes, "Scenes resting on it"), PLAIN("responses", "Responses"),
+                           PLAIN("passages", "Passages")));
+}
+
+Page *report_page(const Results *results, const GPtrArray *findings, int replays) {
+    const char *name = results->catalog->name;
+    g_autoptr(Table) scenes = figures_scenes(results, replays);
+    g_autoptr(GPtrArray) pictures = plots_design(results, replays);
+    table_keep_if(scenes, scene_is_visible);
+    table_sort(scenes, "games_seen", NULL);
+    Report report = {page_new("What will players see?", *name ? name : "Untitled game"), results,
+                     replays, scenes, pictures};
+    add_facts(&report);
+    if (!tally_games(results->tally)) {
+        page_card(report.page, TONE_WARNING, "No game was counted", "There is nothing to report.");
+        return report.page;
+    }
+    add_tiles(&report);
+    add_findings(&report, findings);
+    add_discovery(&report);
+    add_scenes(&report);
+    add_events(&report);
+    add_repeats(&report);
+    add_passages(&report);
+    add_responses(&report);
+    add_tests(&report);
+    add_outcomes(&report);
+    add_economy(&report);
+    add_personas(&report);
+    add_rules(&report);
+    add_assumptions(&report);
+    return report.page;
+}

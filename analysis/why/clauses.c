@@ -1,0 +1,408 @@
+#include "analysis/why/clauses.h"
+
+#include "analysis/odds.h"
+#include "analysis/wording.h"
+
+enum { LABEL_WIDTH = 60 };
+
+static const Column CLAUSES[] = {
+    {"text", NULL, COLUMN_TEXT},          {"p_true", NULL, COLUMN_SHARE},
+    {"p_true_low", NULL, COLUMN_SHARE},   {"p_true_high", NULL, COLUMN_SHARE},
+    {"needed", NULL, COLUMN_FLAG},        {"asked", NULL, COLUMN_COUNT},
+    {"held", NULL, COLUMN_COUNT},         {"games_asked", NULL, COLUMN_COUNT},
+    {"games_held", NULL, COLUMN_COUNT},   {"value", NULL, COLUMN_TEXT},
+    {"least", NULL, COLUMN_REAL},         {"most", NULL, COLUMN_REAL},
+    {"closest", NULL, COLUMN_REAL},       {"against", NULL, COLUMN_REAL},
+    {"closest_game", NULL, COLUMN_INDEX}, {"condition", NULL, COLUMN_TEXT},
+    {"scene", NULL, COLUMN_TEXT},         {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},         {0},
+};
+
+static const Column MOVERS[] = {
+    {"clause", NULL, COLUMN_INDEX},
+    {"variable", NULL, COLUMN_TEXT},
+    {"change", NULL, COLUMN_TEXT},
+    {"amount", NULL, COLUMN_REAL},
+    {"effect", NULL, COLUMN_TEXT},
+    {"scene", NULL, COLUMN_TEXT},
+    {"label", NULL, COLUMN_TEXT},
+    {"id", NULL, COLUMN_TEXT},
+    {"games", NULL, COLUMN_COUNT},
+    {"games_at_most", NULL, COLUMN_COUNT},
+    {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},
+    {0},
+};
+
+static const char *const CHANGES[] = {[WRITE_SETS] = "sets",
+                                      [WRITE_RAISES] = "raises",
+                                      [WRITE_LOWERS] = "lowers",
+                                      [WRITE_CHANGES] = "changes"};
+
+typedef enum { EFFECT_HELPS, EFFECT_UNKNOWN, EFFECT_HINDERS } Effect;
+static const char *const EFFECTS[] = {"helps", "unknown", "hinders"};
+
+/* A part, and the truth that the link needs of it. */
+typedef struct {
+    int32_t part;
+    bool truth;
+} Need;
+
+/* The same need, of the part within any `not`s. */
+static Need within_nots(const Ways *ways, Need need) {
+    while (ways->parts[need.part].kind == PART_NOT) need = (Need){need.part + 1, !need.truth};
+    return need;
+}
+
+/* Sides and how they lean */
+
+/* A clause as it reads with the value that moves on the left. */
+typedef struct {
+    const char *value;
+    PartKind kind;
+    bool mirrored;
+} Sides;
+
+static bool is_numeral(const char *text) {
+    char *end;
+    g_ascii_strtod(text, &end);
+    return end != text && !*end;
+}
+
+static bool is_name(const char *text) {
+    return !is_numeral(text) && g_regex_match_simple("^[\\w.]+$", text, 0, 0);
+}
+
+static PartKind mirror(PartKind kind) {
+    switch (kind) {
+    case PART_LESS: return PART_GREATER;
+    case PART_AT_MOST: return PART_AT_LEAST;
+    case PART_GREATER: return PART_LESS;
+    case PART_AT_LEAST: return PART_AT_MOST;
+    default: return kind;
+    }
+}
+
+static Sides sides_of(const WayPart *clause, bool mirrored) {
+    if (mirrored) return (Sides){clause->right, mirror(clause->kind), true};
+    return (Sides){*clause->left ? clause->left : clause->text, clause->kind, false};
+}
+
+static Sides usual_sides(const WayPart *clause) {
+    return sides_of(clause, clause->kind != PART_TRUTH && is_numeral(clause->left));
+}
+
+/* The truth of a call or of a list's test is no number that an author would know. */
+static bool has_value(Sides sides) {
+    return sides.kind == PART_TRUTH ? is_name(sides.value) : !is_numeral(sides.value);
+}
+
+static NearMiss nearest_of(const WatchedBatch *batch, Need need, Sides sides) {
+    NearMiss nearest = batch->evidence->parts[need.part].nearest[need.truth];
+    return sides.mirrored ? (NearMiss){nearest.gap, nearest.right, nearest.left, nearest.game}
+                          : nearest;
+}
+
+static bool compares(PartKind kind, double value, double against) {
+    switch (kind) {
+    case PART_EQUAL: return value == against;
+    case PART_UNEQUAL: return value != against;
+    case PART_LESS: return value < against;
+    case PART_AT_MOST: return value <= against;
+    case PART_GREATER: return value > against;
+    case PART_AT_LEAST: return value >= against;
+    default: return value != 0;
+    }
+}
+
+/* 1 if a higher value serves the need, -1 if a lower one does, and 0 if that is not known. */
+static int lean_of(Sides sides, bool truth, NearMiss nearest) {
+    int up = truth ? 1 : -1;
+    if (sides.kind == PART_LESS || sides.kind == PART_AT_MOST) return -up;
+    if (sides.kind != PART_EQUAL && sides.kind != PART_UNEQUAL) return up;
+    return (nearest.left < nearest.right) - (nearest.left > nearest.right);
+}
+
+/* It is known only where the variable is the whole of one side, if under another name, as a count
+ * of visits is. */
+static Effect effect_of(const WatchedBatch *batch, Need need, const WayVariable *variable,
+                        const WayWrite *write) {
+    const WayPart *clause = &inquiry_ways(batch)->parts[need.part];
+    Sides sides = sides_of(clause, !g_ascii_strcasecmp(clause->right, variable->name));
+    bool is_sole = clause->variables.count == 1 &&
+                   (sides.kind == PART_TRUTH || is_numeral(clause->right)) && is_name(sides.value);
+    if (!is_sole && g_ascii_strcasecmp(sides.value, variable->name) != 0) return EFFECT_UNKNOWN;
+    NearMiss nearest = nearest_of(batch, need, sides);
+    const char *other = sides.mirrored ? clause->left : clause->right;
+    if (is_numeral(other)) nearest.right = g_ascii_strtod(other, NULL);
+    if (write->kind == WRITE_SETS) {
+        if (isnan(write->amount) || (sides.kind != PART_TRUTH && isnan(nearest.right)))
+            return EFFECT_UNKNOWN;
+        return compares(sides.kind, write->amount, nearest.right) == need.truth ? EFFECT_HELPS
+                                                                                : EFFECT_HINDERS;
+    }
+    int lean = lean_of(sides, need.truth, nearest);
+    if (!lean || write->kind == WRITE_CHANGES) return EFFECT_UNKNOWN;
+    return (lean > 0) == (write->kind == WRITE_RAISES) ? EFFECT_HELPS : EFFECT_HINDERS;
+}
+
+/* Tables */
+
+typedef struct {
+    const WayVariable *variable;
+    const WayWrite *write;
+    Effect effect;
+    GameBounds games;
+    bool is_lead; /* it is untried, and those that were tried did nothing for the clause */
+} Mover;
+
+static int compare_movers(gconstpointer left, gconstpointer right) {
+    const Mover *one = left, *other = right;
+    if (one->effect != other->effect) return (int)one->effect - (int)other->effect;
+    if (one->is_lead != other->is_lead) return other->is_lead - one->is_lead;
+    int by_player = (other->write->origin.response >= 0) - (one->write->origin.response >= 0);
+    return by_player
+               ? by_player
+               : (one->games.least < other->games.least) - (one->games.least > other->games.least);
+}
+
+static const char *scene_name(const WatchedBatch *batch, int32_t scene) {
+    return scene < 0 ? "" : catalog_item(batch->results->catalog, ITEM_SCENE, scene)->id;
+}
+
+static void add_mover(Table *movers, const WatchedBatch *batch, int row, const Mover *mover) {
+    const WayWrite *write = mover->write;
+    int32_t index = write->origin.response;
+    const Item *response =
+        index < 0 ? NULL : catalog_item(batch->results->catalog, ITEM_RESPONSE, index);
+    table_add_number(movers, row);
+    table_add_text(movers, mover->variable->name);
+    table_add_text(movers, CHANGES[write->kind]);
+    table_add_number(movers, write->amount);
+    table_add_text(movers, EFFECTS[mover->effect]);
+    table_add_text(movers, scene_name(batch, write->origin.scene));
+    table_add_text(movers, response ? response->text : "");
+    table_add_text(movers, response ? response->id : "");
+    table_add_number(movers, (double)mover->games.least);
+    table_add_number(movers, (double)mover->games.most);
+    table_add_text(movers, write->origin.file);
+    table_add_number(movers, write->origin.line);
+}
+
+/* An array of Mover, with those that help first. */
+static GArray *movers_of(const WatchedBatch *batch, Need need) {
+    const Ways *ways = inquiry_ways(batch);
+    Indices variables = ways->parts[need.part].variables;
+    GArray *movers = g_array_new(FALSE, FALSE, sizeof(Mover));
+    for (int32_t i = 0; i < variables.count; i++) {
+        const WayVariable *variable = &ways->variables[variables.at[i]];
+        for (int32_t nth = 0; nth < variable->write_count; nth++) {
+            const WayWrite *write = &variable->writes[nth];
+            if (write->origin.scene < 0) continue;
+            Mover mover = {variable, write, effect_of(batch, need, variable, write),
+                           inquiry_games_at(batch, write->address), false};
+            mover.is_lead = mover.effect == EFFECT_UNKNOWN && !mover.games.most &&
+                            !batch->evidence->parts[need.part].games[need.truth];
+            g_array_append_val(movers, mover);
+        }
+    }
+    g_array_sort(movers, compare_movers);
+    return movers;
+}
+
+static void add_movers(Table *table, const WatchedBatch *batch, int row, Need need) {
+    g_autoptr(GArray) movers = movers_of(batch, need);
+    for (guint i = 0; i < movers->len; i++)
+        add_mover(table, batch, row, &g_array_index(movers, Mover, i));
+}
+
+static Estimate odds_of_holding(const WatchedBatch *batch, const PartRecord *record) {
+    uint64_t career = (uint64_t)batch->results->options->career;
+    Ratio ratio = {.games = (record->games_asked + career - 1) / career};
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        ratio.hits[group] = record->held[group];
+        ratio.trials[group] = record->asked[group];
+    }
+    return estimate_ratio(&ratio);
+}
+
+static void add_closeness(Table *table, const WatchedBatch *batch, Need need) {
+    const PartRecord *record = &batch->evidence->parts[need.part];
+    Sides sides = usual_sides(&inquiry_ways(batch)->parts[need.part]);
+    NearMiss nearest = nearest_of(batch, need, sides);
+    bool ranged = has_value(sides) && !sides.mirrored && record->least <= record->most;
+    bool missed = has_value(sides) && !record->games[need.truth] && !isnan(nearest.left);
+    table_add_text(table, sides.value);
+    table_add_number(table, ranged ? record->least : (double)NAN);
+    table_add_number(table, ranged ? record->most : (double)NAN);
+    table_add_number(table, missed ? nearest.left : (double)NAN);
+    table_add_number(table, missed && sides.kind != PART_TRUTH ? nearest.right : (double)NAN);
+    table_add_number(table, missed ? (double)nearest.game : (double)NAN);
+}
+
+/* A clause is shown with its `not`, as the author wrote it. */
+static void add_clause(ClauseTables *tables, const WatchedBatch *batch, Need shown) {
+    const Ways *ways = inquiry_ways(batch);
+    const WayPart *part = &ways->parts[shown.part];
+    const PartRecord *record = &batch->evidence->parts[shown.part];
+    Table *table = tables->clauses;
+    add_movers(tables->movers, batch, table_rows(table), within_nots(ways, shown));
+    table_add_text(table, part->text);
+    table_add_estimate(table, odds_of_holding(batch, record));
+    table_add_number(table, shown.truth);
+    table_add_number(table, (double)sum_of_groups(record->asked));
+    table_add_number(table, (double)sum_of_groups(record->held));
+    table_add_number(table, (double)record->games_asked);
+    table_add_number(table, (double)record->games[true]);
+    add_closeness(table, batch, within_nots(ways, shown));
+    const WayPart *whole = &ways->parts[ways->conditions[part->condition].part];
+    table_add_text(table, whole->text);
+    table_add_text(table, scene_name(batch, whole->origin.scene));
+    table_add_text(table, whole->origin.file);
+    table_add_number(table, whole->origin.line);
+}
+
+static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, Need need) {
+    const Ways *ways = inquiry_ways(batch);
+    Need inner = within_nots(ways, need);
+    const WayPart *part = &ways->parts[inner.part];
+    if (part_is_clause(part)) add_clause(tables, batch, need);
+    for (int32_t own = inner.part + 1; own < part->end; own = ways->parts[own].end)
+        add_clauses(tables, batch, (Need){own, inner.truth});
+}
+
+ClauseTables clause_tables_new(void) {
+    return (ClauseTables){table_new(CLAUSES), table_new(MOVERS)};
+}
+
+void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t condition,
+                       bool sense) {
+    add_clauses(tables, batch, (Need){inquiry_ways(batch)->conditions[condition].part, sense});
+}
+
+/* Blame */
+
+static void begin_sentence(GString *text) {
+    if (text->len) g_string_append_c(text, ' ');
+}
+
+/* Where a value never stirred, says what became of the likeliest thing to help. */
+static void blame_movers(const WatchedBatch *batch, Need need, GString *text) {
+    g_autoptr(GArray) movers = movers_of(batch, need);
+    const Mover *best = NULL;
+    int untried = 0;
+    bool hindered = false;
+    for (guint i = 0; i < movers->len; i++) {
+        const Mover *mover = &g_array_index(movers, Mover, i);
+        hindered |= mover->effect != EFFECT_HELPS && mover->games.most;
+        if (mover->effect != EFFECT_HELPS && !mover->is_lead) continue;
+        untried += !mover->games.most;
+        if (!best || mover->games.least > best->games.least) best = mover;
+    }
+    if (!best) return;
+    const Spot *spot = &best->write->origin;
+    begin_sentence(text);
+    if (spot->response >= 0) {
+        g_autofree char *label =
+            text_fitted(catalog_item(batch->results->catalog, ITEM_RESPONSE, spot->response)->text,
+                        LABEL_WIDTH);
+        g_string_append_printf(text, "\"%s\" in ", label);
+    }
+    g_string_append_printf(text, "%s %s %s", scene_name(batch, spot->scene),
+                           CHANGES[best->write->kind], best->variable->name);
+    g_autofree char *place = say_place(spot->file, spot->line);
+    if (*spot->file) g_string_append_printf(text, " at %s", place);
+    if (best->games.most)
+        g_string_append(text, hindered || best->variable->slots > 1
+                                  ? ", but no trace of that was left when this was asked."
+                                  : ", but never before this was asked.");
+    else if (untried > 1)
+        g_string_append_printf(text, ", but no game got there, or to %d other such place%s.",
+                               untried - 1, plural(untried - 1));
+    else
+        g_string_append(text, ", but no game got there.");
+}
+
+static void blame_clause(const WatchedBatch *batch, Need shown, GString *text) {
+    const Ways *ways = inquiry_ways(batch);
+    Need need = within_nots(ways, shown);
+    const PartRecord *record = &batch->evidence->parts[need.part];
+    Sides sides = usual_sides(&ways->parts[need.part]);
+    NearMiss nearest = nearest_of(batch, need, sides);
+    bool is_whole = ways->parts[shown.part].parent < 0;
+    bool measured = has_value(sides) && !isnan(nearest.left) &&
+                    (sides.kind == PART_TRUTH || !isnan(nearest.right));
+    if (!is_whole || measured) begin_sentence(text);
+    if (!is_whole)
+        g_string_append_printf(text, "\"%s\" %s held%s", ways->parts[shown.part].text,
+                               shown.truth ? "never" : "always", measured ? ": " : ".");
+    if (!measured) {
+        blame_movers(batch, need, text);
+        return;
+    }
+    if (is_whole) g_string_append(text, "At those times, ");
+    bool still = !sides.mirrored && record->least == record->most;
+    if (still)
+        g_string_append_printf(text, "%s was always %s", sides.value,
+                               say_exactly(nearest.left).text);
+    else
+        g_string_append_printf(text, "%s came no closer than %s", sides.value,
+                               say_exactly(nearest.left).text);
+    const WayPart *clause = &ways->parts[need.part];
+    if (sides.kind != PART_TRUTH && !sides.mirrored && !is_numeral(clause->right))
+        g_string_append_printf(text, ", against %s", say_exactly(nearest.right).text);
+    g_string_append_c(text, '.');
+    if (still) blame_movers(batch, need, text);
+}
+
+/* For the parts of an `and` that must hold, or of an `or` that must fail, each of which did so. */
+static void blame_timing(const WatchedBatch *batch, Need need, GString *text) {
+    const Ways *ways = inquiry_ways(batch);
+    const WayPart *parts = ways->parts;
+    const PartRecord *records = batch->evidence->parts;
+    const char *did = need.truth ? "held" : "failed";
+    int32_t whole = ways->conditions[parts[need.part].condition].part;
+    int32_t end = MIN(parts[need.part].end, whole + PAIRED_PARTS);
+    begin_sentence(text);
+    for (int32_t one = need.part + 1; one < end; one = parts[one].end) {
+        for (int32_t other = parts[one].end; other < end; other = parts[other].end) {
+            if (!records[one].games[need.truth] || !records[other].games[need.truth] ||
+                records[one].together[need.truth][need.truth] >> (other - whole) & 1)
+                continue;
+            g_string_append_printf(text, "\"%s\" and \"%s\" each %s at times, but never together.",
+                                   parts[one].text, parts[other].text, did);
+            return;
+        }
+    }
+    if (need.part == whole)
+        g_string_append_printf(text, "Each part %s at times, but never all together.", did);
+    else
+        g_string_append_printf(text, "Each part of \"%s\" %s at times, but never all together.",
+                               parts[need.part].text, did);
+}
+
+static void blame(const WatchedBatch *batch, Need shown, GString *text) {
+    const Ways *ways = inquiry_ways(batch);
+    Need need = within_nots(ways, shown);
+    const WayPart *part = &ways->parts[need.part];
+    if (part_is_clause(part)) {
+        blame_clause(batch, shown, text);
+        return;
+    }
+    bool found = false, all_asked = true;
+    for (int32_t own = need.part + 1; own < part->end; own = ways->parts[own].end) {
+        const PartRecord *record = &batch->evidence->parts[own];
+        all_asked &= record->games_asked > 0;
+        if (!record->games_asked || record->games[need.truth]) continue;
+        blame(batch, (Need){own, need.truth}, text);
+        found = true;
+    }
+    if (!found && all_asked) blame_timing(batch, need, text);
+}
+
+char *clauses_blame(const WatchedBatch *batch, int32_t condition, bool sense) {
+    GString *text = g_string_new(NULL);
+    int32_t whole = inquiry_ways(batch)->conditions[condition].part;
+    if (!batch->evidence->parts[whole].games[sense]) blame(batch, (Need){whole, sense}, text);
+    return g_string_free(text, FALSE);
+}

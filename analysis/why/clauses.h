@@ -1,0 +1,19 @@
+/* What watched games show of a condition's clauses, and what moves the values that they read. */
+#pragma once
+
+#include "analysis/table.h"
+#include "analysis/why/headway.h"
+
+/* docs/why.md lists the keys of both. A mover's `clause` is a row of the clauses. */
+typedef struct {
+    Table *clauses, *movers;
+} ClauseTables;
+
+ClauseTables clause_tables_new(void);
+/* Adds a row for each clause of a condition whose truth must be `sense`. */
+void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t condition,
+                       bool sense);
+
+/* For a condition that never had that truth, a sentence on the clauses that kept it so. It is empty
+ * where the condition is one clause with nothing to measure. The caller frees it. */
+char *clauses_blame(const WatchedBatch *batch, int32_t condition, bool sense);

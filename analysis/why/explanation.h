@@ -1,0 +1,39 @@
+/* Why players see something as seldom as they do: a verdict and its evidence (docs/why.md). */
+#pragma once
+
+#include "analysis/statistics.h"
+#include "analysis/why/clauses.h"
+
+typedef enum { WHY_SEEN, WHY_IMPOSSIBLE, WHY_BLOCKED, WHY_CROWDED_OUT } WhyVerdict;
+/* "seen", "impossible", "blocked", "crowded_out". */
+extern const char *const WHY_VERDICT_NAMES[];
+
+/* Later obstacles are named, but their clauses are left out. */
+enum { FULLY_TOLD_OBSTACLES = 3 };
+
+/* docs/why.md lists the tables' keys. */
+typedef struct {
+    WayTarget target;
+    WhyVerdict verdict;
+    Estimate seen;
+    uint64_t games_seen;
+    int64_t first_game; /* or NO_GAME */
+    Table *proof;       /* empty unless it is impossible */
+    Table *obstacles;   /* the most telling first */
+    Table *funnel;
+    ClauseTables conditions; /* the first obstacle's, then back along the funnel */
+    /* The scene whose draw begins the funnel, or -1; and which scenes won while it was eligible. */
+    int32_t drawn;
+    Table *winners;
+} Explanation;
+
+Explanation *explanation_new(const WatchedBatch *batch, WayTarget target);
+void explanation_free(Explanation *explanation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
+
+/* Adds a step of a proof, which makes the verdict `impossible`. */
+void explanation_add_proof(Explanation *explanation, const char *file, int32_t line,
+                           const char *text);
+
+/* The root cause in a sentence or two; empty for something that was seen. The caller frees it. */
+char *explanation_reason(const Explanation *explanation);

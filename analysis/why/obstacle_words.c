@@ -1,0 +1,201 @@
+#include "analysis/why/obstacle_words.h"
+
+#include "analysis/why/clauses.h"
+#include "analysis/wording.h"
+
+enum { FEW_TRIES = 30, NAMED_WINNERS = 3, LABEL_WIDTH = 60 };
+
+static int compare_winners(gconstpointer left, gconstpointer right) {
+    const Winner *one = left, *other = right;
+    if (one->draws != other->draws) return one->draws > other->draws ? -1 : 1;
+    return one->scene - other->scene;
+}
+
+GArray *winners_of(const Eligibility *eligibility) {
+    GArray *winners = g_array_new(FALSE, FALSE, sizeof(Winner));
+    if (!eligibility->winners) return winners;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, eligibility->winners);
+    for (gpointer scene, draws; g_hash_table_iter_next(&each, &scene, &draws);)
+        g_array_append_val(winners, ((Winner){GPOINTER_TO_INT(scene), *(const uint64_t *)draws}));
+    g_array_sort(winners, compare_winners);
+    return winners;
+}
+
+static const char *scene_name(const WatchedBatch *batch, int32_t scene) {
+    return scene < 0 ? "the game" : catalog_item(batch->results->catalog, ITEM_SCENE, scene)->id;
+}
+
+static void add_count(GString *text, Count count, const char *unit) {
+    double times = (double)count.times, games = (double)count.games;
+    g_string_append_printf(text, "%s %s%s in %s game%s", say_count(times).text, unit, plural(times),
+                           say_count(games).text, plural(games));
+}
+
+static void add_response(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const Item *response = catalog_item(batch->results->catalog, ITEM_RESPONSE, link->item);
+    g_autofree char *label = text_fitted(response->text, LABEL_WIDTH);
+    g_string_append_printf(text, "The response \"%s\" in %s", label,
+                           scene_name(batch, response->scene));
+}
+
+char *eligibility_describe(const WatchedBatch *batch, int32_t scene) {
+    const Eligibility *eligibility = &batch->evidence->scenes[scene];
+    GString *text = g_string_new(scene_name(batch, scene));
+    g_string_append(text, " was eligible for ");
+    add_count(text, (Count){eligibility->turns, eligibility->games}, "turn");
+    return g_string_free(text, FALSE);
+}
+
+static void tell_outdrawn(GString *text, const WatchedBatch *batch, int32_t scene) {
+    const Eligibility *eligibility = &batch->evidence->scenes[scene];
+    g_autofree char *eligible = eligibility_describe(batch, scene);
+    g_autoptr(GArray) winners = winners_of(eligibility);
+    g_string_append_printf(text, "%s, and lost every draw: to", eligible);
+    for (guint i = 0; i < MIN(winners->len, NAMED_WINNERS); i++) {
+        Winner winner = g_array_index(winners, Winner, i);
+        const char *joint = !i ? "" : i + 1 == winners->len ? " and" : ",";
+        g_string_append_printf(text, "%s %s (%s)", joint, scene_name(batch, winner.scene),
+                               say_share((double)winner.draws / (double)eligibility->draws).text);
+    }
+    double others = (double)winners->len - NAMED_WINNERS;
+    if (others > 0)
+        g_string_append_printf(text, " and %s other%s", say_count(others).text, plural(others));
+    g_string_append_c(text, '.');
+}
+
+static void tell_needs(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const char *scene = scene_name(batch, link->origin.scene);
+    switch (link->kind) {
+    case LINK_DUE:
+        g_string_append_printf(text, "%s was triggered, and dropped ",
+                               scene_name(batch, link->item));
+        add_count(text, inquiry_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED), "time");
+        g_string_append(text, ". It needs");
+        break;
+    case LINK_RESPONSE:
+        add_response(text, batch, link);
+        g_string_append(text, " was never offered. It needs");
+        break;
+    case LINK_BRANCH: g_string_append_printf(text, "The way through %s needs", scene); break;
+    default: g_string_append_printf(text, "%s needs", scene_name(batch, link->item));
+    }
+}
+
+/* Where the other arm of an `if` leads, if that is straight to a scene or an ending. */
+static void tell_other_arm(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const Ways *ways = inquiry_ways(batch);
+    const WayLink *at = NULL;
+    for (int32_t i = 0; i < ways->link_count && !at; i++)
+        if (ways->links[i].condition == link->condition && ways->links[i].sense != link->sense)
+            at = &ways->links[i];
+    for (int32_t steps = 0; at && at->after.count == 1 && steps < ways->link_count; steps++) {
+        int32_t next = at->after.at[0];
+        at = &ways->links[next];
+        if (at->kind == LINK_PASSAGE) continue;
+        bool leaves = at->kind == LINK_JUMP || at->kind == LINK_CALL || at->kind == LINK_ENDING;
+        if (!leaves || !inquiry_games_past(batch, next)) return;
+        g_autofree char *step = link_describe(batch->evidence->program, at);
+        g_string_append_printf(text, " So play always took the other way, %s.", step);
+        return;
+    }
+}
+
+static void tell_condition(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const Ways *ways = inquiry_ways(batch);
+    const PartRecord *record = inquiry_condition(batch, link->condition);
+    Count asked = {sum_of_groups(record->asked), record->games_asked};
+    if (link->kind == LINK_TEST) {
+        g_string_append(text, "The test");
+        if (link->item >= 0)
+            g_string_append_printf(
+                text, " \"%s\"",
+                catalog_item(batch->results->catalog, ITEM_TEST, link->item)->text);
+        g_string_append_printf(text, " in %s was never %s. It was tried ",
+                               scene_name(batch, link->origin.scene), link->sense ? "won" : "lost");
+    } else {
+        tell_needs(text, batch, link);
+        g_string_append_printf(text, " \"%s\"%s",
+                               ways->parts[ways->conditions[link->condition].part].text,
+                               link->sense ? "" : " to be false");
+        /* A scene that is also in the deck may have held at draws, so those are not counted. */
+        if (link->kind == LINK_DUE)
+            g_string_append(text, ", which never held when it was due");
+        else
+            g_string_append(text, link->sense ? ", which never held, though it was asked "
+                                              : ", but it held whenever it was asked: ");
+    }
+    if (link->kind != LINK_DUE) add_count(text, asked, "time");
+    g_autofree char *blame = clauses_blame(batch, link->condition, link->sense);
+    g_string_append_printf(text, ".%s%s", *blame ? " " : "", blame);
+    if (link->kind == LINK_BRANCH) tell_other_arm(text, batch, link);
+}
+
+static void tell_weight(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    g_autofree char *blame = clauses_blame(batch, link->weight, true);
+    g_string_append_printf(text, "%s had no weight above 0 whenever it could have been drawn.%s%s",
+                           scene_name(batch, link->item), *blame ? " " : "", blame);
+}
+
+/* The commonest fault or limit in the scene. */
+static const Outcome *trouble_in(const WatchedBatch *batch, const char *scene) {
+    const GArray *outcomes = batch->results->tally->outcomes;
+    const Outcome *worst = NULL;
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (g_str_equal(outcome->scene, scene) &&
+            (!worst || outcome_games(outcome) > outcome_games(worst)))
+            worst = outcome;
+    }
+    return worst;
+}
+
+static void tell_cut_short(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    g_autofree char *step = link_describe(batch->evidence->program, link);
+    g_string_append_printf(text, "No game got as far as %s: each ended or turned aside first.",
+                           step);
+    const char *scene = scene_name(batch, link->origin.scene);
+    const Outcome *trouble = trouble_in(batch, scene);
+    if (!trouble) return;
+    double games = (double)outcome_games(trouble);
+    g_string_append_printf(text, " %s game%s stopped in %s with the %s \"%s\".",
+                           say_count(games).text, plural(games), scene,
+                           OUTCOME_KIND_NAMES[trouble->kind], trouble->name);
+}
+
+/* The chances that games had to pass it, where luck has a say. */
+static uint64_t tries_at(const WatchedBatch *batch, const Obstacle *obstacle) {
+    const WayLink *link = &inquiry_ways(batch)->links[obstacle->link];
+    switch (obstacle->cause) {
+    case CAUSE_OUTDRAWN: return batch->evidence->scenes[link->item].draws;
+    case CAUSE_NOT_CHOSEN:
+        return inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
+    case CAUSE_CONDITION: return sum_of_groups(inquiry_condition(batch, link->condition)->asked);
+    default: return UINT64_MAX;
+    }
+}
+
+char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle) {
+    const WayLink *link = &inquiry_ways(batch)->links[obstacle->link];
+    GString *text = g_string_new(NULL);
+    switch (obstacle->cause) {
+    case CAUSE_OUTDRAWN: tell_outdrawn(text, batch, link->item); break;
+    case CAUSE_NOT_CHOSEN:
+        add_response(text, batch, link);
+        g_string_append(text, " was offered ");
+        add_count(text, inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED), "time");
+        g_string_append_printf(text, ", but the chooser \"%s\" never took it.",
+                               batch->results->options->chooser);
+        break;
+    case CAUSE_CONDITION: tell_condition(text, batch, link); break;
+    case CAUSE_WEIGHT: tell_weight(text, batch, link); break;
+    case CAUSE_NOT_DUE:
+        g_string_append_printf(text, "%s was triggered, but every game ended before it was due.",
+                               scene_name(batch, link->item));
+        break;
+    case CAUSE_CUT_SHORT: tell_cut_short(text, batch, link); break;
+    }
+    if (tries_at(batch, obstacle) < FEW_TRIES)
+        g_string_append(text, " With so few tries that may be luck, so play more games.");
+    return g_string_free(text, FALSE);
+}

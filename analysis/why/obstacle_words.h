@@ -1,0 +1,17 @@
+/* What stopped games at a link, in a writer's words. */
+#pragma once
+
+#include "analysis/why/headway.h"
+
+/* Whole sentences. The caller frees them. */
+char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle);
+/* "scene_7Ferry was eligible for 120 turns in 40 games". The caller frees it. */
+char *eligibility_describe(const WatchedBatch *batch, int32_t scene);
+
+typedef struct {
+    int32_t scene;
+    uint64_t draws;
+} Winner;
+
+/* An array of Winner, with the most draws first. */
+GArray *winners_of(const Eligibility *eligibility);

@@ -1,0 +1,194 @@
+/* Pilots choose the method and its size, and then are thrown away: the estimate comes from fresh
+ * repeats, whose number is settled beforehand. Sizes go by effort, which no clock affects. */
+#include "experiments/reach/reach.h"
+
+#include "scenes/compile.h"
+#include "scenes/proof/proof.h"
+#include "sim/novelty.h"
+
+enum {
+    PILOT_REPEATS = 12,
+    FEWEST_REPEATS = 40, /* fewer would say too little of their own spread */
+    MOST_REPEATS = 1000,
+    FIRST_CROWD = 32,
+    GROWTH = 3,
+    PILOT_GAMES = 80,     /* in each repeat of plain games */
+    ENOUGH_TO_COUNT = 10, /* arrivals among those */
+    FEWEST_LUCKY = 10,
+};
+
+#define WANTED_ERROR 0.05 /* the standard error, as a share of the odds */
+#define STEADY 0.4        /* the spread at which a crowd is large enough */
+#define BEARABLE 1.0      /* the same, where a larger one would cost too much */
+#define ROUGH_ERROR 0.25
+/* What a core does in about an eighth of a second. Precision is bought with that much for each
+ * second allowed, so that the usual answer comes long before the limit. */
+#define EFFORT_PER_SECOND 4e5
+#define FOR_A_HARD_CASE 4 /* times as much, where no crowd is large enough */
+#define SECONDS_IF_RULED_OUT 1.0
+
+/* The shares of the time by which each part must be done. */
+#define COUNT_PILOT_ENDS 0.1
+#define PILOTS_END 0.45
+#define SEARCH_ENDS 0.75
+#define ESTIMATE_ENDS 0.85
+#define BOUND_ENDS 0.92
+
+typedef struct {
+    Hunters *hunters;
+    Quest quest;
+    int64_t began;
+    double seconds;
+    Reached found;
+} Study;
+
+static int64_t time_at(const Study *study, double share) {
+    return study->began + (int64_t)(study->seconds * share * G_USEC_PER_SEC);
+}
+
+static double seconds_until(const Study *study, double share) {
+    return (double)MAX(time_at(study, share) - g_get_monotonic_time(), 0) / G_USEC_PER_SEC;
+}
+
+static RepeatSummary play(Study *study, Repeats repeats, double ends) {
+    RepeatSummary haul = hunters_play(study->hunters, repeats, time_at(study, ends));
+    study->found.out_of_time |= haul.finished < repeats.count;
+    study->found.arrived |= haul.hits > 0;
+    return haul;
+}
+
+/* How many repeats like the pilot's the effort allows. */
+static double affordable(const Study *study, const RepeatSummary *pilot) {
+    return study->seconds * EFFORT_PER_SECOND * pilot->finished / (double)MAX(pilot->effort, 1);
+}
+
+static bool take_estimate(Study *study, Repeats repeats) {
+    RepeatSummary haul = play(study, repeats, ESTIMATE_ENDS);
+    if (!(haul.odds.value > 0)) return false;
+    Reached *found = &study->found;
+    found->method = repeats.forks ? ODDS_SPLIT : ODDS_COUNTED;
+    found->odds = haul.odds;
+    found->repeats = haul.finished;
+    found->games = haul.games;
+    found->hits = haul.hits;
+    found->rough = repeats.forks &&
+                   (haul.lucky < FEWEST_LUCKY || sqrt(haul.spread / haul.finished) > ROUGH_ERROR);
+    return true;
+}
+
+static bool count_if_common(Study *study) {
+    RepeatSummary pilot =
+        play(study, (Repeats){false, PILOT_GAMES, PILOT_REPEATS}, COUNT_PILOT_ENDS);
+    if (pilot.hits < ENOUGH_TO_COUNT) return false;
+    double wanted = 4 / (WANTED_ERROR * WANTED_ERROR * pilot.odds.value * PILOT_GAMES);
+    double count = MAX(MIN(wanted, affordable(study, &pilot)), PILOT_REPEATS);
+    return take_estimate(study, (Repeats){false, PILOT_GAMES, (int32_t)count});
+}
+
+/* Tries ever larger crowds, until their repeats agree. Gives a count of 0 if none arrived. */
+static Repeats plan_splitting(Study *study) {
+    Repeats plan = {true, 0, 0};
+    for (int64_t crowd = FIRST_CROWD;;) {
+        RepeatSummary pilot = play(study, (Repeats){true, crowd, PILOT_REPEATS}, PILOTS_END);
+        bool late = pilot.finished < PILOT_REPEATS, full = crowd >= pilot.room;
+        double most = affordable(study, &pilot);
+        if (pilot.hits && (!late || !plan.count)) {
+            double wanted = MIN(pilot.spread / (WANTED_ERROR * WANTED_ERROR),
+                                pilot.spread > BEARABLE ? most * FOR_A_HARD_CASE : most);
+            plan = (Repeats){true, crowd, (int32_t)CLAMP(wanted, FEWEST_REPEATS, MOST_REPEATS)};
+        }
+        if (pilot.surprised && !late) {
+            study->hunters->hunt.doubts = true;
+            continue;
+        }
+        if (late || (plan.count && (full || pilot.spread <= STEADY))) return plan;
+        /* Past what is affordable, a crowd grows only while its repeats disagree badly. */
+        if (most < FEWEST_REPEATS * GROWTH && pilot.spread <= BEARABLE) return plan;
+        crowd = MIN(crowd * GROWTH, MAX(pilot.room, FIRST_CROWD));
+    }
+}
+
+/* With the time that is left. Few or none will arrive, so stopping on the clock hardly matters. */
+static void count_for_a_bound(Study *study) {
+    Reached *found = &study->found;
+    for (Repeats repeats = {false, 1, FEWEST_REPEATS};;) {
+        RepeatSummary haul = play(study, repeats, BOUND_ENDS);
+        found->games += haul.games;
+        found->hits += haul.hits;
+        if (haul.finished < repeats.count) break;
+        repeats.size += repeats.size / 2 + 1;
+    }
+    found->odds = found->games ? estimate_share((double)found->hits, (double)found->games)
+                               : (Estimate){0, 0, 1};
+    found->method = found->hits ? ODDS_COUNTED : ODDS_UNKNOWN;
+    if (!found->hits) found->odds.value = NAN;
+}
+
+static void search_by_novelty(Study *study) {
+    Exploration search = novelty_search(&study->quest, seconds_until(study, SEARCH_ENDS), NULL);
+    study->found.route = search.route;
+    study->found.arrived = study->found.route_arrives = search.arrived;
+}
+
+static void settle_route(Study *study) {
+    Reached *found = &study->found;
+    Catch *best = &study->hunters->best;
+    const Chooser *chooser = study->hunters->hunt.chooser;
+    if (best->way_length && !found->route_arrives) {
+        route_free(found->route);
+        found->route = route_of_trail(&study->quest, chooser, &best->way);
+        found->route_arrives = true;
+    }
+    if (found->route_arrives) {
+        g_autoptr(Route) whole = found->route;
+        found->route = route_shorten(&study->quest, whole, seconds_until(study, 1));
+    } else if (found->arrived) {
+        g_clear_pointer(&found->route, route_free);
+    } else if (best->miss.lacks && best->miss.trail.number % study->quest.options->career == 0) {
+        route_free(found->route);
+        found->route = route_of_trail(&study->quest, chooser, &best->miss.trail);
+        route_cut_short(found->route, best->miss.turns, best->miss.choices);
+        g_array_append_vals(found->lacks, best->miss.lacks->data, best->miss.lacks->len);
+    }
+}
+
+static bool is_ruled_out(const Hunt *hunt, Sources *sources) {
+    static const ProofSubject PROOFS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
+                                          [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
+                                          [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
+                                          [TARGET_ENDING] = PROOF_OF_ENDING};
+    if (hunt->sought.until != NO_ROUTINE) return false;
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Program) program = compile_game(sources, hunt->options, FOR_PROVING, diagnostics);
+    if (!program) return false;
+    g_autoptr(Prover) prover = prover_new(program);
+    return prover_rules_out(prover, PROOFS[hunt->sought.target.kind], hunt->sought.target.item);
+}
+
+Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seconds) {
+    g_autoptr(Hunters) hunters = hunters_new(hunt, threads);
+    g_autoptr(Lookout) lookout = lookout_new(hunt->program, hunt->sought);
+    Study study = {hunters,
+                   lookout_quest(lookout, hunt->options, hunt->native),
+                   g_get_monotonic_time(),
+                   seconds,
+                   {.lacks = g_array_new(FALSE, FALSE, sizeof(Lack))}};
+    if (!count_if_common(&study)) {
+        study.found.ruled_out = is_ruled_out(hunt, sources);
+        if (study.found.ruled_out) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
+        Repeats plan = plan_splitting(&study);
+        if (!plan.count || !take_estimate(&study, plan)) {
+            if (!study.found.arrived && !hunters->best.way_length) search_by_novelty(&study);
+            count_for_a_bound(&study);
+        }
+    }
+    study.found.arrived |= hunters->best.way_length > 0;
+    study.found.ruled_out &= !study.found.arrived;
+    settle_route(&study);
+    return study.found;
+}
+
+void reached_clear(Reached *reached) {
+    route_free(reached->route);
+    if (reached->lacks) g_array_unref(reached->lacks);
+}

@@ -1,0 +1,29 @@
+/* The odds that a game comes to something, however small, and a way there (docs/reach.md). */
+#pragma once
+
+#include "experiments/reach/reach_repeats.h"
+
+typedef enum {
+    ODDS_COUNTED, /* among plain games */
+    ODDS_SPLIT,
+    ODDS_UNKNOWN, /* none of the plain games arrived, which gives only a bound */
+} OddsMethod;
+
+typedef struct {
+    OddsMethod method;
+    Estimate odds; /* its value is NaN where they are unknown */
+    int32_t repeats;
+    int64_t games, hits; /* that the figures rest on; with forks, the games that were begun */
+    bool rough;          /* a few repeats outweigh the rest, so the interval may be too narrow */
+    bool out_of_time;
+    bool ruled_out; /* by a proof */
+    bool arrived;   /* a game did, though perhaps only late in a career */
+    Route *route;   /* a way there, or else to the nearest miss; or NULL */
+    bool route_arrives;
+    GArray *lacks; /* of Lack, at the nearest miss; never NULL */
+} Reached;
+
+/* `sources` are those of the hunt's program. */
+Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seconds);
+void reached_clear(Reached *reached);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reached, reached_clear)

@@ -1,0 +1,36 @@
+/* Independent repeats of one estimate, played on several threads and summed up in their order. */
+#pragma once
+
+#include "analysis/statistics.h"
+#include "sim/splitting.h"
+
+typedef struct {
+    bool forks;    /* or else plain games are counted */
+    int64_t size;  /* games that each begins with */
+    int32_t count; /* of repeats */
+} Repeats;
+
+/* Of the repeats that finished. */
+typedef struct {
+    Estimate odds;           /* NaN if too few did, or if forks were played and none arrived */
+    double spread;           /* one repeat's variance, over the square of the mean */
+    int32_t finished, lucky; /* those that arrived at all */
+    bool surprised;
+    int64_t games, hits, effort, room;
+} RepeatSummary;
+
+typedef struct {
+    Hunt hunt;
+    int threads;
+    Splitter **splitters; /* by thread, made when first needed */
+    uint64_t played;      /* repeats so far; none is played twice */
+    Catch best;           /* holds the shortest way and the nearest miss of them all */
+} Hunters;
+
+/* With 0 threads, one for each processor. */
+Hunters *hunters_new(const Hunt *hunt, int threads);
+void hunters_free(Hunters *hunters);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunters, hunters_free)
+
+/* The deadline is in g_get_monotonic_time's terms. */
+RepeatSummary hunters_play(Hunters *hunters, Repeats repeats, int64_t deadline);

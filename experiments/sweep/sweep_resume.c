@@ -1,0 +1,135 @@
+#include "experiments/sweep/sweep_resume.h"
+
+#include "analysis/output.h"
+#include "analysis/wording.h"
+#include "experiments/failure.h"
+#include "model/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CONTENT, SCHEME, POINTS, MEASURES, CHOOSERS, OPTIONS, ASPECTS };
+
+static const char *const CHANGES[ASPECTS] = {
+    [CONTENT] = "the game's files have changed",
+    [SCHEME] = "this sagasim draws other random numbers",
+    [POINTS] = "the settings or their values have changed",
+    [MEASURES] = "the measures have changed",
+    [CHOOSERS] = "a chooser's files have changed",
+    [OPTIONS] = "the options have changed",
+};
+
+char *sweep_checkpoint_path(const char *results_path) {
+    return g_strconcat(results_path, ".checkpoint", NULL);
+}
+
+static void add(GString *text, const char *word) {
+    g_string_append_printf(text, "%zu:%s", strlen(word), word);
+}
+
+static char *aspect_of(const Sweep *sweep, int aspect) {
+    GString *text = g_string_new(NULL);
+    if (aspect == CONTENT) add(text, sweep->content_digest);
+    if (aspect == SCHEME) add(text, sweep->random_scheme);
+    if (aspect == POINTS) add(text, DESIGN_NAMES[sweep->design]);
+    for (int32_t point = 0; aspect == POINTS && point < sweep->point_count; point++) {
+        g_string_append_c(text, '\n');
+        for (int32_t i = 0; i < sweep->setting_count; i++) {
+            add(text, sweep->settings[i].name);
+            add(text, sweep->settings[i].texts[sweep_point(sweep, point)[i]]);
+        }
+    }
+    for (int32_t i = 0; aspect == MEASURES && i < sweep->measure_count; i++)
+        add(text, sweep->measures[i]);
+    for (int32_t point = 0; aspect == CHOOSERS && point < sweep->point_count; point++)
+        g_string_append_printf(text, "%" G_GUINT64_FORMAT " ", sweep->chooser_marks[point]);
+    if (aspect == OPTIONS) {
+        json_t *json = options_to_json(sweep->options);
+        g_autofree char *options = json_dumps(json, JSON_SORT_KEYS);
+        add(text, options);
+        json_decref(json);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *sweep_identity(const Sweep *sweep) {
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (int aspect = 0; aspect < ASPECTS; aspect++) {
+        g_autofree char *text = aspect_of(sweep, aspect);
+        g_checksum_update(sum, (const guchar *)text, -1);
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+/* " (seed was 1)" */
+static char *changed_option(const Options *now, const Options *earlier) {
+    json_t *is = options_to_json(now), *was = options_to_json(earlier), *value;
+    const char *key;
+    char *words = NULL;
+    json_object_foreach(was, key, value) {
+        if (words || json_equal(value, json_object_get(is, key))) continue;
+        g_autofree char *shown = json_dumps(value, JSON_ENCODE_ANY);
+        words = g_strdup_printf(" (%s was %s)", key, shown);
+    }
+    json_decref(is);
+    json_decref(was);
+    return words;
+}
+
+static bool is_same_sweep(const Sweep *sweep, const Sweep *earlier, const char *path,
+                          GError **error) {
+    for (int aspect = 0; aspect < ASPECTS; aspect++) {
+        g_autofree char *now = aspect_of(sweep, aspect), *then = aspect_of(earlier, aspect);
+        if (g_str_equal(now, then)) continue;
+        g_autofree char *which =
+            aspect == OPTIONS ? changed_option(sweep->options, earlier->options) : NULL;
+        return fail_input(error, "cannot resume from %s: %s%s; leave out --resume to start again",
+                          path, CHANGES[aspect], which ? which : "");
+    }
+    return true;
+}
+
+static void take_points(Sweep *sweep, const Sweep *earlier) {
+    size_t points = (size_t)sweep->point_count, cells = sweep_cell(sweep, sweep->point_count, 0);
+    memcpy(sweep->played, earlier->played, points * sizeof *sweep->played);
+    memcpy(sweep->broken, earlier->broken, points * sizeof *sweep->broken);
+    memcpy(sweep->estimates, earlier->estimates, cells * sizeof *sweep->estimates);
+    memcpy(sweep->games, earlier->games, cells * sizeof *sweep->games);
+    memcpy(sweep->groups, earlier->groups, cells * sizeof *sweep->groups);
+}
+
+/* An empty file, such as mktemp leaves, has nothing to lose. */
+static bool claim_and_read(const char *path, Sweep *(*read)(const char *, GError **),
+                           Sweep **earlier, GError **error) {
+    if (!output_claim(path, error)) return false;
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size == 0) return true;
+    g_autoptr(GError) cause = NULL;
+    *earlier = read(path, &cause);
+    return *earlier || fail_input(error, "will not overwrite %s (%s); give -o another name", path,
+                                  cause->message);
+}
+
+bool sweep_take_up(Sweep *sweep, const char *results_path, bool resume, GError **error) {
+    g_autofree char *path = sweep_checkpoint_path(results_path);
+    /* Nobody named it, so a link there could lead anywhere. */
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return fail_input(error, "will not save checkpoints to %s, which is a link", path);
+    g_autoptr(Sweep) finished = NULL, saved = NULL;
+    if (!claim_and_read(results_path, sweep_read, &finished, error) ||
+        !claim_and_read(path, sweep_read_checkpoint, &saved, error))
+        return false;
+    if (saved && !resume) {
+        g_autofree char *shown = text_printable(path);
+        fprintf(stderr, "sagasim: warning: starting again; --resume would carry on from %s\n",
+                shown);
+    }
+    const Sweep *earlier = saved ? saved : finished;
+    if (!resume || !earlier) return true;
+    if (!is_same_sweep(sweep, earlier, saved ? path : results_path, error)) return false;
+    take_points(sweep, earlier);
+    fprintf(stderr, "sagasim: resuming with %s of %s points played\n",
+            say_count(sweep_points_played(sweep)).text, say_count(sweep->point_count).text);
+    return true;
+}

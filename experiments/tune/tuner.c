@@ -1,0 +1,185 @@
+#include "experiments/tune/tuner.h"
+
+#include "experiments/progress.h"
+#include "experiments/record.h"
+#include "experiments/trial.h"
+#include "scenes/gather.h"
+
+#include <stdlib.h>
+
+/* The largest batch holds about this many counted events, so that its size follows the length of a
+ * game and yet is the same on every machine. */
+static const double EVENTS_IN_BATCH = 8e7;
+enum {
+    SMALLEST_BATCH = 20000,
+    AMPLE_BATCH = 500000,
+    AMPLE_HITS = 50000, /* puts odds within 1% of themselves */
+    LARGEST_BATCH = 10000000,
+    GAMES_TO_GAUGE = 64,
+};
+
+typedef struct {
+    const TunePlan *plan;
+    const Trial *trial;
+    Tuned *tuned;
+    Progress progress;
+    GError **error;
+} Tuner;
+
+static int by_number(const void *one, const void *other) {
+    double first = ((const SettingValue *)one)->number;
+    double second = ((const SettingValue *)other)->number;
+    return (first > second) - (first < second);
+}
+
+/* The dial of a setting with listed values is a position among them, from the lowest. */
+static SettingValue value_at(const Setting *setting, double dial, Arena *arena) {
+    if (setting->count) return setting->values[(int)dial];
+    Setting bare = *setting;
+    bare.is_range = false; /* which keeps the figures of a small value in a wide range */
+    return setting_value(&bare, dial, arena);
+}
+
+static Dial dial_of(const Setting *setting, const SettingStanding *standing) {
+    double present = standing->number;
+    if (!setting->count) {
+        bool counts = !standing->is_weight && (isnan(present) || present == floor(present));
+        return (Dial){setting->low, setting->high, present,
+                      setting->is_whole || (setting->looks_whole && counts)};
+    }
+    qsort(setting->values, (size_t)setting->count, sizeof(SettingValue), by_number);
+    int nearest = 0;
+    for (int i = 1; i < setting->count; i++)
+        if (fabs(setting->values[i].number - present) <
+            fabs(setting->values[nearest].number - present))
+            nearest = i;
+    return (Dial){0, setting->count - 1, isnan(present) ? present : nearest, true};
+}
+
+static bool show_progress(void *context, int64_t played) {
+    progress_show(&((Tuner *)context)->progress, played);
+    return true;
+}
+
+static bool sample(void *context, const double *dials, int64_t games, int batch,
+                   Estimate *estimates) {
+    Tuner *tuner = context;
+    const TunePlan *plan = tuner->plan;
+    Tuned *tuned = tuner->tuned;
+    for (int i = 0; i < plan->setting_count; i++)
+        tuned->values[i] = value_at(&plan->settings[i], dials[i], plan->arena);
+    tuned->seed = plan->options->seed + (uint64_t)batch;
+    tuned->batches++;
+    tuned->games += games;
+
+    g_autofree char *unit = batch
+                                ? g_strdup("games to confirm")
+                                : g_strdup_printf("games of try %" G_GINT64_FORMAT, tuned->batches);
+    tuner->progress = progress_begin(games, unit);
+    Reading readings[MOST_TARGETS];
+    TrialRun run = {tuned->values, games,         tuned->seed, plan->threads,
+                    false,         show_progress, tuner,       NULL};
+    bool played = trial_play(tuner->trial, run, readings, tuner->error);
+    if (played) progress_show(&tuner->progress, games);
+    if (batch || !played) progress_end(&tuner->progress);
+    for (int i = 0; played && i < plan->target_count; i++) estimates[i] = readings[i].estimate;
+    tuned->broken = played ? readings[0].broken : 0;
+    return played;
+}
+
+/* Goes by a few games at the present values, or mid-range. 0 after a failure. */
+static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GError **error) {
+    json_t *json = options_to_json(plan->options);
+    g_autoptr(Options) options = options_from_json(json);
+    json_decref(json);
+    options->games = GAMES_TO_GAUGE;
+    for (int i = 0; i < plan->setting_count; i++) {
+        const Dial *dial = &problem->dials[i];
+        double start = isnan(dial->present) ? (dial->low + dial->high) / 2
+                                            : CLAMP(dial->present, dial->low, dial->high);
+        SettingValue value =
+            value_at(&plan->settings[i], dial->whole ? round(start) : start, plan->arena);
+        g_ptr_array_add(options->set, g_strconcat(plan->settings[i].name, "=", value.text, NULL));
+    }
+    g_clear_pointer(&options->given, g_free);
+    g_autoptr(Content) content =
+        content_load(plan->game, options, FOR_COUNTING, WITHOUT_WARNINGS, error);
+    g_autoptr(Record) record =
+        content ? record_batch(content, (Recording){.threads = plan->threads}, error) : NULL;
+    if (!record) return 0;
+    double events = 1;
+    for (int group = 0; group < TALLY_GROUPS; group++)
+        for (int32_t i = 0; i < record->results.catalog->counter_count; i++)
+            events += (double)record->results.tally->groups[group].counts[i].times;
+    double ample = AMPLE_BATCH;
+    for (int i = 0; i < plan->target_count; i++) {
+        const TunedTarget *target = &problem->targets[i];
+        if (target->is_share && target->span.most > 0)
+            ample = fmax(ample, AMPLE_HITS / target->span.most);
+    }
+    double games = fmin(EVENTS_IN_BATCH * GAMES_TO_GAUGE / events, ample);
+    return (int64_t)CLAMP(round(games / 10000) * 10000, SMALLEST_BATCH, LARGEST_BATCH);
+}
+
+static Problem problem_of(Tuner *tuner) {
+    const TunePlan *plan = tuner->plan;
+    Problem problem = {.dial_count = plan->setting_count,
+                       .target_count = plan->target_count,
+                       .sample = sample,
+                       .context = tuner};
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    g_autoptr(Sources) sources = gather_game(plan->game, unheard);
+    tuner->tuned->has_manifest = sources_find(sources, "game.yaml") >= 0;
+    for (int i = 0; i < plan->setting_count; i++) {
+        SettingStanding *standing = &tuner->tuned->standings[i];
+        *standing = standing_of(plan->settings[i].name, sources, plan->options, plan->arena);
+        problem.dials[i] = dial_of(&plan->settings[i], standing);
+    }
+    for (int i = 0; i < plan->target_count; i++) {
+        const Expectation *one = &plan->targets[i];
+        problem.targets[i] = (TunedTarget){
+            {one->least, one->most}, one->strict, one->exact, measure_is_share(&one->measure)};
+    }
+    return problem;
+}
+
+/* A range such as 0..10 only hints at whole numbers. False if fractions could not help. */
+static bool allow_fractions(const TunePlan *plan, const Tuning *tuning, Problem *problem) {
+    bool allowed = false;
+    for (int i = 0; i < plan->setting_count; i++) {
+        const Setting *setting = &plan->settings[i];
+        if (!problem->dials[i].whole || setting->is_whole || setting->count ||
+            tuning->in_the_way[i])
+            continue;
+        problem->dials[i].whole = false;
+        allowed = true;
+    }
+    return allowed;
+}
+
+static bool try_fractions(const Problem *problem, Tuned *tuned) {
+    Tuned whole = *tuned;
+    if (!search_settings(problem, &tuned->tuning)) return false;
+    tuned->took_fractions = tuned->tuning.met;
+    whole.batches = tuned->batches;
+    whole.games = tuned->games;
+    if (!tuned->tuning.met) *tuned = whole;
+    return true;
+}
+
+bool tuner_tune(const TunePlan *plan, Tuned *tuned, GError **error) {
+    Measure measures[MOST_TARGETS] = {0};
+    for (int i = 0; i < plan->target_count; i++) measures[i] = plan->targets[i].measure;
+    g_autoptr(Trial) trial =
+        trial_new((TrialPlan){plan->game, plan->options, plan->settings, plan->setting_count,
+                              measures, plan->target_count},
+                  error);
+    if (!trial) return false;
+    *tuned = (Tuned){0};
+    Tuner tuner = {.plan = plan, .trial = trial, .tuned = tuned, .error = error};
+    Problem problem = problem_of(&tuner);
+    problem.games = plan->games ? plan->games : largest_batch(plan, &problem, error);
+    if (!problem.games || !search_settings(&problem, &tuned->tuning)) return false;
+    if (tuned->tuning.met || !allow_fractions(plan, &tuned->tuning, &problem)) return true;
+    return try_fractions(&problem, tuned);
+}

@@ -1,0 +1,33 @@
+/* Tunes a game: gives the search (search.h) its dials and targets, and plays what it asks for. */
+#pragma once
+
+#include "experiments/expectations.h"
+#include "experiments/setting.h"
+#include "experiments/tune/search.h"
+#include "scenes/standing.h"
+
+/* It is all borrowed. */
+typedef struct {
+    const char *game;
+    const Options *options;
+    const Setting *settings; /* numeric, and at most MOST_TUNED */
+    int setting_count;
+    const Expectation *targets; /* at most MOST_TARGETS */
+    int target_count;
+    int64_t games; /* in the largest batch; 0 to go by how long a game is */
+    int threads;
+    Arena *arena; /* for the answer's strings */
+} TunePlan;
+
+typedef struct {
+    Tuning tuning;
+    SettingValue values[MOST_TUNED];
+    SettingStanding standings[MOST_TUNED];
+    bool has_manifest;
+    bool took_fractions; /* since no whole numbers would do, in ranges that looked whole */
+    uint64_t seed;       /* of the games that confirmed it */
+    uint64_t broken;     /* of those, the ones that ended in a fault or at a limit */
+    int64_t batches, games;
+} Tuned;
+
+bool tuner_tune(const TunePlan *plan, Tuned *tuned, GError **error);

@@ -1,0 +1,54 @@
+/* A chooser as it was written, in --chooser and in the files that it names (docs/choosers.md). */
+#pragma once
+
+#include "model/limits.h"
+#include "model/strategy.h"
+#include "model/yaml.h"
+#include "scenes/compiler/compiler.h"
+
+typedef struct StrategyPlan StrategyPlan;
+
+typedef struct RulePlan {
+    RuleAction action;
+    Place place;
+    const char *wording;
+    const Word *scenes, *tags, *responses; /* each NULL for any */
+    const Snippet *when;                   /* or NULL */
+    double weight;
+    const StrategyPlan *use;
+    struct RulePlan *next;
+} RulePlan;
+
+struct StrategyPlan {
+    StrategyKind kind;
+    const Snippet *aim;
+    int32_t depth, rollouts;
+    double mistakes;
+    const Word *choices;
+    const RulePlan *rules;
+    const StrategyPlan *fallback;
+};
+
+typedef struct {
+    const char *name;
+    double share;
+    const StrategyPlan *plan;
+} PersonaPlan;
+
+typedef struct {
+    PersonaPlan personas[LIMIT_PERSONAS];
+    int32_t count;
+    bool is_population; /* otherwise there is one persona, with no name */
+    Word *expressions;  /* every aim and condition */
+} ChooserPlan;
+
+/* Adds the files to the sources, unless they hold them already, as those of stored results do. The
+ * plan lives in the arena, and is whole only if there were no errors. */
+const ChooserPlan *chooser_read(const Options *options, Sources *sources, Arena *arena,
+                                Diagnostics *diagnostics);
+
+/* Whether the place is in a persona that comes with sagasim. */
+bool chooser_is_built_in(const Sources *sources, Place place);
+
+/* Once every script is compiled. */
+void chooser_lower(Compiler *c, const ChooserPlan *plan);

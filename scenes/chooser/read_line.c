@@ -1,0 +1,304 @@
+/* Reads a chooser that is written on one line: a name, greedy:EXPR, a file or a population. */
+#include "model/text.h"
+#include "model/textfile.h"
+#include "scenes/chooser/reader.h"
+#include "scenes/embedded.h"
+
+#include <string.h>
+
+/* Sources' names for chooser files. A game's own files never begin so. */
+#define FILE_PREFIX "chooser:"
+#define PERSONA_PREFIX "persona:"
+#define PERSONA_FOLDER "worlds/personas/"
+
+/* In the order of StrategyKind. */
+static const char *const NAMES[] = {"random", "first", "advice", "curious", "greedy", NULL};
+
+static Snippet slice(ChooserReader *reader, Snippet whole, const char *start, const char *end) {
+    while (start < end && g_ascii_isspace(*start)) start++;
+    while (start < end && g_ascii_isspace(end[-1])) end--;
+    whole.place.column += (int32_t)g_utf8_strlen(whole.text, start - whole.text);
+    return (Snippet){arena_strndup(reader->arena, start, (size_t)(end - start)), whole.place};
+}
+
+static Snippet rest(ChooserReader *reader, Snippet whole, const char *start) {
+    return slice(reader, whole, start, start + strlen(start));
+}
+
+static bool matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+/* The next comma outside brackets and strings, or the end. */
+static const char *next_comma(const char *at) {
+    bool quoted = false;
+    for (int depth = 0; *at && (*at != ',' || quoted || depth > 0); at++) {
+        if (*at == '"') quoted = !quoted;
+        if (!quoted) depth += (*at == '(') - (*at == ')');
+    }
+    return at;
+}
+
+bool reader_has_room(ChooserReader *reader, Place place) {
+    if (reader->parts == LIMIT_CHOOSER_PARTS)
+        diagnose_error(reader->diagnostics, place, "a chooser can have at most %d rules and parts",
+                       LIMIT_CHOOSER_PARTS);
+    return reader->parts++ < LIMIT_CHOOSER_PARTS;
+}
+
+StrategyPlan *plan_new(ChooserReader *reader, StrategyKind kind) {
+    StrategyPlan *plan = ARENA_NEW(reader->arena, StrategyPlan);
+    plan->kind = kind;
+    return plan;
+}
+
+const Snippet *keep_expression(ChooserReader *reader, Snippet text) {
+    Word *word = ARENA_NEW(reader->arena, Word);
+    word->word = text;
+    word->next = reader->chooser->expressions;
+    reader->chooser->expressions = word;
+    return &word->word;
+}
+
+StrategyPlan *plan_greedy(ChooserReader *reader, Snippet aim) {
+    StrategyPlan *plan = plan_new(reader, STRATEGY_GREEDY);
+    plan->rollouts = DEFAULT_ROLLOUTS;
+    plan->aim = keep_expression(reader, aim);
+    if (*aim.text) return plan;
+    diagnose_error(reader->diagnostics, aim.place, "greedy needs something to be greedy for");
+    diagnose_hint(reader->diagnostics, "as in greedy:.cattle");
+    return plan;
+}
+
+void plan_set(ChooserReader *reader, StrategyPlan *greedy, const char *key, Snippet value) {
+    bool is_depth = !g_ascii_strcasecmp(key, "depth");
+    int least = is_depth ? 0 : 1, most = is_depth ? LIMIT_TURNS : LIMIT_ROLLOUTS;
+    gint64 number = 0;
+    if (g_ascii_string_to_signed(value.text, 10, least, most, &number, NULL))
+        *(is_depth ? &greedy->depth : &greedy->rollouts) = (int32_t)number;
+    else
+        diagnose_error(reader->diagnostics, value.place, "%s must be a whole number from %d to %d",
+                       key, least, most);
+}
+
+/* From just after the word "greedy". */
+static const StrategyPlan *read_greedy(ChooserReader *reader, Snippet text, const char *at) {
+    static const char *const SETTINGS[] = {"depth", "rollouts", NULL};
+    at += strspn(at, " \t");
+    at += *at == ':';
+    const char *end = next_comma(at);
+    StrategyPlan *plan = plan_greedy(reader, slice(reader, text, at, end));
+    while (*end) {
+        at = end + 1;
+        end = next_comma(at);
+        const char *equals = at + strcspn(at, "=,");
+        Snippet key = slice(reader, text, at, equals);
+        if (*equals == '=' && matches("^(depth|rollouts)$", key.text)) {
+            plan_set(reader, plan, key.text, slice(reader, text, equals + 1, end));
+            continue;
+        }
+        diagnose_error(reader->diagnostics, key.place, "expected depth=N or rollouts=N");
+        if (*equals == '=')
+            diagnose_suggest(reader->diagnostics, spelling_nearest(key.text, SETTINGS));
+    }
+    return plan;
+}
+
+double read_share(ChooserReader *reader, Snippet text) {
+    char *end = NULL;
+    double share = g_ascii_strtod(text.text, &end);
+    bool is_number = end > text.text;
+    end += strspn(end, " \t");
+    if (*end == '%') share /= 100;
+    if (is_number && !end[*end == '%'] && share >= 0 && share <= 1) return share;
+    diagnose_error(reader->diagnostics, text.place, "expected a share from 0%% to 100%%");
+    diagnose_hint(reader->diagnostics, "as in 5%% or 0.05");
+    return NAN;
+}
+
+bool population_begin(ChooserReader *reader, Place place) {
+    if (reader->nesting) {
+        diagnose_error(reader->diagnostics, place,
+                       "a population cannot be part of another chooser");
+        diagnose_hint(reader->diagnostics, "list all the personas in one population");
+        return false;
+    }
+    reader->nesting++;
+    return reader->chooser->is_population = true;
+}
+
+void population_add(ChooserReader *reader, Snippet name, Snippet share, const StrategyPlan *plan) {
+    ChooserPlan *chooser = reader->chooser;
+    PersonaPlan persona = {name.text, read_share(reader, share), plan};
+    if (persona.share == 0)
+        diagnose_error(reader->diagnostics, share.place, "a persona's share must be above 0");
+    g_autofree char *key = text_fold(name.text);
+    for (int32_t i = 0; i < chooser->count; i++) {
+        g_autofree char *other = text_fold(chooser->personas[i].name);
+        if (g_str_equal(key, other))
+            diagnose_error(reader->diagnostics, name.place, "two personas are named \"%s\"",
+                           name.text);
+    }
+    if (chooser->count < LIMIT_PERSONAS)
+        chooser->personas[chooser->count++] = persona;
+    else
+        diagnose_error(reader->diagnostics, name.place, "a population can have at most %d personas",
+                       LIMIT_PERSONAS);
+}
+
+/* Three times 33% is near enough. */
+void population_end(ChooserReader *reader, Place place) {
+    ChooserPlan *chooser = reader->chooser;
+    double total = 0;
+    for (int32_t i = 0; i < chooser->count; i++) total += chooser->personas[i].share;
+    if (fabs(total - 1) > 0.0101 && !reader->diagnostics->errors)
+        diagnose_error(reader->diagnostics, place, "the shares add up to %g%%, and not to 100%%",
+                       100 * total);
+    for (int32_t i = 0; i < chooser->count && fabs(total - 1) > 1e-9 && total > 0; i++)
+        chooser->personas[i].share /= total;
+    reader->nesting--;
+}
+
+static bool starts_with_share(const char *text) { return matches("^\\s*[0-9.]+\\s*%", text); }
+static bool names_file(const char *text) { return matches("\\.ya?ml$", text); }
+static bool names_greedy(const char *text) { return matches("^greedy\\s*(:|$)", text); }
+
+/* "60% advice" or "60% careful=advice". */
+static void read_persona(ChooserReader *reader, Snippet text) {
+    const char *after = strchr(text.text, '%') + 1;
+    Snippet chooser = rest(reader, text, after), name = chooser;
+    if (matches("^[\\w -]+=", chooser.text)) {
+        name = slice(reader, text, after, strchr(after, '='));
+        chooser = rest(reader, text, strchr(after, '=') + 1);
+    } else if (names_file(chooser.text)) {
+        g_autofree char *base = g_path_get_basename(chooser.text);
+        name.text = arena_strndup(reader->arena, base, (size_t)(strrchr(base, '.') - base));
+    }
+    population_add(reader, name, slice(reader, text, text.text, after),
+                   read_chooser_text(reader, chooser));
+}
+
+static void read_population(ChooserReader *reader, Snippet text) {
+    if (!population_begin(reader, text.place)) return;
+    for (const char *at = text.text; *at;) {
+        const char *end = next_comma(at);
+        while (*end && !starts_with_share(end + 1)) end = next_comma(end + 1);
+        read_persona(reader, slice(reader, text, at, end));
+        at = end + (*end == ',');
+    }
+    population_end(reader, text.place);
+}
+
+static const StrategyPlan *read_source(ChooserReader *reader, int32_t file, Place named_at) {
+    if (reader->open_files == LIMIT_CHOOSER_FILES) {
+        diagnose_error(reader->diagnostics, named_at,
+                       "chooser files name one another in a circle, or more than %d deep",
+                       LIMIT_CHOOSER_FILES);
+        reader->parts = LIMIT_CHOOSER_PARTS + 1;
+        return NULL;
+    }
+    YamlNode *root = yaml_read(sources_at(reader->sources, file)->text, (Place){file, 1, 1},
+                               reader->arena, reader->diagnostics);
+    reader->open_files++;
+    const StrategyPlan *plan = root ? read_chooser_node(reader, root) : NULL;
+    reader->open_files--;
+    return plan;
+}
+
+/* A file that another names is looked for beside that one. An option has the whole path. */
+static const StrategyPlan *read_file(ChooserReader *reader, Snippet text) {
+    const Source *naming = sources_at(reader->sources, text.place.file);
+    g_autofree char *folder =
+        g_path_get_dirname(naming->kind == SOURCE_ARGUMENT ? "" : naming->path);
+    g_autofree char *path = g_str_equal(folder, ".") || g_path_is_absolute(text.text)
+                                ? g_strdup(text.text)
+                                : g_build_filename(folder, text.text, NULL);
+    g_autofree char *name = g_strconcat(FILE_PREFIX, path, NULL);
+    int32_t file = sources_find(reader->sources, name);
+    if (file < 0 && (reader->sources->closed || !g_file_test(path, G_FILE_TEST_EXISTS))) {
+        diagnose_error(reader->diagnostics, text.place, "cannot find the chooser file \"%s\"",
+                       path);
+        return NULL;
+    }
+    if (file < 0) file = textfile_read(reader->sources, name, path, reader->diagnostics);
+    if (file < 0) return NULL;
+    sources_at(reader->sources, file)->kind = SOURCE_CHOOSER;
+    return read_source(reader, file, text.place);
+}
+
+/* NULL if the file is no persona. */
+static const char *persona_name(ChooserReader *reader, const EmbeddedFile *file) {
+    if (!g_str_has_prefix(file->name, PERSONA_FOLDER)) return NULL;
+    const char *name = file->name + strlen(PERSONA_FOLDER);
+    return arena_strndup(reader->arena, name, strcspn(name, "."));
+}
+
+static void report_unknown(ChooserReader *reader, Snippet text) {
+    Spelling spelling = spelling_of(text.text);
+    g_autoptr(GString) personas = g_string_new("");
+    for (int i = 0; NAMES[i]; i++) spelling_offer(&spelling, NAMES[i]);
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
+        const char *name = persona_name(reader, file);
+        if (!name) continue;
+        spelling_offer(&spelling, name);
+        g_string_append_printf(personas, "%s, ", name);
+    }
+    diagnose_error(reader->diagnostics, text.place, "no chooser named \"%s\"", text.text);
+    if (spelling.best)
+        diagnose_suggest(reader->diagnostics, spelling.best);
+    else
+        diagnose_hint(reader->diagnostics,
+                      "there are random, first, advice, curious, greedy:EXPR, %sFILE.yaml, and "
+                      "populations such as \"60%% advice, 40%% random\"",
+                      personas->str);
+}
+
+static const StrategyPlan *read_built_in(ChooserReader *reader, Snippet text) {
+    g_autofree char *key = text_fold(text.text);
+    g_autofree char *name = g_strconcat(PERSONA_PREFIX, key, NULL);
+    int32_t file = sources_find(reader->sources, name);
+    for (const EmbeddedFile *each = EMBEDDED_FILES; file < 0 && each->name; each++)
+        if (!g_strcmp0(persona_name(reader, each), key))
+            file = sources_add(reader->sources, SOURCE_CHOOSER, name, name, each->text);
+    if (file < 0)
+        report_unknown(reader, text);
+    else if (sources_find(reader->sources, "clan:game.yaml") < 0)
+        diagnose_error(reader->diagnostics, text.place,
+                       "the persona \"%s\" is for games that extend the clan world", key);
+    else
+        return read_source(reader, file, text.place);
+    return NULL;
+}
+
+bool chooser_is_built_in(const Sources *sources, Place place) {
+    return g_str_has_prefix(sources_at(sources, place.file)->name, PERSONA_PREFIX);
+}
+
+const StrategyPlan *read_chooser_text(ChooserReader *reader, Snippet text) {
+    if (!reader_has_room(reader, text.place)) return NULL;
+    text = rest(reader, text, text.text);
+    if (starts_with_share(text.text)) {
+        read_population(reader, text);
+        return NULL;
+    }
+    if (names_greedy(text.text)) return read_greedy(reader, text, text.text + strlen("greedy"));
+    if (names_file(text.text)) return read_file(reader, text);
+    for (StrategyKind kind = STRATEGY_RANDOM; kind < STRATEGY_GREEDY; kind++)
+        if (!g_ascii_strcasecmp(text.text, NAMES[kind])) return plan_new(reader, kind);
+    return read_built_in(reader, text);
+}
+
+const ChooserPlan *chooser_read(const Options *options, Sources *sources, Arena *arena,
+                                Diagnostics *diagnostics) {
+    ChooserPlan *chooser = ARENA_NEW(arena, ChooserPlan);
+    ChooserReader reader = {sources, arena, diagnostics, chooser, 0, 0, 0};
+    g_autofree char *valid = g_utf8_make_valid(options->chooser, -1);
+    Place place = options_quote(options, "--chooser", valid, sources);
+    if (!g_str_equal(valid, options->chooser)) {
+        diagnose_error(diagnostics, place, "this is not UTF-8");
+        return chooser;
+    }
+    const StrategyPlan *plan = read_chooser_text(&reader, (Snippet){valid, place});
+    if (!chooser->is_population) chooser->personas[chooser->count++] = (PersonaPlan){"", 1, plan};
+    return chooser;
+}

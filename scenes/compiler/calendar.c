@@ -1,0 +1,155 @@
+/* The code that a game starts in: starting values, then turn after turn. */
+#include "scenes/compiler/schedule.h"
+
+#include "model/limits.h"
+#include "scenes/ways/notes.h"
+
+ScriptInfo *schedule_script(Compiler *c, Snippet name) {
+    return named_script(c, name_from(c, name));
+}
+
+void schedule_seasons(Compiler *c) {
+    Program *program = c->builder->program;
+    g_autoptr(GArray) names = g_array_new(FALSE, TRUE, sizeof(Value));
+    for (const Word *season = c->manifest->seasons; season; season = season->next) {
+        Value symbol =
+            builder_symbol(c->builder, name_from(c, season->word).key, season->word.text);
+        g_array_append_val(names, symbol);
+    }
+    program->catalog->seasons = (int32_t)names->len;
+    g_array_set_size(names, MAX(names->len, 1));
+    program->calendar.seasons = (int32_t)names->len;
+    program->calendar.season_names = program_keep(program, names);
+    builder_start_with(c->builder, SLOT_SEASON, program->calendar.season_names[0]);
+}
+
+static void describe_length(Catalog *catalog, const Calendar *calendar, bool in_years) {
+    g_autoptr(GString) words = g_string_new(NULL);
+    if (calendar->shortest < calendar->longest)
+        g_string_printf(words, "%d to ", calendar->shortest);
+    g_string_append_printf(words, "%d %s%s", calendar->longest, in_years ? "year" : "turn",
+                           calendar->longest == 1 ? "" : "s");
+    if (in_years && catalog->seasons)
+        g_string_append_printf(words, " of %d season%s", catalog->seasons,
+                               catalog->seasons == 1 ? "" : "s");
+    catalog->length = arena_strdup(catalog->arena, words->str);
+}
+
+static void settle_length(Compiler *c, int32_t deck_size) {
+    const Manifest *manifest = c->manifest;
+    Calendar *calendar = &c->builder->program->calendar;
+    bool in_years = !manifest->turns_low.text && manifest->years_low.text;
+    const Snippet *low = in_years ? &manifest->years_low : &manifest->turns_low;
+    const Snippet *high = in_years ? &manifest->years_high : &manifest->turns_high;
+    const char *what = in_years ? "years" : "turns";
+    calendar->turns_each = in_years ? calendar->seasons : 1;
+    int32_t most = LIMIT_TURNS / calendar->turns_each, usual = deck_size > 1 ? 2 * deck_size : 1;
+    if (c->draft->turns > 0) usual = MIN(c->draft->turns, most);
+    calendar->shortest = lower_setting(c, low, what, 1, most, low->text ? 1 : usual);
+    calendar->longest = lower_setting(c, high, what, 1, most, calendar->shortest);
+    if (calendar->longest < calendar->shortest)
+        diagnose_error(c->diagnostics, low->place, "this range of %s runs backwards", what);
+    describe_length(c->builder->program->catalog, calendar, in_years);
+}
+
+/* A probe can read a typed variable as it is. */
+static Probe lower_tracked_value(Compiler *c, const Expr *expr) {
+    const Definition *named = expr && expr->kind == EXPR_NAME ? find_name(c, expr->name) : NULL;
+    if (named && named->typed) return (Probe){NO_ROUTINE, named->slot};
+    return lower_probe(c, expr, "a tracked value");
+}
+
+static void lower_tracked(Compiler *c) {
+    const Calendar *calendar = &c->builder->program->calendar;
+    Catalog *catalog = c->builder->program->catalog;
+    for (const Word *word = c->manifest->track; word; word = word->next) {
+        if (catalog->tracked->len == LIMIT_TRACKED) {
+            diagnose_error(c->diagnostics, word->word.place, "at most %d values can be tracked",
+                           LIMIT_TRACKED);
+            break;
+        }
+        Probe probe = lower_tracked_value(c, parsed(c, &word->word));
+        g_array_append_val(c->builder->tracked, probe);
+        g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
+    }
+    int32_t years = calendar->longest * calendar->turns_each / calendar->seasons;
+    int32_t room = LIMIT_CELLS / (int32_t)MAX(catalog->tracked->len, 1);
+    catalog->point_unit = catalog->seasons ? "year" : "turn";
+    catalog->point_stride = MAX((years + room - 1) / room, 1);
+    catalog->point_count = years / catalog->point_stride + 1;
+    if (!c->draft->runs_by_choices) return;
+    c->builder->program->runs_by_choices = true;
+    catalog->length = "the story's own length";
+    catalog->point_unit = "choice";
+    catalog->point_stride = 1;
+    catalog->point_count = MIN(MIN(c->options->max_choices, LIMIT_CHOICE_POINTS), room) + 1;
+}
+
+/* A HOOK, DUE or DRAW. */
+static void lower_summons(Compiler *c, Op op, int32_t a) {
+    if (c->notes && op != OP_DUE)
+        builder_emit(c->builder, OP_SURVEY, op == OP_DRAW ? SURVEY_DRAW : SURVEY_HOOK, 0, 0);
+    builder_emit(c->builder, op, a, 0, 0);
+    if (c->notes) builder_emit(c->builder, OP_SURVEY, SURVEY_DONE, 0, 0);
+}
+
+static void lower_hooks(Compiler *c, const Word *hook) {
+    for (; hook; hook = hook->next) {
+        const ScriptInfo *script = schedule_script(c, hook->word);
+        if (script) lower_summons(c, OP_HOOK, script->index);
+    }
+}
+
+static void lower_readers_hooks(Compiler *c, ScriptRole role) {
+    for (guint i = 0; i < c->scripts->len; i++) {
+        const ScriptInfo *script = c->scripts->pdata[i];
+        if (script->tree->role == role) lower_summons(c, OP_HOOK, script->index);
+    }
+}
+
+static void lower_sample(Compiler *c) {
+    builder_emit(c->builder, OP_SAMPLE, 0, 0, 0);
+    lower_tell(c, TOLD_SAMPLE, -1, NO_ROUTINE, 0);
+}
+
+static void lower_start(Compiler *c) {
+    c->builder->program->entry = builder_landing(c->builder);
+    note_start(c);
+    lower_first_assumptions(c);
+    lower_declared_starts(c);
+    for (const Entry *entry = c->manifest->variables; entry; entry = entry->next) {
+        const Expr *target = variable_target(c, entry), *value = parsed(c, &entry->value);
+        if (!target || !value) continue;
+        /* Keyed by name, so that adding a variable changes no other's dice. */
+        if (value->kind != EXPR_NUMBER) lower_key(c, name_from(c, entry->name).key);
+        lower_assignment(c, target, OP_MOVE, value);
+    }
+    lower_carried(c);
+    lower_readers_hooks(c, ROLE_GAME_START);
+    lower_hooks(c, c->manifest->start_hooks);
+    lower_sample(c);
+}
+
+void schedule_calendar(Compiler *c, int32_t deck_size) {
+    Builder *builder = c->builder;
+    const Manifest *manifest = c->manifest;
+    settle_length(c, deck_size);
+    lower_tracked(c);
+    int32_t draws =
+        lower_setting(c, &manifest->draws_per_season, "draws_per_season", 0, LIMIT_DRAWS, 1);
+    lower_start(c);
+
+    int32_t turn = builder_landing(builder);
+    builder_emit(builder, OP_TURN, 0, 0, 0);
+    lower_tell(c, TOLD_TURN, -1, NO_ROUTINE, 0);
+    lower_assumptions_due(c, ASSUME_PER_TURN);
+    lower_readers_hooks(c, ROLE_TURN_START);
+    lower_hooks(c, manifest->season_hooks);
+    lower_summons(c, OP_DUE, 0);
+    for (int32_t draw = 0; deck_size && draw < draws; draw++) lower_summons(c, OP_DRAW, draw);
+    lower_readers_hooks(c, ROLE_TURN_END);
+    builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
+    lower_hooks(c, manifest->year_hooks);
+    if (!c->draft->runs_by_choices) lower_sample(c);
+    builder_emit(builder, OP_JUMP, 0, 0, turn);
+}

@@ -1,0 +1,73 @@
+/* A game as its readers hand it to the compiler: scripts, variables and assumptions. Every function
+ * here and in tree.h copies the strings that it is given. */
+#pragma once
+
+#include "scenes/manifest/manifest.h"
+
+/* It lasts the whole game, and holds a number, a symbol or a string. Only 0 is false. */
+typedef struct Variable {
+    Name name;    /* any text; case counts. Its key is one that no OSL name has. */
+    Expr *start;  /* NULL for 0. The manifest's `variables` and --set take its place. */
+    bool tracked; /* unless the manifest has a `track` of its own */
+    struct Variable *next;
+} Variable;
+
+struct Compiler;
+
+typedef struct {
+    Arena *arena;
+    const Sources *sources;
+    Diagnostics *diagnostics;
+    const Options *options;
+    Manifest *manifest; /* `start` is --start or `start:`; the compiler applies it and `scenes` */
+
+    /* For the reader that is at work. */
+    const int32_t *files; /* its own among the sources, in the order of their names */
+    int file_count;
+    const YamlNode *section; /* its part of the manifest with --set laid over it, or NULL */
+
+    /* A reader whose content schedules itself can say how long a game is, where the user does not.
+     * Left at 0, one entry point plays for one turn and several for twice their number. */
+    int32_t turns;
+    /* The game is one story with no deck, so choices mark its time as turns otherwise do. */
+    bool runs_by_choices;
+
+    /* A reader can emit its scripts' code itself. It is called once every name has its slot. */
+    void (*emit)(struct Compiler *compiler, void *context);
+    void *emit_context;
+
+    Script *scripts, **scripts_end;
+    Variable *variables, **variables_end;
+    GHashTable *variable_names, *assumption_names;
+} Draft;
+
+Draft *draft_new(const Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
+                 Diagnostics *diagnostics);
+void draft_free(Draft *draft);
+
+/* A file's name without its folders and its language's ending. */
+const char *draft_stem(Draft *draft, int32_t file);
+/* NULL text gives an absent name. */
+Name draft_name(Draft *draft, const char *text, Place place);
+
+/* Adds a script, whose `setup` the reader then fills, and perhaps `condition`, `weight` and `noun`.
+ * Its name is any text, unique without case. It starts with `may_repeat`. */
+Script *draft_script(Draft *draft, const char *name, ScriptRole role, Place place);
+/* Adds a list of scripts. */
+void draft_add(Draft *draft, Script *scripts);
+
+/* The variable of exactly that name, which is declared if it is new. Users reach it by that name:
+ * aunt.visited, or Var("item:ore") where it would not pass for a name in an expression. */
+Variable *draft_variable(Draft *draft, const char *name, Place place);
+/* NULL if it has not been declared. */
+Variable *draft_find_variable(const Draft *draft, const char *name);
+
+/* A reading of the assumption of that name (any text, compared by assumption_key). Unless the user
+ * or an earlier call gave it, it is declared with `usual`: "Chance(0.5)" for a test, a range such
+ * as "0..100", or any OSL expression.
+ */
+Expr *draft_assumption(Draft *draft, const char *name, const char *usual, AssumePer per,
+                       Place place);
+/* The same for a chance that the designer gave in the language's own terms, so is no default. */
+Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per,
+                             Place place);

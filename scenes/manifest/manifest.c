@@ -1,0 +1,78 @@
+/* Finds a manifest's layers, the built-in world's among them, and reads them in order. */
+#include "scenes/manifest/manifest.h"
+
+#include "scenes/embedded.h"
+#include "scenes/language.h"
+#include "scenes/manifest/layer.h"
+
+#include <string.h>
+
+static const char *const WORLDS[] = {"clan", "none", NULL};
+
+static const YamlNode *read_file(Layers *layers, int32_t file) {
+    if (file < 0) return NULL;
+    return yaml_read(sources_at(layers->sources, file)->text, (Place){file, 1, 1}, layers->arena,
+                     layers->diagnostics);
+}
+
+/* Gives the index of the world's manifest. A stored game keeps the world that it was played in. */
+static int32_t add_world(Sources *sources, const char *world) {
+    g_autofree char *manifest = g_strconcat(world, ":game.yaml", NULL);
+    if (sources_find(sources, manifest) >= 0) return sources_find(sources, manifest);
+    g_autofree char *folder = g_strconcat("worlds/", world, "/", NULL);
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
+        if (!g_str_has_prefix(file->name, folder)) continue;
+        g_autofree char *name = g_strconcat(world, ":", file->name + strlen(folder), NULL);
+        sources_add(sources, SOURCE_WORLD, name, name, file->text);
+    }
+    return sources_find(sources, manifest);
+}
+
+static const char *world_extended(const YamlNode *game, Diagnostics *diagnostics) {
+    const YamlNode *extends = yaml_member(game, "extends");
+    if (!extends || extends->kind == NODE_EMPTY) return NULL;
+    int index = yaml_choice(extends, WORLDS, diagnostics);
+    return index < 0 || g_str_equal(WORLDS[index], "none") ? NULL : WORLDS[index];
+}
+
+static const char *default_name(const Sources *sources, int32_t manifest, Arena *arena) {
+    if (sources->title) return arena_strdup(arena, sources->title);
+    const char *only = NULL;
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        const Source *source = sources_at(sources, file);
+        if (source->kind != SOURCE_GAME || file == manifest) continue;
+        if (only) return "Game";
+        only = source->name;
+    }
+    if (!only) return "Game";
+    g_autofree char *base = g_path_get_basename(only);
+    size_t length = strlen(base);
+    language_of(base, &length);
+    return arena_strndup(arena, base, length ? length : strlen(base));
+}
+
+Manifest *manifest_read(Sources *sources, const Options *options, const char *default_world,
+                        Arena *arena, Diagnostics *diagnostics) {
+    g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) tails = g_hash_table_new(NULL, NULL);
+    Manifest *manifest = ARENA_NEW(arena, Manifest);
+    Layers layers = {manifest, sources, arena, diagnostics, entries, tails, .file = -1};
+
+    int32_t file = sources_find(sources, "game.yaml");
+    const YamlNode *game = read_file(&layers, file);
+    const char *world = file < 0 ? default_world : world_extended(game, diagnostics);
+    if (world) {
+        manifest->extends_clan = g_str_equal(world, "clan");
+        layer_read(&layers, read_file(&layers, add_world(sources, world)));
+    }
+    const char *unstated = manifest->name = default_name(sources, file, arena);
+    layer_read(&layers, game);
+    manifest->states_track = yaml_member(game, "track") != NULL;
+    /* Options name things in the manifest, so they would all seem wrong without it. */
+    if (game || file < 0) layer_options(&layers, options);
+    manifest->states_name = manifest->name != unstated;
+    /* Goals are compiled only on request: a world's may not fit a game that never uses them. */
+    if (!options->goals) manifest->goals = NULL;
+    layer_finish(&layers);
+    return manifest;
+}
