@@ -5,23 +5,26 @@
 
 #include <string.h>
 
-enum { DIGEST_DIGITS = 32 };
+enum { DIGEST_DIGITS = 32, MOST_NUMBER_BYTES = 10 };
 
 /* Seven bits to a byte: most counts are small, and hashing costs by the byte. */
 static void put_numbers(GString *bytes, const uint64_t *numbers, size_t count) {
+    gsize length = bytes->len;
+    char *next = g_string_set_size(bytes, length + count * MOST_NUMBER_BYTES)->str + length;
     for (size_t i = 0; i < count; i++) {
         uint64_t number = numbers[i];
-        for (; number >= 0x80; number >>= 7) g_string_append_c(bytes, (char)(number | 0x80));
-        g_string_append_c(bytes, (char)number);
+        for (; number >= 0x80; number >>= 7) *next++ = (char)(number | 0x80);
+        *next++ = (char)number;
     }
+    g_string_truncate(bytes, (gsize)(next - bytes->str));
 }
 
 static void put_number(GString *bytes, uint64_t number) { put_numbers(bytes, &number, 1); }
 
-static void put_real(GString *bytes, double real) {
+static uint64_t number_of_real(double real) {
     uint64_t bits;
     memcpy(&bits, &real, sizeof bits);
-    put_number(bytes, GUINT64_SWAP_LE_BE(bits)); /* a bin's low bits are all zero */
+    return GUINT64_SWAP_LE_BE(bits); /* a bin's low bits are all zero */
 }
 
 static void put_text(GString *bytes, const char *text) {
@@ -29,11 +32,13 @@ static void put_text(GString *bytes, const char *text) {
 }
 
 static void put_counter(GString *bytes, const Tally *tally, int32_t counter) {
+    uint64_t numbers[2 * TALLY_GROUPS + 1], *next = numbers;
     for (int group = 0; group < TALLY_GROUPS; group++) {
-        Count count = tally->groups[group].counts[counter];
-        put_numbers(bytes, (uint64_t[]){count.times, count.games}, 2);
+        *next++ = tally->groups[group].counts[counter].times;
+        *next++ = tally->groups[group].counts[counter].games;
     }
-    put_number(bytes, (uint64_t)tally->first_game[counter]);
+    *next = (uint64_t)tally->first_game[counter];
+    put_numbers(bytes, numbers, G_N_ELEMENTS(numbers));
 }
 
 static void put_timing(GString *bytes, const Tally *tally, int32_t scene) {
@@ -57,12 +62,15 @@ static void put_cell(GString *bytes, const Tally *tally, int32_t cell) {
     put_number(bytes, histogram->used);
     if (!histogram->used) return;
     g_autofree Bin *bins = histogram_bins(histogram);
-    put_real(bytes, histogram->least);
-    put_real(bytes, histogram->most);
+    g_autofree uint64_t *numbers = g_new(uint64_t, 2 * (gsize)histogram->used + 2);
+    uint64_t *next = numbers;
+    *next++ = number_of_real(histogram->least);
+    *next++ = number_of_real(histogram->most);
     for (uint32_t i = 0; i < histogram->used; i++) {
-        put_real(bytes, bins[i].value);
-        put_number(bytes, bins[i].count);
+        *next++ = number_of_real(bins[i].value);
+        *next++ = bins[i].count;
     }
+    put_numbers(bytes, numbers, (size_t)(next - numbers));
 }
 
 /* A passage that is read whenever its response is chosen, or its scene runs, tells nothing new. */

@@ -26,11 +26,17 @@ typedef struct {
     hid_t scales[HDF_MOST_AXES];
 } Shape;
 
+typedef struct {
+    const char *name;
+    hid_t set;
+} OpenAxis;
+
 struct Hdf {
     char *shown;        /* the path, as messages print it */
     OutputDraft *draft; /* of a new file only */
     size_t bytes;       /* of a file that is read */
-    hid_t file, group, text_type;
+    hid_t file, group, text_type, transfer;
+    GArray *axes; /* of OpenAxis: those in use since the group was entered */
     Arena *texts;
     GError *error;
 };
@@ -67,6 +73,10 @@ static void release(Hdf *hdf, hid_t id, const char *name) {
     hdf_require(hdf, id >= 0 && H5Idec_ref(id) >= 0, name);
 }
 
+static void *allocate_text(size_t size, void *arena) { return arena_alloc(arena, size); }
+
+static void keep_text(void *text G_GNUC_UNUSED, void *arena G_GNUC_UNUSED) {}
+
 static Hdf *hdf_new(const char *path) {
     /* The library's own clean-up crashes after a close that failed. */
     H5dont_atexit();
@@ -78,7 +88,11 @@ static Hdf *hdf_new(const char *path) {
                  .file = -1,
                  .group = -1,
                  .text_type = H5Tcopy(H5T_C_S1),
+                 .transfer = H5Pcreate(H5P_DATASET_XFER),
+                 .axes = g_array_new(FALSE, FALSE, sizeof(OpenAxis)),
                  .texts = arena_new()};
+    H5Pset_buffer(hdf->transfer, HDF_CONVERSION_BYTES, NULL, NULL);
+    H5Pset_vlen_mem_manager(hdf->transfer, allocate_text, hdf->texts, keep_text, NULL);
     H5Tset_size(hdf->text_type, H5T_VARIABLE);
     H5Tset_cset(hdf->text_type, H5T_CSET_UTF8);
     return hdf;
@@ -96,6 +110,8 @@ static void start_library(Hdf *hdf, const char *path) {
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     /* Locks fail on some network drives, and a finished file never changes. */
     H5Pset_file_locking(access, 0, 1);
+    /* No chunk is wanted twice. */
+    H5Pset_cache(access, 0, 0, 0, 1);
     hdf->file = hdf->draft ? H5Fcreate(path, H5F_ACC_TRUNC, creation, access)
                            : H5Fopen(path, H5F_ACC_RDONLY, access);
     if (hdf->file >= 0) hdf->group = H5Gopen2(hdf->file, "/", H5P_DEFAULT);
@@ -103,8 +119,15 @@ static void start_library(Hdf *hdf, const char *path) {
     H5Pclose(access);
 }
 
-static void stop_library(Hdf *hdf) {
+static void leave_group(Hdf *hdf) {
+    for (guint i = 0; i < hdf->axes->len; i++)
+        release(hdf, g_array_index(hdf->axes, OpenAxis, i).set, "an axis");
+    g_array_set_size(hdf->axes, 0);
     if (hdf->group >= 0) release(hdf, hdf->group, "a group");
+}
+
+static void stop_library(Hdf *hdf) {
+    leave_group(hdf);
     if (hdf->file >= 0) hdf_require(hdf, H5Fclose(hdf->file) >= 0, "the file");
     hdf->group = hdf->file = -1;
 }
@@ -112,6 +135,8 @@ static void stop_library(Hdf *hdf) {
 bool hdf_close(Hdf *hdf, GError **error) {
     stop_library(hdf);
     H5Tclose(hdf->text_type);
+    H5Pclose(hdf->transfer);
+    g_array_unref(hdf->axes);
     output_abandon(hdf->draft);
     bool ok = hdf_ok(hdf, error);
     g_clear_error(&hdf->error);
@@ -168,8 +193,8 @@ static void check_format(Hdf *hdf, HdfFormat format) {
     }
 }
 
-static void check_seal(Hdf *hdf, int descriptor, HdfFormat format) {
-    Seal seal = seal_check(descriptor);
+static void check_seal(Hdf *hdf, int descriptor, HdfFormat format, uint64_t *sum) {
+    Seal seal = seal_check(descriptor, sum);
     if (seal == SEAL_UNREADABLE) fail_by_errno(hdf);
     if (seal == SEAL_BROKEN)
         fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
@@ -183,8 +208,17 @@ static void check_seal(Hdf *hdf, int descriptor, HdfFormat format) {
     fail(hdf, FAILURE_INPUT, hdf->bytes ? why : "it is empty");
 }
 
-static void check_structure(Hdf *hdf, const char *path) {
+typedef struct {
+    uint64_t device, inode, sum;
+} Identity;
+
+/* A command opens its file several times: for its kind, its tally and its rows. Once is enough to
+ * vet it. */
+static void check_structure(Hdf *hdf, const char *path, Identity identity) {
+    static Identity last_sound;
+    if (memcmp(&identity, &last_sound, sizeof identity) == 0) return;
     Vetting verdict = hdf_vet(path, hdf->bytes);
+    if (verdict == VET_SOUND) last_sound = identity;
     if (verdict == VET_FAILED) fail_by_errno(hdf);
     if (verdict == VET_DAMAGED) fail(hdf, FAILURE_INPUT, "it has been damaged or altered");
     if (verdict == VET_FOREIGN)
@@ -195,16 +229,18 @@ static void check_structure(Hdf *hdf, const char *path) {
 Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
     Hdf *hdf = hdf_new(path);
     struct stat status;
+    Identity identity = {0};
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         fail_by_errno(hdf);
     } else {
         refuse_unless_regular(hdf, &status);
         hdf->bytes = (size_t)status.st_size;
+        identity = (Identity){.device = (uint64_t)status.st_dev, .inode = status.st_ino};
     }
-    if (!hdf->error) check_seal(hdf, descriptor, format);
+    if (!hdf->error) check_seal(hdf, descriptor, format, &identity.sum);
     if (descriptor >= 0) close(descriptor);
-    if (!hdf->error) check_structure(hdf, path);
+    if (!hdf->error) check_structure(hdf, path, identity);
     if (!hdf->error) start_library(hdf, path);
     if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
     if (!hdf->error) check_format(hdf, format);
@@ -219,7 +255,7 @@ bool hdf_is_of(const char *path, HdfFormat format) {
 void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
     if (hdf->error) return;
     g_autofree char *path = g_build_path("/", parent, name, NULL);
-    release(hdf, hdf->group, path);
+    leave_group(hdf);
     hdf->group = H5Gopen2(hdf->file, path, H5P_DEFAULT);
     if (hdf->group < 0 && hdf->draft) {
         hid_t creation = timeless(H5P_GROUP_CREATE);
@@ -293,11 +329,24 @@ static Shape shape_of_set(hid_t set) {
     return shape;
 }
 
-/* Opens the axes, which close_axes must close. */
-static Shape open_axes(Hdf *hdf, Axes axes) {
+static hid_t keep_axis(Hdf *hdf, const char *name, hid_t set) {
+    OpenAxis axis = {arena_strdup(hdf->texts, name), set};
+    if (set >= 0) g_array_append_val(hdf->axes, axis);
+    return set;
+}
+
+static hid_t open_axis(Hdf *hdf, const char *name) {
+    for (guint i = 0; i < hdf->axes->len; i++) {
+        const OpenAxis *axis = &g_array_index(hdf->axes, OpenAxis, i);
+        if (g_str_equal(axis->name, name)) return axis->set;
+    }
+    return keep_axis(hdf, name, H5Dopen2(hdf->group, name, H5P_DEFAULT));
+}
+
+static Shape shape_of_axes(Hdf *hdf, Axes axes) {
     Shape shape = {0};
     for (; shape.rank < HDF_MOST_AXES && axes.names[shape.rank]; shape.rank++) {
-        hid_t scale = H5Dopen2(hdf->group, axes.names[shape.rank], H5P_DEFAULT);
+        hid_t scale = open_axis(hdf, axes.names[shape.rank]);
         Shape axis = shape_of_set(scale);
         hdf_require(hdf, axis.rank == 1, axes.names[shape.rank]);
         shape.scales[shape.rank] = scale;
@@ -305,10 +354,6 @@ static Shape open_axes(Hdf *hdf, Axes axes) {
         shape.grows |= axis.grows;
     }
     return shape;
-}
-
-static void close_axes(Hdf *hdf, const Shape *shape) {
-    for (int i = 0; i < shape->rank; i++) release(hdf, shape->scales[i], "an axis");
 }
 
 /* Saturates, so that absurd lengths in a file cannot wrap round to a small count. */
@@ -344,12 +389,11 @@ static hid_t create_set(Hdf *hdf, const char *name, hid_t type, const Shape *sha
 
 static void write_axis(Hdf *hdf, const char *name, HdfType type, Shape shape, const void *values) {
     if (hdf->error) return;
-    hid_t set = create_set(hdf, name, memory_type(hdf, type), &shape);
+    hid_t set = keep_axis(hdf, name, create_set(hdf, name, memory_type(hdf, type), &shape));
     hdf_require(hdf,
-                H5Dwrite(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
+                H5Dwrite(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0 &&
                     H5DSset_scale(set, name) >= 0,
                 name);
-    release(hdf, set, name);
 }
 
 void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step) {
@@ -377,23 +421,21 @@ static hid_t narrowest_type(const uint64_t *counts, size_t count) {
 void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *values) {
     if (hdf->error) return;
     errno = 0;
-    Shape shape = open_axes(hdf, axes);
+    Shape shape = shape_of_axes(hdf, axes);
     size_t count = values_in(&shape, 0);
     hid_t held = memory_type(hdf, type);
     hid_t set =
         create_set(hdf, name, type == HDF_COUNT ? narrowest_type(values, count) : held, &shape);
     if (count)
-        hdf_require(hdf, H5Dwrite(set, held, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0, name);
+        hdf_require(hdf, H5Dwrite(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0, name);
     for (int i = 0; i < shape.rank && !hdf->error; i++)
         hdf_require(hdf, H5DSattach_scale(set, shape.scales[i], (unsigned)i) >= 0, name);
     release(hdf, set, name);
-    close_axes(hdf, &shape);
 }
 
 void hdf_write_column(Hdf *hdf, const Table *table, int column, Axes axes, const int *rows) {
     if (hdf->error) return;
-    Shape shape = open_axes(hdf, axes);
-    close_axes(hdf, &shape);
+    Shape shape = shape_of_axes(hdf, axes);
     size_t count = values_in(&shape, 0);
     ColumnType kind = table->columns[column].type;
     HdfType type = kind == COLUMN_REAL || kind == COLUMN_SHARE ? HDF_REAL : HDF_INT64;
@@ -423,7 +465,7 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
     hid_t to = H5Dget_space(set), from = H5Screate_simple(added.rank, added.lengths, NULL);
     hdf_require(hdf,
                 H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >= 0 &&
-                    H5Dwrite(set, memory_type(hdf, type), from, to, H5P_DEFAULT, values) >= 0,
+                    H5Dwrite(set, memory_type(hdf, type), from, to, hdf->transfer, values) >= 0,
                 name);
     H5Sclose(from);
     H5Sclose(to);
@@ -432,28 +474,14 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
 
 size_t hdf_length(Hdf *hdf, const char *axis) {
     if (hdf->error) return 0;
-    Shape shape = open_axes(hdf, AXES(axis));
-    close_axes(hdf, &shape);
+    Shape shape = shape_of_axes(hdf, AXES(axis));
     bool fits = hdf->draft || shape.lengths[0] <= hdf->bytes;
     return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
 }
 
-static void *allocate_text(size_t size, void *arena) { return arena_alloc(arena, size); }
-
-static void keep_text(void *text G_GNUC_UNUSED, void *arena G_GNUC_UNUSED) {}
-
-static void read_set(Hdf *hdf, hid_t set, const char *name, HdfType type, void *values) {
-    hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
-    H5Pset_vlen_mem_manager(transfer, allocate_text, hdf->texts, keep_text, NULL);
-    hdf_require(hdf, H5Dread(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, transfer, values) >= 0,
-                name);
-    H5Pclose(transfer);
-}
-
 void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
     if (hdf->error) return NULL;
-    Shape wanted = open_axes(hdf, axes);
-    close_axes(hdf, &wanted);
+    Shape wanted = shape_of_axes(hdf, axes);
     hid_t set = H5Dopen2(hdf->group, name, H5P_DEFAULT);
     Shape found = shape_of_set(set);
     size_t count = values_in(&found, 0);
@@ -462,8 +490,9 @@ void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
                  memcmp(found.lengths, wanted.lengths, sizeof found.lengths) == 0;
     g_autofree void *values = NULL;
     if (hdf_require(hdf, sound, name)) {
-        values = g_malloc0_n(count + 1, H5Tget_size(memory_type(hdf, type)));
-        if (count) read_set(hdf, set, name, type, values);
+        hid_t held = memory_type(hdf, type);
+        values = g_malloc0_n(count + 1, H5Tget_size(held));
+        if (count) hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0, name);
         for (size_t i = 0; type == HDF_TEXT && i < count; i++)
             if (!((const char **)values)[i]) ((const char **)values)[i] = "";
     }

@@ -42,6 +42,10 @@ static void free_text(void *text, void *context G_GNUC_UNUSED) { free(text); }
 static hid_t read_as(const Vet *vet, hid_t type) {
     H5T_class_t class = H5Tget_class(type);
     hid_t held = class == H5T_INTEGER ? H5T_NATIVE_INT64 : -1;
+    /* The processor's own kinds of number convert safely, so there is no need to try it. */
+    const hid_t usual[] = {H5T_NATIVE_INT32, H5T_NATIVE_UINT8, H5T_NATIVE_UINT16, H5T_NATIVE_UINT32, H5T_NATIVE_UINT64};
+    for (size_t i = 0; class == H5T_INTEGER && i < G_N_ELEMENTS(usual); i++)
+        if (H5Tequal(type, usual[i]) > 0) held = usual[i];
     if (class == H5T_FLOAT) held = H5T_NATIVE_DOUBLE;
     if (class == H5T_STRING && H5Tis_variable_str(type) > 0) held = vet->text_type;
     H5Tclose(type);
@@ -127,7 +131,9 @@ static Vetting vet_file(const char *path, size_t bytes) {
     H5Tset_size(vet.text_type, H5T_VARIABLE);
     H5Tset_cset(vet.text_type, H5T_CSET_UTF8);
     H5Pset_vlen_mem_manager(vet.transfer, allocate_text, &vet, free_text, NULL);
+    H5Pset_buffer(vet.transfer, HDF_CONVERSION_BYTES, NULL, NULL);
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_cache(access, 0, 0, 0, 1);
     H5Pset_file_locking(access, 0, 1);
     hid_t root = H5Gopen2(H5Fopen(path, H5F_ACC_RDONLY, access), "/", H5P_DEFAULT);
     if (root >= 0 && vet_group(&vet, root) &&

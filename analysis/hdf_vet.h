@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* The library clears a buffer of this size for each array that it converts. Its own is 1 MB. */
+enum { HDF_CONVERSION_BYTES = 1 << 15 };
+
 typedef enum {
     VET_SOUND,
     VET_DAMAGED,

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <glib.h>
-#include <stdint.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,12 +40,13 @@ bool seal_add(int file) {
     return pwrite(file, seal, SEAL_BYTES, size) == SEAL_BYTES;
 }
 
-Seal seal_check(int file) {
+Seal seal_check(int file, uint64_t *sum) {
     char found[SEAL_BYTES], wanted[SEAL_BYTES + 1];
     off_t size = lseek(file, 0, SEEK_END) - SEAL_BYTES;
     if (size < 0) return SEAL_MISSING;
     if (pread(file, found, SEAL_BYTES, size) != SEAL_BYTES) return SEAL_UNREADABLE;
     if (memcmp(found, MARK, MARK_BYTES) != 0) return SEAL_MISSING;
     if (!seal_of(file, size, wanted)) return SEAL_UNREADABLE;
+    *sum = g_ascii_strtoull(wanted + MARK_BYTES, NULL, 16);
     return memcmp(found, wanted, SEAL_BYTES) == 0 ? SEAL_WHOLE : SEAL_BROKEN;
 }

@@ -4,9 +4,11 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum { SEAL_WHOLE, SEAL_BROKEN, SEAL_MISSING, SEAL_UNREADABLE } Seal;
 
 /* Both take an open file. On false and SEAL_UNREADABLE, errno says why. */
 bool seal_add(int file);
-Seal seal_check(int file);
+/* Also gives the checksum of a whole file. */
+Seal seal_check(int file, uint64_t *sum);

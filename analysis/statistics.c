@@ -119,8 +119,22 @@ Estimate estimate_share_within(double hits, double trials, double tail) {
                       misses > 0 ? beta_quantile(1 - tail, hits + 1, misses) : 1};
 }
 
+/* Kept, since thousands of scenes, responses and passages share a few counts. */
 Estimate estimate_share(double hits, double trials) {
-    return estimate_share_within(hits, trials, TAIL);
+    enum { KEPT = 1 << 10 };
+    static _Thread_local struct {
+        double hits, trials;
+        Estimate estimate;
+    } kept[KEPT];
+    if (!(hits >= 1 && hits <= UINT32_MAX) || hits != floor(hits))
+        return estimate_share_within(hits, trials, TAIL);
+    uint32_t place = (uint32_t)hits % KEPT;
+    if (kept[place].hits != hits || kept[place].trials != trials) {
+        kept[place].hits = hits;
+        kept[place].trials = trials;
+        kept[place].estimate = estimate_share_within(hits, trials, TAIL);
+    }
+    return kept[place].estimate;
 }
 
 Ratio ratio_of_counters(const Tally *tally, int32_t hits, int32_t trials) {
