@@ -150,7 +150,7 @@ static gint by_bytes(gconstpointer left, gconstpointer right) {
     return order ? order : (a->len > b->len) - (a->len < b->len);
 }
 
-char *results_digest(const Results *results) {
+static char *work_out(const Results *results) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(record_free);
     /* Rules are left out: two choosers that play the same games have the same results. */
     for (ItemKind kind = 0; kind < ITEM_RULE; kind++) add_items(records, results, kind);
@@ -167,4 +167,10 @@ char *results_digest(const Results *results) {
         g_checksum_update(sum, (const guchar *)record->str, (gssize)record->len);
     }
     return g_strndup(g_checksum_get_string(sum), DIGEST_DIGITS);
+}
+
+char *results_digest(const Results *results) {
+    if (!results->kept_digest || results->persona) return work_out(results);
+    if (!*results->kept_digest) *results->kept_digest = work_out(results);
+    return g_strdup(*results->kept_digest);
 }

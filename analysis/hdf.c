@@ -214,11 +214,11 @@ typedef struct {
 
 /* A command opens its file several times: for its kind, its tally and its rows. Once is enough to
  * vet it. */
-static void check_structure(Hdf *hdf, const char *path, Identity identity) {
+static void check_structure(Hdf *hdf, const char *path, Identity identity, VetDepth depth) {
     static Identity last_sound;
     if (memcmp(&identity, &last_sound, sizeof identity) == 0) return;
-    Vetting verdict = hdf_vet(path, hdf->bytes);
-    if (verdict == VET_SOUND) last_sound = identity;
+    Vetting verdict = hdf_vet(path, hdf->bytes, depth);
+    if (verdict == VET_SOUND && depth == VET_EVERYTHING) last_sound = identity;
     if (verdict == VET_FAILED) fail_by_errno(hdf);
     if (verdict == VET_DAMAGED) fail(hdf, FAILURE_INPUT, "it has been damaged or altered");
     if (verdict == VET_FOREIGN)
@@ -226,7 +226,7 @@ static void check_structure(Hdf *hdf, const char *path, Identity identity) {
              "it has been altered to use links, other files or filters, which sagasim never does");
 }
 
-Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
+static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GError **error) {
     Hdf *hdf = hdf_new(path);
     struct stat status;
     Identity identity = {0};
@@ -240,11 +240,20 @@ Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
     }
     if (!hdf->error) check_seal(hdf, descriptor, format, &identity.sum);
     if (descriptor >= 0) close(descriptor);
-    if (!hdf->error) check_structure(hdf, path, identity);
+    if (!hdf->error) check_structure(hdf, path, identity, depth);
     if (!hdf->error) start_library(hdf, path);
     if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
     if (!hdf->error) check_format(hdf, format);
     return unless_failed(hdf, error);
+}
+
+Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
+    return open_to_depth(path, format, VET_EVERYTHING, error);
+}
+
+bool hdf_is_stamped(const char *path, HdfFormat format) {
+    Hdf *hdf = open_to_depth(path, format, VET_ROOT_ATTRIBUTES, NULL);
+    return hdf && hdf_close(hdf, NULL);
 }
 
 bool hdf_is_of(const char *path, HdfFormat format) {
@@ -391,7 +400,8 @@ static void write_axis(Hdf *hdf, const char *name, HdfType type, Shape shape, co
     if (hdf->error) return;
     hid_t set = keep_axis(hdf, name, create_set(hdf, name, memory_type(hdf, type), &shape));
     hdf_require(hdf,
-                H5Dwrite(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0 &&
+                H5Dwrite(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, hdf->transfer, values) >=
+                        0 &&
                     H5DSset_scale(set, name) >= 0,
                 name);
 }
@@ -492,7 +502,9 @@ void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
     if (hdf_require(hdf, sound, name)) {
         hid_t held = memory_type(hdf, type);
         values = g_malloc0_n(count + 1, H5Tget_size(held));
-        if (count) hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0, name);
+        if (count)
+            hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,
+                        name);
         for (size_t i = 0; type == HDF_TEXT && i < count; i++)
             if (!((const char **)values)[i]) ((const char **)values)[i] = "";
     }

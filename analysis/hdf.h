@@ -38,6 +38,8 @@ Hdf *hdf_create(const char *path, HdfFormat format, GError **error);
 Hdf *hdf_open(const char *path, HdfFormat format, GError **error);
 /* Whether a file is undamaged and says that it is of this format, in any version. */
 bool hdf_is_of(const char *path, HdfFormat format);
+/* Quicker, for a file that is not going to be read: its seal, format and version alone. */
+bool hdf_is_stamped(const char *path, HdfFormat format);
 /* Both free `hdf`. Closing a new file without committing it removes it. */
 bool hdf_commit(Hdf *hdf, GError **error);
 bool hdf_close(Hdf *hdf, GError **error);

@@ -43,7 +43,8 @@ static hid_t read_as(const Vet *vet, hid_t type) {
     H5T_class_t class = H5Tget_class(type);
     hid_t held = class == H5T_INTEGER ? H5T_NATIVE_INT64 : -1;
     /* The processor's own kinds of number convert safely, so there is no need to try it. */
-    const hid_t usual[] = {H5T_NATIVE_INT32, H5T_NATIVE_UINT8, H5T_NATIVE_UINT16, H5T_NATIVE_UINT32, H5T_NATIVE_UINT64};
+    const hid_t usual[] = {H5T_NATIVE_INT32, H5T_NATIVE_UINT8, H5T_NATIVE_UINT16, H5T_NATIVE_UINT32,
+                           H5T_NATIVE_UINT64};
     for (size_t i = 0; class == H5T_INTEGER && i < G_N_ELEMENTS(usual); i++)
         if (H5Tequal(type, usual[i]) > 0) held = usual[i];
     if (class == H5T_FLOAT) held = H5T_NATIVE_DOUBLE;
@@ -126,7 +127,7 @@ static herr_t vet_link(hid_t root, const char *name, const H5L_info_t *link, voi
 }
 
 /* Frees nothing, since its process is about to end. */
-static Vetting vet_file(const char *path, size_t bytes) {
+static Vetting vet_file(const char *path, size_t bytes, VetDepth depth) {
     Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), false};
     H5Tset_size(vet.text_type, H5T_VARIABLE);
     H5Tset_cset(vet.text_type, H5T_CSET_UTF8);
@@ -137,7 +138,8 @@ static Vetting vet_file(const char *path, size_t bytes) {
     H5Pset_file_locking(access, 0, 1);
     hid_t root = H5Gopen2(H5Fopen(path, H5F_ACC_RDONLY, access), "/", H5P_DEFAULT);
     if (root >= 0 && vet_group(&vet, root) &&
-        H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, vet_link, &vet) >= 0)
+        (depth == VET_ROOT_ATTRIBUTES ||
+         H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, vet_link, &vet) >= 0))
         return VET_SOUND;
     return vet.foreign ? VET_FOREIGN : VET_DAMAGED;
 }
@@ -156,13 +158,13 @@ static void confine(size_t bytes) {
                              SPARE_BYTES + bytes * MEMORY_FOR_A_BYTE);
 }
 
-Vetting hdf_vet(const char *path, size_t bytes) {
+Vetting hdf_vet(const char *path, size_t bytes, VetDepth depth) {
     int ends[2];
     if (pipe(ends) != 0) return VET_FAILED;
     pid_t child = fork();
     if (child == 0) {
         confine(bytes);
-        Vetting verdict = vet_file(path, bytes);
+        Vetting verdict = vet_file(path, bytes, depth);
         _exit(write(ends[1], &verdict, sizeof verdict) < 0);
     }
     int number = errno;

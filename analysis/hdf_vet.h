@@ -14,4 +14,6 @@ typedef enum {
     VET_FAILED,  /* there could be no such process; errno says why */
 } Vetting;
 
-Vetting hdf_vet(const char *path, size_t bytes);
+typedef enum { VET_ROOT_ATTRIBUTES, VET_EVERYTHING } VetDepth;
+
+Vetting hdf_vet(const char *path, size_t bytes, VetDepth depth);

@@ -83,10 +83,9 @@ bool results_add_later_rows(ResultsWriter *writer, const Rows *rows, GError **er
     return results_add_rows(writer, rows, error);
 }
 
-static void write_stamp(Hdf *hdf, const Results *results) {
+static void write_stamp(Hdf *hdf, const Results *results, const char *digest) {
     json_t *json = options_to_json(results->options);
     char *options = json_dumps(json, JSON_ENSURE_ASCII);
-    g_autofree char *digest = results_digest(results);
     hdf_enter(hdf, "/", "");
     hdf_set_text(hdf, "sagasim_version", results->version ? results->version : SAGASIM_VERSION);
     hdf_set_text(hdf, "random_scheme",
@@ -148,7 +147,7 @@ static void write_personas(Hdf *hdf, const Results *results) {
         g_autofree char *root = g_strdup_printf("/personas/%u", i);
         hdf_enter(hdf, root, "");
         store_write_tally(hdf, root, own.tally);
-        store_write_figures(hdf, root, &own);
+        store_write_figures(hdf, root, own.catalog, store_work_out_figures(&own));
     }
 }
 
@@ -167,16 +166,37 @@ static void read_personas(Hdf *hdf, Results *results) {
     }
 }
 
+/* What is worked out on a second thread, while the first writes what needs no working out. */
+typedef struct {
+    const Results *results;
+    StoredFigures figures;
+    char *digest;
+} Reckoning;
+
+static gpointer reckon(gpointer data) {
+    Reckoning *reckoning = data;
+    reckoning->figures = store_work_out_figures(reckoning->results);
+    reckoning->digest = results_digest(reckoning->results);
+    return NULL;
+}
+
 bool results_finish(ResultsWriter *writer, const Results *results, GError **error) {
     Hdf *hdf = writer->hdf;
     g_free(writer);
-    write_stamp(hdf, results);
+    Reckoning reckoning = {.results = results};
+    GThread *second = g_thread_try_new(NULL, reckon, &reckoning, NULL);
     store_write_catalog(hdf, results->catalog);
     store_write_tally(hdf, "/", results->tally);
-    store_write_figures(hdf, "/", results);
-    if (results->tally->personas->len) write_personas(hdf, results);
     if (results->extent.planned) store_write_extent(hdf, results);
     if (results->sources) write_sources(hdf, results->sources);
+    if (second)
+        g_thread_join(second);
+    else
+        reckon(&reckoning);
+    write_stamp(hdf, results, reckoning.digest);
+    g_free(reckoning.digest);
+    store_write_figures(hdf, "/", results->catalog, reckoning.figures);
+    if (results->tally->personas->len) write_personas(hdf, results);
     return hdf_commit(hdf, error);
 }
 
@@ -185,6 +205,8 @@ void results_abandon(ResultsWriter *writer) {
     hdf_close(writer->hdf, NULL);
     g_free(writer);
 }
+
+bool results_are_at(const char *path) { return hdf_is_stamped(path, FORMAT); }
 
 Results *results_read(const char *path, GError **error) {
     Hdf *hdf = hdf_open(path, FORMAT, error);

@@ -25,6 +25,7 @@ typedef struct {
     const char *persona;  /* NULL, or the one whose games alone the tally holds */
     char *version;        /* of the sagasim that played a stored batch; NULL means this one */
     BatchExtent extent;
+    char **kept_digest; /* NULL, or where results_digest may keep its answer: the tally is final */
 } Results;
 
 static inline bool results_unfinished(const Results *results) {
@@ -37,6 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
 /* Hex digest of the results' values, and not of prose, places, threads or times. Caller frees. */
 char *results_digest(const Results *results);
+
+/* Whether a file is whole, and says that it holds results in a version that we read. */
+bool results_are_at(const char *path);
 
 /* Errors are in the SAGASIM_ERROR domain. A file that is cut, altered, of another kind or of a
  * newer version is refused with a message that says which. */

@@ -39,5 +39,11 @@ void store_write_extent(Hdf *hdf, const Results *results);
 void store_read_extent(Hdf *hdf, Results *results);
 void store_read_gauges(Hdf *hdf, Results *results);
 
-/* Estimates, for other programs; sagasim never reads them back. Follows store_write_tally. */
-void store_write_figures(Hdf *hdf, const char *root, const Results *results);
+/* Estimates, for other programs; sagasim never reads them back. */
+typedef struct {
+    Table *items[ITEM_KINDS], *outcomes, *discovery, *economy;
+} StoredFigures;
+
+StoredFigures store_work_out_figures(const Results *results);
+/* Follows store_write_tally, and frees the tables. */
+void store_write_figures(Hdf *hdf, const char *root, const Catalog *catalog, StoredFigures figures);

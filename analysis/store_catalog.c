@@ -177,9 +177,9 @@ static void write_estimates(Hdf *hdf, const char *root, const char *group, const
     table_free(table);
 }
 
-static void write_economy(Hdf *hdf, const char *root, const Results *results) {
-    g_autoptr(Table) economy = figures_economy(results);
-    int tracked = (int)results->catalog->tracked->len, rows = table_rows(economy);
+static void write_economy(Hdf *hdf, const char *root, const Catalog *catalog,
+                          const Table *economy) {
+    int tracked = (int)catalog->tracked->len, rows = table_rows(economy);
     int points = tracked ? rows / tracked - 1 : 0;
     g_autofree int *during = g_new0(int, (gsize)rows + 1);
     g_autofree int *ends = g_new0(int, (gsize)tracked + 1);
@@ -189,7 +189,7 @@ static void write_economy(Hdf *hdf, const char *root, const Results *results) {
     }
     hdf_enter(hdf, root, "tracked");
     if (!hdf_has(hdf, "value")) hdf_axis(hdf, "value", (size_t)tracked, 1);
-    hdf_axis(hdf, "point", (size_t)points, results->catalog->point_stride);
+    hdf_axis(hdf, "point", (size_t)points, catalog->point_stride);
     for (int i = ECONOMY_FIGURES; i < economy->column_count; i++)
         hdf_write_column(hdf, economy, i, AXES("value", "point"), during);
     hdf_enter(hdf, root, "tracked/end");
@@ -198,16 +198,24 @@ static void write_economy(Hdf *hdf, const char *root, const Results *results) {
         hdf_write_column(hdf, economy, i, AXES("value"), ends);
 }
 
-void store_write_figures(Hdf *hdf, const char *root, const Results *results) {
-    Table *tables[ITEM_KINDS] = {[ITEM_SCENE] = figures_scenes(results, 1),
-                                 [ITEM_RESPONSE] = figures_responses(results),
-                                 [ITEM_PASSAGE] = figures_passages(results),
-                                 [ITEM_TEST] = figures_tests(results),
-                                 [ITEM_ASSUMPTION] = figures_assumptions(results),
-                                 [ITEM_RULE] = figures_rules(results)};
+StoredFigures store_work_out_figures(const Results *results) {
+    return (StoredFigures){.items = {[ITEM_SCENE] = figures_scenes(results, 1),
+                                     [ITEM_RESPONSE] = figures_responses(results),
+                                     [ITEM_PASSAGE] = figures_passages(results),
+                                     [ITEM_TEST] = figures_tests(results),
+                                     [ITEM_ASSUMPTION] = figures_assumptions(results),
+                                     [ITEM_RULE] = figures_rules(results)},
+                           .outcomes = figures_outcomes(results),
+                           .discovery = figures_discovery(results),
+                           .economy = figures_economy(results)};
+}
+
+void store_write_figures(Hdf *hdf, const char *root, const Catalog *catalog,
+                         StoredFigures figures) {
     for (ItemKind kind = 0; kind < ITEM_KINDS; kind++)
-        write_estimates(hdf, root, PLACES[kind].group, PLACES[kind].axis, tables[kind]);
-    write_estimates(hdf, root, "outcomes", "outcome", figures_outcomes(results));
-    write_estimates(hdf, root, "discovery", "step", figures_discovery(results));
-    write_economy(hdf, root, results);
+        write_estimates(hdf, root, PLACES[kind].group, PLACES[kind].axis, figures.items[kind]);
+    write_estimates(hdf, root, "outcomes", "outcome", figures.outcomes);
+    write_estimates(hdf, root, "discovery", "step", figures.discovery);
+    write_economy(hdf, root, catalog, figures.economy);
+    table_free(figures.economy);
 }

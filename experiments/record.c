@@ -33,11 +33,11 @@ bool record_may_replace(const char *path, GError **error) {
         return fail_input(error, "%s is not an ordinary file; give -o a file's name", path);
     if (!output_claim(path, error)) return false;
     if (status.st_size == 0) return true;
-    g_autoptr(Results) earlier = results_read(path, NULL);
-    return earlier || fail_input(error,
-                                 "will not overwrite %s, which is not a results file that this "
-                                 "sagasim can read; give -o another name",
-                                 path);
+    return results_are_at(path) ||
+           fail_input(error,
+                      "will not overwrite %s, which is not a results file that this "
+                      "sagasim can read; give -o another name",
+                      path);
 }
 
 static bool on_progress(void *context, int64_t played, const Rows *rows G_GNUC_UNUSED) {
@@ -69,7 +69,7 @@ static void warn_of_precision(const Results *results) {
 }
 
 static Record *record_new(const Content *content, Recording recording) {
-    Record *record = g_new(Record, 1);
+    Record *record = g_new0(Record, 1);
     record->options = *content->options;
     record->results = (Results){.options = &record->options,
                                 .catalog = content->program->catalog,
@@ -173,8 +173,9 @@ static bool play(Recorder *recorder, GError **error) {
 }
 
 static bool conclude(const Recorder *recorder, GError **error) {
-    const Results *results = &recorder->record->results;
+    Results *results = &recorder->record->results;
     const char *path = recorder->recording.path;
+    results->kept_digest = &recorder->record->digest;
     if (!ranks_is_first()) return true;
     if (interrupt_arrived() && !recorder->checkpoint)
         return fail_system(error, "interrupted; no results were written");
@@ -204,5 +205,6 @@ void record_free(Record *record) {
     tally_free(record->results.tally);
     g_free(record->results.content_digest);
     g_free(record->results.extent.gauges);
+    g_free(record->digest);
     g_free(record);
 }

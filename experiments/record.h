@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     Results results;
     Options options; /* a shallow copy of the content's, with the games that were reached */
+    char *digest;    /* the results' `kept_digest` */
 } Record;
 
 /* A file that is already there is replaced only if it holds results, and only by a whole one. An
