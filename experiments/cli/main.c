@@ -2,6 +2,7 @@
 #include "experiments/cli/experiment.h"
 #include "experiments/cli/help.h"
 #include "experiments/interrupt.h"
+#include "experiments/pages.h"
 #include "model/diagnostics.h"
 #include "model/version.h"
 #include "analysis/output.h"
@@ -135,6 +136,7 @@ int main(int count, char **words) {
         help_overview(COMMANDS, stderr);
         return STATUS_INPUT;
     }
+    pages_prefer_large();
     ranks_start();
     prepare_for_signals();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_without_memory, NULL);
