@@ -279,3 +279,12 @@ bool output_write_together(const char *folder, const GPtrArray *paths, const GPt
     claim_drop(claim);
     return sound;
 }
+
+gssize output_peek(const char *path, char *head, size_t room) {
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!file) return -1;
+    size_t length = fread(head, 1, room - 1, file);
+    fclose(file);
+    head[length] = '\0';
+    return (gssize)length;
+}

@@ -13,6 +13,10 @@ bool output_claim_folder(const char *folder, GError **error);
 /* For the end of the process: removes every lock and draft. A signal handler may call it. */
 void output_release(void);
 
+/* The start of the file that an output would replace, as a string in `head`, to tell whether it is
+ * someone's other work. Gives the number of bytes, or -1 if no regular file can be read there. */
+gssize output_peek(const char *path, char *head, size_t room);
+
 /* Each of these holds a claim of its own for as long as it takes. */
 bool output_write(const char *path, const char *bytes, size_t size, GError **error);
 /* A GString for each path in the folder. No file is replaced until all are on the disk. */

@@ -4,7 +4,6 @@
 #include "analysis/marks.h"
 #include "analysis/rules.h"
 #include "analysis/wording.h"
-#include "model/text.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -12,20 +11,10 @@
 
 enum { INDENT = 2, MOST_LISTED = 8, MOST_ROWS = 20 };
 
-/* Whatever the arguments hold, it stays on one line and sends no control codes. */
-static G_GNUC_PRINTF(2, 3) void line(FILE *out, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *safe = text_printable(text);
-    fprintf(out, "%s\n", safe);
-}
-
 static void print_rest(int rest, const char *topic, const ShowOptions *options, FILE *out) {
     if (rest <= 0) return;
     g_autofree char *path = shell_word(options->path ? options->path : "FILE");
-    line(out, "  and %s more: sagasim show %s %s", say_count(rest).text, path, topic);
+    print_safely(out, "  and %s more: sagasim show %s %s", say_count(rest).text, path, topic);
 }
 
 static void print_first(Table *table, int most, const char *topic, const ShowOptions *options,
@@ -41,9 +30,10 @@ static void print_given(const Results *results, FILE *out) {
     double played = games + (double)results->tally->passed_over;
     Estimate odds = figures_given(results);
     if (played == 0) return;
-    line(out, "Given %s: %s of the %s game%s played (%s; 95%% interval %s to %s)",
-         results->options->given, say_count(games).text, say_count(played).text, plural(played),
-         say_share(odds.value).text, say_share(odds.low).text, say_share(odds.high).text);
+    print_safely(out, "Given %s: %s of the %s game%s played (%s; 95%% interval %s to %s)",
+                 results->options->given, say_count(games).text, say_count(played).text,
+                 plural(played), say_share(odds.value).text, say_share(odds.low).text,
+                 say_share(odds.high).text);
 }
 
 static void print_extent(const Results *results, FILE *out) {
@@ -51,42 +41,44 @@ static void print_extent(const Results *results, FILE *out) {
     Shard shard = extent->shard;
     int32_t career = results->options->career;
     if (shard_is_part(shard))
-        line(out, "Part %d/%d of a batch of %s games; `sagasim merge` joins the parts",
-             shard.number, shard.count, say_count((double)extent->planned).text);
+        print_safely(out, "Part %d/%d of a batch of %s games; `sagasim merge` joins the parts",
+                     shard.number, shard.count, say_count((double)extent->planned).text);
     if (!results_unfinished(results)) return;
     if (results->options->precision > 0)
-        line(out, "Unfinished: stopped short of its precision; `run --resume` carries on");
+        print_safely(out, "Unfinished: stopped short of its precision; `run --resume` carries on");
     else
-        line(out, "Unfinished: %s of %s games were played; `run --resume` carries on",
-             say_count((double)shard_games(shard, career, results->options->games)).text,
-             say_count((double)shard_games(shard, career, extent->planned)).text);
+        print_safely(out, "Unfinished: %s of %s games were played; `run --resume` carries on",
+                     say_count((double)shard_games(shard, career, results->options->games)).text,
+                     say_count((double)shard_games(shard, career, extent->planned)).text);
 }
 
 void summary_print_heading(const Results *results, FILE *out) {
     double games = (double)tally_games(results->tally);
     const char *name = results->catalog->name;
-    line(out, "%s%s%s game%s, chooser %s, seed %" G_GUINT64_FORMAT, name, *name ? ": " : "",
-         say_count(games).text, plural(games), results->options->chooser, results->options->seed);
+    print_safely(out, "%s%s%s game%s, chooser %s, seed %" G_GUINT64_FORMAT, name, *name ? ": " : "",
+                 say_count(games).text, plural(games), results->options->chooser,
+                 results->options->seed);
     print_extent(results, out);
-    if (results->persona) line(out, "Persona: %s", results->persona);
+    if (results->persona) print_safely(out, "Persona: %s", results->persona);
     if (results->options->career > 1)
-        line(out, "Careers: each player plays %d games in a row", results->options->career);
+        print_safely(out, "Careers: each player plays %d games in a row", results->options->career);
     if (results->options->given) print_given(results, out);
 }
 
 void summary_print_no_games(const Results *results, FILE *out) {
     summary_print_heading(results, out);
-    line(out, "%s, so there are no odds to give. Play more games%s.",
-         results->tally->passed_over ? "No game met the condition" : "No such game was played",
-         results->tally->passed_over ? ", or loosen it" : "");
+    print_safely(out, "%s, so there are no odds to give. Play more games%s.",
+                 results->tally->passed_over ? "No game met the condition"
+                                             : "No such game was played",
+                 results->tally->passed_over ? ", or loosen it" : "");
 }
 
 void summary_print_reading(const Results *results, FILE *out) {
     WordsRead reading = figures_reading(results);
     if (reading.words == 0) return;
-    line(out, "A game shows about %s word%s, counting repeats, and %s of the %s written.",
-         say_number(reading.per_game.value).text, plural(reading.per_game.value),
-         say_share(reading.share_seen.value).text, say_count(reading.words).text);
+    print_safely(out, "A game shows about %s word%s, counting repeats, and %s of the %s written.",
+                 say_number(reading.per_game.value).text, plural(reading.per_game.value),
+                 say_share(reading.share_seen.value).text, say_count(reading.words).text);
 }
 
 void summary_print_career_caution(const Results *results, FILE *out) {
@@ -98,19 +90,19 @@ void summary_print_career_caution(const Results *results, FILE *out) {
 
 void summary_print_assumed_caution(const Results *results, FILE *out) {
     g_autofree char *caution = marks_caution(results);
-    if (caution) line(out, "%s", caution);
+    if (caution) print_safely(out, "%s", caution);
 }
 
 static void print_batch(const Results *results, FILE *out) {
     summary_print_heading(results, out);
     double choices = (double)tally_choices(results->tally) / (double)tally_games(results->tally);
     const char *length = results->catalog->length;
-    line(out, "A game: %s%s%s choice%s on average", length, *length ? "; " : "",
-         say_number(choices).text, plural(choices));
+    print_safely(out, "A game: %s%s%s choice%s on average", length, *length ? "; " : "",
+                 say_number(choices).text, plural(choices));
     for (guint i = 0; i < results->options->set->len; i++)
-        line(out, "Set: %s", (const char *)results->options->set->pdata[i]);
+        print_safely(out, "Set: %s", (const char *)results->options->set->pdata[i]);
     g_autofree char *digest = results_digest(results);
-    line(out, "Digest: %s", digest);
+    print_safely(out, "Digest: %s", digest);
 }
 
 /* The scenes are sorted, so that these come first. */
@@ -126,8 +118,8 @@ static void print_unseen(const Table *scenes, int unseen, bool assumed, const Sh
                     say_odds(table_number(scenes, row, "p_seen_high")).text);
         g_autofree char *place =
             say_place(table_text(scenes, row, "file"), table_number(scenes, row, "line"));
-        line(out, "  %s  (%s)%s%s", table_text(scenes, row, "name"), place,
-             assumed ? "  rests on " : "", mark);
+        print_safely(out, "  %s  (%s)%s%s", table_text(scenes, row, "name"), place,
+                     assumed ? "  rests on " : "", mark);
     }
     print_rest(count - MOST_LISTED, "scenes", options, out);
 }
@@ -164,10 +156,10 @@ static void print_discovery(const Results *results, int replays, FILE *out) {
     int game = MIN(replays, table_rows(curve));
     if (game < 2) return;
     if (results->options->career > 1)
-        line(out, "After %d games a player has seen %s of the scenes.", game,
-             say_share(table_number(curve, game - 1, "share_seen")).text);
-    line(out, "Game %d shows a new scene to %s of players.", game,
-         say_share(table_number(curve, game - 1, "p_new")).text);
+        print_safely(out, "After %d games a player has seen %s of the scenes.", game,
+                     say_share(table_number(curve, game - 1, "share_seen")).text);
+    print_safely(out, "Game %d shows a new scene to %s of players.", game,
+                 say_share(table_number(curve, game - 1, "p_new")).text);
 }
 
 static void print_personas(const Results *results, const ShowOptions *options, FILE *out) {
@@ -196,9 +188,9 @@ static void print_exposure(const Results *results, Table *scenes, const ShowOpti
             ? g_strdup("")
             : g_strdup_printf(" and %s in %d game%s", say_number(in_replays).text, options->replays,
                               plural(options->replays));
-    line(out, "%s of %s scene%s came up; a player meets about %s in one game%s.",
-         say_count(count - unseen).text, say_count(count).text, plural(count),
-         say_number(in_one).text, later);
+    print_safely(out, "%s of %s scene%s came up; a player meets about %s in one game%s.",
+                 say_count(count - unseen).text, say_count(count).text, plural(count),
+                 say_number(in_one).text, later);
     print_discovery(results, options->replays, out);
     summary_print_reading(results, out);
     marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
@@ -226,8 +218,8 @@ static void print_unreached_endings(const Results *results, FILE *out) {
         }
         if (reached || is_stand_in(name)) continue;
         g_autofree char *mark = marks_of(results, SUBJECT_ENDING, (int32_t)ending);
-        line(out, "  No game reached the ending \"%s\"%s%s.", name,
-             *mark ? " under these assumptions: it rests on " : "", mark);
+        print_safely(out, "  No game reached the ending \"%s\"%s%s.", name,
+                     *mark ? " under these assumptions: it rests on " : "", mark);
     }
 }
 
@@ -271,14 +263,15 @@ static void print_fault(const Table *faults, int row, const char *path, FILE *ou
     const char *scene = table_text(faults, row, "scene"), *file = table_text(faults, row, "file");
     double games = table_number(faults, row, "games");
     g_autofree char *place = say_place(file, table_number(faults, row, "line"));
-    line(out, "  %s%s%s: %s%s%s", place, *file ? ": " : "", table_text(faults, row, "kind"),
-         table_text(faults, row, "name"), *scene ? ", in " : "", scene);
-    line(out, "    %s game%s (%s, %s)", say_count(games).text, plural(games),
-         say_share(table_number(faults, row, "share")).text,
-         say_odds(table_number(faults, row, "share")).text);
+    print_safely(out, "  %s%s%s: %s%s%s", place, *file ? ": " : "", table_text(faults, row, "kind"),
+                 table_text(faults, row, "name"), *scene ? ", in " : "", scene);
+    print_safely(out, "    %s game%s (%s, %s)", say_count(games).text, plural(games),
+                 say_share(table_number(faults, row, "share")).text,
+                 say_odds(table_number(faults, row, "share")).text);
     if (!path) return;
     g_autofree char *word = shell_word(path);
-    line(out, "    sagasim replay %s --game %.0f", word, table_number(faults, row, "first_game"));
+    print_safely(out, "    sagasim replay %s --game %.0f", word,
+                 table_number(faults, row, "first_game"));
 }
 
 void summary_print_faults(const Results *results, const ShowOptions *options, int most, FILE *out) {

@@ -262,6 +262,8 @@ static json_t *list_to_json(const char *list) {
     return array;
 }
 
+json_t *number_to_json(double number) { return isfinite(number) ? json_real(number) : json_null(); }
+
 json_t *cell_to_json(Cell cell, ColumnType type) {
     if (type == COLUMN_LIST) return list_to_json(cell.text);
     if (holds_text(type)) return json_string(cell.text);

@@ -78,4 +78,6 @@ void table_print_csv(const Table *table, FILE *out);
 /* An array with an object for each row. */
 json_t *table_to_json(const Table *table);
 json_t *cell_to_json(Cell cell, ColumnType type);
+/* JSON has no NaN or infinity, so those are null. */
+json_t *number_to_json(double number);
 void print_json(const json_t *json, FILE *out);

@@ -92,3 +92,12 @@ char *shell_word(const char *path) {
     g_autofree char *word = g_strconcat(*path == '-' ? "./" : "", path, NULL);
     return *word && !word[strspn(word, PLAIN)] ? g_steal_pointer(&word) : g_shell_quote(word);
 }
+
+void print_safely(FILE *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = text_printable(text);
+    fprintf(out, "%s\n", safe);
+}

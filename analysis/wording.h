@@ -1,7 +1,10 @@
-/* Numbers as a writer would say them. A figure that is only near 0% or 100% never prints as one. */
+/* Numbers as a writer would say them, and text made fit to print. A figure that is only near 0% or
+ * 100% never prints as one. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* Returned by value, so that `say_share(p).text` can be an argument of printf. */
 typedef struct {
@@ -32,3 +35,6 @@ char *text_fitted(const char *text, int width);
 
 /* A path as one word of a command, quoted only if a shell needs it. The caller frees it. */
 char *shell_word(const char *path);
+
+/* One line, which cannot send control codes whatever is in the arguments. */
+void print_safely(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

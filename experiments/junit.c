@@ -1,18 +1,15 @@
 #include "experiments/junit.h"
 
+#include "analysis/output.h"
 #include "experiments/failure.h"
 #include "model/text.h"
-#include "analysis/output.h"
 
 #include <string.h>
 
 static bool is_report_or_empty(const char *path) {
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
-    if (!file) return false;
-    char start[256] = "";
-    size_t length = fread(start, 1, sizeof start - 1, file);
-    fclose(file);
-    return length == 0 || (start[0] == '<' && strstr(start, "<testsuite"));
+    char head[256] = "";
+    return output_peek(path, head, sizeof head) == 0 ||
+           (head[0] == '<' && strstr(head, "<testsuite"));
 }
 
 bool junit_may_write(const char *path, const char *results_path, GError **error) {

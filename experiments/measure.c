@@ -5,28 +5,20 @@
 
 #include <string.h>
 
-static const char *const KIND_NAMES[] = {"seen", "ending", "chance", "mean", "median", NULL};
+/* A row of KINDS, at the foot of this file. */
+struct MeasureKind {
+    const char *name, *argument;
+    Scale scale;
+    Estimate (*estimate)(const Measure *measure, const Results *results);
+    /* For an argument that is a name: finds it, and adds up the games of each group that came to
+     * it. Both are NULL for an expression, which the games read into a gauge. */
+    void (*bind)(Measure *measure, const char *name, const Catalog *catalog,
+                 Diagnostics *diagnostics);
+    void (*count)(const Measure *measure, const Results *results, GroupSums *sums);
+};
 
 /* The index of the ending "time", which no script names. */
 enum { OUT_OF_TIME = -1 };
-
-static bool read_kind(Measure *measure, Phrase *phrase) {
-    Place place = phrase_place(phrase);
-    gssize length = 0;
-    while (g_ascii_isalpha(phrase->at[length])) length++;
-    g_autofree char *word = g_ascii_strdown(phrase->at, length);
-    for (MeasureKind kind = MEASURE_SEEN; KIND_NAMES[kind]; kind++) {
-        if (!g_str_equal(word, KIND_NAMES[kind])) continue;
-        measure->kind = kind;
-        phrase->at += length;
-        return true;
-    }
-    diagnose_error(phrase->diagnostics, place,
-                   "expected a measure: seen(SCENE), ending(\"NAME\"), chance(COND), mean(EXPR) or "
-                   "median(EXPR)");
-    if (length) diagnose_suggest(phrase->diagnostics, spelling_nearest(word, KIND_NAMES));
-    return false;
-}
 
 /* At the first comma or closing bracket that is outside all brackets and strings. */
 static const char *argument_end(const char *at) {
@@ -57,27 +49,7 @@ static bool read_year(Gauge *gauge, Phrase *phrase) {
     return true;
 }
 
-static bool has_gauge(const Measure *measure) { return measure->kind >= MEASURE_CHANCE; }
-
-bool measure_read(Measure *measure, Phrase *phrase, Arena *arena) {
-    phrase_place(phrase);
-    const char *start = phrase->at;
-    if (!read_kind(measure, phrase)) return false;
-    if (!phrase_take(phrase, "(")) return phrase_lacks(phrase, "(");
-    Gauge *gauge = &measure->gauge;
-    *gauge = (Gauge){.is_condition = measure_is_share(measure),
-                     .year = AT_THE_END,
-                     .source = sources_at(phrase->sources, phrase->place.file),
-                     .place = phrase_place(phrase)};
-    const char *end = argument_end(phrase->at);
-    if (end == phrase->at) return phrase_lacks(phrase, "something to measure");
-    gauge->expression = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
-    phrase->at = end;
-    if (has_gauge(measure) && phrase_take(phrase, ",") && !read_year(gauge, phrase)) return false;
-    if (!phrase_take(phrase, ")")) return phrase_lacks(phrase, ")");
-    measure->name = arena_strndup(arena, start, (size_t)(phrase->at - start));
-    return true;
-}
+static bool has_gauge(const Measure *measure) { return !measure->kind->bind; }
 
 void measure_ask(Measure *measure, Options *options) {
     if (!has_gauge(measure)) return;
@@ -131,7 +103,7 @@ static void bind_ending(Measure *measure, const char *name, const Catalog *catal
 void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics) {
     if (has_gauge(measure)) return;
     g_autofree char *name = unquoted(measure->gauge.expression);
-    (measure->kind == MEASURE_SEEN ? bind_scene : bind_ending)(measure, name, catalog, diagnostics);
+    measure->kind->bind(measure, name, catalog, diagnostics);
 }
 
 static int32_t cell_of(const Measure *measure, const Results *results) {
@@ -149,7 +121,12 @@ static bool is_its_ending(const Measure *measure, const Catalog *catalog, const 
            same_name(outcome->name, catalog->endings->pdata[measure->index]);
 }
 
-static void add_endings(const Measure *measure, const Results *results, GroupSums *sums) {
+static void count_scene(const Measure *measure, const Results *results, GroupSums *sums) {
+    for (int group = 0; group < TALLY_GROUPS; group++)
+        sums->sum[group] += (double)results->tally->groups[group].counts[measure->index].games;
+}
+
+static void count_ending(const Measure *measure, const Results *results, GroupSums *sums) {
     const GArray *outcomes = results->tally->outcomes;
     for (guint i = 0; i < outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
@@ -164,15 +141,13 @@ GroupSums measure_groups(const Measure *measure, const Results *results) {
     for (int i = 0; i < TALLY_GROUPS; i++) {
         const Group *group = &results->tally->groups[i];
         sums.count[i] = (double)group->games;
-        if (measure->kind == MEASURE_SEEN)
-            sums.sum[i] = (double)group->counts[measure->index].games;
         if (!has_gauge(measure)) continue;
         const Moments *moments = &group->moments[cell_of(measure, results)];
         sums.count[i] = (double)moments->count;
         double sum = moments->count ? moments_mean(moments) * sums.count[i] : 0;
         sums.sum[i] = measure_is_share(measure) ? round(sum) : sum;
     }
-    if (measure->kind == MEASURE_ENDING) add_endings(measure, results, &sums);
+    if (!has_gauge(measure)) measure->kind->count(measure, results, &sums);
     return sums;
 }
 
@@ -229,7 +204,62 @@ static Estimate estimate_average(const Measure *measure, const Results *results)
 }
 
 Estimate measure_estimate(const Measure *measure, const Results *results) {
-    if (measure_is_share(measure)) return estimate_odds(measure, results);
-    if (measure->kind == MEASURE_MEDIAN) return estimate_median(measure, results);
-    return estimate_average(measure, results);
+    return measure->kind->estimate(measure, results);
+}
+
+Scale measure_scale(const Measure *measure) { return measure->kind->scale; }
+
+static const MeasureKind KINDS[] = {
+    {"seen", "SCENE", SCALE_SHARE, estimate_odds, bind_scene, count_scene},
+    {"ending", "\"NAME\"", SCALE_SHARE, estimate_odds, bind_ending, count_ending},
+    {"chance", "COND", SCALE_SHARE, estimate_odds, NULL, NULL},
+    {"mean", "EXPR", SCALE_MEAN, estimate_average, NULL, NULL},
+    {"median", "EXPR", SCALE_MEDIAN, estimate_median, NULL, NULL},
+};
+
+static void report_unknown_kind(const char *word, Place place, Diagnostics *diagnostics) {
+    Spelling spelling = spelling_of(word);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        const char *joint = i == 0 ? "" : i + 1 < G_N_ELEMENTS(KINDS) ? ", " : " or ";
+        g_string_append_printf(all, "%s%s(%s)", joint, KINDS[i].name, KINDS[i].argument);
+        spelling_offer(&spelling, KINDS[i].name);
+    }
+    diagnose_error(diagnostics, place, "expected a measure: %s", all->str);
+    if (*word) diagnose_suggest(diagnostics, spelling.best);
+}
+
+static bool read_kind(Measure *measure, Phrase *phrase) {
+    Place place = phrase_place(phrase);
+    gssize length = 0;
+    while (g_ascii_isalpha(phrase->at[length])) length++;
+    g_autofree char *word = g_ascii_strdown(phrase->at, length);
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        if (!g_str_equal(word, KINDS[i].name)) continue;
+        measure->kind = &KINDS[i];
+        phrase->at += length;
+        return true;
+    }
+    report_unknown_kind(word, place, phrase->diagnostics);
+    return false;
+}
+
+bool measure_read(Measure *measure, Phrase *phrase, Arena *arena) {
+    phrase_place(phrase);
+    const char *start = phrase->at;
+    if (!read_kind(measure, phrase)) return false;
+    if (!phrase_take(phrase, "(")) return phrase_lacks(phrase, "(");
+    Gauge *gauge = &measure->gauge;
+    *gauge = (Gauge){.is_condition = measure_is_share(measure),
+                     .year = AT_THE_END,
+                     .source = sources_at(phrase->sources, phrase->place.file),
+                     .place = phrase_place(phrase)};
+    const char *end = argument_end(phrase->at);
+    if (end == phrase->at) return phrase_lacks(phrase, "something to measure");
+    gauge->expression = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
+    phrase->at = end;
+    if (has_gauge(measure) && phrase_take(phrase, ",") && !read_year(gauge, phrase)) return false;
+    if (!phrase_take(phrase, ")")) return phrase_lacks(phrase, ")");
+    measure->name = arena_strndup(arena, start, (size_t)(phrase->at - start));
+    return true;
 }

@@ -4,18 +4,13 @@
 
 #include "analysis/results.h"
 #include "analysis/statistics.h"
+#include "analysis/sweep/sweep.h"
 #include "experiments/phrase.h"
 
-typedef enum {
-    MEASURE_SEEN,
-    MEASURE_ENDING,
-    MEASURE_CHANCE,
-    MEASURE_MEAN,
-    MEASURE_MEDIAN
-} MeasureKind;
+typedef struct MeasureKind MeasureKind;
 
 typedef struct {
-    MeasureKind kind;
+    const MeasureKind *kind;
     const char *name; /* as written */
     Gauge gauge;      /* for `seen` and `ending`, just a name and its place */
     int32_t index;    /* of its gauge, its ending or its scene's counter */
@@ -28,7 +23,10 @@ void measure_ask(Measure *measure, Options *options);
 /* Finds its scene or ending, or reports. */
 void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics);
 
-static inline bool measure_is_share(const Measure *measure) { return measure->kind < MEASURE_MEAN; }
+Scale measure_scale(const Measure *measure);
+static inline bool measure_is_share(const Measure *measure) {
+    return measure_scale(measure) == SCALE_SHARE;
+}
 
 /* These need results that have just been played, since gauges are not stored. */
 Estimate measure_estimate(const Measure *measure, const Results *results);

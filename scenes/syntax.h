@@ -5,6 +5,7 @@
 
 #include "model/arena.h"
 #include "model/diagnostics.h"
+#include "scenes/snippet.h"
 
 typedef struct {
     const char *text; /* as written; NULL where a name is optional and absent */
@@ -182,13 +183,6 @@ typedef struct Script {
     Advice *advice;
     struct Script *next;
 } Script;
-
-/* A piece of a larger file, such as a YAML value. `place` is that of its first character, and each
- * of its later lines is taken to start in the same column. */
-typedef struct {
-    const char *text; /* NULL where it is optional and absent */
-    Place place;
-} Snippet;
 
 /* Each reports all the mistakes that it can find, and leaves what it could not read out of the
  * tree, so that a tree is always well formed. */

@@ -1,7 +1,6 @@
 #include "analysis/balance/worth_answer.h"
 
 #include "analysis/balance/worth_rows.h"
-#include "model/text.h"
 
 #include <math.h>
 
@@ -176,15 +175,6 @@ json_t *balance_to_json(const Balance *balance) {
 
 /* Text */
 
-G_GNUC_PRINTF(2, 3) static void print_line(FILE *out, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *safe = text_printable(line);
-    fprintf(out, "%s\n", safe);
-}
-
 static void add_effect(Table *table, Estimate effect) {
     g_autofree char *text = isnan(effect.low)
                                 ? g_strdup(say_signed(effect.value).text)
@@ -216,12 +206,12 @@ static void print_scene(const Balance *balance, const WorthRows *all, guint firs
             add_effect(table, worth_effect(balance, row->response, goal));
     }
     fputc('\n', out);
-    print_line(out, "%s (%s)", row_at(all, first)->scene, row_at(all, first)->item->file);
+    print_safely(out, "%s (%s)", row_at(all, first)->scene, row_at(all, first)->item->file);
     table_print(table, 2, width, out);
     for (guint i = first; i < end; i++) {
         const WorthRow *row = row_at(all, i);
         g_autofree char *place = say_place(row->item->file, row->item->line);
-        if (*row->note) print_line(out, "  %s: %s", place, row->note);
+        if (*row->note) print_safely(out, "  %s: %s", place, row->note);
     }
 }
 
@@ -248,10 +238,10 @@ void balance_print(const Balance *balance, bool all, int width, FILE *out) {
     enum { FEW_RESPONSES = 40 };
     g_auto(WorthRows) rows = worth_rows(balance);
     g_autoptr(Table) goals = goal_table(balance);
-    print_line(out, "%s: %s game%s and %s forks, chooser %s, seed %" G_GUINT64_FORMAT,
-               balance->catalog->name, say_count((double)balance->games).text,
-               plural((double)balance->games), say_count((double)balance->forks).text,
-               balance->chooser, balance->seed);
+    print_safely(out, "%s: %s game%s and %s forks, chooser %s, seed %" G_GUINT64_FORMAT,
+                 balance->catalog->name, say_count((double)balance->games).text,
+                 plural((double)balance->games), say_count((double)balance->forks).text,
+                 balance->chooser, balance->seed);
     fprintf(out, "Goals are read %s. A difference within the tolerance counts as none.\n%s\n\n",
             say_horizon(balance).text, EFFECTS_MEAN);
     table_print(goals, 2, width, out);

@@ -38,7 +38,8 @@ bool changes_found(const Changes *changes) {
            (comparison->paired && comparison->vanished_faults->len);
 }
 
-char *changes_replay(const Side *side, double game) {
+/* The command that replays a game; empty for NO_GAME or one past the batch. The caller frees it. */
+static char *changes_replay(const Side *side, double game) {
     if (!(game >= 0 && game < (double)side->results->options->games)) return g_strdup("");
     return g_strdup_printf("%s --game %.0f", side->replay, game);
 }
@@ -246,10 +247,6 @@ static json_t *arrivals_to_json(const Changes *changes, Arrival arrival) {
     return table_to_json(table);
 }
 
-static json_t *real_to_json(double number) {
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
 json_t *changes_to_json(const Changes *changes) {
     const Comparison *comparison = changes->comparison;
     g_autoptr(Table) figures = changes_figures(changes);
@@ -262,9 +259,9 @@ json_t *changes_to_json(const Changes *changes) {
         comparison->paired, "pairing", comparison->pairing, "identical", comparison->identical,
         "alpha", comparison->settings.alpha, "min_effect", comparison->settings.min_effect,
         "figures", comparison->figures, "too_small", comparison->too_small, "warnings", warnings,
-        "could_miss", "typical_scene", real_to_json(comparison->missed_typical), "worst_scene",
-        real_to_json(comparison->missed_worst), "tracked",
-        real_to_json(comparison->missed_tracked));
+        "could_miss", "typical_scene", number_to_json(comparison->missed_typical), "worst_scene",
+        number_to_json(comparison->missed_worst), "tracked",
+        number_to_json(comparison->missed_tracked));
     json_object_set_new(answer, "changes", table_to_json(figures));
     json_object_set_new(answer, "added", names_to_json(comparison->added));
     json_object_set_new(answer, "removed", names_to_json(comparison->removed));

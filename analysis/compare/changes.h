@@ -20,9 +20,6 @@ typedef struct {
 /* Whether any figure, scene or fault differs. */
 bool changes_found(const Changes *changes);
 
-/* The command that replays a game; empty for NO_GAME or one past the batch. The caller frees it. */
-char *changes_replay(const Side *side, double game);
-
 /* The figures that changed, largest first; and the scenes and faults that came or went. They have
  * the same columns, which docs/compare.md lists. */
 Table *changes_figures(const Changes *changes);

@@ -1,26 +1,20 @@
 /* A comparison as a page, with the two versions drawn over one another. */
 #include "analysis/compare/changes.h"
 #include "analysis/figures.h"
+#include "analysis/report/plots.h"
 #include "analysis/wording.h"
 
 #include <math.h>
 
 #define OLD_COLOUR "'#d9822b'"
 #define NEW_COLOUR "'#3b75af'"
-#define INK "'#30363d'"
 
 enum { WIDTH = 720, HEIGHT = 440, ROW_HEIGHT = 24, LABEL_WIDTH = 36, TITLE_WIDTH = 64 };
 enum { MOST_CARDS = 4, MOST_ROWS = 16, MOST_FANS = 12 };
 
 static Picture *begin(const char *name, const char *title, int height) {
     Picture *picture = picture_new(name, WIDTH, height);
-    picture_add(picture, "set label ");
-    picture_text(picture, title, TITLE_WIDTH);
-    picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\n"
-                         "set tmargin 3\nset rmargin 4\nset border 3 lc rgb '#8c959f'\n"
-                         "set tics nomirror out scale 0.5 tc rgb " INK "\n"
-                         "set grid back lt 1 lc rgb '#e8ebee'\n"
-                         "set key below height 1 Left reverse samplen 2 tc rgb " INK "\n");
+    plots_frame(picture, title);
     return picture;
 }
 

@@ -239,12 +239,8 @@ static bool starts_as_html(const char *text) {
 }
 
 static bool holds_no_other_work(const char *path, GError **error) {
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
-    if (!file) return true;
-    char start[256] = "";
-    size_t length = fread(start, 1, sizeof start - 1, file);
-    fclose(file);
-    if (length == 0 || starts_as_html(start)) return true;
+    char head[256] = "";
+    if (output_peek(path, head, sizeof head) <= 0 || starts_as_html(head)) return true;
     g_autofree char *shown = text_printable(path);
     g_set_error(error, SAGASIM_ERROR, FAILURE_INPUT,
                 "cannot write %s: it is already there, and is not an HTML page", shown);

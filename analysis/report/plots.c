@@ -16,23 +16,38 @@
 #define GREY "'#8c959f'"
 
 enum { WIDTH = 960, HEIGHT = 560, BAR_HEIGHT = 22, MOST_BARS = 40, MOST_CURVES = 6 };
-enum { LABEL_WIDTH = 36, TITLE_WIDTH = 64, SUBTITLE_WIDTH = 110 };
+enum { LABEL_WIDTH = 36, TITLE_WIDTH = 64, SUBTITLE_WIDTH = 110, LONGEST_NAME = 48 };
+
+void plots_frame(Picture *picture, const char *title) {
+    picture_add(picture, "set label ");
+    picture_text(picture, title, TITLE_WIDTH);
+    picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\n"
+                         "set tmargin 3\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
+                         "set tics nomirror out scale 0.5 tc rgb " INK "\n"
+                         "set grid back lt 1 lc rgb '#e8ebee'\n"
+                         "set key below height 1 Left reverse samplen 2 tc rgb " INK "\n");
+}
 
 Picture *plots_begin(GPtrArray *pictures, const char *name, const char *title, const char *subtitle,
                      int height) {
     Picture *picture = picture_new(name, WIDTH, height);
     picture->title = g_strdup(title);
     g_ptr_array_add(pictures, picture);
+    plots_frame(picture, title);
     picture_add(picture, "set label ");
-    picture_text(picture, title, TITLE_WIDTH);
-    picture_add(picture, " at screen 0.02,1 offset 0,-1.3 font ',15' tc rgb " INK "\nset label ");
     picture_text(picture, subtitle, SUBTITLE_WIDTH);
     picture_add(picture, " at screen 0.02,1 offset 0,-2.8 tc rgb '#656d76'\n"
-                         "set tmargin 4.5\nset rmargin 4\nset border 3 lc rgb " GREY "\n"
-                         "set tics nomirror out scale 0.5 tc rgb " INK "\n"
-                         "set grid back lt 1 lc rgb '#e8ebee'\nset style fill solid noborder\n"
-                         "set key below height 1 Left reverse samplen 2 tc rgb " INK "\n");
+                         "set tmargin 4.5\nset style fill solid noborder\n");
     return picture;
+}
+
+void plots_append_slug(GString *name, const char *text, size_t longest) {
+    for (; *text && name->len < longest; text++) {
+        if (g_ascii_isalnum(*text))
+            g_string_append_c(name, g_ascii_tolower(*text));
+        else if (name->str[name->len - 1] != '-')
+            g_string_append_c(name, '-');
+    }
 }
 
 static Picture *begin(GPtrArray *pictures, const Results *results, const char *name,
@@ -223,12 +238,7 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
 static char *fan_name(int tracked, const char *expression) {
     GString *name = g_string_new(NULL);
     g_string_printf(name, "economy-%d-", tracked + 1);
-    for (const char *at = expression; *at && name->len < 48; at++) {
-        if (g_ascii_isalnum(*at))
-            g_string_append_c(name, g_ascii_tolower(*at));
-        else if (name->str[name->len - 1] != '-')
-            g_string_append_c(name, '-');
-    }
+    plots_append_slug(name, expression, LONGEST_NAME);
     if (name->str[name->len - 1] == '-') g_string_truncate(name, name->len - 1);
     return g_string_free(name, FALSE);
 }

@@ -21,3 +21,8 @@ GPtrArray *plots_new(void);
 Picture *plots_begin(GPtrArray *pictures, const char *name, const char *title, const char *subtitle,
                      int height);
 GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error);
+
+/* The title, border, grid and key that every picture has. */
+void plots_frame(Picture *picture, const char *title);
+/* Adds text to a picture's name, which is not empty, as lower-case words joined by dashes. */
+void plots_append_slug(GString *name, const char *text, size_t longest);

@@ -26,12 +26,7 @@ typedef struct {
 /* Numbers keep names apart, so a name needs only to be recognisable. */
 static void append_slug(GString *name, int32_t index, const char *text) {
     g_string_append_printf(name, "%d-", index + 1);
-    for (gsize end = name->len + LABEL_WIDTH; *text && name->len < end; text++) {
-        if (g_ascii_isalnum(*text))
-            g_string_append_c(name, g_ascii_tolower(*text));
-        else if (name->str[name->len - 1] != '-')
-            g_string_append_c(name, '-');
-    }
+    plots_append_slug(name, text, name->len + LABEL_WIDTH);
     if (name->str[name->len - 1] != '-') g_string_append_c(name, '-');
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/sweep/sweep_show.h"
 
+#include "analysis/odds.h"
 #include "analysis/sweep/influence.h"
 #include "analysis/wording.h"
 
@@ -37,12 +38,6 @@ static json_t *point_to_json(const Sweep *sweep, int32_t point) {
                      (json_int_t)sweep->broken[point]);
 }
 
-static void add_estimate(Table *table, Estimate estimate) {
-    table_add_number(table, estimate.value);
-    table_add_number(table, estimate.low);
-    table_add_number(table, estimate.high);
-}
-
 static bool has_ends(const Influence *influence) { return influence->swing.value > 0; }
 
 static Table *ranking_table(const Sweep *sweep) {
@@ -62,7 +57,7 @@ static Table *ranking_table(const Sweep *sweep) {
             table_add_text(table, setting->name);
             table_add_number(table, rank + 1);
             table_add_text(table, INFLUENCE_NAMES[influence->verdict]);
-            add_estimate(table, influence->swing);
+            table_add_estimate(table, influence->swing);
             table_add_text(table, has_ends(influence) ? setting->texts[influence->lowest] : "");
             table_add_text(table, has_ends(influence) ? setting->texts[influence->highest] : "");
         }
@@ -115,7 +110,7 @@ static void print_points_as_csv(const Sweep *sweep, FILE *out) {
                     table_add_number(table, sweep->settings[i].numbers[level]);
             }
             table_add_text(table, sweep->measures[measure]);
-            add_estimate(table, sweep->estimates[sweep_cell(sweep, point, measure)]);
+            table_add_estimate(table, sweep->estimates[sweep_cell(sweep, point, measure)]);
             table_add_number(table, (double)sweep->games[sweep_cell(sweep, point, measure)]);
         }
     }

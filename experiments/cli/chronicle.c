@@ -1,5 +1,6 @@
 #include "experiments/cli/chronicle.h"
 
+#include "analysis/table.h"
 #include "experiments/cli/terminal.h"
 #include "sim/saga.h"
 
@@ -13,10 +14,6 @@ typedef struct {
     json_t *voice; /* who says the next line, or NULL */
     int32_t turn, year;
 } Chronicle;
-
-static json_t *number_or_null(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
 
 static void begin_scene(Chronicle *chronicle, const Told *told) {
     const Item *scene = catalog_item(chronicle->catalog, ITEM_SCENE, told->item);
@@ -56,14 +53,14 @@ static void add_woven_line(Chronicle *chronicle, const Told *told) {
 static json_t *test_to_json(const Catalog *catalog, const Told *told) {
     return json_pack("{so sb so}", "id",
                      json_from_bytes(catalog_item(catalog, ITEM_TEST, told->item)->id), "won",
-                     told->values[0] >= 0, "margin", number_or_null(told->values[0]));
+                     told->values[0] >= 0, "margin", number_to_json(told->values[0]));
 }
 
 static void add_sample(Chronicle *chronicle, const Told *told) {
     if (told->item >= chronicle->catalog->point_count) return;
     for (size_t i = 0; i < json_array_size(chronicle->tracked); i++)
         json_array_append_new(json_object_get(json_array_get(chronicle->tracked, i), "values"),
-                              number_or_null(told->values[i]));
+                              number_to_json(told->values[i]));
 }
 
 static void tell(void *context, const Told *told) {
@@ -121,7 +118,7 @@ static json_t *finals_to_json(const Catalog *catalog, const SagaEnd *end) {
     for (guint i = 0; i < catalog->tracked->len; i++)
         json_array_append_new(finals, json_pack("{so so}", "name",
                                                 json_from_bytes(catalog->tracked->pdata[i]),
-                                                "value", number_or_null(end->finals[i])));
+                                                "value", number_to_json(end->finals[i])));
     return finals;
 }
 

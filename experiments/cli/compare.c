@@ -1,5 +1,6 @@
 /* `compare`: what really changed between two results files, games or git revisions. */
 #include "analysis/compare/changes.h"
+#include "analysis/wording.h"
 #include "experiments/cli/versions.h"
 #include "experiments/interrupt.h"
 

@@ -1,6 +1,7 @@
 #include "experiments/cli/flags.h"
 
 #include "analysis/show.h"
+#include "experiments/content.h"
 #include "experiments/failure.h"
 #include "model/limits.h"
 
@@ -103,6 +104,19 @@ Options *flags_options(const Arguments *arguments) {
     if (options->precision > 0 && !arguments_have(arguments, &FLAG_GAMES))
         options->games = LIMIT_GAMES;
     return options;
+}
+
+const Flag *flags_batch_given(const Arguments *arguments, const Flag *allowed, const Flag *also) {
+    for (const Flag *const *flag = (const Flag *const[]){BATCH_FLAGS, NULL}; *flag; flag++)
+        if (*flag != allowed && *flag != also && arguments_have(arguments, *flag)) return *flag;
+    return NULL;
+}
+
+char *flags_output(const Arguments *arguments, const Flag *flag, const char *ending) {
+    const char *given = arguments_text(arguments, flag);
+    if (given) return g_strdup(given);
+    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
+    return g_strconcat(stem, ending, NULL);
 }
 
 bool flags_checkpoint(const Arguments *arguments, double *seconds, GError **error) {

@@ -21,6 +21,13 @@ Format flags_format(const Arguments *arguments);
 /* With the defaults for whichever of BATCH_FLAGS were not given. */
 Options *flags_options(const Arguments *arguments);
 
+/* The first of BATCH_FLAGS that was given, other than these two (either may be NULL); or NULL. For
+ * refusing those that make no sense with stored results. */
+const Flag *flags_batch_given(const Arguments *arguments, const Flag *allowed, const Flag *also);
+
+/* What the flag says, or else the first operand's name with that ending. The caller frees it. */
+char *flags_output(const Arguments *arguments, const Flag *flag, const char *ending);
+
 extern const Flag FLAG_CHECKPOINT, FLAG_RESUME;
 /* The seconds between checkpoints; 0 for none. */
 bool flags_checkpoint(const Arguments *arguments, double *seconds, GError **error);

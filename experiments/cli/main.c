@@ -1,12 +1,13 @@
 /* Finds the command, runs it, and turns what came of it into the exit status. */
+#include "analysis/output.h"
+#include "analysis/wording.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/cli/help.h"
 #include "experiments/interrupt.h"
 #include "experiments/pages.h"
+#include "experiments/ranks.h"
 #include "model/diagnostics.h"
 #include "model/version.h"
-#include "analysis/output.h"
-#include "experiments/ranks.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,5 @@
 /* `play`: one game, with the choices read from standard input. */
+#include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/transcript.h"
 

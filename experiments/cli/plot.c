@@ -1,25 +1,18 @@
 /* `plot`: draws pictures from a results file. */
 #include "analysis/report/plots.h"
 #include "analysis/sweep/sweep_show.h"
+#include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
-#include "experiments/content.h"
 
 static const Flag FLAG_OUTPUT = {"output", "DIR",
                                  "Where pictures go (default: the file's name-plots)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 
-static char *output_folder(const Arguments *arguments) {
-    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
-    if (given) return g_strdup(given);
-    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
-    return g_strconcat(stem, "-plots", NULL);
-}
-
 /* Gives the pictures' paths. */
 static GPtrArray *draw(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
-    g_autofree char *folder = output_folder(arguments);
+    g_autofree char *folder = flags_output(arguments, &FLAG_OUTPUT, "-plots");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, folder, error)) return NULL;
     if (sweep_is_at(path)) {
         g_autoptr(Sweep) sweep = sweep_read(path, error);

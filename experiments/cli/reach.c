@@ -49,12 +49,6 @@ static bool find_sought(const Program *program, Destination destination, bool gu
            fail_input(error, "%s", complaint);
 }
 
-static char *output_path(const Arguments *arguments) {
-    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
-    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
-    return given ? g_strdup(given) : g_strconcat(stem, ".way", NULL);
-}
-
 static bool reach(const Arguments *arguments, GError **error) {
     const char *game = arguments_operand(arguments, 0),
                *guide = arguments_text(arguments, &FLAG_GUIDE);
@@ -76,7 +70,7 @@ static bool reach(const Arguments *arguments, GError **error) {
                  .options = options,
                  .chooser = content->chooser,
                  .native = native};
-    g_autofree char *path = output_path(arguments);
+    g_autofree char *path = flags_output(arguments, &FLAG_OUTPUT, ".way");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (!find_sought(content->program, destination, guide, &hunt.sought, error) ||
         !route_file_may_write(path, error))

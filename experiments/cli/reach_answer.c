@@ -1,5 +1,6 @@
 #include "experiments/cli/reach_answer.h"
 
+#include "analysis/table.h"
 #include "analysis/wording.h"
 #include "experiments/cli/terminal.h"
 
@@ -113,10 +114,6 @@ void reach_answer_print(const ReachAnswer *answer) {
     print_next_steps(answer);
 }
 
-static json_t *number_or_null(double number) {
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
 static json_t *labels_to_json(char **labels) {
     json_t *list = json_array();
     for (; labels && *labels; labels++) json_array_append_new(list, json_from_bytes(*labels));
@@ -132,8 +129,8 @@ static json_t *miss_to_json(const ReachAnswer *answer) {
         const WayPart *part = part_of(answer, lack);
         json_array_append_new(
             needs, json_pack("{so sb so so so si}", "text", json_from_bytes(part->text), "wanted",
-                             lack->wanted, "left", number_or_null(lack->left), "right",
-                             number_or_null(lack->right), "file",
+                             lack->wanted, "left", number_to_json(lack->left), "right",
+                             number_to_json(lack->right), "file",
                              json_from_bytes(part->origin.file), "line", part->origin.line));
     }
     return json_pack("{so si so}", "choices", labels_to_json(answer->labels), "turns",
@@ -147,8 +144,8 @@ json_t *reach_answer_to_json(const ReachAnswer *answer) {
     json_t *json = json_pack(
         "{so ss so so so so ss si sI sb sb sb sb}", "target", json_from_bytes(name_of(answer)),
         "kind", answer->noun, "chooser", json_from_bytes(answer->content->options->chooser), "p",
-        number_or_null(reached->odds.value), "low", number_or_null(reached->odds.low), "high",
-        number_or_null(reached->odds.high), "method", METHODS[reached->method], "repeats",
+        number_to_json(reached->odds.value), "low", number_to_json(reached->odds.low), "high",
+        number_to_json(reached->odds.high), "method", METHODS[reached->method], "repeats",
         reached->repeats, "games", (json_int_t)reached->games, "rough", reached->rough,
         "out_of_time", reached->out_of_time, "ruled_out", reached->ruled_out, "found",
         reached->arrived);

@@ -43,12 +43,12 @@ static bool find_first_to_see(const Results *results, const char *name, int64_t 
 
 /* Tracking is the one option that cannot make it another game. */
 static bool keeps_stored_options(const Arguments *arguments, GError **error) {
-    for (const Flag *const *flag = (const Flag *const[]){BATCH_FLAGS, NULL}; *flag; flag++)
-        if (*flag != &FLAG_TRACK && arguments_have(arguments, *flag))
-            return fail_input(error,
-                              "results replay with the options that made them; to use --%s, give "
-                              "the game instead of the results",
-                              (*flag)->name);
+    const Flag *unfit = flags_batch_given(arguments, &FLAG_TRACK, NULL);
+    if (unfit)
+        return fail_input(error,
+                          "results replay with the options that made them; to use --%s, give "
+                          "the game instead of the results",
+                          unfit->name);
     return true;
 }
 

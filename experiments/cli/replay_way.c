@@ -1,6 +1,7 @@
 /* A way is first played in silence, so one that no longer fits its game tells no false story. */
 #include "experiments/cli/replay_way.h"
 
+#include "analysis/wording.h"
 #include "experiments/cli/chronicle.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/transcript.h"

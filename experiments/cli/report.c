@@ -4,19 +4,11 @@
 #include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
-#include "experiments/content.h"
 #include "experiments/explaining.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",
                                  .takes = TAKES_PATH, .letter = 'o'};
-
-static char *output_path(const Arguments *arguments) {
-    const char *given = arguments_text(arguments, &FLAG_OUTPUT);
-    if (given) return g_strdup(given);
-    g_autofree char *stem = content_stem(arguments_operand(arguments, 0));
-    return g_strconcat(stem, ".html", NULL);
-}
 
 static GPtrArray *find(Results *results, const char *path, int replays) {
     g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
@@ -29,7 +21,7 @@ static GPtrArray *find(Results *results, const char *path, int replays) {
 static bool report(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     g_autoptr(Results) results = stored_results(path, error);
-    g_autofree char *output = output_path(arguments);
+    g_autofree char *output = flags_output(arguments, &FLAG_OUTPUT, ".html");
     if (!results || !arguments_allow_output(arguments, &FLAG_OUTPUT, output, error) ||
         !page_may_write(output, error))
         return false;

@@ -14,19 +14,6 @@ int terminal_width(void) {
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
-G_GNUC_PRINTF(1, 0) static char *format_safely(const char *format, va_list list) {
-    g_autofree char *text = g_strdup_vprintf(format, list);
-    return text_printable(text);
-}
-
-void print_safely(FILE *out, const char *format, ...) {
-    va_list list;
-    va_start(list, format);
-    g_autofree char *line = format_safely(format, list);
-    va_end(list);
-    fprintf(out, "%s\n", line);
-}
-
 /* The last space before the text outgrows `room` columns, or the first after. NULL if it fits. */
 static const char *fold_point(const char *text, int room) {
     const char *space = NULL;
@@ -42,8 +29,9 @@ static const char *fold_point(const char *text, int room) {
 void print_folded(const char *lead, const char *format, ...) {
     va_list list;
     va_start(list, format);
-    g_autofree char *text = format_safely(format, list);
+    g_autofree char *raw = g_strdup_vprintf(format, list);
     va_end(list);
+    g_autofree char *text = text_printable(raw);
 
     int indent = (int)strlen(lead), width = terminal_width();
     int room = MIN(width, WIDEST_PROSE) - indent - 1;

@@ -1,4 +1,4 @@
-/* Printing for people: users' text made safe, lines fitted to the window. */
+/* Standard output: lines fitted to the window, and answers as JSON. */
 #pragma once
 
 #include <glib.h>
@@ -8,9 +8,8 @@
 /* Of standard output, in columns; 0 if it is not a terminal. */
 int terminal_width(void);
 
-/* One line, which cannot send control codes whatever is in the arguments. */
-void print_safely(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* The same to standard output, folded if that is a terminal. Later lines hang under the text. */
+/* As print_safely, to standard output, folded if that is a terminal. Later lines hang under the
+ * text. */
 void print_folded(const char *lead, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* As JSON, with every digit that a game's own values have. Takes the reference. */
 void print_answer(json_t *answer);

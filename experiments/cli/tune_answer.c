@@ -1,5 +1,6 @@
 #include "experiments/cli/tune_answer.h"
 
+#include "analysis/table.h"
 #include "analysis/wording.h"
 #include "experiments/cli/terminal.h"
 
@@ -141,10 +142,6 @@ void tune_answer_print(const TunePlan *plan, const Tuned *tuned) {
                say_count((double)tuned->broken).text);
     putchar('\n');
     (tuning->met ? print_manifest : print_obstacles)(plan, tuned);
-}
-
-static json_t *number_to_json(double number) {
-    return isfinite(number) ? json_real(number) : json_null();
 }
 
 static json_t *verdict_to_json(const Expectation *target, const TargetVerdict *verdict) {

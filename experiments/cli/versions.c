@@ -114,11 +114,11 @@ static bool borrow_options(Version *version, const Version *other, GError **erro
 /* Playing */
 
 static bool refuse_playing_flags(const Arguments *arguments, GError **error) {
-    for (const Flag *const *flag = (const Flag *const[]){BATCH_FLAGS, NULL}; *flag; flag++)
-        if (*flag != &FLAG_THREADS && arguments_have(arguments, *flag))
-            return fail_input(error,
-                              "results keep the options that made them; to use --%s, give a game",
-                              (*flag)->name);
+    const Flag *unfit = flags_batch_given(arguments, &FLAG_THREADS, NULL);
+    if (unfit)
+        return fail_input(error,
+                          "results keep the options that made them; to use --%s, give a game",
+                          unfit->name);
     return true;
 }
 

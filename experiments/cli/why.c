@@ -33,12 +33,12 @@ static bool explain(const Arguments *arguments, const Content *content, const ch
 static bool explain_results(const Arguments *arguments, const char *path, GError **error) {
     g_autoptr(Results) results = stored_results(path, error);
     if (!results) return false;
-    for (const Flag *const *flag = (const Flag *const[]){BATCH_FLAGS, NULL}; *flag; flag++)
-        if (*flag != &FLAG_GAMES && *flag != &FLAG_THREADS && arguments_have(arguments, *flag))
-            return fail_input(error,
-                              "results are explained with the options that made them; to use "
-                              "--%s, give the game instead of the results",
-                              (*flag)->name);
+    const Flag *unfit = flags_batch_given(arguments, &FLAG_GAMES, &FLAG_THREADS);
+    if (unfit)
+        return fail_input(error,
+                          "results are explained with the options that made them; to use "
+                          "--%s, give the game instead of the results",
+                          unfit->name);
     if (!results->sources)
         return fail_input(error, "these results were made with --no-sources, so they cannot be "
                                  "played again; give the game instead");

@@ -17,11 +17,8 @@ bool route_file_is_at(const char *path) {
 
 static bool is_empty_or_a_way(const char *path) {
     char head[4096] = "";
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
-    if (!file) return false;
-    size_t length = fread(head, 1, sizeof head - 1, file);
-    fclose(file);
-    return length == 0 || g_str_has_prefix(head, MARK) || strstr(head, "\n" MARK);
+    return output_peek(path, head, sizeof head) == 0 || g_str_has_prefix(head, MARK) ||
+           strstr(head, "\n" MARK);
 }
 
 static bool is_place_for_a_way(const char *path, GError **error) {

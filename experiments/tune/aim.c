@@ -22,7 +22,7 @@ double aims_cost(const Aim *aims, int count, const double *values) {
     return cost;
 }
 
-double plane_value(const Plane *plane, int figure, const double *place) {
+static double plane_value(const Plane *plane, int figure, const double *place) {
     double value = plane->value[figure];
     for (int i = 0; i < plane->places; i++)
         value += plane->slope[figure][i] * (place[i] - plane->place[i]);

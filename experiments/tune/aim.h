@@ -30,6 +30,5 @@ typedef struct {
     double slope[MOST_TARGETS][MOST_TUNED];
 } Plane;
 
-double plane_value(const Plane *plane, int figure, const double *place);
 /* Moves `place` as little as will bring the cost to its least. What is `held` stays put. */
 void plane_solve(const Plane *plane, const Aim *aims, const bool *held, double *place);

@@ -11,18 +11,18 @@
 #define PERSONA_PREFIX "persona:"
 #define PERSONA_FOLDER "worlds/personas/"
 
-/* In the order of StrategyKind. */
-static const char *const NAMES[] = {"random", "first", "advice", "curious", "greedy", NULL};
-
-static Snippet slice(ChooserReader *reader, Snippet whole, const char *start, const char *end) {
-    while (start < end && g_ascii_isspace(*start)) start++;
-    while (start < end && g_ascii_isspace(end[-1])) end--;
-    whole.place.column += (int32_t)g_utf8_strlen(whole.text, start - whole.text);
-    return (Snippet){arena_strndup(reader->arena, start, (size_t)(end - start)), whole.place};
-}
+/* The choosers that sim/chooser.c plays. One that takes more than its name has its own reader. */
+static const struct {
+    const char *name, *takes;
+    StrategyKind kind;
+} CHOOSERS[] = {
+    {"random", "", STRATEGY_RANDOM},      {"first", "", STRATEGY_FIRST},
+    {"advice", "", STRATEGY_ADVICE},      {"curious", "", STRATEGY_CURIOUS},
+    {"greedy", ":EXPR", STRATEGY_GREEDY},
+};
 
 static Snippet rest(ChooserReader *reader, Snippet whole, const char *start) {
-    return slice(reader, whole, start, start + strlen(start));
+    return snippet_slice(reader->arena, whole, start, start + strlen(start));
 }
 
 static bool matches(const char *pattern, const char *text) {
@@ -87,14 +87,14 @@ static const StrategyPlan *read_greedy(ChooserReader *reader, Snippet text, cons
     at += strspn(at, " \t");
     at += *at == ':';
     const char *end = next_comma(at);
-    StrategyPlan *plan = plan_greedy(reader, slice(reader, text, at, end));
+    StrategyPlan *plan = plan_greedy(reader, snippet_slice(reader->arena, text, at, end));
     while (*end) {
         at = end + 1;
         end = next_comma(at);
         const char *equals = at + strcspn(at, "=,");
-        Snippet key = slice(reader, text, at, equals);
+        Snippet key = snippet_slice(reader->arena, text, at, equals);
         if (*equals == '=' && matches("^(depth|rollouts)$", key.text)) {
-            plan_set(reader, plan, key.text, slice(reader, text, equals + 1, end));
+            plan_set(reader, plan, key.text, snippet_slice(reader->arena, text, equals + 1, end));
             continue;
         }
         diagnose_error(reader->diagnostics, key.place, "expected depth=N or rollouts=N");
@@ -168,13 +168,13 @@ static void read_persona(ChooserReader *reader, Snippet text) {
     const char *after = strchr(text.text, '%') + 1;
     Snippet chooser = rest(reader, text, after), name = chooser;
     if (matches("^[\\w -]+=", chooser.text)) {
-        name = slice(reader, text, after, strchr(after, '='));
+        name = snippet_slice(reader->arena, text, after, strchr(after, '='));
         chooser = rest(reader, text, strchr(after, '=') + 1);
     } else if (names_file(chooser.text)) {
         g_autofree char *base = g_path_get_basename(chooser.text);
         name.text = arena_strndup(reader->arena, base, (size_t)(strrchr(base, '.') - base));
     }
-    population_add(reader, name, slice(reader, text, text.text, after),
+    population_add(reader, name, snippet_slice(reader->arena, text, text.text, after),
                    read_chooser_text(reader, chooser));
 }
 
@@ -183,7 +183,7 @@ static void read_population(ChooserReader *reader, Snippet text) {
     for (const char *at = text.text; *at;) {
         const char *end = next_comma(at);
         while (*end && !starts_with_share(end + 1)) end = next_comma(end + 1);
-        read_persona(reader, slice(reader, text, at, end));
+        read_persona(reader, snippet_slice(reader->arena, text, at, end));
         at = end + (*end == ',');
     }
     population_end(reader, text.place);
@@ -235,22 +235,25 @@ static const char *persona_name(ChooserReader *reader, const EmbeddedFile *file)
 
 static void report_unknown(ChooserReader *reader, Snippet text) {
     Spelling spelling = spelling_of(text.text);
-    g_autoptr(GString) personas = g_string_new("");
-    for (int i = 0; NAMES[i]; i++) spelling_offer(&spelling, NAMES[i]);
+    g_autoptr(GString) known = g_string_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(CHOOSERS); i++) {
+        spelling_offer(&spelling, CHOOSERS[i].name);
+        g_string_append_printf(known, "%s%s, ", CHOOSERS[i].name, CHOOSERS[i].takes);
+    }
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
         const char *name = persona_name(reader, file);
         if (!name) continue;
         spelling_offer(&spelling, name);
-        g_string_append_printf(personas, "%s, ", name);
+        g_string_append_printf(known, "%s, ", name);
     }
     diagnose_error(reader->diagnostics, text.place, "no chooser named \"%s\"", text.text);
     if (spelling.best)
         diagnose_suggest(reader->diagnostics, spelling.best);
     else
         diagnose_hint(reader->diagnostics,
-                      "there are random, first, advice, curious, greedy:EXPR, %sFILE.yaml, and "
+                      "there are %sFILE.yaml, and "
                       "populations such as \"60%% advice, 40%% random\"",
-                      personas->str);
+                      known->str);
 }
 
 static const StrategyPlan *read_built_in(ChooserReader *reader, Snippet text) {
@@ -283,8 +286,9 @@ const StrategyPlan *read_chooser_text(ChooserReader *reader, Snippet text) {
     }
     if (names_greedy(text.text)) return read_greedy(reader, text, text.text + strlen("greedy"));
     if (names_file(text.text)) return read_file(reader, text);
-    for (StrategyKind kind = STRATEGY_RANDOM; kind < STRATEGY_GREEDY; kind++)
-        if (!g_ascii_strcasecmp(text.text, NAMES[kind])) return plan_new(reader, kind);
+    for (size_t i = 0; i < G_N_ELEMENTS(CHOOSERS); i++)
+        if (!*CHOOSERS[i].takes && !g_ascii_strcasecmp(text.text, CHOOSERS[i].name))
+            return plan_new(reader, CHOOSERS[i].kind);
     return read_built_in(reader, text);
 }
 

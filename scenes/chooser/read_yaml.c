@@ -14,8 +14,6 @@ static const char *const RULE_KEYS[] = {"scene", "tag",    "when", "pick",
 static const char *const ACTIONS[] = {"pick", "ban", "weight", "use", NULL};
 
 static Snippet snippet_of(const YamlNode *node) { return (Snippet){node->text, node->place}; }
-static Snippet key_of(const YamlNode *node) { return (Snippet){node->key, node->key_place}; }
-
 static bool is_text(ChooserReader *reader, const YamlNode *node, const char *wanted) {
     return node && yaml_expect(node, NODE_TEXT, wanted, reader->diagnostics);
 }
@@ -100,7 +98,7 @@ static RulePlan **read_weights(ChooserReader *reader, RulePlan **tail, RulePlan 
             diagnose_error(reader->diagnostics, member->place, "a weight is a number, 0 or more");
         rule.action = rule.weight == 0 ? RULE_BAN : RULE_WEIGHT;
         rule.place = member->key_place;
-        rule.responses = word_new(reader, key_of(member));
+        rule.responses = word_new(reader, snippet_of_key(member));
         rule.wording =
             wording_of(reader, node, arena_printf(reader->arena, "weight %s", member->key), member);
         tail = add_rule(reader, tail, rule);
@@ -184,9 +182,9 @@ static void read_persona(ChooserReader *reader, const YamlNode *node) {
         return;
     }
     if (!is_text(reader, share, "a share")) return;
-    population_add(reader, key_of(node), snippet_of(share),
+    population_add(reader, snippet_of_key(node), snippet_of(share),
                    chooser ? read_chooser_node(reader, chooser)
-                           : read_chooser_text(reader, key_of(node)));
+                           : read_chooser_text(reader, snippet_of_key(node)));
 }
 
 static void read_population(ChooserReader *reader, const YamlNode *personas) {

@@ -94,10 +94,6 @@ Expr *tree_meaning(Draft *draft, Expr *test, const char *format, ...) {
     return test;
 }
 
-Expr *tree_seen(Draft *draft, const char *script, Place place) {
-    return tree_call(draft, "Seen", place, tree_text(draft, script, place), NULL);
-}
-
 Prose *tree_prose(Draft *draft, const char *source, Place place) {
     Prose *prose = ARENA_NEW(draft->arena, Prose);
     *prose = (Prose){.source = arena_strdup(draft->arena, source), .place = place};

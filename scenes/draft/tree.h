@@ -20,8 +20,6 @@ Expr *tree_operate(Draft *draft, ExprKind kind, Expr *left, Expr *right, Place p
 Expr *tree_call(Draft *draft, const char *function, Place place, ...) G_GNUC_NULL_TERMINATED;
 /* Gives back a test that nobody wrote as such, with the words in which `why` is to put it. */
 Expr *tree_meaning(Draft *draft, Expr *test, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Whether that script has begun in this game. */
-Expr *tree_seen(Draft *draft, const char *script, Place place);
 
 /* Text. `source` is how tables show it. Random arms have dice of their own, so no game changes. */
 

@@ -101,7 +101,7 @@ static void note_external(InkStory *story, NamedList *externals, GHashTable *chi
     if (call->external) return;
     InkExternal *external = ARENA_NEW(story->arena, InkExternal);
     *external = (InkExternal){call->text, (int32_t)externals->list->len, call->integer,
-                              child_named(children, story->root, call->text), call};
+                              child_named(children, story->root, call->text)};
     register_add(externals, external->name, external);
     call->external = external;
 }

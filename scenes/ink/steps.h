@@ -228,7 +228,6 @@ Body *ink_body(Lowering *l, const InkContainer *function);
 const InkObject *ink_landing(InkTarget target);
 /* How many values it takes from the stack at once. */
 int32_t ink_parameter_count(const InkObject *landing);
-DivertValue *ink_destination(Lowering *l, InkTarget target);
 /* False unless it is a literal. */
 bool ink_literal(Lowering *l, const InkObject *object, Value *value);
 /* The end of a string that holds only fixed text, or NULL. */

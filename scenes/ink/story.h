@@ -162,7 +162,6 @@ typedef struct {
     int32_t id; /* its position in InkStory.externals */
     int32_t argument_count;
     InkContainer *fallback; /* the ink function of that name, or NULL */
-    const InkObject *first_call;
 } InkExternal;
 
 struct InkObject {

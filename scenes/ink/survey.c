@@ -19,7 +19,7 @@ int32_t ink_parameter_count(const InkObject *landing) {
     return count;
 }
 
-DivertValue *ink_destination(Lowering *l, InkTarget target) {
+static DivertValue *ink_destination(Lowering *l, InkTarget target) {
     const InkObject *named = ink_landing(target);
     if (target.is_whole) named = target.container->object;
     guint position = GPOINTER_TO_UINT(g_hash_table_lookup(l->places, named));

@@ -57,8 +57,6 @@ void walk_flow(Walker *w);
 /* The choice's start text that holds it, or NULL. */
 const InkContainer *walk_start_text(const InkContainer *container);
 void walk_run_out(Walker *w);
-/* Counts the containers that a divert from `from` enters; it may be NULL. */
-void walk_count_entry(Walker *w, const InkObject *landing, const InkContainer *from);
 /* Goes on apart for each destination that the value may be, and that `fits`. */
 void walk_dispatch(Walker *w, StepInput value, bool (*fits)(const Walker *, const DivertValue *),
                    void (*then)(Walker *, InkTarget));

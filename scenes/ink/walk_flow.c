@@ -28,7 +28,8 @@ static void count_from(Walker *w, const InkObject *child, const InkContainer *fr
     walk_count_visit(w, container, at_start);
 }
 
-void walk_count_entry(Walker *w, const InkObject *landing, const InkContainer *from) {
+/* Counts the containers that a divert from `from` enters; it may be NULL. */
+static void walk_count_entry(Walker *w, const InkObject *landing, const InkContainer *from) {
     count_from(w, landing, from, true);
     /* An empty scene is its own landing. */
     if (landing->kind == INK_CONTAINER && w->l->containers[landing->container->id].script >= 0)

@@ -125,8 +125,9 @@ static void read_flag(Layers *layers, GHashTable *flags, const YamlNode *node, i
                       const char *point) {
     if (!yaml_expect(node, NODE_TEXT, "the name of a flag", layers->diagnostics)) return;
     bool ends = !g_ascii_strncasecmp(node->text, "not ", strlen("not "));
-    Snippet name = layer_slice(layers, (Snippet){node->text, node->place},
-                               node->text + (ends ? strlen("not ") : 0), strchr(node->text, '\0'));
+    Snippet name =
+        snippet_slice(layers->arena, (Snippet){node->text, node->place},
+                      node->text + (ends ? strlen("not ") : 0), strchr(node->text, '\0'));
     StoryFlag *flag = flag_named(layers, flags, name);
     if (!flag) return;
     if (flag->until || (flag->from && (!ends || flag->from == step))) {

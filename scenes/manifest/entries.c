@@ -112,10 +112,3 @@ void layer_drop_repeats(Word **words) {
             *words = (*words)->next;
     }
 }
-
-Snippet layer_slice(Layers *layers, Snippet whole, const char *start, const char *end) {
-    while (start < end && g_ascii_isspace(*start)) start++;
-    while (start < end && g_ascii_isspace(end[-1])) end--;
-    whole.place.column += (int32_t)g_utf8_strlen(whole.text, start - whole.text);
-    return (Snippet){arena_strndup(layers->arena, start, (size_t)(end - start)), whole.place};
-}

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-static Snippet key_of(const YamlNode *member) { return (Snippet){member->key, member->key_place}; }
-
 static bool is_blank(const char *text) { return !text[strspn(text, " \t\n")]; }
 
 static bool expect_map(Layers *layers, const YamlNode *node) {
@@ -131,8 +129,8 @@ static void take_range(Layers *layers, const YamlNode *node, Snippet *low, Snipp
         return;
     }
     const char *dots = strstr(whole.text, "..");
-    Snippet from = dots ? layer_slice(layers, whole, whole.text, dots) : whole;
-    Snippet to = dots ? layer_slice(layers, whole, dots + 2, dots + strlen(dots)) : whole;
+    Snippet from = dots ? snippet_slice(layers->arena, whole, whole.text, dots) : whole;
+    Snippet to = dots ? snippet_slice(layers->arena, whole, dots + 2, dots + strlen(dots)) : whole;
     /* With three dots, 48...58 would end at .58. */
     if (dots && (!*from.text || !*to.text || strstr(dots + 1, ".."))) {
         diagnose_error(layers->diagnostics, whole.place,
@@ -257,20 +255,20 @@ static void put_words(Layers *layers, Entry **head, Snippet name, Word *words) {
 
 static void read_values(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next)
-        put_value(layers, head, key_of(member), member, false);
+        put_value(layers, head, snippet_of_key(member), member, false);
 }
 
 static void read_variables(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         bool unmatched = layers->in_option && !layer_find(layers, head, member->key);
-        Entry *entry = put_value(layers, head, key_of(member), member, true);
+        Entry *entry = put_value(layers, head, snippet_of_key(member), member, true);
         if (entry && unmatched) entry->from_option = true;
     }
 }
 
 static void read_tags(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
-        Snippet name = key_of(member);
+        Snippet name = snippet_of_key(member);
         name.text += *name.text == '@';
         put_value(layers, head, name, member, true);
     }
@@ -303,9 +301,9 @@ static void read_lists(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         layer_displace_definitions(layers, head, member->key);
         if (member->kind == NODE_LIST)
-            put_words(layers, head, key_of(member), take_words(layers, member, "a string"));
+            put_words(layers, head, snippet_of_key(member), take_words(layers, member, "a string"));
         else
-            put_value(layers, head, key_of(member), member, false);
+            put_value(layers, head, snippet_of_key(member), member, false);
     }
 }
 
@@ -319,7 +317,7 @@ static void read_functions(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         layer_displace_definitions(layers, head, member->key);
         FunctionEntry *function =
-            layer_entry(layers, NAMED_LIST(head, FunctionEntry), key_of(member), false);
+            layer_entry(layers, NAMED_LIST(head, FunctionEntry), snippet_of_key(member), false);
         if (!function) continue;
         int errors = layers->diagnostics->errors;
         if (!layers->in_option || member->kind != NODE_MAP)
@@ -346,7 +344,8 @@ static const Key SCENE_KEYS[] = {
 
 static void read_scenes(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
-        SceneEntry *scene = layer_entry(layers, NAMED_LIST(head, SceneEntry), key_of(member), true);
+        SceneEntry *scene =
+            layer_entry(layers, NAMED_LIST(head, SceneEntry), snippet_of_key(member), true);
         if (scene) layer_read_keys(layers, member, SCENE_KEYS, scene);
     }
 }
@@ -367,7 +366,7 @@ static void read_traits(Layers *layers, const YamlNode *node, void *target) {
         Word *words = NULL;
         read_names(layers, member, (void *)&words);
         if (words)
-            put_words(layers, &kind->traits, key_of(member), words);
+            put_words(layers, &kind->traits, snippet_of_key(member), words);
         else if (member->kind == NODE_LIST && !member->first)
             diagnose_error(layers->diagnostics, member->place, "a trait needs at least one word");
     }
@@ -396,7 +395,8 @@ static const Key KIND_KEYS[] = {
 
 static void read_kinds(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
-        KindEntry *kind = layer_entry(layers, NAMED_LIST(head, KindEntry), key_of(member), false);
+        KindEntry *kind =
+            layer_entry(layers, NAMED_LIST(head, KindEntry), snippet_of_key(member), false);
         if (kind) layer_read_keys(layers, member, KIND_KEYS, kind);
     }
 }
@@ -417,7 +417,7 @@ static void read_goals(Layers *layers, const YamlNode *node, void *target) {
     for (const YamlNode *item = many ? node->first : node; item; item = many ? item->next : NULL) {
         Entry *goal = ARENA_NEW(layers->arena, Entry);
         if (node->kind == NODE_MAP) {
-            goal->name = key_of(item);
+            goal->name = snippet_of_key(item);
             if (item->kind != NODE_EMPTY) take_text(layers, item, "a tolerance", &goal->value);
         } else if (!take_text(layers, item, "an expression", &goal->name)) {
             continue;

@@ -54,8 +54,6 @@ void layer_displace(Layers *layers, const void *head, const char *name);
 void layer_sweep(NamedList list);
 /* Keeps the first of each expression. */
 void layer_drop_repeats(Word **words);
-/* A trimmed copy of part of a one-line snippet, with its own place. */
-Snippet layer_slice(Layers *layers, Snippet whole, const char *start, const char *end);
 
 /* sections.c. To an option, only a language that the game uses has a section. */
 bool layer_is_section(const Layers *layers, const char *key);

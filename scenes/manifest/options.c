@@ -17,7 +17,7 @@ static Snippet quote(Layers *layers, const Options *options, const char *flag, c
 }
 
 static Snippet rest_of(Layers *layers, Snippet whole, const char *start) {
-    return layer_slice(layers, whole, start, start + strlen(start));
+    return snippet_slice(layers->arena, whole, start, start + strlen(start));
 }
 
 static YamlNode *text_node(Layers *layers, Snippet text) {
@@ -46,7 +46,7 @@ static YamlNode *along_assumption(Layers *layers, Snippet path, YamlNode *value)
     if (!g_regex_match_simple("\\.\\s*(value|chance|trait|per)$", path.text, G_REGEX_CASELESS, 0))
         return under(layers, path, value);
     const char *dot = strrchr(path.text, '.');
-    return under(layers, layer_slice(layers, path, path.text, dot),
+    return under(layers, snippet_slice(layers->arena, path, path.text, dot),
                  under(layers, rest_of(layers, path, dot + 1), value));
 }
 
@@ -54,7 +54,7 @@ static YamlNode *along_assumption(Layers *layers, Snippet path, YamlNode *value)
 static YamlNode *along(Layers *layers, Snippet path, YamlNode *value, int depth) {
     const char *dot = strchr(path.text, '.');
     if (!dot || depth == LIMIT_NESTING) return under(layers, path, value);
-    Snippet first = layer_slice(layers, path, path.text, dot),
+    Snippet first = snippet_slice(layers->arena, path, path.text, dot),
             rest = rest_of(layers, path, dot + 1);
     if (depth == 0 && !g_ascii_strcasecmp(first.text, "assumptions"))
         return under(layers, first, along_assumption(layers, rest, value));
@@ -62,7 +62,7 @@ static YamlNode *along(Layers *layers, Snippet path, YamlNode *value, int depth)
     const char *last = strrchr(rest.text, '.');
     if (depth == 0 && last && !g_ascii_strcasecmp(first.text, "scenes"))
         return under(layers, first,
-                     under(layers, layer_slice(layers, rest, rest.text, last),
+                     under(layers, snippet_slice(layers->arena, rest, rest.text, last),
                            under(layers, rest_of(layers, rest, last + 1), value)));
     return under(layers, first,
                  is_variable ? under(layers, rest, value) : along(layers, rest, value, depth + 1));
@@ -88,7 +88,7 @@ static YamlNode *tree_for_key(Layers *layers, Snippet key, Snippet value) {
 static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
     const char *section = section_holding(layers, key.text), *dot = strchr(key.text, '.');
     if (!section) {
-        const char *first = dot ? layer_slice(layers, key, key.text, dot).text : key.text;
+        const char *first = dot ? snippet_slice(layers->arena, key, key.text, dot).text : key.text;
         if (dot && !g_ascii_strcasecmp(first, "weight")) {
             YamlNode *weight = in_section(layers, "weight", text_node(layers, value));
             return in_section(layers, "scenes",
@@ -123,7 +123,7 @@ static void lay_setting(Layers *layers, const Options *options, const char *sett
     const char *equals = *whole.text == '(' || g_str_has_prefix(whole.text, "assumptions.")
                              ? find_equals(whole.text)
                              : whole.text + strcspn(whole.text, "=");
-    Snippet key = layer_slice(layers, whole, whole.text, equals);
+    Snippet key = snippet_slice(layers->arena, whole, whole.text, equals);
     Snippet value = rest_of(layers, whole, equals + (*equals == '='));
     const Origin *origin = options_origin(options, "--set", setting);
     if (origin && origin->value_place.line)

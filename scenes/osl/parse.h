@@ -52,8 +52,6 @@ const char *parse_keyword_meant(Span word);
 Stmt *parse_body(Parser *parser);
 /* From its opening brace. */
 Stmt *parse_block(Parser *parser);
-/* Passes over the rest of a line that has a mistake, and any block that opens there. */
-void parse_recover(Parser *parser);
 /* Reports a } that closes nothing, and passes over it. */
 void parse_stray_brace(Parser *parser);
 

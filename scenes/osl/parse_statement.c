@@ -336,7 +336,8 @@ static Stmt *parse_statement(Parser *parser) {
     return NULL;
 }
 
-void parse_recover(Parser *parser) {
+/* Passes over the rest of a line that has a mistake, and any block that opens there. */
+static void parse_recover(Parser *parser) {
     int32_t line = parser->cursor.place.line;
     for (char c = *parser->cursor.at; c && c != '\n' && c != '#'; c = *parser->cursor.at) {
         if (c == '}' && parser->blocks) return;

@@ -19,7 +19,7 @@ Expr *spess_assume_test(Spess *s, const char *name, Place place) {
     return draft_assumption(s->draft, name, "Chance(0.5)", ASSUME_PER_GAME, place);
 }
 
-Expr *spess_assume_number(Spess *s, const char *name, Place place) {
+static Expr *spess_assume_number(Spess *s, const char *name, Place place) {
     double largest = spess_facts(s, "engine", name)->largest;
     g_autofree char *range =
         g_strdup_printf("0..%.0f", largest <= USUAL_RANGE ? USUAL_RANGE : 2 * largest - 1);

@@ -174,7 +174,6 @@ bool spess_item_is_given(Spess *s, const char *item);
 
 /* `name` is a Lisp form as printed. Each is drawn once a game. */
 Expr *spess_assume_test(Spess *s, const char *name, Place place);
-Expr *spess_assume_number(Spess *s, const char *name, Place place);
 /* Whether the user left that assumption out. */
 bool engine_is_guessed(const Spess *s, const char *name);
 /* A call, or a bare name, that nothing here defines. */
