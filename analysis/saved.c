@@ -40,9 +40,10 @@ bool saved_write(const char *path, const Results *results, const Rows *rows, GEr
 typedef struct {
     const Results *results;
     const char *name;
-} Side;
+} NamedResults;
 
-static char *unlike(const char *what, const char *first, Side one, const char *second, Side other) {
+static char *unlike(const char *what, const char *first, NamedResults one, const char *second,
+                    NamedResults other) {
     if (g_str_equal(first, second)) return NULL;
     return g_strdup_printf("%s is %s in %s and %s in %s", what, first, one.name, second,
                            other.name);
@@ -69,7 +70,7 @@ static json_t *deciding_options(const Options *options) {
     return json;
 }
 
-static char *options_difference(Side one, Side other) {
+static char *options_difference(NamedResults one, NamedResults other) {
     json_auto_t *ours = deciding_options(one.results->options);
     json_auto_t *theirs = deciding_options(other.results->options);
     const char *key;
@@ -96,7 +97,7 @@ static const char *changed_file(const Sources *sources, const Sources *others) {
     return NULL;
 }
 
-static char *content_difference(Side one, Side other) {
+static char *content_difference(NamedResults one, NamedResults other) {
     const Results *a = one.results, *b = other.results;
     bool same_game = g_str_equal(a->content_digest, b->content_digest);
     if (same_game && g_strcmp0(a->catalog->chooser_digest, b->catalog->chooser_digest) == 0)
@@ -118,7 +119,7 @@ static bool same_shape(const Catalog *a, const Catalog *b) {
 
 char *saved_difference(const Results *one, const char *one_name, const Results *other,
                        const char *other_name) {
-    Side a = {one, one_name}, b = {other, other_name};
+    NamedResults a = {one, one_name}, b = {other, other_name};
     char *found = unlike("sagasim's version", or_else(one->version, SAGASIM_VERSION), a,
                          or_else(other->version, SAGASIM_VERSION), b);
     if (!found)

@@ -17,7 +17,7 @@ typedef struct {
     const Results *results;
     GHashTable *held[MATCHED_KINDS]; /* from a holder to its items' indexes */
     int32_t **other;                 /* the matching's arrays for this version */
-} Version;
+} MatchedSide;
 
 /* A holder is a response, a scene, or the game itself. */
 enum { WHOLE_GAME = -1 };
@@ -40,8 +40,8 @@ static void list_add(GHashTable *lists, gpointer key, int32_t index) {
 
 static int32_t list_at(const GArray *list, guint i) { return g_array_index(list, int32_t, i); }
 
-static Version version_of(const Results *results, int32_t **other) {
-    Version version = {.results = results, .other = other};
+static MatchedSide version_of(const Results *results, int32_t **other) {
+    MatchedSide version = {.results = results, .other = other};
     for (int kind = 0; kind < MATCHED_KINDS; kind++) {
         int32_t count = catalog_count(results->catalog, (ItemKind)kind);
         other[kind] = g_new(int32_t, (gsize)count + 1);
@@ -71,7 +71,7 @@ static char *key_of(const Item *item, Clue clue, guint position, guint siblings)
     }
 }
 
-static GHashTable *unmatched_by(const Version *version, ItemKind kind, int holder, Clue clue) {
+static GHashTable *unmatched_by(const MatchedSide *version, ItemKind kind, int holder, Clue clue) {
     GHashTable *lists = lists_by_words();
     const GArray *held = g_hash_table_lookup(version->held[kind], GINT_TO_POINTER(holder));
     for (guint i = 0; held && i < held->len; i++) {
@@ -83,13 +83,14 @@ static GHashTable *unmatched_by(const Version *version, ItemKind kind, int holde
     return lists;
 }
 
-static void join(const Version *old, const Version *new, ItemKind kind, int32_t was, int32_t is) {
+static void join(const MatchedSide *old, const MatchedSide *new, ItemKind kind, int32_t was,
+                 int32_t is) {
     old->other[kind][was] = is;
     new->other[kind][is] = was;
 }
 
 /* Items with one key match in order, but only if each version has as many of them. */
-static void match_by(const Version *old, const Version *new, ItemKind kind, int old_holder,
+static void match_by(const MatchedSide *old, const MatchedSide *new, ItemKind kind, int old_holder,
                      int new_holder, Clue clue) {
     g_autoptr(GHashTable) olds = unmatched_by(old, kind, old_holder, clue);
     g_autoptr(GHashTable) news = unmatched_by(new, kind, new_holder, clue);
@@ -103,7 +104,7 @@ static void match_by(const Version *old, const Version *new, ItemKind kind, int 
     }
 }
 
-static bool same_counts(const Version *old, const Version *new, ItemKind kind, int32_t was,
+static bool same_counts(const MatchedSide *old, const MatchedSide *new, ItemKind kind, int32_t was,
                         int32_t is) {
     int32_t from = catalog_item(old->results->catalog, kind, was)->counter;
     int32_t to = catalog_item(new->results->catalog, kind, is)->counter;
@@ -117,8 +118,8 @@ static bool same_counts(const Version *old, const Version *new, ItemKind kind, i
 
 /* Siblings with some new words and the very same counts, place for place, have not moved, even if
  * one now says what its neighbour did. */
-static void match_reworded(const Version *old, const Version *new, ItemKind kind, int old_holder,
-                           int new_holder) {
+static void match_reworded(const MatchedSide *old, const MatchedSide *new, ItemKind kind,
+                           int old_holder, int new_holder) {
     const GArray *was = g_hash_table_lookup(old->held[kind], GINT_TO_POINTER(old_holder));
     const GArray *is = g_hash_table_lookup(new->held[kind], GINT_TO_POINTER(new_holder));
     if (!was || !is || was->len != is->len) return;
@@ -135,7 +136,8 @@ static void match_reworded(const Version *old, const Version *new, ItemKind kind
         join(old, new, kind, list_at(was, i), list_at(is, i));
 }
 
-static void match_within(const Version *old, const Version *new, int old_holder, int new_holder) {
+static void match_within(const MatchedSide *old, const MatchedSide *new, int old_holder,
+                         int new_holder) {
     static const struct {
         ItemKind kind;
         Clue clue;
@@ -170,7 +172,7 @@ static void add_words(GHashTable *lists, char *words, int32_t scene, double *len
 }
 
 /* The unmatched scenes that hold each text. One with no text is known by its file and runs. */
-static GHashTable *scenes_by_words(const Version *version, double *lengths) {
+static GHashTable *scenes_by_words(const MatchedSide *version, double *lengths) {
     const Catalog *catalog = version->results->catalog;
     GHashTable *lists = lists_by_words();
     for (int kind = ITEM_RESPONSE; kind < MATCHED_KINDS; kind++)
@@ -203,7 +205,7 @@ static void add_likeness(GHashTable *pairs, int32_t was, int32_t is, double shar
     likeness->shared += shared;
 }
 
-static GHashTable *likenesses(const Version *old, const Version *new) {
+static GHashTable *likenesses(const MatchedSide *old, const MatchedSide *new) {
     g_autofree double *old_lengths =
         g_new0(double, old->results->catalog->items[ITEM_SCENE]->len + 1);
     g_autofree double *new_lengths =
@@ -233,7 +235,7 @@ static gint likeliest_first(gconstpointer one, gconstpointer other) {
     return a->was != b->was ? a->was - b->was : a->is - b->is;
 }
 
-static void match_renamed(const Version *old, const Version *new, bool *renamed) {
+static void match_renamed(const MatchedSide *old, const MatchedSide *new, bool *renamed) {
     g_autoptr(GHashTable) pairs = likenesses(old, new);
     g_autoptr(GList) list = g_hash_table_get_keys(pairs);
     for (GList *each = list; each; each = each->next) {
@@ -255,8 +257,8 @@ static void match_renamed(const Version *old, const Version *new, bool *renamed)
 Matching *matching_new(const Results *old_results, const Results *new_results) {
     Matching *matching = g_new0(Matching, 1);
     matching->renamed = g_new0(bool, new_results->catalog->items[ITEM_SCENE]->len + 1);
-    Version old = version_of(old_results, matching->new_of);
-    Version new = version_of(new_results, matching->old_of);
+    MatchedSide old = version_of(old_results, matching->new_of);
+    MatchedSide new = version_of(new_results, matching->old_of);
     match_by(&old, &new, ITEM_SCENE, WHOLE_GAME, WHOLE_GAME, BY_NAME);
     match_renamed(&old, &new, matching->renamed);
     match_within(&old, &new, WHOLE_GAME, WHOLE_GAME);

@@ -39,18 +39,19 @@ static const char *const CHANGES[] = {[WRITE_SETS] = "sets",
                                       [WRITE_LOWERS] = "lowers",
                                       [WRITE_CHANGES] = "changes"};
 
-typedef enum { EFFECT_HELPS, EFFECT_UNKNOWN, EFFECT_HINDERS } Effect;
+typedef enum { EFFECT_HELPS, EFFECT_UNKNOWN, EFFECT_HINDERS } WriteEffect;
 static const char *const EFFECTS[] = {"helps", "unknown", "hinders"};
 
 /* A part, and the truth that the link needs of it. */
 typedef struct {
     int32_t part;
     bool truth;
-} Need;
+} NeededTruth;
 
 /* The same need, of the part within any `not`s. */
-static Need within_nots(const Ways *ways, Need need) {
-    while (ways->parts[need.part].kind == PART_NOT) need = (Need){need.part + 1, !need.truth};
+static NeededTruth within_nots(const Ways *ways, NeededTruth need) {
+    while (ways->parts[need.part].kind == PART_NOT)
+        need = (NeededTruth){need.part + 1, !need.truth};
     return need;
 }
 
@@ -97,7 +98,7 @@ static bool has_value(Sides sides) {
     return sides.kind == PART_TRUTH ? is_name(sides.value) : !is_numeral(sides.value);
 }
 
-static NearMiss nearest_of(const WatchedBatch *batch, Need need, Sides sides) {
+static NearMiss nearest_of(const WatchedBatch *batch, NeededTruth need, Sides sides) {
     NearMiss nearest = batch->evidence->parts[need.part].nearest[need.truth];
     return sides.mirrored ? (NearMiss){nearest.gap, nearest.right, nearest.left, nearest.game}
                           : nearest;
@@ -125,8 +126,8 @@ static int lean_of(Sides sides, bool truth, NearMiss nearest) {
 
 /* It is known only where the variable is the whole of one side, if under another name, as a count
  * of visits is. */
-static Effect effect_of(const WatchedBatch *batch, Need need, const WayVariable *variable,
-                        const WayWrite *write) {
+static WriteEffect effect_of(const WatchedBatch *batch, NeededTruth need,
+                             const WayVariable *variable, const WayWrite *write) {
     const WayPart *clause = &inquiry_ways(batch)->parts[need.part];
     Sides sides = sides_of(clause, !g_ascii_strcasecmp(clause->right, variable->name));
     bool is_sole = clause->variables.count == 1 &&
@@ -151,7 +152,7 @@ static Effect effect_of(const WatchedBatch *batch, Need need, const WayVariable 
 typedef struct {
     const WayVariable *variable;
     const WayWrite *write;
-    Effect effect;
+    WriteEffect effect;
     GameBounds games;
     bool is_lead; /* it is untried, and those that were tried did nothing for the clause */
 } Mover;
@@ -190,7 +191,7 @@ static void add_mover(Table *movers, const WatchedBatch *batch, int row, const M
 }
 
 /* An array of Mover, with those that help first. */
-static GArray *movers_of(const WatchedBatch *batch, Need need) {
+static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
     const Ways *ways = inquiry_ways(batch);
     Indices variables = ways->parts[need.part].variables;
     GArray *movers = g_array_new(FALSE, FALSE, sizeof(Mover));
@@ -210,7 +211,7 @@ static GArray *movers_of(const WatchedBatch *batch, Need need) {
     return movers;
 }
 
-static void add_movers(Table *table, const WatchedBatch *batch, int row, Need need) {
+static void add_movers(Table *table, const WatchedBatch *batch, int row, NeededTruth need) {
     g_autoptr(GArray) movers = movers_of(batch, need);
     for (guint i = 0; i < movers->len; i++)
         add_mover(table, batch, row, &g_array_index(movers, Mover, i));
@@ -226,7 +227,7 @@ static Estimate odds_of_holding(const WatchedBatch *batch, const PartRecord *rec
     return estimate_ratio(&ratio);
 }
 
-static void add_closeness(Table *table, const WatchedBatch *batch, Need need) {
+static void add_closeness(Table *table, const WatchedBatch *batch, NeededTruth need) {
     const PartRecord *record = &batch->evidence->parts[need.part];
     Sides sides = usual_sides(&inquiry_ways(batch)->parts[need.part]);
     NearMiss nearest = nearest_of(batch, need, sides);
@@ -241,7 +242,7 @@ static void add_closeness(Table *table, const WatchedBatch *batch, Need need) {
 }
 
 /* A clause is shown with its `not`, as the author wrote it. */
-static void add_clause(ClauseTables *tables, const WatchedBatch *batch, Need shown) {
+static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTruth shown) {
     const Ways *ways = inquiry_ways(batch);
     const WayPart *part = &ways->parts[shown.part];
     const PartRecord *record = &batch->evidence->parts[shown.part];
@@ -262,13 +263,13 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, Need sho
     table_add_number(table, whole->origin.line);
 }
 
-static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, Need need) {
+static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, NeededTruth need) {
     const Ways *ways = inquiry_ways(batch);
-    Need inner = within_nots(ways, need);
+    NeededTruth inner = within_nots(ways, need);
     const WayPart *part = &ways->parts[inner.part];
     if (part_is_clause(part)) add_clause(tables, batch, need);
     for (int32_t own = inner.part + 1; own < part->end; own = ways->parts[own].end)
-        add_clauses(tables, batch, (Need){own, inner.truth});
+        add_clauses(tables, batch, (NeededTruth){own, inner.truth});
 }
 
 ClauseTables clause_tables_new(void) {
@@ -277,7 +278,8 @@ ClauseTables clause_tables_new(void) {
 
 void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t condition,
                        bool sense) {
-    add_clauses(tables, batch, (Need){inquiry_ways(batch)->conditions[condition].part, sense});
+    add_clauses(tables, batch,
+                (NeededTruth){inquiry_ways(batch)->conditions[condition].part, sense});
 }
 
 /* Blame */
@@ -287,7 +289,7 @@ static void begin_sentence(GString *text) {
 }
 
 /* Where a value never stirred, says what became of the likeliest thing to help. */
-static void blame_movers(const WatchedBatch *batch, Need need, GString *text) {
+static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *text) {
     g_autoptr(GArray) movers = movers_of(batch, need);
     const Mover *best = NULL;
     int untried = 0;
@@ -323,9 +325,9 @@ static void blame_movers(const WatchedBatch *batch, Need need, GString *text) {
         g_string_append(text, ", but no game got there.");
 }
 
-static void blame_clause(const WatchedBatch *batch, Need shown, GString *text) {
+static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *text) {
     const Ways *ways = inquiry_ways(batch);
-    Need need = within_nots(ways, shown);
+    NeededTruth need = within_nots(ways, shown);
     const PartRecord *record = &batch->evidence->parts[need.part];
     Sides sides = usual_sides(&ways->parts[need.part]);
     NearMiss nearest = nearest_of(batch, need, sides);
@@ -356,7 +358,7 @@ static void blame_clause(const WatchedBatch *batch, Need shown, GString *text) {
 }
 
 /* For the parts of an `and` that must hold, or of an `or` that must fail, each of which did so. */
-static void blame_timing(const WatchedBatch *batch, Need need, GString *text) {
+static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *text) {
     const Ways *ways = inquiry_ways(batch);
     const WayPart *parts = ways->parts;
     const PartRecord *records = batch->evidence->parts;
@@ -381,9 +383,9 @@ static void blame_timing(const WatchedBatch *batch, Need need, GString *text) {
                                parts[need.part].text, did);
 }
 
-static void blame(const WatchedBatch *batch, Need shown, GString *text) {
+static void blame(const WatchedBatch *batch, NeededTruth shown, GString *text) {
     const Ways *ways = inquiry_ways(batch);
-    Need need = within_nots(ways, shown);
+    NeededTruth need = within_nots(ways, shown);
     const WayPart *part = &ways->parts[need.part];
     if (part_is_clause(part)) {
         blame_clause(batch, shown, text);
@@ -394,7 +396,7 @@ static void blame(const WatchedBatch *batch, Need shown, GString *text) {
         const PartRecord *record = &batch->evidence->parts[own];
         all_asked &= record->games_asked > 0;
         if (!record->games_asked || record->games[need.truth]) continue;
-        blame(batch, (Need){own, need.truth}, text);
+        blame(batch, (NeededTruth){own, need.truth}, text);
         found = true;
     }
     if (!found && all_asked) blame_timing(batch, need, text);
@@ -403,6 +405,7 @@ static void blame(const WatchedBatch *batch, Need shown, GString *text) {
 char *clauses_blame(const WatchedBatch *batch, int32_t condition, bool sense) {
     GString *text = g_string_new(NULL);
     int32_t whole = inquiry_ways(batch)->conditions[condition].part;
-    if (!batch->evidence->parts[whole].games[sense]) blame(batch, (Need){whole, sense}, text);
+    if (!batch->evidence->parts[whole].games[sense])
+        blame(batch, (NeededTruth){whole, sense}, text);
     return g_string_free(text, FALSE);
 }

@@ -10,7 +10,7 @@ typedef struct {
     Society *society;
     Draft *draft;
     const Conversation *here;
-    const Line *line;
+    const ConvLine *line;
     GHashTable *labels; /* from folded name to its line */
     int depth;
     bool gave_up; /* the structure is past following, so further errors would mislead */
@@ -18,7 +18,7 @@ typedef struct {
 
 static Stmt *parse_block(Parser *p);
 
-static bool has_name(Parser *p, const Line *line) {
+static bool has_name(Parser *p, const ConvLine *line) {
     if (*line->rest.text && !*conv_past_name(line->rest).text) return true;
     diagnose_error(p->draft->diagnostics, line->rest.place,
                    "%s takes one name, made of letters, digits and _", line->word.text);
@@ -26,10 +26,10 @@ static bool has_name(Parser *p, const Line *line) {
 }
 
 static void find_labels(Parser *p) {
-    for (const Line *line = p->line; line->kind != LINE_LAST; line++) {
+    for (const ConvLine *line = p->line; line->kind != LINE_LAST; line++) {
         if (line->kind != LINE_LABEL || !has_name(p, line)) continue;
         const char *key = conv_key(p->society, line->rest.text);
-        const Line *earlier = g_hash_table_lookup(p->labels, key);
+        const ConvLine *earlier = g_hash_table_lookup(p->labels, key);
         if (earlier)
             diagnose_error(p->draft->diagnostics, line->rest.place,
                            "there is already a label \"%s\", on line %d", line->rest.text,
@@ -39,13 +39,13 @@ static void find_labels(Parser *p) {
     }
 }
 
-static const Line *label_named(Parser *p, const Line *line) {
+static const ConvLine *label_named(Parser *p, const ConvLine *line) {
     return g_hash_table_lookup(p->labels, conv_key(p->society, line->rest.text));
 }
 
-static void parse_jump(Parser *p, StmtList *block, const Line *line) {
+static void parse_jump(Parser *p, StmtList *block, const ConvLine *line) {
     if (!has_name(p, line)) return;
-    const Line *label = label_named(p, line);
+    const ConvLine *label = label_named(p, line);
     if (label) {
         tree_jump(p->draft, block, NULL, label->rest.text, line->whole.place);
         return;
@@ -59,7 +59,7 @@ static void parse_jump(Parser *p, StmtList *block, const Line *line) {
 }
 
 /* "set" variable condition */
-static void parse_set(Parser *p, StmtList *block, const Line *line) {
+static void parse_set(Parser *p, StmtList *block, const ConvLine *line) {
     Snippet rest = line->rest;
     const Variable *variable = conv_variable(p->society, p->here, &rest);
     Expr *value = variable ? conv_condition(p->society, p->here, conv_past_spaces(rest)) : NULL;
@@ -92,14 +92,14 @@ static void check_speaker(Society *society, Snippet speaker) {
                      spelling.best ? spelling.best : conv_nearest(society, speaker.text));
 }
 
-static void parse_speech(Parser *p, StmtList *block, const Line *line) {
+static void parse_speech(Parser *p, StmtList *block, const ConvLine *line) {
     const char *speaker = *line->word.text ? line->word.text : p->here->stem;
     if (*line->word.text) check_speaker(p->society, line->word);
     tree_say(p->draft, block, tree_text(p->draft, speaker, line->whole.place),
              tree_plain(p->draft, line->rest.text, line->whole.place));
 }
 
-static void parse_command(Parser *p, StmtList *block, const Line *line) {
+static void parse_command(Parser *p, StmtList *block, const ConvLine *line) {
     static const char *const keywords[] = {"if",       "else",    "endif", "label",
                                            "go-label", "declare", "set",   NULL};
     Diagnostics *diagnostics = p->draft->diagnostics;
@@ -119,7 +119,7 @@ static void parse_command(Parser *p, StmtList *block, const Line *line) {
 }
 
 static Expr *parse_test(Parser *p) {
-    const Line *line = p->line++;
+    const ConvLine *line = p->line++;
     Expr *condition = conv_condition(p->society, p->here, line->rest);
     return condition ? condition : tree_number(p->draft, 1, line->whole.place);
 }
@@ -131,7 +131,7 @@ static void give_up(Parser *p, Place place, const char *message, const char *hin
     diagnose_hint(p->draft->diagnostics, "%s", hint);
 }
 
-static void report_overlap(Parser *p, const Line *test) {
+static void report_overlap(Parser *p, const ConvLine *test) {
     give_up(p, test->whole.place, "this if and a menu overlap",
             "an if holds a whole menu, or whole options, or lies inside one option");
 }
@@ -146,9 +146,9 @@ static bool descend(Parser *p) {
 }
 
 /* The first option that an `if` guards, if it is wrapped around options and not around a menu. */
-static const Line *guarded_option(const Line *test) {
+static const ConvLine *guarded_option(const ConvLine *test) {
     if (test->kind != LINE_IF) return NULL;
-    const Line *line = test;
+    const ConvLine *line = test;
     while (line->kind == LINE_IF || line->kind == LINE_ELSE) line++;
     return line->kind == LINE_OPTION && line->end > test->end ? line : NULL;
 }
@@ -157,11 +157,11 @@ static Expr *both(Parser *p, Expr *outer, Expr *inner) {
     return outer ? tree_operate(p->draft, EXPR_AND, outer, inner, inner->place) : inner;
 }
 
-static void parse_options(Parser *p, Stmt *choice, const Line *close, Expr *guard);
+static void parse_options(Parser *p, Stmt *choice, const ConvLine *close, Expr *guard);
 
 /* guarded = "if" condition options ["else" options] "endif" */
-static void parse_guarded(Parser *p, Stmt *choice, const Line *close, Expr *outer) {
-    const Line *test = p->line;
+static void parse_guarded(Parser *p, Stmt *choice, const ConvLine *close, Expr *outer) {
+    const ConvLine *test = p->line;
     if (!descend(p)) return;
     Expr *condition = parse_test(p);
     parse_options(p, choice, close, both(p, outer, condition));
@@ -178,9 +178,9 @@ static void parse_guarded(Parser *p, Stmt *choice, const Line *close, Expr *oute
 }
 
 /* options = {"->" text block | guarded} */
-static void parse_options(Parser *p, Stmt *choice, const Line *close, Expr *guard) {
+static void parse_options(Parser *p, Stmt *choice, const ConvLine *close, Expr *guard) {
     while (!p->gave_up) {
-        const Line *option = p->line->kind == LINE_OPTION ? p->line : guarded_option(p->line);
+        const ConvLine *option = p->line->kind == LINE_OPTION ? p->line : guarded_option(p->line);
         if (!option || option->end != close) return;
         if (option != p->line) {
             parse_guarded(p, choice, close, guard);
@@ -193,7 +193,7 @@ static void parse_options(Parser *p, Stmt *choice, const Line *close, Expr *guar
 }
 
 /* menu = options "->" */
-static void parse_menu(Parser *p, StmtList *block, const Line *first) {
+static void parse_menu(Parser *p, StmtList *block, const ConvLine *first) {
     if (!descend(p)) return;
     parse_options(p, tree_choice(p->draft, block, first->whole.place), first->end, NULL);
     p->depth--;
@@ -206,7 +206,7 @@ static void parse_menu(Parser *p, StmtList *block, const Line *first) {
 
 /* conditional = "if" condition block ["else" block] "endif" */
 static void parse_if(Parser *p, StmtList *block) {
-    const Line *test = p->line;
+    const ConvLine *test = p->line;
     if (!descend(p)) return;
     Expr *condition = parse_test(p);
     Stmt *body = parse_block(p), *otherwise = NULL;
@@ -224,8 +224,8 @@ static void parse_if(Parser *p, StmtList *block) {
 
 /* Reads one statement, unless the block ends here. */
 static bool parse_statement(Parser *p, StmtList *block) {
-    const Line *line = p->line;
-    const Line *option = line->kind == LINE_OPTION ? line : guarded_option(line);
+    const ConvLine *line = p->line;
+    const ConvLine *option = line->kind == LINE_OPTION ? line : guarded_option(line);
     if (option) {
         if (option->opens_menu) parse_menu(p, block, option);
         return option->opens_menu;

@@ -8,7 +8,7 @@ typedef struct {
     const char *stem;
     const char *space; /* the stem as its variables spell it, with _ for what no name can hold */
     Place place;
-    const Line *lines;
+    const ConvLine *lines;
     bool paired;
     GHashTable *variables; /* by folded name */
     Variable *visited, *gate;

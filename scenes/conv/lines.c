@@ -40,13 +40,13 @@ Snippet conv_until(Snippet text, Snippet later, Arena *arena) {
     return (Snippet){arena_strndup(arena, text.text, (size_t)(later.text - text.text)), text.place};
 }
 
-static bool sort_keyword(Line *line) {
+static bool sort_keyword(ConvLine *line) {
     static const char *const keywords[] = {
         [LINE_IF] = "if",       [LINE_ELSE] = "else",     [LINE_ENDIF] = "endif",
         [LINE_LABEL] = "label", [LINE_JUMP] = "go-label", [LINE_DECLARE] = "declare",
         [LINE_SET] = "set",
     };
-    for (LineKind kind = LINE_IF; kind <= LINE_SET; kind++) {
+    for (ConvLineKind kind = LINE_IF; kind <= LINE_SET; kind++) {
         size_t length = strlen(keywords[kind]);
         if (g_ascii_strncasecmp(line->whole.text, keywords[kind], length) != 0) continue;
         Snippet after = conv_past(line->whole, length);
@@ -60,7 +60,7 @@ static bool sort_keyword(Line *line) {
     return false;
 }
 
-static bool sort_speech(Line *line, Arena *arena) {
+static bool sort_speech(ConvLine *line, Arena *arena) {
     Snippet after = conv_past_name(line->whole);
     Snippet colon = conv_past_spaces(after);
     if (*colon.text != ':' && !g_str_has_prefix(colon.text, WIDE_COLON)) return false;
@@ -70,7 +70,7 @@ static bool sort_speech(Line *line, Arena *arena) {
     return true;
 }
 
-static void sort_line(Line *line, Arena *arena) {
+static void sort_line(ConvLine *line, Arena *arena) {
     if (g_str_has_prefix(line->whole.text, "->")) {
         line->rest = conv_past_spaces(conv_past(line->whole, 2));
         line->kind = strcmp(line->whole.text, "->") == 0 ? LINE_CLOSE : LINE_OPTION;
@@ -83,8 +83,8 @@ static void sort_line(Line *line, Arena *arena) {
     }
 }
 
-static Line trimmed_line(const char *start, const char *end, Place place, Arena *arena) {
-    Line line = {0};
+static ConvLine trimmed_line(const char *start, const char *end, Place place, Arena *arena) {
+    ConvLine line = {0};
     for (; start < end && at_space(start); start = g_utf8_next_char(start), place.column++)
         line.indent += *start == '\t' ? TAB_STOP - line.indent % TAB_STOP : 1;
     while (end > start && at_space(g_utf8_prev_char(end))) end = g_utf8_prev_char(end);
@@ -96,15 +96,15 @@ static bool says_nothing(const char *text) {
     return !*text || *text == '#' || g_str_has_prefix(text, "//");
 }
 
-static void report_depth(const Line *line, Diagnostics *diagnostics) {
+static void report_depth(const ConvLine *line, Diagnostics *diagnostics) {
     diagnose_error(diagnostics, line->whole.place, "%s are nested more than %d deep",
                    line->kind == LINE_IF ? "ifs" : "menus", LIMIT_NESTING);
 }
 
-static bool pair_ifs(Line *line, Diagnostics *diagnostics) {
+static bool pair_ifs(ConvLine *line, Diagnostics *diagnostics) {
     struct {
-        Line *line;
-        const Line *otherwise;
+        ConvLine *line;
+        const ConvLine *otherwise;
     } open[LIMIT_NESTING];
     int depth = 0, errors = diagnostics->errors;
     for (; line->kind != LINE_LAST; line++) {
@@ -140,18 +140,18 @@ static bool pair_ifs(Line *line, Diagnostics *diagnostics) {
     return diagnostics->errors == errors;
 }
 
-static void report_open_menu(const Line *first, Diagnostics *diagnostics) {
+static void report_open_menu(const ConvLine *first, Diagnostics *diagnostics) {
     diagnose_error(diagnostics, first->whole.place, "this menu is never closed");
     diagnose_hint(diagnostics, "end it with a bare ->, indented like its options");
 }
 
-static void close_menu(Line *first, const Line *close) {
-    for (Line *line = first; line < close; line++)
+static void close_menu(ConvLine *first, const ConvLine *close) {
+    for (ConvLine *line = first; line < close; line++)
         if (line->kind == LINE_OPTION && !line->end) line->end = close;
 }
 
-static bool pair_menus(Line *line, Diagnostics *diagnostics) {
-    Line *open[LIMIT_NESTING];
+static bool pair_menus(ConvLine *line, Diagnostics *diagnostics) {
+    ConvLine *open[LIMIT_NESTING];
     int depth = 0, errors = diagnostics->errors;
     for (; line->kind != LINE_LAST; line++) {
         if (line->kind != LINE_OPTION && line->kind != LINE_CLOSE) continue;
@@ -174,22 +174,22 @@ static bool pair_menus(Line *line, Diagnostics *diagnostics) {
     return diagnostics->errors == errors;
 }
 
-const Line *conv_lines(const Sources *sources, int32_t file, Arena *arena, Diagnostics *diagnostics,
-                       bool *paired) {
-    g_autoptr(GArray) found = g_array_new(false, false, sizeof(Line));
+const ConvLine *conv_lines(const Sources *sources, int32_t file, Arena *arena,
+                           Diagnostics *diagnostics, bool *paired) {
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(ConvLine));
     Place place = {file, 1, 1};
     for (const char *start = sources_at(sources, file)->text; *start; place.line++) {
         const char *end = start + strcspn(start, "\n");
-        Line line = trimmed_line(start, end, place, arena);
+        ConvLine line = trimmed_line(start, end, place, arena);
         start = *end ? end + 1 : end;
         if (says_nothing(line.whole.text)) continue;
         sort_line(&line, arena);
         g_array_append_val(found, line);
     }
-    Line last = {.kind = LINE_LAST};
+    ConvLine last = {.kind = LINE_LAST};
     g_array_append_val(found, last);
-    size_t size = found->len * sizeof(Line);
-    Line *lines = memcpy(arena_alloc(arena, size), found->data, size);
+    size_t size = found->len * sizeof(ConvLine);
+    ConvLine *lines = memcpy(arena_alloc(arena, size), found->data, size);
     *paired = pair_ifs(lines, diagnostics);
     *paired &= pair_menus(lines, diagnostics);
     return lines;

@@ -16,21 +16,21 @@ typedef enum {
     LINE_SPEECH,  /* word: rest; the word is empty where the file's owner speaks */
     LINE_COMMAND, /* word rest */
     LINE_LAST,    /* stands after the last line */
-} LineKind;
+} ConvLineKind;
 
-typedef struct Line {
-    LineKind kind;
+typedef struct ConvLine {
+    ConvLineKind kind;
     Snippet whole, word, rest; /* trimmed */
     int indent;
     /* An option's closing arrow, or an if's endif; NULL if that is missing. */
-    const struct Line *end;
+    const struct ConvLine *end;
     bool opens_menu; /* the first option of its menu */
-} Line;
+} ConvLine;
 
 /* The lines that say something, in the arena, ending with a LINE_LAST. `paired` tells whether every
  * if and menu is closed, within the limit on nesting; what is amiss is reported. */
-const Line *conv_lines(const Sources *sources, int32_t file, Arena *arena, Diagnostics *diagnostics,
-                       bool *paired);
+const ConvLine *conv_lines(const Sources *sources, int32_t file, Arena *arena,
+                           Diagnostics *diagnostics, bool *paired);
 
 bool conv_is_name_letter(gunichar letter);
 /* These give what is left of a one-line snippet. */

@@ -52,14 +52,14 @@ static bool is_reserved(const char *key) {
 
 /* declare name (true | false)
  * The two automatic variables can be declared too, to give them another first value. */
-static void read_declaration(Society *society, Conversation *owner, const Line *line,
+static void read_declaration(Society *society, Conversation *owner, const ConvLine *line,
                              GHashTable *declared) {
     Draft *draft = society->draft;
     Snippet after = conv_past_name(line->rest);
     Snippet name = conv_until(line->rest, after, draft->arena);
     Snippet value = conv_past_spaces(after);
     const char *key = conv_key(society, name.text);
-    const Line *earlier = g_hash_table_lookup(declared, key);
+    const ConvLine *earlier = g_hash_table_lookup(declared, key);
     if (!*key || is_reserved(key)) {
         diagnose_error(draft->diagnostics, name.place, "declare needs a variable's name");
         diagnose_hint(draft->diagnostics, "as in: declare is_angry false");
@@ -108,7 +108,7 @@ void conv_declare(Society *society, Conversation *conversation) {
     conversation->gate->start = tree_number(draft, 1, conversation->place);
 
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Line *line = conversation->lines; line->kind != LINE_LAST; line++)
+    for (const ConvLine *line = conversation->lines; line->kind != LINE_LAST; line++)
         if (line->kind == LINE_DECLARE) read_declaration(society, conversation, line, declared);
 }
 

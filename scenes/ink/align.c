@@ -9,7 +9,7 @@ enum {
 
 typedef struct {
     int32_t from, to;
-} Stretch;
+} IndexRange;
 
 typedef struct {
     int32_t ours, theirs; /* how many each stretch has of a word */
@@ -27,7 +27,7 @@ typedef struct {
     int32_t before; /* the pin before it in the longest rising series that it ends, or -1 */
 } Pin;
 
-static void match_by_table(Aligner *aligner, Stretch ours, Stretch theirs) {
+static void match_by_table(Aligner *aligner, IndexRange ours, IndexRange theirs) {
     const int32_t *a = aligner->ours + ours.from, *b = aligner->theirs + theirs.from;
     int32_t rows = ours.to - ours.from, columns = theirs.to - theirs.from, width = columns + 1;
     g_autofree int32_t *longest = g_new0(int32_t, (gsize)(rows + 1) * (gsize)width);
@@ -45,7 +45,7 @@ static void match_by_table(Aligner *aligner, Stretch ours, Stretch theirs) {
     }
 }
 
-static GArray *lone_words(Aligner *aligner, Stretch ours, Stretch theirs) {
+static GArray *lone_words(Aligner *aligner, IndexRange ours, IndexRange theirs) {
     GArray *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
     Uses *uses = aligner->uses;
     for (int32_t i = ours.from; i < ours.to; i++) uses[aligner->ours[i]].ours++;
@@ -82,7 +82,7 @@ static int32_t link_rising(Pin *pins, guint count) {
     return length ? ends[length - 1] : -1;
 }
 
-static void match(Aligner *aligner, Stretch ours, Stretch theirs, int pinnings) {
+static void match(Aligner *aligner, IndexRange ours, IndexRange theirs, int pinnings) {
     while (ours.from < ours.to && theirs.from < theirs.to &&
            aligner->ours[ours.from] == aligner->theirs[theirs.from])
         aligner->matches[ours.from++] = theirs.from++;
@@ -94,14 +94,15 @@ static void match(Aligner *aligner, Stretch ours, Stretch theirs, int pinnings) 
     g_autoptr(GArray) lone = pinnings < MOST_PINNINGS ? lone_words(aligner, ours, theirs) : NULL;
     if (!lone || !lone->len) {
         int32_t our_half = (ours.from + ours.to) / 2, their_half = (theirs.from + theirs.to) / 2;
-        match(aligner, (Stretch){ours.from, our_half}, (Stretch){theirs.from, their_half},
+        match(aligner, (IndexRange){ours.from, our_half}, (IndexRange){theirs.from, their_half},
               pinnings);
-        match(aligner, (Stretch){our_half, ours.to}, (Stretch){their_half, theirs.to}, pinnings);
+        match(aligner, (IndexRange){our_half, ours.to}, (IndexRange){their_half, theirs.to},
+              pinnings);
         return;
     }
     Pin *pins = &g_array_index(lone, Pin, 0);
     for (int32_t i = link_rising(pins, lone->len); i >= 0; i = pins[i].before) {
-        match(aligner, (Stretch){pins[i].ours, ours.to}, (Stretch){pins[i].theirs, theirs.to},
+        match(aligner, (IndexRange){pins[i].ours, ours.to}, (IndexRange){pins[i].theirs, theirs.to},
               pinnings + 1);
         ours.to = pins[i].ours;
         theirs.to = pins[i].theirs;
@@ -128,6 +129,6 @@ int32_t *ink_align(const GArray *ours, const GArray *theirs) {
     g_autofree Uses *uses = g_new0(Uses, g_hash_table_size(numbers) + 1);
     Aligner aligner = {our_words, their_words, g_new(int32_t, ours->len + 1), uses};
     for (guint i = 0; i < ours->len; i++) aligner.matches[i] = -1;
-    match(&aligner, (Stretch){0, (int32_t)ours->len}, (Stretch){0, (int32_t)theirs->len}, 0);
+    match(&aligner, (IndexRange){0, (int32_t)ours->len}, (IndexRange){0, (int32_t)theirs->len}, 0);
     return aligner.matches;
 }

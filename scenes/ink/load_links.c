@@ -67,19 +67,19 @@ static bool resolve_paths(Loader *loader, GHashTable *children) {
 typedef struct {
     GPtrArray *list;
     GHashTable *by_name;
-} NamedList;
+} NameIndex;
 
-static NamedList register_new(void) {
-    return (NamedList){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal)};
+static NameIndex register_new(void) {
+    return (NameIndex){g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
-static void register_add(NamedList *names, const char *name, void *entry) {
+static void register_add(NameIndex *names, const char *name, void *entry) {
     g_ptr_array_add(names->list, entry);
     g_hash_table_insert(names->by_name, (gpointer)name, entry);
 }
 
 /* Frees the register, and leaves its list in the arena. */
-static void *register_close(NamedList *names, Arena *arena, int32_t *count) {
+static void *register_close(NameIndex *names, Arena *arena, int32_t *count) {
     *count = (int32_t)names->list->len;
     void *list = arena_alloc(arena, names->list->len * sizeof(void *));
     if (*count) memcpy(list, (void *)names->list->pdata, names->list->len * sizeof(void *));
@@ -88,14 +88,14 @@ static void *register_close(NamedList *names, Arena *arena, int32_t *count) {
     return list;
 }
 
-static void note_global(InkStory *story, NamedList *globals, const InkObject *object) {
+static void note_global(InkStory *story, NameIndex *globals, const InkObject *object) {
     if (g_hash_table_contains(globals->by_name, object->text)) return;
     InkGlobal *global = ARENA_NEW(story->arena, InkGlobal);
     *global = (InkGlobal){object->text, (int32_t)globals->list->len, object};
     register_add(globals, global->name, global);
 }
 
-static void note_external(InkStory *story, NamedList *externals, GHashTable *children,
+static void note_external(InkStory *story, NameIndex *externals, GHashTable *children,
                           InkObject *call) {
     call->external = g_hash_table_lookup(externals->by_name, call->text);
     if (call->external) return;
@@ -108,7 +108,7 @@ static void note_external(InkStory *story, NamedList *externals, GHashTable *chi
 
 static void resolve_names(Loader *loader, GHashTable *children) {
     InkStory *story = loader->story;
-    NamedList globals = register_new(), externals = register_new();
+    NameIndex globals = register_new(), externals = register_new();
     INK_EACH_OBJECT(story, object) {
         if (object->kind == INK_ASSIGN && object->is_declaration && !object->is_temporary)
             note_global(story, &globals, object);

@@ -10,7 +10,7 @@ enum { MOST_LISTED = 8 };
 typedef struct {
     GSList *leads_to; /* scenes */
     bool is_reached, is_mentioned, has_reached_stitch;
-} Node;
+} Reachable;
 
 static int32_t scene_id(const InkContainer *container) {
     return container->scene ? container->scene->id : 0;
@@ -26,11 +26,11 @@ static const InkContainer *destination(const InkObject *object) {
     return is_only_counted ? NULL : object->target.container;
 }
 
-static void spread(Node *nodes, int32_t start) {
+static void spread(Reachable *nodes, int32_t start) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, &nodes[start]);
     while (pending->len) {
-        Node *node = g_ptr_array_steal_index(pending, pending->len - 1);
+        Reachable *node = g_ptr_array_steal_index(pending, pending->len - 1);
         if (node->is_reached) continue;
         node->is_reached = true;
         for (GSList *next = node->leads_to; next; next = next->next)
@@ -42,7 +42,8 @@ static bool is_scene(const InkContainer *container) {
     return container->role == INK_ROLE_KNOT || container->role == INK_ROLE_STITCH;
 }
 
-static void spread_from_manifest(const Manifest *manifest, const InkStory *story, Node *nodes) {
+static void spread_from_manifest(const Manifest *manifest, const InkStory *story,
+                                 Reachable *nodes) {
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (manifest->start.text) g_hash_table_add(named, text_fold(manifest->start.text));
     for (const SceneEntry *entry = manifest->scenes; entry; entry = entry->next)
@@ -59,7 +60,7 @@ static void spread_from_manifest(const Manifest *manifest, const InkStory *story
 }
 
 /* A knot that is not reached stands for its stitches too. */
-static GPtrArray *unreached_scenes(const InkStory *story, Node *nodes) {
+static GPtrArray *unreached_scenes(const InkStory *story, Reachable *nodes) {
     GPtrArray *scenes = g_ptr_array_new();
     for (int32_t i = 0; i < story->container_count; i++)
         if (story->containers[i]->role == INK_ROLE_STITCH && nodes[i].is_reached)
@@ -67,14 +68,14 @@ static GPtrArray *unreached_scenes(const InkStory *story, Node *nodes) {
     for (int32_t i = 0; i < story->container_count; i++) {
         InkContainer *scene = story->containers[i];
         if (!is_scene(scene) || nodes[i].is_reached) continue;
-        const Node *knot = &nodes[scene->role == INK_ROLE_STITCH ? scene->parent->id : i];
+        const Reachable *knot = &nodes[scene->role == INK_ROLE_STITCH ? scene->parent->id : i];
         if ((knot->is_reached || knot->has_reached_stitch) == (scene->role == INK_ROLE_STITCH))
             g_ptr_array_add(scenes, scene);
     }
     return scenes;
 }
 
-static void report(Draft *draft, const InkStory *story, const Node *nodes,
+static void report(Draft *draft, const InkStory *story, const Reachable *nodes,
                    const GPtrArray *scenes) {
     for (guint i = 0; i < scenes->len; i++) {
         const InkContainer *scene = scenes->pdata[i];
@@ -101,11 +102,11 @@ void ink_report_unreached(Draft *draft, const InkStory *story) {
     /* Scripts of other kinds can start any knot. */
     if (draft->scripts || manifest->start_hooks || manifest->season_hooks || manifest->year_hooks)
         return;
-    g_autofree Node *nodes = g_new0(Node, (gsize)story->container_count);
+    g_autofree Reachable *nodes = g_new0(Reachable, (gsize)story->container_count);
     INK_EACH_OBJECT(story, object) {
         const InkContainer *target = destination(object);
         if (!target || scene_id(target) == scene_id(object->parent)) continue;
-        Node *from = &nodes[scene_id(object->parent)], *to = &nodes[scene_id(target)];
+        Reachable *from = &nodes[scene_id(object->parent)], *to = &nodes[scene_id(target)];
         from->leads_to = g_slist_prepend(from->leads_to, to);
         to->is_mentioned = true;
     }

@@ -28,7 +28,7 @@ static const XmlShape older_shapes[] = {
     {0},
 };
 
-Node *dialogue_node(const Dialogue *dialogue, const char *id) {
+DialogueNode *dialogue_node(const Dialogue *dialogue, const char *id) {
     g_autofree char *key = id ? text_fold(id) : NULL;
     return key ? g_hash_table_lookup(dialogue->by_key, key) : NULL;
 }
@@ -36,21 +36,21 @@ Node *dialogue_node(const Dialogue *dialogue, const char *id) {
 const char *dialogue_nearest_node(const Dialogue *dialogue, const char *id) {
     Spelling spelling = spelling_of(id);
     for (guint i = 0; i < dialogue->nodes->len; i++)
-        spelling_offer(&spelling, ((Node *)dialogue->nodes->pdata[i])->id);
+        spelling_offer(&spelling, ((DialogueNode *)dialogue->nodes->pdata[i])->id);
     return spelling.best;
 }
 
 static void add_node(Dialogue *dialogue, const XmlElement *element, Arena *arena,
                      Diagnostics *diagnostics) {
     const char *id = xml_required(element, "id", diagnostics);
-    const Node *twin = dialogue_node(dialogue, id);
+    const DialogueNode *twin = dialogue_node(dialogue, id);
     if (twin)
         diagnose_error(diagnostics, element->place, "there is already a node \"%s\", on line %d",
                        id, twin->element->place.line);
     if (!id || twin) return;
     g_autofree char *key = text_fold(id);
-    Node *node = ARENA_NEW(arena, Node);
-    *node = (Node){element, id, arena_strdup(arena, key), false};
+    DialogueNode *node = ARENA_NEW(arena, DialogueNode);
+    *node = (DialogueNode){element, id, arena_strdup(arena, key), false};
     g_ptr_array_add(dialogue->nodes, node);
     g_hash_table_insert(dialogue->by_key, (gpointer)node->key, node);
 }
@@ -76,14 +76,14 @@ static void find_reached(const Dialogue *dialogue, Diagnostics *diagnostics) {
     g_ptr_array_add(menus, (gpointer)xml_child(dialogue->element, "root"));
     for (guint i = 0; i < menus->len; i++) {
         XML_EACH(choice, menus->pdata[i], "choice") {
-            Node *node = dialogue_node(dialogue, xml_attribute(choice, "jump"));
+            DialogueNode *node = dialogue_node(dialogue, xml_attribute(choice, "jump"));
             if (!node || node->reached) continue;
             node->reached = true;
             g_ptr_array_add(menus, (gpointer)node->element);
         }
     }
     for (guint i = 0; i < dialogue->nodes->len; i++) {
-        const Node *node = dialogue->nodes->pdata[i];
+        const DialogueNode *node = dialogue->nodes->pdata[i];
         if (!node->reached)
             diagnose_warning(diagnostics, node->element->place, "nothing reaches the node \"%s\"",
                              node->id);

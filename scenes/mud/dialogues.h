@@ -7,13 +7,13 @@ typedef struct {
     const XmlElement *element;
     const char *id, *key;
     bool reached;
-} Node;
+} DialogueNode;
 
 typedef struct {
     const XmlElement *element; /* <dialogue>, or <dialog> in the older form */
     const char *path, *stem;   /* the file's name without its ending, with and without folders */
     const char *path_key;
-    GPtrArray *nodes; /* of Node, as written */
+    GPtrArray *nodes; /* of DialogueNode, as written */
     GHashTable *by_key;
 } Dialogue;
 
@@ -22,5 +22,5 @@ Dialogue *dialogue_parse(const char *text, int32_t file, bool older, Arena *aren
                          Diagnostics *diagnostics);
 void dialogue_free(gpointer dialogue);
 /* NULL if there is none, or if `id` is NULL. */
-Node *dialogue_node(const Dialogue *dialogue, const char *id);
+DialogueNode *dialogue_node(const Dialogue *dialogue, const char *id);
 const char *dialogue_nearest_node(const Dialogue *dialogue, const char *id);

@@ -99,19 +99,20 @@ static void add_yields(Zone *zone, StmtList *block, const XmlElement *farming,
 typedef struct {
     const Variable *stock;
     double count;
-} Need;
+} StockNeed;
 
 /* An ingredient that is listed twice is needed twice over. */
 static GArray *needs_of(Zone *zone, const XmlElement *recipe) {
-    GArray *needs = g_array_new(FALSE, FALSE, sizeof(Need));
+    GArray *needs = g_array_new(FALSE, FALSE, sizeof(StockNeed));
     XML_EACH(ingredient, recipe, "ingredient") {
         const char *item = xml_required(ingredient, "item", zone->draft->diagnostics);
         if (!item) continue;
-        Need need = {stock_of(zone, item, ingredient->place), amount_of(zone, ingredient, "count")};
+        StockNeed need = {stock_of(zone, item, ingredient->place),
+                          amount_of(zone, ingredient, "count")};
         guint at = 0;
-        while (at < needs->len && g_array_index(needs, Need, at).stock != need.stock) at++;
+        while (at < needs->len && g_array_index(needs, StockNeed, at).stock != need.stock) at++;
         if (at < needs->len)
-            g_array_index(needs, Need, at).count += need.count;
+            g_array_index(needs, StockNeed, at).count += need.count;
         else
             g_array_append_val(needs, need);
     }
@@ -129,7 +130,7 @@ static void add_recipe(Zone *zone, StmtList *block, const XmlElement *recipe,
     Expr *has_all = NULL;
     StmtList body = {0};
     for (guint i = 0; i < needs->len; i++) {
-        Need need = g_array_index(needs, Need, i);
+        StockNeed need = g_array_index(needs, StockNeed, i);
         Expr *count = tree_number(draft, need.count, place);
         Expr *has = tree_operate(draft, EXPR_AT_LEAST, tree_variable(draft, need.stock, place),
                                  count, place);

@@ -14,7 +14,7 @@ typedef struct {
     const char *npc;
     const EventGroup *subject; /* NULL if no quest listens */
     const char *name;          /* of its scene */
-    GHashTable *scenes;        /* a Script for each Node */
+    GHashTable *scenes;        /* a Script for each DialogueNode */
     int labels;
 } Talk;
 
@@ -118,14 +118,14 @@ static void add_submenu(Talk *talk, StmtList *block, const XmlElement *node) {
 static void build_nodes(Talk *talk) {
     const GPtrArray *nodes = talk->dialogue->nodes;
     for (guint i = 0; i < nodes->len; i++) {
-        Node *node = nodes->pdata[i];
+        DialogueNode *node = nodes->pdata[i];
         const char *name = arena_printf(talk->draft->arena, "%s.%s", talk->name, node->id);
         Script *scene = zone_script(talk->zone, name, ROLE_PART, "node", node->element->place);
         scene->reach_is_checked = !node->reached; /* dialogue_parse has warned of it */
         g_hash_table_insert(talk->scenes, node, scene);
     }
     for (guint i = 0; i < nodes->len; i++) {
-        const Node *node = nodes->pdata[i];
+        const DialogueNode *node = nodes->pdata[i];
         StmtList block = {0};
         add_lines(talk, &block, node->element, talk->npc);
         if (node->reached) events_raise(talk->zone, &block, talk->subject, node->id);

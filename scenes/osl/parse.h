@@ -39,13 +39,13 @@ LineKind parse_next_line(Parser *parser);
 bool parse_at_attributes(Parser *parser);
 /* These look at text and move nothing. */
 /* True if what follows a word makes it the start of an assignment. */
-bool parse_is_assigned(Span word);
+bool parse_is_assigned(Lexeme word);
 bool parse_starts_fork_arm(const char *at);
 bool parse_starts_statement(const char *at);
 /* The [ of the digits that close a line of advice, or NULL. */
 const char *parse_find_recommendation(const char *at, const char *line_end);
 /* The keyword, with its colon if it takes one, that a line's first word may be meant for. */
-const char *parse_keyword_meant(Span word);
+const char *parse_keyword_meant(Lexeme word);
 
 /* parse_statement.c */
 /* Statements, up to a line that is none. */

@@ -106,7 +106,7 @@ static double number_between(const char *start, const char *end) {
     return g_ascii_strtod(text, NULL);
 }
 
-static bool is_die(Span word) {
+static bool is_die(Lexeme word) {
     return word.length > 1 && (*word.start == 'd' || *word.start == 'D') &&
            past_digits(word.start + 1) == scan_after(word);
 }
@@ -114,9 +114,9 @@ static bool is_die(Span word) {
 static Expr *parse_number(Parser *parser) {
     Expr *expr = begin(parser, EXPR_NUMBER);
     const char *end = past_number(expr->source);
-    Span rest = scan_word_at(end);
+    Lexeme rest = scan_word_at(end);
     if (rest.length) {
-        Span whole = {expr->source, (size_t)(scan_after(rest) - expr->source)};
+        Lexeme whole = {expr->source, (size_t)(scan_after(rest) - expr->source)};
         scan_error(parser, expr->place, "\"%.*s\" is neither a number nor a name",
                    scan_shown(whole), whole.start);
         if (is_die(rest)) scan_hint(parser, "add the dice one by one, as in d6 + d6");
@@ -129,7 +129,7 @@ static Expr *parse_number(Parser *parser) {
     return NULL;
 }
 
-static Expr *parse_die(Parser *parser, Span word) {
+static Expr *parse_die(Parser *parser, Lexeme word) {
     Expr *expr = begin(parser, EXPR_DIE);
     expr->number = number_between(word.start + 1, scan_after(word));
     parser->cursor.at = scan_after(word);
@@ -204,7 +204,7 @@ static Expr *parse_arguments(Parser *parser, Expr *call) {
 }
 
 static Expr *parse_named(Parser *parser) {
-    Span word = scan_word_at(parser->cursor.at);
+    Lexeme word = scan_word_at(parser->cursor.at);
     if (is_die(word)) return parse_die(parser, word);
     if (scan_is(word, "and") || scan_is(word, "or") || scan_is(word, "not")) {
         scan_expected(parser, "a value");
@@ -275,7 +275,7 @@ static Expr *parse_prefixed(Parser *parser, ExprKind kind, size_t length, Bind b
 
 static const InfixMark *operator_at(const char *at) {
     if (scan_ends_line(at) || *at == ']' || *at == ')' || *at == ',') return NULL;
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     for (size_t i = 0; i < G_N_ELEMENTS(OPERATORS); i++) {
         const char *mark = OPERATORS[i].mark;
         if (word.length ? OPERATORS[i].bind <= BIND_AND && scan_is(word, mark)

@@ -15,20 +15,20 @@ static const char *const COLON_KEYWORDS[] = {
 static const char *const BARE_KEYWORDS[] = {"response", "if",      "then",           "else", "test",
                                             "trigger",  "foreach", "SceneContinues", NULL};
 
-static bool is_among(Span word, const char *const *keywords) {
+static bool is_among(Lexeme word, const char *const *keywords) {
     for (; *keywords; keywords++)
         if (scan_is(word, *keywords)) return true;
     return false;
 }
 
-static const char *colon_keyword_meant(Span word) {
+static const char *colon_keyword_meant(Lexeme word) {
     const char *nearest = scan_nearest(word, COLON_WORDS);
     for (size_t i = 0; COLON_WORDS[i]; i++)
         if (COLON_WORDS[i] == nearest) return COLON_KEYWORDS[i];
     return NULL;
 }
 
-const char *parse_keyword_meant(Span word) {
+const char *parse_keyword_meant(Lexeme word) {
     const char *with = colon_keyword_meant(word), *without = scan_nearest(word, BARE_KEYWORDS);
     if (!with || !without) return with ? with : without;
     return *scan_past_blanks(scan_after(word)) == ':' || is_among(word, COLON_WORDS) ? with
@@ -45,7 +45,7 @@ static const char *after_bracket(const char *at) {
     return NULL;
 }
 
-bool parse_is_assigned(Span word) {
+bool parse_is_assigned(Lexeme word) {
     const char *next = scan_after(word);
     if (*next == '.' && scan_starts_name(next + 1)) return true;
     next = scan_past_blanks(next);
@@ -53,7 +53,7 @@ bool parse_is_assigned(Span word) {
 }
 
 static bool starts_response(const char *at) {
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     if (!word.length || parse_is_assigned(word)) return false;
     if (scan_is(word, "response")) return true;
     const char *next = scan_past_blanks(scan_after(word));
@@ -64,20 +64,20 @@ static bool starts_response(const char *at) {
 }
 
 bool parse_starts_fork_arm(const char *at) {
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     char next = *scan_past_blanks(scan_after(word));
     return (scan_is(word, "yes") || scan_is(word, "no")) && (next == ':' || next == '{');
 }
 
 bool parse_starts_statement(const char *at) {
     if (*at == '{' || *at == '[' || (*at == '.' && scan_starts_name(at + 1))) return true;
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     if (!scan_starts_name(at)) return false;
     if (parse_is_assigned(word) || *scan_after(word) == '(') return true;
     const char *next = scan_past_blanks(scan_after(word));
     if (*next == ':') return parse_keyword_meant(word) != NULL;
     if (*next == '{' || *next == '[') return true;
-    Span second = scan_word_at(next);
+    Lexeme second = scan_word_at(next);
     const char *third = scan_past_blanks(scan_after(second));
     if (scan_is(word, "test")) return *third == '(' || scan_is(scan_word_at(third), "vs");
     if (scan_is(word, "foreach") || scan_is(word, "SceneContinues")) return true;
@@ -100,7 +100,7 @@ static bool reads_as_prose(const char *at, const char *line_end) {
     if (scan_ends_line(at) || parse_starts_statement(at) || starts_response(at)) return false;
     const char *last = g_utf8_prev_char(scan_before_blanks(at, line_end));
     if (strchr(".!?", *last) || scan_quote_at(last) || g_utf8_get_char(last) == 0x2026) return true;
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     const char *next = scan_past_blanks(scan_after(word));
     return !parse_keyword_meant(word) && !scan_ends_line(next) && !strchr("+-*/:(", *next) &&
            !g_ascii_isdigit(*next);
@@ -108,7 +108,7 @@ static bool reads_as_prose(const char *at, const char *line_end) {
 
 /* True where the line says that it is advice: by its digits, or by Default or Priority. */
 static bool is_marked_advice(const char *open, const char *rest, const char *line_end) {
-    Span word = scan_word_at(rest);
+    Lexeme word = scan_word_at(rest);
     if (starts_response(rest)) return false;
     if (is_among(word, COLON_WORDS) && *scan_after(word) == ':') return false;
     const char *digits = parse_find_recommendation(rest, line_end);
@@ -118,7 +118,7 @@ static bool is_marked_advice(const char *open, const char *rest, const char *lin
     const char *end = scan_before_blanks(open, scan_before_blanks(open, rest) - 1);
     size_t length = strlen("priority");
     return (size_t)(end - open) > length + 1 && end[-(ptrdiff_t)length - 1] == ' ' &&
-           scan_is((Span){end - length, length}, "priority");
+           scan_is((Lexeme){end - length, length}, "priority");
 }
 
 static bool could_be_advice(const Cursor *line) {
@@ -129,7 +129,7 @@ static bool could_be_advice(const Cursor *line) {
 
 /* LINE_HEADER, LINE_ADVICE_HEADING or LINE_STATEMENT. */
 static LineKind kind_of_heading(const char *at) {
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     const char *next = scan_past_blanks(scan_after(word));
     if (*next != ':') {
         if (scan_ends_line(next) && scan_is(word, "advice")) return LINE_ADVICE_HEADING;
@@ -141,7 +141,7 @@ static LineKind kind_of_heading(const char *at) {
         const char *meant = scan_nearest(word, COLON_WORDS);
         const char *name_end = scan_after(scan_word_at(scan_past_blanks(next + 1)));
         if (!meant || !scan_ends_line(scan_past_blanks(name_end))) return LINE_STATEMENT;
-        word = (Span){meant, strlen(meant)};
+        word = (Lexeme){meant, strlen(meant)};
     }
     if (is_among(word, SCRIPT_KEYWORDS)) return LINE_HEADER;
     return scan_is(word, "advice") ? LINE_ADVICE_HEADING : LINE_STATEMENT;
@@ -193,7 +193,7 @@ LineKind parse_next_line(Parser *parser) {
     return starts_response(at) ? LINE_RESPONSE : kind_of_heading(at);
 }
 
-static bool is_attribute_word(Span word) {
+static bool is_attribute_word(Lexeme word) {
     return is_among(word, (const char *const[]){"left", "right", "center", "centre", NULL}) ||
            scan_nearest(word, (const char *const[]){"mayRepeat", NULL});
 }
@@ -202,7 +202,7 @@ static bool condition_is_attribute(Parser *parser) {
     const char *rest = after_bracket(parser->cursor.at);
     if (!rest) return kind_of_bracketed(parser) != LINE_RESPONSE;
     if (!scan_ends_line(rest)) {
-        Span word = scan_word_at(rest);
+        Lexeme word = scan_word_at(rest);
         const char *next = scan_past_blanks(scan_after(word));
         return *rest == ',' || *rest == '@' ||
                (is_attribute_word(word) && (*next == ',' || scan_ends_line(next)));
@@ -217,7 +217,7 @@ bool parse_at_attributes(Parser *parser) {
     const char *at = parser->cursor.at;
     if (*at == '@' || *at == ',') return true;
     if (*at == '[') return condition_is_attribute(parser);
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     if (!word.length) return false;
     const char *next = scan_after(word);
     while (*next == '.' || *next == '-' || *next == '/') next = scan_after(scan_word_at(next + 1));

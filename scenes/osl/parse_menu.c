@@ -20,7 +20,7 @@ static bool parse_guard(Parser *parser, Response *response) {
     if (response->guard) return true;
     Cursor *cursor = &parser->cursor;
     while (cursor->at < cursor->line_end && *cursor->at != ']' &&
-           !scan_is((Span){cursor->at, strlen("response")}, "response"))
+           !scan_is((Lexeme){cursor->at, strlen("response")}, "response"))
         cursor->at++;
     scan_take(parser, "]");
     return false;
@@ -30,7 +30,7 @@ static bool parse_guard(Parser *parser, Response *response) {
 static bool parse_heading(Parser *parser, Response *response) {
     bool sound = *parser->cursor.at != '[' || parse_guard(parser, response);
     if (!scan_take_word(parser, "response")) {
-        Span word = scan_word_at(parser->cursor.at);
+        Lexeme word = scan_word_at(parser->cursor.at);
         if (sound) {
             scan_error(parser, scan_place(parser), "no statement starts with \"%.*s\"",
                        scan_shown(word), word.start);

@@ -60,7 +60,7 @@ static bool take_within(Parser *parser, const Bounds *bounds, char mark) {
 }
 
 /* variant = "<d" DIGITS ":" arm { "/" arm } ">" */
-static void parse_variant(Parser *parser, Bounds *bounds, Pieces *pieces, Span digits) {
+static void parse_variant(Parser *parser, Bounds *bounds, Pieces *pieces, Lexeme digits) {
     Place place = scan_place(parser);
     const char *open = parser->cursor.at, *first_arm = scan_after(digits) + 1;
     parser->cursor.at = first_arm;
@@ -89,7 +89,7 @@ static void parse_variant(Parser *parser, Bounds *bounds, Pieces *pieces, Span d
 static const char *past_phrase(const char *at) {
     const char *end = at;
     while (scan_starts_name(at)) {
-        Span word = scan_word_at(at);
+        Lexeme word = scan_word_at(at);
         for (; at < scan_after(word); at++)
             if (g_ascii_isdigit(*at)) return end;
         end = at;
@@ -109,7 +109,7 @@ static int count_phrases(const char *at) {
 }
 
 static bool is_womans_pronoun(const Prose *arm) {
-    Span word = scan_word_at(arm->source);
+    Lexeme word = scan_word_at(arm->source);
     return scan_is(word, "she") || scan_is(word, "her") || scan_is(word, "hers") ||
            scan_is(word, "herself");
 }
@@ -146,8 +146,8 @@ static void parse_placeholder(Parser *parser, Bounds *bounds, Pieces *pieces) {
     if (!scan_deepen(parser, &parser->brackets, LIMIT_NESTING, "placeholders are nested")) return;
     Place place = scan_place(parser);
     const char *inside = parser->cursor.at + 1;
-    Span digits = {inside + 1,
-                   *inside == 'd' || *inside == 'D' ? strspn(inside + 1, "0123456789") : 0};
+    Lexeme digits = {inside + 1,
+                     *inside == 'd' || *inside == 'D' ? strspn(inside + 1, "0123456789") : 0};
     int phrases = count_phrases(inside);
     if (digits.length && *scan_after(digits) == ':') {
         parse_variant(parser, bounds, pieces, digits);

@@ -21,7 +21,7 @@ static void finish_line(Parser *parser, const char *hint) {
 /* Takes a heading's first word, which may be a misspelling of `keyword`, and its colon. */
 static void take_heading(Parser *parser, const char *keyword) {
     Place place = scan_place(parser);
-    Span word = scan_word_at(parser->cursor.at);
+    Lexeme word = scan_word_at(parser->cursor.at);
     parser->cursor.at = scan_after(word);
     if (scan_take(parser, ":") && scan_is(word, keyword)) return;
     if (scan_is(word, keyword))
@@ -34,7 +34,7 @@ static void take_heading(Parser *parser, const char *keyword) {
 
 /* header = kind ":" NAME */
 static void parse_header(Parser *parser, Script *script) {
-    Span word = scan_word_at(parser->cursor.at);
+    Lexeme word = scan_word_at(parser->cursor.at);
     const char *keyword = NULL;
     for (int kind = 0; SCRIPT_KEYWORDS[kind]; kind++)
         if (scan_is(word, SCRIPT_KEYWORDS[kind])) keyword = SCRIPT_KEYWORDS[kind];
@@ -105,7 +105,7 @@ static bool parse_attribute_word(Parser *parser, Preamble *preamble) {
         return false;
     }
     while (*end == '.' || *end == '-' || *end == '/') end = scan_after(scan_word_at(end + 1));
-    Span word = {start, (size_t)(end - start)};
+    Lexeme word = {start, (size_t)(end - start)};
     parser->cursor.at = end;
     if (scan_is(word, "mayRepeat")) {
         preamble->script->may_repeat = true;
@@ -126,7 +126,7 @@ static bool parse_attribute_word(Parser *parser, Preamble *preamble) {
 }
 
 static bool at_weight(const Parser *parser) {
-    Span word = scan_word_at(parser->cursor.at);
+    Lexeme word = scan_word_at(parser->cursor.at);
     return *scan_past_blanks(scan_after(word)) == ':' &&
            (scan_is(word, "weight") || (g_ascii_tolower(*word.start) == 'w' &&
                                         scan_nearest(word, (const char *const[]){"weight", NULL})));

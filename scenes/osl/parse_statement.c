@@ -243,7 +243,7 @@ static const struct {
 };
 
 /* Why a line that starts like this cannot stand here, or NULL if it is no keyword. */
-static const char *why_misplaced(Span word) {
+static const char *why_misplaced(Lexeme word) {
     const char *next = scan_past_blanks(scan_after(word));
     if (*word.start == '@') return "a tag belongs under the script's header, before any statement";
     if (scan_is(word, "weight") && *next == ':')
@@ -259,7 +259,7 @@ static const char *why_misplaced(Span word) {
     return NULL;
 }
 
-static void report_unknown(Parser *parser, Place place, Span word) {
+static void report_unknown(Parser *parser, Place place, Lexeme word) {
     const char *why = why_misplaced(word), *meant = parse_keyword_meant(word);
     const char *next = scan_past_blanks(scan_after(word));
     if (why) {
@@ -301,7 +301,7 @@ static bool parse_change(Parser *parser, Stmt *stmt) {
     stmt->target = first;
     if (first->kind == EXPR_NAME || first->kind == EXPR_PROPERTY || is_quoted_variable(first))
         return parse_setting(parser, stmt);
-    Span written = {first->source, (size_t)first->source_length};
+    Lexeme written = {first->source, (size_t)first->source_length};
     scan_error(parser, first->place, "\"%.*s\" is %s, so it cannot be assigned",
                scan_shown(written), written.start,
                first->kind == EXPR_DIE ? "a die" : "not a variable or a property");
@@ -315,7 +315,7 @@ static Stmt *parse_statement(Parser *parser) {
         stmt->kind = STMT_IF;
         return parse_guarded(parser, stmt) ? stmt : NULL;
     }
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     const char *next = scan_past_blanks(scan_after(word));
     /* A keyword can also name a variable, as in `win += 1`. */
     bool assigned = parse_is_assigned(word);
@@ -378,7 +378,7 @@ static bool ends_properly(Parser *parser, const Stmt *stmt) {
     if (parser->closed_line == parser->cursor.place.line &&
         scan_before_blanks(parser->text, at)[-1] == '}')
         return true;
-    Span word = scan_word_at(at);
+    Lexeme word = scan_word_at(at);
     if ((stmt->kind == STMT_TEST || is_outcome(stmt)) &&
         (scan_is(word, "win") || scan_is(word, "lose")))
         return true;

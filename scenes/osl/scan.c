@@ -61,7 +61,7 @@ const char *scan_past_rare_letters(const char *at) {
     return at;
 }
 
-const char *scan_nearest(Span word, const char *const *keywords) {
+const char *scan_nearest(Lexeme word, const char *const *keywords) {
     if (word.length > MOST_SHOWN) return NULL;
     g_autofree char *text = g_strndup(word.start, word.length);
     return spelling_nearest(text, keywords);
@@ -115,7 +115,7 @@ bool scan_take(Parser *parser, const char *mark) {
 bool scan_take_word(Parser *parser, const char *keyword) {
     if (((unsigned char)scan_peek(parser) | 0x20U) != ((unsigned char)*keyword | 0x20U))
         return false;
-    Span word = scan_word_at(parser->cursor.at);
+    Lexeme word = scan_word_at(parser->cursor.at);
     if (!scan_is(word, keyword)) return false;
     parser->cursor.at = scan_after(word);
     return true;
@@ -131,7 +131,7 @@ static const char *folded(Arena *arena, const char *text) {
 
 bool scan_take_label(Parser *parser, Name *name) {
     scan_peek(parser);
-    Span word = scan_word_at(parser->cursor.at);
+    Lexeme word = scan_word_at(parser->cursor.at);
     if (!word.length) return false;
     const char *text = arena_strndup(parser->arena, word.start, word.length);
     *name = (Name){text, folded(parser->arena, text), scan_place(parser)};
@@ -187,7 +187,7 @@ void scan_suggest(Parser *parser, const char *meant) {
     if (!is_silent(parser)) diagnose_suggest(parser->diagnostics, meant);
 }
 
-int scan_shown(Span word) {
+int scan_shown(Lexeme word) {
     if (word.length <= MOST_SHOWN) return (int)word.length;
     return (int)(g_utf8_prev_char(word.start + MOST_SHOWN) - word.start);
 }
@@ -198,7 +198,7 @@ void scan_expected(Parser *parser, const char *wanted) {
         scan_error(parser, scan_place(parser), "expected %s, but the line ends", wanted);
         return;
     }
-    Span found = scan_word_at(parser->cursor.at);
+    Lexeme found = scan_word_at(parser->cursor.at);
     if (!found.length) found.length = (size_t)(g_utf8_next_char(found.start) - found.start);
     scan_error(parser, scan_place(parser), "expected %s, but found \"%.*s\"", wanted,
                scan_shown(found), found.start);

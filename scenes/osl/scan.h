@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     const char *start;
     size_t length;
-} Span;
+} Lexeme;
 
 Parser scan_start(Snippet snippet, Arena *arena, Diagnostics *diagnostics);
 Place scan_place(Parser *parser);
@@ -59,11 +59,11 @@ static inline const char *scan_past_blanks(const char *at) {
 }
 
 /* Letters, digits and underscores; empty if there are none. */
-static inline Span scan_word_at(const char *at) {
+static inline Lexeme scan_word_at(const char *at) {
     const char *end = at;
     while (g_ascii_isalnum(*end) || *end == '_') end++;
     if ((unsigned char)*end >= 0x80) end = scan_past_rare_letters(end);
-    return (Span){at, (size_t)(end - at)};
+    return (Lexeme){at, (size_t)(end - at)};
 }
 
 static inline bool scan_starts_name(const char *at) {
@@ -72,7 +72,7 @@ static inline bool scan_starts_name(const char *at) {
 }
 
 /* Without case. */
-static inline bool scan_is(Span word, const char *keyword) {
+static inline bool scan_is(Lexeme word, const char *keyword) {
     /* Keywords are letters alone, which differ from their capitals in one bit. */
     size_t i = 0;
     for (; i < word.length && keyword[i]; i++)
@@ -82,11 +82,11 @@ static inline bool scan_is(Span word, const char *keyword) {
 }
 
 const char *scan_before_blanks(const char *start, const char *end);
-const char *scan_nearest(Span word, const char *const *keywords);
+const char *scan_nearest(Lexeme word, const char *const *keywords);
 /* The length in bytes of such a mark, straight or curly, or 0. */
 size_t scan_quote_at(const char *at);
 size_t scan_apostrophe_at(const char *at);
-static inline const char *scan_after(Span word) { return word.start + word.length; }
+static inline const char *scan_after(Lexeme word) { return word.start + word.length; }
 static inline bool scan_ends_line(const char *at) { return !*at || *at == '\n' || *at == '#'; }
 
 /* These pass over blanks first. The takers move only if they find what they are asked for. */
@@ -108,7 +108,7 @@ void scan_suggest(Parser *parser, const char *meant);
 /* Reports what stands at the cursor in place of `wanted`. */
 void scan_expected(Parser *parser, const char *wanted);
 /* How much of a word a message quotes, for "%.*s". */
-int scan_shown(Span word);
+int scan_shown(Lexeme word);
 
 /* Counts one more level. Past the limit it reports that, abandons the text and gives false. */
 bool scan_deepen(Parser *parser, int *depth, int limit, const char *what);

@@ -8,9 +8,9 @@ typedef struct {
     Prover *prover;
     GString *text;
     bool truths; /* 0 is to be called false */
-} Writer;
+} CauseWriter;
 
-static void write_value(Writer *w, Value value) {
+static void write_value(CauseWriter *w, Value value) {
     const Program *program = w->prover->program;
     char room[MAX(LONGEST_VALUE + 1, G_ASCII_DTOSTR_BUF_SIZE)] = "";
     Printer printer = {room, 0, LONGEST_VALUE};
@@ -52,7 +52,7 @@ static bool is_open(double end, double outwards, double *bound) {
     return open;
 }
 
-static void write_numbers(Writer *w, double low, double high) {
+static void write_numbers(CauseWriter *w, double low, double high) {
     bool has_low = low > INT32_MIN, has_high = high < INT32_MAX;
     bool above = low < high && is_open(low, -HUGE_VAL, &low);
     bool below = low < high && is_open(high, HUGE_VAL, &high);
@@ -79,9 +79,9 @@ static const char *kind_of(uint64_t rank) {
                                          : "something that is no number";
 }
 
-static void write_list(Writer *w, const Range *range) {
+static void write_list(CauseWriter *w, const Range *range) {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    Writer part = {w->prover, NULL, w->truths || range_has(range, VALUE_TRUE)};
+    CauseWriter part = {w->prover, NULL, w->truths || range_has(range, VALUE_TRUE)};
     for (const RankSpan *span = range->spans; span < range->spans + range->count; span++) {
         bool is_few = !span_is_numbers(*span) && span->high - span->low < RANGE_SPANS;
         for (uint64_t rank = span->low; rank <= (is_few ? span->high : span->low); rank++) {
@@ -107,7 +107,7 @@ static void write_list(Writer *w, const Range *range) {
 }
 
 /* One that began as anything at all is told by what it lacks. */
-static void write_range(Writer *w, const Range *range) {
+static void write_range(CauseWriter *w, const Range *range) {
     Ranges *ranges = w->prover->inquiry->ranges;
     if (!range_has_tag(range, TAG_REFERENCE)) {
         write_list(w, range);
@@ -125,9 +125,9 @@ char *wording_of_cell(const Prover *prover, int32_t cell) {
         "Seen(%s)", catalog_item(program->catalog, ITEM_SCENE, cell - program->slot_count)->id);
 }
 
-static bool write_term(Writer *w, int32_t slot, int32_t address, int depth);
+static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth);
 
-static bool write_made(Writer *w, int32_t maker, int depth) {
+static bool write_made(CauseWriter *w, int32_t maker, int depth) {
     const Instruction *at = &w->prover->program->code[maker];
     bool is_typed = at->op == OP_OPERATE;
     if (at->op == OP_DIE) {
@@ -161,10 +161,10 @@ static bool write_made(Writer *w, int32_t maker, int depth) {
 }
 
 /* False if it has no short spelling. */
-static bool write_term(Writer *w, int32_t slot, int32_t address, int depth) {
+static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth) {
     if (slot < 0) {
         Value constant = roads_constant(&w->prover->inquiry->roads, slot);
-        Writer own = {w->prover, w->text, constant.bits == VALUE_FALSE.bits};
+        CauseWriter own = {w->prover, w->text, constant.bits == VALUE_FALSE.bits};
         write_value(&own, constant);
         return true;
     }
@@ -174,7 +174,7 @@ static bool write_term(Writer *w, int32_t slot, int32_t address, int depth) {
     return name || (maker >= 0 && write_made(w, maker, depth));
 }
 
-static void write_side(Writer *w, int32_t slot, int32_t address) {
+static void write_side(CauseWriter *w, int32_t slot, int32_t address) {
     gsize length = w->text->len;
     if (!write_term(w, slot, address, 0))
         g_string_append(g_string_truncate(w->text, length), "a value");
@@ -203,7 +203,7 @@ static bool is_ever_assigned(const Prover *prover, int32_t cell) {
     return cell < SLOTS_FIXED;
 }
 
-static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range *range,
+static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const Range *range,
                         bool is_flag) {
     const Prover *prover = w->prover;
     Value only;
@@ -225,7 +225,7 @@ static void write_limit(Writer *w, const Cause *cause, int32_t slot, const Range
         write_range(w, range);
 }
 
-static void write_need(Writer *w, const Cause *cause) {
+static void write_need(CauseWriter *w, const Cause *cause) {
     Inquiry *inquiry = w->prover->inquiry;
     const Need *need = &cause->need;
     if (need->left < 0 && need->right < 0) {
@@ -275,7 +275,7 @@ static void write_need(Writer *w, const Cause *cause) {
     write_range(w, right);
 }
 
-static void write_no_way(Writer *w, int32_t point) {
+static void write_no_way(CauseWriter *w, int32_t point) {
     int32_t index;
     if (roads_kind(&w->prover->inquiry->roads, point, &index) != POINT_ASKED) {
         g_string_append(w->text, "nothing leads here");
@@ -291,7 +291,7 @@ static void write_no_way(Writer *w, int32_t point) {
 
 char *wording_of_cause(Prover *prover, const Cause *cause) {
     const Catalog *catalog = prover->program->catalog;
-    Writer w = {prover, g_string_new(NULL), false};
+    CauseWriter w = {prover, g_string_new(NULL), false};
     int32_t index;
     roads_kind(&prover->inquiry->roads, cause->point, &index);
     switch (cause->kind) {

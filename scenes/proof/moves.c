@@ -47,9 +47,9 @@ static bool learn(Inquiry *inquiry, LocalFacts *facts, LocalFact news) {
 
 typedef struct {
     int32_t relation, left, right;
-} Comparison;
+} SlotRelation;
 
-static bool suppose(Inquiry *inquiry, LocalFacts *facts, Comparison question, bool sense) {
+static bool suppose(Inquiry *inquiry, LocalFacts *facts, SlotRelation question, bool sense) {
     const Range *left = inquiry_read(inquiry, facts, question.left);
     const Range *right = inquiry_read(inquiry, facts, question.right);
     return reckon_relation(&inquiry->reckoner, question.relation, sense, &left, &right) &&
@@ -60,7 +60,7 @@ static bool suppose(Inquiry *inquiry, LocalFacts *facts, Comparison question, bo
 /* Jumps if the answer is `sense`. */
 static bool branch(Inquiry *inquiry, LocalFacts *facts, int32_t relation, bool sense) {
     const Instruction *at = &inquiry->program->code[inquiry->address];
-    Comparison question = {relation, at->a, relation == RELATION_TRUTH ? at->a : at->b};
+    SlotRelation question = {relation, at->a, relation == RELATION_TRUTH ? at->a : at->b};
     LocalFacts taken;
     facts_copy(&taken, facts);
     if (suppose(inquiry, &taken, question, sense)) inquiry_go(inquiry, at->c, &taken);
@@ -68,7 +68,7 @@ static bool branch(Inquiry *inquiry, LocalFacts *facts, int32_t relation, bool s
 }
 
 /* Assigns a value whose truth answers the question, and remembers what each answer would mean. */
-static bool answer(Inquiry *inquiry, LocalFacts *facts, Comparison question, const Range *range) {
+static bool answer(Inquiry *inquiry, LocalFacts *facts, SlotRelation question, const Range *range) {
     int32_t slot = inquiry->program->code[inquiry->address].a;
     bool is_fixed = question.left < 0 && question.right < 0;
     LocalFacts meanings, supposed;
@@ -105,7 +105,7 @@ static bool copy(Inquiry *inquiry, LocalFacts *facts, int32_t to, int32_t from) 
         from >= 0 || range == inquiry->ranges->zero || range == inquiry->ranges->one;
     if (!may_be_answer || inquiry_life(inquiry, to) != SLOT_SCRATCH)
         return assign(inquiry, facts, to, range);
-    return answer(inquiry, facts, (Comparison){RELATION_TRUTH, from, from}, range);
+    return answer(inquiry, facts, (SlotRelation){RELATION_TRUTH, from, from}, range);
 }
 
 static bool operate_typed(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
@@ -113,7 +113,7 @@ static bool operate_typed(Inquiry *inquiry, LocalFacts *facts, const Instruction
     const Range *range = reckon_typed(&inquiry->reckoner, op, inquiry_read(inquiry, facts, at->b),
                                       inquiry_read(inquiry, facts, at->c));
     if (!reckon_is_test(op)) return assign(inquiry, facts, at->a, range);
-    return answer(inquiry, facts, (Comparison){RELATION_TYPED + at->d, at->b, at->c}, range);
+    return answer(inquiry, facts, (SlotRelation){RELATION_TYPED + at->d, at->b, at->c}, range);
 }
 
 static bool offer_menu(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
@@ -192,7 +192,7 @@ static void ask(Inquiry *inquiry, int32_t script, bool summons) {
 
 static void give_answer(Inquiry *inquiry, LocalFacts *facts, int32_t slot) {
     int32_t script = inquiry->roads.answering[inquiry->address];
-    if (script < 0 || !suppose(inquiry, facts, (Comparison){RELATION_TRUTH, slot, slot}, true))
+    if (script < 0 || !suppose(inquiry, facts, (SlotRelation){RELATION_TRUTH, slot, slot}, true))
         return;
     int32_t condition = inquiry->program->scripts[script].condition;
     bool is_condition = condition != NO_ROUTINE && inquiry->address >= condition &&
@@ -337,7 +337,8 @@ bool moves_make(Inquiry *inquiry, LocalFacts *facts) {
     case OP_LESS:
     case OP_AT_MOST:
     case OP_EQUAL:
-        return answer(inquiry, facts, (Comparison){RELATION_LESS + at->op - OP_LESS, at->b, at->c},
+        return answer(inquiry, facts,
+                      (SlotRelation){RELATION_LESS + at->op - OP_LESS, at->b, at->c},
                       inquiry->ranges->either);
     case OP_OPERATE: return operate_typed(inquiry, facts, at);
     case OP_IF:

@@ -20,9 +20,9 @@ typedef struct {
     Node *versions;    /* for each scratch slot, all that may have filled it last */
     bool *was_read;    /* since then */
     GHashTable *lines; /* the nodes of those with a param, by "line file" */
-} Tracer;
+} RestFinder;
 
-static void link_line(Tracer *t, Node node, const char *file, int32_t line) {
+static void link_line(RestFinder *t, Node node, const char *file, int32_t line) {
     if (!g_hash_table_size(t->lines)) return;
     g_autofree char *key = g_strdup_printf("%d %s", line, file);
     gpointer found;
@@ -30,7 +30,7 @@ static void link_line(Tracer *t, Node node, const char *file, int32_t line) {
         graph_link(&t->graph, node, GPOINTER_TO_INT(found));
 }
 
-static void link_read(Tracer *t, Node node, int32_t cell, const LocalFacts *facts) {
+static void link_read(RestFinder *t, Node node, int32_t cell, const LocalFacts *facts) {
     if (cell < 0) return;
     const LocalFact *fact = facts_find(facts, cell, ALWAYS);
     if (fact)
@@ -43,7 +43,7 @@ static void link_read(Tracer *t, Node node, int32_t cell, const LocalFacts *fact
     t->was_read[cell] = true;
 }
 
-static void link_offers(Tracer *t, const Menu *menu, Node node, const LocalFacts *facts) {
+static void link_offers(RestFinder *t, const Menu *menu, Node node, const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Inquiry *inquiry = t->prover->inquiry;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
@@ -59,7 +59,7 @@ static void link_offers(Tracer *t, const Menu *menu, Node node, const LocalFacts
     }
 }
 
-static void link_instruction(Tracer *t, int32_t address, const LocalFacts *facts) {
+static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Instruction *at = &program->code[address];
     Effect effect = roads_effect(&t->prover->inquiry->roads, address);
@@ -76,7 +76,7 @@ static void link_instruction(Tracer *t, int32_t address, const LocalFacts *facts
     if (at->op == OP_MENU || at->op == OP_PICK) link_offers(t, &program->menus[at->a], node, facts);
 }
 
-static void link_code(Tracer *t) {
+static void link_code(RestFinder *t) {
     Inquiry *inquiry = t->prover->inquiry;
     LocalFacts facts = {0};
     for (int32_t address = 0; address < inquiry->program->code_size; address++) {
@@ -95,7 +95,7 @@ static void link_code(Tracer *t) {
     }
 }
 
-static void link_dead(Tracer *t, int32_t point) {
+static void link_dead(RestFinder *t, int32_t point) {
     const Prover *prover = t->prover;
     int32_t index;
     PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
@@ -109,7 +109,7 @@ static void link_dead(Tracer *t, int32_t point) {
                    t->points + roads_routine_end(&prover->inquiry->roads, routine) - 1);
 }
 
-static void link_params(Tracer *t, const Rests *rests, GHashTable *sources) {
+static void link_params(RestFinder *t, const Rests *rests, GHashTable *sources) {
     const Inquiry *inquiry = t->prover->inquiry;
     const Legend *legend = inquiry->program->legend;
     for (const ParamUse *use = legend->param_uses;
@@ -149,7 +149,8 @@ static Rests *rests_new(Prover *prover) {
     g_autofree Node *versions = g_new(Node, (gsize)program->slot_count);
     g_autofree bool *was_read = g_new0(bool, (gsize)program->slot_count);
     for (int32_t slot = 0; slot < program->slot_count; slot++) versions[slot] = NO_NODE;
-    Tracer t = {prover, graph_new(), .versions = versions, .was_read = was_read, .lines = lines};
+    RestFinder t = {prover, graph_new(), .versions = versions, .was_read = was_read,
+                    .lines = lines};
     graph_add(&t.graph, rests->sources);
     t.points = graph_add(&t.graph, roads->point_count);
     t.cells = graph_add(&t.graph, roads->cell_count);

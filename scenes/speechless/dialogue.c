@@ -24,7 +24,7 @@ typedef struct {
     const Translation *translation;
     const char *speaker; /* NULL for nobody */
     /* These are kept only for a text that needs them, as the survey finds. */
-    Usage *speaker_facts, *loose_facts;
+    Usage *speaker_usage, *loose_usage;
     Variable *last_speaker;
     Variable *loose; /* paragraphs that wait for the next speech or label, or 0 */
 } Walk;
@@ -49,7 +49,7 @@ static void add_if(Walk *w, Expr *test, StmtList body, Place place, StmtList *ou
 
 static Expr *speaker_of(Walk *w, Place place) {
     if (w->speaker != UNSETTLED) return w->speaker ? tree_text(w->draft, w->speaker, place) : NULL;
-    w->speaker_facts->read = true;
+    w->speaker_usage->read = true;
     if (!w->last_speaker) return NULL;
     Expr *last = tree_variable(w->draft, w->last_speaker, place);
     return tree_call(w->draft, "If", place, last, last, tree_text(w->draft, "", place), NULL);
@@ -91,7 +91,7 @@ static void add_paragraph(Walk *w, const Block *line, StmtList *out) {
     diagnose_hint(w->draft->diagnostics, *line->name == ';' ? "a comment cannot be indented here"
                                                             : "speech starts with a | and a space");
     if (is_lost && !spans_have_effects(line->spans)) return;
-    w->loose_facts->written = true;
+    w->loose_usage->written = true;
     Text text = spess_text(w->s, line->spans, loose_text(w, line->place), true, line->place, out);
     if (!w->loose) return;
     StmtList kept = {0};
@@ -253,7 +253,7 @@ static void add_jump(Walk *w, const Block *jump, StmtList *out) {
     const Script *script = spess_script(w->s, section, w->translation->scope);
     tree_jump(w->draft, out, script == w->translation->script ? NULL : script->name.text,
               label ? label->name : NULL, jump->place);
-    if (!label) spess_facts(w->s, "jumped to", script->name.key)->read = true;
+    if (!label) spess_usage(w->s, "jumped to", script->name.key)->read = true;
 }
 
 static void end_dialogue(Walk *w, Place place, StmtList *out) {
@@ -296,12 +296,12 @@ static void fill_script(Spess *s, const Translation *translation) {
     Walk w = {.s = s,
               .draft = s->draft,
               .translation = translation,
-              .speaker_facts = spess_facts(s, "speaker", file),
-              .loose_facts = spess_facts(s, "paragraph", file)};
-    if (spess_facts(s, "jumped to", translation->script->name.key)->read) w.speaker = UNSETTLED;
-    if (w.speaker_facts->read)
+              .speaker_usage = spess_usage(s, "speaker", file),
+              .loose_usage = spess_usage(s, "paragraph", file)};
+    if (spess_usage(s, "jumped to", translation->script->name.key)->read) w.speaker = UNSETTLED;
+    if (w.speaker_usage->read)
         w.last_speaker = draft_variable(s->draft, "(speaker)", section->place);
-    if (w.loose_facts->written) w.loose = draft_variable(s->draft, "(paragraph)", section->place);
+    if (w.loose_usage->written) w.loose = draft_variable(s->draft, "(paragraph)", section->place);
     StmtList body = {0};
     add_blocks(&w, section->blocks, IN_SECTION, &body);
     end_dialogue(&w, section->place, &body);

@@ -20,7 +20,7 @@ Expr *spess_assume_test(Spess *s, const char *name, Place place) {
 }
 
 static Expr *spess_assume_number(Spess *s, const char *name, Place place) {
-    double largest = spess_facts(s, "engine", name)->largest;
+    double largest = spess_usage(s, "engine", name)->largest;
     g_autofree char *range =
         g_strdup_printf("0..%.0f", largest <= USUAL_RANGE ? USUAL_RANGE : 2 * largest - 1);
     return draft_assumption(s->draft, name, range, ASSUME_PER_GAME, place);
@@ -67,7 +67,7 @@ static const char *name_of(Spess *s, const Form *form) {
 
 /* A function that is ever given a number is a table of variables: (trust 'jack) is trust.jack. */
 static const char *cell_of(Spess *s, const Form *form) {
-    if (form->kind != FORM_LIST || !spess_facts(s, "function", form_head(form))->number)
+    if (form->kind != FORM_LIST || !spess_usage(s, "function", form_head(form))->number)
         return NULL;
     Arena *arena = s->draft->arena;
     const char *name = form_head(form);
@@ -95,16 +95,16 @@ static void report_varying(Spess *s, const Form *form) {
                          "this call stands for one value, whatever its arguments come to");
 }
 
-static void note_choice(Usage *facts, Term constant, Arena *arena) {
+static void note_choice(Usage *usage, Term constant, Arena *arena) {
     const Expr *value = constant.value;
     const char *spelt = value->kind == EXPR_SYMBOL
                             ? arena_printf(arena, "'%s", value->name.text)
                             : arena_printf(arena, "\"%s\"", value->prose->source);
     /* OSL's strings cannot hold these as they are. */
     if (value->kind == EXPR_STRING && strpbrk(value->prose->source, "\"<\\\n")) return;
-    if (!facts->choices) facts->choices = g_ptr_array_new();
-    if (!g_ptr_array_find_with_equal_func(facts->choices, spelt, g_str_equal, NULL))
-        g_ptr_array_add(facts->choices, (gpointer)spelt);
+    if (!usage->choices) usage->choices = g_ptr_array_new();
+    if (!g_ptr_array_find_with_equal_func(usage->choices, spelt, g_str_equal, NULL))
+        g_ptr_array_add(usage->choices, (gpointer)spelt);
 }
 
 void engine_compare(Spess *s, const Form *form, const Form *constant) {
@@ -116,13 +116,13 @@ void engine_compare(Spess *s, const Form *form, const Form *constant) {
         for (; first; first = first->next) engine_compare(s, first, constant);
         return;
     }
-    Usage *facts = first && g_str_equal(head, "item-count")
-                       ? spess_facts(s, "item", form_unquoted(first)->text)
-                       : spess_facts(s, "engine", name_of(s, form));
-    facts->number |= term.type == TERM_NUMBER;
-    facts->tested |= term.type == TERM_TEST;
-    if (term.type == TERM_NUMBER) facts->largest = MAX(facts->largest, ceil(term.value->number));
-    if (term.type == TERM_TEXT) note_choice(facts, term, s->draft->arena);
+    Usage *usage = first && g_str_equal(head, "item-count")
+                       ? spess_usage(s, "item", form_unquoted(first)->text)
+                       : spess_usage(s, "engine", name_of(s, form));
+    usage->number |= term.type == TERM_NUMBER;
+    usage->tested |= term.type == TERM_TEST;
+    if (term.type == TERM_NUMBER) usage->largest = MAX(usage->largest, ceil(term.value->number));
+    if (term.type == TERM_TEXT) note_choice(usage, term, s->draft->arena);
 }
 
 /* One of `count` choices from `first` on, each as likely. The one past the last is 'other. */
@@ -139,15 +139,15 @@ static void spell_choice(const GPtrArray *choices, guint first, guint count, GSt
     g_string_append_c(out, ')');
 }
 
-static Term assumed(Spess *s, const Form *form, const char *name, const Usage *facts) {
+static Term assumed(Spess *s, const Form *form, const char *name, const Usage *usage) {
     const char *head = form->kind == FORM_LIST ? form_head(form) : form->text;
-    if (facts->choices || is_nametag(form)) {
+    if (usage->choices || is_nametag(form)) {
         g_autoptr(GString) usual = g_string_new(NULL);
-        spell_choice(facts->choices, 0, facts->choices ? facts->choices->len + 1 : 1, usual);
+        spell_choice(usage->choices, 0, usage->choices ? usage->choices->len + 1 : 1, usual);
         Expr *value = draft_assumption(s->draft, name, usual->str, ASSUME_PER_GAME, form->place);
         return (Term){TERM_TEXT, value, value};
     }
-    if (!facts->number && (facts->tested || g_str_has_suffix(head, "-p")))
+    if (!usage->number && (usage->tested || g_str_has_suffix(head, "-p")))
         return term_test(spess_assume_test(s, name, form->place));
     return term_number(s, spess_assume_number(s, name, form->place));
 }
@@ -162,16 +162,16 @@ static Term stand_in(Spess *s, const Form *form) {
 }
 
 /* Without quest files, a text that asks for other quests' names must be shared between them. */
-static bool is_own_name(Spess *s, const Form *form, const Usage *facts) {
+static bool is_own_name(Spess *s, const Form *form, const Usage *usage) {
     if (!s->scope->quest || !g_str_equal(form_head(form), "name") ||
         !form_is_symbol(form_item(form, 1), "quest"))
         return false;
     Usage own = {0};
     note_choice(&own, term_symbol(s, s->scope->quest, form->place), s->draft->arena);
     g_autoptr(GPtrArray) spelt = own.choices;
-    return s->host.form || !facts->choices ||
+    return s->host.form || !usage->choices ||
            (spelt &&
-            g_ptr_array_find_with_equal_func(facts->choices, spelt->pdata[0], g_str_equal, NULL));
+            g_ptr_array_find_with_equal_func(usage->choices, spelt->pdata[0], g_str_equal, NULL));
 }
 
 Term engine_read(Spess *s, const Form *form, Want want) {
@@ -180,29 +180,29 @@ Term engine_read(Spess *s, const Form *form, Want want) {
     if (cell || want != WANT_WORDS) report_varying(s, form);
     if (cell) return term_number(s, spess_read(s, cell, place).value);
     if (is_current(form) || form_is_symbol(form, "player")) return term_symbol(s, name, place);
-    Usage *facts = spess_facts(s, "engine", name);
-    facts->read = true;
-    facts->number |= want == WANT_NUMBER;
-    facts->tested |= want == WANT_TEST;
-    if (is_own_name(s, form, facts)) return term_symbol(s, s->scope->quest, place);
-    bool is_shown_only = want == WANT_WORDS && (!facts->number || facts->choices);
-    Term term = is_shown_only ? stand_in(s, form) : assumed(s, form, name, facts);
+    Usage *usage = spess_usage(s, "engine", name);
+    usage->read = true;
+    usage->number |= want == WANT_NUMBER;
+    usage->tested |= want == WANT_TEST;
+    if (is_own_name(s, form, usage)) return term_symbol(s, s->scope->quest, place);
+    bool is_shown_only = want == WANT_WORDS && (!usage->number || usage->choices);
+    Term term = is_shown_only ? stand_in(s, form) : assumed(s, form, name, usage);
     if (form->kind == FORM_SYMBOL && !form_is_symbol(form, "all-complete") &&
         engine_is_guessed(s, name))
         spess_report_undeclared(s, name, "its value is a guess", place);
-    if (!facts->written) return term;
+    if (!usage->written) return term;
     Expr *assigned = spess_exists(s, name, place);
     Term record = spess_read(s, name, place);
     return assigned ? term_either(s, assigned, record, term) : record;
 }
 
 bool engine_is_assigned(Spess *s, const Form *form) {
-    return cell_of(s, form) || spess_facts(s, "engine", name_of(s, form))->written;
+    return cell_of(s, form) || spess_usage(s, "engine", name_of(s, form))->written;
 }
 
 bool engine_is_idle(Spess *s, const Form *place) {
     return engine_only_shows(form_head(place)) &&
-           !spess_facts(s, "engine", name_of(s, place))->read;
+           !spess_usage(s, "engine", name_of(s, place))->read;
 }
 
 void engine_write(Spess *s, const Form *place, Term term, StmtList *out) {
@@ -214,22 +214,22 @@ void engine_write(Spess *s, const Form *place, Term term, StmtList *out) {
     }
     report_varying(s, place);
     if (s->surveying && term.type == TERM_NUMBER && !engine_only_shows(head))
-        spess_facts(s, "function", head)->number = true;
+        spess_usage(s, "function", head)->number = true;
     const char *cell = cell_of(s, place), *name = name_of(s, place);
     if (cell) {
         spess_write(s, cell, (Term){TERM_NUMBER, term.value, term.value}, place->place, out);
         return;
     }
-    Usage *facts = spess_facts(s, "engine", name);
-    facts->written = true;
-    if (facts->read) spess_write(s, name, term, place->place, out);
+    Usage *usage = spess_usage(s, "engine", name);
+    usage->written = true;
+    if (usage->read) spess_write(s, name, term, place->place, out);
 }
 
 void engine_report_skipped(Spess *s, const Form *form) {
     const char *head = form_head(form);
-    Usage *facts = spess_facts(s, "function", head);
-    if (s->surveying || facts->warned) return;
-    facts->warned = true;
+    Usage *usage = spess_usage(s, "function", head);
+    if (s->surveying || usage->warned) return;
+    usage->warned = true;
     diagnose_warning(s->draft->diagnostics, form->place,
                      "what \"%s\" does is not modelled, so it changes nothing here", head);
     diagnose_suggest(s->draft->diagnostics, operator_nearest(head));

@@ -346,9 +346,9 @@ static Term translate_increase(const Call *c) {
 static Variable *item_of(const Call *c, bool is_given) {
     const char *item = quoted_name(c, c->first, "an item");
     const Form *count = c->first->next;
-    Usage *facts = spess_facts(c->s, "item", item);
+    Usage *usage = spess_usage(c->s, "item", item);
     if (count && count->kind == FORM_NUMBER)
-        facts->largest = MAX(facts->largest, ceil(count->number));
+        usage->largest = MAX(usage->largest, ceil(count->number));
     return spess_item(c->s, item, is_given, c->place);
 }
 

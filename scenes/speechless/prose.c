@@ -6,7 +6,7 @@ typedef struct {
     bool is_label; /* whether it is empty decides the game, so its dice are not just flavour */
     bool keeps;    /* it has effects, so each value is taken in its turn */
     Place place;
-} Line;
+} ProseMaker;
 
 bool spans_have_effects(const Span *span) {
     for (; span; span = span->next) {
@@ -42,30 +42,30 @@ static Prose *prose_for(Spess *s, const Span *spans, Place place) {
 }
 
 /* Here NULL is a test that always holds, as in Text. */
-static Expr *never(const Line *line) { return tree_number(line->s->draft, 0, line->place); }
+static Expr *never(const ProseMaker *line) { return tree_number(line->s->draft, 0, line->place); }
 static bool is_never(const Expr *test) {
     return test && test->kind == EXPR_NUMBER && test->number == 0;
 }
 
-static Expr *either(const Line *line, Expr *one, Expr *other) {
+static Expr *either(const ProseMaker *line, Expr *one, Expr *other) {
     if (!one || !other) return NULL;
     if (is_never(one) || is_never(other)) return is_never(one) ? other : one;
     return tree_operate(line->s->draft, EXPR_OR, one, other, line->place);
 }
 
-static Expr *both(const Line *line, Expr *test, Expr *shown) {
+static Expr *both(const ProseMaker *line, Expr *test, Expr *shown) {
     if (!shown || is_never(shown)) return shown ? shown : test;
     return tree_operate(line->s->draft, EXPR_AND, test, shown, line->place);
 }
 
-static Expr *add_spans(const Line *line, const Span *span, Prose *prose, StmtList *out);
+static Expr *add_spans(const ProseMaker *line, const Span *span, Prose *prose, StmtList *out);
 
-static Text arm_text(const Line *line, const Arm *arm, StmtList *out) {
+static Text arm_text(const ProseMaker *line, const Arm *arm, StmtList *out) {
     Prose *prose = tree_prose(line->s->draft, "", line->place);
     return (Text){prose, add_spans(line, arm->spans, prose, out)};
 }
 
-static Expr *add_value(const Line *line, const Form *form, Prose *prose, StmtList *out) {
+static Expr *add_value(const ProseMaker *line, const Form *form, Prose *prose, StmtList *out) {
     Spess *s = line->s;
     Term term = spess_term(s, form, WANT_WORDS, out);
     if (line->keeps) term = term_kept(s, term, out);
@@ -75,7 +75,7 @@ static Expr *add_value(const Line *line, const Form *form, Prose *prose, StmtLis
                         form->place);
 }
 
-static Expr *add_condition(const Line *line, const Span *span, Prose *prose, StmtList *out) {
+static Expr *add_condition(const ProseMaker *line, const Span *span, Prose *prose, StmtList *out) {
     Draft *draft = line->s->draft;
     Expr *test = spess_test(line->s, span->form, out);
     if (line->keeps) test = term_kept(line->s, term_test(test), out).truth;
@@ -98,15 +98,15 @@ static bool has_words(const Span *span) {
     return span != NULL;
 }
 
-static bool is_flavour(const Line *line, const Span *span) {
+static bool is_flavour(const ProseMaker *line, const Span *span) {
     for (const Arm *arm = span->arms; arm; arm = arm->next)
         if (spans_have_effects(arm->spans) || (line->is_label && !has_words(arm->spans)))
             return false;
     return true;
 }
 
-static Expr *add_flavour(const Line *line, const Span *span, Prose *prose, StmtList *out) {
-    Line inner = *line;
+static Expr *add_flavour(const ProseMaker *line, const Span *span, Prose *prose, StmtList *out) {
+    ProseMaker inner = *line;
     inner.is_label = false;
     Prose *arms = NULL, **tail = &arms;
     for (const Arm *arm = span->arms; arm; arm = arm->next, tail = &(*tail)->next)
@@ -115,7 +115,7 @@ static Expr *add_flavour(const Line *line, const Span *span, Prose *prose, StmtL
     return NULL;
 }
 
-static Expr *add_lottery(const Line *line, const Span *span, Prose *prose, StmtList *out) {
+static Expr *add_lottery(const ProseMaker *line, const Span *span, Prose *prose, StmtList *out) {
     Draft *draft = line->s->draft;
     Place place = line->place;
     const Variable *lot = spess_temporary(line->s, place);
@@ -136,7 +136,7 @@ static Expr *add_lottery(const Line *line, const Span *span, Prose *prose, StmtL
     return shown;
 }
 
-static Expr *add_span(const Line *line, const Span *span, Prose *prose, StmtList *out) {
+static Expr *add_span(const ProseMaker *line, const Span *span, Prose *prose, StmtList *out) {
     if (span->kind == SPAN_VALUE) return add_value(line, span->form, prose, out);
     if (span->kind == SPAN_CONDITION) return add_condition(line, span, prose, out);
     if (span->kind == SPAN_RANDOM)
@@ -145,8 +145,8 @@ static Expr *add_span(const Line *line, const Span *span, Prose *prose, StmtList
     return is_blank(span) ? never(line) : NULL;
 }
 
-static Expr *add_spans(const Line *line, const Span *span, Prose *prose, StmtList *out) {
-    Line inner = *line;
+static Expr *add_spans(const ProseMaker *line, const Span *span, Prose *prose, StmtList *out) {
+    ProseMaker inner = *line;
     inner.is_label &= !has_words(span);
     Expr *shown = never(line);
     for (; span; span = span->next) shown = either(line, shown, add_span(&inner, span, prose, out));
@@ -155,7 +155,7 @@ static Expr *add_spans(const Line *line, const Span *span, Prose *prose, StmtLis
 
 Text spess_text(Spess *s, const Span *spans, Expr *front, bool is_label, Place place,
                 StmtList *out) {
-    Line line = {s, is_label, spans_have_effects(spans), place};
+    ProseMaker line = {s, is_label, spans_have_effects(spans), place};
     Prose *prose = prose_for(s, spans, place);
     if (front) {
         Prose *joined = tree_prose(s->draft, "", place);

@@ -111,19 +111,19 @@ static void survey(Spess s, Story *story) {
 }
 
 static void facts_free(gpointer data) {
-    Usage *facts = data;
-    if (facts->choices) g_ptr_array_unref(facts->choices);
-    g_free(facts);
+    Usage *usage = data;
+    if (usage->choices) g_ptr_array_unref(usage->choices);
+    g_free(usage);
 }
 
 void speechless_read(Draft *draft) {
-    g_autoptr(GHashTable) facts =
+    g_autoptr(GHashTable) usage =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, facts_free);
     g_autoptr(GHashTable) documents = g_hash_table_new(g_str_hash, g_str_equal);
     Spess s = {.draft = draft,
                .strict = read_strictness(draft),
                .documents_by_key = documents,
-               .facts = facts};
+               .usage = usage};
     spess_note_manifest(&s);
     read_documents(&s);
     Story *story = story_read(draft);

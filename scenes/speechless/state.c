@@ -11,7 +11,7 @@ static const char *const TESTS[] = {
 
 static const char *task_name(Spess *s, const char *quest, const char *task) {
     const char *name = arena_printf(s->draft->arena, "(find-task '%s '%s)", quest, task);
-    spess_facts(s, "task", name)->declared = true;
+    spess_usage(s, "task", name)->declared = true;
     return name;
 }
 
@@ -30,7 +30,7 @@ static const char *look_up(Spess *s, const char *name) {
     }
     if (scope->quest) {
         g_autofree char *task = g_strdup_printf("(find-task '%s '%s)", scope->quest, name);
-        bool is_task = spess_facts(s, "task", task)->declared;
+        bool is_task = spess_usage(s, "task", task)->declared;
         const Section *section = document ? document->sections : NULL;
         for (; section && !is_task; section = section->next)
             is_task = g_strcmp0(section->task, name) == 0;
@@ -76,7 +76,7 @@ static const char *test_name(Spess *s, State state, const char *thing) {
 }
 
 static bool is_asked(Spess *s, State state, const char *thing) {
-    return spess_facts(s, TESTS[state], thing)->read;
+    return spess_usage(s, TESTS[state], thing)->read;
 }
 
 static Expr *unless(Draft *draft, Expr *test, Expr *bar) {
@@ -107,7 +107,7 @@ static Variable *record_of(Spess *s, const char *thing, Place place) {
 static Expr *is_in_state(Spess *s, State state, const char *thing, Place place) {
     Draft *draft = s->draft;
     Expr *assumed = assumed_state(s, state, thing, place);
-    if (!spess_facts(s, "state", thing)->written) return assumed;
+    if (!spess_usage(s, "state", thing)->written) return assumed;
     Expr *record = tree_variable(draft, record_of(s, thing, place), place);
     Expr *touched = tree_meaning(draft, tree_variable(draft, record_of(s, thing, place), place),
                                  "a script has changed %s", thing);
@@ -124,7 +124,7 @@ Expr *spess_state_test(Spess *s, const char *verb, const Form *thing) {
     State state = STATE_COMPLETE;
     while (state < STATE_ACTIVE && !g_str_equal(TESTS[state], verb)) state++;
     const char *name = spess_thing(s, thing);
-    spess_facts(s, TESTS[state], name)->read = spess_facts(s, "state", name)->read = true;
+    spess_usage(s, TESTS[state], name)->read = spess_usage(s, "state", name)->read = true;
     return is_in_state(s, state, name, thing->place);
 }
 
@@ -135,9 +135,9 @@ void spess_state_change(Spess *s, const char *verb, const Form *thing, StmtList 
     tree_command(draft, out,
                  arena_printf(draft->arena, "(%s %s)", verb, form_printed(thing, draft->arena)),
                  place);
-    Usage *facts = spess_facts(s, "state", name);
-    facts->written = true;
-    if (!facts->read) return;
+    Usage *usage = spess_usage(s, "state", name);
+    usage->written = true;
+    if (!usage->read) return;
     State state = g_str_equal(verb, "complete")   ? STATE_COMPLETE
                   : g_str_equal(verb, "fail")     ? STATE_FAILED
                   : g_str_equal(verb, "activate") ? STATE_ACTIVE

@@ -81,7 +81,7 @@ struct Spess {
     SpessHost host;
     const SpessScope *scope; /* never NULL; set it around a call to translate a form there */
 
-    GHashTable *facts;
+    GHashTable *usage;
     const Document *document; /* being translated, or NULL */
     GHashTable *scripts;      /* by Section: the list of its translations */
     GQueue waiting;           /* translations whose scripts are still empty */
@@ -139,7 +139,7 @@ bool form_is_evaluated(const Form *form);
 
 /* values.c: terms, variables and the inventory. */
 
-Usage *spess_facts(Spess *s, const char *kind, const char *name);
+Usage *spess_usage(Spess *s, const char *kind, const char *name);
 Term term_test(Expr *test);
 Term term_number(Spess *s, Expr *number);
 Term term_symbol(Spess *s, const char *name, Place place);

@@ -9,11 +9,11 @@
 
 enum { SUGGESTIONS = 100 }; /* each looks at every name */
 
-Usage *spess_facts(Spess *s, const char *kind, const char *name) {
+Usage *spess_usage(Spess *s, const char *kind, const char *name) {
     g_autofree char *key = g_strconcat(kind, "\n", name, NULL);
-    Usage *facts = g_hash_table_lookup(s->facts, key);
-    if (!facts) g_hash_table_insert(s->facts, g_steal_pointer(&key), facts = g_new0(Usage, 1));
-    return facts;
+    Usage *usage = g_hash_table_lookup(s->usage, key);
+    if (!usage) g_hash_table_insert(s->usage, g_steal_pointer(&key), usage = g_new0(Usage, 1));
+    return usage;
 }
 
 Term term_test(Expr *test) { return (Term){TERM_TEST, test, test}; }
@@ -81,40 +81,40 @@ Term term_kept(Spess *s, Term term, StmtList *out) {
 void spess_note_manifest(Spess *s) {
     const Manifest *manifest = s->draft->manifest;
     for (const Entry *entry = manifest->variables; entry; entry = entry->next) {
-        Usage *facts = spess_facts(s, VARIABLE, entry->name.text);
-        facts->declared = facts->given = true;
-        facts->given_false =
+        Usage *usage = spess_usage(s, VARIABLE, entry->name.text);
+        usage->declared = usage->given = true;
+        usage->given_false =
             entry->value.text && g_ascii_strcasecmp(entry->value.text, "false") == 0;
-        facts->number = true;
+        usage->number = true;
     }
     for (const Entry *entry = manifest->params; entry; entry = entry->next)
-        spess_facts(s, "param", draft_name(s->draft, entry->name.text, NOWHERE).key)->declared =
+        spess_usage(s, "param", draft_name(s->draft, entry->name.text, NOWHERE).key)->declared =
             true;
 }
 
 static bool is_param(Spess *s, const char *variable) {
-    const Usage *facts = spess_facts(s, VARIABLE, variable);
-    return !facts->written && !facts->declared && spess_facts(s, "param", variable)->declared;
+    const Usage *usage = spess_usage(s, VARIABLE, variable);
+    return !usage->written && !usage->declared && spess_usage(s, "param", variable)->declared;
 }
 
 bool spess_is_variable(Spess *s, const char *variable) {
-    const Usage *facts = spess_facts(s, VARIABLE, variable);
-    return facts->written || facts->declared || is_param(s, variable);
+    const Usage *usage = spess_usage(s, VARIABLE, variable);
+    return usage->written || usage->declared || is_param(s, variable);
 }
 
 void spess_report_undeclared(Spess *s, const char *variable, const char *outcome, Place place) {
-    Usage *facts = spess_facts(s, VARIABLE, variable);
+    Usage *usage = spess_usage(s, VARIABLE, variable);
     Diagnostics *diagnostics = s->draft->diagnostics;
-    if (s->surveying || facts->warned) return;
-    facts->warned = true;
+    if (s->surveying || usage->warned) return;
+    usage->warned = true;
     diagnose_warning(diagnostics, place, "nothing declares or sets the variable \"%s\", so %s",
                      variable, outcome);
     diagnose_hint(diagnostics, "give it a value under variables in the manifest");
     if (diagnostics->warnings > SUGGESTIONS) return;
     Spelling spelling = spelling_of(variable);
-    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(s->facts), (GCompareFunc)g_strcmp0);
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(s->usage), (GCompareFunc)g_strcmp0);
     for (const GList *key = keys; key; key = key->next) {
-        const Usage *other = g_hash_table_lookup(s->facts, key->data);
+        const Usage *other = g_hash_table_lookup(s->usage, key->data);
         if (g_str_has_prefix(key->data, VARIABLE "\n") && (other->written || other->declared))
             spelling_offer(&spelling, strchr(key->data, '\n') + 1);
     }
@@ -135,25 +135,25 @@ static Expr *value_or_flag(Spess *s, const char *variable, const char *meaning, 
 }
 
 static Usage *note_holding(Spess *s, const char *variable, Term term) {
-    Usage *facts = spess_facts(s, VARIABLE, variable);
-    facts->written = true;
-    if (!s->surveying) return facts;
-    facts->zero |= term.truth != term.value;
-    facts->number |= term.type == TERM_NUMBER || term.type == TERM_ANY;
-    facts->counts |= term.type == TERM_NUMBER;
-    facts->text |= term.type == TERM_TEXT;
-    return facts;
+    Usage *usage = spess_usage(s, VARIABLE, variable);
+    usage->written = true;
+    if (!s->surveying) return usage;
+    usage->zero |= term.truth != term.value;
+    usage->number |= term.type == TERM_NUMBER || term.type == TERM_ANY;
+    usage->counts |= term.type == TERM_NUMBER;
+    usage->text |= term.type == TERM_TEXT;
+    return usage;
 }
 
 void spess_declare(Spess *s, const char *variable, const Form *start, Place place) {
     Term term = start ? term_constant(s, start) : term_nil(s, place);
     if (!term.value) term = term_symbol(s, form_printed(start, s->draft->arena), place);
-    Usage *facts = note_holding(s, variable, term);
-    facts->declared = true;
+    Usage *usage = note_holding(s, variable, term);
+    usage->declared = true;
     Variable *declared = draft_variable(s->draft, variable, place);
     declared->start = term.value;
-    declared->tracked = !facts->text;
-    if (term.truth != term.value && !facts->given)
+    declared->tracked = !usage->text;
+    if (term.truth != term.value && !usage->given)
         flag_of(s, variable, "is true", place)->start = term.truth;
 }
 
@@ -162,53 +162,53 @@ Term spess_read(Spess *s, const char *variable, Place place) {
         Expr *param = tree_name(s->draft, variable, place);
         return (Term){TERM_ANY, param, param};
     }
-    const Usage *facts = spess_facts(s, VARIABLE, variable);
+    const Usage *usage = spess_usage(s, VARIABLE, variable);
     Expr *value = tree_variable(s->draft, draft_variable(s->draft, variable, place), place);
     /* The manifest's 0 is a number where scripts keep numbers, and otherwise NIL. */
-    if (facts->zero && facts->counts && facts->given && !facts->given_false)
+    if (usage->zero && usage->counts && usage->given && !usage->given_false)
         flag_of(s, variable, "is true", place)->start = tree_number(s->draft, 1, place);
     /* A survey cannot know yet all that it will be given. */
-    bool may_be_zero = facts->zero || s->surveying;
-    bool is_test = !facts->number && !facts->text && !s->surveying;
+    bool may_be_zero = usage->zero || s->surveying;
+    bool is_test = !usage->number && !usage->text && !s->surveying;
     return (Term){is_test ? TERM_TEST : TERM_ANY, value,
                   may_be_zero ? value_or_flag(s, variable, "is true", place) : value};
 }
 
 Expr *spess_exists(Spess *s, const char *variable, Place place) {
-    Usage *facts = spess_facts(s, VARIABLE, variable);
-    if (facts->declared || is_param(s, variable)) return NULL;
-    facts->defaulted = true;
+    Usage *usage = spess_usage(s, VARIABLE, variable);
+    if (usage->declared || is_param(s, variable)) return NULL;
+    usage->defaulted = true;
     return value_or_flag(s, variable, "exists", place);
 }
 
 void spess_write(Spess *s, const char *variable, Term term, Place place, StmtList *out) {
     Draft *draft = s->draft;
-    const Usage *facts = note_holding(s, variable, term);
+    const Usage *usage = note_holding(s, variable, term);
     Variable *target = draft_variable(draft, variable, place);
-    target->tracked = !facts->text && *variable != '(';
+    target->tracked = !usage->text && *variable != '(';
     /* The new value and its truth can each depend on the old. */
-    if (facts->zero && term.truth->kind != EXPR_NUMBER) term = term_kept(s, term, out);
+    if (usage->zero && term.truth->kind != EXPR_NUMBER) term = term_kept(s, term, out);
     tree_set(draft, out, target, term.value, place);
-    if (facts->zero)
+    if (usage->zero)
         tree_set(draft, out, flag_of(s, variable, "is true", place), term.truth, place);
-    if (facts->defaulted)
+    if (usage->defaulted)
         tree_set(draft, out, flag_of(s, variable, "exists", place), tree_number(draft, 1, place),
                  place);
 }
 
 bool spess_item_is_given(Spess *s, const char *item) {
-    return spess_facts(s, "item", item)->written;
+    return spess_usage(s, "item", item)->written;
 }
 
 Variable *spess_item(Spess *s, const char *item, bool is_given, Place place) {
-    Usage *facts = spess_facts(s, "item", item);
-    facts->written |= is_given;
+    Usage *usage = spess_usage(s, "item", item);
+    usage->written |= is_given;
     Variable *held = draft_variable(s->draft, item, place);
-    held->tracked = facts->written;
-    if (facts->written || held->start || spess_facts(s, VARIABLE, item)->declared) return held;
+    held->tracked = usage->written;
+    if (usage->written || held->start || spess_usage(s, VARIABLE, item)->declared) return held;
     /* The most that is asked for is then held in half of the games. */
     g_autofree char *name = g_strdup_printf("(item-count '%s)", item);
-    g_autofree char *range = g_strdup_printf("0..%.0f", 2 * MAX(facts->largest, 1) - 1);
+    g_autofree char *range = g_strdup_printf("0..%.0f", 2 * MAX(usage->largest, 1) - 1);
     held->start = draft_assumption(s->draft, name, range, ASSUME_PER_GAME, place);
     return held;
 }
