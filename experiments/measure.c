@@ -63,11 +63,6 @@ static char *unquoted(const char *written) {
     return g_strdup(g_strv_length(parts) > 1 ? parts[1] : written);
 }
 
-static bool same_name(const char *one, const char *other) {
-    g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
-    return g_str_equal(folded, other_folded);
-}
-
 static void bind_scene(Measure *measure, const char *name, const Catalog *catalog,
                        Diagnostics *diagnostics) {
     const char *meant = NULL;
@@ -87,12 +82,12 @@ static void bind_ending(Measure *measure, const char *name, const Catalog *catal
     for (guint i = 0; i < catalog->endings->len; i++) {
         const char *ending = catalog->endings->pdata[i];
         measure->index = (int32_t)i;
-        if (same_name(ending, name)) return;
+        if (text_same_name(ending, name)) return;
         spelling_offer(&spelling, ending);
         g_string_append_printf(all, "\"%s\", ", ending);
     }
     measure->index = OUT_OF_TIME;
-    if (same_name(name, "time")) return;
+    if (text_same_name(name, "time")) return;
     diagnose_error(diagnostics, measure->gauge.place, "the game has no ending named \"%s\"", name);
     if (spelling.best)
         diagnose_suggest(diagnostics, spelling.best);
@@ -118,7 +113,7 @@ uint64_t measure_games(const Measure *measure, const Results *results) {
 static bool is_its_ending(const Measure *measure, const Catalog *catalog, const Outcome *outcome) {
     if (measure->index == OUT_OF_TIME) return outcome->kind == OUTCOME_TIME;
     return outcome->kind == OUTCOME_ENDING &&
-           same_name(outcome->name, catalog->endings->pdata[measure->index]);
+           text_same_name(outcome->name, catalog->endings->pdata[measure->index]);
 }
 
 static void count_scene(const Measure *measure, const Results *results, GroupSums *sums) {

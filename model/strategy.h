@@ -4,14 +4,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum {
-    STRATEGY_RANDOM,
-    STRATEGY_FIRST,
-    STRATEGY_ADVICE,
-    STRATEGY_CURIOUS,
-    STRATEGY_GREEDY,
-    STRATEGY_SCRIPTED,
-} StrategyKind;
+/* The choosers that have names: kind, name, and what follows it. One that takes more than its name
+ * has a reader of its own. */
+#define EACH_CHOOSER(X)                                                                            \
+    X(RANDOM, "random", "")                                                                        \
+    X(FIRST, "first", "")                                                                          \
+    X(ADVICE, "advice", "")                                                                        \
+    X(CURIOUS, "curious", "")                                                                      \
+    X(GREEDY, "greedy", ":EXPR")
+
+#define STRATEGY_ENUM(kind, name, takes) STRATEGY_##kind,
+typedef enum { EACH_CHOOSER(STRATEGY_ENUM) STRATEGY_SCRIPTED } StrategyKind;
 
 typedef enum { RULE_PICK, RULE_BAN, RULE_WEIGHT, RULE_USE } RuleAction;
 

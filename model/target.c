@@ -31,11 +31,6 @@ bool target_is_at(WayTarget target, const WayLink *link) {
     return link->kind == kinds[target.kind] && link->item == target.item;
 }
 
-static bool same_folded(const char *one, const char *other) {
-    g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
-    return g_str_equal(folded, other_folded);
-}
-
 /* Case counts only where it has to. */
 static bool find_by_name(const Catalog *catalog, TargetKind first, const char *name,
                          WayTarget *target, Spelling *spelling) {
@@ -43,7 +38,7 @@ static bool find_by_name(const Catalog *catalog, TargetKind first, const char *n
         for (target->kind = first; target->kind <= TARGET_ENDING; target->kind++) {
             for (target->item = 0; target->item < count_of(catalog, target->kind); target->item++) {
                 const char *own = target_name(catalog, *target);
-                if (exact ? g_str_equal(own, name) : same_folded(own, name)) return true;
+                if (exact ? g_str_equal(own, name) : text_same_name(own, name)) return true;
                 if (!exact) spelling_offer(spelling, own);
             }
         }

@@ -10,6 +10,11 @@ char *text_fold(const char *name) {
     return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT_COMPOSE);
 }
 
+bool text_same_name(const char *one, const char *other) {
+    g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
+    return g_str_equal(folded, other_folded);
+}
+
 static gboolean reorders_text(gunichar c) {
     return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }

@@ -7,6 +7,7 @@
 
 /* The form in which names are compared: without case, and with accents composed. */
 char *text_fold(const char *name);
+bool text_same_name(const char *one, const char *other);
 
 /* A copy that cannot send control codes to a terminal. Tabs and line ends become spaces. */
 char *text_printable(const char *text);

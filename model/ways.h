@@ -32,6 +32,20 @@ typedef enum {
     PART_AT_LEAST,
 } PartKind;
 
+/* Whether a clause of that kind holds with these sides. One that compares nothing has only a left.
+ */
+static inline bool part_holds(PartKind kind, double left, double right) {
+    switch (kind) {
+    case PART_EQUAL: return left == right;
+    case PART_UNEQUAL: return left != right;
+    case PART_LESS: return left < right;
+    case PART_AT_MOST: return left <= right;
+    case PART_GREATER: return left > right;
+    case PART_AT_LEAST: return left >= right;
+    default: return left != 0;
+    }
+}
+
 /* A whole condition, or a piece of one. A condition's parts lie in a row, each before its own. */
 typedef struct {
     PartKind kind;

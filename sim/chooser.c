@@ -115,10 +115,6 @@ void player_sit_down(Player *player, Game *game) {
     }
 }
 
-static int32_t response_at(const Game *game, int32_t position) {
-    return game->program->offer_notes[game->offers[position]].response;
-}
-
 void player_note(Player *player, const Game *game, int32_t position) {
     if (player->remembered) player->picks[response_at(game, position)]++;
 }

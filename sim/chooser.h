@@ -41,3 +41,8 @@ bool player_strayed(const Player *player);
 /* Tells them what was taken, which in `play` need not be what they picked. Comes just before
  * machine_choose, and only for menus at which the machine stopped. */
 void player_note(Player *player, const Game *game, int32_t position);
+
+/* The catalog's response at that position of the open menu. */
+static inline int32_t response_at(const Game *game, int32_t position) {
+    return game->program->offer_notes[game->offers[position]].response;
+}

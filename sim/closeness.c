@@ -5,6 +5,7 @@
 
 #include "model/plain.h"
 #include "model/set_algebra.h"
+#include "sim/chooser.h"
 #include "sim/frames.h"
 #include "sim/landmarks.h"
 #include "sim/machine.h"
@@ -246,18 +247,6 @@ static double cost_of_steps(double steps) {
     return ANOTHER_TIME * MAX(steps - 1, 0);
 }
 
-static bool sides_hold(PartKind kind, double left, double right) {
-    switch (kind) {
-    case PART_EQUAL: return left == right;
-    case PART_UNEQUAL: return left != right;
-    case PART_LESS: return left < right;
-    case PART_AT_MOST: return left <= right;
-    case PART_GREATER: return left > right;
-    case PART_AT_LEAST: return left >= right;
-    default: return left != 0;
-    }
-}
-
 /* A clause that does not have the truth that is wanted, and one variable in it. */
 typedef struct {
     PartKind kind;
@@ -288,8 +277,8 @@ static Want want_of(const Compass *compass, int32_t part, bool wanted,
 }
 
 static bool is_met_by(const Want *want, double value) {
-    return want->wanted == (want->side == ON_THE_LEFT ? sides_hold(want->kind, value, want->right)
-                                                      : sides_hold(want->kind, want->left, value));
+    return want->wanted == (want->side == ON_THE_LEFT ? part_holds(want->kind, value, want->right)
+                                                      : part_holds(want->kind, want->left, value));
 }
 
 /* What is left to do once play has come to the write; FAR if it is no help. */
@@ -426,10 +415,6 @@ static int32_t most_turns(const Game *game) {
 static bool is_used_up(const Game *game, int32_t scene) {
     return scene + 1 < game->program->deck.card_count &&
            game->ready_at[scene + 1] >= most_turns(game);
-}
-
-static int32_t response_at(const Game *game, int32_t position) {
-    return game->program->offer_notes[game->offers[position]].response;
 }
 
 /* It has been gathered for a menu that is still to be put. */

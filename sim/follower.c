@@ -1,5 +1,6 @@
 #include "sim/follower.h"
 
+#include "sim/chooser.h"
 #include "sim/turns.h"
 
 /* Beginning a turn or a script counts, since each takes its dice from the keys as they stand. */
@@ -73,10 +74,6 @@ void follower_give_keys(Follower *follower, Game *game, Stop stop) {
     for (const Step *step; (step = step_due(follower, paused ? STEP_KEY_AT_START : STEP_KEY_AT_MENU,
                                             game->pause_turn));)
         give_key(follower, game, step);
-}
-
-static int32_t response_at(const Game *game, int32_t position) {
-    return game->program->offer_notes[game->offers[position]].response;
 }
 
 int32_t step_position(const Step *step, const Game *game) {

@@ -40,10 +40,6 @@ void scout_free(Scout *scout) {
     g_free(scout);
 }
 
-static int32_t response_at(const Game *game, int32_t position) {
-    return game->program->offer_notes[game->offers[position]].response;
-}
-
 static int64_t steps_of(const Game *game) {
     return (int64_t)game->state.turns_begun + game->state.choices;
 }

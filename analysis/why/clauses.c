@@ -104,18 +104,6 @@ static NearMiss nearest_of(const WatchedBatch *batch, NeededTruth need, Sides si
                           : nearest;
 }
 
-static bool compares(PartKind kind, double value, double against) {
-    switch (kind) {
-    case PART_EQUAL: return value == against;
-    case PART_UNEQUAL: return value != against;
-    case PART_LESS: return value < against;
-    case PART_AT_MOST: return value <= against;
-    case PART_GREATER: return value > against;
-    case PART_AT_LEAST: return value >= against;
-    default: return value != 0;
-    }
-}
-
 /* 1 if a higher value serves the need, -1 if a lower one does, and 0 if that is not known. */
 static int lean_of(Sides sides, bool truth, NearMiss nearest) {
     int up = truth ? 1 : -1;
@@ -139,8 +127,8 @@ static WriteEffect effect_of(const WatchedBatch *batch, NeededTruth need,
     if (write->kind == WRITE_SETS) {
         if (isnan(write->amount) || (sides.kind != PART_TRUTH && isnan(nearest.right)))
             return EFFECT_UNKNOWN;
-        return compares(sides.kind, write->amount, nearest.right) == need.truth ? EFFECT_HELPS
-                                                                                : EFFECT_HINDERS;
+        return part_holds(sides.kind, write->amount, nearest.right) == need.truth ? EFFECT_HELPS
+                                                                                  : EFFECT_HINDERS;
     }
     int lean = lean_of(sides, need.truth, nearest);
     if (!lean || write->kind == WRITE_CHANGES) return EFFECT_UNKNOWN;

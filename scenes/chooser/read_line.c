@@ -11,15 +11,11 @@
 #define PERSONA_PREFIX "persona:"
 #define PERSONA_FOLDER "worlds/personas/"
 
-/* The choosers that sim/chooser.c plays. One that takes more than its name has its own reader. */
+#define CHOOSER_ROW(kind, name, takes) {name, takes, STRATEGY_##kind},
 static const struct {
     const char *name, *takes;
     StrategyKind kind;
-} CHOOSERS[] = {
-    {"random", "", STRATEGY_RANDOM},      {"first", "", STRATEGY_FIRST},
-    {"advice", "", STRATEGY_ADVICE},      {"curious", "", STRATEGY_CURIOUS},
-    {"greedy", ":EXPR", STRATEGY_GREEDY},
-};
+} CHOOSERS[] = {EACH_CHOOSER(CHOOSER_ROW)};
 
 static Snippet rest(ChooserReader *reader, Snippet whole, const char *start) {
     return snippet_slice(reader->arena, whole, start, start + strlen(start));

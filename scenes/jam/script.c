@@ -176,16 +176,11 @@ static void read_marks(Parser *p, JamLine *line) {
     }
 }
 
-static bool same_name(const char *left, const char *right) {
-    g_autofree char *left_key = text_fold(left), *right_key = text_fold(right);
-    return g_str_equal(left_key, right_key);
-}
-
 static void read_who_speaks(Parser *p) {
     if (!p->piece || !p->stage[1]) return;
     const char *const names[] = {p->stage[0]->name, p->stage[1]->name, JAM_NARRATOR};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (!same_name(p->piece, names[i])) continue;
+        if (!text_same_name(p->piece, names[i])) continue;
         p->speaker = names[i];
         take_piece(p);
         return;

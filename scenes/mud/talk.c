@@ -206,11 +206,6 @@ static void build_talk(Zone *zone, const Dialogue *dialogue, const EventGroup *s
 
 /* Whose dialogue is whose */
 
-static bool same_name(const char *left, const char *right) {
-    g_autofree char *left_key = text_fold(left), *right_key = text_fold(right);
-    return g_str_equal(left_key, right_key);
-}
-
 /* By its path, or else by its stem. Several with that stem are an error. */
 static const Dialogue *dialogue_named(const Zone *zone, const char *name, Place place) {
     g_autofree char *key = text_fold(name);
@@ -242,8 +237,8 @@ static const char *nearest_dialogue(const Zone *zone, const char *name) {
 static const YamlNode *override_for(const Zone *zone, const char *entity) {
     const YamlNode *by_name = NULL;
     for (const YamlNode *npc = zone->npcs ? zone->npcs->first : NULL; npc; npc = npc->next) {
-        if (same_name(npc->key, entity)) return npc;
-        if (same_name(npc->key, entity_name(entity))) by_name = npc;
+        if (text_same_name(npc->key, entity)) return npc;
+        if (text_same_name(npc->key, entity_name(entity))) by_name = npc;
     }
     return by_name;
 }

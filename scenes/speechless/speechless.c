@@ -110,7 +110,7 @@ static void survey(Spess s, Story *story) {
     draft_free(s.draft);
 }
 
-static void facts_free(gpointer data) {
+static void usage_free(gpointer data) {
     Usage *usage = data;
     if (usage->choices) g_ptr_array_unref(usage->choices);
     g_free(usage);
@@ -118,7 +118,7 @@ static void facts_free(gpointer data) {
 
 void speechless_read(Draft *draft) {
     g_autoptr(GHashTable) usage =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, facts_free);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, usage_free);
     g_autoptr(GHashTable) documents = g_hash_table_new(g_str_hash, g_str_equal);
     Spess s = {.draft = draft,
                .strict = read_strictness(draft),
