@@ -84,13 +84,14 @@ static void print_discovery_legend(const Results *results, FILE *out) {
 
 static void print_legend(const Results *results, const ShowOptions *options, FILE *out) {
     g_autofree char *formula = text_printable(results->catalog->test_formula);
+    const char *unit = results->catalog->seasons ? "year" : "turn";
     switch (options->topic) {
     case TOPIC_SCENES:
         fprintf(out,
                 "Seen: the share of games with the scene, with a 95%% interval from Low to High.\n"
                 "Never: the odds of missing it in one game. In replays: in %d.\n"
                 "First %s: the mean %s in which it first came.\n",
-                options->replays, results->catalog->point_unit, results->catalog->point_unit);
+                options->replays, unit, unit);
         summary_print_career_caution(results, out);
         break;
     case TOPIC_LINES:

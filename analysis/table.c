@@ -118,6 +118,10 @@ static gint compare_rows(gconstpointer left, gconstpointer right, gpointer data)
 bool table_sort(Table *table, const char *order, GError **error) {
     bool falling = *order == '-';
     int column = table_column(table, order + falling);
+    for (int i = 0; column < 0 && i < table->column_count; i++) {
+        const char *heading = table->columns[i].heading;
+        if (heading && !g_ascii_strcasecmp(heading, order + falling)) column = i;
+    }
     if (column < 0) {
         g_autoptr(GString) keys = g_string_new(NULL);
         for (int i = 0; i < table->column_count; i++)

@@ -65,7 +65,8 @@ int table_column(const Table *table, const char *key);
 double table_number(const Table *table, int row, const char *key);
 const char *table_text(const Table *table, int row, const char *key);
 
-/* By a column's key, after "-" for falling order. Ties keep their order; NaN comes last. */
+/* By a column's key or heading, after "-" for falling order. Ties keep their order; NaN comes last.
+ */
 bool table_sort(Table *table, const char *order, GError **error);
 void table_keep_first(Table *table, int rows);
 void table_keep_if(Table *table, bool (*wanted)(const Table *table, int row));

@@ -3,6 +3,7 @@
 #include "analysis/wording.h"
 #include "experiments/failure.h"
 #include "scenes/gather.h"
+#include "scenes/language.h"
 
 #include <string.h>
 
@@ -32,6 +33,15 @@ Content *content_restore(Sources *sources, const Options *options, Purpose purpo
                          GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     return prepare(sources, options, purpose, WITHOUT_WARNINGS, diagnostics, error);
+}
+
+void content_note_world(const Sources *sources) {
+    if (sources_find(sources, "game.yaml") < 0 && languages_world(sources))
+        fputs(
+            "sagasim: note: with no game.yaml, OSL plays in the built-in clan world, with its own\n"
+            "scenes and endings. For a world of your own, add one: `sagasim init` writes an "
+            "example\n",
+            stderr);
 }
 
 void content_free(Content *content) {

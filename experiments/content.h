@@ -32,5 +32,8 @@ bool content_is_at(const char *path);
 /* "ashvale" for games/ashvale, games/ashvale/game.yaml or ashvale.osl. The caller frees it. */
 char *content_stem(const char *path);
 
+/* Says so on standard error if the game plays in a built-in world that it did not ask for. */
+void content_note_world(const Sources *sources);
+
 /* The index of the scene with that name; or -1, with a suggestion. */
 int32_t content_find_scene(const Catalog *catalog, const char *name, GError **error);

@@ -206,7 +206,7 @@ bool setting_read(Setting *setting, Phrase *phrase, Arena *arena) {
     phrase->at += length;
     if (!*setting->name || !phrase_take(phrase, "=")) {
         refuse(phrase, setting->place, "expected a name, then =, then values or a range");
-        diagnose_hint(phrase->diagnostics, "as in calving=0.1,0.2,0.3 or calving=0.1..0.3");
+        diagnose_hint(phrase->diagnostics, "as in fare=1,2,3 or fare=1..9");
         return false;
     }
     setting->is_chooser = g_ascii_strcasecmp(setting->name, "chooser") == 0;

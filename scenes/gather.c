@@ -90,6 +90,25 @@ static void warn_if_empty(FileSearch *search, const char *path, const struct sta
         diagnose_warning(search->diagnostics, NOWHERE, "the file \"%s\" is empty", path);
 }
 
+/* No language claims a blank file, since nothing in it tells it from another program's. */
+static void warn_if_blank(FileSearch *search, const char *path, const struct stat *status) {
+    if (!S_ISREG(status->st_mode) || status->st_size > CLAIM_HEAD_BYTES) return;
+    g_autofree char *head = head_of(path);
+    if (*g_strchug(head)) return;
+    diagnose_warning(search->diagnostics, NOWHERE,
+                     "the file \"%s\" is empty or unreadable, so it is left out", path);
+}
+
+/* Without its manifest a script may play in another world, or with other assumptions. */
+static void warn_of_manifest_beside(FileSearch *search, const char *script) {
+    g_autofree char *folder = g_path_get_dirname(script);
+    g_autofree char *manifest = g_build_filename(folder, MANIFEST, NULL);
+    if (!g_file_test(manifest, G_FILE_TEST_IS_REGULAR)) return;
+    diagnose_warning(search->diagnostics, NOWHERE,
+                     "\"%s\" is not read, since only one script was named", manifest);
+    diagnose_hint(search->diagnostics, "for the whole game, name its folder: \"%s\"", folder);
+}
+
 static void search_folder(FileSearch *search, const char *folder, const char *prefix);
 
 static void consider(FileSearch *search, const char *folder, const char *prefix,
@@ -111,6 +130,8 @@ static void consider(FileSearch *search, const char *folder, const char *prefix,
     } else {
         Claim claim = claim_on(name, path);
         if (exists && claim == CLAIM_SCRIPT) warn_if_empty(search, path, &status);
+        if (exists && claim == CLAIM_NONE && language_of(name, NULL))
+            warn_if_blank(search, path, &status);
         if (claim == CLAIM_NONE || (exists && !first_visit(search, &status))) return;
         add(search, name, path); /* reading a broken link will report it */
         g_hash_table_insert(search->claims, g_utf8_make_valid(name, -1), GINT_TO_POINTER(claim));
@@ -190,7 +211,13 @@ static void search_path(FileSearch *search, const char *path) {
         search_game(search, folder);
     } else if (language_of(name, NULL)) {
         warn_if_empty(search, path, &status);
+        warn_of_manifest_beside(search, path);
         add(search, name, path);
+    } else if (g_str_has_suffix(name, ".h5")) {
+        diagnose_error(search->diagnostics, NOWHERE,
+                       "\"%s\" is named like results, and this command needs the game itself",
+                       path);
+        diagnose_hint(search->diagnostics, "name the game's folder or script");
     } else {
         diagnose_error(search->diagnostics, NOWHERE,
                        "\"%s\" does not have the ending of a script or a manifest", path);

@@ -48,6 +48,11 @@ static void bad_usage_is_named_and_writes_nothing(void **state G_GNUC_UNUSED) {
         {"run ''", "GAME is missing"},
         {"run game extra", "did not expect \"extra\""},
         {"run nowhere", "nowhere"},
+        {"init new --from ink", "no bundled game named \"ink\""},
+        {"run game --given scene_1Ford", "write Seen(scene_1Ford)"},
+        {"run game --given 'scene_1Ford > 0'", "write Seen(scene_1Ford)"},
+        {"run game --expect 'chance(NOT scene_1Ford) < 5%'", "write Seen(scene_1Ford)"},
+        {"report a.h5 -o a.html --html b.html", "not both"},
         {"run game --sede 3", "did you mean --seed?"},
         {"run game -seed 3", "did you mean --seed?"},
         {"run game --thr 2", "did you mean --threads?"},
@@ -87,6 +92,57 @@ static void bad_usage_is_named_and_writes_nothing(void **state G_GNUC_UNUSED) {
         assert_refused(ran, 2, CASES[i][1]);
     }
     assert_string_equal(scratch_list(scratch, "."), "game");
+}
+
+static void other_spellings_give_the_same_answer(void **state G_GNUC_UNUSED) {
+    static const char *const PAIRS[][2] = {
+        {"show ferry.h5 endings", "show ferry.h5 outcomes"},
+        {"show ferry.h5 Choices", "show ferry.h5 responses"},
+        {"show ferry.h5 variables", "show ferry.h5 economy"},
+        {"show ferry.h5 scenes --sort -seen", "show ferry.h5 scenes --sort -p_seen"},
+        {"report ferry.h5 --html a.html", "report ferry.h5 -o a.html"},
+    };
+    g_autoptr(Scratch) scratch = scratch_new();
+    ran_free(sagasim(scratch, "init ferry"));
+    ran_free(sagasim(scratch, "run ferry -n 50"));
+    for (size_t i = 0; i < G_N_ELEMENTS(PAIRS); i++) {
+        g_autoptr(Ran) one = sagasim(scratch, "%s", PAIRS[i][0]);
+        g_autoptr(Ran) other = sagasim(scratch, "%s", PAIRS[i][1]);
+        assert_status(one, 0);
+        assert_string_equal(one->out, other->out);
+    }
+}
+
+static void what_would_surprise_is_pointed_out(void **state G_GNUC_UNUSED) {
+    static const char *const CASES[][2] = {
+        {"run ferry -n 5 -o page.html", "page.html will hold results in HDF5"},
+        {"play ferry.h5", "needs the game itself"},
+        {"check ferry/scenes.osl", "\"ferry/game.yaml\" is not read"},
+        {"run alone.osl -n 1 --turns 1", "plays in the built-in clan world"},
+        {"run tide -n 5 --turns 3", "--turns does not shorten"},
+        {"check alone.osl", "plays in the built-in clan world"},
+    };
+    g_autoptr(Scratch) scratch = scratch_new();
+    ran_free(sagasim(scratch, "init ferry"));
+    ran_free(sagasim(scratch, "init tide --from tide-ink"));
+    scratch_write(scratch, "alone.osl", "scene: alone\ntext: Rain.\n");
+    g_autoptr(Ran) whole = sagasim(scratch, "run ferry -n 5");
+    assert_string_equal(whole->err, "");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Ran) ran = sagasim(scratch, "%s", CASES[i][0]);
+        assert_contains(ran->err, CASES[i][1]);
+    }
+}
+
+static void a_suggested_command_keeps_the_settings(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, "params: {toll: 1}",
+                 "scene: ford\n[toll < 5]\ntext: A ford.\n\n"
+                 "scene: mill\n[turn * toll = turn + 1]\ntext: A mill.\n");
+    g_autoptr(Ran) why = sagasim(scratch, "why game mill -n 20 --set 'toll=0 + 1' --turns 9");
+    assert_contains(why->out, "sagasim reach game mill --set 'toll=0 + 1' --turns 9\n");
+    g_autoptr(Ran) reach = sagasim(scratch, "reach game ford --set toll=9 --seconds 1");
+    assert_contains(reach->out, "sagasim why game ford --set 'toll=9'\n");
 }
 
 static void numbers_and_flags_can_be_written_several_ways(void **state G_GNUC_UNUSED) {
@@ -160,6 +216,9 @@ int main(void) {
         cmocka_unit_test(help_names_every_command),
         cmocka_unit_test(the_manual_names_every_flag),
         cmocka_unit_test(bad_usage_is_named_and_writes_nothing),
+        cmocka_unit_test(other_spellings_give_the_same_answer),
+        cmocka_unit_test(what_would_surprise_is_pointed_out),
+        cmocka_unit_test(a_suggested_command_keeps_the_settings),
         cmocka_unit_test(numbers_and_flags_can_be_written_several_ways),
         cmocka_unit_test(the_starter_game_is_clean_and_all_of_it_is_reached),
         cmocka_unit_test(init_never_overwrites),

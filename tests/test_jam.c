@@ -111,7 +111,6 @@ static void the_rest_of_a_project_is_passed_over(void **state G_GNUC_UNUSED) {
     write_asset(scratch, "Library/PackageCache/Cached", "a1", NO_LINES);
     write_asset(scratch, "Assets/Font", "b1", "  glyphs: [ \xFF\n--- !u!28 &2\nTexture2D:\n");
     scratch_write(scratch, "game/Assets/Terrain.asset", "\x01\x02\xFE\xFF");
-    scratch_write(scratch, "game/Assets/Empty.asset", "");
     scratch_write(scratch, "game/Assets/Art.png.meta", "guid: [");
     g_autoptr(Ran) ran = sagasim(scratch, "run game -n 10 --json");
     assert_claim(ran, "scenes.length = 1");

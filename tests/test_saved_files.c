@@ -95,12 +95,19 @@ static void a_jam_speaker_lost_to_a_no_break_space_is_named(void **state G_GNUC_
 }
 
 static void an_empty_script_is_named(void **state G_GNUC_UNUSED) {
-    static const char *const names[] = {"game/b.osl", "game/b.spess", "game/b.narrative.txt"};
+    static const char *const names[] = {"game/b.osl", "game/b.spess", "game/b.narrative.txt",
+                                        "game/b.xml", "game/b.lisp",  "game/b.asset",
+                                        "game/b.json"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(Ran) ran = run_saved(&(Sample){names[i], NULL, "check game"}, "");
         g_autofree char *warning = g_strdup_printf("the file \"%s\" is empty", names[i]);
         assert_contains(ran->err, warning);
     }
+}
+
+static void a_blank_file_that_no_language_claims_is_named(void **state G_GNUC_UNUSED) {
+    g_autoptr(Ran) ran = run_saved(&(Sample){"game/b.xml", NULL, "check game"}, "\uFEFF \r\n");
+    assert_contains(ran->err, "the file \"game/b.xml\" is empty");
 }
 
 int main(void) {
@@ -111,6 +118,7 @@ int main(void) {
         cmocka_unit_test(a_markdown_fence_is_named),
         cmocka_unit_test(a_jam_speaker_lost_to_a_no_break_space_is_named),
         cmocka_unit_test(an_empty_script_is_named),
+        cmocka_unit_test(a_blank_file_that_no_language_claims_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

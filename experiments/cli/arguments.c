@@ -64,7 +64,8 @@ static bool read_value(Given *given, const char *spelt, GError **error) {
     if (flag->takes == TAKES_SHARE && !(share_of(given->text) > 0 && share_of(given->text) < 1))
         return fail_input(error, "%s needs a share between 0 and 1, such as 0.005 or 0.5%%", spelt);
     if (flag->takes == TAKES_WORD) {
-        int index = word_among(given->text, flag->words, flag->name, error);
+        int index =
+            word_among(given->text, flag->words, flag->noun ? flag->noun : flag->name, error);
         given->number = (uint64_t)index;
         return index >= 0;
     }

@@ -27,6 +27,7 @@ typedef struct {
     uint64_t least, most;
     uint64_t usual; /* a number when the flag is not given. Help states it unless it is 0 */
     const char *const *words;
+    const char *noun; /* what messages call one of the words, where `name` will not do */
 } Flag;
 
 typedef struct {

@@ -37,7 +37,6 @@ static const Flag FLAG_NO_GIVEN = {"given", "COND", "Refused: it would hide what
                                    .takes = TAKES_TEXT};
 static const Flag FLAG_OUTPUT = {"output", "PAGE", "Also write an HTML page", .takes = TAKES_PATH,
                                  .letter = 'o'};
-static const Flag FLAG_HTML = {"html", "PAGE", "The same as --output", .takes = TAKES_PATH};
 
 static GPtrArray *texts_of(const Arguments *arguments, const Flag *flag) {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);

@@ -114,6 +114,7 @@ static bool check(const Arguments *arguments, GError **error) {
             print_left_out(program->catalog);
         else if (program && !diagnostics->errors)
             print_verdict(program->catalog, diagnostics->warnings);
+        if (program) content_note_world(sources);
     }
     return content_is_sound(diagnostics, error);
 }

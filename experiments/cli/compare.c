@@ -22,7 +22,6 @@ static const Flag FLAG_MARKDOWN = {"markdown", NULL, "Answer in Markdown, for a 
                                    .takes = TAKES_NOTHING};
 static const Flag FLAG_OUTPUT = {"output", "PAGE", "Also write an HTML page, with charts",
                                  .takes = TAKES_PATH, .letter = 'o'};
-static const Flag FLAG_HTML = {"html", "PAGE", "The same as --output", .takes = TAKES_PATH};
 
 /* Reading the command line */
 

@@ -1,6 +1,7 @@
 #include "experiments/cli/flags.h"
 
 #include "analysis/show.h"
+#include "analysis/wording.h"
 #include "experiments/content.h"
 #include "experiments/failure.h"
 #include "model/limits.h"
@@ -76,6 +77,7 @@ const Flag FLAG_REPLAYS = {"replays",
                            .least = 1,
                            .most = MOST_REPLAYS,
                            .usual = DEFAULT_REPLAYS};
+const Flag FLAG_HTML = {"html", "PAGE", "The same as --output", .takes = TAKES_PATH};
 const Flag FLAG_JSON = {"json", NULL, "Answer in JSON", .takes = TAKES_NOTHING};
 const Flag FLAG_CSV = {"csv", NULL, "Answer in CSV, for a spreadsheet", .takes = TAKES_NOTHING};
 
@@ -130,4 +132,57 @@ bool flags_checkpoint(const Arguments *arguments, double *seconds, GError **erro
 Format flags_format(const Arguments *arguments) {
     if (arguments_have(arguments, &FLAG_JSON)) return FORMAT_JSON;
     return arguments_have(arguments, &FLAG_CSV) ? FORMAT_CSV : FORMAT_TEXT;
+}
+
+static void setting_clear(gpointer setting) { g_free(((GivenFlag *)setting)->text); }
+
+static void add_text(GArray *settings, const Flag *flag, const char *text) {
+    GivenFlag setting = {flag, g_strdup(text)};
+    if (text) g_array_append_val(settings, setting);
+}
+
+static void add_number(GArray *settings, const Flag *flag, uint64_t number, uint64_t usual) {
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, number);
+    if (number != usual) add_text(settings, flag, text);
+}
+
+GArray *flags_of_options(const Options *options) {
+    g_autoptr(Options) usual = options_new();
+    GArray *settings = g_array_new(FALSE, FALSE, sizeof(GivenFlag));
+    g_array_set_clear_func(settings, setting_clear);
+    add_number(settings, &FLAG_GAMES, (uint64_t)options->games, (uint64_t)usual->games);
+    add_number(settings, &FLAG_SEED, options->seed, usual->seed);
+    if (!g_str_equal(options->chooser, usual->chooser))
+        add_text(settings, &FLAG_CHOOSER, options->chooser);
+    for (guint i = 0; i < options->set->len; i++)
+        add_text(settings, &FLAG_SET, options->set->pdata[i]);
+    for (guint i = 0; i < options->track->len; i++)
+        add_text(settings, &FLAG_TRACK, options->track->pdata[i]);
+    add_text(settings, &FLAG_START, options->start);
+    add_text(settings, &FLAG_GIVEN, options->given);
+    if (options->engine != usual->engine)
+        add_text(settings, &FLAG_ENGINE, ENGINE_NAMES[options->engine]);
+    add_number(settings, &FLAG_TURNS, (uint64_t)options->turns, (uint64_t)usual->turns);
+    add_number(settings, &FLAG_MAX_CHOICES, (uint64_t)options->max_choices,
+               (uint64_t)usual->max_choices);
+    add_number(settings, &FLAG_CAREER, (uint64_t)options->career, (uint64_t)usual->career);
+    return settings;
+}
+
+void flags_append(GString *command, const Flag *flag, const char *value) {
+    /* shell_word would take a value that starts with a dash for a file's name. */
+    g_autofree char *word = *value == '-' ? g_shell_quote(value) : shell_word(value);
+    g_string_append_printf(command, " --%s%c%s", flag->name, *value == '-' ? '=' : ' ', word);
+}
+
+char *flags_for_same_games(const Options *options) {
+    GString *words = g_string_new(NULL);
+    g_autoptr(GArray) settings = flags_of_options(options);
+    for (guint i = 0; i < settings->len; i++) {
+        const GivenFlag *setting = &g_array_index(settings, GivenFlag, i);
+        const Flag *flag = setting->flag;
+        if (flag != &FLAG_GAMES && flag != &FLAG_GIVEN && flag != &FLAG_TRACK)
+            flags_append(words, flag, setting->text);
+    }
+    return g_string_free(words, FALSE);
 }

@@ -8,7 +8,7 @@
 extern const Flag FLAG_SET, FLAG_TRACK, FLAG_TURNS, FLAG_START, FLAG_STRICT;
 extern const Flag FLAG_SEED, FLAG_MAX_CHOICES, FLAG_ENGINE;
 extern const Flag FLAG_GAMES, FLAG_THREADS, FLAG_CHOOSER, FLAG_CAREER, FLAG_GIVEN, FLAG_PRECISION;
-extern const Flag FLAG_GAME, FLAG_REPLAYS, FLAG_JSON, FLAG_CSV;
+extern const Flag FLAG_GAME, FLAG_REPLAYS, FLAG_HTML, FLAG_JSON, FLAG_CSV;
 
 /* For a command that compiles a game; that also plays it; that plays it in bulk. */
 #define COMPILE_FLAGS &FLAG_SET, &FLAG_TRACK, &FLAG_TURNS, &FLAG_START, &FLAG_STRICT
@@ -20,6 +20,18 @@ Format flags_format(const Arguments *arguments);
 
 /* With the defaults for whichever of BATCH_FLAGS were not given. */
 Options *flags_options(const Arguments *arguments);
+
+typedef struct {
+    const Flag *flag;
+    char *text;
+} GivenFlag;
+
+/* The flags that would give these options, leaving out defaults: an array of GivenFlag. */
+GArray *flags_of_options(const Options *options);
+/* Adds a space and the flag, quoted for a shell. */
+void flags_append(GString *command, const Flag *flag, const char *value);
+/* What a suggested command must end with to play alike, however many games. The caller frees it. */
+char *flags_for_same_games(const Options *options);
 
 /* The first of BATCH_FLAGS that was given, other than these two (either may be NULL); or NULL. For
  * refusing those that make no sense with stored results. */

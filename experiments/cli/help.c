@@ -43,7 +43,7 @@ char *help_meaning(const Flag *flag) {
 
 static void print_flag(const Flag *flag) {
     g_autofree char *spelling = help_spelling(flag), *meaning = help_meaning(flag);
-    printf("  %-*s %s\n", FIRST_COLUMN - 1, spelling, meaning);
+    printf("  %-*s %s\n", FIRST_COLUMN, spelling, meaning);
 }
 
 void help_command(const Command *command) {

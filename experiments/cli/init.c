@@ -11,8 +11,12 @@ static const char *const BUNDLES[] = {
     "starter",        "ashvale",        "tide-ink",    "bell-conv", "ferry-spess",
     "cistern-quests", "lighthouse-mud", "lantern-jam", "personas",  NULL};
 
-static const Flag FLAG_FROM = {"from", "NAME", "What to write (default starter)",
-                               .takes = TAKES_WORD, .words = BUNDLES};
+static const Flag FLAG_FROM = {"from",
+                               "NAME",
+                               "What to write (default starter)",
+                               .takes = TAKES_WORD,
+                               .words = BUNDLES,
+                               .noun = "bundled game"};
 
 /* How the names of its embedded files begin. */
 static char *home_of(const char *bundle) {

@@ -2,6 +2,7 @@
 
 #include "analysis/table.h"
 #include "analysis/wording.h"
+#include "experiments/cli/flags.h"
 #include "experiments/cli/terminal.h"
 
 enum { MOST_CHOICES_SHOWN = 40, MOST_LACKS_SHOWN = 8, LABEL_WIDTH = 100 };
@@ -97,11 +98,12 @@ static void print_next_steps(const ReachAnswer *answer) {
             "To look harder, give more --seconds, or a --guide that rises as a game comes closer.");
     if (reached->arrived || !answer->destination.scene) return;
     g_autofree char *game = shell_word(answer->game), *name = shell_word(name_of(answer));
-    print_safely(stdout, "%s: sagasim why %s %s",
+    g_autofree char *flags = flags_for_same_games(answer->content->options);
+    print_safely(stdout, "%s: sagasim why %s %s%s",
                  reached->ruled_out
                      ? "A proof rules it out, so the search was kept short. To read that"
                      : "To see what keeps it away",
-                 game, name);
+                 game, name, flags);
 }
 
 void reach_answer_print(const ReachAnswer *answer) {

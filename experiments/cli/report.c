@@ -20,9 +20,11 @@ static GPtrArray *find(Results *results, const char *path, int replays) {
 
 static bool report(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
+    if (!arguments_exclude(arguments, &FLAG_OUTPUT, &FLAG_HTML, error)) return false;
+    const Flag *naming = arguments_have(arguments, &FLAG_HTML) ? &FLAG_HTML : &FLAG_OUTPUT;
     g_autoptr(Results) results = stored_results(path, error);
-    g_autofree char *output = flags_output(arguments, &FLAG_OUTPUT, ".html");
-    if (!results || !arguments_allow_output(arguments, &FLAG_OUTPUT, output, error) ||
+    g_autofree char *output = flags_output(arguments, naming, ".html");
+    if (!results || !arguments_allow_output(arguments, naming, output, error) ||
         !page_may_write(output, error))
         return false;
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
@@ -54,6 +56,6 @@ const Command COMMAND_REPORT = {
              "Without gnuplot it has no charts. A file that is not HTML is never replaced.\n",
     .examples = "  sagasim report ferry.h5\n"
                 "  sagasim report ferry.h5 -o page.html --replays 3\n",
-    .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_HTML, &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = report,
 };

@@ -1,5 +1,6 @@
 /* `run`: plays a batch into a results file, sums it up, and checks what was expected of it. */
 #include "analysis/show.h"
+#include "analysis/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/expect.h"
 #include "experiments/cli/experiment.h"
@@ -117,6 +118,12 @@ static bool run(const Arguments *arguments, GError **error) {
     if (content_is_at(path) && !g_file_test(path, G_FILE_TEST_IS_DIR))
         return fail_input(error, "%s is a name for part of a game; give -o another", path);
 
+    if (g_regex_match_simple("\\.(html?|csv|txt)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        print_safely(stderr,
+                     "sagasim: warning: %s will hold results in HDF5, whatever its name; `report` "
+                     "makes a page of them, and `show` tables",
+                     path);
+
     const char *junit = arguments_text(arguments, &FLAG_JUNIT);
     if (junit && ranks_is_first() && !junit_may_write(junit, path, error)) return false;
 
@@ -125,6 +132,7 @@ static bool run(const Arguments *arguments, GError **error) {
     g_autoptr(Expectations) expectations = expect_read(arguments, options, diagnostics);
     g_autoptr(Content) content = load(arguments, options, expectations, diagnostics, error);
     if (!content || (recording.spread && !may_spread(content, recording, error))) return false;
+    if (ranks_is_first()) content_note_world(content->sources);
 
     g_autoptr(Record) record = record_batch(content, recording, error);
     if (!record || !ranks_is_first()) return record;

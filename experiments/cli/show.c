@@ -46,10 +46,23 @@ static bool show_sweep(const Arguments *arguments, GError **error) {
     return sweep;
 }
 
+/* -1 if there is none. Some topics also go by the word that a writer would try first. */
+static int find_topic(const char *name, GError **error) {
+    static const char *const ALIASES[][2] = {{"endings", "outcomes"},
+                                             {"faults", "outcomes"},
+                                             {"choices", "responses"},
+                                             {"variables", "economy"},
+                                             {"tracked", "economy"}};
+    if (!name) return TOPIC_SUMMARY;
+    for (size_t i = 0; i < G_N_ELEMENTS(ALIASES); i++)
+        if (!g_ascii_strcasecmp(name, ALIASES[i][0])) name = ALIASES[i][1];
+    return word_among(name, TOPIC_NAMES, "topic", error);
+}
+
 static bool show(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0), *name = arguments_operand(arguments, 1);
     if (sweep_is_at(path)) return show_sweep(arguments, error);
-    int topic = name ? word_among(name, TOPIC_NAMES, "topic", error) : TOPIC_SUMMARY;
+    int topic = find_topic(name, error);
     if (topic < 0 || !arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
     if (topic == TOPIC_SUMMARY &&
         (arguments_have(arguments, &FLAG_SORT) || arguments_have(arguments, &FLAG_LIMIT)))
@@ -84,10 +97,10 @@ const Command COMMAND_SHOW = {
              "  repeats      How often, and how soon, scenes come back in a game\n"
              "  discovery    How much a player has seen after each game\n"
              "  personas     A population's kinds of player, side by side\n"
-             "  responses    How often each response was offered and chosen\n"
+             "  responses    How often each response was offered and chosen (or: choices)\n"
              "  tests        How often each test was won\n"
-             "  economy      The tracked values over time\n"
-             "  outcomes     How games ended, faults included\n"
+             "  economy      The tracked values over time (or: variables, tracked)\n"
+             "  outcomes     How games ended, faults included (or: endings, faults)\n"
              "  assumptions  What was assumed, and how often it was read\n"
              "  rules        How often each rule of a scripted chooser matched\n"
              "The topics of a sweep's file are summary, points and ranking.\n",

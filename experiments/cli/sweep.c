@@ -146,7 +146,7 @@ static bool sweep_in(Arena *arena, const Arguments *arguments, GError **error) {
 static bool sweep(const Arguments *arguments, GError **error) {
     if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
     if (!arguments_have(arguments, &FLAG_VARY))
-        return fail_input(error, "sweep needs a setting to vary, as in --vary calving=0.1,0.2,0.3");
+        return fail_input(error, "sweep needs a setting to vary, as in --vary fare=1,2,3");
     if (!arguments_have(arguments, &FLAG_MEASURE))
         return fail_input(error, "sweep needs a measure, as in --measure 'mean(.cattle)'");
     Arena *arena = arena_new();

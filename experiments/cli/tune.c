@@ -27,7 +27,7 @@ static void check_settings(const GArray *settings, Diagnostics *diagnostics) {
                            MOST_TUNED);
         if (setting->is_numeric && setting->count != 1) continue;
         diagnose_error(diagnostics, setting->value_place, "tune needs a range of numbers");
-        diagnose_hint(diagnostics, "as in calving=0.1..0.3");
+        diagnose_hint(diagnostics, "as in fare=1..9");
     }
 }
 
@@ -48,7 +48,7 @@ static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagn
 
 static bool tune(const Arguments *arguments, GError **error) {
     if (!arguments_have(arguments, &FLAG_RANGE))
-        return fail_input(error, "tune needs a setting to vary, as in --vary calving=0.1..0.3");
+        return fail_input(error, "tune needs a setting to vary, as in --vary fare=1..9");
     if (!arguments_have(arguments, &FLAG_TARGET))
         return fail_input(error, "tune needs a target, as in --target 'mean(.cattle) = 800'");
     g_autoptr(Options) options = flags_options(arguments);

@@ -49,54 +49,13 @@ bool version_open(Version *version, const char *path, bool in_git, const Argumen
 
 /* Options as flags */
 
-typedef struct {
-    const Flag *flag;
-    char *text;
-} GivenFlag;
-
-static void setting_clear(gpointer setting) { g_free(((GivenFlag *)setting)->text); }
-
-static void add_text(GArray *settings, const Flag *flag, const char *text) {
-    GivenFlag setting = {flag, g_strdup(text)};
-    if (text) g_array_append_val(settings, setting);
-}
-
-static void add_number(GArray *settings, const Flag *flag, uint64_t number, uint64_t usual) {
-    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, number);
-    if (number != usual) add_text(settings, flag, text);
-}
-
-/* The flags that would give these options, leaving out defaults. */
-static GArray *settings_of(const Options *options) {
-    g_autoptr(Options) usual = options_new();
-    GArray *settings = g_array_new(FALSE, FALSE, sizeof(GivenFlag));
-    g_array_set_clear_func(settings, setting_clear);
-    add_number(settings, &FLAG_GAMES, (uint64_t)options->games, (uint64_t)usual->games);
-    add_number(settings, &FLAG_SEED, options->seed, usual->seed);
-    if (!g_str_equal(options->chooser, usual->chooser))
-        add_text(settings, &FLAG_CHOOSER, options->chooser);
-    for (guint i = 0; i < options->set->len; i++)
-        add_text(settings, &FLAG_SET, options->set->pdata[i]);
-    for (guint i = 0; i < options->track->len; i++)
-        add_text(settings, &FLAG_TRACK, options->track->pdata[i]);
-    add_text(settings, &FLAG_START, options->start);
-    add_text(settings, &FLAG_GIVEN, options->given);
-    if (options->engine != usual->engine)
-        add_text(settings, &FLAG_ENGINE, ENGINE_NAMES[options->engine]);
-    add_number(settings, &FLAG_TURNS, (uint64_t)options->turns, (uint64_t)usual->turns);
-    add_number(settings, &FLAG_MAX_CHOICES, (uint64_t)options->max_choices,
-               (uint64_t)usual->max_choices);
-    add_number(settings, &FLAG_CAREER, (uint64_t)options->career, (uint64_t)usual->career);
-    return settings;
-}
-
 static bool is_for_pairing(const Flag *flag) { return flag == &FLAG_GAMES || flag == &FLAG_SEED; }
 
 /* So that the games pair, one version takes its seed and size from the other; and a plain game
  * takes everything from a results file. They go before its own flags, which therefore win. */
 static bool borrow_options(Version *version, const Version *other, GError **error) {
     g_autoptr(Options) asked = flags_options(other->arguments);
-    g_autoptr(GArray) settings = settings_of(other->is_game ? asked : other->results->options);
+    g_autoptr(GArray) settings = flags_of_options(other->is_game ? asked : other->results->options);
     bool takes_all = !other->is_game && !version->is_experiment;
     guint added = 0;
     for (guint i = 0; i < settings->len; i++) {
@@ -155,12 +114,6 @@ bool versions_play(Version *old, Version *new, GError **error) {
 
 /* Naming */
 
-static void append_flag(GString *command, const Flag *flag, const char *value) {
-    /* shell_word would take a value that starts with a dash for a file's name. */
-    g_autofree char *word = *value == '-' ? g_shell_quote(value) : shell_word(value);
-    g_string_append_printf(command, " --%s%c%s", flag->name, *value == '-' ? '=' : ' ', word);
-}
-
 Side version_side(Version *version) {
     g_autofree char *target = g_utf8_make_valid(target_of(version), -1), *word = shell_word(target);
     GString *command = g_string_new("sagasim replay "), *rest = g_string_new(NULL);
@@ -169,11 +122,11 @@ Side version_side(Version *version) {
     if (!version->is_game && !version->results->sources)
         g_string_append(command, " --sources GAME");
 
-    g_autoptr(GArray) settings = settings_of(version->results->options);
+    g_autoptr(GArray) settings = flags_of_options(version->results->options);
     for (guint i = 0; i < settings->len; i++) {
         const GivenFlag *setting = &g_array_index(settings, GivenFlag, i);
         const Flag *flag = setting->flag;
-        if (version->is_game && flag != &FLAG_GAMES) append_flag(command, flag, setting->text);
+        if (version->is_game && flag != &FLAG_GAMES) flags_append(command, flag, setting->text);
         if (!is_for_pairing(flag) && flag != &FLAG_CHOOSER && flag != &FLAG_TRACK)
             g_string_append_printf(rest, ", %s %s", flag->name, setting->text);
     }

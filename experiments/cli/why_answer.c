@@ -4,6 +4,7 @@
 #include "analysis/summary.h"
 #include "analysis/why/obstacle_words.h"
 #include "analysis/wording.h"
+#include "experiments/cli/flags.h"
 #include "experiments/cli/terminal.h"
 
 /* Without --all. */
@@ -228,7 +229,8 @@ static void print_next(const Telling *answer, const char *game, const char *targ
     g_autofree char *game_word = shell_word(game), *target_word = shell_word(target);
     print_folded("", "That does not prove it impossible. To look for a way there, and for its "
                      "odds, however small:");
-    print_safely(stdout, "  sagasim reach %s %s", game_word, target_word);
+    g_autofree char *flags = flags_for_same_games(answer->batch->results->options);
+    print_safely(stdout, "  sagasim reach %s %s%s", game_word, target_word, flags);
 }
 
 void why_print(const WatchedBatch *batch, const Explanation *explanation, const char *game,

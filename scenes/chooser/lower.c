@@ -13,7 +13,7 @@ static int32_t lower_routine(Compiler *c, const Snippet *snippet) {
     const Expr *expr = snippet ? parsed(c, snippet) : NULL;
     if (!expr) return NO_ROUTINE;
     Aside aside = aside_begin(c, "a chooser", false);
-    return aside_end(c, &aside, lower_value(c, expr));
+    return aside_end(c, &aside, lower_quantity(c, expr));
 }
 
 /* A misspelt aim would make a random player, so what is a warning elsewhere is an error here. */

@@ -62,7 +62,7 @@ StrategyPlan *plan_greedy(ChooserReader *reader, Snippet aim) {
     plan->aim = keep_expression(reader, aim);
     if (*aim.text) return plan;
     diagnose_error(reader->diagnostics, aim.place, "greedy needs something to be greedy for");
-    diagnose_hint(reader->diagnostics, "as in greedy:.cattle");
+    diagnose_hint(reader->diagnostics, "as in greedy:gold");
     return plan;
 }
 

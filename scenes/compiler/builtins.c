@@ -54,7 +54,7 @@ static Slot lower_if(Compiler *c, const Expr *call, const Builtin *builtin G_GNU
     Builder *builder = c->builder;
     const Expr *yes = call->arguments->next, *no = yes->next;
     guint mark = builder_mark(builder);
-    Slot condition = lower_value(c, call->arguments);
+    Slot condition = lower_quantity(c, call->arguments);
     Value known;
     if (builder_known(builder, condition, &known)) {
         lower_unreached(c, value_is_true(known) ? no : yes);
@@ -82,7 +82,12 @@ Slot lower_chance(Compiler *c, Slot share, guint mark) {
 
 static Slot lower_chance_call(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     guint mark = builder_mark(c->builder);
-    return lower_chance(c, lower_value(c, call->arguments), mark);
+    const Expr *share = call->arguments;
+    if (share->kind == EXPR_NUMBER && share->number > 1) {
+        diagnose_warning(c->diagnostics, share->place, "a chance above 1 always comes true");
+        diagnose_hint(c->diagnostics, "write a share from 0 to 1: Chance(0.3) is 30%%");
+    }
+    return lower_chance(c, lower_value(c, share), mark);
 }
 
 static Slot lower_between(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {

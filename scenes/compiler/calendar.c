@@ -78,6 +78,11 @@ static void lower_tracked(Compiler *c) {
     catalog->point_stride = MAX((years + room - 1) / room, 1);
     catalog->point_count = years / catalog->point_stride + 1;
     if (!c->draft->runs_by_choices) return;
+    if (c->options->turns) {
+        diagnose_warning(c->diagnostics, NOWHERE,
+                         "--turns does not shorten a story that has no deck");
+        diagnose_hint(c->diagnostics, "--max-choices stops a game after so many choices");
+    }
     c->builder->program->runs_by_choices = true;
     catalog->length = "the story's own length";
     catalog->point_unit = "choice";

@@ -26,7 +26,7 @@ static void lower_conjunct(Compiler *c, CardPlan *plan, const Expr *expr) {
     }
     int32_t start = builder_landing(builder);
     guint mark = builder_mark(builder);
-    Slot holds = lower_value(c, expr);
+    Slot holds = lower_quantity(c, expr);
     Value known;
     if (builder_known(builder, holds, &known) && value_is_true(known) &&
         start == builder_here(builder))
@@ -78,7 +78,7 @@ static void lower_condition(Compiler *c, CardPlan *plan, const ScriptInfo *scrip
 /* A factor below 0 counts as 0. `most` is multiplied by the most that it can be. */
 static Slot lower_factor(Compiler *c, const Expr *expr, double *most) {
     guint mark = builder_mark(c->builder);
-    Slot factor = lower_value(c, expr);
+    Slot factor = lower_quantity(c, expr);
     Value known;
     bool fixed = builder_known(c->builder, factor, &known);
     if (fixed && !(known.number >= 0))

@@ -300,6 +300,8 @@ Slot lower_chosen_field(Compiler *c, const Expr *call);
 
 /* lower_expression.c. A result is a variable, a constant, or scratch that is still taken. */
 Slot lower_value(Compiler *c, const Expr *expr);
+/* The same, where a number or a truth is wanted. */
+Slot lower_quantity(Compiler *c, const Expr *expr);
 /* The same, in a slot that working out `later` and those that follow it cannot change. */
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later);
 /* Applies the operator of an expression that has two sides. */

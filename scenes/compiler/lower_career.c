@@ -43,7 +43,7 @@ void lower_given_condition(Compiler *c) {
     guint said = c->diagnostics->list->len;
     Aside aside = aside_begin(c, "--given", false);
     c->game_is_over = true;
-    c->builder->program->given = aside_end(c, &aside, lower_value(c, given));
+    c->builder->program->given = aside_end(c, &aside, lower_quantity(c, given));
     c->game_is_over = false;
     diagnostics_harden(c->diagnostics, said, given->place.file);
 }
@@ -68,8 +68,8 @@ void lower_gauges(Compiler *c) {
         check_year(c, gauge, word->word.place.file);
         Aside aside = aside_begin(c, "a measure", false);
         c->game_is_over = gauge->year == AT_THE_END;
-        GaugeCode code = {aside_end(c, &aside, expr ? lower_value(c, expr) : zero(c)), gauge->year,
-                          gauge->is_condition};
+        GaugeCode code = {aside_end(c, &aside, expr ? lower_quantity(c, expr) : zero(c)),
+                          gauge->year, gauge->is_condition};
         if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
         c->game_is_over = false;
         g_array_append_val(codes, code);
@@ -99,7 +99,7 @@ void lower_goals(Compiler *c) {
         Aside aside = aside_begin(c, "a goal", false);
         c->game_is_over = true;
         Goal goal = {arena_strdup(program->catalog->arena, entry->name.text),
-                     aside_end(c, &aside, lower_value(c, expr)), tolerance};
+                     aside_end(c, &aside, lower_quantity(c, expr)), tolerance};
         c->game_is_over = false;
         g_array_append_val(goals, goal);
         /* A slip in a name would quietly make every response fair. */

@@ -13,6 +13,24 @@ Slot keep_only(Compiler *c, Slot value, guint mark) {
     return kept;
 }
 
+/* Writers take a scene's name for whether it was seen, as in ink; here it is the scene itself. */
+static void warn_if_script(Compiler *c, const Expr *expr, Slot value) {
+    Value known;
+    if (!expr || expr->kind != EXPR_NAME || !builder_known(c->builder, value, &known) ||
+        !value_is(known, TAG_SCRIPT) || !find_script(c, expr->name, NULL))
+        return;
+    diagnose_warning(c->diagnostics, expr->place,
+                     "\"%s\" names a scene, so it is no number and is always true",
+                     expr->name.text);
+    diagnose_hint(c->diagnostics, "for whether it has come, write Seen(%s)", expr->name.text);
+}
+
+Slot lower_quantity(Compiler *c, const Expr *expr) {
+    Slot value = lower_value(c, expr);
+    warn_if_script(c, expr, value);
+    return value;
+}
+
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later) {
     guint mark = builder_mark(c->builder);
     Slot value = lower_value(c, expr);
@@ -33,6 +51,11 @@ Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint 
         [EXPR_DIVIDE] = OP_DIVIDE,   [EXPR_EQUAL] = OP_EQUAL,       [EXPR_UNEQUAL] = OP_EQUAL,
         [EXPR_LESS] = OP_LESS,       [EXPR_AT_MOST] = OP_AT_MOST,   [EXPR_GREATER] = OP_LESS,
         [EXPR_AT_LEAST] = OP_AT_MOST};
+    bool matches = expr->kind == EXPR_EQUAL || expr->kind == EXPR_UNEQUAL;
+    if (!matches || (expr->right && expr->right->kind == EXPR_NUMBER))
+        warn_if_script(c, expr->left, left);
+    if (!matches || (expr->left && expr->left->kind == EXPR_NUMBER))
+        warn_if_script(c, expr->right, right);
     bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
     place_code(c, expr->place);
     bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
@@ -67,11 +90,11 @@ static Slot lower_logic(Compiler *c, const Expr *expr) {
     Builder *builder = c->builder;
     bool settles = expr->kind == EXPR_OR; /* the truth with which one side settles the whole */
     guint mark = builder_mark(builder);
-    Slot left = lower_value(c, expr->left);
+    Slot left = lower_quantity(c, expr->left);
     Value known;
     if (builder_known(builder, left, &known)) {
         if (value_is_true(known) != settles)
-            return lower_not(c, lower_not(c, lower_value(c, expr->right), mark), mark);
+            return lower_not(c, lower_not(c, lower_quantity(c, expr->right), mark), mark);
         lower_unreached(c, expr->right);
         return builder_number(builder, settles);
     }
@@ -103,9 +126,9 @@ static Slot lower_any(Compiler *c, const Expr *expr) {
     case EXPR_NAME: return lower_name(c, expr->name);
     case EXPR_PROPERTY: return lower_property(c, expr);
     case EXPR_CALL: return lower_call(c, expr);
-    case EXPR_NOT: return lower_not(c, lower_value(c, expr->left), mark);
+    case EXPR_NOT: return lower_not(c, lower_quantity(c, expr->left), mark);
     case EXPR_NEGATE:
-        return builder_operate(builder, OP_SUBTRACT, zero(c), lower_value(c, expr->left), mark);
+        return builder_operate(builder, OP_SUBTRACT, zero(c), lower_quantity(c, expr->left), mark);
     case EXPR_AND:
     case EXPR_OR: return lower_logic(c, expr);
     default: return lower_binary(c, expr);
@@ -140,7 +163,7 @@ void lower_branch(Compiler *c, const Expr *expr, bool sense, Label *label) {
         ascend(c);
     } else {
         guint mark = builder_mark(builder);
-        builder_branch(builder, lower_value(c, expr), sense, label, mark);
+        builder_branch(builder, lower_quantity(c, expr), sense, label, mark);
         builder_release(builder, mark);
     }
 }
@@ -176,7 +199,7 @@ int32_t aside_end_told(Compiler *c, Aside *aside, Slot result) {
 
 Probe lower_probe(Compiler *c, const Expr *expr, const char *what) {
     Aside aside = aside_begin(c, what, false);
-    Slot value = lower_value(c, expr);
+    Slot value = lower_quantity(c, expr);
     if (builder_here(c->builder) > aside.routine.address)
         return (Probe){aside_end(c, &aside, value), 0};
     aside_drop(c, &aside);

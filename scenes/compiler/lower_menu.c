@@ -46,7 +46,7 @@ static Clause lower_guard(Compiler *c, const Expr *guard, Slot used) {
     }
     int32_t start = builder_here(builder);
     guint mark = builder_mark(builder);
-    Slot holds = lower_value(c, guard);
+    Slot holds = lower_quantity(c, guard);
     Clause clause;
     if (!fuse_clause(builder, start, holds, &clause)) return clause_of_truth(holds, true);
     builder_rewind(builder, start);

@@ -135,7 +135,7 @@ static void lay_setting(Layers *layers, const Options *options, const char *sett
     }
     diagnose_error(layers->diagnostics, *key.text ? value.place : key.place,
                    "expected a name, then =, then a value");
-    diagnose_hint(layers->diagnostics, "as in --set calving=0.3");
+    diagnose_hint(layers->diagnostics, "as in --set fare=3");
 }
 
 static void lay_tracked(Layers *layers, const Options *options) {

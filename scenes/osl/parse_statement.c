@@ -259,21 +259,37 @@ static const char *why_misplaced(Lexeme word) {
     return NULL;
 }
 
+/* What OSL has in place of a line that starts as it would in ink or a programming language. */
+static const char *instead_of(Lexeme word) {
+    if (scan_is(word, "goto") || scan_is(word, "jump") || g_str_has_prefix(word.start, "->"))
+        return "to go on to another script, write: trigger NAME";
+    if (scan_is(word, "var") || scan_is(word, "set") || scan_is(word, "let") || *word.start == '~')
+        return "a variable needs no keyword: write x = 1";
+    if (scan_is(word, "end"))
+        return "End(\"name\") ends the game; a scene or a block needs no such line";
+    if (*word.start == '*' || *word.start == '+') return "a choice looks like: response 1: Pay it.";
+    if (*word.start == '/' || *word.start == ';') return "a comment starts with #";
+    return NULL;
+}
+
 static void report_unknown(Parser *parser, Place place, Lexeme word) {
     const char *why = why_misplaced(word), *meant = parse_keyword_meant(word);
-    const char *next = scan_past_blanks(scan_after(word));
+    const char *next = scan_past_blanks(scan_after(word)), *instead = instead_of(word);
     if (why) {
         scan_error(parser, place, "%s", why);
         return;
     }
     if (!word.length) {
         scan_expected(parser, "a statement");
-        if (*word.start == '/' || *word.start == ';') scan_hint(parser, "a comment starts with #");
+        if (instead) scan_hint(parser, instead);
         return;
     }
     scan_error(parser, place, "no statement starts with \"%.*s%s\"", scan_shown(word), word.start,
                *next == ':' ? ":" : "");
-    scan_hint(parser, "prose follows \"text:\", on one line, and an assignment looks like x = 1");
+    scan_hint(parser,
+              instead ? instead
+                      : "prose follows \"text:\", on one line, and an assignment looks like x = 1");
+    if (instead || scan_is(word, "the") || scan_is(word, "they")) return; /* no slips for "then" */
     if (scan_is(word, "elseif") || scan_is(word, "elif")) meant = "else if";
     if (scan_is(word, "for")) meant = "foreach";
     scan_suggest(parser, meant);
@@ -295,7 +311,10 @@ static bool parse_change(Parser *parser, Stmt *stmt) {
         return true;
     } else {
         scan_expected(parser, "\"=\", \"+=\" or \"-=\"");
-        if (*parser->cursor.at == '=') scan_hint(parser, "an assignment has a single =");
+        if (*parser->cursor.at == '=')
+            scan_hint(parser, "an assignment has a single =");
+        else if (*parser->cursor.at && strchr("+-*/", *parser->cursor.at))
+            scan_hint(parser, "a change looks like x += 1, x -= 1 or x = x * 2");
         return false;
     }
     stmt->target = first;
