@@ -81,11 +81,26 @@ enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 /* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
 enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
 
+enum { CARDS_IN_A_PACKET = 64 };
+
+/* What one slot's value rules out, among a packet of cards that follow each other in `order`. */
+typedef struct {
+    int32_t slot, count;
+    uint64_t *ranks;  /* rising from 0: those at which the answer may change */
+    uint64_t *passes; /* from each: a bit for each card whose clauses on the slot hold */
+} Sieve;
+
+typedef struct {
+    Sieve *sieves; /* for the slots that several of its cards test */
+    int32_t sieve_count;
+} Packet;
+
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
 typedef struct {
     int32_t card_count; /* card n is script n - 1; card 0 is a blank, which fills empty places */
     Card *cards;
     int32_t *order, size; /* the cards that are in the deck, by their names' hashes */
+    Packet *packets;
     CardRule *rules;
     int32_t *watched, watched_count;
     uint32_t *tickets;       /* the card at each place */
@@ -94,6 +109,7 @@ typedef struct {
     uint64_t reciprocal;    /* of the width, rounded up, in units of 2^-42: exact for any dart */
     double unit;            /* the weight of one ticket */
     uint32_t most_handfuls; /* before a draw falls back on looking at every card */
+    bool counts_reads;      /* some card's routines count, so it matters how often they are run */
 } Deck;
 
 typedef struct {

@@ -5,12 +5,21 @@
 
 #include "sim/machine.h"
 
+#include <string.h>
+
+/* With so few cards eligible, looking at all is quicker than throwing darts until one is hit. */
+enum { THIN_DECK = 3 };
+
 typedef struct {
     Game *game;
     const Deck *deck;
     uint64_t key;
     GameEnd failure; /* of the card last weighed, if `failed` */
     bool failed;
+    /* What look_through found. */
+    int32_t eligible_count;
+    double total;
+    bool any_failed;
 } Draw;
 
 /* Darts count up from the draw's key, so its other uses start from somewhere else. */
@@ -86,20 +95,59 @@ static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double tota
     return picked;
 }
 
-static int32_t look_through(Draw *draw) {
-    const Deck *deck = draw->deck;
-    double *weights = draw->game->weights, total = 0;
-    bool any_failed = false;
-    for (int32_t i = 0; i < deck->size; i++) {
-        int32_t card = deck->order[i];
-        if (!deck->rules[card].watched) {
-            weights[card] = could_be_drawn(draw, card) ? weigh(draw, card) : 0;
-            any_failed |= draw->failed;
-        }
-        total += weights[card];
+static uint64_t passes_sieve(const Game *game, const Sieve *sieve) {
+    uint64_t rank = value_rank(game->slots[sieve->slot]);
+    size_t step = 0;
+    for (size_t left = (size_t)sieve->count; left > 1; left -= left / 2)
+        step += sieve->ranks[step + left / 2] <= rank ? left / 2 : 0;
+    return sieve->passes[step];
+}
+
+/* A bit for each card that could be drawn, in the packet that starts at this place in the order. */
+static uint64_t sift(const Game *game, const Deck *deck, int32_t first) {
+    const Packet *packet = &deck->packets[first / CARDS_IN_A_PACKET];
+    uint64_t left = UINT64_MAX >> MAX(first + CARDS_IN_A_PACKET - deck->size, 0), open = 0;
+    for (int32_t i = 0; i < packet->sieve_count; i++)
+        left &= passes_sieve(game, &packet->sieves[i]);
+    for (; left; left &= left - 1) {
+        int place = __builtin_ctzll(left);
+        int32_t card = deck->order[first + place];
+        uint64_t ready = game->ready_at[card] <= game->state.turn;
+        open |= (ready & clauses_hold(game, &deck->cards[card])) << place;
     }
-    int32_t card = total > 0 ? pick(draw, deck->order, deck->size, total) : 0;
-    if (!card || !any_failed) return card;
+    return open;
+}
+
+/* Weighs every card, and lists those that weigh anything. The watched ones have been weighed. */
+static void look_through(Draw *draw) {
+    const Deck *deck = draw->deck;
+    Game *game = draw->game;
+    if (deck->watched_count) {
+        for (int32_t card = 0; card < deck->card_count; card++)
+            if (!deck->rules[card].watched) game->weights[card] = 0;
+    } else {
+        memset(game->weights, 0, (size_t)deck->card_count * sizeof *game->weights);
+    }
+    for (int32_t first = 0; first < deck->size; first += CARDS_IN_A_PACKET) {
+        for (uint64_t open = sift(game, deck, first); open; open &= open - 1) {
+            int32_t card = deck->order[first + __builtin_ctzll(open)];
+            if (!deck->rules[card].watched) {
+                game->weights[card] = weigh(draw, card);
+                draw->any_failed |= draw->failed;
+            }
+            game->eligible[draw->eligible_count] = card;
+            draw->eligible_count += game->weights[card] > 0;
+            draw->total += game->weights[card];
+        }
+    }
+    game->state.deck_is_thin = draw->eligible_count <= THIN_DECK && !deck->counts_reads &&
+                               game->program->engine == ENGINE_FAST;
+}
+
+/* After look_through. */
+static int32_t pick_eligible(Draw *draw) {
+    int32_t card = pick(draw, draw->game->eligible, draw->eligible_count, draw->total);
+    if (!card || !draw->any_failed) return card;
     weigh(draw, card);
     return draw->failed ? fail(draw) : card;
 }
@@ -140,6 +188,18 @@ __attribute__((always_inline)) static inline uint32_t throw_handful(const Game *
     return hits;
 }
 
+/* After look_through: a bit for each dart that hit an eligible scene. */
+static uint32_t throw_at_few(const Draw *draw, uint32_t first, uint32_t *landed) {
+    uint32_t hits = 0;
+    uint64_t key = draw->key + first / 3 * GOLDEN;
+#pragma GCC unroll 12
+    for (uint32_t i = DARTS_AT_ONCE; i-- > 0;) {
+        landed[i] = draw->deck->tickets[place_of(draw->deck, key, i)];
+        hits += hits + (draw->game->weights[landed[i]] > 0);
+    }
+    return hits;
+}
+
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
  * there. */
 static uint32_t darts_on_table(const Draw *draw, uint32_t first, double watched) {
@@ -158,10 +218,16 @@ __attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key
     Draw draw = {.game = game, .deck = deck, .key = key};
     double watched = weigh_watched(&draw);
     if (game->state.over) return 0;
+    bool looked = game->state.deck_is_thin;
+    if (looked) look_through(&draw);
+    /* Darts could come to nothing else. */
+    if (looked && draw.eligible_count <= 1) return pick_eligible(&draw);
     for (; handful < deck->most_handfuls; handful++) {
         uint32_t first = handful * DARTS_AT_ONCE, landed[DARTS_AT_ONCE];
         uint32_t thrown = watched > 0 ? darts_on_table(&draw, first, watched) : DARTS_AT_ONCE;
-        uint32_t hits = throw_handful(game, deck, key, handful, landed) & ((1U << thrown) - 1);
+        uint32_t hits = looked ? throw_at_few(&draw, first, landed)
+                               : throw_handful(game, deck, key, handful, landed);
+        hits &= (1U << thrown) - 1;
         for (; hits; hits &= hits - 1) {
             uint32_t dart = (uint32_t)__builtin_ctz(hits);
             if (clauses_hold(game, &deck->cards[landed[dart]]) && ticket_wins(&draw, first + dart))
@@ -169,7 +235,8 @@ __attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key
         }
         if (thrown < DARTS_AT_ONCE) return pick(&draw, deck->watched, deck->watched_count, watched);
     }
-    return look_through(&draw);
+    if (!looked) look_through(&draw);
+    return pick_eligible(&draw);
 }
 
 /* The same draw, for as long as no card needs more than its clauses. */
@@ -201,8 +268,8 @@ void deck_rehearse(Game *game, int32_t number, int32_t script, int32_t routine,
 int32_t deck_draw(Game *game, int32_t number) {
     const Deck *deck = &game->program->deck;
     uint64_t key = draw_key(game, number);
-    int32_t card =
-        deck->watched_count ? draw_carefully(game, key, 0) : draw_quickly(game, deck, key);
+    int32_t card = deck->watched_count || game->state.deck_is_thin ? draw_carefully(game, key, 0)
+                                                                   : draw_quickly(game, deck, key);
     if (card) game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
     return card - 1;
 }

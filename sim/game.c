@@ -50,6 +50,7 @@ static size_t lay_out(Game *game, char *block) {
     game->ready_at = part(block, &used, cards, sizeof(int32_t));
     game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
     game->weights = part(block, &used, cards, sizeof(double));
+    game->eligible = part(block, &used, cards, sizeof(int32_t));
     game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
     game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));

@@ -86,8 +86,9 @@ typedef struct {
     uint32_t story_seed, last_draw; /* the seed counts only once the story has `seeded` itself */
     bool seeded;
     bool over;
-    bool must_stop;   /* its watcher has asked, and the machine has yet to */
-    uint8_t arriving; /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
+    bool deck_is_thin; /* as last seen. It changes how a draw is made, and never what is drawn */
+    bool must_stop;    /* its watcher has asked, and the machine has yet to */
+    uint8_t arriving;  /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
     GameEnd end;
     uint32_t piled[PILES]; /* values in each */
     uint32_t depth;        /* of the calls on the stack */
@@ -111,7 +112,8 @@ typedef struct Game {
     Value *heap, *spare_heap;
     uint8_t *cloth; /* the strings that are being woven */
     Caller *callers;
-    double *weights; /* scratch for a draw, by card */
+    double *weights;   /* scratch for a draw, by card */
+    int32_t *eligible; /* likewise: a list of cards */
 
     /* How it is played, which a fork does not copy. */
     const Program *program;

@@ -25,22 +25,40 @@ static void move_value(Game *game, Value *value) {
     *value = *old;
 }
 
-Trouble heap_make_room(Game *game) {
+enum { SLOTS_AT_ONCE = 16 };
+
+/* Nearly all slots hold numbers, so they are looked at many at a time. */
+static bool any_on_heap(const Value *slots) {
+    G_STATIC_ASSERT(TAG_LIST == TAG_STRING + 1);
+    uint64_t __attribute__((vector_size(2 * sizeof(Value)))) pair, found = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < SLOTS_AT_ONCE; i += 2) {
+        memcpy(&pair, slots + i, sizeof pair);
+        found |= ((pair - value_tagged(TAG_STRING, 0).bits) >> (VALUE_TAG_SHIFT + 1)) - 1;
+    }
+    return (found[0] | found[1]) >> 63;
+}
+
+static Trouble tidy(Game *game) {
     GameState *state = &game->state;
-    if (state->heap_used < state->heap_tidy_at) return NO_TROUBLE;
     Value *full = game->heap;
     game->heap = game->store.heap = game->spare_heap;
     game->spare_heap = full;
     state->heap_used = 0;
     uint32_t slots = (uint32_t)game->program->slot_count;
-    for (Value *slot = game->slots, *end = slot + slots; slot < end; slot++)
-        if (value_is(*slot, TAG_LIST) || value_is(*slot, TAG_STRING)) move_value(game, slot);
+    for (uint32_t first = 0; first < slots; first += SLOTS_AT_ONCE) {
+        if (slots - first >= SLOTS_AT_ONCE && !any_on_heap(game->slots + first)) continue;
+        for (uint32_t i = first; i < MIN(first + SLOTS_AT_ONCE, slots); i++)
+            move_value(game, &game->slots[i]);
+    }
     for (int pile = 0; pile < PILES; pile++)
         for (uint32_t i = 0; i < state->piled[pile]; i++) move_value(game, &game->piles[pile][i]);
     /* Waiting in proportion to the work keeps its share of the time small. */
     state->heap_tidy_at = MIN(2 * state->heap_used + slots + HEAP_FIRST_TIDY, HEAP_LIMIT);
     return state->heap_used < HEAP_LIMIT ? NO_TROUBLE : PAST_HEAP;
 }
+
+Trouble heap_make_room(Game *game) { return heap_is_due(game) ? tidy(game) : NO_TROUBLE; }
 
 static Value new_list(Game *game, uint32_t room) {
     uint32_t at = game->state.heap_used;
@@ -87,8 +105,12 @@ static Trouble join(Game *game, Value *result, Value left, Value right) {
     return NO_TROUBLE;
 }
 
+static bool equals_only_itself(Value value) {
+    return value_is(value, TAG_ENTITY) || value_is(value, TAG_SYMBOL);
+}
+
 static inline bool has(const Game *game, List list, Value wanted) {
-    if (value_is(wanted, TAG_ENTITY) || value_is(wanted, TAG_SYMBOL)) {
+    if (equals_only_itself(wanted)) {
         for (uint32_t i = 0; i < list.length; i++)
             if (list.members[i].bits == wanted.bits) return true;
         return false;
@@ -137,8 +159,17 @@ static Trouble joined_lists(Game *game, Value *result, List front, List back) {
 
 static Value without(Game *game, List list, List unwanted) {
     Value rest = new_list(game, list.length);
-    for (uint32_t i = 0; i < list.length; i++)
-        if (!has(game, unwanted, list.members[i])) list_append(game, rest, list.members[i]);
+    Value *header = game->heap + value_index(rest), *next = header + 1;
+    if (unwanted.length == 1 && equals_only_itself(*unwanted.members)) {
+        for (uint64_t i = 0, bits = unwanted.members->bits; i < list.length; i++) {
+            *next = list.members[i];
+            next += list.members[i].bits != bits;
+        }
+    } else {
+        for (uint32_t i = 0; i < list.length; i++)
+            if (!has(game, unwanted, list.members[i])) *next++ = list.members[i];
+    }
+    *header = header_of((uint32_t)(next - header - 1), list.length);
     return sealed(game, rest);
 }
 

@@ -15,6 +15,10 @@ enum {
 
 G_STATIC_ASSERT(HEAP_ROOM - HEAP_LIMIT >= OPERATOR_ROOM);
 
+static inline bool heap_is_due(const Game *game) {
+    return game->state.heap_used >= game->state.heap_tidy_at;
+}
+
 /* Drops what no slot reaches, if it is time to. That moves the rest. */
 Trouble heap_make_room(Game *game);
 

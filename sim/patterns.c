@@ -146,6 +146,29 @@ static void roll(Translator *t, int32_t sides, int32_t sign, int32_t shift) {
     if (shift) x86_sum(t->code, SUM_ADD, x86_register(RAX), shift);
 }
 
+/* ROLL, UNIFORM or VARIANT. False, with nothing changed, for a die of no usual size. */
+static int32_t call_chance(Game *game, const Instruction *at) {
+    GameState *state = &game->state;
+    Value *slots = game->slots;
+    if (at->op == OP_UNIFORM) {
+        slots[at->a] = value_number(pcg_fraction(&state->dice));
+        return true;
+    }
+    double sides = slots[at->b].number;
+    if (!(sides >= 1 && sides <= LIMIT_DIE_SIDES)) return false;
+    Stream words, *stream = at->op == OP_VARIANT ? &words : &state->dice;
+    if (at->op == OP_VARIANT) words = key_for(state->script_key, KEY_WORDS, state->words_drawn++);
+    slots[at->a] = value_number(pcg_below(stream, (uint32_t)sides) + 1);
+    return true;
+}
+
+static void translate_chance(Translator *t, const Instruction *at) {
+    x86_op(t->code, X_STORE, DICE, IN_GAME(state.dice));
+    call_with(t, (uintptr_t)call_chance, at);
+    bail(t, SAME);
+    x86_op(t->code, X_LOAD, DICE, IN_GAME(state.dice));
+}
+
 static void translate_effect(Translator *t, const Instruction *at) {
     if (!t->numeric[at->a]) {
         load(t, at->a);
@@ -513,6 +536,10 @@ int32_t patterns_translate(Translator *t, const Instruction *at) {
         translate_field(t, at);
     } else if (at->op == OP_UNLESS_KIND) {
         translate_kind(t, at);
+    } else if (at->op >= OP_JOIN && at->op <= OP_INCLUDE) {
+        patterns_translate_list(t, at);
+    } else if (at->op >= OP_ROLL && at->op <= OP_VARIANT) {
+        translate_chance(t, at);
     } else if (at->op == OP_NEXT) {
         translate_next(t, at);
     } else {

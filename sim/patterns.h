@@ -31,5 +31,7 @@ void patterns_begin(Translator *t);
 int32_t patterns_translate(Translator *t, const Instruction *at);
 /* For OPERATE to WEAVE. False if this one is the machine's. */
 bool patterns_translate_typed(Translator *t, const Instruction *at);
+/* For JOIN to INCLUDE. */
+void patterns_translate_list(Translator *t, const Instruction *at);
 /* Hands that instruction to the machine. */
 void patterns_leave(Translator *t, int32_t address);

@@ -89,6 +89,22 @@ static void damage_under_a_new_seal_is_refused(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void a_file_that_changes_is_vetted_again(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = with_files();
+    const char *path = scratch_path(scratch, "a.h5");
+    g_autoptr(Results) sound = results_read(path, NULL);
+    assert_non_null(sound);
+    hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+    H5Lcreate_soft("/games", file, "elsewhere", H5P_DEFAULT, H5P_DEFAULT);
+    H5Fclose(file);
+    seal_again(path);
+    /* A look at the stamp alone does not count as vetting. */
+    assert_true(results_are_at(path));
+    g_autoptr(GError) error = NULL;
+    assert_null(results_read(path, &error));
+    assert_contains(error->message, "links");
+}
+
 static void a_stored_chooser_is_not_sought_on_the_disk(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_files();
     g_autoptr(Results) results = results_read(scratch_path(scratch, "a.h5"), NULL);
@@ -146,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_leads_to_no_other),
         cmocka_unit_test(damage_under_a_new_seal_is_refused),
+        cmocka_unit_test(a_file_that_changes_is_vetted_again),
         cmocka_unit_test(a_stored_chooser_is_not_sought_on_the_disk),
         cmocka_unit_test(stored_ink_starts_no_compiler),
         cmocka_unit_test(stored_names_stay_text_in_pictures),

@@ -28,10 +28,11 @@ INKJS = "inkjs@2.4.0"
 INKJS_SECONDS = 3
 INK_MAX_CHOICES = 200
 # Each story's folder, its name, games enough to outweigh loading it, and its target.
-INK_STORIES = (("intercept", "The Intercept", 300_000, 200), ("crime-scene", "Crime Scene", 50_000, None),
+INK_STORIES = (("intercept", "The Intercept", 300_000, 400), ("crime-scene", "Crime Scene", 50_000, None),
                ("cold-case", "Cold Case", 10_000, None), ("dog-adventure", "Dog Adventure", 2_000, None))
 YARDSTICK_SEEDS = (1, 2, 3)
 REPEATS = 3
+DECK_SCENES = (544, 5_440)
 GROWTH_SCENES = (5_440, 54_400)
 
 
@@ -87,7 +88,7 @@ def twin(sagasim, _scratch):
         verdict = re.search(r"(\d+) answers differ; ([\d.]+) times", said)
         if not verdict:
             sys.exit(f"measure.py gave no verdict:\n{said}")
-        yield Row(f"Yardstick {seed}: CPU time against the C twin", float(verdict[2]), "times", most=1.5)
+        yield Row(f"Yardstick {seed}: CPU time against the C twin", float(verdict[2]), "times", most=1.0)
         yield Row(f"Yardstick {seed}: answers unlike the twin's", int(verdict[1]), "", most=0)
 
 
@@ -96,15 +97,35 @@ def threads(sagasim, scratch):
     subprocess.run(yardstick_tool("make.py") + [scratch], check=True)
     one, two = (batch_cost(sagasim, scratch / "game", games, count, scratch) for count in (1, 2))
     yield Row("Yardstick 1: one thread", games / one.seconds, "games/s")
-    yield Row("Yardstick 1: two threads against one", one.seconds / two.seconds, "times", least=1.8)
+    yield Row("Yardstick 1: two threads against one", one.seconds / two.seconds, "times", least=1.9)
     yield Row("Yardstick 1: peak memory on two threads", two.megabytes, "MB", most=200)
+
+
+def scenes(sagasim, scratch):
+    """The cost of a game alone: that of a short batch, with its loading and saving, is taken off."""
+    few, many = 1_000, 101_000
+    seconds = []
+    for count in DECK_SCENES:
+        game = large_game("OSL", count, scratch / str(count))
+        short, long = (batch_cost(sagasim, game, games, 1, scratch).cpu_seconds for games in (few, many))
+        seconds.append((long - short) / (many - few))
+        yield Row(f"Yardstick 1: a game with {count:,} scenes", seconds[-1] * 1e6, "CPU us")
+    yield Row(f"Yardstick 1: {DECK_SCENES[1]:,} scenes against {DECK_SCENES[0]:,}", seconds[1] / seconds[0], "times", most=2)
+
+
+def glance(sagasim, scratch):
+    """Whole processes, as someone who has just edited a scene waits for them."""
+    subprocess.run(yardstick_tool("make.py") + [scratch], check=True)
+    run = cost(sagasim, "run", scratch / "game", "-n", 1_000, "-o", scratch / "results.h5")
+    show = cost(sagasim, "show", scratch / "results.h5")
+    yield Row("Yardstick 1: run -n 1000, then show", run.seconds + show.seconds, "s", most=0.2)
 
 
 def ashvale(sagasim, scratch):
     games = 20_000
-    for count, name in ((1, "one thread"), (2, "two threads")):
+    for count, name, least in ((1, "one thread", 2_000), (2, "two threads", None)):
         spent = batch_cost(sagasim, ROOT / "scenes/games/ashvale", games, count, scratch)
-        yield Row(f"Ashvale: {name}", games / spent.seconds, "games/s")
+        yield Row(f"Ashvale: {name}", games / spent.seconds, "games/s", least=least)
 
 
 def memory(sagasim, scratch):
@@ -191,7 +212,7 @@ def growth(sagasim, scratch):
             yield Row(f"{name}, memory against {GROWTH_SCENES[0]:,}", big.megabytes / small.megabytes, "times", most=12)
 
 
-BENCHMARKS = [twin, threads, ashvale, memory, balance, kandria, ink, reach, growth]
+BENCHMARKS = [twin, threads, scenes, glance, ashvale, memory, balance, kandria, ink, reach, growth]
 
 
 def print_row(row):

@@ -2,6 +2,8 @@
  * alike wherever they can. */
 #include "scenes/builder/tickets.h"
 
+#include "scenes/builder/sieves.h"
+
 #include <stdlib.h>
 
 enum {
@@ -107,6 +109,7 @@ void tickets_lay_out(Program *program, int32_t script_count, GArray *entries) {
         deck->cards[deck->order[i]] = entry->card;
         deck->rules[deck->order[i]] = entry->rule;
     }
+    sieves_lay_out(program);
     choose_sizes(program, deck);
     /* The darts that are left over land on one more place, which stays blank. */
     deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));

@@ -57,6 +57,11 @@ static bool may_divide_by_zero(const Builder *builder, int32_t address) {
     return false;
 }
 
+static void note_counting(const Builder *builder, int32_t address) {
+    for (; address < builder_here(builder); address++)
+        builder->program->deck.counts_reads |= builder_at(builder, address)->op == OP_COUNT;
+}
+
 static void lower_condition(Compiler *c, CardPlan *plan, const ScriptInfo *script) {
     Builder *builder = c->builder;
     Aside aside = aside_begin(c, "a scene's condition", true);
@@ -72,6 +77,7 @@ static void lower_condition(Compiler *c, CardPlan *plan, const ScriptInfo *scrip
     g_array_index(builder->scripts, ScriptCode, script->index).condition = routine;
     plan->entry.rule.condition = plan->rest;
     plan->entry.rule.watched = may_divide_by_zero(builder, routine);
+    note_counting(builder, routine);
     if (c->notes) watch_scene_condition(c, script);
 }
 
@@ -144,6 +150,7 @@ static void lower_weight(Compiler *c, CardRule *rule, const ScriptInfo *script, 
     weight = builder_operate(builder, OP_MIN, weight, builder_number(builder, HEAVIEST), mark);
     rule->weigh = aside_end(c, &aside, weight);
     rule->watched |= may_divide_by_zero(builder, rule->weigh);
+    note_counting(builder, rule->weigh);
 }
 
 static int32_t cooldown_turns(Compiler *c) {
