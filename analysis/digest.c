@@ -5,18 +5,20 @@
 
 #include <string.h>
 
-enum { DIGEST_DIGITS = 32, MOST_NUMBER_BYTES = 10 };
+enum { DIGEST_DIGITS = 32, MOST_NUMBER_BYTES = 10, BUFFER_BYTES = 512 };
 
 /* Seven bits to a byte: most counts are small, and hashing costs by the byte. */
 static void put_numbers(GString *bytes, const uint64_t *numbers, size_t count) {
-    gsize length = bytes->len;
-    char *next = g_string_set_size(bytes, length + count * MOST_NUMBER_BYTES)->str + length;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t number = numbers[i];
-        for (; number >= 0x80; number >>= 7) *next++ = (char)(number | 0x80);
-        *next++ = (char)number;
+    char buffer[BUFFER_BYTES + MOST_NUMBER_BYTES];
+    for (size_t i = 0; i < count;) {
+        char *next = buffer;
+        for (; i < count && next < buffer + BUFFER_BYTES; i++) {
+            uint64_t number = numbers[i];
+            for (; number >= 0x80; number >>= 7) *next++ = (char)(number | 0x80);
+            *next++ = (char)number;
+        }
+        g_string_append_len(bytes, buffer, next - buffer);
     }
-    g_string_truncate(bytes, (gsize)(next - bytes->str));
 }
 
 static void put_number(GString *bytes, uint64_t number) { put_numbers(bytes, &number, 1); }

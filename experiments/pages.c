@@ -19,6 +19,8 @@ void pages_prefer_large(void) {
         madvise(reserve + -(uintptr_t)reserve % LARGE_PAGE, RESERVE - LARGE_PAGE, MADV_HUGEPAGE);
     free(reserve);
     mallopt(M_MMAP_THRESHOLD, LARGE_PAGE);
+    /* Or another thread's heap grows by a system call for every page. */
+    mallopt(M_TOP_PAD, RESERVE);
 }
 #else
 void pages_prefer_large(void) {}

@@ -12,6 +12,7 @@
 #include "experiments/spread.h"
 
 #include <glib/gstdio.h>
+#include <omp.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -179,6 +180,8 @@ static bool conclude(const Recorder *recorder, GError **error) {
     if (!ranks_is_first()) return true;
     if (interrupt_arrived() && !recorder->checkpoint)
         return fail_system(error, "interrupted; no results were written");
+    /* Idle players would spin, on a processor that saving can use. */
+    if (path) omp_pause_resource_all(omp_pause_soft);
     if (path && !save(recorder, path, error)) return false;
     if (recorder->checkpoint && g_strcmp0(recorder->checkpoint, path) != 0)
         g_unlink(recorder->checkpoint);
