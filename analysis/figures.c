@@ -336,12 +336,19 @@ static void add_cell(Table *table, const Results *results, int32_t point, int32_
     table_add_number(table, histogram->used ? histogram->most : (double)NAN);
 }
 
-Table *figures_economy(const Results *results) {
+static Table *economy_at(const Results *results, int32_t points) {
     Table *table = table_new(ECONOMY);
-    int32_t points = points_reached(results);
     for (int32_t tracked = 0; tracked < (int32_t)results->catalog->tracked->len; tracked++) {
         for (int32_t point = 0; point < points; point++) add_cell(table, results, point, tracked);
         add_cell(table, results, results->catalog->point_count, tracked);
     }
     return table;
+}
+
+Table *figures_economy(const Results *results) {
+    return economy_at(results, points_reached(results));
+}
+
+Table *figures_economy_ends(const Results *results) {
+    return economy_at(results, points_reached(results) ? 1 : 0);
 }

@@ -16,6 +16,8 @@ Table *figures_outcomes(const Results *results);
 /* For each tracked value in turn, a row for each point that some game reached and then one for
  * each game's own end, whose `point` is missing. Every value has the same number of rows. */
 Table *figures_economy(const Results *results);
+/* Only its rows for the start and the end. */
+Table *figures_economy_ends(const Results *results);
 /* The first of its columns that describe values, from `games` on. */
 enum { ECONOMY_FIGURES = 3 };
 

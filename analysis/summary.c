@@ -240,7 +240,7 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
                                      {0}};
     int tracked = (int)results->catalog->tracked->len;
     if (!tracked) return;
-    g_autoptr(Table) economy = figures_economy(results);
+    g_autoptr(Table) economy = figures_economy_ends(results);
     g_autoptr(Table) table = table_new(COLUMNS);
     for (int start = 0, rows = table_rows(economy) / tracked; start < table_rows(economy);
          start += rows) {
