@@ -1,6 +1,8 @@
 #include "model/histogram.h"
 
 #include "model/moments.h"
+#include "model/value.h"
+#include "model/vectors.h"
 
 #include <glib.h>
 #include <string.h>
@@ -15,8 +17,7 @@ enum {
 };
 
 static inline uint32_t key_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    uint64_t bits = value_number(value).bits;
     int32_t size = (int32_t)(((bits << 1) + (UINT64_C(1) << DROPPED_BITS)) >> (DROPPED_BITS + 1));
     int32_t negative = -(int32_t)(bits >> 63), above = MAX(size - SMALLEST, 0);
     return (uint32_t)(MIDDLE + ((above ^ negative) - negative));
@@ -61,7 +62,40 @@ void histogram_clear(Histogram *histogram) {
 
 static double cut_off(double value) { return CLAMP(value, -MOMENTS_LARGEST, MOMENTS_LARGEST); }
 
+/* False, with nothing added, if any is a NaN or must be cut off. */
+WITH_VECTORS static bool add_ordinary(Histogram *histogram, const double *values, int count) {
+    uint32_t places[MOMENTS_BATCH], fresh = 0;
+    double least = histogram->used ? histogram->least : HUGE_VAL;
+    double most = histogram->used ? histogram->most : -HUGE_VAL;
+    int64_t odd = 0, extreme = 0;
+#pragma omp simd reduction(+ : odd, extreme)
+    for (int i = 0; i < count; i++) {
+        odd += !(fabs(values[i]) <= MOMENTS_LARGEST);
+        extreme += (values[i] < least) | (values[i] > most);
+        places[i] = key_of(values[i]);
+    }
+    if (odd) return false;
+    const uint16_t *pages = pages_of(histogram);
+    for (int i = 0; i < count; i++) {
+        uint32_t key = places[i];
+        if (!pages[key / PAGE]) add_page(histogram, key / PAGE);
+        places[i] = (pages[key / PAGE] - 1U) * PAGE + key % PAGE;
+        __builtin_prefetch(histogram->counts + places[i], 1);
+    }
+    for (int i = 0; extreme && i < count; i++) {
+        least = MIN(least, values[i] + 0.0);
+        most = MAX(most, values[i] + 0.0);
+    }
+    uint32_t *counts = histogram->counts;
+    for (int i = 0; i < count; i++) fresh += counts[places[i]]++ == 0;
+    histogram->used += fresh;
+    histogram->least = least;
+    histogram->most = most;
+    return true;
+}
+
 static void add_batch(Histogram *histogram, const double *values, int count, int stride) {
+    if (stride == 1 && count > 1 && add_ordinary(histogram, values, count)) return;
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
     const uint16_t *pages = pages_of(histogram);

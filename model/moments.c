@@ -1,8 +1,9 @@
 #include "model/moments.h"
 
-#include <stdbool.h>
+#include "model/value.h"
+#include "model/vectors.h"
 
-enum { WORDS = 4 };
+enum { WORDS = 4, FEW_VALUES = 8 };
 
 /* All arithmetic on four words is modulo 2^256, so it serves for negative numbers too. */
 static void add_words(uint64_t *into, const uint64_t *from, int words) {
@@ -32,7 +33,40 @@ static Int128 sum_of(const Moments *moments) {
     return (Int128)((Uint128)moments->sum[1] << 64 | moments->sum[0]);
 }
 
+static void add_sums(Moments *moments, Int128 sum, Uint128 squares) {
+    add_words(moments->sum, (uint64_t[]){(uint64_t)sum, (uint64_t)((Uint128)sum >> 64)}, 2);
+    add_words(moments->squares, (uint64_t[]){(uint64_t)squares, (uint64_t)(squares >> 64), 0, 0},
+              WORDS);
+}
+
+/* False, with nothing added, if any is 2^19 or more in size. Below that, an addition rounds a value
+ * to a whole number of units, and the products of that number's halves fit a vector's lanes. */
+WITH_VECTORS static bool add_modest(Moments *moments, const double *values, int count) {
+    enum { HALF = 26 };
+    const double rounder = 0x1.8p52;
+    int64_t numbers = 0, large = 0, sum = 0, highs = 0, mixed = 0, lows = 0;
+#pragma omp simd reduction(+ : numbers, large, sum, highs, mixed, lows)
+    for (int i = 0; i < count; i++) {
+        double value = values[i], modest = fabs(value) < 0x1p19 ? value : 0;
+        numbers += fabs(value) < 0x1p19;
+        large += fabs(value) >= 0x1p19;
+        int64_t fixed = (int64_t)(value_number(modest * MOMENTS_SCALE + rounder).bits -
+                                  value_number(rounder).bits);
+        int64_t high = fixed >> HALF, low = fixed & ((1 << HALF) - 1);
+        sum += fixed;
+        highs += high * high;
+        mixed += high * low;
+        lows += low * low;
+    }
+    if (large) return false;
+    moments->count += (uint64_t)numbers;
+    add_sums(moments, sum,
+             ((Uint128)highs << 2 * HALF) + ((Uint128)mixed << (HALF + 1)) + (Uint128)lows);
+    return true;
+}
+
 void moments_add(Moments *moments, const double *values, int count, int stride) {
+    if (stride == 1 && count >= FEW_VALUES && add_modest(moments, values, count)) return;
     /* Below this, a whole batch of squares fits 128 bits. */
     const double small = 0x1p27;
     Int128 sum = 0;
@@ -53,9 +87,7 @@ void moments_add(Moments *moments, const double *values, int count, int stride) 
         }
         moments->count++;
     }
-    add_words(moments->sum, (uint64_t[]){(uint64_t)sum, (uint64_t)((Uint128)sum >> 64)}, 2);
-    add_words(moments->squares, (uint64_t[]){(uint64_t)squares, (uint64_t)(squares >> 64), 0, 0},
-              WORDS);
+    add_sums(moments, sum, squares);
 }
 
 static void multiply_words(uint64_t *words, uint32_t by, int count) {

@@ -154,8 +154,8 @@ static int32_t pick_eligible(Draw *draw) {
 
 /* A random number makes three darts. */
 static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t dart) {
-    uint64_t bits = stir(key + dart / 3 * GOLDEN) >> dart % 3 * DART_BITS;
-    return (uint32_t)(bits % (1U << DART_BITS) * deck->reciprocal >> 2 * DART_BITS);
+    return (uint32_t)deck_place(stir(key + dart / 3 * GOLDEN) >> dart % 3 * DART_BITS,
+                                deck->reciprocal);
 }
 
 /* A card's last ticket may be only partly covered by its weight. */

@@ -3,6 +3,11 @@
 
 #include "sim/game.h"
 
+/* Where the dart in the lowest bits lands in the table of tickets. */
+static inline uint64_t deck_place(uint64_t bits, uint64_t reciprocal) {
+    return bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS;
+}
+
 /* Makes the turn's draw with that number, and starts the scene's cooldown. Returns its script, or
  * -1 if no scene is eligible or the game has ended in a fault. */
 int32_t deck_draw(Game *game, int32_t number);

@@ -86,18 +86,22 @@ void game_free(Game *game) {
     g_aligned_free(game);
 }
 
-void game_begin(Game *game, uint64_t key) {
-    const Program *program = game->program;
+int32_t game_length(const Program *program, uint64_t key) {
     const Calendar *calendar = &program->calendar;
     Stream lengths = key_for(key, KEY_LENGTH, 0);
     uint32_t extra = pcg_below(&lengths, (uint32_t)(calendar->longest - calendar->shortest) + 1);
+    return (calendar->shortest + (int32_t)extra) * calendar->turns_each;
+}
+
+void game_begin(Game *game, uint64_t key) {
+    const Program *program = game->program;
     game->state = (GameState){
         .key = key,
         .future_key = key,
         .turn_key = key_for(key, KEY_TURN, 0),
         .at = program->entry,
         .script = -1,
-        .length = (calendar->shortest + (int32_t)extra) * calendar->turns_each,
+        .length = game_length(program, key),
         .year = 1,
         .steps_left = LIMIT_STEPS,
         .heap_tidy_at = HEAP_FIRST_TIDY,

@@ -137,6 +137,8 @@ Game *game_new(const Program *program, const Options *options);
 void game_free(Game *game);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)
 
+/* In turns, of the game with that key. */
+int32_t game_length(const Program *program, uint64_t key);
 void game_begin(Game *game, uint64_t key);
 
 /* One of a game's arrays, as far as it is in use. */

@@ -84,18 +84,23 @@ typedef enum {
     KEY_CHOICE,
 } KeyPurpose;
 
+#define STIRRER UINT64_C(0xD1B54A32D192ED03)
+
 /* Scrambles a key that is random already, in one multiplication: the two halves of a product. */
 static inline uint64_t stir(uint64_t key) {
-    __extension__ unsigned __int128 product =
-        (unsigned __int128)key * (key ^ UINT64_C(0xD1B54A32D192ED03));
+    __extension__ unsigned __int128 product = (unsigned __int128)key * (key ^ STIRRER);
     return (uint64_t)(product >> 64) ^ (uint64_t)product;
 }
 
 #define KEY_STRIDE (GOLDEN << 8)
 
+static inline uint64_t key_offset(KeyPurpose purpose, uint64_t n) {
+    return n * KEY_STRIDE + purpose * GOLDEN;
+}
+
 /* The key for the nth use of a purpose under another key. */
 static inline uint64_t key_for(uint64_t key, KeyPurpose purpose, uint64_t n) {
-    return stir(key + n * KEY_STRIDE + purpose * GOLDEN);
+    return stir(key + key_offset(purpose, n));
 }
 
 static inline uint64_t key_of_game(uint64_t seed, int64_t game) {

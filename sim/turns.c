@@ -7,27 +7,17 @@ Trouble turns_queue(Game *game, int32_t script, Value delay) {
     GameState *state = &game->state;
     if (!value_is_number(delay)) return FAULT_NOT_A_NUMBER;
     if (state->waiting_count == LIMIT_TRIGGERS) return PAST_TRIGGERS;
-    int32_t due = -1;
-    if (delay.number > 0) {
-        int32_t whole = (int32_t)MIN(delay.number, LIMIT_TURNS);
-        due = state->turn + whole + (whole < delay.number);
-    }
-    int32_t at = ++state->waiting_count;
-    for (; game->waiting[at - 1].due <= due; at--) game->waiting[at] = game->waiting[at - 1];
-    game->waiting[at] = (Waiting){due, script};
+    waiting_add(game->waiting, ++state->waiting_count, state->turn, script, delay.number);
     return NO_TROUBLE;
 }
 
 void turns_enter_script(Game *game, int32_t index, bool own_dice) {
     GameState *state = &game->state;
-    uint32_t last_run = game->last_runs[index], before = last_run % LAST_RUN_TURN;
-    int32_t gap = state->turn - (int32_t)(last_run / LAST_RUN_TURN);
     state->script = index;
-    game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 1 + (before > 0);
-    clock_add(&game->counters.clocks[index], game->counters.mark, before, gap, state->year);
+    bool is_second = turns_count_run(&game->last_runs[index], &game->counters.clocks[index],
+                                     game->counters.mark, state->turn, state->year);
     /* A second time in one turn, its own dice would fall as before, so the present ones go on. */
-    if (own_dice && (gap || !before))
-        turns_key_dice(state, game->program->scripts[index].name_hash);
+    if (own_dice && !is_second) turns_key_dice(state, game->program->scripts[index].name_hash);
 }
 
 bool turns_admit(Game *game, int32_t script) {

@@ -27,6 +27,16 @@ static inline void turns_key_dice(GameState *state, uint64_t name_hash) {
     state->choices_in_script = 0;
 }
 
+/* Returns whether the script has run in that turn already. */
+static inline bool turns_count_run(uint32_t *last_run, SceneClock *clock, uint32_t mark,
+                                   int32_t turn, int32_t year) {
+    uint32_t before = *last_run % LAST_RUN_TURN;
+    int32_t gap = turn - (int32_t)(*last_run / LAST_RUN_TURN);
+    *last_run = (uint32_t)turn * LAST_RUN_TURN + 1 + (before > 0);
+    clock_add(clock, mark, before, gap, year);
+    return !gap && before;
+}
+
 /* False if the game is over. A `regular` script has nearly always run many times before, which is
  * quicker to count. */
 __attribute__((always_inline)) static inline bool turns_begin_script(Game *game, int32_t index,
@@ -47,8 +57,8 @@ __attribute__((always_inline)) static inline bool turns_begin_script(Game *game,
         clock->runs++;
         clock->gap_turns += (uint32_t)gap;
     } else {
-        game->last_runs[index] = (uint32_t)state->turn * LAST_RUN_TURN + 1 + (before > 0);
-        clock_add(clock, game->counters.mark, before, gap, state->year);
+        turns_count_run(&game->last_runs[index], clock, game->counters.mark, state->turn,
+                        state->year);
     }
 
     /* Its dice go by its name alone, unless it has run in this turn already. */
@@ -77,6 +87,18 @@ void turns_enter_script(Game *game, int32_t index, bool own_dice);
 
 static inline bool turns_has_due(const Game *game, int32_t turn) {
     return game->waiting[game->state.waiting_count].due <= turn;
+}
+
+/* Puts a trigger in its place among those that wait, of which there will then be `count`. */
+static inline void waiting_add(Waiting *waiting, int32_t count, int32_t turn, int32_t script,
+                               double delay) {
+    int32_t due = -1, at = count;
+    if (delay > 0) {
+        int32_t whole = (int32_t)MIN(delay, LIMIT_TURNS);
+        due = turn + whole + (whole < delay);
+    }
+    for (; waiting[at - 1].due <= due; at--) waiting[at] = waiting[at - 1];
+    waiting[at] = (Waiting){due, script};
 }
 
 Trouble turns_queue(Game *game, int32_t script, Value delay);

@@ -4,12 +4,15 @@
 #include "sim/census.h"
 #include "sim/gauges.h"
 #include "sim/machine.h"
+#include "sim/troupe/troupe.h"
 #include "sim/turns.h"
 #include "sim/witness.h"
 
 #include <string.h>
 
 enum { SAMPLE_BYTES = 1 << 20 }; /* that it holds before it adds them up */
+
+enum { NO_LANE = -1 };
 
 struct Worker {
     const Batch *batch;
@@ -26,6 +29,8 @@ struct Worker {
     Census *census;   /* if there is one, it takes each game as it ends, and none is held */
     Witness *witness; /* may be NULL */
     uint64_t choices;
+    Troupe *troupe;                         /* NULL where games are better played one by one */
+    int32_t cast[TROUPE_LANES], cast_count; /* the rows that wait for it */
 };
 
 static Game *game_for(const Batch *batch, const Native *native) {
@@ -57,6 +62,12 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
         worker->game->sample_stride = 1;
     }
     worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
+    if (!batch->evidence && batch->options->career == 1 && batch->program->given == NO_ROUTINE &&
+        worker->room >= TROUPE_LANES) {
+        career_begin_game(&worker->career, worker->game, 0, persona);
+        if (worker->game->habit)
+            worker->troupe = troupe_new(batch->program, batch->options, native);
+    }
     return worker;
 }
 
@@ -91,6 +102,7 @@ void worker_finish(Worker *worker) {
     career_clear(&worker->career);
     game_free(worker->game);
     game_free(worker->trial);
+    troupe_free(worker->troupe);
     g_free(worker->games);
     g_free(worker->samples);
     g_free(worker->moments);
@@ -123,20 +135,27 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     game_list_seen(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes);
 }
 
-static void play_game(Worker *worker, Game *game, int64_t number) {
+/* `lane` is where the troupe has played it, if it has. */
+static void play_game(Worker *worker, Game *game, int64_t number, int lane) {
     game->counters.mark++;
     career_begin_game(&worker->career, game, number, worker->persona);
-    career_finish_game(&worker->career, game);
+    if (lane == NO_LANE || !troupe_recount(worker->troupe, lane, game))
+        career_finish_game(&worker->career, game);
 }
 
-static void play_and_record(Worker *worker, Round *round, int32_t row) {
+static void add_up_samples(Worker *worker) {
+    add_to_moments(worker);
+    add_to_histograms(worker);
+}
+
+static void play_and_record(Worker *worker, Round *round, int32_t row, int lane) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
     if (worker->witness)
         witness_begin_game(worker->witness, game_at(worker, round, row),
                            row / worker->batch->options->career % TALLY_GROUPS);
-    play_game(worker, game, game_at(worker, round, row));
+    play_game(worker, game, game_at(worker, round, row), lane);
     turns_after_game(game);
     gauges_finish(game);
     worker->games[game->counters.mark] = game_at(worker, round, row);
@@ -145,14 +164,41 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
         census_add(worker->census, worker->samples, game->state.points);
         return;
     }
-    if (++worker->held < worker->room) return;
-    add_to_moments(worker);
-    add_to_histograms(worker);
+    if (++worker->held == worker->room) add_up_samples(worker);
+}
+
+static void play_cast(Worker *worker, Round *round) {
+    int count = worker->cast_count;
+    worker->cast_count = 0;
+    if (count < TROUPE_FEWEST) {
+        for (int i = 0; i < count; i++) play_and_record(worker, round, worker->cast[i], NO_LANE);
+        return;
+    }
+    if (worker->held + count > worker->room) add_up_samples(worker);
+    uint64_t keys[TROUPE_LANES];
+    for (int lane = 0; lane < count; lane++)
+        keys[lane] =
+            key_of_game(worker->batch->options->seed, game_at(worker, round, worker->cast[lane]));
+    bool pays = troupe_play(worker->troupe, keys, count, worker->game->habit,
+                            worker->samples + worker->held, worker->game->sample_stride);
+    for (int lane = 0; lane < count; lane++)
+        play_and_record(worker, round, worker->cast[lane], lane);
+    add_to_moments(worker); /* while they are in the cache */
+    if (!pays) g_clear_pointer(&worker->troupe, troupe_free);
+}
+
+static void play_or_cast(Worker *worker, Round *round, int32_t row) {
+    if (!worker->troupe) {
+        play_and_record(worker, round, row, NO_LANE);
+        return;
+    }
+    worker->cast[worker->cast_count++] = row;
+    if (worker->cast_count == TROUPE_LANES) play_cast(worker, round);
 }
 
 static Game *play_for_nothing(Worker *worker, const Round *round, int32_t row) {
     if (!worker->trial) worker->trial = game_for(worker->batch, worker->game->native);
-    play_game(worker, worker->trial, game_at(worker, round, row));
+    play_game(worker, worker->trial, game_at(worker, round, row), NO_LANE);
     return worker->trial;
 }
 
@@ -171,7 +217,7 @@ static void play_career(Worker *worker, Round *round, int32_t first, int32_t end
     }
     for (int32_t row = first; row < counted_to; row++) {
         if (round->counted[row])
-            play_and_record(worker, round, row);
+            play_or_cast(worker, round, row);
         else
             play_for_nothing(worker, round, row);
     }
@@ -184,6 +230,7 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
         if (career_persona(worker->batch->chooser, options, game_at(worker, round, row)) ==
             worker->persona)
             play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
+    play_cast(worker, round);
     Counters *counters = &worker->game->counters;
     if (!counters->mark) return;
     if (worker->census)

@@ -90,15 +90,15 @@ static void emit_guard(Builder *builder, Clause guard, int32_t option) {
 
 bool fuse_menu(Builder *builder, int32_t index, Label *empty) {
     const Menu *menu = &g_array_index(builder->menus, Menu, index);
-    const Offer *offers = &g_array_index(builder->offers, Offer, menu->first_offer);
     if (!builder->fusing || menu->offer_count > PICK_MOST_OPTIONS) return false;
     int32_t pick = builder_here(builder);
     builder_jump(builder, OP_PICK, index, 0, empty);
     for (int32_t i = 0; i < menu->offer_count; i++) {
-        if (offers[i].guard.span == UINT64_MAX) {
+        Clause guard = g_array_index(builder->offers, Offer, menu->first_offer + i).guard;
+        if (guard.span == UINT64_MAX) {
             builder_at(builder, pick)->b |= 1 << i;
         } else {
-            emit_guard(builder, offers[i].guard, i);
+            emit_guard(builder, guard, i);
         }
     }
     for (int32_t i = 0; i < menu->offer_count; i++) builder_emit(builder, OP_OPTION, 0, 0, 0);
