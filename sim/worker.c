@@ -183,7 +183,6 @@ static void play_cast(Worker *worker, Round *round) {
                             worker->samples + worker->held, worker->game->sample_stride);
     for (int lane = 0; lane < count; lane++)
         play_and_record(worker, round, worker->cast[lane], lane);
-    add_to_moments(worker); /* while they are in the cache */
     if (!pays) g_clear_pointer(&worker->troupe, troupe_free);
 }
 

@@ -40,8 +40,7 @@ static void give_rows(Writer *writer, const Instruction *at) {
     Op op = at->op;
     bool is_term = op == OP_SUM || op == OP_TERM, is_worked = op >= OP_ADD && op <= OP_EQUAL;
     if (op == OP_SUM || op == OP_TEST || op_is_branch(op)) row_of(writer, at->a);
-    if (is_term || is_worked || op == OP_MOVE || op == OP_TRIGGER ||
-        (op_is_branch(op) && op > OP_UNLESS))
+    if (is_term || is_worked || op == OP_MOVE || (op_is_branch(op) && op > OP_UNLESS))
         row_of(writer, at->b);
     if (is_term || is_worked) row_of(writer, at->c);
     if (is_term) row_of(writer, at->d);
@@ -63,7 +62,15 @@ static bool only_works_out(const Program *program, int32_t address) {
     return true;
 }
 
-static CueKind kind_of(const Program *program, const Instruction *at) {
+/* A die takes in the addition of something to it. */
+static const Instruction *after_roll(const Instruction *at) {
+    const Instruction *add = at + 1;
+    bool joins = at->op == OP_DIE && add->op == OP_ADD && add->a == at->a &&
+                 (add->b == at->a) != (add->c == at->a);
+    return add + joins;
+}
+
+static CueKind plain_kind_of(const Program *program, const Instruction *at) {
     switch (at->op) {
     case OP_MOVE:
         return fabs(constant_at(program, at->b)) <= LARGEST_AMOUNT ? CUE_SHIFT : CUE_OTHER;
@@ -75,10 +82,18 @@ static CueKind kind_of(const Program *program, const Instruction *at) {
     case OP_IF_EQUAL:
     case OP_UNLESS_EQUAL: return isnan(constant_at(program, at->b)) ? CUE_OTHER : CUE_BRANCH;
     case OP_PICK: return at[1].op == OP_GUARD ? CUE_GUARD : CUE_PICK;
+    case OP_TRIGGER: return CUE_TRIGGER;
     case OP_FINISH: return CUE_DONE;
     default:
         return op_is_branch(at->op) ? CUE_BRANCH : op_is_of_calendar(at->op) ? CUE_DONE : CUE_OTHER;
     }
+}
+
+static CueKind kind_of(const Program *program, const Instruction *at) {
+    CueKind kind = plain_kind_of(program, at);
+    bool is_contest = kind == CUE_ROLL && plain_kind_of(program, after_roll(at)) == CUE_ROLL &&
+                      plain_kind_of(program, after_roll(after_roll(at))) == CUE_BRANCH;
+    return is_contest ? CUE_CONTEST : kind;
 }
 
 static uint32_t cues_in(const Program *program, const Instruction *at) {
@@ -117,7 +132,6 @@ static void write_shift(Writer *writer, const Instruction *at, Cue *cue) {
     }
 }
 
-/* A die takes in the addition of something to it. */
 static void write_roll(Writer *writer, int32_t address, Cue *cue) {
     const Instruction *at = &writer->program->code[address], *add = at + 1;
     bool is_die = at->op == OP_DIE;
@@ -126,8 +140,7 @@ static void write_roll(Writer *writer, int32_t address, Cue *cue) {
     cue->sides = (uint16_t)at->b;
     cue->sign = (int16_t)(is_die ? 1 : at->d);
     cue->shift = at->c + is_die;
-    if (!is_die || add->op != OP_ADD || add->a != at->a || (add->b == at->a) == (add->c == at->a))
-        return;
+    if (after_roll(at) == add) return;
     cue->from = row_of(writer, add->b == at->a ? add->c : add->b);
     cue->next = writer->book->calls[address + 2];
 }
@@ -171,8 +184,13 @@ static void write_cue(Writer *writer, int32_t address) {
     cue->next = writer->book->calls[address + 1];
     switch (call_kind(call)) {
     case CUE_SHIFT: write_shift(writer, at, cue); break;
+    case CUE_CONTEST:
     case CUE_ROLL: write_roll(writer, address, cue); break;
     case CUE_BRANCH: write_branch(writer, at, cue); break;
+    case CUE_TRIGGER:
+        cue->item = at->a;
+        cue->from = row_of(writer, at->b);
+        break;
     case CUE_OTHER:
         cue->item = address;
         give_rows(writer, at);

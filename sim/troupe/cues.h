@@ -7,6 +7,8 @@ typedef enum {
     CUE_SHIFT,
     CUE_ROLL,
     CUE_BRANCH,
+    CUE_CONTEST, /* a roll, another and a branch, in one go */
+    CUE_TRIGGER,
     CUE_GUARD,
     CUE_PICK,
     CUE_OTHER, /* any other instruction, which is read from the program */
@@ -28,7 +30,7 @@ enum { CALLS_IN_A_CUE = 4 };
 
 typedef union {
     struct {
-        Row to, from; /* a branch compares them, and a guard reads `from` */
+        Row to, from; /* a branch compares them, and a guard or trigger reads `from` */
         Call next;
         union {
             double amount;
@@ -42,7 +44,8 @@ typedef union {
                 uint32_t taken_if; /* bits 0, 1 and 2: if neither, if equal, if less */
             };
             struct {
-                int32_t item;     /* a menu, or the address of another instruction */
+                int32_t
+                    item; /* a menu, a script to trigger, or the address of another instruction */
                 uint32_t options; /* a bit for each of a pick's, or for a guard's own */
             };
         };

@@ -57,19 +57,20 @@ INLINE Call pick(Troupe *troupe, const Cue *cue, uint64_t lane) {
     return ((const Call *)(cue + 1))[option];
 }
 
+INLINE Call trigger(Troupe *troupe, const Value *values, const Cue *cue, uint64_t lane) {
+    int32_t *count = &troupe->waiting_counts[lane];
+    Value delay = values[cue->from + lane];
+    if (!value_is_number(delay) || *count == MOST_WAITING) return drop(troupe, lane);
+    Waiting *waiting = troupe->waiting[lane];
+    waiting_add(waiting, ++*count, troupe->turn, cue->item, delay.number);
+    troupe->next_dues[lane] = waiting[*count].due;
+    troupe->has_pressing |= waiting[*count].due < 0;
+    return cue->next;
+}
+
 /* The rarer instructions. False drops the lane. */
 
 #define AT(operand) stage_row(troupe, at->operand)[lane]
-
-static bool trigger(Troupe *troupe, const Instruction *at, uint64_t lane) {
-    int32_t *count = &troupe->waiting_counts[lane];
-    if (!value_is_number(AT(b)) || *count == MOST_WAITING) return false;
-    Waiting *waiting = troupe->waiting[lane];
-    waiting_add(waiting, ++*count, troupe->turn, at->a, AT(b).number);
-    troupe->next_dues[lane] = waiting[*count].due;
-    troupe->has_pressing |= waiting[*count].due < 0;
-    return true;
-}
 
 static bool take_test(Troupe *troupe, const Instruction *at, uint64_t lane) {
     double margin = AT(a).number;
@@ -83,7 +84,6 @@ static bool take_test(Troupe *troupe, const Instruction *at, uint64_t lane) {
 static bool do_other(Troupe *troupe, const Instruction *at, uint64_t lane) {
     switch (at->op) {
     case OP_MOVE: AT(a) = AT(b); return true;
-    case OP_TRIGGER: return trigger(troupe, at, lane);
     case OP_TEST: return take_test(troupe, at, lane);
     case OP_COUNT: return stage_log(troupe, &troupe->counts, lane, (uint32_t)at->a);
     case OP_UNIFORM: AT(a) = value_number(pcg_fraction(&troupe->dice[lane])); return true;
@@ -130,36 +130,58 @@ INLINE Lanes lanes_at(const Troupe *troupe, CueKind kind) {
     return lanes;
 }
 
+INLINE const Cue *cue_at(const char *cues, Call call, CueKind kind) {
+    return (const Cue *)(cues + call - kind);
+}
+
+INLINE Call follow(Troupe *troupe, Value *values, const char *cues, CueKind kind, uint64_t lane,
+                   double *total) {
+    const Cue *cue = cue_at(cues, troupe->calls[lane], kind);
+    switch (kind) {
+    case CUE_SHIFT: return add(values, cue, lane, cue->amount, total);
+    case CUE_ROLL: return add(values, cue, lane, roll(troupe, cue, lane), total);
+    case CUE_BRANCH: return branch(values, cue, lane);
+    case CUE_CONTEST:
+        cue = cue_at(cues, add(values, cue, lane, roll(troupe, cue, lane), total), CUE_ROLL);
+        cue = cue_at(cues, add(values, cue, lane, roll(troupe, cue, lane), total), CUE_BRANCH);
+        return branch(values, cue, lane);
+    case CUE_TRIGGER: return trigger(troupe, values, cue, lane);
+    case CUE_GUARD: return guard(troupe, values, cue, lane);
+    case CUE_PICK: return pick(troupe, cue, lane);
+    default: return other(troupe, cue, lane);
+    }
+}
+
 /* Returns whether any lane was at that kind of cue. */
 INLINE bool serve(Troupe *troupe, CueKind kind) {
     const char *cues = (const char *)troupe->book.cues;
     Value *values = troupe->values;
     Lanes lanes = lanes_at(troupe, kind);
-    if (!lanes) return false;
     double total = 0;
     EACH_LANE(lane, lanes) {
-        const Cue *cue = (const Cue *)(cues + troupe->calls[lane] - kind);
-        Call next = kind == CUE_SHIFT    ? add(values, cue, lane, cue->amount, &total)
-                    : kind == CUE_ROLL   ? add(values, cue, lane, roll(troupe, cue, lane), &total)
-                    : kind == CUE_BRANCH ? branch(values, cue, lane)
-                    : kind == CUE_GUARD  ? guard(troupe, values, cue, lane)
-                    : kind == CUE_PICK   ? pick(troupe, cue, lane)
-                                         : other(troupe, cue, lane);
+        Call next = follow(troupe, values, cues, kind, lane, &total);
         __builtin_prefetch(cues + next);
         stage_call(troupe, next, lane);
     }
     if (UNLIKELY(isnan(total))) EACH_LANE(lane, lanes) stage_call(troupe, drop(troupe, lane), lane);
-    return true;
+    return lanes;
 }
 
+/* Effects come in runs, and the other kinds are served once all lanes have come to the end of
+ * theirs. */
 WITH_VECTORS void solos_play(Troupe *troupe) {
     stage_clear_letters(troupe);
-    bool any;
     do {
-        any = serve(troupe, CUE_ROLL);
-        while (serve(troupe, CUE_GUARD)) any = true;
-        any |= serve(troupe, CUE_PICK);
-        any |= serve(troupe, CUE_BRANCH);
-        any |= serve(troupe, CUE_SHIFT);
-    } while (any || serve(troupe, CUE_OTHER));
+        bool any;
+        do {
+            any = serve(troupe, CUE_SHIFT);
+            any |= serve(troupe, CUE_ROLL);
+        } while (any);
+        while (serve(troupe, CUE_GUARD)) continue;
+        if (serve(troupe, CUE_PICK)) continue;
+        serve(troupe, CUE_CONTEST);
+        serve(troupe, CUE_BRANCH);
+        serve(troupe, CUE_TRIGGER);
+        serve(troupe, CUE_OTHER);
+    } while (~lanes_at(troupe, CUE_DONE));
 }
