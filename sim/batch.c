@@ -5,6 +5,7 @@
 
 #include "model/discovery.h"
 #include "sim/native.h"
+#include "sim/troupe/troupe.h"
 #include "sim/worker.h"
 
 #include <omp.h>
@@ -97,6 +98,12 @@ static int64_t whole_steps(const Session *session, int64_t games) {
     return (MAX(games, 1) + session->step - 1) / session->step * session->step;
 }
 
+/* A large round fills every lane of each group's troupes. */
+static int64_t round_size(const Session *session, int64_t wanted) {
+    int64_t size = MIN(wanted, session->room), full = (int64_t)TALLY_GROUPS * TROUPE_LANES;
+    return whole_steps(session, size > full && size < session->batch->options->games ? size - size % full : size);
+}
+
 static void session_begin(Session *session) {
     const Batch *batch = session->batch;
     const Catalog *catalog = batch->program->catalog;
@@ -176,7 +183,7 @@ Tally *batch_play(const Batch *batch) {
             played = shard_games(batch->shard, career, bookmark->reached);
     int64_t target = next_target(&session, played);
     for (bool go_on = true; go_on && played < target; target = next_target(&session, played)) {
-        size = whole_steps(&session, MIN(size, session.room));
+        size = round_size(&session, size);
         round->done = (int32_t)(played % session.step);
         round->first = played - round->done;
         round->count = (int32_t)MIN(size, target - round->first);

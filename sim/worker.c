@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-enum { SAMPLE_BYTES = 1 << 20 }; /* that it holds before it adds them up */
+/* Of the samples that it holds before it adds them up. More would push the game out of the cache. */
+enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 2 << 20 };
 
 enum { NO_LANE = -1 };
 
@@ -39,6 +40,12 @@ static Game *game_for(const Batch *batch, const Native *native) {
     return game;
 }
 
+static int32_t games_to_hold(gsize cells) {
+    gsize bytes = (cells + 1) * sizeof(double);
+    gsize games = MAX(SAMPLE_BYTES / bytes / TROUPE_LANES, 1) * TROUPE_LANES;
+    return (int32_t)CLAMP(MIN(games, MOST_SAMPLE_BYTES / bytes), 1, MOMENTS_BATCH);
+}
+
 Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32_t persona,
                    int32_t room) {
     gsize cells = (gsize)tally->all_cells;
@@ -49,7 +56,7 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
         .persona = persona,
         .game = game_for(batch, native),
         .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
-        .room = (int32_t)CLAMP(SAMPLE_BYTES / sizeof(double) / (cells + 1), 1, MOMENTS_BATCH),
+        .room = games_to_hold(cells),
         .moments = g_new0(Moments, cells + 1),
         .histograms = g_new0(Histogram, cells + 1)};
     career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
