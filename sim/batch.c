@@ -101,7 +101,8 @@ static int64_t whole_steps(const Session *session, int64_t games) {
 /* A large round fills every lane of each group's troupes. */
 static int64_t round_size(const Session *session, int64_t wanted) {
     int64_t size = MIN(wanted, session->room), full = (int64_t)TALLY_GROUPS * TROUPE_LANES;
-    return whole_steps(session, size > full && size < session->batch->options->games ? size - size % full : size);
+    return whole_steps(
+        session, size > full && size < session->batch->options->games ? size - size % full : size);
 }
 
 static void session_begin(Session *session) {

@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-/* Of the samples that it holds before it adds them up. More would push the game out of the cache. */
+/* Of the samples that it holds before it adds them up. More would push the game out of the cache.
+ */
 enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 2 << 20 };
 
 enum { NO_LANE = -1 };
@@ -50,15 +51,14 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
                    int32_t room) {
     gsize cells = (gsize)tally->all_cells;
     Worker *worker = g_new0(Worker, 1);
-    *worker = (Worker){
-        .batch = batch,
-        .tally = tally,
-        .persona = persona,
-        .game = game_for(batch, native),
-        .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
-        .room = games_to_hold(cells),
-        .moments = g_new0(Moments, cells + 1),
-        .histograms = g_new0(Histogram, cells + 1)};
+    *worker = (Worker){.batch = batch,
+                       .tally = tally,
+                       .persona = persona,
+                       .game = game_for(batch, native),
+                       .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
+                       .room = games_to_hold(cells),
+                       .moments = g_new0(Moments, cells + 1),
+                       .histograms = g_new0(Histogram, cells + 1)};
     career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
     if (batch->evidence) worker->witness = witness_new(batch->evidence, worker->game);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */

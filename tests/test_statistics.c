@@ -1,5 +1,6 @@
 /* Distributions against SciPy's values, and intervals against how often they cover the truth. */
 #include "analysis/statistics.h"
+#include "model/histogram.h"
 #include "tests/support/support.h"
 
 static void assert_close(double found, double wanted, double within) {
@@ -84,6 +85,31 @@ static void a_mean_has_students_interval(void **state G_GNUC_UNUSED) {
     assert_close(estimate_mean(&moments).high, 2 + 4.302652729911275 / sqrt(3), 1e-9);
 }
 
+/* Ties in rounding, both zeros, the largest that vectors take, and then one that they do not. */
+static void values_add_up_alike_together_and_singly(void **state G_GNUC_UNUSED) {
+    static const double ODD_ONES[] = {1, NAN, 0x1p19, -1e30};
+    for (size_t odd = 0; odd < G_N_ELEMENTS(ODD_ONES); odd++) {
+        double values[MOMENTS_BATCH] = {0x1p-33, 0x3p-33, -0x1p-33, -0.0, 0, ODD_ONES[odd]};
+        for (int i = 6; i < MOMENTS_BATCH; i++)
+            values[i] = (i % 3 ? -1 : 1) * (0x1p19 - 0.3 * i * i);
+        Moments together = {0}, singly = {0};
+        Histogram all = {0}, each = {0};
+        moments_add(&together, values, MOMENTS_BATCH, 1);
+        histogram_add(&all, values, MOMENTS_BATCH, 1);
+        for (int i = 0; i < MOMENTS_BATCH; i++) {
+            moments_add(&singly, values + i, 1, 1);
+            histogram_add(&each, values + i, 1, 1);
+        }
+        assert_memory_equal(&together, &singly, sizeof singly);
+        assert_int_equal(all.used, each.used);
+        assert_true(all.least == each.least && all.most == each.most);
+        g_autofree Bin *ours = histogram_bins(&all), *theirs = histogram_bins(&each);
+        assert_memory_equal(ours, theirs, all.used * sizeof(Bin));
+        histogram_clear(&all);
+        histogram_clear(&each);
+    }
+}
+
 /* SciPy has no such interval. These square and add the reaches of its beta.ppf and beta.isf. */
 static void differences_of_shares_match_scipy(void **state G_GNUC_UNUSED) {
     static const double CASES[][7] = {
@@ -164,6 +190,7 @@ int main(void) {
         cmocka_unit_test(ratios_cover_the_truth),
         cmocka_unit_test(a_ratio_with_no_hits_counts_games),
         cmocka_unit_test(a_mean_has_students_interval),
+        cmocka_unit_test(values_add_up_alike_together_and_singly),
         cmocka_unit_test(differences_of_shares_match_scipy),
         cmocka_unit_test(pairs_differ_just_when_scipy_says_so),
         cmocka_unit_test(differences_of_groups_match_scipy),

@@ -24,7 +24,8 @@ static const Production RULES[] = {
      "$V += $N|[$C] $V -= $N|if [$C] then {\n$A\n} else {\n$A\n}|mood = If($c, 'calm, 'wild)"},
     {'S', 2,
      "$A|text: So.|$A|$A\n$A|$S\n$S|if [$C] then {\ntext: Yes.\n$S\n} else {\n$S\n}|"
-     "test $V vs Odds d3\nwin: {\n$S\n}\nlose: {\n$S\n}|[d3 = 1] trigger $T|[d2 = 1] trigger $T d3|"
+     "test fame vs Odds d3\nwin: {\n$S\n}\nlose: {\n$S\n}|[d3 = 1] trigger $T|[d2 = 1] trigger $T "
+     "d3|"
      "[d3 = 1] trigger $T 1|[d20 = 1] End(\"Done\")|[d30 = 1] $V = $V / (d3 - 1)|"
      "[d200 = 1] $V = 'odd|[d100 = 1] $V = Pick(List(1, 2))"},
     {'B', 2, "text: Well.|$S|$S\n$S|$S\n[$c] SceneContinues"},
@@ -40,12 +41,11 @@ static const Production RULES[] = {
     {'E', 3, "gold|fame|gold + turn"},
 };
 
-static const char MANIFEST[] =
-    "calendar: {seasons: [Wet, Dry, Cold], years: 3..6}\n"
-    "deck: {cooldown_turns: $O, draws_per_season: $P}\n"
-    "variables: {gold: d6, fame: 1, debt: -1, .herd: 0, mood: 0, x: 0}\n"
-    "hooks: {start: code_Start, season: code_Season, year: code_Year}\n"
-    "track: [$E, debt, year]\n";
+static const char MANIFEST[] = "calendar: {seasons: [Wet, Dry, Cold], years: 3..6}\n"
+                               "deck: {cooldown_turns: $O, draws_per_season: $P}\n"
+                               "variables: {gold: d6, fame: 1, debt: -1, .herd: 0, mood: 0, x: 0}\n"
+                               "hooks: {start: code_Start, season: code_Season, year: code_Year}\n"
+                               "track: [$E, debt, year]\n";
 
 static const char SCRIPTS[] =
     "scene: scene_1\n$H\n$D\nscene: scene_2\n$H\n$D\nscene: scene_3\n$H\n$D\n"
@@ -84,7 +84,8 @@ static void a_troupe_plays_the_plain_engines_games(void **state G_GNUC_UNUSED) {
     Totals totals = {0};
     for (uint64_t seed = 0; seed < count; seed++) {
         g_autofree char *manifest = grammar_grow((Growing){RULES, 2 * seed, 2, false}, MANIFEST);
-        g_autofree char *scripts = grammar_grow((Growing){RULES, 2 * seed + 1, DEEPEST + (int)(seed % 2), false}, SCRIPTS);
+        g_autofree char *scripts =
+            grammar_grow((Growing){RULES, 2 * seed + 1, DEEPEST + (int)(seed % 2), false}, SCRIPTS);
         g_autoptr(Sources) sources = game_of(manifest, scripts);
         g_autoptr(Diagnostics) diagnostics = diagnostics_new();
         g_autoptr(Options) options = options_new();
@@ -93,8 +94,10 @@ static void a_troupe_plays_the_plain_engines_games(void **state G_GNUC_UNUSED) {
         options->games = PLAYS;
         options->seed = seed;
         options->max_choices = seed % 5 ? options->max_choices : 14;
-        char *fault = agreement_fault(sources, options, (Scrutiny){.threads = 2, .skips_proofs = true}, diagnostics, &totals);
-        if (fault || diagnostics->errors) print_error("game.yaml:\n%s\nstory.osl:\n%s\n", manifest, scripts);
+        char *fault = agreement_fault(
+            sources, options, (Scrutiny){.threads = 2, .skips_proofs = true}, diagnostics, &totals);
+        if (diagnostics->errors) diagnostics_print(diagnostics, sources, 0, stderr);
+        if (fault) fprintf(stderr, "game.yaml:\n%s\nstory.osl:\n%s\n", manifest, scripts);
         assert_no_fault(fault);
         int whole = games_kept(sources, options);
         suited += whole >= 0;
