@@ -138,33 +138,35 @@ void histogram_add_bin(Histogram *histogram, Bin bin) {
         count_key(histogram, key_of(cut_off(bin.value)), (uint32_t)MIN(bin.count, UINT32_MAX));
 }
 
-/* The first key from this one on that has a count, or one past them all. */
-static uint32_t next_key(const Histogram *histogram, uint32_t key) {
-    while (key < PAGES * PAGE) {
-        if (!histogram->used || !histogram->pages[key / PAGE])
-            key = (key / PAGE + 1) * PAGE;
-        else if (*count_at(histogram, key))
-            break;
-        else
-            key++;
-    }
-    return key;
-}
-
 void histogram_merge(Histogram *into, const Histogram *from) {
     if (!from->used) return;
     into->least = into->used ? fmin(into->least, from->least) : from->least;
     into->most = into->used ? fmax(into->most, from->most) : from->most;
-    for (uint32_t key = next_key(from, 0); key < PAGES * PAGE; key = next_key(from, key + 1))
-        count_key(into, key, *count_at(from, key));
+    for (uint32_t page = 0; page < PAGES; page++) {
+        if (!from->pages[page]) continue;
+        if (!pages_of(into)[page]) add_page(into, page);
+        const uint32_t *more = count_at(from, page * PAGE);
+        uint32_t *counts = count_at(into, page * PAGE), fresh = 0;
+        for (uint32_t i = 0; i < PAGE; i++) {
+            fresh += !counts[i] & (more[i] > 0);
+            counts[i] += MIN(more[i], UINT32_MAX - counts[i]);
+        }
+        into->used += fresh;
+    }
 }
 
+/* Which bins are in use cannot be predicted, so each is written, and kept only if it is. */
 Bin *histogram_bins(const Histogram *histogram) {
-    Bin *bins = g_new0(Bin, histogram->used + 1);
-    for (uint32_t i = 0, key = 0; i < histogram->used; i++, key++) {
-        key = next_key(histogram, key);
-        bins[i] = (Bin){value_of(key), *count_at(histogram, key)};
+    Bin *bins = g_new(Bin, histogram->used + 1), *next = bins;
+    for (uint32_t page = 0; histogram->used && page < PAGES; page++) {
+        if (!histogram->pages[page]) continue;
+        const uint32_t *counts = count_at(histogram, page * PAGE);
+        for (uint32_t i = 0; i < PAGE; i++) {
+            *next = (Bin){value_of(page * PAGE + i), counts[i]};
+            next += counts[i] > 0;
+        }
     }
+    *next = (Bin){0};
     return bins;
 }
 

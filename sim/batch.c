@@ -13,6 +13,7 @@
 enum {
     ROUND_MICROSECONDS = 400000,
     ROUND_BYTES = 16 << 20, /* of rows */
+    FULL_ROUND = TALLY_GROUPS * TROUPE_LANES,
     SHARES_PER_THREAD = 16,
     SMALLEST_SHARE = 32, /* in players: adding a share to the tally costs as much as a few games */
     TAIL_PARTS = 4,      /* the last shares are cut up, so that threads finish a round together */
@@ -33,14 +34,18 @@ typedef struct {
     Bookmark *bookmark;
 } Session;
 
+static Worker *worker_of(Session *session, int thread, int32_t persona) {
+    Worker **worker = &session->workers[(ptrdiff_t)thread * session->personas + persona];
+    if (!*worker)
+        *worker = worker_new(session->batch, session->native, session->tallies[persona], persona,
+                             session->room);
+    return *worker;
+}
+
 static void play_share(Session *session, int32_t first_player, int32_t every) {
-    Worker **workers = session->workers + (ptrdiff_t)omp_get_thread_num() * session->personas;
-    for (int32_t persona = 0; persona < session->personas; persona++) {
-        if (!workers[persona])
-            workers[persona] = worker_new(session->batch, session->native,
-                                          session->tallies[persona], persona, session->room);
-        worker_play(workers[persona], &session->round, first_player, every);
-    }
+    for (int32_t persona = 0; persona < session->personas; persona++)
+        worker_play(worker_of(session, omp_get_thread_num(), persona), &session->round,
+                    first_player, every);
 }
 
 static void play_round(Session *session) {
@@ -98,11 +103,18 @@ static int64_t whole_steps(const Session *session, int64_t games) {
     return (MAX(games, 1) + session->step - 1) / session->step * session->step;
 }
 
+/* A first round is small, to learn how long a game takes, unless games are known to be short. */
+static int64_t first_size(Session *session) {
+    bool are_short = session->personas == 1 && worker_has_troupe(worker_of(session, 0, 0));
+    return are_short ? FULL_ROUND : session->threads;
+}
+
 /* A large round fills every lane of each group's troupes. */
 static int64_t round_size(const Session *session, int64_t wanted) {
-    int64_t size = MIN(wanted, session->room), full = (int64_t)TALLY_GROUPS * TROUPE_LANES;
-    return whole_steps(
-        session, size > full && size < session->batch->options->games ? size - size % full : size);
+    int64_t size = MIN(wanted, session->room);
+    return whole_steps(session, size > FULL_ROUND && size < session->batch->options->games
+                                    ? size - size % FULL_ROUND
+                                    : size);
 }
 
 static void session_begin(Session *session) {
@@ -180,7 +192,7 @@ Tally *batch_play(const Batch *batch) {
     if (batch->earlier && batch->bookmark) session_take_up(&session, batch->earlier);
     Round *round = &session.round;
     int32_t career = batch->options->career;
-    int64_t size = MAX(bookmark->pace, session.threads),
+    int64_t size = MAX(bookmark->pace, first_size(&session)),
             played = shard_games(batch->shard, career, bookmark->reached);
     int64_t target = next_target(&session, played);
     for (bool go_on = true; go_on && played < target; target = next_target(&session, played)) {

@@ -78,6 +78,8 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
     return worker;
 }
 
+bool worker_has_troupe(const Worker *worker) { return worker->troupe; }
+
 static const double *samples_of(const Worker *worker, int32_t cell) {
     return worker->samples + (size_t)cell * worker->game->sample_stride;
 }

@@ -61,16 +61,20 @@ static int find_topic(const char *name, GError **error) {
 
 static bool show(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0), *name = arguments_operand(arguments, 1);
-    if (sweep_is_at(path)) return show_sweep(arguments, error);
+    g_autoptr(GError) unread = NULL;
+    g_autoptr(Results) results = stored_results(path, &unread);
+    if (!results && sweep_is_at(path)) return show_sweep(arguments, error);
     int topic = find_topic(name, error);
     if (topic < 0 || !arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
     if (topic == TOPIC_SUMMARY &&
         (arguments_have(arguments, &FLAG_SORT) || arguments_have(arguments, &FLAG_LIMIT)))
         return fail_input(error, "--sort and --limit need a topic, such as scenes");
-    g_autoptr(Results) results = stored_results(path, error);
+    if (!results) {
+        g_propagate_error(error, g_steal_pointer(&unread));
+        return false;
+    }
     Results chosen;
-    if (!results ||
-        !choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
+    if (!choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
         return false;
 
     ShowOptions options = {.topic = (Topic)topic,
