@@ -16,6 +16,7 @@ enum {
     MEMORY_FOR_A_BYTE = 8,
     SPARE_SECONDS = 3,
     BYTES_FOR_A_SECOND = 4 << 20,
+    READERS = 2, /* processes, which share the reading */
 };
 
 /* Nothing is compressed or shared, so a file has no more values, nor more text, than bytes. */
@@ -23,6 +24,7 @@ typedef struct {
     size_t values_left, text_left;
     hid_t text_type, transfer;
     bool foreign;
+    unsigned turn; /* counts the arrays; its own are those at which this is a multiple of READERS */
 } Vet;
 
 static bool spend(size_t *left, size_t amount) {
@@ -108,6 +110,7 @@ static bool read_through(Vet *vet, hid_t set, hid_t space) {
 static bool vet_set(Vet *vet, hid_t set) {
     vet->foreign = !stands_alone(set);
     if (vet->foreign) return false;
+    if (vet->turn++ % READERS) return true;
     hid_t space = H5Dget_space(set);
     bool sound = read_through(vet, set, space);
     H5Sclose(space);
@@ -127,8 +130,8 @@ static herr_t vet_link(hid_t root, const char *name, const H5L_info_t *link, voi
 }
 
 /* Frees nothing, since its process is about to end. */
-static Vetting vet_file(const char *path, size_t bytes, VetDepth depth) {
-    Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), false};
+static Vetting vet_file(const char *path, size_t bytes, VetDepth depth, unsigned reader) {
+    Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), false, reader};
     H5Tset_size(vet.text_type, H5T_VARIABLE);
     H5Tset_cset(vet.text_type, H5T_CSET_UTF8);
     H5Pset_vlen_mem_manager(vet.transfer, allocate_text, &vet, free_text, NULL);
@@ -158,23 +161,47 @@ static void confine(size_t bytes) {
                              SPARE_BYTES + bytes * MEMORY_FOR_A_BYTE);
 }
 
-Vetting hdf_vet(const char *path, size_t bytes, VetDepth depth) {
+typedef struct {
+    pid_t process; /* -1, with errno in `failure`, if it could not be started */
+    int answer, failure;
+} Reader;
+
+static Reader start_reader(const char *path, size_t bytes, VetDepth depth, unsigned number) {
     int ends[2];
-    if (pipe(ends) != 0) return VET_FAILED;
+    if (pipe(ends) != 0) return (Reader){-1, -1, errno};
     pid_t child = fork();
     if (child == 0) {
         confine(bytes);
-        Vetting verdict = vet_file(path, bytes, depth);
+        Vetting verdict = vet_file(path, bytes, depth, number);
         _exit(write(ends[1], &verdict, sizeof verdict) < 0);
     }
-    int number = errno;
+    Reader reader = {child, ends[0], errno};
     close(ends[1]);
+    return reader;
+}
+
+static Vetting await_reader(Reader reader) {
     Vetting verdict = VET_FAILED;
-    if (child > 0) {
-        if (read(ends[0], &verdict, sizeof verdict) != sizeof verdict) verdict = VET_DAMAGED;
-        waitpid(child, NULL, 0);
+    if (reader.process > 0) {
+        if (read(reader.answer, &verdict, sizeof verdict) != sizeof verdict) verdict = VET_DAMAGED;
+        waitpid(reader.process, NULL, 0);
     }
-    close(ends[0]);
-    errno = number;
+    if (reader.answer >= 0) close(reader.answer);
+    return verdict;
+}
+
+Vetting hdf_vet(const char *path, size_t bytes, VetDepth depth) {
+    Reader readers[READERS];
+    unsigned count = depth == VET_ROOT_ATTRIBUTES ? 1 : READERS;
+    for (unsigned i = 0; i < count; i++) readers[i] = start_reader(path, bytes, depth, i);
+    Vetting verdict = VET_SOUND;
+    int failure = 0;
+    for (unsigned i = 0; i < count; i++) {
+        Vetting own = await_reader(readers[i]);
+        if (verdict != VET_SOUND) continue;
+        verdict = own;
+        failure = readers[i].failure;
+    }
+    errno = failure;
     return verdict;
 }

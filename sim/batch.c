@@ -21,7 +21,8 @@ enum {
 
 typedef struct {
     const Batch *batch;
-    const Native *native;
+    Native *native;
+    bool by_troupes; /* alone, so far: there is no need of native code */
     Tally *all;
     Tally **tallies; /* by persona; with none, just `all` */
     int32_t personas;
@@ -103,10 +104,16 @@ static int64_t whole_steps(const Session *session, int64_t games) {
     return (MAX(games, 1) + session->step - 1) / session->step * session->step;
 }
 
-/* A first round is small, to learn how long a game takes, unless games are known to be short. */
-static int64_t first_size(Session *session) {
-    bool are_short = session->personas == 1 && worker_has_troupe(worker_of(session, 0, 0));
-    return are_short ? FULL_ROUND : session->threads;
+/* Makes native code once any games are to be played one by one. */
+static void review_troupes(Session *session) {
+    if (!session->by_troupes) return;
+    int count = session->threads * session->personas;
+    for (int i = 0; i < count; i++)
+        session->by_troupes &= !session->workers[i] || worker_has_troupe(session->workers[i]);
+    if (session->by_troupes) return;
+    session->native = native_new(session->batch->program);
+    for (int i = 0; i < count; i++)
+        if (session->workers[i]) worker_use_native(session->workers[i], session->native);
 }
 
 /* A large round fills every lane of each group's troupes. */
@@ -162,6 +169,7 @@ static Tally *session_finish(Session *session) {
     for (guint i = 0; i < all->personas->len; i++) tally_merge(all, all->personas->pdata[i]);
     g_array_unref(all->outcomes);
     all->outcomes = outcomes;
+    native_free(session->native);
     g_free((void *)session->workers);
     g_free(session->round.ends);
     g_free(session->round.counted);
@@ -185,14 +193,19 @@ static int64_t next_target(const Session *session, int64_t played) {
 }
 
 Tally *batch_play(const Batch *batch) {
-    g_autoptr(Native) native = native_new(batch->program);
     Bookmark start = {0}, *bookmark = batch->bookmark ? batch->bookmark : &start;
-    Session session = {.batch = batch, .native = native, .bookmark = bookmark};
+    Session session = {.batch = batch, .bookmark = bookmark};
     session_begin(&session);
     if (batch->earlier && batch->bookmark) session_take_up(&session, batch->earlier);
+    session.by_troupes = true;
+    for (int32_t persona = 0; persona < session.personas; persona++)
+        worker_of(&session, 0, persona);
+    review_troupes(&session);
     Round *round = &session.round;
     int32_t career = batch->options->career;
-    int64_t size = MAX(bookmark->pace, first_size(&session)),
+    /* A first round is small, to learn how long a game takes, unless games are known to be short.
+     */
+    int64_t size = MAX(bookmark->pace, session.by_troupes ? FULL_ROUND : session.threads),
             played = shard_games(batch->shard, career, bookmark->reached);
     int64_t target = next_target(&session, played);
     for (bool go_on = true; go_on && played < target; target = next_target(&session, played)) {
@@ -205,6 +218,7 @@ Tally *batch_play(const Batch *batch) {
         int64_t in_time =
             round->count * (int64_t)ROUND_MICROSECONDS / (g_get_monotonic_time() - began + 1);
         size = MIN(size * 64, in_time);
+        review_troupes(&session);
         settle_round(&session);
         played = round->first + round->count;
         go_on = !batch->on_progress || batch->on_progress(batch->context, played, round->rows);

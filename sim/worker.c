@@ -72,13 +72,19 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
     if (!batch->evidence && batch->options->career == 1 && batch->program->given == NO_ROUTINE &&
         worker->room >= TROUPE_LANES) {
         career_begin_game(&worker->career, worker->game, 0, persona);
-        if (worker->game->habit)
-            worker->troupe = troupe_new(batch->program, batch->options, native);
+        if (worker->game->habit) worker->troupe = troupe_new(batch->program, batch->options);
     }
     return worker;
 }
 
 bool worker_has_troupe(const Worker *worker) { return worker->troupe; }
+
+void worker_use_native(Worker *worker, const Native *native) {
+    const Batch *batch = worker->batch;
+    worker->game->native = native;
+    career_clear(&worker->career);
+    career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
+}
 
 static const double *samples_of(const Worker *worker, int32_t cell) {
     return worker->samples + (size_t)cell * worker->game->sample_stride;

@@ -66,7 +66,7 @@ static int games_kept(Sources *sources, const Options *options) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, options, FOR_COUNTING, diagnostics);
     assert_non_null(program);
-    Troupe *troupe = troupe_new(program, options, NULL);
+    Troupe *troupe = troupe_new(program, options);
     if (!troupe) return -1;
     uint64_t keys[TROUPE_LANES];
     for (int lane = 0; lane < TROUPE_LANES; lane++) keys[lane] = key_of_game(options->seed, lane);

@@ -26,7 +26,7 @@ static void list_options(Troupe *troupe) {
     }
 }
 
-Troupe *troupe_new(const Program *program, const Options *options, const Native *native) {
+Troupe *troupe_new(const Program *program, const Options *options) {
     CueBook book;
     if (!cue_book_write(&book, program)) {
         cue_book_clear(&book);
@@ -48,7 +48,6 @@ Troupe *troupe_new(const Program *program, const Options *options, const Native 
     troupe->cooling = g_new(Cooling, LOG_ROOM);
     memset(troupe->kinds, CUE_DONE, sizeof troupe->kinds);
     troupe->understudy = game_new(program, options);
-    troupe->understudy->native = native;
     game_begin(troupe->understudy, 0);
     list_options(troupe);
     return troupe;

@@ -11,7 +11,7 @@ enum { TROUPE_LANES = 64, TROUPE_FEWEST = 16 }; /* fewer games are played faster
 typedef struct Troupe Troupe;
 
 /* NULL for a program that does not suit one. */
-Troupe *troupe_new(const Program *program, const Options *options, const Native *native);
+Troupe *troupe_new(const Program *program, const Options *options);
 void troupe_free(Troupe *troupe);
 
 /* Plays the game of each key, in a lane of its own. Lane n's samples go to `samples + n`, as a
