@@ -13,6 +13,7 @@
 enum {
     ROUND_MICROSECONDS = 400000,
     ROUND_BYTES = 16 << 20, /* of rows */
+    ROUND_GAMES = 1 << 16,  /* so that a long batch takes no more memory than a modest one */
     FULL_ROUND = TALLY_GROUPS * TROUPE_LANES,
     SHARES_PER_THREAD = 16,
     SMALLEST_SHARE = 32, /* in players: adding a share to the tally costs as much as a few games */
@@ -131,8 +132,8 @@ static void session_begin(Session *session) {
     session->step = TALLY_GROUPS * batch->options->career;
     session->rows_left = LIMIT_ROWS;
     size_t row = 80 + game_seen_bytes(batch->program) + catalog->tracked->len * sizeof(double);
-    session->room =
-        (int32_t)whole_steps(session, MIN((int64_t)(ROUND_BYTES / row), batch->options->games));
+    session->room = (int32_t)whole_steps(
+        session, MIN((int64_t)MIN(ROUND_BYTES / row, ROUND_GAMES), batch->options->games));
     session->all = tally_new(catalog);
     for (guint i = 0; i < catalog->personas->len; i++)
         g_ptr_array_add(session->all->personas, tally_new(catalog));
