@@ -23,7 +23,7 @@ static const Production RULES[] = {
      "$V = $K|$V += $K|$V -= d6|$V += d3|$V = d6 - 3|$V = $V + d3 - 2|$V = $V * $K|$V = $N|"
      "$V += $N|[$C] $V -= $N|if [$C] then {\n$A\n} else {\n$A\n}|mood = If($c, 'calm, 'wild)"},
     {'S', 2,
-     "$A|text: So.|$A|$A\n$A|$S\n$S|if [$C] then {\ntext: Yes.\n$S\n} else {\n$S\n}|"
+     "$A|text: So.|$V += Omen|$A|$A\n$A|$S\n$S|if [$C] then {\ntext: Yes.\n$S\n} else {\n$S\n}|"
      "test fame vs Odds d3\nwin: {\n$S\n}\nlose: {\n$S\n}|[d3 = 1] trigger $T|[d2 = 1] trigger $T "
      "d3|"
      "[d3 = 1] trigger $T 1|[d20 = 1] End(\"Done\")|[d30 = 1] $V = $V / (d3 - 1)|"
@@ -38,12 +38,17 @@ static const Production RULES[] = {
     {'D', 2, "$S|text: It begins.\n$S\n$M|x = d6\n$M"},
     {'O', 4, "0|0|1|3"},
     {'P', 3, "1|1|2"},
+    {'U', 3, "turn|game|read"},
+    {'Y', 3,
+     "seasons: [Wet, Dry, Cold], years: 3..6|seasons: [Wet], years: 9|seasons: [Wet, Dry], turns: "
+     "7..12"},
     {'E', 3, "gold|fame|gold + turn"},
 };
 
-static const char MANIFEST[] = "calendar: {seasons: [Wet, Dry, Cold], years: 3..6}\n"
+static const char MANIFEST[] = "calendar: {$Y}\n"
                                "deck: {cooldown_turns: $O, draws_per_season: $P}\n"
                                "variables: {gold: d6, fame: 1, debt: -1, .herd: 0, mood: 0, x: 0}\n"
+                               "assumptions: {Omen: {value: d3, per: $U}}\n"
                                "hooks: {start: code_Start, season: code_Season, year: code_Year}\n"
                                "track: [$E, debt, year]\n";
 

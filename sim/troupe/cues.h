@@ -13,7 +13,6 @@ typedef enum {
     CUE_PICK,
     CUE_OTHER, /* any other instruction, which is read from the program */
     CUE_DONE,
-    CUE_KINDS,
 } CueKind;
 
 /* Where a lane goes next: a cue's offset in bytes, plus its kind. */
@@ -44,8 +43,7 @@ typedef union {
                 uint32_t taken_if; /* bits 0, 1 and 2: if neither, if equal, if less */
             };
             struct {
-                int32_t
-                    item; /* a menu, a script to trigger, or the address of another instruction */
+                int32_t item;     /* a menu, a script to trigger, or an instruction's address */
                 uint32_t options; /* a bit for each of a pick's, or for a guard's own */
             };
         };

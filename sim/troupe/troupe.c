@@ -131,7 +131,7 @@ static void begin_games(Troupe *troupe, const uint64_t *keys, int count) {
         troupe->keys[lane] = keys[lane];
         troupe->turn_keys[lane] = key_for(keys[lane], KEY_TURN, 0);
         troupe->dice[lane] = 0;
-        troupe->whims[lane] = KEY_CHOOSER * GOLDEN;
+        troupe->whims[lane] = key_offset(KEY_CHOOSER, 0);
         troupe->lengths[lane] = game_length(program, keys[lane]);
         troupe->waiting[lane][0] = (Waiting){troupe->next_dues[lane] = INT32_MAX, -1};
         troupe->waiting_counts[lane] = troupe->admissions[lane] = 0;
