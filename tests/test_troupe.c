@@ -124,6 +124,36 @@ static void a_game_that_needs_the_machine_is_dropped(void **state G_GNUC_UNUSED)
     assert_int_equal(games_kept(faults, options), 0);
 }
 
+static void clauses_on_bits_hold_just_when_those_on_ranks_do(void **state G_GNUC_UNUSED) {
+    static const char *const SIGNS[] = {"<", "<=", ">", ">=", "=", "<>"};
+    static const double BOUNDS[] = {-2, 0, 1.5};
+    g_autoptr(GString) scripts = g_string_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNS) * G_N_ELEMENTS(BOUNDS) * 2; i++)
+        g_string_append_printf(scripts, "scene: scene_%zu\n[%s(gold %s %g)]\ngold += 1\n", i + 1,
+                               i % 2 ? "NOT " : "", SIGNS[i / 2 % G_N_ELEMENTS(SIGNS)],
+                               BOUNDS[i / 2 / G_N_ELEMENTS(SIGNS)]);
+    g_autoptr(Sources) sources = game_of("calendar: {turns: 2}\n", scripts->str);
+    g_autoptr(Options) options = options_new();
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Program) program = compile_game(sources, options, FOR_COUNTING, diagnostics);
+    CueBook book;
+    assert_true(cue_book_write(&book, program));
+    for (int32_t card = 1; card < program->deck.card_count; card++) {
+        const Card *ranks = &program->deck.cards[card], *bits = &book.cards[card];
+        assert_true(bits->settled);
+        for (size_t i = 0; i < G_N_ELEMENTS(BOUNDS); i++) {
+            double near[] = {BOUNDS[i], nextafter(BOUNDS[i], -9), nextafter(BOUNDS[i], 9), DBL_MAX,
+                             -DBL_MAX};
+            for (size_t j = 0; j < G_N_ELEMENTS(near); j++) {
+                Value value = value_number(near[j]);
+                assert_int_equal(value.bits - bits->low[0] <= bits->span[0],
+                                 value_rank(value) - ranks->low[0] <= ranks->span[0]);
+            }
+        }
+    }
+    cue_book_clear(&book);
+}
+
 static void stirring_in_halves_is_stirring(void **state G_GNUC_UNUSED) {
     static const uint64_t EDGES[] = {0, 1, UINT32_MAX, UINT64_MAX, STIRRER, ~STIRRER};
     for (size_t i = 0; i < G_N_ELEMENTS(EDGES); i++)
@@ -135,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_troupe_plays_the_plain_engines_games),
         cmocka_unit_test(a_game_that_needs_the_machine_is_dropped),
+        cmocka_unit_test(clauses_on_bits_hold_just_when_those_on_ranks_do),
         cmocka_unit_test(stirring_in_halves_is_stirring),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
