@@ -86,7 +86,7 @@ static Sweep *sweep_of(const TrialPlan *plan, int32_t points) {
     for (int32_t i = 0; i < plan->measure_count; i++) {
         const Measure *measure = &plan->measures[i];
         sweep->measures[i] = arena_strdup(sweep->arena, measure->name);
-        sweep->scales[i] = measure_scale(measure);
+        sweep->scales[i] = (int32_t)measure_scale(measure);
     }
     return sweep;
 }
