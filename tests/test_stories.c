@@ -2,7 +2,10 @@
 #include "tests/support/story.h"
 #include "tests/support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 typedef struct {
     char *path, *fault;
@@ -33,9 +36,35 @@ static void find_stories(const char *area, GArray *stories) {
     }
 }
 
-static void try_story(gpointer story, gpointer unused) {
-    (void)unused;
-    ((Tried *)story)->fault = story_fault(((Tried *)story)->path);
+/* Leaves each story's fault, or an empty file, under its number. */
+static void try_share(const GArray *stories, guint first, guint every, Scratch *faults) {
+    for (guint i = first; i < stories->len; i += every) {
+        g_autofree char *fault = story_fault(g_array_index(stories, Tried, i).path);
+        g_autofree char *name = g_strdup_printf("%u", i);
+        scratch_write(faults, name, fault ? fault : "");
+    }
+}
+
+/* In processes, not threads: reading results forks, which is unsafe while another thread works.
+ * False if one of them failed, as by a leak. */
+static bool try_stories(GArray *stories) {
+    g_autoptr(Scratch) faults = scratch_new();
+    guint count = g_get_num_processors();
+    bool sound = true;
+    for (guint first = 0; first < count; first++) {
+        if (fork() != 0) continue;
+        try_share(stories, first, count, faults);
+        exit(0);
+    }
+    for (int status; wait(&status) > 0;) sound &= status == 0;
+    for (guint i = 0; i < stories->len; i++) {
+        char **fault = &g_array_index(stories, Tried, i).fault;
+        g_autofree char *name = g_strdup_printf("%u", i);
+        if (!g_file_get_contents(scratch_path(faults, name), fault, NULL, NULL))
+            *fault = g_strdup("this story was never finished");
+        if (!**fault) g_clear_pointer(fault, g_free);
+    }
+    return sound;
 }
 
 static void report_story(void **state) { assert_no_fault(((Tried *)*state)->fault); }
@@ -49,16 +78,14 @@ int main(void) {
     }
 
     /* cmocka runs one test at a time, so the stories are played first, on every processor. */
-    GThreadPool *pool = g_thread_pool_new(try_story, NULL, (int)g_get_num_processors(), TRUE, NULL);
+    bool sound = try_stories(stories);
     g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, stories->len);
     for (guint i = 0; i < stories->len; i++) {
         Tried *story = &g_array_index(stories, Tried, i);
         tests[i] = (struct CMUnitTest){story->path, report_story, NULL, NULL, story};
-        g_thread_pool_push(pool, story, NULL);
     }
-    g_thread_pool_free(pool, FALSE, TRUE);
 
     int failed = _cmocka_run_group_tests("stories", tests, stories->len, NULL, NULL);
     for (guint i = 0; i < stories->len; i++) g_free(g_array_index(stories, Tried, i).path);
-    return failed != 0;
+    return failed != 0 || !sound;
 }

@@ -38,11 +38,7 @@ char *soundness_fault(const Program *program, const Tally *tally, int *proved) {
 }
 
 char *stored_soundness_fault(const char *path, int *proved) {
-    /* Stories are tried side by side, but files may be read by only one thread at a time. */
-    static GMutex reading;
-    g_mutex_lock(&reading);
     g_autoptr(Results) results = results_read(path, NULL);
-    g_mutex_unlock(&reading);
     if (!results) return g_strdup_printf("%s cannot be read", path);
     if (!results->sources) return NULL;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
