@@ -5,7 +5,6 @@
 
 #include "model/discovery.h"
 #include "sim/native.h"
-#include "sim/troupe/troupe.h"
 #include "sim/worker.h"
 
 #include <omp.h>
@@ -14,7 +13,6 @@ enum {
     ROUND_MICROSECONDS = 400000,
     ROUND_BYTES = 16 << 20, /* of rows */
     ROUND_GAMES = 1 << 16,  /* so that a long batch takes no more memory than a modest one */
-    FULL_ROUND = TALLY_GROUPS * TROUPE_LANES,
     SHARES_PER_THREAD = 16,
     SMALLEST_SHARE = 32, /* in players: adding a share to the tally costs as much as a few games */
     TAIL_PARTS = 4,      /* the last shares are cut up, so that threads finish a round together */
@@ -23,7 +21,6 @@ enum {
 typedef struct {
     const Batch *batch;
     Native *native;
-    bool by_troupes; /* alone, so far: there is no need of native code */
     Tally *all;
     Tally **tallies; /* by persona; with none, just `all` */
     int32_t personas;
@@ -105,32 +102,13 @@ static int64_t whole_steps(const Session *session, int64_t games) {
     return (MAX(games, 1) + session->step - 1) / session->step * session->step;
 }
 
-/* Makes native code once any games are to be played one by one. */
-static void review_troupes(Session *session) {
-    if (!session->by_troupes) return;
-    int count = session->threads * session->personas;
-    for (int i = 0; i < count; i++)
-        session->by_troupes &= !session->workers[i] || worker_has_troupe(session->workers[i]);
-    if (session->by_troupes) return;
-    session->native = native_new(session->batch->program);
-    for (int i = 0; i < count; i++)
-        if (session->workers[i]) worker_use_native(session->workers[i], session->native);
-}
-
-/* A large round fills every lane of each group's troupes. */
-static int64_t round_size(const Session *session, int64_t wanted) {
-    int64_t size = MIN(wanted, session->room);
-    return whole_steps(session, size > FULL_ROUND && size < session->batch->options->games
-                                    ? size - size % FULL_ROUND
-                                    : size);
-}
-
 static void session_begin(Session *session) {
     const Batch *batch = session->batch;
     const Catalog *catalog = batch->program->catalog;
     session->threads = batch->threads ? batch->threads : omp_get_max_threads();
     session->step = TALLY_GROUPS * batch->options->career;
     session->rows_left = LIMIT_ROWS;
+    session->native = native_new(batch->program);
     size_t row = 80 + game_seen_bytes(batch->program) + catalog->tracked->len * sizeof(double);
     session->room = (int32_t)whole_steps(
         session, MIN((int64_t)MIN(ROUND_BYTES / row, ROUND_GAMES), batch->options->games));
@@ -198,19 +176,14 @@ Tally *batch_play(const Batch *batch) {
     Session session = {.batch = batch, .bookmark = bookmark};
     session_begin(&session);
     if (batch->earlier && batch->bookmark) session_take_up(&session, batch->earlier);
-    session.by_troupes = true;
-    for (int32_t persona = 0; persona < session.personas; persona++)
-        worker_of(&session, 0, persona);
-    review_troupes(&session);
     Round *round = &session.round;
     int32_t career = batch->options->career;
-    /* A first round is small, to learn how long a game takes, unless games are known to be short.
-     */
-    int64_t size = MAX(bookmark->pace, session.by_troupes ? FULL_ROUND : session.threads),
+    /* A first round is small, to learn how long a game takes. */
+    int64_t size = MAX(bookmark->pace, session.threads),
             played = shard_games(batch->shard, career, bookmark->reached);
     int64_t target = next_target(&session, played);
     for (bool go_on = true; go_on && played < target; target = next_target(&session, played)) {
-        size = round_size(&session, size);
+        size = whole_steps(&session, MIN(size, session.room));
         round->done = (int32_t)(played % session.step);
         round->first = played - round->done;
         round->count = (int32_t)MIN(size, target - round->first);
@@ -219,7 +192,6 @@ Tally *batch_play(const Batch *batch) {
         int64_t in_time =
             round->count * (int64_t)ROUND_MICROSECONDS / (g_get_monotonic_time() - began + 1);
         size = MIN(size * 64, in_time);
-        review_troupes(&session);
         settle_round(&session);
         played = round->first + round->count;
         go_on = !batch->on_progress || batch->on_progress(batch->context, played, round->rows);

@@ -4,7 +4,6 @@
 #include "sim/census.h"
 #include "sim/gauges.h"
 #include "sim/machine.h"
-#include "sim/troupe/troupe.h"
 #include "sim/turns.h"
 #include "sim/witness.h"
 
@@ -12,9 +11,7 @@
 
 /* Of the samples that it holds before it adds them up. More would push the game out of the cache.
  */
-enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 2 << 20 };
-
-enum { NO_LANE = -1 };
+enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 2 << 20, FEWEST_HELD = 64 };
 
 struct Worker {
     const Batch *batch;
@@ -31,8 +28,6 @@ struct Worker {
     Census *census;   /* if there is one, it takes each game as it ends, and none is held */
     Witness *witness; /* may be NULL */
     uint64_t choices;
-    Troupe *troupe;                         /* NULL where games are better played one by one */
-    int32_t cast[TROUPE_LANES], cast_count; /* the rows that wait for it */
 };
 
 static Game *game_for(const Batch *batch, const Native *native) {
@@ -43,7 +38,7 @@ static Game *game_for(const Batch *batch, const Native *native) {
 
 static int32_t games_to_hold(gsize cells) {
     gsize bytes = (cells + 1) * sizeof(double);
-    gsize games = MAX(SAMPLE_BYTES / bytes / TROUPE_LANES, 1) * TROUPE_LANES;
+    gsize games = MAX(SAMPLE_BYTES / bytes, FEWEST_HELD);
     return (int32_t)CLAMP(MIN(games, MOST_SAMPLE_BYTES / bytes), 1, MOMENTS_BATCH);
 }
 
@@ -69,21 +64,7 @@ Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32
         worker->game->sample_stride = 1;
     }
     worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
-    if (!batch->evidence && batch->options->career == 1 && batch->program->given == NO_ROUTINE &&
-        worker->room >= TROUPE_LANES) {
-        career_begin_game(&worker->career, worker->game, 0, persona);
-        if (worker->game->habit) worker->troupe = troupe_new(batch->program, batch->options);
-    }
     return worker;
-}
-
-bool worker_has_troupe(const Worker *worker) { return worker->troupe; }
-
-void worker_use_native(Worker *worker, const Native *native) {
-    const Batch *batch = worker->batch;
-    worker->game->native = native;
-    career_clear(&worker->career);
-    career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
 }
 
 static const double *samples_of(const Worker *worker, int32_t cell) {
@@ -117,7 +98,6 @@ void worker_finish(Worker *worker) {
     career_clear(&worker->career);
     game_free(worker->game);
     game_free(worker->trial);
-    troupe_free(worker->troupe);
     g_free(worker->games);
     g_free(worker->samples);
     g_free(worker->moments);
@@ -150,12 +130,10 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     game_list_seen(game, rows->seen + (size_t)row * (size_t)rows->seen_bytes);
 }
 
-/* `lane` is where the troupe has played it, if it has. */
-static void play_game(Worker *worker, Game *game, int64_t number, int lane) {
+static void play_game(Worker *worker, Game *game, int64_t number) {
     game->counters.mark++;
     career_begin_game(&worker->career, game, number, worker->persona);
-    if (lane == NO_LANE || !troupe_recount(worker->troupe, lane, game))
-        career_finish_game(&worker->career, game);
+    career_finish_game(&worker->career, game);
 }
 
 static void add_up_samples(Worker *worker) {
@@ -163,14 +141,14 @@ static void add_up_samples(Worker *worker) {
     add_to_histograms(worker);
 }
 
-static void play_and_record(Worker *worker, Round *round, int32_t row, int lane) {
+static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
     if (worker->witness)
         witness_begin_game(worker->witness, game_at(worker, round, row),
                            row / worker->batch->options->career % TALLY_GROUPS);
-    play_game(worker, game, game_at(worker, round, row), lane);
+    play_game(worker, game, game_at(worker, round, row));
     turns_after_game(game);
     gauges_finish(game);
     worker->games[game->counters.mark] = game_at(worker, round, row);
@@ -182,37 +160,9 @@ static void play_and_record(Worker *worker, Round *round, int32_t row, int lane)
     if (++worker->held == worker->room) add_up_samples(worker);
 }
 
-static void play_cast(Worker *worker, Round *round) {
-    int count = worker->cast_count;
-    worker->cast_count = 0;
-    if (count < TROUPE_FEWEST) {
-        for (int i = 0; i < count; i++) play_and_record(worker, round, worker->cast[i], NO_LANE);
-        return;
-    }
-    if (worker->held + count > worker->room) add_up_samples(worker);
-    uint64_t keys[TROUPE_LANES];
-    for (int lane = 0; lane < count; lane++)
-        keys[lane] =
-            key_of_game(worker->batch->options->seed, game_at(worker, round, worker->cast[lane]));
-    bool pays = troupe_play(worker->troupe, keys, count, worker->game->habit,
-                            worker->samples + worker->held, worker->game->sample_stride);
-    for (int lane = 0; lane < count; lane++)
-        play_and_record(worker, round, worker->cast[lane], lane);
-    if (!pays) g_clear_pointer(&worker->troupe, troupe_free);
-}
-
-static void play_or_cast(Worker *worker, Round *round, int32_t row) {
-    if (!worker->troupe) {
-        play_and_record(worker, round, row, NO_LANE);
-        return;
-    }
-    worker->cast[worker->cast_count++] = row;
-    if (worker->cast_count == TROUPE_LANES) play_cast(worker, round);
-}
-
 static Game *play_for_nothing(Worker *worker, const Round *round, int32_t row) {
     if (!worker->trial) worker->trial = game_for(worker->batch, worker->game->native);
-    play_game(worker, worker->trial, game_at(worker, round, row), NO_LANE);
+    play_game(worker, worker->trial, game_at(worker, round, row));
     return worker->trial;
 }
 
@@ -231,7 +181,7 @@ static void play_career(Worker *worker, Round *round, int32_t first, int32_t end
     }
     for (int32_t row = first; row < counted_to; row++) {
         if (round->counted[row])
-            play_or_cast(worker, round, row);
+            play_and_record(worker, round, row);
         else
             play_for_nothing(worker, round, row);
     }
@@ -244,7 +194,6 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
         if (career_persona(worker->batch->chooser, options, game_at(worker, round, row)) ==
             worker->persona)
             play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
-    play_cast(worker, round);
     Counters *counters = &worker->game->counters;
     if (!counters->mark) return;
     if (worker->census)

@@ -18,9 +18,6 @@ typedef struct Worker Worker;
 /* `room` is the most games that a round can have. */
 Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32_t persona,
                    int32_t room);
-bool worker_has_troupe(const Worker *worker);
-/* In place of the one that it was made with. Comes between careers. */
-void worker_use_native(Worker *worker, const Native *native);
 /* Plays the careers of the round's players first, first + every, ... who are of its persona, and
  * adds them to the tally. `every` is a multiple of the number of groups. */
 void worker_play(Worker *worker, Round *round, int32_t first, int32_t every);
