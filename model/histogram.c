@@ -2,7 +2,7 @@
 
 #include "model/moments.h"
 #include "model/value.h"
-#include "model/vectors.h"
+#include "model/hints.h"
 
 #include <glib.h>
 #include <string.h>

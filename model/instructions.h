@@ -1,134 +1,283 @@
-/* The machine's instructions. Operands a to d name slots unless the table says otherwise; a
- * negative slot is a constant. An instruction that jumps keeps its target in c. */
+/* The machine's instructions, each described once. The interpreter, the JIT, the optimizer, the
+ * prover and the disassembler all take their facts from the table below.
+ *
+ * This is a register machine: an operand names a slot of the game's state, and a negative slot is a
+ * constant. An instruction that jumps keeps its target in operand c. */
 #pragma once
 
 #include "model/value.h"
 
+/* What an operand is. */
+typedef enum {
+    ROLE__,       /* unused */
+    ROLE_IN,      /* a slot that is read */
+    ROLE_OUT,     /* a slot that is written */
+    ROLE_IO,      /* a slot that is read and written */
+    ROLE_REF,     /* a slot that other instructions may read and write from now on */
+    ROLE_COL_IN,  /* the first slot of a column of fields, of which one is read */
+    ROLE_COL_OUT, /* the same, of which one is written */
+    ROLE_COL_IO,  /* the same, of which one is read and written */
+    ROLE_TO,      /* the address to which it may jump */
+    ROLE_NUM,     /* a plain number, or an index into one of the program's tables */
+    ROLE_SCRIPT,  /* an index into the program's scripts */
+    ROLE_MENU,    /* an index into the program's menus; the menu's guards read slots */
+    ROLE_ROUTINE, /* the address of a routine, or NO_ROUTINE */
+} Role;
+
+/* What else is true of an instruction. */
+enum {
+    /* It only works out its result from its operands and the entities, or faults. Running it again
+     * on the same values gives the same result. */
+    IS_PURE = 1 << 0,
+    IS_ARITHMETIC = 1 << 1, /* it is pure, and arithmetic() defines it */
+    IS_UNARY = 1 << 2,      /* arithmetic that ignores its second number */
+    NEVER_GOES_ON = 1 << 3, /* to the next address */
+    RESUMES = 1 << 4,       /* it may go on at an address that was put aside earlier */
+    RUNS_SCRIPTS = 1 << 5,  /* any code may have run by the time that play goes on from it */
+    RUNS_ROUTINES = 1 << 6, /* routines may be worked out before play goes on from it */
+    ROLLS = 1 << 7,         /* its result is a matter of the story's luck */
+    USES_KEYS = 1 << 8,     /* it always takes something from the game's random keys */
+    READS_ROWS = 1 << 9,    /* its result depends on which entities there are */
+    CHANGES_ROWS = 1 << 10,
+    JUMPS_IF_FALSE = 1 << 11, /* a branch that is taken when its relation does not hold */
+    WRITES_ONLY_IF_IT_JUMPS = 1 << 12,
+
+    /* What it puts in the slots that it writes. With none of these, that could be anything. */
+    GIVES_NUMBER = 1 << 13,
+    GIVES_MODEST = 1 << 14, /* a number too small for a sum or product with it to overflow */
+    GIVES_STRING = 1 << 15,
+
+    RELATION_SHIFT = 16,
+};
+
+/* What a comparison or a branch asks of its two sides. */
+typedef enum {
+    RELATION_NONE,
+    RELATION_TRUTH, /* of the left alone */
+    RELATION_LESS,
+    RELATION_AT_MOST,
+    RELATION_EQUAL,
+    RELATION_SAME,  /* the very same bits */
+    RELATION_TYPED, /* plus an Operator, which gives true or a number but 0 */
+} Relation;
+
 /* clang-format off */
+#define AS_SUM (IS_PURE | IS_ARITHMETIC | GIVES_NUMBER)
+#define AS_TEST(relation) (IS_PURE | GIVES_MODEST | RELATION_##relation << RELATION_SHIFT)
+#define AS_IF(relation) (IS_PURE | RELATION_##relation << RELATION_SHIFT)
+#define AS_UNLESS(relation) (AS_IF(relation) | JUMPS_IF_FALSE)
+#define AS_LOOKUP (IS_PURE | READS_ROWS)
+#define AS_DIE (ROLLS | USES_KEYS)
+#define AS_YIELD (RUNS_SCRIPTS | RUNS_ROUTINES)
+
+/* The columns are: the name; how it is carried out; the roles of a, b, c and d; and its traits.
+ *
+ * An instruction is carried out either by code of its OWN in the interpreter's loop, or by a
+ * function (FN) named op_NAME, which the interpreter and the JIT both call. An FN cannot jump. */
 #define OPS(X)                                                                                     \
-    X(MOVE)         /* a = b                                                                    */ \
-    X(ADD)          /* a = b + c, and so on down to SQRT                                        */ \
-    X(SUBTRACT)                                                                                    \
-    X(MULTIPLY)                                                                                    \
-    X(DIVIDE)                                                                                      \
-    X(MOD)                                                                                         \
-    X(MIN)                                                                                         \
-    X(MAX)                                                                                         \
-    X(ABS)          /* those with one operand have c = b                                        */ \
-    X(FLOOR)                                                                                       \
-    X(CEIL)                                                                                        \
-    X(ROUND)                                                                                       \
-    X(SQRT)                                                                                        \
-    X(LESS)         /* a = 1 if b < c, else 0                                                   */ \
-    X(AT_MOST)                                                                                     \
-    X(EQUAL)                                                                                       \
-    X(EFFECT)       /* add to a the numbers d * (a roll below b) + c; if b is 0, slot d is c    */ \
-    X(SUM)          /* a + (b - c) * d, and so on for the TERMs that follow, up to a TOTAL      */ \
-    X(TERM)         /* as data: + (b - c) * d                                                   */ \
-    X(TOTAL)        /* as data: a = the sum                                                     */ \
+    /* Numbers. The optimizer keeps an ArithmeticHint in the d of arithmetic. */                   \
+    X(MOVE,           OWN, OUT, IN,  _,   _,   IS_PURE)                                            \
+    X(ADD,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(SUBTRACT,       OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MULTIPLY,       OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(DIVIDE,         OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MOD,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MIN,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MAX,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(ABS,            OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(FLOOR,          OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(CEIL,           OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(ROUND,          OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(SQRT,           OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    /* a = 1 if b and c stand in the relation, and otherwise 0. */                                 \
+    X(LESS,           OWN, OUT, IN,  IN,  _,   AS_TEST(LESS))                                      \
+    X(AT_MOST,        OWN, OUT, IN,  IN,  _,   AS_TEST(AT_MOST))                                   \
+    X(EQUAL,          OWN, OUT, IN,  IN,  _,   AS_TEST(EQUAL))                                     \
                                                                                                    \
-    X(JUMP)                                                                                        \
-    X(IF)           /* jump if a is true. Each test is followed by its opposite.                */ \
-    X(UNLESS)                                                                                      \
-    X(IF_LESS)      /* jump if a < b                                                            */ \
-    X(UNLESS_LESS)                                                                                 \
-    X(IF_AT_MOST)                                                                                  \
-    X(UNLESS_AT_MOST)                                                                              \
-    X(IF_EQUAL)                                                                                    \
-    X(UNLESS_EQUAL)                                                                                \
-    X(RETURN)       /* end a routine with the value a                                           */ \
+    /* Jumps. A branch compares a with b. */                                                       \
+    X(JUMP,           OWN, _,   _,   TO,  _,   IS_PURE | NEVER_GOES_ON)                            \
+    X(IF,             OWN, IN,  _,   TO,  _,   AS_IF(TRUTH))                                       \
+    X(UNLESS,         OWN, IN,  _,   TO,  _,   AS_UNLESS(TRUTH))                                   \
+    X(IF_LESS,        OWN, IN,  IN,  TO,  _,   AS_IF(LESS))                                        \
+    X(UNLESS_LESS,    OWN, IN,  IN,  TO,  _,   AS_UNLESS(LESS))                                    \
+    X(IF_AT_MOST,     OWN, IN,  IN,  TO,  _,   AS_IF(AT_MOST))                                     \
+    X(UNLESS_AT_MOST, OWN, IN,  IN,  TO,  _,   AS_UNLESS(AT_MOST))                                 \
+    X(IF_EQUAL,       OWN, IN,  IN,  TO,  _,   AS_IF(EQUAL))                                       \
+    X(UNLESS_EQUAL,   OWN, IN,  IN,  TO,  _,   AS_UNLESS(EQUAL))                                   \
+    /* Jump back, unless there have been too many such jumps. */                                   \
+    X(LOOP,           OWN, _,   _,   TO,  _,   NEVER_GOES_ON)                                      \
+    /* End a routine with the value a. */                                                          \
+    X(RETURN,         OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
                                                                                                    \
-    X(DIE)          /* a = a die with the number b of sides, plus the number c                  */ \
-    X(ROLL)         /* a = a die with b sides                                                   */ \
-    X(UNIFORM)      /* a = a real number from 0 up to 1                                         */ \
-    X(VARIANT)      /* a = a die with b sides, from the stream for words                        */ \
-    X(KEY)          /* start the dice afresh from the turn's key and the name hashed in b and c */ \
+    /* a = a die with the number b of sides, plus the number c. */                                 \
+    X(DIE,            OWN, OUT, NUM, NUM, _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a die with b sides. */                                                                  \
+    X(ROLL,           OWN, OUT, IN,  _,   _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a real number from 0 up to 1. */                                                        \
+    X(UNIFORM,        OWN, OUT, _,   _,   _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a die with b sides, from the stream that only varies words. */                          \
+    X(VARIANT,        FN,  OUT, IN,  _,   _,   USES_KEYS | GIVES_MODEST)                           \
+    /* Start the dice afresh from the turn's key and the name whose hash is in b and c. */         \
+    X(KEY,            FN,  _,   NUM, NUM, _,   USES_KEYS)                                          \
                                                                                                    \
-    X(JOIN)         /* a = b printed, then c printed                                            */ \
-    X(LIST)         /* a = an unfinished list with room for as many members as list b           */ \
-    X(APPEND)       /* put b at the end of the unfinished list a                                */ \
-    X(SEAL)         /* finish list a                                                            */ \
-    X(SORT)         /* a = list b, by falling values in list c                                  */ \
-    X(LENGTH)       /* a = the length of list b                                                 */ \
-    X(ITEM)         /* a = member c of list b, from 1; or 0                                     */ \
-    X(TAKE)         /* a = the first c members of list b                                        */ \
-    X(HAS)          /* a = 1 if list b has c                                                    */ \
-    X(WITH)         /* a = list b, then c or its members                                        */ \
-    X(WITHOUT)                                                                                     \
-    X(INCLUDE)      /* as WITH, but a 0 is a member and not an empty list                       */ \
-    X(NEXT)         /* if list b has a member at cursor d: a = it, advance d, and jump          */ \
+    /* a = b printed, and then c printed. An entity prints as its name, which is a field. */       \
+    X(JOIN,           FN,  OUT, IN,  IN,  _,   READS_ROWS | GIVES_STRING)                          \
+    /* a = an unfinished list with room for as many members as list b has. */                      \
+    X(LIST,           FN,  OUT, IN,  _,   _,   IS_PURE)                                            \
+    /* Put b at the end of the unfinished list a. */                                               \
+    X(APPEND,         OWN, IO,  IN,  _,   _,   IS_PURE)                                            \
+    /* Finish list a. */                                                                           \
+    X(SEAL,           FN,  IO,  _,   _,   _,   IS_PURE)                                            \
+    /* a = list b, in the order of falling values in list c. */                                    \
+    X(SORT,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    X(LENGTH,         OWN, OUT, IN,  _,   _,   IS_PURE | GIVES_MODEST)                             \
+    /* a = member c of list b, counting from 1; or 0 if there is none. */                          \
+    X(ITEM,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* a = the first c members of list b. */                                                       \
+    X(TAKE,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* a = 1 if list b has c. */                                                                   \
+    X(HAS,            FN,  OUT, IN,  IN,  _,   IS_PURE | GIVES_MODEST)                             \
+    /* a = list b with, or without, c or its members. To INCLUDE, 0 is a member and no list. */    \
+    X(WITH,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    X(WITHOUT,        FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    X(INCLUDE,        FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* If list b has a member at the cursor d: a = that member, advance d, and jump. */            \
+    X(NEXT,           OWN, OUT, IN,  TO,  IO,  IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
                                                                                                    \
-    X(OPERATE)      /* a = b and c under typed operator d; with one operand, c = b              */ \
-    X(IF_HOLDS)     /* jump if a and b under typed operator d give true, or a number but 0      */ \
-    X(UNLESS_HOLDS)                                                                                \
-    X(BETWEEN)      /* a = a whole number from b to c, by the dice whose place is in slot d     */ \
-    X(ANY_ITEM)     /* a = one member of set b, likewise                                        */ \
-    X(SHUFFLE)      /* a = what comes at step b of shuffles of d things, kept from slot c on    */ \
-    X(SEED)         /* the story seed = b                                                       */ \
-    X(WEAVE)        /* do Weaving d with b, or into a if it ends a string; c is 1 if narrating  */ \
+    /* Typed values (model/operators.h). a = b and c under Operator d; c = b if it is unary. */    \
+    X(OPERATE,        FN,  OUT, IN,  IN,  NUM, 0)                                                  \
+    X(IF_HOLDS,       OWN, IN,  IN,  TO,  NUM, AS_IF(TYPED))                                       \
+    X(UNLESS_HOLDS,   OWN, IN,  IN,  TO,  NUM, AS_UNLESS(TYPED))                                   \
+    /* a = a whole number from b to c, by the dice whose state is in d. */                         \
+    X(BETWEEN,        FN,  OUT, IN,  IN,  IO,  AS_DIE)                                             \
+    /* a = one member of set b, by the dice whose state is in d. */                                \
+    X(ANY_ITEM,       FN,  OUT, IN,  _,   IO,  AS_DIE)                                             \
+    /* a = what comes at step b of shuffles of d things, whose state is kept from slot c on. */    \
+    X(SHUFFLE,        FN,  OUT, IN,  IO,  NUM, AS_DIE)                                             \
+    /* The story's own seed = b. */                                                                \
+    X(SEED,           FN,  _,   IN,  _,   _,   0)                                                  \
+    /* Do Weaving d with b; c is 1 if narrating. Slot a is a spare unless this ends a string. */   \
+    X(WEAVE,          OWN, OUT, IN,  NUM, NUM, RUNS_ROUTINES)                                      \
                                                                                                    \
-    X(GET)          /* a = entity b's field in the column that starts at slot c                 */ \
-    X(SET)          /* entity b's field in column c = a                                         */ \
-    X(UNLESS_KIND)  /* jump unless a is an entity of kind number b                              */ \
-    X(CREATE)       /* a = a new entity of kind number b                                        */ \
-    X(REMOVE)       /* take entity a off its list                                               */ \
-    X(INHERIT)      /* a = what it was when the career's last game ended, if there was one      */ \
-    X(EXISTS)       /* a = 1 if b is an entity that has not been removed                        */ \
-    X(LOT)          /* a = entity b's own real number from 0 up to 1, for the name hashed in c  */ \
+    /* Entities. a = entity b's field in column c; or that field = a. */                           \
+    X(GET,            OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
+    X(SET,            OWN, IN,  IN,  COL_OUT, _, READS_ROWS)                                       \
+    /* Jump unless a is an entity of kind number b. */                                             \
+    X(UNLESS_KIND,    OWN, IN,  NUM, TO,  _,   AS_LOOKUP)                                          \
+    /* a = a new entity of kind number b. */                                                       \
+    X(CREATE,         FN,  OUT, NUM, _,   _,   CHANGES_ROWS)                                       \
+    /* Take entity a off its kind's list. */                                                       \
+    X(REMOVE,         FN,  IN,  _,   _,   _,   CHANGES_ROWS)                                       \
+    /* a = 1 if b is an entity that has not been removed. */                                       \
+    X(EXISTS,         OWN, OUT, IN,  _,   _,   AS_LOOKUP | GIVES_MODEST)                           \
+    /* a = entity b's own real number from 0 up to 1, for the name whose hash is in slot c. */     \
+    X(LOT,            FN,  OUT, IN,  IN,  _,   READS_ROWS | GIVES_MODEST)                          \
+    /* a = what it was when the career's last game ended, if there was one. */                     \
+    X(INHERIT,        FN,  IO,  _,   _,   _,   0)                                                  \
                                                                                                    \
-    X(COUNT)        /* add one to counter number a                                              */ \
-    X(TEST)         /* count margin a at counter number b; c = its size; d = a TestResult       */ \
-    X(MENU)         /* put menu number a to the player, or jump if it offers nothing            */ \
-    X(PICK)         /* as MENU, for a short one; the options in the mask b have no guard        */ \
-    X(GUARD)        /* as data: option d is open if a ranks from b to c above b                 */ \
-    X(OPTION)       /* as data, after a PICK's guards: c is its target                          */ \
-    X(OFFER)        /* add offer number a, with the number b as its answer                      */ \
-    X(ASK)          /* put what was added to the player, and a = the answer; or jump if none    */ \
-    X(SEEN)         /* a = 1 if script b has begun in this game                                 */ \
-    X(ENDED)        /* a = 1 if the game is over with ending number b, or -1: time              */ \
-    X(TRIGGER)      /* queue script number a for b turns from now                               */ \
-    X(LOOP)         /* jump back, unless there have been too many such jumps                    */ \
-    X(ENTER)        /* script a begins in mid-turn: with its own dice if b; as a jump unless c  */ \
-    X(RUN)          /* remember c as the place to come back to                                  */ \
-    X(BACK)         /* go back to the latest such place, if there is one                        */ \
-    X(FAULT)        /* end the game with a fault, whose message is a                            */ \
-    X(FINISH)       /* end the script                                                           */ \
-    X(END)          /* end the game with ending number a                                        */ \
-    X(DEAD_END)                                                                                    \
-    X(TELL)         /* narrate: a is a ToldKind, b its item, c a routine, d a slot              */ \
+    /* Add one to counter number a. */                                                             \
+    X(COUNT,          OWN, NUM, _,   _,   _,   0)                                                  \
+    /* Count the margin a at counter number b. c = the margin's size, and d = a TestResult. */     \
+    X(TEST,           FN,  IN,  NUM, OUT, OUT, GIVES_NUMBER)                                       \
+    /* a = 1 if script b has begun in this game. */                                                \
+    X(SEEN,           FN,  OUT, IN,  _,   _,   GIVES_MODEST)                                       \
+    /* a = 1 if the game is over with ending number b; or, if b is -1, by running out of time. */  \
+    X(ENDED,          FN,  OUT, NUM, _,   _,   GIVES_MODEST)                                       \
                                                                                                    \
-    X(KEEP)         /* put slot a on the stack                                                  */ \
-    X(RESTORE)      /* take it off again                                                        */ \
-    X(CALL)         /* push a frame and jump; a if play may not come back, b if depth counts    */ \
-    X(LEAVE)        /* pop a frame, if there is one, and go back; b is as its CALL's a          */ \
-    X(UNWIND)       /* drop every frame, thread and gathered offer                              */ \
-    X(REFER)        /* a = a reference to slot b, or the one that b holds                       */ \
-    X(BIND)         /* a = b, unless b refers to a                                              */ \
-    X(FETCH)        /* a = b, or what it refers to                                              */ \
-    X(STORE)        /* a, or what it refers to, = b                                             */ \
-    X(SPLIT)        /* set the stack aside to go on at c, then drop b slots from it             */ \
-    X(REJOIN)       /* go on with the latest stack that was set aside, if there is one          */ \
-    X(GATHER)       /* as SPLIT, for offer number a of the coming menu, or -1 for a fallback    */ \
-    X(GATHERED)     /* a = how many have been gathered                                          */ \
-    X(CHOOSE)       /* put the gathered offers to the player, or else take the first fallback   */ \
-    X(CHOSEN)       /* a choice has been made; if a is 1, it serves as a turn does              */ \
-    X(LAP)          /* end the game if there have been too many since the last choice           */ \
+    /* Put a menu of fixed offers to the player. Jump to c if none of their guards holds. */       \
+    X(MENU,           OWN, MENU, _,  TO,  _,   NEVER_GOES_ON | RUNS_ROUTINES)                      \
+    /* A menu that is built in play. Add offer number a, whose answer is the number b. */          \
+    X(OFFER,          FN,  NUM, IN,  _,   _,   0)                                                  \
+    /* As OFFER, or a fallback if a is -1. Its answer names a copy of the stack, as in SPLIT. */   \
+    X(GATHER,         FN,  NUM, NUM, TO,  _,   AS_YIELD)                                           \
+    /* a = how many offers and fallbacks have been added. */                                       \
+    X(GATHERED,       FN,  OUT, _,   _,   _,   GIVES_MODEST)                                       \
+    /* Put what was added to the player, and a = the answer. If nothing was, a = 0 and jump. */    \
+    X(ASK,            OWN, OUT, _,   TO,  _,   RUNS_ROUTINES | GIVES_NUMBER)                       \
+    /* Go on with the stack that the answer a names; if it is 0, with any fallback's stack. */     \
+    X(RESUME,         OWN, IN,  _,   _,   _,   RESUMES)                                            \
+    /* A choice has been made. If a is 1, it serves as a turn does. */                             \
+    X(CHOSEN,         FN,  NUM, _,   _,   _,   RUNS_ROUTINES)                                      \
                                                                                                    \
-    X(TURN)         /* begin the next turn, or end the game                                     */ \
-    X(HOOK)         /* run script number a                                                      */ \
-    X(DUE)          /* run the triggers that are due                                            */ \
-    X(DRAW)         /* make the turn's draw number a, and run the scene                         */ \
-    X(MID_YEAR)     /* jump unless this is the year's last turn                                 */ \
-    X(SAMPLE)       /* record the tracked values                                                */ \
+    /* Push a frame of FrameKind a and jump. If b is 1, the frame counts towards the depth. */     \
+    X(CALL,           OWN, NUM, NUM, TO,  _,   AS_YIELD)                                           \
+    /* Pop a frame, of FrameKind a, and go back to its caller. Go on if there is none. */          \
+    X(LEAVE,          OWN, NUM, _,   _,   _,   RESUMES)                                            \
+    /* Push slot a on the stack; and pop it again. */                                              \
+    X(KEEP,           FN,  IN,  _,   _,   _,   0)                                                  \
+    X(RESTORE,        FN,  OUT, _,   _,   _,   0)                                                  \
+    /* Drop every frame, thread and gathered offer. */                                             \
+    X(UNWIND,         FN,  _,   _,   _,   _,   0)                                                  \
+    /* a = a reference to slot b, or the one that b holds. */                                      \
+    X(REFER,          FN,  OUT, REF, _,   _,   0)                                                  \
+    /* a = b, unless b refers to a. */                                                             \
+    X(BIND,           FN,  IO,  IN,  _,   _,   0)                                                  \
+    /* a = b, or what b refers to. */                                                              \
+    X(FETCH,          FN,  OUT, IN,  _,   _,   0)                                                  \
+    /* a, or what a refers to, = b. */                                                             \
+    X(STORE,          FN,  IO,  IN,  _,   _,   0)                                                  \
+    /* Set a copy of the stack aside, to go on at c. Then drop b kept slots from the stack. */     \
+    X(SPLIT,          FN,  _,   NUM, TO,  _,   AS_YIELD)                                           \
+    /* Go on with the latest stack that a SPLIT set aside, if there is one. */                     \
+    X(REJOIN,         OWN, _,   _,   _,   _,   RESUMES)                                            \
+    /* End the game if there have been too many of these since the last choice. */                 \
+    X(LAP,            OWN, _,   _,   _,   _,   0)                                                  \
                                                                                                    \
-    X(WATCH)        /* only for a watcher: clause d has the sides a and b; c is a WatchTest     */ \
-    X(JUDGE)        /* likewise: condition d came out as a; b is 1 in a routine                 */ \
-    X(PASS)         /* likewise: play passes link d                                             */ \
-    X(ARRIVE)       /* likewise: script d has been drawn, hooked or triggered                   */ \
-    X(SURVEY)       /* likewise: a Survey a, around a DRAW, HOOK or DUE                         */
+    /* Script a begins in mid-turn: with its own dice if b, and counted as a jump unless c. */     \
+    X(ENTER,          FN,  SCRIPT, NUM, NUM, _, 0)                                                 \
+    /* Queue script a for b turns from now. */                                                     \
+    X(TRIGGER,        FN,  SCRIPT, IN, _, _,   0)                                                  \
+    /* End the script. */                                                                          \
+    X(FINISH,         OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
+    /* End the game: with ending number a; with a fault whose message is a; as a dead end. */      \
+    X(END,            OWN, NUM, _,   _,   _,   NEVER_GOES_ON)                                      \
+    X(FAULT,          OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
+    X(DEAD_END,       OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
+    /* Narrate ToldKind a of item b, with the text that routine c gives or the value in d. */      \
+    X(TELL,           OWN, NUM, NUM, ROUTINE, IN, RUNS_ROUTINES)                                   \
+                                                                                                   \
+    /* The calendar. Begin the next turn, or end the game. */                                      \
+    X(TURN,           OWN, _,   _,   _,   _,   AS_YIELD | USES_KEYS)                               \
+    /* Run script a; run the triggers that are due; make draw number a and run its scene. */       \
+    X(HOOK,           OWN, SCRIPT, _, _,  _,   AS_YIELD | USES_KEYS)                               \
+    X(DUE,            OWN, _,   _,   _,   _,   AS_YIELD)                                           \
+    X(DRAW,           OWN, NUM, _,   _,   _,   AS_YIELD | USES_KEYS)                               \
+    /* Jump unless this is the year's last turn. */                                                \
+    X(MID_YEAR,       OWN, _,   _,   TO,  _,   0)                                                  \
+    /* Record the tracked values. */                                                               \
+    X(SAMPLE,         FN,  _,   _,   _,   _,   RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* Only for a watcher. Clause d has the sides a and b, and c is a WatchTest. */                \
+    X(WATCH,          OWN, IN,  IN,  NUM, NUM, 0)                                                  \
+    /* Condition d came out as a; b is 1 in a routine. */                                          \
+    X(JUDGE,          OWN, NUM, NUM, _,   NUM, RUNS_ROUTINES)                                      \
+    /* Play passes link d. */                                                                      \
+    X(PASS,           OWN, _,   _,   _,   NUM, RUNS_ROUTINES)                                      \
+    /* Script d has been drawn, hooked or triggered. */                                            \
+    X(ARRIVE,         OWN, _,   _,   _,   SCRIPT, RUNS_ROUTINES)                                   \
+    /* Survey a, around a DRAW, HOOK or DUE. */                                                    \
+    X(SURVEY,         OWN, NUM, _,   _,   _,   RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* The rest come from the optimizer, and no analysis of a game meets them. These are as */     \
+    /* EQUAL and its branches, for values that are equal only if their bits are. */                \
+    X(SAME,           OWN, OUT, IN,  IN,  _,   AS_TEST(SAME))                                      \
+    X(IF_SAME,        OWN, IN,  IN,  TO,  _,   AS_IF(SAME))                                        \
+    X(UNLESS_SAME,    OWN, IN,  IN,  TO,  _,   AS_UNLESS(SAME))                                    \
+    /* As GET and SET, where b is known to have its row. ADD_FIELD adds a to the field. */         \
+    X(GET_FIELD,      OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
+    X(SET_FIELD,      OWN, IN,  IN,  COL_OUT, _, READS_ROWS)                                       \
+    X(ADD_FIELD,      OWN, IN,  IN,  COL_IO,  _, READS_ROWS)                                       \
+    /* If memo number b is up to date: a = its value, and jump. */                                 \
+    X(RECALL,         OWN, OUT, NUM, TO,  _,   IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
+    /* The memo number b = a, and it is up to date. */                                             \
+    X(REMEMBER,       OWN, IN,  NUM, _,   _,   IS_PURE)                                            \
+    /* The memos whose bits are in b, of word number a, are out of date. */                        \
+    X(FORGET,         OWN, NUM, NUM, _,   _,   0)                                                  \
+    /* Do as much as Scan number a can of the loop over list b, and advance its cursor d. */       \
+    X(SCAN,           FN,  NUM, IN,  _,   IO,  0)
 /* clang-format on */
 
-#define OP_ENUM(name) OP_##name,
+#define OP_ENUM(name, ...) OP_##name,
 typedef enum { OPS(OP_ENUM) OP_KINDS } Op;
 #undef OP_ENUM
 
@@ -138,7 +287,74 @@ typedef struct {
     int32_t a, b, c;
 } Instruction;
 
-enum { PICK_MOST_OPTIONS = 8 };
+enum { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_D, OPERANDS };
+
+/* LIMIT_SLOTS keeps every slot but a far constant within the 24 bits of operand d. */
+enum { LARGEST_D = 0x7FFFFF };
+
+typedef struct {
+    const char *name;
+    Role roles[OPERANDS];
+    unsigned traits;
+} OpFacts;
+
+extern const OpFacts OP_FACTS[OP_KINDS];
+
+/* Whether it has any of these traits. */
+static inline bool op_has(Op op, unsigned traits) { return OP_FACTS[op].traits & traits; }
+static inline bool op_jumps(Op op) { return OP_FACTS[op].roles[OPERAND_C] == ROLE_TO; }
+static inline Relation op_relation(Op op) { return OP_FACTS[op].traits >> RELATION_SHIFT; }
+static inline bool op_is_branch(Op op) { return op_relation(op) && op_jumps(op); }
+static inline bool op_is_comparison(Op op) { return op_relation(op) && !op_jumps(op); }
+/* The branch that is taken when the relation comes out as `sense`. */
+Op op_branch(Relation relation, bool sense);
+
+/* The same as its op's, with the operator added if that is RELATION_TYPED. */
+static inline int32_t instruction_relation(const Instruction *at) {
+    Relation relation = op_relation(at->op);
+    return (int32_t)relation + (relation == RELATION_TYPED ? at->d : 0);
+}
+
+static inline bool role_reads(Role role) {
+    return role == ROLE_IN || role == ROLE_IO || role == ROLE_REF;
+}
+static inline bool role_writes(Role role) { return role == ROLE_OUT || role == ROLE_IO; }
+static inline bool role_reads_column(Role role) {
+    return role == ROLE_COL_IN || role == ROLE_COL_IO;
+}
+static inline bool role_writes_column(Role role) {
+    return role == ROLE_COL_OUT || role == ROLE_COL_IO;
+}
+
+static inline Role operand_role(const Instruction *at, int which) {
+    return OP_FACTS[at->op].roles[which];
+}
+int32_t operand_of(const Instruction *at, int which);
+void set_operand(Instruction *at, int which, int32_t value);
+static inline void set_op(Instruction *at, Op op) { at->op = op & 0xFFU; }
+static inline void set_d(Instruction *at, int32_t d) { set_operand(at, OPERAND_D, d); }
+/* These look only at operands that are slots. */
+bool instruction_reads(const Instruction *at, int32_t slot);
+bool instruction_writes(const Instruction *at, int32_t slot);
+
+/* What the optimizer has found out about a piece of arithmetic, for the JIT. */
+typedef enum {
+    ARITHMETIC_CANNOT_FAULT = 1,
+    /* Only later arithmetic of the same unbroken run reads its result, and a result that is no
+     * number would carry through to the run's end. So it need be neither stored nor checked. */
+    ARITHMETIC_CARRIES = 2,
+} ArithmeticHint;
+
+/* The most instructions in such a run, so that all its results fit in registers. */
+enum { LONGEST_ARITHMETIC_RUN = 8 };
+
+typedef enum {
+    FRAME_FUNCTION,
+    FRAME_TUNNEL, /* play may never come back from it */
+    FRAME_SCRIPT, /* a script that another runs; the caller is the present script again after it */
+    FRAME_KINDS,
+} FrameKind;
+
 /* A SHUFFLE's slots: its name's hash, a count, and then a bit for each thing. */
 enum { SHUFFLE_HEAD_SLOTS = 2, SHUFFLE_SLOT_BITS = 32 };
 
@@ -190,8 +406,8 @@ typedef enum {
     TOLD_LINE,    /* text is a woven line, with its newline if it has one; and there are tags */
 } ToldKind;
 
-/* What ADD to SQRT work out, for the machine and for the compiler's constants alike. The result is
- * not finite if an operand is no number or the sum cannot be done. */
+/* What the arithmetic instructions work out, for the machine and for the compiler's constants
+ * alike. The result is not finite if an operand is no number or the sum cannot be done. */
 static inline double arithmetic(Op op, double b, double c) {
     switch (op) {
     case OP_ADD: return b + c;

@@ -1,7 +1,7 @@
 #include "model/moments.h"
 
 #include "model/value.h"
-#include "model/vectors.h"
+#include "model/hints.h"
 
 enum { WORDS = 4, FEW_VALUES = 8 };
 

@@ -2,12 +2,11 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
 Program *program_new(void) {
     Program *program = g_new0(Program, 1);
     program->catalog = catalog_new();
     program->memory = g_ptr_array_new_with_free_func(g_aligned_free);
+    program->chooser_routines = g_ptr_array_new();
     program->advisers = program->given = NO_ROUTINE;
     return program;
 }
@@ -16,6 +15,7 @@ void program_free(Program *program) {
     if (!program) return;
     catalog_free(program->catalog);
     g_ptr_array_unref(program->memory);
+    g_ptr_array_unref(program->chooser_routines);
     g_free(program);
 }
 
@@ -23,6 +23,10 @@ void *program_alloc(Program *program, size_t count, size_t size) {
     void *block = g_aligned_alloc0(count * size / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
     g_ptr_array_add(program->memory, block);
     return block;
+}
+
+void program_release(Program *program, void *block) {
+    g_ptr_array_remove_fast(program->memory, block);
 }
 
 void *program_keep(Program *program, const GArray *array) {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "model/catalog.h"
+#include "model/hints.h"
 #include "model/instructions.h"
 #include "model/legend.h"
 #include "model/options.h"
+#include "model/scan.h"
 #include "model/sets.h"
 #include "model/strategy.h"
 #include "model/ways.h"
@@ -39,7 +41,12 @@ typedef struct {
 typedef struct {
     int32_t first_offer, offer_count;
     int32_t first_advice, advice_count; /* in the order in which lines are handed out */
+    /* A short menu is counted a byte for each offer, which is quicker (sim/counters.h). */
+    bool is_short;
+    uint8_t guarded; /* of a short menu: a bit for each offer that has a guard */
 } Menu;
+
+enum { SHORT_MENU_OFFERS = 8 };
 
 /* Its routines find the adviser in SLOT_SUBJECT. */
 typedef struct {
@@ -81,18 +88,22 @@ enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 /* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
 enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
 
-enum { CARDS_IN_A_PACKET = 64 };
+/* A set of cards that follow each other in the deck's `order`, with a bit for each. */
+typedef uint64_t CardSet __attribute__((vector_size(16)));
+enum { CARD_SET_WORDS = 2, CARDS_IN_A_PACKET = 64 * CARD_SET_WORDS };
 
-/* What one slot's value rules out, among a packet of cards that follow each other in `order`. */
+/* What one slot's value rules out, among a packet of cards. */
 typedef struct {
     int32_t slot, count;
-    uint64_t *ranks;  /* rising from 0: those at which the answer may change */
-    uint64_t *passes; /* from each: a bit for each card whose clauses on the slot hold */
+    uint64_t *ranks; /* rising from 0: those at which the answer may change */
+    CardSet *passes; /* from each: a bit for each card whose clauses on the slot hold */
 } Sieve;
 
 typedef struct {
     Sieve *sieves; /* for the slots that several of its cards test */
     int32_t sieve_count;
+    CardSet cards;    /* all that it has */
+    CardSet unsieved; /* those with a clause that no sieve covers */
 } Packet;
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
@@ -101,6 +112,7 @@ typedef struct {
     Card *cards;
     int32_t *order, size; /* the cards that are in the deck, by their names' hashes */
     Packet *packets;
+    int32_t packet_count, sieve_count; /* of sieves in all the packets */
     CardRule *rules;
     int32_t *watched, watched_count;
     uint32_t *tickets;       /* the card at each place */
@@ -119,6 +131,8 @@ typedef struct {
     int32_t cursor; /* the slot that holds where to look for a free row */
 } Kind;
 
+enum { PLAYER_ROW = 1 };
+
 /* A field is a column of slots with one row for each entity. Row 0 is nobody's, and stays 0. */
 typedef struct {
     int32_t row_count;
@@ -128,6 +142,7 @@ typedef struct {
     int32_t first_field, field_count; /* the columns that follow one another from that slot */
     int32_t *row_kinds;               /* -1 for a row of no kind */
     Kind *kinds;
+    int32_t kind_count;
 } Entities;
 
 typedef struct {
@@ -154,6 +169,12 @@ typedef struct {
     double tolerance; /* NaN where the manifest gives none */
 } Goal;
 
+/* A memo is the remembered value of an expression that walks a list. Each has two slots: the value,
+ * and the steps that working it out took, which are charged again each time that it is recalled.
+ * The game's state has a bit for whether each is up to date. */
+enum { MEMO_VALUE, MEMO_STEPS, MEMO_SLOTS };
+enum { MEMOS_IN_A_WORD = 32, MEMO_WORDS = 8 };
+
 /* A counter that always moves with another is not counted in play. */
 typedef struct {
     int32_t counter, follows;
@@ -172,7 +193,9 @@ typedef struct {
     int32_t constant_count, slot_count;
     int32_t first_letter, letter_count; /* the slots that a scene clears, in whole blocks */
     const char **words;
+    bool *is_scratch;   /* by slot: it holds a value only for the length of a statement */
     Value *fixed_lists; /* each is its length, as bits, and then its members */
+    uint32_t fixed_list_size;
     Sets sets;
     bool woven;       /* its text is told in lines that WEAVE makes, and not in passages */
     bool story_seeds; /* BETWEEN, ANY_ITEM and SHUFFLE use the subtractive generator */
@@ -183,6 +206,7 @@ typedef struct {
     int32_t menu_count;
     Offer *offers;
     OfferNote *offer_notes;
+    int32_t offer_count;
     AdviceLine *advice;
     int32_t advisers; /* a routine that gives the list, or NO_ROUTINE */
 
@@ -190,6 +214,7 @@ typedef struct {
     bool carries_over; /* anything from one game of a career to the next */
 
     Strategies strategies;
+    GPtrArray *chooser_routines; /* of pointers to the addresses in the strategies and rules */
     int32_t halt; /* code that pauses the machine: a script that resumes there is the last */
 
     bool runs_by_choices; /* it is one story with no deck, whose choices serve as its turns */
@@ -204,10 +229,25 @@ typedef struct {
     int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
     Echo *echoes;
     int32_t echo_count;
+    int32_t first_memo_slot;
+    Scan *scans;
     Legend *legend; /* NULL unless it is compiled for explaining */
 
     Ways *ways; /* NULL unless it is compiled for explaining */
 } Program;
+
+/* The value of a constant, which is a negative slot; or what any other slot holds at the start. */
+static inline Value program_value(const Program *program, int32_t slot) {
+    return program->start[program->constant_count + slot];
+}
+
+/* The first slot of the column of fields that a slot is in, or -1 if it is in none. */
+static inline int32_t program_column_of(const Program *program, int32_t slot) {
+    const Entities *entities = &program->entities;
+    int32_t offset = slot - entities->first_field;
+    bool inside = offset >= 0 && offset < entities->field_count * entities->row_count;
+    return inside ? slot - offset % entities->row_count : -1;
+}
 
 Program *program_new(void);
 void program_free(Program *program);
@@ -215,5 +255,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 /* Zeroed memory, aligned to a cache line, that lasts as long as the program. */
 void *program_alloc(Program *program, size_t count, size_t size);
+/* Frees such a block early. */
+void program_release(Program *program, void *block);
 /* A copy of the array's elements in such memory. */
 void *program_keep(Program *program, const GArray *array);

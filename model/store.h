@@ -33,7 +33,7 @@ static inline Value store_keep(const Store *store, ValueTag tag, uint32_t length
     uint32_t room = tag == TAG_STRING ? length / (uint32_t)sizeof(Value) + 1 : length;
     store->heap[at].bits = (uint64_t)room << 32 | length;
     *store->heap_used += room + 1;
-    return value_tagged(tag, at);
+    return tag == TAG_STRING ? value_tagged(tag, at) : value_list(tag, at, length);
 }
 
 /* A list's members, or a set's blocks. */
@@ -45,6 +45,6 @@ typedef struct {
 static inline Parts store_parts(const Store *store, const Value *value) {
     if (!value_is_list(*value)) return (Parts){value, value + 1};
     const Value *header =
-        (value_is(*value, TAG_LIST) ? store->heap : store->fixed_lists) + value_index(*value);
-    return (Parts){header + 1, header + 1 + (uint32_t)header->bits};
+        (value_is(*value, TAG_LIST) ? store->heap : store->fixed_lists) + list_offset(*value);
+    return (Parts){header + 1, header + 1 + list_length(*value)};
 }

@@ -24,13 +24,15 @@ typedef enum {
     TAG_SYMBOL = 0x7FF9, /* index into the program's words */
     TAG_TEXT,            /* a constant string: index into the program's words */
     TAG_STRING,          /* offset into the game's heap */
-    TAG_LIST,            /* offset into the game's heap. Never empty: the empty list is 0. */
-    TAG_FIXED_LIST,      /* offset into the program's fixed lists */
+    TAG_LIST,            /* an offset into the game's heap, then a length. The empty list is 0. */
+    TAG_FIXED_LIST,      /* the same, for one of the program's fixed lists */
     TAG_ENTITY,          /* a serial number, then 16 bits of row */
     TAG_SCRIPT,          /* index into the program's scripts */
 } ValueTag;
 
-enum { VALUE_TAG_SHIFT = 48, ENTITY_ROW_BITS = 16 };
+_Static_assert((TAG_LIST | 1) == TAG_FIXED_LIST, "one comparison finds either kind of list");
+
+enum { VALUE_TAG_SHIFT = 48, ENTITY_ROW_BITS = 16, LIST_LENGTH_BITS = 17 };
 
 static inline Value value_number(double number) { return (Value){.number = number}; }
 
@@ -40,6 +42,21 @@ static inline Value value_tagged(ValueTag tag, uint64_t payload) {
 
 static inline Value value_entity(int32_t row, uint32_t serial) {
     return value_tagged(TAG_ENTITY, (uint64_t)serial << ENTITY_ROW_BITS | (uint64_t)row);
+}
+
+/* A list's length is part of its value, so a list and a longer one can share their members. */
+static inline Value value_list(ValueTag tag, uint32_t offset, uint32_t length) {
+    return value_tagged(tag, (uint64_t)offset << LIST_LENGTH_BITS | length);
+}
+
+/* These two also serve for 0, the empty list. */
+static inline uint32_t list_length(Value list) {
+    return (uint32_t)list.bits % (1U << LIST_LENGTH_BITS);
+}
+
+static inline uint32_t list_offset(Value list) {
+    return (uint32_t)(list.bits << (64 - VALUE_TAG_SHIFT) >>
+                      (64 - VALUE_TAG_SHIFT + LIST_LENGTH_BITS));
 }
 
 static inline bool value_is(Value value, ValueTag tag) {
@@ -55,11 +72,17 @@ static inline bool value_is_text(Value value) {
 }
 
 static inline bool value_is_list(Value value) {
-    return value_is(value, TAG_LIST) || value_is(value, TAG_FIXED_LIST);
+    return (value.bits >> VALUE_TAG_SHIFT | 1) == TAG_FIXED_LIST;
 }
 
 /* The shift drops the sign of -0. */
 static inline bool value_is_true(Value value) { return value.bits << 1 != 0; }
+
+/* Strings and lists are compared by their contents, and 0 has two signs. */
+static inline bool equals_only_its_bits(Value value) {
+    return value_is_true(value) && !value_is_text(value) && !value_is_list(value);
+}
+
 static inline uint32_t value_index(Value value) { return (uint32_t)value.bits; }
 static inline int32_t value_row(Value value) { return (uint16_t)value.bits; }
 
@@ -77,6 +100,8 @@ typedef struct {
 
 #define CLAUSE_ALWAYS ((Clause){0, UINT64_MAX, 0})
 #define CLAUSE_NEVER ((Clause){0, 0, 0}) /* no value has rank 0 */
+
+static inline bool clause_is_always(Clause clause) { return clause.span == UINT64_MAX; }
 
 static inline bool clause_holds(const Clause *clause, const Value *slots) {
     return value_rank(slots[clause->slot]) - clause->low <= clause->span;

@@ -3,8 +3,7 @@
  * no string is NULL. It all belongs to the program. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "model/instructions.h"
 
 typedef struct {
     int32_t *at, count;
@@ -152,4 +151,9 @@ typedef struct {
 } Ways;
 
 /* Numbered on from the end of the code. Each stands for every instruction of its kind. */
-typedef enum { HUB_FINISH, HUB_FUNCTION_RETURN, HUB_TUNNEL_RETURN, HUB_BACK, HUB_REJOIN, HUBS } Hub;
+typedef enum {
+    HUB_FINISH,
+    HUB_REJOIN,
+    HUB_RETURN, /* one for each FrameKind */
+    HUBS = HUB_RETURN + FRAME_KINDS,
+} Hub;

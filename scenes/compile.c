@@ -5,6 +5,7 @@
 #include "scenes/compiler/schedule.h"
 #include "scenes/flow/flow.h"
 #include "scenes/language.h"
+#include "scenes/optimize/optimize.h"
 #include "scenes/reliance/trace.h"
 #include "scenes/ways/notes.h"
 
@@ -86,6 +87,8 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     read(draft);
     flow_check(draft);
     Compiler *c = compiler_new(draft, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
+    bool optimizing = purpose == FOR_COUNTING && options->engine == ENGINE_FAST;
+    c->builder->optimizing = optimizing;
     if (purpose >= FOR_PROVING) legend_begin(c);
     if (purpose >= FOR_EXPLAINING) notes_begin(c);
     declare_scripts(c, draft->scripts);
@@ -99,6 +102,7 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     if (c->notes && !diagnostics->errors) notes_hand_over(c->notes, program);
     notes_free(c->notes);
     if (uses) trace_reliance(program, uses);
+    if (optimizing && !diagnostics->errors) optimize_program(program);
     draft_free(draft);
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);

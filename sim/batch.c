@@ -4,7 +4,7 @@
 #include "sim/batch.h"
 
 #include "model/discovery.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 #include "sim/worker.h"
 
 #include <omp.h>
@@ -20,7 +20,7 @@ enum {
 
 typedef struct {
     const Batch *batch;
-    Native *native;
+    Jit *jit;
     Tally *all;
     Tally **tallies; /* by persona; with none, just `all` */
     int32_t personas;
@@ -36,7 +36,7 @@ typedef struct {
 static Worker *worker_of(Session *session, int thread, int32_t persona) {
     Worker **worker = &session->workers[(ptrdiff_t)thread * session->personas + persona];
     if (!*worker)
-        *worker = worker_new(session->batch, session->native, session->tallies[persona], persona,
+        *worker = worker_new(session->batch, session->jit, session->tallies[persona], persona,
                              session->room);
     return *worker;
 }
@@ -108,7 +108,7 @@ static void session_begin(Session *session) {
     session->threads = batch->threads ? batch->threads : omp_get_max_threads();
     session->step = TALLY_GROUPS * batch->options->career;
     session->rows_left = LIMIT_ROWS;
-    session->native = native_new(batch->program);
+    session->jit = jit_new(batch->program);
     size_t row = 80 + game_seen_bytes(batch->program) + catalog->tracked->len * sizeof(double);
     session->room = (int32_t)whole_steps(
         session, MIN((int64_t)MIN(ROUND_BYTES / row, ROUND_GAMES), batch->options->games));
@@ -148,7 +148,7 @@ static Tally *session_finish(Session *session) {
     for (guint i = 0; i < all->personas->len; i++) tally_merge(all, all->personas->pdata[i]);
     g_array_unref(all->outcomes);
     all->outcomes = outcomes;
-    native_free(session->native);
+    jit_free(session->jit);
     g_free((void *)session->workers);
     g_free(session->round.ends);
     g_free(session->round.counted);

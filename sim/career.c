@@ -3,8 +3,8 @@
 #include "sim/machine.h"
 
 void career_init(Career *career, const Chooser *chooser, const Program *program,
-                 const Options *options, const Native *native) {
-    *career = (Career){options, player_new(chooser, program, options, native), NULL};
+                 const Options *options, const Jit *jit) {
+    *career = (Career){options, player_new(chooser, program, options, jit), NULL};
     if (options->career > 1 && program->carries_over) career->previous = game_new(program, options);
 }
 

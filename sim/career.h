@@ -10,7 +10,7 @@ typedef struct {
 } Career;
 
 void career_init(Career *career, const Chooser *chooser, const Program *program,
-                 const Options *options, const Native *native);
+                 const Options *options, const Jit *jit);
 void career_clear(Career *career);
 
 int32_t career_persona(const Chooser *chooser, const Options *options, int64_t number);

@@ -3,6 +3,7 @@
 #include "model/operators.h"
 #include "model/set_algebra.h"
 #include "sim/heap.h"
+#include "sim/ops.h"
 #include "sim/subtractive.h"
 
 enum { STORY_SEEDS = 100 };
@@ -32,7 +33,7 @@ static uint32_t draw_below(Game *game, int32_t place, uint32_t count) {
     return game->state.last_draw % count;
 }
 
-static Trouble between(Game *game, const Instruction *at) {
+Trouble op_BETWEEN(Game *game, const Instruction *at) {
     Value low = game->slots[at->b], high = game->slots[at->c];
     if (!value_is_whole(low) || !value_is_whole(high)) return FAULT_RANDOM_RANGE;
     double count = high.number - low.number + 1;
@@ -41,7 +42,7 @@ static Trouble between(Game *game, const Instruction *at) {
     return NO_TROUBLE;
 }
 
-static Trouble any_item(Game *game, const Instruction *at) {
+Trouble op_ANY_ITEM(Game *game, const Instruction *at) {
     Value set = game->slots[at->b], picked = SET_NOTHING;
     if (!value_is_set(set)) return FAULT_NOT_A_LIST;
     uint32_t count = (uint32_t)set_count(&game->store, set);
@@ -93,17 +94,18 @@ static uint32_t seeded_shuffle(const Game *game, Value *shuffle, uint32_t step, 
     return taken;
 }
 
-Trouble chance_draw(Game *game, const Instruction *at) {
-    if (at->op == OP_BETWEEN) return between(game, at);
-    if (at->op == OP_ANY_ITEM) return any_item(game, at);
+Trouble op_SEED(Game *game, const Instruction *at) {
     Value given = game->slots[at->b];
     if (!value_is_whole(given)) return FAULT_TYPES;
-    if (at->op == OP_SEED) {
-        game->state.seeded = true;
-        game->state.story_seed = (uint32_t)whole_of(given);
-        game->state.last_draw = 0;
-        return NO_TROUBLE;
-    }
+    game->state.seeded = true;
+    game->state.story_seed = (uint32_t)whole_of(given);
+    game->state.last_draw = 0;
+    return NO_TROUBLE;
+}
+
+Trouble op_SHUFFLE(Game *game, const Instruction *at) {
+    Value given = game->slots[at->b];
+    if (!value_is_whole(given)) return FAULT_TYPES;
     uint32_t step = (uint32_t)MAX(whole_of(given), 0);
     game->slots[at->a] = value_number((game->program->story_seeds ? seeded_shuffle : keyed_shuffle)(
         game, &game->slots[at->c], step, (uint32_t)at->d));

@@ -4,8 +4,5 @@
 
 #include "sim/game.h"
 
-/* Carries out BETWEEN, ANY_ITEM, SHUFFLE or SEED. After trouble the game is as it was. */
-Trouble chance_draw(Game *game, const Instruction *at);
-
 /* Keeps the seed that a story was dealt, whatever keys the game is given later. */
 void chance_settle_seed(Game *game);

@@ -51,11 +51,11 @@ int32_t chooser_persona(const Chooser *chooser, uint64_t player_key) {
 }
 
 Player *player_new(const Chooser *chooser, const Program *program, const Options *options,
-                   const Native *native) {
+                   const Jit *jit) {
     const Strategies *strategies = chooser->strategies;
     Player *player = g_new0(Player, 1);
     player->chooser = chooser;
-    if (strategies->forks) player->fork = fork_new(program, options, native);
+    if (strategies->forks) player->fork = fork_new(program, options, jit);
     if (strategies->remembers)
         player->remembered = (size_t)catalog_count(program->catalog, ITEM_RESPONSE);
     player->picks = g_new0(uint32_t, player->remembered + 1);

@@ -14,9 +14,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
  * and uses it for player after player. */
 typedef struct Player Player;
 
-/* `native` may be NULL; forks play with it. */
+/* `jit` may be NULL; forks play with it. */
 Player *player_new(const Chooser *chooser, const Program *program, const Options *options,
-                   const Native *native);
+                   const Jit *jit);
 void player_free(Player *player);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
 

@@ -512,8 +512,6 @@ static double count_links(Compass *compass, int32_t last) {
 /* The links just before the calls that have yet to return. */
 static int32_t list_calls(const Compass *compass, const Game *game, int32_t *calls) {
     int32_t count = frames_list_returns(game, calls, MOST_RETURNS);
-    for (int32_t i = game->state.caller_count; i-- > 0 && count < MOST_RETURNS;)
-        calls[count++] = game->callers[i].address;
     for (int32_t i = 0; i < count; i++) calls[i] = compass->link_before[calls[i]];
     return count;
 }

@@ -3,7 +3,7 @@
 static const SceneClock UNUSED_CLOCK = {.earliest_year = INT32_MAX, .shortest_gap = INT32_MAX};
 
 static int32_t options_of(const Program *program, int32_t menu) {
-    return MIN(program->menus[menu].offer_count, PICK_MOST_OPTIONS);
+    return MIN(program->menus[menu].offer_count, SHORT_MENU_OFFERS);
 }
 
 static int32_t option_counter(const Program *program, int32_t menu, int32_t option) {

@@ -3,9 +3,8 @@
  * card's dice are keyed by the draw and its name, so it answers alike however often it is asked. */
 #include "sim/deck.h"
 
+#include "sim/eligible.h"
 #include "sim/machine.h"
-
-#include <string.h>
 
 /* With so few cards eligible, looking at all is quicker than throwing darts until one is hit. */
 enum { THIN_DECK = 3 };
@@ -19,7 +18,7 @@ typedef struct {
     /* What look_through found. */
     int32_t eligible_count;
     double total;
-    bool any_failed;
+    bool looked, any_failed;
 } Draw;
 
 /* Darts count up from the draw's key, so its other uses start from somewhere else. */
@@ -27,20 +26,13 @@ static uint64_t side_key(const Draw *draw, KeyPurpose purpose, uint64_t n) {
     return key_for(~draw->key, purpose, n);
 }
 
-static inline unsigned clauses_hold(const Game *game, const Card *card) {
-    unsigned fails = 0;
-#pragma GCC unroll 3
-    for (int i = 0; i < CARD_CLAUSES; i++)
-        fails += card->span[i] < value_rank(game->slots[card->slot[i]]) - card->low[i];
-    return fails == 0;
-}
-
 static bool could_be_drawn(const Draw *draw, int32_t card) {
     return draw->game->ready_at[card] <= draw->game->state.turn &&
-           clauses_hold(draw->game, &draw->deck->cards[card]);
+           card_clauses_hold(draw->game, &draw->deck->cards[card]);
 }
 
-static bool evaluate(Draw *draw, int32_t index, int32_t routine, KeyPurpose purpose, Value *value) {
+static inline bool evaluate(Draw *draw, int32_t index, int32_t routine, KeyPurpose purpose,
+                            Value *value) {
     int32_t script = index - 1;
     uint64_t key = key_for(draw->key ^ draw->game->program->scripts[script].name_hash, purpose, 0);
     draw->failed = !machine_evaluate(draw->game, routine, key, value, &draw->failure);
@@ -50,7 +42,7 @@ static bool evaluate(Draw *draw, int32_t index, int32_t routine, KeyPurpose purp
 
 /* The weight of a card whose clauses hold. One whose rules go wrong keeps its full weight and
  * faults when it is drawn, so that the odds of the fault do not depend on where darts land. */
-static double weigh(Draw *draw, int32_t index) {
+static inline double weigh(Draw *draw, int32_t index) {
     const CardRule *rule = &draw->deck->rules[index];
     Value value;
     draw->failed = false;
@@ -95,50 +87,20 @@ static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double tota
     return picked;
 }
 
-static uint64_t passes_sieve(const Game *game, const Sieve *sieve) {
-    uint64_t rank = value_rank(game->slots[sieve->slot]);
-    size_t step = 0;
-    for (size_t left = (size_t)sieve->count; left > 1; left -= left / 2)
-        step += sieve->ranks[step + left / 2] <= rank ? left / 2 : 0;
-    return sieve->passes[step];
-}
-
-/* A bit for each card that could be drawn, in the packet that starts at this place in the order. */
-static uint64_t sift(const Game *game, const Deck *deck, int32_t first) {
-    const Packet *packet = &deck->packets[first / CARDS_IN_A_PACKET];
-    uint64_t left = UINT64_MAX >> MAX(first + CARDS_IN_A_PACKET - deck->size, 0), open = 0;
-    for (int32_t i = 0; i < packet->sieve_count; i++)
-        left &= passes_sieve(game, &packet->sieves[i]);
-    for (; left; left &= left - 1) {
-        int place = __builtin_ctzll(left);
-        int32_t card = deck->order[first + place];
-        uint64_t ready = game->ready_at[card] <= game->state.turn;
-        open |= (ready & clauses_hold(game, &deck->cards[card])) << place;
-    }
-    return open;
-}
-
 /* Weighs every card, and lists those that weigh anything. The watched ones have been weighed. */
 static void look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     Game *game = draw->game;
-    if (deck->watched_count) {
-        for (int32_t card = 0; card < deck->card_count; card++)
-            if (!deck->rules[card].watched) game->weights[card] = 0;
-    } else {
-        memset(game->weights, 0, (size_t)deck->card_count * sizeof *game->weights);
-    }
-    for (int32_t first = 0; first < deck->size; first += CARDS_IN_A_PACKET) {
-        for (uint64_t open = sift(game, deck, first); open; open &= open - 1) {
-            int32_t card = deck->order[first + __builtin_ctzll(open)];
-            if (!deck->rules[card].watched) {
-                game->weights[card] = weigh(draw, card);
-                draw->any_failed |= draw->failed;
-            }
-            game->eligible[draw->eligible_count] = card;
-            draw->eligible_count += game->weights[card] > 0;
-            draw->total += game->weights[card];
+    draw->looked = true;
+    for (int32_t i = 0, count = eligible_list(game); i < count; i++) {
+        int32_t card = game->eligible[i];
+        if (!deck->rules[card].watched) {
+            game->weights[card] = weigh(draw, card);
+            draw->any_failed |= draw->failed;
         }
+        game->eligible[draw->eligible_count] = card;
+        draw->eligible_count += game->weights[card] > 0;
+        draw->total += game->weights[card];
     }
     game->state.deck_is_thin = draw->eligible_count <= THIN_DECK && !deck->counts_reads &&
                                game->program->engine == ENGINE_FAST;
@@ -162,8 +124,10 @@ static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t dart) {
 static bool ticket_wins(Draw *draw, uint32_t dart) {
     const Deck *deck = draw->deck;
     uint32_t place = place_of(deck, draw->key, dart);
-    double covered =
-        weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_numbers[place];
+    int32_t card = (int32_t)deck->tickets[place];
+    double weight =
+        draw->looked && !draw->any_failed ? draw->game->weights[card] : weigh(draw, card);
+    double covered = weight / deck->unit - deck->ticket_numbers[place];
     if (covered >= 1 || covered <= 0) return covered > 0;
     return bits_to_fraction(side_key(draw, KEY_PART_TICKET, dart)) < covered;
 }
@@ -212,31 +176,37 @@ static uint32_t darts_on_table(const Draw *draw, uint32_t first, double watched)
 }
 
 /* The whole of a draw, from the first handful that has not already missed. */
-__attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key,
-                                                        uint32_t handful) {
-    const Deck *deck = &game->program->deck;
-    Draw draw = {.game = game, .deck = deck, .key = key};
-    double watched = weigh_watched(&draw);
+static int32_t draw_from(Draw *draw, uint32_t handful) {
+    Game *game = draw->game;
+    const Deck *deck = draw->deck;
+    double watched = weigh_watched(draw);
     if (game->state.over) return 0;
-    bool looked = game->state.deck_is_thin;
-    if (looked) look_through(&draw);
+    if (game->state.deck_is_thin) look_through(draw);
     /* Darts could come to nothing else. */
-    if (looked && draw.eligible_count <= 1) return pick_eligible(&draw);
+    if (draw->looked && draw->eligible_count <= 1) return pick_eligible(draw);
     for (; handful < deck->most_handfuls; handful++) {
         uint32_t first = handful * DARTS_AT_ONCE, landed[DARTS_AT_ONCE];
-        uint32_t thrown = watched > 0 ? darts_on_table(&draw, first, watched) : DARTS_AT_ONCE;
-        uint32_t hits = looked ? throw_at_few(&draw, first, landed)
-                               : throw_handful(game, deck, key, handful, landed);
-        hits &= (1U << thrown) - 1;
-        for (; hits; hits &= hits - 1) {
+        uint32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
+        uint32_t hits = draw->looked ? throw_at_few(draw, first, landed)
+                                     : throw_handful(game, deck, draw->key, handful, landed);
+        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
             uint32_t dart = (uint32_t)__builtin_ctz(hits);
-            if (clauses_hold(game, &deck->cards[landed[dart]]) && ticket_wins(&draw, first + dart))
-                return draw.failed ? fail(&draw) : (int32_t)landed[dart];
+            if ((draw->looked || card_clauses_hold(game, &deck->cards[landed[dart]])) &&
+                ticket_wins(draw, first + dart))
+                return draw->failed ? fail(draw) : (int32_t)landed[dart];
         }
-        if (thrown < DARTS_AT_ONCE) return pick(&draw, deck->watched, deck->watched_count, watched);
+        if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
-    if (!looked) look_through(&draw);
-    return pick_eligible(&draw);
+    if (!draw->looked) look_through(draw);
+    return pick_eligible(draw);
+}
+
+__attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key,
+                                                        uint32_t handful) {
+    Draw draw = {.game = game, .deck = &game->program->deck, .key = key};
+    int32_t card = draw_from(&draw, handful);
+    for (int32_t i = 0; i < draw.eligible_count; i++) game->weights[game->eligible[i]] = 0;
+    return card;
 }
 
 /* The same draw, for as long as no card needs more than its clauses. */
@@ -247,7 +217,7 @@ static inline int32_t draw_quickly(Game *game, const Deck *deck, uint64_t key) {
         for (uint32_t hits = throw_handful(game, deck, key, handful, landed); hits;
              hits &= hits - 1) {
             uint32_t card = landed[__builtin_ctz(hits)];
-            if (!clauses_hold(game, &deck->cards[card])) continue;
+            if (!card_clauses_hold(game, &deck->cards[card])) continue;
             return deck->cards[card].settled ? (int32_t)card : draw_carefully(game, key, handful);
         }
     }

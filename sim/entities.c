@@ -1,6 +1,9 @@
+/* Creates and removes entities. Each has a row of its kind's, and a serial number that tells it
+ * from the row's earlier owners. */
 #include "sim/entities.h"
 
-#include "sim/heap.h"
+#include "sim/lists.h"
+#include "sim/ops.h"
 
 /* Rows are used in rotation, so that the dead keep their fields for as long as can be. */
 static int32_t free_row(Game *game, const Kind *kind) {
@@ -15,26 +18,35 @@ static int32_t free_row(Game *game, const Kind *kind) {
     return 0;
 }
 
-Trouble entity_create(Game *game, const Kind *kind, int32_t slot) {
+Trouble op_CREATE(Game *game, const Instruction *at) {
     const Entities *entities = &game->program->entities;
-    int32_t row = free_row(game, kind);
+    const Kind *kind = &entities->kinds[at->b];
+    int32_t slot = at->a, row = free_row(game, kind);
     if (!row) return PAST_ENTITIES;
     Value *fields = game->slots + entities->first_field + row;
-    for (int32_t i = 0; i < entities->field_count; i++, fields += entities->row_count)
+    for (int32_t left = entities->field_count, rows = entities->row_count; left--; fields += rows)
         *fields = value_number(0);
     game->slots[entities->present + row] = value_number(1);
     game->slots[slot] = value_entity(row, ++game->state.serial);
     game->slots[entities->identities + row] = game->slots[slot];
-    return heap_operate(game, OP_WITH, kind->list, kind->list, slot);
+    return lists_with(game, kind->list, kind->list, slot);
 }
 
-Trouble entity_remove(Game *game, int32_t slot) {
+Trouble op_REMOVE(Game *game, const Instruction *at) {
+    int32_t slot = at->a;
     const Entities *entities = &game->program->entities;
     Value entity = game->slots[slot];
     if (value_is_true(entity) && !value_is(entity, TAG_ENTITY)) return FAULT_NO_FIELDS;
     int32_t row = entity_row(game, entity), kind = entities->row_kinds[row];
     game->slots[entities->present + row] = value_number(0);
     if (kind < 0) return NO_TROUBLE;
-    return heap_operate(game, OP_WITHOUT, entities->kinds[kind].list, entities->kinds[kind].list,
-                        slot);
+    return lists_without(game, entities->kinds[kind].list, entities->kinds[kind].list, slot);
+}
+
+Trouble op_LOT(Game *game, const Instruction *at) {
+    Value entity = game->slots[at->b], name = game->slots[at->c];
+    uint64_t key = key_for(game->state.key, KEY_LOT, entity.bits);
+    game->slots[at->a] =
+        value_number(entity_row(game, entity) ? bits_to_fraction(mix(key ^ name.bits)) : 1);
+    return NO_TROUBLE;
 }

@@ -1,4 +1,4 @@
-/* Clans, people and the like: making them, finding their rows, and taking them away. */
+/* Finds the row that holds the fields of an entity: a clan, a person or the like. */
 #pragma once
 
 #include "sim/game.h"
@@ -11,7 +11,3 @@ static inline int32_t entity_row(const Game *game, Value value) {
                ? row
                : 0;
 }
-
-/* The slot is one that the heap may look into, and that gets the new entity. */
-Trouble entity_create(Game *game, const Kind *kind, int32_t slot);
-Trouble entity_remove(Game *game, int32_t slot);

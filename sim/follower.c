@@ -6,23 +6,11 @@
 /* Beginning a turn or a script counts, since each takes its dice from the keys as they stand. */
 bool is_roll(const Game *game, const Instruction *at) {
     switch (at->op) {
-    case OP_DIE:
-    case OP_ROLL:
-    case OP_UNIFORM:
-    case OP_VARIANT:
-    case OP_BETWEEN:
-    case OP_ANY_ITEM:
-    case OP_SHUFFLE:
-    case OP_KEY:
-    case OP_TURN:
-    case OP_HOOK:
-    case OP_DRAW: return true;
-    case OP_EFFECT:
     case OP_ENTER: return at->b != 0;
     case OP_CHOSEN: return at->a != 0;
     case OP_DUE: return turns_has_due(game, game->state.turn);
     case OP_FINISH: return turns_has_due(game, -1);
-    default: return false;
+    default: return op_has(at->op, USES_KEYS);
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include "sim/machine.h"
 
-Game *fork_new(const Program *program, const Options *options, const Native *native) {
+Game *fork_new(const Program *program, const Options *options, const Jit *jit) {
     Game *fork = game_new(program, options);
-    fork->native = native;
+    fork->jit = jit;
     fork->habit = HABIT_RANDOM;
     fork->counters.mark = 1;
     return fork;

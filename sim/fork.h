@@ -7,8 +7,8 @@
 enum { STORY_LOOKAHEAD = 20 };
 
 /* A game to fork into, again and again. It takes no samples, its counts go nowhere, and it makes
- * its own choices at random. `native` may be NULL. */
-Game *fork_new(const Program *program, const Options *options, const Native *native);
+ * its own choices at random. `jit` may be NULL. */
+Game *fork_new(const Program *program, const Options *options, const Jit *jit);
 
 /* Makes it a copy of the game with another future. Forks with one salt share their luck. */
 void fork_from(Game *fork, const Game *game, uint64_t salt);

@@ -1,7 +1,9 @@
-/* The piles hold pairs of values: a slot and what it held; NO_SLOT and a place to go back to; or,
- * at the end of a copy of the stack, its length and such a place. The heap takes all but what slots
- * held for small numbers. */
+/* The piles hold pairs of values: a slot and what it held; NO_SLOT and a place to go back to, with
+ * the calling script above NO_SLOT if the frame is a script's; or, at the end of a copy of the
+ * stack, its length and such a place. The heap takes all but what slots held for small numbers. */
 #include "sim/frames.h"
+
+#include "sim/ops.h"
 
 enum { PAIR = 2, MOST_HOPS = 64 };
 #define NO_SLOT UINT32_MAX
@@ -15,7 +17,7 @@ static int32_t go_back(GameState *state, Value way) {
     return (int32_t)value_index(way);
 }
 
-static Trouble push(Game *game, uint32_t slot, Value value) {
+static Trouble push(Game *game, uint64_t slot, Value value) {
     uint32_t height = game->state.piled[PILE_STACK];
     if (height == LIMIT_STACK) return PAST_CALL_DEPTH;
     game->piles[PILE_STACK][height].bits = slot;
@@ -28,34 +30,48 @@ static Value pop(Game *game) {
     return game->piles[PILE_STACK][(game->state.piled[PILE_STACK] -= PAIR) + 1];
 }
 
-Trouble frames_keep(Game *game, int32_t slot) {
-    return push(game, (uint32_t)slot, game->slots[slot]);
+Trouble op_KEEP(Game *game, const Instruction *at) {
+    return push(game, (uint32_t)at->a, game->slots[at->a]);
 }
 
-void frames_restore(Game *game, int32_t slot) { game->slots[slot] = pop(game); }
-
-Trouble frames_call(Game *game, int32_t back, uint32_t deeper) {
-    GameState *state = &game->state;
-    if (state->depth + deeper > LIMIT_CALL_DEPTH || push(game, NO_SLOT, way_back(state, back)))
-        return PAST_CALL_DEPTH;
-    state->depth += deeper;
+Trouble op_RESTORE(Game *game, const Instruction *at) {
+    game->slots[at->a] = pop(game);
     return NO_TROUBLE;
 }
 
-int32_t frames_leave(Game *game) { return go_back(&game->state, pop(game)); }
+Trouble frames_call(Game *game, const Instruction *call) {
+    GameState *state = &game->state;
+    uint32_t depth = state->depth + (uint32_t)call->b;
+    uint64_t script = call->a == FRAME_SCRIPT ? (uint64_t)state->script + 1 : 0;
+    if (script && depth > LIMIT_RUN_DEPTH) return PAST_RUN_DEPTH;
+    Value back = way_back(state, (int32_t)(call + 1 - game->program->code));
+    if (depth > LIMIT_CALL_DEPTH || push(game, script << 32 | NO_SLOT, back))
+        return PAST_CALL_DEPTH;
+    state->depth = depth;
+    return NO_TROUBLE;
+}
 
-void frames_unwind(Game *game) {
+int32_t frames_leave(Game *game) {
+    GameState *state = &game->state;
+    Value back = pop(game), frame = game->piles[PILE_STACK][state->piled[PILE_STACK]];
+    g_assert(value_index(frame) == NO_SLOT); /* Every KEEP has had its RESTORE. */
+    if (frame.bits >> 32) state->script = (int32_t)(frame.bits >> 32) - 1;
+    return go_back(state, back);
+}
+
+Trouble op_UNWIND(Game *game, const Instruction *at G_GNUC_UNUSED) {
     GameState *state = &game->state;
     for (int pile = 0; pile < PILES; pile++) state->piled[pile] = 0;
     state->depth = 0;
     state->offer_count = state->fallback_count = 0;
+    return NO_TROUBLE;
 }
 
 int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most) {
     const Value *stack = game->piles[PILE_STACK];
     int32_t count = 0;
     for (uint32_t at = game->state.piled[PILE_STACK]; at && count < most; at -= PAIR)
-        if (stack[at - PAIR].bits == NO_SLOT)
+        if (value_index(stack[at - PAIR]) == NO_SLOT)
             addresses[count++] = (int32_t)value_index(stack[at - 1]);
     return count;
 }
@@ -78,25 +94,30 @@ static Value *variable_at(Game *game, int32_t slot) {
     return variable;
 }
 
-void frames_refer(Game *game, int32_t to, int32_t slot) {
-    Value held = game->slots[slot];
-    game->slots[to] =
-        value_is(held, TAG_REFERENCE) ? held : value_reference(slot, game->state.piled[PILE_STACK]);
+Trouble op_REFER(Game *game, const Instruction *at) {
+    Value held = game->slots[at->b];
+    game->slots[at->a] = value_is(held, TAG_REFERENCE)
+                             ? held
+                             : value_reference(at->b, game->state.piled[PILE_STACK]);
+    return NO_TROUBLE;
 }
 
-void frames_bind(Game *game, int32_t to, int32_t from) {
-    Value value = game->slots[from];
-    if (!value_is(value, TAG_REFERENCE) || referent(game, value) != &game->slots[to])
-        game->slots[to] = value;
+Trouble op_BIND(Game *game, const Instruction *at) {
+    Value value = game->slots[at->b];
+    if (!value_is(value, TAG_REFERENCE) || referent(game, value) != &game->slots[at->a])
+        game->slots[at->a] = value;
+    return NO_TROUBLE;
 }
 
-void frames_fetch(Game *game, int32_t to, int32_t from) {
-    Value value = *variable_at(game, from);
-    game->slots[to] = value_is(value, TAG_REFERENCE) ? value_number(0) : value;
+Trouble op_FETCH(Game *game, const Instruction *at) {
+    Value value = *variable_at(game, at->b);
+    game->slots[at->a] = value_is(value, TAG_REFERENCE) ? value_number(0) : value;
+    return NO_TROUBLE;
 }
 
-void frames_store(Game *game, int32_t to, int32_t from) {
-    *variable_at(game, to) = game->slots[from];
+Trouble op_STORE(Game *game, const Instruction *at) {
+    *variable_at(game, at->a) = game->slots[at->b];
+    return NO_TROUBLE;
 }
 
 /* Most stacks are a few pairs, for which this is quicker than a call to memcpy. */
@@ -128,7 +149,7 @@ static int32_t take_up(Game *game, Pile pile, uint32_t end) {
     return go_back(&game->state, last[1]);
 }
 
-Trouble frames_split(Game *game, const Instruction *split) {
+Trouble op_SPLIT(Game *game, const Instruction *split) {
     return set_aside(game, PILE_THREADS, split);
 }
 
@@ -139,7 +160,7 @@ int32_t frames_rejoin(Game *game) {
     return address;
 }
 
-Trouble frames_gather(Game *game, const Instruction *gather) {
+Trouble op_GATHER(Game *game, const Instruction *gather) {
     GameState *state = &game->state;
     if (gather->a >= 0 && state->offer_count == LIMIT_OFFERS) return PAST_OFFERS;
     if (set_aside(game, PILE_GATHERED, gather)) return PAST_CALL_DEPTH;
@@ -152,30 +173,16 @@ Trouble frames_gather(Game *game, const Instruction *gather) {
     return NO_TROUBLE;
 }
 
-/* An option that several threads gathered counts once for the menu. */
-void frames_offer(Game *game) {
-    game->state.menu = MENU_GATHERED;
-    for (int32_t i = 0; i < game->state.offer_count; i++) {
-        int32_t offer = game->offers[i], first = 0;
-        while (game->offers[first] != offer) first++;
-        counter_add(&game->counters, game->program->offers[offer].counter + RESPONSE_OFFERED,
-                    first == i);
-    }
+Trouble op_GATHERED(Game *game, const Instruction *at) {
+    game->slots[at->a] = value_number(game->state.offer_count + game->state.fallback_count);
+    return NO_TROUBLE;
 }
 
-static int32_t close_menu(Game *game, uint32_t taken) {
+int32_t frames_resume(Game *game, const Instruction *resume) {
     GameState *state = &game->state;
-    state->offer_count = state->fallback_count = 0;
+    uint32_t end = (uint32_t)game->slots[resume->a].number;
+    if (!end && !state->fallback_count) return (int32_t)(resume + 1 - game->program->code);
+    state->fallback_count = 0;
     state->piled[PILE_GATHERED] = 0;
-    return take_up(game, PILE_GATHERED, taken);
+    return take_up(game, PILE_GATHERED, end ? end : state->fallback);
 }
-
-int32_t frames_choose(Game *game, int32_t position) {
-    const Offer *offer = &game->program->offers[game->offers[position]];
-    counter_add(&game->counters, offer->counter + RESPONSE_CHOSEN, 1);
-    game->state.choices++;
-    game->state.choices_in_script++;
-    return close_menu(game, (uint32_t)game->answers[position]);
-}
-
-int32_t frames_fall_back(Game *game) { return close_menu(game, game->state.fallback); }

@@ -1,5 +1,6 @@
 #include "sim/game.h"
 
+#include "sim/eligible.h"
 #include "sim/heap.h"
 
 #include <string.h>
@@ -33,8 +34,6 @@ static const char *const TROUBLE_NAMES[TROUBLES] = {
     [PAST_HEAP] = "too many lists and strings",
 };
 
-enum { CACHE_LINE = 64 };
-
 /* Hands out the next part of a block; with no block, it only adds up their sizes. */
 static void *part(char *block, size_t *used, size_t count, size_t size) {
     void *start = block ? block + *used : NULL;
@@ -49,15 +48,17 @@ static size_t lay_out(Game *game, char *block) {
     game->slots = part(block, &used, values, sizeof(Value));
     game->ready_at = part(block, &used, cards, sizeof(int32_t));
     game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
+    game->spent = part(block, &used, (size_t)program->deck.packet_count, sizeof(CardSet));
+    game->sieve_readings =
+        part(block, &used, (size_t)program->deck.sieve_count, sizeof(SieveReading));
     game->weights = part(block, &used, cards, sizeof(double));
-    game->eligible = part(block, &used, cards, sizeof(int32_t));
+    game->eligible = part(block, &used, cards + 1, sizeof(int32_t));
     game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
     game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));
-    game->callers = part(block, &used, LIMIT_RUN_DEPTH, sizeof(Caller));
     game->cloth = part(block, &used, LIMIT_STRING_BYTES + 2, 1);
-    game->heap = part(block, &used, HEAP_ROOM, sizeof(Value));
-    game->spare_heap = part(block, &used, HEAP_ROOM, sizeof(Value));
+    game->heap = part(block, &used, program->fixed_list_size + HEAP_ROOM, sizeof(Value));
+    game->spare_heap = part(block, &used, program->fixed_list_size + HEAP_ROOM, sizeof(Value));
     for (int i = 0; i < PILES; i++) game->piles[i] = part(block, &used, LIMIT_STACK, sizeof(Value));
     return used;
 }
@@ -75,6 +76,8 @@ Game *game_new(const Program *program, const Options *options) {
     game->store = (Store){&program->sets, program->words, program->fixed_lists, game->heap,
                           &game->state.heap_used};
     game->waiting[0] = (Waiting){INT32_MAX, -1};
+    heap_init(game);
+    eligible_init(game);
     counters_init(&game->counters, program);
     return game;
 }
@@ -104,12 +107,14 @@ void game_begin(Game *game, uint64_t key) {
         .length = game_length(program, key),
         .year = 1,
         .steps_left = LIMIT_STEPS,
-        .heap_tidy_at = HEAP_FIRST_TIDY,
+        .heap_used = program->fixed_list_size,
+        .heap_tidy_at = program->fixed_list_size + HEAP_FIRST_TIDY,
     };
     memcpy(game->slots, program->start + program->constant_count,
            (size_t)program->slot_count * sizeof(Value));
     memset(game->ready_at, 0, (size_t)program->deck.card_count * sizeof(int32_t));
     game->ready_at[0] = NEVER;
+    memset(game->spent, 0, (size_t)program->deck.packet_count * sizeof(CardSet));
     memset(game->last_runs, 0, 8 * game_seen_bytes(program) * sizeof(uint32_t));
 }
 
@@ -119,11 +124,12 @@ void game_parts(const Game *game, const GameState *state, GamePart *parts) {
     *parts++ = (GamePart){game->ready_at, (size_t)program->deck.card_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t)};
     *parts++ = (GamePart){game->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting)};
-    *parts++ = (GamePart){game->callers, (size_t)state->caller_count * sizeof(Caller)};
+    *parts++ = (GamePart){game->spent, (size_t)program->deck.packet_count * sizeof(CardSet)};
     *parts++ = (GamePart){game->offers, (size_t)state->offer_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->answers, (size_t)state->offer_count * sizeof(double)};
     *parts++ = (GamePart){game->cloth, state->cloth_length};
-    *parts++ = (GamePart){game->heap, state->heap_used * sizeof(Value)};
+    *parts++ = (GamePart){game->heap + program->fixed_list_size,
+                          (state->heap_used - program->fixed_list_size) * sizeof(Value)};
     for (int i = 0; i < PILES; i++)
         *parts++ = (GamePart){game->piles[i], state->piled[i] * sizeof(Value)};
 }
@@ -161,10 +167,15 @@ void game_end(Game *game, OutcomeKind kind, const char *name) {
     game->state.end = (GameEnd){kind, name, -1, NULL};
 }
 
+GameEnd game_failure(const Game *game, Trouble trouble, const Site *site) {
+    int32_t script = !site ? -1 : site->script ? site->script - 1 : game->state.script;
+    return (GameEnd){trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT, TROUBLE_NAMES[trouble],
+                     script, site};
+}
+
 void game_fail(Game *game, Trouble trouble, const Site *site) {
-    game_end(game, trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT, TROUBLE_NAMES[trouble]);
-    game->state.end.site = site;
-    game->state.end.script = !site ? -1 : site->script ? site->script - 1 : game->state.script;
+    game->state.over = true;
+    game->state.end = game_failure(game, trouble, site);
 }
 
 Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end) {

@@ -52,13 +52,8 @@ typedef struct {
     int32_t script;
 } Waiting;
 
-/* A script that waits for one that it ran. */
-typedef struct {
-    int32_t script, address;
-} Caller;
-
 enum { LAST_RUN_TURN = 4 };
-enum { MENU_OF_INPUT = -1, MENU_GATHERED = -2 };
+enum { MENU_BUILT_IN_PLAY = -1 };
 
 /* The stack, and the copies of it that wait for a thread to end or a choice to be made. */
 typedef enum { PILE_STACK, PILE_THREADS, PILE_GATHERED, PILES } Pile;
@@ -76,9 +71,9 @@ typedef struct {
     int32_t turn, turns_begun, length, season, year;
     int32_t steps_left, scripts_run, admissions; /* in this turn */
     int32_t choices, choices_in_script;
-    int32_t waiting_count, offer_count, caller_count;
+    int32_t waiting_count, offer_count;
     uint32_t jumps, jumps_since; /* the count began when turns and choices added up to this */
-    int32_t menu;                /* that is being put to the player, or one of the two above */
+    int32_t menu;                /* that is being put to the player, or MENU_BUILT_IN_PLAY */
     int32_t points;              /* sampled so far */
     uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
@@ -94,9 +89,10 @@ typedef struct {
     uint32_t depth;        /* of the calls on the stack */
     uint32_t fallback;     /* where the first one's copy of the stack ends */
     int32_t fallback_count;
+    uint32_t remembered[MEMO_WORDS]; /* a bit for each memo that is up to date */
 } GameState;
 
-typedef struct Native Native;
+typedef struct Jit Jit;
 
 /* Choices that the machine can make without stopping. */
 typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
@@ -111,16 +107,19 @@ typedef struct Game {
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
     uint8_t *cloth; /* the strings that are being woven */
-    Caller *callers;
-    double *weights;   /* scratch for a draw, by card */
-    int32_t *eligible; /* likewise: a list of cards */
+    CardSet *spent; /* by packet: cards that are known never to be ready again */
+
+    /* What draws keep for one another. It follows from the state, so a fork does not copy it. */
+    struct SieveReading *sieve_readings;
+    double *weights;   /* by card; 0 between draws, for any that is not watched */
+    int32_t *eligible; /* a list of cards */
 
     /* How it is played, which a fork does not copy. */
     const Program *program;
-    const Native *native;        /* may be NULL */
+    const Jit *jit;              /* may be NULL */
     const struct Game *previous; /* in its career, as it ended; or NULL */
     Store store;                 /* its own heap and the program's tables, as operators see them */
-    Value verdict;               /* scratch for a test */
+    Value verdict;               /* the result of a typed test, or of a routine */
     Counters counters;
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
     size_t sample_stride;
@@ -157,6 +156,8 @@ void game_copy(Game *into, const Game *from);
 void game_salt(Game *game, uint64_t salt);
 
 void game_end(Game *game, OutcomeKind kind, const char *name);
+/* How the game would end if it had this trouble now. */
+GameEnd game_failure(const Game *game, Trouble trouble, const Site *site);
 void game_fail(Game *game, Trouble trouble, const Site *site);
 
 /* The place of a fault or limit, as an Outcome has it. */
@@ -170,6 +171,19 @@ Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end);
 /* The stream from which the present menu is decided. */
 static inline Stream game_whim(const Game *game) {
     return key_for(game->state.script_key, KEY_CHOOSER, (uint64_t)game->state.choices_in_script);
+}
+
+/* Rolls a die whose number of sides is only known in play. */
+static inline Trouble game_roll(Stream *stream, Value sides, Value *result) {
+    if (!value_is_number(sides)) return FAULT_NOT_A_NUMBER;
+    if (sides.number >= LIMIT_DIE_SIDES + 1.0) return PAST_DIE_SIDES;
+    *result = value_number(sides.number < 1 ? 0 : pcg_below(stream, (uint32_t)sides.number) + 1);
+    return NO_TROUBLE;
+}
+
+/* A memo's value and steps, as MEMO_VALUE and MEMO_STEPS index them. */
+static inline int32_t memo_slot(const Program *program, int32_t memo) {
+    return program->first_memo_slot + memo * MEMO_SLOTS;
 }
 
 static inline bool game_saw(const Game *game, int32_t script) {

@@ -4,26 +4,14 @@
 
 enum { LONGEST_STRETCH = 64 }; /* of instructions, that is searched for a roll */
 
-static bool rolls(const Instruction *step) {
-    switch (step->op) {
-    case OP_DIE:
-    case OP_ROLL:
-    case OP_UNIFORM:
-    case OP_BETWEEN:
-    case OP_ANY_ITEM:
-    case OP_SHUFFLE: return true;
-    case OP_EFFECT: return step->b != 0;
-    default: return false;
-    }
-}
-
 bool *landmarks_links_before(const Program *program, Luck luck, const bool *halts) {
     const Ways *ways = program->ways;
     g_autofree bool *met = g_new0(bool, (gsize)program->code_size + HUBS);
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int32_t at = 0; at < program->code_size; at++) {
         const Instruction *step = &program->code[at];
-        if (luck == LUCK_OF_ROLLS ? rolls(step) : step->op == OP_DRAW || step->op == OP_FINISH)
+        if (luck == LUCK_OF_ROLLS ? op_has(step->op, ROLLS)
+                                  : step->op == OP_DRAW || step->op == OP_FINISH)
             g_array_append_val(waiting, at);
     }
     for (guint next = 0; next < waiting->len; next++) {
@@ -47,14 +35,14 @@ bool *landmarks_links_before(const Program *program, Luck luck, const bool *halt
 bool landmarks_rolls_after(const Program *program, int32_t address) {
     for (int32_t at = address + 1; at < MIN(program->code_size, address + LONGEST_STRETCH); at++) {
         if (program->code[at].op == OP_PASS || program->code[at].op == OP_FINISH) return false;
-        if (rolls(&program->code[at])) return true;
+        if (op_has(program->code[at].op, ROLLS)) return true;
     }
     return false;
 }
 
 static bool operates_on_items(const Program *program, const Instruction *step, Value *items) {
     if (step->op != OP_OPERATE || step->c >= 0) return false;
-    *items = program->start[program->constant_count + step->c];
+    *items = program_value(program, step->c);
     return value_is_set(*items);
 }
 

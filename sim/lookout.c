@@ -43,10 +43,10 @@ bool lookout_has_arrived(Lookout *lookout, Game *game) {
 
 static bool reached(void *context, Game *game) { return lookout_has_arrived(context, game); }
 
-Quest lookout_quest(Lookout *lookout, const Options *options, const Native *native) {
+Quest lookout_quest(Lookout *lookout, const Options *options, const Jit *jit) {
     return (Quest){.program = lookout->program,
                    .options = options,
-                   .native = native,
+                   .jit = jit,
                    .watcher = lookout->watcher,
                    .reached = reached,
                    .context = lookout};

@@ -31,4 +31,4 @@ bool lookout_needs(const Lookout *lookout, int32_t link);
 /* To be asked once at every stop. */
 bool lookout_has_arrived(Lookout *lookout, Game *game);
 
-Quest lookout_quest(Lookout *lookout, const Options *options, const Native *native);
+Quest lookout_quest(Lookout *lookout, const Options *options, const Jit *jit);

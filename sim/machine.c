@@ -1,21 +1,19 @@
-/* The dispatch loop. It is one long function, since each instruction jumps straight to the next:
- * that gives the processor a separate branch to predict for each. */
+/* The interpreter. Its loop is one long function, in which each instruction jumps straight to the
+ * next (threaded code), so that the processor has a separate branch to predict for each. */
 #include "sim/machine.h"
 
 #include "model/plain.h"
-#include "sim/chance.h"
 #include "sim/deck.h"
 #include "sim/entities.h"
 #include "sim/frames.h"
 #include "sim/heap.h"
+#include "sim/jit/jit.h"
 #include "sim/menus.h"
-#include "sim/native.h"
+#include "sim/ops.h"
 #include "sim/turns.h"
 #include "sim/typed.h"
 #include "sim/watch.h"
 #include "sim/weave.h"
-
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 static Trouble arithmetic_trouble(Op op, Value left, Value right) {
     if (!value_is_number(left) || !value_is_number(right)) return FAULT_NOT_A_NUMBER;
@@ -23,79 +21,14 @@ static Trouble arithmetic_trouble(Op op, Value left, Value right) {
     return op == OP_SQRT ? FAULT_ROOT : FAULT_TOO_LARGE;
 }
 
-/* Goes through a sum again, a step at a time, to find what went wrong first. */
-static Trouble sum_trouble(const Instruction *term, const Value *slots) {
-    while (term->op != OP_SUM) term--;
-    for (Value sum = slots[term->a];; term++) {
-        Value gap = value_number(slots[term->b].number - slots[term->c].number);
-        if (!value_is_number(gap))
-            return arithmetic_trouble(OP_SUBTRACT, slots[term->b], slots[term->c]);
-        Value product = value_number(gap.number * slots[term->d].number);
-        if (!value_is_number(product)) return arithmetic_trouble(OP_MULTIPLY, gap, slots[term->d]);
-        Value next = value_number(sum.number + product.number);
-        if (!value_is_number(next)) return arithmetic_trouble(OP_ADD, sum, product);
-        sum = next;
-    }
-}
-
-static Trouble roll(Stream *stream, Value sides, Value *result) {
-    if (!value_is_number(sides)) return FAULT_NOT_A_NUMBER;
-    if (sides.number >= LIMIT_DIE_SIDES + 1.0) return PAST_DIE_SIDES;
-    *result = value_number(sides.number < 1 ? 0 : pcg_below(stream, (uint32_t)sides.number) + 1);
-    return NO_TROUBLE;
-}
-
-static inline void count(Game *game, int32_t counter, unsigned happened) {
-    counter_add(&game->counters, counter, happened);
-}
-
-/* Returns how many of a menu's options are on offer. */
-static inline int32_t open_menu(Game *game, const Menu *menu, unsigned counted) {
-    int32_t offered = 0;
-    for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
-        const Offer *offer = &game->program->offers[i];
-        unsigned holds = clause_holds(&offer->guard, game->slots);
-        game->offers[offered] = i;
-        offered += (int32_t)holds;
-        count(game, offer->counter + RESPONSE_OFFERED, holds & counted);
-    }
-    return offered;
-}
-
-/* Options that are recorded as one, such as "8th or later", count once for the menu. */
-static void count_input(Game *game) {
-    for (int32_t i = 0; i < game->state.offer_count; i++)
-        count(game, game->program->offers[game->offers[i]].counter + RESPONSE_OFFERED,
-              i == 0 || game->offers[i] != game->offers[i - 1]);
-}
-
-/* Returns where play goes on. */
-static inline int32_t take_offer(Game *game, int32_t position) {
-    const Offer *offer = &game->program->offers[game->offers[position]];
-    count(game, offer->counter + RESPONSE_CHOSEN, 1);
-    game->state.choices++;
-    game->state.choices_in_script++;
-    game->state.offer_count = 0;
-    return offer->target;
-}
-
-void machine_choose(Game *game, int32_t position) {
-    GameState *state = &game->state;
-    if (state->menu == MENU_GATHERED) {
-        state->at = frames_choose(game, position);
-        return;
-    }
-    int32_t target = take_offer(game, position);
-    if (state->menu >= 0)
-        state->at = target;
-    else
-        game->slots[game->program->code[state->at - 1].a] = value_number(game->answers[position]);
-}
+void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose(game, position); }
 
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
-#define OP_LABEL(name) &&DO_##name,
-#define NATIVE_LABEL(name) &&go_native,
-#define TRACED_LABEL(name) &&trace,
+#define LABEL_OWN(name) &&DO_##name,
+#define LABEL_FN(name) &&call_function,
+#define OP_LABEL(name, how, ...) LABEL_##how(name)
+#define JIT_LABEL(...) &&enter_jit,
+#define TRACED_LABEL(...) &&trace,
 /* Makes the compiler keep a value in a register, and forget what it worked out from it. */
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 #define A slots[at->a]
@@ -125,39 +58,53 @@ void machine_choose(Game *game, int32_t position) {
         GO_ON();                                                                                   \
     } while (0)
 
-/* A routine's RETURN stops with STOP_PAUSE, and leaves its value in `result`. */
+/* Where the interpreter starts, and what it is to do with a fault. */
+typedef struct {
+    JitExit from;         /* the address, and why the JIT's code stopped there if it did */
+    bool after_jit;       /* so the first instruction is not handed back to the JIT */
+    GameEnd *failure;     /* of a routine. With none, a fault ends the game. */
+    const Tracer *tracer; /* may be NULL */
+} Start;
+
+/* A routine's RETURN stops with STOP_PAUSE, and leaves its value in the game's `verdict`. */
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
-static Stop execute(Game *game, int32_t start, Value *result, const Tracer *tracer) {
+static Stop execute(Game *game, const Start *start) {
     static const void *const table[] = {OPS(OP_LABEL)};
-    static const void *const all_native[] = {OPS(NATIVE_LABEL)};
+    static const void *const all_jit[] = {OPS(JIT_LABEL)};
     static const void *const all_traced[] = {OPS(TRACED_LABEL)};
-    const void *const *labels = tracer ? all_traced : game->native ? all_native : table;
+    const void *const *labels = start->tracer ? all_traced : game->jit ? all_jit : table;
     OPAQUE(labels);
     const Program *program = game->program;
     const Instruction *code = program->code, *at;
     GameState *state = &game->state;
     Value *slots = game->slots;
+    JitExit left = start->from;
     Trouble trouble;
     int32_t script;
-    List list;
-    GO_TO(code + start);
+    if (start->after_jit) goto left_jit;
+    GO_TO(code + left.address);
 
 trace:
-    g_assert(tracer);
-    if (tracer->stops && tracer->stops[at - code] && at != code + start) {
+    g_assert(start->tracer);
+    if (start->tracer->stops && start->tracer->stops[at - code] &&
+        at != code + start->from.address) {
         state->at = (int32_t)(at - code);
         return STOP_WATCH;
     }
-    if (tracer->before) tracer->before(tracer->context, game, at);
+    if (start->tracer->before) start->tracer->before(start->tracer->context, game, at);
     goto *table[at->op];
-go_native : {
-    const void *entry = game->native->entries[at - code];
-    if (!entry) goto *table[at->op];
-    bool was_over = state->over;
-    at = code + game->native->run(game, entry);
-    if (UNLIKELY(state->over && !was_over)) return STOP_OVER;
+enter_jit:
+    if (!game->jit->entries[at - code]) goto *table[at->op];
+    left = game->jit->run(game, game->jit->entries[at - code]);
+left_jit:
+    at = code + left.address;
+    if (left.reason == JIT_RETURNED) return STOP_PAUSE;
+    if (left.reason == JIT_GAME_OVER) return STOP_OVER;
+    TRY((Trouble)left.reason);
     goto *table[at->op];
-}
+call_function:
+    TRY(OP_FUNCTIONS[at->op](game, at));
+    GO_ON();
 
 DO_MOVE:
     A = B;
@@ -195,20 +142,9 @@ DO_AT_MOST:
 DO_EQUAL:
     A = value_number(values_equal(game, B, C));
     GO_ON();
-DO_EFFECT:
-    TRY(isnan(A.number) ? FAULT_NOT_A_NUMBER : NO_TROUBLE);
-    A.number += at->d * (int32_t)pcg_below_any(&state->dice, (uint32_t)at->b) + at->c;
+DO_SAME:
+    A = value_number(B.bits == C.bits);
     GO_ON();
-DO_SUM:
-DO_TERM:
-DO_TOTAL : {
-    Value sum = A;
-    do sum.number += (B.number - C.number) * slots[at->d].number;
-    while ((++at)->op == OP_TERM);
-    TRY(value_is_number(sum) ? NO_TROUBLE : sum_trouble(at, slots));
-    A = sum;
-    GO_ON();
-}
 
 DO_JUMP:
     GO_TO(code + at->c);
@@ -228,72 +164,75 @@ DO_IF_EQUAL:
     JUMP_IF(values_equal(game, A, B));
 DO_UNLESS_EQUAL:
     JUMP_IF(!values_equal(game, A, B));
+DO_IF_SAME:
+    JUMP_IF(A.bits == B.bits);
+DO_UNLESS_SAME:
+    JUMP_IF(A.bits != B.bits);
+DO_LOOP:
+    TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
+    GO_TO(code + at->c);
 DO_RETURN:
-    *result = A;
+    game->verdict = A;
     return STOP_PAUSE;
 
 DO_DIE:
     A = value_number((int32_t)pcg_below(&state->dice, (uint32_t)at->b) + 1 + at->c);
     GO_ON();
 DO_ROLL:
-    TRY(roll(&state->dice, B, &A));
+    TRY(game_roll(&state->dice, B, &A));
     GO_ON();
 DO_UNIFORM:
     A = value_number(pcg_fraction(&state->dice));
     GO_ON();
-DO_VARIANT : {
-    Stream words = key_for(state->script_key, KEY_WORDS, state->words_drawn++);
-    TRY(roll(&words, B, &A));
-    GO_ON();
-}
-DO_KEY:
-    turns_key_dice(state, (uint64_t)(uint32_t)at->b << 32 | (uint32_t)at->c);
-    GO_ON();
 
-DO_JOIN:
-DO_LIST:
-DO_SEAL:
-DO_SORT:
-DO_ITEM:
-DO_TAKE:
-DO_HAS:
-DO_WITH:
-DO_WITHOUT:
-DO_INCLUDE:
-    TRY(heap_operate(game, at->op, at->a, at->b, at->c));
-    GO_ON();
 DO_APPEND:
     list_append(game, A, B);
     GO_ON();
 DO_LENGTH:
-    TRY(list_view(game, B, &list) ? NO_TROUBLE : FAULT_NOT_A_LIST);
-    A = value_number(list.length);
+    TRY(is_list_or_empty(B) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    A = value_number((int32_t)list_length(B));
     GO_ON();
 DO_NEXT : {
-    TRY(list_view(game, B, &list) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    Value list = B;
     uint64_t cursor = slots[at->d].bits;
-    if (cursor >= list.length) GO_ON();
+    /* The list does not change during its loop, so it is checked only at the start. */
+    if (!cursor) TRY(is_list_or_empty(list) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    if (cursor >= list_length(list)) GO_ON();
     TRY(state->steps_left-- > 0 ? NO_TROUBLE : PAST_STEPS);
     slots[at->d].bits = cursor + 1;
-    A = list.members[cursor];
+    A = game->heap[list_offset(list) + 1 + cursor];
     GO_TO(code + at->c);
 }
-
-DO_OPERATE:
-    TRY(typed_operate(game, at));
+DO_RECALL : {
+    Value *memo = slots + memo_slot(program, at->b);
+    uint32_t *word = &state->remembered[(uint32_t)at->b / MEMOS_IN_A_WORD];
+    uint32_t bit = 1U << (uint32_t)at->b % MEMOS_IN_A_WORD;
+    if (*word & bit && memo[MEMO_STEPS].bits <= (uint64_t)state->steps_left) {
+        state->steps_left -= (int32_t)memo[MEMO_STEPS].bits;
+        A = memo[MEMO_VALUE];
+        GO_TO(code + at->c);
+    }
+    *word &= ~bit;
+    memo[MEMO_STEPS].bits = (uint32_t)state->steps_left;
     GO_ON();
+}
+DO_REMEMBER : {
+    Value *memo = slots + memo_slot(program, at->b);
+    memo[MEMO_VALUE] = A;
+    memo[MEMO_STEPS].bits -= (uint32_t)state->steps_left;
+    state->remembered[(uint32_t)at->b / MEMOS_IN_A_WORD] |= 1U << (uint32_t)at->b % MEMOS_IN_A_WORD;
+    GO_ON();
+}
+DO_FORGET:
+    state->remembered[at->a] &= ~(uint32_t)at->b;
+    GO_ON();
+
 DO_IF_HOLDS:
 DO_UNLESS_HOLDS : {
     int32_t holds = typed_holds(game, at);
     TRY(holds < 0 ? (Trouble)-holds : NO_TROUBLE);
     JUMP_IF(holds == (at->op == OP_IF_HOLDS));
 }
-DO_BETWEEN:
-DO_ANY_ITEM:
-DO_SHUFFLE:
-DO_SEED:
-    TRY(chance_draw(game, at));
-    GO_ON();
 DO_WEAVE:
     if (!weave_is_for_reader(game, (Weaving)at->d))
         TRY(weave_string(game, at));
@@ -314,102 +253,52 @@ DO_SET : {
     TRY(value_is(B, TAG_ENTITY) ? NO_TROUBLE : FAULT_NO_FIELDS);
     GO_ON();
 }
+DO_GET_FIELD:
+    A = slots[at->c + (ptrdiff_t)value_row(B)];
+    GO_ON();
+DO_SET_FIELD:
+    slots[at->c + (ptrdiff_t)value_row(B)] = A;
+    GO_ON();
+DO_ADD_FIELD : {
+    Value *field = &slots[at->c + (ptrdiff_t)value_row(B)];
+    Value sum = value_number(field->number + A.number);
+    TRY(value_is_number(sum) ? NO_TROUBLE : arithmetic_trouble(OP_ADD, *field, A));
+    *field = sum;
+    GO_ON();
+}
 DO_UNLESS_KIND:
     JUMP_IF(program->entities.row_kinds[entity_row(game, A)] != at->b);
-DO_CREATE:
-    TRY(entity_create(game, &program->entities.kinds[at->b], at->a));
-    GO_ON();
-DO_REMOVE:
-    TRY(entity_remove(game, at->a));
-    GO_ON();
-DO_INHERIT:
-    if (game->previous) TRY(heap_inherit(game, at->a));
-    GO_ON();
 DO_EXISTS:
     A = slots[program->entities.present + entity_row(game, B)];
     GO_ON();
-DO_LOT:
-    A = value_number(entity_row(game, B)
-                         ? bits_to_fraction(mix(key_for(state->key, KEY_LOT, B.bits) ^ C.bits))
-                         : 1);
-    GO_ON();
 
 DO_COUNT:
-    count(game, at->a, 1);
+    counter_add(&game->counters, at->a, 1);
     GO_ON();
-DO_TEST : {
-    TRY(value_is_number(A) ? NO_TROUBLE : FAULT_NOT_A_NUMBER);
-    double margin = A.number;
-    count(game, at->b + TEST_TRIED, 1);
-    count(game, at->b + TEST_WON, margin >= 0);
-    C = value_number(fabs(margin));
-    slots[at->d] = value_number(TEST_RESULT_LOST - (margin >= 0));
-    GO_ON();
-}
-DO_MENU:
-    state->menu = at->a;
-    state->offer_count =
-        open_menu(game, &program->menus[at->a], state->choices < game->max_choices);
-    if (UNLIKELY(!state->offer_count)) GO_TO(code + at->c);
+DO_MENU : {
+    const Menu *menu = &program->menus[at->a];
+    uint32_t open = menu->is_short ? menu_open_offers(game, menu) : 0;
+    if (!menu->is_short) menu_open_long(game, at->a);
+    if (UNLIKELY(menu->is_short ? !open : !state->offer_count)) GO_TO(code + at->c);
     if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    if (game->habit) GO_TO(code + take_offer(game, menu_habit(game, state->offer_count)));
-    state->at = (int32_t)(at + 1 - code);
-    return STOP_MENU;
-DO_PICK:
-DO_GUARD:
-DO_OPTION : {
-    const Instruction *next = at + 1;
-    uint32_t open = (uint32_t)at->b;
-    for (; next->op == OP_GUARD; next++) {
-        Clause guard = {slots[next->b].bits, slots[next->c].bits, next->a};
-        open |= (uint32_t)clause_holds(&guard, slots) << next->d;
-    }
-    if (UNLIKELY(!open)) GO_TO(code + at->c);
-    if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    if (game->habit) GO_TO(code + next[menu_pick(game, at->a, open)].c);
-    menu_list(game, at->a, open);
-    return STOP_MENU;
+    if (menu->is_short && game->habit)
+        GO_TO(code + program->offers[menu->first_offer + menu_pick(game, at->a, open)].target);
+    if (menu->is_short) menu_list(game, at->a, open);
+    goto choose;
 }
-DO_OFFER:
-    TRY(state->offer_count < LIMIT_OFFERS ? NO_TROUBLE : PAST_OFFERS);
-    game->offers[state->offer_count] = at->a;
-    game->answers[state->offer_count++] = B.number;
-    GO_ON();
 DO_ASK:
-    if (!state->offer_count) GO_TO(code + at->c);
-    if (state->choices >= game->max_choices) goto out_of_choices;
-    count_input(game);
-    state->menu = MENU_OF_INPUT;
-    state->at = (int32_t)(at + 1 - code);
+    if (!state->offer_count) {
+        A = value_number(0);
+        GO_TO(code + at->c);
+    }
+    if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
+    menu_open_built(game, (int32_t)(at + 1 - code));
+choose:
     if (!game->habit) return STOP_MENU;
-    machine_choose(game, menu_habit(game, state->offer_count));
-    GO_ON();
-DO_SEEN:
-    A = value_number(value_is(B, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(B)));
-    GO_ON();
-DO_ENDED:
-    A = value_number(state->over &&
-                     (at->b < 0 ? state->end.kind == OUTCOME_TIME
-                                : state->end.name == program->catalog->endings->pdata[at->b]));
-    GO_ON();
-DO_TRIGGER:
-    TRY(turns_queue(game, at->a, B));
-    GO_ON();
-DO_LOOP:
-    TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
-    GO_TO(code + at->c);
-DO_ENTER:
-    TRY(at->c || turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
-    turns_enter_script(game, at->a, at->b);
-    GO_ON();
-DO_RUN:
-    TRY(state->caller_count < LIMIT_RUN_DEPTH ? NO_TROUBLE : PAST_RUN_DEPTH);
-    game->callers[state->caller_count++] = (Caller){state->script, at->c};
-    GO_ON();
-DO_BACK:
-    if (!state->caller_count) GO_ON();
-    state->script = game->callers[--state->caller_count].script;
-    GO_TO(code + game->callers[state->caller_count].address);
+    GO_TO(code + menu_choose(game, menu_habit(game, state->offer_count)));
+DO_RESUME:
+    GO_TO(code + frames_resume(game, at));
+
 DO_FAULT:
     game_fail(game, FAULT_DEAD_END, &program->sites[at - code]);
     state->end.name = program->words[value_index(A)];
@@ -427,55 +316,15 @@ DO_TELL:
     state->at = (int32_t)(at + 1 - code);
     return STOP_TELL;
 
-DO_KEEP:
-    TRY(frames_keep(game, at->a));
-    GO_ON();
-DO_RESTORE:
-    frames_restore(game, at->a);
-    GO_ON();
 DO_CALL:
-    TRY(frames_call(game, (int32_t)(at + 1 - code), (uint32_t)at->b));
+    TRY(frames_call(game, at));
     GO_TO(code + at->c);
 DO_LEAVE:
     if (!state->piled[PILE_STACK]) GO_ON();
     GO_TO(code + frames_leave(game));
-DO_UNWIND:
-    frames_unwind(game);
-    GO_ON();
-DO_REFER:
-    frames_refer(game, at->a, at->b);
-    GO_ON();
-DO_BIND:
-    frames_bind(game, at->a, at->b);
-    GO_ON();
-DO_FETCH:
-    frames_fetch(game, at->a, at->b);
-    GO_ON();
-DO_STORE:
-    frames_store(game, at->a, at->b);
-    GO_ON();
-DO_SPLIT:
-    TRY(frames_split(game, at));
-    GO_ON();
 DO_REJOIN:
     if (!state->piled[PILE_THREADS]) GO_ON();
     GO_TO(code + frames_rejoin(game));
-DO_GATHER:
-    TRY(frames_gather(game, at));
-    GO_ON();
-DO_GATHERED:
-    A = value_number(state->offer_count + state->fallback_count);
-    GO_ON();
-DO_CHOOSE:
-    if (!state->offer_count && !state->fallback_count) GO_ON();
-    if (!state->offer_count) GO_TO(code + frames_fall_back(game));
-    if (UNLIKELY(state->choices >= game->max_choices)) goto out_of_choices;
-    frames_offer(game);
-    if (!game->habit) return STOP_MENU;
-    GO_TO(code + frames_choose(game, menu_habit(game, state->offer_count)));
-DO_CHOSEN:
-    turns_after_choice(game, at->a);
-    GO_ON();
 DO_LAP:
     TRY(state->steps_left >= STEPS_IN_A_LAP ? NO_TROUBLE : PAST_JUMPS);
     state->steps_left -= STEPS_IN_A_LAP;
@@ -505,7 +354,7 @@ next_waiting:
     script = game->waiting[state->waiting_count--].script;
     if (program->scripts[script].condition == NO_ROUTINE || turns_admit(game, script)) goto begin;
     if (state->over) return STOP_OVER;
-    count(game, program->scripts[script].counter + SCENE_DROPPED, 1);
+    counter_add(&game->counters, program->scripts[script].counter + SCENE_DROPPED, 1);
     goto DO_FINISH;
 DO_DRAW:
     state->resume = (int32_t)(at + 1 - code);
@@ -519,9 +368,6 @@ begin:
     GO_TO(code + program->scripts[script].entry);
 DO_MID_YEAR:
     JUMP_IF(state->season + 1 < program->calendar.seasons);
-DO_SAMPLE:
-    turns_sample(game);
-    GO_ON();
 
 DO_WATCH:
 DO_JUDGE:
@@ -540,38 +386,24 @@ bad_arithmetic:
     OPAQUE(at);
     trouble = arithmetic_trouble(at->op, B, C);
 failed:
-    game_fail(game, trouble, &program->sites[at - code]);
+    if (start->failure)
+        *start->failure = game_failure(game, trouble, &program->sites[at - code]);
+    else
+        game_fail(game, trouble, &program->sites[at - code]);
     return STOP_OVER;
 }
 
 Stop machine_trace(Game *game, const Tracer *tracer) {
-    Value unused;
-    return game->state.over ? STOP_OVER : execute(game, game->state.at, &unused, tracer);
+    if (game->state.over) return STOP_OVER;
+    return execute(game, &(Start){.from.address = game->state.at, .tracer = tracer});
 }
 
 Stop machine_run(Game *game) { return machine_trace(game, NULL); }
 
-bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, GameEnd *failure) {
-    GameState *state = &game->state;
-    uint64_t script_key = state->script_key, words_drawn = state->words_drawn;
-    Stream dice = state->dice;
-    int32_t steps_left = state->steps_left;
-    bool over = state->over;
-    GameEnd end = state->end;
-
-    state->script_key = state->dice = key;
-    state->words_drawn = 0;
-    state->steps_left = LIMIT_STEPS;
-    bool worked = execute(game, routine, result, NULL) != STOP_OVER;
-    if (!worked && failure) *failure = state->end;
-
-    state->script_key = script_key;
-    state->words_drawn = words_drawn;
-    state->dice = dice;
-    state->steps_left = steps_left;
-    state->over = over;
-    state->end = end;
-    return worked;
+bool machine_finish_routine(Game *game, JitExit from, bool after_jit, GameEnd *failure) {
+    GameEnd unwanted;
+    return execute(game, &(Start){from, after_jit, failure ? failure : &unwanted, NULL}) !=
+           STOP_OVER;
 }
 
 static inline double probe_of(Game *game, Probe probe, uint64_t salt) {

@@ -1,7 +1,7 @@
 /* Runs a program's instructions on a game. */
 #pragma once
 
-#include "sim/game.h"
+#include "sim/jit/jit.h"
 
 typedef enum {
     STOP_OVER,  /* the game has its outcome */
@@ -27,10 +27,33 @@ Stop machine_trace(Game *game, const Tracer *tracer);
 /* Takes one of the game's offers, by its position. */
 void machine_choose(Game *game, int32_t position);
 
+/* The part of machine_evaluate that needs the interpreter. */
+bool machine_finish_routine(Game *game, JitExit from, bool after_jit, GameEnd *failure);
+
 /* Works out a routine with dice of its own, and leaves the game as it was. After trouble it returns
  * false, with how the game would have ended in `failure` if that is given. A list or string in the
  * result lasts until the machine next runs. */
-bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result, GameEnd *failure);
+static inline bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result,
+                                    GameEnd *failure) {
+    GameState *state = &game->state;
+    uint64_t script_key = state->script_key, words_drawn = state->words_drawn;
+    Stream dice = state->dice;
+    int32_t steps_left = state->steps_left;
+    state->script_key = state->dice = key;
+    state->words_drawn = 0;
+    state->steps_left = LIMIT_STEPS;
+
+    const Jit *jit = game->jit;
+    JitExit left = jit ? jit->run(game, jit->entries[routine]) : (JitExit){routine, NO_TROUBLE};
+    bool worked = left.reason == JIT_RETURNED || machine_finish_routine(game, left, jit, failure);
+    *result = game->verdict;
+
+    state->script_key = script_key;
+    state->words_drawn = words_drawn;
+    state->dice = dice;
+    state->steps_left = steps_left;
+    return worked;
+}
 
 /* NaN where there is no number. `salt` tells apart the dice of probes read at one moment. */
 double machine_probe(Game *game, Probe probe, uint64_t salt);

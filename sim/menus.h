@@ -1,4 +1,5 @@
-/* Short menus, whose open options are a mask, and the choices that the machine makes by itself. */
+/* Menus: counting what they offer, and taking the player's choice. A short menu's open offers are a
+ * mask, so that one is counted and chosen without a branch. */
 #pragma once
 
 #include "sim/game.h"
@@ -34,3 +35,21 @@ static inline void menu_list(Game *game, int32_t menu, uint32_t open) {
         game->offers[state->offer_count++] =
             game->program->menus[menu].first_offer + __builtin_ctz(open);
 }
+
+/* A bit for each of a short menu's offers whose guard holds. */
+static inline uint32_t menu_open_offers(const Game *game, const Menu *menu) {
+    uint32_t open = (1U << menu->offer_count) - 1;
+    for (uint32_t left = menu->guarded; left; left &= left - 1) {
+        int offer = __builtin_ctz(left);
+        const Clause *guard = &game->program->offers[menu->first_offer + offer].guard;
+        open ^= (uint32_t)!clause_holds(guard, game->slots) << offer;
+    }
+    return open;
+}
+
+/* Lists the open offers of a menu of any length, and counts them unless no choice is left. */
+void menu_open_long(Game *game, int32_t menu);
+/* Counts the offers of a menu that was built in play, which the instruction before `next` asks. */
+void menu_open_built(Game *game, int32_t next);
+/* Takes one of the game's offers, by its position, and returns where play goes on. */
+int32_t menu_choose(Game *game, int32_t position);

@@ -35,7 +35,7 @@ void route_cut_short(Route *route, int32_t turns, int32_t choices) {
 
 Game *quest_game(const Quest *quest) {
     Game *game = game_new(quest->program, quest->options);
-    game->native = quest->native;
+    game->jit = quest->jit;
     game->watcher = quest->watcher;
     game->counters.mark = 1;
     return game;
@@ -99,7 +99,7 @@ Route *route_of_trail(const Quest *quest, const Chooser *chooser, const Trail *t
     g_autoptr(GPtrArray) forkings = g_ptr_array_new();
     for (Forking *at = trail->latest; at; at = at->before) g_ptr_array_add(forkings, at);
     g_autoptr(Player) player =
-        chooser ? player_new(chooser, quest->program, options, quest->native) : NULL;
+        chooser ? player_new(chooser, quest->program, options, quest->jit) : NULL;
     if (player) player_begin(player, career_persona(chooser, options, trail->number));
     g_autoptr(Game) game = quest_game(quest);
     const GameState *state = &game->state;

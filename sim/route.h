@@ -44,7 +44,7 @@ static inline int32_t route_keys(const Route *route) {
 typedef struct {
     const Program *program;
     const Options *options;
-    const Native *native;       /* may be NULL */
+    const Jit *jit;             /* may be NULL */
     struct WayWatcher *watcher; /* likewise */
     /* Is asked after every stop, the game's end included. Both must leave the game as it was. */
     bool (*reached)(void *context, Game *game);

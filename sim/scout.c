@@ -18,13 +18,13 @@ struct Scout {
 typedef enum { USE_LOT, USE_SALT, USE_OFFER } Use;
 
 Scout *scout_new(const Program *program, const Options *options, const Chooser *chooser,
-                 const Native *native, int32_t horizon) {
+                 const Jit *jit, int32_t horizon) {
     Scout *scout = g_new0(Scout, 1);
     scout->chooser = chooser;
-    career_init(&scout->career, chooser, program, options, native);
-    scout->game = fork_new(program, options, native);
-    scout->fork = fork_new(program, options, native);
-    scout->stand_in = player_new(chooser, program, options, native);
+    career_init(&scout->career, chooser, program, options, jit);
+    scout->game = fork_new(program, options, jit);
+    scout->fork = fork_new(program, options, jit);
+    scout->stand_in = player_new(chooser, program, options, jit);
     scout->horizon = horizon;
     scout->goals = g_new(double, (gsize)program->goal_count);
     return scout;

@@ -8,7 +8,7 @@ typedef struct Scout Scout;
 
 /* Forks play the rest of the present turn and then `horizon` years; NEVER is the whole game. */
 Scout *scout_new(const Program *program, const Options *options, const Chooser *chooser,
-                 const Native *native, int32_t horizon);
+                 const Jit *jit, int32_t horizon);
 void scout_free(Scout *scout);
 
 typedef struct {

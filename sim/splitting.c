@@ -98,9 +98,9 @@ Splitter *splitter_new(const Hunt *hunt) {
         .next = crowd_new(),
         .stride = (program->calendar.longest * program->calendar.turns_each - 1) / MEETINGS + 1,
     };
-    career_init(&splitter->career, hunt->chooser, program, hunt->options, hunt->native);
+    career_init(&splitter->career, hunt->chooser, program, hunt->options, hunt->jit);
     Game *game = splitter->game;
-    game->native = hunt->native;
+    game->jit = hunt->jit;
     game->counters.mark = 1;
     game->watcher = splitter->lookout->watcher;
     return splitter;

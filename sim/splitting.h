@@ -4,14 +4,14 @@
 
 #include "sim/chooser.h"
 #include "sim/closeness.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 #include "sim/trail.h"
 
 typedef struct {
     const Program *program; /* compiled for explaining */
     const Options *options;
     const Chooser *chooser;
-    const Native *native; /* may be NULL */
+    const Jit *jit; /* may be NULL */
     Sought sought;
     bool doubts; /* that games which seem hopeless are so. It may be changed between repeats */
 } Hunt;

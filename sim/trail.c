@@ -45,8 +45,7 @@ static uint64_t mark_of(const GameState *state, Stop stop, int32_t address) {
                                state->jumps,
                                state->words_drawn,
                                state->piled[PILE_STACK],
-                               state->piled[PILE_THREADS],
-                               (uint64_t)state->caller_count};
+                               state->piled[PILE_THREADS]};
     uint64_t mark = state->dice;
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) mark = mark * PCG_MULTIPLIER + counts[i];
     return mark;

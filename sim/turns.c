@@ -2,22 +2,34 @@
 
 #include "sim/gauges.h"
 #include "sim/machine.h"
+#include "sim/ops.h"
 
-Trouble turns_queue(Game *game, int32_t script, Value delay) {
+Trouble op_TRIGGER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
+    Value delay = game->slots[at->b];
     if (!value_is_number(delay)) return FAULT_NOT_A_NUMBER;
     if (state->waiting_count == LIMIT_TRIGGERS) return PAST_TRIGGERS;
-    waiting_add(game->waiting, ++state->waiting_count, state->turn, script, delay.number);
+    int32_t due = -1, place = ++state->waiting_count;
+    if (delay.number > 0) {
+        int32_t whole = (int32_t)MIN(delay.number, LIMIT_TURNS);
+        due = state->turn + whole + (whole < delay.number);
+    }
+    Waiting *waiting = game->waiting;
+    for (; waiting[place - 1].due <= due; place--) waiting[place] = waiting[place - 1];
+    waiting[place] = (Waiting){due, at->a};
     return NO_TROUBLE;
 }
 
-void turns_enter_script(Game *game, int32_t index, bool own_dice) {
+Trouble op_ENTER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
+    if (!at->c && !turns_allow_jump(state)) return PAST_JUMPS;
+    int32_t index = at->a;
     state->script = index;
     bool is_second = turns_count_run(&game->last_runs[index], &game->counters.clocks[index],
                                      game->counters.mark, state->turn, state->year);
     /* A second time in one turn, its own dice would fall as before, so the present ones go on. */
-    if (own_dice && !is_second) turns_key_dice(state, game->program->scripts[index].name_hash);
+    if (at->b && !is_second) turns_key_dice(state, game->program->scripts[index].name_hash);
+    return NO_TROUBLE;
 }
 
 bool turns_admit(Game *game, int32_t script) {
@@ -34,15 +46,17 @@ bool turns_admit(Game *game, int32_t script) {
     return false;
 }
 
-void turns_sample(Game *game) {
+Trouble op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
     if (catalog->gauge_count && game->samples)
         gauges_read(game, state->turns_begun > 0 ? state->year : 0);
-    if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride) return;
+    if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
+        return NO_TROUBLE;
     size_t cell = (size_t)catalog_cell(catalog, state->points, 0), stride = game->sample_stride;
     if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
     state->points++;
+    return NO_TROUBLE;
 }
 
 static void sample_after_choices(Game *game, int32_t choices) {
@@ -55,13 +69,14 @@ static void sample_after_choices(Game *game, int32_t choices) {
 }
 
 /* Nothing has changed since the menu came, which is where the choice before it had played out. */
-void turns_after_choice(Game *game, bool as_turn) {
+Trouble op_CHOSEN(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     state->steps_left = LIMIT_STEPS;
-    if (!as_turn) return;
+    if (!at->a) return NO_TROUBLE;
     state->script_key = state->dice =
         key_for(state->turn_key, KEY_CHOICE, (uint64_t)state->choices);
     sample_after_choices(game, state->choices - 1);
+    return NO_TROUBLE;
 }
 
 void turns_after_game(Game *game) {

@@ -82,34 +82,12 @@ static inline bool turns_allow_jump(GameState *state) {
     return state->jumps++ < LIMIT_JUMPS;
 }
 
-/* For a script that another leads into. */
-void turns_enter_script(Game *game, int32_t index, bool own_dice);
-
 static inline bool turns_has_due(const Game *game, int32_t turn) {
     return game->waiting[game->state.waiting_count].due <= turn;
 }
 
-/* Puts a trigger in its place among those that wait, of which there will then be `count`. */
-static inline void waiting_add(Waiting *waiting, int32_t count, int32_t turn, int32_t script,
-                               double delay) {
-    int32_t due = -1, at = count;
-    if (delay > 0) {
-        int32_t whole = (int32_t)MIN(delay, LIMIT_TURNS);
-        due = turn + whole + (whole < delay);
-    }
-    for (; waiting[at - 1].due <= due; at--) waiting[at] = waiting[at - 1];
-    waiting[at] = (Waiting){due, script};
-}
-
-Trouble turns_queue(Game *game, int32_t script, Value delay);
-
 /* Whether the condition of a hook or triggered script holds. Trouble in it ends the game. */
 bool turns_admit(Game *game, int32_t script);
 
-/* Follows a choice. If it serves as a turn, the dice start afresh and a sample is taken. */
-void turns_after_choice(Game *game, bool as_turn);
-/* Takes the sample that follows such a game's last choice. */
+/* Takes the sample that follows the last choice of a game whose choices serve as its turns. */
 void turns_after_game(Game *game);
-
-/* Takes the year's sample, if one is wanted. */
-void turns_sample(Game *game);

@@ -2,6 +2,7 @@
 
 #include "model/operators.h"
 #include "sim/heap.h"
+#include "sim/ops.h"
 
 static const Trouble TROUBLE_OF[] = {
     [MISUSE_NONE] = NO_TROUBLE,
@@ -18,11 +19,11 @@ static const Trouble TROUBLE_OF[] = {
 
 static inline Trouble work_out(Game *game, Operator op, int32_t left, int32_t right,
                                Value *result) {
-    if (game->state.heap_used >= game->state.heap_tidy_at && heap_make_room(game)) return PAST_HEAP;
+    if (heap_make_room(game)) return PAST_HEAP;
     return TROUBLE_OF[operate(&game->store, op, game->slots[left], game->slots[right], result)];
 }
 
-Trouble typed_operate(Game *game, const Instruction *at) {
+Trouble op_OPERATE(Game *game, const Instruction *at) {
     return work_out(game, (Operator)at->d, at->b, at->c, &game->slots[at->a]);
 }
 

@@ -3,7 +3,5 @@
 
 #include "sim/game.h"
 
-/* Carries out OPERATE. */
-Trouble typed_operate(Game *game, const Instruction *at);
 /* For IF_HOLDS and UNLESS_HOLDS: 1 if it holds, 0 if not, or else a Trouble, negated. */
 int32_t typed_holds(Game *game, const Instruction *at);

@@ -223,20 +223,3 @@ bool watch_step(Game *game, const Instruction *at) {
     state->must_stop = false;
     return stops;
 }
-
-static int32_t one_more(int32_t left) { return left == NO_WAY ? NO_WAY : left + 1; }
-
-int32_t watch_links_left(const Approach *way, const Game *game) {
-    const Program *program = game->program;
-    const GameState *state = &game->state;
-    int32_t left = way->left_at[state->at];
-    for (int32_t i = 0; i < state->offer_count; i++) {
-        int32_t response = program->offer_notes[game->offers[i]].response;
-        left = MIN(left, one_more(way->left_by_response[response]));
-    }
-    for (int32_t i = 1; i <= state->waiting_count; i++) {
-        int32_t due = program->ways->scenes[game->waiting[i].script].due;
-        if (due >= 0) left = MIN(left, one_more(way->left_after[due]));
-    }
-    return left;
-}

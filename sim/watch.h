@@ -47,8 +47,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WayWatcher, watcher_free)
  * watcher's readings, in which a clause that cannot be peeked at is not known. */
 const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key);
 
-/* The fewest links between a game that stands at a stop and the target, or NO_WAY. */
-int32_t watch_links_left(const Approach *way, const Game *game);
-
 /* For the machine: does WATCH to SURVEY, and says whether to stop. */
 bool watch_step(Game *game, const Instruction *at);

@@ -30,9 +30,9 @@ struct Worker {
     uint64_t choices;
 };
 
-static Game *game_for(const Batch *batch, const Native *native) {
+static Game *game_for(const Batch *batch, const Jit *jit) {
     Game *game = game_new(batch->program, batch->options);
-    game->native = native;
+    game->jit = jit;
     return game;
 }
 
@@ -42,19 +42,19 @@ static int32_t games_to_hold(gsize cells) {
     return (int32_t)CLAMP(MIN(games, MOST_SAMPLE_BYTES / bytes), 1, MOMENTS_BATCH);
 }
 
-Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32_t persona,
+Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t persona,
                    int32_t room) {
     gsize cells = (gsize)tally->all_cells;
     Worker *worker = g_new0(Worker, 1);
     *worker = (Worker){.batch = batch,
                        .tally = tally,
                        .persona = persona,
-                       .game = game_for(batch, native),
+                       .game = game_for(batch, jit),
                        .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
                        .room = games_to_hold(cells),
                        .moments = g_new0(Moments, cells + 1),
                        .histograms = g_new0(Histogram, cells + 1)};
-    career_init(&worker->career, batch->chooser, batch->program, batch->options, native);
+    career_init(&worker->career, batch->chooser, batch->program, batch->options, jit);
     if (batch->evidence) worker->witness = witness_new(batch->evidence, worker->game);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
@@ -161,7 +161,7 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
 }
 
 static Game *play_for_nothing(Worker *worker, const Round *round, int32_t row) {
-    if (!worker->trial) worker->trial = game_for(worker->batch, worker->game->native);
+    if (!worker->trial) worker->trial = game_for(worker->batch, worker->game->jit);
     play_game(worker, worker->trial, game_at(worker, round, row));
     return worker->trial;
 }

@@ -16,8 +16,7 @@ typedef struct {
 typedef struct Worker Worker;
 
 /* `room` is the most games that a round can have. */
-Worker *worker_new(const Batch *batch, const Native *native, Tally *tally, int32_t persona,
-                   int32_t room);
+Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t persona, int32_t room);
 /* Plays the careers of the round's players first, first + every, ... who are of its persona, and
  * adds them to the tally. `every` is a multiple of the number of groups. */
 void worker_play(Worker *worker, Round *round, int32_t first, int32_t every);

@@ -2,7 +2,7 @@
  */
 #include "scenes/compile.h"
 #include "scenes/gather.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 #include "sim/novelty.h"
 #include "sim/saga.h"
 #include "tests/support/support.h"
@@ -13,7 +13,7 @@ enum { PLENTY_OF_SECONDS = 120 };
 typedef struct {
     Options *options;
     Program *program, *narrating;
-    Native *native;
+    Jit *jit;
     int32_t scene;
     Quest quest;
 } Hunt;
@@ -35,16 +35,15 @@ static Hunt *hunt_new(const char *path, const char *scene) {
     hunt->program = compile_at(path, hunt->options, FOR_EXPLAINING);
     hunt->narrating = compile_at(path, hunt->options, FOR_NARRATING);
     const Program *program = hunt->program;
-    hunt->native = native_new(program);
+    hunt->jit = jit_new(program);
     hunt->scene = catalog_find_scene(program->catalog, scene, NULL);
     assert_true(hunt->scene >= 0);
-    hunt->quest =
-        (Quest){program, hunt->options, hunt->native, .reached = has_seen, .context = hunt};
+    hunt->quest = (Quest){program, hunt->options, hunt->jit, .reached = has_seen, .context = hunt};
     return hunt;
 }
 
 static void hunt_free(Hunt *hunt) {
-    native_free(hunt->native);
+    jit_free(hunt->jit);
     program_free(hunt->program);
     program_free(hunt->narrating);
     options_free(hunt->options);

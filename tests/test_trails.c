@@ -3,7 +3,7 @@
 #include "scenes/compile.h"
 #include "scenes/gather.h"
 #include "sim/guide.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 #include "tests/support/support.h"
 
 enum { GAMES = 25, FORK_EVERY = 5 };
@@ -67,8 +67,8 @@ static void assert_retraced(const char *path, int32_t turns, const char *set) {
     if (set) g_ptr_array_add(options->set, g_strdup(set));
     g_autoptr(Program) forked = compile_at(path, options, FOR_NARRATING);
     g_autoptr(Program) told = compile_at(path, options, FOR_COUNTING);
-    g_autoptr(Native) native = native_new(forked);
-    Quest quest = {forked, options, native, .reached = never};
+    g_autoptr(Jit) jit = jit_new(forked);
+    Quest quest = {forked, options, jit, .reached = never};
     g_autoptr(Game) game = quest_game(&quest);
     Stream whim = 1;
     int within = 0;

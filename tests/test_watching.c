@@ -5,7 +5,7 @@
 #include "sim/batch.h"
 #include "sim/career.h"
 #include "sim/machine.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 #include "sim/watch.h"
 #include "tests/support/notes.h"
 #include "tests/support/support.h"
@@ -127,13 +127,13 @@ static void watch_games(Audit *audit, const Program *plain, const Options *optio
     watcher->context = audit;
     g_autoptr(Chooser) plain_chooser = chooser_new(plain);
     g_autoptr(Chooser) chooser = chooser_new(audit->program);
-    g_autoptr(Native) native = native_new(audit->program);
+    g_autoptr(Jit) jit = jit_new(audit->program);
     g_autoptr(Game) unwatched = game_new(plain, options);
     g_autoptr(Game) game = game_new(audit->program, options);
     Career careers[2];
     career_init(&careers[0], plain_chooser, plain, options, NULL);
-    career_init(&careers[1], chooser, audit->program, options, native);
-    game->native = native;
+    career_init(&careers[1], chooser, audit->program, options, jit);
+    game->jit = jit;
     game->watcher = watcher;
     for (int64_t number = 0; number < options->games; number++) {
         int32_t persona = career_persona(chooser, options, number);
@@ -191,7 +191,7 @@ static void audit_game(const char *name, const char *path, int64_t games, Score 
     if (plain && program && told) {
         assert_null(plain->ways);
         for (int32_t at = 0; at < plain->code_size; at++)
-            assert_true(plain->code[at].op < OP_WATCH);
+            assert_true(plain->code[at].op < OP_WATCH || plain->code[at].op > OP_SURVEY);
         g_autoptr(Tally) counted = tally_of(plain, options);
         g_autoptr(Tally) explained = tally_of(program, options);
         g_autoptr(WayWatcher) peeker = audit.peeker = watcher_new(program);

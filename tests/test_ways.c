@@ -3,6 +3,7 @@
 #include "scenes/gather.h"
 #include "sim/machine.h"
 #include "sim/watch.h"
+#include "tests/support/approach.h"
 #include "tests/support/support.h"
 
 #define VAULT "tests/stories/ink/flow/every_kind_of_way"

@@ -7,7 +7,7 @@
 
 #include "experiments/balance/haunts.h"
 #include "experiments/progress.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 
 #include <math.h>
 #include <omp.h>
@@ -254,14 +254,14 @@ static void desk_clear(Desk *desk) {
 
 bool balancing_run(Balance *balance, const Content *content, double budget, int threads,
                    GError **error) {
-    g_autoptr(Native) native = native_new(content->program);
+    g_autoptr(Jit) jit = jit_new(content->program);
     if (!threads) threads = omp_get_max_threads();
     Study study = {.balance = balance,
                    .crew = {g_new(Scout *, (gsize)threads), threads},
                    .desks = g_new(Desk, (gsize)threads)};
     for (int i = 0; i < threads; i++) {
-        study.crew.scouts[i] = scout_new(content->program, content->options, content->chooser,
-                                         native, balance->horizon < 0 ? NEVER : balance->horizon);
+        study.crew.scouts[i] = scout_new(content->program, content->options, content->chooser, jit,
+                                         balance->horizon < 0 ? NEVER : balance->horizon);
         study.desks[i] = desk_new(balance);
     }
     bool sound = haunts_find(&study.haunts, balance, content->options, study.crew, error);

@@ -3,6 +3,7 @@
 #include "experiments/cli/command.h"
 #include "experiments/cli/expect.h"
 #include "experiments/content.h"
+#include "model/disassemble.h"
 #include "scenes/gather.h"
 #include "scenes/proof/proof.h"
 
@@ -12,6 +13,9 @@
 static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL,
                                       "Print manifest lines for the assumptions that are left out",
                                       .takes = TAKES_NOTHING};
+
+static const Flag FLAG_DISASSEMBLE = {
+    "disassemble", NULL, "Print the instructions that a run would play", .takes = TAKES_NOTHING};
 
 static json_t *diagnostics_to_json(const Diagnostics *diagnostics, const Sources *sources,
                                    bool errors) {
@@ -92,8 +96,19 @@ static void take_over(Diagnostics *diagnostics, Sources *sources, const Diagnost
     }
 }
 
+static void print_code(Sources *sources, const Options *options) {
+    g_autoptr(Diagnostics) said_already = diagnostics_new();
+    g_autoptr(Program) program = compile_game(sources, options, FOR_COUNTING, said_already);
+    g_autofree char *listing = program ? program_disassemble(program) : g_strdup("");
+    char *rest = NULL;
+    for (char *line = strtok_r(listing, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        print_safely(stdout, "%s", line);
+}
+
 static bool check(const Arguments *arguments, GError **error) {
-    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_ASSUMPTIONS, error)) return false;
+    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_ASSUMPTIONS, error) ||
+        !arguments_exclude(arguments, &FLAG_JSON, &FLAG_DISASSEMBLE, error))
+        return false;
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
@@ -112,6 +127,8 @@ static bool check(const Arguments *arguments, GError **error) {
         diagnostics_print(diagnostics, sources, INT_MAX, stderr);
         if (program && arguments_have(arguments, &FLAG_ASSUMPTIONS))
             print_left_out(program->catalog);
+        else if (program && arguments_have(arguments, &FLAG_DISASSEMBLE))
+            print_code(sources, options);
         else if (program && !diagnostics->errors)
             print_verdict(program->catalog, diagnostics->warnings);
         if (program) content_note_world(sources);
@@ -128,6 +145,6 @@ const Command COMMAND_CHECK = {
     .examples = "  sagasim check ferry\n"
                 "  sagasim check ferry --strict --json\n",
     .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS,
-                                   &FLAG_JSON, NULL},
+                                   &FLAG_DISASSEMBLE, &FLAG_JSON, NULL},
     .run = check,
 };

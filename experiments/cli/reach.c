@@ -65,11 +65,9 @@ static bool reach(const Arguments *arguments, GError **error) {
     add_gauge(options, quoted, "--guide", guide, false);
     g_autoptr(Content) content = content_load(game, options, FOR_EXPLAINING, WITH_WARNINGS, error);
     if (!content) return false;
-    g_autoptr(Native) native = native_new(content->program);
-    Hunt hunt = {.program = content->program,
-                 .options = options,
-                 .chooser = content->chooser,
-                 .native = native};
+    g_autoptr(Jit) jit = jit_new(content->program);
+    Hunt hunt = {
+        .program = content->program, .options = options, .chooser = content->chooser, .jit = jit};
     g_autofree char *path = flags_output(arguments, &FLAG_OUTPUT, ".way");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
     if (!find_sought(content->program, destination, guide, &hunt.sought, error) ||

@@ -169,7 +169,7 @@ Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seco
     g_autoptr(Hunters) hunters = hunters_new(hunt, threads);
     g_autoptr(Lookout) lookout = lookout_new(hunt->program, hunt->sought);
     Study study = {hunters,
-                   lookout_quest(lookout, hunt->options, hunt->native),
+                   lookout_quest(lookout, hunt->options, hunt->jit),
                    g_get_monotonic_time(),
                    seconds,
                    {.lacks = g_array_new(FALSE, FALSE, sizeof(Lack))}};

@@ -44,25 +44,27 @@ static void *hand_over(Program *program, GArray *array) {
     return kept;
 }
 
-static void shorten_jumps(Builder *builder) {
-    for (int32_t at = 0; at < builder_here(builder); at++) {
-        Instruction *jump = builder_at(builder, at);
-        if (jump->op == OP_JUMP && jump->c < builder_here(builder) &&
-            builder_at(builder, jump->c)->op == OP_FINISH)
-            jump->op = OP_FINISH;
-    }
+static bool *mark_scratch(const Builder *builder) {
+    bool *is_scratch = program_alloc(builder->program, builder->slots->len, sizeof(bool));
+    const GArray *pools[] = {builder->script_scratch.slots, builder->routine_scratch.slots};
+    for (size_t pool = 0; pool < G_N_ELEMENTS(pools); pool++)
+        for (guint i = 0; i < pools[pool]->len; i++)
+            is_scratch[g_array_index(pools[pool], Slot, i)] = true;
+    return is_scratch;
 }
 
 Program *builder_finish(Builder *builder) {
     /* Never reached, but the jump over a last routine needs somewhere to point. */
     builder_emit(builder, OP_DEAD_END, 0, 0, 0);
-    shorten_jumps(builder);
     Program *program = builder->program;
     guint constants = builder->constants->len;
     program->constant_count = (int32_t)constants;
     program->slot_count = (int32_t)builder->slots->len;
     program->script_count = (int32_t)builder->scripts->len;
     program->menu_count = (int32_t)builder->menus->len;
+    program->offer_count = (int32_t)builder->offers->len;
+    program->fixed_list_size = builder->fixed_lists->len;
+    program->is_scratch = mark_scratch(builder);
     program->code_size = builder_here(builder);
     program->echo_count = (int32_t)builder->echoes->len;
     program->start = program_alloc(program, constants + builder->slots->len, sizeof(Value));
@@ -148,7 +150,7 @@ Value builder_text(Builder *builder, const char *text) {
 
 Value builder_fixed_list(Builder *builder, const GArray *members) {
     if (members->len == 0) return value_number(0);
-    Value list = value_tagged(TAG_FIXED_LIST, builder->fixed_lists->len);
+    Value list = value_list(TAG_FIXED_LIST, builder->fixed_lists->len, members->len);
     Value header = {.bits = members->len};
     g_array_append_val(builder->fixed_lists, header);
     g_array_append_vals(builder->fixed_lists, members->data, members->len);

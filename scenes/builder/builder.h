@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Program *program;
     bool narrating, fusing;
+    bool optimizing;  /* the optimizer will see the code, so expressions are marked for it */
     bool keeps_tests; /* of constants too, so that a proof can point to them */
     Site site;        /* given to the instructions that are emitted */
     GArray *code, *sites;
@@ -56,13 +57,10 @@ int32_t builder_here(const Builder *builder);
 Instruction *builder_at(const Builder *builder, int32_t address);
 /* The result lasts until the next instruction is emitted. */
 Instruction *builder_emit(Builder *builder, Op op, int32_t a, int32_t b, int32_t c);
-/* LIMIT_SLOTS keeps every slot but a far constant within the 24 bits of a fourth operand. */
-enum { LARGEST_D = 0x7FFFFF };
-void set_d(Instruction *instruction, int32_t d);
 /* Drops the code from that address on. */
 void builder_rewind(Builder *builder, int32_t address);
-/* Works out MOVE to EQUAL now if it can, or else into scratch taken after going back to the mark.
- */
+/* Works out arithmetic or a comparison now if it can. Otherwise it emits the instruction, whose
+ * result goes into scratch that is taken after going back to the mark. */
 Slot builder_operate(Builder *builder, Op op, Slot left, Slot right, guint mark);
 /* Scratch taken since the mark is not read again. */
 void builder_move(Builder *builder, Slot to, Slot from, guint mark);
@@ -76,6 +74,9 @@ void builder_jump(Builder *builder, Op op, int32_t a, int32_t b, Label *label);
 /* Jumps if the value's truth is `sense`. Scratch taken since the mark is not read again. */
 void builder_branch(Builder *builder, Slot value, bool sense, Label *label, guint mark);
 void builder_bind(Builder *builder, Label *label);
+/* Adds a menu of those offers, which have their guards, and puts it to the player. Play comes to
+ * what follows if it offers nothing. Gives the menu's number. */
+int32_t builder_menu(Builder *builder, int32_t first_offer, int32_t offer_count);
 /* The present address, for a jump that is emitted later or comes from a table. */
 int32_t builder_landing(Builder *builder);
 

@@ -16,13 +16,6 @@ Instruction *builder_emit(Builder *builder, Op op, int32_t a, int32_t b, int32_t
     return builder_at(builder, builder_here(builder) - 1);
 }
 
-void set_d(Instruction *instruction, int32_t d) {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wconversion" /* C has no cast to a bit-field's type */
-    instruction->d = d;
-#pragma GCC diagnostic pop
-}
-
 void builder_rewind(Builder *builder, int32_t address) {
     g_array_set_size(builder->code, (guint)address);
     g_array_set_size(builder->sites, (guint)address);
@@ -49,8 +42,9 @@ Slot builder_operate(Builder *builder, Op op, Slot left, Slot right, guint mark)
     Value ours, theirs;
     double folded;
     builder_release(builder, mark);
-    if (op >= OP_ADD && op <= OP_EQUAL && builder_known(builder, left, &ours) &&
-        builder_known(builder, right, &theirs) && fold(op, ours, theirs, &folded))
+    if ((op_has(op, IS_ARITHMETIC) || op_is_comparison(op)) &&
+        builder_known(builder, left, &ours) && builder_known(builder, right, &theirs) &&
+        fold(op, ours, theirs, &folded))
         return builder_number(builder, folded);
     Slot result = builder_scratch(builder);
     builder_emit(builder, op, result, left, right);
@@ -61,8 +55,8 @@ Slot builder_operate(Builder *builder, Op op, Slot left, Slot right, guint mark)
 static Instruction *maker_of(const Builder *builder, Slot slot, guint mark) {
     if (builder_here(builder) <= builder->fence) return NULL;
     Instruction *last = builder_at(builder, builder_here(builder) - 1);
-    bool fills =
-        last->op <= OP_EQUAL || last->op == OP_TOTAL || last->op == OP_DIE || last->op == OP_GET;
+    bool fills = op_has(last->op, IS_ARITHMETIC) || op_is_comparison(last->op) ||
+                 last->op == OP_MOVE || last->op == OP_DIE || last->op == OP_GET;
     return fills && last->a == slot && builder_is_scratch_since(builder, slot, mark) ? last : NULL;
 }
 
@@ -87,7 +81,7 @@ void builder_branch(Builder *builder, Slot value, bool sense, Label *label, guin
         return;
     }
     const Instruction *maker = maker_of(builder, value, mark);
-    if (!maker || maker->op < OP_LESS || maker->op > OP_EQUAL) {
+    if (!maker || !op_is_comparison(maker->op)) {
         builder_jump(builder, sense ? OP_IF : OP_UNLESS, value, 0, label);
         return;
     }
@@ -97,8 +91,21 @@ void builder_branch(Builder *builder, Slot value, bool sense, Label *label, guin
         builder_branch(builder, test.b, !sense, label, mark);
         return;
     }
-    Op op = test.op == OP_LESS ? OP_IF_LESS : test.op == OP_AT_MOST ? OP_IF_AT_MOST : OP_IF_EQUAL;
-    builder_jump(builder, op + !sense, test.b, test.c, label);
+    builder_jump(builder, op_branch(op_relation(test.op), sense), test.b, test.c, label);
+}
+
+int32_t builder_menu(Builder *builder, int32_t first_offer, int32_t offer_count) {
+    Menu menu = {.first_offer = first_offer,
+                 .offer_count = offer_count,
+                 .is_short = builder->fusing && offer_count <= SHORT_MENU_OFFERS};
+    for (int32_t i = 0; menu.is_short && i < offer_count; i++)
+        if (!clause_is_always(g_array_index(builder->offers, Offer, first_offer + i).guard))
+            menu.guarded |= (uint8_t)(1U << i);
+    int32_t index = (int32_t)g_array_append_val(builder->menus, menu)->len - 1;
+    Label empty = {0};
+    builder_jump(builder, OP_MENU, index, 0, &empty);
+    builder_bind(builder, &empty);
+    return index;
 }
 
 int32_t builder_landing(Builder *builder) {

@@ -1,3 +1,4 @@
+/* Builds the sieves by which sim/eligible.c finds the cards whose clauses hold. */
 #include "scenes/builder/sieves.h"
 
 #include <stdlib.h>
@@ -6,7 +7,7 @@ enum { FEWEST_CLAUSES = 3, MOST_CLAUSES = CARDS_IN_A_PACKET * CARD_CLAUSES };
 
 typedef struct {
     Clause clause;
-    uint64_t card; /* as its bit in the packet */
+    CardSet card; /* as its bit in the packet */
 } CardClause;
 
 static int by_slot(const void *left, const void *right) {
@@ -33,9 +34,9 @@ static Sieve sieve_of(Program *program, const CardClause *clauses, size_t count)
     for (size_t i = 0; i <= 2 * count; i++)
         if (i == 0 || sieve.ranks[i] != sieve.ranks[i - 1])
             sieve.ranks[sieve.count++] = sieve.ranks[i];
-    sieve.passes = program_alloc(program, (size_t)sieve.count, sizeof(uint64_t));
+    sieve.passes = program_alloc(program, (size_t)sieve.count, sizeof(CardSet));
     for (int32_t step = 0; step < sieve.count; step++) {
-        sieve.passes[step] = UINT64_MAX;
+        sieve.passes[step] = ~(CardSet){0};
         for (const CardClause *one = clauses; one < clauses + count; one++)
             if (sieve.ranks[step] - one->clause.low > one->clause.span)
                 sieve.passes[step] &= ~one->card;
@@ -46,18 +47,24 @@ static Sieve sieve_of(Program *program, const CardClause *clauses, size_t count)
 static Packet packet_of(Program *program, const int32_t *cards, int32_t card_count) {
     CardClause clauses[MOST_CLAUSES];
     size_t count = 0;
+    Packet packet = {0};
     for (int32_t place = 0; place < card_count; place++) {
         const Card *card = &program->deck.cards[cards[place]];
+        CardSet bit = {0};
+        bit[place / 64] = UINT64_C(1) << place % 64;
+        packet.cards |= bit;
         for (int i = 0; i < CARD_CLAUSES; i++)
             if (card->span[i] != UINT64_MAX)
-                clauses[count++] = (CardClause){{card->low[i], card->span[i], card->slot[i]},
-                                                UINT64_C(1) << place};
+                clauses[count++] = (CardClause){{card->low[i], card->span[i], card->slot[i]}, bit};
     }
     qsort(clauses, count, sizeof *clauses, by_slot);
-    Packet packet = {.sieves = program_alloc(program, count / FEWEST_CLAUSES + 1, sizeof(Sieve))};
+    packet.sieves = program_alloc(program, count / FEWEST_CLAUSES + 1, sizeof(Sieve));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && clauses[end].clause.slot == clauses[first].clause.slot) end++;
-        if (end - first >= FEWEST_CLAUSES)
+        /* The plain engine does without sieves, so that each can be held against the other. */
+        bool sieved = end - first >= FEWEST_CLAUSES && program->engine == ENGINE_FAST;
+        for (size_t i = first; !sieved && i < end; i++) packet.unsieved |= clauses[i].card;
+        if (sieved)
             packet.sieves[packet.sieve_count++] = sieve_of(program, clauses + first, end - first);
     }
     return packet;
@@ -65,11 +72,12 @@ static Packet packet_of(Program *program, const int32_t *cards, int32_t card_cou
 
 void sieves_lay_out(Program *program) {
     Deck *deck = &program->deck;
-    deck->packets =
-        program_alloc(program, (size_t)deck->size / CARDS_IN_A_PACKET + 1, sizeof(Packet));
-    /* The plain engine does without, so that each can be held against the other. */
-    for (int32_t first = 0; first < deck->size && program->engine == ENGINE_FAST;
-         first += CARDS_IN_A_PACKET)
-        deck->packets[first / CARDS_IN_A_PACKET] =
+    deck->packet_count = (deck->size + CARDS_IN_A_PACKET - 1) / CARDS_IN_A_PACKET;
+    deck->packets = program_alloc(program, (size_t)deck->packet_count, sizeof(Packet));
+    for (int32_t i = 0; i < deck->packet_count; i++) {
+        int32_t first = i * CARDS_IN_A_PACKET;
+        deck->packets[i] =
             packet_of(program, deck->order + first, MIN(deck->size - first, CARDS_IN_A_PACKET));
+        deck->sieve_count += deck->packets[i].sieve_count;
+    }
 }

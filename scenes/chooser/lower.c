@@ -165,6 +165,7 @@ static void lower_rules(Compiler *c, const RulePlan *plan, Strategy *script) {
         rule->item = add_item(c, plan->place, KINDS[plan->action], plan->wording);
         rule->responses = responses_of(c, plan);
         rule->condition = lower_routine(c, plan->when);
+        g_ptr_array_add(c->builder->program->chooser_routines, &rule->condition);
         if (plan->use) rule->use = lower_plan(c, plan->use);
     }
 }
@@ -216,6 +217,7 @@ static const Strategy *lower_plan(Compiler *c, const StrategyPlan *plan) {
                            .depth = plan->depth,
                            .rollouts = plan->rollouts,
                            .mistakes = plan->mistakes};
+    g_ptr_array_add(program->chooser_routines, &strategy->aim);
     program->strategies.forks |= plan->kind == STRATEGY_GREEDY;
     program->strategies.remembers |= plan->kind == STRATEGY_CURIOUS;
     if (plan->kind != STRATEGY_SCRIPTED) return strategy;

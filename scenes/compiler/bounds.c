@@ -67,7 +67,7 @@ static Interval range_of_any(Compiler *c, const Expr *expr) {
     case EXPR_SUBTRACT:
     case EXPR_MULTIPLY:
     case EXPR_DIVIDE:
-        return range_of_operation(OP_ADD + (expr->kind - EXPR_ADD), range_of(c, expr->left),
+        return range_of_operation(operation_of(expr->kind), range_of(c, expr->left),
                                   range_of(c, expr->right));
     case EXPR_SYMBOL:
     case EXPR_STRING:

@@ -90,7 +90,7 @@ typedef struct {
     Formula *formula;
 } Pattern;
 
-enum { NO_KIND = -1, ANY_KIND = -2, OUR_ROW = 1 };
+enum { NO_KIND = -1, ANY_KIND = -2 };
 
 /* A name that holds within a function or a list's expression. */
 typedef struct Binding {
@@ -304,6 +304,8 @@ Slot lower_value(Compiler *c, const Expr *expr);
 Slot lower_quantity(Compiler *c, const Expr *expr);
 /* The same, in a slot that working out `later` and those that follow it cannot change. */
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later);
+/* The instruction for an expression that has two sides. Some need their sides swapped. */
+Op operation_of(ExprKind kind);
 /* Applies the operator of an expression that has two sides. */
 Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark);
 void lower_into(Compiler *c, Slot to, const Expr *expr);
@@ -371,6 +373,7 @@ enum {
     BUILTIN_CHANGES = 1, /* the game */
     BUILTIN_ASKS = 2,    /* the player */
     BUILTIN_YES_OR_NO = 4,
+    BUILTIN_WALKS = 8, /* a list, so that its value may be worth remembering */
 };
 
 /* Each ends with a NULL name. */
@@ -402,6 +405,10 @@ typedef struct {
  */
 void walk_begin(Compiler *c, ListWalk *walk, const Expr *list, bool fused);
 void walk_end(Compiler *c, ListWalk *walk);
+/* These bracket an expression whose value the optimizer may make a memo of. memo_begin gives what
+ * memo_end needs, and memo_end gives back the value. */
+int32_t memo_begin(Compiler *c);
+Slot memo_end(Compiler *c, int32_t recall, Slot value);
 /* The member whose field is highest. */
 Slot lower_best_at(Compiler *c, const Expr *list, Name field);
 

@@ -141,7 +141,7 @@ void declare_manifest(Compiler *c) {
     define_given(c, "year", SLOT_YEAR);
     define_given(c, "turn", SLOT_TURN);
     define_given(c, "season", SLOT_SEASON);
-    define_given(c, "ourClan", builder_constant(c->builder, value_entity(OUR_ROW, 0)));
+    define_given(c, "ourClan", builder_constant(c->builder, value_entity(PLAYER_ROW, 0)));
     declare_variables(c);
     int params = 0;
     for (const Entry *entry = manifest->params; entry; entry = entry->next) {

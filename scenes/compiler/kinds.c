@@ -88,7 +88,7 @@ void declare_kinds(Compiler *c) {
 static bool count_rows(Compiler *c, Entities *entities) {
     Program *program = c->builder->program;
     Place last = NOWHERE;
-    int64_t rows = OUR_ROW + 1;
+    int64_t rows = PLAYER_ROW + 1;
     for (guint i = 0; i < c->definitions->len; i++) {
         Definition *thing = c->definitions->pdata[i];
         if (thing->kind != NAME_THING) continue;
@@ -96,7 +96,8 @@ static bool count_rows(Compiler *c, Entities *entities) {
         last = thing->name.place;
     }
     entities->kinds = program_alloc(program, c->kinds->len, sizeof(Kind));
-    for (guint i = 0; i < c->kinds->len && rows <= LIMIT_ENTITIES + OUR_ROW + 1; i++) {
+    entities->kind_count = (int32_t)c->kinds->len;
+    for (guint i = 0; i < c->kinds->len && rows <= LIMIT_ENTITIES + PLAYER_ROW + 1; i++) {
         const KindInfo *kind = c->kinds->pdata[i];
         int32_t most = lower_setting(c, &kind->entry->most, "most", 1, LIMIT_ENTITIES, USUAL_MOST);
         entities->kinds[i] = (Kind){arena_strdup(program->catalog->arena, kind->name.text),
@@ -108,7 +109,7 @@ static bool count_rows(Compiler *c, Entities *entities) {
     for (guint i = 0; i < c->field_list->len; i++)
         columns += ((Field *)c->field_list->pdata[i])->column;
     entities->row_count = (int32_t)rows;
-    if (rows > LIMIT_ENTITIES + OUR_ROW + 1)
+    if (rows > LIMIT_ENTITIES + PLAYER_ROW + 1)
         diagnose_error(c->diagnostics, last, "a game can have at most %d entities", LIMIT_ENTITIES);
     else if (rows * columns > LIMIT_SLOTS / 2)
         diagnose_error(c->diagnostics, last, "entities times fields can come to at most %d",
@@ -149,11 +150,11 @@ void lay_out_entities(Compiler *c) {
     entities->names = find_field(c, "name")->first;
     entities->row_kinds = program_alloc(builder->program, (size_t)rows, sizeof(int32_t));
     for (int32_t row = 0; row < rows; row++) entities->row_kinds[row] = NO_KIND;
-    entities->row_kinds[OUR_ROW] = c->player_kind;
+    entities->row_kinds[PLAYER_ROW] = c->player_kind;
     for (guint i = 0; i < c->kinds->len; i++)
         for (int32_t row = 0; row < entities->kinds[i].most; row++)
             entities->row_kinds[entities->kinds[i].first_row + row] = (int32_t)i;
-    start_entity(c, builder_constant(builder, value_entity(OUR_ROW, 0)), "our clan");
+    start_entity(c, builder_constant(builder, value_entity(PLAYER_ROW, 0)), "our clan");
     for (guint i = 0; i < c->definitions->len; i++) {
         const Definition *thing = c->definitions->pdata[i];
         if (thing->kind == NAME_THING) start_entity(c, thing->slot, thing->name.text);

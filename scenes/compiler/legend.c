@@ -29,7 +29,7 @@ static void name_fields(Compiler *c, const char *owner, int32_t row) {
 
 static void name_slots(Compiler *c) {
     name_fields(c, "the field ", 0);
-    name_fields(c, ".", OUR_ROW);
+    name_fields(c, ".", PLAYER_ROW);
     for (guint i = 0; i < c->definitions->len; i++) {
         const Definition *named = c->definitions->pdata[i];
         Value thing;

@@ -123,7 +123,8 @@ static Slot lower_builtin(Compiler *c, const Expr *call, const Builtin *builtin)
              : builtin->flags & BUILTIN_CHANGES && !may_change(c, call->place, "changes the game"))
         return zero(c);
     guint mark = builder_mark(c->builder);
-    return keep_only(c, builtin->lower(c, call, builtin), mark);
+    int32_t recall = builtin->flags & BUILTIN_WALKS ? memo_begin(c) : -1;
+    return keep_only(c, memo_end(c, recall, builtin->lower(c, call, builtin)), mark);
 }
 
 /* A function that nothing defines belongs to the real game's engine, unless it looks like a slip.

@@ -45,12 +45,16 @@ static Slot lower_not(Compiler *c, Slot value, guint mark) {
     return builder_operate(c->builder, OP_EQUAL, value, zero(c), mark);
 }
 
-Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark) {
+Op operation_of(ExprKind kind) {
     static const Op ops[] = {
         [EXPR_ADD] = OP_ADD,         [EXPR_SUBTRACT] = OP_SUBTRACT, [EXPR_MULTIPLY] = OP_MULTIPLY,
         [EXPR_DIVIDE] = OP_DIVIDE,   [EXPR_EQUAL] = OP_EQUAL,       [EXPR_UNEQUAL] = OP_EQUAL,
         [EXPR_LESS] = OP_LESS,       [EXPR_AT_MOST] = OP_AT_MOST,   [EXPR_GREATER] = OP_LESS,
         [EXPR_AT_LEAST] = OP_AT_MOST};
+    return ops[kind];
+}
+
+Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark) {
     bool matches = expr->kind == EXPR_EQUAL || expr->kind == EXPR_UNEQUAL;
     if (!matches || (expr->right && expr->right->kind == EXPR_NUMBER))
         warn_if_script(c, expr->left, left);
@@ -58,10 +62,8 @@ Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint 
         warn_if_script(c, expr->right, right);
     bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
     place_code(c, expr->place);
-    bool is_sum = expr->kind == EXPR_ADD || expr->kind == EXPR_SUBTRACT;
-    Slot sum = is_sum ? fuse_sum(c->builder, ops[expr->kind], left, right, mark) : 0;
-    if (sum) return sum;
-    Slot result = builder_operate(c->builder, ops[expr->kind], swapped ? right : left,
+    if (fuse_die_bonus(c->builder, operation_of(expr->kind), left, right, mark)) return left;
+    Slot result = builder_operate(c->builder, operation_of(expr->kind), swapped ? right : left,
                                   swapped ? left : right, mark);
     return expr->kind == EXPR_UNEQUAL ? lower_not(c, result, mark) : result;
 }

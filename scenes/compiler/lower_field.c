@@ -10,7 +10,7 @@ static int32_t fixed_row(const Compiler *c, Slot owner) {
 
 static int32_t kind_of(const Compiler *c, Slot owner, int32_t otherwise) {
     int32_t row = fixed_row(c, owner);
-    return row == OUR_ROW ? c->player_kind : row ? NO_KIND : otherwise;
+    return row == PLAYER_ROW ? c->player_kind : row ? NO_KIND : otherwise;
 }
 
 Slot fixed_field(Compiler *c, Slot owner, Field *field) {
@@ -85,7 +85,7 @@ Slot lower_field(Compiler *c, Slot owner, int32_t kind, Name name) {
 
 Slot lower_owner(Compiler *c, const Expr *property) {
     if (property->left) return lower_value(c, property->left);
-    return builder_constant(c->builder, value_entity(OUR_ROW, 0));
+    return builder_constant(c->builder, value_entity(PLAYER_ROW, 0));
 }
 
 Slot lower_property_of(Compiler *c, const Expr *expr, Slot owner) {

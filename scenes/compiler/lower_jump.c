@@ -41,17 +41,23 @@ static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
 void lower_jump(Compiler *c, const Stmt *stmt) {
     const ScriptInfo *target = stmt->against.text ? named_script(c, stmt->against) : c->script;
     if (!target) return;
-    Label back = {0};
     if (target != c->script || !stmt->name.text)
         note_link(c, stmt->kind == STMT_RUN ? LINK_CALL : LINK_JUMP, target->index);
-    if (stmt->kind == STMT_RUN) builder_jump(c->builder, OP_RUN, 0, 0, &back);
+    if (stmt->kind != STMT_RUN) {
+        lower_leap(c, target, stmt->name);
+        return;
+    }
+    Label called = {0}, back = {0};
+    builder_jump(c->builder, OP_CALL, FRAME_SCRIPT, true, &called);
+    builder_jump(c->builder, OP_JUMP, 0, 0, &back);
+    builder_bind(c->builder, &called);
     lower_leap(c, target, stmt->name);
     builder_bind(c->builder, &back);
-    if (stmt->kind == STMT_RUN) lower_tell(c, TOLD_RETURN, c->script->index, NO_ROUTINE, 0);
+    lower_tell(c, TOLD_RETURN, c->script->index, NO_ROUTINE, 0);
 }
 
 void lower_stop(Compiler *c) {
-    if (c->has_runs) builder_emit(c->builder, OP_BACK, 0, 0, 0);
+    if (c->has_runs) builder_emit(c->builder, OP_LEAVE, FRAME_SCRIPT, 0, 0);
     builder_emit(c->builder, OP_FINISH, 0, 0, 0);
 }
 

@@ -177,8 +177,23 @@ static Slot lower_extreme(Compiler *c, const Expr *list, const Expr *measure, co
     return winner;
 }
 
+int32_t memo_begin(Compiler *c) {
+    if (!c->builder->optimizing) return -1;
+    builder_emit(c->builder, OP_RECALL, 0, 0, 0);
+    return builder_landing(c->builder) - 1;
+}
+
+Slot memo_end(Compiler *c, int32_t recall, Slot value) {
+    if (recall < 0) return value;
+    builder_emit(c->builder, OP_REMEMBER, value, 0, 0);
+    builder_at(c->builder, recall)->a = value;
+    builder_at(c->builder, recall)->c = builder_landing(c->builder);
+    return value;
+}
+
 Slot lower_best_at(Compiler *c, const Expr *list, Name field) {
-    return lower_extreme(c, list, NULL, &field, true);
+    int32_t recall = memo_begin(c);
+    return memo_end(c, recall, lower_extreme(c, list, NULL, &field, true));
 }
 
 static Slot lower_best(Compiler *c, const Expr *call, const Builtin *builtin) {
@@ -196,6 +211,8 @@ static Slot lower_rank(Compiler *c, const Expr *call, const Builtin *builtin G_G
     builder_emit(builder, OP_APPEND, members, walk.member, 0);
     builder_emit(builder, OP_APPEND, measures, value, 0);
     walk_end(c, &walk);
+    builder_emit(builder, OP_SEAL, members, 0, 0);
+    builder_emit(builder, OP_SEAL, measures, 0, 0);
     builder_emit(builder, OP_SORT, members, members, measures);
     return members;
 }
@@ -232,16 +249,16 @@ static Slot lower_new_list(Compiler *c, const Expr *call, const Builtin *builtin
 
 const Builtin LIST_BUILTINS[] = {
     {"List", "a, b, ...", 0, INT_MAX, lower_new_list, 0, 0},
-    {"Count", "list, condition", 1, 2, lower_count, OP_LENGTH, 0},
-    {"Filter", "list, condition", 2, 2, lower_filter, 0, 0},
-    {"Any", "list, condition", 1, 2, lower_any, true, BUILTIN_YES_OR_NO},
-    {"All", "list, condition", 2, 2, lower_any, false, BUILTIN_YES_OR_NO},
-    {"Sum", "list, measure", 1, 2, lower_sum, false, 0},
-    {"Mean", "list, measure", 1, 2, lower_sum, true, 0},
-    {"Best", "list, measure", 1, 2, lower_best, true, 0},
-    {"Worst", "list, measure", 1, 2, lower_best, false, 0},
-    {"Rank", "list, measure", 1, 2, lower_rank, 0, 0},
-    {"First", "list", 1, 1, lower_first, 0, 0},
+    {"Count", "list, condition", 1, 2, lower_count, OP_LENGTH, BUILTIN_WALKS},
+    {"Filter", "list, condition", 2, 2, lower_filter, 0, BUILTIN_WALKS},
+    {"Any", "list, condition", 1, 2, lower_any, true, BUILTIN_YES_OR_NO | BUILTIN_WALKS},
+    {"All", "list, condition", 2, 2, lower_any, false, BUILTIN_YES_OR_NO | BUILTIN_WALKS},
+    {"Sum", "list, measure", 1, 2, lower_sum, false, BUILTIN_WALKS},
+    {"Mean", "list, measure", 1, 2, lower_sum, true, BUILTIN_WALKS},
+    {"Best", "list, measure", 1, 2, lower_best, true, BUILTIN_WALKS},
+    {"Worst", "list, measure", 1, 2, lower_best, false, BUILTIN_WALKS},
+    {"Rank", "list, measure", 1, 2, lower_rank, 0, BUILTIN_WALKS},
+    {"First", "list", 1, 1, lower_first, 0, BUILTIN_WALKS},
     {"Pick", "list", 1, 1, lower_pick, OP_ROLL, 0},
     {"Deal", "list", 1, 1, lower_pick, OP_VARIANT, 0},
     {"Take", "list, count", 2, 2, lower_operation, OP_TAKE, 0},

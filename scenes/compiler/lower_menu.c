@@ -8,7 +8,6 @@
 
 typedef struct {
     int32_t first_offer, top;
-    int32_t options;     /* the address of its OPTION instructions, or 0 */
     Slot again;          /* true once a SceneContinues has run; 0 in a menu that has none */
     Slot *used;          /* by response: withdraws one that continued the scene, or 0 */
     int32_t *conditions; /* by response, for explaining: its guard, or -1 */
@@ -97,7 +96,6 @@ static void lower_response(Compiler *c, const MenuPlan *plan, const Response *re
     c->scope.again = plan->again;
 
     offer_at(c, offer)->target = builder_landing(builder);
-    if (plan->options) builder_at(builder, plan->options + i)->c = builder_here(builder);
     builder_counted(builder, offer_at(c, offer)->counter + RESPONSE_CHOSEN);
     place_code(c, response->place);
     note_link_if(c, LINK_RESPONSE, c->response, plan->conditions[i], true);
@@ -151,16 +149,8 @@ static int32_t lower_offering(Compiler *c, MenuPlan *plan, Place place, const Re
     lower_guards(c, plan, responses);
     builder_release(builder, flags);
 
-    Menu menu = {.first_offer = plan->first_offer, .offer_count = count};
-    int32_t index = (int32_t)g_array_append_val(builder->menus, menu)->len - 1;
-    Label empty = {0};
     place_code(c, place);
-    if (fuse_menu(builder, index, &empty))
-        plan->options = builder_here(builder) - count;
-    else
-        builder_jump(builder, OP_MENU, index, 0, &empty);
-    builder_bind(builder, &empty);
-    return index;
+    return builder_menu(builder, plan->first_offer, count);
 }
 
 void lower_menu(Compiler *c, Place place, const Response *responses, const Advice *advice) {

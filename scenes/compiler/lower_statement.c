@@ -1,7 +1,6 @@
 /* Statements, and whole scripts. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/builder/fuse.h"
 #include "scenes/ways/conditions.h"
 
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
@@ -15,7 +14,6 @@ static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place 
         place_code(c, place);
         builder_emit(builder, op, slot, slot, amount);
     }
-    if (slot != amount) fuse_effect(builder, mark);
 }
 
 static void assign_field(Compiler *c, const Expr *target, Op op, const Expr *value) {

@@ -328,7 +328,8 @@ static bool branch_untyped(Builder *builder, Operator op, InkOperand left, InkOp
     }
     if (types != INK_TYPE_INT) return false;
     bool swapped = op == OPERATOR_GREATER || op == OPERATOR_AT_LEAST;
-    builder_jump(builder, (op <= OPERATOR_GREATER ? OP_IF_LESS : OP_IF_AT_MOST) + !sense,
+    builder_jump(builder,
+                 op_branch(op <= OPERATOR_GREATER ? RELATION_LESS : RELATION_AT_MOST, sense),
                  swapped ? right.slot : left.slot, swapped ? left.slot : right.slot, label);
     return true;
 }

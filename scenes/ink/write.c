@@ -136,8 +136,8 @@ static void write_call(Writer *w, const InkStep *step) {
         write_move(w, write_slot(w, step->callee->parameters[i]),
                    write_slot(w, step->arguments[i]));
     bool is_tunnel = step->kind == STEP_TUNNEL;
-    builder_jump(w->builder, OP_CALL, is_tunnel, is_tunnel || step->callee->body->recurs,
-                 write_label(w, step->other));
+    builder_jump(w->builder, OP_CALL, is_tunnel ? FRAME_TUNNEL : FRAME_FUNCTION,
+                 is_tunnel || step->callee->body->recurs, write_label(w, step->other));
 }
 
 static void write_begin(Writer *w, const InkStep *step) {
@@ -225,7 +225,8 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_CHOICE: write_choice(w, step); break;
     case STEP_RETURN:
     case STEP_TUNNEL_RETURN:
-        builder_emit(builder, OP_LEAVE, 0, step->kind == STEP_TUNNEL_RETURN, 0);
+        builder_emit(builder, OP_LEAVE,
+                     step->kind == STEP_TUNNEL_RETURN ? FRAME_TUNNEL : FRAME_FUNCTION, 0, 0);
         if (step->number)
             write_finish(w);
         else
@@ -289,7 +290,6 @@ static void aim_all(Writer *w) {
     for (guint i = 0; i < w->targets->len; i++) {
         const MenuEntry *target = &g_array_index(w->targets, MenuEntry, i);
         g_array_index(w->builder->offers, Offer, target->offer).target = target->step->address;
-        if (target->option) builder_at(w->builder, target->option)->c = target->step->address;
     }
 }
 

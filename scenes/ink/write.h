@@ -12,11 +12,12 @@ typedef struct {
     GArray *targets;             /* of MenuEntry */
     int32_t counted;             /* a counter that has moved whenever play is here, or -1 */
     bool has_warned;
+    Slot answer; /* of a menu of gathered choices; 0 until one is written */
 } Writer;
 
 /* An offer of a fixed menu, and the OPTION that goes with it or 0. */
 typedef struct {
-    int32_t offer, option;
+    int32_t offer;
     const InkStep *step;
 } MenuEntry;
 

@@ -97,29 +97,19 @@ void write_chosen(Writer *w, const InkStep *choice) {
 static void write_menu(Writer *w, const GSList *choices) {
     Builder *builder = w->builder;
     Menu menu = {.first_offer = (int32_t)builder->offers->len};
-    guint first = w->targets->len;
     for (; choices; choices = choices->next) {
         const InkStep *choice = choices->data;
         if (is_fallback(choice)) continue;
         bool sense;
         Slot guard = guard_of(w, choice, &sense);
         MenuEntry target = {
-            add_offer(w, choice, guard ? clause_of_truth(guard, sense) : CLAUSE_ALWAYS), 0,
+            add_offer(w, choice, guard ? clause_of_truth(guard, sense) : CLAUSE_ALWAYS),
             choice->other};
         g_array_append_val(w->targets, target);
         write_label(w, choice->other);
         menu.offer_count++;
     }
-    if (!menu.offer_count) return;
-    int32_t index = (int32_t)g_array_append_val(builder->menus, menu)->len - 1;
-    Label empty = {0};
-    if (fuse_menu(builder, index, &empty))
-        for (int32_t i = 0; i < menu.offer_count; i++)
-            g_array_index(w->targets, MenuEntry, first + (guint)i).option =
-                builder_here(builder) - menu.offer_count + i;
-    else
-        builder_jump(builder, OP_MENU, index, 0, &empty);
-    builder_bind(builder, &empty);
+    if (menu.offer_count) builder_menu(builder, menu.first_offer, menu.offer_count);
 }
 
 static void write_fixed_stop(Writer *w, const InkStep *step) {
@@ -140,10 +130,18 @@ static void write_fixed_stop(Writer *w, const InkStep *step) {
     }
 }
 
+static void write_gathered_menu(Writer *w) {
+    Slot answer = write_scratch(w, &w->answer);
+    Label asked = {0};
+    builder_jump(w->builder, OP_ASK, answer, 0, &asked);
+    builder_bind(w->builder, &asked);
+    builder_emit(w->builder, OP_RESUME, answer, 0, 0);
+}
+
 void write_stop(Writer *w, const InkStep *step) {
     if (step->is_unsettled) {
         builder_emit(w->builder, OP_REJOIN, 0, 0, 0);
-        builder_emit(w->builder, OP_CHOOSE, 0, 0, 0);
+        write_gathered_menu(w);
     } else {
         write_fixed_stop(w, step);
     }

@@ -26,8 +26,7 @@ static void write_value(CauseWriter *w, Value value) {
         g_string_append(
             w->text, catalog_item(program->catalog, ITEM_SCENE, (int32_t)value_index(value))->id);
     } else if (value_is(value, TAG_ENTITY)) {
-        Value name =
-            roads_constant(&w->prover->inquiry->roads, program->entities.names + value_row(value));
+        Value name = program_value(w->prover->program, program->entities.names + value_row(value));
         g_string_append(w->text,
                         value_is(name, TAG_TEXT) ? program->words[value_index(name)] : "an entity");
     } else if (value_is_list(value) || value_is(value, TAG_VOID)) {
@@ -127,6 +126,17 @@ char *wording_of_cell(const Prover *prover, int32_t cell) {
 
 static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth);
 
+/* The sign of one of the four simple operations; otherwise 0. */
+static char sign_of(const Instruction *at) {
+    static const char PLAIN[OP_KINDS] = {
+        [OP_ADD] = '+', [OP_SUBTRACT] = '-', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
+    static const char TYPED[OPERATORS] = {[OPERATOR_ADD] = '+',
+                                          [OPERATOR_SUBTRACT] = '-',
+                                          [OPERATOR_MULTIPLY] = '*',
+                                          [OPERATOR_DIVIDE] = '/'};
+    return *(at->op == OP_OPERATE ? &TYPED[at->d] : &PLAIN[at->op]);
+}
+
 static bool write_made(CauseWriter *w, int32_t maker, int depth) {
     const Instruction *at = &w->prover->program->code[maker];
     bool is_typed = at->op == OP_OPERATE;
@@ -146,15 +156,15 @@ static bool write_made(CauseWriter *w, int32_t maker, int depth) {
         g_string_append_c(w->text, ')');
         return is_spelt;
     }
-    int32_t sign = is_typed ? at->d - OPERATOR_ADD : at->op - OP_ADD;
+    char sign = sign_of(at);
     bool is_random = at->op == OP_BETWEEN;
-    if (!is_random && (sign < 0 || sign > OP_DIVIDE - OP_ADD)) return false;
+    if (!is_random && !sign) return false;
     g_string_append(w->text, is_random ? "RANDOM(" : depth ? "(" : "");
     if (!write_term(w, at->b, maker, depth + 1)) return false;
     if (is_random)
         g_string_append(w->text, ", ");
     else
-        g_string_append_printf(w->text, " %c ", "+-*/"[sign]);
+        g_string_append_printf(w->text, " %c ", sign);
     if (!write_term(w, at->c, maker, depth + 1)) return false;
     g_string_append(w->text, is_random || depth ? ")" : "");
     return true;
@@ -163,7 +173,7 @@ static bool write_made(CauseWriter *w, int32_t maker, int depth) {
 /* False if it has no short spelling. */
 static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth) {
     if (slot < 0) {
-        Value constant = roads_constant(&w->prover->inquiry->roads, slot);
+        Value constant = program_value(w->prover->program, slot);
         CauseWriter own = {w->prover, w->text, constant.bits == VALUE_FALSE.bits};
         write_value(&own, constant);
         return true;
@@ -256,7 +266,7 @@ static void write_need(CauseWriter *w, const Cause *cause) {
                     is_itself ? "this condition contradicts itself: it needs " : "this needs ");
     write_side(w, subject, need->address);
     w->truths = subject < inquiry->program->slot_count &&
-                roads_constant(&inquiry->roads, subject).bits == VALUE_FALSE.bits;
+                program_value(inquiry->program, subject).bits == VALUE_FALSE.bits;
     const char *verb = need->wanted ? NULL : verb_of(need, swapped);
     g_string_append_printf(w->text, " to %s ", verb ? verb : "be");
     if (need->wanted)

@@ -24,7 +24,7 @@ static int32_t earlier_maker(const Prover *prover, int32_t slot, int32_t before,
         Effect effect = roads_effect(roads, address);
         Op op = (Op)prover->program->code[address].op;
         if (effect.writes == slot) return address;
-        if (before < use && (reads(&effect, slot) || op == OP_MENU || op == OP_PICK)) break;
+        if (before < use && (reads(&effect, slot) || op == OP_MENU)) break;
     }
     return -1;
 }
@@ -66,7 +66,7 @@ static void find_would_set(Prover *prover, Cause *cause, const Range *left, cons
         const Instruction *at =
             writer < prover->program->code_size ? &prover->program->code[writer] : NULL;
         const Range *given = at && at->op == OP_MOVE && at->b < 0
-                                 ? range_of(inquiry->ranges, roads_constant(&inquiry->roads, at->b))
+                                 ? range_of(inquiry->ranges, program_value(inquiry->program, at->b))
                                  : NULL;
         bool is_left = need->left == cause->cell;
         if (given && (is_left || need->right == cause->cell) &&
@@ -113,7 +113,7 @@ static bool asks_truth(const Prover *prover, const Need *need, bool *truth) {
     }
     bool is_not = need->relation == RELATION_TYPED + OPERATOR_NOT ||
                   (need->relation == RELATION_EQUAL && need->right < 0 &&
-                   !value_is_true(roads_constant(&prover->inquiry->roads, need->right)));
+                   !value_is_true(program_value(prover->program, need->right)));
     *truth = need->sense != is_not;
     return is_not || need->relation == RELATION_TRUTH ||
            need->relation == RELATION_TYPED + OPERATOR_TRUTH;
@@ -126,10 +126,10 @@ static Need need_of_truth(int32_t address, int32_t slot, bool truth) {
 /* False unless the instruction's value is a copy, or a test's answer. */
 static bool need_of_maker(const Prover *prover, int32_t address, bool truth, Need *need) {
     const Instruction *at = &prover->program->code[address];
-    *need = (Need){address, RELATION_LESS + at->op - OP_LESS, at->b, at->c, truth, NULL};
+    *need = (Need){address, instruction_relation(at), at->b, at->c, truth, NULL};
     if (at->op == OP_MOVE) *need = need_of_truth(address, at->b, truth);
     if (at->op == OP_OPERATE) need->relation = RELATION_TYPED + at->d;
-    return at->op == OP_MOVE || (at->op >= OP_LESS && at->op <= OP_EQUAL) ||
+    return at->op == OP_MOVE || op_is_comparison(at->op) ||
            (at->op == OP_OPERATE && reckon_is_test((Operator)at->d));
 }
 
@@ -148,7 +148,7 @@ static void trace_makers(Prover *prover, Need need, bool truth, int depth, GArra
         const Instruction *at = &prover->program->code[maker];
         Need inner;
         if (at->op == OP_MOVE && at->b < 0 &&
-            value_is_true(roads_constant(&prover->inquiry->roads, at->b)) != truth)
+            value_is_true(program_value(prover->program, at->b)) != truth)
             continue;
         if (!prover->inquiry->reached[maker]) {
             Cause dead = cause_at(prover, CAUSE_DEAD, maker);
@@ -244,16 +244,15 @@ void causes_of(Prover *prover, Gate gate, GArray *causes) {
         cause = cause_of_weight(prover, gate, index);
     } else {
         const Instruction *at = &prover->program->code[gate.from];
-        bool is_menu = at->op == OP_MENU || at->op == OP_PICK, jumps = gate.to == at->c;
-        Need need = {gate.from, RELATION_TYPED + at->d,           at->a,
-                     at->b,     jumps == (at->op == OP_IF_HOLDS), NULL};
-        bool is_plain = at->op >= OP_IF && at->op <= OP_UNLESS_EQUAL;
-        if (is_plain) {
-            need.relation = (at->op - OP_IF) / 2;
-            need.sense = jumps == ((at->op - OP_IF) % 2 == 0);
-            if (need.relation == RELATION_TRUTH) need.right = at->a;
-        }
-        if (is_plain || at->op == OP_IF_HOLDS || at->op == OP_UNLESS_HOLDS) {
+        bool is_menu = at->op == OP_MENU, jumps = gate.to == at->c;
+        if (op_is_branch(at->op)) {
+            int32_t right = op_relation(at->op) == RELATION_TRUTH ? at->a : at->b;
+            Need need = {gate.from,
+                         instruction_relation(at),
+                         at->a,
+                         right,
+                         jumps != op_has(at->op, JUMPS_IF_FALSE),
+                         NULL};
             trace(prover, need, 0, causes);
             return;
         }

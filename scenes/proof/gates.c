@@ -37,7 +37,7 @@ static bool admits(const Roads *roads, int32_t address) {
     int32_t condition = script < 0 ? NO_ROUTINE : roads->program->scripts[script].condition;
     return condition != NO_ROUTINE && address >= condition &&
            address < roads_routine_end(roads, condition) &&
-           (answer >= 0 || value_is_true(roads_constant(roads, answer)));
+           (answer >= 0 || value_is_true(program_value(roads->program, answer)));
 }
 
 static void add_code_roads(Finder *f, int32_t address) {
@@ -49,7 +49,7 @@ static void add_code_roads(Finder *f, int32_t address) {
     if (effect.jumps) add_road(f, address, at->c);
     if (effect.writes != NO_CELL && inquiry_life(f->prover->inquiry, effect.writes) == SLOT_LASTS) {
         graph_link(&f->prover->writers, effect.writes, address);
-        int32_t column = roads_column_of(roads, effect.writes);
+        int32_t column = program_column_of(roads->program, effect.writes);
         if (column != effect.writes) graph_link(&f->prover->writers, column, address);
         for (int32_t row = 1; at->op == OP_SET && row < roads->fixed_rows; row++)
             graph_link(&f->prover->writers, column + row, address);
@@ -61,7 +61,7 @@ static void add_code_roads(Finder *f, int32_t address) {
         add_road(f, address, roads_point(roads, POINT_OFFERED, at->a));
     for (int32_t i = 0; at->op == OP_DRAW && at->a == 0 && i < program->deck.size; i++)
         add_road(f, address, roads_point(roads, POINT_ASKED, program->deck.order[i] - 1));
-    if (at->op != OP_MENU && at->op != OP_PICK) return;
+    if (at->op != OP_MENU) return;
     const Menu *menu = &program->menus[at->a];
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
         add_road(f, address, roads_point(roads, POINT_OFFERED, i));

@@ -61,7 +61,7 @@ void inquiry_go(Inquiry *inquiry, int32_t landing, const LocalFacts *facts) {
 }
 
 const Range *inquiry_read(Inquiry *inquiry, const LocalFacts *facts, int32_t index) {
-    if (index < 0) return range_of(inquiry->ranges, roads_constant(&inquiry->roads, index));
+    if (index < 0) return range_of(inquiry->ranges, program_value(inquiry->program, index));
     const LocalFact *fact = facts_find(facts, index, ALWAYS);
     if (fact) return fact->range;
     RangeCell *cell = &inquiry->cells[index];
@@ -72,7 +72,7 @@ const Range *inquiry_read(Inquiry *inquiry, const LocalFacts *facts, int32_t ind
     if (inquiry->address < inquiry->program->entry || inquiry->address > cell->given_at)
         return cell->range;
     return range_join(inquiry->ranges, cell->range,
-                      range_of(inquiry->ranges, roads_constant(&inquiry->roads, index)));
+                      range_of(inquiry->ranges, program_value(inquiry->program, index)));
 }
 
 void inquiry_add(Inquiry *inquiry, int32_t index, const Range *range, bool is_computed) {
@@ -164,12 +164,12 @@ static void start_cells(Inquiry *inquiry) {
         else
             cell->found = cell->given_at >= 0
                               ? ranges->nothing
-                              : range_of(ranges, roads_constant(&inquiry->roads, i));
-        int32_t column = roads_column_of(&inquiry->roads, i);
+                              : range_of(ranges, program_value(inquiry->program, i));
+        int32_t column = program_column_of(inquiry->program, i);
         if (column != NO_CELL)
             inquiry->cells[column].found =
                 range_join(ranges, inquiry->cells[column].found,
-                           range_of(ranges, roads_constant(&inquiry->roads, i)));
+                           range_of(ranges, program_value(inquiry->program, i)));
     }
 }
 
@@ -208,15 +208,15 @@ static void find_caps(Inquiry *inquiry) {
         RangeCell *cell = &inquiry->cells[written];
         for (int32_t near = MAX(address - CAP_REACH, 0); near <= address; near++) {
             Op op = (Op)inquiry->program->code[near].op;
-            if (op != OP_MIN && op != OP_MAX && op != OP_LESS && op != OP_AT_MOST &&
-                !(op >= OP_IF_LESS && op <= OP_UNLESS_AT_MOST))
+            bool clamps = op == OP_MIN || op == OP_MAX;
+            if (!clamps && op_relation(op) != RELATION_LESS && op_relation(op) != RELATION_AT_MOST)
                 continue;
             Effect test = roads_effect(&inquiry->roads, near);
             int32_t constant = MIN(test.reads[0], test.reads[1]);
-            bool is_ours = MAX(test.reads[0], test.reads[1]) == written || op <= OP_MAX;
+            bool is_ours = MAX(test.reads[0], test.reads[1]) == written || clamps;
             if (constant >= 0 || !is_ours) continue;
-            cell->floor = fmin(cell->floor, roads_constant(&inquiry->roads, constant).number);
-            cell->cap = fmax(cell->cap, roads_constant(&inquiry->roads, constant).number);
+            cell->floor = fmin(cell->floor, program_value(inquiry->program, constant).number);
+            cell->cap = fmax(cell->cap, program_value(inquiry->program, constant).number);
         }
     }
 }

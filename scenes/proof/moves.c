@@ -14,7 +14,7 @@ static bool assign(Inquiry *inquiry, LocalFacts *facts, int32_t slot, const Rang
     if (range_is_empty(range)) return false;
     const Instruction *at = &inquiry->program->code[inquiry->address];
     bool is_computed = at->op != OP_MOVE || at->b >= 0;
-    int32_t column = roads_column_of(&inquiry->roads, slot);
+    int32_t column = program_column_of(inquiry->program, slot);
     inquiry_add(inquiry, slot, range, is_computed);
     if (column != NO_CELL) inquiry_add(inquiry, column, range, is_computed);
     facts_forget(facts, slot, 1);
@@ -57,9 +57,9 @@ static bool suppose(Inquiry *inquiry, LocalFacts *facts, SlotRelation question, 
            learn(inquiry, facts, (LocalFact){right, question.right, ALWAYS, inquiry->address});
 }
 
-/* Jumps if the answer is `sense`. */
-static bool branch(Inquiry *inquiry, LocalFacts *facts, int32_t relation, bool sense) {
-    const Instruction *at = &inquiry->program->code[inquiry->address];
+static bool branch(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) {
+    int32_t relation = instruction_relation(at);
+    bool sense = !op_has(at->op, JUMPS_IF_FALSE);
     SlotRelation question = {relation, at->a, relation == RELATION_TRUTH ? at->a : at->b};
     LocalFacts taken;
     facts_copy(&taken, facts);
@@ -224,31 +224,9 @@ static const Range *inherited(Inquiry *inquiry, const LocalFacts *facts, int32_t
     RangeDraft draft;
     range_add(range_begin(&draft), inquiry_read(inquiry, &NO_FACTS, slot));
     range_add(&draft, inquiry_read(inquiry, facts, slot));
-    range_add_value(&draft, roads_constant(&inquiry->roads, slot));
+    range_add_value(&draft, program_value(inquiry->program, slot));
     range_add_value(&draft, value_number(0));
     return range_finish(inquiry->ranges, &draft);
-}
-
-static const Range *sum_up(Inquiry *inquiry, const LocalFacts *facts, const Instruction *total) {
-    const Instruction *term = total;
-    while (term->op != OP_SUM) term--;
-    const Range *sum = inquiry_read(inquiry, facts, term->a);
-    for (; term < total; term++) {
-        const Range *gap =
-            reckon_arithmetic(inquiry->ranges, OP_SUBTRACT, inquiry_read(inquiry, facts, term->b),
-                              inquiry_read(inquiry, facts, term->c));
-        sum = reckon_arithmetic(inquiry->ranges, OP_ADD, sum,
-                                reckon_arithmetic(inquiry->ranges, OP_MULTIPLY, gap,
-                                                  inquiry_read(inquiry, facts, term->d)));
-    }
-    return sum;
-}
-
-static const Range *effect_of(Inquiry *inquiry, const LocalFacts *facts, const Instruction *at) {
-    double far = (double)at->d * MAX(at->b - 1, 0);
-    return reckon_arithmetic(
-        inquiry->ranges, OP_ADD, inquiry_read(inquiry, facts, at->a),
-        range_between(inquiry->ranges, at->c + MIN(far, 0), at->c + MAX(far, 0), true));
 }
 
 static const Range *rolled(Inquiry *inquiry, const Range *sides) {
@@ -267,12 +245,11 @@ static const Range *drawn_between(Inquiry *inquiry, const Range *from, const Ran
 /* Of an instruction that only puts a value in a. */
 static const Range *result_of(Inquiry *inquiry, const LocalFacts *facts, const Instruction *at) {
     Ranges *ranges = inquiry->ranges;
-    if (at->op >= OP_ADD && at->op <= OP_SQRT)
-        return reckon_arithmetic(ranges, (Op)at->op, inquiry_read(inquiry, facts, at->b),
-                                 inquiry_read(inquiry, facts, at->op >= OP_ABS ? at->b : at->c));
+    if (op_has(at->op, IS_ARITHMETIC))
+        return reckon_arithmetic(
+            ranges, (Op)at->op, inquiry_read(inquiry, facts, at->b),
+            inquiry_read(inquiry, facts, op_has(at->op, IS_UNARY) ? at->b : at->c));
     switch (at->op) {
-    case OP_EFFECT: return effect_of(inquiry, facts, at);
-    case OP_TOTAL: return sum_up(inquiry, facts, at);
     case OP_DIE: return range_between(ranges, 1.0 + at->c, (double)MAX(at->b, 1) + at->c, true);
     case OP_ROLL:
     case OP_VARIANT: return rolled(inquiry, inquiry_read(inquiry, facts, at->b));
@@ -332,29 +309,14 @@ static bool move_on(Inquiry *inquiry, LocalFacts *facts, const Instruction *at) 
 
 bool moves_make(Inquiry *inquiry, LocalFacts *facts) {
     const Instruction *at = &inquiry->program->code[inquiry->address];
+    if (op_is_branch(at->op)) return branch(inquiry, facts, at);
+    if (op_is_comparison(at->op))
+        return answer(inquiry, facts, (SlotRelation){instruction_relation(at), at->b, at->c},
+                      inquiry->ranges->either);
     switch (at->op) {
     case OP_MOVE: return copy(inquiry, facts, at->a, at->b);
-    case OP_LESS:
-    case OP_AT_MOST:
-    case OP_EQUAL:
-        return answer(inquiry, facts,
-                      (SlotRelation){RELATION_LESS + at->op - OP_LESS, at->b, at->c},
-                      inquiry->ranges->either);
     case OP_OPERATE: return operate_typed(inquiry, facts, at);
-    case OP_IF:
-    case OP_UNLESS:
-    case OP_IF_LESS:
-    case OP_UNLESS_LESS:
-    case OP_IF_AT_MOST:
-    case OP_UNLESS_AT_MOST:
-    case OP_IF_EQUAL:
-    case OP_UNLESS_EQUAL:
-        return branch(inquiry, facts, (at->op - OP_IF) / 2, (at->op - OP_IF) % 2 == 0);
-    case OP_IF_HOLDS:
-    case OP_UNLESS_HOLDS:
-        return branch(inquiry, facts, RELATION_TYPED + at->d, at->op == OP_IF_HOLDS);
-    case OP_MENU:
-    case OP_PICK: return offer_menu(inquiry, facts, at);
+    case OP_MENU: return offer_menu(inquiry, facts, at);
     case OP_TEST: return take_test(inquiry, facts, at);
     case OP_RETURN: give_answer(inquiry, facts, at->a); return false;
     case OP_TRIGGER: trigger(inquiry, facts, at); return true;
@@ -367,12 +329,12 @@ bool moves_make(Inquiry *inquiry, LocalFacts *facts) {
         inquiry_add(inquiry, at->b, inquiry->ranges->anything, false);
         return move_on(inquiry, facts, at);
     case OP_STORE: facts->count = 0; return move_on(inquiry, facts, at);
+    case OP_APPEND: return true; /* An unfinished list may hold anything already. */
     case OP_OFFER:
         inquiry->reached[roads_point(&inquiry->roads, POINT_OFFERED, at->a)] = true;
         return true;
     case OP_GATHER:
     case OP_SPLIT:
-    case OP_RUN:
         if (at->op == OP_GATHER && at->a >= 0)
             inquiry->reached[roads_point(&inquiry->roads, POINT_OFFERED, at->a)] = true;
         inquiry_go(inquiry, at->c, &NO_FACTS);

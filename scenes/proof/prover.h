@@ -4,7 +4,7 @@
 
 #include "scenes/proof/inquiry.h"
 #include "scenes/proof/proof.h"
-#include "scenes/reliance/graph.h"
+#include "model/graph.h"
 
 typedef struct {
     int32_t from, to; /* `from` is NO_NODE for a dead point that nothing leads to */

@@ -51,7 +51,9 @@ static void add_results(RangeDraft *draft, Op op, Ends left, Ends right, bool wh
         if (left.high >= 0)
             range_add_numbers(draft, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
         break;
-    default: add_corners(draft, op, left, right, whole || (op >= OP_FLOOR && op <= OP_ROUND));
+    default:
+        add_corners(draft, op, left, right,
+                    whole || op == OP_FLOOR || op == OP_CEIL || op == OP_ROUND);
     }
 }
 
@@ -73,8 +75,8 @@ const Range *reckon_arithmetic(Ranges *ranges, Op op, const Range *left, const R
     RangeDraft draft;
     range_begin(&draft);
     for (int i = 0; i < left_count; i++) {
-        if (op >= OP_ABS) add_results(&draft, op, lefts[i], lefts[i], left->whole);
-        for (int j = 0; op < OP_ABS && j < right_count; j++)
+        if (op_has(op, IS_UNARY)) add_results(&draft, op, lefts[i], lefts[i], left->whole);
+        for (int j = 0; !op_has(op, IS_UNARY) && j < right_count; j++)
             add_results(&draft, op, lefts[i], rights[j], left->whole && right->whole);
     }
     return range_finish(ranges, &draft);

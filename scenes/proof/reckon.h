@@ -14,19 +14,10 @@ typedef struct {
 
 void reckoner_start(Reckoner *reckoner, Ranges *ranges, const Program *program);
 
-/* ADD to SQRT. */
+/* For an instruction that IS_ARITHMETIC. */
 const Range *reckon_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right);
 const Range *reckon_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right);
 bool reckon_is_test(Operator op);
-
-/* In the order of the instructions that jump on them. */
-typedef enum {
-    RELATION_TRUTH, /* of the left alone */
-    RELATION_LESS,
-    RELATION_AT_MOST,
-    RELATION_EQUAL,
-    RELATION_TYPED, /* plus an Operator, which gives true or a number but 0 */
-} Relation;
 
 /* Narrows both sides to the values with which the relation can come out as `sense`. False if there
  * are none. */

@@ -48,7 +48,7 @@ static void link_offers(RestFinder *t, const Menu *menu, Node node, const LocalF
     const Inquiry *inquiry = t->prover->inquiry;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
         const Offer *offer = &program->offers[i];
-        if (offer->guard.span == UINT64_MAX) continue;
+        if (clause_is_always(offer->guard)) continue;
         const Item *response =
             catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[i].response);
         int32_t point = roads_point(&inquiry->roads, POINT_OFFERED, i);
@@ -70,10 +70,8 @@ static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *f
         if (effect.reads[i] >= 0 && (effect.jumps || at->op == OP_LESS || at->op == OP_AT_MOST))
             graph_link(&t->graph, t->tests + effect.reads[i], node);
     }
-    if (at->op == OP_SUM) link_read(t, node, at->a, facts);
-    if (at->op == OP_TERM || at->op == OP_TOTAL) graph_link(&t->graph, node, node - 1);
     if (at->op == OP_TRIGGER) graph_link(&t->graph, node, CALENDAR);
-    if (at->op == OP_MENU || at->op == OP_PICK) link_offers(t, &program->menus[at->a], node, facts);
+    if (at->op == OP_MENU) link_offers(t, &program->menus[at->a], node, facts);
 }
 
 static void link_code(RestFinder *t) {

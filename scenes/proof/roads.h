@@ -41,17 +41,10 @@ static inline int32_t roads_routine_end(const Roads *roads, int32_t routine) {
     return roads->program->code[routine - 1].c;
 }
 
-/* The first slot of the column that a slot is in, or NO_CELL. */
-int32_t roads_column_of(const Roads *roads, int32_t slot);
-/* A constant's value. */
-static inline Value roads_constant(const Roads *roads, int32_t slot) {
-    return roads->program->start[roads->program->constant_count + slot];
-}
-
 typedef struct {
-    int32_t reads[3], read_count; /* cells, or constants */
-    int32_t writes;               /* a cell, or NO_CELL */
-    bool goes_on, jumps;          /* to the next address, and to c */
+    int32_t reads[OPERANDS], read_count; /* cells, or constants */
+    int32_t writes;                      /* a cell, or NO_CELL */
+    bool goes_on, jumps;                 /* to the next address, and to c */
 } Effect;
 
 /* A menu's guards and targets are not in it. */

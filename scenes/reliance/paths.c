@@ -3,6 +3,8 @@
  * post-dominators, found here by Cooper, Harvey and Kennedy's iteration. */
 #include "scenes/reliance/paths.h"
 
+#include "model/control_flow.h"
+
 Paths paths_new(const Program *program) {
     Paths paths = {program, graph_new(), graph_new(), g_new(int32_t, (gsize)program->code_size),
                    g_array_new(FALSE, FALSE, sizeof(int32_t))};
@@ -19,37 +21,11 @@ void paths_clear(Paths *paths) {
     g_array_unref(paths->starts);
 }
 
-static void add_way(Paths *paths, int32_t from, int32_t to) {
-    graph_link(&paths->after, from, to);
-    graph_link(&paths->before, to, from);
-}
-
-static void add_menu_ways(Paths *paths, int32_t at) {
-    const Program *program = paths->program;
-    const Menu *menu = &program->menus[program->code[at].a];
-    bool can_be_empty = true;
-    for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
-        add_way(paths, at, program->offers[i].target);
-        can_be_empty &= program->offers[i].guard.span != UINT64_MAX;
-    }
-    if (can_be_empty) add_way(paths, at, program->code[at].c);
-}
-
 static void add_ways(Paths *paths, int32_t at) {
-    const Instruction *step = &paths->program->code[at];
-    Op op = step->op;
-    if (op == OP_RETURN || op == OP_FINISH || op == OP_END || op == OP_DEAD_END || op == OP_FAULT)
-        return;
-    if (op == OP_MENU || op == OP_PICK) {
-        add_menu_ways(paths, at);
-        return;
+    EACH_SUCCESSOR(paths->program, at, next) {
+        graph_link(&paths->after, at, next.to);
+        graph_link(&paths->before, next.to, at);
     }
-    /* A RUN forks: into the script, where every BACK is a way out, and on to what follows it. */
-    if (op != OP_JUMP && op != OP_LOOP) add_way(paths, at, at + 1);
-    if ((op >= OP_JUMP && op <= OP_UNLESS_EQUAL) || op == OP_NEXT || op == OP_UNLESS_KIND ||
-        op == OP_IF_HOLDS || op == OP_UNLESS_HOLDS || op == OP_ASK || op == OP_MID_YEAR ||
-        op == OP_LOOP || op == OP_RUN || op == OP_CALL || op == OP_SPLIT || op == OP_GATHER)
-        add_way(paths, at, step->c);
 }
 
 void paths_follow(Paths *paths, int32_t start) {

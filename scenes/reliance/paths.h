@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/program.h"
-#include "scenes/reliance/graph.h"
+#include "model/graph.h"
 
 /* In both graphs an instruction is the node of its address. */
 typedef struct {

@@ -2,7 +2,6 @@
  * counter and ending. The first nodes are the assumptions. */
 #include "scenes/reliance/trace.h"
 
-#include "model/operands.h"
 #include "scenes/reliance/paths.h"
 
 #include <string.h>
@@ -72,6 +71,11 @@ static bool is_left_over(const Trace *t, int32_t at, int32_t slot) {
     return t->uses[slot] == USE_BRIEF || !t->program->scripts[t->script_at[at] - 1].clears_letters;
 }
 
+/* A RESTORE only gives back what the slot held at its KEEP, before the call between them. */
+static bool changes(const Instruction *at, int32_t slot) {
+    return at->op != OP_RESTORE && instruction_writes(at, slot);
+}
+
 static void answer_questions(Trace *t) {
     const Graph *before = &t->paths.before;
     while (t->questions->len) {
@@ -81,9 +85,8 @@ static void answer_questions(Trace *t) {
         for (int32_t e = graph_first(before, asked.at); e >= 0; e = graph_edge(before, e).next) {
             int32_t at = graph_edge(before, e).from;
             depend(t, asked.node,
-                   instruction_writes(&t->program->code[at], asked.slot)
-                       ? t->results + at
-                       : slot_before(t, at, asked.slot));
+                   changes(&t->program->code[at], asked.slot) ? t->results + at
+                                                              : slot_before(t, at, asked.slot));
         }
     }
 }
@@ -107,7 +110,7 @@ static Node scene_runs(const Trace *t, int32_t script) {
 
 static Node scene_named(const Trace *t, int32_t slot) {
     if (slot >= 0) return t->any_scene;
-    Value script = t->program->start[t->program->constant_count + slot];
+    Value script = program_value(t->program, slot);
     return value_is(script, TAG_SCRIPT) ? scene_runs(t, (int32_t)value_index(script)) : NO_NODE;
 }
 
@@ -116,7 +119,7 @@ static void trace_menu(Trace *t, int32_t at, const Menu *menu) {
         const Offer *offer = &t->program->offers[i];
         Node offered = t->counters + offer->counter + RESPONSE_OFFERED;
         depend(t, offered, t->runs + at);
-        if (offer->guard.span != UINT64_MAX)
+        if (!clause_is_always(offer->guard))
             depend(t, offered, slot_before(t, at, offer->guard.slot));
         depend(t, t->results + at, offered);
         depend(t, t->counters + offer->counter + RESPONSE_CHOSEN, t->results + at);
@@ -155,9 +158,9 @@ static void trace_frames(Trace *t, int32_t at) {
     if (step->op == OP_FETCH || step->op == OP_GATHERED)
         depend(t, result, step->op == OP_FETCH ? t->referred : t->gathered);
     if (step->op == OP_STORE) depend(t, t->referred, result);
-    if (step->op == OP_LEAVE && step->b) depend(t, t->returns, result);
-    if (step->op == OP_CALL && step->a) depend(t, result, t->returns);
-    if (step->op == OP_GATHER || step->op == OP_CHOOSE) share(t, t->gathered, result);
+    if (step->op == OP_LEAVE && step->a == FRAME_TUNNEL) depend(t, t->returns, result);
+    if (step->op == OP_CALL && step->a == FRAME_TUNNEL) depend(t, result, t->returns);
+    if (step->op == OP_GATHER || step->op == OP_RESUME) share(t, t->gathered, result);
     if (step->op != OP_GATHER || step->a < 0) return;
     Node counters = t->counters + t->program->offers[step->a].counter;
     depend(t, counters + RESPONSE_OFFERED, t->runs + at);
@@ -170,13 +173,10 @@ static void trace_effects(Trace *t, int32_t at) {
     const Instruction *step = &program->code[at];
     Node result = t->results + at;
     switch (step->op) {
-    case OP_TERM:
-    case OP_TOTAL: depend(t, result, result - 1); break;
     case OP_RETURN: depend(t, t->gives + t->paths.root[at], result); break;
     case OP_COUNT: depend(t, t->counters + step->a, result); break;
     case OP_TEST: depend(t, t->counters + step->b + TEST_WON, result); break;
-    case OP_MENU:
-    case OP_PICK: trace_menu(t, at, &program->menus[step->a]); break;
+    case OP_MENU: trace_menu(t, at, &program->menus[step->a]); break;
     case OP_OFFER: trace_offer(t, at, &program->offers[step->a]); break;
     case OP_ASK:
         depend(t, result, t->offers);
@@ -206,14 +206,15 @@ static void trace_effects(Trace *t, int32_t at) {
 
 static void trace_instruction(Trace *t, int32_t at) {
     const Instruction *step = &t->program->code[at];
-    Operands operands = operands_of(step->op);
     Node result = t->results + at;
     depend(t, result, t->runs + at);
-    if (operands.writes & OPERAND_A && t->uses[step->a] >= 0) depend(t, result, t->uses[step->a]);
-    for (int which = OPERAND_A; which <= OPERAND_D; which *= 2) {
-        if (operands.reads & which)
-            depend(t, result, slot_before(t, at, instruction_operand(step, which)));
-        if (operands.writes & which) depend(t, t->slots + instruction_operand(step, which), result);
+    if (step->op == OP_KEEP || step->op == OP_RESTORE || step->op == OP_TELL) return;
+    if (role_writes(operand_role(step, OPERAND_A)) && step->a >= 0 && t->uses[step->a] >= 0)
+        depend(t, result, t->uses[step->a]);
+    for (int which = 0; which < OPERANDS; which++) {
+        int32_t slot = operand_of(step, which);
+        if (role_reads(operand_role(step, which))) depend(t, result, slot_before(t, at, slot));
+        if (role_writes(operand_role(step, which)) && slot >= 0) depend(t, t->slots + slot, result);
     }
     trace_effects(t, at);
     trace_frames(t, at);

@@ -1,6 +1,5 @@
 #include "scenes/ways/conditions.h"
 
-#include "model/operands.h"
 #include "scenes/builder/fuse.h"
 
 static PartKind kind_of(const Expr *expr) {
@@ -50,11 +49,11 @@ static void lower_peek(Compiler *c, const Expr *expr, int32_t part) {
         const Instruction *step = builder_at(builder, at);
         prints_person |=
             instruction_writes(step, c->told_sex) || instruction_writes(step, c->joined_sex);
-        for (int which = OPERAND_A; which <= OPERAND_D; which *= 2) {
-            Slot slot = instruction_operand(step, which);
+        for (int which = 0; which < OPERANDS; which++) {
+            Slot slot = operand_of(step, which);
             bool letter = slot >= program->first_letter &&
                           slot < program->first_letter + program->letter_count;
-            is_local |= operands_of(step->op).reads & which &&
+            is_local |= role_reads(operand_role(step, which)) &&
                         (letter || is_in(&builder->script_scratch, slot));
         }
     }

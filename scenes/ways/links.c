@@ -23,13 +23,11 @@ static void add_draws(const Program *program, Graph *before, int32_t at) {
 /* Those that lead out of one script or frame and into another, which Paths leaves out. */
 static void add_crossings(const Program *program, Graph *before, int32_t at) {
     const Instruction *step = &program->code[at];
-    Node hubs = program->code_size, returns = hubs + HUB_FUNCTION_RETURN;
+    Node hubs = program->code_size;
     switch (step->op) {
     case OP_FINISH: graph_link(before, hubs + HUB_FINISH, at); break;
-    case OP_LEAVE: graph_link(before, step->b ? hubs + HUB_TUNNEL_RETURN : returns, at); break;
-    case OP_CALL: graph_link(before, at + 1, step->a ? hubs + HUB_TUNNEL_RETURN : returns); break;
-    case OP_BACK: graph_link(before, hubs + HUB_BACK, at); break;
-    case OP_RUN: graph_link(before, step->c, hubs + HUB_BACK); break;
+    case OP_LEAVE: graph_link(before, hubs + HUB_RETURN + step->a, at); break;
+    case OP_CALL: graph_link(before, at + 1, hubs + HUB_RETURN + step->a); break;
     case OP_REJOIN: graph_link(before, hubs + HUB_REJOIN, at); break;
     case OP_SPLIT: graph_link(before, step->c, hubs + HUB_REJOIN); break;
     case OP_DRAW: add_draws(program, before, at); break;

@@ -1,5 +1,4 @@
 /* Names the slots, and finds in the code which of them each clause reads and what writes them. */
-#include "model/operands.h"
 #include "model/operators.h"
 #include "model/plain.h"
 #include "scenes/ways/notes.h"
@@ -19,10 +18,10 @@ static void name_field(Compiler *c, const Field *field) {
     int32_t rows = c->builder->program->entities.row_count;
     if (field->column)
         note_variable(c, arena_printf(c->arena, ".%s", field->name.text), field->first, rows);
-    for (int32_t row = OUR_ROW; field->scalars && row < rows; row++) {
+    for (int32_t row = PLAYER_ROW; field->scalars && row < rows; row++) {
         Slot slot = GPOINTER_TO_INT(g_hash_table_lookup(field->scalars, GINT_TO_POINTER(row)));
         if (!slot) continue;
-        const char *owner = row == OUR_ROW ? "" : thing_at(c, row);
+        const char *owner = row == PLAYER_ROW ? "" : thing_at(c, row);
         note_variable(c, arena_printf(c->arena, "%s.%s", owner, field->name.text), slot, 1);
     }
 }
@@ -54,10 +53,6 @@ typedef struct {
     GArray *read;         /* by the present clause */
 } Tracing;
 
-static Value constant_at(const Program *program, Slot slot) {
-    return program->start[program->constant_count + slot];
-}
-
 static void add_read(Tracing *t, int32_t variable) {
     for (guint i = 0; i < t->read->len; i++)
         if (g_array_index(t->read, int32_t, i) == variable) return;
@@ -71,20 +66,16 @@ static int32_t seen_variable(Tracing *t, int32_t scene) {
     return t->seen[scene] = (int32_t)g_array_append_val(t->notes->variables, variable)->len - 1;
 }
 
-static bool rolls(Op op) {
-    return op == OP_DIE || op == OP_ROLL || op == OP_UNIFORM || op == OP_BETWEEN ||
-           op == OP_ANY_ITEM || op == OP_SHUFFLE;
-}
-
 static void trace_read(Tracing *t, WayPart *part, const Instruction *step) {
-    for (int which = OPERAND_A; which <= OPERAND_D; which *= 2)
-        if (operands_of(step->op).reads & which && instruction_operand(step, which) >= 0)
-            add_read(t, t->variable_at[instruction_operand(step, which)]);
-    if (step->op == OP_GET) add_read(t, t->variable_at[step->c]);
+    for (int which = 0; which < OPERANDS; which++) {
+        Role role = operand_role(step, which);
+        if ((role_reads(role) || role_reads_column(role)) && operand_of(step, which) >= 0)
+            add_read(t, t->variable_at[operand_of(step, which)]);
+    }
     if (step->op == OP_SEEN && step->b < 0 &&
-        value_is(constant_at(t->program, step->b), TAG_SCRIPT))
-        add_read(t, seen_variable(t, (int32_t)value_index(constant_at(t->program, step->b))));
-    part->rolls |= rolls(step->op);
+        value_is(program_value(t->program, step->b), TAG_SCRIPT))
+        add_read(t, seen_variable(t, (int32_t)value_index(program_value(t->program, step->b))));
+    part->rolls |= op_has(step->op, ROLLS);
 }
 
 /* A clause's reads were noted in a row. */
@@ -107,7 +98,7 @@ static void trace_reads(Tracing *t) {
 
 static double fixed_number(const Program *program, Slot slot) {
     if (slot >= 0) return NAN;
-    Value value = constant_at(program, slot);
+    Value value = program_value(program, slot);
     return value_is_number(value) ? value.number + 0.0 : plain_number(value);
 }
 
@@ -130,10 +121,6 @@ static int sign_of(const Instruction *step) {
 
 /* What the result of that instruction does to the variable, whose old value is in `old`. */
 static WayWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
-    if (step->op == OP_EFFECT) {
-        double far = step->c + (step->b ? step->d * (step->b - 1.0) : 0);
-        return shift_by(MIN(step->c, far), MAX(step->c, far));
-    }
     if (step->op == OP_MOVE || step->op == OP_SET) {
         Slot from = step->op == OP_MOVE ? step->b : step->a;
         const Instruction *maker = maker_of(t, step, from);
@@ -162,7 +149,8 @@ static Slot written_slot(const Program *program, const Instruction *step) {
     case OP_TEST: return step->c;
     case OP_REFER: return step->b;
     case OP_CREATE: return program->entities.kinds[step->b].list;
-    default: return operands_of(step->op).writes & OPERAND_A ? step->a : -1;
+    case OP_RESTORE: return -1;
+    default: return role_writes(operand_role(step, OPERAND_A)) ? step->a : -1;
     }
 }
 

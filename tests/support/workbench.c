@@ -28,7 +28,7 @@ Workbench *workbench_new(Engine engine, bool story_seeds, const char *lists) {
 void workbench_free(Workbench *bench) {
     ink_operations_free(bench->operations);
     game_free(bench->game);
-    native_free(bench->native);
+    jit_free(bench->jit);
     program_free(bench->builder ? builder_finish(bench->builder) : bench->program);
     g_free(bench);
 }
@@ -63,7 +63,7 @@ const char *workbench_run(Workbench *bench, int64_t game) {
         builder_emit(bench->builder, OP_END, builder_ending(bench->builder, "end"), 0, 0);
         bench->program = builder_finish(g_steal_pointer(&bench->builder));
         bench->game = game_new(bench->program, &(Options){0});
-        bench->game->native = bench->native = native_new(bench->program);
+        bench->game->jit = bench->jit = jit_new(bench->program);
     }
     game_begin(bench->game, key_of_game(1, game));
     assert_int_equal(machine_run(bench->game), STOP_OVER);

@@ -3,13 +3,13 @@
 
 #include "model/printer.h"
 #include "scenes/ink/operations.h"
-#include "sim/native.h"
+#include "sim/jit/jit.h"
 
 typedef struct {
     Builder *builder; /* until the first run */
     InkOperations *operations;
     Program *program;
-    Native *native;
+    Jit *jit;
     Game *game;
     char text[LIMIT_STRING_BYTES + 1];
 } Workbench;

@@ -1,6 +1,6 @@
 /* Nodes on one cycle depend on the same things, so Tarjan's search for strongly connected
  * components settles every node in one pass. */
-#include "scenes/reliance/graph.h"
+#include "model/graph.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Just enough of an x86-64 assembler for sim/patterns.c. */
+/* Just enough of an x86-64 assembler for the JIT's templates. */
 #pragma once
 
 #include <glib.h>
@@ -14,7 +14,8 @@ typedef enum {
     RBP,
     RSI,
     RDI,
-    R13 = 13,
+    R12 = 12,
+    R13,
     R14,
     R15,
     XMM0 = 0,
@@ -24,13 +25,18 @@ typedef enum {
 typedef struct {
     Register base;
     bool in_memory;
-    bool indexed; /* plus eight times RCX */
+    Register index; /* eight times this is added, unless it is RSP, which cannot be an index */
     int32_t offset;
 } Operand;
 
-static inline Operand x86_register(Register which) { return (Operand){which, false, false, 0}; }
+static inline Operand x86_register(Register which) { return (Operand){which, false, RSP, 0}; }
 static inline Operand x86_memory(Register base, int64_t offset) {
-    return (Operand){base, true, false, (int32_t)offset};
+    return (Operand){base, true, RSP, (int32_t)offset};
+}
+
+static inline Operand x86_indexed(Operand memory, Register index) {
+    memory.index = index;
+    return memory;
 }
 
 /* A prefix byte, then whether operands are 64 bits wide, then the opcode's one or two bytes. Those
@@ -39,6 +45,8 @@ static inline Operand x86_memory(Register base, int64_t offset) {
 typedef enum {
     X_ADD = WIDE | 0x03,
     X_SUB = WIDE | 0x2B,
+    X_SUB_FROM = WIDE | 0x29,
+    X_TEST = WIDE | 0x85,
     X_OR = WIDE | 0x0B,
     X_AND = WIDE | 0x23,
     X_XOR = WIDE | 0x33,
@@ -59,6 +67,11 @@ typedef enum {
     X_LOAD8 = 0x0FB6,
     X_HIGHEST_BIT32 = 0x0FBD,
     X_CLEAR = 0x0F57,
+    X_COPY = 0x0F28,
+    X_AND_BITS = 0x0F54,
+    X_SQRTSD = 0x72000F51,
+    X_ROUNDSD = 0x66003A0B, /* 3A stands for 0F 3A; a Rounding follows */
+    X_FROM_BITS = 0x66000F6E | WIDE,
     X_LOADSD = 0x72000F10,
     X_STORESD = 0x72000F11,
     X_ADDSD = 0x72000F58,
@@ -79,13 +92,15 @@ typedef enum {
     X_SET32 = 0xC7,            /* 0, with four bytes to follow */
     X_SET_BIT = WIDE | 0x0FBA, /* 5, with a byte to follow */
     X_UNARY32 = 0xF7,          /* a Unary */
-    X_INDIRECT = 0xFF,         /* 2 calls and 4 jumps */
+    X_INDIRECT = 0xFF,         /* an Indirect */
     X_SET_IF = 0x0F90,         /* plus a Condition */
     X_LOAD_IF = WIDE | 0x0F40, /* likewise, but with a register */
 } Opcode;
 
-typedef enum { SUM_ADD = 0, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;
-typedef enum { UNARY_NEGATE = 3, UNARY_DIVIDE = 7 } Unary;
+typedef enum { SUM_ADD = 0, SUM_OR = 1, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;
+typedef enum { UNARY_TEST = 0, UNARY_DIVIDE = 7 } Unary; /* four bytes follow a test */
+typedef enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 } Indirect;
+typedef enum { ROUND_DOWN = 9, ROUND_UP = 10 } Rounding;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 
 /* Each is next to its opposite. */
@@ -98,12 +113,12 @@ typedef enum {
     ABOVE,
     NEGATIVE,
     UNORDERED = 10,
-    LESS = 12,
+    ORDERED,
+    LESS,
     NOT_LESS,
     NOT_GREATER,
     GREATER,
     ALWAYS = 16,
-    CALL,
 } Condition;
 
 void x86_bytes(GByteArray *code, uint64_t bytes, int count);

@@ -1,6 +1,6 @@
 /* How many links lie between any place and a target. Both searches go back from the target, and
  * take up a place again whenever a shorter way from it is found. */
-#include "model/target.h"
+#include "tests/support/approach.h"
 
 /* Those that are no further off go first, so that few are taken up twice. */
 static void put_in_line(GQueue *line, int32_t index, bool further) {
@@ -56,7 +56,7 @@ static bool is_call(const Program *program, int32_t from, int32_t to) {
     if (from >= program->code_size) return false;
     const Instruction *step = &program->code[from];
     if (step->op == OP_CALL) return to != from + 1;
-    return (step->op == OP_RUN || step->op == OP_SPLIT) && to != step->c;
+    return step->op == OP_SPLIT && to != step->c;
 }
 
 static void spread(const Program *program, int32_t *left, bool returning) {
@@ -111,4 +111,21 @@ void way_free(Approach *way) {
     g_free(way->left_by_response);
     g_free(way->chain);
     g_free(way);
+}
+
+static int32_t one_more(int32_t left) { return left == NO_WAY ? NO_WAY : left + 1; }
+
+int32_t watch_links_left(const Approach *way, const Game *game) {
+    const Program *program = game->program;
+    const GameState *state = &game->state;
+    int32_t left = way->left_at[state->at];
+    for (int32_t i = 0; i < state->offer_count; i++) {
+        int32_t response = program->offer_notes[game->offers[i]].response;
+        left = MIN(left, one_more(way->left_by_response[response]));
+    }
+    for (int32_t i = 1; i <= state->waiting_count; i++) {
+        int32_t due = program->ways->scenes[game->waiting[i].script].due;
+        if (due >= 0) left = MIN(left, one_more(way->left_after[due]));
+    }
+    return left;
 }

@@ -1,4 +1,5 @@
-#include "sim/x86.h"
+/* Encodes x86-64 instructions, as Intel's manual lays them out: prefixes, opcode, ModRM and SIB. */
+#include "sim/jit/x86.h"
 
 void x86_bytes(GByteArray *code, uint64_t bytes, int count) {
     bytes = GUINT64_TO_LE(bytes);
@@ -9,16 +10,19 @@ static bool fits_byte(int64_t number) { return number >= INT8_MIN && number <= I
 
 void x86_op(GByteArray *code, uint32_t opcode, unsigned reg, Operand operand) {
     unsigned base = operand.base, prefix = opcode >> 24;
-    unsigned rex = (opcode & WIDE ? 8 : 0) | (reg >> 3) << 2 | base >> 3;
+    unsigned rex =
+        (opcode & WIDE ? 8 : 0) | (reg >> 3) << 2 | (operand.index >> 3) << 1 | base >> 3;
+    bool has_sib = operand.in_memory && (operand.index != RSP || (base & 7) == RSP);
     unsigned mode = !operand.in_memory ? 3 : fits_byte(operand.offset) ? 1 : 2;
     guint8 bytes[8], *next = bytes;
     /* F2 is written 72, so that an Opcode fits an int. */
     if (prefix) *next++ = prefix == 0x72 ? 0xF2 : (guint8)prefix;
     if (rex) *next++ = (guint8)(0x40 | rex);
     if (opcode & 0xFF00) *next++ = 0x0F;
+    if ((opcode & 0xFF00) == 0x3A00) *next++ = 0x3A;
     *next++ = (guint8)opcode;
-    *next++ = (guint8)(mode << 6 | (reg & 7) << 3 | (operand.indexed ? 4 : base & 7));
-    if (operand.indexed) *next++ = (guint8)(3U << 6 | RCX << 3 | (base & 7));
+    *next++ = (guint8)(mode << 6 | (reg & 7) << 3 | (has_sib ? 4 : base & 7));
+    if (has_sib) *next++ = (guint8)(3U << 6 | (operand.index & 7) << 3 | (base & 7));
     g_byte_array_append(code, bytes, (guint)(next - bytes));
     if (operand.in_memory) x86_bytes(code, (uint32_t)operand.offset, mode == 1 ? 1 : 4);
 }
@@ -52,7 +56,7 @@ guint x86_jump(GByteArray *code, Condition condition, guint target) {
     if (condition < ALWAYS)
         x86_bytes(code, 0x0FU | (0x80U + condition) << 8, 2);
     else
-        x86_bytes(code, condition == CALL ? 0xE8 : 0xE9, 1);
+        x86_bytes(code, 0xE9, 1);
     x86_bytes(code, target - (code->len + 4), 4);
     return code->len;
 }

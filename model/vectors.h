@@ -1,9 +1,0 @@
-/* Has a function compiled for the vectors of newer x86-64 processors as well, and the best chosen
- * when the program starts. All give the same results. */
-#pragma once
-
-#if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__) && __GNUC__ >= 12
-#define WITH_VECTORS __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define WITH_VECTORS
-#endif

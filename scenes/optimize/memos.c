@@ -1,0 +1,244 @@
+/* Memoization of expressions that walk lists, such as a named list or `Any(People, it.age > 60)`.
+ *
+ * The compiler brackets each with RECALL and REMEMBER. Those that only read the game get a memo,
+ * and equal code shares one, wherever it was written. Each memo has a bit that says it is up to
+ * date, and any basic block that writes something it reads starts by clearing that bit. */
+#include "scenes/optimize/passes.h"
+#include "scenes/optimize/rewrite.h"
+
+#include <string.h>
+
+enum { MOST_MEMOS = MEMO_WORDS * MEMOS_IN_A_WORD, LONGEST_EXPRESSION = 2000, NO_MEMO = -1 };
+
+typedef struct {
+    uint32_t words[MEMO_WORDS];
+} MemoSet;
+
+struct Memos {
+    GHashTable *readers; /* a MemoSet by slot, or by a column's first slot */
+    MemoSet row_readers; /* those that a new or removed entity could change */
+};
+
+/* One expression, which may stand in many places. */
+typedef struct {
+    int32_t first_use; /* the address of a RECALL */
+    int32_t uses;
+    int32_t memo;
+} Expression;
+
+static int32_t cell_of(const Program *program, int32_t slot) {
+    int32_t column = program_column_of(program, slot);
+    return column < 0 ? slot : column;
+}
+
+/* The machine clears letters and sets the subject, with no instruction that would say so. */
+static bool changes_unseen(const Program *program, int32_t slot) {
+    return slot == SLOT_SUBJECT ||
+           (slot >= program->first_letter && slot < program->first_letter + program->letter_count);
+}
+
+static int32_t position_in(const GArray *slots, int32_t slot) {
+    for (guint i = 0; i < slots->len; i++)
+        if (g_array_index(slots, int32_t, i) == slot) return (int32_t)i;
+    return -1;
+}
+
+/* Lists the scratch that the expression writes. False if it does anything else, or if the only
+ * loops in it belong to expressions within it, which have memos of their own. */
+static bool list_own_scratch(const Program *program, int32_t recall, GArray *own) {
+    int32_t end = program->code[recall].c, inner_end = 0;
+    bool has_loop = false;
+    for (int32_t address = recall + 1; address < end; address++) {
+        const Instruction *at = &program->code[address];
+        if (!op_has(at->op, IS_PURE) || op_relation(at->op) == RELATION_TYPED) return false;
+        if (op_jumps(at->op) && (at->c <= recall || at->c >= end)) return false;
+        if (at->op == OP_RECALL) inner_end = MAX(inner_end, at->c);
+        has_loop |= at->op == OP_NEXT && address >= inner_end;
+        for (int which = 0; which < OPERANDS; which++) {
+            int32_t slot = operand_of(at, which);
+            if (!role_writes(operand_role(at, which))) continue;
+            if (slot < 0 || !program->is_scratch[slot]) return false;
+            if (position_in(own, slot) < 0) g_array_append_val(own, slot);
+        }
+    }
+    return has_loop;
+}
+
+/* The expression's code, with its own scratch and addresses counted from 0. NULL if it cannot have
+ * a memo, as when it reads the member of a loop around it. */
+static GBytes *canonical_form(const Program *program, int32_t recall, const bool *is_referred) {
+    int32_t end = program->code[recall].c;
+    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    if (end - recall > LONGEST_EXPRESSION || !list_own_scratch(program, recall, own)) return NULL;
+    g_autoptr(GArray) form = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (const Instruction *at = &program->code[recall + 1]; at < &program->code[end]; at++) {
+        int32_t words[1 + OPERANDS] = {at->op};
+        for (int which = 0; which < OPERANDS; which++) {
+            Role role = operand_role(at, which);
+            int32_t operand = role == ROLE__ ? 0 : operand_of(at, which);
+            if (role == ROLE_TO) operand -= recall;
+            if ((role_reads(role) || role_writes(role)) && operand >= 0) {
+                if (changes_unseen(program, operand) || is_referred[operand]) return NULL;
+                if (program->is_scratch[operand] && position_in(own, operand) < 0) return NULL;
+                if (program->is_scratch[operand])
+                    operand = program->slot_count + position_in(own, operand);
+            }
+            words[1 + which] = operand;
+        }
+        g_array_append_vals(form, words, G_N_ELEMENTS(words));
+    }
+    return g_bytes_new(form->data, form->len * sizeof(int32_t));
+}
+
+static void add_memo(MemoSet *set, int32_t memo) {
+    set->words[memo / MEMOS_IN_A_WORD] |= 1U << memo % MEMOS_IN_A_WORD;
+}
+
+static void note_inputs(Memos *memos, const Program *program, const Expression *expression) {
+    const Instruction *recall = &program->code[expression->first_use];
+    for (const Instruction *at = recall + 1; at < &program->code[recall->c]; at++) {
+        if (op_has(at->op, READS_ROWS)) add_memo(&memos->row_readers, expression->memo);
+        for (int which = 0; which < OPERANDS; which++) {
+            Role role = operand_role(at, which);
+            int32_t slot = operand_of(at, which);
+            if (!(role_reads(role) || role_reads_column(role)) || slot < 0 ||
+                program->is_scratch[slot])
+                continue;
+            gpointer cell = GINT_TO_POINTER(cell_of(program, slot));
+            if (!g_hash_table_contains(memos->readers, cell))
+                g_hash_table_insert(memos->readers, cell, g_new0(MemoSet, 1));
+            add_memo(g_hash_table_lookup(memos->readers, cell), expression->memo);
+        }
+    }
+}
+
+static gint by_falling_use(gconstpointer left, gconstpointer right) {
+    return (*(Expression *const *)right)->uses - (*(Expression *const *)left)->uses;
+}
+
+/* Gives the expression that starts at each address, or NULL, and lists each once in `distinct`. */
+static Expression **find_expressions(const Program *program, GPtrArray *distinct) {
+    g_autofree bool *is_referred = g_new0(bool, (gsize)program->slot_count);
+    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
+        if (operand_role(at, OPERAND_B) == ROLE_REF) is_referred[at->b] = true;
+    g_autoptr(GHashTable) forms =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    Expression **starting = g_new0(Expression *, (gsize)program->code_size);
+    for (int32_t address = 0; address < program->code_size; address++) {
+        if (program->code[address].op != OP_RECALL) continue;
+        GBytes *form = canonical_form(program, address, is_referred);
+        if (!form) continue;
+        Expression *expression = g_hash_table_lookup(forms, form);
+        if (!expression) {
+            expression = g_memdup2(&(Expression){address, 0, NO_MEMO}, sizeof(Expression));
+            g_ptr_array_add(distinct, expression);
+        }
+        g_hash_table_insert(forms, form, expression);
+        expression->uses++;
+        starting[address] = expression;
+    }
+    return starting;
+}
+
+Memos *memos_choose(Program *program) {
+    Memos *memos = g_new0(Memos, 1);
+    memos->readers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Expression **starting = find_expressions(program, distinct);
+    g_ptr_array_sort(distinct, by_falling_use);
+    int32_t count = (int32_t)MIN(distinct->len, MOST_MEMOS);
+    for (int32_t memo = 0; memo < count; memo++) {
+        ((Expression *)distinct->pdata[memo])->memo = memo;
+        note_inputs(memos, program, distinct->pdata[memo]);
+    }
+    Rewrite rewrite = rewrite_begin(program);
+    for (int32_t address = 0; address < program->code_size; address++) {
+        Instruction *recall = &program->code[address];
+        if (recall->op != OP_RECALL) continue;
+        Instruction *remember = &program->code[recall->c - 1];
+        g_assert(remember->op == OP_REMEMBER);
+        recall->b = remember->b = starting[address] ? starting[address]->memo : NO_MEMO;
+        rewrite.dropped[address] = rewrite.dropped[recall->c - 1] = recall->b == NO_MEMO;
+    }
+    rewrite_finish(&rewrite);
+    program->first_memo_slot = rewrite_add_slots(program, count * MEMO_SLOTS);
+    return memos;
+}
+
+static void add_all(MemoSet *set, const MemoSet *more) {
+    for (int word = 0; more && word < MEMO_WORDS; word++) set->words[word] |= more->words[word];
+}
+
+static void add_readers(const Memos *memos, const Program *program, MemoSet *set, int32_t slot) {
+    add_all(set, g_hash_table_lookup(memos->readers, GINT_TO_POINTER(cell_of(program, slot))));
+}
+
+static void add_outdated(const Memos *memos, const Program *program, MemoSet *set,
+                         const Instruction *at) {
+    for (int which = 0; which < OPERANDS; which++) {
+        Role role = operand_role(at, which);
+        if (role_writes(role) || role_writes_column(role))
+            add_readers(memos, program, set, operand_of(at, which));
+    }
+    if (op_has(at->op, CHANGES_ROWS)) {
+        add_all(set, &memos->row_readers);
+        for (int32_t i = 0; i < program->entities.kind_count; i++)
+            add_readers(memos, program, set, program->entities.kinds[i].list);
+    }
+    if (at->op != OP_SCAN) return;
+    const Scan *scan = &program->scans[at->a];
+    add_readers(memos, program, set, scan->member);
+    for (const ScanResult *result = scan->results; result < scan->results + scan->result_count;
+         result++) {
+        add_readers(memos, program, set, result->slot);
+        if (result->kind >= SCAN_HIGHEST) add_readers(memos, program, set, result->winner);
+    }
+}
+
+static int32_t words_in(const MemoSet *set) {
+    int32_t count = 0;
+    for (int word = 0; word < MEMO_WORDS; word++) count += set->words[word] != 0;
+    return count;
+}
+
+static void insert_forgets(Rewrite *rewrite, int32_t address, const MemoSet *set) {
+    for (int32_t word = 0; word < MEMO_WORDS; word++) {
+        Instruction forget = {.op = OP_FORGET, .a = word, .b = (int32_t)set->words[word]};
+        if (forget.b) rewrite_insert(rewrite, address, forget, 0);
+    }
+}
+
+/* These go after the TURN, since a game may pause just before one and have routines worked out. */
+static void insert_calendar_forgets(const Memos *memos, Rewrite *rewrite, int32_t address) {
+    Program *program = rewrite->program;
+    MemoSet each_turn = {0}, each_year = {0};
+    add_readers(memos, program, &each_turn, SLOT_TURN);
+    add_readers(memos, program, &each_turn, SLOT_SEASON);
+    add_readers(memos, program, &each_year, SLOT_YEAR);
+    insert_forgets(rewrite, address, &each_turn);
+    if (!words_in(&each_year)) return;
+    int32_t first_season = rewrite_constant(program, program->calendar.season_names[0]);
+    Instruction in_mid_year = {.op = OP_UNLESS_SAME, .a = SLOT_SEASON, .b = first_season};
+    rewrite_insert(rewrite, address, in_mid_year, words_in(&each_year));
+    insert_forgets(rewrite, address, &each_year);
+}
+
+/* Clearing comes before the write and not after it, since a fault may end the game between the two,
+ * and its last values are still read. A block ends wherever a memo could be worked out again. */
+void memos_invalidate(Memos *memos, Program *program) {
+    Rewrite rewrite = rewrite_begin(program);
+    bool any = g_hash_table_size(memos->readers) || words_in(&memos->row_readers);
+    for (int32_t start = 0, end = 0; any && start < program->code_size; start = end) {
+        MemoSet outdated = {0};
+        const Instruction *at;
+        do add_outdated(memos, program, &outdated, at = &program->code[end++]);
+        while (end < program->code_size && !rewrite.arrivals[end] && !op_jumps(at->op) &&
+               !op_has(at->op, NEVER_GOES_ON | RUNS_ROUTINES | RESUMES));
+        if (start && program->code[start - 1].op == OP_TURN)
+            insert_calendar_forgets(memos, &rewrite, start);
+        insert_forgets(&rewrite, start, &outdated);
+    }
+    rewrite_finish(&rewrite);
+    g_hash_table_unref(memos->readers);
+    g_free(memos);
+}

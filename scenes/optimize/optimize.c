@@ -1,0 +1,14 @@
+/* The order of the optimizer's passes. */
+#include "scenes/optimize/optimize.h"
+
+#include "scenes/optimize/passes.h"
+
+void optimize_program(Program *program) {
+    /* Memos come first, while equal expressions still have equal code. */
+    Memos *memos = memos_choose(program);
+    specialize(program);
+    simplify(program);
+    vectorize(program);
+    fuse_instructions(program);
+    memos_invalidate(memos, program);
+}

@@ -1,0 +1,21 @@
+/* The optimizer's passes. Each leaves a whole program that can be played. */
+#pragma once
+
+#include "model/program.h"
+
+typedef struct Memos Memos;
+
+/* Numbers the marked expressions that can be remembered, and drops the marks of the others. */
+Memos *memos_choose(Program *program);
+/* Adds a FORGET wherever something that a memo reads may change, and frees the memos. Until then
+ * the program plays wrongly, so this pass is never left out. */
+void memos_invalidate(Memos *memos, Program *program);
+
+/* Uses inferred types to drop checks, and tests whose answers are known. */
+void specialize(Program *program);
+/* Threads jumps, propagates copies, and drops dead code. */
+void simplify(Program *program);
+/* Puts a SCAN before each loop over a list that can have one. */
+void vectorize(Program *program);
+/* Joins instructions that often come together, and marks runs of arithmetic for the JIT. */
+void fuse_instructions(Program *program);

@@ -1,0 +1,95 @@
+/* What the parts of the JIT share. It is a template compiler: each instruction becomes a fixed
+ * piece of code, which keeps recent numbers in registers and still stores each in its slot.
+ *
+ * A template checks for anything unusual before it changes the game, and then bails out, so that
+ * the interpreter does that instruction in its place. */
+#pragma once
+
+#include "sim/jit/jit.h"
+#include "sim/jit/x86.h"
+
+/* Registers that keep their meaning throughout, and across calls to C. */
+#define SLOTS RBX
+#define GAME RBP
+#define ROW R12 /* of the entity in the emitter's `row_of` */
+#define DICE R13
+#define MULTIPLIER R14
+#define NOT_FINITE R15 /* the bits of infinity, without the sign */
+
+#define IN_GAME(member) x86_memory(GAME, offsetof(Game, member))
+
+/* XMM0 and XMM1 are scratch. The rest hold copies of slots. */
+enum { NO_SLOT = INT32_MIN, FIRST_HOLDER = 2, XMM_REGISTERS = 16 };
+
+/* A jump in the code, whose target is not known yet. */
+typedef struct {
+    guint jump;
+    int32_t address;
+} Link;
+
+typedef struct {
+    const Program *program;
+    const Jit *jit;
+    GByteArray *code;
+    int32_t address;      /* of the instruction being compiled */
+    int32_t redo_from;    /* where a bail goes: there, or the start of its run of arithmetic */
+    int32_t usual_resume; /* of the script that it is in */
+    int32_t held[XMM_REGISTERS]; /* the slot whose value each has, or NO_SLOT */
+    unsigned next_holder;
+    unsigned unstored;                /* a bit for each register whose value is nowhere else */
+    int32_t row_of;                   /* a slot, or NO_SLOT */
+    bool row_is_entitys;              /* and not the row of nobody */
+    GArray *jumps, *bails, *failures; /* of Link */
+    guint leave, fail, resume;        /* shared pieces of code */
+} Emitter;
+
+static inline Operand slot(int32_t index) {
+    return x86_memory(SLOTS, (int64_t)index * (int64_t)sizeof(Value));
+}
+
+static inline void op(Emitter *e, uint32_t opcode, unsigned reg, Operand operand) {
+    x86_op(e->code, opcode, reg, operand);
+}
+
+static inline void between(Emitter *e, uint32_t opcode, Register to, Register from) {
+    x86_op(e->code, opcode, to, x86_register(from));
+}
+
+/* emit.c */
+
+/* Says that no register holds anything known, as after a call or where jumps meet. */
+void emit_forget_all(Emitter *e);
+bool emit_holds_nothing(const Emitter *e);
+/* The register that holds the slot, or else the slot itself. */
+Operand emit_number(const Emitter *e, int32_t index);
+/* A register with the slot's value, which must not be changed. */
+Register emit_load(Emitter *e, int32_t index);
+/* A register that holds nothing that is still needed. */
+Register emit_fresh(Emitter *e);
+/* Says that the register, and no other, holds the slot's new value. */
+void emit_hold(Emitter *e, int32_t index, Register holder);
+void emit_store(Emitter *e, int32_t index, Register holder);
+/* Stores the bits in RAX; or the whole number in EAX. */
+void emit_store_bits(Emitter *e, int32_t index);
+void emit_store_whole(Emitter *e, int32_t index);
+/* Converts EAX. */
+void emit_from_whole(Emitter *e, Register to);
+
+void emit_jump(Emitter *e, Condition condition, int32_t address);
+void emit_bail(Emitter *e, Condition condition);
+/* Aims a jump that x86_jump gave at the code that follows. */
+void emit_land(Emitter *e, guint jump);
+/* Leaves the JIT's code, with the reason in EAX unless that is NO_TROUBLE. */
+void emit_exit(Emitter *e, int32_t address, bool has_reason);
+/* Leaves with the reason in EAX, unless that is 0. */
+void emit_exit_on_trouble(Emitter *e);
+/* Calls a C function whose first argument is the game. */
+void emit_call(Emitter *e, uintptr_t function);
+/* Calls an OpFunction, and leaves if it fails. */
+void emit_try(Emitter *e, uintptr_t function, const Instruction *at);
+
+/* Each of these returns false if the instruction is not one of its own. */
+bool emit_arithmetic(Emitter *e, const Instruction *at); /* with dice and comparisons */
+bool emit_data(Emitter *e, const Instruction *at);       /* fields, lists and memos */
+bool emit_typed(Emitter *e, const Instruction *at);
+bool emit_control(Emitter *e, const Instruction *at); /* menus, calls and the calendar */

@@ -1,0 +1,153 @@
+/* Strings the templates of a program's instructions together, and makes the result runnable. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#include "sim/jit/jit.h"
+
+#include "model/control_flow.h"
+#include "sim/jit/emit.h"
+#include "sim/ops.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum { MOST_INSTRUCTIONS = 1 << 21 }; /* so that every jump fits 32 bits */
+
+/* By address: for the start of a script, where it most likely goes back to; else 0. */
+static int32_t *usual_resumes(const Program *program) {
+    int32_t *resumes = g_new0(int32_t, (gsize)program->code_size), due = 0, drawn = 0;
+    for (int32_t address = program->code_size; address-- > 0;) {
+        const Instruction *at = &program->code[address];
+        if (at->op == OP_HOOK) resumes[program->scripts[at->a].entry] = address + 1;
+        if (at->op == OP_DRAW) drawn = address + 1;
+        if (at->op == OP_DUE) due = address;
+    }
+    for (int32_t i = 0; i < program->script_count; i++) {
+        bool in_deck = drawn && program->deck.rules[i + 1].weight > 0;
+        if (!resumes[program->scripts[i].entry])
+            resumes[program->scripts[i].entry] = in_deck ? drawn : due;
+    }
+    resumes[0] = resumes[0] ? resumes[0] : due;
+    return resumes;
+}
+
+/* The way into the code, which starts it, and the pieces that templates share. */
+static void emit_frame(Emitter *e) {
+    /* Seven pushes and the return address leave the stack aligned for calls. */
+    static const Register saved[] = {SLOTS, GAME, ROW, DICE, MULTIPLIER, NOT_FINITE, RCX};
+    for (size_t i = 0; i < G_N_ELEMENTS(saved); i++) x86_push(e->code, saved[i]);
+    between(e, X_LOAD, GAME, RDI);
+    op(e, X_LOAD, SLOTS, IN_GAME(slots));
+    op(e, X_LOAD, DICE, IN_GAME(state.dice));
+    x86_set(e->code, MULTIPLIER, PCG_MULTIPLIER);
+    x86_set(e->code, NOT_FINITE, value_number(HUGE_VAL).bits << 1);
+    op(e, X_INDIRECT, INDIRECT_JUMP, x86_register(RSI));
+
+    /* A JitExit is returned in RAX: the address from EDX, and above it the reason from EAX. */
+    e->leave = e->code->len;
+    between(e, X_XOR32, RAX, RAX);
+    e->fail = e->code->len;
+    x86_shift(e->code, SHIFT_SHL, RAX, 32);
+    between(e, X_OR, RAX, RDX);
+    op(e, X_STORE, DICE, IN_GAME(state.dice));
+    for (size_t i = G_N_ELEMENTS(saved); i-- > 0;) x86_pop(e->code, saved[i]);
+    x86_return(e->code);
+
+    e->resume = e->code->len;
+    op(e, X_LOAD32, RCX, IN_GAME(state.resume));
+    x86_set(e->code, RAX, (uintptr_t)e->jit->entries);
+    op(e, X_INDIRECT, INDIRECT_JUMP, x86_indexed(x86_memory(RAX, 0), RCX));
+}
+
+/* An instruction with no template calls its function, or else is left to the interpreter. */
+static void emit_instruction(Emitter *e, const Instruction *at) {
+    if (emit_arithmetic(e, at) || emit_data(e, at) || emit_typed(e, at) || emit_control(e, at))
+        return;
+    if (OP_FUNCTIONS[at->op])
+        emit_try(e, (uintptr_t)OP_FUNCTIONS[at->op], at);
+    else
+        emit_exit(e, e->address, false);
+}
+
+static void emit_exits(Emitter *e, const GArray *links, bool have_reasons) {
+    for (guint i = 0, start = 0; i < links->len; i++) {
+        const Link *link = &g_array_index(links, Link, i);
+        if (i == 0 || link->address != link[-1].address) {
+            start = e->code->len;
+            emit_exit(e, link->address, have_reasons);
+        }
+        x86_aim(e->code, link->jump, start);
+    }
+}
+
+/* Fills in where each instruction's code starts, or 0 where it relies on what registers hold. */
+static void emit_program(Emitter *e, guint *starts) {
+    const Program *program = e->program;
+    g_autofree uint8_t *arrivals = program_arrivals(program);
+    g_autofree int32_t *resumes = usual_resumes(program);
+    for (e->address = 0; e->address < program->code_size; e->address++) {
+        const Instruction *at = &program->code[e->address];
+        /* Scripts come back to a DUE, and to what follows a call, a hook or a draw. */
+        if (!e->address || arrivals[e->address] || at->op == OP_DUE ||
+            op_has(at[-1].op, NEVER_GOES_ON | RUNS_SCRIPTS | RESUMES))
+            emit_forget_all(e);
+        if (resumes[e->address]) e->usual_resume = resumes[e->address];
+        if (emit_holds_nothing(e)) starts[e->address] = e->code->len;
+        if (!e->unstored) e->redo_from = e->address;
+        emit_instruction(e, at);
+    }
+    for (guint i = 0; i < e->jumps->len; i++) {
+        const Link *link = &g_array_index(e->jumps, Link, i);
+        g_assert(starts[link->address]);
+        x86_aim(e->code, link->jump, starts[link->address]);
+    }
+    emit_exits(e, e->bails, false);
+    emit_exits(e, e->failures, true);
+}
+
+static bool can_run_here(void) {
+#if defined(__x86_64__) && !defined(_WIN64)
+    return __builtin_cpu_supports("sse4.1") && !g_getenv("SAGASIM_NO_JIT");
+#else
+    return false;
+#endif
+}
+
+/* The memory is never both writable and executable. */
+static bool install(Jit *jit, const GByteArray *code) {
+    void *memory =
+        mmap(NULL, code->len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return false;
+    jit->memory = memcpy(memory, code->data, code->len);
+    jit->size = code->len;
+    memcpy(&jit->run, &memory, sizeof memory);
+    return mprotect(jit->memory, jit->size, PROT_READ | PROT_EXEC) == 0;
+}
+
+Jit *jit_new(const Program *program) {
+    if (!can_run_here() || program->engine != ENGINE_FAST || program->code_size > MOST_INSTRUCTIONS)
+        return NULL;
+    g_autoptr(Jit) jit = g_new0(Jit, 1);
+    jit->entries = g_new0(const void *, (gsize)program->code_size);
+    jit->scripts = g_new0(const void *, (gsize)program->script_count + 1);
+    g_autoptr(GByteArray) code = g_byte_array_new();
+    g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autoptr(GArray) bails = g_array_new(FALSE, FALSE, sizeof(Link));
+    g_autofree guint *starts = g_new0(guint, (gsize)program->code_size);
+    g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Link));
+    Emitter e = {program, jit, code, .jumps = jumps, .bails = bails, .failures = failures};
+    emit_frame(&e);
+    emit_program(&e, starts);
+    if (!install(jit, code)) return NULL;
+    for (int32_t address = 0; address < program->code_size; address++)
+        if (starts[address]) jit->entries[address] = (const char *)jit->memory + starts[address];
+    for (int32_t i = 0; i < program->script_count; i++)
+        jit->scripts[i] = jit->entries[program->scripts[i].entry];
+    return g_steal_pointer(&jit);
+}
+
+void jit_free(Jit *jit) {
+    if (!jit) return;
+    if (jit->memory) munmap(jit->memory, jit->size);
+    g_free((void *)jit->entries);
+    g_free((void *)jit->scripts);
+    g_free(jit);
+}
