@@ -62,74 +62,54 @@ void histogram_clear(Histogram *histogram) {
 
 static double cut_off(double value) { return CLAMP(value, -MOMENTS_LARGEST, MOMENTS_LARGEST); }
 
-/* False, with nothing added, if any is a NaN or must be cut off. */
-WITH_VECTORS static bool add_ordinary(Histogram *histogram, const double *values, int count) {
+/* Copies the values that are numbers, and returns how many there are. */
+static int keep_numbers(double *kept, const double *values, int count) {
+    int length = 0;
+    for (int i = 0; i < count; i++) {
+        kept[length] = values[i];
+        length += !isnan(values[i]);
+    }
+    return length;
+}
+
+WITH_VECTORS static void add_numbers(Histogram *histogram, const double *values, int count) {
     uint32_t places[MOMENTS_BATCH], fresh = 0;
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
-    int64_t odd = 0, extreme = 0;
-#pragma omp simd reduction(+ : odd, extreme)
+#pragma omp simd reduction(min : least) reduction(max : most)
     for (int i = 0; i < count; i++) {
-        odd += !(fabs(values[i]) <= MOMENTS_LARGEST);
-        extreme += (values[i] < least) | (values[i] > most);
-        places[i] = key_of(values[i]);
+        /* -0 becomes 0, or the extremes would depend on the order. */
+        double value = cut_off(values[i]) + 0.0;
+        least = MIN(least, value);
+        most = MAX(most, value);
+        places[i] = key_of(value);
     }
-    if (odd) return false;
     const uint16_t *pages = pages_of(histogram);
     for (int i = 0; i < count; i++) {
         uint32_t key = places[i];
-        if (!pages[key / PAGE]) add_page(histogram, key / PAGE);
+        if (UNLIKELY(!pages[key / PAGE])) add_page(histogram, key / PAGE);
         places[i] = (pages[key / PAGE] - 1U) * PAGE + key % PAGE;
+        /* The counts have left the cache since they were last used, so all are sent for first. */
         __builtin_prefetch(histogram->counts + places[i], 1);
-    }
-    for (int i = 0; extreme && i < count; i++) {
-        least = MIN(least, values[i] + 0.0);
-        most = MAX(most, values[i] + 0.0);
     }
     uint32_t *counts = histogram->counts;
     for (int i = 0; i < count; i++) fresh += counts[places[i]]++ == 0;
     histogram->used += fresh;
     histogram->least = least;
     histogram->most = most;
-    return true;
 }
 
-static void add_batch(Histogram *histogram, const double *values, int count, int stride) {
-    if (stride == 1 && count > 1 && add_ordinary(histogram, values, count)) return;
-    double least = histogram->used ? histogram->least : HUGE_VAL;
-    double most = histogram->used ? histogram->most : -HUGE_VAL;
-    const uint16_t *pages = pages_of(histogram);
-    uint32_t places[MOMENTS_BATCH], placed = 0, fresh = 0;
-    for (int i = 0; i < count; i++, values += stride) {
-        double value = *values + 0.0; /* -0 becomes 0, or the extremes would depend on order */
-        if (!(fabs(value) <= MOMENTS_LARGEST)) {
-            if (isnan(value)) continue;
-            value = cut_off(value);
-        }
-        least = value < least ? value : least;
-        most = value > most ? value : most;
-        uint32_t key = key_of(value);
-        if (!pages[key / PAGE]) add_page(histogram, key / PAGE);
-        /* The counts have left the cache since they were last used, so all are sent for first. */
-        __builtin_prefetch(count_at(histogram, key), 1);
-        places[placed++] = (uint32_t)(count_at(histogram, key) - histogram->counts);
+void histogram_add(Histogram *histogram, const double *values, int count) {
+    for (int done = 0; done < count; done += MOMENTS_BATCH) {
+        double numbers[MOMENTS_BATCH];
+        int length = keep_numbers(numbers, values + done, MIN(count - done, MOMENTS_BATCH));
+        if (length) add_numbers(histogram, numbers, length);
     }
-    for (uint32_t i = 0; i < placed; i++) fresh += histogram->counts[places[i]]++ == 0;
-    histogram->used += fresh;
-    if (!histogram->used) return;
-    histogram->least = least;
-    histogram->most = most;
-}
-
-void histogram_add(Histogram *histogram, const double *values, int count, int stride) {
-    for (int done = 0; done < count; done += MOMENTS_BATCH)
-        add_batch(histogram, values + (ptrdiff_t)done * stride, MIN(count - done, MOMENTS_BATCH),
-                  stride);
 }
 
 void histogram_add_times(Histogram *histogram, double value, uint32_t times) {
     if (!times) return;
-    add_batch(histogram, &value, 1, 1);
+    histogram_add(histogram, &value, 1);
     histogram_add_bin(histogram, (Bin){value, times - 1});
 }
 

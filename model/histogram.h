@@ -23,8 +23,8 @@ typedef struct {
 /* A zeroed Histogram is empty. */
 void histogram_clear(Histogram *histogram);
 
-/* A NaN is passed over. `stride` is the distance between values. */
-void histogram_add(Histogram *histogram, const double *values, int count, int stride);
+/* A NaN is passed over. */
+void histogram_add(Histogram *histogram, const double *values, int count);
 void histogram_add_times(Histogram *histogram, double value, uint32_t times);
 /* For reading a stored histogram. The caller sets `least` and `most`. */
 void histogram_add_bin(Histogram *histogram, Bin bin);

@@ -141,6 +141,9 @@ typedef enum {
     X(WITH,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
     X(WITHOUT,        FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
     X(INCLUDE,        FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* Begin a loop over list b: its cursor a = 0, and jump to its NEXT. If d is not 0, Scan */    \
+    /* number d - 1 first does as much of the loop as it can, and advances the cursor. */          \
+    X(WALK,           OWN, OUT, IN,  TO,  NUM, IS_PURE | NEVER_GOES_ON)                            \
     /* If list b has a member at the cursor d: a = that member, advance d, and jump. */            \
     X(NEXT,           OWN, OUT, IN,  TO,  IO,  IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
                                                                                                    \
@@ -272,9 +275,7 @@ typedef enum {
     /* The memo number b = a, and it is up to date. */                                             \
     X(REMEMBER,       OWN, IN,  NUM, _,   _,   IS_PURE)                                            \
     /* The memos whose bits are in b, of word number a, are out of date. */                        \
-    X(FORGET,         OWN, NUM, NUM, _,   _,   0)                                                  \
-    /* Do as much as Scan number a can of the loop over list b, and advance its cursor d. */       \
-    X(SCAN,           FN,  NUM, IN,  _,   IO,  0)
+    X(FORGET,         OWN, NUM, NUM, _,   _,   0)                                  
 /* clang-format on */
 
 #define OP_ENUM(name, ...) OP_##name,

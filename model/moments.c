@@ -65,14 +65,14 @@ WITH_VECTORS static bool add_modest(Moments *moments, const double *values, int 
     return true;
 }
 
-void moments_add(Moments *moments, const double *values, int count, int stride) {
-    if (stride == 1 && count >= FEW_VALUES && add_modest(moments, values, count)) return;
+void moments_add(Moments *moments, const double *values, int count) {
+    if (count >= FEW_VALUES && add_modest(moments, values, count)) return;
     /* Below this, a whole batch of squares fits 128 bits. */
     const double small = 0x1p27;
     Int128 sum = 0;
     Uint128 squares = 0;
-    for (int i = 0; i < count; i++, values += stride) {
-        double value = *values;
+    for (int i = 0; i < count; i++) {
+        double value = values[i];
         if (fabs(value) < small) {
             int64_t fixed = llrint(value * MOMENTS_SCALE);
             sum += fixed;
@@ -101,7 +101,7 @@ static void multiply_words(uint64_t *words, uint32_t by, int count) {
 
 void moments_add_times(Moments *moments, double value, uint32_t times) {
     Moments more = {0};
-    moments_add(&more, &value, 1, 1);
+    moments_add(&more, &value, 1);
     more.count *= times;
     multiply_words(more.sum, times, 2);
     multiply_words(more.squares, times, WORDS);

@@ -18,9 +18,9 @@ typedef struct {
     uint64_t squares[4]; /* low word first, in units of 2^-64 */
 } Moments;
 
-/* Up to 256 values, of which a NaN is passed over. `stride` is the distance between them. */
+/* Up to 256 values, of which a NaN is passed over. */
 enum { MOMENTS_BATCH = 256 };
-void moments_add(Moments *moments, const double *values, int count, int stride);
+void moments_add(Moments *moments, const double *values, int count);
 void moments_add_times(Moments *moments, double value, uint32_t times);
 void moments_merge(Moments *into, const Moments *from);
 

@@ -13,7 +13,7 @@
 #include "model/ways.h"
 
 /* A routine is code that works out one value and changes nothing. It is named by its address. */
-enum { NO_ROUTINE = -1 };
+enum { NO_ROUTINE = -1, NO_MEMO = -1 };
 
 /* Slots that the machine itself fills. */
 enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
@@ -80,6 +80,7 @@ typedef struct {
     int32_t weigh;     /* a routine, or NO_ROUTINE */
     int32_t condition; /* a routine for what the card's clauses leave over, or NO_ROUTINE */
     int32_t cooldown;  /* in turns; NEVER for a scene that comes once */
+    int32_t memo;      /* that keeps what the two routines came to, or NO_MEMO */
     bool watched;      /* it has no tickets, and is looked at in every draw */
 } CardRule;
 
@@ -173,7 +174,7 @@ typedef struct {
  * and the steps that working it out took, which are charged again each time that it is recalled.
  * The game's state has a bit for whether each is up to date. */
 enum { MEMO_VALUE, MEMO_STEPS, MEMO_SLOTS };
-enum { MEMOS_IN_A_WORD = 32, MEMO_WORDS = 8 };
+enum { MEMOS_IN_A_WORD = 32, MEMO_WORDS = 16 };
 
 /* A counter that always moves with another is not counted in play. */
 typedef struct {

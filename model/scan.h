@@ -11,6 +11,7 @@ enum { SCAN_MOST_RESULTS = 4 };
 
 typedef enum {
     SCAN_LOAD,    /* the slot `operand`, in every lane */
+    SCAN_SCALAR,  /* the same, in lane 0 alone. Arithmetic and tests take one such operand. */
     SCAN_COMPUTE, /* what the instruction `op` gives; `operand` is its column, if it has one */
     SCAN_BRANCH,  /* the lanes of `when` that take the branch `op`; `operand` is its kind, if any */
     SCAN_EXCEPT,  /* the lanes of `left` that are not in `right` */

@@ -51,8 +51,8 @@ void census_free(Census *census) {
 static void empty_queue(Census *census, int32_t cell) {
     Queue *queue = &census->queues[cell];
     if (!queue->length) return;
-    moments_add(&census->moments[cell], queue->values, queue->length, 1);
-    histogram_add(&census->histograms[cell], queue->values, queue->length, 1);
+    moments_add(&census->moments[cell], queue->values, queue->length);
+    histogram_add(&census->histograms[cell], queue->values, queue->length);
     queue->length = 0;
 }
 

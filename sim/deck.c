@@ -31,27 +31,44 @@ static bool could_be_drawn(const Draw *draw, int32_t card) {
            card_clauses_hold(draw->game, &draw->deck->cards[card]);
 }
 
-static inline bool evaluate(Draw *draw, int32_t index, int32_t routine, KeyPurpose purpose,
-                            Value *value) {
-    int32_t script = index - 1;
-    uint64_t key = key_for(draw->key ^ draw->game->program->scripts[script].name_hash, purpose, 0);
-    draw->failed = !machine_evaluate(draw->game, routine, key, value, &draw->failure);
-    if (draw->failed) draw->failure.script = script;
-    return !draw->failed;
+static uint64_t routine_key(const Draw *draw, int32_t card, KeyPurpose purpose) {
+    return key_for(draw->key ^ draw->game->program->scripts[card - 1].name_hash, purpose, 0);
+}
+
+static ALWAYS_INLINE bool evaluate(Draw *draw, int32_t card, int32_t routine, KeyPurpose purpose) {
+    if (machine_call(draw->game, routine, routine_key(draw, card, purpose), &draw->failure))
+        return true;
+    draw->failed = true;
+    draw->failure.script = card - 1;
+    return false;
+}
+
+static double run_rules(Draw *draw, int32_t card, const CardRule *rule) {
+    Game *game = draw->game;
+    double weight = rule->weight;
+    if (rule->condition != NO_ROUTINE) {
+        if (!evaluate(draw, card, rule->condition, KEY_CONDITION)) return rule->weight;
+        if (!value_is_true(game->verdict)) weight = 0;
+    }
+    if (rule->weigh != NO_ROUTINE && (rule->condition == NO_ROUTINE || value_is_true(game->verdict))) {
+        if (!evaluate(draw, card, rule->weigh, KEY_WEIGHT)) return rule->weight;
+        weight = game->verdict.number;
+    }
+    if (rule->memo == NO_MEMO) return weight;
+    game->state.remembered[memo_word(rule->memo)] |= memo_bit(rule->memo);
+    return game->slots[memo_slot(game->program, rule->memo)].number = weight;
 }
 
 /* The weight of a card whose clauses hold. One whose rules go wrong keeps its full weight and
  * faults when it is drawn, so that the odds of the fault do not depend on where darts land. */
-static inline double weigh(Draw *draw, int32_t index) {
-    const CardRule *rule = &draw->deck->rules[index];
-    Value value;
+static ALWAYS_INLINE double weigh(Draw *draw, int32_t card) {
+    const CardRule *rule = &draw->deck->rules[card];
+    const Game *game = draw->game;
     draw->failed = false;
-    if (rule->condition != NO_ROUTINE) {
-        if (!evaluate(draw, index, rule->condition, KEY_CONDITION, &value)) return rule->weight;
-        if (!value_is_true(value)) return 0;
-    }
-    if (rule->weigh == NO_ROUTINE) return rule->weight;
-    return evaluate(draw, index, rule->weigh, KEY_WEIGHT, &value) ? value.number : rule->weight;
+    if (rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE) return rule->weight;
+    if (rule->memo != NO_MEMO && game->state.remembered[memo_word(rule->memo)] & memo_bit(rule->memo))
+        return game->slots[memo_slot(game->program, rule->memo)].number;
+    return run_rules(draw, card, rule);
 }
 
 static int32_t fail(Draw *draw) {
@@ -204,7 +221,9 @@ static int32_t draw_from(Draw *draw, uint32_t handful) {
 __attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key,
                                                         uint32_t handful) {
     Draw draw = {.game = game, .deck = &game->program->deck, .key = key};
+    SavedDice saved = machine_save_dice(game);
     int32_t card = draw_from(&draw, handful);
+    machine_restore_dice(game, saved);
     for (int32_t i = 0; i < draw.eligible_count; i++) game->weights[game->eligible[i]] = 0;
     return card;
 }
@@ -232,7 +251,7 @@ void deck_rehearse(Game *game, int32_t number, int32_t script, int32_t routine,
                    KeyPurpose purpose) {
     Draw draw = {.game = game, .key = draw_key(game, number)};
     Value unused;
-    evaluate(&draw, script + 1, routine, purpose, &unused);
+    machine_evaluate(game, routine, routine_key(&draw, script + 1, purpose), &unused, NULL);
 }
 
 int32_t deck_draw(Game *game, int32_t number) {

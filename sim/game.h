@@ -186,6 +186,9 @@ static inline int32_t memo_slot(const Program *program, int32_t memo) {
     return program->first_memo_slot + memo * MEMO_SLOTS;
 }
 
+static inline uint32_t memo_word(int32_t memo) { return (uint32_t)memo / MEMOS_IN_A_WORD; }
+static inline uint32_t memo_bit(int32_t memo) { return 1U << (uint32_t)memo % MEMOS_IN_A_WORD; }
+
 static inline bool game_saw(const Game *game, int32_t script) {
     return game->last_runs[script] != 0;
 }

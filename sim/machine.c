@@ -10,6 +10,7 @@
 #include "sim/jit/jit.h"
 #include "sim/menus.h"
 #include "sim/ops.h"
+#include "sim/scan.h"
 #include "sim/turns.h"
 #include "sim/typed.h"
 #include "sim/watch.h"
@@ -192,11 +193,14 @@ DO_LENGTH:
     TRY(is_list_or_empty(B) ? NO_TROUBLE : FAULT_NOT_A_LIST);
     A = value_number((int32_t)list_length(B));
     GO_ON();
+DO_WALK:
+    TRY(is_list_or_empty(B) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    A.bits = 0;
+    if (at->d && list_length(B) >= SHORTEST_INTERPRETED_SCAN) scan_run(game, at);
+    GO_TO(code + at->c);
 DO_NEXT : {
     Value list = B;
     uint64_t cursor = slots[at->d].bits;
-    /* The list does not change during its loop, so it is checked only at the start. */
-    if (!cursor) TRY(is_list_or_empty(list) ? NO_TROUBLE : FAULT_NOT_A_LIST);
     if (cursor >= list_length(list)) GO_ON();
     TRY(state->steps_left-- > 0 ? NO_TROUBLE : PAST_STEPS);
     slots[at->d].bits = cursor + 1;
@@ -205,8 +209,8 @@ DO_NEXT : {
 }
 DO_RECALL : {
     Value *memo = slots + memo_slot(program, at->b);
-    uint32_t *word = &state->remembered[(uint32_t)at->b / MEMOS_IN_A_WORD];
-    uint32_t bit = 1U << (uint32_t)at->b % MEMOS_IN_A_WORD;
+    uint32_t *word = &state->remembered[memo_word(at->b)];
+    uint32_t bit = memo_bit(at->b);
     if (*word & bit && memo[MEMO_STEPS].bits <= (uint64_t)state->steps_left) {
         state->steps_left -= (int32_t)memo[MEMO_STEPS].bits;
         A = memo[MEMO_VALUE];
@@ -220,7 +224,7 @@ DO_REMEMBER : {
     Value *memo = slots + memo_slot(program, at->b);
     memo[MEMO_VALUE] = A;
     memo[MEMO_STEPS].bits -= (uint32_t)state->steps_left;
-    state->remembered[(uint32_t)at->b / MEMOS_IN_A_WORD] |= 1U << (uint32_t)at->b % MEMOS_IN_A_WORD;
+    state->remembered[memo_word(at->b)] |= memo_bit(at->b);
     GO_ON();
 }
 DO_FORGET:

@@ -27,31 +27,47 @@ Stop machine_trace(Game *game, const Tracer *tracer);
 /* Takes one of the game's offers, by its position. */
 void machine_choose(Game *game, int32_t position);
 
-/* The part of machine_evaluate that needs the interpreter. */
+/* The part of machine_call that needs the interpreter. */
 bool machine_finish_routine(Game *game, JitExit from, bool after_jit, GameEnd *failure);
+
+/* What routines use of the game's state, put aside while they are worked out. */
+typedef struct {
+    uint64_t script_key, words_drawn;
+    Stream dice;
+    int32_t steps_left;
+} SavedDice;
+
+static inline SavedDice machine_save_dice(const Game *game) {
+    const GameState *state = &game->state;
+    return (SavedDice){state->script_key, state->words_drawn, state->dice, state->steps_left};
+}
+
+static inline void machine_restore_dice(Game *game, SavedDice saved) {
+    GameState *state = &game->state;
+    state->script_key = saved.script_key;
+    state->words_drawn = saved.words_drawn;
+    state->dice = saved.dice;
+    state->steps_left = saved.steps_left;
+}
+
+/* As machine_evaluate, for a caller that saves and restores the dice once for many routines. The
+ * value is left in the game's `verdict`. */
+static ALWAYS_INLINE bool machine_call(Game *game, int32_t routine, uint64_t key, GameEnd *failure) {
+    machine_restore_dice(game, (SavedDice){key, 0, key, LIMIT_STEPS});
+    const Jit *jit = game->jit;
+    JitExit left = jit ? jit->run(game, jit->entries[routine]) : (JitExit){routine, NO_TROUBLE};
+    return left.reason == JIT_RETURNED || machine_finish_routine(game, left, jit, failure);
+}
 
 /* Works out a routine with dice of its own, and leaves the game as it was. After trouble it returns
  * false, with how the game would have ended in `failure` if that is given. A list or string in the
  * result lasts until the machine next runs. */
 static inline bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result,
                                     GameEnd *failure) {
-    GameState *state = &game->state;
-    uint64_t script_key = state->script_key, words_drawn = state->words_drawn;
-    Stream dice = state->dice;
-    int32_t steps_left = state->steps_left;
-    state->script_key = state->dice = key;
-    state->words_drawn = 0;
-    state->steps_left = LIMIT_STEPS;
-
-    const Jit *jit = game->jit;
-    JitExit left = jit ? jit->run(game, jit->entries[routine]) : (JitExit){routine, NO_TROUBLE};
-    bool worked = left.reason == JIT_RETURNED || machine_finish_routine(game, left, jit, failure);
+    SavedDice saved = machine_save_dice(game);
+    bool worked = machine_call(game, routine, key, failure);
     *result = game->verdict;
-
-    state->script_key = script_key;
-    state->words_drawn = words_drawn;
-    state->dice = dice;
-    state->steps_left = steps_left;
+    machine_restore_dice(game, saved);
     return worked;
 }
 

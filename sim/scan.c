@@ -5,7 +5,6 @@
 
 #include "sim/entities.h"
 #include "sim/heap.h"
-#include "sim/ops.h"
 
 #include <string.h>
 
@@ -14,58 +13,72 @@
 enum { GROUP = 8, BLOCK = 16 * GROUP, FIRST_BLOCK_OF_A_SEARCH = 3 * GROUP };
 
 typedef struct {
-    _Alignas(CACHE_LINE) Value lanes[SCAN_REGISTERS][BLOCK];
+    _Alignas(CACHE_LINE) Value storage[SCAN_REGISTERS - SCAN_FIRST_STEP][BLOCK];
     Value faults[BLOCK]; /* the lanes that only the loop's own instructions can do */
+    const Value *lanes[SCAN_REGISTERS];
+    uint64_t scalars; /* a bit for each register that has only lane 0 */
     bool may_have_faults;
-    size_t width; /* the lanes in use: the block's members, made up to whole groups */
+    size_t groups; /* that hold the block's members */
 } Registers;
 
-/* Registers never overlap, which the compiler cannot see for itself. */
-#define EACH_LANE(registers, i)                                                                    \
-    for (size_t group_ = 0, end_ = (registers)->width; group_ < end_; group_ += GROUP)             \
-    _Pragma("omp simd") for (size_t i = group_; i < group_ + GROUP; i++)
+__extension__ static const Value EVERY_LANE[BLOCK] = {[0 ... BLOCK - 1] = {.bits = UINT64_MAX}};
 
+/* A step never writes a register that it reads, which the compiler cannot see for itself. */
+#define EACH_LANE(r, i)                                                                            \
+    _Pragma("omp simd") for (size_t i = 0; i < (size_t)(uint8_t)(r)->groups * GROUP; i++)
+
+/* Does the statement for each lane i, whose operands are `left` and `right`. */
+#define EACH_PAIR(r, step, statement)                                                              \
+    do {                                                                                           \
+        const Value *lefts = (r)->lanes[(step)->left], *rights = (r)->lanes[(step)->right];        \
+        const uint64_t one_left = lefts->bits, one_right = rights->bits;                           \
+        if ((r)->scalars >> (step)->right & 1)                                                     \
+            EACH_LANE(r, i) ON_PAIR(lefts[i].bits, one_right, statement)                           \
+        else if ((r)->scalars >> (step)->left & 1)                                                 \
+            EACH_LANE(r, i) ON_PAIR(one_left, rights[i].bits, statement)                           \
+        else                                                                                       \
+            EACH_LANE(r, i) ON_PAIR(lefts[i].bits, rights[i].bits, statement)                      \
+    } while (0)
+#define ON_PAIR(left_bits, right_bits, statement)                                                  \
+    {                                                                                              \
+        const uint64_t left = (left_bits), right G_GNUC_UNUSED = (right_bits);                     \
+        statement;                                                                                 \
+    }
+
+static ALWAYS_INLINE double number_of(uint64_t bits) { return (Value){.bits = bits}.number; }
 static ALWAYS_INLINE uint64_t mask_of(bool holds) { return 0 - (uint64_t)holds; }
 
 static ALWAYS_INLINE Value *faults_of(Registers *r) {
-    if (!r->may_have_faults) EACH_LANE(r, i) r->faults[i].bits = 0;
+    if (!r->may_have_faults) memset(r->faults, 0, r->groups * GROUP * sizeof(Value));
     r->may_have_faults = true;
     return r->faults;
 }
 
-/* Two strings or lists may be equal with different bits, which is left to the loop itself. */
-static ALWAYS_INLINE void test_equal(Registers *r, Value *out, const ScanStep *step) {
-    const Value *left = r->lanes[step->left], *right = r->lanes[step->right];
-    const Value *when = r->lanes[step->when];
-    Value *faults = faults_of(r);
-    EACH_LANE(r, i) {
-        uint64_t tag = left[i].bits >> VALUE_TAG_SHIFT;
-        out[i].bits =
-            mask_of((left[i].number == right[i].number) | (left[i].bits == right[i].bits));
-        faults[i].bits |=
-            when[i].bits & ~out[i].bits & mask_of((tag >= TAG_TEXT) & (tag <= TAG_FIXED_LIST));
-    }
+static ALWAYS_INLINE bool has_contents(uint64_t bits) {
+    return (bits >> VALUE_TAG_SHIFT) - TAG_TEXT <= TAG_FIXED_LIST - TAG_TEXT;
 }
 
 static ALWAYS_INLINE void test(const Game *game, Registers *r, Value *out, const ScanStep *step) {
-    const Value *left = r->lanes[step->left], *right = r->lanes[step->right];
     const Value *when = r->lanes[step->when];
-    bool jumps_if_false = op_has(step->op, JUMPS_IF_FALSE);
-    uint64_t flip = mask_of(jumps_if_false);
-#define TAKEN_IF(holds) EACH_LANE(r, i) out[i].bits = when[i].bits & (mask_of(holds) ^ flip)
+    uint64_t flip = mask_of(op_has(step->op, JUMPS_IF_FALSE));
+#define TAKEN_IF(holds) EACH_PAIR(r, step, out[i].bits = when[i].bits & (mask_of(holds) ^ flip))
     switch (op_relation(step->op)) {
-    case RELATION_TRUTH: TAKEN_IF(value_is_true(left[i])); break;
-    case RELATION_LESS: TAKEN_IF(left[i].number < right[i].number); break;
-    case RELATION_AT_MOST: TAKEN_IF(left[i].number <= right[i].number); break;
-    case RELATION_SAME: TAKEN_IF(left[i].bits == right[i].bits); break;
-    case RELATION_EQUAL:
-        test_equal(r, out, step);
-        TAKEN_IF(out[i].bits != 0);
+    case RELATION_TRUTH: TAKEN_IF(left << 1 != 0); break;
+    case RELATION_LESS: TAKEN_IF(number_of(left) < number_of(right)); break;
+    case RELATION_AT_MOST: TAKEN_IF(number_of(left) <= number_of(right)); break;
+    case RELATION_SAME: TAKEN_IF(left == right); break;
+    case RELATION_EQUAL: {
+        TAKEN_IF((number_of(left) == number_of(right)) | (left == right));
+        /* Two strings or lists may be equal with different bits, which is left to the loop. */
+        Value *faults = faults_of(r);
+        EACH_PAIR(r, step, faults[i].bits |= when[i].bits & mask_of(has_contents(left)));
         break;
+    }
     default:
-        for (size_t i = 0; i < r->width; i++) {
-            int32_t kind = game->program->entities.row_kinds[entity_row(game, left[i])];
-            out[i].bits = when[i].bits & mask_of(kind != step->operand);
+        for (size_t i = 0; i < r->groups * GROUP; i++) {
+            int32_t row = entity_row(game, r->lanes[step->left][i]);
+            out[i].bits =
+                when[i].bits & mask_of(game->program->entities.row_kinds[row] != step->operand);
         }
     }
 #undef TAKEN_IF
@@ -80,12 +93,12 @@ static ALWAYS_INLINE void read_fields(const Game *game, Registers *r, Value *out
         /* A lane that does not come here may hold anything. Its row is then past the column, but
          * still within the game's block of memory, and what is read there is never used. */
         G_STATIC_ASSERT(HEAP_ROOM > 1 << ENTITY_ROW_BITS);
-        for (size_t group = 0; group < r->width; group += GROUP)
+        for (const Value *end = out + r->groups * GROUP; out < end; out += GROUP, owners += GROUP)
 #pragma GCC unroll 8
-            for (size_t i = group; i < group + GROUP; i++) out[i] = column[value_row(owners[i])];
+            for (size_t i = 0; i < GROUP; i++) out[i] = column[value_row(owners[i])];
         return;
     }
-    for (size_t i = 0; i < r->width; i++) {
+    for (size_t i = 0; i < r->groups * GROUP; i++) {
         uint64_t row = (uint64_t)value_row(owners[i]);
         out[i] = column[row < rows && identities[row].bits == owners[i].bits ? row : 0];
     }
@@ -98,8 +111,8 @@ static ALWAYS_INLINE void read_fields(const Game *game, Registers *r, Value *out
 }
 
 static ALWAYS_INLINE void calculate(Registers *r, Value *out, const ScanStep *step) {
-    const Value *left = r->lanes[step->left], *right = r->lanes[step->right];
-#define WORK_OUT(op) EACH_LANE(r, i) out[i].number = arithmetic(op, left[i].number, right[i].number)
+#define WORK_OUT(op)                                                                               \
+    EACH_PAIR(r, step, out[i].number = arithmetic(op, number_of(left), number_of(right)))
     switch (step->op) {
     case OP_ADD: WORK_OUT(OP_ADD); break;
     case OP_SUBTRACT: WORK_OUT(OP_SUBTRACT); break;
@@ -107,9 +120,7 @@ static ALWAYS_INLINE void calculate(Registers *r, Value *out, const ScanStep *st
     case OP_DIVIDE: WORK_OUT(OP_DIVIDE); break;
     case OP_MIN: WORK_OUT(OP_MIN); break;
     case OP_MAX: WORK_OUT(OP_MAX); break;
-    default:
-        for (size_t i = 0; i < r->width; i++)
-            out[i].number = arithmetic(step->op, left[i].number, right[i].number);
+    default: WORK_OUT(step->op);
     }
 #undef WORK_OUT
     if (!step->may_fault) return;
@@ -123,6 +134,7 @@ static ALWAYS_INLINE void take_step(const Game *game, Registers *r, Value *out,
     const Value *left = r->lanes[step->left], *right = r->lanes[step->right];
     const Value *when = r->lanes[step->when];
     switch (step->kind) {
+    case SCAN_SCALAR:
     case SCAN_LOAD: {
         uint64_t bits = game->slots[step->operand].bits;
         EACH_LANE(r, i) out[i].bits = bits;
@@ -209,15 +221,22 @@ static ALWAYS_INLINE void keep_best(Game *game, Registers *r, const ScanResult *
 WITH_VECTORS static size_t scan_block(Game *game, const Scan *scan, const Value *members,
                                       size_t count) {
     Registers registers, *r = &registers;
-    r->width = (count + GROUP - 1) / GROUP * GROUP;
+    r->groups = (count + GROUP - 1) / GROUP;
     r->may_have_faults = false;
+    r->scalars = 0;
     /* Lanes past the last member get what follows it in the heap, and count for nothing. */
-    EACH_LANE(r, i) {
-        r->lanes[SCAN_MEMBER][i].bits = members[i].bits;
-        r->lanes[SCAN_EVERY_LANE][i].bits = UINT64_MAX;
+    r->lanes[SCAN_MEMBER] = members;
+    r->lanes[SCAN_EVERY_LANE] = EVERY_LANE;
+    for (int32_t i = 0; i < scan->step_count; i++) {
+        const ScanStep *step = &scan->steps[i];
+        if (step->kind == SCAN_SCALAR) {
+            r->lanes[SCAN_FIRST_STEP + i] = &game->slots[step->operand];
+            r->scalars |= UINT64_C(1) << (SCAN_FIRST_STEP + i);
+            continue;
+        }
+        r->lanes[SCAN_FIRST_STEP + i] = r->storage[i];
+        take_step(game, r, r->storage[i], step);
     }
-    for (int32_t i = 0; i < scan->step_count; i++)
-        take_step(game, r, r->lanes[SCAN_FIRST_STEP + i], &scan->steps[i]);
     if (r->may_have_faults) count = first_lane(r->faults, count);
     if (scan->stops >= 0) count = first_lane(r->lanes[scan->stops], count);
 
@@ -242,12 +261,10 @@ WITH_VECTORS static size_t scan_block(Game *game, const Scan *scan, const Value 
     return count;
 }
 
-Trouble op_SCAN(Game *game, const Instruction *at) {
-    Value value = game->slots[at->b];
-    if (!value_is_list(value) || list_length(value) < SHORTEST_INTERPRETED_SCAN ||
-        (int32_t)list_length(value) > game->state.steps_left)
-        return NO_TROUBLE;
-    const Scan *scan = &game->program->scans[at->a];
+void scan_run(Game *game, const Instruction *walk) {
+    Value value = game->slots[walk->b];
+    if ((int32_t)list_length(value) > game->state.steps_left) return;
+    const Scan *scan = &game->program->scans[walk->d - 1];
     const Value *members = game->heap + list_offset(value) + 1;
     size_t length = list_length(value), done = 0;
     for (size_t block = scan->stops < 0 ? BLOCK : FIRST_BLOCK_OF_A_SEARCH; done < length;
@@ -258,7 +275,6 @@ Trouble op_SCAN(Game *game, const Instruction *at) {
         if (passed < count) break;
     }
     if (done) game->slots[scan->member] = members[done - 1];
-    game->slots[at->d].bits = done;
+    game->slots[walk->a].bits = done;
     game->state.steps_left -= (int32_t)done;
-    return NO_TROUBLE;
 }

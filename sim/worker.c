@@ -75,14 +75,14 @@ static const double *samples_of(const Worker *worker, int32_t cell) {
 static void add_to_moments(Worker *worker) {
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++)
         moments_add(&worker->moments[cell], samples_of(worker, cell) + worker->summed,
-                    worker->held - worker->summed, 1);
+                    worker->held - worker->summed);
     worker->summed = worker->held;
 }
 
 /* Cell by cell, so that each histogram is fetched into the cache once for many games. */
 static void add_to_histograms(Worker *worker) {
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++)
-        histogram_add(&worker->histograms[cell], samples_of(worker, cell), worker->held, 1);
+        histogram_add(&worker->histograms[cell], samples_of(worker, cell), worker->held);
     worker->held = worker->summed = 0;
 }
 

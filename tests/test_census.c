@@ -36,8 +36,8 @@ static void a_census_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
             bool holds = cell >= TRACKED && pcg_below(&stream, 3);
             samples[cell] = holds ? samples[cell - TRACKED] : next_value(&stream, cell % TRACKED);
             if (cell >= points * TRACKED && cell < POINTS * TRACKED) continue;
-            moments_add(&moments[1][cell], &samples[cell], 1, 1);
-            histogram_add(&histograms[1][cell], &samples[cell], 1, 1);
+            moments_add(&moments[1][cell], &samples[cell], 1);
+            histogram_add(&histograms[1][cell], &samples[cell], 1);
         }
         census_add(census, samples, points);
         if (game % 250 == 249) census_settle(census);

@@ -81,7 +81,7 @@ static void a_ratio_with_no_hits_counts_games(void **state G_GNUC_UNUSED) {
 
 static void a_mean_has_students_interval(void **state G_GNUC_UNUSED) {
     Moments moments = {0};
-    moments_add(&moments, (double[]){1, 2, 3}, 3, 1);
+    moments_add(&moments, (double[]){1, 2, 3}, 3);
     assert_close(estimate_mean(&moments).high, 2 + 4.302652729911275 / sqrt(3), 1e-9);
 }
 
@@ -94,11 +94,11 @@ static void values_add_up_alike_together_and_singly(void **state G_GNUC_UNUSED) 
             values[i] = (i % 3 ? -1 : 1) * (0x1p19 - 0.3 * i * i);
         Moments together = {0}, singly = {0};
         Histogram all = {0}, each = {0};
-        moments_add(&together, values, MOMENTS_BATCH, 1);
-        histogram_add(&all, values, MOMENTS_BATCH, 1);
+        moments_add(&together, values, MOMENTS_BATCH);
+        histogram_add(&all, values, MOMENTS_BATCH);
         for (int i = 0; i < MOMENTS_BATCH; i++) {
-            moments_add(&singly, values + i, 1, 1);
-            histogram_add(&each, values + i, 1, 1);
+            moments_add(&singly, values + i, 1);
+            histogram_add(&each, values + i, 1);
         }
         assert_memory_equal(&together, &singly, sizeof singly);
         assert_int_equal(all.used, each.used);

@@ -12,8 +12,7 @@ static void walk_start(Compiler *c, ListWalk *walk, const Expr *list) {
     walk->place = c->place;
     for (size_t i = 0; i < G_N_ELEMENTS(walk->collected) && walk->collected[i]; i++)
         builder_emit(builder, OP_LIST, walk->collected[i], walk->list, walk->list);
-    builder_emit(builder, OP_MOVE, walk->cursor, zero(c), 0);
-    builder_jump(builder, OP_JUMP, 0, 0, &walk->next);
+    builder_jump(builder, OP_WALK, walk->cursor, walk->list, &walk->next);
     walk->top = builder_landing(builder);
 }
 

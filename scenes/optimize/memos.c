@@ -1,6 +1,7 @@
-/* Memoization of expressions that walk lists, such as a named list or `Any(People, it.age > 60)`.
+/* Memoization of expressions that walk lists, such as a named list or `Any(People, it.age > 60)`,
+ * and of what a card weighs.
  *
- * The compiler brackets each with RECALL and REMEMBER. Those that only read the game get a memo,
+ * The compiler brackets each such expression with RECALL and REMEMBER. Those that only read the game get a memo,
  * and equal code shares one, wherever it was written. Each memo has a bit that says it is up to
  * date, and any basic block that writes something it reads starts by clearing that bit. */
 #include "scenes/optimize/passes.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_MEMOS = MEMO_WORDS * MEMOS_IN_A_WORD, LONGEST_EXPRESSION = 2000, NO_MEMO = -1 };
+enum { MOST_MEMOS = MEMO_WORDS * MEMOS_IN_A_WORD, LONGEST_EXPRESSION = 2000 };
 
 typedef struct {
     uint32_t words[MEMO_WORDS];
@@ -94,10 +95,9 @@ static void add_memo(MemoSet *set, int32_t memo) {
     set->words[memo / MEMOS_IN_A_WORD] |= 1U << memo % MEMOS_IN_A_WORD;
 }
 
-static void note_inputs(Memos *memos, const Program *program, const Expression *expression) {
-    const Instruction *recall = &program->code[expression->first_use];
-    for (const Instruction *at = recall + 1; at < &program->code[recall->c]; at++) {
-        if (op_has(at->op, READS_ROWS)) add_memo(&memos->row_readers, expression->memo);
+static void note_inputs(Memos *memos, const Program *program, int32_t start, int32_t end, int32_t memo) {
+    for (const Instruction *at = &program->code[start]; at < &program->code[end]; at++) {
+        if (op_has(at->op, READS_ROWS)) add_memo(&memos->row_readers, memo);
         for (int which = 0; which < OPERANDS; which++) {
             Role role = operand_role(at, which);
             int32_t slot = operand_of(at, which);
@@ -107,7 +107,7 @@ static void note_inputs(Memos *memos, const Program *program, const Expression *
             gpointer cell = GINT_TO_POINTER(cell_of(program, slot));
             if (!g_hash_table_contains(memos->readers, cell))
                 g_hash_table_insert(memos->readers, cell, g_new0(MemoSet, 1));
-            add_memo(g_hash_table_lookup(memos->readers, cell), expression->memo);
+            add_memo(g_hash_table_lookup(memos->readers, cell), memo);
         }
     }
 }
@@ -117,10 +117,7 @@ static gint by_falling_use(gconstpointer left, gconstpointer right) {
 }
 
 /* Gives the expression that starts at each address, or NULL, and lists each once in `distinct`. */
-static Expression **find_expressions(const Program *program, GPtrArray *distinct) {
-    g_autofree bool *is_referred = g_new0(bool, (gsize)program->slot_count);
-    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
-        if (operand_role(at, OPERAND_B) == ROLE_REF) is_referred[at->b] = true;
+static Expression **find_expressions(const Program *program, const bool *is_referred, GPtrArray *distinct) {
     g_autoptr(GHashTable) forms =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     Expression **starting = g_new0(Expression *, (gsize)program->code_size);
@@ -140,17 +137,58 @@ static Expression **find_expressions(const Program *program, GPtrArray *distinct
     return starting;
 }
 
+/* Past the last instruction of a routine that only reads what FORGET can follow; otherwise -1. A
+ * routine that reads the turn or the season would be out of date at every draw. */
+static int32_t end_of_pure_routine(const Program *program, int32_t start, const bool *is_referred) {
+    int32_t end = start;
+    for (int32_t furthest = start; start != NO_ROUTINE && end <= furthest; end++) {
+        const Instruction *at = &program->code[end];
+        if (!op_has(at->op, IS_PURE) && at->op != OP_RETURN) return -1;
+        for (int which = 0; which < OPERANDS; which++) {
+            Role role = operand_role(at, which);
+            int32_t slot = operand_of(at, which);
+            if (slot < 0 || !(role_reads(role) || role_writes(role))) continue;
+            if ((role_writes(role) && !program->is_scratch[slot]) || is_referred[slot] ||
+                changes_unseen(program, slot) || slot == SLOT_TURN || slot == SLOT_SEASON)
+                return -1;
+        }
+        EACH_SUCCESSOR(program, end, next) furthest = MAX(furthest, next.to);
+    }
+    return MAX(end, 0);
+}
+
+/* Gives a memo to each card whose routines allow it, from `memo` on. Returns the next free one. */
+static int32_t choose_cards(Memos *memos, const Program *program, int32_t memo,
+                            const bool *is_referred) {
+    for (int32_t i = 0; i < program->deck.size && memo < MOST_MEMOS; i++) {
+        CardRule *rule = &program->deck.rules[program->deck.order[i]];
+        const int32_t starts[] = {rule->condition, rule->weigh};
+        const int32_t ends[] = {end_of_pure_routine(program, starts[0], is_referred),
+                                end_of_pure_routine(program, starts[1], is_referred)};
+        if (MIN(ends[0], ends[1]) < 0 || MAX(ends[0], ends[1]) == 0) continue;
+        for (size_t j = 0; j < G_N_ELEMENTS(starts); j++)
+            if (ends[j]) note_inputs(memos, program, starts[j], ends[j], memo);
+        rule->memo = memo++;
+    }
+    return memo;
+}
+
 Memos *memos_choose(Program *program) {
     Memos *memos = g_new0(Memos, 1);
     memos->readers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autofree bool *is_referred = g_new0(bool, (gsize)program->slot_count);
+    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
+        if (operand_role(at, OPERAND_B) == ROLE_REF) is_referred[at->b] = true;
     g_autoptr(GPtrArray) distinct = g_ptr_array_new_with_free_func(g_free);
-    g_autofree Expression **starting = find_expressions(program, distinct);
+    g_autofree Expression **starting = find_expressions(program, is_referred, distinct);
     g_ptr_array_sort(distinct, by_falling_use);
     int32_t count = (int32_t)MIN(distinct->len, MOST_MEMOS);
     for (int32_t memo = 0; memo < count; memo++) {
-        ((Expression *)distinct->pdata[memo])->memo = memo;
-        note_inputs(memos, program, distinct->pdata[memo]);
+        Expression *expression = distinct->pdata[memo];
+        expression->memo = memo;
+        note_inputs(memos, program, expression->first_use, program->code[expression->first_use].c, memo);
     }
+    count = choose_cards(memos, program, count, is_referred);
     Rewrite rewrite = rewrite_begin(program);
     for (int32_t address = 0; address < program->code_size; address++) {
         Instruction *recall = &program->code[address];
@@ -185,8 +223,8 @@ static void add_outdated(const Memos *memos, const Program *program, MemoSet *se
         for (int32_t i = 0; i < program->entities.kind_count; i++)
             add_readers(memos, program, set, program->entities.kinds[i].list);
     }
-    if (at->op != OP_SCAN) return;
-    const Scan *scan = &program->scans[at->a];
+    if (at->op != OP_WALK || !at->d) return;
+    const Scan *scan = &program->scans[at->d - 1];
     add_readers(memos, program, set, scan->member);
     for (const ScanResult *result = scan->results; result < scan->results + scan->result_count;
          result++) {

@@ -15,7 +15,7 @@ void memos_invalidate(Memos *memos, Program *program);
 void specialize(Program *program);
 /* Threads jumps, propagates copies, and drops dead code. */
 void simplify(Program *program);
-/* Puts a SCAN before each loop over a list that can have one. */
+/* Gives a Scan to each loop over a list that can have one. */
 void vectorize(Program *program);
 /* Joins instructions that often come together, and marks runs of arithmetic for the JIT. */
 void fuse_instructions(Program *program);

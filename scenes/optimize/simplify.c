@@ -78,7 +78,7 @@ static void propagate_copies(Program *program) {
         /* These others may write slots that they do not name, and some read theirs late. */
         bool is_simple = op_has(at->op, IS_PURE | ROLLS) || at->op == OP_SET_FIELD ||
                          at->op == OP_SET || at->op == OP_RETURN;
-        if (!is_simple || at->op == OP_NEXT) copies.count = 0;
+        if (!is_simple || at->op == OP_NEXT || at->op == OP_WALK) copies.count = 0;
         use_originals(&copies, at);
         bool writes_column = role_writes_column(operand_role(at, OPERAND_C));
         for (int i = copies.count; i-- > 0;)

@@ -18,7 +18,8 @@ typedef struct {
 } Way;
 
 typedef struct {
-    const Rewrite *rewrite;
+    const Program *program;
+    const uint8_t *arrivals;
     const Liveness *liveness;
     int32_t zero, one;              /* constants */
     int32_t top, next;              /* the body's first address, and that of its NEXT */
@@ -157,7 +158,7 @@ static int32_t value_of(Body *body, const Way *way, const Instruction *at) {
     int32_t inputs[] = {left, is_binary ? read_slot(body, way, at->c) : left, way->when};
     if (is_arithmetic)
         return add_step(body, SCAN_COMPUTE, at->op, inputs, 0, !(at->d & ARITHMETIC_CANNOT_FAULT));
-    int32_t column = at->op == OP_EXISTS ? body->rewrite->program->entities.present : at->c;
+    int32_t column = at->op == OP_EXISTS ? body->program->entities.present : at->c;
     return add_step(body, SCAN_COMPUTE, at->op, inputs, column, at->op == OP_GET);
 }
 
@@ -172,7 +173,7 @@ static void add_result(Body *body, const Way *way, ScanResultKind kind, int32_t 
 
 /* The three instructions with which Best and Worst end. */
 static bool take_best(Body *body, const Way *way, const Instruction *at, int32_t address) {
-    const uint8_t *arrivals = body->rewrite->arrivals;
+    const uint8_t *arrivals = body->arrivals;
     if (at->op != OP_IF_AT_MOST || address + 3 != body->next || at->c != body->next ||
         arrivals[address + 1] || arrivals[address + 2] || at[1].op != OP_ADD ||
         at[1].c != body->zero || at[2].op != OP_MOVE || at[2].b != body->scan.member)
@@ -209,7 +210,7 @@ static bool take_effect(Body *body, Way *way, const Instruction *at) {
 
 static void follow_body(Body *body) {
     for (int32_t address = body->top; address < body->next && !body->has_failed; address++) {
-        const Instruction *at = &body->rewrite->program->code[address];
+        const Instruction *at = &body->program->code[address];
         Way *way = &body->ways[address - body->top];
         if (way->when == NONE || take_best(body, way, at, address)) continue;
         if (at->op == OP_JUMP)
@@ -226,7 +227,7 @@ static void follow_body(Body *body) {
 
 /* Whether one member's result could change what the body does with a later one. */
 static bool feeds_back(const Body *body) {
-    const Program *program = body->rewrite->program;
+    const Program *program = body->program;
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     g_hash_table_add(written, GINT_TO_POINTER(body->scan.member));
     for (int32_t i = 0; i < body->scan.result_count; i++) {
@@ -241,6 +242,30 @@ static bool feeds_back(const Body *body) {
             g_hash_table_contains(written, GINT_TO_POINTER(body->steps[i].operand)))
             return true;
     return false;
+}
+
+static ScanStep *load_at(Scan *scan, uint8_t in) {
+    ScanStep *step = in >= SCAN_FIRST_STEP ? &scan->steps[in - SCAN_FIRST_STEP] : NULL;
+    return step && (step->kind == SCAN_LOAD || step->kind == SCAN_SCALAR) ? step : NULL;
+}
+
+static void spread(Scan *scan, uint8_t in) {
+    if (load_at(scan, in)) load_at(scan, in)->kind = SCAN_LOAD;
+}
+
+/* A slot is spread over all lanes only if some step cannot take it as a single value. */
+static void choose_scalars(Scan *scan) {
+    ScanStep *end = scan->steps + scan->step_count;
+    for (ScanStep *step = scan->steps; step < end; step++)
+        if (step->kind == SCAN_LOAD) step->kind = SCAN_SCALAR;
+    for (ScanStep *step = scan->steps; step < end; step++) {
+        if (step->kind == SCAN_SCALAR) continue;
+        bool takes_scalars = (step->kind == SCAN_BRANCH || step->kind == SCAN_COMPUTE) &&
+                             (op_has(step->op, IS_ARITHMETIC) || op_relation(step->op));
+        if (!takes_scalars || load_at(scan, step->right)) spread(scan, step->left);
+        if (!takes_scalars) spread(scan, step->right);
+    }
+    for (int32_t i = 0; i < scan->result_count; i++) spread(scan, scan->results[i].value);
 }
 
 /* Keeps the steps that a result, a stop or a possible fault needs. False if there are too many. */
@@ -271,20 +296,19 @@ static bool keep_needed_steps(Body *body) {
         scan->results[i].when = moved[scan->results[i].when];
         scan->results[i].value = moved[scan->results[i].value];
     }
+    choose_scalars(scan);
     return true;
 }
 
-/* A loop starts by setting its cursor to 0 and jumping over the body to its NEXT. */
-static bool starts_loop(const Rewrite *rewrite, int32_t address, int32_t zero) {
-    const Instruction *code = rewrite->program->code, *jump = &code[address];
-    if (jump->op != OP_JUMP || !address || rewrite->arrivals[address]) return false;
-    const Instruction *next = &code[jump->c];
-    return next->op == OP_NEXT && next->c == address + 1 && jump->c - next->c <= LONGEST_BODY &&
-           jump[-1].op == OP_MOVE && jump[-1].a == next->d && jump[-1].b == zero;
+static bool starts_loop(const Program *program, int32_t address) {
+    const Instruction *walk = &program->code[address];
+    if (walk->op != OP_WALK) return false;
+    const Instruction *next = &program->code[walk->c];
+    return next->op == OP_NEXT && next->c == address + 1 && walk->c - next->c <= LONGEST_BODY;
 }
 
 static bool convert(Body *body, int32_t next) {
-    const Instruction *loop = &body->rewrite->program->code[next];
+    const Instruction *loop = &body->program->code[next];
     body->top = loop->c;
     body->next = next;
     body->register_count = SCAN_FIRST_STEP;
@@ -301,19 +325,15 @@ void vectorize(Program *program) {
     g_autofree Body *body = g_new0(Body, 1);
     body->zero = rewrite_constant(program, value_number(0));
     body->one = rewrite_constant(program, value_number(1));
-    Rewrite rewrite = rewrite_begin(program);
+    g_autofree uint8_t *arrivals = program_arrivals(program);
     g_auto(Liveness) liveness = liveness_find(program);
-    body->rewrite = &rewrite;
+    body->program = program;
+    body->arrivals = arrivals;
     body->liveness = &liveness;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(Scan));
     for (int32_t address = 0; address < program->code_size; address++) {
-        int32_t next = program->code[address].c;
-        if (!starts_loop(&rewrite, address, body->zero) || !convert(body, next)) continue;
-        Instruction scan = {.op = OP_SCAN, .a = (int32_t)scans->len, .b = program->code[next].b};
-        set_d(&scan, program->code[next].d);
-        rewrite_insert(&rewrite, address, scan, 0);
-        g_array_append_val(scans, body->scan);
+        if (starts_loop(program, address) && convert(body, program->code[address].c))
+            set_d(&program->code[address], (int32_t)g_array_append_val(scans, body->scan)->len);
     }
     program->scans = program_keep(program, scans);
-    rewrite_finish(&rewrite);
 }

@@ -70,6 +70,13 @@ void emit_store_whole(Emitter *e, int32_t index) {
     emit_store(e, index, holder);
 }
 
+void emit_check_number(Emitter *e, Register holder) {
+    between(e, X_TO_BITS, holder, RAX);
+    between(e, X_ADD, RAX, RAX);
+    op(e, X_CMP, RAX, literal(LITERAL_NOT_FINITE));
+    emit_bail(e, AT_OR_ABOVE);
+}
+
 static void link_to(Emitter *e, GArray *links, Condition condition, int32_t address) {
     Link link = {x86_jump(e->code, condition, 0), address};
     g_array_append_val(links, link);

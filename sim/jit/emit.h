@@ -11,10 +11,20 @@
 /* Registers that keep their meaning throughout, and across calls to C. */
 #define SLOTS RBX
 #define GAME RBP
-#define ROW R12 /* of the entity in the emitter's `row_of` */
-#define DICE R13
-#define MULTIPLIER R14
-#define NOT_FINITE R15 /* the bits of infinity, without the sign */
+#define DICE R12
+#define ROW R8 /* of the entity in the emitter's `row_of`, until the next call */
+
+/* Constants that lie at the start of the code, 16 bytes apart. */
+typedef enum {
+    LITERAL_MULTIPLIER, /* of PCG */
+    LITERAL_NOT_FINITE, /* the bits of infinity, shifted to drop the sign */
+    LITERAL_ALL_BUT_SIGN,
+    LITERAL_ONE,
+    LITERAL_FRACTION, /* 2^-53 */
+    LITERALS,
+} Literal;
+
+static inline Operand literal(Literal which) { return x86_memory(RIP, (int64_t)which * 16); }
 
 #define IN_GAME(member) x86_memory(GAME, offsetof(Game, member))
 
@@ -72,6 +82,8 @@ void emit_store(Emitter *e, int32_t index, Register holder);
 /* Stores the bits in RAX; or the whole number in EAX. */
 void emit_store_bits(Emitter *e, int32_t index);
 void emit_store_whole(Emitter *e, int32_t index);
+/* Bails unless the register holds a number. */
+void emit_check_number(Emitter *e, Register holder);
 /* Converts EAX. */
 void emit_from_whole(Emitter *e, Register to);
 

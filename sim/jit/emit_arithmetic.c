@@ -14,11 +14,6 @@ static void copy_number(Emitter *e, Register to, Operand from) {
     op(e, from.in_memory ? X_LOADSD : X_COPY, to, from);
 }
 
-static void load_constant(Emitter *e, Register to, Value value) {
-    x86_set(e->code, RAX, value.bits);
-    between(e, X_FROM_BITS, to, RAX);
-}
-
 static void round_to(Emitter *e, Rounding how, Register to, Register from) {
     between(e, X_ROUNDSD, to, from);
     x86_bytes(e->code, how, 1);
@@ -31,8 +26,7 @@ static void round_half_up(Emitter *e, Register number) {
     between(e, X_SUBSD, XMM0, number);
     between(e, X_ADDSD, XMM0, XMM0);
     /* The rest can round up to 1 for a tiny negative number, so its double is capped at 1 too. */
-    load_constant(e, XMM1, value_number(1));
-    between(e, X_MINSD, XMM0, XMM1);
+    op(e, X_MINSD, XMM0, literal(LITERAL_ONE));
     round_to(e, ROUND_DOWN, XMM0, XMM0);
     between(e, X_ADDSD, number, XMM0);
 }
@@ -50,10 +44,7 @@ static void apply(Emitter *e, const Instruction *at, Register number, Operand ri
     case OP_CEIL: round_to(e, ROUND_UP, number, number); break;
     case OP_ROUND: round_half_up(e, number); break;
     case OP_SQRT: between(e, X_SQRTSD, number, number); break;
-    case OP_ABS:
-        load_constant(e, XMM0, (Value){.bits = INT64_MAX});
-        between(e, X_AND_BITS, number, XMM0);
-        break;
+    case OP_ABS: op(e, X_AND_BITS, number, literal(LITERAL_ALL_BUT_SIGN)); break;
     default:
         copy_number(e, XMM1, right);
         between(e, X_COPY, XMM0, number);
@@ -75,12 +66,7 @@ static void calculate(Emitter *e, const Instruction *at) {
         checked = false;
     }
     apply(e, at, number, right);
-    if (checked) {
-        between(e, X_TO_BITS, number, RAX);
-        between(e, X_ADD, RAX, RAX);
-        between(e, X_CMP, RAX, NOT_FINITE);
-        emit_bail(e, AT_OR_ABOVE);
-    }
+    if (checked) emit_check_number(e, number);
     e->unstored = at->d & ARITHMETIC_CARRIES ? e->unstored | 1U << number : 0;
     (at->d & ARITHMETIC_CARRIES ? emit_hold : emit_store)(e, at->a, number);
 }
@@ -97,7 +83,7 @@ static void peek_dice(Emitter *e, Register to) {
 }
 
 static void advance_dice(Emitter *e) {
-    between(e, X_IMUL, DICE, MULTIPLIER);
+    op(e, X_IMUL, DICE, literal(LITERAL_MULTIPLIER));
     op(e, X_LEA, DICE, x86_memory(DICE, PCG_INCREMENT));
 }
 
@@ -133,10 +119,9 @@ static void draw_fraction(Emitter *e, int32_t result) {
     between(e, X_OR, RDX, RAX);
     x86_shift(e->code, SHIFT_SHR, RDX, 11);
     Register number = emit_fresh(e);
-    between(e, X_CLEAR, XMM0, XMM0);
-    between(e, WIDE | X_FROM_INT, XMM0, RDX);
-    load_constant(e, number, value_number(0x1p-53));
-    between(e, X_MULSD, number, XMM0);
+    between(e, X_CLEAR, number, number);
+    between(e, WIDE | X_FROM_INT, number, RDX);
+    op(e, X_MULSD, number, literal(LITERAL_FRACTION));
     emit_store(e, result, number);
 }
 

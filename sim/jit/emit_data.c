@@ -1,6 +1,5 @@
 /* Templates for what is larger than a number: entities' fields, lists and memos. */
 #include "sim/jit/emit.h"
-#include "sim/ops.h"
 #include "sim/scan.h"
 
 static Operand field(int32_t column) { return x86_indexed(slot(column), ROW); }
@@ -50,10 +49,7 @@ static void add_to_field(Emitter *e, const Instruction *at) {
     find_row(e, at->b, true);
     op(e, X_LOADSD, XMM0, field(at->c));
     op(e, X_ADDSD, XMM0, emit_number(e, at->a));
-    between(e, X_TO_BITS, XMM0, RAX);
-    between(e, X_ADD, RAX, RAX);
-    between(e, X_CMP, RAX, NOT_FINITE);
-    emit_bail(e, AT_OR_ABOVE);
+    emit_check_number(e, XMM0);
     write_field(e, at->c, XMM0);
 }
 
@@ -89,10 +85,15 @@ static void length_of(Emitter *e, Register to) {
     x86_sum(e->code, SUM_AND, x86_register(to), (1 << LIST_LENGTH_BITS) - 1);
 }
 
-/* Turns the list in RAX into the address of its header. Uses RDX. */
-static void find_header(Emitter *e) {
+/* As list_offset, of RAX. */
+static void offset_of(Emitter *e) {
     x86_shift(e->code, SHIFT_SHL, RAX, 64 - VALUE_TAG_SHIFT);
     x86_shift(e->code, SHIFT_SHR, RAX, 64 - VALUE_TAG_SHIFT + LIST_LENGTH_BITS);
+}
+
+/* Turns the list in RAX into the address of its header. Uses RDX. */
+static void find_header(Emitter *e) {
+    offset_of(e);
     op(e, X_LOAD, RDX, IN_GAME(heap));
     op(e, X_LEA, RAX, x86_indexed(x86_memory(RDX, 0), RAX));
 }
@@ -100,17 +101,19 @@ static void find_header(Emitter *e) {
 static void next_member(Emitter *e, const Instruction *at) {
     op(e, X_LOAD, RAX, slot(at->b));
     op(e, X_LOAD, RCX, slot(at->d));
-    check_list(e);
     length_of(e, RDX);
     between(e, X_CMP32, RCX, RDX);
     guint done = x86_jump(e->code, AT_OR_ABOVE, 0);
-    x86_sum(e->code, SUM_CMP, IN_GAME(state.steps_left), 0);
-    emit_bail(e, NOT_GREATER);
-    x86_sum(e->code, SUM_SUB, IN_GAME(state.steps_left), 1);
+    op(e, X_LOAD32, RDX, IN_GAME(state.steps_left));
+    x86_sum(e->code, SUM_SUB, x86_register(RDX), 1);
+    emit_bail(e, LESS);
+    op(e, X_STORE32, RDX, IN_GAME(state.steps_left));
     x86_sum(e->code, SUM_ADD, x86_register(RCX), 1);
     op(e, X_STORE, RCX, slot(at->d));
-    find_header(e);
-    op(e, X_LOAD, RAX, x86_indexed(x86_memory(RAX, 0), RCX));
+    offset_of(e);
+    between(e, X_ADD, RAX, RCX);
+    op(e, X_LOAD, RDX, IN_GAME(heap));
+    op(e, X_LOAD, RAX, x86_indexed(x86_memory(RDX, 0), RAX));
     emit_store_bits(e, at->a);
     emit_jump(e, ALWAYS, at->c);
     emit_land(e, done);
@@ -141,27 +144,31 @@ static void item(Emitter *e, const Instruction *at) {
     emit_store_bits(e, at->a);
 }
 
-static void scan(Emitter *e, const Instruction *at) {
-    op(e, X_LOAD32, RAX, slot(at->b));
-    length_of(e, RAX);
-    x86_sum(e->code, SUM_CMP, x86_register(RAX), SHORTEST_COMPILED_SCAN);
-    guint is_short = x86_jump(e->code, BELOW, 0);
-    emit_try(e, (uintptr_t)op_SCAN, at);
-    emit_land(e, is_short);
+static void walk(Emitter *e, const Instruction *at) {
+    op(e, X_LOAD, RAX, slot(at->b));
+    check_list(e);
+    op(e, WIDE | X_SET32, 0, slot(at->a));
+    x86_bytes(e->code, 0, 4);
+    if (at->d) {
+        length_of(e, RAX);
+        x86_sum(e->code, SUM_CMP, x86_register(RAX), SHORTEST_COMPILED_SCAN);
+        emit_jump(e, BELOW, at->c);
+        x86_set(e->code, RSI, (uintptr_t)at);
+        emit_call(e, (uintptr_t)scan_run);
+    }
+    emit_jump(e, ALWAYS, at->c);
 }
 
-static Operand memo_word(int32_t word) {
+static Operand remembered(uint32_t word) {
     return x86_memory(
         GAME, (int64_t)(offsetof(Game, state.remembered) + (size_t)word * sizeof(uint32_t)));
 }
 
-static int32_t memo_bit(int32_t memo) { return (int32_t)(1U << memo % MEMOS_IN_A_WORD); }
-
 static void recall(Emitter *e, const Instruction *at) {
     int32_t memo = memo_slot(e->program, at->b);
     op(e, X_LOAD32, RCX, IN_GAME(state.steps_left));
-    op(e, X_UNARY32, UNARY_TEST, memo_word(at->b / MEMOS_IN_A_WORD));
-    x86_bytes(e->code, (uint32_t)memo_bit(at->b), 4);
+    op(e, X_UNARY32, UNARY_TEST, remembered(memo_word(at->b)));
+    x86_bytes(e->code, memo_bit(at->b), 4);
     guint out_of_date = x86_jump(e->code, SAME, 0);
     op(e, X_SUB, RCX, slot(memo + MEMO_STEPS));
     emit_bail(e, BELOW);
@@ -179,7 +186,7 @@ static void remember(Emitter *e, const Instruction *at) {
     op(e, X_STORE, RAX, slot(memo + MEMO_VALUE));
     op(e, X_LOAD32, RAX, IN_GAME(state.steps_left));
     op(e, X_SUB_FROM, RAX, slot(memo + MEMO_STEPS));
-    x86_sum(e->code, SUM_OR, memo_word(at->b / MEMOS_IN_A_WORD), memo_bit(at->b));
+    x86_sum(e->code, SUM_OR, remembered(memo_word(at->b)), (int32_t)memo_bit(at->b));
 }
 
 bool emit_data(Emitter *e, const Instruction *at) {
@@ -194,10 +201,10 @@ bool emit_data(Emitter *e, const Instruction *at) {
     case OP_NEXT: next_member(e, at); break;
     case OP_APPEND: append(e, at); break;
     case OP_ITEM: item(e, at); break;
-    case OP_SCAN: scan(e, at); break;
+    case OP_WALK: walk(e, at); break;
     case OP_RECALL: recall(e, at); break;
     case OP_REMEMBER: remember(e, at); break;
-    case OP_FORGET: x86_sum(e->code, SUM_AND, memo_word(at->a), ~at->b); break;
+    case OP_FORGET: x86_sum(e->code, SUM_AND, remembered((uint32_t)at->a), ~at->b); break;
     case OP_LENGTH:
         op(e, X_LOAD, RAX, slot(at->b));
         check_list(e);

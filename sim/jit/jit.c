@@ -29,16 +29,25 @@ static int32_t *usual_resumes(const Program *program) {
     return resumes;
 }
 
-/* The way into the code, which starts it, and the pieces that templates share. */
+enum { LITERAL_BYTES = 16, WAY_IN = LITERALS * LITERAL_BYTES };
+
+static void emit_literals(Emitter *e) {
+    const uint64_t literals[LITERALS] = {[LITERAL_MULTIPLIER] = PCG_MULTIPLIER,
+                                         [LITERAL_NOT_FINITE] = value_number(HUGE_VAL).bits << 1,
+                                         [LITERAL_ALL_BUT_SIGN] = INT64_MAX,
+                                         [LITERAL_ONE] = value_number(1).bits,
+                                         [LITERAL_FRACTION] = value_number(0x1p-53).bits};
+    for (int i = 0; i < 2 * LITERALS; i++) x86_bytes(e->code, literals[i / 2], sizeof(uint64_t));
+}
+
+/* The way into the code, and the pieces that templates share. */
 static void emit_frame(Emitter *e) {
-    /* Seven pushes and the return address leave the stack aligned for calls. */
-    static const Register saved[] = {SLOTS, GAME, ROW, DICE, MULTIPLIER, NOT_FINITE, RCX};
+    /* Three pushes and the return address leave the stack aligned for calls. */
+    static const Register saved[] = {SLOTS, GAME, DICE};
     for (size_t i = 0; i < G_N_ELEMENTS(saved); i++) x86_push(e->code, saved[i]);
     between(e, X_LOAD, GAME, RDI);
     op(e, X_LOAD, SLOTS, IN_GAME(slots));
     op(e, X_LOAD, DICE, IN_GAME(state.dice));
-    x86_set(e->code, MULTIPLIER, PCG_MULTIPLIER);
-    x86_set(e->code, NOT_FINITE, value_number(HUGE_VAL).bits << 1);
     op(e, X_INDIRECT, INDIRECT_JUMP, x86_register(RSI));
 
     /* A JitExit is returned in RAX: the address from EDX, and above it the reason from EAX. */
@@ -118,7 +127,8 @@ static bool install(Jit *jit, const GByteArray *code) {
     if (memory == MAP_FAILED) return false;
     jit->memory = memcpy(memory, code->data, code->len);
     jit->size = code->len;
-    memcpy(&jit->run, &memory, sizeof memory);
+    const char *way_in = (const char *)memory + WAY_IN;
+    memcpy((void *)&jit->run, (const void *)&way_in, sizeof way_in);
     return mprotect(jit->memory, jit->size, PROT_READ | PROT_EXEC) == 0;
 }
 
@@ -134,6 +144,7 @@ Jit *jit_new(const Program *program) {
     g_autofree guint *starts = g_new0(guint, (gsize)program->code_size);
     g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(Link));
     Emitter e = {program, jit, code, .jumps = jumps, .bails = bails, .failures = failures};
+    emit_literals(&e);
     emit_frame(&e);
     emit_program(&e, starts);
     if (!install(jit, code)) return NULL;

@@ -9,11 +9,12 @@ void x86_bytes(GByteArray *code, uint64_t bytes, int count) {
 static bool fits_byte(int64_t number) { return number >= INT8_MIN && number <= INT8_MAX; }
 
 void x86_op(GByteArray *code, uint32_t opcode, unsigned reg, Operand operand) {
-    unsigned base = operand.base, prefix = opcode >> 24;
+    bool in_code = operand.base == RIP;
+    unsigned base = in_code ? RBP : operand.base, prefix = opcode >> 24;
     unsigned rex =
         (opcode & WIDE ? 8 : 0) | (reg >> 3) << 2 | (operand.index >> 3) << 1 | base >> 3;
     bool has_sib = operand.in_memory && (operand.index != RSP || (base & 7) == RSP);
-    unsigned mode = !operand.in_memory ? 3 : fits_byte(operand.offset) ? 1 : 2;
+    unsigned mode = !operand.in_memory ? 3 : in_code ? 0 : fits_byte(operand.offset) ? 1 : 2;
     guint8 bytes[8], *next = bytes;
     /* F2 is written 72, so that an Opcode fits an int. */
     if (prefix) *next++ = prefix == 0x72 ? 0xF2 : (guint8)prefix;
@@ -24,6 +25,7 @@ void x86_op(GByteArray *code, uint32_t opcode, unsigned reg, Operand operand) {
     *next++ = (guint8)(mode << 6 | (reg & 7) << 3 | (has_sib ? 4 : base & 7));
     if (has_sib) *next++ = (guint8)(3U << 6 | (operand.index & 7) << 3 | (base & 7));
     g_byte_array_append(code, bytes, (guint)(next - bytes));
+    if (in_code) operand.offset -= (int32_t)code->len + 4;
     if (operand.in_memory) x86_bytes(code, (uint32_t)operand.offset, mode == 1 ? 1 : 4);
 }
 

@@ -14,10 +14,9 @@ typedef enum {
     RBP,
     RSI,
     RDI,
+    R8,
     R12 = 12,
-    R13,
-    R14,
-    R15,
+    RIP = 16, /* as a base: the offset is a place in the code */
     XMM0 = 0,
     XMM1
 } Register;
@@ -71,7 +70,6 @@ typedef enum {
     X_AND_BITS = 0x0F54,
     X_SQRTSD = 0x72000F51,
     X_ROUNDSD = 0x66003A0B, /* 3A stands for 0F 3A; a Rounding follows */
-    X_FROM_BITS = 0x66000F6E | WIDE,
     X_LOADSD = 0x72000F10,
     X_STORESD = 0x72000F11,
     X_ADDSD = 0x72000F58,

@@ -53,8 +53,8 @@ static void play(Results *results, int game, int scenes) {
     for (int year = 0; year <= 11; year++) {
         int cell = year <= 10 ? year : results->catalog->point_count;
         double cattle = 100 + MIN(year, 10) * (game % 10);
-        moments_add(&group->moments[cell], &cattle, 1, 1);
-        histogram_add(&tally->histograms[cell], &cattle, 1, 1);
+        moments_add(&group->moments[cell], &cattle, 1);
+        histogram_add(&tally->histograms[cell], &cattle, 1);
     }
     int32_t index = game % 100 == 7 ? tally_outcome(tally, OUTCOME_FAULT, "division by zero",
                                                     "code_Year", "story.osl", 9)
