@@ -57,7 +57,7 @@ $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 # Packing a game's separate counters into vectors is slower than adding to each.
 $(BUILD)/sim/%.o: LANGUAGE += -fno-tree-vectorize
 # Vectors work out both sides of a choice.
-VECTORED := sim/scan sim/lists model/moments model/histogram
+VECTORED := sim/scan sim/lists sim/heap model/moments model/histogram
 $(VECTORED:%=$(BUILD)/%.o): LANGUAGE += -ftree-vectorize -fno-trapping-math
 # Left to itself, GCC merges the machine's jumps to the next instruction into a few that the
 # processor cannot predict.

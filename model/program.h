@@ -13,7 +13,7 @@
 #include "model/ways.h"
 
 /* A routine is code that works out one value and changes nothing. It is named by its address. */
-enum { NO_ROUTINE = -1, NO_MEMO = -1 };
+enum { NO_ROUTINE = -1 };
 
 /* Slots that the machine itself fills. */
 enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
@@ -80,7 +80,6 @@ typedef struct {
     int32_t weigh;     /* a routine, or NO_ROUTINE */
     int32_t condition; /* a routine for what the card's clauses leave over, or NO_ROUTINE */
     int32_t cooldown;  /* in turns; NEVER for a scene that comes once */
-    int32_t memo;      /* that keeps what the two routines came to, or NO_MEMO */
     bool watched;      /* it has no tickets, and is looked at in every draw */
 } CardRule;
 
@@ -93,6 +92,12 @@ enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
 typedef uint64_t CardSet __attribute__((vector_size(16)));
 enum { CARD_SET_WORDS = 2, CARDS_IN_A_PACKET = 64 * CARD_SET_WORDS };
 
+static inline CardSet card_set_of(int32_t place) {
+    CardSet set = {0};
+    set[place / 64] = UINT64_C(1) << place % 64;
+    return set;
+}
+
 /* What one slot's value rules out, among a packet of cards. */
 typedef struct {
     int32_t slot, count;
@@ -100,11 +105,19 @@ typedef struct {
     CardSet *passes; /* from each: a bit for each card whose clauses on the slot hold */
 } Sieve;
 
+/* The slots that cards read are dealt into this many groups. A word of the memos' bits says which
+ * groups are unchanged since the last draw. */
+enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
+
 typedef struct {
     Sieve *sieves; /* for the slots that several of its cards test */
     int32_t sieve_count;
     CardSet cards;    /* all that it has */
     CardSet unsieved; /* those with a clause that no sieve covers */
+    /* A card whose unsieved clause fails can be set aside until one of its inputs changes, and so can
+     * one whose routines give it no weight. The optimizer finds for which cards that is right. */
+    CardSet clauses_followed, routines_followed;
+    CardSet readers[DECK_INPUTS]; /* the cards that read each group of inputs */
 } Packet;
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
@@ -174,7 +187,7 @@ typedef struct {
  * and the steps that working it out took, which are charged again each time that it is recalled.
  * The game's state has a bit for whether each is up to date. */
 enum { MEMO_VALUE, MEMO_STEPS, MEMO_SLOTS };
-enum { MEMOS_IN_A_WORD = 32, MEMO_WORDS = 16 };
+enum { MEMOS_IN_A_WORD = 32, MEMO_WORDS = 8 };
 
 /* A counter that always moves with another is not counted in play. */
 typedef struct {

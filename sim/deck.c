@@ -7,7 +7,7 @@
 #include "sim/machine.h"
 
 /* With so few cards eligible, looking at all is quicker than throwing darts until one is hit. */
-enum { THIN_DECK = 3 };
+enum { THIN_DECK = 10 };
 
 typedef struct {
     Game *game;
@@ -43,32 +43,18 @@ static ALWAYS_INLINE bool evaluate(Draw *draw, int32_t card, int32_t routine, Ke
     return false;
 }
 
-static double run_rules(Draw *draw, int32_t card, const CardRule *rule) {
-    Game *game = draw->game;
-    double weight = rule->weight;
-    if (rule->condition != NO_ROUTINE) {
-        if (!evaluate(draw, card, rule->condition, KEY_CONDITION)) return rule->weight;
-        if (!value_is_true(game->verdict)) weight = 0;
-    }
-    if (rule->weigh != NO_ROUTINE && (rule->condition == NO_ROUTINE || value_is_true(game->verdict))) {
-        if (!evaluate(draw, card, rule->weigh, KEY_WEIGHT)) return rule->weight;
-        weight = game->verdict.number;
-    }
-    if (rule->memo == NO_MEMO) return weight;
-    game->state.remembered[memo_word(rule->memo)] |= memo_bit(rule->memo);
-    return game->slots[memo_slot(game->program, rule->memo)].number = weight;
-}
-
 /* The weight of a card whose clauses hold. One whose rules go wrong keeps its full weight and
  * faults when it is drawn, so that the odds of the fault do not depend on where darts land. */
 static ALWAYS_INLINE double weigh(Draw *draw, int32_t card) {
     const CardRule *rule = &draw->deck->rules[card];
-    const Game *game = draw->game;
     draw->failed = false;
-    if (rule->condition == NO_ROUTINE && rule->weigh == NO_ROUTINE) return rule->weight;
-    if (rule->memo != NO_MEMO && game->state.remembered[memo_word(rule->memo)] & memo_bit(rule->memo))
-        return game->slots[memo_slot(game->program, rule->memo)].number;
-    return run_rules(draw, card, rule);
+    if (rule->condition != NO_ROUTINE) {
+        if (!evaluate(draw, card, rule->condition, KEY_CONDITION)) return rule->weight;
+        if (!value_is_true(draw->game->verdict)) return 0;
+    }
+    if (rule->weigh == NO_ROUTINE || !evaluate(draw, card, rule->weigh, KEY_WEIGHT))
+        return rule->weight;
+    return draw->game->verdict.number;
 }
 
 static int32_t fail(Draw *draw) {
@@ -104,20 +90,49 @@ static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double tota
     return picked;
 }
 
-/* Weighs every card, and lists those that weigh anything. The watched ones have been weighed. */
+/* Weighs the cards in one word of a packet, and sets aside those that are not eligible. */
+static ALWAYS_INLINE void look_at(Draw *draw, int32_t packet_number, int word, uint64_t cards) {
+    Game *game = draw->game;
+    const Deck *deck = draw->deck;
+    const Packet *packet = &deck->packets[packet_number];
+    SetAside *aside = &game->set_aside[packet_number];
+    const int32_t *order = deck->order + packet_number * CARDS_IN_A_PACKET + word * 64;
+    for (; cards; cards &= cards - 1) {
+        int32_t card = order[__builtin_ctzll(cards)], ready_at = game->ready_at[card];
+        uint64_t bit = cards & (0 - cards);
+        if (ready_at > game->state.turn) {
+            aside->cooling[word] |= bit;
+            aside->waking[(uint32_t)ready_at % WAKING_TURNS][word] |= ready_at < NEVER ? bit : 0;
+            continue;
+        }
+        if (packet->unsieved[word] & bit && !card_clauses_hold(game, &deck->cards[card])) {
+            aside->failing[word] |= packet->clauses_followed[word] & bit;
+            continue;
+        }
+        double weight = deck->rules[card].watched ? game->weights[card] : weigh(draw, card);
+        draw->any_failed |= draw->failed;
+        if (weight > 0) {
+            game->eligible[draw->eligible_count++] = card;
+            game->weights[card] = weight;
+            draw->total += weight;
+        } else if (!draw->failed) {
+            aside->failing[word] |= packet->routines_followed[word] & bit;
+        }
+    }
+}
+
+/* Lists the cards that weigh anything, in the deck's order. The watched ones have been weighed. */
 static void look_through(Draw *draw) {
     const Deck *deck = draw->deck;
     Game *game = draw->game;
     draw->looked = true;
-    for (int32_t i = 0, count = eligible_list(game); i < count; i++) {
-        int32_t card = game->eligible[i];
-        if (!deck->rules[card].watched) {
-            game->weights[card] = weigh(draw, card);
-            draw->any_failed |= draw->failed;
-        }
-        game->eligible[draw->eligible_count] = card;
-        draw->eligible_count += game->weights[card] > 0;
-        draw->total += game->weights[card];
+    eligible_update(game);
+    SieveReading *readings = game->sieve_readings;
+    for (int32_t i = 0; i < deck->packet_count; readings += deck->packets[i++].sieve_count) {
+        const SetAside *aside = &game->set_aside[i];
+        CardSet cards =
+            eligible_sift(game, &deck->packets[i], readings) & ~(aside->cooling | aside->failing);
+        for (int word = 0; word < CARD_SET_WORDS; word++) look_at(draw, i, word, cards[word]);
     }
     game->state.deck_is_thin = draw->eligible_count <= THIN_DECK && !deck->counts_reads &&
                                game->program->engine == ENGINE_FAST;
@@ -125,7 +140,9 @@ static void look_through(Draw *draw) {
 
 /* After look_through. */
 static int32_t pick_eligible(Draw *draw) {
-    int32_t card = pick(draw, draw->game->eligible, draw->eligible_count, draw->total);
+    const int32_t *cards = draw->game->eligible;
+    int32_t count = draw->eligible_count;
+    int32_t card = count > 1 ? pick(draw, cards, count, draw->total) : count ? *cards : 0;
     if (!card || !draw->any_failed) return card;
     weigh(draw, card);
     return draw->failed ? fail(draw) : card;
@@ -169,16 +186,22 @@ __attribute__((always_inline)) static inline uint32_t throw_handful(const Game *
     return hits;
 }
 
-/* After look_through: a bit for each dart that hit an eligible scene. */
-static uint32_t throw_at_few(const Draw *draw, uint32_t first, uint32_t *landed) {
-    uint32_t hits = 0;
-    uint64_t key = draw->key + first / 3 * GOLDEN;
-#pragma GCC unroll 12
-    for (uint32_t i = DARTS_AT_ONCE; i-- > 0;) {
-        landed[i] = draw->deck->tickets[place_of(draw->deck, key, i)];
-        hits += hits + (draw->game->weights[landed[i]] > 0);
+/* After look_through: the first dart from `dart` on that hits an eligible scene, or `end`. That is a
+ * multiple of three. */
+static uint32_t first_hit(const Draw *draw, uint32_t dart, uint32_t end) {
+    const Deck *deck = draw->deck;
+    const double *weights = draw->game->weights;
+    for (; dart % 3; dart++)
+        if (value_number(weights[deck->tickets[place_of(deck, draw->key, dart)]]).bits) return dart;
+    for (uint64_t key = draw->key + dart / 3 * GOLDEN; dart < end; dart += 3, key += GOLDEN) {
+        uint64_t bits = stir(key);
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i < 3; i++) {
+            uint32_t card = deck->tickets[deck_place(bits >> i * DART_BITS, deck->reciprocal)];
+            if (value_number(weights[card]).bits) return dart + i;
+        }
     }
-    return hits;
+    return end;
 }
 
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
@@ -192,6 +215,16 @@ static uint32_t darts_on_table(const Draw *draw, uint32_t first, double watched)
     return dart - first;
 }
 
+/* After look_through, where no watched card weighs anything. */
+static int32_t draw_among_few(Draw *draw, uint32_t dart) {
+    const Deck *deck = draw->deck;
+    uint32_t end = deck->most_handfuls * DARTS_AT_ONCE;
+    for (; (dart = first_hit(draw, dart, end)) < end; dart++)
+        if (ticket_wins(draw, dart))
+            return draw->failed ? fail(draw) : (int32_t)deck->tickets[place_of(deck, draw->key, dart)];
+    return pick_eligible(draw);
+}
+
 /* The whole of a draw, from the first handful that has not already missed. */
 static int32_t draw_from(Draw *draw, uint32_t handful) {
     Game *game = draw->game;
@@ -201,14 +234,14 @@ static int32_t draw_from(Draw *draw, uint32_t handful) {
     if (game->state.deck_is_thin) look_through(draw);
     /* Darts could come to nothing else. */
     if (draw->looked && draw->eligible_count <= 1) return pick_eligible(draw);
+    if (draw->looked && !(watched > 0)) return draw_among_few(draw, handful * DARTS_AT_ONCE);
     for (; handful < deck->most_handfuls; handful++) {
         uint32_t first = handful * DARTS_AT_ONCE, landed[DARTS_AT_ONCE];
         uint32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
-        uint32_t hits = draw->looked ? throw_at_few(draw, first, landed)
-                                     : throw_handful(game, deck, draw->key, handful, landed);
+        uint32_t hits = throw_handful(game, deck, draw->key, handful, landed);
         for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
             uint32_t dart = (uint32_t)__builtin_ctz(hits);
-            if ((draw->looked || card_clauses_hold(game, &deck->cards[landed[dart]])) &&
+            if (card_clauses_hold(game, &deck->cards[landed[dart]]) &&
                 ticket_wins(draw, first + dart))
                 return draw->failed ? fail(draw) : (int32_t)landed[dart];
         }

@@ -48,7 +48,7 @@ static size_t lay_out(Game *game, char *block) {
     game->slots = part(block, &used, values, sizeof(Value));
     game->ready_at = part(block, &used, cards, sizeof(int32_t));
     game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
-    game->spent = part(block, &used, (size_t)program->deck.packet_count, sizeof(CardSet));
+    game->set_aside = part(block, &used, (size_t)program->deck.packet_count, sizeof(SetAside));
     game->sieve_readings =
         part(block, &used, (size_t)program->deck.sieve_count, sizeof(SieveReading));
     game->weights = part(block, &used, cards, sizeof(double));
@@ -107,6 +107,7 @@ void game_begin(Game *game, uint64_t key) {
         .length = game_length(program, key),
         .year = 1,
         .steps_left = LIMIT_STEPS,
+        .deck_is_thin = game->state.deck_is_thin,
         .heap_used = program->fixed_list_size,
         .heap_tidy_at = program->fixed_list_size + HEAP_FIRST_TIDY,
     };
@@ -114,7 +115,7 @@ void game_begin(Game *game, uint64_t key) {
            (size_t)program->slot_count * sizeof(Value));
     memset(game->ready_at, 0, (size_t)program->deck.card_count * sizeof(int32_t));
     game->ready_at[0] = NEVER;
-    memset(game->spent, 0, (size_t)program->deck.packet_count * sizeof(CardSet));
+    eligible_forget(game);
     memset(game->last_runs, 0, 8 * game_seen_bytes(program) * sizeof(uint32_t));
 }
 
@@ -124,7 +125,6 @@ void game_parts(const Game *game, const GameState *state, GamePart *parts) {
     *parts++ = (GamePart){game->ready_at, (size_t)program->deck.card_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t)};
     *parts++ = (GamePart){game->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting)};
-    *parts++ = (GamePart){game->spent, (size_t)program->deck.packet_count * sizeof(CardSet)};
     *parts++ = (GamePart){game->offers, (size_t)state->offer_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->answers, (size_t)state->offer_count * sizeof(double)};
     *parts++ = (GamePart){game->cloth, state->cloth_length};
@@ -137,6 +137,7 @@ void game_parts(const Game *game, const GameState *state, GamePart *parts) {
 void game_copy(Game *into, const Game *from) {
     GamePart sources[GAME_PARTS], targets[GAME_PARTS];
     into->state = from->state;
+    eligible_forget(into);
     game_parts(from, &from->state, sources);
     game_parts(into, &from->state, targets);
     for (int i = 0; i < GAME_PARTS; i++)

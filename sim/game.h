@@ -107,10 +107,11 @@ typedef struct Game {
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
     uint8_t *cloth; /* the strings that are being woven */
-    CardSet *spent; /* by packet: cards that are known never to be ready again */
 
     /* What draws keep for one another. It follows from the state, so a fork does not copy it. */
     struct SieveReading *sieve_readings;
+    struct SetAside *set_aside; /* by packet */
+    int32_t set_aside_until;    /* the turn to which that is up to date, or -1 */
     double *weights;   /* by card; 0 between draws, for any that is not watched */
     int32_t *eligible; /* a list of cards */
 
@@ -146,7 +147,7 @@ typedef struct {
     size_t size;
 } GamePart;
 
-enum { GAME_PARTS = 9 + PILES };
+enum { GAME_PARTS = 8 + PILES };
 
 /* Lists the arrays that a game in that state uses. With the state, they are all that a copy needs.
  */

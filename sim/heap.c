@@ -33,18 +33,16 @@ static void move_value(Game *game, Value *value) {
     *value = is_list ? value_list(TAG_LIST, value_index(*old), list_length(*value)) : *old;
 }
 
-enum { SLOTS_AT_ONCE = 16 };
+enum { SLOTS_AT_ONCE = 64 };
 
 /* Nearly all slots hold numbers, so they are looked at many at a time. */
-static bool any_on_heap(const Value *slots) {
+WITH_VECTORS static bool any_on_heap(const Value *slots) {
     G_STATIC_ASSERT(TAG_LIST == TAG_STRING + 1);
-    uint64_t __attribute__((vector_size(2 * sizeof(Value)))) pair, found = {0};
-#pragma GCC unroll 8
-    for (int i = 0; i < SLOTS_AT_ONCE; i += 2) {
-        memcpy(&pair, slots + i, sizeof pair);
-        found |= ((pair - value_tagged(TAG_STRING, 0).bits) >> (VALUE_TAG_SHIFT + 1)) - 1;
-    }
-    return (found[0] | found[1]) >> 63;
+    uint64_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (int i = 0; i < SLOTS_AT_ONCE; i++)
+        found |= ((slots[i].bits - value_tagged(TAG_STRING, 0).bits) >> (VALUE_TAG_SHIFT + 1)) - 1;
+    return found >> 63;
 }
 
 Trouble heap_tidy(Game *game) {

@@ -1,5 +1,7 @@
 #include "sim/snapshot.h"
 
+#include "sim/eligible.h"
+
 #include <string.h>
 
 size_t snapshot_size(const Game *game, const Player *player) {
@@ -25,6 +27,7 @@ void snapshot_load(Game *game, Player *player, const void *bytes) {
     GamePart parts[GAME_PARTS];
     const char *at = bytes;
     memcpy(&game->state, at, sizeof(GameState));
+    eligible_forget(game);
     at += sizeof(GameState);
     game_parts(game, &game->state, parts);
     for (int i = 0; i < GAME_PARTS; at += parts[i++].size)

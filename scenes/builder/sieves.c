@@ -24,7 +24,7 @@ static int by_rank(const void *left, const void *right) {
 /* The clauses are all about one slot. */
 static Sieve sieve_of(Program *program, const CardClause *clauses, size_t count) {
     Sieve sieve = {.slot = clauses->clause.slot,
-                   .ranks = program_alloc(program, 2 * count + 1, sizeof(uint64_t))};
+                   .ranks = program_alloc(program, 2 * count + 2, sizeof(uint64_t))};
     for (size_t i = 0; i < count; i++) {
         sieve.ranks[2 * i] = clauses[i].clause.low;
         sieve.ranks[2 * i + 1] = clauses[i].clause.low + clauses[i].clause.span + 1;
@@ -34,6 +34,7 @@ static Sieve sieve_of(Program *program, const CardClause *clauses, size_t count)
     for (size_t i = 0; i <= 2 * count; i++)
         if (i == 0 || sieve.ranks[i] != sieve.ranks[i - 1])
             sieve.ranks[sieve.count++] = sieve.ranks[i];
+    sieve.ranks[sieve.count] = 0; /* where the last step ends, counting round */
     sieve.passes = program_alloc(program, (size_t)sieve.count, sizeof(CardSet));
     for (int32_t step = 0; step < sieve.count; step++) {
         sieve.passes[step] = ~(CardSet){0};
@@ -50,8 +51,7 @@ static Packet packet_of(Program *program, const int32_t *cards, int32_t card_cou
     Packet packet = {0};
     for (int32_t place = 0; place < card_count; place++) {
         const Card *card = &program->deck.cards[cards[place]];
-        CardSet bit = {0};
-        bit[place / 64] = UINT64_C(1) << place % 64;
+        CardSet bit = card_set_of(place);
         packet.cards |= bit;
         for (int i = 0; i < CARD_CLAUSES; i++)
             if (card->span[i] != UINT64_MAX)

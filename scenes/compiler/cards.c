@@ -181,7 +181,6 @@ int32_t schedule_deck(Compiler *c) {
                                    .script = script->index,
                                    .rule = {.weigh = NO_ROUTINE,
                                             .condition = NO_ROUTINE,
-.memo = NO_MEMO,
                                             .cooldown = flags & ITEM_REPEATS ? cooldown : NEVER}},
                          .rest = NO_ROUTINE};
         enter_script(c, script);

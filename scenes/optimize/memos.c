@@ -1,5 +1,5 @@
 /* Memoization of expressions that walk lists, such as a named list or `Any(People, it.age > 60)`,
- * and of what a card weighs.
+ * and the tracking of what the deck's cards read.
  *
  * The compiler brackets each such expression with RECALL and REMEMBER. Those that only read the game get a memo,
  * and equal code shares one, wherever it was written. Each memo has a bit that says it is up to
@@ -9,7 +9,13 @@
 
 #include <string.h>
 
-enum { MOST_MEMOS = MEMO_WORDS * MEMOS_IN_A_WORD, LONGEST_EXPRESSION = 2000 };
+enum {
+    FIRST_MEMO = (DECK_MEMO_WORD + 1) * MEMOS_IN_A_WORD,
+    MOST_MEMOS = MEMO_WORDS * MEMOS_IN_A_WORD,
+    NO_MEMO = -1,
+    LONGEST_EXPRESSION = 2000,
+    ROWS = -1, /* as an input: which entities there are */
+};
 
 typedef struct {
     uint32_t words[MEMO_WORDS];
@@ -18,6 +24,8 @@ typedef struct {
 struct Memos {
     GHashTable *readers; /* a MemoSet by slot, or by a column's first slot */
     MemoSet row_readers; /* those that a new or removed entity could change */
+    bool *is_referred;   /* by slot */
+    uint32_t deck_inputs; /* how many have been dealt into groups */
 };
 
 /* One expression, which may stand in many places. */
@@ -32,9 +40,9 @@ static int32_t cell_of(const Program *program, int32_t slot) {
     return column < 0 ? slot : column;
 }
 
-/* The machine clears letters and sets the subject, with no instruction that would say so. */
-static bool changes_unseen(const Program *program, int32_t slot) {
-    return slot == SLOT_SUBJECT ||
+/* Letters, the subject, and whatever is passed by reference change with no instruction naming them. */
+static bool changes_unseen(const Memos *memos, const Program *program, int32_t slot) {
+    return memos->is_referred[slot] || slot == SLOT_SUBJECT ||
            (slot >= program->first_letter && slot < program->first_letter + program->letter_count);
 }
 
@@ -67,7 +75,7 @@ static bool list_own_scratch(const Program *program, int32_t recall, GArray *own
 
 /* The expression's code, with its own scratch and addresses counted from 0. NULL if it cannot have
  * a memo, as when it reads the member of a loop around it. */
-static GBytes *canonical_form(const Program *program, int32_t recall, const bool *is_referred) {
+static GBytes *canonical_form(const Memos *memos, const Program *program, int32_t recall) {
     int32_t end = program->code[recall].c;
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(int32_t));
     if (end - recall > LONGEST_EXPRESSION || !list_own_scratch(program, recall, own)) return NULL;
@@ -79,7 +87,7 @@ static GBytes *canonical_form(const Program *program, int32_t recall, const bool
             int32_t operand = role == ROLE__ ? 0 : operand_of(at, which);
             if (role == ROLE_TO) operand -= recall;
             if ((role_reads(role) || role_writes(role)) && operand >= 0) {
-                if (changes_unseen(program, operand) || is_referred[operand]) return NULL;
+                if (changes_unseen(memos, program, operand)) return NULL;
                 if (program->is_scratch[operand] && position_in(own, operand) < 0) return NULL;
                 if (program->is_scratch[operand])
                     operand = program->slot_count + position_in(own, operand);
@@ -95,20 +103,34 @@ static void add_memo(MemoSet *set, int32_t memo) {
     set->words[memo / MEMOS_IN_A_WORD] |= 1U << memo % MEMOS_IN_A_WORD;
 }
 
-static void note_inputs(Memos *memos, const Program *program, int32_t start, int32_t end, int32_t memo) {
-    for (const Instruction *at = &program->code[start]; at < &program->code[end]; at++) {
-        if (op_has(at->op, READS_ROWS)) add_memo(&memos->row_readers, memo);
-        for (int which = 0; which < OPERANDS; which++) {
-            Role role = operand_role(at, which);
-            int32_t slot = operand_of(at, which);
-            if (!(role_reads(role) || role_reads_column(role)) || slot < 0 ||
-                program->is_scratch[slot])
-                continue;
-            gpointer cell = GINT_TO_POINTER(cell_of(program, slot));
-            if (!g_hash_table_contains(memos->readers, cell))
-                g_hash_table_insert(memos->readers, cell, g_new0(MemoSet, 1));
-            add_memo(g_hash_table_lookup(memos->readers, cell), memo);
-        }
+static MemoSet *readers_of(Memos *memos, const Program *program, int32_t slot) {
+    gpointer cell = GINT_TO_POINTER(cell_of(program, slot));
+    if (!g_hash_table_contains(memos->readers, cell))
+        g_hash_table_insert(memos->readers, cell, g_new0(MemoSet, 1));
+    return g_hash_table_lookup(memos->readers, cell);
+}
+
+/* Lists the variables and columns that the instruction reads, and ROWS if it looks at entities. */
+static int list_inputs(const Program *program, const Instruction *at, int32_t inputs[OPERANDS + 1]) {
+    int count = 0;
+    if (op_has(at->op, READS_ROWS)) inputs[count++] = ROWS;
+    for (int which = 0; which < OPERANDS; which++) {
+        Role role = operand_role(at, which);
+        int32_t slot = operand_of(at, which);
+        if ((role_reads(role) || role_reads_column(role)) && slot >= 0 && !program->is_scratch[slot])
+            inputs[count++] = slot;
+    }
+    return count;
+}
+
+static void note_inputs(Memos *memos, const Program *program, const Expression *expression) {
+    const Instruction *recall = &program->code[expression->first_use];
+    for (const Instruction *at = recall + 1; at < &program->code[recall->c]; at++) {
+        int32_t inputs[OPERANDS + 1];
+        for (int left = list_inputs(program, at, inputs); left-- > 0;)
+            add_memo(inputs[left] == ROWS ? &memos->row_readers
+                                          : readers_of(memos, program, inputs[left]),
+                     expression->memo);
     }
 }
 
@@ -117,13 +139,13 @@ static gint by_falling_use(gconstpointer left, gconstpointer right) {
 }
 
 /* Gives the expression that starts at each address, or NULL, and lists each once in `distinct`. */
-static Expression **find_expressions(const Program *program, const bool *is_referred, GPtrArray *distinct) {
+static Expression **find_expressions(const Memos *memos, const Program *program, GPtrArray *distinct) {
     g_autoptr(GHashTable) forms =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     Expression **starting = g_new0(Expression *, (gsize)program->code_size);
     for (int32_t address = 0; address < program->code_size; address++) {
         if (program->code[address].op != OP_RECALL) continue;
-        GBytes *form = canonical_form(program, address, is_referred);
+        GBytes *form = canonical_form(memos, program, address);
         if (!form) continue;
         Expression *expression = g_hash_table_lookup(forms, form);
         if (!expression) {
@@ -137,9 +159,8 @@ static Expression **find_expressions(const Program *program, const bool *is_refe
     return starting;
 }
 
-/* Past the last instruction of a routine that only reads what FORGET can follow; otherwise -1. A
- * routine that reads the turn or the season would be out of date at every draw. */
-static int32_t end_of_pure_routine(const Program *program, int32_t start, const bool *is_referred) {
+/* Past the last instruction of a routine that only reads what FORGET can follow; otherwise -1. No routine at all ends at 0. */
+static int32_t end_of_pure_routine(const Memos *memos, const Program *program, int32_t start) {
     int32_t end = start;
     for (int32_t furthest = start; start != NO_ROUTINE && end <= furthest; end++) {
         const Instruction *at = &program->code[end];
@@ -148,8 +169,7 @@ static int32_t end_of_pure_routine(const Program *program, int32_t start, const 
             Role role = operand_role(at, which);
             int32_t slot = operand_of(at, which);
             if (slot < 0 || !(role_reads(role) || role_writes(role))) continue;
-            if ((role_writes(role) && !program->is_scratch[slot]) || is_referred[slot] ||
-                changes_unseen(program, slot) || slot == SLOT_TURN || slot == SLOT_SEASON)
+            if ((role_writes(role) && !program->is_scratch[slot]) || changes_unseen(memos, program, slot))
                 return -1;
         }
         EACH_SUCCESSOR(program, end, next) furthest = MAX(furthest, next.to);
@@ -157,38 +177,73 @@ static int32_t end_of_pure_routine(const Program *program, int32_t start, const 
     return MAX(end, 0);
 }
 
-/* Gives a memo to each card whose routines allow it, from `memo` on. Returns the next free one. */
-static int32_t choose_cards(Memos *memos, const Program *program, int32_t memo,
-                            const bool *is_referred) {
-    for (int32_t i = 0; i < program->deck.size && memo < MOST_MEMOS; i++) {
-        CardRule *rule = &program->deck.rules[program->deck.order[i]];
-        const int32_t starts[] = {rule->condition, rule->weigh};
-        const int32_t ends[] = {end_of_pure_routine(program, starts[0], is_referred),
-                                end_of_pure_routine(program, starts[1], is_referred)};
-        if (MIN(ends[0], ends[1]) < 0 || MAX(ends[0], ends[1]) == 0) continue;
-        for (size_t j = 0; j < G_N_ELEMENTS(starts); j++)
-            if (ends[j]) note_inputs(memos, program, starts[j], ends[j], memo);
-        rule->memo = memo++;
+/* Notes that the card reads that slot, or the entities if the slot is ROWS. */
+static void add_card_input(Memos *memos, const Program *program, int32_t slot, Packet *packet,
+                           CardSet card) {
+    MemoSet *readers = slot == ROWS ? &memos->row_readers : readers_of(memos, program, slot);
+    if (!readers->words[DECK_MEMO_WORD])
+        readers->words[DECK_MEMO_WORD] = 1U << memos->deck_inputs++ % DECK_INPUTS;
+    packet->readers[__builtin_ctz(readers->words[DECK_MEMO_WORD])] |= card;
+}
+
+static bool is_sieved(const Packet *packet, int32_t slot) {
+    for (int32_t i = 0; i < packet->sieve_count; i++)
+        if (packet->sieves[i].slot == slot) return true;
+    return false;
+}
+
+static void follow_clauses(Memos *memos, const Program *program, const Card *clauses, Packet *packet,
+                           CardSet card) {
+    for (int i = 0; i < CARD_CLAUSES; i++) {
+        int32_t slot = clauses->slot[i];
+        if (clauses->span[i] == UINT64_MAX || slot < 0 || is_sieved(packet, slot)) continue;
+        if (changes_unseen(memos, program, slot)) return;
+        add_card_input(memos, program, slot, packet, card);
     }
-    return memo;
+    packet->clauses_followed |= card;
+}
+
+static void follow_routines(Memos *memos, const Program *program, const CardRule *rule,
+                            Packet *packet, CardSet card) {
+    const int32_t starts[] = {rule->condition, rule->weigh};
+    const int32_t ends[] = {end_of_pure_routine(memos, program, starts[0]),
+                            end_of_pure_routine(memos, program, starts[1])};
+    if (MIN(ends[0], ends[1]) < 0) return;
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        for (int32_t address = MAX(starts[i], 0); address < ends[i]; address++) {
+            int32_t inputs[OPERANDS + 1];
+            for (int left = list_inputs(program, &program->code[address], inputs); left-- > 0;)
+                add_card_input(memos, program, inputs[left], packet, card);
+        }
+    }
+    packet->routines_followed |= card;
+}
+
+static void follow_cards(Memos *memos, const Program *program) {
+    const Deck *deck = &program->deck;
+    for (int32_t i = 0; i < deck->size; i++) {
+        Packet *packet = &deck->packets[i / CARDS_IN_A_PACKET];
+        CardSet card = card_set_of(i % CARDS_IN_A_PACKET);
+        follow_clauses(memos, program, &deck->cards[deck->order[i]], packet, card);
+        follow_routines(memos, program, &deck->rules[deck->order[i]], packet, card);
+    }
 }
 
 Memos *memos_choose(Program *program) {
     Memos *memos = g_new0(Memos, 1);
     memos->readers = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autofree bool *is_referred = g_new0(bool, (gsize)program->slot_count);
+    memos->is_referred = g_new0(bool, (gsize)program->slot_count);
     for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
-        if (operand_role(at, OPERAND_B) == ROLE_REF) is_referred[at->b] = true;
+        if (operand_role(at, OPERAND_B) == ROLE_REF) memos->is_referred[at->b] = true;
     g_autoptr(GPtrArray) distinct = g_ptr_array_new_with_free_func(g_free);
-    g_autofree Expression **starting = find_expressions(program, is_referred, distinct);
+    g_autofree Expression **starting = find_expressions(memos, program, distinct);
     g_ptr_array_sort(distinct, by_falling_use);
-    int32_t count = (int32_t)MIN(distinct->len, MOST_MEMOS);
-    for (int32_t memo = 0; memo < count; memo++) {
-        Expression *expression = distinct->pdata[memo];
-        expression->memo = memo;
-        note_inputs(memos, program, expression->first_use, program->code[expression->first_use].c, memo);
+    int32_t count = (int32_t)MIN(distinct->len, MOST_MEMOS - FIRST_MEMO);
+    for (int32_t i = 0; i < count; i++) {
+        ((Expression *)distinct->pdata[i])->memo = FIRST_MEMO + i;
+        note_inputs(memos, program, distinct->pdata[i]);
     }
-    count = choose_cards(memos, program, count, is_referred);
+    follow_cards(memos, program);
     Rewrite rewrite = rewrite_begin(program);
     for (int32_t address = 0; address < program->code_size; address++) {
         Instruction *recall = &program->code[address];
@@ -199,7 +254,8 @@ Memos *memos_choose(Program *program) {
         rewrite.dropped[address] = rewrite.dropped[recall->c - 1] = recall->b == NO_MEMO;
     }
     rewrite_finish(&rewrite);
-    program->first_memo_slot = rewrite_add_slots(program, count * MEMO_SLOTS);
+    program->first_memo_slot =
+        rewrite_add_slots(program, count * MEMO_SLOTS) - FIRST_MEMO * MEMO_SLOTS;
     return memos;
 }
 
@@ -278,5 +334,6 @@ void memos_invalidate(Memos *memos, Program *program) {
     }
     rewrite_finish(&rewrite);
     g_hash_table_unref(memos->readers);
+    g_free(memos->is_referred);
     g_free(memos);
 }
