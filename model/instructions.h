@@ -270,12 +270,15 @@ typedef enum {
     X(GET_FIELD,      OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
     X(SET_FIELD,      OWN, IN,  IN,  COL_OUT, _, READS_ROWS)                                       \
     X(ADD_FIELD,      OWN, IN,  IN,  COL_IO,  _, READS_ROWS)                                       \
+    /* If b is above, or below, the record c: c = b, and the winner a = the member d. */           \
+    X(KEEP_HIGHEST,   OWN, IO,  IN,  IO,  IN,  IS_PURE)                                            \
+    X(KEEP_LOWEST,    OWN, IO,  IN,  IO,  IN,  IS_PURE)                                            \
     /* If memo number b is up to date: a = its value, and jump. */                                 \
     X(RECALL,         OWN, OUT, NUM, TO,  _,   IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
     /* The memo number b = a, and it is up to date. */                                             \
     X(REMEMBER,       OWN, IN,  NUM, _,   _,   IS_PURE)                                            \
-    /* The memos whose bits are in b, of word number a, are out of date. */                        \
-    X(FORGET,         OWN, NUM, NUM, _,   _,   0)                                  
+    /* The memos in the program's MemoSet number a are out of date. */                             \
+    X(FORGET,         OWN, NUM, _,   _,   _,   0)
 /* clang-format on */
 
 #define OP_ENUM(name, ...) OP_##name,

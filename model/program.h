@@ -75,6 +75,13 @@ typedef struct {
     bool settled; /* its clauses alone decide it, and its weight is a whole number of tickets */
 } Card;
 
+/* A condition that only rolls once, such as `d6 = 1` or `Chance(0.3)`. Conditions of scenes often
+ * end so, and the deck can work these out with no call and no branch. */
+typedef struct {
+    uint32_t sides;   /* 0 for a real number from 0 up to 1 */
+    double low, high; /* it holds if the roll, counted from 0, lies from `low` to `high` */
+} Gamble;
+
 typedef struct {
     double weight;     /* if there is a routine for it, the most that it can be */
     int32_t weigh;     /* a routine, or NO_ROUTINE */
@@ -112,12 +119,13 @@ enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
 typedef struct {
     Sieve *sieves; /* for the slots that several of its cards test */
     int32_t sieve_count;
-    CardSet cards;    /* all that it has */
-    CardSet unsieved; /* those with a clause that no sieve covers */
-    /* A card whose unsieved clause fails can be set aside until one of its inputs changes, and so can
-     * one whose routines give it no weight. The optimizer finds for which cards that is right. */
-    CardSet clauses_followed, routines_followed;
-    CardSet readers[DECK_INPUTS]; /* the cards that read each group of inputs */
+    CardSet cards;         /* all that it has */
+    CardSet unsieved;      /* those with a clause that no sieve covers */
+    CardSet with_routines; /* for their conditions */
+    /* The optimizer fills in the rest. */
+    CardSet gambles;              /* those whose routine is no more than a Gamble */
+    CardSet followed;             /* those whose answer stands until one of their inputs changes */
+    CardSet readers[DECK_INPUTS]; /* those that read each group of inputs */
 } Packet;
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/randomness.md). */
@@ -128,6 +136,8 @@ typedef struct {
     Packet *packets;
     int32_t packet_count, sieve_count; /* of sieves in all the packets */
     CardRule *rules;
+    Gamble *gambles;    /* by card */
+    int32_t *positions; /* by card: its place in `order`; for the blank, one past them all */
     int32_t *watched, watched_count;
     uint32_t *tickets;       /* the card at each place */
     uint8_t *ticket_numbers; /* which of its card's tickets each is */
@@ -189,6 +199,10 @@ typedef struct {
 enum { MEMO_VALUE, MEMO_STEPS, MEMO_SLOTS };
 enum { MEMOS_IN_A_WORD = 32, MEMO_WORDS = 8 };
 
+typedef struct {
+    uint32_t words[MEMO_WORDS];
+} MemoSet;
+
 /* A counter that always moves with another is not counted in play. */
 typedef struct {
     int32_t counter, follows;
@@ -244,6 +258,7 @@ typedef struct {
     Echo *echoes;
     int32_t echo_count;
     int32_t first_memo_slot;
+    MemoSet *forgotten; /* by the number in a FORGET */
     Scan *scans;
     Legend *legend; /* NULL unless it is compiled for explaining */
 

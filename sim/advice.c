@@ -18,7 +18,8 @@ static List advisers_of(Game *game) {
     List advisers = {NULL, 0};
     Value list;
     if (game->program->advisers != NO_ROUTINE &&
-        machine_evaluate(game, game->program->advisers, advice_key(game_whim(game), 0), &list, NULL))
+        machine_evaluate(game, game->program->advisers, advice_key(game_whim(game), 0), &list,
+                         NULL))
         list_view(game, list, &advisers);
     advisers.length = MIN(advisers.length, MOST_ADVISERS);
     return advisers;
@@ -31,8 +32,7 @@ void advice_turn_to(Game *game, int32_t adviser) {
 }
 
 static ALWAYS_INLINE bool fits(Game *game, const AdviceLine *line, uint64_t key) {
-    return line->condition == NO_ROUTINE ||
-           value_is_true(work_out(game, line->condition, key));
+    return line->condition == NO_ROUTINE || value_is_true(work_out(game, line->condition, key));
 }
 
 static int32_t hear_lines(Game *game, const Menu *menu, Stream whim, Counsel *heard) {
@@ -66,7 +66,8 @@ static bool outweighs(const Counsel *a, const Counsel *b) {
     return a->line->priority != b->line->priority ? a->line->priority : a->skill > b->skill;
 }
 
-static int32_t hear_advisers(Game *game, const Menu *menu, Stream whim, List advisers, Counsel *heard) {
+static int32_t hear_advisers(Game *game, const Menu *menu, Stream whim, List advisers,
+                             Counsel *heard) {
     /* Only entities advise, and they stay put while routines move the heap. */
     Value silent[MOST_ADVISERS];
     for (uint32_t i = 0; i < advisers.length; i++)

@@ -1,16 +1,16 @@
-/* Reads sieves, and puts back the cards that were set aside once they may be eligible again. */
+/* Brings the set of eligible cards up to date. Which cards hold cannot be predicted, so they are
+ * kept as bits, and each loop takes cards of one sort. */
 #include "sim/eligible.h"
 
 #include <string.h>
 
-/* A binary search, without branches, for the last step of the sieve that the value reaches. */
-SieveReading eligible_read_sieve(const Sieve *sieve, Value value) {
-    uint64_t rank = value_rank(value);
+/* A binary search, without branches, for the last step of the sieve that the rank reaches. */
+static inline void read_sieve(SieveReading *reading, const Sieve *sieve, uint64_t rank) {
     const uint64_t *step = sieve->ranks;
     for (size_t left = (size_t)sieve->count; left > 1; left -= left / 2)
         step = step[left / 2] <= rank ? step + left / 2 : step;
-    return (SieveReading){sieve->passes[step - sieve->ranks], step[0], step[1] - step[0] - 1,
-                          sieve->slot};
+    *reading = (SieveReading){sieve->passes[step - sieve->ranks], step[0], step[1] - step[0] - 1,
+                              sieve->slot};
 }
 
 void eligible_init(Game *game) {
@@ -18,28 +18,128 @@ void eligible_init(Game *game) {
     SieveReading *reading = game->sieve_readings;
     for (int32_t i = 0; i < deck->packet_count; i++)
         for (int32_t j = 0; j < deck->packets[i].sieve_count; j++)
-            *reading++ = eligible_read_sieve(&deck->packets[i].sieves[j], value_number(0));
-    memset(game->weights, 0, (size_t)deck->card_count * sizeof *game->weights);
+            read_sieve(reading++, &deck->packets[i].sieves[j], 0);
+    memset(game->open, 0, ((size_t)deck->packet_count + 1) * sizeof(CardSet));
     eligible_forget(game);
 }
 
-void eligible_update(Game *game) {
+static inline void set_cooling(Game *game, int32_t card, bool is_cooling) {
+    uint32_t position = (uint32_t)game->program->deck.positions[card];
+    CardSet *cooling = &game->known_cards[position / CARDS_IN_A_PACKET].cooling;
+    uint32_t word = position / 64 % CARD_SET_WORDS;
+    (*cooling)[word] = ((*cooling)[word] & ~(UINT64_C(1) << position % 64)) | (uint64_t)is_cooling
+                                                                                  << position % 64;
+}
+
+/* Each turn of the wheel has a list of cards, linked through `next_cooling` and ended by 0. */
+static inline void put_on_wheel(Game *game, int32_t card) {
+    int32_t *first = &game->wheel[(uint32_t)game->ready_at[card] % WHEEL_TURNS];
+    game->next_cooling[card] = *first;
+    *first = card;
+}
+
+void eligible_cool(Game *game, int32_t card) {
+    if (game->ready_at[card] <= game->state.turn) return;
+    set_cooling(game, card, true);
+    if (game->ready_at[card] < NEVER) put_on_wheel(game, card);
+}
+
+static void start_afresh(Game *game) {
     const Deck *deck = &game->program->deck;
-    uint32_t changed = ~game->state.remembered[DECK_MEMO_WORD];
-    int32_t since = game->set_aside_until, now = game->state.turn;
-    game->state.remembered[DECK_MEMO_WORD] = UINT32_MAX;
-    game->set_aside_until = now;
-    if (since < 0 || now - since >= WAKING_TURNS) {
-        memset(game->set_aside, 0, (size_t)deck->packet_count * sizeof(SetAside));
-        return;
+    memset(game->known_cards, 0, (size_t)deck->packet_count * sizeof(KnownCards));
+    memset(game->wheel, 0, WHEEL_TURNS * sizeof *game->wheel);
+    for (int32_t i = 0; i < deck->size; i++) eligible_cool(game, deck->order[i]);
+}
+
+static inline void turn_wheel(Game *game, uint32_t turn) {
+    int32_t card = game->wheel[turn % WHEEL_TURNS];
+    game->wheel[turn % WHEEL_TURNS] = 0;
+    for (int32_t next; card; card = next) {
+        next = game->next_cooling[card];
+        if (UNLIKELY(game->ready_at[card] > game->state.turn))
+            put_on_wheel(game, card);
+        else
+            set_cooling(game, card, false);
     }
-    for (int32_t i = 0; i < deck->packet_count; i++) {
-        SetAside *aside = &game->set_aside[i];
-        for (uint32_t turn = (uint32_t)since; turn++ < (uint32_t)now;) {
-            aside->cooling &= ~aside->waking[turn % WAKING_TURNS];
-            aside->waking[turn % WAKING_TURNS] = (CardSet){0};
+}
+
+static inline CardSet sift(const Game *game, const Packet *packet, SieveReading *readings) {
+    CardSet left = packet->cards;
+    for (SieveReading *reading = readings, *end = readings + packet->sieve_count; reading < end;
+         reading++) {
+        uint64_t rank = value_rank(game->slots[reading->slot]);
+        if (rank - reading->low > reading->span)
+            read_sieve(reading, &packet->sieves[reading - readings], rank);
+        left &= reading->passes;
+    }
+    return left;
+}
+
+static inline bool gamble_holds(const Gamble *gamble, Stream dice) {
+    double roll = gamble->sides ? pcg_below(&dice, gamble->sides) : pcg_fraction(&dice);
+    return (roll >= gamble->low) & (roll <= gamble->high);
+}
+
+#define EACH_BIT(bits, left) for (uint64_t left = (bits); left; left &= left - 1)
+
+/* Works out the conditions of these cards, in one word of a packet, and returns those that hold.
+ * One that goes wrong counts as holding, and is added to `failed`. */
+static inline uint64_t ask(Game *game, uint64_t key, const Packet *packet, int word,
+                           const int32_t *order, uint64_t cards, uint64_t *failed) {
+    const Deck *deck = &game->program->deck;
+    EACH_BIT(cards & packet->unsieved[word], left) {
+        int place = __builtin_ctzll(left);
+        cards ^= (uint64_t)!card_clauses_hold(game, &deck->cards[order[place]]) << place;
+    }
+    EACH_BIT(cards & packet->gambles[word], left) {
+        int place = __builtin_ctzll(left);
+        Stream dice = card_key(game, key, order[place], KEY_CONDITION);
+        cards ^= (uint64_t)!gamble_holds(&deck->gambles[order[place]], dice) << place;
+    }
+    EACH_BIT(cards & packet->with_routines[word] & ~packet->gambles[word], left) {
+        int place = __builtin_ctzll(left);
+        Stream dice = card_key(game, key, order[place], KEY_CONDITION);
+        if (UNLIKELY(!machine_call(game, deck->rules[order[place]].condition, dice, NULL)))
+            *failed |= UINT64_C(1) << place;
+        else
+            cards ^= (uint64_t)!value_is_true(game->verdict) << place;
+    }
+    return cards;
+}
+
+WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_failed) {
+    const Deck *deck = &game->program->deck;
+    GameState *state = &game->state;
+    if (game->cards_known_at < 0 || state->turn - game->cards_known_at >= WHEEL_TURNS)
+        start_afresh(game);
+    else
+        for (int32_t turn = game->cards_known_at; turn++ < state->turn;)
+            turn_wheel(game, (uint32_t)turn);
+    game->cards_known_at = state->turn;
+    uint32_t changed = ~state->remembered[DECK_MEMO_WORD];
+    state->remembered[DECK_MEMO_WORD] = UINT32_MAX;
+
+    int32_t count = 0;
+    SieveReading *readings = game->sieve_readings;
+    for (int32_t i = 0; i < deck->packet_count; readings += deck->packets[i++].sieve_count) {
+        const Packet *packet = &deck->packets[i];
+        KnownCards *known = &game->known_cards[i];
+        CardSet cards = sift(game, packet, readings) & ~known->cooling, answered = known->answered;
+        EACH_BIT(changed, left) answered &= ~packet->readers[__builtin_ctzll(left)];
+        CardSet asked = cards & ~answered & (packet->unsieved | packet->with_routines);
+        known->answered = answered | (asked & packet->followed);
+        for (int word = 0; word < CARD_SET_WORDS; word++) {
+            int32_t first = i * CARDS_IN_A_PACKET + word * 64;
+            if (first >= deck->size) break;
+            uint64_t failed = 0;
+            uint64_t holds =
+                ask(game, draw_key, packet, word, deck->order + first, asked[word], &failed);
+            known->fails[word] = (known->fails[word] | asked[word]) & ~holds;
+            known->answered[word] &= ~failed;
+            *any_failed |= failed != 0;
+            uint64_t open = game->open[first / 64] = cards[word] & ~known->fails[word];
+            count += __builtin_popcountll(open);
         }
-        for (uint32_t left = changed; left; left &= left - 1)
-            aside->failing &= ~deck->packets[i].readers[__builtin_ctz(left)];
     }
+    return count;
 }

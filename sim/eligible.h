@@ -1,11 +1,12 @@
-/* The set of cards that may be eligible, which is kept from draw to draw and brought up to date.
+/* The set of eligible cards, which is kept from draw to draw and brought up to date.
  *
- * For each slot that several cards test, a sieve gives the cards that its value leaves in, and is read
- * again only when the slot has crossed one of their bounds. A card that passes the sieves and still proves ineligible is
- * set aside: until its cooldown is over, or until something that it reads is written. */
+ * For each slot that several cards test, a sieve gives the cards that its value leaves in, and is
+ * read again only when the slot has crossed one of their bounds. The rest of a card's condition is
+ * worked out again only when something that it reads has been written. Cards that are cooling wait
+ * on a timer wheel. */
 #pragma once
 
-#include "sim/game.h"
+#include "sim/machine.h"
 
 typedef struct SieveReading {
     CardSet passes;
@@ -13,22 +14,33 @@ typedef struct SieveReading {
     int32_t slot;
 } SieveReading;
 
-/* A card that cools for longer is looked at early, and set aside again. */
-enum { WAKING_TURNS = 16 };
+/* A card that cools for longer comes round early, and goes back on the wheel. */
+enum { WHEEL_TURNS = 64 };
 
-typedef struct SetAside {
-    CardSet cooling, failing;
-    CardSet waking[WAKING_TURNS]; /* a timer wheel: those that cool, by the turn when they are ready */
-} SetAside;
+/* What is known of one packet's cards. */
+typedef struct KnownCards {
+    CardSet cooling;
+    CardSet answered, fails; /* for the part of the condition that no sieve covers */
+} KnownCards;
 
 /* Once for each Game. Readings go by the values that gave them, so they stay right across games. */
 void eligible_init(Game *game);
 
-/* Nothing that was set aside holds for another state. */
-static inline void eligible_forget(Game *game) { game->set_aside_until = -1; }
+/* Nothing that is known of the cards holds for another state. */
+static inline void eligible_forget(Game *game) { game->cards_known_at = -1; }
 
-/* Comes once in a draw, before any packet is looked at. */
-void eligible_update(Game *game);
+/* Fills the game's `open` with a bit for each card, by its position, that is ready and whose
+ * condition holds or goes wrong. Returns how many there are, and says whether any went wrong. The
+ * caller has saved the dice. */
+int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_failed);
+
+/* Notes that the card has just begun to cool. */
+void eligible_cool(Game *game, int32_t card);
+
+static inline bool eligible_has(const Game *game, int32_t card) {
+    uint32_t position = (uint32_t)game->program->deck.positions[card];
+    return game->open[position / 64] >> position % 64 & 1;
+}
 
 static inline bool card_clauses_hold(const Game *game, const Card *card) {
     unsigned fails = 0;
@@ -38,17 +50,9 @@ static inline bool card_clauses_hold(const Game *game, const Card *card) {
     return fails == 0;
 }
 
-SieveReading eligible_read_sieve(const Sieve *sieve, Value value);
-
-/* The packet's cards that pass its sieves. `readings` are the packet's own. */
-static inline CardSet eligible_sift(const Game *game, const Packet *packet, SieveReading *readings) {
-    CardSet left = packet->cards;
-    for (SieveReading *reading = readings, *end = readings + packet->sieve_count; reading < end;
-         reading++) {
-        Value value = game->slots[reading->slot];
-        if (value_rank(value) - reading->low > reading->span)
-            *reading = eligible_read_sieve(&packet->sieves[reading - readings], value);
-        left &= reading->passes;
-    }
-    return left;
+/* A card's dice are keyed by the draw and its name, so it answers alike however often it is asked.
+ */
+static inline uint64_t card_key(const Game *game, uint64_t draw_key, int32_t card,
+                                KeyPurpose purpose) {
+    return key_for(draw_key ^ game->program->scripts[card - 1].name_hash, purpose, 0);
 }

@@ -24,6 +24,7 @@ Trouble op_CREATE(Game *game, const Instruction *at) {
     int32_t slot = at->a, row = free_row(game, kind);
     if (!row) return PAST_ENTITIES;
     Value *fields = game->slots + entities->first_field + row;
+#pragma GCC unroll 4
     for (int32_t left = entities->field_count, rows = entities->row_count; left--; fields += rows)
         *fields = value_number(0);
     game->slots[entities->present + row] = value_number(1);

@@ -48,7 +48,11 @@ static size_t lay_out(Game *game, char *block) {
     game->slots = part(block, &used, values, sizeof(Value));
     game->ready_at = part(block, &used, cards, sizeof(int32_t));
     game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
-    game->set_aside = part(block, &used, (size_t)program->deck.packet_count, sizeof(SetAside));
+    size_t packets = (size_t)program->deck.packet_count;
+    game->known_cards = part(block, &used, packets, sizeof(KnownCards));
+    game->wheel = part(block, &used, WHEEL_TURNS, sizeof(int32_t));
+    game->next_cooling = part(block, &used, cards, sizeof(int32_t));
+    game->open = part(block, &used, packets + 1, sizeof(CardSet));
     game->sieve_readings =
         part(block, &used, (size_t)program->deck.sieve_count, sizeof(SieveReading));
     game->weights = part(block, &used, cards, sizeof(double));

@@ -110,10 +110,12 @@ typedef struct Game {
 
     /* What draws keep for one another. It follows from the state, so a fork does not copy it. */
     struct SieveReading *sieve_readings;
-    struct SetAside *set_aside; /* by packet */
-    int32_t set_aside_until;    /* the turn to which that is up to date, or -1 */
-    double *weights;   /* by card; 0 between draws, for any that is not watched */
-    int32_t *eligible; /* a list of cards */
+    struct KnownCards *known_cards; /* by packet */
+    int32_t cards_known_at;         /* the turn to which they are up to date, or -1 */
+    int32_t *wheel, *next_cooling;
+    uint64_t *open;    /* the eligible cards, as bits */
+    double *weights;   /* scratch for a draw, by card */
+    int32_t *eligible; /* likewise: a list of cards */
 
     /* How it is played, which a fork does not copy. */
     const Program *program;

@@ -58,19 +58,21 @@ Trouble op_ITEM(Game *game, const Instruction *at) {
     return NO_TROUBLE;
 }
 
-/* Most lists are a few members, for which this is quicker than a call to memcpy. */
+/* Lists are read and copied a group of members at a time, so that the few lengths that most lists
+ * have take the same branches. The heap has room for that past any list. */
+enum { GROUP = 8 };
+
+/* Writes up to a group past the end, so it is only for the newest list. */
 static inline void copy_members(Value *to, List from) {
-    enum { FEW = 4 };
-    if (from.length > FEW) {
-        memcpy(to, from.members, from.length * sizeof(Value));
-        return;
-    }
-    for (uint32_t i = 0; i < from.length; i++) {
-        to[i] = from.members[i];
-        __asm__(""); /* This keeps the compiler from turning the loop back into a call. */
-    }
+    uint32_t done = 0;
+    do {
+        Value group[GROUP];
+        memcpy(group, from.members + done, sizeof group);
+        memcpy(to + done, group, sizeof group);
+    } while ((done += GROUP) < from.length);
 }
 
+/* `back` may be a single value that is not in the heap. */
 static inline Value joined(Game *game, List front, List back, uint32_t spare) {
     uint32_t length = front.length + back.length;
     if (!length) return value_number(0);
@@ -78,7 +80,10 @@ static inline Value joined(Game *game, List front, List back, uint32_t spare) {
     Value *header = game->heap + list_offset(list);
     header->bits += length;
     copy_members(header + 1, front);
-    copy_members(header + 1 + front.length, back);
+    if (back.length == 1)
+        header[length] = *back.members;
+    else
+        copy_members(header + 1 + front.length, back);
     list.bits += length;
     return list;
 }
@@ -110,7 +115,7 @@ static inline Trouble extend(Game *game, Value *result, Value front, List back) 
     Value *header = game->heap + list_offset(front);
     if (value_is(front, TAG_LIST) && (uint32_t)header->bits == list.length &&
         header->bits >> 32 >= length) {
-        copy_members(header + 1 + list.length, back);
+        for (uint32_t i = 0; i < back.length; i++) header[1 + list.length + i] = back.members[i];
         header->bits += back.length;
         result->bits = front.bits + back.length;
     } else {
@@ -120,6 +125,18 @@ static inline Trouble extend(Game *game, Value *result, Value front, List back) 
 }
 
 Trouble lists_with(Game *game, int32_t result, int32_t list, int32_t more) {
+    /* Nearly always, one entity is added to a list that has room for it. */
+    Value front = game->slots[list], member = game->slots[more];
+    if (value_is(front, TAG_LIST) && value_is(member, TAG_ENTITY)) {
+        Value *header = game->heap + list_offset(front);
+        uint32_t length = list_length(front);
+        if ((uint32_t)header->bits == length && header->bits >> 32 > length &&
+            length < LIMIT_LIST_LENGTH && charge(game, length)) {
+            header[(uint32_t)++header->bits] = member;
+            game->slots[result].bits = front.bits + 1;
+            return NO_TROUBLE;
+        }
+    }
     if (heap_make_room(game)) return PAST_HEAP;
     Value *slots = game->slots;
     return extend(game, &slots[result], slots[list], members_of(game, &slots[more]));
@@ -134,63 +151,75 @@ Trouble op_INCLUDE(Game *game, const Instruction *at) {
                   value_is_list(*more) ? members_of(game, more) : (List){more, 1});
 }
 
-/* The position of the first such member, or the list's length. */
-static inline uint32_t position_of(const Game *game, List list, Value wanted) {
-    uint32_t at = 0;
-    if (equals_only_itself(wanted))
-        while (at < list.length && list.members[at].bits != wanted.bits) at++;
-    else
-        while (at < list.length && !values_equal(game, list.members[at], wanted)) at++;
-    return at;
+/* A bit for each of the first 64 members that has these bits. */
+static ALWAYS_INLINE uint64_t matches(List list, uint64_t bits) {
+    uint64_t found = 0;
+    uint32_t length = MIN(list.length, 64);
+    for (uint32_t first = 0; first < length; first += GROUP) {
+        uint64_t group = 0;
+#pragma omp simd reduction(| : group)
+        for (uint64_t i = 0; i < GROUP; i++)
+            group |= (uint64_t)(list.members[first + i].bits == bits) << i;
+        found |= group << first;
+    }
+    return length == 64 ? found : found & ((UINT64_C(1) << length) - 1);
 }
 
-Trouble op_HAS(Game *game, const Instruction *at) {
+static inline List list_from(List list, uint32_t first) {
+    return (List){list.members + first, list.length - first};
+}
+
+static ALWAYS_INLINE bool has(const Game *game, List list, Value wanted) {
+    if (equals_only_itself(wanted)) {
+        uint64_t found = 0;
+        for (uint32_t first = 0; first < list.length && !found; first += 64)
+            found = matches(list_from(list, first), wanted.bits);
+        return found;
+    }
+    for (uint32_t i = 0; i < list.length; i++)
+        if (values_equal(game, list.members[i], wanted)) return true;
+    return false;
+}
+
+WITH_VECTORS Trouble op_HAS(Game *game, const Instruction *at) {
     List list;
     if (!list_view(game, game->slots[at->b], &list)) return FAULT_NOT_A_LIST;
     if (!charge(game, list.length)) return PAST_STEPS;
-    game->slots[at->a] = value_number(position_of(game, list, game->slots[at->c]) < list.length);
+    game->slots[at->a] = value_number(has(game, list, game->slots[at->c]));
     return NO_TROUBLE;
 }
 
-WITH_VECTORS static uint32_t occurrences(const Value *members, size_t length, uint64_t bits,
-                                         size_t *position) {
-    uint64_t count = 0, sum = 0;
-#pragma omp simd reduction(+ : count, sum)
-    for (size_t i = 0; i < length; i++) {
-        count += members[i].bits == bits;
-        sum += members[i].bits == bits ? i : 0;
+/* A bit for each of the first 64 members that is among the unwanted. */
+static ALWAYS_INLINE uint64_t unwanted_members(const Game *game, List list, List unwanted) {
+    uint64_t found = 0;
+    for (const Value *one = unwanted.members; one < unwanted.members + unwanted.length; one++) {
+        if (equals_only_its_bits(*one))
+            found |= matches(list, one->bits);
+        else
+            for (uint32_t i = 0; i < MIN(list.length, 64); i++)
+                found |= (uint64_t)values_equal(game, list.members[i], *one) << i;
     }
-    *position = sum;
-    return (uint32_t)count;
+    return found;
 }
 
-/* A one-word Bloom filter: a value whose bit is clear equals none of the list's members. */
-static uint64_t filter_of(List list) {
-    uint64_t filter = 0;
-    for (uint32_t i = 0; i < list.length; i++)
-        filter |= equals_only_itself(list.members[i]) ? UINT64_C(1) << list.members[i].bits % 64
-                                                      : UINT64_MAX;
-    return filter;
-}
-
-static Value without(Game *game, Value whole, List list, List unwanted) {
-    enum { LONG_LIST = 16 };
-    size_t at;
-    if (list.length >= LONG_LIST && unwanted.length == 1 && equals_only_itself(*unwanted.members)) {
-        uint32_t count = occurrences(list.members, list.length, unwanted.members->bits, &at);
-        if (count == 0) return whole;
-        if (count == 1)
-            return joined(game, (List){list.members, (uint32_t)at},
-                          (List){list.members + at + 1, list.length - (uint32_t)at - 1},
-                          spare_room(list.length));
-    }
-    Value rest = heap_new_list(game, list.length);
+WITH_VECTORS static Value without(Game *game, List list, List unwanted) {
+    Value rest = heap_new_list(game, list.length + spare_room(list.length));
     Value *header = game->heap + list_offset(rest), *next = header + 1;
-    uint64_t filter = filter_of(unwanted);
-    for (const Value *member = list.members; member < list.members + list.length; member++)
-        if (!(filter >> member->bits % 64 & 1) ||
-            position_of(game, unwanted, *member) == unwanted.length)
-            *next++ = *member;
+    for (uint32_t first = 0; first < list.length; first += 64) {
+        List part = {list.members + first, MIN(list.length - first, 64)};
+        uint64_t dropped = unwanted_members(game, part, unwanted);
+        if (dropped & (dropped - 1)) {
+            for (uint32_t i = 0; i < part.length; i++) {
+                *next = part.members[i];
+                next += ~dropped >> i & 1;
+            }
+            continue;
+        }
+        uint32_t gap = dropped ? (uint32_t)__builtin_ctzll(dropped) : part.length;
+        copy_members(next, part);
+        if (dropped) copy_members(next + gap, list_from(part, gap + 1));
+        next += part.length - (dropped != 0);
+    }
     header->bits += (uint64_t)(next - header - 1);
     return list_finished(game, rest);
 }
@@ -201,7 +230,7 @@ Trouble lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted
     List members, others = members_of(game, &slots[unwanted]);
     if (!list_view(game, slots[list], &members)) return FAULT_NOT_A_LIST;
     if (!charge(game, (uint64_t)members.length * others.length)) return PAST_STEPS;
-    slots[result] = without(game, slots[list], members, others);
+    slots[result] = without(game, members, others);
     return NO_TROUBLE;
 }
 
@@ -214,29 +243,48 @@ static bool ranks_before(const Value *keys, uint64_t left, uint64_t right) {
     return ours > theirs || (ours == theirs && left < right);
 }
 
+/* Each member's place is the number that rank before it. That takes no branch, so for a short list
+ * it is quicker than any sort that compares fewer pairs. */
+WITH_VECTORS static void sort_short(Value *sorted, List list, const Value *keys) {
+    for (uint64_t i = 0; i < list.length; i++) {
+        uint64_t place = 0;
+        double key = keys[i].number;
+        for (uint64_t first = 0; first < list.length; first += GROUP)
+#pragma omp simd reduction(+ : place)
+            for (uint64_t j = first; j < first + GROUP; j++)
+                place += (uint64_t)(((keys[j].number > key) | ((keys[j].number == key) & (j < i))) &
+                                    (j < list.length));
+        sorted[place] = list.members[i];
+    }
+}
+
 /* A Shell sort of positions, which needs no memory besides the result. */
+static void sort_long(Value *order, List list, const Value *keys) {
+    for (uint32_t i = 0; i < list.length; i++) order[i].bits = i;
+    for (uint32_t gap = list.length; gap > 1;) {
+        gap = gap < 5 ? 1 : (5 * gap - 1) / 11;
+        for (uint32_t i = gap; i < list.length; i++) {
+            Value moving = order[i];
+            uint32_t to = i;
+            for (; to >= gap && ranks_before(keys, moving.bits, order[to - gap].bits); to -= gap)
+                order[to] = order[to - gap];
+            order[to] = moving;
+        }
+    }
+    for (uint32_t i = 0; i < list.length; i++) order[i] = list.members[order[i].bits];
+}
+
 Trouble op_SORT(Game *game, const Instruction *at) {
+    enum { SHORT_LIST = 48 };
     if (heap_make_room(game)) return PAST_HEAP;
     List list, keys;
     list_view(game, game->slots[at->b], &list);
     list_view(game, game->slots[at->c], &keys);
     g_assert(list.length == keys.length); /* The compiler builds the two side by side. */
     if (!charge(game, list.length)) return PAST_STEPS;
-    Value sorted = heap_new_list(game, list.length);
-    for (uint32_t i = 0; i < list.length; i++) list_append(game, sorted, (Value){.bits = i});
-    Value *order = game->heap + list_offset(sorted) + 1;
-    for (uint32_t gap = list.length; gap > 1;) {
-        gap = gap < 5 ? 1 : (5 * gap - 1) / 11;
-        for (uint32_t i = gap; i < list.length; i++) {
-            Value moving = order[i];
-            uint32_t to = i;
-            for (; to >= gap && ranks_before(keys.members, moving.bits, order[to - gap].bits);
-                 to -= gap)
-                order[to] = order[to - gap];
-            order[to] = moving;
-        }
-    }
-    for (uint32_t i = 0; i < list.length; i++) order[i] = list.members[order[i].bits];
+    Value sorted = heap_new_list(game, list.length), *header = game->heap + list_offset(sorted);
+    (list.length <= SHORT_LIST ? sort_short : sort_long)(header + 1, list, keys.members);
+    header->bits += list.length;
     game->slots[at->a] = list_finished(game, sorted);
     return NO_TROUBLE;
 }

@@ -59,6 +59,16 @@ void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose
         GO_ON();                                                                                   \
     } while (0)
 
+/* Which member is the best cannot be predicted, so it is kept without a branch. */
+#define KEEP_BEST(is_better)                                                                       \
+    do {                                                                                           \
+        TRY(isunordered(B.number, C.number) ? FAULT_NOT_A_NUMBER : NO_TROUBLE);                    \
+        uint64_t better = 0 - (uint64_t)(is_better);                                               \
+        A.bits ^= (A.bits ^ slots[at->d].bits) & better;                                           \
+        C.bits ^= (C.bits ^ B.bits) & better;                                                      \
+        GO_ON();                                                                                   \
+    } while (0)
+
 /* Where the interpreter starts, and what it is to do with a fault. */
 typedef struct {
     JitExit from;         /* the address, and why the JIT's code stopped there if it did */
@@ -207,6 +217,10 @@ DO_NEXT : {
     A = game->heap[list_offset(list) + 1 + cursor];
     GO_TO(code + at->c);
 }
+DO_KEEP_HIGHEST:
+    KEEP_BEST(B.number > C.number);
+DO_KEEP_LOWEST:
+    KEEP_BEST(B.number < C.number);
 DO_RECALL : {
     Value *memo = slots + memo_slot(program, at->b);
     uint32_t *word = &state->remembered[memo_word(at->b)];
@@ -228,7 +242,9 @@ DO_REMEMBER : {
     GO_ON();
 }
 DO_FORGET:
-    state->remembered[at->a] &= ~(uint32_t)at->b;
+#pragma omp simd
+    for (int word = 0; word < MEMO_WORDS; word++)
+        state->remembered[word] &= ~program->forgotten[at->a].words[word];
     GO_ON();
 
 DO_IF_HOLDS:

@@ -52,7 +52,8 @@ static inline void machine_restore_dice(Game *game, SavedDice saved) {
 
 /* As machine_evaluate, for a caller that saves and restores the dice once for many routines. The
  * value is left in the game's `verdict`. */
-static ALWAYS_INLINE bool machine_call(Game *game, int32_t routine, uint64_t key, GameEnd *failure) {
+static ALWAYS_INLINE bool machine_call(Game *game, int32_t routine, uint64_t key,
+                                       GameEnd *failure) {
     machine_restore_dice(game, (SavedDice){key, 0, key, LIMIT_STEPS});
     const Jit *jit = game->jit;
     JitExit left = jit ? jit->run(game, jit->entries[routine]) : (JitExit){routine, NO_TROUBLE};

@@ -52,7 +52,8 @@ static void assert_plain_pair(Reckoner *reckoner, const Range *left, const Range
     bool truths[] = {value_is_true(ours), ours.number < theirs.number, ours.number <= theirs.number,
                      ours.number == theirs.number || ours.bits == theirs.bits};
     for (int32_t relation = RELATION_TRUTH; relation <= RELATION_EQUAL; relation++)
-        assert_relation(reckoner, relation, truths[relation - RELATION_TRUTH], left, right, ours, theirs);
+        assert_relation(reckoner, relation, truths[relation - RELATION_TRUTH], left, right, ours,
+                        theirs);
 }
 
 static void assert_typed_pair(Reckoner *reckoner, const Range *left, const Range *right, Value ours,

@@ -53,6 +53,7 @@ static Packet packet_of(Program *program, const int32_t *cards, int32_t card_cou
         const Card *card = &program->deck.cards[cards[place]];
         CardSet bit = card_set_of(place);
         packet.cards |= bit;
+        if (program->deck.rules[cards[place]].condition != NO_ROUTINE) packet.with_routines |= bit;
         for (int i = 0; i < CARD_CLAUSES; i++)
             if (card->span[i] != UINT64_MAX)
                 clauses[count++] = (CardClause){{card->low[i], card->span[i], card->slot[i]}, bit};
@@ -73,6 +74,9 @@ static Packet packet_of(Program *program, const int32_t *cards, int32_t card_cou
 void sieves_lay_out(Program *program) {
     Deck *deck = &program->deck;
     deck->packet_count = (deck->size + CARDS_IN_A_PACKET - 1) / CARDS_IN_A_PACKET;
+    deck->positions = program_alloc(program, (size_t)deck->card_count, sizeof(int32_t));
+    deck->positions[0] = deck->packet_count * CARDS_IN_A_PACKET;
+    for (int32_t i = 0; i < deck->size; i++) deck->positions[deck->order[i]] = i;
     deck->packets = program_alloc(program, (size_t)deck->packet_count, sizeof(Packet));
     for (int32_t i = 0; i < deck->packet_count; i++) {
         int32_t first = i * CARDS_IN_A_PACKET;

@@ -25,6 +25,28 @@ static bool fuse_field_sum(Rewrite *rewrite, const Liveness *liveness, int32_t a
     return true;
 }
 
+/* The three instructions with which the loop of Best or Worst ends. The sum turns -0 into 0, which
+ * the fused instruction does not, so the record must be scratch that is only compared. */
+static bool fuse_best(Rewrite *rewrite, const Liveness *liveness, int32_t address) {
+    const Program *program = rewrite->program;
+    Instruction *test = &program->code[address], *add = test + 1, *move = test + 2;
+    if (test->op != OP_IF_AT_MOST || !is_unbroken(rewrite, address, 3) || test->c != address + 3 ||
+        test[3].op != OP_NEXT || add->op != OP_ADD || add->c >= 0 ||
+        program_value(program, add->c).bits || move->op != OP_MOVE || move->b != test[3].a)
+        return false;
+    int32_t record = add->a, value = add->b;
+    bool highest = test->a == value && test->b == record;
+    if ((!highest && (test->a != record || test->b != value)) || value == record ||
+        move->a == value || !is_dead_at(liveness, record, address + 4))
+        return false;
+    *add = (Instruction){.a = move->a, .b = value, .c = record};
+    set_op(add, highest ? OP_KEEP_HIGHEST : OP_KEEP_LOWEST);
+    set_d(add, move->b);
+    rewrite_drop(rewrite, address);
+    rewrite_drop(rewrite, address + 2);
+    return true;
+}
+
 /* Whether the result is no number whenever the slot's value is none. */
 static bool carries_through(const Instruction *at, int32_t slot) {
     if (at->op == OP_MIN || at->op == OP_MAX) return false;
@@ -69,8 +91,9 @@ void fuse_instructions(Program *program) {
     Rewrite rewrite = rewrite_begin(program);
     g_auto(Liveness) liveness = liveness_find(program);
     for (int32_t address = 0; address < program->code_size;)
-        address += fuse_field_sum(&rewrite, &liveness, address)
-                       ? 3
-                       : mark_longest_run(&rewrite, &liveness, address);
+        address +=
+            fuse_field_sum(&rewrite, &liveness, address) || fuse_best(&rewrite, &liveness, address)
+                ? 3
+                : mark_longest_run(&rewrite, &liveness, address);
     rewrite_finish(&rewrite);
 }

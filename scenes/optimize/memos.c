@@ -1,9 +1,10 @@
 /* Memoization of expressions that walk lists, such as a named list or `Any(People, it.age > 60)`,
  * and the tracking of what the deck's cards read.
  *
- * The compiler brackets each such expression with RECALL and REMEMBER. Those that only read the game get a memo,
- * and equal code shares one, wherever it was written. Each memo has a bit that says it is up to
- * date, and any basic block that writes something it reads starts by clearing that bit. */
+ * The compiler brackets each such expression with RECALL and REMEMBER. Those that only read the
+ * game get a memo, and equal code shares one, wherever it was written. Each memo has a bit that
+ * says it is up to date, and any basic block that writes something it reads starts by clearing that
+ * bit. */
 #include "scenes/optimize/passes.h"
 #include "scenes/optimize/rewrite.h"
 
@@ -17,15 +18,12 @@ enum {
     ROWS = -1, /* as an input: which entities there are */
 };
 
-typedef struct {
-    uint32_t words[MEMO_WORDS];
-} MemoSet;
-
 struct Memos {
-    GHashTable *readers; /* a MemoSet by slot, or by a column's first slot */
-    MemoSet row_readers; /* those that a new or removed entity could change */
-    bool *is_referred;   /* by slot */
+    GHashTable *readers;  /* a MemoSet by slot, or by a column's first slot */
+    MemoSet row_readers;  /* those that a new or removed entity could change */
+    bool *is_referred;    /* by slot */
     uint32_t deck_inputs; /* how many have been dealt into groups */
+    GArray *forgotten;    /* of MemoSet */
 };
 
 /* One expression, which may stand in many places. */
@@ -40,7 +38,8 @@ static int32_t cell_of(const Program *program, int32_t slot) {
     return column < 0 ? slot : column;
 }
 
-/* Letters, the subject, and whatever is passed by reference change with no instruction naming them. */
+/* Letters, the subject, and whatever is passed by reference change with no instruction naming them.
+ */
 static bool changes_unseen(const Memos *memos, const Program *program, int32_t slot) {
     return memos->is_referred[slot] || slot == SLOT_SUBJECT ||
            (slot >= program->first_letter && slot < program->first_letter + program->letter_count);
@@ -111,13 +110,15 @@ static MemoSet *readers_of(Memos *memos, const Program *program, int32_t slot) {
 }
 
 /* Lists the variables and columns that the instruction reads, and ROWS if it looks at entities. */
-static int list_inputs(const Program *program, const Instruction *at, int32_t inputs[OPERANDS + 1]) {
+static int list_inputs(const Program *program, const Instruction *at,
+                       int32_t inputs[OPERANDS + 1]) {
     int count = 0;
     if (op_has(at->op, READS_ROWS)) inputs[count++] = ROWS;
     for (int which = 0; which < OPERANDS; which++) {
         Role role = operand_role(at, which);
         int32_t slot = operand_of(at, which);
-        if ((role_reads(role) || role_reads_column(role)) && slot >= 0 && !program->is_scratch[slot])
+        if ((role_reads(role) || role_reads_column(role)) && slot >= 0 &&
+            !program->is_scratch[slot])
             inputs[count++] = slot;
     }
     return count;
@@ -139,7 +140,8 @@ static gint by_falling_use(gconstpointer left, gconstpointer right) {
 }
 
 /* Gives the expression that starts at each address, or NULL, and lists each once in `distinct`. */
-static Expression **find_expressions(const Memos *memos, const Program *program, GPtrArray *distinct) {
+static Expression **find_expressions(const Memos *memos, const Program *program,
+                                     GPtrArray *distinct) {
     g_autoptr(GHashTable) forms =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     Expression **starting = g_new0(Expression *, (gsize)program->code_size);
@@ -159,7 +161,8 @@ static Expression **find_expressions(const Memos *memos, const Program *program,
     return starting;
 }
 
-/* Past the last instruction of a routine that only reads what FORGET can follow; otherwise -1. No routine at all ends at 0. */
+/* Past the last instruction of a routine that only reads what FORGET can follow; otherwise -1. No
+ * routine at all ends at 0. */
 static int32_t end_of_pure_routine(const Memos *memos, const Program *program, int32_t start) {
     int32_t end = start;
     for (int32_t furthest = start; start != NO_ROUTINE && end <= furthest; end++) {
@@ -169,7 +172,8 @@ static int32_t end_of_pure_routine(const Memos *memos, const Program *program, i
             Role role = operand_role(at, which);
             int32_t slot = operand_of(at, which);
             if (slot < 0 || !(role_reads(role) || role_writes(role))) continue;
-            if ((role_writes(role) && !program->is_scratch[slot]) || changes_unseen(memos, program, slot))
+            if ((role_writes(role) && !program->is_scratch[slot]) ||
+                changes_unseen(memos, program, slot))
                 return -1;
         }
         EACH_SUCCESSOR(program, end, next) furthest = MAX(furthest, next.to);
@@ -192,40 +196,33 @@ static bool is_sieved(const Packet *packet, int32_t slot) {
     return false;
 }
 
-static void follow_clauses(Memos *memos, const Program *program, const Card *clauses, Packet *packet,
-                           CardSet card) {
+/* False if the card's answer could change with no FORGET to say so. */
+static bool follow_card(Memos *memos, const Program *program, int32_t card, Packet *packet,
+                        CardSet bit) {
+    const Card *clauses = &program->deck.cards[card];
+    int32_t start = program->deck.rules[card].condition;
+    int32_t end = end_of_pure_routine(memos, program, start);
+    if (end < 0) return false;
     for (int i = 0; i < CARD_CLAUSES; i++) {
         int32_t slot = clauses->slot[i];
         if (clauses->span[i] == UINT64_MAX || slot < 0 || is_sieved(packet, slot)) continue;
-        if (changes_unseen(memos, program, slot)) return;
-        add_card_input(memos, program, slot, packet, card);
+        if (changes_unseen(memos, program, slot)) return false;
+        add_card_input(memos, program, slot, packet, bit);
     }
-    packet->clauses_followed |= card;
-}
-
-static void follow_routines(Memos *memos, const Program *program, const CardRule *rule,
-                            Packet *packet, CardSet card) {
-    const int32_t starts[] = {rule->condition, rule->weigh};
-    const int32_t ends[] = {end_of_pure_routine(memos, program, starts[0]),
-                            end_of_pure_routine(memos, program, starts[1])};
-    if (MIN(ends[0], ends[1]) < 0) return;
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-        for (int32_t address = MAX(starts[i], 0); address < ends[i]; address++) {
-            int32_t inputs[OPERANDS + 1];
-            for (int left = list_inputs(program, &program->code[address], inputs); left-- > 0;)
-                add_card_input(memos, program, inputs[left], packet, card);
-        }
+    for (int32_t address = MAX(start, 0); address < end; address++) {
+        int32_t inputs[OPERANDS + 1];
+        for (int left = list_inputs(program, &program->code[address], inputs); left-- > 0;)
+            add_card_input(memos, program, inputs[left], packet, bit);
     }
-    packet->routines_followed |= card;
+    return true;
 }
 
 static void follow_cards(Memos *memos, const Program *program) {
     const Deck *deck = &program->deck;
     for (int32_t i = 0; i < deck->size; i++) {
         Packet *packet = &deck->packets[i / CARDS_IN_A_PACKET];
-        CardSet card = card_set_of(i % CARDS_IN_A_PACKET);
-        follow_clauses(memos, program, &deck->cards[deck->order[i]], packet, card);
-        follow_routines(memos, program, &deck->rules[deck->order[i]], packet, card);
+        CardSet bit = card_set_of(i % CARDS_IN_A_PACKET);
+        if (follow_card(memos, program, deck->order[i], packet, bit)) packet->followed |= bit;
     }
 }
 
@@ -289,17 +286,14 @@ static void add_outdated(const Memos *memos, const Program *program, MemoSet *se
     }
 }
 
-static int32_t words_in(const MemoSet *set) {
-    int32_t count = 0;
-    for (int word = 0; word < MEMO_WORDS; word++) count += set->words[word] != 0;
-    return count;
-}
+static bool is_empty(const MemoSet *set) { return !memcmp(set, &(MemoSet){{0}}, sizeof *set); }
 
-static void insert_forgets(Rewrite *rewrite, int32_t address, const MemoSet *set) {
-    for (int32_t word = 0; word < MEMO_WORDS; word++) {
-        Instruction forget = {.op = OP_FORGET, .a = word, .b = (int32_t)set->words[word]};
-        if (forget.b) rewrite_insert(rewrite, address, forget, 0);
-    }
+static void insert_forget(const Memos *memos, Rewrite *rewrite, int32_t address,
+                          const MemoSet *set) {
+    if (is_empty(set)) return;
+    Instruction forget = {.op = OP_FORGET, .a = (int32_t)memos->forgotten->len};
+    g_array_append_val(memos->forgotten, *set);
+    rewrite_insert(rewrite, address, forget, 0);
 }
 
 /* These go after the TURN, since a game may pause just before one and have routines worked out. */
@@ -309,19 +303,20 @@ static void insert_calendar_forgets(const Memos *memos, Rewrite *rewrite, int32_
     add_readers(memos, program, &each_turn, SLOT_TURN);
     add_readers(memos, program, &each_turn, SLOT_SEASON);
     add_readers(memos, program, &each_year, SLOT_YEAR);
-    insert_forgets(rewrite, address, &each_turn);
-    if (!words_in(&each_year)) return;
+    insert_forget(memos, rewrite, address, &each_turn);
+    if (is_empty(&each_year)) return;
     int32_t first_season = rewrite_constant(program, program->calendar.season_names[0]);
     Instruction in_mid_year = {.op = OP_UNLESS_SAME, .a = SLOT_SEASON, .b = first_season};
-    rewrite_insert(rewrite, address, in_mid_year, words_in(&each_year));
-    insert_forgets(rewrite, address, &each_year);
+    rewrite_insert(rewrite, address, in_mid_year, 1);
+    insert_forget(memos, rewrite, address, &each_year);
 }
 
 /* Clearing comes before the write and not after it, since a fault may end the game between the two,
  * and its last values are still read. A block ends wherever a memo could be worked out again. */
 void memos_invalidate(Memos *memos, Program *program) {
     Rewrite rewrite = rewrite_begin(program);
-    bool any = g_hash_table_size(memos->readers) || words_in(&memos->row_readers);
+    memos->forgotten = g_array_new(FALSE, FALSE, sizeof(MemoSet));
+    bool any = g_hash_table_size(memos->readers) || !is_empty(&memos->row_readers);
     for (int32_t start = 0, end = 0; any && start < program->code_size; start = end) {
         MemoSet outdated = {0};
         const Instruction *at;
@@ -330,9 +325,11 @@ void memos_invalidate(Memos *memos, Program *program) {
                !op_has(at->op, NEVER_GOES_ON | RUNS_ROUTINES | RESUMES));
         if (start && program->code[start - 1].op == OP_TURN)
             insert_calendar_forgets(memos, &rewrite, start);
-        insert_forgets(&rewrite, start, &outdated);
+        insert_forget(memos, &rewrite, start, &outdated);
     }
     rewrite_finish(&rewrite);
+    program->forgotten = program_keep(program, memos->forgotten);
+    g_array_unref(memos->forgotten);
     g_hash_table_unref(memos->readers);
     g_free(memos->is_referred);
     g_free(memos);

@@ -8,7 +8,8 @@ void optimize_program(Program *program) {
     Memos *memos = memos_choose(program);
     specialize(program);
     simplify(program);
-    vectorize(program);
     fuse_instructions(program);
+    vectorize(program);
+    find_gambles(program);
     memos_invalidate(memos, program);
 }

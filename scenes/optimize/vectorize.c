@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     const Program *program;
-    const uint8_t *arrivals;
     const Liveness *liveness;
     int32_t zero, one;              /* constants */
     int32_t top, next;              /* the body's first address, and that of its NEXT */
@@ -171,26 +170,17 @@ static void add_result(Body *body, const Way *way, ScanResultKind kind, int32_t 
         (ScanResult){kind, (uint8_t)way->when, (uint8_t)value, slot, winner};
 }
 
-/* The three instructions with which Best and Worst end. */
-static bool take_best(Body *body, const Way *way, const Instruction *at, int32_t address) {
-    const uint8_t *arrivals = body->arrivals;
-    if (at->op != OP_IF_AT_MOST || address + 3 != body->next || at->c != body->next ||
-        arrivals[address + 1] || arrivals[address + 2] || at[1].op != OP_ADD ||
-        at[1].c != body->zero || at[2].op != OP_MOVE || at[2].b != body->scan.member)
-        return false;
-    int32_t record = at[1].a, value = at[1].b;
-    bool highest = at->a == value && at->b == record;
-    if (value == record || (!highest && (at->a != record || at->b != value))) return false;
-    add_result(body, way, highest ? SCAN_HIGHEST : SCAN_LOWEST, value_of(body, way, &at[1]), record,
-               at[2].a);
-    go_to(body, way, address, body->next);
-    return true;
-}
-
 /* False if the instruction does something that a scan cannot. */
 static bool take_effect(Body *body, Way *way, const Instruction *at) {
     if (at->op == OP_APPEND) {
         add_result(body, way, SCAN_APPEND, read_slot(body, way, at->b), at->a, NONE);
+        return true;
+    }
+    if ((at->op == OP_KEEP_HIGHEST || at->op == OP_KEEP_LOWEST) && at->d == body->scan.member) {
+        /* The sum faults wherever the value is no number. */
+        Instruction sum = {.op = OP_ADD, .b = at->b, .c = body->zero};
+        add_result(body, way, at->op == OP_KEEP_HIGHEST ? SCAN_HIGHEST : SCAN_LOWEST,
+                   value_of(body, way, &sum), at->c, at->a);
         return true;
     }
     if (operand_role(at, OPERAND_A) != ROLE_OUT || at->a == body->scan.member) return false;
@@ -212,7 +202,7 @@ static void follow_body(Body *body) {
     for (int32_t address = body->top; address < body->next && !body->has_failed; address++) {
         const Instruction *at = &body->program->code[address];
         Way *way = &body->ways[address - body->top];
-        if (way->when == NONE || take_best(body, way, at, address)) continue;
+        if (way->when == NONE) continue;
         if (at->op == OP_JUMP)
             go_to(body, way, address, at->c);
         else if (at->op == OP_UNLESS_KIND ||
@@ -325,10 +315,8 @@ void vectorize(Program *program) {
     g_autofree Body *body = g_new0(Body, 1);
     body->zero = rewrite_constant(program, value_number(0));
     body->one = rewrite_constant(program, value_number(1));
-    g_autofree uint8_t *arrivals = program_arrivals(program);
     g_auto(Liveness) liveness = liveness_find(program);
     body->program = program;
-    body->arrivals = arrivals;
     body->liveness = &liveness;
     g_autoptr(GArray) scans = g_array_new(FALSE, FALSE, sizeof(Scan));
     for (int32_t address = 0; address < program->code_size; address++) {

@@ -101,11 +101,20 @@ void emit_exit_on_trouble(Emitter *e) {
     link_to(e, e->failures, DIFFERENT, e->address);
 }
 
+void emit_bare_call(Emitter *e, uintptr_t function) {
+    int64_t distance = (int64_t)(function - (uintptr_t)e->jit->memory);
+    if (ABS(distance) < INT32_MAX - (int64_t)e->jit->size) {
+        x86_jump(e->code, CALL, (guint)distance);
+    } else {
+        x86_set(e->code, RAX, function);
+        op(e, X_INDIRECT, INDIRECT_CALL, x86_register(RAX));
+    }
+    emit_forget_all(e);
+}
+
 void emit_call(Emitter *e, uintptr_t function) {
     between(e, X_LOAD, RDI, GAME);
-    x86_set(e->code, RAX, function);
-    op(e, X_INDIRECT, INDIRECT_CALL, x86_register(RAX));
-    emit_forget_all(e);
+    emit_bare_call(e, function);
 }
 
 void emit_try(Emitter *e, uintptr_t function, const Instruction *at) {

@@ -95,6 +95,7 @@ void emit_land(Emitter *e, guint jump);
 void emit_exit(Emitter *e, int32_t address, bool has_reason);
 /* Leaves with the reason in EAX, unless that is 0. */
 void emit_exit_on_trouble(Emitter *e);
+void emit_bare_call(Emitter *e, uintptr_t function);
 /* Calls a C function whose first argument is the game. */
 void emit_call(Emitter *e, uintptr_t function);
 /* Calls an OpFunction, and leaves if it fails. */

@@ -189,6 +189,23 @@ static void remember(Emitter *e, const Instruction *at) {
     x86_sum(e->code, SUM_OR, remembered(memo_word(at->b)), (int32_t)memo_bit(at->b));
 }
 
+static void forget(Emitter *e, const MemoSet *set) {
+    for (uint32_t word = 0; word < MEMO_WORDS; word++)
+        if (set->words[word])
+            x86_sum(e->code, SUM_AND, remembered(word), (int32_t)~set->words[word]);
+}
+
+static void keep_best(Emitter *e, const Instruction *at) {
+    op(e, X_COMPARESD, emit_load(e, at->b), emit_number(e, at->c));
+    emit_bail(e, UNORDERED);
+    const int32_t kept[] = {at->a, at->c}, offered[] = {at->d, at->b};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        op(e, X_LOAD, RAX, slot(kept[i]));
+        op(e, X_LOAD_IF + (at->op == OP_KEEP_HIGHEST ? ABOVE : BELOW), RAX, slot(offered[i]));
+        emit_store_bits(e, kept[i]);
+    }
+}
+
 bool emit_data(Emitter *e, const Instruction *at) {
     switch (at->op) {
     case OP_GET:
@@ -204,7 +221,9 @@ bool emit_data(Emitter *e, const Instruction *at) {
     case OP_WALK: walk(e, at); break;
     case OP_RECALL: recall(e, at); break;
     case OP_REMEMBER: remember(e, at); break;
-    case OP_FORGET: x86_sum(e->code, SUM_AND, remembered((uint32_t)at->a), ~at->b); break;
+    case OP_FORGET: forget(e, &e->program->forgotten[at->a]); break;
+    case OP_KEEP_HIGHEST:
+    case OP_KEEP_LOWEST: keep_best(e, at); break;
     case OP_LENGTH:
         op(e, X_LOAD, RAX, slot(at->b));
         check_list(e);

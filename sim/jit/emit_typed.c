@@ -180,9 +180,7 @@ static void call_routine(Operation *o, Operand result) {
     x86_op(e->code, X_LOAD, RSI, slot(o->left));
     x86_op(e->code, X_LOAD, RDX, slot(o->right));
     x86_op(e->code, X_LEA, RCX, result);
-    x86_set(e->code, RAX, (uintptr_t)OPERATOR_ROUTINES[o->op]);
-    x86_op(e->code, X_INDIRECT, INDIRECT_CALL, x86_register(RAX));
-    emit_forget_all(e);
+    emit_bare_call(e, (uintptr_t)OPERATOR_ROUTINES[o->op]);
     between(o->e, X_TEST32, RAX, RAX);
     emit_bail(e, DIFFERENT);
 }

@@ -120,22 +120,32 @@ static bool can_run_here(void) {
 #endif
 }
 
+/* Addresses for the most code that the program can need. They are asked for near our own code,
+ * where calls can be direct, which the processor predicts better. The system may put them
+ * elsewhere. */
+static bool reserve(Jit *jit, const Program *program) {
+    enum { MOST_BYTES_EACH = 768, NEARBY = 1 << 30 };
+    jit->size = MOST_BYTES_EACH * ((size_t)program->code_size + 1);
+    void *near = (void *)(((uintptr_t)reserve - NEARBY) / NEARBY * NEARBY + NEARBY / 2);
+    void *memory = mmap(near, jit->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    jit->memory = memory == MAP_FAILED ? NULL : memory;
+    return jit->memory;
+}
+
 /* The memory is never both writable and executable. */
 static bool install(Jit *jit, const GByteArray *code) {
-    void *memory =
-        mmap(NULL, code->len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) return false;
-    jit->memory = memcpy(memory, code->data, code->len);
-    jit->size = code->len;
-    const char *way_in = (const char *)memory + WAY_IN;
+    g_assert(code->len <= jit->size);
+    if (mprotect(jit->memory, code->len, PROT_READ | PROT_WRITE) != 0) return false;
+    const char *way_in = (const char *)memcpy(jit->memory, code->data, code->len) + WAY_IN;
     memcpy((void *)&jit->run, (const void *)&way_in, sizeof way_in);
-    return mprotect(jit->memory, jit->size, PROT_READ | PROT_EXEC) == 0;
+    return mprotect(jit->memory, code->len, PROT_READ | PROT_EXEC) == 0;
 }
 
 Jit *jit_new(const Program *program) {
     if (!can_run_here() || program->engine != ENGINE_FAST || program->code_size > MOST_INSTRUCTIONS)
         return NULL;
     g_autoptr(Jit) jit = g_new0(Jit, 1);
+    if (!reserve(jit, program)) return NULL;
     jit->entries = g_new0(const void *, (gsize)program->code_size);
     jit->scripts = g_new0(const void *, (gsize)program->script_count + 1);
     g_autoptr(GByteArray) code = g_byte_array_new();

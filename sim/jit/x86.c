@@ -58,7 +58,7 @@ guint x86_jump(GByteArray *code, Condition condition, guint target) {
     if (condition < ALWAYS)
         x86_bytes(code, 0x0FU | (0x80U + condition) << 8, 2);
     else
-        x86_bytes(code, 0xE9, 1);
+        x86_bytes(code, condition == CALL ? 0xE8 : 0xE9, 1);
     x86_bytes(code, target - (code->len + 4), 4);
     return code->len;
 }

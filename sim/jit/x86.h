@@ -117,6 +117,7 @@ typedef enum {
     NOT_GREATER,
     GREATER,
     ALWAYS = 16,
+    CALL,
 } Condition;
 
 void x86_bytes(GByteArray *code, uint64_t bytes, int count);
