@@ -50,10 +50,16 @@ enum { SHORT_MENU_OFFERS = 8 };
 
 /* Its routines find the adviser in SLOT_SUBJECT. */
 typedef struct {
-    int32_t condition;   /* NO_ROUTINE for a line that fits anyone */
-    int32_t skill;       /* how well an adviser knows the matter; may be NO_ROUTINE */
-    int32_t text;        /* in a narrating program */
-    uint16_t recommends; /* bit n for response number n */
+    /* A first test of one of the adviser's fields, as in `[Combat >= 3 AND ...]`, is kept apart
+     * from the rest of the condition. The clause's slot is the field's column. */
+    Clause field_test;
+    int32_t condition;    /* a routine for the rest, or NO_ROUTINE */
+    bool is_impersonal;   /* that routine gives the same answer for every adviser */
+    bool fits_anyone;     /* it has no condition at all */
+    int32_t skill;        /* a routine for how well an adviser knows the matter, or NO_ROUTINE */
+    int32_t skill_column; /* if that routine only reads a field; otherwise -1 */
+    int32_t text;         /* in a narrating program */
+    uint16_t recommends;  /* bit n for response number n */
     bool priority;
 } AdviceLine;
 
@@ -117,9 +123,9 @@ typedef struct {
 enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
 
 typedef struct {
-    Sieve *sieves; /* for the slots that several of its cards test */
+    CardSet *by_season; /* the cards that each season leaves in */
+    Sieve *sieves;      /* for the slots that several of its cards test */
     int32_t sieve_count;
-    CardSet cards;         /* all that it has */
     CardSet unsieved;      /* those with a clause that no sieve covers */
     CardSet with_routines; /* for their conditions */
     /* The optimizer fills in the rest. */

@@ -64,7 +64,7 @@ static inline void turn_wheel(Game *game, uint32_t turn) {
 }
 
 static inline CardSet sift(const Game *game, const Packet *packet, SieveReading *readings) {
-    CardSet left = packet->cards;
+    CardSet left = packet->by_season[game->state.season];
     for (SieveReading *reading = readings, *end = readings + packet->sieve_count; reading < end;
          reading++) {
         uint64_t rank = value_rank(game->slots[reading->slot]);
@@ -80,29 +80,45 @@ static inline bool gamble_holds(const Gamble *gamble, Stream dice) {
     return (roll >= gamble->low) & (roll <= gamble->high);
 }
 
-#define EACH_BIT(bits, left) for (uint64_t left = (bits); left; left &= left - 1)
+/* One number has all of a packet's bits, so that a loop over them ends only once. */
+__extension__ typedef unsigned __int128 CardBits;
+G_STATIC_ASSERT(CARD_SET_WORDS == 2);
 
-/* Works out the conditions of these cards, in one word of a packet, and returns those that hold.
- * One that goes wrong counts as holding, and is added to `failed`. */
-static inline uint64_t ask(Game *game, uint64_t key, const Packet *packet, int word,
-                           const int32_t *order, uint64_t cards, uint64_t *failed) {
+static inline CardBits bits_of(CardSet set) { return (CardBits)set[1] << 64 | set[0]; }
+static inline CardSet set_of_bits(CardBits bits) {
+    return (CardSet){(uint64_t)bits, (uint64_t)(bits >> 64)};
+}
+
+static inline int first_place(CardBits bits) {
+    uint64_t low = (uint64_t)bits, in_high = 0 - (uint64_t)!low;
+    return __builtin_ctzll(low | ((uint64_t)(bits >> 64) & in_high)) + (int)(in_high & 64);
+}
+
+#define EACH_CARD(cards, left) for (CardBits left = (cards); left; left &= left - 1)
+
+static inline CardBits lowest_if(CardBits bits, bool wanted) {
+    return bits & (0 - bits) & (0 - (CardBits)wanted);
+}
+
+/* Works out the conditions of these cards of a packet, and returns those that hold. One that goes
+ * wrong counts as holding, and is added to `failed`. */
+static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const Packet *packet,
+                                  const int32_t *order, CardBits cards, CardBits *failed) {
     const Deck *deck = &game->program->deck;
-    EACH_BIT(cards & packet->unsieved[word], left) {
-        int place = __builtin_ctzll(left);
-        cards ^= (uint64_t)!card_clauses_hold(game, &deck->cards[order[place]]) << place;
+    EACH_CARD(cards & bits_of(packet->unsieved), left)
+    cards ^= lowest_if(left, !card_clauses_hold(game, &deck->cards[order[first_place(left)]]));
+    EACH_CARD(cards & bits_of(packet->gambles), left) {
+        int32_t card = order[first_place(left)];
+        Stream dice = card_key(game, key, card, KEY_CONDITION);
+        cards ^= lowest_if(left, !gamble_holds(&deck->gambles[card], dice));
     }
-    EACH_BIT(cards & packet->gambles[word], left) {
-        int place = __builtin_ctzll(left);
-        Stream dice = card_key(game, key, order[place], KEY_CONDITION);
-        cards ^= (uint64_t)!gamble_holds(&deck->gambles[order[place]], dice) << place;
-    }
-    EACH_BIT(cards & packet->with_routines[word] & ~packet->gambles[word], left) {
-        int place = __builtin_ctzll(left);
-        Stream dice = card_key(game, key, order[place], KEY_CONDITION);
-        if (UNLIKELY(!machine_call(game, deck->rules[order[place]].condition, dice, NULL)))
-            *failed |= UINT64_C(1) << place;
+    EACH_CARD(cards & bits_of(packet->with_routines & ~packet->gambles), left) {
+        int32_t card = order[first_place(left)];
+        Stream dice = card_key(game, key, card, KEY_CONDITION);
+        if (UNLIKELY(!machine_call(game, deck->rules[card].condition, dice, NULL)))
+            *failed |= lowest_if(left, true);
         else
-            cards ^= (uint64_t)!value_is_true(game->verdict) << place;
+            cards ^= lowest_if(left, !value_is_true(game->verdict));
     }
     return cards;
 }
@@ -125,20 +141,18 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
         const Packet *packet = &deck->packets[i];
         KnownCards *known = &game->known_cards[i];
         CardSet cards = sift(game, packet, readings) & ~known->cooling, answered = known->answered;
-        EACH_BIT(changed, left) answered &= ~packet->readers[__builtin_ctzll(left)];
+        for (uint32_t left = changed; left; left &= left - 1)
+            answered &= ~packet->readers[__builtin_ctz(left)];
         CardSet asked = cards & ~answered & (packet->unsieved | packet->with_routines);
-        known->answered = answered | (asked & packet->followed);
+        CardBits failed = 0;
+        CardBits holds = ask(game, draw_key, packet, deck->order + i * CARDS_IN_A_PACKET,
+                             bits_of(asked), &failed);
+        known->fails = (known->fails | asked) & ~set_of_bits(holds);
+        known->answered = answered | (asked & packet->followed & ~set_of_bits(failed));
+        *any_failed |= failed != 0;
         for (int word = 0; word < CARD_SET_WORDS; word++) {
-            int32_t first = i * CARDS_IN_A_PACKET + word * 64;
-            if (first >= deck->size) break;
-            uint64_t failed = 0;
-            uint64_t holds =
-                ask(game, draw_key, packet, word, deck->order + first, asked[word], &failed);
-            known->fails[word] = (known->fails[word] | asked[word]) & ~holds;
-            known->answered[word] &= ~failed;
-            *any_failed |= failed != 0;
-            uint64_t open = game->open[first / 64] = cards[word] & ~known->fails[word];
-            count += __builtin_popcountll(open);
+            game->open[i * CARD_SET_WORDS + word] = cards[word] & ~known->fails[word];
+            count += __builtin_popcountll(cards[word] & ~known->fails[word]);
         }
     }
     return count;

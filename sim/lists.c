@@ -95,7 +95,7 @@ Trouble op_TAKE(Game *game, const Instruction *at) {
     if (!list_view(game, whole, &list)) return FAULT_NOT_A_LIST;
     double n = game->slots[at->c].number;
     if (isnan(n)) return FAULT_NOT_A_NUMBER;
-    uint32_t kept = (uint32_t)CLAMP(n, 0, list.length);
+    uint32_t kept = MIN((uint32_t)CLAMP(n, 0, LIMIT_LIST_LENGTH), list.length);
     if (kept && (uint32_t)list.members[-1].bits - kept <= MOST_HIDDEN_MEMBERS)
         result->bits = whole.bits - (list.length - kept);
     else

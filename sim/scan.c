@@ -32,12 +32,11 @@ __extension__ static const Value EVERY_LANE[BLOCK] = {[0 ... BLOCK - 1] = {.bits
     do {                                                                                           \
         const Value *lefts = (r)->lanes[(step)->left], *rights = (r)->lanes[(step)->right];        \
         const uint64_t one_left = lefts->bits, one_right = rights->bits;                           \
-        if ((r)->scalars >> (step)->right & 1)                                                     \
-            EACH_LANE(r, i)                                                                        \
-            ON_PAIR(lefts[i].bits, one_right,                                                      \
-                    statement) else if ((r)->scalars >> (step)->left & 1) EACH_LANE(r, i)          \
-                ON_PAIR(one_left, rights[i].bits, statement) else EACH_LANE(r, i)                  \
-                    ON_PAIR(lefts[i].bits, rights[i].bits, statement)                              \
+        if ((r)->scalars >> (step)->right & 1) EACH_LANE(r, i)                                     \
+        ON_PAIR(lefts[i].bits, one_right, statement)                                               \
+        else if ((r)->scalars >> (step)->left & 1) EACH_LANE(r, i)                                 \
+            ON_PAIR(one_left, rights[i].bits, statement) else EACH_LANE(r, i)                      \
+                ON_PAIR(lefts[i].bits, rights[i].bits, statement)                                  \
     } while (0)
 #define ON_PAIR(left_bits, right_bits, statement)                                                  \
     {                                                                                              \

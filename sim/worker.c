@@ -11,7 +11,7 @@
 
 /* Of the samples that it holds before it adds them up. More would push the game out of the cache.
  */
-enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 2 << 20, FEWEST_HELD = 64 };
+enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 4 << 20, FEWEST_HELD = 256 };
 
 struct Worker {
     const Batch *batch;

@@ -45,23 +45,39 @@ static Sieve sieve_of(Program *program, const CardClause *clauses, size_t count)
     return sieve;
 }
 
+static void sift_seasons(const Calendar *calendar, const CardClause *clauses, size_t count,
+                         CardSet *by_season) {
+    for (int32_t i = 0; i < calendar->seasons; i++)
+        for (const CardClause *one = clauses; one < clauses + count; one++)
+            if (value_rank(calendar->season_names[i]) - one->clause.low > one->clause.span)
+                by_season[i] &= ~one->card;
+}
+
 static Packet packet_of(Program *program, const int32_t *cards, int32_t card_count) {
     CardClause clauses[MOST_CLAUSES];
     size_t count = 0;
     Packet packet = {0};
+    CardSet all = {0};
     for (int32_t place = 0; place < card_count; place++) {
         const Card *card = &program->deck.cards[cards[place]];
         CardSet bit = card_set_of(place);
-        packet.cards |= bit;
+        all |= bit;
         if (program->deck.rules[cards[place]].condition != NO_ROUTINE) packet.with_routines |= bit;
         for (int i = 0; i < CARD_CLAUSES; i++)
             if (card->span[i] != UINT64_MAX)
                 clauses[count++] = (CardClause){{card->low[i], card->span[i], card->slot[i]}, bit};
     }
     qsort(clauses, count, sizeof *clauses, by_slot);
+    const Calendar *calendar = &program->calendar;
+    packet.by_season = program_alloc(program, (size_t)calendar->seasons, sizeof(CardSet));
+    for (int32_t i = 0; i < calendar->seasons; i++) packet.by_season[i] = all;
     packet.sieves = program_alloc(program, count / FEWEST_CLAUSES + 1, sizeof(Sieve));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && clauses[end].clause.slot == clauses[first].clause.slot) end++;
+        if (clauses[first].clause.slot == SLOT_SEASON && program->engine == ENGINE_FAST) {
+            sift_seasons(calendar, clauses + first, end - first, packet.by_season);
+            continue;
+        }
         /* The plain engine does without sieves, so that each can be held against the other. */
         bool sieved = end - first >= FEWEST_CLAUSES && program->engine == ENGINE_FAST;
         for (size_t i = first; !sieved && i < end; i++) packet.unsieved |= clauses[i].card;

@@ -2,6 +2,8 @@
  * threshold, then gods and tempers, and Default last. */
 #include "scenes/compiler/compiler.h"
 
+#include "scenes/builder/fuse.h"
+
 typedef enum { BY_PRIORITY, BY_SKILL, BY_TRAIT, BY_DEFAULT } AdviceBasis;
 
 typedef struct {
@@ -38,12 +40,64 @@ static int32_t lower_routine(Compiler *c, const Expr *expr) {
     return aside_end(c, &aside, lower_value(c, expr));
 }
 
+static bool reads_field(const Instruction *at) { return at->op == OP_GET && at->b == SLOT_SUBJECT; }
+
+/* Emits the tests of the condition's parts in turn. The first becomes the line's field test
+ * instead, if it is simple enough. */
+static void lower_conjunct(Compiler *c, AdviceLine *line, const Expr *expr, bool is_first,
+                           Label *fails) {
+    Builder *builder = c->builder;
+    if (expr && expr->kind == EXPR_AND && descend(c, expr->place)) {
+        lower_conjunct(c, line, expr->left, is_first, fails);
+        lower_conjunct(c, line, expr->right, false, fails);
+        ascend(c);
+        return;
+    }
+    int32_t start = builder_here(builder);
+    guint mark = builder_mark(builder);
+    Slot holds = lower_quantity(c, expr);
+    Clause test;
+    if (is_first && builder_here(builder) > start && builder->fence <= start &&
+        reads_field(builder_at(builder, start)) && fuse_clause(builder, start + 1, holds, &test) &&
+        test.slot == builder_at(builder, start)->a) {
+        line->field_test = (Clause){test.low, test.span, builder_at(builder, start)->c};
+        builder_rewind(builder, start);
+    } else {
+        builder_branch(builder, holds, false, fails, mark);
+    }
+    builder_release(builder, mark);
+}
+
+static void lower_condition(Compiler *c, AdviceLine *line, const Expr *condition) {
+    Builder *builder = c->builder;
+    line->field_test = CLAUSE_ALWAYS;
+    line->condition = NO_ROUTINE;
+    line->fits_anyone = !condition;
+    if (!condition) return;
+    Aside aside = aside_begin(c, "advice", false);
+    Label fails = {0};
+    lower_conjunct(c, line, condition, true, &fails);
+    if (builder_here(builder) == aside.routine.address) {
+        aside_drop(c, &aside);
+        return;
+    }
+    line->is_impersonal = builder->fusing;
+    for (int32_t at = aside.routine.address; at < builder_here(builder); at++)
+        line->is_impersonal &= !instruction_reads(builder_at(builder, at), SLOT_SUBJECT);
+    builder_emit(builder, OP_RETURN, builder_number(builder, 1), 0, 0);
+    builder_bind(builder, &fails);
+    line->condition = aside_end(c, &aside, zero(c));
+}
+
 static Ranked lower_line(Compiler *c, const Advice *advice) {
     Ranked ranked = {.line.priority = advice->priority};
     c->scope.advising = true;
     if (advice->condition && c->manifest->advisers.text) find_skill(c, advice->condition, &ranked);
-    ranked.line.condition = lower_routine(c, advice->condition);
-    ranked.line.skill = lower_routine(c, ranked.skill);
+    lower_condition(c, &ranked.line, advice->condition);
+    int32_t skill = ranked.line.skill = lower_routine(c, ranked.skill);
+    bool is_field = skill != NO_ROUTINE && builder_here(c->builder) == skill + 2 &&
+                    reads_field(builder_at(c->builder, skill));
+    ranked.line.skill_column = is_field ? builder_at(c->builder, skill)->c : -1;
     c->scope.advising = false;
     ranked.line.text = lower_told_prose(c, advice->prose);
     for (const char *digit = advice->recommends; *digit; digit++)

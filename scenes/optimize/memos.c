@@ -191,6 +191,7 @@ static void add_card_input(Memos *memos, const Program *program, int32_t slot, P
 }
 
 static bool is_sieved(const Packet *packet, int32_t slot) {
+    if (slot == SLOT_SEASON) return true;
     for (int32_t i = 0; i < packet->sieve_count; i++)
         if (packet->sieves[i].slot == slot) return true;
     return false;

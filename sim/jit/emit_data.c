@@ -196,14 +196,17 @@ static void forget(Emitter *e, const MemoSet *set) {
 }
 
 static void keep_best(Emitter *e, const Instruction *at) {
-    op(e, X_COMPARESD, emit_load(e, at->b), emit_number(e, at->c));
+    bool highest = at->op == OP_KEEP_HIGHEST;
+    Register value = emit_load(e, at->b);
+    op(e, X_LOADSD, XMM0, slot(at->c));
+    between(e, X_COMPARESD, value, XMM0);
     emit_bail(e, UNORDERED);
-    const int32_t kept[] = {at->a, at->c}, offered[] = {at->d, at->b};
-    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
-        op(e, X_LOAD, RAX, slot(kept[i]));
-        op(e, X_LOAD_IF + (at->op == OP_KEEP_HIGHEST ? ABOVE : BELOW), RAX, slot(offered[i]));
-        emit_store_bits(e, kept[i]);
-    }
+    op(e, X_LOAD, RAX, slot(at->a));
+    op(e, X_LOAD_IF + (highest ? ABOVE : BELOW), RAX, slot(at->d));
+    emit_store_bits(e, at->a);
+    between(e, highest ? X_MAXSD : X_MINSD, XMM0, value);
+    emit_store(e, at->c, XMM0);
+    e->held[XMM0] = NO_SLOT;
 }
 
 bool emit_data(Emitter *e, const Instruction *at) {
