@@ -151,76 +151,68 @@ Trouble op_INCLUDE(Game *game, const Instruction *at) {
                   value_is_list(*more) ? members_of(game, more) : (List){more, 1});
 }
 
-/* A bit for each of the first 64 members that has these bits. */
-static ALWAYS_INLINE uint64_t matches(List list, uint64_t bits) {
-    uint64_t found = 0;
-    uint32_t length = MIN(list.length, 64);
-    for (uint32_t first = 0; first < length; first += GROUP) {
-        uint64_t group = 0;
-#pragma omp simd reduction(| : group)
-        for (uint64_t i = 0; i < GROUP; i++)
-            group |= (uint64_t)(list.members[first + i].bits == bits) << i;
-        found |= group << first;
-    }
-    return length == 64 ? found : found & ((UINT64_C(1) << length) - 1);
-}
-
-static inline List list_from(List list, uint32_t first) {
-    return (List){list.members + first, list.length - first};
-}
-
-static ALWAYS_INLINE bool has(const Game *game, List list, Value wanted) {
-    if (equals_only_itself(wanted)) {
-        uint64_t found = 0;
-        for (uint32_t first = 0; first < list.length && !found; first += 64)
-            found = matches(list_from(list, first), wanted.bits);
-        return found;
-    }
+static inline bool has(const Game *game, List list, Value wanted) {
     for (uint32_t i = 0; i < list.length; i++)
         if (values_equal(game, list.members[i], wanted)) return true;
     return false;
+}
+
+/* The first position from `first` on that has these bits, or the list's length. */
+static ALWAYS_INLINE uint64_t find_bits(List list, uint64_t first, uint64_t bits) {
+    uint64_t found = list.length, end = (list.length - first + GROUP - 1) / GROUP * GROUP;
+#pragma omp simd reduction(min : found)
+    for (uint64_t i = 0; i < end; i++)
+        found = MIN(found, list.members[first + i].bits == bits ? first + i : UINT64_MAX);
+    return found;
 }
 
 WITH_VECTORS Trouble op_HAS(Game *game, const Instruction *at) {
     List list;
     if (!list_view(game, game->slots[at->b], &list)) return FAULT_NOT_A_LIST;
     if (!charge(game, list.length)) return PAST_STEPS;
-    game->slots[at->a] = value_number(has(game, list, game->slots[at->c]));
+    Value wanted = game->slots[at->c];
+    game->slots[at->a] = value_number(equals_only_itself(wanted)
+                                          ? find_bits(list, 0, wanted.bits) < list.length
+                                          : has(game, list, wanted));
     return NO_TROUBLE;
 }
 
-/* A bit for each of the first 64 members that is among the unwanted. */
-static ALWAYS_INLINE uint64_t unwanted_members(const Game *game, List list, List unwanted) {
-    uint64_t found = 0;
-    for (const Value *one = unwanted.members; one < unwanted.members + unwanted.length; one++) {
-        if (equals_only_its_bits(*one))
-            found |= matches(list, one->bits);
-        else
-            for (uint32_t i = 0; i < MIN(list.length, 64); i++)
-                found |= (uint64_t)values_equal(game, list.members[i], *one) << i;
+/* For a long list, as when an entity is removed. Returns the end of what it has written. */
+WITH_VECTORS static Value *copy_but_one(Value *to, List list, Value unwanted) {
+    for (uint64_t first = 0; first < list.length;) {
+        uint64_t found = find_bits(list, first, unwanted.bits);
+        copy_members(to, (List){list.members + first, (uint32_t)(found - first)});
+        to += found - first;
+        first = found + 1;
     }
-    return found;
+    return to;
 }
 
-WITH_VECTORS static Value without(Game *game, List list, List unwanted) {
+/* Entities and symbols differ in their low bits, so a bit for each value of those (a Bloom filter)
+ * rules out nearly every member that is wanted. */
+static Value *copy_but_some(const Game *game, Value *to, List list, List unwanted) {
+    uint64_t filter = 0;
+    for (const Value *one = unwanted.members; one < unwanted.members + unwanted.length; one++)
+        filter |= equals_only_itself(*one) ? UINT64_C(1) << one->bits % 64 : UINT64_MAX;
+    for (const Value *member = list.members; member < list.members + list.length; member++)
+        if (!(filter >> member->bits % 64 & 1) || !has(game, unwanted, *member)) *to++ = *member;
+    return to;
+}
+
+static Value without(Game *game, List list, List unwanted) {
     Value rest = heap_new_list(game, list.length + spare_room(list.length));
-    Value *header = game->heap + list_offset(rest), *next = header + 1;
-    for (uint32_t first = 0; first < list.length; first += 64) {
-        List part = {list.members + first, MIN(list.length - first, 64)};
-        uint64_t dropped = unwanted_members(game, part, unwanted);
-        if (dropped & (dropped - 1)) {
-            for (uint32_t i = 0; i < part.length; i++) {
-                *next = part.members[i];
-                next += ~dropped >> i & 1;
-            }
-            continue;
+    Value *header = game->heap + list_offset(rest), *first = header + 1, *end = first;
+    if (unwanted.length != 1 || !equals_only_itself(*unwanted.members)) {
+        end = copy_but_some(game, first, list, unwanted);
+    } else if (list.length > 2 * GROUP) {
+        end = copy_but_one(first, list, *unwanted.members);
+    } else {
+        for (uint64_t i = 0, bits = unwanted.members->bits; i < list.length; i++) {
+            *end = list.members[i];
+            end += list.members[i].bits != bits;
         }
-        uint32_t gap = dropped ? (uint32_t)__builtin_ctzll(dropped) : part.length;
-        copy_members(next, part);
-        if (dropped) copy_members(next + gap, list_from(part, gap + 1));
-        next += part.length - (dropped != 0);
     }
-    header->bits += (uint64_t)(next - header - 1);
+    header->bits += (uint64_t)(end - first);
     return list_finished(game, rest);
 }
 

@@ -426,19 +426,23 @@ bool machine_finish_routine(Game *game, JitExit from, bool after_jit, GameEnd *f
            STOP_OVER;
 }
 
-static inline double probe_of(Game *game, Probe probe, uint64_t salt) {
+static inline double number_in(Value value) {
+    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+}
+
+__attribute__((noinline)) double machine_probe(Game *game, Probe probe, uint64_t salt) {
     Value value = game->slots[probe.slot];
     if (probe.routine != NO_ROUTINE &&
         !machine_evaluate(game, probe.routine, key_for(game->state.turn_key, KEY_PROBE, salt),
                           &value, NULL))
         return NAN;
-    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+    return number_in(value);
 }
 
-double machine_probe(Game *game, Probe probe, uint64_t salt) { return probe_of(game, probe, salt); }
-
 void machine_sample(Game *game, double *values, size_t stride) {
-    const Program *program = game->program;
-    for (guint i = 0, count = program->catalog->tracked->len; i < count; i++, values += stride)
-        *values = probe_of(game, program->tracked[i], i);
+    const Probe *probes = game->program->tracked;
+    const Value *slots = game->slots;
+    for (guint i = 0, count = game->program->catalog->tracked->len; i < count; i++, values += stride)
+        *values = UNLIKELY(probes[i].routine != NO_ROUTINE) ? machine_probe(game, probes[i], i)
+                                                            : number_in(slots[probes[i].slot]);
 }
