@@ -1,6 +1,7 @@
 /* The order in which a game is compiled. */
 #include "scenes/compile.h"
 
+#include "model/verify.h"
 #include "scenes/chooser/plan.h"
 #include "scenes/compiler/schedule.h"
 #include "scenes/flow/flow.h"
@@ -103,6 +104,7 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     notes_free(c->notes);
     if (uses) trace_reliance(program, uses);
     if (optimizing && !diagnostics->errors) optimize_program(program);
+    if (!diagnostics->errors) program_verify(program);
     draft_free(draft);
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);
