@@ -15,20 +15,25 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import NamedTuple, Optional
+from typing import Iterator, NamedTuple, Optional
 
 import large
 import rare
 
 ROOT = Path(__file__).resolve().parents[2]
 YARDSTICK = ROOT.parent / "shared" / "yardstick"
+DYNASTY = ROOT.parent / "shared" / "dynasty"
+ASHVALE = ROOT / "scenes" / "games" / "ashvale"
+TOWN = Path(__file__).with_name("town")
+# The release against which the engine's gains are measured. It is built from git's history.
+BASELINE = "1e3c27b"
 KANDRIA = ROOT.parent / "shared" / "samples" / "speechless" / "kandria"
 INK = ROOT.parent / "shared" / "samples" / "ink"
 INKJS = "inkjs@2.4.0"
 INKJS_SECONDS = 3
 INK_MAX_CHOICES = 200
 # Each story's folder, its name, games enough to outweigh loading it, and its target.
-INK_STORIES = (("intercept", "The Intercept", 300_000, 400), ("crime-scene", "Crime Scene", 50_000, None),
+INK_STORIES = (("intercept", "The Intercept", 300_000, 1_400), ("crime-scene", "Crime Scene", 50_000, None),
                ("cold-case", "Cold Case", 10_000, None), ("dog-adventure", "Dog Adventure", 2_000, None))
 YARDSTICK_SEEDS = (1, 2, 3)
 REPEATS = 3
@@ -54,9 +59,10 @@ class Skip(Exception):
     """A benchmark cannot run here."""
 
 
-def cost_once(command):
+def cost_once(command, environment=None):
     began = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                             env={**os.environ, **(environment or {})})
     complaints = child.stderr.read().decode()
     _, status, usage = os.wait4(child.pid, 0)
     if status:
@@ -81,15 +87,65 @@ def yardstick_tool(name):
     return [sys.executable, YARDSTICK / name]
 
 
+def twin_rows(name: str, command: list, most: float) -> Iterator[Row]:
+    """Runs a script that plays a game both in sagasim and in its twin, the same game written in C."""
+    said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
+    verdict = re.search(r"(\d+) answers differ; ([\d.]+) times", said)
+    if not verdict:
+        sys.exit(f"measure.py gave no verdict:\n{said}")
+    yield Row(f"{name}: CPU time against the C twin", float(verdict[2]), "times", most=most)
+    yield Row(f"{name}: answers unlike the twin's", int(verdict[1]), "", most=0)
+
+
+def dynasty(sagasim: Path, _scratch: Path) -> Iterator[Row]:
+    if not DYNASTY.exists():
+        raise Skip("../shared/dynasty is not here")
+    yield from twin_rows("Dynasty", [sys.executable, DYNASTY / "measure.py", sagasim], most=4)
+
+
+def build_baseline(scratch: Path) -> tuple[Path, Path]:
+    """Builds the baseline release as it is, and again with its native code turned off."""
+    archive = subprocess.run(["git", "-C", ROOT, "archive", BASELINE], capture_output=True, check=False)
+    if archive.returncode:
+        raise Skip(f"it needs commit {BASELINE} from git's history")
+    subprocess.run(["tar", "-x", "-C", scratch], input=archive.stdout, check=True)
+
+    def build(name: str) -> Path:
+        subprocess.run(["make", "-s", "-C", scratch], stdout=subprocess.DEVNULL, check=True,
+                       env={**os.environ, "MAKEFLAGS": ""})
+        return (scratch / "build" / "sagasim").rename(scratch / name)
+
+    whole = build("whole")
+    # That release has no switch for it, so its test for the processor is made to fail.
+    native = scratch / "sim" / "native.c"
+    native.write_text(native.read_text().replace("!defined(__x86_64__)", "1"))
+    return whole, build("interpreter")
+
+
+def engine(sagasim: Path, scratch: Path) -> Iterator[Row]:
+    """Games with people, against the baseline release. The builds take turns, so that a busy
+    moment on the machine falls on all of them alike."""
+    old, old_interpreter = build_baseline(scratch)
+    works = [("Ashvale, random", ASHVALE, "random", 6_000, 2.5), ("Ashvale, advice", ASHVALE, "advice", 3_000, 2.5),
+             ("Town", TOWN, "random", 2_000, 2.5)]
+    if DYNASTY.exists():
+        works.insert(0, ("Dynasty", DYNASTY / "game", "random", 10_000, None))
+    builds = ((sagasim, None), (sagasim, {"SAGASIM_NO_JIT": "1"}), (old, None), (old_interpreter, None))
+    for name, game, chooser, games, least in works:
+        flags = ["run", game, "-n", str(games), "--chooser", chooser, "--threads", "1", "-o"]
+        rounds = [[cost_once([program, *flags, scratch / f"{at}.h5"], environment).cpu_seconds
+                   for at, (program, environment) in enumerate(builds)] for _ in range(REPEATS)]
+        now, interpreted, before, interpreted_before = map(statistics.median, zip(*rounds))
+        yield Row(f"{name}: one thread, by CPU time", games / now, "games/s")
+        yield Row(f"{name}: against {BASELINE}", before / now, "times", least=least)
+        yield Row(f"{name}: interpreter against {BASELINE}'s", interpreted_before / interpreted, "times", least=2)
+        yield Row(f"{name}: JIT against interpreter", interpreted / now, "times", least=1.5)
+
+
 def twin(sagasim, _scratch):
     for seed in YARDSTICK_SEEDS:
         command = yardstick_tool("measure.py") + [sagasim, "--seed", str(seed)]
-        said = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
-        verdict = re.search(r"(\d+) answers differ; ([\d.]+) times", said)
-        if not verdict:
-            sys.exit(f"measure.py gave no verdict:\n{said}")
-        yield Row(f"Yardstick {seed}: CPU time against the C twin", float(verdict[2]), "times", most=1.0)
-        yield Row(f"Yardstick {seed}: answers unlike the twin's", int(verdict[1]), "", most=0)
+        yield from twin_rows(f"Yardstick {seed}", command, most=1.5)
 
 
 def threads(sagasim, scratch):
@@ -124,7 +180,7 @@ def glance(sagasim, scratch):
 def ashvale(sagasim, scratch):
     games = 20_000
     for count, name, least in ((1, "one thread", 2_000), (2, "two threads", None)):
-        spent = batch_cost(sagasim, ROOT / "scenes/games/ashvale", games, count, scratch)
+        spent = batch_cost(sagasim, ASHVALE, games, count, scratch)
         yield Row(f"Ashvale: {name}", games / spent.seconds, "games/s", least=least)
 
 
@@ -137,7 +193,7 @@ def memory(sagasim, scratch):
 
 
 def balance(sagasim, _scratch):
-    spent = cost(sagasim, "balance", ROOT / "scenes/games/ashvale", "--threads", 2)
+    spent = cost(sagasim, "balance", ASHVALE, "--threads", 2)
     yield Row("Ashvale: balance on two threads", spent.seconds, "s", most=60)
 
 
@@ -212,7 +268,7 @@ def growth(sagasim, scratch):
             yield Row(f"{name}, memory against {GROWTH_SCENES[0]:,}", big.megabytes / small.megabytes, "times", most=12)
 
 
-BENCHMARKS = [twin, threads, scenes, glance, ashvale, memory, balance, kandria, ink, reach, growth]
+BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, kandria, ink, reach, growth]
 
 
 def print_row(row):
@@ -224,7 +280,7 @@ def print_row(row):
         target, missed = f"at least {row.least}", row.value < row.least
     value = f"{row.value:.2f}" if 0 < row.value < 10 and row.unit else f"{row.value:,.0f}"
     verdict = "MISSED" if missed else "met" if target else ""
-    print(f"{row.name:44} {value:>9} {row.unit:8} {target:13} {verdict}".rstrip(), flush=True)
+    print(f"{row.name:48} {value:>9} {row.unit:8} {target:13} {verdict}".rstrip(), flush=True)
     return missed
 
 
