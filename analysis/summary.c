@@ -3,6 +3,7 @@
 #include "analysis/exposure.h"
 #include "analysis/marks.h"
 #include "analysis/rules.h"
+#include "analysis/stops.h"
 #include "analysis/wording.h"
 
 #include <math.h>
@@ -201,12 +202,6 @@ static void print_exposure(const Results *results, Table *scenes, const ShowOpti
         summary_print_career_caution(results, out);
 }
 
-static bool is_fault(const Table *outcomes, int row) {
-    const char *kind = table_text(outcomes, row, "kind");
-    return g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_FAULT]) ||
-           g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_LIMIT]);
-}
-
 static void print_unreached_endings(const Results *results, FILE *out) {
     const GArray *outcomes = results->tally->outcomes;
     for (guint ending = 0; ending < results->catalog->endings->len; ending++) {
@@ -224,8 +219,7 @@ static void print_unreached_endings(const Results *results, FILE *out) {
 }
 
 static void print_outcomes(const Results *results, const ShowOptions *options, FILE *out) {
-    g_autoptr(Table) outcomes = figures_outcomes(results);
-    table_sort(outcomes, "-games", NULL);
+    g_autoptr(Table) outcomes = stops_outcomes(results);
     marks_add(outcomes, results, ROWS_OUTCOMES, MARKS_BRIEF);
     fputs("\nHow games ended (Low to High is a 95% interval)\n", out);
     print_first(outcomes, MOST_ROWS, "outcomes", options, out);
@@ -275,9 +269,8 @@ static void print_fault(const Table *faults, int row, const char *path, FILE *ou
 }
 
 void summary_print_faults(const Results *results, const ShowOptions *options, int most, FILE *out) {
-    g_autoptr(Table) faults = figures_outcomes(results);
-    table_keep_if(faults, is_fault);
-    table_sort(faults, "-games", NULL);
+    g_autoptr(Table) faults = stops_outcomes(results);
+    stops_keep(faults);
     fputs(table_rows(faults) ? "\nFaults\n" : "\nNo game had a fault.\n", out);
     for (int row = 0; row < MIN(table_rows(faults), most); row++)
         print_fault(faults, row, options->path, out);

@@ -1,5 +1,6 @@
 #include "experiments/explaining.h"
 
+#include "analysis/odds.h"
 #include "analysis/wording.h"
 
 /* A report plays no more games again than these, and fewer where each takes many readings of a
@@ -50,6 +51,7 @@ Explanation *explaining_explain(Explaining *explaining, WayTarget target) {
     Explanation *explanation = explanation_new(&explaining->batch, target);
     if (explanation->verdict == WHY_SEEN) return explanation;
     g_autoptr(Proof) proof = prove(explaining, target);
+    if (proof) explanation_set_proved(explanation, proof->on_host);
     for (guint i = 0; proof && i < proof->steps->len; i++) {
         const ProofStep *step = &g_array_index(proof->steps, ProofStep, i);
         explanation_add_proof(explanation, step->file, step->line, step->text);
@@ -89,6 +91,35 @@ static char *word_for(const Catalog *catalog, WayTarget target) {
     return shell_word(word);
 }
 
+/* Whether a scene can begin in some other way than by being drawn. */
+static bool has_other_way_in(const Ways *ways, int32_t scene) {
+    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
+        if (link->item == scene && link->kind >= LINK_HOOK && link->kind <= LINK_CALL &&
+            link->kind != LINK_DUE)
+            return true;
+    return false;
+}
+
+/* The scenes whose runs would make a finding, and may not all be the deck's doing. */
+static GArray *scenes_to_recount(const Results *results, const Ways *ways) {
+    GArray *scenes = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_SCENE); i++)
+        if (findings_need_deals(results, i) && ways->scenes[i].draw >= 0 &&
+            has_other_way_in(ways, i))
+            g_array_append_val(scenes, i);
+    return scenes;
+}
+
+static void count_deals(Reasons *reasons, const WatchedBatch *batch, const GArray *scenes) {
+    for (guint i = 0; i < scenes->len; i++) {
+        int32_t scene = g_array_index(scenes, int32_t, i);
+        const Passes *draws = &batch->evidence->links[inquiry_ways(batch)->scenes[scene].draw];
+        Deals deals = {scene, (double)draws->times / (double)tally_games(batch->results->tally),
+                       odds_of_games(batch->results, draws->games)};
+        g_array_append_val(reasons->deals, deals);
+    }
+}
+
 /* Returns the note. */
 static char *find_reasons(Reasons *reasons, Results *results, const GArray *targets) {
     if (!results->sources)
@@ -102,12 +133,15 @@ static char *find_reasons(Reasons *reasons, Results *results, const GArray *targ
     if (!content || !has_same_items(content->program->catalog, results->catalog))
         return g_strdup("No reasons can be given, since this sagasim reads the file's scripts "
                         "differently from the one that made it.");
+    g_autoptr(GArray) recounted = scenes_to_recount(results, content->program->ways);
+    if (!targets->len && !recounted->len) return NULL;
     const WayTarget *each = (const WayTarget *)targets->data;
     g_autoptr(Explaining) explaining =
         explaining_play(content, each, (int32_t)targets->len, 0, NULL);
     if (!explaining || !tally_games(explaining->batch.results->tally))
         return g_strdup("No reasons are given, since too few games meet --given. "
                         "`sagasim why` plays them all again.");
+    count_deals(reasons, &explaining->batch, recounted);
     for (guint i = 0; i < targets->len; i++) {
         g_autoptr(Explanation) explanation = explaining_explain(explaining, each[i]);
         if (explanation->verdict == WHY_SEEN) continue;
@@ -123,6 +157,9 @@ static char *find_reasons(Reasons *reasons, Results *results, const GArray *targ
 Reasons *reasons_for_unseen(Results *results) {
     Reasons *reasons = reasons_new();
     g_autoptr(GArray) targets = reasons_wanted(results);
-    if (targets->len) reasons->note = find_reasons(reasons, results, targets);
+    bool needed = targets->len > 0;
+    for (int32_t i = 0; !needed && i < catalog_count(results->catalog, ITEM_SCENE); i++)
+        needed = findings_need_deals(results, i);
+    if (needed) reasons->note = find_reasons(reasons, results, targets);
     return reasons;
 }

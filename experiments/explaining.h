@@ -23,6 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
 
 Explanation *explaining_explain(Explaining *explaining, WayTarget target);
 
-/* Reasons for all that a stored batch never saw, from its first games played again. Takes the
- * results' sources. Where there can be none, their note says why. */
+/* Reasons for all that a stored batch never saw, from its first games played again, which also tell
+ * how often the deck dealt its commonest scenes. Takes the results' sources. Where there can be
+ * none, their note says why. */
 Reasons *reasons_for_unseen(Results *results);

@@ -11,11 +11,13 @@ typedef enum {
     SLOT_WILD,    /* the machine or a text's routine may change it at any time */
 } SlotLife;
 
-/* A param is a constant in the code, so only this shows where it went. */
+/* A param is a constant in the code, so only this shows where it went. The same goes for the
+ * fallback that stands in for a function of the host's. */
 typedef struct {
     const char *name, *file;
     int32_t line;
-    int32_t weighs; /* the scene in whose weight it stands, or -1 */
+    int32_t weighs;   /* the scene in whose weight it stands, or -1 */
+    bool is_external; /* it is such a function, and no param */
 } ParamUse;
 
 typedef struct {

@@ -223,6 +223,14 @@ Heed compass_heeds(const Compass *compass, int32_t link) {
     return near_halts ? HEED_FOR_HALTS : HEED_NOT;
 }
 
+bool compass_minds_link(const Compass *compass, int32_t link) { return compass->heeds_link[link]; }
+
+bool compass_follows(const Compass *compass, int32_t variable) {
+    return compass->followed[variable];
+}
+
+int32_t compass_until(const Compass *compass) { return compass->until; }
+
 const bool *compass_halts(const Compass *compass, const Game *game) {
     return is_near_halts(compass, compass->link_before[game->state.at]) ? compass->halts : NULL;
 }

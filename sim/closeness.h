@@ -28,6 +28,12 @@ typedef enum {
 
 /* A game is worth measuring at a link that matters, if luck comes next. */
 Heed compass_heeds(const Compass *compass, int32_t link);
+/* Whether the link is on some way to the target, or to a write that a condition on one reads. */
+bool compass_minds_link(const Compass *compass, int32_t link);
+/* Whether such a condition reads the variable, and plans go by way of its writes. */
+bool compass_follows(const Compass *compass, int32_t variable);
+/* The condition that is sought, or -1 if a target is. */
+int32_t compass_until(const Compass *compass);
 /* By address: the places between a write that matters and a further roll, with no link to part
  * them. NULL if there are none in the scene where that game stands. */
 const bool *compass_halts(const Compass *compass, const Game *game);

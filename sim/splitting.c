@@ -43,6 +43,9 @@ struct Splitter {
     const Hunt *hunt;
     Compass *compass;
     Lookout *lookout;
+    Approaches approaches;
+    WayWatcher for_lookout; /* the callback and context that the lookout gave its watcher */
+    bool *stops_at;         /* by link */
     Career career;
     Game *game;
     Crowd crowd, next;
@@ -86,6 +89,21 @@ static void *crowd_add(Crowd *crowd, Runner runner) {
     return crowd->snapshots->data + runner.snapshot;
 }
 
+static bool note_link(void *context, Game *game, int32_t link) {
+    Splitter *splitter = context;
+    splitter->approaches.taken[link]++;
+    return splitter->stops_at[link] &&
+           splitter->for_lookout.passed(splitter->for_lookout.context, game, link);
+}
+
+static bool note_reading(void *context, Game *game G_GNUC_UNUSED, int32_t condition,
+                         const PartReading *readings) {
+    approaches_note_reading(&((Splitter *)context)->approaches, condition, readings);
+    return false;
+}
+
+Approaches *splitter_approaches(Splitter *splitter) { return &splitter->approaches; }
+
 Splitter *splitter_new(const Hunt *hunt) {
     const Program *program = hunt->program;
     Splitter *splitter = g_new(Splitter, 1);
@@ -103,6 +121,11 @@ Splitter *splitter_new(const Hunt *hunt) {
     game->jit = hunt->jit;
     game->counters.mark = 1;
     game->watcher = splitter->lookout->watcher;
+    splitter->approaches = approaches_new(program, hunt->sought, splitter->compass);
+    splitter->stops_at = g_new0(bool, (gsize)program->ways->link_count);
+    splitter->for_lookout = *game->watcher;
+    game->watcher->passed = note_link;
+    game->watcher->context = splitter;
     return splitter;
 }
 
@@ -112,6 +135,8 @@ void splitter_free(Splitter *splitter) {
     g_array_unref(splitter->next.runners);
     g_byte_array_unref(splitter->crowd.snapshots);
     g_byte_array_unref(splitter->next.snapshots);
+    approaches_clear(&splitter->approaches);
+    g_free(splitter->stops_at);
     lookout_free(splitter->lookout);
     game_free(splitter->game);
     career_clear(&splitter->career);
@@ -123,10 +148,17 @@ static uint64_t draw_bits(Splitter *splitter) { return mix(splitter->luck += GOL
 
 static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, bool forks) {
     const Ways *ways = splitter->hunt->program->ways;
-    for (int32_t i = 0; i < ways->link_count; i++)
-        splitter->game->watcher->wants_link[i] =
-            lookout_needs(splitter->lookout, i) ||
-            (forks && i && compass_heeds(splitter->compass, i) != HEED_NOT);
+    WayWatcher *watcher = splitter->game->watcher;
+    for (int32_t i = 0; i < ways->link_count; i++) {
+        splitter->stops_at[i] = lookout_needs(splitter->lookout, i) ||
+                                (forks && i && compass_heeds(splitter->compass, i) != HEED_NOT);
+        watcher->wants_link[i] = splitter->stops_at[i] || (forks && splitter->approaches.counts[i]);
+    }
+    watcher->read = NULL;
+    for (int32_t i = 0; i < ways->condition_count; i++) {
+        watcher->wants_condition[i] = forks && splitter->approaches.has_or[i];
+        if (watcher->wants_condition[i]) watcher->read = note_reading;
+    }
     splitter->catch = (Catch){.room = INT64_MAX, .miss.distance = (double)INFINITY};
     splitter->meeting = splitter->stride;
     splitter->luck = mix(mix(mix(splitter->hunt->options->seed)) ^ repeat);
@@ -186,11 +218,22 @@ static void note_arrival(Splitter *splitter, const Trail *trail, double weight) 
     Catch *catch = &splitter->catch;
     catch->odds += weight;
     catch->hits++;
+    int32_t until = compass_until(splitter->compass);
+    if (until >= 0 && splitter->approaches.has_or[until])
+        approaches_note_reading(&splitter->approaches, until,
+                                watch_peek(splitter->game->watcher, splitter->game, until, 0));
     int64_t length = 1 + splitter->game->state.turns_begun + (int64_t)splitter->game->state.choices;
     if (trail->number % splitter->hunt->options->career) return;
     if (catch->way_length && catch->way_length <= length) return;
     catch->way_length = length;
     trail_copy(&catch->way, trail);
+}
+
+/* For a game that is over, and did not arrive. */
+static void note_loss(Splitter *splitter, double weight) {
+    OutcomeKind kind = splitter->game->state.end.kind;
+    if (kind == OUTCOME_FAULT) splitter->catch.faulted += weight;
+    if (kind == OUTCOME_LIMIT) splitter->catch.cut_off += weight;
 }
 
 static void note_miss(Splitter *splitter, const Runner *runner, int32_t link) {
@@ -244,6 +287,7 @@ static void run(Splitter *splitter, Runner runner) {
     splitter->catch.effort += splitter->game->state.turns_begun - turns;
     splitter->catch.surprised |= end == LEG_ARRIVED && runner.written_off;
     if (end == LEG_ARRIVED) note_arrival(splitter, &runner.trail, runner.weight);
+    if (end == LEG_LOST) note_loss(splitter, runner.weight);
     if (end == LEG_ARRIVED || end == LEG_LOST) {
         trail_clear(&runner.trail);
         return;
@@ -388,6 +432,7 @@ Catch splitter_count(Splitter *splitter, uint64_t repeat, int64_t games, int64_t
                 note_arrival(splitter, &trail, 1 / (double)games);
                 break;
             }
+            if (stop == STOP_OVER) note_loss(splitter, 1 / (double)games);
         }
         splitter->catch.effort += game->state.turns_begun + game->state.choices;
     }

@@ -2,6 +2,7 @@
  * side by side and forking those that come closest (docs/reach.md). */
 #pragma once
 
+#include "sim/approaches.h"
 #include "sim/chooser.h"
 #include "sim/closeness.h"
 #include "sim/jit/jit.h"
@@ -25,15 +26,16 @@ typedef struct {
 } Miss;
 
 typedef struct {
-    double odds;        /* an unbiased estimate */
-    int64_t hits;       /* games or forks that arrived */
-    int64_t effort;     /* in stops of the machine: a cost that no clock affects */
-    int64_t room;       /* for so many games in a crowd, going by the largest of these */
-    bool surprised;     /* a game arrived that had seemed hopeless */
-    bool unfinished;    /* the deadline came first, so the odds mean nothing */
-    int64_t way_length; /* its turns and choices, and 1 more; 0 if there is no way */
-    Trail way;          /* the shortest of those that arrived in the first game of a career */
-    Miss miss;          /* while none has */
+    double odds;             /* an unbiased estimate */
+    double faulted, cut_off; /* likewise, of the games that stopped at a fault or a limit first */
+    int64_t hits;            /* games or forks that arrived */
+    int64_t effort;          /* in stops of the machine: a cost that no clock affects */
+    int64_t room;            /* for so many games in a crowd, going by the largest of these */
+    bool surprised;          /* a game arrived that had seemed hopeless */
+    bool unfinished;         /* the deadline came first, so the odds mean nothing */
+    int64_t way_length;      /* its turns and choices, and 1 more; 0 if there is no way */
+    Trail way;               /* the shortest of those that arrived in the first game of a career */
+    Miss miss;               /* while none has */
 } Catch;
 
 void catch_clear(Catch *catch);
@@ -44,6 +46,9 @@ typedef struct Splitter Splitter;
 /* The hunt must outlive it. */
 Splitter *splitter_new(const Hunt *hunt);
 void splitter_free(Splitter *splitter);
+
+/* With how often its forks have taken each, which the caller may set back to 0. */
+Approaches *splitter_approaches(Splitter *splitter);
 
 /* Both play so many players' games, and depend on nothing but the hunt and the repeat's number.
  * The deadline is in g_get_monotonic_time's terms. */

@@ -24,6 +24,7 @@ static void a_trillion_to_one_is_measured_and_its_way_replays(void **state G_GNU
     g_autoptr(Ran) ran = sagasim(scratch, "reach game prize --json --seconds 600");
     assert_near(ran, 1e-12);
     assert_claim(ran, "method = \"splitting\"");
+    assert_claim(ran, "rough = false");
     g_autoptr(Ran) told = sagasim(scratch, "replay game.way");
     assert_status(told, 0);
     assert_contains(told->out, "At last.");
@@ -100,6 +101,34 @@ static void dice_with_no_branch_between_are_forked(void **state G_GNUC_UNUSED) {
     assert_contains(told->out, "Rich");
 }
 
+/* Five lucky nights have odds of 1e-5, and one stroke of luck is ten times as likely. */
+static void a_second_route_is_covered(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, "calendar: {turns: 5}",
+                 "scene: scene_1Vigil\nmayRepeat\n[turn = 0 AND d10000 = 1] End(\"Dawn\")\n"
+                 "[d10 = 1] nights += 1\n[nights = 5] End(\"Dawn\")\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "reach game Dawn --json --seconds 60");
+    assert_claim(ran, "low < 1.1e-4");
+    assert_claim(ran, "high > 1.1e-4");
+}
+
+/* The stroke of luck outweighs the nights, and is beyond any count. */
+static void a_route_that_no_fork_took_makes_it_rough(void **state G_GNUC_UNUSED) {
+    static const char *const ROUTES[] = {
+        "[d1000000 = 1 AND d1000 = 1] End(\"Dawn\")\n[nights = 5] End(\"Dawn\")\n",
+        "[d1000000 = 1 AND d1000 = 1] nights = 5\n[nights = 5] End(\"Dawn\")\n",
+        "[nights = 5 OR (d1000000 = 1 AND d1000 = 1)] End(\"Dawn\")\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROUTES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        g_autofree char *script =
+            g_strconcat("scene: scene_1Vigil\nmayRepeat\n[d50 = 1] nights += 1\n", ROUTES[i], NULL);
+        scratch_game(scratch, "calendar: {turns: 5}", script);
+        g_autoptr(Ran) ran = sagasim(scratch, "reach game Dawn --json --seconds 10");
+        assert_claim(ran, "rough = true");
+        assert_claim(ran, "untried[0].line = 4");
+    }
+}
+
 static void what_is_common_is_counted(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_game(scratch, "calendar: {turns: 2}", KNOCKS(2));
@@ -148,6 +177,8 @@ int main(void) {
         cmocka_unit_test(the_odds_are_the_choosers),
         cmocka_unit_test(a_condition_can_be_sought_and_a_guide_given),
         cmocka_unit_test(dice_with_no_branch_between_are_forked),
+        cmocka_unit_test(a_second_route_is_covered),
+        cmocka_unit_test(a_route_that_no_fork_took_makes_it_rough),
         cmocka_unit_test(what_is_common_is_counted),
         cmocka_unit_test(out_of_time_it_gives_the_nearest_miss_and_a_bound),
         cmocka_unit_test(mistakes_are_refused_before_any_search),

@@ -4,6 +4,7 @@
 #include "analysis/marks.h"
 #include "analysis/odds.h"
 #include "analysis/rules.h"
+#include "analysis/stops.h"
 #include "analysis/wording.h"
 
 #include <math.h>
@@ -119,14 +120,10 @@ static G_GNUC_PRINTF(6, 7) void conclude(Review *review, const char *kind, Tone 
 }
 
 static void find_faults(Review *review) {
-    g_autoptr(Table) outcomes = figures_outcomes(review->results);
-    table_sort(outcomes, "-games", NULL);
+    g_autoptr(Table) outcomes = stops_outcomes(review->results);
+    stops_keep(outcomes);
     double stopped = 0;
     for (int row = 0; row < table_rows(outcomes); row++) {
-        const char *kind = table_text(outcomes, row, "kind");
-        if (!g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_FAULT]) &&
-            !g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_LIMIT]))
-            continue;
         const char *scene = table_text(outcomes, row, "scene");
         double games = table_number(outcomes, row, "games");
         stopped += games;
@@ -212,19 +209,43 @@ static void find_rare(Review *review, Table *scenes) {
              plural(replays));
 }
 
+/* A story that goes by choices has no deck: its one card is where it starts. */
+static bool has_deck(const Results *results) {
+    return !g_str_equal(results->catalog->point_unit, "choice");
+}
+
+bool findings_need_deals(const Results *results, int32_t scene) {
+    const Item *item = catalog_item(results->catalog, ITEM_SCENE, scene);
+    if (!has_deck(results) || !(item->flags & ITEM_IN_DECK)) return false;
+    Count runs = tally_count(results->tally, item->counter + SCENE_RUNS);
+    double games = (double)tally_games(results->tally);
+    return runs.times && ((double)runs.games >= NEARLY_ALL_GAMES * games ||
+                          (double)(runs.times - runs.games) >= SOME_GAMES * games);
+}
+
+/* Where draws were not counted, runs stand for them. A scene that only ever came back within the
+ * same turn is taken to have been dealt once. */
+static Deals deals_at(const Review *review, const Table *scenes, int row) {
+    int32_t scene = scene_at(review, scenes, row).item;
+    const Deals *counted = reasons_deals(review->options->reasons, scene);
+    if (counted) return *counted;
+    const char *runs = table_number(scenes, row, "mean_gap") == 0 ? "games_seen" : "runs";
+    return (Deals){scene,
+                   table_number(scenes, row, runs) / review->games,
+                   {table_number(scenes, row, "p_seen"), table_number(scenes, row, "p_seen_low"),
+                    table_number(scenes, row, "p_seen_high")}};
+}
+
 static void find_overexposed(Review *review, Table *scenes) {
     table_sort(scenes, "-runs", NULL);
-    /* A story that goes by choices has no deck: its one card is where it starts. */
-    if (g_str_equal(review->results->catalog->point_unit, "choice")) return;
+    if (!has_deck(review->results)) return;
     for (int row = 0; row < table_rows(scenes); row++) {
-        double runs = table_number(scenes, row, "runs") / review->games;
-        if (table_number(scenes, row, "in_deck") == 0 ||
-            (runs < MANY_RUNS && table_number(scenes, row, "p_seen_low") < NEARLY_ALL_GAMES))
-            continue;
+        if (table_number(scenes, row, "in_deck") == 0) continue;
+        Deals deals = deals_at(review, scenes, row);
+        if (deals.per_game < MANY_RUNS && deals.share.low < NEARLY_ALL_GAMES) continue;
         add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
-                 "is in %s of games, %s time%s a game.",
-                 say_share(table_number(scenes, row, "p_seen")).text, say_number(runs).text,
-                 plural(runs));
+                 "is in %s of games, %s time%s a game.", say_share(deals.share.value).text,
+                 say_number(deals.per_game).text, plural(deals.per_game));
     }
     conclude(review, "overexposed", TONE_WARNING, "scene may wear thin", "scenes may wear thin",
              "The deck deals such a scene in nearly every game, or at least %d times in an average "
@@ -235,9 +256,21 @@ static void find_overexposed(Review *review, Table *scenes) {
 static void find_repeats(Review *review, Table *scenes) {
     table_sort(scenes, "mean_gap", NULL);
     for (int row = 0; row < table_rows(scenes); row++) {
+        if (table_number(scenes, row, "in_deck") == 0 ||
+            !(table_number(scenes, row, "p_repeat_low") >= SOME_GAMES))
+            continue;
+        /* These are for each game. A return that the deck did not deal is the player's or the
+         * author's own doing, and the turns that passed are shared among those that it did. */
+        Deals deals = deals_at(review, scenes, row);
+        double dealt_again = deals.per_game - deals.share.value;
+        double returns =
+            (table_number(scenes, row, "runs") - table_number(scenes, row, "games_seen")) /
+            review->games;
+        if (dealt_again < SOME_GAMES) continue;
         double gap = table_number(scenes, row, "mean_gap");
-        if (table_number(scenes, row, "in_deck") != 0 && gap <= SHORT_GAP &&
-            table_number(scenes, row, "p_repeat_low") >= SOME_GAMES)
+        if (reasons_deals(review->options->reasons, deals.scene))
+            gap *= MAX(returns / dealt_again, 1);
+        if (gap <= SHORT_GAP)
             add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
                      "comes back in %s of games, after %s turn%s on average.",
                      say_share(table_number(scenes, row, "p_repeat")).text, say_number(gap).text,

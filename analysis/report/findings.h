@@ -20,3 +20,6 @@ typedef struct {
 /* An array that owns a Finding for each kind that has any items, the gravest first. */
 GPtrArray *findings_of(const Results *results, const FindingOptions *options);
 json_t *findings_to_json(const GPtrArray *findings);
+/* Whether the scene ran so often that a finding may turn on how much of that was the deck's doing.
+ */
+bool findings_need_deals(const Results *results, int32_t scene);

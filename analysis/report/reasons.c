@@ -10,12 +10,14 @@ static void reason_clear(gpointer reason) {
 Reasons *reasons_new(void) {
     Reasons *reasons = g_new0(Reasons, 1);
     reasons->all = g_array_new(FALSE, FALSE, sizeof(Reason));
+    reasons->deals = g_array_new(FALSE, FALSE, sizeof(Deals));
     g_array_set_clear_func(reasons->all, reason_clear);
     return reasons;
 }
 
 void reasons_free(Reasons *reasons) {
     g_array_unref(reasons->all);
+    g_array_unref(reasons->deals);
     g_free(reasons->note);
     g_free(reasons);
 }
@@ -54,5 +56,12 @@ const Reason *reasons_find(const Reasons *reasons, WayTarget target) {
         const Reason *reason = &g_array_index(reasons->all, Reason, i);
         if (reason->target.kind == target.kind && reason->target.item == target.item) return reason;
     }
+    return NULL;
+}
+
+const Deals *reasons_deals(const Reasons *reasons, int32_t scene) {
+    for (guint i = 0; reasons && i < reasons->deals->len; i++)
+        if (g_array_index(reasons->deals, Deals, i).scene == scene)
+            return &g_array_index(reasons->deals, Deals, i);
     return NULL;
 }

@@ -1,7 +1,9 @@
-/* Why a batch never saw some things, in brief, for its findings. */
+/* Why a batch never saw some things, in brief, and how often its deck dealt others, for its
+ * findings. */
 #pragma once
 
 #include "analysis/results.h"
+#include "analysis/statistics.h"
 #include "model/target.h"
 
 typedef struct {
@@ -11,9 +13,17 @@ typedef struct {
     char *word; /* that names the target in a shell */
 } Reason;
 
+/* How often a scene was drawn, leaving out the diverts and triggers that also lead to it. */
 typedef struct {
-    GArray *all; /* of Reason, whose text and word it owns */
-    char *note;  /* NULL, or a sentence on where they come from or why there are none */
+    int32_t scene;
+    double per_game;
+    Estimate share; /* of games in which it was drawn */
+} Deals;
+
+typedef struct {
+    GArray *deals; /* of Deals, for the scenes that were counted */
+    GArray *all;   /* of Reason, whose text and word it owns */
+    char *note;    /* NULL, or a sentence on where they come from or why there are none */
 } Reasons;
 
 Reasons *reasons_new(void);
@@ -25,3 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reasons, reasons_free)
 GArray *reasons_wanted(const Results *results);
 /* NULL if there is none, or `reasons` is NULL. */
 const Reason *reasons_find(const Reasons *reasons, WayTarget target);
+/* Likewise. */
+const Deals *reasons_deals(const Reasons *reasons, int32_t scene);

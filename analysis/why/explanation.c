@@ -9,7 +9,8 @@ const char *const WHY_VERDICT_NAMES[] = {"seen", "impossible", "blocked", "crowd
 static const char *const CAUSE_NAMES[] = {
     [CAUSE_OUTDRAWN] = "outdrawn",   [CAUSE_NOT_CHOSEN] = "not_chosen",
     [CAUSE_CONDITION] = "condition", [CAUSE_WEIGHT] = "weight",
-    [CAUSE_NOT_DUE] = "not_due",     [CAUSE_CUT_SHORT] = "cut_short"};
+    [CAUSE_SELDOM] = "condition",    [CAUSE_NOT_DUE] = "not_due",
+    [CAUSE_CUT_SHORT] = "cut_short"};
 
 static const Column PROOF[] = {
     {"text", NULL, COLUMN_TEXT}, {"file", NULL, COLUMN_TEXT}, {"line", NULL, COLUMN_INDEX}, {0}};
@@ -167,12 +168,17 @@ void explanation_free(Explanation *explanation) {
     table_free(explanation->conditions.clauses);
     table_free(explanation->conditions.movers);
     table_free(explanation->winners);
+    g_free(explanation->on_host);
     g_free(explanation);
+}
+
+void explanation_set_proved(Explanation *explanation, const char *on_host) {
+    explanation->verdict = on_host ? WHY_BLOCKED : WHY_IMPOSSIBLE;
+    explanation->on_host = g_strdup(on_host);
 }
 
 void explanation_add_proof(Explanation *explanation, const char *file, int32_t line,
                            const char *text) {
-    explanation->verdict = WHY_IMPOSSIBLE;
     table_add_text(explanation->proof, text);
     table_add_text(explanation->proof, file);
     table_add_number(explanation->proof, line);
@@ -180,8 +186,10 @@ void explanation_add_proof(Explanation *explanation, const char *file, int32_t l
 
 char *explanation_reason(const Explanation *explanation) {
     if (explanation->verdict == WHY_SEEN) return g_strdup("");
-    if (explanation->verdict == WHY_IMPOSSIBLE) {
-        GString *text = g_string_new("No game can get there");
+    if (table_rows(explanation->proof)) {
+        GString *text = g_string_new(
+            explanation->on_host ? "No simulated game can get there, though the real one may"
+                                 : "No game can get there");
         const char *last = "";
         for (int row = 0; row < table_rows(explanation->proof); row++) {
             /* Without their places, like steps would only repeat each other. */

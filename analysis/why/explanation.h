@@ -18,7 +18,8 @@ typedef struct {
     Estimate seen;
     uint64_t games_seen;
     int64_t first_game; /* or NO_GAME */
-    Table *proof;       /* empty unless it is impossible */
+    Table *proof;       /* empty unless there is one */
+    char *on_host;      /* NULL, or what the proof rests on that the real game may do otherwise */
     Table *obstacles;   /* the most telling first */
     Table *funnel;
     ClauseTables conditions; /* the first obstacle's, then back along the funnel */
@@ -31,7 +32,9 @@ Explanation *explanation_new(const WatchedBatch *batch, WayTarget target);
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 
-/* Adds a step of a proof, which makes the verdict `impossible`. */
+/* Gives the verdict of a proof: `impossible`, or `blocked` if `on_host` is not NULL. */
+void explanation_set_proved(Explanation *explanation, const char *on_host);
+/* Adds a step of that proof. */
 void explanation_add_proof(Explanation *explanation, const char *file, int32_t line,
                            const char *text);
 

@@ -60,8 +60,17 @@ static int32_t busiest_before(const WatchedBatch *batch, const WayLink *link) {
     return busiest;
 }
 
+/* Something that lost all of so many tries may yet win about one in that many and one more. Its
+ * condition is the greater hindrance if that lets a smaller share of games through. */
+static bool seldom_holds(const WatchedBatch *batch, const WayLink *link, uint64_t tries) {
+    if (link->condition < 0) return false;
+    const PartRecord *record = inquiry_condition(batch, link->condition);
+    return (double)record->games[true] * ((double)tries + 1) < (double)record->games_asked;
+}
+
 static Hindrance cause_at_draw(const WatchedBatch *batch, const WayLink *link) {
-    if (batch->evidence->scenes[link->item].draws) return CAUSE_OUTDRAWN;
+    uint64_t draws = batch->evidence->scenes[link->item].draws;
+    if (draws) return seldom_holds(batch, link, draws) ? CAUSE_SELDOM : CAUSE_OUTDRAWN;
     if (always_went_against(batch, link->condition, true)) return CAUSE_CONDITION;
     if (link->weight >= 0 && inquiry_condition(batch, link->weight)->games_asked)
         return CAUSE_WEIGHT;
@@ -75,9 +84,9 @@ static Hindrance cause_at(const WatchedBatch *batch, const WayLink *link) {
         return inquiry_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED).times ? CAUSE_CONDITION
                                                                                  : CAUSE_NOT_DUE;
     if (link->kind == LINK_RESPONSE) {
-        if (inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times &&
-            !inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_CHOSEN).times)
-            return CAUSE_NOT_CHOSEN;
+        uint64_t offers = inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
+        if (offers && !inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_CHOSEN).times)
+            return seldom_holds(batch, link, offers) ? CAUSE_SELDOM : CAUSE_NOT_CHOSEN;
     }
     return always_went_against(batch, link->condition, link->sense) ? CAUSE_CONDITION
                                                                     : CAUSE_CUT_SHORT;

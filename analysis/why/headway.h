@@ -15,9 +15,11 @@ typedef enum {
     CAUSE_OUTDRAWN,   /* the scene was eligible, and others were drawn */
     CAUSE_NOT_CHOSEN, /* the response was offered */
     CAUSE_CONDITION,  /* it was asked, and never came out as the link needs */
-    CAUSE_WEIGHT,     /* the scene's condition held, but never with a weight above 0 */
-    CAUSE_NOT_DUE,    /* the scene was triggered, and games ended first */
-    CAUSE_CUT_SHORT,  /* play passed a link before it, and ended or turned aside */
+    CAUSE_SELDOM,    /* it was eligible or offered, but its condition lost more than the draw or the
+                        chooser */
+    CAUSE_WEIGHT,    /* the scene's condition held, but never with a weight above 0 */
+    CAUSE_NOT_DUE,   /* the scene was triggered, and games ended first */
+    CAUSE_CUT_SHORT, /* play passed a link before it, and ended or turned aside */
 } Hindrance;
 
 /* A link that no game passed, though some came up to it. */

@@ -131,6 +131,23 @@ static void tell_condition(GString *text, const WatchedBatch *batch, const WayLi
     if (link->kind == LINK_BRANCH) tell_other_arm(text, batch, link);
 }
 
+static void tell_seldom(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const Ways *ways = inquiry_ways(batch);
+    const PartRecord *record = inquiry_condition(batch, link->condition);
+    if (link->kind == LINK_DRAW)
+        g_string_append(text, scene_name(batch, link->item));
+    else
+        add_response(text, batch, link);
+    g_string_append_printf(
+        text, " needs \"%s\", and that condition shut out %s of the %s games that asked it. ",
+        ways->parts[ways->conditions[link->condition].part].text,
+        say_count((double)(record->games_asked - record->games[true])).text,
+        say_count((double)record->games_asked).text);
+    g_string_append(text, link->kind == LINK_DRAW
+                              ? "In the few that were left, it was not drawn."
+                              : "In the few that were left, it was not chosen.");
+}
+
 static void tell_weight(GString *text, const WatchedBatch *batch, const WayLink *link) {
     g_autofree char *blame = clauses_blame(batch, link->weight, true);
     g_string_append_printf(text, "%s had no weight above 0 whenever it could have been drawn.%s%s",
@@ -188,6 +205,7 @@ char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle) {
                                batch->results->options->chooser);
         break;
     case CAUSE_CONDITION: tell_condition(text, batch, link); break;
+    case CAUSE_SELDOM: tell_seldom(text, batch, link); break;
     case CAUSE_WEIGHT: tell_weight(text, batch, link); break;
     case CAUSE_NOT_DUE:
         g_string_append_printf(text, "%s was triggered, but every game ended before it was due.",

@@ -5,7 +5,7 @@
 #include "experiments/cli/flags.h"
 #include "experiments/cli/terminal.h"
 
-enum { MOST_CHOICES_SHOWN = 40, MOST_LACKS_SHOWN = 8, LABEL_WIDTH = 100 };
+enum { MOST_CHOICES_SHOWN = 40, MOST_LACKS_SHOWN = 8, MOST_UNTRIED_SHOWN = 3, LABEL_WIDTH = 100 };
 
 static const char *name_of(const ReachAnswer *answer) {
     return answer->destination.scene ? answer->destination.scene : answer->destination.until;
@@ -17,6 +17,44 @@ static const Lack *lack_at(const ReachAnswer *answer, guint index) {
 
 static const WayPart *part_of(const ReachAnswer *answer, const Lack *lack) {
     return &answer->content->program->ways->parts[lack->part];
+}
+
+/* An approach in words, which the caller frees, and its place. */
+static char *describe_untried(const ReachAnswer *answer, guint index, const Spot **origin) {
+    const Program *program = answer->content->program;
+    const Ways *ways = program->ways;
+    int32_t approach = g_array_index(answer->reached->untried, int32_t, index);
+    if (approach < ways->link_count) {
+        *origin = &ways->links[approach].origin;
+        return link_describe(program, &ways->links[approach]);
+    }
+    const WayPart *part = &ways->parts[approach - ways->link_count];
+    *origin = &part->origin;
+    return g_strdup_printf("the alternative %s", part->text);
+}
+
+static void print_roughness(const ReachAnswer *answer) {
+    const Reached *reached = answer->reached;
+    guint count = reached->untried->len;
+    if (reached->method == ODDS_COUNTED) {
+        print_folded("  ", "This is rough: few games came to it. More --seconds would help.");
+        return;
+    }
+    if (!count) {
+        print_folded("  ", "This is rough: the repeats disagree, and the odds may lie above the "
+                           "interval. More --seconds or a --guide may help.");
+        return;
+    }
+    print_folded("  ", "This is rough: the odds may lie above the interval, since there may be "
+                       "other routes. Hardly any game took these steps:");
+    for (guint i = 0; i < MIN(count, MOST_UNTRIED_SHOWN); i++) {
+        const Spot *origin;
+        g_autofree char *text = describe_untried(answer, i, &origin);
+        g_autofree char *place = say_place(origin->file, origin->line);
+        print_folded("    ", "%s (%s)", text, place);
+    }
+    if (count > MOST_UNTRIED_SHOWN)
+        printf("    and %s more\n", say_count(count - MOST_UNTRIED_SHOWN).text);
 }
 
 static void print_odds(const ReachAnswer *answer) {
@@ -45,8 +83,7 @@ static void print_odds(const ReachAnswer *answer) {
         print_folded("  ", "From %d independent repeats, each forking the closest of %s games.",
                      reached->repeats, say_count((double)reached->games / reached->repeats).text);
     if (reached->rough)
-        print_folded("  ", "This is rough: the repeats disagree, and the odds may lie above the "
-                           "interval. More --seconds or a --guide may help.");
+        print_roughness(answer);
     else if (reached->out_of_time)
         print_folded("  ", "The time ran out; more --seconds would narrow the interval.");
 }
@@ -109,6 +146,10 @@ static void print_next_steps(const ReachAnswer *answer) {
 void reach_answer_print(const ReachAnswer *answer) {
     const Reached *reached = answer->reached;
     print_odds(answer);
+    g_autofree char *stops = stops_describe(reached->stops);
+    if (stops)
+        print_folded("  ", "%s%s", reached->method == ODDS_SPLIT ? "Going by the forks: " : "",
+                     stops);
     if (reached->route) print_route(answer);
     if (reached->lacks->len) puts("It still needed:");
     for (guint i = 0; i < MIN(reached->lacks->len, MOST_LACKS_SHOWN); i++)
@@ -139,6 +180,17 @@ static json_t *miss_to_json(const ReachAnswer *answer) {
                      reached->route->turns, "needs", needs);
 }
 
+static json_t *untried_to_json(const ReachAnswer *answer) {
+    json_t *list = json_array();
+    for (guint i = 0; i < answer->reached->untried->len; i++) {
+        const Spot *origin;
+        g_autofree char *text = describe_untried(answer, i, &origin);
+        json_array_append_new(list, json_pack("{so so si}", "text", json_from_bytes(text), "file",
+                                              json_from_bytes(origin->file), "line", origin->line));
+    }
+    return list;
+}
+
 json_t *reach_answer_to_json(const ReachAnswer *answer) {
     static const char *const METHODS[] = {
         [ODDS_COUNTED] = "counting", [ODDS_SPLIT] = "splitting", [ODDS_UNKNOWN] = "bound"};
@@ -155,6 +207,8 @@ json_t *reach_answer_to_json(const ReachAnswer *answer) {
                         labels_to_json(reached->route_arrives ? answer->labels : NULL));
     json_object_set_new(json, "turns",
                         reached->route_arrives ? json_integer(reached->route->turns) : json_null());
+    stops_add_to_json(json, reached->stops);
+    json_object_set_new(json, "untried", untried_to_json(answer));
     json_object_set_new(json, "nearest_miss", miss_to_json(answer));
     json_object_set_new(json, "file", answer->file ? json_from_bytes(answer->file) : json_null());
     return json;

@@ -1,6 +1,7 @@
 #include "experiments/cli/why_answer.h"
 
 #include "analysis/marks.h"
+#include "analysis/stops.h"
 #include "analysis/summary.h"
 #include "analysis/why/obstacle_words.h"
 #include "analysis/wording.h"
@@ -63,6 +64,9 @@ static void print_verdict(const Telling *answer) {
                      say_share(seen.low).text, say_share(seen.high).text);
     else if (explanation->verdict == WHY_IMPOSSIBLE)
         print_folded("", "%s is impossible: no player can get there, whatever the dice.", name);
+    else if (explanation->on_host)
+        print_folded("", "%s is blocked here, but may come up in the real game: %s.", name,
+                     explanation->on_host);
     else
         print_folded("", "%s is %s: no game got there, so its odds are very likely below %s.", name,
                      explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
@@ -70,6 +74,8 @@ static void print_verdict(const Telling *answer) {
     WayTarget target = explanation->target;
     g_autofree char *mark = marks_of(answer->batch->results, MARKED_AS[target.kind], target.item);
     if (*mark) print_folded("", "That rests on what is assumed of %s.", mark);
+    g_autofree char *stops = stops_describe(stops_of(answer->batch->results->tally));
+    if (stops) print_folded("", "%s", stops);
 }
 
 static void print_sentences(const Telling *answer, const Table *table, const char *heading,
@@ -226,6 +232,11 @@ static void print_next(const Telling *answer, const char *game, const char *targ
                      explanation->first_game);
         return;
     }
+    if (explanation->on_host) {
+        print_folded(
+            "", "To try other answers from the game, give them under assumptions in game.yaml.");
+        return;
+    }
     g_autofree char *game_word = shell_word(game), *target_word = shell_word(target);
     print_folded("", "That does not prove it impossible. To look for a way there, and for its "
                      "odds, however small:");
@@ -239,7 +250,8 @@ void why_print(const WatchedBatch *batch, const Explanation *explanation, const 
     summary_print_heading(batch->results, stdout);
     print_verdict(&answer);
     print_sentences(&answer, explanation->proof, "The proof", INT32_MAX, ".");
-    if (explanation->verdict == WHY_BLOCKED && !table_rows(explanation->obstacles)) {
+    if (explanation->verdict == WHY_BLOCKED && !explanation->on_host &&
+        !table_rows(explanation->obstacles)) {
         g_autofree char *reason = explanation_reason(explanation);
         print_folded("", "%s", reason);
     }
@@ -282,7 +294,7 @@ json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
     g_autofree char *reason = explanation_reason(explanation);
     json_t *first_game =
         explanation->games_seen ? json_integer(explanation->first_game) : json_null();
-    return json_pack(
+    json_t *json = json_pack(
         "{ss ss ss ss so sI sI sf sf sf so so so so so so so}", "name",
         target_name(results->catalog, target), "kind", target_noun(target), "verdict",
         WHY_VERDICT_NAMES[explanation->verdict], "reason", reason, "options",
@@ -293,6 +305,8 @@ json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
         "proof", table_to_json(explanation->proof), "obstacles",
         table_to_json(explanation->obstacles), "funnel", table_to_json(explanation->funnel), "draw",
         draw_to_json(batch, explanation), "clauses", clauses_to_json(&explanation->conditions));
+    stops_add_to_json(json, stops_of(results->tally));
+    return json;
 }
 
 void why_print_csv(Explanation *explanation) {

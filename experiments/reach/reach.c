@@ -15,6 +15,8 @@ enum {
     PILOT_GAMES = 80,     /* in each repeat of plain games */
     ENOUGH_TO_COUNT = 10, /* arrivals among those */
     FEWEST_LUCKY = 10,
+    FEWEST_TAKEN =
+        30, /* times that forks must take an approach, for its share of the odds to show */
 };
 
 #define WANTED_ERROR 0.05 /* the standard error, as a share of the odds */
@@ -40,6 +42,7 @@ typedef struct {
     int64_t began;
     double seconds;
     Reached found;
+    RepeatSummary plain; /* the pilot of plain games */
 } Study;
 
 static int64_t time_at(const Study *study, double share) {
@@ -62,23 +65,74 @@ static double affordable(const Study *study, const RepeatSummary *pilot) {
     return study->seconds * EFFORT_PER_SECOND * pilot->finished / (double)MAX(pilot->effort, 1);
 }
 
+static void add_games(Reached *found, const RepeatSummary *haul) {
+    found->games += haul->games;
+    found->hits += haul->hits;
+    found->stops.games += (double)haul->games;
+    found->stops.faults += haul->faulted * (double)haul->games;
+    found->stops.limits += haul->cut_off * (double)haul->games;
+}
+
+static void adopt(Reached *found, Repeats repeats, const RepeatSummary *haul) {
+    found->method = repeats.forks ? ODDS_SPLIT : ODDS_COUNTED;
+    found->odds = haul->odds;
+    found->repeats = haul->finished;
+    found->games = found->hits = 0;
+    found->stops = (Stops){0};
+    add_games(found, haul);
+}
+
+/* Leaves out the approaches that a proof shows no game to take. */
+static void find_untried(Study *study) {
+    const Program *program = study->hunters->hunt.program;
+    g_autoptr(GArray) seldom = hunters_seldom_took(study->hunters, FEWEST_TAKEN);
+    if (!seldom->len) return;
+    g_autoptr(Prover) prover = prover_new(program);
+    for (guint i = 0; i < seldom->len; i++) {
+        int32_t approach = g_array_index(seldom, int32_t, i), links = program->ways->link_count;
+        int32_t address = approach < links ? program->ways->links[approach].address : -1;
+        if (address < 0 || !prover_rules_out_code(prover, address))
+            g_array_append_val(study->found.untried, approach);
+    }
+}
+
+/* Forks find what comes in steps, and plain games what comes by one stroke of luck. Plain games
+ * miss no approach, so their count stands if it is above the forks' interval, and if it is large
+ * enough it bounds what the forks may have missed. */
+static void check_by_counting(Study *study) {
+    Reached *found = &study->found;
+    if (!study->plain.finished) return;
+    double games = affordable(study, &study->plain) * PILOT_GAMES;
+    Repeats repeats = {false, (int64_t)(games / MOST_REPEATS) + 1, MOST_REPEATS};
+    RepeatSummary haul = play(study, repeats, BOUND_ENDS);
+    if (!haul.hits) return;
+    bool enough = haul.hits >= ENOUGH_TO_COUNT;
+    if (haul.odds.low > found->odds.value || (!enough && haul.odds.value > found->odds.high)) {
+        adopt(found, repeats, &haul);
+    } else {
+        found->odds.high = MAX(found->odds.high, haul.odds.high);
+    }
+    found->rough = !enough;
+    if (enough) g_array_set_size(found->untried, 0);
+}
+
 static bool take_estimate(Study *study, Repeats repeats) {
     RepeatSummary haul = play(study, repeats, ESTIMATE_ENDS);
     if (!(haul.odds.value > 0)) return false;
     Reached *found = &study->found;
-    found->method = repeats.forks ? ODDS_SPLIT : ODDS_COUNTED;
-    found->odds = haul.odds;
-    found->repeats = haul.finished;
-    found->games = haul.games;
-    found->hits = haul.hits;
-    found->rough = repeats.forks &&
-                   (haul.lucky < FEWEST_LUCKY || sqrt(haul.spread / haul.finished) > ROUGH_ERROR);
+    adopt(found, repeats, &haul);
+    if (!repeats.forks) return true;
+    find_untried(study);
+    found->rough = found->untried->len || haul.lucky < FEWEST_LUCKY ||
+                   sqrt(haul.spread / haul.finished) > ROUGH_ERROR;
+    if (found->rough) check_by_counting(study);
     return true;
 }
 
 static bool count_if_common(Study *study) {
     RepeatSummary pilot =
         play(study, (Repeats){false, PILOT_GAMES, PILOT_REPEATS}, COUNT_PILOT_ENDS);
+    study->plain = pilot;
     if (pilot.hits < ENOUGH_TO_COUNT) return false;
     double wanted = 4 / (WANTED_ERROR * WANTED_ERROR * pilot.odds.value * PILOT_GAMES);
     double count = MAX(MIN(wanted, affordable(study, &pilot)), PILOT_REPEATS);
@@ -113,8 +167,7 @@ static void count_for_a_bound(Study *study) {
     Reached *found = &study->found;
     for (Repeats repeats = {false, 1, FEWEST_REPEATS};;) {
         RepeatSummary haul = play(study, repeats, BOUND_ENDS);
-        found->games += haul.games;
-        found->hits += haul.hits;
+        add_games(found, &haul);
         if (haul.finished < repeats.count) break;
         repeats.size += repeats.size / 2 + 1;
     }
@@ -172,7 +225,9 @@ Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seco
                    lookout_quest(lookout, hunt->options, hunt->jit),
                    g_get_monotonic_time(),
                    seconds,
-                   {.lacks = g_array_new(FALSE, FALSE, sizeof(Lack))}};
+                   {.lacks = g_array_new(FALSE, FALSE, sizeof(Lack)),
+                    .untried = g_array_new(FALSE, FALSE, sizeof(int32_t))},
+                   {.finished = 0}};
     if (!count_if_common(&study)) {
         study.found.ruled_out = is_ruled_out(hunt, sources);
         if (study.found.ruled_out) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
@@ -191,4 +246,5 @@ Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seco
 void reached_clear(Reached *reached) {
     route_free(reached->route);
     if (reached->lacks) g_array_unref(reached->lacks);
+    if (reached->untried) g_array_unref(reached->untried);
 }

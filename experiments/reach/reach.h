@@ -1,6 +1,7 @@
 /* The odds that a game comes to something, however small, and a way there (docs/reach.md). */
 #pragma once
 
+#include "analysis/stops.h"
 #include "experiments/reach/reach_repeats.h"
 
 typedef enum {
@@ -14,7 +15,11 @@ typedef struct {
     Estimate odds; /* its value is NaN where they are unknown */
     int32_t repeats;
     int64_t games, hits; /* that the figures rest on; with forks, the games that were begun */
-    bool rough;          /* a few repeats outweigh the rest, so the interval may be too narrow */
+    Stops stops;         /* among those games, before they arrived; with forks, an estimate */
+    bool rough;          /* the odds may lie above the interval */
+    /* If it is rough for want of them: the approaches that forks hardly took, as int32_t. Never
+     * NULL. */
+    GArray *untried;
     bool out_of_time;
     bool ruled_out; /* by a proof */
     bool arrived;   /* a game did, though perhaps only late in a career */

@@ -80,6 +80,8 @@ static RepeatSummary sum_up(Repeats repeats, const Catch *catches, const double 
     for (int32_t i = 0; i < repeats.count; i++) {
         if (weights[i] == 0) continue;
         haul.odds.value += weights[i] * catches[i].odds;
+        haul.faulted += weights[i] * catches[i].faulted;
+        haul.cut_off += weights[i] * catches[i].cut_off;
         haul.finished++;
         haul.surprised |= catches[i].surprised;
         haul.lucky += catches[i].hits > 0;
@@ -100,6 +102,11 @@ static RepeatSummary sum_up(Repeats repeats, const Catch *catches, const double 
 RepeatSummary hunters_play(Hunters *hunters, Repeats repeats, int64_t deadline) {
     g_autofree Catch *catches = g_new0(Catch, (gsize)repeats.count);
     for (int32_t i = 0; i < repeats.count; i++) catch_clear(&catches[i]);
+    for (int t = 0; t < hunters->threads; t++) {
+        if (!hunters->splitters[t]) continue;
+        Approaches *approaches = splitter_approaches(hunters->splitters[t]);
+        memset(approaches->taken, 0, (size_t)approaches->count * sizeof *approaches->taken);
+    }
     int32_t finished[MOST_HUNTERS] = {0};
 #pragma omp parallel for schedule(static, 1) num_threads(hunters->threads)
     for (int t = 0; t < hunters->threads; t++)
@@ -113,4 +120,17 @@ RepeatSummary hunters_play(Hunters *hunters, Repeats repeats, int64_t deadline) 
         catch_clear(&catches[i]);
     }
     return haul;
+}
+
+GArray *hunters_seldom_took(const Hunters *hunters, int64_t times) {
+    GArray *seldom = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    const Approaches *first = splitter_approaches(hunters->splitters[0]);
+    for (int32_t i = 0; i < first->count; i++) {
+        int64_t taken = 0;
+        for (int t = 0; t < hunters->threads; t++)
+            if (hunters->splitters[t])
+                taken += splitter_approaches(hunters->splitters[t])->taken[i];
+        if (first->counts[i] && taken < times) g_array_append_val(seldom, i);
+    }
+    return seldom;
 }

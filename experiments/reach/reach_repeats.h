@@ -15,6 +15,7 @@ typedef struct {
     Estimate odds;           /* NaN if too few did, or if forks were played and none arrived */
     double spread;           /* one repeat's variance, over the square of the mean */
     int32_t finished, lucky; /* those that arrived at all */
+    double faulted, cut_off; /* the shares of games that stopped at a fault or a limit first */
     bool surprised;
     int64_t games, hits, effort, room;
 } RepeatSummary;
@@ -34,3 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunters, hunters_free)
 
 /* The deadline is in g_get_monotonic_time's terms. */
 RepeatSummary hunters_play(Hunters *hunters, Repeats repeats, int64_t deadline);
+/* The numbers of the approaches that the latest repeats took fewer times than that, as int32_t. */
+GArray *hunters_seldom_took(const Hunters *hunters, int64_t times);

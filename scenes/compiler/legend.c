@@ -48,7 +48,7 @@ static void note_line(Compiler *c, const Definition *param, Place place) {
     if (place.file < 0) return;
     bool weighs = c->script && g_strcmp0(c->pure_in, "a weight") == 0;
     ParamUse use = {arena_strdup(c->builder->program->catalog->arena, param->name.text),
-                    c->files[place.file], place.line, weighs ? c->script->index : -1};
+                    c->files[place.file], place.line, weighs ? c->script->index : -1, false};
     g_array_append_val(c->param_uses, use);
 }
 

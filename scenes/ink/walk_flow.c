@@ -251,10 +251,32 @@ static void call_by_variable(Walker *w, InkTarget target) {
     call(w, target);
 }
 
+/* Tells proofs that what the object's lines do may be otherwise in the real game. */
+static void note_stand_in(Compiler *c, const char *name, const InkObject *object) {
+    if (object->place.file >= 0) {
+        ParamUse use = {name, c->files[object->place.file], object->place.line, -1, true};
+        g_array_append_val(c->param_uses, use);
+    }
+    if (object->kind != INK_CONTAINER) return;
+    const InkContainer *container = object->container;
+    for (int32_t i = 0; i < container->count; i++) note_stand_in(c, name, &container->content[i]);
+    for (int32_t i = 0; i < container->named_count; i++)
+        note_stand_in(c, name, container->named[i]->object);
+}
+
+static void note_fallback(Compiler *c, const InkObject *call) {
+    if (!c->param_uses) return;
+    const char *name = arena_strdup(c->builder->program->catalog->arena, call->external->name);
+    bool is_thrown_away = call->index + 1 < call->parent->count && call[1].kind == INK_POP;
+    if (!is_thrown_away) note_stand_in(c, name, call);
+    note_stand_in(c, name, call->external->fallback->object);
+}
+
 static void call_external(Walker *w) {
     const InkExternal *external = w->at->external;
     bool is_assumed = w->l->assumed[external->id];
     if (external->fallback && !is_assumed) {
+        note_fallback(w->l->compiler, w->at);
         call(w, (InkTarget){external->fallback, 0, true});
         return;
     }

@@ -1,5 +1,6 @@
 /* Causes in plain words. */
 #include "model/printer.h"
+#include "model/set_algebra.h"
 #include "scenes/proof/prover.h"
 
 enum { MOST_NAMED = 8, MOST_TERM_DEPTH = 4, LONGEST_VALUE = 120 };
@@ -126,15 +127,47 @@ char *wording_of_cell(const Prover *prover, int32_t cell) {
 
 static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth);
 
-/* The sign of one of the four simple operations; otherwise 0. */
+/* The sign of an operation that stands between its sides; otherwise 0. */
 static char sign_of(const Instruction *at) {
     static const char PLAIN[OP_KINDS] = {
         [OP_ADD] = '+', [OP_SUBTRACT] = '-', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
-    static const char TYPED[OPERATORS] = {[OPERATOR_ADD] = '+',
-                                          [OPERATOR_SUBTRACT] = '-',
-                                          [OPERATOR_MULTIPLY] = '*',
-                                          [OPERATOR_DIVIDE] = '/'};
+    static const char TYPED[OPERATORS] = {
+        [OPERATOR_ADD] = '+',    [OPERATOR_SUBTRACT] = '-',  [OPERATOR_MULTIPLY] = '*',
+        [OPERATOR_DIVIDE] = '/', [OPERATOR_REMAINDER] = '%', [OPERATOR_INTERSECT] = '^'};
     return *(at->op == OP_OPERATE ? &TYPED[at->d] : &PLAIN[at->op]);
+}
+
+/* NULL unless the typed operator is one that authors write as a call. */
+static const char *function_of(const Instruction *at) {
+    static const char *const NAMES[OPERATORS] = {[OPERATOR_MIN] = "MIN",
+                                                 [OPERATOR_MAX] = "MAX",
+                                                 [OPERATOR_POWER] = "POW",
+                                                 [OPERATOR_FLOOR] = "FLOOR",
+                                                 [OPERATOR_CEILING] = "CEILING",
+                                                 [OPERATOR_WHOLE] = "INT",
+                                                 [OPERATOR_SINGLE] = "FLOAT",
+                                                 [OPERATOR_LOWEST] = "LIST_MIN",
+                                                 [OPERATOR_HIGHEST] = "LIST_MAX",
+                                                 [OPERATOR_ALL] = "LIST_ALL",
+                                                 [OPERATOR_INVERT] = "LIST_INVERT",
+                                                 [OPERATOR_COUNT] = "LIST_COUNT",
+                                                 [OPERATOR_NUMBER] = "LIST_VALUE"};
+    static const char *const PLAIN[OP_KINDS] = {
+        [OP_MIN] = "Min",   [OP_MAX] = "Max",     [OP_ABS] = "Abs",  [OP_FLOOR] = "Floor",
+        [OP_CEIL] = "Ceil", [OP_ROUND] = "Round", [OP_SQRT] = "Sqrt"};
+    return at->op == OP_OPERATE ? NAMES[at->d] : PLAIN[at->op];
+}
+
+static bool write_call(CauseWriter *w, int32_t maker, int depth) {
+    const Instruction *at = &w->prover->program->code[maker];
+    bool is_unary =
+        at->op == OP_OPERATE ? operator_is_unary((Operator)at->d) : op_has(at->op, IS_UNARY);
+    g_string_append_printf(w->text, "%s(", function_of(at));
+    if (!write_term(w, at->b, maker, depth + 1)) return false;
+    if (!is_unary) g_string_append(w->text, ", ");
+    if (!is_unary && !write_term(w, at->c, maker, depth + 1)) return false;
+    g_string_append_c(w->text, ')');
+    return true;
 }
 
 static bool write_made(CauseWriter *w, int32_t maker, int depth) {
@@ -156,6 +189,7 @@ static bool write_made(CauseWriter *w, int32_t maker, int depth) {
         g_string_append_c(w->text, ')');
         return is_spelt;
     }
+    if (function_of(at)) return write_call(w, maker, depth);
     char sign = sign_of(at);
     bool is_random = at->op == OP_BETWEEN;
     if (!is_random && !sign) return false;
@@ -211,6 +245,47 @@ static bool is_ever_assigned(const Prover *prover, int32_t cell) {
     int32_t given_at = prover->inquiry->cells[cell].given_at;
     EACH_LINKED(&prover->writers, cell, writer) if (writer != given_at) return true;
     return cell < SLOTS_FIXED;
+}
+
+char *wording_of_outside(const Prover *prover, const Cause *cause) {
+    const Program *program = prover->program;
+    if (!program->woven || cause->kind != CAUSE_NEED || cause->cell == NO_CELL ||
+        cause->cell >= program->slot_count || !program->legend->names[cause->cell] ||
+        is_ever_assigned(prover, cause->cell))
+        return NULL;
+    return g_strdup_printf("if the game's own code sets %s, name it under assumptions in game.yaml",
+                           program->legend->names[cause->cell]);
+}
+
+/* For a variable that holds sets, names the items of its lists that it never has. */
+static void write_missing_items(CauseWriter *w, int32_t cell) {
+    enum { MOST_SETS = 256 };
+    Inquiry *inquiry = w->prover->inquiry;
+    const Store *store = &inquiry->reckoner.store;
+    Value sets[MOST_SETS];
+    int32_t count = range_list(inquiry->cells[cell].range, sets, MOST_SETS);
+    g_autofree char *name = wording_of_cell(w->prover, cell);
+    if (count <= 0 || !name) return;
+    inquiry->reckoner.heap_used = 0;
+    Value had = SET_NOTHING;
+    for (int32_t i = 0; i < count; i++) {
+        /* Sets of several blocks would need more of the heap than the reckoner has. */
+        if (!value_is(sets[i], TAG_SET)) return;
+        if (!set_is_empty(store, sets[i])) had = set_union(store, had, sets[i]);
+        if (!value_is(had, TAG_SET)) return;
+    }
+    Value missing = set_inverse(store, had);
+    if (!value_is(missing, TAG_SET) || set_is_empty(store, missing)) return;
+    g_string_append(w->text, "; nothing ever adds ");
+    write_value(&(CauseWriter){w->prover, w->text, false}, missing);
+    g_string_append_printf(w->text, " to %s", name);
+}
+
+/* Whether a side of the need is the number of items in a set. */
+static bool counts_items(const Prover *prover, const Need *need, int32_t slot) {
+    int32_t maker = slot < 0 ? -1 : causes_maker(prover, slot, need->address);
+    return maker >= 0 && prover->program->code[maker].op == OP_OPERATE &&
+           prover->program->code[maker].d == OPERATOR_COUNT;
 }
 
 static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const Range *range,
@@ -279,10 +354,17 @@ static void write_need(CauseWriter *w, const Cause *cause) {
                                      : "false");
     g_string_append(w->text, ", but ");
     write_limit(w, cause, subject, swapped ? right : left, !verb && !need->wanted);
-    if (!verb || other < 0) return;
-    g_string_append(w->text, ", and the other ");
-    w->truths = false;
-    write_range(w, right);
+    if (verb && other >= 0) {
+        g_autofree char *name = wording_of_cell(w->prover, other);
+        g_string_append_printf(w->text, ", and %s is ", name ? name : "the other");
+        w->truths = false;
+        write_range(w, right);
+    }
+    bool needs_more = need->wanted || !verb ||
+                      !(g_str_equal(verb, "be below") || g_str_equal(verb, "be at most"));
+    if (needs_more && cause->cell != NO_CELL && !cause->is_local &&
+        counts_items(w->prover, need, subject))
+        write_missing_items(w, cause->cell);
 }
 
 static void write_no_way(CauseWriter *w, int32_t point) {

@@ -72,6 +72,10 @@ bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index)
     return true;
 }
 
+bool prover_rules_out_code(const Prover *prover, int32_t address) {
+    return !prover->inquiry->reached[address];
+}
+
 void proof_free(Proof *proof) {
     g_array_unref(proof->steps);
     arena_free(proof->arena);
@@ -126,6 +130,8 @@ static void tell_cause(Teller *t, const Cause *cause) {
                g_strdup_printf("on the way there, %s is %s here", name,
                                assigns ? "assigned" : "tested"));
     }
+    char *outside = wording_of_outside(prover, cause);
+    if (outside) say(t, "", 0, outside);
     if (cause->would_set == NO_NODE) return;
     if (cause->cell < prover->program->slot_count)
         say_at(
@@ -202,7 +208,7 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     prover->proofs++;
     Arena *arena = arena_new();
     Proof *proof = ARENA_NEW(arena, Proof);
-    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), arena};
+    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), arena, NULL};
     const Item *item = subject == PROOF_OF_ENDING
                            ? NULL
                            : catalog_item(prover->program->catalog, KINDS[subject], index);
@@ -224,6 +230,7 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is shut too"));
     if (pending->len || !t.has_cause) tell_gate(&t, prover->gates[gates_root(prover, first)]);
     Resting resting = rests_of(prover, (const int32_t *)(void *)spots->data, spots->len);
+    if (resting.on_host) proof->on_host = arena_strdup(arena, resting.text);
     if (resting.text) say(&t, "", 0, resting.text);
     return proof;
 }

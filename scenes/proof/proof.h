@@ -23,6 +23,9 @@ typedef struct {
     GArray *steps; /* of ProofStep: from the subject back to its causes, and then the
                       settings that it rests on, if any */
     Arena *arena;
+    /* If it rests on what stands in for the game's host, that step's text; otherwise NULL. It then
+     * holds for the simulated games, and says nothing of the real one. */
+    const char *on_host;
 } Proof;
 
 void proof_free(Proof *proof);
@@ -39,6 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
 /* `index` runs along the catalog's items of that kind, or its endings. False means only that no
  * proof was found. */
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index);
+/* Likewise, that no game comes to an address of the code. */
+bool prover_rules_out_code(const Prover *prover, int32_t address);
 /* The proof, or NULL if there is none. */
 Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index);
 

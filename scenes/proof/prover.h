@@ -78,10 +78,14 @@ int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address);
 /* cause_words.c: the caller frees these. */
 char *wording_of_cause(Prover *prover, const Cause *cause);
 char *wording_of_cell(const Prover *prover, int32_t cell);
+/* NULL unless the cause is a story's variable that only its host could change. */
+char *wording_of_outside(const Prover *prover, const Cause *cause);
 
 /* rests.c: the params, assumptions and calendar whose present values keep points dead. */
 typedef struct {
-    char *text;    /* NULL if there are none; the caller frees it */
+    char *text;   /* NULL if there are none; the caller frees it */
+    bool on_host; /* an assumption or a fallback is among them, which the real game may belie */
+    bool on_fallback;
     bool on_guess; /* an assumption that the designer left out is among them */
 } Resting;
 

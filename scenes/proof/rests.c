@@ -6,7 +6,7 @@
 enum { MOST_NAMED = 4, CALENDAR = 0, FIRST_ASSUMPTION = 1 };
 
 typedef struct Rests {
-    GPtrArray *params; /* their names; they are the sources after the assumptions */
+    GPtrArray *params; /* a ParamUse of each; they are the sources after the assumptions */
     int32_t first_param, sources;
     int32_t *set_of; /* by node: the sources, and then the points */
     GPtrArray *sets;
@@ -138,7 +138,7 @@ static Rests *rests_new(Prover *prover) {
     for (int32_t i = 0; i < program->legend->param_use_count; i++) {
         gpointer name = (gpointer)program->legend->param_uses[i].name;
         if (g_hash_table_contains(sources, name)) continue;
-        g_ptr_array_add(rests->params, name);
+        g_ptr_array_add(rests->params, &program->legend->param_uses[i]);
         g_hash_table_insert(sources, name, GUINT_TO_POINTER(rests->params->len));
     }
     rests->sources = rests->first_param + (int32_t)rests->params->len;
@@ -196,11 +196,19 @@ Resting rests_of(Prover *prover, const int32_t *points, guint count) {
         if (source == CALENDAR) {
             g_ptr_array_add(names, g_strdup("the calendar"));
         } else if (source >= rests->first_param) {
-            const char *name = rests->params->pdata[source - rests->first_param];
-            g_ptr_array_add(names, g_strdup_printf("the param %s", name));
+            const ParamUse *use = rests->params->pdata[source - rests->first_param];
+            resting.on_host |= use->is_external;
+            resting.on_fallback |= use->is_external;
+            /* These come first, so that they are never among those that are summed up. */
+            if (use->is_external)
+                g_ptr_array_insert(names, 0,
+                                   g_strdup_printf("the fallback of the external %s", use->name));
+            else
+                g_ptr_array_add(names, g_strdup_printf("the param %s", use->name));
         } else {
             const Item *item =
                 catalog_item(prover->program->catalog, ITEM_ASSUMPTION, source - FIRST_ASSUMPTION);
+            resting.on_host = true;
             resting.on_guess |= (item->flags & ITEM_DEFAULT) != 0;
             g_ptr_array_add(names, g_strdup_printf("the assumption %s (%s)", item->id, item->text));
         }

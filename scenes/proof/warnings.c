@@ -135,6 +135,8 @@ static char *hint_for(Reporter *r, const Warning *finding, const char *resting) 
     /* One scene or response goes without saying, and so does its own text. */
     int32_t passages = finding->counts[PROOF_OF_PASSAGE];
     if (total > 1 && total - passages != 1) add_clause(hint, all->str);
+    g_autofree char *outside = wording_of_outside(r->prover, cause);
+    if (outside) add_clause(hint, outside);
     if (resting) add_clause(hint, resting);
     return g_string_free(hint, FALSE);
 }
@@ -148,8 +150,16 @@ static void report(Reporter *r, const Warning *finding, Diagnostics *diagnostics
     g_autofree char *line = sources_line(r->sources, place);
     place.column += line ? (int32_t)strspn(line, " \t") : 0;
     g_autofree char *why = wording_of_cause(r->prover, &finding->cause);
-    g_autofree char *hint = hint_for(r, finding, rests);
-    diagnose_warning(diagnostics, place, "%s is impossible: %s", finding->first, why);
+    g_autofree char *hint = hint_for(
+        r, finding,
+        resting.on_fallback ? "to try other answers, name it under assumptions in game.yaml"
+        : resting.on_host   ? why
+                            : rests);
+    if (resting.on_host)
+        diagnose_warning(diagnostics, place, "%s never comes up here, but may in the real game: %s",
+                         finding->first, rests);
+    else
+        diagnose_warning(diagnostics, place, "%s is impossible: %s", finding->first, why);
     if (*hint) diagnose_hint(diagnostics, "%s", hint);
 }
 
