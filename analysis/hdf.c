@@ -6,6 +6,7 @@
 #include "model/text.h"
 #include "analysis/output.h"
 #include "analysis/hdf_vet.h"
+#include "analysis/inventory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,9 +33,11 @@ typedef struct {
 } OpenAxis;
 
 struct Hdf {
-    char *shown;        /* the path, as messages print it */
-    OutputDraft *draft; /* of a new file only */
-    size_t bytes;       /* of a file that is read */
+    char *shown;               /* the path, as messages print it */
+    OutputDraft *draft;        /* of a new file only */
+    size_t bytes, most_values; /* of a file that is read, and in any one of its arrays */
+    Inventory *inventory;      /* of a new file, or of one that has no seal; otherwise NULL */
+    const char *where;         /* the current group's path */
     hid_t file, group, text_type, transfer;
     GArray *axes; /* of OpenAxis: those in use since the group was entered */
     Arena *texts;
@@ -73,6 +76,24 @@ static void release(Hdf *hdf, hid_t id, const char *name) {
     hdf_require(hdf, id >= 0 && H5Idec_ref(id) >= 0, name);
 }
 
+static void list(Hdf *hdf, EntryKind kind, const char *name, HdfType type, const Shape *shape,
+                 const void *values) {
+    if (hdf->error) return;
+    g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    inventory_add(hdf->inventory, (Entry){kind, path, type}, shape->rank, shape->lengths, values);
+}
+
+/* What another program has added was not vetted, and so must seem to be absent. */
+static bool is_ours(const Hdf *hdf, EntryKind kind, const char *name) {
+    if (hdf->draft || !hdf->inventory) return true;
+    g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    return g_str_equal(path, "/") || inventory_has(hdf->inventory, kind, path);
+}
+
+static hid_t open_set(const Hdf *hdf, const char *name) {
+    return is_ours(hdf, ENTRY_ARRAY, name) ? H5Dopen2(hdf->group, name, H5P_DEFAULT) : -1;
+}
+
 static void *allocate_text(size_t size, void *arena) { return arena_alloc(arena, size); }
 
 static void keep_text(void *text G_GNUC_UNUSED, void *arena G_GNUC_UNUSED) {}
@@ -85,6 +106,7 @@ static Hdf *hdf_new(const char *path) {
     H5PLset_loading_state(0);
     Hdf *hdf = g_new(Hdf, 1);
     *hdf = (Hdf){.shown = text_printable(path),
+                 .where = "/",
                  .file = -1,
                  .group = -1,
                  .text_type = H5Tcopy(H5T_C_S1),
@@ -140,6 +162,7 @@ bool hdf_close(Hdf *hdf, GError **error) {
     output_abandon(hdf->draft);
     bool ok = hdf_ok(hdf, error);
     g_clear_error(&hdf->error);
+    inventory_free(hdf->inventory);
     arena_free(hdf->texts);
     g_free(hdf->shown);
     g_free(hdf);
@@ -162,6 +185,7 @@ Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
     Hdf *hdf = hdf_new(path);
     hdf->draft = output_begin(path, &hdf->error);
     if (hdf->error) return unless_failed(hdf, error);
+    hdf->inventory = inventory_new();
     start_library(hdf, output_draft_path(hdf->draft));
     hdf_require(hdf, hdf->group >= 0, "the file");
     hdf_set_text(hdf, "format", format.name);
@@ -172,6 +196,9 @@ Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
 bool hdf_commit(Hdf *hdf, GError **error) {
     hdf_enter(hdf, "/", "");
     hdf_set(hdf, "complete", HDF_INT64, &(int64_t){1});
+    g_autofree char *inventory = inventory_to_text(hdf->inventory);
+    hdf_enter(hdf, INVENTORY_GROUP, "");
+    hdf_set_text(hdf, INVENTORY_ATTRIBUTE, inventory);
     stop_library(hdf);
     if (hdf->error) return hdf_close(hdf, error);
     if (seal_add(output_descriptor(hdf->draft)))
@@ -182,48 +209,80 @@ bool hdf_commit(Hdf *hdf, GError **error) {
 }
 
 static void check_format(Hdf *hdf, HdfFormat format) {
-    if (H5Aexists(hdf->group, "format") <= 0 || H5Aexists(hdf->group, "format_version") <= 0 ||
+    if (!hdf_has_attribute(hdf, "format") || !hdf_has_attribute(hdf, "format_version") ||
         !g_str_equal(hdf_get_text(hdf, "format"), format.name)) {
         g_autofree char *why = g_strdup_printf("it is HDF5, but not a %s file", format.name);
         fail(hdf, FAILURE_INPUT, why);
     } else if (hdf_get_integer(hdf, "format_version") > format.version) {
         fail(hdf, FAILURE_INPUT, "it was written by a newer version of sagasim; please upgrade");
-    } else if (H5Aexists(hdf->group, "complete") <= 0) {
+    } else if (!hdf_has_attribute(hdf, "complete")) {
         fail(hdf, FAILURE_INPUT, "the run that was writing it never finished");
     }
 }
 
-static void check_seal(Hdf *hdf, int descriptor, HdfFormat format, uint64_t *sum) {
+/* Whether it has a whole seal. A file that has none may still be sound. */
+static bool check_seal(Hdf *hdf, int descriptor, HdfFormat format, uint64_t *sum) {
     Seal seal = seal_check(descriptor, sum);
     if (seal == SEAL_UNREADABLE) fail_by_errno(hdf);
+    if (seal == SEAL_CUT) fail(hdf, FAILURE_INPUT, "it has been cut short");
     if (seal == SEAL_BROKEN)
         fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
-    if (seal != SEAL_MISSING) return;
+    if (seal != SEAL_MISSING) return seal == SEAL_WHOLE;
     char start[4] = "";
-    bool is_hdf = pread(descriptor, start, sizeof start, 0) > 0 &&
-                  memcmp(start, "\211HDF", sizeof start) == 0;
-    g_autofree char *why = g_strdup_printf(
-        "it %sis not a %s file",
-        is_hdf ? "has been cut short or altered since it was written, or " : "", format.name);
+    if (pread(descriptor, start, sizeof start, 0) > 0 &&
+        memcmp(start, "\211HDF", sizeof start) == 0)
+        return false;
+    g_autofree char *why = g_strdup_printf("it is not a %s file", format.name);
     fail(hdf, FAILURE_INPUT, hdf->bytes ? why : "it is empty");
+    return false;
 }
 
 typedef struct {
     uint64_t device, inode, sum;
 } Identity;
 
+static char *objection(const VetReport *report, HdfFormat format, VetDepth depth) {
+    g_autofree char *changed = text_printable(report->changed);
+    switch (report->verdict) {
+    case VET_CHANGED:
+        return g_strdup_printf("\"%s\" has been altered or damaged since it was written", changed);
+    case VET_UNLISTED:
+        return g_strdup_printf("it is not a %s file, or has been altered since it was written and "
+                               "has no checksums of its values to check them by",
+                               format.name);
+    case VET_FOREIGN:
+        return g_strdup("it has been altered to use links, other files or filters, which sagasim "
+                        "never does");
+    default:
+        return g_strdup(depth == VET_INVENTORY ? "it has been cut short, damaged or altered"
+                                               : "it has been damaged or altered");
+    }
+}
+
 /* A command opens its file several times: for its kind, its tally and its rows. Once is enough to
  * vet it. */
-static void check_structure(Hdf *hdf, const char *path, Identity identity, VetDepth depth) {
+static void check_structure(Hdf *hdf, const char *path, HdfFormat format, Identity identity,
+                            VetDepth depth) {
     static Identity last_sound;
-    if (memcmp(&identity, &last_sound, sizeof identity) == 0) return;
-    Vetting verdict = hdf_vet(path, hdf->bytes, depth);
-    if (verdict == VET_SOUND && depth == VET_EVERYTHING) last_sound = identity;
-    if (verdict == VET_FAILED) fail_by_errno(hdf);
-    if (verdict == VET_DAMAGED) fail(hdf, FAILURE_INPUT, "it has been damaged or altered");
-    if (verdict == VET_FOREIGN)
-        fail(hdf, FAILURE_INPUT,
-             "it has been altered to use links, other files or filters, which sagasim never does");
+    static VetDepth last_depth;
+    if (memcmp(&identity, &last_sound, sizeof identity) == 0 && depth <= last_depth) return;
+    VetReport report = hdf_vet(path, hdf->bytes, depth);
+    if (report.verdict == VET_SOUND) {
+        last_sound = identity;
+        last_depth = depth;
+    } else if (report.verdict == VET_FAILED) {
+        fail_by_errno(hdf);
+    } else {
+        g_autofree char *why = objection(&report, format, depth);
+        fail(hdf, FAILURE_INPUT, why);
+    }
+}
+
+static void read_inventory(Hdf *hdf) {
+    hdf_enter(hdf, INVENTORY_GROUP, "");
+    hdf->inventory = inventory_from_text(hdf_get_text(hdf, INVENTORY_ATTRIBUTE));
+    hdf_require(hdf, hdf->inventory, INVENTORY_GROUP);
+    hdf_enter(hdf, "/", "");
 }
 
 static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GError **error) {
@@ -238,11 +297,14 @@ static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GE
         hdf->bytes = (size_t)status.st_size;
         identity = (Identity){.device = (uint64_t)status.st_dev, .inode = status.st_ino};
     }
-    if (!hdf->error) check_seal(hdf, descriptor, format, &identity.sum);
+    bool sealed = !hdf->error && check_seal(hdf, descriptor, format, &identity.sum);
     if (descriptor >= 0) close(descriptor);
-    if (!hdf->error) check_structure(hdf, path, identity, depth);
+    if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : VET_INVENTORY);
+    /* Nothing in a sealed file is compressed, so no array has more values than it has bytes. */
+    hdf->most_values = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);
     if (!hdf->error) start_library(hdf, path);
     if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
+    if (!hdf->error && !sealed) read_inventory(hdf);
     if (!hdf->error) check_format(hdf, format);
     return unless_failed(hdf, error);
 }
@@ -251,8 +313,12 @@ Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
     return open_to_depth(path, format, VET_EVERYTHING, error);
 }
 
+Hdf *hdf_open_stamp(const char *path, HdfFormat format) {
+    return open_to_depth(path, format, VET_STAMP, NULL);
+}
+
 bool hdf_is_stamped(const char *path, HdfFormat format) {
-    Hdf *hdf = open_to_depth(path, format, VET_ROOT_ATTRIBUTES, NULL);
+    Hdf *hdf = hdf_open_stamp(path, format);
     return hdf && hdf_close(hdf, NULL);
 }
 
@@ -263,30 +329,32 @@ bool hdf_is_of(const char *path, HdfFormat format) {
 
 void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
     if (hdf->error) return;
-    g_autofree char *path = g_build_path("/", parent, name, NULL);
+    g_autofree char *joined = g_build_path("/", parent, name, NULL);
+    g_autofree char *path = g_canonicalize_filename(joined, "/");
     leave_group(hdf);
-    hdf->group = H5Gopen2(hdf->file, path, H5P_DEFAULT);
+    hdf->where = arena_strdup(hdf->texts, path);
+    hdf->group = is_ours(hdf, ENTRY_GROUP, path) ? H5Gopen2(hdf->file, path, H5P_DEFAULT) : -1;
     if (hdf->group < 0 && hdf->draft) {
         hid_t creation = timeless(H5P_GROUP_CREATE);
         hdf->group = H5Gcreate2(hdf->file, path, H5P_DEFAULT, creation, H5P_DEFAULT);
         H5Pclose(creation);
+        list(hdf, ENTRY_GROUP, path, HDF_UINT8, &(Shape){0}, NULL);
     }
     hdf_require(hdf, hdf->group >= 0, path);
 }
 
 bool hdf_has(Hdf *hdf, const char *name) {
-    return !hdf->error && H5Lexists(hdf->group, name, H5P_DEFAULT) > 0;
+    H5L_info_t link;
+    return !hdf->error && (is_ours(hdf, ENTRY_ARRAY, name) || is_ours(hdf, ENTRY_GROUP, name)) &&
+           H5Lget_info(hdf->group, name, &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_HARD;
+}
+
+bool hdf_has_attribute(Hdf *hdf, const char *name) {
+    return !hdf->error && is_ours(hdf, ENTRY_ATTRIBUTE, name) && H5Aexists(hdf->group, name) > 0;
 }
 
 static hid_t memory_type(const Hdf *hdf, HdfType type) {
-    switch (type) {
-    case HDF_UINT8: return H5T_NATIVE_UINT8;
-    case HDF_INT32: return H5T_NATIVE_INT32;
-    case HDF_INT64: return H5T_NATIVE_INT64;
-    case HDF_REAL: return H5T_NATIVE_DOUBLE;
-    case HDF_TEXT: return hdf->text_type;
-    default: return H5T_NATIVE_UINT64;
-    }
+    return inventory_memory_type(type, hdf->text_type);
 }
 
 void hdf_set(Hdf *hdf, const char *name, HdfType type, const void *value) {
@@ -294,6 +362,7 @@ void hdf_set(Hdf *hdf, const char *name, HdfType type, const void *value) {
     hid_t space = H5Screate(H5S_SCALAR), stored = memory_type(hdf, type);
     hid_t attribute = H5Acreate2(hdf->group, name, stored, space, H5P_DEFAULT, H5P_DEFAULT);
     hdf_require(hdf, H5Awrite(attribute, stored, value) >= 0, name);
+    list(hdf, ENTRY_ATTRIBUTE, name, type, &(Shape){0}, value);
     release(hdf, attribute, name);
     H5Sclose(space);
 }
@@ -303,7 +372,7 @@ void hdf_set_text(Hdf *hdf, const char *name, const char *text) {
 }
 
 static void get(Hdf *hdf, const char *name, HdfType type, void *value) {
-    if (hdf->error) return;
+    if (!hdf_require(hdf, is_ours(hdf, ENTRY_ATTRIBUTE, name), name)) return;
     hid_t attribute = H5Aopen(hdf->group, name, H5P_DEFAULT), space = H5Aget_space(attribute);
     hdf_require(hdf,
                 H5Sget_simple_extent_npoints(space) == 1 &&
@@ -349,7 +418,7 @@ static hid_t open_axis(Hdf *hdf, const char *name) {
         const OpenAxis *axis = &g_array_index(hdf->axes, OpenAxis, i);
         if (g_str_equal(axis->name, name)) return axis->set;
     }
-    return keep_axis(hdf, name, H5Dopen2(hdf->group, name, H5P_DEFAULT));
+    return keep_axis(hdf, name, open_set(hdf, name));
 }
 
 static Shape shape_of_axes(Hdf *hdf, Axes axes) {
@@ -404,6 +473,7 @@ static void write_axis(Hdf *hdf, const char *name, HdfType type, Shape shape, co
                         0 &&
                     H5DSset_scale(set, name) >= 0,
                 name);
+    list(hdf, ENTRY_ARRAY, name, type, &shape, values);
 }
 
 void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step) {
@@ -438,6 +508,7 @@ void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *
         create_set(hdf, name, type == HDF_COUNT ? narrowest_type(values, count) : held, &shape);
     if (count)
         hdf_require(hdf, H5Dwrite(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0, name);
+    list(hdf, ENTRY_ARRAY, name, type, &shape, values);
     for (int i = 0; i < shape.rank && !hdf->error; i++)
         hdf_require(hdf, H5DSattach_scale(set, shape.scales[i], (unsigned)i) >= 0, name);
     release(hdf, set, name);
@@ -477,6 +548,7 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
                 H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >= 0 &&
                     H5Dwrite(set, memory_type(hdf, type), from, to, hdf->transfer, values) >= 0,
                 name);
+    list(hdf, ENTRY_ARRAY, name, type, &added, values);
     H5Sclose(from);
     H5Sclose(to);
     release(hdf, set, name);
@@ -485,18 +557,17 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
 size_t hdf_length(Hdf *hdf, const char *axis) {
     if (hdf->error) return 0;
     Shape shape = shape_of_axes(hdf, AXES(axis));
-    bool fits = hdf->draft || shape.lengths[0] <= hdf->bytes;
+    bool fits = hdf->draft || shape.lengths[0] <= hdf->most_values;
     return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
 }
 
 void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
     if (hdf->error) return NULL;
     Shape wanted = shape_of_axes(hdf, axes);
-    hid_t set = H5Dopen2(hdf->group, name, H5P_DEFAULT);
+    hid_t set = open_set(hdf, name);
     Shape found = shape_of_set(set);
     size_t count = values_in(&found, 0);
-    /* Nothing is compressed, so no array has more values than the file has bytes. */
-    bool sound = found.rank == wanted.rank && count <= hdf->bytes &&
+    bool sound = found.rank == wanted.rank && count <= hdf->most_values &&
                  memcmp(found.lengths, wanted.lengths, sizeof found.lengths) == 0;
     g_autofree void *values = NULL;
     if (hdf_require(hdf, sound, name)) {

@@ -34,12 +34,16 @@ typedef struct {
 
 /* The file is made under another name, which hdf_commit changes to `path`. */
 Hdf *hdf_create(const char *path, HdfFormat format, GError **error);
-/* Refuses a file that is cut, altered, of another format or of a newer version. */
+/* Refuses a file that is cut, of another format or of a newer version, or whose values have been
+ * altered. What another program has added to it is not seen. */
 Hdf *hdf_open(const char *path, HdfFormat format, GError **error);
 /* Whether a file is undamaged and says that it is of this format, in any version. */
 bool hdf_is_of(const char *path, HdfFormat format);
 /* Quicker, for a file that is not going to be read: its seal, format and version alone. */
 bool hdf_is_stamped(const char *path, HdfFormat format);
+/* The same, open; or NULL. Only the attributes of the root, and of the groups that hdf_has finds
+ * in it, may be read. */
+Hdf *hdf_open_stamp(const char *path, HdfFormat format);
 /* Both free `hdf`. Closing a new file without committing it removes it. */
 bool hdf_commit(Hdf *hdf, GError **error);
 bool hdf_close(Hdf *hdf, GError **error);
@@ -54,6 +58,7 @@ void hdf_enter(Hdf *hdf, const char *parent, const char *name);
 bool hdf_has(Hdf *hdf, const char *name);
 
 /* Attributes of the current group, which at first is the root. */
+bool hdf_has_attribute(Hdf *hdf, const char *name);
 void hdf_set(Hdf *hdf, const char *name, HdfType type, const void *value);
 void hdf_set_text(Hdf *hdf, const char *name, const char *text);
 int64_t hdf_get_integer(Hdf *hdf, const char *name);

@@ -1,11 +1,14 @@
 #include "analysis/hdf_vet.h"
 
+#include "analysis/inventory.h"
+
 #include <errno.h>
 #include <glib.h>
 #include <hdf5.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,16 +16,18 @@
 enum {
     SLAB_VALUES = 1 << 18,
     SPARE_BYTES = 256 << 20,
+    UNPACKED_BYTES = 128 << 20, /* the size that a file which may be compressed is allowed for */
     MEMORY_FOR_A_BYTE = 8,
     SPARE_SECONDS = 3,
     BYTES_FOR_A_SECOND = 4 << 20,
     READERS = 2, /* processes, which share the reading */
 };
 
-/* Nothing is compressed or shared, so a file has no more values, nor more text, than bytes. */
+/* Nothing in a sealed file is compressed or shared, so it has no more values, nor more text, than
+ * bytes. */
 typedef struct {
     size_t values_left, text_left;
-    hid_t text_type, transfer;
+    hid_t text_type, transfer, root;
     bool foreign;
     unsigned turn; /* counts the arrays; its own are those at which this is a multiple of READERS */
 } Vet;
@@ -72,13 +77,15 @@ static bool vet_group(Vet *vet, hid_t group) {
 }
 
 /* Asked before anything that would make the library open another file. */
-static bool stands_alone(hid_t set) {
+static bool stands_alone(hid_t set, bool repacked) {
     hid_t creation = H5Dget_create_plist(set);
-    int filters = H5Pget_nfilters(creation);
-    bool alone =
-        H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) == 0 &&
-        (filters == 0 || (filters == 1 && H5Pget_filter2(creation, 0, NULL, NULL, NULL, 0, NULL,
-                                                         NULL) == H5Z_FILTER_FLETCHER32));
+    bool alone = H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) == 0;
+    for (int i = H5Pget_nfilters(creation); alone && i-- > 0;) {
+        H5Z_filter_t filter =
+            H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL, 0, NULL, NULL);
+        alone = filter == H5Z_FILTER_FLETCHER32 ||
+                (repacked && (filter == H5Z_FILTER_DEFLATE || filter == H5Z_FILTER_SHUFFLE));
+    }
     H5Pclose(creation);
     return alone;
 }
@@ -108,7 +115,7 @@ static bool read_through(Vet *vet, hid_t set, hid_t space) {
 }
 
 static bool vet_set(Vet *vet, hid_t set) {
-    vet->foreign = !stands_alone(set);
+    vet->foreign = !stands_alone(set, false);
     if (vet->foreign) return false;
     if (vet->turn++ % READERS) return true;
     hid_t space = H5Dget_space(set);
@@ -129,9 +136,93 @@ static herr_t vet_link(hid_t root, const char *name, const H5L_info_t *link, voi
     return sound ? 0 : -1;
 }
 
+static herr_t vet_top_group(hid_t root, const char *name, const H5L_info_t *link, void *vet) {
+    if (link->type != H5L_TYPE_HARD) return 0;
+    hid_t object = H5Oopen(root, name, H5P_DEFAULT);
+    bool sound = H5Iget_type(object) != H5I_GROUP || vet_group(vet, object);
+    H5Oclose(object);
+    return sound ? 0 : -1;
+}
+
+/* Files that another program has saved */
+
+/* Goes a name at a time, so that no link is followed on the way. */
+static hid_t open_listed(Vet *vet, const char *path) {
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    hid_t object = H5Oopen(vet->root, ".", H5P_DEFAULT);
+    for (char **name = names; *name && object >= 0; name++) {
+        if (!**name) continue;
+        H5L_info_t link;
+        if (H5Lget_info(object, *name, &link, H5P_DEFAULT) < 0) return -1;
+        vet->foreign = link.type != H5L_TYPE_HARD;
+        if (vet->foreign) return -1;
+        hid_t parent = object;
+        object = H5Oopen(parent, *name, H5P_DEFAULT);
+        H5Oclose(parent);
+    }
+    return object;
+}
+
+/* `value` has room for one value of any type. */
+static bool read_attribute(Vet *vet, Entry entry, void *value) {
+    const char *name = strrchr(entry.path, '/') + 1;
+    g_autofree char *parent = g_strndup(entry.path, (gsize)(name - entry.path));
+    hid_t attribute = H5Aopen(open_listed(vet, parent), name, H5P_DEFAULT);
+    return H5Sget_simple_extent_npoints(H5Aget_space(attribute)) == 1 &&
+           H5Aread(attribute, inventory_memory_type(entry.type, vet->text_type), value) >= 0;
+}
+
+static bool read_array(Vet *vet, Entry entry, Inventory *found) {
+    hid_t set = open_listed(vet, entry.path);
+    if (H5Iget_type(set) != H5I_DATASET) return false;
+    vet->foreign = !stands_alone(set, true);
+    if (vet->foreign) return false;
+    hsize_t lengths[H5S_MAX_RANK] = {0};
+    int rank = H5Sget_simple_extent_dims(H5Dget_space(set), lengths, NULL);
+    gsize count = 1;
+    for (int i = 0; i < rank; i++)
+        if (!g_size_checked_mul(&count, count, lengths[i])) return false;
+    if (rank < 1 || !spend(&vet->values_left, count)) return false;
+    hid_t held = inventory_memory_type(entry.type, vet->text_type);
+    g_autofree void *values = g_try_malloc0_n(count + 1, H5Tget_size(held));
+    if (!values || (count && H5Dread(set, held, H5S_ALL, H5S_ALL, vet->transfer, values) < 0))
+        return false;
+    inventory_add(found, entry, rank, lengths, values);
+    return H5Dclose(set) >= 0;
+}
+
+static bool read_entry(void *vet, Entry entry, Inventory *found) {
+    if (entry.kind == ENTRY_ARRAY) return read_array(vet, entry, found);
+    union {
+        uint64_t number;
+        char *text;
+    } value = {0};
+    bool sound = entry.kind == ENTRY_GROUP ? H5Iget_type(open_listed(vet, entry.path)) == H5I_GROUP
+                                           : read_attribute(vet, entry, &value);
+    if (sound) inventory_add(found, entry, 0, NULL, &value);
+    return sound;
+}
+
+static VetReport vet_inventory(Vet *vet) {
+    vet->values_left *= HDF_MOST_COMPRESSION;
+    char *text = NULL;
+    Entry list = {ENTRY_ATTRIBUTE, INVENTORY_GROUP "/" INVENTORY_ATTRIBUTE, HDF_TEXT};
+    if (!read_attribute(vet, list, (void *)&text) || !text)
+        return (VetReport){.verdict = VET_UNLISTED};
+    g_autoptr(Inventory) inventory = inventory_from_text(text);
+    if (!inventory) return (VetReport){.verdict = VET_DAMAGED};
+    const char *changed = inventory_first_change(inventory, read_entry, vet);
+    if (!changed) return (VetReport){.verdict = VET_SOUND};
+    VetReport report = {.verdict = vet->foreign ? VET_FOREIGN : VET_CHANGED};
+    g_strlcpy(report.changed, changed, sizeof report.changed);
+    return report;
+}
+
+/* The reading process */
+
 /* Frees nothing, since its process is about to end. */
-static Vetting vet_file(const char *path, size_t bytes, VetDepth depth, unsigned reader) {
-    Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), false, reader};
+static VetReport vet_file(const char *path, size_t bytes, VetDepth depth, unsigned reader) {
+    Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), -1, false, reader};
     H5Tset_size(vet.text_type, H5T_VARIABLE);
     H5Tset_cset(vet.text_type, H5T_CSET_UTF8);
     H5Pset_vlen_mem_manager(vet.transfer, allocate_text, &vet, free_text, NULL);
@@ -140,16 +231,19 @@ static Vetting vet_file(const char *path, size_t bytes, VetDepth depth, unsigned
     H5Pset_cache(access, 0, 0, 0, 1);
     H5Pset_file_locking(access, 0, 1);
     hid_t root = H5Gopen2(H5Fopen(path, H5F_ACC_RDONLY, access), "/", H5P_DEFAULT);
+    vet.root = root;
+    if (root >= 0 && depth == VET_INVENTORY) return vet_inventory(&vet);
     if (root >= 0 && vet_group(&vet, root) &&
-        (depth == VET_ROOT_ATTRIBUTES ||
-         H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, vet_link, &vet) >= 0))
-        return VET_SOUND;
-    return vet.foreign ? VET_FOREIGN : VET_DAMAGED;
+        (depth == VET_STAMP
+             ? H5Literate(root, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, vet_top_group, &vet)
+             : H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, vet_link, &vet)) >= 0)
+        return (VetReport){.verdict = VET_SOUND};
+    return (VetReport){.verdict = vet.foreign ? VET_FOREIGN : VET_DAMAGED};
 }
 
 static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
 
-static void confine(size_t bytes) {
+static void confine(size_t bytes, size_t unpacked) {
     static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < G_N_ELEMENTS(CRASHES); i++) signal(CRASHES[i], _exit);
     close(STDERR_FILENO);
@@ -158,7 +252,7 @@ static void confine(size_t bytes) {
     g_autofree char *pages = NULL;
     if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
         limit(RLIMIT_AS, g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
-                             SPARE_BYTES + bytes * MEMORY_FOR_A_BYTE);
+                             SPARE_BYTES + unpacked * MEMORY_FOR_A_BYTE);
 }
 
 typedef struct {
@@ -171,37 +265,38 @@ static Reader start_reader(const char *path, size_t bytes, VetDepth depth, unsig
     if (pipe(ends) != 0) return (Reader){-1, -1, errno};
     pid_t child = fork();
     if (child == 0) {
-        confine(bytes);
-        Vetting verdict = vet_file(path, bytes, depth, number);
-        _exit(write(ends[1], &verdict, sizeof verdict) < 0);
+        confine(bytes, depth == VET_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes);
+        VetReport report = vet_file(path, bytes, depth, number);
+        _exit(write(ends[1], &report, sizeof report) < 0);
     }
     Reader reader = {child, ends[0], errno};
     close(ends[1]);
     return reader;
 }
 
-static Vetting await_reader(Reader reader) {
-    Vetting verdict = VET_FAILED;
+static VetReport await_reader(Reader reader) {
+    VetReport report = {.verdict = VET_FAILED};
     if (reader.process > 0) {
-        if (read(reader.answer, &verdict, sizeof verdict) != sizeof verdict) verdict = VET_DAMAGED;
+        if (read(reader.answer, &report, sizeof report) != sizeof report)
+            report.verdict = VET_DAMAGED;
         waitpid(reader.process, NULL, 0);
     }
     if (reader.answer >= 0) close(reader.answer);
-    return verdict;
+    return report;
 }
 
-Vetting hdf_vet(const char *path, size_t bytes, VetDepth depth) {
+VetReport hdf_vet(const char *path, size_t bytes, VetDepth depth) {
     Reader readers[READERS];
-    unsigned count = depth == VET_ROOT_ATTRIBUTES ? 1 : READERS;
+    unsigned count = depth == VET_EVERYTHING ? READERS : 1;
     for (unsigned i = 0; i < count; i++) readers[i] = start_reader(path, bytes, depth, i);
-    Vetting verdict = VET_SOUND;
+    VetReport report = {.verdict = VET_SOUND};
     int failure = 0;
     for (unsigned i = 0; i < count; i++) {
-        Vetting own = await_reader(readers[i]);
-        if (verdict != VET_SOUND) continue;
-        verdict = own;
+        VetReport own = await_reader(readers[i]);
+        if (report.verdict != VET_SOUND) continue;
+        report = own;
         failure = readers[i].failure;
     }
     errno = failure;
-    return verdict;
+    return report;
 }

@@ -10,10 +10,25 @@ enum { HDF_CONVERSION_BYTES = 1 << 15 };
 typedef enum {
     VET_SOUND,
     VET_DAMAGED,
-    VET_FOREIGN, /* it has links, storage in other files or filters, as none of ours does */
-    VET_FAILED,  /* there could be no such process; errno says why */
+    VET_FOREIGN,  /* it has links, storage in other files or filters that are not built in */
+    VET_CHANGED,  /* something in its inventory is missing, or has other values */
+    VET_UNLISTED, /* it has no inventory */
+    VET_FAILED,   /* there could be no such process; errno says why */
 } Vetting;
 
-typedef enum { VET_ROOT_ATTRIBUTES, VET_EVERYTHING } VetDepth;
+typedef enum {
+    VET_STAMP, /* the attributes of the root, and of the groups in it */
+    VET_EVERYTHING,
+    VET_INVENTORY, /* for a file with no seal: all that its inventory lists, against the checksums
+                    */
+} VetDepth;
 
-Vetting hdf_vet(const char *path, size_t bytes, VetDepth depth);
+/* The most that deflate can shrink anything by. */
+enum { HDF_MOST_COMPRESSION = 1032 };
+
+typedef struct {
+    Vetting verdict;
+    char changed[124]; /* the path of what has changed, with VET_CHANGED */
+} VetReport;
+
+VetReport hdf_vet(const char *path, size_t bytes, VetDepth depth);
