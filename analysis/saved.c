@@ -1,5 +1,6 @@
 #include "analysis/saved.h"
 
+#include "analysis/hdf.h"
 #include "model/diagnostics.h"
 #include "model/limits.h"
 #include "model/version.h"
@@ -17,6 +18,18 @@ Saved *saved_read(const char *path, GError **error) {
     }
     saved->rows = results_read_kept_rows(path, saved->results, error);
     return saved->rows ? g_steal_pointer(&saved) : NULL;
+}
+
+bool saved_is_unfinished(const char *path) {
+    Hdf *hdf = hdf_open_stamp(path, (HdfFormat){"sagasim results", INT64_MAX});
+    if (!hdf) return false;
+    json_auto_t *options = json_loads(hdf_get_text(hdf, "options"), 0, NULL);
+    int64_t reached = json_integer_value(json_object_get(options, "games")), planned = 0;
+    if (hdf_has(hdf, "batch")) {
+        hdf_enter(hdf, "/", "batch");
+        planned = hdf_get_integer(hdf, "games_planned");
+    }
+    return hdf_close(hdf, NULL) && reached < planned;
 }
 
 void saved_free(Saved *saved) {

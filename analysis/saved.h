@@ -9,6 +9,8 @@ typedef struct {
 } Saved;
 
 Saved *saved_read(const char *path, GError **error);
+/* Whether the file holds a run that was stopped. It is much quicker than reading it. */
+bool saved_is_unfinished(const char *path);
 void saved_free(Saved *saved);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saved, saved_free)
 

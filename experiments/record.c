@@ -120,20 +120,17 @@ static bool play_on(Recorder *recorder, GError **error) {
     return true;
 }
 
-static bool resume(Recorder *recorder, GError **error) {
+static void resume(Recorder *recorder, Saved *saved) {
     Results *results = &recorder->record->results;
-    g_autoptr(Saved) saved = NULL;
-    if (!checkpoint_read(recorder->checkpoint, results, &saved, error)) return false;
     if (!saved) {
         fputs("sagasim: nothing was saved to resume, so the run starts at its first game\n",
               stderr);
-        return true;
+        return;
     }
     recorder->bookmark.reached = saved->results->options->games;
     recorder->bookmark.next_look = saved->results->extent.next_look;
     kept_offer_all(recorder->bookmark.kept, saved->rows);
     results->tally = g_steal_pointer(&saved->results->tally);
-    return true;
 }
 
 static bool prepare(Recorder *recorder, GError **error) {
@@ -144,14 +141,12 @@ static bool prepare(Recorder *recorder, GError **error) {
     if (!record_may_replace(recording->path, error)) return false;
     recorder->bookmark.kept = kept_new(content->program->catalog, content->options->career);
     if (!recording->resumable) return true;
-    recorder->checkpoint = checkpoint_path(recording->path, recording->resume);
-    bool beside = !g_str_equal(recorder->checkpoint, recording->path);
-    /* Nobody named it, so a link there could lead anywhere. */
-    if (beside && g_file_test(recorder->checkpoint, G_FILE_TEST_IS_SYMLINK))
-        return fail_input(error, "will not save checkpoints to %s, which is a link",
-                          recorder->checkpoint);
-    if (recording->resume) return resume(recorder, error);
-    return !beside || record_may_replace(recorder->checkpoint, error);
+    g_autoptr(Saved) saved = NULL;
+    recorder->checkpoint = checkpoint_take(recording->path, recording->resume,
+                                           &recorder->record->results, &saved, error);
+    if (!recorder->checkpoint) return false;
+    if (recording->resume) resume(recorder, saved);
+    return output_claim(recorder->checkpoint, error);
 }
 
 static bool save(const Recorder *recorder, const char *path, GError **error) {
@@ -182,13 +177,19 @@ static bool conclude(const Recorder *recorder, GError **error) {
         return fail_system(error, "interrupted; no results were written");
     /* Idle players would spin, on a processor that saving can use. */
     if (path) omp_pause_resource_all(omp_pause_soft);
+    const char *checkpoint = recorder->checkpoint;
+    if (checkpoint && results_unfinished(results))
+        return save(recorder, checkpoint, error) &&
+               fail_system(error,
+                           "interrupted; %s holds the %s games so far. To carry on, add --resume",
+                           checkpoint,
+                           say_count((double)own_games(recorder, results->options->games)).text);
+    bool elsewhere = g_strcmp0(checkpoint, path) != 0;
+    /* Asked first, since what is set aside takes the checkpoint's name if that is unused. */
+    bool has_checkpoint = checkpoint && elsewhere && g_file_test(checkpoint, G_FILE_TEST_EXISTS);
+    if (elsewhere && !checkpoint_set_aside(path, results, error)) return false;
     if (path && !save(recorder, path, error)) return false;
-    if (recorder->checkpoint && g_strcmp0(recorder->checkpoint, path) != 0)
-        g_unlink(recorder->checkpoint);
-    if (results_unfinished(results))
-        return fail_system(
-            error, "interrupted; %s holds the %s games so far. To carry on, add --resume", path,
-            say_count((double)own_games(recorder, results->options->games)).text);
+    if (has_checkpoint) g_unlink(checkpoint);
     if (results->options->precision > 0) warn_of_precision(results);
     return true;
 }

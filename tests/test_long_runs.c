@@ -197,6 +197,30 @@ static void earlier_results_outlast_a_killed_run(void **state G_GNUC_UNUSED) {
     assert_stopped(scratch, "is a link", "run game");
 }
 
+static void a_stopped_run_replaces_no_results_and_no_checkpoint(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = with_game();
+    assert_done(scratch, "run game -n 50 --seed 9");
+    g_autoptr(Ran) first = stop_run(scratch, "", "game.h5.checkpoint", SIGINT);
+    assert_contains(first->err, "game.h5.checkpoint holds the");
+    ran_free(stop_run(scratch, "--seed 2", "game.h5.checkpoint-2", SIGTERM));
+    g_autoptr(Ran) earlier = sagasim(scratch, "show game.h5 --json");
+    assert_claim(earlier, "games = 50");
+    assert_done(scratch, "run game -n 60 --seed 3");
+    int games = games_reached(scratch, "game.h5.checkpoint-2") + 1;
+    assert_done(scratch, "run game -n %d --seed 2 --resume", games);
+    assert_string_equal(scratch_list(scratch, "."), "game game.h5 game.h5.checkpoint");
+    assert_done(scratch, "run game -n %d --seed 2 -o whole.h5", games);
+    assert_same(scratch, "whole.h5", "game.h5");
+}
+
+static void a_stopped_run_in_the_output_is_set_aside(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = with_game();
+    ran_free(stop_run(scratch, "", "game.h5", SIGINT));
+    int games = games_reached(scratch, "game.h5");
+    assert_done(scratch, "run game -n 50 --seed 9");
+    assert_int_equal(games_reached(scratch, "game.h5.checkpoint"), games);
+}
+
 static void a_killed_shard_is_joined_only_once_finished(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_game();
     ran_free(stop_run(scratch, "--shard 2/2", "game.2of2.h5", SIGKILL));
@@ -300,6 +324,8 @@ int main(void) {
         cmocka_unit_test(expectations_are_judged_on_every_game),
         cmocka_unit_test(a_stopped_run_leaves_its_games_and_is_carried_on),
         cmocka_unit_test(an_interrupt_saves_without_checkpoints),
+        cmocka_unit_test(a_stopped_run_replaces_no_results_and_no_checkpoint),
+        cmocka_unit_test(a_stopped_run_in_the_output_is_set_aside),
         cmocka_unit_test(earlier_results_outlast_a_killed_run),
         cmocka_unit_test(a_killed_shard_is_joined_only_once_finished),
         cmocka_unit_test(resuming_is_refused_with_the_difference),

@@ -1,6 +1,7 @@
 /* `merge`: joins the parts of a batch into one results file, and sums it up. */
 #include "analysis/parts.h"
 #include "analysis/show.h"
+#include "experiments/checkpoint.h"
 #include "experiments/cli/command.h"
 #include "experiments/record.h"
 
@@ -15,7 +16,9 @@ static bool merge(const Arguments *arguments, GError **error) {
     g_autofree const char **parts = g_new0(const char *, arguments->operands->len + 1);
     for (guint i = 0; i < arguments->operands->len; i++) parts[i] = arguments_operand(arguments, i);
     g_autoptr(Saved) whole = parts_join(parts, error);
-    if (!whole || !saved_write(path, whole->results, whole->rows, error)) return false;
+    if (!whole || !checkpoint_set_aside(path, whole->results, error) ||
+        !saved_write(path, whole->results, whole->rows, error))
+        return false;
 
     ShowOptions show = {.format = arguments_have(arguments, &FLAG_JSON) ? FORMAT_JSON : FORMAT_TEXT,
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
