@@ -8,13 +8,17 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 /* The checker does not see that await completes a request. */
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
 
-enum { TAG_MESSAGE, TAG_TROUBLE };
+enum { TAG_MESSAGE, TAG_PART, TAG_TROUBLE };
+/* MPI counts bytes in an int. So a message is its size, and then its parts of at most this many. */
+enum { PART_BYTES = 1 << 30 };
 enum { PAUSE_MICROSECONDS = 500, MESSAGE_BYTES = 4096 };
 
 typedef struct {
@@ -38,19 +42,48 @@ static void await(MPI_Request *request) {
 /* Ranks on one machine divide its processors, unless the user or the launcher already has. */
 static void divide_processors(void) {
     MPI_Comm machine;
-    int neighbours = 1, processors = omp_get_num_procs();
+    int neighbours = 1, own = omp_get_num_procs(), all = (int)sysconf(_SC_NPROCESSORS_ONLN);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &neighbours);
     MPI_Comm_free(&machine);
-    if (!g_getenv("OMP_NUM_THREADS") && processors == sysconf(_SC_NPROCESSORS_ONLN))
-        omp_set_num_threads(MAX(processors / neighbours, 1));
+    if (g_getenv("OMP_NUM_THREADS")) return;
+    /* A container's quota, which its ranks share, has lowered the threads if there is one. */
+    int allowed = omp_get_max_threads() < own ? omp_get_max_threads() : all;
+    omp_set_num_threads(CLAMP(allowed / neighbours, 1, own));
+    if (ranks_is_first() && g_getenv("OMPI_COMM_WORLD_SIZE") && own < allowed / neighbours)
+        fprintf(stderr,
+                "sagasim: warning: each rank is bound to %d of %d processors; to use them all, "
+                "give mpiexec --bind-to none\n",
+                own, all);
+}
+
+/* What MPICH's launcher or Open MPI's says that it started; 0 if neither did. */
+static int64_t ranks_launched(void) {
+    const char *count = g_getenv("PMI_SIZE");
+    if (!count) count = g_getenv("OMPI_COMM_WORLD_SIZE");
+    return count ? g_ascii_strtoll(count, NULL, 10) : 0;
+}
+
+static void refuse_to_start(const char *why) {
+    enum { STATUS_SYSTEM = 3 };
+    if (ranks_is_first()) fprintf(stderr, "sagasim: %s\n", why);
+    MPI_Finalize();
+    exit(STATUS_SYSTEM);
 }
 
 void ranks_start(void) {
+    /* Files are vetted in a child process, and libfabric's EFA aborts at a fork unless told. */
+    g_setenv("FI_EFA_FORK_SAFE", "1", FALSE);
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks.count);
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks.index);
+    if (ranks.count == 1 && ranks_launched() > 1)
+        refuse_to_start("mpiexec started several processes, but MPI says that this one is alone, "
+                        "so each would play every game. Use the mpiexec of the MPI that sagasim "
+                        "was built with, or --shard");
+    if (provided < MPI_THREAD_SERIALIZED)
+        refuse_to_start("this MPI cannot be called from several threads; use another, or --shard");
     divide_processors();
     if (ranks_is_first()) return;
     int nowhere = open("/dev/null", O_WRONLY);
@@ -65,12 +98,21 @@ int ranks_count(void) { return ranks.count; }
 
 int ranks_index(void) { return ranks.index; }
 
-static void post(const void *bytes, size_t size, int to, int tag) {
+static int part_at(size_t done, size_t size) { return (int)MIN(size - done, PART_BYTES); }
+
+/* The caller holds the turn. */
+static void post(const void *bytes, int size, int to, int tag) {
     Sending *sending = g_new(Sending, 1);
-    sending->bytes = g_memdup2(bytes, size);
-    g_mutex_lock(&ranks.turn);
-    MPI_Isend(sending->bytes, (int)size, MPI_BYTE, to, tag, MPI_COMM_WORLD, &sending->request);
+    sending->bytes = g_memdup2(bytes, (gsize)size);
+    MPI_Isend(sending->bytes, size, MPI_BYTE, to, tag, MPI_COMM_WORLD, &sending->request);
     g_queue_push_tail(&ranks.sendings, sending);
+}
+
+static void post_message(const char *bytes, size_t size) {
+    g_mutex_lock(&ranks.turn);
+    post(&(uint64_t){size}, sizeof(uint64_t), 0, TAG_MESSAGE);
+    for (size_t done = 0; done < size; done += PART_BYTES)
+        post(bytes + done, part_at(done, size), 0, TAG_PART);
     g_mutex_unlock(&ranks.turn);
 }
 
@@ -108,9 +150,11 @@ static void take_error_of(int culprit, GError **error) {
 }
 
 void ranks_alarm(void) {
+    g_mutex_lock(&ranks.turn);
     for (int other = 0; !ranks.alarmed && other < ranks.count; other++)
         if (other != ranks.index) post(NULL, 0, other, TAG_TROUBLE);
     ranks.alarmed = true;
+    g_mutex_unlock(&ranks.turn);
 }
 
 bool ranks_agree(GError **error) {
@@ -145,7 +189,8 @@ int64_t ranks_greatest(int64_t mine) {
 }
 
 void ranks_share(void *bytes, size_t size) {
-    MPI_Bcast(bytes, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD);
+    for (size_t done = 0; done < size; done += PART_BYTES)
+        MPI_Bcast((char *)bytes + done, part_at(done, size), MPI_BYTE, 0, MPI_COMM_WORLD);
 }
 
 bool ranks_agree_on(const char *digest, GError **error) {
@@ -159,11 +204,11 @@ bool ranks_agree_on(const char *digest, GError **error) {
 
 /* An empty message is kept to mean the last. */
 void ranks_send(const void *bytes, size_t size) {
-    if (size) post(bytes, size, 0, TAG_MESSAGE);
+    if (size) post_message(bytes, size);
 }
 
 void ranks_sent_all(void) {
-    post(NULL, 0, 0, TAG_MESSAGE);
+    post_message(NULL, 0);
     finish_sending();
 }
 
@@ -171,13 +216,16 @@ GBytes *ranks_receive(void) {
     g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&ranks.turn);
     for (;;) {
         MPI_Status status;
-        int found = 0, size = 0;
+        int found = 0;
         MPI_Iprobe(MPI_ANY_SOURCE, TAG_MESSAGE, MPI_COMM_WORLD, &found, &status);
         if (!found) return NULL;
-        MPI_Get_count(&status, MPI_BYTE, &size);
-        void *bytes = g_malloc((gsize)size);
-        MPI_Recv(bytes, size, MPI_BYTE, status.MPI_SOURCE, TAG_MESSAGE, MPI_COMM_WORLD,
+        uint64_t size = 0;
+        MPI_Recv(&size, sizeof size, MPI_BYTE, status.MPI_SOURCE, TAG_MESSAGE, MPI_COMM_WORLD,
                  MPI_STATUS_IGNORE);
+        char *bytes = g_malloc(size);
+        for (size_t done = 0; done < size; done += PART_BYTES)
+            MPI_Recv(bytes + done, part_at(done, size), MPI_BYTE, status.MPI_SOURCE, TAG_PART,
+                     MPI_COMM_WORLD, MPI_STATUS_IGNORE);
         if (size) return g_bytes_new_take(bytes, (gsize)size);
         ranks.finished++;
     }
