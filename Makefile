@@ -92,6 +92,7 @@ $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
 $(BUILD)/tests/test_cli_ways: $(patsubst %,$(BUILD)/experiments/%.o,content failure reach/route_write)
+$(BUILD)/tests/test_neighbours: $(patsubst %,$(BUILD)/experiments/%.o,interrupt ranks_alone)
 
 CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { GAP = 2, NARROWEST_TEXT = 12 };
 
@@ -132,9 +133,13 @@ bool table_sort(Table *table, const char *order, GError **error) {
         return false;
     }
     Order by = {column, falling ? -1 : 1, holds_text(table->columns[column].type)};
-    if (table_rows(table) > 1)
-        g_qsort_with_data(table->cells->data, table_rows(table),
-                          sizeof(Cell) * (size_t)table->column_count, compare_rows, &by);
+    if (table_rows(table) < 2) return true;
+    /* An array whose elements are whole rows, which GLib sorts stably. */
+    guint count = (guint)table_rows(table), row_bytes = sizeof(Cell) * (guint)table->column_count;
+    g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, row_bytes, count);
+    g_array_append_vals(rows, table->cells->data, count);
+    g_array_sort_with_data(rows, compare_rows, &by);
+    memcpy(table->cells->data, rows->data, (size_t)count * row_bytes);
     return true;
 }
 
@@ -247,7 +252,25 @@ static void print_csv_cell(Cell cell, ColumnType type, FILE *out) {
         fprintf(out, "%.*g", type == COLUMN_REAL || type == COLUMN_SHARE ? 9 : 17, cell.number);
 }
 
+static bool is_all_ascii(const Table *table) {
+    for (int column = 0; column < table->column_count; column++) {
+        if (!g_str_is_ascii(table->columns[column].key)) return false;
+        for (int row = 0; holds_text(table->columns[column].type) && row < table_rows(table); row++)
+            if (!g_str_is_ascii(table_cell(table, row, column).text)) return false;
+    }
+    return true;
+}
+
+static bool is_at_start_of_file(FILE *out) {
+    struct stat status;
+    return fflush(out) == 0 && fstat(fileno(out), &status) == 0 && S_ISREG(status.st_mode) &&
+           status.st_size == 0;
+}
+
 void table_print_csv(const Table *table, FILE *out) {
+    /* Excel reads a file as UTF-8 only after a byte-order mark. Other programs may take the mark
+     * for part of the first heading, so it is left out wherever Excel has no need of it. */
+    if (!is_all_ascii(table) && is_at_start_of_file(out)) fputs("\xEF\xBB\xBF", out);
     for (int row = -1; row < table_rows(table); row++) {
         for (int column = 0; column < table->column_count; column++) {
             if (row < 0)

@@ -1,7 +1,11 @@
-/* Holds back Ctrl-C and its kin until work in hand has been cleared up. */
+/* Holds back Ctrl-C and its kin until work in hand has been cleared up. A second Ctrl-C is
+ * not held. */
 #pragma once
 
 #include <stdbool.h>
+
+/* A signal handler that removes drafts and locks, and ends the process by that signal. */
+void interrupt_end_now(int number);
 
 void interrupt_hold(void);
 /* Also true once another rank has failed. */

@@ -131,7 +131,7 @@ static void what_a_kill_leaves_is_cleared_by_the_next_run(void **state G_GNUC_UN
     assert_string_equal(scratch_list(scratch, "out"), "a.h5");
 }
 
-static void a_closed_pipe_loses_no_file(void **state G_GNUC_UNUSED) {
+static void a_closed_pipe_is_quiet_and_loses_no_file(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_game();
     for (const Writer *writer = WRITERS; writer < WRITERS + G_N_ELEMENTS(WRITERS); writer++) {
         int ends[2];
@@ -146,7 +146,8 @@ static void a_closed_pipe_loses_no_file(void **state G_GNUC_UNUSED) {
         close(ends[0]);
         close(ends[1]);
         g_autoptr(Ran) ran = sagasim_wait(started);
-        assert_refused(ran, 3, "cannot write to standard output");
+        assert_true(ran->status == 0 || ran->status == 1);
+        assert_lacks(ran->err, "standard output");
         assert_non_null(scratch_read(scratch, writer->file));
     }
 }
@@ -157,7 +158,7 @@ int main(void) {
         cmocka_unit_test(a_read_only_folder_is_noticed_before_any_game),
         cmocka_unit_test(a_second_writer_is_turned_away),
         cmocka_unit_test(what_a_kill_leaves_is_cleared_by_the_next_run),
-        cmocka_unit_test(a_closed_pipe_loses_no_file),
+        cmocka_unit_test(a_closed_pipe_is_quiet_and_loses_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,7 +124,7 @@ static void only_a_page_is_replaced(void **state G_GNUC_UNUSED) {
         assert_refused(ran, 2, "cannot write");
     }
     assert_string_equal(scratch_read(scratch, "game/story.osl"), FORD);
-    scratch_write(scratch, "old.html", "\xEF\xBB\xBF\r\n<!doctype HTML>");
+    scratch_write(scratch, "old.html", "");
     g_autoptr(Ran) ran = sagasim(scratch, "report ford.h5 -o old.html");
     assert_status(ran, 0);
     assert_contains(scratch_read(scratch, "old.html"), "scene_1Ford");
@@ -134,7 +134,9 @@ static void only_a_page_is_replaced(void **state G_GNUC_UNUSED) {
 static void a_failed_write_keeps_the_old_page(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Page) page = page_new("Report", "Ford");
-    const char *path = scratch_write(scratch, "old.html", "<html>");
+    const char *path = scratch_path(scratch, "old.html");
+    assert_true(page_write(page, path, NULL));
+    const char *before = scratch_read(scratch, "old.html");
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
@@ -142,7 +144,7 @@ static void a_failed_write_keeps_the_old_page(void **state G_GNUC_UNUSED) {
     bool written = page_write(page, path, NULL);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_false(written);
-    assert_string_equal(scratch_read(scratch, "old.html"), "<html>");
+    assert_string_equal(scratch_read(scratch, "old.html"), before);
     assert_string_equal(scratch_list(scratch, "."), "old.html");
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/report/gnuplot.h"
 
+#include "analysis/authorship.h"
 #include "analysis/wording.h"
 #include "model/diagnostics.h"
 #include "model/text.h"
@@ -83,6 +84,18 @@ static bool is_whole(const char *image, size_t size, ImageFormat format) {
     return size > PNG_END && memcmp(image + size - PNG_END, "IEND", 4) == 0;
 }
 
+static GString *finished(const char *bytes, size_t size, ImageFormat format) {
+    GString *image = g_string_new_len(bytes, (gssize)size);
+    if (format == IMAGE_SVG) {
+        /* Gnuplot leaves these as they are in a label. XML forbids the first, and takes the second
+         * for the number of a character. */
+        g_string_replace(image, "]]>", "]]&gt;", 0);
+        g_string_replace(image, "&#x", "&amp;#x", 0);
+    }
+    authorship_mark_image(image, format == IMAGE_SVG ? WORK_SVG : WORK_PNG);
+    return image;
+}
+
 static GString *draw_in(const char *folder, const Picture *picture, ImageFormat format,
                         GError **error) {
     g_autofree char *script_path = g_build_filename(folder, "script", NULL);
@@ -100,7 +113,7 @@ static GString *draw_in(const char *folder, const Picture *picture, ImageFormat 
     g_unlink(script_path);
     g_unlink(image_path);
     if (!drawn) return NULL;
-    if (is_whole(image, size, format)) return g_string_new_len(image, (gssize)size);
+    if (is_whole(image, size, format)) return finished(image, size, format);
     g_set_error(error, SAGASIM_ERROR, FAILURE_SYSTEM,
                 "gnuplot left the picture \"%s\" unfinished; is the disk full?", picture->name);
     return NULL;

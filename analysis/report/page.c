@@ -1,5 +1,6 @@
 #include "analysis/report/page.h"
 
+#include "analysis/authorship.h"
 #include "analysis/output.h"
 #include "analysis/report/page_assets.h"
 #include "model/diagnostics.h"
@@ -222,8 +223,7 @@ static GString *page_html(const Page *page) {
     add_text(html, "<h1>", page->title, "</h1>\n");
     g_string_append_printf(html,
                            "<dl>\n%s</dl></header>\n<nav aria-label=\"Sections\">\n%s</nav>\n"
-                           "<main>\n%s%s%s%s</main>\n"
-                           "<footer>Made by sagasim " SAGASIM_VERSION "</footer>\n"
+                           "<main>\n%s%s%s%s</main>\n" PAGE_MARK SAGASIM_VERSION "</footer>\n"
                            "<script>%s</script>\n</body>\n</html>\n",
                            page->facts->str, page->links->str, page->body->str, card_ending(page),
                            page->group ? "</div>\n" : "", page->in_section ? "</section>\n" : "",
@@ -231,28 +231,12 @@ static GString *page_html(const Page *page) {
     return html;
 }
 
-static bool starts_as_html(const char *text) {
-    if (g_str_has_prefix(text, "\xEF\xBB\xBF")) text += 3;
-    while (g_ascii_isspace(*text)) text++;
-    return g_ascii_strncasecmp(text, "<!doctype html", 14) == 0 ||
-           g_ascii_strncasecmp(text, "<html", 5) == 0;
-}
-
-static bool holds_no_other_work(const char *path, GError **error) {
-    char head[256] = "";
-    if (output_peek(path, head, sizeof head) <= 0 || starts_as_html(head)) return true;
-    g_autofree char *shown = text_printable(path);
-    g_set_error(error, SAGASIM_ERROR, FAILURE_INPUT,
-                "cannot write %s: it is already there, and is not an HTML page", shown);
-    return false;
-}
-
 bool page_may_write(const char *path, GError **error) {
-    return holds_no_other_work(path, error) && output_claim(path, error);
+    return authorship_may_replace(path, WORK_PAGE, error) && output_claim(path, error);
 }
 
 bool page_write(const Page *page, const char *path, GError **error) {
-    if (!holds_no_other_work(path, error)) return false;
+    if (!authorship_may_replace(path, WORK_PAGE, error)) return false;
     g_autoptr(GString) html = page_html(page);
     return output_write(path, html->str, html->len, error);
 }

@@ -5,11 +5,13 @@
 #include "experiments/cli/help.h"
 #include "experiments/interrupt.h"
 #include "experiments/pages.h"
+#include "sim/processors.h"
 #include "experiments/ranks.h"
 #include "model/diagnostics.h"
 #include "model/version.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -105,10 +107,10 @@ static int report(const GError *error, const Command *misused) {
     return g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT) ? STATUS_INPUT : STATUS_SYSTEM;
 }
 
-static void end_tidily(int number) {
-    output_release(); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks
-    signal(number, SIG_DFL);
-    raise(number);
+/* As when `head` has read all that it wants, which is no failure. */
+static bool reader_has_left(void) {
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
 }
 
 static void prepare_for_signals(void) {
@@ -117,7 +119,7 @@ static void prepare_for_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
     static const int ENDINGS[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
-        if (signal(ENDINGS[i], end_tidily) == SIG_IGN) signal(ENDINGS[i], SIG_IGN);
+        if (signal(ENDINGS[i], interrupt_end_now) == SIG_IGN) signal(ENDINGS[i], SIG_IGN);
 }
 
 /* GLib would abort with a message about its own source. This must allocate nothing. */
@@ -138,6 +140,7 @@ int main(int count, char **words) {
         return STATUS_INPUT;
     }
     pages_prefer_large();
+    processors_keep_to_quota();
     ranks_start();
     prepare_for_signals();
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_without_memory, NULL);
@@ -149,7 +152,7 @@ int main(int count, char **words) {
     ranks_agree(&error);
     int cause = fflush(stdout) == 0 ? 0 : errno;
     if (error) status = report(error, misused);
-    if (ferror(stdout)) {
+    if (ferror(stdout) && !reader_has_left()) {
         fprintf(stderr, "sagasim: cannot write to standard output%s%s\n", cause ? ": " : "",
                 cause ? g_strerror(cause) : "");
         status = STATUS_SYSTEM;

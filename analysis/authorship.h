@@ -1,0 +1,19 @@
+/* Tells the pages, pictures and JUnit reports that sagasim wrote from anyone else's, so that only
+ * its own are replaced. Each bears a mark. Those of version 0.1.0 that have none are told by the
+ * exact form in which it wrote them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { WORK_PAGE, WORK_JUNIT, WORK_SVG, WORK_PNG } WorkKind;
+
+#define PAGE_MARK "<footer>Made by sagasim "
+/* For SVG and JUnit. */
+#define XML_MARK "<!-- Made by sagasim -->"
+
+/* Puts the mark into an image that gnuplot has drawn. */
+void authorship_mark_image(GString *image, WorkKind kind);
+
+/* True if there is no file at the path, an empty one, or sagasim's own work of that kind. */
+bool authorship_may_replace(const char *path, WorkKind kind, GError **error);
