@@ -148,8 +148,7 @@ void reach_answer_print(const ReachAnswer *answer) {
     print_odds(answer);
     g_autofree char *stops = stops_describe(reached->stops);
     if (stops)
-        print_folded("  ", "%s%s", reached->method == ODDS_SPLIT ? "Going by the forks: " : "",
-                     stops);
+        print_folded("  ", "%s%s", reached->method == ODDS_SPLIT ? "By estimate: " : "", stops);
     if (reached->route) print_route(answer);
     if (reached->lacks->len) puts("It still needed:");
     for (guint i = 0; i < MIN(reached->lacks->len, MOST_LACKS_SHOWN); i++)

@@ -31,6 +31,7 @@ enum {
 
 /* The shares of the time by which each part must be done. */
 #define COUNT_PILOT_ENDS 0.1
+#define LONG_COUNT_PILOT_ENDS 0.35
 #define PILOTS_END 0.45
 #define SEARCH_ENDS 0.75
 #define ESTIMATE_ENDS 0.85
@@ -97,17 +98,19 @@ static void find_untried(Study *study) {
 }
 
 /* Forks find what comes in steps, and plain games what comes by one stroke of luck. Plain games
- * miss no approach, so their count stands if it is above the forks' interval, and if it is large
- * enough it bounds what the forks may have missed. */
+ * miss no approach, so their count stands where the two disagree, and otherwise bounds what the
+ * forks may have missed. */
 static void check_by_counting(Study *study) {
     Reached *found = &study->found;
     if (!study->plain.finished) return;
-    double games = affordable(study, &study->plain) * PILOT_GAMES;
+    double games =
+        affordable(study, &study->plain) * (double)study->plain.games / study->plain.finished;
     Repeats repeats = {false, (int64_t)(games / MOST_REPEATS) + 1, MOST_REPEATS};
     RepeatSummary haul = play(study, repeats, BOUND_ENDS);
     if (!haul.hits) return;
     bool enough = haul.hits >= ENOUGH_TO_COUNT;
-    if (haul.odds.low > found->odds.value || (!enough && haul.odds.value > found->odds.high)) {
+    if (haul.odds.low > found->odds.value || haul.odds.high < found->odds.value ||
+        (!enough && haul.odds.value > found->odds.high)) {
         adopt(found, repeats, &haul);
     } else {
         found->odds.high = MAX(found->odds.high, haul.odds.high);
@@ -122,6 +125,10 @@ static bool take_estimate(Study *study, Repeats repeats) {
     Reached *found = &study->found;
     adopt(found, repeats, &haul);
     if (!repeats.forks) return true;
+    /* Forks are spent on the games that come close, so plain games tell better how the rest stop.
+     */
+    if (study->plain.faulted > 0) found->stops.faults = study->plain.faulted * found->stops.games;
+    if (study->plain.cut_off > 0) found->stops.limits = study->plain.cut_off * found->stops.games;
     find_untried(study);
     found->rough = found->untried->len || haul.lucky < FEWEST_LUCKY ||
                    sqrt(haul.spread / haul.finished) > ROUGH_ERROR;
@@ -130,13 +137,22 @@ static bool take_estimate(Study *study, Repeats repeats) {
 }
 
 static bool count_if_common(Study *study) {
-    RepeatSummary pilot =
-        play(study, (Repeats){false, PILOT_GAMES, PILOT_REPEATS}, COUNT_PILOT_ENDS);
+    int64_t size = PILOT_GAMES;
+    RepeatSummary pilot = play(study, (Repeats){false, size, PILOT_REPEATS}, COUNT_PILOT_ENDS);
+    /* A repeat that is cut short counts for nothing, so long games get shorter repeats. */
+    if (pilot.hits < ENOUGH_TO_COUNT && pilot.finished < PILOT_REPEATS &&
+        (study->hunters->best.way_length || !pilot.finished)) {
+        size = 1;
+        double ends =
+            study->hunters->best.way_length ? LONG_COUNT_PILOT_ENDS : 2 * COUNT_PILOT_ENDS;
+        pilot = play(study, (Repeats){false, size, PILOT_REPEATS * PILOT_GAMES}, ends);
+    }
     study->plain = pilot;
     if (pilot.hits < ENOUGH_TO_COUNT) return false;
-    double wanted = 4 / (WANTED_ERROR * WANTED_ERROR * pilot.odds.value * PILOT_GAMES);
-    double count = MAX(MIN(wanted, affordable(study, &pilot)), PILOT_REPEATS);
-    return take_estimate(study, (Repeats){false, PILOT_GAMES, (int32_t)count});
+    double wanted = 4 / (WANTED_ERROR * WANTED_ERROR * pilot.odds.value * (double)size);
+    double count =
+        MAX(MIN(wanted, affordable(study, &pilot)), PILOT_REPEATS * PILOT_GAMES / (double)size);
+    return take_estimate(study, (Repeats){false, size, (int32_t)count});
 }
 
 /* Tries ever larger crowds, until their repeats agree. Gives a count of 0 if none arrived. */
