@@ -448,8 +448,11 @@ static hid_t create_set(Hdf *hdf, const char *name, hid_t type, const Shape *sha
     memcpy(most, shape->lengths, sizeof most);
     memcpy(chunk, shape->lengths, sizeof chunk);
     size_t row_bytes = values_in(shape, 1) * H5Tget_size(type);
-    /* Text cannot have a checksum, nor an empty array a chunk. */
-    if (type != hdf->text_type && row_bytes && (shape->grows || shape->lengths[0])) {
+    if (!row_bytes || !(shape->grows || shape->lengths[0])) {
+        /* An empty array has no use for chunks, but h5repack cannot compress a file without. */
+        for (int i = 0; i < shape->rank; i++) chunk[i] = 1;
+        H5Pset_chunk(creation, shape->rank, chunk);
+    } else if (type != hdf->text_type) { /* text cannot have a checksum */
         hsize_t rows = shape->grows ? GROWING_CHUNK_ROWS : shape->lengths[0];
         /* Equal chunks, since the last takes its whole size in the file however little it holds. */
         hsize_t chunks = rows * row_bytes / CHUNK_BYTES + 1;
