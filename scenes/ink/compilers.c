@@ -3,28 +3,38 @@
  * and finds includes that were spelled for Windows. */
 #include "scenes/ink/compilers.h"
 
+#include "model/child.h"
 #include "model/textfile.h"
 #include "model/tools.h"
+#include "scenes/ink/decimals.h"
 #include "scenes/ink/source.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 
 #define COPY_NAME "sagasim-%d.ink"
 #define COPY_PATTERN "sagasim-(\\d{1,9})\\.ink"
 #define OUTPUT "story.json"
+#define TIME_VARIABLE "SAGASIM_COMPILER_SECONDS"
+
+/* Many times what the slower compiler takes to start, and to get through a story. */
+enum { SECONDS_TO_START = 20, BYTES_A_SECOND = 5000 };
 
 typedef struct {
     Sources *sources;
     int32_t main;
     Diagnostics *diagnostics;
     char *program, *folder;
+    InkDecimals *decimals; /* NULL for a compiler that keeps them */
+    size_t bytes;          /* of source */
+    ChildEnd end;
 } Compiling;
 
 static Place whole_of(const Compiling *compiling) { return (Place){compiling->main, 0, 0}; }
 
 /* The includes' files are added to `pending`. */
-static bool write_copy(const Compiling *compiling, int32_t file, GHashTable *files, GArray *pending,
+static bool write_copy(Compiling *compiling, int32_t file, GHashTable *files, GArray *pending,
                        GError **error) {
     Arena *arena = arena_new();
     g_autoptr(GArray) includes = ink_includes(compiling->sources, file, arena);
@@ -49,11 +59,14 @@ static bool write_copy(const Compiling *compiling, int32_t file, GHashTable *fil
     }
     arena_free(arena);
     g_autofree char *path = g_strdup_printf("%s/" COPY_NAME, compiling->folder, file);
-    return g_file_set_contents_full(path, copy->str, (gssize)copy->len, G_FILE_SET_CONTENTS_NONE,
+    g_autofree char *masked =
+        compiling->decimals ? ink_decimals_mask(compiling->decimals, copy->str) : NULL;
+    compiling->bytes += copy->len;
+    return g_file_set_contents_full(path, masked ? masked : copy->str, -1, G_FILE_SET_CONTENTS_NONE,
                                     0600, error);
 }
 
-static bool write_copies(const Compiling *compiling, GError **error) {
+static bool write_copies(Compiling *compiling, GError **error) {
     g_autoptr(GHashTable) files = ink_files_by_name(compiling->sources);
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int32_t));
@@ -91,9 +104,10 @@ static gboolean restore_name(const GMatchInfo *match, GString *result, gpointer 
     return FALSE;
 }
 
-/* message: ("ERROR" | "WARNING") ": " ("'" file "' ")? ("line " number ": ")? text */
+/* message: ("ERROR" | "WARNING" | "TODO") ": " ("'" file "' ")? ("line " number ": ")? text
+ * A TODO is the author's own note, and is passed over whatever it says. */
 static void pass_on(const Compiling *compiling, const char *output) {
-    g_autoptr(GRegex) messages = g_regex_new("(ERROR|WARNING): (?:'[^'\\n]*" COPY_PATTERN
+    g_autoptr(GRegex) messages = g_regex_new("(ERROR|WARNING|TODO): (?:'[^'\\n]*" COPY_PATTERN
                                              "' )?(?:line (\\d{1,9}): )?([^\\n\\r\\e]*)",
                                              0, 0, NULL);
     g_autoptr(GRegex) copies = g_regex_new(COPY_PATTERN, 0, 0, NULL);
@@ -110,9 +124,25 @@ static void pass_on(const Compiling *compiling, const char *output) {
         if (line) place.column += (int32_t)strspn(line, " \t");
         if (*kind == 'E')
             diagnose_error(compiling->diagnostics, place, "%s", text);
-        else
+        else if (*kind == 'W')
             diagnose_warning(compiling->diagnostics, place, "%s", text);
     }
+}
+
+/* Rewrites one of the compiler's files with the author's own numbers. */
+static bool unmask_file(const Compiling *compiling, const char *path, GError **error) {
+    if (!compiling->decimals || !g_file_test(path, G_FILE_TEST_EXISTS)) return true;
+    g_autofree char *masked = NULL;
+    if (!g_file_get_contents(path, &masked, NULL, error)) return false;
+    g_autofree char *text = ink_decimals_unmask(compiling->decimals, masked);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+static double seconds_allowed(const Compiling *compiling) {
+    const char *stated = g_getenv(TIME_VARIABLE);
+    double seconds = stated ? g_ascii_strtod(stated, NULL) : 0;
+    size_t usual = SECONDS_TO_START + compiling->bytes / BYTES_A_SECOND;
+    return seconds > 0 ? seconds : (double)usual;
 }
 
 static void take_story(const Compiling *compiling, const char *path) {
@@ -125,20 +155,31 @@ static void take_story(const Compiling *compiling, const char *path) {
     story->path = g_strconcat(main->path, " (compiled)", NULL);
 }
 
-static bool run_compiler(const Compiling *compiling, GError **error) {
+static bool run_compiler(Compiling *compiling, GError **error) {
     g_autofree char *input = g_strdup_printf(COPY_NAME, compiling->main);
     g_autofree char *path = g_build_filename(compiling->folder, OUTPUT, NULL);
     char flag[] = "-o", *arguments[] = {compiling->program, flag, path, input, NULL};
-    g_autofree char *out = NULL, *complaint = NULL;
-    int status = 0, errors = compiling->diagnostics->errors;
-    if (!g_spawn_sync(compiling->folder, arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out,
-                      &complaint, &status, error))
+    g_autofree char *log = g_build_filename(compiling->folder, "said.txt", NULL), *said = NULL;
+    int errors = compiling->diagnostics->errors;
+    double seconds = seconds_allowed(compiling);
+    if (!child_run(arguments, compiling->folder, log, seconds, &compiling->end, error))
         return false;
-    g_autofree char *both = g_strconcat(out, "\n", complaint, NULL);
-    g_autofree char *output = g_utf8_make_valid(both, -1);
+    if (compiling->end.timed_out) {
+        diagnose_error(compiling->diagnostics, whole_of(compiling),
+                       "%s did not finish within the time limit of %g seconds, and was stopped",
+                       compiling->program, seconds);
+        diagnose_hint(compiling->diagnostics,
+                      "try it on the story by hand; if it is only slow, set " TIME_VARIABLE
+                      " to give it longer");
+        return true;
+    }
+    if (!unmask_file(compiling, log, error) || !unmask_file(compiling, path, error) ||
+        !g_file_get_contents(log, &said, NULL, error))
+        return false;
+    g_autofree char *output = g_utf8_make_valid(said, -1);
     pass_on(compiling, output);
     if (compiling->diagnostics->errors != errors) return true;
-    if (g_spawn_check_wait_status(status, NULL) && g_file_test(path, G_FILE_TEST_EXISTS)) {
+    if (compiling->end.succeeded && g_file_test(path, G_FILE_TEST_EXISTS)) {
         take_story(compiling, path);
         return true;
     }
@@ -152,9 +193,9 @@ static bool run_compiler(const Compiling *compiling, GError **error) {
 }
 
 void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
-    /* inklecate comes first: inkjs writes the float 3.0 as the integer 3. */
     g_autofree char *program = tool_find("inklecate");
-    if (!program) program = tool_find("inkjs-compiler");
+    bool is_inkjs = !program;
+    if (is_inkjs) program = tool_find("inkjs-compiler");
     if (!program) {
         diagnose_error(
             diagnostics, (Place){main, 0, 0},
@@ -167,9 +208,11 @@ void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
     }
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("sagasim-ink-XXXXXX", &error);
-    Compiling compiling = {sources, main, diagnostics, program, folder};
+    g_autoptr(InkDecimals) decimals = is_inkjs ? ink_decimals_new(sources) : NULL;
+    Compiling compiling = {sources, main, diagnostics, program, folder, .decimals = decimals};
     if (!folder || !write_copies(&compiling, &error) || !run_compiler(&compiling, &error))
         diagnose_error(diagnostics, whole_of(&compiling), "cannot compile this: %s",
                        error->message);
     if (folder) remove_folder(folder);
+    if (compiling.end.signal) (void)raise(compiling.end.signal);
 }

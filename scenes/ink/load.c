@@ -335,7 +335,23 @@ static bool read_container(Loader *loader, InkObject *object, json_t *json, cons
 
 /* ---- the file ---- */
 
-static json_t *parse(Loader *loader, const char *text) {
+/* ink 0.8.2 writes a tab in a string as it is, which JSON forbids. */
+static char *with_tabs_escaped(const char *text) {
+    GString *escaped = g_string_sized_new(strlen(text));
+    for (bool in_string = false; *text; text++) {
+        if (in_string && *text == '\t') {
+            g_string_append(escaped, "\\t");
+            continue;
+        }
+        in_string ^= *text == '"';
+        if (*text == '\\' && text[1]) g_string_append_c(escaped, *text++);
+        g_string_append_c(escaped, *text);
+    }
+    return g_string_free(escaped, FALSE);
+}
+
+static json_t *parse(Loader *loader, const char *written) {
+    g_autofree char *text = with_tabs_escaped(written);
     json_error_t error;
     json_t *json = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (json) return json;
