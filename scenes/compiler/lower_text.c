@@ -2,6 +2,7 @@
  * narrating program, or where a script keeps them as a string. */
 #include "scenes/compiler/compiler.h"
 
+#include "model/words.h"
 #include "scenes/ways/notes.h"
 
 static bool has_sex(const Entry *field) {
@@ -149,11 +150,8 @@ static double count_words(const Prose *prose, bool *in_word) {
     double words = 0;
     for (const Piece *piece = prose->pieces; piece; piece = piece->next) {
         const char *letters = piece->kind == PIECE_VALUE ? "x" : piece->words;
-        for (; letters && *letters; letters++) {
-            bool is_letter = !g_ascii_isspace(*letters);
-            words += is_letter && !*in_word;
-            *in_word = is_letter;
-        }
+        for (; letters && *letters; letters = g_utf8_next_char(letters))
+            words += words_added_by(g_utf8_get_char(letters), in_word);
         bool before = *in_word;
         for (const Prose *arm = piece->arms; arm; arm = arm->next) {
             *in_word = before;

@@ -2,6 +2,8 @@
  * labels that they are written under. The compiler's names and numbers shift with every edit. */
 #include "scenes/ink/terms.h"
 
+#include "model/words.h"
+
 #include <string.h>
 
 typedef struct {
@@ -43,7 +45,8 @@ static double count_words(const char **at, int depth) {
     double words = 0;
     int arms = 1;
     for (bool in_word = false; **at && !(depth && **at == '}');) {
-        char c = *(*at)++;
+        gunichar c = g_utf8_get_char(*at);
+        *at = g_utf8_next_char(*at);
         if (c == '{' && depth < 16) {
             size_t code = strcspn(*at, ":|{}");
             bool is_value = (*at)[code] == '}';
@@ -52,10 +55,9 @@ static double count_words(const char **at, int depth) {
             if (**at) ++*at;
             in_word = true;
         } else {
-            bool parts = c == ' ' || (depth && c == '|');
-            arms += depth && c == '|';
-            words += !parts && !in_word;
-            in_word = !parts;
+            bool parts_arms = depth && c == '|';
+            arms += parts_arms;
+            words += words_added_by(parts_arms ? ' ' : c, &in_word);
         }
     }
     return words / arms;
