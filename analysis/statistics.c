@@ -190,6 +190,20 @@ Estimate allow_for_unmet(Estimate share, double games) {
                       fmax(share.high, 1 - (1 - share.value) * (1 - unmet))};
 }
 
+/* As in Wilson's interval, the reach r solves r^2 = seen^2 + r * unmet, since values that moved the
+ * mean so far would add a variance of their own. For one large payout that came k times this is
+ * within 1% of the exact Poisson bound, from k = 0 up. */
+static double reach_with_unmet(double seen, double unmet) {
+    return unmet / 2 + hypot(seen, unmet / 2);
+}
+
+Estimate allow_for_extremes(Estimate mean, double least, double most, double games) {
+    double share = estimate_share(0, games).high, value = mean.value;
+    return (Estimate){value,
+                      value - reach_with_unmet(value - mean.low, share * fmax(value - least, 0)),
+                      value + reach_with_unmet(mean.high - value, share * fmax(most - value, 0))};
+}
+
 Estimate estimate_group_mean(const GroupSums *sums) {
     double sum = 0, count = 0, squares = 0;
     int groups = 0;
@@ -229,19 +243,54 @@ static double could_miss(double variance, double step, double critical, double t
     return missed;
 }
 
-/* Newcombe's way of squaring and adding, on exact intervals. */
+typedef struct {
+    double hits, trials;
+} Sample;
+
+/* The exact lower bound on a share that is as unlikely as so many standard deviations. */
+static double share_at_least(Sample sample, double deviations) {
+    if (sample.hits <= 0) return 0;
+    return beta_quantile(normal_cdf(-deviations), sample.hits, sample.trials - sample.hits + 1);
+}
+
+/* The least that `one` less `other` can be, when the angle divides the luck between them. */
+static double gap_at_angle(Sample one, Sample other, double deviations, double angle) {
+    Sample misses = {other.trials - other.hits, other.trials};
+    return share_at_least(one, deviations * cos(angle)) +
+           share_at_least(misses, deviations * sin(angle)) - 1;
+}
+
+/* The least at any angle, by golden-section search. */
+static double least_gap(Sample one, Sample other, double deviations) {
+    const double golden = 0.6180339887498949;
+    double from = 0, to = M_PI_2, best = gap_at_angle(one, other, deviations, golden * to);
+    for (int round = 0; round < 12; round++) {
+        /* The best angle so far is always at the golden section nearer to `to`. */
+        double angle = to + golden * (from - to);
+        double gap = gap_at_angle(one, other, deviations, angle);
+        if (gap < best) {
+            best = gap;
+            to = from + golden * (to - from);
+        } else {
+            from = to;
+            to = angle;
+        }
+    }
+    return best;
+}
+
+/* Each batch's exact tail is taken as a normal score, and the bounds are the extremes of the
+ * difference over a circle of the two scores. Squaring and adding the two reaches, as Newcombe
+ * does, is the same for large counts, but far too narrow in the tail of a skewed share. */
 Difference difference_of_shares(double old_hits, double old_trials, double new_hits,
                                 double new_trials, double tail) {
-    Estimate was = estimate_share_within(old_hits, old_trials, tail);
-    Estimate is = estimate_share_within(new_hits, new_trials, tail);
+    Sample old = {old_hits, old_trials}, new = {new_hits, new_trials};
     /* A batch too small to have met the thing still has the other's odds of meeting it. */
     double share = (old_hits + new_hits) / (old_trials + new_trials);
     double variance = share * (1 - share) * (1 / old_trials + 1 / new_trials);
-    double difference = is.value - was.value;
-    return (Difference){
-        difference - hypot(is.value - is.low, was.high - was.value),
-        difference + hypot(is.high - is.value, was.value - was.low),
-        could_miss(variance, 1 / fmin(old_trials, new_trials), -normal_quantile(tail), tail)};
+    double critical = -normal_quantile(tail);
+    return (Difference){least_gap(new, old, critical), -least_gap(old, new, critical),
+                        could_miss(variance, 1 / fmin(old_trials, new_trials), critical, tail)};
 }
 
 /* The difference is the share of pairs that differ, times how far those lean to one side. */

@@ -37,6 +37,17 @@ char *stops_describe(Stops stops) {
     return g_string_free(text, FALSE);
 }
 
+char *stops_in_brief(Stops stops) {
+    double all = stops.faults + stops.limits;
+    if (all == 0) return NULL;
+    if (stops.faults > 0 && stops.limits > 0)
+        return g_strdup_printf("%s game%s stopped at a fault and %s at a limit",
+                               say_count(stops.faults).text, plural(stops.faults),
+                               say_count(stops.limits).text);
+    return g_strdup_printf("%s game%s stopped at a %s", say_count(all).text, plural(all),
+                           stops.faults > 0 ? "fault" : "limit");
+}
+
 void stops_add_to_json(json_t *answer, Stops stops) {
     json_object_set_new(answer, "games_faulted",
                         json_integer((json_int_t)ceil(stops.faults - 1e-6)));

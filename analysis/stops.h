@@ -14,6 +14,8 @@ Stops stops_of(const Tally *tally);
 /* A sentence on them and on what that does to the odds of getting somewhere, or NULL if no game
  * stopped. The caller frees it. */
 char *stops_describe(Stops stops);
+/* "3 games stopped at a fault and 12 at a limit", or NULL likewise. */
+char *stops_in_brief(Stops stops);
 /* Gives an answer the keys `games_faulted` and `games_cut_off`. */
 void stops_add_to_json(json_t *answer, Stops stops);
 

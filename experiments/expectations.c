@@ -9,7 +9,8 @@ static const char *const STATUS_NAMES[] = {"met", "failed", "undecided"};
 
 Expectations *expectations_new(void) {
     Expectations *expectations = g_new(Expectations, 1);
-    *expectations = (Expectations){arena_new(), g_array_new(FALSE, FALSE, sizeof(Expectation))};
+    *expectations = (Expectations){.arena = arena_new(),
+                                   .list = g_array_new(FALSE, FALSE, sizeof(Expectation))};
     return expectations;
 }
 
@@ -112,8 +113,8 @@ static bool in_order(const Expectation *one, double lower, double higher) {
     return one->strict ? lower < higher : lower <= higher;
 }
 
-static ExpectationStatus status_of(const Expectation *one) {
-    double low = one->estimate.low, high = one->estimate.high;
+static ExpectationStatus status_of(const Expectation *one, Estimate estimate) {
+    double low = estimate.low, high = estimate.high;
     if (isnan(low) || isnan(high)) return EXPECTATION_UNDECIDED;
     if (in_order(one, one->least, low) && in_order(one, high, one->most)) return EXPECTATION_MET;
     bool possible = in_order(one, one->least, high) && in_order(one, low, one->most);
@@ -129,12 +130,12 @@ static double narrowing(Estimate estimate, double bound) {
 }
 
 /* Twice the games that would just do it if the value stayed put, since it will not. An interval
- * narrows with the root of the games, but in step with them for what never or always happens. */
+ * narrows with the root of the games, but in step with them for what has not varied yet. */
 static double games_needed(const Expectation *one, const Tally *tally) {
     Estimate estimate = one->estimate;
     if (isnan(estimate.low)) return NAN;
     double times = fmax(narrowing(estimate, one->least), narrowing(estimate, one->most));
-    bool extreme = measure_is_share(&one->measure) && (estimate.value == 0 || estimate.value == 1);
+    bool extreme = estimate.value == estimate.low || estimate.value == estimate.high;
     double games =
         2 * (double)(tally_games(tally) + tally->passed_over) * pow(times, extreme ? 1 : 2);
     if (!(games <= (double)LIMIT_GAMES)) return NAN;
@@ -160,10 +161,36 @@ static void describe(const Expectation *one, GString *words) {
     }
 }
 
+/* Whether a verdict of "met" could be owed to games that never came to an end of their own. */
+static bool rests_on_stopped_games(const Expectation *one, const Tally *tally) {
+    Stops stopped = stops_of(tally);
+    double games = (double)tally_games(tally);
+    if (!measure_is_share(&one->measure))
+        return one->measure.gauge.year == AT_THE_END && stopped.faults + stopped.limits > games / 2;
+    double cut_off = one->measure.gauge.year == AT_THE_END ? stopped.limits / games : 0;
+    return status_of(one, measure_if_played_out(&one->measure, one->estimate, cut_off)) !=
+           EXPECTATION_MET;
+}
+
+/* Says so where a payout that was not seen accounts for most of the interval on its side. */
+static void describe_payout(const Expectation *one, GString *words) {
+    Payout payout = one->measure.payout;
+    Estimate estimate = one->estimate;
+    double unmet = estimate_share(0, one->games).high;
+    double up = estimate.value < one->least ? one->least : one->most;
+    double down = estimate.value > one->most ? one->most : one->least;
+    if (estimate.high >= up && 2 * unmet * payout.rise > estimate.high - estimate.value)
+        g_string_append_printf(words, "; rare luck could add %s beyond any game so far",
+                               say_number(payout.rise).text);
+    if (estimate.low <= down && 2 * unmet * payout.fall > estimate.value - estimate.low)
+        g_string_append_printf(words, "; rare luck could take away %s beyond any game so far",
+                               say_number(payout.fall).text);
+}
+
 static void judge_measure(Expectation *one, const Results *results, GString *words) {
     Estimate estimate = one->estimate = measure_estimate(&one->measure, results);
     one->games = (double)measure_games(&one->measure, results);
-    one->status = status_of(one);
+    one->status = status_of(one, estimate);
     if (one->games == 0 && tally_games(results->tally) > 0) {
         /* Left undecided, a measure of a name or a list would pass every build. */
         one->status = EXPECTATION_FAILED;
@@ -175,9 +202,18 @@ static void judge_measure(Expectation *one, const Results *results, GString *wor
     if (missing > 0)
         g_string_append_printf(words, ", leaving out %s game%s that gave no number",
                                say_count(missing).text, plural(missing));
+    if (one->status == EXPECTATION_MET && rests_on_stopped_games(one, results->tally)) {
+        g_autofree char *stopped = stops_in_brief(stops_of(results->tally));
+        one->status = EXPECTATION_UNDECIDED;
+        g_string_append_printf(words, "; but %s, and might have gone otherwise", stopped);
+        return;
+    }
     if (one->status != EXPECTATION_UNDECIDED) return;
+    describe_payout(one, words);
     one->games_needed = games_needed(one, results->tally);
-    if (isnan(estimate.low))
+    if (one->games == 0)
+        g_string_append(words, "; no game was judged");
+    else if (isnan(estimate.low))
         g_string_append(words, "; too few games to tell");
     else if (isnan(one->games_needed))
         g_string_append(words, "; so near the bound that more games may never settle it");
@@ -209,7 +245,19 @@ static void judge_faults(Expectation *one, const Results *results, GString *word
                                first->first_game);
 }
 
-void expectations_judge(Expectations *expectations, const Results *results) {
+static void find_payouts(Expectations *expectations, const Results *results, Sources *sources) {
+    g_autofree Measure *measures = g_new(Measure, expectations->list->len);
+    int32_t count = 0;
+    for (guint i = 0; i < expectations->list->len; i++)
+        if (!nth(expectations, i)->no_faults) measures[count++] = nth(expectations, i)->measure;
+    measures_find_payouts(measures, count, sources, results);
+    for (guint i = expectations->list->len; i-- > 0;)
+        if (!nth(expectations, i)->no_faults) nth(expectations, i)->measure = measures[--count];
+}
+
+void expectations_judge(Expectations *expectations, const Results *results, Sources *sources) {
+    expectations->stopped = stops_of(results->tally);
+    find_payouts(expectations, results, sources);
     for (guint i = 0; i < expectations->list->len; i++) {
         Expectation *one = nth(expectations, i);
         g_autoptr(GString) words = g_string_new(NULL);
@@ -226,6 +274,18 @@ int expectations_count(const Expectations *expectations, ExpectationStatus statu
     return count;
 }
 
+bool expectation_passes(const Expectations *expectations, const Expectation *one) {
+    return one->status == EXPECTATION_MET ||
+           (one->status == EXPECTATION_UNDECIDED && expectations->undecided_passes);
+}
+
+int expectations_not_passed(const Expectations *expectations) {
+    int count = 0;
+    for (guint i = 0; i < expectations->list->len; i++)
+        count += !expectation_passes(expectations, nth(expectations, i));
+    return count;
+}
+
 void expectations_print(const Expectations *expectations, FILE *out) {
     fprintf(out, "\nExpectations: %d met, %d failed, %d undecided at this number of games\n",
             expectations_count(expectations, EXPECTATION_MET),
@@ -236,14 +296,19 @@ void expectations_print(const Expectations *expectations, FILE *out) {
         g_autofree char *text = text_printable(one->text), *finding = text_printable(one->finding);
         fprintf(out, "  %-9s  %s: %s\n", STATUS_NAMES[one->status], text, finding);
     }
+    g_autofree char *stopped = stops_in_brief(expectations->stopped);
+    if (stopped) fprintf(out, "  Of those judged, %s.\n", stopped);
+    if (!expectations->undecided_passes && expectations_count(expectations, EXPECTATION_UNDECIDED))
+        fputs("  What is undecided does not pass, unless you give --undecided pass.\n", out);
 }
 
 json_t *expectations_to_json(const Expectations *expectations) {
     static const Column COLUMNS[] = {
-        {"text", NULL, COLUMN_TEXT},          {"status", NULL, COLUMN_TEXT},
-        {"value", NULL, COLUMN_REAL},         {"low", NULL, COLUMN_REAL},
-        {"high", NULL, COLUMN_REAL},          {"games", NULL, COLUMN_COUNT},
-        {"games_needed", NULL, COLUMN_COUNT}, {0},
+        {"text", NULL, COLUMN_TEXT},           {"status", NULL, COLUMN_TEXT},
+        {"value", NULL, COLUMN_REAL},          {"low", NULL, COLUMN_REAL},
+        {"high", NULL, COLUMN_REAL},           {"games", NULL, COLUMN_COUNT},
+        {"games_needed", NULL, COLUMN_COUNT},  {"games_faulted", NULL, COLUMN_COUNT},
+        {"games_cut_off", NULL, COLUMN_COUNT}, {0},
     };
     g_autoptr(Table) table = table_new(COLUMNS);
     for (guint i = 0; i < expectations->list->len; i++) {
@@ -253,6 +318,8 @@ json_t *expectations_to_json(const Expectations *expectations) {
         table_add_estimate(table, one->estimate);
         table_add_number(table, one->games);
         table_add_number(table, one->games_needed);
+        table_add_number(table, expectations->stopped.faults);
+        table_add_number(table, expectations->stopped.limits);
     }
     return table_to_json(table);
 }

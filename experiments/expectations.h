@@ -1,6 +1,7 @@
 /* What a designer expects of a batch, and whether the games bear it out (docs/experiments.md). */
 #pragma once
 
+#include "analysis/stops.h"
 #include "analysis/table.h"
 #include "experiments/measure.h"
 
@@ -24,6 +25,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     GArray *list; /* of Expectation */
+    bool undecided_passes;
+    Stops stopped; /* among the games that they were judged on */
 } Expectations;
 
 Expectations *expectations_new(void);
@@ -36,7 +39,10 @@ void expectations_read(Expectations *expectations, Phrase *line, Options *option
 void expectations_read_target(Expectations *expectations, Phrase *line);
 void expectations_bind(Expectations *expectations, const Catalog *catalog,
                        Diagnostics *diagnostics);
-void expectations_judge(Expectations *expectations, const Results *results);
+/* `sources` are those of the game that was played. */
+void expectations_judge(Expectations *expectations, const Results *results, Sources *sources);
+bool expectation_passes(const Expectations *expectations, const Expectation *one);
+int expectations_not_passed(const Expectations *expectations);
 
 int expectations_count(const Expectations *expectations, ExpectationStatus status);
 void expectations_print(const Expectations *expectations, FILE *out);

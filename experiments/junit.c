@@ -34,30 +34,36 @@ static char *escaped(const char *text) {
     return g_markup_escape_text(allowed->str, -1);
 }
 
-static void add_case(GString *xml, const char *suite, const Expectation *one) {
+static void add_case(GString *xml, const char *suite, const Expectation *one, bool passes,
+                     double seconds) {
     g_autofree char *name = escaped(one->text), *finding = escaped(one->finding);
-    g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s\">\n", suite, name);
+    const char *lead = one->status == EXPECTATION_UNDECIDED ? "undecided: " : "";
+    g_string_append_printf(xml, "    <testcase time=\"%.3f\" classname=\"%s\" name=\"%s\">\n",
+                           seconds, suite, name);
     if (one->status == EXPECTATION_MET)
         g_string_append_printf(xml, "      <system-out>%s</system-out>\n", finding);
-    else if (one->status == EXPECTATION_FAILED) /* some systems show only the body */
-        g_string_append_printf(xml, "      <failure message=\"%s\">%s</failure>\n", finding,
-                               finding);
+    else if (!passes) /* some systems show only the body */
+        g_string_append_printf(xml, "      <failure message=\"%s%s\">%s%s</failure>\n", lead,
+                               finding, lead, finding);
     else
         g_string_append_printf(xml, "      <skipped message=\"%s\"/>\n", finding);
     g_string_append(xml, "    </testcase>\n");
 }
 
 bool junit_write(const char *path, const char *game, const Expectations *expectations,
-                 GError **error) {
+                 double seconds, GError **error) {
     g_autofree char *suite = escaped(game);
-    g_autoptr(GString) xml =
-        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
-    g_string_append_printf(
-        xml, "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
-        suite, expectations->list->len, expectations_count(expectations, EXPECTATION_FAILED),
-        expectations_count(expectations, EXPECTATION_UNDECIDED));
-    for (guint i = 0; i < expectations->list->len; i++)
-        add_case(xml, suite, &g_array_index(expectations->list, Expectation, i));
+    g_autoptr(GString) xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    int tests = (int)expectations->list->len, failures = expectations_not_passed(expectations);
+    int skipped = tests - failures - expectations_count(expectations, EXPECTATION_MET);
+    g_string_append_printf(xml,
+                           "<testsuites time=\"%.3f\">\n  <testsuite name=\"%s\" tests=\"%d\" "
+                           "failures=\"%d\" errors=\"0\" skipped=\"%d\" time=\"%.3f\">\n",
+                           seconds, suite, tests, failures, skipped, seconds);
+    for (int i = 0; i < tests; i++) {
+        const Expectation *one = &g_array_index(expectations->list, Expectation, i);
+        add_case(xml, suite, one, expectation_passes(expectations, one), seconds / tests);
+    }
     g_string_append(xml, "  </testsuite>\n</testsuites>\n");
     return output_write(path, xml->str, xml->len, error);
 }

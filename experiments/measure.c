@@ -2,6 +2,7 @@
 
 #include "analysis/odds.h"
 #include "model/text.h"
+#include "scenes/compile.h"
 
 #include <string.h>
 
@@ -190,12 +191,38 @@ static Estimate estimate_median(const Measure *measure, const Results *results) 
                       fmin(bin_edge(at[2], 1, all_whole), readings->most)};
 }
 
-/* Sums are of rounded values, which would put the mean of a constant 0.1 a hair above 0.1. */
+void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
+                           const Results *results) {
+    bool has_mean = false;
+    for (int32_t i = 0; i < count; i++) has_mean |= measure_scale(&measures[i]) == SCALE_MEAN;
+    if (!has_mean) return;
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Program) program = compile_game(sources, results->options, FOR_PROVING, diagnostics);
+    /* With its text, a game may be past a limit of the compiler's that it was within before. */
+    if (!program) return;
+    g_autoptr(Payouts) payouts = payouts_new(program, results->tally);
+    for (int32_t i = 0; i < count; i++)
+        if (measure_scale(&measures[i]) == SCALE_MEAN)
+            measures[i].payout = payouts_of_gauge(payouts, measures[i].index);
+}
+
 static Estimate estimate_average(const Measure *measure, const Results *results) {
     Estimate mean = mean_of_cell(results, cell_of(measure, results));
+    if (isnan(mean.low)) return mean;
     const Histogram *readings = &results->tally->histograms[cell_of(measure, results)];
-    if (isnan(mean.low) || readings->least != readings->most) return mean;
-    return (Estimate){readings->least, readings->least, readings->least};
+    double least = readings->least, most = readings->most;
+    /* Sums are of rounded values, which would put the mean of a constant 0.1 a hair above 0.1. */
+    if (least == most) mean = (Estimate){least, least, least};
+    return allow_for_extremes(mean, least - measure->payout.fall, most + measure->payout.rise,
+                              fewest_players(measure, results));
+}
+
+/* A scene or an ending that was met stays met, but a condition may yet turn either way. */
+Estimate measure_if_played_out(const Measure *measure, Estimate estimate, double share_cut_off) {
+    if (!measure_is_share(measure)) return estimate;
+    if (has_gauge(measure)) estimate.low = fmax(estimate.low - share_cut_off, 0);
+    estimate.high = fmin(estimate.high + share_cut_off, 1);
+    return estimate;
 }
 
 Estimate measure_estimate(const Measure *measure, const Results *results) {

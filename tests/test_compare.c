@@ -1,4 +1,5 @@
 /* What a comparison finds, on a game whose odds can be worked out on paper. */
+#include "analysis/stops.h"
 #include "model/diagnostics.h"
 #include "tests/support/played.h"
 #include "tests/support/support.h"
@@ -112,9 +113,9 @@ static void a_scene_that_every_game_sees_can_run_more(void **state G_GNUC_UNUSED
 
 static void faults_come_and_go(void **state G_GNUC_UNUSED) {
     g_autoptr(Played) sound = played_new(USUAL);
-    g_autoptr(Played) faulty = played_new(with("trip=0.001", 1));
+    g_autoptr(Played) faulty = played_new(with("trip=0.02", 1));
     g_autoptr(Comparison) came = played_compare(sound, faulty);
-    assert_true(came->changes->len == 0 && comparison_changed(came));
+    assert_true(comparison_changed(came));
     assert_true(came->new_faults->len == 1 && came->vanished_faults->len == 0);
     const FaultChange *fault = &g_array_index(came->new_faults, FaultChange, 0);
     assert_string_equal(fault->scene, "scene_2Mill");
@@ -123,6 +124,35 @@ static void faults_come_and_go(void **state G_GNUC_UNUSED) {
                      OUTCOME_FAULT);
     g_autoptr(Comparison) went = played_compare(faulty, sound);
     assert_true(went->new_faults->len == 0 && went->vanished_faults->len == 1);
+}
+
+/* Half of 5%, over two sides, asks for 7 games against none: 2^-7 is under 1.25%, and 2^-6 not. */
+static void rare_faults_come_under_alpha(void **state G_GNUC_UNUSED) {
+    g_autoptr(Played) sound = played_new(USUAL);
+    int sure = 0, unsure = 0;
+    for (int rate = 1; rate <= 12; rate++) {
+        g_autofree char *set = g_strdup_printf("trip=%g", rate * rate * 0.00005);
+        g_autoptr(Played) faulty = played_new(with(set, 1));
+        g_autoptr(Comparison) comparison = played_compare(sound, faulty);
+        double games = stops_of(faulty->results.tally).faults;
+        assert_int_equal(comparison->new_faults->len, games >= 7);
+        assert_int_equal(comparison->unsure_faults[1]->len, games > 0 && games < 7);
+        assert_int_equal(comparison_changed(comparison), games >= 7);
+        sure += games >= 7;
+        unsure += games > 0 && games < 7;
+    }
+    assert_true(sure && unsure);
+}
+
+static void an_ending_that_no_game_met_can_come_and_go(void **state G_GNUC_UNUSED) {
+    g_autoptr(Played) with_it =
+        played_new(edited("scene: scene_1Ford\n[d9000000 = 1] End(\"Crowned\")\n"));
+    g_autoptr(Played) without = played_new(edited("scene: scene_1Ford\ntext: A ford.\n"));
+    g_autoptr(Comparison) went = played_compare(with_it, without);
+    assert_true(went->removed_endings->len == 1 && went->added_endings->len == 0);
+    assert_string_equal(g_array_index(went->removed_endings, SceneChange, 0).name, "Crowned");
+    g_autoptr(Comparison) came = played_compare(without, with_it);
+    assert_true(came->removed_endings->len == 0 && came->added_endings->len == 1);
 }
 
 static void assert_no_change(Playing old, Playing new) {
@@ -288,6 +318,8 @@ int main(void) {
         cmocka_unit_test(a_value_that_differs_only_on_the_way_is_found),
         cmocka_unit_test(a_scene_that_every_game_sees_can_run_more),
         cmocka_unit_test(faults_come_and_go),
+        cmocka_unit_test(rare_faults_come_under_alpha),
+        cmocka_unit_test(an_ending_that_no_game_met_can_come_and_go),
         cmocka_unit_test(words_and_places_change_nothing),
         cmocka_unit_test(rewording_a_label_to_its_neighbours_changes_nothing),
         cmocka_unit_test(responses_that_swap_places_keep_their_odds),

@@ -101,15 +101,25 @@ static void mistakes_have_places(void **state G_GNUC_UNUSED) {
 static void junit_has_each_verdict(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = dice_game();
     g_autoptr(Ran) ran = sagasim(scratch, "run game -n 100 --junit out.xml --expect 'no faults' "
+                                          "--undecided pass "
                                           "--expect 'ending(\"Wet\") < 1%%' "
                                           "--expect 'seen(scene_1Ford) > 0.999'");
     assert_status(ran, 1);
     const char *xml = scratch_read(scratch, "out.xml");
-    assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"");
+    assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\" time=\"");
+    assert_contains(xml, "<testcase time=\"");
     assert_contains(xml, "ending(&quot;Wet&quot;) &lt; 1%\">\n      <failure");
     g_autoptr(GMarkupParseContext) parser =
         g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
     assert_true(g_markup_parse_context_parse(parser, xml, -1, NULL));
+    g_autoptr(Ran) unsure =
+        sagasim(scratch, "run game -n 9 --junit out.xml --expect 'seen(scene_1Ford) > 0.999'");
+    assert_status(unsure, 1);
+    assert_contains(scratch_read(scratch, "out.xml"), "<failure message=\"undecided: ");
+    scratch_write(scratch, "x.yaml",
+                  "game: game\nundecided: pass\nexpect: seen(scene_1Ford) > 0.999\n");
+    g_autoptr(Ran) allowed = sagasim(scratch, "run x.yaml -n 9");
+    assert_status(allowed, 0);
     g_autoptr(Ran) again = sagasim(scratch, "run game -n 1 --junit out.xml");
     assert_status(again, 0);
     g_autoptr(Ran) slip = sagasim(scratch, "run game --junit game/game.yaml");
@@ -176,7 +186,8 @@ static void the_examples_are_sound(void **state G_GNUC_UNUSED) {
     g_autofree char *folder = g_canonicalize_filename("experiments/examples", NULL);
     const char *names[] = {"ashvale", "lean-years"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autoptr(Ran) ran = sagasim(scratch, "run '%s/%s.yaml' -n 100 --json", folder, names[i]);
+        g_autoptr(Ran) ran =
+            sagasim(scratch, "run '%s/%s.yaml' -n 100 --undecided pass --json", folder, names[i]);
         assert_claim(ran, "expectations[0].status = \"met\"");
     }
 }

@@ -110,7 +110,8 @@ static void values_add_up_alike_together_and_singly(void **state G_GNUC_UNUSED) 
     }
 }
 
-/* SciPy has no such interval. These square and add the reaches of its beta.ppf and beta.isf. */
+/* SciPy has no such interval. These square and add the reaches of its beta.ppf and beta.isf, which
+ * gives nearly the same. */
 static void differences_of_shares_match_scipy(void **state G_GNUC_UNUSED) {
     static const double CASES[][7] = {
         {56, 70, 48, 80, 0.025, -0.344171023208, -0.0438868782078},
@@ -121,8 +122,51 @@ static void differences_of_shares_match_scipy(void **state G_GNUC_UNUSED) {
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         const double *c = CASES[i];
         Difference difference = difference_of_shares(c[0], c[1], c[2], c[3], c[4]);
-        assert_close(difference.low, c[5], 1e-6);
-        assert_close(difference.high, c[6], 1e-6);
+        assert_true(fabs(difference.low - c[5]) < 0.1 * (c[6] - c[5]));
+        assert_true(fabs(difference.high - c[6]) < 0.1 * (c[6] - c[5]));
+    }
+}
+
+static double binomial(int hits, int trials, double share) {
+    return exp(lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1) +
+               hits * log(share) + (trials - hits) * log1p(-share));
+}
+
+/* Adds up the odds of every pair of counts whose interval lies above the true difference. */
+static void differences_of_shares_keep_their_tail(void **state G_GNUC_UNUSED) {
+    static const double SHARES[] = {0.002, 0.01, 0.03, 0.1,  0.2,  0.35, 0.5,
+                                    0.65,  0.8,  0.9,  0.97, 0.99, 0.998};
+    static const int SIZES[][2] = {{100, 100}, {20, 200}};
+    const double tail = 1e-4;
+    for (size_t size = 0; size < G_N_ELEMENTS(SIZES); size++) {
+        int olds = SIZES[size][0], news = SIZES[size][1];
+        enum { COUNT = G_N_ELEMENTS(SHARES) };
+        double missed[COUNT][COUNT] = {{0}};
+        for (int was = 0; was <= olds; was++) {
+            for (int is = 0; is <= news; is++) {
+                double low = difference_of_shares(was, olds, is, news, tail).low, odds[COUNT];
+                for (int j = 0; j < COUNT; j++) odds[j] = binomial(is, news, SHARES[j]);
+                for (int i = 0; i < COUNT; i++) {
+                    double own = binomial(was, olds, SHARES[i]);
+                    for (int j = 0; j < COUNT; j++)
+                        if (low > SHARES[j] - SHARES[i]) missed[i][j] += own * odds[j];
+                }
+            }
+        }
+        for (int i = 0; i < COUNT * COUNT; i++)
+            if (missed[i / COUNT][i % COUNT] > tail)
+                fail_msg("%g and %g: %g", SHARES[i / COUNT], SHARES[i % COUNT],
+                         missed[i / COUNT][i % COUNT]);
+    }
+}
+
+/* The exact upper bounds on a Poisson count of 0, 1, 5 and 10. */
+static void a_mean_allows_for_a_payout_that_seldom_came(void **state G_GNUC_UNUSED) {
+    static const double CASES[][2] = {{0, 3.689}, {1, 5.572}, {5, 11.668}, {10, 18.390}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        double times = CASES[i][0], reach = 1.96 * sqrt(times);
+        Estimate seen = {times, times - reach, times + reach};
+        assert_true(fabs(allow_for_extremes(seen, 0, 1e6, 1e6).high / CASES[i][1] - 1) < 0.01);
     }
 }
 
@@ -192,6 +236,8 @@ int main(void) {
         cmocka_unit_test(a_mean_has_students_interval),
         cmocka_unit_test(values_add_up_alike_together_and_singly),
         cmocka_unit_test(differences_of_shares_match_scipy),
+        cmocka_unit_test(differences_of_shares_keep_their_tail),
+        cmocka_unit_test(a_mean_allows_for_a_payout_that_seldom_came),
         cmocka_unit_test(pairs_differ_just_when_scipy_says_so),
         cmocka_unit_test(differences_of_groups_match_scipy),
         cmocka_unit_test(differences_cover_the_truth),

@@ -1,6 +1,7 @@
 /* A comparison's tables and sentences, and its forms for programs. */
 #include "analysis/compare/changes.h"
 
+#include "analysis/stops.h"
 #include "analysis/wording.h"
 
 #include <math.h>
@@ -17,25 +18,39 @@ static const Column COLUMNS[] = {
     {"replay_new", NULL, COLUMN_TEXT},   {0},
 };
 
-typedef enum { ADDED, REMOVED, RENAMED, NEW_FAULT, VANISHED_FAULT, ARRIVALS } Arrival;
+typedef enum {
+    ADDED,
+    REMOVED,
+    RENAMED,
+    ADDED_ENDING,
+    REMOVED_ENDING,
+    NEW_FAULT,
+    VANISHED_FAULT,
+    UNSURE_NEW_FAULT,
+    UNSURE_OLD_FAULT,
+    ARRIVALS
+} Arrival;
 
 static const AspectInfo ARRIVAL_INFO[ARRIVALS] = {
     {"added", "scene added", true},
     {"removed", "scene removed", true},
     {"renamed", "probably renamed", true},
+    {"added_ending", "ending added", true},
+    {"removed_ending", "ending removed", true},
     {"new_fault", "new fault", true},
     {"vanished_fault", "fault no longer met", true},
+    {"unsure_new_fault", "rare fault, perhaps in both", true},
+    {"unsure_old_fault", "rare fault, perhaps in both", true},
 };
 
-static guint scenes_changed(const Comparison *comparison) {
-    return comparison->added->len + comparison->removed->len + comparison->renamed->len;
+static guint content_changed(const Comparison *comparison) {
+    return comparison->added->len + comparison->removed->len + comparison->renamed->len +
+           comparison->added_endings->len + comparison->removed_endings->len;
 }
 
 bool changes_found(const Changes *changes) {
     const Comparison *comparison = changes->comparison;
-    /* With other dice, a rare fault can go missing by chance. */
-    return comparison_changed(comparison) || scenes_changed(comparison) ||
-           (comparison->paired && comparison->vanished_faults->len);
+    return comparison_changed(comparison) || content_changed(comparison);
 }
 
 /* The command that replays a game; empty for NO_GAME or one past the batch. The caller frees it. */
@@ -98,27 +113,45 @@ static void add_faults(Table *table, const Changes *changes, Arrival arrival, co
         const FaultChange *fault = &g_array_index(list, FaultChange, i);
         Change change = untested(fault->name, fault->file, fault->line, fault->game);
         change.scene = fault->scene;
-        *(arrival == NEW_FAULT ? &change.new : &change.old) = fault->share;
+        *(arrival == NEW_FAULT || arrival == UNSURE_NEW_FAULT ? &change.new : &change.old) =
+            fault->share;
         add_row(table, changes, ARRIVAL_INFO[arrival].key, "", &change);
     }
 }
 
 static void add_arrivals(Table *table, const Changes *changes, Arrival arrival) {
     const Comparison *comparison = changes->comparison;
-    const GArray *const lists[ARRIVALS] = {comparison->added, comparison->removed,
-                                           comparison->renamed, comparison->new_faults,
-                                           comparison->vanished_faults};
+    const GArray *const lists[ARRIVALS] = {
+        comparison->added,           comparison->removed,          comparison->renamed,
+        comparison->added_endings,   comparison->removed_endings,  comparison->new_faults,
+        comparison->vanished_faults, comparison->unsure_faults[1], comparison->unsure_faults[0]};
     (arrival < NEW_FAULT ? add_scenes : add_faults)(table, changes, arrival, lists[arrival]);
 }
 
 static Table *with_arrivals(Table *table, const Changes *changes) {
-    static const Arrival ORDER[] = {NEW_FAULT, VANISHED_FAULT, ADDED, REMOVED, RENAMED};
+    static const Arrival ORDER[] = {NEW_FAULT,      VANISHED_FAULT,   ADDED,
+                                    REMOVED,        RENAMED,          ADDED_ENDING,
+                                    REMOVED_ENDING, UNSURE_NEW_FAULT, UNSURE_OLD_FAULT};
     for (int i = 0; i < ARRIVALS; i++) add_arrivals(table, changes, ORDER[i]);
     return table;
 }
 
 Table *changes_arrivals(const Changes *changes) {
     return with_arrivals(table_new(COLUMNS), changes);
+}
+
+Presence changes_presence(const char *key) {
+    static const Presence PRESENCES[ARRIVALS] = {[ADDED] = IN_NEW_ONLY,
+                                                 [REMOVED] = IN_OLD_ONLY,
+                                                 [ADDED_ENDING] = IN_NEW_ONLY,
+                                                 [REMOVED_ENDING] = IN_OLD_ONLY,
+                                                 [NEW_FAULT] = IN_NEW_ONLY,
+                                                 [VANISHED_FAULT] = IN_OLD_ONLY,
+                                                 [UNSURE_NEW_FAULT] = IN_NEW_ONLY,
+                                                 [UNSURE_OLD_FAULT] = IN_OLD_ONLY};
+    for (int i = 0; i < ARRIVALS; i++)
+        if (g_str_equal(key, ARRIVAL_INFO[i].key)) return PRESENCES[i];
+    return IN_BOTH;
 }
 
 const AspectInfo *changes_measure(const char *key) {
@@ -148,6 +181,8 @@ char *changes_verdict(const Changes *changes) {
     add_clause(text, comparison->added->len, "scene", " added");
     add_clause(text, comparison->removed->len, "scene", " removed");
     add_clause(text, comparison->renamed->len, "scene", " probably renamed");
+    add_clause(text, comparison->added_endings->len, "ending", " added");
+    add_clause(text, comparison->removed_endings->len, "ending", " removed");
     add_clause(text, comparison->changes->len, "figure", " changed");
     return g_string_free(text, FALSE);
 }
@@ -186,6 +221,11 @@ static void add_missed(GPtrArray *sentences, const Comparison *comparison) {
                                     : "More games (-n), or paired ones (one seed, equal numbers),");
 }
 
+static void add_stopped(GPtrArray *sentences, const char *version, const Side *side) {
+    g_autofree char *stopped = stops_in_brief(stops_of(side->results->tally));
+    if (stopped) add_sentence(sentences, "In the %s version, %s.", version, stopped);
+}
+
 char **changes_cautions(const Changes *changes) {
     const Comparison *comparison = changes->comparison;
     GPtrArray *sentences = g_ptr_array_new();
@@ -200,8 +240,12 @@ char **changes_cautions(const Changes *changes) {
         add_sentence(sentences, "--min-effect %g left out %s smaller change%s.",
                      comparison->settings.min_effect, say_count(comparison->too_small).text,
                      plural(comparison->too_small));
-    if (!comparison->paired && comparison->new_faults->len + comparison->vanished_faults->len)
-        add_sentence(sentences, "A rare fault may be in both versions, and met by only one batch.");
+    if (comparison->unsure_faults[0]->len + comparison->unsure_faults[1]->len)
+        add_sentence(
+            sentences,
+            "A fault that so few games met may be in both versions. More games (-n) can tell.");
+    add_stopped(sentences, "old", &changes->old);
+    add_stopped(sentences, "new", &changes->new);
     add_missed(sentences, comparison);
     g_ptr_array_add(sentences, NULL);
     return (char **)g_ptr_array_free(sentences, FALSE);
@@ -229,9 +273,11 @@ void changes_print_csv(const Changes *changes, FILE *out) {
 }
 
 static json_t *side_to_json(const Side *side) {
-    return json_pack("{ss sI so}", "label", side->label, "games",
-                     (json_int_t)tally_games(side->results->tally), "options",
-                     options_to_json(side->results->options));
+    json_t *json = json_pack("{ss sI so}", "label", side->label, "games",
+                             (json_int_t)tally_games(side->results->tally), "options",
+                             options_to_json(side->results->options));
+    stops_add_to_json(json, stops_of(side->results->tally));
+    return json;
 }
 
 static json_t *names_to_json(const GArray *scenes) {
@@ -265,8 +311,10 @@ json_t *changes_to_json(const Changes *changes) {
     json_object_set_new(answer, "changes", table_to_json(figures));
     json_object_set_new(answer, "added", names_to_json(comparison->added));
     json_object_set_new(answer, "removed", names_to_json(comparison->removed));
-    static const char *const KEYS[ARRIVALS] = {"added_scenes", "removed_scenes", "renamed",
-                                               "new_faults", "vanished_faults"};
+    static const char *const KEYS[ARRIVALS] = {
+        "added_scenes",    "removed_scenes",    "renamed",
+        "added_endings",   "removed_endings",   "new_faults",
+        "vanished_faults", "unsure_new_faults", "unsure_old_faults"};
     for (Arrival arrival = 0; arrival < ARRIVALS; arrival++)
         json_object_set_new(answer, KEYS[arrival], arrivals_to_json(changes, arrival));
     return answer;

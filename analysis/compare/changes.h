@@ -17,7 +17,7 @@ typedef struct {
     Side old, new;
 } Changes;
 
-/* Whether any figure, scene or fault differs. */
+/* Whether any figure, scene, ending or fault differs. */
 bool changes_found(const Changes *changes);
 
 /* The figures that changed, largest first; and the scenes and faults that came or went. They have
@@ -26,6 +26,8 @@ Table *changes_figures(const Changes *changes);
 Table *changes_arrivals(const Changes *changes);
 /* For a key in their column "measure". */
 const AspectInfo *changes_measure(const char *key);
+typedef enum { IN_BOTH, IN_OLD_ONLY, IN_NEW_ONLY } Presence;
+Presence changes_presence(const char *key);
 /* Either of those with its numbers in words, row for row. Its columns have no headings. */
 Table *changes_in_words(const Table *table);
 

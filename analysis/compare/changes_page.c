@@ -145,7 +145,7 @@ static void add_cards(Page *page, const Table *table) {
         const char *new = table_text(table, row, "replay_new");
         /* What is gone has its place in the old version, and all else in the new. */
         const char *measure = table_text(table, row, "measure");
-        bool gone = g_str_equal(measure, "removed") || g_str_equal(measure, "vanished_fault");
+        bool gone = changes_presence(measure) == IN_OLD_ONLY;
         if (*old) page_card_item(page, "Old", NULL, gone && *place ? place : NULL, old);
         if (*new) page_card_item(page, "New", NULL, !gone && *place ? place : NULL, new);
     }
@@ -202,7 +202,7 @@ Page *changes_page(const Changes *changes) {
     g_autoptr(Table) figures = changes_figures(changes);
     g_autoptr(Table) arrivals = changes_arrivals(changes);
     if (table_rows(arrivals)) {
-        page_section(page, "arrivals", "Faults and scenes that came or went");
+        page_section(page, "arrivals", "Faults, scenes and endings that came or went");
         add_cards(page, arrivals);
         add_table(page, "faults and scenes", arrivals, false);
     }

@@ -99,6 +99,10 @@ static const char *title_of(const char *measure) {
         {"added", "Scenes added"},
         {"removed", "Scenes removed"},
         {"renamed", "Scenes probably renamed"},
+        {"added_ending", "Endings added"},
+        {"removed_ending", "Endings removed"},
+        {"unsure_new_fault", "Rare faults that only new games met"},
+        {"unsure_old_fault", "Rare faults that only old games met"},
         {"scene_seen", "Games that see a scene"},
         {"scene_runs", "Times a scene runs in a game"},
         {"passage_read", "Times a line is read in a visit"},
@@ -123,12 +127,11 @@ static void topic_free(gpointer topic) {
 static ChangeTopic *topic_new(const char *measure, bool tested) {
     ChangeTopic *topic = g_new0(ChangeTopic, 1);
     Column *columns = memcpy(topic->columns, COLUMNS, sizeof COLUMNS);
-    bool is_new = g_str_equal(measure, "added") || g_str_equal(measure, "new_fault");
-    bool is_gone = g_str_equal(measure, "removed") || g_str_equal(measure, "vanished_fault");
+    Presence presence = changes_presence(measure);
     columns[NAME].heading = title_of(measure);
-    if (is_new || is_gone) {
-        columns[PLACE].heading = "Where";
-        columns[is_new ? NEW : OLD].heading = "Of games";
+    if (presence != IN_BOTH) {
+        if (!g_str_has_suffix(measure, "_ending")) columns[PLACE].heading = "Where";
+        columns[presence == IN_NEW_ONLY ? NEW : OLD].heading = "Of games";
     } else {
         columns[OLD].heading = "Old";
         columns[NEW].heading = "New";

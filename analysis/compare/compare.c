@@ -3,6 +3,7 @@
 
 #include "analysis/compare/compare_figures.h"
 #include "model/diagnostics.h"
+#include "model/text.h"
 #include "model/version.h"
 
 enum { OFTEN = 2 }; /* runs of a scene in a game */
@@ -252,10 +253,75 @@ static bool is_identical(const Figure *figure) {
     return figure->discord.only[OLD] == 0;
 }
 
+static bool lists_scene(const GArray *scenes, const char *name) {
+    for (guint i = 0; i < scenes->len; i++)
+        if (g_str_equal(g_array_index(scenes, SceneChange, i).name, name)) return true;
+    return false;
+}
+
+/* A sign test: were a fault as likely in both versions, each player who met it would be in a batch
+ * with odds in proportion to its size. A fault in a scene that one version lacks needs no test. */
+static void set_aside_unsure_faults(const Comparing *c, int side, double tail) {
+    Comparison *comparison = c->comparison;
+    GArray *faults = side == NEW ? comparison->new_faults : comparison->vanished_faults;
+    const GArray *own_scenes = side == NEW ? comparison->added : comparison->removed;
+    double own = (double)tally_games(c->results[side]->tally);
+    double share = own / (double)(comparison->old_games + comparison->new_games);
+    double career = MAX(c->results[OLD]->options->career, c->results[NEW]->options->career);
+    guint kept = 0;
+    for (guint i = 0; i < faults->len; i++) {
+        FaultChange fault = g_array_index(faults, FaultChange, i);
+        if (pow(share, ceil((double)fault.games / career)) <= tail ||
+            lists_scene(own_scenes, fault.scene))
+            g_array_index(faults, FaultChange, kept++) = fault;
+        else
+            g_array_append_val(comparison->unsure_faults[side], fault);
+    }
+    g_array_set_size(faults, kept);
+}
+
+/* Faults matter most and are often rare, so they have half of alpha to themselves, if either batch
+ * met any. Returns what is left for the figures. */
+static double judge_faults(const Comparing *c) {
+    double alpha = c->comparison->settings.alpha, faults = 0;
+    for (guint i = 0; i < c->figures->len; i++)
+        faults += g_array_index(c->figures, Figure, i).change.measure == ASPECT_FAULT;
+    if (faults == 0) return alpha;
+    for (int side = 0; side < SIDES; side++)
+        set_aside_unsure_faults(c, side, alpha / 2 / SIDES / faults);
+    return alpha / 2;
+}
+
+static bool has_ending(const Catalog *catalog, const char *name) {
+    for (guint i = 0; i < catalog->endings->len; i++)
+        if (text_same_name(catalog->endings->pdata[i], name)) return true;
+    return false;
+}
+
+/* Those that the content of one side names and the other's does not, however seldom they come. */
+static void list_own_endings(const Comparing *c, int side, GArray *list) {
+    const Results *results = c->results[side];
+    for (guint i = 0; i < results->catalog->endings->len; i++) {
+        const char *name = results->catalog->endings->pdata[i];
+        if (has_ending(c->results[!side]->catalog, name)) continue;
+        SceneChange ending = {
+            g_string_chunk_insert(c->comparison->strings, name), "", "", 0, NAN, NAN, NO_GAME};
+        double games = 0;
+        int32_t met = tally_find_outcome(results->tally, OUTCOME_ENDING, name, "", "", 0);
+        if (met >= 0) {
+            const Outcome *outcome = &g_array_index(results->tally->outcomes, Outcome, met);
+            games = (double)outcome_games(outcome);
+            ending.game = outcome->first_game;
+        }
+        *(side == OLD ? &ending.old : &ending.new) = games / (double)tally_games(results->tally);
+        g_array_append_val(list, ending);
+    }
+}
+
 static void judge(const Comparing *c) {
     Comparison *comparison = c->comparison;
     /* Bonferroni's rule, which holds however the figures depend on one another. */
-    double tail = comparison->settings.alpha / 2 / c->figures->len;
+    double tail = judge_faults(c) / 2 / c->figures->len;
     g_autoptr(GArray) missed = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < c->figures->len; i++) {
         const Figure *figure = &g_array_index(c->figures, Figure, i);
@@ -300,6 +366,10 @@ static Comparison *comparison_new(const Results *old, const Results *new,
                                .added = g_array_new(FALSE, FALSE, sizeof(SceneChange)),
                                .removed = g_array_new(FALSE, FALSE, sizeof(SceneChange)),
                                .renamed = g_array_new(FALSE, FALSE, sizeof(SceneChange)),
+                               .added_endings = g_array_new(FALSE, FALSE, sizeof(SceneChange)),
+                               .removed_endings = g_array_new(FALSE, FALSE, sizeof(SceneChange)),
+                               .unsure_faults = {g_array_new(FALSE, FALSE, sizeof(FaultChange)),
+                                                 g_array_new(FALSE, FALSE, sizeof(FaultChange))},
                                .new_faults = g_array_new(FALSE, FALSE, sizeof(FaultChange)),
                                .vanished_faults = g_array_new(FALSE, FALSE, sizeof(FaultChange)),
                                .warnings = g_ptr_array_new_with_free_func(g_free),
@@ -340,6 +410,8 @@ Comparison *compare_results(const Results *old, const Rows *old_rows, const Resu
                            figures};
     compare_gather(&comparing);
     comparison->figures = (int32_t)figures->len;
+    list_own_endings(&comparing, OLD, comparison->removed_endings);
+    list_own_endings(&comparing, NEW, comparison->added_endings);
     judge(&comparing);
     rank(comparison);
     return comparison;
@@ -351,6 +423,9 @@ void comparison_free(Comparison *comparison) {
     g_array_unref(comparison->added);
     g_array_unref(comparison->removed);
     g_array_unref(comparison->renamed);
+    g_array_unref(comparison->added_endings);
+    g_array_unref(comparison->removed_endings);
+    for (int side = 0; side < SIDES; side++) g_array_unref(comparison->unsure_faults[side]);
     g_array_unref(comparison->new_faults);
     g_array_unref(comparison->vanished_faults);
     g_ptr_array_unref(comparison->warnings);
@@ -359,5 +434,6 @@ void comparison_free(Comparison *comparison) {
 }
 
 bool comparison_changed(const Comparison *comparison) {
-    return comparison->changes->len > 0 || comparison->new_faults->len > 0;
+    return comparison->changes->len > 0 || comparison->new_faults->len > 0 ||
+           comparison->vanished_faults->len > 0;
 }

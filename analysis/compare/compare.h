@@ -56,10 +56,9 @@ typedef struct {
     int32_t line;
     double old, new; /* the share of games that see it; NaN in a version that lacks it */
     int64_t game;    /* that sees it, or NO_GAME */
-} SceneChange;
+} SceneChange;       /* It serves for an ending too. */
 
-/* A fault or limit that only one of the batches met, however seldom. None if it is the same game.
- */
+/* A fault or limit that only one of the batches met. None if it is the same game. */
 typedef struct {
     const char *name, *scene, *file;
     int32_t line;
@@ -78,10 +77,12 @@ typedef struct {
     int32_t figures;     /* how many were tested */
     int32_t too_small;   /* real changes that min_effect left out */
 
-    GArray *changes;                      /* of Change, the largest first */
-    GArray *added, *removed, *renamed;    /* of SceneChange */
-    GArray *new_faults, *vanished_faults; /* of FaultChange */
-    GPtrArray *warnings;                  /* of sentences */
+    GArray *changes;                         /* of Change, the largest first */
+    GArray *added, *removed, *renamed;       /* of SceneChange */
+    GArray *added_endings, *removed_endings; /* of SceneChange, with no place */
+    GArray *new_faults, *vanished_faults;    /* of FaultChange */
+    GArray *unsure_faults[2]; /* the same, of the old and the new: too rare to count as changes */
+    GPtrArray *warnings;      /* of sentences */
 
     /* The change that would be found four times in five, so that a smaller may have been missed:
      * in the share of games that see a scene, for the middling scene and the hardest; and in a
@@ -98,6 +99,6 @@ Comparison *compare_results(const Results *old, const Rows *old_rows, const Resu
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* Whether there is a change or a new fault. Scenes added, removed or renamed count through their
- * odds alone: one that comes or goes is a change from or to 0. */
+/* Whether a figure changed, or a fault came or went. Scenes added, removed or renamed count through
+ * their odds alone: one that comes or goes is a change from or to 0. */
 bool comparison_changed(const Comparison *comparison);

@@ -9,6 +9,8 @@
 
 #define USUAL_ALPHA 0.05
 enum { USUAL_ROWS = 8 };
+/* Of tables in a pipe or a log. A row's name may be a whole paragraph of the story. */
+enum { WIDTH_WITHOUT_TERMINAL = 100 };
 
 static const Flag FLAG_GIT = {
     "git", "REV", "Compare the game at REV with the work tree; or OLD..NEW", .takes = TAKES_TEXT};
@@ -83,7 +85,8 @@ static void answer(const Arguments *arguments, const Changes *changes, const cha
     } else if (arguments_have(arguments, &FLAG_MARKDOWN)) {
         changes_print_markdown(changes, most, stdout);
     } else {
-        changes_print(changes, most, terminal_width(), stdout);
+        int width = terminal_width();
+        changes_print(changes, most, width ? width : WIDTH_WITHOUT_TERMINAL, stdout);
         if (page) print_safely(stdout, "The charts are in %s.", page);
     }
 }

@@ -3,8 +3,19 @@
 const Flag FLAG_EXPECT = {"expect", "LINE", "Check a line such as 'mean(.food) > 9'; repeatable",
                           .takes = TAKES_TEXT, .repeats = true};
 
+enum { UNDECIDED_FAILS, UNDECIDED_PASSES };
+
+const Flag FLAG_UNDECIDED = {"undecided",
+                             "WHAT",
+                             "Whether an undecided line is to fail (default) or pass",
+                             .takes = TAKES_WORD,
+                             .words = (const char *const[]){"fail", "pass", NULL},
+                             .noun = "rule for --undecided"};
+
 Expectations *expect_read(const Arguments *arguments, Options *options, Diagnostics *diagnostics) {
     Expectations *expectations = expectations_new();
+    expectations->undecided_passes =
+        arguments_number(arguments, &FLAG_UNDECIDED) == UNDECIDED_PASSES;
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_EXPECT) continue;

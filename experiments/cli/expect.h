@@ -1,10 +1,10 @@
-/* The --expect flag, which `run` judges and `check` only reads. */
+/* The flags for expectations, which `run` judges and `check` only reads. */
 #pragma once
 
 #include "experiments/cli/arguments.h"
 #include "experiments/expectations.h"
 
-extern const Flag FLAG_EXPECT;
+extern const Flag FLAG_EXPECT, FLAG_UNDECIDED;
 
 /* Reads each of them, asking for its measure in the options. Places are in the arguments' sources.
  */

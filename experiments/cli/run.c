@@ -134,6 +134,7 @@ static bool run(const Arguments *arguments, GError **error) {
     if (!content || (recording.spread && !may_spread(content, recording, error))) return false;
     if (ranks_is_first()) content_note_world(content->sources);
 
+    gint64 began = g_get_monotonic_time();
     g_autoptr(Record) record = record_batch(content, recording, error);
     if (!record || !ranks_is_first()) return record;
 
@@ -148,10 +149,12 @@ static bool run(const Arguments *arguments, GError **error) {
                   stderr);
         return show_results(&record->results, &show, stdout, error);
     }
-    expectations_judge(expectations, &record->results);
+    expectations_judge(expectations, &record->results, content->sources);
+    double seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     return sum_up(&record->results, &show, expectations, error) &&
-           (!junit || junit_write(junit, record->results.catalog->name, expectations, error)) &&
-           expectations_count(expectations, EXPECTATION_FAILED) == 0;
+           (!junit ||
+            junit_write(junit, record->results.catalog->name, expectations, seconds, error)) &&
+           expectations_not_passed(expectations) == 0;
 }
 
 const Command COMMAND_RUN = {
@@ -167,7 +170,7 @@ const Command COMMAND_RUN = {
                 "  sagasim run ferry --expect 'mean(.silver) > 10' --expect 'no faults'\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_PRECISION, &FLAG_NO_SOURCES,
                                    &FLAG_CHECKPOINT, &FLAG_RESUME, &FLAG_SHARD, &FLAG_EXPECT,
-                                   &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+                                   &FLAG_UNDECIDED, &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = run,
     .spreads = true,
 };
