@@ -1,16 +1,11 @@
 #include "experiments/junit.h"
 
+#include "analysis/authorship.h"
 #include "analysis/output.h"
 #include "experiments/failure.h"
 #include "model/text.h"
 
 #include <string.h>
-
-static bool is_report_or_empty(const char *path) {
-    char head[256] = "";
-    return output_peek(path, head, sizeof head) == 0 ||
-           (head[0] == '<' && strstr(head, "<testsuite"));
-}
 
 bool junit_may_write(const char *path, const char *results_path, GError **error) {
     g_autofree char *full = g_canonicalize_filename(path, NULL);
@@ -20,9 +15,7 @@ bool junit_may_write(const char *path, const char *results_path, GError **error)
         return fail_input(error, "the results go to %s; give --junit another name", path);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         return fail_input(error, "cannot write %s: there is no folder %s", path, folder);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !is_report_or_empty(path))
-        return fail_input(error, "will not overwrite %s, which is not a JUnit report", path);
-    return output_claim(path, error);
+    return authorship_may_replace(path, WORK_JUNIT, error) && output_claim(path, error);
 }
 
 /* XML has no way to write control codes, or the last two code points of the first plane. */
@@ -53,7 +46,8 @@ static void add_case(GString *xml, const char *suite, const Expectation *one, bo
 bool junit_write(const char *path, const char *game, const Expectations *expectations,
                  double seconds, GError **error) {
     g_autofree char *suite = escaped(game);
-    g_autoptr(GString) xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    g_autoptr(GString) xml =
+        g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" XML_MARK "\n");
     int tests = (int)expectations->list->len, failures = expectations_not_passed(expectations);
     int skipped = tests - failures - expectations_count(expectations, EXPECTATION_MET);
     g_string_append_printf(xml,
