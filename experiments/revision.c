@@ -105,6 +105,11 @@ static bool ask_git(Checkout *reading, const char *const *words, const char *inp
         return fail_system(error, "cannot read git's answer");
     if (!status) return true;
     int said = (int)strcspn(reading->output, "\n");
+    if (strstr(reading->output, "safe.directory"))
+        return fail_input(error,
+                          "%s, which another user owns; if you trust it, name it with `git config "
+                          "--global --add safe.directory FOLDER` (git: %.*s)",
+                          refusal, said, reading->output);
     return said ? fail_input(error, "%s (git: %.*s)", refusal, said, reading->output)
                 : fail_input(error, "%s", refusal);
 }
@@ -116,6 +121,14 @@ static const char *answer_line(Checkout *reading) {
 
 /* Finding the game */
 
+/* Git refuses a repository that another user owns, unless its `safe.directory` names it. */
+static bool has_git_folder(const char *folder) {
+    g_autofree char *own = g_build_filename(folder, ".git", NULL);
+    g_autofree char *above = g_path_get_dirname(folder);
+    return g_file_test(own, G_FILE_TEST_EXISTS) ||
+           (!g_str_equal(above, folder) && has_git_folder(above));
+}
+
 static bool find_repository(Checkout *reading, GError **error) {
     g_autofree char *full = g_canonicalize_filename(reading->path, NULL);
     reading->folder = g_strdup(full);
@@ -123,7 +136,10 @@ static bool find_repository(Checkout *reading, GError **error) {
         g_autofree char *inner = reading->folder;
         reading->folder = g_path_get_dirname(inner);
     }
-    g_autofree char *refusal = g_strdup_printf("%s is not in a git repository", reading->path);
+    g_autofree char *refusal =
+        g_strdup_printf(has_git_folder(reading->folder) ? "git will not read the repository of %s"
+                                                        : "%s is not in a git repository",
+                        reading->path);
     if (!ask_git(reading, (const char *const[]){"rev-parse", "--show-prefix", NULL}, "", refusal,
                  error))
         return false;
@@ -134,9 +150,21 @@ static bool find_repository(Checkout *reading, GError **error) {
 }
 
 static bool find_commit(Checkout *reading, GError **error) {
-    g_autofree char *refusal = g_strdup_printf("the repository of %s has no revision \"%s\"",
-                                               reading->path, reading->revision);
-    g_autofree char *name = g_strconcat(reading->revision, "^{commit}", NULL);
+    if (!ask_git(reading, (const char *const[]){"rev-parse", "--is-shallow-repository", NULL}, "",
+                 "cannot read the repository", error))
+        return false;
+    g_autofree char *refusal = g_strdup_printf(
+        "the repository of %s has no revision \"%s\"%s", reading->path, reading->revision,
+        g_str_equal(answer_line(reading), "true")
+            ? ": it is a shallow clone, so run `git fetch --unshallow`, or check out with "
+              "`fetch-depth: 0`"
+            : "");
+    /* The revision is resolved alone first, since ":/text" would take a suffix as more text. */
+    if (!ask_git(reading,
+                 (const char *const[]){"rev-parse", "--verify", "-q", reading->revision, NULL}, "",
+                 refusal, error))
+        return false;
+    g_autofree char *name = g_strconcat(answer_line(reading), "^{commit}", NULL);
     if (!ask_git(reading, (const char *const[]){"rev-parse", "--verify", "-q", name, NULL}, "",
                  refusal, error))
         return false;
@@ -250,7 +278,8 @@ static Sources *gather_copy(const Checkout *reading, GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Sources) sources = gather_game(copy, diagnostics);
     name_by_revision(reading, tree, sources);
-    diagnostics_print(diagnostics, sources, 0, stderr);
+    /* What was left out may be why there is no game. */
+    diagnostics_print(diagnostics, sources, diagnostics->errors ? MOST_WARNINGS : 0, stderr);
     return content_is_sound(diagnostics, error) ? g_steal_pointer(&sources) : NULL;
 }
 

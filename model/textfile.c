@@ -38,6 +38,35 @@ static bool has_too_many_lines(const GString *bytes) {
     return lines > LIMIT_FILE_LINES;
 }
 
+bool textfile_is_lfs_pointer(const char *text) {
+    return g_str_has_prefix(text, "version https://git-lfs.github.com/spec/");
+}
+
+/* XML says what its encoding is, by its first bytes or its declaration (XML 1.0, appendix F). NULL
+ * for UTF-8, which many files are whatever they declare. The caller frees the name. */
+static char *xml_encoding(const GString *bytes) {
+    const char *text = bytes->str;
+    if (g_str_has_prefix(text, "\xFF\xFE") || g_str_has_prefix(text, "\xFE\xFF"))
+        return g_strdup("UTF-16");
+    if (bytes->len > 1 && (!text[0] || !text[1]) && text[0] + text[1] == '<')
+        return g_strdup(text[0] ? "UTF-16LE" : "UTF-16BE");
+    if (g_utf8_validate_len(text, bytes->len, NULL)) return NULL;
+    g_autoptr(GRegex) declaration =
+        g_regex_new("\\A\\s*<\\?xml[^>]*encoding\\s*=\\s*[\"']([\\w.-]+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(declaration, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+/* Bytes that are not in the encoding are left as they are, to be reported with their place. */
+static void decode_xml(GString *bytes) {
+    g_autofree char *encoding = xml_encoding(bytes);
+    gsize length = 0;
+    g_autofree char *text =
+        encoding ? g_convert(bytes->str, (gssize)bytes->len, "UTF-8", encoding, NULL, &length, NULL)
+                 : NULL;
+    if (text) g_string_append_len(g_string_truncate(bytes, 0), text, (gssize)length);
+}
+
 /* NULL if the bytes were read. The caller frees the reason. */
 static char *why_unread(const char *path, GString *bytes) {
     struct stat status;
@@ -48,6 +77,10 @@ static char *why_unread(const char *path, GString *bytes) {
     if (status.st_size > LIMIT_FILE_BYTES || bytes->len > LIMIT_FILE_BYTES)
         return g_strdup_printf("this file is larger than the limit of %d MB",
                                LIMIT_FILE_BYTES >> 20);
+    const char *ending = strrchr(path, '.');
+    if (ending && !g_ascii_strcasecmp(ending, ".xml")) decode_xml(bytes);
+    if (textfile_is_lfs_pointer(bytes->str))
+        return g_strdup("this is a Git LFS pointer, and not the file that it stands for");
     if (g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF"))
         return g_strdup("this file is saved as UTF-16 (\"Unicode\"); save it as UTF-8");
     normalise(bytes);

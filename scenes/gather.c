@@ -4,6 +4,7 @@
 #include "model/limits.h"
 #include "model/textfile.h"
 #include "scenes/language.h"
+#include "scenes/omissions.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,6 +17,8 @@ typedef struct {
     GTree *paths;        /* by name, bytewise */
     GHashTable *visited; /* so that links lead to no folder or script twice */
     GHashTable *claims;  /* by name */
+    GPtrArray *doubtful; /* the paths of files that look like scripts, and are not taken as such */
+    const char *folder;
     bool finds_manifest;
     Diagnostics *diagnostics;
 } FileSearch;
@@ -49,6 +52,8 @@ static Claim claim_on(const char *name, const char *path) {
     if (!language) return CLAIM_NONE;
     if (!language->claims) return CLAIM_SCRIPT;
     g_autofree char *lower = g_ascii_strdown(name, -1), *head = head_of(path);
+    if (textfile_is_lfs_pointer(head) && language->claims(lower, "") == CLAIM_NONE)
+        return CLAIM_DOUBTFUL;
     return language->claims(lower, head);
 }
 
@@ -109,6 +114,51 @@ static void warn_of_manifest_beside(FileSearch *search, const char *script) {
     diagnose_hint(search->diagnostics, "for the whole game, name its folder: \"%s\"", folder);
 }
 
+static void hint_endings(Diagnostics *diagnostics, const char *before) {
+    g_autoptr(GString) endings = g_string_new(NULL);
+    for (const Language *language = LANGUAGES; language->name; language++)
+        g_string_append_printf(endings, "%s%s", endings->len ? ", " : "", language->endings[0]);
+    diagnose_hint(diagnostics, "%s %s", before, endings->str);
+}
+
+/* A link must not pass a private file off as a script, since results and reports quote scripts. */
+static bool may_follow(FileSearch *search, const char *name, const char *path) {
+    g_autofree char *real = name_outside(search->folder, path);
+    if (!real || (names_manifest(name) ? names_manifest(real)
+                                       : language_of(real, NULL) == language_of(name, NULL)))
+        return true;
+    diagnose_error(
+        search->diagnostics, NOWHERE,
+        "\"%s\" is a link to \"%s\", which is outside the game and not named as such a file", path,
+        real);
+    diagnose_hint(search->diagnostics, "copy it into the game's folder");
+    return false;
+}
+
+/* An INCLUDE may have brought one in after all. */
+static void warn_of_doubtful(const FileSearch *search, const Sources *sources) {
+    g_autoptr(GHashTable) read = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int32_t file = 0; file < sources_count(sources); file++)
+        g_hash_table_add(read, sources_at(sources, file)->path);
+    for (guint i = 0; i < search->doubtful->len; i++) {
+        const char *path = search->doubtful->pdata[i];
+        if (g_hash_table_contains(read, path)) continue;
+        g_autofree char *head = head_of(path);
+        if (textfile_is_lfs_pointer(head)) {
+            diagnose_warning(search->diagnostics, NOWHERE,
+                             "\"%s\" is a Git LFS pointer, so any script in it is left out", path);
+            continue;
+        }
+        diagnose_warning(search->diagnostics, NOWHERE,
+                         "\"%s\" looks like a script, but is not read", path);
+        if (language_of(path, NULL))
+            diagnose_hint(search->diagnostics, "it does not start as one does");
+        else
+            hint_endings(search->diagnostics,
+                         "a script is plain text, and its name ends in one of");
+    }
+}
+
 static void search_folder(FileSearch *search, const char *folder, const char *prefix);
 
 static void consider(FileSearch *search, const char *folder, const char *prefix,
@@ -126,13 +176,17 @@ static void consider(FileSearch *search, const char *folder, const char *prefix,
                          "\"%s\" is not read, but the scripts beside it are part of this game",
                          path);
     } else if (names_manifest(entry)) {
-        if (search->finds_manifest) add(search, MANIFEST, path);
+        if (search->finds_manifest && may_follow(search, entry, path)) add(search, MANIFEST, path);
     } else {
         Claim claim = claim_on(name, path);
         if (exists && claim == CLAIM_SCRIPT) warn_if_empty(search, path, &status);
         if (exists && claim == CLAIM_NONE && language_of(name, NULL))
             warn_if_blank(search, path, &status);
-        if (claim == CLAIM_NONE || (exists && !first_visit(search, &status))) return;
+        if (claim == CLAIM_DOUBTFUL || (!language_of(name, NULL) && has_spoilt_ending(entry)))
+            g_ptr_array_add(search->doubtful, g_strdup(path));
+        if (claim < CLAIM_SCRIPT || !may_follow(search, entry, path) ||
+            (exists && !first_visit(search, &status)))
+            return;
         add(search, name, path); /* reading a broken link will report it */
         g_hash_table_insert(search->claims, g_utf8_make_valid(name, -1), GINT_TO_POINTER(claim));
     }
@@ -160,13 +214,6 @@ static void drop_strays(FileSearch *search) {
                 g_tree_remove(search->paths, name);
         }
     }
-}
-
-static void hint_endings(Diagnostics *diagnostics, const char *before) {
-    g_autoptr(GString) endings = g_string_new(NULL);
-    for (const Language *language = LANGUAGES; language->name; language++)
-        g_string_append_printf(endings, "%s%s", endings->len ? ", " : "", language->endings[0]);
-    diagnose_hint(diagnostics, "%s %s", before, endings->str);
 }
 
 static void search_folder(FileSearch *search, const char *folder, const char *prefix) {
@@ -212,7 +259,7 @@ static void search_path(FileSearch *search, const char *path) {
     } else if (language_of(name, NULL)) {
         warn_if_empty(search, path, &status);
         warn_of_manifest_beside(search, path);
-        add(search, name, path);
+        if (may_follow(search, name, path)) add(search, name, path);
     } else if (g_str_has_suffix(name, ".h5")) {
         diagnose_error(search->diagnostics, NOWHERE,
                        "\"%s\" is named like results, and this command needs the game itself",
@@ -244,7 +291,7 @@ static void let_language_gather(const FileSearch *search, const Language *langua
                                 1);
     if (!files->len) return;
     Arena *arena = arena_new();
-    language->gather(&(Haul){(const FoundFile *)files->data, files->len,
+    language->gather(&(Haul){(const FoundFile *)files->data, files->len, search->folder,
                              g_hash_table_size(search->claims) == 0,
                              yaml_member(peek_at_manifest(sources, arena), language->section),
                              sources, search->diagnostics});
@@ -302,7 +349,10 @@ Sources *gather_game(const char *path, Diagnostics *diagnostics) {
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FileSearch search = {paths, visited, claims, false, diagnostics};
+    g_autoptr(GPtrArray) doubtful = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *folder =
+        g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+    FileSearch search = {paths, visited, claims, doubtful, folder, false, diagnostics};
     search_path(&search, path);
 
     Sources *sources = sources_new();
@@ -312,8 +362,10 @@ Sources *gather_game(const char *path, Diagnostics *diagnostics) {
         if (!language || !language->gather)
             textfile_read(sources, g_tree_node_key(file), g_tree_node_value(file), diagnostics);
     }
+    warn_of_copies(sources, diagnostics);
     for (const Language *language = LANGUAGES; language->name; language++)
         if (language->gather) let_language_gather(&search, language, sources);
+    warn_of_doubtful(&search, sources);
     sources->title = title_of(path, sources);
     return sources;
 }

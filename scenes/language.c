@@ -11,7 +11,13 @@
 
 const Language LANGUAGES[] = {
     {.name = "OSL", .endings = {".osl"}, .world = "clan", .read = osl_read},
-    {"ink", "ink", {".ink", ".json"}, .claims = ink_claims, .read = ink_read, .gather = ink_gather},
+    {"ink",
+     "ink",
+     {".ink", ".json", ".js"},
+     .claims = ink_claims,
+     .read = ink_read,
+     .skips = ink_skips,
+     .gather = ink_gather},
     {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
     {"Speechless",
      "speechless",
@@ -58,6 +64,15 @@ const char *languages_world(const Sources *sources) {
         if (g_strcmp0(language->world, world) != 0 && language_is_used(language, sources))
             return NULL;
     return world;
+}
+
+const char *languages_story(const Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        const Source *source = sources_at(sources, file);
+        const Language *language = language_of(source->name, NULL);
+        if (source->kind == SOURCE_GAME && language && language->gather) return source->name;
+    }
+    return NULL;
 }
 
 static void read_language(Draft *draft, const Language *language) {

@@ -6,6 +6,7 @@
 
 typedef enum {
     CLAIM_NONE,      /* another program's file: passed over in silence, and not stored */
+    CLAIM_DOUBTFUL,  /* looks like a script, but cannot be one: left out with a warning */
     CLAIM_SCRIPT,    /* part of the game */
     CLAIM_SUPPORT,   /* part of the game only if the language has a CLAIM_SCRIPT there */
     CLAIM_COMPANION, /* part of the game only if the file named as it is, less its last ending, is
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     const FoundFile *files;
     guint count;
+    const char *folder;      /* the game's, or that of the one file named */
     bool is_named;           /* there is one, which the user gave as the game */
     const YamlNode *section; /* the language's part of game.yaml, or NULL */
     Sources *sources;
@@ -54,5 +56,8 @@ const Language *language_of(const char *file_name, size_t *stem_length);
 bool language_is_used(const Language *language, const Sources *sources);
 /* The world for a game with no manifest: that of its languages, if they agree on one. */
 const char *languages_world(const Sources *sources);
+/* The name of the file that the game's story starts from, where its language picks one file among
+ * those at hand; or NULL. */
+const char *languages_story(const Sources *sources);
 /* Has each language read its files into the draft. */
 void languages_read(Draft *draft);

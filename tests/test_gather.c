@@ -26,8 +26,9 @@ static void test_a_folder_is_read_in_order(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     const char *const names[] = {"z.osl",      "a/b.osl",   "a.osl",       "B.OSL",     "game.yaml",
                                  "other.yaml", "notes.txt", ".hidden.osl", ".git/x.osl"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) scratch_write(scratch, names[i], "x");
-    check(scratch->path, "B.OSL=x;a.osl=x;a/b.osl=x;game.yaml=x;z.osl=x;", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) scratch_write(scratch, names[i], names[i]);
+    check(scratch->path, "B.OSL=B.OSL;a.osl=a.osl;a/b.osl=a/b.osl;game.yaml=game.yaml;z.osl=z.osl;",
+          "");
 }
 
 static void test_links_are_followed_once(void **state G_GNUC_UNUSED) {

@@ -5,6 +5,7 @@
 #include "tests/support/support.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 #include <utime.h>
 
 #define FORD(before, wade, end)                                                                    \
@@ -67,15 +68,95 @@ static void a_compiled_story_is_played_with_its_sources_lines(void **state G_GNU
     }
 }
 
-static void stale_stories_are_noticed(void **state G_GNUC_UNUSED) {
+static void source_wins_over_a_newer_export(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_source();
-    write_story(scratch, "ferry/story.json", PLAIN);
-    scratch_write(scratch, "ferry/source/parts/mill.ink", "== mill\nThe mill is loud.\n-> END\n");
-    assert_int_equal(g_utime(scratch_path(scratch, "ferry/story.json"), &(struct utimbuf){9, 9}),
-                     0);
-    g_autoptr(Ran) ran = sagasim(scratch, "run ferry -n 1");
-    assert_contains(ran->err, "mill.ink:2:1: warning: this differs from story.json");
-    assert_contains(ran->err, "was saved after story.json");
+    write_story(scratch, "ferry/story.json", CHANGED);
+    assert_int_equal(
+        g_utime(scratch_path(scratch, "ferry/source/main.ink"), &(struct utimbuf){9, 9}), 0);
+    g_autoptr(Ran) refused = without_compiler(scratch, "run ferry");
+    assert_refused(refused, 2, "story.json does not match this source");
+    g_autoptr(Ran) named = without_compiler(scratch, "run ferry/story.json --json");
+    assert_claim(named, "scenes[mill].p_seen = 1");
+    write_story(scratch, "made", PLAIN);
+    install_compiler(scratch, "bin/inklecate", "cp \"$HERE/made\" \"$2\"");
+    g_autoptr(Ran) ran = with_compiler(scratch, "run ferry --json");
+    assert_claim(ran, "scenes[mill].p_seen ~ 1/2");
+}
+
+static void any_edit_outdates_an_export(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_story(scratch, "toll/toll.json",
+                "{'inkVersion':21,'root':[['ev','str','^Pay','/str',{'VAR?':'purse'},1,'-',2,'>',"
+                "'/ev',{'*':'.^.c-0','flg':21},{'c-0':['^Paid.','end',{'#f':5}]}],'done',"
+                "{'global decl':['ev',5,{'VAR=':'purse'},'/ev','end',null]}]}");
+    static const char SOURCE[] = "CONST FEE = 2\nVAR purse = 5\n* {purse - 1 > FEE} [Pay]\n"
+                                 "Paid. -> END\n";
+    static const struct {
+        const char *old, *new;
+        int status;
+    } EDITS[] = {{"Paid.", "  Paid. /* at last */", 0},
+                 {"purse - 1", "(purse-1)", 0},
+                 {"= 5", "= 4", 2},
+                 {"= 5", "= 5.0", 2},
+                 {"= 2", "= 3", 2},
+                 {"> FEE", ">= FEE", 2},
+                 {"purse - 1", "1 - purse", 2},
+                 {"*", "+", 2},
+                 {"END", "DONE", 2},
+                 {"Paid.", "Paid!", 2},
+                 {"Paid.", "- Paid.", 2},
+                 {"CONST", "VAR", 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(EDITS); i++) {
+        g_autoptr(GString) source = g_string_new(SOURCE);
+        assert_int_equal(g_string_replace(source, EDITS[i].old, EDITS[i].new, 1), 1);
+        scratch_write(scratch, "toll/toll.ink", source->str);
+        g_autoptr(Ran) ran = without_compiler(scratch, "check toll");
+        assert_status(ran, EDITS[i].status);
+        if (EDITS[i].status) assert_contains(ran->err, "does not match");
+    }
+}
+
+static void an_engines_project_plays_its_main_story(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = with_source();
+    write_story(scratch, "ferry/source/main.json", PLAIN);
+    write_story(scratch, "ferry/source/parts/mill.json", STORY(MILL));
+    write_story(scratch, "ferry/Assets/Ink/Demos/Basic/story.json", CHANGED);
+    scratch_write(scratch, "ferry/addons/ink/hello.ink", "Hello.");
+    scratch_write(scratch, "ferry/examples/first.ink", "Hello.");
+    scratch_write(scratch, "ferry/source/draft.ink", "== later\nSoon.\n");
+    g_autoptr(Ran) ran = without_compiler(scratch, "run ferry --json");
+    assert_claim(ran, "scenes[mill].p_seen ~ 1/2");
+    assert_contains(ran->err, "\"examples/first.ink\" is not played");
+    assert_contains(ran->err, "\"source/draft.ink\" is not played");
+    write_story(scratch, "ferry/other/tale.json", "{'inkVersion':21,'root':[['end',null],null]}");
+    g_autoptr(Ran) rivals = without_compiler(scratch, "run ferry");
+    assert_refused(rivals, 2, "both \"source/main.ink\" and \"other/tale.json\"");
+}
+
+static void an_export_for_the_web_plays(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_story(scratch, "site/Ferry.js", "var storyContent = \xEF\xBB\xBF" PLAIN ";\r\n");
+    scratch_write(scratch, "site/main.js", "(function(storyContent) {})(storyContent);");
+    g_autoptr(Ran) ran = sagasim(scratch, "run site -o site.h5 --json");
+    assert_claim(ran, "scenes[mill].p_seen ~ 1/2");
+    g_autoptr(Ran) replay = sagasim(scratch, "replay site.h5 --scene mill");
+    assert_contains(replay->out, "The mill is still.");
+    g_autoptr(Ran) player = sagasim(scratch, "run site/main.js");
+    assert_refused(player, 2, "holds no ink story");
+}
+
+static void only_scripts_are_read_outside_the_game(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "diary.txt", "text: Private.");
+    scratch_write(scratch, "ferry/main.ink", "INCLUDE ../diary.txt\n");
+    scratch_write(scratch, "weir/game.yaml", "calendar: {turns: 1}");
+    assert_int_equal(symlink("../diary.txt", scratch_path(scratch, "weir/a.osl")), 0);
+    static const char *const RUNS[] = {"run ferry", "run weir", "run weir/a.osl"};
+    for (size_t i = 0; i < G_N_ELEMENTS(RUNS); i++) {
+        g_autoptr(Ran) ran = without_compiler(scratch, RUNS[i]);
+        assert_refused(ran, 2, "outside the game");
+        assert_lacks(ran->err, "Private");
+    }
 }
 
 static void the_manifest_picks_among_stories(void **state G_GNUC_UNUSED) {
@@ -206,7 +287,11 @@ static void revisions_are_compiled_too(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_compiled_story_is_played_with_its_sources_lines),
-        cmocka_unit_test(stale_stories_are_noticed),
+        cmocka_unit_test(source_wins_over_a_newer_export),
+        cmocka_unit_test(any_edit_outdates_an_export),
+        cmocka_unit_test(an_engines_project_plays_its_main_story),
+        cmocka_unit_test(an_export_for_the_web_plays),
+        cmocka_unit_test(only_scripts_are_read_outside_the_game),
         cmocka_unit_test(the_manifest_picks_among_stories),
         cmocka_unit_test(games_are_named_sensibly),
         cmocka_unit_test(source_is_compiled_once),

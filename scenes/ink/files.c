@@ -1,19 +1,23 @@
-/* Decides which files are the story. A game has one: a compiled story if there is one, since that
- * is what ships, with its source for line numbers; or else source, which is compiled here. */
+/* Decides which files are the story. A game has one. Its source is played, since that is what the
+ * author edits; an export stands in where it is named, has no source, or is shown to match a source
+ * that there is no compiler for. */
 #include "scenes/ink/ink.h"
 
 #include "model/limits.h"
 #include "model/text.h"
 #include "model/textfile.h"
+#include "model/tools.h"
 #include "scenes/ink/compilers.h"
+#include "scenes/ink/locate.h"
+#include "scenes/ink/postfix.h"
 #include "scenes/ink/source.h"
+#include "scenes/omissions.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     SAMPLED_KNOTS = 32, /* are enough to tell whose source a file is */
-    SAME_SAVE = 60,     /* seconds; a checkout or a copy writes its files in any order */
+    LISTED_RIVALS = 8,
 };
 
 typedef struct {
@@ -29,14 +33,41 @@ static bool ends_in(const char *name, const char *ending) {
     return length >= tail && g_ascii_strcasecmp(name + length - tail, ending) == 0;
 }
 
-bool ink_is_compiled(const char *name) { return ends_in(name, ".json"); }
+bool ink_is_compiled(const char *name) { return ends_in(name, ".json") || ends_in(name, ".js"); }
+
+#define STORY_START "\\s*\\{\\s*\"(inkVersion\"|(root|listDefs)\".*\"inkVersion\")"
+/* Inky's export for the web is `var storyContent = STORY;`, with a byte-order mark at the story. */
+#define ASSIGNMENT "[\\w\\s.]+=\\s*(\xEF\xBB\xBF)?"
 
 Claim ink_claims(const char *name, const char *head) {
     if (!ink_is_compiled(name)) return CLAIM_SCRIPT;
-    return g_regex_match_simple("\\A\\s*\\{\\s*\"(inkVersion\"|(root|listDefs)\".*\"inkVersion\")",
-                                head, G_REGEX_RAW | G_REGEX_DOTALL, 0)
-               ? CLAIM_SCRIPT
-               : CLAIM_NONE;
+    bool is_json = ends_in(name, ".json");
+    if (g_regex_match_simple(is_json ? "\\A" STORY_START : "\\A" ASSIGNMENT STORY_START, head,
+                             G_REGEX_RAW | G_REGEX_DOTALL, 0))
+        return CLAIM_SCRIPT;
+    return is_json && strstr(head, "{\"inkVersion\":") ? CLAIM_DOUBTFUL : CLAIM_NONE;
+}
+
+bool ink_skips(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    return g_str_equal(name, "node_modules");
+}
+
+/* As textfile_read, but JavaScript is cut down to the JSON in it. */
+static int32_t read_export(Sources *sources, FoundFile found, Diagnostics *diagnostics) {
+    int32_t file = textfile_read(sources, found.name, found.path, diagnostics);
+    if (file < 0 || !ends_in(found.name, ".js")) return file;
+    char *text = sources_at(sources, file)->text;
+    char *start = strchr(text, '{'), *end = strrchr(text, '}');
+    if (ink_claims(found.name, text) != CLAIM_SCRIPT) {
+        diagnose_error(diagnostics, (Place){file, 0, 0}, "this holds no ink story");
+        diagnose_hint(diagnostics,
+                      "name the file that starts with `var storyContent =`, or its folder");
+        return -1;
+    }
+    if (end) end[1] = '\0';
+    memmove(text, start, strlen(start) + 1);
+    return file;
 }
 
 /* ---- includes ---- */
@@ -63,8 +94,9 @@ static char *path_within(const char *folder, const char *relative) {
 }
 
 /* Reads a first file and all that it includes, which follow it in the sources. Gives its index. */
-static int32_t read_source(Sources *sources, FoundFile main, Arena *arena,
+static int32_t read_source(const Picker *picker, Sources *sources, FoundFile main,
                            Diagnostics *diagnostics) {
+    Arena *arena = picker->arena;
     int32_t first = textfile_read(sources, main.name, main.path, diagnostics);
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *folder = g_path_get_dirname(main.path);
@@ -81,7 +113,12 @@ static int32_t read_source(Sources *sources, FoundFile main, Arena *arena,
                 return first;
             }
             g_autofree char *path = path_within(folder, include.name);
-            if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+            g_autofree char *outside = name_outside(picker->haul->folder, path);
+            if (outside && !ends_in(outside, ".ink")) {
+                diagnose_error(diagnostics, include.place,
+                               "\"%s\" is outside the game, and does not end in .ink", outside);
+                diagnose_hint(diagnostics, "rename it, or move it into the game's folder");
+            } else if (g_file_test(path, G_FILE_TEST_EXISTS)) {
                 textfile_read(sources, name, path, diagnostics);
             } else {
                 diagnose_error(diagnostics, include.place, "cannot find the file \"%s\"", path);
@@ -96,7 +133,8 @@ static int32_t read_source(Sources *sources, FoundFile main, Arena *arena,
 
 static void see(Picker *picker, const char *name, const char *path) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    textfile_read(picker->seen, name, path, unheard);
+    g_autofree char *outside = name_outside(picker->haul->folder, path);
+    if (!outside || ends_in(outside, ".ink")) textfile_read(picker->seen, name, path, unheard);
 }
 
 static void look_beside(Picker *picker, const char *story) {
@@ -144,12 +182,13 @@ static FoundFile main_at(const Picker *picker, guint i) {
 
 /* ---- a compiled story's source ---- */
 
-/* story.ink is compiled to story.json or story.ink.json. */
+/* story.ink is compiled to story.json, story.ink.json or story.js. */
 static bool is_namesake(const char *source, const char *story) {
     g_autofree char *ours = g_path_get_basename(source), *theirs = g_path_get_basename(story);
     size_t stem = strlen(ours) - strlen(".ink");
     return g_ascii_strncasecmp(ours, theirs, stem) == 0 &&
            (!g_ascii_strcasecmp(theirs + stem, ".json") ||
+            !g_ascii_strcasecmp(theirs + stem, ".js") ||
             !g_ascii_strcasecmp(theirs + stem, ".ink.json"));
 }
 
@@ -157,9 +196,9 @@ static bool is_namesake(const char *source, const char *story) {
 static int likeness(const Picker *picker, FoundFile main, const Source *story) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    if (read_source(sources, main, picker->arena, unheard) < 0 || unheard->errors) return 0;
-    g_auto(InkOutline) outline = ink_outline(sources, 0, picker->arena);
     int score = is_namesake(main.name, story->name) ? SAMPLED_KNOTS + 1 : 0;
+    if (read_source(picker, sources, main, unheard) < 0) return score;
+    g_auto(InkOutline) outline = ink_outline(sources, 0, picker->arena);
     for (guint i = 1, knots = 0; i < outline.sections->len && knots < SAMPLED_KNOTS; i++) {
         const char *name = ((const InkSection *)outline.sections->pdata[i])->name;
         if (strchr(name, '.')) continue;
@@ -169,47 +208,102 @@ static int likeness(const Picker *picker, FoundFile main, const Source *story) {
     return score;
 }
 
-static time_t saved_at(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_mtime : 0;
-}
-
-static void read_compiled(const Picker *picker, FoundFile found) {
-    Sources *sources = picker->haul->sources;
-    Diagnostics *diagnostics = picker->haul->diagnostics;
-    int32_t story = textfile_read(sources, found.name, found.path, diagnostics);
+/* The first file that is most like the export; its name is NULL if none is like it. */
+static FoundFile source_of(const Picker *picker, FoundFile export) {
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
     FoundFile best = {0};
-    for (int i = 0, most = 0; story >= 0 && i < (int)picker->mains->len; i++) {
+    if (!picker->mains->len || read_export(sources, export, unheard) < 0) return best;
+    for (int i = 0, most = 0; i < (int)picker->mains->len; i++) {
         FoundFile main = main_at(picker, (guint)i);
-        int score = likeness(picker, main, sources_at(sources, story));
+        int score = likeness(picker, main, sources_at(sources, 0));
         if (score < most || (score == most && (!best.name || strcmp(main.name, best.name) > 0)))
             continue;
         most = score;
         best = main;
     }
-    if (!best.name) return;
-    for (int32_t file = read_source(sources, best, picker->arena, diagnostics);
-         file >= 0 && file < sources_count(sources); file++) {
-        if (saved_at(sources_at(sources, file)->path) <= saved_at(found.path) + SAME_SAVE) continue;
-        diagnose_warning(diagnostics, (Place){file, 0, 0},
-                         "this was saved after %s, which is what is played", found.name);
-        diagnose_hint(diagnostics, "compile it again, or name %s to play the source", best.path);
-        return;
-    }
+    return best;
 }
 
-static void read_story(const Picker *picker, FoundFile found) {
+/* ---- reading the story ---- */
+
+/* Its source, if it has one, is read for its line numbers. */
+static void play_export(const Picker *picker, FoundFile export, FoundFile source) {
     const Haul *haul = picker->haul;
-    if (ink_is_compiled(found.name)) {
-        read_compiled(picker, found);
+    if (read_export(haul->sources, export, haul->diagnostics) >= 0 && source.name)
+        read_source(picker, haul->sources, source, haul->diagnostics);
+}
+
+/* File times prove nothing, since a checkout or a copy sets them all anew. */
+static bool is_up_to_date(const Picker *picker, FoundFile export, FoundFile source) {
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    if (read_export(sources, export, unheard) < 0) return false;
+    int32_t main = read_source(picker, sources, source, unheard);
+    InkStory *story = unheard->errors ? NULL : ink_load(sources, 0, picker->arena, unheard);
+    if (!story) return false;
+    ink_locate(story, sources, main);
+    return ink_first_mismatch(story, sources, main).file < 0;
+}
+
+static bool has_compiler(void) {
+    g_autofree char *inklecate = tool_find("inklecate"), *inkjs = tool_find("inkjs-compiler");
+    return inklecate || inkjs;
+}
+
+/* `exports` are the FoundFiles that may have been compiled from it. */
+static void play_source(const Picker *picker, FoundFile source, const GArray *exports) {
+    const Haul *haul = picker->haul;
+    guint stand_ins = exports && !has_compiler() ? exports->len : 0;
+    for (guint i = 0; i < stand_ins; i++) {
+        if (!is_up_to_date(picker, g_array_index(exports, FoundFile, i), source)) continue;
+        play_export(picker, g_array_index(exports, FoundFile, i), source);
         return;
     }
     int errors = haul->diagnostics->errors;
-    int32_t main = read_source(haul->sources, found, picker->arena, haul->diagnostics);
-    if (haul->diagnostics->errors == errors) ink_compile(haul->sources, main, haul->diagnostics);
+    int32_t main = read_source(picker, haul->sources, source, haul->diagnostics);
+    if (haul->diagnostics->errors != errors) return;
+    if (!stand_ins) {
+        ink_compile(haul->sources, main, haul->diagnostics);
+        return;
+    }
+    const FoundFile *stale = &g_array_index(exports, FoundFile, 0);
+    diagnose_error(haul->diagnostics, (Place){main, 0, 0},
+                   "%s does not match this source, and there is no ink compiler on the PATH",
+                   stale->name);
+    diagnose_hint(haul->diagnostics,
+                  "install inklecate, or run `npm install -g inkjs`; or export the story again; or "
+                  "name %s to play it as it is",
+                  stale->name);
 }
 
 /* ---- the choice ---- */
+
+bool ink_names_file(const char *written, const char *name) {
+    g_autofree char *slashed = g_strdelimit(g_strdup(written), "\\", '/');
+    g_autofree char *ours = text_fold(slashed + (g_str_has_prefix(slashed, "./") ? 2 : 0));
+    g_autofree char *theirs = text_fold(name);
+    return g_str_equal(ours, theirs);
+}
+
+static GArray *new_files(void) { return g_array_new(FALSE, FALSE, sizeof(FoundFile)); }
+
+/* Plays the story that the file belongs to, be that file its source or an export. */
+static void play_story_of(const Picker *picker, FoundFile found) {
+    g_autoptr(GArray) exports = new_files();
+    FoundFile source = ink_is_compiled(found.name) ? source_of(picker, found) : found;
+    if (!source.name) {
+        play_export(picker, found, source);
+        return;
+    }
+    if (ink_is_compiled(found.name)) g_array_append_val(exports, found);
+    for (guint i = 0; i < picker->stories->len; i++) {
+        const FoundFile *export = picker->stories->pdata[i];
+        if (is_namesake(source.name, export->name) || picker->stories->len == 1)
+            g_array_append_vals(exports, export, 1);
+    }
+    play_source(picker, source, exports);
+}
 
 static void read_stated(const Picker *picker, const YamlNode *stated) {
     const Haul *haul = picker->haul;
@@ -217,7 +311,7 @@ static void read_stated(const Picker *picker, const YamlNode *stated) {
     Spelling spelling = spelling_of(stated->text);
     for (guint i = 0; i < haul->count; i++) {
         if (ink_names_file(stated->text, haul->files[i].name)) {
-            read_story(picker, haul->files[i]);
+            play_story_of(picker, haul->files[i]);
             return;
         }
         spelling_offer(&spelling, haul->files[i].name);
@@ -227,31 +321,142 @@ static void read_stated(const Picker *picker, const YamlNode *stated) {
     diagnose_suggest(haul->diagnostics, spelling.best);
 }
 
-bool ink_names_file(const char *written, const char *name) {
-    g_autofree char *slashed = g_strdelimit(g_strdup(written), "\\", '/');
-    g_autofree char *ours = text_fold(slashed + (g_str_has_prefix(slashed, "./") ? 2 : 0));
-    g_autofree char *theirs = text_fold(name);
-    return g_str_equal(ours, theirs);
-}
-
-static void refuse_rivals(const Haul *haul, const char *one, const char *other) {
-    diagnose_error(haul->diagnostics, NOWHERE, "both \"%s\" and \"%s\" could be the game's story",
-                   one, other);
+static void refuse_rivals(const Haul *haul, const GArray *rivals) {
+    g_autoptr(GString) names = g_string_new(rivals->len == 2 ? "both " : "");
+    guint listed = MIN(rivals->len, LISTED_RIVALS);
+    for (guint i = 0; i < listed; i++)
+        g_string_append_printf(names, "%s\"%s\"",
+                               !i                     ? ""
+                               : i + 1 == rivals->len ? " and "
+                                                      : ", ",
+                               g_array_index(rivals, FoundFile, i).name);
+    if (listed < rivals->len) g_string_append_printf(names, " and %u more", rivals->len - listed);
+    diagnose_error(haul->diagnostics, NOWHERE, "%s could be the game's story", names->str);
     diagnose_hint(haul->diagnostics,
-                  "name one file in place of the folder, or put `ink: {story: %s}` in game.yaml",
-                  one);
+                  "name one file in place of the folder, or put `ink: {story: FILE}` in game.yaml");
 }
 
-static void read_only_story(const Picker *picker) {
-    const FoundFile *const *stories = (const FoundFile *const *)picker->stories->pdata;
-    if (picker->stories->len > 1)
-        refuse_rivals(picker->haul, stories[0]->name, stories[1]->name);
-    else if (picker->stories->len)
-        read_story(picker, *stories[0]);
-    else if (picker->mains->len > 1)
-        refuse_rivals(picker->haul, main_at(picker, 0).name, main_at(picker, 1).name);
-    else /* with no first file they include one another, and the compiler will say so */
-        read_story(picker, picker->mains->len ? main_at(picker, 0) : picker->haul->files[0]);
+static void warn_left_out(const Haul *haul, const char *name, const char *reason) {
+    diagnose_warning(haul->diagnostics, NOWHERE, "\"%s\" is not played, since %s", name, reason);
+}
+
+/* Whether there is anything to play before the first knot. */
+static bool has_opening(const Picker *picker, FoundFile main) {
+    g_autoptr(Sources) sources = sources_new();
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    if (read_source(picker, sources, main, unheard) < 0 || unheard->errors) return true;
+    g_auto(InkOutline) outline = ink_outline(sources, 0, picker->arena);
+    return ((const InkSection *)outline.sections->pdata[0])->tokens->len > 0;
+}
+
+/* Where just one first file has an opening, the others are parts that nothing includes yet. */
+static void drop_loose_parts(Picker *picker) {
+    int32_t only = -1;
+    for (guint i = 0; i < picker->mains->len && picker->mains->len > 1; i++) {
+        if (!has_opening(picker, main_at(picker, i))) continue;
+        if (only >= 0) return;
+        only = g_array_index(picker->mains, int32_t, i);
+    }
+    if (only < 0) return;
+    for (guint i = 0; i < picker->mains->len; i++)
+        if (g_array_index(picker->mains, int32_t, i) != only)
+            warn_left_out(picker->haul, main_at(picker, i).name, "nothing includes it");
+    g_array_append_val(g_array_set_size(picker->mains, 0), only);
+}
+
+/* Unity and Godot can compile every file, also one that is only a part of the story. */
+static bool has_namesake(const Picker *picker, const char *export) {
+    for (int32_t file = 0; file < sources_count(picker->seen); file++)
+        if (is_namesake(seen_at(picker, file).name, export)) return true;
+    return false;
+}
+
+/* Adds the export unless it is a copy of one that `known` holds the text of. */
+static void add_unlike(GArray *rivals, Sources *known, FoundFile export) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    int32_t file = rivals->len < LISTED_RIVALS ? read_export(known, export, unheard) : -1;
+    if (file >= 0) g_strchomp(sources_at(known, file)->text);
+    for (int32_t other = 0; other < file; other++)
+        if (g_str_equal(sources_at(known, other)->text, sources_at(known, file)->text)) return;
+    g_array_append_val(rivals, export);
+}
+
+static void read_only_story(Picker *picker) {
+    drop_loose_parts(picker);
+    g_autoptr(GArray) rivals = new_files(), exports = new_files();
+    g_autoptr(Sources) known = sources_new();
+    for (guint i = 0; i < picker->mains->len; i++) {
+        FoundFile main = main_at(picker, i);
+        g_array_append_val(rivals, main);
+    }
+    /* With no first file they include one another, and the compiler will say so. */
+    if (!rivals->len && sources_count(picker->seen)) {
+        FoundFile any = seen_at(picker, 0);
+        g_array_append_val(rivals, any);
+    }
+    bool has_one_source = rivals->len == 1;
+    for (guint i = 0; i < picker->stories->len; i++) {
+        FoundFile export = *(const FoundFile *)picker->stories->pdata[i];
+        if (has_one_source && source_of(picker, export).name)
+            g_array_append_val(exports, export);
+        else if (!has_namesake(picker, export.name))
+            add_unlike(rivals, known, export);
+    }
+    if (rivals->len > 1)
+        refuse_rivals(picker->haul, rivals);
+    else if (has_one_source)
+        play_source(picker, g_array_index(rivals, FoundFile, 0), exports);
+    else
+        play_export(picker, g_array_index(rivals, FoundFile, 0), (FoundFile){0});
+}
+
+/* Whose a file is likely to be, by the folders that it is in. The first that a game has wins. */
+typedef enum { OWNER_AUTHOR, OWNER_EXAMPLE, OWNER_PLUG_IN } Owner;
+
+static Owner owner_of(const char *name) {
+    GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+    if (g_regex_match_simple("(^|/)(addons|plug-?ins|packages|ink/(demos|inklibs|editor))/", name,
+                             flags, 0))
+        return OWNER_PLUG_IN;
+    return g_regex_match_simple("(^|/)(demo|example|sample|test)s?~?/", name, flags, 0)
+               ? OWNER_EXAMPLE
+               : OWNER_AUTHOR;
+}
+
+static void sort_files(Picker *picker, Owner furthest) {
+    const Haul *haul = picker->haul;
+    for (const FoundFile *file = haul->files; file < haul->files + haul->count; file++) {
+        if (owner_of(file->name) > furthest) continue;
+        if (ink_is_compiled(file->name))
+            g_ptr_array_add(picker->stories, (gpointer)file);
+        else
+            see(picker, file->name, file->path);
+    }
+}
+
+static void read_folder(Picker *picker) {
+    const Haul *haul = picker->haul;
+    Owner nearest = OWNER_PLUG_IN;
+    for (guint i = 0; i < haul->count; i++) nearest = MIN(nearest, owner_of(haul->files[i].name));
+    sort_files(picker, nearest);
+    find_mains(picker);
+    read_only_story(picker);
+    for (guint i = 0; i < haul->count && nearest == OWNER_AUTHOR; i++) {
+        const char *name = haul->files[i].name;
+        if (owner_of(name) == OWNER_EXAMPLE && !ink_is_compiled(name) &&
+            sources_find(haul->sources, name) < 0)
+            warn_left_out(haul, name, "its folder is one of examples or tests");
+    }
+}
+
+static void read_named(Picker *picker, FoundFile found) {
+    if (!ink_is_compiled(found.name)) {
+        play_source(picker, found, NULL);
+        return;
+    }
+    look_beside(picker, found.path);
+    find_mains(picker);
+    play_export(picker, found, source_of(picker, found));
 }
 
 void ink_gather(const Haul *haul) {
@@ -259,17 +464,15 @@ void ink_gather(const Haul *haul) {
     g_autoptr(Sources) seen = sources_new();
     g_autoptr(GArray) mains = g_array_new(FALSE, FALSE, sizeof(int32_t));
     Picker picker = {haul, arena_new(), stories, seen, mains};
-    for (guint i = 0; i < haul->count; i++)
-        if (ink_is_compiled(haul->files[i].name))
-            g_ptr_array_add(stories, (gpointer)&haul->files[i]);
-        else
-            see(&picker, haul->files[i].name, haul->files[i].path);
-    if (haul->is_named && stories->len) look_beside(&picker, haul->files[0].path);
-    find_mains(&picker);
     const YamlNode *stated = yaml_member(haul->section, "story");
-    if (stated && stated->kind != NODE_EMPTY)
+    if (haul->is_named) {
+        read_named(&picker, haul->files[0]);
+    } else if (stated && stated->kind != NODE_EMPTY) {
+        sort_files(&picker, OWNER_PLUG_IN);
+        find_mains(&picker);
         read_stated(&picker, stated);
-    else
-        read_only_story(&picker);
+    } else {
+        read_folder(&picker);
+    }
     arena_free(picker.arena);
 }

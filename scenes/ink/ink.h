@@ -7,6 +7,8 @@ Claim ink_claims(const char *name, const char *head);
 /* Leaves one compiled story among the sources. Its source follows it, or comes before it if it was
  * compiled just now; either way the first file of the source is the first of them. */
 void ink_gather(const Haul *haul);
+/* Packages of JavaScript hold thousands of files, and stories that are not the author's. */
+bool ink_skips(const char *path);
 void ink_read(Draft *draft);
 
 bool ink_is_compiled(const char *name);

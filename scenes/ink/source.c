@@ -9,7 +9,7 @@
 
 static const char *skip_blanks(const char *at) { return at + strspn(at, BLANKS); }
 
-static const char *skip_name(const char *at) {
+const char *ink_skip_name(const char *at) {
     while (*at == '_' || g_unichar_isalnum(g_utf8_get_char(at))) at = g_utf8_next_char(at);
     return at;
 }
@@ -17,14 +17,12 @@ static const char *skip_name(const char *at) {
 /* What follows the keyword, or NULL if the text does not start with it. */
 static const char *after_keyword(const char *at, const char *keyword) {
     size_t length = strlen(keyword);
-    return strncmp(at, keyword, length) == 0 && skip_name(at) == at + length
+    return strncmp(at, keyword, length) == 0 && ink_skip_name(at) == at + length
                ? skip_blanks(at + length)
                : NULL;
 }
 
-/* The file's lines, with a space for each character of a comment so that columns stay true. Ink
- * takes comments out before it reads anything else, even from strings. */
-static GPtrArray *lines_of(const char *text, Arena *arena) {
+GPtrArray *ink_lines(const char *text, Arena *arena) {
     GPtrArray *lines = g_ptr_array_new();
     char *to = arena_alloc(arena, strlen(text) + 1);
     g_ptr_array_add(lines, to);
@@ -63,7 +61,7 @@ static InkInclude include_on(const char *line, Place start, Arena *arena) {
 
 GArray *ink_includes(const Sources *sources, int32_t file, Arena *arena) {
     GArray *includes = g_array_new(FALSE, FALSE, sizeof(InkInclude));
-    g_autoptr(GPtrArray) lines = lines_of(sources_at(sources, file)->text, arena);
+    g_autoptr(GPtrArray) lines = ink_lines(sources_at(sources, file)->text, arena);
     for (guint i = 0; i < lines->len; i++) {
         InkInclude include = include_on(lines->pdata[i], (Place){file, (int32_t)i + 1, 1}, arena);
         if (include.name) g_array_append_val(includes, include);
@@ -110,11 +108,11 @@ static const char *token_at(const char *at, const char **end, Arena *arena) {
     }
     if (g_str_has_prefix(at, "->") || g_str_has_prefix(at, "<-")) {
         const char *name = skip_blanks(at + 2);
-        for (*end = skip_name(name); *end > name && **end == '.'; *end = skip_name(name))
+        for (*end = ink_skip_name(name); *end > name && **end == '.'; *end = ink_skip_name(name))
             name = *end + 1;
         return *end > name ? arena_printf(arena, "->%.*s", (int)(*end - name), name) : NULL;
     }
-    *end = skip_name(at);
+    *end = ink_skip_name(at);
     if (*end > at) return arena_strndup(arena, at, (size_t)(*end - at));
     *end = g_utf8_next_char(at);
     return NULL;
@@ -160,8 +158,8 @@ static InkSection *read_header(Outliner *outliner, const char *line, Place start
     const char *at = skip_blanks(skip_blanks(line) + signs);
     const char *function = after_keyword(at, "function");
     if (function) at = function;
-    if (!signs || skip_name(at) == at) return NULL;
-    const char *name = arena_strndup(outliner->arena, at, (size_t)(skip_name(at) - at));
+    if (!signs || ink_skip_name(at) == at) return NULL;
+    const char *name = arena_strndup(outliner->arena, at, (size_t)(ink_skip_name(at) - at));
     if (signs > 1)
         *knot = name;
     else if (*knot)
@@ -175,11 +173,11 @@ static InkSection *read_header(Outliner *outliner, const char *line, Place start
 static bool read_declaration(Outliner *outliner, const char *line, Place start) {
     const char *at = skip_blanks(line), *name = after_keyword(at, "VAR");
     if (!name) name = after_keyword(at, "LIST");
-    if (!name || *skip_blanks(skip_name(name)) != '=')
+    if (!name || *skip_blanks(ink_skip_name(name)) != '=')
         return after_keyword(at, "CONST") || after_keyword(at, "EXTERNAL") ||
                after_keyword(at, "TODO");
     InkToken *token = ARENA_NEW(outliner->arena, InkToken);
-    token->text = arena_strndup(outliner->arena, name, (size_t)(skip_name(name) - name));
+    token->text = arena_strndup(outliner->arena, name, (size_t)(ink_skip_name(name) - name));
     token->place = place_in(line, name, start);
     g_hash_table_insert(outliner->outline.declarations, (gpointer)token->text, token);
     return true;
@@ -187,7 +185,7 @@ static bool read_declaration(Outliner *outliner, const char *line, Place start) 
 
 /* label: "(" name ")". Gives what follows it, which is `at` if there is none. */
 static const char *read_label(const char *at, Arena *arena, const char **label) {
-    const char *name = *at == '(' ? skip_blanks(at + 1) : at, *end = skip_name(name);
+    const char *name = *at == '(' ? skip_blanks(at + 1) : at, *end = ink_skip_name(name);
     if (*at != '(' || end == name || *skip_blanks(end) != ')') return at;
     *label = arena_strndup(arena, name, (size_t)(end - name));
     return skip_blanks(skip_blanks(end) + 1);
@@ -221,7 +219,7 @@ static void read_file(Outliner *outliner, int32_t file) {
     InkSection *section = outliner->outline.sections->pdata[0];
     const char *knot = NULL;
     bool in_list = false;
-    g_autoptr(GPtrArray) lines = lines_of(sources_at(outliner->sources, file)->text, arena);
+    g_autoptr(GPtrArray) lines = ink_lines(sources_at(outliner->sources, file)->text, arena);
     for (guint i = 0; i < lines->len; i++) {
         const char *line = lines->pdata[i], *include = include_on(line, NOWHERE, arena).name;
         Place start = {file, (int32_t)i + 1, 1};

@@ -9,6 +9,12 @@ typedef struct {
     Place place;
 } InkInclude;
 
+/* Where the name that starts here ends; `at` itself if none does. */
+const char *ink_skip_name(const char *at);
+/* The text's lines, with a space for each character of a comment so that columns stay true. Ink
+ * takes comments out before it reads anything else, even from strings. */
+GPtrArray *ink_lines(const char *text, Arena *arena);
+
 /* Of InkInclude, whose names are in the arena. */
 GArray *ink_includes(const Sources *sources, int32_t file, Arena *arena);
 /* The name among the sources of what the story whose first file is `main` includes so. */

@@ -17,7 +17,8 @@ Claim jam_claims(const char *name, const char *head) {
     if (jam_has_ending(name, JAM_META))
         return jam_has_ending(name, JAM_ASSET JAM_META) ? CLAIM_COMPANION : CLAIM_NONE;
     AssetKind kind = jam_asset_kind(head);
-    if (kind == ASSET_OTHER) return CLAIM_NONE;
+    if (kind == ASSET_OTHER)
+        return strstr(head, " _characterDialoguePairs:") ? CLAIM_DOUBTFUL : CLAIM_NONE;
     return kind == ASSET_SEQUENCE ? CLAIM_SCRIPT : CLAIM_SUPPORT;
 }
 

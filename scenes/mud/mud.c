@@ -31,6 +31,20 @@ static bool has_sign(const char *head, FileKind kind) {
     return false;
 }
 
+/* The kind whose root and signs are somewhere in the text, wherever the text starts. */
+static FileKind kind_within(const char *text) {
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    FileKind kind = FILE_DIALOGUE;
+    for (; roots[kind]; kind++) {
+        g_autofree char *tag = g_strconcat("<", roots[kind], NULL);
+        if (strstr(lower, tag) && has_sign(text, kind)) break;
+    }
+    return kind;
+}
+
+/* An open comment or the marks of a merge conflict hide the root. The parser then says where. */
+static bool is_hidden(const char *root) { return !g_ascii_isalpha(*root); }
+
 Claim mud_claims(const char *name G_GNUC_UNUSED, const char *head) {
     g_autofree char *found = xml_root_name(head);
     g_autofree char *root = g_utf8_make_valid(found, -1);
@@ -41,7 +55,9 @@ Claim mud_claims(const char *name G_GNUC_UNUSED, const char *head) {
                                     : CLAIM_SUPPORT;
     /* A misspelt root is claimed, so that it is reported and not lost. */
     kind = kind_named(spelling_nearest(root, roots));
-    return kind != FILE_FOREIGN && has_sign(head, kind) ? CLAIM_SCRIPT : CLAIM_NONE;
+    if (kind != FILE_FOREIGN && has_sign(head, kind)) return CLAIM_SCRIPT;
+    if (kind_within(head) == FILE_FOREIGN) return CLAIM_NONE;
+    return is_hidden(root) ? CLAIM_SCRIPT : CLAIM_DOUBTFUL;
 }
 
 static void report_foreign(const Draft *draft, int32_t file, const char *root) {
@@ -77,7 +93,7 @@ static void read_file(Zone *zone, int32_t file, GArray *item_files) {
     Draft *draft = zone->draft;
     const char *text = sources_at(draft->sources, file)->text;
     g_autofree char *root = xml_root_name(text);
-    FileKind kind = kind_named(root);
+    FileKind kind = is_hidden(root) ? kind_within(text) : kind_named(root);
     if (kind == FILE_FOREIGN)
         report_foreign(draft, file, root);
     else if (kind == FILE_ITEMS)
