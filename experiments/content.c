@@ -23,10 +23,21 @@ static Content *prepare(Sources *sources, const Options *options, Purpose purpos
     return g_steal_pointer(&content);
 }
 
+/* A folder can hold several stories, and a source beside its export. */
+static void note_story(const Sources *sources, const char *path) {
+    const char *story = languages_story(sources);
+    if (story && !language_of(path, NULL))
+        print_safely(stderr, "sagasim: note: the story played is %s",
+                     sources_at(sources, sources_find(sources, story))->path);
+}
+
 Content *content_load(const char *path, const Options *options, Purpose purpose, Warnings warnings,
                       GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    return prepare(gather_game(path, diagnostics), options, purpose, warnings, diagnostics, error);
+    Content *content =
+        prepare(gather_game(path, diagnostics), options, purpose, warnings, diagnostics, error);
+    if (content && warnings == WITH_WARNINGS) note_story(content->sources, path);
+    return content;
 }
 
 Content *content_restore(Sources *sources, const Options *options, Purpose purpose,
