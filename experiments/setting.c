@@ -65,6 +65,12 @@ void setting_spread(Setting *setting, int32_t count, Arena *arena) {
     add_number(setting, setting->high, arena);
 }
 
+void setting_keep_whole(Setting *setting, Arena *arena) {
+    if (!setting->written_whole) return;
+    setting->is_whole = setting->looks_whole = true;
+    if (setting->asked_count) setting_spread(setting, setting->asked_count, arena);
+}
+
 static bool refuse(Phrase *phrase, Place place, const char *message) {
     diagnose_error(phrase->diagnostics, place, "%s", message);
     return false;
@@ -86,6 +92,7 @@ static bool read_step(Setting *setting, Phrase *phrase, Arena *arena) {
     bool whole = step == floor(step) && setting->low == floor(setting->low);
     if (setting->is_whole && !whole) return refuse(phrase, place, "this takes only whole numbers");
     setting->is_whole = setting->looks_whole = whole;
+    setting->written_whole = false;
     make_room(setting, (size_t)steps + 1, arena);
     for (int32_t i = 0; i <= (int32_t)steps; i++)
         add_number(setting, setting->low + step * i, arena);
@@ -102,7 +109,8 @@ static bool read_count(Setting *setting, Phrase *phrase, Arena *arena) {
     if (count > MOST_VALUES) return refuse_too_many(phrase, place);
     if (!setting->is_whole && count - 1 > setting->high - setting->low)
         setting->looks_whole = false;
-    setting_spread(setting, (int32_t)count, arena);
+    setting->asked_count = (int32_t)count;
+    setting_spread(setting, setting->asked_count, arena);
     return true;
 }
 
@@ -123,9 +131,10 @@ static bool read_range(Setting *setting, Phrase *phrase, Arena *arena) {
     if (setting->is_whole && !whole_ends)
         return refuse(phrase, setting->value_place, "this takes only whole numbers");
     g_autofree char *ends = g_strndup(start, (gsize)(phrase->at - start));
+    setting->written_whole = whole_ends && !g_regex_match_simple("%|\\d\\.\\d", ends, 0, 0);
     setting->looks_whole =
-        setting->is_whole || (whole_ends && !g_regex_match_simple("%|\\d\\.\\d", ends, 0, 0) &&
-                              setting->high - setting->low >= NARROWEST_WHOLE_RANGE);
+        setting->is_whole ||
+        (setting->written_whole && setting->high - setting->low >= NARROWEST_WHOLE_RANGE);
     if (phrase_take(phrase, "by") || phrase_take(phrase, "step"))
         return read_step(setting, phrase, arena) && phrase_end(phrase);
     if (phrase_take(phrase, "in")) return read_count(setting, phrase, arena) && phrase_end(phrase);

@@ -20,10 +20,12 @@ typedef struct {
 typedef struct {
     const char *name; /* as written */
     bool is_chooser;
-    bool is_range;    /* written with two dots */
-    bool is_numeric;  /* all its values are numbers, from `low` to `high` */
-    bool is_whole;    /* it takes only whole numbers: a count of turns, or a range `by 1` */
-    bool looks_whole; /* or it is a range such as 10..50, written with no decimal point */
+    bool is_range;       /* written with two dots */
+    bool is_numeric;     /* all its values are numbers, from `low` to `high` */
+    bool is_whole;       /* it takes only whole numbers: a count of turns, or a range `by 1` */
+    bool looks_whole;    /* or it is a range such as 10..50, written with no decimal point */
+    bool written_whole;  /* a range with whole ends, and neither a decimal point nor a step */
+    int32_t asked_count; /* by `in COUNT`; otherwise 0 */
     double low, high;
     SettingValue *values; /* in the order written */
     int32_t count;        /* 0 for a range with neither step nor count */
@@ -40,5 +42,7 @@ void settings_check(const Setting *settings, int32_t count, const Options *optio
 
 /* A value of a numeric setting, rounded if it must be whole, and otherwise to 12 figures. */
 SettingValue setting_value(const Setting *setting, double number, Arena *arena);
+/* The game holds this setting as a whole number, so it stays one unless fractions were written. */
+void setting_keep_whole(Setting *setting, Arena *arena);
 /* Gives a bare range so many even values, or fewer if it has not that many whole ones. */
 void setting_spread(Setting *setting, int32_t count, Arena *arena);

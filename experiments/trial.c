@@ -9,6 +9,7 @@ struct Trial {
     TrialPlan plan;
     Sources *sources;
     char *name, *digest;
+    SettingStanding standings[MOST_SETTINGS];
 };
 
 /* The game as it is at one point. */
@@ -55,6 +56,7 @@ Options *trial_copy_options(const Options *options) {
     json_t *json = options_to_json(options);
     Options *copy = options_from_json(json);
     json_decref(json);
+    copy->were_stored = false;
     return copy;
 }
 
@@ -95,6 +97,10 @@ static bool compile_variant(Variant *variant, const Trial *trial, TrialRun run, 
         compile_game(variant->sources, variant->options, FOR_COUNTING, variant->diagnostics);
     for (int32_t i = 0; variant->program && i < plan->measure_count; i++)
         bind_measure(variant, &variant->measures[i]);
+    /* A study of a setting that the game overwrites would find that it does not matter. */
+    for (int32_t file = 0; file < sources_count(variant->sources); file++)
+        if (sources_at(variant->sources, file)->kind == SOURCE_ARGUMENT)
+            diagnostics_harden(variant->diagnostics, 0, file);
     if (run.chooser_mark) {
         g_autofree char *digest = sources_chooser_digest(variant->sources);
         g_autofree char *start = g_strndup(digest, 2 * sizeof(uint64_t));
@@ -130,16 +136,26 @@ static bool check_ends(Trial *trial, Arena *arena, GError **error) {
     return trial_check(trial, (TrialRun){.point = point}, error);
 }
 
+static void find_standings(Trial *trial) {
+    const TrialPlan *plan = &trial->plan;
+    for (int32_t i = 0; i < plan->setting_count; i++) {
+        g_autoptr(Sources) sources = sources_new();
+        keep_files(sources, trial->sources);
+        trial->standings[i] =
+            standing_of(plan->settings[i].name, sources, plan->options, plan->arena);
+        if (trial->standings[i].is_whole) setting_keep_whole(&plan->settings[i], plan->arena);
+    }
+}
+
 Trial *trial_new(TrialPlan plan, GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Trial) trial = g_new(Trial, 1);
     *trial = (Trial){.plan = plan, .sources = gather_game(plan.game, diagnostics)};
     diagnostics_print(diagnostics, trial->sources, MOST_WARNINGS, stderr);
     if (!content_is_sound(diagnostics, error)) return NULL;
-    Arena *arena = arena_new();
-    bool sound = check_ends(trial, arena, error);
-    arena_free(arena);
-    return sound ? g_steal_pointer(&trial) : NULL;
+    if (!check_ends(trial, plan.arena, error)) return NULL;
+    find_standings(trial);
+    return g_steal_pointer(&trial);
 }
 
 void trial_free(Trial *trial) {
@@ -153,16 +169,24 @@ const char *trial_game_name(const Trial *trial) { return trial->name; }
 
 const char *trial_digest(const Trial *trial) { return trial->digest; }
 
+SettingStanding trial_standing(const Trial *trial, int32_t setting) {
+    return trial->standings[setting];
+}
+
+bool trial_has_manifest(const Trial *trial) {
+    return sources_find(trial->sources, "game.yaml") >= 0;
+}
+
 static bool pass_progress(void *context, int64_t played, const Rows *rows G_GNUC_UNUSED) {
     const TrialRun *run = context;
     return run->on_progress(run->context, played);
 }
 
-static uint64_t broken_games(const Tally *tally) {
+static uint64_t games_ending_in(const Tally *tally, OutcomeKind kind) {
     uint64_t games = 0;
     for (guint i = 0; i < tally->outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(tally->outcomes, Outcome, i);
-        if (outcome->kind != OUTCOME_FAULT && outcome->kind != OUTCOME_LIMIT) continue;
+        if (outcome->kind != kind) continue;
         for (int group = 0; group < TALLY_GROUPS; group++) games += outcome->games[group];
     }
     return games;
@@ -184,11 +208,13 @@ bool trial_play(const Trial *trial, TrialRun run, Reading *readings, GError **er
                        .catalog = variant.program->catalog,
                        .tally = batch_play(&batch)};
     bool finished = tally_games(results.tally) + results.tally->passed_over >= (uint64_t)run.games;
+    uint64_t faults = games_ending_in(results.tally, OUTCOME_FAULT);
+    uint64_t broken = faults + games_ending_in(results.tally, OUTCOME_LIMIT);
     for (int32_t i = 0; finished && i < trial->plan.measure_count; i++) {
         const Measure *measure = &variant.measures[i];
         readings[i] =
             (Reading){measure_estimate(measure, &results), measure_groups(measure, &results),
-                      measure_games(measure, &results), broken_games(results.tally)};
+                      measure_games(measure, &results), broken, faults};
     }
     tally_free(results.tally);
     return finished || fail_system(error, "interrupted");

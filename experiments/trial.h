@@ -4,15 +4,17 @@
 
 #include "experiments/measure.h"
 #include "experiments/setting.h"
+#include "scenes/standing.h"
 
 /* What the caller fills in. It is all borrowed, and must outlive the trial. */
 typedef struct {
     const char *game;       /* its path */
     const Options *options; /* that all points share; the measures have not been asked of them */
-    const Setting *settings;
+    Setting *settings;      /* trial_new makes whole those that the game holds so */
     int32_t setting_count;
     const Measure *measures; /* read, but neither asked nor bound */
     int32_t measure_count;
+    Arena *arena; /* for the settings' values and standings */
 } TrialPlan;
 
 typedef struct Trial Trial;
@@ -27,6 +29,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 const char *trial_game_name(const Trial *trial);
 const char *trial_digest(const Trial *trial);
 
+/* What a setting is in the game as it stands. */
+SettingStanding trial_standing(const Trial *trial, int32_t setting);
+bool trial_has_manifest(const Trial *trial);
+
 /* Of all that results would store of them. */
 Options *trial_copy_options(const Options *options);
 
@@ -36,6 +42,7 @@ typedef struct {
     GroupSums groups; /* pair with those of another point of the same seed */
     uint64_t games;   /* that it rests on */
     uint64_t broken;  /* of the point's games, those that ended in a fault or at a limit */
+    uint64_t faults;  /* of those, the ones that ended in a fault */
 } Reading;
 
 typedef struct {

@@ -104,6 +104,8 @@ Options *options_from_json(json_t *json) {
                  g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT64, &options->seed, NULL) &&
                  strings_from_json(set, options->set) && strings_from_json(track, options->track) &&
                  engine_from_name(engine, &options->engine);
+    options->were_stored = true;
+    options->stored_track_count = options->track->len;
     return sound ? g_steal_pointer(&options) : NULL;
 }
 

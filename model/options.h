@@ -47,8 +47,12 @@ typedef struct {
     int32_t career;   /* games that one player plays in a row: game i is player i / career's */
     char *given;      /* NULL, or only games that end with this true are counted */
     double precision; /* 0, or the width of interval that `games` was chosen to reach */
-    GArray *gauges;   /* of Gauge. They change no game, and are not in the JSON */
-    GArray *origins;  /* of Origin, for messages; not stored */
+    /* They were read from results, whose games must replay even if a name in them means nothing.
+     * So many of `track` came with them. Neither is stored. */
+    bool were_stored;
+    guint stored_track_count;
+    GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
+    GArray *origins; /* of Origin, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
     const GPtrArray *goals;
 } Options;

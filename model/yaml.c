@@ -138,6 +138,7 @@ static YamlNode *read_scalar(Reader *reader, YamlNode *node, bool in_flow) {
         value += strspn(value, "\n");
     }
     node->kind = NODE_TEXT;
+    node->is_plain = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     node->text = arena_strdup(reader->arena, value);
     node->place = place_of_text(reader, value);
     return node;

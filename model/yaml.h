@@ -12,6 +12,7 @@ typedef struct YamlNode {
     Place place;            /* of text, its first character inside any quotes or block */
     const char *text;       /* NODE_TEXT; never NULL there */
     const char *null_word;  /* NODE_EMPTY: the ~ or null that was written, if one was */
+    bool is_plain;          /* NODE_TEXT that is in neither quotes nor a block */
     struct YamlNode *first; /* NODE_LIST and NODE_MAP: the members, in the order written */
     struct YamlNode *next;
     /* In a member of a map. */

@@ -3,6 +3,7 @@
 
 #include "model/verify.h"
 #include "scenes/chooser/plan.h"
+#include "scenes/compiler/overwritten.h"
 #include "scenes/compiler/schedule.h"
 #include "scenes/flow/flow.h"
 #include "scenes/language.h"
@@ -72,6 +73,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     notes_close(c);
     report_unread(c);
     if (chooser && !c->exhausted) report_assumptions(c);
+    harden_options(c);
 }
 
 Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const Options *options,
@@ -85,11 +87,13 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     const ChooserPlan *chooser = chooser_read(options, sources, arena, diagnostics);
     if (diagnostics->errors != errors) chooser = NULL;
     Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
+    GivenStart *starts = given_starts(manifest, arena);
     read(draft);
     flow_check(draft);
     Compiler *c = compiler_new(draft, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
     bool optimizing = purpose == FOR_COUNTING && options->engine == ENGINE_FAST;
     c->builder->optimizing = optimizing;
+    c->next_start = starts;
     if (purpose >= FOR_PROVING) legend_begin(c);
     if (purpose >= FOR_EXPLAINING) notes_begin(c);
     declare_scripts(c, draft->scripts);
@@ -97,11 +101,13 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
+    if (!diagnostics->errors) locate_given_starts(c, starts);
     legend_finish(c);
     g_autofree int32_t *uses = c->notes ? NULL : slot_uses(c);
     Program *program = compiler_finish(c);
     if (c->notes && !diagnostics->errors) notes_hand_over(c->notes, program);
     notes_free(c->notes);
+    if (!diagnostics->errors) report_overwritten(program, starts, diagnostics);
     if (uses) trace_reliance(program, uses);
     if (optimizing && !diagnostics->errors) optimize_program(program);
     if (!diagnostics->errors) program_verify(program);

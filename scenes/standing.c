@@ -102,23 +102,67 @@ static bool find_key(SettingStanding *standing, const Manifest *manifest, const 
     return true;
 }
 
+/* Case counts only where it has to. */
+static const Variable *find_declared(const Draft *draft, const char *name) {
+    const Variable *found = draft_find_variable(draft, name);
+    for (const Variable *one = draft->variables; one && !found; one = one->next)
+        if (same_name(one->name.text, name)) found = one;
+    for (const Variable *one = draft->constants; one && !found; one = one->next)
+        if (same_name(one->name.text, name)) found = one;
+    return found;
+}
+
+/* Finds `NAME = VALUE` on the line that declares it. */
+static void find_line(SettingStanding *standing, const Variable *declared, const Draft *draft) {
+    Place place = declared->name.place;
+    g_autofree char *line = place.file >= 0 ? sources_line(draft->sources, place) : NULL;
+    g_autofree char *name = g_regex_escape_string(declared->name.text, -1);
+    g_autofree char *pattern = g_strdup_printf("^(.*?\\b%s\\h*=\\h*)-?[\\w.]+(.*)$", name);
+    g_auto(GStrv) parts = line ? g_regex_split_simple(pattern, line, 0, 0) : NULL;
+    if (!parts || g_strv_length(parts) < 3) return;
+    standing->file = arena_strdup(draft->arena, sources_at(draft->sources, place.file)->path);
+    standing->line = place.line;
+    standing->before = arena_strdup(draft->arena, g_strchug(parts[1]));
+    standing->after = arena_strdup(draft->arena, parts[2]);
+    standing->needs_point = declared->is_fractional;
+}
+
+static void take_declaration(SettingStanding *standing, const Variable *declared,
+                             const Draft *draft) {
+    const char *own = declared->own_start;
+    if (own) standing->is_whole = !declared->is_fractional;
+    if (!own && (!declared->start || declared->start->kind == EXPR_NUMBER)) {
+        double number = declared->start ? declared->start->number : 0;
+        own = arena_printf(draft->arena, "%.15g", number);
+        standing->is_whole =
+            number == floor(number) && !(standing->text && strchr(standing->text, '.'));
+    }
+    if (standing->text) return;
+    standing->text = own;
+    if (declared->own_start) find_line(standing, declared, draft);
+}
+
 SettingStanding standing_of(const char *name, Sources *sources, const Options *options,
                             Arena *arena) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
     Manifest *manifest = manifest_read(sources, options, languages_world(sources), arena, unheard);
     Draft *draft = draft_new(sources, options, manifest, arena, unheard);
-    languages_read(draft);
     SettingStanding standing = {0};
-    if (!find_entry(&standing, manifest->params, "params", past(name, "params")) &&
-        !find_entry(&standing, manifest->variables, "variables", past(name, "variables")) &&
+    /* A reader may take a starting value out of the manifest. */
+    bool is_given =
+        find_entry(&standing, manifest->params, "params", past(name, "params")) ||
+        find_entry(&standing, manifest->variables, "variables", past(name, "variables"));
+    languages_read(draft);
+    if (!is_given &&
         !find_assumption(&standing, manifest->assumptions, past(name, "assumptions")) &&
         !find_weight(&standing, manifest->scenes, name, draft) &&
         !find_key(&standing, manifest, name, arena))
         standing = (SettingStanding){.keys = {"variables", past(name, "variables")}};
-    const Variable *declared =
-        standing.text ? NULL : draft_find_variable(draft, past(name, "variables"));
-    if (declared && (!declared->start || declared->start->kind == EXPR_NUMBER))
-        standing.text = arena_printf(arena, "%.15g", declared->start ? declared->start->number : 0);
+    const Variable *declared = g_str_equal(standing.keys[0], "variables")
+                                   ? find_declared(draft, past(name, "variables"))
+                                   : NULL;
+    if (declared) take_declaration(&standing, declared, draft);
+    if (sources_find(sources, "game.yaml") < 0) standing.world = languages_world(sources);
     draft_free(draft);
     char *end = NULL;
     standing.number = standing.text ? g_ascii_strtod(standing.text, &end) : NAN;

@@ -12,6 +12,13 @@ typedef struct {
     double number;                            /* NaN unless that is a plain number */
     const char *per;                          /* an assumption's, unless it is the usual */
     bool is_weight;
+    bool is_whole; /* its language declares it with a whole number */
+    /* Where a script gives the value, and the manifest does not: that line, in three parts. */
+    const char *file; /* NULL if there is none to edit */
+    int32_t line;
+    const char *before, *after; /* the value */
+    bool needs_point;           /* or else the language would take it for a whole number */
+    const char *world;          /* that a new manifest has to extend; or NULL */
 } SettingStanding;
 
 /* `name` is one that --set accepts for this game. Strings are in the arena. */

@@ -75,13 +75,12 @@ static bool prepare_outputs(const Arguments *arguments, const char *path, Sweep 
            (!folder || output_claim_folder(folder, error));
 }
 
-static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep, TrialPlan plan,
-                      GError **error) {
+static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep,
+                      const Trial *trial, const Setting *settings, GError **error) {
     int threads = (int)arguments_number(arguments, &FLAG_THREADS);
     double seconds = 0;
     if (!flags_checkpoint(arguments, &seconds, error)) return false;
-    g_autoptr(Trial) trial = trial_new(plan, error);
-    if (!trial || !sweep_check(sweep, trial, plan.settings, threads, error)) return false;
+    if (!sweep_check(sweep, trial, settings, threads, error)) return false;
     sweep->game = arena_strdup(sweep->arena, trial_game_name(trial));
     sweep->content_digest = arena_strdup(sweep->arena, trial_digest(trial));
     interrupt_hold();
@@ -89,7 +88,7 @@ static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep
     g_autofree char *identity = sweep_identity(sweep), *saved = sweep_checkpoint_path(path);
     SweepCheckpoints checkpoints = {saved, seconds};
     if (!ranks_agree_on(identity, error) ||
-        !sweep_play(sweep, trial, plan.settings, threads, checkpoints, error))
+        !sweep_play(sweep, trial, settings, threads, checkpoints, error))
         return false;
     if (!ranks_is_first()) return true;
     if (!sweep_write(sweep, path, error)) return false;
@@ -131,15 +130,18 @@ static bool sweep_in(Arena *arena, const Arguments *arguments, GError **error) {
 
     TrialPlan plan = {.game = arguments_operand(arguments, 0),
                       .options = options,
-                      .settings = (const Setting *)settings->data,
+                      .settings = (Setting *)settings->data,
                       .setting_count = (int32_t)settings->len,
                       .measures = (const Measure *)measures->data,
-                      .measure_count = (int32_t)measures->len};
+                      .measure_count = (int32_t)measures->len,
+                      .arena = arena};
+    g_autoptr(Trial) trial = trial_new(plan, error);
+    if (!trial) return false;
     Layout layout = {arguments_have(arguments, &FLAG_DESIGN),
                      (Design)arguments_number(arguments, &FLAG_DESIGN),
                      (int32_t)arguments_number(arguments, &FLAG_POINTS)};
     g_autoptr(Sweep) sweep = sweep_lay_out((Setting *)settings->data, plan, layout, arena, error);
-    return sweep && play_into(arguments, path, sweep, plan, error) &&
+    return sweep && play_into(arguments, path, sweep, trial, plan.settings, error) &&
            (!ranks_is_first() || answer(arguments, sweep, path, error));
 }
 

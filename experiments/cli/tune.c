@@ -62,7 +62,7 @@ static bool tune(const Arguments *arguments, GError **error) {
 
     TunePlan plan = {.game = arguments_operand(arguments, 0),
                      .options = options,
-                     .settings = (const Setting *)settings->data,
+                     .settings = (Setting *)settings->data,
                      .setting_count = (int)settings->len,
                      .targets = (const Expectation *)targets->list->data,
                      .target_count = (int)targets->list->len,

@@ -4,6 +4,8 @@
 #include "analysis/wording.h"
 #include "experiments/cli/terminal.h"
 
+#include <string.h>
+
 static void append_yaml(GString *lines, json_t *map, int depth) {
     const char *key;
     json_t *value;
@@ -18,12 +20,13 @@ static void append_yaml(GString *lines, json_t *map, int depth) {
     }
 }
 
-static char *manifest_lines(const TunePlan *plan, const Tuned *tuned) {
+/* With `all`, also the settings that have a line of a script to edit. */
+static char *manifest_lines(const TunePlan *plan, const Tuned *tuned, bool all) {
     json_t *root = json_object();
-    /* Scripts with no manifest are in the clan world, which a manifest has to ask for. */
-    if (!tuned->has_manifest) json_object_set_new(root, "extends", json_string("clan"));
     for (int i = 0; i < plan->setting_count; i++) {
         const SettingStanding *standing = &tuned->standings[i];
+        if (standing->file && !all) continue;
+        if (standing->world) json_object_set_new(root, "extends", json_string(standing->world));
         const char *const *key = standing->keys;
         json_t *map = root;
         for (; key[1]; key++) {
@@ -37,6 +40,11 @@ static char *manifest_lines(const TunePlan *plan, const Tuned *tuned) {
     append_yaml(lines, root, 0);
     json_decref(root);
     return g_string_free(lines, FALSE);
+}
+
+static char *edited_line(const SettingStanding *standing, SettingValue value) {
+    const char *point = standing->needs_point && !strchr(value.text, '.') ? ".0" : "";
+    return g_strconcat(standing->before, value.text, point, standing->after, NULL);
 }
 
 /* With figures enough to show a difference of `width`. */
@@ -88,6 +96,16 @@ static void print_settings(const TunePlan *plan, const Tuned *tuned) {
 static void print_obstacles(const TunePlan *plan, const Tuned *tuned) {
     const Tuning *tuning = &tuned->tuning;
     bool explained = false, close = true;
+    if (tuned->too_many_broken) {
+        print_folded("", "So many games stopped short that these figures are not the game's own. "
+                         "Mend the cause, which `sagasim run` shows, and tune again.");
+        return;
+    }
+    if (tuned->passed_over) {
+        print_folded("", "Values at which games end in a fault or at a limit were passed over. "
+                         "`sagasim sweep` shows which they are.");
+        explained = true;
+    }
     for (int i = 0; i < plan->setting_count; i++) {
         if (!tuning->in_the_way[i]) continue;
         bool high = tuning->in_the_way[i] > 0;
@@ -116,8 +134,15 @@ static void print_obstacles(const TunePlan *plan, const Tuned *tuned) {
                          : "the measure jumps past its target, or stops short of it");
 }
 
-static void print_manifest(const TunePlan *plan, const Tuned *tuned) {
-    g_autofree char *lines = manifest_lines(plan, tuned);
+static void print_changes(const TunePlan *plan, const Tuned *tuned) {
+    for (int i = 0; i < plan->setting_count; i++) {
+        const SettingStanding *standing = &tuned->standings[i];
+        if (!standing->file) continue;
+        g_autofree char *line = edited_line(standing, tuned->values[i]);
+        print_safely(stdout, "Change line %d of %s to: %s", standing->line, standing->file, line);
+    }
+    g_autofree char *lines = manifest_lines(plan, tuned, false);
+    if (!*lines) return;
     g_auto(GStrv) each = g_strsplit(g_strchomp(lines), "\n", -1);
     puts(tuned->has_manifest ? "Put these in game.yaml, in place of any that it has:\n"
                              : "Put these in a new game.yaml, beside the scripts:\n");
@@ -138,10 +163,11 @@ void tune_answer_print(const TunePlan *plan, const Tuned *tuned) {
     for (int i = 0; i < plan->target_count; i++)
         print_target(&plan->targets[i], &tuning->verdicts[i]);
     if (tuned->broken)
-        printf("%s of them ended in a fault or at a limit; `sagasim run` shows where.\n",
-               say_count((double)tuned->broken).text);
+        printf("%s of them ended in a fault, and %s at a limit; `sagasim run` shows where.\n",
+               say_count((double)tuned->faults).text,
+               say_count((double)(tuned->broken - tuned->faults)).text);
     putchar('\n');
-    (tuning->met ? print_manifest : print_obstacles)(plan, tuned);
+    (tuning->met ? print_changes : print_obstacles)(plan, tuned);
 }
 
 static json_t *verdict_to_json(const Expectation *target, const TargetVerdict *verdict) {
@@ -152,6 +178,19 @@ static json_t *verdict_to_json(const Expectation *target, const TargetVerdict *v
                      number_to_json(verdict->span.least), "most",
                      number_to_json(verdict->span.most), "met", verdict->met, "close",
                      verdict->close);
+}
+
+static json_t *edits_to_json(const TunePlan *plan, const Tuned *tuned) {
+    json_t *edits = json_array();
+    for (int i = 0; i < plan->setting_count; i++) {
+        const SettingStanding *standing = &tuned->standings[i];
+        if (!standing->file) continue;
+        g_autofree char *line = edited_line(standing, tuned->values[i]);
+        json_array_append_new(edits,
+                              json_pack("{so si ss}", "file", json_from_bytes(standing->file),
+                                        "line", standing->line, "text", line));
+    }
+    return edits;
 }
 
 json_t *tune_answer_to_json(const TunePlan *plan, const Tuned *tuned) {
@@ -169,11 +208,12 @@ json_t *tune_answer_to_json(const TunePlan *plan, const Tuned *tuned) {
     }
     for (int i = 0; i < plan->target_count; i++)
         json_array_append_new(measures, verdict_to_json(&plan->targets[i], &tuning->verdicts[i]));
-    g_autofree char *lines = manifest_lines(plan, tuned);
+    g_autofree char *lines = manifest_lines(plan, tuned, true);
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, tuned->seed);
-    return json_pack("{so sb so so ss so ss sI sI sI}", "set", set, "met", tuning->met, "measures",
-                     measures, "in_the_way", ends, "manifest", lines, "chooser",
-                     json_from_bytes(plan->options->chooser), "seed", seed, "games",
-                     (json_int_t)tuning->games, "games_broken", (json_int_t)tuned->broken,
+    return json_pack("{so sb so so ss so so ss sI sI sI sI}", "set", set, "met", tuning->met,
+                     "measures", measures, "in_the_way", ends, "manifest", lines, "edits",
+                     edits_to_json(plan, tuned), "chooser", json_from_bytes(plan->options->chooser),
+                     "seed", seed, "games", (json_int_t)tuning->games, "games_broken",
+                     (json_int_t)tuned->broken, "games_faulted", (json_int_t)tuned->faults,
                      "games_in_all", (json_int_t)tuned->games);
 }

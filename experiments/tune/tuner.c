@@ -3,13 +3,14 @@
 #include "experiments/progress.h"
 #include "experiments/record.h"
 #include "experiments/trial.h"
-#include "scenes/gather.h"
 
 #include <stdlib.h>
 
 /* The largest batch holds about this many counted events, so that its size follows the length of a
  * game and yet is the same on every machine. */
 static const double EVENTS_IN_BATCH = 8e7;
+/* Past this share of games that stop short, a figure says more about the stopping than the game. */
+static const double MOST_BROKEN = 0.01;
 enum {
     SMALLEST_BATCH = 20000,
     AMPLE_BATCH = 500000,
@@ -61,6 +62,13 @@ static bool show_progress(void *context, int64_t played) {
     return true;
 }
 
+/* A cap that the user set below the usual one is how long they mean a game to be. */
+static bool too_many_broken(const Options *options, const Reading *reading, int64_t games) {
+    g_autoptr(Options) usual = options_new();
+    bool cap_is_meant = options->max_choices < usual->max_choices;
+    return (double)(cap_is_meant ? reading->faults : reading->broken) > MOST_BROKEN * (double)games;
+}
+
 static bool sample(void *context, const double *dials, int64_t games, int batch,
                    Estimate *estimates) {
     Tuner *tuner = context;
@@ -82,16 +90,21 @@ static bool sample(void *context, const double *dials, int64_t games, int batch,
     bool played = trial_play(tuner->trial, run, readings, tuner->error);
     if (played) progress_show(&tuner->progress, games);
     if (batch || !played) progress_end(&tuner->progress);
-    for (int i = 0; played && i < plan->target_count; i++) estimates[i] = readings[i].estimate;
-    tuned->broken = played ? readings[0].broken : 0;
-    return played;
+    if (!played) return false;
+    tuned->broken = readings[0].broken;
+    tuned->faults = readings[0].faults;
+    tuned->too_many_broken = too_many_broken(plan->options, &readings[0], games);
+    /* The search keeps away from points that give it no number. */
+    bool withheld = tuned->too_many_broken && !batch;
+    tuned->passed_over |= withheld;
+    for (int i = 0; i < plan->target_count; i++)
+        estimates[i] = withheld ? (Estimate){NAN, NAN, NAN} : readings[i].estimate;
+    return true;
 }
 
 /* Goes by a few games at the present values, or mid-range. 0 after a failure. */
 static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GError **error) {
-    json_t *json = options_to_json(plan->options);
-    g_autoptr(Options) options = options_from_json(json);
-    json_decref(json);
+    g_autoptr(Options) options = trial_copy_options(plan->options);
     options->games = GAMES_TO_GAUGE;
     for (int i = 0; i < plan->setting_count; i++) {
         const Dial *dial = &problem->dials[i];
@@ -127,12 +140,10 @@ static Problem problem_of(Tuner *tuner) {
                        .target_count = plan->target_count,
                        .sample = sample,
                        .context = tuner};
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(plan->game, unheard);
-    tuner->tuned->has_manifest = sources_find(sources, "game.yaml") >= 0;
+    tuner->tuned->has_manifest = trial_has_manifest(tuner->trial);
     for (int i = 0; i < plan->setting_count; i++) {
         SettingStanding *standing = &tuner->tuned->standings[i];
-        *standing = standing_of(plan->settings[i].name, sources, plan->options, plan->arena);
+        *standing = trial_standing(tuner->trial, i);
         problem.dials[i] = dial_of(&plan->settings[i], standing);
     }
     for (int i = 0; i < plan->target_count; i++) {
@@ -157,9 +168,18 @@ static bool allow_fractions(const TunePlan *plan, const Tuning *tuning, Problem 
     return allowed;
 }
 
+static bool search(const Problem *problem, Tuned *tuned) {
+    Tuning *tuning = &tuned->tuning;
+    if (!search_settings(problem, tuning)) return false;
+    if (!tuned->too_many_broken) return true;
+    tuning->met = false;
+    for (int i = 0; i < problem->target_count; i++) tuning->verdicts[i].met = false;
+    return true;
+}
+
 static bool try_fractions(const Problem *problem, Tuned *tuned) {
     Tuned whole = *tuned;
-    if (!search_settings(problem, &tuned->tuning)) return false;
+    if (!search(problem, tuned)) return false;
     tuned->took_fractions = tuned->tuning.met;
     whole.batches = tuned->batches;
     whole.games = tuned->games;
@@ -172,14 +192,16 @@ bool tuner_tune(const TunePlan *plan, Tuned *tuned, GError **error) {
     for (int i = 0; i < plan->target_count; i++) measures[i] = plan->targets[i].measure;
     g_autoptr(Trial) trial =
         trial_new((TrialPlan){plan->game, plan->options, plan->settings, plan->setting_count,
-                              measures, plan->target_count},
+                              measures, plan->target_count, plan->arena},
                   error);
     if (!trial) return false;
     *tuned = (Tuned){0};
     Tuner tuner = {.plan = plan, .trial = trial, .tuned = tuned, .error = error};
     Problem problem = problem_of(&tuner);
     problem.games = plan->games ? plan->games : largest_batch(plan, &problem, error);
-    if (!problem.games || !search_settings(&problem, &tuned->tuning)) return false;
-    if (tuned->tuning.met || !allow_fractions(plan, &tuned->tuning, &problem)) return true;
+    if (!problem.games || !search(&problem, tuned)) return false;
+    if (tuned->tuning.met || tuned->too_many_broken ||
+        !allow_fractions(plan, &tuned->tuning, &problem))
+        return true;
     return try_fractions(&problem, tuned);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     const char *game;
     const Options *options;
-    const Setting *settings; /* numeric, and at most MOST_TUNED */
+    Setting *settings; /* numeric, and at most MOST_TUNED */
     int setting_count;
     const Expectation *targets; /* at most MOST_TARGETS */
     int target_count;
@@ -24,9 +24,12 @@ typedef struct {
     SettingValue values[MOST_TUNED];
     SettingStanding standings[MOST_TUNED];
     bool has_manifest;
-    bool took_fractions; /* since no whole numbers would do, in ranges that looked whole */
-    uint64_t seed;       /* of the games that confirmed it */
-    uint64_t broken;     /* of those, the ones that ended in a fault or at a limit */
+    bool took_fractions;  /* since no whole numbers would do, in ranges that looked whole */
+    uint64_t seed;        /* of the games that confirmed it */
+    uint64_t broken;      /* of those, the ones that ended in a fault or at a limit */
+    uint64_t faults;      /* of those, the ones that ended in a fault */
+    bool too_many_broken; /* for the figures to be the game's own, so no target is met */
+    bool passed_over;     /* some values, for that reason */
     int64_t batches, games;
 } Tuned;
 

@@ -2,6 +2,7 @@
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"
+#include "scenes/compiler/overwritten.h"
 #include "scenes/ways/notes.h"
 
 ScriptInfo *schedule_script(Compiler *c, Snippet name) {
@@ -55,6 +56,11 @@ static void settle_length(Compiler *c, int32_t deck_size) {
 /* A probe can read a typed variable as it is. */
 static Probe lower_tracked_value(Compiler *c, const Expr *expr) {
     const Definition *named = expr && expr->kind == EXPR_NAME ? find_name(c, expr->name) : NULL;
+    if (!named && expr && expr->kind == EXPR_NAME && find_script(c, expr->name, NULL)) {
+        diagnose_warning(c->diagnostics, expr->place, "\"%s\" names a scene, so it is no number",
+                         expr->name.text);
+        diagnose_hint(c->diagnostics, "for whether it has come, write Seen(%s)", expr->name.text);
+    }
     if (named && named->typed) return (Probe){NO_ROUTINE, named->slot};
     return lower_probe(c, expr, "a tracked value");
 }
@@ -128,6 +134,7 @@ static void lower_start(Compiler *c) {
         /* Keyed by name, so that adding a variable changes no other's dice. */
         if (value->kind != EXPR_NUMBER) lower_key(c, name_from(c, entry->name).key);
         lower_assignment(c, target, OP_MOVE, value);
+        note_given_start(c, entry);
     }
     lower_carried(c);
     lower_readers_hooks(c, ROLE_GAME_START);

@@ -88,6 +88,10 @@ Expr *parsed(Compiler *c, const Snippet *snippet) {
 
 bool is_letter(const char *key) { return *key && !*g_utf8_next_char(key); }
 
+bool in_option(const Compiler *c, Place place) {
+    return place.file >= 0 && sources_at(c->sources, place.file)->kind == SOURCE_ARGUMENT;
+}
+
 bool in_world(const Compiler *c, Place place) {
     return place.file >= 0 && sources_at(c->sources, place.file)->kind == SOURCE_WORLD;
 }

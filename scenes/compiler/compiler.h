@@ -151,6 +151,7 @@ typedef struct Compiler {
     Slot test_result;          /* a TestResult, for win and lose */
     Slot told_sex, joined_sex; /* of the person last printed in prose, and in a script's strings */
     bool verdicts_in_formulas; /* some function has a win or a lose */
+    struct GivenStart *next_start; /* the latest to have been lowered (overwritten.h) */
     int suggestions_left;
     struct World *world; /* the clan world's names, once a game without it has needed them */
     struct Notes *notes; /* NULL unless it is compiling for explaining */
@@ -185,6 +186,8 @@ Name name_from(Compiler *c, Snippet snippet);
 Expr *parsed(Compiler *c, const Snippet *snippet);
 bool is_letter(const char *key);
 bool in_world(const Compiler *c, Place place);
+/* It is on the command line, or in an experiment file. */
+bool in_option(const Compiler *c, Place place);
 /* Gives the code that follows its place. */
 void place_code(Compiler *c, Place place);
 Item item_here(const Compiler *c, Place place);
@@ -274,6 +277,10 @@ const char *nearest_field(Compiler *c, const char *word);
 bool report_world_name(Compiler *c, Name name);
 void report_unassigned(Compiler *c, Name name);
 void report_unread(Compiler *c);
+/* Warns if a symbol in an option is one that the game never mentions. */
+void check_symbol(Compiler *c, Name symbol);
+/* Makes errors of the warnings so far about options and choosers, unless results stored them. */
+void harden_options(Compiler *c);
 void forget_world(Compiler *c);
 
 /* kinds.c */

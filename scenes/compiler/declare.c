@@ -58,6 +58,15 @@ Formula *formula_new(Compiler *c, Name name, const Snippet *gives) {
     return formula;
 }
 
+static Value member_of(Compiler *c, const Word *word) {
+    if (!word->is_number) return builder_text(c->builder, word->word.text);
+    char *end = NULL;
+    double number = g_ascii_strtod(word->word.text, &end);
+    if (isfinite(number)) return value_number(number / (*end == '%' ? 100 : 1) + 0.0);
+    diagnose_error(c->diagnostics, word->word.place, "this number is too large");
+    return value_number(0);
+}
+
 static void declare_list(Compiler *c, const Entry *entry) {
     const Name *name = plain_name(c, &entry->name);
     if (!name) return;
@@ -67,8 +76,8 @@ static void declare_list(Compiler *c, const Entry *entry) {
     }
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Value));
     for (const Word *word = entry->words; word; word = word->next) {
-        Value text = builder_text(c->builder, word->word.text);
-        g_array_append_val(members, text);
+        Value member = member_of(c, word);
+        g_array_append_val(members, member);
     }
     if (members->len > LIMIT_LIST_LENGTH)
         diagnose_error(c->diagnostics, name->place, "a list can have at most %d members",

@@ -39,13 +39,10 @@ void lower_carried(Compiler *c) {
 void lower_given_condition(Compiler *c) {
     const Expr *given = parsed(c, &c->manifest->given);
     if (!given) return;
-    /* A slip in a name would quietly count no game, or every game. */
-    guint said = c->diagnostics->list->len;
     Aside aside = aside_begin(c, "--given", false);
     c->game_is_over = true;
     c->builder->program->given = aside_end(c, &aside, lower_quantity(c, given));
     c->game_is_over = false;
-    diagnostics_harden(c->diagnostics, said, given->place.file);
 }
 
 static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
@@ -73,8 +70,6 @@ void lower_gauges(Compiler *c) {
         if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
         c->game_is_over = false;
         g_array_append_val(codes, code);
-        /* A slip in a name would quietly measure nothing. */
-        diagnostics_harden(c->diagnostics, 0, word->word.place.file);
     }
     program->catalog->gauge_count = (int32_t)codes->len;
     program->gauges = program_keep(program, codes);

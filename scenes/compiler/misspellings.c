@@ -3,6 +3,7 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/text.h"
+#include "scenes/chooser/plan.h"
 
 #include <string.h>
 
@@ -114,7 +115,8 @@ void report_unassigned(Compiler *c, Name name) {
     diagnose_warning(c->diagnostics, name.place, "nothing assigns \"%s\", so it is always 0",
                      name.text);
     const Field *field = find_field(c, name.key);
-    if (!meant && field && field->started) meant = arena_printf(c->arena, ".%s", field->name.text);
+    if (field && (field->started || (!meant && field->assigned)))
+        meant = arena_printf(c->arena, ".%s", field->name.text);
     diagnose_suggest(c->diagnostics, meant);
 }
 
@@ -122,6 +124,12 @@ static void report_if_near(Compiler *c, Name name, const char *meant, const char
     if (!meant || in_world(c, name.place)) return;
     diagnose_warning(c->diagnostics, name.place, "\"%s\" %s", name.text, problem);
     diagnose_suggest(c->diagnostics, meant);
+}
+
+/* Whether the game makes use of the field with a leading dot. */
+static bool is_players(const Field *field) {
+    return field->started || (field->read && field->scalars &&
+                              g_hash_table_contains(field->scalars, GINT_TO_POINTER(PLAYER_ROW)));
 }
 
 void report_unread(Compiler *c) {
@@ -132,6 +140,12 @@ void report_unread(Compiler *c) {
             report_if_near(c, named->name, nearest_name(c, named->name.text, false),
                            "is never assigned, so it is taken for a thing of its own");
         if (named->kind != NAME_VARIABLE || named->read || named->declared) continue;
+        const Field *dotted = find_field(c, named->name.key);
+        if (dotted && is_players(dotted) && !is_letter(named->name.key)) {
+            report_if_near(c, named->name, arena_printf(c->arena, ".%s", dotted->name.text),
+                           unread);
+            continue;
+        }
         const char *meant = nearest_name(c, named->name.text, false);
         const Definition *other =
             meant ? find_name(c, name_from(c, (Snippet){meant, NOWHERE})) : NULL;
@@ -141,10 +155,55 @@ void report_unread(Compiler *c) {
     for (guint i = 0; i < c->field_list->len; i++) {
         const Field *field = c->field_list->pdata[i];
         if (!field->assigned || field->read || field->declared || field->started) continue;
+        const Definition *bare = find_name(c, field->name);
+        if (bare && bare->kind == NAME_VARIABLE && (bare->read || bare->declared)) {
+            Name dotted = field->name;
+            dotted.text = arena_printf(c->arena, ".%s", dotted.text);
+            report_if_near(c, dotted, bare->name.text, unread);
+            continue;
+        }
         const char *meant = nearest_field(c, field->name.text);
         const Field *other =
             meant ? find_field(c, name_from(c, (Snippet){meant, NOWHERE}).key) : NULL;
         if (other && (other->read || other->declared || other->started))
             report_if_near(c, field->name, meant, unread);
+    }
+}
+
+static bool mentions(const char *text, const char *key) {
+    g_autofree char *folded = text_fold(text);
+    for (const char *at = strstr(folded, key); at; at = strstr(at + 1, key)) {
+        char after = at[strlen(key)];
+        if (!g_ascii_isalnum(after) && after != '_') return true;
+    }
+    return false;
+}
+
+/* Symbols come from scripts, traits, seasons, list items and strings, so the text is searched. */
+void check_symbol(Compiler *c, Name symbol) {
+    for (guint i = 0; i < c->options->set->len; i++)
+        if (mentions(c->options->set->pdata[i], symbol.key)) return;
+    for (int32_t file = 0; file < sources_count(c->sources); file++) {
+        const Source *source = sources_at(c->sources, file);
+        if (source->kind <= SOURCE_WORLD && mentions(source->text, symbol.key)) return;
+    }
+    diagnose_warning(c->diagnostics, symbol.place, "the game has nothing named '%s", symbol.text);
+}
+
+static bool is_new_track(const Options *options, const Source *source) {
+    for (guint i = options->stored_track_count; i < options->track->len; i++)
+        if (g_str_equal(source->text, options->track->pdata[i])) return true;
+    return false;
+}
+
+/* A script may be unfinished, but a slip in a question would be answered as if it were meant. */
+void harden_options(Compiler *c) {
+    for (int32_t file = 0; file < sources_count(c->sources); file++) {
+        const Source *source = sources_at(c->sources, file);
+        bool is_users = source->kind == SOURCE_ARGUMENT ||
+                        (source->kind == SOURCE_CHOOSER &&
+                         !chooser_is_built_in(c->sources, (Place){file, 0, 0}));
+        if (is_users && (!c->options->were_stored || is_new_track(c->options, source)))
+            diagnostics_harden(c->diagnostics, 0, file);
     }
 }

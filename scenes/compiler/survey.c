@@ -14,6 +14,12 @@ typedef struct {
     GArray *read;     /* of Name, each once */
     GHashTable *read_keys;
     GHashTable *symbols; /* keys by which play can ask for a field of any entity */
+    bool measuring;      /* this only watches the game: --track, --given, a goal or a measure */
+    GHashTable *used;    /* what anything else reads: keys of names, and of fields after a dot */
+    GHashTable *cleared; /* keys, likewise, of what the game's own scripts set to 0 */
+    GHashTable *tested;  /* keys, likewise, of what they read for its own value */
+    GPtrArray *printed;  /* of Expr: the entities whose fields their text prints */
+    const Expr *owner;   /* the expression being surveyed only for its field, or NULL */
 } Surveyor;
 
 static void survey_expr(Surveyor *survey, const Expr *expr);
@@ -26,6 +32,22 @@ static Parameter *parameter_named(const Surveyor *survey, const char *key) {
 
 static bool is_local(const Surveyor *survey, const char *key) {
     return parameter_named(survey, key) || g_str_equal(key, "it") || g_str_equal(key, "tester");
+}
+
+static gpointer key_of(Surveyor *survey, const Expr *expr) {
+    if (expr->kind != EXPR_PROPERTY) return (gpointer)expr->name.key;
+    return arena_printf(survey->c->arena, ".%s", expr->name.key);
+}
+
+static void note_use(Surveyor *survey, const Expr *expr) {
+    gpointer key = key_of(survey, expr);
+    if (!survey->measuring) g_hash_table_add(survey->used, key);
+    if (expr != survey->owner && !in_world(survey->c, expr->place))
+        g_hash_table_add(survey->tested, key);
+}
+
+static bool is_named(const Expr *expr) {
+    return expr && (expr->kind == EXPR_NAME || expr->kind == EXPR_PROPERTY);
 }
 
 static void note_read(Surveyor *survey, Name name) {
@@ -67,13 +89,17 @@ static Field *survey_property(Surveyor *survey, const Expr *expr) {
     } else {
         field->column = true;
     }
+    survey->owner = owner;
     survey_expr(survey, owner);
     return field;
 }
 
 static void survey_prose(Surveyor *survey, const Prose *prose) {
     for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
-        survey_expr(survey, piece->value);
+        const Expr *value = piece->value;
+        if (value && value->kind == EXPR_PROPERTY && is_named(value->left))
+            g_ptr_array_add(survey->printed, value->left);
+        survey_expr(survey, value);
         if (piece->kind == PIECE_GENDER) g_hash_table_add(survey->symbols, (gpointer) "sex");
         for (const Prose *arm = piece->arms; arm; arm = arm->next) survey_prose(survey, arm);
     }
@@ -81,6 +107,11 @@ static void survey_prose(Surveyor *survey, const Prose *prose) {
 
 static void survey_call(Surveyor *survey, const Expr *call) {
     const Expr *argument = call->arguments;
+    if (argument && argument->kind == EXPR_NAME && is_declared(argument->name) &&
+        g_str_equal(call->name.key, "seen"))
+        diagnose_warning(survey->c->diagnostics, argument->place,
+                         "\"%s\" is a variable and no scene, so it is never seen",
+                         argument->name.text);
     if (argument && argument->kind == EXPR_NAME && g_str_has_prefix(call->name.key, "choose") &&
         builtin_of(survey->c, call) && parameter_named(survey, argument->name.key))
         argument = argument->next;
@@ -90,6 +121,8 @@ static void survey_call(Surveyor *survey, const Expr *call) {
 
 static void survey_expr(Surveyor *survey, const Expr *expr) {
     if (!expr) return;
+    if (is_named(expr) || expr->kind == EXPR_CALL) note_use(survey, expr);
+    if (expr->kind == EXPR_SYMBOL && survey->measuring) check_symbol(survey->c, expr->name);
     switch (expr->kind) {
     case EXPR_NAME: note_read(survey, expr->name); break;
     case EXPR_SYMBOL: g_hash_table_add(survey->symbols, (gpointer)expr->name.key); break;
@@ -123,11 +156,15 @@ static void survey_statements(Surveyor *survey, const Stmt *stmt) {
             Field *skill = field_named(survey->c, stmt->name);
             skill->column = skill->read = true;
             note_read(survey, stmt->name);
+            g_hash_table_add(survey->used, (gpointer)stmt->name.key);
             g_hash_table_add(survey->symbols, (gpointer)stmt->against.key);
             note_assigned(survey, (Name){"q", "q", stmt->place});
             survey_expr(survey, stmt->target);
         } else if (stmt->target) {
             survey_target(survey, stmt->target);
+            if (stmt->kind == STMT_ASSIGN && stmt->value && stmt->value->kind == EXPR_NUMBER &&
+                stmt->value->number == 0 && !in_world(survey->c, stmt->place))
+                g_hash_table_add(survey->cleared, key_of(survey, stmt->target));
         }
         if (survey->formula && (stmt->kind == STMT_WIN || stmt->kind == STMT_LOSE))
             survey->c->verdicts_in_formulas = true;
@@ -156,6 +193,12 @@ static void survey_script(Surveyor *survey, const Script *script) {
 
 static void survey_snippet(Surveyor *survey, const Snippet *snippet) {
     survey_expr(survey, parsed(survey->c, snippet));
+}
+
+static void survey_measure(Surveyor *survey, const Snippet *snippet) {
+    survey->measuring = snippet->text && in_option(survey->c, snippet->place);
+    survey_snippet(survey, snippet);
+    survey->measuring = false;
 }
 
 static void survey_values(Surveyor *survey, const Entry *entry) {
@@ -188,19 +231,19 @@ static void survey_manifest(Surveyor *survey) {
     }
     survey_symbols(survey, manifest->seasons);
     for (const Word *word = manifest->track; word; word = word->next)
-        survey_snippet(survey, &word->word);
+        survey_measure(survey, &word->word);
     for (const SceneEntry *scene = manifest->scenes; scene; scene = scene->next) {
         survey_snippet(survey, &scene->when);
         survey_snippet(survey, &scene->weight);
     }
-    survey_snippet(survey, &manifest->given);
+    survey_measure(survey, &manifest->given);
     survey_snippet(survey, &manifest->testers);
     survey_snippet(survey, &manifest->margin);
     survey_snippet(survey, &manifest->advisers);
     for (const Entry *goal = manifest->goals; goal; goal = goal->next)
-        survey_snippet(survey, &goal->name);
+        survey_measure(survey, &goal->name);
     for (const Word *word = manifest->gauges; word; word = word->next)
-        survey_snippet(survey, &word->word);
+        survey_measure(survey, &word->word);
 }
 
 /* A --set of something that the game never mentions is a slip, and would silently do nothing. */
@@ -208,12 +251,12 @@ static void check_setting(Surveyor *survey, const Expr *target) {
     Compiler *c = survey->c;
     const Field *field = find_field(c, target->name.key);
     bool is_name = target->kind == EXPR_NAME;
-    if (is_name ? find_name(c, target->name) ||
-                      g_hash_table_contains(survey->read_keys, target->name.key)
-                : field && (field->read || field_is_known(field)))
+    if (g_hash_table_contains(survey->used, key_of(survey, target)) ||
+        (is_name ? find_name(c, target->name) != NULL
+                 : field && (field_is_known(field) || (field->read && field->column))))
         return;
-    diagnose_error(c->diagnostics, target->place, "the game has no param or variable \"%.*s\"",
-                   target->source_length, target->source);
+    diagnose_warning(c->diagnostics, target->place, "the game has no param or variable \"%.*s\"",
+                     target->source_length, target->source);
     const char *meant =
         is_name ? nearest_name(c, target->name.text, false) : nearest_field(c, target->name.text);
     if (!meant && is_name && field) meant = arena_printf(c->arena, ".%s", field->name.text);
@@ -257,6 +300,43 @@ static void settle_owners(Surveyor *survey) {
     }
 }
 
+/* A thing exists by being named, but an option cannot add one to the game. */
+static void check_owners(Surveyor *survey) {
+    Compiler *c = survey->c;
+    g_autoptr(GHashTable) of_game = g_hash_table_new(g_str_hash, g_str_equal);
+    const Owned *all = (const Owned *)survey->owned->data;
+    for (guint i = 0; i < survey->owned->len; i++)
+        if (!in_option(c, all[i].owner.place))
+            g_hash_table_add(of_game, (gpointer)all[i].owner.key);
+    for (guint i = 0; i < survey->owned->len; i++) {
+        Name name = all[i].owner;
+        const Definition *owner = find_name(c, name);
+        if (!owner || owner->kind != NAME_THING || g_hash_table_contains(of_game, name.key))
+            continue;
+        diagnose_warning(c->diagnostics, name.place, "the game has nothing named \"%s\"",
+                         name.text);
+        diagnose_suggest(c->diagnostics, nearest_name(c, name.text, false));
+    }
+}
+
+/* Text is not put together in a batch, so no game would show that it prints 0 for a name. */
+static void check_printed(Surveyor *survey) {
+    for (guint i = 0; i < survey->printed->len; i++) {
+        const Expr *who = survey->printed->pdata[i];
+        gpointer key = key_of(survey, who);
+        if (is_letter(key) || in_world(survey->c, who->place) ||
+            !g_hash_table_contains(survey->cleared, key) ||
+            g_hash_table_contains(survey->tested, key))
+            continue;
+        diagnose_warning(survey->c->diagnostics, who->place,
+                         "this text can print nobody, as \"0\": a script sets %.*s to 0, and none "
+                         "tests it",
+                         who->source_length, who->source);
+        diagnose_hint(survey->c->diagnostics, "add [Exists(%.*s)] to the scene or the line",
+                      who->source_length, who->source);
+    }
+}
+
 static void settle_reads(Surveyor *survey) {
     Compiler *c = survey->c;
     for (guint i = 0; i < survey->read->len; i++) {
@@ -296,7 +376,12 @@ void survey_game(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Name));
     g_autoptr(GHashTable) read_keys = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
-    Surveyor survey = {c, NULL, owned, read, read_keys, symbols};
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) cleared = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) tested = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) printed = g_ptr_array_new();
+    Surveyor survey = {c,     NULL, owned,   read,   read_keys, symbols,
+                       false, used, cleared, tested, printed,   NULL};
     survey_manifest(&survey);
     for (guint i = 0; i < c->scripts->len; i++)
         survey_script(&survey, ((ScriptInfo *)c->scripts->pdata[i])->tree);
@@ -306,6 +391,8 @@ void survey_game(Compiler *c, const Word *chooser_expressions) {
     for (const Word *word = chooser_expressions; word; word = word->next)
         survey_snippet(&survey, &word->word);
     settle_owners(&survey);
+    check_owners(&survey);
+    check_printed(&survey);
     settle_reads(&survey);
     give_slots(c);
 }

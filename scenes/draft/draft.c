@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-Draft *draft_new(const Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
+Draft *draft_new(Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
                  Diagnostics *diagnostics) {
     Draft *draft = ARENA_NEW(arena, Draft);
     *draft =

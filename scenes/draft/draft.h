@@ -9,6 +9,9 @@ typedef struct Variable {
     Name name;    /* any text; case counts. Its key is one that no OSL name has. */
     Expr *start;  /* NULL for 0. The manifest's `variables` and --set take its place. */
     bool tracked; /* unless the manifest has a `track` of its own */
+    /* Where a reader gives it a starting number in code of its own: that number, or else NULL. */
+    const char *own_start;
+    bool is_fractional; /* that number is of a type that holds fractions */
     struct Variable *next;
 } Variable;
 
@@ -16,7 +19,7 @@ struct Compiler;
 
 typedef struct {
     Arena *arena;
-    const Sources *sources;
+    Sources *sources; /* a reader may add what it makes, to be stored with results */
     Diagnostics *diagnostics;
     const Options *options;
     Manifest *manifest; /* `start` is --start or `start:`; the compiler applies it and `scenes` */
@@ -38,10 +41,11 @@ typedef struct {
 
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;
+    Variable *constants; /* numbers that the reader lets --set change, and that take no slot */
     GHashTable *variable_names, *assumption_names;
 } Draft;
 
-Draft *draft_new(const Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
+Draft *draft_new(Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
                  Diagnostics *diagnostics);
 void draft_free(Draft *draft);
 

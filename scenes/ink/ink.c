@@ -1,6 +1,7 @@
 /* The order in which a story is read: its section of the manifest, its tree, its source's lines. */
 #include "scenes/ink/ink.h"
 
+#include "scenes/ink/constants.h"
 #include "scenes/ink/locate.h"
 #include "scenes/ink/lower.h"
 #include "scenes/ink/terms.h"
@@ -63,6 +64,8 @@ void ink_read(Draft *draft) {
         return;
     }
     check_section(draft);
+    if (main >= 0) compiled = ink_set_constants(draft, main, compiled);
+    if (compiled < 0) return;
     InkStory *story = ink_load(draft->sources, compiled, draft->arena, draft->diagnostics);
     if (!story) return;
     if (main >= 0) take_lines(draft, story, main);

@@ -79,6 +79,11 @@ static void declare_globals(Lowering *l) {
         l->variables[i] = draft_variable(l->draft, global->name, assignment->place);
         l->variables[i]->tracked = assignment->index > 0 && (assignment[-1].kind == INK_INT ||
                                                              assignment[-1].kind == INK_FLOAT);
+        if (!l->variables[i]->tracked) continue;
+        bool is_float = l->variables[i]->is_fractional = assignment[-1].kind == INK_FLOAT;
+        l->variables[i]->own_start =
+            is_float ? arena_printf(l->arena, "%.7g", (double)assignment[-1].real)
+                     : arena_printf(l->arena, "%d", assignment[-1].integer);
     }
 }
 

@@ -297,11 +297,31 @@ void layer_displace_definitions(Layers *layers, const void *kept, const char *na
         if (heads[i] != kept) layer_displace(layers, heads[i], name);
 }
 
+/* Results that were stored when every member of a list was a string must replay so. Games whose
+ * lists hold numbers are told from them by this empty file, which is stored with their others. */
+static bool lists_hold_numbers(Layers *layers) {
+    static const char MARK[] = "manifest:numbers-in-lists";
+    if (sources_find(layers->sources, MARK) >= 0) return true;
+    if (!layers->sources->closed) sources_add(layers->sources, SOURCE_WORLD, MARK, MARK, "");
+    return !layers->sources->closed;
+}
+
+static Word *take_members(Layers *layers, const YamlNode *list) {
+    static const char NUMBER[] = "^[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d\\d?)?%?\\z";
+    int errors = layers->diagnostics->errors;
+    Word *words = take_words(layers, list, "a string or a number"), *word = words;
+    if (layers->diagnostics->errors != errors) return words;
+    for (const YamlNode *item = list->first; item && word; item = item->next, word = word->next)
+        word->is_number = item->is_plain && g_regex_match_simple(NUMBER, word->word.text, 0, 0) &&
+                          lists_hold_numbers(layers);
+    return words;
+}
+
 static void read_lists(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         layer_displace_definitions(layers, head, member->key);
         if (member->kind == NODE_LIST)
-            put_words(layers, head, snippet_of_key(member), take_words(layers, member, "a string"));
+            put_words(layers, head, snippet_of_key(member), take_members(layers, member));
         else
             put_value(layers, head, snippet_of_key(member), member, false);
     }

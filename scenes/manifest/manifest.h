@@ -12,6 +12,7 @@
 typedef struct Word {
     Snippet word;
     struct Word *next;
+    bool is_number; /* a member of a fixed list, written as a number with no quotes */
 } Word;
 
 typedef struct Entry {

@@ -97,7 +97,7 @@ static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
         KeyKind kind = layer_key_kind(first);
         if (kind == KEY_VALUE && !dot) {
             Word *word = ARENA_NEW(layers->arena, Word);
-            *word = (Word){key, layers->manifest->keys_set};
+            *word = (Word){.word = key, .next = layers->manifest->keys_set};
             layers->manifest->keys_set = word;
         }
         if (kind == KEY_SECTION || (dot && layer_is_section(layers, first)) ||
