@@ -65,7 +65,7 @@ static void an_overwritten_setting_is_reported(void **state G_GNUC_UNUSED) {
         bool is_overwritten;
     } CASES[] = {{"hp = 10", true},          {"[d2 = 1] hp = 10", false},
                  {"hp += 10", false},        {"old = hp\nhp = 10", false},
-                 {"hp = Max(hp, 2)", false}, {"if d2 = 1 { hp = 1 } else { hp = 2 }", true}};
+                 {"hp = Max(hp, 2)", false}, {"[d2 = 1] hp = 1\nhp = 2", true}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Scratch) scratch = scratch_new();
         g_autofree char *scripts = g_strdup_printf(

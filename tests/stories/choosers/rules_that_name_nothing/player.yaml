@@ -1,8 +1,8 @@
 rules:
-  - scene: scene_1Frod # expect warning at 12: "scene_1Ford"
+  - scene: scene_1Frod # expect error at 12: "scene_1Ford"
     pick: Pay
-  - tag: rivre # expect warning: "river"
+  - tag: rivre # expect error: "river"
     pick: Pay
-  - ban: Wadde # expect warning: "Wade"
+  - ban: Wadde # expect error: "Wade"
 
 # flags: --chooser game/player.yaml
