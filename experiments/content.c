@@ -23,8 +23,7 @@ static Content *prepare(Sources *sources, const Options *options, Purpose purpos
     return g_steal_pointer(&content);
 }
 
-/* A folder can hold several stories, and a source beside its export. */
-static void note_story(const Sources *sources, const char *path) {
+void content_note_story(const Sources *sources, const char *path) {
     const char *story = languages_story(sources);
     if (story && !language_of(path, NULL))
         print_safely(stderr, "sagasim: note: the story played is %s",
@@ -36,7 +35,7 @@ Content *content_load(const char *path, const Options *options, Purpose purpose,
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     Content *content =
         prepare(gather_game(path, diagnostics), options, purpose, warnings, diagnostics, error);
-    if (content && warnings == WITH_WARNINGS) note_story(content->sources, path);
+    if (content && warnings == WITH_WARNINGS) content_note_story(content->sources, path);
     return content;
 }
 

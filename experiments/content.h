@@ -32,6 +32,9 @@ bool content_is_at(const char *path);
 /* "ashvale" for games/ashvale, games/ashvale/game.yaml or ashvale.osl. The caller frees it. */
 char *content_stem(const char *path);
 
+/* Names the story on standard error, unless `path` does: a folder can hold several stories, and a
+ * source beside its export. */
+void content_note_story(const Sources *sources, const char *path);
 /* Says so on standard error if the game plays in a built-in world that it did not ask for. */
 void content_note_world(const Sources *sources);
 

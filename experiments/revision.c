@@ -295,6 +295,7 @@ Content *revision_load(const char *revision, const char *path, const Options *op
         return NULL;
     Sources *sources = gather_copy(&reading, error);
     if (!sources) return NULL;
+    content_note_story(sources, path);
     if (commit) *commit = g_strndup(reading.commit, SHORT_COMMIT);
     return content_restore(sources, options, purpose, error);
 }

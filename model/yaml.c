@@ -23,6 +23,7 @@ typedef struct {
     GHashTable *anchors;
     size_t copied;
     int values;
+    bool keys_have_case;
     Arena *arena;
     Diagnostics *diagnostics;
 } Reader;
@@ -210,14 +211,15 @@ static YamlNode *read_map(Reader *reader, YamlNode *map, int depth) {
         if (reader->event.type == YAML_MAPPING_END_EVENT) return map;
         YamlNode *member = read_member(reader, depth + 1, in_flow);
         if (!member) break;
-        const YamlNode *earlier = g_hash_table_lookup(seen, member->folded_key);
+        const char *key = reader->keys_have_case ? member->key : member->folded_key;
+        const YamlNode *earlier = g_hash_table_lookup(seen, key);
         if (earlier) {
             diagnose_error(reader->diagnostics, member->key_place,
                            "\"%s\" is already given on line %d", member->key,
                            earlier->key_place.line);
             continue;
         }
-        g_hash_table_insert(seen, (gpointer)member->folded_key, member);
+        g_hash_table_insert(seen, (gpointer)key, member);
         *tail = member;
         tail = &member->next;
     }
@@ -288,13 +290,15 @@ static char *with_plain_spaces(const char *text) {
     return plain;
 }
 
-YamlNode *yaml_read(const char *text, Place start, Arena *arena, Diagnostics *diagnostics) {
+static YamlNode *read_text(const char *text, Place start, bool keys_have_case, Arena *arena,
+                           Diagnostics *diagnostics) {
     g_autofree char *plain = with_plain_spaces(text);
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {.text = plain,
                      .start = start,
                      .line = plain,
                      .anchors = anchors,
+                     .keys_have_case = keys_have_case,
                      .arena = arena,
                      .diagnostics = diagnostics};
     if (!yaml_parser_initialize(&reader.parser)) g_error("out of memory");
@@ -303,6 +307,14 @@ YamlNode *yaml_read(const char *text, Place start, Arena *arena, Diagnostics *di
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     return root;
+}
+
+YamlNode *yaml_read(const char *text, Place start, Arena *arena, Diagnostics *diagnostics) {
+    return read_text(text, start, false, arena, diagnostics);
+}
+
+YamlNode *yaml_read_cased(const char *text, Place start, Arena *arena, Diagnostics *diagnostics) {
+    return read_text(text, start, true, arena, diagnostics);
 }
 
 const YamlNode *yaml_member(const YamlNode *map, const char *key) {

@@ -23,6 +23,8 @@ typedef struct YamlNode {
 /* `text` is valid UTF-8 that starts at `start`. The tree lives in the arena, with aliases copied
  * out. No text at all, `~` and `null` are NODE_EMPTY. NULL if the text cannot be read as YAML. */
 YamlNode *yaml_read(const char *text, Place start, Arena *arena, Diagnostics *diagnostics);
+/* The same for another program's file, in which `speed` and `Speed` are two keys. */
+YamlNode *yaml_read_cased(const char *text, Place start, Arena *arena, Diagnostics *diagnostics);
 
 /* The member with that key, which is given in lower case. NULL if none, or if `map` is no map. */
 const YamlNode *yaml_member(const YamlNode *map, const char *key);

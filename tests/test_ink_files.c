@@ -77,6 +77,7 @@ static void source_wins_over_a_newer_export(void **state G_GNUC_UNUSED) {
     assert_refused(refused, 2, "story.json does not match this source");
     g_autoptr(Ran) named = without_compiler(scratch, "run ferry/story.json --json");
     assert_claim(named, "scenes[mill].p_seen = 1");
+    assert_contains(named->err, "warning: this differs from story.json");
     write_story(scratch, "made", PLAIN);
     install_compiler(scratch, "bin/inklecate", "cp \"$HERE/made\" \"$2\"");
     g_autoptr(Ran) ran = with_compiler(scratch, "run ferry --json");

@@ -57,6 +57,15 @@ static void xml_is_read_in_its_own_encoding(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void unitys_keys_have_case(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "Intro.asset",
+                  "MonoBehaviour:\n  m_Name: Intro\n  pace: 1\n  Pace: 2\n"
+                  "  _characterDialoguePairs:\n  - _text: Hello.\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "run . -n 1 -o out.h5 --json");
+    assert_claim(ran, "scenes[Intro].p_seen = 1");
+}
+
 static void git_is_reported_as_it_is(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "inn/a.conv.txt", ": Hello.");
@@ -78,6 +87,7 @@ int main(void) {
         cmocka_unit_test(copies_are_reported),
         cmocka_unit_test(broken_xml_is_not_passed_over),
         cmocka_unit_test(xml_is_read_in_its_own_encoding),
+        cmocka_unit_test(unitys_keys_have_case),
         cmocka_unit_test(git_is_reported_as_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 #include "scenes/ink/constants.h"
 #include "scenes/ink/locate.h"
 #include "scenes/ink/lower.h"
+#include "scenes/ink/postfix.h"
 #include "scenes/ink/terms.h"
 #include "scenes/ink/unreached.h"
 
@@ -50,7 +51,9 @@ static void take_title(Draft *draft, const InkStory *story) {
 static void take_lines(Draft *draft, InkStory *story, int32_t main) {
     Place difference = ink_locate(story, draft->sources, main);
     bool was_compiled_here = main < story->file;
-    if (difference.file < 0 || was_compiled_here) return;
+    Place part = was_compiled_here ? NOWHERE : ink_first_mismatch(story, draft->sources, main);
+    if (part.file < 0) return;
+    if (difference.file < 0) difference = part;
     diagnose_warning(draft->diagnostics, difference,
                      "this differs from %s, which is what is played", name_of(draft, story->file));
     diagnose_hint(draft->diagnostics, "compile it again, or name %s to play the source",

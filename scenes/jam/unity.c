@@ -74,7 +74,7 @@ const YamlNode *jam_asset_read(Jam *jam, int32_t file) {
     Place start = {file, 1, 1};
     g_autofree char *text =
         first_document(find_object(sources_at(jam->sources, file)->text, &start.line));
-    const YamlNode *root = yaml_read(text, start, jam->arena, jam->diagnostics);
+    const YamlNode *root = yaml_read_cased(text, start, jam->arena, jam->diagnostics);
     if (!root || !yaml_expect(root, NODE_MAP, "a MonoBehaviour", jam->diagnostics)) return NULL;
     return yaml_expect(root->first, NODE_MAP, "keys and values", jam->diagnostics) ? root->first
                                                                                    : NULL;
@@ -87,8 +87,8 @@ static const char *guid_from(Jam *jam, const char *text) {
 }
 
 const char *jam_meta_read(Jam *jam, int32_t file) {
-    const YamlNode *root = yaml_read(sources_at(jam->sources, file)->text, (Place){file, 1, 1},
-                                     jam->arena, jam->diagnostics);
+    const YamlNode *root = yaml_read_cased(sources_at(jam->sources, file)->text,
+                                           (Place){file, 1, 1}, jam->arena, jam->diagnostics);
     const char *guid = jam_field_text(jam, root, "guid");
     if (*guid) return guid_from(jam, guid);
     if (root)
