@@ -1,5 +1,6 @@
 #include "experiments/record.h"
 
+#include "model/scheme.h"
 #include "analysis/wording.h"
 #include "experiments/checkpoint.h"
 #include "experiments/failure.h"
@@ -75,6 +76,7 @@ static Record *record_new(const Content *content, Recording recording) {
     record->results = (Results){.options = &record->options,
                                 .catalog = content->program->catalog,
                                 .sources = content->sources,
+                                .random_scheme = (char *)scheme_of(content->program),
                                 .content_digest = sources_digest(content->sources),
                                 .extent = {.shard = recording.shard,
                                            .planned = content->options->games,

@@ -1,5 +1,6 @@
 #include "experiments/trial.h"
 
+#include "model/scheme.h"
 #include "experiments/content.h"
 #include "experiments/failure.h"
 #include "scenes/gather.h"
@@ -9,6 +10,7 @@ struct Trial {
     TrialPlan plan;
     Sources *sources;
     char *name, *digest;
+    const char *scheme;
     SettingStanding standings[MOST_SETTINGS];
 };
 
@@ -131,6 +133,7 @@ static bool check_ends(Trial *trial, Arena *arena, GError **error) {
     diagnostics_print(first.diagnostics, first.sources, MOST_WARNINGS, stderr);
     trial->name = g_strdup(first.program->catalog->name);
     trial->digest = sources_digest(first.sources);
+    trial->scheme = scheme_of(first.program);
     for (int32_t i = 0; i < plan->setting_count; i++)
         point[i] = end_of(&plan->settings[i], true, arena);
     return trial_check(trial, (TrialRun){.point = point}, error);
@@ -168,6 +171,8 @@ void trial_free(Trial *trial) {
 const char *trial_game_name(const Trial *trial) { return trial->name; }
 
 const char *trial_digest(const Trial *trial) { return trial->digest; }
+
+const char *trial_scheme(const Trial *trial) { return trial->scheme; }
 
 SettingStanding trial_standing(const Trial *trial, int32_t setting) {
     return trial->standings[setting];

@@ -28,6 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 /* The game's title, and the digest of its content. */
 const char *trial_game_name(const Trial *trial);
 const char *trial_digest(const Trial *trial);
+const char *trial_scheme(const Trial *trial);
 
 /* What a setting is in the game as it stands. */
 SettingStanding trial_standing(const Trial *trial, int32_t setting);

@@ -359,8 +359,8 @@ typedef enum {
     FRAME_KINDS,
 } FrameKind;
 
-/* A SHUFFLE's slots: its name's hash, a count, and then a bit for each thing. */
-enum { SHUFFLE_HEAD_SLOTS = 2, SHUFFLE_SLOT_BITS = 32 };
+/* A SHUFFLE's slots: its name's hash, its path's sum, a count, and then a bit for each thing. */
+enum { SHUFFLE_HEAD_SLOTS = 3, SHUFFLE_SLOT_BITS = 32 };
 
 /* A reference names a slot, and how much was on the stack when it was made. If the slot has been
  * put on the stack since, that copy is the variable. */

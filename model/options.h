@@ -51,6 +51,9 @@ typedef struct {
      * So many of `track` came with them. Neither is stored. */
     bool were_stored;
     guint stored_track_count;
+    /* For games stored under RANDOM_SCHEME, in which SEED_RANDOM did nothing unless `ink.random`
+     * asked for it. The scheme's name is what stores this. */
+    bool ignores_story_seed;
     GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
     GArray *origins; /* of Origin, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */

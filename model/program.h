@@ -19,9 +19,18 @@ enum { NO_ROUTINE = -1 };
 enum { SLOT_YEAR, SLOT_TURN, SLOT_SEASON, SLOT_SUBJECT, SLOTS_FIXED };
 
 typedef struct {
+    const char *file;
+    int32_t line; /* 0 where there is none */
+} SourceLine;
+
+/* When BETWEEN, ANY_ITEM and SHUFFLE use the subtractive generator. */
+typedef enum { SEEDS_NEVER, SEEDS_ALWAYS, SEEDS_ONCE_SET } StorySeeds;
+
+typedef struct {
     const char *file; /* "" where there is none */
     int32_t line;
-    int32_t script; /* plus one; or 0 where it is whichever began last */
+    int32_t script;    /* plus one; or 0 where it is whichever began last */
+    SourceLine caller; /* the outermost call of the function that is written out here */
 } Site;
 
 /* One option of a menu. */
@@ -231,8 +240,8 @@ typedef struct {
     Value *fixed_lists; /* each is its length, as bits, and then its members */
     uint32_t fixed_list_size;
     Sets sets;
-    bool woven;       /* its text is told in lines that WEAVE makes, and not in passages */
-    bool story_seeds; /* BETWEEN, ANY_ITEM and SHUFFLE use the subtractive generator */
+    bool woven; /* its text is told in lines that WEAVE makes, and not in passages */
+    StorySeeds story_seeds;
 
     ScriptCode *scripts;
     int32_t script_count;

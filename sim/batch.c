@@ -3,6 +3,7 @@
  * the outcomes and the rows, is done between rounds. */
 #include "sim/batch.h"
 
+#include "sim/fault.h"
 #include "model/discovery.h"
 #include "sim/jit/jit.h"
 #include "sim/worker.h"
@@ -66,7 +67,9 @@ static void play_round(Session *session) {
 static int32_t count_outcome(const Session *session, Tally *tally, const GameEnd *end,
                              int64_t game) {
     Whereabouts where = game_end_whereabouts(session->batch->program, end);
-    int32_t index = tally_outcome(tally, end->kind, end->name, where.scene, where.file, where.line);
+    char room[FAULT_NAME_BYTES];
+    int32_t index =
+        tally_outcome(tally, end->kind, fault_name(end, room), where.scene, where.file, where.line);
     Outcome *outcome = &g_array_index(tally->outcomes, Outcome, index);
     outcome->games[game / session->batch->options->career % TALLY_GROUPS]++;
     outcome->first_game = MIN(outcome->first_game, game);

@@ -8,6 +8,10 @@
 
 enum { STORY_SEEDS = 100 };
 
+static bool uses_story_seed(const Game *game) {
+    return game->program->story_seeds == SEEDS_ALWAYS || game->state.seeded;
+}
+
 /* A fork has another, so that looking ahead does not tell a player how the dice will fall. */
 static uint32_t story_seed(const GameState *state) {
     return state->seeded ? state->story_seed
@@ -15,7 +19,7 @@ static uint32_t story_seed(const GameState *state) {
 }
 
 void chance_settle_seed(Game *game) {
-    if (!game->program->story_seeds) return;
+    if (game->program->story_seeds != SEEDS_ALWAYS) return;
     game->state.story_seed = story_seed(&game->state);
     game->state.seeded = true;
 }
@@ -26,7 +30,7 @@ static uint32_t keyed_below(const Game *game, double place, uint32_t count) {
 
 /* The slot holds the hash of the place's name, plus the draws that it has made. */
 static uint32_t draw_below(Game *game, int32_t place, uint32_t count) {
-    if (!game->program->story_seeds) return keyed_below(game, game->slots[place].number++, count);
+    if (!uses_story_seed(game)) return keyed_below(game, game->slots[place].number++, count);
     Subtractive generator;
     subtractive_seed(&generator, (int32_t)(story_seed(&game->state) + game->state.last_draw));
     game->state.last_draw = (uint32_t)subtractive_next(&generator);
@@ -54,7 +58,7 @@ Trouble op_ANY_ITEM(Game *game, const Instruction *at) {
 
 /* A shuffle's slots, all of them numbers. The last is the first of as many as it takes to give each
  * thing a bit, which is set once it has come in this pass. */
-enum { SHUFFLE_NAME, SHUFFLE_LEFT, SHUFFLE_TAKEN };
+enum { SHUFFLE_NAME, SHUFFLE_PATH, SHUFFLE_LEFT, SHUFFLE_TAKEN };
 G_STATIC_ASSERT((int)SHUFFLE_TAKEN == (int)SHUFFLE_HEAD_SLOTS);
 
 static void begin_pass(Value *shuffle, uint32_t count) {
@@ -85,7 +89,7 @@ static uint32_t keyed_shuffle(const Game *game, Value *shuffle, uint32_t step, u
 
 static uint32_t seeded_shuffle(const Game *game, Value *shuffle, uint32_t step, uint32_t count) {
     Subtractive generator;
-    subtractive_seed(&generator, (int32_t)((uint32_t)shuffle[SHUFFLE_NAME].number + step / count +
+    subtractive_seed(&generator, (int32_t)((uint32_t)shuffle[SHUFFLE_PATH].number + step / count +
                                            story_seed(&game->state)));
     begin_pass(shuffle, count);
     uint32_t taken = 0;
@@ -107,7 +111,7 @@ Trouble op_SHUFFLE(Game *game, const Instruction *at) {
     Value given = game->slots[at->b];
     if (!value_is_whole(given)) return FAULT_TYPES;
     uint32_t step = (uint32_t)MAX(whole_of(given), 0);
-    game->slots[at->a] = value_number((game->program->story_seeds ? seeded_shuffle : keyed_shuffle)(
+    game->slots[at->a] = value_number((uses_story_seed(game) ? seeded_shuffle : keyed_shuffle)(
         game, &game->slots[at->c], step, (uint32_t)at->d));
     return NO_TROUBLE;
 }

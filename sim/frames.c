@@ -76,6 +76,18 @@ int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most) 
     return count;
 }
 
+int32_t frames_outermost_function(const Game *game) {
+    const Value *stack = game->piles[PILE_STACK];
+    int32_t outermost = -1;
+    for (uint32_t at = game->state.piled[PILE_STACK]; at; at -= PAIR) {
+        if (value_index(stack[at - PAIR]) != NO_SLOT) continue;
+        int32_t call = (int32_t)value_index(stack[at - 1]) - 1;
+        if (game->program->code[call].a != FRAME_FUNCTION) break;
+        outermost = call;
+    }
+    return outermost;
+}
+
 static Value *referent(Game *game, Value reference) {
     const uint32_t mask = (1U << REFERENCE_BITS) - 1;
     uint32_t slot = value_index(reference) & mask;

@@ -16,3 +16,5 @@ int32_t frames_resume(Game *game, const Instruction *resume);
 
 /* Where the innermost calls will go back to. Gives how many it wrote. */
 int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most);
+/* The address of the outermost CALL among the functions that are under way, or -1. */
+int32_t frames_outermost_function(const Game *game);

@@ -1,6 +1,7 @@
 #include "sim/game.h"
 
 #include "sim/eligible.h"
+#include "sim/fault.h"
 #include "sim/heap.h"
 
 #include <string.h>
@@ -169,13 +170,17 @@ void game_salt(Game *game, uint64_t salt) {
 
 void game_end(Game *game, OutcomeKind kind, const char *name) {
     game->state.over = true;
-    game->state.end = (GameEnd){kind, name, -1, NULL};
+    game->state.end = (GameEnd){kind, name, .script = -1};
 }
 
 GameEnd game_failure(const Game *game, Trouble trouble, const Site *site) {
     int32_t script = !site ? -1 : site->script ? site->script - 1 : game->state.script;
-    return (GameEnd){trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT, TROUBLE_NAMES[trouble],
-                     script, site};
+    return (GameEnd){trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT,
+                     TROUBLE_NAMES[trouble],
+                     script,
+                     site,
+                     trouble,
+                     fault_detail(game, trouble, site)};
 }
 
 void game_fail(Game *game, Trouble trouble, const Site *site) {

@@ -40,11 +40,19 @@ typedef enum {
     TROUBLES,
 } Trouble;
 
+/* What a fault met, in words that are static. Any may be NULL. */
+typedef struct {
+    const char *sign, *left, *right;
+    SourceLine caller;
+} FaultDetail;
+
 typedef struct {
     OutcomeKind kind;
     const char *name; /* this and the site belong to the program, or are static */
     int32_t script;   /* where there was trouble, or -1 */
     const Site *site; /* likewise, or NULL */
+    Trouble trouble;
+    FaultDetail detail;
 } GameEnd;
 
 typedef struct {

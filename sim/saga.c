@@ -2,8 +2,10 @@
 
 #include "sim/advice.h"
 #include "sim/career.h"
+#include "sim/fault.h"
 #include "sim/heap.h"
 #include "sim/lines.h"
+#include "sim/loops.h"
 #include "sim/machine.h"
 #include "sim/print.h"
 
@@ -160,8 +162,9 @@ const char *saga_persona(const Program *program, const Options *options, const C
     return g_array_index(personas, Persona, career_persona(chooser, options, number)).name;
 }
 
-SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
-                  int64_t number, const Listener *listener) {
+/* `loops` is NULL to tell everything. */
+static SagaEnd play(const Program *program, const Options *options, const Chooser *chooser,
+                    int64_t number, const Listener *listener, LoopFinder *loops) {
     g_autoptr(Game) game = game_new(program, options);
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
@@ -179,12 +182,14 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
     career_begin_game(&career, game, number, persona);
     game->habit = HABIT_NONE;
     if (listener->guide) guide_begin(listener->guide, game);
+    int64_t left_to_tell = loops ? loop_finder_worth_telling(loops, game) : INT64_MAX;
     for (;; g_ptr_array_set_size(strings, 0)) {
         Stop stop = listener->guide ? guide_run(listener->guide, game) : machine_run(game);
         if (stop == STOP_OVER || stop == STOP_PAUSE) break;
         if (stop == STOP_TELL) {
             const Instruction *what = &program->code[game->state.at - 1];
-            (what->op == OP_WEAVE ? weave_for_reader : tell)(&narrator, what);
+            if (left_to_tell-- > 0)
+                (what->op == OP_WEAVE ? weave_for_reader : tell)(&narrator, what);
             continue;
         }
         finish_lines(&narrator);
@@ -192,15 +197,18 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
         if (position < 0) break;
         player_note(career.player, game, position);
         machine_choose(game, position);
+        if (loops) left_to_tell = loop_finder_worth_telling(loops, game);
     }
     finish_lines(&narrator);
     lines_free(narrator.woven);
     career_clear(&career);
     const GameState *state = &game->state;
     Whereabouts where = game_end_whereabouts(program, &state->end);
+    char name[FAULT_NAME_BYTES];
     SagaEnd end = {.abandoned = !state->over,
+                   .loop_was_cut = left_to_tell < 0,
                    .kind = state->end.kind,
-                   .name = state->over ? state->end.name : "",
+                   .name = state->over ? g_intern_string(fault_name(&state->end, name)) : "",
                    .scene = state->over ? where.scene : "",
                    .file = where.file,
                    .line = where.line,
@@ -210,4 +218,16 @@ SagaEnd saga_play(const Program *program, const Options *options, const Chooser 
                    .finals = g_new0(double, program->catalog->tracked->len + 1)};
     machine_sample(game, end.finals, 1);
     return end;
+}
+
+SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
+                  int64_t number, const Listener *listener) {
+    return play(program, options, chooser, number, listener, NULL);
+}
+
+SagaEnd saga_play_briefly(const Program *program, const Options *options, const Chooser *chooser,
+                          int64_t number, const Listener *listener) {
+    /* A guide changes the dice as it goes, so a copy would not play the same game. */
+    g_autoptr(LoopFinder) loops = listener->guide ? NULL : loop_finder_new(program, options);
+    return play(program, options, chooser, number, listener, loops);
 }

@@ -47,9 +47,10 @@ typedef struct {
 } Listener;
 
 typedef struct {
-    bool abandoned; /* if so, there is no outcome */
+    bool abandoned;    /* if so, there is no outcome */
+    bool loop_was_cut; /* its repeats were not told */
     OutcomeKind kind;
-    const char *name, *scene, *file; /* as in Outcome; they belong to the program */
+    const char *name, *scene, *file; /* as in Outcome; they last as long as the program */
     int32_t line;
     int32_t turns, choices;
     int32_t persona; /* among the catalog's, if it has any */
@@ -62,3 +63,6 @@ const char *saga_persona(const Program *program, const Options *options, const C
 
 SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
                   int64_t number, const Listener *listener);
+/* The same, but a loop that never ends is told only until it has nothing new to show. */
+SagaEnd saga_play_briefly(const Program *program, const Options *options, const Chooser *chooser,
+                          int64_t number, const Listener *listener);

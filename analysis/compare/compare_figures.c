@@ -256,7 +256,11 @@ static char *outcome_key(const Comparing *c, int side, const Outcome *outcome) {
         side == OLD && *scene ? catalog_find_scene(c->results[OLD]->catalog, scene, NULL) : -1;
     if (old >= 0 && c->matching->new_of[ITEM_SCENE][old] >= 0)
         scene = item_of(c, NEW, ITEM_SCENE, c->matching->new_of[ITEM_SCENE][old])->id;
-    g_autofree char *key = g_strdup_printf("%d %s\n%s", (int)outcome->kind, outcome->name, scene);
+    /* A fault's details follow in brackets. They hold line numbers, which any edit can shift. */
+    const char *details = outcome->kind == OUTCOME_FAULT ? strstr(outcome->name, " (") : NULL;
+    int length = (int)(details ? (size_t)(details - outcome->name) : strlen(outcome->name));
+    g_autofree char *key =
+        g_strdup_printf("%d %.*s\n%s", (int)outcome->kind, length, outcome->name, scene);
     return text_fold(key);
 }
 

@@ -138,7 +138,7 @@ json_t *chronicle_of(const Content *content, int64_t number, Guide *guide) {
                            .season = json_string("")};
     Listener listener = {tell, decide, &chronicle, guide};
     SagaEnd end =
-        saga_play(content->program, content->options, content->chooser, number, &listener);
+        saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
 
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, content->options->seed);
     json_t *answer =
@@ -149,6 +149,7 @@ json_t *chronicle_of(const Content *content, int64_t number, Guide *guide) {
     const char *persona =
         saga_persona(content->program, content->options, content->chooser, number);
     json_object_set_new(answer, "persona", persona ? json_from_bytes(persona) : json_null());
+    if (end.loop_was_cut) json_object_set_new(answer, "loop_was_cut", json_true());
     json_decref(chronicle.season);
     g_free(end.finals);
     return answer;

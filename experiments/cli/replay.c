@@ -8,7 +8,7 @@
 #include "experiments/reach/route_file.h"
 #include "experiments/record.h"
 #include "experiments/revision.h"
-#include "model/version.h"
+#include "model/scheme.h"
 
 static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",
                                 .takes = TAKES_TEXT};
@@ -89,7 +89,7 @@ static Content *stored_content(const Arguments *arguments, Results *results, GEr
 static bool replay_results(const Arguments *arguments, const char *path, GError **error) {
     g_autoptr(Results) results = stored_results(path, error);
     if (!results || !keeps_stored_options(arguments, error)) return false;
-    if (!g_str_equal(results->random_scheme, RANDOM_SCHEME))
+    if (!scheme_adopt(results->options, results->random_scheme))
         return fail_input(
             error,
             "%s was played with the random scheme \"%s\", and this sagasim has \"%s\", "

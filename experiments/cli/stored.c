@@ -4,9 +4,11 @@
 #include "analysis/wording.h"
 #include "experiments/content.h"
 #include "experiments/failure.h"
+#include "model/scheme.h"
 
 static Results *read_batch(const char *path, GError **error) {
     Results *results = results_read(path, error);
+    if (results) scheme_adopt(results->options, results->random_scheme);
     if (results || !sweep_is_at(path)) return results;
     g_clear_error(error);
     fail_input(error, "%s holds a sweep, which only `show` and `plot` read", path);

@@ -190,6 +190,10 @@ static void print_end(Transcript *transcript, const SagaEnd *end, bool guided) {
         puts("\nThe game was left unfinished.");
         return;
     }
+    if (end->loop_was_cut) {
+        print_heading(transcript);
+        print_folded("  ", "(Play goes round in a loop from here. Its repeats are left out.)");
+    }
     if (!transcript->sampled) print_values(transcript, "At the end", end->finals);
     g_autofree char *outcome = end->abandoned ? g_strdup("The way ends") : describe_outcome(end);
     putchar('\n');
@@ -204,7 +208,7 @@ static void print_saga(const Content *content, int64_t number, Reader player, Gu
     Transcript transcript = {content->program->catalog, player, g_strdup("Start"), .shown = -1};
     Listener listener = {tell, decide, &transcript, guide};
     SagaEnd end =
-        saga_play(content->program, content->options, content->chooser, number, &listener);
+        saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
     print_end(&transcript, &end, guide);
     g_free(end.finals);
     g_free(transcript.when);
@@ -258,7 +262,7 @@ static int32_t decide_bare(void *context, const ToldMenu *menu) {
 void transcript_print_bare(const Content *content, int64_t number, Reader player) {
     Listener listener = {tell_bare, decide_bare, &player, NULL};
     SagaEnd end =
-        saga_play(content->program, content->options, content->chooser, number, &listener);
+        saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
     g_free(end.finals);
     if (end.abandoned || (end.kind != OUTCOME_FAULT && end.kind != OUTCOME_LIMIT)) return;
     g_autofree char *outcome = describe_outcome(&end);

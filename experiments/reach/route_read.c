@@ -1,8 +1,8 @@
 /* Reads a way's file. */
 #include "experiments/failure.h"
 #include "experiments/reach/route_file.h"
+#include "model/scheme.h"
 #include "model/textfile.h"
-#include "model/version.h"
 #include "model/yaml.h"
 
 #include <string.h>
@@ -148,7 +148,7 @@ static bool check_stamp(Reader *reader, const YamlNode *root, Place whole) {
     else if (!yaml_member(root, "end"))
         diagnose_error(diagnostics, whole,
                        "the file is cut short: its last line should be \"end\"");
-    else if (text_of(reader, scheme) && !g_str_equal(scheme->text, RANDOM_SCHEME))
+    else if (text_of(reader, scheme) && !scheme_adopt(reader->file->options, scheme->text))
         diagnose_error(diagnostics, scheme->place,
                        "this sagasim has the random scheme \"" RANDOM_SCHEME
                        "\", so it would tell another game; run `reach` again");

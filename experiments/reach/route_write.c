@@ -3,7 +3,7 @@
 #include "experiments/failure.h"
 #include "experiments/reach/route_file.h"
 #include "model/text.h"
-#include "model/version.h"
+#include "model/scheme.h"
 #include "sim/saga.h"
 
 #include <string.h>
@@ -175,7 +175,8 @@ bool route_file_write(const char *path, const char *game, const Content *content
     append_entry(out, "to: ", destination.scene);
     append_entry(out, "until: ", destination.until);
     if (destination.missed) g_string_append(out, "arrives: false\n");
-    g_string_append_printf(out, "content: %s\nrandom_scheme: " RANDOM_SCHEME "\n", digest);
+    g_string_append_printf(out, "content: %s\nrandom_scheme: %s\n", digest,
+                           scheme_of(content->program));
     append_options(out, content->options);
     g_string_append_printf(out, "number: %" G_GINT64_FORMAT "\n", route->number);
     if (route->length) g_string_append_printf(out, "lasts: %d\n", route->length);

@@ -10,7 +10,7 @@ Builder *builder_new(Engine engine, bool narrating) {
         .program = program_new(),
         .narrating = narrating,
         .fusing = engine == ENGINE_FAST,
-        .site = {"", 0, 0},
+        .site = {.file = ""},
         .code = ARRAY_OF(Instruction),
         .sites = ARRAY_OF(Site),
         .constants = ARRAY_OF(Value),

@@ -103,7 +103,10 @@ static Place blamed(const Compiler *c, Place place) {
 
 void place_code(Compiler *c, Place place) {
     c->place = place = blamed(c, place);
-    c->builder->site = (Site){place.file < 0 ? "" : c->files[place.file], place.line, 0};
+    c->builder->site = (Site){place.file < 0 ? "" : c->files[place.file], .line = place.line};
+    bool is_elsewhere = c->call.file != place.file || c->call.line != place.line;
+    if (c->expansions && is_elsewhere && c->call.file >= 0 && !in_world(c, c->call))
+        c->builder->site.caller = (SourceLine){c->files[c->call.file], c->call.line};
     if (c->notes) note_spot(c);
 }
 

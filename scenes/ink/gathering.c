@@ -86,21 +86,6 @@ static bool is_shared(const Frame *frame) {
     return frame->function;
 }
 
-/* Taking a choice closes every thread. */
-static void find_unthreaded(Lowering *l) {
-    g_autoptr(GPtrArray) waiting = g_ptr_array_copy(l->entries, NULL, NULL);
-    EACH_STEP(l, step) {
-        if (step->kind == STEP_CHOICE) g_ptr_array_add(waiting, step->other);
-    }
-    while (waiting->len) {
-        InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
-        if (!step || step->is_unthreaded) continue;
-        step->is_unthreaded = true;
-        if (step->kind != STEP_THREAD) g_ptr_array_add(waiting, step->next);
-        g_ptr_array_add(waiting, step->other);
-    }
-}
-
 void ink_fix_menus(Lowering *l) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_autoptr(GPtrArray) tunnels = g_ptr_array_new();
@@ -111,5 +96,4 @@ void ink_fix_menus(Lowering *l) {
     }
     for (guint i = 0; i < l->entries->len; i++) arrive(&g, l->entries->pdata[i], NULL, false);
     while (waiting->len) pass_on(&g, g_ptr_array_steal_index(waiting, waiting->len - 1));
-    find_unthreaded(l);
 }

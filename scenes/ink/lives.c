@@ -102,7 +102,8 @@ void ink_find_fresh_choices(Lowering *l) {
         g_ptr_array_set_size(waiting, 0);
         g_ptr_array_add(waiting, step->other);
         spread(waiting, step, tunnels, EFFORT / choices);
-        if (!waiting->len && step->mark != step) step->in[1] = ink_constant(value_number(0));
+        step->is_fresh = !waiting->len && step->mark != step;
+        if (step->is_fresh && l->is_fast) step->in[1] = ink_constant(value_number(0));
     }
 }
 

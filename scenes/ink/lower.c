@@ -223,7 +223,8 @@ static void run_passes(Lowering *l) {
     if (l->has_failed) return;
     ink_find_lives(l);
     ink_infer_types(l);
-    if (l->is_fast) ink_find_fresh_choices(l);
+    ink_find_fresh_choices(l);
+    ink_find_endings(l);
     ink_drop_unread(l);
     ink_fix_menus(l);
     ink_write(l);
@@ -270,10 +271,16 @@ static void emit_story(Compiler *c, void *context) {
     ink_operations_free(l->operations);
 }
 
-static bool wants_story_seeds(const Draft *draft) {
+static StorySeeds story_seeds_of(const Draft *draft, const InkStory *story) {
     static const char *const kinds[] = {"ideal", "shipped", NULL};
     const YamlNode *random = yaml_member(draft->section, "random");
-    return random && yaml_choice(random, kinds, draft->diagnostics) == 1;
+    if (random)
+        return yaml_choice(random, kinds, draft->diagnostics) == 1 ? SEEDS_ALWAYS : SEEDS_NEVER;
+    if (draft->options->ignores_story_seed) return SEEDS_NEVER;
+    INK_EACH_OBJECT(story, object) {
+        if (object->kind == INK_SEED_RANDOM) return SEEDS_ONCE_SET;
+    }
+    return SEEDS_NEVER;
 }
 
 void ink_lower(Draft *draft, const InkStory *story) {
@@ -283,7 +290,7 @@ void ink_lower(Draft *draft, const InkStory *story) {
                     .story = story,
                     .names = ink_names(story),
                     .arena = arena,
-                    .story_seeds = wants_story_seeds(draft),
+                    .story_seeds = story_seeds_of(draft, story),
                     .scripts = ARRAY(arena, Script *, story->container_count),
                     .variables = ARRAY(arena, Variable *, story->global_count),
                     .settings = ARRAY(arena, const InkObject *, story->global_count),

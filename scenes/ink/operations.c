@@ -24,7 +24,7 @@ static int32_t look_up(GHashTable *table, const char *key) {
 
 static void free_array(void *array) { g_array_unref(array); }
 
-InkOperations *ink_operations_new(Builder *builder, bool story_seeds) {
+InkOperations *ink_operations_new(Builder *builder, StorySeeds story_seeds) {
     builder->program->story_seeds = story_seeds;
     builder->program->woven = builder->program->steady_samples = true;
     InkOperations *operations = g_new(InkOperations, 1);
@@ -426,7 +426,7 @@ void ink_emit_shuffle(InkOperations *operations, Slot to, Slot step, int32_t cou
     g_autofree char *kind = g_strdup_printf("seq%d", count);
     Slot first = dice_slots(operations, kind, name,
                             SHUFFLE_HEAD_SLOTS + (count - 1) / SHUFFLE_SLOT_BITS + 1);
-    if (builder->program->story_seeds) builder_start_with(builder, first, sum_of_utf16(path));
+    builder_start_with(builder, first + 1, sum_of_utf16(path));
     set_d(builder_emit(builder, OP_SHUFFLE, to, step, first), count);
 }
 

@@ -7,8 +7,7 @@
 
 typedef struct InkOperations InkOperations;
 
-/* `story_seeds` asks for the dice of inkle's engine. */
-InkOperations *ink_operations_new(Builder *builder, bool story_seeds);
+InkOperations *ink_operations_new(Builder *builder, StorySeeds story_seeds);
 void ink_operations_free(InkOperations *operations);
 
 /* Declare every list and item, then seal them, once, before anything else. Names are copied. */
@@ -73,7 +72,7 @@ void ink_emit_list_random(InkOperations *operations, Slot to, Slot list, const c
 /* `path` is that of the sequence's container, in full; `count` is from 1 to LARGEST_D. */
 void ink_emit_shuffle(InkOperations *operations, Slot to, Slot step, int32_t count,
                       const char *name, const char *path);
-/* False if SEED_RANDOM is ignored, which deserves a warning. */
+/* False if SEED_RANDOM is ignored. */
 bool ink_emit_seed(InkOperations *operations, Slot seed);
 
 /* `slot` is the piece, tag or label, or the place for the string that ends; otherwise 0. */

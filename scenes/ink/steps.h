@@ -129,7 +129,9 @@ struct InkStep {
     const void *mark;
     const InkStep *pending; /* the last choice gathered on the way here (gathering.c) */
     bool is_reached, is_unsettled;
-    bool is_unthreaded;  /* play can come to it with no thread open */
+    bool may_be_bare;    /* play can come to it with no thread open and no choice on offer */
+    bool closes_bare;    /* play can go from it to a stop without a choice on offer */
+    bool is_fresh;       /* a once-only choice that cannot have been taken before */
     bool is_loose;       /* a choice that is gathered in play, rather than part of a fixed menu */
     const InkStep *stop; /* a fixed choice's */
 
@@ -141,10 +143,11 @@ struct InkStep {
 
 /* What is known of an object before any code is made. */
 typedef struct {
-    int32_t order;  /* in the story, with named containers after their parent's content */
-    bool is_target; /* of a divert */
-    bool is_label;  /* a STRING_START for a choice's text */
-    int32_t copies; /* steps that stand for this choice or passage */
+    int32_t order;      /* in the story, with named containers after their parent's content */
+    bool is_target;     /* of a divert */
+    bool leaves_string; /* a divert that has been warned of */
+    bool is_label;      /* a STRING_START for a choice's text */
+    int32_t copies;     /* steps that stand for this choice or passage */
     int32_t response, passage, offer;
     const char *dice; /* the name of a place that draws */
     /* For explaining: the condition that it tests, or -1; and a clause whose sides it finds on the
@@ -180,7 +183,7 @@ typedef struct {
     Compiler *compiler;
     Arena *arena;
     InkOperations *operations;
-    bool story_seeds; /* the dice are those of a shipped game */
+    StorySeeds story_seeds;
     bool is_fast, has_failed;
     ObjectFacts *objects;
     ContainerFacts *containers;
@@ -253,6 +256,9 @@ bool ink_step_may_fault(const Lowering *l, const InkStep *step);
 
 /* gathering.c */
 void ink_fix_menus(Lowering *l);
+
+/* endings.c */
+void ink_find_endings(Lowering *l);
 
 /* write.c */
 void ink_write(Lowering *l);

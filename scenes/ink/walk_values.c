@@ -135,6 +135,36 @@ static void close_string(Walker *w) {
     w->is_evaluating = true;
 }
 
+/* inkle's engine never comes back to close the string, so it shows what the string held and all
+ * that follows. A divert that the compiler made leads to a part of the string, which has no
+ * author's name.
+ */
+static bool is_authors_divert(const InkObject *object) {
+    const InkContainer *target = object->target.container;
+    if (object->kind != INK_DIVERT) return false;
+    if (!target) return !g_str_equal(object->text, "$r");
+    return object->target.is_whole && (target->role != INK_ROLE_PLAIN ||
+                                       (target->name && g_str_has_prefix(target->name, "c-")));
+}
+
+static void leave_strings(Walker *w) {
+    ObjectFacts *facts = ink_facts(w->l, w->at);
+    if (!facts->leaves_string) {
+        diagnose_warning(w->l->draft->diagnostics, w->at->place,
+                         "this divert is inside a string, so play leaves at once and the string is "
+                         "never finished");
+        diagnose_hint(
+            w->l->draft->diagnostics,
+            "to keep a divert in a variable, write it without quotes: `~ next = -> knot`");
+    }
+    facts->leaves_string = true;
+    while (w->strings && !w->l->has_failed) {
+        close_string(w);
+        walk_weave(w, WEAVE_PIECE, walk_pop(w));
+    }
+    w->is_evaluating = false;
+}
+
 static void weave_text(Walker *w, Weaving weaving) {
     InkStep *step = walk_weave(w, weaving, (StepInput){0});
     if (step) step->in[0] = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
@@ -190,6 +220,7 @@ bool walk_value(Walker *w) {
     StepInput top;
     Operator op = OPERATOR_ADD;
     if (do_literal(w) || do_text(w)) return true;
+    if (w->strings && !object->is_conditional && is_authors_divert(object)) leave_strings(w);
     switch (object->kind) {
     case INK_NOTHING: break;
     case INK_EVAL_START: w->is_evaluating = true; break;

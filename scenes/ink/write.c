@@ -1,6 +1,7 @@
 /* Lays the steps out one after another, and writes all but choices. */
 #include "scenes/ink/write.h"
 
+#include "scenes/ink/walk.h"
 #include "scenes/ways/notes.h"
 
 /* Scratch is what scenes/reliance follows from each write to its reads. */
@@ -110,12 +111,15 @@ static void write_assumption(Writer *w, const InkStep *step, Slot to) {
     builder_release(w->builder, mark);
 }
 
+/* Whoever names `ink.random` knows what the dice are. */
 static void write_seed(Writer *w, const InkStep *step) {
-    if (ink_emit_seed(w->l->operations, write_input(w, step, 0).slot) || w->has_warned) return;
+    ink_emit_seed(w->l->operations, write_input(w, step, 0).slot);
+    if (w->l->story_seeds != SEEDS_ONCE_SET || step->in[0].var || w->has_warned) return;
     w->has_warned = true;
     diagnose_warning(w->l->draft->diagnostics, step->object->place,
-                     "SEED_RANDOM is ignored, so that every game has dice of its own");
-    diagnose_hint(w->l->draft->diagnostics, "--set ink.random=shipped honours it");
+                     "from here on every game has the same dice, as in the shipped game");
+    diagnose_hint(w->l->draft->diagnostics,
+                  "if this SEED_RANDOM is only for testing, --set ink.random=ideal ignores it");
 }
 
 static void write_passage(Writer *w, const InkStep *step) {
@@ -248,9 +252,21 @@ static bool is_sure(const Lowering *l, const InkStep *step) {
            step->kind == STEP_CLEAR || step->kind == STEP_CHOICE;
 }
 
+/* The outermost call within which the step is written out, or NULL. */
+static const InkObject *call_around(const InkStep *step) {
+    const InkObject *call = NULL;
+    for (const Frame *frame = step->frame; frame->caller; frame = frame->outer)
+        call = frame->caller->at;
+    return call;
+}
+
 static void place_step(Writer *w, InkStep *step) {
     const InkContainer *scene = ink_scene_of(w->l, step->object);
+    const InkObject *call = call_around(step);
     place_code(w->l->compiler, step->object->place);
+    if (call && call->place.file >= 0)
+        w->builder->site.caller =
+            (SourceLine){w->l->compiler->files[call->place.file], call->place.line};
     w->builder->site.script = scene ? w->l->containers[scene->id].script + 1 : 0;
     if (w->l->compiler->notes) write_spot(w, step);
     if (step->ways_in > 1) builder_landing(w->builder);

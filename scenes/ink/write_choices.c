@@ -145,8 +145,9 @@ void write_stop(Writer *w, const InkStep *step) {
     } else {
         write_fixed_stop(w, step);
     }
-    /* A thread's DONE only rejoins, so it is no ending for a player to miss. */
-    if (!step->number || !step->is_unthreaded)
+    /* A DONE that only rejoins, or always has a choice to offer, is no ending for a player to miss.
+     */
+    if (!step->number || !step->may_be_bare)
         write_fault(w, "ran out of content");
     else if (w->l->has_deck)
         write_finish(w);
