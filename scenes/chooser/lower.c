@@ -9,11 +9,20 @@ static const Strategy *lower_plan(Compiler *c, const StrategyPlan *plan);
 
 static Catalog *catalog_of(const Compiler *c) { return c->builder->program->catalog; }
 
+/* A slip in a name would make another player than was meant. Stored games replay as they were. */
+static void harden(Compiler *c, guint first, Place place) {
+    if (!c->options->were_stored && !chooser_is_built_in(c->sources, place))
+        diagnostics_harden(c->diagnostics, first, place.file);
+}
+
 static int32_t lower_routine(Compiler *c, const Snippet *snippet) {
     const Expr *expr = snippet ? parsed(c, snippet) : NULL;
     if (!expr) return NO_ROUTINE;
+    guint said = c->diagnostics->list->len;
     Aside aside = aside_begin(c, "a chooser", false);
-    return aside_end(c, &aside, lower_quantity(c, expr));
+    int32_t routine = aside_end(c, &aside, lower_quantity(c, expr));
+    harden(c, said, snippet->place);
+    return routine;
 }
 
 /* A misspelt aim would make a random player, so what is a warning elsewhere is an error here. */
@@ -145,13 +154,18 @@ static void mark_responses(Compiler *c, const Word *word, const bool *scenes, ui
 static const uint8_t *responses_of(Compiler *c, const RulePlan *rule) {
     size_t bytes = (size_t)catalog_count(catalog_of(c), ITEM_RESPONSE) / 8 + 1;
     uint8_t *bits = program_alloc(c->builder->program, bytes, 1);
-    int warnings = c->diagnostics->warnings;
+    guint said = c->diagnostics->list->len;
     g_autofree bool *scenes = scenes_of(c, rule);
+    harden(c, said, rule->place);
     bool any_scene = memchr(scenes, true, (size_t)catalog_count(catalog_of(c), ITEM_SCENE));
-    if (!any_scene && warnings != c->diagnostics->warnings) return bits;
+    if (!any_scene && said != c->diagnostics->list->len) return bits;
     if (!rule->responses) mark_responses(c, NULL, scenes, bits);
     for (const Word *word = rule->responses; word; word = word->next)
         mark_responses(c, word, scenes, bits);
+    /* A rule's labels are alternatives, and a player written for many games lists spare ones. */
+    bool any_response = false;
+    for (size_t i = 0; i < bytes; i++) any_response |= bits[i] != 0;
+    if (!any_response) harden(c, said, rule->place);
     return bits;
 }
 
@@ -188,7 +202,9 @@ static ListedChoice lower_choice(Compiler *c, Snippet text, GHashTable *response
     bool suggests = c->suggestions_left-- > 0;
     for (int32_t i = 0; suggests && i < catalog_count(catalog, ITEM_RESPONSE); i++)
         spelling_offer(&spelling, catalog_item(catalog, ITEM_RESPONSE, i)->id);
+    guint said = c->diagnostics->list->len;
     warn_unmatched(c, text, "response has the id", spelling.best);
+    harden(c, said, text.place);
     return (ListedChoice){LOST_RESPONSE, 0};
 }
 

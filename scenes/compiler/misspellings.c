@@ -3,7 +3,6 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/text.h"
-#include "scenes/chooser/plan.h"
 
 #include <string.h>
 
@@ -200,10 +199,8 @@ static bool is_new_track(const Options *options, const Source *source) {
 void harden_options(Compiler *c) {
     for (int32_t file = 0; file < sources_count(c->sources); file++) {
         const Source *source = sources_at(c->sources, file);
-        bool is_users = source->kind == SOURCE_ARGUMENT ||
-                        (source->kind == SOURCE_CHOOSER &&
-                         !chooser_is_built_in(c->sources, (Place){file, 0, 0}));
-        if (is_users && (!c->options->were_stored || is_new_track(c->options, source)))
+        if (source->kind == SOURCE_ARGUMENT &&
+            (!c->options->were_stored || is_new_track(c->options, source)))
             diagnostics_harden(c->diagnostics, 0, file);
     }
 }
