@@ -53,12 +53,26 @@ static void put_timing(GString *bytes, const Tally *tally, int32_t scene) {
     put_number(bytes, (uint64_t)tally->shortest_gap[scene]);
 }
 
+/* Tiny values are left to their rounded sums, unless the cell has no others to dwarf them. */
+static bool outliers_matter(const Histogram *histogram) {
+    double largest = fmax(fabs(histogram->least), fabs(histogram->most));
+    return largest > MOMENTS_LARGEST || largest < MOMENTS_SMALLEST;
+}
+
+static void put_wide(GString *bytes, const WideSum *sum) {
+    put_number(bytes, sum->first);
+    for (int i = 0; i < WIDE_DIGITS; i++) put_numbers(bytes, sum->digits[i], 2);
+}
+
 static void put_cell(GString *bytes, const Tally *tally, int32_t cell) {
     for (int group = 0; group < TALLY_GROUPS; group++) {
         const Moments *moments = &tally->groups[group].moments[cell];
         put_number(bytes, moments->count);
         put_numbers(bytes, moments->sum, G_N_ELEMENTS(moments->sum));
         put_numbers(bytes, moments->squares, G_N_ELEMENTS(moments->squares));
+        if (!moments->outliers || !outliers_matter(&tally->histograms[cell])) continue;
+        put_wide(bytes, &moments->outliers->sum);
+        put_wide(bytes, &moments->outliers->squares);
     }
     const Histogram *histogram = &tally->histograms[cell];
     put_number(bytes, histogram->used);
@@ -119,8 +133,14 @@ static void add_totals(GPtrArray *records, const Results *results) {
         put_numbers(record, (uint64_t[]){group->games, group->choices}, 2);
     for (guint i = 0; i < catalog->tracked->len; i++) {
         record = add_record(records, 'v', catalog->tracked->pdata[i]);
-        for (int32_t point = 0; point <= catalog->point_count; point++)
-            put_cell(record, tally, catalog_cell(catalog, point, (int32_t)i));
+        for (int32_t point = 0; point <= catalog->point_count; point++) {
+            int32_t cell = catalog_cell(catalog, point, (int32_t)i);
+            /* Later points count only if they are reached, as in files from before there were any.
+             */
+            bool later = point >= catalog_even_points(catalog) && point < catalog->point_count;
+            if (!later || (tally->histograms[cell].used && !tally->from_format_1))
+                put_cell(record, tally, cell);
+        }
     }
     for (guint i = 0; i < tally->outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(tally->outcomes, Outcome, i);

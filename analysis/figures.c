@@ -1,5 +1,9 @@
 #include "analysis/figures.h"
 
+#include "analysis/course.h"
+
+#include <string.h>
+
 static const Column SCENES[] = {
     {"name", "Scene", COLUMN_TEXT},
     {"kind", NULL, COLUMN_TEXT},
@@ -119,14 +123,20 @@ static const Column OUTCOMES[] = {
 };
 
 static const Column ECONOMY[] = {
-    {"name", "Value", COLUMN_TEXT},   {"point", NULL, COLUMN_INDEX},
-    {"when", "When", COLUMN_TEXT},    {"games", "Games", COLUMN_COUNT},
-    {"mean", "Mean", COLUMN_REAL},    {"mean_low", NULL, COLUMN_REAL},
-    {"mean_high", NULL, COLUMN_REAL}, {"sd", "SD", COLUMN_REAL},
-    {"min", NULL, COLUMN_REAL},       {"p05", "5%", COLUMN_REAL},
-    {"p25", NULL, COLUMN_REAL},       {"p50", "Median", COLUMN_REAL},
-    {"p75", NULL, COLUMN_REAL},       {"p95", "95%", COLUMN_REAL},
-    {"max", NULL, COLUMN_REAL},       {0},
+    {"name", "Value", COLUMN_TEXT},       {"point", NULL, COLUMN_INDEX},
+    {"when", "When", COLUMN_TEXT},        {"games", "Games left", COLUMN_COUNT},
+    {"mean", NULL, COLUMN_REAL},          {"mean_low", NULL, COLUMN_REAL},
+    {"mean_high", NULL, COLUMN_REAL},     {"sd", NULL, COLUMN_REAL},
+    {"min", NULL, COLUMN_REAL},           {"p05", NULL, COLUMN_REAL},
+    {"p25", NULL, COLUMN_REAL},           {"p50", NULL, COLUMN_REAL},
+    {"p75", NULL, COLUMN_REAL},           {"p95", NULL, COLUMN_REAL},
+    {"max", NULL, COLUMN_REAL},           {"all_games", NULL, COLUMN_COUNT},
+    {"all_mean", "Mean", COLUMN_REAL},    {"all_mean_low", NULL, COLUMN_REAL},
+    {"all_mean_high", NULL, COLUMN_REAL}, {"all_sd", "SD", COLUMN_REAL},
+    {"all_min", NULL, COLUMN_REAL},       {"all_p05", "5%", COLUMN_REAL},
+    {"all_p25", NULL, COLUMN_REAL},       {"all_p50", "Median", COLUMN_REAL},
+    {"all_p75", NULL, COLUMN_REAL},       {"all_p95", "95%", COLUMN_REAL},
+    {"all_max", NULL, COLUMN_REAL},       {0},
 };
 
 static void add_count(Table *table, uint64_t count) { table_add_number(table, (double)count); }
@@ -174,7 +184,7 @@ static void add_scene(Table *table, const Results *results, int32_t scene, int r
     add_count(table, runs.games);
     table_add_estimate(table, odds);
     table_add_number(table, p_never);
-    table_add_estimate(table, odds_of_missing(results, item, odds, replays));
+    table_add_estimate(table, odds_of_missing(results, scene, odds, replays));
     table_add_number(table, (double)tally_timing(tally, scene).first_years / seen);
     table_add_number(table, runs.games ? tally->earliest_year[scene] : (double)NAN);
     add_game(table, tally->first_game[item->counter + SCENE_RUNS]);
@@ -305,50 +315,69 @@ Table *figures_outcomes(const Results *results) {
     return table;
 }
 
-static int32_t points_reached(const Results *results) {
-    const Catalog *catalog = results->catalog;
-    for (int32_t points = catalog->point_count; points > 0; points--)
-        for (int32_t i = 0; i < (int32_t)catalog->tracked->len; i++)
-            if (tally_moments(results->tally, catalog_cell(catalog, points - 1, i)).count)
-                return points;
-    return 0;
+/* The figures from `games` to `max`. */
+enum { CELL_FIGURES = 12 };
+
+static void describe_cell(CellOf of, double figures[CELL_FIGURES]) {
+    static const double SHARES[] = {0.05, 0.25, 0.5, 0.75, 0.95};
+    for (int i = 0; i < CELL_FIGURES; i++) figures[i] = NAN;
+    if (!of.results) return;
+    const Histogram *histogram = &of.results->tally->histograms[of.cell];
+    Moments moments = tally_moments(of.results->tally, of.cell);
+    *figures++ = (double)moments.count;
+    if (!histogram->used) return;
+    Estimate mean = mean_of_cell(of.results, of.cell);
+    *figures++ = mean.value;
+    *figures++ = mean.low;
+    *figures++ = mean.high;
+    *figures++ = moments_sd(&moments);
+    *figures++ = histogram->least;
+    histogram_quantiles(histogram, SHARES, figures, G_N_ELEMENTS(SHARES));
+    figures[G_N_ELEMENTS(SHARES)] = histogram->most;
 }
 
-static void add_cell(Table *table, const Results *results, int32_t point, int32_t tracked) {
-    static const double SHARES[] = {0.05, 0.25, 0.5, 0.75, 0.95};
+static void add_point(Table *table, const Results *results, Course *course, int32_t point,
+                      int32_t tracked) {
     const Catalog *catalog = results->catalog;
-    int32_t cell = catalog_cell(catalog, point, tracked);
-    const Histogram *histogram = &results->tally->histograms[cell];
-    Moments moments = tally_moments(results->tally, cell);
-    double at = (double)point * catalog->point_stride, quantiles[G_N_ELEMENTS(SHARES)];
+    bool own_end = point == catalog->point_count;
+    double at = own_end ? (double)NAN : (double)catalog_point_at(catalog, point),
+           figures[CELL_FIGURES];
     g_autofree char *when =
         point ? g_strdup_printf("%s %.0f", catalog->point_unit, at) : g_strdup("start");
-    bool own_end = point == catalog->point_count;
     table_add_text(table, catalog->tracked->pdata[tracked]);
-    table_add_number(table, own_end ? (double)NAN : at);
+    table_add_number(table, at);
     table_add_text(table, own_end ? "end" : when);
-    add_count(table, moments.count);
-    table_add_estimate(table, mean_of_cell(results, cell));
-    table_add_number(table, sqrt(moments_variance(&moments)));
-    table_add_number(table, histogram->used ? histogram->least : (double)NAN);
-    histogram_quantiles(histogram, SHARES, quantiles, G_N_ELEMENTS(SHARES));
-    for (size_t i = 0; i < G_N_ELEMENTS(SHARES); i++) table_add_number(table, quantiles[i]);
-    table_add_number(table, histogram->used ? histogram->most : (double)NAN);
+    describe_cell((CellOf){results, catalog_cell(catalog, point, tracked)}, figures);
+    for (int i = 0; i < CELL_FIGURES; i++) table_add_number(table, figures[i]);
+    CellOf all = course_at(course, point);
+    if (all.results != results) describe_cell(all, figures);
+    for (int i = 0; i < CELL_FIGURES; i++) table_add_number(table, figures[i]);
+}
+
+const char *figures_economy_key(const Results *results, const char *all_key) {
+    return results->tally->from_format_1 ? all_key + strlen("all_") : all_key;
 }
 
 static Table *economy_at(const Results *results, int32_t points) {
     Table *table = table_new(ECONOMY);
+    for (const Column *column = ECONOMY; column->key; column++) {
+        if (!column->heading || !g_str_has_prefix(column->key, "all_")) continue;
+        table_set_heading(table, column->key, NULL);
+        table_set_heading(table, figures_economy_key(results, column->key), column->heading);
+    }
     for (int32_t tracked = 0; tracked < (int32_t)results->catalog->tracked->len; tracked++) {
-        for (int32_t point = 0; point < points; point++) add_cell(table, results, point, tracked);
-        add_cell(table, results, results->catalog->point_count, tracked);
+        g_autoptr(Course) course = course_new(results, tracked);
+        for (int32_t point = 0; point < points; point++)
+            add_point(table, results, course, point, tracked);
+        add_point(table, results, course, results->catalog->point_count, tracked);
     }
     return table;
 }
 
 Table *figures_economy(const Results *results) {
-    return economy_at(results, points_reached(results));
+    return economy_at(results, course_points(results));
 }
 
 Table *figures_economy_ends(const Results *results) {
-    return economy_at(results, points_reached(results) ? 1 : 0);
+    return economy_at(results, course_points(results) ? 1 : 0);
 }

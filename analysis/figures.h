@@ -18,6 +18,10 @@ Table *figures_outcomes(const Results *results);
 Table *figures_economy(const Results *results);
 /* Only its rows for the start and the end. */
 Table *figures_economy_ends(const Results *results);
+/* The column to show for a figure such as "all_mean", which counts a finished game with its last
+ * value. Results from format 1 lack those, and have only the figures of games still being played.
+ */
+const char *figures_economy_key(const Results *results, const char *all_key);
 /* The first of its columns that describe values, from `games` on. */
 enum { ECONOMY_FIGURES = 3 };
 

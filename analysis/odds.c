@@ -1,5 +1,7 @@
 #include "analysis/odds.h"
 
+#include "model/discovery.h"
+
 #include <float.h>
 
 /* The fewest players who could have played so many games. */
@@ -47,8 +49,21 @@ static Estimate missing(Estimate seen, int replays) {
                       never_in_replays(1 - seen.low, replays)};
 }
 
+int replays_within_career(const Results *results, int replays) {
+    if (results->options->career == 1) return replays;
+    return MIN(replays, MAX(discovery_longest_career(results->tally), 1));
+}
+
+static Estimate missing_in_careers(Careers careers) {
+    if (!careers.players) return (Estimate){NAN, NAN, NAN};
+    return estimate_share((double)(careers.players - careers.met), (double)careers.players);
+}
+
 /* A player keeps their persona, so the personas' own odds are mixed after the power is taken. */
-Estimate odds_of_missing(const Results *results, const Item *scene, Estimate seen, int replays) {
+Estimate odds_of_missing(const Results *results, int32_t scene, Estimate seen, int replays) {
+    if (results->options->career > 1)
+        return missing_in_careers(discovery_careers(results->tally, scene, replays));
+    int32_t runs = catalog_item(results->catalog, ITEM_SCENE, scene)->counter + SCENE_RUNS;
     double games = (double)tally_games(results->tally);
     if (!results->tally->personas->len || replays == 1 || games == 0) return missing(seen, replays);
     Estimate sum = {0};
@@ -56,14 +71,14 @@ Estimate odds_of_missing(const Results *results, const Item *scene, Estimate see
         Results own = results_of_persona(results, persona);
         double weight = (double)tally_games(own.tally);
         if (weight == 0) continue;
-        Estimate part = missing(odds_of_counter(&own, scene->counter + SCENE_RUNS), replays);
+        Estimate part = missing(odds_of_counter(&own, runs), replays);
         sum.value += weight * part.value;
         sum.low += weight * part.low;
         sum.high += weight * part.high;
     }
     /* Which persona a player has is a matter of chance too. */
-    double value = sum.value / games, players = (double)fewest_players(results, (uint64_t)games);
-    Estimate drawn = estimate_share(value * players, players);
+    double value = sum.value / games;
+    Estimate drawn = estimate_share(value * games, games);
     bool mixed = value > missing(seen, replays).value * (1 + 1e-9);
     return (Estimate){value, fmin(sum.low / games, mixed ? drawn.low : 1),
                       fmax(sum.high / games, mixed ? drawn.high : 0)};

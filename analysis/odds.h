@@ -14,8 +14,12 @@ Estimate odds_of_counter(const Results *results, int32_t counter);
 Estimate odds_of_trials(const Results *results, int32_t hits, int32_t trials);
 /* The share of games in which a scene ran more than once. */
 Estimate odds_of_repeat(const Results *results, int32_t scene);
-/* That a player misses a scene, which `seen` of all games show, in so many independent games. */
-Estimate odds_of_missing(const Results *results, const Item *scene, Estimate seen, int replays);
+/* The games that odds of missing a scene are given for: those asked for, or all of a shorter
+ * career. */
+int replays_within_career(const Results *results, int replays);
+/* That a player misses a scene, which `seen` of all games show, in so many games. With careers it
+ * is the share of players who did, and NaN if none is known to have played so many. */
+Estimate odds_of_missing(const Results *results, int32_t scene, Estimate seen, int replays);
 Estimate mean_of_cell(const Results *results, int32_t cell);
 
 /* The odds of missing a scene in every one of so many games; 0 only if `p_never` is. */

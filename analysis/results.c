@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static const HdfFormat FORMAT = {"sagasim results", 1};
+static const HdfFormat FORMAT = {"sagasim results", 2};
 
 static const Field SOURCE_FIELDS[] = {{"kind", HDF_INT32, offsetof(Source, kind)},
                                       {"name", HDF_TEXT, offsetof(Source, name)},
@@ -146,7 +146,7 @@ static void write_personas(Hdf *hdf, const Results *results) {
         Results own = results_of_persona(results, (int32_t)i);
         g_autofree char *root = g_strdup_printf("/personas/%u", i);
         hdf_enter(hdf, root, "");
-        store_write_tally(hdf, root, own.tally);
+        store_write_tally(hdf, root, own.catalog, own.tally);
         store_write_figures(hdf, root, own.catalog, store_work_out_figures(&own));
     }
 }
@@ -186,7 +186,7 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     Reckoning reckoning = {.results = results};
     GThread *second = g_thread_try_new(NULL, reckon, &reckoning, NULL);
     store_write_catalog(hdf, results->catalog);
-    store_write_tally(hdf, "/", results->tally);
+    store_write_tally(hdf, "/", results->catalog, results->tally);
     if (results->extent.planned) store_write_extent(hdf, results);
     if (results->sources) write_sources(hdf, results->sources);
     if (second)
@@ -214,7 +214,8 @@ Results *results_read(const char *path, GError **error) {
     g_autoptr(Results) results = g_new0(Results, 1);
     read_stamp(hdf, results);
     if (hdf_has(hdf, "sources")) results->sources = read_sources(hdf);
-    results->catalog = store_read_catalog(hdf);
+    results->catalog =
+        store_read_catalog(hdf, results->options ? results->options->max_choices : 0);
     if (results->catalog && results->sources)
         results->sources->title = g_strdup(results->catalog->name);
     if (results->catalog) store_read_extent(hdf, results);

@@ -134,7 +134,12 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
                 formula);
         break;
     case TOPIC_ECONOMY:
-        fputs("A row counts the games still being played; \"end\" is each game's own end.\n", out);
+        fputs(results->tally->from_format_1
+                  ? "A row counts only the games left, since these results are from an older "
+                    "sagasim.\n"
+                  : "A row counts every game; one that has ended counts with its last value.\n",
+              out);
+        fputs("Games left: those still being played. \"end\" is each game's own end.\n", out);
         break;
     case TOPIC_RULES:
         fputs("Set aside: a ban would have left nothing, or a list had no choice that fitted.\n",
@@ -339,6 +344,7 @@ static void print_answer(const Results *results, const Table *table, const ShowO
 bool show_results(const Results *results, const ShowOptions *options, FILE *out, GError **error) {
     ShowOptions asked = *options;
     if (asked.replays <= 0) asked.replays = DEFAULT_REPLAYS;
+    asked.replays = replays_within_career(results, asked.replays);
     if (asked.topic == TOPIC_ECONOMY && asked.format == FORMAT_JSON) {
         /* Its arrays run over every point, in order. */
         asked.sort = NULL;

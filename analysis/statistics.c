@@ -225,7 +225,7 @@ Estimate estimate_group_mean(const GroupSums *sums) {
 Estimate estimate_mean(const Moments *moments) {
     double mean = moments_mean(moments), count = (double)moments->count;
     if (count < 2) return (Estimate){mean, NAN, NAN};
-    double reach = student_quantile(1 - TAIL, count - 1) * sqrt(moments_variance(moments) / count);
+    double reach = student_quantile(1 - TAIL, count - 1) * (moments_sd(moments) / sqrt(count));
     return (Estimate){mean, mean - reach, mean + reach};
 }
 

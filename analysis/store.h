@@ -20,14 +20,19 @@ void *store_read_fields(Hdf *hdf, const Field *fields, const char *axis, size_t 
 
 void store_write_catalog(Hdf *hdf, const Catalog *catalog);
 /* The readers return NULL exactly when the file has failed. */
-Catalog *store_read_catalog(Hdf *hdf);
+Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices);
 
 /* The catalog's last part. */
 void store_write_reliance(Hdf *hdf, const Reliance *reliance);
 void store_read_reliance(Hdf *hdf, Catalog *catalog);
 
-void store_write_tally(Hdf *hdf, const char *root, const Tally *tally);
+void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
 Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
+
+/* The part of those two that has the tracked values. It starts in the tally's group, and leaves it.
+ */
+void store_write_cells(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
+void store_read_cells(Hdf *hdf, const char *root, const Catalog *catalog, Tally *tally);
 
 /* A tally's cells for its gauges, in a group of their own. */
 void store_write_gauge_cells(Hdf *hdf, const char *name, const Tally *tally);

@@ -98,7 +98,7 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     write_names(hdf, "endings", "ending", catalog->endings);
     write_names(hdf, "tracked", "value", catalog->tracked);
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
-    hdf_set(hdf, "point_count", HDF_INT32, &catalog->point_count);
+    hdf_set(hdf, "point_count", HDF_INT32, &(int32_t){catalog_even_points(catalog)});
     hdf_set(hdf, "point_stride", HDF_INT32, &catalog->point_stride);
     store_write_reliance(hdf, catalog->reliance);
 }
@@ -139,7 +139,7 @@ static int32_t get_size(Hdf *hdf, const char *name, int32_t least) {
     return hdf_require(hdf, size >= least && size < INT32_MAX, name) ? (int32_t)size : least;
 }
 
-Catalog *store_read_catalog(Hdf *hdf) {
+Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
     g_autoptr(Catalog) catalog = catalog_new();
     hdf_enter(hdf, "/", "");
     catalog->name = arena_strdup(catalog->arena, hdf_get_text(hdf, "name"));
@@ -159,8 +159,12 @@ Catalog *store_read_catalog(Hdf *hdf) {
     catalog->point_count = get_size(hdf, "point_count", 0);
     catalog->point_stride = get_size(hdf, "point_stride", 1);
     store_read_reliance(hdf, catalog);
+    if (!hdf_require(hdf, catalog->point_count <= INT32_MAX / 2, "point_count")) return NULL;
+    catalog_add_later_points(catalog, max_choices);
+    /* Each point has as many cells again for the games that ended before it. */
     int64_t cells = ((int64_t)catalog->point_count + 1) * catalog->tracked->len;
-    return hdf_require(hdf, cells <= INT32_MAX, "point_count") ? g_steal_pointer(&catalog) : NULL;
+    return hdf_require(hdf, cells <= INT32_MAX / 4, "point_count") ? g_steal_pointer(&catalog)
+                                                                   : NULL;
 }
 
 /* Takes the table. Names are the catalog's to store, and odds in K games depend on who asks. */
@@ -189,7 +193,9 @@ static void write_economy(Hdf *hdf, const char *root, const Catalog *catalog,
     }
     hdf_enter(hdf, root, "tracked");
     if (!hdf_has(hdf, "value")) hdf_axis(hdf, "value", (size_t)tracked, 1);
-    hdf_axis(hdf, "point", (size_t)points, catalog->point_stride);
+    g_autofree int64_t *at = g_new0(int64_t, (gsize)points + 1);
+    for (int point = 0; point < points; point++) at[point] = catalog_point_at(catalog, point);
+    hdf_labelled_axis(hdf, "point", HDF_INT64, (size_t)points, at);
     for (int i = ECONOMY_FIGURES; i < economy->column_count; i++)
         hdf_write_column(hdf, economy, i, AXES("value", "point"), during);
     hdf_enter(hdf, root, "tracked/end");

@@ -84,8 +84,10 @@ void summary_print_reading(const Results *results, FILE *out) {
 
 void summary_print_career_caution(const Results *results, FILE *out) {
     if (results->options->career == 1) return;
-    fputs("The odds of missing a scene in several games treat them as independent, which a\n"
-          "career's games may not be. The topic \"discovery\" follows real careers.\n",
+    fputs(results->tally->from_format_1
+              ? "These results are from before sagasim counted what careers miss; run the game "
+                "again.\n"
+              : "The odds of missing a scene in several games are those of real careers.\n",
           out);
 }
 
@@ -183,7 +185,7 @@ static void print_exposure(const Results *results, Table *scenes, const ShowOpti
     }
     if (!count) return;
     fputc('\n', out);
-    /* A career's games may not be independent, so there the discovery curve speaks alone. */
+    /* For careers, print_discovery says this. */
     g_autofree char *later =
         results->options->career > 1
             ? g_strdup("")

@@ -2,6 +2,8 @@
 
 #include "model/text.h"
 
+#include <string.h>
+
 Catalog *catalog_new(void) {
     Catalog *catalog = g_new(Catalog, 1);
     *catalog = (Catalog){.arena = arena_new(),
@@ -85,4 +87,23 @@ int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char 
     }
     if (meant) *meant = spelling.best;
     return -1;
+}
+
+/* Stored results rely on this rule. Gaps are powers of two, and points are multiples of their gap,
+ * so that two versions of a game have points in common even if they track more or fewer values. */
+void catalog_add_later_points(Catalog *catalog, int32_t max_choices) {
+    if (!g_str_equal(catalog->point_unit, "choice") || !catalog->point_count) return;
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    int64_t at = catalog->point_count - 1, fewest_in_doubling = CLAMP(at / 16, 2, 32);
+    while (at < max_choices) {
+        int64_t gap = 1;
+        while (2 * gap * fewest_in_doubling <= at) gap *= 2;
+        at = MIN((at / gap + 1) * gap, max_choices);
+        g_array_append_vals(points, &(int32_t){(int32_t)at}, 1);
+    }
+    if (!points->len) return;
+    size_t bytes = points->len * sizeof(int32_t);
+    catalog->later_points = memcpy(arena_alloc(catalog->arena, bytes), points->data, bytes);
+    catalog->later_count = (int32_t)points->len;
+    catalog->point_count += catalog->later_count;
 }

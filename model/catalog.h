@@ -78,9 +78,11 @@ typedef struct {
     Reliance *reliance;  /* NULL unless the game reads an assumption */
     GArray *personas;    /* of Persona; empty unless the chooser is a population */
 
-    /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". */
+    /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". The last
+     * `later_count` points are not: they lie ever further apart, after `later_points` units. */
     const char *point_unit;
-    int32_t point_count, point_stride;
+    int32_t point_count, point_stride, later_count;
+    const int32_t *later_points;
     int32_t seasons;            /* turns in a year, or 0 where there are no seasons */
     const char *length;         /* of a game, in words: "48 to 58 years of 5 seasons" */
     const char *test_formula;   /* on which every win rate depends */
@@ -111,6 +113,19 @@ Reliance *catalog_add_reliance(Catalog *catalog);
  */
 int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant);
 
+/* Where points are choices, carries them on as far as `max_choices`, ever more thinly. */
+void catalog_add_later_points(Catalog *catalog, int32_t max_choices);
+
+static inline int32_t catalog_even_points(const Catalog *catalog) {
+    return catalog->point_count - catalog->later_count;
+}
+
+/* The years, turns or choices after which a point is taken. */
+static inline int64_t catalog_point_at(const Catalog *catalog, int32_t point) {
+    int32_t later = point - catalog_even_points(catalog);
+    return later < 0 ? (int64_t)point * catalog->point_stride : catalog->later_points[later];
+}
+
 /* A cell is one tracked value at one point. Point `point_count` is each game's own end. */
 static inline int32_t catalog_cell(const Catalog *catalog, int32_t point, int32_t tracked) {
     return point * (int32_t)catalog->tracked->len + tracked;
@@ -120,9 +135,15 @@ static inline int32_t catalog_cell_count(const Catalog *catalog) {
     return catalog_cell(catalog, catalog->point_count + 1, 0);
 }
 
+/* Past those are cells for the final values of games for which `point` was the first that they did
+ * not reach. */
+static inline int32_t catalog_ended_cell(const Catalog *catalog, int32_t point, int32_t tracked) {
+    return catalog_cell_count(catalog) + catalog_cell(catalog, point, tracked);
+}
+
 /* Each gauge has cells past those: its reading, and 1 or 0 for whether that had a fraction. */
 enum { GAUGE_READING, GAUGE_FRACTION, GAUGE_CELLS };
 
 static inline int32_t catalog_gauge_cell(const Catalog *catalog, int32_t gauge) {
-    return catalog_cell_count(catalog) + gauge * GAUGE_CELLS;
+    return catalog_ended_cell(catalog, catalog->point_count, 0) + gauge * GAUGE_CELLS;
 }

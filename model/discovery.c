@@ -14,7 +14,8 @@ struct RecentGames {
     uint64_t sets[];
 };
 
-enum { SET_CONTENT, SET_FOUND, SET_GAMES, SETS = SET_GAMES + DISCOVERY_STEPS };
+/* SET_MET is SET_FOUND with the hidden scenes, and is kept only in careers. */
+enum { SET_CONTENT, SET_FOUND, SET_MET, SET_GAMES, SETS = SET_GAMES + DISCOVERY_STEPS };
 
 static uint64_t *set_at(RecentGames *recent, int64_t index) {
     return recent->sets + (size_t)index * recent->words;
@@ -87,6 +88,24 @@ static void add_to_window(Tally *tally, const Rows *rows, int32_t row) {
         add_step(&steps[back], recent, game_at(recent, recent->taken - 1 - back));
 }
 
+static uint64_t *first_met(Tally *tally, guint count) {
+    if (tally->scenes_met->len < count) g_array_set_size(tally->scenes_met, count);
+    return (uint64_t *)(void *)tally->scenes_met->data;
+}
+
+static void count_scenes_met(Tally *tally, const Rows *rows, int32_t row, int64_t position) {
+    size_t bytes = (size_t)rows->seen_bytes, before = (size_t)position * (size_t)tally->scene_count;
+    uint64_t *players = first_met(tally, (guint)before + (guint)tally->scene_count);
+    uint8_t *met = (uint8_t *)set_at(tally->recent, SET_MET);
+    for (size_t i = 0; i < bytes; i++) {
+        met[i] = (uint8_t)((position ? met[i] : 0) | rows->seen[(size_t)row * bytes + i]);
+        for (unsigned bits = met[i]; bits; bits &= bits - 1) {
+            size_t scene = 8 * i + (size_t)__builtin_ctz(bits);
+            if (scene < (size_t)tally->scene_count) players[before + scene]++;
+        }
+    }
+}
+
 static void add_to_career(Tally *tally, const Rows *rows, int32_t row, int64_t player) {
     RecentGames *recent = tally->recent;
     if (player != recent->player) {
@@ -95,6 +114,7 @@ static void add_to_career(Tally *tally, const Rows *rows, int32_t row, int64_t p
         forget(recent);
     }
     int64_t position = recent->taken;
+    count_scenes_met(tally, rows, row, position);
     take_game(recent, rows, row);
     add_step(first_steps(tally, position + 1) + position, recent, game_at(recent, position));
 }
@@ -118,6 +138,9 @@ static Tally *own_tally(const Tally *tally, guint persona) {
 
 void discovery_merge(Tally *into, const Tally *from) {
     for (guint persona = 0; persona < MAX(into->personas->len, 1); persona++) {
+        const GArray *met = own_tally(from, persona)->scenes_met;
+        uint64_t *players = first_met(own_tally(into, persona), met->len);
+        for (guint i = 0; i < met->len; i++) players[i] += g_array_index(met, uint64_t, i);
         const GArray *more = own_tally(from, persona)->discovery;
         for (guint i = 0; i < more->len; i++) {
             DiscoveryStep *step = first_steps(own_tally(into, persona), i + 1) + i;
@@ -133,7 +156,8 @@ void discovery_merge(Tally *into, const Tally *from) {
 void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, int32_t career) {
     for (guint persona = 0; persona < MAX(tally->personas->len, 1); persona++) {
         Tally *own = own_tally(tally, persona);
-        GArray *sums = own->discovery;
+        GArray *sums = own->discovery, *met = own->scenes_met;
+        own->scenes_met = g_array_new(FALSE, TRUE, sizeof(uint64_t));
         own->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
         g_clear_pointer(&own->recent, g_free);
         discovery_add(own, catalog, kept, (int32_t)persona, career);
@@ -141,5 +165,27 @@ void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, i
          * without careers run across parts, so they have been taken afresh. */
         g_array_unref(career > 1 ? own->discovery : sums);
         if (career > 1) own->discovery = sums;
+        g_array_unref(own->scenes_met);
+        own->scenes_met = met;
     }
+}
+
+int32_t discovery_longest_career(const Tally *tally) {
+    guint longest = 0;
+    for (guint persona = 0; persona < MAX(tally->personas->len, 1); persona++)
+        longest = MAX(longest, own_tally(tally, persona)->discovery->len);
+    return (int32_t)longest;
+}
+
+Careers discovery_careers(const Tally *tally, int32_t scene, int32_t games) {
+    Careers careers = {0};
+    for (guint persona = 0; persona < MAX(tally->personas->len, 1); persona++) {
+        const Tally *own = own_tally(tally, persona);
+        size_t step = (size_t)games - 1, at = step * (size_t)own->scene_count + (size_t)scene;
+        if (own->from_format_1) return (Careers){0};
+        if (step >= own->discovery->len || at >= own->scenes_met->len) continue;
+        careers.players += g_array_index(own->discovery, DiscoveryStep, step).samples;
+        careers.met += g_array_index(own->scenes_met, uint64_t, at);
+    }
+    return careers;
 }

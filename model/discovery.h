@@ -17,3 +17,13 @@ void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32
  * played them, and ready for discovery_add. */
 void discovery_merge(Tally *into, const Tally *from);
 void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, int32_t career);
+
+/* These two are for a batch with careers. The most games that counted for any one player. */
+int32_t discovery_longest_career(const Tally *tally);
+
+/* The players who had so many games, and how many of them had met the scene by then. There are none
+ * in a tally from format 1. */
+typedef struct {
+    uint64_t players, met;
+} Careers;
+Careers discovery_careers(const Tally *tally, int32_t scene, int32_t games);

@@ -4,31 +4,43 @@
 #include "model/value.h"
 #include "model/hints.h"
 
+#include <float.h>
 #include <glib.h>
 #include <string.h>
 
 /* A bin's key is its rank among all bins: 0 is in the middle, and a page is one power of two. */
-enum {
-    PAGE = 256,
-    DROPPED_BITS = 44,                 /* of a double, which leaves eight binary digits */
-    SMALLEST = (1023 - 32) * PAGE - 1, /* the top bits of the largest size that counts as 0 */
-    MIDDLE = 93 * PAGE,                /* from 2^-32 to past MOMENTS_LARGEST */
-    PAGES = 2 * MIDDLE / PAGE,
-};
+enum { PAGE = 256, DROPPED_BITS = 44 /* of a double, which leaves eight binary digits */ };
 
-static inline uint32_t key_of(double value) {
-    uint64_t bits = value_number(value).bits;
-    int32_t size = (int32_t)(((bits << 1) + (UINT64_C(1) << DROPPED_BITS)) >> (DROPPED_BITS + 1));
-    int32_t negative = -(int32_t)(bits >> 63), above = MAX(size - SMALLEST, 0);
-    return (uint32_t)(MIDDLE + ((above ^ negative) - negative));
+typedef struct {
+    int32_t smallest; /* the top bits of the size just below the first bin's */
+    int32_t middle;   /* the key of 0 */
+} Range;
+
+/* A table of pages for the full range takes 8 KB, so a histogram has one only once it needs it. */
+static const Range USUAL = {(1023 - 32) * PAGE - 1, 93 * PAGE}, FULL = {0, 2048 * PAGE};
+
+static Range range_of(const Histogram *histogram) { return histogram->full_range ? FULL : USUAL; }
+
+static uint32_t pages_in(Range range) { return 2 * (uint32_t)range.middle / PAGE; }
+
+static inline bool is_unusual(double value) {
+    return (fabs(value) > 0x1p60) | ((fabs(value) < 0x1p-32) & (value != 0));
 }
 
-static double value_of(uint32_t key) {
-    if (key == MIDDLE) return 0;
-    uint64_t bits = (uint64_t)(SMALLEST + ABS((int32_t)key - MIDDLE)) << DROPPED_BITS;
+static inline uint32_t key_of(Range range, double value) {
+    uint64_t bits = value_number(value).bits;
+    int32_t size = (int32_t)(((bits << 1) + (UINT64_C(1) << DROPPED_BITS)) >> (DROPPED_BITS + 1));
+    int32_t negative = -(int32_t)(bits >> 63), above = MAX(size - range.smallest, 0);
+    return (uint32_t)(range.middle + ((above ^ negative) - negative));
+}
+
+static double value_of(Range range, uint32_t key) {
+    int32_t above = (int32_t)key - range.middle;
+    if (!above) return 0;
+    uint64_t bits = (uint64_t)(range.smallest + ABS(above)) << DROPPED_BITS;
     double size;
     memcpy(&size, &bits, sizeof size);
-    return key < MIDDLE ? -size : size;
+    return above < 0 ? -size : size;
 }
 
 static void add_page(Histogram *histogram, uint32_t page) {
@@ -43,7 +55,7 @@ static inline uint32_t *count_at(const Histogram *histogram, uint32_t key) {
 }
 
 static const uint16_t *pages_of(Histogram *histogram) {
-    if (!histogram->pages) histogram->pages = g_new0(uint16_t, PAGES);
+    if (!histogram->pages) histogram->pages = g_new0(uint16_t, pages_in(range_of(histogram)));
     return histogram->pages;
 }
 
@@ -60,7 +72,38 @@ void histogram_clear(Histogram *histogram) {
     *histogram = (Histogram){0};
 }
 
-static double cut_off(double value) { return CLAMP(value, -MOMENTS_LARGEST, MOMENTS_LARGEST); }
+static void add_bins_of(Histogram *into, const Histogram *from) {
+    g_autofree Bin *bins = histogram_bins(from);
+    for (uint32_t i = 0; i < from->used; i++)
+        count_key(into, key_of(range_of(into), bins[i].value), (uint32_t)bins[i].count);
+}
+
+static void widen(Histogram *histogram) {
+    if (histogram->full_range) return;
+    Histogram wide = {.full_range = true, .least = histogram->least, .most = histogram->most};
+    add_bins_of(&wide, histogram);
+    histogram_clear(histogram);
+    *histogram = wide;
+}
+
+void histogram_add_bin(Histogram *histogram, Bin bin) {
+    if (!bin.count || isnan(bin.value)) return;
+    if (UNLIKELY(is_unusual(bin.value))) {
+        widen(histogram);
+        /* The last bin takes what would round up to infinity. */
+        bin.value = CLAMP(bin.value, -0x1.ffp1023, 0x1.ffp1023);
+    }
+    count_key(histogram, key_of(range_of(histogram), bin.value),
+              (uint32_t)MIN(bin.count, UINT32_MAX));
+}
+
+void histogram_add_times(Histogram *histogram, double value, uint32_t times) {
+    if (!times || isnan(value)) return;
+    value = CLAMP(value, -DBL_MAX, DBL_MAX) + 0.0;
+    histogram->least = histogram->used ? MIN(histogram->least, value) : value;
+    histogram->most = histogram->used ? MAX(histogram->most, value) : value;
+    histogram_add_bin(histogram, (Bin){value, times});
+}
 
 /* Copies the values that are numbers, and returns how many there are. */
 static int keep_numbers(double *kept, const double *values, int count) {
@@ -72,18 +115,22 @@ static int keep_numbers(double *kept, const double *values, int count) {
     return length;
 }
 
-WITH_VECTORS static void add_numbers(Histogram *histogram, const double *values, int count) {
+/* False, with nothing added, if any is outside the usual range. */
+WITH_VECTORS static bool add_usual(Histogram *histogram, const double *values, int count) {
     uint32_t places[MOMENTS_BATCH], fresh = 0;
+    int64_t unusual = 0;
     double least = histogram->used ? histogram->least : HUGE_VAL;
     double most = histogram->used ? histogram->most : -HUGE_VAL;
-#pragma omp simd reduction(min : least) reduction(max : most)
+#pragma omp simd reduction(min : least) reduction(max : most) reduction(| : unusual)
     for (int i = 0; i < count; i++) {
         /* -0 becomes 0, or the extremes would depend on the order. */
-        double value = cut_off(values[i]) + 0.0;
+        double value = values[i] + 0.0;
+        unusual |= is_unusual(value);
         least = MIN(least, value);
         most = MAX(most, value);
-        places[i] = key_of(value);
+        places[i] = key_of(USUAL, value);
     }
+    if (unusual) return false;
     const uint16_t *pages = pages_of(histogram);
     for (int i = 0; i < count; i++) {
         uint32_t key = places[i];
@@ -97,32 +144,28 @@ WITH_VECTORS static void add_numbers(Histogram *histogram, const double *values,
     histogram->used += fresh;
     histogram->least = least;
     histogram->most = most;
+    return true;
 }
 
 void histogram_add(Histogram *histogram, const double *values, int count) {
     for (int done = 0; done < count; done += MOMENTS_BATCH) {
         double numbers[MOMENTS_BATCH];
         int length = keep_numbers(numbers, values + done, MIN(count - done, MOMENTS_BATCH));
-        if (length) add_numbers(histogram, numbers, length);
+        if (!length || (!histogram->full_range && add_usual(histogram, numbers, length))) continue;
+        for (int i = 0; i < length; i++) histogram_add_times(histogram, numbers[i], 1);
     }
-}
-
-void histogram_add_times(Histogram *histogram, double value, uint32_t times) {
-    if (!times) return;
-    histogram_add(histogram, &value, 1);
-    histogram_add_bin(histogram, (Bin){value, times - 1});
-}
-
-void histogram_add_bin(Histogram *histogram, Bin bin) {
-    if (bin.count && !isnan(bin.value))
-        count_key(histogram, key_of(cut_off(bin.value)), (uint32_t)MIN(bin.count, UINT32_MAX));
 }
 
 void histogram_merge(Histogram *into, const Histogram *from) {
     if (!from->used) return;
     into->least = into->used ? fmin(into->least, from->least) : from->least;
     into->most = into->used ? fmax(into->most, from->most) : from->most;
-    for (uint32_t page = 0; page < PAGES; page++) {
+    if (from->full_range) widen(into);
+    if (into->full_range != from->full_range) {
+        add_bins_of(into, from);
+        return;
+    }
+    for (uint32_t page = 0, pages = pages_in(range_of(from)); page < pages; page++) {
         if (!from->pages[page]) continue;
         if (!pages_of(into)[page]) add_page(into, page);
         const uint32_t *more = count_at(from, page * PAGE);
@@ -138,11 +181,12 @@ void histogram_merge(Histogram *into, const Histogram *from) {
 /* Which bins are in use cannot be predicted, so each is written, and kept only if it is. */
 Bin *histogram_bins(const Histogram *histogram) {
     Bin *bins = g_new(Bin, histogram->used + 1), *next = bins;
-    for (uint32_t page = 0; histogram->used && page < PAGES; page++) {
+    Range range = range_of(histogram);
+    for (uint32_t page = 0; histogram->used && page < pages_in(range); page++) {
         if (!histogram->pages[page]) continue;
         const uint32_t *counts = count_at(histogram, page * PAGE);
         for (uint32_t i = 0; i < PAGE; i++) {
-            *next = (Bin){value_of(page * PAGE + i), counts[i]};
+            *next = (Bin){value_of(range, page * PAGE + i), counts[i]};
             next += counts[i] > 0;
         }
     }

@@ -12,6 +12,7 @@ typedef struct {
     uint16_t *pages;  /* by sign and power of two: where its counts start, in pages from 1; or 0 */
     uint32_t *counts; /* LIMIT_GAMES fits */
     uint32_t page_count, used;
+    bool full_range;    /* `pages` covers every double, and not only those from 2^-32 to 2^60 */
     double least, most; /* exact; meaningless while `used` is 0 */
 } Histogram;
 

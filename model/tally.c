@@ -16,6 +16,7 @@ Tally *tally_new(const Catalog *catalog) {
     tally->counter_count = catalog->counter_count;
     tally->scene_count = catalog_count(catalog, ITEM_SCENE);
     tally->cell_count = catalog_cell_count(catalog);
+    tally->first_gauge_cell = catalog_gauge_cell(catalog, 0);
     tally->all_cells = catalog_gauge_cell(catalog, catalog->gauge_count);
     gsize counters = (gsize)tally->counter_count, scenes = (gsize)tally->scene_count;
     for (int i = 0; i < TALLY_GROUPS; i++) {
@@ -33,18 +34,23 @@ Tally *tally_new(const Catalog *catalog) {
     g_array_set_clear_func(tally->outcomes, outcome_clear);
     tally->personas = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
     tally->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
+    tally->scenes_met = g_array_new(FALSE, TRUE, sizeof(uint64_t));
     return tally;
 }
 
 void tally_free(Tally *tally) {
     if (!tally) return;
+    for (int32_t cell = 0; cell < tally->all_cells; cell++) {
+        /* Most cells of a short game are empty, and their pages are best left untouched. */
+        if (!tally->histograms[cell].pages) continue;
+        for (int i = 0; i < TALLY_GROUPS; i++) g_free(tally->groups[i].moments[cell].outliers);
+        histogram_clear(&tally->histograms[cell]);
+    }
     for (int i = 0; i < TALLY_GROUPS; i++) {
         g_free(tally->groups[i].counts);
         g_free(tally->groups[i].timings);
         g_free(tally->groups[i].moments);
     }
-    for (int32_t cell = 0; cell < tally->all_cells; cell++)
-        histogram_clear(&tally->histograms[cell]);
     g_free(tally->first_game);
     g_free(tally->earliest_year);
     g_free(tally->shortest_gap);
@@ -52,6 +58,7 @@ void tally_free(Tally *tally) {
     g_array_unref(tally->outcomes);
     g_ptr_array_unref(tally->personas);
     g_array_unref(tally->discovery);
+    g_array_unref(tally->scenes_met);
     g_free(tally->recent);
     g_free(tally);
 }
@@ -88,8 +95,6 @@ static void merge_group(const Tally *shape, Group *into, const Group *from) {
         into->timings[i].gap_turns += from->timings[i].gap_turns;
         into->timings[i].games_repeated += from->timings[i].games_repeated;
     }
-    for (int32_t i = 0; i < shape->all_cells; i++)
-        moments_merge(&into->moments[i], &from->moments[i]);
 }
 
 static gint by_first_game(gconstpointer left, gconstpointer right) {
@@ -98,6 +103,7 @@ static gint by_first_game(gconstpointer left, gconstpointer right) {
 }
 
 void tally_merge(Tally *into, const Tally *from) {
+    into->from_format_1 |= from->from_format_1;
     into->passed_over += from->passed_over;
     for (int i = 0; i < TALLY_GROUPS; i++) merge_group(into, &into->groups[i], &from->groups[i]);
     for (int32_t i = 0; i < into->counter_count; i++)
@@ -106,8 +112,12 @@ void tally_merge(Tally *into, const Tally *from) {
         into->earliest_year[i] = MIN(into->earliest_year[i], from->earliest_year[i]);
         into->shortest_gap[i] = MIN(into->shortest_gap[i], from->shortest_gap[i]);
     }
-    for (int32_t i = 0; i < into->all_cells; i++)
+    for (int32_t i = 0; i < into->all_cells; i++) {
+        if (!from->histograms[i].used) continue;
         histogram_merge(&into->histograms[i], &from->histograms[i]);
+        for (int group = 0; group < TALLY_GROUPS; group++)
+            moments_merge(&into->groups[group].moments[i], &from->groups[group].moments[i]);
+    }
     tally_merge_outcomes(into, from);
 }
 
@@ -156,9 +166,9 @@ Timing tally_timing(const Tally *tally, int32_t scene) {
 }
 
 Moments tally_moments(const Tally *tally, int32_t cell) {
-    Moments total = {0};
-    for (int i = 0; i < TALLY_GROUPS; i++) moments_merge(&total, &tally->groups[i].moments[cell]);
-    return total;
+    const Moments *parts[TALLY_GROUPS];
+    for (int i = 0; i < TALLY_GROUPS; i++) parts[i] = &tally->groups[i].moments[cell];
+    return moments_total(parts, TALLY_GROUPS);
 }
 
 uint64_t outcome_games(const Outcome *outcome) {

@@ -59,7 +59,11 @@ typedef struct RecentGames RecentGames;
 
 typedef struct {
     int32_t counter_count, scene_count, cell_count;
-    int32_t all_cells; /* with the gauges', which are not digested */
+    int32_t first_gauge_cell; /* after the cells for games that ended early */
+    int32_t all_cells;        /* with the gauges'. Only the first `cell_count` are digested */
+    /* Some games come from a file of format 1, which has no later points, no cells for games that
+     * ended early, and no `scenes_met`. Those parts of the tally are then not to be read. */
+    bool from_format_1;
     Group groups[TALLY_GROUPS];
     int64_t *first_game;    /* by counter; NO_GAME if it never happened. Games count from 0. */
     int32_t *earliest_year; /* by scene; INT32_MAX if never seen */
@@ -69,7 +73,8 @@ typedef struct {
     uint64_t passed_over;   /* games that were played and not counted, for failing --given */
     GPtrArray *personas;    /* of Tally, along the catalog's: the same, for their games alone */
     GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. See discovery.h */
-    RecentGames *recent;    /* NULL, or what discovery_add keeps between rounds */
+    GArray *scenes_met;  /* of uint64_t, by step and then scene: careers that have met it by then */
+    RecentGames *recent; /* NULL, or what discovery_add keeps between rounds */
 } Tally;
 
 Tally *tally_new(const Catalog *catalog);
@@ -92,7 +97,7 @@ uint64_t tally_games(const Tally *tally);
 uint64_t tally_choices(const Tally *tally);
 Count tally_count(const Tally *tally, int32_t counter);
 Timing tally_timing(const Tally *tally, int32_t scene);
-Moments tally_moments(const Tally *tally, int32_t cell);
+Moments tally_moments(const Tally *tally, int32_t cell); /* see moments_total */
 uint64_t outcome_games(const Outcome *outcome);
 
 /* A row for each of a run of games, in rising order. */

@@ -16,25 +16,31 @@ typedef struct {
 } Queue;
 
 struct Census {
+    const Catalog *catalog;
     int32_t tracked, point_count, cells;
     Moments *moments;
     Histogram *histograms;
-    Value (*known)[KNOWN];     /* by tracked value */
-    int32_t (*changes)[KNOWN]; /* by cell: how many more games hold each than at the point before */
-    Queue *queues;             /* by cell */
-    int32_t furthest;          /* the most points of any game since it was settled */
+    Value (*known)[KNOWN]; /* by tracked value */
+    /* By cell: how many games hold each. For the cell of a point, how many more than at the point
+     * before, until it is settled. */
+    int32_t (*changes)[KNOWN];
+    uint64_t *touched; /* by cell: a bit for each of those that may not be 0 */
+    Queue *queues;     /* by cell */
+    int32_t furthest;  /* the most points of any game since it was settled */
 };
 
 Census *census_new(const Catalog *catalog, int32_t cells, Moments *moments, Histogram *histograms) {
     Census *census = g_new(Census, 1);
     gsize tracked = catalog->tracked->len;
-    *census = (Census){(int32_t)tracked,
+    *census = (Census){catalog,
+                       (int32_t)tracked,
                        catalog->point_count,
                        cells,
                        moments,
                        histograms,
                        .known = g_malloc_n(tracked + 1, sizeof *census->known),
                        .changes = g_malloc0_n((gsize)cells + 1, sizeof *census->changes),
+                       .touched = g_new0(uint64_t, (gsize)cells + 1),
                        .queues = g_new0(Queue, (gsize)cells + 1)};
     memset(census->known, 0xFF, tracked * sizeof *census->known);
     return census;
@@ -44,6 +50,7 @@ void census_free(Census *census) {
     if (!census) return;
     g_free(census->known);
     g_free(census->changes);
+    g_free(census->touched);
     g_free(census->queues);
     g_free(census);
 }
@@ -72,6 +79,11 @@ static int32_t place_of(Value *known, Value value) {
     return UNKNOWN;
 }
 
+static void change(Census *census, int32_t cell, int32_t place, int32_t by) {
+    census->changes[cell][place] += by;
+    census->touched[cell] |= UINT64_C(1) << place;
+}
+
 /* The value holds in every cell of its own from `first` up to but not including `end`. */
 static void add_run(Census *census, Value *known, Value value, int32_t first, int32_t end) {
     int32_t place = place_of(known, value);
@@ -80,12 +92,23 @@ static void add_run(Census *census, Value *known, Value value, int32_t first, in
             enqueue(census, cell, value.number);
         return;
     }
-    census->changes[first][place]++;
-    census->changes[end][place]--;
+    change(census, first, place, 1);
+    if (end < census->point_count * census->tracked) change(census, end, place, -1);
+}
+
+/* A value for each tracked one, in the cells from `first` on. */
+static void add_row(Census *census, const double *values, int32_t first) {
+    for (int32_t i = 0; i < census->tracked; i++) {
+        int32_t place = place_of(census->known[i], value_number(values[i]));
+        if (place == UNKNOWN)
+            enqueue(census, first + i, values[i]);
+        else
+            change(census, first + i, place, 1);
+    }
 }
 
 void census_add(Census *census, const double *samples, int32_t points) {
-    int32_t tracked = census->tracked;
+    int32_t tracked = census->tracked, finals = census->point_count * tracked;
     points = MIN(points, census->point_count);
     census->furthest = MAX(census->furthest, points);
     for (int32_t i = 0, end = points * tracked; i < tracked; i++) {
@@ -96,25 +119,44 @@ void census_add(Census *census, const double *samples, int32_t points) {
             add_run(census, census->known[i], value, first, cell);
         }
     }
-    for (int32_t cell = census->point_count * tracked; cell < census->cells; cell++)
+    add_row(census, samples + finals, finals);
+    for (int32_t cell = catalog_gauge_cell(census->catalog, 0); cell < census->cells; cell++)
         enqueue(census, cell, samples[cell]);
 }
 
-void census_settle(Census *census) {
-    int32_t tracked = census->tracked, reached = census->furthest * tracked;
-    for (int32_t cell = 0; cell < reached; cell++) {
-        int32_t *holding = census->changes[cell];
-        for (int32_t place = 0; place < KNOWN; place++) {
-            if (!holding[place]) continue;
-            double value = census->known[cell % tracked][place].number;
-            moments_add_times(&census->moments[cell], value, (uint32_t)holding[place]);
-            histogram_add_times(&census->histograms[cell], value, (uint32_t)holding[place]);
-            census->changes[cell + tracked][place] += holding[place];
-            holding[place] = 0;
+void census_add_ending(Census *census, const double *finals, int32_t points) {
+    if (points >= census->point_count) return;
+    census->furthest = MAX(census->furthest, points);
+    add_row(census, finals, catalog_ended_cell(census->catalog, points, 0));
+}
+
+/* `first` is the cell of a first tracked value. What holds is passed on to the next point's cell,
+ * for cells below `passed_below`. */
+static void settle_cells(Census *census, int32_t first, int32_t end, int32_t passed_below) {
+    for (int32_t cell = first, tracked = census->tracked; cell < end; cell++) {
+        empty_queue(census, cell);
+        if (!census->touched[cell]) continue;
+        const Value *known = census->known[(cell - first) % tracked];
+        for (uint64_t left = census->touched[cell]; left; left &= left - 1) {
+            int32_t place = __builtin_ctzll(left), holding = census->changes[cell][place];
+            if (!holding) continue;
+            moments_add_times(&census->moments[cell], known[place].number, (uint32_t)holding);
+            histogram_add_times(&census->histograms[cell], known[place].number, (uint32_t)holding);
+            if (cell + tracked < passed_below) change(census, cell + tracked, place, holding);
+            census->changes[cell][place] = 0;
         }
-        empty_queue(census, cell);
+        census->touched[cell] = 0;
     }
-    for (int32_t cell = census->point_count * tracked; cell < census->cells; cell++)
-        empty_queue(census, cell);
+}
+
+void census_settle(Census *census) {
+    const Catalog *catalog = census->catalog;
+    int32_t finals = catalog_cell(catalog, census->point_count, 0);
+    int32_t ended = catalog_ended_cell(catalog, 0, 0);
+    /* Values cease to hold, and games are found to have ended, one point past the furthest. */
+    int32_t reached = MIN(catalog_cell(catalog, census->furthest + 1, 0), finals);
+    settle_cells(census, 0, reached, finals);
+    settle_cells(census, finals, ended + reached, 0);
+    settle_cells(census, catalog_gauge_cell(catalog, 0), census->cells, 0);
     census->furthest = 0;
 }

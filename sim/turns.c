@@ -63,7 +63,8 @@ static void sample_after_choices(Game *game, int32_t choices) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
     if (catalog->gauge_count && game->samples && choices) gauges_read(game, choices);
-    if (state->points > choices || state->points == catalog->point_count) return;
+    if (state->points == catalog->point_count || catalog_point_at(catalog, state->points) > choices)
+        return;
     size_t cell = (size_t)catalog_cell(catalog, state->points++, 0), stride = game->sample_stride;
     if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
 }

@@ -7,8 +7,6 @@
 #include "sim/turns.h"
 #include "sim/witness.h"
 
-#include <string.h>
-
 /* Of the samples that it holds before it adds them up. More would push the game out of the cache.
  */
 enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 4 << 20, FEWEST_HELD = 256 };
@@ -25,7 +23,9 @@ struct Worker {
     int32_t held, summed, room;
     Moments *moments; /* by cell, for the present share */
     Histogram *histograms;
-    Census *census;   /* if there is one, it takes each game as it ends, and none is held */
+    Census *census;
+    bool steady;      /* the census takes each game's samples as it ends, and none is held */
+    int32_t furthest; /* the most points of any game in the present share */
     Witness *witness; /* may be NULL */
     uint64_t choices;
 };
@@ -46,23 +46,23 @@ Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t per
                    int32_t room) {
     gsize cells = (gsize)tally->all_cells;
     Worker *worker = g_new0(Worker, 1);
-    *worker = (Worker){.batch = batch,
-                       .tally = tally,
-                       .persona = persona,
-                       .game = game_for(batch, jit),
-                       .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
-                       .room = games_to_hold(cells),
-                       .moments = g_new0(Moments, cells + 1),
-                       .histograms = g_new0(Histogram, cells + 1)};
+    *worker = (Worker){
+        .batch = batch,
+        .tally = tally,
+        .persona = persona,
+        .game = game_for(batch, jit),
+        .games = g_new(int64_t, (gsize)room / TALLY_GROUPS + 2),
+        .room = games_to_hold(cells - (gsize)(tally->first_gauge_cell - tally->cell_count)),
+        .steady = batch->program->steady_samples,
+        .moments = g_new0(Moments, cells + 1),
+        .histograms = g_new0(Histogram, cells + 1)};
     career_init(&worker->career, batch->chooser, batch->program, batch->options, jit);
     if (batch->evidence) worker->witness = witness_new(batch->evidence, worker->game);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
-    if (batch->program->steady_samples) {
-        worker->census = census_new(batch->program->catalog, tally->all_cells, worker->moments,
-                                    worker->histograms);
-        worker->game->sample_stride = 1;
-    }
+    if (worker->steady) worker->game->sample_stride = 1;
+    worker->census =
+        census_new(batch->program->catalog, tally->all_cells, worker->moments, worker->histograms);
     worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
     return worker;
 }
@@ -71,9 +71,14 @@ static const double *samples_of(const Worker *worker, int32_t cell) {
     return worker->samples + (size_t)cell * worker->game->sample_stride;
 }
 
+/* Starting from -1, it goes through the cells that games have samples for. */
+static int32_t next_sampled(const Tally *tally, int32_t cell) {
+    return cell + 1 == tally->cell_count ? tally->first_gauge_cell : cell + 1;
+}
+
 /* Sums belong to a group, so they are taken at the end of each share as well. */
 static void add_to_moments(Worker *worker) {
-    for (int32_t cell = 0; cell < worker->tally->all_cells; cell++)
+    for (int32_t cell = -1; (cell = next_sampled(worker->tally, cell)) < worker->tally->all_cells;)
         moments_add(&worker->moments[cell], samples_of(worker, cell) + worker->summed,
                     worker->held - worker->summed);
     worker->summed = worker->held;
@@ -81,7 +86,7 @@ static void add_to_moments(Worker *worker) {
 
 /* Cell by cell, so that each histogram is fetched into the cache once for many games. */
 static void add_to_histograms(Worker *worker) {
-    for (int32_t cell = 0; cell < worker->tally->all_cells; cell++)
+    for (int32_t cell = -1; (cell = next_sampled(worker->tally, cell)) < worker->tally->all_cells;)
         histogram_add(&worker->histograms[cell], samples_of(worker, cell), worker->held);
     worker->held = worker->summed = 0;
 }
@@ -92,6 +97,7 @@ void worker_finish(Worker *worker) {
     witness_finish(worker->witness);
     census_free(worker->census);
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++) {
+        if (!worker->histograms[cell].used) continue;
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
         histogram_clear(&worker->histograms[cell]);
     }
@@ -115,13 +121,15 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     Rows *rows = round->rows;
     size_t tracked = (size_t)rows->tracked_count, stride = game->sample_stride;
     size_t cell = (size_t)catalog_cell(catalog, catalog->point_count, 0);
-    if (!worker->census)
+    if (!worker->steady)
         for (size_t unread = (size_t)catalog_cell(catalog, game->state.points, 0); unread < cell;
              unread++)
             game->samples[unread * stride] = NAN;
     double *finals = rows->finals + (size_t)row * tracked;
     machine_sample(game, finals, 1);
     for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
+    census_add_ending(worker->census, finals, game->state.points);
+    worker->furthest = MAX(worker->furthest, game->state.points);
     worker->choices += (uint64_t)game->state.choices;
     round->ends[row] = game->state.end;
     rows->game[row] = game_at(worker, round, row);
@@ -153,7 +161,7 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     gauges_finish(game);
     worker->games[game->counters.mark] = game_at(worker, round, row);
     record_game(worker, round, row);
-    if (worker->census) {
+    if (worker->steady) {
         census_add(worker->census, worker->samples, game->state.points);
         return;
     }
@@ -187,6 +195,26 @@ static void play_career(Worker *worker, Round *round, int32_t first, int32_t end
     }
 }
 
+static void move_cells(Worker *worker, Group *group, int32_t first, int32_t end) {
+    for (int32_t cell = first; cell < end; cell++) {
+        if (!worker->moments[cell].count) continue;
+        moments_merge(&group->moments[cell], &worker->moments[cell]);
+        moments_clear(&worker->moments[cell]);
+    }
+}
+
+/* It passes over the cells of points that no game of the share came near. */
+static void move_moments(Worker *worker, Group *group) {
+    const Catalog *catalog = worker->batch->program->catalog;
+    const Tally *tally = worker->tally;
+    int32_t finals = catalog_cell(catalog, catalog->point_count, 0);
+    int32_t reached = MIN(catalog_cell(catalog, worker->furthest + 1, 0), finals);
+    move_cells(worker, group, 0, reached);
+    move_cells(worker, group, finals, tally->cell_count + reached);
+    move_cells(worker, group, tally->first_gauge_cell, tally->all_cells);
+    worker->furthest = 0;
+}
+
 void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
     const Options *options = worker->batch->options;
     int64_t career = options->career;
@@ -196,10 +224,8 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
             play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
     Counters *counters = &worker->game->counters;
     if (!counters->mark) return;
-    if (worker->census)
-        census_settle(worker->census);
-    else
-        add_to_moments(worker);
+    census_settle(worker->census);
+    if (!worker->steady) add_to_moments(worker);
     Tally *tally = worker->tally;
     Group *group = &tally->groups[first % TALLY_GROUPS];
 #pragma omp critical(tally)
@@ -208,10 +234,7 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
         group->choices += worker->choices;
         counters_flush(counters, worker->batch->program, worker->games, game_at(worker, round, 0),
                        tally, first % TALLY_GROUPS);
-        for (int32_t cell = 0; cell < tally->all_cells; cell++)
-            if (worker->moments[cell].count)
-                moments_merge(&group->moments[cell], &worker->moments[cell]);
+        move_moments(worker, group);
     }
-    memset(worker->moments, 0, (size_t)tally->all_cells * sizeof(Moments));
     worker->choices = 0;
 }

@@ -3,11 +3,17 @@
 #include "sim/pcg.h"
 #include "tests/support/support.h"
 
-enum { TRACKED = 3, POINTS = 12, CELLS = (POINTS + 1) * TRACKED + 2 };
+enum {
+    TRACKED = 3,
+    POINTS = 12,
+    ENDED = (POINTS + 1) * TRACKED,
+    GAUGES = ENDED + POINTS * TRACKED,
+    CELLS = GAUGES + 2
+};
 
 /* The first takes few values, the second more than a census keeps, and the third awkward ones. */
 static double next_value(Stream *stream, int tracked) {
-    static const double awkward[] = {NAN, -0.0, 0, -2.5, 1e30, -3e9, 0.1};
+    static const double awkward[] = {NAN, -0.0, 0, -2.5, 1e30, -3e9, 0.1, 3e-14};
     if (tracked == 2) return awkward[pcg_below(stream, G_N_ELEMENTS(awkward))];
     return pcg_below(stream, tracked ? 500 : 4);
 }
@@ -36,15 +42,27 @@ static void a_census_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
             bool holds = cell >= TRACKED && pcg_below(&stream, 3);
             samples[cell] = holds ? samples[cell - TRACKED] : next_value(&stream, cell % TRACKED);
             if (cell >= points * TRACKED && cell < POINTS * TRACKED) continue;
+            if (cell >= ENDED && cell < GAUGES) {
+                if ((cell - ENDED) / TRACKED != points) continue;
+                samples[cell] = samples[POINTS * TRACKED + cell % TRACKED];
+            }
             moments_add(&moments[1][cell], &samples[cell], 1);
             histogram_add(&histograms[1][cell], &samples[cell], 1);
         }
         census_add(census, samples, points);
+        census_add_ending(census, &samples[ENDED - TRACKED], points);
         if (game % 250 == 249) census_settle(census);
     }
     census_free(census);
-    assert_memory_equal(moments[0], moments[1], sizeof moments[0]);
-    for (int cell = 0; cell < CELLS; cell++) check_cell(&histograms[0][cell], &histograms[1][cell]);
+    for (int cell = 0; cell < CELLS; cell++) {
+        Moments totals[2];
+        for (int side = 0; side < 2; side++) {
+            totals[side] = moments_total((const Moments *[]){&moments[side][cell]}, 1);
+            moments_clear(&moments[side][cell]);
+        }
+        assert_memory_equal(&totals[0], &totals[1], sizeof(Moments));
+        check_cell(&histograms[0][cell], &histograms[1][cell]);
+    }
 }
 
 int main(void) {

@@ -86,7 +86,9 @@ static void so_many_choices_are_sampled(void **state G_GNUC_UNUSED) {
              "{\"*\":\"round\",\"flg\":0},null]",
              "--max-choices 600");
     assert_claim(ran, "tracked[n].mean[%d] = %d", LIMIT_CHOICE_POINTS, LIMIT_CHOICE_POINTS + 1);
-    assert_claim(ran, "tracked[n].mean.length = %d", LIMIT_CHOICE_POINTS + 1);
+    /* Then every sixteenth choice, from 512. */
+    assert_claim(ran, "tracked[n].point[%d] = 592", LIMIT_CHOICE_POINTS + 6);
+    assert_claim(ran, "tracked[n].mean[%d] = 593", LIMIT_CHOICE_POINTS + 6);
 }
 
 /* Each of these diverts is written out for each target. */

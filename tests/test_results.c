@@ -102,7 +102,7 @@ static void other_files_are_refused(void **state G_GNUC_UNUSED) {
                       "not a sagasim results file");
     assert_true(hdf_commit(hdf_create(path, (HdfFormat){"weather", 1}, NULL), NULL));
     assert_unreadable(path, "not a sagasim results file");
-    assert_true(hdf_commit(hdf_create(path, (HdfFormat){"sagasim results", 2}, NULL), NULL));
+    assert_true(hdf_commit(hdf_create(path, (HdfFormat){"sagasim results", 3}, NULL), NULL));
     assert_unreadable(path, "newer version");
     assert_true(hdf_commit(hdf_create(path, (HdfFormat){"sagasim results", 1}, NULL), NULL));
     assert_unreadable(path, "missing or inconsistent");
@@ -111,14 +111,14 @@ static void other_files_are_refused(void **state G_GNUC_UNUSED) {
 static void inconsistent_files_are_refused(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     const char *path = scratch_path(scratch, "a.h5");
-    static const char *const BLAMED[] = {"\"parent\"", "\"counter\"", "\"games\"", "\"cell\""};
+    static const char *const BLAMED[] = {"\"parent\"", "\"counter\"", "\"games\"", "\"bin_games\""};
     for (int fault = 0; fault < 4; fault++) {
         g_autoptr(Results) results = sample_results(3, 10, "scene_");
         Item *response = catalog_item(results->catalog, ITEM_RESPONSE, 0);
         if (fault == 0) response->parent = 9;
         if (fault == 1) response->counter++;
         if (fault == 2) results->tally->groups[0].games = 0;
-        if (fault == 3) results->catalog->point_count--;
+        if (fault == 3) results->tally->groups[0].moments[0].count--;
         assert_true(save(results, path, NULL));
         assert_unreadable(path, BLAMED[fault]);
     }

@@ -100,7 +100,11 @@ static void values_add_up_alike_together_and_singly(void **state G_GNUC_UNUSED) 
             moments_add(&singly, values + i, 1);
             histogram_add(&each, values + i, 1);
         }
-        assert_memory_equal(&together, &singly, sizeof singly);
+        Moments totals[] = {moments_total((const Moments *[]){&together}, 1),
+                            moments_total((const Moments *[]){&singly}, 1)};
+        assert_memory_equal(&totals[0], &totals[1], sizeof singly);
+        moments_clear(&together);
+        moments_clear(&singly);
         assert_int_equal(all.used, each.used);
         assert_true(all.least == each.least && all.most == each.most);
         g_autofree Bin *ours = histogram_bins(&all), *theirs = histogram_bins(&each);

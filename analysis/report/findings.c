@@ -196,7 +196,7 @@ static void find_unreached_endings(Review *review) {
 }
 
 static void find_rare(Review *review, Table *scenes) {
-    int replays = review->options->replays;
+    int replays = replays_within_career(review->results, review->options->replays);
     table_sort(scenes, "games_seen", NULL);
     for (int row = 0; row < table_rows(scenes); row++) {
         double seen = table_number(scenes, row, "p_seen");
@@ -374,7 +374,8 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     if (!tally_games(results->tally)) return findings;
     Review review = {results,  options,          (double)tally_games(results->tally),
                      findings, table_new(ITEMS), ""};
-    g_autoptr(Table) scenes = figures_scenes(results, options->replays);
+    g_autoptr(Table) scenes =
+        figures_scenes(results, replays_within_career(results, options->replays));
     table_keep_if(scenes, scene_is_visible);
     marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
     find_faults(&review);

@@ -6,6 +6,7 @@
 #include "analysis/show.h"
 #include "analysis/wording.h"
 #include "model/diagnostics.h"
+#include "model/discovery.h"
 #include "model/text.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@
 #define BLUE "'#3b75af'"
 #define PALE_BLUE "'#d5e3f1'"
 #define MID_BLUE "'#a3c2e0'"
+#define ORANGE "'#d55e00'"
 #define GREY "'#8c959f'"
 
 enum { WIDTH = 960, HEIGHT = 560, BAR_HEIGHT = 22, MOST_BARS = 40, MOST_CURVES = 6 };
@@ -155,6 +157,16 @@ static double *odds_of_never(const Results *results, const Table *scenes, int po
         g_hash_table_insert(items, g_strdup(item->id), item);
     }
     double *odds = g_new0(double, (gsize)table_rows(scenes) * (gsize)points);
+    for (int row = 0; results->options->career > 1 && row < table_rows(scenes); row++) {
+        const Item *item = g_hash_table_lookup(items, table_text(scenes, row, "name"));
+        int32_t scene = (int32_t)(item - catalog_item(results->catalog, ITEM_SCENE, 0));
+        for (int i = 0; i < points; i++) {
+            Careers careers =
+                i ? discovery_careers(results->tally, scene, (int32_t)(i * step)) : (Careers){1, 0};
+            odds[row * points + i] = 1 - (double)careers.met / (double)careers.players;
+        }
+    }
+    if (results->options->career > 1) return odds;
     for (guint persona = 0; persona < MAX(personas->len, 1); persona++) {
         const Tally *tally = personas->len ? personas->pdata[persona] : results->tally;
         double games = (double)tally_games(tally);
@@ -174,9 +186,11 @@ static void design_never_seen(GPtrArray *pictures, const Results *results, const
     static const char *const COLOURS[MOST_CURVES] = {"#d55e00", "#e69f00", "#009e73",
                                                      "#56b4e9", "#0072b2", "#cc79a7"};
     enum { STEPS = 120 };
+    if (results->options->career > 1 && results->tally->from_format_1) return;
     Picture *picture = begin(pictures, results, "never-seen",
                              "The odds that a player has still never seen a scene", HEIGHT);
-    double most = fmax(2.0 * replays, 20), step = ceil(most / STEPS);
+    double most = replays_within_career(results, (int)fmin(fmax(2.0 * replays, 20), G_MAXINT)),
+           step = ceil(most / STEPS);
     int picked[MOST_CURVES], curves = pick_curves(scenes, picked);
     int points = (int)(most / step) + 1;
     g_autofree double *odds = odds_of_never(results, scenes, points, step);
@@ -245,19 +259,25 @@ static char *fan_name(int tracked, const char *expression) {
 
 static void design_fan(GPtrArray *pictures, const Results *results, const Table *economy,
                        int tracked) {
-    static const char *const KEYS[] = {"point", "p05", "p25", "p50", "p75", "p95", "mean"};
+    static const char *const KEYS[] = {"all_p05", "all_p25", "all_p50",
+                                       "all_p75", "all_p95", "all_mean"};
     int rows = table_rows(economy) / (int)results->catalog->tracked->len, points = 0;
     double least = HUGE_VAL, most = -HUGE_VAL, last = 0;
+    double games = (double)tally_games(results->tally);
+    bool some_ended = false;
     g_autoptr(GString) data = g_string_new(NULL);
     for (int row = tracked * rows; row < (tracked + 1) * rows - 1; row++) {
-        if (table_number(economy, row, "games") == 0) continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
-            double value = table_number(economy, row, KEYS[i]);
-            g_string_append_printf(data, "%.9g%c", value, i + 1 < G_N_ELEMENTS(KEYS) ? ' ' : '\n');
-            least = i ? fmin(least, value) : least;
-            most = i ? fmax(most, value) : most;
-        }
+        if (table_number(economy, row, figures_economy_key(results, "all_games")) == 0) continue;
         last = table_number(economy, row, "point");
+        g_string_append_printf(data, "%.0f", last);
+        for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
+            double value = table_number(economy, row, figures_economy_key(results, KEYS[i]));
+            g_string_append_printf(data, " %.9g", value);
+            least = fmin(least, value);
+            most = fmax(most, value);
+        }
+        g_string_append_printf(data, " %.6g\n", 100 * table_number(economy, row, "games") / games);
+        some_ended |= table_number(economy, row, "games") < games;
         points++;
     }
     if (!points) return;
@@ -267,9 +287,16 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
     Picture *picture = begin(pictures, results, name, title, HEIGHT);
     double margin =
         most > least ? fmax((most - least) / 20, fabs(most) / 1e6) : fabs(most) / 10 + 1;
+    if (some_ended)
+        picture_add(picture,
+                    "set rmargin 9\nset border 11\nset y2range [0:102]\nset format y2 '%%g%%%%'\n"
+                    "set y2tics nomirror out scale 0.5 tc rgb " ORANGE "\n");
     picture_add(picture, "$fan << END\n%sEND\nset xlabel ", data->str);
     g_autofree char *axis =
-        g_strdup_printf("Games still being played, by %s", results->catalog->point_unit);
+        g_strdup_printf(results->tally->from_format_1 ? "Games still being played, by %s"
+                        : some_ended ? "All games, by %s; a finished game keeps its last value"
+                                     : "All games, by %s",
+                        results->catalog->point_unit);
     picture_text(picture, axis, TITLE_WIDTH);
     picture_add(picture,
                 " tc rgb " INK "\nset xrange [0:%.0f]\nset yrange [%.9g:%.9g]\n%s"
@@ -277,9 +304,12 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
                 " title '9 games in 10', "
                 "$fan using 1:3:5 with filledcurves lc rgb " MID_BLUE " title 'Half of games', "
                 "$fan using 1:4 with %s lw 2.5 lc rgb " BLUE " title 'Median', "
-                "$fan using 1:7 with lines dt 2 lw 1.5 lc rgb " INK " title 'Mean'\n",
+                "$fan using 1:7 with lines dt 2 lw 1.5 lc rgb " INK " title 'Mean'%s\n",
                 fmax(last, 1), least - margin, most + margin, last < 10 ? "set xtics 1\n" : "",
-                points > 1 ? "lines" : "points pt 7");
+                points > 1 ? "lines" : "points pt 7",
+                some_ended ? ", $fan using 1:8 axes x1y2 with lines lw 1.5 lc rgb " ORANGE
+                             " title 'Games left (right)'"
+                           : "");
 }
 
 static void free_picture(gpointer picture) { picture_free(picture); }
@@ -290,6 +320,7 @@ GPtrArray *plots_design(const Results *results, int replays) {
     GPtrArray *pictures = plots_new();
     if (!tally_games(results->tally)) return pictures;
     if (replays <= 0) replays = DEFAULT_REPLAYS;
+    replays = replays_within_career(results, replays);
     g_autoptr(Table) scenes = figures_scenes(results, replays);
     table_keep_if(scenes, scene_is_visible);
     table_sort(scenes, "games_seen", NULL);

@@ -128,8 +128,7 @@ static void add_findings(const Report *report, const GPtrArray *findings) {
         page_paragraph(
             report->page,
             "Each player played %d games in a row, and the odds are for any one of them. "
-            "Where games remember earlier ones, trust the discovery curve over the "
-            "figures for %d games, which take each game as a fresh start.",
+            "The figures for %d games follow each player from their first game on.",
             options->career, report->replays);
     for (guint i = 0; i < findings->len; i++) add_finding(report->page, findings->pdata[i]);
     if (!findings->len)
@@ -326,6 +325,7 @@ static void add_assumptions(const Report *report) {
 
 Page *report_page(const Results *results, const GPtrArray *findings, int replays) {
     const char *name = results->catalog->name;
+    replays = replays_within_career(results, replays);
     g_autoptr(Table) scenes = figures_scenes(results, replays);
     g_autoptr(GPtrArray) pictures = plots_design(results, replays);
     table_keep_if(scenes, scene_is_visible);

@@ -69,17 +69,12 @@ static void lower_tracked(Compiler *c) {
     const Calendar *calendar = &c->builder->program->calendar;
     Catalog *catalog = c->builder->program->catalog;
     for (const Word *word = c->manifest->track; word; word = word->next) {
-        if (catalog->tracked->len == LIMIT_TRACKED) {
-            diagnose_error(c->diagnostics, word->word.place, "at most %d values can be tracked",
-                           LIMIT_TRACKED);
-            break;
-        }
         Probe probe = lower_tracked_value(c, parsed(c, &word->word));
         g_array_append_val(c->builder->tracked, probe);
         g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
     }
     int32_t years = calendar->longest * calendar->turns_each / calendar->seasons;
-    int32_t room = LIMIT_CELLS / (int32_t)MAX(catalog->tracked->len, 1);
+    int32_t room = MAX(LIMIT_CELLS / (int32_t)MAX(catalog->tracked->len, 1), 1);
     catalog->point_unit = catalog->seasons ? "year" : "turn";
     catalog->point_stride = MAX((years + room - 1) / room, 1);
     catalog->point_count = years / catalog->point_stride + 1;
@@ -94,6 +89,7 @@ static void lower_tracked(Compiler *c) {
     catalog->point_unit = "choice";
     catalog->point_stride = 1;
     catalog->point_count = MIN(MIN(c->options->max_choices, LIMIT_CHOICE_POINTS), room) + 1;
+    catalog_add_later_points(catalog, c->options->max_choices);
 }
 
 /* A HOOK, DUE or DRAW. */

@@ -183,22 +183,27 @@ Expr *whole_variable(Compiler *c, Snippet snippet) {
 
 void track_variables(Compiler *c) {
     Manifest *manifest = c->draft->manifest;
+    /* The limit is on expressions. However many variables there are, all are tracked. */
+    Word **past = &manifest->track;
+    for (int count = 0; *past && count < LIMIT_TRACKED; count++) past = &(*past)->next;
+    if (*past) {
+        diagnose_error(c->diagnostics, (*past)->word.place, "at most %d values can be tracked",
+                       LIMIT_TRACKED);
+        *past = NULL;
+    }
     if (manifest->states_track) return;
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
-    int room = LIMIT_TRACKED;
     Word **tail = &manifest->track;
-    for (; *tail; tail = &(*tail)->next, room--) {
+    for (; *tail; tail = &(*tail)->next) {
         const Expr *expr = parsed(c, &(*tail)->word);
         if (expr && expr->kind == EXPR_NAME) g_hash_table_add(asked, (gpointer)expr->name.key);
     }
-    for (Variable *variable = c->draft->variables; variable && room > 0;
-         variable = variable->next) {
+    for (Variable *variable = c->draft->variables; variable; variable = variable->next) {
         if (!variable->tracked || g_hash_table_contains(asked, variable->name.key)) continue;
         Word *word = *tail = ARENA_NEW(c->arena, Word);
         word->word = (Snippet){variable->name.text, variable->name.place};
         g_hash_table_insert(c->parsed, &word->word, reading_of(c, variable, word->word));
         tail = &word->next;
-        room--;
     }
 }
 
