@@ -178,6 +178,7 @@ static GArray *deal_points(const Sweep *sweep, int first, int stride) {
 
 bool sweep_check(Sweep *sweep, const Trial *trial, const Setting *settings, int threads,
                  GError **error) {
+    sweep->random_scheme = trial_scheme(trial);
     g_autoptr(GArray) points = deal_points(sweep, 0, 1);
     Job job = {sweep, trial, settings, .points = points,
                .progress = progress_begin(sweep->point_count, "points checked")};
