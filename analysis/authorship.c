@@ -92,3 +92,8 @@ bool authorship_may_replace(const char *path, WorkKind kind, GError **error) {
                 shown, NAMES[kind], kind == WORK_JUNIT ? "" : " with -o");
     return false;
 }
+
+bool authorship_may_replace_picture(const char *path, GError **error) {
+    if (g_str_has_suffix(path, ".png")) return authorship_may_replace(path, WORK_PNG, error);
+    return !g_str_has_suffix(path, ".svg") || authorship_may_replace(path, WORK_SVG, error);
+}

@@ -15,5 +15,7 @@ typedef enum { WORK_PAGE, WORK_JUNIT, WORK_SVG, WORK_PNG } WorkKind;
 /* Puts the mark into an image that gnuplot has drawn. */
 void authorship_mark_image(GString *image, WorkKind kind);
 
+/* The same as below for a picture, whose kind its name's ending gives. True of any other name. */
+bool authorship_may_replace_picture(const char *path, GError **error);
 /* True if there is no file at the path, an empty one, or sagasim's own work of that kind. */
 bool authorship_may_replace(const char *path, WorkKind kind, GError **error);

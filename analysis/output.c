@@ -1,5 +1,6 @@
 #include "analysis/output.h"
 
+#include "analysis/authorship.h"
 #include "model/diagnostics.h"
 #include "model/text.h"
 
@@ -266,7 +267,8 @@ bool output_write_together(const char *folder, const GPtrArray *paths, const GPt
         const GString *content = contents->pdata[i];
         /* The user named only the folder, so links in it are not followed out of it. */
         g_autofree char *parent = g_path_get_dirname(path);
-        if (make_folder(parent, error) && may_replace(path, error))
+        if (make_folder(parent, error) && may_replace(path, error) &&
+            authorship_may_replace_picture(path, error))
             drafts[i] = draft_under(claim, path, path, error);
         sound = drafts[i] && draft_fill(drafts[i], content->str, content->len, error);
     }

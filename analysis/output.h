@@ -19,7 +19,8 @@ gssize output_peek(const char *path, char *head, size_t room);
 
 /* Each of these holds a claim of its own for as long as it takes. */
 bool output_write(const char *path, const char *bytes, size_t size, GError **error);
-/* A GString for each path in the folder. No file is replaced until all are on the disk. */
+/* A GString for each path in the folder. No file is replaced until all are on the disk, and
+ * none if one is a picture that sagasim did not draw. */
 bool output_write_together(const char *folder, const GPtrArray *paths, const GPtrArray *contents,
                            GError **error);
 

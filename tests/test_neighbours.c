@@ -23,7 +23,10 @@ static Scratch *with_results(const char *ending) {
 static void only_our_own_files_are_replaced(void **state G_GNUC_UNUSED) {
     static const char *const CASES[][3] = {
         {"report game.h5", "game.html", "<!DOCTYPE html>\n<html lang=\"en\">\n<head>Mine"},
-    };
+        {"run game -n 20 --expect 'no faults' --junit a.xml", "a.xml",
+         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"mine\">"},
+        {"plot game.h5", "game-plots/outcomes.svg", "<svg width=\"960\"></svg>"},
+        {"plot game.h5", "game-plots/exposure.png", "\x89PNG of mine"}};
     g_autoptr(Scratch) scratch = with_results("home");
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         scratch_write(scratch, CASES[i][1], CASES[i][2]);

@@ -79,6 +79,10 @@ static void a_changed_sweep_is_not_resumed(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) content = sagasim(scratch, LONG_SWEEP " --chooser mine.yaml --resume");
     assert_refused(content, 2, "the game's files have changed");
     assert_string_equal(scratch_list(scratch, "."), "game game-sweep.h5.checkpoint mine.yaml");
+    /* Another sweep leaves that checkpoint alone. */
+    digest_on(0, scratch, SWEEP " -n 10 --checkpoint 0.000001");
+    assert_string_equal(scratch_list(scratch, "."),
+                        "game game-sweep.h5 game-sweep.h5.checkpoint mine.yaml");
 }
 
 static void ranks_give_the_digest_of_one_process(void **state G_GNUC_UNUSED) {

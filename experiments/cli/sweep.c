@@ -69,10 +69,10 @@ static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnosti
 }
 
 static bool prepare_outputs(const Arguments *arguments, const char *path, Sweep *sweep,
-                            GError **error) {
+                            char **saved, GError **error) {
     const char *folder = arguments_text(arguments, &FLAG_PLOTS);
-    return sweep_take_up(sweep, path, arguments_have(arguments, &FLAG_RESUME), error) &&
-           (!folder || output_claim_folder(folder, error));
+    *saved = sweep_take_up(sweep, path, arguments_have(arguments, &FLAG_RESUME), error);
+    return *saved && (!folder || output_claim_folder(folder, error));
 }
 
 static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep,
@@ -84,8 +84,9 @@ static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep
     sweep->game = arena_strdup(sweep->arena, trial_game_name(trial));
     sweep->content_digest = arena_strdup(sweep->arena, trial_digest(trial));
     interrupt_hold();
-    if (ranks_is_first() && !prepare_outputs(arguments, path, sweep, error)) return false;
-    g_autofree char *identity = sweep_identity(sweep), *saved = sweep_checkpoint_path(path);
+    g_autofree char *saved = NULL;
+    if (ranks_is_first() && !prepare_outputs(arguments, path, sweep, &saved, error)) return false;
+    g_autofree char *identity = sweep_identity(sweep);
     SweepCheckpoints checkpoints = {saved, seconds};
     if (!ranks_agree_on(identity, error) ||
         !sweep_play(sweep, trial, settings, threads, checkpoints, error))

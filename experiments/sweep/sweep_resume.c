@@ -2,8 +2,8 @@
 
 #include "analysis/output.h"
 #include "analysis/wording.h"
+#include "experiments/checkpoint.h"
 #include "experiments/failure.h"
-#include "model/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,10 +19,6 @@ static const char *const CHANGES[ASPECTS] = {
     [CHOOSERS] = "a chooser's files have changed",
     [OPTIONS] = "the options have changed",
 };
-
-char *sweep_checkpoint_path(const char *results_path) {
-    return g_strconcat(results_path, ".checkpoint", NULL);
-}
 
 static void add(GString *text, const char *word) {
     g_string_append_printf(text, "%zu:%s", strlen(word), word);
@@ -100,36 +96,54 @@ static void take_points(Sweep *sweep, const Sweep *earlier) {
 }
 
 /* An empty file, such as mktemp leaves, has nothing to lose. */
-static bool claim_and_read(const char *path, Sweep *(*read)(const char *, GError **),
-                           Sweep **earlier, GError **error) {
+static bool claim_and_read(const char *path, Sweep **earlier, GError **error) {
     if (!output_claim(path, error)) return false;
     struct stat status;
     if (stat(path, &status) != 0 || status.st_size == 0) return true;
     g_autoptr(GError) cause = NULL;
-    *earlier = read(path, &cause);
+    *earlier = sweep_read(path, &cause);
     return *earlier || fail_input(error, "will not overwrite %s (%s); give -o another name", path,
                                   cause->message);
 }
 
-bool sweep_take_up(Sweep *sweep, const char *results_path, bool resume, GError **error) {
-    g_autofree char *path = sweep_checkpoint_path(results_path);
-    /* Nobody named it, so a link there could lead anywhere. */
-    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return fail_input(error, "will not save checkpoints to %s, which is a link", path);
-    g_autoptr(Sweep) finished = NULL, saved = NULL;
-    if (!claim_and_read(results_path, sweep_read, &finished, error) ||
-        !claim_and_read(path, sweep_read_checkpoint, &saved, error))
-        return false;
-    if (saved && !resume) {
-        g_autofree char *shown = text_printable(path);
-        fprintf(stderr, "sagasim: warning: starting again; --resume would carry on from %s\n",
-                shown);
+/* Takes the points of the checkpoint of this very sweep that has most, and gives its path. With
+ * none, `cause` says what is wrong with the first, if there is any. */
+static const char *take_furthest(Sweep *sweep, const GPtrArray *paths, GError **cause) {
+    const char *furthest = NULL;
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        GError **own_cause = *cause ? NULL : cause;
+        g_autoptr(Sweep) saved = sweep_read_checkpoint(path, own_cause);
+        if (!saved || !is_same_sweep(sweep, saved, path, own_cause) ||
+            (furthest && sweep_points_played(saved) <= sweep_points_played(sweep)))
+            continue;
+        take_points(sweep, saved);
+        furthest = path;
     }
-    const Sweep *earlier = saved ? saved : finished;
-    if (!resume || !earlier) return true;
-    if (!is_same_sweep(sweep, earlier, saved ? path : results_path, error)) return false;
-    take_points(sweep, earlier);
-    fprintf(stderr, "sagasim: resuming with %s of %s points played\n",
-            say_count(sweep_points_played(sweep)).text, say_count(sweep->point_count).text);
-    return true;
+    return furthest;
+}
+
+char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, GError **error) {
+    g_autoptr(GPtrArray) paths = checkpoints_beside(results_path, error);
+    g_autoptr(Sweep) finished = NULL;
+    if (!paths || !claim_and_read(results_path, &finished, error)) return NULL;
+    for (guint i = 0; !resume && i < paths->len; i++)
+        print_safely(stderr, "sagasim: starting again; %s is kept for --resume, or to delete",
+                     (char *)paths->pdata[i]);
+    const char *taken = NULL;
+    if (resume && (paths->len || finished)) {
+        g_autoptr(GError) cause = NULL;
+        taken = take_furthest(sweep, paths, &cause);
+        if (!taken && finished &&
+            is_same_sweep(sweep, finished, results_path, cause ? NULL : &cause)) {
+            take_points(sweep, finished);
+        } else if (!taken) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+        fprintf(stderr, "sagasim: resuming with %s of %s points played\n",
+                say_count(sweep_points_played(sweep)).text, say_count(sweep->point_count).text);
+    }
+    g_autofree char *path = taken ? g_strdup(taken) : checkpoint_unused_path(results_path);
+    return output_claim(path, error) ? g_steal_pointer(&path) : NULL;
 }
