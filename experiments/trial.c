@@ -156,6 +156,7 @@ Trial *trial_new(TrialPlan plan, GError **error) {
     *trial = (Trial){.plan = plan, .sources = gather_game(plan.game, diagnostics)};
     diagnostics_print(diagnostics, trial->sources, MOST_WARNINGS, stderr);
     if (!content_is_sound(diagnostics, error)) return NULL;
+    content_note_story(trial->sources, plan.game);
     if (!check_ends(trial, plan.arena, error)) return NULL;
     find_standings(trial);
     return g_steal_pointer(&trial);
