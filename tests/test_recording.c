@@ -97,6 +97,10 @@ static void huge_and_tiny_values_are_stored_and_compared(void **state G_GNUC_UNU
     assert_near(answer_number(ran, "tracked[huge].end.max"), 4e200, 1e-8);
     assert_near(answer_number(ran, "tracked[tiny].end.mean"), 2.5e-200, 0.03);
     assert_near(answer_number(ran, "tracked[tiny].end.p05"), 1e-200, HISTOGRAM_ERROR);
+    g_autoptr(Ran) doubled = sagasim(scratch, "compare whole.h5 g --set k=2 --json");
+    assert_status(doubled, 1);
+    assert_contains(doubled->out, "e200");
+    assert_contains(doubled->out, "e-200");
 }
 
 static void a_finished_game_counts_with_its_last_value(void **state G_GNUC_UNUSED) {
@@ -115,6 +119,12 @@ static void a_finished_game_counts_with_its_last_value(void **state G_GNUC_UNUSE
     assert_claim(ran, "tracked[grain].all_p05[3] = -5");
     assert_near(answer_number(ran, "tracked[grain].all_mean[3]"),
                 (45 * left - 5 * (1000 - left)) / 1000, 1e-8);
+    g_autoptr(Ran) spared = sagasim(scratch, "compare whole.h5 g --set rot=0 --json");
+    assert_status(spared, 1);
+    /* The games that were left at turn 1 had 55, which is more than the 30 of all that are spared.
+     */
+    assert_contains(spared->out, "the end");
+    assert_lacks(spared->out, "turn 1");
 }
 
 /* An ink story that counts its choices in `n`, with so many other globals before it. */

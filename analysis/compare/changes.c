@@ -15,7 +15,8 @@ static const Column COLUMNS[] = {
     {"low", NULL, COLUMN_REAL},          {"high", NULL, COLUMN_REAL},
     {"size", NULL, COLUMN_REAL},         {"game", NULL, COLUMN_INDEX},
     {"game_differs", NULL, COLUMN_FLAG}, {"replay_old", NULL, COLUMN_TEXT},
-    {"replay_new", NULL, COLUMN_TEXT},   {0},
+    {"replay_new", NULL, COLUMN_TEXT},   {"old_left", NULL, COLUMN_SHARE},
+    {"new_left", NULL, COLUMN_SHARE},    {0},
 };
 
 typedef enum {
@@ -75,6 +76,9 @@ static void add_row(Table *table, const Changes *changes, const char *measure, c
     g_autofree char *new = changes_replay(&changes->new, game);
     table_add_text(table, old);
     table_add_text(table, new);
+    bool at_point = change->old_left > 0 || change->new_left > 0;
+    table_add_number(table, at_point ? change->old_left : (double)NAN);
+    table_add_number(table, at_point ? change->new_left : (double)NAN);
 }
 
 Table *changes_figures(const Changes *changes) {

@@ -62,11 +62,14 @@ static int add_fan(Picture *picture, const char *block, const Table *economy, co
     picture_add(picture, "$%s << END\n", block);
     for (int row = 0; row < table_rows(economy); row++) {
         double point = table_number(economy, row, "point");
-        double low = table_number(economy, row, "p05"), high = table_number(economy, row, "p95");
-        double mean = table_number(economy, row, "mean");
+        double low = table_number(economy, row, "all_p05"),
+               high = table_number(economy, row, "all_p95");
+        double mean = table_number(economy, row, "all_mean");
         if (!g_str_equal(table_text(economy, row, "name"), name) || !isfinite(point + mean))
             continue;
-        picture_add(picture, "%.9g %.9g %.9g %.9g\n", point, low, high, mean);
+        picture_add(picture, "%.9g %.9g %.9g %.9g %.6g\n", point, low, high, mean,
+                    100 * table_number(economy, row, "games") /
+                        table_number(economy, row, "all_games"));
         *extent = (Extent){fmin(extent->least, fmin(low, mean)),
                            fmax(extent->most, fmax(high, mean)), fmax(extent->last, point)};
         points++;
@@ -84,19 +87,23 @@ static bool draw_fan(Page *page, const Table *old, const Table *new, const char 
     if (add_fan(picture, "new", new, name, &extent) < 2) return false;
     double range = extent.most - extent.least;
     double margin = range > 0 ? fmax(range / 20, fabs(extent.most) / 1e6) : fabs(extent.most) + 1;
-    g_autofree char *axis = g_strdup_printf("%s, in games that are still being played", unit);
+    g_autofree char *axis = g_strdup_printf("%s; a finished game keeps its last value", unit);
     *axis = g_ascii_toupper(*axis);
     picture_add(picture, "set xlabel ");
     picture_text(picture, axis, TITLE_WIDTH);
     picture_add(
         picture,
         " tc rgb " INK "\nset xrange [0:%.0f]\nset yrange [%.9g:%.9g]\n%s"
+        "set rmargin 9\nset border 11\nset y2range [0:102]\nset format y2 '%%g%%%%'\n"
+        "set y2tics nomirror out scale 0.5 tc rgb " INK "\n"
         "set style fill transparent solid 0.2 noborder\n"
         "plot $old using 1:2:3 with filledcurves lc rgb " OLD_COLOUR
         " title 'Old, middle 90%%', $old using 1:4 with lines dt 2 lw 2.5 lc rgb " OLD_COLOUR
         " title 'Old mean', $new using 1:2:3 with filledcurves lc rgb " NEW_COLOUR
         " title 'New, middle 90%%', $new using 1:4 with lines lw 2.5 lc rgb " NEW_COLOUR
-        " title 'New mean'\n",
+        " title 'New mean', $old using 1:5 axes x1y2 with lines dt 3 lw 1.5 lc rgb " OLD_COLOUR
+        " title 'Old games left (right)', $new using 1:5 axes x1y2 with lines dt 3 lw 1.5 lc "
+        "rgb " NEW_COLOUR " title 'New games left (right)'\n",
         extent.last, extent.least - margin, extent.most + margin,
         extent.last < 10 ? "set xtics 1\n" : "");
     page_picture(page, picture, title);

@@ -22,6 +22,11 @@ static char *subject_of(const Table *table, int row) {
     const char *old_name = table_text(table, row, "old_name");
     const char *when = table_text(table, row, "when");
     if (*old_name) return g_strdup_printf("%s, was %s", name, old_name);
+    double old_left = table_number(table, row, "old_left"),
+           new_left = table_number(table, row, "new_left");
+    if (old_left < 1 || new_left < 1)
+        return g_strdup_printf("%s at %s (games left: %s, then %s)", name, when,
+                               say_share(old_left).text, say_share(new_left).text);
     if (*when) return g_strdup_printf("%s at %s", name, when);
     /* A fault that came or went is given with its place, so its message can have the room. */
     bool placed = g_str_has_suffix(table_text(table, row, "measure"), "_fault");

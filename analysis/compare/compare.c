@@ -172,6 +172,8 @@ static Change change_of(const Figure *figure, Difference difference) {
                    : figure->scale > 0         ? figure->scale
                                                : larger;
     change.size = fabs(change.new - change.old) / scale;
+    double *values[] = {&change.old, &change.new, &change.low, &change.high};
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) *values[i] = ldexp(*values[i], figure->power);
     return change;
 }
 

@@ -39,6 +39,7 @@ typedef struct {
     const char *file;  /* or empty */
     int32_t line;      /* or 0 */
     const char *when;  /* for a tracked value, where it changed most: "year 12", "the end" */
+    double old_left, new_left; /* at such a year, turn or choice: the share of games still going */
     int32_t old_index, new_index; /* among items of its kind, outcomes or tracked values; or -1 */
     double old, new;
     double low, high; /* of new - old. All the intervals hold together, with odds 1 - alpha */

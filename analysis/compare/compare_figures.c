@@ -1,5 +1,6 @@
 #include "analysis/compare/compare_figures.h"
 
+#include "analysis/course.h"
 #include "model/text.h"
 
 #include <string.h>
@@ -335,59 +336,87 @@ static void add_outcomes(Comparing *c) {
 /* Tracked values */
 
 /* A spread is compared as a variance: the mean of the squared distances from the mean. */
-static void fill_cell(const Tally *tally, int32_t cell, int side, Figure *mean, Figure *spread) {
-    Moments all = tally_moments(tally, cell);
-    double centre = moments_mean(&all), games = (double)all.count;
+static void fill_cell(CellOf of, int side, Figure *mean, Figure *spread) {
+    const Tally *tally = of.results->tally;
+    Moments all = tally_moments(tally, of.cell);
+    double unit = ldexp(1, mean->power), centre = moments_mean(&all) / unit,
+           games = (double)all.count;
     for (int g = 0; g < TALLY_GROUPS; g++) {
-        const Moments *own = &tally->groups[g].moments[cell];
+        const Moments *own = &tally->groups[g].moments[of.cell];
         if (own->count == 0) continue;
-        double count = (double)own->count, off = moments_mean(own) - centre;
+        double count = (double)own->count, own_mean = moments_mean(own) / unit;
+        double off = own_mean - centre, sd = moments_sd(own) / unit;
         mean->sums[side].count[g] = spread->sums[side].count[g] = count;
-        mean->sums[side].sum[g] = moments_mean(own) * count;
+        mean->sums[side].sum[g] = own_mean * count;
         spread->sums[side].sum[g] =
-            (moments_variance(own) * (count - 1) + off * off * count) * games / fmax(1, games - 1);
+            (sd * sd * (count - 1) + off * off * count) * games / fmax(1, games - 1);
     }
-    mean->scale = spread->scale = fmax(mean->scale, sqrt(moments_variance(&all)));
+    mean->scale = spread->scale = fmax(mean->scale, moments_sd(&all) / unit);
 }
 
-static void add_cell(Comparing *c, Aspect measure, const int32_t index[SIDES],
-                     const int32_t point[SIDES], const char *when) {
-    const char *name = c->results[NEW]->catalog->tracked->pdata[index[NEW]];
-    Figure mean = figure_named(c, ASPECT_MEAN, name, index);
-    Figure spread = figure_named(c, ASPECT_SPREAD, name, index);
+static const Histogram *histogram_of(CellOf of) { return &of.results->tally->histograms[of.cell]; }
+
+/* `mean` is the figure's names and nothing more. */
+static void add_cell(Comparing *c, Aspect measure, Figure mean, const CellOf cells[SIDES]) {
     double least = HUGE_VAL, most = -HUGE_VAL, farthest = 0, games = HUGE_VAL;
     for (int side = 0; side < SIDES; side++) {
-        const Tally *tally = c->results[side]->tally;
-        int32_t cell = catalog_cell(c->results[side]->catalog, point[side], index[side]);
-        const Histogram *histogram = &tally->histograms[cell];
-        if (!histogram->used) return;
-        fill_cell(tally, cell, side, &mean, &spread);
-        double centre = group_mean(&mean.sums[side]);
-        least = fmin(least, histogram->least);
-        most = fmax(most, histogram->most);
-        farthest = fmax(farthest, fmax(histogram->most - centre, centre - histogram->least));
-        games = fmin(games, (double)tally_moments(tally, cell).count);
+        if (!cells[side].results || !histogram_of(cells[side])->used) return;
+        least = fmin(least, histogram_of(cells[side])->least);
+        most = fmax(most, histogram_of(cells[side])->most);
     }
     /* A value that is the same in every game could differ only by rounding. */
-    if (least == most || (measure == ASPECT_SPREAD && spread.scale == 0)) return;
+    if (least == most) return;
+    /* Testing a spread takes fourth powers, which must neither overflow nor vanish. */
+    int power = ilogb(fmax(fabs(least), fabs(most)));
+    mean.power = ABS(power) > 100 ? power : 0;
+    double unit = ldexp(1, mean.power);
+    Figure spread = mean;
+    spread.change.measure = ASPECT_SPREAD;
+    for (int side = 0; side < SIDES; side++) {
+        const Histogram *histogram = histogram_of(cells[side]);
+        fill_cell(cells[side], side, &mean, &spread);
+        double centre = group_mean(&mean.sums[side]);
+        farthest =
+            fmax(farthest, fmax(histogram->most / unit - centre, centre - histogram->least / unit));
+        games =
+            fmin(games, (double)tally_moments(cells[side].results->tally, cells[side].cell).count);
+    }
+    if (measure == ASPECT_SPREAD && spread.scale == 0) return;
     double shift = fabs(group_mean(&mean.sums[NEW]) - group_mean(&mean.sums[OLD]));
-    mean.step = fmin(most - least, farthest + shift) / games;
+    mean.step = fmin(most / unit - least / unit, farthest + shift) / games;
     spread.step = farthest * farthest / games;
-    mean.change.when = spread.change.when = keep(c, when);
     add(c, measure == ASPECT_MEAN ? &mean : &spread);
 }
 
-static void add_course(Comparing *c, Aspect measure, const int32_t index[SIDES]) {
+static double share_left(const Results *results, int32_t point, int32_t tracked) {
+    Moments going = tally_moments(results->tally, catalog_cell(results->catalog, point, tracked));
+    return (double)going.count / (double)tally_games(results->tally);
+}
+
+/* At each point that both have and either reached, and at the end. A game that is over counts with
+ * its last value, or a version that ends its poorest games early would seem to be the richer. */
+static void add_course(Comparing *c, Aspect measure, const int32_t index[SIDES],
+                       const int32_t reached[SIDES]) {
     const Catalog *old = c->results[OLD]->catalog, *new = c->results[NEW]->catalog;
+    g_autoptr(Course) was = course_new(c->results[OLD], index[OLD]);
+    g_autoptr(Course) is = course_new(c->results[NEW], index[NEW]);
+    Figure end = figure_named(c, ASPECT_MEAN, new->tracked->pdata[index[NEW]], index);
     bool same_unit = g_str_equal(old->point_unit, new->point_unit);
-    for (int32_t point = 0; same_unit && point < new->point_count; point++) {
-        int64_t at = (int64_t)point * new->point_stride;
-        if (at % old->point_stride || at / old->point_stride >= old->point_count) continue;
+    for (int32_t point = 0, other = 0; same_unit && point < new->point_count; point++) {
+        int64_t at = catalog_point_at(new, point);
+        while (other < old->point_count && catalog_point_at(old, other) < at) other++;
+        if (other == old->point_count || (other >= reached[OLD] && point >= reached[NEW])) break;
+        if (catalog_point_at(old, other) != at) continue;
         g_autofree char *when = g_strdup_printf("%s %" G_GINT64_FORMAT, new->point_unit, at);
-        add_cell(c, measure, index, (int32_t[]){(int32_t)(at / old->point_stride), point},
-                 point ? when : "the start");
+        Figure figure = end;
+        figure.change.when = keep(c, point ? when : "the start");
+        figure.change.old_left = share_left(c->results[OLD], other, index[OLD]);
+        figure.change.new_left = share_left(c->results[NEW], point, index[NEW]);
+        add_cell(c, measure, figure, (CellOf[]){course_at(was, other), course_at(is, point)});
     }
-    add_cell(c, measure, index, (int32_t[]){old->point_count, new->point_count}, "the end");
+    end.change.when = keep(c, "the end");
+    add_cell(c, measure, end,
+             (CellOf[]){course_at(was, old->point_count), course_at(is, new->point_count)});
 }
 
 /* Without case or spaces. */
@@ -397,30 +426,41 @@ static char *bare_expression(const char *expression) {
     return g_strjoinv("", parts);
 }
 
-static int32_t find_tracked(const Catalog *catalog, const char *expression) {
-    g_autofree char *wanted = bare_expression(expression);
-    for (guint i = 0; i < catalog->tracked->len; i++) {
-        g_autofree char *own = bare_expression(catalog->tracked->pdata[i]);
-        if (g_str_equal(own, wanted)) return (int32_t)i;
-    }
-    return -1;
+/* From each bare expression to one more than its first index. */
+static GHashTable *index_tracked(const Catalog *catalog) {
+    GHashTable *indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = catalog->tracked->len; i > 0; i--)
+        g_hash_table_insert(indexes, bare_expression(catalog->tracked->pdata[i - 1]),
+                            GUINT_TO_POINTER(i));
+    return indexes;
 }
 
 static void add_tracked(Comparing *c) {
+    int32_t reached[SIDES] = {course_points(c->results[OLD]), course_points(c->results[NEW])};
     for (int side = 0; side < SIDES; side++) {
         const GPtrArray *tracked = c->results[side]->catalog->tracked;
+        g_autoptr(GHashTable) others = index_tracked(c->results[!side]->catalog);
         for (guint i = 0; i < tracked->len; i++) {
             const char *name = tracked->pdata[i];
-            int32_t other = find_tracked(c->results[!side]->catalog, name);
+            g_autofree char *bare = bare_expression(name);
+            int32_t other = GPOINTER_TO_INT(g_hash_table_lookup(others, bare)) - 1;
             if (other < 0)
                 g_ptr_array_add(
                     c->comparison->warnings,
                     g_strdup_printf("Only the %s results track %s, so it is not compared.",
                                     side == OLD ? "old" : "new", name));
             if (other < 0 || side == OLD) continue;
-            add_course(c, ASPECT_MEAN, (int32_t[]){other, (int32_t)i});
-            add_course(c, ASPECT_SPREAD, (int32_t[]){other, (int32_t)i});
+            add_course(c, ASPECT_MEAN, (int32_t[]){other, (int32_t)i}, reached);
+            add_course(c, ASPECT_SPREAD, (int32_t[]){other, (int32_t)i}, reached);
         }
+        const Results *results = c->results[side];
+        if (results->tally->from_format_1 && reached[side] &&
+            share_left(results, reached[side] - 1, 0) < 1)
+            g_ptr_array_add(
+                c->comparison->warnings,
+                g_strdup_printf("The %s results are from an older sagasim, so tracked values are "
+                                "compared only until a first game ends, and at the end.",
+                                side == OLD ? "old" : "new"));
     }
 }
 

@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
     Change change; /* its measure, names and place */
     GroupSums sums[SIDES];
-    double step;          /* how far one game can move it */
-    double scale;         /* of a tracked value: its standard deviation */
+    double step;  /* how far one game can move it */
+    double scale; /* of a tracked value: its standard deviation */
+    int power;    /* of a tracked value: its sums, step and scale are in units of 2 to this power */
     int64_t first[SIDES]; /* game that shows it, or NO_GAME */
     bool of_games;        /* a share of the games */
     Discord discord;      /* for those, if there are rows */
