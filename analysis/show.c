@@ -305,13 +305,14 @@ static json_t *header_to_json(const Results *results, int replays) {
     for (guint i = 0; i < catalog->endings->len; i++)
         json_array_append_new(endings, text_to_json(catalog->endings->pdata[i]));
     return json_pack(
-        "{so sI ss so so ss so so si so so so so*}", "name", text_to_json(catalog->name), "games",
-        (json_int_t)games, "digest", digest, "content_digest",
-        text_to_json(results->content_digest), "chooser", text_to_json(results->options->chooser),
-        "seed", seed, "length", text_to_json(catalog->length), "choices_per_game",
-        cell_to_json(choices, COLUMN_REAL), "replays", replays, "test_formula",
-        text_to_json(catalog->test_formula), "point_unit", text_to_json(catalog->point_unit),
-        "endings", endings, "options", options_to_json(results->options));
+        "{so so* sI ss so so ss so so si so so so so*}", "name", text_to_json(catalog->name),
+        "story", *catalog->story ? text_to_json(catalog->story) : NULL, "games", (json_int_t)games,
+        "digest", digest, "content_digest", text_to_json(results->content_digest), "chooser",
+        text_to_json(results->options->chooser), "seed", seed, "length",
+        text_to_json(catalog->length), "choices_per_game", cell_to_json(choices, COLUMN_REAL),
+        "replays", replays, "test_formula", text_to_json(catalog->test_formula), "point_unit",
+        text_to_json(catalog->point_unit), "endings", endings, "options",
+        options_to_json(results->options));
 }
 
 static void add_extent(json_t *answer, const Results *results) {

@@ -85,6 +85,7 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_enter(hdf, "/", "");
     hdf_set_text(hdf, "name", catalog->name);
     hdf_set_text(hdf, "length", catalog->length);
+    if (*catalog->story) hdf_set_text(hdf, "story", catalog->story);
     hdf_set_text(hdf, "test_formula", catalog->test_formula);
     hdf_set(hdf, "seasons", HDF_INT32, &catalog->seasons);
     for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) {
@@ -144,6 +145,8 @@ Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
     hdf_enter(hdf, "/", "");
     catalog->name = arena_strdup(catalog->arena, hdf_get_text(hdf, "name"));
     catalog->length = arena_strdup(catalog->arena, hdf_get_text(hdf, "length"));
+    if (hdf_has_attribute(hdf, "story"))
+        catalog->story = arena_strdup(catalog->arena, hdf_get_text(hdf, "story"));
     catalog->test_formula = arena_strdup(catalog->arena, hdf_get_text(hdf, "test_formula"));
     catalog->seasons = get_size(hdf, "seasons", 0);
     bool has_rules = hdf_has(hdf, PLACES[ITEM_RULE].group); /* which older files lack */

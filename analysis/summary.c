@@ -60,6 +60,7 @@ void summary_print_heading(const Results *results, FILE *out) {
                  say_count(games).text, plural(games), results->options->chooser,
                  results->options->seed);
     print_extent(results, out);
+    if (*results->catalog->story) print_safely(out, "Story: %s", results->catalog->story);
     if (results->persona) print_safely(out, "Persona: %s", results->persona);
     if (results->options->career > 1)
         print_safely(out, "Careers: each player plays %d games in a row", results->options->career);

@@ -15,6 +15,7 @@ Catalog *catalog_new(void) {
                          .point_count = 1,
                          .point_stride = 1,
                          .length = "",
+                         .story = "",
                          .test_formula = "",
                          .chooser_digest = ""};
     for (int kind = 0; kind < ITEM_KINDS; kind++)

@@ -85,6 +85,7 @@ typedef struct {
     const int32_t *later_points;
     int32_t seasons;            /* turns in a year, or 0 where there are no seasons */
     const char *length;         /* of a game, in words: "48 to 58 years of 5 seasons" */
+    const char *story;          /* the file that an ink story starts from; otherwise empty */
     const char *test_formula;   /* on which every win rate depends */
     const char *chooser_digest; /* of the chooser's files; empty if it has none */
 } Catalog;

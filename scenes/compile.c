@@ -47,6 +47,8 @@ static void settle_delays(Compiler *c) {
 static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     Catalog *catalog = c->builder->program->catalog;
     catalog->name = arena_strdup(catalog->arena, c->manifest->name);
+    const char *story = languages_story(c->draft->sources);
+    if (story) catalog->story = arena_strdup(catalog->arena, story);
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);

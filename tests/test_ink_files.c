@@ -128,6 +128,8 @@ static void an_engines_project_plays_its_main_story(void **state G_GNUC_UNUSED) 
     g_autoptr(Ran) ran = without_compiler(scratch, "run ferry --json");
     assert_claim(ran, "scenes[mill].p_seen ~ 1/2");
     assert_contains(ran->err, "the story played is ferry/source/main.json");
+    g_autoptr(Ran) shown = sagasim(scratch, "show ferry.h5");
+    assert_contains(shown->out, "Story: source/main.json");
     assert_contains(ran->err, "\"examples/first.ink\" is not played");
     assert_contains(ran->err, "\"source/draft.ink\" is not played");
     write_story(scratch, "ferry/other/tale.json", "{'inkVersion':21,'root':[['end',null],null]}");

@@ -94,6 +94,16 @@ static void what_is_in_the_way_is_named(void **state G_GNUC_UNUSED) {
     }
 }
 
+/* The best that the range allows is exactly the edge of the target, so no batch can settle it. */
+static void a_target_on_the_edge_is_not_called_met(void **state G_GNUC_UNUSED) {
+    for (int seed = 1; seed <= 4; seed++) {
+        g_autofree char *flags = g_strdup_printf(
+            "--vary rate=0..0.3 --target 'chance(first < rate) > 0.3' --seed %d --json", seed);
+        g_autoptr(Ran) ran = tuned(flags);
+        assert_claim(ran, "met = false");
+    }
+}
+
 static void pasted_lines_give_the_very_games_that_confirmed_them(void **state G_GNUC_UNUSED) {
     static const char *const CASES[][3] = {
         {"params: {rate: 0.5}", "rate=0..1", "mean(visits * rate) = 0.7"},
@@ -194,6 +204,7 @@ int main(void) {
         cmocka_unit_test(coupled_settings_are_solved_together),
         cmocka_unit_test(spare_freedom_stays_near_the_present_values),
         cmocka_unit_test(what_is_in_the_way_is_named),
+        cmocka_unit_test(a_target_on_the_edge_is_not_called_met),
         cmocka_unit_test(pasted_lines_give_the_very_games_that_confirmed_them),
         cmocka_unit_test(an_experiment_file_gives_one_answer_on_any_threads),
         cmocka_unit_test(mistakes_are_refused),

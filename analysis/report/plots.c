@@ -1,5 +1,6 @@
 #include "analysis/report/plots.h"
 
+#include "analysis/stops.h"
 #include "analysis/exposure.h"
 #include "analysis/output.h"
 #include "analysis/report/gnuplot.h"
@@ -332,10 +333,9 @@ GPtrArray *plots_design(const Results *results, int replays) {
     g_autoptr(Table) economy = figures_economy(results);
     for (int tracked = 0; tracked < (int)results->catalog->tracked->len; tracked++)
         design_fan(pictures, results, economy, tracked);
-    g_autoptr(Table) outcomes = figures_outcomes(results);
+    g_autoptr(Table) outcomes = stops_outcomes(results);
     const char *title =
         table_rows(outcomes) > MOST_BARS ? "The commonest outcomes" : "How games end";
-    table_sort(outcomes, "-games", NULL);
     table_keep_first(outcomes, MOST_BARS);
     if (table_rows(outcomes))
         add_bars(begin(pictures, results, "outcomes", title, height_of_bars(outcomes)), outcomes,

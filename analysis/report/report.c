@@ -1,5 +1,6 @@
 #include "analysis/report/report.h"
 
+#include "analysis/stops.h"
 #include "analysis/exposure.h"
 #include "analysis/marks.h"
 #include "analysis/report/plots.h"
@@ -61,6 +62,7 @@ static void add_options(Page *page, const Results *results) {
 static void add_facts(const Report *report) {
     const Results *results = report->results;
     g_autofree char *digest = results_digest(results);
+    if (*results->catalog->story) page_fact(report->page, "Story", results->catalog->story);
     page_fact(report->page, "Games", say_count((double)tally_games(results->tally)).text);
     if (*results->catalog->length) page_fact(report->page, "A game", results->catalog->length);
     add_options(report->page, results);
@@ -255,8 +257,7 @@ static void add_tests(const Report *report) {
 }
 
 static void add_outcomes(const Report *report) {
-    g_autoptr(Table) outcomes = figures_outcomes(report->results);
-    table_sort(outcomes, "-games", NULL);
+    g_autoptr(Table) outcomes = stops_outcomes(report->results);
     if (!open_section(report, outcomes, "outcomes", "Outcomes",
                       "How games end. \"time\" means that the calendar ran out."))
         return;

@@ -76,7 +76,11 @@ static void print_target(const Expectation *target, const TargetVerdict *verdict
         g_string_append_printf(line, " (%s to %s)", say_within(target, estimate.low, width).text,
                                say_within(target, estimate.high, width).text);
     if (verdict->close) g_string_append(line, ", a close call");
-    print_safely(stdout, "  %-6s  %s", verdict->met ? "met" : "missed", line->str);
+    print_safely(stdout, "  %-6s  %s",
+                 verdict->met     ? "met"
+                 : verdict->close ? "unsure"
+                                  : "missed",
+                 line->str);
 }
 
 static void print_settings(const TunePlan *plan, const Tuned *tuned) {
@@ -123,7 +127,8 @@ static void print_obstacles(const TunePlan *plan, const Tuned *tuned) {
         explained = true;
     }
     if (close)
-        print_folded("", "The miss is small enough to be chance: try a larger -n, or a wider +-.");
+        print_folded("",
+                     "Too close to the edge to tell from chance: try a larger -n, or a wider +-.");
     else if (!explained)
         print_folded("",
                      "No end of a range is in the way: %s. Vary another setting, or allow more "
@@ -151,7 +156,11 @@ static void print_changes(const TunePlan *plan, const Tuned *tuned) {
 
 void tune_answer_print(const TunePlan *plan, const Tuned *tuned) {
     const Tuning *tuning = &tuned->tuning;
+    bool missed = tuned->too_many_broken;
+    for (int i = 0; i < plan->target_count; i++)
+        missed |= !tuning->verdicts[i].met && !tuning->verdicts[i].close;
     printf(tuning->met ? "The target%s can be met, with:\n"
+           : !missed   ? "The target%s may or may not be met. The nearest found:\n"
                        : "The target%s cannot be met in these ranges. The nearest found:\n",
            plural(plan->target_count));
     print_settings(plan, tuned);

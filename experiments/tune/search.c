@@ -2,6 +2,8 @@
  * stall, by scanning and bisecting. Ever larger batches then refine it. */
 #include "experiments/tune/search.h"
 
+#include "model/limits.h"
+
 #include <glib.h>
 #include <math.h>
 #include <string.h>
@@ -647,6 +649,20 @@ static Point finish_with_care(Search *search, Point best, Point first_answer) {
     return best;
 }
 
+/* A target is met only if its whole interval is inside it. While one seems met but its interval
+ * reaches over the edge, fresh batches are played, each four times the last. */
+static void settle_close_calls(Search *search, const Point *answer, Tuning *tuning) {
+    enum { FIRST_BATCH = 3, LAST_BATCH = 4 };
+    for (int batch = FIRST_BATCH; batch <= LAST_BATCH && tuning->met; batch++) {
+        bool close = false;
+        for (int i = 0; i < search->targets; i++) close |= tuning->verdicts[i].close;
+        if (!close) break;
+        confirm(search, answer, MIN(tuning->games * GROWTH, LIMIT_GAMES), batch, tuning);
+    }
+    for (int i = 0; i < search->targets; i++)
+        if (tuning->verdicts[i].close) tuning->met = tuning->verdicts[i].met = false;
+}
+
 bool search_settings(const Problem *problem, Tuning *tuning) {
     g_autoptr(GArray) tried = g_array_new(FALSE, FALSE, sizeof(Point));
     Search search = {.problem = problem,
@@ -671,5 +687,6 @@ bool search_settings(const Problem *problem, Tuning *tuning) {
         answer = finish_with_care(&search, best, answer);
         confirm(&search, &answer, problem->games, 2, tuning);
     }
+    settle_close_calls(&search, &answer, tuning);
     return !search.stopped;
 }
