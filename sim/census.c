@@ -69,7 +69,7 @@ static void enqueue(Census *census, int32_t cell, double value) {
     if (queue->length == QUEUE) empty_queue(census, cell);
 }
 
-static int32_t place_of(Value *known, Value value) {
+static inline int32_t place_of(Value *known, Value value) {
     uint64_t hash = (value.bits >> 32 ^ value.bits) * GOLDEN >> (64 - KNOWN_BITS);
     for (uint64_t probe = hash; probe < hash + MOST_PROBES; probe++) {
         Value *place = &known[probe % KNOWN];
@@ -79,7 +79,7 @@ static int32_t place_of(Value *known, Value value) {
     return UNKNOWN;
 }
 
-static void change(Census *census, int32_t cell, int32_t place, int32_t by) {
+static inline void change(Census *census, int32_t cell, int32_t place, int32_t by) {
     census->changes[cell][place] += by;
     census->touched[cell] |= UINT64_C(1) << place;
 }
