@@ -98,9 +98,10 @@ static void what_is_in_the_way_is_named(void **state G_GNUC_UNUSED) {
 static void a_target_on_the_edge_is_not_called_met(void **state G_GNUC_UNUSED) {
     for (int seed = 1; seed <= 4; seed++) {
         g_autofree char *flags = g_strdup_printf(
-            "--vary rate=0..0.3 --target 'chance(first < rate) > 0.3' --seed %d --json", seed);
+            "--vary rate=0..0.3 --target 'chance(first < rate) > 0.3' --seed %d", seed);
         g_autoptr(Ran) ran = tuned(flags);
-        assert_claim(ran, "met = false");
+        assert_status(ran, 1);
+        assert_contains(ran->out, "may or may not be met");
     }
 }
 
