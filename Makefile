@@ -23,10 +23,10 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 FOLDERS := model scenes sim analysis
 LIBRARY_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 # `make MPI=1` differs in one file.
-RANKS := experiments/ranks_$(if $(MPI),mpi,alone).c
+RANKS := experiments/mpi/ranks_$(if $(MPI),mpi,alone).c
 PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c' ! -name 'ranks_*') $(RANKS))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
-TEST_SOURCES := $(wildcard tests/test_*.c)
+TEST_SOURCES := $(wildcard tests/*/test_*.c)
 EMBEDDED := scenes/games scenes/starter scenes/worlds
 
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/page_assets.o
@@ -49,7 +49,7 @@ $(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a $(BUILD)/linked-with$
 $(BUILD)/linked-%-mpi:
 	@mkdir -p $(@D) && rm -f $(BUILD)/linked-*-mpi && touch $@
 
-$(BUILD)/experiments/ranks_mpi.o tidy/experiments/ranks_mpi.c: INCLUDES += $(MPI_CFLAGS)
+$(BUILD)/experiments/mpi/ranks_mpi.o tidy/experiments/mpi/ranks_mpi.c: INCLUDES += $(MPI_CFLAGS)
 
 $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
@@ -57,12 +57,12 @@ $(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
 # Packing a game's separate counters into vectors is slower than adding to each.
 $(BUILD)/sim/%.o: LANGUAGE += -fno-tree-vectorize
 # Vectors work out both sides of a choice.
-VECTORED := sim/scan sim/lists sim/heap model/moments model/histogram
+VECTORED := sim/vm/scan sim/vm/lists sim/vm/heap model/tally/moments model/tally/histogram
 $(VECTORED:%=$(BUILD)/%.o): LANGUAGE += -ftree-vectorize -fno-trapping-math
 # Left to itself, GCC merges the machine's jumps to the next instruction into a few that the
 # processor cannot predict.
 IS_CLANG = $(findstring clang,$(shell $(CC) --version))
-$(BUILD)/sim/machine.o: LANGUAGE += $(if $(IS_CLANG),,-fno-gcse -fno-crossjumping)
+$(BUILD)/sim/vm/machine.o: LANGUAGE += $(if $(IS_CLANG),,-fno-gcse -fno-crossjumping)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -84,17 +84,18 @@ $(BUILD)/embedded.o $(BUILD)/page_assets.o: %.o: %.c
 clean:
 	rm -rf $(BUILD)
 
-# Testing. `make test ONLY="cli stories"` runs tests/test_cli.c and tests/test_stories.c alone.
+# Testing. `make test ONLY="sim usage"` runs the folder tests/sim and tests/cli/test_usage.c alone.
 
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
 
 $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
-$(BUILD)/tests/test_cli_ways: $(patsubst %,$(BUILD)/experiments/%.o,content failure reach/route_write)
+$(BUILD)/tests/cli/test_ways: $(patsubst %,$(BUILD)/experiments/%.o,run/content run/failure reach/route_write)
 $(BUILD)/tests/test_neighbours: $(patsubst %,$(BUILD)/experiments/%.o,interrupt ranks_alone)
 
-CHOSEN_TESTS := $(if $(ONLY),$(ONLY:%=$(BUILD)/tests/test_%),$(TESTS))
+tests_named = $(or $(filter %/test_$1 $(BUILD)/tests/$1/%,$(TESTS)),$(error no test is named $1))
+CHOSEN_TESTS = $(if $(ONLY),$(foreach name,$(ONLY),$(call tests_named,$(name))),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)
 	@SAGASIM=$(abspath $<) $(if $(MPI),MPIEXEC=mpiexec.mpich) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
 
@@ -106,7 +107,7 @@ FUZZ_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer \
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 
 # The tests link only the targets, but compile the rest so that it stays whole.
-$(BUILD)/tests/test_fuzz: $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/seeds.o | $(FUZZ_OBJECTS)
+$(BUILD)/tests/project/test_fuzz: $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/seeds.o | $(FUZZ_OBJECTS)
 
 $(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/libsagasim.a \
                  $(patsubst %,$(BUILD)/tests/support/%.o,agreement notes scratch soundness)
@@ -121,7 +122,7 @@ fuzz:
 $(FUZZ_OBJECTS): | $(filter deps,$(MAKECMDGOALS))
 -include $(FUZZ_OBJECTS:.o=.d)
 
-# Style. `make lint FILES="sim/deck.c sim/deck.h"` looks at those files alone.
+# Style. `make lint FILES="sim/vm/deck.c sim/vm/deck.h"` looks at those files alone.
 
 FILES ?= $(sort $(shell find $(FOLDERS) experiments tests -name '*.[ch]'))
 TIDY := $(addprefix tidy/,$(filter %.c,$(FILES)))

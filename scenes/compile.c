@@ -1,15 +1,15 @@
 /* The order in which a game is compiled. */
 #include "scenes/compile.h"
 
-#include "model/verify.h"
+#include "model/program/verify.h"
 #include "scenes/chooser/plan.h"
 #include "scenes/compiler/overwritten.h"
 #include "scenes/compiler/schedule.h"
-#include "scenes/flow/flow.h"
-#include "scenes/language.h"
+#include "scenes/check/flow/flow.h"
+#include "scenes/languages/language.h"
 #include "scenes/optimize/optimize.h"
-#include "scenes/reliance/trace.h"
-#include "scenes/ways/notes.h"
+#include "scenes/check/assumption_use/trace.h"
+#include "scenes/check/story_graph/notes.h"
 
 bool compile_knows_file(const char *name) { return language_of(name, NULL) != NULL; }
 

@@ -1,16 +1,16 @@
 /* Text in, program out. Nothing past this point knows which language a game was written in. */
 #pragma once
 
-#include "model/diagnostics.h"
-#include "model/options.h"
-#include "model/program.h"
-#include "scenes/draft/draft.h"
+#include "model/util/diagnostics.h"
+#include "model/program/options.h"
+#include "model/program/program.h"
+#include "scenes/ast/ast.h"
 
 typedef enum {
     FOR_COUNTING,   /* text is counted and never built */
     FOR_NARRATING,  /* the same games, with their text */
     FOR_PROVING,    /* narrating, with the legend that proofs need and no watching in their way */
-    FOR_EXPLAINING, /* the same games, counted, with their ways (model/ways.h) */
+    FOR_EXPLAINING, /* the same games, counted, with their ways (model/program/story_graph.h) */
     FOR_RETELLING,  /* narrating and explaining at once, with the same links and conditions */
 } Purpose;
 

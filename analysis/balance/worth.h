@@ -1,9 +1,9 @@
 /* What responses are worth: the differences that forks found, and the verdicts that those bear out
- * (docs/balance.md). */
+ * (docs/reference/balance.md). */
 #pragma once
 
-#include "analysis/statistics.h"
-#include "model/catalog.h"
+#include "analysis/stats/statistics.h"
+#include "model/program/catalog.h"
 
 enum {
     WORTH_GROUPS = 128,      /* of players, from whose spread intervals come */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/balance/worth.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 /* Why a response is fair. */
 typedef enum { NOT_FAIR, FAIR_TRADE_OFF, FAIR_ALIKE, FAIR_NO_DIFFERENCE, FAIRNESSES } Fairness;

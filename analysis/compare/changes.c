@@ -1,8 +1,8 @@
 /* A comparison's tables and sentences, and its forms for programs. */
 #include "analysis/compare/changes.h"
 
-#include "analysis/stops.h"
-#include "analysis/wording.h"
+#include "analysis/show/stops.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-/* A comparison put into words and tables, and the forms in which it is given (docs/compare.md). */
+/* A comparison put into words and tables, and the forms in which it is given (docs/guides/compare.md). */
 #pragma once
 
 #include "analysis/compare/compare.h"
@@ -21,7 +21,7 @@ typedef struct {
 bool changes_found(const Changes *changes);
 
 /* The figures that changed, largest first; and the scenes and faults that came or went. They have
- * the same columns, which docs/compare.md lists. */
+ * the same columns, which docs/guides/compare.md lists. */
 Table *changes_figures(const Changes *changes);
 Table *changes_arrivals(const Changes *changes);
 /* For a key in their column "measure". */

@@ -1,8 +1,8 @@
 /* A comparison as a page, with the two versions drawn over one another. */
 #include "analysis/compare/changes.h"
-#include "analysis/figures.h"
+#include "analysis/stats/figures.h"
 #include "analysis/report/plots.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 

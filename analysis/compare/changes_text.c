@@ -1,7 +1,7 @@
 /* A comparison for a terminal, and as Markdown for a pull request. */
 #include "analysis/compare/changes.h"
-#include "analysis/wording.h"
-#include "model/text.h"
+#include "analysis/show/wording.h"
+#include "model/util/text.h"
 
 #include <math.h>
 #include <string.h>

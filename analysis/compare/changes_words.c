@@ -1,6 +1,6 @@
 /* A comparison's rows as people read them: one long table, or a short one for each measure. */
 #include "analysis/compare/changes.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "analysis/compare/compare.h"
 
 #include "analysis/compare/compare_figures.h"
-#include "model/diagnostics.h"
-#include "model/text.h"
+#include "model/util/diagnostics.h"
+#include "model/util/text.h"
 #include "model/version.h"
 
 enum { OFTEN = 2 }; /* runs of a scene in a game */

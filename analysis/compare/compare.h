@@ -1,7 +1,7 @@
-/* What differs between two batches by more than chance (docs/compare-method.md). */
+/* What differs between two batches by more than chance (docs/internals/compare-method.md). */
 #pragma once
 
-#include "analysis/results.h"
+#include "analysis/file/results.h"
 
 typedef struct {
     double alpha;      /* the most that the odds of any false alarm at all may be; 0.05 is usual */

@@ -1,7 +1,7 @@
 #include "analysis/compare/compare_figures.h"
 
-#include "analysis/course.h"
-#include "model/text.h"
+#include "analysis/stats/course.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "analysis/compare/compare.h"
 #include "analysis/compare/matching.h"
-#include "analysis/statistics.h"
+#include "analysis/stats/statistics.h"
 
 enum { OLD, NEW, SIDES };
 

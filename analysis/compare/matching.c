@@ -2,7 +2,7 @@
  * siblings, by its words first and its position last. */
 #include "analysis/compare/matching.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-/* Which item of one version of a game is which of another (docs/compare-method.md). */
+/* Which item of one version of a game is which of another (docs/internals/compare-method.md). */
 #pragma once
 
-#include "analysis/results.h"
+#include "analysis/file/results.h"
 
 /* For scenes, responses, passages and tests. An item with no counterpart has -1. */
 typedef struct {

@@ -1,11 +1,11 @@
 #include "analysis/report/findings.h"
 
-#include "analysis/figures.h"
-#include "analysis/marks.h"
-#include "analysis/odds.h"
-#include "analysis/rules.h"
-#include "analysis/stops.h"
-#include "analysis/wording.h"
+#include "analysis/stats/figures.h"
+#include "analysis/show/assumption_notes.h"
+#include "analysis/stats/odds.h"
+#include "analysis/show/rules.h"
+#include "analysis/show/stops.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,10 +1,10 @@
 #include "analysis/report/gnuplot.h"
 
-#include "analysis/authorship.h"
-#include "analysis/wording.h"
-#include "model/diagnostics.h"
-#include "model/text.h"
-#include "model/tools.h"
+#include "analysis/file/authorship.h"
+#include "analysis/show/wording.h"
+#include "model/util/diagnostics.h"
+#include "model/util/text.h"
+#include "model/util/os.h"
 
 #include <glib/gstdio.h>
 #include <stdarg.h>

@@ -1,10 +1,10 @@
 #include "analysis/report/page.h"
 
-#include "analysis/authorship.h"
-#include "analysis/output.h"
+#include "analysis/file/authorship.h"
+#include "analysis/file/atomic_file.h"
 #include "analysis/report/page_assets.h"
-#include "model/diagnostics.h"
-#include "model/text.h"
+#include "model/util/diagnostics.h"
+#include "model/util/text.h"
 #include "model/version.h"
 
 #include <assert.h>

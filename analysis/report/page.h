@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/report/gnuplot.h"
-#include "analysis/table.h"
+#include "analysis/show/table.h"
 
 typedef struct Page Page;
 

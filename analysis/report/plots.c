@@ -1,14 +1,14 @@
 #include "analysis/report/plots.h"
 
-#include "analysis/stops.h"
-#include "analysis/exposure.h"
-#include "analysis/output.h"
+#include "analysis/show/stops.h"
+#include "analysis/stats/exposure.h"
+#include "analysis/file/atomic_file.h"
 #include "analysis/report/gnuplot.h"
-#include "analysis/show.h"
-#include "analysis/wording.h"
-#include "model/diagnostics.h"
-#include "model/discovery.h"
-#include "model/text.h"
+#include "analysis/show/show.h"
+#include "analysis/show/wording.h"
+#include "model/util/diagnostics.h"
+#include "model/tally/discovery.h"
+#include "model/util/text.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/report/gnuplot.h"
-#include "analysis/results.h"
+#include "analysis/file/results.h"
 
 #define INK "'#30363d'"
 

@@ -1,6 +1,6 @@
 #include "analysis/report/reasons.h"
 
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 static void reason_clear(gpointer reason) {
     g_free(((Reason *)reason)->text);

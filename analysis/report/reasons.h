@@ -2,9 +2,9 @@
  * findings. */
 #pragma once
 
-#include "analysis/results.h"
-#include "analysis/statistics.h"
-#include "model/target.h"
+#include "analysis/file/results.h"
+#include "analysis/stats/statistics.h"
+#include "model/program/target.h"
 
 typedef struct {
     WayTarget target;

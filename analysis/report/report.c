@@ -1,11 +1,11 @@
 #include "analysis/report/report.h"
 
-#include "analysis/stops.h"
-#include "analysis/exposure.h"
-#include "analysis/marks.h"
+#include "analysis/show/stops.h"
+#include "analysis/stats/exposure.h"
+#include "analysis/show/assumption_notes.h"
 #include "analysis/report/plots.h"
-#include "analysis/rules.h"
-#include "analysis/wording.h"
+#include "analysis/show/rules.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 

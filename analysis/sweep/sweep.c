@@ -1,6 +1,6 @@
 #include "analysis/sweep/sweep.h"
 
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "model/version.h"
 
 #include <math.h>

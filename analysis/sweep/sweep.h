@@ -1,10 +1,10 @@
-/* Measures at many points of settings, and the HDF5 file that holds them (docs/sweep.md). */
+/* Measures at many points of settings, and the HDF5 file that holds them (docs/reference/sweep.md). */
 #pragma once
 
-#include "analysis/hdf.h"
-#include "analysis/statistics.h"
-#include "model/arena.h"
-#include "model/options.h"
+#include "analysis/file/hdf.h"
+#include "analysis/stats/statistics.h"
+#include "model/util/arena.h"
+#include "model/program/options.h"
 
 enum {
     MOST_POINTS = 10000, /* the game is compiled for each before any is played */

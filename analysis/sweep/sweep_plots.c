@@ -4,7 +4,7 @@
 #include "analysis/sweep/influence.h"
 #include "analysis/sweep/sweep_show.h"
 #include "analysis/sweep/trend.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "analysis/sweep/sweep_show.h"
 
-#include "analysis/odds.h"
+#include "analysis/stats/odds.h"
 #include "analysis/sweep/influence.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A sweep as tables, CSV, JSON and pictures. */
 #pragma once
 
-#include "analysis/show.h"
+#include "analysis/show/show.h"
 #include "analysis/sweep/sweep.h"
 
 typedef enum { SWEEP_SUMMARY, SWEEP_POINTS, SWEEP_RANKING } SweepTopic;

@@ -1,7 +1,7 @@
 #include "analysis/why/clauses.h"
 
-#include "analysis/odds.h"
-#include "analysis/wording.h"
+#include "analysis/stats/odds.h"
+#include "analysis/show/wording.h"
 
 enum { LABEL_WIDTH = 60 };
 

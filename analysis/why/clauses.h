@@ -1,10 +1,10 @@
 /* What watched games show of a condition's clauses, and what moves the values that they read. */
 #pragma once
 
-#include "analysis/table.h"
-#include "analysis/why/headway.h"
+#include "analysis/show/table.h"
+#include "analysis/why/blockers.h"
 
-/* docs/why.md lists the keys of both. A mover's `clause` is a row of the clauses. */
+/* docs/guides/why.md lists the keys of both. A mover's `clause` is a row of the clauses. */
 typedef struct {
     Table *clauses, *movers;
 } ClauseTables;

@@ -1,8 +1,8 @@
 #include "analysis/why/explanation.h"
 
-#include "analysis/odds.h"
+#include "analysis/stats/odds.h"
 #include "analysis/why/obstacle_words.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 const char *const WHY_VERDICT_NAMES[] = {"seen", "impossible", "blocked", "crowded_out"};
 

@@ -1,7 +1,7 @@
-/* Why players see something as seldom as they do: a verdict and its evidence (docs/why.md). */
+/* Why players see something as seldom as they do: a verdict and its evidence (docs/guides/why.md). */
 #pragma once
 
-#include "analysis/statistics.h"
+#include "analysis/stats/statistics.h"
 #include "analysis/why/clauses.h"
 
 typedef enum { WHY_SEEN, WHY_IMPOSSIBLE, WHY_BLOCKED, WHY_CROWDED_OUT } WhyVerdict;
@@ -11,7 +11,7 @@ extern const char *const WHY_VERDICT_NAMES[];
 /* Later obstacles are named, but their clauses are left out. */
 enum { FULLY_TOLD_OBSTACLES = 3 };
 
-/* docs/why.md lists the tables' keys. */
+/* docs/guides/why.md lists the tables' keys. */
 typedef struct {
     WayTarget target;
     WhyVerdict verdict;

@@ -1,7 +1,7 @@
 #include "analysis/why/obstacle_words.h"
 
 #include "analysis/why/clauses.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 
 enum { FEW_TRIES = 30, NAMED_WINNERS = 3, LABEL_WIDTH = 60 };
 

@@ -1,7 +1,7 @@
 /* What stopped games at a link, in a writer's words. */
 #pragma once
 
-#include "analysis/why/headway.h"
+#include "analysis/why/blockers.h"
 
 /* Whole sentences. The caller frees them. */
 char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle);

@@ -5,8 +5,8 @@
  * menu. */
 #include "experiments/balance/balancing.h"
 
-#include "experiments/balance/haunts.h"
-#include "experiments/progress.h"
+#include "experiments/balance/find_decisions.h"
+#include "experiments/run/progress.h"
 #include "sim/jit/jit.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/balance/worth.h"
-#include "experiments/content.h"
+#include "experiments/run/content.h"
 
 /* The balance comes with its goals, settings and wanted responses. `budget` is in whole games'
  * worth of play, and `threads` may be 0 for every processor; the answer does not depend on it. */

@@ -1,8 +1,8 @@
 /* getopt_long is not used since it accepts abbreviations, which each new flag could then break. */
 #include "experiments/cli/arguments.h"
 
-#include "experiments/failure.h"
-#include "model/text.h"
+#include "experiments/run/failure.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

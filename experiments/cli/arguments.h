@@ -1,7 +1,7 @@
 /* Reads a command's arguments, by the table of flags that also gives its help. */
 #pragma once
 
-#include "model/options.h"
+#include "model/program/options.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,10 +1,10 @@
 /* `balance`: what each response is worth, and which are too good or useless. */
 #include "analysis/balance/worth_answer.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/balance/balancing.h"
 #include "experiments/cli/command.h"
 #include "model/limits.h"
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* `check`: compiles a game and reports every error and warning. */
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/expect.h"
-#include "experiments/content.h"
-#include "model/disassemble.h"
-#include "scenes/gather.h"
-#include "scenes/proof/proof.h"
+#include "experiments/run/content.h"
+#include "model/program/disassemble.h"
+#include "scenes/files/find_files.h"
+#include "scenes/check/proof/proof.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "experiments/cli/choices.h"
 
-#include "model/text.h"
-#include "sim/saga.h"
+#include "model/util/text.h"
+#include "sim/players/narrate.h"
 
 #include <string.h>
 

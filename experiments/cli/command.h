@@ -3,7 +3,7 @@
 
 #include "experiments/cli/flags.h"
 #include "experiments/cli/terminal.h"
-#include "experiments/failure.h"
+#include "experiments/run/failure.h"
 
 enum { MOST_OPERANDS = 2 };
 

@@ -1,8 +1,8 @@
 /* `compare`: what really changed between two results files, games or git revisions. */
 #include "analysis/compare/changes.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/versions.h"
-#include "experiments/interrupt.h"
+#include "experiments/run/interrupt.h"
 
 #include <math.h>
 #include <string.h>

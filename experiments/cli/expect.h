@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/cli/arguments.h"
-#include "experiments/expectations.h"
+#include "experiments/run/expectations.h"
 
 extern const Flag FLAG_EXPECT, FLAG_UNDECIDED;
 

@@ -1,8 +1,8 @@
 #include "experiments/cli/experiment.h"
 
-#include "experiments/content.h"
-#include "model/textfile.h"
-#include "model/yaml.h"
+#include "experiments/run/content.h"
+#include "model/util/textfile.h"
+#include "model/util/yaml.h"
 
 #include <string.h>
 

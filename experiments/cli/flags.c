@@ -1,9 +1,9 @@
 #include "experiments/cli/flags.h"
 
-#include "analysis/show.h"
-#include "analysis/wording.h"
-#include "experiments/content.h"
-#include "experiments/failure.h"
+#include "analysis/show/show.h"
+#include "analysis/show/wording.h"
+#include "experiments/run/content.h"
+#include "experiments/run/failure.h"
 #include "model/limits.h"
 
 enum {

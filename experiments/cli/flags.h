@@ -1,9 +1,9 @@
 /* The flags that several commands share, and the Options that they come to. */
 #pragma once
 
-#include "analysis/show.h"
+#include "analysis/show/show.h"
 #include "experiments/cli/arguments.h"
-#include "model/options.h"
+#include "model/program/options.h"
 
 extern const Flag FLAG_SET, FLAG_TRACK, FLAG_TURNS, FLAG_START, FLAG_STRICT;
 extern const Flag FLAG_SEED, FLAG_MAX_CHOICES, FLAG_ENGINE;

@@ -1,6 +1,6 @@
 /* `init`: writes out one of the games that are built into the program, or the personas. */
-#include "analysis/output.h"
-#include "analysis/wording.h"
+#include "analysis/file/atomic_file.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "scenes/embedded.h"
 

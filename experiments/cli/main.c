@@ -1,13 +1,13 @@
 /* Finds the command, runs it, and turns what came of it into the exit status. */
-#include "analysis/output.h"
-#include "analysis/wording.h"
+#include "analysis/file/atomic_file.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/cli/help.h"
-#include "experiments/interrupt.h"
-#include "experiments/pages.h"
-#include "sim/processors.h"
-#include "experiments/ranks.h"
-#include "model/diagnostics.h"
+#include "experiments/run/interrupt.h"
+#include "experiments/run/huge_pages.h"
+#include "sim/batch/processors.h"
+#include "experiments/mpi/ranks.h"
+#include "model/util/diagnostics.h"
 #include "model/version.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* `merge`: joins the parts of a batch into one results file, and sums it up. */
-#include "analysis/parts.h"
-#include "analysis/show.h"
-#include "experiments/checkpoint.h"
+#include "analysis/file/merge.h"
+#include "analysis/show/show.h"
+#include "experiments/run/checkpoint.h"
 #include "experiments/cli/command.h"
-#include "experiments/record.h"
+#include "experiments/run/record.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where the joined results go",
                                  .takes = TAKES_PATH, .letter = 'o'};

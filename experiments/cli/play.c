@@ -1,5 +1,5 @@
 /* `play`: one game, with the choices read from standard input. */
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/transcript.h"
 

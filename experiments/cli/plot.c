@@ -1,7 +1,7 @@
 /* `plot`: draws pictures from a results file. */
 #include "analysis/report/plots.h"
 #include "analysis/sweep/sweep_show.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 

@@ -1,7 +1,7 @@
 #include "experiments/cli/reach_answer.h"
 
-#include "analysis/table.h"
-#include "analysis/wording.h"
+#include "analysis/show/table.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/flags.h"
 #include "experiments/cli/terminal.h"
 

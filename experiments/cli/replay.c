@@ -1,14 +1,14 @@
 /* `replay`: tells one game of a batch, from its results file or from the game itself; or a way. */
 #include "experiments/cli/choices.h"
-#include "experiments/cli/chronicle.h"
+#include "experiments/cli/replay_json.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/replay_way.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/transcript.h"
 #include "experiments/reach/route_file.h"
-#include "experiments/record.h"
-#include "experiments/revision.h"
-#include "model/scheme.h"
+#include "experiments/run/record.h"
+#include "experiments/run/git.h"
+#include "model/program/scheme.h"
 
 static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",
                                 .takes = TAKES_TEXT};

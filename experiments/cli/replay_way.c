@@ -1,13 +1,13 @@
 /* A way is first played in silence, so one that no longer fits its game tells no false story. */
 #include "experiments/cli/replay_way.h"
 
-#include "analysis/wording.h"
-#include "experiments/cli/chronicle.h"
+#include "analysis/show/wording.h"
+#include "experiments/cli/replay_json.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/transcript.h"
 #include "experiments/reach/route_file.h"
-#include "experiments/revision.h"
-#include "sim/lookout.h"
+#include "experiments/run/git.h"
+#include "sim/search/goal.h"
 
 typedef struct {
     const char *path, *game;

@@ -1,4 +1,4 @@
-/* `replay` of a way's file (docs/routes.md). */
+/* `replay` of a way's file (docs/reference/routes.md). */
 #pragma once
 
 #include "experiments/cli/arguments.h"

@@ -1,10 +1,10 @@
 /* `report`: writes one HTML page from a results file. */
 #include "analysis/report/report.h"
-#include "analysis/show.h"
-#include "analysis/wording.h"
+#include "analysis/show/show.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
-#include "experiments/explaining.h"
+#include "experiments/why/explaining.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",

@@ -1,12 +1,12 @@
 /* `run`: plays a batch into a results file, sums it up, and checks what was expected of it. */
-#include "analysis/show.h"
-#include "analysis/wording.h"
+#include "analysis/show/show.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/expect.h"
 #include "experiments/cli/experiment.h"
-#include "experiments/junit.h"
-#include "experiments/record.h"
-#include "experiments/ranks.h"
+#include "experiments/run/junit.h"
+#include "experiments/run/record.h"
+#include "experiments/mpi/ranks.h"
 
 #include <stdlib.h>
 

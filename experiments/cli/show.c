@@ -1,6 +1,6 @@
 /* `show`: prints tables from a results file. */
-#include "analysis/odds.h"
-#include "analysis/show.h"
+#include "analysis/stats/odds.h"
+#include "analysis/show/show.h"
 #include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"

@@ -1,10 +1,10 @@
 #include "experiments/cli/stored.h"
 
 #include "analysis/sweep/sweep.h"
-#include "analysis/wording.h"
-#include "experiments/content.h"
-#include "experiments/failure.h"
-#include "model/scheme.h"
+#include "analysis/show/wording.h"
+#include "experiments/run/content.h"
+#include "experiments/run/failure.h"
+#include "model/program/scheme.h"
 
 static Results *read_batch(const char *path, GError **error) {
     Results *results = results_read(path, error);

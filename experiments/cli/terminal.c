@@ -1,6 +1,6 @@
 #include "experiments/cli/terminal.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <stdbool.h>
 #include <string.h>

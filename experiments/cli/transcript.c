@@ -1,8 +1,8 @@
 #include "experiments/cli/transcript.h"
 
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/terminal.h"
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <math.h>
 

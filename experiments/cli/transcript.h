@@ -1,8 +1,8 @@
 /* Prints one game for a reader, as it is played. */
 #pragma once
 
-#include "experiments/content.h"
-#include "sim/saga.h"
+#include "experiments/run/content.h"
+#include "sim/players/narrate.h"
 
 /* Gives the index of the offer to take, or -1 to stop. The scene's text has been printed. */
 typedef int32_t (*Reader)(const ToldMenu *menu);

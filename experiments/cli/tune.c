@@ -2,7 +2,7 @@
 #include "experiments/cli/command.h"
 #include "experiments/cli/tune_answer.h"
 #include "experiments/cli/vary.h"
-#include "experiments/content.h"
+#include "experiments/run/content.h"
 #include "model/limits.h"
 
 static const Flag FLAG_RANGE = {"vary", "K=LOW..HIGH",

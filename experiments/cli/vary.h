@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/cli/arguments.h"
-#include "experiments/setting.h"
+#include "experiments/study/setting.h"
 
 extern const Flag FLAG_VARY;
 

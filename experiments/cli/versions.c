@@ -1,10 +1,10 @@
 #include "experiments/cli/versions.h"
 
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/experiment.h"
-#include "experiments/record.h"
-#include "experiments/revision.h"
-#include "experiments/workspace.h"
+#include "experiments/run/record.h"
+#include "experiments/run/git.h"
+#include "experiments/run/workspace.h"
 
 void version_clear(Version *version) {
     g_free(version->revision);

@@ -4,7 +4,7 @@
 
 #include "analysis/compare/changes.h"
 #include "experiments/cli/command.h"
-#include "experiments/content.h"
+#include "experiments/run/content.h"
 
 typedef struct {
     const char *path;        /* as it was typed */

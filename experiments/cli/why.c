@@ -2,7 +2,7 @@
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/why_answer.h"
-#include "experiments/explaining.h"
+#include "experiments/why/explaining.h"
 
 static const Flag FLAG_ALL = {"all", NULL, "List every step, clause and response",
                               .takes = TAKES_NOTHING};

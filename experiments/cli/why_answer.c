@@ -1,10 +1,10 @@
 #include "experiments/cli/why_answer.h"
 
-#include "analysis/marks.h"
-#include "analysis/stops.h"
-#include "analysis/summary.h"
+#include "analysis/show/assumption_notes.h"
+#include "analysis/show/stops.h"
+#include "analysis/show/summary.h"
 #include "analysis/why/obstacle_words.h"
-#include "analysis/wording.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/flags.h"
 #include "experiments/cli/terminal.h"
 

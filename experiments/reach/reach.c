@@ -3,8 +3,8 @@
 #include "experiments/reach/reach.h"
 
 #include "scenes/compile.h"
-#include "scenes/proof/proof.h"
-#include "sim/novelty.h"
+#include "scenes/check/proof/proof.h"
+#include "sim/search/novelty.h"
 
 enum {
     PILOT_REPEATS = 12,

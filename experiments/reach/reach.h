@@ -1,7 +1,7 @@
-/* The odds that a game comes to something, however small, and a way there (docs/reach.md). */
+/* The odds that a game comes to something, however small, and a way there (docs/guides/reach.md). */
 #pragma once
 
-#include "analysis/stops.h"
+#include "analysis/show/stops.h"
 #include "experiments/reach/reach_repeats.h"
 
 typedef enum {

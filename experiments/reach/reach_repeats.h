@@ -1,8 +1,8 @@
 /* Independent repeats of one estimate, played on several threads and summed up in their order. */
 #pragma once
 
-#include "analysis/statistics.h"
-#include "sim/splitting.h"
+#include "analysis/stats/statistics.h"
+#include "sim/search/splitting.h"
 
 typedef struct {
     bool forks;    /* or else plain games are counted */

@@ -1,8 +1,8 @@
-/* The file that holds a way through a game (docs/routes.md). */
+/* The file that holds a way through a game (docs/reference/routes.md). */
 #pragma once
 
-#include "experiments/content.h"
-#include "sim/route.h"
+#include "experiments/run/content.h"
+#include "sim/search/route.h"
 
 /* What the way leads to, as `reach` was told it. One of the two strings is NULL. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Reads a way's file. */
-#include "experiments/failure.h"
+#include "experiments/run/failure.h"
 #include "experiments/reach/route_file.h"
-#include "model/scheme.h"
-#include "model/textfile.h"
-#include "model/yaml.h"
+#include "model/program/scheme.h"
+#include "model/util/textfile.h"
+#include "model/util/yaml.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Writes a way's file. */
-#include "analysis/output.h"
-#include "experiments/failure.h"
+#include "analysis/file/atomic_file.h"
+#include "experiments/run/failure.h"
 #include "experiments/reach/route_file.h"
-#include "model/text.h"
-#include "model/scheme.h"
-#include "sim/saga.h"
+#include "model/util/text.h"
+#include "model/program/scheme.h"
+#include "sim/players/narrate.h"
 
 #include <string.h>
 

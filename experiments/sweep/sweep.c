@@ -1,10 +1,10 @@
 #include "experiments/sweep/sweep.h"
 
-#include "analysis/wording.h"
-#include "experiments/failure.h"
-#include "experiments/interrupt.h"
-#include "experiments/progress.h"
-#include "experiments/ranks.h"
+#include "analysis/show/wording.h"
+#include "experiments/run/failure.h"
+#include "experiments/run/interrupt.h"
+#include "experiments/run/progress.h"
+#include "experiments/mpi/ranks.h"
 
 #include <omp.h>
 #include <stdatomic.h>

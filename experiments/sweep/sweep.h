@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/sweep/sweep.h"
-#include "experiments/trial.h"
+#include "experiments/study/trial.h"
 
 typedef struct {
     bool chosen; /* otherwise the design is picked to suit the settings */

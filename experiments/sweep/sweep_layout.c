@@ -1,6 +1,6 @@
 /* Which points a sweep plays: a grid, or a Latin hypercube. */
-#include "analysis/wording.h"
-#include "experiments/failure.h"
+#include "analysis/show/wording.h"
+#include "experiments/run/failure.h"
 #include "experiments/sweep/sweep.h"
 
 #include <math.h>

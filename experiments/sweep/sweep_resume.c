@@ -1,9 +1,9 @@
 #include "experiments/sweep/sweep_resume.h"
 
-#include "analysis/output.h"
-#include "analysis/wording.h"
-#include "experiments/checkpoint.h"
-#include "experiments/failure.h"
+#include "analysis/file/atomic_file.h"
+#include "analysis/show/wording.h"
+#include "experiments/run/checkpoint.h"
+#include "experiments/run/failure.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
-/* Finds settings at which noisy figures meet their targets (docs/tune.md). It knows nothing of
+/* Finds settings at which noisy figures meet their targets (docs/reference/tune.md). It knows nothing of
  * games: it is given a function, and the same answers from that give the same result. */
 #pragma once
 
-#include "analysis/statistics.h"
-#include "experiments/tune/aim.h"
+#include "analysis/stats/statistics.h"
+#include "experiments/tune/solver.h"
 
 typedef struct {
     double low, high;

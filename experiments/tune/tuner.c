@@ -1,8 +1,8 @@
 #include "experiments/tune/tuner.h"
 
-#include "experiments/progress.h"
-#include "experiments/record.h"
-#include "experiments/trial.h"
+#include "experiments/run/progress.h"
+#include "experiments/run/record.h"
+#include "experiments/study/trial.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* Tunes a game: gives the search (search.h) its dials and targets, and plays what it asks for. */
 #pragma once
 
-#include "experiments/expectations.h"
-#include "experiments/setting.h"
+#include "experiments/run/expectations.h"
+#include "experiments/study/setting.h"
 #include "experiments/tune/search.h"
-#include "scenes/standing.h"
+#include "scenes/manifest/current_setting.h"
 
 /* It is all borrowed. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Compiles a chooser. Scenes, tags and labels are matched here, once, so that in play a rule is a
  * bit for each response and a routine. */
-#include "model/text.h"
+#include "model/util/text.h"
 #include "scenes/chooser/plan.h"
 
 #include <string.h>

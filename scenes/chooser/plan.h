@@ -1,9 +1,9 @@
-/* A chooser as it was written, in --chooser and in the files that it names (docs/choosers.md). */
+/* A chooser as it was written, in --chooser and in the files that it names (docs/reference/choosers.md). */
 #pragma once
 
 #include "model/limits.h"
-#include "model/strategy.h"
-#include "model/yaml.h"
+#include "model/program/chooser_code.h"
+#include "model/util/yaml.h"
 #include "scenes/compiler/compiler.h"
 
 typedef struct StrategyPlan StrategyPlan;

@@ -1,6 +1,6 @@
 /* Reads a chooser that is written on one line: a name, greedy:EXPR, a file or a population. */
-#include "model/text.h"
-#include "model/textfile.h"
+#include "model/util/text.h"
+#include "model/util/textfile.h"
 #include "scenes/chooser/reader.h"
 #include "scenes/embedded.h"
 

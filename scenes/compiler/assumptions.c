@@ -3,8 +3,8 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
-#include "model/text.h"
-#include "scenes/reliance/trace.h"
+#include "model/util/text.h"
+#include "scenes/check/assumption_use/trace.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "model/limits.h"
 #include "scenes/compiler/overwritten.h"
-#include "scenes/ways/notes.h"
+#include "scenes/check/story_graph/notes.h"
 
 ScriptInfo *schedule_script(Compiler *c, Snippet name) {
     return named_script(c, name_from(c, name));

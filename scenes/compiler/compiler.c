@@ -2,8 +2,8 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
-#include "model/text.h"
-#include "scenes/ways/notes.h"
+#include "model/util/text.h"
+#include "scenes/check/story_graph/notes.h"
 
 enum {
     DEEPEST = 2 * LIMIT_EXPRESSION_DEPTH, /* statements, expressions and formulas together */

@@ -6,8 +6,8 @@
  * scenes/compile.c has the order of the passes. */
 #pragma once
 
-#include "scenes/builder/builder.h"
-#include "scenes/draft/draft.h"
+#include "scenes/emit/builder.h"
+#include "scenes/ast/ast.h"
 
 typedef enum {
     NAME_VARIABLE,   /* slot */
@@ -49,7 +49,7 @@ typedef struct {
     bool is_param;
     bool declared; /* by the manifest */
     bool assigned; /* by OSL, or given a starting value */
-    bool typed;    /* it holds typed values (model/operators.h), which OSL converts both ways */
+    bool typed;    /* it holds typed values (model/value/typed_ops.h), which OSL converts both ways */
     bool whole;    /* those are all whole numbers, so reading needs no conversion */
     Formula *formula;
     int32_t assumption; /* in the catalog */

@@ -4,8 +4,8 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
-#include "model/operators.h"
-#include "model/text.h"
+#include "model/value/typed_ops.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

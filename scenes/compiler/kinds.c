@@ -2,7 +2,7 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
-#include "model/text.h"
+#include "model/util/text.h"
 
 enum { USUAL_MOST = 100 };
 

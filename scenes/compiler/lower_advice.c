@@ -2,7 +2,7 @@
  * threshold, then gods and tempers, and Default last. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/builder/fuse.h"
+#include "scenes/emit/peephole.h"
 
 typedef enum { BY_PRIORITY, BY_SKILL, BY_TRAIT, BY_DEFAULT } AdviceBasis;
 

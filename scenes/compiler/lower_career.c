@@ -1,9 +1,9 @@
 /* What looks beyond one game: the values that a career carries over, --given, gauges and goals. */
 #include "scenes/compiler/compiler.h"
-#include "scenes/ways/conditions.h"
+#include "scenes/check/story_graph/conditions.h"
 
 #include "model/limits.h"
-#include "model/text.h"
+#include "model/util/text.h"
 
 /* 0, with an error, unless it names a variable or a field of something that is always there. */
 static Slot carried_slot(Compiler *c, const Expr *target) {

@@ -1,7 +1,7 @@
 /* Expressions: as values, as branches, as constants and as routines. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/builder/fuse.h"
+#include "scenes/emit/peephole.h"
 
 Slot keep_only(Compiler *c, Slot value, guint mark) {
     Builder *builder = c->builder;

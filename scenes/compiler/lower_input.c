@@ -2,7 +2,7 @@
  * as responses. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/ways/conditions.h"
+#include "scenes/check/story_graph/conditions.h"
 
 enum { AMOUNTS = 5, POSITIONS = 8 };
 

@@ -3,7 +3,7 @@
  * LOOP or an ENTER, which is what stops one that never ends. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/ways/notes.h"
+#include "scenes/check/story_graph/notes.h"
 
 typedef struct Jump {
     int32_t address;

@@ -3,8 +3,8 @@
 #include "scenes/compiler/compiler.h"
 
 #include "model/limits.h"
-#include "scenes/builder/fuse.h"
-#include "scenes/ways/conditions.h"
+#include "scenes/emit/peephole.h"
+#include "scenes/check/story_graph/conditions.h"
 
 typedef struct {
     int32_t first_offer, top;

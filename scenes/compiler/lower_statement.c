@@ -1,7 +1,7 @@
 /* Statements, and whole scripts. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/ways/conditions.h"
+#include "scenes/check/story_graph/conditions.h"
 
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
 static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place place) {

@@ -1,7 +1,7 @@
 /* Tests of skill, and the win and lose that follow them. */
 #include "scenes/compiler/compiler.h"
 
-#include "scenes/ways/conditions.h"
+#include "scenes/check/story_graph/conditions.h"
 
 const char *test_formula(const Compiler *c) {
     return c->manifest->margin.text ? c->manifest->margin.text : "skill + bonus - amount";

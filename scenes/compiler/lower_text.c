@@ -2,8 +2,8 @@
  * narrating program, or where a script keeps them as a string. */
 #include "scenes/compiler/compiler.h"
 
-#include "model/words.h"
-#include "scenes/ways/notes.h"
+#include "model/util/words.h"
+#include "scenes/check/story_graph/notes.h"
 
 static bool has_sex(const Entry *field) {
     while (field && g_ascii_strcasecmp(field->name.text, "sex") != 0) field = field->next;

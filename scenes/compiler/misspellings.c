@@ -2,7 +2,7 @@
  * checks say so, and guess what was meant. */
 #include "scenes/compiler/compiler.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* What a bare name means where it stands. */
 #include "scenes/compiler/compiler.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
  * summarised by the ways out of them. Where in doubt it assumes a read, and so says nothing. */
 #include "scenes/compiler/overwritten.h"
 
-#include "model/control_flow.h"
-#include "model/operators.h"
+#include "model/program/control_flow.h"
+#include "model/value/typed_ops.h"
 
 /* The ways in which the value can come out of some code as it went in. */
 enum { BY_LEAVING = 1, BY_FINISHING = 2, BY_ANY_WAY = BY_LEAVING | BY_FINISHING };

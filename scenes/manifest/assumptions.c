@@ -1,7 +1,7 @@
 /* The manifest's `assumptions` and `story_order`, and the defaults that readers add to them. */
 #include "scenes/manifest/layer.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The manifest's named lists, in which a later layer's entry takes an earlier one's position. */
 #include "scenes/manifest/layer.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * that reads its value, and where in the table's struct that goes. */
 #include "scenes/manifest/layer.h"
 
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * is a YAML tree from a source file of its own, read over what the earlier ones left. */
 #pragma once
 
-#include "model/yaml.h"
+#include "model/util/yaml.h"
 #include "scenes/manifest/manifest.h"
 
 typedef struct {

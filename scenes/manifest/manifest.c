@@ -2,7 +2,7 @@
 #include "scenes/manifest/manifest.h"
 
 #include "scenes/embedded.h"
-#include "scenes/language.h"
+#include "scenes/languages/language.h"
 #include "scenes/manifest/layer.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
-/* A game's manifest, as docs/manifest.md describes it: game.yaml laid over the world that it
+/* A game's manifest, as docs/reference/manifest.md describes it: game.yaml laid over the world that it
  * extends, with the options' --set, --track, --turns and --start laid over both. Its shape is
  * checked here. Expressions stay text, with their places, for the compiler. */
 #pragma once
 
-#include "model/options.h"
-#include "model/yaml.h"
-#include "scenes/syntax.h"
+#include "model/program/options.h"
+#include "model/util/yaml.h"
+#include "scenes/ast/syntax.h"
 
 /* Lists are linked through `next`, in the order written: the world's entries first, and an entry
  * that overrides another in that one's position. */

@@ -3,7 +3,7 @@
 #include "scenes/manifest/layer.h"
 
 #include "model/limits.h"
-#include "model/text.h"
+#include "model/util/text.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The languages' own sections of a manifest. They are kept as YAML, for their readers to check. */
-#include "scenes/language.h"
+#include "scenes/languages/language.h"
 #include "scenes/manifest/layer.h"
 
 bool layer_is_section(const Layers *layers, const char *key) {

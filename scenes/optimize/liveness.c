@@ -4,7 +4,7 @@
  * ends. Everything is live where play may go on at an address that is not known. */
 #include "scenes/optimize/liveness.h"
 
-#include "model/control_flow.h"
+#include "model/program/control_flow.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Which scratch slots may still be read at each address: the textbook's live variables. */
 #pragma once
 
-#include "model/program.h"
+#include "model/program/program.h"
 
 /* Only the first 64 scratch slots are followed. Any other slot counts as always live. */
 typedef struct {

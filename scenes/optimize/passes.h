@@ -1,7 +1,7 @@
 /* The optimizer's passes. Each leaves a whole program that can be played. */
 #pragma once
 
-#include "model/program.h"
+#include "model/program/program.h"
 
 typedef struct Memos Memos;
 

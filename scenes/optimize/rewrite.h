@@ -2,7 +2,7 @@
  * every jump and table is then moved to the new ones. */
 #pragma once
 
-#include "model/control_flow.h"
+#include "model/program/control_flow.h"
 
 typedef struct {
     Program *program;

@@ -1,7 +1,7 @@
 /* Sweeps over the code until no type grows any more. */
 #include "scenes/optimize/types.h"
 
-#include "model/control_flow.h"
+#include "model/program/control_flow.h"
 
 #include <string.h>
 

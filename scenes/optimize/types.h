@@ -5,7 +5,7 @@
  * just before. */
 #pragma once
 
-#include "model/program.h"
+#include "model/program/program.h"
 
 enum {
     TYPE_ZERO = 1 << 0,   /* exactly +0, which is also nobody and the empty list */

@@ -1,4 +1,4 @@
-/* Turns the body of a loop over a list into a Scan (model/scan.h), by if-conversion.
+/* Turns the body of a loop over a list into a Scan (model/program/scan.h), by if-conversion.
  *
  * The body is followed in the order of its addresses. Each way through it has a mask of the members
  * that take it, and says which register holds each scratch slot. Steps that are alike are shared

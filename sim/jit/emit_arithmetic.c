@@ -1,5 +1,5 @@
 /* Templates for numbers: arithmetic, dice, and the comparisons and branches on them. */
-#include "sim/heap.h"
+#include "sim/vm/heap.h"
 #include "sim/jit/emit.h"
 
 static double call_modulo(const Game *game G_GNUC_UNUSED, double left, double right) {

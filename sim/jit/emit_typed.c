@@ -1,8 +1,8 @@
 /* Templates for typed operators. The usual operands are dealt with in line, and any others by the
  * operator's own routine. */
-#include "model/operators.h"
+#include "model/value/typed_ops.h"
 #include "sim/jit/emit.h"
-#include "sim/weave.h"
+#include "sim/vm/text.h"
 
 enum { MOST_CHECKS = 3 };
 

@@ -2,9 +2,9 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "sim/jit/jit.h"
 
-#include "model/control_flow.h"
+#include "model/program/control_flow.h"
 #include "sim/jit/emit.h"
-#include "sim/ops.h"
+#include "sim/vm/ops.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
  * the very games that the interpreter plays, and hands back to it whatever is rare. */
 #pragma once
 
-#include "sim/game.h"
+#include "sim/vm/game.h"
 
 enum { JIT_RETURNED = TROUBLES, JIT_GAME_OVER };
 

@@ -1,6 +1,6 @@
-/* Takes the place of model/arena.c in the fuzzer. Each piece is a block of its own, so that the
+/* Takes the place of model/util/arena.c in the fuzzer. Each piece is a block of its own, so that the
  * sanitizer sees a step past its end. */
-#include "model/arena.h"
+#include "model/util/arena.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "scenes/compile.h"
-#include "scenes/language.h"
+#include "scenes/languages/language.h"
 
 #include <string.h>
 

@@ -4,10 +4,10 @@
 set -eu
 export LC_ALL=C
 case $1 in
-osl) sources='scenes/osl/*.c scenes/compiler/builtins.c scenes/compiler/lower_*.c' ;;
+osl) sources='scenes/languages/osl/*.c scenes/compiler/builtins.c scenes/compiler/lower_*.c' ;;
 manifest) sources='scenes/manifest/*.c scenes/compiler/builtins.c' ;;
 chooser) sources='scenes/chooser/*.c' ;;
-*) sources="scenes/$1/*.c" ;;
+*) sources="scenes/languages/$1/*.c" ;;
 esac
 {
     grep -hv '^#include' $sources | grep -oE '"([^"\\]|\\.)*"' | grep -E '^"[^% \\]{1,28}"$' |

@@ -1,10 +1,10 @@
 #include "tests/support/agreement.h"
 
-#include "analysis/results.h"
+#include "analysis/file/results.h"
 #include "scenes/compile.h"
-#include "scenes/proof/proof.h"
-#include "sim/batch.h"
-#include "sim/saga.h"
+#include "scenes/check/proof/proof.h"
+#include "sim/batch/batch.h"
+#include "sim/players/narrate.h"
 #include "tests/support/soundness.h"
 
 #include <math.h>

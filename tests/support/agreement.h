@@ -1,8 +1,8 @@
 /* What must hold of every game that compiles, checked within the test's own process. */
 #pragma once
 
-#include "model/diagnostics.h"
-#include "model/options.h"
+#include "model/util/diagnostics.h"
+#include "model/program/options.h"
 
 typedef struct {
     int threads; /* if above 1, the batch is played on so many as well as on one */

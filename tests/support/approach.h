@@ -1,8 +1,8 @@
 /* The shortest way to a target by the links alone, which shows whether they are joined rightly. */
 #pragma once
 
-#include "model/target.h"
-#include "sim/game.h"
+#include "model/program/target.h"
+#include "sim/vm/game.h"
 
 enum { NO_WAY = INT32_MAX };
 

@@ -1,6 +1,6 @@
 #include "tests/support/grammar.h"
 
-#include "model/value.h"
+#include "model/value/value.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 #include "tests/support/played.h"
 
 #include "scenes/compile.h"
-#include "sim/batch.h"
+#include "sim/batch/batch.h"
 #include "tests/support/support.h"
 
 #include <string.h>

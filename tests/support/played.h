@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/compare/compare.h"
-#include "model/program.h"
+#include "model/program/program.h"
 
 /* Zeros and NULLs mean the defaults. */
 typedef struct {

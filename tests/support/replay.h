@@ -1,7 +1,7 @@
 /* Holds a replayed game against what its batch recorded. */
 #pragma once
 
-#include "analysis/results.h"
+#include "analysis/file/results.h"
 #include "tests/support/process.h"
 
 /* `saga` is the answer of `replay --json`. */

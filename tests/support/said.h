@@ -1,7 +1,7 @@
 /* Checks what a reader reported. */
 #pragma once
 
-#include "model/diagnostics.h"
+#include "model/util/diagnostics.h"
 
 /* Each diagnostic, in order of place, is written "LINE:COLUMN error: message | hint", and must
  * match one line of `patterns`, in which * stands for any text. "" expects none; NULL accepts any.

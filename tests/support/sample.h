@@ -6,7 +6,7 @@
  *   - the outcome is a fault if i % 100 = 7, or else "Starved" if i % 4 = 0, or else time. */
 #pragma once
 
-#include "analysis/show.h"
+#include "analysis/show/show.h"
 
 /* Scene s is named `prefix` and then s. A hidden script follows the scenes. */
 Results *sample_results(int scenes, int games, const char *prefix);

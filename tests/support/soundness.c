@@ -1,8 +1,8 @@
 #include "tests/support/soundness.h"
 
-#include "analysis/results.h"
+#include "analysis/file/results.h"
 #include "scenes/compile.h"
-#include "scenes/proof/proof.h"
+#include "scenes/check/proof/proof.h"
 
 static char *claim_fault(Prover *prover, ProofSubject subject, int32_t index, const char *name,
                          bool was_seen, int *proved) {

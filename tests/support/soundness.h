@@ -2,8 +2,8 @@
  * freed; and adds to `proved`, if given, how many things were ruled out. */
 #pragma once
 
-#include "model/program.h"
-#include "model/tally.h"
+#include "model/program/program.h"
+#include "model/tally/tally.h"
 
 /* The program is compiled for explaining, and the tally is from the same game. */
 char *soundness_fault(const Program *program, const Tally *tally, int *proved);

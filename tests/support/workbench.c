@@ -1,7 +1,7 @@
 #include "tests/support/workbench.h"
 
-#include "sim/heap.h"
-#include "sim/machine.h"
+#include "sim/vm/heap.h"
+#include "sim/vm/machine.h"
 #include "tests/support/support.h"
 
 static void declare_list(InkOperations *operations, const char *list) {

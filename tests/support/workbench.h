@@ -1,8 +1,8 @@
 /* Short programs of typed instructions, built and run without a story. */
 #pragma once
 
-#include "model/printer.h"
-#include "scenes/ink/operations.h"
+#include "model/value/format.h"
+#include "scenes/languages/ink/operations.h"
 #include "sim/jit/jit.h"
 
 typedef struct {

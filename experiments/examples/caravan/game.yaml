@@ -1,4 +1,4 @@
-# The game of docs/balancing.md, with its faults left in.
+# The game of docs/guides/balancing.md, with its faults left in.
 name: Salt Caravan
 calendar:
   turns: 12

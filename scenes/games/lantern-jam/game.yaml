@@ -1,4 +1,4 @@
-# A small game in the jam language: see docs/jam.md.
+# A small game in the jam language: see docs/reference/jam.md.
 name: Lantern Fair
 start: Gate
 jam:

@@ -1,5 +1,5 @@
 # The clan world: a herding and farming clan, its leaders and its neighbours, over two generations.
-# docs/clan-world.md is its reference. Every number here is our own invention.
+# docs/reference/clan-world.md is its reference. Every number here is our own invention.
 name: Clan
 
 calendar:

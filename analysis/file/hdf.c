@@ -1,0 +1,587 @@
+#include "analysis/file/hdf.h"
+
+#include "analysis/file/seal.h"
+#include "model/util/arena.h"
+#include "model/util/diagnostics.h"
+#include "model/util/text.h"
+#include "analysis/file/atomic_file.h"
+#include "analysis/file/hdf_check.h"
+#include "analysis/file/inventory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <hdf5.h>
+#include <hdf5_hl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 18, GROWING_CHUNK_ROWS = 1024 };
+
+typedef struct {
+    int rank;
+    hsize_t lengths[HDF_MOST_AXES];
+    bool grows;
+    hid_t scales[HDF_MOST_AXES];
+} Shape;
+
+typedef struct {
+    const char *name;
+    hid_t set;
+} OpenAxis;
+
+struct Hdf {
+    char *shown;               /* the path, as messages print it */
+    OutputDraft *draft;        /* of a new file only */
+    size_t bytes, most_values; /* of a file that is read, and in any one of its arrays */
+    Inventory *inventory;      /* of a new file, or of one that has no seal; otherwise NULL */
+    const char *where;         /* the current group's path */
+    hid_t file, group, text_type, transfer;
+    GArray *axes; /* of OpenAxis: those in use since the group was entered */
+    Arena *texts;
+    GError *error;
+};
+
+static void fail(Hdf *hdf, Failure failure, const char *why) {
+    if (!hdf->error)
+        hdf->error = g_error_new(SAGASIM_ERROR, (gint)failure, "cannot %s %s: %s",
+                                 hdf->draft ? "write" : "read", hdf->shown, why);
+}
+
+static void fail_by_errno(Hdf *hdf) {
+    bool users_slip = errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == ELOOP ||
+                      errno == ENAMETOOLONG;
+    fail(hdf, users_slip ? FAILURE_INPUT : FAILURE_SYSTEM, g_strerror(errno));
+}
+
+bool hdf_ok(const Hdf *hdf, GError **error) {
+    if (hdf->error) g_propagate_error(error, g_error_copy(hdf->error));
+    return !hdf->error;
+}
+
+bool hdf_require(Hdf *hdf, bool sound, const char *name) {
+    if (sound || hdf->error) return !hdf->error;
+    g_autofree char *why =
+        hdf->draft
+            ? g_strdup_printf("storing %s failed (%s)", name, g_strerror(errno ? errno : EIO))
+            : g_strdup_printf("it is damaged: \"%s\" is missing or inconsistent", name);
+    fail(hdf, hdf->draft ? FAILURE_SYSTEM : FAILURE_INPUT, why);
+    return false;
+}
+
+/* Every close is checked, since a full disk may show itself nowhere else. */
+static void release(Hdf *hdf, hid_t id, const char *name) {
+    hdf_require(hdf, id >= 0 && H5Idec_ref(id) >= 0, name);
+}
+
+static void list(Hdf *hdf, EntryKind kind, const char *name, HdfType type, const Shape *shape,
+                 const void *values) {
+    if (hdf->error) return;
+    g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    inventory_add(hdf->inventory, (Entry){kind, path, type}, shape->rank, shape->lengths, values);
+}
+
+/* What another program has added was not vetted, and so must seem to be absent. */
+static bool is_ours(const Hdf *hdf, EntryKind kind, const char *name) {
+    if (hdf->draft || !hdf->inventory) return true;
+    g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    return g_str_equal(path, "/") || inventory_has(hdf->inventory, kind, path);
+}
+
+static hid_t open_set(const Hdf *hdf, const char *name) {
+    return is_ours(hdf, ENTRY_ARRAY, name) ? H5Dopen2(hdf->group, name, H5P_DEFAULT) : -1;
+}
+
+static void *allocate_text(size_t size, void *arena) { return arena_alloc(arena, size); }
+
+static void keep_text(void *text G_GNUC_UNUSED, void *arena G_GNUC_UNUSED) {}
+
+static Hdf *hdf_new(const char *path) {
+    /* The library's own clean-up crashes after a close that failed. */
+    H5dont_atexit();
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    /* No file may have a plugin loaded for it. */
+    H5PLset_loading_state(0);
+    Hdf *hdf = g_new(Hdf, 1);
+    *hdf = (Hdf){.shown = text_printable(path),
+                 .where = "/",
+                 .file = -1,
+                 .group = -1,
+                 .text_type = H5Tcopy(H5T_C_S1),
+                 .transfer = H5Pcreate(H5P_DATASET_XFER),
+                 .axes = g_array_new(FALSE, FALSE, sizeof(OpenAxis)),
+                 .texts = arena_new()};
+    H5Pset_buffer(hdf->transfer, HDF_CONVERSION_BYTES, NULL, NULL);
+    H5Pset_vlen_mem_manager(hdf->transfer, allocate_text, hdf->texts, keep_text, NULL);
+    H5Tset_size(hdf->text_type, H5T_VARIABLE);
+    H5Tset_cset(hdf->text_type, H5T_CSET_UTF8);
+    return hdf;
+}
+
+/* Without times, the same results give the same bytes. */
+static hid_t timeless(hid_t class) {
+    hid_t list = H5Pcreate(class);
+    H5Pset_obj_track_times(list, 0);
+    return list;
+}
+
+static void start_library(Hdf *hdf, const char *path) {
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS), creation = timeless(H5P_FILE_CREATE);
+    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    /* Locks fail on some network drives, and a finished file never changes. */
+    H5Pset_file_locking(access, 0, 1);
+    /* No chunk is wanted twice. */
+    H5Pset_cache(access, 0, 0, 0, 1);
+    hdf->file = hdf->draft ? H5Fcreate(path, H5F_ACC_TRUNC, creation, access)
+                           : H5Fopen(path, H5F_ACC_RDONLY, access);
+    if (hdf->file >= 0) hdf->group = H5Gopen2(hdf->file, "/", H5P_DEFAULT);
+    H5Pclose(creation);
+    H5Pclose(access);
+}
+
+static void leave_group(Hdf *hdf) {
+    for (guint i = 0; i < hdf->axes->len; i++)
+        release(hdf, g_array_index(hdf->axes, OpenAxis, i).set, "an axis");
+    g_array_set_size(hdf->axes, 0);
+    if (hdf->group >= 0) release(hdf, hdf->group, "a group");
+}
+
+static void stop_library(Hdf *hdf) {
+    leave_group(hdf);
+    if (hdf->file >= 0) hdf_require(hdf, H5Fclose(hdf->file) >= 0, "the file");
+    hdf->group = hdf->file = -1;
+}
+
+bool hdf_close(Hdf *hdf, GError **error) {
+    stop_library(hdf);
+    H5Tclose(hdf->text_type);
+    H5Pclose(hdf->transfer);
+    g_array_unref(hdf->axes);
+    output_abandon(hdf->draft);
+    bool ok = hdf_ok(hdf, error);
+    g_clear_error(&hdf->error);
+    inventory_free(hdf->inventory);
+    arena_free(hdf->texts);
+    g_free(hdf->shown);
+    g_free(hdf);
+    return ok;
+}
+
+static Hdf *unless_failed(Hdf *hdf, GError **error) {
+    if (!hdf->error) return hdf;
+    hdf_close(hdf, error);
+    return NULL;
+}
+
+static void refuse_unless_regular(Hdf *hdf, const struct stat *status) {
+    if (!S_ISREG(status->st_mode))
+        fail(hdf, FAILURE_INPUT,
+             S_ISDIR(status->st_mode) ? "it is a folder" : "it is not an ordinary file");
+}
+
+Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
+    Hdf *hdf = hdf_new(path);
+    hdf->draft = output_begin(path, &hdf->error);
+    if (hdf->error) return unless_failed(hdf, error);
+    hdf->inventory = inventory_new();
+    start_library(hdf, output_draft_path(hdf->draft));
+    hdf_require(hdf, hdf->group >= 0, "the file");
+    hdf_set_text(hdf, "format", format.name);
+    hdf_set(hdf, "format_version", HDF_INT64, &format.version);
+    return unless_failed(hdf, error);
+}
+
+bool hdf_commit(Hdf *hdf, GError **error) {
+    hdf_enter(hdf, "/", "");
+    hdf_set(hdf, "complete", HDF_INT64, &(int64_t){1});
+    g_autofree char *inventory = inventory_to_text(hdf->inventory);
+    hdf_enter(hdf, INVENTORY_GROUP, "");
+    hdf_set_text(hdf, INVENTORY_ATTRIBUTE, inventory);
+    stop_library(hdf);
+    if (hdf->error) return hdf_close(hdf, error);
+    if (seal_add(output_descriptor(hdf->draft)))
+        output_commit(g_steal_pointer(&hdf->draft), &hdf->error);
+    else
+        fail_by_errno(hdf);
+    return hdf_close(hdf, error);
+}
+
+static void check_format(Hdf *hdf, HdfFormat format) {
+    if (!hdf_has_attribute(hdf, "format") || !hdf_has_attribute(hdf, "format_version") ||
+        !g_str_equal(hdf_get_text(hdf, "format"), format.name)) {
+        g_autofree char *why = g_strdup_printf("it is HDF5, but not a %s file", format.name);
+        fail(hdf, FAILURE_INPUT, why);
+    } else if (hdf_get_integer(hdf, "format_version") > format.version) {
+        fail(hdf, FAILURE_INPUT, "it was written by a newer version of sagasim; please upgrade");
+    } else if (!hdf_has_attribute(hdf, "complete")) {
+        fail(hdf, FAILURE_INPUT, "the run that was writing it never finished");
+    }
+}
+
+/* Whether it has a whole seal. A file that has none may still be sound. */
+static bool check_seal(Hdf *hdf, int descriptor, HdfFormat format, uint64_t *sum) {
+    Seal seal = seal_check(descriptor, sum);
+    if (seal == SEAL_UNREADABLE) fail_by_errno(hdf);
+    if (seal == SEAL_CUT) fail(hdf, FAILURE_INPUT, "it has been cut short");
+    if (seal == SEAL_BROKEN)
+        fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
+    if (seal != SEAL_MISSING) return seal == SEAL_WHOLE;
+    char start[4] = "";
+    if (pread(descriptor, start, sizeof start, 0) > 0 &&
+        memcmp(start, "\211HDF", sizeof start) == 0)
+        return false;
+    g_autofree char *why = g_strdup_printf("it is not a %s file", format.name);
+    fail(hdf, FAILURE_INPUT, hdf->bytes ? why : "it is empty");
+    return false;
+}
+
+typedef struct {
+    uint64_t device, inode, sum;
+} Identity;
+
+static char *objection(const VetReport *report, HdfFormat format, VetDepth depth) {
+    g_autofree char *changed = text_printable(report->changed);
+    switch (report->verdict) {
+    case VET_CHANGED:
+        return g_strdup_printf("\"%s\" has been altered or damaged since it was written", changed);
+    case VET_UNLISTED:
+        return g_strdup_printf("it is not a %s file, or has been altered since it was written and "
+                               "has no checksums of its values to check them by",
+                               format.name);
+    case VET_FOREIGN:
+        return g_strdup("it has been altered to use links, other files or filters, which sagasim "
+                        "never does");
+    default:
+        return g_strdup(depth == VET_INVENTORY ? "it has been cut short, damaged or altered"
+                                               : "it has been damaged or altered");
+    }
+}
+
+/* A command opens its file several times: for its kind, its tally and its rows. Once is enough to
+ * vet it. */
+static void check_structure(Hdf *hdf, const char *path, HdfFormat format, Identity identity,
+                            VetDepth depth) {
+    static Identity last_sound;
+    static VetDepth last_depth;
+    if (memcmp(&identity, &last_sound, sizeof identity) == 0 && depth <= last_depth) return;
+    VetReport report = hdf_vet(path, hdf->bytes, depth);
+    if (report.verdict == VET_SOUND) {
+        last_sound = identity;
+        last_depth = depth;
+    } else if (report.verdict == VET_FAILED) {
+        fail_by_errno(hdf);
+    } else {
+        g_autofree char *why = objection(&report, format, depth);
+        fail(hdf, FAILURE_INPUT, why);
+    }
+}
+
+static void read_inventory(Hdf *hdf) {
+    hdf_enter(hdf, INVENTORY_GROUP, "");
+    hdf->inventory = inventory_from_text(hdf_get_text(hdf, INVENTORY_ATTRIBUTE));
+    hdf_require(hdf, hdf->inventory, INVENTORY_GROUP);
+    hdf_enter(hdf, "/", "");
+}
+
+static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GError **error) {
+    Hdf *hdf = hdf_new(path);
+    struct stat status;
+    Identity identity = {0};
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        fail_by_errno(hdf);
+    } else {
+        refuse_unless_regular(hdf, &status);
+        hdf->bytes = (size_t)status.st_size;
+        identity = (Identity){.device = (uint64_t)status.st_dev, .inode = status.st_ino};
+    }
+    bool sealed = !hdf->error && check_seal(hdf, descriptor, format, &identity.sum);
+    if (descriptor >= 0) close(descriptor);
+    if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : VET_INVENTORY);
+    /* Nothing in a sealed file is compressed, so no array has more values than it has bytes. */
+    hdf->most_values = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);
+    if (!hdf->error) start_library(hdf, path);
+    if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
+    if (!hdf->error && !sealed) read_inventory(hdf);
+    if (!hdf->error) check_format(hdf, format);
+    return unless_failed(hdf, error);
+}
+
+Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
+    return open_to_depth(path, format, VET_EVERYTHING, error);
+}
+
+Hdf *hdf_open_stamp(const char *path, HdfFormat format) {
+    return open_to_depth(path, format, VET_STAMP, NULL);
+}
+
+bool hdf_is_stamped(const char *path, HdfFormat format) {
+    Hdf *hdf = hdf_open_stamp(path, format);
+    return hdf && hdf_close(hdf, NULL);
+}
+
+bool hdf_is_of(const char *path, HdfFormat format) {
+    Hdf *hdf = hdf_open(path, (HdfFormat){format.name, INT64_MAX}, NULL);
+    return hdf && hdf_close(hdf, NULL);
+}
+
+void hdf_enter(Hdf *hdf, const char *parent, const char *name) {
+    if (hdf->error) return;
+    g_autofree char *joined = g_build_path("/", parent, name, NULL);
+    g_autofree char *path = g_canonicalize_filename(joined, "/");
+    leave_group(hdf);
+    hdf->where = arena_strdup(hdf->texts, path);
+    hdf->group = is_ours(hdf, ENTRY_GROUP, path) ? H5Gopen2(hdf->file, path, H5P_DEFAULT) : -1;
+    if (hdf->group < 0 && hdf->draft) {
+        hid_t creation = timeless(H5P_GROUP_CREATE);
+        hdf->group = H5Gcreate2(hdf->file, path, H5P_DEFAULT, creation, H5P_DEFAULT);
+        H5Pclose(creation);
+        list(hdf, ENTRY_GROUP, path, HDF_UINT8, &(Shape){0}, NULL);
+    }
+    hdf_require(hdf, hdf->group >= 0, path);
+}
+
+bool hdf_has(Hdf *hdf, const char *name) {
+    H5L_info_t link;
+    return !hdf->error && (is_ours(hdf, ENTRY_ARRAY, name) || is_ours(hdf, ENTRY_GROUP, name)) &&
+           H5Lget_info(hdf->group, name, &link, H5P_DEFAULT) >= 0 && link.type == H5L_TYPE_HARD;
+}
+
+bool hdf_has_attribute(Hdf *hdf, const char *name) {
+    return !hdf->error && is_ours(hdf, ENTRY_ATTRIBUTE, name) && H5Aexists(hdf->group, name) > 0;
+}
+
+static hid_t memory_type(const Hdf *hdf, HdfType type) {
+    return inventory_memory_type(type, hdf->text_type);
+}
+
+void hdf_set(Hdf *hdf, const char *name, HdfType type, const void *value) {
+    if (hdf->error) return;
+    hid_t space = H5Screate(H5S_SCALAR), stored = memory_type(hdf, type);
+    hid_t attribute = H5Acreate2(hdf->group, name, stored, space, H5P_DEFAULT, H5P_DEFAULT);
+    hdf_require(hdf, H5Awrite(attribute, stored, value) >= 0, name);
+    list(hdf, ENTRY_ATTRIBUTE, name, type, &(Shape){0}, value);
+    release(hdf, attribute, name);
+    H5Sclose(space);
+}
+
+void hdf_set_text(Hdf *hdf, const char *name, const char *text) {
+    hdf_set(hdf, name, HDF_TEXT, (const char *[]){text ? text : ""});
+}
+
+static void get(Hdf *hdf, const char *name, HdfType type, void *value) {
+    if (!hdf_require(hdf, is_ours(hdf, ENTRY_ATTRIBUTE, name), name)) return;
+    hid_t attribute = H5Aopen(hdf->group, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    hdf_require(hdf,
+                H5Sget_simple_extent_npoints(space) == 1 &&
+                    H5Aread(attribute, memory_type(hdf, type), value) >= 0,
+                name);
+    release(hdf, space, name);
+    release(hdf, attribute, name);
+}
+
+int64_t hdf_get_integer(Hdf *hdf, const char *name) {
+    int64_t value = 0;
+    get(hdf, name, HDF_INT64, &value);
+    return value;
+}
+
+const char *hdf_get_text(Hdf *hdf, const char *name) {
+    char *text = NULL;
+    get(hdf, name, HDF_TEXT, (void *)&text);
+    const char *kept = arena_strdup(hdf->texts, text ? text : "");
+    H5free_memory(text);
+    return kept;
+}
+
+static Shape shape_of_set(hid_t set) {
+    Shape shape = {0};
+    hsize_t most[HDF_MOST_AXES] = {0};
+    hid_t space = H5Dget_space(set);
+    if (H5Sget_simple_extent_ndims(space) <= HDF_MOST_AXES)
+        shape.rank = H5Sget_simple_extent_dims(space, shape.lengths, most);
+    shape.grows = most[0] == H5S_UNLIMITED;
+    H5Sclose(space);
+    return shape;
+}
+
+static hid_t keep_axis(Hdf *hdf, const char *name, hid_t set) {
+    OpenAxis axis = {arena_strdup(hdf->texts, name), set};
+    if (set >= 0) g_array_append_val(hdf->axes, axis);
+    return set;
+}
+
+static hid_t open_axis(Hdf *hdf, const char *name) {
+    for (guint i = 0; i < hdf->axes->len; i++) {
+        const OpenAxis *axis = &g_array_index(hdf->axes, OpenAxis, i);
+        if (g_str_equal(axis->name, name)) return axis->set;
+    }
+    return keep_axis(hdf, name, open_set(hdf, name));
+}
+
+static Shape shape_of_axes(Hdf *hdf, Axes axes) {
+    Shape shape = {0};
+    for (; shape.rank < HDF_MOST_AXES && axes.names[shape.rank]; shape.rank++) {
+        hid_t scale = open_axis(hdf, axes.names[shape.rank]);
+        Shape axis = shape_of_set(scale);
+        hdf_require(hdf, axis.rank == 1, axes.names[shape.rank]);
+        shape.scales[shape.rank] = scale;
+        shape.lengths[shape.rank] = axis.lengths[0];
+        shape.grows |= axis.grows;
+    }
+    return shape;
+}
+
+/* Saturates, so that absurd lengths in a file cannot wrap round to a small count. */
+static size_t values_in(const Shape *shape, int first_axis) {
+    gsize count = 1;
+    for (int i = first_axis; i < shape->rank; i++)
+        if (!g_size_checked_mul(&count, count, shape->lengths[i])) count = G_MAXSIZE;
+    return count;
+}
+
+static hid_t create_set(Hdf *hdf, const char *name, hid_t type, const Shape *shape) {
+    hid_t creation = timeless(H5P_DATASET_CREATE);
+    hsize_t most[HDF_MOST_AXES], chunk[HDF_MOST_AXES];
+    memcpy(most, shape->lengths, sizeof most);
+    memcpy(chunk, shape->lengths, sizeof chunk);
+    size_t row_bytes = values_in(shape, 1) * H5Tget_size(type);
+    if (!row_bytes || !(shape->grows || shape->lengths[0])) {
+        /* An empty array has no use for chunks, but h5repack cannot compress a file without. */
+        for (int i = 0; i < shape->rank; i++) chunk[i] = 1;
+        H5Pset_chunk(creation, shape->rank, chunk);
+    } else if (type != hdf->text_type) { /* text cannot have a checksum */
+        hsize_t rows = shape->grows ? GROWING_CHUNK_ROWS : shape->lengths[0];
+        /* Equal chunks, since the last takes its whole size in the file however little it holds. */
+        hsize_t chunks = rows * row_bytes / CHUNK_BYTES + 1;
+        chunk[0] = (rows + chunks - 1) / chunks;
+        if (shape->grows) most[0] = H5S_UNLIMITED;
+        H5Pset_chunk(creation, shape->rank, chunk);
+        H5Pset_fletcher32(creation);
+    }
+    hid_t space = H5Screate_simple(shape->rank, shape->lengths, most);
+    hid_t set = H5Dcreate2(hdf->group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    H5Sclose(space);
+    H5Pclose(creation);
+    return set;
+}
+
+static void write_axis(Hdf *hdf, const char *name, HdfType type, Shape shape, const void *values) {
+    if (hdf->error) return;
+    hid_t set = keep_axis(hdf, name, create_set(hdf, name, memory_type(hdf, type), &shape));
+    hdf_require(hdf,
+                H5Dwrite(set, memory_type(hdf, type), H5S_ALL, H5S_ALL, hdf->transfer, values) >=
+                        0 &&
+                    H5DSset_scale(set, name) >= 0,
+                name);
+    list(hdf, ENTRY_ARRAY, name, type, &shape, values);
+}
+
+void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step) {
+    g_autofree int64_t *values = g_new(int64_t, length + 1);
+    for (size_t i = 0; i <= length; i++) values[i] = (int64_t)i * step;
+    hdf_labelled_axis(hdf, name, HDF_INT64, length, values);
+}
+
+void hdf_labelled_axis(Hdf *hdf, const char *name, HdfType type, size_t length,
+                       const void *values) {
+    write_axis(hdf, name, type, (Shape){.rank = 1, .lengths = {length}}, values);
+}
+
+void hdf_growing_axis(Hdf *hdf, const char *name) {
+    write_axis(hdf, name, HDF_INT64, (Shape){.rank = 1, .grows = true}, &(int64_t){0});
+}
+
+static hid_t narrowest_type(const uint64_t *counts, size_t count) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++) bits |= counts[i];
+    if (bits <= UINT16_MAX) return bits <= UINT8_MAX ? H5T_NATIVE_UINT8 : H5T_NATIVE_UINT16;
+    return bits <= UINT32_MAX ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
+}
+
+void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *values) {
+    if (hdf->error) return;
+    errno = 0;
+    Shape shape = shape_of_axes(hdf, axes);
+    size_t count = values_in(&shape, 0);
+    hid_t held = memory_type(hdf, type);
+    hid_t set =
+        create_set(hdf, name, type == HDF_COUNT ? narrowest_type(values, count) : held, &shape);
+    if (count)
+        hdf_require(hdf, H5Dwrite(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0, name);
+    list(hdf, ENTRY_ARRAY, name, type, &shape, values);
+    for (int i = 0; i < shape.rank && !hdf->error; i++)
+        hdf_require(hdf, H5DSattach_scale(set, shape.scales[i], (unsigned)i) >= 0, name);
+    release(hdf, set, name);
+}
+
+void hdf_write_column(Hdf *hdf, const Table *table, int column, Axes axes, const int *rows) {
+    if (hdf->error) return;
+    Shape shape = shape_of_axes(hdf, axes);
+    size_t count = values_in(&shape, 0);
+    ColumnType kind = table->columns[column].type;
+    HdfType type = kind == COLUMN_REAL || kind == COLUMN_SHARE ? HDF_REAL : HDF_INT64;
+    if (kind == COLUMN_TEXT) type = HDF_TEXT;
+    g_autofree void *values = g_new(Cell, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        Cell cell = table_cell(table, rows ? rows[i] : (int)i, column);
+        if (type == HDF_TEXT)
+            ((const char **)values)[i] = cell.text;
+        else if (type == HDF_REAL)
+            ((double *)values)[i] = cell.number;
+        else
+            ((int64_t *)values)[i] = fabs(cell.number) < 0x1p63 ? (int64_t)cell.number : -1;
+    }
+    hdf_write(hdf, table->columns[column].key, type, axes, values);
+}
+
+void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const void *values) {
+    if (hdf->error || !rows) return;
+    errno = 0;
+    hid_t set = H5Dopen2(hdf->group, name, H5P_DEFAULT);
+    Shape whole = shape_of_set(set), added = whole;
+    hsize_t start[HDF_MOST_AXES] = {whole.lengths[0]};
+    added.lengths[0] = rows;
+    whole.lengths[0] += rows;
+    hdf_require(hdf, H5Dset_extent(set, whole.lengths) >= 0, name);
+    hid_t to = H5Dget_space(set), from = H5Screate_simple(added.rank, added.lengths, NULL);
+    hdf_require(hdf,
+                H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >= 0 &&
+                    H5Dwrite(set, memory_type(hdf, type), from, to, hdf->transfer, values) >= 0,
+                name);
+    list(hdf, ENTRY_ARRAY, name, type, &added, values);
+    H5Sclose(from);
+    H5Sclose(to);
+    release(hdf, set, name);
+}
+
+size_t hdf_length(Hdf *hdf, const char *axis) {
+    if (hdf->error) return 0;
+    Shape shape = shape_of_axes(hdf, AXES(axis));
+    bool fits = hdf->draft || shape.lengths[0] <= hdf->most_values;
+    return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
+}
+
+void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
+    if (hdf->error) return NULL;
+    Shape wanted = shape_of_axes(hdf, axes);
+    hid_t set = open_set(hdf, name);
+    Shape found = shape_of_set(set);
+    size_t count = values_in(&found, 0);
+    bool sound = found.rank == wanted.rank && count <= hdf->most_values &&
+                 memcmp(found.lengths, wanted.lengths, sizeof found.lengths) == 0;
+    g_autofree void *values = NULL;
+    if (hdf_require(hdf, sound, name)) {
+        hid_t held = memory_type(hdf, type);
+        values = g_malloc0_n(count + 1, H5Tget_size(held));
+        if (count)
+            hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,
+                        name);
+        for (size_t i = 0; type == HDF_TEXT && i < count; i++)
+            if (!((const char **)values)[i]) ((const char **)values)[i] = "";
+    }
+    release(hdf, set, name);
+    return hdf->error ? NULL : g_steal_pointer(&values);
+}

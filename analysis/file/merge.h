@@ -1,0 +1,10 @@
+/* Joins the parts that `run --shard` makes into the results of the whole batch. */
+#pragma once
+
+#include "analysis/file/resume.h"
+
+/* `paths` ends with NULL, has at least one, and may be in any order. It refuses parts that overlap,
+ * are unfinished or do not match, and names any that are missing. One is in memory at a time. */
+Saved *parts_join(const char *const *paths, GError **error);
+/* One step of that, with no checks. After the last, the tally needs discovery_restore. */
+void parts_add(Saved *whole, Saved *part);

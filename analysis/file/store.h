@@ -1,0 +1,54 @@
+/* Where a catalog and a tally lie in an HDF5 file (docs/reference/results.md). A tally and its figures go
+ * under any group `root`, so a file can hold several; there is one catalog, at the top. */
+#pragma once
+
+#include "analysis/file/hdf.h"
+#include "analysis/file/results.h"
+
+/* A field of an array of structures, stored as an array of its own. */
+typedef struct {
+    const char *name;
+    HdfType type;
+    size_t offset;
+} Field;
+
+/* The fields end at one with no name. `size` is that of one structure. */
+void store_write_fields(Hdf *hdf, const Field *fields, const char *axis, const void *records,
+                        size_t size);
+/* Zeroed structures, one for each place on the axis, with these fields filled. Caller frees. */
+void *store_read_fields(Hdf *hdf, const Field *fields, const char *axis, size_t size);
+
+void store_write_catalog(Hdf *hdf, const Catalog *catalog);
+/* The readers return NULL exactly when the file has failed. */
+Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices);
+
+/* The catalog's last part. */
+void store_write_reliance(Hdf *hdf, const Reliance *reliance);
+void store_read_reliance(Hdf *hdf, Catalog *catalog);
+
+void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
+Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
+
+/* The part of those two that has the tracked values. It starts in the tally's group, and leaves it.
+ */
+void store_write_cells(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
+void store_read_cells(Hdf *hdf, const char *root, const Catalog *catalog, Tally *tally);
+
+/* A tally's cells for its gauges, in a group of their own. */
+void store_write_gauge_cells(Hdf *hdf, const char *name, const Tally *tally);
+void store_read_gauge_cells(Hdf *hdf, const char *name, Tally *tally);
+
+/* What resuming and merging need. The extent is read after the catalog, whose gauges it counts, and
+ * the gauges after the tallies. */
+void store_write_extent(Hdf *hdf, const Results *results);
+void store_read_extent(Hdf *hdf, Results *results);
+void store_read_gauges(Hdf *hdf, Results *results);
+
+/* Estimates, for other programs; sagasim never reads them back. */
+typedef struct {
+    Table *items[ITEM_KINDS], *outcomes, *discovery, *economy;
+} StoredFigures;
+
+StoredFigures store_work_out_figures(const Results *results);
+/* Follows store_write_tally, and frees the tables. */
+void store_write_figures(Hdf *hdf, const char *root, const Catalog *catalog, StoredFigures figures);

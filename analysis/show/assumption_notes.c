@@ -1,0 +1,146 @@
+#include "analysis/show/assumption_notes.h"
+
+#include "analysis/show/wording.h"
+
+enum { NAME_WIDTH = 36 };
+
+/* One that no game read made no difference to these games. Tracked values and --given read without
+ * being counted. */
+static bool mattered(const Results *results, Subject subject, int32_t assumption) {
+    const Item *item = catalog_item(results->catalog, ITEM_ASSUMPTION, assumption);
+    return subject == SUBJECT_TRACKED || results->options->given ||
+           tally_count(results->tally, item->counter).times > 0;
+}
+
+static GPtrArray *names_in(const Results *results, Subject subject, int32_t set) {
+    const Catalog *catalog = results->catalog;
+    GPtrArray *names = g_ptr_array_new();
+    for (int32_t i = 0; set && i < catalog_count(catalog, ITEM_ASSUMPTION); i++)
+        if (reliance_has(catalog->reliance, set, i) && mattered(results, subject, i))
+            g_ptr_array_add(names, (gpointer)catalog_item(catalog, ITEM_ASSUMPTION, i)->id);
+    return names;
+}
+
+static int32_t set_of(const Results *results, Subject subject, int32_t index) {
+    const Reliance *reliance = results->catalog->reliance;
+    return reliance && index >= 0 ? reliance->set_of[subject][index] : 0;
+}
+
+static char *say_set(const Results *results, Subject subject, int32_t set, MarkStyle style) {
+    g_autoptr(GPtrArray) names = names_in(results, subject, set);
+    if (!names->len) return g_strdup("");
+    if (style == MARKS_WHOLE) {
+        g_ptr_array_add(names, NULL);
+        return g_strjoinv(LIST_JOINT, (char **)names->pdata);
+    }
+    g_autofree char *first = text_fitted(names->pdata[0], NAME_WIDTH);
+    if (names->len == 1) return g_steal_pointer(&first);
+    return g_strdup_printf("%s and %s more", first, say_count(names->len - 1).text);
+}
+
+char *marks_of(const Results *results, Subject subject, int32_t index) {
+    return say_set(results, subject, set_of(results, subject, index), MARKS_BRIEF);
+}
+
+json_t *marks_to_json(const Results *results, Subject subject, int32_t index) {
+    g_autofree char *names =
+        say_set(results, subject, set_of(results, subject, index), MARKS_WHOLE);
+    g_autofree char *valid = g_utf8_make_valid(names, -1);
+    return cell_to_json((Cell){.text = valid}, COLUMN_LIST);
+}
+
+static void enter_set(GHashTable *sets, const char *name, int32_t set) {
+    g_hash_table_insert(sets, (gpointer)name, GINT_TO_POINTER(set));
+}
+
+static void enter_items(GHashTable *sets, const Results *results, ItemKind kind, Subject subject) {
+    for (int32_t i = 0; i < catalog_count(results->catalog, kind); i++) {
+        const Item *item = catalog_item(results->catalog, kind, i);
+        /* A rival's guard is not why a response was never offered. */
+        bool unoffered = kind == ITEM_RESPONSE &&
+                         !tally_count(results->tally, item->counter + RESPONSE_OFFERED).times;
+        enter_set(sets, item->id, set_of(results, unoffered ? SUBJECT_OFFER : subject, i));
+    }
+}
+
+static void enter_names(GHashTable *sets, const Results *results, const GPtrArray *names,
+                        Subject subject) {
+    for (guint i = 0; i < names->len; i++)
+        enter_set(sets, names->pdata[i], set_of(results, subject, (int32_t)i));
+}
+
+static GHashTable *sets_by_name(const Results *results, RowKind rows) {
+    GHashTable *sets = g_hash_table_new(g_str_hash, g_str_equal);
+    if (rows == ROWS_SCENES) enter_items(sets, results, ITEM_SCENE, SUBJECT_SCENE);
+    if (rows == ROWS_LINES) enter_items(sets, results, ITEM_PASSAGE, SUBJECT_PASSAGE);
+    if (rows == ROWS_LINES) enter_items(sets, results, ITEM_RESPONSE, SUBJECT_RESPONSE);
+    if (rows == ROWS_TESTS) enter_items(sets, results, ITEM_TEST, SUBJECT_TEST);
+    if (rows == ROWS_OUTCOMES)
+        enter_names(sets, results, results->catalog->endings, SUBJECT_ENDING);
+    if (rows == ROWS_TRACKED)
+        enter_names(sets, results, results->catalog->tracked, SUBJECT_TRACKED);
+    return sets;
+}
+
+static int32_t set_of_row(const Results *results, GHashTable *sets, const Table *table, int row,
+                          RowKind rows) {
+    const char *kind = rows == ROWS_OUTCOMES ? table_text(table, row, "kind") : NULL;
+    if (!kind || g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_ENDING])) {
+        const char *key = rows == ROWS_LINES || rows == ROWS_TESTS ? "id" : "name";
+        return GPOINTER_TO_INT(g_hash_table_lookup(sets, table_text(table, row, key)));
+    }
+    if (g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_TIME]))
+        return set_of(results, SUBJECT_GAME, GAME_LASTS);
+    return set_of(results, SUBJECT_FAULT,
+                  catalog_find_scene(results->catalog, table_text(table, row, "scene"), NULL));
+}
+
+void marks_add(Table *table, const Results *results, RowKind rows, MarkStyle style) {
+    const Reliance *reliance = results->catalog->reliance;
+    if (!reliance) return;
+    g_autoptr(GHashTable) sets = sets_by_name(results, rows);
+    g_autofree const char **said = g_new0(const char *, (gsize)reliance->set_count);
+    Subject subject = rows == ROWS_TRACKED ? SUBJECT_TRACKED : SUBJECT_SCENE;
+    table_widen(table,
+                (Column){"rests_on", "Rests on", style == MARKS_WHOLE ? COLUMN_LIST : COLUMN_TEXT});
+    for (int row = 0; row < table_rows(table); row++) {
+        int32_t set = set_of_row(results, sets, table, row, rows);
+        if (!said[set]) {
+            g_autofree char *names = say_set(results, subject, set, style);
+            said[set] = table_keep_text(table, names);
+        }
+        table_set_last(table, row, (Cell){.text = said[set]});
+    }
+}
+
+const char *marks_at(const Table *table, int row) {
+    return table_column(table, "rests_on") < 0 ? "" : table_text(table, row, "rests_on");
+}
+
+void marks_add_reach(Table *assumptions, const Results *results) {
+    static const Column COLUMNS[] = {[SUBJECT_SCENE] = {"scenes", "Scenes", COLUMN_COUNT},
+                                     [SUBJECT_RESPONSE] = {"responses", "Responses", COLUMN_COUNT},
+                                     [SUBJECT_PASSAGE] = {"passages", "Passages", COLUMN_COUNT}};
+    const Reliance *reliance = results->catalog->reliance;
+    for (Subject subject = 0; reliance && subject < G_N_ELEMENTS(COLUMNS); subject++) {
+        g_autofree int32_t *users = g_new0(int32_t, (gsize)reliance->set_count);
+        for (int32_t i = 0; i < catalog_subjects(results->catalog, subject); i++)
+            users[reliance->set_of[subject][i]]++;
+        table_widen(assumptions, COLUMNS[subject]);
+        for (int row = 0; row < table_rows(assumptions); row++) {
+            double count = 0;
+            for (int32_t set = 1; set < reliance->set_count; set++)
+                count += reliance_has(reliance, set, row) ? users[set] : 0;
+            table_set_last(assumptions, row,
+                           (Cell){.number = mattered(results, subject, row) ? count : 0});
+        }
+    }
+}
+
+char *marks_caution(const Results *results) {
+    g_autofree char *names = marks_of(results, SUBJECT_GAME, GAME_INDIRECTLY);
+    if (!*names) return NULL;
+    return g_strdup_printf("Unmarked odds can shift too, as %s can change a scene's rivals in the "
+                           "deck, when a game ends or which games and choices count.",
+                           names);
+}

@@ -1,0 +1,46 @@
+/* The answers that a batch's results give, as text, CSV or JSON (docs/reference/results.md). */
+#pragma once
+
+#include "analysis/file/results.h"
+
+#include <stdio.h>
+
+typedef enum {
+    TOPIC_SUMMARY, /* as text, what ends a run; as JSON, every topic; as CSV, the scenes */
+    TOPIC_SCENES,
+    TOPIC_RESPONSES,
+    TOPIC_TESTS,
+    TOPIC_ECONOMY,
+    TOPIC_OUTCOMES,
+    TOPIC_ASSUMPTIONS,
+    TOPIC_LINES, /* left out of the summary's JSON, which has its passages and responses */
+    TOPIC_PASSAGES,
+    TOPIC_EVENTS,
+    TOPIC_REPEATS,
+    TOPIC_DISCOVERY,
+    TOPIC_PERSONAS,
+    TOPIC_RULES,
+} Topic;
+
+/* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */
+extern const char *const TOPIC_NAMES[];
+
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
+
+enum { DEFAULT_REPLAYS = 12 };
+
+/* A zeroed ShowOptions gives the summary as text. */
+typedef struct {
+    Topic topic;
+    Format format;
+    int replays;      /* K, for the odds of never seeing a scene in K games; 0: DEFAULT_REPLAYS */
+    const char *path; /* of the results file, for the commands that are suggested; NULL: none are */
+    int width;        /* of the terminal, to which long text is cut; 0: nothing is cut */
+    const char *sort; /* a topic's column, after "-" for falling order; NULL: the usual order */
+    int limit;        /* a topic's most rows; 0: all */
+    bool all;         /* text tables also list scripts that players do not meet as scenes */
+} ShowOptions;
+
+/* Fails, with FAILURE_INPUT and having printed nothing, only if `sort` names no column. The caller
+ * flushes `out` and checks it for errors. */
+bool show_results(const Results *results, const ShowOptions *options, FILE *out, GError **error);

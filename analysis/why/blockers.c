@@ -1,0 +1,262 @@
+#include "analysis/why/blockers.h"
+
+enum { UNVISITED = -2, NO_LINK = -1 };
+
+Count inquiry_count(const WatchedBatch *batch, ItemKind kind, int32_t item, int32_t which) {
+    const Results *results = batch->results;
+    return tally_count(results->tally, catalog_item(results->catalog, kind, item)->counter + which);
+}
+
+uint64_t inquiry_games_past(const WatchedBatch *batch, int32_t link) {
+    if (inquiry_ways(batch)->links[link].kind == LINK_START)
+        return tally_games(batch->results->tally);
+    return sum_of_groups(batch->evidence->links[link].games);
+}
+
+GameBounds inquiry_games_at(const WatchedBatch *batch, int32_t address) {
+    const Program *program = batch->evidence->program;
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_array_append_val(queue, address);
+    GameBounds games = {0};
+    for (guint next = 0; next < queue->len; next++) {
+        int32_t at = g_array_index(queue, int32_t, next);
+        if (program->code[at].op == OP_PASS) {
+            uint64_t past = inquiry_games_past(batch, program->code[at].d);
+            games = (GameBounds){MAX(games.least, past), games.most + past};
+            continue;
+        }
+        Indices from = program->ways->comes_from[at];
+        for (int32_t i = 0; i < from.count; i++)
+            if (from.at[i] < program->code_size &&
+                g_hash_table_add(met, GINT_TO_POINTER(from.at[i])))
+                g_array_append_val(queue, from.at[i]);
+    }
+    games.most = MIN(games.most, tally_games(batch->results->tally));
+    return games;
+}
+
+const PartRecord *inquiry_condition(const WatchedBatch *batch, int32_t condition) {
+    return &batch->evidence->parts[inquiry_ways(batch)->conditions[condition].part];
+}
+
+/* Obstacles */
+
+static bool always_went_against(const WatchedBatch *batch, int32_t condition, bool sense) {
+    if (condition < 0) return false;
+    const PartRecord *record = inquiry_condition(batch, condition);
+    return record->games_asked && !record->games[sense];
+}
+
+/* The link before it that most games passed, or NO_LINK if none passed any. */
+static int32_t busiest_before(const WatchedBatch *batch, const WayLink *link) {
+    int32_t busiest = NO_LINK;
+    uint64_t most = 0;
+    for (int32_t i = 0; i < link->before.count; i++) {
+        uint64_t games = inquiry_games_past(batch, link->before.at[i]);
+        if (games > most) busiest = link->before.at[i];
+        most = MAX(most, games);
+    }
+    return busiest;
+}
+
+/* Something that lost all of so many tries may yet win about one in that many and one more. Its
+ * condition is the greater hindrance if that lets a smaller share of games through. */
+static bool seldom_holds(const WatchedBatch *batch, const WayLink *link, uint64_t tries) {
+    if (link->condition < 0) return false;
+    const PartRecord *record = inquiry_condition(batch, link->condition);
+    return (double)record->games[true] * ((double)tries + 1) < (double)record->games_asked;
+}
+
+static Hindrance cause_at_draw(const WatchedBatch *batch, const WayLink *link) {
+    uint64_t draws = batch->evidence->scenes[link->item].draws;
+    if (draws) return seldom_holds(batch, link, draws) ? CAUSE_SELDOM : CAUSE_OUTDRAWN;
+    if (always_went_against(batch, link->condition, true)) return CAUSE_CONDITION;
+    if (link->weight >= 0 && inquiry_condition(batch, link->weight)->games_asked)
+        return CAUSE_WEIGHT;
+    return CAUSE_CUT_SHORT;
+}
+
+/* For a link that no game passed, though some passed one before it. */
+static Hindrance cause_at(const WatchedBatch *batch, const WayLink *link) {
+    if (link->kind == LINK_DRAW) return cause_at_draw(batch, link);
+    if (link->kind == LINK_DUE)
+        return inquiry_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED).times ? CAUSE_CONDITION
+                                                                                 : CAUSE_NOT_DUE;
+    if (link->kind == LINK_RESPONSE) {
+        uint64_t offers = inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
+        if (offers && !inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_CHOSEN).times)
+            return seldom_holds(batch, link, offers) ? CAUSE_SELDOM : CAUSE_NOT_CHOSEN;
+    }
+    return always_went_against(batch, link->condition, link->sense) ? CAUSE_CONDITION
+                                                                    : CAUSE_CUT_SHORT;
+}
+
+/* The graph errs on the side of more edges, so play that was cut short is the weakest evidence. A
+ * trigger is the way in that the author meant, so it comes before the same scene's draw. */
+static int compare_obstacles(gconstpointer left, gconstpointer right, gpointer all_links) {
+    const WayLink *links = all_links;
+    const Obstacle *one = left, *other = right;
+    int weaker = (one->cause == CAUSE_CUT_SHORT) - (other->cause == CAUSE_CUT_SHORT);
+    if (weaker) return weaker;
+    if (one->steps_left != other->steps_left) return one->steps_left - other->steps_left;
+    int due = (links[other->link].kind == LINK_DUE) - (links[one->link].kind == LINK_DUE);
+    if (due) return due;
+    return one->cause != other->cause ? (int)one->cause - (int)other->cause
+                                      : one->link - other->link;
+}
+
+/* Goes back from the target over links that no game passed. `onward` gets each one's next. */
+static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32_t *onward,
+                           GArray *obstacles) {
+    const Ways *ways = inquiry_ways(batch);
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Obstacle));
+    for (guint i = 0; i < goals->len; i++) {
+        Obstacle goal = {.link = g_array_index(goals, int32_t, i)};
+        onward[goal.link] = NO_LINK;
+        g_array_append_val(queue, goal);
+    }
+    for (guint next = 0; next < queue->len; next++) {
+        Obstacle at = g_array_index(queue, Obstacle, next);
+        const WayLink *link = &ways->links[at.link];
+        if (busiest_before(batch, link) != NO_LINK) {
+            at.cause = cause_at(batch, link);
+            g_array_append_val(obstacles, at);
+            if (at.cause != CAUSE_CUT_SHORT) continue;
+        }
+        for (int32_t i = 0; i < link->before.count; i++) {
+            Obstacle earlier = {link->before.at[i],
+                                .steps_left = at.steps_left + link_is_step(link)};
+            if (onward[earlier.link] != UNVISITED || inquiry_games_past(batch, earlier.link))
+                continue;
+            onward[earlier.link] = at.link;
+            g_array_append_val(queue, earlier);
+        }
+    }
+    g_array_sort_with_data(obstacles, compare_obstacles, ways->links);
+    const Obstacle *sorted = (const Obstacle *)obstacles->data;
+    guint strong = 0;
+    while (strong < obstacles->len && sorted[strong].cause != CAUSE_CUT_SHORT) strong++;
+    if (strong) g_array_set_size(obstacles, strong);
+}
+
+/* The chain */
+
+typedef struct {
+    int32_t link, from;
+    uint64_t games;
+    int32_t order;
+} Lead;
+
+static int compare_leads(gconstpointer left, gconstpointer right, gpointer unused G_GNUC_UNUSED) {
+    const Lead *one = left, *other = right;
+    if (one->games != other->games) return one->games > other->games ? -1 : 1;
+    return one->order - other->order;
+}
+
+/* Adds the way from the start to a link that games passed, searching back by the busiest first. */
+static void add_busiest_way(const WatchedBatch *batch, int32_t last, GArray *way) {
+    const Ways *ways = inquiry_ways(batch);
+    g_autofree Lead *leads = g_new0(Lead, (gsize)ways->link_count);
+    g_autoptr(GSequence) open = g_sequence_new(NULL);
+    int32_t met = 0;
+    leads[last] = (Lead){last, NO_LINK, 0, ++met};
+    g_sequence_append(open, &leads[last]);
+    while (!leads[0].order && !g_sequence_is_empty(open)) {
+        const Lead *lead = g_sequence_get(g_sequence_get_begin_iter(open));
+        g_sequence_remove(g_sequence_get_begin_iter(open));
+        Indices before = ways->links[lead->link].before;
+        for (int32_t i = 0; i < before.count; i++) {
+            int32_t link = before.at[i];
+            uint64_t games = leads[link].order ? 0 : inquiry_games_past(batch, link);
+            if (!games) continue;
+            leads[link] = (Lead){link, lead->link, games, ++met};
+            g_sequence_insert_sorted(open, &leads[link], compare_leads, NULL);
+        }
+    }
+    for (int32_t link = leads[0].order ? 0 : last; link != NO_LINK; link = leads[link].from)
+        g_array_append_val(way, link);
+}
+
+/* The games that came up to a link, whether or not they passed it. */
+static uint64_t games_up_to(const WatchedBatch *batch, int32_t index) {
+    const WayLink *link = &inquiry_ways(batch)->links[index];
+    uint64_t games = inquiry_games_past(batch, index);
+    if (link->kind == LINK_RESPONSE)
+        games = MAX(games, inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).games);
+    return link->condition < 0 ? games
+                               : MAX(games, inquiry_condition(batch, link->condition)->games_asked);
+}
+
+static bool leads_into_scene(const WayLink *link, const WayLink *next) {
+    switch (link->kind) {
+    case LINK_DRAW:
+    case LINK_HOOK:
+    case LINK_TRIGGER:
+    case LINK_DUE: return true;
+    case LINK_JUMP:
+    case LINK_CALL: return next && next->kind == LINK_SCENE;
+    default: return false;
+    }
+}
+
+/* Whether games part here, and those that go the other way do not join them again. */
+static bool narrows(const WatchedBatch *batch, int32_t index, uint64_t games_later) {
+    const WayLink *link = &inquiry_ways(batch)->links[index];
+    uint64_t games = inquiry_games_past(batch, index);
+    if (link->kind != LINK_RESPONSE && link->kind != LINK_TEST && link->kind != LINK_BRANCH)
+        return false;
+    return games >= games_later && (!games || games < games_up_to(batch, index));
+}
+
+static void keep_what_matters(const WatchedBatch *batch, const GArray *way, int32_t obstacle,
+                              GArray *chain) {
+    const WayLink *links = inquiry_ways(batch)->links, *next = NULL;
+    uint64_t games_later = 0;
+    for (guint i = way->len; i-- > 0;) {
+        int32_t index = g_array_index(way, int32_t, i);
+        const WayLink *link = &links[index];
+        bool enters = leads_into_scene(link, next);
+        if (enters || index == obstacle || narrows(batch, index, games_later))
+            g_array_prepend_val(chain, index);
+        /* A scene may have other ways in, which are no reason to hide this one. */
+        if (enters || !next) games_later = 0;
+        if (link->kind != LINK_DUE) games_later = MAX(games_later, games_up_to(batch, index));
+        next = link;
+    }
+}
+
+Headway *headway_find(const WatchedBatch *batch, WayTarget target) {
+    const Ways *ways = inquiry_ways(batch);
+    Headway *headway = g_new(Headway, 1);
+    *headway = (Headway){g_array_new(FALSE, FALSE, sizeof(Obstacle)),
+                         g_array_new(FALSE, FALSE, sizeof(int32_t))};
+    g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autoptr(GArray) way = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autofree int32_t *onward = g_new(int32_t, (gsize)ways->link_count);
+    for (int32_t link = 0; link < ways->link_count; link++) {
+        onward[link] = UNVISITED;
+        if (target_is_at(target, &ways->links[link])) g_array_append_val(goals, link);
+    }
+    int32_t seen_at =
+        busiest_before(batch, &(WayLink){.before = {(int32_t *)goals->data, (int32_t)goals->len}});
+    int32_t obstacle = NO_LINK;
+    if (seen_at != NO_LINK)
+        add_busiest_way(batch, seen_at, way);
+    else
+        find_obstacles(batch, goals, onward, headway->obstacles);
+    if (headway->obstacles->len) {
+        obstacle = g_array_index(headway->obstacles, Obstacle, 0).link;
+        add_busiest_way(batch, busiest_before(batch, &ways->links[obstacle]), way);
+        for (int32_t link = obstacle; link != NO_LINK; link = onward[link])
+            g_array_append_val(way, link);
+    }
+    keep_what_matters(batch, way, obstacle, headway->chain);
+    return headway;
+}
+
+void headway_free(Headway *headway) {
+    g_array_unref(headway->obstacles);
+    g_array_unref(headway->chain);
+    g_free(headway);
+}

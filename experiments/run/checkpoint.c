@@ -1,0 +1,126 @@
+#include "experiments/run/checkpoint.h"
+
+#include "analysis/show/wording.h"
+#include "experiments/run/failure.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool holds_something(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+#define ENDING ".checkpoint"
+
+static int compare_paths(const void *one, const void *other) {
+    return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+GPtrArray *checkpoints_beside(const char *output, GError **error) {
+    g_autofree char *first = g_strconcat(output, ENDING, NULL);
+    g_autofree char *folder = g_path_get_dirname(first), *start = g_path_get_basename(first);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        if (!g_str_has_prefix(name, start)) continue;
+        const char *number = name + strlen(start);
+        if (!g_regex_match_simple("^(-[0-9]+)?$", number, G_REGEX_RAW, 0)) continue;
+        g_autofree char *path = g_strconcat(first, number, NULL);
+        /* Nobody named it, so a link there could lead anywhere. */
+        if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+            fail_input(error, "will not save checkpoints to %s, which is a link", path);
+            return NULL;
+        }
+        if (holds_something(path)) g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return g_steal_pointer(&paths);
+}
+
+char *checkpoint_unused_path(const char *output) {
+    char *path = g_strconcat(output, ENDING, NULL);
+    for (int number = 2; g_file_test(path, G_FILE_TEST_EXISTS); number++) {
+        g_free(path);
+        path = g_strdup_printf("%s" ENDING "-%d", output, number);
+    }
+    return path;
+}
+
+static char *shard_in_words(Shard shard) {
+    return shard_is_part(shard) ? g_strdup_printf("%d/%d", shard.number, shard.count)
+                                : g_strdup("not given");
+}
+
+static char *obstacle(Results *earlier, const char *path, const Results *wanted) {
+    /* Measures that are no longer asked for can be dropped, but none can be taken afterwards. */
+    if (!wanted->extent.gauges) {
+        g_clear_pointer(&earlier->extent.gauges, g_free);
+        earlier->catalog->gauge_count = 0;
+    }
+    char *difference = saved_difference(earlier, path, wanted, "this run");
+    if (difference) return difference;
+    g_autofree char *was = shard_in_words(earlier->extent.shard);
+    g_autofree char *is = shard_in_words(wanted->extent.shard);
+    if (!g_str_equal(was, is))
+        return g_strdup_printf("--shard is %s in %s and %s in this run", was, path, is);
+    if (earlier->options->games <= wanted->extent.planned) return NULL;
+    return g_strdup_printf("%s has already reached %s games, and -n is only %s", path,
+                           say_count((double)earlier->options->games).text,
+                           say_count((double)wanted->extent.planned).text);
+}
+
+static Saved *read_if_fitting(const char *path, const Results *wanted, GError **error) {
+    g_autoptr(Saved) earlier = saved_read(path, error);
+    if (!earlier) return NULL;
+    g_autofree char *why = obstacle(earlier->results, path, wanted);
+    if (!why) return g_steal_pointer(&earlier);
+    fail_input(error, "cannot resume: %s. Leave out --resume to start afresh", why);
+    return NULL;
+}
+
+static char *take_furthest(const GPtrArray *paths, const Results *wanted, Saved **saved,
+                           GError **error) {
+    g_autoptr(GError) first_cause = NULL;
+    const char *furthest = NULL;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(Saved) one =
+            read_if_fitting(paths->pdata[i], wanted, first_cause ? NULL : &first_cause);
+        if (!one || (*saved && one->results->options->games <= (*saved)->results->options->games))
+            continue;
+        saved_free(*saved);
+        *saved = g_steal_pointer(&one);
+        furthest = paths->pdata[i];
+    }
+    if (!furthest) g_propagate_error(error, g_steal_pointer(&first_cause));
+    return g_strdup(furthest);
+}
+
+char *checkpoint_take(const char *output, bool resume, const Results *wanted, Saved **saved,
+                      GError **error) {
+    g_autoptr(GPtrArray) paths = checkpoints_beside(output, error);
+    if (!paths) return NULL;
+    bool taken = holds_something(output);
+    if (resume && taken) g_ptr_array_add(paths, g_strdup(output));
+    if (resume && paths->len) return take_furthest(paths, wanted, saved, error);
+    for (guint i = 0; i < paths->len; i++)
+        print_safely(stderr, "sagasim: starting afresh; %s is kept for --resume, or to delete",
+                     (char *)paths->pdata[i]);
+    return taken ? checkpoint_unused_path(output) : g_strdup(output);
+}
+
+bool checkpoint_set_aside(const char *output, const Results *finished, GError **error) {
+    if (!saved_is_unfinished(output)) return true;
+    g_autoptr(Saved) played_again = read_if_fitting(output, finished, NULL);
+    if (played_again) return true;
+    g_autofree char *aside = checkpoint_unused_path(output), *real = realpath(output, NULL);
+    if (!real || g_rename(real, aside) != 0)
+        return fail_system(error, "cannot move the stopped run in %s to %s: %s", output, aside,
+                           g_strerror(errno));
+    print_safely(stderr, "sagasim: %s held a stopped run, which is kept for --resume as %s", output,
+                 aside);
+    return true;
+}

@@ -1,0 +1,90 @@
+#include "experiments/run/content.h"
+
+#include "analysis/show/wording.h"
+#include "experiments/run/failure.h"
+#include "scenes/files/find_files.h"
+#include "scenes/languages/language.h"
+
+#include <string.h>
+
+bool content_is_sound(const Diagnostics *diagnostics, GError **error) {
+    int errors = diagnostics->errors;
+    return !errors || fail_input(error, "stopped by %d error%s", errors, plural(errors));
+}
+
+static Content *prepare(Sources *sources, const Options *options, Purpose purpose,
+                        Warnings warnings, Diagnostics *diagnostics, GError **error) {
+    g_autoptr(Content) content = g_new(Content, 1);
+    *content =
+        (Content){options, sources, compile_game(sources, options, purpose, diagnostics), NULL};
+    diagnostics_print(diagnostics, sources, warnings == WITH_WARNINGS ? MOST_WARNINGS : 0, stderr);
+    if (!content_is_sound(diagnostics, error)) return NULL;
+    content->chooser = chooser_new(content->program);
+    return g_steal_pointer(&content);
+}
+
+void content_note_story(const Sources *sources, const char *path) {
+    const char *story = languages_story(sources);
+    if (story && !language_of(path, NULL))
+        print_safely(stderr, "sagasim: note: the story played is %s",
+                     sources_at(sources, sources_find(sources, story))->path);
+}
+
+Content *content_load(const char *path, const Options *options, Purpose purpose, Warnings warnings,
+                      GError **error) {
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    Content *content =
+        prepare(gather_game(path, diagnostics), options, purpose, warnings, diagnostics, error);
+    if (content && warnings == WITH_WARNINGS) content_note_story(content->sources, path);
+    return content;
+}
+
+Content *content_restore(Sources *sources, const Options *options, Purpose purpose,
+                         GError **error) {
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    return prepare(sources, options, purpose, WITHOUT_WARNINGS, diagnostics, error);
+}
+
+void content_note_world(const Sources *sources) {
+    if (sources_find(sources, "game.yaml") < 0 && languages_world(sources))
+        fputs(
+            "sagasim: note: with no game.yaml, OSL plays in the built-in clan world, with its own\n"
+            "scenes and endings. For a world of your own, add one: `sagasim init` writes an "
+            "example\n",
+            stderr);
+}
+
+void content_free(Content *content) {
+    g_clear_pointer(&content->chooser, chooser_free);
+    g_clear_pointer(&content->program, program_free);
+    sources_free(content->sources);
+    g_free(content);
+}
+
+static bool is_manifest(const char *path) {
+    return g_regex_match_simple("\\.ya?ml$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+bool content_is_at(const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) || is_manifest(path) || compile_knows_file(lower);
+}
+
+char *content_stem(const char *path) {
+    g_autofree char *full = g_canonicalize_filename(path, NULL);
+    g_autofree char *named = is_manifest(full) ? g_path_get_dirname(full) : g_strdup(full);
+    if (g_str_equal(named, G_DIR_SEPARATOR_S)) return g_strdup("game");
+    char *stem = g_path_get_basename(named), *ending = strrchr(stem, '.');
+    if (ending && ending > stem && !g_file_test(named, G_FILE_TEST_IS_DIR)) *ending = '\0';
+    return stem;
+}
+
+int32_t content_find_scene(const Catalog *catalog, const char *name, GError **error) {
+    const char *meant = NULL;
+    int32_t scene = catalog_find_scene(catalog, name, &meant);
+    if (scene < 0 && meant)
+        fail_input(error, "no scene named \"%s\"; did you mean \"%s\"?", name, meant);
+    else if (scene < 0)
+        fail_input(error, "no scene named \"%s\"", name);
+    return scene;
+}

@@ -1,0 +1,325 @@
+#include "experiments/run/expectations.h"
+
+#include "analysis/stats/odds.h"
+#include "analysis/show/wording.h"
+#include "model/limits.h"
+#include "model/util/text.h"
+
+static const char *const STATUS_NAMES[] = {"met", "failed", "undecided"};
+
+Expectations *expectations_new(void) {
+    Expectations *expectations = g_new(Expectations, 1);
+    *expectations = (Expectations){.arena = arena_new(),
+                                   .list = g_array_new(FALSE, FALSE, sizeof(Expectation))};
+    return expectations;
+}
+
+void expectations_free(Expectations *expectations) {
+    arena_free(expectations->arena);
+    g_array_unref(expectations->list);
+    g_free(expectations);
+}
+
+static Expectation *nth(const Expectations *expectations, guint index) {
+    return &g_array_index(expectations->list, Expectation, index);
+}
+
+static bool read_bound(const Expectation *one, Phrase *line, double *bound) {
+    Place place = phrase_place(line);
+    if (!phrase_number(line, bound)) return false;
+    if (!measure_is_share(&one->measure) || (*bound >= 0 && *bound <= 1)) return true;
+    diagnose_error(line->diagnostics, place, "odds lie between 0 and 1, as in 0.9 or 90%%");
+    return false;
+}
+
+static bool read_between(Expectation *one, Phrase *line) {
+    double first, second;
+    if (!read_bound(one, line, &first)) return false;
+    if (!phrase_take(line, "and")) return phrase_lacks(line, "\"and\"");
+    if (!read_bound(one, line, &second)) return false;
+    one->least = fmin(first, second);
+    one->most = fmax(first, second);
+    return true;
+}
+
+static bool read_about(Expectation *one, Phrase *line) {
+    double centre, reach;
+    if (!read_bound(one, line, &centre)) return false;
+    bool centre_is_percentage = phrase_was_percentage(line);
+    if (!phrase_take(line, "+-") && !phrase_take(line, "+/-") && !phrase_take(line, "±")) {
+        one->least = one->most = centre;
+        one->exact = true;
+        return true;
+    }
+    if (!read_bound(one, line, &reach)) return false;
+    /* For odds a percentage is so many points, but 400 +- 5% can only mean 20 either way. */
+    if (!measure_is_share(&one->measure) && phrase_was_percentage(line) && !centre_is_percentage)
+        reach *= centre;
+    one->least = centre - fabs(reach);
+    one->most = centre + fabs(reach);
+    return true;
+}
+
+static bool read_range(Expectation *one, Phrase *line) {
+    if (phrase_take(line, "between")) return read_between(one, line);
+    if (phrase_take(line, "==") || phrase_take(line, "=")) return read_about(one, line);
+    bool below = phrase_take(line, "<=") || phrase_take(line, "≤");
+    if (!below && !phrase_take(line, ">=") && !phrase_take(line, "≥")) {
+        one->strict = true;
+        below = phrase_take(line, "<");
+        if (!below && !phrase_take(line, ">"))
+            return phrase_lacks(line, "<, <=, >, >=, \"between A and B\" or \"= X +- D\"");
+    }
+    return read_bound(one, line, below ? &one->most : &one->least);
+}
+
+static Expectation begin(Expectations *expectations, const Phrase *line) {
+    return (Expectation){.text = g_strstrip(arena_strdup(expectations->arena, line->text)),
+                         .least = -INFINITY,
+                         .most = INFINITY};
+}
+
+static bool read_claim(Expectation *one, Phrase *line, Arena *arena) {
+    return measure_read(&one->measure, line, arena) && read_range(one, line);
+}
+
+void expectations_read(Expectations *expectations, Phrase *line, Options *options) {
+    Expectation one = begin(expectations, line);
+    one.no_faults = phrase_take(line, "no ");
+    bool sound = one.no_faults ? phrase_take(line, "faults") || phrase_lacks(line, "\"no faults\"")
+                               : read_claim(&one, line, expectations->arena);
+    if (sound && one.exact)
+        sound = phrase_lacks(line, "+- and how near is near enough, as in = 0.25 +- 0.02");
+    if (!sound || !phrase_end(line)) return;
+    if (!one.no_faults) measure_ask(&one.measure, options);
+    g_array_append_val(expectations->list, one);
+}
+
+void expectations_read_target(Expectations *expectations, Phrase *line) {
+    Expectation one = begin(expectations, line);
+    if (read_claim(&one, line, expectations->arena) && phrase_end(line))
+        g_array_append_val(expectations->list, one);
+}
+
+void expectations_bind(Expectations *expectations, const Catalog *catalog,
+                       Diagnostics *diagnostics) {
+    for (guint i = 0; i < expectations->list->len; i++) {
+        Expectation *one = nth(expectations, i);
+        if (!one->no_faults) measure_bind(&one->measure, catalog, diagnostics);
+    }
+}
+
+static bool in_order(const Expectation *one, double lower, double higher) {
+    return one->strict ? lower < higher : lower <= higher;
+}
+
+static ExpectationStatus status_of(const Expectation *one, Estimate estimate) {
+    double low = estimate.low, high = estimate.high;
+    if (isnan(low) || isnan(high)) return EXPECTATION_UNDECIDED;
+    if (in_order(one, one->least, low) && in_order(one, high, one->most)) return EXPECTATION_MET;
+    bool possible = in_order(one, one->least, high) && in_order(one, low, one->most);
+    return possible ? EXPECTATION_UNDECIDED : EXPECTATION_FAILED;
+}
+
+/* How many times narrower the interval must be to stop short of a bound. */
+static double narrowing(Estimate estimate, double bound) {
+    if (bound < estimate.low || bound > estimate.high) return 0;
+    if (bound == estimate.value) return INFINITY;
+    double edge = bound < estimate.value ? estimate.low : estimate.high;
+    return (edge - estimate.value) / (bound - estimate.value);
+}
+
+/* Twice the games that would just do it if the value stayed put, since it will not. An interval
+ * narrows with the root of the games, but in step with them for what has not varied yet. */
+static double games_needed(const Expectation *one, const Tally *tally) {
+    Estimate estimate = one->estimate;
+    if (isnan(estimate.low)) return NAN;
+    double times = fmax(narrowing(estimate, one->least), narrowing(estimate, one->most));
+    bool extreme = estimate.value == estimate.low || estimate.value == estimate.high;
+    double games =
+        2 * (double)(tally_games(tally) + tally->passed_over) * pow(times, extreme ? 1 : 2);
+    if (!(games <= (double)LIMIT_GAMES)) return NAN;
+    double unit = pow(10, fmax(floor(log10(games)) - 1, 0));
+    return ceil(games / unit) * unit;
+}
+
+/* Large numbers are usually said whole, which would turn 400.2 (399.9 to 400.5) into one number. */
+static void describe(const Expectation *one, GString *words) {
+    Estimate estimate = one->estimate;
+    bool is_share = measure_is_share(&one->measure);
+    Words (*say)(double) = is_share ? say_share : say_number;
+    double width = estimate.high - estimate.low;
+    if (isnan(width)) {
+        g_string_append(words, isnan(estimate.value) ? "no value" : say(estimate.value).text);
+    } else if (!is_share && width > 0 && width < fmin(fabs(estimate.value) / 50, 5)) {
+        int places = (int)fmin(ceil(log10(5 / width)), 9);
+        g_string_append_printf(words, "%.*f (%.*f to %.*f)", places, estimate.value, places,
+                               estimate.low, places, estimate.high);
+    } else {
+        g_string_append_printf(words, "%s (%s to %s)", say(estimate.value).text,
+                               say(estimate.low).text, say(estimate.high).text);
+    }
+}
+
+/* Whether a verdict of "met" could be owed to games that never came to an end of their own. */
+static bool rests_on_stopped_games(const Expectation *one, const Tally *tally) {
+    Stops stopped = stops_of(tally);
+    double games = (double)tally_games(tally);
+    if (!measure_is_share(&one->measure))
+        return one->measure.gauge.year == AT_THE_END && stopped.faults + stopped.limits > games / 2;
+    double cut_off = one->measure.gauge.year == AT_THE_END ? stopped.limits / games : 0;
+    return status_of(one, measure_if_played_out(&one->measure, one->estimate, cut_off)) !=
+           EXPECTATION_MET;
+}
+
+/* Says so where a payout that was not seen accounts for most of the interval on its side. */
+static void describe_payout(const Expectation *one, GString *words) {
+    Payout payout = one->measure.payout;
+    Estimate estimate = one->estimate;
+    double unmet = estimate_share(0, one->games).high;
+    double up = estimate.value < one->least ? one->least : one->most;
+    double down = estimate.value > one->most ? one->most : one->least;
+    if (estimate.high >= up && 2 * unmet * payout.rise > estimate.high - estimate.value)
+        g_string_append_printf(words, "; rare luck could add %s beyond any game so far",
+                               say_number(payout.rise).text);
+    if (estimate.low <= down && 2 * unmet * payout.fall > estimate.value - estimate.low)
+        g_string_append_printf(words, "; rare luck could take away %s beyond any game so far",
+                               say_number(payout.fall).text);
+}
+
+static void judge_measure(Expectation *one, const Results *results, GString *words) {
+    Estimate estimate = one->estimate = measure_estimate(&one->measure, results);
+    one->games = (double)measure_games(&one->measure, results);
+    one->status = status_of(one, estimate);
+    if (one->games == 0 && tally_games(results->tally) > 0) {
+        /* Left undecided, a measure of a name or a list would pass every build. */
+        one->status = EXPECTATION_FAILED;
+        g_string_append(words, "no game gave it a number");
+        return;
+    }
+    describe(one, words);
+    double missing = (double)tally_games(results->tally) - one->games;
+    if (missing > 0)
+        g_string_append_printf(words, ", leaving out %s game%s that gave no number",
+                               say_count(missing).text, plural(missing));
+    if (one->status == EXPECTATION_MET && rests_on_stopped_games(one, results->tally)) {
+        g_autofree char *stopped = stops_in_brief(stops_of(results->tally));
+        one->status = EXPECTATION_UNDECIDED;
+        g_string_append_printf(words, "; but %s, and might have gone otherwise", stopped);
+        return;
+    }
+    if (one->status != EXPECTATION_UNDECIDED) return;
+    describe_payout(one, words);
+    one->games_needed = games_needed(one, results->tally);
+    if (one->games == 0)
+        g_string_append(words, "; no game was judged");
+    else if (isnan(estimate.low))
+        g_string_append(words, "; too few games to tell");
+    else if (isnan(one->games_needed))
+        g_string_append(words, "; so near the bound that more games may never settle it");
+    else
+        g_string_append_printf(words, "; about %s games would settle it",
+                               say_count(one->games_needed).text);
+}
+
+static void judge_faults(Expectation *one, const Results *results, GString *words) {
+    uint64_t hits[TALLY_GROUPS] = {0};
+    double total = 0;
+    const Outcome *first = NULL;
+    for (guint i = 0; i < results->tally->outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(results->tally->outcomes, Outcome, i);
+        if (outcome->kind != OUTCOME_FAULT && outcome->kind != OUTCOME_LIMIT) continue;
+        if (!first || outcome->first_game < first->first_game) first = outcome;
+        for (int group = 0; group < TALLY_GROUPS; group++) hits[group] += outcome->games[group];
+        total += (double)outcome_games(outcome);
+    }
+    one->estimate = odds_of_games(results, hits);
+    one->games = (double)tally_games(results->tally);
+    one->status = first            ? EXPECTATION_FAILED
+                  : one->games > 0 ? EXPECTATION_MET
+                                   : EXPECTATION_UNDECIDED;
+    g_string_printf(words, "%s in %s game%s", first ? say_count(total).text : "none",
+                    say_count(one->games).text, plural(one->games));
+    if (first)
+        g_string_append_printf(words, "; first %s, in game %" G_GINT64_FORMAT, first->name,
+                               first->first_game);
+}
+
+static void find_payouts(Expectations *expectations, const Results *results, Sources *sources) {
+    g_autofree Measure *measures = g_new(Measure, expectations->list->len);
+    int32_t count = 0;
+    for (guint i = 0; i < expectations->list->len; i++)
+        if (!nth(expectations, i)->no_faults) measures[count++] = nth(expectations, i)->measure;
+    measures_find_payouts(measures, count, sources, results);
+    for (guint i = expectations->list->len; i-- > 0;)
+        if (!nth(expectations, i)->no_faults) nth(expectations, i)->measure = measures[--count];
+}
+
+void expectations_judge(Expectations *expectations, const Results *results, Sources *sources) {
+    expectations->stopped = stops_of(results->tally);
+    find_payouts(expectations, results, sources);
+    for (guint i = 0; i < expectations->list->len; i++) {
+        Expectation *one = nth(expectations, i);
+        g_autoptr(GString) words = g_string_new(NULL);
+        one->games_needed = NAN;
+        (one->no_faults ? judge_faults : judge_measure)(one, results, words);
+        one->finding = arena_strdup(expectations->arena, words->str);
+    }
+}
+
+int expectations_count(const Expectations *expectations, ExpectationStatus status) {
+    int count = 0;
+    for (guint i = 0; i < expectations->list->len; i++)
+        count += nth(expectations, i)->status == status;
+    return count;
+}
+
+bool expectation_passes(const Expectations *expectations, const Expectation *one) {
+    return one->status == EXPECTATION_MET ||
+           (one->status == EXPECTATION_UNDECIDED && expectations->undecided_passes);
+}
+
+int expectations_not_passed(const Expectations *expectations) {
+    int count = 0;
+    for (guint i = 0; i < expectations->list->len; i++)
+        count += !expectation_passes(expectations, nth(expectations, i));
+    return count;
+}
+
+void expectations_print(const Expectations *expectations, FILE *out) {
+    fprintf(out, "\nExpectations: %d met, %d failed, %d undecided at this number of games\n",
+            expectations_count(expectations, EXPECTATION_MET),
+            expectations_count(expectations, EXPECTATION_FAILED),
+            expectations_count(expectations, EXPECTATION_UNDECIDED));
+    for (guint i = 0; i < expectations->list->len; i++) {
+        const Expectation *one = nth(expectations, i);
+        g_autofree char *text = text_printable(one->text), *finding = text_printable(one->finding);
+        fprintf(out, "  %-9s  %s: %s\n", STATUS_NAMES[one->status], text, finding);
+    }
+    g_autofree char *stopped = stops_in_brief(expectations->stopped);
+    if (stopped) fprintf(out, "  Of those judged, %s.\n", stopped);
+    if (!expectations->undecided_passes && expectations_count(expectations, EXPECTATION_UNDECIDED))
+        fputs("  What is undecided does not pass, unless you give --undecided pass.\n", out);
+}
+
+json_t *expectations_to_json(const Expectations *expectations) {
+    static const Column COLUMNS[] = {
+        {"text", NULL, COLUMN_TEXT},           {"status", NULL, COLUMN_TEXT},
+        {"value", NULL, COLUMN_REAL},          {"low", NULL, COLUMN_REAL},
+        {"high", NULL, COLUMN_REAL},           {"games", NULL, COLUMN_COUNT},
+        {"games_needed", NULL, COLUMN_COUNT},  {"games_faulted", NULL, COLUMN_COUNT},
+        {"games_cut_off", NULL, COLUMN_COUNT}, {0},
+    };
+    g_autoptr(Table) table = table_new(COLUMNS);
+    for (guint i = 0; i < expectations->list->len; i++) {
+        const Expectation *one = nth(expectations, i);
+        table_add_text(table, one->text);
+        table_add_text(table, STATUS_NAMES[one->status]);
+        table_add_estimate(table, one->estimate);
+        table_add_number(table, one->games);
+        table_add_number(table, one->games_needed);
+        table_add_number(table, expectations->stopped.faults);
+        table_add_number(table, expectations->stopped.limits);
+    }
+    return table_to_json(table);
+}

@@ -1,0 +1,49 @@
+/* What a designer expects of a batch, and whether the games bear it out (docs/guides/experiments.md). */
+#pragma once
+
+#include "analysis/show/stops.h"
+#include "analysis/show/table.h"
+#include "experiments/study/measure.h"
+
+typedef enum { EXPECTATION_MET, EXPECTATION_FAILED, EXPECTATION_UNDECIDED } ExpectationStatus;
+
+typedef struct {
+    const char *text;
+    bool no_faults; /* and so no measure */
+    Measure measure;
+    double least, most; /* either may be infinite */
+    bool strict;        /* the bounds themselves will not do */
+    bool exact;         /* a target of "= X", which does not say how near */
+
+    /* Once it is judged. */
+    ExpectationStatus status;
+    Estimate estimate;
+    double games, games_needed; /* the second is NaN unless more games are likely to settle it */
+    const char *finding;        /* in words */
+} Expectation;
+
+typedef struct {
+    Arena *arena;
+    GArray *list; /* of Expectation */
+    bool undecided_passes;
+    Stops stopped; /* among the games that they were judged on */
+} Expectations;
+
+Expectations *expectations_new(void);
+void expectations_free(Expectations *expectations);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectations, expectations_free)
+
+/* Adds one, and asks for its measure in the options; or reports. */
+void expectations_read(Expectations *expectations, Phrase *line, Options *options);
+/* The same for a target of `tune`, which may leave out its +-. Its measure is not asked for. */
+void expectations_read_target(Expectations *expectations, Phrase *line);
+void expectations_bind(Expectations *expectations, const Catalog *catalog,
+                       Diagnostics *diagnostics);
+/* `sources` are those of the game that was played. */
+void expectations_judge(Expectations *expectations, const Results *results, Sources *sources);
+bool expectation_passes(const Expectations *expectations, const Expectation *one);
+int expectations_not_passed(const Expectations *expectations);
+
+int expectations_count(const Expectations *expectations, ExpectationStatus status);
+void expectations_print(const Expectations *expectations, FILE *out);
+json_t *expectations_to_json(const Expectations *expectations);

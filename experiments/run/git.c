@@ -1,0 +1,301 @@
+/* The revision's scripts, manifests and links are copied to a temporary folder, so that the game is
+ * found and read there by the same rules as any other. */
+#include "experiments/run/git.h"
+
+#include "experiments/run/failure.h"
+#include "experiments/run/workspace.h"
+#include "model/util/os.h"
+#include "scenes/files/find_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { SHORT_COMMIT = 12 };
+
+typedef struct {
+    Workspace *workspace;
+    const char *revision, *path; /* as the user wrote them */
+    char *folder;                /* the nearest to the game that exists; git runs there */
+    char *game;                  /* from the top of the repository; empty for the top itself */
+    char *commit;
+    char *output; /* of the last command, which may hold zero bytes */
+    gsize length;
+} Checkout;
+
+static void reading_clear(Checkout *reading) {
+    g_clear_pointer(&reading->workspace, workspace_free);
+    g_free(reading->folder);
+    g_free(reading->game);
+    g_free(reading->commit);
+    g_free(reading->output);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checkout, reading_clear)
+
+static bool write_file(const char *path, const char *bytes, gsize length, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    &cause) ||
+           fail_system(error, "%s", cause->message);
+}
+
+/* Running git */
+
+enum { INPUT, OUTPUT, COMPLAINT, STREAMS };
+
+/* A repository's own settings may come with a game, and can name commands: one to watch its files,
+ * and one to fetch what a partial clone lacks. */
+static char **git_environment(void) {
+    /* A hook is given these relative to a folder that git will not be run in. */
+    char **environment =
+        g_environ_unsetenv(g_environ_unsetenv(g_get_environ(), "GIT_DIR"), "GIT_WORK_TREE");
+    environment = g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
+    return g_environ_setenv(environment, "GIT_ALLOW_PROTOCOL", "", TRUE); /* for an older git */
+}
+
+static char **git_command(const char *program, const char *const *words) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, program, "-c", "core.fsmonitor=", NULL);
+    g_strv_builder_addv(command, (const char **)words);
+    return g_strv_builder_end(command);
+}
+
+/* The streams are files, so neither side can block the other. */
+static bool spawn_git(const Checkout *reading, const char *const *words, char *const *paths,
+                      int *status, GError **error) {
+    g_autofree char *program = tool_find("git");
+    if (!program) return fail_system(error, "--git needs git to be installed");
+    int streams[STREAMS];
+    bool opened = true;
+    for (int i = 0; i < STREAMS; i++) {
+        streams[i] = open(paths[i], i == INPUT ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        if (streams[i] < 0 && opened)
+            opened = fail_system(error, "cannot open %s: %s", paths[i], g_strerror(errno));
+    }
+    g_auto(GStrv) environment = git_environment(), command = git_command(program, words);
+    g_autoptr(GError) cause = NULL;
+    GPid child = 0;
+    bool began = opened && g_spawn_async_with_fds(reading->folder, command, environment,
+                                                  G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
+                                                  streams[INPUT], streams[OUTPUT],
+                                                  streams[COMPLAINT], &cause);
+    for (int i = 0; i < STREAMS; i++)
+        if (streams[i] >= 0) close(streams[i]);
+    if (cause) return fail_system(error, "cannot run git: %s", cause->message);
+    return began && (waitpid(child, status, 0) == child ||
+                     fail_system(error, "lost track of git: %s", g_strerror(errno)));
+}
+
+/* `refusal` says what it means if git fails. Git's own first line is added to it. */
+static bool ask_git(Checkout *reading, const char *const *words, const char *input,
+                    const char *refusal, GError **error) {
+    g_auto(GStrv) paths = g_new0(char *, STREAMS + 1);
+    for (int i = 0; i < STREAMS; i++)
+        paths[i] = g_strdup_printf("%s/stream%d", reading->workspace->path, i);
+    int status = 0;
+    if (!write_file(paths[INPUT], input, strlen(input), error)) return false;
+    if (!spawn_git(reading, words, paths, &status, error)) return false;
+    if (!WIFEXITED(status)) return fail_system(error, "git was stopped by a signal");
+
+    g_clear_pointer(&reading->output, g_free);
+    if (!g_file_get_contents(paths[status ? COMPLAINT : OUTPUT], &reading->output, &reading->length,
+                             NULL))
+        return fail_system(error, "cannot read git's answer");
+    if (!status) return true;
+    int said = (int)strcspn(reading->output, "\n");
+    if (strstr(reading->output, "safe.directory"))
+        return fail_input(error,
+                          "%s, which another user owns; if you trust it, name it with `git config "
+                          "--global --add safe.directory FOLDER` (git: %.*s)",
+                          refusal, said, reading->output);
+    return said ? fail_input(error, "%s (git: %.*s)", refusal, said, reading->output)
+                : fail_input(error, "%s", refusal);
+}
+
+static const char *answer_line(Checkout *reading) {
+    if (reading->length) reading->output[reading->length - 1] = '\0';
+    return reading->output;
+}
+
+/* Finding the game */
+
+/* Git refuses a repository that another user owns, unless its `safe.directory` names it. */
+static bool has_git_folder(const char *folder) {
+    g_autofree char *own = g_build_filename(folder, ".git", NULL);
+    g_autofree char *above = g_path_get_dirname(folder);
+    return g_file_test(own, G_FILE_TEST_EXISTS) ||
+           (!g_str_equal(above, folder) && has_git_folder(above));
+}
+
+static bool find_repository(Checkout *reading, GError **error) {
+    g_autofree char *full = g_canonicalize_filename(reading->path, NULL);
+    reading->folder = g_strdup(full);
+    while (!g_file_test(reading->folder, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *inner = reading->folder;
+        reading->folder = g_path_get_dirname(inner);
+    }
+    g_autofree char *refusal =
+        g_strdup_printf(has_git_folder(reading->folder) ? "git will not read the repository of %s"
+                                                        : "%s is not in a git repository",
+                        reading->path);
+    if (!ask_git(reading, (const char *const[]){"rev-parse", "--show-prefix", NULL}, "", refusal,
+                 error))
+        return false;
+    const char *rest = full + strlen(reading->folder);
+    reading->game = g_strconcat(answer_line(reading), rest + (*rest == '/'), NULL);
+    if (g_str_has_suffix(reading->game, "/")) reading->game[strlen(reading->game) - 1] = '\0';
+    return true;
+}
+
+static bool find_commit(Checkout *reading, GError **error) {
+    if (!ask_git(reading, (const char *const[]){"rev-parse", "--is-shallow-repository", NULL}, "",
+                 "cannot read the repository", error))
+        return false;
+    g_autofree char *refusal = g_strdup_printf(
+        "the repository of %s has no revision \"%s\"%s", reading->path, reading->revision,
+        g_str_equal(answer_line(reading), "true")
+            ? ": it is a shallow clone, so run `git fetch --unshallow`, or check out with "
+              "`fetch-depth: 0`"
+            : "");
+    /* The revision is resolved alone first, since ":/text" would take a suffix as more text. */
+    if (!ask_git(reading,
+                 (const char *const[]){"rev-parse", "--verify", "-q", reading->revision, NULL}, "",
+                 refusal, error))
+        return false;
+    g_autofree char *name = g_strconcat(answer_line(reading), "^{commit}", NULL);
+    if (!ask_git(reading, (const char *const[]){"rev-parse", "--verify", "-q", name, NULL}, "",
+                 refusal, error))
+        return false;
+    reading->commit = g_strdup(answer_line(reading));
+    return g_ascii_isxdigit(*reading->commit) || fail_input(error, "%s", refusal);
+}
+
+/* Copying its files */
+
+typedef struct {
+    char *path; /* of the copy */
+    char *link; /* NULL for a file. For a link, its target once that is known */
+} Copy;
+
+static void copy_clear(gpointer data) {
+    g_free(((Copy *)data)->path);
+    g_free(((Copy *)data)->link);
+}
+
+static bool is_wanted(const char *name) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return compile_knows_file(lower) || g_str_has_suffix(lower, ".yaml") ||
+           g_str_has_suffix(lower, ".yml");
+}
+
+static bool is_within(const char *name, const char *folder) {
+    return !*folder || (g_str_has_prefix(name, folder) && strchr("/", name[strlen(folder)]));
+}
+
+/* An entry is "MODE KIND OBJECT\tNAME". */
+static bool plan_copy(const Checkout *reading, const char *entry, GArray *copies, GString *objects,
+                      GError **error) {
+    const char *tab = strchr(entry, '\t'), *name = tab ? tab + 1 : "";
+    g_autofree char *slashed = g_strconcat("/", name, NULL);
+    if (!tab || strstr(slashed, "/../")) return true;
+    if (g_str_has_prefix(entry, "160000") && is_within(name, reading->game))
+        return fail_input(error, "%s is a submodule at %s, and --git cannot read into one", name,
+                          reading->revision);
+    bool is_link = g_str_has_prefix(entry, "120000");
+    if (!is_link && !(g_str_has_prefix(entry, "100") && is_wanted(name))) return true;
+
+    const char *object = g_strrstr_len(entry, tab - entry, " ") + 1;
+    g_string_append_printf(objects, "%.*s\n", (int)(tab - object), object);
+    Copy copy = {g_build_filename(reading->workspace->path, "tree", name, NULL),
+                 is_link ? g_strdup("") : NULL};
+    g_array_append_val(copies, copy);
+    g_autofree char *folder = g_path_get_dirname(copy.path);
+    return g_mkdir_with_parents(folder, 0700) == 0 ||
+           fail_system(error, "cannot make %s: %s", folder, g_strerror(errno));
+}
+
+/* Each object comes as "OBJECT blob SIZE\nBYTES\n". Links are made last, so that nothing is written
+ * through one. */
+static bool write_copies(const Checkout *reading, GArray *copies, GError **error) {
+    const char *at = reading->output, *end = at + reading->length;
+    for (guint i = 0; i < copies->len; i++) {
+        Copy *copy = &g_array_index(copies, Copy, i);
+        const char *kind = strchr(at, ' ');
+        char *bytes = NULL;
+        gsize size = kind && g_str_has_prefix(kind, " blob ")
+                         ? g_ascii_strtoull(kind + strlen(" blob "), &bytes, 10)
+                         : 0;
+        if (!bytes || size + 2 > (gsize)(end - bytes))
+            return fail_input(error, "the repository lacks some files of %s", reading->revision);
+        if (copy->link) {
+            g_free(copy->link);
+            copy->link = g_strndup(bytes + 1, size);
+        } else if (!write_file(copy->path, bytes + 1, size, error)) {
+            return false;
+        }
+        at = bytes + size + 2;
+    }
+    for (guint i = 0; i < copies->len; i++) {
+        const Copy *copy = &g_array_index(copies, Copy, i);
+        if (copy->link && symlink(copy->link, copy->path) != 0)
+            return fail_system(error, "cannot make %s: %s", copy->path, g_strerror(errno));
+    }
+    return true;
+}
+
+static bool copy_tree(Checkout *reading, GError **error) {
+    const char *const list[] = {"ls-tree", "-rz", "--full-tree", reading->commit, NULL};
+    if (!ask_git(reading, list, "", "cannot list the revision's files", error)) return false;
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(Copy));
+    g_array_set_clear_func(copies, copy_clear);
+    g_autoptr(GString) objects = g_string_new(NULL);
+    for (gsize at = 0; at < reading->length; at += strlen(reading->output + at) + 1)
+        if (!plan_copy(reading, reading->output + at, copies, objects, error)) return false;
+    return ask_git(reading, (const char *const[]){"cat-file", "--batch", NULL}, objects->str,
+                   "cannot read the revision's files", error) &&
+           write_copies(reading, copies, error);
+}
+
+/* Messages then name a file as git would: main:games/ferry/game.yaml. */
+static void name_by_revision(const Checkout *reading, const char *tree, Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        Source *source = sources_at(sources, file);
+        g_autofree char *copy = source->path;
+        source->path = g_strconcat(reading->revision, ":", copy + strlen(tree) + 1, NULL);
+    }
+}
+
+static Sources *gather_copy(const Checkout *reading, GError **error) {
+    g_autofree char *tree = workspace_path(reading->workspace, "tree");
+    g_autofree char *copy = g_build_filename(tree, reading->game, NULL);
+    if (!g_file_test(copy, G_FILE_TEST_EXISTS)) {
+        fail_input(error, "there is no game at %s in revision %s", reading->path,
+                   reading->revision);
+        return NULL;
+    }
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Sources) sources = gather_game(copy, diagnostics);
+    name_by_revision(reading, tree, sources);
+    /* What was left out may be why there is no game. */
+    diagnostics_print(diagnostics, sources, diagnostics->errors ? MOST_WARNINGS : 0, stderr);
+    return content_is_sound(diagnostics, error) ? g_steal_pointer(&sources) : NULL;
+}
+
+Content *revision_load(const char *revision, const char *path, const Options *options,
+                       Purpose purpose, char **commit, GError **error) {
+    if (*revision == '-') {
+        fail_input(error, "a revision cannot start with a dash, as \"%s\" does", revision);
+        return NULL;
+    }
+    g_auto(Checkout) reading = {workspace_new(error), .revision = revision, .path = path};
+    if (!reading.workspace || !find_repository(&reading, error) || !find_commit(&reading, error) ||
+        !copy_tree(&reading, error))
+        return NULL;
+    Sources *sources = gather_copy(&reading, error);
+    if (!sources) return NULL;
+    content_note_story(sources, path);
+    if (commit) *commit = g_strndup(reading.commit, SHORT_COMMIT);
+    return content_restore(sources, options, purpose, error);
+}

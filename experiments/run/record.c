@@ -1,0 +1,216 @@
+#include "experiments/run/record.h"
+
+#include "model/program/scheme.h"
+#include "analysis/show/wording.h"
+#include "experiments/run/checkpoint.h"
+#include "experiments/run/failure.h"
+#include "experiments/run/interrupt.h"
+#include "experiments/run/precision.h"
+#include "experiments/run/progress.h"
+#include "sim/batch/batch.h"
+#include "analysis/file/atomic_file.h"
+#include "experiments/mpi/ranks.h"
+#include "experiments/mpi/distribute.h"
+
+#include <glib/gstdio.h>
+#include <omp.h>
+#include <sys/stat.h>
+
+typedef struct {
+    const Content *content;
+    Recording recording;
+    Record *record;
+    Bookmark bookmark;
+    Progress progress;
+    char *checkpoint; /* its path; NULL unless the run is resumable */
+    gint64 pause_at;  /* by the monotonic clock */
+    bool interrupted;
+} Recorder;
+
+/* An empty file, such as mktemp leaves, has nothing to lose. */
+bool record_may_replace(const char *path, GError **error) {
+    struct stat status;
+    if (stat(path, &status) != 0) return output_claim(path, error);
+    if (!S_ISREG(status.st_mode))
+        return fail_input(error, "%s is not an ordinary file; give -o a file's name", path);
+    if (!output_claim(path, error)) return false;
+    if (status.st_size == 0) return true;
+    return results_are_at(path) ||
+           fail_input(error,
+                      "will not overwrite %s, which is not a results file that this "
+                      "sagasim can read; give -o another name",
+                      path);
+}
+
+static bool on_progress(void *context, int64_t played, const Rows *rows G_GNUC_UNUSED) {
+    Recorder *recorder = context;
+    if (recorder->bookmark.next_look)
+        recorder->progress.total =
+            MIN(recorder->bookmark.next_look, recorder->content->options->games);
+    if (recorder->recording.spread) played = MIN(played * ranks_count(), recorder->progress.total);
+    progress_show(&recorder->progress, played);
+    return !interrupt_arrived() && g_get_monotonic_time() < recorder->pause_at;
+}
+
+static int64_t games_wanted(void *context, const Tally *const *tallies, int32_t count,
+                            int64_t played) {
+    const Content *content = ((Recorder *)context)->content;
+    return precision_games_wanted(content->program->catalog, content->options, tallies, count,
+                                  played);
+}
+
+static void warn_of_precision(const Results *results) {
+    const Options *options = results->options;
+    const Tally *tally = results->tally;
+    double widest = precision_reached(results->catalog, options, &tally, 1);
+    if (widest > options->precision)
+        fprintf(stderr,
+                "sagasim: warning: after %" G_GINT64_FORMAT
+                " games an interval is still %.3g wide, not %g\n",
+                options->games, widest, options->precision);
+}
+
+static Record *record_new(const Content *content, Recording recording) {
+    Record *record = g_new0(Record, 1);
+    record->options = *content->options;
+    record->results = (Results){.options = &record->options,
+                                .catalog = content->program->catalog,
+                                .sources = content->sources,
+                                .random_scheme = (char *)scheme_of(content->program),
+                                .content_digest = sources_digest(content->sources),
+                                .extent = {.shard = recording.shard,
+                                           .planned = content->options->games,
+                                           .gauges = options_gauges_in_words(content->options)}};
+    return record;
+}
+
+static int64_t own_games(const Recorder *recorder, int64_t games) {
+    return shard_games(recorder->recording.shard, recorder->content->options->career, games);
+}
+
+/* Plays on from the record's tally until the end, an interrupt or the next checkpoint. */
+static bool play_on(Recorder *recorder, GError **error) {
+    const Content *content = recorder->content;
+    const Recording *recording = &recorder->recording;
+    Results *results = &recorder->record->results;
+    Bookmark *bookmark = &recorder->bookmark;
+    gint64 wait = (gint64)(recording->checkpoint_seconds * G_USEC_PER_SEC);
+    recorder->pause_at =
+        recording->checkpoint_seconds > 0 ? g_get_monotonic_time() + wait : G_MAXINT64;
+    Batch batch = {.program = content->program,
+                   .options = content->options,
+                   .chooser = content->chooser,
+                   .threads = recording->threads,
+                   .evidence = recording->evidence,
+                   .shard = recording->shard,
+                   .bookmark = bookmark,
+                   .on_progress = on_progress,
+                   .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
+                   .context = recorder};
+    if (recording->spread) {
+        if (!spread_play(batch, results, &recorder->interrupted, error)) return false;
+    } else {
+        g_autoptr(Tally) earlier = results->tally;
+        batch.earlier = earlier;
+        results->tally = batch_play(&batch);
+        recorder->interrupted = interrupt_arrived();
+    }
+    results->options->games = bookmark->reached;
+    results->extent.next_look = bookmark->next_look;
+    if (batch.games_wanted && bookmark->next_look <= bookmark->reached)
+        results->extent.planned = bookmark->reached;
+    return true;
+}
+
+static void resume(Recorder *recorder, Saved *saved) {
+    Results *results = &recorder->record->results;
+    if (!saved) {
+        fputs("sagasim: nothing was saved to resume, so the run starts at its first game\n",
+              stderr);
+        return;
+    }
+    recorder->bookmark.reached = saved->results->options->games;
+    recorder->bookmark.next_look = saved->results->extent.next_look;
+    kept_offer_all(recorder->bookmark.kept, saved->rows);
+    results->tally = g_steal_pointer(&saved->results->tally);
+}
+
+static bool prepare(Recorder *recorder, GError **error) {
+    const Recording *recording = &recorder->recording;
+    const Content *content = recorder->content;
+    if (!recording->path) return true;
+    interrupt_hold();
+    if (!record_may_replace(recording->path, error)) return false;
+    recorder->bookmark.kept = kept_new(content->program->catalog, content->options->career);
+    if (!recording->resumable) return true;
+    g_autoptr(Saved) saved = NULL;
+    recorder->checkpoint = checkpoint_take(recording->path, recording->resume,
+                                           &recorder->record->results, &saved, error);
+    if (!recorder->checkpoint) return false;
+    if (recording->resume) resume(recorder, saved);
+    return output_claim(recorder->checkpoint, error);
+}
+
+static bool save(const Recorder *recorder, const char *path, GError **error) {
+    return saved_write(path, &recorder->record->results, recorder->bookmark.kept->rows, error);
+}
+
+static bool play(Recorder *recorder, GError **error) {
+    recorder->progress =
+        progress_begin(own_games(recorder, recorder->content->options->games), "games");
+    recorder->progress.before = own_games(recorder, recorder->bookmark.reached);
+    bool saved = true;
+    while (saved) {
+        saved = play_on(recorder, error);
+        if (!saved || !results_unfinished(&recorder->record->results) || recorder->interrupted)
+            break;
+        saved = !ranks_is_first() || save(recorder, recorder->checkpoint, error);
+    }
+    progress_end(&recorder->progress);
+    return saved;
+}
+
+static bool conclude(const Recorder *recorder, GError **error) {
+    Results *results = &recorder->record->results;
+    const char *path = recorder->recording.path;
+    results->kept_digest = &recorder->record->digest;
+    if (!ranks_is_first()) return true;
+    if (interrupt_arrived() && !recorder->checkpoint)
+        return fail_system(error, "interrupted; no results were written");
+    /* Idle players would spin, on a processor that saving can use. */
+    if (path) omp_pause_resource_all(omp_pause_soft);
+    const char *checkpoint = recorder->checkpoint;
+    if (checkpoint && results_unfinished(results))
+        return save(recorder, checkpoint, error) &&
+               fail_system(error,
+                           "interrupted; %s holds the %s games so far. To carry on, add --resume",
+                           checkpoint,
+                           say_count((double)own_games(recorder, results->options->games)).text);
+    bool elsewhere = g_strcmp0(checkpoint, path) != 0;
+    /* Asked first, since what is set aside takes the checkpoint's name if that is unused. */
+    bool has_checkpoint = checkpoint && elsewhere && g_file_test(checkpoint, G_FILE_TEST_EXISTS);
+    if (elsewhere && !checkpoint_set_aside(path, results, error)) return false;
+    if (path && !save(recorder, path, error)) return false;
+    if (has_checkpoint) g_unlink(checkpoint);
+    if (results->options->precision > 0) warn_of_precision(results);
+    return true;
+}
+
+Record *record_batch(const Content *content, Recording recording, GError **error) {
+    g_autoptr(Record) record = record_new(content, recording);
+    Recorder recorder = {.content = content, .recording = recording, .record = record};
+    bool ready = prepare(&recorder, error);
+    if (recording.without_sources) record->results.sources = NULL;
+    bool done = ready && play(&recorder, error) && conclude(&recorder, error);
+    kept_free(recorder.bookmark.kept);
+    g_free(recorder.checkpoint);
+    return done ? g_steal_pointer(&record) : NULL;
+}
+
+void record_free(Record *record) {
+    tally_free(record->results.tally);
+    g_free(record->results.content_digest);
+    g_free(record->results.extent.gauges);
+    g_free(record->digest);
+    g_free(record);
+}

@@ -1,0 +1,35 @@
+/* Plays a game's batch with its progress shown, and keeps what came of it. */
+#pragma once
+
+#include "analysis/file/results.h"
+#include "experiments/run/content.h"
+#include "model/tally/condition_tally.h"
+
+typedef struct {
+    const char *path; /* of the results file; NULL: none is written */
+    int threads;      /* 0: one for each processor */
+    bool without_sources;
+    Evidence *evidence; /* NULL unless the games are to be watched */
+    Shard shard;
+    /* With these, an interrupt writes the games so far, and a later run can carry them on. */
+    bool resumable;
+    double checkpoint_seconds; /* 0: no checkpoints */
+    bool resume;               /* from what has been saved, if anything has */
+    bool spread; /* over all ranks. Only the first has a path, and its record has every game */
+} Recording;
+
+/* The results borrow the catalog and sources from the content, so they have a type of their
+ * own and must not outlive it. */
+typedef struct {
+    Results results;
+    Options options; /* a shallow copy of the content's, with the games that were reached */
+    char *digest;    /* the results' `kept_digest` */
+} Record;
+
+/* A file that is already there is replaced only if it holds results, and only by a whole one. An
+ * interrupt is a failure, even when the games so far are written. */
+Record *record_batch(const Content *content, Recording recording, GError **error);
+/* Also claims the file: see analysis/file/atomic_file.h. */
+bool record_may_replace(const char *path, GError **error);
+void record_free(Record *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)

@@ -1,0 +1,43 @@
+/* One figure about a batch: seen(SCENE), ending("NAME"), chance(COND), mean(EXPR) or median(EXPR).
+ * Read it, ask for it in the options, load the content, bind it, play, and estimate it. */
+#pragma once
+
+#include "analysis/file/results.h"
+#include "analysis/stats/statistics.h"
+#include "analysis/sweep/sweep.h"
+#include "experiments/study/line_cursor.h"
+#include "scenes/check/proof/payouts.h"
+
+typedef struct MeasureKind MeasureKind;
+
+typedef struct {
+    const MeasureKind *kind;
+    const char *name; /* as written */
+    Gauge gauge;      /* for `seen` and `ending`, just a name and its place */
+    int32_t index;    /* of its gauge, its ending or its scene's counter */
+    Payout payout;    /* of a mean: what the games that were played may have missed */
+} Measure;
+
+/* Leaves the phrase just past it; false if it was reported. It borrows the phrase's sources. */
+bool measure_read(Measure *measure, Phrase *phrase, Arena *arena);
+/* Has it compiled into games loaded with these options, which reports mistakes in it. */
+void measure_ask(Measure *measure, Options *options);
+/* Finds its scene or ending, or reports. */
+void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics);
+
+Scale measure_scale(const Measure *measure);
+static inline bool measure_is_share(const Measure *measure) {
+    return measure_scale(measure) == SCALE_SHARE;
+}
+
+/* These need results that have just been played, since gauges are not stored. Before means are
+ * estimated, this finds their payouts, by compiling the game's sources again if there are any. */
+void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
+                           const Results *results);
+Estimate measure_estimate(const Measure *measure, const Results *results);
+/* The same, had the games that were cut off at a limit gone on. Only a share's bounds move. */
+Estimate measure_if_played_out(const Measure *measure, Estimate estimate, double share_cut_off);
+/* The games that it rests on: all but those in which its expression gave no number. */
+uint64_t measure_games(const Measure *measure, const Results *results);
+/* For pairing two batches of one seed. A median has only the sums of its values, as a mean has. */
+GroupSums measure_groups(const Measure *measure, const Results *results);

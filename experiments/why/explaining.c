@@ -1,0 +1,165 @@
+#include "experiments/why/explaining.h"
+
+#include "analysis/stats/odds.h"
+#include "analysis/show/wording.h"
+
+/* A report plays no more games again than these, and fewer where each takes many readings of a
+ * condition. It goes by counts and not by the clock, so that a file always gives the same page. */
+enum { MOST_GAMES_AGAIN = 10000, FEWEST_GAMES_AGAIN = 100 };
+#define READINGS_AGAIN 2e7
+enum { READINGS_IN_A_STEP = 10 }; /* what it costs to play a scene or a choice */
+
+static const ProofSubject PROVED_AS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
+                                         [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
+                                         [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
+                                         [TARGET_ENDING] = PROOF_OF_ENDING};
+
+Explaining *explaining_play(const Content *content, const WayTarget *targets, int32_t count,
+                            int threads, GError **error) {
+    g_autoptr(Explaining) explaining = g_new0(Explaining, 1);
+    explaining->content = content;
+    explaining->evidence = evidence_new(content->program, targets, count);
+    Recording recording = {.threads = threads, .evidence = explaining->evidence};
+    explaining->record = record_batch(content, recording, error);
+    if (!explaining->record) return NULL;
+    explaining->batch = (WatchedBatch){&explaining->record->results, explaining->evidence};
+    return g_steal_pointer(&explaining);
+}
+
+void explaining_free(Explaining *explaining) {
+    g_clear_pointer(&explaining->prover, prover_free);
+    g_clear_pointer(&explaining->unwatched, program_free);
+    g_clear_pointer(&explaining->record, record_free);
+    evidence_free(explaining->evidence);
+    g_free(explaining);
+}
+
+/* Watched code hides its guards from the prover, so that reads a program of its own. */
+static Proof *prove(Explaining *explaining, WayTarget target) {
+    if (!explaining->prover) {
+        const Content *content = explaining->content;
+        g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+        explaining->unwatched =
+            compile_game(content->sources, content->options, FOR_PROVING, diagnostics);
+        if (!explaining->unwatched) return NULL;
+        explaining->prover = prover_new(explaining->unwatched);
+    }
+    return prover_prove(explaining->prover, PROVED_AS[target.kind], target.item);
+}
+
+Explanation *explaining_explain(Explaining *explaining, WayTarget target) {
+    Explanation *explanation = explanation_new(&explaining->batch, target);
+    if (explanation->verdict == WHY_SEEN) return explanation;
+    g_autoptr(Proof) proof = prove(explaining, target);
+    if (proof) explanation_set_proved(explanation, proof->on_host);
+    for (guint i = 0; proof && i < proof->steps->len; i++) {
+        const ProofStep *step = &g_array_index(proof->steps, ProofStep, i);
+        explanation_add_proof(explanation, step->file, step->line, step->text);
+    }
+    return explanation;
+}
+
+/* For a report */
+
+static int64_t games_to_play_again(const Results *results, const GArray *targets) {
+    const Catalog *catalog = results->catalog;
+    const Tally *tally = results->tally;
+    double draws = 0, steps = (double)tally_choices(tally), surveyed = 0;
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_SCENE); i++) {
+        const Item *scene = catalog_item(catalog, ITEM_SCENE, i);
+        double runs = (double)tally_count(tally, scene->counter + SCENE_RUNS).times;
+        steps += runs;
+        if (scene->flags & ITEM_IN_DECK) draws += runs;
+        if (scene->flags & ITEM_IN_DECK && surveyed < targets->len) surveyed++;
+    }
+    double each = (draws * surveyed + steps * READINGS_IN_A_STEP) / (double)tally_games(tally) + 1;
+    double games = CLAMP(READINGS_AGAIN / each, FEWEST_GAMES_AGAIN, MOST_GAMES_AGAIN);
+    games = floor(games / FEWEST_GAMES_AGAIN) * FEWEST_GAMES_AGAIN;
+    return MIN((int64_t)games, (int64_t)(tally_games(tally) + tally->passed_over));
+}
+
+static bool has_same_items(const Catalog *one, const Catalog *other) {
+    return one->counter_count == other->counter_count && one->endings->len == other->endings->len &&
+           catalog_count(one, ITEM_SCENE) == catalog_count(other, ITEM_SCENE) &&
+           catalog_count(one, ITEM_RESPONSE) == catalog_count(other, ITEM_RESPONSE);
+}
+
+static char *word_for(const Catalog *catalog, WayTarget target) {
+    const char *name = target_name(catalog, target);
+    bool shared = target.kind == TARGET_ENDING && catalog_find_scene(catalog, name, NULL) >= 0;
+    g_autofree char *word = g_strconcat(shared ? "ending:" : "", name, NULL);
+    return shell_word(word);
+}
+
+/* Whether a scene can begin in some other way than by being drawn. */
+static bool has_other_way_in(const Ways *ways, int32_t scene) {
+    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
+        if (link->item == scene && link->kind >= LINK_HOOK && link->kind <= LINK_CALL &&
+            link->kind != LINK_DUE)
+            return true;
+    return false;
+}
+
+/* The scenes whose runs would make a finding, and may not all be the deck's doing. */
+static GArray *scenes_to_recount(const Results *results, const Ways *ways) {
+    GArray *scenes = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_SCENE); i++)
+        if (findings_need_deals(results, i) && ways->scenes[i].draw >= 0 &&
+            has_other_way_in(ways, i))
+            g_array_append_val(scenes, i);
+    return scenes;
+}
+
+static void count_deals(Reasons *reasons, const WatchedBatch *batch, const GArray *scenes) {
+    for (guint i = 0; i < scenes->len; i++) {
+        int32_t scene = g_array_index(scenes, int32_t, i);
+        const Passes *draws = &batch->evidence->links[inquiry_ways(batch)->scenes[scene].draw];
+        Deals deals = {scene, (double)draws->times / (double)tally_games(batch->results->tally),
+                       odds_of_games(batch->results, draws->games)};
+        g_array_append_val(reasons->deals, deals);
+    }
+}
+
+/* Returns the note. */
+static char *find_reasons(Reasons *reasons, Results *results, const GArray *targets) {
+    if (!results->sources)
+        return g_strdup("No reasons can be given, since the file was made with --no-sources. "
+                        "Ask `sagasim why` of the game itself.");
+    Options options = *results->options;
+    options.games = games_to_play_again(results, targets);
+    options.precision = 0;
+    g_autoptr(Content) content =
+        content_restore(g_steal_pointer(&results->sources), &options, FOR_EXPLAINING, NULL);
+    if (!content || !has_same_items(content->program->catalog, results->catalog))
+        return g_strdup("No reasons can be given, since this sagasim reads the file's scripts "
+                        "differently from the one that made it.");
+    g_autoptr(GArray) recounted = scenes_to_recount(results, content->program->ways);
+    if (!targets->len && !recounted->len) return NULL;
+    const WayTarget *each = (const WayTarget *)targets->data;
+    g_autoptr(Explaining) explaining =
+        explaining_play(content, each, (int32_t)targets->len, 0, NULL);
+    if (!explaining || !tally_games(explaining->batch.results->tally))
+        return g_strdup("No reasons are given, since too few games meet --given. "
+                        "`sagasim why` plays them all again.");
+    count_deals(reasons, &explaining->batch, recounted);
+    for (guint i = 0; i < targets->len; i++) {
+        g_autoptr(Explanation) explanation = explaining_explain(explaining, each[i]);
+        if (explanation->verdict == WHY_SEEN) continue;
+        Reason reason = {each[i], WHY_VERDICT_NAMES[explanation->verdict],
+                         explanation_reason(explanation), word_for(results->catalog, each[i])};
+        g_array_append_val(reasons->all, reason);
+    }
+    if (options.games >= results->options->games) return NULL;
+    return g_strdup_printf("The reasons come from the first %s games.",
+                           say_count((double)options.games).text);
+}
+
+Reasons *reasons_for_unseen(Results *results) {
+    Reasons *reasons = reasons_new();
+    g_autoptr(GArray) targets = reasons_wanted(results);
+    bool needed = targets->len > 0;
+    for (int32_t i = 0; !needed && i < catalog_count(results->catalog, ITEM_SCENE); i++)
+        needed = findings_need_deals(results, i);
+    if (needed) reasons->note = find_reasons(reasons, results, targets);
+    return reasons;
+}

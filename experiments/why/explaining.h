@@ -1,0 +1,29 @@
+/* Plays a game's batch under watch, once, and then explains any of the targets that it watched. */
+#pragma once
+
+#include "analysis/report/findings.h"
+#include "analysis/why/explanation.h"
+#include "experiments/run/record.h"
+#include "scenes/check/proof/proof.h"
+
+typedef struct {
+    WatchedBatch batch;
+    Record *record;
+    Evidence *evidence;
+    const Content *content;
+    Program *unwatched; /* for the prover; both are made when they are first needed */
+    Prover *prover;
+} Explaining;
+
+/* The content must be compiled for explaining, and outlive it. */
+Explaining *explaining_play(const Content *content, const WayTarget *targets, int32_t count,
+                            int threads, GError **error);
+void explaining_free(Explaining *explaining);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
+
+Explanation *explaining_explain(Explaining *explaining, WayTarget target);
+
+/* Reasons for all that a stored batch never saw, from its first games played again, which also tell
+ * how often the deck dealt its commonest scenes. Takes the results' sources. Where there can be
+ * none, their note says why. */
+Reasons *reasons_for_unseen(Results *results);

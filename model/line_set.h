@@ -1,8 +1,0 @@
-/* A set of lines of a game's files. */
-#pragma once
-
-#include "model/sources.h"
-
-GHashTable *line_set_new(void);
-/* Keys rise with the file, and then with the line. */
-gpointer line_set_key(Place place);

@@ -1,0 +1,39 @@
+/* Which assumptions each result rests on (docs/reference/assumptions.md). Many results rest on the same ones,
+ * so each names a set by its number. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    SUBJECT_SCENE,    /* whether it runs */
+    SUBJECT_RESPONSE, /* whether it is chosen, which the guards of its rivals bear on too */
+    SUBJECT_PASSAGE,
+    SUBJECT_TEST,
+    SUBJECT_OFFER, /* along the responses: whether one is offered */
+    SUBJECT_FAULT, /* along the scenes: anything worked out in one, and so any fault there */
+    SUBJECT_ENDING,
+    SUBJECT_TRACKED,
+    SUBJECT_GAME, /* along the next enum */
+    SUBJECTS,
+} Subject;
+
+enum {
+    GAME_LASTS,      /* until the calendar runs out */
+    GAME_INDIRECTLY, /* what moves every result: rivals in the deck, early ends, the chooser */
+    GAME_ASPECTS,
+};
+
+typedef struct {
+    int32_t set_count;         /* set 0 is empty */
+    size_t set_size;           /* in bytes */
+    uint8_t *sets;             /* one after another, with a bit for each assumption */
+    int32_t *set_of[SUBJECTS]; /* along each subject */
+} Reliance;
+
+static inline bool reliance_has(const Reliance *reliance, int32_t set, int32_t assumption) {
+    return reliance->sets[(size_t)set * reliance->set_size + (size_t)assumption / 8] >>
+               assumption % 8 &
+           1;
+}

@@ -1,0 +1,150 @@
+/* The names and places of everything in a game that is counted. The compiler makes the catalog, and
+ * a results file stores it, so that analysis needs neither the scripts nor their language. */
+#pragma once
+
+#include "model/util/arena.h"
+#include "model/program/assumption_use.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    ITEM_SCENE,      /* any script. Counts: runs; triggers dropped because its condition failed */
+    ITEM_RESPONSE,   /* Counts: menus that offered it; times chosen */
+    ITEM_PASSAGE,    /* a line of text. Count: times read */
+    ITEM_TEST,       /* Counts: times tried; times won */
+    ITEM_ASSUMPTION, /* Count: times read */
+    ITEM_RULE,       /* of a scripted chooser. Counts: menus matched; times set aside */
+    ITEM_KINDS,
+} ItemKind;
+
+/* Add these to an item's `counter`. */
+enum { SCENE_RUNS = 0, SCENE_DROPPED = 1 };
+enum { RESPONSE_OFFERED = 0, RESPONSE_CHOSEN = 1 };
+enum { TEST_TRIED = 0, TEST_WON = 1 };
+enum { RULE_MATCHED = 0, RULE_SET_ASIDE = 1 };
+
+enum {
+    ITEM_IN_DECK = 1,  /* a scene that can be drawn */
+    ITEM_REPEATS = 2,  /* a scene that can be drawn again */
+    ITEM_HIDDEN = 4,   /* a script that players do not meet as a scene, such as the economy's */
+    ITEM_BUILT_IN = 8, /* written in a built-in world, not by the designer */
+    ITEM_DEFAULT = 16, /* an assumption that the designer left out */
+};
+
+/* Starts the text of an assumption that is a chance. */
+#define CHANCE_PREFIX "chance "
+
+/* No string is NULL; those that do not apply are empty.
+ *
+ *             id                    kind                 text                  parent
+ * scene       scene_7Ferry          scene, news, code... (empty)               a follow-up's event
+ * response    scene_7Ferry/3/1      response, input      the label as written  response it is under
+ * passage     scene_7Ferry/3#9f2c41 text, saga           the text as written   response it is under
+ * test        scene_7Ferry/3/test1  test                 Bargaining vs Greed   response it is under
+ * assumption  AtWar                 game, turn, read,    its value as written  (none)
+ *                                   trait, order
+ * rule        1, 2, ...             pick, ban, weight,   the rule on one line  (none)
+ *                                   use, choices
+ */
+typedef struct {
+    const char *id; /* unique in its kind, and unchanged by edits elsewhere */
+    const char *kind;
+    const char *text;
+    const char *tags; /* a scene's, as "@help @river" */
+    const char *file;
+    int32_t line;
+    int32_t scene;  /* the scene that holds it, or -1 */
+    int32_t parent; /* an index among scenes for a scene, and among responses otherwise; or -1 */
+    int32_t flags;
+    double words;    /* in a passage or label, averaged over its variants */
+    int32_t counter; /* the first of its counters in a tally */
+} Item;
+
+typedef struct {
+    const char *name;
+    double share; /* of the players; the shares add up to 1 */
+} Persona;
+
+typedef struct {
+    Arena *arena; /* owns every string */
+    const char *name;
+    GArray *items[ITEM_KINDS]; /* of Item, in the order of the source, a menu at a time */
+    int32_t counter_count;
+
+    GPtrArray *tracked;  /* expressions, as written */
+    int32_t gauge_count; /* stored only for resuming */
+    GPtrArray *endings;  /* every ending that the content names, reached or not */
+    Reliance *reliance;  /* NULL unless the game reads an assumption */
+    GArray *personas;    /* of Persona; empty unless the chooser is a population */
+
+    /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". The last
+     * `later_count` points are not: they lie ever further apart, after `later_points` units. */
+    const char *point_unit;
+    int32_t point_count, point_stride, later_count;
+    const int32_t *later_points;
+    int32_t seasons;            /* turns in a year, or 0 where there are no seasons */
+    const char *length;         /* of a game, in words: "48 to 58 years of 5 seasons" */
+    const char *story;          /* the file that an ink story starts from; otherwise empty */
+    const char *test_formula;   /* on which every win rate depends */
+    const char *chooser_digest; /* of the chooser's files; empty if it has none */
+} Catalog;
+
+Catalog *catalog_new(void);
+void catalog_free(Catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+/* Copies the item's strings (NULL becomes empty), gives it counters, and returns its index. */
+int32_t catalog_add(Catalog *catalog, ItemKind kind, Item item);
+int32_t catalog_counters_of(ItemKind kind);
+
+static inline int32_t catalog_count(const Catalog *catalog, ItemKind kind) {
+    return (int32_t)catalog->items[kind]->len;
+}
+
+static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t index) {
+    return &g_array_index(catalog->items[kind], Item, index);
+}
+
+int32_t catalog_subjects(const Catalog *catalog, Subject subject);
+/* Once all else is in the catalog. Everything rests on set 0, and the sets are yet to be made. */
+Reliance *catalog_add_reliance(Catalog *catalog);
+
+/* The scene with that name, in any case, or -1. Then `meant`, if given, gets a near miss or NULL.
+ */
+int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant);
+
+/* Where points are choices, carries them on as far as `max_choices`, ever more thinly. */
+void catalog_add_later_points(Catalog *catalog, int32_t max_choices);
+
+static inline int32_t catalog_even_points(const Catalog *catalog) {
+    return catalog->point_count - catalog->later_count;
+}
+
+/* The years, turns or choices after which a point is taken. */
+static inline int64_t catalog_point_at(const Catalog *catalog, int32_t point) {
+    int32_t later = point - catalog_even_points(catalog);
+    return later < 0 ? (int64_t)point * catalog->point_stride : catalog->later_points[later];
+}
+
+/* A cell is one tracked value at one point. Point `point_count` is each game's own end. */
+static inline int32_t catalog_cell(const Catalog *catalog, int32_t point, int32_t tracked) {
+    return point * (int32_t)catalog->tracked->len + tracked;
+}
+
+static inline int32_t catalog_cell_count(const Catalog *catalog) {
+    return catalog_cell(catalog, catalog->point_count + 1, 0);
+}
+
+/* Past those are cells for the final values of games for which `point` was the first that they did
+ * not reach. */
+static inline int32_t catalog_ended_cell(const Catalog *catalog, int32_t point, int32_t tracked) {
+    return catalog_cell_count(catalog) + catalog_cell(catalog, point, tracked);
+}
+
+/* Each gauge has cells past those: its reading, and 1 or 0 for whether that had a fraction. */
+enum { GAUGE_READING, GAUGE_FRACTION, GAUGE_CELLS };
+
+static inline int32_t catalog_gauge_cell(const Catalog *catalog, int32_t gauge) {
+    return catalog_ended_cell(catalog, catalog->point_count, 0) + gauge * GAUGE_CELLS;
+}

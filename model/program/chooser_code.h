@@ -1,0 +1,64 @@
+/* A chooser as it is compiled into a program (docs/reference/choosers.md). */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The choosers that have names: kind, name, and what follows it. One that takes more than its name
+ * has a reader of its own. */
+#define EACH_CHOOSER(X)                                                                            \
+    X(RANDOM, "random", "")                                                                        \
+    X(FIRST, "first", "")                                                                          \
+    X(ADVICE, "advice", "")                                                                        \
+    X(CURIOUS, "curious", "")                                                                      \
+    X(GREEDY, "greedy", ":EXPR")
+
+#define STRATEGY_ENUM(kind, name, takes) STRATEGY_##kind,
+typedef enum { EACH_CHOOSER(STRATEGY_ENUM) STRATEGY_SCRIPTED } StrategyKind;
+
+typedef enum { RULE_PICK, RULE_BAN, RULE_WEIGHT, RULE_USE } RuleAction;
+
+typedef struct Strategy Strategy;
+
+typedef struct {
+    RuleAction action;
+    int32_t item;             /* among the catalog's rules */
+    const uint8_t *responses; /* a bit for each of the catalog's that it is about */
+    int32_t condition;        /* a routine, or NO_ROUTINE */
+    double weight;
+    const Strategy *use;
+} Rule;
+
+typedef struct {
+    int32_t response; /* in the catalog, or ANY_RESPONSE */
+    int32_t skip;     /* offers of that response to pass over */
+} ListedChoice;
+
+enum { ANY_RESPONSE = -1, LOST_RESPONSE = -2 };
+
+struct Strategy {
+    StrategyKind kind;
+
+    /* Greedy. */
+    int32_t aim; /* a routine */
+    int32_t depth, rollouts;
+
+    /* Scripted. */
+    int32_t number; /* among the program's scripted strategies */
+    double mistakes;
+    const ListedChoice *choices;
+    int32_t choice_count, list_item; /* the list is counted as one of the catalog's rules */
+    const Rule *rules;
+    int32_t rule_count;
+    const Strategy *fallback;
+};
+
+typedef struct {
+    const Strategy **personas; /* along the catalog's, or just one */
+    int32_t scripted_count;
+    bool forks, remembers; /* some part is greedy; some part is curious */
+} Strategies;
+
+static inline bool rule_is_about(const Rule *rule, int32_t response) {
+    return rule->responses[response / 8] >> response % 8 & 1;
+}

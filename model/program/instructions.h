@@ -1,0 +1,433 @@
+/* The machine's instructions, each described once. The interpreter, the JIT, the optimizer, the
+ * prover and the disassembler all take their facts from the table below.
+ *
+ * This is a register machine: an operand names a slot of the game's state, and a negative slot is a
+ * constant. An instruction that jumps keeps its target in operand c. */
+#pragma once
+
+#include "model/value/value.h"
+
+/* What an operand is. */
+typedef enum {
+    ROLE__,       /* unused */
+    ROLE_IN,      /* a slot that is read */
+    ROLE_OUT,     /* a slot that is written */
+    ROLE_IO,      /* a slot that is read and written */
+    ROLE_REF,     /* a slot that other instructions may read and write from now on */
+    ROLE_COL_IN,  /* the first slot of a column of fields, of which one is read */
+    ROLE_COL_OUT, /* the same, of which one is written */
+    ROLE_COL_IO,  /* the same, of which one is read and written */
+    ROLE_TO,      /* the address to which it may jump */
+    ROLE_NUM,     /* a plain number, or an index into one of the program's tables */
+    ROLE_SCRIPT,  /* an index into the program's scripts */
+    ROLE_MENU,    /* an index into the program's menus; the menu's guards read slots */
+    ROLE_ROUTINE, /* the address of a routine, or NO_ROUTINE */
+} Role;
+
+/* What else is true of an instruction. */
+enum {
+    /* It only works out its result from its operands and the entities, or faults. Running it again
+     * on the same values gives the same result. */
+    IS_PURE = 1 << 0,
+    IS_ARITHMETIC = 1 << 1, /* it is pure, and arithmetic() defines it */
+    IS_UNARY = 1 << 2,      /* arithmetic that ignores its second number */
+    NEVER_GOES_ON = 1 << 3, /* to the next address */
+    RESUMES = 1 << 4,       /* it may go on at an address that was put aside earlier */
+    RUNS_SCRIPTS = 1 << 5,  /* any code may have run by the time that play goes on from it */
+    RUNS_ROUTINES = 1 << 6, /* routines may be worked out before play goes on from it */
+    ROLLS = 1 << 7,         /* its result is a matter of the story's luck */
+    USES_KEYS = 1 << 8,     /* it always takes something from the game's random keys */
+    READS_ROWS = 1 << 9,    /* its result depends on which entities there are */
+    CHANGES_ROWS = 1 << 10,
+    JUMPS_IF_FALSE = 1 << 11, /* a branch that is taken when its relation does not hold */
+    WRITES_ONLY_IF_IT_JUMPS = 1 << 12,
+
+    /* What it puts in the slots that it writes. With none of these, that could be anything. */
+    GIVES_NUMBER = 1 << 13,
+    GIVES_MODEST = 1 << 14, /* a number too small for a sum or product with it to overflow */
+    GIVES_STRING = 1 << 15,
+
+    RELATION_SHIFT = 16,
+};
+
+/* What a comparison or a branch asks of its two sides. */
+typedef enum {
+    RELATION_NONE,
+    RELATION_TRUTH, /* of the left alone */
+    RELATION_LESS,
+    RELATION_AT_MOST,
+    RELATION_EQUAL,
+    RELATION_SAME,  /* the very same bits */
+    RELATION_TYPED, /* plus an Operator, which gives true or a number but 0 */
+} Relation;
+
+/* clang-format off */
+#define AS_SUM (IS_PURE | IS_ARITHMETIC | GIVES_NUMBER)
+#define AS_TEST(relation) (IS_PURE | GIVES_MODEST | RELATION_##relation << RELATION_SHIFT)
+#define AS_IF(relation) (IS_PURE | RELATION_##relation << RELATION_SHIFT)
+#define AS_UNLESS(relation) (AS_IF(relation) | JUMPS_IF_FALSE)
+#define AS_LOOKUP (IS_PURE | READS_ROWS)
+#define AS_DIE (ROLLS | USES_KEYS)
+#define AS_YIELD (RUNS_SCRIPTS | RUNS_ROUTINES)
+
+/* The columns are: the name; how it is carried out; the roles of a, b, c and d; and its traits.
+ *
+ * An instruction is carried out either by code of its OWN in the interpreter's loop, or by a
+ * function (FN) named op_NAME, which the interpreter and the JIT both call. An FN cannot jump. */
+#define OPS(X)                                                                                     \
+    /* Numbers. The optimizer keeps an ArithmeticHint in the d of arithmetic. */                   \
+    X(MOVE,           OWN, OUT, IN,  _,   _,   IS_PURE)                                            \
+    X(ADD,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(SUBTRACT,       OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MULTIPLY,       OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(DIVIDE,         OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MOD,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MIN,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(MAX,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(ABS,            OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(FLOOR,          OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(CEIL,           OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(ROUND,          OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(SQRT,           OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    /* a = 1 if b and c stand in the relation, and otherwise 0. */                                 \
+    X(LESS,           OWN, OUT, IN,  IN,  _,   AS_TEST(LESS))                                      \
+    X(AT_MOST,        OWN, OUT, IN,  IN,  _,   AS_TEST(AT_MOST))                                   \
+    X(EQUAL,          OWN, OUT, IN,  IN,  _,   AS_TEST(EQUAL))                                     \
+                                                                                                   \
+    /* Jumps. A branch compares a with b. */                                                       \
+    X(JUMP,           OWN, _,   _,   TO,  _,   IS_PURE | NEVER_GOES_ON)                            \
+    X(IF,             OWN, IN,  _,   TO,  _,   AS_IF(TRUTH))                                       \
+    X(UNLESS,         OWN, IN,  _,   TO,  _,   AS_UNLESS(TRUTH))                                   \
+    X(IF_LESS,        OWN, IN,  IN,  TO,  _,   AS_IF(LESS))                                        \
+    X(UNLESS_LESS,    OWN, IN,  IN,  TO,  _,   AS_UNLESS(LESS))                                    \
+    X(IF_AT_MOST,     OWN, IN,  IN,  TO,  _,   AS_IF(AT_MOST))                                     \
+    X(UNLESS_AT_MOST, OWN, IN,  IN,  TO,  _,   AS_UNLESS(AT_MOST))                                 \
+    X(IF_EQUAL,       OWN, IN,  IN,  TO,  _,   AS_IF(EQUAL))                                       \
+    X(UNLESS_EQUAL,   OWN, IN,  IN,  TO,  _,   AS_UNLESS(EQUAL))                                   \
+    /* Jump back, unless there have been too many such jumps. */                                   \
+    X(LOOP,           OWN, _,   _,   TO,  _,   NEVER_GOES_ON)                                      \
+    /* End a routine with the value a. */                                                          \
+    X(RETURN,         OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
+                                                                                                   \
+    /* a = a die with the number b of sides, plus the number c. */                                 \
+    X(DIE,            OWN, OUT, NUM, NUM, _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a die with b sides. */                                                                  \
+    X(ROLL,           OWN, OUT, IN,  _,   _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a real number from 0 up to 1. */                                                        \
+    X(UNIFORM,        OWN, OUT, _,   _,   _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a die with b sides, from the stream that only varies words. */                          \
+    X(VARIANT,        FN,  OUT, IN,  _,   _,   USES_KEYS | GIVES_MODEST)                           \
+    /* Start the dice afresh from the turn's key and the name whose hash is in b and c. */         \
+    X(KEY,            FN,  _,   NUM, NUM, _,   USES_KEYS)                                          \
+                                                                                                   \
+    /* a = b printed, and then c printed. An entity prints as its name, which is a field. */       \
+    X(JOIN,           FN,  OUT, IN,  IN,  _,   READS_ROWS | GIVES_STRING)                          \
+    /* a = an unfinished list with room for as many members as list b has. */                      \
+    X(LIST,           FN,  OUT, IN,  _,   _,   IS_PURE)                                            \
+    /* Put b at the end of the unfinished list a. */                                               \
+    X(APPEND,         OWN, IO,  IN,  _,   _,   IS_PURE)                                            \
+    /* Finish list a. */                                                                           \
+    X(SEAL,           FN,  IO,  _,   _,   _,   IS_PURE)                                            \
+    /* a = list b, in the order of falling values in list c. */                                    \
+    X(SORT,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    X(LENGTH,         OWN, OUT, IN,  _,   _,   IS_PURE | GIVES_MODEST)                             \
+    /* a = member c of list b, counting from 1; or 0 if there is none. */                          \
+    X(ITEM,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* a = the first c members of list b. */                                                       \
+    X(TAKE,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* a = 1 if list b has c. */                                                                   \
+    X(HAS,            FN,  OUT, IN,  IN,  _,   IS_PURE | GIVES_MODEST)                             \
+    /* a = list b with, or without, c or its members. To INCLUDE, 0 is a member and no list. */    \
+    X(WITH,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    X(WITHOUT,        FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    X(INCLUDE,        FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
+    /* Begin a loop over list b: its cursor a = 0, and jump to its NEXT. If d is not 0, Scan */    \
+    /* number d - 1 first does as much of the loop as it can, and advances the cursor. */          \
+    X(WALK,           OWN, OUT, IN,  TO,  NUM, IS_PURE | NEVER_GOES_ON)                            \
+    /* If list b has a member at the cursor d: a = that member, advance d, and jump. */            \
+    X(NEXT,           OWN, OUT, IN,  TO,  IO,  IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
+                                                                                                   \
+    /* Typed values (model/value/typed_ops.h). a = b and c under Operator d; c = b if it is unary. */    \
+    X(OPERATE,        FN,  OUT, IN,  IN,  NUM, 0)                                                  \
+    X(IF_HOLDS,       OWN, IN,  IN,  TO,  NUM, AS_IF(TYPED))                                       \
+    X(UNLESS_HOLDS,   OWN, IN,  IN,  TO,  NUM, AS_UNLESS(TYPED))                                   \
+    /* a = a whole number from b to c, by the dice whose state is in d. */                         \
+    X(BETWEEN,        FN,  OUT, IN,  IN,  IO,  AS_DIE)                                             \
+    /* a = one member of set b, by the dice whose state is in d. */                                \
+    X(ANY_ITEM,       FN,  OUT, IN,  _,   IO,  AS_DIE)                                             \
+    /* a = what comes at step b of shuffles of d things, whose state is kept from slot c on. */    \
+    X(SHUFFLE,        FN,  OUT, IN,  IO,  NUM, AS_DIE)                                             \
+    /* The story's own seed = b. */                                                                \
+    X(SEED,           FN,  _,   IN,  _,   _,   0)                                                  \
+    /* Do Weaving d with b; c is 1 if narrating. Slot a is a spare unless this ends a string. */   \
+    X(WEAVE,          OWN, OUT, IN,  NUM, NUM, RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* Entities. a = entity b's field in column c; or that field = a. */                           \
+    X(GET,            OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
+    X(SET,            OWN, IN,  IN,  COL_OUT, _, READS_ROWS)                                       \
+    /* Jump unless a is an entity of kind number b. */                                             \
+    X(UNLESS_KIND,    OWN, IN,  NUM, TO,  _,   AS_LOOKUP)                                          \
+    /* a = a new entity of kind number b. */                                                       \
+    X(CREATE,         FN,  OUT, NUM, _,   _,   CHANGES_ROWS)                                       \
+    /* Take entity a off its kind's list. */                                                       \
+    X(REMOVE,         FN,  IN,  _,   _,   _,   CHANGES_ROWS)                                       \
+    /* a = 1 if b is an entity that has not been removed. */                                       \
+    X(EXISTS,         OWN, OUT, IN,  _,   _,   AS_LOOKUP | GIVES_MODEST)                           \
+    /* a = entity b's own real number from 0 up to 1, for the name whose hash is in slot c. */     \
+    X(LOT,            FN,  OUT, IN,  IN,  _,   READS_ROWS | GIVES_MODEST)                          \
+    /* a = what it was when the career's last game ended, if there was one. */                     \
+    X(INHERIT,        FN,  IO,  _,   _,   _,   0)                                                  \
+                                                                                                   \
+    /* Add one to counter number a. */                                                             \
+    X(COUNT,          OWN, NUM, _,   _,   _,   0)                                                  \
+    /* Count the margin a at counter number b. c = the margin's size, and d = a TestResult. */     \
+    X(TEST,           FN,  IN,  NUM, OUT, OUT, GIVES_NUMBER)                                       \
+    /* a = 1 if script b has begun in this game. */                                                \
+    X(SEEN,           FN,  OUT, IN,  _,   _,   GIVES_MODEST)                                       \
+    /* a = 1 if the game is over with ending number b; or, if b is -1, by running out of time. */  \
+    X(ENDED,          FN,  OUT, NUM, _,   _,   GIVES_MODEST)                                       \
+                                                                                                   \
+    /* Put a menu of fixed offers to the player. Jump to c if none of their guards holds. */       \
+    X(MENU,           OWN, MENU, _,  TO,  _,   NEVER_GOES_ON | RUNS_ROUTINES)                      \
+    /* A menu that is built in play. Add offer number a, whose answer is the number b. */          \
+    X(OFFER,          FN,  NUM, IN,  _,   _,   0)                                                  \
+    /* As OFFER, or a fallback if a is -1. Its answer names a copy of the stack, as in SPLIT. */   \
+    X(GATHER,         FN,  NUM, NUM, TO,  _,   AS_YIELD)                                           \
+    /* a = how many offers and fallbacks have been added. */                                       \
+    X(GATHERED,       FN,  OUT, _,   _,   _,   GIVES_MODEST)                                       \
+    /* Put what was added to the player, and a = the answer. If nothing was, a = 0 and jump. */    \
+    X(ASK,            OWN, OUT, _,   TO,  _,   RUNS_ROUTINES | GIVES_NUMBER)                       \
+    /* Go on with the stack that the answer a names; if it is 0, with any fallback's stack. */     \
+    X(RESUME,         OWN, IN,  _,   _,   _,   RESUMES)                                            \
+    /* A choice has been made. If a is 1, it serves as a turn does. */                             \
+    X(CHOSEN,         FN,  NUM, _,   _,   _,   RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* Push a frame of FrameKind a and jump. If b is 1, the frame counts towards the depth. */     \
+    X(CALL,           OWN, NUM, NUM, TO,  _,   AS_YIELD)                                           \
+    /* Pop a frame, of FrameKind a, and go back to its caller. Go on if there is none. */          \
+    X(LEAVE,          OWN, NUM, _,   _,   _,   RESUMES)                                            \
+    /* Push slot a on the stack; and pop it again. */                                              \
+    X(KEEP,           FN,  IN,  _,   _,   _,   0)                                                  \
+    X(RESTORE,        FN,  OUT, _,   _,   _,   0)                                                  \
+    /* Drop every frame, thread and gathered offer. */                                             \
+    X(UNWIND,         FN,  _,   _,   _,   _,   0)                                                  \
+    /* a = a reference to slot b, or the one that b holds. */                                      \
+    X(REFER,          FN,  OUT, REF, _,   _,   0)                                                  \
+    /* a = b, unless b refers to a. */                                                             \
+    X(BIND,           FN,  IO,  IN,  _,   _,   0)                                                  \
+    /* a = b, or what b refers to. */                                                              \
+    X(FETCH,          FN,  OUT, IN,  _,   _,   0)                                                  \
+    /* a, or what a refers to, = b. */                                                             \
+    X(STORE,          FN,  IO,  IN,  _,   _,   0)                                                  \
+    /* Set a copy of the stack aside, to go on at c. Then drop b kept slots from the stack. */     \
+    X(SPLIT,          FN,  _,   NUM, TO,  _,   AS_YIELD)                                           \
+    /* Go on with the latest stack that a SPLIT set aside, if there is one. */                     \
+    X(REJOIN,         OWN, _,   _,   _,   _,   RESUMES)                                            \
+    /* End the game if there have been too many of these since the last choice. */                 \
+    X(LAP,            OWN, _,   _,   _,   _,   0)                                                  \
+                                                                                                   \
+    /* Script a begins in mid-turn: with its own dice if b, and counted as a jump unless c. */     \
+    X(ENTER,          FN,  SCRIPT, NUM, NUM, _, 0)                                                 \
+    /* Queue script a for b turns from now. */                                                     \
+    X(TRIGGER,        FN,  SCRIPT, IN, _, _,   0)                                                  \
+    /* End the script. */                                                                          \
+    X(FINISH,         OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
+    /* End the game: with ending number a; with a fault whose message is a; as a dead end. */      \
+    X(END,            OWN, NUM, _,   _,   _,   NEVER_GOES_ON)                                      \
+    X(FAULT,          OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
+    X(DEAD_END,       OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
+    /* Narrate ToldKind a of item b, with the text that routine c gives or the value in d. */      \
+    X(TELL,           OWN, NUM, NUM, ROUTINE, IN, RUNS_ROUTINES)                                   \
+                                                                                                   \
+    /* The calendar. Begin the next turn, or end the game. */                                      \
+    X(TURN,           OWN, _,   _,   _,   _,   AS_YIELD | USES_KEYS)                               \
+    /* Run script a; run the triggers that are due; make draw number a and run its scene. */       \
+    X(HOOK,           OWN, SCRIPT, _, _,  _,   AS_YIELD | USES_KEYS)                               \
+    X(DUE,            OWN, _,   _,   _,   _,   AS_YIELD)                                           \
+    X(DRAW,           OWN, NUM, _,   _,   _,   AS_YIELD | USES_KEYS)                               \
+    /* Jump unless this is the year's last turn. */                                                \
+    X(MID_YEAR,       OWN, _,   _,   TO,  _,   0)                                                  \
+    /* Record the tracked values. */                                                               \
+    X(SAMPLE,         FN,  _,   _,   _,   _,   RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* Only for a watcher. Clause d has the sides a and b, and c is a WatchTest. */                \
+    X(WATCH,          OWN, IN,  IN,  NUM, NUM, 0)                                                  \
+    /* Condition d came out as a; b is 1 in a routine. */                                          \
+    X(JUDGE,          OWN, NUM, NUM, _,   NUM, RUNS_ROUTINES)                                      \
+    /* Play passes link d. */                                                                      \
+    X(PASS,           OWN, _,   _,   _,   NUM, RUNS_ROUTINES)                                      \
+    /* Script d has been drawn, hooked or triggered. */                                            \
+    X(ARRIVE,         OWN, _,   _,   _,   SCRIPT, RUNS_ROUTINES)                                   \
+    /* Survey a, around a DRAW, HOOK or DUE. */                                                    \
+    X(SURVEY,         OWN, NUM, _,   _,   _,   RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* The rest come from the optimizer, and no analysis of a game meets them. These are as */     \
+    /* EQUAL and its branches, for values that are equal only if their bits are. */                \
+    X(SAME,           OWN, OUT, IN,  IN,  _,   AS_TEST(SAME))                                      \
+    X(IF_SAME,        OWN, IN,  IN,  TO,  _,   AS_IF(SAME))                                        \
+    X(UNLESS_SAME,    OWN, IN,  IN,  TO,  _,   AS_UNLESS(SAME))                                    \
+    /* As GET and SET, where b is known to have its row. ADD_FIELD adds a to the field. */         \
+    X(GET_FIELD,      OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
+    X(SET_FIELD,      OWN, IN,  IN,  COL_OUT, _, READS_ROWS)                                       \
+    X(ADD_FIELD,      OWN, IN,  IN,  COL_IO,  _, READS_ROWS)                                       \
+    /* If b is above, or below, the record c: c = b, and the winner a = the member d. */           \
+    X(KEEP_HIGHEST,   OWN, IO,  IN,  IO,  IN,  IS_PURE)                                            \
+    X(KEEP_LOWEST,    OWN, IO,  IN,  IO,  IN,  IS_PURE)                                            \
+    /* If memo number b is up to date: a = its value, and jump. */                                 \
+    X(RECALL,         OWN, OUT, NUM, TO,  _,   IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
+    /* The memo number b = a, and it is up to date. */                                             \
+    X(REMEMBER,       OWN, IN,  NUM, _,   _,   IS_PURE)                                            \
+    /* The memos in the program's MemoSet number a are out of date. */                             \
+    X(FORGET,         OWN, NUM, _,   _,   _,   0)
+/* clang-format on */
+
+#define OP_ENUM(name, ...) OP_##name,
+typedef enum { OPS(OP_ENUM) OP_KINDS } Op;
+#undef OP_ENUM
+
+typedef struct {
+    unsigned op : 8;
+    signed d : 24;
+    int32_t a, b, c;
+} Instruction;
+
+enum { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_D, OPERANDS };
+
+/* LIMIT_SLOTS keeps every slot but a far constant within the 24 bits of operand d. */
+enum { LARGEST_D = 0x7FFFFF };
+
+typedef struct {
+    const char *name;
+    Role roles[OPERANDS];
+    unsigned traits;
+} OpFacts;
+
+extern const OpFacts OP_FACTS[OP_KINDS];
+
+/* Whether it has any of these traits. */
+static inline bool op_has(Op op, unsigned traits) { return OP_FACTS[op].traits & traits; }
+static inline bool op_jumps(Op op) { return OP_FACTS[op].roles[OPERAND_C] == ROLE_TO; }
+static inline Relation op_relation(Op op) { return OP_FACTS[op].traits >> RELATION_SHIFT; }
+static inline bool op_is_branch(Op op) { return op_relation(op) && op_jumps(op); }
+static inline bool op_is_comparison(Op op) { return op_relation(op) && !op_jumps(op); }
+/* The branch that is taken when the relation comes out as `sense`. */
+Op op_branch(Relation relation, bool sense);
+
+/* The same as its op's, with the operator added if that is RELATION_TYPED. */
+static inline int32_t instruction_relation(const Instruction *at) {
+    Relation relation = op_relation(at->op);
+    return (int32_t)relation + (relation == RELATION_TYPED ? at->d : 0);
+}
+
+static inline bool role_reads(Role role) {
+    return role == ROLE_IN || role == ROLE_IO || role == ROLE_REF;
+}
+static inline bool role_writes(Role role) { return role == ROLE_OUT || role == ROLE_IO; }
+static inline bool role_reads_column(Role role) {
+    return role == ROLE_COL_IN || role == ROLE_COL_IO;
+}
+static inline bool role_writes_column(Role role) {
+    return role == ROLE_COL_OUT || role == ROLE_COL_IO;
+}
+
+static inline Role operand_role(const Instruction *at, int which) {
+    return OP_FACTS[at->op].roles[which];
+}
+int32_t operand_of(const Instruction *at, int which);
+void set_operand(Instruction *at, int which, int32_t value);
+static inline void set_op(Instruction *at, Op op) { at->op = op & 0xFFU; }
+static inline void set_d(Instruction *at, int32_t d) { set_operand(at, OPERAND_D, d); }
+/* These look only at operands that are slots. */
+bool instruction_reads(const Instruction *at, int32_t slot);
+bool instruction_writes(const Instruction *at, int32_t slot);
+
+/* What the optimizer has found out about a piece of arithmetic, for the JIT. */
+typedef enum {
+    ARITHMETIC_CANNOT_FAULT = 1,
+    /* Only later arithmetic of the same unbroken run reads its result, and a result that is no
+     * number would carry through to the run's end. So it need be neither stored nor checked. */
+    ARITHMETIC_CARRIES = 2,
+} ArithmeticHint;
+
+/* The most instructions in such a run, so that all its results fit in registers. */
+enum { LONGEST_ARITHMETIC_RUN = 8 };
+
+typedef enum {
+    FRAME_FUNCTION,
+    FRAME_TUNNEL, /* play may never come back from it */
+    FRAME_SCRIPT, /* a script that another runs; the caller is the present script again after it */
+    FRAME_KINDS,
+} FrameKind;
+
+/* A SHUFFLE's slots: its name's hash, its path's sum, a count, and then a bit for each thing. */
+enum { SHUFFLE_HEAD_SLOTS = 3, SHUFFLE_SLOT_BITS = 32 };
+
+/* A reference names a slot, and how much was on the stack when it was made. If the slot has been
+ * put on the stack since, that copy is the variable. */
+enum { REFERENCE_BITS = 24 };
+
+static inline Value value_reference(int32_t slot, uint32_t height) {
+    return value_tagged(TAG_REFERENCE, (uint64_t)height << REFERENCE_BITS | (uint32_t)slot);
+}
+
+/* How a WATCH tests its sides: as its clause's kind says, or from WATCH_TYPED on by an Operator. */
+typedef enum { WATCH_PLAIN, WATCH_TYPED } WatchTest;
+typedef enum { SURVEY_DRAW, SURVEY_HOOK, SURVEY_DONE } Survey;
+
+typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
+
+/* Text is woven from pieces into the innermost open string. With none open it goes to the reader of
+ * a narrating program, and otherwise nowhere. */
+typedef enum {
+    WEAVE_PIECE, /* b, printed. A newline is a piece like any other. */
+    WEAVE_GLUE,
+    WEAVE_CALL, /* a function begins, whose text is trimmed at both ends */
+    WEAVE_RETURN,
+    WEAVE_TAG, /* the pieces up to its end are a tag */
+    WEAVE_TAG_END,
+    WEAVE_STRING,
+    WEAVE_STRING_END,
+    WEAVE_LABEL_END, /* ends a string too, but keeps the tags in it for WEAVE_OFFER */
+    /* These two are for the reader even when a string is open. */
+    WEAVE_WHOLE_TAG, /* b is a tag */
+    WEAVE_OFFER,     /* b is the label of the next option of the coming menu */
+} Weaving;
+
+typedef enum {
+    TOLD_TURN,    /* a turn begins; text is the season's name, or "" */
+    TOLD_SCENE,   /* a script begins; item is its scene */
+    TOLD_TEXT,    /* item is the passage */
+    TOLD_SAGA,    /* a line of the clan's history; item is the passage */
+    TOLD_SPEAKER, /* text is who now speaks */
+    TOLD_MUSIC,
+    TOLD_PROMPT,  /* the question of a Choose... input */
+    TOLD_TEST,    /* item is the test, values[0] the margin: won if it is 0 or more */
+    TOLD_SAMPLE,  /* item is the point; values are the tracked values, or NaN for no number */
+    TOLD_VOICE,   /* text is who says the next passage */
+    TOLD_MARK,    /* text is a pose, a sound or the like */
+    TOLD_COMMAND, /* item is the passage, which is for the game's engine */
+    TOLD_RETURN,  /* play comes back to a script; item is its scene */
+    TOLD_LINE,    /* text is a woven line, with its newline if it has one; and there are tags */
+} ToldKind;
+
+/* What the arithmetic instructions work out, for the machine and for the compiler's constants
+ * alike. The result is not finite if an operand is no number or the sum cannot be done. */
+static inline double arithmetic(Op op, double b, double c) {
+    switch (op) {
+    case OP_ADD: return b + c;
+    case OP_SUBTRACT: return b - c;
+    case OP_MULTIPLY: return b * c;
+    case OP_DIVIDE: return b / c;
+    case OP_MOD: {
+        double rest = fmod(b, c);
+        return rest != 0 && (rest < 0) != (c < 0) ? rest + c : rest;
+    }
+    case OP_MIN: return isunordered(b, c) ? (double)NAN : b < c ? b : c;
+    case OP_MAX: return isunordered(b, c) ? (double)NAN : b > c ? b : c;
+    case OP_ABS: return fabs(b);
+    case OP_FLOOR: return floor(b);
+    case OP_CEIL: return ceil(b);
+    case OP_ROUND: return floor(b) + (b - floor(b) >= 0.5);
+    default: return sqrt(b);
+    }
+}

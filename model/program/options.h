@@ -1,0 +1,81 @@
+/* Everything besides the content that decides which games are played. Results store it. */
+#pragma once
+
+#include "model/util/sources.h"
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    ENGINE_FAST,
+    ENGINE_PLAIN, /* no fused instructions or flattened conditions: the very same games */
+    ENGINE_SCAN,  /* plain, and every draw tests the whole deck: other games, the same odds */
+} Engine;
+
+/* Where an option's text stands in an experiment file. Everything in it is borrowed. */
+typedef struct {
+    const char *flag, *text;
+    const Source *source;
+    Place place;
+    Place value_place; /* for K=V that was written `K: V`; otherwise its line is 0 */
+} Origin;
+
+enum { AT_THE_END = -1 };
+
+/* An expression that is read once in each game, for a measure. Everything in it is borrowed. */
+typedef struct {
+    const char *expression;
+    bool is_condition; /* read as 1 or 0 */
+    int32_t year;      /* or AT_THE_END. A game that ends sooner is read at its end */
+    const Source *source;
+    Place place, year_place; /* in `source` */
+} Gauge;
+
+typedef struct {
+    int64_t games;
+    uint64_t seed;
+    char *chooser;
+    GPtrArray *set;   /* of "K=V" strings, in the order given */
+    GPtrArray *track; /* of expressions, besides the manifest's */
+    int32_t turns;    /* 0: as the manifest says */
+    char *start;      /* NULL: as the manifest says */
+    int32_t max_choices;
+    bool strict; /* an assumption that is left out is an error */
+    Engine engine;
+    int32_t career;   /* games that one player plays in a row: game i is player i / career's */
+    char *given;      /* NULL, or only games that end with this true are counted */
+    double precision; /* 0, or the width of interval that `games` was chosen to reach */
+    /* They were read from results, whose games must replay even if a name in them means nothing.
+     * So many of `track` came with them. Neither is stored. */
+    bool were_stored;
+    guint stored_track_count;
+    /* For games stored under RANDOM_SCHEME, in which SEED_RANDOM did nothing unless `ink.random`
+     * asked for it. The scheme's name is what stores this. */
+    bool ignores_story_seed;
+    GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
+    GArray *origins; /* of Origin, for messages; not stored */
+    /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
+    const GPtrArray *goals;
+} Options;
+
+/* With every default in place. */
+Options *options_new(void);
+void options_free(Options *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
+
+json_t *options_to_json(const Options *options);
+/* Keys that are absent keep their defaults. NULL if a key has the wrong type or range. */
+Options *options_from_json(json_t *json);
+
+/* What the gauges read, in words that differ if they do. NULL with none. The caller frees it. */
+char *options_gauges_in_words(const Options *options);
+
+/* NULL-terminated, in the order of Engine. */
+extern const char *const ENGINE_NAMES[];
+
+/* NULL unless that text of the flag, as in "--set", came from a file. */
+const Origin *options_origin(const Options *options, const char *flag, const char *text);
+/* Adds what messages should quote for an option's text to the sources, and gives its place. */
+Place options_quote(const Options *options, const char *flag, const char *text, Sources *sources);

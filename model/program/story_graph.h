@@ -1,0 +1,159 @@
+/* What a program that is compiled for explaining knows of itself: the links that play passes, the
+ * conditions on them, and the variables that those read. Every index is -1 where there is none, and
+ * no string is NULL. It all belongs to the program. */
+#pragma once
+
+#include "model/program/instructions.h"
+
+typedef struct {
+    int32_t *at, count;
+} Indices;
+
+/* Where the author wrote something. */
+typedef struct {
+    const char *file;
+    int32_t line;
+    int32_t scene, response; /* that hold it, in the catalog */
+    bool built_in;           /* in a built-in world */
+} Spot;
+
+typedef enum {
+    PART_ALL, /* and */
+    PART_ANY, /* or */
+    PART_NOT,
+    /* The rest are clauses. */
+    PART_TRUTH, /* of its left side alone: a flag, a call, a list that has an item... */
+    PART_EQUAL,
+    PART_UNEQUAL,
+    PART_LESS,
+    PART_AT_MOST,
+    PART_GREATER,
+    PART_AT_LEAST,
+} PartKind;
+
+/* Whether a clause of that kind holds with these sides. One that compares nothing has only a left.
+ */
+static inline bool part_holds(PartKind kind, double left, double right) {
+    switch (kind) {
+    case PART_EQUAL: return left == right;
+    case PART_UNEQUAL: return left != right;
+    case PART_LESS: return left < right;
+    case PART_AT_MOST: return left <= right;
+    case PART_GREATER: return left > right;
+    case PART_AT_LEAST: return left >= right;
+    default: return left != 0;
+    }
+}
+
+/* A whole condition, or a piece of one. A condition's parts lie in a row, each before its own. */
+typedef struct {
+    PartKind kind;
+    int32_t condition, parent;
+    int32_t end; /* past the last part within it; its own are at index + 1, that one's end... */
+    const char *text;         /* in the author's terms */
+    const char *left, *right; /* a clause's sides, likewise */
+    Spot origin;
+    Indices variables; /* that a clause reads */
+    bool rolls;        /* a clause has dice in it */
+    int32_t address;   /* of its WATCH; an ink function that is written out has one in each copy */
+    /* A routine that works out a clause at any time, and ends in a WATCH like the other. There is
+     * none if it would change the game, or needs what only its own place in a script has. */
+    int32_t peek;
+    bool peek_is_local; /* it reads a function's or a loop's own values, so holds only in place */
+} WayPart;
+
+static inline bool part_is_clause(const WayPart *part) { return part->kind >= PART_TRUTH; }
+
+typedef enum {
+    CONDITION_SCENE,  /* on a draw, a trigger or a hook */
+    CONDITION_WEIGHT, /* one clause: the scene's weight is above 0 */
+    CONDITION_GUARD,  /* on a response */
+    CONDITION_IF,
+    CONDITION_TEST,  /* one clause: the margin is at least 0 */
+    CONDITION_GAUGE, /* a gauge that is a condition, which play never tests: it is only peeked at */
+} ConditionKind;
+
+typedef struct {
+    ConditionKind kind;
+    int32_t part; /* the whole of it */
+    int32_t item; /* its scene, response, test or gauge; none for an `if` */
+    /* A scene's condition or weight as a routine with its WATCHes. The deck runs another copy. */
+    int32_t routine;
+    bool skips; /* play stops working it out once it has the answer */
+} WayCondition;
+
+typedef enum {
+    LINK_START,    /* of the game; it is link 0 */
+    LINK_DRAW,     /* item is the scene that is drawn */
+    LINK_HOOK,     /* item is the scene that the calendar runs */
+    LINK_TRIGGER,  /* item is the scene that is queued */
+    LINK_DUE,      /* item is the queued scene, now let in */
+    LINK_JUMP,     /* or divert; item is its scene, or -1 for a fallback choice */
+    LINK_CALL,     /* a run, tunnel or thread; item is its scene */
+    LINK_RESPONSE, /* item is the response that is chosen */
+    LINK_TEST,     /* item is the test; a win if `sense`, else a lose */
+    LINK_BRANCH,   /* an arm of an `if`, a switch or a sequence */
+    /* The rest are places that a way leads to or through, and add nothing to its length. */
+    LINK_SCENE,   /* item begins, however play came to it */
+    LINK_PASSAGE, /* item is read */
+    LINK_ENDING,  /* item is among the catalog's endings */
+} LinkKind;
+
+typedef struct {
+    LinkKind kind;
+    int32_t item;
+    int32_t condition; /* whose truth must be `sense` */
+    bool sense;
+    int32_t weight; /* a draw's CONDITION_WEIGHT, unless that is a constant above 0 */
+    Spot origin;
+    int32_t address; /* of its PASS. A scene's draw, hook and due links share an ARRIVE. */
+    /* The links that play can pass just before and just after it. A trigger is before its due link,
+     * and a draw or hook has only the start before it. A call is before what follows its return. */
+    Indices before, after;
+} WayLink;
+
+static inline bool link_is_step(const WayLink *link) {
+    return link->kind != LINK_START && link->kind < LINK_SCENE;
+}
+
+typedef enum { WRITE_SETS, WRITE_RAISES, WRITE_LOWERS, WRITE_CHANGES } WriteKind;
+
+typedef struct {
+    WriteKind kind;
+    double amount; /* that it is set to, raised by or lowered by; NaN unless a fixed number */
+    int32_t address;
+    Spot origin;
+    int32_t link; /* the nearest that play passes on its way there */
+} WayWrite;
+
+typedef struct {
+    const char *name;    /* "trust", ".cattle", "visits to cellar" */
+    int32_t slot, slots; /* a field has a column of them; whether a scene was seen has none */
+    WayWrite *writes;    /* with those that give it its starting value, whose scene is -1 */
+    int32_t write_count;
+} WayVariable;
+
+typedef struct {
+    int32_t condition, weight; /* among the conditions */
+    int32_t draw, hook, due;   /* among the links */
+} SceneWays;
+
+typedef struct {
+    WayPart *parts;
+    WayCondition *conditions;
+    WayLink *links;
+    WayVariable *variables;
+    int32_t part_count, condition_count, link_count, variable_count;
+    SceneWays *scenes; /* along the catalog's */
+    /* The places from which play can come straight to each address, and then to each Hub. A choice
+     * that is gathered follows its GATHER, and a triggered script its TRIGGER. */
+    Indices *comes_from;
+} Ways;
+
+/* Numbered on from the end of the code. Each stands for every instruction of its kind. */
+typedef enum {
+    HUB_FINISH,
+    HUB_REJOIN,
+    HUB_RETURN, /* one for each FrameKind */
+    HUBS = HUB_RETURN + FRAME_KINDS,
+} Hub;

@@ -1,0 +1,106 @@
+#include "model/tally/condition_tally.h"
+
+#include <string.h>
+
+static Evidence *blank(const Program *program) {
+    const Ways *ways = program->ways;
+    Evidence *evidence = g_new(Evidence, 1);
+    *evidence = (Evidence){program, g_new0(bool, (gsize)ways->link_count),
+                           g_new0(Passes, (gsize)ways->link_count),
+                           g_new0(PartRecord, (gsize)ways->part_count),
+                           g_new0(Eligibility, (gsize)program->script_count)};
+    const NearMiss none = {INFINITY, NAN, NAN, NO_GAME};
+    for (int32_t part = 0; part < ways->part_count; part++)
+        evidence->parts[part] =
+            (PartRecord){.least = INFINITY, .most = -(double)INFINITY, .nearest = {none, none}};
+    return evidence;
+}
+
+Evidence *evidence_new(const Program *program, const WayTarget *targets, int32_t count) {
+    const Ways *ways = program->ways;
+    Evidence *evidence = blank(program);
+    g_autofree int32_t *queue = g_new(int32_t, (gsize)ways->link_count);
+    int32_t queued = 0;
+    for (int32_t link = 0; link < ways->link_count; link++) {
+        for (int32_t i = 0; i < count && !evidence->leads_there[link]; i++)
+            evidence->leads_there[link] = target_is_at(targets[i], &ways->links[link]);
+        if (evidence->leads_there[link]) queue[queued++] = link;
+    }
+    for (int32_t next = 0; next < queued; next++) {
+        Indices before = ways->links[queue[next]].before;
+        for (int32_t i = 0; i < before.count; i++) {
+            if (!evidence->leads_there[before.at[i]]) queue[queued++] = before.at[i];
+            evidence->leads_there[before.at[i]] = true;
+        }
+    }
+    return evidence;
+}
+
+Evidence *evidence_like(const Evidence *evidence) {
+    Evidence *like = blank(evidence->program);
+    memcpy(like->leads_there, evidence->leads_there,
+           (size_t)evidence->program->ways->link_count * sizeof(bool));
+    return like;
+}
+
+void evidence_free(Evidence *evidence) {
+    for (int32_t scene = 0; scene < evidence->program->script_count; scene++)
+        g_clear_pointer(&evidence->scenes[scene].winners, g_hash_table_unref);
+    g_free(evidence->leads_there);
+    g_free(evidence->links);
+    g_free(evidence->parts);
+    g_free(evidence->scenes);
+    g_free(evidence);
+}
+
+void eligibility_add_wins(Eligibility *eligibility, int32_t winner, uint64_t draws) {
+    if (!eligibility->winners)
+        eligibility->winners = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    uint64_t *wins = g_hash_table_lookup(eligibility->winners, GINT_TO_POINTER(winner));
+    if (!wins) {
+        wins = g_new0(uint64_t, 1);
+        g_hash_table_insert(eligibility->winners, GINT_TO_POINTER(winner), wins);
+    }
+    *wins += draws;
+}
+
+static void add_groups(uint64_t *into, const uint64_t *from) {
+    for (int group = 0; group < TALLY_GROUPS; group++) into[group] += from[group];
+}
+
+static void merge_part(PartRecord *into, const PartRecord *from) {
+    add_groups(into->asked, from->asked);
+    add_groups(into->held, from->held);
+    into->games_asked += from->games_asked;
+    into->least = MIN(into->least, from->least);
+    into->most = MAX(into->most, from->most);
+    for (int truth = 0; truth < 2; truth++) {
+        into->games[truth] += from->games[truth];
+        near_miss_offer(&into->nearest[truth], from->nearest[truth]);
+        into->together[truth][0] |= from->together[truth][0];
+        into->together[truth][1] |= from->together[truth][1];
+    }
+}
+
+static void merge_eligibility(Eligibility *into, const Eligibility *from) {
+    into->draws += from->draws;
+    into->turns += from->turns;
+    into->games += from->games;
+    if (!from->winners) return;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, from->winners);
+    for (gpointer winner, wins; g_hash_table_iter_next(&each, &winner, &wins);)
+        eligibility_add_wins(into, GPOINTER_TO_INT(winner), *(const uint64_t *)wins);
+}
+
+void evidence_merge(Evidence *into, const Evidence *from) {
+    const Ways *ways = into->program->ways;
+    for (int32_t link = 0; link < ways->link_count; link++) {
+        into->links[link].times += from->links[link].times;
+        add_groups(into->links[link].games, from->links[link].games);
+    }
+    for (int32_t part = 0; part < ways->part_count; part++)
+        merge_part(&into->parts[part], &from->parts[part]);
+    for (int32_t scene = 0; scene < into->program->script_count; scene++)
+        merge_eligibility(&into->scenes[scene], &from->scenes[scene]);
+}

@@ -1,0 +1,68 @@
+/* What a batch of watched games shows of the ways to some targets: how often each link was passed
+ * and each clause held. Like a tally, it does not depend on the order of the games. */
+#pragma once
+
+#include "model/tally/tally.h"
+#include "model/program/target.h"
+
+typedef struct {
+    uint64_t times;
+    uint64_t games[TALLY_GROUPS];
+} Passes;
+
+/* The nearest that a part came to a truth. Of equals, it is the earliest game's. */
+typedef struct {
+    double gap; /* infinite if the part was never read */
+    double left, right;
+    int64_t game;
+} NearMiss;
+
+/* Only so many of a condition's parts are compared in pairs. */
+enum { PAIRED_PARTS = 64 };
+
+/* Pairs are indexed by a truth: false, then true. */
+typedef struct {
+    uint64_t asked[TALLY_GROUPS], held[TALLY_GROUPS];
+    uint64_t games_asked, games[2]; /* in which it had that truth at least once */
+    double least, most;             /* of its left side */
+    NearMiss nearest[2];
+    /* [its truth][the other's]: a bit for each part of its condition that was so at the same time
+     */
+    uint64_t together[2][2];
+} PartRecord;
+
+/* The draws at which a scene could have been drawn. */
+typedef struct {
+    uint64_t draws, turns, games;
+    GHashTable *winners; /* from a scene to the number of these draws it won; NULL if none did */
+} Eligibility;
+
+typedef struct {
+    const Program *program;
+    bool *leads_there; /* by link: whether it is on some way to a target */
+    Passes *links;
+    PartRecord *parts;   /* only conditions on those ways are read */
+    Eligibility *scenes; /* likewise */
+} Evidence;
+
+/* Of no games as yet. The program must be compiled for explaining, and outlive it. */
+Evidence *evidence_new(const Program *program, const WayTarget *targets, int32_t count);
+void evidence_free(Evidence *evidence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
+
+/* Of no games, for the same targets. */
+Evidence *evidence_like(const Evidence *evidence);
+void evidence_merge(Evidence *into, const Evidence *from);
+
+void eligibility_add_wins(Eligibility *eligibility, int32_t winner, uint64_t draws);
+
+static inline void near_miss_offer(NearMiss *nearest, NearMiss other) {
+    if (other.gap < nearest->gap || (other.gap == nearest->gap && other.game < nearest->game))
+        *nearest = other;
+}
+
+static inline uint64_t sum_of_groups(const uint64_t counts[TALLY_GROUPS]) {
+    uint64_t sum = 0;
+    for (int group = 0; group < TALLY_GROUPS; group++) sum += counts[group];
+    return sum;
+}

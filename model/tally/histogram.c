@@ -1,0 +1,212 @@
+#include "model/tally/histogram.h"
+
+#include "model/tally/moments.h"
+#include "model/value/value.h"
+#include "model/util/hints.h"
+
+#include <float.h>
+#include <glib.h>
+#include <string.h>
+
+/* A bin's key is its rank among all bins: 0 is in the middle, and a page is one power of two. */
+enum { PAGE = 256, DROPPED_BITS = 44 /* of a double, which leaves eight binary digits */ };
+
+typedef struct {
+    int32_t smallest; /* the top bits of the size just below the first bin's */
+    int32_t middle;   /* the key of 0 */
+} Range;
+
+/* A table of pages for the full range takes 8 KB, so a histogram has one only once it needs it. */
+static const Range USUAL = {(1023 - 32) * PAGE - 1, 93 * PAGE}, FULL = {0, 2048 * PAGE};
+
+static Range range_of(const Histogram *histogram) { return histogram->full_range ? FULL : USUAL; }
+
+static uint32_t pages_in(Range range) { return 2 * (uint32_t)range.middle / PAGE; }
+
+static inline bool is_unusual(double value) {
+    return (fabs(value) > 0x1p60) | ((fabs(value) < 0x1p-32) & (value != 0));
+}
+
+static inline uint32_t key_of(Range range, double value) {
+    uint64_t bits = value_number(value).bits;
+    int32_t size = (int32_t)(((bits << 1) + (UINT64_C(1) << DROPPED_BITS)) >> (DROPPED_BITS + 1));
+    int32_t negative = -(int32_t)(bits >> 63), above = MAX(size - range.smallest, 0);
+    return (uint32_t)(range.middle + ((above ^ negative) - negative));
+}
+
+static double value_of(Range range, uint32_t key) {
+    int32_t above = (int32_t)key - range.middle;
+    if (!above) return 0;
+    uint64_t bits = (uint64_t)(range.smallest + ABS(above)) << DROPPED_BITS;
+    double size;
+    memcpy(&size, &bits, sizeof size);
+    return above < 0 ? -size : size;
+}
+
+static void add_page(Histogram *histogram, uint32_t page) {
+    gsize before = (gsize)histogram->page_count * PAGE;
+    histogram->counts = g_renew(uint32_t, histogram->counts, before + PAGE);
+    memset(histogram->counts + before, 0, PAGE * sizeof(uint32_t));
+    histogram->pages[page] = (uint16_t)++histogram->page_count;
+}
+
+static inline uint32_t *count_at(const Histogram *histogram, uint32_t key) {
+    return &histogram->counts[(histogram->pages[key / PAGE] - 1U) * PAGE + key % PAGE];
+}
+
+static const uint16_t *pages_of(Histogram *histogram) {
+    if (!histogram->pages) histogram->pages = g_new0(uint16_t, pages_in(range_of(histogram)));
+    return histogram->pages;
+}
+
+static inline void count_key(Histogram *histogram, uint32_t key, uint32_t more) {
+    if (!pages_of(histogram)[key / PAGE]) add_page(histogram, key / PAGE);
+    uint32_t *count = count_at(histogram, key);
+    histogram->used += *count == 0;
+    *count += MIN(more, UINT32_MAX - *count);
+}
+
+void histogram_clear(Histogram *histogram) {
+    g_free(histogram->pages);
+    g_free(histogram->counts);
+    *histogram = (Histogram){0};
+}
+
+static void add_bins_of(Histogram *into, const Histogram *from) {
+    g_autofree Bin *bins = histogram_bins(from);
+    for (uint32_t i = 0; i < from->used; i++)
+        count_key(into, key_of(range_of(into), bins[i].value), (uint32_t)bins[i].count);
+}
+
+static void widen(Histogram *histogram) {
+    if (histogram->full_range) return;
+    Histogram wide = {.full_range = true, .least = histogram->least, .most = histogram->most};
+    add_bins_of(&wide, histogram);
+    histogram_clear(histogram);
+    *histogram = wide;
+}
+
+void histogram_add_bin(Histogram *histogram, Bin bin) {
+    if (!bin.count || isnan(bin.value)) return;
+    if (UNLIKELY(is_unusual(bin.value))) {
+        widen(histogram);
+        /* The last bin takes what would round up to infinity. */
+        bin.value = CLAMP(bin.value, -0x1.ffp1023, 0x1.ffp1023);
+    }
+    count_key(histogram, key_of(range_of(histogram), bin.value),
+              (uint32_t)MIN(bin.count, UINT32_MAX));
+}
+
+void histogram_add_times(Histogram *histogram, double value, uint32_t times) {
+    if (!times || isnan(value)) return;
+    value = CLAMP(value, -DBL_MAX, DBL_MAX) + 0.0;
+    histogram->least = histogram->used ? MIN(histogram->least, value) : value;
+    histogram->most = histogram->used ? MAX(histogram->most, value) : value;
+    histogram_add_bin(histogram, (Bin){value, times});
+}
+
+/* Copies the values that are numbers, and returns how many there are. */
+static int keep_numbers(double *kept, const double *values, int count) {
+    int length = 0;
+    for (int i = 0; i < count; i++) {
+        kept[length] = values[i];
+        length += !isnan(values[i]);
+    }
+    return length;
+}
+
+/* False, with nothing added, if any is outside the usual range. */
+WITH_VECTORS static bool add_usual(Histogram *histogram, const double *values, int count) {
+    uint32_t places[MOMENTS_BATCH], fresh = 0;
+    int64_t unusual = 0;
+    double least = histogram->used ? histogram->least : HUGE_VAL;
+    double most = histogram->used ? histogram->most : -HUGE_VAL;
+#pragma omp simd reduction(min : least) reduction(max : most) reduction(| : unusual)
+    for (int i = 0; i < count; i++) {
+        /* -0 becomes 0, or the extremes would depend on the order. */
+        double value = values[i] + 0.0;
+        unusual |= is_unusual(value);
+        least = MIN(least, value);
+        most = MAX(most, value);
+        places[i] = key_of(USUAL, value);
+    }
+    if (unusual) return false;
+    const uint16_t *pages = pages_of(histogram);
+    for (int i = 0; i < count; i++) {
+        uint32_t key = places[i];
+        if (UNLIKELY(!pages[key / PAGE])) add_page(histogram, key / PAGE);
+        places[i] = (pages[key / PAGE] - 1U) * PAGE + key % PAGE;
+        /* The counts have left the cache since they were last used, so all are sent for first. */
+        __builtin_prefetch(histogram->counts + places[i], 1);
+    }
+    uint32_t *counts = histogram->counts;
+    for (int i = 0; i < count; i++) fresh += counts[places[i]]++ == 0;
+    histogram->used += fresh;
+    histogram->least = least;
+    histogram->most = most;
+    return true;
+}
+
+void histogram_add(Histogram *histogram, const double *values, int count) {
+    for (int done = 0; done < count; done += MOMENTS_BATCH) {
+        double numbers[MOMENTS_BATCH];
+        int length = keep_numbers(numbers, values + done, MIN(count - done, MOMENTS_BATCH));
+        if (!length || (!histogram->full_range && add_usual(histogram, numbers, length))) continue;
+        for (int i = 0; i < length; i++) histogram_add_times(histogram, numbers[i], 1);
+    }
+}
+
+void histogram_merge(Histogram *into, const Histogram *from) {
+    if (!from->used) return;
+    into->least = into->used ? fmin(into->least, from->least) : from->least;
+    into->most = into->used ? fmax(into->most, from->most) : from->most;
+    if (from->full_range) widen(into);
+    if (into->full_range != from->full_range) {
+        add_bins_of(into, from);
+        return;
+    }
+    for (uint32_t page = 0, pages = pages_in(range_of(from)); page < pages; page++) {
+        if (!from->pages[page]) continue;
+        if (!pages_of(into)[page]) add_page(into, page);
+        const uint32_t *more = count_at(from, page * PAGE);
+        uint32_t *counts = count_at(into, page * PAGE), fresh = 0;
+        for (uint32_t i = 0; i < PAGE; i++) {
+            fresh += !counts[i] & (more[i] > 0);
+            counts[i] += MIN(more[i], UINT32_MAX - counts[i]);
+        }
+        into->used += fresh;
+    }
+}
+
+/* Which bins are in use cannot be predicted, so each is written, and kept only if it is. */
+Bin *histogram_bins(const Histogram *histogram) {
+    Bin *bins = g_new(Bin, histogram->used + 1), *next = bins;
+    Range range = range_of(histogram);
+    for (uint32_t page = 0; histogram->used && page < pages_in(range); page++) {
+        if (!histogram->pages[page]) continue;
+        const uint32_t *counts = count_at(histogram, page * PAGE);
+        for (uint32_t i = 0; i < PAGE; i++) {
+            *next = (Bin){value_of(range, page * PAGE + i), counts[i]};
+            next += counts[i] > 0;
+        }
+    }
+    *next = (Bin){0};
+    return bins;
+}
+
+void histogram_quantiles(const Histogram *histogram, const double *shares, double *values,
+                         int count) {
+    Bin *bins = histogram_bins(histogram);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < histogram->used; i++) total += bins[i].count;
+    for (int i = 0; i < count; i++) {
+        /* The slack keeps 0.05 * 100 from rounding up to a sixth game. */
+        double rank = shares[i] * (double)total - 1e-6;
+        uint32_t at = 0;
+        for (uint64_t below = bins[0].count; (double)below < rank && at + 1 < histogram->used;)
+            below += bins[++at].count;
+        values[i] =
+            total ? fmax(histogram->least, fmin(bins[at].value, histogram->most)) : (double)NAN;
+    }
+    g_free(bins);
+}

@@ -1,0 +1,49 @@
+/* Sums of values and of their squares. They are integers, so games can be added in any order, on
+ * any thread or machine, and give the same mean and standard deviation to the last bit. Modest
+ * values are summed in fixed point. The very large and the very small are summed apart as well. */
+#pragma once
+
+#include "model/tally/wide_sum.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+/* In fixed point a value is rounded to the nearest 2^-32, and cut off at the largest size. Below
+ * the smallest, that would leave it fewer than seven digits. */
+#define MOMENTS_LARGEST 1e18
+#define MOMENTS_SMALLEST 0x1p-10
+#define MOMENTS_SCALE 0x1p32
+
+/* The values, other than 0, that lie outside those sizes. */
+typedef struct {
+    WideSum sum, squares;
+    uint64_t fixed_sum[2], fixed_squares[4]; /* what they added in fixed point */
+} Outliers;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    uint64_t count;
+    uint64_t sum[2];     /* two's complement, low word first, in units of 2^(shift - 32) */
+    uint64_t squares[4]; /* low word first, in the square of that unit */
+    Outliers *outliers;  /* its own; NULL until there is one */
+    int64_t shift;       /* 0, except in a total */
+} Moments;
+
+void moments_clear(Moments *moments);
+
+/* Up to 256 values, of which a NaN is passed over. */
+enum { MOMENTS_BATCH = 256 };
+void moments_add(Moments *moments, const double *values, int count);
+void moments_add_times(Moments *moments, double value, uint32_t times);
+void moments_merge(Moments *into, const Moments *from);
+
+/* All the parts together, in a unit that suits their size. A total owns nothing, and is only for
+ * reading: nothing is added to it, nor it to anything. */
+Moments moments_total(const Moments *const *parts, int count);
+
+/* NaN with no values. */
+double moments_mean(const Moments *moments);
+/* The sample's standard deviation; 0 with one value, and NaN with none. */
+double moments_sd(const Moments *moments);
+/* Its square, which a double cannot hold for values past about 1e154 or below 1e-154. */
+double moments_variance(const Moments *moments);

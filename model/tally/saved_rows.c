@@ -1,0 +1,34 @@
+#include "model/tally/saved_rows.h"
+
+#include "model/tally/discovery.h"
+
+Kept *kept_new(const Catalog *catalog, int32_t career) {
+    /* Room that is never written takes no memory. */
+    int32_t personas = (int32_t)catalog->personas->len;
+    int32_t room = LIMIT_ROWS + (career > 1 ? career : personas * DISCOVERY_MOST_GAMES);
+    Kept kept = {.rows = rows_new(catalog, room), .room = room, .career = career};
+    return g_memdup2(&kept, sizeof kept);
+}
+
+void kept_free(Kept *kept) {
+    if (!kept) return;
+    rows_free(kept->rows);
+    g_free(kept);
+}
+
+void kept_offer(Kept *kept, const Rows *rows, int32_t row) {
+    Rows *own = kept->rows;
+    int32_t *of_persona = &kept->of_persona[rows->persona[row]];
+    if (kept->career == 1) {
+        if (own->count >= LIMIT_ROWS && *of_persona >= DISCOVERY_MOST_GAMES) return;
+        ++*of_persona;
+    } else if (own->count > LIMIT_ROWS &&
+               own->game[own->count - 1] / kept->career != rows->game[row] / kept->career) {
+        own->count = LIMIT_ROWS;
+    }
+    if (own->count < kept->room) rows_copy(own, own->count++, rows, row);
+}
+
+void kept_offer_all(Kept *kept, const Rows *rows) {
+    for (int32_t row = 0; row < rows->count; row++) kept_offer(kept, rows, row);
+}

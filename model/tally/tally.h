@@ -1,0 +1,127 @@
+/* What a batch of games came to. Everything is an integer, an exact sum or an extreme, so tallies
+ * merge in any order. Counts are kept in groups by game number: the spread between groups gives
+ * intervals for figures that cluster within a game, and lets two batches be paired. */
+#pragma once
+
+#include "model/program/catalog.h"
+#include "model/tally/histogram.h"
+#include "model/tally/moments.h"
+
+enum { TALLY_GROUPS = 32 };
+
+typedef struct {
+    uint64_t times;
+    uint64_t games; /* in which it happened at least once */
+} Count;
+
+/* When a scene comes, and comes back. */
+typedef struct {
+    uint64_t first_years;    /* sum, over games that saw it, of the year it was first seen */
+    uint64_t gap_turns;      /* sum of the turns between its runs in one game */
+    uint64_t games_repeated; /* that saw it more than once */
+} Timing;
+
+typedef struct {
+    uint64_t games, choices;
+    Count *counts;    /* by counter */
+    Timing *timings;  /* by scene */
+    Moments *moments; /* by cell */
+} Group;
+
+typedef enum { OUTCOME_ENDING, OUTCOME_TIME, OUTCOME_FAULT, OUTCOME_LIMIT } OutcomeKind;
+/* NULL-terminated: "ending", "time", "fault", "limit". */
+extern const char *const OUTCOME_KIND_NAMES[];
+
+typedef struct {
+    OutcomeKind kind;
+    char *name; /* the ending's; "time"; or what went wrong: "division by zero" */
+    /* These three place a fault or limit, and are otherwise empty and 0. */
+    char *scene;
+    char *file;
+    int32_t line;
+    uint64_t games[TALLY_GROUPS];
+    int64_t first_game;
+} Outcome;
+
+/* Frees its strings. */
+void outcome_clear(gpointer data);
+
+#define NO_GAME INT64_MAX
+
+/* Sums over samples of a player's first so many games, of the scenes that are not hidden. */
+typedef struct {
+    uint64_t samples;
+    uint64_t seen, seen_squares; /* scenes in any of those games */
+    uint64_t with_new;           /* samples whose last game had one that the others had not */
+} DiscoveryStep;
+
+typedef struct RecentGames RecentGames;
+
+typedef struct {
+    int32_t counter_count, scene_count, cell_count;
+    int32_t first_gauge_cell; /* after the cells for games that ended early */
+    int32_t all_cells;        /* with the gauges'. Only the first `cell_count` are digested */
+    /* Some games come from a file of format 1, which has no later points, no cells for games that
+     * ended early, and no `scenes_met`. Those parts of the tally are then not to be read. */
+    bool from_format_1;
+    Group groups[TALLY_GROUPS];
+    int64_t *first_game;    /* by counter; NO_GAME if it never happened. Games count from 0. */
+    int32_t *earliest_year; /* by scene; INT32_MAX if never seen */
+    int32_t *shortest_gap;  /* by scene, in turns; INT32_MAX if it never came back */
+    Histogram *histograms;  /* by cell */
+    GArray *outcomes;       /* of Outcome: those that happened, in the order they first did */
+    uint64_t passed_over;   /* games that were played and not counted, for failing --given */
+    GPtrArray *personas;    /* of Tally, along the catalog's: the same, for their games alone */
+    GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. See discovery.h */
+    GArray *scenes_met;  /* of uint64_t, by step and then scene: careers that have met it by then */
+    RecentGames *recent; /* NULL, or what discovery_add keeps between rounds */
+} Tally;
+
+Tally *tally_new(const Catalog *catalog);
+void tally_free(Tally *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
+
+/* The index of the outcome with this kind, name and place, or -1. */
+int32_t tally_find_outcome(const Tally *tally, OutcomeKind kind, const char *name,
+                           const char *scene, const char *file, int32_t line);
+/* The same, but a new one is added, with no games. */
+int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const char *scene,
+                      const char *file, int32_t line);
+
+/* Both must come from one catalog, though `into` may be without the gauges. */
+void tally_merge(Tally *into, const Tally *from);
+void tally_merge_outcomes(Tally *into, const Tally *from);
+
+/* Totals over the groups. */
+uint64_t tally_games(const Tally *tally);
+uint64_t tally_choices(const Tally *tally);
+Count tally_count(const Tally *tally, int32_t counter);
+Timing tally_timing(const Tally *tally, int32_t scene);
+Moments tally_moments(const Tally *tally, int32_t cell); /* see moments_total */
+uint64_t outcome_games(const Outcome *outcome);
+
+/* A row for each of a run of games, in rising order. */
+typedef struct {
+    int32_t count;
+    int32_t tracked_count, seen_bytes; /* the widths of `finals` and `seen` */
+    int64_t *game;
+    int32_t *outcome; /* index into the tally's outcomes */
+    int32_t *persona; /* 0 where there are none */
+    int32_t *turns;   /* begun */
+    int32_t *choices;
+    double *finals; /* tracked values at the game's end; NaN where there was no number */
+    uint8_t *seen;  /* scene s is bit s % 8 of byte s / 8, counting from the lowest */
+} Rows;
+
+/* With room for `room` games and a `count` of 0. */
+Rows *rows_new(const Catalog *catalog, int32_t room);
+void rows_free(Rows *rows);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
+
+void rows_copy(Rows *into, int32_t to, const Rows *rows, int32_t from);
+/* A view, which borrows the arrays. */
+Rows rows_slice(const Rows *rows, int32_t first, int32_t count);
+
+static inline bool rows_saw(const Rows *rows, int32_t row, int32_t scene) {
+    return rows->seen[(size_t)row * (size_t)rows->seen_bytes + (size_t)scene / 8] >> scene % 8 & 1;
+}

@@ -1,0 +1,120 @@
+#include "model/value/convert.h"
+
+#include "model/value/set_algebra.h"
+
+#include <glib.h>
+
+/* So that a float written as 0.1 equals an expression's 0.1. */
+double plain_single(float single) {
+    if (!isfinite(single)) return NAN;
+    double scale = 1;
+    for (int places = 0; places <= DBL_DIG; places++) {
+        double rounded = rint((double)single * scale) / scale;
+        if ((float)rounded == single) return rounded + 0.0;
+        scale *= 10;
+    }
+    return (double)single;
+}
+
+static Misuse plain_set(const Store *store, Value set, Value *result) {
+    if (set_count(store, set) > LIMIT_LIST_LENGTH) return MISUSE_LONG_LIST;
+    Value *members = store_next(store);
+    uint32_t count = 0;
+    for (int32_t item = -1; (item = set_next(store, set, item)) >= 0;)
+        members[count++] = store->sets->items[item].symbol;
+    *result = count ? store_keep(store, TAG_LIST, count) : value_number(0);
+    return MISUSE_NONE;
+}
+
+Misuse plain_value(const Store *store, Value typed, Value *result) {
+    if (value_is_set(typed)) return plain_set(store, typed, result);
+    if (value_is(typed, TAG_SINGLE))
+        *result = isfinite(single_of(typed)) ? value_number(plain_single(single_of(typed))) : typed;
+    else if (value_is(typed, TAG_PLACE))
+        *result = value_tagged(TAG_TEXT, place_word(typed));
+    else if (value_is_text(typed))
+        *result = typed;
+    else
+        *result =
+            value_number(value_is_number(typed) ? typed.number + 0.0 : value_is(typed, TAG_TRUE));
+    return MISUSE_NONE;
+}
+
+static bool is_named(const char *name, const char *start, const char *end) {
+    size_t length = (size_t)(end - start);
+    return strlen(name) == length && g_ascii_strncasecmp(name, start, length) == 0;
+}
+
+static bool has_origin(const Store *store, Value set, int32_t family) {
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++)
+        if (store->sets->block_families[set_block(*parts.at)] == family) return true;
+    return false;
+}
+
+/* "item" or "family.item". Where several fit, one of the old set's origins is meant. */
+static int32_t item_named(const Store *store, Value old, const char *start, const char *end) {
+    const char *dot = memchr(start, '.', (size_t)(end - start));
+    int32_t found = -1;
+    for (int32_t i = 1; i < store->sets->family_count; i++) {
+        const SetFamily *family = &store->sets->families[i];
+        if (dot && !is_named(family->name, start, dot)) continue;
+        int32_t first = family->first_block * SET_BLOCK_ITEMS;
+        for (int32_t item = first; item < first + family->item_count; item++) {
+            if (!is_named(store->sets->items[item].name, dot ? dot + 1 : start, end)) continue;
+            if (has_origin(store, old, i)) return item;
+            found = item;
+        }
+    }
+    return found;
+}
+
+/* Marks the named items in a table that has a part for every block. */
+static bool mark_items(const Store *store, Value old, const char *names, Value *blocks) {
+    while (*(names += strspn(names, ", "))) {
+        const char *end = names + strcspn(names, ", ");
+        int32_t item = item_named(store, old, names, end);
+        if (item < 0) return false;
+        blocks[item / SET_BLOCK_ITEMS].bits |= set_of_item(item).bits;
+        names = end;
+    }
+    return true;
+}
+
+static Misuse adopt_set(const Store *store, Value old, Value plain, Value *result) {
+    Value *blocks = store_next(store);
+    memset(blocks, 0, (size_t)store->sets->block_count * sizeof *blocks);
+    for (Parts parts = store_parts(store, &plain); parts.at < parts.end; parts.at++) {
+        if (!value_is_true(*parts.at)) continue;
+        if (!value_is_text(*parts.at) && !value_is(*parts.at, TAG_SYMBOL)) return MISUSE_TYPES;
+        if (!mark_items(store, old, store_text(store, *parts.at), blocks)) return MISUSE_NO_ITEM;
+    }
+    uint32_t count = 0;
+    for (int32_t i = 0; i < store->sets->block_count; i++)
+        if (blocks[i].bits) blocks[count++] = blocks[i];
+    *result = count > 1 ? store_keep(store, TAG_LIST, count)
+              : count   ? blocks[0]
+                        : set_emptied(store, old);
+    return MISUSE_NONE;
+}
+
+static Value adopt_number(Value old, double number) {
+    bool was_truth = old.bits == VALUE_FALSE.bits || old.bits == VALUE_TRUE.bits;
+    if (was_truth && (number == 0 || number == 1)) return value_truth(number == 1);
+    bool whole = number == floor(number) && number >= INT32_MIN && number <= INT32_MAX;
+    return whole && !value_is(old, TAG_SINGLE) ? value_number(number + 0.0)
+                                               : value_single((float)number);
+}
+
+Misuse plain_adopt(const Store *store, Value old, Value plain, Value *result) {
+    if (value_is_set(old)) return adopt_set(store, old, plain, result);
+    if (value_is_list(plain)) return adopt_set(store, SET_NOTHING, plain, result);
+    if (value_is_number(plain))
+        *result = adopt_number(old, plain.number);
+    else if (value_is(plain, TAG_SYMBOL))
+        *result = value_tagged(TAG_TEXT, value_index(plain));
+    else if (value_is_text(plain))
+        *result = plain;
+    else
+        return MISUSE_TYPES;
+    return MISUSE_NONE;
+}

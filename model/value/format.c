@@ -1,0 +1,64 @@
+#include "model/value/format.h"
+
+#include "model/value/typed_ops.h"
+#include "model/value/set_algebra.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+bool print_text(Printer *printer, const char *text) {
+    size_t length = strlen(text);
+    if (length > printer->most - printer->length) return false;
+    memcpy(printer->text + printer->length, text, length + 1);
+    printer->length += length;
+    return true;
+}
+
+static bool print_whole(Printer *printer, int64_t whole) {
+    char text[24], *at = text + sizeof text;
+    *--at = '\0';
+    for (int64_t rest = llabs(whole); rest || !*at; rest /= 10) *--at = (char)('0' + rest % 10);
+    if (whole < 0) *--at = '-';
+    return print_text(printer, at);
+}
+
+/* As .NET has it: the fewest digits that read back as the same float, and an exponent where plain
+ * digits would need more than three zeros after the point or more places before it than this. */
+enum { SINGLE_PLACES = 9 };
+
+static bool print_single(Printer *printer, float single) {
+    if (isnan(single)) return print_text(printer, "NaN");
+    if (isinf(single)) return print_text(printer, single < 0 ? "-Infinity" : "Infinity");
+    char text[G_ASCII_DTOSTR_BUF_SIZE], format[16];
+    int digits = 0;
+    do {
+        g_snprintf(format, sizeof format, "%%.%dE", digits++);
+        g_ascii_formatd(text, sizeof text, format, (double)single);
+    } while ((float)g_ascii_strtod(text, NULL) != single);
+    int exponent = (int)strtol(strchr(text, 'E') + 1, NULL, 10);
+    if (exponent >= -4 && exponent < MAX(digits, SINGLE_PLACES)) {
+        g_snprintf(format, sizeof format, "%%.%df", MAX(digits - 1 - exponent, 0));
+        g_ascii_formatd(text, sizeof text, format, g_ascii_strtod(text, NULL));
+    }
+    return print_text(printer, text);
+}
+
+static bool print_set(Printer *printer, const Store *store, Value set) {
+    const char *between = "";
+    for (int32_t item = -1; (item = set_next(store, set, item)) >= 0; between = ", ")
+        if (!print_text(printer, between) || !print_text(printer, store->sets->items[item].name))
+            return false;
+    return print_text(printer, "");
+}
+
+bool print_typed(Printer *printer, const Store *store, Value value) {
+    if (value_is_text(value)) return print_text(printer, store_text(store, value));
+    if (value.bits == VALUE_FALSE.bits) return print_text(printer, "false");
+    if (value.bits == VALUE_TRUE.bits) return print_text(printer, "true");
+    if (value_is_number(value)) return print_whole(printer, whole_of(value));
+    if (value_is(value, TAG_SINGLE)) return print_single(printer, single_of(value));
+    if (value_is_set(value)) return print_set(printer, store, value);
+    if (!value_is(value, TAG_PLACE)) return print_text(printer, "");
+    return print_text(printer, "DivertTargetValue(") &&
+           print_text(printer, store->words[place_word(value)]) && print_text(printer, ")");
+}

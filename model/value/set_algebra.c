@@ -1,0 +1,242 @@
+#include "model/value/set_algebra.h"
+
+static int32_t first_item(Value part, uint32_t members) {
+    return (int32_t)set_block(part) * SET_BLOCK_ITEMS + __builtin_ctz(members);
+}
+
+static int32_t last_item(Value part) {
+    return (int32_t)(set_block(part) + 1) * SET_BLOCK_ITEMS - 1 - __builtin_clz(set_members(part));
+}
+
+static const SetFamily *family_of(const Sets *sets, Value part) {
+    return &sets->families[sets->block_families[set_block(part)]];
+}
+
+/* Where the compiler may not assume an instruction for it, this beats the library's call. */
+static int32_t count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return (int32_t)(((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24);
+}
+
+int32_t set_count(const Store *store, Value set) {
+    int32_t count = 0;
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++)
+        count += count_bits(set_members(*parts.at));
+    return count;
+}
+
+bool set_equal(const Store *store, Value left, Value right) {
+    Parts ours = store_parts(store, &left), theirs = store_parts(store, &right);
+    if (!set_members(*ours.at)) return !set_members(*theirs.at);
+    if (ours.end - ours.at != theirs.end - theirs.at) return false;
+    for (; ours.at < ours.end; ours.at++, theirs.at++)
+        if (ours.at->bits != theirs.at->bits) return false;
+    return true;
+}
+
+/* The members in that block. Calls must ask for rising blocks. */
+static uint32_t members_in(Parts *parts, uint32_t block) {
+    while (parts->at < parts->end && set_block(*parts->at) < block) parts->at++;
+    return parts->at < parts->end && set_block(*parts->at) == block ? set_members(*parts->at) : 0;
+}
+
+bool set_contains(const Store *store, Value left, Value right) {
+    Parts ours = store_parts(store, &left), wanted = store_parts(store, &right);
+    if (!set_members(*wanted.at)) return false;
+    for (; wanted.at < wanted.end; wanted.at++)
+        if (set_members(*wanted.at) & ~members_in(&ours, set_block(*wanted.at))) return false;
+    return true;
+}
+
+int32_t set_lowest(const Store *store, Value set) {
+    const SetItem *items = store->sets->items;
+    int32_t best = -1;
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        if (!set_members(*parts.at)) break;
+        int32_t item = first_item(*parts.at, set_members(*parts.at));
+        if (best < 0 || items[item].number < items[best].number) best = item;
+    }
+    return best;
+}
+
+int32_t set_highest(const Store *store, Value set) {
+    const SetItem *items = store->sets->items;
+    int32_t best = -1;
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        if (!set_members(*parts.at)) break;
+        int32_t item = last_item(*parts.at);
+        if (best < 0 || items[item].number > items[best].number) best = item;
+    }
+    return best;
+}
+
+int32_t set_nth(const Store *store, Value set, int32_t n) {
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        uint32_t members = set_members(*parts.at);
+        if (n < count_bits(members)) {
+            for (; n > 0; n--) members &= members - 1;
+            return first_item(*parts.at, members);
+        }
+        n -= count_bits(members);
+    }
+    return -1;
+}
+
+static bool comes_before(const SetItem *items, int32_t one, int32_t other) {
+    return items[one].number < items[other].number ||
+           (items[one].number == items[other].number && one < other);
+}
+
+int32_t set_next(const Store *store, Value set, int32_t item) {
+    const SetItem *items = store->sets->items;
+    int32_t best = -1;
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        uint32_t members = set_members(*parts.at);
+        if (!members || (item >= 0 && !comes_before(items, item, last_item(*parts.at)))) continue;
+        while (item >= 0 && !comes_before(items, item, first_item(*parts.at, members)))
+            members &= members - 1;
+        int32_t next = first_item(*parts.at, members);
+        if (best < 0 || comes_before(items, next, best)) best = next;
+    }
+    return best;
+}
+
+int32_t family_item(const Sets *sets, int32_t family, int32_t number) {
+    const SetFamily *of = &sets->families[family];
+    int32_t low = of->first_block * SET_BLOCK_ITEMS, end = low + of->item_count;
+    if (of->consecutive) {
+        int64_t item = (int64_t)low + number - sets->items[low].number;
+        return item >= low && item < end ? (int32_t)item : -1;
+    }
+    for (int32_t high = end; low < high;) {
+        int32_t middle = low + (high - low) / 2;
+        if (sets->items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < end && sets->items[low].number == number ? low : -1;
+}
+
+/* A set that is being written, block after block, where the heap's next list would lie. */
+typedef struct {
+    Value *parts;
+    uint32_t count;
+} Making;
+
+static Making begin_set(const Store *store) { return (Making){store_next(store), 0}; }
+
+static void add_members(Making *making, uint32_t block, uint32_t members) {
+    if (members) making->parts[making->count++] = set_of(block, members);
+}
+
+static Value made(const Store *store, Making making) {
+    if (making.count > 1) return store_keep(store, TAG_LIST, making.count);
+    return making.count ? making.parts[0] : SET_NOTHING;
+}
+
+Value set_emptied(const Store *store, Value set) {
+    Making making = begin_set(store);
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        Value origin = set_of((uint32_t)family_of(store->sets, *parts.at)->first_block, 0);
+        if (!making.count || making.parts[making.count - 1].bits != origin.bits)
+            making.parts[making.count++] = origin;
+    }
+    return made(store, making);
+}
+
+Value set_union(const Store *store, Value left, Value right) {
+    Parts ours = store_parts(store, &left), theirs = store_parts(store, &right);
+    if (!set_members(*theirs.at)) return left;
+    if (!set_members(*ours.at)) return right;
+    Making making = begin_set(store);
+    while (ours.at < ours.end || theirs.at < theirs.end) {
+        uint32_t mine = ours.at < ours.end ? set_block(*ours.at) : UINT32_MAX;
+        uint32_t yours = theirs.at < theirs.end ? set_block(*theirs.at) : UINT32_MAX;
+        uint64_t bits = mine <= yours ? ours.at++->bits : 0;
+        making.parts[making.count++].bits = bits | (yours <= mine ? theirs.at++->bits : 0);
+    }
+    return made(store, making);
+}
+
+/* The members of `left` that are in `right`, or with every bit of `flip` set those that are not. */
+static Making filtered(const Store *store, Value left, Value right, uint32_t flip) {
+    Parts theirs = store_parts(store, &right);
+    Making making = begin_set(store);
+    for (Parts ours = store_parts(store, &left); ours.at < ours.end; ours.at++) {
+        uint32_t block = set_block(*ours.at);
+        add_members(&making, block, set_members(*ours.at) & (members_in(&theirs, block) ^ flip));
+    }
+    return making;
+}
+
+Value set_without(const Store *store, Value left, Value right) {
+    Making making = filtered(store, left, right, UINT32_MAX);
+    return making.count ? made(store, making) : set_emptied(store, left);
+}
+
+Value set_intersection(const Store *store, Value left, Value right) {
+    return made(store, filtered(store, left, right, 0));
+}
+
+static Value origins_without(const Store *store, Value set, Value unwanted) {
+    Parts theirs = store_parts(store, &unwanted);
+    Making making = begin_set(store);
+    const SetFamily *done = NULL;
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        const SetFamily *family = family_of(store->sets, *parts.at);
+        if (family == done) continue;
+        done = family;
+        uint32_t block = (uint32_t)family->first_block;
+        for (int32_t left = family->item_count; left > 0; left -= SET_BLOCK_ITEMS, block++) {
+            uint32_t all = left < SET_BLOCK_ITEMS ? (1U << left) - 1 : UINT32_MAX;
+            add_members(&making, block, all & ~members_in(&theirs, block));
+        }
+    }
+    return made(store, making);
+}
+
+Value set_all(const Store *store, Value set) { return origins_without(store, set, SET_NOTHING); }
+
+Value set_inverse(const Store *store, Value set) { return origins_without(store, set, set); }
+
+/* Items nearly always come in rising order, so the search from the end is short. */
+static void add_item(Making *making, int32_t item) {
+    Value part = set_of_item(item);
+    uint32_t at = making->count;
+    while (at > 0 && set_block(making->parts[at - 1]) > set_block(part)) at--;
+    if (at > 0 && set_block(making->parts[at - 1]) == set_block(part)) {
+        making->parts[at - 1].bits |= part.bits;
+        return;
+    }
+    for (uint32_t i = making->count++; i > at; i--) making->parts[i] = making->parts[i - 1];
+    making->parts[at] = part;
+}
+
+Value set_shifted(const Store *store, Value set, int32_t by) {
+    const Sets *sets = store->sets;
+    Making making = begin_set(store);
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        int32_t family = sets->block_families[set_block(*parts.at)];
+        for (uint32_t members = set_members(*parts.at); members; members &= members - 1) {
+            uint32_t number = (uint32_t)sets->items[first_item(*parts.at, members)].number;
+            int32_t item = family_item(sets, family, (int32_t)(number + (uint32_t)by));
+            if (item >= 0) add_item(&making, item);
+        }
+    }
+    return made(store, making);
+}
+
+Value set_between(const Store *store, Value set, int32_t low, int32_t high) {
+    Making making = begin_set(store);
+    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++) {
+        uint32_t kept = 0;
+        for (uint32_t members = set_members(*parts.at); members; members &= members - 1) {
+            int32_t number = store->sets->items[first_item(*parts.at, members)].number;
+            if (number >= low && number <= high) kept |= members & (0 - members);
+        }
+        add_members(&making, set_block(*parts.at), kept);
+    }
+    return made(store, making);
+}

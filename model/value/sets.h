@@ -1,0 +1,39 @@
+/* Sets of named, numbered items. Items come in families, and a family's items are cut into blocks
+ * of 32 in the order of their numbers. A set within one block is a single value. Any other is a
+ * list of such values, in the order of their blocks. An empty set remembers families, its origins,
+ * as their first blocks with no members. So equal sets that have members are laid out alike. */
+#pragma once
+
+#include "model/value/value.h"
+
+enum { SET_BLOCK_ITEMS = 32 };
+
+typedef struct {
+    const char *name;
+    int32_t number;
+    Value symbol; /* what an untyped expression sees */
+} SetItem;
+
+typedef struct {
+    const char *name;
+    int32_t first_block, item_count;
+    bool consecutive; /* its numbers rise by one from each item to the next */
+} SetFamily;
+
+/* Block 0 and family 0 have no items: they make the empty set that has no origin. */
+typedef struct {
+    SetFamily *families; /* in the order of their names */
+    int32_t family_count;
+    int32_t *block_families, block_count;
+    SetItem *items; /* SET_BLOCK_ITEMS places for each block */
+} Sets;
+
+static inline Value set_of(uint32_t block, uint32_t members) {
+    return value_tagged(TAG_SET, (uint64_t)block << 32 | members);
+}
+
+static inline uint32_t set_block(Value part) { return (uint16_t)(part.bits >> 32); }
+static inline uint32_t set_members(Value part) { return (uint32_t)part.bits; }
+static inline bool value_is_set(Value value) {
+    return value_is(value, TAG_SET) || value_is_list(value);
+}

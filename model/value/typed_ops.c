@@ -1,0 +1,261 @@
+#include "model/value/typed_ops.h"
+
+#include "model/value/convert.h"
+#include "model/value/format.h"
+#include "model/value/set_algebra.h"
+
+#include <glib.h>
+
+/* Each operator has a routine of its own, into which these are folded. */
+#define FOLDED static inline __attribute__((always_inline))
+
+static Misuse give(Value *result, Value value) {
+    *result = value;
+    return MISUSE_NONE;
+}
+
+static Misuse give_truth(Value *result, bool truth) { return give(result, value_truth(truth)); }
+
+static Misuse give_wrapped(Value *result, int64_t whole) {
+    return give(result, value_number((int32_t)(uint32_t)whole));
+}
+
+static Misuse give_single(Value *result, float single) {
+    return give(result, value_single(single));
+}
+
+static Misuse give_item(Value *result, int32_t item) {
+    return give(result, item < 0 ? SET_NOTHING : set_of_item(item));
+}
+
+/* What whole numbers and floats do alike. A double holds either exactly. */
+FOLDED Misuse on_numbers(Operator op, double left, double right, Value *result) {
+    switch (op) {
+    case OPERATOR_POWER: return give_single(result, (float)pow(left, right));
+    case OPERATOR_EQUAL: return give_truth(result, left == right);
+    case OPERATOR_UNEQUAL: return give_truth(result, left != right);
+    case OPERATOR_LESS: return give_truth(result, left < right);
+    case OPERATOR_GREATER: return give_truth(result, left > right);
+    case OPERATOR_AT_MOST: return give_truth(result, left <= right);
+    case OPERATOR_AT_LEAST: return give_truth(result, left >= right);
+    case OPERATOR_AND: return give_truth(result, left != 0 && right != 0);
+    case OPERATOR_OR: return give_truth(result, left != 0 || right != 0);
+    case OPERATOR_NOT: return give_truth(result, left == 0);
+    case OPERATOR_TRUTH: return give_truth(result, left != 0);
+    case OPERATOR_SINGLE: return give_single(result, (float)left);
+    default: return MISUSE_TYPES;
+    }
+}
+
+FOLDED Misuse on_wholes(Operator op, int32_t left, int32_t right, Value *result) {
+    switch (op) {
+    case OPERATOR_ADD: return give_wrapped(result, (int64_t)left + right);
+    case OPERATOR_SUBTRACT: return give_wrapped(result, (int64_t)left - right);
+    case OPERATOR_MULTIPLY: return give_wrapped(result, (int64_t)left * right);
+    case OPERATOR_DIVIDE:
+    case OPERATOR_REMAINDER:
+        if (right == 0) return MISUSE_DIVISION;
+        if (left == INT32_MIN && right == -1) return MISUSE_OVERFLOW;
+        return give_wrapped(result, op == OPERATOR_DIVIDE ? left / right : left % right);
+    case OPERATOR_MIN: return give_wrapped(result, MIN(left, right));
+    case OPERATOR_MAX: return give_wrapped(result, MAX(left, right));
+    case OPERATOR_NEGATE: return give_wrapped(result, -(int64_t)left);
+    case OPERATOR_FLOOR:
+    case OPERATOR_CEILING:
+    case OPERATOR_WHOLE: return give_wrapped(result, left);
+    default: return on_numbers(op, left, right, result);
+    }
+}
+
+static Misuse on_singles(Operator op, float left, float right, Value *result) {
+    switch (op) {
+    case OPERATOR_ADD: return give_single(result, left + right);
+    case OPERATOR_SUBTRACT: return give_single(result, left - right);
+    case OPERATOR_MULTIPLY: return give_single(result, left * right);
+    case OPERATOR_DIVIDE: return give_single(result, left / right);
+    case OPERATOR_REMAINDER: return give_single(result, fmodf(left, right));
+    case OPERATOR_MIN: return give_single(result, left < right || isnan(left) ? left : right);
+    case OPERATOR_MAX: return give_single(result, left > right || isnan(left) ? left : right);
+    case OPERATOR_NEGATE: return give_single(result, -left);
+    case OPERATOR_FLOOR: return give_single(result, floorf(left));
+    case OPERATOR_CEILING: return give_single(result, ceilf(left));
+    case OPERATOR_WHOLE:
+        return give_wrapped(result, fabsf(left) < 0x1p31F ? (int32_t)left : INT32_MIN);
+    default: return on_numbers(op, (double)left, (double)right, result);
+    }
+}
+
+enum { NUMBER_TEXT_BYTES = 32 };
+
+static const char *as_text(const Store *store, Value value, Printer room) {
+    if (value_is_text(value)) return store_text(store, value);
+    print_typed(&room, store, value);
+    return room.text;
+}
+
+static Misuse on_strings(const Store *store, Operator op, Value left, Value right, Value *result) {
+    char room[NUMBER_TEXT_BYTES + 1]; /* one of them at most is a number */
+    const char *ours = as_text(store, left, (Printer){room, 0, NUMBER_TEXT_BYTES});
+    const char *theirs = as_text(store, right, (Printer){room, 0, NUMBER_TEXT_BYTES});
+    Printer sum = {(char *)store_next(store), 0, LIMIT_STRING_BYTES};
+    switch (op) {
+    case OPERATOR_ADD:
+        if (!print_text(&sum, ours) || !print_text(&sum, theirs)) return MISUSE_LONG_STRING;
+        return give(result, store_keep(store, TAG_STRING, (uint32_t)sum.length));
+    case OPERATOR_EQUAL: return give_truth(result, strcmp(ours, theirs) == 0);
+    case OPERATOR_UNEQUAL: return give_truth(result, strcmp(ours, theirs) != 0);
+    case OPERATOR_HAS: return give_truth(result, strstr(ours, theirs) != NULL);
+    case OPERATOR_LACKS: return give_truth(result, strstr(ours, theirs) == NULL);
+    case OPERATOR_TRUTH: return give_truth(result, *ours != '\0');
+    default: return MISUSE_TYPES;
+    }
+}
+
+static int32_t number_of(const Store *store, int32_t item, int32_t otherwise) {
+    return item < 0 ? otherwise : store->sets->items[item].number;
+}
+
+static bool lies_above(const Store *store, Value upper, Value lower, bool strictly) {
+    if (set_is_empty(store, upper)) return false;
+    if (set_is_empty(store, lower)) return true;
+    const SetItem *items = store->sets->items;
+    int32_t our_least = items[set_lowest(store, upper)].number;
+    int32_t their_most = items[set_highest(store, lower)].number;
+    if (strictly) return our_least > their_most;
+    return our_least >= items[set_lowest(store, lower)].number &&
+           items[set_highest(store, upper)].number >= their_most;
+}
+
+FOLDED Misuse on_sets(const Store *store, Operator op, Value left, Value right, Value *result) {
+    switch (op) {
+    case OPERATOR_ADD: return give(result, set_union(store, left, right));
+    case OPERATOR_SUBTRACT: return give(result, set_without(store, left, right));
+    case OPERATOR_INTERSECT: return give(result, set_intersection(store, left, right));
+    case OPERATOR_EQUAL: return give_truth(result, set_equal(store, left, right));
+    case OPERATOR_UNEQUAL: return give_truth(result, !set_equal(store, left, right));
+    case OPERATOR_HAS: return give_truth(result, set_contains(store, left, right));
+    case OPERATOR_LACKS: return give_truth(result, !set_contains(store, left, right));
+    case OPERATOR_LESS: return give_truth(result, lies_above(store, right, left, true));
+    case OPERATOR_GREATER: return give_truth(result, lies_above(store, left, right, true));
+    case OPERATOR_AT_MOST: return give_truth(result, lies_above(store, right, left, false));
+    case OPERATOR_AT_LEAST: return give_truth(result, lies_above(store, left, right, false));
+    case OPERATOR_AND:
+        return give_truth(result, !set_is_empty(store, left) && !set_is_empty(store, right));
+    case OPERATOR_OR:
+        return give_truth(result, !set_is_empty(store, left) || !set_is_empty(store, right));
+    case OPERATOR_NOT: return give_wrapped(result, set_is_empty(store, left));
+    case OPERATOR_TRUTH: return give_truth(result, !set_is_empty(store, left));
+    case OPERATOR_LOWEST: return give_item(result, set_lowest(store, left));
+    case OPERATOR_HIGHEST: return give_item(result, set_highest(store, left));
+    case OPERATOR_ALL: return give(result, set_all(store, left));
+    case OPERATOR_INVERT: return give(result, set_inverse(store, left));
+    case OPERATOR_COUNT: return give_wrapped(result, set_count(store, left));
+    case OPERATOR_NUMBER:
+        return give_wrapped(result, number_of(store, set_highest(store, left), 0));
+    default: return MISUSE_TYPES;
+    }
+}
+
+static Misuse on_set_and_other(const Store *store, Operator op, Value left, Value right,
+                               Value *result) {
+    if ((op == OPERATOR_ADD || op == OPERATOR_SUBTRACT) && value_is_whole(right)) {
+        int64_t by = op == OPERATOR_ADD ? whole_of(right) : -(int64_t)whole_of(right);
+        return give(result, set_shifted(store, left, (int32_t)(uint32_t)by));
+    }
+    if (op != OPERATOR_AND && op != OPERATOR_OR) return MISUSE_TYPES;
+    Misuse misuse = operate(store, OPERATOR_TRUTH, left, left, &left);
+    if (!misuse) misuse = operate(store, OPERATOR_TRUTH, right, right, &right);
+    return misuse ? misuse : operate(store, op, left, right, result);
+}
+
+static Misuse item_numbered(const Store *store, Value family, Value number, Value *result) {
+    const Sets *sets = store->sets;
+    if (!value_is_whole(number)) return MISUSE_TYPES;
+    int32_t found = value_is(family, TAG_SET) ? sets->block_families[set_block(family)] : 0;
+    for (int32_t i = 1; value_is_text(family) && i < sets->family_count; i++)
+        if (strcmp(sets->families[i].name, store_text(store, family)) == 0) found = i;
+    return found ? give_item(result, family_item(sets, found, whole_of(number))) : MISUSE_NO_FAMILY;
+}
+
+/* A bound that is neither a whole number nor a set with members stands for 0, or for no top. */
+static Misuse bounded(const Store *store, Operator op, Value set, Value bound, Value *result) {
+    if (!value_is_set(set) || value_is(bound, TAG_VOID)) return MISUSE_TYPES;
+    bool from = op == OPERATOR_FROM;
+    int32_t number = value_is_whole(bound) ? whole_of(bound) : from ? 0 : INT32_MAX;
+    if (value_is_set(bound))
+        number = number_of(store, (from ? set_lowest : set_highest)(store, bound), number);
+    return give(result,
+                set_between(store, set, from ? number : INT32_MIN, from ? INT32_MAX : number));
+}
+
+static Value replaced(const Store *store, Value old, Value value) {
+    bool keeps_origins = value_is_set(value) && set_is_empty(store, value) && value_is_set(old) &&
+                         old.bits != SET_NOTHING.bits;
+    return keeps_origins ? set_emptied(store, old) : value;
+}
+
+static bool counts_as_whole(Value value) {
+    return value_is_number(value) || value_is(value, TAG_TRUE);
+}
+
+static bool is_numeric(Value value) {
+    return counts_as_whole(value) || value_is(value, TAG_SINGLE);
+}
+
+static float as_single(Value value) {
+    return value_is(value, TAG_SINGLE) ? single_of(value) : (float)whole_of(value);
+}
+
+static Misuse on_others(const Store *store, Operator op, Value left, Value right, Value *result) {
+    if (is_numeric(left) && is_numeric(right))
+        return on_singles(op, as_single(left), as_single(right), result);
+    if (value_is(left, TAG_VOID) || value_is(right, TAG_VOID))
+        return op == OPERATOR_TRUTH ? give_truth(result, false) : MISUSE_VOID;
+    if (value_is_set(left) || value_is_set(right))
+        return on_set_and_other(store, op, left, right, result);
+    if ((value_is_text(left) || is_numeric(left)) && (value_is_text(right) || is_numeric(right)))
+        return on_strings(store, op, left, right, result);
+    if (!value_is(left, TAG_PLACE) || !value_is(right, TAG_PLACE)) return MISUSE_TYPES;
+    if (op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL)
+        return give_truth(result, (left.bits == right.bits) == (op == OPERATOR_EQUAL));
+    return op == OPERATOR_TRUTH ? MISUSE_PLACE : MISUSE_TYPES;
+}
+
+/* The commonest work on sets that needs no more than their bits. False if this is not such work. */
+FOLDED bool on_one_block(Operator op, Value left, Value right, Value *result) {
+    if (!value_is(left, TAG_SET) || (left.bits ^ right.bits) >> 32) return false;
+    uint32_t ours = set_members(left), theirs = set_members(right), members = 0;
+    if (op == OPERATOR_ADD) members = ours | theirs;
+    if (op == OPERATOR_SUBTRACT) members = ours & ~theirs;
+    if (op == OPERATOR_INTERSECT) members = ours & theirs;
+    if (op == OPERATOR_LOWEST) members = ours & (0 - ours);
+    if (members) *result = set_of(set_block(left), members);
+    return members;
+}
+
+FOLDED Misuse work_out(const Store *store, Operator op, Value left, Value right, Value *result) {
+    switch (op) {
+    case OPERATOR_ITEM_NUMBERED: return item_numbered(store, left, right, result);
+    case OPERATOR_FROM:
+    case OPERATOR_UP_TO: return bounded(store, op, left, right, result);
+    case OPERATOR_REPLACE: return give(result, replaced(store, left, right));
+    case OPERATOR_ADOPT: return plain_adopt(store, left, right, result);
+    case OPERATOR_PLAIN: return plain_value(store, left, result);
+    default: break;
+    }
+    if (on_one_block(op, left, right, result)) return MISUSE_NONE;
+    if (value_is_set(left) && value_is_set(right)) return on_sets(store, op, left, right, result);
+    if (counts_as_whole(left) && counts_as_whole(right))
+        return on_wholes(op, whole_of(left), whole_of(right), result);
+    return on_others(store, op, left, right, result);
+}
+
+#define DEFINE_ROUTINE(name)                                                                       \
+    static Misuse routine_##name(const Store *store, Value left, Value right, Value *result) {     \
+        return work_out(store, OPERATOR_##name, left, right, result);                              \
+    }
+#define LIST_ROUTINE(name) routine_##name,
+
+EACH_OPERATOR(DEFINE_ROUTINE)
+
+OperatorRoutine *const OPERATOR_ROUTINES[OPERATORS] = {EACH_OPERATOR(LIST_ROUTINE)};

@@ -1,7 +1,0 @@
-/* Tables with which a draw that looks at every card rules out most of them, many at a time. */
-#pragma once
-
-#include "model/program.h"
-
-/* Once the deck's cards are in their order. */
-void sieves_lay_out(Program *program);

@@ -1,0 +1,125 @@
+/* What no path leads to, and loops that no path leads out of. */
+#include "scenes/check/flow/flow.h"
+
+#include "model/util/line_set.h"
+#include "scenes/check/flow/statement_graph.h"
+
+/* A reader can make several statements of one line, and several scripts of one text. */
+static GHashTable *lines_reached(const Chart *chart) {
+    GHashTable *lines = line_set_new();
+    for (guint i = 0; i < chart->steps->len; i++) {
+        const FlowStep *step = chart->steps->pdata[i];
+        if (step->reached && step->stmt) g_hash_table_add(lines, line_set_key(step->stmt->place));
+    }
+    return lines;
+}
+
+static bool is_entered(const Chart *chart, const FlowScript *part) {
+    for (guint i = part->first; i < part->end; i++)
+        if (((const FlowStep *)chart->steps->pdata[i])->reached) return true;
+    return part->top->reached;
+}
+
+static bool is_led_to(const FlowScript *part) {
+    for (const FlowEdge *way = part->top->sources; way; way = way->next)
+        if (way->step->part && way->step->part != part) return true;
+    return false;
+}
+
+static void report_part(const FlowScript *part, Diagnostics *diagnostics) {
+    const Script *script = part->script;
+    diagnose_warning(diagnostics, script->name.place, "the %s \"%s\" can never be reached",
+                     script->noun ? script->noun : "scene", script->name.text);
+    if (is_led_to(part))
+        diagnose_hint(diagnostics, "whatever leads to it can never be reached either");
+    else if (script->role == ROLE_ENTRY)
+        diagnose_hint(diagnostics, "its condition is never true");
+    else
+        diagnose_hint(diagnostics, "nothing leads to it");
+}
+
+/* Labels and ends are only the frame around what an author would miss. */
+static bool is_content(const Stmt *stmt) {
+    return stmt->place.line > 0 && stmt->kind != STMT_LABEL && stmt->kind != STMT_STOP &&
+           stmt->kind != STMT_FAULT;
+}
+
+static void report_line(const Stmt *stmt, const Stmt *before, Diagnostics *diagnostics) {
+    diagnose_warning(diagnostics, stmt->place, "this line can never be reached");
+    if (!before || !before->place.line || before->place.file != stmt->place.file) return;
+    if (before->kind == STMT_JUMP)
+        diagnose_hint(diagnostics, "play leaves by the jump on line %d, and nothing leads here",
+                      before->place.line);
+    else if (before->kind == STMT_STOP || before->kind == STMT_END)
+        diagnose_hint(diagnostics, "play stops on line %d, and nothing leads here",
+                      before->place.line);
+}
+
+/* One warning serves for a run of lines. */
+static void report_lines(const Chart *chart, const FlowScript *part, GHashTable *reached) {
+    const Stmt *before = NULL;
+    bool reported = false;
+    for (guint i = part->first; i < part->end; i++) {
+        const FlowStep *step = chart->steps->pdata[i];
+        if (step->reached) {
+            before = step->stmt;
+            reported = false;
+        } else if (!reported && is_content(step->stmt) &&
+                   !g_hash_table_contains(reached, line_set_key(step->stmt->place))) {
+            report_line(step->stmt, before, chart->draft->diagnostics);
+            reported = true;
+        }
+    }
+}
+
+static void check_reach(const Chart *chart) {
+    g_autoptr(GHashTable) reached = lines_reached(chart);
+    for (guint i = 0; i < chart->parts->len; i++) {
+        const FlowScript *part = chart->parts->pdata[i];
+        ScriptRole role = part->script->role;
+        if (role == ROLE_BY_NAME) continue;
+        if (is_entered(chart, part))
+            report_lines(chart, part, reached);
+        else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0 &&
+                 !part->script->reach_is_checked)
+            report_part(part, chart->draft->diagnostics);
+    }
+}
+
+/* At the loop's last jump, which is as a rule the one that goes back. */
+static void report_loop(const FlowStep *start, Diagnostics *diagnostics) {
+    const Stmt *last = NULL;
+    const FlowStep *step = start;
+    do {
+        const Stmt *stmt = step->stmt;
+        if (stmt && stmt->kind == STMT_JUMP && stmt->place.line &&
+            (!last || line_set_key(stmt->place) > line_set_key(last->place)))
+            last = stmt;
+        step = step->ways->step;
+    } while (step != start);
+    if (!last) return;
+    diagnose_warning(diagnostics, last->place, "this loop has no way out");
+    diagnose_hint(diagnostics, "a game that comes here is stopped, with the outcome \"limit\"");
+}
+
+/* Every way from a step with no way out leads to another such, so following any finds a loop. */
+static void check_loops(const Chart *chart) {
+    for (guint i = 0; i < chart->steps->len; i++) {
+        FlowStep *first = chart->steps->pdata[i], *step = first;
+        if (!first->part || !first->reached || first->returns || first->ends || first->found_by)
+            continue;
+        for (; !step->found_by; step = step->ways->step) step->found_by = first;
+        if (step->found_by == first) report_loop(step, chart->draft->diagnostics);
+    }
+}
+
+void flow_check(Draft *draft) {
+    const Script *script = draft->scripts;
+    while (script && script->role == ROLE_BY_NAME) script = script->next;
+    /* After an error, parts of the tree are missing. */
+    if (!script || draft->diagnostics->errors) return;
+    g_autoptr(Chart) chart = chart_new(draft);
+    check_reach(chart);
+    check_loops(chart);
+    flow_check_menus(chart);
+}

@@ -1,0 +1,313 @@
+/* Menus that can be empty. Where a menu's guards can all be false, the chart is searched for a game
+ * that comes to it so. The search follows a few unknowns, and takes any way that they do not close.
+ */
+#include "scenes/check/flow/statement_graph.h"
+
+#include "model/limits.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { RUN_DEPTH = 4 }; /* a search passes over deeper runs */
+
+typedef struct {
+    const FlowStep *step;
+    const FlowStep *callers[RUN_DEPTH];
+    uint8_t positions[LIMIT_FLOW_UNKNOWNS];
+} State;
+
+typedef enum { MENU_SOUND, MENU_EMPTY, MENU_UNSURE } MenuVerdict;
+
+typedef struct {
+    const FlowStep *menu;
+    Unknown *seated[LIMIT_FLOW_UNKNOWNS];
+    int seat_count;
+    GArray *due; /* of State */
+    GHashTable *met;
+    Arena *arena;
+    int moves_left;
+    bool found;
+    State example;
+} MenuSearch;
+
+static guint state_hash(gconstpointer data) {
+    uint64_t words[sizeof(State) / sizeof(uint64_t)], hash = 0;
+    memcpy(words, data, sizeof words);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        hash = (hash ^ (hash >> 29) ^ words[i]) * 0x9e3779b97f4a7c15;
+    return (guint)(hash >> 32);
+}
+
+static gboolean state_equal(gconstpointer a, gconstpointer b) {
+    return memcmp(a, b, sizeof(State)) == 0;
+}
+
+static void go(MenuSearch *search, State state, const FlowStep *step) {
+    search->moves_left--;
+    state.step = step;
+    if (step->sources && step->sources->next) {
+        if (g_hash_table_contains(search->met, &state)) return;
+        State *kept = ARENA_NEW(search->arena, State);
+        *kept = state;
+        g_hash_table_add(search->met, kept);
+    }
+    g_array_append_val(search->due, state);
+}
+
+/* Gives values to as many unknowns as the answer needs, in every way that gives that answer, and
+ * goes to the step. With no step, such a state is what the search is for. */
+static void go_if(MenuSearch *search, State state, const Question *question, bool wanted,
+                  const FlowStep *step) {
+    const Unknown *decider = NULL;
+    Answer answer = question ? question_answer(question, state.positions, &decider) : ANSWER_OPEN;
+    if (answer == (wanted ? ANSWER_NO : ANSWER_YES)) return;
+    if (answer == ANSWER_OPEN && decider) {
+        for (guint i = 0; i < decider->values->len && !search->found && --search->moves_left > 0;
+             i++) {
+            state.positions[decider->seat] = (uint8_t)i;
+            go_if(search, state, question, wanted, step);
+        }
+    } else if (step) {
+        go(search, state, step);
+    } else {
+        search->found = true;
+        search->example = state;
+    }
+}
+
+static void go_on(MenuSearch *search, State state, const FlowStep *from) {
+    for (const FlowEdge *way = from->ways; way; way = way->next)
+        go_if(search, state, way->question, way->answer, way->step);
+}
+
+static void go_with(MenuSearch *search, State state, int position) {
+    state.positions[state.step->change.unknown->seat] = (uint8_t)position;
+    go_on(search, state, state.step);
+}
+
+static void add_amount(MenuSearch *search, State state, const FlowChange *change) {
+    const Unknown *unknown = change->unknown;
+    int now = state.positions[unknown->seat];
+    if (now == UNDECIDED || change->amount != floor(change->amount)) {
+        go_with(search, state, UNDECIDED);
+        return;
+    }
+    /* From a stretch of numbers, play can land wherever either of its ends does, or between. */
+    int last = (int)unknown->values->len - 1, low = now, high = now;
+    if (!unknown_is_exact(unknown, now)) {
+        if (low > 0 && !unknown_is_exact(unknown, low - 1)) low--;
+        if (high < last && !unknown_is_exact(unknown, high + 1)) high++;
+    }
+    bool below_all = low == 0, above_all = high == last;
+    low = below_all ? 0 : unknown_position(unknown, unknown_value(unknown, low) + change->amount);
+    high =
+        above_all ? last : unknown_position(unknown, unknown_value(unknown, high) + change->amount);
+    for (int position = low; position <= high; position++) go_with(search, state, position);
+}
+
+static void set_truth(MenuSearch *search, State state, const FlowChange *change) {
+    const Unknown *decider = NULL;
+    Answer answer = question_answer(change->question, state.positions, &decider);
+    if (answer == ANSWER_OPEN && decider) {
+        for (guint i = 0; i < decider->values->len && --search->moves_left > 0; i++) {
+            state.positions[decider->seat] = (uint8_t)i;
+            set_truth(search, state, change);
+        }
+        return;
+    }
+    if (answer != ANSWER_YES) go_with(search, state, unknown_position(change->unknown, 0));
+    if (answer != ANSWER_NO) go_with(search, state, unknown_position(change->unknown, 1));
+}
+
+static void make_change(MenuSearch *search, State state, const FlowChange *change) {
+    const Unknown *unknown = change->unknown;
+    for (guint i = 0; i < unknown->dependents->len; i++) {
+        const Unknown *term = unknown->dependents->pdata[i];
+        if (term->seat >= 0) state.positions[term->seat] = UNDECIDED;
+    }
+    if (unknown->seat < 0)
+        go_on(search, state, state.step);
+    else if (change->kind == CHANGE_SET)
+        go_with(search, state, unknown_position(unknown, change->amount));
+    else if (change->kind == CHANGE_ADD)
+        add_amount(search, state, change);
+    else if (change->kind == CHANGE_TRUTH || (change->kind == CHANGE_COPY && !unknown->is_amount))
+        set_truth(search, state, change);
+    else
+        go_with(search, state, UNDECIDED);
+}
+
+static void move(MenuSearch *search, State state) {
+    const FlowStep *step = state.step;
+    int depth = 0;
+    while (depth < RUN_DEPTH && state.callers[depth]) depth++;
+    if (step->found_by != search->arena) {
+        /* Nothing that matters happens between here and the script's end. */
+        if (!step->returns || depth == 0) return;
+        const FlowStep *caller = state.callers[depth - 1];
+        state.callers[depth - 1] = NULL;
+        go_on(search, state, caller);
+        return;
+    }
+    if (step == search->menu) go_if(search, state, step->offers, false, NULL);
+    if (step->runs && depth < RUN_DEPTH) {
+        state.callers[depth] = step;
+        go(search, state, step->runs);
+    } else if (step->change.kind != CHANGE_NONE) {
+        make_change(search, state, &step->change);
+    } else {
+        go_on(search, state, step);
+    }
+}
+
+/* Marks the steps that can lead to the menu or to a change of what is followed. */
+static void mark_what_matters(MenuSearch *search, const Chart *chart) {
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    for (guint i = 0; i < chart->steps->len; i++) {
+        FlowStep *step = chart->steps->pdata[i];
+        const Unknown *changed = step->change.unknown;
+        bool matters = step == search->menu || (changed && changed->seat >= 0);
+        for (guint j = 0; changed && !matters && j < changed->dependents->len; j++)
+            matters = ((const Unknown *)changed->dependents->pdata[j])->seat >= 0;
+        if (matters) g_ptr_array_add(due, step);
+        step->found_by = NULL;
+    }
+    search->moves_left -= (int)(chart->steps->len / 16);
+    while (due->len) {
+        FlowStep *step = g_ptr_array_steal_index_fast(due, due->len - 1);
+        if (step->found_by) continue;
+        step->found_by = search->arena;
+        for (const FlowEdge *way = step->sources; way; way = way->next)
+            g_ptr_array_add(due, way->step);
+    }
+}
+
+static MenuVerdict verdict_of(const MenuSearch *search) {
+    if (search->found) return MENU_EMPTY;
+    return search->moves_left > 0 ? MENU_SOUND : MENU_UNSURE;
+}
+
+static State state_undecided(void) {
+    State state = {0};
+    memset(state.positions, UNDECIDED, sizeof state.positions);
+    return state;
+}
+
+static MenuVerdict search_games(MenuSearch *search, const Chart *chart) {
+    State state = state_undecided();
+    for (int seat = 0; seat < search->seat_count; seat++) {
+        const Unknown *unknown = search->seated[seat];
+        if (unknown->has_start)
+            state.positions[seat] = (uint8_t)unknown_position(unknown, unknown->start);
+    }
+    search->found = false;
+    search->arena = arena_new();
+    search->met = g_hash_table_new(state_hash, state_equal);
+    search->due = g_array_new(false, false, sizeof(State));
+    mark_what_matters(search, chart);
+    go(search, state, chart->start);
+    while (search->due->len && !search->found && search->moves_left > 0) {
+        state = g_array_index(search->due, State, search->due->len - 1);
+        g_array_set_size(search->due, search->due->len - 1);
+        move(search, state);
+    }
+    g_array_unref(search->due);
+    g_hash_table_unref(search->met);
+    arena_free(search->arena);
+    return verdict_of(search);
+}
+
+/* False if one was left out. */
+static bool seat_all(MenuSearch *search, const GPtrArray *unknowns) {
+    bool all = true;
+    for (guint i = 0; i < unknowns->len; i++) {
+        Unknown *unknown = unknowns->pdata[i];
+        if (unknown->seat >= 0) continue;
+        if (search->seat_count == LIMIT_FLOW_UNKNOWNS || unknown->values->len >= UNDECIDED) {
+            all = false;
+            continue;
+        }
+        unknown->seat = search->seat_count;
+        search->seated[search->seat_count++] = unknown;
+    }
+    return all;
+}
+
+/* Adds what the menu's script asks about, and what those do that change the guards' unknowns. */
+static bool seat_neighbours(MenuSearch *search) {
+    int before = search->seat_count;
+    seat_all(search, search->menu->part->asks);
+    for (int seat = 0; seat < before; seat++) {
+        const GPtrArray *changes = search->seated[seat]->changes;
+        for (guint i = 0; i < changes->len; i++) {
+            const FlowStep *step = changes->pdata[i];
+            if (step->part) seat_all(search, step->part->asks);
+        }
+    }
+    return search->seat_count > before;
+}
+
+static void describe(GString *text, const Unknown *unknown, int position) {
+    double value = unknown_value(unknown, position);
+    g_string_append_printf(text, "%s%s is ", text->len ? " and " : "", unknown->name);
+    if (unknown->is_amount)
+        g_string_append_printf(text, "%g", value);
+    else
+        g_string_append(text, value != 0 ? "true" : "false");
+}
+
+static void report(const MenuSearch *search, int guard_seats, Diagnostics *diagnostics) {
+    g_autoptr(GString) when = g_string_new(NULL);
+    for (int seat = 0; seat < guard_seats; seat++) {
+        const Unknown *unknown = search->seated[seat];
+        int position = search->example.positions[seat];
+        if (position == UNDECIDED) continue;
+        if (!unknown->name || unknown->has_symbols) {
+            g_string_truncate(when, 0);
+            break;
+        }
+        describe(when, unknown, position);
+    }
+    diagnose_warning(diagnostics, search->menu->stmt->place, "this menu can be empty");
+    if (when->len)
+        diagnose_hint(diagnostics, "no option is offered when %s", when->str);
+    else
+        diagnose_hint(diagnostics, "its options can all be hidden at once");
+}
+
+/* Returns the number of moves that it took. */
+static int check_menu(const Chart *chart, const FlowStep *menu) {
+    MenuSearch search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
+    g_autoptr(GPtrArray) asked = g_ptr_array_new();
+    question_list(menu->offers, asked);
+    if (seat_all(&search, asked)) go_if(&search, state_undecided(), menu->offers, false, NULL);
+    int guard_seats = search.seat_count;
+    if (search.found && search_games(&search, chart) == MENU_EMPTY) {
+        /* Following more unknowns may show that no game takes the path that was found. */
+        if (!seat_neighbours(&search) || search_games(&search, chart) != MENU_SOUND)
+            report(&search, guard_seats, chart->draft->diagnostics);
+    }
+    for (int seat = 0; seat < search.seat_count; seat++) search.seated[seat]->seat = -1;
+    return LIMIT_FLOW_MOVES - search.moves_left;
+}
+
+/* Whether the author wrote what happens when nothing is offered. */
+static bool has_fallback(const Stmt *menu) {
+    const Stmt *otherwise = menu->otherwise;
+    return otherwise && otherwise->kind != STMT_FAULT && otherwise->place.line > menu->place.line;
+}
+
+void flow_check_menus(Chart *chart) {
+    int moves = 0;
+    for (guint i = 0; i < chart->steps->len && moves < LIMIT_FLOW_ALL_MOVES; i++) {
+        const FlowStep *step = chart->steps->pdata[i];
+        const Stmt *stmt = step->stmt;
+        if (!step->reached || !stmt || stmt->kind != STMT_CHOICE || !stmt->place.line ||
+            has_fallback(stmt))
+            continue;
+        if (step->offers)
+            moves += check_menu(chart, step);
+        else if (!stmt->responses)
+            diagnose_warning(chart->draft->diagnostics, stmt->place, "this menu has no options");
+    }
+}

@@ -1,0 +1,270 @@
+/* Why a gate is shut. A test of scratch is traced back to the comparison that the author wrote. */
+#include "scenes/check/proof/prover.h"
+
+/* How far back the maker of a scratch value is looked for, and through how many others. */
+enum { LOOK_BACK = 4096, DEEPEST = 32, MOST_CAUSES = 16 };
+
+static bool reads(const Effect *effect, int32_t slot) {
+    for (int32_t i = 0; i < effect->read_count; i++)
+        if (effect->reads[i] == slot) return true;
+    return false;
+}
+
+/* The next instruction back from `before` whose value a scratch slot may hold at `use`, or -1. */
+static int32_t earlier_maker(const Prover *prover, int32_t slot, int32_t before, int32_t use) {
+    const Roads *roads = &prover->inquiry->roads;
+    if (inquiry_life(prover->inquiry, slot) != SLOT_SCRATCH) return -1;
+    if (before < use) {
+        Effect later = roads_effect(roads, before);
+        int32_t landing = before + 1;
+        while (landing <= use && !roads->landings[landing]) landing++;
+        if (landing > use || reads(&later, slot)) return -1;
+    }
+    for (int32_t address = before - 1; address >= MAX(use - LOOK_BACK, 0); address--) {
+        Effect effect = roads_effect(roads, address);
+        Op op = (Op)prover->program->code[address].op;
+        if (effect.writes == slot) return address;
+        if (before < use && (reads(&effect, slot) || op == OP_MENU)) break;
+    }
+    return -1;
+}
+
+int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address) {
+    int32_t maker = earlier_maker(prover, slot, address, address);
+    return maker < 0 || earlier_maker(prover, slot, maker, address) >= 0 ? -1 : maker;
+}
+
+static Cause cause_at(const Prover *prover, CauseKind kind, int32_t address) {
+    const Site *site = &prover->program->sites[address];
+    return (Cause){
+        kind, address, site->file, site->line, .cell = NO_CELL, .since = -1, .would_set = NO_NODE};
+}
+
+static bool can_meet(Prover *prover, const Need *need, const Range *left, const Range *right) {
+    Inquiry *inquiry = prover->inquiry;
+    if (need->wanted) return !range_is_empty(range_meet(inquiry->ranges, left, need->wanted));
+    if (need->left == need->right) right = left;
+    return reckon_relation(&inquiry->reckoner, need->relation, need->sense, &left, &right);
+}
+
+/* The first variable in what a slot holds at the address. */
+static int32_t cell_behind(const Prover *prover, int32_t slot, int32_t address, int depth) {
+    if (slot < 0) return NO_CELL;
+    if (inquiry_life(prover->inquiry, slot) != SLOT_SCRATCH) return slot;
+    int32_t maker = depth < DEEPEST / 4 ? causes_maker(prover, slot, address) : -1, cell = NO_CELL;
+    Effect effect = maker < 0 ? (Effect){0} : roads_effect(&prover->inquiry->roads, maker);
+    for (int32_t i = 0; i < effect.read_count && cell == NO_CELL; i++)
+        cell = cell_behind(prover, effect.reads[i], maker, depth + 1);
+    return cell;
+}
+
+static void find_would_set(Prover *prover, Cause *cause, const Range *left, const Range *right) {
+    Inquiry *inquiry = prover->inquiry;
+    const Need *need = &cause->need;
+    EACH_LINKED(&prover->writers, cause->cell, writer) {
+        if (inquiry->reached[writer]) continue;
+        const Instruction *at =
+            writer < prover->program->code_size ? &prover->program->code[writer] : NULL;
+        const Range *given = at && at->op == OP_MOVE && at->b < 0
+                                 ? range_of(inquiry->ranges, program_value(inquiry->program, at->b))
+                                 : NULL;
+        bool is_left = need->left == cause->cell;
+        if (given && (is_left || need->right == cause->cell) &&
+            !can_meet(prover, need, is_left ? given : left, is_left ? right : given))
+            continue;
+        /* A scene that nothing leads to says less than a way into it that is shut. */
+        cause->would_set = writer;
+        if (prover->gates[writer].from != NO_NODE) return;
+    }
+}
+
+static void add_need(Prover *prover, Need need, GArray *causes) {
+    Inquiry *inquiry = prover->inquiry;
+    Cause cause = cause_at(prover, CAUSE_NEED, need.address);
+    cause.need = need;
+    LocalFacts facts;
+    inquiry_facts_at(inquiry, need.address, &facts);
+    const Range *left = inquiry_read(inquiry, &facts, need.left);
+    const Range *right = inquiry_read(inquiry, &facts, need.right);
+    cause.cell = cell_behind(prover, need.left, need.address, 0);
+    if (cause.cell == NO_CELL) cause.cell = cell_behind(prover, need.right, need.address, 0);
+    if (cause.cell != NO_CELL) {
+        const LocalFact *fact = facts_find(&facts, cause.cell, ALWAYS);
+        const Range *ever = inquiry->cells[cause.cell].range;
+        bool is_left = need.left == cause.cell, is_side = is_left || need.right == cause.cell;
+        cause.is_local =
+            fact && fact->range != ever &&
+            (!is_side || can_meet(prover, &need, is_left ? ever : left, is_left ? right : ever));
+        /* Where each side could serve, it is the two together that fail, and no line before. */
+        if (!cause.is_local)
+            find_would_set(prover, &cause, left, right);
+        else if (!can_meet(prover, &need, left, right))
+            cause.since = fact->since;
+    }
+    g_array_append_val(causes, cause);
+}
+
+/* Whether the need is only for its left side to be true, or false. If so `truth` gets which. */
+static bool asks_truth(const Prover *prover, const Need *need, bool *truth) {
+    const Ranges *ranges = prover->inquiry->ranges;
+    if (need->wanted) {
+        *truth = need->wanted == ranges->not_zero;
+        return *truth || need->wanted == ranges->zero;
+    }
+    bool is_not = need->relation == RELATION_TYPED + OPERATOR_NOT ||
+                  (need->relation == RELATION_EQUAL && need->right < 0 &&
+                   !value_is_true(program_value(prover->program, need->right)));
+    *truth = need->sense != is_not;
+    return is_not || need->relation == RELATION_TRUTH ||
+           need->relation == RELATION_TYPED + OPERATOR_TRUTH;
+}
+
+static Need need_of_truth(int32_t address, int32_t slot, bool truth) {
+    return (Need){address, RELATION_TRUTH, slot, slot, truth, NULL};
+}
+
+/* False unless the instruction's value is a copy, or a test's answer. */
+static bool need_of_maker(const Prover *prover, int32_t address, bool truth, Need *need) {
+    const Instruction *at = &prover->program->code[address];
+    *need = (Need){address, instruction_relation(at), at->b, at->c, truth, NULL};
+    if (at->op == OP_MOVE) *need = need_of_truth(address, at->b, truth);
+    if (at->op == OP_OPERATE) need->relation = RELATION_TYPED + at->d;
+    return at->op == OP_MOVE || op_is_comparison(at->op) ||
+           (at->op == OP_OPERATE && reckon_is_test((Operator)at->d));
+}
+
+static bool can_be(Prover *prover, Need need) {
+    LocalFacts facts;
+    inquiry_facts_at(prover->inquiry, need.address, &facts);
+    const Range *range = inquiry_read(prover->inquiry, &facts, need.left);
+    return can_meet(prover, &need, range, range);
+}
+
+static void trace(Prover *prover, Need need, int depth, GArray *causes);
+
+static void trace_makers(Prover *prover, Need need, bool truth, int depth, GArray *causes) {
+    for (int32_t maker = need.address;
+         (maker = earlier_maker(prover, need.left, maker, need.address)) >= 0;) {
+        const Instruction *at = &prover->program->code[maker];
+        Need inner;
+        if (at->op == OP_MOVE && at->b < 0 &&
+            value_is_true(program_value(prover->program, at->b)) != truth)
+            continue;
+        if (!prover->inquiry->reached[maker]) {
+            Cause dead = cause_at(prover, CAUSE_DEAD, maker);
+            g_array_append_val(causes, dead);
+        } else if (need_of_maker(prover, maker, truth, &inner)) {
+            trace(prover, inner, depth + 1, causes);
+        }
+    }
+}
+
+/* A typed "and" or "or", whose sides have both been worked out. */
+static void trace_sides(Prover *prover, Need need, int depth, GArray *causes) {
+    bool needs_both = need.sense == (need.relation == RELATION_TYPED + OPERATOR_AND);
+    guint before = causes->len;
+    for (int side = 0; side < 2 && !(needs_both && causes->len > before); side++) {
+        Need inner = need_of_truth(need.address, side ? need.right : need.left, need.sense);
+        if (!can_be(prover, inner)) trace(prover, inner, depth + 1, causes);
+    }
+}
+
+static void trace(Prover *prover, Need need, int depth, GArray *causes) {
+    guint before = causes->len;
+    bool truth, is_truth = asks_truth(prover, &need, &truth);
+    if (is_truth && (need.wanted || need.relation < RELATION_TYPED) &&
+        (need.relation != RELATION_EQUAL ||
+         inquiry_life(prover->inquiry, need.left) == SLOT_SCRATCH))
+        need = need_of_truth(need.address, need.left, truth);
+    if (depth < DEEPEST && before < MOST_CAUSES) {
+        if (is_truth && !can_be(prover, need_of_truth(need.address, need.left, truth)))
+            trace_makers(prover, need, truth, depth, causes);
+        else if (need.relation == RELATION_TYPED + OPERATOR_AND ||
+                 need.relation == RELATION_TYPED + OPERATOR_OR)
+            trace_sides(prover, need, depth, causes);
+    }
+    if (causes->len == before) add_need(prover, need, causes);
+}
+
+static void trace_guard(Prover *prover, int32_t address, int32_t offer, GArray *causes) {
+    const Program *program = prover->program;
+    Clause guard = program->offers[offer].guard;
+    guint first = causes->len;
+    trace(prover,
+          (Need){address, RELATION_TRUTH, guard.slot, guard.slot, true,
+                 range_of_clause(prover->inquiry->ranges, guard)},
+          0, causes);
+    const Item *response =
+        catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[offer].response);
+    for (guint i = first; i < causes->len; i++) {
+        Cause *cause = &g_array_index(causes, Cause, i);
+        if (cause->need.address != address) continue;
+        cause->file = response->file;
+        cause->line = response->line;
+    }
+}
+
+static Cause cause_in_script(const Prover *prover, CauseKind kind, int32_t point, int32_t script) {
+    const Item *scene = catalog_item(prover->program->catalog, ITEM_SCENE, script);
+    return (Cause){
+        kind, point, scene->file, scene->line, .cell = NO_CELL, .since = -1, .would_set = NO_NODE};
+}
+
+static Cause cause_of_weight(Prover *prover, Gate gate, int32_t script) {
+    const Inquiry *inquiry = prover->inquiry;
+    Cause cause = cause_in_script(prover, CAUSE_WEIGHT, gate.to, script);
+    int32_t routine = prover->program->deck.rules[script + 1].weigh;
+    if (routine == NO_ROUTINE) return cause;
+    int32_t last = roads_routine_end(&inquiry->roads, routine) - 1;
+    cause.cell = cell_behind(prover, prover->program->code[last].a, last, 0);
+    cause.need.left = cause.need.right = NO_CELL;
+    if (cause.cell != NO_CELL) find_would_set(prover, &cause, NULL, NULL);
+    return cause;
+}
+
+static Cause cause_of_no_way(const Prover *prover, int32_t point) {
+    int32_t index;
+    PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
+    if (kind == POINT_CODE) return cause_at(prover, CAUSE_NO_WAY, point);
+    if (kind != POINT_OFFERED) return cause_in_script(prover, CAUSE_NO_WAY, point, index);
+    Cause cause = cause_at(prover, CAUSE_NO_WAY, 0);
+    cause.point = point;
+    cause.file = "";
+    cause.line = 0;
+    return cause;
+}
+
+void causes_of(Prover *prover, Gate gate, GArray *causes) {
+    const Roads *roads = &prover->inquiry->roads;
+    int32_t index;
+    Cause cause;
+    if (gate.from == NO_NODE) {
+        cause = cause_of_no_way(prover, gate.to);
+    } else if (roads_kind(roads, gate.from, &index) != POINT_CODE) {
+        cause = cause_of_weight(prover, gate, index);
+    } else {
+        const Instruction *at = &prover->program->code[gate.from];
+        bool is_menu = at->op == OP_MENU, jumps = gate.to == at->c;
+        if (op_is_branch(at->op)) {
+            int32_t right = op_relation(at->op) == RELATION_TRUTH ? at->a : at->b;
+            Need need = {gate.from,
+                         instruction_relation(at),
+                         at->a,
+                         right,
+                         jumps != op_has(at->op, JUMPS_IF_FALSE),
+                         NULL};
+            trace(prover, need, 0, causes);
+            return;
+        }
+        if (is_menu && roads_kind(roads, gate.to, &index) == POINT_OFFERED) {
+            trace_guard(prover, gate.from, index, causes);
+            return;
+        }
+        cause = cause_at(prover,
+                         is_menu                                            ? CAUSE_FULL_MENU
+                         : at->op == OP_TRIGGER && gate.to != gate.from + 1 ? CAUSE_DELAY
+                                                                            : CAUSE_FAULT,
+                         gate.from);
+    }
+    g_array_append_val(causes, cause);
+}

@@ -1,0 +1,173 @@
+/* The dead parts of a program, and the gates that shut them off. */
+#include "scenes/check/proof/prover.h"
+
+typedef struct {
+    Prover *prover;
+    Graph ahead;
+    GArray *queue;
+} Finder;
+
+static void add_road(Finder *f, int32_t from, int32_t to) {
+    if (f->prover->inquiry->reached[to]) return;
+    graph_link(&f->prover->behind, to, from);
+    graph_link(&f->ahead, from, to);
+}
+
+static void add_script_roads(Finder *f, int32_t script) {
+    const Roads *roads = &f->prover->inquiry->roads;
+    const ScriptCode *code = &roads->program->scripts[script];
+    int32_t admitted = roads_point(roads, POINT_ADMITTED, script);
+    int32_t begun = roads_point(roads, POINT_BEGUN, script);
+    add_road(f, roads_point(roads, POINT_ASKED, script),
+             code->condition == NO_ROUTINE ? admitted : code->condition);
+    add_road(f, admitted, begun);
+    add_road(f, begun, code->entry);
+}
+
+static void add_summons(Finder *f, int32_t address, int32_t script) {
+    const Inquiry *inquiry = f->prover->inquiry;
+    add_road(f, address, roads_point(&inquiry->roads, POINT_ASKED, script));
+    /* A scene with no weight in the deck could still have been triggered. */
+    if (inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, script)])
+        add_road(f, address, roads_point(&inquiry->roads, POINT_BEGUN, script));
+}
+
+static bool admits(const Roads *roads, int32_t address) {
+    int32_t script = roads->answering[address], answer = roads->program->code[address].a;
+    int32_t condition = script < 0 ? NO_ROUTINE : roads->program->scripts[script].condition;
+    return condition != NO_ROUTINE && address >= condition &&
+           address < roads_routine_end(roads, condition) &&
+           (answer >= 0 || value_is_true(program_value(roads->program, answer)));
+}
+
+static void add_code_roads(Finder *f, int32_t address) {
+    const Roads *roads = &f->prover->inquiry->roads;
+    const Program *program = roads->program;
+    const Instruction *at = &program->code[address];
+    Effect effect = roads_effect(roads, address);
+    if (effect.goes_on) add_road(f, address, address + 1);
+    if (effect.jumps) add_road(f, address, at->c);
+    if (effect.writes != NO_CELL && inquiry_life(f->prover->inquiry, effect.writes) == SLOT_LASTS) {
+        graph_link(&f->prover->writers, effect.writes, address);
+        int32_t column = program_column_of(roads->program, effect.writes);
+        if (column != effect.writes) graph_link(&f->prover->writers, column, address);
+        for (int32_t row = 1; at->op == OP_SET && row < roads->fixed_rows; row++)
+            graph_link(&f->prover->writers, column + row, address);
+    }
+    if (at->op == OP_TRIGGER || at->op == OP_HOOK) add_summons(f, address, at->a);
+    if (at->op == OP_RETURN && admits(roads, address))
+        add_road(f, address, roads_point(roads, POINT_ADMITTED, roads->answering[address]));
+    if (at->op == OP_OFFER || (at->op == OP_GATHER && at->a >= 0))
+        add_road(f, address, roads_point(roads, POINT_OFFERED, at->a));
+    for (int32_t i = 0; at->op == OP_DRAW && at->a == 0 && i < program->deck.size; i++)
+        add_road(f, address, roads_point(roads, POINT_ASKED, program->deck.order[i] - 1));
+    if (at->op != OP_MENU) return;
+    const Menu *menu = &program->menus[at->a];
+    for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
+        add_road(f, address, roads_point(roads, POINT_OFFERED, i));
+        add_road(f, roads_point(roads, POINT_OFFERED, i), program->offers[i].target);
+    }
+}
+
+static void shut(Finder *f, int32_t point, Gate gate) {
+    if (f->prover->inquiry->reached[point] || f->prover->gates[point].to != NO_NODE) return;
+    f->prover->gates[point] = gate;
+    g_array_append_val(f->queue, point);
+}
+
+static void spread(Finder *f) {
+    for (guint i = 0; i < f->queue->len; i++) {
+        int32_t point = g_array_index(f->queue, int32_t, i);
+        EACH_LINKED(&f->ahead, point, next) shut(f, next, f->prover->gates[point]);
+    }
+    g_array_set_size(f->queue, 0);
+}
+
+/* Whether anything at all, dead or not, leads into a script. */
+static bool is_mentioned(const Prover *prover, int32_t script) {
+    int32_t begun = roads_point(&prover->inquiry->roads, POINT_BEGUN, script);
+    EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
+    if (spot != begun) return true;
+    return graph_first(&prover->behind,
+                       roads_point(&prover->inquiry->roads, POINT_ASKED, script)) >= 0;
+}
+
+/* Real gates claim what they can; then scripts that nothing leads to; then circles of them. */
+static void assign_gates(Finder *f) {
+    Prover *prover = f->prover;
+    const Roads *roads = &prover->inquiry->roads;
+    for (int32_t point = 0; point < roads->point_count; point++)
+        EACH_LINKED(&prover->behind, point, from)
+    if (prover->inquiry->reached[from]) shut(f, point, (Gate){from, point});
+    spread(f);
+    for (int pass = 0; pass < 2; pass++) {
+        for (int32_t script = 0; script < prover->program->script_count; script++) {
+            int32_t asked = roads_point(roads, POINT_ASKED, script);
+            if (pass || !is_mentioned(prover, script)) shut(f, asked, (Gate){NO_NODE, asked});
+            spread(f);
+        }
+    }
+    for (int32_t point = 0; point < roads->point_count; point++) {
+        shut(f, point, (Gate){NO_NODE, point});
+        spread(f);
+    }
+}
+
+void gates_find(Prover *prover) {
+    if (prover->gates) return;
+    const Program *program = prover->program;
+    const Roads *roads = &prover->inquiry->roads;
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    Finder f = {prover, graph_new(), queue};
+    graph_add(&f.ahead, roads->point_count);
+    graph_add(&prover->behind, roads->point_count);
+    graph_add(&prover->writers, roads->cell_count);
+    prover->gates = g_new(Gate, (gsize)roads->point_count);
+    prover->roots = g_new(int32_t, (gsize)roads->point_count);
+    prover->visits = g_new0(int32_t, (gsize)roads->point_count);
+    for (int32_t point = 0; point < roads->point_count; point++) {
+        prover->gates[point] = (Gate){NO_NODE, NO_NODE};
+        prover->roots[point] = -1;
+    }
+    /* Backwards, so that each list comes out in the order of the source. */
+    for (int32_t address = program->code_size - 1; address >= 0; address--)
+        add_code_roads(&f, address);
+    for (int32_t script = 0; script < program->script_count; script++) {
+        add_script_roads(&f, script);
+        EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
+        graph_link(&prover->writers, program->slot_count + script, spot);
+    }
+    assign_gates(&f);
+    graph_clear(&f.ahead);
+}
+
+/* The next gate along the chain, or the same one if it is the last. */
+static int32_t blamed_by(Prover *prover, int32_t shut_point) {
+    g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
+    causes_of(prover, prover->gates[shut_point], causes);
+    const Cause *cause = &g_array_index(causes, Cause, 0);
+    int32_t next = cause->kind == CAUSE_DEAD ? cause->point : cause->would_set;
+    return next == NO_NODE ? shut_point : prover->gates[next].to;
+}
+
+int32_t gates_root(Prover *prover, int32_t point) {
+    enum { ON_THE_WAY = -2 };
+    g_autoptr(GArray) way = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    int32_t at = prover->gates[point].to, last = at;
+    for (; prover->roots[at] == -1; at = blamed_by(prover, at)) {
+        prover->roots[at] = ON_THE_WAY;
+        g_array_append_val(way, at);
+        last = at;
+    }
+    int32_t root = prover->roots[at];
+    if (root == ON_THE_WAY) {
+        /* In a circle, the root is a gate that has words of its own. */
+        g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
+        for (root = at; root != last; root = blamed_by(prover, root)) {
+            causes_of(prover, prover->gates[root], g_array_set_size(causes, 0));
+            if (g_array_index(causes, Cause, 0).kind != CAUSE_DEAD) break;
+        }
+    }
+    for (guint i = 0; i < way->len; i++) prover->roots[g_array_index(way, int32_t, i)] = root;
+    return root;
+}

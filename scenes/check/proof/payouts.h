@@ -1,0 +1,20 @@
+/* How far beyond the values that a batch saw a gauge could be taken by lines that may never have
+ * run, and by luck that never came. A mean's interval must allow for that (docs/guides/experiments.md). */
+#pragma once
+
+#include "model/program/program.h"
+#include "model/tally/tally.h"
+
+typedef struct {
+    double fall, rise; /* below the least value seen, and above the greatest; never negative */
+} Payout;
+
+typedef struct Payouts Payouts;
+
+/* The program must be compiled FOR_PROVING, from the content and options that gave the tally. Both
+ * must outlive the result. */
+Payouts *payouts_new(const Program *program, const Tally *tally);
+void payouts_free(Payouts *payouts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Payouts, payouts_free)
+
+Payout payouts_of_gauge(Payouts *payouts, int32_t gauge);

@@ -1,0 +1,236 @@
+/* Verdicts, and the chain of sentences that leads from one back to its cause. */
+#include "scenes/check/proof/prover.h"
+
+/* Past this many sentences, a proof skips to its root cause. */
+enum { MOST_STEPS = 16 };
+
+static const ItemKind KINDS[] = {
+    [PROOF_OF_SCENE] = ITEM_SCENE,
+    [PROOF_OF_RESPONSE] = ITEM_RESPONSE,
+    [PROOF_OF_PASSAGE] = ITEM_PASSAGE,
+};
+
+Node prover_spots(const Prover *prover, ProofSubject subject, int32_t index) {
+    const Catalog *catalog = prover->program->catalog;
+    if (subject == PROOF_OF_ENDING) return catalog->counter_count + index;
+    return prover->counters[catalog_item(catalog, KINDS[subject], index)->counter];
+}
+
+static void find_spots(Prover *prover) {
+    const Program *program = prover->program;
+    const Roads *roads = &prover->inquiry->roads;
+    int32_t counters = program->catalog->counter_count;
+    graph_add(&prover->spots, counters + (int32_t)program->catalog->endings->len);
+    for (int32_t i = 0; i < counters; i++) prover->counters[i] = i;
+    for (const Echo *echo = program->echoes; echo < program->echoes + program->echo_count; echo++)
+        prover->counters[echo->counter] = prover->counters[echo->follows];
+    for (int32_t i = 0; i < program->script_count; i++)
+        graph_link(&prover->spots, program->scripts[i].counter + SCENE_RUNS,
+                   roads_point(roads, POINT_BEGUN, i));
+    for (int32_t i = 0; roads_point(roads, POINT_OFFERED, i) < roads->point_count; i++)
+        for (int32_t which = RESPONSE_OFFERED; which <= RESPONSE_CHOSEN; which++)
+            graph_link(&prover->spots, program->offers[i].counter + which,
+                       roads_point(roads, POINT_OFFERED, i));
+    for (int32_t address = program->code_size - 1; address >= 0; address--) {
+        const Instruction *at = &program->code[address];
+        if (at->op == OP_COUNT) graph_link(&prover->spots, at->a, address);
+        if (at->op == OP_END) graph_link(&prover->spots, counters + at->a, address);
+        if (at->op == OP_ENTER)
+            graph_link(&prover->spots, program->scripts[at->a].counter + SCENE_RUNS, address);
+    }
+}
+
+Prover *prover_new(const Program *program) {
+    g_assert(program->legend);
+    Prover *prover = g_new(Prover, 1);
+    *prover = (Prover){.program = program,
+                       .inquiry = inquiry_new(program),
+                       .spots = graph_new(),
+                       .counters = g_new(int32_t, (gsize)program->catalog->counter_count + 1),
+                       .behind = graph_new(),
+                       .writers = graph_new()};
+    find_spots(prover);
+    return prover;
+}
+
+void prover_free(Prover *prover) {
+    inquiry_free(prover->inquiry);
+    graph_clear(&prover->spots);
+    graph_clear(&prover->behind);
+    graph_clear(&prover->writers);
+    rests_free(prover->rests);
+    g_free(prover->counters);
+    g_free(prover->gates);
+    g_free(prover->roots);
+    g_free(prover->visits);
+    g_free(prover);
+}
+
+bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index) {
+    EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
+    if (prover->inquiry->reached[spot]) return false;
+    return true;
+}
+
+bool prover_rules_out_code(const Prover *prover, int32_t address) {
+    return !prover->inquiry->reached[address];
+}
+
+void proof_free(Proof *proof) {
+    g_array_unref(proof->steps);
+    arena_free(proof->arena);
+}
+
+typedef struct {
+    Prover *prover;
+    Proof *proof;
+    GArray *pending;  /* of Gate: a road into a dead point, or with no `from` the point itself */
+    GHashTable *said; /* so that copies of one line speak once */
+    Node subject;
+    bool has_cause;
+} Teller;
+
+/* Takes the text. */
+static void say(Teller *t, const char *file, int32_t line, char *text) {
+    if (g_hash_table_add(t->said, g_strdup_printf("%s %d %s", file, line, text))) {
+        ProofStep step = {arena_strdup(t->proof->arena, file), line,
+                          arena_strdup(t->proof->arena, text)};
+        g_array_append_val(t->proof->steps, step);
+    }
+    g_free(text);
+}
+
+static void say_at(Teller *t, int32_t address, char *text) {
+    const Site *site = &t->prover->program->sites[address];
+    say(t, site->file, site->line, text);
+}
+
+static void come_to(Teller *t, int32_t point) {
+    Gate next = {NO_NODE, point};
+    g_array_append_val(t->pending, next);
+}
+
+static bool is_on_line_of(const Prover *prover, int32_t address, const Cause *cause) {
+    const Site *site = &prover->program->sites[address];
+    return site->line == cause->line && g_str_equal(site->file, cause->file);
+}
+
+static void tell_cause(Teller *t, const Cause *cause) {
+    Prover *prover = t->prover;
+    if (cause->kind == CAUSE_DEAD) {
+        come_to(t, cause->point);
+        return;
+    }
+    t->has_cause = true;
+    say(t, cause->file, cause->line, wording_of_cause(prover, cause));
+    g_autofree char *name = cause->cell == NO_CELL ? NULL : wording_of_cell(prover, cause->cell);
+    if (cause->since >= 0 && name && !is_on_line_of(prover, cause->since, cause)) {
+        bool assigns = roads_effect(&prover->inquiry->roads, cause->since).writes == cause->cell;
+        say_at(t, cause->since,
+               g_strdup_printf("on the way there, %s is %s here", name,
+                               assigns ? "assigned" : "tested"));
+    }
+    char *outside = wording_of_outside(prover, cause);
+    if (outside) say(t, "", 0, outside);
+    if (cause->would_set == NO_NODE) return;
+    if (cause->cell < prover->program->slot_count)
+        say_at(
+            t, cause->would_set,
+            g_strdup_printf("%s would change here, but no game gets this far", name ? name : "it"));
+    come_to(t, cause->would_set);
+}
+
+static void tell_gate(Teller *t, Gate gate) {
+    g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
+    causes_of(t->prover, gate, causes);
+    for (guint i = causes->len; i-- > 0;) tell_cause(t, &g_array_index(causes, Cause, i));
+}
+
+/* Names the scenes, responses and ways in that the chain passes. */
+static void tell_point(Teller *t, int32_t point) {
+    const Prover *prover = t->prover;
+    const Program *program = prover->program;
+    int32_t index;
+    PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
+    if (kind == POINT_OFFERED) {
+        const Item *item =
+            catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[index].response);
+        if (item->counter != t->subject)
+            say(t, item->file, item->line,
+                g_strdup_printf("the response \"%s\" is never offered", item->text));
+        return;
+    }
+    Op op = kind == POINT_CODE ? (Op)program->code[point].op : OP_KINDS;
+    if (kind != POINT_BEGUN && op != OP_ENTER && op != OP_TRIGGER) return;
+    int32_t script = kind == POINT_BEGUN ? index : program->code[point].a;
+    const Item *scene = catalog_item(program->catalog, ITEM_SCENE, script);
+    if (op != OP_TRIGGER && scene->counter != t->subject &&
+        prover_rules_out(prover, PROOF_OF_SCENE, script))
+        say(t, scene->file, scene->line, g_strdup_printf("no game comes to \"%s\"", scene->id));
+    if (kind == POINT_CODE && program->sites[point].line != scene->line)
+        say_at(t, point,
+               g_strdup_printf("this would %s \"%s\", but no game gets this far",
+                               op == OP_TRIGGER ? "trigger" : "lead to", scene->id));
+}
+
+/* A script that others jump into is not told of as one that nothing leads to. */
+static bool is_lost_script(const Prover *prover, int32_t point) {
+    int32_t script;
+    if (roads_kind(&prover->inquiry->roads, point, &script) != POINT_ASKED) return false;
+    EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
+    if (spot < prover->program->code_size) return false;
+    return graph_first(&prover->behind, point) < 0;
+}
+
+static void tell_pending(Teller *t) {
+    Prover *prover = t->prover;
+    while (t->pending->len && t->proof->steps->len < MOST_STEPS) {
+        Gate next = g_array_index(t->pending, Gate, t->pending->len - 1);
+        g_array_set_size(t->pending, t->pending->len - 1);
+        if (next.from != NO_NODE) {
+            tell_gate(t, next);
+        } else if (prover->visits[next.to] != prover->proofs) {
+            prover->visits[next.to] = prover->proofs;
+            tell_point(t, next.to);
+            if (is_lost_script(prover, next.to)) tell_gate(t, next);
+            EACH_LINKED(&prover->behind, next.to, from) {
+                Gate road =
+                    prover->inquiry->reached[from] ? (Gate){from, next.to} : (Gate){NO_NODE, from};
+                g_array_append_val(t->pending, road);
+            }
+        }
+    }
+}
+
+Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
+    if (!prover_rules_out(prover, subject, index)) return NULL;
+    gates_find(prover);
+    prover->proofs++;
+    Arena *arena = arena_new();
+    Proof *proof = ARENA_NEW(arena, Proof);
+    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), arena, NULL};
+    const Item *item = subject == PROOF_OF_ENDING
+                           ? NULL
+                           : catalog_item(prover->program->catalog, KINDS[subject], index);
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Gate));
+    g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Teller t = {prover, proof, pending, said, item ? item->counter : NO_NODE, false};
+    int32_t first = NO_NODE;
+    EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot) {
+        g_array_append_val(spots, spot);
+        come_to(&t, spot);
+        if (first == NO_NODE || prover->gates[first].from == NO_NODE) first = spot;
+    }
+    tell_pending(&t);
+    if (first == NO_NODE) {
+        say(&t, item ? item->file : "", item ? item->line : 0, g_strdup("nothing leads here"));
+        return proof;
+    }
+    if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is shut too"));
+    if (pending->len || !t.has_cause) tell_gate(&t, prover->gates[gates_root(prover, first)]);
+    Resting resting = rests_of(prover, (const int32_t *)(void *)spots->data, spots->len);
+    if (resting.on_host) proof->on_host = arena_strdup(arena, resting.text);
+    if (resting.text) say(&t, "", 0, resting.text);
+    return proof;
+}

@@ -1,0 +1,52 @@
+/* Proofs that no game can come to a scene, a response, a passage or an ending. They are made from
+ * the compiled program alone, so they hold for every language, player, seed and die. */
+#pragma once
+
+#include "model/util/diagnostics.h"
+#include "model/program/program.h"
+
+typedef enum {
+    PROOF_OF_SCENE,
+    PROOF_OF_RESPONSE, /* that it is never offered */
+    PROOF_OF_PASSAGE,
+    PROOF_OF_ENDING,
+} ProofSubject;
+
+/* One sentence of a proof. */
+typedef struct {
+    const char *file; /* "" where there is none */
+    int32_t line;
+    const char *text; /* plain words, with no place in front and no full stop */
+} ProofStep;
+
+typedef struct {
+    GArray *steps; /* of ProofStep: from the subject back to its causes, and then the
+                      settings that it rests on, if any */
+    Arena *arena;
+    /* If it rests on what stands in for the game's host, that step's text; otherwise NULL. It then
+     * holds for the simulated games, and says nothing of the real one. */
+    const char *on_host;
+} Proof;
+
+void proof_free(Proof *proof);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proof, proof_free)
+
+typedef struct Prover Prover;
+
+/* Analyses the whole program, which must be compiled FOR_PROVING and outlive the prover. Make
+ * one and ask it many times. */
+Prover *prover_new(const Program *program);
+void prover_free(Prover *prover);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
+
+/* `index` runs along the catalog's items of that kind, or its endings. False means only that no
+ * proof was found. */
+bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index);
+/* Likewise, that no game comes to an address of the code. */
+bool prover_rules_out_code(const Prover *prover, int32_t address);
+/* The proof, or NULL if there is none. */
+Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index);
+
+/* Adds a warning for each root cause of the designer's own impossible content, unless the
+ * diagnostics have one for it already. */
+void proofs_warn(const Program *program, const Sources *sources, Diagnostics *diagnostics);

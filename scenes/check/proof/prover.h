@@ -1,0 +1,93 @@
+/* What the parts of a proof's making share. A point is "dead" if the inquiry did not reach it, and
+ * a "gate" is a road from a live point to a dead one. */
+#pragma once
+
+#include "scenes/check/proof/fixpoint.h"
+#include "scenes/check/proof/proof.h"
+#include "model/util/graph.h"
+
+typedef struct {
+    int32_t from, to; /* `from` is NO_NODE for a dead point that nothing leads to */
+} Gate;
+
+/* A test that cannot come out as play needs it to. */
+typedef struct {
+    int32_t address;
+    int32_t relation, left, right;
+    bool sense;
+    const Range *wanted; /* of the left, in place of a relation; or NULL */
+} Need;
+
+typedef enum {
+    CAUSE_NEED,
+    CAUSE_DEAD, /* the answer that is needed would be given at `point`, which is dead */
+    CAUSE_WEIGHT,
+    CAUSE_DELAY,
+    CAUSE_FULL_MENU,
+    CAUSE_FAULT,
+    CAUSE_NO_WAY,
+} CauseKind;
+
+typedef struct {
+    CauseKind kind;
+    int32_t point;
+    const char *file;
+    int32_t line;
+    Need need;
+    /* Of a need: */
+    int32_t cell;      /* that it is chiefly about, or NO_CELL */
+    bool is_local;     /* the cell could serve elsewhere, but not after the way here */
+    int32_t since;     /* if so, the address that is to blame, or -1 */
+    int32_t would_set; /* a dead point that could have given the cell the value, or NO_NODE */
+} Cause;
+
+struct Prover {
+    const Program *program;
+    Inquiry *inquiry;
+    Graph spots;       /* for each counter and then each ending, the points where it is counted */
+    int32_t *counters; /* the counter that each moves with: itself, unless it is an echo */
+
+    /* These are made for the first proof. */
+    Graph behind;    /* for each dead point, all that lead to it */
+    Graph writers;   /* for each cell, the points that assign it */
+    Gate *gates;     /* for each dead point, the nearest before it */
+    int32_t *roots;  /* for each gate's dead point, that of the gate which is to blame; or -1 */
+    int32_t *visits; /* for each point, the last proof that passed it */
+    int32_t proofs;
+    struct Rests *rests;
+};
+
+#define EACH_LINKED(graph, node, linked)                                                           \
+    for (int32_t edge_ = graph_first(graph, node), linked;                                         \
+         edge_ >= 0 && (linked = graph_edge(graph, edge_).from, true);                             \
+         edge_ = graph_edge(graph, edge_).next)
+
+/* proof.c */
+Node prover_spots(const Prover *prover, ProofSubject subject, int32_t index);
+
+/* gates.c */
+void gates_find(Prover *prover);
+/* The gate's dead point at the far end of the chain of causes that keeps play from a dead point. */
+int32_t gates_root(Prover *prover, int32_t point);
+
+/* causes.c: adds at least one Cause. */
+void causes_of(Prover *prover, Gate gate, GArray *causes);
+/* The instruction that surely gave a scratch slot what it holds at the address, or -1. */
+int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address);
+
+/* cause_words.c: the caller frees these. */
+char *wording_of_cause(Prover *prover, const Cause *cause);
+char *wording_of_cell(const Prover *prover, int32_t cell);
+/* NULL unless the cause is a story's variable that only its host could change. */
+char *wording_of_outside(const Prover *prover, const Cause *cause);
+
+/* rests.c: the params, assumptions and calendar whose present values keep points dead. */
+typedef struct {
+    char *text;   /* NULL if there are none; the caller frees it */
+    bool on_host; /* an assumption or a fallback is among them, which the real game may belie */
+    bool on_fallback;
+    bool on_guess; /* an assumption that the designer left out is among them */
+} Resting;
+
+Resting rests_of(Prover *prover, const int32_t *points, guint count);
+void rests_free(struct Rests *rests);

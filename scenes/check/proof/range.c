@@ -1,0 +1,258 @@
+#include "scenes/check/proof/range.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Up to here, every whole number is a double. */
+#define LARGEST_EXACT 0x1p53
+#define TAG_SPAN ((UINT64_C(1) << VALUE_TAG_SHIFT) - 1)
+/* No value has the very last, so there is always a rank after a span. */
+#define LAST_RANK (UINT64_MAX - 1)
+
+static uint64_t rank_of(double number) { return value_rank(value_number(number)); }
+
+static RankSpan span_of_numbers(double low, double high) {
+    return (RankSpan){rank_of(low == 0 ? -0.0 : low), rank_of(high + 0.0)};
+}
+
+static guint hash_of(gconstpointer range) { return ((const Range *)range)->hash; }
+
+static gboolean are_same(gconstpointer left, gconstpointer right) {
+    const Range *one = left, *other = right;
+    return one->count == other->count && one->whole == other->whole &&
+           memcmp(one->spans, other->spans, (size_t)one->count * sizeof(RankSpan)) == 0;
+}
+
+static int by_low(const void *left, const void *right) {
+    uint64_t one = ((const RankSpan *)left)->low, other = ((const RankSpan *)right)->low;
+    return (one > other) - (one < other);
+}
+
+static bool touch(RankSpan lower, RankSpan upper, bool whole) {
+    if (upper.low <= lower.high + 1) return true;
+    return whole && span_is_numbers(lower) && span_is_numbers(upper) &&
+           span_low(upper) <= span_high(lower) + 1;
+}
+
+static void merge(RangeDraft *draft) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < draft->count; i++) {
+        RankSpan span = draft->spans[i];
+        if (kept && touch(draft->spans[kept - 1], span, draft->whole))
+            draft->spans[kept - 1].high = MAX(draft->spans[kept - 1].high, span.high);
+        else
+            draft->spans[kept++] = span;
+    }
+    draft->count = kept;
+}
+
+static void tidy(RangeDraft *draft) {
+    if (draft->count < 2) return;
+    qsort(draft->spans, (size_t)draft->count, sizeof(RankSpan), by_low);
+    merge(draft);
+    if (draft->count <= RANGE_SPANS) return;
+    for (int32_t i = 0; i < draft->count && span_is_numbers(draft->spans[i]); i++)
+        draft->spans[i].low = draft->spans[0].low;
+    merge(draft);
+    if (draft->count <= RANGE_SPANS) return;
+    for (RankSpan *span = draft->spans; span < draft->spans + draft->count; span++)
+        if (!span_is_numbers(*span))
+            *span = (RankSpan){span->low & ~TAG_SPAN, MIN(span->high | TAG_SPAN, LAST_RANK)};
+    merge(draft);
+}
+
+static void add_span(RangeDraft *draft, RankSpan span) {
+    if (draft->count == G_N_ELEMENTS(draft->spans)) tidy(draft);
+    draft->spans[draft->count++] = span;
+}
+
+void range_add_numbers(RangeDraft *draft, double low, double high, bool whole) {
+    low = MAX(whole ? ceil(low) : low, -DBL_MAX);
+    high = MIN(whole ? floor(high) : high, DBL_MAX);
+    if (low > high) return;
+    draft->whole &= whole || (low == high && low == floor(low));
+    add_span(draft, span_of_numbers(low, high));
+}
+
+/* No value lies below the numbers, or between them and the first tag. */
+static void add_ranks(RangeDraft *draft, RankSpan span, bool whole) {
+    RankSpan numbers = {MAX(span.low, rank_of(-DBL_MAX)), MIN(span.high, rank_of(DBL_MAX))};
+    if (numbers.low <= numbers.high)
+        range_add_numbers(draft, span_low(numbers), span_high(numbers), whole);
+    RankSpan tagged = {MAX(span.low, value_rank(value_tagged(TAG_TRUE, 0))),
+                       MIN(span.high, LAST_RANK)};
+    if (tagged.low <= tagged.high) add_span(draft, tagged);
+}
+
+void range_add_tag(RangeDraft *draft, ValueTag tag) {
+    uint64_t first = value_rank(value_tagged(tag, 0));
+    add_ranks(draft, (RankSpan){first, first | TAG_SPAN}, true);
+}
+
+void range_add_value(RangeDraft *draft, Value value) {
+    if (value_is(value, TAG_STRING) || value_is(value, TAG_LIST))
+        range_add_tag(draft, (ValueTag)(value.bits >> VALUE_TAG_SHIFT));
+    else
+        add_ranks(draft, (RankSpan){value_rank(value), value_rank(value)}, false);
+}
+
+void range_add(RangeDraft *draft, const Range *range) {
+    draft->whole &= range->whole;
+    for (int32_t i = 0; i < range->count; i++) add_span(draft, range->spans[i]);
+}
+
+const Range *range_finish(Ranges *ranges, RangeDraft *draft) {
+    tidy(draft);
+    Range *range = ranges->draft;
+    uint64_t hash = draft->whole;
+    for (int32_t i = 0; i < draft->count; i++) {
+        range->spans[i] = draft->spans[i];
+        hash = mix(mix(hash ^ range->spans[i].low) + range->spans[i].high);
+    }
+    range->hash = (uint32_t)hash;
+    range->count = draft->count;
+    range->whole = draft->whole;
+    Range *known = g_hash_table_lookup(ranges->known, range);
+    if (known) return known;
+    size_t size = sizeof(Range) + (size_t)range->count * sizeof(RankSpan);
+    known = memcpy(arena_alloc(ranges->arena, size), range, size);
+    g_hash_table_add(ranges->known, known);
+    return known;
+}
+
+const Range *range_of(Ranges *ranges, Value value) {
+    RangeDraft draft;
+    range_add_value(range_begin(&draft), value);
+    return range_finish(ranges, &draft);
+}
+
+const Range *range_between(Ranges *ranges, double low, double high, bool whole) {
+    RangeDraft draft;
+    range_add_numbers(range_begin(&draft), low, high, whole);
+    return range_finish(ranges, &draft);
+}
+
+const Range *range_of_tag(Ranges *ranges, ValueTag tag) {
+    RangeDraft draft;
+    range_add_tag(range_begin(&draft), tag);
+    return range_finish(ranges, &draft);
+}
+
+const Range *range_of_clause(Ranges *ranges, Clause clause) {
+    RangeDraft draft;
+    uint64_t high = clause.low + clause.span;
+    bool wraps = high < clause.low;
+    add_ranks(range_begin(&draft), (RankSpan){clause.low, wraps ? UINT64_MAX : high}, false);
+    if (wraps) add_ranks(&draft, (RankSpan){0, high}, false);
+    return range_finish(ranges, &draft);
+}
+
+const Range *range_join(Ranges *ranges, const Range *one, const Range *other) {
+    if (one == other || range_is_empty(other) || one == ranges->anything) return one;
+    if (range_is_empty(one)) return other;
+    RangeDraft draft;
+    range_add(range_begin(&draft), one);
+    range_add(&draft, other);
+    return range_finish(ranges, &draft);
+}
+
+const Range *range_meet(Ranges *ranges, const Range *one, const Range *other) {
+    if (one == other || other == ranges->anything) return one;
+    RangeDraft draft;
+    range_begin(&draft);
+    for (int32_t i = 0, j = 0; i < one->count && j < other->count;) {
+        RankSpan ours = one->spans[i], theirs = other->spans[j];
+        add_ranks(&draft, (RankSpan){MAX(ours.low, theirs.low), MIN(ours.high, theirs.high)},
+                  one->whole || other->whole);
+        *(ours.high < theirs.high ? &i : &j) += 1;
+    }
+    return range_finish(ranges, &draft);
+}
+
+const Range *range_without(Ranges *ranges, const Range *one, const Range *other) {
+    RangeDraft draft;
+    range_begin(&draft);
+    for (int32_t i = 0; i < one->count; i++) {
+        RankSpan rest = one->spans[i];
+        for (int32_t j = 0; j < other->count && other->spans[j].low <= rest.high; j++) {
+            if (other->spans[j].high < rest.low) continue;
+            add_ranks(&draft, (RankSpan){rest.low, other->spans[j].low - 1}, one->whole);
+            rest.low = other->spans[j].high + 1;
+        }
+        add_ranks(&draft, rest, one->whole);
+    }
+    return range_finish(ranges, &draft);
+}
+
+static bool overlaps(const Range *range, uint64_t low, uint64_t high) {
+    for (int32_t i = 0; i < range->count && range->spans[i].low <= high; i++)
+        if (range->spans[i].high >= low) return true;
+    return false;
+}
+
+bool range_has(const Range *range, Value value) {
+    if (range->whole && value_is_number(value) && value.number != floor(value.number)) return false;
+    return overlaps(range, value_rank(value), value_rank(value));
+}
+
+bool range_has_tag(const Range *range, ValueTag tag) {
+    uint64_t first = value_rank(value_tagged(tag, 0));
+    return overlaps(range, first, first | TAG_SPAN);
+}
+
+bool range_ends(const Range *range, double *low, double *high) {
+    int32_t count = 0;
+    while (count < range->count && span_is_numbers(range->spans[count])) count++;
+    *low = count ? span_low(range->spans[0]) : 0;
+    *high = count ? span_high(range->spans[count - 1]) : 0;
+    return count > 0;
+}
+
+int32_t range_list(const Range *range, Value *values, int32_t most) {
+    int32_t count = 0;
+    for (const RankSpan *span = range->spans; span < range->spans + range->count; span++) {
+        if (!span_is_numbers(*span)) {
+            if (span->high - span->low >= (uint64_t)(most - count)) return -1;
+            for (uint64_t rank = span->low; rank <= span->high; rank++)
+                values[count++] = value_of_rank(rank);
+            continue;
+        }
+        double low = span_low(*span), high = span_high(*span);
+        bool has_zero = low <= 0 && high >= 0;
+        if (high - low + has_zero >= most - count) return -1;
+        if (low < high && (!range->whole || MAX(-low, high) > LARGEST_EXACT)) return -1;
+        for (int32_t i = 0; i <= (int32_t)(high - low); i++)
+            values[count++] = value_number(low + i);
+        if (has_zero) values[count++] = value_number(-0.0);
+    }
+    return count;
+}
+
+bool range_is_single(const Range *range, Value *value) {
+    if (range->count != 1) return false;
+    RankSpan span = range->spans[0];
+    *value = value_of_rank(span.high);
+    return span.low == span.high || (span_is_numbers(span) && span_low(span) == span_high(span));
+}
+
+Ranges *ranges_new(void) {
+    Arena *arena = arena_new();
+    Ranges *ranges = ARENA_NEW(arena, Ranges);
+    ranges->arena = arena;
+    ranges->known = g_hash_table_new(hash_of, are_same);
+    ranges->draft = arena_alloc(arena, sizeof(Range) + RANGE_SPANS * sizeof(RankSpan));
+    ranges->nothing = range_between(ranges, 1, 0, true);
+    ranges->anything = range_of_clause(ranges, CLAUSE_ALWAYS);
+    ranges->numbers = range_between(ranges, -DBL_MAX, DBL_MAX, false);
+    ranges->wholes = range_between(ranges, -DBL_MAX, DBL_MAX, true);
+    ranges->zero = range_between(ranges, 0, 0, true);
+    ranges->one = range_between(ranges, 1, 1, true);
+    ranges->either = range_between(ranges, 0, 1, true);
+    ranges->not_zero = range_without(ranges, ranges->anything, ranges->zero);
+    return ranges;
+}
+
+void ranges_free(Ranges *ranges) {
+    g_hash_table_unref(ranges->known);
+    arena_free(ranges->arena);
+}

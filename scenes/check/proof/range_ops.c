@@ -1,0 +1,315 @@
+/* The ends of a range are worked out by the machine's own arithmetic. Rounding keeps order, so they
+ * hold to the last bit. */
+#include "scenes/check/proof/range_ops.h"
+
+/* Typed operators are tried on every pair of values, while those are few. */
+enum { MOST_LISTED = 64, MOST_PAIRS = 256 };
+
+void reckoner_start(Reckoner *reckoner, Ranges *ranges, const Program *program) {
+    *reckoner = (Reckoner){ranges,
+                           {&program->sets, program->words, program->fixed_lists,
+                            arena_alloc(ranges->arena, OPERATOR_ROOM * sizeof(Value)),
+                            &reckoner->heap_used},
+                           0};
+}
+
+typedef struct {
+    double low, high;
+} Ends;
+
+static void add_corners(RangeDraft *draft, Op op, Ends left, Ends right, bool whole) {
+    double corners[] = {arithmetic(op, left.low, right.low), arithmetic(op, left.low, right.high),
+                        arithmetic(op, left.high, right.low),
+                        arithmetic(op, left.high, right.high)};
+    range_add_numbers(draft, MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
+                      MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])), whole);
+}
+
+static void add_results(RangeDraft *draft, Op op, Ends left, Ends right, bool whole) {
+    if (left.low == left.high && right.low == right.high) {
+        Value result = value_number(arithmetic(op, left.low, right.low));
+        if (value_is_number(result)) range_add_value(draft, result);
+        return;
+    }
+    switch (op) {
+    case OP_DIVIDE:
+        if (right.low > 0 || right.high < 0)
+            add_corners(draft, op, left, right, false);
+        else if (right.low < right.high)
+            range_add_numbers(draft, -DBL_MAX, DBL_MAX, false);
+        break;
+    case OP_MOD:
+        /* With fractions, the rest can round up to the divisor. */
+        if (right.high > 0) range_add_numbers(draft, 0, right.high - whole, whole);
+        if (right.low < 0) range_add_numbers(draft, right.low + whole, 0, whole);
+        break;
+    case OP_ABS:
+        range_add_numbers(draft, MAX(MAX(left.low, -left.high), 0), MAX(-left.low, left.high),
+                          whole);
+        break;
+    case OP_SQRT:
+        if (left.high >= 0)
+            range_add_numbers(draft, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
+        break;
+    default:
+        add_corners(draft, op, left, right,
+                    whole || op == OP_FLOOR || op == OP_CEIL || op == OP_ROUND);
+    }
+}
+
+enum { MOST_PIECES = 8 };
+
+/* Its spans of numbers, or one for them all if they are many. */
+static int pieces_of(const Range *range, Ends pieces[MOST_PIECES]) {
+    int count = 0;
+    for (; count < range->count && span_is_numbers(range->spans[count]); count++) {
+        if (count == MOST_PIECES) return range_ends(range, &pieces->low, &pieces->high);
+        pieces[count] = (Ends){span_low(range->spans[count]), span_high(range->spans[count])};
+    }
+    return count;
+}
+
+const Range *reckon_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right) {
+    Ends lefts[MOST_PIECES], rights[MOST_PIECES];
+    int left_count = pieces_of(left, lefts), right_count = pieces_of(right, rights);
+    RangeDraft draft;
+    range_begin(&draft);
+    for (int i = 0; i < left_count; i++) {
+        if (op_has(op, IS_UNARY)) add_results(&draft, op, lefts[i], lefts[i], left->whole);
+        for (int j = 0; !op_has(op, IS_UNARY) && j < right_count; j++)
+            add_results(&draft, op, lefts[i], rights[j], left->whole && right->whole);
+    }
+    return range_finish(ranges, &draft);
+}
+
+/* ---- untyped relations ---- */
+
+static bool has_others(const Range *range) {
+    return range->count && !span_is_numbers(range->spans[range->count - 1]);
+}
+
+static const Range *at_most(Ranges *ranges, const Range *range, double most, bool strictly) {
+    most = strictly ? nextafter(most, -HUGE_VAL) : most;
+    return range_meet(ranges, range, range_between(ranges, -DBL_MAX, most, false));
+}
+
+static const Range *at_least(Ranges *ranges, const Range *range, double least, bool strictly) {
+    least = strictly ? nextafter(least, HUGE_VAL) : least;
+    return range_meet(ranges, range, range_between(ranges, least, DBL_MAX, false));
+}
+
+static void order(Ranges *ranges, const Range **lower, const Range **upper, bool strictly) {
+    double least, most, unused;
+    if (!range_ends(*lower, &least, &unused) || !range_ends(*upper, &unused, &most)) {
+        *lower = *upper = ranges->nothing;
+        return;
+    }
+    *lower = at_most(ranges, *lower, most, strictly);
+    *upper = at_least(ranges, *upper, least, strictly);
+}
+
+/* A comparison with anything but a number is false. */
+static void disorder(Ranges *ranges, const Range **left, const Range **right, bool strictly) {
+    const Range *upper = *left, *lower = *right;
+    order(ranges, &lower, &upper, !strictly);
+    upper = has_others(*right)
+                ? *left
+                : range_join(ranges, upper, range_without(ranges, *left, ranges->numbers));
+    *right = has_others(*left)
+                 ? *right
+                 : range_join(ranges, lower, range_without(ranges, *right, ranges->numbers));
+    *left = upper;
+}
+
+/* Strings and lists are equal by their contents. */
+static const Range *likes_of(Ranges *ranges, const Range *range) {
+    if (!has_others(range)) return range;
+    RangeDraft draft;
+    range_add(range_begin(&draft), range);
+    if (range_has_tag(range, TAG_TEXT)) range_add_tag(&draft, TAG_STRING);
+    if (range_has_tag(range, TAG_STRING)) range_add_tag(&draft, TAG_TEXT);
+    if (range_has_tag(range, TAG_LIST) || range_has_tag(range, TAG_FIXED_LIST)) {
+        range_add_tag(&draft, TAG_LIST);
+        range_add_tag(&draft, TAG_FIXED_LIST);
+    }
+    return range_finish(ranges, &draft);
+}
+
+static void equate(Ranges *ranges, bool sense, const Range **left, const Range **right) {
+    const Range *ours = *left, *theirs = *right;
+    Value single;
+    if (sense) {
+        *left = range_meet(ranges, ours, likes_of(ranges, theirs));
+        *right = range_meet(ranges, theirs, likes_of(ranges, ours));
+        return;
+    }
+    if (range_is_single(theirs, &single)) *left = range_without(ranges, ours, theirs);
+    if (range_is_single(ours, &single)) *right = range_without(ranges, theirs, ours);
+}
+
+/* ---- typed operators ---- */
+
+typedef struct {
+    Value lefts[MOST_LISTED], rights[MOST_LISTED];
+    int32_t left_count, right_count;
+    Operator op;
+} Pairs;
+
+static bool list_pairs(Pairs *pairs, Operator op, const Range *left, const Range *right) {
+    pairs->op = op;
+    pairs->left_count = range_list(left, pairs->lefts, MOST_LISTED);
+    pairs->right_count = operator_is_unary(op) ? 1 : range_list(right, pairs->rights, MOST_LISTED);
+    return pairs->left_count >= 0 && pairs->right_count >= 0 &&
+           pairs->left_count * pairs->right_count <= MOST_PAIRS;
+}
+
+static bool try_pair(Reckoner *reckoner, const Pairs *pairs, int32_t i, int32_t j, Value *result) {
+    Value left = pairs->lefts[i], right = operator_is_unary(pairs->op) ? left : pairs->rights[j];
+    reckoner->heap_used = 0;
+    if (operate(&reckoner->store, pairs->op, left, right, result)) return false;
+    /* Text that is made from a name can equal another constant. */
+    if (value_is(*result, TAG_TEXT) && result->bits != left.bits && result->bits != right.bits)
+        *result = value_tagged(TAG_STRING, 0);
+    return true;
+}
+
+static const Range *all_wholes(Ranges *ranges) {
+    return range_between(ranges, INT32_MIN, INT32_MAX, true);
+}
+
+/* NULL unless it has only whole numbers and truth values. */
+static const Range *as_wholes(Ranges *ranges, const Range *range) {
+    const Range *numbers = range_meet(ranges, range, ranges->numbers);
+    const Range *others = range_without(ranges, range, ranges->numbers);
+    if (!range->whole || (others->count && others != range_of(ranges, VALUE_TRUE))) return NULL;
+    numbers = range_meet(ranges, numbers, all_wholes(ranges));
+    return others->count ? range_join(ranges, numbers, ranges->one) : numbers;
+}
+
+/* Those of the range's values that count as these whole numbers. */
+static const Range *counting_as(Ranges *ranges, const Range *range, const Range *wholes) {
+    if (range_has(wholes, value_number(1)))
+        wholes = range_join(ranges, wholes, range_of(ranges, VALUE_TRUE));
+    return range_meet(ranges, range, wholes);
+}
+
+static const Range *on_wholes(Ranges *ranges, Operator op, const Range *left, const Range *right) {
+    static const Op SAME[] = {[OPERATOR_ADD] = OP_ADD,
+                              [OPERATOR_SUBTRACT] = OP_SUBTRACT,
+                              [OPERATOR_MULTIPLY] = OP_MULTIPLY,
+                              [OPERATOR_MIN] = OP_MIN,
+                              [OPERATOR_MAX] = OP_MAX};
+    const Range *result = all_wholes(ranges);
+    if (op <= OPERATOR_MAX && SAME[op] != OP_MOVE)
+        result = reckon_arithmetic(ranges, SAME[op], left, right);
+    else if (op == OPERATOR_NEGATE)
+        result = reckon_arithmetic(ranges, OP_SUBTRACT, ranges->zero, left);
+    else if (op == OPERATOR_FLOOR || op == OPERATOR_CEILING || op == OPERATOR_WHOLE ||
+             op == OPERATOR_PLAIN)
+        result = left;
+    else if (op != OPERATOR_DIVIDE && op != OPERATOR_REMAINDER)
+        return ranges->anything;
+    /* They wrap around at 32 bits. */
+    double low, high;
+    range_ends(result, &low, &high);
+    return low < INT32_MIN || high > INT32_MAX ? all_wholes(ranges) : result;
+}
+
+bool reckon_is_test(Operator op) {
+    return (op >= OPERATOR_EQUAL && op <= OPERATOR_LACKS) || op == OPERATOR_TRUTH ||
+           op == OPERATOR_NOT;
+}
+
+const Range *reckon_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right) {
+    Ranges *ranges = reckoner->ranges;
+    Pairs pairs;
+    RangeDraft draft;
+    range_begin(&draft);
+    if (list_pairs(&pairs, op, left, right)) {
+        Value result;
+        for (int32_t i = 0; i < pairs.left_count; i++)
+            for (int32_t j = 0; j < pairs.right_count; j++)
+                if (try_pair(reckoner, &pairs, i, j, &result)) range_add_value(&draft, result);
+        return range_finish(ranges, &draft);
+    }
+    if (reckon_is_test(op)) {
+        for (int sense = 0; sense <= 1; sense++) {
+            const Range *ours = left, *theirs = right;
+            if (!reckon_relation(reckoner, RELATION_TYPED + (int32_t)op, sense, &ours, &theirs))
+                continue;
+            range_add_value(&draft, value_truth(sense));
+            /* The opposite of a set is a number. */
+            if (op == OPERATOR_NOT) range_add_value(&draft, value_number(sense));
+        }
+        return range_finish(ranges, &draft);
+    }
+    if (op == OPERATOR_REPLACE && !range_has_tag(right, TAG_SET) &&
+        !range_has_tag(right, TAG_LIST) && !range_has_tag(right, TAG_FIXED_LIST))
+        return right;
+    const Range *ours = as_wholes(ranges, left), *theirs = as_wholes(ranges, right);
+    return ours && theirs ? on_wholes(ranges, op, ours, theirs) : ranges->anything;
+}
+
+static void sift_pairs(Reckoner *reckoner, const Pairs *pairs, bool sense, const Range **left,
+                       const Range **right) {
+    RangeDraft lefts, rights;
+    range_begin(&lefts);
+    range_begin(&rights);
+    for (int32_t i = 0; i < pairs->left_count; i++) {
+        for (int32_t j = 0; j < pairs->right_count; j++) {
+            Value result;
+            if (!try_pair(reckoner, pairs, i, j, &result) || value_is_true(result) != sense)
+                continue;
+            range_add_value(&lefts, pairs->lefts[i]);
+            range_add_value(&rights,
+                            operator_is_unary(pairs->op) ? pairs->lefts[i] : pairs->rights[j]);
+        }
+    }
+    *left = range_finish(reckoner->ranges, &lefts);
+    *right = range_finish(reckoner->ranges, &rights);
+}
+
+static void relate_wholes(Reckoner *reckoner, Operator op, bool sense, const Range **left,
+                          const Range **right) {
+    bool swapped = op == OPERATOR_GREATER || op == OPERATOR_AT_LEAST;
+    if (op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL) {
+        equate(reckoner->ranges, sense == (op == OPERATOR_EQUAL), left, right);
+    } else if (op >= OPERATOR_LESS && op <= OPERATOR_AT_LEAST) {
+        reckon_relation(reckoner, op <= OPERATOR_GREATER ? RELATION_LESS : RELATION_AT_MOST, sense,
+                        swapped ? right : left, swapped ? left : right);
+    } else if (op == OPERATOR_TRUTH || op == OPERATOR_NOT) {
+        reckon_relation(reckoner, RELATION_TRUTH, sense == (op == OPERATOR_TRUTH), left, right);
+    } else if (op == (sense ? OPERATOR_AND : OPERATOR_OR)) {
+        reckon_relation(reckoner, RELATION_TRUTH, sense, left, right);
+        reckon_relation(reckoner, RELATION_TRUTH, sense, right, left);
+    }
+}
+
+static void relate_typed(Reckoner *reckoner, Operator op, bool sense, const Range **left,
+                         const Range **right) {
+    Ranges *ranges = reckoner->ranges;
+    Pairs pairs;
+    if (list_pairs(&pairs, op, *left, *right)) {
+        sift_pairs(reckoner, &pairs, sense, left, right);
+        return;
+    }
+    const Range *ours = as_wholes(ranges, *left), *theirs = as_wholes(ranges, *right);
+    if (!ours || !theirs) return;
+    relate_wholes(reckoner, op, sense, &ours, &theirs);
+    *left = counting_as(ranges, *left, ours);
+    *right = counting_as(ranges, *right, theirs);
+}
+
+bool reckon_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
+                     const Range **right) {
+    Ranges *ranges = reckoner->ranges;
+    if (relation >= RELATION_TYPED)
+        relate_typed(reckoner, (Operator)(relation - RELATION_TYPED), sense, left, right);
+    else if (relation == RELATION_TRUTH)
+        *left = range_meet(ranges, *left, sense ? ranges->not_zero : ranges->zero);
+    else if (relation == RELATION_EQUAL)
+        equate(ranges, sense, left, right);
+    else
+        (sense ? order : disorder)(ranges, left, right, relation == RELATION_LESS);
+    return !range_is_empty(*left) && !range_is_empty(*right);
+}

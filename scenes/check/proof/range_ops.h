@@ -1,0 +1,25 @@
+/* The machine's operations, done on ranges. A result has every value that the machine could come
+ * to, and is empty only if the machine would always fault. */
+#pragma once
+
+#include "model/value/typed_ops.h"
+#include "model/program/program.h"
+#include "scenes/check/proof/range.h"
+
+typedef struct {
+    Ranges *ranges;
+    Store store; /* for typed operators, with a heap that keeps nothing */
+    uint32_t heap_used;
+} Reckoner;
+
+void reckoner_start(Reckoner *reckoner, Ranges *ranges, const Program *program);
+
+/* For an instruction that IS_ARITHMETIC. */
+const Range *reckon_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right);
+const Range *reckon_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right);
+bool reckon_is_test(Operator op);
+
+/* Narrows both sides to the values with which the relation can come out as `sense`. False if there
+ * are none. */
+bool reckon_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
+                     const Range **right);

@@ -1,0 +1,230 @@
+/* The settings that a proof takes at their present values. A dead point depends on the gates before
+ * it, a gate on what it reads, and a variable on its assignments, dead or not. A param counts for
+ * the whole of its line, so this errs on the side of naming too many. */
+#include "scenes/check/proof/prover.h"
+
+enum { MOST_NAMED = 4, CALENDAR = 0, FIRST_ASSUMPTION = 1 };
+
+typedef struct Rests {
+    GPtrArray *params; /* a ParamUse of each; they are the sources after the assumptions */
+    int32_t first_param, sources;
+    int32_t *set_of; /* by node: the sources, and then the points */
+    GPtrArray *sets;
+} Rests;
+
+typedef struct {
+    Prover *prover;
+    Graph graph;
+    Node points, cells;
+    Node tests;        /* for each cell, all that test it */
+    Node *versions;    /* for each scratch slot, all that may have filled it last */
+    bool *was_read;    /* since then */
+    GHashTable *lines; /* the nodes of those with a param, by "line file" */
+} RestFinder;
+
+static void link_line(RestFinder *t, Node node, const char *file, int32_t line) {
+    if (!g_hash_table_size(t->lines)) return;
+    g_autofree char *key = g_strdup_printf("%d %s", line, file);
+    gpointer found;
+    if (g_hash_table_lookup_extended(t->lines, key, NULL, &found))
+        graph_link(&t->graph, node, GPOINTER_TO_INT(found));
+}
+
+static void link_read(RestFinder *t, Node node, int32_t cell, const LocalFacts *facts) {
+    if (cell < 0) return;
+    const LocalFact *fact = facts_find(facts, cell, ALWAYS);
+    if (fact)
+        graph_link(&t->graph, node, fact->since < 0 ? t->tests + cell : t->points + fact->since);
+    if (inquiry_life(t->prover->inquiry, cell) != SLOT_SCRATCH) {
+        graph_link(&t->graph, node, t->cells + cell);
+        return;
+    }
+    graph_link(&t->graph, node, t->versions[cell]);
+    t->was_read[cell] = true;
+}
+
+static void link_offers(RestFinder *t, const Menu *menu, Node node, const LocalFacts *facts) {
+    const Program *program = t->prover->program;
+    const Inquiry *inquiry = t->prover->inquiry;
+    for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
+        const Offer *offer = &program->offers[i];
+        if (clause_is_always(offer->guard)) continue;
+        const Item *response =
+            catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[i].response);
+        int32_t point = roads_point(&inquiry->roads, POINT_OFFERED, i);
+        link_line(t, t->points + point, response->file, response->line);
+        link_read(t, t->points + point, offer->guard.slot, facts);
+        /* What is learnt from a guard is put down to its menu. */
+        if (inquiry->reached[point]) graph_link(&t->graph, node, t->points + point);
+    }
+}
+
+static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *facts) {
+    const Program *program = t->prover->program;
+    const Instruction *at = &program->code[address];
+    Effect effect = roads_effect(&t->prover->inquiry->roads, address);
+    Node node = t->points + address;
+    link_line(t, node, program->sites[address].file, program->sites[address].line);
+    for (int32_t i = 0; i < effect.read_count; i++) {
+        link_read(t, node, effect.reads[i], facts);
+        if (effect.reads[i] >= 0 && (effect.jumps || at->op == OP_LESS || at->op == OP_AT_MOST))
+            graph_link(&t->graph, t->tests + effect.reads[i], node);
+    }
+    if (at->op == OP_TRIGGER) graph_link(&t->graph, node, CALENDAR);
+    if (at->op == OP_MENU) link_offers(t, &program->menus[at->a], node, facts);
+}
+
+static void link_code(RestFinder *t) {
+    Inquiry *inquiry = t->prover->inquiry;
+    LocalFacts facts = {0};
+    for (int32_t address = 0; address < inquiry->program->code_size; address++) {
+        if (inquiry->reached[address]) {
+            if (inquiry->roads.landings[address]) inquiry_facts_at(inquiry, address, &facts);
+            inquiry->address = address;
+            link_instruction(t, address, &facts);
+            moves_make(inquiry, &facts);
+        }
+        int32_t slot = roads_effect(&inquiry->roads, address).writes;
+        if (inquiry_life(inquiry, slot) != SLOT_SCRATCH) continue;
+        if (t->was_read[slot] || t->versions[slot] == NO_NODE)
+            t->versions[slot] = graph_add(&t->graph, 1);
+        t->was_read[slot] = false;
+        graph_link(&t->graph, t->versions[slot], t->points + address);
+    }
+}
+
+static void link_dead(RestFinder *t, int32_t point) {
+    const Prover *prover = t->prover;
+    int32_t index;
+    PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
+    EACH_LINKED(&prover->behind, point, from)
+    if (kind != POINT_OFFERED || !prover->inquiry->reached[from])
+        graph_link(&t->graph, t->points + point, t->points + from);
+    if (kind != POINT_BEGUN || !roads_in_deck(&prover->inquiry->roads, index)) return;
+    int32_t routine = prover->program->deck.rules[index + 1].weigh;
+    if (routine != NO_ROUTINE)
+        graph_link(&t->graph, t->points + point,
+                   t->points + roads_routine_end(&prover->inquiry->roads, routine) - 1);
+}
+
+static void link_params(RestFinder *t, const Rests *rests, GHashTable *sources) {
+    const Inquiry *inquiry = t->prover->inquiry;
+    const Legend *legend = inquiry->program->legend;
+    for (const ParamUse *use = legend->param_uses;
+         use < legend->param_uses + legend->param_use_count; use++) {
+        Node source =
+            rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
+        if (use->weighs >= 0 &&
+            inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs)])
+            graph_link(&t->graph,
+                       t->points + roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs),
+                       source);
+        char *key = g_strdup_printf("%d %s", use->line, use->file);
+        Node line = GPOINTER_TO_INT(g_hash_table_lookup(t->lines, key));
+        if (!line) line = graph_add(&t->graph, 1);
+        g_hash_table_insert(t->lines, key, GINT_TO_POINTER(line));
+        graph_link(&t->graph, line, source);
+    }
+}
+
+static Rests *rests_new(Prover *prover) {
+    const Program *program = prover->program;
+    const Roads *roads = &prover->inquiry->roads;
+    Rests *rests = g_new(Rests, 1);
+    *rests = (Rests){g_ptr_array_new(),
+                     FIRST_ASSUMPTION + catalog_count(program->catalog, ITEM_ASSUMPTION),
+                     .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int32_t i = 0; i < program->legend->param_use_count; i++) {
+        gpointer name = (gpointer)program->legend->param_uses[i].name;
+        if (g_hash_table_contains(sources, name)) continue;
+        g_ptr_array_add(rests->params, &program->legend->param_uses[i]);
+        g_hash_table_insert(sources, name, GUINT_TO_POINTER(rests->params->len));
+    }
+    rests->sources = rests->first_param + (int32_t)rests->params->len;
+
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree Node *versions = g_new(Node, (gsize)program->slot_count);
+    g_autofree bool *was_read = g_new0(bool, (gsize)program->slot_count);
+    for (int32_t slot = 0; slot < program->slot_count; slot++) versions[slot] = NO_NODE;
+    RestFinder t = {prover, graph_new(), .versions = versions, .was_read = was_read,
+                    .lines = lines};
+    graph_add(&t.graph, rests->sources);
+    t.points = graph_add(&t.graph, roads->point_count);
+    t.cells = graph_add(&t.graph, roads->cell_count);
+    t.tests = graph_add(&t.graph, roads->cell_count);
+    link_params(&t, rests, sources);
+    for (int32_t i = FIRST_ASSUMPTION; i < rests->first_param; i++)
+        graph_link(&t.graph, t.cells + program->legend->assumption_slots[i - FIRST_ASSUMPTION], i);
+    for (int32_t slot = SLOT_YEAR; slot <= SLOT_SEASON; slot++)
+        graph_link(&t.graph, t.cells + slot, CALENDAR);
+    for (int32_t cell = 0; cell < roads->cell_count; cell++)
+        EACH_LINKED(&prover->writers, cell, writer)
+    graph_link(&t.graph, t.cells + cell, t.points + writer);
+    for (int32_t point = 0; point < roads->point_count; point++)
+        if (!prover->inquiry->reached[point]) link_dead(&t, point);
+    link_code(&t);
+    rests->set_of = graph_spread(&t.graph, rests->sources, rests->sets);
+    graph_clear(&t.graph);
+    return rests;
+}
+
+void rests_free(Rests *rests) {
+    if (!rests) return;
+    g_ptr_array_unref(rests->params);
+    g_ptr_array_unref(rests->sets);
+    g_free(rests->set_of);
+    g_free(rests);
+}
+
+static bool rests_on(const Rests *rests, const int32_t *points, guint count, int32_t source) {
+    for (guint i = 0; i < count; i++) {
+        const uint8_t *bits =
+            g_bytes_get_data(rests->sets->pdata[rests->set_of[rests->sources + points[i]]], NULL);
+        if (bits[source / 8] >> source % 8 & 1) return true;
+    }
+    return false;
+}
+
+Resting rests_of(Prover *prover, const int32_t *points, guint count) {
+    if (!prover->rests) prover->rests = rests_new(prover);
+    const Rests *rests = prover->rests;
+    Resting resting = {0};
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (int32_t source = 0; source < rests->sources; source++) {
+        if (!rests_on(rests, points, count, source)) continue;
+        if (source == CALENDAR) {
+            g_ptr_array_add(names, g_strdup("the calendar"));
+        } else if (source >= rests->first_param) {
+            const ParamUse *use = rests->params->pdata[source - rests->first_param];
+            resting.on_host |= use->is_external;
+            resting.on_fallback |= use->is_external;
+            /* These come first, so that they are never among those that are summed up. */
+            if (use->is_external)
+                g_ptr_array_insert(names, 0,
+                                   g_strdup_printf("the fallback of the external %s", use->name));
+            else
+                g_ptr_array_add(names, g_strdup_printf("the param %s", use->name));
+        } else {
+            const Item *item =
+                catalog_item(prover->program->catalog, ITEM_ASSUMPTION, source - FIRST_ASSUMPTION);
+            resting.on_host = true;
+            resting.on_guess |= (item->flags & ITEM_DEFAULT) != 0;
+            g_ptr_array_add(names, g_strdup_printf("the assumption %s (%s)", item->id, item->text));
+        }
+    }
+    if (!names->len) return resting;
+    GString *text = g_string_new("this rests on ");
+    for (guint i = 0; i < names->len; i++) {
+        bool sums_up = i == MOST_NAMED && i + 1 < names->len;
+        g_string_append(text, !i ? "" : sums_up || i + 1 == names->len ? " and " : ", ");
+        if (sums_up) {
+            g_string_append_printf(text, "%u more settings", names->len - i);
+            break;
+        }
+        g_string_append(text, names->pdata[i]);
+    }
+    g_string_append(text, names->len > 1 ? " as they are now" : " as it is now");
+    resting.text = g_string_free(text, FALSE);
+    return resting;
+}

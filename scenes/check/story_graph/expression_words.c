@@ -1,0 +1,81 @@
+/* Puts an expression back into words, in OSL's notation. */
+#include "scenes/check/story_graph/conditions.h"
+
+enum { LONGEST = 400 }; /* bytes; the rest is left out */
+
+typedef struct {
+    const char *sign;
+    int binding;
+} Notation;
+
+enum { BINDS_TIGHTEST = 8 };
+
+static const Notation NOTATIONS[] = {
+    [EXPR_OR] = {"or", 1},      [EXPR_AND] = {"and", 2},    [EXPR_NOT] = {"not ", 3},
+    [EXPR_EQUAL] = {"=", 4},    [EXPR_UNEQUAL] = {"!=", 4}, [EXPR_LESS] = {"<", 4},
+    [EXPR_AT_MOST] = {"<=", 4}, [EXPR_GREATER] = {">", 4},  [EXPR_AT_LEAST] = {">=", 4},
+    [EXPR_ADD] = {"+", 5},      [EXPR_SUBTRACT] = {"-", 5}, [EXPR_MULTIPLY] = {"*", 6},
+    [EXPR_DIVIDE] = {"/", 6},   [EXPR_NEGATE] = {"-", 7}};
+
+static void spell(GString *out, const Expr *expr, int loosest);
+
+static void spell_operation(GString *out, const Expr *expr, int loosest) {
+    Notation notation = NOTATIONS[expr->kind];
+    if (notation.binding < loosest) g_string_append_c(out, '(');
+    if (expr->kind == EXPR_NOT || expr->kind == EXPR_NEGATE) {
+        g_string_append(out, notation.sign);
+        spell(out, expr->left, BINDS_TIGHTEST);
+    } else {
+        bool any_order = expr->kind == EXPR_AND || expr->kind == EXPR_OR;
+        spell(out, expr->left, notation.binding);
+        g_string_append_printf(out, " %s ", notation.sign);
+        spell(out, expr->right, notation.binding + !any_order);
+    }
+    if (notation.binding < loosest) g_string_append_c(out, ')');
+}
+
+static void spell_call(GString *out, const Expr *call) {
+    g_string_append_printf(out, "%s(", call->name.text);
+    for (const Expr *argument = call->arguments; argument; argument = argument->next) {
+        spell(out, argument, 0);
+        if (argument->next) g_string_append(out, ", ");
+    }
+    g_string_append_c(out, ')');
+}
+
+static void spell_number(GString *out, const Expr *expr) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (expr->source_length && g_ascii_isalpha(expr->source[0])) /* true or false */
+        g_string_append_len(out, expr->source, expr->source_length);
+    else
+        g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.15g", expr->number));
+}
+
+static void spell(GString *out, const Expr *expr, int loosest) {
+    if (!expr || out->len > LONGEST) return;
+    if (expr->meaning) {
+        g_string_append_printf(out, loosest == BINDS_TIGHTEST ? "(%s)" : "%s", expr->meaning);
+        return;
+    }
+    switch (expr->kind) {
+    case EXPR_NUMBER: spell_number(out, expr); break;
+    case EXPR_DIE: g_string_append_printf(out, "d%.0f", expr->number); break;
+    case EXPR_SYMBOL: g_string_append_printf(out, "'%s", expr->name.text); break;
+    case EXPR_STRING: g_string_append_printf(out, "\"%s\"", expr->prose->source); break;
+    case EXPR_NAME: g_string_append(out, expr->name.text); break;
+    case EXPR_PROPERTY:
+        spell(out, expr->left, BINDS_TIGHTEST);
+        g_string_append_printf(out, ".%s", expr->name.text);
+        break;
+    case EXPR_CALL: spell_call(out, expr); break;
+    default: spell_operation(out, expr, loosest);
+    }
+}
+
+const char *expression_words(const Compiler *c, const Expr *expr) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    spell(out, expr, 0);
+    if (out->len <= LONGEST) return arena_strdup(c->arena, out->str);
+    const char *end = g_utf8_find_prev_char(out->str, out->str + LONGEST);
+    return arena_printf(c->arena, "%.*s...", (int)(end - out->str), out->str);
+}

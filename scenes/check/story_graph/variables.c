@@ -1,0 +1,212 @@
+/* Names the slots, and finds in the code which of them each clause reads and what writes them. */
+#include "model/value/typed_ops.h"
+#include "model/value/convert.h"
+#include "scenes/check/story_graph/notes.h"
+
+static const char *thing_at(const Compiler *c, int32_t row) {
+    for (guint i = 0; i < c->definitions->len; i++) {
+        const Definition *thing = c->definitions->pdata[i];
+        Value entity;
+        if (thing->kind == NAME_THING && builder_known(c->builder, thing->slot, &entity) &&
+            value_row(entity) == row)
+            return thing->name.text;
+    }
+    return "";
+}
+
+static void name_field(Compiler *c, const Field *field) {
+    int32_t rows = c->builder->program->entities.row_count;
+    if (field->column)
+        note_variable(c, arena_printf(c->arena, ".%s", field->name.text), field->first, rows);
+    for (int32_t row = PLAYER_ROW; field->scalars && row < rows; row++) {
+        Slot slot = GPOINTER_TO_INT(g_hash_table_lookup(field->scalars, GINT_TO_POINTER(row)));
+        if (!slot) continue;
+        const char *owner = row == PLAYER_ROW ? "" : thing_at(c, row);
+        note_variable(c, arena_printf(c->arena, "%s.%s", owner, field->name.text), slot, 1);
+    }
+}
+
+void variables_name(Compiler *c) {
+    for (guint i = 0; i < c->definitions->len; i++) {
+        const Definition *named = c->definitions->pdata[i];
+        if (named->kind != NAME_FORMULA && named->slot >= 0)
+            note_variable(c, named->name.text, named->slot, 1);
+    }
+    for (guint i = 0; i < c->field_list->len; i++) name_field(c, c->field_list->pdata[i]);
+    for (guint i = 0; i < c->scripts->len; i++) {
+        const ScriptInfo *script = c->scripts->pdata[i];
+        for (guint j = 0; j < script->tags->len; j++) {
+            const TagState *tag = script->tags->pdata[j];
+            if (!tag->flipped) continue;
+            note_variable(
+                c, arena_printf(c->arena, "the tag @%s on %s", tag->key, script->tree->name.text),
+                tag->flipped, 1);
+        }
+    }
+}
+
+typedef struct {
+    const Program *program;
+    Notes *notes;
+    int32_t *variable_at; /* by slot */
+    int32_t *seen;        /* by scene: the variable for whether it has been */
+    GArray *read;         /* by the present clause */
+} Tracing;
+
+static void add_read(Tracing *t, int32_t variable) {
+    for (guint i = 0; i < t->read->len; i++)
+        if (g_array_index(t->read, int32_t, i) == variable) return;
+    if (variable >= 0) g_array_append_val(t->read, variable);
+}
+
+static int32_t seen_variable(Tracing *t, int32_t scene) {
+    if (t->seen[scene] >= 0) return t->seen[scene];
+    const char *id = catalog_item(t->program->catalog, ITEM_SCENE, scene)->id;
+    WayVariable variable = {arena_printf(t->notes->arena, "Seen(%s)", id), -1, 0, NULL, 0};
+    return t->seen[scene] = (int32_t)g_array_append_val(t->notes->variables, variable)->len - 1;
+}
+
+static void trace_read(Tracing *t, WayPart *part, const Instruction *step) {
+    for (int which = 0; which < OPERANDS; which++) {
+        Role role = operand_role(step, which);
+        if ((role_reads(role) || role_reads_column(role)) && operand_of(step, which) >= 0)
+            add_read(t, t->variable_at[operand_of(step, which)]);
+    }
+    if (step->op == OP_SEEN && step->b < 0 &&
+        value_is(program_value(t->program, step->b), TAG_SCRIPT))
+        add_read(t, seen_variable(t, (int32_t)value_index(program_value(t->program, step->b))));
+    part->rolls |= op_has(step->op, ROLLS);
+}
+
+/* A clause's reads were noted in a row. */
+static void trace_reads(Tracing *t) {
+    const GArray *reads = t->notes->reads;
+    for (guint i = 0; i < reads->len; i++) {
+        const PartRead *read = &g_array_index(reads, PartRead, i);
+        WayPart *part = &t->program->ways->parts[read->part];
+        if (read->slot >= 0) add_read(t, t->variable_at[read->slot]);
+        for (int32_t at = read->begins; at < read->ends; at++)
+            trace_read(t, part, &t->program->code[at]);
+        if (i + 1 < reads->len && read[1].part == read->part) continue;
+        part->variables.at = arena_alloc(t->notes->arena, (t->read->len + 1) * sizeof(int32_t));
+        part->variables.count = (int32_t)t->read->len;
+        for (guint j = 0; j < t->read->len; j++)
+            part->variables.at[j] = g_array_index(t->read, int32_t, j);
+        g_array_set_size(t->read, 0);
+    }
+}
+
+static double fixed_number(const Program *program, Slot slot) {
+    if (slot >= 0) return NAN;
+    Value value = program_value(program, slot);
+    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+}
+
+static WayWrite shift_by(double least, double most) {
+    WriteKind kind = least >= 0 ? WRITE_RAISES : most <= 0 ? WRITE_LOWERS : WRITE_CHANGES;
+    return (WayWrite){.kind = kind, .amount = least == most ? fabs(least) : (double)NAN};
+}
+
+/* The instruction just before, if it fills that slot, which is no variable. */
+static const Instruction *maker_of(const Tracing *t, const Instruction *step, Slot slot) {
+    bool made = step > t->program->code && slot >= 0 && t->variable_at[slot] < 0 &&
+                instruction_writes(step - 1, slot);
+    return made ? step - 1 : NULL;
+}
+
+static int sign_of(const Instruction *step) {
+    if (step->op == OP_OPERATE) return (step->d == OPERATOR_ADD) - (step->d == OPERATOR_SUBTRACT);
+    return (step->op == OP_ADD) - (step->op == OP_SUBTRACT);
+}
+
+/* What the result of that instruction does to the variable, whose old value is in `old`. */
+static WayWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
+    if (step->op == OP_MOVE || step->op == OP_SET) {
+        Slot from = step->op == OP_MOVE ? step->b : step->a;
+        const Instruction *maker = maker_of(t, step, from);
+        if (!maker) return (WayWrite){.kind = WRITE_SETS, .amount = fixed_number(t->program, from)};
+        const Instruction *get =
+            step->op == OP_SET && sign_of(maker) ? maker_of(t, maker, maker->b) : NULL;
+        return write_of(t, maker, get && get->op == OP_GET && get->c == step->c ? get->a : old);
+    }
+    int sign = sign_of(step);
+    if (!sign || (step->b != old && (sign < 0 || step->c != old)))
+        return (WayWrite){.kind = step->op == OP_DIE ? WRITE_SETS : WRITE_CHANGES, .amount = NAN};
+    Slot by = step->b == old ? step->c : step->b;
+    const Instruction *die = maker_of(t, step, by);
+    double least = fixed_number(t->program, by), most = least;
+    if (die && die->op == OP_DIE) {
+        least = die->c + 1.0;
+        most = (double)die->c + die->b;
+    }
+    return sign > 0 ? shift_by(least, most) : shift_by(-most, -least);
+}
+
+/* The slot whose variable it may change, or -1. Whatever is passed by reference may be. */
+static Slot written_slot(const Program *program, const Instruction *step) {
+    switch (step->op) {
+    case OP_SET:
+    case OP_TEST: return step->c;
+    case OP_REFER: return step->b;
+    case OP_CREATE: return program->entities.kinds[step->b].list;
+    case OP_RESTORE: return -1;
+    default: return role_writes(operand_role(step, OPERAND_A)) ? step->a : -1;
+    }
+}
+
+static void add_write(GArray **writes, WayWrite write) {
+    if (!*writes) *writes = g_array_new(FALSE, FALSE, sizeof(WayWrite));
+    g_array_append_val(*writes, write);
+}
+
+static void trace_writes(const Tracing *t, GArray **writes, const int32_t *last_links) {
+    const Program *program = t->program;
+    const GArray *stretches = t->notes->stretches;
+    guint next = 0;
+    Spot spot = program->ways->links[0].origin;
+    for (int32_t at = 0; at < program->code_size; at++) {
+        while (next < stretches->len && g_array_index(stretches, Stretch, next).address <= at)
+            spot = g_array_index(stretches, Stretch, next++).spot;
+        const Instruction *step = &program->code[at];
+        Slot slot = written_slot(program, step);
+        if (slot < 0 || t->variable_at[slot] < 0 || last_links[at] < 0) continue;
+        WayWrite write = write_of(t, step, slot);
+        add_write(&writes[t->variable_at[slot]],
+                  (WayWrite){write.kind, write.amount, at, spot, last_links[at]});
+    }
+    for (int32_t i = 0; i < program->ways->link_count; i++) {
+        const WayLink *link = &program->ways->links[i];
+        if (link->kind == LINK_SCENE && t->seen[link->item] >= 0)
+            add_write(&writes[t->seen[link->item]],
+                      (WayWrite){WRITE_SETS, 1, link->address, link->origin, i});
+    }
+}
+
+static int32_t *none_for(int32_t count) {
+    int32_t *row = g_new(int32_t, (gsize)count);
+    for (int32_t i = 0; i < count; i++) row[i] = -1;
+    return row;
+}
+
+void variables_trace(Notes *notes, Program *program, const int32_t *last_links) {
+    Ways *ways = program->ways;
+    g_autofree int32_t *variable_at = none_for(program->slot_count);
+    g_autofree int32_t *seen = none_for(program->script_count);
+    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (guint i = 0; i < notes->variables->len; i++) {
+        const WayVariable *variable = &g_array_index(notes->variables, WayVariable, i);
+        for (int32_t j = 0; j < variable->slots; j++) variable_at[variable->slot + j] = (int32_t)i;
+    }
+    Tracing t = {program, notes, variable_at, seen, read};
+    trace_reads(&t);
+    ways->variables = program_keep(program, notes->variables);
+    ways->variable_count = (int32_t)notes->variables->len;
+    g_autofree GArray **writes = g_new0(GArray *, (gsize)ways->variable_count + 1);
+    trace_writes(&t, writes, last_links);
+    for (int32_t i = 0; i < ways->variable_count; i++) {
+        if (!writes[i]) continue;
+        ways->variables[i].writes = program_keep(program, writes[i]);
+        ways->variables[i].write_count = (int32_t)writes[i]->len;
+        g_array_unref(writes[i]);
+    }
+}

@@ -1,0 +1,7 @@
+/* Tables with which a draw that looks at every card rules out most of them, many at a time. */
+#pragma once
+
+#include "model/program/program.h"
+
+/* Once the deck's cards are in their order. */
+void sieves_lay_out(Program *program);

@@ -1,0 +1,17 @@
+/* Lays out the deck: cards in order of their names, and the table of tickets that darts hit. */
+#pragma once
+
+#include "model/program/program.h"
+
+typedef struct {
+    uint64_t name_hash;
+    int32_t script;
+    Card card;
+    CardRule rule;
+} DeckEntry;
+
+/* Weights are cut off here, so that a whole deck's add up to a finite number. */
+#define HEAVIEST 1e300
+
+/* Sorts the entries. */
+void tickets_lay_out(Program *program, int32_t script_count, GArray *entries);

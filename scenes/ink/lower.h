@@ -1,8 +1,0 @@
-#pragma once
-
-#include "scenes/draft/draft.h"
-#include "scenes/ink/story.h"
-
-/* Declares the story's scenes, variables and assumptions, and has the compiler call back for its
- * code. The story must last as long as the draft. */
-void ink_lower(Draft *draft, const InkStory *story);

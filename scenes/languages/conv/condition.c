@@ -1,0 +1,91 @@
+/* The conditions of `if`, which are also the values of `set`. */
+#include "scenes/languages/conv/conversation.h"
+
+#include "model/limits.h"
+
+#include <string.h>
+
+typedef struct {
+    Society *society;
+    const Conversation *here;
+    Snippet at;
+    int depth;
+} Parser;
+
+static Expr *parse_chain(Parser *p, ExprKind kind);
+
+static bool take_word(Parser *p, const char *word) {
+    Snippet after = conv_past_name(p->at);
+    size_t length = (size_t)(after.text - p->at.text);
+    if (length != strlen(word) || g_ascii_strncasecmp(p->at.text, word, length) != 0 ||
+        *after.text == '.')
+        return false;
+    p->at = conv_past_spaces(after);
+    return true;
+}
+
+static bool take_sign(Parser *p, char sign) {
+    if (*p->at.text != sign) return false;
+    p->at = conv_past_spaces(conv_past(p->at, 1));
+    return true;
+}
+
+static Expr *refuse(const Parser *p, const char *wanted) {
+    Diagnostics *diagnostics = p->society->draft->diagnostics;
+    diagnose_error(diagnostics, p->at.place, "expected %s here", wanted);
+    diagnose_hint(diagnostics, "a condition is made of variables, true, false, not, and, or, "
+                               "and brackets");
+    return NULL;
+}
+
+/* term = "not" term | "(" either ")" | "true" | "false" | [conversation "."] name */
+static Expr *parse_term(Parser *p) {
+    Draft *draft = p->society->draft;
+    Place place = p->at.place;
+    bool negated = take_word(p, "not");
+    if (negated || take_sign(p, '(')) {
+        if (++p->depth > LIMIT_NESTING) {
+            diagnose_error(draft->diagnostics, place, "this condition is nested more than %d deep",
+                           LIMIT_NESTING);
+            return NULL;
+        }
+        Expr *inner = negated ? parse_term(p) : parse_chain(p, EXPR_OR);
+        p->depth--;
+        if (!inner) return NULL;
+        if (negated) return tree_operate(draft, EXPR_NOT, inner, NULL, place);
+        return take_sign(p, ')') ? inner : refuse(p, "a closing bracket");
+    }
+    if (take_word(p, "true")) return tree_number(draft, 1, place);
+    if (take_word(p, "false")) return tree_number(draft, 0, place);
+    gunichar first = g_utf8_get_char(p->at.text);
+    if (!conv_is_name_letter(first)) return refuse(p, "a variable, true or false");
+    const Variable *variable = conv_variable(p->society, p->here, &p->at);
+    p->at = conv_past_spaces(p->at);
+    if (!variable) return NULL;
+    VariableRead reading = {variable, place};
+    g_array_append_val(p->society->readings, reading);
+    return tree_variable(draft, variable, place);
+}
+
+/* either = both {"or" both}
+ * both = term {"and" term} */
+static Expr *parse_chain(Parser *p, ExprKind kind) {
+    Draft *draft = p->society->draft;
+    Expr *chain = NULL;
+    Place place = p->at.place;
+    do {
+        Expr *next = kind == EXPR_OR ? parse_chain(p, EXPR_AND) : parse_term(p);
+        if (!next) return NULL;
+        int errors = draft->diagnostics->errors;
+        chain = chain ? tree_operate(draft, kind, chain, next, place) : next;
+        if (draft->diagnostics->errors != errors) return NULL;
+        place = p->at.place;
+    } while (take_word(p, kind == EXPR_OR ? "or" : "and"));
+    return chain;
+}
+
+Expr *conv_condition(Society *society, const Conversation *here, Snippet text) {
+    Parser parser = {.society = society, .here = here, .at = text};
+    Expr *condition = parse_chain(&parser, EXPR_OR);
+    return condition && *parser.at.text ? refuse(&parser, "the end of the line") : condition;
+}

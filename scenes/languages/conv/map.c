@@ -1,0 +1,129 @@
+/* The manifest's `conv` section, which stands for the game's map and data: which gate shields which
+ * conversation, who the characters are, and what commands there are. */
+#include "scenes/languages/conv/conversation.h"
+
+typedef struct {
+    const Conversation *keeper;
+    Conversation *behind;
+    Place place;
+} Shield;
+
+static const YamlNode *member_of_kind(const Society *society, const char *key, NodeKind kind,
+                                      const char *wanted) {
+    const YamlNode *member = yaml_member(society->draft->section, key);
+    if (!member || member->kind == NODE_EMPTY) return NULL;
+    return yaml_expect(member, kind, wanted, society->draft->diagnostics) ? member : NULL;
+}
+
+static const YamlNode *read_names(Society *society, const char *key, GHashTable *names) {
+    const YamlNode *list = member_of_kind(society, key, NODE_LIST, "a list of names");
+    for (const YamlNode *name = list ? list->first : NULL; name; name = name->next)
+        if (yaml_expect(name, NODE_TEXT, "a name", society->draft->diagnostics))
+            g_hash_table_add(names, (gpointer)conv_key(society, name->text));
+    return list;
+}
+
+void conv_read_lists(Society *society) {
+    static const char *const keys[] = {"gates", "characters", "commands", NULL};
+    const YamlNode *section = society->draft->section;
+    Diagnostics *diagnostics = society->draft->diagnostics;
+    if (!section || section->kind == NODE_EMPTY ||
+        !yaml_expect(section, NODE_MAP, "gates, characters or commands", diagnostics))
+        return;
+    for (const YamlNode *member = section->first; member; member = member->next)
+        if (!g_strv_contains(keys, member->folded_key)) yaml_report_key(member, keys, diagnostics);
+    society->characters = read_names(society, "characters", society->cast);
+    read_names(society, "commands", society->commands);
+}
+
+static Conversation *conversation_named(Society *society, const char *name, Place place) {
+    Conversation *conversation = conv_find(society, name);
+    if (conversation) return conversation;
+    diagnose_error(society->draft->diagnostics, place, "there is no conversation named \"%s\"",
+                   name);
+    diagnose_suggest(society->draft->diagnostics, conv_nearest(society, name));
+    return NULL;
+}
+
+static void read_shield(Society *society, const Conversation *keeper, const YamlNode *name,
+                        GArray *shields) {
+    if (!yaml_expect(name, NODE_TEXT, "a conversation's name", society->draft->diagnostics)) return;
+    Shield shield = {keeper, conversation_named(society, name->text, name->place), name->place};
+    if (shield.keeper && shield.behind) g_array_append_val(shields, shield);
+}
+
+static void raise_shield(Draft *draft, const Shield *shield) {
+    Script *script = shield->behind->script;
+    Expr *shut = tree_variable(draft, shield->keeper->gate, shield->place);
+    Expr *open = tree_operate(draft, EXPR_NOT, shut, NULL, shield->place);
+    script->condition = script->condition
+                            ? tree_operate(draft, EXPR_AND, script->condition, open, shield->place)
+                            : open;
+    shield->keeper->gate->tracked = true;
+}
+
+/* Opens every gate that someone within reach can open, until no more will. */
+static void report_shut_gates(const Society *society, const GArray *shields) {
+    g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shut_off = g_hash_table_new(NULL, NULL);
+    for (bool opened = true; opened;) {
+        opened = false;
+        g_hash_table_remove_all(shut_off);
+        for (guint i = 0; i < shields->len; i++) {
+            const Shield *shield = &g_array_index(shields, Shield, i);
+            const Variable *gate = shield->keeper->gate;
+            if (gate->start->number != 0 && !g_hash_table_contains(open, gate))
+                g_hash_table_insert(shut_off, shield->behind, (gpointer)shield->keeper);
+        }
+        for (guint i = 0; i < society->openings->len; i++) {
+            const Opening *opening = &g_array_index(society->openings, Opening, i);
+            if (!g_hash_table_contains(shut_off, opening->opener))
+                opened |= g_hash_table_add(open, (gpointer)opening->gate);
+        }
+    }
+    for (int i = 0; i < society->draft->file_count; i++) {
+        const Conversation *behind = &society->conversations[i];
+        const Conversation *keeper = g_hash_table_lookup(shut_off, behind);
+        if (!keeper) continue;
+        diagnose_warning(society->draft->diagnostics, behind->place,
+                         "the conversation \"%s\" can never be reached", behind->stem);
+        diagnose_hint(society->draft->diagnostics,
+                      "%s shields it, and no conversation within reach sets that to false",
+                      keeper->gate->name.text);
+    }
+}
+
+static void report_missing_map(const Society *society) {
+    const Draft *draft = society->draft;
+    if (draft->file_count < 2 || society->openings->len == 0 || draft->manifest->scenes ||
+        draft->manifest->start.text)
+        return;
+    const Opening *opening = &g_array_index(society->openings, Opening, 0);
+    diagnose_warning(draft->diagnostics, opening->place,
+                     "nothing says what %s shields, so any conversation can be had at any time",
+                     opening->gate->name.text);
+    diagnose_hint(draft->diagnostics, "list what lies behind each gate under conv.gates in the "
+                                      "manifest");
+}
+
+void conv_read_gates(Society *society) {
+    Draft *draft = society->draft;
+    const YamlNode *gates =
+        member_of_kind(society, "gates", NODE_MAP, "gatekeepers, each with what it shields");
+    if (!yaml_member(draft->section, "gates")) report_missing_map(society);
+    g_autoptr(GArray) shields = g_array_new(false, false, sizeof(Shield));
+    for (const YamlNode *gate = gates ? gates->first : NULL; gate; gate = gate->next) {
+        const Conversation *keeper = conversation_named(society, gate->key, gate->key_place);
+        if (gate->kind == NODE_LIST) {
+            for (const YamlNode *name = gate->first; name; name = name->next)
+                read_shield(society, keeper, name, shields);
+        } else if (gate->kind != NODE_EMPTY) {
+            read_shield(society, keeper, gate, shields);
+        }
+    }
+    /* A game that is started at one conversation plays no other, so no gate could open. */
+    if (draft->manifest->start.text) return;
+    for (guint i = 0; i < shields->len; i++)
+        raise_shield(draft, &g_array_index(shields, Shield, i));
+    if (society->is_whole) report_shut_gates(society, shields);
+}

@@ -1,0 +1,102 @@
+#include "scenes/languages/language.h"
+
+#include "scenes/languages/conv/conv.h"
+#include "scenes/languages/ink/ink.h"
+#include "scenes/languages/jam/jam.h"
+#include "scenes/languages/mud/mud.h"
+#include "scenes/languages/osl/osl.h"
+#include "scenes/languages/speechless/speechless.h"
+
+#include <string.h>
+
+const Language LANGUAGES[] = {
+    {.name = "OSL", .endings = {".osl"}, .world = "clan", .read = osl_read},
+    {"ink",
+     "ink",
+     {".ink", ".json", ".js"},
+     .claims = ink_claims,
+     .read = ink_read,
+     .skips = ink_skips,
+     .gather = ink_gather},
+    {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
+    {"Speechless",
+     "speechless",
+     {".spess", ".lisp"},
+     .claims = speechless_claims,
+     .read = speechless_read},
+    {"GraphicMUD", "mud", {".xml"}, .claims = mud_claims, .read = mud_read},
+    {"the jam language",
+     "jam",
+     {".narrative.txt", ".asset", ".meta"},
+     .claims = jam_claims,
+     .read = jam_read,
+     .skips = jam_skips},
+    {0},
+};
+
+const Language *language_of(const char *file_name, size_t *stem_length) {
+    size_t length = strlen(file_name);
+    for (const Language *language = LANGUAGES; language->name; language++) {
+        for (const char *const *ending = language->endings; *ending; ending++) {
+            size_t tail = strlen(*ending);
+            if (tail > length || g_ascii_strcasecmp(file_name + length - tail, *ending) != 0)
+                continue;
+            if (stem_length) *stem_length = length - tail;
+            return language;
+        }
+    }
+    return NULL;
+}
+
+static bool is_written_in(const Source *source, SourceKind kind, const Language *language) {
+    return source->kind == kind && language_of(source->name, NULL) == language;
+}
+
+bool language_is_used(const Language *language, const Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++)
+        if (is_written_in(sources_at(sources, file), SOURCE_GAME, language)) return true;
+    return false;
+}
+
+const char *languages_world(const Sources *sources) {
+    const char *world = LANGUAGES[0].world;
+    for (const Language *language = LANGUAGES; language->name; language++)
+        if (g_strcmp0(language->world, world) != 0 && language_is_used(language, sources))
+            return NULL;
+    return world;
+}
+
+const char *languages_story(const Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        const Source *source = sources_at(sources, file);
+        const Language *language = language_of(source->name, NULL);
+        if (source->kind == SOURCE_GAME && language && language->gather) return source->name;
+    }
+    return NULL;
+}
+
+static void read_language(Draft *draft, const Language *language) {
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    /* The game's files come first, since its scripts take the place of its world's. */
+    for (SourceKind kind = SOURCE_GAME; kind <= SOURCE_WORLD; kind++)
+        for (int32_t file = 0; file < sources_count(draft->sources); file++)
+            if (is_written_in(sources_at(draft->sources, file), kind, language))
+                g_array_append_val(files, file);
+    draft->section =
+        language->section ? yaml_member(&draft->manifest->sections, language->section) : NULL;
+    draft->files = (const int32_t *)files->data;
+    draft->file_count = (int)files->len;
+    if (files->len)
+        language->read(draft);
+    else if (draft->section)
+        diagnose_warning(draft->diagnostics, draft->section->key_place,
+                         "this section does nothing, since the game has no files of %s",
+                         language->name);
+    draft->files = NULL;
+    draft->file_count = 0;
+}
+
+void languages_read(Draft *draft) {
+    for (const Language *language = LANGUAGES; language->name; language++)
+        read_language(draft, language);
+}

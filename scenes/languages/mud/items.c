@@ -1,0 +1,167 @@
+/* Farming nodes and transformers. GraphicMUD documents how they behave but not how they are
+ * written, so this <items> file is our own extension. */
+#include "scenes/languages/mud/zone.h"
+
+#include "model/util/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static const XmlShape shapes[] = {
+    {"items", "", "item", ""},
+    {"item", "id name", "farming transform", "transform"},
+    {"farming", "kind", "yield", ""},
+    {"yield", "item weight count", "", ""},
+    {"transform", "", "recipe", ""},
+    {"recipe", "result count", "ingredient", ""},
+    {"ingredient", "item count", "", ""},
+    {0},
+};
+
+/* 1 if it is absent. */
+static double amount_of(Zone *zone, const XmlElement *element, const char *attribute) {
+    const char *text = xml_attribute(element, attribute);
+    if (!text) return 1;
+    bool is_count = g_str_equal(attribute, "count");
+    char *end = NULL;
+    double amount = g_ascii_strtod(text, &end);
+    if (!*end && amount >= is_count && amount <= LIMIT_ITEM_AMOUNT &&
+        (!is_count || amount == floor(amount)))
+        return amount;
+    diagnose_error(zone->draft->diagnostics, element->place, "%s must be %s to %d, not \"%s\"",
+                   attribute, is_count ? "a whole number from 1" : "a number such as 2.5, from 0",
+                   LIMIT_ITEM_AMOUNT, text);
+    return 1;
+}
+
+static Variable *stock_of(Zone *zone, const char *item, Place place) {
+    Draft *draft = zone->draft;
+    const char *key = draft_name(draft, item, place).key;
+    Variable *stock = g_hash_table_lookup(zone->items, key);
+    if (stock) return stock;
+    stock = draft_variable(draft, arena_printf(draft->arena, "items.%s", item), place);
+    stock->tracked = true;
+    g_hash_table_insert(zone->items, (gpointer)key, stock);
+    return stock;
+}
+
+static void add_gain(Zone *zone, StmtList *block, const XmlElement *element, const char *item,
+                     const EventGroup *subject) {
+    Draft *draft = zone->draft;
+    Place place = element->place;
+    double count = amount_of(zone, element, "count");
+    tree_set(draft, block, stock_of(zone, item, place), tree_number(draft, count, place), place)
+        ->kind = STMT_INCREASE;
+    tree_command(draft, block, arena_printf(draft->arena, "gained: %.0f %s", count, item), place);
+    events_raise(zone, block, subject, item);
+}
+
+static void report_unheard(Zone *zone, const EventGroup *subject) {
+    for (guint i = 0; subject && i < subject->events->len; i++) {
+        const Event *event = subject->events->pdata[i];
+        if (!event->can_happen)
+            diagnose_warning(zone->draft->diagnostics, event->place,
+                             "this event never happens: \"%s\" never gives %s", event->entity,
+                             event->subid ? event->subid : "anything");
+    }
+}
+
+/* Each yield is tried in turn, with its share of the weight that is left. */
+static void add_yields(Zone *zone, StmtList *block, const XmlElement *farming,
+                       const EventGroup *subject) {
+    Draft *draft = zone->draft;
+    g_autoptr(GArray) left = g_array_new(TRUE, FALSE, sizeof(double));
+    XML_EACH(yield, farming, "yield") {
+        double weight = amount_of(zone, yield, "weight");
+        g_array_append_val(left, weight);
+    }
+    double *rest = &g_array_index(left, double, 0);
+    for (guint i = left->len; i > 0; i--) rest[i - 1] += rest[i];
+    if (*rest == 0)
+        diagnose_error(draft->diagnostics, farming->place,
+                       "this <farming> needs a <yield> with a weight above 0");
+    XML_EACH(yield, farming, "yield") {
+        Place place = yield->place;
+        const char *item = xml_attribute(yield, "item");
+        double weight = amount_of(zone, yield, "weight"), total = *rest++;
+        StmtList body = {0};
+        if (item)
+            add_gain(zone, &body, yield, item, weight > 0 ? subject : NULL);
+        else
+            tree_command(draft, &body, "gained: nothing", place);
+        tree_stop(draft, &body, UNWRITTEN);
+        Expr *share = tree_number(draft, weight > 0 ? weight / total : 0, place);
+        tree_if(draft, block, tree_call(draft, "Chance", place, share, NULL), body.first, NULL,
+                place);
+    }
+}
+
+typedef struct {
+    const Variable *stock;
+    double count;
+} StockNeed;
+
+/* An ingredient that is listed twice is needed twice over. */
+static GArray *needs_of(Zone *zone, const XmlElement *recipe) {
+    GArray *needs = g_array_new(FALSE, FALSE, sizeof(StockNeed));
+    XML_EACH(ingredient, recipe, "ingredient") {
+        const char *item = xml_required(ingredient, "item", zone->draft->diagnostics);
+        if (!item) continue;
+        StockNeed need = {stock_of(zone, item, ingredient->place),
+                          amount_of(zone, ingredient, "count")};
+        guint at = 0;
+        while (at < needs->len && g_array_index(needs, StockNeed, at).stock != need.stock) at++;
+        if (at < needs->len)
+            g_array_index(needs, StockNeed, at).count += need.count;
+        else
+            g_array_append_val(needs, need);
+    }
+    return needs;
+}
+
+static void add_recipe(Zone *zone, StmtList *block, const XmlElement *recipe,
+                       const EventGroup *subject) {
+    Draft *draft = zone->draft;
+    Place place = recipe->place;
+    const char *result = xml_required(recipe, "result", draft->diagnostics);
+    if (!xml_child(recipe, "ingredient"))
+        diagnose_error(draft->diagnostics, place, "this <recipe> needs an <ingredient>");
+    g_autoptr(GArray) needs = needs_of(zone, recipe);
+    Expr *has_all = NULL;
+    StmtList body = {0};
+    for (guint i = 0; i < needs->len; i++) {
+        StockNeed need = g_array_index(needs, StockNeed, i);
+        Expr *count = tree_number(draft, need.count, place);
+        Expr *has = tree_operate(draft, EXPR_AT_LEAST, tree_variable(draft, need.stock, place),
+                                 count, place);
+        has_all = has_all ? tree_operate(draft, EXPR_AND, has_all, has, place) : has;
+        tree_set(draft, &body, need.stock, count, place)->kind = STMT_DECREASE;
+    }
+    if (!result || !has_all) return;
+    add_gain(zone, &body, recipe, result, subject);
+    tree_if(draft, block, has_all, body.first, NULL, place);
+}
+
+static void build_use(Zone *zone, const char *stem, const char *id, const XmlElement *use) {
+    bool farms = xml_is(use, "farming");
+    const char *kind = xml_attribute(use, "kind");
+    const char *verb = !farms ? "use" : kind ? kind : "harvest";
+    const EventGroup *subject = events_of_item(zone, id, verb);
+    StmtList block = {0};
+    if (farms) add_yields(zone, &block, use, subject);
+    XML_EACH(recipe, use, "recipe") add_recipe(zone, &block, recipe, subject);
+    zone_deed(zone, stem, verb, id, NULL, farms ? "farming" : "transformer", use->place)->setup =
+        block.first;
+    report_unheard(zone, subject);
+}
+
+void items_build(Zone *zone, int32_t file) {
+    Draft *draft = zone->draft;
+    const XmlElement *root = xml_read(sources_at(draft->sources, file)->text, file, shapes,
+                                      draft->arena, draft->diagnostics);
+    XML_EACH(item, root, "item") {
+        const char *id = item->first ? xml_required(item, "id", draft->diagnostics) : NULL;
+        for (const XmlElement *use = item->first; id && use; use = use->next)
+            build_use(zone, draft_stem(draft, file), id, use);
+    }
+}

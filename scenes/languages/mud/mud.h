@@ -1,0 +1,7 @@
+/* The reader's entry in the table of languages. */
+#pragma once
+
+#include "scenes/languages/language.h"
+
+Claim mud_claims(const char *name, const char *head);
+void mud_read(Draft *draft);

@@ -1,0 +1,6 @@
+/* The reader's entry in the table of languages. */
+#pragma once
+
+#include "scenes/languages/language.h"
+
+void osl_read(Draft *draft);

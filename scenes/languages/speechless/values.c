@@ -1,0 +1,214 @@
+/* Lisp values as terms, and the variables and inventory that hold them. */
+#include "scenes/languages/speechless/translate.h"
+
+#include "model/util/text.h"
+
+#include <string.h>
+
+#define VARIABLE "variable"
+
+enum { SUGGESTIONS = 100 }; /* each looks at every name */
+
+Usage *spess_usage(Spess *s, const char *kind, const char *name) {
+    g_autofree char *key = g_strconcat(kind, "\n", name, NULL);
+    Usage *usage = g_hash_table_lookup(s->usage, key);
+    if (!usage) g_hash_table_insert(s->usage, g_steal_pointer(&key), usage = g_new0(Usage, 1));
+    return usage;
+}
+
+Term term_test(Expr *test) { return (Term){TERM_TEST, test, test}; }
+
+Term term_nil(Spess *s, Place place) { return term_test(tree_number(s->draft, 0, place)); }
+
+Term term_number(Spess *s, Expr *number) {
+    bool is_never_zero = number->kind == EXPR_NUMBER && number->number != 0;
+    return (Term){TERM_NUMBER, number,
+                  is_never_zero ? number : tree_number(s->draft, 1, number->place)};
+}
+
+Term term_string(Spess *s, const char *text, Place place) {
+    Expr *string = tree_text(s->draft, text, place);
+    return (Term){TERM_TEXT, string, string};
+}
+
+/* One that the manifest could not spell as a symbol is a string. */
+Term term_symbol(Spess *s, const char *name, Place place) {
+    if (!g_ascii_isalpha(*name) || name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "_")])
+        return term_string(s, name, place);
+    Expr *symbol = tree_symbol(s->draft, name, place);
+    return (Term){TERM_TEXT, symbol, symbol};
+}
+
+Term term_either(Spess *s, Expr *test, Term yes, Term no) {
+    Term term = {yes.type == no.type ? yes.type : TERM_ANY, NULL, NULL};
+    term.value = tree_call(s->draft, "If", test->place, test, yes.value, no.value, NULL);
+    term.truth = yes.truth == yes.value && no.truth == no.value
+                     ? term.value
+                     : tree_call(s->draft, "If", test->place, test, yes.truth, no.truth, NULL);
+    return term;
+}
+
+void term_print(Spess *s, Term term, Prose *prose) {
+    Draft *draft = s->draft;
+    if (term.type == TERM_TEST)
+        prose_add_either(draft, prose, term.value, tree_plain(draft, "T", prose->place),
+                         tree_plain(draft, "NIL", prose->place));
+    else if (term.type == TERM_ANY && term.truth != term.value)
+        prose_add_value(draft, prose,
+                        tree_call(draft, "If", prose->place, term.truth, term.value,
+                                  tree_text(draft, "NIL", prose->place), NULL));
+    else
+        prose_add_value(draft, prose, term.value);
+}
+
+Variable *spess_temporary(Spess *s, Place place) {
+    g_autofree char *name = g_strdup_printf("(temporary %d)", ++s->temporaries);
+    return draft_variable(s->draft, name, place);
+}
+
+static Expr *kept(Spess *s, Expr *value, StmtList *out) {
+    if (value->kind == EXPR_NUMBER || value->kind == EXPR_SYMBOL) return value;
+    const Variable *copy = spess_temporary(s, value->place);
+    tree_set(s->draft, out, copy, value, value->place);
+    return tree_variable(s->draft, copy, value->place);
+}
+
+Term term_kept(Spess *s, Term term, StmtList *out) {
+    Expr *value = kept(s, term.value, out);
+    return (Term){term.type, value, term.truth == term.value ? value : kept(s, term.truth, out)};
+}
+
+void spess_note_manifest(Spess *s) {
+    const Manifest *manifest = s->draft->manifest;
+    for (const Entry *entry = manifest->variables; entry; entry = entry->next) {
+        Usage *usage = spess_usage(s, VARIABLE, entry->name.text);
+        usage->declared = usage->given = true;
+        usage->given_false =
+            entry->value.text && g_ascii_strcasecmp(entry->value.text, "false") == 0;
+        usage->number = true;
+    }
+    for (const Entry *entry = manifest->params; entry; entry = entry->next)
+        spess_usage(s, "param", draft_name(s->draft, entry->name.text, NOWHERE).key)->declared =
+            true;
+}
+
+static bool is_param(Spess *s, const char *variable) {
+    const Usage *usage = spess_usage(s, VARIABLE, variable);
+    return !usage->written && !usage->declared && spess_usage(s, "param", variable)->declared;
+}
+
+bool spess_is_variable(Spess *s, const char *variable) {
+    const Usage *usage = spess_usage(s, VARIABLE, variable);
+    return usage->written || usage->declared || is_param(s, variable);
+}
+
+void spess_report_undeclared(Spess *s, const char *variable, const char *outcome, Place place) {
+    Usage *usage = spess_usage(s, VARIABLE, variable);
+    Diagnostics *diagnostics = s->draft->diagnostics;
+    if (s->surveying || usage->warned) return;
+    usage->warned = true;
+    diagnose_warning(diagnostics, place, "nothing declares or sets the variable \"%s\", so %s",
+                     variable, outcome);
+    diagnose_hint(diagnostics, "give it a value under variables in the manifest");
+    if (diagnostics->warnings > SUGGESTIONS) return;
+    Spelling spelling = spelling_of(variable);
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(s->usage), (GCompareFunc)g_strcmp0);
+    for (const GList *key = keys; key; key = key->next) {
+        const Usage *other = g_hash_table_lookup(s->usage, key->data);
+        if (g_str_has_prefix(key->data, VARIABLE "\n") && (other->written || other->declared))
+            spelling_offer(&spelling, strchr(key->data, '\n') + 1);
+    }
+    diagnose_suggest(diagnostics, spelling.best);
+}
+
+/* A flag that says more about a variable than its value can. */
+static Variable *flag_of(Spess *s, const char *variable, const char *meaning, Place place) {
+    g_autofree char *name = g_strdup_printf("(%s %s)", variable, meaning);
+    return draft_variable(s->draft, name, place);
+}
+
+static Expr *value_or_flag(Spess *s, const char *variable, const char *meaning, Place place) {
+    Draft *draft = s->draft;
+    return tree_operate(draft, EXPR_OR,
+                        tree_variable(draft, flag_of(s, variable, meaning, place), place),
+                        tree_variable(draft, draft_variable(draft, variable, place), place), place);
+}
+
+static Usage *note_holding(Spess *s, const char *variable, Term term) {
+    Usage *usage = spess_usage(s, VARIABLE, variable);
+    usage->written = true;
+    if (!s->surveying) return usage;
+    usage->zero |= term.truth != term.value;
+    usage->number |= term.type == TERM_NUMBER || term.type == TERM_ANY;
+    usage->counts |= term.type == TERM_NUMBER;
+    usage->text |= term.type == TERM_TEXT;
+    return usage;
+}
+
+void spess_declare(Spess *s, const char *variable, const Form *start, Place place) {
+    Term term = start ? term_constant(s, start) : term_nil(s, place);
+    if (!term.value) term = term_symbol(s, form_printed(start, s->draft->arena), place);
+    Usage *usage = note_holding(s, variable, term);
+    usage->declared = true;
+    Variable *declared = draft_variable(s->draft, variable, place);
+    declared->start = term.value;
+    declared->tracked = !usage->text;
+    if (term.truth != term.value && !usage->given)
+        flag_of(s, variable, "is true", place)->start = term.truth;
+}
+
+Term spess_read(Spess *s, const char *variable, Place place) {
+    if (is_param(s, variable)) {
+        Expr *param = tree_name(s->draft, variable, place);
+        return (Term){TERM_ANY, param, param};
+    }
+    const Usage *usage = spess_usage(s, VARIABLE, variable);
+    Expr *value = tree_variable(s->draft, draft_variable(s->draft, variable, place), place);
+    /* The manifest's 0 is a number where scripts keep numbers, and otherwise NIL. */
+    if (usage->zero && usage->counts && usage->given && !usage->given_false)
+        flag_of(s, variable, "is true", place)->start = tree_number(s->draft, 1, place);
+    /* A survey cannot know yet all that it will be given. */
+    bool may_be_zero = usage->zero || s->surveying;
+    bool is_test = !usage->number && !usage->text && !s->surveying;
+    return (Term){is_test ? TERM_TEST : TERM_ANY, value,
+                  may_be_zero ? value_or_flag(s, variable, "is true", place) : value};
+}
+
+Expr *spess_exists(Spess *s, const char *variable, Place place) {
+    Usage *usage = spess_usage(s, VARIABLE, variable);
+    if (usage->declared || is_param(s, variable)) return NULL;
+    usage->defaulted = true;
+    return value_or_flag(s, variable, "exists", place);
+}
+
+void spess_write(Spess *s, const char *variable, Term term, Place place, StmtList *out) {
+    Draft *draft = s->draft;
+    const Usage *usage = note_holding(s, variable, term);
+    Variable *target = draft_variable(draft, variable, place);
+    target->tracked = !usage->text && *variable != '(';
+    /* The new value and its truth can each depend on the old. */
+    if (usage->zero && term.truth->kind != EXPR_NUMBER) term = term_kept(s, term, out);
+    tree_set(draft, out, target, term.value, place);
+    if (usage->zero)
+        tree_set(draft, out, flag_of(s, variable, "is true", place), term.truth, place);
+    if (usage->defaulted)
+        tree_set(draft, out, flag_of(s, variable, "exists", place), tree_number(draft, 1, place),
+                 place);
+}
+
+bool spess_item_is_given(Spess *s, const char *item) {
+    return spess_usage(s, "item", item)->written;
+}
+
+Variable *spess_item(Spess *s, const char *item, bool is_given, Place place) {
+    Usage *usage = spess_usage(s, "item", item);
+    usage->written |= is_given;
+    Variable *held = draft_variable(s->draft, item, place);
+    held->tracked = usage->written;
+    if (usage->written || held->start || spess_usage(s, VARIABLE, item)->declared) return held;
+    /* The most that is asked for is then held in half of the games. */
+    g_autofree char *name = g_strdup_printf("(item-count '%s)", item);
+    g_autofree char *range = g_strdup_printf("0..%.0f", 2 * MAX(usage->largest, 1) - 1);
+    held->start = draft_assumption(s->draft, name, range, ASSUME_PER_GAME, place);
+    return held;
+}

@@ -1,0 +1,171 @@
+#include "scenes/manifest/current_setting.h"
+
+#include "model/util/text.h"
+#include "scenes/languages/language.h"
+#include "scenes/manifest/manifest.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool same_name(const char *one, const char *other) {
+    g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
+    size_t owner = strlen("ourclan");
+    return g_str_equal(folded + (g_str_has_prefix(folded, "ourclan.") ? owner : 0),
+                       other_folded + (g_str_has_prefix(other_folded, "ourclan.") ? owner : 0));
+}
+
+/* The rest of a name that starts with this section and a dot; otherwise all of it. */
+static const char *past(const char *name, const char *section) {
+    size_t length = strlen(section);
+    return g_ascii_strncasecmp(name, section, length) == 0 && name[length] == '.'
+               ? name + length + 1
+               : name;
+}
+
+static bool find_entry(SettingStanding *standing, const Entry *entry, const char *section,
+                       const char *name) {
+    while (entry && !same_name(entry->name.text, name)) entry = entry->next;
+    if (entry)
+        *standing = (SettingStanding){{section, entry->name.text}, .text = entry->value.text};
+    return entry;
+}
+
+/* In a manifest a bare number would turn a chance into a value, so its form is spelt out. */
+static bool find_assumption(SettingStanding *standing, const AssumptionEntry *entry,
+                            const char *name) {
+    static const char *const PERS[] = {NULL, "turn", "read"};
+    for (; entry; entry = entry->next) {
+        const char *form = entry->chance.text ? "chance" : entry->trait.text ? "trait" : "value";
+        g_autofree char *bare = assumption_key(entry->name.text);
+        g_autofree char *asked = assumption_key(name);
+        g_autofree char *full = g_strconcat(entry->name.text, ".", form, NULL);
+        if (!g_str_equal(bare, asked) && !same_name(full, name)) continue;
+        const char *text = entry->chance.text ? entry->chance.text : entry->trait.text;
+        *standing = (SettingStanding){{"assumptions", entry->name.text, form},
+                                      .text = text ? text : entry->value.text,
+                                      .per = PERS[entry->per]};
+        return true;
+    }
+    return false;
+}
+
+/* NULL where it is not a number or in OSL, and so cannot be written in a manifest. */
+static const char *own_weight(const char *scene, const Draft *draft) {
+    for (const Script *one = draft->scripts; one; one = one->next) {
+        if (!same_name(one->name.text, scene)) continue;
+        const Expr *weight = one->weight;
+        if (!weight) return "1";
+        if (one->role == ROLE_BY_NAME)
+            return arena_strndup(draft->arena, weight->source, (size_t)weight->source_length);
+        return weight->kind == EXPR_NUMBER ? arena_printf(draft->arena, "%g", weight->number)
+                                           : NULL;
+    }
+    return NULL;
+}
+
+static bool find_weight(SettingStanding *standing, const SceneEntry *entry, const char *name,
+                        const Draft *draft) {
+    g_auto(GStrv) parts = g_regex_split_simple("^(?|weight\\.\\s*(.+)|scenes\\.(.+)\\.weight)$",
+                                               name, G_REGEX_CASELESS, 0);
+    if (g_strv_length(parts) < 2) return false;
+    const char *scene = arena_strdup(draft->arena, parts[1]);
+    while (entry && !same_name(entry->name.text, scene)) entry = entry->next;
+    *standing = (SettingStanding){{"scenes", entry ? entry->name.text : scene, "weight"},
+                                  .text = entry && entry->weight.text ? entry->weight.text
+                                                                      : own_weight(scene, draft),
+                                  .is_weight = true};
+    return true;
+}
+
+static bool find_key(SettingStanding *standing, const Manifest *manifest, const char *name,
+                     Arena *arena) {
+    if (!g_regex_match_simple("^(calendar|deck|tags|kinds|test|assumptions|functions)\\.", name,
+                              G_REGEX_CASELESS, 0))
+        return false;
+    g_auto(GStrv) keys = g_strsplit(name, ".", MOST_STANDING_KEYS);
+    for (int i = 0; keys[i]; i++)
+        standing->keys[i] = arena_strdup(arena, i ? g_strstrip(keys[i]) : keys[i]);
+    const char *draws = manifest->draws_per_season.text;
+    const char *const known[][2] = {
+        {"calendar.years", manifest->years_low.text},
+        {"calendar.turns", manifest->turns_low.text},
+        {"deck.draws_per_season", draws ? draws : "1"},
+        {"deck.draws_per_turn", draws ? draws : "1"},
+        {"deck.cooldown_years", manifest->cooldown_years.text},
+        {"deck.cooldown_turns", manifest->cooldown_turns.text},
+        {"deck.turns_per_delay", manifest->turns_per_delay.text},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (same_name(known[i][0], name)) standing->text = known[i][1];
+    if (past(name, "tags") != name)
+        find_entry(standing, manifest->tags, "tags", past(name, "tags"));
+    return true;
+}
+
+/* Case counts only where it has to. */
+static const Variable *find_declared(const Draft *draft, const char *name) {
+    const Variable *found = draft_find_variable(draft, name);
+    for (const Variable *one = draft->variables; one && !found; one = one->next)
+        if (same_name(one->name.text, name)) found = one;
+    for (const Variable *one = draft->constants; one && !found; one = one->next)
+        if (same_name(one->name.text, name)) found = one;
+    return found;
+}
+
+/* Finds `NAME = VALUE` on the line that declares it. */
+static void find_line(SettingStanding *standing, const Variable *declared, const Draft *draft) {
+    Place place = declared->name.place;
+    g_autofree char *line = place.file >= 0 ? sources_line(draft->sources, place) : NULL;
+    g_autofree char *name = g_regex_escape_string(declared->name.text, -1);
+    g_autofree char *pattern = g_strdup_printf("^(.*?\\b%s\\h*=\\h*)-?[\\w.]+(.*)$", name);
+    g_auto(GStrv) parts = line ? g_regex_split_simple(pattern, line, 0, 0) : NULL;
+    if (!parts || g_strv_length(parts) < 3) return;
+    standing->file = arena_strdup(draft->arena, sources_at(draft->sources, place.file)->path);
+    standing->line = place.line;
+    standing->before = arena_strdup(draft->arena, g_strchug(parts[1]));
+    standing->after = arena_strdup(draft->arena, parts[2]);
+    standing->needs_point = declared->is_fractional;
+}
+
+static void take_declaration(SettingStanding *standing, const Variable *declared,
+                             const Draft *draft) {
+    const char *own = declared->own_start;
+    if (own) standing->is_whole = !declared->is_fractional;
+    if (!own && (!declared->start || declared->start->kind == EXPR_NUMBER)) {
+        double number = declared->start ? declared->start->number : 0;
+        own = arena_printf(draft->arena, "%.15g", number);
+        standing->is_whole =
+            number == floor(number) && !(standing->text && strchr(standing->text, '.'));
+    }
+    if (standing->text) return;
+    standing->text = own;
+    if (declared->own_start) find_line(standing, declared, draft);
+}
+
+SettingStanding standing_of(const char *name, Sources *sources, const Options *options,
+                            Arena *arena) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    Manifest *manifest = manifest_read(sources, options, languages_world(sources), arena, unheard);
+    Draft *draft = draft_new(sources, options, manifest, arena, unheard);
+    SettingStanding standing = {0};
+    /* A reader may take a starting value out of the manifest. */
+    bool is_given =
+        find_entry(&standing, manifest->params, "params", past(name, "params")) ||
+        find_entry(&standing, manifest->variables, "variables", past(name, "variables"));
+    languages_read(draft);
+    if (!is_given &&
+        !find_assumption(&standing, manifest->assumptions, past(name, "assumptions")) &&
+        !find_weight(&standing, manifest->scenes, name, draft) &&
+        !find_key(&standing, manifest, name, arena))
+        standing = (SettingStanding){.keys = {"variables", past(name, "variables")}};
+    const Variable *declared = g_str_equal(standing.keys[0], "variables")
+                                   ? find_declared(draft, past(name, "variables"))
+                                   : NULL;
+    if (declared) take_declaration(&standing, declared, draft);
+    if (sources_find(sources, "game.yaml") < 0) standing.world = languages_world(sources);
+    draft_free(draft);
+    char *end = NULL;
+    standing.number = standing.text ? g_ascii_strtod(standing.text, &end) : NAN;
+    if (end == standing.text || *end || !isfinite(standing.number)) standing.number = NAN;
+    return standing;
+}

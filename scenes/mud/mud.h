@@ -1,7 +1,0 @@
-/* The reader's entry in the table of languages. */
-#pragma once
-
-#include "scenes/language.h"
-
-Claim mud_claims(const char *name, const char *head);
-void mud_read(Draft *draft);

@@ -1,7 +1,0 @@
-/* The reader's entry in the table of languages. */
-#pragma once
-
-#include "scenes/language.h"
-
-Claim speechless_claims(const char *name, const char *head);
-void speechless_read(Draft *draft);

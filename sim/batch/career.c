@@ -1,0 +1,39 @@
+#include "sim/batch/career.h"
+
+#include "sim/vm/machine.h"
+
+void career_init(Career *career, const Chooser *chooser, const Program *program,
+                 const Options *options, const Jit *jit) {
+    *career = (Career){options, player_new(chooser, program, options, jit), NULL};
+    if (options->career > 1 && program->carries_over) career->previous = game_new(program, options);
+}
+
+void career_clear(Career *career) {
+    player_free(career->player);
+    game_free(career->previous);
+}
+
+int32_t career_persona(const Chooser *chooser, const Options *options, int64_t number) {
+    return chooser_persona(chooser, key_of_game(options->seed, number - number % options->career));
+}
+
+void career_begin_game(Career *career, Game *game, int64_t number, int32_t persona) {
+    bool first = number % career->options->career == 0;
+    if (first) player_begin(career->player, persona);
+    game_begin(game, key_of_game(career->options->seed, number));
+    game->previous = first ? NULL : career->previous;
+    player_sit_down(career->player, game);
+}
+
+void career_finish_game(Career *career, Game *game) {
+    player_play(career->player, game);
+    if (career->previous) game_copy(career->previous, game);
+}
+
+bool game_is_wanted(Game *game) {
+    int32_t given = game->program->given;
+    Value holds;
+    uint64_t key = key_for(game->state.turn_key, KEY_GIVEN, 0);
+    return given == NO_ROUTINE ||
+           (machine_evaluate(game, given, key, &holds, NULL) && value_is_true(holds));
+}

@@ -1,0 +1,23 @@
+/* One player's games in a row, and which of them count. */
+#pragma once
+
+#include "sim/players/chooser.h"
+
+typedef struct {
+    const Options *options;
+    Player *player;
+    Game *previous; /* the game before, as it ended; NULL where nothing is carried over */
+} Career;
+
+void career_init(Career *career, const Chooser *chooser, const Program *program,
+                 const Options *options, const Jit *jit);
+void career_clear(Career *career);
+
+int32_t career_persona(const Chooser *chooser, const Options *options, int64_t number);
+/* Begins the game with that number. Any earlier games of its career must just have been played. */
+void career_begin_game(Career *career, Game *game, int64_t number, int32_t persona);
+/* Plays it to its end, and keeps what the next game needs. */
+void career_finish_game(Career *career, Game *game);
+
+/* Whether a finished game meets --given. */
+bool game_is_wanted(Game *game);

@@ -1,0 +1,22 @@
+/* Adds up games' samples where tracked values seldom change from one point to the next, and most
+ * games stop long before the last point. It counts only where a value begins and ceases to hold.
+ * For any game, it also adds up the final values of those that end before the last point. */
+#pragma once
+
+#include "model/program/catalog.h"
+#include "model/tally/histogram.h"
+#include "model/tally/moments.h"
+
+typedef struct Census Census;
+
+/* It adds to these two, which run along that many cells. */
+Census *census_new(const Catalog *catalog, int32_t cells, Moments *moments, Histogram *histograms);
+void census_free(Census *census);
+
+/* One game's cells, side by side. Of the points it reads the first `points`, and the final one. */
+void census_add(Census *census, const double *samples, int32_t points);
+/* The final values of a game that reached so many points, for the cells of games that ended early.
+ */
+void census_add_ending(Census *census, const double *finals, int32_t points);
+/* Brings the moments and histograms up to date. */
+void census_settle(Census *census);

@@ -1,8 +1,0 @@
-/* The operations on lists that other parts of the machine share with scripts. */
-#pragma once
-
-#include "sim/game.h"
-
-/* As WITH and WITHOUT, on these slots. */
-Trouble lists_with(Game *game, int32_t result, int32_t list, int32_t more);
-Trouble lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted);

@@ -1,0 +1,302 @@
+/* A decision starts with every offer in the running. Rules and preferences strike offers out or
+ * weight them, and one is drawn from those that are left. */
+#include "sim/players/chooser.h"
+
+#include "sim/players/advice.h"
+#include "sim/vm/fork.h"
+#include "sim/vm/machine.h"
+
+#include <string.h>
+
+struct Chooser {
+    const Strategies *strategies;
+    const GArray *personas;
+};
+
+struct Player {
+    const Chooser *chooser;
+    const Strategy *strategy;
+    Game *fork;
+    uint32_t *picks; /* by response, in this career */
+    size_t remembered;
+    int32_t *listed; /* by scripted strategy: choices taken from its list */
+    bool strayed;    /* the latest pick was one that a list could not give */
+
+    /* Along the present offers. */
+    double weights[LIMIT_OFFERS]; /* 0 for one that is out of the running */
+    double scores[LIMIT_OFFERS];
+};
+
+/* In place of a count of choices, once a list has failed to fit. */
+enum { LIST_DROPPED = INT32_MAX };
+
+/* However many rules multiply it, a weight stays above 0 and sums stay finite. */
+#define LEAST_WEIGHT 1e-100
+#define MOST_WEIGHT 1e100
+
+Chooser *chooser_new(const Program *program) {
+    return g_memdup2(&(Chooser){&program->strategies, program->catalog->personas}, sizeof(Chooser));
+}
+
+void chooser_free(Chooser *chooser) { g_free(chooser); }
+
+int32_t chooser_persona(const Chooser *chooser, uint64_t player_key) {
+    int32_t persona = 0, last = (int32_t)chooser->personas->len - 1;
+    double lot = bits_to_fraction(key_for(player_key, KEY_PERSONA, 0));
+    for (; persona < last; persona++) {
+        lot -= g_array_index(chooser->personas, Persona, persona).share;
+        if (lot < 0) break;
+    }
+    return persona;
+}
+
+Player *player_new(const Chooser *chooser, const Program *program, const Options *options,
+                   const Jit *jit) {
+    const Strategies *strategies = chooser->strategies;
+    Player *player = g_new0(Player, 1);
+    player->chooser = chooser;
+    if (strategies->forks) player->fork = fork_new(program, options, jit);
+    if (strategies->remembers)
+        player->remembered = (size_t)catalog_count(program->catalog, ITEM_RESPONSE);
+    player->picks = g_new0(uint32_t, player->remembered + 1);
+    player->listed = g_new0(int32_t, (gsize)strategies->scripted_count + 1);
+    return player;
+}
+
+void player_free(Player *player) {
+    if (!player) return;
+    game_free(player->fork);
+    g_free(player->picks);
+    g_free(player->listed);
+    g_free(player);
+}
+
+void player_begin(Player *player, int32_t persona) {
+    const Strategies *strategies = player->chooser->strategies;
+    player->strategy = strategies->personas[persona];
+    memset(player->picks, 0, player->remembered * sizeof(uint32_t));
+    memset(player->listed, 0, (size_t)strategies->scripted_count * sizeof(int32_t));
+}
+
+void player_copy(Player *into, const Player *from) {
+    into->strategy = from->strategy;
+    memcpy(into->picks, from->picks, from->remembered * sizeof(uint32_t));
+    memcpy(into->listed, from->listed,
+           (size_t)from->chooser->strategies->scripted_count * sizeof(int32_t));
+}
+
+static size_t listed_size(const Player *player) {
+    return (size_t)player->chooser->strategies->scripted_count * sizeof(int32_t);
+}
+
+size_t player_memory_size(const Player *player) {
+    return sizeof(const Strategy *) + player->remembered * sizeof(uint32_t) + listed_size(player);
+}
+
+void player_save(const Player *player, void *bytes) {
+    char *picks = (char *)bytes + sizeof(const Strategy *);
+    memcpy(bytes, (const void *)&player->strategy, sizeof(const Strategy *));
+    memcpy(picks, player->picks, player->remembered * sizeof(uint32_t));
+    memcpy(picks + player->remembered * sizeof(uint32_t), player->listed, listed_size(player));
+}
+
+void player_load(Player *player, const void *bytes) {
+    const char *picks = (const char *)bytes + sizeof(const Strategy *);
+    memcpy((void *)&player->strategy, bytes, sizeof(const Strategy *));
+    memcpy(player->picks, picks, player->remembered * sizeof(uint32_t));
+    memcpy(player->listed, picks + player->remembered * sizeof(uint32_t), listed_size(player));
+}
+
+void player_sit_down(Player *player, Game *game) {
+    switch (player->strategy->kind) {
+    case STRATEGY_RANDOM: game->habit = HABIT_RANDOM; break;
+    case STRATEGY_FIRST: game->habit = HABIT_FIRST; break;
+    default: game->habit = HABIT_NONE;
+    }
+}
+
+void player_note(Player *player, const Game *game, int32_t position) {
+    if (player->remembered) player->picks[response_at(game, position)]++;
+}
+
+bool player_strayed(const Player *player) { return player->strayed; }
+
+static int32_t count_running(const Player *player, const Game *game) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < game->state.offer_count; i++) count += player->weights[i] > 0;
+    return count;
+}
+
+static int32_t nth_running(const Player *player, uint32_t nth) {
+    int32_t position = 0;
+    while (!(player->weights[position] > 0) || nth-- > 0) position++;
+    return position;
+}
+
+/* With no weights it is the draw of the machine's own habit, so a replay agrees with that. */
+static int32_t draw(const Player *player, const Game *game) {
+    const double *weights = player->weights;
+    double total = 0;
+    bool weighted = false;
+    int32_t last = 0;
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        if (!(weights[i] > 0)) continue;
+        total += weights[i];
+        weighted |= weights[i] != 1;
+        last = i;
+    }
+    if (!weighted) return nth_running(player, key_below(game_whim(game), (uint32_t)total));
+    double lot = bits_to_fraction(game_whim(game)) * total;
+    for (int32_t i = 0; i < last; i++) {
+        lot -= weights[i];
+        if (lot < 0) return i;
+    }
+    return last;
+}
+
+static void keep_best_scores(Player *player, const Game *game) {
+    double best = -(double)INFINITY;
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        if (player->weights[i] > 0) best = MAX(best, player->scores[i]);
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        if (player->scores[i] < best) player->weights[i] = 0;
+}
+
+static void prefer_advised(Player *player, Game *game) {
+    Counsel heard[MOST_ADVISERS];
+    int32_t spoke = advice_hear(game, heard);
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        int32_t rank = 0;
+        while (rank < spoke && !advice_favours(game, heard[rank].line, i)) rank++;
+        player->scores[i] = -rank;
+    }
+    keep_best_scores(player, game);
+}
+
+static void prefer_untried(Player *player, const Game *game) {
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        player->scores[i] = -(double)player->picks[response_at(game, i)];
+    keep_best_scores(player, game);
+}
+
+/* A fork that has a fault is read where it stopped: players cannot foresee bugs, and a chooser that
+ * dodged them would hide them. */
+static double foresee(Game *fork, const Game *game, const Strategy *greedy, int32_t position) {
+    double sum = 0;
+    int32_t numbers = 0;
+    for (int32_t rollout = 0; rollout < greedy->rollouts; rollout++) {
+        fork_from(fork, game, key_for(game_whim(game), KEY_FORK, (uint64_t)rollout));
+        machine_choose(fork, position);
+        fork_play(fork, greedy->depth);
+        double value = machine_probe(fork, (Probe){greedy->aim, 0}, 0);
+        if (isnan(value)) continue;
+        sum += value;
+        numbers++;
+    }
+    return numbers ? sum / numbers : -(double)INFINITY;
+}
+
+static void prefer_gainful(Player *player, const Game *game, const Strategy *greedy) {
+    if (count_running(player, game) == 1) return;
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        if (player->weights[i] > 0) player->scores[i] = foresee(player->fork, game, greedy, i);
+    keep_best_scores(player, game);
+}
+
+static void count_rule(Game *game, int32_t item, int32_t which) {
+    counter_add(&game->counters,
+                catalog_item(game->program->catalog, ITEM_RULE, item)->counter + which, 1);
+}
+
+static int32_t find_listed(const Player *player, const Game *game, ListedChoice choice) {
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        if (choice.response != ANY_RESPONSE && choice.response != response_at(game, i)) continue;
+        if (choice.skip-- == 0) return player->weights[i] > 0 ? i : -1;
+    }
+    return -1;
+}
+
+/* -1 from the first choice that does not fit, since the rest were meant for another game. */
+static int32_t follow_list(Player *player, Game *game, const Strategy *script) {
+    int32_t *taken = &player->listed[script->number];
+    int32_t position =
+        *taken < script->choice_count ? find_listed(player, game, script->choices[*taken]) : -1;
+    player->strayed |= position < 0 && *taken != LIST_DROPPED;
+    *taken = position < 0 ? LIST_DROPPED : *taken + 1;
+    count_rule(game, script->list_item, position < 0 ? RULE_SET_ASIDE : RULE_MATCHED);
+    return position;
+}
+
+/* A condition that goes wrong does not hold. */
+static bool condition_holds(Game *game, const Rule *rule) {
+    Value value;
+    uint64_t key = key_for(game_whim(game), KEY_CONDITION, (uint64_t)rule->item);
+    return rule->condition == NO_ROUTINE ||
+           (machine_evaluate(game, rule->condition, key, &value, NULL) && value_is_true(value));
+}
+
+/* Returns whether it matched. */
+static bool apply_rule(Player *player, Game *game, const Rule *rule) {
+    double *weights = player->weights;
+    int32_t named = 0;
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        named += weights[i] > 0 && rule_is_about(rule, response_at(game, i));
+    if (!named || !condition_holds(game, rule)) return false;
+    count_rule(game, rule->item, RULE_MATCHED);
+    if (rule->action == RULE_BAN && named == count_running(player, game)) {
+        count_rule(game, rule->item, RULE_SET_ASIDE);
+        return true;
+    }
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        bool about = rule_is_about(rule, response_at(game, i));
+        if (rule->action == (about ? RULE_BAN : RULE_PICK)) weights[i] = 0;
+        if (rule->action == RULE_WEIGHT && about && weights[i] > 0)
+            weights[i] = CLAMP(weights[i] * rule->weight, LEAST_WEIGHT, MOST_WEIGHT);
+    }
+    return true;
+}
+
+/* Returns who decides among the offers that are left. */
+static const Strategy *apply_rules(Player *player, Game *game, const Strategy *script) {
+    for (int32_t i = 0; i < script->rule_count; i++) {
+        const Rule *rule = &script->rules[i];
+        if (!apply_rule(player, game, rule)) continue;
+        if (rule->action == RULE_USE) return rule->use;
+        if (rule->action == RULE_PICK) break;
+    }
+    return script->fallback;
+}
+
+static bool slips(const Game *game, const Strategy *script) {
+    uint64_t key = key_for(game_whim(game), KEY_CHOOSER, (uint64_t)script->number);
+    return bits_to_fraction(key) < script->mistakes;
+}
+
+int32_t player_pick(Player *player, Game *game) {
+    const Strategy *strategy = player->strategy;
+    player->strayed = false;
+    for (int32_t i = 0; i < game->state.offer_count; i++) player->weights[i] = 1;
+    while (strategy->kind == STRATEGY_SCRIPTED) {
+        int32_t listed = strategy->choice_count ? follow_list(player, game, strategy) : -1;
+        if (listed >= 0) return listed;
+        if (slips(game, strategy)) return draw(player, game);
+        strategy = apply_rules(player, game, strategy);
+    }
+    switch (strategy->kind) {
+    case STRATEGY_FIRST: return nth_running(player, 0);
+    case STRATEGY_ADVICE: prefer_advised(player, game); break;
+    case STRATEGY_CURIOUS: prefer_untried(player, game); break;
+    case STRATEGY_GREEDY: prefer_gainful(player, game, strategy); break;
+    default: break;
+    }
+    return draw(player, game);
+}
+
+void player_play(Player *player, Game *game) {
+    for (Stop stop; (stop = machine_run(game)) != STOP_OVER && stop != STOP_PAUSE;) {
+        if (stop != STOP_MENU) continue;
+        int32_t position = player_pick(player, game);
+        player_note(player, game, position);
+        machine_choose(game, position);
+    }
+}

@@ -1,0 +1,68 @@
+/* One game told as it is played, for `replay` and `play`. It is the very game that a batch plays
+ * under the same number, given the same choices. The program must be compiled for narrating. */
+#pragma once
+
+#include "model/program/options.h"
+#include "model/program/program.h"
+#include "model/tally/tally.h"
+#include "sim/players/route_narration.h"
+
+/* Strings are the author's, not yet made safe for a terminal, and last until the callback returns.
+ */
+typedef struct {
+    ToldKind kind;
+    int32_t turn, year;
+    int32_t item; /* index into the catalog's items of the fitting kind, or -1 */
+    const char *text;
+    const double *values;
+    const char *const *tags; /* of a line; they end in NULL */
+} Told;
+
+typedef struct {
+    int32_t response; /* index into the catalog's responses */
+    const char *label;
+    const char *const *tags; /* they end in NULL */
+} ToldOffer;
+
+typedef struct {
+    const char *adviser; /* "" in a game with no advisers */
+    const char *text;
+} ToldAdvice;
+
+typedef struct {
+    const ToldOffer *offers;
+    int32_t offer_count;
+    const ToldAdvice *advice;
+    int32_t advice_count;
+    int32_t pick; /* the chooser's, as an index into offers */
+    bool strayed; /* from its fixed list of choices, at this menu */
+} ToldMenu;
+
+typedef struct {
+    void (*tell)(void *context, const Told *told);
+    /* Returns the index of the offer to take, or -1 to abandon the game. */
+    int32_t (*decide)(void *context, const ToldMenu *menu);
+    void *context;
+    Guide *guide; /* picks in place of the chooser, and ends the game with its route; or NULL */
+} Listener;
+
+typedef struct {
+    bool abandoned;    /* if so, there is no outcome */
+    bool loop_was_cut; /* its repeats were not told */
+    OutcomeKind kind;
+    const char *name, *scene, *file; /* as in Outcome; they last as long as the program */
+    int32_t line;
+    int32_t turns, choices;
+    int32_t persona; /* among the catalog's, if it has any */
+    double *finals;  /* the tracked values at the end; the caller frees them */
+} SagaEnd;
+
+/* The name of the persona who plays that game, or NULL if the chooser is no population. */
+const char *saga_persona(const Program *program, const Options *options, const Chooser *chooser,
+                         int64_t number);
+
+SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
+                  int64_t number, const Listener *listener);
+/* The same, but a loop that never ends is told only until it has nothing new to show. */
+SagaEnd saga_play_briefly(const Program *program, const Options *options, const Chooser *chooser,
+                          int64_t number, const Listener *listener);

@@ -1,0 +1,24 @@
+/* Leads a narrated game along a route, exactly, and knows how that went. */
+#pragma once
+
+#include "sim/players/route_player.h"
+
+typedef struct {
+    const Route *route;
+    struct WayWatcher *watcher; /* may be NULL */
+    /* Is shown the game at each stop, the last included; may be NULL. */
+    void (*look)(void *context, Game *game);
+    void *context;
+
+    Follower follower;
+} Guide;
+
+/* Follows game_begin. */
+void guide_begin(Guide *guide, Game *game);
+/* In place of machine_run. STOP_PAUSE is the end of the route, or of as much as fits the game. */
+Stop guide_run(Guide *guide, Game *game);
+/* At each STOP_MENU, the position to choose. */
+int32_t guide_pick(Guide *guide, const Game *game);
+
+/* Afterwards: the index of the first step that did not fit, or -1. */
+int64_t guide_strayed_at(const Guide *guide);

@@ -1,8 +1,0 @@
-/* How a value reads in a placeholder. */
-#pragma once
-
-#include "model/printer.h"
-#include "sim/game.h"
-
-/* False if it does not fit. */
-bool print_value(Printer *printer, const Game *game, Value value);

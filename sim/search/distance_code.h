@@ -1,0 +1,26 @@
+/* What closeness reads from a program's code, beyond its ways. */
+#pragma once
+
+#include "model/program/program.h"
+
+typedef enum {
+    LUCK_OF_ROLLS,
+    LUCK_OF_SCENES, /* what follows a script: a draw, or a triggered scene whose condition rolls */
+} Luck;
+
+/* By link: whether such luck can follow it with no other link between, nor any of the `halts`,
+ * which lie along the code. The caller frees it. */
+bool *landmarks_links_before(const Program *program, Luck luck, const bool *halts);
+/* Whether a roll follows that address, with no link between. */
+bool landmarks_rolls_after(const Program *program, int32_t address);
+
+/* A test of whether a variable has some fixed items, as in ink's `clues ? (knife, note)`. */
+typedef struct {
+    int32_t variable; /* or -1, if the clause is of another kind */
+    Value items;
+    bool negated;
+} ItemTest;
+
+ItemTest landmarks_item_test(const Program *program, const WayPart *clause);
+/* 1 if the write adds fixed items to a set, -1 if it takes them away, and otherwise 0. */
+int landmarks_item_change(const Program *program, const WayWrite *write, Value *items);

@@ -1,0 +1,86 @@
+#include "sim/search/fork_history.h"
+
+#include "sim/vm/story_dice.h"
+#include "sim/vm/fork.h"
+
+static Forking *hold(Forking *forking) {
+    if (forking) g_atomic_ref_count_inc(&forking->holders);
+    return forking;
+}
+
+void trail_clear(Trail *trail) {
+    for (Forking *at = trail->latest; at && g_atomic_ref_count_dec(&at->holders);) {
+        Forking *before = at->before;
+        g_free(at);
+        at = before;
+    }
+    *trail = (Trail){0};
+}
+
+void trail_begin(Trail *trail, int64_t number) {
+    trail_clear(trail);
+    trail->number = number;
+}
+
+void trail_copy(Trail *into, const Trail *from) {
+    Trail copy = *from;
+    hold(copy.latest);
+    trail_clear(into);
+    *into = copy;
+}
+
+Stop trail_run(Trail *trail, Game *game) { return trail->stop = machine_run(game); }
+
+/* Play cannot come to one address twice with all of these the same, since loops are counted. Who
+ * stopped the machine, and where else, makes no difference to them. */
+static uint64_t mark_of(const GameState *state, Stop stop, int32_t address) {
+    if (stop == STOP_MENU) address = 0; /* most menus leave it as it was at the stop before */
+    const uint64_t counts[] = {(uint64_t)address,
+                               (uint64_t)state->turns_begun,
+                               (uint64_t)state->choices,
+                               (uint64_t)state->steps_left,
+                               (uint64_t)state->scripts_run,
+                               (uint64_t)state->admissions,
+                               (uint64_t)state->resume,
+                               state->jumps,
+                               state->words_drawn,
+                               state->piled[PILE_STACK],
+                               state->piled[PILE_THREADS]};
+    uint64_t mark = state->dice;
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) mark = mark * PCG_MULTIPLIER + counts[i];
+    return mark;
+}
+
+bool forking_is_here(const Forking *forking, const Game *game, int32_t address) {
+    return forking->mark == mark_of(&game->state, forking->stop, address);
+}
+
+void trail_salt(Trail *trail, Game *game, uint64_t salt) {
+    const GameState *state = &game->state;
+    Forking *forking = g_new(Forking, 1);
+    *forking = (Forking){trail->latest, trail->stop, mark_of(state, trail->stop, state->at),
+                         key_for(state->future_key ^ mix(salt), KEY_FORK, 0), 0};
+    g_atomic_ref_count_init(&forking->holders);
+    trail->latest = forking;
+    forking_apply(forking, game);
+}
+
+/* A game that has paused before a turn is known to have that turn. */
+void forking_apply(const Forking *forking, Game *game) {
+    game_rekey(game, forking->key);
+    fork_redraw_length(game, game->state.turns_begun + (forking->stop == STOP_PAUSE));
+}
+
+/* The keys of turns and choices are these, stepped on by their numbers. */
+void game_rekey(Game *game, uint64_t key) {
+    GameState *state = &game->state;
+    chance_settle_seed(game);
+    state->future_key = key - (uint64_t)state->turns_begun * KEY_STRIDE;
+    state->turn_key = key_for(key, KEY_FORK, 0);
+    if (game->program->runs_by_choices) state->turn_key -= (uint64_t)state->choices * KEY_STRIDE;
+    state->script_key = state->dice = key_for(key, KEY_FORK, 1);
+}
+
+uint64_t game_present_key(const Game *game) {
+    return game->state.future_key + (uint64_t)game->state.turns_begun * KEY_STRIDE;
+}

@@ -1,0 +1,43 @@
+/* Where a forked game has been: its number, and the keys that it was given at each fork. Its
+ * choices follow from those and its chooser. Forks share their common past, so a fork costs one
+ * small allocation, however long the game. */
+#pragma once
+
+#include "sim/vm/machine.h"
+
+typedef struct Forking {
+    struct Forking *before;
+    Stop stop;     /* at which the game stood */
+    uint64_t mark; /* of how it stood */
+    uint64_t key;
+    gatomicrefcount holders;
+} Forking;
+
+/* Zeroed, it is empty. Threads may copy or fork one trail at the same time. */
+typedef struct {
+    int64_t number; /* the game began with key_of_game(seed, number), as a career's first */
+    Forking *latest;
+    Stop stop; /* the latest */
+} Trail;
+
+/* Each of these replaces what the trail held. */
+void trail_begin(Trail *trail, int64_t number);
+void trail_copy(Trail *into, const Trail *from);
+void trail_clear(Trail *trail);
+
+/* In place of machine_run, so that the trail knows where the game stands. */
+Stop trail_run(Trail *trail, Game *game);
+
+/* In place of game_salt, for a copy of a game that stands at a stop, with its own copy of the
+ * trail. Its luck from here on, and its length where that is left to chance, are drawn afresh. */
+void trail_salt(Trail *trail, Game *game, uint64_t salt);
+
+/* Whether a game that is played again, and is about to run that address, stands as it did then. */
+bool forking_is_here(const Forking *forking, const Game *game, int32_t address);
+void forking_apply(const Forking *forking, Game *game);
+
+/* Makes the game's luck from here on follow from the key alone, whatever came before and however
+ * long that took. So the start of a way can be cut without disturbing the rest. */
+void game_rekey(Game *game, uint64_t key);
+/* Between turns, the key that would leave its luck as it is. */
+uint64_t game_present_key(const Game *game);

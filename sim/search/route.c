@@ -1,0 +1,124 @@
+#include "sim/search/route.h"
+
+#include "sim/batch/career.h"
+#include "sim/players/route_player.h"
+
+Route *route_new(int64_t number) {
+    Route *route = g_new(Route, 1);
+    *route = (Route){.number = number, .steps = g_array_new(FALSE, FALSE, sizeof(Step))};
+    return route;
+}
+
+Route *route_copy(const Route *route) {
+    Route *copy = g_memdup2(route, sizeof *route);
+    copy->steps = g_array_copy(route->steps);
+    return copy;
+}
+
+void route_free(Route *route) {
+    if (!route) return;
+    g_array_unref(route->steps);
+    g_free(route);
+}
+
+void route_cut_short(Route *route, int32_t turns, int32_t choices) {
+    guint kept = 0;
+    route->turns = MIN(route->turns, turns);
+    route->choices = 0;
+    for (; kept < route->steps->len && route_step(route, kept)->turn <= turns; kept++) {
+        if (route_step(route, kept)->kind != STEP_CHOICE) continue;
+        if (route->choices == choices) break;
+        route->choices++;
+    }
+    g_array_set_size(route->steps, kept);
+}
+
+Game *quest_game(const Quest *quest) {
+    Game *game = game_new(quest->program, quest->options);
+    game->jit = quest->jit;
+    game->watcher = quest->watcher;
+    game->counters.mark = 1;
+    return game;
+}
+
+bool quest_holds(Game *game, int32_t routine) {
+    uint64_t key = key_for(game->state.turn_key, KEY_GIVEN, 0);
+    Value holds;
+    return machine_evaluate(game, routine, key, &holds, NULL) && value_is_true(holds);
+}
+
+/* Retracing a trail */
+
+typedef struct {
+    Route *route;
+    GPtrArray *forkings; /* those to come, the next one last */
+    int32_t rolls;
+} Scribe;
+
+static bool same_moment(const Step *one, const Step *other) {
+    return one->kind == other->kind && one->turn == other->turn && one->rolls == other->rolls;
+}
+
+static StepKind kind_of(const Forking *forking) {
+    if (forking->stop == STOP_PAUSE) return STEP_KEY_AT_START;
+    return forking->stop == STOP_MENU ? STEP_KEY_AT_MENU : STEP_KEY_AT_ROLL;
+}
+
+static void fork_here(Scribe *scribe, Game *game, StepKind kind, int32_t address) {
+    GArray *steps = scribe->route->steps;
+    for (GPtrArray *left = scribe->forkings; left->len; left->len--) {
+        const Forking *forking = left->pdata[left->len - 1];
+        if (kind_of(forking) != kind || !forking_is_here(forking, game, address)) return;
+        forking_apply(forking, game);
+        Step step = {kind, game->state.turns_begun + (kind == STEP_KEY_AT_START), scribe->rolls,
+                     .key = forking->key};
+        if (steps->len && same_moment(&step, route_step(scribe->route, steps->len - 1)))
+            g_array_set_size(steps, steps->len - 1);
+        g_array_append_val(steps, step);
+    }
+}
+
+static void look_for_fork(void *context, Game *game, const Instruction *at) {
+    Scribe *scribe = context;
+    fork_here(scribe, game, STEP_KEY_AT_ROLL, (int32_t)(at - game->program->code));
+    scribe->rolls += is_roll(game, at);
+}
+
+static void choose(Scribe *scribe, Game *game, Player *player) {
+    int32_t position = player
+                           ? player_pick(player, game)
+                           : (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count);
+    Step step = step_choosing(game, position);
+    g_array_append_val(scribe->route->steps, step);
+    if (player) player_note(player, game, position);
+    machine_choose(game, position);
+}
+
+Route *route_of_trail(const Quest *quest, const Chooser *chooser, const Trail *trail) {
+    const Options *options = quest->options;
+    g_autoptr(GPtrArray) forkings = g_ptr_array_new();
+    for (Forking *at = trail->latest; at; at = at->before) g_ptr_array_add(forkings, at);
+    g_autoptr(Player) player =
+        chooser ? player_new(chooser, quest->program, options, quest->jit) : NULL;
+    if (player) player_begin(player, career_persona(chooser, options, trail->number));
+    g_autoptr(Game) game = quest_game(quest);
+    const GameState *state = &game->state;
+    game_begin(game, key_of_game(options->seed, trail->number));
+    game->pause_turn = 0;
+    int32_t length = state->length;
+    Scribe scribe = {route_new(trail->number), forkings, 0};
+    for (;;) {
+        Stop stop = machine_trace(game, &(Tracer){look_for_fork, &scribe, NULL});
+        if (quest->reached(quest->context, game) || stop == STOP_OVER) break;
+        if (stop != STOP_MENU && stop != STOP_PAUSE) continue;
+        scribe.rolls = 0;
+        fork_here(&scribe, game, stop == STOP_MENU ? STEP_KEY_AT_MENU : STEP_KEY_AT_START,
+                  state->at);
+        game->pause_turn += stop == STOP_PAUSE;
+        if (stop == STOP_MENU) choose(&scribe, game, player);
+    }
+    scribe.route->length = state->length == length ? 0 : state->length;
+    scribe.route->turns = state->turns_begun;
+    scribe.route->choices = state->choices;
+    return scribe.route;
+}

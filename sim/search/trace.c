@@ -1,0 +1,225 @@
+#include "sim/search/trace.h"
+
+#include "model/value/convert.h"
+#include "sim/vm/deck.h"
+#include "sim/vm/heap.h"
+#include "sim/vm/machine.h"
+#include "sim/vm/typed.h"
+
+static const PartReading UNKNOWN = {.left = NAN, .right = NAN, .to_hold = 1, .to_fail = 1};
+
+static bool *all_true(int32_t count) {
+    bool *row = g_new(bool, (gsize)count + 1);
+    for (int32_t i = 0; i < count; i++) row[i] = true;
+    return row;
+}
+
+WayWatcher *watcher_new(const Program *program) {
+    const Ways *ways = program->ways;
+    WayWatcher *watcher = g_new(WayWatcher, 1);
+    *watcher = (WayWatcher){.wants_condition = all_true(ways->condition_count),
+                            .wants_link = all_true(ways->link_count),
+                            .readings = g_new0(PartReading, (gsize)ways->part_count + 1),
+                            .is_fresh = g_new0(bool, (gsize)ways->part_count + 1)};
+    return watcher;
+}
+
+void watcher_free(WayWatcher *watcher) {
+    if (!watcher) return;
+    g_free(watcher->wants_condition);
+    g_free(watcher->wants_link);
+    g_free(watcher->readings);
+    g_free(watcher->is_fresh);
+    g_free(watcher);
+}
+
+/* 1 or 0; or below 0 where play is about to fault. */
+static int32_t clause_truth(Game *game, PartKind kind, const Instruction *at) {
+    if (at->c >= WATCH_TYPED) {
+        Instruction test = {.a = at->a, .b = at->b, .d = (uint8_t)(at->c - WATCH_TYPED)};
+        return typed_holds(game, &test);
+    }
+    Value left = game->slots[at->a], right = game->slots[at->b];
+    switch (kind) {
+    case PART_EQUAL: return values_equal(game, left, right);
+    case PART_UNEQUAL: return !values_equal(game, left, right);
+    case PART_LESS: return left.number < right.number;
+    case PART_AT_MOST: return left.number <= right.number;
+    case PART_GREATER: return left.number > right.number;
+    case PART_AT_LEAST: return left.number >= right.number;
+    default: return value_is_true(left);
+    }
+}
+
+static double side_of(Value value) {
+    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+}
+
+/* How far the clause is from coming out the other way. */
+static double distance_of(PartKind kind, const PartReading *reading) {
+    double gap = fabs(reading->left - reading->right);
+    if (!isfinite(gap) || gap == 0) return 1;
+    bool strict = kind == PART_LESS || kind == PART_GREATER;
+    bool must_part = kind >= PART_LESS && strict != reading->held;
+    return gap + must_part;
+}
+
+/* The first clause begins a new reading, since a fault may have left the last one unfinished. */
+static void freshen(WayWatcher *watcher, const Ways *ways, int32_t clause) {
+    int32_t whole = ways->conditions[ways->parts[clause].condition].part, first = whole;
+    while (!part_is_clause(&ways->parts[first])) first++;
+    for (int32_t i = first; clause == first && i < ways->parts[whole].end; i++)
+        watcher->is_fresh[i] = false;
+    watcher->is_fresh[clause] = true;
+}
+
+static void read_clause(WayWatcher *watcher, Game *game, const Instruction *at) {
+    const Ways *ways = game->program->ways;
+    const WayPart *part = &ways->parts[at->d];
+    if (!watcher->peeking && !(watcher->read && watcher->wants_condition[part->condition])) return;
+    PartReading *reading = &watcher->readings[at->d];
+    *reading = UNKNOWN;
+    if (!watcher->peeking) freshen(watcher, ways, at->d);
+    int32_t truth = clause_truth(game, part->kind, at);
+    if (truth < 0) return;
+    reading->known = true;
+    reading->held = truth;
+    reading->left = side_of(game->slots[at->a]);
+    reading->right = part->kind == PART_TRUTH ? 0 : side_of(game->slots[at->b]);
+    double distance = distance_of(part->kind, reading);
+    reading->to_hold = truth ? 0 : distance;
+    reading->to_fail = truth ? distance : 0;
+}
+
+static void peek_at(WayWatcher *watcher, Game *game, int32_t part, uint64_t key) {
+    int32_t routine = game->program->ways->parts[part].peek;
+    watcher->readings[part] = UNKNOWN;
+    if (routine == NO_ROUTINE) return;
+    WayWatcher *own = game->watcher;
+    game->watcher = watcher;
+    watcher->peeking = true;
+    Value unused;
+    machine_evaluate(game, routine, key_for(key, KEY_PROBE, (uint64_t)part), &unused, NULL);
+    watcher->peeking = false;
+    game->watcher = own;
+}
+
+static PartReading opposite(PartReading reading) {
+    return (PartReading){
+        reading.known,  reading.known && !reading.held, reading.skipped, NAN, NAN, reading.to_fail,
+        reading.to_hold};
+}
+
+/* An `or` is the opposite of the `and` of the opposites. */
+static PartReading combine(const WayPart *parts, const PartReading *readings, int32_t index) {
+    if (parts[index].kind == PART_NOT) return opposite(readings[index + 1]);
+    bool any = parts[index].kind == PART_ANY, fails = false;
+    PartReading all = {true, true, readings[index + 1].skipped, NAN, NAN, 0, INFINITY};
+    for (int32_t i = index + 1; i < parts[index].end; i = parts[i].end) {
+        PartReading one = any ? opposite(readings[i]) : readings[i];
+        fails |= one.known && !one.held;
+        all.known &= one.known;
+        all.held &= one.held;
+        all.to_hold += one.to_hold;
+        all.to_fail = MIN(all.to_fail, one.to_fail);
+    }
+    all.known |= fails;
+    return any ? opposite(all) : all;
+}
+
+static bool judge(WayWatcher *watcher, Game *game, int32_t index, bool held) {
+    const Ways *ways = game->program->ways;
+    const WayCondition *condition = &ways->conditions[index];
+    PartReading *readings = watcher->readings;
+    for (int32_t i = ways->parts[condition->part].end; i-- > condition->part;) {
+        if (!part_is_clause(&ways->parts[i])) {
+            readings[i] = combine(ways->parts, readings, i);
+        } else if (condition->skips && !watcher->is_fresh[i]) {
+            peek_at(watcher, game, i, ~game->state.dice);
+            readings[i].skipped = true;
+        }
+        watcher->is_fresh[i] = false;
+    }
+    /* Another game may have used the watcher while this one stood at a menu within the condition.
+     */
+    PartReading *whole = &readings[condition->part];
+    if (!whole->known || whole->held != held)
+        *whole = (PartReading){true, held, false, NAN, NAN, !held, held};
+    return watcher->read(watcher->context, game, index, readings);
+}
+
+const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key) {
+    const Ways *ways = game->program->ways;
+    int32_t whole = ways->conditions[condition].part;
+    for (int32_t i = ways->parts[whole].end; i-- > whole;) {
+        if (!part_is_clause(&ways->parts[i]))
+            watcher->readings[i] = combine(ways->parts, watcher->readings, i);
+        else if (ways->parts[i].peek_is_local)
+            watcher->readings[i] = UNKNOWN;
+        else
+            peek_at(watcher, game, i, key);
+    }
+    return watcher->readings;
+}
+
+static void rehearse(Game *game, int32_t draw, int32_t condition, KeyPurpose purpose) {
+    if (condition < 0 || !game->watcher->wants_condition[condition]) return;
+    const WayCondition *wanted = &game->program->ways->conditions[condition];
+    deck_rehearse(game, draw, wanted->item, wanted->routine, purpose);
+}
+
+/* The darts of a draw meet only a few cards, so each that is wanted is read here. */
+static void survey_deck(Game *game, int32_t draw) {
+    const Program *program = game->program;
+    for (int32_t i = 0; i < program->script_count; i++) {
+        const SceneWays *scene = &program->ways->scenes[i];
+        if (scene->draw < 0 || game->ready_at[i + 1] > game->state.turn) continue;
+        rehearse(game, draw, scene->condition, KEY_CONDITION);
+        rehearse(game, draw, scene->weight, KEY_WEIGHT);
+    }
+}
+
+static bool pass(WayWatcher *watcher, Game *game, int32_t link) {
+    return watcher->passed && watcher->wants_link[link] &&
+           watcher->passed(watcher->context, game, link);
+}
+
+/* `script` is -1 where none came. */
+static bool arrive(WayWatcher *watcher, Game *game, int32_t script) {
+    LinkKind by = game->state.arriving;
+    game->state.arriving = 0;
+    bool stops =
+        by == LINK_DRAW && watcher->drawn && watcher->drawn(watcher->context, game, script);
+    if (script < 0) return stops;
+    const SceneWays *scene = &game->program->ways->scenes[script];
+    int32_t link = by == LINK_DRAW ? scene->draw : by == LINK_HOOK ? scene->hook : scene->due;
+    return (link >= 0 && pass(watcher, game, link)) || stops;
+}
+
+bool watch_step(Game *game, const Instruction *at) {
+    WayWatcher *watcher = game->watcher;
+    GameState *state = &game->state;
+    bool stops = false;
+    switch (at->op) {
+    case OP_WATCH: read_clause(watcher, game, at); return false;
+    case OP_JUDGE:
+        if (watcher->peeking || !watcher->read || !watcher->wants_condition[at->d]) return false;
+        stops = judge(watcher, game, at->d, at->a);
+        if (!at->b) break;
+        state->must_stop |= stops;
+        return false;
+    case OP_PASS: stops = pass(watcher, game, at->d); break;
+    case OP_ARRIVE: stops = arrive(watcher, game, at->d); break;
+    default:
+        if (at->a == SURVEY_DONE) {
+            stops = arrive(watcher, game, -1);
+            break;
+        }
+        state->arriving = at->a == SURVEY_DRAW ? LINK_DRAW : LINK_HOOK;
+        if (at->a == SURVEY_DRAW && watcher->read) survey_deck(game, at[1].a);
+        return false;
+    }
+    stops |= state->must_stop;
+    state->must_stop = false;
+    return stops;
+}

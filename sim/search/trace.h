@@ -1,0 +1,51 @@
+/* Watching a game whose program is compiled for explaining. Set the game's `watcher`, which a fork
+ * does not copy. Watching never changes the game. */
+#pragma once
+
+#include "model/program/target.h"
+#include "sim/vm/game.h"
+
+/* What came of one part of a condition. */
+typedef struct {
+    bool known; /* false if play skipped it and it cannot be peeked at, or that went wrong */
+    bool held;
+    bool skipped;       /* play had its answer without it */
+    double left, right; /* a clause's sides; NaN where they are no numbers */
+    /* How far it is from holding, and from failing. One is 0 and the other above 0: the gap between
+     * the sides, with 1 more where they must also part, or 1 where there is no measure. `and` adds
+     * up its parts' and `or` takes the least. Both are 1 if it is not known. */
+    double to_hold, to_fail;
+} PartReading;
+
+/* Any callback may be NULL. One that returns true has machine_run return STOP_WATCH: at once in a
+ * script, and otherwise as soon as the draw or the like is settled. So no die that has been seen is
+ * still to take effect, and the game can be forked and salted there. */
+typedef struct WayWatcher {
+    /* A condition has been worked out. `readings` lies along all the program's parts. A scene's
+     * condition and weight are read at every draw for which it is not cooling down or used up. */
+    bool (*read)(void *context, Game *game, int32_t condition, const PartReading *readings);
+    bool (*passed)(void *context, Game *game, int32_t link);
+    /* Follows the readings of a draw. `scene` is -1 if none could be drawn. */
+    bool (*drawn)(void *context, Game *game, int32_t scene);
+    void *context;
+    /* By condition and by link: which to report. All are at first; fewer are faster. */
+    bool *wants_condition, *wants_link;
+
+    /* Its own. */
+    PartReading *readings;
+    bool *is_fresh; /* by part: play has read it since its condition began */
+    bool peeking;
+} WayWatcher;
+
+/* One serves any number of games on one thread. */
+WayWatcher *watcher_new(const Program *program);
+void watcher_free(WayWatcher *watcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WayWatcher, watcher_free)
+
+/* How a condition stands now, wherever the game is: also from a callback, but for that callback's
+ * own condition. Its dice are thrown from `key`, and tell nothing of the game's. Gives the
+ * watcher's readings, in which a clause that cannot be peeked at is not known. */
+const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key);
+
+/* For the machine: does WATCH to SURVEY, and says whether to stop. */
+bool watch_step(Game *game, const Instruction *at);

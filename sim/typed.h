@@ -1,7 +1,0 @@
-/* Typed operators (model/operators.h) on a game's slots. After trouble the game is as it was. */
-#pragma once
-
-#include "sim/game.h"
-
-/* For IF_HOLDS and UNLESS_HOLDS: 1 if it holds, 0 if not, or else a Trouble, negated. */
-int32_t typed_holds(Game *game, const Instruction *at);

@@ -1,0 +1,200 @@
+/* The piles hold pairs of values: a slot and what it held; NO_SLOT and a place to go back to, with
+ * the calling script above NO_SLOT if the frame is a script's; or, at the end of a copy of the
+ * stack, its length and such a place. The heap takes all but what slots held for small numbers. */
+#include "sim/vm/calls.h"
+
+#include "sim/vm/ops.h"
+
+enum { PAIR = 2, MOST_HOPS = 64 };
+#define NO_SLOT UINT32_MAX
+
+static Value way_back(const GameState *state, int32_t address) {
+    return (Value){.bits = (uint64_t)state->depth << 32 | (uint32_t)address};
+}
+
+static int32_t go_back(GameState *state, Value way) {
+    state->depth = (uint32_t)(way.bits >> 32);
+    return (int32_t)value_index(way);
+}
+
+static Trouble push(Game *game, uint64_t slot, Value value) {
+    uint32_t height = game->state.piled[PILE_STACK];
+    if (height == LIMIT_STACK) return PAST_CALL_DEPTH;
+    game->piles[PILE_STACK][height].bits = slot;
+    game->piles[PILE_STACK][height + 1] = value;
+    game->state.piled[PILE_STACK] = height + PAIR;
+    return NO_TROUBLE;
+}
+
+static Value pop(Game *game) {
+    return game->piles[PILE_STACK][(game->state.piled[PILE_STACK] -= PAIR) + 1];
+}
+
+Trouble op_KEEP(Game *game, const Instruction *at) {
+    return push(game, (uint32_t)at->a, game->slots[at->a]);
+}
+
+Trouble op_RESTORE(Game *game, const Instruction *at) {
+    game->slots[at->a] = pop(game);
+    return NO_TROUBLE;
+}
+
+Trouble frames_call(Game *game, const Instruction *call) {
+    GameState *state = &game->state;
+    uint32_t depth = state->depth + (uint32_t)call->b;
+    uint64_t script = call->a == FRAME_SCRIPT ? (uint64_t)state->script + 1 : 0;
+    if (script && depth > LIMIT_RUN_DEPTH) return PAST_RUN_DEPTH;
+    Value back = way_back(state, (int32_t)(call + 1 - game->program->code));
+    if (depth > LIMIT_CALL_DEPTH || push(game, script << 32 | NO_SLOT, back))
+        return PAST_CALL_DEPTH;
+    state->depth = depth;
+    return NO_TROUBLE;
+}
+
+int32_t frames_leave(Game *game) {
+    GameState *state = &game->state;
+    Value back = pop(game), frame = game->piles[PILE_STACK][state->piled[PILE_STACK]];
+    g_assert(value_index(frame) == NO_SLOT); /* Every KEEP has had its RESTORE. */
+    if (frame.bits >> 32) state->script = (int32_t)(frame.bits >> 32) - 1;
+    return go_back(state, back);
+}
+
+Trouble op_UNWIND(Game *game, const Instruction *at G_GNUC_UNUSED) {
+    GameState *state = &game->state;
+    for (int pile = 0; pile < PILES; pile++) state->piled[pile] = 0;
+    state->depth = 0;
+    state->offer_count = state->fallback_count = 0;
+    return NO_TROUBLE;
+}
+
+int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most) {
+    const Value *stack = game->piles[PILE_STACK];
+    int32_t count = 0;
+    for (uint32_t at = game->state.piled[PILE_STACK]; at && count < most; at -= PAIR)
+        if (value_index(stack[at - PAIR]) == NO_SLOT)
+            addresses[count++] = (int32_t)value_index(stack[at - 1]);
+    return count;
+}
+
+int32_t frames_outermost_function(const Game *game) {
+    const Value *stack = game->piles[PILE_STACK];
+    int32_t outermost = -1;
+    for (uint32_t at = game->state.piled[PILE_STACK]; at; at -= PAIR) {
+        if (value_index(stack[at - PAIR]) != NO_SLOT) continue;
+        int32_t call = (int32_t)value_index(stack[at - 1]) - 1;
+        if (game->program->code[call].a != FRAME_FUNCTION) break;
+        outermost = call;
+    }
+    return outermost;
+}
+
+static Value *referent(Game *game, Value reference) {
+    const uint32_t mask = (1U << REFERENCE_BITS) - 1;
+    uint32_t slot = value_index(reference) & mask;
+    Value *stack = game->piles[PILE_STACK];
+    for (uint32_t at = (uint32_t)(reference.bits >> REFERENCE_BITS) & mask;
+         at < game->state.piled[PILE_STACK]; at += PAIR)
+        if (stack[at].bits == slot) return &stack[at + 1];
+    return &game->slots[slot];
+}
+
+/* Parameters that are bound anew in one frame can come to refer to one another in a circle. */
+static Value *variable_at(Game *game, int32_t slot) {
+    Value *variable = &game->slots[slot];
+    for (int hops = 0; value_is(*variable, TAG_REFERENCE) && hops < MOST_HOPS; hops++)
+        variable = referent(game, *variable);
+    return variable;
+}
+
+Trouble op_REFER(Game *game, const Instruction *at) {
+    Value held = game->slots[at->b];
+    game->slots[at->a] = value_is(held, TAG_REFERENCE)
+                             ? held
+                             : value_reference(at->b, game->state.piled[PILE_STACK]);
+    return NO_TROUBLE;
+}
+
+Trouble op_BIND(Game *game, const Instruction *at) {
+    Value value = game->slots[at->b];
+    if (!value_is(value, TAG_REFERENCE) || referent(game, value) != &game->slots[at->a])
+        game->slots[at->a] = value;
+    return NO_TROUBLE;
+}
+
+Trouble op_FETCH(Game *game, const Instruction *at) {
+    Value value = *variable_at(game, at->b);
+    game->slots[at->a] = value_is(value, TAG_REFERENCE) ? value_number(0) : value;
+    return NO_TROUBLE;
+}
+
+Trouble op_STORE(Game *game, const Instruction *at) {
+    *variable_at(game, at->a) = game->slots[at->b];
+    return NO_TROUBLE;
+}
+
+/* Most stacks are a few pairs, for which this is quicker than a call to memcpy. */
+static void copy_pairs(Value *to, const Value *from, uint32_t length) {
+    for (uint32_t i = 0; i < length; i += PAIR) {
+        to[i] = from[i];
+        to[i + 1] = from[i + 1];
+        __asm__("");
+    }
+}
+
+static Trouble set_aside(Game *game, Pile pile, const Instruction *at) {
+    GameState *state = &game->state;
+    uint32_t height = state->piled[PILE_STACK];
+    if (state->piled[pile] + height + PAIR > LIMIT_STACK) return PAST_CALL_DEPTH;
+    Value *copy = game->piles[pile] + state->piled[pile];
+    copy_pairs(copy, game->piles[PILE_STACK], height);
+    copy[height].bits = height;
+    copy[height + 1] = way_back(state, at->c);
+    state->piled[pile] += height + PAIR;
+    state->piled[PILE_STACK] -= (uint32_t)at->b * PAIR;
+    return NO_TROUBLE;
+}
+
+static int32_t take_up(Game *game, Pile pile, uint32_t end) {
+    const Value *last = game->piles[pile] + end - PAIR;
+    uint32_t height = game->state.piled[PILE_STACK] = value_index(last[0]);
+    copy_pairs(game->piles[PILE_STACK], last - height, height);
+    return go_back(&game->state, last[1]);
+}
+
+Trouble op_SPLIT(Game *game, const Instruction *split) {
+    return set_aside(game, PILE_THREADS, split);
+}
+
+int32_t frames_rejoin(Game *game) {
+    uint32_t *piled = game->state.piled;
+    int32_t address = take_up(game, PILE_THREADS, piled[PILE_THREADS]);
+    piled[PILE_THREADS] -= piled[PILE_STACK] + PAIR;
+    return address;
+}
+
+Trouble op_GATHER(Game *game, const Instruction *gather) {
+    GameState *state = &game->state;
+    if (gather->a >= 0 && state->offer_count == LIMIT_OFFERS) return PAST_OFFERS;
+    if (set_aside(game, PILE_GATHERED, gather)) return PAST_CALL_DEPTH;
+    if (gather->a >= 0) {
+        game->offers[state->offer_count] = gather->a;
+        game->answers[state->offer_count++] = state->piled[PILE_GATHERED];
+    } else if (!state->fallback_count++) {
+        state->fallback = state->piled[PILE_GATHERED];
+    }
+    return NO_TROUBLE;
+}
+
+Trouble op_GATHERED(Game *game, const Instruction *at) {
+    game->slots[at->a] = value_number(game->state.offer_count + game->state.fallback_count);
+    return NO_TROUBLE;
+}
+
+int32_t frames_resume(Game *game, const Instruction *resume) {
+    GameState *state = &game->state;
+    uint32_t end = (uint32_t)game->slots[resume->a].number;
+    if (!end && !state->fallback_count) return (int32_t)(resume + 1 - game->program->code);
+    state->fallback_count = 0;
+    state->piled[PILE_GATHERED] = 0;
+    return take_up(game, PILE_GATHERED, end ? end : state->fallback);
+}

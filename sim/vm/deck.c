@@ -1,0 +1,269 @@
+/* Darts are thrown at the table of tickets until one hits an eligible scene, which picks in exact
+ * proportion to weight. After too many misses every card is looked at, which does the same. */
+#include "sim/vm/deck.h"
+
+#include "sim/vm/eligible.h"
+#include "sim/vm/machine.h"
+
+/* With so few cards eligible, looking at all is quicker than throwing darts until one is hit. */
+enum { THIN_DECK = 10 };
+
+typedef struct {
+    Game *game;
+    const Deck *deck;
+    uint64_t key;
+    GameEnd failure; /* of the card last weighed, if `failed` */
+    bool failed;
+    bool looked; /* at every card, so that the game's `open` is up to date */
+    bool any_failed;
+    int32_t open_count;
+} Draw;
+
+/* Darts count up from the draw's key, so its other uses start from somewhere else. */
+static uint64_t side_key(const Draw *draw, KeyPurpose purpose, uint64_t n) {
+    return key_for(~draw->key, purpose, n);
+}
+
+static bool could_be_drawn(const Draw *draw, int32_t card) {
+    return draw->game->ready_at[card] <= draw->game->state.turn &&
+           card_clauses_hold(draw->game, &draw->deck->cards[card]);
+}
+
+static ALWAYS_INLINE bool evaluate(Draw *draw, int32_t card, int32_t routine, KeyPurpose purpose) {
+    if (machine_call(draw->game, routine, card_key(draw->game, draw->key, card, purpose),
+                     &draw->failure))
+        return true;
+    draw->failed = true;
+    draw->failure.script = card - 1;
+    return false;
+}
+
+/* The weight of a card whose clauses hold, or after a look, of an open card. One whose rules go
+ * wrong keeps its full weight and faults when it is drawn, so that the odds of the fault do not
+ * depend on where darts land. */
+static ALWAYS_INLINE double weigh(Draw *draw, int32_t card) {
+    const CardRule *rule = &draw->deck->rules[card];
+    draw->failed = false;
+    if (rule->condition != NO_ROUTINE && (!draw->looked || draw->any_failed)) {
+        if (!evaluate(draw, card, rule->condition, KEY_CONDITION)) return rule->weight;
+        if (!value_is_true(draw->game->verdict)) return 0;
+    }
+    if (rule->weigh == NO_ROUTINE || !evaluate(draw, card, rule->weigh, KEY_WEIGHT))
+        return rule->weight;
+    return draw->game->verdict.number;
+}
+
+static int32_t fail(Draw *draw) {
+    draw->game->state.over = true;
+    draw->game->state.end = draw->failure;
+    return 0;
+}
+
+/* Returns their total weight. Trouble in any of them ends the game at once. */
+static double weigh_watched(Draw *draw) {
+    double total = 0;
+    for (int32_t i = 0; i < draw->deck->watched_count; i++) {
+        int32_t card = draw->deck->watched[i];
+        double weight = 0;
+        if (could_be_drawn(draw, card)) weight = weigh(draw, card);
+        if (draw->failed) return fail(draw);
+        draw->game->weights[card] = weight;
+        total += weight;
+    }
+    return total;
+}
+
+/* Picks by `weights` among `count` cards. */
+static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double total) {
+    double left = bits_to_fraction(side_key(draw, KEY_PICK, 0)) * total;
+    int32_t picked = 0;
+    for (int32_t i = 0; i < count && left >= 0; i++) {
+        int32_t card = cards[i];
+        if (draw->game->weights[card] <= 0) continue;
+        picked = card;
+        left -= draw->game->weights[card];
+    }
+    return picked;
+}
+
+static void look_through(Draw *draw) {
+    Game *game = draw->game;
+    draw->looked = true;
+    draw->open_count = eligible_update(game, draw->key, &draw->any_failed);
+    game->state.deck_is_thin = draw->open_count <= THIN_DECK && !draw->deck->counts_reads &&
+                               game->program->engine == ENGINE_FAST;
+}
+
+/* Picks among the open cards by their weights. The watched ones have been weighed. */
+static int32_t pick_open(Draw *draw) {
+    Game *game = draw->game;
+    const Deck *deck = draw->deck;
+    int32_t count = 0;
+    double total = 0;
+    bool any_failed = false;
+    for (int32_t first = 0; count < draw->open_count; first += 64) {
+        for (uint64_t left = game->open[first / 64]; left; left &= left - 1) {
+            int32_t card = game->eligible[count++] = deck->order[first + __builtin_ctzll(left)];
+            if (!deck->rules[card].watched) game->weights[card] = weigh(draw, card);
+            any_failed |= draw->failed;
+            total += game->weights[card];
+        }
+    }
+    int32_t card = pick(draw, game->eligible, count, total);
+    if (!card || !any_failed) return card;
+    weigh(draw, card);
+    return draw->failed ? fail(draw) : card;
+}
+
+/* A random number makes three darts. */
+static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t dart) {
+    return (uint32_t)deck_place(stir(key + dart / 3 * GOLDEN) >> dart % 3 * DART_BITS,
+                                deck->reciprocal);
+}
+
+/* A card's last ticket may be only partly covered by its weight. */
+static bool ticket_wins(Draw *draw, uint32_t dart) {
+    const Deck *deck = draw->deck;
+    uint32_t place = place_of(deck, draw->key, dart);
+    double covered =
+        weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_numbers[place];
+    if (covered >= 1 || covered <= 0) return covered > 0;
+    return bits_to_fraction(side_key(draw, KEY_PART_TICKET, dart)) < covered;
+}
+
+/* Throws the handful that has this number, and returns a bit for each dart that hit a scene which
+ * is ready. Darts miss at random, so they are sifted without branches. */
+__attribute__((always_inline)) static inline uint32_t throw_handful(const Game *game,
+                                                                    const Deck *deck, uint64_t key,
+                                                                    uint32_t handful,
+                                                                    uint32_t *landed) {
+    const int32_t *ready_at = game->ready_at;
+    const Card *cards = deck->cards;
+    const Deck table = {.tickets = deck->tickets, .reciprocal = deck->reciprocal};
+    uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
+    key += handful * (DARTS_AT_ONCE / 3 * GOLDEN);
+#pragma GCC unroll 12
+    for (uint32_t i = DARTS_AT_ONCE; i-- > 0;) {
+        uint32_t card = landed[i] = table.tickets[place_of(&table, key, i)];
+        __builtin_prefetch(&cards[card]);
+        hits += hits + ((uint32_t)ready_at[card] < later);
+    }
+    return hits;
+}
+
+/* After look_through: the first dart from `dart` on that hits an eligible scene, or `end`. That is
+ * a multiple of three. */
+static uint32_t first_hit(const Draw *draw, uint32_t dart, uint32_t end) {
+    const Deck *deck = draw->deck;
+    for (; dart % 3; dart++)
+        if (eligible_has(draw->game, (int32_t)deck->tickets[place_of(deck, draw->key, dart)]))
+            return dart;
+    for (uint64_t key = draw->key + dart / 3 * GOLDEN; dart < end; dart += 3, key += GOLDEN) {
+        uint64_t bits = stir(key);
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i < 3; i++) {
+            uint32_t card = deck->tickets[deck_place(bits >> i * DART_BITS, deck->reciprocal)];
+            if (eligible_has(draw->game, (int32_t)card)) return dart + i;
+        }
+    }
+    return end;
+}
+
+/* The watched cards lie beside the table. Returns how many of a handful come before one lands
+ * there. */
+static uint32_t darts_on_table(const Draw *draw, uint32_t first, double watched) {
+    double all = watched + draw->deck->unit * (1 << DART_BITS) / draw->deck->width;
+    uint32_t dart = first;
+    while (dart < first + DARTS_AT_ONCE &&
+           bits_to_fraction(side_key(draw, KEY_WATCHED, dart)) * all >= watched)
+        dart++;
+    return dart - first;
+}
+
+/* After look_through, where no watched card weighs anything. */
+static int32_t draw_among_few(Draw *draw, uint32_t dart) {
+    const Deck *deck = draw->deck;
+    uint32_t end = deck->most_handfuls * DARTS_AT_ONCE;
+    for (; (dart = first_hit(draw, dart, end)) < end; dart++)
+        if (ticket_wins(draw, dart))
+            return draw->failed ? fail(draw)
+                                : (int32_t)deck->tickets[place_of(deck, draw->key, dart)];
+    return pick_open(draw);
+}
+
+/* The whole of a draw, from the first handful that has not already missed. */
+static int32_t draw_from(Draw *draw, uint32_t handful) {
+    Game *game = draw->game;
+    const Deck *deck = draw->deck;
+    double watched = weigh_watched(draw);
+    if (game->state.over) return 0;
+    if (game->state.deck_is_thin) look_through(draw);
+    /* Darts could come to nothing else. */
+    if (draw->looked && draw->open_count <= 1) return draw->open_count ? pick_open(draw) : 0;
+    if (draw->looked && !(watched > 0)) return draw_among_few(draw, handful * DARTS_AT_ONCE);
+    for (; handful < deck->most_handfuls; handful++) {
+        uint32_t first = handful * DARTS_AT_ONCE, landed[DARTS_AT_ONCE];
+        uint32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
+        uint32_t hits = throw_handful(game, deck, draw->key, handful, landed);
+        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
+            uint32_t dart = (uint32_t)__builtin_ctz(hits);
+            if ((draw->looked ? eligible_has(game, (int32_t)landed[dart])
+                              : card_clauses_hold(game, &deck->cards[landed[dart]])) &&
+                ticket_wins(draw, first + dart))
+                return draw->failed ? fail(draw) : (int32_t)landed[dart];
+        }
+        if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
+    }
+    if (!draw->looked) look_through(draw);
+    return pick_open(draw);
+}
+
+__attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key,
+                                                        uint32_t handful) {
+    Draw draw = {.game = game, .deck = &game->program->deck, .key = key};
+    SavedDice saved = machine_save_dice(game);
+    int32_t card = draw_from(&draw, handful);
+    machine_restore_dice(game, saved);
+    return card;
+}
+
+/* The same draw, for as long as no card needs more than its clauses. */
+static inline int32_t draw_quickly(Game *game, const Deck *deck, uint64_t key) {
+    uint32_t handful = 0;
+    for (; handful < deck->most_handfuls; handful++) {
+        uint32_t landed[DARTS_AT_ONCE];
+        for (uint32_t hits = throw_handful(game, deck, key, handful, landed); hits;
+             hits &= hits - 1) {
+            uint32_t card = landed[__builtin_ctz(hits)];
+            if (!card_clauses_hold(game, &deck->cards[card])) continue;
+            return deck->cards[card].settled ? (int32_t)card : draw_carefully(game, key, handful);
+        }
+    }
+    return draw_carefully(game, key, handful);
+}
+
+static uint64_t draw_key(const Game *game, int32_t number) {
+    return key_for(game->state.turn_key, KEY_DRAW, (uint64_t)number);
+}
+
+void deck_rehearse(Game *game, int32_t number, int32_t script, int32_t routine,
+                   KeyPurpose purpose) {
+    Value unused;
+    machine_evaluate(game, routine, card_key(game, draw_key(game, number), script + 1, purpose),
+                     &unused, NULL);
+}
+
+int32_t deck_draw(Game *game, int32_t number) {
+    const Deck *deck = &game->program->deck;
+    uint64_t key = draw_key(game, number);
+    int32_t card = deck->watched_count || game->state.deck_is_thin ? draw_carefully(game, key, 0)
+                                                                   : draw_quickly(game, deck, key);
+    if (!card) return -1;
+    game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
+    /* While darts do all the work, it is cheaper to start the set afresh if it is needed again. */
+    if (game->state.deck_is_thin && game->cards_known_at >= 0)
+        eligible_cool(game, card);
+    else
+        eligible_forget(game);
+    return card - 1;
+}

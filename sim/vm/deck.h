@@ -1,0 +1,15 @@
+/* Draws a scene from the deck without looking through it. */
+#pragma once
+
+#include "sim/vm/game.h"
+
+/* Where the dart in the lowest bits lands in the table of tickets. */
+static inline uint64_t deck_place(uint64_t bits, uint64_t reciprocal) {
+    return bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS;
+}
+
+/* Makes the turn's draw with that number, and starts the scene's cooldown. Returns its script, or
+ * -1 if no scene is eligible or the game has ended in a fault. */
+int32_t deck_draw(Game *game, int32_t number);
+/* Runs a script's condition or weight with the dice that the coming draw would give it. */
+void deck_rehearse(Game *game, int32_t number, int32_t script, int32_t routine, KeyPurpose purpose);

@@ -1,0 +1,159 @@
+/* Brings the set of eligible cards up to date. Which cards hold cannot be predicted, so they are
+ * kept as bits, and each loop takes cards of one sort. */
+#include "sim/vm/eligible.h"
+
+#include <string.h>
+
+/* A binary search, without branches, for the last step of the sieve that the rank reaches. */
+static inline void read_sieve(SieveReading *reading, const Sieve *sieve, uint64_t rank) {
+    const uint64_t *step = sieve->ranks;
+    for (size_t left = (size_t)sieve->count; left > 1; left -= left / 2)
+        step = step[left / 2] <= rank ? step + left / 2 : step;
+    *reading = (SieveReading){sieve->passes[step - sieve->ranks], step[0], step[1] - step[0] - 1,
+                              sieve->slot};
+}
+
+void eligible_init(Game *game) {
+    const Deck *deck = &game->program->deck;
+    SieveReading *reading = game->sieve_readings;
+    for (int32_t i = 0; i < deck->packet_count; i++)
+        for (int32_t j = 0; j < deck->packets[i].sieve_count; j++)
+            read_sieve(reading++, &deck->packets[i].sieves[j], 0);
+    memset(game->open, 0, ((size_t)deck->packet_count + 1) * sizeof(CardSet));
+    eligible_forget(game);
+}
+
+static inline void set_cooling(Game *game, int32_t card, bool is_cooling) {
+    uint32_t position = (uint32_t)game->program->deck.positions[card];
+    CardSet *cooling = &game->known_cards[position / CARDS_IN_A_PACKET].cooling;
+    uint32_t word = position / 64 % CARD_SET_WORDS;
+    (*cooling)[word] = ((*cooling)[word] & ~(UINT64_C(1) << position % 64)) | (uint64_t)is_cooling
+                                                                                  << position % 64;
+}
+
+/* Each turn of the wheel has a list of cards, linked through `next_cooling` and ended by 0. */
+static inline void put_on_wheel(Game *game, int32_t card) {
+    int32_t *first = &game->wheel[(uint32_t)game->ready_at[card] % WHEEL_TURNS];
+    game->next_cooling[card] = *first;
+    *first = card;
+}
+
+void eligible_cool(Game *game, int32_t card) {
+    if (game->ready_at[card] <= game->state.turn) return;
+    set_cooling(game, card, true);
+    if (game->ready_at[card] < NEVER) put_on_wheel(game, card);
+}
+
+static void start_afresh(Game *game) {
+    const Deck *deck = &game->program->deck;
+    memset(game->known_cards, 0, (size_t)deck->packet_count * sizeof(KnownCards));
+    memset(game->wheel, 0, WHEEL_TURNS * sizeof *game->wheel);
+    for (int32_t i = 0; i < deck->size; i++) eligible_cool(game, deck->order[i]);
+}
+
+static inline void turn_wheel(Game *game, uint32_t turn) {
+    int32_t card = game->wheel[turn % WHEEL_TURNS];
+    game->wheel[turn % WHEEL_TURNS] = 0;
+    for (int32_t next; card; card = next) {
+        next = game->next_cooling[card];
+        if (UNLIKELY(game->ready_at[card] > game->state.turn))
+            put_on_wheel(game, card);
+        else
+            set_cooling(game, card, false);
+    }
+}
+
+static inline CardSet sift(const Game *game, const Packet *packet, SieveReading *readings) {
+    CardSet left = packet->by_season[game->state.season];
+    for (SieveReading *reading = readings, *end = readings + packet->sieve_count; reading < end;
+         reading++) {
+        uint64_t rank = value_rank(game->slots[reading->slot]);
+        if (rank - reading->low > reading->span)
+            read_sieve(reading, &packet->sieves[reading - readings], rank);
+        left &= reading->passes;
+    }
+    return left;
+}
+
+static inline bool gamble_holds(const Gamble *gamble, Stream dice) {
+    double roll = gamble->sides ? pcg_below(&dice, gamble->sides) : pcg_fraction(&dice);
+    return (roll >= gamble->low) & (roll <= gamble->high);
+}
+
+/* One number has all of a packet's bits, so that a loop over them ends only once. */
+__extension__ typedef unsigned __int128 CardBits;
+G_STATIC_ASSERT(CARD_SET_WORDS == 2);
+
+static inline CardBits bits_of(CardSet set) { return (CardBits)set[1] << 64 | set[0]; }
+static inline CardSet set_of_bits(CardBits bits) {
+    return (CardSet){(uint64_t)bits, (uint64_t)(bits >> 64)};
+}
+
+static inline int first_place(CardBits bits) {
+    uint64_t low = (uint64_t)bits, in_high = 0 - (uint64_t)!low;
+    return __builtin_ctzll(low | ((uint64_t)(bits >> 64) & in_high)) + (int)(in_high & 64);
+}
+
+#define EACH_CARD(cards, left) for (CardBits left = (cards); left; left &= left - 1)
+
+static inline CardBits lowest_if(CardBits bits, bool wanted) {
+    return bits & (0 - bits) & (0 - (CardBits)wanted);
+}
+
+/* Works out the conditions of these cards of a packet, and returns those that hold. One that goes
+ * wrong counts as holding, and is added to `failed`. */
+static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const Packet *packet,
+                                  const int32_t *order, CardBits cards, CardBits *failed) {
+    const Deck *deck = &game->program->deck;
+    EACH_CARD(cards & bits_of(packet->unsieved), left)
+    cards ^= lowest_if(left, !card_clauses_hold(game, &deck->cards[order[first_place(left)]]));
+    EACH_CARD(cards & bits_of(packet->gambles), left) {
+        int32_t card = order[first_place(left)];
+        Stream dice = card_key(game, key, card, KEY_CONDITION);
+        cards ^= lowest_if(left, !gamble_holds(&deck->gambles[card], dice));
+    }
+    EACH_CARD(cards & bits_of(packet->with_routines & ~packet->gambles), left) {
+        int32_t card = order[first_place(left)];
+        Stream dice = card_key(game, key, card, KEY_CONDITION);
+        if (UNLIKELY(!machine_call(game, deck->rules[card].condition, dice, NULL)))
+            *failed |= lowest_if(left, true);
+        else
+            cards ^= lowest_if(left, !value_is_true(game->verdict));
+    }
+    return cards;
+}
+
+WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_failed) {
+    const Deck *deck = &game->program->deck;
+    GameState *state = &game->state;
+    if (game->cards_known_at < 0 || state->turn - game->cards_known_at >= WHEEL_TURNS)
+        start_afresh(game);
+    else
+        for (int32_t turn = game->cards_known_at; turn++ < state->turn;)
+            turn_wheel(game, (uint32_t)turn);
+    game->cards_known_at = state->turn;
+    uint32_t changed = ~state->remembered[DECK_MEMO_WORD];
+    state->remembered[DECK_MEMO_WORD] = UINT32_MAX;
+
+    int32_t count = 0;
+    SieveReading *readings = game->sieve_readings;
+    for (int32_t i = 0; i < deck->packet_count; readings += deck->packets[i++].sieve_count) {
+        const Packet *packet = &deck->packets[i];
+        KnownCards *known = &game->known_cards[i];
+        CardSet cards = sift(game, packet, readings) & ~known->cooling, answered = known->answered;
+        for (uint32_t left = changed; left; left &= left - 1)
+            answered &= ~packet->readers[__builtin_ctz(left)];
+        CardSet asked = cards & ~answered & (packet->unsieved | packet->with_routines);
+        CardBits failed = 0;
+        CardBits holds = ask(game, draw_key, packet, deck->order + i * CARDS_IN_A_PACKET,
+                             bits_of(asked), &failed);
+        known->fails = (known->fails | asked) & ~set_of_bits(holds);
+        known->answered = answered | (asked & packet->followed & ~set_of_bits(failed));
+        *any_failed |= failed != 0;
+        for (int word = 0; word < CARD_SET_WORDS; word++) {
+            game->open[i * CARD_SET_WORDS + word] = cards[word] & ~known->fails[word];
+            count += __builtin_popcountll(cards[word] & ~known->fails[word]);
+        }
+    }
+    return count;
+}

@@ -1,0 +1,27 @@
+/* Trying a choice in a copy of a game, which meets none of the real game's luck. */
+#pragma once
+
+#include "sim/vm/game.h"
+
+/* Such a story is all one script, and may never end. */
+enum { STORY_LOOKAHEAD = 20 };
+
+/* A game to fork into, again and again. It takes no samples, its counts go nowhere, and it makes
+ * its own choices at random. `jit` may be NULL. */
+Game *fork_new(const Program *program, const Options *options, const Jit *jit);
+
+/* Makes it a copy of the game with another future. Forks with one salt share their luck. */
+void fork_from(Game *fork, const Game *game, uint64_t salt);
+
+/* A player knows only that the game lasts at least that many turns. */
+void fork_redraw_length(Game *fork, int32_t turns);
+
+/* Has it pause that many turns after the present one, which in a story with no deck ends at the
+ * next menu. It cannot go on from there. */
+void fork_set_horizon(Game *fork, int64_t turns);
+
+/* Plays until `turns` turns have ended, of which the present one is the first; NEVER is the whole
+ * game. With 0 it plays the present script and whatever that triggers at once, or STORY_LOOKAHEAD
+ * choices of a story with no deck. It also stops when
+ * the game is over or, in a fork with no habit, at a menu. */
+void fork_play(Game *fork, int32_t turns);

@@ -1,0 +1,212 @@
+/* The state of one game. It lies in one block that is allocated once and used for game after game,
+ * and holds no pointer into itself, so a fork is a copy of the parts in use. */
+#pragma once
+
+#include "model/limits.h"
+#include "model/value/heap_view.h"
+#include "sim/vm/counters.h"
+#include "sim/vm/pcg.h"
+
+/* What can stop a game short. */
+typedef enum {
+    NO_TROUBLE,
+    FAULT_DIVISION,
+    FAULT_NOT_A_NUMBER,
+    FAULT_TOO_LARGE,
+    FAULT_ROOT,
+    FAULT_NOT_A_LIST,
+    FAULT_NO_FIELDS,
+    FAULT_VOID,
+    FAULT_TYPES,
+    FAULT_PLACE_AS_CONDITION,
+    FAULT_NO_SUCH_LIST,
+    FAULT_NO_SUCH_ITEM,
+    FAULT_RANDOM_RANGE,
+    FAULT_DEAD_END,
+    FIRST_LIMIT,
+    PAST_STEPS = FIRST_LIMIT,
+    PAST_SCRIPTS,
+    PAST_JUMPS,
+    PAST_RUN_DEPTH,
+    PAST_CALL_DEPTH,
+    PAST_CHOICES,
+    PAST_TRIGGERS,
+    PAST_OFFERS,
+    PAST_ENTITIES,
+    PAST_DIE_SIDES,
+    PAST_LIST_LENGTH,
+    PAST_STRING_BYTES,
+    PAST_HEAP,
+    TROUBLES,
+} Trouble;
+
+/* What a fault met, in words that are static. Any may be NULL. */
+typedef struct {
+    const char *sign, *left, *right;
+    SourceLine caller;
+} FaultDetail;
+
+typedef struct {
+    OutcomeKind kind;
+    const char *name; /* this and the site belong to the program, or are static */
+    int32_t script;   /* where there was trouble, or -1 */
+    const Site *site; /* likewise, or NULL */
+    Trouble trouble;
+    FaultDetail detail;
+} GameEnd;
+
+typedef struct {
+    int32_t due; /* a turn, or -1 for as soon as the present script ends */
+    int32_t script;
+} Waiting;
+
+enum { LAST_RUN_TURN = 4 };
+enum { MENU_BUILT_IN_PLAY = -1 };
+
+/* The stack, and the copies of it that wait for a thread to end or a choice to be made. */
+typedef enum { PILE_STACK, PILE_THREADS, PILE_GATHERED, PILES } Pile;
+
+/* Everything of a game's state that is not an array. */
+typedef struct {
+    uint64_t key;        /* of what is settled for the whole game */
+    uint64_t future_key; /* the same, until a fork is salted */
+    uint64_t turn_key, script_key;
+    Stream dice;
+    uint64_t words_drawn;
+    int32_t at;     /* the next instruction */
+    int32_t resume; /* where the calendar goes on when the script ends */
+    int32_t script; /* or -1 */
+    int32_t turn, turns_begun, length, season, year;
+    int32_t steps_left, scripts_run, admissions; /* in this turn */
+    int32_t choices, choices_in_script;
+    int32_t waiting_count, offer_count;
+    uint32_t jumps, jumps_since; /* the count began when turns and choices added up to this */
+    int32_t menu;                /* that is being put to the player, or MENU_BUILT_IN_PLAY */
+    int32_t points;              /* sampled so far */
+    uint32_t serial;             /* of the newest entity */
+    uint32_t heap_used, heap_tidy_at;
+    uint32_t cloth_length;          /* 0 unless a string is being woven */
+    uint32_t story_seed, last_draw; /* the seed counts only once the story has `seeded` itself */
+    bool seeded;
+    bool over;
+    bool deck_is_thin; /* as last seen. It changes how a draw is made, and never what is drawn */
+    bool must_stop;    /* its watcher has asked, and the machine has yet to */
+    uint8_t arriving;  /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
+    GameEnd end;
+    uint32_t piled[PILES]; /* values in each */
+    uint32_t depth;        /* of the calls on the stack */
+    uint32_t fallback;     /* where the first one's copy of the stack ends */
+    int32_t fallback_count;
+    uint32_t remembered[MEMO_WORDS]; /* a bit for each memo that is up to date */
+} GameState;
+
+typedef struct Jit Jit;
+
+/* Choices that the machine can make without stopping. */
+typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
+
+typedef struct Game {
+    GameState state;
+    Value *slots;        /* constants lie before slot 0 */
+    int32_t *ready_at;   /* by card: the first turn on which it can be drawn */
+    uint32_t *last_runs; /* by script: a turn times LAST_RUN_TURN, plus how often it ran, up to 2 */
+    Waiting *waiting;    /* from index 1, latest first; index 0 is never due */
+    int32_t *offers;     /* of the present menu */
+    double *answers;     /* along the offers of an input */
+    Value *heap, *spare_heap;
+    uint8_t *cloth; /* the strings that are being woven */
+
+    /* What draws keep for one another. It follows from the state, so a fork does not copy it. */
+    struct SieveReading *sieve_readings;
+    struct KnownCards *known_cards; /* by packet */
+    int32_t cards_known_at;         /* the turn to which they are up to date, or -1 */
+    int32_t *wheel, *next_cooling;
+    uint64_t *open;    /* the eligible cards, as bits */
+    double *weights;   /* scratch for a draw, by card */
+    int32_t *eligible; /* likewise: a list of cards */
+
+    /* How it is played, which a fork does not copy. */
+    const Program *program;
+    const Jit *jit;              /* may be NULL */
+    const struct Game *previous; /* in its career, as it ended; or NULL */
+    Store store;                 /* its own heap and the program's tables, as operators see them */
+    Value verdict;               /* the result of a typed test, or of a routine */
+    Counters counters;
+    double *samples; /* by cell, `sample_stride` apart; NULL to take none */
+    size_t sample_stride;
+    Habit habit;
+    int32_t max_choices; /* after which it stops at a menu: for good, if they reach the next */
+    int32_t choice_limit;
+    int32_t pause_turn; /* the machine stops before it begins this turn */
+    void *block;
+    struct WayWatcher *watcher; /* may be NULL */
+    Value *piles[PILES];        /* part of the state, but last since most games have none */
+} Game;
+
+Game *game_new(const Program *program, const Options *options);
+void game_free(Game *game);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)
+
+/* In turns, of the game with that key. */
+int32_t game_length(const Program *program, uint64_t key);
+void game_begin(Game *game, uint64_t key);
+
+/* One of a game's arrays, as far as it is in use. */
+typedef struct {
+    void *start;
+    size_t size;
+} GamePart;
+
+enum { GAME_PARTS = 8 + PILES };
+
+/* Lists the arrays that a game in that state uses. With the state, they are all that a copy needs.
+ */
+void game_parts(const Game *game, const GameState *state, GamePart *parts);
+void game_copy(Game *into, const Game *from);
+/* From here on it meets other dice than the game that it was copied from. */
+void game_salt(Game *game, uint64_t salt);
+
+void game_end(Game *game, OutcomeKind kind, const char *name);
+/* How the game would end if it had this trouble now. */
+GameEnd game_failure(const Game *game, Trouble trouble, const Site *site);
+void game_fail(Game *game, Trouble trouble, const Site *site);
+
+/* The place of a fault or limit, as an Outcome has it. */
+typedef struct {
+    const char *scene, *file;
+    int32_t line;
+} Whereabouts;
+
+Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end);
+
+/* The stream from which the present menu is decided. */
+static inline Stream game_whim(const Game *game) {
+    return key_for(game->state.script_key, KEY_CHOOSER, (uint64_t)game->state.choices_in_script);
+}
+
+/* Rolls a die whose number of sides is only known in play. */
+static inline Trouble game_roll(Stream *stream, Value sides, Value *result) {
+    if (!value_is_number(sides)) return FAULT_NOT_A_NUMBER;
+    if (sides.number >= LIMIT_DIE_SIDES + 1.0) return PAST_DIE_SIDES;
+    *result = value_number(sides.number < 1 ? 0 : pcg_below(stream, (uint32_t)sides.number) + 1);
+    return NO_TROUBLE;
+}
+
+/* A memo's value and steps, as MEMO_VALUE and MEMO_STEPS index them. */
+static inline int32_t memo_slot(const Program *program, int32_t memo) {
+    return program->first_memo_slot + memo * MEMO_SLOTS;
+}
+
+static inline uint32_t memo_word(int32_t memo) { return (uint32_t)memo / MEMOS_IN_A_WORD; }
+static inline uint32_t memo_bit(int32_t memo) { return 1U << (uint32_t)memo % MEMOS_IN_A_WORD; }
+
+static inline bool game_saw(const Game *game, int32_t script) {
+    return game->last_runs[script] != 0;
+}
+
+/* Writes a bit for each script that has begun, as Rows has them. */
+void game_list_seen(const Game *game, uint8_t *seen);
+
+static inline size_t game_seen_bytes(const Program *program) {
+    return ((size_t)program->script_count + 7) / 8;
+}

@@ -1,0 +1,52 @@
+/* Menus whose offers are kept in a list: those that are long or built in play, and any that waits
+ * for a chooser. */
+#include "sim/vm/menus.h"
+
+#include "sim/vm/ops.h"
+
+void menu_open_long(Game *game, int32_t menu) {
+    const Menu *opened = &game->program->menus[menu];
+    unsigned counted = game->state.choices < game->max_choices;
+    int32_t offered = 0;
+    for (int32_t i = opened->first_offer; i < opened->first_offer + opened->offer_count; i++) {
+        const Offer *offer = &game->program->offers[i];
+        unsigned holds = clause_holds(&offer->guard, game->slots);
+        game->offers[offered] = i;
+        offered += (int32_t)holds;
+        counter_add(&game->counters, offer->counter + RESPONSE_OFFERED, holds & counted);
+    }
+    game->state.menu = menu;
+    game->state.offer_count = offered;
+}
+
+Trouble op_OFFER(Game *game, const Instruction *at) {
+    GameState *state = &game->state;
+    if (state->offer_count == LIMIT_OFFERS) return PAST_OFFERS;
+    game->offers[state->offer_count] = at->a;
+    game->answers[state->offer_count++] = game->slots[at->b].number;
+    return NO_TROUBLE;
+}
+
+/* An offer that was added several times, by threads or as "8th or later", counts once. */
+void menu_open_built(Game *game, int32_t next) {
+    game->state.menu = MENU_BUILT_IN_PLAY;
+    game->state.at = next;
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        int32_t offer = game->offers[i], first = 0;
+        while (game->offers[first] != offer) first++;
+        counter_add(&game->counters, game->program->offers[offer].counter + RESPONSE_OFFERED,
+                    first == i);
+    }
+}
+
+int32_t menu_choose(Game *game, int32_t position) {
+    GameState *state = &game->state;
+    const Offer *offer = &game->program->offers[game->offers[position]];
+    counter_add(&game->counters, offer->counter + RESPONSE_CHOSEN, 1);
+    state->choices++;
+    state->choices_in_script++;
+    state->offer_count = 0;
+    if (state->menu != MENU_BUILT_IN_PLAY) return offer->target;
+    game->slots[game->program->code[state->at - 1].a] = value_number(game->answers[position]);
+    return state->at;
+}

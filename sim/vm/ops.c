@@ -1,0 +1,46 @@
+/* The table of instructions' functions, and those few that belong to no larger subject. */
+#include "sim/vm/ops.h"
+
+#include "sim/vm/turns.h"
+
+#define FUNCTION_OWN(name) NULL,
+#define FUNCTION_FN(name) op_##name,
+#define LIST_FUNCTION(name, how, ...) FUNCTION_##how(name)
+
+OpFunction *const OP_FUNCTIONS[OP_KINDS] = {OPS(LIST_FUNCTION)};
+
+Trouble op_VARIANT(Game *game, const Instruction *at) {
+    Stream words = key_for(game->state.script_key, KEY_WORDS, game->state.words_drawn++);
+    return game_roll(&words, game->slots[at->b], &game->slots[at->a]);
+}
+
+Trouble op_KEY(Game *game, const Instruction *at) {
+    turns_key_dice(&game->state, (uint64_t)(uint32_t)at->b << 32 | (uint32_t)at->c);
+    return NO_TROUBLE;
+}
+
+Trouble op_TEST(Game *game, const Instruction *at) {
+    Value *slots = game->slots;
+    if (!value_is_number(slots[at->a])) return FAULT_NOT_A_NUMBER;
+    double margin = slots[at->a].number;
+    counter_add(&game->counters, at->b + TEST_TRIED, 1);
+    counter_add(&game->counters, at->b + TEST_WON, margin >= 0);
+    slots[at->c] = value_number(fabs(margin));
+    slots[at->d] = value_number(TEST_RESULT_LOST - (margin >= 0));
+    return NO_TROUBLE;
+}
+
+Trouble op_SEEN(Game *game, const Instruction *at) {
+    Value script = game->slots[at->b];
+    game->slots[at->a] =
+        value_number(value_is(script, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(script)));
+    return NO_TROUBLE;
+}
+
+Trouble op_ENDED(Game *game, const Instruction *at) {
+    const GameEnd *end = &game->state.end;
+    bool matches = at->b < 0 ? end->kind == OUTCOME_TIME
+                             : end->name == game->program->catalog->endings->pdata[at->b];
+    game->slots[at->a] = value_number(game->state.over && matches);
+    return NO_TROUBLE;
+}

@@ -1,0 +1,8 @@
+/* How a value reads in a placeholder. */
+#pragma once
+
+#include "model/value/format.h"
+#include "sim/vm/game.h"
+
+/* False if it does not fit. */
+bool print_value(Printer *printer, const Game *game, Value value);

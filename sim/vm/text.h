@@ -1,0 +1,41 @@
+/* Weaves pieces of text together. Glue joins lines, a function's text is trimmed at both ends, and
+ * a newline never follows another. What may yet be taken back is kept among the text as marks,
+ * which are bytes that UTF-8 does not use. */
+#pragma once
+
+#include "sim/vm/game.h"
+
+typedef enum {
+    MARK_EMPTY = 0xF7, /* from here to NEWLINE they stand for blank pieces */
+    MARK_SPACE,
+    MARK_TAB,
+    MARK_NEWLINE,
+    MARK_GLUE,
+    MARK_CALL,   /* of a function that has said nothing yet */
+    MARK_STRING, /* from here on, glue does not reach across them */
+    MARK_TAG,
+    MARK_TAG_END,
+} Mark;
+
+static inline bool is_mark(uint8_t byte) { return byte >= MARK_EMPTY; }
+
+typedef struct {
+    uint8_t *bytes;
+    size_t length;
+} Cloth;
+
+/* Does a weaving up to WEAVE_STRING. There must be room for the piece and one byte more. */
+void weave(Cloth *cloth, Weaving weaving, const char *piece);
+/* Where the final newline is, if nothing but blanks follows it; else -1. */
+ptrdiff_t weave_final_newline(const Cloth *cloth);
+/* Writes what that much cloth says, and a NUL, and returns its length. A tag is either left out or
+ * kept between its marks. */
+size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text);
+
+/* Whether a WEAVE is no business of the game's strings. */
+static inline bool weave_is_for_reader(const Game *game, Weaving weaving) {
+    return weaving >= WEAVE_WHOLE_TAG || (!game->state.cloth_length && weaving < WEAVE_STRING);
+}
+
+/* Carries out any other WEAVE. */
+Trouble weave_string(Game *game, const Instruction *at);

@@ -1,0 +1,23 @@
+/* Makes finished lines, with their tags, out of the pieces that a narrating program weaves. A line
+ * is held until more text shows that no glue follows it. */
+#pragma once
+
+#include "model/program/instructions.h"
+
+/* `text` ends in a newline unless play stopped in mid-line, and may be "" if there are tags. */
+typedef void (*LineReader)(void *context, const char *text, const char *const *tags);
+
+typedef struct Lines Lines;
+
+Lines *lines_new(LineReader reader, void *context);
+void lines_free(Lines *lines);
+
+/* For any weaving but those of strings and offers. */
+void lines_weave(Lines *lines, Weaving weaving, const char *piece);
+/* Hands over what is held, since play has stopped. */
+void lines_flush(Lines *lines);
+bool lines_hold_text(const Lines *lines);
+
+/* An option's text without its tags or the blanks at its ends. `tags` ends in NULL. The caller
+ * frees both. */
+char *lines_label(const char *woven, char ***tags);

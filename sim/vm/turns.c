@@ -1,0 +1,85 @@
+#include "sim/vm/turns.h"
+
+#include "sim/vm/gauges.h"
+#include "sim/vm/machine.h"
+#include "sim/vm/ops.h"
+
+Trouble op_TRIGGER(Game *game, const Instruction *at) {
+    GameState *state = &game->state;
+    Value delay = game->slots[at->b];
+    if (!value_is_number(delay)) return FAULT_NOT_A_NUMBER;
+    if (state->waiting_count == LIMIT_TRIGGERS) return PAST_TRIGGERS;
+    int32_t due = -1, place = ++state->waiting_count;
+    if (delay.number > 0) {
+        int32_t whole = (int32_t)MIN(delay.number, LIMIT_TURNS);
+        due = state->turn + whole + (whole < delay.number);
+    }
+    Waiting *waiting = game->waiting;
+    for (; waiting[place - 1].due <= due; place--) waiting[place] = waiting[place - 1];
+    waiting[place] = (Waiting){due, at->a};
+    return NO_TROUBLE;
+}
+
+Trouble op_ENTER(Game *game, const Instruction *at) {
+    GameState *state = &game->state;
+    if (!at->c && !turns_allow_jump(state)) return PAST_JUMPS;
+    int32_t index = at->a;
+    state->script = index;
+    bool is_second = turns_count_run(&game->last_runs[index], &game->counters.clocks[index],
+                                     game->counters.mark, state->turn, state->year);
+    /* A second time in one turn, its own dice would fall as before, so the present ones go on. */
+    if (at->b && !is_second) turns_key_dice(state, game->program->scripts[index].name_hash);
+    return NO_TROUBLE;
+}
+
+bool turns_admit(Game *game, int32_t script) {
+    const ScriptCode *code = &game->program->scripts[script];
+    GameState *state = &game->state;
+    uint64_t key =
+        key_for(state->turn_key ^ code->name_hash, KEY_CONDITION, (uint64_t)state->admissions++);
+    Value holds;
+    GameEnd failure;
+    if (machine_evaluate(game, code->condition, key, &holds, &failure)) return value_is_true(holds);
+    state->over = true;
+    state->end = failure;
+    state->end.script = script;
+    return false;
+}
+
+Trouble op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
+    const Catalog *catalog = game->program->catalog;
+    GameState *state = &game->state;
+    if (catalog->gauge_count && game->samples)
+        gauges_read(game, state->turns_begun > 0 ? state->year : 0);
+    if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
+        return NO_TROUBLE;
+    size_t cell = (size_t)catalog_cell(catalog, state->points, 0), stride = game->sample_stride;
+    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+    state->points++;
+    return NO_TROUBLE;
+}
+
+static void sample_after_choices(Game *game, int32_t choices) {
+    const Catalog *catalog = game->program->catalog;
+    GameState *state = &game->state;
+    if (catalog->gauge_count && game->samples && choices) gauges_read(game, choices);
+    if (state->points == catalog->point_count || catalog_point_at(catalog, state->points) > choices)
+        return;
+    size_t cell = (size_t)catalog_cell(catalog, state->points++, 0), stride = game->sample_stride;
+    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+}
+
+/* Nothing has changed since the menu came, which is where the choice before it had played out. */
+Trouble op_CHOSEN(Game *game, const Instruction *at) {
+    GameState *state = &game->state;
+    state->steps_left = LIMIT_STEPS;
+    if (!at->a) return NO_TROUBLE;
+    state->script_key = state->dice =
+        key_for(state->turn_key, KEY_CHOICE, (uint64_t)state->choices);
+    sample_after_choices(game, state->choices - 1);
+    return NO_TROUBLE;
+}
+
+void turns_after_game(Game *game) {
+    if (game->program->runs_by_choices) sample_after_choices(game, game->state.choices);
+}

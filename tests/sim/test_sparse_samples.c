@@ -1,0 +1,71 @@
+/* Samples counted by their changes, against the same samples added one at a time. */
+#include "sim/batch/sparse_samples.h"
+#include "sim/vm/pcg.h"
+#include "tests/support/support.h"
+
+enum {
+    TRACKED = 3,
+    POINTS = 12,
+    ENDED = (POINTS + 1) * TRACKED,
+    GAUGES = ENDED + POINTS * TRACKED,
+    CELLS = GAUGES + 2
+};
+
+/* The first takes few values, the second more than a census keeps, and the third awkward ones. */
+static double next_value(Stream *stream, int tracked) {
+    static const double awkward[] = {NAN, -0.0, 0, -2.5, 1e30, -3e9, 0.1, 3e-14};
+    if (tracked == 2) return awkward[pcg_below(stream, G_N_ELEMENTS(awkward))];
+    return pcg_below(stream, tracked ? 500 : 4);
+}
+
+static void check_cell(Histogram *ours, Histogram *plain) {
+    assert_int_equal(ours->used, plain->used);
+    g_autofree Bin *our_bins = histogram_bins(ours), *plain_bins = histogram_bins(plain);
+    assert_memory_equal(our_bins, plain_bins, (ours->used + 1) * sizeof(Bin));
+    assert_true(ours->least == plain->least && ours->most == plain->most);
+    histogram_clear(ours);
+    histogram_clear(plain);
+}
+
+static void a_census_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
+    g_autoptr(GPtrArray) tracked = g_ptr_array_new();
+    g_ptr_array_set_size(tracked, TRACKED);
+    Catalog catalog = {.tracked = tracked, .point_count = POINTS};
+    Moments moments[2][CELLS] = {0};
+    Histogram histograms[2][CELLS] = {0};
+    Census *census = census_new(&catalog, CELLS, moments[0], histograms[0]);
+    Stream stream = 1;
+    for (int game = 0; game < 2000; game++) {
+        int32_t points = (int32_t)pcg_below(&stream, game < 1000 ? POINTS + 2 : 4);
+        double samples[CELLS];
+        for (int cell = 0; cell < CELLS; cell++) {
+            bool holds = cell >= TRACKED && pcg_below(&stream, 3);
+            samples[cell] = holds ? samples[cell - TRACKED] : next_value(&stream, cell % TRACKED);
+            if (cell >= points * TRACKED && cell < POINTS * TRACKED) continue;
+            if (cell >= ENDED && cell < GAUGES) {
+                if ((cell - ENDED) / TRACKED != points) continue;
+                samples[cell] = samples[POINTS * TRACKED + cell % TRACKED];
+            }
+            moments_add(&moments[1][cell], &samples[cell], 1);
+            histogram_add(&histograms[1][cell], &samples[cell], 1);
+        }
+        census_add(census, samples, points);
+        census_add_ending(census, &samples[ENDED - TRACKED], points);
+        if (game % 250 == 249) census_settle(census);
+    }
+    census_free(census);
+    for (int cell = 0; cell < CELLS; cell++) {
+        Moments totals[2];
+        for (int side = 0; side < 2; side++) {
+            totals[side] = moments_total((const Moments *[]){&moments[side][cell]}, 1);
+            moments_clear(&moments[side][cell]);
+        }
+        assert_memory_equal(&totals[0], &totals[1], sizeof(Moments));
+        check_cell(&histograms[0][cell], &histograms[1][cell]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_census_gives_the_very_same_sums)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
