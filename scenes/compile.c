@@ -47,19 +47,19 @@ static void settle_delays(Compiler *c) {
 static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     Catalog *catalog = c->builder->program->catalog;
     catalog->name = arena_strdup(catalog->arena, c->manifest->name);
-    const char *story = languages_story(c->draft->sources);
+    const char *story = languages_story(c->ast->sources);
     if (story) catalog->story = arena_strdup(catalog->arena, story);
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);
     track_variables(c);
-    survey_game(c, chooser ? chooser->expressions : NULL);
+    collect_names(c, chooser ? chooser->expressions : NULL);
     declare_params(c);
     lay_out_entities(c);
     if (c->exhausted) return;
     apply_scene_entries(c);
     settle_delays(c);
-    if (c->draft->emit) c->draft->emit(c, c->draft->emit_context);
+    if (c->ast->emit) c->ast->emit(c, c->ast->emit_context);
     for (guint i = 0; i < c->scripts->len; i++) {
         const ScriptInfo *script = c->scripts->pdata[i];
         if (!script->tree->has_own_code) lower_script(c, script);
@@ -78,7 +78,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     harden_options(c);
 }
 
-Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const Options *options,
+Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Options *options,
                            Purpose purpose, Diagnostics *diagnostics) {
     if (diagnostics->errors) return NULL;
     Arena *arena = arena_new();
@@ -88,32 +88,32 @@ Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const O
     int errors = diagnostics->errors;
     const ChooserPlan *chooser = chooser_read(options, sources, arena, diagnostics);
     if (diagnostics->errors != errors) chooser = NULL;
-    Draft *draft = draft_new(sources, options, manifest, arena, diagnostics);
+    Ast *ast = ast_new(sources, options, manifest, arena, diagnostics);
     GivenStart *starts = given_starts(manifest, arena);
-    read(draft);
-    flow_check(draft);
-    Compiler *c = compiler_new(draft, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
+    read(ast);
+    flow_check(ast);
+    Compiler *c = compiler_new(ast, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
     bool optimizing = purpose == FOR_COUNTING && options->engine == ENGINE_FAST;
     c->builder->optimizing = optimizing;
     c->next_start = starts;
-    if (purpose >= FOR_PROVING) legend_begin(c);
+    if (purpose >= FOR_PROVING) debug_info_begin(c);
     if (purpose >= FOR_EXPLAINING) notes_begin(c);
-    declare_scripts(c, draft->scripts);
+    declare_scripts(c, ast->scripts);
     group_follow_ups(c);
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
     if (!diagnostics->errors) locate_given_starts(c, starts);
-    legend_finish(c);
+    debug_info_finish(c);
     g_autofree int32_t *uses = c->notes ? NULL : slot_uses(c);
     Program *program = compiler_finish(c);
     if (c->notes && !diagnostics->errors) notes_hand_over(c->notes, program);
     notes_free(c->notes);
     if (!diagnostics->errors) report_overwritten(program, starts, diagnostics);
-    if (uses) trace_reliance(program, uses);
+    if (uses) trace_assumption_use(program, uses);
     if (optimizing && !diagnostics->errors) optimize_program(program);
     if (!diagnostics->errors) program_verify(program);
-    draft_free(draft);
+    ast_free(ast);
     arena_free(arena);
     if (diagnostics->errors) g_clear_pointer(&program, program_free);
     return program;

@@ -19,7 +19,7 @@ typedef enum {
 Program *compile_game(Sources *sources, const Options *options, Purpose purpose,
                       Diagnostics *diagnostics);
 /* The same, with scripts that `read` makes in place of those in the files. */
-Program *compile_game_from(void (*read)(Draft *draft), Sources *sources, const Options *options,
+Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Options *options,
                            Purpose purpose, Diagnostics *diagnostics);
 
 /* True if the file's ending is that of a script in a language that we read. */

@@ -1,4 +1,5 @@
-/* A comparison put into words and tables, and the forms in which it is given (docs/guides/compare.md). */
+/* A comparison put into words and tables, and the forms in which it is given
+ * (docs/guides/compare.md). */
 #pragma once
 
 #include "analysis/compare/compare.h"

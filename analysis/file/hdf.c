@@ -241,36 +241,36 @@ typedef struct {
     uint64_t device, inode, sum;
 } Identity;
 
-static char *objection(const VetReport *report, HdfFormat format, VetDepth depth) {
+static char *objection(const CheckReport *report, HdfFormat format, CheckDepth depth) {
     g_autofree char *changed = text_printable(report->changed);
     switch (report->verdict) {
-    case VET_CHANGED:
+    case CHECK_CHANGED:
         return g_strdup_printf("\"%s\" has been altered or damaged since it was written", changed);
-    case VET_UNLISTED:
+    case CHECK_UNLISTED:
         return g_strdup_printf("it is not a %s file, or has been altered since it was written and "
                                "has no checksums of its values to check them by",
                                format.name);
-    case VET_FOREIGN:
+    case CHECK_FOREIGN:
         return g_strdup("it has been altered to use links, other files or filters, which sagasim "
                         "never does");
     default:
-        return g_strdup(depth == VET_INVENTORY ? "it has been cut short, damaged or altered"
-                                               : "it has been damaged or altered");
+        return g_strdup(depth == CHECK_INVENTORY ? "it has been cut short, damaged or altered"
+                                                 : "it has been damaged or altered");
     }
 }
 
 /* A command opens its file several times: for its kind, its tally and its rows. Once is enough to
  * vet it. */
 static void check_structure(Hdf *hdf, const char *path, HdfFormat format, Identity identity,
-                            VetDepth depth) {
+                            CheckDepth depth) {
     static Identity last_sound;
-    static VetDepth last_depth;
+    static CheckDepth last_depth;
     if (memcmp(&identity, &last_sound, sizeof identity) == 0 && depth <= last_depth) return;
-    VetReport report = hdf_vet(path, hdf->bytes, depth);
-    if (report.verdict == VET_SOUND) {
+    CheckReport report = hdf_check(path, hdf->bytes, depth);
+    if (report.verdict == CHECK_SOUND) {
         last_sound = identity;
         last_depth = depth;
-    } else if (report.verdict == VET_FAILED) {
+    } else if (report.verdict == CHECK_FAILED) {
         fail_by_errno(hdf);
     } else {
         g_autofree char *why = objection(&report, format, depth);
@@ -285,7 +285,7 @@ static void read_inventory(Hdf *hdf) {
     hdf_enter(hdf, "/", "");
 }
 
-static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GError **error) {
+static Hdf *open_to_depth(const char *path, HdfFormat format, CheckDepth depth, GError **error) {
     Hdf *hdf = hdf_new(path);
     struct stat status;
     Identity identity = {0};
@@ -299,7 +299,7 @@ static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GE
     }
     bool sealed = !hdf->error && check_seal(hdf, descriptor, format, &identity.sum);
     if (descriptor >= 0) close(descriptor);
-    if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : VET_INVENTORY);
+    if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : CHECK_INVENTORY);
     /* Nothing in a sealed file is compressed, so no array has more values than it has bytes. */
     hdf->most_values = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);
     if (!hdf->error) start_library(hdf, path);
@@ -310,11 +310,11 @@ static Hdf *open_to_depth(const char *path, HdfFormat format, VetDepth depth, GE
 }
 
 Hdf *hdf_open(const char *path, HdfFormat format, GError **error) {
-    return open_to_depth(path, format, VET_EVERYTHING, error);
+    return open_to_depth(path, format, CHECK_EVERYTHING, error);
 }
 
 Hdf *hdf_open_stamp(const char *path, HdfFormat format) {
-    return open_to_depth(path, format, VET_STAMP, NULL);
+    return open_to_depth(path, format, CHECK_STAMP, NULL);
 }
 
 bool hdf_is_stamped(const char *path, HdfFormat format) {

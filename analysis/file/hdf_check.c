@@ -30,7 +30,7 @@ typedef struct {
     hid_t text_type, transfer, root;
     bool foreign;
     unsigned turn; /* counts the arrays; its own are those at which this is a multiple of READERS */
-} Vet;
+} Checker;
 
 static bool spend(size_t *left, size_t amount) {
     if (amount > *left) return false;
@@ -39,14 +39,14 @@ static bool spend(size_t *left, size_t amount) {
 }
 
 static void *allocate_text(size_t size, void *context) {
-    Vet *vet = context;
+    Checker *vet = context;
     return spend(&vet->text_left, size) ? malloc(size) : NULL;
 }
 
 static void free_text(void *text, void *context G_GNUC_UNUSED) { free(text); }
 
 /* What it is read as, or -1 for a kind that no reader of ours asks for. Closes the type. */
-static hid_t read_as(const Vet *vet, hid_t type) {
+static hid_t read_as(const Checker *vet, hid_t type) {
     H5T_class_t class = H5Tget_class(type);
     hid_t held = class == H5T_INTEGER ? H5T_NATIVE_INT64 : -1;
     /* The processor's own kinds of number convert safely, so there is no need to try it. */
@@ -60,8 +60,8 @@ static hid_t read_as(const Vet *vet, hid_t type) {
     return held;
 }
 
-static herr_t vet_attribute(hid_t group, const char *name, const H5A_info_t *info G_GNUC_UNUSED,
-                            void *context) {
+static herr_t check_attribute(hid_t group, const char *name, const H5A_info_t *info G_GNUC_UNUSED,
+                              void *context) {
     hid_t attribute = H5Aopen(group, name, H5P_DEFAULT), space = H5Aget_space(attribute);
     hid_t held = read_as(context, H5Aget_type(attribute));
     int64_t value = 0;
@@ -72,8 +72,8 @@ static herr_t vet_attribute(hid_t group, const char *name, const H5A_info_t *inf
     return sound ? 0 : -1;
 }
 
-static bool vet_group(Vet *vet, hid_t group) {
-    return H5Aiterate2(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, vet_attribute, vet) >= 0;
+static bool check_group(Checker *vet, hid_t group) {
+    return H5Aiterate2(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, check_attribute, vet) >= 0;
 }
 
 /* Asked before anything that would make the library open another file. */
@@ -90,7 +90,7 @@ static bool stands_alone(hid_t set, bool repacked) {
     return alone;
 }
 
-static bool read_through(Vet *vet, hid_t set, hid_t space) {
+static bool read_through(Checker *vet, hid_t set, hid_t space) {
     hsize_t lengths[H5S_MAX_RANK] = {0}, start[H5S_MAX_RANK] = {0};
     int rank = H5Sget_simple_extent_dims(space, lengths, NULL);
     hid_t held = read_as(vet, H5Dget_type(set));
@@ -114,7 +114,7 @@ static bool read_through(Vet *vet, hid_t set, hid_t space) {
     return sound;
 }
 
-static bool vet_set(Vet *vet, hid_t set) {
+static bool check_set(Checker *vet, hid_t set) {
     vet->foreign = !stands_alone(set, false);
     if (vet->foreign) return false;
     if (vet->turn++ % READERS) return true;
@@ -124,22 +124,22 @@ static bool vet_set(Vet *vet, hid_t set) {
     return sound;
 }
 
-static herr_t vet_link(hid_t root, const char *name, const H5L_info_t *link, void *context) {
-    Vet *vet = context;
+static herr_t check_link(hid_t root, const char *name, const H5L_info_t *link, void *context) {
+    Checker *vet = context;
     vet->foreign = link->type != H5L_TYPE_HARD;
     if (vet->foreign) return -1;
     hid_t object = H5Oopen(root, name, H5P_DEFAULT);
     H5I_type_t kind = H5Iget_type(object);
-    bool sound =
-        kind == H5I_GROUP ? vet_group(vet, object) : kind == H5I_DATASET && vet_set(vet, object);
+    bool sound = kind == H5I_GROUP ? check_group(vet, object)
+                                   : kind == H5I_DATASET && check_set(vet, object);
     H5Oclose(object);
     return sound ? 0 : -1;
 }
 
-static herr_t vet_top_group(hid_t root, const char *name, const H5L_info_t *link, void *vet) {
+static herr_t check_top_group(hid_t root, const char *name, const H5L_info_t *link, void *vet) {
     if (link->type != H5L_TYPE_HARD) return 0;
     hid_t object = H5Oopen(root, name, H5P_DEFAULT);
-    bool sound = H5Iget_type(object) != H5I_GROUP || vet_group(vet, object);
+    bool sound = H5Iget_type(object) != H5I_GROUP || check_group(vet, object);
     H5Oclose(object);
     return sound ? 0 : -1;
 }
@@ -147,7 +147,7 @@ static herr_t vet_top_group(hid_t root, const char *name, const H5L_info_t *link
 /* Files that another program has saved */
 
 /* Goes a name at a time, so that no link is followed on the way. */
-static hid_t open_listed(Vet *vet, const char *path) {
+static hid_t open_listed(Checker *vet, const char *path) {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     hid_t object = H5Oopen(vet->root, ".", H5P_DEFAULT);
     for (char **name = names; *name && object >= 0; name++) {
@@ -164,7 +164,7 @@ static hid_t open_listed(Vet *vet, const char *path) {
 }
 
 /* `value` has room for one value of any type. */
-static bool read_attribute(Vet *vet, Entry entry, void *value) {
+static bool read_attribute(Checker *vet, Entry entry, void *value) {
     const char *name = strrchr(entry.path, '/') + 1;
     g_autofree char *parent = g_strndup(entry.path, (gsize)(name - entry.path));
     hid_t attribute = H5Aopen(open_listed(vet, parent), name, H5P_DEFAULT);
@@ -172,7 +172,7 @@ static bool read_attribute(Vet *vet, Entry entry, void *value) {
            H5Aread(attribute, inventory_memory_type(entry.type, vet->text_type), value) >= 0;
 }
 
-static bool read_array(Vet *vet, Entry entry, Inventory *found) {
+static bool read_array(Checker *vet, Entry entry, Inventory *found) {
     hid_t set = open_listed(vet, entry.path);
     if (H5Iget_type(set) != H5I_DATASET) return false;
     vet->foreign = !stands_alone(set, true);
@@ -203,17 +203,17 @@ static bool read_entry(void *vet, Entry entry, Inventory *found) {
     return sound;
 }
 
-static VetReport vet_inventory(Vet *vet) {
+static CheckReport check_inventory(Checker *vet) {
     vet->values_left *= HDF_MOST_COMPRESSION;
     char *text = NULL;
     Entry list = {ENTRY_ATTRIBUTE, INVENTORY_GROUP "/" INVENTORY_ATTRIBUTE, HDF_TEXT};
     if (!read_attribute(vet, list, (void *)&text) || !text)
-        return (VetReport){.verdict = VET_UNLISTED};
+        return (CheckReport){.verdict = CHECK_UNLISTED};
     g_autoptr(Inventory) inventory = inventory_from_text(text);
-    if (!inventory) return (VetReport){.verdict = VET_DAMAGED};
+    if (!inventory) return (CheckReport){.verdict = CHECK_DAMAGED};
     const char *changed = inventory_first_change(inventory, read_entry, vet);
-    if (!changed) return (VetReport){.verdict = VET_SOUND};
-    VetReport report = {.verdict = vet->foreign ? VET_FOREIGN : VET_CHANGED};
+    if (!changed) return (CheckReport){.verdict = CHECK_SOUND};
+    CheckReport report = {.verdict = vet->foreign ? CHECK_FOREIGN : CHECK_CHANGED};
     g_strlcpy(report.changed, changed, sizeof report.changed);
     return report;
 }
@@ -221,8 +221,8 @@ static VetReport vet_inventory(Vet *vet) {
 /* The reading process */
 
 /* Frees nothing, since its process is about to end. */
-static VetReport vet_file(const char *path, size_t bytes, VetDepth depth, unsigned reader) {
-    Vet vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), -1, false, reader};
+static CheckReport check_file(const char *path, size_t bytes, CheckDepth depth, unsigned reader) {
+    Checker vet = {bytes, bytes, H5Tcopy(H5T_C_S1), H5Pcreate(H5P_DATASET_XFER), -1, false, reader};
     H5Tset_size(vet.text_type, H5T_VARIABLE);
     H5Tset_cset(vet.text_type, H5T_CSET_UTF8);
     H5Pset_vlen_mem_manager(vet.transfer, allocate_text, &vet, free_text, NULL);
@@ -232,13 +232,13 @@ static VetReport vet_file(const char *path, size_t bytes, VetDepth depth, unsign
     H5Pset_file_locking(access, 0, 1);
     hid_t root = H5Gopen2(H5Fopen(path, H5F_ACC_RDONLY, access), "/", H5P_DEFAULT);
     vet.root = root;
-    if (root >= 0 && depth == VET_INVENTORY) return vet_inventory(&vet);
-    if (root >= 0 && vet_group(&vet, root) &&
-        (depth == VET_STAMP
-             ? H5Literate(root, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, vet_top_group, &vet)
-             : H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, vet_link, &vet)) >= 0)
-        return (VetReport){.verdict = VET_SOUND};
-    return (VetReport){.verdict = vet.foreign ? VET_FOREIGN : VET_DAMAGED};
+    if (root >= 0 && depth == CHECK_INVENTORY) return check_inventory(&vet);
+    if (root >= 0 && check_group(&vet, root) &&
+        (depth == CHECK_STAMP
+             ? H5Literate(root, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, check_top_group, &vet)
+             : H5Lvisit(root, H5_INDEX_NAME, H5_ITER_NATIVE, check_link, &vet)) >= 0)
+        return (CheckReport){.verdict = CHECK_SOUND};
+    return (CheckReport){.verdict = vet.foreign ? CHECK_FOREIGN : CHECK_DAMAGED};
 }
 
 static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
@@ -260,13 +260,13 @@ typedef struct {
     int answer, failure;
 } Reader;
 
-static Reader start_reader(const char *path, size_t bytes, VetDepth depth, unsigned number) {
+static Reader start_reader(const char *path, size_t bytes, CheckDepth depth, unsigned number) {
     int ends[2];
     if (pipe(ends) != 0) return (Reader){-1, -1, errno};
     pid_t child = fork();
     if (child == 0) {
-        confine(bytes, depth == VET_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes);
-        VetReport report = vet_file(path, bytes, depth, number);
+        confine(bytes, depth == CHECK_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes);
+        CheckReport report = check_file(path, bytes, depth, number);
         _exit(write(ends[1], &report, sizeof report) < 0);
     }
     Reader reader = {child, ends[0], errno};
@@ -274,26 +274,26 @@ static Reader start_reader(const char *path, size_t bytes, VetDepth depth, unsig
     return reader;
 }
 
-static VetReport await_reader(Reader reader) {
-    VetReport report = {.verdict = VET_FAILED};
+static CheckReport await_reader(Reader reader) {
+    CheckReport report = {.verdict = CHECK_FAILED};
     if (reader.process > 0) {
         if (read(reader.answer, &report, sizeof report) != sizeof report)
-            report.verdict = VET_DAMAGED;
+            report.verdict = CHECK_DAMAGED;
         waitpid(reader.process, NULL, 0);
     }
     if (reader.answer >= 0) close(reader.answer);
     return report;
 }
 
-VetReport hdf_vet(const char *path, size_t bytes, VetDepth depth) {
+CheckReport hdf_check(const char *path, size_t bytes, CheckDepth depth) {
     Reader readers[READERS];
-    unsigned count = depth == VET_EVERYTHING ? READERS : 1;
+    unsigned count = depth == CHECK_EVERYTHING ? READERS : 1;
     for (unsigned i = 0; i < count; i++) readers[i] = start_reader(path, bytes, depth, i);
-    VetReport report = {.verdict = VET_SOUND};
+    CheckReport report = {.verdict = CHECK_SOUND};
     int failure = 0;
     for (unsigned i = 0; i < count; i++) {
-        VetReport own = await_reader(readers[i]);
-        if (report.verdict != VET_SOUND) continue;
+        CheckReport own = await_reader(readers[i]);
+        if (report.verdict != CHECK_SOUND) continue;
         report = own;
         failure = readers[i].failure;
     }

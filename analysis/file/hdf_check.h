@@ -8,27 +8,27 @@
 enum { HDF_CONVERSION_BYTES = 1 << 15 };
 
 typedef enum {
-    VET_SOUND,
-    VET_DAMAGED,
-    VET_FOREIGN,  /* it has links, storage in other files or filters that are not built in */
-    VET_CHANGED,  /* something in its inventory is missing, or has other values */
-    VET_UNLISTED, /* it has no inventory */
-    VET_FAILED,   /* there could be no such process; errno says why */
-} Vetting;
+    CHECK_SOUND,
+    CHECK_DAMAGED,
+    CHECK_FOREIGN,  /* it has links, storage in other files or filters that are not built in */
+    CHECK_CHANGED,  /* something in its inventory is missing, or has other values */
+    CHECK_UNLISTED, /* it has no inventory */
+    CHECK_FAILED,   /* there could be no such process; errno says why */
+} CheckResult;
 
 typedef enum {
-    VET_STAMP, /* the attributes of the root, and of the groups in it */
-    VET_EVERYTHING,
-    VET_INVENTORY, /* for a file with no seal: all that its inventory lists, against the checksums
-                    */
-} VetDepth;
+    CHECK_STAMP, /* the attributes of the root, and of the groups in it */
+    CHECK_EVERYTHING,
+    CHECK_INVENTORY, /* for a file with no seal: all that its inventory lists, against the checksums
+                      */
+} CheckDepth;
 
 /* The most that deflate can shrink anything by. */
 enum { HDF_MOST_COMPRESSION = 1032 };
 
 typedef struct {
-    Vetting verdict;
-    char changed[124]; /* the path of what has changed, with VET_CHANGED */
-} VetReport;
+    CheckResult verdict;
+    char changed[124]; /* the path of what has changed, with CHECK_CHANGED */
+} CheckReport;
 
-VetReport hdf_vet(const char *path, size_t bytes, VetDepth depth);
+CheckReport hdf_check(const char *path, size_t bytes, CheckDepth depth);

@@ -1,5 +1,6 @@
-/* Where a catalog and a tally lie in an HDF5 file (docs/reference/results.md). A tally and its figures go
- * under any group `root`, so a file can hold several; there is one catalog, at the top. */
+/* Where a catalog and a tally lie in an HDF5 file (docs/reference/results.md). A tally and its
+ * figures go under any group `root`, so a file can hold several; there is one catalog, at the top.
+ */
 #pragma once
 
 #include "analysis/file/hdf.h"
@@ -23,8 +24,8 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog);
 Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices);
 
 /* The catalog's last part. */
-void store_write_reliance(Hdf *hdf, const Reliance *reliance);
-void store_read_reliance(Hdf *hdf, Catalog *catalog);
+void store_write_assumption_use(Hdf *hdf, const AssumptionUse *assumption_use);
+void store_read_assumption_use(Hdf *hdf, Catalog *catalog);
 
 void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
 Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);

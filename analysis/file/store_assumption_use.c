@@ -17,41 +17,41 @@ static const struct {
     [SUBJECT_GAME] = {"reliance", "aspect", "game_rests_on"},
 };
 
-void store_write_reliance(Hdf *hdf, const Reliance *reliance) {
-    if (!reliance) return;
+void store_write_assumption_use(Hdf *hdf, const AssumptionUse *assumption_use) {
+    if (!assumption_use) return;
     hdf_enter(hdf, "/", "reliance");
-    hdf_axis(hdf, "set", (size_t)reliance->set_count, 1);
-    hdf_axis(hdf, "byte", reliance->set_size, 1);
+    hdf_axis(hdf, "set", (size_t)assumption_use->set_count, 1);
+    hdf_axis(hdf, "byte", assumption_use->set_size, 1);
     hdf_axis(hdf, "aspect", GAME_ASPECTS, 1);
-    hdf_write(hdf, "assumptions", HDF_UINT8, AXES("set", "byte"), reliance->sets);
+    hdf_write(hdf, "assumptions", HDF_UINT8, AXES("set", "byte"), assumption_use->sets);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
         hdf_enter(hdf, "/", PLACES[subject].group);
         hdf_write(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis),
-                  reliance->set_of[subject]);
+                  assumption_use->set_of[subject]);
     }
 }
 
-void store_read_reliance(Hdf *hdf, Catalog *catalog) {
+void store_read_assumption_use(Hdf *hdf, Catalog *catalog) {
     hdf_enter(hdf, "/", "");
     if (!hdf_has(hdf, "reliance")) return;
     hdf_enter(hdf, "/", "reliance");
-    Reliance *reliance = catalog_add_reliance(catalog);
+    AssumptionUse *assumption_use = catalog_add_assumption_use(catalog);
     size_t count = hdf_length(hdf, "set");
     g_autofree uint8_t *sets = hdf_read(hdf, "assumptions", HDF_UINT8, AXES("set", "byte"));
-    bool fits = sets && count > 0 && count <= INT32_MAX && reliance->set_size > 0 &&
-                hdf_length(hdf, "byte") == reliance->set_size &&
+    bool fits = sets && count > 0 && count <= INT32_MAX && assumption_use->set_size > 0 &&
+                hdf_length(hdf, "byte") == assumption_use->set_size &&
                 hdf_length(hdf, "aspect") == GAME_ASPECTS;
     if (!hdf_require(hdf, fits, "assumptions") || !sets) return;
-    reliance->set_count = (int32_t)count;
-    reliance->sets = memcpy(arena_alloc(catalog->arena, count * reliance->set_size), sets,
-                            count * reliance->set_size);
+    assumption_use->set_count = (int32_t)count;
+    assumption_use->sets = memcpy(arena_alloc(catalog->arena, count * assumption_use->set_size),
+                                  sets, count * assumption_use->set_size);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
         hdf_enter(hdf, "/", PLACES[subject].group);
         g_autofree int32_t *read =
             hdf_read(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis));
         for (int32_t i = 0; read && i < catalog_subjects(catalog, subject); i++)
-            if (hdf_require(hdf, read[i] >= 0 && read[i] < reliance->set_count,
+            if (hdf_require(hdf, read[i] >= 0 && read[i] < assumption_use->set_count,
                             PLACES[subject].name))
-                reliance->set_of[subject][i] = read[i];
+                assumption_use->set_of[subject][i] = read[i];
     }
 }

@@ -101,7 +101,7 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
     hdf_set(hdf, "point_count", HDF_INT32, &(int32_t){catalog_even_points(catalog)});
     hdf_set(hdf, "point_stride", HDF_INT32, &catalog->point_stride);
-    store_write_reliance(hdf, catalog->reliance);
+    store_write_assumption_use(hdf, catalog->assumption_use);
 }
 
 static void read_items(Hdf *hdf, Catalog *catalog, ItemKind kind) {
@@ -161,7 +161,7 @@ Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
     catalog->point_unit = arena_strdup(catalog->arena, hdf_get_text(hdf, "point_unit"));
     catalog->point_count = get_size(hdf, "point_count", 0);
     catalog->point_stride = get_size(hdf, "point_stride", 1);
-    store_read_reliance(hdf, catalog);
+    store_read_assumption_use(hdf, catalog);
     if (!hdf_require(hdf, catalog->point_count <= INT32_MAX / 2, "point_count")) return NULL;
     catalog_add_later_points(catalog, max_choices);
     /* Each point has as many cells again for the games that ended before it. */

@@ -149,7 +149,8 @@ static WayTarget scene_at(const Review *review, const Table *scenes, int row) {
 
 static void find_unseen(Review *review, const Table *scenes) {
     for (int row = 0; row < table_rows(scenes); row++) {
-        if (table_number(scenes, row, "games_seen") > 0 || *marks_at(scenes, row)) continue;
+        if (table_number(scenes, row, "games_seen") > 0 || *assumption_notes_at(scenes, row))
+            continue;
         add_unseen(review, table_text(scenes, row, "name"), scenes, row,
                    scene_at(review, scenes, row), "%s",
                    table_number(scenes, row, "triggers_dropped") > 0
@@ -164,9 +165,10 @@ static void find_unseen(Review *review, const Table *scenes) {
         "very likely below %s.",
         say_count(review->games).text, plural(review->games), say_bound(review).text);
     for (int row = 0; row < table_rows(scenes); row++)
-        if (table_number(scenes, row, "games_seen") == 0 && *marks_at(scenes, row))
+        if (table_number(scenes, row, "games_seen") == 0 && *assumption_notes_at(scenes, row))
             add_unseen(review, table_text(scenes, row, "name"), scenes, row,
-                       scene_at(review, scenes, row), "rests on %s.", marks_at(scenes, row));
+                       scene_at(review, scenes, row), "rests on %s.",
+                       assumption_notes_at(scenes, row));
     conclude(review, "never_seen_as_assumed", TONE_NOTE,
              "scene was never seen under these assumptions",
              "scenes were never seen under these assumptions", OTHER_VALUES);
@@ -184,7 +186,7 @@ static void find_unreached_endings(Review *review) {
     for (guint i = 0; i < endings->len; i++) {
         if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]))
             continue;
-        g_autofree char *mark = marks_of(review->results, SUBJECT_ENDING, (int32_t)i);
+        g_autofree char *mark = assumption_notes_of(review->results, SUBJECT_ENDING, (int32_t)i);
         add_unseen(review, endings->pdata[i], NULL, 0, (WayTarget){TARGET_ENDING, (int32_t)i},
                    "ended no game%s%s.", *mark ? " under these assumptions: it rests on " : "",
                    mark);
@@ -307,11 +309,11 @@ static void find_lopsided_tests(Review *review) {
 static void gather_unoffered(Review *review, bool assumed) {
     const Catalog *catalog = review->results->catalog;
     g_autoptr(Table) responses = figures_responses(review->results);
-    marks_add(responses, review->results, ROWS_LINES, MARKS_BRIEF);
+    assumption_notes_add(responses, review->results, ROWS_LINES, NOTES_BRIEF);
     for (int row = 0; row < table_rows(responses); row++) {
         int32_t index = catalog_item(catalog, ITEM_RESPONSE, row)->scene;
         if (index < 0 || table_number(responses, row, "offered") > 0) continue;
-        const char *mark = marks_at(responses, row);
+        const char *mark = assumption_notes_at(responses, row);
         if (!response_is_real(responses, row) || (*mark != '\0') != assumed) continue;
         const Item *scene = catalog_item(catalog, ITEM_SCENE, index);
         double runs =
@@ -330,7 +332,7 @@ static void find_unoffered(Review *review) {
              "responses were never offered",
              "The scene came up, but the response's condition never held, or no player took the "
              "way to its menu.");
-    if (!review->results->catalog->reliance) return;
+    if (!review->results->catalog->assumption_use) return;
     gather_unoffered(review, true);
     conclude(review, "never_offered_as_assumed", TONE_NOTE,
              "response was never offered under these assumptions",
@@ -377,7 +379,7 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     g_autoptr(Table) scenes =
         figures_scenes(results, replays_within_career(results, options->replays));
     table_keep_if(scenes, scene_is_visible);
-    marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
+    assumption_notes_add(scenes, results, ROWS_SCENES, NOTES_BRIEF);
     find_faults(&review);
     guint first_unseen = findings->len;
     find_unseen(&review, scenes);

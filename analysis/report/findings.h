@@ -1,4 +1,5 @@
-/* What a writer should look at in a batch's results, in plain sentences (docs/reference/commands.md). */
+/* What a writer should look at in a batch's results, in plain sentences
+ * (docs/reference/commands.md). */
 #pragma once
 
 #include "analysis/report/page.h"

@@ -56,7 +56,7 @@ void picture_tic(Picture *picture, const char *text, int width) {
 }
 
 static bool run_gnuplot(const char *folder, GError **error) {
-    g_autofree char *program = tool_find("gnuplot");
+    g_autofree char *program = os_find_program("gnuplot");
     if (!program) {
         g_set_error(
             error, SAGASIM_ERROR, FAILURE_SYSTEM,

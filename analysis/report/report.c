@@ -35,9 +35,9 @@ static void add_marked(const Report *report, RowKind rows, const char *name, Tab
                        const PageColumn *columns) {
     g_autoptr(GArray) shown = g_array_new(TRUE, TRUE, sizeof(PageColumn));
     for (; columns->key; columns++) g_array_append_vals(shown, columns, 1);
-    marks_add(table, report->results, rows, MARKS_BRIEF);
+    assumption_notes_add(table, report->results, rows, NOTES_BRIEF);
     int row = 0;
-    while (row < table_rows(table) && !*marks_at(table, row)) row++;
+    while (row < table_rows(table) && !*assumption_notes_at(table, row)) row++;
     if (row < table_rows(table))
         g_array_append_vals(shown, COLUMNS(PROSE("rests_on", "Rests on")), 1);
     page_table(report->page, name, table, &g_array_index(shown, PageColumn, 0));
@@ -116,8 +116,8 @@ static void add_findings(const Report *report, const GPtrArray *findings) {
                    "These are the odds for simulated players who choose by \"%s\". People who play "
                    "another way will see other things.",
                    options->chooser);
-    g_autofree char *caution = marks_caution(report->results);
-    if (report->results->catalog->reliance)
+    g_autofree char *caution = assumption_notes_caution(report->results);
+    if (report->results->catalog->assumption_use)
         page_paragraph(report->page,
                        "Some things that only the game's own engine knows are assumed. "
                        "The tables say which results rest on them. %s",
@@ -310,10 +310,10 @@ static void add_rules(const Report *report) {
 
 static void add_assumptions(const Report *report) {
     g_autoptr(Table) assumptions = figures_assumptions(report->results);
-    marks_add_reach(assumptions, report->results);
+    assumption_notes_add_reach(assumptions, report->results);
     table_sort(assumptions, "-games_read", NULL);
     /* With no key, the columns end there. */
-    const char *scenes = report->results->catalog->reliance ? "scenes" : NULL;
+    const char *scenes = report->results->catalog->assumption_use ? "scenes" : NULL;
     if (open_section(report, assumptions, "assumptions", "Assumptions",
                      "What stands in for things that only the game's own engine knows."))
         page_table(report->page, "assumptions", assumptions,

@@ -16,20 +16,20 @@ static GPtrArray *names_in(const Results *results, Subject subject, int32_t set)
     const Catalog *catalog = results->catalog;
     GPtrArray *names = g_ptr_array_new();
     for (int32_t i = 0; set && i < catalog_count(catalog, ITEM_ASSUMPTION); i++)
-        if (reliance_has(catalog->reliance, set, i) && mattered(results, subject, i))
+        if (assumption_use_has(catalog->assumption_use, set, i) && mattered(results, subject, i))
             g_ptr_array_add(names, (gpointer)catalog_item(catalog, ITEM_ASSUMPTION, i)->id);
     return names;
 }
 
 static int32_t set_of(const Results *results, Subject subject, int32_t index) {
-    const Reliance *reliance = results->catalog->reliance;
-    return reliance && index >= 0 ? reliance->set_of[subject][index] : 0;
+    const AssumptionUse *assumption_use = results->catalog->assumption_use;
+    return assumption_use && index >= 0 ? assumption_use->set_of[subject][index] : 0;
 }
 
 static char *say_set(const Results *results, Subject subject, int32_t set, MarkStyle style) {
     g_autoptr(GPtrArray) names = names_in(results, subject, set);
     if (!names->len) return g_strdup("");
-    if (style == MARKS_WHOLE) {
+    if (style == NOTES_WHOLE) {
         g_ptr_array_add(names, NULL);
         return g_strjoinv(LIST_JOINT, (char **)names->pdata);
     }
@@ -38,13 +38,13 @@ static char *say_set(const Results *results, Subject subject, int32_t set, MarkS
     return g_strdup_printf("%s and %s more", first, say_count(names->len - 1).text);
 }
 
-char *marks_of(const Results *results, Subject subject, int32_t index) {
-    return say_set(results, subject, set_of(results, subject, index), MARKS_BRIEF);
+char *assumption_notes_of(const Results *results, Subject subject, int32_t index) {
+    return say_set(results, subject, set_of(results, subject, index), NOTES_BRIEF);
 }
 
-json_t *marks_to_json(const Results *results, Subject subject, int32_t index) {
+json_t *assumption_notes_to_json(const Results *results, Subject subject, int32_t index) {
     g_autofree char *names =
-        say_set(results, subject, set_of(results, subject, index), MARKS_WHOLE);
+        say_set(results, subject, set_of(results, subject, index), NOTES_WHOLE);
     g_autofree char *valid = g_utf8_make_valid(names, -1);
     return cell_to_json((Cell){.text = valid}, COLUMN_LIST);
 }
@@ -95,14 +95,14 @@ static int32_t set_of_row(const Results *results, GHashTable *sets, const Table 
                   catalog_find_scene(results->catalog, table_text(table, row, "scene"), NULL));
 }
 
-void marks_add(Table *table, const Results *results, RowKind rows, MarkStyle style) {
-    const Reliance *reliance = results->catalog->reliance;
-    if (!reliance) return;
+void assumption_notes_add(Table *table, const Results *results, RowKind rows, MarkStyle style) {
+    const AssumptionUse *assumption_use = results->catalog->assumption_use;
+    if (!assumption_use) return;
     g_autoptr(GHashTable) sets = sets_by_name(results, rows);
-    g_autofree const char **said = g_new0(const char *, (gsize)reliance->set_count);
+    g_autofree const char **said = g_new0(const char *, (gsize)assumption_use->set_count);
     Subject subject = rows == ROWS_TRACKED ? SUBJECT_TRACKED : SUBJECT_SCENE;
     table_widen(table,
-                (Column){"rests_on", "Rests on", style == MARKS_WHOLE ? COLUMN_LIST : COLUMN_TEXT});
+                (Column){"rests_on", "Rests on", style == NOTES_WHOLE ? COLUMN_LIST : COLUMN_TEXT});
     for (int row = 0; row < table_rows(table); row++) {
         int32_t set = set_of_row(results, sets, table, row, rows);
         if (!said[set]) {
@@ -113,32 +113,32 @@ void marks_add(Table *table, const Results *results, RowKind rows, MarkStyle sty
     }
 }
 
-const char *marks_at(const Table *table, int row) {
+const char *assumption_notes_at(const Table *table, int row) {
     return table_column(table, "rests_on") < 0 ? "" : table_text(table, row, "rests_on");
 }
 
-void marks_add_reach(Table *assumptions, const Results *results) {
+void assumption_notes_add_reach(Table *assumptions, const Results *results) {
     static const Column COLUMNS[] = {[SUBJECT_SCENE] = {"scenes", "Scenes", COLUMN_COUNT},
                                      [SUBJECT_RESPONSE] = {"responses", "Responses", COLUMN_COUNT},
                                      [SUBJECT_PASSAGE] = {"passages", "Passages", COLUMN_COUNT}};
-    const Reliance *reliance = results->catalog->reliance;
-    for (Subject subject = 0; reliance && subject < G_N_ELEMENTS(COLUMNS); subject++) {
-        g_autofree int32_t *users = g_new0(int32_t, (gsize)reliance->set_count);
+    const AssumptionUse *assumption_use = results->catalog->assumption_use;
+    for (Subject subject = 0; assumption_use && subject < G_N_ELEMENTS(COLUMNS); subject++) {
+        g_autofree int32_t *users = g_new0(int32_t, (gsize)assumption_use->set_count);
         for (int32_t i = 0; i < catalog_subjects(results->catalog, subject); i++)
-            users[reliance->set_of[subject][i]]++;
+            users[assumption_use->set_of[subject][i]]++;
         table_widen(assumptions, COLUMNS[subject]);
         for (int row = 0; row < table_rows(assumptions); row++) {
             double count = 0;
-            for (int32_t set = 1; set < reliance->set_count; set++)
-                count += reliance_has(reliance, set, row) ? users[set] : 0;
+            for (int32_t set = 1; set < assumption_use->set_count; set++)
+                count += assumption_use_has(assumption_use, set, row) ? users[set] : 0;
             table_set_last(assumptions, row,
                            (Cell){.number = mattered(results, subject, row) ? count : 0});
         }
     }
 }
 
-char *marks_caution(const Results *results) {
-    g_autofree char *names = marks_of(results, SUBJECT_GAME, GAME_INDIRECTLY);
+char *assumption_notes_caution(const Results *results) {
+    g_autofree char *names = assumption_notes_of(results, SUBJECT_GAME, GAME_INDIRECTLY);
     if (!*names) return NULL;
     return g_strdup_printf("Unmarked odds can shift too, as %s can change a scene's rivals in the "
                            "deck, when a game ends or which games and choices count.",

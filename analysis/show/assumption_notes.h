@@ -8,20 +8,20 @@
 typedef enum { ROWS_SCENES, ROWS_LINES, ROWS_TESTS, ROWS_OUTCOMES, ROWS_TRACKED } RowKind;
 
 typedef enum {
-    MARKS_BRIEF, /* for people: one name, and how many more */
-    MARKS_WHOLE,
+    NOTES_BRIEF, /* for people: one name, and how many more */
+    NOTES_WHOLE,
 } MarkStyle;
 
 /* Gives a table of figures the column "rests_on", unless the game reads no assumption. */
-void marks_add(Table *table, const Results *results, RowKind rows, MarkStyle style);
+void assumption_notes_add(Table *table, const Results *results, RowKind rows, MarkStyle style);
 /* The row's brief mark, or "" if it has none. */
-const char *marks_at(const Table *table, int row);
+const char *assumption_notes_at(const Table *table, int row);
 /* The brief mark of one result, or "". The caller frees it. */
-char *marks_of(const Results *results, Subject subject, int32_t index);
+char *assumption_notes_of(const Results *results, Subject subject, int32_t index);
 /* An array of all the names. */
-json_t *marks_to_json(const Results *results, Subject subject, int32_t index);
+json_t *assumption_notes_to_json(const Results *results, Subject subject, int32_t index);
 
 /* For the table of assumptions: how many scenes, responses and passages rest on each. */
-void marks_add_reach(Table *assumptions, const Results *results);
+void assumption_notes_add_reach(Table *assumptions, const Results *results);
 /* A sentence on what moves even unmarked results, or NULL if nothing does. The caller frees it. */
-char *marks_caution(const Results *results);
+char *assumption_notes_caution(const Results *results);

@@ -36,15 +36,15 @@ static Table *whole_table(const Results *results, Topic topic, int replays, Mark
     switch (topic) {
     case TOPIC_RESPONSES:
     case TOPIC_LINES:
-    case TOPIC_PASSAGES: marks_add(table, results, ROWS_LINES, style); break;
-    case TOPIC_TESTS: marks_add(table, results, ROWS_TESTS, style); break;
-    case TOPIC_ECONOMY: marks_add(table, results, ROWS_TRACKED, style); break;
-    case TOPIC_OUTCOMES: marks_add(table, results, ROWS_OUTCOMES, style); break;
-    case TOPIC_ASSUMPTIONS: marks_add_reach(table, results); break;
+    case TOPIC_PASSAGES: assumption_notes_add(table, results, ROWS_LINES, style); break;
+    case TOPIC_TESTS: assumption_notes_add(table, results, ROWS_TESTS, style); break;
+    case TOPIC_ECONOMY: assumption_notes_add(table, results, ROWS_TRACKED, style); break;
+    case TOPIC_OUTCOMES: assumption_notes_add(table, results, ROWS_OUTCOMES, style); break;
+    case TOPIC_ASSUMPTIONS: assumption_notes_add_reach(table, results); break;
     case TOPIC_DISCOVERY:
     case TOPIC_PERSONAS:
     case TOPIC_RULES: break;
-    default: marks_add(table, results, ROWS_SCENES, style);
+    default: assumption_notes_add(table, results, ROWS_SCENES, style);
     }
     return table;
 }
@@ -56,7 +56,7 @@ static bool is_designers(const Table *lines, int row) {
 static Table *chosen_rows(const Results *results, const ShowOptions *options, GError **error) {
     g_autoptr(Table) table =
         whole_table(results, options->topic, options->replays,
-                    options->format == FORMAT_TEXT ? MARKS_BRIEF : MARKS_WHOLE);
+                    options->format == FORMAT_TEXT ? NOTES_BRIEF : NOTES_WHOLE);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SCENES) {
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
@@ -150,7 +150,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
         break;
     default:
         fputs("Default: the game gave no value, so sagasim chose one.\n", out);
-        if (results->catalog->reliance)
+        if (results->catalog->assumption_use)
             fputs("Scenes, Responses, Passages: how many rest on it.\n", out);
     }
 }
@@ -262,21 +262,22 @@ static void add_players(json_t *answer, const Results *results) {
                         results->persona ? text_to_json(results->persona) : json_null());
 }
 
-static void add_reliance(json_t *answer, const Results *results) {
+static void add_assumption_use(json_t *answer, const Results *results) {
     const GPtrArray *names = results->catalog->endings;
-    if (!results->catalog->reliance) return;
+    if (!results->catalog->assumption_use) return;
     json_t *endings = json_array();
     for (guint i = 0; i < names->len; i++)
-        json_array_append_new(endings, marks_to_json(results, SUBJECT_ENDING, (int32_t)i));
+        json_array_append_new(endings,
+                              assumption_notes_to_json(results, SUBJECT_ENDING, (int32_t)i));
     json_object_set_new(answer, "endings_rest_on", endings);
     json_object_set_new(answer, "indirectly_rests_on",
-                        marks_to_json(results, SUBJECT_GAME, GAME_INDIRECTLY));
+                        assumption_notes_to_json(results, SUBJECT_GAME, GAME_INDIRECTLY));
 }
 
 static void add_every_topic(json_t *answer, const Results *results, int replays) {
     for (Topic topic = TOPIC_SCENES; TOPIC_NAMES[topic]; topic++) {
         if (topic == TOPIC_LINES || (topic == TOPIC_PERSONAS && results->persona)) continue;
-        g_autoptr(Table) whole = whole_table(results, topic, replays, MARKS_WHOLE);
+        g_autoptr(Table) whole = whole_table(results, topic, replays, NOTES_WHOLE);
         add_topic(answer, results, topic, whole);
     }
 }
@@ -332,7 +333,7 @@ static void print_answer(const Results *results, const Table *table, const ShowO
     add_extent(answer, results);
     add_players(answer, results);
     add_totals(answer, results);
-    add_reliance(answer, results);
+    add_assumption_use(answer, results);
     if (table)
         add_topic(answer, results, options->topic, table);
     else

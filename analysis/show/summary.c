@@ -93,7 +93,7 @@ void summary_print_career_caution(const Results *results, FILE *out) {
 }
 
 void summary_print_assumed_caution(const Results *results, FILE *out) {
-    g_autofree char *caution = marks_caution(results);
+    g_autofree char *caution = assumption_notes_caution(results);
     if (caution) print_safely(out, "%s", caution);
 }
 
@@ -114,7 +114,7 @@ static void print_unseen(const Table *scenes, int unseen, bool assumed, const Sh
                          FILE *out) {
     int count = 0;
     for (int row = 0; row < unseen; row++) {
-        const char *mark = marks_at(scenes, row);
+        const char *mark = assumption_notes_at(scenes, row);
         if ((*mark != '\0') != assumed || count++ >= MOST_LISTED) continue;
         if (count == 1 && assumed) fputs("\nNever seen under these assumptions\n", out);
         if (count == 1 && !assumed)
@@ -150,7 +150,7 @@ static void print_rarest(const Results *results, const Table *scenes, int first,
         table_add_number(table, table_number(scenes, row, "p_never_in_replays"));
     }
     if (!table_rows(table)) return;
-    marks_add(table, results, ROWS_SCENES, MARKS_BRIEF);
+    assumption_notes_add(table, results, ROWS_SCENES, NOTES_BRIEF);
     fputc('\n', out);
     table_print(table, 0, options->width, out);
 }
@@ -197,7 +197,7 @@ static void print_exposure(const Results *results, Table *scenes, const ShowOpti
                  say_number(in_one).text, later);
     print_discovery(results, options->replays, out);
     summary_print_reading(results, out);
-    marks_add(scenes, results, ROWS_SCENES, MARKS_BRIEF);
+    assumption_notes_add(scenes, results, ROWS_SCENES, NOTES_BRIEF);
     print_unseen(scenes, unseen, false, options, out);
     print_unseen(scenes, unseen, true, options, out);
     print_rarest(results, scenes, unseen, options, out);
@@ -215,7 +215,7 @@ static void print_unreached_endings(const Results *results, FILE *out) {
             reached = outcome->kind == OUTCOME_ENDING && g_str_equal(outcome->name, name);
         }
         if (reached || is_stand_in(name)) continue;
-        g_autofree char *mark = marks_of(results, SUBJECT_ENDING, (int32_t)ending);
+        g_autofree char *mark = assumption_notes_of(results, SUBJECT_ENDING, (int32_t)ending);
         print_safely(out, "  No game reached the ending \"%s\"%s%s.", name,
                      *mark ? " under these assumptions: it rests on " : "", mark);
     }
@@ -223,7 +223,7 @@ static void print_unreached_endings(const Results *results, FILE *out) {
 
 static void print_outcomes(const Results *results, const ShowOptions *options, FILE *out) {
     g_autoptr(Table) outcomes = stops_outcomes(results);
-    marks_add(outcomes, results, ROWS_OUTCOMES, MARKS_BRIEF);
+    assumption_notes_add(outcomes, results, ROWS_OUTCOMES, NOTES_BRIEF);
     fputs("\nHow games ended (Low to High is a 95% interval)\n", out);
     print_first(outcomes, MOST_ROWS, "outcomes", options, out);
     print_unreached_endings(results, out);
@@ -250,7 +250,7 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
         table_add_number(table, table_number(economy, end, "mean"));
         table_add_text(table, table_number(economy, end, "games") > 0 ? range : "-");
     }
-    marks_add(table, results, ROWS_TRACKED, MARKS_BRIEF);
+    assumption_notes_add(table, results, ROWS_TRACKED, NOTES_BRIEF);
     fprintf(out, "\n%s (means, from the start to each game's own end)\n",
             results->catalog->seasons ? "Economy" : "Tracked values");
     print_first(table, MOST_ROWS, "economy", options, out);
@@ -286,11 +286,11 @@ static bool was_read(const Table *assumptions, int row) {
 
 static void print_assumptions(const Results *results, const ShowOptions *options, FILE *out) {
     g_autoptr(Table) assumptions = figures_assumptions(results);
-    marks_add_reach(assumptions, results);
+    assumption_notes_add_reach(assumptions, results);
     table_keep_if(assumptions, was_read);
     if (!table_rows(assumptions)) return;
     table_sort(assumptions, "-reads", NULL);
-    if (results->catalog->reliance) table_sort(assumptions, "-passages", NULL);
+    if (results->catalog->assumption_use) table_sort(assumptions, "-passages", NULL);
     table_sort(assumptions, "-default", NULL);
     fputs("\nAssumptions that these odds rest on\n", out);
     print_first(assumptions, MOST_ROWS, "assumptions", options, out);

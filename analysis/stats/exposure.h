@@ -1,5 +1,5 @@
-/* What players will see: lines, events, repeats, discovery and personas (docs/guides/exposure.md). A key
- * marked * has KEY_low and KEY_high beside it. A figure with no value is NaN. */
+/* What players will see: lines, events, repeats, discovery and personas (docs/guides/exposure.md).
+ * A key marked * has KEY_low and KEY_high beside it. A figure with no value is NaN. */
 #pragma once
 
 #include "analysis/stats/figures.h"

@@ -4,8 +4,9 @@
 
 #include "analysis/stats/odds.h"
 
-/* docs/reference/results.md lists the keys. Scenes have those of figures_repeats too; responses have p_seen
- * (offered), p_chosen, offered_per_game, chosen_per_game and words; passages per_game and words. */
+/* docs/reference/results.md lists the keys. Scenes have those of figures_repeats too; responses
+ * have p_seen (offered), p_chosen, offered_per_game, chosen_per_game and words; passages per_game
+ * and words. */
 Table *figures_scenes(const Results *results, int replays);
 Table *figures_responses(const Results *results);
 Table *figures_passages(const Results *results);

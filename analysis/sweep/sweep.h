@@ -1,4 +1,5 @@
-/* Measures at many points of settings, and the HDF5 file that holds them (docs/reference/sweep.md). */
+/* Measures at many points of settings, and the HDF5 file that holds them (docs/reference/sweep.md).
+ */
 #pragma once
 
 #include "analysis/file/hdf.h"

@@ -109,7 +109,7 @@ static int compare_obstacles(gconstpointer left, gconstpointer right, gpointer a
 /* Goes back from the target over links that no game passed. `onward` gets each one's next. */
 static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32_t *onward,
                            GArray *obstacles) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Obstacle));
     for (guint i = 0; i < goals->len; i++) {
         Obstacle goal = {.link = g_array_index(goals, int32_t, i)};
@@ -156,7 +156,7 @@ static int compare_leads(gconstpointer left, gconstpointer right, gpointer unuse
 
 /* Adds the way from the start to a link that games passed, searching back by the busiest first. */
 static void add_busiest_way(const WatchedBatch *batch, int32_t last, GArray *way) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     g_autofree Lead *leads = g_new0(Lead, (gsize)ways->link_count);
     g_autoptr(GSequence) open = g_sequence_new(NULL);
     int32_t met = 0;
@@ -226,11 +226,11 @@ static void keep_what_matters(const WatchedBatch *batch, const GArray *way, int3
     }
 }
 
-Headway *headway_find(const WatchedBatch *batch, WayTarget target) {
-    const Ways *ways = inquiry_ways(batch);
-    Headway *headway = g_new(Headway, 1);
-    *headway = (Headway){g_array_new(FALSE, FALSE, sizeof(Obstacle)),
-                         g_array_new(FALSE, FALSE, sizeof(int32_t))};
+Blockers *blockers_find(const WatchedBatch *batch, WayTarget target) {
+    const StoryGraph *ways = inquiry_ways(batch);
+    Blockers *blockers = g_new(Blockers, 1);
+    *blockers = (Blockers){g_array_new(FALSE, FALSE, sizeof(Obstacle)),
+                           g_array_new(FALSE, FALSE, sizeof(int32_t))};
     g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GArray) way = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autofree int32_t *onward = g_new(int32_t, (gsize)ways->link_count);
@@ -244,19 +244,19 @@ Headway *headway_find(const WatchedBatch *batch, WayTarget target) {
     if (seen_at != NO_LINK)
         add_busiest_way(batch, seen_at, way);
     else
-        find_obstacles(batch, goals, onward, headway->obstacles);
-    if (headway->obstacles->len) {
-        obstacle = g_array_index(headway->obstacles, Obstacle, 0).link;
+        find_obstacles(batch, goals, onward, blockers->obstacles);
+    if (blockers->obstacles->len) {
+        obstacle = g_array_index(blockers->obstacles, Obstacle, 0).link;
         add_busiest_way(batch, busiest_before(batch, &ways->links[obstacle]), way);
         for (int32_t link = obstacle; link != NO_LINK; link = onward[link])
             g_array_append_val(way, link);
     }
-    keep_what_matters(batch, way, obstacle, headway->chain);
-    return headway;
+    keep_what_matters(batch, way, obstacle, blockers->chain);
+    return blockers;
 }
 
-void headway_free(Headway *headway) {
-    g_array_unref(headway->obstacles);
-    g_array_unref(headway->chain);
-    g_free(headway);
+void blockers_free(Blockers *blockers) {
+    g_array_unref(blockers->obstacles);
+    g_array_unref(blockers->chain);
+    g_free(blockers);
 }

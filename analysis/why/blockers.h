@@ -8,7 +8,7 @@
 /* A batch and what was watched in it. Both are borrowed. */
 typedef struct {
     const Results *results;
-    const Evidence *evidence;
+    const ConditionTally *evidence;
 } WatchedBatch;
 
 typedef enum {
@@ -34,13 +34,13 @@ typedef struct {
     /* Of int32_t: the links that matter on the busiest way to the target, or through the first
      * obstacle. It is empty if nothing leads there. */
     GArray *chain;
-} Headway;
+} Blockers;
 
-Headway *headway_find(const WatchedBatch *batch, WayTarget target);
-void headway_free(Headway *headway);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Headway, headway_free)
+Blockers *blockers_find(const WatchedBatch *batch, WayTarget target);
+void blockers_free(Blockers *blockers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blockers, blockers_free)
 
-static inline const Ways *inquiry_ways(const WatchedBatch *batch) {
+static inline const StoryGraph *inquiry_ways(const WatchedBatch *batch) {
     return batch->evidence->program->ways;
 }
 

@@ -49,7 +49,7 @@ typedef struct {
 } NeededTruth;
 
 /* The same need, of the part within any `not`s. */
-static NeededTruth within_nots(const Ways *ways, NeededTruth need) {
+static NeededTruth within_nots(const StoryGraph *ways, NeededTruth need) {
     while (ways->parts[need.part].kind == PART_NOT)
         need = (NeededTruth){need.part + 1, !need.truth};
     return need;
@@ -180,7 +180,7 @@ static void add_mover(Table *movers, const WatchedBatch *batch, int row, const M
 
 /* An array of Mover, with those that help first. */
 static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     Indices variables = ways->parts[need.part].variables;
     GArray *movers = g_array_new(FALSE, FALSE, sizeof(Mover));
     for (int32_t i = 0; i < variables.count; i++) {
@@ -231,7 +231,7 @@ static void add_closeness(Table *table, const WatchedBatch *batch, NeededTruth n
 
 /* A clause is shown with its `not`, as the author wrote it. */
 static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTruth shown) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     const WayPart *part = &ways->parts[shown.part];
     const PartRecord *record = &batch->evidence->parts[shown.part];
     Table *table = tables->clauses;
@@ -252,7 +252,7 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
 }
 
 static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, NeededTruth need) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     NeededTruth inner = within_nots(ways, need);
     const WayPart *part = &ways->parts[inner.part];
     if (part_is_clause(part)) add_clause(tables, batch, need);
@@ -290,7 +290,7 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
         if (!best || mover->games.least > best->games.least) best = mover;
     }
     if (!best) return;
-    const Spot *spot = &best->write->origin;
+    const StoryPlace *spot = &best->write->origin;
     begin_sentence(text);
     if (spot->response >= 0) {
         g_autofree char *label =
@@ -314,7 +314,7 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
 }
 
 static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *text) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     NeededTruth need = within_nots(ways, shown);
     const PartRecord *record = &batch->evidence->parts[need.part];
     Sides sides = usual_sides(&ways->parts[need.part]);
@@ -347,7 +347,7 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
 
 /* For the parts of an `and` that must hold, or of an `or` that must fail, each of which did so. */
 static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *text) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     const WayPart *parts = ways->parts;
     const PartRecord *records = batch->evidence->parts;
     const char *did = need.truth ? "held" : "failed";
@@ -372,7 +372,7 @@ static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *t
 }
 
 static void blame(const WatchedBatch *batch, NeededTruth shown, GString *text) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     NeededTruth need = within_nots(ways, shown);
     const WayPart *part = &ways->parts[need.part];
     if (part_is_clause(part)) {

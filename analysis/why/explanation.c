@@ -66,10 +66,10 @@ static void add_place(Table *table, const WatchedBatch *batch, const WayLink *li
     table_add_text(table,
                    scene < 0 ? "" : catalog_item(batch->results->catalog, ITEM_SCENE, scene)->id);
     /* An arm of an `if` is best found by its condition. */
-    const Ways *ways = inquiry_ways(batch);
-    const Spot *spot = link->kind == LINK_BRANCH
-                           ? &ways->parts[ways->conditions[link->condition].part].origin
-                           : &link->origin;
+    const StoryGraph *ways = inquiry_ways(batch);
+    const StoryPlace *spot = link->kind == LINK_BRANCH
+                                 ? &ways->parts[ways->conditions[link->condition].part].origin
+                                 : &link->origin;
     table_add_text(table, spot->file);
     table_add_number(table, spot->line);
 }
@@ -114,7 +114,7 @@ static void add_winners(Explanation *explanation, const WatchedBatch *batch, int
     }
 }
 
-static bool holds_target(const Ways *ways, int32_t scene, WayTarget target) {
+static bool holds_target(const StoryGraph *ways, int32_t scene, WayTarget target) {
     if (target.kind == TARGET_SCENE) return target.item == scene;
     for (int32_t i = 0; i < ways->link_count; i++)
         if (ways->links[i].origin.scene == scene && target_is_at(target, &ways->links[i]))
@@ -122,7 +122,7 @@ static bool holds_target(const Ways *ways, int32_t scene, WayTarget target) {
     return false;
 }
 
-static WhyVerdict verdict_of(const Explanation *explanation, const Ways *ways,
+static WhyVerdict verdict_of(const Explanation *explanation, const StoryGraph *ways,
                              const Obstacle *first) {
     if (explanation->games_seen) return WHY_SEEN;
     bool crowded = first && first->cause == CAUSE_OUTDRAWN &&
@@ -131,7 +131,7 @@ static WhyVerdict verdict_of(const Explanation *explanation, const Ways *ways,
 }
 
 Explanation *explanation_new(const WatchedBatch *batch, WayTarget target) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     Explanation *explanation = g_new(Explanation, 1);
     *explanation = (Explanation){.target = target,
                                  .first_game = NO_GAME,
@@ -142,11 +142,11 @@ Explanation *explanation_new(const WatchedBatch *batch, WayTarget target) {
                                  .drawn = -1,
                                  .winners = table_new(WINNERS)};
     count_seen(explanation, batch->results);
-    g_autoptr(Headway) headway = headway_find(batch, target);
+    g_autoptr(Blockers) blockers = blockers_find(batch, target);
     g_autofree bool *added = g_new0(bool, (gsize)ways->condition_count + 1);
-    const Obstacle *obstacles = (const Obstacle *)headway->obstacles->data;
-    const int32_t *chain = (const int32_t *)headway->chain->data;
-    guint obstacle_count = headway->obstacles->len, steps = headway->chain->len;
+    const Obstacle *obstacles = (const Obstacle *)blockers->obstacles->data;
+    const int32_t *chain = (const int32_t *)blockers->chain->data;
+    guint obstacle_count = blockers->obstacles->len, steps = blockers->chain->len;
     explanation->verdict = verdict_of(explanation, ways, obstacle_count ? obstacles : NULL);
 
     if (obstacle_count) add_conditions(explanation, batch, obstacles[0].link, added);

@@ -1,4 +1,5 @@
-/* Why players see something as seldom as they do: a verdict and its evidence (docs/guides/why.md). */
+/* Why players see something as seldom as they do: a verdict and its evidence (docs/guides/why.md).
+ */
 #pragma once
 
 #include "analysis/stats/statistics.h"

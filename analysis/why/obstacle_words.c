@@ -84,7 +84,7 @@ static void tell_needs(GString *text, const WatchedBatch *batch, const WayLink *
 
 /* Where the other arm of an `if` leads, if that is straight to a scene or an ending. */
 static void tell_other_arm(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     const WayLink *at = NULL;
     for (int32_t i = 0; i < ways->link_count && !at; i++)
         if (ways->links[i].condition == link->condition && ways->links[i].sense != link->sense)
@@ -102,7 +102,7 @@ static void tell_other_arm(GString *text, const WatchedBatch *batch, const WayLi
 }
 
 static void tell_condition(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     const PartRecord *record = inquiry_condition(batch, link->condition);
     Count asked = {sum_of_groups(record->asked), record->games_asked};
     if (link->kind == LINK_TEST) {
@@ -132,7 +132,7 @@ static void tell_condition(GString *text, const WatchedBatch *batch, const WayLi
 }
 
 static void tell_seldom(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    const Ways *ways = inquiry_ways(batch);
+    const StoryGraph *ways = inquiry_ways(batch);
     const PartRecord *record = inquiry_condition(batch, link->condition);
     if (link->kind == LINK_DRAW)
         g_string_append(text, scene_name(batch, link->item));

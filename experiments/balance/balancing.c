@@ -48,27 +48,28 @@ typedef struct {
     Balance *balance;
     Crew crew;
     Desk *desks; /* along the crew */
-    Haunts haunts;
+    Decisions decisions;
     double spent; /* in games' worth */
     Progress progress;
 } Study;
 
-static double result_of(Desk *desk, Scout *scout, int32_t response, int32_t pass, int32_t goal) {
+static double result_of(Desk *desk, Rollouts *rollouts, int32_t response, int32_t pass,
+                        int32_t goal) {
     int32_t place = desk->places[response];
     double *results = desk->results + (ptrdiff_t)place * desk->goal_count;
-    if (!desk->tried[place]) scout_try(scout, response, pass, results);
+    if (!desk->tried[place]) rollouts_try(rollouts, response, pass, results);
     desk->tried[place] = true;
     return results[goal];
 }
 
-static void sample(Desk *desk, Scout *scout, Decision decision, int32_t index, int32_t pass) {
+static void sample(Desk *desk, Rollouts *rollouts, Decision decision, int32_t index, int32_t pass) {
     Visit *visit = &desk->visits[index];
     const int32_t *responses = visit->contrast->responses;
     Decision against = responses[0] == responses[1] ? decision : (Decision){responses + 1, 1};
     for (int32_t goal = 0; goal < desk->goal_count; goal++) {
-        double own = result_of(desk, scout, responses[0], pass, goal), gap = 0;
+        double own = result_of(desk, rollouts, responses[0], pass, goal), gap = 0;
         for (int32_t i = 0; i < against.count; i++)
-            gap += own - result_of(desk, scout, against.responses[i], pass, goal);
+            gap += own - result_of(desk, rollouts, against.responses[i], pass, goal);
         if (isnan(gap)) continue;
         GoalSum *sum = &desk->sums[(ptrdiff_t)index * desk->goal_count + goal];
         sum->sum += gap / against.count;
@@ -77,18 +78,18 @@ static void sample(Desk *desk, Scout *scout, Decision decision, int32_t index, i
     }
 }
 
-static void sample_pass(Desk *desk, Scout *scout, Decision decision, int32_t pass) {
-    double lot = scout_lot(scout, pass);
+static void sample_pass(Desk *desk, Rollouts *rollouts, Decision decision, int32_t pass) {
+    double lot = rollouts_lot(rollouts, pass);
     for (int32_t i = 0; i < decision.count; i++) desk->tried[i] = false;
     for (guint i = 0; i < desk->due->len; i++) {
         int32_t index = g_array_index(desk->due, int32_t, i);
         const Visit *visit = &desk->visits[index];
         if (pass >= visit->first_pass && pass < visit->end_pass && lot < visit->share)
-            sample(desk, scout, decision, index, pass);
+            sample(desk, rollouts, decision, index, pass);
     }
 }
 
-static void at_decision(void *context, Scout *scout, Decision decision) {
+static void at_decision(void *context, Rollouts *rollouts, Decision decision) {
     Desk *desk = context;
     if (decision.count < 2) return;
     for (int32_t i = 0; i < decision.count; i++) desk->places[decision.responses[i]] = i;
@@ -105,11 +106,11 @@ static void at_decision(void *context, Scout *scout, Decision decision) {
         }
     }
     for (int32_t pass = first_pass; pass < end_pass; pass++)
-        sample_pass(desk, scout, decision, pass);
+        sample_pass(desk, rollouts, decision, pass);
     for (int32_t i = 0; i < decision.count; i++) desk->places[decision.responses[i]] = NONE;
 }
 
-static void replay(Desk *desk, Scout *scout, Visit *visits, int32_t count, GoalSum *sums) {
+static void replay(Desk *desk, Rollouts *rollouts, Visit *visits, int32_t count, GoalSum *sums) {
     desk->visits = visits;
     desk->sums = sums;
     for (int32_t i = 0; i < count; i++) {
@@ -117,7 +118,7 @@ static void replay(Desk *desk, Scout *scout, Visit *visits, int32_t count, GoalS
         visits[i].next = *first;
         *first = i;
     }
-    scout_play(scout, visits->player, (Watcher){at_decision, NULL, desk});
+    rollouts_play(rollouts, visits->player, (Watcher){at_decision, NULL, desk});
     for (int32_t i = 0; i < count; i++) desk->first_visits[visits[i].contrast->responses[0]] = NONE;
 }
 
@@ -151,22 +152,23 @@ static size_t replay_some(Study *study, Visit *visits, size_t left) {
     Effort effort = crew_take_effort(study->crew);
     study->balance->forks += effort.forks;
     study->balance->forks_cut_short += effort.forks_cut_short;
-    study->spent += (double)effort.steps / study->haunts.steps_per_game;
+    study->spent += (double)effort.steps / study->decisions.steps_per_game;
     progress_show(&study->progress, MIN((int64_t)study->spent, study->progress.total));
     return end;
 }
 
 /* For the samples from `from` up to `to` in its sequence. */
-static void plan_visits(const Haunt *haunt, int64_t from, int64_t to, GArray *visits) {
-    int64_t players = haunt->players->len;
+static void plan_visits(const DecisionPoint *decision_point, int64_t from, int64_t to,
+                        GArray *visits) {
+    int64_t players = decision_point->players->len;
     for (int64_t at = from; at < MIN(to, from + players); at++) {
         int64_t place = at % players;
-        Visit visit = {.player = g_array_index(haunt->players, int64_t, place),
-                       .contrast = haunt->contrast,
+        Visit visit = {.player = g_array_index(decision_point->players, int64_t, place),
+                       .contrast = decision_point->contrast,
                        .group = (int32_t)(place % WORTH_GROUPS),
                        .first_pass = (int32_t)(at / players),
                        .end_pass = (int32_t)((to - 1 - place) / players + 1),
-                       .share = (double)players / (double)haunt->decisions};
+                       .share = (double)players / (double)decision_point->decisions};
         g_array_append_val(visits, visit);
     }
 }
@@ -184,7 +186,7 @@ static void play_round(Study *study, const GPtrArray *open, int64_t from, int64_
         done += replay_some(study, &g_array_index(visits, Visit, done), visits->len - done);
 #pragma omp parallel for schedule(dynamic) num_threads(study->crew.threads)
     for (guint i = 0; i < open->len; i++) {
-        Contrast *contrast = ((const Haunt *)open->pdata[i])->contrast;
+        Contrast *contrast = ((const DecisionPoint *)open->pdata[i])->contrast;
         if (contrast->responses[0] != contrast->responses[1])
             contrast_judge(study->balance, contrast);
     }
@@ -198,7 +200,7 @@ static int32_t keep_open(const Balance *balance, GPtrArray *open) {
     int32_t count = 0;
     guint kept = 0;
     for (guint i = 0; i < open->len; i++) {
-        const Contrast *contrast = ((const Haunt *)open->pdata[i])->contrast;
+        const Contrast *contrast = ((const DecisionPoint *)open->pdata[i])->contrast;
         if (balance->rounds && !contrast_is_open(balance, contrast)) continue;
         open->pdata[kept++] = open->pdata[i];
         for (int side = 0; side < 2; side++) {
@@ -217,8 +219,8 @@ static void play_rounds(Study *study, double budget) {
     for (int64_t samples = FIRST_SAMPLES; samples < most; samples *= 2) balance->looks++;
 
     g_autoptr(GPtrArray) open = g_ptr_array_new();
-    for (guint i = 0; i < study->haunts.each->len; i++)
-        g_ptr_array_add(open, &g_array_index(study->haunts.each, Haunt, i));
+    for (guint i = 0; i < study->decisions.each->len; i++)
+        g_ptr_array_add(open, &g_array_index(study->decisions.each, DecisionPoint, i));
     study->progress = progress_begin((int64_t)budget, "games' worth of forks at most");
     double price = 0; /* of one sample of one response, in the last round */
     for (int64_t from = 0; from < most && balance->rounds < balance->looks;) {
@@ -257,21 +259,21 @@ bool balancing_run(Balance *balance, const Content *content, double budget, int 
     g_autoptr(Jit) jit = jit_new(content->program);
     if (!threads) threads = omp_get_max_threads();
     Study study = {.balance = balance,
-                   .crew = {g_new(Scout *, (gsize)threads), threads},
+                   .crew = {g_new(Rollouts *, (gsize)threads), threads},
                    .desks = g_new(Desk, (gsize)threads)};
     for (int i = 0; i < threads; i++) {
-        study.crew.scouts[i] = scout_new(content->program, content->options, content->chooser, jit,
-                                         balance->horizon < 0 ? NEVER : balance->horizon);
+        study.crew.scouts[i] = rollouts_new(content->program, content->options, content->chooser,
+                                            jit, balance->horizon < 0 ? NEVER : balance->horizon);
         study.desks[i] = desk_new(balance);
     }
-    bool sound = haunts_find(&study.haunts, balance, content->options, study.crew, error);
+    bool sound = decisions_find(&study.decisions, balance, content->options, study.crew, error);
     if (sound) play_rounds(&study, budget);
     for (int i = 0; i < threads; i++) {
-        scout_free(study.crew.scouts[i]);
+        rollouts_free(study.crew.scouts[i]);
         desk_clear(&study.desks[i]);
     }
     g_free((void *)study.crew.scouts);
     g_free(study.desks);
-    haunts_clear(&study.haunts);
+    decisions_clear(&study.decisions);
     return sound;
 }

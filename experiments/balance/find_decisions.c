@@ -25,7 +25,7 @@ typedef struct {
     double origin, sums[5];
 } Powers;
 
-static void note_decision(void *context, Scout *scout G_GNUC_UNUSED, Decision decision) {
+static void note_decision(void *context, Rollouts *rollouts G_GNUC_UNUSED, Decision decision) {
     Diary *diary = context;
     bool wanted = false;
     for (int32_t i = 0; i < decision.count; i++)
@@ -42,7 +42,7 @@ static void note_goals(void *context, const double *goals) {
 
 typedef struct {
     Balance *balance;
-    GArray *haunts;
+    GArray *decisions;
     GHashTable *places; /* by pair of responses: 1 more than its place among the haunts */
     Powers *powers;
 } Ledger;
@@ -52,20 +52,20 @@ static void enter_contrast(Ledger *ledger, int32_t one, int32_t other, int64_t p
     gpointer key = GSIZE_TO_POINTER((gsize)one * count + (gsize)other);
     guint place = GPOINTER_TO_UINT(g_hash_table_lookup(ledger->places, key));
     if (!place) {
-        Haunt fresh = {balance_add_contrast(ledger->balance, one, other),
-                       g_array_new(FALSE, FALSE, sizeof(int64_t)), 0};
-        g_array_append_val(ledger->haunts, fresh);
-        place = ledger->haunts->len;
+        DecisionPoint fresh = {balance_add_contrast(ledger->balance, one, other),
+                               g_array_new(FALSE, FALSE, sizeof(int64_t)), 0};
+        g_array_append_val(ledger->decisions, fresh);
+        place = ledger->decisions->len;
         g_hash_table_insert(ledger->places, key, GUINT_TO_POINTER(place));
     }
-    Haunt *haunt = &g_array_index(ledger->haunts, Haunt, place - 1);
-    GArray *players = haunt->players;
-    haunt->contrast->decisions++;
+    DecisionPoint *decision_point = &g_array_index(ledger->decisions, DecisionPoint, place - 1);
+    GArray *players = decision_point->players;
+    decision_point->contrast->decisions++;
     if (!players->len || g_array_index(players, int64_t, players->len - 1) != player) {
         if (players->len == MOST_PLAYERS) return;
         g_array_append_val(players, player);
     }
-    haunt->decisions++;
+    decision_point->decisions++;
 }
 
 static void enter_goal(Powers *powers, double value) {
@@ -123,7 +123,7 @@ static bool describe_goal(WorthGoal *goal, const Powers *powers, GError **error)
 Effort crew_take_effort(Crew crew) {
     Effort all = {0};
     for (int i = 0; i < crew.threads; i++) {
-        Effort effort = scout_take_effort(crew.scouts[i]);
+        Effort effort = rollouts_take_effort(crew.scouts[i]);
         all.steps += effort.steps;
         all.forks += effort.forks;
         all.forks_cut_short += effort.forks_cut_short;
@@ -141,8 +141,8 @@ static void play_all(Ledger *ledger, const Options *options, Crew crew) {
         for (int i = 0; i < count; i++) {
             diaries[i] = (Diary){ledger->balance, g_array_new(FALSE, FALSE, sizeof(int32_t)),
                                  g_array_new(FALSE, FALSE, sizeof(double))};
-            scout_play(crew.scouts[omp_get_thread_num()], first + i,
-                       (Watcher){note_decision, note_goals, &diaries[i]});
+            rollouts_play(crew.scouts[omp_get_thread_num()], first + i,
+                          (Watcher){note_decision, note_goals, &diaries[i]});
         }
         for (int i = 0; i < count; i++) enter_diary(ledger, &diaries[i], first + i);
         progress_show(&progress, MIN((first + count) * options->career, options->games));
@@ -150,18 +150,18 @@ static void play_all(Ledger *ledger, const Options *options, Crew crew) {
     progress_end(&progress);
 }
 
-bool haunts_find(Haunts *haunts, Balance *balance, const Options *options, Crew crew,
-                 GError **error) {
+bool decisions_find(Decisions *decisions, Balance *balance, const Options *options, Crew crew,
+                    GError **error) {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autofree Powers *powers = g_new0(Powers, (gsize)balance->goal_count);
-    haunts->each = g_array_new(FALSE, FALSE, sizeof(Haunt));
-    play_all(&(Ledger){balance, haunts->each, places, powers}, options, crew);
-    haunts->steps_per_game = (double)crew_take_effort(crew).steps / (double)options->games;
+    decisions->each = g_array_new(FALSE, FALSE, sizeof(DecisionPoint));
+    play_all(&(Ledger){balance, decisions->each, places, powers}, options, crew);
+    decisions->steps_per_game = (double)crew_take_effort(crew).steps / (double)options->games;
     balance->games = options->games;
-    for (guint i = 0; i < haunts->each->len; i++) {
-        const Haunt *haunt = &g_array_index(haunts->each, Haunt, i);
-        Contrast *contrast = haunt->contrast;
-        contrast->groups = (int32_t)MIN(haunt->players->len, WORTH_GROUPS);
+    for (guint i = 0; i < decisions->each->len; i++) {
+        const DecisionPoint *decision_point = &g_array_index(decisions->each, DecisionPoint, i);
+        Contrast *contrast = decision_point->contrast;
+        contrast->groups = (int32_t)MIN(decision_point->players->len, WORTH_GROUPS);
         contrast->sums = g_new0(GoalSum, (gsize)contrast->groups * (gsize)balance->goal_count);
     }
     for (int32_t i = 0; i < balance->goal_count; i++)
@@ -169,9 +169,9 @@ bool haunts_find(Haunts *haunts, Balance *balance, const Options *options, Crew 
     return true;
 }
 
-void haunts_clear(Haunts *haunts) {
-    if (!haunts->each) return;
-    for (guint i = 0; i < haunts->each->len; i++)
-        g_array_unref(g_array_index(haunts->each, Haunt, i).players);
-    g_array_unref(haunts->each);
+void decisions_clear(Decisions *decisions) {
+    if (!decisions->each) return;
+    for (guint i = 0; i < decisions->each->len; i++)
+        g_array_unref(g_array_index(decisions->each, DecisionPoint, i).players);
+    g_array_unref(decisions->each);
 }

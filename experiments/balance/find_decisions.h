@@ -9,23 +9,23 @@ typedef struct {
     Contrast *contrast;
     GArray *players;   /* of int64_t: the first to meet it, in order */
     int64_t decisions; /* that those players met */
-} Haunt;
+} DecisionPoint;
 
 typedef struct {
-    GArray *each; /* of Haunt, along the balance's contrasts */
+    GArray *each; /* of DecisionPoint, along the balance's contrasts */
     double steps_per_game;
-} Haunts;
+} Decisions;
 
 typedef struct {
-    Scout **scouts; /* one for each thread */
+    Rollouts **scouts; /* one for each thread */
     int threads;
 } Crew;
 
 /* Adds the contrasts of the wanted responses to the balance, and gives its goals their spreads and
  * any tolerances that they lack. Fails if some goal is never a number. */
-bool haunts_find(Haunts *haunts, Balance *balance, const Options *options, Crew crew,
-                 GError **error);
-void haunts_clear(Haunts *haunts);
+bool decisions_find(Decisions *decisions, Balance *balance, const Options *options, Crew crew,
+                    GError **error);
+void decisions_clear(Decisions *decisions);
 
 /* What the whole crew has done since this was last asked. */
 Effort crew_take_effort(Crew crew);

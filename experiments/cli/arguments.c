@@ -134,7 +134,7 @@ Arguments *arguments_read(char *const *words, const Flag *const *flags, GError *
                              sources_new(),
                              g_string_chunk_new(256),
                              NULL,
-                             g_array_new(FALSE, FALSE, sizeof(Origin))};
+                             g_array_new(FALSE, FALSE, sizeof(OptionPlace))};
     bool flags_ended = false;
     for (; *words; words++) {
         if (flags_ended || (*words)[0] != '-' || !(*words)[1])

@@ -43,7 +43,7 @@ typedef struct {
     Sources *sources;       /* for messages to quote */
     GStringChunk *strings;  /* that came from an experiment file */
     const char *experiment; /* the file that stood for the game, or NULL */
-    GArray *origins;        /* of Origin, for the flags that came from it */
+    GArray *origins;        /* of OptionPlace, for the flags that came from it */
 } Arguments;
 
 /* `words` and `flags` end with NULL, and must outlive the result. */

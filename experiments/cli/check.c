@@ -111,7 +111,7 @@ static bool check(const Arguments *arguments, GError **error) {
         return false;
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(arguments_operand(arguments, 0), diagnostics);
+    g_autoptr(Sources) sources = find_game_files(arguments_operand(arguments, 0), diagnostics);
     g_autoptr(Diagnostics) in_expectations = diagnostics_new();
     g_autoptr(Expectations) expectations = expect_read(arguments, options, in_expectations);
     g_autoptr(Program) program = compile_game(sources, options, FOR_PROVING, diagnostics);

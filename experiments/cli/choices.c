@@ -28,12 +28,12 @@ static void print_item(const char *name) {
     fputs(item->str, stdout);
 }
 
-static void tell(void *context G_GNUC_UNUSED, const Told *told G_GNUC_UNUSED) {}
+static void tell(void *context G_GNUC_UNUSED, const StoryEvent *told G_GNUC_UNUSED) {}
 
-static int32_t decide(void *context, const ToldMenu *menu) {
-    const ToldOffer *taken = &menu->offers[menu->pick];
+static int32_t decide(void *context, const ShownMenu *menu) {
+    const ShownOffer *taken = &menu->offers[menu->pick];
     int alike = 0;
-    for (const ToldOffer *offer = menu->offers; offer < taken; offer++)
+    for (const ShownOffer *offer = menu->offers; offer < taken; offer++)
         alike += offer->response == taken->response;
     g_autoptr(GString) name =
         g_string_new(catalog_item(context, ITEM_RESPONSE, taken->response)->id);

@@ -19,7 +19,7 @@ Expectations *expect_read(const Arguments *arguments, Options *options, Diagnost
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_EXPECT) continue;
-        Phrase line = {given->text, given->text, given->place, arguments->sources, diagnostics};
+        LineCursor line = {given->text, given->text, given->place, arguments->sources, diagnostics};
         expectations_read(expectations, &line, options);
     }
     return expectations;

@@ -90,8 +90,8 @@ static void add(Reader *reader, const Flag *flag, const char *text, Place place,
         return;
     }
     reader->added++;
-    Origin origin = {flag->name, given.text, sources_at(arguments->sources, place.file), place,
-                     value_place};
+    OptionPlace origin = {flag->name, given.text, sources_at(arguments->sources, place.file), place,
+                          value_place};
     if (text) g_array_append_val(arguments->origins, origin);
 }
 

@@ -8,10 +8,10 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-static void print_menu(const ToldMenu *menu) {
+static void print_menu(const ShownMenu *menu) {
     if (menu->advice_count) puts("\n  Advice");
     for (int32_t i = 0; i < menu->advice_count; i++) {
-        const ToldAdvice *advice = &menu->advice[i];
+        const ShownAdvice *advice = &menu->advice[i];
         print_folded("    ", "%s%s%s", advice->adviser, *advice->adviser ? ": " : "", advice->text);
     }
     putchar('\n');
@@ -36,7 +36,7 @@ static char *read_answer(int32_t offer_count) {
     return answer;
 }
 
-static int32_t read_choice(const ToldMenu *menu) {
+static int32_t read_choice(const ShownMenu *menu) {
     for (;;) {
         g_autofree char *answer = read_answer(menu->offer_count);
         if (!answer || !g_ascii_strcasecmp(answer, "q") || !g_ascii_strcasecmp(answer, "quit"))
@@ -50,7 +50,7 @@ static int32_t read_choice(const ToldMenu *menu) {
     }
 }
 
-static int32_t ask(const ToldMenu *menu) {
+static int32_t ask(const ShownMenu *menu) {
     print_menu(menu);
     return read_choice(menu);
 }

@@ -28,7 +28,7 @@ static void add_gauge(Options *options, Sources *quoted, const char *flag, const
     g_array_append_val(options->gauges, gauge);
 }
 
-static bool has_dice(const Ways *ways) {
+static bool has_dice(const StoryGraph *ways) {
     for (int32_t i = 0; i < ways->part_count; i++)
         if (ways->parts[i].rolls &&
             ways->conditions[ways->parts[i].condition].kind == CONDITION_GAUGE)
@@ -37,10 +37,10 @@ static bool has_dice(const Ways *ways) {
 }
 
 static bool find_sought(const Program *program, Destination destination, bool guided,
-                        Sought *sought, GError **error) {
-    *sought =
-        (Sought){.until = destination.until ? program->gauges[0].routine : NO_ROUTINE,
-                 .guide = guided ? program->gauges[destination.until != NULL].routine : NO_ROUTINE};
+                        SearchGoal *sought, GError **error) {
+    *sought = (SearchGoal){.until = destination.until ? program->gauges[0].routine : NO_ROUTINE,
+                           .guide = guided ? program->gauges[destination.until != NULL].routine
+                                           : NO_ROUTINE};
     if (destination.until)
         return !has_dice(program->ways) ||
                fail_input(error, "--until is tested at every step, so it cannot roll dice");
@@ -66,7 +66,7 @@ static bool reach(const Arguments *arguments, GError **error) {
     g_autoptr(Content) content = content_load(game, options, FOR_EXPLAINING, WITH_WARNINGS, error);
     if (!content) return false;
     g_autoptr(Jit) jit = jit_new(content->program);
-    Hunt hunt = {
+    OddsSearch hunt = {
         .program = content->program, .options = options, .chooser = content->chooser, .jit = jit};
     g_autofree char *path = flags_output(arguments, &FLAG_OUTPUT, ".way");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;

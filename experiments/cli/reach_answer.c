@@ -20,9 +20,9 @@ static const WayPart *part_of(const ReachAnswer *answer, const Lack *lack) {
 }
 
 /* An approach in words, which the caller frees, and its place. */
-static char *describe_untried(const ReachAnswer *answer, guint index, const Spot **origin) {
+static char *describe_untried(const ReachAnswer *answer, guint index, const StoryPlace **origin) {
     const Program *program = answer->content->program;
-    const Ways *ways = program->ways;
+    const StoryGraph *ways = program->ways;
     int32_t approach = g_array_index(answer->reached->untried, int32_t, index);
     if (approach < ways->link_count) {
         *origin = &ways->links[approach].origin;
@@ -48,7 +48,7 @@ static void print_roughness(const ReachAnswer *answer) {
     print_folded("  ", "This is rough: the odds may lie above the interval, since there may be "
                        "other routes. Hardly any game took these steps:");
     for (guint i = 0; i < MIN(count, MOST_UNTRIED_SHOWN); i++) {
-        const Spot *origin;
+        const StoryPlace *origin;
         g_autofree char *text = describe_untried(answer, i, &origin);
         g_autofree char *place = say_place(origin->file, origin->line);
         print_folded("    ", "%s (%s)", text, place);
@@ -182,7 +182,7 @@ static json_t *miss_to_json(const ReachAnswer *answer) {
 static json_t *untried_to_json(const ReachAnswer *answer) {
     json_t *list = json_array();
     for (guint i = 0; i < answer->reached->untried->len; i++) {
-        const Spot *origin;
+        const StoryPlace *origin;
         g_autofree char *text = describe_untried(answer, i, &origin);
         json_array_append_new(list, json_pack("{so so si}", "text", json_from_bytes(text), "file",
                                               json_from_bytes(origin->file), "line", origin->line));

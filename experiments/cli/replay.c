@@ -22,7 +22,7 @@ static const Flag FLAG_CHOICES = {"choices", NULL, "Print its choices as a choos
 
 static void tell(const Arguments *arguments, const Content *content, int64_t number) {
     if (arguments_have(arguments, &FLAG_JSON))
-        print_answer(chronicle_of(content, number, NULL));
+        print_answer(replay_json_of(content, number, NULL));
     else if (arguments_have(arguments, &FLAG_CHOICES))
         choices_print(content, number);
     else
@@ -108,7 +108,7 @@ static bool replay_results(const Arguments *arguments, const char *path, GError 
 static Content *load_game(const Arguments *arguments, const char *path, const Options *options,
                           Purpose purpose, Warnings warnings, GError **error) {
     const char *revision = arguments_text(arguments, &FLAG_GIT);
-    return revision ? revision_load(revision, path, options, purpose, NULL, error)
+    return revision ? git_load_revision(revision, path, options, purpose, NULL, error)
                     : content_load(path, options, purpose, warnings, error);
 }
 

@@ -5,4 +5,4 @@
 #include "sim/players/route_narration.h"
 
 /* `guide` may be NULL. */
-json_t *chronicle_of(const Content *content, int64_t number, Guide *guide);
+json_t *replay_json_of(const Content *content, int64_t number, RouteNarration *guide);

@@ -13,8 +13,8 @@ typedef struct {
     const char *path, *game;
     const RouteFile *file;
     const Content *content;
-    bool is_stale;    /* the game has changed since the way was saved */
-    Lookout *lookout; /* while it is rehearsed */
+    bool is_stale;       /* the game has changed since the way was saved */
+    GoalTest *goal_test; /* while it is rehearsed */
     bool arrived;
 } Rehearsal;
 
@@ -24,23 +24,24 @@ static const char *destination_of(const RouteFile *file) {
 
 static void note_stop(void *context, Game *game) {
     Rehearsal *r = context;
-    r->arrived |= lookout_has_arrived(r->lookout, game);
+    r->arrived |= goal_test_has_arrived(r->goal_test, game);
 }
 
 /* Gives the index of the first step that does not fit, or -1. */
 static int64_t rehearse(Rehearsal *r, WayTarget target) {
     const Content *content = r->content;
     int32_t until = r->file->destination.until ? content->program->gauges[0].routine : NO_ROUTINE;
-    g_autoptr(Lookout) lookout = lookout_new(content->program, (Sought){target, until, NO_ROUTINE});
-    Quest quest = lookout_quest(lookout, content->options, NULL);
+    g_autoptr(GoalTest) goal_test =
+        goal_test_new(content->program, (SearchGoal){target, until, NO_ROUTINE});
+    RouteSearch quest = goal_test_route_search(goal_test, content->options, NULL);
     g_autoptr(Game) game = quest_game(&quest);
-    r->lookout = lookout;
-    Guide guide = {r->file->route, lookout->watcher, note_stop, .context = r};
+    r->goal_test = goal_test;
+    RouteNarration guide = {r->file->route, goal_test->watcher, note_stop, .context = r};
     game_begin(game, key_of_game(content->options->seed, guide.route->number));
-    guide_begin(&guide, game);
-    for (Stop stop; (stop = guide_run(&guide, game)) == STOP_TELL || stop == STOP_MENU;)
-        if (stop == STOP_MENU) machine_choose(game, guide_pick(&guide, game));
-    return guide_strayed_at(&guide);
+    route_narration_begin(&guide, game);
+    for (Stop stop; (stop = route_narration_run(&guide, game)) == STOP_TELL || stop == STOP_MENU;)
+        if (stop == STOP_MENU) machine_choose(game, route_narration_pick(&guide, game));
+    return route_narration_strayed_at(&guide);
 }
 
 /* Takes the fault. Line 0 is the whole file. */
@@ -90,9 +91,9 @@ static bool check_way(Rehearsal *r, GError **error) {
 
 static json_t *text_or_null(const char *text) { return text ? json_from_bytes(text) : json_null(); }
 
-static void print_json(const Rehearsal *r, Guide *guide) {
+static void print_json(const Rehearsal *r, RouteNarration *guide) {
     Destination to = r->file->destination;
-    json_t *answer = chronicle_of(r->content, guide->route->number, guide);
+    json_t *answer = replay_json_of(r->content, guide->route->number, guide);
     json_object_set_new(answer, "chooser", json_null());
     json_object_set_new(answer, "way",
                         json_pack("{so so sb sb}", "to", text_or_null(to.scene), "until",
@@ -101,7 +102,7 @@ static void print_json(const Rehearsal *r, Guide *guide) {
     print_answer(answer);
 }
 
-static void print_text(const Rehearsal *r, Guide *guide) {
+static void print_text(const Rehearsal *r, RouteNarration *guide) {
     const char *name = r->content->program->catalog->name;
     print_safely(stdout, "%s%s%s %s", name, *name ? ": " : "",
                  r->arrived ? "a way to" : "the nearest miss of", destination_of(r->file));
@@ -130,14 +131,14 @@ bool replay_way(const Arguments *arguments, const char *game, const char *revisi
     if (file->destination.until) add_condition(file, path, quoted);
     arguments_collect(arguments, &FLAG_TRACK, file->options->track);
     g_autoptr(Content) content =
-        revision ? revision_load(revision, game, file->options, FOR_RETELLING, NULL, error)
+        revision ? git_load_revision(revision, game, file->options, FOR_RETELLING, NULL, error)
                  : content_load(game, file->options, FOR_RETELLING, WITHOUT_WARNINGS, error);
     if (!content) return false;
     route_file_bind(file, content->program->catalog);
     g_autofree char *digest = sources_digest(content->sources);
     Rehearsal r = {path, game, file, content, .is_stale = g_ascii_strcasecmp(digest, file->digest)};
     if (!check_way(&r, error)) return false;
-    Guide guide = {.route = file->route};
+    RouteNarration guide = {.route = file->route};
     (arguments_have(arguments, &FLAG_JSON) ? print_json : print_text)(&r, &guide);
     return true;
 }

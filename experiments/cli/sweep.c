@@ -53,9 +53,9 @@ static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnosti
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_MEASURE) continue;
-        Phrase phrase = flag_phrase(arguments, given, diagnostics);
+        LineCursor phrase = flag_phrase(arguments, given, diagnostics);
         Measure measure = {0};
-        if (!measure_read(&measure, &phrase, arena) || !phrase_end(&phrase) ||
+        if (!measure_read(&measure, &phrase, arena) || !line_cursor_end(&phrase) ||
             is_listed(measures, &measure))
             continue;
         if (measures->len == MOST_MEASURES) {

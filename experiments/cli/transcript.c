@@ -61,7 +61,7 @@ static void print_values(Transcript *transcript, const char *when, const double 
     print_folded("-- ", "%s", line->str);
 }
 
-static void print_sample(Transcript *transcript, const Told *told) {
+static void print_sample(Transcript *transcript, const StoryEvent *told) {
     const Catalog *catalog = transcript->catalog;
     if (told->item >= catalog->point_count) return;
     int32_t passed = told->item * catalog->point_stride;
@@ -80,13 +80,13 @@ static void print_heading(Transcript *transcript) {
     transcript->shown = transcript->scene;
 }
 
-static void begin_turn(Transcript *transcript, const Told *told) {
+static void begin_turn(Transcript *transcript, const StoryEvent *told) {
     transcript->sampled = false;
     set_text(&transcript->when, *told->text ? g_strdup_printf("Year %d, %s", told->year, told->text)
                                             : g_strdup_printf("Turn %d", told->turn + 1));
 }
 
-static void begin_scene(Transcript *transcript, const Told *told) {
+static void begin_scene(Transcript *transcript, const StoryEvent *told) {
     const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
     set_text(&transcript->heading, has_turns(transcript)
                                        ? g_strdup_printf("%s: %s", transcript->when, scene->id)
@@ -95,7 +95,7 @@ static void begin_scene(Transcript *transcript, const Told *told) {
     if (!(scene->flags & ITEM_HIDDEN) && has_turns(transcript)) print_heading(transcript);
 }
 
-static void return_to_scene(Transcript *transcript, const Told *told) {
+static void return_to_scene(Transcript *transcript, const StoryEvent *told) {
     const Item *scene = catalog_item(transcript->catalog, ITEM_SCENE, told->item);
     transcript->scene = told->item;
     set_text(&transcript->heading,
@@ -105,7 +105,7 @@ static void return_to_scene(Transcript *transcript, const Told *told) {
                  : g_strdup_printf("%s: back in %s", transcript->when, scene->id));
 }
 
-static void print_test(const Transcript *transcript, const Told *told) {
+static void print_test(const Transcript *transcript, const StoryEvent *told) {
     if (transcript->heading) return;
     g_autoptr(GString) margin = g_string_new("");
     append_number(margin, fabs(told->values[0]));
@@ -130,38 +130,38 @@ static char *with_tags(const char *text, const char *const *tags) {
     return g_string_free(line, FALSE);
 }
 
-static void say_woven(Transcript *transcript, const Told *told) {
+static void say_woven(Transcript *transcript, const StoryEvent *told) {
     g_autofree char *text = g_strchomp(g_strdup(told->text));
     g_autofree char *tagged = with_tags(text, told->tags);
     g_auto(GStrv) lines = g_strsplit(tagged, "\n", -1);
     for (char **line = lines; *line; line++) say(transcript, "", *line, "");
 }
 
-static void tell(void *context, const Told *told) {
+static void tell(void *context, const StoryEvent *told) {
     Transcript *transcript = context;
     switch (told->kind) {
-    case TOLD_TURN: begin_turn(transcript, told); break;
-    case TOLD_SCENE: begin_scene(transcript, told); break;
-    case TOLD_RETURN: return_to_scene(transcript, told); break;
-    case TOLD_VOICE:
+    case EVENT_TURN: begin_turn(transcript, told); break;
+    case EVENT_SCENE: begin_scene(transcript, told); break;
+    case EVENT_RETURN: return_to_scene(transcript, told); break;
+    case EVENT_VOICE:
         set_text(&transcript->voice, *told->text ? g_strconcat(told->text, ": ", NULL) : NULL);
         break;
-    case TOLD_MARK:
-    case TOLD_COMMAND: say(transcript, "[", told->text, "]"); break;
-    case TOLD_TEXT: speak(transcript, told->text); break;
-    case TOLD_LINE: say_woven(transcript, told); break;
-    case TOLD_PROMPT: say(transcript, "", told->text, ""); break;
-    case TOLD_SAGA: say(transcript, "Saga: ", told->text, ""); break;
-    case TOLD_SPEAKER: say(transcript, "", told->text, " speaks:"); break;
-    case TOLD_MUSIC:
+    case EVENT_MARK:
+    case EVENT_COMMAND: say(transcript, "[", told->text, "]"); break;
+    case EVENT_TEXT: speak(transcript, told->text); break;
+    case EVENT_LINE: say_woven(transcript, told); break;
+    case EVENT_PROMPT: say(transcript, "", told->text, ""); break;
+    case EVENT_SAGA: say(transcript, "Saga: ", told->text, ""); break;
+    case EVENT_SPEAKER: say(transcript, "", told->text, " speaks:"); break;
+    case EVENT_MUSIC:
         if (!transcript->heading) say(transcript, "(Music: ", told->text, ")");
         break;
-    case TOLD_TEST: print_test(transcript, told); break;
-    case TOLD_SAMPLE: print_sample(transcript, told); break;
+    case EVENT_TEST: print_test(transcript, told); break;
+    case EVENT_SAMPLE: print_sample(transcript, told); break;
     }
 }
 
-static int32_t decide(void *context, const ToldMenu *menu) {
+static int32_t decide(void *context, const ShownMenu *menu) {
     Transcript *transcript = context;
     print_heading(transcript);
     if (ferror(stdout)) return -1;
@@ -175,7 +175,7 @@ static int32_t decide(void *context, const ToldMenu *menu) {
     return pick;
 }
 
-static char *describe_outcome(const SagaEnd *end) {
+static char *describe_outcome(const NarrationEnd *end) {
     if (end->kind == OUTCOME_TIME) return g_strdup("Time ran out");
     if (end->kind == OUTCOME_ENDING) return g_strdup_printf("Ending: %s", end->name);
     GString *text = g_string_new(end->kind == OUTCOME_FAULT ? "Fault: " : "Limit: ");
@@ -185,7 +185,7 @@ static char *describe_outcome(const SagaEnd *end) {
     return g_string_free(text, FALSE);
 }
 
-static void print_end(Transcript *transcript, const SagaEnd *end, bool guided) {
+static void print_end(Transcript *transcript, const NarrationEnd *end, bool guided) {
     if (end->abandoned && !guided) {
         puts("\nThe game was left unfinished.");
         return;
@@ -204,10 +204,11 @@ static void print_end(Transcript *transcript, const SagaEnd *end, bool guided) {
                  plural(end->choices));
 }
 
-static void print_saga(const Content *content, int64_t number, Reader player, Guide *guide) {
+static void print_saga(const Content *content, int64_t number, Reader player,
+                       RouteNarration *guide) {
     Transcript transcript = {content->program->catalog, player, g_strdup("Start"), .shown = -1};
     Listener listener = {tell, decide, &transcript, guide};
-    SagaEnd end =
+    NarrationEnd end =
         saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
     print_end(&transcript, &end, guide);
     g_free(end.finals);
@@ -223,12 +224,12 @@ void transcript_print(const Content *content, int64_t number, Reader player) {
                  catalog->name, *catalog->name ? ": " : "", number, content->options->seed,
                  player ? "" : ", chooser ", player ? "" : content->options->chooser);
     const char *persona =
-        saga_persona(content->program, content->options, content->chooser, number);
+        narrate_persona(content->program, content->options, content->chooser, number);
     if (persona) print_safely(stdout, "Persona: %s", persona);
     print_saga(content, number, player, NULL);
 }
 
-void transcript_print_way(const Content *content, Guide *guide) {
+void transcript_print_way(const Content *content, RouteNarration *guide) {
     print_saga(content, guide->route->number, NULL, guide);
 }
 
@@ -240,15 +241,15 @@ static void print_bare(const char *text) {
     }
 }
 
-static void tell_bare(void *context G_GNUC_UNUSED, const Told *told) {
-    if (told->kind != TOLD_LINE) return;
+static void tell_bare(void *context G_GNUC_UNUSED, const StoryEvent *told) {
+    if (told->kind != EVENT_LINE) return;
     print_bare(told->text);
     if (!*told->tags) return;
     g_autofree char *tags = g_strjoinv(", ", (char **)told->tags);
     print_safely(stdout, "# tags: %s", tags);
 }
 
-static int32_t decide_bare(void *context, const ToldMenu *menu) {
+static int32_t decide_bare(void *context, const ShownMenu *menu) {
     putchar('\n');
     for (int32_t i = 0; i < menu->offer_count; i++) {
         printf("%d: ", i + 1);
@@ -261,7 +262,7 @@ static int32_t decide_bare(void *context, const ToldMenu *menu) {
 
 void transcript_print_bare(const Content *content, int64_t number, Reader player) {
     Listener listener = {tell_bare, decide_bare, &player, NULL};
-    SagaEnd end =
+    NarrationEnd end =
         saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
     g_free(end.finals);
     if (end.abandoned || (end.kind != OUTCOME_FAULT && end.kind != OUTCOME_LIMIT)) return;

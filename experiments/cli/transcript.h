@@ -5,12 +5,12 @@
 #include "sim/players/narrate.h"
 
 /* Gives the index of the offer to take, or -1 to stop. The scene's text has been printed. */
-typedef int32_t (*Reader)(const ToldMenu *menu);
+typedef int32_t (*Reader)(const ShownMenu *menu);
 
 /* With no player, the game's chooser decides. */
 void transcript_print(const Content *content, int64_t number, Reader player);
 /* With no title. */
-void transcript_print_way(const Content *content, Guide *guide);
+void transcript_print_way(const Content *content, RouteNarration *guide);
 /* For another program to read: woven lines, their tags and numbered options, and nothing else. A
  * fault or limit goes to standard error. */
 void transcript_print_bare(const Content *content, int64_t number, Reader player);

@@ -37,7 +37,7 @@ static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagn
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_TARGET) continue;
-        Phrase phrase = flag_phrase(arguments, given, diagnostics);
+        LineCursor phrase = flag_phrase(arguments, given, diagnostics);
         expectations_read_target(targets, &phrase);
         if (count++ == MOST_TARGETS)
             diagnose_error(diagnostics, given->place, "there can be %d targets at most",

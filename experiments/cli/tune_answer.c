@@ -24,7 +24,7 @@ static void append_yaml(GString *lines, json_t *map, int depth) {
 static char *manifest_lines(const TunePlan *plan, const Tuned *tuned, bool all) {
     json_t *root = json_object();
     for (int i = 0; i < plan->setting_count; i++) {
-        const SettingStanding *standing = &tuned->standings[i];
+        const CurrentSetting *standing = &tuned->standings[i];
         if (standing->file && !all) continue;
         if (standing->world) json_object_set_new(root, "extends", json_string(standing->world));
         const char *const *key = standing->keys;
@@ -42,7 +42,7 @@ static char *manifest_lines(const TunePlan *plan, const Tuned *tuned, bool all) 
     return g_string_free(lines, FALSE);
 }
 
-static char *edited_line(const SettingStanding *standing, SettingValue value) {
+static char *edited_line(const CurrentSetting *standing, SettingValue value) {
     const char *point = standing->needs_point && !strchr(value.text, '.') ? ".0" : "";
     return g_strconcat(standing->before, value.text, point, standing->after, NULL);
 }
@@ -85,7 +85,7 @@ static void print_target(const Expectation *target, const TargetVerdict *verdict
 
 static void print_settings(const TunePlan *plan, const Tuned *tuned) {
     for (int i = 0; i < plan->setting_count; i++) {
-        const SettingStanding *was = &tuned->standings[i];
+        const CurrentSetting *was = &tuned->standings[i];
         g_autofree char *note = !was->text ? g_strdup("")
                                 : was->number == tuned->values[i].number
                                     ? g_strdup(" (as it is now)")
@@ -141,7 +141,7 @@ static void print_obstacles(const TunePlan *plan, const Tuned *tuned) {
 
 static void print_changes(const TunePlan *plan, const Tuned *tuned) {
     for (int i = 0; i < plan->setting_count; i++) {
-        const SettingStanding *standing = &tuned->standings[i];
+        const CurrentSetting *standing = &tuned->standings[i];
         if (!standing->file) continue;
         g_autofree char *line = edited_line(standing, tuned->values[i]);
         print_safely(stdout, "Change line %d of %s to: %s", standing->line, standing->file, line);
@@ -192,7 +192,7 @@ static json_t *verdict_to_json(const Expectation *target, const TargetVerdict *v
 static json_t *edits_to_json(const TunePlan *plan, const Tuned *tuned) {
     json_t *edits = json_array();
     for (int i = 0; i < plan->setting_count; i++) {
-        const SettingStanding *standing = &tuned->standings[i];
+        const CurrentSetting *standing = &tuned->standings[i];
         if (!standing->file) continue;
         g_autofree char *line = edited_line(standing, tuned->values[i]);
         json_array_append_new(edits,

@@ -3,8 +3,8 @@
 const Flag FLAG_VARY = {"vary", "K=A,B,C", "A setting and its values, or K=LOW..HIGH; repeatable",
                         .takes = TAKES_TEXT, .repeats = true};
 
-Phrase flag_phrase(const Arguments *arguments, const Given *given, Diagnostics *diagnostics) {
-    return (Phrase){given->text, given->text, given->place, arguments->sources, diagnostics};
+LineCursor flag_phrase(const Arguments *arguments, const Given *given, Diagnostics *diagnostics) {
+    return (LineCursor){given->text, given->text, given->place, arguments->sources, diagnostics};
 }
 
 GArray *vary_settings(const Arguments *arguments, const Flag *vary, const Options *options,
@@ -13,7 +13,7 @@ GArray *vary_settings(const Arguments *arguments, const Flag *vary, const Option
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != vary) continue;
-        Phrase phrase = flag_phrase(arguments, given, diagnostics);
+        LineCursor phrase = flag_phrase(arguments, given, diagnostics);
         Setting setting;
         if (setting_read(&setting, &phrase, arena)) g_array_append_val(settings, setting);
     }

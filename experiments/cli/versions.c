@@ -86,10 +86,10 @@ static bool load(Version *version, const Version *other, Warnings warnings, GErr
     if (!borrow_options(version, other, error)) return false;
     const Options *options = version->options = flags_options(version->arguments);
     const char *game = target_of(version);
-    version->content =
-        version->revision
-            ? revision_load(version->revision, game, options, FOR_COUNTING, &version->commit, error)
-            : content_load(game, options, FOR_COUNTING, warnings, error);
+    version->content = version->revision
+                           ? git_load_revision(version->revision, game, options, FOR_COUNTING,
+                                               &version->commit, error)
+                           : content_load(game, options, FOR_COUNTING, warnings, error);
     return version->content;
 }
 

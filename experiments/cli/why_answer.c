@@ -72,7 +72,8 @@ static void print_verdict(const Telling *answer) {
                      explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
                      say_odds(seen.high).text);
     WayTarget target = explanation->target;
-    g_autofree char *mark = marks_of(answer->batch->results, MARKED_AS[target.kind], target.item);
+    g_autofree char *mark =
+        assumption_notes_of(answer->batch->results, MARKED_AS[target.kind], target.item);
     if (*mark) print_folded("", "That rests on what is assumed of %s.", mark);
     g_autofree char *stops = stops_describe(stops_of(answer->batch->results->tally));
     if (stops) print_folded("", "%s", stops);
@@ -301,10 +302,11 @@ json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
         options_to_json(results->options), "games", (json_int_t)tally_games(results->tally),
         "games_seen", (json_int_t)explanation->games_seen, "p_seen", explanation->seen.value,
         "p_seen_low", explanation->seen.low, "p_seen_high", explanation->seen.high, "first_game",
-        first_game, "rests_on", marks_to_json(results, MARKED_AS[target.kind], target.item),
-        "proof", table_to_json(explanation->proof), "obstacles",
-        table_to_json(explanation->obstacles), "funnel", table_to_json(explanation->funnel), "draw",
-        draw_to_json(batch, explanation), "clauses", clauses_to_json(&explanation->conditions));
+        first_game, "rests_on",
+        assumption_notes_to_json(results, MARKED_AS[target.kind], target.item), "proof",
+        table_to_json(explanation->proof), "obstacles", table_to_json(explanation->obstacles),
+        "funnel", table_to_json(explanation->funnel), "draw", draw_to_json(batch, explanation),
+        "clauses", clauses_to_json(&explanation->conditions));
     stops_add_to_json(json, stops_of(results->tally));
     return json;
 }

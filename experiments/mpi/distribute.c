@@ -65,7 +65,7 @@ static void join_pieces(const char *path, Results *results, Bookmark *bookmark, 
     rows_free(whole.rows);
 }
 
-bool spread_play(Batch batch, Results *results, bool *interrupted, GError **error) {
+bool distribute_play(Batch batch, Results *results, bool *interrupted, GError **error) {
     g_autoptr(Workspace) workspace = workspace_new(error);
     if (!ranks_agree(error)) return false;
     Bookmark *bookmark = batch.bookmark;

@@ -8,4 +8,4 @@
 /* Plays from the batch's bookmark until its `on_progress` says to pause, and on to a game that all
  * ranks have reached. Leaves the tally in the results, which on the first rank is of every game so
  * far. `*interrupted` says whether any rank was. */
-bool spread_play(Batch batch, Results *results, bool *interrupted, GError **error);
+bool distribute_play(Batch batch, Results *results, bool *interrupted, GError **error);

@@ -39,7 +39,7 @@ enum {
 
 typedef struct {
     Hunters *hunters;
-    Quest quest;
+    RouteSearch quest;
     int64_t began;
     double seconds;
     Reached found;
@@ -205,7 +205,7 @@ static void settle_route(Study *study) {
     const Chooser *chooser = study->hunters->hunt.chooser;
     if (best->way_length && !found->route_arrives) {
         route_free(found->route);
-        found->route = route_of_trail(&study->quest, chooser, &best->way);
+        found->route = route_of_fork_history(&study->quest, chooser, &best->way);
         found->route_arrives = true;
     }
     if (found->route_arrives) {
@@ -213,15 +213,16 @@ static void settle_route(Study *study) {
         found->route = route_shorten(&study->quest, whole, seconds_until(study, 1));
     } else if (found->arrived) {
         g_clear_pointer(&found->route, route_free);
-    } else if (best->miss.lacks && best->miss.trail.number % study->quest.options->career == 0) {
+    } else if (best->miss.lacks &&
+               best->miss.fork_history.number % study->quest.options->career == 0) {
         route_free(found->route);
-        found->route = route_of_trail(&study->quest, chooser, &best->miss.trail);
+        found->route = route_of_fork_history(&study->quest, chooser, &best->miss.fork_history);
         route_cut_short(found->route, best->miss.turns, best->miss.choices);
         g_array_append_vals(found->lacks, best->miss.lacks->data, best->miss.lacks->len);
     }
 }
 
-static bool is_ruled_out(const Hunt *hunt, Sources *sources) {
+static bool is_ruled_out(const OddsSearch *hunt, Sources *sources) {
     static const ProofSubject PROOFS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                           [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
                                           [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
@@ -234,11 +235,11 @@ static bool is_ruled_out(const Hunt *hunt, Sources *sources) {
     return prover_rules_out(prover, PROOFS[hunt->sought.target.kind], hunt->sought.target.item);
 }
 
-Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seconds) {
+Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, double seconds) {
     g_autoptr(Hunters) hunters = hunters_new(hunt, threads);
-    g_autoptr(Lookout) lookout = lookout_new(hunt->program, hunt->sought);
+    g_autoptr(GoalTest) goal_test = goal_test_new(hunt->program, hunt->sought);
     Study study = {hunters,
-                   lookout_quest(lookout, hunt->options, hunt->jit),
+                   goal_test_route_search(goal_test, hunt->options, hunt->jit),
                    g_get_monotonic_time(),
                    seconds,
                    {.lacks = g_array_new(FALSE, FALSE, sizeof(Lack)),

@@ -1,4 +1,5 @@
-/* The odds that a game comes to something, however small, and a way there (docs/guides/reach.md). */
+/* The odds that a game comes to something, however small, and a way there (docs/guides/reach.md).
+ */
 #pragma once
 
 #include "analysis/show/stops.h"
@@ -29,6 +30,6 @@ typedef struct {
 } Reached;
 
 /* `sources` are those of the hunt's program. */
-Reached reach_study(const Hunt *hunt, Sources *sources, int threads, double seconds);
+Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, double seconds);
 void reached_clear(Reached *reached);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reached, reached_clear)

@@ -4,7 +4,7 @@
 
 enum { MOST_HUNTERS = 16 }; /* each may hold two crowds */
 
-Hunters *hunters_new(const Hunt *hunt, int threads) {
+Hunters *hunters_new(const OddsSearch *hunt, int threads) {
     Hunters *hunters = g_new0(Hunters, 1);
     hunters->hunt = *hunt;
     hunters->threads = MIN(threads ? threads : omp_get_max_threads(), MOST_HUNTERS);
@@ -36,7 +36,7 @@ static int32_t play_share(Hunters *hunters, int thread, Repeats repeats, int64_t
 static void keep_the_best(Catch *best, Catch *catch) {
     if (catch->way_length && (!best->way_length || catch->way_length < best->way_length)) {
         best->way_length = catch->way_length;
-        trail_copy(&best->way, &catch->way);
+        fork_history_copy(&best->way, &catch->way);
     }
     if (catch->miss.distance < best->miss.distance) {
         Miss further = best->miss;

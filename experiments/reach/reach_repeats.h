@@ -21,7 +21,7 @@ typedef struct {
 } RepeatSummary;
 
 typedef struct {
-    Hunt hunt;
+    OddsSearch hunt;
     int threads;
     Splitter **splitters; /* by thread, made when first needed */
     uint64_t played;      /* repeats so far; none is played twice */
@@ -29,7 +29,7 @@ typedef struct {
 } Hunters;
 
 /* With 0 threads, one for each processor. */
-Hunters *hunters_new(const Hunt *hunt, int threads);
+Hunters *hunters_new(const OddsSearch *hunt, int threads);
 void hunters_free(Hunters *hunters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunters, hunters_free)
 

@@ -45,9 +45,9 @@ typedef struct {
     GArray *numbers; /* in their menus, from 1 */
 } Taken;
 
-static void tell(void *context G_GNUC_UNUSED, const Told *told G_GNUC_UNUSED) {}
+static void tell(void *context G_GNUC_UNUSED, const StoryEvent *told G_GNUC_UNUSED) {}
 
-static int32_t note_choice(void *context, const ToldMenu *menu) {
+static int32_t note_choice(void *context, const ShownMenu *menu) {
     Taken *taken = context;
     int32_t number = menu->pick + 1;
     g_ptr_array_add(taken->labels, g_utf8_make_valid(menu->offers[menu->pick].label, -1));
@@ -63,9 +63,9 @@ static char **narrate_labels(const Content *content, const Route *route, GArray 
         compile_game(content->sources, content->options, FOR_NARRATING, diagnostics);
     if (program) {
         g_autoptr(Chooser) chooser = chooser_new(program);
-        Guide guide = {.route = route};
+        RouteNarration guide = {.route = route};
         Listener listener = {tell, note_choice, &taken, &guide};
-        g_free(saga_play(program, content->options, chooser, route->number, &listener).finals);
+        g_free(narrate_game(program, content->options, chooser, route->number, &listener).finals);
     }
     /* Any that narration did not come to are given as they are written. */
     for (guint i = 0, choices = 0; i < route->steps->len; i++) {

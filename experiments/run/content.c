@@ -34,7 +34,7 @@ Content *content_load(const char *path, const Options *options, Purpose purpose,
                       GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     Content *content =
-        prepare(gather_game(path, diagnostics), options, purpose, warnings, diagnostics, error);
+        prepare(find_game_files(path, diagnostics), options, purpose, warnings, diagnostics, error);
     if (content && warnings == WITH_WARNINGS) content_note_story(content->sources, path);
     return content;
 }

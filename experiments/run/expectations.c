@@ -24,80 +24,83 @@ static Expectation *nth(const Expectations *expectations, guint index) {
     return &g_array_index(expectations->list, Expectation, index);
 }
 
-static bool read_bound(const Expectation *one, Phrase *line, double *bound) {
-    Place place = phrase_place(line);
-    if (!phrase_number(line, bound)) return false;
+static bool read_bound(const Expectation *one, LineCursor *line, double *bound) {
+    Place place = line_cursor_place(line);
+    if (!line_cursor_number(line, bound)) return false;
     if (!measure_is_share(&one->measure) || (*bound >= 0 && *bound <= 1)) return true;
     diagnose_error(line->diagnostics, place, "odds lie between 0 and 1, as in 0.9 or 90%%");
     return false;
 }
 
-static bool read_between(Expectation *one, Phrase *line) {
+static bool read_between(Expectation *one, LineCursor *line) {
     double first, second;
     if (!read_bound(one, line, &first)) return false;
-    if (!phrase_take(line, "and")) return phrase_lacks(line, "\"and\"");
+    if (!line_cursor_take(line, "and")) return line_cursor_lacks(line, "\"and\"");
     if (!read_bound(one, line, &second)) return false;
     one->least = fmin(first, second);
     one->most = fmax(first, second);
     return true;
 }
 
-static bool read_about(Expectation *one, Phrase *line) {
+static bool read_about(Expectation *one, LineCursor *line) {
     double centre, reach;
     if (!read_bound(one, line, &centre)) return false;
-    bool centre_is_percentage = phrase_was_percentage(line);
-    if (!phrase_take(line, "+-") && !phrase_take(line, "+/-") && !phrase_take(line, "±")) {
+    bool centre_is_percentage = line_cursor_was_percentage(line);
+    if (!line_cursor_take(line, "+-") && !line_cursor_take(line, "+/-") &&
+        !line_cursor_take(line, "±")) {
         one->least = one->most = centre;
         one->exact = true;
         return true;
     }
     if (!read_bound(one, line, &reach)) return false;
     /* For odds a percentage is so many points, but 400 +- 5% can only mean 20 either way. */
-    if (!measure_is_share(&one->measure) && phrase_was_percentage(line) && !centre_is_percentage)
+    if (!measure_is_share(&one->measure) && line_cursor_was_percentage(line) &&
+        !centre_is_percentage)
         reach *= centre;
     one->least = centre - fabs(reach);
     one->most = centre + fabs(reach);
     return true;
 }
 
-static bool read_range(Expectation *one, Phrase *line) {
-    if (phrase_take(line, "between")) return read_between(one, line);
-    if (phrase_take(line, "==") || phrase_take(line, "=")) return read_about(one, line);
-    bool below = phrase_take(line, "<=") || phrase_take(line, "≤");
-    if (!below && !phrase_take(line, ">=") && !phrase_take(line, "≥")) {
+static bool read_range(Expectation *one, LineCursor *line) {
+    if (line_cursor_take(line, "between")) return read_between(one, line);
+    if (line_cursor_take(line, "==") || line_cursor_take(line, "=")) return read_about(one, line);
+    bool below = line_cursor_take(line, "<=") || line_cursor_take(line, "≤");
+    if (!below && !line_cursor_take(line, ">=") && !line_cursor_take(line, "≥")) {
         one->strict = true;
-        below = phrase_take(line, "<");
-        if (!below && !phrase_take(line, ">"))
-            return phrase_lacks(line, "<, <=, >, >=, \"between A and B\" or \"= X +- D\"");
+        below = line_cursor_take(line, "<");
+        if (!below && !line_cursor_take(line, ">"))
+            return line_cursor_lacks(line, "<, <=, >, >=, \"between A and B\" or \"= X +- D\"");
     }
     return read_bound(one, line, below ? &one->most : &one->least);
 }
 
-static Expectation begin(Expectations *expectations, const Phrase *line) {
+static Expectation begin(Expectations *expectations, const LineCursor *line) {
     return (Expectation){.text = g_strstrip(arena_strdup(expectations->arena, line->text)),
                          .least = -INFINITY,
                          .most = INFINITY};
 }
 
-static bool read_claim(Expectation *one, Phrase *line, Arena *arena) {
+static bool read_claim(Expectation *one, LineCursor *line, Arena *arena) {
     return measure_read(&one->measure, line, arena) && read_range(one, line);
 }
 
-void expectations_read(Expectations *expectations, Phrase *line, Options *options) {
+void expectations_read(Expectations *expectations, LineCursor *line, Options *options) {
     Expectation one = begin(expectations, line);
-    one.no_faults = phrase_take(line, "no ");
-    bool sound = one.no_faults ? phrase_take(line, "faults") || phrase_lacks(line, "\"no faults\"")
-                               : read_claim(&one, line, expectations->arena);
+    one.no_faults = line_cursor_take(line, "no ");
+    bool sound = one.no_faults
+                     ? line_cursor_take(line, "faults") || line_cursor_lacks(line, "\"no faults\"")
+                     : read_claim(&one, line, expectations->arena);
     if (sound && one.exact)
-        sound = phrase_lacks(line, "+- and how near is near enough, as in = 0.25 +- 0.02");
-    if (!sound || !phrase_end(line)) return;
+        sound = line_cursor_lacks(line, "+- and how near is near enough, as in = 0.25 +- 0.02");
+    if (!sound || !line_cursor_end(line)) return;
     if (!one.no_faults) measure_ask(&one.measure, options);
     g_array_append_val(expectations->list, one);
 }
 
-void expectations_read_target(Expectations *expectations, Phrase *line) {
+void expectations_read_target(Expectations *expectations, LineCursor *line) {
     Expectation one = begin(expectations, line);
-    if (read_claim(&one, line, expectations->arena) && phrase_end(line))
+    if (read_claim(&one, line, expectations->arena) && line_cursor_end(line))
         g_array_append_val(expectations->list, one);
 }
 

@@ -1,4 +1,5 @@
-/* What a designer expects of a batch, and whether the games bear it out (docs/guides/experiments.md). */
+/* What a designer expects of a batch, and whether the games bear it out
+ * (docs/guides/experiments.md). */
 #pragma once
 
 #include "analysis/show/stops.h"
@@ -34,9 +35,9 @@ void expectations_free(Expectations *expectations);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectations, expectations_free)
 
 /* Adds one, and asks for its measure in the options; or reports. */
-void expectations_read(Expectations *expectations, Phrase *line, Options *options);
+void expectations_read(Expectations *expectations, LineCursor *line, Options *options);
 /* The same for a target of `tune`, which may leave out its +-. Its measure is not asked for. */
-void expectations_read_target(Expectations *expectations, Phrase *line);
+void expectations_read_target(Expectations *expectations, LineCursor *line);
 void expectations_bind(Expectations *expectations, const Catalog *catalog,
                        Diagnostics *diagnostics);
 /* `sources` are those of the game that was played. */

@@ -65,7 +65,7 @@ static char **git_command(const char *program, const char *const *words) {
 /* The streams are files, so neither side can block the other. */
 static bool spawn_git(const Checkout *reading, const char *const *words, char *const *paths,
                       int *status, GError **error) {
-    g_autofree char *program = tool_find("git");
+    g_autofree char *program = os_find_program("git");
     if (!program) return fail_system(error, "--git needs git to be installed");
     int streams[STREAMS];
     bool opened = true;
@@ -276,15 +276,15 @@ static Sources *gather_copy(const Checkout *reading, GError **error) {
         return NULL;
     }
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(copy, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(copy, diagnostics);
     name_by_revision(reading, tree, sources);
     /* What was left out may be why there is no game. */
     diagnostics_print(diagnostics, sources, diagnostics->errors ? MOST_WARNINGS : 0, stderr);
     return content_is_sound(diagnostics, error) ? g_steal_pointer(&sources) : NULL;
 }
 
-Content *revision_load(const char *revision, const char *path, const Options *options,
-                       Purpose purpose, char **commit, GError **error) {
+Content *git_load_revision(const char *revision, const char *path, const Options *options,
+                           Purpose purpose, char **commit, GError **error) {
     if (*revision == '-') {
         fail_input(error, "a revision cannot start with a dash, as \"%s\" does", revision);
         return NULL;

@@ -5,5 +5,5 @@
 
 /* As content_load, for what `path` held at `revision`; it need not exist now. `commit`, unless it
  * is NULL, gets a name for the revision that will not move, which the caller frees. */
-Content *revision_load(const char *revision, const char *path, const Options *options,
-                       Purpose purpose, char **commit, GError **error);
+Content *git_load_revision(const char *revision, const char *path, const Options *options,
+                           Purpose purpose, char **commit, GError **error);

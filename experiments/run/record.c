@@ -108,7 +108,7 @@ static bool play_on(Recorder *recorder, GError **error) {
                    .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
                    .context = recorder};
     if (recording->spread) {
-        if (!spread_play(batch, results, &recorder->interrupted, error)) return false;
+        if (!distribute_play(batch, results, &recorder->interrupted, error)) return false;
     } else {
         g_autoptr(Tally) earlier = results->tally;
         batch.earlier = earlier;

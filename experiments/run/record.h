@@ -9,7 +9,7 @@ typedef struct {
     const char *path; /* of the results file; NULL: none is written */
     int threads;      /* 0: one for each processor */
     bool without_sources;
-    Evidence *evidence; /* NULL unless the games are to be watched */
+    ConditionTally *evidence; /* NULL unless the games are to be watched */
     Shard shard;
     /* With these, an interrupt writes the games so far, and a later run can carry them on. */
     bool resumable;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-Place phrase_place(Phrase *phrase) {
+Place line_cursor_place(LineCursor *phrase) {
     while (g_unichar_isspace(g_utf8_get_char(phrase->at)))
         phrase->at = g_utf8_next_char(phrase->at);
     Place place = phrase->place;
@@ -11,39 +11,39 @@ Place phrase_place(Phrase *phrase) {
     return place;
 }
 
-bool phrase_take(Phrase *phrase, const char *word) {
-    phrase_place(phrase);
+bool line_cursor_take(LineCursor *phrase, const char *word) {
+    line_cursor_place(phrase);
     if (g_ascii_strncasecmp(phrase->at, word, strlen(word)) != 0) return false;
     phrase->at += strlen(word);
     return true;
 }
 
-bool phrase_lacks(Phrase *phrase, const char *what) {
-    diagnose_error(phrase->diagnostics, phrase_place(phrase), "expected %s", what);
+bool line_cursor_lacks(LineCursor *phrase, const char *what) {
+    diagnose_error(phrase->diagnostics, line_cursor_place(phrase), "expected %s", what);
     return false;
 }
 
-bool phrase_number(Phrase *phrase, double *number) {
-    phrase_place(phrase);
+bool line_cursor_number(LineCursor *phrase, double *number) {
+    line_cursor_place(phrase);
     g_autoptr(GRegex) form =
         g_regex_new("^[-+]?(([1-9][0-9]{0,2}([,_][0-9]{3})+|[0-9]+)(\\.[0-9]+)?|\\.[0-9]+)"
                     "([eE][-+]?[0-9]+)?",
                     0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(form, phrase->at, 0, &match)) return phrase_lacks(phrase, "a number");
+    if (!g_regex_match(form, phrase->at, 0, &match)) return line_cursor_lacks(phrase, "a number");
     g_autofree char *written = g_match_info_fetch(match, 0);
     g_auto(GStrv) groups = g_strsplit_set(written, ",_", -1);
     g_autofree char *digits = g_strjoinv("", groups);
     *number = g_ascii_strtod(digits, NULL);
-    if (!isfinite(*number)) return phrase_lacks(phrase, "a smaller number");
+    if (!isfinite(*number)) return line_cursor_lacks(phrase, "a smaller number");
     phrase->at += strlen(written);
-    if (phrase_take(phrase, "%")) *number /= 100;
+    if (line_cursor_take(phrase, "%")) *number /= 100;
     return true;
 }
 
-bool phrase_was_percentage(const Phrase *phrase) { return phrase->at[-1] == '%'; }
+bool line_cursor_was_percentage(const LineCursor *phrase) { return phrase->at[-1] == '%'; }
 
-bool phrase_end(Phrase *phrase) {
-    phrase_place(phrase);
-    return !*phrase->at || phrase_lacks(phrase, "nothing more");
+bool line_cursor_end(LineCursor *phrase) {
+    line_cursor_place(phrase);
+    return !*phrase->at || line_cursor_lacks(phrase, "nothing more");
 }

@@ -8,16 +8,16 @@ typedef struct {
     Place place;           /* of the text's first character */
     const Sources *sources;
     Diagnostics *diagnostics;
-} Phrase;
+} LineCursor;
 
 /* Of what comes next, after any spaces, which it passes. */
-Place phrase_place(Phrase *phrase);
+Place line_cursor_place(LineCursor *phrase);
 /* Passes these letters or signs, in any case, if they come next. */
-bool phrase_take(Phrase *phrase, const char *word);
+bool line_cursor_take(LineCursor *phrase, const char *word);
 /* Reports "expected WHAT" at what comes next, and gives false. */
-bool phrase_lacks(Phrase *phrase, const char *what);
+bool line_cursor_lacks(LineCursor *phrase, const char *what);
 /* These report if it is not there. A number is 12, -0.5, 1,200, 1e3 or 5%. */
-bool phrase_number(Phrase *phrase, double *number);
-bool phrase_end(Phrase *phrase);
+bool line_cursor_number(LineCursor *phrase, double *number);
+bool line_cursor_end(LineCursor *phrase);
 /* Of the number that has just been read. */
-bool phrase_was_percentage(const Phrase *phrase);
+bool line_cursor_was_percentage(const LineCursor *phrase);

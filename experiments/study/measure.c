@@ -37,10 +37,10 @@ static const char *argument_end(const char *at) {
     return at;
 }
 
-static bool read_year(Gauge *gauge, Phrase *phrase) {
-    gauge->year_place = phrase_place(phrase);
+static bool read_year(Gauge *gauge, LineCursor *phrase) {
+    gauge->year_place = line_cursor_place(phrase);
     double year;
-    if (!phrase_number(phrase, &year)) return false;
+    if (!line_cursor_number(phrase, &year)) return false;
     if (year < 0 || year != floor(year)) {
         diagnose_error(phrase->diagnostics, gauge->year_place,
                        "a year is a whole number, 0 or more");
@@ -251,8 +251,8 @@ static void report_unknown_kind(const char *word, Place place, Diagnostics *diag
     if (*word) diagnose_suggest(diagnostics, spelling.best);
 }
 
-static bool read_kind(Measure *measure, Phrase *phrase) {
-    Place place = phrase_place(phrase);
+static bool read_kind(Measure *measure, LineCursor *phrase) {
+    Place place = line_cursor_place(phrase);
     gssize length = 0;
     while (g_ascii_isalpha(phrase->at[length])) length++;
     g_autofree char *word = g_ascii_strdown(phrase->at, length);
@@ -266,22 +266,23 @@ static bool read_kind(Measure *measure, Phrase *phrase) {
     return false;
 }
 
-bool measure_read(Measure *measure, Phrase *phrase, Arena *arena) {
-    phrase_place(phrase);
+bool measure_read(Measure *measure, LineCursor *phrase, Arena *arena) {
+    line_cursor_place(phrase);
     const char *start = phrase->at;
     if (!read_kind(measure, phrase)) return false;
-    if (!phrase_take(phrase, "(")) return phrase_lacks(phrase, "(");
+    if (!line_cursor_take(phrase, "(")) return line_cursor_lacks(phrase, "(");
     Gauge *gauge = &measure->gauge;
     *gauge = (Gauge){.is_condition = measure_is_share(measure),
                      .year = AT_THE_END,
                      .source = sources_at(phrase->sources, phrase->place.file),
-                     .place = phrase_place(phrase)};
+                     .place = line_cursor_place(phrase)};
     const char *end = argument_end(phrase->at);
-    if (end == phrase->at) return phrase_lacks(phrase, "something to measure");
+    if (end == phrase->at) return line_cursor_lacks(phrase, "something to measure");
     gauge->expression = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
     phrase->at = end;
-    if (has_gauge(measure) && phrase_take(phrase, ",") && !read_year(gauge, phrase)) return false;
-    if (!phrase_take(phrase, ")")) return phrase_lacks(phrase, ")");
+    if (has_gauge(measure) && line_cursor_take(phrase, ",") && !read_year(gauge, phrase))
+        return false;
+    if (!line_cursor_take(phrase, ")")) return line_cursor_lacks(phrase, ")");
     measure->name = arena_strndup(arena, start, (size_t)(phrase->at - start));
     return true;
 }

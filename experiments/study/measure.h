@@ -19,7 +19,7 @@ typedef struct {
 } Measure;
 
 /* Leaves the phrase just past it; false if it was reported. It borrows the phrase's sources. */
-bool measure_read(Measure *measure, Phrase *phrase, Arena *arena);
+bool measure_read(Measure *measure, LineCursor *phrase, Arena *arena);
 /* Has it compiled into games loaded with these options, which reports mistakes in it. */
 void measure_ask(Measure *measure, Options *options);
 /* Finds its scene or ending, or reports. */

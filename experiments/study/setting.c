@@ -71,20 +71,20 @@ void setting_keep_whole(Setting *setting, Arena *arena) {
     if (setting->asked_count) setting_spread(setting, setting->asked_count, arena);
 }
 
-static bool refuse(Phrase *phrase, Place place, const char *message) {
+static bool refuse(LineCursor *phrase, Place place, const char *message) {
     diagnose_error(phrase->diagnostics, place, "%s", message);
     return false;
 }
 
-static bool refuse_too_many(Phrase *phrase, Place place) {
+static bool refuse_too_many(LineCursor *phrase, Place place) {
     diagnose_error(phrase->diagnostics, place, "a setting can have %d values at most", MOST_VALUES);
     return false;
 }
 
-static bool read_step(Setting *setting, Phrase *phrase, Arena *arena) {
-    Place place = phrase_place(phrase);
+static bool read_step(Setting *setting, LineCursor *phrase, Arena *arena) {
+    Place place = line_cursor_place(phrase);
     double step;
-    if (!phrase_number(phrase, &step)) return false;
+    if (!line_cursor_number(phrase, &step)) return false;
     double steps = floor((setting->high - setting->low) / step + 1e-9);
     if (!(step > 0) || steps < 1)
         return refuse(phrase, place, "a step is above 0, and no wider than its range");
@@ -100,10 +100,10 @@ static bool read_step(Setting *setting, Phrase *phrase, Arena *arena) {
     return true;
 }
 
-static bool read_count(Setting *setting, Phrase *phrase, Arena *arena) {
-    Place place = phrase_place(phrase);
+static bool read_count(Setting *setting, LineCursor *phrase, Arena *arena) {
+    Place place = line_cursor_place(phrase);
     double count;
-    if (!phrase_number(phrase, &count)) return false;
+    if (!line_cursor_number(phrase, &count)) return false;
     if (count < 2 || count != floor(count))
         return refuse(phrase, place, "a count of values is a whole number, 2 or more");
     if (count > MOST_VALUES) return refuse_too_many(phrase, place);
@@ -114,14 +114,14 @@ static bool read_count(Setting *setting, Phrase *phrase, Arena *arena) {
     return true;
 }
 
-static bool read_range(Setting *setting, Phrase *phrase, Arena *arena) {
+static bool read_range(Setting *setting, LineCursor *phrase, Arena *arena) {
     setting->is_range = setting->is_numeric = true;
     const char *start = phrase->at;
     if (strstr(start, "..."))
         return refuse(phrase, setting->value_place, "a range has two dots, as in 0.1..0.5");
-    if (!phrase_number(phrase, &setting->low)) return false;
-    if (!phrase_take(phrase, "..")) return phrase_lacks(phrase, "..");
-    if (!phrase_number(phrase, &setting->high)) return false;
+    if (!line_cursor_number(phrase, &setting->low)) return false;
+    if (!line_cursor_take(phrase, "..")) return line_cursor_lacks(phrase, "..");
+    if (!line_cursor_number(phrase, &setting->high)) return false;
     if (!(setting->low < setting->high))
         return refuse(phrase, setting->value_place,
                       "this range is empty: its first number must be below its second");
@@ -135,11 +135,12 @@ static bool read_range(Setting *setting, Phrase *phrase, Arena *arena) {
     setting->looks_whole =
         setting->is_whole ||
         (setting->written_whole && setting->high - setting->low >= NARROWEST_WHOLE_RANGE);
-    if (phrase_take(phrase, "by") || phrase_take(phrase, "step"))
-        return read_step(setting, phrase, arena) && phrase_end(phrase);
-    if (phrase_take(phrase, "in")) return read_count(setting, phrase, arena) && phrase_end(phrase);
-    phrase_place(phrase);
-    return !*phrase->at || phrase_lacks(phrase, "\"by STEP\", \"in COUNT\" or nothing more");
+    if (line_cursor_take(phrase, "by") || line_cursor_take(phrase, "step"))
+        return read_step(setting, phrase, arena) && line_cursor_end(phrase);
+    if (line_cursor_take(phrase, "in"))
+        return read_count(setting, phrase, arena) && line_cursor_end(phrase);
+    line_cursor_place(phrase);
+    return !*phrase->at || line_cursor_lacks(phrase, "\"by STEP\", \"in COUNT\" or nothing more");
 }
 
 /* At the first comma that is outside all brackets and strings. */
@@ -156,8 +157,8 @@ static const char *value_end(const char *at) {
     return at;
 }
 
-static SettingValue take_value(const Setting *setting, Phrase *phrase, Arena *arena) {
-    Place place = phrase_place(phrase);
+static SettingValue take_value(const Setting *setting, LineCursor *phrase, Arena *arena) {
+    Place place = line_cursor_place(phrase);
     const char *end = value_end(phrase->at);
     char *text = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
     phrase->at = end;
@@ -169,9 +170,9 @@ static SettingValue take_value(const Setting *setting, Phrase *phrase, Arena *ar
         return (SettingValue){text + 1, NAN, place};
     }
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    Phrase alone = {text, text, place, phrase->sources, unheard};
+    LineCursor alone = {text, text, place, phrase->sources, unheard};
     double number;
-    if (setting->is_chooser || !phrase_number(&alone, &number) || !phrase_end(&alone))
+    if (setting->is_chooser || !line_cursor_number(&alone, &number) || !line_cursor_end(&alone))
         return (SettingValue){text, NAN, place};
     if (!text[strspn(text, "-.0123456789")]) return (SettingValue){text, number, place};
     return (SettingValue){setting_value(&(Setting){0}, number, arena).text, number, place};
@@ -185,7 +186,7 @@ static bool is_repeat(const Setting *setting, SettingValue value) {
     return false;
 }
 
-static bool read_list(Setting *setting, Phrase *phrase, Arena *arena) {
+static bool read_list(Setting *setting, LineCursor *phrase, Arena *arena) {
     size_t count = 1;
     for (const char *at = value_end(phrase->at); *at; at = value_end(at + 1)) count++;
     if (count > MOST_VALUES) return refuse_too_many(phrase, setting->value_place);
@@ -203,24 +204,24 @@ static bool read_list(Setting *setting, Phrase *phrase, Arena *arena) {
         setting->is_numeric &= !isnan(value.number);
         setting->low = fmin(setting->low, value.number);
         setting->high = fmax(setting->high, value.number);
-    } while (phrase_take(phrase, ","));
+    } while (line_cursor_take(phrase, ","));
     return true;
 }
 
-bool setting_read(Setting *setting, Phrase *phrase, Arena *arena) {
-    *setting = (Setting){.place = phrase_place(phrase),
+bool setting_read(Setting *setting, LineCursor *phrase, Arena *arena) {
+    *setting = (Setting){.place = line_cursor_place(phrase),
                          .source = sources_at(phrase->sources, phrase->place.file)};
     size_t length = strcspn(phrase->at, "=");
     setting->name = g_strchomp(arena_strndup(arena, phrase->at, length));
     phrase->at += length;
-    if (!*setting->name || !phrase_take(phrase, "=")) {
+    if (!*setting->name || !line_cursor_take(phrase, "=")) {
         refuse(phrase, setting->place, "expected a name, then =, then values or a range");
         diagnose_hint(phrase->diagnostics, "as in fare=1,2,3 or fare=1..9");
         return false;
     }
     setting->is_chooser = g_ascii_strcasecmp(setting->name, "chooser") == 0;
     setting->is_whole = setting->looks_whole = must_be_whole(setting);
-    setting->value_place = phrase_place(phrase);
+    setting->value_place = line_cursor_place(phrase);
     bool is_range = !setting->is_chooser && !*value_end(phrase->at) &&
                     g_regex_match_simple("^[^\"]*\\.\\.", phrase->at, 0, 0);
     return (is_range ? read_range : read_list)(setting, phrase, arena);

@@ -34,7 +34,7 @@ typedef struct {
 } Setting;
 
 /* Reads the whole phrase; false if it was reported. What it makes is in the arena. */
-bool setting_read(Setting *setting, Phrase *phrase, Arena *arena);
+bool setting_read(Setting *setting, LineCursor *phrase, Arena *arena);
 /* Reports too many settings, one given twice under any of its names, or one that the options would
  * overrule. */
 void settings_check(const Setting *settings, int32_t count, const Options *options,

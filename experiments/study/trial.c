@@ -11,7 +11,7 @@ struct Trial {
     Sources *sources;
     char *name, *digest;
     const char *scheme;
-    SettingStanding standings[MOST_SETTINGS];
+    CurrentSetting standings[MOST_SETTINGS];
 };
 
 /* The game as it is at one point. */
@@ -41,11 +41,11 @@ static void keep_files(Sources *kept, const Sources *sources) {
 
 /* Its origin has messages point at what the user wrote, and not at a --set that nobody did. */
 static void apply(Options *options, const Setting *setting, SettingValue value) {
-    Origin origin = {"set", NULL, setting->source, setting->place, value.place};
+    OptionPlace origin = {"set", NULL, setting->source, setting->place, value.place};
     if (setting->is_chooser) {
         g_free(options->chooser);
         options->chooser = g_strdup(value.text);
-        origin = (Origin){"chooser", options->chooser, setting->source, value.place, NOWHERE};
+        origin = (OptionPlace){"chooser", options->chooser, setting->source, value.place, NOWHERE};
     } else {
         char *text = g_strconcat(setting->name, "=", value.text, NULL);
         g_ptr_array_add(options->set, text);
@@ -145,7 +145,7 @@ static void find_standings(Trial *trial) {
         g_autoptr(Sources) sources = sources_new();
         keep_files(sources, trial->sources);
         trial->standings[i] =
-            standing_of(plan->settings[i].name, sources, plan->options, plan->arena);
+            current_setting_of(plan->settings[i].name, sources, plan->options, plan->arena);
         if (trial->standings[i].is_whole) setting_keep_whole(&plan->settings[i], plan->arena);
     }
 }
@@ -153,7 +153,7 @@ static void find_standings(Trial *trial) {
 Trial *trial_new(TrialPlan plan, GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Trial) trial = g_new(Trial, 1);
-    *trial = (Trial){.plan = plan, .sources = gather_game(plan.game, diagnostics)};
+    *trial = (Trial){.plan = plan, .sources = find_game_files(plan.game, diagnostics)};
     diagnostics_print(diagnostics, trial->sources, MOST_WARNINGS, stderr);
     if (!content_is_sound(diagnostics, error)) return NULL;
     content_note_story(trial->sources, plan.game);
@@ -175,7 +175,7 @@ const char *trial_digest(const Trial *trial) { return trial->digest; }
 
 const char *trial_scheme(const Trial *trial) { return trial->scheme; }
 
-SettingStanding trial_standing(const Trial *trial, int32_t setting) {
+CurrentSetting trial_standing(const Trial *trial, int32_t setting) {
     return trial->standings[setting];
 }
 

@@ -31,7 +31,7 @@ const char *trial_digest(const Trial *trial);
 const char *trial_scheme(const Trial *trial);
 
 /* What a setting is in the game as it stands. */
-SettingStanding trial_standing(const Trial *trial, int32_t setting);
+CurrentSetting trial_standing(const Trial *trial, int32_t setting);
 bool trial_has_manifest(const Trial *trial);
 
 /* Of all that results would store of them. */

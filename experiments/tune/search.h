@@ -1,5 +1,5 @@
-/* Finds settings at which noisy figures meet their targets (docs/reference/tune.md). It knows nothing of
- * games: it is given a function, and the same answers from that give the same result. */
+/* Finds settings at which noisy figures meet their targets (docs/reference/tune.md). It knows
+ * nothing of games: it is given a function, and the same answers from that give the same result. */
 #pragma once
 
 #include "analysis/stats/statistics.h"

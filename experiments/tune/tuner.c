@@ -41,7 +41,7 @@ static SettingValue value_at(const Setting *setting, double dial, Arena *arena) 
     return setting_value(&bare, dial, arena);
 }
 
-static Dial dial_of(const Setting *setting, const SettingStanding *standing) {
+static Dial dial_of(const Setting *setting, const CurrentSetting *standing) {
     double present = standing->number;
     if (!setting->count) {
         bool counts = !standing->is_weight && (isnan(present) || present == floor(present));
@@ -142,7 +142,7 @@ static Problem problem_of(Tuner *tuner) {
                        .context = tuner};
     tuner->tuned->has_manifest = trial_has_manifest(tuner->trial);
     for (int i = 0; i < plan->setting_count; i++) {
-        SettingStanding *standing = &tuner->tuned->standings[i];
+        CurrentSetting *standing = &tuner->tuned->standings[i];
         *standing = trial_standing(tuner->trial, i);
         problem.dials[i] = dial_of(&plan->settings[i], standing);
     }

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     Tuning tuning;
     SettingValue values[MOST_TUNED];
-    SettingStanding standings[MOST_TUNED];
+    CurrentSetting standings[MOST_TUNED];
     bool has_manifest;
     bool took_fractions;  /* since no whole numbers would do, in ranges that looked whole */
     uint64_t seed;        /* of the games that confirmed it */

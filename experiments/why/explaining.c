@@ -18,7 +18,7 @@ Explaining *explaining_play(const Content *content, const WayTarget *targets, in
                             int threads, GError **error) {
     g_autoptr(Explaining) explaining = g_new0(Explaining, 1);
     explaining->content = content;
-    explaining->evidence = evidence_new(content->program, targets, count);
+    explaining->evidence = condition_tally_new(content->program, targets, count);
     Recording recording = {.threads = threads, .evidence = explaining->evidence};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
@@ -30,7 +30,7 @@ void explaining_free(Explaining *explaining) {
     g_clear_pointer(&explaining->prover, prover_free);
     g_clear_pointer(&explaining->unwatched, program_free);
     g_clear_pointer(&explaining->record, record_free);
-    evidence_free(explaining->evidence);
+    condition_tally_free(explaining->evidence);
     g_free(explaining);
 }
 
@@ -92,7 +92,7 @@ static char *word_for(const Catalog *catalog, WayTarget target) {
 }
 
 /* Whether a scene can begin in some other way than by being drawn. */
-static bool has_other_way_in(const Ways *ways, int32_t scene) {
+static bool has_other_way_in(const StoryGraph *ways, int32_t scene) {
     for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
         if (link->item == scene && link->kind >= LINK_HOOK && link->kind <= LINK_CALL &&
             link->kind != LINK_DUE)
@@ -101,7 +101,7 @@ static bool has_other_way_in(const Ways *ways, int32_t scene) {
 }
 
 /* The scenes whose runs would make a finding, and may not all be the deck's doing. */
-static GArray *scenes_to_recount(const Results *results, const Ways *ways) {
+static GArray *scenes_to_recount(const Results *results, const StoryGraph *ways) {
     GArray *scenes = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_SCENE); i++)
         if (findings_need_deals(results, i) && ways->scenes[i].draw >= 0 &&

@@ -9,7 +9,7 @@
 typedef struct {
     WatchedBatch batch;
     Record *record;
-    Evidence *evidence;
+    ConditionTally *evidence;
     const Content *content;
     Program *unwatched; /* for the prover; both are made when they are first needed */
     Prover *prover;

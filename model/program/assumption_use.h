@@ -1,5 +1,5 @@
-/* Which assumptions each result rests on (docs/reference/assumptions.md). Many results rest on the same ones,
- * so each names a set by its number. */
+/* Which assumptions each result rests on (docs/reference/assumptions.md). Many results rest on the
+ * same ones, so each names a set by its number. */
 #pragma once
 
 #include <stdbool.h>
@@ -30,10 +30,11 @@ typedef struct {
     size_t set_size;           /* in bytes */
     uint8_t *sets;             /* one after another, with a bit for each assumption */
     int32_t *set_of[SUBJECTS]; /* along each subject */
-} Reliance;
+} AssumptionUse;
 
-static inline bool reliance_has(const Reliance *reliance, int32_t set, int32_t assumption) {
-    return reliance->sets[(size_t)set * reliance->set_size + (size_t)assumption / 8] >>
+static inline bool assumption_use_has(const AssumptionUse *assumption_use, int32_t set,
+                                      int32_t assumption) {
+    return assumption_use->sets[(size_t)set * assumption_use->set_size + (size_t)assumption / 8] >>
                assumption % 8 &
            1;
 }

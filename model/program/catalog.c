@@ -67,14 +67,15 @@ int32_t catalog_subjects(const Catalog *catalog, Subject subject) {
     }
 }
 
-Reliance *catalog_add_reliance(Catalog *catalog) {
-    Reliance *reliance = catalog->reliance = ARENA_NEW(catalog->arena, Reliance);
-    reliance->set_count = 1;
-    reliance->set_size = ((size_t)catalog_count(catalog, ITEM_ASSUMPTION) + 7) / 8;
+AssumptionUse *catalog_add_assumption_use(Catalog *catalog) {
+    AssumptionUse *assumption_use = catalog->assumption_use =
+        ARENA_NEW(catalog->arena, AssumptionUse);
+    assumption_use->set_count = 1;
+    assumption_use->set_size = ((size_t)catalog_count(catalog, ITEM_ASSUMPTION) + 7) / 8;
     for (Subject subject = 0; subject < SUBJECTS; subject++)
-        reliance->set_of[subject] = arena_alloc(
+        assumption_use->set_of[subject] = arena_alloc(
             catalog->arena, ((size_t)catalog_subjects(catalog, subject) + 1) * sizeof(int32_t));
-    return reliance;
+    return assumption_use;
 }
 
 int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant) {

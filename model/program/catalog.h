@@ -72,11 +72,11 @@ typedef struct {
     GArray *items[ITEM_KINDS]; /* of Item, in the order of the source, a menu at a time */
     int32_t counter_count;
 
-    GPtrArray *tracked;  /* expressions, as written */
-    int32_t gauge_count; /* stored only for resuming */
-    GPtrArray *endings;  /* every ending that the content names, reached or not */
-    Reliance *reliance;  /* NULL unless the game reads an assumption */
-    GArray *personas;    /* of Persona; empty unless the chooser is a population */
+    GPtrArray *tracked;            /* expressions, as written */
+    int32_t gauge_count;           /* stored only for resuming */
+    GPtrArray *endings;            /* every ending that the content names, reached or not */
+    AssumptionUse *assumption_use; /* NULL unless the game reads an assumption */
+    GArray *personas;              /* of Persona; empty unless the chooser is a population */
 
     /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". The last
      * `later_count` points are not: they lie ever further apart, after `later_points` units. */
@@ -108,7 +108,7 @@ static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t 
 
 int32_t catalog_subjects(const Catalog *catalog, Subject subject);
 /* Once all else is in the catalog. Everything rests on set 0, and the sets are yet to be made. */
-Reliance *catalog_add_reliance(Catalog *catalog);
+AssumptionUse *catalog_add_assumption_use(Catalog *catalog);
 
 /* The scene with that name, in any case, or -1. Then `meant`, if given, gets a near miss or NULL.
  */

@@ -13,12 +13,12 @@
     X(CURIOUS, "curious", "")                                                                      \
     X(GREEDY, "greedy", ":EXPR")
 
-#define STRATEGY_ENUM(kind, name, takes) STRATEGY_##kind,
-typedef enum { EACH_CHOOSER(STRATEGY_ENUM) STRATEGY_SCRIPTED } StrategyKind;
+#define CHOOSER_ENUM(kind, name, takes) CHOOSER_##kind,
+typedef enum { EACH_CHOOSER(CHOOSER_ENUM) CHOOSER_SCRIPTED } ChooserKind;
 
 typedef enum { RULE_PICK, RULE_BAN, RULE_WEIGHT, RULE_USE } RuleAction;
 
-typedef struct Strategy Strategy;
+typedef struct ChooserCode ChooserCode;
 
 typedef struct {
     RuleAction action;
@@ -26,7 +26,7 @@ typedef struct {
     const uint8_t *responses; /* a bit for each of the catalog's that it is about */
     int32_t condition;        /* a routine, or NO_ROUTINE */
     double weight;
-    const Strategy *use;
+    const ChooserCode *use;
 } Rule;
 
 typedef struct {
@@ -36,8 +36,8 @@ typedef struct {
 
 enum { ANY_RESPONSE = -1, LOST_RESPONSE = -2 };
 
-struct Strategy {
-    StrategyKind kind;
+struct ChooserCode {
+    ChooserKind kind;
 
     /* Greedy. */
     int32_t aim; /* a routine */
@@ -50,14 +50,14 @@ struct Strategy {
     int32_t choice_count, list_item; /* the list is counted as one of the catalog's rules */
     const Rule *rules;
     int32_t rule_count;
-    const Strategy *fallback;
+    const ChooserCode *fallback;
 };
 
 typedef struct {
-    const Strategy **personas; /* along the catalog's, or just one */
+    const ChooserCode **personas; /* along the catalog's, or just one */
     int32_t scripted_count;
     bool forks, remembers; /* some part is greedy; some part is curious */
-} Strategies;
+} ChooserTable;
 
 static inline bool rule_is_about(const Rule *rule, int32_t response) {
     return rule->responses[response / 8] >> response % 8 & 1;

@@ -28,4 +28,4 @@ typedef struct {
     int32_t param_use_count;
     /* Along the scripts: if nothing leads to it, that is a mistake which no reader reports. */
     bool *needs_a_way;
-} Legend;
+} DebugInfo;

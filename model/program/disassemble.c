@@ -62,7 +62,7 @@ static void put_instruction(GString *text, const Program *program, int32_t addre
         g_string_append_c(text, ' ');
         put_operand(text, program, operand_role(at, which), operand_of(at, which));
     }
-    const Site *site = &program->sites[address];
+    const CodePlace *site = &program->sites[address];
     if (site->line)
         g_string_append_printf(text, "%*s %s:%d", MAX(PLACE_COLUMN - (int)(text->len - start), 0),
                                "", site->file, site->line);

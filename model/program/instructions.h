@@ -236,7 +236,7 @@ typedef enum {
     X(END,            OWN, NUM, _,   _,   _,   NEVER_GOES_ON)                                      \
     X(FAULT,          OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
     X(DEAD_END,       OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
-    /* Narrate ToldKind a of item b, with the text that routine c gives or the value in d. */      \
+    /* Narrate EventKind a of item b, with the text that routine c gives or the value in d. */      \
     X(TELL,           OWN, NUM, NUM, ROUTINE, IN, RUNS_ROUTINES)                                   \
                                                                                                    \
     /* The calendar. Begin the next turn, or end the game. */                                      \
@@ -394,21 +394,21 @@ typedef enum {
 } Weaving;
 
 typedef enum {
-    TOLD_TURN,    /* a turn begins; text is the season's name, or "" */
-    TOLD_SCENE,   /* a script begins; item is its scene */
-    TOLD_TEXT,    /* item is the passage */
-    TOLD_SAGA,    /* a line of the clan's history; item is the passage */
-    TOLD_SPEAKER, /* text is who now speaks */
-    TOLD_MUSIC,
-    TOLD_PROMPT,  /* the question of a Choose... input */
-    TOLD_TEST,    /* item is the test, values[0] the margin: won if it is 0 or more */
-    TOLD_SAMPLE,  /* item is the point; values are the tracked values, or NaN for no number */
-    TOLD_VOICE,   /* text is who says the next passage */
-    TOLD_MARK,    /* text is a pose, a sound or the like */
-    TOLD_COMMAND, /* item is the passage, which is for the game's engine */
-    TOLD_RETURN,  /* play comes back to a script; item is its scene */
-    TOLD_LINE,    /* text is a woven line, with its newline if it has one; and there are tags */
-} ToldKind;
+    EVENT_TURN,    /* a turn begins; text is the season's name, or "" */
+    EVENT_SCENE,   /* a script begins; item is its scene */
+    EVENT_TEXT,    /* item is the passage */
+    EVENT_SAGA,    /* a line of the clan's history; item is the passage */
+    EVENT_SPEAKER, /* text is who now speaks */
+    EVENT_MUSIC,
+    EVENT_PROMPT,  /* the question of a Choose... input */
+    EVENT_TEST,    /* item is the test, values[0] the margin: won if it is 0 or more */
+    EVENT_SAMPLE,  /* item is the point; values are the tracked values, or NaN for no number */
+    EVENT_VOICE,   /* text is who says the next passage */
+    EVENT_MARK,    /* text is a pose, a sound or the like */
+    EVENT_COMMAND, /* item is the passage, which is for the game's engine */
+    EVENT_RETURN,  /* play comes back to a script; item is its scene */
+    EVENT_LINE,    /* text is a woven line, with its newline if it has one; and there are tags */
+} EventKind;
 
 /* What the arithmetic instructions work out, for the machine and for the compiler's constants
  * alike. The result is not finite if an operand is no number or the sum cannot be done. */

@@ -14,7 +14,7 @@ Options *options_new(void) {
                          .max_choices = 10000,
                          .career = 1,
                          .gauges = g_array_new(FALSE, FALSE, sizeof(Gauge)),
-                         .origins = g_array_new(FALSE, FALSE, sizeof(Origin))};
+                         .origins = g_array_new(FALSE, FALSE, sizeof(OptionPlace))};
     return options;
 }
 
@@ -109,16 +109,16 @@ Options *options_from_json(json_t *json) {
     return sound ? g_steal_pointer(&options) : NULL;
 }
 
-const Origin *options_origin(const Options *options, const char *flag, const char *text) {
+const OptionPlace *options_place_of(const Options *options, const char *flag, const char *text) {
     for (guint i = 0; i < options->origins->len; i++) {
-        const Origin *origin = &g_array_index(options->origins, Origin, i);
+        const OptionPlace *origin = &g_array_index(options->origins, OptionPlace, i);
         if (g_str_equal(origin->flag, flag + 2) && g_str_equal(origin->text, text)) return origin;
     }
     return NULL;
 }
 
 Place options_quote(const Options *options, const char *flag, const char *text, Sources *sources) {
-    const Origin *origin = options_origin(options, flag, text);
+    const OptionPlace *origin = options_place_of(options, flag, text);
     if (!origin) return (Place){sources_add(sources, SOURCE_ARGUMENT, flag, flag, text), 1, 1};
     const Source *source = origin->source;
     return (Place){sources_add(sources, SOURCE_ARGUMENT, source->name, source->path, source->text),

@@ -20,7 +20,7 @@ typedef struct {
     const Source *source;
     Place place;
     Place value_place; /* for K=V that was written `K: V`; otherwise its line is 0 */
-} Origin;
+} OptionPlace;
 
 enum { AT_THE_END = -1 };
 
@@ -55,7 +55,7 @@ typedef struct {
      * asked for it. The scheme's name is what stores this. */
     bool ignores_story_seed;
     GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
-    GArray *origins; /* of Origin, for messages; not stored */
+    GArray *origins; /* of OptionPlace, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */
     const GPtrArray *goals;
 } Options;
@@ -76,6 +76,6 @@ char *options_gauges_in_words(const Options *options);
 extern const char *const ENGINE_NAMES[];
 
 /* NULL unless that text of the flag, as in "--set", came from a file. */
-const Origin *options_origin(const Options *options, const char *flag, const char *text);
+const OptionPlace *options_place_of(const Options *options, const char *flag, const char *text);
 /* Adds what messages should quote for an option's text to the sources, and gives its place. */
 Place options_quote(const Options *options, const char *flag, const char *text, Sources *sources);

@@ -31,7 +31,7 @@ typedef struct {
     int32_t line;
     int32_t script;    /* plus one; or 0 where it is whichever began last */
     SourceLine caller; /* the outermost call of the function that is written out here */
-} Site;
+} CodePlace;
 
 /* One option of a menu. */
 typedef struct {
@@ -95,7 +95,7 @@ typedef struct {
 typedef struct {
     uint32_t sides;   /* 0 for a real number from 0 up to 1 */
     double low, high; /* it holds if the roll, counted from 0, lies from `low` to `high` */
-} Gamble;
+} SingleRoll;
 
 typedef struct {
     double weight;     /* if there is a routine for it, the most that it can be */
@@ -108,11 +108,11 @@ typedef struct {
 enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 
 /* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
-enum { DART_BITS = 21, DARTS_AT_ONCE = 6 };
+enum { PROBE_BITS = 21, PROBES_AT_ONCE = 6 };
 
 /* A set of cards that follow each other in the deck's `order`, with a bit for each. */
 typedef uint64_t CardSet __attribute__((vector_size(16)));
-enum { CARD_SET_WORDS = 2, CARDS_IN_A_PACKET = 64 * CARD_SET_WORDS };
+enum { CARD_SET_WORDS = 2, CARDS_IN_A_CARD_BLOCK = 64 * CARD_SET_WORDS };
 
 static inline CardSet card_set_of(int32_t place) {
     CardSet set = {0};
@@ -125,34 +125,34 @@ typedef struct {
     int32_t slot, count;
     uint64_t *ranks; /* rising from 0: those at which the answer may change */
     CardSet *passes; /* from each: a bit for each card whose clauses on the slot hold */
-} Sieve;
+} SlotFilter;
 
 /* The slots that cards read are dealt into this many groups. A word of the memos' bits says which
  * groups are unchanged since the last draw. */
 enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
 
 typedef struct {
-    CardSet *by_season; /* the cards that each season leaves in */
-    Sieve *sieves;      /* for the slots that several of its cards test */
-    int32_t sieve_count;
-    CardSet unsieved;      /* those with a clause that no sieve covers */
+    CardSet *by_season;       /* the cards that each season leaves in */
+    SlotFilter *slot_filters; /* for the slots that several of its cards test */
+    int32_t slot_filter_count;
+    CardSet unfiltered;    /* those with a clause that no sieve covers */
     CardSet with_routines; /* for their conditions */
     /* The optimizer fills in the rest. */
-    CardSet gambles;              /* those whose routine is no more than a Gamble */
+    CardSet single_rolls;         /* those whose routine is no more than a SingleRoll */
     CardSet followed;             /* those whose answer stands until one of their inputs changes */
     CardSet readers[DECK_INPUTS]; /* those that read each group of inputs */
-} Packet;
+} CardBlock;
 
 /* Scenes hold tickets in a table, in proportion to their weight (docs/internals/randomness.md). */
 typedef struct {
     int32_t card_count; /* card n is script n - 1; card 0 is a blank, which fills empty places */
     Card *cards;
     int32_t *order, size; /* the cards that are in the deck, by their names' hashes */
-    Packet *packets;
-    int32_t packet_count, sieve_count; /* of sieves in all the packets */
+    CardBlock *card_blocks;
+    int32_t card_block_count, slot_filter_count; /* of sieves in all the packets */
     CardRule *rules;
-    Gamble *gambles;    /* by card */
-    int32_t *positions; /* by card: its place in `order`; for the blank, one past them all */
+    SingleRoll *single_rolls; /* by card */
+    int32_t *positions;       /* by card: its place in `order`; for the blank, one past them all */
     int32_t *watched, watched_count;
     uint32_t *tickets;       /* the card at each place */
     uint8_t *ticket_numbers; /* which of its card's tickets each is */
@@ -194,7 +194,7 @@ typedef struct {
 typedef struct {
     int32_t routine;
     int32_t slot; /* read directly if there is no routine */
-} Probe;
+} TrackedCode;
 
 typedef struct {
     int32_t routine, year; /* as a Gauge has it */
@@ -221,7 +221,7 @@ typedef struct {
 /* A counter that always moves with another is not counted in play. */
 typedef struct {
     int32_t counter, follows;
-} Echo;
+} CounterAlias;
 
 typedef struct {
     Catalog *catalog;
@@ -229,7 +229,7 @@ typedef struct {
     Engine engine;
 
     Instruction *code;
-    Site *sites; /* along the code */
+    CodePlace *sites; /* along the code */
     int32_t entry, code_size;
 
     Value *start; /* the constants, last first, and then every slot as a game begins */
@@ -256,7 +256,7 @@ typedef struct {
     int32_t given;     /* a routine for whether a finished game counts, or NO_ROUTINE */
     bool carries_over; /* anything from one game of a career to the next */
 
-    Strategies strategies;
+    ChooserTable strategies;
     GPtrArray *chooser_routines; /* of pointers to the addresses in the strategies and rules */
     int32_t halt; /* code that pauses the machine: a script that resumes there is the last */
 
@@ -264,20 +264,20 @@ typedef struct {
     Deck deck;
     Calendar calendar;
     Entities entities;
-    GaugeCode *gauges;   /* along the options' */
-    Probe *tracked;      /* along the catalog's */
-    bool steady_samples; /* they seldom change between points, and are recorded faster for it */
-    Goal *goals;         /* only if the options ask for them */
+    GaugeCode *gauges;    /* along the options' */
+    TrackedCode *tracked; /* along the catalog's */
+    bool steady_samples;  /* they seldom change between points, and are recorded faster for it */
+    Goal *goals;          /* only if the options ask for them */
     int32_t goal_count;
     int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
-    Echo *echoes;
-    int32_t echo_count;
+    CounterAlias *counter_aliases;
+    int32_t counter_alias_count;
     int32_t first_memo_slot;
     MemoSet *forgotten; /* by the number in a FORGET */
     Scan *scans;
-    Legend *legend; /* NULL unless it is compiled for explaining */
+    DebugInfo *debug_info; /* NULL unless it is compiled for explaining */
 
-    Ways *ways; /* NULL unless it is compiled for explaining */
+    StoryGraph *ways; /* NULL unless it is compiled for explaining */
 } Program;
 
 /* The value of a constant, which is a negative slot; or what any other slot holds at the start. */

@@ -1,4 +1,5 @@
-/* Which random scheme (docs/internals/randomness.md) plays a program, and how a stored one is played again.
+/* Which random scheme (docs/internals/randomness.md) plays a program, and how a stored one is
+ * played again.
  */
 #pragma once
 

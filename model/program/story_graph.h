@@ -15,7 +15,7 @@ typedef struct {
     int32_t line;
     int32_t scene, response; /* that hold it, in the catalog */
     bool built_in;           /* in a built-in world */
-} Spot;
+} StoryPlace;
 
 typedef enum {
     PART_ALL, /* and */
@@ -52,7 +52,7 @@ typedef struct {
     int32_t end; /* past the last part within it; its own are at index + 1, that one's end... */
     const char *text;         /* in the author's terms */
     const char *left, *right; /* a clause's sides, likewise */
-    Spot origin;
+    StoryPlace origin;
     Indices variables; /* that a clause reads */
     bool rolls;        /* a clause has dice in it */
     int32_t address;   /* of its WATCH; an ink function that is written out has one in each copy */
@@ -105,7 +105,7 @@ typedef struct {
     int32_t condition; /* whose truth must be `sense` */
     bool sense;
     int32_t weight; /* a draw's CONDITION_WEIGHT, unless that is a constant above 0 */
-    Spot origin;
+    StoryPlace origin;
     int32_t address; /* of its PASS. A scene's draw, hook and due links share an ARRIVE. */
     /* The links that play can pass just before and just after it. A trigger is before its due link,
      * and a draw or hook has only the start before it. A call is before what follows its return. */
@@ -122,7 +122,7 @@ typedef struct {
     WriteKind kind;
     double amount; /* that it is set to, raised by or lowered by; NaN unless a fixed number */
     int32_t address;
-    Spot origin;
+    StoryPlace origin;
     int32_t link; /* the nearest that play passes on its way there */
 } WayWrite;
 
@@ -148,7 +148,7 @@ typedef struct {
     /* The places from which play can come straight to each address, and then to each Hub. A choice
      * that is gathered follows its GATHER, and a triggered script its TRIGGER. */
     Indices *comes_from;
-} Ways;
+} StoryGraph;
 
 /* Numbered on from the end of the code. Each stands for every instruction of its kind. */
 typedef enum {

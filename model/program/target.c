@@ -113,7 +113,7 @@ static char *of_scene(const Program *program, const char *doing, const WayLink *
 }
 
 char *link_describe(const Program *program, const WayLink *link) {
-    const Ways *ways = program->ways;
+    const StoryGraph *ways = program->ways;
     switch (link->kind) {
     case LINK_START: return g_strdup("the start of the game");
     case LINK_DRAW:

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-static Evidence *blank(const Program *program) {
-    const Ways *ways = program->ways;
-    Evidence *evidence = g_new(Evidence, 1);
-    *evidence = (Evidence){program, g_new0(bool, (gsize)ways->link_count),
-                           g_new0(Passes, (gsize)ways->link_count),
-                           g_new0(PartRecord, (gsize)ways->part_count),
-                           g_new0(Eligibility, (gsize)program->script_count)};
+static ConditionTally *blank(const Program *program) {
+    const StoryGraph *ways = program->ways;
+    ConditionTally *evidence = g_new(ConditionTally, 1);
+    *evidence = (ConditionTally){program, g_new0(bool, (gsize)ways->link_count),
+                                 g_new0(Passes, (gsize)ways->link_count),
+                                 g_new0(PartRecord, (gsize)ways->part_count),
+                                 g_new0(Eligibility, (gsize)program->script_count)};
     const NearMiss none = {INFINITY, NAN, NAN, NO_GAME};
     for (int32_t part = 0; part < ways->part_count; part++)
         evidence->parts[part] =
@@ -16,9 +16,10 @@ static Evidence *blank(const Program *program) {
     return evidence;
 }
 
-Evidence *evidence_new(const Program *program, const WayTarget *targets, int32_t count) {
-    const Ways *ways = program->ways;
-    Evidence *evidence = blank(program);
+ConditionTally *condition_tally_new(const Program *program, const WayTarget *targets,
+                                    int32_t count) {
+    const StoryGraph *ways = program->ways;
+    ConditionTally *evidence = blank(program);
     g_autofree int32_t *queue = g_new(int32_t, (gsize)ways->link_count);
     int32_t queued = 0;
     for (int32_t link = 0; link < ways->link_count; link++) {
@@ -36,14 +37,14 @@ Evidence *evidence_new(const Program *program, const WayTarget *targets, int32_t
     return evidence;
 }
 
-Evidence *evidence_like(const Evidence *evidence) {
-    Evidence *like = blank(evidence->program);
+ConditionTally *condition_tally_like(const ConditionTally *evidence) {
+    ConditionTally *like = blank(evidence->program);
     memcpy(like->leads_there, evidence->leads_there,
            (size_t)evidence->program->ways->link_count * sizeof(bool));
     return like;
 }
 
-void evidence_free(Evidence *evidence) {
+void condition_tally_free(ConditionTally *evidence) {
     for (int32_t scene = 0; scene < evidence->program->script_count; scene++)
         g_clear_pointer(&evidence->scenes[scene].winners, g_hash_table_unref);
     g_free(evidence->leads_there);
@@ -93,8 +94,8 @@ static void merge_eligibility(Eligibility *into, const Eligibility *from) {
         eligibility_add_wins(into, GPOINTER_TO_INT(winner), *(const uint64_t *)wins);
 }
 
-void evidence_merge(Evidence *into, const Evidence *from) {
-    const Ways *ways = into->program->ways;
+void condition_tally_merge(ConditionTally *into, const ConditionTally *from) {
+    const StoryGraph *ways = into->program->ways;
     for (int32_t link = 0; link < ways->link_count; link++) {
         into->links[link].times += from->links[link].times;
         add_groups(into->links[link].games, from->links[link].games);

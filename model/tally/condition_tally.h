@@ -43,16 +43,17 @@ typedef struct {
     Passes *links;
     PartRecord *parts;   /* only conditions on those ways are read */
     Eligibility *scenes; /* likewise */
-} Evidence;
+} ConditionTally;
 
 /* Of no games as yet. The program must be compiled for explaining, and outlive it. */
-Evidence *evidence_new(const Program *program, const WayTarget *targets, int32_t count);
-void evidence_free(Evidence *evidence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
+ConditionTally *condition_tally_new(const Program *program, const WayTarget *targets,
+                                    int32_t count);
+void condition_tally_free(ConditionTally *evidence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConditionTally, condition_tally_free)
 
 /* Of no games, for the same targets. */
-Evidence *evidence_like(const Evidence *evidence);
-void evidence_merge(Evidence *into, const Evidence *from);
+ConditionTally *condition_tally_like(const ConditionTally *evidence);
+void condition_tally_merge(ConditionTally *into, const ConditionTally *from);
 
 void eligibility_add_wins(Eligibility *eligibility, int32_t winner, uint64_t draws);
 

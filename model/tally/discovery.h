@@ -13,8 +13,8 @@ void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32
                    int32_t career);
 
 /* These two take a batch's tally, and see to its personas'. After adding the steps of other games,
- * restore the curve from the rows kept of them all (model/tally/saved_rows.h). It is then as if one batch had
- * played them, and ready for discovery_add. */
+ * restore the curve from the rows kept of them all (model/tally/saved_rows.h). It is then as if one
+ * batch had played them, and ready for discovery_add. */
 void discovery_merge(Tally *into, const Tally *from);
 void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, int32_t career);
 

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-char *tool_find(const char *name) {
+char *os_find_program(const char *name) {
     const char *path = g_getenv("PATH");
     g_auto(GStrv) folders = g_strsplit(path ? path : "/usr/bin:/bin", ":", -1);
     for (char **folder = folders; *folder; folder++) {

@@ -3,4 +3,4 @@
 
 /* Its full path, which the caller frees; or NULL. Only the PATH's absolute folders are searched:
  * "." or an empty entry could be the folder of someone else's game. */
-char *tool_find(const char *name);
+char *os_find_program(const char *name);

@@ -16,17 +16,17 @@ double plain_single(float single) {
     return (double)single;
 }
 
-static Misuse plain_set(const Store *store, Value set, Value *result) {
+static Misuse plain_set(const HeapView *store, Value set, Value *result) {
     if (set_count(store, set) > LIMIT_LIST_LENGTH) return MISUSE_LONG_LIST;
-    Value *members = store_next(store);
+    Value *members = heap_view_next(store);
     uint32_t count = 0;
     for (int32_t item = -1; (item = set_next(store, set, item)) >= 0;)
         members[count++] = store->sets->items[item].symbol;
-    *result = count ? store_keep(store, TAG_LIST, count) : value_number(0);
+    *result = count ? heap_view_keep(store, TAG_LIST, count) : value_number(0);
     return MISUSE_NONE;
 }
 
-Misuse plain_value(const Store *store, Value typed, Value *result) {
+Misuse convert_to_untyped(const HeapView *store, Value typed, Value *result) {
     if (value_is_set(typed)) return plain_set(store, typed, result);
     if (value_is(typed, TAG_SINGLE))
         *result = isfinite(single_of(typed)) ? value_number(plain_single(single_of(typed))) : typed;
@@ -45,14 +45,14 @@ static bool is_named(const char *name, const char *start, const char *end) {
     return strlen(name) == length && g_ascii_strncasecmp(name, start, length) == 0;
 }
 
-static bool has_origin(const Store *store, Value set, int32_t family) {
-    for (Parts parts = store_parts(store, &set); parts.at < parts.end; parts.at++)
+static bool has_origin(const HeapView *store, Value set, int32_t family) {
+    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++)
         if (store->sets->block_families[set_block(*parts.at)] == family) return true;
     return false;
 }
 
 /* "item" or "family.item". Where several fit, one of the old set's origins is meant. */
-static int32_t item_named(const Store *store, Value old, const char *start, const char *end) {
+static int32_t item_named(const HeapView *store, Value old, const char *start, const char *end) {
     const char *dot = memchr(start, '.', (size_t)(end - start));
     int32_t found = -1;
     for (int32_t i = 1; i < store->sets->family_count; i++) {
@@ -69,7 +69,7 @@ static int32_t item_named(const Store *store, Value old, const char *start, cons
 }
 
 /* Marks the named items in a table that has a part for every block. */
-static bool mark_items(const Store *store, Value old, const char *names, Value *blocks) {
+static bool mark_items(const HeapView *store, Value old, const char *names, Value *blocks) {
     while (*(names += strspn(names, ", "))) {
         const char *end = names + strcspn(names, ", ");
         int32_t item = item_named(store, old, names, end);
@@ -80,18 +80,19 @@ static bool mark_items(const Store *store, Value old, const char *names, Value *
     return true;
 }
 
-static Misuse adopt_set(const Store *store, Value old, Value plain, Value *result) {
-    Value *blocks = store_next(store);
+static Misuse adopt_set(const HeapView *store, Value old, Value plain, Value *result) {
+    Value *blocks = heap_view_next(store);
     memset(blocks, 0, (size_t)store->sets->block_count * sizeof *blocks);
-    for (Parts parts = store_parts(store, &plain); parts.at < parts.end; parts.at++) {
+    for (Parts parts = heap_view_parts(store, &plain); parts.at < parts.end; parts.at++) {
         if (!value_is_true(*parts.at)) continue;
         if (!value_is_text(*parts.at) && !value_is(*parts.at, TAG_SYMBOL)) return MISUSE_TYPES;
-        if (!mark_items(store, old, store_text(store, *parts.at), blocks)) return MISUSE_NO_ITEM;
+        if (!mark_items(store, old, heap_view_text(store, *parts.at), blocks))
+            return MISUSE_NO_ITEM;
     }
     uint32_t count = 0;
     for (int32_t i = 0; i < store->sets->block_count; i++)
         if (blocks[i].bits) blocks[count++] = blocks[i];
-    *result = count > 1 ? store_keep(store, TAG_LIST, count)
+    *result = count > 1 ? heap_view_keep(store, TAG_LIST, count)
               : count   ? blocks[0]
                         : set_emptied(store, old);
     return MISUSE_NONE;
@@ -105,7 +106,7 @@ static Value adopt_number(Value old, double number) {
                                                : value_single((float)number);
 }
 
-Misuse plain_adopt(const Store *store, Value old, Value plain, Value *result) {
+Misuse convert_to_typed(const HeapView *store, Value old, Value plain, Value *result) {
     if (value_is_set(old)) return adopt_set(store, old, plain, result);
     if (value_is_list(plain)) return adopt_set(store, SET_NOTHING, plain, result);
     if (value_is_number(plain))

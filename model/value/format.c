@@ -6,29 +6,29 @@
 #include <glib.h>
 #include <stdlib.h>
 
-bool print_text(Printer *printer, const char *text) {
+bool print_text(Formatter *formatter, const char *text) {
     size_t length = strlen(text);
-    if (length > printer->most - printer->length) return false;
-    memcpy(printer->text + printer->length, text, length + 1);
-    printer->length += length;
+    if (length > formatter->most - formatter->length) return false;
+    memcpy(formatter->text + formatter->length, text, length + 1);
+    formatter->length += length;
     return true;
 }
 
-static bool print_whole(Printer *printer, int64_t whole) {
+static bool print_whole(Formatter *formatter, int64_t whole) {
     char text[24], *at = text + sizeof text;
     *--at = '\0';
     for (int64_t rest = llabs(whole); rest || !*at; rest /= 10) *--at = (char)('0' + rest % 10);
     if (whole < 0) *--at = '-';
-    return print_text(printer, at);
+    return print_text(formatter, at);
 }
 
 /* As .NET has it: the fewest digits that read back as the same float, and an exponent where plain
  * digits would need more than three zeros after the point or more places before it than this. */
 enum { SINGLE_PLACES = 9 };
 
-static bool print_single(Printer *printer, float single) {
-    if (isnan(single)) return print_text(printer, "NaN");
-    if (isinf(single)) return print_text(printer, single < 0 ? "-Infinity" : "Infinity");
+static bool print_single(Formatter *formatter, float single) {
+    if (isnan(single)) return print_text(formatter, "NaN");
+    if (isinf(single)) return print_text(formatter, single < 0 ? "-Infinity" : "Infinity");
     char text[G_ASCII_DTOSTR_BUF_SIZE], format[16];
     int digits = 0;
     do {
@@ -40,25 +40,26 @@ static bool print_single(Printer *printer, float single) {
         g_snprintf(format, sizeof format, "%%.%df", MAX(digits - 1 - exponent, 0));
         g_ascii_formatd(text, sizeof text, format, g_ascii_strtod(text, NULL));
     }
-    return print_text(printer, text);
+    return print_text(formatter, text);
 }
 
-static bool print_set(Printer *printer, const Store *store, Value set) {
+static bool print_set(Formatter *formatter, const HeapView *store, Value set) {
     const char *between = "";
     for (int32_t item = -1; (item = set_next(store, set, item)) >= 0; between = ", ")
-        if (!print_text(printer, between) || !print_text(printer, store->sets->items[item].name))
+        if (!print_text(formatter, between) ||
+            !print_text(formatter, store->sets->items[item].name))
             return false;
-    return print_text(printer, "");
+    return print_text(formatter, "");
 }
 
-bool print_typed(Printer *printer, const Store *store, Value value) {
-    if (value_is_text(value)) return print_text(printer, store_text(store, value));
-    if (value.bits == VALUE_FALSE.bits) return print_text(printer, "false");
-    if (value.bits == VALUE_TRUE.bits) return print_text(printer, "true");
-    if (value_is_number(value)) return print_whole(printer, whole_of(value));
-    if (value_is(value, TAG_SINGLE)) return print_single(printer, single_of(value));
-    if (value_is_set(value)) return print_set(printer, store, value);
-    if (!value_is(value, TAG_PLACE)) return print_text(printer, "");
-    return print_text(printer, "DivertTargetValue(") &&
-           print_text(printer, store->words[place_word(value)]) && print_text(printer, ")");
+bool print_typed(Formatter *formatter, const HeapView *store, Value value) {
+    if (value_is_text(value)) return print_text(formatter, heap_view_text(store, value));
+    if (value.bits == VALUE_FALSE.bits) return print_text(formatter, "false");
+    if (value.bits == VALUE_TRUE.bits) return print_text(formatter, "true");
+    if (value_is_number(value)) return print_whole(formatter, whole_of(value));
+    if (value_is(value, TAG_SINGLE)) return print_single(formatter, single_of(value));
+    if (value_is_set(value)) return print_set(formatter, store, value);
+    if (!value_is(value, TAG_PLACE)) return print_text(formatter, "");
+    return print_text(formatter, "DivertTargetValue(") &&
+           print_text(formatter, store->words[place_word(value)]) && print_text(formatter, ")");
 }

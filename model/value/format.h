@@ -8,8 +8,8 @@
 typedef struct {
     char *text; /* with room for `most` bytes and a NUL */
     size_t length, most;
-} Printer;
+} Formatter;
 
 /* Each is false if it does not fit. */
-bool print_text(Printer *printer, const char *text);
-bool print_typed(Printer *printer, const Store *store, Value value);
+bool print_text(Formatter *formatter, const char *text);
+bool print_typed(Formatter *formatter, const HeapView *store, Value value);

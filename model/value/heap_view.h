@@ -16,19 +16,21 @@ typedef struct {
     const Value *fixed_lists;
     Value *heap;
     uint32_t *heap_used;
-} Store;
+} HeapView;
 
 /* For a string, a constant string or a symbol. */
-static inline const char *store_text(const Store *store, Value value) {
+static inline const char *heap_view_text(const HeapView *store, Value value) {
     if (value_is(value, TAG_STRING)) return (const char *)(store->heap + value_index(value) + 1);
     return store->words[value_index(value)];
 }
 
 /* Where the contents of the next list or string are to be written. */
-static inline Value *store_next(const Store *store) { return store->heap + *store->heap_used + 1; }
+static inline Value *heap_view_next(const HeapView *store) {
+    return store->heap + *store->heap_used + 1;
+}
 
 /* Keeps what has been written there: that many members, or that many bytes and a NUL. */
-static inline Value store_keep(const Store *store, ValueTag tag, uint32_t length) {
+static inline Value heap_view_keep(const HeapView *store, ValueTag tag, uint32_t length) {
     uint32_t at = *store->heap_used;
     uint32_t room = tag == TAG_STRING ? length / (uint32_t)sizeof(Value) + 1 : length;
     store->heap[at].bits = (uint64_t)room << 32 | length;
@@ -42,7 +44,7 @@ typedef struct {
 } Parts;
 
 /* Anything but a list is its own only part, so `value` must last as long as the result. */
-static inline Parts store_parts(const Store *store, const Value *value) {
+static inline Parts heap_view_parts(const HeapView *store, const Value *value) {
     if (!value_is_list(*value)) return (Parts){value, value + 1};
     const Value *header =
         (value_is(*value, TAG_LIST) ? store->heap : store->fixed_lists) + list_offset(*value);

@@ -87,21 +87,22 @@ static Misuse on_singles(Operator op, float left, float right, Value *result) {
 
 enum { NUMBER_TEXT_BYTES = 32 };
 
-static const char *as_text(const Store *store, Value value, Printer room) {
-    if (value_is_text(value)) return store_text(store, value);
+static const char *as_text(const HeapView *store, Value value, Formatter room) {
+    if (value_is_text(value)) return heap_view_text(store, value);
     print_typed(&room, store, value);
     return room.text;
 }
 
-static Misuse on_strings(const Store *store, Operator op, Value left, Value right, Value *result) {
+static Misuse on_strings(const HeapView *store, Operator op, Value left, Value right,
+                         Value *result) {
     char room[NUMBER_TEXT_BYTES + 1]; /* one of them at most is a number */
-    const char *ours = as_text(store, left, (Printer){room, 0, NUMBER_TEXT_BYTES});
-    const char *theirs = as_text(store, right, (Printer){room, 0, NUMBER_TEXT_BYTES});
-    Printer sum = {(char *)store_next(store), 0, LIMIT_STRING_BYTES};
+    const char *ours = as_text(store, left, (Formatter){room, 0, NUMBER_TEXT_BYTES});
+    const char *theirs = as_text(store, right, (Formatter){room, 0, NUMBER_TEXT_BYTES});
+    Formatter sum = {(char *)heap_view_next(store), 0, LIMIT_STRING_BYTES};
     switch (op) {
     case OPERATOR_ADD:
         if (!print_text(&sum, ours) || !print_text(&sum, theirs)) return MISUSE_LONG_STRING;
-        return give(result, store_keep(store, TAG_STRING, (uint32_t)sum.length));
+        return give(result, heap_view_keep(store, TAG_STRING, (uint32_t)sum.length));
     case OPERATOR_EQUAL: return give_truth(result, strcmp(ours, theirs) == 0);
     case OPERATOR_UNEQUAL: return give_truth(result, strcmp(ours, theirs) != 0);
     case OPERATOR_HAS: return give_truth(result, strstr(ours, theirs) != NULL);
@@ -111,11 +112,11 @@ static Misuse on_strings(const Store *store, Operator op, Value left, Value righ
     }
 }
 
-static int32_t number_of(const Store *store, int32_t item, int32_t otherwise) {
+static int32_t number_of(const HeapView *store, int32_t item, int32_t otherwise) {
     return item < 0 ? otherwise : store->sets->items[item].number;
 }
 
-static bool lies_above(const Store *store, Value upper, Value lower, bool strictly) {
+static bool lies_above(const HeapView *store, Value upper, Value lower, bool strictly) {
     if (set_is_empty(store, upper)) return false;
     if (set_is_empty(store, lower)) return true;
     const SetItem *items = store->sets->items;
@@ -126,7 +127,7 @@ static bool lies_above(const Store *store, Value upper, Value lower, bool strict
            items[set_highest(store, upper)].number >= their_most;
 }
 
-FOLDED Misuse on_sets(const Store *store, Operator op, Value left, Value right, Value *result) {
+FOLDED Misuse on_sets(const HeapView *store, Operator op, Value left, Value right, Value *result) {
     switch (op) {
     case OPERATOR_ADD: return give(result, set_union(store, left, right));
     case OPERATOR_SUBTRACT: return give(result, set_without(store, left, right));
@@ -156,7 +157,7 @@ FOLDED Misuse on_sets(const Store *store, Operator op, Value left, Value right, 
     }
 }
 
-static Misuse on_set_and_other(const Store *store, Operator op, Value left, Value right,
+static Misuse on_set_and_other(const HeapView *store, Operator op, Value left, Value right,
                                Value *result) {
     if ((op == OPERATOR_ADD || op == OPERATOR_SUBTRACT) && value_is_whole(right)) {
         int64_t by = op == OPERATOR_ADD ? whole_of(right) : -(int64_t)whole_of(right);
@@ -168,17 +169,17 @@ static Misuse on_set_and_other(const Store *store, Operator op, Value left, Valu
     return misuse ? misuse : operate(store, op, left, right, result);
 }
 
-static Misuse item_numbered(const Store *store, Value family, Value number, Value *result) {
+static Misuse item_numbered(const HeapView *store, Value family, Value number, Value *result) {
     const Sets *sets = store->sets;
     if (!value_is_whole(number)) return MISUSE_TYPES;
     int32_t found = value_is(family, TAG_SET) ? sets->block_families[set_block(family)] : 0;
     for (int32_t i = 1; value_is_text(family) && i < sets->family_count; i++)
-        if (strcmp(sets->families[i].name, store_text(store, family)) == 0) found = i;
+        if (strcmp(sets->families[i].name, heap_view_text(store, family)) == 0) found = i;
     return found ? give_item(result, family_item(sets, found, whole_of(number))) : MISUSE_NO_FAMILY;
 }
 
 /* A bound that is neither a whole number nor a set with members stands for 0, or for no top. */
-static Misuse bounded(const Store *store, Operator op, Value set, Value bound, Value *result) {
+static Misuse bounded(const HeapView *store, Operator op, Value set, Value bound, Value *result) {
     if (!value_is_set(set) || value_is(bound, TAG_VOID)) return MISUSE_TYPES;
     bool from = op == OPERATOR_FROM;
     int32_t number = value_is_whole(bound) ? whole_of(bound) : from ? 0 : INT32_MAX;
@@ -188,7 +189,7 @@ static Misuse bounded(const Store *store, Operator op, Value set, Value bound, V
                 set_between(store, set, from ? number : INT32_MIN, from ? INT32_MAX : number));
 }
 
-static Value replaced(const Store *store, Value old, Value value) {
+static Value replaced(const HeapView *store, Value old, Value value) {
     bool keeps_origins = value_is_set(value) && set_is_empty(store, value) && value_is_set(old) &&
                          old.bits != SET_NOTHING.bits;
     return keeps_origins ? set_emptied(store, old) : value;
@@ -206,7 +207,8 @@ static float as_single(Value value) {
     return value_is(value, TAG_SINGLE) ? single_of(value) : (float)whole_of(value);
 }
 
-static Misuse on_others(const Store *store, Operator op, Value left, Value right, Value *result) {
+static Misuse on_others(const HeapView *store, Operator op, Value left, Value right,
+                        Value *result) {
     if (is_numeric(left) && is_numeric(right))
         return on_singles(op, as_single(left), as_single(right), result);
     if (value_is(left, TAG_VOID) || value_is(right, TAG_VOID))
@@ -233,14 +235,14 @@ FOLDED bool on_one_block(Operator op, Value left, Value right, Value *result) {
     return members;
 }
 
-FOLDED Misuse work_out(const Store *store, Operator op, Value left, Value right, Value *result) {
+FOLDED Misuse work_out(const HeapView *store, Operator op, Value left, Value right, Value *result) {
     switch (op) {
     case OPERATOR_ITEM_NUMBERED: return item_numbered(store, left, right, result);
     case OPERATOR_FROM:
     case OPERATOR_UP_TO: return bounded(store, op, left, right, result);
     case OPERATOR_REPLACE: return give(result, replaced(store, left, right));
-    case OPERATOR_ADOPT: return plain_adopt(store, left, right, result);
-    case OPERATOR_PLAIN: return plain_value(store, left, result);
+    case OPERATOR_ADOPT: return convert_to_typed(store, left, right, result);
+    case OPERATOR_PLAIN: return convert_to_untyped(store, left, result);
     default: break;
     }
     if (on_one_block(op, left, right, result)) return MISUSE_NONE;
@@ -251,7 +253,7 @@ FOLDED Misuse work_out(const Store *store, Operator op, Value left, Value right,
 }
 
 #define DEFINE_ROUTINE(name)                                                                       \
-    static Misuse routine_##name(const Store *store, Value left, Value right, Value *result) {     \
+    static Misuse routine_##name(const HeapView *store, Value left, Value right, Value *result) {  \
         return work_out(store, OPERATOR_##name, left, right, result);                              \
     }
 #define LIST_ROUTINE(name) routine_##name,

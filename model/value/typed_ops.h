@@ -111,10 +111,10 @@ typedef enum {
 } Misuse;
 
 /* The heap must have OPERATOR_ROOM to spare. After a misuse `result` is as it was. */
-typedef Misuse OperatorRoutine(const Store *store, Value left, Value right, Value *result);
+typedef Misuse OperatorRoutine(const HeapView *store, Value left, Value right, Value *result);
 extern OperatorRoutine *const OPERATOR_ROUTINES[OPERATORS];
 
-static inline Misuse operate(const Store *store, Operator op, Value left, Value right,
+static inline Misuse operate(const HeapView *store, Operator op, Value left, Value right,
                              Value *result) {
     return OPERATOR_ROUTINES[op](store, left, right, result);
 }

@@ -6,55 +6,54 @@
 
 #include <string.h>
 
-Draft *draft_new(Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
-                 Diagnostics *diagnostics) {
-    Draft *draft = ARENA_NEW(arena, Draft);
-    *draft =
-        (Draft){.arena = arena,
-                .sources = sources,
-                .diagnostics = diagnostics,
-                .options = options,
-                .manifest = manifest,
-                .scripts_end = &draft->scripts,
-                .variables_end = &draft->variables,
-                .variable_names = g_hash_table_new(g_str_hash, g_str_equal),
-                .assumption_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+Ast *ast_new(Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
+             Diagnostics *diagnostics) {
+    Ast *ast = ARENA_NEW(arena, Ast);
+    *ast = (Ast){.arena = arena,
+                 .sources = sources,
+                 .diagnostics = diagnostics,
+                 .options = options,
+                 .manifest = manifest,
+                 .scripts_end = &ast->scripts,
+                 .variables_end = &ast->variables,
+                 .variable_names = g_hash_table_new(g_str_hash, g_str_equal),
+                 .assumption_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (AssumptionEntry *entry = manifest->assumptions; entry; entry = entry->next)
-        g_hash_table_insert(draft->assumption_names, assumption_key(entry->name.text), entry);
-    return draft;
+        g_hash_table_insert(ast->assumption_names, assumption_key(entry->name.text), entry);
+    return ast;
 }
 
-void draft_free(Draft *draft) {
-    g_hash_table_unref(draft->variable_names);
-    g_hash_table_unref(draft->assumption_names);
+void ast_free(Ast *ast) {
+    g_hash_table_unref(ast->variable_names);
+    g_hash_table_unref(ast->assumption_names);
 }
 
-const char *draft_stem(Draft *draft, int32_t file) {
-    const char *name = sources_at(draft->sources, file)->name, *slash = strrchr(name, '/');
+const char *ast_stem(Ast *ast, int32_t file) {
+    const char *name = sources_at(ast->sources, file)->name, *slash = strrchr(name, '/');
     if (slash) name = slash + 1;
     size_t length = strlen(name);
     language_of(name, &length);
-    return arena_strndup(draft->arena, name, length);
+    return arena_strndup(ast->arena, name, length);
 }
 
-Name draft_name(Draft *draft, const char *text, Place place) {
+Name ast_name(Ast *ast, const char *text, Place place) {
     if (!text) return (Name){.place = place};
     g_autofree char *key = text_fold(text);
-    return (Name){arena_strdup(draft->arena, text), arena_strdup(draft->arena, key), place};
+    return (Name){arena_strdup(ast->arena, text), arena_strdup(ast->arena, key), place};
 }
 
-void draft_add(Draft *draft, Script *scripts) {
-    *draft->scripts_end = scripts;
-    while (*draft->scripts_end) draft->scripts_end = &(*draft->scripts_end)->next;
+void ast_add(Ast *ast, Script *scripts) {
+    *ast->scripts_end = scripts;
+    while (*ast->scripts_end) ast->scripts_end = &(*ast->scripts_end)->next;
 }
 
-Script *draft_script(Draft *draft, const char *name, ScriptRole role, Place place) {
-    Script *script = ARENA_NEW(draft->arena, Script);
+Script *ast_script(Ast *ast, const char *name, ScriptRole role, Place place) {
+    Script *script = ARENA_NEW(ast->arena, Script);
     *script = (Script){.kind = role >= ROLE_HIDDEN ? SCRIPT_CODE : SCRIPT_SCENE,
                        .role = role,
-                       .name = draft_name(draft, name, place),
+                       .name = ast_name(ast, name, place),
                        .may_repeat = true};
-    draft_add(draft, script);
+    ast_add(ast, script);
     return script;
 }
 
@@ -63,47 +62,45 @@ static char *composed(const char *name) {
     return g_str_is_ascii(name) ? g_strdup(name) : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
 }
 
-Variable *draft_find_variable(const Draft *draft, const char *name) {
+Variable *ast_find_variable(const Ast *ast, const char *name) {
     g_autofree char *exact = composed(name);
-    return g_hash_table_lookup(draft->variable_names, exact);
+    return g_hash_table_lookup(ast->variable_names, exact);
 }
 
-Variable *draft_variable(Draft *draft, const char *name, Place place) {
-    Variable *variable = draft_find_variable(draft, name);
+Variable *ast_variable(Ast *ast, const char *name, Place place) {
+    Variable *variable = ast_find_variable(ast, name);
     if (variable) return variable;
     g_autofree char *exact = composed(name);
-    const char *key = arena_printf(draft->arena, "\n%s", exact);
-    variable = ARENA_NEW(draft->arena, Variable);
+    const char *key = arena_printf(ast->arena, "\n%s", exact);
+    variable = ARENA_NEW(ast->arena, Variable);
     variable->name = (Name){key + 1, key, place};
-    g_hash_table_insert(draft->variable_names, (gpointer)variable->name.text, variable);
-    *draft->variables_end = variable;
-    draft->variables_end = &variable->next;
+    g_hash_table_insert(ast->variable_names, (gpointer)variable->name.text, variable);
+    *ast->variables_end = variable;
+    ast->variables_end = &variable->next;
     return variable;
 }
 
-static Expr *assume(Draft *draft, AssumptionEntry usual) {
+static Expr *assume(Ast *ast, AssumptionEntry usual) {
     char *key = assumption_key(usual.name.text);
-    usual.name.text = g_strdelimit(arena_strdup(draft->arena, usual.name.text), "\n", ' ');
+    usual.name.text = g_strdelimit(arena_strdup(ast->arena, usual.name.text), "\n", ' ');
     AssumptionEntry *entry = manifest_assume(
-        draft->manifest, g_hash_table_lookup(draft->assumption_names, key), usual, draft->arena);
-    g_hash_table_insert(draft->assumption_names, key, entry);
-    return tree_name(draft, entry->name.text, usual.name.place);
+        ast->manifest, g_hash_table_lookup(ast->assumption_names, key), usual, ast->arena);
+    g_hash_table_insert(ast->assumption_names, key, entry);
+    return tree_name(ast, entry->name.text, usual.name.place);
 }
 
-Expr *draft_assumption(Draft *draft, const char *name, const char *usual, AssumePer per,
-                       Place place) {
+Expr *ast_assumption(Ast *ast, const char *name, const char *usual, AssumePer per, Place place) {
     AssumptionEntry entry = {.name = {name, place}, .per = per, .origin = ASSUMED_BY_DEFAULT};
     size_t opening = strlen("Chance("), length = strlen(usual);
     if (g_str_has_prefix(usual, "Chance(") && strchr(usual, ')') == usual + length - 1)
         entry.chance =
-            (Snippet){arena_strndup(draft->arena, usual + opening, length - opening - 1), place};
+            (Snippet){arena_strndup(ast->arena, usual + opening, length - opening - 1), place};
     else
-        entry.value = (Snippet){arena_strdup(draft->arena, usual), place};
-    return assume(draft, entry);
+        entry.value = (Snippet){arena_strdup(ast->arena, usual), place};
+    return assume(ast, entry);
 }
 
-Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per,
-                             Place place) {
-    chance.text = arena_strdup(draft->arena, chance.text);
-    return assume(draft, (AssumptionEntry){.name = {name, place}, .chance = chance, .per = per});
+Expr *ast_given_assumption(Ast *ast, const char *name, Snippet chance, AssumePer per, Place place) {
+    chance.text = arena_strdup(ast->arena, chance.text);
+    return assume(ast, (AssumptionEntry){.name = {name, place}, .chance = chance, .per = per});
 }

@@ -43,35 +43,33 @@ typedef struct {
     Variable *variables, **variables_end;
     Variable *constants; /* numbers that the reader lets --set change, and that take no slot */
     GHashTable *variable_names, *assumption_names;
-} Draft;
+} Ast;
 
-Draft *draft_new(Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
-                 Diagnostics *diagnostics);
-void draft_free(Draft *draft);
+Ast *ast_new(Sources *sources, const Options *options, Manifest *manifest, Arena *arena,
+             Diagnostics *diagnostics);
+void ast_free(Ast *ast);
 
 /* A file's name without its folders and its language's ending. */
-const char *draft_stem(Draft *draft, int32_t file);
+const char *ast_stem(Ast *ast, int32_t file);
 /* NULL text gives an absent name. */
-Name draft_name(Draft *draft, const char *text, Place place);
+Name ast_name(Ast *ast, const char *text, Place place);
 
 /* Adds a script, whose `setup` the reader then fills, and perhaps `condition`, `weight` and `noun`.
  * Its name is any text, unique without case. It starts with `may_repeat`. */
-Script *draft_script(Draft *draft, const char *name, ScriptRole role, Place place);
+Script *ast_script(Ast *ast, const char *name, ScriptRole role, Place place);
 /* Adds a list of scripts. */
-void draft_add(Draft *draft, Script *scripts);
+void ast_add(Ast *ast, Script *scripts);
 
 /* The variable of exactly that name, which is declared if it is new. Users reach it by that name:
  * aunt.visited, or Var("item:ore") where it would not pass for a name in an expression. */
-Variable *draft_variable(Draft *draft, const char *name, Place place);
+Variable *ast_variable(Ast *ast, const char *name, Place place);
 /* NULL if it has not been declared. */
-Variable *draft_find_variable(const Draft *draft, const char *name);
+Variable *ast_find_variable(const Ast *ast, const char *name);
 
 /* A reading of the assumption of that name (any text, compared by assumption_key). Unless the user
  * or an earlier call gave it, it is declared with `usual`: "Chance(0.5)" for a test, a range such
  * as "0..100", or any OSL expression.
  */
-Expr *draft_assumption(Draft *draft, const char *name, const char *usual, AssumePer per,
-                       Place place);
+Expr *ast_assumption(Ast *ast, const char *name, const char *usual, AssumePer per, Place place);
 /* The same for a chance that the designer gave in the language's own terms, so is no default. */
-Expr *draft_given_assumption(Draft *draft, const char *name, Snippet chance, AssumePer per,
-                             Place place);
+Expr *ast_given_assumption(Ast *ast, const char *name, Snippet chance, AssumePer per, Place place);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const Strategy *lower_plan(Compiler *c, const StrategyPlan *plan);
+static const ChooserCode *lower_plan(Compiler *c, const ChooserPart *plan);
 
 static Catalog *catalog_of(const Compiler *c) { return c->builder->program->catalog; }
 
@@ -169,7 +169,7 @@ static const uint8_t *responses_of(Compiler *c, const RulePlan *rule) {
     return bits;
 }
 
-static void lower_rules(Compiler *c, const RulePlan *plan, Strategy *script) {
+static void lower_rules(Compiler *c, const RulePlan *plan, ChooserCode *script) {
     static const char *const KINDS[] = {"pick", "ban", "weight", "use"};
     for (const RulePlan *each = plan; each; each = each->next) script->rule_count++;
     Rule *rule = program_alloc(c->builder->program, (size_t)script->rule_count + 1, sizeof(Rule));
@@ -208,7 +208,7 @@ static ListedChoice lower_choice(Compiler *c, Snippet text, GHashTable *response
     return (ListedChoice){LOST_RESPONSE, 0};
 }
 
-static void lower_choices(Compiler *c, const Word *word, Strategy *script) {
+static void lower_choices(Compiler *c, const Word *word, ChooserCode *script) {
     g_autoptr(GHashTable) responses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int32_t i = 0; i < catalog_count(catalog_of(c), ITEM_RESPONSE); i++) {
         Item *response = catalog_item(catalog_of(c), ITEM_RESPONSE, i);
@@ -225,18 +225,18 @@ static void lower_choices(Compiler *c, const Word *word, Strategy *script) {
                                  arena_printf(c->arena, "a list of choices (%u)", choices->len));
 }
 
-static const Strategy *lower_plan(Compiler *c, const StrategyPlan *plan) {
+static const ChooserCode *lower_plan(Compiler *c, const ChooserPart *plan) {
     Program *program = c->builder->program;
-    Strategy *strategy = program_alloc(program, 1, sizeof(Strategy));
-    *strategy = (Strategy){.kind = plan->kind,
-                           .aim = lower_aim(c, plan->aim),
-                           .depth = plan->depth,
-                           .rollouts = plan->rollouts,
-                           .mistakes = plan->mistakes};
+    ChooserCode *strategy = program_alloc(program, 1, sizeof(ChooserCode));
+    *strategy = (ChooserCode){.kind = plan->kind,
+                              .aim = lower_aim(c, plan->aim),
+                              .depth = plan->depth,
+                              .rollouts = plan->rollouts,
+                              .mistakes = plan->mistakes};
     g_ptr_array_add(program->chooser_routines, &strategy->aim);
-    program->strategies.forks |= plan->kind == STRATEGY_GREEDY;
-    program->strategies.remembers |= plan->kind == STRATEGY_CURIOUS;
-    if (plan->kind != STRATEGY_SCRIPTED) return strategy;
+    program->strategies.forks |= plan->kind == CHOOSER_GREEDY;
+    program->strategies.remembers |= plan->kind == CHOOSER_CURIOUS;
+    if (plan->kind != CHOOSER_SCRIPTED) return strategy;
     strategy->number = program->strategies.scripted_count++;
     if (plan->choices) lower_choices(c, plan->choices, strategy);
     lower_rules(c, plan->rules, strategy);
@@ -252,7 +252,7 @@ void chooser_lower(Compiler *c, const ChooserPlan *plan) {
     Aside halt = aside_begin(c, "a chooser", false); /* returning pauses the machine */
     program->halt = aside_end(c, &halt, zero(c));
     program->strategies.personas =
-        (const Strategy **)program_alloc(program, (size_t)plan->count, sizeof(Strategy *));
+        (const ChooserCode **)program_alloc(program, (size_t)plan->count, sizeof(ChooserCode *));
     for (int32_t i = 0; i < plan->count; i++) {
         program->strategies.personas[i] = lower_plan(c, plan->personas[i].plan);
         Persona persona = {arena_strdup(catalog->arena, plan->personas[i].name),

@@ -1,4 +1,5 @@
-/* A chooser as it was written, in --chooser and in the files that it names (docs/reference/choosers.md). */
+/* A chooser as it was written, in --chooser and in the files that it names
+ * (docs/reference/choosers.md). */
 #pragma once
 
 #include "model/limits.h"
@@ -6,7 +7,7 @@
 #include "model/util/yaml.h"
 #include "scenes/compiler/compiler.h"
 
-typedef struct StrategyPlan StrategyPlan;
+typedef struct ChooserPart ChooserPart;
 
 typedef struct RulePlan {
     RuleAction action;
@@ -15,24 +16,24 @@ typedef struct RulePlan {
     const Word *scenes, *tags, *responses; /* each NULL for any */
     const Snippet *when;                   /* or NULL */
     double weight;
-    const StrategyPlan *use;
+    const ChooserPart *use;
     struct RulePlan *next;
 } RulePlan;
 
-struct StrategyPlan {
-    StrategyKind kind;
+struct ChooserPart {
+    ChooserKind kind;
     const Snippet *aim;
     int32_t depth, rollouts;
     double mistakes;
     const Word *choices;
     const RulePlan *rules;
-    const StrategyPlan *fallback;
+    const ChooserPart *fallback;
 };
 
 typedef struct {
     const char *name;
     double share;
-    const StrategyPlan *plan;
+    const ChooserPart *plan;
 } PersonaPlan;
 
 typedef struct {

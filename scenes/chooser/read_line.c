@@ -11,10 +11,10 @@
 #define PERSONA_PREFIX "persona:"
 #define PERSONA_FOLDER "worlds/personas/"
 
-#define CHOOSER_ROW(kind, name, takes) {name, takes, STRATEGY_##kind},
+#define CHOOSER_ROW(kind, name, takes) {name, takes, CHOOSER_##kind},
 static const struct {
     const char *name, *takes;
-    StrategyKind kind;
+    ChooserKind kind;
 } CHOOSERS[] = {EACH_CHOOSER(CHOOSER_ROW)};
 
 static Snippet rest(ChooserReader *reader, Snippet whole, const char *start) {
@@ -42,8 +42,8 @@ bool reader_has_room(ChooserReader *reader, Place place) {
     return reader->parts++ < LIMIT_CHOOSER_PARTS;
 }
 
-StrategyPlan *plan_new(ChooserReader *reader, StrategyKind kind) {
-    StrategyPlan *plan = ARENA_NEW(reader->arena, StrategyPlan);
+ChooserPart *plan_new(ChooserReader *reader, ChooserKind kind) {
+    ChooserPart *plan = ARENA_NEW(reader->arena, ChooserPart);
     plan->kind = kind;
     return plan;
 }
@@ -56,8 +56,8 @@ const Snippet *keep_expression(ChooserReader *reader, Snippet text) {
     return &word->word;
 }
 
-StrategyPlan *plan_greedy(ChooserReader *reader, Snippet aim) {
-    StrategyPlan *plan = plan_new(reader, STRATEGY_GREEDY);
+ChooserPart *plan_greedy(ChooserReader *reader, Snippet aim) {
+    ChooserPart *plan = plan_new(reader, CHOOSER_GREEDY);
     plan->rollouts = DEFAULT_ROLLOUTS;
     plan->aim = keep_expression(reader, aim);
     if (*aim.text) return plan;
@@ -66,7 +66,7 @@ StrategyPlan *plan_greedy(ChooserReader *reader, Snippet aim) {
     return plan;
 }
 
-void plan_set(ChooserReader *reader, StrategyPlan *greedy, const char *key, Snippet value) {
+void plan_set(ChooserReader *reader, ChooserPart *greedy, const char *key, Snippet value) {
     bool is_depth = !g_ascii_strcasecmp(key, "depth");
     int least = is_depth ? 0 : 1, most = is_depth ? LIMIT_TURNS : LIMIT_ROLLOUTS;
     gint64 number = 0;
@@ -78,12 +78,12 @@ void plan_set(ChooserReader *reader, StrategyPlan *greedy, const char *key, Snip
 }
 
 /* From just after the word "greedy". */
-static const StrategyPlan *read_greedy(ChooserReader *reader, Snippet text, const char *at) {
+static const ChooserPart *read_greedy(ChooserReader *reader, Snippet text, const char *at) {
     static const char *const SETTINGS[] = {"depth", "rollouts", NULL};
     at += strspn(at, " \t");
     at += *at == ':';
     const char *end = next_comma(at);
-    StrategyPlan *plan = plan_greedy(reader, snippet_slice(reader->arena, text, at, end));
+    ChooserPart *plan = plan_greedy(reader, snippet_slice(reader->arena, text, at, end));
     while (*end) {
         at = end + 1;
         end = next_comma(at);
@@ -123,7 +123,7 @@ bool population_begin(ChooserReader *reader, Place place) {
     return reader->chooser->is_population = true;
 }
 
-void population_add(ChooserReader *reader, Snippet name, Snippet share, const StrategyPlan *plan) {
+void population_add(ChooserReader *reader, Snippet name, Snippet share, const ChooserPart *plan) {
     ChooserPlan *chooser = reader->chooser;
     PersonaPlan persona = {name.text, read_share(reader, share), plan};
     if (persona.share == 0)
@@ -185,7 +185,7 @@ static void read_population(ChooserReader *reader, Snippet text) {
     population_end(reader, text.place);
 }
 
-static const StrategyPlan *read_source(ChooserReader *reader, int32_t file, Place named_at) {
+static const ChooserPart *read_source(ChooserReader *reader, int32_t file, Place named_at) {
     if (reader->open_files == LIMIT_CHOOSER_FILES) {
         diagnose_error(reader->diagnostics, named_at,
                        "chooser files name one another in a circle, or more than %d deep",
@@ -196,13 +196,13 @@ static const StrategyPlan *read_source(ChooserReader *reader, int32_t file, Plac
     YamlNode *root = yaml_read(sources_at(reader->sources, file)->text, (Place){file, 1, 1},
                                reader->arena, reader->diagnostics);
     reader->open_files++;
-    const StrategyPlan *plan = root ? read_chooser_node(reader, root) : NULL;
+    const ChooserPart *plan = root ? read_chooser_node(reader, root) : NULL;
     reader->open_files--;
     return plan;
 }
 
 /* A file that another names is looked for beside that one. An option has the whole path. */
-static const StrategyPlan *read_file(ChooserReader *reader, Snippet text) {
+static const ChooserPart *read_file(ChooserReader *reader, Snippet text) {
     const Source *naming = sources_at(reader->sources, text.place.file);
     g_autofree char *folder =
         g_path_get_dirname(naming->kind == SOURCE_ARGUMENT ? "" : naming->path);
@@ -252,7 +252,7 @@ static void report_unknown(ChooserReader *reader, Snippet text) {
                       known->str);
 }
 
-static const StrategyPlan *read_built_in(ChooserReader *reader, Snippet text) {
+static const ChooserPart *read_built_in(ChooserReader *reader, Snippet text) {
     g_autofree char *key = text_fold(text.text);
     g_autofree char *name = g_strconcat(PERSONA_PREFIX, key, NULL);
     int32_t file = sources_find(reader->sources, name);
@@ -273,7 +273,7 @@ bool chooser_is_built_in(const Sources *sources, Place place) {
     return g_str_has_prefix(sources_at(sources, place.file)->name, PERSONA_PREFIX);
 }
 
-const StrategyPlan *read_chooser_text(ChooserReader *reader, Snippet text) {
+const ChooserPart *read_chooser_text(ChooserReader *reader, Snippet text) {
     if (!reader_has_room(reader, text.place)) return NULL;
     text = rest(reader, text, text.text);
     if (starts_with_share(text.text)) {
@@ -298,7 +298,7 @@ const ChooserPlan *chooser_read(const Options *options, Sources *sources, Arena 
         diagnose_error(diagnostics, place, "this is not UTF-8");
         return chooser;
     }
-    const StrategyPlan *plan = read_chooser_text(&reader, (Snippet){valid, place});
+    const ChooserPart *plan = read_chooser_text(&reader, (Snippet){valid, place});
     if (!chooser->is_population) chooser->personas[chooser->count++] = (PersonaPlan){"", 1, plan};
     return chooser;
 }

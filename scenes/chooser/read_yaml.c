@@ -49,9 +49,9 @@ static const Word *read_words(ChooserReader *reader, const YamlNode *node, const
     return first;
 }
 
-static const StrategyPlan *read_part(ChooserReader *reader, const YamlNode *node) {
+static const ChooserPart *read_part(ChooserReader *reader, const YamlNode *node) {
     reader->nesting++;
-    const StrategyPlan *plan = read_chooser_node(reader, node);
+    const ChooserPart *plan = read_chooser_node(reader, node);
     reader->nesting--;
     return plan;
 }
@@ -145,8 +145,8 @@ static const YamlNode *list_under(ChooserReader *reader, const YamlNode *map, co
     return given && list->first ? list : NULL;
 }
 
-static const StrategyPlan *read_script(ChooserReader *reader, const YamlNode *map) {
-    StrategyPlan *plan = plan_new(reader, STRATEGY_SCRIPTED);
+static const ChooserPart *read_script(ChooserReader *reader, const YamlNode *map) {
+    ChooserPart *plan = plan_new(reader, CHOOSER_SCRIPTED);
     const YamlNode *rules = list_under(reader, map, "rules", "a list of rules");
     const YamlNode *fallback = yaml_member(map, "fallback");
     const YamlNode *mistakes = yaml_member(map, "mistakes");
@@ -156,16 +156,16 @@ static const StrategyPlan *read_script(ChooserReader *reader, const YamlNode *ma
     plan->rules = first;
     plan->choices = read_words(reader, list_under(reader, map, "choices", "a list of choices"),
                                "a response's id, or its place on the menu");
-    plan->fallback = fallback ? read_part(reader, fallback) : plan_new(reader, STRATEGY_RANDOM);
+    plan->fallback = fallback ? read_part(reader, fallback) : plan_new(reader, CHOOSER_RANDOM);
     if (is_text(reader, mistakes, "a share"))
         plan->mistakes = read_share(reader, snippet_of(mistakes));
     return plan;
 }
 
-static const StrategyPlan *read_greedy(ChooserReader *reader, const YamlNode *map) {
+static const ChooserPart *read_greedy(ChooserReader *reader, const YamlNode *map) {
     const YamlNode *aim = yaml_member(map, "greedy");
     if (!is_text(reader, aim, "an expression")) return NULL;
-    StrategyPlan *plan = plan_greedy(reader, snippet_of(aim));
+    ChooserPart *plan = plan_greedy(reader, snippet_of(aim));
     for (const YamlNode *member = map->first; member; member = member->next)
         if (member != aim && is_text(reader, member, "a whole number"))
             plan_set(reader, plan, member->folded_key, snippet_of(member));
@@ -210,7 +210,7 @@ static bool is_all_of(ChooserReader *reader, const YamlNode *map, const char *co
     return true;
 }
 
-const StrategyPlan *read_chooser_node(ChooserReader *reader, const YamlNode *node) {
+const ChooserPart *read_chooser_node(ChooserReader *reader, const YamlNode *node) {
     if (node->kind == NODE_TEXT) return read_chooser_text(reader, snippet_of(node));
     if (!yaml_expect(node, NODE_MAP, "a chooser: a name, or keys such as rules and fallback",
                      reader->diagnostics) ||

@@ -17,19 +17,19 @@ typedef struct {
 enum { DEFAULT_ROLLOUTS = 8 };
 
 /* read_line.c */
-const StrategyPlan *read_chooser_text(ChooserReader *reader, Snippet text);
+const ChooserPart *read_chooser_text(ChooserReader *reader, Snippet text);
 /* False, with an error, once the chooser has too many parts. */
 bool reader_has_room(ChooserReader *reader, Place place);
-StrategyPlan *plan_new(ChooserReader *reader, StrategyKind kind);
-StrategyPlan *plan_greedy(ChooserReader *reader, Snippet aim);
+ChooserPart *plan_new(ChooserReader *reader, ChooserKind kind);
+ChooserPart *plan_greedy(ChooserReader *reader, Snippet aim);
 /* `key` is "depth" or "rollouts". */
-void plan_set(ChooserReader *reader, StrategyPlan *greedy, const char *key, Snippet value);
+void plan_set(ChooserReader *reader, ChooserPart *greedy, const char *key, Snippet value);
 const Snippet *keep_expression(ChooserReader *reader, Snippet text);
 /* From "5%" or "0.05". */
 double read_share(ChooserReader *reader, Snippet text);
 bool population_begin(ChooserReader *reader, Place place);
-void population_add(ChooserReader *reader, Snippet name, Snippet share, const StrategyPlan *plan);
+void population_add(ChooserReader *reader, Snippet name, Snippet share, const ChooserPart *plan);
 void population_end(ChooserReader *reader, Place place);
 
 /* read_yaml.c */
-const StrategyPlan *read_chooser_node(ChooserReader *reader, const YamlNode *node);
+const ChooserPart *read_chooser_node(ChooserReader *reader, const YamlNode *node);

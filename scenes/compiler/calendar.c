@@ -45,7 +45,7 @@ static void settle_length(Compiler *c, int32_t deck_size) {
     const char *what = in_years ? "years" : "turns";
     calendar->turns_each = in_years ? calendar->seasons : 1;
     int32_t most = LIMIT_TURNS / calendar->turns_each, usual = deck_size > 1 ? 2 * deck_size : 1;
-    if (c->draft->turns > 0) usual = MIN(c->draft->turns, most);
+    if (c->ast->turns > 0) usual = MIN(c->ast->turns, most);
     calendar->shortest = lower_setting(c, low, what, 1, most, low->text ? 1 : usual);
     calendar->longest = lower_setting(c, high, what, 1, most, calendar->shortest);
     if (calendar->longest < calendar->shortest)
@@ -54,14 +54,14 @@ static void settle_length(Compiler *c, int32_t deck_size) {
 }
 
 /* A probe can read a typed variable as it is. */
-static Probe lower_tracked_value(Compiler *c, const Expr *expr) {
+static TrackedCode lower_tracked_value(Compiler *c, const Expr *expr) {
     const Definition *named = expr && expr->kind == EXPR_NAME ? find_name(c, expr->name) : NULL;
     if (!named && expr && expr->kind == EXPR_NAME && find_script(c, expr->name, NULL)) {
         diagnose_warning(c->diagnostics, expr->place, "\"%s\" names a scene, so it is no number",
                          expr->name.text);
         diagnose_hint(c->diagnostics, "for whether it has come, write Seen(%s)", expr->name.text);
     }
-    if (named && named->typed) return (Probe){NO_ROUTINE, named->slot};
+    if (named && named->typed) return (TrackedCode){NO_ROUTINE, named->slot};
     return lower_probe(c, expr, "a tracked value");
 }
 
@@ -69,7 +69,7 @@ static void lower_tracked(Compiler *c) {
     const Calendar *calendar = &c->builder->program->calendar;
     Catalog *catalog = c->builder->program->catalog;
     for (const Word *word = c->manifest->track; word; word = word->next) {
-        Probe probe = lower_tracked_value(c, parsed(c, &word->word));
+        TrackedCode probe = lower_tracked_value(c, parsed(c, &word->word));
         g_array_append_val(c->builder->tracked, probe);
         g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
     }
@@ -78,7 +78,7 @@ static void lower_tracked(Compiler *c) {
     catalog->point_unit = catalog->seasons ? "year" : "turn";
     catalog->point_stride = MAX((years + room - 1) / room, 1);
     catalog->point_count = years / catalog->point_stride + 1;
-    if (!c->draft->runs_by_choices) return;
+    if (!c->ast->runs_by_choices) return;
     if (c->options->turns) {
         diagnose_warning(c->diagnostics, NOWHERE,
                          "--turns does not shorten a story that has no deck");
@@ -116,7 +116,7 @@ static void lower_readers_hooks(Compiler *c, ScriptRole role) {
 
 static void lower_sample(Compiler *c) {
     builder_emit(c->builder, OP_SAMPLE, 0, 0, 0);
-    lower_tell(c, TOLD_SAMPLE, -1, NO_ROUTINE, 0);
+    lower_tell(c, EVENT_SAMPLE, -1, NO_ROUTINE, 0);
 }
 
 static void lower_start(Compiler *c) {
@@ -149,7 +149,7 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
 
     int32_t turn = builder_landing(builder);
     builder_emit(builder, OP_TURN, 0, 0, 0);
-    lower_tell(c, TOLD_TURN, -1, NO_ROUTINE, 0);
+    lower_tell(c, EVENT_TURN, -1, NO_ROUTINE, 0);
     lower_assumptions_due(c, ASSUME_PER_TURN);
     lower_readers_hooks(c, ROLE_TURN_START);
     lower_hooks(c, manifest->season_hooks);
@@ -158,6 +158,6 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     lower_readers_hooks(c, ROLE_TURN_END);
     builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
     lower_hooks(c, manifest->year_hooks);
-    if (!c->draft->runs_by_choices) lower_sample(c);
+    if (!c->ast->runs_by_choices) lower_sample(c);
     builder_emit(builder, OP_JUMP, 0, 0, turn);
 }

@@ -22,50 +22,50 @@ typedef struct {
     const Expr *owner;   /* the expression being surveyed only for its field, or NULL */
 } Surveyor;
 
-static void survey_expr(Surveyor *survey, const Expr *expr);
+static void collect_expr(Surveyor *collect, const Expr *expr);
 
-static Parameter *parameter_named(const Surveyor *survey, const char *key) {
-    Parameter *parameter = survey->formula ? survey->formula->parameters : NULL;
+static Parameter *parameter_named(const Surveyor *collect, const char *key) {
+    Parameter *parameter = collect->formula ? collect->formula->parameters : NULL;
     while (parameter && !g_str_equal(parameter->name.key, key)) parameter = parameter->next;
     return parameter;
 }
 
-static bool is_local(const Surveyor *survey, const char *key) {
-    return parameter_named(survey, key) || g_str_equal(key, "it") || g_str_equal(key, "tester");
+static bool is_local(const Surveyor *collect, const char *key) {
+    return parameter_named(collect, key) || g_str_equal(key, "it") || g_str_equal(key, "tester");
 }
 
-static gpointer key_of(Surveyor *survey, const Expr *expr) {
+static gpointer key_of(Surveyor *collect, const Expr *expr) {
     if (expr->kind != EXPR_PROPERTY) return (gpointer)expr->name.key;
-    return arena_printf(survey->c->arena, ".%s", expr->name.key);
+    return arena_printf(collect->c->arena, ".%s", expr->name.key);
 }
 
-static void note_use(Surveyor *survey, const Expr *expr) {
-    gpointer key = key_of(survey, expr);
-    if (!survey->measuring) g_hash_table_add(survey->used, key);
-    if (expr != survey->owner && !in_world(survey->c, expr->place))
-        g_hash_table_add(survey->tested, key);
+static void note_use(Surveyor *collect, const Expr *expr) {
+    gpointer key = key_of(collect, expr);
+    if (!collect->measuring) g_hash_table_add(collect->used, key);
+    if (expr != collect->owner && !in_world(collect->c, expr->place))
+        g_hash_table_add(collect->tested, key);
 }
 
 static bool is_named(const Expr *expr) {
     return expr && (expr->kind == EXPR_NAME || expr->kind == EXPR_PROPERTY);
 }
 
-static void note_read(Surveyor *survey, Name name) {
-    Parameter *parameter = parameter_named(survey, name.key);
+static void note_read(Surveyor *collect, Name name) {
+    Parameter *parameter = parameter_named(collect, name.key);
     if (parameter)
         parameter->only_prompt = false;
-    else if (g_hash_table_add(survey->read_keys, (gpointer)name.key))
-        g_array_append_val(survey->read, name);
+    else if (g_hash_table_add(collect->read_keys, (gpointer)name.key))
+        g_array_append_val(collect->read, name);
 }
 
-static void note_assigned(Surveyor *survey, Name name) {
-    Compiler *c = survey->c;
-    Parameter *parameter = parameter_named(survey, name.key);
+static void note_assigned(Surveyor *collect, Name name) {
+    Compiler *c = collect->c;
+    Parameter *parameter = parameter_named(collect, name.key);
     if (parameter) {
         parameter->assigned = true;
         parameter->only_prompt = false;
-    } else if (survey->formula && is_letter(name.key)) {
-        GPtrArray *letters = survey->formula->letters;
+    } else if (collect->formula && is_letter(name.key)) {
+        GPtrArray *letters = collect->formula->letters;
         if (!g_ptr_array_find_with_equal_func(letters, name.key, g_str_equal, NULL))
             g_ptr_array_add(letters, (gpointer)name.key);
     } else {
@@ -78,180 +78,180 @@ static void note_assigned(Surveyor *survey, Name name) {
     }
 }
 
-static Field *survey_property(Surveyor *survey, const Expr *expr) {
-    Field *field = field_named(survey->c, expr->name);
+static Field *collect_property(Surveyor *collect, const Expr *expr) {
+    Field *field = field_named(collect->c, expr->name);
     const Expr *owner = expr->left;
     if (!owner) return field;
-    if (owner->kind == EXPR_NAME && !is_local(survey, owner->name.key) &&
+    if (owner->kind == EXPR_NAME && !is_local(collect, owner->name.key) &&
         !is_letter(owner->name.key)) {
         Owned owned = {owner->name, field};
-        g_array_append_val(survey->owned, owned);
+        g_array_append_val(collect->owned, owned);
     } else {
         field->column = true;
     }
-    survey->owner = owner;
-    survey_expr(survey, owner);
+    collect->owner = owner;
+    collect_expr(collect, owner);
     return field;
 }
 
-static void survey_prose(Surveyor *survey, const Prose *prose) {
+static void collect_prose(Surveyor *collect, const Prose *prose) {
     for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
         const Expr *value = piece->value;
         if (value && value->kind == EXPR_PROPERTY && is_named(value->left))
-            g_ptr_array_add(survey->printed, value->left);
-        survey_expr(survey, value);
-        if (piece->kind == PIECE_GENDER) g_hash_table_add(survey->symbols, (gpointer) "sex");
-        for (const Prose *arm = piece->arms; arm; arm = arm->next) survey_prose(survey, arm);
+            g_ptr_array_add(collect->printed, value->left);
+        collect_expr(collect, value);
+        if (piece->kind == PIECE_GENDER) g_hash_table_add(collect->symbols, (gpointer) "sex");
+        for (const Prose *arm = piece->arms; arm; arm = arm->next) collect_prose(collect, arm);
     }
 }
 
-static void survey_call(Surveyor *survey, const Expr *call) {
+static void collect_call(Surveyor *collect, const Expr *call) {
     const Expr *argument = call->arguments;
     if (argument && argument->kind == EXPR_NAME && is_declared(argument->name) &&
         g_str_equal(call->name.key, "seen"))
-        diagnose_warning(survey->c->diagnostics, argument->place,
+        diagnose_warning(collect->c->diagnostics, argument->place,
                          "\"%s\" is a variable and no scene, so it is never seen",
                          argument->name.text);
     if (argument && argument->kind == EXPR_NAME && g_str_has_prefix(call->name.key, "choose") &&
-        builtin_of(survey->c, call) && parameter_named(survey, argument->name.key))
+        builtin_of(collect->c, call) && parameter_named(collect, argument->name.key))
         argument = argument->next;
-    for (; argument; argument = argument->next) survey_expr(survey, argument);
-    note_read(survey, call->name);
+    for (; argument; argument = argument->next) collect_expr(collect, argument);
+    note_read(collect, call->name);
 }
 
-static void survey_expr(Surveyor *survey, const Expr *expr) {
+static void collect_expr(Surveyor *collect, const Expr *expr) {
     if (!expr) return;
-    if (is_named(expr) || expr->kind == EXPR_CALL) note_use(survey, expr);
-    if (expr->kind == EXPR_SYMBOL && survey->measuring) check_symbol(survey->c, expr->name);
+    if (is_named(expr) || expr->kind == EXPR_CALL) note_use(collect, expr);
+    if (expr->kind == EXPR_SYMBOL && collect->measuring) check_symbol(collect->c, expr->name);
     switch (expr->kind) {
-    case EXPR_NAME: note_read(survey, expr->name); break;
-    case EXPR_SYMBOL: g_hash_table_add(survey->symbols, (gpointer)expr->name.key); break;
-    case EXPR_STRING: survey_prose(survey, expr->prose); break;
-    case EXPR_PROPERTY: survey_property(survey, expr)->read = true; break;
-    case EXPR_CALL: survey_call(survey, expr); break;
-    default: survey_expr(survey, expr->left); survey_expr(survey, expr->right);
+    case EXPR_NAME: note_read(collect, expr->name); break;
+    case EXPR_SYMBOL: g_hash_table_add(collect->symbols, (gpointer)expr->name.key); break;
+    case EXPR_STRING: collect_prose(collect, expr->prose); break;
+    case EXPR_PROPERTY: collect_property(collect, expr)->read = true; break;
+    case EXPR_CALL: collect_call(collect, expr); break;
+    default: collect_expr(collect, expr->left); collect_expr(collect, expr->right);
     }
 }
 
-static void survey_target(Surveyor *survey, const Expr *target) {
+static void collect_target(Surveyor *collect, const Expr *target) {
     if (target->kind == EXPR_NAME)
-        note_assigned(survey, target->name);
+        note_assigned(collect, target->name);
     else
-        survey_property(survey, target)->assigned = true;
+        collect_property(collect, target)->assigned = true;
 }
 
-static void survey_statements(Surveyor *survey, const Stmt *stmt);
+static void collect_statements(Surveyor *collect, const Stmt *stmt);
 
-static void survey_responses(Surveyor *survey, const Response *response) {
+static void collect_responses(Surveyor *collect, const Response *response) {
     for (; response; response = response->next) {
-        survey_expr(survey, response->guard);
-        survey_prose(survey, response->label);
-        survey_statements(survey, response->body);
+        collect_expr(collect, response->guard);
+        collect_prose(collect, response->label);
+        collect_statements(collect, response->body);
     }
 }
 
-static void survey_statements(Surveyor *survey, const Stmt *stmt) {
+static void collect_statements(Surveyor *collect, const Stmt *stmt) {
     for (; stmt; stmt = stmt->next) {
         if (stmt->kind == STMT_TEST) {
-            Field *skill = field_named(survey->c, stmt->name);
+            Field *skill = field_named(collect->c, stmt->name);
             skill->column = skill->read = true;
-            note_read(survey, stmt->name);
-            g_hash_table_add(survey->used, (gpointer)stmt->name.key);
-            g_hash_table_add(survey->symbols, (gpointer)stmt->against.key);
-            note_assigned(survey, (Name){"q", "q", stmt->place});
-            survey_expr(survey, stmt->target);
+            note_read(collect, stmt->name);
+            g_hash_table_add(collect->used, (gpointer)stmt->name.key);
+            g_hash_table_add(collect->symbols, (gpointer)stmt->against.key);
+            note_assigned(collect, (Name){"q", "q", stmt->place});
+            collect_expr(collect, stmt->target);
         } else if (stmt->target) {
-            survey_target(survey, stmt->target);
+            collect_target(collect, stmt->target);
             if (stmt->kind == STMT_ASSIGN && stmt->value && stmt->value->kind == EXPR_NUMBER &&
-                stmt->value->number == 0 && !in_world(survey->c, stmt->place))
-                g_hash_table_add(survey->cleared, key_of(survey, stmt->target));
+                stmt->value->number == 0 && !in_world(collect->c, stmt->place))
+                g_hash_table_add(collect->cleared, key_of(collect, stmt->target));
         }
-        if (survey->formula && (stmt->kind == STMT_WIN || stmt->kind == STMT_LOSE))
-            survey->c->verdicts_in_formulas = true;
-        survey->c->has_runs |= stmt->kind == STMT_RUN;
-        if (stmt->kind == STMT_FOREACH) note_assigned(survey, stmt->name);
-        survey_expr(survey, stmt->value);
-        survey_expr(survey, stmt->bonus);
-        survey_prose(survey, stmt->prose);
-        survey_statements(survey, stmt->body);
-        survey_statements(survey, stmt->otherwise);
-        survey_responses(survey, stmt->responses);
+        if (collect->formula && (stmt->kind == STMT_WIN || stmt->kind == STMT_LOSE))
+            collect->c->verdicts_in_formulas = true;
+        collect->c->has_runs |= stmt->kind == STMT_RUN;
+        if (stmt->kind == STMT_FOREACH) note_assigned(collect, stmt->name);
+        collect_expr(collect, stmt->value);
+        collect_expr(collect, stmt->bonus);
+        collect_prose(collect, stmt->prose);
+        collect_statements(collect, stmt->body);
+        collect_statements(collect, stmt->otherwise);
+        collect_responses(collect, stmt->responses);
     }
 }
 
-static void survey_script(Surveyor *survey, const Script *script) {
-    resolve_script(survey->c, script);
-    survey_expr(survey, script->condition);
-    survey_expr(survey, script->weight);
-    survey_statements(survey, script->setup);
-    survey_responses(survey, script->responses);
+static void collect_script(Surveyor *collect, const Script *script) {
+    resolve_script(collect->c, script);
+    collect_expr(collect, script->condition);
+    collect_expr(collect, script->weight);
+    collect_statements(collect, script->setup);
+    collect_responses(collect, script->responses);
     for (const Advice *line = script->advice; line; line = line->next) {
-        survey_expr(survey, line->condition);
-        survey_prose(survey, line->prose);
+        collect_expr(collect, line->condition);
+        collect_prose(collect, line->prose);
     }
 }
 
-static void survey_snippet(Surveyor *survey, const Snippet *snippet) {
-    survey_expr(survey, parsed(survey->c, snippet));
+static void collect_snippet(Surveyor *collect, const Snippet *snippet) {
+    collect_expr(collect, parsed(collect->c, snippet));
 }
 
-static void survey_measure(Surveyor *survey, const Snippet *snippet) {
-    survey->measuring = snippet->text && in_option(survey->c, snippet->place);
-    survey_snippet(survey, snippet);
-    survey->measuring = false;
+static void collect_measure(Surveyor *collect, const Snippet *snippet) {
+    collect->measuring = snippet->text && in_option(collect->c, snippet->place);
+    collect_snippet(collect, snippet);
+    collect->measuring = false;
 }
 
-static void survey_values(Surveyor *survey, const Entry *entry) {
-    for (; entry; entry = entry->next) survey_snippet(survey, &entry->value);
+static void collect_values(Surveyor *collect, const Entry *entry) {
+    for (; entry; entry = entry->next) collect_snippet(collect, &entry->value);
 }
 
-static void survey_symbols(Surveyor *survey, const Word *word) {
+static void collect_symbols(Surveyor *collect, const Word *word) {
     for (; word; word = word->next)
-        g_hash_table_add(survey->symbols, (gpointer)name_from(survey->c, word->word).key);
+        g_hash_table_add(collect->symbols, (gpointer)name_from(collect->c, word->word).key);
 }
 
-static void survey_manifest(Surveyor *survey) {
-    Compiler *c = survey->c;
+static void collect_manifest(Surveyor *collect) {
+    Compiler *c = collect->c;
     const Manifest *manifest = c->manifest;
     for (guint i = 0; i < c->formulas->len; i++) {
-        Formula *formula = survey->formula = c->formulas->pdata[i];
+        Formula *formula = collect->formula = c->formulas->pdata[i];
         for (const Parameter *parameter = formula->parameters; parameter;
              parameter = parameter->next)
-            survey_expr(survey, parameter->fallback);
-        survey_statements(survey, formula->statements);
-        survey_expr(survey, formula->gives);
+            collect_expr(collect, parameter->fallback);
+        collect_statements(collect, formula->statements);
+        collect_expr(collect, formula->gives);
     }
-    survey->formula = NULL;
-    survey_values(survey, manifest->variables);
-    survey_values(survey, manifest->tags);
+    collect->formula = NULL;
+    collect_values(collect, manifest->variables);
+    collect_values(collect, manifest->tags);
     for (const KindEntry *kind = manifest->kinds; kind; kind = kind->next) {
-        survey_values(survey, kind->fields);
+        collect_values(collect, kind->fields);
         for (const Entry *trait = kind->traits; trait; trait = trait->next)
-            survey_symbols(survey, trait->words);
+            collect_symbols(collect, trait->words);
     }
-    survey_symbols(survey, manifest->seasons);
+    collect_symbols(collect, manifest->seasons);
     for (const Word *word = manifest->track; word; word = word->next)
-        survey_measure(survey, &word->word);
+        collect_measure(collect, &word->word);
     for (const SceneEntry *scene = manifest->scenes; scene; scene = scene->next) {
-        survey_snippet(survey, &scene->when);
-        survey_snippet(survey, &scene->weight);
+        collect_snippet(collect, &scene->when);
+        collect_snippet(collect, &scene->weight);
     }
-    survey_measure(survey, &manifest->given);
-    survey_snippet(survey, &manifest->testers);
-    survey_snippet(survey, &manifest->margin);
-    survey_snippet(survey, &manifest->advisers);
+    collect_measure(collect, &manifest->given);
+    collect_snippet(collect, &manifest->testers);
+    collect_snippet(collect, &manifest->margin);
+    collect_snippet(collect, &manifest->advisers);
     for (const Entry *goal = manifest->goals; goal; goal = goal->next)
-        survey_measure(survey, &goal->name);
+        collect_measure(collect, &goal->name);
     for (const Word *word = manifest->gauges; word; word = word->next)
-        survey_measure(survey, &word->word);
+        collect_measure(collect, &word->word);
 }
 
 /* A --set of something that the game never mentions is a slip, and would silently do nothing. */
-static void check_setting(Surveyor *survey, const Expr *target) {
-    Compiler *c = survey->c;
+static void check_setting(Surveyor *collect, const Expr *target) {
+    Compiler *c = collect->c;
     const Field *field = find_field(c, target->name.key);
     bool is_name = target->kind == EXPR_NAME;
-    if (g_hash_table_contains(survey->used, key_of(survey, target)) ||
+    if (g_hash_table_contains(collect->used, key_of(collect, target)) ||
         (is_name ? find_name(c, target->name) != NULL
                  : field && (field_is_known(field) || (field->read && field->column))))
         return;
@@ -263,26 +263,26 @@ static void check_setting(Surveyor *survey, const Expr *target) {
     diagnose_suggest(c->diagnostics, meant);
 }
 
-static void survey_starting_values(Surveyor *survey) {
-    for (const Entry *entry = survey->c->manifest->variables; entry; entry = entry->next) {
-        const Expr *target = variable_target(survey->c, entry);
+static void collect_starting_values(Surveyor *collect) {
+    for (const Entry *entry = collect->c->manifest->variables; entry; entry = entry->next) {
+        const Expr *target = variable_target(collect->c, entry);
         if (!target) continue;
-        if (entry->from_option) check_setting(survey, target);
+        if (entry->from_option) check_setting(collect, target);
         if (target->kind == EXPR_NAME && is_letter(target->name.key)) {
-            diagnose_warning(survey->c->diagnostics, target->place,
+            diagnose_warning(collect->c->diagnostics, target->place,
                              "\"%s\" goes back to 0 when a scene starts, as all one-letter "
                              "variables do",
                              target->name.text);
-            diagnose_hint(survey->c->diagnostics, "give it a longer name");
+            diagnose_hint(collect->c->diagnostics, "give it a longer name");
         }
-        survey_target(survey, target);
+        collect_target(collect, target);
     }
 }
 
-static void settle_owners(Surveyor *survey) {
-    Compiler *c = survey->c;
-    for (guint i = 0; i < survey->owned->len; i++) {
-        const Owned *owned = &g_array_index(survey->owned, Owned, i);
+static void settle_owners(Surveyor *collect) {
+    Compiler *c = collect->c;
+    for (guint i = 0; i < collect->owned->len; i++) {
+        const Owned *owned = &g_array_index(collect->owned, Owned, i);
         const Definition *owner = find_name(c, owned->owner);
         Name trait;
         if (g_str_equal(owned->owner.key, "thisscene") && !owner)
@@ -294,21 +294,21 @@ static void settle_owners(Surveyor *survey) {
     }
     for (guint i = 0; i < c->field_list->len; i++) {
         Field *field = c->field_list->pdata[i];
-        bool named = g_hash_table_contains(survey->symbols, field->name.key);
+        bool named = g_hash_table_contains(collect->symbols, field->name.key);
         field->column |= named;
         field->read |= named;
     }
 }
 
 /* A thing exists by being named, but an option cannot add one to the game. */
-static void check_owners(Surveyor *survey) {
-    Compiler *c = survey->c;
+static void check_owners(Surveyor *collect) {
+    Compiler *c = collect->c;
     g_autoptr(GHashTable) of_game = g_hash_table_new(g_str_hash, g_str_equal);
-    const Owned *all = (const Owned *)survey->owned->data;
-    for (guint i = 0; i < survey->owned->len; i++)
+    const Owned *all = (const Owned *)collect->owned->data;
+    for (guint i = 0; i < collect->owned->len; i++)
         if (!in_option(c, all[i].owner.place))
             g_hash_table_add(of_game, (gpointer)all[i].owner.key);
-    for (guint i = 0; i < survey->owned->len; i++) {
+    for (guint i = 0; i < collect->owned->len; i++) {
         Name name = all[i].owner;
         const Definition *owner = find_name(c, name);
         if (!owner || owner->kind != NAME_THING || g_hash_table_contains(of_game, name.key))
@@ -320,27 +320,27 @@ static void check_owners(Surveyor *survey) {
 }
 
 /* Text is not put together in a batch, so no game would show that it prints 0 for a name. */
-static void check_printed(Surveyor *survey) {
-    for (guint i = 0; i < survey->printed->len; i++) {
-        const Expr *who = survey->printed->pdata[i];
-        gpointer key = key_of(survey, who);
-        if (is_letter(key) || in_world(survey->c, who->place) ||
-            !g_hash_table_contains(survey->cleared, key) ||
-            g_hash_table_contains(survey->tested, key))
+static void check_printed(Surveyor *collect) {
+    for (guint i = 0; i < collect->printed->len; i++) {
+        const Expr *who = collect->printed->pdata[i];
+        gpointer key = key_of(collect, who);
+        if (is_letter(key) || in_world(collect->c, who->place) ||
+            !g_hash_table_contains(collect->cleared, key) ||
+            g_hash_table_contains(collect->tested, key))
             continue;
-        diagnose_warning(survey->c->diagnostics, who->place,
+        diagnose_warning(collect->c->diagnostics, who->place,
                          "this text can print nobody, as \"0\": a script sets %.*s to 0, and none "
                          "tests it",
                          who->source_length, who->source);
-        diagnose_hint(survey->c->diagnostics, "add [Exists(%.*s)] to the scene or the line",
+        diagnose_hint(collect->c->diagnostics, "add [Exists(%.*s)] to the scene or the line",
                       who->source_length, who->source);
     }
 }
 
-static void settle_reads(Surveyor *survey) {
-    Compiler *c = survey->c;
-    for (guint i = 0; i < survey->read->len; i++) {
-        Name name = g_array_index(survey->read, Name, i), trait;
+static void settle_reads(Surveyor *collect) {
+    Compiler *c = collect->c;
+    for (guint i = 0; i < collect->read->len; i++) {
+        Name name = g_array_index(collect->read, Name, i), trait;
         Definition *definition = g_hash_table_lookup(c->names, name.key);
         Definition *shadow = g_hash_table_lookup(c->shadows, name.key);
         if (shadow) shadow->read = true;
@@ -371,7 +371,7 @@ static void give_slots(Compiler *c) {
     }
 }
 
-void survey_game(Compiler *c, const Word *chooser_expressions) {
+void collect_names(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GArray) owned = g_array_new(FALSE, FALSE, sizeof(Owned));
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(Name));
     g_autoptr(GHashTable) read_keys = g_hash_table_new(g_str_hash, g_str_equal);
@@ -380,19 +380,19 @@ void survey_game(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GHashTable) cleared = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) tested = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) printed = g_ptr_array_new();
-    Surveyor survey = {c,     NULL, owned,   read,   read_keys, symbols,
-                       false, used, cleared, tested, printed,   NULL};
-    survey_manifest(&survey);
+    Surveyor collect = {c,     NULL, owned,   read,   read_keys, symbols,
+                        false, used, cleared, tested, printed,   NULL};
+    collect_manifest(&collect);
     for (guint i = 0; i < c->scripts->len; i++)
-        survey_script(&survey, ((ScriptInfo *)c->scripts->pdata[i])->tree);
-    for (const Variable *variable = c->draft->variables; variable; variable = variable->next)
-        survey_expr(&survey, variable->start);
-    survey_starting_values(&survey);
+        collect_script(&collect, ((ScriptInfo *)c->scripts->pdata[i])->tree);
+    for (const Variable *variable = c->ast->variables; variable; variable = variable->next)
+        collect_expr(&collect, variable->start);
+    collect_starting_values(&collect);
     for (const Word *word = chooser_expressions; word; word = word->next)
-        survey_snippet(&survey, &word->word);
-    settle_owners(&survey);
-    check_owners(&survey);
-    check_printed(&survey);
-    settle_reads(&survey);
+        collect_snippet(&collect, &word->word);
+    settle_owners(&collect);
+    check_owners(&collect);
+    check_printed(&collect);
+    settle_reads(&collect);
     give_slots(c);
 }

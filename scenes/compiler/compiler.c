@@ -18,17 +18,17 @@ static void field_clear(gpointer data) {
 static void script_clear(gpointer data) { g_ptr_array_unref(((ScriptInfo *)data)->tags); }
 static void formula_clear(gpointer data) { g_ptr_array_unref(((Formula *)data)->letters); }
 
-Compiler *compiler_new(const Draft *draft, bool narrating) {
-    Arena *arena = draft->arena;
-    const Sources *sources = draft->sources;
+Compiler *compiler_new(const Ast *ast, bool narrating) {
+    Arena *arena = ast->arena;
+    const Sources *sources = ast->sources;
     Compiler *c = ARENA_NEW(arena, Compiler);
-    *c = (Compiler){.builder = builder_new(draft->options->engine, narrating),
+    *c = (Compiler){.builder = builder_new(ast->options->engine, narrating),
                     .arena = arena,
                     .sources = sources,
-                    .diagnostics = draft->diagnostics,
-                    .options = draft->options,
-                    .manifest = draft->manifest,
-                    .draft = draft,
+                    .diagnostics = ast->diagnostics,
+                    .options = ast->options,
+                    .manifest = ast->manifest,
+                    .ast = ast,
                     .declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .names = table_by_key(),
@@ -103,7 +103,7 @@ static Place blamed(const Compiler *c, Place place) {
 
 void place_code(Compiler *c, Place place) {
     c->place = place = blamed(c, place);
-    c->builder->site = (Site){place.file < 0 ? "" : c->files[place.file], .line = place.line};
+    c->builder->site = (CodePlace){place.file < 0 ? "" : c->files[place.file], .line = place.line};
     bool is_elsewhere = c->call.file != place.file || c->call.line != place.line;
     if (c->expansions && is_elsewhere && c->call.file >= 0 && !in_world(c, c->call))
         c->builder->site.caller = (SourceLine){c->files[c->call.file], c->call.line};

@@ -49,8 +49,8 @@ typedef struct {
     bool is_param;
     bool declared; /* by the manifest */
     bool assigned; /* by OSL, or given a starting value */
-    bool typed;    /* it holds typed values (model/value/typed_ops.h), which OSL converts both ways */
-    bool whole;    /* those are all whole numbers, so reading needs no conversion */
+    bool typed; /* it holds typed values (model/value/typed_ops.h), which OSL converts both ways */
+    bool whole; /* those are all whole numbers, so reading needs no conversion */
     Formula *formula;
     int32_t assumption; /* in the catalog */
     const AssumptionEntry *assumed;
@@ -132,7 +132,7 @@ typedef struct Compiler {
     Diagnostics *diagnostics;
     const Options *options;
     const Manifest *manifest;
-    const Draft *draft;
+    const Ast *ast;
 
     GHashTable *declared; /* the draft's variables by folded name, and each "family." among them */
     GHashTable *labels;   /* addresses, by script and label */
@@ -178,7 +178,7 @@ typedef struct Compiler {
 } Compiler;
 
 /* compiler.c */
-Compiler *compiler_new(const Draft *draft, bool narrating);
+Compiler *compiler_new(const Ast *ast, bool narrating);
 /* Frees the compiler. */
 Program *compiler_finish(Compiler *c);
 Name name_from(Compiler *c, Snippet snippet);
@@ -205,11 +205,11 @@ Slot symbol_of(Compiler *c, Name name);
 Slot scratch_copy(Compiler *c, Slot value);
 
 /* legend.c */
-void legend_begin(Compiler *c);
-void legend_note_read(Compiler *c, const Definition *read);
+void debug_info_begin(Compiler *c);
+void debug_info_note_read(Compiler *c, const Definition *read);
 /* For a slot that has no definition or field. */
-void legend_name(Compiler *c, Slot slot, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void legend_finish(Compiler *c);
+void debug_info_name(Compiler *c, Slot slot, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void debug_info_finish(Compiler *c);
 
 /* effects.c */
 bool could_change_game(const Compiler *c, const Expr *expr);
@@ -251,7 +251,7 @@ void declare_scripts(Compiler *c, const Script *tree);
 void group_follow_ups(Compiler *c);
 
 /* survey.c: finds every variable, thing and field before any code is made. */
-void survey_game(Compiler *c, const Word *chooser_expressions);
+void collect_names(Compiler *c, const Word *chooser_expressions);
 
 /* names.c */
 const Binding *find_binding(const Compiler *c, const char *key);
@@ -340,7 +340,7 @@ int32_t aside_end(Compiler *c, Aside *aside, Slot result);
 void aside_drop(Compiler *c, Aside *aside);
 /* The same for one that only narration needs. Otherwise it is dropped, and NO_ROUTINE results. */
 int32_t aside_end_told(Compiler *c, Aside *aside, Slot result);
-Probe lower_probe(Compiler *c, const Expr *expr, const char *what);
+TrackedCode lower_probe(Compiler *c, const Expr *expr, const char *what);
 
 /* lower_call.c */
 Slot lower_call(Compiler *c, const Expr *call);
@@ -363,7 +363,7 @@ void lower_assumptions_due(Compiler *c, AssumePer per);
 void lower_first_assumptions(Compiler *c);
 /* Once all is compiled: those that readers declared and the user left out, and those never read. */
 void report_assumptions(Compiler *c);
-/* For trace_reliance, or NULL if there is nothing to trace. The caller frees it. */
+/* For trace_assumption_use, or NULL if there is nothing to trace. The caller frees it. */
 int32_t *slot_uses(const Compiler *c);
 
 /* builtins.c */
@@ -440,8 +440,8 @@ double prose_words(const Prose *prose);
 int32_t lower_told_prose(Compiler *c, const Prose *prose);
 void lower_passage(Compiler *c, const Stmt *stmt);
 void lower_mark(Compiler *c, const Stmt *stmt);
-void lower_told_value(Compiler *c, ToldKind kind, const Expr *expr);
-void lower_tell(Compiler *c, ToldKind kind, int32_t item, int32_t routine, Slot slot);
+void lower_told_value(Compiler *c, EventKind kind, const Expr *expr);
+void lower_tell(Compiler *c, EventKind kind, int32_t item, int32_t routine, Slot slot);
 
 /* lower_statement.c */
 void lower_statements(Compiler *c, const Stmt *stmts);

@@ -1,13 +1,13 @@
 /* The legend of a program that is compiled for explaining. */
 #include "scenes/compiler/compiler.h"
 
-void legend_begin(Compiler *c) {
+void debug_info_begin(Compiler *c) {
     c->param_uses = g_array_new(FALSE, FALSE, sizeof(ParamUse));
     c->slot_names = g_ptr_array_new();
     c->builder->keeps_tests = true;
 }
 
-void legend_name(Compiler *c, Slot slot, const char *format, ...) {
+void debug_info_name(Compiler *c, Slot slot, const char *format, ...) {
     if (!c->slot_names || slot < 0) return;
     va_list arguments;
     va_start(arguments, format);
@@ -23,7 +23,7 @@ static void name_fields(Compiler *c, const char *owner, int32_t row) {
         Slot slot = field->column ? field->first + row : 0;
         if (field->scalars)
             slot = GPOINTER_TO_INT(g_hash_table_lookup(field->scalars, GINT_TO_POINTER(row)));
-        if (slot) legend_name(c, slot, "%s%s", owner, field->name.text);
+        if (slot) debug_info_name(c, slot, "%s%s", owner, field->name.text);
     }
 }
 
@@ -36,12 +36,12 @@ static void name_slots(Compiler *c) {
         if (named->kind == NAME_THING && builder_known(c->builder, named->slot, &thing))
             name_fields(c, arena_printf(c->arena, "%s.", named->name.text), value_row(thing));
         else if (named->kind != NAME_FORMULA && named->slot > SLOT_SEASON)
-            legend_name(c, named->slot, "%s", named->name.text);
+            debug_info_name(c, named->slot, "%s", named->name.text);
     }
-    legend_name(c, SLOT_YEAR, "year");
-    legend_name(c, SLOT_TURN, "turn");
-    legend_name(c, SLOT_SEASON, "season");
-    legend_name(c, c->test_result, "the test's result (1 for a win, 2 for a loss)");
+    debug_info_name(c, SLOT_YEAR, "year");
+    debug_info_name(c, SLOT_TURN, "turn");
+    debug_info_name(c, SLOT_SEASON, "season");
+    debug_info_name(c, c->test_result, "the test's result (1 for a win, 2 for a loss)");
 }
 
 static void note_line(Compiler *c, const Definition *param, Place place) {
@@ -52,15 +52,15 @@ static void note_line(Compiler *c, const Definition *param, Place place) {
     g_array_append_val(c->param_uses, use);
 }
 
-void legend_note_read(Compiler *c, const Definition *read) {
+void debug_info_note_read(Compiler *c, const Definition *read) {
     if (!c->param_uses || !read->is_param) return;
     note_line(c, read, c->place);
     if (c->expansions) note_line(c, read, c->call);
 }
 
-static void mark_scratch(Legend *legend, const ScratchSlots *scratch) {
+static void mark_scratch(DebugInfo *debug_info, const ScratchSlots *scratch) {
     for (guint i = 0; i < scratch->slots->len; i++)
-        legend->lives[g_array_index(scratch->slots, Slot, i)] = SLOT_SCRATCH;
+        debug_info->lives[g_array_index(scratch->slots, Slot, i)] = SLOT_SCRATCH;
 }
 
 /* The real game's engine starts missions, code and whatever is tagged for it. */
@@ -73,35 +73,35 @@ static bool needs_a_way(const Compiler *c, const ScriptInfo *script) {
            !(script->entry && script->entry->in_deck == STATED_NO);
 }
 
-static void fill_legend(Compiler *c) {
+static void fill_debug_info(Compiler *c) {
     Builder *builder = c->builder;
     Program *program = builder->program;
-    Legend *legend = program->legend = program_alloc(program, 1, sizeof(Legend));
-    legend->lives = program_alloc(program, builder->slots->len, 1);
-    mark_scratch(legend, &builder->script_scratch);
-    mark_scratch(legend, &builder->routine_scratch);
-    legend->lives[SLOT_SUBJECT] = legend->lives[c->told_sex] = legend->lives[c->joined_sex] =
-        SLOT_WILD;
+    DebugInfo *debug_info = program->debug_info = program_alloc(program, 1, sizeof(DebugInfo));
+    debug_info->lives = program_alloc(program, builder->slots->len, 1);
+    mark_scratch(debug_info, &builder->script_scratch);
+    mark_scratch(debug_info, &builder->routine_scratch);
+    debug_info->lives[SLOT_SUBJECT] = debug_info->lives[c->told_sex] =
+        debug_info->lives[c->joined_sex] = SLOT_WILD;
     for (guint i = 0; i < c->kinds->len; i++)
-        legend->lives[((const KindInfo *)c->kinds->pdata[i])->list] = SLOT_WILD;
+        debug_info->lives[((const KindInfo *)c->kinds->pdata[i])->list] = SLOT_WILD;
 
-    legend->assumption_slots = program_alloc(program, c->assumptions->len, sizeof(int32_t));
+    debug_info->assumption_slots = program_alloc(program, c->assumptions->len, sizeof(int32_t));
     for (guint i = 0; i < c->assumptions->len; i++)
-        legend->assumption_slots[i] = ((const Definition *)c->assumptions->pdata[i])->slot;
-    legend->needs_a_way = program_alloc(program, c->scripts->len, sizeof(bool));
+        debug_info->assumption_slots[i] = ((const Definition *)c->assumptions->pdata[i])->slot;
+    debug_info->needs_a_way = program_alloc(program, c->scripts->len, sizeof(bool));
     for (guint i = 0; i < c->scripts->len; i++)
-        legend->needs_a_way[i] = needs_a_way(c, c->scripts->pdata[i]);
-    legend->param_uses = program_keep(program, c->param_uses);
-    legend->param_use_count = (int32_t)c->param_uses->len;
+        debug_info->needs_a_way[i] = needs_a_way(c, c->scripts->pdata[i]);
+    debug_info->param_uses = program_keep(program, c->param_uses);
+    debug_info->param_use_count = (int32_t)c->param_uses->len;
 
     name_slots(c);
-    legend->names = (const char **)program_alloc(program, builder->slots->len, sizeof(char *));
-    for (guint i = 0; i < c->slot_names->len; i++) legend->names[i] = c->slot_names->pdata[i];
+    debug_info->names = (const char **)program_alloc(program, builder->slots->len, sizeof(char *));
+    for (guint i = 0; i < c->slot_names->len; i++) debug_info->names[i] = c->slot_names->pdata[i];
 }
 
-void legend_finish(Compiler *c) {
+void debug_info_finish(Compiler *c) {
     if (!c->param_uses) return;
-    if (!c->diagnostics->errors) fill_legend(c);
+    if (!c->diagnostics->errors) fill_debug_info(c);
     g_clear_pointer(&c->param_uses, g_array_unref);
     g_clear_pointer(&c->slot_names, g_ptr_array_unref);
 }

@@ -12,7 +12,7 @@
 bool is_declared(Name name) { return name.key[0] == '\n'; }
 
 void declare_variables(Compiler *c) {
-    for (Variable *variable = c->draft->variables; variable; variable = variable->next) {
+    for (Variable *variable = c->ast->variables; variable; variable = variable->next) {
         define(c, NAME_VARIABLE, variable->name, "a variable")->declared = true;
         char *folded = text_fold(variable->name.text);
         bool ambiguous = g_hash_table_contains(c->declared, folded);
@@ -31,8 +31,8 @@ void declare_variables(Compiler *c) {
 
 /* Case counts only where it has to. */
 static const Variable *find_declared(const Compiler *c, const char *name) {
-    if (!c->draft->variables) return NULL;
-    const Variable *exact = draft_find_variable(c->draft, name);
+    if (!c->ast->variables) return NULL;
+    const Variable *exact = ast_find_variable(c->ast, name);
     g_autofree char *folded = exact ? NULL : text_fold(name);
     return exact ? exact : g_hash_table_lookup(c->declared, folded);
 }
@@ -47,7 +47,7 @@ static void become_name(Expr *expr, Name name) {
 static void report_undeclared(Compiler *c, const char *name, Place place) {
     Spelling spelling = spelling_of(name);
     if (c->suggestions_left-- > 0)
-        for (const Variable *known = c->draft->variables; known; known = known->next)
+        for (const Variable *known = c->ast->variables; known; known = known->next)
             spelling_offer(&spelling, known->name.text);
     diagnose_error(c->diagnostics, place, "the game has no variable \"%s\"", name);
     diagnose_suggest(c->diagnostics, spelling.best);
@@ -117,7 +117,7 @@ void resolve_expression(Compiler *c, Expr *expr) {
     bool takes_one = expr->kind == EXPR_CALL && expr->argument_count == 1;
     if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
         return;
-    if (c->draft->variables) {
+    if (c->ast->variables) {
         if (resolve_name(c, expr)) return;
         if (is_quoted_variable(expr)) resolve_quoted(c, expr);
     }
@@ -182,7 +182,7 @@ Expr *whole_variable(Compiler *c, Snippet snippet) {
 }
 
 void track_variables(Compiler *c) {
-    Manifest *manifest = c->draft->manifest;
+    Manifest *manifest = c->ast->manifest;
     /* The limit is on expressions. However many variables there are, all are tracked. */
     Word **past = &manifest->track;
     for (int count = 0; *past && count < LIMIT_TRACKED; count++) past = &(*past)->next;
@@ -198,7 +198,7 @@ void track_variables(Compiler *c) {
         const Expr *expr = parsed(c, &(*tail)->word);
         if (expr && expr->kind == EXPR_NAME) g_hash_table_add(asked, (gpointer)expr->name.key);
     }
-    for (Variable *variable = c->draft->variables; variable; variable = variable->next) {
+    for (Variable *variable = c->ast->variables; variable; variable = variable->next) {
         if (!variable->tracked || g_hash_table_contains(asked, variable->name.key)) continue;
         Word *word = *tail = ARENA_NEW(c->arena, Word);
         word->word = (Snippet){variable->name.text, variable->name.place};
@@ -208,7 +208,7 @@ void track_variables(Compiler *c) {
 }
 
 void lower_declared_starts(Compiler *c) {
-    for (const Variable *variable = c->draft->variables; variable; variable = variable->next) {
+    for (const Variable *variable = c->ast->variables; variable; variable = variable->next) {
         const Expr *start = variable->start;
         if (!start) continue;
         if (start->kind == EXPR_NUMBER) {

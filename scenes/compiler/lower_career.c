@@ -49,7 +49,7 @@ static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
     const Program *program = c->builder->program;
     const Calendar *calendar = &program->calendar;
     int32_t last = calendar->longest * calendar->turns_each / calendar->seasons;
-    if (c->draft->runs_by_choices) last = c->options->max_choices;
+    if (c->ast->runs_by_choices) last = c->options->max_choices;
     if (gauge->year <= last) return;
     diagnose_error(c->diagnostics, (Place){file, gauge->year_place.line, gauge->year_place.column},
                    "no game lasts past %s %d", program->catalog->point_unit, last);

@@ -190,6 +190,6 @@ int32_t schedule_deck(Compiler *c) {
         if (flags & ITEM_IN_DECK) g_array_append_val(entries, plan.entry);
     }
     enter_script(c, NULL);
-    if (!c->diagnostics->errors) tickets_lay_out(program, (int32_t)c->scripts->len, entries);
+    if (!c->diagnostics->errors) draw_table_build(program, (int32_t)c->scripts->len, entries);
     return (int32_t)entries->len;
 }

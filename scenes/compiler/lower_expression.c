@@ -199,13 +199,13 @@ int32_t aside_end_told(Compiler *c, Aside *aside, Slot result) {
     return NO_ROUTINE;
 }
 
-Probe lower_probe(Compiler *c, const Expr *expr, const char *what) {
+TrackedCode lower_probe(Compiler *c, const Expr *expr, const char *what) {
     Aside aside = aside_begin(c, what, false);
     Slot value = lower_quantity(c, expr);
     if (builder_here(c->builder) > aside.routine.address)
-        return (Probe){aside_end(c, &aside, value), 0};
+        return (TrackedCode){aside_end(c, &aside, value), 0};
     aside_drop(c, &aside);
-    return (Probe){NO_ROUTINE, value};
+    return (TrackedCode){NO_ROUTINE, value};
 }
 
 bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *value) {

@@ -38,7 +38,7 @@ static int32_t told_as(Compiler *c, Slot value) {
 
 static Slot ask(Compiler *c, const Expr *call) {
     Builder *builder = c->builder;
-    lower_told_value(c, TOLD_PROMPT, call->arguments);
+    lower_told_value(c, EVENT_PROMPT, call->arguments);
     place_code(c, call->place);
     Slot answer = builder_scratch(builder);
     Label nothing = {0}, answered = {0};

@@ -31,7 +31,7 @@ static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
     if (enters)
         builder_emit(builder, OP_ENTER, target->index, target->tree->kind != SCRIPT_CODE, 0);
     if (enters && label.text) note_link(c, LINK_SCENE, target->index);
-    if (enters && label.text) lower_tell(c, TOLD_SCENE, target->index, NO_ROUTINE, 0);
+    if (enters && label.text) lower_tell(c, EVENT_SCENE, target->index, NO_ROUTINE, 0);
     Jump *jump = ARENA_NEW(c->arena, Jump);
     *jump = (Jump){builder_here(builder), target, label, enters, c->jumps};
     c->jumps = jump;
@@ -53,7 +53,7 @@ void lower_jump(Compiler *c, const Stmt *stmt) {
     builder_bind(c->builder, &called);
     lower_leap(c, target, stmt->name);
     builder_bind(c->builder, &back);
-    lower_tell(c, TOLD_RETURN, c->script->index, NO_ROUTINE, 0);
+    lower_tell(c, EVENT_RETURN, c->script->index, NO_ROUTINE, 0);
 }
 
 void lower_stop(Compiler *c) {

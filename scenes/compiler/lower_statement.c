@@ -121,7 +121,8 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     case STMT_MUSIC:
     case STMT_SPEAKER:
         if (may_perform(c, stmt->place, "has text"))
-            lower_told_value(c, stmt->kind == STMT_MUSIC ? TOLD_MUSIC : TOLD_SPEAKER, stmt->value);
+            lower_told_value(c, stmt->kind == STMT_MUSIC ? EVENT_MUSIC : EVENT_SPEAKER,
+                             stmt->value);
         break;
     case STMT_ASSIGN: lower_assignment(c, stmt->target, OP_MOVE, stmt->value); break;
     case STMT_INCREASE: lower_assignment(c, stmt->target, OP_ADD, stmt->value); break;
@@ -198,7 +199,7 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     if ((c->verdicts_in_formulas && tree->role == ROLE_BY_NAME) ||
         statements_have(&whole, STMT_WIN, true) || statements_have(&whole, STMT_LOSE, true))
         builder_emit(builder, OP_MOVE, c->test_result, zero(c), 0);
-    lower_tell(c, TOLD_SCENE, script->index, NO_ROUTINE, 0);
+    lower_tell(c, EVENT_SCENE, script->index, NO_ROUTINE, 0);
     lower_statements(c, tree->setup);
     if (tree->responses) {
         lower_menu(c, tree->responses->place, tree->responses, tree->advice);

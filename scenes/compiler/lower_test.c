@@ -90,7 +90,7 @@ void lower_test(Compiler *c, const Stmt *stmt) {
     Slot q = lower_variable(c, (Name){"q", "q", stmt->place});
     set_d(builder_emit(builder, OP_TEST, margin, builder_counter(builder, ITEM_TEST, test), q),
           c->test_result);
-    lower_tell(c, TOLD_TEST, test, NO_ROUTINE, margin);
+    lower_tell(c, EVENT_TEST, test, NO_ROUTINE, margin);
     if (is_watched(c)) watch_test(c, test, margin, begins);
 }
 

@@ -163,7 +163,7 @@ static double count_words(const Prose *prose, bool *in_word) {
 
 double prose_words(const Prose *prose) { return count_words(prose, &(bool){false}); }
 
-void lower_tell(Compiler *c, ToldKind kind, int32_t item, int32_t routine, Slot slot) {
+void lower_tell(Compiler *c, EventKind kind, int32_t item, int32_t routine, Slot slot) {
     if (c->builder->narrating)
         set_d(builder_emit(c->builder, OP_TELL, (int32_t)kind, item, routine), slot);
 }
@@ -181,11 +181,11 @@ void lower_passage(Compiler *c, const Stmt *stmt) {
     int32_t passage = builder_item(c->builder, ITEM_PASSAGE, item);
     builder_count(c->builder, builder_counter(c->builder, ITEM_PASSAGE, passage));
     note_link(c, LINK_PASSAGE, passage);
-    if (stmt->value) lower_told_value(c, TOLD_VOICE, stmt->value);
+    if (stmt->value) lower_told_value(c, EVENT_VOICE, stmt->value);
     if (is_command)
-        lower_tell(c, TOLD_COMMAND, passage, NO_ROUTINE, 0);
+        lower_tell(c, EVENT_COMMAND, passage, NO_ROUTINE, 0);
     else
-        lower_tell(c, is_saga ? TOLD_SAGA : TOLD_TEXT, passage, lower_told_prose(c, stmt->prose),
+        lower_tell(c, is_saga ? EVENT_SAGA : EVENT_TEXT, passage, lower_told_prose(c, stmt->prose),
                    0);
 }
 
@@ -195,15 +195,15 @@ void lower_mark(Compiler *c, const Stmt *stmt) {
         .words = arena_printf(c->arena, "%s%s", stmt->name.text, stmt->prose->pieces ? ": " : ""),
         .next = stmt->prose->pieces};
     Prose whole = {.source = stmt->prose->source, .place = stmt->place, .pieces = &kind};
-    lower_tell(c, TOLD_MARK, -1, lower_told_prose(c, &whole), 0);
+    lower_tell(c, EVENT_MARK, -1, lower_told_prose(c, &whole), 0);
 }
 
-void lower_told_value(Compiler *c, ToldKind kind, const Expr *expr) {
+void lower_told_value(Compiler *c, EventKind kind, const Expr *expr) {
     Aside aside =
-        aside_begin(c, kind == TOLD_PROMPT ? "a prompt" : "a speaker or music line", false);
+        aside_begin(c, kind == EVENT_PROMPT ? "a prompt" : "a speaker or music line", false);
     c->last_sex = c->told_sex;
     Slot value = lower_value(c, expr);
-    if (kind == TOLD_SPEAKER) note_person(c, value);
+    if (kind == EVENT_SPEAKER) note_person(c, value);
     c->last_sex = c->joined_sex;
     lower_tell(c, kind, -1, aside_end_told(c, &aside, value), 0);
 }

@@ -71,7 +71,7 @@ static Slot lower_binding(Compiler *c, const Binding *binding) {
 static Slot lower_definition(Compiler *c, Definition *definition, Name name) {
     if (definition->kind == NAME_FORMULA) return lower_formula(c, definition->formula, name, NULL);
     if (definition->kind == NAME_ASSUMPTION) return lower_assumption(c, definition, name.place);
-    legend_note_read(c, definition);
+    debug_info_note_read(c, definition);
     if (definition->ready) return lower_plain_reading(c, definition);
     diagnose_error(c->diagnostics, name.place, "\"%s\" has no value yet", name.text);
     diagnose_hint(c->diagnostics, "a param can use only those above it");

@@ -211,7 +211,7 @@ static void report_if_overwritten(const Program *program, const GivenStart *star
     if (follower.is_read || follower.first_write < 0 ||
         (follower.survives && !is_read_anywhere(&follower)))
         return;
-    const Site *site = &program->sites[follower.first_write];
+    const CodePlace *site = &program->sites[follower.first_write];
     diagnose_warning(diagnostics, start->entry->value.place,
                      "\"%s\" is overwritten before it is read, on line %d of %s, so this setting "
                      "changes nothing",
@@ -246,7 +246,7 @@ void locate_given_starts(Compiler *c, GivenStart *starts) {
     for (GivenStart *start = starts; start; start = start->next) {
         const Entry *entry = start->entry;
         /* A reader that takes a value for its own has it in place as the game begins. */
-        const Variable *taken = draft_find_variable(c->draft, entry->name.text);
+        const Variable *taken = ast_find_variable(c->ast, entry->name.text);
         if (start->address < 0 && !taken) continue;
         const Expr *target = start->address < 0 ? NULL : variable_target(c, entry);
         Name name = target ? target->name : taken->name;

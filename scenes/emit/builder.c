@@ -12,7 +12,7 @@ Builder *builder_new(Engine engine, bool narrating) {
         .fusing = engine == ENGINE_FAST,
         .site = {.file = ""},
         .code = ARRAY_OF(Instruction),
-        .sites = ARRAY_OF(Site),
+        .sites = ARRAY_OF(CodePlace),
         .constants = ARRAY_OF(Value),
         .slots = ARRAY_OF(Value),
         .words = ARRAY_OF(const char *),
@@ -22,8 +22,8 @@ Builder *builder_new(Engine engine, bool narrating) {
         .offers = ARRAY_OF(Offer),
         .offer_notes = ARRAY_OF(OfferNote),
         .advice = ARRAY_OF(AdviceLine),
-        .tracked = ARRAY_OF(Probe),
-        .echoes = ARRAY_OF(Echo),
+        .tracked = ARRAY_OF(TrackedCode),
+        .counter_aliases = ARRAY_OF(CounterAlias),
         .constant_slots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .word_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -66,7 +66,7 @@ Program *builder_finish(Builder *builder) {
     program->fixed_list_size = builder->fixed_lists->len;
     program->is_scratch = mark_scratch(builder);
     program->code_size = builder_here(builder);
-    program->echo_count = (int32_t)builder->echoes->len;
+    program->counter_alias_count = (int32_t)builder->counter_aliases->len;
     program->start = program_alloc(program, constants + builder->slots->len, sizeof(Value));
     for (guint i = 0; i < constants; i++)
         program->start[constants - 1 - i] = g_array_index(builder->constants, Value, i);
@@ -81,7 +81,7 @@ Program *builder_finish(Builder *builder) {
     program->offer_notes = hand_over(program, builder->offer_notes);
     program->advice = hand_over(program, builder->advice);
     program->tracked = hand_over(program, builder->tracked);
-    program->echoes = hand_over(program, builder->echoes);
+    program->counter_aliases = hand_over(program, builder->counter_aliases);
     g_array_unref(builder->constants);
     g_array_unref(builder->slots);
     g_array_unref(builder->script_scratch.slots);

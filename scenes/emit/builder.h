@@ -17,10 +17,10 @@ typedef struct {
     bool narrating, fusing;
     bool optimizing;  /* the optimizer will see the code, so expressions are marked for it */
     bool keeps_tests; /* of constants too, so that a proof can point to them */
-    Site site;        /* given to the instructions that are emitted */
+    CodePlace site;   /* given to the instructions that are emitted */
     GArray *code, *sites;
     GArray *constants, *slots, *words, *fixed_lists;
-    GArray *scripts, *menus, *offers, *offer_notes, *advice, *tracked, *echoes;
+    GArray *scripts, *menus, *offers, *offer_notes, *advice, *tracked, *counter_aliases;
     GHashTable *constant_slots, *word_values, *ids;
     /* A routine can run while a script is part of the way through, so it has scratch of its own. */
     ScratchSlots script_scratch, routine_scratch, *scratch;

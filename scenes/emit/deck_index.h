@@ -4,4 +4,4 @@
 #include "model/program/program.h"
 
 /* Once the deck's cards are in their order. */
-void sieves_lay_out(Program *program);
+void deck_index_build(Program *program);

@@ -54,13 +54,13 @@ static int64_t all_tickets(const Deck *deck) {
 /* At most four fifths full: in a fuller table a new ticket would push many others along. */
 static bool fits(int64_t tickets, uint32_t places) { return tickets * 5 <= (int64_t)places * 4; }
 
-static uint32_t places_of(const Deck *deck) { return (1U << DART_BITS) / deck->width; }
+static uint32_t places_of(const Deck *deck) { return (1U << PROBE_BITS) / deck->width; }
 
 /* Widths come in steps of about a fifth, so that most edits leave the table its size. */
 static void choose_width(Deck *deck, int64_t tickets) {
-    deck->width = (1U << DART_BITS) / FEWEST_PLACES;
+    deck->width = (1U << PROBE_BITS) / FEWEST_PLACES;
     while (!fits(tickets, places_of(deck))) deck->width = deck->width * 5 / 6;
-    deck->reciprocal = ((UINT64_C(1) << 2 * DART_BITS) + deck->width - 1) / deck->width;
+    deck->reciprocal = ((UINT64_C(1) << 2 * PROBE_BITS) + deck->width - 1) / deck->width;
 }
 
 static void choose_sizes(Program *program, Deck *deck) {
@@ -76,8 +76,8 @@ static void choose_sizes(Program *program, Deck *deck) {
         deck->unit /= 2;
     int64_t tickets = all_tickets(deck);
     choose_width(deck, tickets);
-    bool darts = tickets > 0 && program->engine != ENGINE_SCAN;
-    deck->most_handfuls = darts ? (uint32_t)MAX(FEWEST_HANDFULS, deck->size / DARTS_AT_ONCE) : 0;
+    bool probes = tickets > 0 && program->engine != ENGINE_SCAN;
+    deck->most_handfuls = probes ? (uint32_t)MAX(FEWEST_HANDFULS, deck->size / PROBES_AT_ONCE) : 0;
 }
 
 static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
@@ -95,7 +95,7 @@ static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
     }
 }
 
-void tickets_lay_out(Program *program, int32_t script_count, GArray *entries) {
+void draw_table_build(Program *program, int32_t script_count, GArray *entries) {
     Deck *deck = &program->deck;
     g_array_sort(entries, by_hash);
     deck->card_count = script_count + 1;
@@ -109,7 +109,7 @@ void tickets_lay_out(Program *program, int32_t script_count, GArray *entries) {
         deck->cards[deck->order[i]] = entry->card;
         deck->rules[deck->order[i]] = entry->rule;
     }
-    sieves_lay_out(program);
+    deck_index_build(program);
     choose_sizes(program, deck);
     /* The darts that are left over land on one more place, which stays blank. */
     deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));

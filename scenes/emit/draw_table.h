@@ -14,4 +14,4 @@ typedef struct {
 #define HEAVIEST 1e300
 
 /* Sorts the entries. */
-void tickets_lay_out(Program *program, int32_t script_count, GArray *entries);
+void draw_table_build(Program *program, int32_t script_count, GArray *entries);

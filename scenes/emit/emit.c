@@ -158,8 +158,8 @@ void builder_counted(Builder *builder, int32_t counter) {
 
 void builder_count(Builder *builder, int32_t counter) {
     if (builder->fusing && builder->counted_at == builder_here(builder)) {
-        Echo echo = {counter, builder->counted};
-        g_array_append_val(builder->echoes, echo);
+        CounterAlias counter_alias = {counter, builder->counted};
+        g_array_append_val(builder->counter_aliases, counter_alias);
         return;
     }
     builder_emit(builder, OP_COUNT, counter, 0, 0);

@@ -291,10 +291,10 @@ static void let_language_gather(const FileSearch *search, const Language *langua
                                 1);
     if (!files->len) return;
     Arena *arena = arena_new();
-    language->gather(&(Haul){(const FoundFile *)files->data, files->len, search->folder,
-                             g_hash_table_size(search->claims) == 0,
-                             yaml_member(peek_at_manifest(sources, arena), language->section),
-                             sources, search->diagnostics});
+    language->gather(&(FoundFiles){(const FoundFile *)files->data, files->len, search->folder,
+                                   g_hash_table_size(search->claims) == 0,
+                                   yaml_member(peek_at_manifest(sources, arena), language->section),
+                                   sources, search->diagnostics});
     arena_free(arena);
 }
 
@@ -345,7 +345,7 @@ static bool fits_in_memory(const FileSearch *search) {
     return false;
 }
 
-Sources *gather_game(const char *path, Diagnostics *diagnostics) {
+Sources *find_game_files(const char *path, Diagnostics *diagnostics) {
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

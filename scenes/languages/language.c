@@ -75,28 +75,28 @@ const char *languages_story(const Sources *sources) {
     return NULL;
 }
 
-static void read_language(Draft *draft, const Language *language) {
+static void read_language(Ast *ast, const Language *language) {
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(int32_t));
     /* The game's files come first, since its scripts take the place of its world's. */
     for (SourceKind kind = SOURCE_GAME; kind <= SOURCE_WORLD; kind++)
-        for (int32_t file = 0; file < sources_count(draft->sources); file++)
-            if (is_written_in(sources_at(draft->sources, file), kind, language))
+        for (int32_t file = 0; file < sources_count(ast->sources); file++)
+            if (is_written_in(sources_at(ast->sources, file), kind, language))
                 g_array_append_val(files, file);
-    draft->section =
-        language->section ? yaml_member(&draft->manifest->sections, language->section) : NULL;
-    draft->files = (const int32_t *)files->data;
-    draft->file_count = (int)files->len;
+    ast->section =
+        language->section ? yaml_member(&ast->manifest->sections, language->section) : NULL;
+    ast->files = (const int32_t *)files->data;
+    ast->file_count = (int)files->len;
     if (files->len)
-        language->read(draft);
-    else if (draft->section)
-        diagnose_warning(draft->diagnostics, draft->section->key_place,
+        language->read(ast);
+    else if (ast->section)
+        diagnose_warning(ast->diagnostics, ast->section->key_place,
                          "this section does nothing, since the game has no files of %s",
                          language->name);
-    draft->files = NULL;
-    draft->file_count = 0;
+    ast->files = NULL;
+    ast->file_count = 0;
 }
 
-void languages_read(Draft *draft) {
+void languages_read(Ast *ast) {
     for (const Language *language = LANGUAGES; language->name; language++)
-        read_language(draft, language);
+        read_language(ast, language);
 }

@@ -28,7 +28,7 @@ typedef struct {
     const YamlNode *section; /* the language's part of game.yaml, or NULL */
     Sources *sources;
     Diagnostics *diagnostics;
-} Haul;
+} FoundFiles;
 
 typedef struct {
     const char *name;                          /* for messages */
@@ -40,11 +40,11 @@ typedef struct {
      * be UTF-8, and its line ends are as saved. A file that the user names is not asked about. */
     Claim (*claims)(const char *name, const char *head);
     /* Called once, if the game has any of its files. */
-    void (*read)(Draft *draft);
+    void (*read)(Ast *ast);
     /* Whether the folder at that path is an engine's cache, not worth searching; may be NULL. */
     bool (*skips)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
-    void (*gather)(const Haul *haul);
+    void (*gather)(const FoundFiles *haul);
 } Language;
 
 /* Ends with a NULL name. */
@@ -60,4 +60,4 @@ const char *languages_world(const Sources *sources);
  * those at hand; or NULL. */
 const char *languages_story(const Sources *sources);
 /* Has each language read its files into the draft. */
-void languages_read(Draft *draft);
+void languages_read(Ast *ast);

@@ -22,16 +22,15 @@ static const char *past(const char *name, const char *section) {
                : name;
 }
 
-static bool find_entry(SettingStanding *standing, const Entry *entry, const char *section,
+static bool find_entry(CurrentSetting *standing, const Entry *entry, const char *section,
                        const char *name) {
     while (entry && !same_name(entry->name.text, name)) entry = entry->next;
-    if (entry)
-        *standing = (SettingStanding){{section, entry->name.text}, .text = entry->value.text};
+    if (entry) *standing = (CurrentSetting){{section, entry->name.text}, .text = entry->value.text};
     return entry;
 }
 
 /* In a manifest a bare number would turn a chance into a value, so its form is spelt out. */
-static bool find_assumption(SettingStanding *standing, const AssumptionEntry *entry,
+static bool find_assumption(CurrentSetting *standing, const AssumptionEntry *entry,
                             const char *name) {
     static const char *const PERS[] = {NULL, "turn", "read"};
     for (; entry; entry = entry->next) {
@@ -41,43 +40,42 @@ static bool find_assumption(SettingStanding *standing, const AssumptionEntry *en
         g_autofree char *full = g_strconcat(entry->name.text, ".", form, NULL);
         if (!g_str_equal(bare, asked) && !same_name(full, name)) continue;
         const char *text = entry->chance.text ? entry->chance.text : entry->trait.text;
-        *standing = (SettingStanding){{"assumptions", entry->name.text, form},
-                                      .text = text ? text : entry->value.text,
-                                      .per = PERS[entry->per]};
+        *standing = (CurrentSetting){{"assumptions", entry->name.text, form},
+                                     .text = text ? text : entry->value.text,
+                                     .per = PERS[entry->per]};
         return true;
     }
     return false;
 }
 
 /* NULL where it is not a number or in OSL, and so cannot be written in a manifest. */
-static const char *own_weight(const char *scene, const Draft *draft) {
-    for (const Script *one = draft->scripts; one; one = one->next) {
+static const char *own_weight(const char *scene, const Ast *ast) {
+    for (const Script *one = ast->scripts; one; one = one->next) {
         if (!same_name(one->name.text, scene)) continue;
         const Expr *weight = one->weight;
         if (!weight) return "1";
         if (one->role == ROLE_BY_NAME)
-            return arena_strndup(draft->arena, weight->source, (size_t)weight->source_length);
-        return weight->kind == EXPR_NUMBER ? arena_printf(draft->arena, "%g", weight->number)
-                                           : NULL;
+            return arena_strndup(ast->arena, weight->source, (size_t)weight->source_length);
+        return weight->kind == EXPR_NUMBER ? arena_printf(ast->arena, "%g", weight->number) : NULL;
     }
     return NULL;
 }
 
-static bool find_weight(SettingStanding *standing, const SceneEntry *entry, const char *name,
-                        const Draft *draft) {
+static bool find_weight(CurrentSetting *standing, const SceneEntry *entry, const char *name,
+                        const Ast *ast) {
     g_auto(GStrv) parts = g_regex_split_simple("^(?|weight\\.\\s*(.+)|scenes\\.(.+)\\.weight)$",
                                                name, G_REGEX_CASELESS, 0);
     if (g_strv_length(parts) < 2) return false;
-    const char *scene = arena_strdup(draft->arena, parts[1]);
+    const char *scene = arena_strdup(ast->arena, parts[1]);
     while (entry && !same_name(entry->name.text, scene)) entry = entry->next;
-    *standing = (SettingStanding){{"scenes", entry ? entry->name.text : scene, "weight"},
-                                  .text = entry && entry->weight.text ? entry->weight.text
-                                                                      : own_weight(scene, draft),
-                                  .is_weight = true};
+    *standing = (CurrentSetting){{"scenes", entry ? entry->name.text : scene, "weight"},
+                                 .text = entry && entry->weight.text ? entry->weight.text
+                                                                     : own_weight(scene, ast),
+                                 .is_weight = true};
     return true;
 }
 
-static bool find_key(SettingStanding *standing, const Manifest *manifest, const char *name,
+static bool find_key(CurrentSetting *standing, const Manifest *manifest, const char *name,
                      Arena *arena) {
     if (!g_regex_match_simple("^(calendar|deck|tags|kinds|test|assumptions|functions)\\.", name,
                               G_REGEX_CASELESS, 0))
@@ -103,67 +101,66 @@ static bool find_key(SettingStanding *standing, const Manifest *manifest, const 
 }
 
 /* Case counts only where it has to. */
-static const Variable *find_declared(const Draft *draft, const char *name) {
-    const Variable *found = draft_find_variable(draft, name);
-    for (const Variable *one = draft->variables; one && !found; one = one->next)
+static const Variable *find_declared(const Ast *ast, const char *name) {
+    const Variable *found = ast_find_variable(ast, name);
+    for (const Variable *one = ast->variables; one && !found; one = one->next)
         if (same_name(one->name.text, name)) found = one;
-    for (const Variable *one = draft->constants; one && !found; one = one->next)
+    for (const Variable *one = ast->constants; one && !found; one = one->next)
         if (same_name(one->name.text, name)) found = one;
     return found;
 }
 
 /* Finds `NAME = VALUE` on the line that declares it. */
-static void find_line(SettingStanding *standing, const Variable *declared, const Draft *draft) {
+static void find_line(CurrentSetting *standing, const Variable *declared, const Ast *ast) {
     Place place = declared->name.place;
-    g_autofree char *line = place.file >= 0 ? sources_line(draft->sources, place) : NULL;
+    g_autofree char *line = place.file >= 0 ? sources_line(ast->sources, place) : NULL;
     g_autofree char *name = g_regex_escape_string(declared->name.text, -1);
     g_autofree char *pattern = g_strdup_printf("^(.*?\\b%s\\h*=\\h*)-?[\\w.]+(.*)$", name);
     g_auto(GStrv) parts = line ? g_regex_split_simple(pattern, line, 0, 0) : NULL;
     if (!parts || g_strv_length(parts) < 3) return;
-    standing->file = arena_strdup(draft->arena, sources_at(draft->sources, place.file)->path);
+    standing->file = arena_strdup(ast->arena, sources_at(ast->sources, place.file)->path);
     standing->line = place.line;
-    standing->before = arena_strdup(draft->arena, g_strchug(parts[1]));
-    standing->after = arena_strdup(draft->arena, parts[2]);
+    standing->before = arena_strdup(ast->arena, g_strchug(parts[1]));
+    standing->after = arena_strdup(ast->arena, parts[2]);
     standing->needs_point = declared->is_fractional;
 }
 
-static void take_declaration(SettingStanding *standing, const Variable *declared,
-                             const Draft *draft) {
+static void take_declaration(CurrentSetting *standing, const Variable *declared, const Ast *ast) {
     const char *own = declared->own_start;
     if (own) standing->is_whole = !declared->is_fractional;
     if (!own && (!declared->start || declared->start->kind == EXPR_NUMBER)) {
         double number = declared->start ? declared->start->number : 0;
-        own = arena_printf(draft->arena, "%.15g", number);
+        own = arena_printf(ast->arena, "%.15g", number);
         standing->is_whole =
             number == floor(number) && !(standing->text && strchr(standing->text, '.'));
     }
     if (standing->text) return;
     standing->text = own;
-    if (declared->own_start) find_line(standing, declared, draft);
+    if (declared->own_start) find_line(standing, declared, ast);
 }
 
-SettingStanding standing_of(const char *name, Sources *sources, const Options *options,
-                            Arena *arena) {
+CurrentSetting current_setting_of(const char *name, Sources *sources, const Options *options,
+                                  Arena *arena) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
     Manifest *manifest = manifest_read(sources, options, languages_world(sources), arena, unheard);
-    Draft *draft = draft_new(sources, options, manifest, arena, unheard);
-    SettingStanding standing = {0};
+    Ast *ast = ast_new(sources, options, manifest, arena, unheard);
+    CurrentSetting standing = {0};
     /* A reader may take a starting value out of the manifest. */
     bool is_given =
         find_entry(&standing, manifest->params, "params", past(name, "params")) ||
         find_entry(&standing, manifest->variables, "variables", past(name, "variables"));
-    languages_read(draft);
+    languages_read(ast);
     if (!is_given &&
         !find_assumption(&standing, manifest->assumptions, past(name, "assumptions")) &&
-        !find_weight(&standing, manifest->scenes, name, draft) &&
+        !find_weight(&standing, manifest->scenes, name, ast) &&
         !find_key(&standing, manifest, name, arena))
-        standing = (SettingStanding){.keys = {"variables", past(name, "variables")}};
+        standing = (CurrentSetting){.keys = {"variables", past(name, "variables")}};
     const Variable *declared = g_str_equal(standing.keys[0], "variables")
-                                   ? find_declared(draft, past(name, "variables"))
+                                   ? find_declared(ast, past(name, "variables"))
                                    : NULL;
-    if (declared) take_declaration(&standing, declared, draft);
+    if (declared) take_declaration(&standing, declared, ast);
     if (sources_find(sources, "game.yaml") < 0) standing.world = languages_world(sources);
-    draft_free(draft);
+    ast_free(ast);
     char *end = NULL;
     standing.number = standing.text ? g_ascii_strtod(standing.text, &end) : NAN;
     if (end == standing.text || *end || !isfinite(standing.number)) standing.number = NAN;

@@ -19,8 +19,8 @@ typedef struct {
     const char *before, *after; /* the value */
     bool needs_point;           /* or else the language would take it for a whole number */
     const char *world;          /* that a new manifest has to extend; or NULL */
-} SettingStanding;
+} CurrentSetting;
 
 /* `name` is one that --set accepts for this game. Strings are in the arena. */
-SettingStanding standing_of(const char *name, Sources *sources, const Options *options,
-                            Arena *arena);
+CurrentSetting current_setting_of(const char *name, Sources *sources, const Options *options,
+                                  Arena *arena);

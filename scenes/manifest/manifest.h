@@ -1,5 +1,5 @@
-/* A game's manifest, as docs/reference/manifest.md describes it: game.yaml laid over the world that it
- * extends, with the options' --set, --track, --turns and --start laid over both. Its shape is
+/* A game's manifest, as docs/reference/manifest.md describes it: game.yaml laid over the world that
+ * it extends, with the options' --set, --track, --turns and --start laid over both. Its shape is
  * checked here. Expressions stay text, with their places, for the compiler. */
 #pragma once
 

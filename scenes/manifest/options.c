@@ -125,7 +125,7 @@ static void lay_setting(Layers *layers, const Options *options, const char *sett
                              : whole.text + strcspn(whole.text, "=");
     Snippet key = snippet_slice(layers->arena, whole, whole.text, equals);
     Snippet value = rest_of(layers, whole, equals + (*equals == '='));
-    const Origin *origin = options_origin(options, "--set", setting);
+    const OptionPlace *origin = options_place_of(options, "--set", setting);
     if (origin && origin->value_place.line)
         value.place =
             (Place){whole.place.file, origin->value_place.line, origin->value_place.column};

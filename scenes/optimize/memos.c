@@ -182,23 +182,23 @@ static int32_t end_of_pure_routine(const Memos *memos, const Program *program, i
 }
 
 /* Notes that the card reads that slot, or the entities if the slot is ROWS. */
-static void add_card_input(Memos *memos, const Program *program, int32_t slot, Packet *packet,
-                           CardSet card) {
+static void add_card_input(Memos *memos, const Program *program, int32_t slot,
+                           CardBlock *card_block, CardSet card) {
     MemoSet *readers = slot == ROWS ? &memos->row_readers : readers_of(memos, program, slot);
     if (!readers->words[DECK_MEMO_WORD])
         readers->words[DECK_MEMO_WORD] = 1U << memos->deck_inputs++ % DECK_INPUTS;
-    packet->readers[__builtin_ctz(readers->words[DECK_MEMO_WORD])] |= card;
+    card_block->readers[__builtin_ctz(readers->words[DECK_MEMO_WORD])] |= card;
 }
 
-static bool is_sieved(const Packet *packet, int32_t slot) {
+static bool is_filtered(const CardBlock *card_block, int32_t slot) {
     if (slot == SLOT_SEASON) return true;
-    for (int32_t i = 0; i < packet->sieve_count; i++)
-        if (packet->sieves[i].slot == slot) return true;
+    for (int32_t i = 0; i < card_block->slot_filter_count; i++)
+        if (card_block->slot_filters[i].slot == slot) return true;
     return false;
 }
 
 /* False if the card's answer could change with no FORGET to say so. */
-static bool follow_card(Memos *memos, const Program *program, int32_t card, Packet *packet,
+static bool follow_card(Memos *memos, const Program *program, int32_t card, CardBlock *card_block,
                         CardSet bit) {
     const Card *clauses = &program->deck.cards[card];
     int32_t start = program->deck.rules[card].condition;
@@ -206,14 +206,14 @@ static bool follow_card(Memos *memos, const Program *program, int32_t card, Pack
     if (end < 0) return false;
     for (int i = 0; i < CARD_CLAUSES; i++) {
         int32_t slot = clauses->slot[i];
-        if (clauses->span[i] == UINT64_MAX || slot < 0 || is_sieved(packet, slot)) continue;
+        if (clauses->span[i] == UINT64_MAX || slot < 0 || is_filtered(card_block, slot)) continue;
         if (changes_unseen(memos, program, slot)) return false;
-        add_card_input(memos, program, slot, packet, bit);
+        add_card_input(memos, program, slot, card_block, bit);
     }
     for (int32_t address = MAX(start, 0); address < end; address++) {
         int32_t inputs[OPERANDS + 1];
         for (int left = list_inputs(program, &program->code[address], inputs); left-- > 0;)
-            add_card_input(memos, program, inputs[left], packet, bit);
+            add_card_input(memos, program, inputs[left], card_block, bit);
     }
     return true;
 }
@@ -221,9 +221,10 @@ static bool follow_card(Memos *memos, const Program *program, int32_t card, Pack
 static void follow_cards(Memos *memos, const Program *program) {
     const Deck *deck = &program->deck;
     for (int32_t i = 0; i < deck->size; i++) {
-        Packet *packet = &deck->packets[i / CARDS_IN_A_PACKET];
-        CardSet bit = card_set_of(i % CARDS_IN_A_PACKET);
-        if (follow_card(memos, program, deck->order[i], packet, bit)) packet->followed |= bit;
+        CardBlock *card_block = &deck->card_blocks[i / CARDS_IN_A_CARD_BLOCK];
+        CardSet bit = card_set_of(i % CARDS_IN_A_CARD_BLOCK);
+        if (follow_card(memos, program, deck->order[i], card_block, bit))
+            card_block->followed |= bit;
     }
 }
 

@@ -10,6 +10,6 @@ void optimize_program(Program *program) {
     simplify(program);
     fuse_instructions(program);
     vectorize(program);
-    find_gambles(program);
+    find_single_rolls(program);
     memos_invalidate(memos, program);
 }

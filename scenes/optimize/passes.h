@@ -18,6 +18,6 @@ void simplify(Program *program);
 /* Gives a Scan to each loop over a list that can have one. */
 void vectorize(Program *program);
 /* Finds the cards whose routine the deck can do without. */
-void find_gambles(Program *program);
+void find_single_rolls(Program *program);
 /* Joins instructions that often come together, and marks runs of arithmetic for the JIT. */
 void fuse_instructions(Program *program);

@@ -25,7 +25,7 @@ static void relocate(void *moved, int32_t *address, bool is_offer G_GNUC_UNUSED)
     *address = ((const int32_t *)moved)[*address];
 }
 
-static void lay_out(const Rewrite *rewrite, int32_t *moved, Instruction *code, Site *sites) {
+static void lay_out(const Rewrite *rewrite, int32_t *moved, Instruction *code, CodePlace *sites) {
     const Program *program = rewrite->program;
     guint next = 0;
     int32_t size = 0;
@@ -63,7 +63,7 @@ void rewrite_finish(Rewrite *rewrite) {
     }
     if (next || size != program->code_size) {
         Instruction *code = program_alloc(program, (size_t)size, sizeof(Instruction));
-        Site *sites = program_alloc(program, (size_t)size, sizeof(Site));
+        CodePlace *sites = program_alloc(program, (size_t)size, sizeof(CodePlace));
         lay_out(rewrite, moved, code, sites);
         program_each_address(program, relocate, moved);
         program_release(program, program->code);

@@ -7,7 +7,8 @@ static bool returns(const Program *program, const Instruction *at, bool truth) {
 }
 
 /* The routine is a roll, a branch to `RETURN 0` unless a relation holds, and then `RETURN 1`. */
-static bool read_gamble(const Program *program, const Instruction *roll, Gamble *gamble) {
+static bool read_single_roll(const Program *program, const Instruction *roll,
+                             SingleRoll *single_roll) {
     const Instruction *test = roll + 1;
     if ((roll->op != OP_DIE && roll->op != OP_UNIFORM) || !op_is_branch(test->op) ||
         !op_has(test->op, JUMPS_IF_FALSE) || !returns(program, test + 1, true) ||
@@ -21,22 +22,24 @@ static bool read_gamble(const Program *program, const Instruction *roll, Gamble 
         return false;
     double bound = program_value(program, other).number;
     if (relation == RELATION_LESS) bound = nextafter(bound, roll_is_left ? -HUGE_VAL : HUGE_VAL);
-    *gamble = (Gamble){0, bound, bound};
+    *single_roll = (SingleRoll){0, bound, bound};
     if (relation == RELATION_LESS || relation == RELATION_AT_MOST)
-        *(roll_is_left ? &gamble->low : &gamble->high) = roll_is_left ? -HUGE_VAL : HUGE_VAL;
+        *(roll_is_left ? &single_roll->low : &single_roll->high) =
+            roll_is_left ? -HUGE_VAL : HUGE_VAL;
     if (roll->op == OP_DIE)
-        *gamble = (Gamble){(uint32_t)roll->b, ceil(gamble->low) - roll->c - 1,
-                           floor(gamble->high) - roll->c - 1};
+        *single_roll = (SingleRoll){(uint32_t)roll->b, ceil(single_roll->low) - roll->c - 1,
+                                    floor(single_roll->high) - roll->c - 1};
     return roll->op == OP_UNIFORM || roll->b > 0;
 }
 
-void find_gambles(Program *program) {
+void find_single_rolls(Program *program) {
     Deck *deck = &program->deck;
-    deck->gambles = program_alloc(program, (size_t)deck->card_count, sizeof(Gamble));
+    deck->single_rolls = program_alloc(program, (size_t)deck->card_count, sizeof(SingleRoll));
     for (int32_t i = 0; i < deck->size; i++) {
         int32_t card = deck->order[i], routine = deck->rules[card].condition;
         if (routine != NO_ROUTINE &&
-            read_gamble(program, &program->code[routine], &deck->gambles[card]))
-            deck->packets[i / CARDS_IN_A_PACKET].gambles |= card_set_of(i % CARDS_IN_A_PACKET);
+            read_single_roll(program, &program->code[routine], &deck->single_rolls[card]))
+            deck->card_blocks[i / CARDS_IN_A_CARD_BLOCK].single_rolls |=
+                card_set_of(i % CARDS_IN_A_CARD_BLOCK);
     }
 }

@@ -66,7 +66,7 @@ static void play_round(Session *session) {
 
 static int32_t count_outcome(const Session *session, Tally *tally, const GameEnd *end,
                              int64_t game) {
-    Whereabouts where = game_end_whereabouts(session->batch->program, end);
+    OutcomePlace where = game_end_place(session->batch->program, end);
     char room[FAULT_NAME_BYTES];
     int32_t index =
         tally_outcome(tally, end->kind, fault_name(end, room), where.scene, where.file, where.line);

@@ -21,8 +21,9 @@ typedef struct {
     const Program *program;
     const Options *options;
     const Chooser *chooser;
-    int threads;        /* 0: one for each processor */
-    Evidence *evidence; /* may be NULL; otherwise the games that count are watched, and add to it */
+    int threads; /* 0: one for each processor */
+    ConditionTally
+        *evidence; /* may be NULL; otherwise the games that count are watched, and add to it */
     Shard shard;
     Bookmark *bookmark;   /* may be NULL; otherwise the batch starts there, and moves it on */
     const Tally *earlier; /* of the games before the bookmark; NULL if there are none */

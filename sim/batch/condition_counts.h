@@ -4,11 +4,11 @@
 #include "model/tally/condition_tally.h"
 #include "sim/vm/game.h"
 
-typedef struct Witness Witness;
+typedef struct ConditionCounts ConditionCounts;
 
 /* Becomes the game's watcher. */
-Witness *witness_new(Evidence *evidence, Game *game);
+ConditionCounts *condition_counts_new(ConditionTally *evidence, Game *game);
 /* Comes before each game, which counts in that group. */
-void witness_begin_game(Witness *witness, int64_t number, int group);
+void condition_counts_begin_game(ConditionCounts *condition_counts, int64_t number, int group);
 /* Adds what it saw to the evidence, and frees it. It may be NULL. */
-void witness_finish(Witness *witness);
+void condition_counts_finish(ConditionCounts *condition_counts);

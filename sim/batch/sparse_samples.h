@@ -7,16 +7,17 @@
 #include "model/tally/histogram.h"
 #include "model/tally/moments.h"
 
-typedef struct Census Census;
+typedef struct SparseSamples SparseSamples;
 
 /* It adds to these two, which run along that many cells. */
-Census *census_new(const Catalog *catalog, int32_t cells, Moments *moments, Histogram *histograms);
-void census_free(Census *census);
+SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments *moments,
+                                  Histogram *histograms);
+void sparse_samples_free(SparseSamples *sparse_samples);
 
 /* One game's cells, side by side. Of the points it reads the first `points`, and the final one. */
-void census_add(Census *census, const double *samples, int32_t points);
+void sparse_samples_add(SparseSamples *sparse_samples, const double *samples, int32_t points);
 /* The final values of a game that reached so many points, for the cells of games that ended early.
  */
-void census_add_ending(Census *census, const double *finals, int32_t points);
+void sparse_samples_add_ending(SparseSamples *sparse_samples, const double *finals, int32_t points);
 /* Brings the moments and histograms up to date. */
-void census_settle(Census *census);
+void sparse_samples_settle(SparseSamples *sparse_samples);

@@ -23,10 +23,10 @@ struct Worker {
     int32_t held, summed, room;
     Moments *moments; /* by cell, for the present share */
     Histogram *histograms;
-    Census *census;
+    SparseSamples *sparse_samples;
     bool steady;      /* the census takes each game's samples as it ends, and none is held */
     int32_t furthest; /* the most points of any game in the present share */
-    Witness *witness; /* may be NULL */
+    ConditionCounts *condition_counts; /* may be NULL */
     uint64_t choices;
 };
 
@@ -57,12 +57,13 @@ Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t per
         .moments = g_new0(Moments, cells + 1),
         .histograms = g_new0(Histogram, cells + 1)};
     career_init(&worker->career, batch->chooser, batch->program, batch->options, jit);
-    if (batch->evidence) worker->witness = witness_new(batch->evidence, worker->game);
+    if (batch->evidence)
+        worker->condition_counts = condition_counts_new(batch->evidence, worker->game);
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
     if (worker->steady) worker->game->sample_stride = 1;
-    worker->census =
-        census_new(batch->program->catalog, tally->all_cells, worker->moments, worker->histograms);
+    worker->sparse_samples = sparse_samples_new(batch->program->catalog, tally->all_cells,
+                                                worker->moments, worker->histograms);
     worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
     return worker;
 }
@@ -94,8 +95,8 @@ static void add_to_histograms(Worker *worker) {
 void worker_finish(Worker *worker) {
     if (!worker) return;
     add_to_histograms(worker);
-    witness_finish(worker->witness);
-    census_free(worker->census);
+    condition_counts_finish(worker->condition_counts);
+    sparse_samples_free(worker->sparse_samples);
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++) {
         if (!worker->histograms[cell].used) continue;
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
@@ -128,7 +129,7 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     double *finals = rows->finals + (size_t)row * tracked;
     machine_sample(game, finals, 1);
     for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
-    census_add_ending(worker->census, finals, game->state.points);
+    sparse_samples_add_ending(worker->sparse_samples, finals, game->state.points);
     worker->furthest = MAX(worker->furthest, game->state.points);
     worker->choices += (uint64_t)game->state.choices;
     round->ends[row] = game->state.end;
@@ -153,16 +154,16 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
-    if (worker->witness)
-        witness_begin_game(worker->witness, game_at(worker, round, row),
-                           row / worker->batch->options->career % TALLY_GROUPS);
+    if (worker->condition_counts)
+        condition_counts_begin_game(worker->condition_counts, game_at(worker, round, row),
+                                    row / worker->batch->options->career % TALLY_GROUPS);
     play_game(worker, game, game_at(worker, round, row));
     turns_after_game(game);
     gauges_finish(game);
     worker->games[game->counters.mark] = game_at(worker, round, row);
     record_game(worker, round, row);
     if (worker->steady) {
-        census_add(worker->census, worker->samples, game->state.points);
+        sparse_samples_add(worker->sparse_samples, worker->samples, game->state.points);
         return;
     }
     if (++worker->held == worker->room) add_up_samples(worker);
@@ -224,7 +225,7 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
             play_career(worker, round, (int32_t)row, (int32_t)MIN(row + career, round->count));
     Counters *counters = &worker->game->counters;
     if (!counters->mark) return;
-    census_settle(worker->census);
+    sparse_samples_settle(worker->sparse_samples);
     if (!worker->steady) add_to_moments(worker);
     Tally *tally = worker->tally;
     Group *group = &tally->groups[first % TALLY_GROUPS];

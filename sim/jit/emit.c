@@ -96,7 +96,7 @@ void emit_exit(Emitter *e, int32_t address, bool has_reason) {
     emit_forget_all(e);
 }
 
-void emit_exit_on_trouble(Emitter *e) {
+void emit_exit_on_fault(Emitter *e) {
     between(e, X_TEST32, RAX, RAX);
     link_to(e, e->failures, DIFFERENT, e->address);
 }
@@ -123,5 +123,5 @@ void emit_try(Emitter *e, uintptr_t function, const Instruction *at) {
     x86_set(e->code, RSI, (uintptr_t)at);
     emit_call(e, function);
     if (may_use_dice) op(e, X_LOAD, DICE, IN_GAME(state.dice));
-    emit_exit_on_trouble(e);
+    emit_exit_on_fault(e);
 }

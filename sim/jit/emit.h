@@ -91,10 +91,10 @@ void emit_jump(Emitter *e, Condition condition, int32_t address);
 void emit_bail(Emitter *e, Condition condition);
 /* Aims a jump that x86_jump gave at the code that follows. */
 void emit_land(Emitter *e, guint jump);
-/* Leaves the JIT's code, with the reason in EAX unless that is NO_TROUBLE. */
+/* Leaves the JIT's code, with the reason in EAX unless that is NO_FAULT. */
 void emit_exit(Emitter *e, int32_t address, bool has_reason);
 /* Leaves with the reason in EAX, unless that is 0. */
-void emit_exit_on_trouble(Emitter *e);
+void emit_exit_on_fault(Emitter *e);
 void emit_bare_call(Emitter *e, uintptr_t function);
 /* Calls a C function whose first argument is the game. */
 void emit_call(Emitter *e, uintptr_t function);

@@ -16,7 +16,7 @@ static int32_t call_turn(Game *game) {
 }
 
 static int32_t call_hook(Game *game, int32_t script) {
-    return turns_begin_script(game, script, true) ? NO_TROUBLE : JIT_GAME_OVER;
+    return turns_begin_script(game, script, true) ? NO_FAULT : JIT_GAME_OVER;
 }
 
 static int32_t call_draw(Game *game, int32_t number) {
@@ -121,7 +121,7 @@ static void jump_to_script(Emitter *e) {
 static void hook(Emitter *e, const Instruction *at) {
     set_resume(e, e->address + 1);
     call_on(e, (uintptr_t)call_hook, (uint32_t)at->a);
-    emit_exit_on_trouble(e);
+    emit_exit_on_fault(e);
     op(e, X_LOAD, DICE, IN_GAME(state.dice));
     emit_jump(e, ALWAYS, e->program->scripts[at->a].entry);
 }
@@ -219,15 +219,19 @@ bool emit_control(Emitter *e, const Instruction *at) {
         bail_if_declined(e);
         break;
     case OP_RESUME:
-        call_on(e, (uintptr_t)frames_resume, (uintptr_t)at);
+        call_on(e, (uintptr_t)calls_resume, (uintptr_t)at);
         jump_through(e, e->jit->entries);
         break;
     case OP_CALL:
-        emit_try(e, (uintptr_t)frames_call, at);
+        emit_try(e, (uintptr_t)calls_enter, at);
         emit_jump(e, ALWAYS, at->c);
         break;
-    case OP_LEAVE: go_back(e, IN_GAME(state.piled[PILE_STACK]), (uintptr_t)frames_leave); break;
-    case OP_REJOIN: go_back(e, IN_GAME(state.piled[PILE_THREADS]), (uintptr_t)frames_rejoin); break;
+    case OP_LEAVE:
+        go_back(e, IN_GAME(state.stack_heights[STACK_CALLS]), (uintptr_t)calls_leave);
+        break;
+    case OP_REJOIN:
+        go_back(e, IN_GAME(state.stack_heights[STACK_THREADS]), (uintptr_t)calls_rejoin);
+        break;
     case OP_BIND:
     case OP_FETCH: fetch(e, at); break;
     case OP_LAP:

@@ -209,7 +209,7 @@ static void compile_holds(Emitter *e, const Instruction *at) {
 static void compile_weave(Emitter *e, const Instruction *at) {
     guint idle = 0;
     if (at->d < WEAVE_STRING) {
-        x86_sum(e->code, SUM_CMP, IN_GAME(state.cloth_length), 0);
+        x86_sum(e->code, SUM_CMP, IN_GAME(state.text_buffer_length), 0);
         idle = x86_jump(e->code, SAME, 0);
     }
     emit_try(e, (uintptr_t)weave_string, at);

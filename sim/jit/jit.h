@@ -6,8 +6,8 @@
 
 enum { JIT_RETURNED = TROUBLES, JIT_GAME_OVER };
 
-/* Where the code stopped, and why. With NO_TROUBLE, the interpreter is to carry out that
- * instruction. With any other Trouble, the instruction has failed. A routine that has returned
+/* Where the code stopped, and why. With NO_FAULT, the interpreter is to carry out that
+ * instruction. With any other Fault, the instruction has failed. A routine that has returned
  * leaves its value in the game's `verdict`. */
 typedef struct {
     int32_t address;

@@ -9,13 +9,13 @@
 #include <string.h>
 
 struct Chooser {
-    const Strategies *strategies;
+    const ChooserTable *strategies;
     const GArray *personas;
 };
 
 struct Player {
     const Chooser *chooser;
-    const Strategy *strategy;
+    const ChooserCode *strategy;
     Game *fork;
     uint32_t *picks; /* by response, in this career */
     size_t remembered;
@@ -52,7 +52,7 @@ int32_t chooser_persona(const Chooser *chooser, uint64_t player_key) {
 
 Player *player_new(const Chooser *chooser, const Program *program, const Options *options,
                    const Jit *jit) {
-    const Strategies *strategies = chooser->strategies;
+    const ChooserTable *strategies = chooser->strategies;
     Player *player = g_new0(Player, 1);
     player->chooser = chooser;
     if (strategies->forks) player->fork = fork_new(program, options, jit);
@@ -72,7 +72,7 @@ void player_free(Player *player) {
 }
 
 void player_begin(Player *player, int32_t persona) {
-    const Strategies *strategies = player->chooser->strategies;
+    const ChooserTable *strategies = player->chooser->strategies;
     player->strategy = strategies->personas[persona];
     memset(player->picks, 0, player->remembered * sizeof(uint32_t));
     memset(player->listed, 0, (size_t)strategies->scripted_count * sizeof(int32_t));
@@ -90,27 +90,28 @@ static size_t listed_size(const Player *player) {
 }
 
 size_t player_memory_size(const Player *player) {
-    return sizeof(const Strategy *) + player->remembered * sizeof(uint32_t) + listed_size(player);
+    return sizeof(const ChooserCode *) + player->remembered * sizeof(uint32_t) +
+           listed_size(player);
 }
 
 void player_save(const Player *player, void *bytes) {
-    char *picks = (char *)bytes + sizeof(const Strategy *);
-    memcpy(bytes, (const void *)&player->strategy, sizeof(const Strategy *));
+    char *picks = (char *)bytes + sizeof(const ChooserCode *);
+    memcpy(bytes, (const void *)&player->strategy, sizeof(const ChooserCode *));
     memcpy(picks, player->picks, player->remembered * sizeof(uint32_t));
     memcpy(picks + player->remembered * sizeof(uint32_t), player->listed, listed_size(player));
 }
 
 void player_load(Player *player, const void *bytes) {
-    const char *picks = (const char *)bytes + sizeof(const Strategy *);
-    memcpy((void *)&player->strategy, bytes, sizeof(const Strategy *));
+    const char *picks = (const char *)bytes + sizeof(const ChooserCode *);
+    memcpy((void *)&player->strategy, bytes, sizeof(const ChooserCode *));
     memcpy(player->picks, picks, player->remembered * sizeof(uint32_t));
     memcpy(player->listed, picks + player->remembered * sizeof(uint32_t), listed_size(player));
 }
 
 void player_sit_down(Player *player, Game *game) {
     switch (player->strategy->kind) {
-    case STRATEGY_RANDOM: game->habit = HABIT_RANDOM; break;
-    case STRATEGY_FIRST: game->habit = HABIT_FIRST; break;
+    case CHOOSER_RANDOM: game->habit = HABIT_RANDOM; break;
+    case CHOOSER_FIRST: game->habit = HABIT_FIRST; break;
     default: game->habit = HABIT_NONE;
     }
 }
@@ -181,14 +182,14 @@ static void prefer_untried(Player *player, const Game *game) {
 
 /* A fork that has a fault is read where it stopped: players cannot foresee bugs, and a chooser that
  * dodged them would hide them. */
-static double foresee(Game *fork, const Game *game, const Strategy *greedy, int32_t position) {
+static double foresee(Game *fork, const Game *game, const ChooserCode *greedy, int32_t position) {
     double sum = 0;
     int32_t numbers = 0;
     for (int32_t rollout = 0; rollout < greedy->rollouts; rollout++) {
         fork_from(fork, game, key_for(game_whim(game), KEY_FORK, (uint64_t)rollout));
         machine_choose(fork, position);
         fork_play(fork, greedy->depth);
-        double value = machine_probe(fork, (Probe){greedy->aim, 0}, 0);
+        double value = machine_read_tracked(fork, (TrackedCode){greedy->aim, 0}, 0);
         if (isnan(value)) continue;
         sum += value;
         numbers++;
@@ -196,7 +197,7 @@ static double foresee(Game *fork, const Game *game, const Strategy *greedy, int3
     return numbers ? sum / numbers : -(double)INFINITY;
 }
 
-static void prefer_gainful(Player *player, const Game *game, const Strategy *greedy) {
+static void prefer_gainful(Player *player, const Game *game, const ChooserCode *greedy) {
     if (count_running(player, game) == 1) return;
     for (int32_t i = 0; i < game->state.offer_count; i++)
         if (player->weights[i] > 0) player->scores[i] = foresee(player->fork, game, greedy, i);
@@ -217,7 +218,7 @@ static int32_t find_listed(const Player *player, const Game *game, ListedChoice 
 }
 
 /* -1 from the first choice that does not fit, since the rest were meant for another game. */
-static int32_t follow_list(Player *player, Game *game, const Strategy *script) {
+static int32_t follow_list(Player *player, Game *game, const ChooserCode *script) {
     int32_t *taken = &player->listed[script->number];
     int32_t position =
         *taken < script->choice_count ? find_listed(player, game, script->choices[*taken]) : -1;
@@ -257,7 +258,7 @@ static bool apply_rule(Player *player, Game *game, const Rule *rule) {
 }
 
 /* Returns who decides among the offers that are left. */
-static const Strategy *apply_rules(Player *player, Game *game, const Strategy *script) {
+static const ChooserCode *apply_rules(Player *player, Game *game, const ChooserCode *script) {
     for (int32_t i = 0; i < script->rule_count; i++) {
         const Rule *rule = &script->rules[i];
         if (!apply_rule(player, game, rule)) continue;
@@ -267,26 +268,26 @@ static const Strategy *apply_rules(Player *player, Game *game, const Strategy *s
     return script->fallback;
 }
 
-static bool slips(const Game *game, const Strategy *script) {
+static bool slips(const Game *game, const ChooserCode *script) {
     uint64_t key = key_for(game_whim(game), KEY_CHOOSER, (uint64_t)script->number);
     return bits_to_fraction(key) < script->mistakes;
 }
 
 int32_t player_pick(Player *player, Game *game) {
-    const Strategy *strategy = player->strategy;
+    const ChooserCode *strategy = player->strategy;
     player->strayed = false;
     for (int32_t i = 0; i < game->state.offer_count; i++) player->weights[i] = 1;
-    while (strategy->kind == STRATEGY_SCRIPTED) {
+    while (strategy->kind == CHOOSER_SCRIPTED) {
         int32_t listed = strategy->choice_count ? follow_list(player, game, strategy) : -1;
         if (listed >= 0) return listed;
         if (slips(game, strategy)) return draw(player, game);
         strategy = apply_rules(player, game, strategy);
     }
     switch (strategy->kind) {
-    case STRATEGY_FIRST: return nth_running(player, 0);
-    case STRATEGY_ADVICE: prefer_advised(player, game); break;
-    case STRATEGY_CURIOUS: prefer_untried(player, game); break;
-    case STRATEGY_GREEDY: prefer_gainful(player, game, strategy); break;
+    case CHOOSER_FIRST: return nth_running(player, 0);
+    case CHOOSER_ADVICE: prefer_advised(player, game); break;
+    case CHOOSER_CURIOUS: prefer_untried(player, game); break;
+    case CHOOSER_GREEDY: prefer_gainful(player, game, strategy); break;
     default: break;
     }
     return draw(player, game);

@@ -6,8 +6,8 @@
 
 struct LoopFinder {
     Game *ahead;
-    uint32_t *told_in; /* by address: the stretch in which it last told something */
-    uint32_t stretch;  /* a new one begins at each menu and each turn */
+    uint32_t *event_in; /* by address: the stretch in which it last told something */
+    uint32_t stretch;   /* a new one begins at each menu and each turn */
 };
 
 LoopFinder *loop_finder_new(const Program *program, const Options *options) {
@@ -19,13 +19,13 @@ LoopFinder *loop_finder_new(const Program *program, const Options *options) {
 
 void loop_finder_free(LoopFinder *finder) {
     game_free(finder->ahead);
-    g_free(finder->told_in);
+    g_free(finder->event_in);
     g_free(finder);
 }
 
-static bool is_of_looping(Trouble trouble) {
-    return trouble == PAST_JUMPS || trouble == PAST_SCRIPTS || trouble == PAST_RUN_DEPTH ||
-           trouble == PAST_CALL_DEPTH;
+static bool is_of_looping(Fault fault) {
+    return fault == PAST_JUMPS || fault == PAST_SCRIPTS || fault == PAST_RUN_DEPTH ||
+           fault == PAST_CALL_DEPTH;
 }
 
 int64_t loop_finder_worth_telling(LoopFinder *finder, const Game *game) {
@@ -39,8 +39,8 @@ int64_t loop_finder_worth_telling(LoopFinder *finder, const Game *game) {
         finder->stretch += turn != state->turns_begun;
         turn = state->turns_begun;
         told++;
-        if (finder->told_in[state->at] != finder->stretch) worth = told;
-        finder->told_in[state->at] = finder->stretch;
+        if (finder->event_in[state->at] != finder->stretch) worth = told;
+        finder->event_in[state->at] = finder->stretch;
     }
-    return state->over && is_of_looping(state->end.trouble) ? worth : INT64_MAX;
+    return state->over && is_of_looping(state->end.fault) ? worth : INT64_MAX;
 }

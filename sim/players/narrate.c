@@ -16,26 +16,26 @@ typedef struct {
     uint64_t lines;     /* told since the script's key was this one, which keys their variants */
     uint64_t script_key;
     Lines *woven;
-    GArray *held;      /* of Told: what came after the start of a line that is not yet finished */
+    GArray *held; /* of StoryEvent: what came after the start of a line that is not yet finished */
     GPtrArray *labels; /* woven for the coming menu */
 } Narrator;
 
 static void clear_told(void *told) {
-    g_free((void *)((Told *)told)->text);
-    g_free((void *)((Told *)told)->values);
+    g_free((void *)((StoryEvent *)told)->text);
+    g_free((void *)((StoryEvent *)told)->values);
 }
 
 static void release_held(Narrator *narrator) {
     for (guint i = 0; i < narrator->held->len; i++)
         narrator->listener->tell(narrator->listener->context,
-                                 &g_array_index(narrator->held, Told, i));
+                                 &g_array_index(narrator->held, StoryEvent, i));
     g_array_set_size(narrator->held, 0);
 }
 
 static void tell_line(void *context, const char *text, const char *const *tags) {
     Narrator *narrator = context;
     const GameState *state = &narrator->game->state;
-    Told told = {TOLD_LINE, state->turn, state->year, -1, text, NULL, tags};
+    StoryEvent told = {EVENT_LINE, state->turn, state->year, -1, text, NULL, tags};
     narrator->listener->tell(narrator->listener->context, &told);
     release_held(narrator);
 }
@@ -50,8 +50,8 @@ static void weave_for_reader(Narrator *narrator, const Instruction *what) {
     g_autofree char *room = value_is_text(value) ? NULL : g_malloc(LIMIT_STRING_BYTES + 1);
     if (room) *room = '\0';
     if (room && what->d == WEAVE_PIECE)
-        print_typed(&(Printer){room, 0, LIMIT_STRING_BYTES}, &narrator->game->store, value);
-    const char *piece = room ? room : store_text(&narrator->game->store, value);
+        print_typed(&(Formatter){room, 0, LIMIT_STRING_BYTES}, &narrator->game->store, value);
+    const char *piece = room ? room : heap_view_text(&narrator->game->store, value);
     if (what->d == WEAVE_OFFER)
         g_ptr_array_add(narrator->labels, g_strdup(piece));
     else if (!value_is(value, TAG_VOID))
@@ -59,14 +59,14 @@ static void weave_for_reader(Narrator *narrator, const Instruction *what) {
 }
 
 static const char *printed(Narrator *narrator, Value value) {
-    Printer printer = {g_malloc(LIMIT_STRING_BYTES + 1), 0, LIMIT_STRING_BYTES};
-    printer.text[0] = '\0';
+    Formatter formatter = {g_malloc(LIMIT_STRING_BYTES + 1), 0, LIMIT_STRING_BYTES};
+    formatter.text[0] = '\0';
     if (value_is(value, TAG_TEXT)) {
-        g_free(printer.text);
+        g_free(formatter.text);
         return narrator->game->program->words[value_index(value)];
     }
-    print_value(&printer, narrator->game, value);
-    g_ptr_array_add(narrator->strings, g_realloc(printer.text, printer.length + 1));
+    print_value(&formatter, narrator->game, value);
+    g_ptr_array_add(narrator->strings, g_realloc(formatter.text, formatter.length + 1));
     return narrator->strings->pdata[narrator->strings->len - 1];
 }
 
@@ -84,23 +84,24 @@ static void tell(Narrator *narrator, const Instruction *what) {
     Game *game = narrator->game;
     const Catalog *catalog = game->program->catalog;
     g_autofree double *values = g_new0(double, catalog->tracked->len + 1);
-    Told told = {(ToldKind)what->a, game->state.turn, game->state.year, what->b, "", values, NULL};
+    StoryEvent told = {
+        (EventKind)what->a, game->state.turn, game->state.year, what->b, "", values, NULL};
     switch (told.kind) {
-    case TOLD_TURN:
+    case EVENT_TURN:
         if (catalog->seasons) told.text = printed(narrator, game->slots[SLOT_SEASON]);
         break;
-    case TOLD_SCENE:
+    case EVENT_SCENE:
         if (narrator->script_key != game->state.script_key) narrator->lines = 0;
         narrator->script_key = game->state.script_key;
         break;
-    case TOLD_RETURN: break;
-    case TOLD_COMMAND: told.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text; break;
-    case TOLD_TEXT:
-    case TOLD_SAGA:
+    case EVENT_RETURN: break;
+    case EVENT_COMMAND: told.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text; break;
+    case EVENT_TEXT:
+    case EVENT_SAGA:
         told.text = worded(narrator, what->c, catalog_item(catalog, ITEM_PASSAGE, what->b)->text);
         break;
-    case TOLD_TEST: values[0] = game->slots[what->d].number; break;
-    case TOLD_SAMPLE:
+    case EVENT_TEST: values[0] = game->slots[what->d].number; break;
+    case EVENT_SAMPLE:
         told.item = game->state.points - 1;
         if (game->state.turns_begun && game->state.year != told.item * catalog->point_stride)
             return;
@@ -114,12 +115,12 @@ static void tell(Narrator *narrator, const Instruction *what) {
     if (!lines_hold_text(narrator->woven)) release_held(narrator);
 }
 
-static ToldOffer woven_offer(Narrator *narrator, int32_t response, const char *woven) {
+static ShownOffer woven_offer(Narrator *narrator, int32_t response, const char *woven) {
     char **tags, *label = lines_label(woven, &tags);
     g_ptr_array_add(narrator->strings, label);
     g_ptr_array_add(narrator->strings, tags);
     for (char **tag = tags; *tag; tag++) g_ptr_array_add(narrator->strings, *tag);
-    return (ToldOffer){response, label, (const char *const *)tags};
+    return (ShownOffer){response, label, (const char *const *)tags};
 }
 
 static int32_t decide(Narrator *narrator, Player *player) {
@@ -128,7 +129,7 @@ static int32_t decide(Narrator *narrator, Player *player) {
     int32_t count = game->state.offer_count;
     static const char *const no_tags[] = {NULL};
     GPtrArray *labels = narrator->labels;
-    g_autofree ToldOffer *offers = g_new(ToldOffer, (gsize)count);
+    g_autofree ShownOffer *offers = g_new(ShownOffer, (gsize)count);
     for (int32_t i = 0; i < count; i++) {
         const OfferNote *note = &program->offer_notes[game->offers[i]];
         const char *label = catalog_item(program->catalog, ITEM_RESPONSE, note->response)->text;
@@ -137,11 +138,11 @@ static int32_t decide(Narrator *narrator, Player *player) {
             labels->len >= (guint)count
                 ? woven_offer(narrator, note->response,
                               labels->pdata[labels->len - (guint)(count - i)])
-                : (ToldOffer){note->response, worded(narrator, note->label, label), no_tags};
+                : (ShownOffer){note->response, worded(narrator, note->label, label), no_tags};
     }
     g_ptr_array_set_size(labels, 0);
     Counsel heard[MOST_ADVISERS];
-    ToldAdvice advice[MOST_ADVISERS];
+    ShownAdvice advice[MOST_ADVISERS];
     int32_t spoke = advice_hear(game, heard);
     for (int32_t i = 0; i < spoke; i++) {
         advice_turn_to(game, heard[i].adviser);
@@ -149,26 +150,26 @@ static int32_t decide(Narrator *narrator, Player *player) {
             heard[i].adviser < 0 ? "" : printed(narrator, game->slots[SLOT_SUBJECT]);
         advice[i].text = worded(narrator, heard[i].line->text, "?");
     }
-    Guide *guide = narrator->listener->guide;
-    int32_t pick = guide ? guide_pick(guide, game) : player_pick(player, game);
-    ToldMenu menu = {offers, count, advice, spoke, pick, player_strayed(player)};
+    RouteNarration *guide = narrator->listener->guide;
+    int32_t pick = guide ? route_narration_pick(guide, game) : player_pick(player, game);
+    ShownMenu menu = {offers, count, advice, spoke, pick, player_strayed(player)};
     return narrator->listener->decide(narrator->listener->context, &menu);
 }
 
-const char *saga_persona(const Program *program, const Options *options, const Chooser *chooser,
-                         int64_t number) {
+const char *narrate_persona(const Program *program, const Options *options, const Chooser *chooser,
+                            int64_t number) {
     const GArray *personas = program->catalog->personas;
     if (!personas->len) return NULL;
     return g_array_index(personas, Persona, career_persona(chooser, options, number)).name;
 }
 
 /* `loops` is NULL to tell everything. */
-static SagaEnd play(const Program *program, const Options *options, const Chooser *chooser,
-                    int64_t number, const Listener *listener, LoopFinder *loops) {
+static NarrationEnd play(const Program *program, const Options *options, const Chooser *chooser,
+                         int64_t number, const Listener *listener, LoopFinder *loops) {
     g_autoptr(Game) game = game_new(program, options);
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(Told));
+    g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(StoryEvent));
     g_array_set_clear_func(held, clear_told);
     Narrator narrator = {game, listener, strings, .held = held, .labels = labels};
     narrator.woven = lines_new(tell_line, &narrator);
@@ -181,10 +182,11 @@ static SagaEnd play(const Program *program, const Options *options, const Choose
     }
     career_begin_game(&career, game, number, persona);
     game->habit = HABIT_NONE;
-    if (listener->guide) guide_begin(listener->guide, game);
+    if (listener->guide) route_narration_begin(listener->guide, game);
     int64_t left_to_tell = loops ? loop_finder_worth_telling(loops, game) : INT64_MAX;
     for (;; g_ptr_array_set_size(strings, 0)) {
-        Stop stop = listener->guide ? guide_run(listener->guide, game) : machine_run(game);
+        Stop stop =
+            listener->guide ? route_narration_run(listener->guide, game) : machine_run(game);
         if (stop == STOP_OVER || stop == STOP_PAUSE) break;
         if (stop == STOP_TELL) {
             const Instruction *what = &program->code[game->state.at - 1];
@@ -203,30 +205,30 @@ static SagaEnd play(const Program *program, const Options *options, const Choose
     lines_free(narrator.woven);
     career_clear(&career);
     const GameState *state = &game->state;
-    Whereabouts where = game_end_whereabouts(program, &state->end);
+    OutcomePlace where = game_end_place(program, &state->end);
     char name[FAULT_NAME_BYTES];
-    SagaEnd end = {.abandoned = !state->over,
-                   .loop_was_cut = left_to_tell < 0,
-                   .kind = state->end.kind,
-                   .name = state->over ? g_intern_string(fault_name(&state->end, name)) : "",
-                   .scene = state->over ? where.scene : "",
-                   .file = where.file,
-                   .line = where.line,
-                   .turns = state->turns_begun,
-                   .choices = state->choices,
-                   .persona = persona,
-                   .finals = g_new0(double, program->catalog->tracked->len + 1)};
+    NarrationEnd end = {.abandoned = !state->over,
+                        .loop_was_cut = left_to_tell < 0,
+                        .kind = state->end.kind,
+                        .name = state->over ? g_intern_string(fault_name(&state->end, name)) : "",
+                        .scene = state->over ? where.scene : "",
+                        .file = where.file,
+                        .line = where.line,
+                        .turns = state->turns_begun,
+                        .choices = state->choices,
+                        .persona = persona,
+                        .finals = g_new0(double, program->catalog->tracked->len + 1)};
     machine_sample(game, end.finals, 1);
     return end;
 }
 
-SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
-                  int64_t number, const Listener *listener) {
+NarrationEnd narrate_game(const Program *program, const Options *options, const Chooser *chooser,
+                          int64_t number, const Listener *listener) {
     return play(program, options, chooser, number, listener, NULL);
 }
 
-SagaEnd saga_play_briefly(const Program *program, const Options *options, const Chooser *chooser,
-                          int64_t number, const Listener *listener) {
+NarrationEnd saga_play_briefly(const Program *program, const Options *options,
+                               const Chooser *chooser, int64_t number, const Listener *listener) {
     /* A guide changes the dice as it goes, so a copy would not play the same game. */
     g_autoptr(LoopFinder) loops = listener->guide ? NULL : loop_finder_new(program, options);
     return play(program, options, chooser, number, listener, loops);

@@ -10,40 +10,41 @@
 /* Strings are the author's, not yet made safe for a terminal, and last until the callback returns.
  */
 typedef struct {
-    ToldKind kind;
+    EventKind kind;
     int32_t turn, year;
     int32_t item; /* index into the catalog's items of the fitting kind, or -1 */
     const char *text;
     const double *values;
     const char *const *tags; /* of a line; they end in NULL */
-} Told;
+} StoryEvent;
 
 typedef struct {
     int32_t response; /* index into the catalog's responses */
     const char *label;
     const char *const *tags; /* they end in NULL */
-} ToldOffer;
+} ShownOffer;
 
 typedef struct {
     const char *adviser; /* "" in a game with no advisers */
     const char *text;
-} ToldAdvice;
+} ShownAdvice;
 
 typedef struct {
-    const ToldOffer *offers;
+    const ShownOffer *offers;
     int32_t offer_count;
-    const ToldAdvice *advice;
+    const ShownAdvice *advice;
     int32_t advice_count;
     int32_t pick; /* the chooser's, as an index into offers */
     bool strayed; /* from its fixed list of choices, at this menu */
-} ToldMenu;
+} ShownMenu;
 
 typedef struct {
-    void (*tell)(void *context, const Told *told);
+    void (*tell)(void *context, const StoryEvent *told);
     /* Returns the index of the offer to take, or -1 to abandon the game. */
-    int32_t (*decide)(void *context, const ToldMenu *menu);
+    int32_t (*decide)(void *context, const ShownMenu *menu);
     void *context;
-    Guide *guide; /* picks in place of the chooser, and ends the game with its route; or NULL */
+    RouteNarration
+        *guide; /* picks in place of the chooser, and ends the game with its route; or NULL */
 } Listener;
 
 typedef struct {
@@ -55,14 +56,14 @@ typedef struct {
     int32_t turns, choices;
     int32_t persona; /* among the catalog's, if it has any */
     double *finals;  /* the tracked values at the end; the caller frees them */
-} SagaEnd;
+} NarrationEnd;
 
 /* The name of the persona who plays that game, or NULL if the chooser is no population. */
-const char *saga_persona(const Program *program, const Options *options, const Chooser *chooser,
-                         int64_t number);
+const char *narrate_persona(const Program *program, const Options *options, const Chooser *chooser,
+                            int64_t number);
 
-SagaEnd saga_play(const Program *program, const Options *options, const Chooser *chooser,
-                  int64_t number, const Listener *listener);
-/* The same, but a loop that never ends is told only until it has nothing new to show. */
-SagaEnd saga_play_briefly(const Program *program, const Options *options, const Chooser *chooser,
+NarrationEnd narrate_game(const Program *program, const Options *options, const Chooser *chooser,
                           int64_t number, const Listener *listener);
+/* The same, but a loop that never ends is told only until it has nothing new to show. */
+NarrationEnd saga_play_briefly(const Program *program, const Options *options,
+                               const Chooser *chooser, int64_t number, const Listener *listener);

@@ -10,15 +10,15 @@ typedef struct {
     void (*look)(void *context, Game *game);
     void *context;
 
-    Follower follower;
-} Guide;
+    RoutePlayer route_player;
+} RouteNarration;
 
 /* Follows game_begin. */
-void guide_begin(Guide *guide, Game *game);
+void route_narration_begin(RouteNarration *guide, Game *game);
 /* In place of machine_run. STOP_PAUSE is the end of the route, or of as much as fits the game. */
-Stop guide_run(Guide *guide, Game *game);
+Stop route_narration_run(RouteNarration *guide, Game *game);
 /* At each STOP_MENU, the position to choose. */
-int32_t guide_pick(Guide *guide, const Game *game);
+int32_t route_narration_pick(RouteNarration *guide, const Game *game);
 
 /* Afterwards: the index of the first step that did not fit, or -1. */
-int64_t guide_strayed_at(const Guide *guide);
+int64_t route_narration_strayed_at(const RouteNarration *guide);

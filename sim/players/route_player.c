@@ -14,9 +14,9 @@ bool is_roll(const Game *game, const Instruction *at) {
     }
 }
 
-void follower_begin(Follower *follower, const Route *route, Game *game) {
+void route_player_begin(RoutePlayer *route_player, const Route *route, Game *game) {
     const Calendar *calendar = &game->program->calendar;
-    *follower = (Follower){.route = route};
+    *route_player = (RoutePlayer){.route = route};
     game->habit = HABIT_NONE;
     game->pause_turn = 0;
     if (route->length)
@@ -24,44 +24,46 @@ void follower_begin(Follower *follower, const Route *route, Game *game) {
                                    calendar->longest * calendar->turns_each);
 }
 
-const Step *follower_step(const Follower *follower) {
-    const Route *route = follower->route;
-    return follower->next < route->steps->len ? route_step(route, follower->next) : NULL;
+const Step *route_player_step(const RoutePlayer *route_player) {
+    const Route *route = route_player->route;
+    return route_player->next < route->steps->len ? route_step(route, route_player->next) : NULL;
 }
 
-static const Step *step_due(const Follower *follower, StepKind kind, int32_t turn) {
-    const Step *step = follower_step(follower);
+static const Step *step_due(const RoutePlayer *route_player, StepKind kind, int32_t turn) {
+    const Step *step = route_player_step(route_player);
     return step && step->kind == kind && step->turn == turn ? step : NULL;
 }
 
-static void give_key(Follower *follower, Game *game, const Step *step) {
+static void give_key(RoutePlayer *route_player, Game *game, const Step *step) {
     bool idle = step->kind == STEP_KEY_AT_START && step->key == game_present_key(game);
-    if (follower->record && !idle) g_array_append_val(follower->record->steps, *step);
+    if (route_player->record && !idle) g_array_append_val(route_player->record->steps, *step);
     game_rekey(game, step->key);
-    follower->next++;
+    route_player->next++;
 }
 
 static void count_roll(void *context, Game *game, const Instruction *at) {
-    Follower *follower = context;
-    for (const Step *step; (step = step_due(follower, STEP_KEY_AT_ROLL, game->state.turns_begun)) &&
-                           step->rolls == follower->rolls;)
-        give_key(follower, game, step);
-    follower->rolls += is_roll(game, at);
+    RoutePlayer *route_player = context;
+    for (const Step *step;
+         (step = step_due(route_player, STEP_KEY_AT_ROLL, game->state.turns_begun)) &&
+         step->rolls == route_player->rolls;)
+        give_key(route_player, game, step);
+    route_player->rolls += is_roll(game, at);
 }
 
-Stop follower_run(Follower *follower, Game *game) {
-    const Step *step = follower_step(follower);
+Stop route_player_run(RoutePlayer *route_player, Game *game) {
+    const Step *step = route_player_step(route_player);
     bool counts = step && step->kind == STEP_KEY_AT_ROLL && step->turn <= game->pause_turn;
-    return machine_trace(game, counts ? &(Tracer){count_roll, follower, NULL} : NULL);
+    return machine_trace(game, counts ? &(Tracer){count_roll, route_player, NULL} : NULL);
 }
 
-void follower_give_keys(Follower *follower, Game *game, Stop stop) {
+void route_player_give_keys(RoutePlayer *route_player, Game *game, Stop stop) {
     bool paused = stop == STOP_PAUSE;
     game->pause_turn = game->state.turns_begun + paused;
-    follower->rolls = 0;
-    for (const Step *step; (step = step_due(follower, paused ? STEP_KEY_AT_START : STEP_KEY_AT_MENU,
-                                            game->pause_turn));)
-        give_key(follower, game, step);
+    route_player->rolls = 0;
+    for (const Step *step;
+         (step = step_due(route_player, paused ? STEP_KEY_AT_START : STEP_KEY_AT_MENU,
+                          game->pause_turn));)
+        give_key(route_player, game, step);
 }
 
 int32_t step_position(const Step *step, const Game *game) {

@@ -8,17 +8,17 @@ typedef struct {
     guint next;    /* the step to come */
     int32_t rolls; /* counted only while a key waits for one */
     Route *record; /* gets each key that is given, if it is not NULL */
-} Follower;
+} RoutePlayer;
 
 /* Follows game_begin. */
-void follower_begin(Follower *follower, const Route *route, Game *game);
+void route_player_begin(RoutePlayer *route_player, const Route *route, Game *game);
 /* In place of machine_run. It pauses before each turn. */
-Stop follower_run(Follower *follower, Game *game);
+Stop route_player_run(RoutePlayer *route_player, Game *game);
 /* At a pause or a menu, gives the keys that are due there. Must follow each. */
-void follower_give_keys(Follower *follower, Game *game, Stop stop);
+void route_player_give_keys(RoutePlayer *route_player, Game *game, Stop stop);
 
 /* NULL once all have been taken. */
-const Step *follower_step(const Follower *follower);
+const Step *route_player_step(const RoutePlayer *route_player);
 /* The position at the present menu of a step's choice, or -1 if it is no choice that fits here. */
 int32_t step_position(const Step *step, const Game *game);
 /* The step that takes that offer. */

@@ -20,9 +20,9 @@ static bool enters_scene(const WayLink *link) {
            link->kind == LINK_CALL;
 }
 
-Approaches approaches_new(const Program *program, Sought sought, const Compass *compass) {
-    const Ways *ways = program->ways;
-    int32_t count = ways->link_count + ways->part_count, until = compass_until(compass);
+Approaches approaches_new(const Program *program, SearchGoal sought, const Heuristic *heuristic) {
+    const StoryGraph *ways = program->ways;
+    int32_t count = ways->link_count + ways->part_count, until = heuristic_until(heuristic);
     Approaches approaches = {ways,
                              count,
                              g_new0(bool, (gsize)count),
@@ -31,7 +31,7 @@ Approaches approaches_new(const Program *program, Sought sought, const Compass *
                              g_new0(int64_t, (gsize)count)};
     for (int32_t i = 0; i < ways->link_count; i++) {
         const WayLink *link = &ways->links[i];
-        if (!compass_minds_link(compass, i) || link->origin.built_in) continue;
+        if (!heuristic_minds_link(heuristic, i) || link->origin.built_in) continue;
         approaches.counts[i] =
             enters_scene(link) || (until < 0 && target_is_at(sought.target, link));
         /* The arm of an `if` that only steps aside is no way forward. */
@@ -40,7 +40,7 @@ Approaches approaches_new(const Program *program, Sought sought, const Compass *
     }
     if (until >= 0) mark_alternatives(&approaches, ways->conditions[until].part, true);
     for (int32_t i = 0; i < ways->variable_count; i++)
-        for (int32_t w = 0; compass_follows(compass, i) && w < ways->variables[i].write_count;
+        for (int32_t w = 0; heuristic_follows(heuristic, i) && w < ways->variables[i].write_count;
              w++) {
             const WayWrite *write = &ways->variables[i].writes[w];
             if (write->origin.scene >= 0 && write->link > 0) approaches.counts[write->link] = true;
@@ -57,7 +57,7 @@ void approaches_clear(Approaches *approaches) {
 
 void approaches_note_reading(Approaches *approaches, int32_t condition,
                              const PartReading *readings) {
-    const Ways *ways = approaches->ways;
+    const StoryGraph *ways = approaches->ways;
     int32_t whole = ways->conditions[condition].part;
     for (int32_t part = whole; part < ways->parts[whole].end; part++)
         approaches->taken[ways->link_count + part] +=

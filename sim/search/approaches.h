@@ -10,7 +10,7 @@
 #include "sim/search/trace.h"
 
 typedef struct {
-    const Ways *ways;
+    const StoryGraph *ways;
     int32_t count;
     bool *counts;   /* by number: it is an approach */
     bool *wanted;   /* by part: the truth with which an alternative serves */
@@ -18,7 +18,7 @@ typedef struct {
     int64_t *taken; /* by number */
 } Approaches;
 
-Approaches approaches_new(const Program *program, Sought sought, const Compass *compass);
+Approaches approaches_new(const Program *program, SearchGoal sought, const Heuristic *heuristic);
 void approaches_clear(Approaches *approaches);
 
 /* Counts the alternatives that served, in a condition that was worked out. */

@@ -36,10 +36,10 @@ typedef struct {
     double distance;
 } Remembered;
 
-struct Compass {
+struct Heuristic {
     const Program *program;
-    const Ways *ways;
-    Sought sought;
+    const StoryGraph *ways;
+    SearchGoal sought;
     int32_t until; /* among the conditions, or -1 */
 
     /* What can matter, nearest the target first. */
@@ -68,90 +68,91 @@ struct Compass {
 
 static int32_t nth(const GArray *indices, guint n) { return g_array_index(indices, int32_t, n); }
 
-static void heed_link(Compass *compass, int32_t link) {
-    if (link < 0 || compass->heeds_link[link]) return;
-    compass->heeds_link[link] = true;
-    g_array_append_val(compass->links, link);
+static void heed_link(Heuristic *heuristic, int32_t link) {
+    if (link < 0 || heuristic->heeds_link[link]) return;
+    heuristic->heeds_link[link] = true;
+    g_array_append_val(heuristic->links, link);
 }
 
 static bool is_scripted(const WayWrite *write) {
     return write->origin.scene >= 0 && write->link >= 0;
 }
 
-static void heed_variable(Compass *compass, int32_t index) {
-    const WayVariable *variable = &compass->ways->variables[index];
-    if (compass->heeds_variable[index]) return;
-    compass->heeds_variable[index] = true;
-    g_array_append_val(compass->variables, index);
+static void heed_variable(Heuristic *heuristic, int32_t index) {
+    const WayVariable *variable = &heuristic->ways->variables[index];
+    if (heuristic->heeds_variable[index]) return;
+    heuristic->heeds_variable[index] = true;
+    g_array_append_val(heuristic->variables, index);
     if (variable->write_count > MOST_WRITES) return;
     if (variable->slots && variable->slot < SLOTS_FIXED) return;
     for (int32_t i = 0; i < variable->write_count; i++) {
         const WayWrite *write = &variable->writes[i];
         /* A story's function can be called from anywhere, and no link says where. */
-        if (is_scripted(write) ? write->origin.built_in : compass->program->woven) return;
+        if (is_scripted(write) ? write->origin.built_in : heuristic->program->woven) return;
     }
-    compass->followed[index] = true;
+    heuristic->followed[index] = true;
     for (int32_t i = 0; i < variable->write_count; i++)
-        if (is_scripted(&variable->writes[i])) heed_link(compass, variable->writes[i].link);
+        if (is_scripted(&variable->writes[i])) heed_link(heuristic, variable->writes[i].link);
 }
 
-static void heed_condition(Compass *compass, int32_t condition) {
+static void heed_condition(Heuristic *heuristic, int32_t condition) {
     if (condition < 0) return;
-    const WayPart *parts = compass->ways->parts;
-    int32_t whole = compass->ways->conditions[condition].part;
+    const WayPart *parts = heuristic->ways->parts;
+    int32_t whole = heuristic->ways->conditions[condition].part;
     for (int32_t part = whole; part < parts[whole].end; part++)
         for (int32_t i = 0; i < parts[part].variables.count; i++)
-            heed_variable(compass, parts[part].variables.at[i]);
+            heed_variable(heuristic, parts[part].variables.at[i]);
 }
 
-static void find_what_matters(Compass *compass) {
-    const Ways *ways = compass->ways;
-    heed_condition(compass, compass->until);
-    for (int32_t i = 0; compass->sought.until == NO_ROUTINE && i < ways->link_count; i++)
-        if (target_is_at(compass->sought.target, &ways->links[i])) heed_link(compass, i);
-    for (guint next = 0; next < compass->links->len; next++) {
-        const WayLink *link = &ways->links[nth(compass->links, next)];
-        for (int32_t i = 0; i < link->before.count; i++) heed_link(compass, link->before.at[i]);
-        heed_condition(compass, link->condition);
+static void find_what_matters(Heuristic *heuristic) {
+    const StoryGraph *ways = heuristic->ways;
+    heed_condition(heuristic, heuristic->until);
+    for (int32_t i = 0; heuristic->sought.until == NO_ROUTINE && i < ways->link_count; i++)
+        if (target_is_at(heuristic->sought.target, &ways->links[i])) heed_link(heuristic, i);
+    for (guint next = 0; next < heuristic->links->len; next++) {
+        const WayLink *link = &ways->links[nth(heuristic->links, next)];
+        for (int32_t i = 0; i < link->before.count; i++) heed_link(heuristic, link->before.at[i]);
+        heed_condition(heuristic, link->condition);
         if (link->kind != LINK_DRAW) continue;
-        heed_condition(compass, link->weight);
-        g_array_append_val(compass->draws, link->item);
+        heed_condition(heuristic, link->weight);
+        g_array_append_val(heuristic->draws, link->item);
     }
 }
 
-static void map_the_code(Compass *compass) {
-    const Program *program = compass->program;
+static void map_the_code(Heuristic *heuristic) {
+    const Program *program = heuristic->program;
     for (int32_t at = program->entry; at < program->code_size; at++) {
         if (program->code[at].op == OP_TURN) break;
-        if (program->code[at].op == OP_HOOK) compass->opens[program->code[at].a] = true;
+        if (program->code[at].op == OP_HOOK) heuristic->opens[program->code[at].a] = true;
     }
-    for (int32_t at = 0; at <= program->code_size; at++) compass->link_before[at] = -1;
-    for (int32_t i = 0; i < compass->ways->link_count; i++) {
-        const WayLink *link = &compass->ways->links[i];
+    for (int32_t at = 0; at <= program->code_size; at++) heuristic->link_before[at] = -1;
+    for (int32_t i = 0; i < heuristic->ways->link_count; i++) {
+        const WayLink *link = &heuristic->ways->links[i];
         if (link->address >= 0 && program->code[link->address].op == OP_PASS)
-            compass->link_before[link->address + 1] = i;
+            heuristic->link_before[link->address + 1] = i;
     }
     for (int32_t at = 1; at <= program->code_size; at++)
-        if (compass->link_before[at] < 0) compass->link_before[at] = compass->link_before[at - 1];
+        if (heuristic->link_before[at] < 0)
+            heuristic->link_before[at] = heuristic->link_before[at - 1];
 }
 
-static void find_halts(Compass *compass) {
-    for (guint i = 0; i < compass->variables->len; i++) {
-        const WayVariable *variable = &compass->ways->variables[nth(compass->variables, i)];
+static void find_halts(Heuristic *heuristic) {
+    for (guint i = 0; i < heuristic->variables->len; i++) {
+        const WayVariable *variable = &heuristic->ways->variables[nth(heuristic->variables, i)];
         for (int32_t w = 0; w < variable->write_count; w++) {
             const WayWrite *write = &variable->writes[w];
             if (!is_scripted(write) || write->origin.built_in ||
-                !landmarks_rolls_after(compass->program, write->address))
+                !distance_code_rolls_after(heuristic->program, write->address))
                 continue;
-            compass->halts[write->address + 1] = compass->has_halts[write->origin.scene] = true;
+            heuristic->halts[write->address + 1] = heuristic->has_halts[write->origin.scene] = true;
         }
     }
 }
 
-Compass *compass_new(const Program *program, Sought sought) {
-    const Ways *ways = program->ways;
-    Compass *compass = g_new(Compass, 1);
-    *compass = (Compass){
+Heuristic *heuristic_new(const Program *program, SearchGoal sought) {
+    const StoryGraph *ways = program->ways;
+    Heuristic *heuristic = g_new(Heuristic, 1);
+    *heuristic = (Heuristic){
         .program = program,
         .ways = ways,
         .sought = sought,
@@ -176,76 +177,79 @@ Compass *compass_new(const Program *program, Sought sought) {
     };
     for (int32_t i = 0; sought.until != NO_ROUTINE && i < ways->condition_count; i++)
         if (ways->conditions[i].kind == CONDITION_GAUGE && ways->conditions[i].item == 0)
-            compass->until = i;
+            heuristic->until = i;
     for (int32_t i = 0; i < ways->part_count; i++)
-        compass->item_tests[i] = landmarks_item_test(program, &ways->parts[i]);
-    find_what_matters(compass);
-    map_the_code(compass);
-    find_halts(compass);
-    compass->before_roll = landmarks_links_before(program, LUCK_OF_ROLLS, compass->halts);
-    compass->before_scene = landmarks_links_before(program, LUCK_OF_SCENES, compass->halts);
-    return compass;
+        heuristic->item_tests[i] = distance_code_item_test(program, &ways->parts[i]);
+    find_what_matters(heuristic);
+    map_the_code(heuristic);
+    find_halts(heuristic);
+    heuristic->before_roll = distance_code_links_before(program, LUCK_OF_ROLLS, heuristic->halts);
+    heuristic->before_scene = distance_code_links_before(program, LUCK_OF_SCENES, heuristic->halts);
+    return heuristic;
 }
 
-void compass_free(Compass *compass) {
-    g_array_unref(compass->links);
-    g_array_unref(compass->variables);
-    g_array_unref(compass->draws);
-    g_free(compass->heeds_link);
-    g_free(compass->heeds_variable);
-    g_free(compass->followed);
-    g_free(compass->opens);
-    g_free(compass->link_before);
-    g_free(compass->halts);
-    g_free(compass->has_halts);
-    g_free(compass->before_roll);
-    g_free(compass->before_scene);
-    g_free(compass->item_tests);
-    g_free(compass->legs);
-    g_free(compass->readings);
-    g_free(compass->read_in);
-    g_free(compass->counted_in);
-    g_free(compass->memory);
-    g_free(compass);
+void heuristic_free(Heuristic *heuristic) {
+    g_array_unref(heuristic->links);
+    g_array_unref(heuristic->variables);
+    g_array_unref(heuristic->draws);
+    g_free(heuristic->heeds_link);
+    g_free(heuristic->heeds_variable);
+    g_free(heuristic->followed);
+    g_free(heuristic->opens);
+    g_free(heuristic->link_before);
+    g_free(heuristic->halts);
+    g_free(heuristic->has_halts);
+    g_free(heuristic->before_roll);
+    g_free(heuristic->before_scene);
+    g_free(heuristic->item_tests);
+    g_free(heuristic->legs);
+    g_free(heuristic->readings);
+    g_free(heuristic->read_in);
+    g_free(heuristic->counted_in);
+    g_free(heuristic->memory);
+    g_free(heuristic);
 }
 
-static bool is_near_halts(const Compass *compass, int32_t link) {
-    int32_t scene = link < 0 ? -1 : compass->ways->links[link].origin.scene;
-    return scene >= 0 && compass->has_halts[scene];
+static bool is_near_halts(const Heuristic *heuristic, int32_t link) {
+    int32_t scene = link < 0 ? -1 : heuristic->ways->links[link].origin.scene;
+    return scene >= 0 && heuristic->has_halts[scene];
 }
 
-Heed compass_heeds(const Compass *compass, int32_t link) {
-    bool near_halts = is_near_halts(compass, link);
-    if (!near_halts && !compass->heeds_link[link] && compass->sought.guide == NO_ROUTINE)
+Heed heuristic_heeds(const Heuristic *heuristic, int32_t link) {
+    bool near_halts = is_near_halts(heuristic, link);
+    if (!near_halts && !heuristic->heeds_link[link] && heuristic->sought.guide == NO_ROUTINE)
         return HEED_NOT;
-    if (compass->before_roll[link]) return HEED_BEFORE_ROLL;
-    if (compass->before_scene[link]) return HEED_BEFORE_SCENE;
+    if (heuristic->before_roll[link]) return HEED_BEFORE_ROLL;
+    if (heuristic->before_scene[link]) return HEED_BEFORE_SCENE;
     return near_halts ? HEED_FOR_HALTS : HEED_NOT;
 }
 
-bool compass_minds_link(const Compass *compass, int32_t link) { return compass->heeds_link[link]; }
-
-bool compass_follows(const Compass *compass, int32_t variable) {
-    return compass->followed[variable];
+bool heuristic_minds_link(const Heuristic *heuristic, int32_t link) {
+    return heuristic->heeds_link[link];
 }
 
-int32_t compass_until(const Compass *compass) { return compass->until; }
-
-const bool *compass_halts(const Compass *compass, const Game *game) {
-    return is_near_halts(compass, compass->link_before[game->state.at]) ? compass->halts : NULL;
+bool heuristic_follows(const Heuristic *heuristic, int32_t variable) {
+    return heuristic->followed[variable];
 }
 
-int32_t compass_link_before(const Compass *compass, int32_t address) {
-    return compass->link_before[address];
+int32_t heuristic_until(const Heuristic *heuristic) { return heuristic->until; }
+
+const bool *heuristic_halts(const Heuristic *heuristic, const Game *game) {
+    return is_near_halts(heuristic, heuristic->link_before[game->state.at]) ? heuristic->halts
+                                                                            : NULL;
 }
 
-int64_t compass_take_effort(Compass *compass) {
-    int64_t effort = compass->links_tried / LINKS_PER_EFFORT;
-    compass->links_tried = 0;
+int32_t heuristic_link_before(const Heuristic *heuristic, int32_t address) {
+    return heuristic->link_before[address];
+}
+
+int64_t heuristic_take_effort(Heuristic *heuristic) {
+    int64_t effort = heuristic->links_tried / LINKS_PER_EFFORT;
+    heuristic->links_tried = 0;
     return effort;
 }
 
-void compass_forget(Compass *compass) { compass->era++; }
+void heuristic_forget(Heuristic *heuristic) { heuristic->era++; }
 
 /* From 0 up to 1, for a gap that orders games but is no count of steps. */
 static double slightly(double gap) { return gap / (gap + 10); }
@@ -263,10 +267,10 @@ typedef struct {
     enum { ON_THE_LEFT, ON_THE_RIGHT, SOMEWHERE } side;
 } Want;
 
-static Want want_of(const Compass *compass, int32_t part, bool wanted,
+static Want want_of(const Heuristic *heuristic, int32_t part, bool wanted,
                     const WayVariable *variable) {
-    const PartReading *reading = &compass->readings[part];
-    const WayPart *clause = &compass->ways->parts[part];
+    const PartReading *reading = &heuristic->readings[part];
+    const WayPart *clause = &heuristic->ways->parts[part];
     Want want = {clause->kind,
                  wanted,
                  reading->left,
@@ -274,8 +278,8 @@ static Want want_of(const Compass *compass, int32_t part, bool wanted,
                  wanted ? reading->to_hold : reading->to_fail,
                  SOMEWHERE};
     if (variable->slots != 1) return want;
-    Value value = compass->game->slots[variable->slot];
-    double number = value_is_number(value) ? value.number : plain_number(value);
+    Value value = heuristic->game->slots[variable->slot];
+    double number = value_is_number(value) ? value.number : convert_to_number(value);
     if (want.kind == PART_TRUTH && isnan(want.left)) want.left = reading->held;
     if (number == want.right && want.kind != PART_TRUTH) want.side = ON_THE_RIGHT;
     if (number == want.left) want.side = ON_THE_LEFT;
@@ -305,114 +309,115 @@ static double cost_after(const Want *want, const WayWrite *write) {
 }
 
 /* A write may lie past other links than its own, as after an `if`. */
-static int32_t link_to(const Compass *compass, const WayWrite *write) {
-    if (compass->at < 0) return write->link;
-    const WayLink *here = &compass->ways->links[compass->at];
-    bool between = compass->ways->links[write->link].address <= here->address &&
+static int32_t link_to(const Heuristic *heuristic, const WayWrite *write) {
+    if (heuristic->at < 0) return write->link;
+    const WayLink *here = &heuristic->ways->links[heuristic->at];
+    bool between = heuristic->ways->links[write->link].address <= here->address &&
                    here->address < write->address && here->origin.scene == write->origin.scene;
-    return between ? compass->at : write->link;
+    return between ? heuristic->at : write->link;
 }
 
 /* The link of the nearest write that may add the item, or take it away; or -1. */
-static int32_t nearest_change(const Compass *compass, const WayVariable *variable, Value item,
+static int32_t nearest_change(const Heuristic *heuristic, const WayVariable *variable, Value item,
                               int sign) {
     int32_t nearest = -1;
     for (int32_t w = 0; w < variable->write_count; w++) {
         const WayWrite *write = &variable->writes[w];
-        int32_t link = link_to(compass, write);
-        if (compass->legs[link].cost >= (nearest < 0 ? FAR : compass->legs[nearest].cost)) continue;
+        int32_t link = link_to(heuristic, write);
+        if (heuristic->legs[link].cost >= (nearest < 0 ? FAR : heuristic->legs[nearest].cost))
+            continue;
         Value items;
-        int change = landmarks_item_change(compass->program, write, &items);
-        if (!change || (change == sign && set_contains(&compass->game->store, items, item)))
+        int change = distance_code_item_change(heuristic->program, write, &items);
+        if (!change || (change == sign && set_contains(&heuristic->game->store, items, item)))
             nearest = link;
     }
     return nearest;
 }
 
 /* Every missing item must be gained, but any one will do to be lost. */
-static Leg items_leg(const Compass *compass, const ItemTest *test, bool gains) {
-    const Store *store = &compass->game->store;
-    const WayVariable *variable = &compass->ways->variables[test->variable];
-    Value held = compass->game->slots[variable->slot];
+static Leg items_leg(const Heuristic *heuristic, const ItemTest *test, bool gains) {
+    const HeapView *store = &heuristic->game->store;
+    const WayVariable *variable = &heuristic->ways->variables[test->variable];
+    Value held = heuristic->game->slots[variable->slot];
     double missing = 0, chosen = gains ? -1 : FAR;
     int32_t from = -1;
     for (int32_t item = -1; (item = set_next(store, test->items, item)) >= 0;) {
         if (gains && set_contains(store, held, set_of_item(item))) continue;
         missing += gains;
-        int32_t link = compass->followed[test->variable]
-                           ? nearest_change(compass, variable, set_of_item(item), gains ? 1 : -1)
+        int32_t link = heuristic->followed[test->variable]
+                           ? nearest_change(heuristic, variable, set_of_item(item), gains ? 1 : -1)
                            : -1;
-        double cost = link < 0 ? FAR : compass->legs[link].cost;
+        double cost = link < 0 ? FAR : heuristic->legs[link].cost;
         if (gains ? cost <= chosen : cost >= chosen) continue;
         chosen = cost;
         from = link;
     }
     double own = UNMET + cost_of_steps(missing);
-    if (from < 0 && compass->followed[test->variable]) own += HOPELESS;
+    if (from < 0 && heuristic->followed[test->variable]) own += HOPELESS;
     return (Leg){own + (from < 0 ? 0 : MIN(chosen, HOPELESS)), own, .from = from};
 }
 
-static Leg clause_leg(const Compass *compass, int32_t part, bool wanted) {
-    const WayPart *clause = &compass->ways->parts[part];
-    const PartReading *reading = &compass->readings[part];
+static Leg clause_leg(const Heuristic *heuristic, int32_t part, bool wanted) {
+    const WayPart *clause = &heuristic->ways->parts[part];
+    const PartReading *reading = &heuristic->readings[part];
     double gap = wanted ? reading->to_hold : reading->to_fail;
     if (clause->rolls || !reading->known) {
         double own = 1 + (clause->variables.count && reading->known ? slightly(gap) : 0);
         return (Leg){own, own, .from = -1};
     }
     if (reading->held == wanted) return (Leg){.from = -1};
-    const ItemTest *test = &compass->item_tests[part];
+    const ItemTest *test = &heuristic->item_tests[part];
     if (test->variable >= 0 &&
-        value_is_set(compass->game->slots[compass->ways->variables[test->variable].slot]))
-        return items_leg(compass, test, wanted != test->negated);
+        value_is_set(heuristic->game->slots[heuristic->ways->variables[test->variable].slot]))
+        return items_leg(heuristic, test, wanted != test->negated);
     double unaided = UNMET + cost_of_steps(gap);
     bool followed = clause->variables.count > 0;
     for (int32_t i = 0; i < clause->variables.count; i++)
-        followed &= compass->followed[clause->variables.at[i]];
+        followed &= heuristic->followed[clause->variables.at[i]];
     if (!followed) return (Leg){unaided, unaided, .from = -1};
 
     Leg best = {HOPELESS + unaided, HOPELESS + unaided, .from = -1};
     double soonest = FAR;
     for (int32_t i = 0; i < clause->variables.count; i++) {
-        const WayVariable *variable = &compass->ways->variables[clause->variables.at[i]];
-        Want want = want_of(compass, part, wanted, variable);
+        const WayVariable *variable = &heuristic->ways->variables[clause->variables.at[i]];
+        Want want = want_of(heuristic, part, wanted, variable);
         for (int32_t w = 0; w < variable->write_count; w++) {
             if (!is_scripted(&variable->writes[w])) continue;
-            int32_t link = link_to(compass, &variable->writes[w]);
-            if (compass->legs[link].cost >= soonest) continue;
+            int32_t link = link_to(heuristic, &variable->writes[w]);
+            if (heuristic->legs[link].cost >= soonest) continue;
             double own = UNMET + cost_after(&want, &variable->writes[w]);
-            if (compass->legs[link].cost + own >= soonest) continue;
-            soonest = compass->legs[link].cost + own;
+            if (heuristic->legs[link].cost + own >= soonest) continue;
+            soonest = heuristic->legs[link].cost + own;
             best = (Leg){MIN(soonest, HOPELESS + unaided), own, .from = link};
         }
     }
     return best;
 }
 
-static double part_cost(const Compass *compass, int32_t part, bool wanted) {
-    const WayPart *parts = compass->ways->parts;
-    if (part_is_clause(&parts[part])) return clause_leg(compass, part, wanted).cost;
-    if (parts[part].kind == PART_NOT) return part_cost(compass, part + 1, !wanted);
+static double part_cost(const Heuristic *heuristic, int32_t part, bool wanted) {
+    const WayPart *parts = heuristic->ways->parts;
+    if (part_is_clause(&parts[part])) return clause_leg(heuristic, part, wanted).cost;
+    if (parts[part].kind == PART_NOT) return part_cost(heuristic, part + 1, !wanted);
     bool all = (parts[part].kind == PART_ALL) == wanted;
     double total = all ? 0 : FAR;
     for (int32_t own = part + 1; own < parts[part].end; own = parts[own].end) {
-        double cost = part_cost(compass, own, wanted);
+        double cost = part_cost(heuristic, own, wanted);
         total = all ? total + cost : MIN(total, cost);
     }
     return total;
 }
 
-static double condition_cost(Compass *compass, int32_t condition, bool wanted) {
+static double condition_cost(Heuristic *heuristic, int32_t condition, bool wanted) {
     if (condition < 0) return 0;
-    int32_t whole = compass->ways->conditions[condition].part;
-    if (compass->read_in[condition] != compass->plan) {
+    int32_t whole = heuristic->ways->conditions[condition].part;
+    if (heuristic->read_in[condition] != heuristic->plan) {
         const PartReading *readings =
-            watch_peek(compass->game->watcher, compass->game, condition, GOLDEN);
-        for (int32_t i = whole; i < compass->ways->parts[whole].end; i++)
-            compass->readings[i] = readings[i];
-        compass->read_in[condition] = compass->plan;
+            watch_peek(heuristic->game->watcher, heuristic->game, condition, GOLDEN);
+        for (int32_t i = whole; i < heuristic->ways->parts[whole].end; i++)
+            heuristic->readings[i] = readings[i];
+        heuristic->read_in[condition] = heuristic->plan;
     }
-    return part_cost(compass, whole, wanted);
+    return part_cost(heuristic, whole, wanted);
 }
 
 /* A fork draws its length afresh, so to favour the games that drew a long one would be a bias. */
@@ -432,12 +437,12 @@ static bool is_on_offer(const Game *game, const WayLink *link) {
     return false;
 }
 
-static double own_cost(const Compass *compass, const WayLink *link) {
-    bool too_late = compass->game->state.turns_begun >= most_turns(compass->game);
+static double own_cost(const Heuristic *heuristic, const WayLink *link) {
+    bool too_late = heuristic->game->state.turns_begun >= most_turns(heuristic->game);
     switch (link->kind) {
-    case LINK_DRAW: return too_late || is_used_up(compass->game, link->item) ? HOPELESS : 1;
+    case LINK_DRAW: return too_late || is_used_up(heuristic->game, link->item) ? HOPELESS : 1;
     case LINK_HOOK:
-        return compass->opens[link->item] || compass->program->runs_by_choices ? HOPELESS : 0;
+        return heuristic->opens[link->item] || heuristic->program->runs_by_choices ? HOPELESS : 0;
     case LINK_RESPONSE:
     case LINK_TEST: return 1;
     default: return 0;
@@ -445,124 +450,126 @@ static double own_cost(const Compass *compass, const WayLink *link) {
 }
 
 /* Returns whether it has become cheaper. */
-static bool improve(Compass *compass, int32_t index) {
-    const WayLink *link = &compass->ways->links[index];
-    Leg *leg = &compass->legs[index];
+static bool improve(Heuristic *heuristic, int32_t index) {
+    const WayLink *link = &heuristic->ways->links[index];
+    Leg *leg = &heuristic->legs[index];
     int32_t from = -1;
     bool comes_round = link->kind == LINK_DRAW || link->kind == LINK_HOOK;
     double cost = comes_round ? 0 : FAR;
     for (int32_t i = 0; !comes_round && i < link->before.count; i++)
-        if (compass->legs[link->before.at[i]].cost < cost)
-            cost = compass->legs[from = link->before.at[i]].cost;
-    for (int32_t i = 1; link->kind == LINK_DUE && i <= compass->game->state.waiting_count; i++) {
-        const Waiting *waiting = &compass->game->waiting[i];
-        if (waiting->script != link->item || waiting->due >= most_turns(compass->game)) continue;
+        if (heuristic->legs[link->before.at[i]].cost < cost)
+            cost = heuristic->legs[from = link->before.at[i]].cost;
+    for (int32_t i = 1; link->kind == LINK_DUE && i <= heuristic->game->state.waiting_count; i++) {
+        const Waiting *waiting = &heuristic->game->waiting[i];
+        if (waiting->script != link->item || waiting->due >= most_turns(heuristic->game)) continue;
         cost = 0;
         from = -1;
     }
-    if (is_on_offer(compass->game, link)) {
+    if (is_on_offer(heuristic->game, link)) {
         cost = 0;
         from = -1;
     }
-    double own = own_cost(compass, link);
+    double own = own_cost(heuristic, link);
     if (cost + own >= leg->cost) return false;
-    cost += own + condition_cost(compass, link->condition, link->sense);
-    if (link->kind == LINK_DRAW) cost += condition_cost(compass, link->weight, true);
+    cost += own + condition_cost(heuristic, link->condition, link->sense);
+    if (link->kind == LINK_DRAW) cost += condition_cost(heuristic, link->weight, true);
     if (cost >= leg->cost) return false;
     *leg = (Leg){cost, own, .from = from};
     return true;
 }
 
-static double count_links(Compass *compass, int32_t last);
+static double count_links(Heuristic *heuristic, int32_t last);
 
-static double count_part(Compass *compass, int32_t part, bool wanted) {
-    const WayPart *parts = compass->ways->parts;
+static double count_part(Heuristic *heuristic, int32_t part, bool wanted) {
+    const WayPart *parts = heuristic->ways->parts;
     if (part_is_clause(&parts[part])) {
-        if (compass->counted_in[part] == compass->plan) return 0;
-        compass->counted_in[part] = compass->plan;
-        Leg leg = clause_leg(compass, part, wanted);
-        const PartReading *reading = &compass->readings[part];
-        if (compass->lacks && leg.own > 0 && reading->known && !parts[part].rolls)
-            g_array_append_vals(compass->lacks,
+        if (heuristic->counted_in[part] == heuristic->plan) return 0;
+        heuristic->counted_in[part] = heuristic->plan;
+        Leg leg = clause_leg(heuristic, part, wanted);
+        const PartReading *reading = &heuristic->readings[part];
+        if (heuristic->lacks && leg.own > 0 && reading->known && !parts[part].rolls)
+            g_array_append_vals(heuristic->lacks,
                                 &(Lack){part, wanted, reading->left, reading->right}, 1);
-        return leg.own + count_links(compass, leg.from);
+        return leg.own + count_links(heuristic, leg.from);
     }
-    if (parts[part].kind == PART_NOT) return count_part(compass, part + 1, !wanted);
+    if (parts[part].kind == PART_NOT) return count_part(heuristic, part + 1, !wanted);
     bool all = (parts[part].kind == PART_ALL) == wanted;
-    double total = 0, least = all ? 0 : part_cost(compass, part, wanted);
+    double total = 0, least = all ? 0 : part_cost(heuristic, part, wanted);
     for (int32_t own = part + 1; own < parts[part].end; own = parts[own].end) {
         if (all)
-            total += count_part(compass, own, wanted);
-        else if (part_cost(compass, own, wanted) == least)
-            return count_part(compass, own, wanted);
+            total += count_part(heuristic, own, wanted);
+        else if (part_cost(heuristic, own, wanted) == least)
+            return count_part(heuristic, own, wanted);
     }
     return total;
 }
 
-static double count_condition(Compass *compass, int32_t condition, bool wanted) {
-    return condition < 0 ? 0
-                         : count_part(compass, compass->ways->conditions[condition].part, wanted);
+static double count_condition(Heuristic *heuristic, int32_t condition, bool wanted) {
+    return condition < 0
+               ? 0
+               : count_part(heuristic, heuristic->ways->conditions[condition].part, wanted);
 }
 
 /* Adds to the plan the links that lead to the last, and returns the cost of those that are new. */
-static double count_links(Compass *compass, int32_t last) {
+static double count_links(Heuristic *heuristic, int32_t last) {
     double total = 0;
-    for (int32_t i = last; i >= 0 && !compass->legs[i].planned; i = compass->legs[i].from) {
-        const WayLink *link = &compass->ways->links[i];
-        compass->legs[i].planned = true;
-        if (compass->legs[i].free) break;
-        total += compass->legs[i].own + count_condition(compass, link->condition, link->sense);
-        if (link->kind == LINK_DRAW) total += count_condition(compass, link->weight, true);
+    for (int32_t i = last; i >= 0 && !heuristic->legs[i].planned; i = heuristic->legs[i].from) {
+        const WayLink *link = &heuristic->ways->links[i];
+        heuristic->legs[i].planned = true;
+        if (heuristic->legs[i].free) break;
+        total += heuristic->legs[i].own + count_condition(heuristic, link->condition, link->sense);
+        if (link->kind == LINK_DRAW) total += count_condition(heuristic, link->weight, true);
     }
     return total;
 }
 
 /* The links just before the calls that have yet to return. */
-static int32_t list_calls(const Compass *compass, const Game *game, int32_t *calls) {
-    int32_t count = frames_list_returns(game, calls, MOST_RETURNS);
-    for (int32_t i = 0; i < count; i++) calls[i] = compass->link_before[calls[i]];
+static int32_t list_calls(const Heuristic *heuristic, const Game *game, int32_t *calls) {
+    int32_t count = calls_list_returns(game, calls, MOST_RETURNS);
+    for (int32_t i = 0; i < count; i++) calls[i] = heuristic->link_before[calls[i]];
     return count;
 }
 
-static double plan(Compass *compass, Game *game, int32_t link) {
+static double plan(Heuristic *heuristic, Game *game, int32_t link) {
     const Leg passed = {.from = -1, .free = true};
-    compass->game = game;
-    compass->at = link;
-    compass->plan++;
-    for (guint i = 0; i < compass->links->len; i++)
-        compass->legs[nth(compass->links, i)] = (Leg){.cost = FAR, .from = -1};
+    heuristic->game = game;
+    heuristic->at = link;
+    heuristic->plan++;
+    for (guint i = 0; i < heuristic->links->len; i++)
+        heuristic->legs[nth(heuristic->links, i)] = (Leg){.cost = FAR, .from = -1};
     int32_t calls[MOST_RETURNS];
-    for (int32_t i = list_calls(compass, game, calls); i-- > 0;)
-        if (calls[i] >= 0) compass->legs[calls[i]] = passed;
-    if (link >= 0) compass->legs[link] = passed;
+    for (int32_t i = list_calls(heuristic, game, calls); i-- > 0;)
+        if (calls[i] >= 0) heuristic->legs[calls[i]] = passed;
+    if (link >= 0) heuristic->legs[link] = passed;
 
     bool changed = true;
     for (int pass = 0; changed && pass < MOST_PASSES; pass++) {
         changed = false;
-        compass->links_tried += compass->links->len;
-        for (guint i = compass->links->len; i-- > 0;)
-            changed |= improve(compass, nth(compass->links, i));
+        heuristic->links_tried += heuristic->links->len;
+        for (guint i = heuristic->links->len; i-- > 0;)
+            changed |= improve(heuristic, nth(heuristic->links, i));
     }
-    if (compass->sought.until != NO_ROUTINE) {
-        condition_cost(compass, compass->until, true);
-        return count_condition(compass, compass->until, true);
+    if (heuristic->sought.until != NO_ROUTINE) {
+        condition_cost(heuristic, heuristic->until, true);
+        return count_condition(heuristic, heuristic->until, true);
     }
     int32_t best = -1;
-    for (guint i = 0; i < compass->links->len; i++) {
-        int32_t last = nth(compass->links, i);
-        if (!target_is_at(compass->sought.target, &compass->ways->links[last])) break;
-        if (compass->legs[last].cost < (best < 0 ? FAR : compass->legs[best].cost)) best = last;
+    for (guint i = 0; i < heuristic->links->len; i++) {
+        int32_t last = nth(heuristic->links, i);
+        if (!target_is_at(heuristic->sought.target, &heuristic->ways->links[last])) break;
+        if (heuristic->legs[last].cost < (best < 0 ? FAR : heuristic->legs[best].cost)) best = last;
     }
-    return best < 0 ? HOPELESS * HOPELESS : count_links(compass, best);
+    return best < 0 ? HOPELESS * HOPELESS : count_links(heuristic, best);
 }
 
-static uint64_t hash_values(const Compass *compass, const Game *game) {
+static uint64_t hash_values(const Heuristic *heuristic, const Game *game) {
     uint64_t hash = GOLDEN;
-    for (guint i = 0; i < compass->variables->len; i++) {
-        const WayVariable *variable = &compass->ways->variables[nth(compass->variables, i)];
+    for (guint i = 0; i < heuristic->variables->len; i++) {
+        const WayVariable *variable = &heuristic->ways->variables[nth(heuristic->variables, i)];
         for (int32_t row = 0; row < variable->slots; row++) {
             Value value = game->slots[variable->slot + row];
-            for (Parts parts = store_parts(&game->store, &value); parts.at < parts.end; parts.at++)
+            for (Parts parts = heap_view_parts(&game->store, &value); parts.at < parts.end;
+                 parts.at++)
                 hash = stir(hash + parts.at->bits + GOLDEN);
         }
         for (int32_t w = 0; !variable->slots && w < variable->write_count; w++) {
@@ -570,42 +577,42 @@ static uint64_t hash_values(const Compass *compass, const Game *game) {
             hash = stir(hash + (scene >= 0 && game_saw(game, scene)) + GOLDEN);
         }
     }
-    for (guint i = 0; i < compass->draws->len; i++)
-        hash = stir(hash + is_used_up(game, nth(compass->draws, i)) + GOLDEN);
+    for (guint i = 0; i < heuristic->draws->len; i++)
+        hash = stir(hash + is_used_up(game, nth(heuristic->draws, i)) + GOLDEN);
     return hash;
 }
 
-static uint64_t hash_place(const Compass *compass, const Game *game, int32_t link) {
+static uint64_t hash_place(const Heuristic *heuristic, const Game *game, int32_t link) {
     uint64_t hash = mix((uint64_t)link);
     int32_t calls[MOST_RETURNS];
-    for (int32_t i = list_calls(compass, game, calls); i-- > 0;)
+    for (int32_t i = list_calls(heuristic, game, calls); i-- > 0;)
         hash = stir(hash + (uint64_t)calls[i]);
     for (int32_t i = 0; i < game->state.offer_count; i++)
         hash = stir(hash + (uint64_t)response_at(game, i) + GOLDEN);
     for (int32_t i = 1; i <= game->state.waiting_count; i++) {
         const Waiting *waiting = &game->waiting[i];
-        int32_t due = compass->ways->scenes[waiting->script].due;
-        if (due >= 0 && compass->heeds_link[due])
+        int32_t due = heuristic->ways->scenes[waiting->script].due;
+        if (due >= 0 && heuristic->heeds_link[due])
             hash = stir(hash + ((uint64_t)waiting->due << 32) + (uint64_t)waiting->script);
     }
     return hash;
 }
 
-Standing compass_read(Compass *compass, Game *game, int32_t link) {
-    Standing standing = {0, hash_values(compass, game), hash_place(compass, game, link)};
+Standing heuristic_read(Heuristic *heuristic, Game *game, int32_t link) {
+    Standing standing = {0, hash_values(heuristic, game), hash_place(heuristic, game, link)};
     uint64_t key = mix(standing.values ^ standing.place) ^ mix((uint64_t)game->state.turns_begun);
-    Remembered *known = &compass->memory[key % MEMORY];
-    if (known->key != key || known->era != compass->era)
-        *known = (Remembered){key, compass->era, plan(compass, game, link)};
+    Remembered *known = &heuristic->memory[key % MEMORY];
+    if (known->key != key || known->era != heuristic->era)
+        *known = (Remembered){key, heuristic->era, plan(heuristic, game, link)};
     standing.distance = known->distance;
-    if (compass->sought.guide == NO_ROUTINE) return standing;
-    double guide = machine_probe(game, (Probe){compass->sought.guide, 0}, 0);
+    if (heuristic->sought.guide == NO_ROUTINE) return standing;
+    double guide = machine_read_tracked(game, (TrackedCode){heuristic->sought.guide, 0}, 0);
     standing.distance = isnan(guide) ? DBL_MAX : standing.distance * TIE_BREAK - guide;
     return standing;
 }
 
-void compass_list_lacks(Compass *compass, Game *game, int32_t link, GArray *lacks) {
-    compass->lacks = lacks;
-    plan(compass, game, link);
-    compass->lacks = NULL;
+void heuristic_list_lacks(Heuristic *heuristic, Game *game, int32_t link, GArray *lacks) {
+    heuristic->lacks = lacks;
+    plan(heuristic, game, link);
+    heuristic->lacks = NULL;
 }

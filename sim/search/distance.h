@@ -1,5 +1,5 @@
-/* How far a game is from a target, going by the conditions on the way (docs/guides/reach.md). It is only
- * ever a guess: a poor one costs time and precision, and never biases an estimate. */
+/* How far a game is from a target, going by the conditions on the way (docs/guides/reach.md). It is
+ * only ever a guess: a poor one costs time and precision, and never biases an estimate. */
 #pragma once
 
 #include "sim/search/goal.h"
@@ -14,10 +14,10 @@ typedef struct {
 } Standing;
 
 /* One thread's means of measuring it. */
-typedef struct Compass Compass;
+typedef struct Heuristic Heuristic;
 
-Compass *compass_new(const Program *program, Sought sought);
-void compass_free(Compass *compass);
+Heuristic *heuristic_new(const Program *program, SearchGoal sought);
+void heuristic_free(Heuristic *heuristic);
 
 typedef enum {
     HEED_NOT,
@@ -27,28 +27,28 @@ typedef enum {
 } Heed;
 
 /* A game is worth measuring at a link that matters, if luck comes next. */
-Heed compass_heeds(const Compass *compass, int32_t link);
+Heed heuristic_heeds(const Heuristic *heuristic, int32_t link);
 /* Whether the link is on some way to the target, or to a write that a condition on one reads. */
-bool compass_minds_link(const Compass *compass, int32_t link);
+bool heuristic_minds_link(const Heuristic *heuristic, int32_t link);
 /* Whether such a condition reads the variable, and plans go by way of its writes. */
-bool compass_follows(const Compass *compass, int32_t variable);
+bool heuristic_follows(const Heuristic *heuristic, int32_t variable);
 /* The condition that is sought, or -1 if a target is. */
-int32_t compass_until(const Compass *compass);
+int32_t heuristic_until(const Heuristic *heuristic);
 /* By address: the places between a write that matters and a further roll, with no link to part
  * them. NULL if there are none in the scene where that game stands. */
-const bool *compass_halts(const Compass *compass, const Game *game);
+const bool *heuristic_halts(const Heuristic *heuristic, const Game *game);
 /* The link that lies last before that address, or -1. */
-int32_t compass_link_before(const Compass *compass, int32_t address);
+int32_t heuristic_link_before(const Heuristic *heuristic, int32_t address);
 /* For a game that has just passed the link, or with -1 stands between turns or at a menu. It needs
  * a watcher. */
-Standing compass_read(Compass *compass, Game *game, int32_t link);
+Standing heuristic_read(Heuristic *heuristic, Game *game, int32_t link);
 /* What it has cost since this was last asked, in about the time that a stop of the machine takes.
  */
-int64_t compass_take_effort(Compass *compass);
+int64_t heuristic_take_effort(Heuristic *heuristic);
 /* Answers are remembered, so this makes those to come independent of earlier games. */
-void compass_forget(Compass *compass);
+void heuristic_forget(Heuristic *heuristic);
 /* Adds the parts that fail on the way that seems shortest, as Lack, nearest the target first. */
-void compass_list_lacks(Compass *compass, Game *game, int32_t link, GArray *lacks);
+void heuristic_list_lacks(Heuristic *heuristic, Game *game, int32_t link, GArray *lacks);
 
 typedef struct {
     int32_t part; /* a clause */

@@ -4,8 +4,8 @@
 
 enum { LONGEST_STRETCH = 64 }; /* of instructions, that is searched for a roll */
 
-bool *landmarks_links_before(const Program *program, Luck luck, const bool *halts) {
-    const Ways *ways = program->ways;
+bool *distance_code_links_before(const Program *program, Luck luck, const bool *halts) {
+    const StoryGraph *ways = program->ways;
     g_autofree bool *met = g_new0(bool, (gsize)program->code_size + HUBS);
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int32_t at = 0; at < program->code_size; at++) {
@@ -32,7 +32,7 @@ bool *landmarks_links_before(const Program *program, Luck luck, const bool *halt
     return links;
 }
 
-bool landmarks_rolls_after(const Program *program, int32_t address) {
+bool distance_code_rolls_after(const Program *program, int32_t address) {
     for (int32_t at = address + 1; at < MIN(program->code_size, address + LONGEST_STRETCH); at++) {
         if (program->code[at].op == OP_PASS || program->code[at].op == OP_FINISH) return false;
         if (op_has(program->code[at].op, ROLLS)) return true;
@@ -46,7 +46,7 @@ static bool operates_on_items(const Program *program, const Instruction *step, V
     return value_is_set(*items);
 }
 
-ItemTest landmarks_item_test(const Program *program, const WayPart *clause) {
+ItemTest distance_code_item_test(const Program *program, const WayPart *clause) {
     ItemTest test = {.variable = -1};
     if (clause->kind != PART_TRUTH || clause->peek == NO_ROUTINE || clause->variables.count != 1)
         return test;
@@ -61,7 +61,7 @@ ItemTest landmarks_item_test(const Program *program, const WayPart *clause) {
     return test;
 }
 
-int landmarks_item_change(const Program *program, const WayWrite *write, Value *items) {
+int distance_code_item_change(const Program *program, const WayWrite *write, Value *items) {
     const Instruction *step = &program->code[write->address];
     int32_t slot = step->a;
     if (write->address > 0 && step->op != OP_OPERATE && step[-1].a == step->b) step--;

@@ -10,9 +10,9 @@ typedef enum {
 
 /* By link: whether such luck can follow it with no other link between, nor any of the `halts`,
  * which lie along the code. The caller frees it. */
-bool *landmarks_links_before(const Program *program, Luck luck, const bool *halts);
+bool *distance_code_links_before(const Program *program, Luck luck, const bool *halts);
 /* Whether a roll follows that address, with no link between. */
-bool landmarks_rolls_after(const Program *program, int32_t address);
+bool distance_code_rolls_after(const Program *program, int32_t address);
 
 /* A test of whether a variable has some fixed items, as in ink's `clues ? (knife, note)`. */
 typedef struct {
@@ -21,6 +21,6 @@ typedef struct {
     bool negated;
 } ItemTest;
 
-ItemTest landmarks_item_test(const Program *program, const WayPart *clause);
+ItemTest distance_code_item_test(const Program *program, const WayPart *clause);
 /* 1 if the write adds fixed items to a set, -1 if it takes them away, and otherwise 0. */
-int landmarks_item_change(const Program *program, const WayWrite *write, Value *items);
+int distance_code_item_change(const Program *program, const WayWrite *write, Value *items);

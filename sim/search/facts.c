@@ -53,7 +53,8 @@ struct Facts {
 
 /* Which slots to look at */
 
-static bool is_only_a_flag(const Ways *ways, const WayVariable *variable, const bool *measured) {
+static bool is_only_a_flag(const StoryGraph *ways, const WayVariable *variable,
+                           const bool *measured) {
     for (int32_t i = 0; i < variable->write_count; i++) {
         const WayWrite *write = &variable->writes[i];
         if (write->kind != WRITE_RAISES && (write->kind != WRITE_SETS || isnan(write->amount)))
@@ -62,7 +63,7 @@ static bool is_only_a_flag(const Ways *ways, const WayVariable *variable, const 
     return !measured[variable - ways->variables];
 }
 
-static int32_t look_at_variables(GArray *looked, const Ways *ways) {
+static int32_t look_at_variables(GArray *looked, const StoryGraph *ways) {
     g_autofree bool *read = g_new0(bool, (gsize)ways->variable_count + 1);
     g_autofree bool *measured = g_new0(bool, (gsize)ways->variable_count + 1);
     for (const WayPart *part = ways->parts; part < ways->parts + ways->part_count; part++)
@@ -129,8 +130,8 @@ static void add_fact(Facts *facts, int32_t family, uint64_t what) {
 }
 
 /* Does not depend on where things lie in the heap. */
-static uint64_t identity_of(const Store *store, Value value) {
-    if (value_is(value, TAG_STRING)) return mix_name(store_text(store, value));
+static uint64_t identity_of(const HeapView *store, Value value) {
+    if (value_is(value, TAG_STRING)) return mix_name(heap_view_text(store, value));
     if (value_is(value, TAG_ENTITY))
         return value_tagged(TAG_ENTITY, (uint64_t)value_row(value)).bits;
     return value_is(value, TAG_LIST) ? TAG_LIST : value.bits;
@@ -144,8 +145,8 @@ static void add_number(Facts *facts, int32_t family, double number) {
     facts->whole += mix(value_number(number).bits + (uint64_t)family);
 }
 
-static void add_members(Facts *facts, const Store *store, int32_t family, const Value *value) {
-    Parts parts = store_parts(store, value);
+static void add_members(Facts *facts, const HeapView *store, int32_t family, const Value *value) {
+    Parts parts = heap_view_parts(store, value);
     uint64_t all = 0;
     for (int taken = 0; parts.at < parts.end && taken < MOST_MEMBERS; parts.at++, taken++) {
         uint64_t identity = identity_of(store, *parts.at);
@@ -165,7 +166,7 @@ static void add_value(Facts *facts, const Game *game, const Looked *looked) {
     if (value_is_set(*value))
         add_members(facts, &game->store, looked->family, value);
     else if (value_is(*value, TAG_SINGLE))
-        add_number(facts, looked->family, plain_number(*value));
+        add_number(facts, looked->family, convert_to_number(*value));
     else if (!value_is_number(*value))
         add_fact(facts, looked->family, identity_of(&game->store, *value));
     else if (looked->as_flag && value->number > 0)

@@ -8,28 +8,30 @@ static Forking *hold(Forking *forking) {
     return forking;
 }
 
-void trail_clear(Trail *trail) {
-    for (Forking *at = trail->latest; at && g_atomic_ref_count_dec(&at->holders);) {
+void fork_history_clear(ForkHistory *fork_history) {
+    for (Forking *at = fork_history->latest; at && g_atomic_ref_count_dec(&at->holders);) {
         Forking *before = at->before;
         g_free(at);
         at = before;
     }
-    *trail = (Trail){0};
+    *fork_history = (ForkHistory){0};
 }
 
-void trail_begin(Trail *trail, int64_t number) {
-    trail_clear(trail);
-    trail->number = number;
+void fork_history_begin(ForkHistory *fork_history, int64_t number) {
+    fork_history_clear(fork_history);
+    fork_history->number = number;
 }
 
-void trail_copy(Trail *into, const Trail *from) {
-    Trail copy = *from;
+void fork_history_copy(ForkHistory *into, const ForkHistory *from) {
+    ForkHistory copy = *from;
     hold(copy.latest);
-    trail_clear(into);
+    fork_history_clear(into);
     *into = copy;
 }
 
-Stop trail_run(Trail *trail, Game *game) { return trail->stop = machine_run(game); }
+Stop fork_history_run(ForkHistory *fork_history, Game *game) {
+    return fork_history->stop = machine_run(game);
+}
 
 /* Play cannot come to one address twice with all of these the same, since loops are counted. Who
  * stopped the machine, and where else, makes no difference to them. */
@@ -44,8 +46,8 @@ static uint64_t mark_of(const GameState *state, Stop stop, int32_t address) {
                                (uint64_t)state->resume,
                                state->jumps,
                                state->words_drawn,
-                               state->piled[PILE_STACK],
-                               state->piled[PILE_THREADS]};
+                               state->stack_heights[STACK_CALLS],
+                               state->stack_heights[STACK_THREADS]};
     uint64_t mark = state->dice;
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) mark = mark * PCG_MULTIPLIER + counts[i];
     return mark;
@@ -55,13 +57,14 @@ bool forking_is_here(const Forking *forking, const Game *game, int32_t address) 
     return forking->mark == mark_of(&game->state, forking->stop, address);
 }
 
-void trail_salt(Trail *trail, Game *game, uint64_t salt) {
+void fork_history_salt(ForkHistory *fork_history, Game *game, uint64_t salt) {
     const GameState *state = &game->state;
     Forking *forking = g_new(Forking, 1);
-    *forking = (Forking){trail->latest, trail->stop, mark_of(state, trail->stop, state->at),
+    *forking = (Forking){fork_history->latest, fork_history->stop,
+                         mark_of(state, fork_history->stop, state->at),
                          key_for(state->future_key ^ mix(salt), KEY_FORK, 0), 0};
     g_atomic_ref_count_init(&forking->holders);
-    trail->latest = forking;
+    fork_history->latest = forking;
     forking_apply(forking, game);
 }
 
@@ -74,7 +77,7 @@ void forking_apply(const Forking *forking, Game *game) {
 /* The keys of turns and choices are these, stepped on by their numbers. */
 void game_rekey(Game *game, uint64_t key) {
     GameState *state = &game->state;
-    chance_settle_seed(game);
+    story_dice_settle_seed(game);
     state->future_key = key - (uint64_t)state->turns_begun * KEY_STRIDE;
     state->turn_key = key_for(key, KEY_FORK, 0);
     if (game->program->runs_by_choices) state->turn_key -= (uint64_t)state->choices * KEY_STRIDE;

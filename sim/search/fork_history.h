@@ -18,19 +18,19 @@ typedef struct {
     int64_t number; /* the game began with key_of_game(seed, number), as a career's first */
     Forking *latest;
     Stop stop; /* the latest */
-} Trail;
+} ForkHistory;
 
 /* Each of these replaces what the trail held. */
-void trail_begin(Trail *trail, int64_t number);
-void trail_copy(Trail *into, const Trail *from);
-void trail_clear(Trail *trail);
+void fork_history_begin(ForkHistory *fork_history, int64_t number);
+void fork_history_copy(ForkHistory *into, const ForkHistory *from);
+void fork_history_clear(ForkHistory *fork_history);
 
 /* In place of machine_run, so that the trail knows where the game stands. */
-Stop trail_run(Trail *trail, Game *game);
+Stop fork_history_run(ForkHistory *fork_history, Game *game);
 
 /* In place of game_salt, for a copy of a game that stands at a stop, with its own copy of the
  * trail. Its luck from here on, and its length where that is left to chance, are drawn afresh. */
-void trail_salt(Trail *trail, Game *game, uint64_t salt);
+void fork_history_salt(ForkHistory *fork_history, Game *game, uint64_t salt);
 
 /* Whether a game that is played again, and is about to run that address, stands as it did then. */
 bool forking_is_here(const Forking *forking, const Game *game, int32_t address);

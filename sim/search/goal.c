@@ -1,53 +1,54 @@
 #include "sim/search/goal.h"
 
-static bool is_target(const Lookout *lookout, int32_t link) {
-    return lookout->sought.until == NO_ROUTINE &&
-           target_is_at(lookout->sought.target, &lookout->program->ways->links[link]);
+static bool is_target(const GoalTest *goal_test, int32_t link) {
+    return goal_test->sought.until == NO_ROUTINE &&
+           target_is_at(goal_test->sought.target, &goal_test->program->ways->links[link]);
 }
 
 static bool note_link(void *context, Game *game G_GNUC_UNUSED, int32_t link) {
-    Lookout *lookout = context;
-    lookout->link = link;
-    lookout->passed |= is_target(lookout, link);
+    GoalTest *goal_test = context;
+    goal_test->link = link;
+    goal_test->passed |= is_target(goal_test, link);
     return true;
 }
 
 /* At the start link, a game may not have been given its starting values. */
-bool lookout_needs(const Lookout *lookout, int32_t link) {
-    return lookout->sought.until == NO_ROUTINE ? is_target(lookout, link) : link > 0;
+bool goal_test_needs(const GoalTest *goal_test, int32_t link) {
+    return goal_test->sought.until == NO_ROUTINE ? is_target(goal_test, link) : link > 0;
 }
 
-Lookout *lookout_new(const Program *program, Sought sought) {
-    Lookout *lookout = g_new(Lookout, 1);
+GoalTest *goal_test_new(const Program *program, SearchGoal sought) {
+    GoalTest *goal_test = g_new(GoalTest, 1);
     WayWatcher *watcher = watcher_new(program);
-    *lookout = (Lookout){program, sought, watcher, -1, false};
+    *goal_test = (GoalTest){program, sought, watcher, -1, false};
     watcher->passed = note_link;
-    watcher->context = lookout;
+    watcher->context = goal_test;
     for (int32_t i = 0; i < program->ways->condition_count; i++)
         watcher->wants_condition[i] = false;
     for (int32_t i = 0; i < program->ways->link_count; i++)
-        watcher->wants_link[i] = lookout_needs(lookout, i);
-    return lookout;
+        watcher->wants_link[i] = goal_test_needs(goal_test, i);
+    return goal_test;
 }
 
-void lookout_free(Lookout *lookout) {
-    watcher_free(lookout->watcher);
-    g_free(lookout);
+void goal_test_free(GoalTest *goal_test) {
+    watcher_free(goal_test->watcher);
+    g_free(goal_test);
 }
 
-bool lookout_has_arrived(Lookout *lookout, Game *game) {
-    bool passed = lookout->passed;
-    lookout->passed = false;
-    return lookout->sought.until == NO_ROUTINE ? passed : quest_holds(game, lookout->sought.until);
+bool goal_test_has_arrived(GoalTest *goal_test, Game *game) {
+    bool passed = goal_test->passed;
+    goal_test->passed = false;
+    return goal_test->sought.until == NO_ROUTINE ? passed
+                                                 : quest_holds(game, goal_test->sought.until);
 }
 
-static bool reached(void *context, Game *game) { return lookout_has_arrived(context, game); }
+static bool reached(void *context, Game *game) { return goal_test_has_arrived(context, game); }
 
-Quest lookout_quest(Lookout *lookout, const Options *options, const Jit *jit) {
-    return (Quest){.program = lookout->program,
-                   .options = options,
-                   .jit = jit,
-                   .watcher = lookout->watcher,
-                   .reached = reached,
-                   .context = lookout};
+RouteSearch goal_test_route_search(GoalTest *goal_test, const Options *options, const Jit *jit) {
+    return (RouteSearch){.program = goal_test->program,
+                         .options = options,
+                         .jit = jit,
+                         .watcher = goal_test->watcher,
+                         .reached = reached,
+                         .context = goal_test};
 }

@@ -11,24 +11,24 @@ typedef struct {
     WayTarget target;
     int32_t until; /* the routine of gauge 0, or NO_ROUTINE */
     int32_t guide; /* a routine that gives more the closer a game is, or NO_ROUTINE */
-} Sought;
+} SearchGoal;
 
 typedef struct {
     const Program *program; /* compiled for explaining */
-    Sought sought;
+    SearchGoal sought;
     WayWatcher *watcher; /* to be given to the game */
     int32_t link;        /* the latest at which it stopped the game */
     bool passed;         /* the target, since it was last asked */
-} Lookout;
+} GoalTest;
 
 /* It stops the game wherever that may have arrived. The caller must pause at each turn too. */
-Lookout *lookout_new(const Program *program, Sought sought);
-void lookout_free(Lookout *lookout);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lookout, lookout_free)
+GoalTest *goal_test_new(const Program *program, SearchGoal sought);
+void goal_test_free(GoalTest *goal_test);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GoalTest, goal_test_free)
 
 /* Whether it must stop the game at that link. It may be made to stop at others as well. */
-bool lookout_needs(const Lookout *lookout, int32_t link);
+bool goal_test_needs(const GoalTest *goal_test, int32_t link);
 /* To be asked once at every stop. */
-bool lookout_has_arrived(Lookout *lookout, Game *game);
+bool goal_test_has_arrived(GoalTest *goal_test, Game *game);
 
-Quest lookout_quest(Lookout *lookout, const Options *options, const Jit *jit);
+RouteSearch goal_test_route_search(GoalTest *goal_test, const Options *options, const Jit *jit);

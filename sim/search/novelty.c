@@ -23,7 +23,7 @@ typedef struct {
     int64_t serial; /* and then the least of these */
     uint32_t cost, forks;
     size_t size;
-    Trail trail;
+    ForkHistory fork_history;
     uint64_t snapshot[];
 } Kept;
 
@@ -33,9 +33,9 @@ typedef struct {
 } Shelf;
 
 typedef struct {
-    const Quest *quest;
+    const RouteSearch *quest;
     Game *game;
-    Trail trail;
+    ForkHistory fork_history;
     uint32_t forks;
     Facts *facts;
     Shelf shelves[SHELVES];
@@ -45,7 +45,7 @@ typedef struct {
     Exploration found;
 
     /* The nearest miss. */
-    Trail nearest;
+    ForkHistory nearest;
     double nearness;
     int32_t nearest_turns, nearest_choices;
 } Explorer;
@@ -53,7 +53,7 @@ typedef struct {
 /* Shelves */
 
 static void kept_free(void *kept) {
-    trail_clear(&((Kept *)kept)->trail);
+    fork_history_clear(&((Kept *)kept)->fork_history);
     g_free(kept);
 }
 
@@ -106,7 +106,7 @@ static void keep(Explorer *explorer, int which, uint32_t staleness) {
     uint32_t cost = 1 + staleness;
     int64_t serial = explorer->found.states++;
     *kept = (Kept){cost, which == NEW_STATE ? serial : -serial, cost, explorer->forks, size, {0}};
-    trail_copy(&kept->trail, &explorer->trail);
+    fork_history_copy(&kept->fork_history, &explorer->fork_history);
     snapshot_save(explorer->game, NULL, kept->snapshot);
     g_ptr_array_add(shelf->heap, kept);
     rise(shelf->heap->pdata, shelf->heap->len - 1);
@@ -132,7 +132,7 @@ static int32_t note_scenes(Explorer *explorer) {
 /* With no measure of closeness, the nearest miss is the game that saw most. Returns whether this
  * one is closer than any before, or as close and sooner. */
 static bool note_nearness(Explorer *explorer, Novelty novelty) {
-    const Quest *quest = explorer->quest;
+    const RouteSearch *quest = explorer->quest;
     const GameState *state = &explorer->game->state;
     double scenes = novelty.newness < NEW_STATE ? note_scenes(explorer) : -1;
     double nearness = quest->closeness ? quest->closeness(quest->context, explorer->game) : scenes;
@@ -143,7 +143,7 @@ static bool note_nearness(Explorer *explorer, Novelty novelty) {
     explorer->nearness = nearness;
     explorer->nearest_turns = state->turns_begun;
     explorer->nearest_choices = state->choices;
-    trail_copy(&explorer->nearest, &explorer->trail);
+    fork_history_copy(&explorer->nearest, &explorer->fork_history);
     return true;
 }
 
@@ -167,15 +167,15 @@ static int64_t draw_patience(Explorer *explorer) {
 }
 
 static Stop play_to_next_stop(Explorer *explorer, const Tracer *tracer) {
-    const Quest *quest = explorer->quest;
+    const RouteSearch *quest = explorer->quest;
     Game *game = explorer->game;
-    game->pause_turn = game->state.turns_begun + (explorer->trail.stop == STOP_PAUSE);
-    if (explorer->trail.stop == STOP_MENU)
+    game->pause_turn = game->state.turns_begun + (explorer->fork_history.stop == STOP_PAUSE);
+    if (explorer->fork_history.stop == STOP_MENU)
         machine_choose(game,
                        (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count));
-    explorer->trail.stop = machine_trace(game, tracer);
+    explorer->fork_history.stop = machine_trace(game, tracer);
     explorer->found.arrived = quest->reached(quest->context, game);
-    return explorer->trail.stop;
+    return explorer->fork_history.stop;
 }
 
 static void play_for_news(Explorer *explorer) {
@@ -184,7 +184,7 @@ static void play_for_news(Explorer *explorer) {
     int64_t patience = draw_patience(explorer);
     int states_left = STATES_IN_A_TRY;
     bool closely = pcg_below(&explorer->whim, CLOSE_LOOK_EVERY) == 0;
-    facts_start(facts, explorer->game, explorer->trail.stop);
+    facts_start(facts, explorer->game, explorer->fork_history.stop);
     for (int64_t left = patience; left > 0 && !explorer->game->state.over;) {
         Stop stop = play_to_next_stop(explorer, &tracer);
         if (explorer->found.arrived) return;
@@ -203,14 +203,14 @@ static void play_blindly(Explorer *explorer) {
 static void begin_game(Explorer *explorer) {
     int64_t number = explorer->games++ % LIMIT_GAMES;
     game_begin(explorer->game, key_of_game(explorer->quest->options->seed, number));
-    trail_begin(&explorer->trail, number);
+    fork_history_begin(&explorer->fork_history, number);
     explorer->forks = 0;
 }
 
 static void take_up(Explorer *explorer, const Kept *kept) {
     snapshot_load(explorer->game, NULL, kept->snapshot);
-    trail_copy(&explorer->trail, &kept->trail);
-    trail_salt(&explorer->trail, explorer->game, (uint64_t)explorer->found.tries);
+    fork_history_copy(&explorer->fork_history, &kept->fork_history);
+    fork_history_salt(&explorer->fork_history, explorer->game, (uint64_t)explorer->found.tries);
     explorer->forks = kept->forks + 1;
 }
 
@@ -230,13 +230,14 @@ static void try_once(Explorer *explorer) {
 }
 
 static Route *way_found(const Explorer *explorer) {
-    if (explorer->found.arrived) return route_of_trail(explorer->quest, NULL, &explorer->trail);
-    Route *route = route_of_trail(explorer->quest, NULL, &explorer->nearest);
+    if (explorer->found.arrived)
+        return route_of_fork_history(explorer->quest, NULL, &explorer->fork_history);
+    Route *route = route_of_fork_history(explorer->quest, NULL, &explorer->nearest);
     route_cut_short(route, explorer->nearest_turns, explorer->nearest_choices);
     return route;
 }
 
-Exploration novelty_search(const Quest *quest, double seconds, bool (*interrupted)(void)) {
+Exploration novelty_search(const RouteSearch *quest, double seconds, bool (*interrupted)(void)) {
     int64_t deadline = g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
     g_autoptr(Game) game = quest_game(quest);
     g_autoptr(Facts) facts = facts_new(quest->program);
@@ -252,7 +253,7 @@ Exploration novelty_search(const Quest *quest, double seconds, bool (*interrupte
     explorer.found.route = way_found(&explorer);
     explorer.found.closeness = quest->closeness ? explorer.nearness : (double)NAN;
     for (int i = 0; i < SHELVES; i++) g_ptr_array_unref(explorer.shelves[i].heap);
-    trail_clear(&explorer.trail);
-    trail_clear(&explorer.nearest);
+    fork_history_clear(&explorer.fork_history);
+    fork_history_clear(&explorer.nearest);
     return explorer.found;
 }

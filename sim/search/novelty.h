@@ -13,4 +13,4 @@ typedef struct {
 
 /* It makes its own choices, and so says nothing of any chooser's odds. It depends on the options'
  * seed and not on the clock, except for when it gives up. `interrupted` may be NULL. */
-Exploration novelty_search(const Quest *quest, double seconds, bool (*interrupted)(void));
+Exploration novelty_search(const RouteSearch *quest, double seconds, bool (*interrupted)(void));

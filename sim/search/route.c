@@ -33,7 +33,7 @@ void route_cut_short(Route *route, int32_t turns, int32_t choices) {
     g_array_set_size(route->steps, kept);
 }
 
-Game *quest_game(const Quest *quest) {
+Game *quest_game(const RouteSearch *quest) {
     Game *game = game_new(quest->program, quest->options);
     game->jit = quest->jit;
     game->watcher = quest->watcher;
@@ -94,19 +94,20 @@ static void choose(Scribe *scribe, Game *game, Player *player) {
     machine_choose(game, position);
 }
 
-Route *route_of_trail(const Quest *quest, const Chooser *chooser, const Trail *trail) {
+Route *route_of_fork_history(const RouteSearch *quest, const Chooser *chooser,
+                             const ForkHistory *fork_history) {
     const Options *options = quest->options;
     g_autoptr(GPtrArray) forkings = g_ptr_array_new();
-    for (Forking *at = trail->latest; at; at = at->before) g_ptr_array_add(forkings, at);
+    for (Forking *at = fork_history->latest; at; at = at->before) g_ptr_array_add(forkings, at);
     g_autoptr(Player) player =
         chooser ? player_new(chooser, quest->program, options, quest->jit) : NULL;
-    if (player) player_begin(player, career_persona(chooser, options, trail->number));
+    if (player) player_begin(player, career_persona(chooser, options, fork_history->number));
     g_autoptr(Game) game = quest_game(quest);
     const GameState *state = &game->state;
-    game_begin(game, key_of_game(options->seed, trail->number));
+    game_begin(game, key_of_game(options->seed, fork_history->number));
     game->pause_turn = 0;
     int32_t length = state->length;
-    Scribe scribe = {route_new(trail->number), forkings, 0};
+    Scribe scribe = {route_new(fork_history->number), forkings, 0};
     for (;;) {
         Stop stop = machine_trace(game, &(Tracer){look_for_fork, &scribe, NULL});
         if (quest->reached(quest->context, game) || stop == STOP_OVER) break;

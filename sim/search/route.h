@@ -50,21 +50,22 @@ typedef struct {
     bool (*reached)(void *context, Game *game);
     double (*closeness)(void *context, Game *game); /* more is closer; may be NULL */
     void *context;
-} Quest;
+} RouteSearch;
 
 /* One in which to look, which stops at every menu. */
-Game *quest_game(const Quest *quest);
+Game *quest_game(const RouteSearch *quest);
 
 /* Whether a condition's routine is true of the game as it stands. One that goes wrong is not. */
 bool quest_holds(Game *game, int32_t routine);
 
 /* Plays the trail's game again and writes it down, until it reaches what is looked for or ends.
  * With no chooser the choices are random. */
-Route *route_of_trail(const Quest *quest, const Chooser *chooser, const Trail *trail);
+Route *route_of_fork_history(const RouteSearch *quest, const Chooser *chooser,
+                             const ForkHistory *fork_history);
 /* Leaves out what comes after that many turns and choices. */
 void route_cut_short(Route *route, int32_t turns, int32_t choices);
 
 /* The shortest that can be made of a route that arrives: fewest choices and turns, and then fewest
  * keys. It is the same every time, unless the seconds run out first. One that does not arrive comes
  * back as it was. */
-Route *route_shorten(const Quest *quest, const Route *route, double seconds);
+Route *route_shorten(const RouteSearch *quest, const Route *route, double seconds);

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    const Quest *quest;
+    const RouteSearch *quest;
     Game *game;
     Route *best, *edit, *played;
     GArray *turn_keys; /* of the game last played, from its first turn */
@@ -39,62 +39,62 @@ static bool is_spent(const Shortener *s) {
 /* Playing loosely */
 
 /* Passes over steps that do not fit, and with none left in this turn takes the first offer. */
-static int32_t pick_loosely(Follower *follower, Game *game) {
-    const Route *route = follower->route;
-    guint end = MIN(route->steps->len, follower->next + MOST_SKIPPED);
-    for (guint i = follower->next; i < end; i++) {
+static int32_t pick_loosely(RoutePlayer *route_player, Game *game) {
+    const Route *route = route_player->route;
+    guint end = MIN(route->steps->len, route_player->next + MOST_SKIPPED);
+    for (guint i = route_player->next; i < end; i++) {
         const Step *step = route_step(route, i);
         if (step->turn > game->state.turns_begun) break;
         int32_t position = step->kind == STEP_CHOICE && step->choice.response == ANY_RESPONSE
                                ? step->choice.skip % game->state.offer_count
                                : step_position(step, game);
         if (position < 0) continue;
-        follower->next = i + 1;
+        route_player->next = i + 1;
         return position;
     }
     return 0;
 }
 
-static void pass_over_turn(Follower *follower, const Game *game) {
+static void pass_over_turn(RoutePlayer *route_player, const Game *game) {
     for (const Step *step;
-         (step = follower_step(follower)) && step->turn <= game->state.turns_begun;)
-        follower->next++;
+         (step = route_player_step(route_player)) && step->turn <= game->state.turns_begun;)
+        route_player->next++;
 }
 
-static void choose(Shortener *s, Follower *follower) {
-    follower_give_keys(follower, s->game, STOP_MENU);
-    int32_t position = pick_loosely(follower, s->game);
+static void choose(Shortener *s, RoutePlayer *route_player) {
+    route_player_give_keys(route_player, s->game, STOP_MENU);
+    int32_t position = pick_loosely(route_player, s->game);
     Step step = step_choosing(s->game, position);
     g_array_append_val(s->played->steps, step);
     g_array_append_val(s->widths, s->game->state.offer_count);
     machine_choose(s->game, position);
 }
 
-static void begin_turn(Shortener *s, Follower *follower) {
-    pass_over_turn(follower, s->game);
-    follower_give_keys(follower, s->game, STOP_PAUSE);
+static void begin_turn(Shortener *s, RoutePlayer *route_player) {
+    pass_over_turn(route_player, s->game);
+    route_player_give_keys(route_player, s->game, STOP_PAUSE);
     uint64_t key = game_present_key(s->game);
     g_array_append_val(s->turn_keys, key);
 }
 
 /* Whether it arrives, and no later than the best does. */
 static bool play(Shortener *s, const Route *route) {
-    const Quest *quest = s->quest;
+    const RouteSearch *quest = s->quest;
     const GameState *state = &s->game->state;
-    Follower follower;
+    RoutePlayer route_player;
     game_begin(s->game, key_of_game(quest->options->seed, route->number));
-    follower_begin(&follower, route, s->game);
-    follower.record = s->played;
+    route_player_begin(&route_player, route, s->game);
+    route_player.record = s->played;
     g_array_set_size(s->played->steps, 0);
     g_array_set_size(s->turn_keys, 0);
     g_array_set_size(s->widths, 0);
     for (;; s->stops++) {
-        Stop stop = follower_run(&follower, s->game);
+        Stop stop = route_player_run(&route_player, s->game);
         if (quest->reached(quest->context, s->game)) break;
         if (stop == STOP_OVER) return false;
         if (stop != STOP_MENU && stop != STOP_PAUSE) continue;
         if ((int64_t)state->turns_begun + state->choices >= length_of(s->best)) return false;
-        (stop == STOP_MENU ? choose : begin_turn)(s, &follower);
+        (stop == STOP_MENU ? choose : begin_turn)(s, &route_player);
     }
     *s->played =
         (Route){route->number, route->length, s->played->steps, state->turns_begun, state->choices};
@@ -328,7 +328,7 @@ static void improve(Shortener *s) {
     }
 }
 
-Route *route_shorten(const Quest *quest, const Route *route, double seconds) {
+Route *route_shorten(const RouteSearch *quest, const Route *route, double seconds) {
     g_autoptr(Game) game = quest_game(quest);
     g_autoptr(GArray) turn_keys = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int32_t));

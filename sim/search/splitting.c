@@ -26,7 +26,7 @@ typedef struct {
     double weight;
     double forks; /* that it is expected to have */
     size_t snapshot, size;
-    Trail trail;
+    ForkHistory fork_history;
     int32_t order;
     bool waits;
     bool written_off; /* it has seemed hopeless */
@@ -40,12 +40,12 @@ typedef struct {
 typedef enum { LEG_ARRIVED, LEG_LOST, LEG_MOVED, LEG_WAITS } LegEnd;
 
 struct Splitter {
-    const Hunt *hunt;
-    Compass *compass;
-    Lookout *lookout;
+    const OddsSearch *hunt;
+    Heuristic *heuristic;
+    GoalTest *goal_test;
     Approaches approaches;
-    WayWatcher for_lookout; /* the callback and context that the lookout gave its watcher */
-    bool *stops_at;         /* by link */
+    WayWatcher for_goal_test; /* the callback and context that the lookout gave its watcher */
+    bool *stops_at;           /* by link */
     Career career;
     Game *game;
     Crowd crowd, next;
@@ -60,8 +60,8 @@ struct Splitter {
 };
 
 void catch_clear(Catch *catch) {
-    trail_clear(&catch->way);
-    trail_clear(&catch->miss.trail);
+    fork_history_clear(&catch->way);
+    fork_history_clear(&catch->miss.fork_history);
     if (catch->miss.lacks) g_array_unref(catch->miss.lacks);
     *catch = (Catch){.miss.distance = (double)INFINITY};
 }
@@ -75,7 +75,8 @@ static Runner *runner_at(const Crowd *crowd, guint index) {
 }
 
 static void crowd_empty(Crowd *crowd) {
-    for (guint i = 0; i < crowd->runners->len; i++) trail_clear(&runner_at(crowd, i)->trail);
+    for (guint i = 0; i < crowd->runners->len; i++)
+        fork_history_clear(&runner_at(crowd, i)->fork_history);
     g_array_set_size(crowd->runners, 0);
     g_byte_array_set_size(crowd->snapshots, 0);
 }
@@ -93,7 +94,7 @@ static bool note_link(void *context, Game *game, int32_t link) {
     Splitter *splitter = context;
     splitter->approaches.taken[link]++;
     return splitter->stops_at[link] &&
-           splitter->for_lookout.passed(splitter->for_lookout.context, game, link);
+           splitter->for_goal_test.passed(splitter->for_goal_test.context, game, link);
 }
 
 static bool note_reading(void *context, Game *game G_GNUC_UNUSED, int32_t condition,
@@ -104,13 +105,13 @@ static bool note_reading(void *context, Game *game G_GNUC_UNUSED, int32_t condit
 
 Approaches *splitter_approaches(Splitter *splitter) { return &splitter->approaches; }
 
-Splitter *splitter_new(const Hunt *hunt) {
+Splitter *splitter_new(const OddsSearch *hunt) {
     const Program *program = hunt->program;
     Splitter *splitter = g_new(Splitter, 1);
     *splitter = (Splitter){
         .hunt = hunt,
-        .compass = compass_new(program, hunt->sought),
-        .lookout = lookout_new(program, hunt->sought),
+        .heuristic = heuristic_new(program, hunt->sought),
+        .goal_test = goal_test_new(program, hunt->sought),
         .game = game_new(program, hunt->options),
         .crowd = crowd_new(),
         .next = crowd_new(),
@@ -120,10 +121,10 @@ Splitter *splitter_new(const Hunt *hunt) {
     Game *game = splitter->game;
     game->jit = hunt->jit;
     game->counters.mark = 1;
-    game->watcher = splitter->lookout->watcher;
-    splitter->approaches = approaches_new(program, hunt->sought, splitter->compass);
+    game->watcher = splitter->goal_test->watcher;
+    splitter->approaches = approaches_new(program, hunt->sought, splitter->heuristic);
     splitter->stops_at = g_new0(bool, (gsize)program->ways->link_count);
-    splitter->for_lookout = *game->watcher;
+    splitter->for_goal_test = *game->watcher;
     game->watcher->passed = note_link;
     game->watcher->context = splitter;
     return splitter;
@@ -137,21 +138,21 @@ void splitter_free(Splitter *splitter) {
     g_byte_array_unref(splitter->next.snapshots);
     approaches_clear(&splitter->approaches);
     g_free(splitter->stops_at);
-    lookout_free(splitter->lookout);
+    goal_test_free(splitter->goal_test);
     game_free(splitter->game);
     career_clear(&splitter->career);
-    compass_free(splitter->compass);
+    heuristic_free(splitter->heuristic);
     g_free(splitter);
 }
 
 static uint64_t draw_bits(Splitter *splitter) { return mix(splitter->luck += GOLDEN); }
 
 static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, bool forks) {
-    const Ways *ways = splitter->hunt->program->ways;
+    const StoryGraph *ways = splitter->hunt->program->ways;
     WayWatcher *watcher = splitter->game->watcher;
     for (int32_t i = 0; i < ways->link_count; i++) {
-        splitter->stops_at[i] = lookout_needs(splitter->lookout, i) ||
-                                (forks && i && compass_heeds(splitter->compass, i) != HEED_NOT);
+        splitter->stops_at[i] = goal_test_needs(splitter->goal_test, i) ||
+                                (forks && i && heuristic_heeds(splitter->heuristic, i) != HEED_NOT);
         watcher->wants_link[i] = splitter->stops_at[i] || (forks && splitter->approaches.counts[i]);
     }
     watcher->read = NULL;
@@ -165,8 +166,8 @@ static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, 
     splitter->deadline = deadline;
     splitter->games = 0;
     splitter->closest = (double)INFINITY;
-    compass_forget(splitter->compass);
-    compass_take_effort(splitter->compass);
+    heuristic_forget(splitter->heuristic);
+    heuristic_take_effort(splitter->heuristic);
 }
 
 static bool is_late(Splitter *splitter) {
@@ -176,7 +177,7 @@ static bool is_late(Splitter *splitter) {
 }
 
 /* Any game of any player, after the earlier games of that career. */
-static void begin_game(Splitter *splitter, Trail *trail) {
+static void begin_game(Splitter *splitter, ForkHistory *fork_history) {
     const Options *options = splitter->hunt->options;
     Game *game = splitter->game;
     uint64_t numbers = (uint64_t)(LIMIT_GAMES - LIMIT_GAMES % options->career);
@@ -191,7 +192,7 @@ static void begin_game(Splitter *splitter, Trail *trail) {
     }
     game->watcher = watcher;
     career_begin_game(&splitter->career, game, number, persona);
-    trail_begin(trail, number);
+    fork_history_begin(fork_history, number);
 }
 
 static void choose(Splitter *splitter) {
@@ -200,33 +201,33 @@ static void choose(Splitter *splitter) {
     machine_choose(splitter->game, position);
 }
 
-static Stop play_on(Splitter *splitter, Trail *trail) {
+static Stop play_on(Splitter *splitter, ForkHistory *fork_history) {
     Game *game = splitter->game;
-    if (trail->stop == STOP_MENU) choose(splitter);
+    if (fork_history->stop == STOP_MENU) choose(splitter);
     bool forks = splitter->meeting != NEVER, tests = splitter->hunt->sought.until != NO_ROUTINE;
     if (forks || tests) game->habit = HABIT_NONE;
     /* A condition may hold only between turns, so then there is a pause before each. */
     game->pause_turn =
-        tests ? game->state.turns_begun + (trail->stop == STOP_PAUSE) : splitter->meeting;
+        tests ? game->state.turns_begun + (fork_history->stop == STOP_PAUSE) : splitter->meeting;
     splitter->catch.effort++;
-    splitter->lookout->link = -1;
-    const bool *halts = forks ? compass_halts(splitter->compass, game) : NULL;
-    return trail->stop = machine_trace(game, halts ? &(Tracer){.stops = halts} : NULL);
+    splitter->goal_test->link = -1;
+    const bool *halts = forks ? heuristic_halts(splitter->heuristic, game) : NULL;
+    return fork_history->stop = machine_trace(game, halts ? &(Tracer){.stops = halts} : NULL);
 }
 
-static void note_arrival(Splitter *splitter, const Trail *trail, double weight) {
+static void note_arrival(Splitter *splitter, const ForkHistory *fork_history, double weight) {
     Catch *catch = &splitter->catch;
     catch->odds += weight;
     catch->hits++;
-    int32_t until = compass_until(splitter->compass);
+    int32_t until = heuristic_until(splitter->heuristic);
     if (until >= 0 && splitter->approaches.has_or[until])
         approaches_note_reading(&splitter->approaches, until,
                                 watch_peek(splitter->game->watcher, splitter->game, until, 0));
     int64_t length = 1 + splitter->game->state.turns_begun + (int64_t)splitter->game->state.choices;
-    if (trail->number % splitter->hunt->options->career) return;
+    if (fork_history->number % splitter->hunt->options->career) return;
     if (catch->way_length && catch->way_length <= length) return;
     catch->way_length = length;
-    trail_copy(&catch->way, trail);
+    fork_history_copy(&catch->way, fork_history);
 }
 
 /* For a game that is over, and did not arrive. */
@@ -243,10 +244,10 @@ static void note_miss(Splitter *splitter, const Runner *runner, int32_t link) {
     miss->distance = runner->standing.distance;
     miss->turns = game->state.turns_begun;
     miss->choices = game->state.choices;
-    trail_copy(&miss->trail, &runner->trail);
+    fork_history_copy(&miss->fork_history, &runner->fork_history);
     if (!miss->lacks) miss->lacks = g_array_new(FALSE, FALSE, sizeof(Lack));
     g_array_set_size(miss->lacks, 0);
-    compass_list_lacks(splitter->compass, game, link, miss->lacks);
+    heuristic_list_lacks(splitter->heuristic, game, link, miss->lacks);
 }
 
 /* A snapshot lacks the career's previous game, which is read before the first turn. */
@@ -255,21 +256,21 @@ static bool can_be_forked(const Game *game) { return !game->previous || game->st
 static LegEnd play_leg(Splitter *splitter, Runner *runner) {
     Game *game = splitter->game;
     for (;;) {
-        Stop stop = play_on(splitter, &runner->trail);
-        int32_t link = splitter->lookout->link;
+        Stop stop = play_on(splitter, &runner->fork_history);
+        int32_t link = splitter->goal_test->link;
         bool halted = stop == STOP_WATCH && link < 0;
         /* Plain games do not stop at a halt, so nothing arrives there. */
-        if (!halted && lookout_has_arrived(splitter->lookout, game)) return LEG_ARRIVED;
+        if (!halted && goal_test_has_arrived(splitter->goal_test, game)) return LEG_ARRIVED;
         if (stop == STOP_OVER) return LEG_LOST;
-        if (halted) link = compass_link_before(splitter->compass, game->state.at);
+        if (halted) link = heuristic_link_before(splitter->heuristic, game->state.at);
         bool waits = stop == STOP_PAUSE && game->state.turns_begun >= splitter->meeting;
-        Heed heed = link < 0 ? HEED_NOT : compass_heeds(splitter->compass, link);
+        Heed heed = link < 0 ? HEED_NOT : heuristic_heeds(splitter->heuristic, link);
         bool before_luck = halted || heed == HEED_BEFORE_ROLL ||
                            (stop == STOP_MENU && game->state.offer_count > 1);
         if (!waits && !before_luck && heed != HEED_BEFORE_SCENE) continue;
         if (!can_be_forked(game)) continue;
         Standing before = runner->standing;
-        runner->standing = compass_read(splitter->compass, game, link);
+        runner->standing = heuristic_read(splitter->heuristic, game, link);
         note_miss(splitter, runner, link);
         if (waits) return LEG_WAITS;
         /* Or else the unlucky would run ahead, and be judged beside games with more chances left.
@@ -286,10 +287,10 @@ static void run(Splitter *splitter, Runner runner) {
     LegEnd end = play_leg(splitter, &runner);
     splitter->catch.effort += splitter->game->state.turns_begun - turns;
     splitter->catch.surprised |= end == LEG_ARRIVED && runner.written_off;
-    if (end == LEG_ARRIVED) note_arrival(splitter, &runner.trail, runner.weight);
+    if (end == LEG_ARRIVED) note_arrival(splitter, &runner.fork_history, runner.weight);
     if (end == LEG_LOST) note_loss(splitter, runner.weight);
     if (end == LEG_ARRIVED || end == LEG_LOST) {
-        trail_clear(&runner.trail);
+        fork_history_clear(&runner.fork_history);
         return;
     }
     runner.waits = end == LEG_WAITS;
@@ -366,17 +367,17 @@ static void fork_runner(Splitter *splitter, Runner *parent, int64_t forks) {
     /* One that might have been dropped stands for those that were. */
     child.weight /= parent->forks < 1 ? parent->forks : parent->waits ? 1 : (double)forks;
     if (parent->waits) {
-        parent->trail = (Trail){0};
+        parent->fork_history = (ForkHistory){0};
         memcpy(crowd_add(&splitter->next, child), snapshot, child.size);
         return;
     }
     for (int64_t i = 0; i < forks && !is_late(splitter); i++) {
-        child.trail = (Trail){0};
-        trail_copy(&child.trail, &parent->trail);
+        child.fork_history = (ForkHistory){0};
+        fork_history_copy(&child.fork_history, &parent->fork_history);
         snapshot_load(splitter->game, splitter->career.player, snapshot);
         splitter->game->previous = NULL;
         /* An only child needs no other luck, and its way is the shorter for it. */
-        if (forks > 1) trail_salt(&child.trail, splitter->game, draw_bits(splitter));
+        if (forks > 1) fork_history_salt(&child.fork_history, splitter->game, draw_bits(splitter));
         run(splitter, child);
     }
 }
@@ -404,7 +405,7 @@ Catch splitter_split(Splitter *splitter, uint64_t repeat, int64_t crowd, int64_t
     begin_repeat(splitter, repeat, deadline, true);
     for (int64_t i = 0; i < crowd && !is_late(splitter); i++) {
         Runner runner = {.standing.distance = NAN, .weight = 1 / (double)crowd};
-        begin_game(splitter, &runner.trail);
+        begin_game(splitter, &runner.fork_history);
         run(splitter, runner);
     }
     while (splitter->next.runners->len && !splitter->catch.unfinished) {
@@ -415,21 +416,21 @@ Catch splitter_split(Splitter *splitter, uint64_t repeat, int64_t crowd, int64_t
         crowd_empty(&splitter->crowd);
     }
     crowd_empty(&splitter->next);
-    splitter->catch.effort += compass_take_effort(splitter->compass);
+    splitter->catch.effort += heuristic_take_effort(splitter->heuristic);
     return splitter->catch;
 }
 
 Catch splitter_count(Splitter *splitter, uint64_t repeat, int64_t games, int64_t deadline) {
     Game *game = splitter->game;
-    Trail trail = {0};
+    ForkHistory fork_history = {0};
     begin_repeat(splitter, repeat, deadline, false);
     splitter->meeting = NEVER;
     for (int64_t i = 0; i < games && !is_late(splitter); i++) {
-        begin_game(splitter, &trail);
+        begin_game(splitter, &fork_history);
         for (Stop stop = STOP_WATCH; stop != STOP_OVER;) {
-            stop = play_on(splitter, &trail);
-            if (lookout_has_arrived(splitter->lookout, game)) {
-                note_arrival(splitter, &trail, 1 / (double)games);
+            stop = play_on(splitter, &fork_history);
+            if (goal_test_has_arrived(splitter->goal_test, game)) {
+                note_arrival(splitter, &fork_history, 1 / (double)games);
                 break;
             }
             if (stop == STOP_OVER) note_loss(splitter, 1 / (double)games);

@@ -13,13 +13,13 @@ typedef struct {
     const Options *options;
     const Chooser *chooser;
     const Jit *jit; /* may be NULL */
-    Sought sought;
+    SearchGoal sought;
     bool doubts; /* that games which seem hopeless are so. It may be changed between repeats */
-} Hunt;
+} OddsSearch;
 
 /* The game that came closest. */
 typedef struct {
-    Trail trail;
+    ForkHistory fork_history;
     double distance; /* infinite if there is none */
     GArray *lacks;   /* of Lack, or NULL */
     int32_t turns, choices;
@@ -34,7 +34,7 @@ typedef struct {
     bool surprised;          /* a game arrived that had seemed hopeless */
     bool unfinished;         /* the deadline came first, so the odds mean nothing */
     int64_t way_length;      /* its turns and choices, and 1 more; 0 if there is no way */
-    Trail way;               /* the shortest of those that arrived in the first game of a career */
+    ForkHistory way;         /* the shortest of those that arrived in the first game of a career */
     Miss miss;               /* while none has */
 } Catch;
 
@@ -44,7 +44,7 @@ void catch_clear(Catch *catch);
 typedef struct Splitter Splitter;
 
 /* The hunt must outlive it. */
-Splitter *splitter_new(const Hunt *hunt);
+Splitter *splitter_new(const OddsSearch *hunt);
 void splitter_free(Splitter *splitter);
 
 /* With how often its forks have taken each, which the caller may set back to 0. */

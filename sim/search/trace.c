@@ -15,7 +15,7 @@ static bool *all_true(int32_t count) {
 }
 
 WayWatcher *watcher_new(const Program *program) {
-    const Ways *ways = program->ways;
+    const StoryGraph *ways = program->ways;
     WayWatcher *watcher = g_new(WayWatcher, 1);
     *watcher = (WayWatcher){.wants_condition = all_true(ways->condition_count),
                             .wants_link = all_true(ways->link_count),
@@ -52,7 +52,7 @@ static int32_t clause_truth(Game *game, PartKind kind, const Instruction *at) {
 }
 
 static double side_of(Value value) {
-    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+    return value_is_number(value) ? value.number + 0.0 : convert_to_number(value);
 }
 
 /* How far the clause is from coming out the other way. */
@@ -65,7 +65,7 @@ static double distance_of(PartKind kind, const PartReading *reading) {
 }
 
 /* The first clause begins a new reading, since a fault may have left the last one unfinished. */
-static void freshen(WayWatcher *watcher, const Ways *ways, int32_t clause) {
+static void freshen(WayWatcher *watcher, const StoryGraph *ways, int32_t clause) {
     int32_t whole = ways->conditions[ways->parts[clause].condition].part, first = whole;
     while (!part_is_clause(&ways->parts[first])) first++;
     for (int32_t i = first; clause == first && i < ways->parts[whole].end; i++)
@@ -74,7 +74,7 @@ static void freshen(WayWatcher *watcher, const Ways *ways, int32_t clause) {
 }
 
 static void read_clause(WayWatcher *watcher, Game *game, const Instruction *at) {
-    const Ways *ways = game->program->ways;
+    const StoryGraph *ways = game->program->ways;
     const WayPart *part = &ways->parts[at->d];
     if (!watcher->peeking && !(watcher->read && watcher->wants_condition[part->condition])) return;
     PartReading *reading = &watcher->readings[at->d];
@@ -99,7 +99,7 @@ static void peek_at(WayWatcher *watcher, Game *game, int32_t part, uint64_t key)
     game->watcher = watcher;
     watcher->peeking = true;
     Value unused;
-    machine_evaluate(game, routine, key_for(key, KEY_PROBE, (uint64_t)part), &unused, NULL);
+    machine_evaluate(game, routine, key_for(key, KEY_TRACKED, (uint64_t)part), &unused, NULL);
     watcher->peeking = false;
     game->watcher = own;
 }
@@ -128,7 +128,7 @@ static PartReading combine(const WayPart *parts, const PartReading *readings, in
 }
 
 static bool judge(WayWatcher *watcher, Game *game, int32_t index, bool held) {
-    const Ways *ways = game->program->ways;
+    const StoryGraph *ways = game->program->ways;
     const WayCondition *condition = &ways->conditions[index];
     PartReading *readings = watcher->readings;
     for (int32_t i = ways->parts[condition->part].end; i-- > condition->part;) {
@@ -149,7 +149,7 @@ static bool judge(WayWatcher *watcher, Game *game, int32_t index, bool held) {
 }
 
 const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key) {
-    const Ways *ways = game->program->ways;
+    const StoryGraph *ways = game->program->ways;
     int32_t whole = ways->conditions[condition].part;
     for (int32_t i = ways->parts[whole].end; i-- > whole;) {
         if (!part_is_clause(&ways->parts[i]))

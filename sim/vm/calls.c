@@ -17,29 +17,29 @@ static int32_t go_back(GameState *state, Value way) {
     return (int32_t)value_index(way);
 }
 
-static Trouble push(Game *game, uint64_t slot, Value value) {
-    uint32_t height = game->state.piled[PILE_STACK];
+static Fault push(Game *game, uint64_t slot, Value value) {
+    uint32_t height = game->state.stack_heights[STACK_CALLS];
     if (height == LIMIT_STACK) return PAST_CALL_DEPTH;
-    game->piles[PILE_STACK][height].bits = slot;
-    game->piles[PILE_STACK][height + 1] = value;
-    game->state.piled[PILE_STACK] = height + PAIR;
-    return NO_TROUBLE;
+    game->stacks[STACK_CALLS][height].bits = slot;
+    game->stacks[STACK_CALLS][height + 1] = value;
+    game->state.stack_heights[STACK_CALLS] = height + PAIR;
+    return NO_FAULT;
 }
 
 static Value pop(Game *game) {
-    return game->piles[PILE_STACK][(game->state.piled[PILE_STACK] -= PAIR) + 1];
+    return game->stacks[STACK_CALLS][(game->state.stack_heights[STACK_CALLS] -= PAIR) + 1];
 }
 
-Trouble op_KEEP(Game *game, const Instruction *at) {
+Fault op_KEEP(Game *game, const Instruction *at) {
     return push(game, (uint32_t)at->a, game->slots[at->a]);
 }
 
-Trouble op_RESTORE(Game *game, const Instruction *at) {
+Fault op_RESTORE(Game *game, const Instruction *at) {
     game->slots[at->a] = pop(game);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble frames_call(Game *game, const Instruction *call) {
+Fault calls_enter(Game *game, const Instruction *call) {
     GameState *state = &game->state;
     uint32_t depth = state->depth + (uint32_t)call->b;
     uint64_t script = call->a == FRAME_SCRIPT ? (uint64_t)state->script + 1 : 0;
@@ -48,38 +48,38 @@ Trouble frames_call(Game *game, const Instruction *call) {
     if (depth > LIMIT_CALL_DEPTH || push(game, script << 32 | NO_SLOT, back))
         return PAST_CALL_DEPTH;
     state->depth = depth;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-int32_t frames_leave(Game *game) {
+int32_t calls_leave(Game *game) {
     GameState *state = &game->state;
-    Value back = pop(game), frame = game->piles[PILE_STACK][state->piled[PILE_STACK]];
+    Value back = pop(game), frame = game->stacks[STACK_CALLS][state->stack_heights[STACK_CALLS]];
     g_assert(value_index(frame) == NO_SLOT); /* Every KEEP has had its RESTORE. */
     if (frame.bits >> 32) state->script = (int32_t)(frame.bits >> 32) - 1;
     return go_back(state, back);
 }
 
-Trouble op_UNWIND(Game *game, const Instruction *at G_GNUC_UNUSED) {
+Fault op_UNWIND(Game *game, const Instruction *at G_GNUC_UNUSED) {
     GameState *state = &game->state;
-    for (int pile = 0; pile < PILES; pile++) state->piled[pile] = 0;
+    for (int pile = 0; pile < STACK_KINDS; pile++) state->stack_heights[pile] = 0;
     state->depth = 0;
     state->offer_count = state->fallback_count = 0;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-int32_t frames_list_returns(const Game *game, int32_t *addresses, int32_t most) {
-    const Value *stack = game->piles[PILE_STACK];
+int32_t calls_list_returns(const Game *game, int32_t *addresses, int32_t most) {
+    const Value *stack = game->stacks[STACK_CALLS];
     int32_t count = 0;
-    for (uint32_t at = game->state.piled[PILE_STACK]; at && count < most; at -= PAIR)
+    for (uint32_t at = game->state.stack_heights[STACK_CALLS]; at && count < most; at -= PAIR)
         if (value_index(stack[at - PAIR]) == NO_SLOT)
             addresses[count++] = (int32_t)value_index(stack[at - 1]);
     return count;
 }
 
 int32_t frames_outermost_function(const Game *game) {
-    const Value *stack = game->piles[PILE_STACK];
+    const Value *stack = game->stacks[STACK_CALLS];
     int32_t outermost = -1;
-    for (uint32_t at = game->state.piled[PILE_STACK]; at; at -= PAIR) {
+    for (uint32_t at = game->state.stack_heights[STACK_CALLS]; at; at -= PAIR) {
         if (value_index(stack[at - PAIR]) != NO_SLOT) continue;
         int32_t call = (int32_t)value_index(stack[at - 1]) - 1;
         if (game->program->code[call].a != FRAME_FUNCTION) break;
@@ -91,9 +91,9 @@ int32_t frames_outermost_function(const Game *game) {
 static Value *referent(Game *game, Value reference) {
     const uint32_t mask = (1U << REFERENCE_BITS) - 1;
     uint32_t slot = value_index(reference) & mask;
-    Value *stack = game->piles[PILE_STACK];
+    Value *stack = game->stacks[STACK_CALLS];
     for (uint32_t at = (uint32_t)(reference.bits >> REFERENCE_BITS) & mask;
-         at < game->state.piled[PILE_STACK]; at += PAIR)
+         at < game->state.stack_heights[STACK_CALLS]; at += PAIR)
         if (stack[at].bits == slot) return &stack[at + 1];
     return &game->slots[slot];
 }
@@ -106,30 +106,30 @@ static Value *variable_at(Game *game, int32_t slot) {
     return variable;
 }
 
-Trouble op_REFER(Game *game, const Instruction *at) {
+Fault op_REFER(Game *game, const Instruction *at) {
     Value held = game->slots[at->b];
     game->slots[at->a] = value_is(held, TAG_REFERENCE)
                              ? held
-                             : value_reference(at->b, game->state.piled[PILE_STACK]);
-    return NO_TROUBLE;
+                             : value_reference(at->b, game->state.stack_heights[STACK_CALLS]);
+    return NO_FAULT;
 }
 
-Trouble op_BIND(Game *game, const Instruction *at) {
+Fault op_BIND(Game *game, const Instruction *at) {
     Value value = game->slots[at->b];
     if (!value_is(value, TAG_REFERENCE) || referent(game, value) != &game->slots[at->a])
         game->slots[at->a] = value;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_FETCH(Game *game, const Instruction *at) {
+Fault op_FETCH(Game *game, const Instruction *at) {
     Value value = *variable_at(game, at->b);
     game->slots[at->a] = value_is(value, TAG_REFERENCE) ? value_number(0) : value;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_STORE(Game *game, const Instruction *at) {
+Fault op_STORE(Game *game, const Instruction *at) {
     *variable_at(game, at->a) = game->slots[at->b];
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* Most stacks are a few pairs, for which this is quicker than a call to memcpy. */
@@ -141,60 +141,60 @@ static void copy_pairs(Value *to, const Value *from, uint32_t length) {
     }
 }
 
-static Trouble set_aside(Game *game, Pile pile, const Instruction *at) {
+static Fault set_aside(Game *game, Stack pile, const Instruction *at) {
     GameState *state = &game->state;
-    uint32_t height = state->piled[PILE_STACK];
-    if (state->piled[pile] + height + PAIR > LIMIT_STACK) return PAST_CALL_DEPTH;
-    Value *copy = game->piles[pile] + state->piled[pile];
-    copy_pairs(copy, game->piles[PILE_STACK], height);
+    uint32_t height = state->stack_heights[STACK_CALLS];
+    if (state->stack_heights[pile] + height + PAIR > LIMIT_STACK) return PAST_CALL_DEPTH;
+    Value *copy = game->stacks[pile] + state->stack_heights[pile];
+    copy_pairs(copy, game->stacks[STACK_CALLS], height);
     copy[height].bits = height;
     copy[height + 1] = way_back(state, at->c);
-    state->piled[pile] += height + PAIR;
-    state->piled[PILE_STACK] -= (uint32_t)at->b * PAIR;
-    return NO_TROUBLE;
+    state->stack_heights[pile] += height + PAIR;
+    state->stack_heights[STACK_CALLS] -= (uint32_t)at->b * PAIR;
+    return NO_FAULT;
 }
 
-static int32_t take_up(Game *game, Pile pile, uint32_t end) {
-    const Value *last = game->piles[pile] + end - PAIR;
-    uint32_t height = game->state.piled[PILE_STACK] = value_index(last[0]);
-    copy_pairs(game->piles[PILE_STACK], last - height, height);
+static int32_t take_up(Game *game, Stack pile, uint32_t end) {
+    const Value *last = game->stacks[pile] + end - PAIR;
+    uint32_t height = game->state.stack_heights[STACK_CALLS] = value_index(last[0]);
+    copy_pairs(game->stacks[STACK_CALLS], last - height, height);
     return go_back(&game->state, last[1]);
 }
 
-Trouble op_SPLIT(Game *game, const Instruction *split) {
-    return set_aside(game, PILE_THREADS, split);
+Fault op_SPLIT(Game *game, const Instruction *split) {
+    return set_aside(game, STACK_THREADS, split);
 }
 
-int32_t frames_rejoin(Game *game) {
-    uint32_t *piled = game->state.piled;
-    int32_t address = take_up(game, PILE_THREADS, piled[PILE_THREADS]);
-    piled[PILE_THREADS] -= piled[PILE_STACK] + PAIR;
+int32_t calls_rejoin(Game *game) {
+    uint32_t *stack_heights = game->state.stack_heights;
+    int32_t address = take_up(game, STACK_THREADS, stack_heights[STACK_THREADS]);
+    stack_heights[STACK_THREADS] -= stack_heights[STACK_CALLS] + PAIR;
     return address;
 }
 
-Trouble op_GATHER(Game *game, const Instruction *gather) {
+Fault op_GATHER(Game *game, const Instruction *gather) {
     GameState *state = &game->state;
     if (gather->a >= 0 && state->offer_count == LIMIT_OFFERS) return PAST_OFFERS;
-    if (set_aside(game, PILE_GATHERED, gather)) return PAST_CALL_DEPTH;
+    if (set_aside(game, STACK_GATHERED, gather)) return PAST_CALL_DEPTH;
     if (gather->a >= 0) {
         game->offers[state->offer_count] = gather->a;
-        game->answers[state->offer_count++] = state->piled[PILE_GATHERED];
+        game->answers[state->offer_count++] = state->stack_heights[STACK_GATHERED];
     } else if (!state->fallback_count++) {
-        state->fallback = state->piled[PILE_GATHERED];
+        state->fallback = state->stack_heights[STACK_GATHERED];
     }
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_GATHERED(Game *game, const Instruction *at) {
+Fault op_GATHERED(Game *game, const Instruction *at) {
     game->slots[at->a] = value_number(game->state.offer_count + game->state.fallback_count);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-int32_t frames_resume(Game *game, const Instruction *resume) {
+int32_t calls_resume(Game *game, const Instruction *resume) {
     GameState *state = &game->state;
     uint32_t end = (uint32_t)game->slots[resume->a].number;
     if (!end && !state->fallback_count) return (int32_t)(resume + 1 - game->program->code);
     state->fallback_count = 0;
-    state->piled[PILE_GATHERED] = 0;
-    return take_up(game, PILE_GATHERED, end ? end : state->fallback);
+    state->stack_heights[STACK_GATHERED] = 0;
+    return take_up(game, STACK_GATHERED, end ? end : state->fallback);
 }

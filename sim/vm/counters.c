@@ -90,9 +90,10 @@ void counters_flush(Counters *counters, const Program *program, const int64_t *g
     uint32_t *first_marks = counters->first_marks;
     flush_clocks(counters, program, tally, group);
     for (int32_t menu = 0; menu < program->menu_count; menu++) counters_spill_menu(counters, menu);
-    for (int32_t i = 0; i < program->echo_count; i++) {
-        counts[program->echoes[i].counter] = counts[program->echoes[i].follows];
-        first_marks[program->echoes[i].counter] = first_marks[program->echoes[i].follows];
+    for (int32_t i = 0; i < program->counter_alias_count; i++) {
+        counts[program->counter_aliases[i].counter] = counts[program->counter_aliases[i].follows];
+        first_marks[program->counter_aliases[i].counter] =
+            first_marks[program->counter_aliases[i].follows];
     }
     for (int32_t i = 0; i < tally->counter_count; i++) {
         tally->groups[group].counts[i].times += counts[i].times;

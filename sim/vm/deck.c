@@ -116,19 +116,19 @@ static int32_t pick_open(Draw *draw) {
 }
 
 /* A random number makes three darts. */
-static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t dart) {
-    return (uint32_t)deck_place(stir(key + dart / 3 * GOLDEN) >> dart % 3 * DART_BITS,
+static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t probe) {
+    return (uint32_t)deck_place(stir(key + probe / 3 * GOLDEN) >> probe % 3 * PROBE_BITS,
                                 deck->reciprocal);
 }
 
 /* A card's last ticket may be only partly covered by its weight. */
-static bool ticket_wins(Draw *draw, uint32_t dart) {
+static bool ticket_wins(Draw *draw, uint32_t probe) {
     const Deck *deck = draw->deck;
-    uint32_t place = place_of(deck, draw->key, dart);
+    uint32_t place = place_of(deck, draw->key, probe);
     double covered =
         weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_numbers[place];
     if (covered >= 1 || covered <= 0) return covered > 0;
-    return bits_to_fraction(side_key(draw, KEY_PART_TICKET, dart)) < covered;
+    return bits_to_fraction(side_key(draw, KEY_PART_TICKET, probe)) < covered;
 }
 
 /* Throws the handful that has this number, and returns a bit for each dart that hit a scene which
@@ -141,9 +141,9 @@ __attribute__((always_inline)) static inline uint32_t throw_handful(const Game *
     const Card *cards = deck->cards;
     const Deck table = {.tickets = deck->tickets, .reciprocal = deck->reciprocal};
     uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
-    key += handful * (DARTS_AT_ONCE / 3 * GOLDEN);
+    key += handful * (PROBES_AT_ONCE / 3 * GOLDEN);
 #pragma GCC unroll 12
-    for (uint32_t i = DARTS_AT_ONCE; i-- > 0;) {
+    for (uint32_t i = PROBES_AT_ONCE; i-- > 0;) {
         uint32_t card = landed[i] = table.tickets[place_of(&table, key, i)];
         __builtin_prefetch(&cards[card]);
         hits += hits + ((uint32_t)ready_at[card] < later);
@@ -151,19 +151,19 @@ __attribute__((always_inline)) static inline uint32_t throw_handful(const Game *
     return hits;
 }
 
-/* After look_through: the first dart from `dart` on that hits an eligible scene, or `end`. That is
+/* After look_through: the first dart from `probe` on that hits an eligible scene, or `end`. That is
  * a multiple of three. */
-static uint32_t first_hit(const Draw *draw, uint32_t dart, uint32_t end) {
+static uint32_t first_hit(const Draw *draw, uint32_t probe, uint32_t end) {
     const Deck *deck = draw->deck;
-    for (; dart % 3; dart++)
-        if (eligible_has(draw->game, (int32_t)deck->tickets[place_of(deck, draw->key, dart)]))
-            return dart;
-    for (uint64_t key = draw->key + dart / 3 * GOLDEN; dart < end; dart += 3, key += GOLDEN) {
+    for (; probe % 3; probe++)
+        if (eligible_has(draw->game, (int32_t)deck->tickets[place_of(deck, draw->key, probe)]))
+            return probe;
+    for (uint64_t key = draw->key + probe / 3 * GOLDEN; probe < end; probe += 3, key += GOLDEN) {
         uint64_t bits = stir(key);
 #pragma GCC unroll 3
         for (uint32_t i = 0; i < 3; i++) {
-            uint32_t card = deck->tickets[deck_place(bits >> i * DART_BITS, deck->reciprocal)];
-            if (eligible_has(draw->game, (int32_t)card)) return dart + i;
+            uint32_t card = deck->tickets[deck_place(bits >> i * PROBE_BITS, deck->reciprocal)];
+            if (eligible_has(draw->game, (int32_t)card)) return probe + i;
         }
     }
     return end;
@@ -171,23 +171,23 @@ static uint32_t first_hit(const Draw *draw, uint32_t dart, uint32_t end) {
 
 /* The watched cards lie beside the table. Returns how many of a handful come before one lands
  * there. */
-static uint32_t darts_on_table(const Draw *draw, uint32_t first, double watched) {
-    double all = watched + draw->deck->unit * (1 << DART_BITS) / draw->deck->width;
-    uint32_t dart = first;
-    while (dart < first + DARTS_AT_ONCE &&
-           bits_to_fraction(side_key(draw, KEY_WATCHED, dart)) * all >= watched)
-        dart++;
-    return dart - first;
+static uint32_t probes_on_table(const Draw *draw, uint32_t first, double watched) {
+    double all = watched + draw->deck->unit * (1 << PROBE_BITS) / draw->deck->width;
+    uint32_t probe = first;
+    while (probe < first + PROBES_AT_ONCE &&
+           bits_to_fraction(side_key(draw, KEY_WATCHED, probe)) * all >= watched)
+        probe++;
+    return probe - first;
 }
 
 /* After look_through, where no watched card weighs anything. */
-static int32_t draw_among_few(Draw *draw, uint32_t dart) {
+static int32_t draw_among_few(Draw *draw, uint32_t probe) {
     const Deck *deck = draw->deck;
-    uint32_t end = deck->most_handfuls * DARTS_AT_ONCE;
-    for (; (dart = first_hit(draw, dart, end)) < end; dart++)
-        if (ticket_wins(draw, dart))
+    uint32_t end = deck->most_handfuls * PROBES_AT_ONCE;
+    for (; (probe = first_hit(draw, probe, end)) < end; probe++)
+        if (ticket_wins(draw, probe))
             return draw->failed ? fail(draw)
-                                : (int32_t)deck->tickets[place_of(deck, draw->key, dart)];
+                                : (int32_t)deck->tickets[place_of(deck, draw->key, probe)];
     return pick_open(draw);
 }
 
@@ -200,19 +200,19 @@ static int32_t draw_from(Draw *draw, uint32_t handful) {
     if (game->state.deck_is_thin) look_through(draw);
     /* Darts could come to nothing else. */
     if (draw->looked && draw->open_count <= 1) return draw->open_count ? pick_open(draw) : 0;
-    if (draw->looked && !(watched > 0)) return draw_among_few(draw, handful * DARTS_AT_ONCE);
+    if (draw->looked && !(watched > 0)) return draw_among_few(draw, handful * PROBES_AT_ONCE);
     for (; handful < deck->most_handfuls; handful++) {
-        uint32_t first = handful * DARTS_AT_ONCE, landed[DARTS_AT_ONCE];
-        uint32_t thrown = watched > 0 ? darts_on_table(draw, first, watched) : DARTS_AT_ONCE;
+        uint32_t first = handful * PROBES_AT_ONCE, landed[PROBES_AT_ONCE];
+        uint32_t thrown = watched > 0 ? probes_on_table(draw, first, watched) : PROBES_AT_ONCE;
         uint32_t hits = throw_handful(game, deck, draw->key, handful, landed);
         for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
-            uint32_t dart = (uint32_t)__builtin_ctz(hits);
-            if ((draw->looked ? eligible_has(game, (int32_t)landed[dart])
-                              : card_clauses_hold(game, &deck->cards[landed[dart]])) &&
-                ticket_wins(draw, first + dart))
-                return draw->failed ? fail(draw) : (int32_t)landed[dart];
+            uint32_t probe = (uint32_t)__builtin_ctz(hits);
+            if ((draw->looked ? eligible_has(game, (int32_t)landed[probe])
+                              : card_clauses_hold(game, &deck->cards[landed[probe]])) &&
+                ticket_wins(draw, first + probe))
+                return draw->failed ? fail(draw) : (int32_t)landed[probe];
         }
-        if (thrown < DARTS_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
+        if (thrown < PROBES_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     if (!draw->looked) look_through(draw);
     return pick_open(draw);
@@ -231,7 +231,7 @@ __attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key
 static inline int32_t draw_quickly(Game *game, const Deck *deck, uint64_t key) {
     uint32_t handful = 0;
     for (; handful < deck->most_handfuls; handful++) {
-        uint32_t landed[DARTS_AT_ONCE];
+        uint32_t landed[PROBES_AT_ONCE];
         for (uint32_t hits = throw_handful(game, deck, key, handful, landed); hits;
              hits &= hits - 1) {
             uint32_t card = landed[__builtin_ctz(hits)];

@@ -5,7 +5,7 @@
 
 /* Where the dart in the lowest bits lands in the table of tickets. */
 static inline uint64_t deck_place(uint64_t bits, uint64_t reciprocal) {
-    return bits % (1U << DART_BITS) * reciprocal >> 2 * DART_BITS;
+    return bits % (1U << PROBE_BITS) * reciprocal >> 2 * PROBE_BITS;
 }
 
 /* Makes the turn's draw with that number, and starts the scene's cooldown. Returns its script, or

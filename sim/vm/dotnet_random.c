@@ -10,7 +10,7 @@
 enum {
     MODULUS = INT32_MAX,
     SEED_BASE = 161803398,
-    LAG = SUBTRACTIVE_LAG,
+    LAG = DOTNET_RANDOM_LAG,
     LAST = LAG - 1,
     SPREAD = 21, /* between entries as they are first filled, and between the two of an output */
     REACH = 31,  /* to the entry that is subtracted in the warm-up */
@@ -49,16 +49,16 @@ static int32_t step(int32_t *table, int32_t drawn) {
     return *entry = (int64_t)*entry - other == MODULUS ? MODULUS - 1 : minus(*entry, other);
 }
 
-void subtractive_seed_table(Subtractive *generator, int32_t seed) {
-    *generator = (Subtractive){.seed = seed, .has_table = true};
+void dotnet_random_seed_table(DotnetRandom *generator, int32_t seed) {
+    *generator = (DotnetRandom){.seed = seed, .has_table = true};
     fill(generator->table, start_of(seed), 1);
     warm_up(generator->table, 0, ROUNDS * LAG);
 }
 
 typedef struct {
-    int64_t outputs[LAG][SUBTRACTIVE_TERMS];
+    int64_t outputs[LAG][DOTNET_RANDOM_TERMS];
     /* The other operands of the two subtractions that can overflow. */
-    int64_t takes_last[SUBTRACTIVE_TERMS], last_takes[SUBTRACTIVE_TERMS];
+    int64_t takes_last[DOTNET_RANDOM_TERMS], last_takes[DOTNET_RANDOM_TERMS];
 } Weights;
 
 /* A term's weights are what the generator makes of that term alone. */
@@ -78,7 +78,7 @@ static const Weights *known_weights(void) {
     static Weights weights;
     static gsize known;
     if (g_once_init_enter(&known)) {
-        for (int term = 0; term < SUBTRACTIVE_TERMS; term++) weigh_term(&weights, term);
+        for (int term = 0; term < DOTNET_RANDOM_TERMS; term++) weigh_term(&weights, term);
         g_once_init_leave(&known, 1);
     }
     return &weights;
@@ -86,11 +86,11 @@ static const Weights *known_weights(void) {
 
 static int32_t weighted(const int64_t *weights, const int64_t *terms) {
     uint64_t sum = 0;
-    for (int i = 0; i < SUBTRACTIVE_TERMS; i++) sum += (uint64_t)(weights[i] * terms[i]);
+    for (int i = 0; i < DOTNET_RANDOM_TERMS; i++) sum += (uint64_t)(weights[i] * terms[i]);
     return (int32_t)(sum % MODULUS);
 }
 
-void subtractive_seed(Subtractive *generator, int32_t seed) {
+void dotnet_random_seed(DotnetRandom *generator, int32_t seed) {
     const Weights *weights = known_weights();
     int64_t start = start_of(seed), *terms = generator->terms;
     generator->seed = seed;
@@ -104,12 +104,12 @@ void subtractive_seed(Subtractive *generator, int32_t seed) {
     terms[TERM_OVERFLOW] = over > 0;
     terms[TERM_UNDERFLOW] = under > 0;
     /* At the very edge an entry is left outside the modulus, and may overflow again. */
-    if (llabs(over) <= 1 || llabs(under) <= 1) subtractive_seed_table(generator, seed);
+    if (llabs(over) <= 1 || llabs(under) <= 1) dotnet_random_seed_table(generator, seed);
 }
 
-int32_t subtractive_next(Subtractive *generator) {
+int32_t dotnet_random_next(DotnetRandom *generator) {
     if (!generator->has_table && generator->drawn == LAG) {
-        subtractive_seed_table(generator, generator->seed);
+        dotnet_random_seed_table(generator, generator->seed);
         while (generator->drawn < LAG) step(generator->table, generator->drawn++);
     }
     int32_t drawn = generator->drawn++;

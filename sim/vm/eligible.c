@@ -5,27 +5,28 @@
 #include <string.h>
 
 /* A binary search, without branches, for the last step of the sieve that the rank reaches. */
-static inline void read_sieve(SieveReading *reading, const Sieve *sieve, uint64_t rank) {
-    const uint64_t *step = sieve->ranks;
-    for (size_t left = (size_t)sieve->count; left > 1; left -= left / 2)
+static inline void read_slot_filter(SlotFilterReading *reading, const SlotFilter *slot_filter,
+                                    uint64_t rank) {
+    const uint64_t *step = slot_filter->ranks;
+    for (size_t left = (size_t)slot_filter->count; left > 1; left -= left / 2)
         step = step[left / 2] <= rank ? step + left / 2 : step;
-    *reading = (SieveReading){sieve->passes[step - sieve->ranks], step[0], step[1] - step[0] - 1,
-                              sieve->slot};
+    *reading = (SlotFilterReading){slot_filter->passes[step - slot_filter->ranks], step[0],
+                                   step[1] - step[0] - 1, slot_filter->slot};
 }
 
 void eligible_init(Game *game) {
     const Deck *deck = &game->program->deck;
-    SieveReading *reading = game->sieve_readings;
-    for (int32_t i = 0; i < deck->packet_count; i++)
-        for (int32_t j = 0; j < deck->packets[i].sieve_count; j++)
-            read_sieve(reading++, &deck->packets[i].sieves[j], 0);
-    memset(game->open, 0, ((size_t)deck->packet_count + 1) * sizeof(CardSet));
+    SlotFilterReading *reading = game->slot_filter_readings;
+    for (int32_t i = 0; i < deck->card_block_count; i++)
+        for (int32_t j = 0; j < deck->card_blocks[i].slot_filter_count; j++)
+            read_slot_filter(reading++, &deck->card_blocks[i].slot_filters[j], 0);
+    memset(game->open, 0, ((size_t)deck->card_block_count + 1) * sizeof(CardSet));
     eligible_forget(game);
 }
 
 static inline void set_cooling(Game *game, int32_t card, bool is_cooling) {
     uint32_t position = (uint32_t)game->program->deck.positions[card];
-    CardSet *cooling = &game->known_cards[position / CARDS_IN_A_PACKET].cooling;
+    CardSet *cooling = &game->known_cards[position / CARDS_IN_A_CARD_BLOCK].cooling;
     uint32_t word = position / 64 % CARD_SET_WORDS;
     (*cooling)[word] = ((*cooling)[word] & ~(UINT64_C(1) << position % 64)) | (uint64_t)is_cooling
                                                                                   << position % 64;
@@ -46,7 +47,7 @@ void eligible_cool(Game *game, int32_t card) {
 
 static void start_afresh(Game *game) {
     const Deck *deck = &game->program->deck;
-    memset(game->known_cards, 0, (size_t)deck->packet_count * sizeof(KnownCards));
+    memset(game->known_cards, 0, (size_t)deck->card_block_count * sizeof(KnownCards));
     memset(game->wheel, 0, WHEEL_TURNS * sizeof *game->wheel);
     for (int32_t i = 0; i < deck->size; i++) eligible_cool(game, deck->order[i]);
 }
@@ -63,21 +64,22 @@ static inline void turn_wheel(Game *game, uint32_t turn) {
     }
 }
 
-static inline CardSet sift(const Game *game, const Packet *packet, SieveReading *readings) {
-    CardSet left = packet->by_season[game->state.season];
-    for (SieveReading *reading = readings, *end = readings + packet->sieve_count; reading < end;
-         reading++) {
+static inline CardSet sift(const Game *game, const CardBlock *card_block,
+                           SlotFilterReading *readings) {
+    CardSet left = card_block->by_season[game->state.season];
+    for (SlotFilterReading *reading = readings, *end = readings + card_block->slot_filter_count;
+         reading < end; reading++) {
         uint64_t rank = value_rank(game->slots[reading->slot]);
         if (rank - reading->low > reading->span)
-            read_sieve(reading, &packet->sieves[reading - readings], rank);
+            read_slot_filter(reading, &card_block->slot_filters[reading - readings], rank);
         left &= reading->passes;
     }
     return left;
 }
 
-static inline bool gamble_holds(const Gamble *gamble, Stream dice) {
-    double roll = gamble->sides ? pcg_below(&dice, gamble->sides) : pcg_fraction(&dice);
-    return (roll >= gamble->low) & (roll <= gamble->high);
+static inline bool single_roll_holds(const SingleRoll *single_roll, Stream dice) {
+    double roll = single_roll->sides ? pcg_below(&dice, single_roll->sides) : pcg_fraction(&dice);
+    return (roll >= single_roll->low) & (roll <= single_roll->high);
 }
 
 /* One number has all of a packet's bits, so that a loop over them ends only once. */
@@ -102,17 +104,17 @@ static inline CardBits lowest_if(CardBits bits, bool wanted) {
 
 /* Works out the conditions of these cards of a packet, and returns those that hold. One that goes
  * wrong counts as holding, and is added to `failed`. */
-static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const Packet *packet,
+static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *card_block,
                                   const int32_t *order, CardBits cards, CardBits *failed) {
     const Deck *deck = &game->program->deck;
-    EACH_CARD(cards & bits_of(packet->unsieved), left)
+    EACH_CARD(cards & bits_of(card_block->unfiltered), left)
     cards ^= lowest_if(left, !card_clauses_hold(game, &deck->cards[order[first_place(left)]]));
-    EACH_CARD(cards & bits_of(packet->gambles), left) {
+    EACH_CARD(cards & bits_of(card_block->single_rolls), left) {
         int32_t card = order[first_place(left)];
         Stream dice = card_key(game, key, card, KEY_CONDITION);
-        cards ^= lowest_if(left, !gamble_holds(&deck->gambles[card], dice));
+        cards ^= lowest_if(left, !single_roll_holds(&deck->single_rolls[card], dice));
     }
-    EACH_CARD(cards & bits_of(packet->with_routines & ~packet->gambles), left) {
+    EACH_CARD(cards & bits_of(card_block->with_routines & ~card_block->single_rolls), left) {
         int32_t card = order[first_place(left)];
         Stream dice = card_key(game, key, card, KEY_CONDITION);
         if (UNLIKELY(!machine_call(game, deck->rules[card].condition, dice, NULL)))
@@ -136,19 +138,21 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
     state->remembered[DECK_MEMO_WORD] = UINT32_MAX;
 
     int32_t count = 0;
-    SieveReading *readings = game->sieve_readings;
-    for (int32_t i = 0; i < deck->packet_count; readings += deck->packets[i++].sieve_count) {
-        const Packet *packet = &deck->packets[i];
+    SlotFilterReading *readings = game->slot_filter_readings;
+    for (int32_t i = 0; i < deck->card_block_count;
+         readings += deck->card_blocks[i++].slot_filter_count) {
+        const CardBlock *card_block = &deck->card_blocks[i];
         KnownCards *known = &game->known_cards[i];
-        CardSet cards = sift(game, packet, readings) & ~known->cooling, answered = known->answered;
+        CardSet cards = sift(game, card_block, readings) & ~known->cooling,
+                answered = known->answered;
         for (uint32_t left = changed; left; left &= left - 1)
-            answered &= ~packet->readers[__builtin_ctz(left)];
-        CardSet asked = cards & ~answered & (packet->unsieved | packet->with_routines);
+            answered &= ~card_block->readers[__builtin_ctz(left)];
+        CardSet asked = cards & ~answered & (card_block->unfiltered | card_block->with_routines);
         CardBits failed = 0;
-        CardBits holds = ask(game, draw_key, packet, deck->order + i * CARDS_IN_A_PACKET,
+        CardBits holds = ask(game, draw_key, card_block, deck->order + i * CARDS_IN_A_CARD_BLOCK,
                              bits_of(asked), &failed);
         known->fails = (known->fails | asked) & ~set_of_bits(holds);
-        known->answered = answered | (asked & packet->followed & ~set_of_bits(failed));
+        known->answered = answered | (asked & card_block->followed & ~set_of_bits(failed));
         *any_failed |= failed != 0;
         for (int word = 0; word < CARD_SET_WORDS; word++) {
             game->open[i * CARD_SET_WORDS + word] = cards[word] & ~known->fails[word];

@@ -8,11 +8,11 @@
 
 #include "sim/vm/machine.h"
 
-typedef struct SieveReading {
+typedef struct SlotFilterReading {
     CardSet passes;
     uint64_t low, span; /* the ranks that give the same cards */
     int32_t slot;
-} SieveReading;
+} SlotFilterReading;
 
 /* A card that cools for longer comes round early, and goes back on the wheel. */
 enum { WHEEL_TURNS = 64 };

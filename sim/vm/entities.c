@@ -18,7 +18,7 @@ static int32_t free_row(Game *game, const Kind *kind) {
     return 0;
 }
 
-Trouble op_CREATE(Game *game, const Instruction *at) {
+Fault op_CREATE(Game *game, const Instruction *at) {
     const Entities *entities = &game->program->entities;
     const Kind *kind = &entities->kinds[at->b];
     int32_t slot = at->a, row = free_row(game, kind);
@@ -33,21 +33,21 @@ Trouble op_CREATE(Game *game, const Instruction *at) {
     return lists_with(game, kind->list, kind->list, slot);
 }
 
-Trouble op_REMOVE(Game *game, const Instruction *at) {
+Fault op_REMOVE(Game *game, const Instruction *at) {
     int32_t slot = at->a;
     const Entities *entities = &game->program->entities;
     Value entity = game->slots[slot];
     if (value_is_true(entity) && !value_is(entity, TAG_ENTITY)) return FAULT_NO_FIELDS;
     int32_t row = entity_row(game, entity), kind = entities->row_kinds[row];
     game->slots[entities->present + row] = value_number(0);
-    if (kind < 0) return NO_TROUBLE;
+    if (kind < 0) return NO_FAULT;
     return lists_without(game, entities->kinds[kind].list, entities->kinds[kind].list, slot);
 }
 
-Trouble op_LOT(Game *game, const Instruction *at) {
+Fault op_LOT(Game *game, const Instruction *at) {
     Value entity = game->slots[at->b], name = game->slots[at->c];
     uint64_t key = key_for(game->state.key, KEY_LOT, entity.bits);
     game->slots[at->a] =
         value_number(entity_row(game, entity) ? bits_to_fraction(mix(key ^ name.bits)) : 1);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }

@@ -114,16 +114,16 @@ static FaultDetail of_arithmetic(const Value *slots, const Instruction *at) {
                          .right = op_has(at->op, IS_UNARY) ? NULL : type_of(slots[at->c])};
 }
 
-static FaultDetail of_operands(const Value *slots, Trouble trouble, const Instruction *at) {
-    if (trouble == FAULT_TYPES || at->op == OP_ANY_ITEM) return of_typed(slots, at);
-    if (trouble == FAULT_NOT_A_NUMBER) return of_arithmetic(slots, at);
-    if (trouble != FAULT_NOT_A_LIST && trouble != FAULT_NO_FIELDS) return (FaultDetail){0};
+static FaultDetail of_operands(const Value *slots, Fault fault, const Instruction *at) {
+    if (fault == FAULT_TYPES || at->op == OP_ANY_ITEM) return of_typed(slots, at);
+    if (fault == FAULT_NOT_A_NUMBER) return of_arithmetic(slots, at);
+    if (fault != FAULT_NOT_A_LIST && fault != FAULT_NO_FIELDS) return (FaultDetail){0};
     return of_value(slots[role_reads(operand_role(at, OPERAND_B)) ? at->b : at->a]);
 }
 
 /* The outermost call, be the functions written out in their callers or entered through the stack.
  */
-static SourceLine caller_of(const Game *game, const Site *site) {
+static SourceLine caller_of(const Game *game, const CodePlace *site) {
     const Program *program = game->program;
     int32_t call = frames_outermost_function(game);
     if (call < 0) return site->caller;
@@ -131,10 +131,10 @@ static SourceLine caller_of(const Game *game, const Site *site) {
     return site->caller.line ? site->caller : (SourceLine){site->file, site->line};
 }
 
-FaultDetail fault_detail(const Game *game, Trouble trouble, const Site *site) {
+FaultDetail fault_detail(const Game *game, Fault fault, const CodePlace *site) {
     const Program *program = game->program;
-    if (!site || trouble >= FIRST_LIMIT) return (FaultDetail){0};
-    FaultDetail detail = of_operands(game->slots, trouble, &program->code[site - program->sites]);
+    if (!site || fault >= FIRST_LIMIT) return (FaultDetail){0};
+    FaultDetail detail = of_operands(game->slots, fault, &program->code[site - program->sites]);
     detail.caller = caller_of(game, site);
     return detail;
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const char *const TROUBLE_NAMES[TROUBLES] = {
+static const char *const FAULT_NAMES[TROUBLES] = {
     [FAULT_DIVISION] = "division by zero",
     [FAULT_NOT_A_NUMBER] = "arithmetic on something that is not a number",
     [FAULT_TOO_LARGE] = "a number too large",
@@ -49,22 +49,23 @@ static size_t lay_out(Game *game, char *block) {
     game->slots = part(block, &used, values, sizeof(Value));
     game->ready_at = part(block, &used, cards, sizeof(int32_t));
     game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
-    size_t packets = (size_t)program->deck.packet_count;
-    game->known_cards = part(block, &used, packets, sizeof(KnownCards));
+    size_t card_blocks = (size_t)program->deck.card_block_count;
+    game->known_cards = part(block, &used, card_blocks, sizeof(KnownCards));
     game->wheel = part(block, &used, WHEEL_TURNS, sizeof(int32_t));
     game->next_cooling = part(block, &used, cards, sizeof(int32_t));
-    game->open = part(block, &used, packets + 1, sizeof(CardSet));
-    game->sieve_readings =
-        part(block, &used, (size_t)program->deck.sieve_count, sizeof(SieveReading));
+    game->open = part(block, &used, card_blocks + 1, sizeof(CardSet));
+    game->slot_filter_readings =
+        part(block, &used, (size_t)program->deck.slot_filter_count, sizeof(SlotFilterReading));
     game->weights = part(block, &used, cards, sizeof(double));
     game->eligible = part(block, &used, cards + 1, sizeof(int32_t));
     game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
     game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));
-    game->cloth = part(block, &used, LIMIT_STRING_BYTES + 2, 1);
+    game->text_buffer = part(block, &used, LIMIT_STRING_BYTES + 2, 1);
     game->heap = part(block, &used, program->fixed_list_size + HEAP_ROOM, sizeof(Value));
     game->spare_heap = part(block, &used, program->fixed_list_size + HEAP_ROOM, sizeof(Value));
-    for (int i = 0; i < PILES; i++) game->piles[i] = part(block, &used, LIMIT_STACK, sizeof(Value));
+    for (int i = 0; i < STACK_KINDS; i++)
+        game->stacks[i] = part(block, &used, LIMIT_STACK, sizeof(Value));
     return used;
 }
 
@@ -78,8 +79,8 @@ Game *game_new(const Program *program, const Options *options) {
     lay_out(game, game->block);
     memcpy(game->slots, program->start, (size_t)program->constant_count * sizeof(Value));
     game->slots += program->constant_count;
-    game->store = (Store){&program->sets, program->words, program->fixed_lists, game->heap,
-                          &game->state.heap_used};
+    game->store = (HeapView){&program->sets, program->words, program->fixed_lists, game->heap,
+                             &game->state.heap_used};
     game->waiting[0] = (Waiting){INT32_MAX, -1};
     heap_init(game);
     eligible_init(game);
@@ -132,11 +133,11 @@ void game_parts(const Game *game, const GameState *state, GamePart *parts) {
     *parts++ = (GamePart){game->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting)};
     *parts++ = (GamePart){game->offers, (size_t)state->offer_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->answers, (size_t)state->offer_count * sizeof(double)};
-    *parts++ = (GamePart){game->cloth, state->cloth_length};
+    *parts++ = (GamePart){game->text_buffer, state->text_buffer_length};
     *parts++ = (GamePart){game->heap + program->fixed_list_size,
                           (state->heap_used - program->fixed_list_size) * sizeof(Value)};
-    for (int i = 0; i < PILES; i++)
-        *parts++ = (GamePart){game->piles[i], state->piled[i] * sizeof(Value)};
+    for (int i = 0; i < STACK_KINDS; i++)
+        *parts++ = (GamePart){game->stacks[i], state->stack_heights[i] * sizeof(Value)};
 }
 
 void game_copy(Game *into, const Game *from) {
@@ -173,24 +174,24 @@ void game_end(Game *game, OutcomeKind kind, const char *name) {
     game->state.end = (GameEnd){kind, name, .script = -1};
 }
 
-GameEnd game_failure(const Game *game, Trouble trouble, const Site *site) {
+GameEnd game_failure(const Game *game, Fault fault, const CodePlace *site) {
     int32_t script = !site ? -1 : site->script ? site->script - 1 : game->state.script;
-    return (GameEnd){trouble < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT,
-                     TROUBLE_NAMES[trouble],
+    return (GameEnd){fault < FIRST_LIMIT ? OUTCOME_FAULT : OUTCOME_LIMIT,
+                     FAULT_NAMES[fault],
                      script,
                      site,
-                     trouble,
-                     fault_detail(game, trouble, site)};
+                     fault,
+                     fault_detail(game, fault, site)};
 }
 
-void game_fail(Game *game, Trouble trouble, const Site *site) {
+void game_fail(Game *game, Fault fault, const CodePlace *site) {
     game->state.over = true;
-    game->state.end = game_failure(game, trouble, site);
+    game->state.end = game_failure(game, fault, site);
 }
 
-Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end) {
-    if (!end->site) return (Whereabouts){"", "", 0};
+OutcomePlace game_end_place(const Program *program, const GameEnd *end) {
+    if (!end->site) return (OutcomePlace){"", "", 0};
     const char *scene =
         end->script < 0 ? "" : catalog_item(program->catalog, ITEM_SCENE, end->script)->id;
-    return (Whereabouts){scene, end->site->file, end->site->line};
+    return (OutcomePlace){scene, end->site->file, end->site->line};
 }

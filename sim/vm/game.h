@@ -9,7 +9,7 @@
 
 /* What can stop a game short. */
 typedef enum {
-    NO_TROUBLE,
+    NO_FAULT,
     FAULT_DIVISION,
     FAULT_NOT_A_NUMBER,
     FAULT_TOO_LARGE,
@@ -38,7 +38,7 @@ typedef enum {
     PAST_STRING_BYTES,
     PAST_HEAP,
     TROUBLES,
-} Trouble;
+} Fault;
 
 /* What a fault met, in words that are static. Any may be NULL. */
 typedef struct {
@@ -48,10 +48,10 @@ typedef struct {
 
 typedef struct {
     OutcomeKind kind;
-    const char *name; /* this and the site belong to the program, or are static */
-    int32_t script;   /* where there was trouble, or -1 */
-    const Site *site; /* likewise, or NULL */
-    Trouble trouble;
+    const char *name;      /* this and the site belong to the program, or are static */
+    int32_t script;        /* where there was trouble, or -1 */
+    const CodePlace *site; /* likewise, or NULL */
+    Fault fault;
     FaultDetail detail;
 } GameEnd;
 
@@ -64,7 +64,7 @@ enum { LAST_RUN_TURN = 4 };
 enum { MENU_BUILT_IN_PLAY = -1 };
 
 /* The stack, and the copies of it that wait for a thread to end or a choice to be made. */
-typedef enum { PILE_STACK, PILE_THREADS, PILE_GATHERED, PILES } Pile;
+typedef enum { STACK_CALLS, STACK_THREADS, STACK_GATHERED, STACK_KINDS } Stack;
 
 /* Everything of a game's state that is not an array. */
 typedef struct {
@@ -85,7 +85,7 @@ typedef struct {
     int32_t points;              /* sampled so far */
     uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
-    uint32_t cloth_length;          /* 0 unless a string is being woven */
+    uint32_t text_buffer_length;    /* 0 unless a string is being woven */
     uint32_t story_seed, last_draw; /* the seed counts only once the story has `seeded` itself */
     bool seeded;
     bool over;
@@ -93,9 +93,9 @@ typedef struct {
     bool must_stop;    /* its watcher has asked, and the machine has yet to */
     uint8_t arriving;  /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
     GameEnd end;
-    uint32_t piled[PILES]; /* values in each */
-    uint32_t depth;        /* of the calls on the stack */
-    uint32_t fallback;     /* where the first one's copy of the stack ends */
+    uint32_t stack_heights[STACK_KINDS]; /* values in each */
+    uint32_t depth;                      /* of the calls on the stack */
+    uint32_t fallback;                   /* where the first one's copy of the stack ends */
     int32_t fallback_count;
     uint32_t remembered[MEMO_WORDS]; /* a bit for each memo that is up to date */
 } GameState;
@@ -114,10 +114,10 @@ typedef struct Game {
     int32_t *offers;     /* of the present menu */
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
-    uint8_t *cloth; /* the strings that are being woven */
+    uint8_t *text_buffer; /* the strings that are being woven */
 
     /* What draws keep for one another. It follows from the state, so a fork does not copy it. */
-    struct SieveReading *sieve_readings;
+    struct SlotFilterReading *slot_filter_readings;
     struct KnownCards *known_cards; /* by packet */
     int32_t cards_known_at;         /* the turn to which they are up to date, or -1 */
     int32_t *wheel, *next_cooling;
@@ -129,7 +129,7 @@ typedef struct Game {
     const Program *program;
     const Jit *jit;              /* may be NULL */
     const struct Game *previous; /* in its career, as it ended; or NULL */
-    Store store;                 /* its own heap and the program's tables, as operators see them */
+    HeapView store;              /* its own heap and the program's tables, as operators see them */
     Value verdict;               /* the result of a typed test, or of a routine */
     Counters counters;
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
@@ -140,7 +140,7 @@ typedef struct Game {
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
     struct WayWatcher *watcher; /* may be NULL */
-    Value *piles[PILES];        /* part of the state, but last since most games have none */
+    Value *stacks[STACK_KINDS]; /* part of the state, but last since most games have none */
 } Game;
 
 Game *game_new(const Program *program, const Options *options);
@@ -157,7 +157,7 @@ typedef struct {
     size_t size;
 } GamePart;
 
-enum { GAME_PARTS = 8 + PILES };
+enum { GAME_PARTS = 8 + STACK_KINDS };
 
 /* Lists the arrays that a game in that state uses. With the state, they are all that a copy needs.
  */
@@ -168,16 +168,16 @@ void game_salt(Game *game, uint64_t salt);
 
 void game_end(Game *game, OutcomeKind kind, const char *name);
 /* How the game would end if it had this trouble now. */
-GameEnd game_failure(const Game *game, Trouble trouble, const Site *site);
-void game_fail(Game *game, Trouble trouble, const Site *site);
+GameEnd game_failure(const Game *game, Fault fault, const CodePlace *site);
+void game_fail(Game *game, Fault fault, const CodePlace *site);
 
 /* The place of a fault or limit, as an Outcome has it. */
 typedef struct {
     const char *scene, *file;
     int32_t line;
-} Whereabouts;
+} OutcomePlace;
 
-Whereabouts game_end_whereabouts(const Program *program, const GameEnd *end);
+OutcomePlace game_end_place(const Program *program, const GameEnd *end);
 
 /* The stream from which the present menu is decided. */
 static inline Stream game_whim(const Game *game) {
@@ -185,11 +185,11 @@ static inline Stream game_whim(const Game *game) {
 }
 
 /* Rolls a die whose number of sides is only known in play. */
-static inline Trouble game_roll(Stream *stream, Value sides, Value *result) {
+static inline Fault game_roll(Stream *stream, Value sides, Value *result) {
     if (!value_is_number(sides)) return FAULT_NOT_A_NUMBER;
     if (sides.number >= LIMIT_DIE_SIDES + 1.0) return PAST_DIE_SIDES;
     *result = value_number(sides.number < 1 ? 0 : pcg_below(stream, (uint32_t)sides.number) + 1);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* A memo's value and steps, as MEMO_VALUE and MEMO_STEPS index them. */

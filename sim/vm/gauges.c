@@ -13,7 +13,7 @@ static double *sample_of(const Game *game, int32_t gauge, int32_t part) {
 static void read_gauge(Game *game, int32_t gauge) {
     const GaugeCode *code = &game->program->gauges[gauge];
     /* One salt for all, so that a measure does not depend on which others are asked for. */
-    uint64_t key = key_for(game->state.turn_key, KEY_PROBE, LIMIT_TRACKED);
+    uint64_t key = key_for(game->state.turn_key, KEY_TRACKED, LIMIT_TRACKED);
     double reading = NAN;
     Value value;
     if (machine_evaluate(game, code->routine, key, &value, NULL)) {

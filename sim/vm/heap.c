@@ -45,7 +45,7 @@ WITH_VECTORS static bool any_on_heap(const Value *slots) {
     return found >> 63;
 }
 
-Trouble heap_tidy(Game *game) {
+Fault heap_tidy(Game *game) {
     GameState *state = &game->state;
     Value *full = game->heap;
     game->heap = game->store.heap = game->spare_heap;
@@ -57,12 +57,13 @@ Trouble heap_tidy(Game *game) {
         for (uint32_t i = first; i < MIN(first + SLOTS_AT_ONCE, slots); i++)
             move_value(game, &game->slots[i]);
     }
-    for (int pile = 0; pile < PILES; pile++)
-        for (uint32_t i = 0; i < state->piled[pile]; i++) move_value(game, &game->piles[pile][i]);
+    for (int pile = 0; pile < STACK_KINDS; pile++)
+        for (uint32_t i = 0; i < state->stack_heights[pile]; i++)
+            move_value(game, &game->stacks[pile][i]);
     /* Waiting in proportion to the work keeps its share of the time small. */
     uint32_t live = state->heap_used - fixed;
     state->heap_tidy_at = fixed + MIN(2 * live + slots + HEAP_FIRST_TIDY, HEAP_LIMIT);
-    return live < HEAP_LIMIT ? NO_TROUBLE : PAST_HEAP;
+    return live < HEAP_LIMIT ? NO_FAULT : PAST_HEAP;
 }
 
 const char *heap_text(const Game *game, Value value) {
@@ -81,23 +82,24 @@ bool heap_same_contents(const Game *game, Value left, Value right) {
     return true;
 }
 
-Trouble op_JOIN(Game *game, const Instruction *at) {
+Fault op_JOIN(Game *game, const Instruction *at) {
     if (heap_make_room(game)) return PAST_HEAP;
     Value *slots = game->slots;
-    Printer printer = {(char *)store_next(&game->store), 0, LIMIT_STRING_BYTES};
-    if (!print_value(&printer, game, slots[at->b]) || !print_value(&printer, game, slots[at->c]))
+    Formatter formatter = {(char *)heap_view_next(&game->store), 0, LIMIT_STRING_BYTES};
+    if (!print_value(&formatter, game, slots[at->b]) ||
+        !print_value(&formatter, game, slots[at->c]))
         return PAST_STRING_BYTES;
-    slots[at->a] = store_keep(&game->store, TAG_STRING, (uint32_t)printer.length);
-    return NO_TROUBLE;
+    slots[at->a] = heap_view_keep(&game->store, TAG_STRING, (uint32_t)formatter.length);
+    return NO_FAULT;
 }
 
 static bool stays_behind(Value value) {
     return value_is(value, TAG_ENTITY) && value.bits != value_entity(value_row(value), 0).bits;
 }
 
-static Trouble inherit_member(Game *game, Value *value) {
+static Fault inherit_member(Game *game, Value *value) {
     if (stays_behind(*value)) *value = value_number(0);
-    if (!value_is(*value, TAG_STRING)) return NO_TROUBLE;
+    if (!value_is(*value, TAG_STRING)) return NO_FAULT;
     const Value *old = game->previous->heap + value_index(*value);
     uint32_t size = (uint32_t)(old->bits >> 32) + 1;
     if (game->state.heap_used + size > game->program->fixed_list_size + HEAP_LIMIT)
@@ -105,12 +107,12 @@ static Trouble inherit_member(Game *game, Value *value) {
     memcpy(game->heap + game->state.heap_used, old, size * sizeof(Value));
     *value = value_tagged(TAG_STRING, game->state.heap_used);
     game->state.heap_used += size;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* Entities that were created in play stay behind. */
-Trouble op_INHERIT(Game *game, const Instruction *at) {
-    if (!game->previous) return NO_TROUBLE;
+Fault op_INHERIT(Game *game, const Instruction *at) {
+    if (!game->previous) return NO_FAULT;
     if (heap_make_room(game)) return PAST_HEAP;
     Value value = game->previous->slots[at->a];
     List old;
@@ -127,5 +129,5 @@ Trouble op_INHERIT(Game *game, const Instruction *at) {
         return PAST_HEAP;
     }
     game->slots[at->a] = value;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }

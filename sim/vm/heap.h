@@ -22,12 +22,11 @@ G_STATIC_ASSERT(LIMIT_LIST_LENGTH < 1 << LIST_LENGTH_BITS);
 
 void heap_init(Game *game);
 /* Drops what no slot reaches. That moves the rest. */
-Trouble heap_tidy(Game *game);
+Fault heap_tidy(Game *game);
 
 /* Comes before any operation that may add to the heap, and before its operands are read. */
-static inline Trouble heap_make_room(Game *game) {
-    return UNLIKELY(game->state.heap_used >= game->state.heap_tidy_at) ? heap_tidy(game)
-                                                                       : NO_TROUBLE;
+static inline Fault heap_make_room(Game *game) {
+    return UNLIKELY(game->state.heap_used >= game->state.heap_tidy_at) ? heap_tidy(game) : NO_FAULT;
 }
 
 static inline Value heap_header(uint32_t length, uint32_t room) {

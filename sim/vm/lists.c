@@ -27,16 +27,16 @@ static inline List members_of(const Game *game, const Value *value) {
     return list_view(game, *value, &list) ? list : (List){value, 1};
 }
 
-Trouble op_LIST(Game *game, const Instruction *at) {
+Fault op_LIST(Game *game, const Instruction *at) {
     if (heap_make_room(game)) return PAST_HEAP;
     Value like = game->slots[at->b];
     if (!is_list_or_empty(like)) return FAULT_NOT_A_LIST;
     if (!charge(game, list_length(like))) return PAST_STEPS;
     game->slots[at->a] = heap_new_list(game, list_length(like));
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_SEAL(Game *game, const Instruction *at) {
+Fault op_SEAL(Game *game, const Instruction *at) {
     Value *list = &game->slots[at->a], *header = game->heap + list_offset(*list);
     uint32_t length = (uint32_t)header->bits, room = (uint32_t)(header->bits >> 32);
     /* The newest list gives back the room that it did not need. */
@@ -45,17 +45,17 @@ Trouble op_SEAL(Game *game, const Instruction *at) {
         *header = heap_header(length, length);
     }
     *list = list_finished(game, *list);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_ITEM(Game *game, const Instruction *at) {
+Fault op_ITEM(Game *game, const Instruction *at) {
     List list;
     if (!list_view(game, game->slots[at->b], &list)) return FAULT_NOT_A_LIST;
     double n = game->slots[at->c].number;
     if (isnan(n)) return FAULT_NOT_A_NUMBER;
     bool inside = n >= 1 && n < list.length + 1.0;
     game->slots[at->a] = inside ? list.members[(uint32_t)n - 1] : value_number(0);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* Lists are read and copied a group of members at a time, so that the few lengths that most lists
@@ -88,7 +88,7 @@ static inline Value joined(Game *game, List front, List back, uint32_t spare) {
     return list;
 }
 
-Trouble op_TAKE(Game *game, const Instruction *at) {
+Fault op_TAKE(Game *game, const Instruction *at) {
     if (heap_make_room(game)) return PAST_HEAP;
     Value whole = game->slots[at->b], *result = &game->slots[at->a];
     List list;
@@ -100,13 +100,13 @@ Trouble op_TAKE(Game *game, const Instruction *at) {
         result->bits = whole.bits - (list.length - kept);
     else
         *result = joined(game, (List){list.members, kept}, (List){list.members, 0}, 0);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* Room to grow into, so that adding members one at a time takes constant time on average. */
 static uint32_t spare_room(uint32_t length) { return length / 4 + 4; }
 
-static inline Trouble extend(Game *game, Value *result, Value front, List back) {
+static inline Fault extend(Game *game, Value *result, Value front, List back) {
     List list;
     if (!list_view(game, front, &list)) return FAULT_NOT_A_LIST;
     if (!charge(game, list.length)) return PAST_STEPS;
@@ -121,10 +121,10 @@ static inline Trouble extend(Game *game, Value *result, Value front, List back) 
     } else {
         *result = joined(game, list, back, spare_room(length));
     }
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble lists_with(Game *game, int32_t result, int32_t list, int32_t more) {
+Fault lists_with(Game *game, int32_t result, int32_t list, int32_t more) {
     /* Nearly always, one entity is added to a list that has room for it. */
     Value front = game->slots[list], member = game->slots[more];
     if (value_is(front, TAG_LIST) && value_is(member, TAG_ENTITY)) {
@@ -134,7 +134,7 @@ Trouble lists_with(Game *game, int32_t result, int32_t list, int32_t more) {
             length < LIMIT_LIST_LENGTH && charge(game, length)) {
             header[(uint32_t)++header->bits] = member;
             game->slots[result].bits = front.bits + 1;
-            return NO_TROUBLE;
+            return NO_FAULT;
         }
     }
     if (heap_make_room(game)) return PAST_HEAP;
@@ -142,9 +142,9 @@ Trouble lists_with(Game *game, int32_t result, int32_t list, int32_t more) {
     return extend(game, &slots[result], slots[list], members_of(game, &slots[more]));
 }
 
-Trouble op_WITH(Game *game, const Instruction *at) { return lists_with(game, at->a, at->b, at->c); }
+Fault op_WITH(Game *game, const Instruction *at) { return lists_with(game, at->a, at->b, at->c); }
 
-Trouble op_INCLUDE(Game *game, const Instruction *at) {
+Fault op_INCLUDE(Game *game, const Instruction *at) {
     if (heap_make_room(game)) return PAST_HEAP;
     Value *slots = game->slots, *more = &slots[at->c];
     return extend(game, &slots[at->a], slots[at->b],
@@ -166,15 +166,15 @@ static ALWAYS_INLINE uint64_t find_bits(List list, uint64_t first, uint64_t bits
     return found;
 }
 
-WITH_VECTORS Trouble op_HAS(Game *game, const Instruction *at) {
+WITH_VECTORS Fault op_HAS(Game *game, const Instruction *at) {
     List list;
     if (!list_view(game, game->slots[at->b], &list)) return FAULT_NOT_A_LIST;
     if (!charge(game, list.length)) return PAST_STEPS;
     Value wanted = game->slots[at->c];
-    game->slots[at->a] = value_number(equals_only_itself(wanted)
-                                          ? find_bits(list, 0, wanted.bits) < list.length
-                                          : has(game, list, wanted));
-    return NO_TROUBLE;
+    game->slots[at->a] =
+        value_number(equals_only_itself(wanted) ? find_bits(list, 0, wanted.bits) < list.length
+                                                : has(game, list, wanted));
+    return NO_FAULT;
 }
 
 /* For a long list, as when an entity is removed. Returns the end of what it has written. */
@@ -216,17 +216,17 @@ static Value without(Game *game, List list, List unwanted) {
     return list_finished(game, rest);
 }
 
-Trouble lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted) {
+Fault lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted) {
     if (heap_make_room(game)) return PAST_HEAP;
     Value *slots = game->slots;
     List members, others = members_of(game, &slots[unwanted]);
     if (!list_view(game, slots[list], &members)) return FAULT_NOT_A_LIST;
     if (!charge(game, (uint64_t)members.length * others.length)) return PAST_STEPS;
     slots[result] = without(game, members, others);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_WITHOUT(Game *game, const Instruction *at) {
+Fault op_WITHOUT(Game *game, const Instruction *at) {
     return lists_without(game, at->a, at->b, at->c);
 }
 
@@ -266,7 +266,7 @@ static void sort_long(Value *order, List list, const Value *keys) {
     for (uint32_t i = 0; i < list.length; i++) order[i] = list.members[order[i].bits];
 }
 
-Trouble op_SORT(Game *game, const Instruction *at) {
+Fault op_SORT(Game *game, const Instruction *at) {
     enum { SHORT_LIST = 48 };
     if (heap_make_room(game)) return PAST_HEAP;
     List list, keys;
@@ -278,5 +278,5 @@ Trouble op_SORT(Game *game, const Instruction *at) {
     (list.length <= SHORT_LIST ? sort_short : sort_long)(header + 1, list, keys.members);
     header->bits += list.length;
     game->slots[at->a] = list_finished(game, sorted);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }

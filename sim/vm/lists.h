@@ -4,5 +4,5 @@
 #include "sim/vm/game.h"
 
 /* As WITH and WITHOUT, on these slots. */
-Trouble lists_with(Game *game, int32_t result, int32_t list, int32_t more);
-Trouble lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted);
+Fault lists_with(Game *game, int32_t result, int32_t list, int32_t more);
+Fault lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted);

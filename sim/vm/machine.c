@@ -16,7 +16,7 @@
 #include "sim/search/trace.h"
 #include "sim/vm/text.h"
 
-static Trouble arithmetic_trouble(Op op, Value left, Value right) {
+static Fault arithmetic_fault(Op op, Value left, Value right) {
     if (!value_is_number(left) || !value_is_number(right)) return FAULT_NOT_A_NUMBER;
     if ((op == OP_DIVIDE || op == OP_MOD) && right.number == 0) return FAULT_DIVISION;
     return op == OP_SQRT ? FAULT_ROOT : FAULT_TOO_LARGE;
@@ -48,8 +48,8 @@ void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose
     } while (0)
 #define TRY(attempt)                                                                               \
     do {                                                                                           \
-        trouble = (attempt);                                                                       \
-        if (UNLIKELY(trouble)) goto failed;                                                        \
+        fault = (attempt);                                                                         \
+        if (UNLIKELY(fault)) goto failed;                                                          \
     } while (0)
 #define ARITHMETIC(op)                                                                             \
     do {                                                                                           \
@@ -62,7 +62,7 @@ void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose
 /* Which member is the best cannot be predicted, so it is kept without a branch. */
 #define KEEP_BEST(is_better)                                                                       \
     do {                                                                                           \
-        TRY(isunordered(B.number, C.number) ? FAULT_NOT_A_NUMBER : NO_TROUBLE);                    \
+        TRY(isunordered(B.number, C.number) ? FAULT_NOT_A_NUMBER : NO_FAULT);                      \
         uint64_t better = 0 - (uint64_t)(is_better);                                               \
         A.bits ^= (A.bits ^ slots[at->d].bits) & better;                                           \
         C.bits ^= (C.bits ^ B.bits) & better;                                                      \
@@ -90,7 +90,7 @@ static Stop execute(Game *game, const Start *start) {
     GameState *state = &game->state;
     Value *slots = game->slots;
     JitExit left = start->from;
-    Trouble trouble;
+    Fault fault;
     int32_t script;
     if (start->after_jit) goto left_jit;
     GO_TO(code + left.address);
@@ -111,7 +111,7 @@ left_jit:
     at = code + left.address;
     if (left.reason == JIT_RETURNED) return STOP_PAUSE;
     if (left.reason == JIT_GAME_OVER) return STOP_OVER;
-    TRY((Trouble)left.reason);
+    TRY((Fault)left.reason);
     goto *table[at->op];
 call_function:
     TRY(OP_FUNCTIONS[at->op](game, at));
@@ -180,7 +180,7 @@ DO_IF_SAME:
 DO_UNLESS_SAME:
     JUMP_IF(A.bits != B.bits);
 DO_LOOP:
-    TRY(turns_allow_jump(state) ? NO_TROUBLE : PAST_JUMPS);
+    TRY(turns_allow_jump(state) ? NO_FAULT : PAST_JUMPS);
     GO_TO(code + at->c);
 DO_RETURN:
     game->verdict = A;
@@ -200,11 +200,11 @@ DO_APPEND:
     list_append(game, A, B);
     GO_ON();
 DO_LENGTH:
-    TRY(is_list_or_empty(B) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    TRY(is_list_or_empty(B) ? NO_FAULT : FAULT_NOT_A_LIST);
     A = value_number((int32_t)list_length(B));
     GO_ON();
 DO_WALK:
-    TRY(is_list_or_empty(B) ? NO_TROUBLE : FAULT_NOT_A_LIST);
+    TRY(is_list_or_empty(B) ? NO_FAULT : FAULT_NOT_A_LIST);
     A.bits = 0;
     if (at->d && list_length(B) >= SHORTEST_INTERPRETED_SCAN) scan_run(game, at);
     GO_TO(code + at->c);
@@ -212,7 +212,7 @@ DO_NEXT : {
     Value list = B;
     uint64_t cursor = slots[at->d].bits;
     if (cursor >= list_length(list)) GO_ON();
-    TRY(state->steps_left-- > 0 ? NO_TROUBLE : PAST_STEPS);
+    TRY(state->steps_left-- > 0 ? NO_FAULT : PAST_STEPS);
     slots[at->d].bits = cursor + 1;
     A = game->heap[list_offset(list) + 1 + cursor];
     GO_TO(code + at->c);
@@ -250,7 +250,7 @@ DO_FORGET:
 DO_IF_HOLDS:
 DO_UNLESS_HOLDS : {
     int32_t holds = typed_holds(game, at);
-    TRY(holds < 0 ? (Trouble)-holds : NO_TROUBLE);
+    TRY(holds < 0 ? (Fault)-holds : NO_FAULT);
     JUMP_IF(holds == (at->op == OP_IF_HOLDS));
 }
 DO_WEAVE:
@@ -263,14 +263,14 @@ DO_WEAVE:
 DO_GET : {
     int32_t row = entity_row(game, B);
     if (UNLIKELY(!row))
-        TRY(value_is_true(B) && !value_is(B, TAG_ENTITY) ? FAULT_NO_FIELDS : NO_TROUBLE);
+        TRY(value_is_true(B) && !value_is(B, TAG_ENTITY) ? FAULT_NO_FIELDS : NO_FAULT);
     A = slots[at->c + row];
     GO_ON();
 }
 DO_SET : {
     int32_t row = entity_row(game, B);
     if (row) slots[at->c + row] = A;
-    TRY(value_is(B, TAG_ENTITY) ? NO_TROUBLE : FAULT_NO_FIELDS);
+    TRY(value_is(B, TAG_ENTITY) ? NO_FAULT : FAULT_NO_FIELDS);
     GO_ON();
 }
 DO_GET_FIELD:
@@ -282,7 +282,7 @@ DO_SET_FIELD:
 DO_ADD_FIELD : {
     Value *field = &slots[at->c + (ptrdiff_t)value_row(B)];
     Value sum = value_number(field->number + A.number);
-    TRY(value_is_number(sum) ? NO_TROUBLE : arithmetic_trouble(OP_ADD, *field, A));
+    TRY(value_is_number(sum) ? NO_FAULT : arithmetic_fault(OP_ADD, *field, A));
     *field = sum;
     GO_ON();
 }
@@ -317,7 +317,7 @@ choose:
     if (!game->habit) return STOP_MENU;
     GO_TO(code + menu_choose(game, menu_habit(game, state->offer_count)));
 DO_RESUME:
-    GO_TO(code + frames_resume(game, at));
+    GO_TO(code + calls_resume(game, at));
 
 DO_FAULT:
     game_fail(game, FAULT_DEAD_END, &program->sites[at - code]);
@@ -330,23 +330,23 @@ DO_END:
     game_end(game, OUTCOME_ENDING, program->catalog->endings->pdata[at->a]);
     return STOP_OVER;
 DO_DEAD_END:
-    trouble = FAULT_DEAD_END;
+    fault = FAULT_DEAD_END;
     goto failed;
 DO_TELL:
     state->at = (int32_t)(at + 1 - code);
     return STOP_TELL;
 
 DO_CALL:
-    TRY(frames_call(game, at));
+    TRY(calls_enter(game, at));
     GO_TO(code + at->c);
 DO_LEAVE:
-    if (!state->piled[PILE_STACK]) GO_ON();
-    GO_TO(code + frames_leave(game));
+    if (!state->stack_heights[STACK_CALLS]) GO_ON();
+    GO_TO(code + calls_leave(game));
 DO_REJOIN:
-    if (!state->piled[PILE_THREADS]) GO_ON();
-    GO_TO(code + frames_rejoin(game));
+    if (!state->stack_heights[STACK_THREADS]) GO_ON();
+    GO_TO(code + calls_rejoin(game));
 DO_LAP:
-    TRY(state->steps_left >= STEPS_IN_A_LAP ? NO_TROUBLE : PAST_JUMPS);
+    TRY(state->steps_left >= STEPS_IN_A_LAP ? NO_FAULT : PAST_JUMPS);
     state->steps_left -= STEPS_IN_A_LAP;
     GO_ON();
 
@@ -400,16 +400,16 @@ DO_SURVEY:
 
 out_of_choices:
     if (state->choices < game->choice_limit) return STOP_PAUSE;
-    trouble = PAST_CHOICES;
+    fault = PAST_CHOICES;
     goto failed;
 bad_arithmetic:
     OPAQUE(at);
-    trouble = arithmetic_trouble(at->op, B, C);
+    fault = arithmetic_fault(at->op, B, C);
 failed:
     if (start->failure)
-        *start->failure = game_failure(game, trouble, &program->sites[at - code]);
+        *start->failure = game_failure(game, fault, &program->sites[at - code]);
     else
-        game_fail(game, trouble, &program->sites[at - code]);
+        game_fail(game, fault, &program->sites[at - code]);
     return STOP_OVER;
 }
 
@@ -427,22 +427,25 @@ bool machine_finish_routine(Game *game, JitExit from, bool after_jit, GameEnd *f
 }
 
 static inline double number_in(Value value) {
-    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+    return value_is_number(value) ? value.number + 0.0 : convert_to_number(value);
 }
 
-__attribute__((noinline)) double machine_probe(Game *game, Probe probe, uint64_t salt) {
+__attribute__((noinline)) double machine_read_tracked(Game *game, TrackedCode probe,
+                                                      uint64_t salt) {
     Value value = game->slots[probe.slot];
     if (probe.routine != NO_ROUTINE &&
-        !machine_evaluate(game, probe.routine, key_for(game->state.turn_key, KEY_PROBE, salt),
+        !machine_evaluate(game, probe.routine, key_for(game->state.turn_key, KEY_TRACKED, salt),
                           &value, NULL))
         return NAN;
     return number_in(value);
 }
 
 void machine_sample(Game *game, double *values, size_t stride) {
-    const Probe *probes = game->program->tracked;
+    const TrackedCode *probes = game->program->tracked;
     const Value *slots = game->slots;
-    for (guint i = 0, count = game->program->catalog->tracked->len; i < count; i++, values += stride)
-        *values = UNLIKELY(probes[i].routine != NO_ROUTINE) ? machine_probe(game, probes[i], i)
-                                                            : number_in(slots[probes[i].slot]);
+    for (guint i = 0, count = game->program->catalog->tracked->len; i < count;
+         i++, values += stride)
+        *values = UNLIKELY(probes[i].routine != NO_ROUTINE)
+                      ? machine_read_tracked(game, probes[i], i)
+                      : number_in(slots[probes[i].slot]);
 }

@@ -56,7 +56,7 @@ static ALWAYS_INLINE bool machine_call(Game *game, int32_t routine, uint64_t key
                                        GameEnd *failure) {
     machine_restore_dice(game, (SavedDice){key, 0, key, LIMIT_STEPS});
     const Jit *jit = game->jit;
-    JitExit left = jit ? jit->run(game, jit->entries[routine]) : (JitExit){routine, NO_TROUBLE};
+    JitExit left = jit ? jit->run(game, jit->entries[routine]) : (JitExit){routine, NO_FAULT};
     return left.reason == JIT_RETURNED || machine_finish_routine(game, left, jit, failure);
 }
 
@@ -73,6 +73,6 @@ static inline bool machine_evaluate(Game *game, int32_t routine, uint64_t key, V
 }
 
 /* NaN where there is no number. `salt` tells apart the dice of probes read at one moment. */
-double machine_probe(Game *game, Probe probe, uint64_t salt);
+double machine_read_tracked(Game *game, TrackedCode probe, uint64_t salt);
 /* Reads every tracked value, into places that are `stride` apart. */
 void machine_sample(Game *game, double *values, size_t stride);

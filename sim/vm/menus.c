@@ -19,12 +19,12 @@ void menu_open_long(Game *game, int32_t menu) {
     game->state.offer_count = offered;
 }
 
-Trouble op_OFFER(Game *game, const Instruction *at) {
+Fault op_OFFER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     if (state->offer_count == LIMIT_OFFERS) return PAST_OFFERS;
     game->offers[state->offer_count] = at->a;
     game->answers[state->offer_count++] = game->slots[at->b].number;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* An offer that was added several times, by threads or as "8th or later", counts once. */

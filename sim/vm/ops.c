@@ -9,17 +9,17 @@
 
 OpFunction *const OP_FUNCTIONS[OP_KINDS] = {OPS(LIST_FUNCTION)};
 
-Trouble op_VARIANT(Game *game, const Instruction *at) {
+Fault op_VARIANT(Game *game, const Instruction *at) {
     Stream words = key_for(game->state.script_key, KEY_WORDS, game->state.words_drawn++);
     return game_roll(&words, game->slots[at->b], &game->slots[at->a]);
 }
 
-Trouble op_KEY(Game *game, const Instruction *at) {
+Fault op_KEY(Game *game, const Instruction *at) {
     turns_key_dice(&game->state, (uint64_t)(uint32_t)at->b << 32 | (uint32_t)at->c);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_TEST(Game *game, const Instruction *at) {
+Fault op_TEST(Game *game, const Instruction *at) {
     Value *slots = game->slots;
     if (!value_is_number(slots[at->a])) return FAULT_NOT_A_NUMBER;
     double margin = slots[at->a].number;
@@ -27,20 +27,20 @@ Trouble op_TEST(Game *game, const Instruction *at) {
     counter_add(&game->counters, at->b + TEST_WON, margin >= 0);
     slots[at->c] = value_number(fabs(margin));
     slots[at->d] = value_number(TEST_RESULT_LOST - (margin >= 0));
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_SEEN(Game *game, const Instruction *at) {
+Fault op_SEEN(Game *game, const Instruction *at) {
     Value script = game->slots[at->b];
     game->slots[at->a] =
         value_number(value_is(script, TAG_SCRIPT) && game_saw(game, (int32_t)value_index(script)));
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_ENDED(Game *game, const Instruction *at) {
+Fault op_ENDED(Game *game, const Instruction *at) {
     const GameEnd *end = &game->state.end;
     bool matches = at->b < 0 ? end->kind == OUTCOME_TIME
                              : end->name == game->program->catalog->endings->pdata[at->b];
     game->slots[at->a] = value_number(game->state.over && matches);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }

@@ -4,7 +4,7 @@
 
 #include "sim/vm/game.h"
 
-typedef Trouble OpFunction(Game *game, const Instruction *at);
+typedef Fault OpFunction(Game *game, const Instruction *at);
 
 #define DECLARE_OWN(name)
 #define DECLARE_FN(name) OpFunction op_##name;

@@ -74,7 +74,7 @@ typedef enum {
     KEY_CHOOSER,
     KEY_WORDS,
     KEY_FLAVOUR,
-    KEY_PROBE,
+    KEY_TRACKED,
     KEY_ADVICE,
     KEY_FORK,
     KEY_PERSONA,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Stories want "3.33 cows", not seventeen digits. */
-static bool print_number(Printer *printer, double number) {
+static bool print_number(Formatter *formatter, double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     double size = fabs(number);
     const char *format = size >= 1e15 || size < 0.1 ? "%.3g" : "%.2f";
@@ -16,39 +16,39 @@ static bool print_number(Printer *printer, double number) {
         while (end[-1] == '0') end--;
         end[end[-1] == '.' ? -1 : 0] = '\0';
     }
-    return print_text(printer, text);
+    return print_text(formatter, text);
 }
 
-static bool print_list(Printer *printer, const Game *game, Value value) {
+static bool print_list(Formatter *formatter, const Game *game, Value value) {
     List list;
     list_view(game, value, &list);
     for (uint32_t i = 0; i < list.length; i++) {
         const char *between = i == 0 ? "" : i + 1 < list.length ? ", " : " and ";
-        if (!print_text(printer, between) || !print_value(printer, game, list.members[i]))
+        if (!print_text(formatter, between) || !print_value(formatter, game, list.members[i]))
             return false;
     }
     return true;
 }
 
-static bool print_entity(Printer *printer, const Game *game, Value entity) {
+static bool print_entity(Formatter *formatter, const Game *game, Value entity) {
     const Entities *entities = &game->program->entities;
     Value name = game->slots[entities->names + entity_row(game, entity)];
     if (value_is_text(name) || value_is(name, TAG_SYMBOL))
-        return print_text(printer, heap_text(game, name));
+        return print_text(formatter, heap_text(game, name));
     int32_t kind = entities->row_kinds[value_row(entity)];
-    return print_text(printer, kind < 0 ? "thing" : entities->kinds[kind].name) &&
-           print_text(printer, " ") &&
-           print_number(printer, (uint32_t)(entity.bits >> ENTITY_ROW_BITS));
+    return print_text(formatter, kind < 0 ? "thing" : entities->kinds[kind].name) &&
+           print_text(formatter, " ") &&
+           print_number(formatter, (uint32_t)(entity.bits >> ENTITY_ROW_BITS));
 }
 
-bool print_value(Printer *printer, const Game *game, Value value) {
-    if (value_is_number(value)) return print_number(printer, value.number);
-    if (value_is_list(value)) return print_list(printer, game, value);
-    if (value_is(value, TAG_ENTITY)) return print_entity(printer, game, value);
+bool print_value(Formatter *formatter, const Game *game, Value value) {
+    if (value_is_number(value)) return print_number(formatter, value.number);
+    if (value_is_list(value)) return print_list(formatter, game, value);
+    if (value_is(value, TAG_ENTITY)) return print_entity(formatter, game, value);
     if (value_is(value, TAG_SCRIPT)) {
         int32_t scene = (int32_t)value_index(value);
-        return print_text(printer, catalog_item(game->program->catalog, ITEM_SCENE, scene)->id);
+        return print_text(formatter, catalog_item(game->program->catalog, ITEM_SCENE, scene)->id);
     }
-    if (value_is(value, TAG_SINGLE)) return print_typed(printer, NULL, value);
-    return print_text(printer, heap_text(game, value));
+    if (value_is(value, TAG_SINGLE)) return print_typed(formatter, NULL, value);
+    return print_text(formatter, heap_text(game, value));
 }

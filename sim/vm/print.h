@@ -5,4 +5,4 @@
 #include "sim/vm/game.h"
 
 /* False if it does not fit. */
-bool print_value(Printer *printer, const Game *game, Value value);
+bool print_value(Formatter *formatter, const Game *game, Value value);

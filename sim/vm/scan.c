@@ -1,6 +1,6 @@
-/* Runs a Scan (model/program/scan.h) on a block of a list's members at a time. Each step is a short loop
- * over lanes that the C compiler turns into vector instructions. A mask's lane is all ones or all
- * zeros. */
+/* Runs a Scan (model/program/scan.h) on a block of a list's members at a time. Each step is a short
+ * loop over lanes that the C compiler turns into vector instructions. A mask's lane is all ones or
+ * all zeros. */
 #include "sim/vm/scan.h"
 
 #include "sim/vm/entities.h"

@@ -18,7 +18,7 @@ static uint32_t story_seed(const GameState *state) {
                          : key_below(key_for(state->future_key, KEY_STORY_SEED, 0), STORY_SEEDS);
 }
 
-void chance_settle_seed(Game *game) {
+void story_dice_settle_seed(Game *game) {
     if (game->program->story_seeds != SEEDS_ALWAYS) return;
     game->state.story_seed = story_seed(&game->state);
     game->state.seeded = true;
@@ -31,29 +31,29 @@ static uint32_t keyed_below(const Game *game, double place, uint32_t count) {
 /* The slot holds the hash of the place's name, plus the draws that it has made. */
 static uint32_t draw_below(Game *game, int32_t place, uint32_t count) {
     if (!uses_story_seed(game)) return keyed_below(game, game->slots[place].number++, count);
-    Subtractive generator;
-    subtractive_seed(&generator, (int32_t)(story_seed(&game->state) + game->state.last_draw));
-    game->state.last_draw = (uint32_t)subtractive_next(&generator);
+    DotnetRandom generator;
+    dotnet_random_seed(&generator, (int32_t)(story_seed(&game->state) + game->state.last_draw));
+    game->state.last_draw = (uint32_t)dotnet_random_next(&generator);
     return game->state.last_draw % count;
 }
 
-Trouble op_BETWEEN(Game *game, const Instruction *at) {
+Fault op_BETWEEN(Game *game, const Instruction *at) {
     Value low = game->slots[at->b], high = game->slots[at->c];
     if (!value_is_whole(low) || !value_is_whole(high)) return FAULT_RANDOM_RANGE;
     double count = high.number - low.number + 1;
     if (count < 1 || count > INT32_MAX) return FAULT_RANDOM_RANGE;
     game->slots[at->a] = value_number(low.number + draw_below(game, at->d, (uint32_t)count));
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_ANY_ITEM(Game *game, const Instruction *at) {
+Fault op_ANY_ITEM(Game *game, const Instruction *at) {
     Value set = game->slots[at->b], picked = SET_NOTHING;
     if (!value_is_set(set)) return FAULT_NOT_A_LIST;
     uint32_t count = (uint32_t)set_count(&game->store, set);
     if (count)
         picked = set_of_item(set_nth(&game->store, set, (int32_t)draw_below(game, at->d, count)));
     game->slots[at->a] = picked;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 /* A shuffle's slots, all of them numbers. The last is the first of as many as it takes to give each
@@ -88,30 +88,30 @@ static uint32_t keyed_shuffle(const Game *game, Value *shuffle, uint32_t step, u
 }
 
 static uint32_t seeded_shuffle(const Game *game, Value *shuffle, uint32_t step, uint32_t count) {
-    Subtractive generator;
-    subtractive_seed(&generator, (int32_t)((uint32_t)shuffle[SHUFFLE_PATH].number + step / count +
-                                           story_seed(&game->state)));
+    DotnetRandom generator;
+    dotnet_random_seed(&generator, (int32_t)((uint32_t)shuffle[SHUFFLE_PATH].number + step / count +
+                                             story_seed(&game->state)));
     begin_pass(shuffle, count);
     uint32_t taken = 0;
     for (uint32_t i = 0; i <= step % count; i++)
-        taken = take(shuffle, (uint32_t)subtractive_next(&generator) % (count - i));
+        taken = take(shuffle, (uint32_t)dotnet_random_next(&generator) % (count - i));
     return taken;
 }
 
-Trouble op_SEED(Game *game, const Instruction *at) {
+Fault op_SEED(Game *game, const Instruction *at) {
     Value given = game->slots[at->b];
     if (!value_is_whole(given)) return FAULT_TYPES;
     game->state.seeded = true;
     game->state.story_seed = (uint32_t)whole_of(given);
     game->state.last_draw = 0;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_SHUFFLE(Game *game, const Instruction *at) {
+Fault op_SHUFFLE(Game *game, const Instruction *at) {
     Value given = game->slots[at->b];
     if (!value_is_whole(given)) return FAULT_TYPES;
     uint32_t step = (uint32_t)MAX(whole_of(given), 0);
     game->slots[at->a] = value_number((uses_story_seed(game) ? seeded_shuffle : keyed_shuffle)(
         game, &game->slots[at->c], step, (uint32_t)at->d));
-    return NO_TROUBLE;
+    return NO_FAULT;
 }

@@ -5,4 +5,4 @@
 #include "sim/vm/game.h"
 
 /* Keeps the seed that a story was dealt, whatever keys the game is given later. */
-void chance_settle_seed(Game *game);
+void story_dice_settle_seed(Game *game);

@@ -22,20 +22,21 @@ static inline bool is_mark(uint8_t byte) { return byte >= MARK_EMPTY; }
 typedef struct {
     uint8_t *bytes;
     size_t length;
-} Cloth;
+} TextBuffer;
 
 /* Does a weaving up to WEAVE_STRING. There must be room for the piece and one byte more. */
-void weave(Cloth *cloth, Weaving weaving, const char *piece);
+void weave(TextBuffer *text_buffer, Weaving weaving, const char *piece);
 /* Where the final newline is, if nothing but blanks follows it; else -1. */
-ptrdiff_t weave_final_newline(const Cloth *cloth);
+ptrdiff_t weave_final_newline(const TextBuffer *text_buffer);
 /* Writes what that much cloth says, and a NUL, and returns its length. A tag is either left out or
  * kept between its marks. */
 size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text);
 
 /* Whether a WEAVE is no business of the game's strings. */
 static inline bool weave_is_for_reader(const Game *game, Weaving weaving) {
-    return weaving >= WEAVE_WHOLE_TAG || (!game->state.cloth_length && weaving < WEAVE_STRING);
+    return weaving >= WEAVE_WHOLE_TAG ||
+           (!game->state.text_buffer_length && weaving < WEAVE_STRING);
 }
 
 /* Carries out any other WEAVE. */
-Trouble weave_string(Game *game, const Instruction *at);
+Fault weave_string(Game *game, const Instruction *at);

@@ -12,7 +12,7 @@ typedef struct {
 struct Lines {
     LineReader reader;
     void *context;
-    Cloth cloth;
+    TextBuffer text_buffer;
     GPtrArray *whole_tags;
     /* Once the cloth has ended in a newline: its length with that newline, or else 0, and the steps
      * since. If the line proves to be over, they are woven again on a fresh cloth. */
@@ -36,7 +36,7 @@ Lines *lines_new(LineReader reader, void *context) {
 }
 
 void lines_free(Lines *lines) {
-    g_free(lines->cloth.bytes);
+    g_free(lines->text_buffer.bytes);
     g_ptr_array_unref(lines->whole_tags);
     g_array_unref(lines->steps);
     g_free(lines);
@@ -55,7 +55,7 @@ static char *tidied(char *text) {
     return text;
 }
 
-static char *read_cloth(const uint8_t *bytes, size_t length) {
+static char *read_text_buffer(const uint8_t *bytes, size_t length) {
     char *text = g_malloc(length + 1);
     weave_read(bytes, length, false, text);
     return text;
@@ -66,41 +66,41 @@ static void gather_tags(const uint8_t *bytes, size_t length, GPtrArray *tags) {
         if (bytes[at++] != MARK_TAG) continue;
         size_t start = at;
         while (at < length && bytes[at] < MARK_TAG) at++;
-        g_autofree char *tag = read_cloth(bytes + start, at - start);
+        g_autofree char *tag = read_text_buffer(bytes + start, at - start);
         if (*tag) g_ptr_array_add(tags, tidied(g_steal_pointer(&tag)));
     }
 }
 
 static void hand_over(Lines *lines, size_t length) {
-    g_autofree char *text = tidied(read_cloth(lines->cloth.bytes, length));
+    g_autofree char *text = tidied(read_text_buffer(lines->text_buffer.bytes, length));
     GPtrArray *tags = lines->whole_tags;
-    gather_tags(lines->cloth.bytes, length, tags);
+    gather_tags(lines->text_buffer.bytes, length, tags);
     bool says_something = *text || tags->len;
     g_ptr_array_add(tags, NULL);
-    lines->cloth.length = lines->line_end = 0;
+    lines->text_buffer.length = lines->line_end = 0;
     if (says_something) lines->reader(lines->context, text, (const char *const *)tags->pdata);
     g_ptr_array_set_size(tags, 0);
 }
 
-static bool has_text_from(const Cloth *cloth, size_t at) {
-    for (; at < cloth->length; at++)
-        if (!is_mark(cloth->bytes[at]) || cloth->bytes[at] == MARK_NEWLINE) return true;
+static bool has_text_from(const TextBuffer *text_buffer, size_t at) {
+    for (; at < text_buffer->length; at++)
+        if (!is_mark(text_buffer->bytes[at]) || text_buffer->bytes[at] == MARK_NEWLINE) return true;
     return false;
 }
 
 /* Returns whether the step belongs to the line after the one that is held. */
 static bool begins_next_line(Lines *lines, Weaving weaving, const char *piece) {
-    Cloth *cloth = &lines->cloth;
+    TextBuffer *text_buffer = &lines->text_buffer;
     if (weaving == WEAVE_WHOLE_TAG) {
         if (*piece && !lines->line_end) g_ptr_array_add(lines->whole_tags, g_strdup(piece));
         return *piece && lines->line_end;
     }
-    cloth->bytes = g_realloc(cloth->bytes, cloth->length + strlen(piece) + 1);
-    weave(cloth, weaving, piece);
+    text_buffer->bytes = g_realloc(text_buffer->bytes, text_buffer->length + strlen(piece) + 1);
+    weave(text_buffer, weaving, piece);
     size_t end = lines->line_end;
-    if (end && end <= cloth->length && cloth->bytes[end - 1] == MARK_NEWLINE)
-        return has_text_from(cloth, end);
-    lines->line_end = (size_t)(weave_final_newline(cloth) + 1);
+    if (end && end <= text_buffer->length && text_buffer->bytes[end - 1] == MARK_NEWLINE)
+        return has_text_from(text_buffer, end);
+    lines->line_end = (size_t)(weave_final_newline(text_buffer) + 1);
     return false;
 }
 
@@ -121,18 +121,18 @@ void lines_weave(Lines *lines, Weaving weaving, const char *piece) {
 }
 
 void lines_flush(Lines *lines) {
-    hand_over(lines, lines->cloth.length);
+    hand_over(lines, lines->text_buffer.length);
     g_array_set_size(lines->steps, 0);
 }
 
-bool lines_hold_text(const Lines *lines) { return has_text_from(&lines->cloth, 0); }
+bool lines_hold_text(const Lines *lines) { return has_text_from(&lines->text_buffer, 0); }
 
 char *lines_label(const char *woven, char ***tags) {
     GPtrArray *found = g_ptr_array_new();
     gather_tags((const uint8_t *)woven, strlen(woven), found);
     g_ptr_array_add(found, NULL);
     *tags = (char **)g_ptr_array_free(found, FALSE);
-    g_autofree char *text = read_cloth((const uint8_t *)woven, strlen(woven));
+    g_autofree char *text = read_text_buffer((const uint8_t *)woven, strlen(woven));
     const char *start = text + strspn(text, " \t"), *end = start + strlen(start);
     while (end > start && strchr(" \t", end[-1])) end--;
     return g_strndup(start, (size_t)(end - start));

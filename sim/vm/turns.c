@@ -4,7 +4,7 @@
 #include "sim/vm/machine.h"
 #include "sim/vm/ops.h"
 
-Trouble op_TRIGGER(Game *game, const Instruction *at) {
+Fault op_TRIGGER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     Value delay = game->slots[at->b];
     if (!value_is_number(delay)) return FAULT_NOT_A_NUMBER;
@@ -17,10 +17,10 @@ Trouble op_TRIGGER(Game *game, const Instruction *at) {
     Waiting *waiting = game->waiting;
     for (; waiting[place - 1].due <= due; place--) waiting[place] = waiting[place - 1];
     waiting[place] = (Waiting){due, at->a};
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
-Trouble op_ENTER(Game *game, const Instruction *at) {
+Fault op_ENTER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     if (!at->c && !turns_allow_jump(state)) return PAST_JUMPS;
     int32_t index = at->a;
@@ -29,7 +29,7 @@ Trouble op_ENTER(Game *game, const Instruction *at) {
                                      game->counters.mark, state->turn, state->year);
     /* A second time in one turn, its own dice would fall as before, so the present ones go on. */
     if (at->b && !is_second) turns_key_dice(state, game->program->scripts[index].name_hash);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 bool turns_admit(Game *game, int32_t script) {
@@ -46,17 +46,17 @@ bool turns_admit(Game *game, int32_t script) {
     return false;
 }
 
-Trouble op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
+Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
     if (catalog->gauge_count && game->samples)
         gauges_read(game, state->turns_begun > 0 ? state->year : 0);
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
-        return NO_TROUBLE;
+        return NO_FAULT;
     size_t cell = (size_t)catalog_cell(catalog, state->points, 0), stride = game->sample_stride;
     if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
     state->points++;
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 static void sample_after_choices(Game *game, int32_t choices) {
@@ -70,14 +70,14 @@ static void sample_after_choices(Game *game, int32_t choices) {
 }
 
 /* Nothing has changed since the menu came, which is where the choice before it had played out. */
-Trouble op_CHOSEN(Game *game, const Instruction *at) {
+Fault op_CHOSEN(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     state->steps_left = LIMIT_STEPS;
-    if (!at->a) return NO_TROUBLE;
+    if (!at->a) return NO_FAULT;
     state->script_key = state->dice =
         key_for(state->turn_key, KEY_CHOICE, (uint64_t)state->choices);
     sample_after_choices(game, state->choices - 1);
-    return NO_TROUBLE;
+    return NO_FAULT;
 }
 
 void turns_after_game(Game *game) {

@@ -4,8 +4,8 @@
 #include "sim/vm/heap.h"
 #include "sim/vm/ops.h"
 
-static const Trouble TROUBLE_OF[] = {
-    [MISUSE_NONE] = NO_TROUBLE,
+static const Fault FAULT_OF[] = {
+    [MISUSE_NONE] = NO_FAULT,
     [MISUSE_DIVISION] = FAULT_DIVISION,
     [MISUSE_OVERFLOW] = FAULT_TOO_LARGE,
     [MISUSE_VOID] = FAULT_VOID,
@@ -17,18 +17,17 @@ static const Trouble TROUBLE_OF[] = {
     [MISUSE_LONG_LIST] = PAST_LIST_LENGTH,
 };
 
-static inline Trouble work_out(Game *game, Operator op, int32_t left, int32_t right,
-                               Value *result) {
+static inline Fault work_out(Game *game, Operator op, int32_t left, int32_t right, Value *result) {
     if (heap_make_room(game)) return PAST_HEAP;
-    return TROUBLE_OF[operate(&game->store, op, game->slots[left], game->slots[right], result)];
+    return FAULT_OF[operate(&game->store, op, game->slots[left], game->slots[right], result)];
 }
 
-Trouble op_OPERATE(Game *game, const Instruction *at) {
+Fault op_OPERATE(Game *game, const Instruction *at) {
     return work_out(game, (Operator)at->d, at->b, at->c, &game->slots[at->a]);
 }
 
 int32_t typed_holds(Game *game, const Instruction *at) {
     Value result;
-    Trouble trouble = work_out(game, (Operator)at->d, at->a, at->b, &result);
-    return trouble ? -(int32_t)trouble : value_is_true(result);
+    Fault fault = work_out(game, (Operator)at->d, at->a, at->b, &result);
+    return fault ? -(int32_t)fault : value_is_true(result);
 }

@@ -1,5 +1,5 @@
-/* Takes the place of model/util/arena.c in the fuzzer. Each piece is a block of its own, so that the
- * sanitizer sees a step past its end. */
+/* Takes the place of model/util/arena.c in the fuzzer. Each piece is a block of its own, so that
+ * the sanitizer sees a step past its end. */
 #include "model/util/arena.h"
 
 #include <string.h>

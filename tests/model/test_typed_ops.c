@@ -226,9 +226,9 @@ static void values_pass_to_and_from_expressions(void **state G_GNUC_UNUSED) {
         const char *fault = workbench_run(bench, 0);
         assert_string_equal(fault ? fault : workbench_text(bench, again), cases[i][2]);
     }
-    assert_true(plain_number(value_single(0.1F)) == 0.1);
-    assert_true(plain_number(VALUE_TRUE) == 1);
-    assert_true(isnan(plain_number(SET_NOTHING)));
+    assert_true(convert_to_number(value_single(0.1F)) == 0.1);
+    assert_true(convert_to_number(VALUE_TRUE) == 1);
+    assert_true(isnan(convert_to_number(SET_NOTHING)));
 }
 
 /* Two lists, of which the second has gaps in its numbers, and both take several blocks. */

@@ -7,7 +7,8 @@
 static const char *objection(Scratch *tree, const char *file, const char *line) {
     static const char *const OTHERS[] = {"model/a.h", "sim/a.h", "analysis/a.h", "experiments/a.h"};
     for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++) scratch_write(tree, OTHERS[i], "");
-    scratch_write(tree, "scenes/languages/language.c", "#include \"scenes/languages/runes/runes.h\"\n");
+    scratch_write(tree, "scenes/languages/language.c",
+                  "#include \"scenes/languages/runes/runes.h\"\n");
     scratch_write(tree, file, line);
 
     g_autofree char *script = g_canonicalize_filename(".ci/includes", NULL);

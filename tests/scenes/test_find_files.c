@@ -11,7 +11,7 @@
 /* `wanted` is the game's files, each as "name=text;". */
 static void check(const char *path, const char *wanted, const char *said) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(path, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(path, diagnostics);
     g_autoptr(GString) found = g_string_new("");
     for (int32_t file = 0; file < sources_count(sources); file++) {
         const Source *source = sources_at(sources, file);

@@ -164,7 +164,7 @@ static const char *sign_of(const InkObject *object) {
 
 static void assert_true_lines(const char *folder) {
     g_auto(Loaded) loaded = {NULL, diagnostics_new(), arena_new(), NULL};
-    loaded.sources = gather_game(folder, loaded.diagnostics);
+    loaded.sources = find_game_files(folder, loaded.diagnostics);
     loaded.story = ink_load(loaded.sources, 0, loaded.arena, loaded.diagnostics);
     assert_int_equal(ink_locate(loaded.story, loaded.sources, 1).file, -1);
     INK_EACH_OBJECT(loaded.story, object) {

@@ -22,7 +22,7 @@ static void batched_clear(Batched *batched) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batched, batched_clear)
 
-static Batched play(void (*read)(Draft *), const char *manifest, const char *chooser, Engine engine,
+static Batched play(void (*read)(Ast *), const char *manifest, const char *chooser, Engine engine,
                     int64_t games) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -50,7 +50,7 @@ static Count count_of(const Batched *batched, ItemKind kind, int32_t item) {
 /* Growing a tree. Every statement has a line of its own. */
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     GRand *dice;
     Variable *variables[VARIABLES], *fuel;
     int32_t line;
@@ -63,33 +63,32 @@ static const char *const LABEL_NAMES[LABELS] = {"x", "X", "y z"};
 static int below(Grower *g, int count) { return g_rand_int_range(g->dice, 0, count); }
 
 static Expr *grow_condition(Grower *g) {
-    return tree_operate(g->draft, below(g, 2) ? EXPR_LESS : EXPR_GREATER,
-                        tree_variable(g->draft, g->variables[below(g, VARIABLES)], on(g->line)),
-                        tree_number(g->draft, below(g, 6), on(g->line)), on(g->line));
+    return tree_operate(g->ast, below(g, 2) ? EXPR_LESS : EXPR_GREATER,
+                        tree_variable(g->ast, g->variables[below(g, VARIABLES)], on(g->line)),
+                        tree_number(g->ast, below(g, 6), on(g->line)), on(g->line));
 }
 
 /* Each burns fuel, so that every game ends. */
 static void grow_jump(Grower *g, StmtList *block, Place place) {
     StmtList body = {0};
-    tree_set(g->draft, &body, g->fuel, tree_number(g->draft, 1, place), place)->kind =
-        STMT_DECREASE;
-    (below(g, 3) ? tree_jump : tree_run)(g->draft, &body,
+    tree_set(g->ast, &body, g->fuel, tree_number(g->ast, 1, place), place)->kind = STMT_DECREASE;
+    (below(g, 3) ? tree_jump : tree_run)(g->ast, &body,
                                          below(g, 2) ? SCRIPT_NAMES[below(g, SCRIPTS)] : NULL,
                                          below(g, 4) ? LABEL_NAMES[below(g, LABELS)] : NULL, place);
-    tree_if(g->draft, block, tree_variable(g->draft, g->fuel, place), body.first, NULL, place);
+    tree_if(g->ast, block, tree_variable(g->ast, g->fuel, place), body.first, NULL, place);
 }
 
 static StmtList grow_block(Grower *g, int depth);
 
 static void grow_menu(Grower *g, StmtList *block, int depth, Place place) {
-    Stmt *menu = tree_choice(g->draft, block, place);
+    Stmt *menu = tree_choice(g->ast, block, place);
     for (int count = below(g, 6) ? 1 + below(g, 3) : 10; count > 0; count--) {
-        Response *option = tree_option(g->draft, menu, tree_plain(g->draft, "Go", place),
+        Response *option = tree_option(g->ast, menu, tree_plain(g->ast, "Go", place),
                                        below(g, 2) ? grow_condition(g) : NULL);
         option->body = grow_block(g, depth + 1).first;
     }
     StmtList otherwise = {0};
-    tree_say(g->draft, &otherwise, NULL, tree_plain(g->draft, "Nothing", on(++g->line)));
+    tree_say(g->ast, &otherwise, NULL, tree_plain(g->ast, "Nothing", on(++g->line)));
     menu->otherwise = otherwise.first;
 }
 
@@ -97,19 +96,19 @@ static void grow_statement(Grower *g, StmtList *block, int depth) {
     Place place = on(++g->line);
     int kind = below(g, depth < 2 ? 13 : 10);
     if (kind < 2 && g->labels < LABELS) {
-        tree_label(g->draft, block, LABEL_NAMES[g->labels++], place);
+        tree_label(g->ast, block, LABEL_NAMES[g->labels++], place);
     } else if (kind < 5) {
-        tree_say(g->draft, block, NULL, tree_plain(g->draft, "Words", place));
+        tree_say(g->ast, block, NULL, tree_plain(g->ast, "Words", place));
     } else if (kind < 7) {
-        tree_set(g->draft, block, g->variables[below(g, VARIABLES)],
-                 tree_number(g->draft, below(g, 4), place), place)
+        tree_set(g->ast, block, g->variables[below(g, VARIABLES)],
+                 tree_number(g->ast, below(g, 4), place), place)
             ->kind = below(g, 3) ? STMT_INCREASE : STMT_ASSIGN;
     } else if (kind == 9 && depth && below(g, 2)) {
-        tree_stop(g->draft, block, place);
+        tree_stop(g->ast, block, place);
     } else if (kind < 10) {
         grow_jump(g, block, place);
     } else if (kind == 10) {
-        Stmt *fork = tree_if(g->draft, block, grow_condition(g), NULL, NULL, place);
+        Stmt *fork = tree_if(g->ast, block, grow_condition(g), NULL, NULL, place);
         fork->body = grow_block(g, depth + 1).first;
         fork->otherwise = grow_block(g, depth + 1).first;
     } else {
@@ -195,27 +194,27 @@ static void walk_block(Walker *w, Walking *at, const Stmt *stmt) {
 static guint32 seed;
 static Walker walked;
 
-static void grow_game(Draft *draft) {
+static void grow_game(Ast *ast) {
     g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
-    Grower g = {.draft = draft, .dice = dice};
+    Grower g = {.ast = ast, .dice = dice};
     for (int i = 0; i <= VARIABLES; i++) {
-        Variable *variable = draft_variable(draft, (char[]){(char)('a' + i), '\0'}, on(1));
+        Variable *variable = ast_variable(ast, (char[]){(char)('a' + i), '\0'}, on(1));
         *(i < VARIABLES ? &g.variables[i] : &g.fuel) = variable;
         variable->tracked = true;
     }
-    g.fuel->start = tree_number(draft, FUEL, on(1));
+    g.fuel->start = tree_number(ast, FUEL, on(1));
     walked = (Walker){.values[VARIABLES] = FUEL};
     for (int i = 0; i < SCRIPTS; i++) {
         ScriptRole role = i == 0 ? ROLE_ENTRY : i == 1 ? ROLE_HIDDEN : ROLE_PART;
-        Script *script = draft_script(draft, SCRIPT_NAMES[i], role, on(++g.line));
+        Script *script = ast_script(ast, SCRIPT_NAMES[i], role, on(++g.line));
         g.labels = 0;
         StmtList block = grow_block(&g, 0);
-        while (g.labels < LABELS) tree_label(draft, &block, LABEL_NAMES[g.labels++], on(++g.line));
+        while (g.labels < LABELS) tree_label(ast, &block, LABEL_NAMES[g.labels++], on(++g.line));
         script->setup = block.first;
         walked.scripts[i] = script;
     }
     assert_true(g.line < MOST_LINES);
-    draft->turns = TURNS;
+    ast->turns = TURNS;
     for (int turn = 0; turn < TURNS; turn++) walk_from(&walked, 0, &(Stmt){.kind = STMT_JUMP});
 }
 
@@ -270,22 +269,21 @@ static const Outcome *only_outcome(const Batched *batched) {
 }
 
 /* Line 2 is a label, 3 a menu if `asks`, and 4 goes back while fewer than `rounds` were made. */
-static void read_loop(Draft *draft) {
+static void read_loop(Ast *ast) {
     StmtList block = {0}, asking = {0}, again = {0};
-    Variable *made = draft_variable(draft, "made", on(1));
-    tree_label(draft, &block, "top", on(2));
-    tree_option(draft, tree_choice(draft, &asking, on(3)), tree_plain(draft, "On", on(3)), NULL);
-    tree_if(draft, &block, tree_name(draft, "asks", on(3)), asking.first, NULL, on(3));
-    tree_set(draft, &again, made, tree_number(draft, 1, on(4)), on(4))->kind = STMT_INCREASE;
-    tree_jump(draft, &again, NULL, "top", on(4));
-    Expr *more = tree_operate(draft, EXPR_LESS, tree_variable(draft, made, on(4)),
-                              tree_name(draft, "rounds", on(4)), on(4));
-    tree_if(draft, &block, more, again.first, NULL, on(4));
-    draft_script(draft, "loop", ROLE_ENTRY, on(1))->setup = block.first;
+    Variable *made = ast_variable(ast, "made", on(1));
+    tree_label(ast, &block, "top", on(2));
+    tree_option(ast, tree_choice(ast, &asking, on(3)), tree_plain(ast, "On", on(3)), NULL);
+    tree_if(ast, &block, tree_name(ast, "asks", on(3)), asking.first, NULL, on(3));
+    tree_set(ast, &again, made, tree_number(ast, 1, on(4)), on(4))->kind = STMT_INCREASE;
+    tree_jump(ast, &again, NULL, "top", on(4));
+    Expr *more = tree_operate(ast, EXPR_LESS, tree_variable(ast, made, on(4)),
+                              tree_name(ast, "rounds", on(4)), on(4));
+    tree_if(ast, &block, more, again.first, NULL, on(4));
+    ast_script(ast, "loop", ROLE_ENTRY, on(1))->setup = block.first;
 }
 
-static void assert_outcome(void (*read)(Draft *), const char *manifest, const char *name,
-                           int line) {
+static void assert_outcome(void (*read)(Ast *), const char *manifest, const char *name, int line) {
     for (Engine engine = ENGINE_FAST; engine <= ENGINE_PLAIN; engine++) {
         g_auto(Batched) batched = play(read, manifest, "random", engine, 3);
         assert_string_equal(only_outcome(&batched)->name, name);
@@ -300,14 +298,14 @@ static void endless_loops_are_limits_with_places(void **state G_GNUC_UNUSED) {
     assert_outcome(read_loop, "params: {asks: 1, rounds: 20001}", "too many choices", 3);
 }
 
-static void read_recursion(Draft *draft) {
+static void read_recursion(Ast *ast) {
     StmtList block = {0}, deeper = {0};
-    Variable *left = draft_variable(draft, "left", on(1));
-    tree_set(draft, &deeper, left, tree_number(draft, 1, on(2)), on(2))->kind = STMT_DECREASE;
-    tree_run(draft, &deeper, "deep", NULL, on(2));
-    tree_if(draft, &block, tree_variable(draft, left, on(2)), deeper.first, NULL, on(2));
-    tree_fault(draft, &block, "the bottom", on(3));
-    draft_script(draft, "deep", ROLE_ENTRY, on(1))->setup = block.first;
+    Variable *left = ast_variable(ast, "left", on(1));
+    tree_set(ast, &deeper, left, tree_number(ast, 1, on(2)), on(2))->kind = STMT_DECREASE;
+    tree_run(ast, &deeper, "deep", NULL, on(2));
+    tree_if(ast, &block, tree_variable(ast, left, on(2)), deeper.first, NULL, on(2));
+    tree_fault(ast, &block, "the bottom", on(3));
+    ast_script(ast, "deep", ROLE_ENTRY, on(1))->setup = block.first;
 }
 
 static void runs_nest_to_a_limit(void **state G_GNUC_UNUSED) {
@@ -318,16 +316,16 @@ static void runs_nest_to_a_limit(void **state G_GNUC_UNUSED) {
 }
 
 /* A hub runs a toss twice, and the toss has a menu of two. */
-static void read_tosses(Draft *draft) {
+static void read_tosses(Ast *ast) {
     StmtList hub = {0}, toss = {0}, heads = {0};
-    Variable *count = draft_variable(draft, "coin:heads", on(1));
-    tree_set(draft, &heads, count, tree_number(draft, 1, on(1)), on(1))->kind = STMT_INCREASE;
-    Stmt *menu = tree_choice(draft, &toss, on(1));
-    tree_option(draft, menu, tree_plain(draft, "Heads", on(1)), NULL)->body = heads.first;
-    tree_option(draft, menu, tree_plain(draft, "Tails", on(1)), NULL);
-    for (int i = 0; i < 2; i++) tree_run(draft, &hub, "the-toss (2)", NULL, on(1));
-    draft_script(draft, "hub", ROLE_ENTRY, on(1))->setup = hub.first;
-    draft_script(draft, "the-toss (2)", ROLE_PART, on(1))->setup = toss.first;
+    Variable *count = ast_variable(ast, "coin:heads", on(1));
+    tree_set(ast, &heads, count, tree_number(ast, 1, on(1)), on(1))->kind = STMT_INCREASE;
+    Stmt *menu = tree_choice(ast, &toss, on(1));
+    tree_option(ast, menu, tree_plain(ast, "Heads", on(1)), NULL)->body = heads.first;
+    tree_option(ast, menu, tree_plain(ast, "Tails", on(1)), NULL);
+    for (int i = 0; i < 2; i++) tree_run(ast, &hub, "the-toss (2)", NULL, on(1));
+    ast_script(ast, "hub", ROLE_ENTRY, on(1))->setup = hub.first;
+    ast_script(ast, "the-toss (2)", ROLE_PART, on(1))->setup = toss.first;
 }
 
 static void a_script_entered_twice_has_fresh_dice(void **state G_GNUC_UNUSED) {

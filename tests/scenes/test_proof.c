@@ -24,20 +24,19 @@ static Value any_value(GRand *dice, bool typed) {
 
 /* A range with those values in it, and often all that lies between two of them. */
 static const Range *any_range(Ranges *ranges, GRand *dice, bool typed, Value values[PICKED]) {
-    RangeDraft draft;
-    range_begin(&draft);
+    RangeDraft ast;
+    range_begin(&ast);
     for (int i = 0; i < PICKED; i++)
-        range_add_value(&draft,
+        range_add_value(&ast,
                         values[i] = i && g_rand_boolean(dice) ? values[0] : any_value(dice, typed));
     if (value_is_number(values[0]) && value_is_number(values[1]))
-        range_add_numbers(&draft, values[0].number, values[1].number,
-                          typed || g_rand_boolean(dice));
-    return range_finish(ranges, &draft);
+        range_add_numbers(&ast, values[0].number, values[1].number, typed || g_rand_boolean(dice));
+    return range_finish(ranges, &ast);
 }
 
 static void assert_relation(Reckoner *reckoner, int32_t relation, bool truth, const Range *left,
                             const Range *right, Value ours, Value theirs) {
-    assert_true(reckon_relation(reckoner, relation, truth, &left, &right));
+    assert_true(range_op_relation(reckoner, relation, truth, &left, &right));
     assert_true(range_has(left, ours));
     assert_true(range_has(right, theirs));
 }
@@ -47,7 +46,7 @@ static void assert_plain_pair(Reckoner *reckoner, const Range *left, const Range
     for (Op op = OP_ADD; op <= OP_SQRT; op++) {
         Value result = value_number(arithmetic(op, ours.number, theirs.number));
         if (value_is_number(result))
-            assert_true(range_has(reckon_arithmetic(reckoner->ranges, op, left, right), result));
+            assert_true(range_has(range_op_arithmetic(reckoner->ranges, op, left, right), result));
     }
     bool truths[] = {value_is_true(ours), ours.number < theirs.number, ours.number <= theirs.number,
                      ours.number == theirs.number || ours.bits == theirs.bits};
@@ -62,8 +61,8 @@ static void assert_typed_pair(Reckoner *reckoner, const Range *left, const Range
         bool is_unary = operator_is_unary(op);
         Value result, other = is_unary ? ours : theirs;
         if (operate(&reckoner->store, op, ours, other, &result)) continue;
-        assert_true(range_has(reckon_typed(reckoner, op, left, is_unary ? left : right), result));
-        if (reckon_is_test(op))
+        assert_true(range_has(range_op_typed(reckoner, op, left, is_unary ? left : right), result));
+        if (range_op_is_test(op))
             assert_relation(reckoner, RELATION_TYPED + (int32_t)op, value_is_true(result), left,
                             is_unary ? left : right, ours, other);
     }

@@ -35,10 +35,10 @@ static void kandria_plays_without_a_fault(void **state G_GNUC_UNUSED) {
     assert_contains(scratch_read(scratch, "a.html"), "sq1-leaks.payback");
 }
 
-static void kandria_has_the_menus_of_its_census(void **state G_GNUC_UNUSED) {
+static void kandria_has_the_menus_of_its_sparse_samples(void **state G_GNUC_UNUSED) {
     g_autofree char *game = shared_or_skip("samples/speechless/kandria");
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(game, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(game, diagnostics);
     g_autoptr(Options) options = options_new();
     g_autoptr(Program) program = compile_game(sources, options, FOR_COUNTING, diagnostics);
     assert_non_null(program);
@@ -210,7 +210,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jack_is_annoyed),
         cmocka_unit_test(kandria_plays_without_a_fault),
-        cmocka_unit_test(kandria_has_the_menus_of_its_census),
+        cmocka_unit_test(kandria_has_the_menus_of_its_sparse_samples),
         cmocka_unit_test(every_command_takes_the_bundled_game),
         cmocka_unit_test(every_chooser_picks_options),
         cmocka_unit_test(files_play_the_same_however_they_are_saved),

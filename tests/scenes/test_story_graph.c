@@ -35,7 +35,7 @@ static Case *case_at(const char *path) {
     Case *s = g_new(Case, 1);
     *s = (Case){options_new(), NULL, g_string_new("")};
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(path, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(path, diagnostics);
     s->program = compile_game(sources, s->options, FOR_EXPLAINING, diagnostics);
     if (!s->program) diagnostics_print(diagnostics, sources, 10, stderr);
     assert_non_null(s->program);
@@ -101,7 +101,7 @@ static const char *way_to(Case *s, const char *word) {
 }
 
 static const WayPart *part_named(const Case *s, const char *text) {
-    const Ways *ways = s->program->ways;
+    const StoryGraph *ways = s->program->ways;
     for (int32_t i = 0; i < ways->part_count; i++)
         if (g_str_equal(ways->parts[i].text, text)) return &ways->parts[i];
     fail_msg("no part is \"%s\"", text);
@@ -111,7 +111,7 @@ static const WayPart *part_named(const Case *s, const char *text) {
 /* Each clause of the condition that has that part, with its line and the variables that it reads.
  */
 static const char *clauses_with(Case *s, const char *text) {
-    const Ways *ways = s->program->ways;
+    const StoryGraph *ways = s->program->ways;
     const WayPart *whole = &ways->parts[ways->conditions[part_named(s, text)->condition].part];
     g_string_truncate(s->said, 0);
     for (const WayPart *part = whole; part < ways->parts + whole->end; part++) {
@@ -127,7 +127,7 @@ static const char *clauses_with(Case *s, const char *text) {
 /* Those that are in a response. */
 static const char *writers_of(Case *s, const char *name) {
     static const char *const VERBS[] = {"sets", "raises", "lowers", "changes"};
-    const Ways *ways = s->program->ways;
+    const StoryGraph *ways = s->program->ways;
     g_string_truncate(s->said, 0);
     for (const WayVariable *v = ways->variables; v < ways->variables + ways->variable_count; v++) {
         for (int32_t i = 0; g_str_equal(v->name, name) && i < v->write_count; i++) {
@@ -144,7 +144,7 @@ static const char *writers_of(Case *s, const char *name) {
 
 /* Each part's distance from holding and from failing; and `*` if play skipped it. */
 static void say_readings(Case *s, int32_t condition, const PartReading *readings) {
-    const Ways *ways = s->program->ways;
+    const StoryGraph *ways = s->program->ways;
     int32_t whole = ways->conditions[condition].part;
     g_string_truncate(s->said, 0);
     for (int32_t i = whole; i < ways->parts[whole].end; i++)
@@ -302,7 +302,7 @@ static void the_dialogue_languages_speak_in_their_own_terms(void **state G_GNUC_
     g_autoptr(Case) mud = case_at("scenes/games/lighthouse-mud");
     assert_contains(way_to(mud, "quests.light"),
                     "finding true: the stage \"Light the lamp\" is open");
-    const Ways *ways = mud->program->ways;
+    const StoryGraph *ways = mud->program->ways;
     for (int32_t i = 0; i < ways->part_count; i++) assert_true(ways->parts[i].origin.line > 0);
 }
 

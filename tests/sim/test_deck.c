@@ -36,7 +36,7 @@ static char *digest_of(Scratch *scratch, const char *engine) {
     return results_digest(results);
 }
 
-static void sieves_draw_what_darts_do(void **state G_GNUC_UNUSED) {
+static void slot_filters_draw_what_probes_do(void **state G_GNUC_UNUSED) {
     /* Dice, reads that are counted, a fault when it is drawn, and one that is watched for. */
     static const char *const EXTRAS[] = {"d2 = 1", "Omen > 1", "mood + 1 > 2",
                                          "6 / (gold + 4) > 1"};
@@ -50,6 +50,6 @@ static void sieves_draw_what_darts_do(void **state G_GNUC_UNUSED) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(sieves_draw_what_darts_do)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(slot_filters_draw_what_probes_do)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ enum { GAMES = 25, FORK_EVERY = 5 };
 
 static Program *compile_at(const char *path, const Options *options, Purpose purpose) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(path, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(path, diagnostics);
     Program *program = compile_game(sources, options, purpose, diagnostics);
     assert_non_null(program);
     return program;
@@ -26,19 +26,19 @@ static char *describe(Game *game) {
                     state->over ? state->end.name : "not over", state->turns_begun, state->choices,
                     state->future_key);
     for (guint i = 0; i < program->catalog->tracked->len; i++)
-        g_string_append_printf(text, " %a", machine_probe(game, program->tracked[i], i));
+        g_string_append_printf(text, " %a", machine_read_tracked(game, program->tracked[i], i));
     for (int32_t i = 0; i < program->script_count; i++)
         g_string_append_printf(text, " %u", game->last_runs[i]);
     return g_string_free(text, FALSE);
 }
 
 /* Returns how many of the forks were in mid-script. */
-static int play_with_forks(Game *game, Trail *trail, Stream *whim) {
+static int play_with_forks(Game *game, ForkHistory *fork_history, Stream *whim) {
     int within = 0;
     game->pause_turn = 0;
-    for (Stop stop; (stop = trail_run(trail, game)) != STOP_OVER;) {
+    for (Stop stop; (stop = fork_history_run(fork_history, game)) != STOP_OVER;) {
         while (pcg_below(whim, FORK_EVERY) == 0) {
-            trail_salt(trail, game, pcg_next(whim));
+            fork_history_salt(fork_history, game, pcg_next(whim));
             within += stop == STOP_WATCH || stop == STOP_TELL;
         }
         game->pause_turn += stop == STOP_PAUSE;
@@ -51,12 +51,12 @@ static int play_with_forks(Game *game, Trail *trail, Stream *whim) {
 
 static char *describe_route(const Program *program, const Options *options, const Route *route) {
     g_autoptr(Game) game = game_new(program, options);
-    Guide guide = {.route = route};
+    RouteNarration guide = {.route = route};
     game_begin(game, key_of_game(options->seed, route->number));
-    guide_begin(&guide, game);
-    for (Stop stop; (stop = guide_run(&guide, game)) == STOP_TELL || stop == STOP_MENU;)
-        if (stop == STOP_MENU) machine_choose(game, guide_pick(&guide, game));
-    assert_int_equal(guide_strayed_at(&guide), -1);
+    route_narration_begin(&guide, game);
+    for (Stop stop; (stop = route_narration_run(&guide, game)) == STOP_TELL || stop == STOP_MENU;)
+        if (stop == STOP_MENU) machine_choose(game, route_narration_pick(&guide, game));
+    assert_int_equal(route_narration_strayed_at(&guide), -1);
     return describe(game);
 }
 
@@ -68,17 +68,17 @@ static void assert_retraced(const char *path, int32_t turns, const char *set) {
     g_autoptr(Program) forked = compile_at(path, options, FOR_NARRATING);
     g_autoptr(Program) told = compile_at(path, options, FOR_COUNTING);
     g_autoptr(Jit) jit = jit_new(forked);
-    Quest quest = {forked, options, jit, .reached = never};
+    RouteSearch quest = {forked, options, jit, .reached = never};
     g_autoptr(Game) game = quest_game(&quest);
     Stream whim = 1;
     int within = 0;
     for (int64_t number = 0; number < GAMES; number++) {
-        Trail trail = {0};
-        trail_begin(&trail, number);
+        ForkHistory fork_history = {0};
+        fork_history_begin(&fork_history, number);
         game_begin(game, key_of_game(options->seed, number));
-        within += play_with_forks(game, &trail, &whim);
-        g_autoptr(Route) route = route_of_trail(&quest, NULL, &trail);
-        trail_clear(&trail);
+        within += play_with_forks(game, &fork_history, &whim);
+        g_autoptr(Route) route = route_of_fork_history(&quest, NULL, &fork_history);
+        fork_history_clear(&fork_history);
         g_autofree char *played = describe(game), *again = describe_route(told, options, route);
         assert_string_equal(again, played);
     }

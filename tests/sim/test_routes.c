@@ -15,22 +15,24 @@ typedef struct {
     Program *program, *narrating;
     Jit *jit;
     int32_t scene;
-    Quest quest;
-} Hunt;
+    RouteSearch quest;
+} OddsSearch;
 
-static bool has_seen(void *context, Game *game) { return game_saw(game, ((Hunt *)context)->scene); }
+static bool has_seen(void *context, Game *game) {
+    return game_saw(game, ((OddsSearch *)context)->scene);
+}
 
 static Program *compile_at(const char *path, const Options *options, Purpose purpose) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(path, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(path, diagnostics);
     Program *program = compile_game(sources, options, purpose, diagnostics);
     diagnostics_print(diagnostics, sources, 0, stderr);
     assert_non_null(program);
     return program;
 }
 
-static Hunt *hunt_new(const char *path, const char *scene) {
-    Hunt *hunt = g_new0(Hunt, 1);
+static OddsSearch *hunt_new(const char *path, const char *scene) {
+    OddsSearch *hunt = g_new0(OddsSearch, 1);
     hunt->options = options_new();
     hunt->program = compile_at(path, hunt->options, FOR_EXPLAINING);
     hunt->narrating = compile_at(path, hunt->options, FOR_NARRATING);
@@ -38,11 +40,12 @@ static Hunt *hunt_new(const char *path, const char *scene) {
     hunt->jit = jit_new(program);
     hunt->scene = catalog_find_scene(program->catalog, scene, NULL);
     assert_true(hunt->scene >= 0);
-    hunt->quest = (Quest){program, hunt->options, hunt->jit, .reached = has_seen, .context = hunt};
+    hunt->quest =
+        (RouteSearch){program, hunt->options, hunt->jit, .reached = has_seen, .context = hunt};
     return hunt;
 }
 
-static void hunt_free(Hunt *hunt) {
+static void hunt_free(OddsSearch *hunt) {
     jit_free(hunt->jit);
     program_free(hunt->program);
     program_free(hunt->narrating);
@@ -50,7 +53,7 @@ static void hunt_free(Hunt *hunt) {
     g_free(hunt);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunt, hunt_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(OddsSearch, hunt_free)
 
 typedef struct {
     int32_t scene;
@@ -62,27 +65,27 @@ static void note_scene(void *context, Game *game) {
     reader->seen = game_saw(game, reader->scene);
 }
 
-static void tell(void *context G_GNUC_UNUSED, const Told *told G_GNUC_UNUSED) {}
-static int32_t agree(void *context G_GNUC_UNUSED, const ToldMenu *menu) { return menu->pick; }
+static void tell(void *context G_GNUC_UNUSED, const StoryEvent *told G_GNUC_UNUSED) {}
+static int32_t agree(void *context G_GNUC_UNUSED, const ShownMenu *menu) { return menu->pick; }
 
-static bool arrives_when_told(const Hunt *hunt, const Route *route) {
+static bool arrives_when_event(const OddsSearch *hunt, const Route *route) {
     Reader reader = {hunt->scene, false};
-    Guide guide = {route, .look = note_scene, .context = &reader};
+    RouteNarration guide = {route, .look = note_scene, .context = &reader};
     g_autoptr(Chooser) chooser = chooser_new(hunt->narrating);
-    g_free(saga_play(hunt->narrating, hunt->options, chooser, route->number,
-                     &(Listener){tell, agree, NULL, &guide})
+    g_free(narrate_game(hunt->narrating, hunt->options, chooser, route->number,
+                        &(Listener){tell, agree, NULL, &guide})
                .finals);
-    return reader.seen && guide_strayed_at(&guide) < 0;
+    return reader.seen && route_narration_strayed_at(&guide) < 0;
 }
 
-static Route *find_way(Hunt *hunt, uint64_t seed) {
+static Route *find_way(OddsSearch *hunt, uint64_t seed) {
     hunt->options->seed = seed;
     Exploration found = novelty_search(&hunt->quest, PLENTY_OF_SECONDS, NULL);
     g_autoptr(Route) long_way = found.route;
     assert_true(found.arrived);
-    assert_true(arrives_when_told(hunt, long_way));
+    assert_true(arrives_when_event(hunt, long_way));
     Route *route = route_shorten(&hunt->quest, long_way, PLENTY_OF_SECONDS);
-    assert_true(arrives_when_told(hunt, route));
+    assert_true(arrives_when_event(hunt, route));
     return route;
 }
 
@@ -93,7 +96,7 @@ static Route *find_way(Hunt *hunt, uint64_t seed) {
 static void assert_shortest(const char *manifest, const char *script, int32_t turns,
                             int32_t choices, int32_t most_keys) {
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autoptr(Hunt) hunt = hunt_new(scratch_game(scratch, manifest, script), "scene_9Vault");
+    g_autoptr(OddsSearch) hunt = hunt_new(scratch_game(scratch, manifest, script), "scene_9Vault");
     for (uint64_t seed = 1; seed <= 3; seed++) {
         g_autoptr(Route) route = find_way(hunt, seed);
         assert_int_equal(route->turns, turns);
@@ -169,7 +172,7 @@ static void keys_are_fetched_in_a_conversation(void **state G_GNUC_UNUSED) {
     scratch_write(scratch, "game/vault.conv.txt", ": Gold.\n");
     scratch_write(scratch, "game/game.yaml",
                   EVERY_TURN(4) "scenes:\n  vault: {when: hall.key10}\n");
-    g_autoptr(Hunt) hunt = hunt_new(scratch_path(scratch, "game"), "vault");
+    g_autoptr(OddsSearch) hunt = hunt_new(scratch_path(scratch, "game"), "vault");
     for (uint64_t seed = 1; seed <= 3; seed++) {
         g_autoptr(Route) route = find_way(hunt, seed);
         assert_int_equal(route->turns, 2);
@@ -180,7 +183,7 @@ static void keys_are_fetched_in_a_conversation(void **state G_GNUC_UNUSED) {
 
 static void cold_case_is_solved(void **state G_GNUC_UNUSED) {
     g_autofree char *path = shared_or_skip("samples/ink/cold-case/story.json");
-    g_autoptr(Hunt) hunt = hunt_new(path, "ending");
+    g_autoptr(OddsSearch) hunt = hunt_new(path, "ending");
     hunt->options->max_choices = 200; /* in which random play never gets there */
     for (uint64_t seed = 1; seed <= 8; seed++) {
         g_autoptr(Route) route = find_way(hunt, seed);
@@ -191,7 +194,7 @@ static void cold_case_is_solved(void **state G_GNUC_UNUSED) {
 }
 
 static void one_seed_finds_one_way(void **state G_GNUC_UNUSED) {
-    g_autoptr(Hunt) hunt = hunt_new("scenes/starter", "scene_5Queen");
+    g_autoptr(OddsSearch) hunt = hunt_new("scenes/starter", "scene_5Queen");
     g_autoptr(Route) one = find_way(hunt, 7), other = find_way(hunt, 7);
     assert_int_equal(one->number, other->number);
     assert_int_equal(one->steps->len, other->steps->len);
@@ -205,7 +208,7 @@ static void one_seed_finds_one_way(void **state G_GNUC_UNUSED) {
 /* The nearest miss */
 
 static double count_coins(void *context G_GNUC_UNUSED, Game *game) {
-    return machine_probe(game, game->program->tracked[0], 0);
+    return machine_read_tracked(game, game->program->tracked[0], 0);
 }
 
 static bool after_many_tries(void) {
@@ -215,7 +218,7 @@ static bool after_many_tries(void) {
 
 static void the_nearest_miss_is_given(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autoptr(Hunt) hunt = hunt_new(
+    g_autoptr(OddsSearch) hunt = hunt_new(
         scratch_game(
             scratch, EVERY_TURN(20) "variables: {coins: 0}\ntrack: [coins]\n",
             "scene: scene_1Coin\nroad, left, [true], mayRepeat\n"

@@ -27,13 +27,13 @@ static void check_cell(Histogram *ours, Histogram *plain) {
     histogram_clear(plain);
 }
 
-static void a_census_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
+static void a_sparse_samples_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
     g_autoptr(GPtrArray) tracked = g_ptr_array_new();
     g_ptr_array_set_size(tracked, TRACKED);
     Catalog catalog = {.tracked = tracked, .point_count = POINTS};
     Moments moments[2][CELLS] = {0};
     Histogram histograms[2][CELLS] = {0};
-    Census *census = census_new(&catalog, CELLS, moments[0], histograms[0]);
+    SparseSamples *sparse_samples = sparse_samples_new(&catalog, CELLS, moments[0], histograms[0]);
     Stream stream = 1;
     for (int game = 0; game < 2000; game++) {
         int32_t points = (int32_t)pcg_below(&stream, game < 1000 ? POINTS + 2 : 4);
@@ -49,11 +49,11 @@ static void a_census_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
             moments_add(&moments[1][cell], &samples[cell], 1);
             histogram_add(&histograms[1][cell], &samples[cell], 1);
         }
-        census_add(census, samples, points);
-        census_add_ending(census, &samples[ENDED - TRACKED], points);
-        if (game % 250 == 249) census_settle(census);
+        sparse_samples_add(sparse_samples, samples, points);
+        sparse_samples_add_ending(sparse_samples, &samples[ENDED - TRACKED], points);
+        if (game % 250 == 249) sparse_samples_settle(sparse_samples);
     }
-    census_free(census);
+    sparse_samples_free(sparse_samples);
     for (int cell = 0; cell < CELLS; cell++) {
         Moments totals[2];
         for (int side = 0; side < 2; side++) {
@@ -66,6 +66,6 @@ static void a_census_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_census_gives_the_very_same_sums)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_sparse_samples_gives_the_very_same_sums)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

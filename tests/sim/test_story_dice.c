@@ -4,26 +4,26 @@
 #include "tests/support/workbench.h"
 
 static void check_seed(int32_t seed, int outputs) {
-    Subtractive quick, defined;
-    subtractive_seed(&quick, seed);
-    subtractive_seed_table(&defined, seed);
+    DotnetRandom quick, defined;
+    dotnet_random_seed(&quick, seed);
+    dotnet_random_seed_table(&defined, seed);
     for (int i = 0; i < outputs; i++)
-        if (subtractive_next(&quick) != subtractive_next(&defined))
+        if (dotnet_random_next(&quick) != dotnet_random_next(&defined))
             fail_msg("seed %d, output %d", seed, i);
 }
 
 static void the_generator_gives_what_dotnet_does(void **state G_GNUC_UNUSED) {
-    Subtractive generator;
-    subtractive_seed(&generator, 0);
-    assert_int_equal(subtractive_next(&generator), 1559595546);
-    assert_int_equal(subtractive_next(&generator), 1755192844);
-    subtractive_seed(&generator, 42);
-    assert_int_equal(subtractive_next(&generator), 1434747710);
+    DotnetRandom generator;
+    dotnet_random_seed(&generator, 0);
+    assert_int_equal(dotnet_random_next(&generator), 1559595546);
+    assert_int_equal(dotnet_random_next(&generator), 1755192844);
+    dotnet_random_seed(&generator, 42);
+    assert_int_equal(dotnet_random_next(&generator), 1434747710);
 }
 
 static void the_short_cut_agrees_with_the_definition(void **state G_GNUC_UNUSED) {
     static const int32_t edges[] = {0, -1, INT32_MAX, INT32_MIN, 161803397, 161803398, 161803399};
-    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) check_seed(edges[i], 3 * SUBTRACTIVE_LAG);
+    for (size_t i = 0; i < G_N_ELEMENTS(edges); i++) check_seed(edges[i], 3 * DOTNET_RANDOM_LAG);
     Stream stream = 1;
     for (int i = 0; i < 50000; i++) check_seed((int32_t)pcg_next(&stream), i % 100 ? 2 : 60);
 }

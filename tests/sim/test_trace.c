@@ -27,7 +27,7 @@ static void expect(Audit *audit, bool holds, const char *what, const char *which
 
 static Program *compile_at(const char *path, const Options *options, Purpose purpose) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Sources) sources = gather_game(path, diagnostics);
+    g_autoptr(Sources) sources = find_game_files(path, diagnostics);
     return compile_game(sources, options, purpose, diagnostics);
 }
 
@@ -60,7 +60,7 @@ static void compare_tallies(Audit *audit, const Tally *plain, const Tally *watch
 
 static bool hear_reading(void *context, Game *game, int32_t index, const PartReading *readings) {
     Audit *audit = context;
-    const Ways *ways = audit->program->ways;
+    const StoryGraph *ways = audit->program->ways;
     int32_t whole = ways->conditions[index].part;
     audit->verdicts[index] = (int8_t)readings[whole].held;
     const PartReading *peeked = watch_peek(audit->peeker, game, index, 1);
@@ -113,8 +113,8 @@ static void compare_ends(Audit *audit, Game *plain, Game *watched) {
                one->turns_begun == other->turns_begun && one->dice == other->dice,
            "a watched game ends otherwise", other->end.name);
     for (guint i = 0; i < audit->program->catalog->tracked->len; i++) {
-        double ours = machine_probe(plain, plain->program->tracked[i], i);
-        double theirs = machine_probe(watched, watched->program->tracked[i], i);
+        double ours = machine_read_tracked(plain, plain->program->tracked[i], i);
+        double theirs = machine_read_tracked(watched, watched->program->tracked[i], i);
         expect(audit, ours == theirs || (isnan(ours) && isnan(theirs)), "another value", "");
     }
 }
@@ -150,7 +150,7 @@ static void watch_games(Audit *audit, const Program *plain, const Options *optio
 static void compare_passes(Audit *audit, const Tally *tally, LinkKind by, ItemKind kind,
                            int offset) {
     const Catalog *catalog = audit->program->catalog;
-    const Ways *ways = audit->program->ways;
+    const StoryGraph *ways = audit->program->ways;
     g_autofree uint64_t *passes = g_new0(uint64_t, (gsize)catalog_count(catalog, kind) + 1);
     for (int32_t i = 0; i < ways->link_count; i++)
         if (ways->links[i].kind == by) passes[ways->links[i].item] += audit->passes[i];
@@ -161,8 +161,8 @@ static void compare_passes(Audit *audit, const Tally *tally, LinkKind by, ItemKi
     }
 }
 
-static void compare_links(Audit *audit, const Ways *told) {
-    const Ways *ways = audit->program->ways;
+static void compare_links(Audit *audit, const StoryGraph *told) {
+    const StoryGraph *ways = audit->program->ways;
     expect(audit, ways->link_count == told->link_count && ways->part_count == told->part_count,
            "retelling has other links or parts", "");
     for (int32_t i = 0; i < ways->link_count && !audit->faults; i++) {

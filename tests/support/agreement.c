@@ -23,7 +23,7 @@ static void record_clear(Record *record) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Record, record_clear)
 
-static char *game_in_words(const Catalog *catalog, const SagaEnd *end) {
+static char *game_in_words(const Catalog *catalog, const NarrationEnd *end) {
     GString *words = g_string_new(NULL);
     g_string_printf(words, "%d turns, %d choices, persona %d, finals", end->turns, end->choices,
                     end->persona);
@@ -41,10 +41,10 @@ typedef struct {
 static bool keep_rows(void *context, int64_t played G_GNUC_UNUSED, const Rows *rows) {
     Keeper *keeper = context;
     for (int32_t row = 0; row < rows->count; row++) {
-        SagaEnd end = {.turns = rows->turns[row],
-                       .choices = rows->choices[row],
-                       .persona = rows->persona[row],
-                       .finals = rows->finals + (ptrdiff_t)row * rows->tracked_count};
+        NarrationEnd end = {.turns = rows->turns[row],
+                            .choices = rows->choices[row],
+                            .persona = rows->persona[row],
+                            .finals = rows->finals + (ptrdiff_t)row * rows->tracked_count};
         g_ptr_array_add(keeper->games, game_in_words(keeper->catalog, &end));
         g_array_append_val(keeper->outcomes, rows->outcome[row]);
     }
@@ -89,18 +89,18 @@ static char *batch_fault(const Record *fast, const Program *program, const Optio
     return g_strdup_printf("the digest differs %s", how);
 }
 
-static void hear(void *context, const Told *told) {
+static void hear(void *context, const StoryEvent *told) {
     if (told->text && !g_utf8_validate(told->text, -1, NULL)) *(bool *)context = true;
 }
 
-static int32_t take_pick(void *context G_GNUC_UNUSED, const ToldMenu *menu) { return menu->pick; }
+static int32_t take_pick(void *context G_GNUC_UNUSED, const ShownMenu *menu) { return menu->pick; }
 
 static char *replay_fault(const Record *fast, const Program *program, const Options *options,
                           guint game) {
     g_autoptr(Chooser) chooser = chooser_new(program);
     bool garbled = false;
-    SagaEnd end =
-        saga_play(program, options, chooser, game, &(Listener){hear, take_pick, &garbled, NULL});
+    NarrationEnd end =
+        narrate_game(program, options, chooser, game, &(Listener){hear, take_pick, &garbled, NULL});
     g_autofree char *words =
         with_outcome(game_in_words(program->catalog, &end), end.kind, end.name);
     g_free(end.finals);

@@ -16,7 +16,7 @@ static int32_t *no_ways(int32_t count) {
     return row;
 }
 
-static void measure_links(const Ways *ways, Approach *way) {
+static void measure_links(const StoryGraph *ways, Approach *way) {
     int32_t *left = way->left_after = no_ways(ways->link_count);
     g_autofree int32_t *next = no_ways(ways->link_count);
     GQueue line = G_QUEUE_INIT;
@@ -82,7 +82,7 @@ static void spread(const Program *program, int32_t *left, bool returning) {
 
 /* A way may return from calls and then make others, but never goes in by one and out by another. */
 static void measure_code(const Program *program, Approach *way) {
-    const Ways *ways = program->ways;
+    const StoryGraph *ways = program->ways;
     way->left_at = no_ways(program->code_size + HUBS);
     for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
         if (target_is_at(way->target, link)) way->left_at[link->address] = link_is_step(link);

@@ -72,7 +72,7 @@ const char *workbench_run(Workbench *bench, int64_t game) {
 }
 
 const char *workbench_text(Workbench *bench, Slot slot) {
-    Printer printer = {bench->text, 0, LIMIT_STRING_BYTES};
-    assert_true(print_typed(&printer, &bench->game->store, bench->game->slots[slot]));
+    Formatter formatter = {bench->text, 0, LIMIT_STRING_BYTES};
+    assert_true(print_typed(&formatter, &bench->game->store, bench->game->slots[slot]));
     return bench->text;
 }

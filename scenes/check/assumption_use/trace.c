@@ -23,7 +23,8 @@ typedef struct {
     Node runs, results, begins, gives;
     Node slots, counters, endings, faults, tracked, game;
     Node any_scene, removals, offers;
-    Node cloth, story_seed; /* each is read and written by every instruction that touches it */
+    Node text_buffer,
+        story_seed; /* each is read and written by every instruction that touches it */
     Node referred, returns, gathered; /* each stands for all, since only play tells them apart */
 
     int32_t *script_at;   /* along the code: the script that starts there, plus one */
@@ -193,7 +194,7 @@ static void trace_effects(Trace *t, int32_t at) {
         break;
     case OP_FAULT:
     case OP_DEAD_END: depend(t, t->game + GAME_LASTS, result); break;
-    case OP_WEAVE: share(t, result, t->cloth); break;
+    case OP_WEAVE: share(t, result, t->text_buffer); break;
     case OP_BETWEEN:
     case OP_ANY_ITEM:
     case OP_SHUFFLE:
@@ -262,21 +263,21 @@ static void trace_schedule(Trace *t) {
 static bool chooser_looks(const Program *program) {
     bool looks = program->strategies.forks || program->strategies.scripted_count;
     for (guint i = 0; i < MAX(program->catalog->personas->len, 1); i++)
-        looks |= program->strategies.personas[i]->kind == STRATEGY_ADVICE;
+        looks |= program->strategies.personas[i]->kind == CHOOSER_ADVICE;
     return looks;
 }
 
 static void trace_measures(Trace *t) {
     const Program *program = t->program;
     for (int32_t i = 0; i < (int32_t)t->catalog->tracked->len; i++) {
-        Probe probe = program->tracked[i];
+        TrackedCode probe = program->tracked[i];
         depend(t, t->tracked + i, routine(t, probe.routine));
         if (probe.routine == NO_ROUTINE && probe.slot >= 0)
             depend(t, t->tracked + i, t->slots + probe.slot);
     }
-    for (int32_t i = 0; i < program->echo_count; i++)
-        depend(t, t->counters + program->echoes[i].counter,
-               t->counters + program->echoes[i].follows);
+    for (int32_t i = 0; i < program->counter_alias_count; i++)
+        depend(t, t->counters + program->counter_aliases[i].counter,
+               t->counters + program->counter_aliases[i].follows);
     depend(t, t->game + GAME_INDIRECTLY, t->game + GAME_LASTS);
     depend(t, t->game + GAME_INDIRECTLY, routine(t, program->given));
     if (!chooser_looks(program)) return;
@@ -308,19 +309,19 @@ static void record_sets(const Trace *t, Catalog *catalog) {
     g_autofree int32_t *set_of =
         graph_spread(&t->graph, catalog_count(catalog, ITEM_ASSUMPTION), sets);
     g_autofree int32_t *kept = g_new0(int32_t, sets->len);
-    Reliance *reliance = catalog_add_reliance(catalog);
+    AssumptionUse *assumption_use = catalog_add_assumption_use(catalog);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
         for (int32_t i = 0; i < catalog_subjects(catalog, subject); i++) {
             int32_t set = set_of[subject_node(t, subject, i)];
-            if (set && !kept[set]) kept[set] = reliance->set_count++;
-            reliance->set_of[subject][i] = kept[set];
+            if (set && !kept[set]) kept[set] = assumption_use->set_count++;
+            assumption_use->set_of[subject][i] = kept[set];
         }
     }
-    size_t size = reliance->set_size;
-    reliance->sets = arena_alloc(catalog->arena, (size_t)reliance->set_count * size);
+    size_t size = assumption_use->set_size;
+    assumption_use->sets = arena_alloc(catalog->arena, (size_t)assumption_use->set_count * size);
     for (guint set = 1; set < sets->len; set++)
         if (kept[set])
-            memcpy(reliance->sets + (size_t)kept[set] * size,
+            memcpy(assumption_use->sets + (size_t)kept[set] * size,
                    g_bytes_get_data(sets->pdata[set], NULL), size);
 }
 
@@ -340,7 +341,7 @@ static void add_nodes(Trace *t) {
     t->game = graph_add(graph, GAME_ASPECTS);
     t->any_scene = graph_add(graph, 1);
     t->removals = graph_add(graph, 1);
-    t->cloth = graph_add(graph, 1);
+    t->text_buffer = graph_add(graph, 1);
     t->story_seed = graph_add(graph, 1);
     t->referred = graph_add(graph, 1);
     t->returns = graph_add(graph, 1);
@@ -349,7 +350,7 @@ static void add_nodes(Trace *t) {
         if (t->uses[slot] >= 0) depend(t, t->slots + slot, t->uses[slot]);
 }
 
-void trace_reliance(Program *program, const int32_t *uses) {
+void trace_assumption_use(Program *program, const int32_t *uses) {
     g_autofree int32_t *script_at = g_new0(int32_t, (gsize)program->code_size);
     g_autofree Node *columns = g_new0(Node, (gsize)program->slot_count);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(g_int64_hash, g_int64_equal);

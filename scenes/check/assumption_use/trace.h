@@ -10,5 +10,5 @@ enum {
     USE_BRIEF = -3,    /* the same, but it may also be left over from another script */
 };
 
-/* Fills in the catalog's `reliance`. `uses` runs along the slots. */
-void trace_reliance(Program *program, const int32_t *uses);
+/* Fills in the catalog's `assumption_use`. `uses` runs along the slots. */
+void trace_assumption_use(Program *program, const int32_t *uses);

@@ -5,7 +5,7 @@
 #include "scenes/check/flow/statement_graph.h"
 
 /* A reader can make several statements of one line, and several scripts of one text. */
-static GHashTable *lines_reached(const Chart *chart) {
+static GHashTable *lines_reached(const StatementGraph *chart) {
     GHashTable *lines = line_set_new();
     for (guint i = 0; i < chart->steps->len; i++) {
         const FlowStep *step = chart->steps->pdata[i];
@@ -14,7 +14,7 @@ static GHashTable *lines_reached(const Chart *chart) {
     return lines;
 }
 
-static bool is_entered(const Chart *chart, const FlowScript *part) {
+static bool is_entered(const StatementGraph *chart, const FlowScript *part) {
     for (guint i = part->first; i < part->end; i++)
         if (((const FlowStep *)chart->steps->pdata[i])->reached) return true;
     return part->top->reached;
@@ -56,7 +56,7 @@ static void report_line(const Stmt *stmt, const Stmt *before, Diagnostics *diagn
 }
 
 /* One warning serves for a run of lines. */
-static void report_lines(const Chart *chart, const FlowScript *part, GHashTable *reached) {
+static void report_lines(const StatementGraph *chart, const FlowScript *part, GHashTable *reached) {
     const Stmt *before = NULL;
     bool reported = false;
     for (guint i = part->first; i < part->end; i++) {
@@ -66,13 +66,13 @@ static void report_lines(const Chart *chart, const FlowScript *part, GHashTable 
             reported = false;
         } else if (!reported && is_content(step->stmt) &&
                    !g_hash_table_contains(reached, line_set_key(step->stmt->place))) {
-            report_line(step->stmt, before, chart->draft->diagnostics);
+            report_line(step->stmt, before, chart->ast->diagnostics);
             reported = true;
         }
     }
 }
 
-static void check_reach(const Chart *chart) {
+static void check_reach(const StatementGraph *chart) {
     g_autoptr(GHashTable) reached = lines_reached(chart);
     for (guint i = 0; i < chart->parts->len; i++) {
         const FlowScript *part = chart->parts->pdata[i];
@@ -82,7 +82,7 @@ static void check_reach(const Chart *chart) {
             report_lines(chart, part, reached);
         else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0 &&
                  !part->script->reach_is_checked)
-            report_part(part, chart->draft->diagnostics);
+            report_part(part, chart->ast->diagnostics);
     }
 }
 
@@ -103,22 +103,22 @@ static void report_loop(const FlowStep *start, Diagnostics *diagnostics) {
 }
 
 /* Every way from a step with no way out leads to another such, so following any finds a loop. */
-static void check_loops(const Chart *chart) {
+static void check_loops(const StatementGraph *chart) {
     for (guint i = 0; i < chart->steps->len; i++) {
         FlowStep *first = chart->steps->pdata[i], *step = first;
         if (!first->part || !first->reached || first->returns || first->ends || first->found_by)
             continue;
         for (; !step->found_by; step = step->ways->step) step->found_by = first;
-        if (step->found_by == first) report_loop(step, chart->draft->diagnostics);
+        if (step->found_by == first) report_loop(step, chart->ast->diagnostics);
     }
 }
 
-void flow_check(Draft *draft) {
-    const Script *script = draft->scripts;
+void flow_check(Ast *ast) {
+    const Script *script = ast->scripts;
     while (script && script->role == ROLE_BY_NAME) script = script->next;
     /* After an error, parts of the tree are missing. */
-    if (!script || draft->diagnostics->errors) return;
-    g_autoptr(Chart) chart = chart_new(draft);
+    if (!script || ast->diagnostics->errors) return;
+    g_autoptr(StatementGraph) chart = statement_graph_new(ast);
     check_reach(chart);
     check_loops(chart);
     flow_check_menus(chart);

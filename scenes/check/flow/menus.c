@@ -161,7 +161,7 @@ static void move(MenuSearch *search, State state) {
 }
 
 /* Marks the steps that can lead to the menu or to a change of what is followed. */
-static void mark_what_matters(MenuSearch *search, const Chart *chart) {
+static void mark_what_matters(MenuSearch *search, const StatementGraph *chart) {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     for (guint i = 0; i < chart->steps->len; i++) {
         FlowStep *step = chart->steps->pdata[i];
@@ -193,7 +193,7 @@ static State state_undecided(void) {
     return state;
 }
 
-static MenuVerdict search_games(MenuSearch *search, const Chart *chart) {
+static MenuVerdict search_games(MenuSearch *search, const StatementGraph *chart) {
     State state = state_undecided();
     for (int seat = 0; seat < search->seat_count; seat++) {
         const Unknown *unknown = search->seated[seat];
@@ -276,7 +276,7 @@ static void report(const MenuSearch *search, int guard_seats, Diagnostics *diagn
 }
 
 /* Returns the number of moves that it took. */
-static int check_menu(const Chart *chart, const FlowStep *menu) {
+static int check_menu(const StatementGraph *chart, const FlowStep *menu) {
     MenuSearch search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     question_list(menu->offers, asked);
@@ -285,7 +285,7 @@ static int check_menu(const Chart *chart, const FlowStep *menu) {
     if (search.found && search_games(&search, chart) == MENU_EMPTY) {
         /* Following more unknowns may show that no game takes the path that was found. */
         if (!seat_neighbours(&search) || search_games(&search, chart) != MENU_SOUND)
-            report(&search, guard_seats, chart->draft->diagnostics);
+            report(&search, guard_seats, chart->ast->diagnostics);
     }
     for (int seat = 0; seat < search.seat_count; seat++) search.seated[seat]->seat = -1;
     return LIMIT_FLOW_MOVES - search.moves_left;
@@ -297,7 +297,7 @@ static bool has_fallback(const Stmt *menu) {
     return otherwise && otherwise->kind != STMT_FAULT && otherwise->place.line > menu->place.line;
 }
 
-void flow_check_menus(Chart *chart) {
+void flow_check_menus(StatementGraph *chart) {
     int moves = 0;
     for (guint i = 0; i < chart->steps->len && moves < LIMIT_FLOW_ALL_MOVES; i++) {
         const FlowStep *step = chart->steps->pdata[i];
@@ -308,6 +308,6 @@ void flow_check_menus(Chart *chart) {
         if (step->offers)
             moves += check_menu(chart, step);
         else if (!stmt->responses)
-            diagnose_warning(chart->draft->diagnostics, stmt->place, "this menu has no options");
+            diagnose_warning(chart->ast->diagnostics, stmt->place, "this menu has no options");
     }
 }

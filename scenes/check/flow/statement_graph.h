@@ -57,36 +57,37 @@ struct FlowScript {
 };
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     Arena *arena;
     Unknowns *unknowns;
     GPtrArray *steps, *parts;
     GHashTable *part_names;
     FlowStep *start;
     FlowStep *back; /* where every script ends */
-} Chart;
+} StatementGraph;
 
 /* chart.c */
 
-Chart *chart_new(Draft *draft);
-void chart_free(Chart *chart);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
+StatementGraph *statement_graph_new(Ast *ast);
+void statement_graph_free(StatementGraph *chart);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StatementGraph, statement_graph_free)
 
-FlowStep *chart_step(Chart *chart, FlowScript *part);
+FlowStep *statement_graph_step(StatementGraph *chart, FlowScript *part);
 /* `question` may be NULL. */
-void chart_join(Chart *chart, FlowStep *from, FlowStep *to, const Question *question, bool answer);
-void chart_run(Chart *chart, FlowStep *from, FlowStep *run);
-void chart_change(FlowStep *step, FlowChange change);
-const Question *chart_ask(Chart *chart, FlowScript *part, const Expr *condition);
+void statement_graph_join(StatementGraph *chart, FlowStep *from, FlowStep *to,
+                          const Question *question, bool answer);
+void statement_graph_run(StatementGraph *chart, FlowStep *from, FlowStep *run);
+void statement_graph_change(FlowStep *step, FlowChange change);
+const Question *statement_graph_ask(StatementGraph *chart, FlowScript *part, const Expr *condition);
 /* NULL if there is none. */
-FlowScript *chart_part(Chart *chart, const char *name);
+FlowScript *statement_graph_part(StatementGraph *chart, const char *name);
 
 /* turn.c */
 
 /* Joins the scripts into a game, from `start`, and gives variables their first values. */
-void chart_turn(Chart *chart);
+void statement_graph_turn(StatementGraph *chart);
 /* An OSL expression with the readers' variables in the form that the readers give them. */
-Expr *chart_named(Chart *chart, const Expr *expr);
+Expr *statement_graph_named(StatementGraph *chart, const Expr *expr);
 
 /* menus.c */
-void flow_check_menus(Chart *chart);
+void flow_check_menus(StatementGraph *chart);

@@ -14,7 +14,7 @@ typedef struct {
 static void write_value(CauseWriter *w, Value value) {
     const Program *program = w->prover->program;
     char room[MAX(LONGEST_VALUE + 1, G_ASCII_DTOSTR_BUF_SIZE)] = "";
-    Printer printer = {room, 0, LONGEST_VALUE};
+    Formatter formatter = {room, 0, LONGEST_VALUE};
     if (w->truths && !value_is_true(value)) {
         g_string_append(w->text, "false");
     } else if (value_is_number(value)) {
@@ -33,7 +33,7 @@ static void write_value(CauseWriter *w, Value value) {
     } else if (value_is_list(value) || value_is(value, TAG_VOID)) {
         g_string_append(w->text, value_is_list(value) ? "a list" : "nothing");
     } else {
-        print_typed(&printer, &w->prover->inquiry->reckoner.store, value);
+        print_typed(&formatter, &w->prover->fixpoint->reckoner.store, value);
         g_string_append_printf(w->text, value_is(value, TAG_SET) ? "(%s)" : "%s", room);
     }
 }
@@ -108,7 +108,7 @@ static void write_list(CauseWriter *w, const Range *range) {
 
 /* One that began as anything at all is told by what it lacks. */
 static void write_range(CauseWriter *w, const Range *range) {
-    Ranges *ranges = w->prover->inquiry->ranges;
+    Ranges *ranges = w->prover->fixpoint->ranges;
     if (!range_has_tag(range, TAG_REFERENCE)) {
         write_list(w, range);
         return;
@@ -120,7 +120,7 @@ static void write_range(CauseWriter *w, const Range *range) {
 
 char *wording_of_cell(const Prover *prover, int32_t cell) {
     const Program *program = prover->program;
-    if (cell < program->slot_count) return g_strdup(program->legend->names[cell]);
+    if (cell < program->slot_count) return g_strdup(program->debug_info->names[cell]);
     return g_strdup_printf(
         "Seen(%s)", catalog_item(program->catalog, ITEM_SCENE, cell - program->slot_count)->id);
 }
@@ -180,7 +180,7 @@ static bool write_made(CauseWriter *w, int32_t maker, int depth) {
     }
     if (at->op == OP_MOVE || at->op == OP_GET || at->op == OP_SEEN || at->op == OP_FETCH ||
         (is_typed && (at->d == OPERATOR_PLAIN || at->d == OPERATOR_ADOPT))) {
-        Effect effect = roads_effect(&w->prover->inquiry->roads, maker);
+        Effect effect = cfg_effect(&w->prover->fixpoint->cfg, maker);
         return write_term(w, effect.reads[effect.read_count - 1], maker, depth);
     }
     if (at->op == OP_ROLL || (is_typed && at->d == OPERATOR_NOT)) {
@@ -242,7 +242,7 @@ static const char *verb_of(const Need *need, bool swapped) {
 }
 
 static bool is_ever_assigned(const Prover *prover, int32_t cell) {
-    int32_t given_at = prover->inquiry->cells[cell].given_at;
+    int32_t given_at = prover->fixpoint->cells[cell].given_at;
     EACH_LINKED(&prover->writers, cell, writer) if (writer != given_at) return true;
     return cell < SLOTS_FIXED;
 }
@@ -250,23 +250,23 @@ static bool is_ever_assigned(const Prover *prover, int32_t cell) {
 char *wording_of_outside(const Prover *prover, const Cause *cause) {
     const Program *program = prover->program;
     if (!program->woven || cause->kind != CAUSE_NEED || cause->cell == NO_CELL ||
-        cause->cell >= program->slot_count || !program->legend->names[cause->cell] ||
+        cause->cell >= program->slot_count || !program->debug_info->names[cause->cell] ||
         is_ever_assigned(prover, cause->cell))
         return NULL;
     return g_strdup_printf("if the game's own code sets %s, name it under assumptions in game.yaml",
-                           program->legend->names[cause->cell]);
+                           program->debug_info->names[cause->cell]);
 }
 
 /* For a variable that holds sets, names the items of its lists that it never has. */
 static void write_missing_items(CauseWriter *w, int32_t cell) {
     enum { MOST_SETS = 256 };
-    Inquiry *inquiry = w->prover->inquiry;
-    const Store *store = &inquiry->reckoner.store;
+    Fixpoint *fixpoint = w->prover->fixpoint;
+    const HeapView *store = &fixpoint->reckoner.store;
     Value sets[MOST_SETS];
-    int32_t count = range_list(inquiry->cells[cell].range, sets, MOST_SETS);
+    int32_t count = range_list(fixpoint->cells[cell].range, sets, MOST_SETS);
     g_autofree char *name = wording_of_cell(w->prover, cell);
     if (count <= 0 || !name) return;
-    inquiry->reckoner.heap_used = 0;
+    fixpoint->reckoner.heap_used = 0;
     Value had = SET_NOTHING;
     for (int32_t i = 0; i < count; i++) {
         /* Sets of several blocks would need more of the heap than the reckoner has. */
@@ -303,7 +303,7 @@ static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const 
     else
         g_string_append(w->text, "it can only be ");
     /* Only woven stories have truth values of their own. Elsewhere a flag is 0 or 1. */
-    const Ranges *ranges = prover->inquiry->ranges;
+    const Ranges *ranges = prover->fixpoint->ranges;
     if (is_flag && !prover->program->woven && (range == ranges->zero || range == ranges->one))
         g_string_append(w->text, range == ranges->one ? "true" : "false");
     else
@@ -311,7 +311,7 @@ static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const 
 }
 
 static void write_need(CauseWriter *w, const Cause *cause) {
-    Inquiry *inquiry = w->prover->inquiry;
+    Fixpoint *fixpoint = w->prover->fixpoint;
     const Need *need = &cause->need;
     if (need->left < 0 && need->right < 0) {
         g_string_append(
@@ -319,29 +319,29 @@ static void write_need(CauseWriter *w, const Cause *cause) {
         return;
     }
     LocalFacts facts;
-    inquiry_facts_at(inquiry, need->address, &facts);
-    const Range *left = inquiry_read(inquiry, &facts, need->left);
-    const Range *right = inquiry_read(inquiry, &facts, need->right);
+    fixpoint_facts_at(fixpoint, need->address, &facts);
+    const Range *left = fixpoint_read(fixpoint, &facts, need->left);
+    const Range *right = fixpoint_read(fixpoint, &facts, need->right);
     const Range *ours = left, *theirs = right;
     bool seems_possible =
         need->wanted
-            ? !range_is_empty(range_meet(inquiry->ranges, left, need->wanted))
-            : reckon_relation(&inquiry->reckoner, need->relation, need->sense, &ours, &theirs);
+            ? !range_is_empty(range_meet(fixpoint->ranges, left, need->wanted))
+            : range_op_relation(&fixpoint->reckoner, need->relation, need->sense, &ours, &theirs);
     if (seems_possible) {
         g_string_append(w->text, "this condition contradicts itself");
         return;
     }
-    const Site *since = cause->since < 0 ? NULL : &inquiry->program->sites[cause->since];
+    const CodePlace *since = cause->since < 0 ? NULL : &fixpoint->program->sites[cause->since];
     bool swapped = need->left < 0;
     int32_t subject = swapped ? need->right : need->left,
             other = swapped ? need->left : need->right;
     bool is_itself = since && since->line == cause->line && g_str_equal(since->file, cause->file) &&
-                     roads_effect(&inquiry->roads, cause->since).writes != cause->cell;
+                     cfg_effect(&fixpoint->cfg, cause->since).writes != cause->cell;
     g_string_append(w->text,
                     is_itself ? "this condition contradicts itself: it needs " : "this needs ");
     write_side(w, subject, need->address);
-    w->truths = subject < inquiry->program->slot_count &&
-                program_value(inquiry->program, subject).bits == VALUE_FALSE.bits;
+    w->truths = subject < fixpoint->program->slot_count &&
+                program_value(fixpoint->program, subject).bits == VALUE_FALSE.bits;
     const char *verb = need->wanted ? NULL : verb_of(need, swapped);
     g_string_append_printf(w->text, " to %s ", verb ? verb : "be");
     if (need->wanted)
@@ -369,7 +369,7 @@ static void write_need(CauseWriter *w, const Cause *cause) {
 
 static void write_no_way(CauseWriter *w, int32_t point) {
     int32_t index;
-    if (roads_kind(&w->prover->inquiry->roads, point, &index) != POINT_ASKED) {
+    if (cfg_kind(&w->prover->fixpoint->cfg, point, &index) != POINT_ASKED) {
         g_string_append(w->text, "nothing leads here");
         return;
     }
@@ -385,7 +385,7 @@ char *wording_of_cause(Prover *prover, const Cause *cause) {
     const Catalog *catalog = prover->program->catalog;
     CauseWriter w = {prover, g_string_new(NULL), false};
     int32_t index;
-    roads_kind(&prover->inquiry->roads, cause->point, &index);
+    cfg_kind(&prover->fixpoint->cfg, cause->point, &index);
     switch (cause->kind) {
     case CAUSE_NEED: write_need(&w, cause); break;
     case CAUSE_DEAD: g_string_append(w.text, "this condition can never hold"); break;

@@ -12,16 +12,16 @@ static bool reads(const Effect *effect, int32_t slot) {
 
 /* The next instruction back from `before` whose value a scratch slot may hold at `use`, or -1. */
 static int32_t earlier_maker(const Prover *prover, int32_t slot, int32_t before, int32_t use) {
-    const Roads *roads = &prover->inquiry->roads;
-    if (inquiry_life(prover->inquiry, slot) != SLOT_SCRATCH) return -1;
+    const Cfg *cfg = &prover->fixpoint->cfg;
+    if (fixpoint_life(prover->fixpoint, slot) != SLOT_SCRATCH) return -1;
     if (before < use) {
-        Effect later = roads_effect(roads, before);
+        Effect later = cfg_effect(cfg, before);
         int32_t landing = before + 1;
-        while (landing <= use && !roads->landings[landing]) landing++;
+        while (landing <= use && !cfg->landings[landing]) landing++;
         if (landing > use || reads(&later, slot)) return -1;
     }
     for (int32_t address = before - 1; address >= MAX(use - LOOK_BACK, 0); address--) {
-        Effect effect = roads_effect(roads, address);
+        Effect effect = cfg_effect(cfg, address);
         Op op = (Op)prover->program->code[address].op;
         if (effect.writes == slot) return address;
         if (before < use && (reads(&effect, slot) || op == OP_MENU)) break;
@@ -35,39 +35,40 @@ int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address) {
 }
 
 static Cause cause_at(const Prover *prover, CauseKind kind, int32_t address) {
-    const Site *site = &prover->program->sites[address];
+    const CodePlace *site = &prover->program->sites[address];
     return (Cause){
         kind, address, site->file, site->line, .cell = NO_CELL, .since = -1, .would_set = NO_NODE};
 }
 
 static bool can_meet(Prover *prover, const Need *need, const Range *left, const Range *right) {
-    Inquiry *inquiry = prover->inquiry;
-    if (need->wanted) return !range_is_empty(range_meet(inquiry->ranges, left, need->wanted));
+    Fixpoint *fixpoint = prover->fixpoint;
+    if (need->wanted) return !range_is_empty(range_meet(fixpoint->ranges, left, need->wanted));
     if (need->left == need->right) right = left;
-    return reckon_relation(&inquiry->reckoner, need->relation, need->sense, &left, &right);
+    return range_op_relation(&fixpoint->reckoner, need->relation, need->sense, &left, &right);
 }
 
 /* The first variable in what a slot holds at the address. */
 static int32_t cell_behind(const Prover *prover, int32_t slot, int32_t address, int depth) {
     if (slot < 0) return NO_CELL;
-    if (inquiry_life(prover->inquiry, slot) != SLOT_SCRATCH) return slot;
+    if (fixpoint_life(prover->fixpoint, slot) != SLOT_SCRATCH) return slot;
     int32_t maker = depth < DEEPEST / 4 ? causes_maker(prover, slot, address) : -1, cell = NO_CELL;
-    Effect effect = maker < 0 ? (Effect){0} : roads_effect(&prover->inquiry->roads, maker);
+    Effect effect = maker < 0 ? (Effect){0} : cfg_effect(&prover->fixpoint->cfg, maker);
     for (int32_t i = 0; i < effect.read_count && cell == NO_CELL; i++)
         cell = cell_behind(prover, effect.reads[i], maker, depth + 1);
     return cell;
 }
 
 static void find_would_set(Prover *prover, Cause *cause, const Range *left, const Range *right) {
-    Inquiry *inquiry = prover->inquiry;
+    Fixpoint *fixpoint = prover->fixpoint;
     const Need *need = &cause->need;
     EACH_LINKED(&prover->writers, cause->cell, writer) {
-        if (inquiry->reached[writer]) continue;
+        if (fixpoint->reached[writer]) continue;
         const Instruction *at =
             writer < prover->program->code_size ? &prover->program->code[writer] : NULL;
-        const Range *given = at && at->op == OP_MOVE && at->b < 0
-                                 ? range_of(inquiry->ranges, program_value(inquiry->program, at->b))
-                                 : NULL;
+        const Range *given =
+            at && at->op == OP_MOVE && at->b < 0
+                ? range_of(fixpoint->ranges, program_value(fixpoint->program, at->b))
+                : NULL;
         bool is_left = need->left == cause->cell;
         if (given && (is_left || need->right == cause->cell) &&
             !can_meet(prover, need, is_left ? given : left, is_left ? right : given))
@@ -79,18 +80,18 @@ static void find_would_set(Prover *prover, Cause *cause, const Range *left, cons
 }
 
 static void add_need(Prover *prover, Need need, GArray *causes) {
-    Inquiry *inquiry = prover->inquiry;
+    Fixpoint *fixpoint = prover->fixpoint;
     Cause cause = cause_at(prover, CAUSE_NEED, need.address);
     cause.need = need;
     LocalFacts facts;
-    inquiry_facts_at(inquiry, need.address, &facts);
-    const Range *left = inquiry_read(inquiry, &facts, need.left);
-    const Range *right = inquiry_read(inquiry, &facts, need.right);
+    fixpoint_facts_at(fixpoint, need.address, &facts);
+    const Range *left = fixpoint_read(fixpoint, &facts, need.left);
+    const Range *right = fixpoint_read(fixpoint, &facts, need.right);
     cause.cell = cell_behind(prover, need.left, need.address, 0);
     if (cause.cell == NO_CELL) cause.cell = cell_behind(prover, need.right, need.address, 0);
     if (cause.cell != NO_CELL) {
         const LocalFact *fact = facts_find(&facts, cause.cell, ALWAYS);
-        const Range *ever = inquiry->cells[cause.cell].range;
+        const Range *ever = fixpoint->cells[cause.cell].range;
         bool is_left = need.left == cause.cell, is_side = is_left || need.right == cause.cell;
         cause.is_local =
             fact && fact->range != ever &&
@@ -106,7 +107,7 @@ static void add_need(Prover *prover, Need need, GArray *causes) {
 
 /* Whether the need is only for its left side to be true, or false. If so `truth` gets which. */
 static bool asks_truth(const Prover *prover, const Need *need, bool *truth) {
-    const Ranges *ranges = prover->inquiry->ranges;
+    const Ranges *ranges = prover->fixpoint->ranges;
     if (need->wanted) {
         *truth = need->wanted == ranges->not_zero;
         return *truth || need->wanted == ranges->zero;
@@ -130,13 +131,13 @@ static bool need_of_maker(const Prover *prover, int32_t address, bool truth, Nee
     if (at->op == OP_MOVE) *need = need_of_truth(address, at->b, truth);
     if (at->op == OP_OPERATE) need->relation = RELATION_TYPED + at->d;
     return at->op == OP_MOVE || op_is_comparison(at->op) ||
-           (at->op == OP_OPERATE && reckon_is_test((Operator)at->d));
+           (at->op == OP_OPERATE && range_op_is_test((Operator)at->d));
 }
 
 static bool can_be(Prover *prover, Need need) {
     LocalFacts facts;
-    inquiry_facts_at(prover->inquiry, need.address, &facts);
-    const Range *range = inquiry_read(prover->inquiry, &facts, need.left);
+    fixpoint_facts_at(prover->fixpoint, need.address, &facts);
+    const Range *range = fixpoint_read(prover->fixpoint, &facts, need.left);
     return can_meet(prover, &need, range, range);
 }
 
@@ -150,7 +151,7 @@ static void trace_makers(Prover *prover, Need need, bool truth, int depth, GArra
         if (at->op == OP_MOVE && at->b < 0 &&
             value_is_true(program_value(prover->program, at->b)) != truth)
             continue;
-        if (!prover->inquiry->reached[maker]) {
+        if (!prover->fixpoint->reached[maker]) {
             Cause dead = cause_at(prover, CAUSE_DEAD, maker);
             g_array_append_val(causes, dead);
         } else if (need_of_maker(prover, maker, truth, &inner)) {
@@ -174,7 +175,7 @@ static void trace(Prover *prover, Need need, int depth, GArray *causes) {
     bool truth, is_truth = asks_truth(prover, &need, &truth);
     if (is_truth && (need.wanted || need.relation < RELATION_TYPED) &&
         (need.relation != RELATION_EQUAL ||
-         inquiry_life(prover->inquiry, need.left) == SLOT_SCRATCH))
+         fixpoint_life(prover->fixpoint, need.left) == SLOT_SCRATCH))
         need = need_of_truth(need.address, need.left, truth);
     if (depth < DEEPEST && before < MOST_CAUSES) {
         if (is_truth && !can_be(prover, need_of_truth(need.address, need.left, truth)))
@@ -192,7 +193,7 @@ static void trace_guard(Prover *prover, int32_t address, int32_t offer, GArray *
     guint first = causes->len;
     trace(prover,
           (Need){address, RELATION_TRUTH, guard.slot, guard.slot, true,
-                 range_of_clause(prover->inquiry->ranges, guard)},
+                 range_of_clause(prover->fixpoint->ranges, guard)},
           0, causes);
     const Item *response =
         catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[offer].response);
@@ -211,11 +212,11 @@ static Cause cause_in_script(const Prover *prover, CauseKind kind, int32_t point
 }
 
 static Cause cause_of_weight(Prover *prover, Gate gate, int32_t script) {
-    const Inquiry *inquiry = prover->inquiry;
+    const Fixpoint *fixpoint = prover->fixpoint;
     Cause cause = cause_in_script(prover, CAUSE_WEIGHT, gate.to, script);
     int32_t routine = prover->program->deck.rules[script + 1].weigh;
     if (routine == NO_ROUTINE) return cause;
-    int32_t last = roads_routine_end(&inquiry->roads, routine) - 1;
+    int32_t last = cfg_routine_end(&fixpoint->cfg, routine) - 1;
     cause.cell = cell_behind(prover, prover->program->code[last].a, last, 0);
     cause.need.left = cause.need.right = NO_CELL;
     if (cause.cell != NO_CELL) find_would_set(prover, &cause, NULL, NULL);
@@ -224,7 +225,7 @@ static Cause cause_of_weight(Prover *prover, Gate gate, int32_t script) {
 
 static Cause cause_of_no_way(const Prover *prover, int32_t point) {
     int32_t index;
-    PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
+    PointKind kind = cfg_kind(&prover->fixpoint->cfg, point, &index);
     if (kind == POINT_CODE) return cause_at(prover, CAUSE_NO_WAY, point);
     if (kind != POINT_OFFERED) return cause_in_script(prover, CAUSE_NO_WAY, point, index);
     Cause cause = cause_at(prover, CAUSE_NO_WAY, 0);
@@ -235,12 +236,12 @@ static Cause cause_of_no_way(const Prover *prover, int32_t point) {
 }
 
 void causes_of(Prover *prover, Gate gate, GArray *causes) {
-    const Roads *roads = &prover->inquiry->roads;
+    const Cfg *cfg = &prover->fixpoint->cfg;
     int32_t index;
     Cause cause;
     if (gate.from == NO_NODE) {
         cause = cause_of_no_way(prover, gate.to);
-    } else if (roads_kind(roads, gate.from, &index) != POINT_CODE) {
+    } else if (cfg_kind(cfg, gate.from, &index) != POINT_CODE) {
         cause = cause_of_weight(prover, gate, index);
     } else {
         const Instruction *at = &prover->program->code[gate.from];
@@ -256,7 +257,7 @@ void causes_of(Prover *prover, Gate gate, GArray *causes) {
             trace(prover, need, 0, causes);
             return;
         }
-        if (is_menu && roads_kind(roads, gate.to, &index) == POINT_OFFERED) {
+        if (is_menu && cfg_kind(cfg, gate.to, &index) == POINT_OFFERED) {
             trace_guard(prover, gate.from, index, causes);
             return;
         }

@@ -23,22 +23,22 @@ typedef struct {
     bool *landings;     /* by address: play can come to it other than from the one before */
     int32_t *answering; /* by address: the script whose condition or weight a RETURN gives */
     int32_t fixed_rows; /* of entities that are always there, with nobody's */
-} Roads;
+} Cfg;
 
-Roads roads_new(const Program *program);
-void roads_clear(Roads *roads);
+Cfg cfg_new(const Program *program);
+void cfg_clear(Cfg *cfg);
 
-static inline int32_t roads_point(const Roads *roads, PointKind kind, int32_t index) {
-    return roads->program->code_size + ((int32_t)kind - 1) * roads->program->script_count + index;
+static inline int32_t cfg_point(const Cfg *cfg, PointKind kind, int32_t index) {
+    return cfg->program->code_size + ((int32_t)kind - 1) * cfg->program->script_count + index;
 }
 
 /* `index` gets the address, script or offer. */
-PointKind roads_kind(const Roads *roads, int32_t point, int32_t *index);
+PointKind cfg_kind(const Cfg *cfg, int32_t point, int32_t *index);
 
-bool roads_in_deck(const Roads *roads, int32_t script);
+bool cfg_in_deck(const Cfg *cfg, int32_t script);
 /* Past a routine's last instruction. */
-static inline int32_t roads_routine_end(const Roads *roads, int32_t routine) {
-    return roads->program->code[routine - 1].c;
+static inline int32_t cfg_routine_end(const Cfg *cfg, int32_t routine) {
+    return cfg->program->code[routine - 1].c;
 }
 
 typedef struct {
@@ -48,4 +48,4 @@ typedef struct {
 } Effect;
 
 /* A menu's guards and targets are not in it. */
-Effect roads_effect(const Roads *roads, int32_t address);
+Effect cfg_effect(const Cfg *cfg, int32_t address);

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const Program *program;
-    Roads roads;
+    Cfg cfg;
     Ranges *ranges;
     Reckoner reckoner;
     Arena *arena;
@@ -34,26 +34,26 @@ typedef struct {
     bool is_narrowing; /* the cells' ranges are known to hold, and stay as they are */
     bool has_widened;
     int32_t landing, address; /* where it is */
-} Inquiry;
+} Fixpoint;
 
-Inquiry *inquiry_new(const Program *program);
-void inquiry_free(Inquiry *inquiry);
+Fixpoint *fixpoint_new(const Program *program);
+void fixpoint_free(Fixpoint *fixpoint);
 
 /* What is known as play comes to an address that it does reach. */
-void inquiry_facts_at(Inquiry *inquiry, int32_t address, LocalFacts *facts);
+void fixpoint_facts_at(Fixpoint *fixpoint, int32_t address, LocalFacts *facts);
 /* `index` is a cell's, or a constant's slot. */
-const Range *inquiry_read(Inquiry *inquiry, const LocalFacts *facts, int32_t index);
-int32_t inquiry_last_turn(const Inquiry *inquiry);
+const Range *fixpoint_read(Fixpoint *fixpoint, const LocalFacts *facts, int32_t index);
+int32_t fixpoint_last_turn(const Fixpoint *fixpoint);
 
-static inline SlotLife inquiry_life(const Inquiry *inquiry, int32_t cell) {
-    const Program *program = inquiry->program;
-    return cell >= 0 && cell < program->slot_count ? program->legend->lives[cell] : SLOT_LASTS;
+static inline SlotLife fixpoint_life(const Fixpoint *fixpoint, int32_t cell) {
+    const Program *program = fixpoint->program;
+    return cell >= 0 && cell < program->slot_count ? program->debug_info->lives[cell] : SLOT_LASTS;
 }
 
 /* For moves.c. */
-void inquiry_add(Inquiry *inquiry, int32_t index, const Range *range, bool is_computed);
-void inquiry_go(Inquiry *inquiry, int32_t landing, const LocalFacts *facts);
-void inquiry_revisit(Inquiry *inquiry, int32_t landing);
+void fixpoint_add(Fixpoint *fixpoint, int32_t index, const Range *range, bool is_computed);
+void fixpoint_go(Fixpoint *fixpoint, int32_t landing, const LocalFacts *facts);
+void fixpoint_revisit(Fixpoint *fixpoint, int32_t landing);
 
 /* Does the instruction at the inquiry's address. False if play does not go on to the next. */
-bool moves_make(Inquiry *inquiry, LocalFacts *facts);
+bool moves_make(Fixpoint *fixpoint, LocalFacts *facts);

@@ -7,70 +7,71 @@ typedef struct {
     GArray *queue;
 } Finder;
 
-static void add_road(Finder *f, int32_t from, int32_t to) {
-    if (f->prover->inquiry->reached[to]) return;
+static void add_edge(Finder *f, int32_t from, int32_t to) {
+    if (f->prover->fixpoint->reached[to]) return;
     graph_link(&f->prover->behind, to, from);
     graph_link(&f->ahead, from, to);
 }
 
-static void add_script_roads(Finder *f, int32_t script) {
-    const Roads *roads = &f->prover->inquiry->roads;
-    const ScriptCode *code = &roads->program->scripts[script];
-    int32_t admitted = roads_point(roads, POINT_ADMITTED, script);
-    int32_t begun = roads_point(roads, POINT_BEGUN, script);
-    add_road(f, roads_point(roads, POINT_ASKED, script),
+static void add_script_cfg(Finder *f, int32_t script) {
+    const Cfg *cfg = &f->prover->fixpoint->cfg;
+    const ScriptCode *code = &cfg->program->scripts[script];
+    int32_t admitted = cfg_point(cfg, POINT_ADMITTED, script);
+    int32_t begun = cfg_point(cfg, POINT_BEGUN, script);
+    add_edge(f, cfg_point(cfg, POINT_ASKED, script),
              code->condition == NO_ROUTINE ? admitted : code->condition);
-    add_road(f, admitted, begun);
-    add_road(f, begun, code->entry);
+    add_edge(f, admitted, begun);
+    add_edge(f, begun, code->entry);
 }
 
 static void add_summons(Finder *f, int32_t address, int32_t script) {
-    const Inquiry *inquiry = f->prover->inquiry;
-    add_road(f, address, roads_point(&inquiry->roads, POINT_ASKED, script));
+    const Fixpoint *fixpoint = f->prover->fixpoint;
+    add_edge(f, address, cfg_point(&fixpoint->cfg, POINT_ASKED, script));
     /* A scene with no weight in the deck could still have been triggered. */
-    if (inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, script)])
-        add_road(f, address, roads_point(&inquiry->roads, POINT_BEGUN, script));
+    if (fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_ADMITTED, script)])
+        add_edge(f, address, cfg_point(&fixpoint->cfg, POINT_BEGUN, script));
 }
 
-static bool admits(const Roads *roads, int32_t address) {
-    int32_t script = roads->answering[address], answer = roads->program->code[address].a;
-    int32_t condition = script < 0 ? NO_ROUTINE : roads->program->scripts[script].condition;
+static bool admits(const Cfg *cfg, int32_t address) {
+    int32_t script = cfg->answering[address], answer = cfg->program->code[address].a;
+    int32_t condition = script < 0 ? NO_ROUTINE : cfg->program->scripts[script].condition;
     return condition != NO_ROUTINE && address >= condition &&
-           address < roads_routine_end(roads, condition) &&
-           (answer >= 0 || value_is_true(program_value(roads->program, answer)));
+           address < cfg_routine_end(cfg, condition) &&
+           (answer >= 0 || value_is_true(program_value(cfg->program, answer)));
 }
 
-static void add_code_roads(Finder *f, int32_t address) {
-    const Roads *roads = &f->prover->inquiry->roads;
-    const Program *program = roads->program;
+static void add_code_cfg(Finder *f, int32_t address) {
+    const Cfg *cfg = &f->prover->fixpoint->cfg;
+    const Program *program = cfg->program;
     const Instruction *at = &program->code[address];
-    Effect effect = roads_effect(roads, address);
-    if (effect.goes_on) add_road(f, address, address + 1);
-    if (effect.jumps) add_road(f, address, at->c);
-    if (effect.writes != NO_CELL && inquiry_life(f->prover->inquiry, effect.writes) == SLOT_LASTS) {
+    Effect effect = cfg_effect(cfg, address);
+    if (effect.goes_on) add_edge(f, address, address + 1);
+    if (effect.jumps) add_edge(f, address, at->c);
+    if (effect.writes != NO_CELL &&
+        fixpoint_life(f->prover->fixpoint, effect.writes) == SLOT_LASTS) {
         graph_link(&f->prover->writers, effect.writes, address);
-        int32_t column = program_column_of(roads->program, effect.writes);
+        int32_t column = program_column_of(cfg->program, effect.writes);
         if (column != effect.writes) graph_link(&f->prover->writers, column, address);
-        for (int32_t row = 1; at->op == OP_SET && row < roads->fixed_rows; row++)
+        for (int32_t row = 1; at->op == OP_SET && row < cfg->fixed_rows; row++)
             graph_link(&f->prover->writers, column + row, address);
     }
     if (at->op == OP_TRIGGER || at->op == OP_HOOK) add_summons(f, address, at->a);
-    if (at->op == OP_RETURN && admits(roads, address))
-        add_road(f, address, roads_point(roads, POINT_ADMITTED, roads->answering[address]));
+    if (at->op == OP_RETURN && admits(cfg, address))
+        add_edge(f, address, cfg_point(cfg, POINT_ADMITTED, cfg->answering[address]));
     if (at->op == OP_OFFER || (at->op == OP_GATHER && at->a >= 0))
-        add_road(f, address, roads_point(roads, POINT_OFFERED, at->a));
+        add_edge(f, address, cfg_point(cfg, POINT_OFFERED, at->a));
     for (int32_t i = 0; at->op == OP_DRAW && at->a == 0 && i < program->deck.size; i++)
-        add_road(f, address, roads_point(roads, POINT_ASKED, program->deck.order[i] - 1));
+        add_edge(f, address, cfg_point(cfg, POINT_ASKED, program->deck.order[i] - 1));
     if (at->op != OP_MENU) return;
     const Menu *menu = &program->menus[at->a];
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
-        add_road(f, address, roads_point(roads, POINT_OFFERED, i));
-        add_road(f, roads_point(roads, POINT_OFFERED, i), program->offers[i].target);
+        add_edge(f, address, cfg_point(cfg, POINT_OFFERED, i));
+        add_edge(f, cfg_point(cfg, POINT_OFFERED, i), program->offers[i].target);
     }
 }
 
 static void shut(Finder *f, int32_t point, Gate gate) {
-    if (f->prover->inquiry->reached[point] || f->prover->gates[point].to != NO_NODE) return;
+    if (f->prover->fixpoint->reached[point] || f->prover->gates[point].to != NO_NODE) return;
     f->prover->gates[point] = gate;
     g_array_append_val(f->queue, point);
 }
@@ -85,29 +86,29 @@ static void spread(Finder *f) {
 
 /* Whether anything at all, dead or not, leads into a script. */
 static bool is_mentioned(const Prover *prover, int32_t script) {
-    int32_t begun = roads_point(&prover->inquiry->roads, POINT_BEGUN, script);
+    int32_t begun = cfg_point(&prover->fixpoint->cfg, POINT_BEGUN, script);
     EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
     if (spot != begun) return true;
-    return graph_first(&prover->behind,
-                       roads_point(&prover->inquiry->roads, POINT_ASKED, script)) >= 0;
+    return graph_first(&prover->behind, cfg_point(&prover->fixpoint->cfg, POINT_ASKED, script)) >=
+           0;
 }
 
 /* Real gates claim what they can; then scripts that nothing leads to; then circles of them. */
 static void assign_gates(Finder *f) {
     Prover *prover = f->prover;
-    const Roads *roads = &prover->inquiry->roads;
-    for (int32_t point = 0; point < roads->point_count; point++)
+    const Cfg *cfg = &prover->fixpoint->cfg;
+    for (int32_t point = 0; point < cfg->point_count; point++)
         EACH_LINKED(&prover->behind, point, from)
-    if (prover->inquiry->reached[from]) shut(f, point, (Gate){from, point});
+    if (prover->fixpoint->reached[from]) shut(f, point, (Gate){from, point});
     spread(f);
     for (int pass = 0; pass < 2; pass++) {
         for (int32_t script = 0; script < prover->program->script_count; script++) {
-            int32_t asked = roads_point(roads, POINT_ASKED, script);
+            int32_t asked = cfg_point(cfg, POINT_ASKED, script);
             if (pass || !is_mentioned(prover, script)) shut(f, asked, (Gate){NO_NODE, asked});
             spread(f);
         }
     }
-    for (int32_t point = 0; point < roads->point_count; point++) {
+    for (int32_t point = 0; point < cfg->point_count; point++) {
         shut(f, point, (Gate){NO_NODE, point});
         spread(f);
     }
@@ -116,24 +117,24 @@ static void assign_gates(Finder *f) {
 void gates_find(Prover *prover) {
     if (prover->gates) return;
     const Program *program = prover->program;
-    const Roads *roads = &prover->inquiry->roads;
+    const Cfg *cfg = &prover->fixpoint->cfg;
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
     Finder f = {prover, graph_new(), queue};
-    graph_add(&f.ahead, roads->point_count);
-    graph_add(&prover->behind, roads->point_count);
-    graph_add(&prover->writers, roads->cell_count);
-    prover->gates = g_new(Gate, (gsize)roads->point_count);
-    prover->roots = g_new(int32_t, (gsize)roads->point_count);
-    prover->visits = g_new0(int32_t, (gsize)roads->point_count);
-    for (int32_t point = 0; point < roads->point_count; point++) {
+    graph_add(&f.ahead, cfg->point_count);
+    graph_add(&prover->behind, cfg->point_count);
+    graph_add(&prover->writers, cfg->cell_count);
+    prover->gates = g_new(Gate, (gsize)cfg->point_count);
+    prover->roots = g_new(int32_t, (gsize)cfg->point_count);
+    prover->visits = g_new0(int32_t, (gsize)cfg->point_count);
+    for (int32_t point = 0; point < cfg->point_count; point++) {
         prover->gates[point] = (Gate){NO_NODE, NO_NODE};
         prover->roots[point] = -1;
     }
     /* Backwards, so that each list comes out in the order of the source. */
     for (int32_t address = program->code_size - 1; address >= 0; address--)
-        add_code_roads(&f, address);
+        add_code_cfg(&f, address);
     for (int32_t script = 0; script < program->script_count; script++) {
-        add_script_roads(&f, script);
+        add_script_cfg(&f, script);
         EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
         graph_link(&prover->writers, program->slot_count + script, spot);
     }

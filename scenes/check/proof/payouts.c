@@ -35,7 +35,7 @@ typedef struct {
 struct Payouts {
     const Program *program;
     const Tally *tally;
-    Inquiry *inquiry;
+    Fixpoint *fixpoint;
     bool *ran;     /* by address: the tally shows that some game came to it */
     Graph before;  /* for each address, those that lead to it */
     Graph writers; /* for each variable, the live addresses that may assign it */
@@ -72,16 +72,16 @@ static int32_t variable_of(const Program *program, int32_t slot) {
 
 /* Marks the straight code before a counted address, and all that no branch can skip after it. */
 static void mark_run(Payouts *p, int32_t counted) {
-    const Roads *roads = &p->inquiry->roads;
-    for (int32_t at = counted; at > 0 && !roads->landings[at] && !p->ran[at - 1]; at--) {
-        if (!roads_effect(roads, at - 1).goes_on) break;
+    const Cfg *cfg = &p->fixpoint->cfg;
+    for (int32_t at = counted; at > 0 && !cfg->landings[at] && !p->ran[at - 1]; at--) {
+        if (!cfg_effect(cfg, at - 1).goes_on) break;
         p->ran[at - 1] = true;
     }
     for (int32_t at = counted, skipped_to = 0; at < p->program->code_size; at++) {
         if (at >= skipped_to && at > counted && p->ran[at]) return;
         p->ran[at] |= at >= skipped_to;
         const Instruction *step = &p->program->code[at];
-        Effect effect = roads_effect(roads, at);
+        Effect effect = cfg_effect(cfg, at);
         if (!effect.goes_on && (step->op != OP_JUMP || step->c <= at)) return;
         if (effect.jumps && step->op != OP_CALL) skipped_to = MAX(skipped_to, step->c);
     }
@@ -115,9 +115,9 @@ static void find_writers(Payouts *p) {
     graph_add(&p->writers, program->slot_count);
     for (int32_t at = 0; at < program->code_size; at++) {
         EACH_SUCCESSOR(program, at, each) graph_link(&p->before, each.to, at);
-        if (!p->inquiry->reached[at]) continue;
+        if (!p->fixpoint->reached[at]) continue;
         const Instruction *step = &program->code[at];
-        int32_t written = roads_effect(&p->inquiry->roads, at).writes;
+        int32_t written = cfg_effect(&p->fixpoint->cfg, at).writes;
         if (written >= 0) graph_link(&p->writers, variable_of(program, written), at);
         if (step->op == OP_STORE) g_array_append_val(stores, at);
         if (step->op == OP_REFER && step->b >= 0) referred[step->b] = true;
@@ -133,7 +133,7 @@ static Extent result_at(Payouts *p, int32_t address);
 
 static Interval within_proof(const Payouts *p, int32_t variable, Extent extent) {
     double low, high;
-    if (!range_ends(p->inquiry->cells[variable].range, &low, &high)) return extent.possible;
+    if (!range_ends(p->fixpoint->cells[variable].range, &low, &high)) return extent.possible;
     Interval allowed = {fmax(extent.possible.low, low), fmin(extent.possible.high, high)};
     return hull(extent.usual, allowed);
 }
@@ -184,7 +184,7 @@ static GArray *makers_of(const Payouts *p, int32_t slot, int32_t address) {
     for (guint i = 0; i < pending->len; i++) {
         EACH_LINKED(&p->before, g_array_index(pending, int32_t, i), at) {
             if (!g_hash_table_add(passed, (gpointer)&p->program->code[at])) continue;
-            bool makes = roads_effect(&p->inquiry->roads, at).writes == slot &&
+            bool makes = cfg_effect(&p->fixpoint->cfg, at).writes == slot &&
                          p->program->code[at].op != OP_RESTORE;
             g_array_append_val(makes ? makers : pending, at);
         }
@@ -194,7 +194,7 @@ static GArray *makers_of(const Payouts *p, int32_t slot, int32_t address) {
 
 static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     if (slot < 0) return exactly(program_value(p->program, slot));
-    if (inquiry_life(p->inquiry, slot) != SLOT_SCRATCH)
+    if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH)
         return extent_of_variable(p, variable_of(p->program, slot));
     g_autoptr(GArray) makers = makers_of(p, slot, address);
     if (makers->len == 1) return result_at(p, g_array_index(makers, int32_t, 0));
@@ -203,7 +203,7 @@ static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     for (guint i = 0; i < makers->len; i++) {
         int32_t at = g_array_index(makers, int32_t, i);
         /* The prover does not go through a gauge's own code. */
-        if (!p->inquiry->reached[at] && p->inquiry->reached[address]) continue;
+        if (!p->fixpoint->reached[at] && p->fixpoint->reached[address]) continue;
         Extent one = result_at(p, at);
         any = hull(any, one.possible);
         stake = fmax(stake, one.stake);
@@ -215,15 +215,15 @@ static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
 
 static const Range *range_from(const Payouts *p, Interval interval) {
     bool whole = interval.low == floor(interval.low) && interval.high == floor(interval.high);
-    return range_between(p->inquiry->ranges, interval.low, interval.high, whole);
+    return range_between(p->fixpoint->ranges, interval.low, interval.high, whole);
 }
 
 /* A result with no end, as of dividing by what may be near 0, says nothing of a payout's size. */
 static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Interval right) {
     const Range *b = range_from(p, left), *c = range_from(p, right);
     const Range *range = at->op == OP_OPERATE
-                             ? reckon_typed(&p->inquiry->reckoner, (Operator)at->d, b, c)
-                             : reckon_arithmetic(p->inquiry->ranges, (Op)at->op, b, c);
+                             ? range_op_typed(&p->fixpoint->reckoner, (Operator)at->d, b, c)
+                             : range_op_arithmetic(p->fixpoint->ranges, (Op)at->op, b, c);
     Interval result;
     bool has_ends = range_ends(range, &result.low, &result.high) && result.low > -DBL_MAX &&
                     result.high < DBL_MAX;
@@ -239,7 +239,7 @@ static double stake_of(Payouts *p, const Instruction *at, double left, double ri
 
 static Extent work_out(Payouts *p, int32_t address) {
     const Instruction *at = &p->program->code[address];
-    if (op_is_comparison(at->op) || (at->op == OP_OPERATE && reckon_is_test((Operator)at->d)))
+    if (op_is_comparison(at->op) || (at->op == OP_OPERATE && range_op_is_test((Operator)at->d)))
         return by_luck(0, 1);
     if (op_has(at->op, IS_ARITHMETIC) || at->op == OP_OPERATE) {
         Extent b = operand_at(p, at->b, address);
@@ -320,7 +320,7 @@ Payout payouts_of_gauge(Payouts *p, int32_t gauge) {
     find_seen(p, gauge);
     Extent all = {NO_NUMBERS, NO_NUMBERS, 0};
     int32_t routine = program->gauges[gauge].routine;
-    for (int32_t at = routine; at < roads_routine_end(&p->inquiry->roads, routine); at++) {
+    for (int32_t at = routine; at < cfg_routine_end(&p->fixpoint->cfg, routine); at++) {
         if (program->code[at].op != OP_RETURN) continue;
         Extent one = operand_at(p, program->code[at].a, at);
         all = (Extent){hull(all.usual, one.usual), hull(all.possible, one.possible), 0};
@@ -333,7 +333,7 @@ Payouts *payouts_new(const Program *program, const Tally *tally) {
     Payouts *p = g_new(Payouts, 1);
     *p = (Payouts){.program = program,
                    .tally = tally,
-                   .inquiry = inquiry_new(program),
+                   .fixpoint = fixpoint_new(program),
                    .ran = g_new0(bool, (gsize)program->code_size),
                    .before = graph_new(),
                    .writers = graph_new(),
@@ -347,7 +347,7 @@ Payouts *payouts_new(const Program *program, const Tally *tally) {
 }
 
 void payouts_free(Payouts *p) {
-    inquiry_free(p->inquiry);
+    fixpoint_free(p->fixpoint);
     graph_clear(&p->before);
     graph_clear(&p->writers);
     g_free(p->ran);

@@ -1,5 +1,6 @@
 /* How far beyond the values that a batch saw a gauge could be taken by lines that may never have
- * run, and by luck that never came. A mean's interval must allow for that (docs/guides/experiments.md). */
+ * run, and by luck that never came. A mean's interval must allow for that
+ * (docs/guides/experiments.md). */
 #pragma once
 
 #include "model/program/program.h"

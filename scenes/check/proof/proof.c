@@ -18,19 +18,20 @@ Node prover_spots(const Prover *prover, ProofSubject subject, int32_t index) {
 
 static void find_spots(Prover *prover) {
     const Program *program = prover->program;
-    const Roads *roads = &prover->inquiry->roads;
+    const Cfg *cfg = &prover->fixpoint->cfg;
     int32_t counters = program->catalog->counter_count;
     graph_add(&prover->spots, counters + (int32_t)program->catalog->endings->len);
     for (int32_t i = 0; i < counters; i++) prover->counters[i] = i;
-    for (const Echo *echo = program->echoes; echo < program->echoes + program->echo_count; echo++)
-        prover->counters[echo->counter] = prover->counters[echo->follows];
+    for (const CounterAlias *counter_alias = program->counter_aliases;
+         counter_alias < program->counter_aliases + program->counter_alias_count; counter_alias++)
+        prover->counters[counter_alias->counter] = prover->counters[counter_alias->follows];
     for (int32_t i = 0; i < program->script_count; i++)
         graph_link(&prover->spots, program->scripts[i].counter + SCENE_RUNS,
-                   roads_point(roads, POINT_BEGUN, i));
-    for (int32_t i = 0; roads_point(roads, POINT_OFFERED, i) < roads->point_count; i++)
+                   cfg_point(cfg, POINT_BEGUN, i));
+    for (int32_t i = 0; cfg_point(cfg, POINT_OFFERED, i) < cfg->point_count; i++)
         for (int32_t which = RESPONSE_OFFERED; which <= RESPONSE_CHOSEN; which++)
             graph_link(&prover->spots, program->offers[i].counter + which,
-                       roads_point(roads, POINT_OFFERED, i));
+                       cfg_point(cfg, POINT_OFFERED, i));
     for (int32_t address = program->code_size - 1; address >= 0; address--) {
         const Instruction *at = &program->code[address];
         if (at->op == OP_COUNT) graph_link(&prover->spots, at->a, address);
@@ -41,10 +42,10 @@ static void find_spots(Prover *prover) {
 }
 
 Prover *prover_new(const Program *program) {
-    g_assert(program->legend);
+    g_assert(program->debug_info);
     Prover *prover = g_new(Prover, 1);
     *prover = (Prover){.program = program,
-                       .inquiry = inquiry_new(program),
+                       .fixpoint = fixpoint_new(program),
                        .spots = graph_new(),
                        .counters = g_new(int32_t, (gsize)program->catalog->counter_count + 1),
                        .behind = graph_new(),
@@ -54,7 +55,7 @@ Prover *prover_new(const Program *program) {
 }
 
 void prover_free(Prover *prover) {
-    inquiry_free(prover->inquiry);
+    fixpoint_free(prover->fixpoint);
     graph_clear(&prover->spots);
     graph_clear(&prover->behind);
     graph_clear(&prover->writers);
@@ -68,12 +69,12 @@ void prover_free(Prover *prover) {
 
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index) {
     EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
-    if (prover->inquiry->reached[spot]) return false;
+    if (prover->fixpoint->reached[spot]) return false;
     return true;
 }
 
 bool prover_rules_out_code(const Prover *prover, int32_t address) {
-    return !prover->inquiry->reached[address];
+    return !prover->fixpoint->reached[address];
 }
 
 void proof_free(Proof *proof) {
@@ -101,7 +102,7 @@ static void say(Teller *t, const char *file, int32_t line, char *text) {
 }
 
 static void say_at(Teller *t, int32_t address, char *text) {
-    const Site *site = &t->prover->program->sites[address];
+    const CodePlace *site = &t->prover->program->sites[address];
     say(t, site->file, site->line, text);
 }
 
@@ -111,7 +112,7 @@ static void come_to(Teller *t, int32_t point) {
 }
 
 static bool is_on_line_of(const Prover *prover, int32_t address, const Cause *cause) {
-    const Site *site = &prover->program->sites[address];
+    const CodePlace *site = &prover->program->sites[address];
     return site->line == cause->line && g_str_equal(site->file, cause->file);
 }
 
@@ -125,7 +126,7 @@ static void tell_cause(Teller *t, const Cause *cause) {
     say(t, cause->file, cause->line, wording_of_cause(prover, cause));
     g_autofree char *name = cause->cell == NO_CELL ? NULL : wording_of_cell(prover, cause->cell);
     if (cause->since >= 0 && name && !is_on_line_of(prover, cause->since, cause)) {
-        bool assigns = roads_effect(&prover->inquiry->roads, cause->since).writes == cause->cell;
+        bool assigns = cfg_effect(&prover->fixpoint->cfg, cause->since).writes == cause->cell;
         say_at(t, cause->since,
                g_strdup_printf("on the way there, %s is %s here", name,
                                assigns ? "assigned" : "tested"));
@@ -151,7 +152,7 @@ static void tell_point(Teller *t, int32_t point) {
     const Prover *prover = t->prover;
     const Program *program = prover->program;
     int32_t index;
-    PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
+    PointKind kind = cfg_kind(&prover->fixpoint->cfg, point, &index);
     if (kind == POINT_OFFERED) {
         const Item *item =
             catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[index].response);
@@ -176,7 +177,7 @@ static void tell_point(Teller *t, int32_t point) {
 /* A script that others jump into is not told of as one that nothing leads to. */
 static bool is_lost_script(const Prover *prover, int32_t point) {
     int32_t script;
-    if (roads_kind(&prover->inquiry->roads, point, &script) != POINT_ASKED) return false;
+    if (cfg_kind(&prover->fixpoint->cfg, point, &script) != POINT_ASKED) return false;
     EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
     if (spot < prover->program->code_size) return false;
     return graph_first(&prover->behind, point) < 0;
@@ -194,9 +195,9 @@ static void tell_pending(Teller *t) {
             tell_point(t, next.to);
             if (is_lost_script(prover, next.to)) tell_gate(t, next);
             EACH_LINKED(&prover->behind, next.to, from) {
-                Gate road =
-                    prover->inquiry->reached[from] ? (Gate){from, next.to} : (Gate){NO_NODE, from};
-                g_array_append_val(t->pending, road);
+                Gate edge =
+                    prover->fixpoint->reached[from] ? (Gate){from, next.to} : (Gate){NO_NODE, from};
+                g_array_append_val(t->pending, edge);
             }
         }
     }

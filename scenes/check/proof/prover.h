@@ -43,7 +43,7 @@ typedef struct {
 
 struct Prover {
     const Program *program;
-    Inquiry *inquiry;
+    Fixpoint *fixpoint;
     Graph spots;       /* for each counter and then each ending, the points where it is counted */
     int32_t *counters; /* the counter that each moves with: itself, unless it is an echo */
 

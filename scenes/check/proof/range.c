@@ -34,84 +34,84 @@ static bool touch(RankSpan lower, RankSpan upper, bool whole) {
            span_low(upper) <= span_high(lower) + 1;
 }
 
-static void merge(RangeDraft *draft) {
+static void merge(RangeDraft *ast) {
     int32_t kept = 0;
-    for (int32_t i = 0; i < draft->count; i++) {
-        RankSpan span = draft->spans[i];
-        if (kept && touch(draft->spans[kept - 1], span, draft->whole))
-            draft->spans[kept - 1].high = MAX(draft->spans[kept - 1].high, span.high);
+    for (int32_t i = 0; i < ast->count; i++) {
+        RankSpan span = ast->spans[i];
+        if (kept && touch(ast->spans[kept - 1], span, ast->whole))
+            ast->spans[kept - 1].high = MAX(ast->spans[kept - 1].high, span.high);
         else
-            draft->spans[kept++] = span;
+            ast->spans[kept++] = span;
     }
-    draft->count = kept;
+    ast->count = kept;
 }
 
-static void tidy(RangeDraft *draft) {
-    if (draft->count < 2) return;
-    qsort(draft->spans, (size_t)draft->count, sizeof(RankSpan), by_low);
-    merge(draft);
-    if (draft->count <= RANGE_SPANS) return;
-    for (int32_t i = 0; i < draft->count && span_is_numbers(draft->spans[i]); i++)
-        draft->spans[i].low = draft->spans[0].low;
-    merge(draft);
-    if (draft->count <= RANGE_SPANS) return;
-    for (RankSpan *span = draft->spans; span < draft->spans + draft->count; span++)
+static void tidy(RangeDraft *ast) {
+    if (ast->count < 2) return;
+    qsort(ast->spans, (size_t)ast->count, sizeof(RankSpan), by_low);
+    merge(ast);
+    if (ast->count <= RANGE_SPANS) return;
+    for (int32_t i = 0; i < ast->count && span_is_numbers(ast->spans[i]); i++)
+        ast->spans[i].low = ast->spans[0].low;
+    merge(ast);
+    if (ast->count <= RANGE_SPANS) return;
+    for (RankSpan *span = ast->spans; span < ast->spans + ast->count; span++)
         if (!span_is_numbers(*span))
             *span = (RankSpan){span->low & ~TAG_SPAN, MIN(span->high | TAG_SPAN, LAST_RANK)};
-    merge(draft);
+    merge(ast);
 }
 
-static void add_span(RangeDraft *draft, RankSpan span) {
-    if (draft->count == G_N_ELEMENTS(draft->spans)) tidy(draft);
-    draft->spans[draft->count++] = span;
+static void add_span(RangeDraft *ast, RankSpan span) {
+    if (ast->count == G_N_ELEMENTS(ast->spans)) tidy(ast);
+    ast->spans[ast->count++] = span;
 }
 
-void range_add_numbers(RangeDraft *draft, double low, double high, bool whole) {
+void range_add_numbers(RangeDraft *ast, double low, double high, bool whole) {
     low = MAX(whole ? ceil(low) : low, -DBL_MAX);
     high = MIN(whole ? floor(high) : high, DBL_MAX);
     if (low > high) return;
-    draft->whole &= whole || (low == high && low == floor(low));
-    add_span(draft, span_of_numbers(low, high));
+    ast->whole &= whole || (low == high && low == floor(low));
+    add_span(ast, span_of_numbers(low, high));
 }
 
 /* No value lies below the numbers, or between them and the first tag. */
-static void add_ranks(RangeDraft *draft, RankSpan span, bool whole) {
+static void add_ranks(RangeDraft *ast, RankSpan span, bool whole) {
     RankSpan numbers = {MAX(span.low, rank_of(-DBL_MAX)), MIN(span.high, rank_of(DBL_MAX))};
     if (numbers.low <= numbers.high)
-        range_add_numbers(draft, span_low(numbers), span_high(numbers), whole);
+        range_add_numbers(ast, span_low(numbers), span_high(numbers), whole);
     RankSpan tagged = {MAX(span.low, value_rank(value_tagged(TAG_TRUE, 0))),
                        MIN(span.high, LAST_RANK)};
-    if (tagged.low <= tagged.high) add_span(draft, tagged);
+    if (tagged.low <= tagged.high) add_span(ast, tagged);
 }
 
-void range_add_tag(RangeDraft *draft, ValueTag tag) {
+void range_add_tag(RangeDraft *ast, ValueTag tag) {
     uint64_t first = value_rank(value_tagged(tag, 0));
-    add_ranks(draft, (RankSpan){first, first | TAG_SPAN}, true);
+    add_ranks(ast, (RankSpan){first, first | TAG_SPAN}, true);
 }
 
-void range_add_value(RangeDraft *draft, Value value) {
+void range_add_value(RangeDraft *ast, Value value) {
     if (value_is(value, TAG_STRING) || value_is(value, TAG_LIST))
-        range_add_tag(draft, (ValueTag)(value.bits >> VALUE_TAG_SHIFT));
+        range_add_tag(ast, (ValueTag)(value.bits >> VALUE_TAG_SHIFT));
     else
-        add_ranks(draft, (RankSpan){value_rank(value), value_rank(value)}, false);
+        add_ranks(ast, (RankSpan){value_rank(value), value_rank(value)}, false);
 }
 
-void range_add(RangeDraft *draft, const Range *range) {
-    draft->whole &= range->whole;
-    for (int32_t i = 0; i < range->count; i++) add_span(draft, range->spans[i]);
+void range_add(RangeDraft *ast, const Range *range) {
+    ast->whole &= range->whole;
+    for (int32_t i = 0; i < range->count; i++) add_span(ast, range->spans[i]);
 }
 
-const Range *range_finish(Ranges *ranges, RangeDraft *draft) {
-    tidy(draft);
-    Range *range = ranges->draft;
-    uint64_t hash = draft->whole;
-    for (int32_t i = 0; i < draft->count; i++) {
-        range->spans[i] = draft->spans[i];
+const Range *range_finish(Ranges *ranges, RangeDraft *ast) {
+    tidy(ast);
+    Range *range = ranges->ast;
+    uint64_t hash = ast->whole;
+    for (int32_t i = 0; i < ast->count; i++) {
+        range->spans[i] = ast->spans[i];
         hash = mix(mix(hash ^ range->spans[i].low) + range->spans[i].high);
     }
     range->hash = (uint32_t)hash;
-    range->count = draft->count;
-    range->whole = draft->whole;
+    range->count = ast->count;
+    range->whole = ast->whole;
     Range *known = g_hash_table_lookup(ranges->known, range);
     if (known) return known;
     size_t size = sizeof(Range) + (size_t)range->count * sizeof(RankSpan);
@@ -121,67 +121,67 @@ const Range *range_finish(Ranges *ranges, RangeDraft *draft) {
 }
 
 const Range *range_of(Ranges *ranges, Value value) {
-    RangeDraft draft;
-    range_add_value(range_begin(&draft), value);
-    return range_finish(ranges, &draft);
+    RangeDraft ast;
+    range_add_value(range_begin(&ast), value);
+    return range_finish(ranges, &ast);
 }
 
 const Range *range_between(Ranges *ranges, double low, double high, bool whole) {
-    RangeDraft draft;
-    range_add_numbers(range_begin(&draft), low, high, whole);
-    return range_finish(ranges, &draft);
+    RangeDraft ast;
+    range_add_numbers(range_begin(&ast), low, high, whole);
+    return range_finish(ranges, &ast);
 }
 
 const Range *range_of_tag(Ranges *ranges, ValueTag tag) {
-    RangeDraft draft;
-    range_add_tag(range_begin(&draft), tag);
-    return range_finish(ranges, &draft);
+    RangeDraft ast;
+    range_add_tag(range_begin(&ast), tag);
+    return range_finish(ranges, &ast);
 }
 
 const Range *range_of_clause(Ranges *ranges, Clause clause) {
-    RangeDraft draft;
+    RangeDraft ast;
     uint64_t high = clause.low + clause.span;
     bool wraps = high < clause.low;
-    add_ranks(range_begin(&draft), (RankSpan){clause.low, wraps ? UINT64_MAX : high}, false);
-    if (wraps) add_ranks(&draft, (RankSpan){0, high}, false);
-    return range_finish(ranges, &draft);
+    add_ranks(range_begin(&ast), (RankSpan){clause.low, wraps ? UINT64_MAX : high}, false);
+    if (wraps) add_ranks(&ast, (RankSpan){0, high}, false);
+    return range_finish(ranges, &ast);
 }
 
 const Range *range_join(Ranges *ranges, const Range *one, const Range *other) {
     if (one == other || range_is_empty(other) || one == ranges->anything) return one;
     if (range_is_empty(one)) return other;
-    RangeDraft draft;
-    range_add(range_begin(&draft), one);
-    range_add(&draft, other);
-    return range_finish(ranges, &draft);
+    RangeDraft ast;
+    range_add(range_begin(&ast), one);
+    range_add(&ast, other);
+    return range_finish(ranges, &ast);
 }
 
 const Range *range_meet(Ranges *ranges, const Range *one, const Range *other) {
     if (one == other || other == ranges->anything) return one;
-    RangeDraft draft;
-    range_begin(&draft);
+    RangeDraft ast;
+    range_begin(&ast);
     for (int32_t i = 0, j = 0; i < one->count && j < other->count;) {
         RankSpan ours = one->spans[i], theirs = other->spans[j];
-        add_ranks(&draft, (RankSpan){MAX(ours.low, theirs.low), MIN(ours.high, theirs.high)},
+        add_ranks(&ast, (RankSpan){MAX(ours.low, theirs.low), MIN(ours.high, theirs.high)},
                   one->whole || other->whole);
         *(ours.high < theirs.high ? &i : &j) += 1;
     }
-    return range_finish(ranges, &draft);
+    return range_finish(ranges, &ast);
 }
 
 const Range *range_without(Ranges *ranges, const Range *one, const Range *other) {
-    RangeDraft draft;
-    range_begin(&draft);
+    RangeDraft ast;
+    range_begin(&ast);
     for (int32_t i = 0; i < one->count; i++) {
         RankSpan rest = one->spans[i];
         for (int32_t j = 0; j < other->count && other->spans[j].low <= rest.high; j++) {
             if (other->spans[j].high < rest.low) continue;
-            add_ranks(&draft, (RankSpan){rest.low, other->spans[j].low - 1}, one->whole);
+            add_ranks(&ast, (RankSpan){rest.low, other->spans[j].low - 1}, one->whole);
             rest.low = other->spans[j].high + 1;
         }
-        add_ranks(&draft, rest, one->whole);
+        add_ranks(&ast, rest, one->whole);
     }
-    return range_finish(ranges, &draft);
+    return range_finish(ranges, &ast);
 }
 
 static bool overlaps(const Range *range, uint64_t low, uint64_t high) {
@@ -240,7 +240,7 @@ Ranges *ranges_new(void) {
     Ranges *ranges = ARENA_NEW(arena, Ranges);
     ranges->arena = arena;
     ranges->known = g_hash_table_new(hash_of, are_same);
-    ranges->draft = arena_alloc(arena, sizeof(Range) + RANGE_SPANS * sizeof(RankSpan));
+    ranges->ast = arena_alloc(arena, sizeof(Range) + RANGE_SPANS * sizeof(RankSpan));
     ranges->nothing = range_between(ranges, 1, 0, true);
     ranges->anything = range_of_clause(ranges, CLAUSE_ALWAYS);
     ranges->numbers = range_between(ranges, -DBL_MAX, DBL_MAX, false);

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     GHashTable *known;
-    Range *draft;
+    Range *ast;
     const Range *nothing, *anything, *numbers, *wholes, *zero, *one, *either, *not_zero;
 } Ranges;
 
@@ -41,18 +41,18 @@ typedef struct {
 } RangeDraft;
 
 /* Its spans need no clearing, which would take longer than most of the work on it. */
-static inline RangeDraft *range_begin(RangeDraft *draft) {
-    draft->count = 0;
-    draft->whole = true;
-    return draft;
+static inline RangeDraft *range_begin(RangeDraft *ast) {
+    ast->count = 0;
+    ast->whole = true;
+    return ast;
 }
 
-void range_add_value(RangeDraft *draft, Value value);
+void range_add_value(RangeDraft *ast, Value value);
 /* Ends may be infinite. It adds nothing if they are the wrong way round. */
-void range_add_numbers(RangeDraft *draft, double low, double high, bool whole);
-void range_add_tag(RangeDraft *draft, ValueTag tag);
-void range_add(RangeDraft *draft, const Range *range);
-const Range *range_finish(Ranges *ranges, RangeDraft *draft);
+void range_add_numbers(RangeDraft *ast, double low, double high, bool whole);
+void range_add_tag(RangeDraft *ast, ValueTag tag);
+void range_add(RangeDraft *ast, const Range *range);
+const Range *range_finish(Ranges *ranges, RangeDraft *ast);
 
 const Range *range_of(Ranges *ranges, Value value);
 const Range *range_between(Ranges *ranges, double low, double high, bool whole);

@@ -17,42 +17,40 @@ typedef struct {
     double low, high;
 } Ends;
 
-static void add_corners(RangeDraft *draft, Op op, Ends left, Ends right, bool whole) {
+static void add_corners(RangeDraft *ast, Op op, Ends left, Ends right, bool whole) {
     double corners[] = {arithmetic(op, left.low, right.low), arithmetic(op, left.low, right.high),
                         arithmetic(op, left.high, right.low),
                         arithmetic(op, left.high, right.high)};
-    range_add_numbers(draft, MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
+    range_add_numbers(ast, MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
                       MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])), whole);
 }
 
-static void add_results(RangeDraft *draft, Op op, Ends left, Ends right, bool whole) {
+static void add_results(RangeDraft *ast, Op op, Ends left, Ends right, bool whole) {
     if (left.low == left.high && right.low == right.high) {
         Value result = value_number(arithmetic(op, left.low, right.low));
-        if (value_is_number(result)) range_add_value(draft, result);
+        if (value_is_number(result)) range_add_value(ast, result);
         return;
     }
     switch (op) {
     case OP_DIVIDE:
         if (right.low > 0 || right.high < 0)
-            add_corners(draft, op, left, right, false);
+            add_corners(ast, op, left, right, false);
         else if (right.low < right.high)
-            range_add_numbers(draft, -DBL_MAX, DBL_MAX, false);
+            range_add_numbers(ast, -DBL_MAX, DBL_MAX, false);
         break;
     case OP_MOD:
         /* With fractions, the rest can round up to the divisor. */
-        if (right.high > 0) range_add_numbers(draft, 0, right.high - whole, whole);
-        if (right.low < 0) range_add_numbers(draft, right.low + whole, 0, whole);
+        if (right.high > 0) range_add_numbers(ast, 0, right.high - whole, whole);
+        if (right.low < 0) range_add_numbers(ast, right.low + whole, 0, whole);
         break;
     case OP_ABS:
-        range_add_numbers(draft, MAX(MAX(left.low, -left.high), 0), MAX(-left.low, left.high),
-                          whole);
+        range_add_numbers(ast, MAX(MAX(left.low, -left.high), 0), MAX(-left.low, left.high), whole);
         break;
     case OP_SQRT:
-        if (left.high >= 0)
-            range_add_numbers(draft, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
+        if (left.high >= 0) range_add_numbers(ast, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
         break;
     default:
-        add_corners(draft, op, left, right,
+        add_corners(ast, op, left, right,
                     whole || op == OP_FLOOR || op == OP_CEIL || op == OP_ROUND);
     }
 }
@@ -69,17 +67,17 @@ static int pieces_of(const Range *range, Ends pieces[MOST_PIECES]) {
     return count;
 }
 
-const Range *reckon_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right) {
+const Range *range_op_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right) {
     Ends lefts[MOST_PIECES], rights[MOST_PIECES];
     int left_count = pieces_of(left, lefts), right_count = pieces_of(right, rights);
-    RangeDraft draft;
-    range_begin(&draft);
+    RangeDraft ast;
+    range_begin(&ast);
     for (int i = 0; i < left_count; i++) {
-        if (op_has(op, IS_UNARY)) add_results(&draft, op, lefts[i], lefts[i], left->whole);
+        if (op_has(op, IS_UNARY)) add_results(&ast, op, lefts[i], lefts[i], left->whole);
         for (int j = 0; !op_has(op, IS_UNARY) && j < right_count; j++)
-            add_results(&draft, op, lefts[i], rights[j], left->whole && right->whole);
+            add_results(&ast, op, lefts[i], rights[j], left->whole && right->whole);
     }
-    return range_finish(ranges, &draft);
+    return range_finish(ranges, &ast);
 }
 
 /* ---- untyped relations ---- */
@@ -124,15 +122,15 @@ static void disorder(Ranges *ranges, const Range **left, const Range **right, bo
 /* Strings and lists are equal by their contents. */
 static const Range *likes_of(Ranges *ranges, const Range *range) {
     if (!has_others(range)) return range;
-    RangeDraft draft;
-    range_add(range_begin(&draft), range);
-    if (range_has_tag(range, TAG_TEXT)) range_add_tag(&draft, TAG_STRING);
-    if (range_has_tag(range, TAG_STRING)) range_add_tag(&draft, TAG_TEXT);
+    RangeDraft ast;
+    range_add(range_begin(&ast), range);
+    if (range_has_tag(range, TAG_TEXT)) range_add_tag(&ast, TAG_STRING);
+    if (range_has_tag(range, TAG_STRING)) range_add_tag(&ast, TAG_TEXT);
     if (range_has_tag(range, TAG_LIST) || range_has_tag(range, TAG_FIXED_LIST)) {
-        range_add_tag(&draft, TAG_LIST);
-        range_add_tag(&draft, TAG_FIXED_LIST);
+        range_add_tag(&ast, TAG_LIST);
+        range_add_tag(&ast, TAG_FIXED_LIST);
     }
-    return range_finish(ranges, &draft);
+    return range_finish(ranges, &ast);
 }
 
 static void equate(Ranges *ranges, bool sense, const Range **left, const Range **right) {
@@ -201,9 +199,9 @@ static const Range *on_wholes(Ranges *ranges, Operator op, const Range *left, co
                               [OPERATOR_MAX] = OP_MAX};
     const Range *result = all_wholes(ranges);
     if (op <= OPERATOR_MAX && SAME[op] != OP_MOVE)
-        result = reckon_arithmetic(ranges, SAME[op], left, right);
+        result = range_op_arithmetic(ranges, SAME[op], left, right);
     else if (op == OPERATOR_NEGATE)
-        result = reckon_arithmetic(ranges, OP_SUBTRACT, ranges->zero, left);
+        result = range_op_arithmetic(ranges, OP_SUBTRACT, ranges->zero, left);
     else if (op == OPERATOR_FLOOR || op == OPERATOR_CEILING || op == OPERATOR_WHOLE ||
              op == OPERATOR_PLAIN)
         result = left;
@@ -215,33 +213,34 @@ static const Range *on_wholes(Ranges *ranges, Operator op, const Range *left, co
     return low < INT32_MIN || high > INT32_MAX ? all_wholes(ranges) : result;
 }
 
-bool reckon_is_test(Operator op) {
+bool range_op_is_test(Operator op) {
     return (op >= OPERATOR_EQUAL && op <= OPERATOR_LACKS) || op == OPERATOR_TRUTH ||
            op == OPERATOR_NOT;
 }
 
-const Range *reckon_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right) {
+const Range *range_op_typed(Reckoner *reckoner, Operator op, const Range *left,
+                            const Range *right) {
     Ranges *ranges = reckoner->ranges;
     Pairs pairs;
-    RangeDraft draft;
-    range_begin(&draft);
+    RangeDraft ast;
+    range_begin(&ast);
     if (list_pairs(&pairs, op, left, right)) {
         Value result;
         for (int32_t i = 0; i < pairs.left_count; i++)
             for (int32_t j = 0; j < pairs.right_count; j++)
-                if (try_pair(reckoner, &pairs, i, j, &result)) range_add_value(&draft, result);
-        return range_finish(ranges, &draft);
+                if (try_pair(reckoner, &pairs, i, j, &result)) range_add_value(&ast, result);
+        return range_finish(ranges, &ast);
     }
-    if (reckon_is_test(op)) {
+    if (range_op_is_test(op)) {
         for (int sense = 0; sense <= 1; sense++) {
             const Range *ours = left, *theirs = right;
-            if (!reckon_relation(reckoner, RELATION_TYPED + (int32_t)op, sense, &ours, &theirs))
+            if (!range_op_relation(reckoner, RELATION_TYPED + (int32_t)op, sense, &ours, &theirs))
                 continue;
-            range_add_value(&draft, value_truth(sense));
+            range_add_value(&ast, value_truth(sense));
             /* The opposite of a set is a number. */
-            if (op == OPERATOR_NOT) range_add_value(&draft, value_number(sense));
+            if (op == OPERATOR_NOT) range_add_value(&ast, value_number(sense));
         }
-        return range_finish(ranges, &draft);
+        return range_finish(ranges, &ast);
     }
     if (op == OPERATOR_REPLACE && !range_has_tag(right, TAG_SET) &&
         !range_has_tag(right, TAG_LIST) && !range_has_tag(right, TAG_FIXED_LIST))
@@ -275,13 +274,13 @@ static void relate_wholes(Reckoner *reckoner, Operator op, bool sense, const Ran
     if (op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL) {
         equate(reckoner->ranges, sense == (op == OPERATOR_EQUAL), left, right);
     } else if (op >= OPERATOR_LESS && op <= OPERATOR_AT_LEAST) {
-        reckon_relation(reckoner, op <= OPERATOR_GREATER ? RELATION_LESS : RELATION_AT_MOST, sense,
-                        swapped ? right : left, swapped ? left : right);
+        range_op_relation(reckoner, op <= OPERATOR_GREATER ? RELATION_LESS : RELATION_AT_MOST,
+                          sense, swapped ? right : left, swapped ? left : right);
     } else if (op == OPERATOR_TRUTH || op == OPERATOR_NOT) {
-        reckon_relation(reckoner, RELATION_TRUTH, sense == (op == OPERATOR_TRUTH), left, right);
+        range_op_relation(reckoner, RELATION_TRUTH, sense == (op == OPERATOR_TRUTH), left, right);
     } else if (op == (sense ? OPERATOR_AND : OPERATOR_OR)) {
-        reckon_relation(reckoner, RELATION_TRUTH, sense, left, right);
-        reckon_relation(reckoner, RELATION_TRUTH, sense, right, left);
+        range_op_relation(reckoner, RELATION_TRUTH, sense, left, right);
+        range_op_relation(reckoner, RELATION_TRUTH, sense, right, left);
     }
 }
 
@@ -300,8 +299,8 @@ static void relate_typed(Reckoner *reckoner, Operator op, bool sense, const Rang
     *right = counting_as(ranges, *right, theirs);
 }
 
-bool reckon_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
-                     const Range **right) {
+bool range_op_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
+                       const Range **right) {
     Ranges *ranges = reckoner->ranges;
     if (relation >= RELATION_TYPED)
         relate_typed(reckoner, (Operator)(relation - RELATION_TYPED), sense, left, right);

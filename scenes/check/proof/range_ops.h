@@ -8,18 +8,18 @@
 
 typedef struct {
     Ranges *ranges;
-    Store store; /* for typed operators, with a heap that keeps nothing */
+    HeapView store; /* for typed operators, with a heap that keeps nothing */
     uint32_t heap_used;
 } Reckoner;
 
 void reckoner_start(Reckoner *reckoner, Ranges *ranges, const Program *program);
 
 /* For an instruction that IS_ARITHMETIC. */
-const Range *reckon_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right);
-const Range *reckon_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right);
-bool reckon_is_test(Operator op);
+const Range *range_op_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right);
+const Range *range_op_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right);
+bool range_op_is_test(Operator op);
 
 /* Narrows both sides to the values with which the relation can come out as `sense`. False if there
  * are none. */
-bool reckon_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
-                     const Range **right);
+bool range_op_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
+                       const Range **right);

@@ -35,7 +35,7 @@ static void link_read(RestFinder *t, Node node, int32_t cell, const LocalFacts *
     const LocalFact *fact = facts_find(facts, cell, ALWAYS);
     if (fact)
         graph_link(&t->graph, node, fact->since < 0 ? t->tests + cell : t->points + fact->since);
-    if (inquiry_life(t->prover->inquiry, cell) != SLOT_SCRATCH) {
+    if (fixpoint_life(t->prover->fixpoint, cell) != SLOT_SCRATCH) {
         graph_link(&t->graph, node, t->cells + cell);
         return;
     }
@@ -45,24 +45,24 @@ static void link_read(RestFinder *t, Node node, int32_t cell, const LocalFacts *
 
 static void link_offers(RestFinder *t, const Menu *menu, Node node, const LocalFacts *facts) {
     const Program *program = t->prover->program;
-    const Inquiry *inquiry = t->prover->inquiry;
+    const Fixpoint *fixpoint = t->prover->fixpoint;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
         const Offer *offer = &program->offers[i];
         if (clause_is_always(offer->guard)) continue;
         const Item *response =
             catalog_item(program->catalog, ITEM_RESPONSE, program->offer_notes[i].response);
-        int32_t point = roads_point(&inquiry->roads, POINT_OFFERED, i);
+        int32_t point = cfg_point(&fixpoint->cfg, POINT_OFFERED, i);
         link_line(t, t->points + point, response->file, response->line);
         link_read(t, t->points + point, offer->guard.slot, facts);
         /* What is learnt from a guard is put down to its menu. */
-        if (inquiry->reached[point]) graph_link(&t->graph, node, t->points + point);
+        if (fixpoint->reached[point]) graph_link(&t->graph, node, t->points + point);
     }
 }
 
 static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Instruction *at = &program->code[address];
-    Effect effect = roads_effect(&t->prover->inquiry->roads, address);
+    Effect effect = cfg_effect(&t->prover->fixpoint->cfg, address);
     Node node = t->points + address;
     link_line(t, node, program->sites[address].file, program->sites[address].line);
     for (int32_t i = 0; i < effect.read_count; i++) {
@@ -75,17 +75,17 @@ static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *f
 }
 
 static void link_code(RestFinder *t) {
-    Inquiry *inquiry = t->prover->inquiry;
+    Fixpoint *fixpoint = t->prover->fixpoint;
     LocalFacts facts = {0};
-    for (int32_t address = 0; address < inquiry->program->code_size; address++) {
-        if (inquiry->reached[address]) {
-            if (inquiry->roads.landings[address]) inquiry_facts_at(inquiry, address, &facts);
-            inquiry->address = address;
+    for (int32_t address = 0; address < fixpoint->program->code_size; address++) {
+        if (fixpoint->reached[address]) {
+            if (fixpoint->cfg.landings[address]) fixpoint_facts_at(fixpoint, address, &facts);
+            fixpoint->address = address;
             link_instruction(t, address, &facts);
-            moves_make(inquiry, &facts);
+            moves_make(fixpoint, &facts);
         }
-        int32_t slot = roads_effect(&inquiry->roads, address).writes;
-        if (inquiry_life(inquiry, slot) != SLOT_SCRATCH) continue;
+        int32_t slot = cfg_effect(&fixpoint->cfg, address).writes;
+        if (fixpoint_life(fixpoint, slot) != SLOT_SCRATCH) continue;
         if (t->was_read[slot] || t->versions[slot] == NO_NODE)
             t->versions[slot] = graph_add(&t->graph, 1);
         t->was_read[slot] = false;
@@ -96,29 +96,28 @@ static void link_code(RestFinder *t) {
 static void link_dead(RestFinder *t, int32_t point) {
     const Prover *prover = t->prover;
     int32_t index;
-    PointKind kind = roads_kind(&prover->inquiry->roads, point, &index);
+    PointKind kind = cfg_kind(&prover->fixpoint->cfg, point, &index);
     EACH_LINKED(&prover->behind, point, from)
-    if (kind != POINT_OFFERED || !prover->inquiry->reached[from])
+    if (kind != POINT_OFFERED || !prover->fixpoint->reached[from])
         graph_link(&t->graph, t->points + point, t->points + from);
-    if (kind != POINT_BEGUN || !roads_in_deck(&prover->inquiry->roads, index)) return;
+    if (kind != POINT_BEGUN || !cfg_in_deck(&prover->fixpoint->cfg, index)) return;
     int32_t routine = prover->program->deck.rules[index + 1].weigh;
     if (routine != NO_ROUTINE)
         graph_link(&t->graph, t->points + point,
-                   t->points + roads_routine_end(&prover->inquiry->roads, routine) - 1);
+                   t->points + cfg_routine_end(&prover->fixpoint->cfg, routine) - 1);
 }
 
 static void link_params(RestFinder *t, const Rests *rests, GHashTable *sources) {
-    const Inquiry *inquiry = t->prover->inquiry;
-    const Legend *legend = inquiry->program->legend;
-    for (const ParamUse *use = legend->param_uses;
-         use < legend->param_uses + legend->param_use_count; use++) {
+    const Fixpoint *fixpoint = t->prover->fixpoint;
+    const DebugInfo *debug_info = fixpoint->program->debug_info;
+    for (const ParamUse *use = debug_info->param_uses;
+         use < debug_info->param_uses + debug_info->param_use_count; use++) {
         Node source =
             rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
         if (use->weighs >= 0 &&
-            inquiry->reached[roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs)])
+            fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_ADMITTED, use->weighs)])
             graph_link(&t->graph,
-                       t->points + roads_point(&inquiry->roads, POINT_ADMITTED, use->weighs),
-                       source);
+                       t->points + cfg_point(&fixpoint->cfg, POINT_ADMITTED, use->weighs), source);
         char *key = g_strdup_printf("%d %s", use->line, use->file);
         Node line = GPOINTER_TO_INT(g_hash_table_lookup(t->lines, key));
         if (!line) line = graph_add(&t->graph, 1);
@@ -129,16 +128,16 @@ static void link_params(RestFinder *t, const Rests *rests, GHashTable *sources) 
 
 static Rests *rests_new(Prover *prover) {
     const Program *program = prover->program;
-    const Roads *roads = &prover->inquiry->roads;
+    const Cfg *cfg = &prover->fixpoint->cfg;
     Rests *rests = g_new(Rests, 1);
     *rests = (Rests){g_ptr_array_new(),
                      FIRST_ASSUMPTION + catalog_count(program->catalog, ITEM_ASSUMPTION),
                      .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
-    for (int32_t i = 0; i < program->legend->param_use_count; i++) {
-        gpointer name = (gpointer)program->legend->param_uses[i].name;
+    for (int32_t i = 0; i < program->debug_info->param_use_count; i++) {
+        gpointer name = (gpointer)program->debug_info->param_uses[i].name;
         if (g_hash_table_contains(sources, name)) continue;
-        g_ptr_array_add(rests->params, &program->legend->param_uses[i]);
+        g_ptr_array_add(rests->params, &program->debug_info->param_uses[i]);
         g_hash_table_insert(sources, name, GUINT_TO_POINTER(rests->params->len));
     }
     rests->sources = rests->first_param + (int32_t)rests->params->len;
@@ -150,19 +149,20 @@ static Rests *rests_new(Prover *prover) {
     RestFinder t = {prover, graph_new(), .versions = versions, .was_read = was_read,
                     .lines = lines};
     graph_add(&t.graph, rests->sources);
-    t.points = graph_add(&t.graph, roads->point_count);
-    t.cells = graph_add(&t.graph, roads->cell_count);
-    t.tests = graph_add(&t.graph, roads->cell_count);
+    t.points = graph_add(&t.graph, cfg->point_count);
+    t.cells = graph_add(&t.graph, cfg->cell_count);
+    t.tests = graph_add(&t.graph, cfg->cell_count);
     link_params(&t, rests, sources);
     for (int32_t i = FIRST_ASSUMPTION; i < rests->first_param; i++)
-        graph_link(&t.graph, t.cells + program->legend->assumption_slots[i - FIRST_ASSUMPTION], i);
+        graph_link(&t.graph, t.cells + program->debug_info->assumption_slots[i - FIRST_ASSUMPTION],
+                   i);
     for (int32_t slot = SLOT_YEAR; slot <= SLOT_SEASON; slot++)
         graph_link(&t.graph, t.cells + slot, CALENDAR);
-    for (int32_t cell = 0; cell < roads->cell_count; cell++)
+    for (int32_t cell = 0; cell < cfg->cell_count; cell++)
         EACH_LINKED(&prover->writers, cell, writer)
     graph_link(&t.graph, t.cells + cell, t.points + writer);
-    for (int32_t point = 0; point < roads->point_count; point++)
-        if (!prover->inquiry->reached[point]) link_dead(&t, point);
+    for (int32_t point = 0; point < cfg->point_count; point++)
+        if (!prover->fixpoint->reached[point]) link_dead(&t, point);
     link_code(&t);
     rests->set_of = graph_spread(&t.graph, rests->sources, rests->sets);
     graph_clear(&t.graph);

@@ -39,7 +39,7 @@ static bool is_warned(const Reporter *r, const char *file, int32_t line) {
 static char *topic_of(Reporter *r, const Cause *cause) {
     Value only;
     if (cause->kind == CAUSE_NEED && cause->cell != NO_CELL && !cause->is_local &&
-        range_is_single(r->prover->inquiry->cells[cause->cell].range, &only))
+        range_is_single(r->prover->fixpoint->cells[cause->cell].range, &only))
         return arena_printf(r->arena, "%d", cause->cell);
     g_autofree char *text = wording_of_cause(r->prover, cause);
     return cause->is_local || cause->cell == NO_CELL
@@ -101,8 +101,8 @@ static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *i
 
 static bool is_lost_script(const Reporter *r, const Warning *finding) {
     int32_t script;
-    return roads_kind(&r->prover->inquiry->roads, finding->root, &script) == POINT_ASKED &&
-           r->prover->program->legend->needs_a_way[script];
+    return cfg_kind(&r->prover->fixpoint->cfg, finding->root, &script) == POINT_ASKED &&
+           r->prover->program->debug_info->needs_a_way[script];
 }
 
 static void add_clause(GString *hint, const char *text) {
@@ -112,7 +112,7 @@ static void add_clause(GString *hint, const char *text) {
 static char *hint_for(Reporter *r, const Warning *finding, const char *resting) {
     static const char *const NOUNS[] = {"scene", "response", "passage", "ending"};
     const Cause *cause = &finding->cause;
-    const Site *sites = r->prover->program->sites;
+    const CodePlace *sites = r->prover->program->sites;
     GString *hint = g_string_new(NULL);
     if (cause->would_set != NO_NODE && cause->would_set < r->prover->program->code_size)
         add_clause(hint, arena_printf(r->arena, "it would change at %s:%d, which this shuts off",

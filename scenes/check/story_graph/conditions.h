@@ -1,5 +1,5 @@
-/* The conditions of scenes/ast/syntax.h's trees, with each clause watched. They are worked out in the
- * same order as ever, so that the same dice fall. */
+/* The conditions of scenes/ast/syntax.h's trees, with each clause watched. They are worked out in
+ * the same order as ever, so that the same dice fall. */
 #pragma once
 
 #include "scenes/check/story_graph/notes.h"

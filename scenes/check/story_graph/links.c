@@ -63,7 +63,7 @@ static void join(Linking *l, int32_t from, int32_t to) {
 }
 
 static void follow(Linking *l, int32_t link) {
-    const Ways *ways = l->program->ways;
+    const StoryGraph *ways = l->program->ways;
     g_array_set_size(l->waiting, 0);
     g_array_append_val(l->waiting, ways->links[link].address);
     for (guint i = 0; i < l->waiting->len; i++) {
@@ -84,7 +84,7 @@ static void follow(Linking *l, int32_t link) {
 }
 
 int32_t *links_connect(Program *program) {
-    Ways *ways = program->ways;
+    StoryGraph *ways = program->ways;
     Paths paths = paths_new(program);
     paths_follow(&paths, program->entry);
     for (int32_t i = 0; i < program->script_count; i++)

@@ -2,20 +2,20 @@
 
 #define ARRAY_OF(Type) g_array_new(FALSE, TRUE, sizeof(Type))
 
-static Spot spot_of(Item item, int32_t response) {
-    return (Spot){item.file, item.line, item.scene, response, item.flags & ITEM_BUILT_IN};
+static StoryPlace spot_of(Item item, int32_t response) {
+    return (StoryPlace){item.file, item.line, item.scene, response, item.flags & ITEM_BUILT_IN};
 }
 
-static Spot scene_spot(const Compiler *c, int32_t scene) {
+static StoryPlace scene_spot(const Compiler *c, int32_t scene) {
     return spot_of(*catalog_item(c->builder->program->catalog, ITEM_SCENE, scene), -1);
 }
 
 /* The rules that a reader makes up, such as a quest's, stand where their scene does. */
-static Spot spot_here(const Compiler *c) {
+static StoryPlace spot_here(const Compiler *c) {
     if (c->notes->own_spot.file) return c->notes->own_spot;
-    Spot spot = spot_of(item_here(c, c->place), c->response);
+    StoryPlace spot = spot_of(item_here(c, c->place), c->response);
     if (*spot.file || spot.scene < 0) return spot;
-    Spot whole = scene_spot(c, spot.scene);
+    StoryPlace whole = scene_spot(c, spot.scene);
     whole.response = spot.response;
     return whole;
 }
@@ -25,7 +25,7 @@ static int32_t add_link(Compiler *c, WayLink link) {
     return (int32_t)g_array_append_val(c->notes->links, link)->len - 1;
 }
 
-static WayLink plain_link(LinkKind kind, int32_t item, Spot spot) {
+static WayLink plain_link(LinkKind kind, int32_t item, StoryPlace spot) {
     return (WayLink){kind, item, .condition = -1, .sense = true, .weight = -1, .origin = spot};
 }
 
@@ -89,8 +89,8 @@ void note_spot(Compiler *c) {
     g_array_append_val(stretches, stretch);
 }
 
-void note_own_spot(Compiler *c, const Spot *spot) {
-    c->notes->own_spot = spot ? *spot : (Spot){0};
+void note_own_spot(Compiler *c, const StoryPlace *spot) {
+    c->notes->own_spot = spot ? *spot : (StoryPlace){0};
     note_spot(c);
 }
 
@@ -174,7 +174,7 @@ static void write_arrivals(Compiler *c) {
          */
         while (first < builder_here(builder) && builder_at(builder, first)->op == OP_PASS) first++;
         if (first < builder_here(builder))
-            builder->site = g_array_index(builder->sites, Site, first);
+            builder->site = g_array_index(builder->sites, CodePlace, first);
         code->entry = builder_landing(builder);
         emit_naming(c, OP_ARRIVE, 0, 0, 0, i);
         builder_emit(builder, OP_JUMP, 0, 0, top);
@@ -188,14 +188,14 @@ void notes_close(Compiler *c) {
 }
 
 void notes_hand_over(Notes *notes, Program *program) {
-    Ways *ways = program->ways = program_alloc(program, 1, sizeof(Ways));
-    *ways = (Ways){.parts = program_keep(program, notes->parts),
-                   .conditions = program_keep(program, notes->conditions),
-                   .links = program_keep(program, notes->links),
-                   .part_count = (int32_t)notes->parts->len,
-                   .condition_count = (int32_t)notes->conditions->len,
-                   .link_count = (int32_t)notes->links->len,
-                   .scenes = notes->scenes};
+    StoryGraph *ways = program->ways = program_alloc(program, 1, sizeof(StoryGraph));
+    *ways = (StoryGraph){.parts = program_keep(program, notes->parts),
+                         .conditions = program_keep(program, notes->conditions),
+                         .links = program_keep(program, notes->links),
+                         .part_count = (int32_t)notes->parts->len,
+                         .condition_count = (int32_t)notes->conditions->len,
+                         .link_count = (int32_t)notes->links->len,
+                         .scenes = notes->scenes};
     g_autofree int32_t *last_links = links_connect(program);
     variables_trace(notes, program, last_links);
 }

@@ -1,5 +1,5 @@
-/* What the compiler notes down for a program that explains itself (model/program/story_graph.h). Nothing here
- * knows a language. */
+/* What the compiler notes down for a program that explains itself (model/program/story_graph.h).
+ * Nothing here knows a language. */
 #pragma once
 
 #include "scenes/compiler/compiler.h"
@@ -7,7 +7,7 @@
 /* Code from that address on was written there. */
 typedef struct {
     int32_t address;
-    Spot spot;
+    StoryPlace spot;
 } Stretch;
 
 /* A clause reads whatever the code from `begins` to `ends` does, or else that one slot. */
@@ -20,7 +20,7 @@ typedef struct Notes {
     Arena *arena; /* the program's */
     GArray *parts, *conditions, *links, *variables, *stretches, *reads;
     SceneWays *scenes;
-    Spot own_spot; /* its file is NULL unless note_own_spot has given one */
+    StoryPlace own_spot; /* its file is NULL unless note_own_spot has given one */
 } Notes;
 
 static inline WayPart *noted_part(const Notes *notes, int32_t part) {
@@ -47,7 +47,7 @@ void note_link_if(Compiler *c, LinkKind kind, int32_t item, int32_t condition, b
 
 void note_spot(Compiler *c);
 /* For a language that makes its own code: what follows is there, until this is given NULL. */
-void note_own_spot(Compiler *c, const Spot *spot);
+void note_own_spot(Compiler *c, const StoryPlace *spot);
 /* Its parts must be the next to be noted. */
 int32_t note_condition(Compiler *c, ConditionKind kind, int32_t item, bool skips);
 /* In the latest condition, at the present place. `left` and `right` may be NULL. */

@@ -99,7 +99,7 @@ static void trace_reads(Tracing *t) {
 static double fixed_number(const Program *program, Slot slot) {
     if (slot >= 0) return NAN;
     Value value = program_value(program, slot);
-    return value_is_number(value) ? value.number + 0.0 : plain_number(value);
+    return value_is_number(value) ? value.number + 0.0 : convert_to_number(value);
 }
 
 static WayWrite shift_by(double least, double most) {
@@ -163,7 +163,7 @@ static void trace_writes(const Tracing *t, GArray **writes, const int32_t *last_
     const Program *program = t->program;
     const GArray *stretches = t->notes->stretches;
     guint next = 0;
-    Spot spot = program->ways->links[0].origin;
+    StoryPlace spot = program->ways->links[0].origin;
     for (int32_t at = 0; at < program->code_size; at++) {
         while (next < stretches->len && g_array_index(stretches, Stretch, next).address <= at)
             spot = g_array_index(stretches, Stretch, next++).spot;
@@ -189,7 +189,7 @@ static int32_t *none_for(int32_t count) {
 }
 
 void variables_trace(Notes *notes, Program *program, const int32_t *last_links) {
-    Ways *ways = program->ways;
+    StoryGraph *ways = program->ways;
     g_autofree int32_t *variable_at = none_for(program->slot_count);
     g_autofree int32_t *seen = none_for(program->script_count);
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(int32_t));

@@ -8,7 +8,7 @@
 
 typedef struct {
     Society *society;
-    Draft *draft;
+    Ast *ast;
     const Conversation *here;
     const ConvLine *line;
     GHashTable *labels; /* from folded name to its line */
@@ -20,7 +20,7 @@ static Stmt *parse_block(Parser *p);
 
 static bool has_name(Parser *p, const ConvLine *line) {
     if (*line->rest.text && !*conv_past_name(line->rest).text) return true;
-    diagnose_error(p->draft->diagnostics, line->rest.place,
+    diagnose_error(p->ast->diagnostics, line->rest.place,
                    "%s takes one name, made of letters, digits and _", line->word.text);
     return false;
 }
@@ -31,7 +31,7 @@ static void find_labels(Parser *p) {
         const char *key = conv_key(p->society, line->rest.text);
         const ConvLine *earlier = g_hash_table_lookup(p->labels, key);
         if (earlier)
-            diagnose_error(p->draft->diagnostics, line->rest.place,
+            diagnose_error(p->ast->diagnostics, line->rest.place,
                            "there is already a label \"%s\", on line %d", line->rest.text,
                            earlier->whole.place.line);
         else
@@ -47,15 +47,15 @@ static void parse_jump(Parser *p, StmtList *block, const ConvLine *line) {
     if (!has_name(p, line)) return;
     const ConvLine *label = label_named(p, line);
     if (label) {
-        tree_jump(p->draft, block, NULL, label->rest.text, line->whole.place);
+        tree_jump(p->ast, block, NULL, label->rest.text, line->whole.place);
         return;
     }
-    diagnose_error(p->draft->diagnostics, line->rest.place,
+    diagnose_error(p->ast->diagnostics, line->rest.place,
                    "there is no label \"%s\" in this conversation", line->rest.text);
     Spelling spelling = spelling_of(line->rest.text);
     for (label = p->here->lines; label->kind != LINE_LAST; label++)
         if (label->kind == LINE_LABEL) spelling_offer(&spelling, label->rest.text);
-    diagnose_suggest(p->draft->diagnostics, spelling.best);
+    diagnose_suggest(p->ast->diagnostics, spelling.best);
 }
 
 /* "set" variable condition */
@@ -64,7 +64,7 @@ static void parse_set(Parser *p, StmtList *block, const ConvLine *line) {
     const Variable *variable = conv_variable(p->society, p->here, &rest);
     Expr *value = variable ? conv_condition(p->society, p->here, conv_past_spaces(rest)) : NULL;
     if (!value) return;
-    tree_set(p->draft, block, variable, value, line->whole.place);
+    tree_set(p->ast, block, variable, value, line->whole.place);
     g_hash_table_add(p->society->changed, (gpointer)variable);
     bool is_true = value->kind == EXPR_NUMBER && value->number != 0;
     if (!is_true && g_str_has_suffix(variable->name.text, ".gate")) {
@@ -81,7 +81,7 @@ static bool is_character(Society *society, const char *name) {
 
 static void check_speaker(Society *society, Snippet speaker) {
     if (!society->characters || is_character(society, speaker.text)) return;
-    Diagnostics *diagnostics = society->draft->diagnostics;
+    Diagnostics *diagnostics = society->ast->diagnostics;
     diagnose_error(diagnostics, speaker.place, "there is no character named \"%s\"", speaker.text);
     Spelling spelling = spelling_of(speaker.text);
     spelling_offer(&spelling, "hero");
@@ -95,15 +95,15 @@ static void check_speaker(Society *society, Snippet speaker) {
 static void parse_speech(Parser *p, StmtList *block, const ConvLine *line) {
     const char *speaker = *line->word.text ? line->word.text : p->here->stem;
     if (*line->word.text) check_speaker(p->society, line->word);
-    tree_say(p->draft, block, tree_text(p->draft, speaker, line->whole.place),
-             tree_plain(p->draft, line->rest.text, line->whole.place));
+    tree_say(p->ast, block, tree_text(p->ast, speaker, line->whole.place),
+             tree_plain(p->ast, line->rest.text, line->whole.place));
 }
 
 static void parse_command(Parser *p, StmtList *block, const ConvLine *line) {
     static const char *const keywords[] = {"if",       "else",    "endif", "label",
                                            "go-label", "declare", "set",   NULL};
-    Diagnostics *diagnostics = p->draft->diagnostics;
-    tree_command(p->draft, block, line->whole.text, line->whole.place);
+    Diagnostics *diagnostics = p->ast->diagnostics;
+    tree_command(p->ast, block, line->whole.text, line->whole.place);
     if (!g_hash_table_add(p->society->commands, (gpointer)conv_key(p->society, line->word.text)))
         return;
     diagnose_warning(diagnostics, line->whole.place,
@@ -121,14 +121,14 @@ static void parse_command(Parser *p, StmtList *block, const ConvLine *line) {
 static Expr *parse_test(Parser *p) {
     const ConvLine *line = p->line++;
     Expr *condition = conv_condition(p->society, p->here, line->rest);
-    return condition ? condition : tree_number(p->draft, 1, line->whole.place);
+    return condition ? condition : tree_number(p->ast, 1, line->whole.place);
 }
 
 static void give_up(Parser *p, Place place, const char *message, const char *hint) {
     if (p->gave_up) return;
     p->gave_up = true;
-    diagnose_error(p->draft->diagnostics, place, "%s", message);
-    diagnose_hint(p->draft->diagnostics, "%s", hint);
+    diagnose_error(p->ast->diagnostics, place, "%s", message);
+    diagnose_hint(p->ast->diagnostics, "%s", hint);
 }
 
 static void report_overlap(Parser *p, const ConvLine *test) {
@@ -139,7 +139,7 @@ static void report_overlap(Parser *p, const ConvLine *test) {
 static bool descend(Parser *p) {
     if (++p->depth > LIMIT_NESTING)
         give_up(p, p->line->whole.place,
-                arena_printf(p->draft->arena, "ifs and menus are nested more than %d deep",
+                arena_printf(p->ast->arena, "ifs and menus are nested more than %d deep",
                              LIMIT_NESTING),
                 "move the inner part under a label, and reach it with go-label");
     return !p->gave_up;
@@ -154,7 +154,7 @@ static const ConvLine *guarded_option(const ConvLine *test) {
 }
 
 static Expr *both(Parser *p, Expr *outer, Expr *inner) {
-    return outer ? tree_operate(p->draft, EXPR_AND, outer, inner, inner->place) : inner;
+    return outer ? tree_operate(p->ast, EXPR_AND, outer, inner, inner->place) : inner;
 }
 
 static void parse_options(Parser *p, Stmt *choice, const ConvLine *close, Expr *guard);
@@ -166,7 +166,7 @@ static void parse_guarded(Parser *p, Stmt *choice, const ConvLine *close, Expr *
     Expr *condition = parse_test(p);
     parse_options(p, choice, close, both(p, outer, condition));
     if (p->line->kind == LINE_ELSE) {
-        Expr *opposite = tree_operate(p->draft, EXPR_NOT, condition, NULL, p->line->whole.place);
+        Expr *opposite = tree_operate(p->ast, EXPR_NOT, condition, NULL, p->line->whole.place);
         p->line++;
         parse_options(p, choice, close, both(p, outer, opposite));
     }
@@ -187,15 +187,15 @@ static void parse_options(Parser *p, Stmt *choice, const ConvLine *close, Expr *
             continue;
         }
         p->line++;
-        Prose *label = tree_plain(p->draft, option->rest.text, option->whole.place);
-        tree_option(p->draft, choice, label, guard)->body = parse_block(p);
+        Prose *label = tree_plain(p->ast, option->rest.text, option->whole.place);
+        tree_option(p->ast, choice, label, guard)->body = parse_block(p);
     }
 }
 
 /* menu = options "->" */
 static void parse_menu(Parser *p, StmtList *block, const ConvLine *first) {
     if (!descend(p)) return;
-    parse_options(p, tree_choice(p->draft, block, first->whole.place), first->end, NULL);
+    parse_options(p, tree_choice(p->ast, block, first->whole.place), first->end, NULL);
     p->depth--;
     if (p->line == first->end)
         p->line++;
@@ -215,7 +215,7 @@ static void parse_if(Parser *p, StmtList *block) {
         otherwise = parse_block(p);
     }
     p->depth--;
-    tree_if(p->draft, block, condition, body, otherwise, test->whole.place);
+    tree_if(p->ast, block, condition, body, otherwise, test->whole.place);
     if (p->line == test->end)
         p->line++;
     else
@@ -234,7 +234,7 @@ static bool parse_statement(Parser *p, StmtList *block) {
     case LINE_IF: parse_if(p, block); return true;
     case LINE_LABEL:
         if (label_named(p, line) == line)
-            tree_label(p->draft, block, line->rest.text, line->whole.place);
+            tree_label(p->ast, block, line->rest.text, line->whole.place);
         break;
     case LINE_JUMP: parse_jump(p, block, line); break;
     case LINE_SET: parse_set(p, block, line); break;
@@ -248,7 +248,7 @@ static bool parse_statement(Parser *p, StmtList *block) {
 }
 
 static void parse_into(Parser *p, StmtList *block) {
-    while (!p->gave_up && !diagnostics_hopeless(p->draft->diagnostics))
+    while (!p->gave_up && !diagnostics_hopeless(p->ast->diagnostics))
         if (!parse_statement(p, block)) return;
     p->gave_up = true;
 }
@@ -261,10 +261,10 @@ static Stmt *parse_block(Parser *p) {
 
 void conv_read_body(Society *society, Conversation *conversation) {
     if (!conversation->paired) return;
-    Draft *draft = society->draft;
+    Ast *ast = society->ast;
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     Parser parser = {.society = society,
-                     .draft = draft,
+                     .ast = ast,
                      .here = conversation,
                      .line = conversation->lines,
                      .labels = labels};
@@ -274,7 +274,7 @@ void conv_read_body(Society *society, Conversation *conversation) {
     if (parser.gave_up) return;
     /* No jump leaves the file, so every way through it comes here. */
     Place end = {.file = conversation->place.file};
-    tree_set(draft, &block, conversation->visited, tree_number(draft, 1, end), end);
+    tree_set(ast, &block, conversation->visited, tree_number(ast, 1, end), end);
     g_hash_table_add(society->changed, conversation->visited);
     conversation->script->setup = block.first;
 }

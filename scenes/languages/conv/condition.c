@@ -31,7 +31,7 @@ static bool take_sign(Parser *p, char sign) {
 }
 
 static Expr *refuse(const Parser *p, const char *wanted) {
-    Diagnostics *diagnostics = p->society->draft->diagnostics;
+    Diagnostics *diagnostics = p->society->ast->diagnostics;
     diagnose_error(diagnostics, p->at.place, "expected %s here", wanted);
     diagnose_hint(diagnostics, "a condition is made of variables, true, false, not, and, or, "
                                "and brackets");
@@ -40,23 +40,23 @@ static Expr *refuse(const Parser *p, const char *wanted) {
 
 /* term = "not" term | "(" either ")" | "true" | "false" | [conversation "."] name */
 static Expr *parse_term(Parser *p) {
-    Draft *draft = p->society->draft;
+    Ast *ast = p->society->ast;
     Place place = p->at.place;
     bool negated = take_word(p, "not");
     if (negated || take_sign(p, '(')) {
         if (++p->depth > LIMIT_NESTING) {
-            diagnose_error(draft->diagnostics, place, "this condition is nested more than %d deep",
+            diagnose_error(ast->diagnostics, place, "this condition is nested more than %d deep",
                            LIMIT_NESTING);
             return NULL;
         }
         Expr *inner = negated ? parse_term(p) : parse_chain(p, EXPR_OR);
         p->depth--;
         if (!inner) return NULL;
-        if (negated) return tree_operate(draft, EXPR_NOT, inner, NULL, place);
+        if (negated) return tree_operate(ast, EXPR_NOT, inner, NULL, place);
         return take_sign(p, ')') ? inner : refuse(p, "a closing bracket");
     }
-    if (take_word(p, "true")) return tree_number(draft, 1, place);
-    if (take_word(p, "false")) return tree_number(draft, 0, place);
+    if (take_word(p, "true")) return tree_number(ast, 1, place);
+    if (take_word(p, "false")) return tree_number(ast, 0, place);
     gunichar first = g_utf8_get_char(p->at.text);
     if (!conv_is_name_letter(first)) return refuse(p, "a variable, true or false");
     const Variable *variable = conv_variable(p->society, p->here, &p->at);
@@ -64,21 +64,21 @@ static Expr *parse_term(Parser *p) {
     if (!variable) return NULL;
     VariableRead reading = {variable, place};
     g_array_append_val(p->society->readings, reading);
-    return tree_variable(draft, variable, place);
+    return tree_variable(ast, variable, place);
 }
 
 /* either = both {"or" both}
  * both = term {"and" term} */
 static Expr *parse_chain(Parser *p, ExprKind kind) {
-    Draft *draft = p->society->draft;
+    Ast *ast = p->society->ast;
     Expr *chain = NULL;
     Place place = p->at.place;
     do {
         Expr *next = kind == EXPR_OR ? parse_chain(p, EXPR_AND) : parse_term(p);
         if (!next) return NULL;
-        int errors = draft->diagnostics->errors;
-        chain = chain ? tree_operate(draft, kind, chain, next, place) : next;
-        if (draft->diagnostics->errors != errors) return NULL;
+        int errors = ast->diagnostics->errors;
+        chain = chain ? tree_operate(ast, kind, chain, next, place) : next;
+        if (ast->diagnostics->errors != errors) return NULL;
         place = p->at.place;
     } while (take_word(p, kind == EXPR_OR ? "or" : "and"));
     return chain;

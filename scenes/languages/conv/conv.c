@@ -1,29 +1,29 @@
-/* Unholy Conversations, as docs/reference/conv.md describes it. Any file can use another's variables, so all
- * are declared before the first body is read. */
+/* Unholy Conversations, as docs/reference/conv.md describes it. Any file can use another's
+ * variables, so all are declared before the first body is read. */
 #include "scenes/languages/conv/conv.h"
 
 #include "scenes/languages/conv/conversation.h"
 
 /* Hooks, starting values and other languages can set a variable too. */
-static bool has_only_conversations(const Draft *draft) {
-    const Manifest *manifest = draft->manifest;
+static bool has_only_conversations(const Ast *ast) {
+    const Manifest *manifest = ast->manifest;
     if (manifest->variables || manifest->start_hooks || manifest->season_hooks ||
         manifest->year_hooks || manifest->carry)
         return false;
     int scripts = 0;
-    for (const Script *script = draft->scripts; script; script = script->next) scripts++;
-    return scripts == draft->file_count;
+    for (const Script *script = ast->scripts; script; script = script->next) scripts++;
+    return scripts == ast->file_count;
 }
 
-void conv_read(Draft *draft) {
-    g_autofree Conversation *conversations = g_new0(Conversation, (gsize)draft->file_count);
+void conv_read(Ast *ast) {
+    g_autofree Conversation *conversations = g_new0(Conversation, (gsize)ast->file_count);
     g_autoptr(GHashTable) spaces = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) cast = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) commands = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) openings = g_array_new(false, false, sizeof(Opening));
     g_autoptr(GArray) readings = g_array_new(false, false, sizeof(VariableRead));
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
-    Society society = {.draft = draft,
+    Society society = {.ast = ast,
                        .conversations = conversations,
                        .spaces = spaces,
                        .openings = openings,
@@ -31,22 +31,22 @@ void conv_read(Draft *draft) {
                        .changed = changed,
                        .cast = cast,
                        .commands = commands};
-    int errors = draft->diagnostics->errors;
+    int errors = ast->diagnostics->errors;
     conv_read_lists(&society);
-    for (int i = 0; i < draft->file_count; i++) {
+    for (int i = 0; i < ast->file_count; i++) {
         Conversation *conversation = &conversations[i];
-        int32_t file = draft->files[i];
-        conversation->stem = draft_stem(draft, file);
+        int32_t file = ast->files[i];
+        conversation->stem = ast_stem(ast, file);
         conversation->place = (Place){file, 1, 1};
-        conversation->lines = conv_lines(draft->sources, file, draft->arena, draft->diagnostics,
-                                         &conversation->paired);
+        conversation->lines =
+            conv_lines(ast->sources, file, ast->arena, ast->diagnostics, &conversation->paired);
         conversation->variables = g_hash_table_new(g_str_hash, g_str_equal);
         conv_declare(&society, conversation);
     }
-    for (int i = 0; i < draft->file_count; i++)
+    for (int i = 0; i < ast->file_count; i++)
         if (conversations[i].script) conv_read_body(&society, &conversations[i]);
-    society.is_whole = draft->diagnostics->errors == errors && has_only_conversations(draft);
+    society.is_whole = ast->diagnostics->errors == errors && has_only_conversations(ast);
     if (society.is_whole) conv_report_constants(&society);
     conv_read_gates(&society);
-    for (int i = 0; i < draft->file_count; i++) g_hash_table_unref(conversations[i].variables);
+    for (int i = 0; i < ast->file_count; i++) g_hash_table_unref(conversations[i].variables);
 }

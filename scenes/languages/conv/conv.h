@@ -3,4 +3,4 @@
 
 #include "scenes/languages/language.h"
 
-void conv_read(Draft *draft);
+void conv_read(Ast *ast);

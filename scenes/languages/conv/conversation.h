@@ -28,7 +28,7 @@ typedef struct {
 } VariableRead;
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     Conversation *conversations; /* as many as the draft has files */
     GHashTable *spaces;          /* to conversations */
     GArray *openings;            /* of Opening */

@@ -10,23 +10,23 @@ typedef struct {
 
 static const YamlNode *member_of_kind(const Society *society, const char *key, NodeKind kind,
                                       const char *wanted) {
-    const YamlNode *member = yaml_member(society->draft->section, key);
+    const YamlNode *member = yaml_member(society->ast->section, key);
     if (!member || member->kind == NODE_EMPTY) return NULL;
-    return yaml_expect(member, kind, wanted, society->draft->diagnostics) ? member : NULL;
+    return yaml_expect(member, kind, wanted, society->ast->diagnostics) ? member : NULL;
 }
 
 static const YamlNode *read_names(Society *society, const char *key, GHashTable *names) {
     const YamlNode *list = member_of_kind(society, key, NODE_LIST, "a list of names");
     for (const YamlNode *name = list ? list->first : NULL; name; name = name->next)
-        if (yaml_expect(name, NODE_TEXT, "a name", society->draft->diagnostics))
+        if (yaml_expect(name, NODE_TEXT, "a name", society->ast->diagnostics))
             g_hash_table_add(names, (gpointer)conv_key(society, name->text));
     return list;
 }
 
 void conv_read_lists(Society *society) {
     static const char *const keys[] = {"gates", "characters", "commands", NULL};
-    const YamlNode *section = society->draft->section;
-    Diagnostics *diagnostics = society->draft->diagnostics;
+    const YamlNode *section = society->ast->section;
+    Diagnostics *diagnostics = society->ast->diagnostics;
     if (!section || section->kind == NODE_EMPTY ||
         !yaml_expect(section, NODE_MAP, "gates, characters or commands", diagnostics))
         return;
@@ -39,25 +39,24 @@ void conv_read_lists(Society *society) {
 static Conversation *conversation_named(Society *society, const char *name, Place place) {
     Conversation *conversation = conv_find(society, name);
     if (conversation) return conversation;
-    diagnose_error(society->draft->diagnostics, place, "there is no conversation named \"%s\"",
-                   name);
-    diagnose_suggest(society->draft->diagnostics, conv_nearest(society, name));
+    diagnose_error(society->ast->diagnostics, place, "there is no conversation named \"%s\"", name);
+    diagnose_suggest(society->ast->diagnostics, conv_nearest(society, name));
     return NULL;
 }
 
 static void read_shield(Society *society, const Conversation *keeper, const YamlNode *name,
                         GArray *shields) {
-    if (!yaml_expect(name, NODE_TEXT, "a conversation's name", society->draft->diagnostics)) return;
+    if (!yaml_expect(name, NODE_TEXT, "a conversation's name", society->ast->diagnostics)) return;
     Shield shield = {keeper, conversation_named(society, name->text, name->place), name->place};
     if (shield.keeper && shield.behind) g_array_append_val(shields, shield);
 }
 
-static void raise_shield(Draft *draft, const Shield *shield) {
+static void raise_shield(Ast *ast, const Shield *shield) {
     Script *script = shield->behind->script;
-    Expr *shut = tree_variable(draft, shield->keeper->gate, shield->place);
-    Expr *open = tree_operate(draft, EXPR_NOT, shut, NULL, shield->place);
+    Expr *shut = tree_variable(ast, shield->keeper->gate, shield->place);
+    Expr *open = tree_operate(ast, EXPR_NOT, shut, NULL, shield->place);
     script->condition = script->condition
-                            ? tree_operate(draft, EXPR_AND, script->condition, open, shield->place)
+                            ? tree_operate(ast, EXPR_AND, script->condition, open, shield->place)
                             : open;
     shield->keeper->gate->tracked = true;
 }
@@ -81,36 +80,36 @@ static void report_shut_gates(const Society *society, const GArray *shields) {
                 opened |= g_hash_table_add(open, (gpointer)opening->gate);
         }
     }
-    for (int i = 0; i < society->draft->file_count; i++) {
+    for (int i = 0; i < society->ast->file_count; i++) {
         const Conversation *behind = &society->conversations[i];
         const Conversation *keeper = g_hash_table_lookup(shut_off, behind);
         if (!keeper) continue;
-        diagnose_warning(society->draft->diagnostics, behind->place,
+        diagnose_warning(society->ast->diagnostics, behind->place,
                          "the conversation \"%s\" can never be reached", behind->stem);
-        diagnose_hint(society->draft->diagnostics,
+        diagnose_hint(society->ast->diagnostics,
                       "%s shields it, and no conversation within reach sets that to false",
                       keeper->gate->name.text);
     }
 }
 
 static void report_missing_map(const Society *society) {
-    const Draft *draft = society->draft;
-    if (draft->file_count < 2 || society->openings->len == 0 || draft->manifest->scenes ||
-        draft->manifest->start.text)
+    const Ast *ast = society->ast;
+    if (ast->file_count < 2 || society->openings->len == 0 || ast->manifest->scenes ||
+        ast->manifest->start.text)
         return;
     const Opening *opening = &g_array_index(society->openings, Opening, 0);
-    diagnose_warning(draft->diagnostics, opening->place,
+    diagnose_warning(ast->diagnostics, opening->place,
                      "nothing says what %s shields, so any conversation can be had at any time",
                      opening->gate->name.text);
-    diagnose_hint(draft->diagnostics, "list what lies behind each gate under conv.gates in the "
-                                      "manifest");
+    diagnose_hint(ast->diagnostics, "list what lies behind each gate under conv.gates in the "
+                                    "manifest");
 }
 
 void conv_read_gates(Society *society) {
-    Draft *draft = society->draft;
+    Ast *ast = society->ast;
     const YamlNode *gates =
         member_of_kind(society, "gates", NODE_MAP, "gatekeepers, each with what it shields");
-    if (!yaml_member(draft->section, "gates")) report_missing_map(society);
+    if (!yaml_member(ast->section, "gates")) report_missing_map(society);
     g_autoptr(GArray) shields = g_array_new(false, false, sizeof(Shield));
     for (const YamlNode *gate = gates ? gates->first : NULL; gate; gate = gate->next) {
         const Conversation *keeper = conversation_named(society, gate->key, gate->key_place);
@@ -122,8 +121,7 @@ void conv_read_gates(Society *society) {
         }
     }
     /* A game that is started at one conversation plays no other, so no gate could open. */
-    if (draft->manifest->start.text) return;
-    for (guint i = 0; i < shields->len; i++)
-        raise_shield(draft, &g_array_index(shields, Shield, i));
+    if (ast->manifest->start.text) return;
+    for (guint i = 0; i < shields->len; i++) raise_shield(ast, &g_array_index(shields, Shield, i));
     if (society->is_whole) report_shut_gates(society, shields);
 }

@@ -17,7 +17,7 @@ static const char *spelt_as_name(Arena *arena, const char *text) {
 
 const char *conv_key(Society *society, const char *name) {
     g_autofree char *folded = text_fold(name);
-    return spelt_as_name(society->draft->arena, folded);
+    return spelt_as_name(society->ast->arena, folded);
 }
 
 Conversation *conv_find(Society *society, const char *name) {
@@ -26,17 +26,17 @@ Conversation *conv_find(Society *society, const char *name) {
 
 const char *conv_nearest(const Society *society, const char *name) {
     Spelling spelling = spelling_of(name);
-    for (int i = 0; i < society->draft->file_count; i++)
+    for (int i = 0; i < society->ast->file_count; i++)
         spelling_offer(&spelling, society->conversations[i].space);
     return spelling.best;
 }
 
 static Variable *add_variable(Society *society, Conversation *owner, const char *name,
                               Place place) {
-    Draft *draft = society->draft;
+    Ast *ast = society->ast;
     const char *full =
-        arena_printf(draft->arena, "%s.%s", owner->space, spelt_as_name(draft->arena, name));
-    Variable *variable = draft_variable(draft, full, place);
+        arena_printf(ast->arena, "%s.%s", owner->space, spelt_as_name(ast->arena, name));
+    Variable *variable = ast_variable(ast, full, place);
     g_hash_table_insert(owner->variables, (gpointer)conv_key(society, name), variable);
     return variable;
 }
@@ -54,58 +54,58 @@ static bool is_reserved(const char *key) {
  * The two automatic variables can be declared too, to give them another first value. */
 static void read_declaration(Society *society, Conversation *owner, const ConvLine *line,
                              GHashTable *declared) {
-    Draft *draft = society->draft;
+    Ast *ast = society->ast;
     Snippet after = conv_past_name(line->rest);
-    Snippet name = conv_until(line->rest, after, draft->arena);
+    Snippet name = conv_until(line->rest, after, ast->arena);
     Snippet value = conv_past_spaces(after);
     const char *key = conv_key(society, name.text);
     const ConvLine *earlier = g_hash_table_lookup(declared, key);
     if (!*key || is_reserved(key)) {
-        diagnose_error(draft->diagnostics, name.place, "declare needs a variable's name");
-        diagnose_hint(draft->diagnostics, "as in: declare is_angry false");
+        diagnose_error(ast->diagnostics, name.place, "declare needs a variable's name");
+        diagnose_hint(ast->diagnostics, "as in: declare is_angry false");
         return;
     }
     if (*after.text == '.') {
-        diagnose_error(draft->diagnostics, name.place,
+        diagnose_error(ast->diagnostics, name.place,
                        "a conversation can declare only its own variables");
-        diagnose_hint(draft->diagnostics, "leave out \"%s.\"", name.text);
+        diagnose_hint(ast->diagnostics, "leave out \"%s.\"", name.text);
         return;
     }
     if (earlier) {
-        diagnose_error(draft->diagnostics, name.place, "\"%s\" is already declared, on line %d",
+        diagnose_error(ast->diagnostics, name.place, "\"%s\" is already declared, on line %d",
                        name.text, earlier->whole.place.line);
         return;
     }
     g_hash_table_insert(declared, (gpointer)key, (gpointer)line);
     if (!is_truth(value.text)) {
-        diagnose_error(draft->diagnostics, value.place, "\"%s\" needs a first value: true or false",
+        diagnose_error(ast->diagnostics, value.place, "\"%s\" needs a first value: true or false",
                        name.text);
-        diagnose_hint(draft->diagnostics, "as in: declare %s false", name.text);
+        diagnose_hint(ast->diagnostics, "as in: declare %s false", name.text);
     }
     Variable *variable = g_hash_table_lookup(owner->variables, key);
     if (!variable) variable = add_variable(society, owner, name.text, name.place);
-    variable->start = tree_number(draft, g_ascii_strcasecmp(value.text, "true") == 0, value.place);
+    variable->start = tree_number(ast, g_ascii_strcasecmp(value.text, "true") == 0, value.place);
     variable->tracked = true;
 }
 
 void conv_declare(Society *society, Conversation *conversation) {
-    Draft *draft = society->draft;
-    conversation->space = spelt_as_name(draft->arena, conversation->stem);
+    Ast *ast = society->ast;
+    conversation->space = spelt_as_name(ast->arena, conversation->stem);
     const Conversation *twin = conv_find(society, conversation->stem);
     if (twin) {
-        diagnose_error(draft->diagnostics, conversation->place,
+        diagnose_error(ast->diagnostics, conversation->place,
                        "there is already a conversation named \"%s\", in %s", twin->space,
-                       sources_at(draft->sources, twin->place.file)->path);
-        diagnose_hint(draft->diagnostics, "they would share their variables: rename one file");
+                       sources_at(ast->sources, twin->place.file)->path);
+        diagnose_hint(ast->diagnostics, "they would share their variables: rename one file");
         return;
     }
     g_hash_table_insert(society->spaces, (gpointer)conv_key(society, conversation->stem),
                         conversation);
-    conversation->script = draft_script(draft, conversation->stem, ROLE_ENTRY, conversation->place);
+    conversation->script = ast_script(ast, conversation->stem, ROLE_ENTRY, conversation->place);
     conversation->script->noun = "conversation";
     conversation->visited = add_variable(society, conversation, "visited", conversation->place);
     conversation->gate = add_variable(society, conversation, "gate", conversation->place);
-    conversation->gate->start = tree_number(draft, 1, conversation->place);
+    conversation->gate->start = tree_number(ast, 1, conversation->place);
 
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
     for (const ConvLine *line = conversation->lines; line->kind != LINE_LAST; line++)
@@ -113,16 +113,16 @@ void conv_declare(Society *society, Conversation *conversation) {
 }
 
 static void report_undeclared(Society *society, const Conversation *owner, Snippet name) {
-    Diagnostics *diagnostics = society->draft->diagnostics;
+    Diagnostics *diagnostics = society->ast->diagnostics;
     diagnose_error(diagnostics, name.place, "\"%s\" is not declared in the conversation \"%s\"",
                    name.text, owner->stem);
     const char *key = conv_key(society, name.text);
     size_t prefix = strlen(owner->space) + 1;
     Spelling spelling = spelling_of(name.text);
-    for (const Variable *other = society->draft->variables; other; other = other->next)
+    for (const Variable *other = society->ast->variables; other; other = other->next)
         if (other->name.place.file == owner->place.file && strlen(other->name.text) > prefix)
             spelling_offer(&spelling, other->name.text + prefix);
-    for (int i = 0; !spelling.best && i < society->draft->file_count; i++) {
+    for (int i = 0; !spelling.best && i < society->ast->file_count; i++) {
         const Variable *other = g_hash_table_lookup(society->conversations[i].variables, key);
         if (other) spelling.best = other->name.text;
     }
@@ -134,7 +134,7 @@ static void report_undeclared(Society *society, const Conversation *owner, Snipp
 
 static bool manifest_assumes(Society *society, const char *name) {
     g_autofree char *wanted = text_fold(name);
-    for (const AssumptionEntry *entry = society->draft->manifest->assumptions; entry;
+    for (const AssumptionEntry *entry = society->ast->manifest->assumptions; entry;
          entry = entry->next) {
         g_autofree char *given = text_fold(entry->name.text);
         if (strcmp(given, wanted) == 0) return true;
@@ -145,38 +145,38 @@ static bool manifest_assumes(Society *society, const char *name) {
 /* A variable of a conversation that is not here. In a lone file it is an unknown input. Among
  * several files it is more likely a slip, unless the manifest assumes it. */
 static Variable *absent_variable(Society *society, Snippet space, Snippet name) {
-    Draft *draft = society->draft;
-    const char *full = arena_printf(draft->arena, "%s.%s", conv_key(society, space.text),
+    Ast *ast = society->ast;
+    const char *full = arena_printf(ast->arena, "%s.%s", conv_key(society, space.text),
                                     conv_key(society, name.text));
-    Variable *variable = draft_find_variable(draft, full);
+    Variable *variable = ast_find_variable(ast, full);
     if (variable) return variable;
     const char *meant = conv_nearest(society, space.text);
-    if (draft->file_count > 1 && !manifest_assumes(society, full)) {
-        diagnose_error(draft->diagnostics, space.place, "there is no conversation named \"%s\"",
+    if (ast->file_count > 1 && !manifest_assumes(society, full)) {
+        diagnose_error(ast->diagnostics, space.place, "there is no conversation named \"%s\"",
                        space.text);
-        diagnose_hint(draft->diagnostics, "add %s.conv.txt, or give %s under assumptions",
-                      space.text, full);
-        diagnose_suggest(draft->diagnostics, meant);
+        diagnose_hint(ast->diagnostics, "add %s.conv.txt, or give %s under assumptions", space.text,
+                      full);
+        diagnose_suggest(ast->diagnostics, meant);
         return NULL;
     }
-    variable = draft_variable(draft, full, space.place);
-    variable->start = draft_assumption(draft, full, "Chance(0.5)", ASSUME_PER_GAME, space.place);
+    variable = ast_variable(ast, full, space.place);
+    variable->start = ast_assumption(ast, full, "Chance(0.5)", ASSUME_PER_GAME, space.place);
     return variable;
 }
 
 Variable *conv_variable(Society *society, const Conversation *here, Snippet *text) {
-    Draft *draft = society->draft;
+    Ast *ast = society->ast;
     Snippet space = {0}, start = *text;
     *text = conv_past_name(start);
     if (*text->text == '.' && text->text != start.text) {
-        space = conv_until(start, *text, draft->arena);
+        space = conv_until(start, *text, ast->arena);
         start = conv_past(*text, 1);
         *text = conv_past_name(start);
     }
-    Snippet name = conv_until(start, *text, draft->arena);
+    Snippet name = conv_until(start, *text, ast->arena);
     const char *key = conv_key(society, name.text);
     if (!*key || is_reserved(key)) {
-        diagnose_error(draft->diagnostics, name.place, "a variable's name is missing here");
+        diagnose_error(ast->diagnostics, name.place, "a variable's name is missing here");
         return NULL;
     }
     const Conversation *owner = space.text ? conv_find(society, space.text) : here;
@@ -190,7 +190,7 @@ Variable *conv_variable(Society *society, const Conversation *here, Snippet *tex
 }
 
 void conv_report_constants(const Society *society) {
-    Diagnostics *diagnostics = society->draft->diagnostics;
+    Diagnostics *diagnostics = society->ast->diagnostics;
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < society->readings->len; i++) {
         const VariableRead *reading = &g_array_index(society->readings, VariableRead, i);

@@ -7,10 +7,11 @@
 /* A deeper expression is one clause. */
 enum { DEEPEST = LIMIT_EXPRESSION_DEPTH };
 
-Spot ink_spot(const Lowering *l, const InkObject *object) {
+StoryPlace ink_spot(const Lowering *l, const InkObject *object) {
     const InkContainer *scene = ink_scene_of(l, object);
     Item item = item_here(l->compiler, object->place);
-    Spot spot = {item.file, item.line, scene ? l->containers[scene->id].script : -1, -1, false};
+    StoryPlace spot = {item.file, item.line, scene ? l->containers[scene->id].script : -1, -1,
+                       false};
     for (const InkContainer *at = object->parent; at && spot.response < 0; at = at->parent)
         if (l->containers[at->id].choice)
             spot.response = ink_facts(l, l->containers[at->id].choice)->response;
@@ -180,7 +181,7 @@ static void note_use(Lowering *l, const InkObject *use) {
         ink_expression_before(l, use->index ? use - 1 : closer_before_arms(use->parent));
     if (!expr) return;
     ObjectFacts *facts = ink_facts(l, use);
-    Spot spot = ink_spot(l, expr->last);
+    StoryPlace spot = ink_spot(l, expr->last);
     if (facts->response >= 0) spot.response = facts->response;
     note_own_spot(l->compiler, &spot);
     facts->condition = note_condition(

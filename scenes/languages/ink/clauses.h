@@ -22,6 +22,6 @@ typedef struct InkClause {
 void ink_note_conditions(Lowering *l);
 /* The expression whose value the INK_EVAL_END leaves on top, or NULL. */
 InkExpr *ink_expression_before(Lowering *l, const InkObject *closer);
-Spot ink_spot(const Lowering *l, const InkObject *object);
+StoryPlace ink_spot(const Lowering *l, const InkObject *object);
 /* As the author would refer to a container whose visits are counted. */
 const char *ink_counted_name(const Lowering *l, const InkContainer *container);

@@ -193,9 +193,9 @@ static bool run_compiler(Compiling *compiling, GError **error) {
 }
 
 void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
-    g_autofree char *program = tool_find("inklecate");
+    g_autofree char *program = os_find_program("inklecate");
     bool is_inkjs = !program;
-    if (is_inkjs) program = tool_find("inkjs-compiler");
+    if (is_inkjs) program = os_find_program("inkjs-compiler");
     if (!program) {
         diagnose_error(
             diagnostics, (Place){main, 0, 0},

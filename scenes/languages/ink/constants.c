@@ -15,7 +15,7 @@
 #define NUMBER "^-?\\d+(\\.\\d+)?\\z"
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     int32_t file, line;
     const char *counted; /* the text up to here has had its lines counted */
     bool changed;
@@ -33,21 +33,21 @@ static const Entry *take_entry(Manifest *manifest, const char *name) {
 }
 
 static void list_constant(Rewriting *rewriting, const char *name, const char *value, int offset) {
-    Draft *draft = rewriting->draft;
-    const char *at = sources_at(draft->sources, rewriting->file)->text + offset;
+    Ast *ast = rewriting->ast;
+    const char *at = sources_at(ast->sources, rewriting->file)->text + offset;
     for (; rewriting->counted < at; rewriting->counted++)
         rewriting->line += *rewriting->counted == '\n';
-    Variable *constant = ARENA_NEW(draft->arena, Variable);
+    Variable *constant = ARENA_NEW(ast->arena, Variable);
     *constant =
-        (Variable){.name = draft_name(draft, name, (Place){rewriting->file, rewriting->line, 1}),
-                   .own_start = arena_strdup(draft->arena, value),
+        (Variable){.name = ast_name(ast, name, (Place){rewriting->file, rewriting->line, 1}),
+                   .own_start = arena_strdup(ast->arena, value),
                    .is_fractional = strchr(value, '.') != NULL,
-                   .next = draft->constants};
-    draft->constants = constant;
+                   .next = ast->constants};
+    ast->constants = constant;
 }
 
 /* The value as ink writes it, of the same type as `usual` where it can be. The caller frees it. */
-static char *in_ink(Draft *draft, Snippet value, const char *usual) {
+static char *in_ink(Ast *ast, Snippet value, const char *usual) {
     const char *text = value.text;
     if (*usual == '"' && g_regex_match_simple("^[^\"\\n]*\\z", text, 0, 0))
         return g_strdup_printf("\"%s\"", text);
@@ -55,14 +55,14 @@ static char *in_ink(Draft *draft, Snippet value, const char *usual) {
         return g_strconcat(text, strchr(usual, '.') && !strchr(text, '.') ? ".0" : "", NULL);
     if (g_regex_match_simple("^(true|false|\"[^\"\\n]*\"|->\\h*[\\w.]+)\\z", text, 0, 0))
         return g_strdup(text);
-    diagnose_error(draft->diagnostics, value.place,
+    diagnose_error(ast->diagnostics, value.place,
                    "a CONST takes a plain number, a string, true, false or a divert");
     return g_strdup(usual);
 }
 
 static gboolean rewrite(const GMatchInfo *match, GString *copy, gpointer context) {
     Rewriting *rewriting = context;
-    Draft *draft = rewriting->draft;
+    Ast *ast = rewriting->ast;
     g_autofree char *whole = g_match_info_fetch(match, 0);
     g_string_append(copy, whole);
     if (g_match_info_get_match_count(match) < 3) return FALSE;
@@ -70,23 +70,23 @@ static gboolean rewrite(const GMatchInfo *match, GString *copy, gpointer context
     int offset = 0;
     g_match_info_fetch_pos(match, 0, &offset, NULL);
     if (g_regex_match_simple(NUMBER, usual, 0, 0)) list_constant(rewriting, name, usual, offset);
-    const Entry *entry = take_entry(draft->manifest, name);
+    const Entry *entry = take_entry(ast->manifest, name);
     if (!entry) return FALSE;
-    g_autofree char *value = in_ink(draft, entry->value, usual);
+    g_autofree char *value = in_ink(ast, entry->value, usual);
     g_string_append(g_string_truncate(copy, copy->len - strlen(usual)), value);
     rewriting->changed = true;
     return FALSE;
 }
 
 /* Fills `copy` with the source files, the main one first. True if any differs. */
-static bool copy_sources(Draft *draft, int32_t compiled, Sources *copy) {
+static bool copy_sources(Ast *ast, int32_t compiled, Sources *copy) {
     g_autoptr(GRegex) declaration = g_regex_new(DECLARATION, G_REGEX_MULTILINE, 0, NULL);
     bool changed = false;
-    for (int i = 0; i < draft->file_count; i++) {
-        int32_t file = draft->files[i];
-        const Source *source = sources_at(draft->sources, file);
+    for (int i = 0; i < ast->file_count; i++) {
+        int32_t file = ast->files[i];
+        const Source *source = sources_at(ast->sources, file);
         if (file == compiled || ink_is_compiled(source->name)) continue;
-        Rewriting rewriting = {draft, file, 1, source->text, false};
+        Rewriting rewriting = {ast, file, 1, source->text, false};
         g_autofree char *text =
             g_regex_replace_eval(declaration, source->text, -1, 0, 0, rewrite, &rewriting, NULL);
         sources_add(copy, SOURCE_GAME, source->name, source->path, text ? text : source->text);
@@ -97,7 +97,7 @@ static bool copy_sources(Draft *draft, int32_t compiled, Sources *copy) {
 
 /* A study comes back to the same values many times, and a compiler is slow to start. The stories
  * are kept by the digest of their source, for as long as the process lasts. NULL after an error. */
-static const char *compile_once(Draft *draft, Sources *copy, const char *digest, Place place) {
+static const char *compile_once(Ast *ast, Sources *copy, const char *digest, Place place) {
     static GMutex lock;
     static GHashTable *stories;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
@@ -108,9 +108,9 @@ static const char *compile_once(Draft *draft, Sources *copy, const char *digest,
     for (guint i = 0; i < said->list->len; i++) {
         const Diagnostic *one = &g_array_index(said->list, Diagnostic, i);
         if (!one->is_error) continue;
-        diagnose_error(draft->diagnostics, place, "cannot give a CONST another value: %s",
+        diagnose_error(ast->diagnostics, place, "cannot give a CONST another value: %s",
                        one->message);
-        if (one->hint) diagnose_hint(draft->diagnostics, "%s", one->hint);
+        if (one->hint) diagnose_hint(ast->diagnostics, "%s", one->hint);
         return NULL;
     }
     char *story = g_strdup(sources_at(copy, sources_count(copy) - 1)->text);
@@ -118,17 +118,17 @@ static const char *compile_once(Draft *draft, Sources *copy, const char *digest,
     return story;
 }
 
-int32_t ink_set_constants(Draft *draft, int32_t main, int32_t compiled) {
+int32_t ink_set_constants(Ast *ast, int32_t main, int32_t compiled) {
     g_autoptr(Sources) copy = sources_new();
-    int errors = draft->diagnostics->errors;
-    if (!copy_sources(draft, compiled, copy)) return compiled;
-    if (draft->diagnostics->errors != errors) return -1;
+    int errors = ast->diagnostics->errors;
+    if (!copy_sources(ast, compiled, copy)) return compiled;
+    if (ast->diagnostics->errors != errors) return -1;
     g_autofree char *digest = sources_digest(copy);
     g_autofree char *name = g_strconcat("ink:constants-", digest, NULL);
-    int32_t stored = sources_find(draft->sources, name);
+    int32_t stored = sources_find(ast->sources, name);
     if (stored >= 0) return stored;
-    const char *story = compile_once(draft, copy, digest, (Place){main, 0, 0});
-    return story ? sources_add(draft->sources, SOURCE_WORLD, name,
-                               sources_at(draft->sources, compiled)->path, story)
+    const char *story = compile_once(ast, copy, digest, (Place){main, 0, 0});
+    return story ? sources_add(ast->sources, SOURCE_WORLD, name,
+                               sources_at(ast->sources, compiled)->path, story)
                  : -1;
 }

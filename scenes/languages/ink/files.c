@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    const Haul *haul;
+    const FoundFiles *haul;
     Arena *arena;
     GPtrArray *stories; /* of FoundFile */
     Sources *seen;      /* the source files around, of which few may be the story's */
@@ -229,7 +229,7 @@ static FoundFile source_of(const Picker *picker, FoundFile export) {
 
 /* Its source, if it has one, is read for its line numbers. */
 static void play_export(const Picker *picker, FoundFile export, FoundFile source) {
-    const Haul *haul = picker->haul;
+    const FoundFiles *haul = picker->haul;
     if (read_export(haul->sources, export, haul->diagnostics) >= 0 && source.name)
         read_source(picker, haul->sources, source, haul->diagnostics);
 }
@@ -247,13 +247,14 @@ static bool is_up_to_date(const Picker *picker, FoundFile export, FoundFile sour
 }
 
 static bool has_compiler(void) {
-    g_autofree char *inklecate = tool_find("inklecate"), *inkjs = tool_find("inkjs-compiler");
+    g_autofree char *inklecate = os_find_program("inklecate"),
+                    *inkjs = os_find_program("inkjs-compiler");
     return inklecate || inkjs;
 }
 
 /* `exports` are the FoundFiles that may have been compiled from it. */
 static void play_source(const Picker *picker, FoundFile source, const GArray *exports) {
-    const Haul *haul = picker->haul;
+    const FoundFiles *haul = picker->haul;
     guint stand_ins = exports && !has_compiler() ? exports->len : 0;
     for (guint i = 0; i < stand_ins; i++) {
         if (!is_up_to_date(picker, g_array_index(exports, FoundFile, i), source)) continue;
@@ -306,7 +307,7 @@ static void play_story_of(const Picker *picker, FoundFile found) {
 }
 
 static void read_stated(const Picker *picker, const YamlNode *stated) {
-    const Haul *haul = picker->haul;
+    const FoundFiles *haul = picker->haul;
     if (!yaml_expect(stated, NODE_TEXT, "the name of a file", haul->diagnostics)) return;
     Spelling spelling = spelling_of(stated->text);
     for (guint i = 0; i < haul->count; i++) {
@@ -321,7 +322,7 @@ static void read_stated(const Picker *picker, const YamlNode *stated) {
     diagnose_suggest(haul->diagnostics, spelling.best);
 }
 
-static void refuse_rivals(const Haul *haul, const GArray *rivals) {
+static void refuse_rivals(const FoundFiles *haul, const GArray *rivals) {
     g_autoptr(GString) names = g_string_new(rivals->len == 2 ? "both " : "");
     guint listed = MIN(rivals->len, LISTED_RIVALS);
     for (guint i = 0; i < listed; i++)
@@ -336,7 +337,7 @@ static void refuse_rivals(const Haul *haul, const GArray *rivals) {
                   "name one file in place of the folder, or put `ink: {story: FILE}` in game.yaml");
 }
 
-static void warn_left_out(const Haul *haul, const char *name, const char *reason) {
+static void warn_left_out(const FoundFiles *haul, const char *name, const char *reason) {
     diagnose_warning(haul->diagnostics, NOWHERE, "\"%s\" is not played, since %s", name, reason);
 }
 
@@ -424,7 +425,7 @@ static Owner owner_of(const char *name) {
 }
 
 static void sort_files(Picker *picker, Owner furthest) {
-    const Haul *haul = picker->haul;
+    const FoundFiles *haul = picker->haul;
     for (const FoundFile *file = haul->files; file < haul->files + haul->count; file++) {
         if (owner_of(file->name) > furthest) continue;
         if (ink_is_compiled(file->name))
@@ -435,7 +436,7 @@ static void sort_files(Picker *picker, Owner furthest) {
 }
 
 static void read_folder(Picker *picker) {
-    const Haul *haul = picker->haul;
+    const FoundFiles *haul = picker->haul;
     Owner nearest = OWNER_PLUG_IN;
     for (guint i = 0; i < haul->count; i++) nearest = MIN(nearest, owner_of(haul->files[i].name));
     sort_files(picker, nearest);
@@ -459,7 +460,7 @@ static void read_named(Picker *picker, FoundFile found) {
     play_export(picker, found, source_of(picker, found));
 }
 
-void ink_gather(const Haul *haul) {
+void ink_gather(const FoundFiles *haul) {
     g_autoptr(GPtrArray) stories = g_ptr_array_new();
     g_autoptr(Sources) seen = sources_new();
     g_autoptr(GArray) mains = g_array_new(FALSE, FALSE, sizeof(int32_t));

@@ -7,7 +7,7 @@
 
 void ink_cannot(Lowering *l, const InkObject *object, const char *message) {
     if (!l->has_failed)
-        diagnose_error(l->draft->diagnostics, object->place, "%s, at %s", message,
+        diagnose_error(l->ast->diagnostics, object->place, "%s, at %s", message,
                        ink_path(l->story, object));
     l->has_failed = true;
 }
@@ -36,20 +36,20 @@ static bool opening_has_content(const Lowering *l) {
 }
 
 static bool is_scheduled(Lowering *l, const Script *script) {
-    for (const SceneEntry *entry = l->draft->manifest->scenes; entry; entry = entry->next)
-        if (g_str_equal(draft_name(l->draft, entry->name.text, NOWHERE).key, script->name.key))
+    for (const SceneEntry *entry = l->ast->manifest->scenes; entry; entry = entry->next)
+        if (g_str_equal(ast_name(l->ast, entry->name.text, NOWHERE).key, script->name.key))
             return entry->in_deck != STATED_NO;
     return false;
 }
 
 /* ink tells Cave from cave, and scripts' keys do not, so the later of two gets a key of its own. */
 static void declare_scene(Lowering *l, const InkContainer *container, GHashTable *keys) {
-    Script *script = l->scripts[container->id] = draft_script(
-        l->draft, ink_where(l, container->object), ROLE_PART, container->object->place);
+    Script *script = l->scripts[container->id] =
+        ast_script(l->ast, ink_where(l, container->object), ROLE_PART, container->object->place);
     script->has_own_code = script->reach_is_checked = true;
     if (container->parent) script->noun = container->role == INK_ROLE_KNOT ? "knot" : "stitch";
     if (!g_hash_table_add(keys, (gpointer)script->name.key))
-        script->name.key = arena_printf(l->draft->arena, "%s\n", script->name.text);
+        script->name.key = arena_printf(l->ast->arena, "%s\n", script->name.text);
     if (!is_scheduled(l, script)) return;
     script->role = ROLE_ENTRY;
     l->has_deck = true;
@@ -58,7 +58,7 @@ static void declare_scene(Lowering *l, const InkContainer *container, GHashTable
 static void declare_scenes(Lowering *l) {
     const InkStory *story = l->story;
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Script *script = l->draft->scripts; script; script = script->next)
+    for (const Script *script = l->ast->scripts; script; script = script->next)
         g_hash_table_add(keys, (gpointer)script->name.key);
     for (int32_t i = 0; i < story->container_count; i++) {
         const InkContainer *container = story->containers[i];
@@ -69,14 +69,14 @@ static void declare_scenes(Lowering *l) {
     Script *opening = l->scripts[story->root->id];
     if (!l->has_deck) opening->role = ROLE_ENTRY;
     if (!opening_has_content(l)) opening->kind = SCRIPT_CODE;
-    l->draft->runs_by_choices = !l->has_deck;
+    l->ast->runs_by_choices = !l->has_deck;
 }
 
 static void declare_globals(Lowering *l) {
     for (int32_t i = 0; i < l->story->global_count; i++) {
         const InkGlobal *global = l->story->globals[i];
         const InkObject *assignment = global->declaration;
-        l->variables[i] = draft_variable(l->draft, global->name, assignment->place);
+        l->variables[i] = ast_variable(l->ast, global->name, assignment->place);
         l->variables[i]->tracked = assignment->index > 0 && (assignment[-1].kind == INK_INT ||
                                                              assignment[-1].kind == INK_FLOAT);
         if (!l->variables[i]->tracked) continue;
@@ -95,9 +95,9 @@ static void declare_externals(Lowering *l) {
         if (object->kind != INK_EXTERNAL || l->assumed[external->id]) continue;
         if (object->index + 1 < object->parent->count && object[1].kind == INK_POP) continue;
         g_autofree char *key = assumption_key(external->name);
-        if (!external->fallback || g_hash_table_contains(l->draft->assumption_names, key))
+        if (!external->fallback || g_hash_table_contains(l->ast->assumption_names, key))
             l->assumed[external->id] =
-                draft_assumption(l->draft, external->name, "0", ASSUME_PER_READ, object->place);
+                ast_assumption(l->ast, external->name, "0", ASSUME_PER_READ, object->place);
     }
 }
 
@@ -109,7 +109,7 @@ static bool declare_lists(Lowering *l) {
             ink_declare_item(l->operations, list->name, item->name, item->value);
     }
     if (ink_seal_lists(l->operations)) return true;
-    diagnose_error(l->draft->diagnostics, l->story->root->object->place,
+    diagnose_error(l->ast->diagnostics, l->story->root->object->place,
                    "the story has too many lists");
     return false;
 }
@@ -196,10 +196,10 @@ static void walk_scenes(Lowering *l) {
         bool drawn =
             catalog_item(catalog, ITEM_SCENE, l->containers[i].script)->flags & ITEM_IN_DECK;
         if (drawn && scene->count && ink_parameter_count(scene->content)) {
-            diagnose_error(l->draft->diagnostics, scene->object->place,
+            diagnose_error(l->ast->diagnostics, scene->object->place,
                            "play cannot start at \"%s\", which takes arguments",
                            l->scripts[i]->name.text);
-            diagnose_hint(l->draft->diagnostics, "start at a knot that diverts to it");
+            diagnose_hint(l->ast->diagnostics, "start at a knot that diverts to it");
         }
         if (drawn || all) ink_walk_from(l, scene);
     }
@@ -271,26 +271,26 @@ static void emit_story(Compiler *c, void *context) {
     ink_operations_free(l->operations);
 }
 
-static StorySeeds story_seeds_of(const Draft *draft, const InkStory *story) {
+static StorySeeds story_seeds_of(const Ast *ast, const InkStory *story) {
     static const char *const kinds[] = {"ideal", "shipped", NULL};
-    const YamlNode *random = yaml_member(draft->section, "random");
+    const YamlNode *random = yaml_member(ast->section, "random");
     if (random)
-        return yaml_choice(random, kinds, draft->diagnostics) == 1 ? SEEDS_ALWAYS : SEEDS_NEVER;
-    if (draft->options->ignores_story_seed) return SEEDS_NEVER;
+        return yaml_choice(random, kinds, ast->diagnostics) == 1 ? SEEDS_ALWAYS : SEEDS_NEVER;
+    if (ast->options->ignores_story_seed) return SEEDS_NEVER;
     INK_EACH_OBJECT(story, object) {
         if (object->kind == INK_SEED_RANDOM) return SEEDS_ONCE_SET;
     }
     return SEEDS_NEVER;
 }
 
-void ink_lower(Draft *draft, const InkStory *story) {
-    Arena *arena = draft->arena;
+void ink_lower(Ast *ast, const InkStory *story) {
+    Arena *arena = ast->arena;
     Lowering *l = ARENA_NEW(arena, Lowering);
-    *l = (Lowering){.draft = draft,
+    *l = (Lowering){.ast = ast,
                     .story = story,
                     .names = ink_names(story),
                     .arena = arena,
-                    .story_seeds = story_seeds_of(draft, story),
+                    .story_seeds = story_seeds_of(ast, story),
                     .scripts = ARRAY(arena, Script *, story->container_count),
                     .variables = ARRAY(arena, Variable *, story->global_count),
                     .settings = ARRAY(arena, const InkObject *, story->global_count),
@@ -299,6 +299,6 @@ void ink_lower(Draft *draft, const InkStory *story) {
     declare_globals(l);
     declare_externals(l);
     ink_take_settings(l);
-    draft->emit = emit_story;
-    draft->emit_context = l;
+    ast->emit = emit_story;
+    ast->emit_context = l;
 }

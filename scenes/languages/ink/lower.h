@@ -5,4 +5,4 @@
 
 /* Declares the story's scenes, variables and assumptions, and has the compiler call back for its
  * code. The story must last as long as the draft. */
-void ink_lower(Draft *draft, const InkStory *story);
+void ink_lower(Ast *ast, const InkStory *story);

@@ -230,7 +230,7 @@ static unsigned result_type(Operator op, int left, int right) {
         SET_NOTHING,     value_place(0, 0), VALUE_VOID,      value_tagged(TAG_REFERENCE, 0)};
     Value heap[4], result;
     uint32_t used = 0;
-    Store store = {&sets, words, NULL, heap, &used};
+    HeapView store = {&sets, words, NULL, heap, &used};
     return operate(&store, op, examples[left], examples[right], &result) ? 0 : ink_type_of(result);
 }
 
@@ -255,12 +255,13 @@ unsigned ink_result_types(Operator op, unsigned left, unsigned right, bool *may_
 bool ink_fold(InkOperations *operations, Operator op, Value left, Value right, Value *result) {
     Builder *builder = operations->builder;
     operations->heap_used = 0;
-    Store store = {&builder->program->sets, (void *)builder->words->data,
-                   (void *)builder->fixed_lists->data, operations->heap, &operations->heap_used};
+    HeapView store = {&builder->program->sets, (void *)builder->words->data,
+                      (void *)builder->fixed_lists->data, operations->heap, &operations->heap_used};
     if (operate(&store, op, left, right, result)) return false;
-    if (value_is(*result, TAG_STRING)) *result = builder_text(builder, store_text(&store, *result));
+    if (value_is(*result, TAG_STRING))
+        *result = builder_text(builder, heap_view_text(&store, *result));
     if (!value_is(*result, TAG_LIST)) return true;
-    Parts parts = store_parts(&store, result);
+    Parts parts = heap_view_parts(&store, result);
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Value));
     g_array_append_vals(members, parts.at, (guint)(parts.end - parts.at));
     *result = builder_fixed_list(builder, members);

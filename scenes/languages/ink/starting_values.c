@@ -24,8 +24,8 @@ static const InkObject *read_target(Lowering *l, Snippet value) {
         target->target = (InkTarget){container, 0, true};
         return target;
     }
-    diagnose_error(l->draft->diagnostics, value.place, "no knot or stitch is named \"%s\"", name);
-    diagnose_suggest(l->draft->diagnostics, spelling.best);
+    diagnose_error(l->ast->diagnostics, value.place, "no knot or stitch is named \"%s\"", name);
+    diagnose_suggest(l->ast->diagnostics, spelling.best);
     return NULL;
 }
 
@@ -49,7 +49,7 @@ static const InkObject *read_list(Lowering *l, Snippet value, const InkList *usu
     for (char **name = names; *name; name++) {
         if ((list->items[list->count++] = find_item(l->story, g_strstrip(*name)))) continue;
         if (bracket || names[1])
-            diagnose_error(l->draft->diagnostics, value.place, "no list has an item \"%s\"", *name);
+            diagnose_error(l->ast->diagnostics, value.place, "no list has an item \"%s\"", *name);
         return NULL;
     }
     list->origins = arena_alloc(l->arena, ((size_t)usual->count + (size_t)usual->origin_count + 1) *
@@ -66,9 +66,9 @@ static const InkObject *read_list(Lowering *l, Snippet value, const InkList *usu
 /* NULL for an expression: one with quotes or brackets, or the name of a param or an assumption. */
 static const InkObject *read_words(Lowering *l, Snippet value) {
     g_autofree char *key = assumption_key(value.text);
-    if (strpbrk(value.text, "\"(") || g_hash_table_contains(l->draft->assumption_names, key))
+    if (strpbrk(value.text, "\"(") || g_hash_table_contains(l->ast->assumption_names, key))
         return NULL;
-    for (const Entry *param = l->draft->manifest->params; param; param = param->next)
+    for (const Entry *param = l->ast->manifest->params; param; param = param->next)
         if (!g_ascii_strcasecmp(param->name.text, value.text)) return NULL;
     InkObject *words = literal(l, INK_TEXT);
     words->text = value.text;
@@ -87,24 +87,24 @@ static const InkObject *read_setting(Lowering *l, const InkObject *usual, Snippe
 
 /* Case counts only where it has to. */
 static bool is_named(const Lowering *l, const InkGlobal *global, const char *name) {
-    return draft_find_variable(l->draft, name) ? g_str_equal(global->name, name)
-                                               : !g_ascii_strcasecmp(global->name, name);
+    return ast_find_variable(l->ast, name) ? g_str_equal(global->name, name)
+                                           : !g_ascii_strcasecmp(global->name, name);
 }
 
 /* True if the entry is dealt with. */
 static bool take_setting(Lowering *l, const Entry *entry) {
-    int errors = l->draft->diagnostics->errors;
+    int errors = l->ast->diagnostics->errors;
     for (int32_t i = 0; entry->value.text && i < l->story->global_count; i++) {
         const InkGlobal *global = l->story->globals[i];
         if (!is_named(l, global, entry->name.text) || global->declaration->index < 1) continue;
         l->settings[i] = read_setting(l, global->declaration - 1, entry->value);
-        return l->settings[i] || l->draft->diagnostics->errors != errors;
+        return l->settings[i] || l->ast->diagnostics->errors != errors;
     }
     return false;
 }
 
 void ink_take_settings(Lowering *l) {
-    for (Entry **entry = &l->draft->manifest->variables; *entry;)
+    for (Entry **entry = &l->ast->manifest->variables; *entry;)
         if (take_setting(l, *entry))
             *entry = (*entry)->next;
         else

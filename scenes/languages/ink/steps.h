@@ -171,7 +171,7 @@ typedef struct {
 } DivertValue;
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     const InkStory *story;
     InkNames names;
     bool has_deck;

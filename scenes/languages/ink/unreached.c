@@ -75,32 +75,32 @@ static GPtrArray *unreached_scenes(const InkStory *story, Reachable *nodes) {
     return scenes;
 }
 
-static void report(Draft *draft, const InkStory *story, const Reachable *nodes,
+static void report(Ast *ast, const InkStory *story, const Reachable *nodes,
                    const GPtrArray *scenes) {
     for (guint i = 0; i < scenes->len; i++) {
         const InkContainer *scene = scenes->pdata[i];
         const char *name = ink_scene_name(story, scene);
         const char *noun = scene->role == INK_ROLE_KNOT ? "knot" : "stitch";
         if (i == MOST_LISTED && i + 1 < scenes->len)
-            diagnose_warning(draft->diagnostics, scene->object->place,
+            diagnose_warning(ast->diagnostics, scene->object->place,
                              "no game can reach \"%s\" either, nor %u more knots and stitches",
                              name, scenes->len - i - 1);
         else
-            diagnose_warning(draft->diagnostics, scene->object->place,
+            diagnose_warning(ast->diagnostics, scene->object->place,
                              "no game can reach the %s \"%s\": %s", noun, name,
                              nodes[scene->id].is_mentioned ? "nothing that is played diverts to it"
                                                            : "nothing diverts to it");
         if (i == 0 || i == MOST_LISTED)
-            diagnose_hint(draft->diagnostics, "if your game's engine goes there, list it under "
-                                              "`scenes:` in game.yaml, or use --start");
+            diagnose_hint(ast->diagnostics, "if your game's engine goes there, list it under "
+                                            "`scenes:` in game.yaml, or use --start");
         if (i == MOST_LISTED) return;
     }
 }
 
-void ink_report_unreached(Draft *draft, const InkStory *story) {
-    const Manifest *manifest = draft->manifest;
+void ink_report_unreached(Ast *ast, const InkStory *story) {
+    const Manifest *manifest = ast->manifest;
     /* Scripts of other kinds can start any knot. */
-    if (draft->scripts || manifest->start_hooks || manifest->season_hooks || manifest->year_hooks)
+    if (ast->scripts || manifest->start_hooks || manifest->season_hooks || manifest->year_hooks)
         return;
     g_autofree Reachable *nodes = g_new0(Reachable, (gsize)story->container_count);
     INK_EACH_OBJECT(story, object) {
@@ -113,6 +113,6 @@ void ink_report_unreached(Draft *draft, const InkStory *story) {
     spread(nodes, story->root->id);
     spread_from_manifest(manifest, story, nodes);
     g_autoptr(GPtrArray) scenes = unreached_scenes(story, nodes);
-    report(draft, story, nodes, scenes);
+    report(ast, story, nodes, scenes);
     for (int32_t i = 0; i < story->container_count; i++) g_slist_free(nodes[i].leads_to);
 }

@@ -5,4 +5,4 @@
 #include "scenes/languages/ink/story.h"
 
 /* Call it before the story's own scripts join the draft. */
-void ink_report_unreached(Draft *draft, const InkStory *story);
+void ink_report_unreached(Ast *ast, const InkStory *story);

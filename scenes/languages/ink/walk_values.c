@@ -150,11 +150,11 @@ static bool is_authors_divert(const InkObject *object) {
 static void leave_strings(Walker *w) {
     ObjectFacts *facts = ink_facts(w->l, w->at);
     if (!facts->leaves_string) {
-        diagnose_warning(w->l->draft->diagnostics, w->at->place,
+        diagnose_warning(w->l->ast->diagnostics, w->at->place,
                          "this divert is inside a string, so play leaves at once and the string is "
                          "never finished");
         diagnose_hint(
-            w->l->draft->diagnostics,
+            w->l->ast->diagnostics,
             "to keep a divert in a variable, write it without quotes: `~ next = -> knot`");
     }
     facts->leaves_string = true;

@@ -13,9 +13,10 @@ Slot write_slot(Writer *w, const Var *var) {
     if (var->kind == VAR_STACKED) return write_scratch(w, var->home);
     if (*var->home) return *var->home;
     *var->home = builder_slot(w->builder, var->start);
-    if (var->name) legend_name(w->l->compiler, *var->home, "%s", var->name);
+    if (var->name) debug_info_name(w->l->compiler, *var->home, "%s", var->name);
     if (var->counted && var->counted->name)
-        legend_name(w->l->compiler, *var->home, "the count of visits to %s", var->counted->name);
+        debug_info_name(w->l->compiler, *var->home, "the count of visits to %s",
+                        var->counted->name);
     return *var->home;
 }
 
@@ -57,7 +58,7 @@ static void write_resume(Writer *w, const InkStep *step) {
         builder_emit(w->builder, OP_RESTORE, write_slot(w, at->data), 0, 0);
     if (step->origin->kind == STEP_CHOICE) write_chosen(w, step->origin);
     if (step->origin->kind != STEP_CALL && w->builder->site.script)
-        lower_tell(w->l->compiler, TOLD_RETURN, w->builder->site.script - 1, NO_ROUTINE, 0);
+        lower_tell(w->l->compiler, EVENT_RETURN, w->builder->site.script - 1, NO_ROUTINE, 0);
 }
 
 void write_fault(Writer *w, const char *message) {
@@ -102,7 +103,7 @@ static void write_since(Writer *w, const InkStep *step, Slot to) {
 
 static void write_assumption(Writer *w, const InkStep *step, Slot to) {
     guint mark = builder_mark(w->builder);
-    Site site = w->builder->site;
+    CodePlace site = w->builder->site;
     Slot value = lower_value(w->l->compiler, w->l->assumed[step->object->external->id]);
     w->builder->site = site;
     ink_emit_operator(w->l->operations, OPERATOR_ADOPT, to,
@@ -116,9 +117,9 @@ static void write_seed(Writer *w, const InkStep *step) {
     ink_emit_seed(w->l->operations, write_input(w, step, 0).slot);
     if (w->l->story_seeds != SEEDS_ONCE_SET || step->in[0].var || w->has_warned) return;
     w->has_warned = true;
-    diagnose_warning(w->l->draft->diagnostics, step->object->place,
+    diagnose_warning(w->l->ast->diagnostics, step->object->place,
                      "from here on every game has the same dice, as in the shipped game");
-    diagnose_hint(w->l->draft->diagnostics,
+    diagnose_hint(w->l->ast->diagnostics,
                   "if this SEED_RANDOM is only for testing, --set ink.random=ideal ignores it");
 }
 
@@ -149,7 +150,7 @@ static void write_begin(Writer *w, const InkStep *step) {
     code->entry = builder_landing(w->builder);
     code->first_menu = (int32_t)w->builder->menus->len;
     note_link(w->l->compiler, LINK_SCENE, step->number);
-    lower_tell(w->l->compiler, TOLD_SCENE, step->number, NO_ROUTINE, 0);
+    lower_tell(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
 }
 
 /* The steps that have two or three inputs, or draw. */
@@ -211,7 +212,7 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_ENTER:
         builder_emit(builder, OP_ENTER, step->number, 0, 1);
         note_link(w->l->compiler, LINK_SCENE, step->number);
-        lower_tell(w->l->compiler, TOLD_SCENE, step->number, NO_ROUTINE, 0);
+        lower_tell(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
         break;
     case STEP_BEGIN: write_begin(w, step); break;
     case STEP_LAP: builder_emit(builder, OP_LAP, 0, 0, 0); break;

@@ -14,9 +14,9 @@ void write_spot(Writer *w, const InkStep *step) {
     const InkObject *outermost = step->object;
     for (const Frame *frame = step->frame; frame->caller; frame = frame->outer)
         outermost = frame->caller->at;
-    Spot spot = ink_spot(w->l, outermost);
+    StoryPlace spot = ink_spot(w->l, outermost);
     if (!step->to) {
-        Spot own = ink_spot(w->l, step->object);
+        StoryPlace own = ink_spot(w->l, step->object);
         spot.file = own.file;
         spot.line = own.line;
     }

@@ -5,4 +5,4 @@
 
 Claim jam_claims(const char *name, const char *head);
 bool jam_skips(const char *path);
-void jam_read(Draft *draft);
+void jam_read(Ast *ast);

@@ -17,7 +17,7 @@ static void gather(Zone *zone, Event *event) {
     g_autofree char *key = subject_key(entity_type, event->entity, event->type);
     EventGroup *subject = g_hash_table_lookup(zone->subjects_by_key, key);
     if (!subject) {
-        subject = ARENA_NEW(zone->draft->arena, EventGroup);
+        subject = ARENA_NEW(zone->ast->arena, EventGroup);
         subject->events = g_ptr_array_new();
         g_ptr_array_add(zone->subjects, subject);
         g_hash_table_insert(zone->subjects_by_key, g_steal_pointer(&key), subject);

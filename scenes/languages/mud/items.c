@@ -28,18 +28,18 @@ static double amount_of(Zone *zone, const XmlElement *element, const char *attri
     if (!*end && amount >= is_count && amount <= LIMIT_ITEM_AMOUNT &&
         (!is_count || amount == floor(amount)))
         return amount;
-    diagnose_error(zone->draft->diagnostics, element->place, "%s must be %s to %d, not \"%s\"",
+    diagnose_error(zone->ast->diagnostics, element->place, "%s must be %s to %d, not \"%s\"",
                    attribute, is_count ? "a whole number from 1" : "a number such as 2.5, from 0",
                    LIMIT_ITEM_AMOUNT, text);
     return 1;
 }
 
 static Variable *stock_of(Zone *zone, const char *item, Place place) {
-    Draft *draft = zone->draft;
-    const char *key = draft_name(draft, item, place).key;
+    Ast *ast = zone->ast;
+    const char *key = ast_name(ast, item, place).key;
     Variable *stock = g_hash_table_lookup(zone->items, key);
     if (stock) return stock;
-    stock = draft_variable(draft, arena_printf(draft->arena, "items.%s", item), place);
+    stock = ast_variable(ast, arena_printf(ast->arena, "items.%s", item), place);
     stock->tracked = true;
     g_hash_table_insert(zone->items, (gpointer)key, stock);
     return stock;
@@ -47,12 +47,12 @@ static Variable *stock_of(Zone *zone, const char *item, Place place) {
 
 static void add_gain(Zone *zone, StmtList *block, const XmlElement *element, const char *item,
                      const EventGroup *subject) {
-    Draft *draft = zone->draft;
+    Ast *ast = zone->ast;
     Place place = element->place;
     double count = amount_of(zone, element, "count");
-    tree_set(draft, block, stock_of(zone, item, place), tree_number(draft, count, place), place)
-        ->kind = STMT_INCREASE;
-    tree_command(draft, block, arena_printf(draft->arena, "gained: %.0f %s", count, item), place);
+    tree_set(ast, block, stock_of(zone, item, place), tree_number(ast, count, place), place)->kind =
+        STMT_INCREASE;
+    tree_command(ast, block, arena_printf(ast->arena, "gained: %.0f %s", count, item), place);
     events_raise(zone, block, subject, item);
 }
 
@@ -60,7 +60,7 @@ static void report_unheard(Zone *zone, const EventGroup *subject) {
     for (guint i = 0; subject && i < subject->events->len; i++) {
         const Event *event = subject->events->pdata[i];
         if (!event->can_happen)
-            diagnose_warning(zone->draft->diagnostics, event->place,
+            diagnose_warning(zone->ast->diagnostics, event->place,
                              "this event never happens: \"%s\" never gives %s", event->entity,
                              event->subid ? event->subid : "anything");
     }
@@ -69,7 +69,7 @@ static void report_unheard(Zone *zone, const EventGroup *subject) {
 /* Each yield is tried in turn, with its share of the weight that is left. */
 static void add_yields(Zone *zone, StmtList *block, const XmlElement *farming,
                        const EventGroup *subject) {
-    Draft *draft = zone->draft;
+    Ast *ast = zone->ast;
     g_autoptr(GArray) left = g_array_new(TRUE, FALSE, sizeof(double));
     XML_EACH(yield, farming, "yield") {
         double weight = amount_of(zone, yield, "weight");
@@ -78,7 +78,7 @@ static void add_yields(Zone *zone, StmtList *block, const XmlElement *farming,
     double *rest = &g_array_index(left, double, 0);
     for (guint i = left->len; i > 0; i--) rest[i - 1] += rest[i];
     if (*rest == 0)
-        diagnose_error(draft->diagnostics, farming->place,
+        diagnose_error(ast->diagnostics, farming->place,
                        "this <farming> needs a <yield> with a weight above 0");
     XML_EACH(yield, farming, "yield") {
         Place place = yield->place;
@@ -88,11 +88,10 @@ static void add_yields(Zone *zone, StmtList *block, const XmlElement *farming,
         if (item)
             add_gain(zone, &body, yield, item, weight > 0 ? subject : NULL);
         else
-            tree_command(draft, &body, "gained: nothing", place);
-        tree_stop(draft, &body, UNWRITTEN);
-        Expr *share = tree_number(draft, weight > 0 ? weight / total : 0, place);
-        tree_if(draft, block, tree_call(draft, "Chance", place, share, NULL), body.first, NULL,
-                place);
+            tree_command(ast, &body, "gained: nothing", place);
+        tree_stop(ast, &body, UNWRITTEN);
+        Expr *share = tree_number(ast, weight > 0 ? weight / total : 0, place);
+        tree_if(ast, block, tree_call(ast, "Chance", place, share, NULL), body.first, NULL, place);
     }
 }
 
@@ -105,7 +104,7 @@ typedef struct {
 static GArray *needs_of(Zone *zone, const XmlElement *recipe) {
     GArray *needs = g_array_new(FALSE, FALSE, sizeof(StockNeed));
     XML_EACH(ingredient, recipe, "ingredient") {
-        const char *item = xml_required(ingredient, "item", zone->draft->diagnostics);
+        const char *item = xml_required(ingredient, "item", zone->ast->diagnostics);
         if (!item) continue;
         StockNeed need = {stock_of(zone, item, ingredient->place),
                           amount_of(zone, ingredient, "count")};
@@ -121,25 +120,25 @@ static GArray *needs_of(Zone *zone, const XmlElement *recipe) {
 
 static void add_recipe(Zone *zone, StmtList *block, const XmlElement *recipe,
                        const EventGroup *subject) {
-    Draft *draft = zone->draft;
+    Ast *ast = zone->ast;
     Place place = recipe->place;
-    const char *result = xml_required(recipe, "result", draft->diagnostics);
+    const char *result = xml_required(recipe, "result", ast->diagnostics);
     if (!xml_child(recipe, "ingredient"))
-        diagnose_error(draft->diagnostics, place, "this <recipe> needs an <ingredient>");
+        diagnose_error(ast->diagnostics, place, "this <recipe> needs an <ingredient>");
     g_autoptr(GArray) needs = needs_of(zone, recipe);
     Expr *has_all = NULL;
     StmtList body = {0};
     for (guint i = 0; i < needs->len; i++) {
         StockNeed need = g_array_index(needs, StockNeed, i);
-        Expr *count = tree_number(draft, need.count, place);
-        Expr *has = tree_operate(draft, EXPR_AT_LEAST, tree_variable(draft, need.stock, place),
-                                 count, place);
-        has_all = has_all ? tree_operate(draft, EXPR_AND, has_all, has, place) : has;
-        tree_set(draft, &body, need.stock, count, place)->kind = STMT_DECREASE;
+        Expr *count = tree_number(ast, need.count, place);
+        Expr *has =
+            tree_operate(ast, EXPR_AT_LEAST, tree_variable(ast, need.stock, place), count, place);
+        has_all = has_all ? tree_operate(ast, EXPR_AND, has_all, has, place) : has;
+        tree_set(ast, &body, need.stock, count, place)->kind = STMT_DECREASE;
     }
     if (!result || !has_all) return;
     add_gain(zone, &body, recipe, result, subject);
-    tree_if(draft, block, has_all, body.first, NULL, place);
+    tree_if(ast, block, has_all, body.first, NULL, place);
 }
 
 static void build_use(Zone *zone, const char *stem, const char *id, const XmlElement *use) {
@@ -156,12 +155,12 @@ static void build_use(Zone *zone, const char *stem, const char *id, const XmlEle
 }
 
 void items_build(Zone *zone, int32_t file) {
-    Draft *draft = zone->draft;
-    const XmlElement *root = xml_read(sources_at(draft->sources, file)->text, file, shapes,
-                                      draft->arena, draft->diagnostics);
+    Ast *ast = zone->ast;
+    const XmlElement *root =
+        xml_read(sources_at(ast->sources, file)->text, file, shapes, ast->arena, ast->diagnostics);
     XML_EACH(item, root, "item") {
-        const char *id = item->first ? xml_required(item, "id", draft->diagnostics) : NULL;
+        const char *id = item->first ? xml_required(item, "id", ast->diagnostics) : NULL;
         for (const XmlElement *use = item->first; id && use; use = use->next)
-            build_use(zone, draft_stem(draft, file), id, use);
+            build_use(zone, ast_stem(ast, file), id, use);
     }
 }

@@ -60,27 +60,26 @@ Claim mud_claims(const char *name G_GNUC_UNUSED, const char *head) {
     return is_hidden(root) ? CLAIM_SCRIPT : CLAIM_DOUBTFUL;
 }
 
-static void report_foreign(const Draft *draft, int32_t file, const char *root) {
+static void report_foreign(const Ast *ast, int32_t file, const char *root) {
     Place place = {file, 0, 0};
     if (*root)
-        diagnose_error(draft->diagnostics, place, "this is not a GraphicMUD file: its root is <%s>",
+        diagnose_error(ast->diagnostics, place, "this is not a GraphicMUD file: its root is <%s>",
                        root);
     else
-        diagnose_error(draft->diagnostics, place, "this file has no XML element");
-    diagnose_hint(draft->diagnostics, "expected <dialogue>, <dialog>, <quests> or <items>");
+        diagnose_error(ast->diagnostics, place, "this file has no XML element");
+    diagnose_hint(ast->diagnostics, "expected <dialogue>, <dialog>, <quests> or <items>");
 }
 
 static void read_dialogue(Zone *zone, int32_t file, bool older) {
-    Draft *draft = zone->draft;
-    const Source *source = sources_at(draft->sources, file);
-    Dialogue *dialogue =
-        dialogue_parse(source->text, file, older, draft->arena, draft->diagnostics);
+    Ast *ast = zone->ast;
+    const Source *source = sources_at(ast->sources, file);
+    Dialogue *dialogue = dialogue_parse(source->text, file, older, ast->arena, ast->diagnostics);
     if (!dialogue) return;
     size_t length = 0;
     language_of(source->name, &length);
-    dialogue->path = arena_strndup(draft->arena, source->name, length);
-    dialogue->path_key = draft_name(draft, dialogue->path, NOWHERE).key;
-    dialogue->stem = draft_stem(draft, file);
+    dialogue->path = arena_strndup(ast->arena, source->name, length);
+    dialogue->path_key = ast_name(ast, dialogue->path, NOWHERE).key;
+    dialogue->stem = ast_stem(ast, file);
     g_ptr_array_add(zone->dialogues, dialogue);
     gpointer stem = (gpointer)entity_name(dialogue->path_key);
     if (!g_hash_table_contains(zone->dialogues_by_stem, stem))
@@ -90,29 +89,28 @@ static void read_dialogue(Zone *zone, int32_t file, bool older) {
 
 /* Items are left for later, since their scripts raise the quests' events. */
 static void read_file(Zone *zone, int32_t file, GArray *item_files) {
-    Draft *draft = zone->draft;
-    const char *text = sources_at(draft->sources, file)->text;
+    Ast *ast = zone->ast;
+    const char *text = sources_at(ast->sources, file)->text;
     g_autofree char *root = xml_root_name(text);
     FileKind kind = is_hidden(root) ? kind_within(text) : kind_named(root);
     if (kind == FILE_FOREIGN)
-        report_foreign(draft, file, root);
+        report_foreign(ast, file, root);
     else if (kind == FILE_ITEMS)
         g_array_append_val(item_files, file);
     else if (kind == FILE_QUESTS)
-        quests_parse(text, file, draft_stem(draft, file), zone->quests, draft->arena,
-                     draft->diagnostics);
+        quests_parse(text, file, ast_stem(ast, file), zone->quests, ast->arena, ast->diagnostics);
     else
         read_dialogue(zone, file, kind == FILE_OLDER_DIALOGUE);
 }
 
-void mud_read(Draft *draft) {
-    g_autoptr(Zone) zone = zone_new(draft);
+void mud_read(Ast *ast) {
+    g_autoptr(Zone) zone = zone_new(ast);
     g_autoptr(GArray) item_files = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    int errors = draft->diagnostics->errors;
-    for (int i = 0; i < draft->file_count; i++) read_file(zone, draft->files[i], item_files);
+    int errors = ast->diagnostics->errors;
+    for (int i = 0; i < ast->file_count; i++) read_file(zone, ast->files[i], item_files);
     settings_read(zone);
     /* With a file missing, sound quests would seem impossible. */
-    if (draft->diagnostics->errors != errors) return;
+    if (ast->diagnostics->errors != errors) return;
 
     events_gather(zone);
     for (guint i = 0; i < zone->quests->len; i++) quest_build(zone, zone->quests->pdata[i]);
@@ -125,6 +123,6 @@ void mud_read(Draft *draft) {
     for (guint i = 0; i < zone->quests->len; i++) quest_find_finishers(zone->quests->pdata[i]);
     settings_give_chances(zone);
     quests_build_chances(zone);
-    for (guint i = 0; i < zone->quests->len && draft->diagnostics->errors == errors; i++)
-        quest_check(zone->quests->pdata[i], zone->strict, draft->diagnostics);
+    for (guint i = 0; i < zone->quests->len && ast->diagnostics->errors == errors; i++)
+        quest_check(zone->quests->pdata[i], zone->strict, ast->diagnostics);
 }

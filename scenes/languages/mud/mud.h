@@ -4,4 +4,4 @@
 #include "scenes/languages/language.h"
 
 Claim mud_claims(const char *name, const char *head);
-void mud_read(Draft *draft);
+void mud_read(Ast *ast);

@@ -4,43 +4,43 @@
 
 static bool count_step(Zone *zone, const MudQuest *quest) {
     if (zone->quest_steps++ == LIMIT_QUEST_STEPS)
-        diagnose_error(zone->draft->diagnostics, quest->place,
+        diagnose_error(zone->ast->diagnostics, quest->place,
                        "the quests' rules come to more than the limit of %d steps",
                        LIMIT_QUEST_STEPS);
     return zone->quest_steps <= LIMIT_QUEST_STEPS;
 }
 
-static Expr *number(Zone *zone, double value) { return tree_number(zone->draft, value, UNWRITTEN); }
+static Expr *number(Zone *zone, double value) { return tree_number(zone->ast, value, UNWRITTEN); }
 
 static Expr *compare(Zone *zone, const Variable *variable, ExprKind kind, double value) {
-    return tree_operate(zone->draft, kind, tree_variable(zone->draft, variable, UNWRITTEN),
+    return tree_operate(zone->ast, kind, tree_variable(zone->ast, variable, UNWRITTEN),
                         number(zone, value), UNWRITTEN);
 }
 
 static Expr *stage_is(Zone *zone, const Stage *stage, StageState state, bool sense) {
     static const char *const STATES[] = {"locked", "open", "finished"};
     return tree_meaning(
-        zone->draft, compare(zone, stage->state, sense ? EXPR_EQUAL : EXPR_UNEQUAL, state),
+        zone->ast, compare(zone, stage->state, sense ? EXPR_EQUAL : EXPR_UNEQUAL, state),
         "the stage \"%s\" is %s%s", stage->title, sense ? "" : "not ", STATES[state]);
 }
 
 static void set(Zone *zone, StmtList *block, const Variable *variable, double value) {
-    tree_set(zone->draft, block, variable, number(zone, value), UNWRITTEN);
+    tree_set(zone->ast, block, variable, number(zone, value), UNWRITTEN);
 }
 
 static void when(Zone *zone, StmtList *block, Expr *condition, StmtList body) {
-    tree_if(zone->draft, block, condition, body.first, NULL, UNWRITTEN);
+    tree_if(zone->ast, block, condition, body.first, NULL, UNWRITTEN);
 }
 
 static void run_when(Zone *zone, StmtList *block, Expr *condition, const Script *script) {
     StmtList body = {0};
-    tree_run(zone->draft, &body, script->name.text, NULL, UNWRITTEN);
+    tree_run(zone->ast, &body, script->name.text, NULL, UNWRITTEN);
     when(zone, block, condition, body);
 }
 
 static Expr *and_finished(Zone *zone, Expr *so_far, const Stage *stage) {
     Expr *finished = stage_is(zone, stage, STAGE_FINISHED, true);
-    return so_far ? tree_operate(zone->draft, EXPR_AND, so_far, finished, UNWRITTEN) : finished;
+    return so_far ? tree_operate(zone->ast, EXPR_AND, so_far, finished, UNWRITTEN) : finished;
 }
 
 static void add_opening_if_ready(Zone *zone, StmtList *block, const MudQuest *quest,
@@ -51,7 +51,7 @@ static void add_opening(Zone *zone, StmtList *block, const MudQuest *quest, cons
     if (!count_step(zone, quest)) return;
     StmtList body = {0};
     set(zone, &body, stage->state, STAGE_OPEN);
-    tree_mark(zone->draft, &body, "stage open", tree_plain(zone->draft, stage->title, UNWRITTEN));
+    tree_mark(zone->ast, &body, "stage open", tree_plain(zone->ast, stage->title, UNWRITTEN));
     when(zone, block, stage_is(zone, stage, STAGE_LOCKED, true), body);
     for (int i = stage->index + 1; i < stage->end; i = quest_stage_at(quest, i)->end) {
         if (unlocking)
@@ -73,7 +73,7 @@ static void add_opening_if_ready(Zone *zone, StmtList *block, const MudQuest *qu
 }
 
 static void announce(Zone *zone, StmtList *block, const char *news, const char *name, Place place) {
-    tree_command(zone->draft, block, arena_printf(zone->draft->arena, "%s: %s", news, name), place);
+    tree_command(zone->ast, block, arena_printf(zone->ast->arena, "%s: %s", news, name), place);
 }
 
 static void build_finishing(Zone *zone, const MudQuest *quest, const Stage *stage) {
@@ -92,14 +92,14 @@ static void build_finishing(Zone *zone, const MudQuest *quest, const Stage *stag
         run_when(zone, &block, due, parent->finishing);
     }
     if (stage == quest->last)
-        tree_run(zone->draft, &block, quest->completing->name.text, NULL, UNWRITTEN);
+        tree_run(zone->ast, &block, quest->completing->name.text, NULL, UNWRITTEN);
     stage->finishing->setup = block.first;
 }
 
 static Script *quest_scene(Zone *zone, const MudQuest *quest, const char *part, const char *noun,
                            Place place) {
-    const char *name = arena_printf(zone->draft->arena, "%s.%s%s%s", quest->stem, quest->id,
-                                    *part ? "." : "", part);
+    const char *name =
+        arena_printf(zone->ast->arena, "%s.%s%s%s", quest->stem, quest->id, *part ? "." : "", part);
     Script *script = zone_script(zone, name, ROLE_PART, noun, place);
     script->reach_is_checked = true; /* by quest_check */
     return script;
@@ -107,18 +107,18 @@ static Script *quest_scene(Zone *zone, const MudQuest *quest, const char *part, 
 
 static Variable *quest_variable(Zone *zone, const MudQuest *quest, const char *part,
                                 const char *id) {
-    const char *name = arena_printf(zone->draft->arena, "%s.%s%s", quest->id, part, id);
-    return draft_variable(zone->draft, name, quest->place);
+    const char *name = arena_printf(zone->ast->arena, "%s.%s%s", quest->id, part, id);
+    return ast_variable(zone->ast, name, quest->place);
 }
 
 static Script *build_offer(Zone *zone, const MudQuest *quest, const Script *accepted) {
-    Draft *draft = zone->draft;
+    Ast *ast = zone->ast;
     StmtList block = {0}, body = {0};
     announce(zone, &block, "quest offered", quest->name, quest->place);
-    Stmt *menu = tree_choice(draft, &block, quest->place);
-    tree_run(draft, &body, accepted->name.text, NULL, UNWRITTEN);
-    tree_option(draft, menu, tree_plain(draft, "Accept", quest->place), NULL)->body = body.first;
-    tree_option(draft, menu, tree_plain(draft, "Decline", quest->place), NULL);
+    Stmt *menu = tree_choice(ast, &block, quest->place);
+    tree_run(ast, &body, accepted->name.text, NULL, UNWRITTEN);
+    tree_option(ast, menu, tree_plain(ast, "Accept", quest->place), NULL)->body = body.first;
+    tree_option(ast, menu, tree_plain(ast, "Decline", quest->place), NULL);
     Script *offer = quest_scene(zone, quest, "offered", "offer", quest->place);
     offer->setup = block.first;
     return offer;
@@ -156,8 +156,7 @@ static void add_finish(Zone *zone, StmtList *block, const Event *event, const St
         return;
     }
     StmtList early = {0};
-    tree_mark(zone->draft, &early, "still locked",
-              tree_plain(zone->draft, stage->title, event->place));
+    tree_mark(zone->ast, &early, "still locked", tree_plain(zone->ast, stage->title, event->place));
     when(zone, block, stage_is(zone, stage, STAGE_LOCKED, true), early);
     run_when(zone, block, stage_is(zone, stage, STAGE_FINISHED, false), stage->finishing);
 }
@@ -168,14 +167,14 @@ void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
          action = action->next) {
         StmtList body = {0};
         if (action->kind == ACTION_START)
-            tree_run(zone->draft, &body, quest->starting->name.text, NULL, UNWRITTEN);
+            tree_run(zone->ast, &body, quest->starting->name.text, NULL, UNWRITTEN);
         else if (action->kind == ACTION_UNLOCK)
             add_opening(zone, &body, quest, action->stage, true);
         else
             add_finish(zone, &body, event, action->stage);
         bool starts = action->kind == ACTION_START;
         Expr *test = compare(zone, quest->started, starts ? EXPR_EQUAL : EXPR_UNEQUAL, 0);
-        tree_meaning(zone->draft, test, "the quest \"%s\" has %sstarted", quest->name,
+        tree_meaning(zone->ast, test, "the quest \"%s\" has %sstarted", quest->name,
                      starts ? "not " : "");
         when(zone, block, test, body);
     }
@@ -183,15 +182,15 @@ void quest_add_actions(Zone *zone, StmtList *block, const Event *event) {
 
 /* The chance stands for what the engine knows, so results list it among their assumptions. */
 static Expr *assumed_finish(Zone *zone, const MudQuest *quest, const Stage *stage) {
-    Draft *draft = zone->draft;
-    const char *name = arena_printf(draft->arena, "finish.%s.stage%s", quest->id, stage->id);
-    return draft_given_assumption(draft, name, (Snippet){stage->chance, stage->chance_place},
-                                  ASSUME_PER_READ, stage->element->place);
+    Ast *ast = zone->ast;
+    const char *name = arena_printf(ast->arena, "finish.%s.stage%s", quest->id, stage->id);
+    return ast_given_assumption(ast, name, (Snippet){stage->chance, stage->chance_place},
+                                ASSUME_PER_READ, stage->element->place);
 }
 
 /* All are rolled before any finishes, so that a stage has no chance in the turn that opens it. */
 void quests_build_chances(Zone *zone) {
-    Draft *draft = zone->draft;
+    Ast *ast = zone->ast;
     for (guint q = 0; q < zone->quests->len; q++) {
         const MudQuest *quest = zone->quests->pdata[q];
         StmtList rolls = {0}, finishes = {0};
@@ -201,16 +200,16 @@ void quests_build_chances(Zone *zone) {
             const Variable *lucky = quest_variable(zone, quest, "lucky", stage->id);
             Expr *is_open = stage_is(zone, stage, STAGE_OPEN, true);
             Expr *roll = assumed_finish(zone, quest, stage);
-            tree_set(draft, &rolls, lucky, tree_operate(draft, EXPR_AND, is_open, roll, UNWRITTEN),
+            tree_set(ast, &rolls, lucky, tree_operate(ast, EXPR_AND, is_open, roll, UNWRITTEN),
                      UNWRITTEN);
-            Expr *was_lucky = tree_meaning(draft, tree_variable(draft, lucky, UNWRITTEN),
+            Expr *was_lucky = tree_meaning(ast, tree_variable(ast, lucky, UNWRITTEN),
                                            "the chance of finishing \"%s\" came up", stage->title);
-            run_when(zone, &finishes, tree_operate(draft, EXPR_AND, was_lucky, is_open, UNWRITTEN),
+            run_when(zone, &finishes, tree_operate(ast, EXPR_AND, was_lucky, is_open, UNWRITTEN),
                      stage->finishing);
         }
         if (!rolls.first) continue;
         rolls.last->next = finishes.first;
-        const char *name = arena_printf(draft->arena, "%s.%s.chances", quest->stem, quest->id);
+        const char *name = arena_printf(ast->arena, "%s.%s.chances", quest->stem, quest->id);
         zone_script(zone, name, ROLE_TURN_START, NULL, quest->place)->setup = rolls.first;
     }
 }

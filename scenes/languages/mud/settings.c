@@ -9,7 +9,7 @@ static const char *const keys[] = {"strict", "finish_chance", "stage_chances",
 static bool is_given(const YamlNode *node) { return node && node->kind != NODE_EMPTY; }
 
 static void give_chance(Zone *zone, Stage *stage, const YamlNode *chance) {
-    if (!yaml_expect(chance, NODE_TEXT, "a chance from 0 to 1", zone->draft->diagnostics)) return;
+    if (!yaml_expect(chance, NODE_TEXT, "a chance from 0 to 1", zone->ast->diagnostics)) return;
     char *end = NULL;
     bool is_zero = g_ascii_strtod(chance->text, &end) == 0 && end != chance->text && !*end;
     stage->chance = is_zero ? NULL : chance->text;
@@ -27,7 +27,7 @@ static void give_to_stages(Zone *zone, const MudQuest *quest, const YamlNode *ma
     for (const YamlNode *member = map->first; member; member = member->next) {
         Stage *stage = quest_stage(quest, member->key);
         if (!stage)
-            diagnose_error(zone->draft->diagnostics, member->key_place,
+            diagnose_error(zone->ast->diagnostics, member->key_place,
                            "quest \"%s\" has no stage \"%s\"", quest->id, member->key);
         else if (is_given(member))
             give_chance(zone, stage, member);
@@ -35,7 +35,7 @@ static void give_to_stages(Zone *zone, const MudQuest *quest, const YamlNode *ma
 }
 
 static void report_unknown_quest(Zone *zone, const YamlNode *member) {
-    Diagnostics *diagnostics = zone->draft->diagnostics;
+    Diagnostics *diagnostics = zone->ast->diagnostics;
     diagnose_error(diagnostics, member->key_place, "there is no quest \"%s\"", member->key);
     diagnose_hint(diagnostics, "write a quest's id, then its stages: light: {21: 0.1}");
     Spelling spelling = spelling_of(member->key);
@@ -45,13 +45,13 @@ static void report_unknown_quest(Zone *zone, const YamlNode *member) {
 }
 
 void settings_give_chances(Zone *zone) {
-    const YamlNode *usual = yaml_member(zone->draft->section, "finish_chance");
+    const YamlNode *usual = yaml_member(zone->ast->section, "finish_chance");
     for (guint i = 0; i < zone->quests->len && is_given(usual); i++)
         give_to_unfinished(zone, zone->quests->pdata[i], usual);
 
-    const YamlNode *map = yaml_member(zone->draft->section, "stage_chances");
+    const YamlNode *map = yaml_member(zone->ast->section, "stage_chances");
     if (!is_given(map) ||
-        !yaml_expect(map, NODE_MAP, "quests, each with its chances", zone->draft->diagnostics))
+        !yaml_expect(map, NODE_MAP, "quests, each with its chances", zone->ast->diagnostics))
         return;
     for (const YamlNode *member = map->first; member; member = member->next) {
         const MudQuest *quest = quest_named(zone->quests, member->key);
@@ -66,8 +66,8 @@ void settings_give_chances(Zone *zone) {
 
 void settings_read(Zone *zone) {
     static const char *const ways[] = {"drawn", "chosen", NULL};
-    const YamlNode *section = zone->draft->section;
-    Diagnostics *diagnostics = zone->draft->diagnostics;
+    const YamlNode *section = zone->ast->section;
+    Diagnostics *diagnostics = zone->ast->diagnostics;
     if (!is_given(section) ||
         !yaml_expect(section, NODE_MAP, "settings, such as strict: yes", diagnostics))
         return;

@@ -9,7 +9,7 @@
 
 typedef struct {
     Zone *zone;
-    Draft *draft;
+    Ast *ast;
     const Dialogue *dialogue;
     const char *npc;
     const EventGroup *subject; /* NULL if no quest listens */
@@ -20,19 +20,19 @@ typedef struct {
 
 static void say(const Talk *talk, StmtList *block, const char *who, const char *words,
                 Place place) {
-    tree_say(talk->draft, block, tree_text(talk->draft, who, place),
-             tree_plain(talk->draft, words, place));
+    tree_say(talk->ast, block, tree_text(talk->ast, who, place),
+             tree_plain(talk->ast, words, place));
 }
 
 /* `parent` may be NULL. */
 static void add_lines(const Talk *talk, StmtList *block, const XmlElement *parent,
                       const char *who) {
-    Draft *draft = talk->draft;
+    Ast *ast = talk->ast;
     for (const XmlElement *line = parent ? parent->first : NULL; line; line = line->next) {
         if (!*line->text) continue;
         if (xml_is(line, "emote")) {
-            const char *action = arena_printf(draft->arena, "%s %s", who, line->text);
-            tree_say(draft, block, NULL, tree_plain(draft, action, line->place));
+            const char *action = arena_printf(ast->arena, "%s %s", who, line->text);
+            tree_say(ast, block, NULL, tree_plain(ast, action, line->place));
         } else {
             say(talk, block, who, line->text, line->place);
         }
@@ -44,8 +44,8 @@ static void add_outro(const Talk *talk, StmtList *block, const XmlElement *paren
 }
 
 static const char *add_label(Talk *talk, StmtList *block) {
-    const char *label = arena_printf(talk->draft->arena, "menu %d", ++talk->labels);
-    tree_label(talk->draft, block, label, UNWRITTEN);
+    const char *label = arena_printf(talk->ast->arena, "menu %d", ++talk->labels);
+    tree_label(talk->ast, block, label, UNWRITTEN);
     return label;
 }
 
@@ -56,7 +56,7 @@ static const char *label_of(const XmlElement *choice) {
 
 static void add_option(const Talk *talk, Stmt *menu, const char *label, Place place,
                        StmtList body) {
-    tree_option(talk->draft, menu, tree_plain(talk->draft, label, place), NULL)->body = body.first;
+    tree_option(talk->ast, menu, tree_plain(talk->ast, label, place), NULL)->body = body.first;
 }
 
 /* The older form. Play goes up a level by reaching the end of its menu. */
@@ -70,15 +70,15 @@ static void add_level(Talk *talk, StmtList *block, const XmlElement *level) {
         return;
     }
     const char *again = add_label(talk, block);
-    Stmt *menu = tree_choice(talk->draft, block, level->place);
+    Stmt *menu = tree_choice(talk->ast, block, level->place);
     XML_EACH(choice, level, "choice") {
         const XmlElement *answer = xml_child(choice, "answer");
-        bool goes_up = xml_truth(choice, "return", talk->draft->diagnostics) && answer &&
+        bool goes_up = xml_truth(choice, "return", talk->ast->diagnostics) && answer &&
                        !xml_child(answer, "choice");
         StmtList body = {0};
         add_lines(talk, &body, choice, PLAYER);
         if (answer) add_level(talk, &body, answer);
-        if (!goes_up) tree_jump(talk->draft, &body, NULL, again, UNWRITTEN);
+        if (!goes_up) tree_jump(talk->ast, &body, NULL, again, UNWRITTEN);
         add_option(talk, menu, label_of(choice), choice->place, body);
     }
     StmtList leaving = {0};
@@ -102,15 +102,15 @@ static void add_submenu(Talk *talk, StmtList *block, const XmlElement *node) {
     bool has_way_out = false;
     XML_EACH(choice, node, "choice") has_way_out |= !dangles(talk, choice);
     const char *again = add_label(talk, block);
-    Stmt *menu = tree_choice(talk->draft, block, node->place);
+    Stmt *menu = tree_choice(talk->ast, block, node->place);
     XML_EACH(choice, node, "choice") {
         StmtList body = {0};
         add_lines(talk, &body, choice, PLAYER);
         const Script *target = target_of(talk, choice);
         if (target)
-            tree_jump(talk->draft, &body, target->name.text, NULL, choice->place);
+            tree_jump(talk->ast, &body, target->name.text, NULL, choice->place);
         else if (has_way_out && dangles(talk, choice))
-            tree_jump(talk->draft, &body, NULL, again, UNWRITTEN);
+            tree_jump(talk->ast, &body, NULL, again, UNWRITTEN);
         add_option(talk, menu, label_of(choice), choice->place, body);
     }
 }
@@ -119,7 +119,7 @@ static void build_nodes(Talk *talk) {
     const GPtrArray *nodes = talk->dialogue->nodes;
     for (guint i = 0; i < nodes->len; i++) {
         DialogueNode *node = nodes->pdata[i];
-        const char *name = arena_printf(talk->draft->arena, "%s.%s", talk->name, node->id);
+        const char *name = arena_printf(talk->ast->arena, "%s.%s", talk->name, node->id);
         Script *scene = zone_script(talk->zone, name, ROLE_PART, "node", node->element->place);
         scene->reach_is_checked = !node->reached; /* dialogue_parse has warned of it */
         g_hash_table_insert(talk->scenes, node, scene);
@@ -135,37 +135,36 @@ static void build_nodes(Talk *talk) {
 }
 
 static void add_greeting(const Talk *talk, StmtList *block, const XmlElement *greet) {
-    Draft *draft = talk->draft;
+    Ast *ast = talk->ast;
     Place place = talk->dialogue->element->place;
-    const Variable *met =
-        draft_variable(draft, arena_printf(draft->arena, "%s.met", talk->name), place);
+    const Variable *met = ast_variable(ast, arena_printf(ast->arena, "%s.met", talk->name), place);
     StmtList first = {0}, later = {0};
     add_lines(talk, &first, xml_child(greet, "first"), talk->npc);
-    tree_set(draft, &first, met, tree_number(draft, 1, place), UNWRITTEN);
+    tree_set(ast, &first, met, tree_number(ast, 1, place), UNWRITTEN);
     add_lines(talk, &later, xml_child(greet, "later"), talk->npc);
-    tree_if(draft, block, tree_variable(draft, met, place), later.first, first.first, UNWRITTEN);
+    tree_if(ast, block, tree_variable(ast, met, place), later.first, first.first, UNWRITTEN);
     add_lines(talk, block, greet, talk->npc);
 }
 
 static void add_root(Talk *talk, StmtList *block, const XmlElement *root) {
-    bool is_hub = xml_truth(root, "topics", talk->draft->diagnostics);
+    bool is_hub = xml_truth(root, "topics", talk->ast->diagnostics);
     add_lines(talk, block, root, talk->npc);
     if (!xml_child(root, "choice")) return;
     const char *again = add_label(talk, block);
-    Stmt *menu = tree_choice(talk->draft, block, root->place);
+    Stmt *menu = tree_choice(talk->ast, block, root->place);
     XML_EACH(choice, root, "choice") {
         StmtList body = {0};
         add_lines(talk, &body, choice, PLAYER);
         const Script *target = target_of(talk, choice);
-        if (target) tree_run(talk->draft, &body, target->name.text, NULL, choice->place);
-        if (is_hub || dangles(talk, choice)) tree_jump(talk->draft, &body, NULL, again, UNWRITTEN);
+        if (target) tree_run(talk->ast, &body, target->name.text, NULL, choice->place);
+        if (is_hub || dangles(talk, choice)) tree_jump(talk->ast, &body, NULL, again, UNWRITTEN);
         add_option(talk, menu, label_of(choice), choice->place, body);
     }
     add_option(talk, menu, "Leave", root->place, (StmtList){0});
 }
 
 static void report_unheard(const Talk *talk) {
-    Diagnostics *diagnostics = talk->draft->diagnostics;
+    Diagnostics *diagnostics = talk->ast->diagnostics;
     for (guint i = 0; talk->subject && i < talk->subject->events->len; i++) {
         const Event *event = talk->subject->events->pdata[i];
         if (event->can_happen) continue;
@@ -185,11 +184,11 @@ static const Event *first_event(const EventGroup *subject) { return subject->eve
 static void build_talk(Zone *zone, const Dialogue *dialogue, const EventGroup *subject,
                        const char *name) {
     const XmlElement *element = dialogue->element;
-    const char *label = arena_printf(zone->draft->arena, "talk %s", name);
+    const char *label = arena_printf(zone->ast->arena, "talk %s", name);
     Script *script = zone_action(zone, name, "dialogue", label, element->place);
     g_autoptr(GHashTable) scenes = g_hash_table_new(NULL, NULL);
     const char *npc = subject ? entity_name(first_event(subject)->entity) : dialogue->stem;
-    Talk talk = {zone, zone->draft, dialogue, npc, subject, script->name.text, scenes, 0};
+    Talk talk = {zone, zone->ast, dialogue, npc, subject, script->name.text, scenes, 0};
     StmtList block = {0};
     if (xml_is(element, "dialog")) {
         add_level(&talk, &block, element);
@@ -219,10 +218,10 @@ static const Dialogue *dialogue_named(const Zone *zone, const char *name, Place 
             *(found ? &rival : &found) = dialogue;
     }
     if (rival) {
-        diagnose_error(zone->draft->diagnostics, place,
+        diagnose_error(zone->ast->diagnostics, place,
                        "the dialogue \"%s\" could be \"%s\" or \"%s\"", name, found->path,
                        rival->path);
-        diagnose_hint(zone->draft->diagnostics, "give its folder too, under mud.npcs");
+        diagnose_hint(zone->ast->diagnostics, "give its folder too, under mud.npcs");
     }
     return found;
 }
@@ -244,7 +243,7 @@ static const YamlNode *override_for(const Zone *zone, const char *entity) {
 }
 
 static const Dialogue *dialogue_of(const Zone *zone, const Event *event, GHashTable *used) {
-    Diagnostics *diagnostics = zone->draft->diagnostics;
+    Diagnostics *diagnostics = zone->ast->diagnostics;
     const YamlNode *given = override_for(zone, event->entity);
     if (given) g_hash_table_add(used, (gpointer)given);
     if (given && !yaml_expect(given, NODE_TEXT, "the name of a dialogue file", diagnostics))
@@ -267,9 +266,9 @@ static const Dialogue *dialogue_of(const Zone *zone, const Event *event, GHashTa
 static void report_unused_overrides(const Zone *zone, GHashTable *used) {
     for (const YamlNode *npc = zone->npcs ? zone->npcs->first : NULL; npc; npc = npc->next) {
         if (g_hash_table_contains(used, npc)) continue;
-        diagnose_warning(zone->draft->diagnostics, npc->key_place,
+        diagnose_warning(zone->ast->diagnostics, npc->key_place,
                          "no quest waits for a dialogue with \"%s\"", npc->key);
-        diagnose_hint(zone->draft->diagnostics, "write the entity, then its file: 1/1/cook: chat");
+        diagnose_hint(zone->ast->diagnostics, "write the entity, then its file: 1/1/cook: chat");
     }
 }
 
@@ -290,7 +289,7 @@ static void build_talks(Zone *zone, const Dialogue *dialogue, const GPtrArray *s
     for (guint i = 0; i < subjects->len; i++) {
         const char *npc = zone_word(zone, first_event(subjects->pdata[i])->entity);
         build_talk(zone, dialogue, subjects->pdata[i],
-                   arena_printf(zone->draft->arena, "%s.%s", name, npc));
+                   arena_printf(zone->ast->arena, "%s.%s", name, npc));
     }
 }
 

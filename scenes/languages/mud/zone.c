@@ -11,9 +11,9 @@ typedef struct {
 
 static void subject_free(gpointer subject) { g_ptr_array_unref(((EventGroup *)subject)->events); }
 
-Zone *zone_new(Draft *draft) {
-    Zone *zone = ARENA_NEW(draft->arena, Zone);
-    *zone = (Zone){.draft = draft,
+Zone *zone_new(Ast *ast) {
+    Zone *zone = ARENA_NEW(ast->arena, Zone);
+    *zone = (Zone){.ast = ast,
                    .dialogues = g_ptr_array_new_with_free_func(dialogue_free),
                    .dialogues_by_stem = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
                                                               (GDestroyNotify)g_ptr_array_unref),
@@ -43,7 +43,7 @@ const char *entity_name(const char *entity) {
 }
 
 const char *zone_word(Zone *zone, const char *text) {
-    return g_strdelimit(arena_strdup(zone->draft->arena, text), "/ ", '_');
+    return g_strdelimit(arena_strdup(zone->ast->arena, text), "/ ", '_');
 }
 
 static bool is_taken(const Zone *zone, const char *name) {
@@ -54,9 +54,9 @@ static bool is_taken(const Zone *zone, const char *name) {
 Script *zone_script(Zone *zone, const char *name, ScriptRole role, const char *noun, Place place) {
     const char *unique = name;
     for (guint number = 2; is_taken(zone, unique); number++)
-        unique = arena_printf(zone->draft->arena, "%s_%u", name, number);
+        unique = arena_printf(zone->ast->arena, "%s_%u", name, number);
     g_hash_table_add(zone->scene_names, text_fold(unique));
-    Script *script = draft_script(zone->draft, unique, role, place);
+    Script *script = ast_script(zone->ast, unique, role, place);
     script->noun = noun;
     return script;
 }
@@ -65,7 +65,7 @@ Script *zone_action(Zone *zone, const char *name, const char *noun, const char *
                     Place place) {
     Script *script =
         zone_script(zone, name, zone->player_chooses ? ROLE_PART : ROLE_ENTRY, noun, place);
-    ZoneOption *offer = ARENA_NEW(zone->draft->arena, ZoneOption);
+    ZoneOption *offer = ARENA_NEW(zone->ast->arena, ZoneOption);
     *offer = (ZoneOption){script, label};
     g_ptr_array_add(zone->actions, offer);
     return script;
@@ -73,7 +73,7 @@ Script *zone_action(Zone *zone, const char *name, const char *noun, const char *
 
 Script *zone_deed(Zone *zone, const char *stem, const char *verb, const char *entity,
                   const char *detail, const char *noun, Place place) {
-    Arena *arena = zone->draft->arena;
+    Arena *arena = zone->ast->arena;
     g_autofree char *lower = g_utf8_strdown(verb, -1);
     const char *tail = detail ? arena_printf(arena, " %s", detail) : "";
     const char *label = arena_printf(arena, "%s %s%s", lower, entity_name(entity), tail);
@@ -85,20 +85,19 @@ Script *zone_deed(Zone *zone, const char *stem, const char *verb, const char *en
 
 void zone_offer_actions(Zone *zone) {
     if (!zone->player_chooses || !zone->actions->len) return;
-    Draft *draft = zone->draft;
-    Place place = yaml_member(draft->section, "actions")->key_place;
+    Ast *ast = zone->ast;
+    Place place = yaml_member(ast->section, "actions")->key_place;
     StmtList block = {0};
-    Stmt *menu = tree_choice(draft, &block, place);
+    Stmt *menu = tree_choice(ast, &block, place);
     for (guint i = 0; i < zone->actions->len; i++) {
         const ZoneOption *offer = zone->actions->pdata[i];
         Name name = offer->script->name;
         StmtList body = {0};
-        tree_jump(draft, &body, name.text, NULL, UNWRITTEN);
-        tree_option(draft, menu, tree_plain(draft, offer->label, name.place), NULL)->body =
-            body.first;
+        tree_jump(ast, &body, name.text, NULL, UNWRITTEN);
+        tree_option(ast, menu, tree_plain(ast, offer->label, name.place), NULL)->body = body.first;
     }
     zone_script(zone, "action", ROLE_ENTRY, NULL, place)->setup = block.first;
     /* As long as the game would be if they were drawn. */
-    if (zone->actions->len > 1 && !draft->manifest->start.text)
-        draft->turns = 2 * (int32_t)zone->actions->len;
+    if (zone->actions->len > 1 && !ast->manifest->start.text)
+        ast->turns = 2 * (int32_t)zone->actions->len;
 }

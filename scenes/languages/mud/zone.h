@@ -15,7 +15,7 @@ typedef struct {
 } EventGroup;
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     GPtrArray *dialogues, *quests;
     GHashTable *dialogues_by_stem; /* a GPtrArray of them for each folded stem */
     GPtrArray *subjects;           /* in the order of their first events */
@@ -32,7 +32,7 @@ typedef struct {
 
 /* zone.c: names, and what the player can do in a turn. */
 
-Zone *zone_new(Draft *draft);
+Zone *zone_new(Ast *ast);
 void zone_free(Zone *zone);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Zone, zone_free)
 

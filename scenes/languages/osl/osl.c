@@ -1,7 +1,6 @@
 #include "scenes/languages/osl/osl.h"
 
-void osl_read(Draft *draft) {
-    for (int i = 0; i < draft->file_count; i++)
-        draft_add(draft,
-                  parse_scripts(draft->sources, draft->files[i], draft->arena, draft->diagnostics));
+void osl_read(Ast *ast) {
+    for (int i = 0; i < ast->file_count; i++)
+        ast_add(ast, parse_scripts(ast->sources, ast->files[i], ast->arena, ast->diagnostics));
 }

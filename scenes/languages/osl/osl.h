@@ -3,4 +3,4 @@
 
 #include "scenes/languages/language.h"
 
-void osl_read(Draft *draft);
+void osl_read(Ast *ast);

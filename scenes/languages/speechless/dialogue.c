@@ -20,7 +20,7 @@ static const char UNSETTLED[] = "";
 
 typedef struct {
     Spess *s;
-    Draft *draft;
+    Ast *ast;
     const Translation *translation;
     const char *speaker; /* NULL for nobody */
     /* These are kept only for a text that needs them, as the survey finds. */
@@ -35,30 +35,29 @@ static void add_blocks(Walk *w, const Block *block, Enclosure setting, StmtList 
 static Place unwritten(Place place) { return (Place){place.file, 0, 0}; }
 
 static Expr *loose_text(Walk *w, Place place) {
-    return w->loose ? tree_variable(w->draft, w->loose, place) : NULL;
+    return w->loose ? tree_variable(w->ast, w->loose, place) : NULL;
 }
 
 static void clear(Walk *w, const Variable *variable, Place place, StmtList *out) {
-    if (variable)
-        tree_set(w->draft, out, variable, tree_number(w->draft, 0, place), unwritten(place));
+    if (variable) tree_set(w->ast, out, variable, tree_number(w->ast, 0, place), unwritten(place));
 }
 
 static void add_if(Walk *w, Expr *test, StmtList body, Place place, StmtList *out) {
-    tree_if(w->draft, out, test, body.first, NULL, place);
+    tree_if(w->ast, out, test, body.first, NULL, place);
 }
 
 static Expr *speaker_of(Walk *w, Place place) {
-    if (w->speaker != UNSETTLED) return w->speaker ? tree_text(w->draft, w->speaker, place) : NULL;
+    if (w->speaker != UNSETTLED) return w->speaker ? tree_text(w->ast, w->speaker, place) : NULL;
     w->speaker_usage->read = true;
     if (!w->last_speaker) return NULL;
-    Expr *last = tree_variable(w->draft, w->last_speaker, place);
-    return tree_call(w->draft, "If", place, last, last, tree_text(w->draft, "", place), NULL);
+    Expr *last = tree_variable(w->ast, w->last_speaker, place);
+    return tree_call(w->ast, "If", place, last, last, tree_text(w->ast, "", place), NULL);
 }
 
 static void add_speaker(Walk *w, const Block *block, StmtList *out) {
     w->speaker = block->name;
     if (w->last_speaker)
-        tree_set(w->draft, out, w->last_speaker, tree_text(w->draft, block->name, block->place),
+        tree_set(w->ast, out, w->last_speaker, tree_text(w->ast, block->name, block->place),
                  unwritten(block->place));
 }
 
@@ -71,7 +70,7 @@ static void add_speech(Walk *w, const Block *line, StmtList *out) {
     if (!line->spans) return;
     Text text = spess_text(w->s, line->spans, loose_text(w, line->place), false, line->place, out);
     StmtList said = {0};
-    tree_say(w->draft, text.shown ? &said : out, speaker_of(w, line->place), text.prose);
+    tree_say(w->ast, text.shown ? &said : out, speaker_of(w, line->place), text.prose);
     if (text.shown) add_if(w, text.shown, said, line->place, out);
     clear(w, w->loose, line->place, out);
 }
@@ -86,16 +85,16 @@ static bool ends_section(const Walk *w, const Block *line) {
 
 static void add_paragraph(Walk *w, const Block *line, StmtList *out) {
     bool is_lost = ends_section(w, line);
-    diagnose_warning(w->draft->diagnostics, line->place, "this text is not speech, so it is %s",
+    diagnose_warning(w->ast->diagnostics, line->place, "this text is not speech, so it is %s",
                      is_lost ? "never shown" : "joined to the front of the next speech or option");
-    diagnose_hint(w->draft->diagnostics, *line->name == ';' ? "a comment cannot be indented here"
-                                                            : "speech starts with a | and a space");
+    diagnose_hint(w->ast->diagnostics, *line->name == ';' ? "a comment cannot be indented here"
+                                                          : "speech starts with a | and a space");
     if (is_lost && !spans_have_effects(line->spans)) return;
     w->loose_usage->written = true;
     Text text = spess_text(w->s, line->spans, loose_text(w, line->place), true, line->place, out);
     if (!w->loose) return;
     StmtList kept = {0};
-    tree_set(w->draft, text.shown ? &kept : out, w->loose, tree_string(w->draft, text.prose),
+    tree_set(w->ast, text.shown ? &kept : out, w->loose, tree_string(w->ast, text.prose),
              line->place);
     if (text.shown) add_if(w, text.shown, kept, line->place, out);
 }
@@ -106,9 +105,9 @@ static void add_line(Walk *w, const Block *line, Enclosure setting, StmtList *ou
         return;
     }
     if (setting == IN_BRANCH) {
-        diagnose_warning(w->draft->diagnostics, line->place,
+        diagnose_warning(w->ast->diagnostics, line->place,
                          "this line has one bar, so it is part of the branch above");
-        diagnose_hint(w->draft->diagnostics,
+        diagnose_hint(w->ast->diagnostics,
                       "speech in a branch needs two bars, and a blank line ends the conditional");
     }
     add_speech(w, line, out);
@@ -120,27 +119,27 @@ static bool is_else(const Block *branch) {
 
 /* Each branch but the last jumps to the end, so that a long chain does not nest. */
 static void add_conditional(Walk *w, const Block *first, StmtList *out) {
-    Draft *draft = w->draft;
-    const char *end = arena_printf(draft->arena, "\n%d", ++w->s->temporaries);
+    Ast *ast = w->ast;
+    const char *end = arena_printf(ast->arena, "\n%d", ++w->s->temporaries);
     const char *before = w->speaker, *after = before;
     bool has_else = false;
     for (const Block *branch = first; branch; branch = branch->otherwise) {
-        Expr *test = is_else(branch) ? tree_number(draft, 1, branch->place)
+        Expr *test = is_else(branch) ? tree_number(ast, 1, branch->place)
                                      : spess_test(w->s, branch->forms, out);
         has_else |= is_else(branch);
         StmtList body = {0};
         w->speaker = before;
         add_blocks(w, branch->body, IN_BRANCH, &body);
         after = branch == first ? w->speaker : either_speaker(after, w->speaker);
-        if (branch->otherwise) tree_jump(draft, &body, NULL, end, unwritten(branch->place));
+        if (branch->otherwise) tree_jump(ast, &body, NULL, end, unwritten(branch->place));
         add_if(w, test, body, branch->place, out);
     }
-    if (first->otherwise) tree_label(draft, out, end, unwritten(first->place));
+    if (first->otherwise) tree_label(ast, out, end, unwritten(first->place));
     w->speaker = has_else ? after : either_speaker(after, before);
 }
 
 static Span **add_span(Walk *w, Span **tail, Span span) {
-    *tail = ARENA_NEW(w->draft->arena, Span);
+    *tail = ARENA_NEW(w->ast->arena, Span);
     **tail = span;
     (*tail)->next = NULL;
     return &(*tail)->next;
@@ -153,11 +152,11 @@ static Span *branch_spans(Walk *w, const Block *branch) {
     Span *first = NULL, **link = &first;
     for (int count = 0; branch && !is_else(branch); branch = branch->otherwise) {
         if (++count > LIMIT_NESTING) {
-            diagnose_error(w->draft->diagnostics, branch->place,
+            diagnose_error(w->ast->diagnostics, branch->place,
                            "an option's label can have at most %d tests", LIMIT_NESTING);
             return first;
         }
-        Arm *arms = arena_alloc(w->draft->arena, 2 * sizeof(Arm));
+        Arm *arms = arena_alloc(w->ast->arena, 2 * sizeof(Arm));
         arms[0] = (Arm){label_spans(w, branch->body, NULL), &arms[1]};
         arms[1] = (Arm){0};
         add_span(w, link, (Span){SPAN_CONDITION, NULL, branch->forms, arms, 2, NULL});
@@ -176,7 +175,7 @@ static Span *label_spans(Walk *w, const Block *block, const Block *end) {
         else if (block->kind == BLOCK_CONDITION)
             spans = branch_spans(w, block);
         else if (block->kind != BLOCK_LINE && block->kind != BLOCK_NOTHING)
-            diagnose_error(w->draft->diagnostics, block->place,
+            diagnose_error(w->ast->diagnostics, block->place,
                            "an option starts with its label, which can hold only text and tests");
         if (spans && first) tail = add_span(w, tail, (Span){.kind = SPAN_WORDS, .words = " "});
         for (; spans; spans = spans->next) tail = add_span(w, tail, *spans);
@@ -208,7 +207,7 @@ static GArray *menu_labels(Walk *w, const Block *first, StmtList *out) {
         g_ptr_array_add(spans, label);
         has_effects |= spans_have_effects(label);
         if (!label)
-            diagnose_warning(w->draft->diagnostics, option->place,
+            diagnose_warning(w->ast->diagnostics, option->place,
                              "this option has no text, so it is always hidden");
     }
     GArray *labels = g_array_new(false, false, sizeof(Text));
@@ -224,7 +223,7 @@ static GArray *menu_labels(Walk *w, const Block *first, StmtList *out) {
 
 static void add_menu(Walk *w, const Block *option, StmtList *out) {
     g_autoptr(GArray) labels = menu_labels(w, option, out);
-    Stmt *choice = tree_choice(w->draft, out, option->place);
+    Stmt *choice = tree_choice(w->ast, out, option->place);
     const char *before = w->speaker, *after = before;
     /* The compiler refuses a menu that passes the limit. */
     for (guint i = 0; i < labels->len && i <= LIMIT_OFFERS; i++, option = option->next) {
@@ -233,7 +232,7 @@ static void add_menu(Walk *w, const Block *option, StmtList *out) {
         w->speaker = before;
         clear(w, w->loose, option->place, &body);
         add_blocks(w, option_body(option), IN_SECTION, &body);
-        tree_option(w->draft, choice, label->prose, label->shown)->body = body.first;
+        tree_option(w->ast, choice, label->prose, label->shown)->body = body.first;
         after = i ? either_speaker(after, w->speaker) : w->speaker;
     }
     w->speaker = after;
@@ -242,7 +241,7 @@ static void add_menu(Walk *w, const Block *option, StmtList *out) {
 static void add_label(Walk *w, const Block *block, StmtList *out) {
     const Block *label = NULL;
     document_target(w->s->document, block->name, &label);
-    if (label == block) tree_label(w->draft, out, block->name, block->place);
+    if (label == block) tree_label(w->ast, out, block->name, block->place);
     w->speaker = UNSETTLED;
 }
 
@@ -251,7 +250,7 @@ static void add_jump(Walk *w, const Block *jump, StmtList *out) {
     const Section *section = document_target(w->s->document, jump->name, &label);
     if (!section) return;
     const Script *script = spess_script(w->s, section, w->translation->scope);
-    tree_jump(w->draft, out, script == w->translation->script ? NULL : script->name.text,
+    tree_jump(w->ast, out, script == w->translation->script ? NULL : script->name.text,
               label ? label->name : NULL, jump->place);
     if (!label) spess_usage(w->s, "jumped to", script->name.key)->read = true;
 }
@@ -270,7 +269,7 @@ static void add_block(Walk *w, const Block *block, Enclosure setting, StmtList *
     case BLOCK_SPEAKER: add_speaker(w, block, out); break;
     case BLOCK_SECTION:
         end_dialogue(w, block->place, out);
-        tree_stop(w->draft, out, block->place);
+        tree_stop(w->ast, out, block->place);
         add_label(w, block, out);
         break;
     case BLOCK_LABEL: add_label(w, block, out); break;
@@ -294,14 +293,13 @@ static void fill_script(Spess *s, const Translation *translation) {
     s->document = section->document;
 
     Walk w = {.s = s,
-              .draft = s->draft,
+              .ast = s->ast,
               .translation = translation,
               .speaker_usage = spess_usage(s, "speaker", file),
               .loose_usage = spess_usage(s, "paragraph", file)};
     if (spess_usage(s, "jumped to", translation->script->name.key)->read) w.speaker = UNSETTLED;
-    if (w.speaker_usage->read)
-        w.last_speaker = draft_variable(s->draft, "(speaker)", section->place);
-    if (w.loose_usage->written) w.loose = draft_variable(s->draft, "(paragraph)", section->place);
+    if (w.speaker_usage->read) w.last_speaker = ast_variable(s->ast, "(speaker)", section->place);
+    if (w.loose_usage->written) w.loose = ast_variable(s->ast, "(paragraph)", section->place);
     StmtList body = {0};
     add_blocks(&w, section->blocks, IN_SECTION, &body);
     end_dialogue(&w, section->place, &body);
@@ -323,9 +321,9 @@ Script *spess_script(Spess *s, const Section *section, const SpessScope *scope) 
     int earlier = 0;
     for (const Translation *other = others; other; other = other->next, earlier++)
         if (other->scope == scope) return other->script;
-    Script *script = draft_script(s->draft, script_name(s->draft->arena, section, earlier),
-                                  ROLE_PART, section->place);
-    Translation *translation = ARENA_NEW(s->draft->arena, Translation);
+    Script *script =
+        ast_script(s->ast, script_name(s->ast->arena, section, earlier), ROLE_PART, section->place);
+    Translation *translation = ARENA_NEW(s->ast->arena, Translation);
     *translation = (Translation){section, scope, script, others};
     g_hash_table_insert(s->scripts, (gpointer)section, translation);
     g_queue_push_tail(&s->waiting, translation);

@@ -15,14 +15,14 @@ typedef struct Target {
 } Target;
 
 typedef struct {
-    Draft *draft;
+    Ast *ast;
     bool strict;
     GArray *targets, *jumps; /* of Target */
 } Outline;
 
 static void note(Outline *outline, GArray *list, const Block *block, Section *section,
                  bool is_label) {
-    Target target = {draft_name(outline->draft, block->name, block->place).key, block, section,
+    Target target = {ast_name(outline->ast, block->name, block->place).key, block, section,
                      is_label, list->len};
     g_array_append_val(list, target);
 }
@@ -36,12 +36,12 @@ static bool can_adopt(const Block *option) {
 
 /* The lenient reading of options whose speech has lost its indentation, each of which would
  * otherwise be a menu of its own. */
-static void adopt_speech(Draft *draft, Block *option) {
+static void adopt_speech(Ast *ast, Block *option) {
     if (!can_adopt(option) || !option->next->next || option->next->next->kind != BLOCK_OPTION)
         return;
-    diagnose_warning(draft->diagnostics, option->next->place,
+    diagnose_warning(ast->diagnostics, option->next->place,
                      "this speech is not indented, but is taken to belong to the option above");
-    diagnose_hint(draft->diagnostics,
+    diagnose_hint(ast->diagnostics,
                   "indent it by two spaces, or the game makes a menu of each option");
     for (; is_kind(option, BLOCK_OPTION); option = option->next) {
         if (!can_adopt(option)) continue;
@@ -54,7 +54,7 @@ static void adopt_speech(Draft *draft, Block *option) {
 static void outline_blocks(Outline *outline, Block *block, Section *section) {
     for (const Block *before = NULL; block; before = block, block = block->next) {
         if (block->kind == BLOCK_OPTION && !is_kind(before, BLOCK_OPTION) && !outline->strict)
-            adopt_speech(outline->draft, block);
+            adopt_speech(outline->ast, block);
         /* A header inside another block starts no scene, but can be jumped to. */
         if (block->kind == BLOCK_LABEL || block->kind == BLOCK_SECTION)
             note(outline, outline->targets, block, section, true);
@@ -64,12 +64,12 @@ static void outline_blocks(Outline *outline, Block *block, Section *section) {
     }
 }
 
-static Section *add_section(Draft *draft, Section *above, const Block *header) {
-    Section *section = above->next = ARENA_NEW(draft->arena, Section);
-    const char *key = draft_name(draft, header->name, header->place).key, *slash = strchr(key, '/');
+static Section *add_section(Ast *ast, Section *above, const Block *header) {
+    Section *section = above->next = ARENA_NEW(ast->arena, Section);
+    const char *key = ast_name(ast, header->name, header->place).key, *slash = strchr(key, '/');
     *section = (Section){.name = header->name,
                          .key = key,
-                         .task = slash ? arena_strndup(draft->arena, key, (size_t)(slash - key))
+                         .task = slash ? arena_strndup(ast->arena, key, (size_t)(slash - key))
                                        : above->task,
                          .place = header->place,
                          .blocks = header->next,
@@ -85,7 +85,7 @@ static void split_sections(Outline *outline, Section *section) {
         *link = NULL;
         outline_blocks(outline, section->blocks, section);
         if (!header) return;
-        section = add_section(outline->draft, section, header);
+        section = add_section(outline->ast, section, header);
         note(outline, outline->targets, header, section, false);
     }
 }
@@ -100,9 +100,9 @@ static int by_key_and_order(const void *left, const void *right) {
 }
 
 /* Of two with one name, the later wins. */
-static void keep_targets(Draft *draft, Document *document, GArray *targets) {
+static void keep_targets(Ast *ast, Document *document, GArray *targets) {
     g_array_sort(targets, by_key_and_order);
-    document->targets = arena_alloc(draft->arena, (targets->len + 1) * sizeof(Target));
+    document->targets = arena_alloc(ast->arena, (targets->len + 1) * sizeof(Target));
     for (guint i = 0; i < targets->len; i++) {
         const Target *target = &g_array_index(targets, Target, i);
         if (i + 1 == targets->len || by_key(target, target + 1) != 0) {
@@ -110,7 +110,7 @@ static void keep_targets(Draft *draft, Document *document, GArray *targets) {
             continue;
         }
         if (!target->is_label) target->section->shadowed = true;
-        diagnose_warning(draft->diagnostics, target->block->place,
+        diagnose_warning(ast->diagnostics, target->block->place,
                          "\"%s\" is named again on line %d, so nothing can lead here by that name",
                          target->block->name, target[1].block->place.line);
     }
@@ -122,42 +122,42 @@ static const Target *find_target(const Document *document, const char *name) {
                    sizeof(Target), by_key);
 }
 
-static void follow_jump(Draft *draft, const Document *document, const Target *jump) {
+static void follow_jump(Ast *ast, const Document *document, const Target *jump) {
     const Target *target = find_target(document, jump->key);
     if (target) {
         target->section->jumped_to |= !target->is_label && target->section != jump->section;
         return;
     }
-    if (diagnostics_hopeless(draft->diagnostics)) return;
-    diagnose_error(draft->diagnostics, jump->block->place,
+    if (diagnostics_hopeless(ast->diagnostics)) return;
+    diagnose_error(ast->diagnostics, jump->block->place,
                    "no label or section named \"%s\" in this file", jump->block->name);
     Spelling spelling = spelling_of(jump->block->name);
     for (int i = 0; i < document->target_count; i++)
         spelling_offer(&spelling, document->targets[i].block->name);
-    diagnose_suggest(draft->diagnostics, spelling.best);
+    diagnose_suggest(ast->diagnostics, spelling.best);
 }
 
-Document *document_new(Draft *draft, const char *stem, Block *blocks, bool strict, Place place) {
+Document *document_new(Ast *ast, const char *stem, Block *blocks, bool strict, Place place) {
     g_autoptr(GArray) targets = g_array_new(false, false, sizeof(Target));
     g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Target));
-    Document *document = ARENA_NEW(draft->arena, Document);
-    Name name = draft_name(draft, stem, place);
-    *document = (Document){
-        .stem = name.text, .key = name.key, .sections = ARENA_NEW(draft->arena, Section)};
+    Document *document = ARENA_NEW(ast->arena, Document);
+    Name name = ast_name(ast, stem, place);
+    *document =
+        (Document){.stem = name.text, .key = name.key, .sections = ARENA_NEW(ast->arena, Section)};
     *document->sections =
         (Section){.key = "", .place = place, .blocks = blocks, .document = document};
-    split_sections(&(Outline){draft, strict, targets, jumps}, document->sections);
-    keep_targets(draft, document, targets);
+    split_sections(&(Outline){ast, strict, targets, jumps}, document->sections);
+    keep_targets(ast, document, targets);
     for (guint i = 0; i < jumps->len; i++)
-        follow_jump(draft, document, &g_array_index(jumps, Target, i));
+        follow_jump(ast, document, &g_array_index(jumps, Target, i));
     return document;
 }
 
 Document *spess_parse(Spess *s, const char *stem, const char *text, Place place) {
-    Draft *draft = s->draft;
-    g_autofree bool *included = g_new0(bool, (gsize)sources_count(draft->sources));
-    BlockReader reader = {draft->sources, draft->arena, draft->diagnostics, included};
-    return document_new(draft, stem, blocks_read(&reader, text, place), s->strict, place);
+    Ast *ast = s->ast;
+    g_autofree bool *included = g_new0(bool, (gsize)sources_count(ast->sources));
+    BlockReader reader = {ast->sources, ast->arena, ast->diagnostics, included};
+    return document_new(ast, stem, blocks_read(&reader, text, place), s->strict, place);
 }
 
 Document *spess_document(const Spess *s, const char *stem) {

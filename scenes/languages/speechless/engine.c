@@ -16,19 +16,19 @@ bool engine_only_shows(const char *function) {
 }
 
 Expr *spess_assume_test(Spess *s, const char *name, Place place) {
-    return draft_assumption(s->draft, name, "Chance(0.5)", ASSUME_PER_GAME, place);
+    return ast_assumption(s->ast, name, "Chance(0.5)", ASSUME_PER_GAME, place);
 }
 
 static Expr *spess_assume_number(Spess *s, const char *name, Place place) {
     double largest = spess_usage(s, "engine", name)->largest;
     g_autofree char *range =
         g_strdup_printf("0..%.0f", largest <= USUAL_RANGE ? USUAL_RANGE : 2 * largest - 1);
-    return draft_assumption(s->draft, name, range, ASSUME_PER_GAME, place);
+    return ast_assumption(s->ast, name, range, ASSUME_PER_GAME, place);
 }
 
 bool engine_is_guessed(const Spess *s, const char *name) {
     g_autofree char *key = assumption_key(name);
-    const AssumptionEntry *entry = g_hash_table_lookup(s->draft->assumption_names, key);
+    const AssumptionEntry *entry = g_hash_table_lookup(s->ast->assumption_names, key);
     return !entry || entry->origin == ASSUMED_BY_DEFAULT;
 }
 
@@ -52,7 +52,7 @@ static bool is_nametag(const Form *form) {
 }
 
 static const char *name_of(Spess *s, const Form *form) {
-    Arena *arena = s->draft->arena;
+    Arena *arena = s->ast->arena;
     if (form_is_symbol(form, "all-complete") && s->scope->quest && s->scope->task)
         return arena_printf(arena, "(all-complete '%s '%s)", s->scope->quest, s->scope->task);
     if (form->kind != FORM_LIST) return form->text;
@@ -69,7 +69,7 @@ static const char *name_of(Spess *s, const Form *form) {
 static const char *cell_of(Spess *s, const Form *form) {
     if (form->kind != FORM_LIST || !spess_usage(s, "function", form_head(form))->number)
         return NULL;
-    Arena *arena = s->draft->arena;
+    Arena *arena = s->ast->arena;
     const char *name = form_head(form);
     for (const Form *item = form->items->next; item; item = item->next)
         name = arena_printf(arena, "%s.%s", name,
@@ -91,7 +91,7 @@ static bool can_vary(Spess *s, const Form *form) {
 
 static void report_varying(Spess *s, const Form *form) {
     if (form->kind == FORM_LIST && can_vary(s, form))
-        diagnose_warning(s->draft->diagnostics, form->place,
+        diagnose_warning(s->ast->diagnostics, form->place,
                          "this call stands for one value, whatever its arguments come to");
 }
 
@@ -122,7 +122,7 @@ void engine_compare(Spess *s, const Form *form, const Form *constant) {
     usage->number |= term.type == TERM_NUMBER;
     usage->tested |= term.type == TERM_TEST;
     if (term.type == TERM_NUMBER) usage->largest = MAX(usage->largest, ceil(term.value->number));
-    if (term.type == TERM_TEXT) note_choice(usage, term, s->draft->arena);
+    if (term.type == TERM_TEXT) note_choice(usage, term, s->ast->arena);
 }
 
 /* One of `count` choices from `first` on, each as likely. The one past the last is 'other. */
@@ -144,7 +144,7 @@ static Term assumed(Spess *s, const Form *form, const char *name, const Usage *u
     if (usage->choices || is_nametag(form)) {
         g_autoptr(GString) usual = g_string_new(NULL);
         spell_choice(usage->choices, 0, usage->choices ? usage->choices->len + 1 : 1, usual);
-        Expr *value = draft_assumption(s->draft, name, usual->str, ASSUME_PER_GAME, form->place);
+        Expr *value = ast_assumption(s->ast, name, usual->str, ASSUME_PER_GAME, form->place);
         return (Term){TERM_TEXT, value, value};
     }
     if (!usage->number && (usage->tested || g_str_has_suffix(head, "-p")))
@@ -154,7 +154,7 @@ static Term assumed(Spess *s, const Form *form, const char *name, const Usage *u
 
 /* Words decide nothing, so they need no assumption: the form stands for what it would print. */
 static Term stand_in(Spess *s, const Form *form) {
-    Arena *arena = s->draft->arena;
+    Arena *arena = s->ast->arena;
     return term_string(s,
                        is_nametag(form) ? unit_in(form_item(form, 1))
                                         : arena_printf(arena, "{%s}", form_printed(form, arena)),
@@ -167,7 +167,7 @@ static bool is_own_name(Spess *s, const Form *form, const Usage *usage) {
         !form_is_symbol(form_item(form, 1), "quest"))
         return false;
     Usage own = {0};
-    note_choice(&own, term_symbol(s, s->scope->quest, form->place), s->draft->arena);
+    note_choice(&own, term_symbol(s, s->scope->quest, form->place), s->ast->arena);
     g_autoptr(GPtrArray) spelt = own.choices;
     return s->host.form || !usage->choices ||
            (spelt &&
@@ -208,8 +208,8 @@ bool engine_is_idle(Spess *s, const Form *place) {
 void engine_write(Spess *s, const Form *place, Term term, StmtList *out) {
     const char *head = form_head(place);
     if (form_is_evaluated(place) || !*head) {
-        diagnose_error(s->draft->diagnostics, place->place, "this cannot be assigned");
-        diagnose_hint(s->draft->diagnostics, "a variable is written (var 'name)");
+        diagnose_error(s->ast->diagnostics, place->place, "this cannot be assigned");
+        diagnose_hint(s->ast->diagnostics, "a variable is written (var 'name)");
         return;
     }
     report_varying(s, place);
@@ -230,9 +230,9 @@ void engine_report_skipped(Spess *s, const Form *form) {
     Usage *usage = spess_usage(s, "function", head);
     if (s->surveying || usage->warned) return;
     usage->warned = true;
-    diagnose_warning(s->draft->diagnostics, form->place,
+    diagnose_warning(s->ast->diagnostics, form->place,
                      "what \"%s\" does is not modelled, so it changes nothing here", head);
-    diagnose_suggest(s->draft->diagnostics, operator_nearest(head));
+    diagnose_suggest(s->ast->diagnostics, operator_nearest(head));
 }
 
 void engine_do(Spess *s, const Form *form, StmtList *out) {
@@ -243,5 +243,5 @@ void engine_do(Spess *s, const Form *form, StmtList *out) {
     } else if (!g_str_equal(head, "clear-pending-interactions")) {
         engine_report_skipped(s, form);
     }
-    tree_command(s->draft, out, form_printed(form, s->draft->arena), form->place);
+    tree_command(s->ast, out, form_printed(form, s->ast->arena), form->place);
 }

@@ -11,7 +11,7 @@ typedef struct LispOperator LispOperator;
 
 typedef struct {
     Spess *s;
-    Draft *draft;
+    Ast *ast;
     const LispOperator *op;
     const Form *form, *first; /* the whole call, and its first argument */
     Place place;
@@ -31,10 +31,10 @@ struct LispOperator {
  */
 enum { SHARED_HEIGHT = 3 };
 
-static Expr *number(const Call *c, double value) { return tree_number(c->draft, value, c->place); }
+static Expr *number(const Call *c, double value) { return tree_number(c->ast, value, c->place); }
 
 static Expr *operate(const Call *c, ExprKind kind, Expr *left, Expr *right) {
-    return tree_operate(c->draft, kind, left, right, c->place);
+    return tree_operate(c->ast, kind, left, right, c->place);
 }
 
 static bool any_has_effects(const Form *form) {
@@ -56,7 +56,7 @@ static Term argument(const Call *c, const Form *form, Want want) {
 static Expr *amount(const Call *c, const Form *form) {
     Term constant = term_constant(c->s, form);
     if (constant.value && constant.type != TERM_NUMBER)
-        diagnose_error(c->draft->diagnostics, form->place, "%s needs a number here", c->op->name);
+        diagnose_error(c->ast->diagnostics, form->place, "%s needs a number here", c->op->name);
     return argument(c, form, WANT_NUMBER).value;
 }
 
@@ -85,8 +85,8 @@ static Result result_new(const Call *c) {
 
 static void result_set(const Call *c, Result *result, Term term, StmtList *out) {
     term = shared(c, term, out);
-    tree_set(c->draft, out, result->value, term.value, c->place);
-    tree_set(c->draft, out, result->truth, term.truth, c->place);
+    tree_set(c->ast, out, result->value, term.value, c->place);
+    tree_set(c->ast, out, result->truth, term.truth, c->place);
     result->type = !result->is_set || result->type == term.type          ? term.type
                    : result->type == TERM_TEXT || term.type == TERM_TEXT ? TERM_TEXT
                                                                          : TERM_ANY;
@@ -95,9 +95,9 @@ static void result_set(const Call *c, Result *result, Term term, StmtList *out) 
 }
 
 static Term result_term(const Call *c, const Result *result) {
-    Expr *value = tree_variable(c->draft, result->value, c->place);
+    Expr *value = tree_variable(c->ast, result->value, c->place);
     return (Term){result->type, value,
-                  result->may_be_zero ? tree_variable(c->draft, result->truth, c->place) : value};
+                  result->may_be_zero ? tree_variable(c->ast, result->truth, c->place) : value};
 }
 
 /* `and` and `or` give the value at which they stop. */
@@ -120,10 +120,9 @@ static Term translate_logic(const Call *c) {
             Result result = result_new(c);
             result_set(c, &result, term, c->out);
             result_set(c, &result, next, &steps);
-            Expr *so_far = tree_variable(c->draft, result.truth, c->place);
-            tree_if(c->draft, c->out,
-                    kind == EXPR_AND ? so_far : operate(c, EXPR_NOT, so_far, NULL), steps.first,
-                    NULL, c->place);
+            Expr *so_far = tree_variable(c->ast, result.truth, c->place);
+            tree_if(c->ast, c->out, kind == EXPR_AND ? so_far : operate(c, EXPR_NOT, so_far, NULL),
+                    steps.first, NULL, c->place);
             term = result_term(c, &result);
         }
     }
@@ -149,13 +148,13 @@ static Term translate_branch(const Call *c) {
     StmtList if_so = {0}, if_not = {0};
     Term yes = sequence(c, then, otherwise, &if_so), no = sequence(c, otherwise, NULL, &if_not);
     if (c->want == WANT_NOTHING) {
-        tree_if(c->draft, c->out, test, if_so.first, if_not.first, c->place);
+        tree_if(c->ast, c->out, test, if_so.first, if_not.first, c->place);
         return term_nil(c->s, c->place);
     }
     Result result = result_new(c);
     result_set(c, &result, yes, &if_so);
     result_set(c, &result, no, &if_not);
-    tree_if(c->draft, c->out, test, if_so.first, if_not.first, c->place);
+    tree_if(c->ast, c->out, test, if_so.first, if_not.first, c->place);
     return result_term(c, &result);
 }
 
@@ -190,7 +189,7 @@ static Term translate_comparison(const Call *c) {
     ExprKind kind = (ExprKind)c->op->variety;
     g_autoptr(GPtrArray) before = g_ptr_array_new();
     Expr *all = NULL;
-    for (const Form *form = c->first; form && !diagnostics_hopeless(c->draft->diagnostics);
+    for (const Form *form = c->first; form && !diagnostics_hopeless(c->ast->diagnostics);
          form = form->next) {
         note_comparison(c, form);
         Expr *value = amount(c, form);
@@ -227,9 +226,9 @@ static Term translate_step(const Call *c) {
 /* OSL has these under the same names. */
 static Term translate_function(const Call *c) {
     Expr *value = amount(c, c->first);
-    if (c->op->most == 1) value = tree_call(c->draft, c->op->name, c->place, value, NULL);
+    if (c->op->most == 1) value = tree_call(c->ast, c->op->name, c->place, value, NULL);
     for (const Form *form = c->first->next; form; form = form->next)
-        value = tree_call(c->draft, c->op->name, c->place, value, amount(c, form), NULL);
+        value = tree_call(c->ast, c->op->name, c->place, value, amount(c, form), NULL);
     return term_number(c->s, value);
 }
 
@@ -238,19 +237,18 @@ static Term translate_random(const Call *c) {
     Expr *limit = amount(c, c->first);
     bool is_whole = c->first->kind != FORM_NUMBER ||
                     !memchr(c->first->source, '.', (size_t)c->first->source_length);
-    Expr *drawn = is_whole
-                      ? operate(c, EXPR_SUBTRACT,
-                                tree_call(c->draft, "Roll", c->place, limit, NULL), number(c, 1))
-                      : tree_call(c->draft, "Between", c->place, number(c, 0), limit, NULL);
+    Expr *drawn = is_whole ? operate(c, EXPR_SUBTRACT,
+                                     tree_call(c->ast, "Roll", c->place, limit, NULL), number(c, 1))
+                           : tree_call(c->ast, "Between", c->place, number(c, 0), limit, NULL);
     return term_kept(c->s, term_number(c->s, drawn), c->out);
 }
 
 /* The variety is the number of arguments that come before the parts. */
 static Term translate_string(const Call *c) {
-    Prose *prose = tree_prose(c->draft, "", c->place);
+    Prose *prose = tree_prose(c->ast, "", c->place);
     for (const Form *form = form_item(c->form, 1 + c->op->variety); form; form = form->next)
         term_print(c->s, argument(c, form, c->want == WANT_WORDS ? WANT_WORDS : WANT_VALUE), prose);
-    Expr *string = tree_string(c->draft, prose);
+    Expr *string = tree_string(c->ast, prose);
     return (Term){TERM_TEXT, string, string};
 }
 
@@ -260,7 +258,7 @@ static const char *quoted_name(const Call *c, const Form *form, const char *what
     const Form *name = form_unquoted(form);
     if ((name != form && name->kind == FORM_SYMBOL) || name->kind == FORM_KEYWORD)
         return name->text;
-    diagnose_error(c->draft->diagnostics, form ? form->place : c->place,
+    diagnose_error(c->ast->diagnostics, form ? form->place : c->place,
                    "the name of %s is needed here, with a ' before it", what);
     return "?";
 }
@@ -296,8 +294,8 @@ static Term translate_var(const Call *c) {
 
 static void assign(const Call *c, const Form *place, Term term) {
     if (term_constant(c->s, place).value) {
-        diagnose_error(c->draft->diagnostics, place->place, "a constant cannot be assigned");
-        diagnose_hint(c->draft->diagnostics, "a variable is written (var 'name)");
+        diagnose_error(c->ast->diagnostics, place->place, "a constant cannot be assigned");
+        diagnose_hint(c->ast->diagnostics, "a variable is written (var 'name)");
         return;
     }
     const char *variable = variable_of(c, place);
@@ -314,7 +312,7 @@ static Term assigned(const Call *c, const Form *place, Term term) {
 }
 
 static void add_command(const Call *c) {
-    tree_command(c->draft, c->out, form_printed(c->form, c->draft->arena), c->place);
+    tree_command(c->ast, c->out, form_printed(c->form, c->ast->arena), c->place);
 }
 
 static Term translate_setf(const Call *c) {
@@ -322,7 +320,7 @@ static Term translate_setf(const Call *c) {
     bool shows = false;
     for (const Form *place = c->first; place; place = place->next->next) {
         if (!place->next) {
-            diagnose_error(c->draft->diagnostics, place->place, "this needs a value after it");
+            diagnose_error(c->ast->diagnostics, place->place, "this needs a value after it");
             break;
         }
         shows |= engine_only_shows(form_head(place));
@@ -353,7 +351,7 @@ static Variable *item_of(const Call *c, bool is_given) {
 }
 
 static Expr *item_count(const Call *c) {
-    return tree_variable(c->draft, item_of(c, false), c->place);
+    return tree_variable(c->ast, item_of(c, false), c->place);
 }
 
 static Expr *items_asked(const Call *c) {
@@ -367,16 +365,16 @@ static Term translate_have(const Call *c) {
 }
 
 static Term translate_store(const Call *c) {
-    tree_set(c->draft, c->out, item_of(c, true), items_asked(c), c->place)->kind = STMT_INCREASE;
+    tree_set(c->ast, c->out, item_of(c, true), items_asked(c), c->place)->kind = STMT_INCREASE;
     return term_test(number(c, 1));
 }
 
 static Term translate_retrieve(const Call *c) {
     Expr *left = number(c, 0);
     if (!form_is_symbol(c->first->next, "t"))
-        left = tree_call(c->draft, "Max", c->place, left,
+        left = tree_call(c->ast, "Max", c->place, left,
                          operate(c, EXPR_SUBTRACT, item_count(c), items_asked(c)), NULL);
-    tree_set(c->draft, c->out, item_of(c, false), left, c->place);
+    tree_set(c->ast, c->out, item_of(c, false), left, c->place);
     return term_test(number(c, 1));
 }
 
@@ -475,16 +473,15 @@ bool form_has_effects(const Form *form) {
 Term term_constant(Spess *s, const Form *form) {
     const Form *bare = form_unquoted(form), *key = form_item(form, 1);
     Place place = form->place;
-    if (bare->kind == FORM_NUMBER)
-        return term_number(s, tree_number(s->draft, bare->number, place));
+    if (bare->kind == FORM_NUMBER) return term_number(s, tree_number(s->ast, bare->number, place));
     if (bare->kind == FORM_STRING || bare->kind == FORM_TRANSLATION)
         return term_string(s, bare->text, place);
     if (key && g_str_equal(form_head(form), "@"))
         return term_string(s, form_unquoted(key)->text, place);
     if (form_is_symbol(bare, "t") || form_is_symbol(bare, "nil"))
-        return term_test(tree_number(s->draft, form_is_symbol(bare, "t"), place));
+        return term_test(tree_number(s->ast, form_is_symbol(bare, "t"), place));
     if (bare->kind == FORM_KEYWORD || bare != form)
-        return term_symbol(s, form_printed(bare, s->draft->arena), place);
+        return term_symbol(s, form_printed(bare, s->ast->arena), place);
     return (Term){0};
 }
 
@@ -493,7 +490,7 @@ static bool has_right_count(const Call *c) {
     if (count >= c->op->fewest && count <= c->op->most) return true;
     bool too_few = count < c->op->fewest;
     int limit = too_few ? c->op->fewest : c->op->most;
-    diagnose_error(c->draft->diagnostics, c->place, "%s takes %s%d argument%s, and has %d",
+    diagnose_error(c->ast->diagnostics, c->place, "%s takes %s%d argument%s, and has %d",
                    c->op->name,
                    c->op->fewest == c->op->most ? ""
                    : too_few                    ? "at least "
@@ -506,8 +503,8 @@ static Term translate_name(const Call *c) {
     const char *variable = variable_of(c, c->form);
     if (spess_is_variable(c->s, variable)) return spess_read(c->s, variable, c->place);
     if (c->want == WANT_NOTHING) {
-        diagnose_warning(c->draft->diagnostics, c->place, "a name alone does nothing");
-        diagnose_hint(c->draft->diagnostics, "a call needs brackets around it");
+        diagnose_warning(c->ast->diagnostics, c->place, "a name alone does nothing");
+        diagnose_hint(c->ast->diagnostics, "a call needs brackets around it");
         return term_nil(c->s, c->place);
     }
     return engine_read(c->s, c->form, c->want);
@@ -515,7 +512,7 @@ static Term translate_name(const Call *c) {
 
 static Term translate_foreign(const Call *c) {
     if (!*form_head(c->form)) {
-        diagnose_error(c->draft->diagnostics, c->place, "a call starts with a function's name");
+        diagnose_error(c->ast->diagnostics, c->place, "a call starts with a function's name");
         return term_nil(c->s, c->place);
     }
     if (c->want == WANT_NOTHING) {
@@ -531,7 +528,7 @@ Term spess_term(Spess *s, const Form *form, Want want, StmtList *out) {
     if (term.value) return term;
     term = term_nil(s, form->place);
     if (s->host.form && s->host.form(s, form, out, &term)) return term;
-    Call call = {s, s->draft, operator_of(form), form, form_item(form, 1), form->place, want, out};
+    Call call = {s, s->ast, operator_of(form), form, form_item(form, 1), form->place, want, out};
     if (form->kind == FORM_SYMBOL) return translate_name(&call);
     if (!call.op) return translate_foreign(&call);
     return has_right_count(&call) ? call.op->translate(&call) : term;

@@ -10,7 +10,7 @@ typedef struct {
 
 static Script *new_script(Schedule *q, const Thing *thing, const char *event, bool is_scene) {
     g_autofree char *name = g_strdup_printf("%s:%s", thing->path, event);
-    Script *script = draft_script(q->draft, name, is_scene ? ROLE_PART : ROLE_HIDDEN, thing->place);
+    Script *script = ast_script(q->ast, name, is_scene ? ROLE_PART : ROLE_HIDDEN, thing->place);
     script->reach_is_checked = true;
     if (is_scene) script->noun = thing_noun(thing);
     return script;
@@ -22,7 +22,7 @@ static Script *script_for(Schedule *q, QuestChange change, Thing *thing) {
     if (*script) return *script;
     bool is_scene = thing->kind == THING_TASK && change == CHANGE_COMPLETE;
     *script = new_script(q, thing, is_scene ? "completed" : events[change], is_scene);
-    Order *order = ARENA_NEW(q->draft->arena, Order);
+    Order *order = ARENA_NEW(q->ast->arena, Order);
     *order = (Order){change, thing};
     g_queue_push_tail(&q->unbuilt, order);
     return *script;
@@ -35,7 +35,7 @@ static void set_state(Schedule *q, StmtList *out, const Thing *thing, QuestState
 
 static void announce(Schedule *q, StmtList *out, const Thing *thing, const char *event) {
     g_autofree char *news = g_strdup_printf("%s %s: %s", thing_noun(thing), event, thing->path);
-    tree_command(q->draft, out, news, thing->place);
+    tree_command(q->ast, out, news, thing->place);
 }
 
 static Script *quest_scene(Schedule *q, const Thing *quest, const char *event, QuestState state) {
@@ -59,7 +59,7 @@ static void end_quest(Schedule *q, StmtList *out, const Thing *quest, QuestState
 void changes_declare(Schedule *q, Thing *thing) {
     ThingPlan *plan = plan_of(q, thing);
     g_autofree char *name = g_strconcat("state:", thing->path, NULL);
-    plan->state = draft_variable(q->draft, name, thing->place);
+    plan->state = ast_variable(q->ast, name, thing->place);
     if (thing->is_repeatable) plan->offered = schedule_variable(q, "%s is on offer", thing->path);
     if (thing->kind == THING_QUEST) {
         plan->open_tasks = schedule_variable(q, "active tasks in %s", thing->path);
@@ -84,7 +84,7 @@ static void fault_if(Schedule *q, StmtList *out, const Thing *task, QuestState s
     g_autofree char *message =
         g_strdup_printf("cannot %s the task %s, which is %s", verb, task->path, STATE_NAMES[state]);
     StmtList body = {0};
-    tree_fault(q->draft, &body, message, place);
+    tree_fault(q->ast, &body, message, place);
     schedule_when(q, out, state_is(q, task, state), body);
 }
 
@@ -108,7 +108,7 @@ static void change_trigger(Schedule *q, StmtList *out, QuestChange change, Thing
         g_autofree char *message =
             g_strdup_printf("cannot fail the %s %s: only quests and tasks fail",
                             thing_noun(trigger), trigger->path);
-        tree_fault(q->draft, out, message, place);
+        tree_fault(q->ast, out, message, place);
     } else if (change == CHANGE_COMPLETE) {
         set_state(q, out, trigger, STATE_COMPLETE);
     } else {
@@ -125,9 +125,9 @@ void change_add(Schedule *q, StmtList *out, QuestChange change, Thing *thing, Pl
     if (change == CHANGE_ACTIVATE) {
         starts_note(q, thing);
         Expr *unfinished = tree_operate(
-            q->draft, EXPR_AT_MOST, schedule_read(q, plan_of(q, thing)->state),
-            tree_number(q->draft, is_trigger ? STATE_INACTIVE : STATE_ACTIVE, NOWHERE), NOWHERE);
-        tree_meaning(q->draft, unfinished, "%s is inactive%s", thing->path,
+            q->ast, EXPR_AT_MOST, schedule_read(q, plan_of(q, thing)->state),
+            tree_number(q->ast, is_trigger ? STATE_INACTIVE : STATE_ACTIVE, NOWHERE), NOWHERE);
+        tree_meaning(q->ast, unfinished, "%s is inactive%s", thing->path,
                      is_trigger ? "" : " or active");
         run_if(q, out, unfinished, change, thing);
     } else if (is_trigger) {
@@ -163,7 +163,7 @@ void change_activate_named(Schedule *q, StmtList *out, Thing *thing, const Form 
             forms_report_unknown(q, thing, name, "so this activates nothing");
     }
     if (wrong)
-        diagnose_error(q->draft->diagnostics, wrong->place,
+        diagnose_error(q->ast->diagnostics, wrong->place,
                        "expected a list of names, such as (first second), or T for all");
 }
 
@@ -175,9 +175,9 @@ static void end_active_tasks(Schedule *q, StmtList *out, QuestChange change, con
     for (Thing *task = quest->children; task; task = task->next) {
         const Variable *was_active = schedule_variable(q, "%s was active", task->path);
         Expr *active = state_is(q, task, STATE_ACTIVE);
-        tree_set(q->draft, out, was_active, active, NOWHERE);
+        tree_set(q->ast, out, was_active, active, NOWHERE);
         run_if(q, &ends,
-               tree_operate(q->draft, EXPR_AND, schedule_read(q, was_active), active, NOWHERE),
+               tree_operate(q->ast, EXPR_AND, schedule_read(q, was_active), active, NOWHERE),
                change, task);
     }
     schedule_when(q, out, schedule_read(q, plan_of(q, quest)->open_tasks), ends);
@@ -199,8 +199,8 @@ static void build_quest(Schedule *q, StmtList *out, QuestChange change, Thing *q
 }
 
 static void count_task(Schedule *q, StmtList *out, const Thing *task, int more) {
-    tree_set(q->draft, out, plan_of(q, task->parent)->open_tasks,
-             tree_number(q->draft, more, NOWHERE), NOWHERE)
+    tree_set(q->ast, out, plan_of(q, task->parent)->open_tasks, tree_number(q->ast, more, NOWHERE),
+             NOWHERE)
         ->kind = STMT_INCREASE;
 }
 
@@ -226,7 +226,7 @@ static void build_task_end(Schedule *q, StmtList *out, QuestChange change, Thing
         announce(q, out, task, "completed");
         change_activate_named(q, out, task, task->on_complete);
     } else {
-        tree_mark(q->draft, out, "task failed", tree_plain(q->draft, task->path, NOWHERE));
+        tree_mark(q->ast, out, "task failed", tree_plain(q->ast, task->path, NOWHERE));
     }
     end_quest(q, &ending, task->parent, state);
     schedule_when(q, out, schedule_not(q, schedule_read(q, plan_of(q, task->parent)->open_tasks)),

@@ -43,10 +43,10 @@ void forms_report_unknown(Schedule *q, Thing *scope, const Form *name, const cha
                                                              "quest or quest"
                         : thing_within(scope, THING_QUEST) ? "task of this quest or quest"
                                                            : "quest";
-    diagnose_warning(q->draft->diagnostics, name->place, "no %s is named \"%s\", %s", kinds,
+    diagnose_warning(q->ast->diagnostics, name->place, "no %s is named \"%s\", %s", kinds,
                      name->text, consequence);
     if (schedule_may_suggest(q))
-        diagnose_suggest(q->draft->diagnostics, story_nearest(q->story, scope, name->text));
+        diagnose_suggest(q->ast->diagnostics, story_nearest(q->story, scope, name->text));
 }
 
 /* A (unit ...) is the engine's by rights. A section that no interaction runs has no scope. */
@@ -57,7 +57,7 @@ void forms_check_name(Schedule *q, const Form *form) {
     if (name)
         forms_report_unknown(q, current(q), name, "so it is left to the engine");
     else if (is_call(form, "find-task") && quest && task)
-        diagnose_warning(q->draft->diagnostics, form->place,
+        diagnose_warning(q->ast->diagnostics, form->place,
                          "no quest \"%s\" has a task \"%s\", so it is left to the engine",
                          quest->text, task->text);
 }
@@ -66,7 +66,7 @@ void forms_check_name(Schedule *q, const Form *form) {
 
 static const char *full_name(Schedule *q, const Thing *owner, const char *name) {
     if (!owner || owner->kind == THING_STORYLINE) return name;
-    return arena_printf(q->draft->arena, "%s.%s", owner->path, name);
+    return arena_printf(q->ast->arena, "%s.%s", owner->path, name);
 }
 
 void forms_declare_variables(Schedule *q, Thing *thing) {
@@ -82,7 +82,7 @@ static const char *find_variable(Spess *s, const char *name, const Form *owner) 
     Thing *scope = owner ? forms_thing(q, owner) : current(q);
     if (owner && !scope) {
         forms_check_name(q, owner);
-        return arena_printf(q->draft->arena, "%s.%s", spess_thing(s, owner), name);
+        return arena_printf(q->ast->arena, "%s.%s", spess_thing(s, owner), name);
     }
     if (scope && scope->kind > THING_TASK) scope = scope->parent;
     for (const Thing *holder = scope; holder; holder = holder->parent) {
@@ -138,9 +138,9 @@ static Expr *status_of(Schedule *q, const Thing *thing, Place place) {
                         .text = names[state] + 1};
         StmtList none = {0};
         Expr *name = spess_term(q->s, &keyword, WANT_VALUE, &none).value;
-        status =
-            status ? tree_call(q->draft, "If", place, state_is(q, thing, state), name, status, NULL)
-                   : name;
+        status = status
+                     ? tree_call(q->ast, "If", place, state_is(q, thing, state), name, status, NULL)
+                     : name;
     }
     return status;
 }

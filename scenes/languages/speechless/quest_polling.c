@@ -27,16 +27,16 @@ static bool asks_the_world(Schedule *q, const Form *form) {
 /* Runs `effects` in the turn in which the world makes the form true, or false if not `wanted`. */
 static Expr *wait_for(Schedule *q, ThingPlan *task, const Form *form, bool wanted,
                       StmtList effects) {
-    const char *printed = form_printed(form, q->draft->arena);
+    const char *printed = form_printed(form, q->ast->arena);
     g_autofree char *name = wanted ? g_strdup_printf("(until %s)", printed)
                                    : g_strdup_printf("(until (not %s))", printed);
-    Expr *chance = draft_assumption(q->draft, name, "Chance(0.5)", ASSUME_PER_READ, form->place);
+    Expr *chance = ast_assumption(q->ast, name, "Chance(0.5)", ASSUME_PER_READ, form->place);
     const Variable *happened = schedule_variable(q, "the world has made %s %s for %s", printed,
                                                  wanted ? "true" : "false", task->thing->path);
     Expr *reading = schedule_read(q, happened);
     schedule_set(q, &effects, happened, 1);
     schedule_when(q, &task->waiting,
-                  tree_operate(q->draft, EXPR_AND, schedule_not(q, reading), chance, NOWHERE),
+                  tree_operate(q->ast, EXPR_AND, schedule_not(q, reading), chance, NOWHERE),
                   effects);
     schedule_set(q, &task->rewaiting, happened, 0);
     return wanted ? reading : schedule_not(q, reading);
@@ -50,11 +50,11 @@ static void wait_for_items(Schedule *q, ThingPlan *task, const Form *have) {
         return;
     StmtList finding = {0};
     g_autofree char *at_start = g_strdup_printf("(item-count '%s)", item->text);
-    draft_assumption(q->draft, at_start, "0", ASSUME_PER_GAME, have->place);
+    ast_assumption(q->ast, at_start, "0", ASSUME_PER_GAME, have->place);
     const Variable *held = spess_item(q->s, item->text, false, have->place);
-    Expr *needed = count ? spess_number(q->s, count, &finding) : tree_number(q->draft, 1, NOWHERE);
-    tree_set(q->draft, &finding, held,
-             tree_call(q->draft, "Max", NOWHERE, schedule_read(q, held), needed, NULL), NOWHERE);
+    Expr *needed = count ? spess_number(q->s, count, &finding) : tree_number(q->ast, 1, NOWHERE);
+    tree_set(q->ast, &finding, held,
+             tree_call(q->ast, "Max", NOWHERE, schedule_read(q, held), needed, NULL), NOWHERE);
     wait_for(q, task, have, true, finding);
 }
 
@@ -145,10 +145,10 @@ void polling_add_waits(Schedule *q, StmtList *out) { add_for_active_tasks(q, out
 /* The game polls in every frame, so we go round until nothing changes. */
 void polling_build(Schedule *q) {
     StmtList body = {0}, again = {0};
-    tree_label(q->draft, &body, "again", NOWHERE);
+    tree_label(q->ast, &body, "again", NOWHERE);
     schedule_set(q, &body, q->changed, 0);
     add_for_active_tasks(q, &body, false);
-    tree_jump(q->draft, &again, NULL, "again", NOWHERE);
+    tree_jump(q->ast, &again, NULL, "again", NOWHERE);
     schedule_when(q, &body, schedule_read(q, q->changed), again);
     q->poll->setup = body.first;
 }

@@ -41,7 +41,7 @@ typedef struct {
 
 typedef struct {
     Spess *s;
-    Draft *draft;
+    Ast *ast;
     Story *story;
     ThingPlan *plans;     /* by a thing's index */
     GQueue unbuilt;       /* of quest_changes.c's orders */

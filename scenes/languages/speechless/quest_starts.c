@@ -25,15 +25,15 @@ static void reach(Schedule *q, Thing *first) {
 static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing) {
     /* A storyline that does not even start itself is driven by the engine. */
     bool is_usual = !thing_within(thing, THING_STORYLINE)->on_activate;
-    Draft *draft = q->draft;
+    Ast *ast = q->ast;
     g_autofree char *name = g_strdup_printf("(activate '%s)", thing->path);
-    diagnose_warning(draft->diagnostics, thing->place, "nothing activates the %s \"%s\"%s",
+    diagnose_warning(ast->diagnostics, thing->place, "nothing activates the %s \"%s\"%s",
                      thing_noun(thing), thing->name,
                      is_usual ? ", so the engine is assumed to" : "");
     if (is_usual)
-        diagnose_hint(draft->diagnostics, "if it does not, assume \"%s\": false", name);
+        diagnose_hint(ast->diagnostics, "if it does not, assume \"%s\": false", name);
     else
-        diagnose_hint(draft->diagnostics, "if the engine does, assume \"%s\": true", name);
+        diagnose_hint(ast->diagnostics, "if the engine does, assume \"%s\": true", name);
 
     const Variable *done = schedule_variable(q, "the engine has activated %s", thing->path);
     StmtList starting = {0};
@@ -43,8 +43,8 @@ static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing) {
     g_ptr_array_add(tests, schedule_not(q, schedule_read(q, done)));
     if (thing->kind != THING_QUEST)
         g_ptr_array_add(tests, state_is(q, thing->parent, STATE_ACTIVE));
-    g_ptr_array_add(tests, draft_assumption(draft, name, is_usual ? "Chance(1)" : "Chance(0)",
-                                            ASSUME_PER_GAME, thing->place));
+    g_ptr_array_add(tests, ast_assumption(ast, name, is_usual ? "Chance(1)" : "Chance(0)",
+                                          ASSUME_PER_GAME, thing->place));
     schedule_when(q, out, schedule_join(q, EXPR_AND, tests), starting);
     reach(q, thing);
 }
@@ -52,7 +52,7 @@ static void add_assumed_start(Schedule *q, StmtList *out, Thing *thing) {
 static void check_offered(Schedule *q, const Thing *thing) {
     const ThingPlan *plan = plan_of(q, thing);
     if (thing->kind != THING_INTERACTION || thing->npc || plan->is_completed) return;
-    diagnose_warning(q->draft->diagnostics, thing->place,
+    diagnose_warning(q->ast->diagnostics, thing->place,
                      "nobody offers the interaction \"%s\": it needs an :interactable or "
                      ":auto-trigger T",
                      thing->name);

@@ -398,28 +398,28 @@ bool story_claims(const char *head) {
                                 head, G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-static bool is_lisp(const Draft *draft, int32_t file) {
-    const char *ending = strrchr(sources_at(draft->sources, file)->name, '.');
+static bool is_lisp(const Ast *ast, int32_t file) {
+    const char *ending = strrchr(sources_at(ast->sources, file)->name, '.');
     return ending && g_ascii_strcasecmp(ending, ".lisp") == 0;
 }
 
-Story *story_read(Draft *draft) {
+Story *story_read(Ast *ast) {
     int first = 0;
-    while (first < draft->file_count && !is_lisp(draft, draft->files[first])) first++;
-    if (first == draft->file_count) return NULL;
+    while (first < ast->file_count && !is_lisp(ast, ast->files[first])) first++;
+    if (first == ast->file_count) return NULL;
 
-    Diagnostics *diagnostics = draft->diagnostics;
-    Story *story = ARENA_NEW(draft->arena, Story);
-    *story = (Story){draft->arena,
+    Diagnostics *diagnostics = ast->diagnostics;
+    Story *story = ARENA_NEW(ast->arena, Story);
+    *story = (Story){ast->arena,
                      diagnostics,
                      g_ptr_array_new(),
                      g_hash_table_new(g_str_hash, g_str_equal),
                      .defaults = g_ptr_array_new(),
                      .quest_names = g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(GPtrArray) forms = g_ptr_array_new();
-    for (int i = first; i < draft->file_count; i++) {
-        if (!is_lisp(draft, draft->files[i])) continue;
-        Form *form = lisp_read_file(draft->sources, draft->files[i], draft->arena, diagnostics);
+    for (int i = first; i < ast->file_count; i++) {
+        if (!is_lisp(ast, ast->files[i])) continue;
+        Form *form = lisp_read_file(ast->sources, ast->files[i], ast->arena, diagnostics);
         for (; form; form = form->next)
             if (definer_of(form))
                 g_ptr_array_add(forms, form);

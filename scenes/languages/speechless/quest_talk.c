@@ -21,7 +21,7 @@ static const Section *find_section(Schedule *q, const Thing *interaction, const 
     const Document *document = spess_document(q->s, stem);
     const Section *section = document ? document_section(document, name) : NULL;
     if (section) return section;
-    Diagnostics *diagnostics = q->draft->diagnostics;
+    Diagnostics *diagnostics = q->ast->diagnostics;
     if (!document) {
         diagnose_warning(diagnostics, place,
                          "the interaction \"%s\" has no text: there is no %s.spess",
@@ -47,7 +47,7 @@ static const Section *find_source(Schedule *q, const Thing *interaction) {
         name = file ? file->next : NULL;
     }
     if (!file || file->kind != FORM_STRING || (name && (name->kind != FORM_STRING || name->next))) {
-        diagnose_error(q->draft->diagnostics, source->place,
+        diagnose_error(q->ast->diagnostics, source->place,
                        ":source takes \"file\" or '(\"file\" \"section\")");
         return NULL;
     }
@@ -99,7 +99,7 @@ typedef struct {
 static Npc *find_npc(Schedule *q, Cast *cast, const char *name, Place place) {
     Npc *npc = g_hash_table_lookup(cast->names, name);
     if (npc) return npc;
-    npc = ARENA_NEW(q->draft->arena, Npc);
+    npc = ARENA_NEW(q->ast->arena, Npc);
     *npc = (Npc){name, place, .topics = g_ptr_array_new()};
     g_ptr_array_add(cast->list, npc);
     g_hash_table_insert(cast->names, (gpointer)name, npc);
@@ -125,9 +125,9 @@ static void add_clause(Schedule *q, Npc *npc, const Form *clause, int number) {
     g_autofree char *stem = g_strdup_printf("default:%s.%d", npc->name, number);
     StmtList body = {0};
     schedule_run(q, &body,
-                 text_script(q, idle_scope(q), stem, arena_strdup(q->draft->arena, text->str),
+                 text_script(q, idle_scope(q), stem, arena_strdup(q->ast->arena, text->str),
                              form_item(clause, 1)->place));
-    tree_stop(q->draft, &body, NOWHERE);
+    tree_stop(q->ast, &body, NOWHERE);
 
     Place place = clause->items->place;
     const Form *test = clause->items;
@@ -146,13 +146,13 @@ static void read_default(Schedule *q, Cast *cast, const Form *form) {
         if (!is_clause(clause)) wrong = clause;
     if (!name || name->kind != FORM_SYMBOL || wrong) {
         diagnose_error(
-            q->draft->diagnostics, (wrong ? wrong : form)->place,
+            q->ast->diagnostics, (wrong ? wrong : form)->place,
             "expected (define-default-interactions NPC (QUEST \"text\") ... (T \"text\"))");
         return;
     }
     Npc *npc = find_npc(q, cast, name->text, name->place);
     if (npc->idle.first) {
-        diagnose_warning(q->draft->diagnostics, name->place,
+        diagnose_warning(q->ast->diagnostics, name->place,
                          "\"%s\" is given a default dialogue again later, which replaces this one",
                          name->text);
         return;
@@ -194,37 +194,37 @@ static void add_topic(Schedule *q, StmtList *out, Thing *interaction) {
 /* The topics are those on offer as the talk starts. Each is raised once at most, or a player who
  * always takes the first would never get away. */
 static void add_topic_menu(Schedule *q, StmtList *out, const Npc *npc) {
-    Draft *draft = q->draft;
+    Ast *ast = q->ast;
     StmtList asking = {0};
-    Stmt *menu = tree_choice(draft, &asking, npc->place);
+    Stmt *menu = tree_choice(ast, &asking, npc->place);
     g_autoptr(GPtrArray) guards = g_ptr_array_new();
     for (guint i = 0; i < npc->topics->len; i++) {
         Thing *topic = npc->topics->pdata[i];
         const Variable *pending = schedule_variable(q, "%s is pending", topic->path);
-        tree_set(draft, out, pending, is_offered(q, topic), NOWHERE);
+        tree_set(ast, out, pending, is_offered(q, topic), NOWHERE);
         Expr *guard =
-            tree_operate(draft, EXPR_AND, schedule_read(q, pending), is_offered(q, topic), NOWHERE);
+            tree_operate(ast, EXPR_AND, schedule_read(q, pending), is_offered(q, topic), NOWHERE);
         g_ptr_array_add(guards, guard);
         StmtList body = {0}, back = {0};
         schedule_set(q, &body, pending, 0);
         schedule_set(q, &body, q->leaving, 0);
         add_topic(q, &body, topic);
-        tree_jump(draft, &back, NULL, "topics", NOWHERE);
+        tree_jump(ast, &back, NULL, "topics", NOWHERE);
         schedule_when(q, &body, schedule_not(q, schedule_read(q, q->leaving)), back);
         bool has_title = topic->title && topic->title->kind == FORM_STRING && *topic->title->text;
         Response *option = tree_option(
-            draft, menu,
-            tree_plain(draft, has_title ? topic->title->text : topic->path, topic->place), guard);
+            ast, menu, tree_plain(ast, has_title ? topic->title->text : topic->path, topic->place),
+            guard);
         option->id = topic->path;
         option->body = body.first;
     }
-    tree_option(draft, menu, tree_plain(draft, "(Leave)", npc->place), NULL);
-    tree_label(draft, out, "topics", NOWHERE);
+    tree_option(ast, menu, tree_plain(ast, "(Leave)", npc->place), NULL);
+    tree_label(ast, out, "topics", NOWHERE);
     schedule_when(q, out, schedule_join(q, EXPR_OR, guards), asking);
 }
 
 static void build_npc(Schedule *q, const Npc *npc, guint cast_size) {
-    Draft *draft = q->draft;
+    Ast *ast = q->ast;
     g_autoptr(GPtrArray) offers = g_ptr_array_new();
     g_autoptr(GPtrArray) news = g_ptr_array_new();
     StmtList body = {0}, several = {0};
@@ -234,29 +234,29 @@ static void build_npc(Schedule *q, const Npc *npc, guint cast_size) {
     }
     if (offers->len > 1) {
         add_topic_menu(q, &several, npc);
-        tree_stop(draft, &several, NOWHERE);
+        tree_stop(ast, &several, NOWHERE);
         schedule_when(q, &body,
-                      tree_operate(draft, EXPR_GREATER, schedule_join(q, EXPR_ADD, offers),
-                                   tree_number(draft, 1, NOWHERE), NOWHERE),
+                      tree_operate(ast, EXPR_GREATER, schedule_join(q, EXPR_ADD, offers),
+                                   tree_number(ast, 1, NOWHERE), NOWHERE),
                       several);
     }
     for (guint i = 0; i < offers->len; i++) {
         StmtList alone = {0};
         add_topic(q, &alone, npc->topics->pdata[i]);
-        tree_stop(draft, &alone, NOWHERE);
+        tree_stop(ast, &alone, NOWHERE);
         schedule_when(q, &body, offers->pdata[i], alone);
     }
     *(body.last ? &body.last->next : &body.first) = npc->idle.first;
 
     g_autofree char *name = g_strconcat("talk:", npc->name, NULL);
-    Script *script = draft_script(draft, name, ROLE_ENTRY, npc->place);
+    Script *script = ast_script(ast, name, ROLE_ENTRY, npc->place);
     script->noun = "talk";
     script->setup = body.first;
     if (!npc->idle.first) script->condition = schedule_join(q, EXPR_OR, offers);
     /* All the NPCs with nothing new weigh less together than one with news. */
-    script->weight = tree_call(draft, "If", NOWHERE, schedule_join(q, EXPR_OR, news),
-                               tree_number(draft, 1, NOWHERE),
-                               tree_number(draft, 1.0 / cast_size, NOWHERE), NULL);
+    script->weight =
+        tree_call(ast, "If", NOWHERE, schedule_join(q, EXPR_OR, news), tree_number(ast, 1, NOWHERE),
+                  tree_number(ast, 1.0 / cast_size, NOWHERE), NULL);
 }
 
 int talk_build(Schedule *q) {

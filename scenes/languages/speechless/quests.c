@@ -12,42 +12,42 @@ Variable *schedule_variable(Schedule *q, const char *format, ...) {
     g_autofree char *words = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *name = g_strdup_printf("(%s)", words);
-    if (draft_find_variable(q->draft, name)) {
+    if (ast_find_variable(q->ast, name)) {
         g_free(name);
         name = g_strdup_printf("(%s, %d)", words, ++q->variables);
     }
-    return draft_variable(q->draft, name, NOWHERE);
+    return ast_variable(q->ast, name, NOWHERE);
 }
 
 Expr *schedule_read(Schedule *q, const Variable *variable) {
-    return tree_variable(q->draft, variable, NOWHERE);
+    return tree_variable(q->ast, variable, NOWHERE);
 }
 
 void schedule_set(Schedule *q, StmtList *out, const Variable *variable, double value) {
-    tree_set(q->draft, out, variable, tree_number(q->draft, value, NOWHERE), NOWHERE);
+    tree_set(q->ast, out, variable, tree_number(q->ast, value, NOWHERE), NOWHERE);
 }
 
 void schedule_when(Schedule *q, StmtList *out, Expr *test, StmtList body) {
-    if (body.first) tree_if(q->draft, out, test, body.first, NULL, NOWHERE);
+    if (body.first) tree_if(q->ast, out, test, body.first, NULL, NOWHERE);
 }
 
 void schedule_run(Schedule *q, StmtList *out, const Script *script) {
-    if (script) tree_run(q->draft, out, script->name.text, NULL, NOWHERE);
+    if (script) tree_run(q->ast, out, script->name.text, NULL, NOWHERE);
 }
 
 Expr *schedule_not(Schedule *q, Expr *test) {
-    return tree_operate(q->draft, EXPR_NOT, test, NULL, NOWHERE);
+    return tree_operate(q->ast, EXPR_NOT, test, NULL, NOWHERE);
 }
 
 static Expr *join(Schedule *q, ExprKind kind, gpointer *tests, guint count) {
     if (count == 1) return tests[0];
     guint half = count / 2;
     Expr *left = join(q, kind, tests, half);
-    return tree_operate(q->draft, kind, left, join(q, kind, tests + half, count - half), NOWHERE);
+    return tree_operate(q->ast, kind, left, join(q, kind, tests + half, count - half), NOWHERE);
 }
 
 Expr *schedule_join(Schedule *q, ExprKind kind, const GPtrArray *tests) {
-    if (!tests->len) return tree_number(q->draft, kind == EXPR_AND, NOWHERE);
+    if (!tests->len) return tree_number(q->ast, kind == EXPR_AND, NOWHERE);
     return join(q, kind, tests->pdata, tests->len);
 }
 
@@ -58,9 +58,9 @@ bool schedule_may_suggest(Schedule *q) {
 }
 
 Expr *state_is(Schedule *q, const Thing *thing, QuestState state) {
-    Expr *test = tree_operate(q->draft, EXPR_EQUAL, schedule_read(q, plan_of(q, thing)->state),
-                              tree_number(q->draft, state, NOWHERE), NOWHERE);
-    return tree_meaning(q->draft, test, "%s is %s", thing->path, STATE_NAMES[state]);
+    Expr *test = tree_operate(q->ast, EXPR_EQUAL, schedule_read(q, plan_of(q, thing)->state),
+                              tree_number(q->ast, state, NOWHERE), NOWHERE);
+    return tree_meaning(q->ast, test, "%s is %s", thing->path, STATE_NAMES[state]);
 }
 
 static const char *name_within(Thing *thing, ThingKind kind) {
@@ -84,7 +84,7 @@ static void build_game_start(Schedule *q) {
         if (thing->kind == THING_STORYLINE)
             change_activate_named(q, &body, thing, thing->on_activate);
     }
-    draft_script(q->draft, "quests:start", ROLE_GAME_START, NOWHERE)->setup = body.first;
+    ast_script(q->ast, "quests:start", ROLE_GAME_START, NOWHERE)->setup = body.first;
 }
 
 static void build_turn_start(Schedule *q) {
@@ -92,7 +92,7 @@ static void build_turn_start(Schedule *q) {
     starts_add_unactivated(q, &body);
     polling_add_waits(q, &body);
     schedule_run(q, &body, q->poll);
-    draft_script(q->draft, "quests:turn", ROLE_TURN_START, NOWHERE)->setup = body.first;
+    ast_script(q->ast, "quests:turn", ROLE_TURN_START, NOWHERE)->setup = body.first;
 }
 
 /* They are still translated, so that their mistakes are found and results list them. */
@@ -109,11 +109,11 @@ void quests_schedule(Spess *s, Story *story) {
     const SpessScope *scope = s->scope;
     g_autofree ThingPlan *plans = g_new0(ThingPlan, things->len + 1);
     g_autoptr(GHashTable) declared = g_hash_table_new(g_str_hash, g_str_equal);
-    Schedule schedule = {s, s->draft, story, plans, .declared = declared}, *q = &schedule;
+    Schedule schedule = {s, s->ast, story, plans, .declared = declared}, *q = &schedule;
     s->host = forms_host(q);
     q->changed = schedule_variable(q, "a state has just changed");
     q->leaving = schedule_variable(q, "the pending interactions were cleared");
-    q->poll = draft_script(q->draft, "quests:poll", ROLE_HIDDEN, NOWHERE);
+    q->poll = ast_script(q->ast, "quests:poll", ROLE_HIDDEN, NOWHERE);
 
     int parts = 0;
     for (guint i = 0; i < things->len; i++) declare(q, things->pdata[i]);
@@ -131,7 +131,7 @@ void quests_schedule(Spess *s, Story *story) {
     build_turn_start(q);
     add_unused_sections(s);
     changes_build(q);
-    q->draft->turns = MAX(1, 2 * parts);
+    q->ast->turns = MAX(1, 2 * parts);
 
     for (guint i = 0; i < things->len; i++) {
         /* A task that only holds interactions is not meant to complete, so is no scene. */

@@ -1,5 +1,5 @@
-/* Speechless, as docs/reference/speechless.md describes it: parses the files, surveys them, and translates
- * them with their entry points. */
+/* Speechless, as docs/reference/speechless.md describes it: parses the files, surveys them, and
+ * translates them with their entry points. */
 #include "scenes/languages/speechless/speechless.h"
 
 #include "scenes/languages/speechless/quests.h"
@@ -18,51 +18,51 @@ Claim speechless_claims(const char *name, const char *head) {
     return is_dialogue(name) || story_claims(head) ? CLAIM_SCRIPT : CLAIM_NONE;
 }
 
-static bool read_strictness(const Draft *draft) {
+static bool read_strictness(const Ast *ast) {
     static const char *const keys[] = {"strict", NULL};
-    const YamlNode *section = draft->section;
+    const YamlNode *section = ast->section;
     if (!section || section->kind == NODE_EMPTY ||
-        !yaml_expect(section, NODE_MAP, "settings, such as strict: yes", draft->diagnostics))
+        !yaml_expect(section, NODE_MAP, "settings, such as strict: yes", ast->diagnostics))
         return false;
     for (const YamlNode *member = section->first; member; member = member->next)
         if (!g_strv_contains(keys, member->folded_key))
-            yaml_report_key(member, keys, draft->diagnostics);
+            yaml_report_key(member, keys, ast->diagnostics);
     const YamlNode *given = yaml_member(section, "strict");
     bool strict = false;
-    if (given && given->kind != NODE_EMPTY) yaml_truth(given, &strict, draft->diagnostics);
+    if (given && given->kind != NODE_EMPTY) yaml_truth(given, &strict, ast->diagnostics);
     return strict;
 }
 
-static void report_namesake(const Draft *draft, int32_t file, const Document *other) {
-    diagnose_error(draft->diagnostics, (Place){file, 0, 0}, "\"%s\" has the same name as this file",
-                   sources_at(draft->sources, other->sections->place.file)->name);
-    diagnose_hint(draft->diagnostics, "if they are translations, give one language's folder");
+static void report_namesake(const Ast *ast, int32_t file, const Document *other) {
+    diagnose_error(ast->diagnostics, (Place){file, 0, 0}, "\"%s\" has the same name as this file",
+                   sources_at(ast->sources, other->sections->place.file)->name);
+    diagnose_hint(ast->diagnostics, "if they are translations, give one language's folder");
 }
 
 /* A file that another includes is no dialogue of its own. */
 static void read_documents(Spess *s) {
-    Draft *draft = s->draft;
-    g_autofree bool *included = g_new0(bool, (gsize)sources_count(draft->sources));
-    g_autofree Block **blocks = g_new0(Block *, (gsize)draft->file_count);
-    BlockReader reader = {draft->sources, draft->arena, draft->diagnostics, included};
-    for (int i = 0; i < draft->file_count; i++) {
-        const Source *source = sources_at(draft->sources, draft->files[i]);
+    Ast *ast = s->ast;
+    g_autofree bool *included = g_new0(bool, (gsize)sources_count(ast->sources));
+    g_autofree Block **blocks = g_new0(Block *, (gsize)ast->file_count);
+    BlockReader reader = {ast->sources, ast->arena, ast->diagnostics, included};
+    for (int i = 0; i < ast->file_count; i++) {
+        const Source *source = sources_at(ast->sources, ast->files[i]);
         if (is_dialogue(source->name))
-            blocks[i] = blocks_read(&reader, source->text, (Place){draft->files[i], 1, 1});
+            blocks[i] = blocks_read(&reader, source->text, (Place){ast->files[i], 1, 1});
     }
     Document **tail = &s->documents;
-    for (int i = 0; i < draft->file_count; i++) {
-        int32_t file = draft->files[i];
-        if (!is_dialogue(sources_at(draft->sources, file)->name) || included[file]) continue;
-        const char *stem = draft_stem(draft, file);
+    for (int i = 0; i < ast->file_count; i++) {
+        int32_t file = ast->files[i];
+        if (!is_dialogue(sources_at(ast->sources, file)->name) || included[file]) continue;
+        const char *stem = ast_stem(ast, file);
         const Document *other = spess_document(s, stem);
         if (other) {
-            report_namesake(draft, file, other);
+            report_namesake(ast, file, other);
             continue;
         }
-        *tail = document_new(draft, stem, blocks[i], s->strict, (Place){file, 1, 1});
+        *tail = document_new(ast, stem, blocks[i], s->strict, (Place){file, 1, 1});
         if (!(*tail)->sections->next && section_is_empty((*tail)->sections))
-            diagnose_warning(draft->diagnostics, (Place){file, 0, 0}, "this file has no dialogue");
+            diagnose_warning(ast->diagnostics, (Place){file, 0, 0}, "this file has no dialogue");
         g_hash_table_insert(s->documents_by_key, (gpointer)(*tail)->key, *tail);
         tail = &(*tail)->next;
     }
@@ -95,19 +95,19 @@ static void translate(Spess s, Story *story) {
 }
 
 static void survey(Spess s, Story *story) {
-    const Draft *real = s.draft;
+    const Ast *real = s.ast;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     /* Declaring an assumption changes these. */
     Manifest manifest = *real->manifest;
     manifest.assumptions = NULL;
     manifest.params = manifest.variables = NULL;
-    s.draft = draft_new(real->sources, real->options, &manifest, real->arena, diagnostics);
-    s.draft->section = real->section;
-    s.draft->files = real->files;
-    s.draft->file_count = real->file_count;
+    s.ast = ast_new(real->sources, real->options, &manifest, real->arena, diagnostics);
+    s.ast->section = real->section;
+    s.ast->files = real->files;
+    s.ast->file_count = real->file_count;
     s.surveying = true;
     translate(s, story);
-    draft_free(s.draft);
+    ast_free(s.ast);
 }
 
 static void usage_free(gpointer data) {
@@ -116,17 +116,15 @@ static void usage_free(gpointer data) {
     g_free(usage);
 }
 
-void speechless_read(Draft *draft) {
+void speechless_read(Ast *ast) {
     g_autoptr(GHashTable) usage =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, usage_free);
     g_autoptr(GHashTable) documents = g_hash_table_new(g_str_hash, g_str_equal);
-    Spess s = {.draft = draft,
-               .strict = read_strictness(draft),
-               .documents_by_key = documents,
-               .usage = usage};
+    Spess s = {
+        .ast = ast, .strict = read_strictness(ast), .documents_by_key = documents, .usage = usage};
     spess_note_manifest(&s);
     read_documents(&s);
-    Story *story = story_read(draft);
+    Story *story = story_read(ast);
     for (int i = 0; i < SURVEYS; i++) survey(s, story);
     translate(s, story);
     story_free(story);

@@ -4,4 +4,4 @@
 #include "scenes/languages/language.h"
 
 Claim speechless_claims(const char *name, const char *head);
-void speechless_read(Draft *draft);
+void speechless_read(Ast *ast);

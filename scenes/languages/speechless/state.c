@@ -10,13 +10,13 @@ static const char *const TESTS[] = {
     [STATE_COMPLETE] = "complete-p", [STATE_FAILED] = "failed-p", [STATE_ACTIVE] = "active-p"};
 
 static const char *task_name(Spess *s, const char *quest, const char *task) {
-    const char *name = arena_printf(s->draft->arena, "(find-task '%s '%s)", quest, task);
+    const char *name = arena_printf(s->ast->arena, "(find-task '%s '%s)", quest, task);
     spess_usage(s, "task", name)->declared = true;
     return name;
 }
 
 static const char *trigger_name(Spess *s, const char *trigger) {
-    return arena_printf(s->draft->arena, "(find-trigger '%s '%s '%s)", s->scope->quest,
+    return arena_printf(s->ast->arena, "(find-trigger '%s '%s '%s)", s->scope->quest,
                         s->scope->task, trigger);
 }
 
@@ -36,7 +36,7 @@ static const char *look_up(Spess *s, const char *name) {
             is_task = g_strcmp0(section->task, name) == 0;
         if (is_task) return task_name(s, scope->quest, name);
     }
-    return arena_printf(s->draft->arena, "'%s", name);
+    return arena_printf(s->ast->arena, "'%s", name);
 }
 
 static const char *name_in(const Form *form) {
@@ -63,25 +63,25 @@ const char *spess_thing(Spess *s, const Form *thing) {
     if (name && g_str_equal(head, "find-named") && form_is_symbol(second, "task"))
         return look_up(s, name);
     if (scope->quest && form_is_symbol(thing, "quest"))
-        return arena_printf(s->draft->arena, "'%s", scope->quest);
+        return arena_printf(s->ast->arena, "'%s", scope->quest);
     if (scope->quest && form_is_symbol(thing, "task"))
         return task_name(s, scope->quest, scope->task ? scope->task : "task");
     if (scope->quest && scope->task && scope->interaction && form_is_symbol(thing, "interaction"))
         return trigger_name(s, scope->interaction);
-    return form_printed(thing, s->draft->arena);
+    return form_printed(thing, s->ast->arena);
 }
 
 static const char *test_name(Spess *s, State state, const char *thing) {
-    return arena_printf(s->draft->arena, "(%s %s)", TESTS[state], thing);
+    return arena_printf(s->ast->arena, "(%s %s)", TESTS[state], thing);
 }
 
 static bool is_asked(Spess *s, State state, const char *thing) {
     return spess_usage(s, TESTS[state], thing)->read;
 }
 
-static Expr *unless(Draft *draft, Expr *test, Expr *bar) {
-    Expr *allowed = tree_operate(draft, EXPR_NOT, bar, NULL, bar->place);
-    return test ? tree_operate(draft, EXPR_AND, test, allowed, bar->place) : allowed;
+static Expr *unless(Ast *ast, Expr *test, Expr *bar) {
+    Expr *allowed = tree_operate(ast, EXPR_NOT, bar, NULL, bar->place);
+    return test ? tree_operate(ast, EXPR_AND, test, allowed, bar->place) : allowed;
 }
 
 /* A thing is in one state, so a guess gives way to a given value, and else to an earlier state. */
@@ -94,30 +94,29 @@ static Expr *assumed_state(Spess *s, State state, const char *thing, Place place
         name = test_name(s, other, thing);
         Expr *rival = spess_assume_test(s, name, place);
         if (engine_is_guessed(s, name) == is_guess ? other < state : is_guess)
-            test = unless(s->draft, test, rival);
+            test = unless(s->ast, test, rival);
     }
     return test;
 }
 
 static Variable *record_of(Spess *s, const char *thing, Place place) {
     g_autofree char *name = g_strdup_printf("(state %s)", thing);
-    return draft_variable(s->draft, name, place);
+    return ast_variable(s->ast, name, place);
 }
 
 static Expr *is_in_state(Spess *s, State state, const char *thing, Place place) {
-    Draft *draft = s->draft;
+    Ast *ast = s->ast;
     Expr *assumed = assumed_state(s, state, thing, place);
     if (!spess_usage(s, "state", thing)->written) return assumed;
-    Expr *record = tree_variable(draft, record_of(s, thing, place), place);
-    Expr *touched = tree_meaning(draft, tree_variable(draft, record_of(s, thing, place), place),
+    Expr *record = tree_variable(ast, record_of(s, thing, place), place);
+    Expr *touched = tree_meaning(ast, tree_variable(ast, record_of(s, thing, place), place),
                                  "a script has changed %s", thing);
-    Expr *untouched = tree_operate(draft, EXPR_NOT, touched, NULL, place);
-    Expr *made_so =
-        tree_operate(draft, EXPR_EQUAL, record, tree_number(draft, state, place), place);
+    Expr *untouched = tree_operate(ast, EXPR_NOT, touched, NULL, place);
+    Expr *made_so = tree_operate(ast, EXPR_EQUAL, record, tree_number(ast, state, place), place);
     return tree_operate(
-        draft, EXPR_OR,
-        tree_meaning(draft, made_so, "a script has made %s true", test_name(s, state, thing)),
-        tree_operate(draft, EXPR_AND, untouched, assumed, place), place);
+        ast, EXPR_OR,
+        tree_meaning(ast, made_so, "a script has made %s true", test_name(s, state, thing)),
+        tree_operate(ast, EXPR_AND, untouched, assumed, place), place);
 }
 
 Expr *spess_state_test(Spess *s, const char *verb, const Form *thing) {
@@ -129,12 +128,11 @@ Expr *spess_state_test(Spess *s, const char *verb, const Form *thing) {
 }
 
 void spess_state_change(Spess *s, const char *verb, const Form *thing, StmtList *out) {
-    Draft *draft = s->draft;
+    Ast *ast = s->ast;
     Place place = thing->place;
     const char *name = spess_thing(s, thing);
-    tree_command(draft, out,
-                 arena_printf(draft->arena, "(%s %s)", verb, form_printed(thing, draft->arena)),
-                 place);
+    tree_command(ast, out,
+                 arena_printf(ast->arena, "(%s %s)", verb, form_printed(thing, ast->arena)), place);
     Usage *usage = spess_usage(s, "state", name);
     usage->written = true;
     if (!usage->read) return;
@@ -147,13 +145,13 @@ void spess_state_change(Spess *s, const char *verb, const Form *thing, StmtList 
     Expr *is_open = NULL;
     for (State ended = STATE_COMPLETE; ended <= STATE_FAILED; ended++) {
         if (!g_str_has_suffix(verb, "activate")) break;
-        is_open = unless(draft, is_open,
+        is_open = unless(ast, is_open,
                          is_asked(s, ended, name)
                              ? is_in_state(s, ended, name, place)
-                             : tree_operate(draft, EXPR_EQUAL, tree_variable(draft, record, place),
-                                            tree_number(draft, ended, place), place));
+                             : tree_operate(ast, EXPR_EQUAL, tree_variable(ast, record, place),
+                                            tree_number(ast, ended, place), place));
     }
     StmtList change = {0};
-    tree_set(draft, is_open ? &change : out, record, tree_number(draft, state, place), place);
-    if (is_open) tree_if(draft, out, is_open, change.first, NULL, place);
+    tree_set(ast, is_open ? &change : out, record, tree_number(ast, state, place), place);
+    if (is_open) tree_if(ast, out, is_open, change.first, NULL, place);
 }

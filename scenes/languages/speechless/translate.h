@@ -73,7 +73,7 @@ typedef struct {
 } Usage;
 
 struct Spess {
-    Draft *draft;
+    Ast *ast;
     bool surveying;
     bool strict;         /* no lenient reading */
     Document *documents; /* the .spess files */
@@ -91,7 +91,7 @@ struct Spess {
 /* document.c */
 
 /* Splits blocks into sections, and reports jumps that lead nowhere. */
-Document *document_new(Draft *draft, const char *stem, Block *blocks, bool strict, Place place);
+Document *document_new(Ast *ast, const char *stem, Block *blocks, bool strict, Place place);
 /* Dialogue from a string. Its scripts are named `stem` and `stem.section`. */
 Document *spess_parse(Spess *s, const char *stem, const char *text, Place place);
 /* These go by name without case, and give NULL if there is none. A NULL `name` is the top. */
