@@ -7,7 +7,7 @@ case $1 in
 osl) sources='scenes/languages/osl/*.c scenes/compiler/builtins.c scenes/compiler/lower_*.c' ;;
 manifest) sources='scenes/manifest/*.c scenes/compiler/builtins.c' ;;
 chooser) sources='scenes/chooser/*.c' ;;
-*) sources="scenes/languages/$1/*.c" ;;
+*) sources=$(find "scenes/languages/$1" -name '*.c') ;;
 esac
 {
     grep -hv '^#include' $sources | grep -oE '"([^"\\]|\\.)*"' | grep -E '^"[^% \\]{1,28}"$' |

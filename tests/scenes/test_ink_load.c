@@ -1,7 +1,7 @@
 /* The loader's tree, its refusals and its limits; and the names and lines that it finds. */
 #include "model/limits.h"
 #include "scenes/files/find_files.h"
-#include "scenes/languages/ink/locate.h"
+#include "scenes/languages/ink/match/locate.h"
 #include "tests/support/support.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/value/format.h"
-#include "scenes/languages/ink/operations.h"
+#include "scenes/languages/ink/emit/operations.h"
 #include "sim/jit/jit.h"
 
 typedef struct {

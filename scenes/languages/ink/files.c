@@ -8,8 +8,8 @@
 #include "model/util/textfile.h"
 #include "model/util/os.h"
 #include "scenes/languages/ink/compilers.h"
-#include "scenes/languages/ink/locate.h"
-#include "scenes/languages/ink/postfix.h"
+#include "scenes/languages/ink/match/locate.h"
+#include "scenes/languages/ink/match/postfix.h"
 #include "scenes/languages/ink/source.h"
 #include "scenes/files/omissions.h"
 

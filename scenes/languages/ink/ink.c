@@ -2,11 +2,11 @@
 #include "scenes/languages/ink/ink.h"
 
 #include "scenes/languages/ink/constants.h"
-#include "scenes/languages/ink/locate.h"
-#include "scenes/languages/ink/lower.h"
-#include "scenes/languages/ink/postfix.h"
-#include "scenes/languages/ink/terms.h"
-#include "scenes/languages/ink/unreached.h"
+#include "scenes/languages/ink/match/locate.h"
+#include "scenes/languages/ink/lower/lower.h"
+#include "scenes/languages/ink/match/postfix.h"
+#include "scenes/languages/ink/load/terms.h"
+#include "scenes/languages/ink/lower/unreached.h"
 
 #include <string.h>
 

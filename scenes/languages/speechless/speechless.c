@@ -2,7 +2,7 @@
  * translates them with their entry points. */
 #include "scenes/languages/speechless/speechless.h"
 
-#include "scenes/languages/speechless/quests.h"
+#include "scenes/languages/speechless/quests/quests.h"
 
 #include <string.h>
 

@@ -1,0 +1,48 @@
+/* Writes the steps out as instructions. */
+#pragma once
+
+#include "scenes/languages/ink/lower/steps.h"
+
+typedef struct {
+    Lowering *l;
+    Builder *builder;
+    GPtrArray *waiting;          /* steps that a jump leads to */
+    Slot fetched[STEP_INPUTS];   /* for what references refer to */
+    Slot open[LIMIT_OFFERS + 1]; /* by position in a fixed menu */
+    GArray *targets;             /* of MenuEntry */
+    int32_t counted;             /* a counter that has moved whenever play is here, or -1 */
+    bool has_warned;
+    Slot answer; /* of a menu of gathered choices; 0 until one is written */
+} Writer;
+
+/* An offer of a fixed menu, and the OPTION that goes with it or 0. */
+typedef struct {
+    int32_t offer;
+    const InkStep *step;
+} MenuEntry;
+
+/* write.c */
+Slot write_scratch(Writer *w, Slot *slot);
+Slot write_slot(Writer *w, const Var *var);
+/* Fetches it, if it may be a reference. */
+InkOperand write_input(Writer *w, const InkStep *step, int position);
+Label *write_label(Writer *w, InkStep *step);
+/* Gives how many it kept. */
+int32_t write_keeps(Writer *w, const InkStep *resume);
+void write_fault(Writer *w, const char *message);
+/* Of the scene, and not the game. */
+void write_finish(Writer *w);
+void write_ending(Writer *w, const InkStep *step);
+void write_turns_since(Writer *w, Slot to, Slot now, Slot last);
+
+/* write_ways.c */
+void write_spot(Writer *w, const InkStep *step);
+void write_watch(Writer *w, const InkStep *step);
+void write_arm(Writer *w, const InkStep *step);
+/* Once every step is written. */
+void write_clauses(Writer *w);
+
+/* write_choices.c */
+void write_choice(Writer *w, InkStep *step);
+void write_chosen(Writer *w, const InkStep *choice);
+void write_stop(Writer *w, const InkStep *step);

@@ -1,0 +1,142 @@
+/* Which values are still needed where. */
+#include "scenes/languages/ink/lower/steps.h"
+
+/* The steps that can follow in the same frame, or in one that is written out within it. */
+static InkStep *other_way(const InkStep *step) {
+    return step->kind == STEP_CALL ? NULL : step->other;
+}
+
+static void link_steps(Lowering *l) {
+    EACH_STEP(l, step) {
+        if (step->next) step->next->before = g_slist_prepend(step->next->before, step);
+        if (other_way(step)) step->other->before = g_slist_prepend(step->other->before, step);
+        for (int i = 0; i < STEP_INPUTS; i++) {
+            Var *var = step->in[i].var;
+            if (var && var->kind == VAR_TEMPORARY) var->uses = g_slist_prepend(var->uses, step);
+        }
+        /* Binding a parameter to a reference to itself leaves it as it was. */
+        if (step->kind == STEP_DECLARE && step->to->is_referred_to && !step->frame->function)
+            step->to->uses = g_slist_prepend(step->to->uses, step);
+    }
+}
+
+/* Only a function that recurs can meet its own slots again in a call. */
+static bool must_keep(const InkStep *resume, const Frame *frame) {
+    const InkStep *origin = resume->origin;
+    if (resume->frame != frame) return false;
+    return origin->kind != STEP_CALL || (frame->body->recurs && origin->callee->body->recurs);
+}
+
+static void follow_back(Var *var, GPtrArray *waiting) {
+    for (const GSList *use = var->uses; use; use = use->next) g_ptr_array_add(waiting, use->data);
+    while (waiting->len) {
+        const InkStep *later = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        for (const GSList *way = later->before; way; way = way->next) {
+            InkStep *step = way->data;
+            if (step->mark == var) continue;
+            step->mark = var;
+            bool clears = step->kind == STEP_CLEAR && step->frame == var->frame;
+            if (clears ||
+                (step->kind == STEP_RESUME && !var->is_referred_to && must_keep(step, var->frame)))
+                step->live = g_slist_prepend(step->live, var);
+            if (!clears && !(step->kind == STEP_DECLARE && step->to == var))
+                g_ptr_array_add(waiting, step);
+        }
+    }
+}
+
+void ink_find_lives(Lowering *l) {
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    g_autoptr(GPtrArray) referred = g_ptr_array_new();
+    link_steps(l);
+    for (guint i = 0; i < l->vars->len; i++) {
+        Var *var = l->vars->pdata[i];
+        follow_back(var, waiting);
+        if (var->kind == VAR_TEMPORARY && var->is_referred_to) g_ptr_array_add(referred, var);
+    }
+    /* A temporary that is referred to may be read from anywhere. */
+    EACH_STEP(l, step) {
+        for (guint i = 0; step->kind == STEP_RESUME && i < referred->len; i++)
+            if (must_keep(step, ((const Var *)referred->pdata[i])->frame))
+                step->live = g_slist_prepend(step->live, referred->pdata[i]);
+    }
+}
+
+/* Whether the choice's own way on is the only one that counts its visits. */
+static bool counts_alone(const InkStep *choice, GHashTable *counts) {
+    const InkStep *step = choice->other;
+    while (step && step->kind != STEP_NOTHING && step->to != choice->in[1].var) step = step->next;
+    return step && g_hash_table_lookup(counts, choice->in[1].var) == step;
+}
+
+/* Marks with `mark` all that can be reached from what is waiting. */
+static void spread(GPtrArray *waiting, const void *mark, GPtrArray *tunnels, int32_t budget) {
+    while (waiting->len && budget-- > 0) {
+        InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        if (!step || step->mark == mark) continue;
+        step->mark = mark;
+        g_ptr_array_add(waiting, step->next);
+        g_ptr_array_add(waiting, other_way(step));
+        if (step->kind == STEP_TUNNEL_RETURN) g_ptr_array_extend(waiting, tunnels, NULL, NULL);
+    }
+}
+
+/* Most once-only choices lie on no loop, and so need no count. That is looked into with a limited
+ * effort, and only where a game begins one scene once. */
+void ink_find_fresh_choices(Lowering *l) {
+    enum { EFFORT = 20000000 };
+    if (l->has_deck || l->entries->len != 1) return;
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) tunnels = g_ptr_array_new();
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    int32_t choices = 1;
+    EACH_STEP(l, step) {
+        choices += step->kind == STEP_CHOICE;
+        if (step->kind == STEP_TUNNEL) g_ptr_array_add(tunnels, step->next);
+        if (step->kind == STEP_ADD_ONE)
+            g_hash_table_insert(counts, step->to,
+                                g_hash_table_contains(counts, step->to) ? NULL : step);
+    }
+    EACH_STEP(l, step) {
+        if (step->kind != STEP_CHOICE || !step->in[1].var || !counts_alone(step, counts)) continue;
+        g_ptr_array_set_size(waiting, 0);
+        g_ptr_array_add(waiting, step->other);
+        spread(waiting, step, tunnels, EFFORT / choices);
+        step->is_fresh = !waiting->len && step->mark != step;
+        if (step->is_fresh && l->is_fast) step->in[1] = ink_constant(value_number(0));
+    }
+}
+
+static bool only_gives(const Lowering *l, const InkStep *step) {
+    switch (step->kind) {
+    case STEP_MOVE:
+    case STEP_ADD_ONE:
+    case STEP_SINCE: return true;
+    case STEP_DECLARE: return !step->to->is_referred_to;
+    case STEP_OPERATE: return !ink_step_may_fault(l, step);
+    default: return false;
+    }
+}
+
+static bool note_read(Var *var) {
+    if (!var || var->is_read) return false;
+    return var->is_read = true;
+}
+
+void ink_drop_unread(Lowering *l) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (guint at = l->steps->len; at-- > 0;) {
+            const InkStep *step = l->steps->pdata[at];
+            if (l->is_fast && only_gives(l, step) && !step->to->is_read) continue;
+            for (int i = 0; i < STEP_INPUTS; i++) changed |= note_read(step->in[i].var);
+            for (int32_t i = 0; step->kind == STEP_CALL && i < step->number; i++)
+                changed |= note_read(step->arguments[i]);
+        }
+    }
+    EACH_STEP(l, step) {
+        if (!l->is_fast || !only_gives(l, step) || step->to->is_read) continue;
+        step->kind = STEP_NOTHING;
+        step->to = NULL;
+    }
+}

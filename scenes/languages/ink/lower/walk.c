@@ -1,0 +1,253 @@
+/* The walker's own state, and its way from one object to the next. */
+#include "scenes/languages/ink/lower/walk.h"
+
+#include "scenes/languages/ink/lower/clauses.h"
+
+Var *ink_var(Lowering *l, VarKind kind, Slot *home, Value start) {
+    Var *var = ARENA_NEW(l->arena, Var);
+    *var = (Var){.kind = kind, .home = home ? home : ARENA_NEW(l->arena, Slot), .start = start};
+    g_ptr_array_add(l->vars, var);
+    return var;
+}
+
+Frame *ink_frame(Lowering *l, const InkContainer *function, TextUse text) {
+    Frame *frame = ARENA_NEW(l->arena, Frame);
+    *frame = (Frame){.body = ink_body(l, function),
+                     .function = function,
+                     .text = text,
+                     .temporaries = g_hash_table_new(g_str_hash, g_str_equal)};
+    g_ptr_array_add(l->frames, frame);
+    return frame;
+}
+
+InkStep *walk_step(Walker *w, InkStepKind kind) {
+    InkStep *step = w->last = ARENA_NEW(w->l->arena, InkStep);
+    step->kind = kind;
+    step->object = w->at;
+    step->frame = w->frame;
+    if (!w->tail) return step;
+    *w->tail = step;
+    w->tail = &step->next;
+    g_ptr_array_add(w->l->steps, step);
+    bool explains = kind >= STEP_WATCH && kind <= STEP_DETOUR;
+    if (!explains && ++w->l->size == LIMIT_INK_STEPS)
+        ink_cannot(w->l, w->at, "the story is too large once its diverts are written out");
+    return step;
+}
+
+InkStep *walk_giving(Walker *w, InkStepKind kind) {
+    InkStep *step = walk_step(w, kind);
+    step->to = walk_stacked(w, w->depth);
+    walk_push(w, ink_reading(step->to));
+    return step;
+}
+
+void walk_move(Walker *w, Var *to, StepInput from) {
+    InkStep *step = walk_step(w, from.is_reference ? STEP_REFER : STEP_MOVE);
+    step->to = to;
+    step->in[0] = from;
+    if (from.is_reference && from.var) from.var->is_referred_to = true;
+}
+
+InkStep *walk_finish(Walker *w, InkStepKind kind) {
+    InkStep *step = walk_step(w, kind);
+    w->tail = NULL;
+    return step;
+}
+
+void walk_fault(Walker *w, const char *message) { walk_finish(w, STEP_FAULT)->text = message; }
+
+Walker walk_aside(const Walker *w, InkStep *step) {
+    Walker aside = *w;
+    aside.tail = w->tail ? &step->other : NULL;
+    aside.last = NULL;
+    return aside;
+}
+
+void walk_push(Walker *w, StepInput operand) {
+    if (w->depth < LIMIT_INK_OPERANDS)
+        w->stack[w->depth++] = operand;
+    else
+        ink_cannot(w->l, w->at, "too many values are waiting on the story's stack");
+}
+
+StepInput walk_pop(Walker *w) {
+    if (w->depth && w->stack[w->depth - 1].is_reference) walk_settle(w, w->depth - 1);
+    if (w->depth) return w->stack[--w->depth];
+    if (w->is_guessing)
+        walk_fault(w, "a function was called with the wrong number of arguments");
+    else if (w->tail)
+        ink_cannot(w->l, w->at, "the story's stack underflows: there is no value to take");
+    return ink_constant(value_number(0));
+}
+
+Var *walk_stacked(Walker *w, int32_t position) {
+    return ink_var(w->l, VAR_STACKED, &w->frame->body->stack[position], value_number(0));
+}
+
+Var *walk_settle(Walker *w, int32_t position) {
+    StepInput *operand = &w->stack[position];
+    if (operand->var && operand->var->home == &w->frame->body->stack[position]) return operand->var;
+    Var *own = walk_stacked(w, position);
+    walk_move(w, own, *operand);
+    *operand = ink_reading(own);
+    return own;
+}
+
+void walk_before_change(Walker *w, const Var *var) {
+    for (int32_t i = 0; i < w->depth; i++) {
+        const StepInput *operand = &w->stack[i];
+        if (operand->var && operand->var->kind != VAR_STACKED && !operand->is_reference &&
+            (!var || operand->var == var))
+            walk_settle(w, i);
+    }
+}
+
+typedef struct {
+    InkStep *step;
+    Var *stack[];
+} Head;
+
+static Head *head_for(Walker *w) {
+    Lowering *l = w->l;
+    if (!w->depth && !w->is_evaluating) w->is_guessing = false;
+    uintptr_t state[] = {
+        (uintptr_t)w->frame, (uintptr_t)w->at, (uintptr_t)w->way_back, w->strings,
+        (uintptr_t)(w->depth * 8 + w->is_past * 4 + w->is_evaluating * 2 + w->is_guessing)};
+    g_autoptr(GBytes) key = g_bytes_new(state, sizeof state);
+    Head *head = g_hash_table_lookup(l->heads, key);
+    if (head) return head;
+    head = arena_alloc(l->arena, sizeof(Head) + (size_t)w->depth * sizeof(Var *));
+    g_hash_table_insert(l->heads, g_steal_pointer(&key), head);
+    Walker *onward = g_memdup2(w, sizeof *w);
+    g_ptr_array_add(l->waiting, onward);
+    onward->tail = &head->step;
+    walk_step(onward, STEP_NOTHING);
+    for (int32_t i = 0; i < w->depth; i++)
+        onward->stack[i] = ink_reading(head->stack[i] = walk_stacked(w, i));
+    return head;
+}
+
+void walk_join(Walker *w) {
+    if (!w->tail) return;
+    const Head *head = head_for(w);
+    for (int32_t i = 0; i < w->depth; i++) walk_move(w, head->stack[i], w->stack[i]);
+    *w->tail = head->step;
+    w->tail = NULL;
+}
+
+TextUse walk_text_use(const Walker *w) { return w->strings ? w->strings % 4 : w->frame->text; }
+
+InkStep *walk_weave(Walker *w, Weaving weaving, StepInput piece) {
+    if (!w->l->compiler->builder->narrating && walk_text_use(w) != TEXT_VALUE) return NULL;
+    InkStep *step = walk_step(w, STEP_WEAVE);
+    step->number = (int32_t)weaving;
+    step->in[0] = piece;
+    return step;
+}
+
+Var *walk_visits(Walker *w, const InkContainer *container) {
+    Var **var = &w->l->containers[container->id].visits;
+    if (!(container->flags & INK_COUNTS_VISITS))
+        walk_fault(w, "a visit count that the story does not keep");
+    if (!*var) *var = ink_var(w->l, VAR_OURS, NULL, value_number(0));
+    (*var)->counted = container;
+    return *var;
+}
+
+Var *walk_last_turn(Walker *w, const InkContainer *container) {
+    Var **var = &w->l->containers[container->id].last_turn;
+    if (!(container->flags & INK_COUNTS_TURNS))
+        walk_fault(w, "a count of turns that the story does not keep");
+    return *var ? *var : (*var = ink_var(w->l, VAR_OURS, NULL, value_number(-1)));
+}
+
+void walk_count_visit(Walker *w, const InkContainer *container, bool at_start) {
+    if (container->flags & INK_COUNTS_START_ONLY && !at_start) return;
+    if (container->flags & INK_COUNTS_VISITS) {
+        Var *visits = walk_visits(w, container);
+        walk_before_change(w, visits);
+        walk_step(w, STEP_ADD_ONE)->to = visits;
+    }
+    if (container->flags & INK_COUNTS_TURNS && w->l->reads_turns)
+        walk_move(w, walk_last_turn(w, container), ink_reading(w->l->turn));
+}
+
+/* False if the content has run out. */
+static bool move_on(Walker *w) {
+    const InkObject *at = w->at;
+    while (at->index >= 0 && at->parent && at->index + 1 == at->parent->count)
+        at = at->parent->object;
+    if (at->index < 0 || !at->parent) return false;
+    w->at = at + 1;
+    w->is_past = false;
+    return true;
+}
+
+static void watch(Walker *w, const InkClause *clause) {
+    int32_t sides = clause->op == OPERATOR_TRUTH ? 1 : 2;
+    if (w->depth < sides) return;
+    InkStep *step = walk_step(w, STEP_WATCH);
+    step->number = clause->part;
+    step->op = clause->op;
+    step->in[0] = w->stack[w->depth - sides];
+    step->in[1] = w->stack[w->depth - 1];
+}
+
+static void do_object(Walker *w) {
+    const InkObject *object = w->at;
+    if (ink_facts(w->l, object)->clause) watch(w, ink_facts(w->l, object)->clause);
+    if (w->l->names.passages[object->id] && walk_text_use(w) == TEXT_PROSE) {
+        walk_step(w, STEP_PASSAGE);
+        ink_facts(w->l, object)->copies++;
+    }
+    w->is_past = true;
+    if (object->kind != INK_CONTAINER) {
+        if (!walk_value(w)) walk_flow(w);
+        return;
+    }
+    walk_count_visit(w, object->container, true);
+    if (!object->container->count) return;
+    w->at = object->container->content;
+    w->is_past = false;
+}
+
+static void walk(Walker *w) {
+    bool at_head = !w->is_past;
+    for (; w->tail && !w->l->has_failed; at_head = false) {
+        if (w->is_past && !move_on(w))
+            walk_run_out(w);
+        else if (!at_head && ink_facts(w->l, w->at)->is_target)
+            walk_join(w);
+        else
+            do_object(w);
+    }
+}
+
+void ink_walk_from(Lowering *l, const InkContainer *scene) {
+    InkStep *entry = NULL;
+    const InkObject *landing = ink_landing((InkTarget){.container = (InkContainer *)scene});
+    Walker w = {.l = l, .frame = l->flow, .at = scene->object, .tail = &entry};
+    walk_step(&w, STEP_BEGIN)->number = l->containers[scene->id].script;
+    g_ptr_array_add(l->entries, entry);
+    if (scene->parent && ink_parameter_count(landing)) {
+        walk_fault(&w, "a scene that takes arguments was begun without them");
+        return;
+    }
+    walk_step(&w, STEP_CLEAR);
+    if (scene->parent && scene->role == INK_ROLE_STITCH &&
+        l->containers[scene->parent->id].script >= 0) {
+        walk_step(&w, STEP_ENTER)->number = l->containers[scene->parent->id].script;
+        walk_count_visit(&w, scene->parent, false);
+    }
+    if (scene->count) walk_count_visit(&w, scene, true);
+    w.at = landing;
+    walk_join(&w);
+}
+
+void ink_walk_all(Lowering *l) {
+    while (l->waiting->len && !l->has_failed) {
+        g_autofree Walker *w = g_ptr_array_steal_index(l->waiting, l->waiting->len - 1);
+        walk(w);
+    }
+}

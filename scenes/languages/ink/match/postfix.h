@@ -1,0 +1,32 @@
+/* A form into which both ink source and a compiled story can be put, so that they can be compared
+ * without a compiler. It is a string for each part of the story, in the order written: prose less
+ * its white space, and code as postfix tokens. A token is a tab, its text and a line end. */
+#pragma once
+
+#include "scenes/languages/ink/load/story.h"
+
+#define POSTFIX_OPENING ""      /* the part before the first knot */
+#define POSTFIX_GLOBAL "VAR %s" /* the part that declares a global */
+#define POSTFIX_BLOCK_END "}"   /* after an arm, an alternative or a choice's body */
+#define POSTFIX_TUNNEL "->"     /* after a tunnel's target */
+#define POSTFIX_ASSIGN "="      /* after the value and the variable's name */
+
+typedef struct {
+    const char *name; /* "knot", "knot.stitch", or one of the above */
+    Place place;
+    GString *form;
+} PostfixPart;
+
+static inline void postfix_token(GString *form, const char *token) {
+    g_string_append_printf(form, "\t%s\n", token);
+}
+
+void postfix_number(GString *form, double number, bool is_float);
+
+/* The PostfixParts of the source whose first file is `main`, with their names in the arena. What
+ * cannot be read as ink is kept as prose, and so matches no compiled story. */
+GPtrArray *postfix_of_source(const Sources *sources, int32_t main, Arena *arena);
+
+/* The first part of the source that the story does not have just as written, or NOWHERE. The story
+ * must have been through ink_locate, which names its choices. */
+Place ink_first_mismatch(const InkStory *story, const Sources *sources, int32_t main);
