@@ -2,14 +2,21 @@
 #include "scenes/compile.h"
 
 #include "model/program/verify.h"
+#include "scenes/check/assumption_use/trace.h"
+#include "scenes/check/flow/flow.h"
+#include "scenes/check/story_graph/notes.h"
 #include "scenes/chooser/plan.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/debug_info.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/misspellings.h"
 #include "scenes/compiler/overwritten.h"
 #include "scenes/compiler/schedule.h"
-#include "scenes/check/flow/flow.h"
 #include "scenes/languages/language.h"
 #include "scenes/optimize/optimize.h"
-#include "scenes/check/assumption_use/trace.h"
-#include "scenes/check/story_graph/notes.h"
 
 bool compile_knows_file(const char *name) { return language_of(name, NULL) != NULL; }
 
@@ -36,7 +43,7 @@ static void apply_scene_entries(Compiler *c) {
 }
 
 static void settle_delays(Compiler *c) {
-    const Expr *given = parsed(c, &c->manifest->turns_per_delay);
+    const Expr *given = resolve_snippet(c, &c->manifest->turns_per_delay);
     Value turns = value_number(1);
     if (given && lower_constant(c, given, "turns_per_delay", &turns) && !(turns.number > 0))
         diagnose_error(c->diagnostics, given->place, "turns_per_delay must be a number above 0");
@@ -52,19 +59,19 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);
-    track_variables(c);
+    declare_tracked(c);
     collect_names(c, chooser ? chooser->expressions : NULL);
     declare_params(c);
-    lay_out_entities(c);
+    kinds_lay_out(c);
     if (c->exhausted) return;
     apply_scene_entries(c);
     settle_delays(c);
     if (c->ast->emit) c->ast->emit(c, c->ast->emit_context);
-    for (guint i = 0; i < c->scripts->len; i++) {
-        const ScriptInfo *script = c->scripts->pdata[i];
+    for (guint i = 0; i < c->symbols.scripts->len; i++) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[i];
         if (!script->tree->has_own_code) lower_script(c, script);
     }
-    aim_jumps(c);
+    lower_jump_targets(c);
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));
     lower_given_condition(c);
@@ -73,9 +80,9 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_goals(c);
     lower_tag_clearings(c);
     notes_close(c);
-    report_unread(c);
-    if (chooser && !c->exhausted) report_assumptions(c);
-    harden_options(c);
+    misspellings_report_unread(c);
+    if (chooser && !c->exhausted) assumptions_report(c);
+    misspellings_make_errors(c);
 }
 
 Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Options *options,
@@ -99,13 +106,13 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     if (purpose >= FOR_PROVING) debug_info_begin(c);
     if (purpose >= FOR_EXPLAINING) notes_begin(c);
     declare_scripts(c, ast->scripts);
-    group_follow_ups(c);
+    declare_follow_ups(c);
     /* With a broken manifest, most names would seem unknown. */
     if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
     if (!diagnostics->errors) locate_given_starts(c, starts);
     debug_info_finish(c);
-    g_autofree int32_t *uses = c->notes ? NULL : slot_uses(c);
+    g_autofree int32_t *uses = c->notes ? NULL : assumptions_slot_uses(c);
     Program *program = compiler_finish(c);
     if (c->notes && !diagnostics->errors) notes_hand_over(c->notes, program);
     notes_free(c->notes);

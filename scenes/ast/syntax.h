@@ -1,6 +1,7 @@
-/* The tree that every language is read into, and OSL's parser. Everything lives in the caller's
- * arena. Lists are linked through `next`. The parser knows no names but keywords; the compiler
- * resolves them. */
+/* The abstract syntax tree (AST) that every language is read into. The manifest's expressions are
+ * OSL in every game, so the parts of OSL's reader that shared code needs are declared here too.
+ * Everything lives in the caller's arena. Lists are linked through `next`. The parser knows no
+ * names but keywords; the compiler resolves them. */
 #pragma once
 
 #include "model/util/arena.h"
@@ -177,6 +178,13 @@ typedef struct Script {
     bool may_repeat;
     bool reach_is_checked; /* by its reader, which can better say why nothing reaches it */
     bool has_own_code;     /* which its reader emits, in place of statements */
+
+    /* With ROLE_BY_NAME, the reader works these out from the script's name and tags. */
+    bool in_deck;
+    bool needs_a_way;  /* only the deck or another script can start it, and not the real engine */
+    const char *event; /* a key that a scene shares with its follow-ups, or NULL */
+    bool is_follow_up;
+
     Tag *tags;
     Stmt *setup;
     Response *responses;
@@ -190,3 +198,14 @@ Script *parse_scripts(const Sources *sources, int32_t file, Arena *arena, Diagno
 Stmt *parse_statements(Snippet snippet, Arena *arena, Diagnostics *diagnostics);
 /* Line ends count as spaces. NULL after an error. */
 Expr *parse_expression(Snippet snippet, Arena *arena, Diagnostics *diagnostics);
+
+/* The names to which OSL gives a fixed meaning. */
+typedef struct {
+    const char *player, *player_key; /* the entity that owns a field written with a leading dot */
+    const char *gender_field;        /* the key of the field that a PIECE_GENDER looks at */
+    const char *second_gender;       /* the value of that field which picks the second arm */
+} OslNames;
+
+extern const OslNames OSL_NAMES;
+/* A folded name without the player's before its dot, so that both ways to write a field match. */
+const char *osl_without_player(const char *key);

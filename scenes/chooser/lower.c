@@ -2,6 +2,8 @@
  * bit for each response and a routine. */
 #include "model/util/text.h"
 #include "scenes/chooser/plan.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
 
 #include <string.h>
 
@@ -16,11 +18,11 @@ static void harden(Compiler *c, guint first, Place place) {
 }
 
 static int32_t lower_routine(Compiler *c, const Snippet *snippet) {
-    const Expr *expr = snippet ? parsed(c, snippet) : NULL;
+    const Expr *expr = snippet ? resolve_snippet(c, snippet) : NULL;
     if (!expr) return NO_ROUTINE;
     guint said = c->diagnostics->list->len;
-    Aside aside = aside_begin(c, "a chooser", false);
-    int32_t routine = aside_end(c, &aside, lower_quantity(c, expr));
+    PureRoutine pure = pure_routine_begin(c, "a chooser", false);
+    int32_t routine = pure_routine_end(c, &pure, lower_quantity(c, expr));
     harden(c, said, snippet->place);
     return routine;
 }
@@ -29,9 +31,9 @@ static int32_t lower_routine(Compiler *c, const Snippet *snippet) {
 static int32_t lower_aim(Compiler *c, const Snippet *aim) {
     if (!aim) return NO_ROUTINE;
     guint said = c->diagnostics->list->len;
-    c->game_is_over = true; /* as a fork may be */
+    c->at.game_is_over = true; /* as a fork may be */
     int32_t routine = lower_routine(c, aim);
-    c->game_is_over = false;
+    c->at.game_is_over = false;
     diagnostics_harden(c->diagnostics, said, aim->place.file);
     return routine;
 }
@@ -76,8 +78,8 @@ static void mark_tagged(Compiler *c, Snippet glob, bool *marked) {
     const char *wanted = glob.text + (*glob.text == '@');
     Spelling spelling = spelling_of(wanted);
     bool found = false;
-    for (guint i = 0; i < c->scripts->len; i++) {
-        const ScriptInfo *script = c->scripts->pdata[i];
+    for (guint i = 0; i < c->symbols.scripts->len; i++) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[i];
         for (const Tag *tag = script->tree->tags; tag; tag = tag->next) {
             if (glob_fits(wanted, tag->name.text)) found = marked[script->index] = true;
             if (!found) spelling_offer(&spelling, tag->name.text);
@@ -249,8 +251,8 @@ void chooser_lower(Compiler *c, const ChooserPlan *plan) {
     Catalog *catalog = program->catalog;
     g_autofree char *digest = sources_chooser_digest(c->sources);
     catalog->chooser_digest = arena_strdup(catalog->arena, digest);
-    Aside halt = aside_begin(c, "a chooser", false); /* returning pauses the machine */
-    program->halt = aside_end(c, &halt, zero(c));
+    PureRoutine halt = pure_routine_begin(c, "a chooser", false); /* returning pauses the machine */
+    program->halt = pure_routine_end(c, &halt, compiler_zero(c));
     program->strategies.personas =
         (const ChooserCode **)program_alloc(program, (size_t)plan->count, sizeof(ChooserCode *));
     for (int32_t i = 0; i < plan->count; i++) {

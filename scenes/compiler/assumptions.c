@@ -1,10 +1,14 @@
 /* Stand-ins for what only the real game's engine knows. Every read is counted, so that results can
  * say what they rest on. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/assumptions.h"
 
 #include "model/limits.h"
 #include "model/util/text.h"
 #include "scenes/check/assumption_use/trace.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/misspellings.h"
 
 #include <string.h>
 
@@ -14,7 +18,7 @@
 static Definition *define_trait(Compiler *c, Name name) {
     Definition *assumption = ARENA_NEW(c->arena, Definition);
     *assumption = (Definition){.kind = NAME_ASSUMPTION, .name = name};
-    Field *field = field_named(c, name);
+    Field *field = declare_field(c, name);
     if (field_is_known(field))
         diagnose_error(c->diagnostics, name.place, "\"%s\" is already a field", name.text);
     return field->assumption = assumption;
@@ -47,9 +51,9 @@ static void give_value(Compiler *c, Definition *assumption, const AssumptionEntr
         given = &c->manifest->default_chance;
     g_assert(given->text);
     assumption->assumed = entry;
-    assumption->formula = formula_new(c, assumption->name, spell_range(c, given));
+    assumption->formula = declare_formula(c, assumption->name, spell_range(c, given));
     assumption->slot = builder_slots(c->builder, 1);
-    Item item = item_here(c, assumption->name.place);
+    Item item = compiler_item(c, assumption->name.place);
     item.id = assumption->name.text;
     item.kind = entry->trait.text                   ? "trait"
                 : entry->origin == ASSUMED_IN_ORDER ? "order"
@@ -59,18 +63,18 @@ static void give_value(Compiler *c, Definition *assumption, const AssumptionEntr
     item.scene = item.parent = -1;
     item.flags |= entry->origin == ASSUMED_BY_DEFAULT ? ITEM_DEFAULT : 0;
     assumption->assumption = builder_item(c->builder, ITEM_ASSUMPTION, item);
-    if (c->assumptions->len == LIMIT_ASSUMPTIONS)
+    if (c->symbols.assumptions->len == LIMIT_ASSUMPTIONS)
         diagnose_error(c->diagnostics, assumption->name.place,
                        "a game can have at most %d assumptions", LIMIT_ASSUMPTIONS);
-    g_ptr_array_add(c->assumptions, assumption);
+    g_ptr_array_add(c->symbols.assumptions, assumption);
 }
 
 void declare_assumptions(Compiler *c) {
     for (const AssumptionEntry *entry = c->manifest->assumptions; entry; entry = entry->next) {
-        Name name = name_from(c, entry->name);
+        Name name = compiler_name(c, entry->name);
         give_value(c,
                    entry->trait.text ? define_trait(c, name)
-                                     : define(c, NAME_ASSUMPTION, name, "an assumption"),
+                                     : declare_name(c, NAME_ASSUMPTION, name, "an assumption"),
                    entry);
     }
 }
@@ -88,8 +92,8 @@ static void report_default(Compiler *c, Name name, const char *message) {
         diagnose_warning(c->diagnostics, name.place, "%s", message);
 }
 
-Definition *assume_function(Compiler *c, Name name) {
-    Definition *assumption = define(c, NAME_ASSUMPTION, name, "an assumption");
+Definition *assumptions_add_function(Compiler *c, Name name) {
+    Definition *assumption = declare_name(c, NAME_ASSUMPTION, name, "an assumption");
     AssumptionEntry *entry = default_entry(c, name);
     bool is_test = c->manifest->default_chance.text;
     *(is_test ? &entry->chance : &entry->value) = (Snippet){"0", name.place};
@@ -103,8 +107,8 @@ Definition *assume_function(Compiler *c, Name name) {
     return assumption;
 }
 
-void assume_trait(Compiler *c, Name trait) {
-    const char *meant = nearest_field(c, trait.text);
+void assumptions_add_trait(Compiler *c, Name trait) {
+    const char *meant = misspellings_nearest_field(c, trait.text);
     AssumptionEntry *entry = default_entry(c, trait);
     entry->trait = (Snippet){USUAL_TRAIT_SHARE, trait.place};
     give_value(c, define_trait(c, trait), entry);
@@ -120,7 +124,7 @@ void assume_trait(Compiler *c, Name trait) {
 
 static void count_read(Compiler *c, Definition *assumption) {
     assumption->read = true;
-    if (c->uncounted) return;
+    if (c->at.uncounted) return;
     builder_emit(c->builder, OP_COUNT,
                  builder_counter(c->builder, ITEM_ASSUMPTION, assumption->assumption), 0, 0);
 }
@@ -167,8 +171,8 @@ Slot lower_assumed_trait(Compiler *c, Definition *assumption, Slot owner, Place 
 }
 
 void lower_assumptions_due(Compiler *c, AssumePer per) {
-    for (guint i = 0; i < c->definitions->len; i++) {
-        Definition *assumption = c->definitions->pdata[i];
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        Definition *assumption = c->symbols.definitions->pdata[i];
         if (!assumption->assumed || assumption->assumed->per != per) continue;
         guint mark = builder_mark(c->builder);
         lower_key(c, assumption->name.key);
@@ -180,8 +184,8 @@ void lower_assumptions_due(Compiler *c, AssumePer per) {
 }
 
 void lower_first_assumptions(Compiler *c) {
-    for (guint i = 0; i < c->definitions->len; i++) {
-        Definition *assumption = c->definitions->pdata[i];
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        Definition *assumption = c->symbols.definitions->pdata[i];
         if (assumption->assumed) assumption->ready = assumption->assumed->per == ASSUME_PER_READ;
     }
     lower_assumptions_due(c, ASSUME_PER_GAME);
@@ -195,8 +199,8 @@ static bool is_left_out(const Definition *assumption) {
 static void report_unused(Compiler *c, Name name) {
     Spelling spelling = spelling_of(name.text);
     bool suggests = c->suggestions_left-- > 0;
-    for (guint i = 0; suggests && i < c->assumptions->len; i++) {
-        const Definition *other = c->assumptions->pdata[i];
+    for (guint i = 0; suggests && i < c->symbols.assumptions->len; i++) {
+        const Definition *other = c->symbols.assumptions->pdata[i];
         if (is_left_out(other)) spelling_offer(&spelling, other->name.text);
     }
     bool is_option = sources_at(c->sources, name.place.file)->kind == SOURCE_ARGUMENT;
@@ -205,17 +209,17 @@ static void report_unused(Compiler *c, Name name) {
     diagnose_suggest(c->diagnostics, spelling.best);
 }
 
-void report_assumptions(Compiler *c) {
+void assumptions_report(Compiler *c) {
     const Definition *first = NULL;
     int left_out = 0;
     bool all_was_read = !c->diagnostics->errors;
-    for (guint i = 0; i < c->assumptions->len; i++) {
-        const Definition *assumption = c->assumptions->pdata[i];
+    for (guint i = 0; i < c->symbols.assumptions->len; i++) {
+        const Definition *assumption = c->symbols.assumptions->pdata[i];
         const AssumptionEntry *entry = assumption->assumed;
         if (entry->is_declared && is_left_out(assumption) && !left_out++) first = assumption;
         if (all_was_read && !entry->is_declared && !assumption->read &&
             entry->origin != ASSUMED_AS_POINT && entry->origin != ASSUMED_BY_DEFAULT &&
-            !in_world(c, assumption->name.place))
+            !compiler_in_world(c, assumption->name.place))
             report_unused(c, assumption->name);
     }
     if (!first) return;
@@ -234,19 +238,19 @@ static void note_scratch(int32_t *uses, const ScratchSlots *scratch) {
         uses[g_array_index(scratch->slots, Slot, i)] = USE_SCRATCH;
 }
 
-int32_t *slot_uses(const Compiler *c) {
+int32_t *assumptions_slot_uses(const Compiler *c) {
     const Builder *builder = c->builder;
     bool any = false;
-    for (guint i = 0; i < c->assumptions->len; i++)
-        any |= ((const Definition *)c->assumptions->pdata[i])->read;
+    for (guint i = 0; i < c->symbols.assumptions->len; i++)
+        any |= ((const Definition *)c->symbols.assumptions->pdata[i])->read;
     if (!any || builder->narrating || c->diagnostics->errors) return NULL;
     int32_t *uses = g_new(int32_t, builder->slots->len);
     for (guint i = 0; i < builder->slots->len; i++) uses[i] = USE_VARIABLE;
     note_scratch(uses, &builder->script_scratch);
     note_scratch(uses, &builder->routine_scratch);
     uses[c->test_result] = USE_BRIEF;
-    for (guint i = 0; i < c->assumptions->len; i++) {
-        const Definition *assumption = c->assumptions->pdata[i];
+    for (guint i = 0; i < c->symbols.assumptions->len; i++) {
+        const Definition *assumption = c->symbols.assumptions->pdata[i];
         uses[assumption->slot] = assumption->assumption;
     }
     return uses;

@@ -1,6 +1,7 @@
 /* How large a weight can get. One with a known ceiling can hold tickets; any other has to be worked
  * out at every draw. Rounding never reverses an order, so these bounds hold in floating point. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/lower_expression.h"
 
 typedef struct {
     double low, high;
@@ -23,7 +24,7 @@ static Interval range_of_operation(Op op, Interval left, Interval right) {
 }
 
 static Interval range_of_name(Compiler *c, Name name) {
-    const Definition *named = find_name(c, name);
+    const Definition *named = symbols_find(&c->symbols, name);
     Value value;
     if (named && named->kind == NAME_READ_ONLY && builder_known(c->builder, named->slot, &value))
         return value_is_number(value) ? (Interval){value.number, value.number} : ANYTHING;
@@ -38,15 +39,15 @@ static Interval range_of_name(Compiler *c, Name name) {
 
 static Interval range_of_call(Compiler *c, const Expr *call) {
     const Builtin *builtin = builtin_of(c, call);
-    if (!builtin || !is_builtin(c, call, builtin->name)) return ANYTHING;
+    if (!builtin || !builtin_is(c, call, builtin->name)) return ANYTHING;
     if (builtin->flags & BUILTIN_YES_OR_NO) return YES_OR_NO;
     const Expr *first = call->arguments;
-    if (is_builtin(c, call, "If")) {
+    if (builtin_is(c, call, "If")) {
         Interval yes = range_of(c, first->next), no = range_of(c, first->next->next);
         return (Interval){MIN(yes.low, no.low), MAX(yes.high, no.high)};
     }
-    bool clamp = is_builtin(c, call, "Clamp");
-    if (!clamp && !is_builtin(c, call, "Min") && !is_builtin(c, call, "Max")) return ANYTHING;
+    bool clamp = builtin_is(c, call, "Clamp");
+    if (!clamp && !builtin_is(c, call, "Min") && !builtin_is(c, call, "Max")) return ANYTHING;
     Interval range = range_of(c, first);
     for (const Expr *argument = first->next; argument; argument = argument->next) {
         Op op = !clamp ? (Op)builtin->variety : argument->next ? OP_MAX : OP_MIN;
@@ -67,7 +68,7 @@ static Interval range_of_any(Compiler *c, const Expr *expr) {
     case EXPR_SUBTRACT:
     case EXPR_MULTIPLY:
     case EXPR_DIVIDE:
-        return range_of_operation(operation_of(expr->kind), range_of(c, expr->left),
+        return range_of_operation(expr_operation(expr->kind), range_of(c, expr->left),
                                   range_of(c, expr->right));
     case EXPR_SYMBOL:
     case EXPR_STRING:
@@ -77,10 +78,10 @@ static Interval range_of_any(Compiler *c, const Expr *expr) {
 }
 
 static Interval range_of(Compiler *c, const Expr *expr) {
-    if (!expr || !descend(c, expr->place)) return ANYTHING;
+    if (!expr || !compiler_descend(c, expr->place)) return ANYTHING;
     Interval range = range_of_any(c, expr);
-    ascend(c);
+    compiler_ascend(c);
     return range;
 }
 
-double highest_value(Compiler *c, const Expr *expr) { return range_of(c, expr).high; }
+double expr_upper_bound(Compiler *c, const Expr *expr) { return range_of(c, expr).high; }

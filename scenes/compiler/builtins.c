@@ -1,15 +1,19 @@
 /* The built-in functions of numbers, dice, entities and the game, and how any built-in is found. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/builtins.h"
+
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 
 const Builtin *const BUILTIN_TABLES[] = {CORE_BUILTINS, LIST_BUILTINS, INPUT_BUILTINS, TAG_BUILTINS,
                                          NULL};
 
 const Builtin *builtin_of(const Compiler *c, const Expr *call) {
     if (call->kind != EXPR_CALL) return NULL;
-    const Definition *own = find_name(c, call->name);
+    const Definition *own = symbols_find(&c->symbols, call->name);
     /* A game's own Min must not change what its world means by Min. */
     if (own && (own->kind == NAME_FORMULA || own->kind == NAME_ASSUMPTION) &&
-        (in_world(c, own->name.place) || !in_world(c, call->place)))
+        (compiler_in_world(c, own->name.place) || !compiler_in_world(c, call->place)))
         return NULL;
     for (const Builtin *const *table = BUILTIN_TABLES; *table; table++)
         for (const Builtin *builtin = *table; builtin->name; builtin++)
@@ -17,7 +21,7 @@ const Builtin *builtin_of(const Compiler *c, const Expr *call) {
     return NULL;
 }
 
-bool is_builtin(const Compiler *c, const Expr *expr, const char *name) {
+bool builtin_is(const Compiler *c, const Expr *expr, const char *name) {
     const Builtin *builtin = builtin_of(c, expr);
     return builtin && g_str_equal(builtin->name, name) && expr->argument_count >= builtin->fewest &&
            expr->argument_count <= builtin->most;
@@ -36,7 +40,7 @@ Slot lower_operation(Compiler *c, const Expr *call, const Builtin *builtin) {
     do {
         argument = argument->next;
         Slot other = argument ? lower_value(c, argument) : value;
-        place_code(c, call->place);
+        compiler_set_place(c, call->place);
         value = builder_operate(c->builder, (Op)builtin->variety, value, other, mark);
     } while (argument && argument->next);
     return value;
@@ -111,10 +115,10 @@ static Slot lower_field_call(Compiler *c, const Expr *call, const Builtin *built
 
 static Slot lower_remove(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     builder_emit(c->builder, OP_REMOVE, lower_value(c, call->arguments), 0, 0);
-    return zero(c);
+    return compiler_zero(c);
 }
 
-const char *literal_string(Compiler *c, const Expr *expr) {
+const char *expr_literal_string(Compiler *c, const Expr *expr) {
     Value text;
     if (!builder_known(c->builder, lower_value(c, expr), &text) || !value_is(text, TAG_TEXT))
         return NULL;
@@ -122,24 +126,25 @@ const char *literal_string(Compiler *c, const Expr *expr) {
 }
 
 static Slot lower_end(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
-    const char *name = literal_string(c, call->arguments);
+    const char *name = expr_literal_string(c, call->arguments);
     if (name && *name)
         lower_end_of_game(c, name);
     else
         diagnose_error(c->diagnostics, call->arguments->place,
                        "End needs the ending's name as a plain string, as in End(\"Starved\")");
-    return zero(c);
+    return compiler_zero(c);
 }
 
 /* Absent where the script is known only in play. */
 static Name seen_name(Compiler *c, const Expr *script) {
     if (script->kind == EXPR_STRING) {
-        const char *text = literal_string(c, script);
-        return name_from(c, (Snippet){text ? text : script->prose->source, script->place});
+        const char *text = expr_literal_string(c, script);
+        return compiler_name(c, (Snippet){text ? text : script->prose->source, script->place});
     }
     Name name = script->name;
     if (script->kind != EXPR_NAME || g_str_equal(name.key, "thisscene") ||
-        find_binding(c, name.key) || (!find_script(c, name, NULL) && find_name(c, name)))
+        names_find_binding(c, name.key) ||
+        (!names_find_script(c, name, NULL) && symbols_find(&c->symbols, name)))
         return (Name){0};
     return name;
 }
@@ -147,8 +152,8 @@ static Name seen_name(Compiler *c, const Expr *script) {
 static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
     Name name = seen_name(c, call->arguments);
     if (!name.text) return lower_operation(c, call, builtin);
-    const ScriptInfo *named = named_script(c, name);
-    if (!named) return zero(c);
+    const ScriptInfo *named = names_require_script(c, name);
+    if (!named) return compiler_zero(c);
     Slot value = builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)named->index));
     return builder_operate(c->builder, OP_SEEN, value, 0, builder_mark(c->builder));
 }

@@ -2,11 +2,18 @@
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"
-#include "scenes/compiler/overwritten.h"
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
+#include "scenes/compiler/overwritten.h"
 
 ScriptInfo *schedule_script(Compiler *c, Snippet name) {
-    return named_script(c, name_from(c, name));
+    return names_require_script(c, compiler_name(c, name));
 }
 
 void schedule_seasons(Compiler *c) {
@@ -14,7 +21,7 @@ void schedule_seasons(Compiler *c) {
     g_autoptr(GArray) names = g_array_new(FALSE, TRUE, sizeof(Value));
     for (const Word *season = c->manifest->seasons; season; season = season->next) {
         Value symbol =
-            builder_symbol(c->builder, name_from(c, season->word).key, season->word.text);
+            builder_symbol(c->builder, compiler_name(c, season->word).key, season->word.text);
         g_array_append_val(names, symbol);
     }
     program->catalog->seasons = (int32_t)names->len;
@@ -55,8 +62,9 @@ static void settle_length(Compiler *c, int32_t deck_size) {
 
 /* A probe can read a typed variable as it is. */
 static TrackedCode lower_tracked_value(Compiler *c, const Expr *expr) {
-    const Definition *named = expr && expr->kind == EXPR_NAME ? find_name(c, expr->name) : NULL;
-    if (!named && expr && expr->kind == EXPR_NAME && find_script(c, expr->name, NULL)) {
+    const Definition *named =
+        expr && expr->kind == EXPR_NAME ? symbols_find(&c->symbols, expr->name) : NULL;
+    if (!named && expr && expr->kind == EXPR_NAME && names_find_script(c, expr->name, NULL)) {
         diagnose_warning(c->diagnostics, expr->place, "\"%s\" names a scene, so it is no number",
                          expr->name.text);
         diagnose_hint(c->diagnostics, "for whether it has come, write Seen(%s)", expr->name.text);
@@ -69,7 +77,7 @@ static void lower_tracked(Compiler *c) {
     const Calendar *calendar = &c->builder->program->calendar;
     Catalog *catalog = c->builder->program->catalog;
     for (const Word *word = c->manifest->track; word; word = word->next) {
-        TrackedCode probe = lower_tracked_value(c, parsed(c, &word->word));
+        TrackedCode probe = lower_tracked_value(c, resolve_snippet(c, &word->word));
         g_array_append_val(c->builder->tracked, probe);
         g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
     }
@@ -108,15 +116,15 @@ static void lower_hooks(Compiler *c, const Word *hook) {
 }
 
 static void lower_readers_hooks(Compiler *c, ScriptRole role) {
-    for (guint i = 0; i < c->scripts->len; i++) {
-        const ScriptInfo *script = c->scripts->pdata[i];
+    for (guint i = 0; i < c->symbols.scripts->len; i++) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[i];
         if (script->tree->role == role) lower_summons(c, OP_HOOK, script->index);
     }
 }
 
 static void lower_sample(Compiler *c) {
     builder_emit(c->builder, OP_SAMPLE, 0, 0, 0);
-    lower_tell(c, EVENT_SAMPLE, -1, NO_ROUTINE, 0);
+    lower_event(c, EVENT_SAMPLE, -1, NO_ROUTINE, 0);
 }
 
 static void lower_start(Compiler *c) {
@@ -125,10 +133,10 @@ static void lower_start(Compiler *c) {
     lower_first_assumptions(c);
     lower_declared_starts(c);
     for (const Entry *entry = c->manifest->variables; entry; entry = entry->next) {
-        const Expr *target = variable_target(c, entry), *value = parsed(c, &entry->value);
+        const Expr *target = declare_target(c, entry), *value = resolve_snippet(c, &entry->value);
         if (!target || !value) continue;
         /* Keyed by name, so that adding a variable changes no other's dice. */
-        if (value->kind != EXPR_NUMBER) lower_key(c, name_from(c, entry->name).key);
+        if (value->kind != EXPR_NUMBER) lower_key(c, compiler_name(c, entry->name).key);
         lower_assignment(c, target, OP_MOVE, value);
         note_given_start(c, entry);
     }
@@ -149,7 +157,7 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
 
     int32_t turn = builder_landing(builder);
     builder_emit(builder, OP_TURN, 0, 0, 0);
-    lower_tell(c, EVENT_TURN, -1, NO_ROUTINE, 0);
+    lower_event(c, EVENT_TURN, -1, NO_ROUTINE, 0);
     lower_assumptions_due(c, ASSUME_PER_TURN);
     lower_readers_hooks(c, ROLE_TURN_START);
     lower_hooks(c, manifest->season_hooks);

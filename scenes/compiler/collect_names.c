@@ -1,6 +1,11 @@
 /* Nothing in OSL is declared, so a name is a variable if anything assigns it, and a thing if it
  * only ever has fields. This pass looks at every use, and then gives each its slot. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/misspellings.h"
+#include "scenes/compiler/names.h"
 
 typedef struct {
     Name owner;
@@ -42,7 +47,7 @@ static gpointer key_of(Surveyor *collect, const Expr *expr) {
 static void note_use(Surveyor *collect, const Expr *expr) {
     gpointer key = key_of(collect, expr);
     if (!collect->measuring) g_hash_table_add(collect->used, key);
-    if (expr != collect->owner && !in_world(collect->c, expr->place))
+    if (expr != collect->owner && !compiler_in_world(collect->c, expr->place))
         g_hash_table_add(collect->tested, key);
 }
 
@@ -64,26 +69,26 @@ static void note_assigned(Surveyor *collect, Name name) {
     if (parameter) {
         parameter->assigned = true;
         parameter->only_prompt = false;
-    } else if (collect->formula && is_letter(name.key)) {
+    } else if (collect->formula && key_is_letter(name.key)) {
         GPtrArray *letters = collect->formula->letters;
         if (!g_ptr_array_find_with_equal_func(letters, name.key, g_str_equal, NULL))
             g_ptr_array_add(letters, (gpointer)name.key);
     } else {
-        Definition *known = find_name(c, name);
+        Definition *known = symbols_find(&c->symbols, name);
         if (known) known->assigned = true;
-        bool hides = known && known->kind != NAME_VARIABLE && in_world(c, known->name.place) &&
-                     !in_world(c, name.place);
+        bool hides = known && known->kind != NAME_VARIABLE &&
+                     compiler_in_world(c, known->name.place) && !compiler_in_world(c, name.place);
         if (hides || (!known && !g_str_equal(name.key, "thisscene")))
-            define(c, NAME_VARIABLE, name, "a variable");
+            declare_name(c, NAME_VARIABLE, name, "a variable");
     }
 }
 
 static Field *collect_property(Surveyor *collect, const Expr *expr) {
-    Field *field = field_named(collect->c, expr->name);
+    Field *field = declare_field(collect->c, expr->name);
     const Expr *owner = expr->left;
     if (!owner) return field;
     if (owner->kind == EXPR_NAME && !is_local(collect, owner->name.key) &&
-        !is_letter(owner->name.key)) {
+        !key_is_letter(owner->name.key)) {
         Owned owned = {owner->name, field};
         g_array_append_val(collect->owned, owned);
     } else {
@@ -100,14 +105,15 @@ static void collect_prose(Surveyor *collect, const Prose *prose) {
         if (value && value->kind == EXPR_PROPERTY && is_named(value->left))
             g_ptr_array_add(collect->printed, value->left);
         collect_expr(collect, value);
-        if (piece->kind == PIECE_GENDER) g_hash_table_add(collect->symbols, (gpointer) "sex");
+        if (piece->kind == PIECE_GENDER)
+            g_hash_table_add(collect->symbols, (gpointer)OSL_NAMES.gender_field);
         for (const Prose *arm = piece->arms; arm; arm = arm->next) collect_prose(collect, arm);
     }
 }
 
 static void collect_call(Surveyor *collect, const Expr *call) {
     const Expr *argument = call->arguments;
-    if (argument && argument->kind == EXPR_NAME && is_declared(argument->name) &&
+    if (argument && argument->kind == EXPR_NAME && name_is_declared(argument->name) &&
         g_str_equal(call->name.key, "seen"))
         diagnose_warning(collect->c->diagnostics, argument->place,
                          "\"%s\" is a variable and no scene, so it is never seen",
@@ -122,7 +128,8 @@ static void collect_call(Surveyor *collect, const Expr *call) {
 static void collect_expr(Surveyor *collect, const Expr *expr) {
     if (!expr) return;
     if (is_named(expr) || expr->kind == EXPR_CALL) note_use(collect, expr);
-    if (expr->kind == EXPR_SYMBOL && collect->measuring) check_symbol(collect->c, expr->name);
+    if (expr->kind == EXPR_SYMBOL && collect->measuring)
+        misspellings_check_symbol(collect->c, expr->name);
     switch (expr->kind) {
     case EXPR_NAME: note_read(collect, expr->name); break;
     case EXPR_SYMBOL: g_hash_table_add(collect->symbols, (gpointer)expr->name.key); break;
@@ -153,7 +160,7 @@ static void collect_responses(Surveyor *collect, const Response *response) {
 static void collect_statements(Surveyor *collect, const Stmt *stmt) {
     for (; stmt; stmt = stmt->next) {
         if (stmt->kind == STMT_TEST) {
-            Field *skill = field_named(collect->c, stmt->name);
+            Field *skill = declare_field(collect->c, stmt->name);
             skill->column = skill->read = true;
             note_read(collect, stmt->name);
             g_hash_table_add(collect->used, (gpointer)stmt->name.key);
@@ -163,7 +170,7 @@ static void collect_statements(Surveyor *collect, const Stmt *stmt) {
         } else if (stmt->target) {
             collect_target(collect, stmt->target);
             if (stmt->kind == STMT_ASSIGN && stmt->value && stmt->value->kind == EXPR_NUMBER &&
-                stmt->value->number == 0 && !in_world(collect->c, stmt->place))
+                stmt->value->number == 0 && !compiler_in_world(collect->c, stmt->place))
                 g_hash_table_add(collect->cleared, key_of(collect, stmt->target));
         }
         if (collect->formula && (stmt->kind == STMT_WIN || stmt->kind == STMT_LOSE))
@@ -192,11 +199,11 @@ static void collect_script(Surveyor *collect, const Script *script) {
 }
 
 static void collect_snippet(Surveyor *collect, const Snippet *snippet) {
-    collect_expr(collect, parsed(collect->c, snippet));
+    collect_expr(collect, resolve_snippet(collect->c, snippet));
 }
 
 static void collect_measure(Surveyor *collect, const Snippet *snippet) {
-    collect->measuring = snippet->text && in_option(collect->c, snippet->place);
+    collect->measuring = snippet->text && compiler_in_option(collect->c, snippet->place);
     collect_snippet(collect, snippet);
     collect->measuring = false;
 }
@@ -207,14 +214,14 @@ static void collect_values(Surveyor *collect, const Entry *entry) {
 
 static void collect_symbols(Surveyor *collect, const Word *word) {
     for (; word; word = word->next)
-        g_hash_table_add(collect->symbols, (gpointer)name_from(collect->c, word->word).key);
+        g_hash_table_add(collect->symbols, (gpointer)compiler_name(collect->c, word->word).key);
 }
 
 static void collect_manifest(Surveyor *collect) {
     Compiler *c = collect->c;
     const Manifest *manifest = c->manifest;
-    for (guint i = 0; i < c->formulas->len; i++) {
-        Formula *formula = collect->formula = c->formulas->pdata[i];
+    for (guint i = 0; i < c->symbols.formulas->len; i++) {
+        Formula *formula = collect->formula = c->symbols.formulas->pdata[i];
         for (const Parameter *parameter = formula->parameters; parameter;
              parameter = parameter->next)
             collect_expr(collect, parameter->fallback);
@@ -249,26 +256,26 @@ static void collect_manifest(Surveyor *collect) {
 /* A --set of something that the game never mentions is a slip, and would silently do nothing. */
 static void check_setting(Surveyor *collect, const Expr *target) {
     Compiler *c = collect->c;
-    const Field *field = find_field(c, target->name.key);
+    const Field *field = symbols_find_field(&c->symbols, target->name.key);
     bool is_name = target->kind == EXPR_NAME;
     if (g_hash_table_contains(collect->used, key_of(collect, target)) ||
-        (is_name ? find_name(c, target->name) != NULL
+        (is_name ? symbols_find(&c->symbols, target->name) != NULL
                  : field && (field_is_known(field) || (field->read && field->column))))
         return;
     diagnose_warning(c->diagnostics, target->place, "the game has no param or variable \"%.*s\"",
                      target->source_length, target->source);
-    const char *meant =
-        is_name ? nearest_name(c, target->name.text, false) : nearest_field(c, target->name.text);
+    const char *meant = is_name ? misspellings_nearest_name(c, target->name.text, false)
+                                : misspellings_nearest_field(c, target->name.text);
     if (!meant && is_name && field) meant = arena_printf(c->arena, ".%s", field->name.text);
     diagnose_suggest(c->diagnostics, meant);
 }
 
 static void collect_starting_values(Surveyor *collect) {
     for (const Entry *entry = collect->c->manifest->variables; entry; entry = entry->next) {
-        const Expr *target = variable_target(collect->c, entry);
+        const Expr *target = declare_target(collect->c, entry);
         if (!target) continue;
         if (entry->from_option) check_setting(collect, target);
-        if (target->kind == EXPR_NAME && is_letter(target->name.key)) {
+        if (target->kind == EXPR_NAME && key_is_letter(target->name.key)) {
             diagnose_warning(collect->c->diagnostics, target->place,
                              "\"%s\" goes back to 0 when a scene starts, as all one-letter "
                              "variables do",
@@ -283,17 +290,18 @@ static void settle_owners(Surveyor *collect) {
     Compiler *c = collect->c;
     for (guint i = 0; i < collect->owned->len; i++) {
         const Owned *owned = &g_array_index(collect->owned, Owned, i);
-        const Definition *owner = find_name(c, owned->owner);
+        const Definition *owner = symbols_find(&c->symbols, owned->owner);
         Name trait;
         if (g_str_equal(owned->owner.key, "thisscene") && !owner)
             diagnose_error(c->diagnostics, owned->owner.place, "a script has no fields");
-        else if (!owner && !find_pattern(c, owned->owner, &trait))
-            owner = define(c, NAME_THING, owned->owner, "a thing with fields");
-        if (!owner || (owner->kind != NAME_THING && !g_str_equal(owner->name.key, "ourclan")))
+        else if (!owner && !names_find_pattern(c, owned->owner, &trait))
+            owner = declare_name(c, NAME_THING, owned->owner, "a thing with fields");
+        if (!owner ||
+            (owner->kind != NAME_THING && !g_str_equal(owner->name.key, OSL_NAMES.player_key)))
             owned->field->column = true;
     }
-    for (guint i = 0; i < c->field_list->len; i++) {
-        Field *field = c->field_list->pdata[i];
+    for (guint i = 0; i < c->symbols.field_list->len; i++) {
+        Field *field = c->symbols.field_list->pdata[i];
         bool named = g_hash_table_contains(collect->symbols, field->name.key);
         field->column |= named;
         field->read |= named;
@@ -306,16 +314,16 @@ static void check_owners(Surveyor *collect) {
     g_autoptr(GHashTable) of_game = g_hash_table_new(g_str_hash, g_str_equal);
     const Owned *all = (const Owned *)collect->owned->data;
     for (guint i = 0; i < collect->owned->len; i++)
-        if (!in_option(c, all[i].owner.place))
+        if (!compiler_in_option(c, all[i].owner.place))
             g_hash_table_add(of_game, (gpointer)all[i].owner.key);
     for (guint i = 0; i < collect->owned->len; i++) {
         Name name = all[i].owner;
-        const Definition *owner = find_name(c, name);
+        const Definition *owner = symbols_find(&c->symbols, name);
         if (!owner || owner->kind != NAME_THING || g_hash_table_contains(of_game, name.key))
             continue;
         diagnose_warning(c->diagnostics, name.place, "the game has nothing named \"%s\"",
                          name.text);
-        diagnose_suggest(c->diagnostics, nearest_name(c, name.text, false));
+        diagnose_suggest(c->diagnostics, misspellings_nearest_name(c, name.text, false));
     }
 }
 
@@ -324,7 +332,7 @@ static void check_printed(Surveyor *collect) {
     for (guint i = 0; i < collect->printed->len; i++) {
         const Expr *who = collect->printed->pdata[i];
         gpointer key = key_of(collect, who);
-        if (is_letter(key) || in_world(collect->c, who->place) ||
+        if (key_is_letter(key) || compiler_in_world(collect->c, who->place) ||
             !g_hash_table_contains(collect->cleared, key) ||
             g_hash_table_contains(collect->tested, key))
             continue;
@@ -341,15 +349,15 @@ static void settle_reads(Surveyor *collect) {
     Compiler *c = collect->c;
     for (guint i = 0; i < collect->read->len; i++) {
         Name name = g_array_index(collect->read, Name, i), trait;
-        Definition *definition = g_hash_table_lookup(c->names, name.key);
-        Definition *shadow = g_hash_table_lookup(c->shadows, name.key);
+        Definition *definition = g_hash_table_lookup(c->symbols.names, name.key);
+        Definition *shadow = g_hash_table_lookup(c->symbols.shadows, name.key);
         if (shadow) shadow->read = true;
         if (definition) {
             definition->read = true;
-        } else if (find_pattern(c, name, &trait)) {
-            Field *field = field_named(c, trait);
+        } else if (names_find_pattern(c, name, &trait)) {
+            Field *field = declare_field(c, trait);
             field->column = field->read = true;
-            if (!field_is_known(field)) assume_trait(c, trait);
+            if (!field_is_known(field)) assumptions_add_trait(c, trait);
         }
     }
 }
@@ -359,9 +367,9 @@ static void give_slots(Compiler *c) {
     Program *program = c->builder->program;
     program->first_letter = builder_slots(c->builder, 0);
     for (int letters = 1; letters >= 0; letters--) {
-        for (guint i = 0; i < c->definitions->len; i++) {
-            Definition *variable = c->definitions->pdata[i];
-            if (variable->kind != NAME_VARIABLE || is_letter(variable->name.key) != letters)
+        for (guint i = 0; i < c->symbols.definitions->len; i++) {
+            Definition *variable = c->symbols.definitions->pdata[i];
+            if (variable->kind != NAME_VARIABLE || key_is_letter(variable->name.key) != letters)
                 continue;
             variable->slot = builder_slots(c->builder, 1);
             program->letter_count += letters;
@@ -383,8 +391,8 @@ void collect_names(Compiler *c, const Word *chooser_expressions) {
     Surveyor collect = {c,     NULL, owned,   read,   read_keys, symbols,
                         false, used, cleared, tested, printed,   NULL};
     collect_manifest(&collect);
-    for (guint i = 0; i < c->scripts->len; i++)
-        collect_script(&collect, ((ScriptInfo *)c->scripts->pdata[i])->tree);
+    for (guint i = 0; i < c->symbols.scripts->len; i++)
+        collect_script(&collect, ((ScriptInfo *)c->symbols.scripts->pdata[i])->tree);
     for (const Variable *variable = c->ast->variables; variable; variable = variable->next)
         collect_expr(&collect, variable->start);
     collect_starting_values(&collect);

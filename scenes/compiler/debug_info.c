@@ -1,5 +1,5 @@
 /* The legend of a program that is compiled for explaining. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/debug_info.h"
 
 void debug_info_begin(Compiler *c) {
     c->param_uses = g_array_new(FALSE, FALSE, sizeof(ParamUse));
@@ -18,8 +18,8 @@ void debug_info_name(Compiler *c, Slot slot, const char *format, ...) {
 }
 
 static void name_fields(Compiler *c, const char *owner, int32_t row) {
-    for (guint i = 0; i < c->field_list->len; i++) {
-        const Field *field = c->field_list->pdata[i];
+    for (guint i = 0; i < c->symbols.field_list->len; i++) {
+        const Field *field = c->symbols.field_list->pdata[i];
         Slot slot = field->column ? field->first + row : 0;
         if (field->scalars)
             slot = GPOINTER_TO_INT(g_hash_table_lookup(field->scalars, GINT_TO_POINTER(row)));
@@ -30,8 +30,8 @@ static void name_fields(Compiler *c, const char *owner, int32_t row) {
 static void name_slots(Compiler *c) {
     name_fields(c, "the field ", 0);
     name_fields(c, ".", PLAYER_ROW);
-    for (guint i = 0; i < c->definitions->len; i++) {
-        const Definition *named = c->definitions->pdata[i];
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        const Definition *named = c->symbols.definitions->pdata[i];
         Value thing;
         if (named->kind == NAME_THING && builder_known(c->builder, named->slot, &thing))
             name_fields(c, arena_printf(c->arena, "%s.", named->name.text), value_row(thing));
@@ -46,16 +46,16 @@ static void name_slots(Compiler *c) {
 
 static void note_line(Compiler *c, const Definition *param, Place place) {
     if (place.file < 0) return;
-    bool weighs = c->script && g_strcmp0(c->pure_in, "a weight") == 0;
+    bool weighs = c->at.script && g_strcmp0(c->at.pure_in, "a weight") == 0;
     ParamUse use = {arena_strdup(c->builder->program->catalog->arena, param->name.text),
-                    c->files[place.file], place.line, weighs ? c->script->index : -1, false};
+                    c->files[place.file], place.line, weighs ? c->at.script->index : -1, false};
     g_array_append_val(c->param_uses, use);
 }
 
 void debug_info_note_read(Compiler *c, const Definition *read) {
     if (!c->param_uses || !read->is_param) return;
-    note_line(c, read, c->place);
-    if (c->expansions) note_line(c, read, c->call);
+    note_line(c, read, c->at.place);
+    if (c->at.expansions) note_line(c, read, c->at.call);
 }
 
 static void mark_scratch(DebugInfo *debug_info, const ScratchSlots *scratch) {
@@ -63,13 +63,9 @@ static void mark_scratch(DebugInfo *debug_info, const ScratchSlots *scratch) {
         debug_info->lives[g_array_index(scratch->slots, Slot, i)] = SLOT_SCRATCH;
 }
 
-/* The real game's engine starts missions, code and whatever is tagged for it. */
+/* Whether it is a mistake for nothing to lead to the script. */
 static bool needs_a_way(const Compiler *c, const ScriptInfo *script) {
-    const Script *tree = script->tree;
-    for (const Tag *tag = tree->tags; tag; tag = tag->next)
-        if (g_str_equal(tag->name.key, "codetrigger")) return false;
-    return tree->role == ROLE_BY_NAME && !tree->has_own_code && tree->kind <= SCRIPT_NEWS &&
-           !g_str_has_prefix(tree->name.key, "mission_") && !c->manifest->start.text &&
+    return script->tree->needs_a_way && !c->manifest->start.text &&
            !(script->entry && script->entry->in_deck == STATED_NO);
 }
 
@@ -80,17 +76,19 @@ static void fill_debug_info(Compiler *c) {
     debug_info->lives = program_alloc(program, builder->slots->len, 1);
     mark_scratch(debug_info, &builder->script_scratch);
     mark_scratch(debug_info, &builder->routine_scratch);
-    debug_info->lives[SLOT_SUBJECT] = debug_info->lives[c->told_sex] =
-        debug_info->lives[c->joined_sex] = SLOT_WILD;
-    for (guint i = 0; i < c->kinds->len; i++)
-        debug_info->lives[((const KindInfo *)c->kinds->pdata[i])->list] = SLOT_WILD;
+    debug_info->lives[SLOT_SUBJECT] = debug_info->lives[c->narrated_gender] =
+        debug_info->lives[c->joined_gender] = SLOT_WILD;
+    for (guint i = 0; i < c->symbols.kinds->len; i++)
+        debug_info->lives[((const KindInfo *)c->symbols.kinds->pdata[i])->list] = SLOT_WILD;
 
-    debug_info->assumption_slots = program_alloc(program, c->assumptions->len, sizeof(int32_t));
-    for (guint i = 0; i < c->assumptions->len; i++)
-        debug_info->assumption_slots[i] = ((const Definition *)c->assumptions->pdata[i])->slot;
-    debug_info->needs_a_way = program_alloc(program, c->scripts->len, sizeof(bool));
-    for (guint i = 0; i < c->scripts->len; i++)
-        debug_info->needs_a_way[i] = needs_a_way(c, c->scripts->pdata[i]);
+    debug_info->assumption_slots =
+        program_alloc(program, c->symbols.assumptions->len, sizeof(int32_t));
+    for (guint i = 0; i < c->symbols.assumptions->len; i++)
+        debug_info->assumption_slots[i] =
+            ((const Definition *)c->symbols.assumptions->pdata[i])->slot;
+    debug_info->needs_a_way = program_alloc(program, c->symbols.scripts->len, sizeof(bool));
+    for (guint i = 0; i < c->symbols.scripts->len; i++)
+        debug_info->needs_a_way[i] = needs_a_way(c, c->symbols.scripts->pdata[i]);
     debug_info->param_uses = program_keep(program, c->param_uses);
     debug_info->param_use_count = (int32_t)c->param_uses->len;
 

@@ -1,26 +1,30 @@
 /* Enters what the manifest names: params, starting values, lists, functions and patterns. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/declare.h"
 
 #include "model/limits.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
 
 #include <string.h>
 
-Definition *define(Compiler *c, NameKind kind, Name name, const char *what) {
-    Definition *earlier = g_hash_table_lookup(c->names, name.key);
+Definition *declare_name(Compiler *c, NameKind kind, Name name, const char *what) {
+    Definition *earlier = g_hash_table_lookup(c->symbols.names, name.key);
     Definition *definition = ARENA_NEW(c->arena, Definition);
     *definition = (Definition){.kind = kind, .name = name, .what = what, .ready = true};
-    g_ptr_array_add(c->definitions, definition);
+    g_ptr_array_add(c->symbols.definitions, definition);
     if (!earlier) {
-        g_hash_table_insert(c->names, (gpointer)name.key, definition);
+        g_hash_table_insert(c->symbols.names, (gpointer)name.key, definition);
         return definition;
     }
     /* A game should not have to know every name that its world uses. */
-    bool ours_is_built_in = in_world(c, name.place);
-    if (earlier->name.place.file >= 0 && ours_is_built_in != in_world(c, earlier->name.place)) {
+    bool ours_is_built_in = compiler_in_world(c, name.place);
+    if (earlier->name.place.file >= 0 &&
+        ours_is_built_in != compiler_in_world(c, earlier->name.place)) {
         Definition *games = ours_is_built_in ? earlier : definition;
         Definition *worlds = ours_is_built_in ? definition : earlier;
-        g_hash_table_insert(c->names, (gpointer)name.key, worlds);
-        g_hash_table_insert(c->shadows, (gpointer)name.key, games);
+        g_hash_table_insert(c->symbols.names, (gpointer)name.key, worlds);
+        g_hash_table_insert(c->symbols.shadows, (gpointer)name.key, games);
         diagnose_warning(c->diagnostics, games->name.place,
                          "\"%s\" is %s of the clan world, which will not see this one", name.text,
                          worlds->what);
@@ -31,30 +35,31 @@ Definition *define(Compiler *c, NameKind kind, Name name, const char *what) {
 }
 
 static void define_given(Compiler *c, const char *text, Slot slot) {
-    Name name = name_from(c, (Snippet){text, NOWHERE});
-    define(c, NAME_READ_ONLY, name, "a built-in name")->slot = slot;
+    Name name = compiler_name(c, (Snippet){text, NOWHERE});
+    declare_name(c, NAME_READ_ONLY, name, "a built-in name")->slot = slot;
 }
 
 /* The name that a manifest's key gives; NULL, with an error, if it is something else. */
 static const Name *plain_name(Compiler *c, const Snippet *key) {
-    const Expr *expr = parsed(c, key);
+    const Expr *expr = resolve_snippet(c, key);
     if (expr && expr->kind == EXPR_NAME) return &expr->name;
     if (expr) diagnose_error(c->diagnostics, key->place, "\"%s\" cannot be a name", key->text);
     return NULL;
 }
 
-Expr *variable_target(Compiler *c, const Entry *entry) {
-    Expr *target = parsed(c, &entry->name);
+Expr *declare_target(Compiler *c, const Entry *entry) {
+    Expr *target = resolve_snippet(c, &entry->name);
     if (!target || target->kind == EXPR_NAME || target->kind == EXPR_PROPERTY) return target;
     diagnose_error(c->diagnostics, entry->name.place, "\"%s\" is not a variable or a field",
                    entry->name.text);
     return NULL;
 }
 
-Formula *formula_new(Compiler *c, Name name, const Snippet *gives) {
+Formula *declare_formula(Compiler *c, Name name, const Snippet *gives) {
     Formula *formula = ARENA_NEW(c->arena, Formula);
-    *formula = (Formula){.name = name, .gives = parsed(c, gives), .letters = g_ptr_array_new()};
-    g_ptr_array_add(c->formulas, formula);
+    *formula =
+        (Formula){.name = name, .gives = resolve_snippet(c, gives), .letters = g_ptr_array_new()};
+    g_ptr_array_add(c->symbols.formulas, formula);
     return formula;
 }
 
@@ -71,7 +76,8 @@ static void declare_list(Compiler *c, const Entry *entry) {
     const Name *name = plain_name(c, &entry->name);
     if (!name) return;
     if (entry->value.text) {
-        define(c, NAME_FORMULA, *name, "a list")->formula = formula_new(c, *name, &entry->value);
+        declare_name(c, NAME_FORMULA, *name, "a list")->formula =
+            declare_formula(c, *name, &entry->value);
         return;
     }
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Value));
@@ -82,7 +88,7 @@ static void declare_list(Compiler *c, const Entry *entry) {
     if (members->len > LIMIT_LIST_LENGTH)
         diagnose_error(c->diagnostics, name->place, "a list can have at most %d members",
                        LIMIT_LIST_LENGTH);
-    define(c, NAME_READ_ONLY, *name, "a list")->slot =
+    declare_name(c, NAME_READ_ONLY, *name, "a list")->slot =
         builder_constant(c->builder, builder_fixed_list(c->builder, members));
 }
 
@@ -108,41 +114,41 @@ static Parameter *read_parameters(Compiler *c, Expr *argument) {
 }
 
 static void declare_function(Compiler *c, const FunctionEntry *entry) {
-    Expr *signature = parsed(c, &entry->signature);
+    Expr *signature = resolve_snippet(c, &entry->signature);
     if (!signature) return;
     if (signature->kind != EXPR_NAME && signature->kind != EXPR_CALL) {
         diagnose_error(c->diagnostics, entry->signature.place,
                        "a function is declared as Name or Name(arguments)");
         return;
     }
-    Formula *formula = formula_new(c, signature->name, &entry->gives);
+    Formula *formula = declare_formula(c, signature->name, &entry->gives);
     formula->parameters = read_parameters(c, signature->arguments);
     formula->has_statements = entry->statements.text != NULL;
     if (formula->has_statements)
         formula->statements = parse_statements(entry->statements, c->arena, c->diagnostics);
     resolve_statements(c, formula->statements);
-    define(c, NAME_FORMULA, signature->name, "a function")->formula = formula;
+    declare_name(c, NAME_FORMULA, signature->name, "a function")->formula = formula;
 }
 
 static void declare_pattern(Compiler *c, const Entry *entry) {
     static const char hole[] = "<trait>";
-    Name name = name_from(c, entry->name);
+    Name name = compiler_name(c, entry->name);
     const char *at = strstr(name.key, hole);
     if (!at) return;
     Pattern *pattern = ARENA_NEW(c->arena, Pattern);
-    *pattern =
-        (Pattern){arena_strndup(c->arena, name.key, (size_t)(at - name.key)),
-                  arena_strdup(c->arena, at + strlen(hole)), formula_new(c, name, &entry->value)};
-    g_ptr_array_add(c->patterns, pattern);
+    *pattern = (Pattern){arena_strndup(c->arena, name.key, (size_t)(at - name.key)),
+                         arena_strdup(c->arena, at + strlen(hole)),
+                         declare_formula(c, name, &entry->value)};
+    g_ptr_array_add(c->symbols.patterns, pattern);
 }
 
 static void declare_variable(Compiler *c, const Entry *entry) {
-    const Expr *target = variable_target(c, entry);
-    if (!target || entry->from_option || is_declared(target->name)) return;
+    const Expr *target = declare_target(c, entry);
+    if (!target || entry->from_option || name_is_declared(target->name)) return;
     if (target->kind == EXPR_NAME)
-        define(c, NAME_VARIABLE, target->name, "a variable")->declared = true;
+        declare_name(c, NAME_VARIABLE, target->name, "a variable")->declared = true;
     else
-        field_named(c, target->name)->started = true;
+        declare_field(c, target->name)->started = true;
 }
 
 void declare_manifest(Compiler *c) {
@@ -150,7 +156,7 @@ void declare_manifest(Compiler *c) {
     define_given(c, "year", SLOT_YEAR);
     define_given(c, "turn", SLOT_TURN);
     define_given(c, "season", SLOT_SEASON);
-    define_given(c, "ourClan", builder_constant(c->builder, value_entity(PLAYER_ROW, 0)));
+    define_given(c, OSL_NAMES.player, builder_constant(c->builder, value_entity(PLAYER_ROW, 0)));
     declare_variables(c);
     int params = 0;
     for (const Entry *entry = manifest->params; entry; entry = entry->next) {
@@ -158,7 +164,7 @@ void declare_manifest(Compiler *c) {
             diagnose_error(c->diagnostics, entry->name.place, "a game can have at most %d params",
                            LIMIT_PARAMS);
         const Name *name = plain_name(c, &entry->name);
-        if (name) define(c, NAME_READ_ONLY, *name, "a param")->ready = false;
+        if (name) declare_name(c, NAME_READ_ONLY, *name, "a param")->ready = false;
     }
     declare_kinds(c);
     for (const Entry *entry = manifest->variables; entry; entry = entry->next)
@@ -174,10 +180,10 @@ void declare_manifest(Compiler *c) {
 void declare_params(Compiler *c) {
     for (const Entry *entry = c->manifest->params; entry; entry = entry->next) {
         const Name *name = plain_name(c, &entry->name);
-        Definition *param = name ? find_name(c, *name) : NULL;
+        Definition *param = name ? symbols_find(&c->symbols, *name) : NULL;
         if (!param || param->ready) continue;
         Value value;
-        lower_constant(c, parsed(c, &entry->value), "a param", &value);
+        lower_constant(c, resolve_snippet(c, &entry->value), "a param", &value);
         param->slot = builder_constant(c->builder, value);
         param->ready = param->is_param = true;
     }

@@ -1,28 +1,34 @@
 /* The variables that readers declare. Each has a key that OSL cannot spell, so none of OSL's rules
  * on names applies to it. Here the designer's OSL is pointed at them, and at scripts whose names
  * read as something else. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/declared.h"
 
 #include "model/limits.h"
-#include "model/value/typed_ops.h"
 #include "model/util/text.h"
+#include "model/value/typed_ops.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 
 #include <string.h>
 
-bool is_declared(Name name) { return name.key[0] == '\n'; }
+bool name_is_declared(Name name) { return name.key[0] == '\n'; }
 
 void declare_variables(Compiler *c) {
     for (Variable *variable = c->ast->variables; variable; variable = variable->next) {
-        define(c, NAME_VARIABLE, variable->name, "a variable")->declared = true;
+        declare_name(c, NAME_VARIABLE, variable->name, "a variable")->declared = true;
         char *folded = text_fold(variable->name.text);
-        bool ambiguous = g_hash_table_contains(c->declared, folded);
+        bool ambiguous = g_hash_table_contains(c->symbols.declared, folded);
         const char *dot = strchr(folded, '.');
         if (dot)
-            g_hash_table_insert(c->declared, g_strndup(folded, (gsize)(dot - folded) + 1), NULL);
-        g_hash_table_insert(c->declared, folded, ambiguous ? NULL : variable);
+            g_hash_table_insert(c->symbols.declared, g_strndup(folded, (gsize)(dot - folded) + 1),
+                                NULL);
+        g_hash_table_insert(c->symbols.declared, folded, ambiguous ? NULL : variable);
     }
     for (const Word *key = c->manifest->keys_set; key; key = key->next) {
-        if (!g_hash_table_contains(c->declared, name_from(c, key->word).key)) continue;
+        if (!g_hash_table_contains(c->symbols.declared, compiler_name(c, key->word).key)) continue;
         diagnose_error(c->diagnostics, key->word.place,
                        "\"%s\" is both a variable and a key of the manifest", key->word.text);
         diagnose_hint(c->diagnostics, "for the variable, write variables.%s", key->word.text);
@@ -34,7 +40,7 @@ static const Variable *find_declared(const Compiler *c, const char *name) {
     if (!c->ast->variables) return NULL;
     const Variable *exact = ast_find_variable(c->ast, name);
     g_autofree char *folded = exact ? NULL : text_fold(name);
-    return exact ? exact : g_hash_table_lookup(c->declared, folded);
+    return exact ? exact : g_hash_table_lookup(c->symbols.declared, folded);
 }
 
 static void become_name(Expr *expr, Name name) {
@@ -78,9 +84,9 @@ static bool resolve_name(Compiler *c, Expr *expr) {
     char *dot = strchr(family, '.');
     if (!dot) return true;
     dot[1] = '\0';
-    if (!g_hash_table_contains(c->declared, family)) return false;
+    if (!g_hash_table_contains(c->symbols.declared, family)) return false;
     dot[0] = '\0';
-    if (find_declared(c, family) || g_hash_table_contains(c->names, family)) return false;
+    if (find_declared(c, family) || g_hash_table_contains(c->symbols.names, family)) return false;
     report_undeclared(c, name->str, expr->place);
     return true;
 }
@@ -92,15 +98,15 @@ static void resolve_quoted(Compiler *c, Expr *call) {
     const char *name = words && words->words && !words->next ? words->words : quoted->prose->source;
     const Variable *variable = find_declared(c, name);
     if (!variable) report_undeclared(c, name, quoted->place);
-    become_name(call, variable ? variable->name : name_from(c, (Snippet){name, call->place}));
+    become_name(call, variable ? variable->name : compiler_name(c, (Snippet){name, call->place}));
 }
 
 /* Seen(old-mill.door) is no subtraction. */
 static bool resolve_seen(Compiler *c, Expr *argument) {
     if (argument->kind == EXPR_STRING) return false;
     char *text = arena_strndup(c->arena, argument->source, (size_t)argument->source_length);
-    Name name = name_from(c, (Snippet){text, argument->place});
-    if (!find_script(c, name, NULL)) return false;
+    Name name = compiler_name(c, (Snippet){text, argument->place});
+    if (!names_find_script(c, name, NULL)) return false;
     become_name(argument, name);
     return true;
 }
@@ -113,7 +119,7 @@ static void resolve_prose(Compiler *c, const Prose *prose) {
 }
 
 void resolve_expression(Compiler *c, Expr *expr) {
-    if (!expr || in_world(c, expr->place)) return;
+    if (!expr || compiler_in_world(c, expr->place)) return;
     bool takes_one = expr->kind == EXPR_CALL && expr->argument_count == 1;
     if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
         return;
@@ -173,15 +179,16 @@ static Expr *reading_of(Compiler *c, const Variable *variable, Snippet snippet) 
     return expr;
 }
 
-Expr *whole_variable(Compiler *c, Snippet snippet) {
+Expr *resolve_whole_variable(Compiler *c, Snippet snippet) {
     /* A word is left to the parser, since it may be `true`, a die or a number. */
     bool is_word = !snippet.text[strspn(snippet.text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];
     if (is_word || !snippet.text[strspn(snippet.text, G_CSET_DIGITS ".-")]) return NULL;
-    const Variable *variable = in_world(c, snippet.place) ? NULL : find_declared(c, snippet.text);
+    const Variable *variable =
+        compiler_in_world(c, snippet.place) ? NULL : find_declared(c, snippet.text);
     return variable ? reading_of(c, variable, snippet) : NULL;
 }
 
-void track_variables(Compiler *c) {
+void declare_tracked(Compiler *c) {
     Manifest *manifest = c->ast->manifest;
     /* The limit is on expressions. However many variables there are, all are tracked. */
     Word **past = &manifest->track;
@@ -195,7 +202,7 @@ void track_variables(Compiler *c) {
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
     Word **tail = &manifest->track;
     for (; *tail; tail = &(*tail)->next) {
-        const Expr *expr = parsed(c, &(*tail)->word);
+        const Expr *expr = resolve_snippet(c, &(*tail)->word);
         if (expr && expr->kind == EXPR_NAME) g_hash_table_add(asked, (gpointer)expr->name.key);
     }
     for (Variable *variable = c->ast->variables; variable; variable = variable->next) {
@@ -212,7 +219,7 @@ void lower_declared_starts(Compiler *c) {
         const Expr *start = variable->start;
         if (!start) continue;
         if (start->kind == EXPR_NUMBER) {
-            builder_start_with(c->builder, find_name(c, variable->name)->slot,
+            builder_start_with(c->builder, symbols_find(&c->symbols, variable->name)->slot,
                                value_number(start->number + 0.0));
             continue;
         }
@@ -237,4 +244,15 @@ void lower_typed_assignment(Compiler *c, const Definition *variable, Op op, cons
         plain = builder_operate(c->builder, op, lower_plain_reading(c, variable), plain, mark);
     set_d(builder_emit(c->builder, OP_OPERATE, variable->slot, variable->slot, plain),
           OPERATOR_ADOPT);
+}
+
+Expr *resolve_snippet(Compiler *c, const Snippet *snippet) {
+    gpointer expr = NULL;
+    if (snippet->text && !g_hash_table_lookup_extended(c->parsed, snippet, NULL, &expr)) {
+        expr = resolve_whole_variable(c, *snippet);
+        if (!expr)
+            resolve_expression(c, expr = parse_expression(*snippet, c->arena, c->diagnostics));
+        g_hash_table_insert(c->parsed, (gpointer)snippet, expr);
+    }
+    return expr;
 }

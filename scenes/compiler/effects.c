@@ -1,8 +1,8 @@
 /* Whether working out an expression could change the game, and so whether its order matters. It
  * errs on the side of yes, which costs only speed. */
-#include "scenes/compiler/compiler.h"
-
 #include "model/limits.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/lower_expression.h"
 
 static bool changes(const Compiler *c, const Expr *expr, int depth);
 
@@ -24,8 +24,9 @@ static bool changes(const Compiler *c, const Expr *expr, int depth) {
     if (++depth > LIMIT_EXPRESSION_DEPTH) return true;
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_CALL) {
         const Builtin *builtin = builtin_of(c, expr);
-        const Definition *named =
-            expr->kind == EXPR_CALL ? find_called(c, expr->name) : find_name(c, expr->name);
+        const Definition *named = expr->kind == EXPR_CALL
+                                      ? symbols_find_called(&c->symbols, expr->name)
+                                      : symbols_find(&c->symbols, expr->name);
         if (builtin
                 ? builtin->flags & BUILTIN_CHANGES
                 : named && named->kind == NAME_FORMULA && formula_changes(c, named->formula, depth))
@@ -36,6 +37,6 @@ static bool changes(const Compiler *c, const Expr *expr, int depth) {
     return changes(c, expr->left, depth) || changes(c, expr->right, depth);
 }
 
-bool could_change_game(const Compiler *c, const Expr *expr) {
-    return !c->pure_in && changes(c, expr, 0);
+bool expr_may_change_game(const Compiler *c, const Expr *expr) {
+    return !c->at.pure_in && changes(c, expr, 0);
 }

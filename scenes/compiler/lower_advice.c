@@ -1,7 +1,9 @@
 /* Advice lines, put in the order in which they are handed out: Priority, then skills by falling
  * threshold, then gods and tempers, and Default last. */
-#include "scenes/compiler/compiler.h"
-
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 #include "scenes/emit/peephole.h"
 
 typedef enum { BY_PRIORITY, BY_SKILL, BY_TRAIT, BY_DEFAULT } AdviceBasis;
@@ -14,7 +16,7 @@ typedef struct {
 } Ranked;
 
 static bool is_skill(const Compiler *c, const Expr *expr) {
-    const Field *field = expr->kind == EXPR_NAME ? adviser_field(c, expr->name) : NULL;
+    const Field *field = expr->kind == EXPR_NAME ? names_adviser_field(c, expr->name) : NULL;
     return field && !field->assumption && !(field->derivations && field->derivations->trait);
 }
 
@@ -29,15 +31,15 @@ static void find_skill(Compiler *c, const Expr *expr, Ranked *ranked) {
         ranked->skill = expr;
     } else if (above && is_skill(c, expr->left) && expr->right->kind != EXPR_SYMBOL) {
         ranked->skill = expr->left;
-        ranked->threshold = highest_value(c, expr->right);
+        ranked->threshold = expr_upper_bound(c, expr->right);
         if (isinf(ranked->threshold)) ranked->threshold = 0;
     }
 }
 
 static int32_t lower_routine(Compiler *c, const Expr *expr) {
     if (!expr) return NO_ROUTINE;
-    Aside aside = aside_begin(c, "advice", false);
-    return aside_end(c, &aside, lower_value(c, expr));
+    PureRoutine pure = pure_routine_begin(c, "advice", false);
+    return pure_routine_end(c, &pure, lower_value(c, expr));
 }
 
 static bool reads_field(const Instruction *at) { return at->op == OP_GET && at->b == SLOT_SUBJECT; }
@@ -47,10 +49,10 @@ static bool reads_field(const Instruction *at) { return at->op == OP_GET && at->
 static void lower_conjunct(Compiler *c, AdviceLine *line, const Expr *expr, bool is_first,
                            Label *fails) {
     Builder *builder = c->builder;
-    if (expr && expr->kind == EXPR_AND && descend(c, expr->place)) {
+    if (expr && expr->kind == EXPR_AND && compiler_descend(c, expr->place)) {
         lower_conjunct(c, line, expr->left, is_first, fails);
         lower_conjunct(c, line, expr->right, false, fails);
-        ascend(c);
+        compiler_ascend(c);
         return;
     }
     int32_t start = builder_here(builder);
@@ -74,32 +76,32 @@ static void lower_condition(Compiler *c, AdviceLine *line, const Expr *condition
     line->condition = NO_ROUTINE;
     line->fits_anyone = !condition;
     if (!condition) return;
-    Aside aside = aside_begin(c, "advice", false);
+    PureRoutine pure = pure_routine_begin(c, "advice", false);
     Label fails = {0};
     lower_conjunct(c, line, condition, true, &fails);
-    if (builder_here(builder) == aside.routine.address) {
-        aside_drop(c, &aside);
+    if (builder_here(builder) == pure.routine.address) {
+        pure_routine_drop(c, &pure);
         return;
     }
     line->is_impersonal = builder->fusing;
-    for (int32_t at = aside.routine.address; at < builder_here(builder); at++)
+    for (int32_t at = pure.routine.address; at < builder_here(builder); at++)
         line->is_impersonal &= !instruction_reads(builder_at(builder, at), SLOT_SUBJECT);
     builder_emit(builder, OP_RETURN, builder_number(builder, 1), 0, 0);
     builder_bind(builder, &fails);
-    line->condition = aside_end(c, &aside, zero(c));
+    line->condition = pure_routine_end(c, &pure, compiler_zero(c));
 }
 
 static Ranked lower_line(Compiler *c, const Advice *advice) {
     Ranked ranked = {.line.priority = advice->priority};
-    c->scope.advising = true;
+    c->at.scope.advising = true;
     if (advice->condition && c->manifest->advisers.text) find_skill(c, advice->condition, &ranked);
     lower_condition(c, &ranked.line, advice->condition);
     int32_t skill = ranked.line.skill = lower_routine(c, ranked.skill);
     bool is_field = skill != NO_ROUTINE && builder_here(c->builder) == skill + 2 &&
                     reads_field(builder_at(c->builder, skill));
     ranked.line.skill_column = is_field ? builder_at(c->builder, skill)->c : -1;
-    c->scope.advising = false;
-    ranked.line.text = lower_told_prose(c, advice->prose);
+    c->at.scope.advising = false;
+    ranked.line.text = lower_narrated_prose(c, advice->prose);
     for (const char *digit = advice->recommends; *digit; digit++)
         if (*digit != '0') ranked.line.recommends |= (uint16_t)(1U << (*digit - '0'));
     ranked.standing = advice->priority    ? BY_PRIORITY
@@ -132,5 +134,5 @@ void lower_advice(Compiler *c, const Advice *advice, int32_t menu) {
 }
 
 void lower_advisers(Compiler *c) {
-    c->builder->program->advisers = lower_routine(c, parsed(c, &c->manifest->advisers));
+    c->builder->program->advisers = lower_routine(c, resolve_snippet(c, &c->manifest->advisers));
 }

@@ -1,6 +1,11 @@
 /* Calls. The manifest's functions are written out where they are used, so the machine has no
  * stack, and constant arguments fold into them. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/misspellings.h"
+#include "scenes/compiler/names.h"
 
 bool formula_enter(Compiler *c, Formula *formula, Place use, Scope scope, Scope *outer) {
     if (formula->expanding) {
@@ -8,30 +13,30 @@ bool formula_enter(Compiler *c, Formula *formula, Place use, Scope scope, Scope 
                        formula->name.text);
         return false;
     }
-    place_code(c, use);
-    if (c->expansions++ == 0) {
-        c->call = use;
+    compiler_set_place(c, use);
+    if (c->at.expansions++ == 0) {
+        c->at.call = use;
         c->work_before_call = c->work;
     }
     formula->expanding = true;
-    *outer = c->scope;
-    c->scope = scope;
+    *outer = c->at.scope;
+    c->at.scope = scope;
     return true;
 }
 
 void formula_leave(Compiler *c, Formula *formula, const Scope *outer) {
-    c->expansions--;
+    c->at.expansions--;
     formula->expanding = false;
-    c->scope = *outer;
+    c->at.scope = *outer;
 }
 
 Slot lower_pure_formula(Compiler *c, Formula *formula, Place use, Scope scope, const char *what) {
     Scope outer;
-    if (!formula_enter(c, formula, use, scope, &outer)) return zero(c);
-    const char *pure_in = c->pure_in;
-    if (!pure_in) c->pure_in = what;
+    if (!formula_enter(c, formula, use, scope, &outer)) return compiler_zero(c);
+    const char *pure_in = c->at.pure_in;
+    if (!pure_in) c->at.pure_in = what;
     Slot value = lower_value(c, formula->gives);
-    c->pure_in = pure_in;
+    c->at.pure_in = pure_in;
     formula_leave(c, formula, &outer);
     return value;
 }
@@ -60,7 +65,7 @@ static void report_arguments(Compiler *c, const Formula *formula, Name use, cons
 
 static void bind_parameter(Compiler *c, const Parameter *parameter, const Expr *value,
                            const Scope *of_value) {
-    Scope inner = c->scope;
+    Scope inner = c->at.scope;
     Binding binding = {.key = parameter->name.key, .kind = ANY_KIND, .next = inner.bindings};
     if (parameter->only_prompt && value && value->kind == EXPR_STRING) {
         Scope *kept = ARENA_NEW(c->arena, Scope);
@@ -68,36 +73,36 @@ static void bind_parameter(Compiler *c, const Parameter *parameter, const Expr *
         binding.prompt = value;
         binding.prompt_scope = kept;
     } else {
-        c->scope = *of_value;
+        c->at.scope = *of_value;
         binding.slot = lower_argument(c, parameter, value);
-        c->scope = inner;
+        c->at.scope = inner;
     }
-    c->scope.bindings = bind(c, binding);
+    c->at.scope.bindings = bind(c, binding);
 }
 
 static void bind_letters(Compiler *c, const Formula *formula) {
     for (guint i = 0; i < formula->letters->len; i++) {
-        Slot slot = scratch_copy(c, zero(c));
-        c->scope.bindings = bind(c, (Binding){.key = formula->letters->pdata[i],
-                                              .slot = slot,
-                                              .kind = ANY_KIND,
-                                              .next = c->scope.bindings});
+        Slot slot = compiler_copy(c, compiler_zero(c));
+        c->at.scope.bindings = bind(c, (Binding){.key = formula->letters->pdata[i],
+                                                 .slot = slot,
+                                                 .kind = ANY_KIND,
+                                                 .next = c->at.scope.bindings});
     }
 }
 
 Slot lower_formula(Compiler *c, Formula *formula, Name use, const Expr *arguments) {
     guint mark = builder_mark(c->builder);
-    Scope caller = c->scope, outer;
+    Scope caller = c->at.scope, outer;
     const Parameter *parameter = formula->parameters;
-    c->scope = (Scope){.own_letters = formula->has_statements};
+    c->at.scope = (Scope){.own_letters = formula->has_statements};
     for (; parameter && arguments; parameter = parameter->next, arguments = arguments->next)
         bind_parameter(c, parameter, arguments, &caller);
     if (arguments) report_arguments(c, formula, use, "too many");
 
-    Slot value = zero(c);
-    if (formula_enter(c, formula, use.place, c->scope, &outer)) {
+    Slot value = compiler_zero(c);
+    if (formula_enter(c, formula, use.place, c->at.scope, &outer)) {
         for (; parameter; parameter = parameter->next) {
-            Scope so_far = c->scope;
+            Scope so_far = c->at.scope;
             if (!parameter->fallback) report_arguments(c, formula, use, "too few");
             bind_parameter(c, parameter, parameter->fallback, &so_far);
         }
@@ -106,9 +111,9 @@ Slot lower_formula(Compiler *c, Formula *formula, Name use, const Expr *argument
         value = lower_value(c, formula->gives);
         formula_leave(c, formula, &outer);
     }
-    c->scope = caller;
-    place_code(c, use.place);
-    return keep_only(c, value, mark);
+    c->at.scope = caller;
+    compiler_set_place(c, use.place);
+    return lower_keep_only(c, value, mark);
 }
 
 static Slot lower_builtin(Compiler *c, const Expr *call, const Builtin *builtin) {
@@ -116,23 +121,24 @@ static Slot lower_builtin(Compiler *c, const Expr *call, const Builtin *builtin)
         diagnose_error(c->diagnostics, call->place, "too %s arguments for %s(%s)",
                        call->argument_count < builtin->fewest ? "few" : "many", builtin->name,
                        builtin->usage);
-        return zero(c);
+        return compiler_zero(c);
     }
     bool asks = builtin->flags & BUILTIN_ASKS;
-    if (asks ? !may_perform(c, call->place, "asks the player")
-             : builtin->flags & BUILTIN_CHANGES && !may_change(c, call->place, "changes the game"))
-        return zero(c);
+    if (asks ? !compiler_may_perform(c, call->place, "asks the player")
+             : builtin->flags & BUILTIN_CHANGES &&
+                   !compiler_may_change(c, call->place, "changes the game"))
+        return compiler_zero(c);
     guint mark = builder_mark(c->builder);
     int32_t recall = builtin->flags & BUILTIN_WALKS ? memo_begin(c) : -1;
-    return keep_only(c, memo_end(c, recall, builtin->lower(c, call, builtin)), mark);
+    return lower_keep_only(c, memo_end(c, recall, builtin->lower(c, call, builtin)), mark);
 }
 
 /* A function that nothing defines belongs to the real game's engine, unless it looks like a slip.
  */
 static Definition *unknown_function(Compiler *c, Name name) {
-    if (report_world_name(c, name)) return NULL;
-    const char *meant = nearest_name(c, name.text, true);
-    if (!meant) return assume_function(c, name);
+    if (misspellings_report_world_name(c, name)) return NULL;
+    const char *meant = misspellings_nearest_name(c, name.text, true);
+    if (!meant) return assumptions_add_function(c, name);
     diagnose_error(c->diagnostics, name.place, "no function named \"%s\"", name.text);
     diagnose_hint(c->diagnostics, "did you mean \"%s\"? If not, list it under assumptions", meant);
     return NULL;
@@ -141,18 +147,18 @@ static Definition *unknown_function(Compiler *c, Name name) {
 Slot lower_call(Compiler *c, const Expr *call) {
     const Builtin *builtin = builtin_of(c, call);
     if (builtin) return lower_builtin(c, call, builtin);
-    Definition *called = find_called(c, call->name);
+    Definition *called = symbols_find_called(&c->symbols, call->name);
     Name trait;
-    if (!called && !call->arguments && find_pattern(c, call->name, &trait))
+    if (!called && !call->arguments && names_find_pattern(c, call->name, &trait))
         return lower_name(c, call->name);
     if (!called) called = unknown_function(c, call->name);
-    if (!called) return zero(c);
+    if (!called) return compiler_zero(c);
     if (called->kind == NAME_FORMULA)
         return lower_formula(c, called->formula, call->name, call->arguments);
     if (called->kind != NAME_ASSUMPTION) {
         diagnose_error(c->diagnostics, call->place, "\"%s\" is %s, not a function", call->name.text,
                        called->what);
-        return zero(c);
+        return compiler_zero(c);
     }
     guint mark = builder_mark(c->builder);
     for (const Expr *argument = call->arguments; argument; argument = argument->next) {

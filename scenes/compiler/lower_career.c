@@ -1,48 +1,53 @@
 /* What looks beyond one game: the values that a career carries over, --given, gauges and goals. */
-#include "scenes/compiler/compiler.h"
-#include "scenes/check/story_graph/conditions.h"
-
 #include "model/limits.h"
 #include "model/util/text.h"
+#include "scenes/check/story_graph/conditions.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/misspellings.h"
 
 /* 0, with an error, unless it names a variable or a field of something that is always there. */
 static Slot carried_slot(Compiler *c, const Expr *target) {
-    const Definition *named = target->kind == EXPR_NAME ? find_name(c, target->name) : NULL;
+    const Definition *named =
+        target->kind == EXPR_NAME ? symbols_find(&c->symbols, target->name) : NULL;
     if (named && named->kind == NAME_VARIABLE) return named->slot;
-    Field *field = target->kind == EXPR_PROPERTY ? find_field(c, target->name.key) : NULL;
+    Field *field =
+        target->kind == EXPR_PROPERTY ? symbols_find_field(&c->symbols, target->name.key) : NULL;
     if (field && (field->assigned || field->started || field->declared)) {
         guint mark = builder_mark(c->builder);
-        Slot slot = fixed_field(c, lower_owner(c, target), field);
+        Slot slot = field_fixed_slot(c, lower_owner(c, target), field);
         builder_release(c->builder, mark);
         if (slot) return slot;
     }
     diagnose_error(c->diagnostics, target->place, "the game has no variable \"%.*s\" to carry over",
                    target->source_length, target->source);
     if (target->kind == EXPR_NAME && !named)
-        diagnose_suggest(c->diagnostics, nearest_name(c, target->name.text, false));
+        diagnose_suggest(c->diagnostics, misspellings_nearest_name(c, target->name.text, false));
     if (target->kind == EXPR_PROPERTY)
-        diagnose_suggest(c->diagnostics, nearest_field(c, target->name.text));
+        diagnose_suggest(c->diagnostics, misspellings_nearest_field(c, target->name.text));
     return 0;
 }
 
 void lower_carried(Compiler *c) {
     for (const Word *word = c->manifest->carry; word; word = word->next) {
-        const Expr *target = parsed(c, &word->word);
+        const Expr *target = resolve_snippet(c, &word->word);
         Slot slot = target ? carried_slot(c, target) : 0;
         if (!slot) continue;
-        place_code(c, target->place);
+        compiler_set_place(c, target->place);
         builder_emit(c->builder, OP_INHERIT, slot, 0, 0);
         c->builder->program->carries_over = true;
     }
 }
 
 void lower_given_condition(Compiler *c) {
-    const Expr *given = parsed(c, &c->manifest->given);
+    const Expr *given = resolve_snippet(c, &c->manifest->given);
     if (!given) return;
-    Aside aside = aside_begin(c, "--given", false);
-    c->game_is_over = true;
-    c->builder->program->given = aside_end(c, &aside, lower_quantity(c, given));
-    c->game_is_over = false;
+    PureRoutine pure = pure_routine_begin(c, "--given", false);
+    c->at.game_is_over = true;
+    c->builder->program->given = pure_routine_end(c, &pure, lower_quantity(c, given));
+    c->at.game_is_over = false;
 }
 
 static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
@@ -61,14 +66,15 @@ void lower_gauges(Compiler *c) {
     g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(GaugeCode));
     for (const Word *word = c->manifest->gauges; word; word = word->next) {
         const Gauge *gauge = &g_array_index(c->options->gauges, Gauge, codes->len);
-        const Expr *expr = parsed(c, &word->word);
+        const Expr *expr = resolve_snippet(c, &word->word);
         check_year(c, gauge, word->word.place.file);
-        Aside aside = aside_begin(c, "a measure", false);
-        c->game_is_over = gauge->year == AT_THE_END;
-        GaugeCode code = {aside_end(c, &aside, expr ? lower_quantity(c, expr) : zero(c)),
-                          gauge->year, gauge->is_condition};
+        PureRoutine pure = pure_routine_begin(c, "a measure", false);
+        c->at.game_is_over = gauge->year == AT_THE_END;
+        GaugeCode code = {
+            pure_routine_end(c, &pure, expr ? lower_quantity(c, expr) : compiler_zero(c)),
+            gauge->year, gauge->is_condition};
         if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
-        c->game_is_over = false;
+        c->at.game_is_over = false;
         g_array_append_val(codes, code);
     }
     program->catalog->gauge_count = (int32_t)codes->len;
@@ -76,7 +82,7 @@ void lower_gauges(Compiler *c) {
 }
 
 static double tolerance_of(Compiler *c, const Entry *goal) {
-    const Expr *given = parsed(c, &goal->value);
+    const Expr *given = resolve_snippet(c, &goal->value);
     Value tolerance;
     if (!given || !lower_constant(c, given, "a tolerance", &tolerance)) return NAN;
     if (!(tolerance.number >= 0))
@@ -89,13 +95,13 @@ void lower_goals(Compiler *c) {
     g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(Goal));
     for (const Entry *entry = c->manifest->goals; entry; entry = entry->next) {
         guint said = c->diagnostics->list->len;
-        const Expr *expr = parsed(c, &entry->name);
+        const Expr *expr = resolve_snippet(c, &entry->name);
         double tolerance = tolerance_of(c, entry);
-        Aside aside = aside_begin(c, "a goal", false);
-        c->game_is_over = true;
+        PureRoutine pure = pure_routine_begin(c, "a goal", false);
+        c->at.game_is_over = true;
         Goal goal = {arena_strdup(program->catalog->arena, entry->name.text),
-                     aside_end(c, &aside, lower_quantity(c, expr)), tolerance};
-        c->game_is_over = false;
+                     pure_routine_end(c, &pure, lower_quantity(c, expr)), tolerance};
+        c->at.game_is_over = false;
         g_array_append_val(goals, goal);
         /* A slip in a name would quietly make every response fair. */
         diagnostics_harden(c->diagnostics, said, entry->name.place.file);
@@ -107,13 +113,13 @@ void lower_goals(Compiler *c) {
 
 Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     const GPtrArray *endings = c->builder->program->catalog->endings;
-    const char *name = literal_string(c, call->arguments);
-    if (!c->game_is_over || !name) {
+    const char *name = expr_literal_string(c, call->arguments);
+    if (!c->at.game_is_over || !name) {
         diagnose_error(
             c->diagnostics, call->place,
             name ? "only a finished game has an ending, so this belongs in --given or greedy"
                  : "an ending's name is a plain string, as in Ending(\"Starved\")");
-        return zero(c);
+        return compiler_zero(c);
     }
     g_autofree char *wanted = text_fold(name);
     Spelling spelling = spelling_of(name);
@@ -131,5 +137,5 @@ Slot lower_ending(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_U
     diagnose_error(c->diagnostics, call->arguments->place, "the game has no ending named \"%s\"",
                    name);
     diagnose_suggest(c->diagnostics, spelling.best);
-    return zero(c);
+    return compiler_zero(c);
 }

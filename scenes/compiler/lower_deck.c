@@ -2,9 +2,12 @@
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"
-#include "scenes/emit/peephole.h"
-#include "scenes/emit/draw_table.h"
 #include "scenes/check/story_graph/conditions.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/emit/draw_table.h"
+#include "scenes/emit/peephole.h"
 
 enum { USUAL_COOLDOWN_YEARS = 5 };
 
@@ -64,16 +67,16 @@ static void note_counting(const Builder *builder, int32_t address) {
 
 static void lower_condition(Compiler *c, CardPlan *plan, const ScriptInfo *script) {
     Builder *builder = c->builder;
-    Aside aside = aside_begin(c, "a scene's condition", true);
+    PureRoutine pure = pure_routine_begin(c, "a scene's condition", true);
     lower_conjunct(c, plan, script->tree->condition);
-    if (script->entry) lower_conjunct(c, plan, parsed(c, &script->entry->when));
-    if (builder_here(builder) == aside.routine.address) {
-        aside_drop(c, &aside);
+    if (script->entry) lower_conjunct(c, plan, resolve_snippet(c, &script->entry->when));
+    if (builder_here(builder) == pure.routine.address) {
+        pure_routine_drop(c, &pure);
         return;
     }
     builder_emit(builder, OP_RETURN, builder_number(builder, 1), 0, 0);
     builder_bind(builder, &plan->fails);
-    int32_t routine = aside_end(c, &aside, zero(c));
+    int32_t routine = pure_routine_end(c, &pure, compiler_zero(c));
     g_array_index(builder->scripts, ScriptCode, script->index).condition = routine;
     plan->entry.rule.condition = plan->rest;
     plan->entry.rule.watched = may_divide_by_zero(builder, routine);
@@ -89,14 +92,14 @@ static Slot lower_factor(Compiler *c, const Expr *expr, double *most) {
     bool fixed = builder_known(c->builder, factor, &known);
     if (fixed && !(known.number >= 0))
         diagnose_error(c->diagnostics, expr->place, "a weight must be a number, 0 or more");
-    *most = CLAMP(fixed ? known.number : highest_value(c, expr), 0, HEAVIEST);
-    return builder_operate(c->builder, OP_MAX, factor, zero(c), mark);
+    *most = CLAMP(fixed ? known.number : expr_upper_bound(c, expr), 0, HEAVIEST);
+    return builder_operate(c->builder, OP_MAX, factor, compiler_zero(c), mark);
 }
 
 static Slot lower_tag_factor(Compiler *c, const TagState *tag, const Expr *expr, double *most) {
     Builder *builder = c->builder;
     if (!tag->changes) return lower_factor(c, expr, most);
-    Slot factor = scratch_copy(c, builder_number(builder, 1));
+    Slot factor = compiler_copy(c, builder_number(builder, 1));
     guint mark = builder_mark(builder);
     Label untagged = {0};
     builder_branch(builder, lower_has_tag(c, tag), false, &untagged, mark);
@@ -111,7 +114,7 @@ static Slot lower_product(Compiler *c, CardRule *rule, const ScriptInfo *script,
                           GPtrArray *factors) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
-    const Expr *own = script->entry ? parsed(c, &script->entry->weight) : NULL;
+    const Expr *own = script->entry ? resolve_snippet(c, &script->entry->weight) : NULL;
     if (!own) own = script->tree->weight;
     if (own && factors) g_ptr_array_add(factors, (gpointer)own);
     rule->weight = 1;
@@ -132,23 +135,23 @@ static Slot lower_product(Compiler *c, CardRule *rule, const ScriptInfo *script,
 
 static void lower_watched_weight(Compiler *c, const ScriptInfo *script, GHashTable *tags) {
     g_autoptr(GPtrArray) factors = g_ptr_array_new();
-    Aside aside = aside_begin(c, "a weight", false);
-    watch_weight(c, &aside, lower_product(c, &(CardRule){0}, script, tags, factors), factors);
+    PureRoutine pure = pure_routine_begin(c, "a weight", false);
+    watch_weight(c, &pure, lower_product(c, &(CardRule){0}, script, tags, factors), factors);
 }
 
 static void lower_weight(Compiler *c, CardRule *rule, const ScriptInfo *script, GHashTable *tags) {
     Builder *builder = c->builder;
-    Aside aside = aside_begin(c, "a weight", true);
+    PureRoutine pure = pure_routine_begin(c, "a weight", true);
     guint mark = builder_mark(builder);
     Slot weight = lower_product(c, rule, script, tags, NULL);
     Value fixed;
     if (builder_known(builder, weight, &fixed)) {
         rule->weight = MIN(fixed.number, HEAVIEST);
-        aside_drop(c, &aside);
+        pure_routine_drop(c, &pure);
         return;
     }
     weight = builder_operate(builder, OP_MIN, weight, builder_number(builder, HEAVIEST), mark);
-    rule->weigh = aside_end(c, &aside, weight);
+    rule->weigh = pure_routine_end(c, &pure, weight);
     rule->watched |= may_divide_by_zero(builder, rule->weigh);
     note_counting(builder, rule->weigh);
 }
@@ -158,7 +161,7 @@ static int32_t cooldown_turns(Compiler *c) {
     if (manifest->cooldown_turns.text)
         return lower_setting(c, &manifest->cooldown_turns, "cooldown_turns", 0, LIMIT_TURNS, 0);
     Value years = value_number(manifest->seasons ? USUAL_COOLDOWN_YEARS : 0);
-    const Expr *given = parsed(c, &manifest->cooldown_years);
+    const Expr *given = resolve_snippet(c, &manifest->cooldown_years);
     if (given && lower_constant(c, given, "cooldown_years", &years) && !(years.number >= 0))
         diagnose_error(c->diagnostics, given->place, "cooldown_years must be a number, 0 or more");
     /* The slack keeps 0.6 years of 5 seasons from rounding up to 4 turns. */
@@ -171,10 +174,11 @@ int32_t schedule_deck(Compiler *c) {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(DeckEntry));
     g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
     for (const Entry *tag = c->manifest->tags; tag; tag = tag->next)
-        g_hash_table_insert(tags, (gpointer)name_from(c, tag->name).key, parsed(c, &tag->value));
+        g_hash_table_insert(tags, (gpointer)compiler_name(c, tag->name).key,
+                            resolve_snippet(c, &tag->value));
     int32_t cooldown = cooldown_turns(c);
-    for (guint i = 0; i < c->scripts->len; i++) {
-        const ScriptInfo *script = c->scripts->pdata[i];
+    for (guint i = 0; i < c->symbols.scripts->len; i++) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[i];
         int32_t flags = catalog_item(program->catalog, ITEM_SCENE, script->index)->flags;
         CardPlan plan = {.entry = {.name_hash = mix_name(script->tree->name.key),
                                    .card = {.span = {UINT64_MAX, UINT64_MAX, UINT64_MAX}},
@@ -183,13 +187,14 @@ int32_t schedule_deck(Compiler *c) {
                                             .condition = NO_ROUTINE,
                                             .cooldown = flags & ITEM_REPEATS ? cooldown : NEVER}},
                          .rest = NO_ROUTINE};
-        enter_script(c, script);
+        lower_enter_script(c, script);
         lower_condition(c, &plan, script);
         lower_weight(c, &plan.entry.rule, script, tags);
         if (c->notes && flags & ITEM_IN_DECK) lower_watched_weight(c, script, tags);
         if (flags & ITEM_IN_DECK) g_array_append_val(entries, plan.entry);
     }
-    enter_script(c, NULL);
-    if (!c->diagnostics->errors) draw_table_build(program, (int32_t)c->scripts->len, entries);
+    lower_enter_script(c, NULL);
+    if (!c->diagnostics->errors)
+        draw_table_build(program, (int32_t)c->symbols.scripts->len, entries);
     return (int32_t)entries->len;
 }

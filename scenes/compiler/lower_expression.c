@@ -1,9 +1,12 @@
 /* Expressions: as values, as branches, as constants and as routines. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/lower_expression.h"
 
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 #include "scenes/emit/peephole.h"
 
-Slot keep_only(Compiler *c, Slot value, guint mark) {
+Slot lower_keep_only(Compiler *c, Slot value, guint mark) {
     Builder *builder = c->builder;
     bool is_scratch = builder_is_scratch_since(builder, value, mark);
     builder_release(builder, mark);
@@ -17,7 +20,7 @@ Slot keep_only(Compiler *c, Slot value, guint mark) {
 static void warn_if_script(Compiler *c, const Expr *expr, Slot value) {
     Value known;
     if (!expr || expr->kind != EXPR_NAME || !builder_known(c->builder, value, &known) ||
-        !value_is(known, TAG_SCRIPT) || !find_script(c, expr->name, NULL))
+        !value_is(known, TAG_SCRIPT) || !names_find_script(c, expr->name, NULL))
         return;
     diagnose_warning(c->diagnostics, expr->place,
                      "\"%s\" names a scene, so it is no number and is always true",
@@ -36,16 +39,16 @@ Slot lower_before(Compiler *c, const Expr *expr, const Expr *later) {
     Slot value = lower_value(c, expr);
     if (value < 0 || builder_is_scratch_since(c->builder, value, mark)) return value;
     for (; later; later = later->next)
-        if (could_change_game(c, later))
+        if (expr_may_change_game(c, later))
             return builder_operate(c->builder, OP_MOVE, value, 0, mark);
     return value;
 }
 
 static Slot lower_not(Compiler *c, Slot value, guint mark) {
-    return builder_operate(c->builder, OP_EQUAL, value, zero(c), mark);
+    return builder_operate(c->builder, OP_EQUAL, value, compiler_zero(c), mark);
 }
 
-Op operation_of(ExprKind kind) {
+Op expr_operation(ExprKind kind) {
     static const Op ops[] = {
         [EXPR_ADD] = OP_ADD,         [EXPR_SUBTRACT] = OP_SUBTRACT, [EXPR_MULTIPLY] = OP_MULTIPLY,
         [EXPR_DIVIDE] = OP_DIVIDE,   [EXPR_EQUAL] = OP_EQUAL,       [EXPR_UNEQUAL] = OP_EQUAL,
@@ -61,9 +64,9 @@ Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint 
     if (!matches || (expr->left && expr->left->kind == EXPR_NUMBER))
         warn_if_script(c, expr->right, right);
     bool swapped = expr->kind == EXPR_GREATER || expr->kind == EXPR_AT_LEAST;
-    place_code(c, expr->place);
-    if (fuse_die_bonus(c->builder, operation_of(expr->kind), left, right, mark)) return left;
-    Slot result = builder_operate(c->builder, operation_of(expr->kind), swapped ? right : left,
+    compiler_set_place(c, expr->place);
+    if (fuse_die_bonus(c->builder, expr_operation(expr->kind), left, right, mark)) return left;
+    Slot result = builder_operate(c->builder, expr_operation(expr->kind), swapped ? right : left,
                                   swapped ? left : right, mark);
     return expr->kind == EXPR_UNEQUAL ? lower_not(c, result, mark) : result;
 }
@@ -114,7 +117,8 @@ static Slot lower_logic(Compiler *c, const Expr *expr) {
 }
 
 static Slot lower_symbol(Compiler *c, Name name) {
-    return symbol_of(c, c->scope.trait && g_str_equal(name.key, "trait") ? *c->scope.trait : name);
+    return compiler_symbol(
+        c, c->at.scope.trait && g_str_equal(name.key, "trait") ? *c->at.scope.trait : name);
 }
 
 static Slot lower_any(Compiler *c, const Expr *expr) {
@@ -130,7 +134,8 @@ static Slot lower_any(Compiler *c, const Expr *expr) {
     case EXPR_CALL: return lower_call(c, expr);
     case EXPR_NOT: return lower_not(c, lower_quantity(c, expr->left), mark);
     case EXPR_NEGATE:
-        return builder_operate(builder, OP_SUBTRACT, zero(c), lower_quantity(c, expr->left), mark);
+        return builder_operate(builder, OP_SUBTRACT, compiler_zero(c),
+                               lower_quantity(c, expr->left), mark);
     case EXPR_AND:
     case EXPR_OR: return lower_logic(c, expr);
     default: return lower_binary(c, expr);
@@ -138,10 +143,10 @@ static Slot lower_any(Compiler *c, const Expr *expr) {
 }
 
 Slot lower_value(Compiler *c, const Expr *expr) {
-    if (!expr || !descend(c, expr->place)) return zero(c);
-    place_code(c, expr->place);
+    if (!expr || !compiler_descend(c, expr->place)) return compiler_zero(c);
+    compiler_set_place(c, expr->place);
     Slot value = lower_any(c, expr);
-    ascend(c);
+    compiler_ascend(c);
     return value;
 }
 
@@ -158,11 +163,11 @@ void lower_branch(Compiler *c, const Expr *expr, bool sense, Label *label) {
     } else if (expr && (expr->kind == EXPR_AND || expr->kind == EXPR_OR)) {
         bool settles = expr->kind == EXPR_OR;
         Label past = {0};
-        if (!descend(c, expr->place)) return;
+        if (!compiler_descend(c, expr->place)) return;
         lower_branch(c, expr->left, settles, settles == sense ? label : &past);
         lower_branch(c, expr->right, sense, label);
         builder_bind(builder, &past);
-        ascend(c);
+        compiler_ascend(c);
     } else {
         guint mark = builder_mark(builder);
         builder_branch(builder, lower_quantity(c, expr), sense, label, mark);
@@ -170,53 +175,54 @@ void lower_branch(Compiler *c, const Expr *expr, bool sense, Label *label) {
     }
 }
 
-Aside aside_begin(Compiler *c, const char *what, bool counted) {
-    Aside aside = {builder_begin_routine(c->builder), c->pure_in, c->uncounted, c->place};
-    c->pure_in = what;
-    c->uncounted |= !counted;
-    return aside;
+PureRoutine pure_routine_begin(Compiler *c, const char *what, bool counted) {
+    PureRoutine pure = {builder_begin_routine(c->builder), c->at.pure_in, c->at.uncounted,
+                        c->at.place};
+    c->at.pure_in = what;
+    c->at.uncounted |= !counted;
+    return pure;
 }
 
-static void aside_leave(Compiler *c, const Aside *aside) {
-    c->pure_in = aside->pure_in;
-    c->uncounted = aside->uncounted;
-    place_code(c, aside->place);
+static void pure_routine_leave(Compiler *c, const PureRoutine *pure) {
+    c->at.pure_in = pure->pure_in;
+    c->at.uncounted = pure->uncounted;
+    compiler_set_place(c, pure->place);
 }
 
-int32_t aside_end(Compiler *c, Aside *aside, Slot result) {
-    aside_leave(c, aside);
-    return builder_end_routine(c->builder, &aside->routine, result);
+int32_t pure_routine_end(Compiler *c, PureRoutine *pure, Slot result) {
+    pure_routine_leave(c, pure);
+    return builder_end_routine(c->builder, &pure->routine, result);
 }
 
-void aside_drop(Compiler *c, Aside *aside) {
-    aside_leave(c, aside);
-    builder_drop_routine(c->builder, &aside->routine);
+void pure_routine_drop(Compiler *c, PureRoutine *pure) {
+    pure_routine_leave(c, pure);
+    builder_drop_routine(c->builder, &pure->routine);
 }
 
-int32_t aside_end_told(Compiler *c, Aside *aside, Slot result) {
-    if (c->builder->narrating) return aside_end(c, aside, result);
-    aside_drop(c, aside);
+int32_t pure_routine_end_narrated(Compiler *c, PureRoutine *pure, Slot result) {
+    if (c->builder->narrating) return pure_routine_end(c, pure, result);
+    pure_routine_drop(c, pure);
     return NO_ROUTINE;
 }
 
 TrackedCode lower_probe(Compiler *c, const Expr *expr, const char *what) {
-    Aside aside = aside_begin(c, what, false);
+    PureRoutine pure = pure_routine_begin(c, what, false);
     Slot value = lower_quantity(c, expr);
-    if (builder_here(c->builder) > aside.routine.address)
-        return (TrackedCode){aside_end(c, &aside, value), 0};
-    aside_drop(c, &aside);
+    if (builder_here(c->builder) > pure.routine.address)
+        return (TrackedCode){pure_routine_end(c, &pure, value), 0};
+    pure_routine_drop(c, &pure);
     return (TrackedCode){NO_ROUTINE, value};
 }
 
 bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *value) {
-    Aside aside = aside_begin(c, what, false);
+    PureRoutine pure = pure_routine_begin(c, what, false);
     int errors = c->diagnostics->errors;
     bool known = builder_known(c->builder, lower_value(c, expr), value);
     bool divides_by_zero = false;
-    for (int32_t at = aside.routine.address; at < builder_here(c->builder); at++)
-        divides_by_zero |=
-            builder_at(c->builder, at)->op == OP_DIVIDE && builder_at(c->builder, at)->c == zero(c);
-    aside_drop(c, &aside);
+    for (int32_t at = pure.routine.address; at < builder_here(c->builder); at++)
+        divides_by_zero |= builder_at(c->builder, at)->op == OP_DIVIDE &&
+                           builder_at(c->builder, at)->c == compiler_zero(c);
+    pure_routine_drop(c, &pure);
     if (!known && divides_by_zero) {
         diagnose_error(c->diagnostics, expr->place, "division by zero");
     } else if (!known && errors == c->diagnostics->errors) {
@@ -228,7 +234,7 @@ bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *valu
 
 int32_t lower_setting(Compiler *c, const Snippet *snippet, const char *what, int32_t least,
                       int32_t most, int32_t fallback) {
-    const Expr *expr = parsed(c, snippet);
+    const Expr *expr = resolve_snippet(c, snippet);
     Value value;
     if (!expr || !lower_constant(c, expr, what, &value)) return fallback;
     if (value.number >= least && value.number <= most && value.number == floor(value.number))

@@ -1,5 +1,10 @@
 /* Reading an entity's fields, stored or derived, and making new entities. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/misspellings.h"
+#include "scenes/compiler/names.h"
 
 /* The row of an entity that is known before play; else 0. */
 static int32_t fixed_row(const Compiler *c, Slot owner) {
@@ -10,10 +15,10 @@ static int32_t fixed_row(const Compiler *c, Slot owner) {
 
 static int32_t kind_of(const Compiler *c, Slot owner, int32_t otherwise) {
     int32_t row = fixed_row(c, owner);
-    return row == PLAYER_ROW ? c->player_kind : row ? NO_KIND : otherwise;
+    return row == PLAYER_ROW ? c->symbols.player_kind : row ? NO_KIND : otherwise;
 }
 
-Slot fixed_field(Compiler *c, Slot owner, Field *field) {
+Slot field_fixed_slot(Compiler *c, Slot owner, Field *field) {
     int32_t row = fixed_row(c, owner);
     if (!row) return 0;
     if (field->column) return field->first + row;
@@ -25,9 +30,9 @@ Slot fixed_field(Compiler *c, Slot owner, Field *field) {
 }
 
 static Slot lower_stored(Compiler *c, Slot owner, Field *field) {
-    Slot slot = fixed_field(c, owner, field);
+    Slot slot = field_fixed_slot(c, owner, field);
     if (slot) return slot;
-    if (!field->column) return zero(c);
+    if (!field->column) return compiler_zero(c);
     return builder_operate(c->builder, OP_GET, owner, field->first, builder_mark(c->builder));
 }
 
@@ -40,7 +45,7 @@ static Slot lower_derived(Compiler *c, Slot owner, const Derivation *how, Name n
     }
     g_assert(how->trait);
     guint mark = builder_mark(builder);
-    Slot word = symbol_of(c, name);
+    Slot word = compiler_symbol(c, name);
     return builder_operate(builder, OP_EQUAL, lower_stored(c, owner, how->trait), word, mark);
 }
 
@@ -65,11 +70,11 @@ static Slot lower_by_kind(Compiler *c, Slot owner, Field *field, Name name) {
 }
 
 Slot lower_field(Compiler *c, Slot owner, int32_t kind, Name name) {
-    Field *field = field_named(c, name);
-    if (!field_is_known(field) && !in_world(c, name.place)) {
+    Field *field = declare_field(c, name);
+    if (!field_is_known(field) && !compiler_in_world(c, name.place)) {
         diagnose_warning(c->diagnostics, name.place,
                          "nothing assigns the field \"%s\", so it is always 0", name.text);
-        diagnose_suggest(c->diagnostics, nearest_field(c, name.text));
+        diagnose_suggest(c->diagnostics, misspellings_nearest_field(c, name.text));
     }
     if (field->assumption) return lower_assumed_trait(c, field->assumption, owner, name.place);
     kind = kind_of(c, owner, kind);
@@ -90,25 +95,26 @@ Slot lower_owner(Compiler *c, const Expr *property) {
 
 Slot lower_property_of(Compiler *c, const Expr *expr, Slot owner) {
     const Expr *left = expr->left;
-    const Binding *it = left && left->kind == EXPR_NAME ? find_binding(c, left->name.key) : NULL;
+    const Binding *it =
+        left && left->kind == EXPR_NAME ? names_find_binding(c, left->name.key) : NULL;
     Name name =
-        c->scope.trait && g_str_equal(expr->name.key, "trait") ? *c->scope.trait : expr->name;
-    place_code(c, expr->place);
+        c->at.scope.trait && g_str_equal(expr->name.key, "trait") ? *c->at.scope.trait : expr->name;
+    compiler_set_place(c, expr->place);
     return lower_field(c, owner, it ? it->kind : ANY_KIND, name);
 }
 
 Slot lower_property(Compiler *c, const Expr *expr) {
     guint mark = builder_mark(c->builder);
-    return keep_only(c, lower_property_of(c, expr, lower_owner(c, expr)), mark);
+    return lower_keep_only(c, lower_property_of(c, expr, lower_owner(c, expr)), mark);
 }
 
-Field *assignable_field(Compiler *c, Slot owner, Name name) {
-    Field *field = field_named(c, name);
+Field *field_to_assign(Compiler *c, Slot owner, Name name) {
+    Field *field = declare_field(c, name);
     int32_t kind = kind_of(c, owner, ANY_KIND);
     const Derivation *how = field->derivations;
     while (how && how->kind != kind && (kind != ANY_KIND || field->declared)) how = how->next;
     if (!how && !field->assumption)
-        return may_change(c, name.place, "changes the game") ? field : NULL;
+        return compiler_may_change(c, name.place, "changes the game") ? field : NULL;
     diagnose_error(c->diagnostics, name.place, "\"%s\" is %s, and cannot be assigned", name.text,
                    how ? "a derived field" : "an assumption");
     if (how && how->trait)
@@ -126,33 +132,33 @@ Slot lower_chosen_field(Compiler *c, const Expr *call) {
     Value known;
     if (builder_known(builder, chosen, &known) && value_is(known, TAG_SYMBOL)) {
         const char *word = g_array_index(builder->words, const char *, value_index(known));
-        Name name = name_from(c, (Snippet){word, c->place});
-        return keep_only(c, lower_field(c, owner, ANY_KIND, name), mark);
+        Name name = compiler_name(c, (Snippet){word, c->at.place});
+        return lower_keep_only(c, lower_field(c, owner, ANY_KIND, name), mark);
     }
     Label done = {0};
     guint inner = builder_mark(builder);
-    for (guint i = 0; i < c->field_list->len; i++) {
-        const Field *field = c->field_list->pdata[i];
+    for (guint i = 0; i < c->symbols.field_list->len; i++) {
+        const Field *field = c->symbols.field_list->pdata[i];
         const Derivation *how = field->derivations;
         while (how && !(how->formula && how->formula->expanding)) how = how->next;
         if (how || !(field->column || field->derivations || field->assumption)) continue;
         Label other = {0};
-        builder_jump(builder, OP_UNLESS_EQUAL, chosen, symbol_of(c, field->name), &other);
+        builder_jump(builder, OP_UNLESS_EQUAL, chosen, compiler_symbol(c, field->name), &other);
         builder_move(builder, result, lower_field(c, owner, ANY_KIND, field->name), inner);
         builder_release(builder, inner);
         builder_jump(builder, OP_JUMP, 0, 0, &done);
         builder_bind(builder, &other);
     }
-    builder_emit(builder, OP_MOVE, result, zero(c), 0);
+    builder_emit(builder, OP_MOVE, result, compiler_zero(c), 0);
     builder_bind(builder, &done);
-    return keep_only(c, result, mark);
+    return lower_keep_only(c, result, mark);
 }
 
 static Slot lower_dealt_trait(Compiler *c, const Entry *trait) {
     Builder *builder = c->builder;
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(Value));
     for (const Word *word = trait->words; word; word = word->next) {
-        Value symbol = builder_symbol(builder, name_from(c, word->word).key, word->word.text);
+        Value symbol = builder_symbol(builder, compiler_name(c, word->word).key, word->word.text);
         g_array_append_val(words, symbol);
     }
     Slot dealt = builder_scratch(builder);
@@ -165,9 +171,9 @@ static Slot lower_dealt_trait(Compiler *c, const Entry *trait) {
 static void lower_starting_fields(Compiler *c, Slot entity, const Entry *entry, bool traits) {
     guint mark = builder_mark(c->builder);
     for (; entry; entry = entry->next) {
-        Slot value =
-            traits ? lower_dealt_trait(c, entry) : lower_value(c, parsed(c, &entry->value));
-        const Field *field = field_named(c, name_from(c, entry->name));
+        Slot value = traits ? lower_dealt_trait(c, entry)
+                            : lower_value(c, resolve_snippet(c, &entry->value));
+        const Field *field = declare_field(c, compiler_name(c, entry->name));
         builder_emit(c->builder, OP_SET, value, entity, field->first);
         builder_release(c->builder, mark);
     }
@@ -179,14 +185,14 @@ Slot lower_create(Compiler *c, const Expr *call) {
     if (!builder_known(c->builder, named, &symbol) || !value_is(symbol, TAG_SYMBOL)) {
         diagnose_error(c->diagnostics, call->arguments->place,
                        "Create needs the name of a kind, as in Create('person)");
-        return zero(c);
+        return compiler_zero(c);
     }
     const char *word = g_array_index(c->builder->words, const char *, value_index(symbol));
-    int32_t index = find_kind(c, name_from(c, (Snippet){word, call->arguments->place}));
-    if (index == NO_KIND) return zero(c);
-    KindInfo *kind = c->kinds->pdata[index];
+    int32_t index = kinds_find(c, compiler_name(c, (Snippet){word, call->arguments->place}));
+    if (index == NO_KIND) return compiler_zero(c);
+    KindInfo *kind = c->symbols.kinds->pdata[index];
     Binding it = {.key = "it", .slot = builder_scratch(c->builder), .kind = index};
-    place_code(c, call->place);
+    compiler_set_place(c, call->place);
     builder_emit(c->builder, OP_CREATE, it.slot, index, 0);
     Scope outer;
     if (!formula_enter(c, kind->making, call->place, (Scope){.bindings = &it}, &outer))

@@ -1,8 +1,9 @@
 /* The Choose... inputs. Each is a menu in the middle of an expression, and its options are recorded
  * as responses. */
-#include "scenes/compiler/compiler.h"
-
 #include "scenes/check/story_graph/conditions.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
 
 enum { AMOUNTS = 5, POSITIONS = 8 };
 
@@ -10,36 +11,36 @@ enum { AMOUNTS = 5, POSITIONS = 8 };
  * NO_ROUTINE, the labels do. */
 static int32_t add_options(Compiler *c, const Expr *call, const char *const *labels, int32_t count,
                            int32_t told) {
-    g_autofree char *stem = g_strconcat(c->path, "/input", NULL);
+    g_autofree char *stem = g_strconcat(c->at.path, "/input", NULL);
     g_autofree char *input = builder_numbered_id(c->builder, stem);
-    int32_t first = add_offers(c, count);
+    int32_t first = menu_add_offers(c, count);
     for (int32_t i = 0; i < count; i++) {
         g_autofree char *id = g_strdup_printf("%s/%d", input, i + 1);
-        Item item = item_here(c, call->place);
+        Item item = compiler_item(c, call->place);
         item.id = id;
         item.kind = "input";
         item.text = labels[i];
         item.words = 1;
         int32_t label = told;
         if (told == NO_ROUTINE) {
-            Aside aside = aside_begin(c, "text", false);
-            label = aside_end_told(
-                c, &aside, builder_constant(c->builder, builder_text(c->builder, labels[i])));
+            PureRoutine pure = pure_routine_begin(c, "text", false);
+            label = pure_routine_end_narrated(
+                c, &pure, builder_constant(c->builder, builder_text(c->builder, labels[i])));
         }
-        record_offer(c, first + i, item, i + 1, label);
+        menu_record_offer(c, first + i, item, i + 1, label);
     }
     return first;
 }
 
-static int32_t told_as(Compiler *c, Slot value) {
-    Aside aside = aside_begin(c, "text", false);
-    return aside_end_told(c, &aside, value);
+static int32_t narrated_as(Compiler *c, Slot value) {
+    PureRoutine pure = pure_routine_begin(c, "text", false);
+    return pure_routine_end_narrated(c, &pure, value);
 }
 
 static Slot ask(Compiler *c, const Expr *call) {
     Builder *builder = c->builder;
-    lower_told_value(c, EVENT_PROMPT, call->arguments);
-    place_code(c, call->place);
+    lower_narrated_value(c, EVENT_PROMPT, call->arguments);
+    compiler_set_place(c, call->place);
     Slot answer = builder_scratch(builder);
     Label nothing = {0}, answered = {0};
     builder_jump(builder, OP_ASK, answer, 0, &nothing);
@@ -53,9 +54,9 @@ static Slot ask(Compiler *c, const Expr *call) {
 static Slot lower_yes_no(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     int32_t yes = add_options(c, call, (const char *[]){"Yes", "No"}, 2, NO_ROUTINE);
     builder_emit(c->builder, OP_OFFER, yes, builder_number(c->builder, 1), 0);
-    builder_emit(c->builder, OP_OFFER, yes + 1, zero(c), 0);
+    builder_emit(c->builder, OP_OFFER, yes + 1, compiler_zero(c), 0);
     Slot answer = ask(c, call);
-    watch_answer(c, answer, (InputAnswer[]){{yes + 1, zero(c)}, {yes, 0}}, 2);
+    watch_answer(c, answer, (InputAnswer[]){{yes + 1, compiler_zero(c)}, {yes, 0}}, 2);
     return answer;
 }
 
@@ -63,8 +64,9 @@ static Slot lower_name_input(Compiler *c, const Expr *call, const Builtin *built
     const Expr *given = call->arguments->next;
     Slot name = given ? lower_value(c, given)
                       : builder_constant(c->builder, builder_text(c->builder, "Nameless"));
-    int32_t only = add_options(c, call, (const char *[]){"The name offered"}, 1, told_as(c, name));
-    builder_emit(c->builder, OP_OFFER, only, zero(c), 0);
+    int32_t only =
+        add_options(c, call, (const char *[]){"The name offered"}, 1, narrated_as(c, name));
+    builder_emit(c->builder, OP_OFFER, only, compiler_zero(c), 0);
     watch_answer(c, ask(c, call), &(InputAnswer){only, 0}, 1);
     return name;
 }
@@ -79,7 +81,7 @@ static Slot lower_amount(Compiler *c, const Expr *call, const Builtin *builtin G
     Builder *builder = c->builder;
     const Expr *least = call->arguments->next;
     Slot low = lower_before(c, least, least->next), high = lower_value(c, least->next);
-    place_code(c, call->place);
+    compiler_set_place(c, call->place);
     low = operate(c, OP_CEIL, low, low);
     high = operate(c, OP_FLOOR, high, high);
     Slot span = operate(c, OP_SUBTRACT, high, low), amounts[AMOUNTS];
@@ -90,7 +92,7 @@ static Slot lower_amount(Compiler *c, const Expr *call, const Builtin *builtin G
         if (builder_known(builder, amounts[i], &known))
             labels[i] = arena_printf(c->arena, "%.0f", known.number);
     }
-    int32_t first = add_options(c, call, labels, AMOUNTS, told_as(c, SLOT_SUBJECT));
+    int32_t first = add_options(c, call, labels, AMOUNTS, narrated_as(c, SLOT_SUBJECT));
     Label none = {0};
     builder_jump(builder, OP_IF_LESS, high, low, &none);
     for (int i = 0; i < AMOUNTS; i++) {
@@ -115,11 +117,12 @@ static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_G
     static const char *const labels[POSITIONS] = {"1st", "2nd", "3rd", "4th",
                                                   "5th", "6th", "7th", "8th or later"};
     Builder *builder = c->builder;
-    Slot position = operate(c, OP_MOVE, zero(c), 0);
+    Slot position = operate(c, OP_MOVE, compiler_zero(c), 0);
     ListWalk walk = {0};
-    walk_begin(c, &walk, call->arguments->next, false);
-    Aside aside = aside_begin(c, "text", false);
-    int32_t told = aside_end_told(c, &aside, operate(c, OP_ITEM, walk.list, SLOT_SUBJECT));
+    list_walk_begin(c, &walk, call->arguments->next, false);
+    PureRoutine pure = pure_routine_begin(c, "text", false);
+    int32_t told =
+        pure_routine_end_narrated(c, &pure, operate(c, OP_ITEM, walk.list, SLOT_SUBJECT));
     int32_t first = add_options(c, call, labels, POSITIONS, told);
     builder_emit(builder, OP_ADD, position, position, builder_number(builder, 1));
     for (int i = 0; i < POSITIONS; i++) {
@@ -131,7 +134,7 @@ static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_G
         builder_jump(builder, OP_JUMP, 0, 0, &walk.next);
         builder_bind(builder, &later);
     }
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     InputAnswer answers[POSITIONS];
     for (int i = 0; i < POSITIONS; i++)
         answers[i] = (InputAnswer){first + i, builder_number(builder, i + 1)};

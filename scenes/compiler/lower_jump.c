@@ -1,9 +1,9 @@
 /* Labels, and the jumps and runs that lead to them. No scratch is held from one statement to the
  * next in a script that has any, so a jump can land in any block. Every way round a loop passes a
  * LOOP or an ENTER, which is what stops one that never ends. */
-#include "scenes/compiler/compiler.h"
-
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 
 typedef struct Jump {
     int32_t address;
@@ -19,7 +19,7 @@ static char *label_key(const ScriptInfo *script, const char *label) {
 
 void lower_label(Compiler *c, const Stmt *stmt) {
     int32_t address = builder_landing(c->builder);
-    if (!g_hash_table_insert(c->labels, label_key(c->script, stmt->name.key),
+    if (!g_hash_table_insert(c->labels, label_key(c->at.script, stmt->name.key),
                              GINT_TO_POINTER(address)))
         diagnose_error(c->diagnostics, stmt->place, "there is already a label named \"%s\"",
                        stmt->name.text);
@@ -27,11 +27,11 @@ void lower_label(Compiler *c, const Stmt *stmt) {
 
 static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
     Builder *builder = c->builder;
-    bool enters = target != c->script || !label.text;
+    bool enters = target != c->at.script || !label.text;
     if (enters)
         builder_emit(builder, OP_ENTER, target->index, target->tree->kind != SCRIPT_CODE, 0);
     if (enters && label.text) note_link(c, LINK_SCENE, target->index);
-    if (enters && label.text) lower_tell(c, EVENT_SCENE, target->index, NO_ROUTINE, 0);
+    if (enters && label.text) lower_event(c, EVENT_SCENE, target->index, NO_ROUTINE, 0);
     Jump *jump = ARENA_NEW(c->arena, Jump);
     *jump = (Jump){builder_here(builder), target, label, enters, c->jumps};
     c->jumps = jump;
@@ -39,9 +39,10 @@ static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
 }
 
 void lower_jump(Compiler *c, const Stmt *stmt) {
-    const ScriptInfo *target = stmt->against.text ? named_script(c, stmt->against) : c->script;
+    const ScriptInfo *target =
+        stmt->against.text ? names_require_script(c, stmt->against) : c->at.script;
     if (!target) return;
-    if (target != c->script || !stmt->name.text)
+    if (target != c->at.script || !stmt->name.text)
         note_link(c, stmt->kind == STMT_RUN ? LINK_CALL : LINK_JUMP, target->index);
     if (stmt->kind != STMT_RUN) {
         lower_leap(c, target, stmt->name);
@@ -53,7 +54,7 @@ void lower_jump(Compiler *c, const Stmt *stmt) {
     builder_bind(c->builder, &called);
     lower_leap(c, target, stmt->name);
     builder_bind(c->builder, &back);
-    lower_tell(c, EVENT_RETURN, c->script->index, NO_ROUTINE, 0);
+    lower_event(c, EVENT_RETURN, c->at.script->index, NO_ROUTINE, 0);
 }
 
 void lower_stop(Compiler *c) {
@@ -71,7 +72,7 @@ static bool find_target(const Compiler *c, const Jump *jump, int32_t *target) {
     return true;
 }
 
-void aim_jumps(Compiler *c) {
+void lower_jump_targets(Compiler *c) {
     for (const Jump *jump = c->jumps; jump && !c->exhausted; jump = jump->next) {
         Instruction *at = builder_at(c->builder, jump->address);
         if (!find_target(c, jump, &at->c))

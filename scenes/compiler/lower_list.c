@@ -1,7 +1,8 @@
 /* The built-in functions of lists. Those that take an expression in `it` become loops. */
-#include "scenes/compiler/compiler.h"
-
 #include "model/limits.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/names.h"
 
 static void walk_start(Compiler *c, ListWalk *walk, const Expr *list) {
     Builder *builder = c->builder;
@@ -9,7 +10,7 @@ static void walk_start(Compiler *c, ListWalk *walk, const Expr *list) {
     walk->cursor = builder_scratch(builder);
     walk->member = builder_scratch(builder);
     lower_into(c, walk->list, list);
-    walk->place = c->place;
+    walk->place = c->at.place;
     for (size_t i = 0; i < G_N_ELEMENTS(walk->collected) && walk->collected[i]; i++)
         builder_emit(builder, OP_LIST, walk->collected[i], walk->list, walk->list);
     builder_jump(builder, OP_WALK, walk->cursor, walk->list, &walk->next);
@@ -18,68 +19,68 @@ static void walk_start(Compiler *c, ListWalk *walk, const Expr *list) {
 
 static Binding bind_it(Compiler *c, const ListWalk *walk) {
     return (Binding){
-        .key = "it", .slot = walk->member, .kind = ANY_KIND, .next = c->scope.bindings};
+        .key = "it", .slot = walk->member, .kind = ANY_KIND, .next = c->at.scope.bindings};
 }
 
 static void member_branch(Compiler *c, const ListWalk *walk, const Expr *test, bool sense,
                           Label *label) {
     Binding it = bind_it(c, walk);
-    c->scope.bindings = &it;
+    c->at.scope.bindings = &it;
     lower_branch(c, test, sense, label);
-    c->scope.bindings = it.next;
+    c->at.scope.bindings = it.next;
 }
 
 /* With no expression, the member itself. */
 static Slot member_value(Compiler *c, const ListWalk *walk, const Expr *expr) {
     if (!expr) return walk->member;
     Binding it = bind_it(c, walk);
-    c->scope.bindings = &it;
+    c->at.scope.bindings = &it;
     Slot value = lower_value(c, expr);
-    c->scope.bindings = it.next;
+    c->at.scope.bindings = it.next;
     return value;
 }
 
 static Formula *named_list(const Compiler *c, const Expr *list) {
-    if (list->kind != EXPR_NAME || find_binding(c, list->name.key)) return NULL;
-    const Definition *named = find_name(c, list->name);
+    if (list->kind != EXPR_NAME || names_find_binding(c, list->name.key)) return NULL;
+    const Definition *named = symbols_find(&c->symbols, list->name);
     Formula *formula = named && named->kind == NAME_FORMULA ? named->formula : NULL;
     return formula && !formula->parameters && !formula->has_statements && !formula->expanding
                ? formula
                : NULL;
 }
 
-void walk_begin(Compiler *c, ListWalk *walk, const Expr *list, bool fused) {
-    if (!fused || !list || !descend(c, list->place)) {
+void list_walk_begin(Compiler *c, ListWalk *walk, const Expr *list, bool fused) {
+    if (!fused || !list || !compiler_descend(c, list->place)) {
         walk_start(c, walk, list);
         return;
     }
     Formula *formula = named_list(c, list);
     Scope outer;
-    if (is_builtin(c, list, "Filter")) {
-        walk_begin(c, walk, list->arguments, true);
+    if (builtin_is(c, list, "Filter")) {
+        list_walk_begin(c, walk, list->arguments, true);
         member_branch(c, walk, list->arguments->next, false, &walk->next);
     } else if (formula && formula_enter(c, formula, list->place, (Scope){0}, &outer)) {
-        walk_begin(c, walk, formula->gives, true);
+        list_walk_begin(c, walk, formula->gives, true);
         formula_leave(c, formula, &outer);
     } else {
         walk_start(c, walk, list);
     }
-    ascend(c);
+    compiler_ascend(c);
 }
 
-void walk_end(Compiler *c, ListWalk *walk) {
+void list_walk_end(Compiler *c, ListWalk *walk) {
     builder_bind(c->builder, &walk->next);
-    place_code(c, walk->place);
+    compiler_set_place(c, walk->place);
     set_d(builder_emit(c->builder, OP_NEXT, walk->member, walk->list, walk->top), walk->cursor);
 }
 
 /* Over the list that is a call's first argument. */
 static void walk_call(Compiler *c, ListWalk *walk, const Expr *call) {
-    walk_begin(c, walk, call->arguments, !could_change_game(c, call));
+    list_walk_begin(c, walk, call->arguments, !expr_may_change_game(c, call));
 }
 
 static Slot starting_at(Compiler *c, double number) {
-    return scratch_copy(c, builder_number(c->builder, number));
+    return compiler_copy(c, builder_number(c->builder, number));
 }
 
 static void add_to(Compiler *c, Slot total, Slot amount) {
@@ -88,13 +89,13 @@ static void add_to(Compiler *c, Slot total, Slot amount) {
 
 static Slot lower_count(Compiler *c, const Expr *call, const Builtin *builtin) {
     const Expr *list = call->arguments;
-    if (!list->next && !is_builtin(c, list, "Filter")) return lower_operation(c, call, builtin);
+    if (!list->next && !builtin_is(c, list, "Filter")) return lower_operation(c, call, builtin);
     Slot count = starting_at(c, 0);
     ListWalk walk = {0};
     walk_call(c, &walk, call);
     if (list->next) member_branch(c, &walk, list->next, false, &walk.next);
     add_to(c, count, builder_number(c->builder, 1));
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     return count;
 }
 
@@ -104,7 +105,7 @@ static Slot lower_filter(Compiler *c, const Expr *call, const Builtin *builtin G
     walk_call(c, &walk, call);
     member_branch(c, &walk, call->arguments->next, false, &walk.next);
     builder_emit(c->builder, OP_APPEND, kept, walk.member, 0);
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     builder_emit(c->builder, OP_SEAL, kept, 0, 0);
     return kept;
 }
@@ -120,7 +121,7 @@ static Slot lower_any(Compiler *c, const Expr *call, const Builtin *builtin) {
         member_branch(c, &walk, call->arguments->next, sought, &found);
     else
         builder_jump(c->builder, OP_JUMP, 0, 0, &found);
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     builder_emit(c->builder, OP_MOVE, result, builder_number(c->builder, !sought), 0);
     builder_bind(c->builder, &found);
     return result;
@@ -133,7 +134,7 @@ static Slot lower_first(Compiler *c, const Expr *call, const Builtin *builtin G_
     walk_call(c, &walk, call);
     builder_emit(c->builder, OP_MOVE, first, walk.member, 0);
     builder_jump(c->builder, OP_JUMP, 0, 0, &found);
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     builder_bind(c->builder, &found);
     return first;
 }
@@ -146,7 +147,7 @@ static Slot lower_sum(Compiler *c, const Expr *call, const Builtin *builtin) {
     walk_call(c, &walk, call);
     add_to(c, total, member_value(c, &walk, call->arguments->next));
     if (mean) add_to(c, count, builder_number(builder, 1));
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     if (!mean) return total;
     Label empty = {0};
     builder_jump(builder, OP_UNLESS, count, 0, &empty);
@@ -163,15 +164,16 @@ static Slot lower_extreme(Compiler *c, const Expr *list, const Expr *measure, co
     guint mark = builder_mark(builder);
     Slot record = starting_at(c, highest ? -DBL_MAX : DBL_MAX);
     ListWalk walk = {0};
-    walk_begin(c, &walk, list, !could_change_game(c, list) && !could_change_game(c, measure));
+    list_walk_begin(c, &walk, list,
+                    !expr_may_change_game(c, list) && !expr_may_change_game(c, measure));
     Slot value =
         field ? lower_field(c, walk.member, ANY_KIND, *field) : member_value(c, &walk, measure);
     builder_jump(builder, OP_IF_AT_MOST, highest ? value : record, highest ? record : value,
                  &walk.next);
     /* A sum, so that a measure that is no number is a fault. */
-    builder_emit(builder, OP_ADD, record, value, zero(c));
+    builder_emit(builder, OP_ADD, record, value, compiler_zero(c));
     builder_emit(builder, OP_MOVE, winner, walk.member, 0);
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     builder_release(builder, mark);
     return winner;
 }
@@ -206,10 +208,10 @@ static Slot lower_rank(Compiler *c, const Expr *call, const Builtin *builtin G_G
     walk_call(c, &walk, call);
     Slot value = member_value(c, &walk, call->arguments->next);
     /* The sum keeps anything but a number out of the list. */
-    value = builder_operate(builder, OP_ADD, value, zero(c), builder_mark(builder));
+    value = builder_operate(builder, OP_ADD, value, compiler_zero(c), builder_mark(builder));
     builder_emit(builder, OP_APPEND, members, walk.member, 0);
     builder_emit(builder, OP_APPEND, measures, value, 0);
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
     builder_emit(builder, OP_SEAL, members, 0, 0);
     builder_emit(builder, OP_SEAL, measures, 0, 0);
     builder_emit(builder, OP_SORT, members, members, measures);
@@ -220,7 +222,7 @@ static Slot lower_pick(Compiler *c, const Expr *call, const Builtin *builtin) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
     Slot list = lower_value(c, call->arguments);
-    place_code(c, call->place);
+    compiler_set_place(c, call->place);
     Slot position = builder_operate(builder, OP_LENGTH, list, 0, builder_mark(builder));
     builder_emit(builder, (Op)builtin->variety, position, position, 0);
     return builder_operate(builder, OP_ITEM, list, position, mark);

@@ -1,10 +1,10 @@
 /* Menus of responses. Every guard becomes a clause, on a variable if it is simple enough and else
  * on the scratch slot that holds its answer. */
-#include "scenes/compiler/compiler.h"
-
 #include "model/limits.h"
-#include "scenes/emit/peephole.h"
 #include "scenes/check/story_graph/conditions.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/emit/peephole.h"
 
 typedef struct {
     int32_t first_offer, top;
@@ -14,7 +14,7 @@ typedef struct {
     Label *after;        /* where play goes on after a response; NULL if that ends the script */
 } MenuPlan;
 
-int32_t add_offers(Compiler *c, int32_t count) {
+int32_t menu_add_offers(Compiler *c, int32_t count) {
     guint first = c->builder->offers->len;
     g_array_set_size(c->builder->offers, first + (guint)count);
     g_array_set_size(c->builder->offer_notes, first + (guint)count);
@@ -25,7 +25,7 @@ static Offer *offer_at(const Compiler *c, int32_t offer) {
     return &g_array_index(c->builder->offers, Offer, offer);
 }
 
-int32_t record_offer(Compiler *c, int32_t offer, Item item, int32_t number, int32_t label) {
+int32_t menu_record_offer(Compiler *c, int32_t offer, Item item, int32_t number, int32_t label) {
     int32_t response = builder_item(c->builder, ITEM_RESPONSE, item);
     offer_at(c, offer)->counter = builder_counter(c->builder, ITEM_RESPONSE, response);
     g_array_index(c->builder->offer_notes, OfferNote, offer) = (OfferNote){response, number, label};
@@ -36,7 +36,7 @@ static Clause lower_guard(Compiler *c, const Expr *guard, Slot used) {
     Builder *builder = c->builder;
     if (!guard) return used ? clause_of_truth(used, false) : CLAUSE_ALWAYS;
     if (used) {
-        Slot holds = scratch_copy(c, zero(c));
+        Slot holds = compiler_copy(c, compiler_zero(c));
         Label withdrawn = {0};
         builder_jump(builder, OP_IF, used, 0, &withdrawn);
         lower_into(c, holds, guard);
@@ -54,8 +54,8 @@ static Clause lower_guard(Compiler *c, const Expr *guard, Slot used) {
 }
 
 static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *response) {
-    const char *pure_in = c->pure_in;
-    c->pure_in = "a response's guard";
+    const char *pure_in = c->at.pure_in;
+    c->at.pure_in = "a response's guard";
     for (int32_t i = 0; response; response = response->next, i++) {
         int32_t item =
             g_array_index(c->builder->offer_notes, OfferNote, plan->first_offer + i).response;
@@ -66,40 +66,42 @@ static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *resp
                 : lower_guard(c, response->guard, plan->used[i]);
         offer_at(c, plan->first_offer + i)->guard = guard;
     }
-    c->pure_in = pure_in;
+    c->at.pure_in = pure_in;
 }
 
 /* OSL numbers its responses. Others go by their words, which moving them does not change. */
 static char *response_id(const Compiler *c, const MenuPlan *plan, const Response *response) {
-    if (!plan->after) return g_strdup_printf("%s/%d", c->path, response->number);
-    if (response->id) return g_strdup_printf("%s/%s", c->path, response->id);
-    return g_strdup_printf("%s/%06x", c->path, (unsigned)(mix_name(response->label->source) >> 40));
+    if (!plan->after) return g_strdup_printf("%s/%d", c->at.path, response->number);
+    if (response->id) return g_strdup_printf("%s/%s", c->at.path, response->id);
+    return g_strdup_printf("%s/%06x", c->at.path,
+                           (unsigned)(mix_name(response->label->source) >> 40));
 }
 
 static void record_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
     for (int32_t offer = plan->first_offer; response; response = response->next, offer++) {
         g_autofree char *id = response_id(c, plan, response);
-        Item item = item_here(c, response->place);
+        Item item = compiler_item(c, response->place);
         item.id = id;
         item.kind = "response";
         item.text = response->label->source;
         item.words = prose_words(response->label);
-        record_offer(c, offer, item, response->number, lower_told_prose(c, response->label));
+        menu_record_offer(c, offer, item, response->number,
+                          lower_narrated_prose(c, response->label));
     }
 }
 
 static void lower_response(Compiler *c, const MenuPlan *plan, const Response *response, int32_t i) {
     Builder *builder = c->builder;
     int32_t offer = plan->first_offer + i;
-    c->response = g_array_index(builder->offer_notes, OfferNote, offer).response;
-    c->path = catalog_item(builder->program->catalog, ITEM_RESPONSE, c->response)->id;
-    c->scope.again = plan->again;
+    c->at.response = g_array_index(builder->offer_notes, OfferNote, offer).response;
+    c->at.path = catalog_item(builder->program->catalog, ITEM_RESPONSE, c->at.response)->id;
+    c->at.scope.again = plan->again;
 
     offer_at(c, offer)->target = builder_landing(builder);
     builder_counted(builder, offer_at(c, offer)->counter + RESPONSE_CHOSEN);
-    place_code(c, response->place);
-    note_link_if(c, LINK_RESPONSE, c->response, plan->conditions[i], true);
-    if (plan->used[i]) builder_emit(builder, OP_MOVE, plan->again, zero(c), 0);
+    compiler_set_place(c, response->place);
+    note_link_if(c, LINK_RESPONSE, c->at.response, plan->conditions[i], true);
+    if (plan->used[i]) builder_emit(builder, OP_MOVE, plan->again, compiler_zero(c), 0);
     lower_statements(c, response->body);
     if (plan->used[i]) {
         builder_emit(builder, OP_MOVE, plan->used[i], plan->again, 0);
@@ -112,16 +114,16 @@ static void lower_response(Compiler *c, const MenuPlan *plan, const Response *re
 }
 
 static void lower_responses(Compiler *c, const MenuPlan *plan, const Response *response) {
-    int32_t parent = c->response, test = c->last_test;
-    const char *path = c->path;
-    Slot again = c->scope.again;
+    int32_t parent = c->at.response, test = c->at.last_test;
+    const char *path = c->at.path;
+    Slot again = c->at.scope.again;
     for (int32_t i = 0; response; response = response->next, i++) {
         lower_response(c, plan, response, i);
-        c->response = parent;
-        c->path = path;
-        c->last_test = test;
+        c->at.response = parent;
+        c->at.path = path;
+        c->at.last_test = test;
     }
-    c->scope.again = again;
+    c->at.scope.again = again;
 }
 
 /* Puts the menu to the player. The code that follows is reached if it offers nothing. Gives the
@@ -136,20 +138,20 @@ static int32_t lower_offering(Compiler *c, MenuPlan *plan, Place place, const Re
     }
     plan->used = arena_alloc(c->arena, ((size_t)count + 1) * sizeof(Slot));
     plan->conditions = arena_alloc(c->arena, ((size_t)count + 1) * sizeof(int32_t));
-    plan->first_offer = add_offers(c, count);
+    plan->first_offer = menu_add_offers(c, count);
     record_responses(c, plan, responses);
     const Response *response = responses;
     for (int32_t i = 0; response; response = response->next, i++) {
         if (!statements_have(response->body, STMT_CONTINUES, false)) continue;
-        if (!plan->again) plan->again = scratch_copy(c, zero(c));
-        plan->used[i] = scratch_copy(c, zero(c));
+        if (!plan->again) plan->again = compiler_copy(c, compiler_zero(c));
+        plan->used[i] = compiler_copy(c, compiler_zero(c));
     }
     if (plan->again) plan->top = builder_landing(builder);
     guint flags = builder_mark(builder);
     lower_guards(c, plan, responses);
     builder_release(builder, flags);
 
-    place_code(c, place);
+    compiler_set_place(c, place);
     return builder_menu(builder, plan->first_offer, count);
 }
 

@@ -1,7 +1,10 @@
 /* Statements, and whole scripts. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/lower_statement.h"
 
 #include "scenes/check/story_graph/conditions.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/names.h"
 
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
 static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place place) {
@@ -11,7 +14,7 @@ static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place 
     if (op == OP_MOVE) {
         builder_move(builder, slot, amount, mark);
     } else {
-        place_code(c, place);
+        compiler_set_place(c, place);
         builder_emit(builder, op, slot, slot, amount);
     }
 }
@@ -19,15 +22,15 @@ static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place 
 static void assign_field(Compiler *c, const Expr *target, Op op, const Expr *value) {
     Builder *builder = c->builder;
     Slot owner = target->left ? lower_before(c, target->left, value) : lower_owner(c, target);
-    Field *field = assignable_field(c, owner, target->name);
-    Slot slot = field ? fixed_field(c, owner, field) : 0;
+    Field *field = field_to_assign(c, owner, target->name);
+    Slot slot = field ? field_fixed_slot(c, owner, field) : 0;
     if (slot) {
         assign_slot(c, slot, op, value, target->place);
         return;
     }
     Slot amount = lower_value(c, value);
     if (!field) return;
-    place_code(c, target->place);
+    compiler_set_place(c, target->place);
     guint mark = builder_mark(builder);
     if (op != OP_MOVE)
         amount = builder_operate(
@@ -41,7 +44,7 @@ void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value)
         assign_field(c, target, op, value);
     } else {
         Slot slot = lower_variable(c, target->name);
-        const Definition *variable = find_name(c, target->name);
+        const Definition *variable = symbols_find(&c->symbols, target->name);
         if (!slot)
             lower_value(c, value);
         else if (variable && variable->typed && variable->slot == slot)
@@ -72,8 +75,8 @@ static void lower_if(Compiler *c, const Stmt *stmt) {
 static void lower_trigger(Compiler *c, const Stmt *stmt) {
     Builder *builder = c->builder;
     const char *meant = NULL;
-    const ScriptInfo *target = find_script(c, stmt->name, &meant);
-    if (!may_change(c, stmt->place, "changes the game")) return;
+    const ScriptInfo *target = names_find_script(c, stmt->name, &meant);
+    if (!compiler_may_change(c, stmt->place, "changes the game")) return;
     guint mark = builder_mark(builder);
     Slot delay = lower_value(c, stmt->value);
     if (!target) {
@@ -82,7 +85,7 @@ static void lower_trigger(Compiler *c, const Stmt *stmt) {
         diagnose_suggest(c->diagnostics, meant);
         return;
     }
-    place_code(c, stmt->place);
+    compiler_set_place(c, stmt->place);
     if (c->turns_per_delay != 1)
         delay = builder_operate(builder, OP_MULTIPLY, delay,
                                 builder_number(builder, c->turns_per_delay), mark);
@@ -93,15 +96,15 @@ static void lower_trigger(Compiler *c, const Stmt *stmt) {
 static void lower_foreach(Compiler *c, const Stmt *stmt) {
     Slot variable = lower_variable(c, stmt->name);
     ListWalk walk = {0};
-    walk_begin(c, &walk, stmt->value, false);
+    list_walk_begin(c, &walk, stmt->value, false);
     if (variable) walk.member = variable;
     lower_statements(c, stmt->body);
-    walk_end(c, &walk);
+    list_walk_end(c, &walk);
 }
 
 static void lower_continues(Compiler *c, const Stmt *stmt) {
-    if (c->scope.again)
-        builder_emit(c->builder, OP_MOVE, c->scope.again, builder_number(c->builder, 1), 0);
+    if (c->at.scope.again)
+        builder_emit(c->builder, OP_MOVE, c->at.scope.again, builder_number(c->builder, 1), 0);
     else
         diagnose_error(c->diagnostics, stmt->place, "SceneContinues belongs in a response");
 }
@@ -120,9 +123,9 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     case STMT_SAGA: lower_passage(c, stmt); break;
     case STMT_MUSIC:
     case STMT_SPEAKER:
-        if (may_perform(c, stmt->place, "has text"))
-            lower_told_value(c, stmt->kind == STMT_MUSIC ? EVENT_MUSIC : EVENT_SPEAKER,
-                             stmt->value);
+        if (compiler_may_perform(c, stmt->place, "has text"))
+            lower_narrated_value(c, stmt->kind == STMT_MUSIC ? EVENT_MUSIC : EVENT_SPEAKER,
+                                 stmt->value);
         break;
     case STMT_ASSIGN: lower_assignment(c, stmt->target, OP_MOVE, stmt->value); break;
     case STMT_INCREASE: lower_assignment(c, stmt->target, OP_ADD, stmt->value); break;
@@ -135,7 +138,7 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     case STMT_FOREACH: lower_foreach(c, stmt); break;
     case STMT_CONTINUES: lower_continues(c, stmt); break;
     case STMT_MENU:
-        if (!may_perform(c, stmt->place, "asks the player")) break;
+        if (!compiler_may_perform(c, stmt->place, "asks the player")) break;
         lower_statements(c, stmt->body);
         lower_menu(c, stmt->place, stmt->responses, NULL);
         break;
@@ -154,12 +157,12 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
 }
 
 void lower_statements(Compiler *c, const Stmt *stmts) {
-    for (const Stmt *stmt = stmts; stmt && descend(c, stmt->place); stmt = stmt->next) {
+    for (const Stmt *stmt = stmts; stmt && compiler_descend(c, stmt->place); stmt = stmt->next) {
         guint mark = builder_mark(c->builder);
-        place_code(c, stmt->place);
+        compiler_set_place(c, stmt->place);
         lower_statement(c, stmt);
         builder_release(c->builder, mark);
-        ascend(c);
+        compiler_ascend(c);
     }
 }
 
@@ -175,18 +178,18 @@ bool statements_have(const Stmt *stmts, StmtKind kind, bool in_menus) {
     return false;
 }
 
-void enter_script(Compiler *c, const ScriptInfo *script) {
-    c->script = script;
-    c->path = script ? script->tree->name.text : "";
-    c->tested = false;
-    c->last_test = -1;
-    place_code(c, script ? script->tree->name.place : NOWHERE);
+void lower_enter_script(Compiler *c, const ScriptInfo *script) {
+    c->at.script = script;
+    c->at.path = script ? script->tree->name.text : "";
+    c->at.tested = false;
+    c->at.last_test = -1;
+    compiler_set_place(c, script ? script->tree->name.place : NOWHERE);
 }
 
 void lower_script(Compiler *c, const ScriptInfo *script) {
     Builder *builder = c->builder;
     const Script *tree = script->tree;
-    enter_script(c, script);
+    lower_enter_script(c, script);
     ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, script->index);
     code->entry = builder_landing(builder);
     code->first_menu = (int32_t)builder->menus->len;
@@ -198,8 +201,8 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     Stmt whole = {.kind = STMT_MENU, .body = tree->setup, .responses = tree->responses};
     if ((c->verdicts_in_formulas && tree->role == ROLE_BY_NAME) ||
         statements_have(&whole, STMT_WIN, true) || statements_have(&whole, STMT_LOSE, true))
-        builder_emit(builder, OP_MOVE, c->test_result, zero(c), 0);
-    lower_tell(c, EVENT_SCENE, script->index, NO_ROUTINE, 0);
+        builder_emit(builder, OP_MOVE, c->test_result, compiler_zero(c), 0);
+    lower_event(c, EVENT_SCENE, script->index, NO_ROUTINE, 0);
     lower_statements(c, tree->setup);
     if (tree->responses) {
         lower_menu(c, tree->responses->place, tree->responses, tree->advice);
@@ -207,5 +210,5 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
         lower_stop(c);
         lower_advice(c, tree->advice, -1);
     }
-    enter_script(c, NULL);
+    lower_enter_script(c, NULL);
 }

@@ -1,6 +1,9 @@
 /* Tags that change in play. Scripts and tags are named in the source, so each pair that play can
  * touch gets a slot. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/builtins.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 
 typedef enum { TAG_HAS, TAG_ADD, TAG_REMOVE } TagAction;
 
@@ -26,7 +29,8 @@ Slot lower_has_tag(Compiler *c, const TagState *tag) {
     Builder *builder = c->builder;
     if (!tag->flipped) return builder_number(builder, tag->written);
     if (!tag->written) return tag->flipped;
-    return builder_operate(builder, OP_EQUAL, tag->flipped, zero(c), builder_mark(builder));
+    return builder_operate(builder, OP_EQUAL, tag->flipped, compiler_zero(c),
+                           builder_mark(builder));
 }
 
 static void clear_later(Compiler *c, const ScriptInfo *script) {
@@ -44,19 +48,19 @@ void lower_tag_clearings(Compiler *c) {
         for (guint j = 0; j < clearing->script->tags->len; j++) {
             const TagState *tag = clearing->script->tags->pdata[j];
             if (tag->flipped && !tag->written)
-                builder_emit(c->builder, OP_MOVE, tag->flipped, zero(c), 0);
+                builder_emit(c->builder, OP_MOVE, tag->flipped, compiler_zero(c), 0);
         }
         builder_emit(c->builder, OP_JUMP, 0, 0, clearing->back);
     }
 }
 
 static ScriptInfo *tagged_script(Compiler *c, const Expr *expr) {
-    if (expr->kind == EXPR_NAME && !find_binding(c, expr->name.key) &&
+    if (expr->kind == EXPR_NAME && !names_find_binding(c, expr->name.key) &&
         !g_str_equal(expr->name.key, "thisscene")) {
         const char *meant = NULL;
-        ScriptInfo *named = find_script(c, expr->name, &meant);
+        ScriptInfo *named = names_find_script(c, expr->name, &meant);
         if (named) return named;
-        if (!find_name(c, expr->name)) {
+        if (!symbols_find(&c->symbols, expr->name)) {
             diagnose_warning(c->diagnostics, expr->place,
                              "no script named \"%s\", so this does nothing", expr->name.text);
             diagnose_suggest(c->diagnostics, meant);
@@ -65,8 +69,9 @@ static ScriptInfo *tagged_script(Compiler *c, const Expr *expr) {
     }
     Value script;
     bool known = builder_known(c->builder, lower_value(c, expr), &script);
-    if (known && value_is(script, TAG_SCRIPT)) return c->scripts->pdata[value_index(script)];
-    if (!known || c->script)
+    if (known && value_is(script, TAG_SCRIPT))
+        return c->symbols.scripts->pdata[value_index(script)];
+    if (!known || c->at.script)
         diagnose_error(c->diagnostics, expr->place, "a script's name or ThisScene is needed here");
     return NULL;
 }
@@ -74,18 +79,18 @@ static ScriptInfo *tagged_script(Compiler *c, const Expr *expr) {
 static Slot lower_tag_call(Compiler *c, const Expr *call, const Builtin *builtin) {
     ScriptInfo *script = tagged_script(c, call->arguments);
     const Expr *argument = call->arguments->next;
-    const char *written = literal_string(c, argument);
+    const char *written = expr_literal_string(c, argument);
     if (!written)
         diagnose_error(c->diagnostics, argument->place,
                        "a tag is a plain string, such as \"@help\"");
-    if (!written || !script) return zero(c);
+    if (!written || !script) return compiler_zero(c);
     /* The deck is laid out once the scripts have shown which tags can change. */
-    if (builtin->variety != TAG_HAS && !may_perform(c, call->place, "changes a tag"))
-        return zero(c);
-    Name name = name_from(c, (Snippet){written + (*written == '@'), argument->place});
+    if (builtin->variety != TAG_HAS && !compiler_may_perform(c, call->place, "changes a tag"))
+        return compiler_zero(c);
+    Name name = compiler_name(c, (Snippet){written + (*written == '@'), argument->place});
     if (builtin->variety == TAG_REMOVE && g_str_equal(name.key, "*")) {
         clear_later(c, script);
-        return zero(c);
+        return compiler_zero(c);
     }
     TagState *tag = tag_state(c, script, name.key);
     if (!tag->flipped) tag->flipped = builder_slots(c->builder, 1);
@@ -93,7 +98,7 @@ static Slot lower_tag_call(Compiler *c, const Expr *call, const Builtin *builtin
     tag->changes = true;
     bool flips = (builtin->variety == TAG_ADD) != tag->written;
     builder_emit(c->builder, OP_MOVE, tag->flipped, builder_number(c->builder, flips), 0);
-    return zero(c);
+    return compiler_zero(c);
 }
 
 const Builtin TAG_BUILTINS[] = {

@@ -1,12 +1,13 @@
 /* Text with placeholders. A batch only counts what players read; the words are put together in a
  * narrating program, or where a script keeps them as a string. */
-#include "scenes/compiler/compiler.h"
-
 #include "model/util/words.h"
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
 
-static bool has_sex(const Entry *field) {
-    while (field && g_ascii_strcasecmp(field->name.text, "sex") != 0) field = field->next;
+static bool has_gender(const Entry *field) {
+    while (field && g_ascii_strcasecmp(field->name.text, OSL_NAMES.gender_field) != 0)
+        field = field->next;
     return field != NULL;
 }
 
@@ -15,7 +16,7 @@ static void unless_entity(Compiler *c, Slot value, Label *label) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
     Label entity = {0};
-    for (guint i = 0; i < c->kinds->len; i++) {
+    for (guint i = 0; i < c->symbols.kinds->len; i++) {
         Label other = {0};
         builder_jump(builder, OP_UNLESS_KIND, value, (int32_t)i, &other);
         builder_jump(builder, OP_JUMP, 0, 0, &entity);
@@ -27,28 +28,30 @@ static void unless_entity(Compiler *c, Slot value, Label *label) {
     builder_bind(builder, &entity);
 }
 
-/* A person is an entity whose kind has a sex, or one that the game has given a sex. */
+/* A person is an entity whose kind has a gender, or one that the game has given a gender. */
 static void note_person(Compiler *c, Slot value) {
     Builder *builder = c->builder;
-    const Field *sex = find_field(c, "sex");
+    const Field *gender = symbols_find_field(&c->symbols, OSL_NAMES.gender_field);
     Value known;
-    if (!sex || (builder_known(builder, value, &known) && !value_is(known, TAG_ENTITY))) return;
+    if (!gender || (builder_known(builder, value, &known) && !value_is(known, TAG_ENTITY))) return;
     guint mark = builder_mark(builder);
-    for (guint i = 0; i < c->kinds->len; i++) {
-        const KindEntry *kind = ((KindInfo *)c->kinds->pdata[i])->entry;
-        if (!has_sex(kind->traits) && !has_sex(kind->fields) && !has_sex(kind->derived)) continue;
+    for (guint i = 0; i < c->symbols.kinds->len; i++) {
+        const KindEntry *kind = ((KindInfo *)c->symbols.kinds->pdata[i])->entry;
+        if (!has_gender(kind->traits) && !has_gender(kind->fields) && !has_gender(kind->derived))
+            continue;
         Label other = {0};
         builder_jump(builder, OP_UNLESS_KIND, value, (int32_t)i, &other);
-        builder_move(builder, c->last_sex, lower_field(c, value, (int32_t)i, sex->name), mark);
+        builder_move(builder, c->at.last_gender, lower_field(c, value, (int32_t)i, gender->name),
+                     mark);
         builder_release(builder, mark);
         builder_bind(builder, &other);
     }
-    if (!sex->assigned) return;
+    if (!gender->assigned) return;
     Label nobody = {0};
     unless_entity(c, value, &nobody);
-    Slot given = lower_field(c, value, ANY_KIND, sex->name);
+    Slot given = lower_field(c, value, ANY_KIND, gender->name);
     builder_jump(builder, OP_UNLESS, given, 0, &nobody);
-    builder_move(builder, c->last_sex, given, mark);
+    builder_move(builder, c->at.last_gender, given, mark);
     builder_release(builder, mark);
     builder_bind(builder, &nobody);
 }
@@ -59,13 +62,13 @@ static void join(Compiler *c, Slot text, Slot more) {
 
 static void join_value(Compiler *c, Slot text, const Expr *expr) {
     guint mark = builder_mark(c->builder);
-    const char *pure_in = c->pure_in;
-    if (!pure_in) c->pure_in = "a placeholder";
+    const char *pure_in = c->at.pure_in;
+    if (!pure_in) c->at.pure_in = "a placeholder";
     bool by_name = expr->kind == EXPR_PROPERTY && g_str_equal(expr->name.key, "name");
     Slot someone = by_name ? lower_owner(c, expr) : lower_value(c, expr);
     join(c, text, by_name ? lower_property_of(c, expr, someone) : someone);
     note_person(c, someone);
-    c->pure_in = pure_in;
+    c->at.pure_in = pure_in;
     builder_release(c->builder, mark);
 }
 
@@ -75,11 +78,13 @@ static void join_pieces(Compiler *c, Slot text, const Prose *prose);
 static Slot pick_arm(Compiler *c, const Piece *piece) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
-    Slot female = builder_constant(builder, builder_symbol(builder, "female", "female"));
+    const char *word = OSL_NAMES.second_gender;
+    Slot second = builder_constant(builder, builder_symbol(builder, word, word));
     if (piece->kind == PIECE_GENDER)
-        return builder_operate(builder, OP_EQUAL, c->last_sex, female, mark);
+        return builder_operate(builder, OP_EQUAL, c->at.last_gender, second, mark);
     if (piece->kind == PIECE_EITHER)
-        return builder_operate(builder, OP_EQUAL, lower_value(c, piece->value), zero(c), mark);
+        return builder_operate(builder, OP_EQUAL, lower_value(c, piece->value), compiler_zero(c),
+                               mark);
     return builder_operate(builder, OP_VARIANT, builder_number(builder, piece->arm_count), 0, mark);
 }
 
@@ -110,7 +115,7 @@ static void join_pieces(Compiler *c, Slot text, const Prose *prose) {
             join_value(c, text, piece->value);
         else if (piece->kind != PIECE_WORDS)
             join_one_arm(c, text, piece);
-        else if (!c->unspoken)
+        else if (!c->at.unspoken)
             join(c, text, words_constant(c, piece->words));
     }
 }
@@ -120,29 +125,29 @@ Slot lower_prose(Compiler *c, const Prose *prose) {
     if (!first) return words_constant(c, "");
     if (first->kind == PIECE_WORDS && !first->next) return words_constant(c, first->words);
     Builder *builder = c->builder;
-    Slot text = scratch_copy(c, words_constant(c, "")), last_sex = c->last_sex;
+    Slot text = compiler_copy(c, words_constant(c, "")), last_gender = c->at.last_gender;
     guint mark = builder_mark(builder);
     /* A condition, weight or tracked value must leave no trace, however often it is worked out. */
-    if (builder->scratch == &builder->routine_scratch && last_sex == c->joined_sex)
-        c->last_sex = scratch_copy(c, last_sex);
+    if (builder->scratch == &builder->routine_scratch && last_gender == c->joined_gender)
+        c->at.last_gender = compiler_copy(c, last_gender);
     join_pieces(c, text, prose);
-    c->last_sex = last_sex;
+    c->at.last_gender = last_gender;
     builder_release(builder, mark);
     return text;
 }
 
-int32_t lower_told_prose(Compiler *c, const Prose *prose) {
+int32_t lower_narrated_prose(Compiler *c, const Prose *prose) {
     const Piece *first = prose->pieces;
     bool narrating = c->builder->narrating;
     if (!narrating && (!first || (first->kind == PIECE_WORDS && !first->next))) return NO_ROUTINE;
-    Aside aside = aside_begin(c, "a placeholder", false);
-    bool unspoken = c->unspoken;
-    c->unspoken = !narrating;
-    c->last_sex = c->told_sex;
+    PureRoutine pure = pure_routine_begin(c, "a placeholder", false);
+    bool unspoken = c->at.unspoken;
+    c->at.unspoken = !narrating;
+    c->at.last_gender = c->narrated_gender;
     Slot text = lower_prose(c, prose);
-    c->last_sex = c->joined_sex;
-    c->unspoken = unspoken;
-    return aside_end_told(c, &aside, text);
+    c->at.last_gender = c->joined_gender;
+    c->at.unspoken = unspoken;
+    return pure_routine_end_narrated(c, &pure, text);
 }
 
 /* A placeholder is a word, or part of the one that it touches. */
@@ -163,17 +168,17 @@ static double count_words(const Prose *prose, bool *in_word) {
 
 double prose_words(const Prose *prose) { return count_words(prose, &(bool){false}); }
 
-void lower_tell(Compiler *c, EventKind kind, int32_t item, int32_t routine, Slot slot) {
+void lower_event(Compiler *c, EventKind kind, int32_t item, int32_t routine, Slot slot) {
     if (c->builder->narrating)
         set_d(builder_emit(c->builder, OP_TELL, (int32_t)kind, item, routine), slot);
 }
 
 void lower_passage(Compiler *c, const Stmt *stmt) {
-    if (!may_perform(c, stmt->place, "has text")) return;
+    if (!compiler_may_perform(c, stmt->place, "has text")) return;
     bool is_saga = stmt->kind == STMT_SAGA, is_command = stmt->kind == STMT_COMMAND;
     g_autofree char *id =
-        g_strdup_printf("%s#%06x", c->path, (unsigned)(mix_name(stmt->prose->source) >> 40));
-    Item item = item_here(c, stmt->place);
+        g_strdup_printf("%s#%06x", c->at.path, (unsigned)(mix_name(stmt->prose->source) >> 40));
+    Item item = compiler_item(c, stmt->place);
     item.id = id;
     item.kind = is_saga ? "saga" : is_command ? "command" : "text";
     item.text = stmt->prose->source;
@@ -181,12 +186,12 @@ void lower_passage(Compiler *c, const Stmt *stmt) {
     int32_t passage = builder_item(c->builder, ITEM_PASSAGE, item);
     builder_count(c->builder, builder_counter(c->builder, ITEM_PASSAGE, passage));
     note_link(c, LINK_PASSAGE, passage);
-    if (stmt->value) lower_told_value(c, EVENT_VOICE, stmt->value);
+    if (stmt->value) lower_narrated_value(c, EVENT_VOICE, stmt->value);
     if (is_command)
-        lower_tell(c, EVENT_COMMAND, passage, NO_ROUTINE, 0);
+        lower_event(c, EVENT_COMMAND, passage, NO_ROUTINE, 0);
     else
-        lower_tell(c, is_saga ? EVENT_SAGA : EVENT_TEXT, passage, lower_told_prose(c, stmt->prose),
-                   0);
+        lower_event(c, is_saga ? EVENT_SAGA : EVENT_TEXT, passage,
+                    lower_narrated_prose(c, stmt->prose), 0);
 }
 
 void lower_mark(Compiler *c, const Stmt *stmt) {
@@ -195,15 +200,15 @@ void lower_mark(Compiler *c, const Stmt *stmt) {
         .words = arena_printf(c->arena, "%s%s", stmt->name.text, stmt->prose->pieces ? ": " : ""),
         .next = stmt->prose->pieces};
     Prose whole = {.source = stmt->prose->source, .place = stmt->place, .pieces = &kind};
-    lower_tell(c, EVENT_MARK, -1, lower_told_prose(c, &whole), 0);
+    lower_event(c, EVENT_MARK, -1, lower_narrated_prose(c, &whole), 0);
 }
 
-void lower_told_value(Compiler *c, EventKind kind, const Expr *expr) {
-    Aside aside =
-        aside_begin(c, kind == EVENT_PROMPT ? "a prompt" : "a speaker or music line", false);
-    c->last_sex = c->told_sex;
+void lower_narrated_value(Compiler *c, EventKind kind, const Expr *expr) {
+    PureRoutine pure =
+        pure_routine_begin(c, kind == EVENT_PROMPT ? "a prompt" : "a speaker or music line", false);
+    c->at.last_gender = c->narrated_gender;
     Slot value = lower_value(c, expr);
     if (kind == EVENT_SPEAKER) note_person(c, value);
-    c->last_sex = c->joined_sex;
-    lower_tell(c, kind, -1, aside_end_told(c, &aside, value), 0);
+    c->at.last_gender = c->joined_gender;
+    lower_event(c, kind, -1, pure_routine_end_narrated(c, &pure, value), 0);
 }

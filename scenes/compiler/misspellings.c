@@ -1,8 +1,9 @@
 /* Any name is a valid variable in OSL, so a slip of the finger would quietly read as 0. These
  * checks say so, and guess what was meant. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/misspellings.h"
 
 #include "model/util/text.h"
+#include "scenes/compiler/builtins.h"
 
 #include <string.h>
 
@@ -25,11 +26,11 @@ static void offer(Spelling *spelling, const char *candidate) {
     if (!differ_only_in_digits(spelling->word, candidate)) spelling_offer(spelling, candidate);
 }
 
-const char *nearest_name(Compiler *c, const char *word, bool callable) {
+const char *misspellings_nearest_name(Compiler *c, const char *word, bool callable) {
     if (c->suggestions_left-- <= 0) return NULL;
     Spelling spelling = spelling_of(word);
-    for (guint i = 0; i < c->definitions->len; i++) {
-        const Definition *known = c->definitions->pdata[i];
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        const Definition *known = c->symbols.definitions->pdata[i];
         bool can_call = known->kind == NAME_FORMULA || known->assumed;
         if (can_call || (!callable && known->kind != NAME_ASSUMPTION))
             offer(&spelling, known->name.text);
@@ -37,17 +38,17 @@ const char *nearest_name(Compiler *c, const char *word, bool callable) {
     for (const Builtin *const *table = BUILTIN_TABLES; callable && *table; table++)
         for (const Builtin *builtin = *table; builtin->name; builtin++)
             offer(&spelling, builtin->name);
-    for (guint i = 0; !callable && i < c->scripts->len; i++)
-        offer(&spelling, ((ScriptInfo *)c->scripts->pdata[i])->tree->name.text);
+    for (guint i = 0; !callable && i < c->symbols.scripts->len; i++)
+        offer(&spelling, ((ScriptInfo *)c->symbols.scripts->pdata[i])->tree->name.text);
     if (!callable) offer(&spelling, "ThisScene");
     return spelling.best;
 }
 
-const char *nearest_field(Compiler *c, const char *word) {
+const char *misspellings_nearest_field(Compiler *c, const char *word) {
     if (c->suggestions_left-- <= 0) return NULL;
     Spelling spelling = spelling_of(word);
-    for (guint i = 0; i < c->field_list->len; i++) {
-        const Field *field = c->field_list->pdata[i];
+    for (guint i = 0; i < c->symbols.field_list->len; i++) {
+        const Field *field = c->symbols.field_list->pdata[i];
         if (field_is_known(field)) offer(&spelling, field->name.text);
     }
     return spelling.best;
@@ -64,7 +65,7 @@ static const Manifest *clan_world(Compiler *c) {
     return c->world->manifest;
 }
 
-void forget_world(Compiler *c) {
+void misspellings_clear(Compiler *c) {
     if (c->world) sources_free(c->world->sources);
 }
 
@@ -90,7 +91,7 @@ static bool world_defines(const Manifest *world, Name name) {
     return false;
 }
 
-bool report_world_name(Compiler *c, Name name) {
+bool misspellings_report_world_name(Compiler *c, Name name) {
     if (c->manifest->extends_clan || !world_defines(clan_world(c), name)) return false;
     diagnose_error(c->diagnostics, name.place,
                    "\"%s\" belongs to the clan world, which this game does not use", name.text);
@@ -98,29 +99,29 @@ bool report_world_name(Compiler *c, Name name) {
     return true;
 }
 
-void report_unassigned(Compiler *c, Name name) {
+void misspellings_report_unassigned(Compiler *c, Name name) {
     if (g_str_equal(name.key, "it")) {
         diagnose_error(c->diagnostics, name.place, "\"it\" stands for nothing here");
         diagnose_hint(c->diagnostics, "use it in a list function, as in Filter(list, it.age > 50)");
         return;
     }
-    if (in_world(c, name.place) || report_world_name(c, name)) return;
-    const char *meant = nearest_name(c, name.text, false);
-    if (c->scope.advising) {
+    if (compiler_in_world(c, name.place) || misspellings_report_world_name(c, name)) return;
+    const char *meant = misspellings_nearest_name(c, name.text, false);
+    if (c->at.scope.advising) {
         /* Advice may name any god or temper, so only a near miss is worth a word. */
-        if (!meant) meant = nearest_field(c, name.text);
+        if (!meant) meant = misspellings_nearest_field(c, name.text);
         if (!meant) return;
     }
     diagnose_warning(c->diagnostics, name.place, "nothing assigns \"%s\", so it is always 0",
                      name.text);
-    const Field *field = find_field(c, name.key);
+    const Field *field = symbols_find_field(&c->symbols, name.key);
     if (field && (field->started || (!meant && field->assigned)))
         meant = arena_printf(c->arena, ".%s", field->name.text);
     diagnose_suggest(c->diagnostics, meant);
 }
 
 static void report_if_near(Compiler *c, Name name, const char *meant, const char *problem) {
-    if (!meant || in_world(c, name.place)) return;
+    if (!meant || compiler_in_world(c, name.place)) return;
     diagnose_warning(c->diagnostics, name.place, "\"%s\" %s", name.text, problem);
     diagnose_suggest(c->diagnostics, meant);
 }
@@ -131,39 +132,40 @@ static bool is_players(const Field *field) {
                               g_hash_table_contains(field->scalars, GINT_TO_POINTER(PLAYER_ROW)));
 }
 
-void report_unread(Compiler *c) {
+void misspellings_report_unread(Compiler *c) {
     static const char unread[] = "is assigned but never read";
-    for (guint i = 0; i < c->definitions->len; i++) {
-        const Definition *named = c->definitions->pdata[i];
-        if (named->kind == NAME_THING && !report_world_name(c, named->name))
-            report_if_near(c, named->name, nearest_name(c, named->name.text, false),
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        const Definition *named = c->symbols.definitions->pdata[i];
+        if (named->kind == NAME_THING && !misspellings_report_world_name(c, named->name))
+            report_if_near(c, named->name, misspellings_nearest_name(c, named->name.text, false),
                            "is never assigned, so it is taken for a thing of its own");
         if (named->kind != NAME_VARIABLE || named->read || named->declared) continue;
-        const Field *dotted = find_field(c, named->name.key);
-        if (dotted && is_players(dotted) && !is_letter(named->name.key)) {
+        const Field *dotted = symbols_find_field(&c->symbols, named->name.key);
+        if (dotted && is_players(dotted) && !key_is_letter(named->name.key)) {
             report_if_near(c, named->name, arena_printf(c->arena, ".%s", dotted->name.text),
                            unread);
             continue;
         }
-        const char *meant = nearest_name(c, named->name.text, false);
+        const char *meant = misspellings_nearest_name(c, named->name.text, false);
         const Definition *other =
-            meant ? find_name(c, name_from(c, (Snippet){meant, NOWHERE})) : NULL;
+            meant ? symbols_find(&c->symbols, compiler_name(c, (Snippet){meant, NOWHERE})) : NULL;
         if (other && (other->read || other->declared))
             report_if_near(c, named->name, meant, unread);
     }
-    for (guint i = 0; i < c->field_list->len; i++) {
-        const Field *field = c->field_list->pdata[i];
+    for (guint i = 0; i < c->symbols.field_list->len; i++) {
+        const Field *field = c->symbols.field_list->pdata[i];
         if (!field->assigned || field->read || field->declared || field->started) continue;
-        const Definition *bare = find_name(c, field->name);
+        const Definition *bare = symbols_find(&c->symbols, field->name);
         if (bare && bare->kind == NAME_VARIABLE && (bare->read || bare->declared)) {
             Name dotted = field->name;
             dotted.text = arena_printf(c->arena, ".%s", dotted.text);
             report_if_near(c, dotted, bare->name.text, unread);
             continue;
         }
-        const char *meant = nearest_field(c, field->name.text);
+        const char *meant = misspellings_nearest_field(c, field->name.text);
         const Field *other =
-            meant ? find_field(c, name_from(c, (Snippet){meant, NOWHERE}).key) : NULL;
+            meant ? symbols_find_field(&c->symbols, compiler_name(c, (Snippet){meant, NOWHERE}).key)
+                  : NULL;
         if (other && (other->read || other->declared || other->started))
             report_if_near(c, field->name, meant, unread);
     }
@@ -179,7 +181,7 @@ static bool mentions(const char *text, const char *key) {
 }
 
 /* Symbols come from scripts, traits, seasons, list items and strings, so the text is searched. */
-void check_symbol(Compiler *c, Name symbol) {
+void misspellings_check_symbol(Compiler *c, Name symbol) {
     for (guint i = 0; i < c->options->set->len; i++)
         if (mentions(c->options->set->pdata[i], symbol.key)) return;
     for (int32_t file = 0; file < sources_count(c->sources); file++) {
@@ -196,7 +198,7 @@ static bool is_new_track(const Options *options, const Source *source) {
 }
 
 /* A script may be unfinished, but a slip in a question would be answered as if it were meant. */
-void harden_options(Compiler *c) {
+void misspellings_make_errors(Compiler *c) {
     for (int32_t file = 0; file < sources_count(c->sources); file++) {
         const Source *source = sources_at(c->sources, file);
         if (source->kind == SOURCE_ARGUMENT &&

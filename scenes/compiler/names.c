@@ -1,52 +1,45 @@
 /* What a bare name means where it stands. */
-#include "scenes/compiler/compiler.h"
+#include "scenes/compiler/names.h"
 
 #include "model/util/text.h"
+#include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/debug_info.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/misspellings.h"
 
 #include <string.h>
 
-const Binding *find_binding(const Compiler *c, const char *key) {
-    const Binding *binding = c->scope.bindings;
+const Binding *names_find_binding(const Compiler *c, const char *key) {
+    const Binding *binding = c->at.scope.bindings;
     while (binding && !g_str_equal(binding->key, key)) binding = binding->next;
     return binding;
 }
 
-Definition *find_name(const Compiler *c, Name name) {
-    Definition *shadow = g_hash_table_lookup(c->shadows, name.key);
-    return shadow && !in_world(c, name.place) ? shadow : g_hash_table_lookup(c->names, name.key);
-}
-
-Definition *find_called(const Compiler *c, Name name) {
-    Definition *called = find_name(c, name), *worlds = g_hash_table_lookup(c->names, name.key);
-    /* A game's variable does not hide its world's function. */
-    return called && called->kind == NAME_VARIABLE && worlds->kind == NAME_FORMULA ? worlds
-                                                                                   : called;
-}
-
-ScriptInfo *find_script(Compiler *c, Name name, const char **meant) {
-    ScriptInfo *script = g_hash_table_lookup(c->script_names, name.key);
+ScriptInfo *names_find_script(Compiler *c, Name name, const char **meant) {
+    ScriptInfo *script = g_hash_table_lookup(c->symbols.script_names, name.key);
     if (script || !meant) return script;
     Spelling spelling = spelling_of(name.text);
     bool worth_it = c->suggestions_left-- > 0;
-    for (guint i = 0; worth_it && i < c->scripts->len; i++)
-        spelling_offer(&spelling, ((ScriptInfo *)c->scripts->pdata[i])->tree->name.text);
+    for (guint i = 0; worth_it && i < c->symbols.scripts->len; i++)
+        spelling_offer(&spelling, ((ScriptInfo *)c->symbols.scripts->pdata[i])->tree->name.text);
     *meant = spelling.best;
     return NULL;
 }
 
-ScriptInfo *named_script(Compiler *c, Name name) {
+ScriptInfo *names_require_script(Compiler *c, Name name) {
     const char *meant = NULL;
-    ScriptInfo *script = find_script(c, name, &meant);
+    ScriptInfo *script = names_find_script(c, name, &meant);
     if (script) return script;
     diagnose_error(c->diagnostics, name.place, "no script named \"%s\"", name.text);
     diagnose_suggest(c->diagnostics, meant);
     return NULL;
 }
 
-const Pattern *find_pattern(Compiler *c, Name name, Name *trait) {
+const Pattern *names_find_pattern(Compiler *c, Name name, Name *trait) {
     size_t length = strlen(name.key);
-    for (guint i = 0; i < c->patterns->len; i++) {
-        const Pattern *pattern = c->patterns->pdata[i];
+    for (guint i = 0; i < c->symbols.patterns->len; i++) {
+        const Pattern *pattern = c->symbols.patterns->pdata[i];
         size_t before = strlen(pattern->prefix), around = before + strlen(pattern->suffix);
         if (length <= around || !g_str_has_prefix(name.key, pattern->prefix) ||
             !g_str_has_suffix(name.key, pattern->suffix))
@@ -61,10 +54,10 @@ const Pattern *find_pattern(Compiler *c, Name name, Name *trait) {
 
 static Slot lower_binding(Compiler *c, const Binding *binding) {
     if (!binding->prompt) return binding->slot;
-    Scope inner = c->scope;
-    c->scope = *binding->prompt_scope;
+    Scope inner = c->at.scope;
+    c->at.scope = *binding->prompt_scope;
     Slot value = lower_value(c, binding->prompt);
-    c->scope = inner;
+    c->at.scope = inner;
     return value;
 }
 
@@ -75,50 +68,50 @@ static Slot lower_definition(Compiler *c, Definition *definition, Name name) {
     if (definition->ready) return lower_plain_reading(c, definition);
     diagnose_error(c->diagnostics, name.place, "\"%s\" has no value yet", name.text);
     diagnose_hint(c->diagnostics, "a param can use only those above it");
-    return zero(c);
+    return compiler_zero(c);
 }
 
 static Slot script_value(Compiler *c, const ScriptInfo *script) {
-    if (!script) return zero(c);
+    if (!script) return compiler_zero(c);
     return builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)script->index));
 }
 
-Field *adviser_field(const Compiler *c, Name name) {
-    if (!c->scope.advising || find_binding(c, name.key)) return NULL;
-    const Definition *definition = find_name(c, name);
-    Field *field = find_field(c, name.key);
+Field *names_adviser_field(const Compiler *c, Name name) {
+    if (!c->at.scope.advising || names_find_binding(c, name.key)) return NULL;
+    const Definition *definition = symbols_find(&c->symbols, name);
+    Field *field = symbols_find_field(&c->symbols, name.key);
     if (!field || (definition && definition->kind == NAME_VARIABLE)) return NULL;
     bool of_people = field->declared || field->derivations || field->assumption;
     return of_people || (!definition && field->column && field->assigned) ? field : NULL;
 }
 
 Slot lower_name(Compiler *c, Name name) {
-    const Binding *binding = find_binding(c, name.key);
+    const Binding *binding = names_find_binding(c, name.key);
     if (binding) return lower_binding(c, binding);
-    Definition *definition = find_name(c, name);
+    Definition *definition = symbols_find(&c->symbols, name);
     bool is_variable = !definition || definition->kind == NAME_VARIABLE;
-    if (c->scope.own_letters && is_variable && is_letter(name.key)) return zero(c);
-    if (c->manifest->advisers.text && adviser_field(c, name))
+    if (c->at.scope.own_letters && is_variable && key_is_letter(name.key)) return compiler_zero(c);
+    if (c->manifest->advisers.text && names_adviser_field(c, name))
         return lower_field(c, SLOT_SUBJECT, ANY_KIND, name);
     if (definition) return lower_definition(c, definition, name);
-    if (g_str_equal(name.key, "thisscene")) return script_value(c, c->script);
-    const ScriptInfo *script = find_script(c, name, NULL);
+    if (g_str_equal(name.key, "thisscene")) return script_value(c, c->at.script);
+    const ScriptInfo *script = names_find_script(c, name, NULL);
     if (script) return script_value(c, script);
     Name trait;
-    const Pattern *pattern = find_pattern(c, name, &trait);
+    const Pattern *pattern = names_find_pattern(c, name, &trait);
     if (pattern)
         return lower_pure_formula(c, pattern->formula, name.place, (Scope){.trait = &trait},
                                   "a pattern");
-    report_unassigned(c, name);
-    return zero(c);
+    misspellings_report_unassigned(c, name);
+    return compiler_zero(c);
 }
 
 Slot lower_variable(Compiler *c, Name name) {
-    const Binding *binding = find_binding(c, name.key);
+    const Binding *binding = names_find_binding(c, name.key);
     if (binding) return binding->slot;
-    const Definition *definition = find_name(c, name);
+    const Definition *definition = symbols_find(&c->symbols, name);
     if (definition && definition->kind == NAME_VARIABLE)
-        return may_change(c, name.place, "changes the game") ? definition->slot : 0;
+        return compiler_may_change(c, name.place, "changes the game") ? definition->slot : 0;
     diagnose_error(c->diagnostics, name.place, "\"%s\" is %s, and cannot be assigned", name.text,
                    definition ? definition->what : "a built-in name");
     return 0;

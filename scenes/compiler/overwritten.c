@@ -6,6 +6,9 @@
 
 #include "model/program/control_flow.h"
 #include "model/value/typed_ops.h"
+#include "scenes/compiler/declare.h"
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
 
 /* The ways in which the value can come out of some code as it went in. */
 enum { BY_LEAVING = 1, BY_FINISHING = 2, BY_ANY_WAY = BY_LEAVING | BY_FINISHING };
@@ -18,7 +21,7 @@ typedef struct {
     GHashTable *summaries; /* ways out, by the address of the code's entry */
     int depth;
     bool is_read;
-    /* A field of ourClan is read through its column only once play has ourClan as a value. */
+    /* A player's field is read through its column only once play has the player as a value. */
     bool column_is_read, owner_is_held;
     bool survives;       /* to the end of a turn or of the game */
     int32_t first_write; /* the first address that was found to overwrite it, or -1 */
@@ -248,13 +251,13 @@ void locate_given_starts(Compiler *c, GivenStart *starts) {
         /* A reader that takes a value for its own has it in place as the game begins. */
         const Variable *taken = ast_find_variable(c->ast, entry->name.text);
         if (start->address < 0 && !taken) continue;
-        const Expr *target = start->address < 0 ? NULL : variable_target(c, entry);
+        const Expr *target = start->address < 0 ? NULL : declare_target(c, entry);
         Name name = target ? target->name : taken->name;
         /* In OSL, a manifest's `variables` are often no more than declarations. */
-        if (!in_option(c, entry->value.place) && !is_declared(name)) continue;
+        if (!compiler_in_option(c, entry->value.place) && !name_is_declared(name)) continue;
         if (!target || target->kind == EXPR_NAME)
-            start->slot = find_name(c, name)->slot;
+            start->slot = symbols_find(&c->symbols, name)->slot;
         else if (!target->left)
-            start->slot = fixed_field(c, lower_owner(c, target), field_named(c, name));
+            start->slot = field_fixed_slot(c, lower_owner(c, target), declare_field(c, name));
     }
 }

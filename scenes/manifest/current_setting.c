@@ -9,9 +9,7 @@
 
 static bool same_name(const char *one, const char *other) {
     g_autofree char *folded = text_fold(one), *other_folded = text_fold(other);
-    size_t owner = strlen("ourclan");
-    return g_str_equal(folded + (g_str_has_prefix(folded, "ourclan.") ? owner : 0),
-                       other_folded + (g_str_has_prefix(other_folded, "ourclan.") ? owner : 0));
+    return g_str_equal(osl_without_player(folded), osl_without_player(other_folded));
 }
 
 /* The rest of a name that starts with this section and a dot; otherwise all of it. */

@@ -16,8 +16,7 @@ static char *index_key(const Layers *layers, const void *head, const char *name)
     bool whole = head == &layers->manifest->scenes || head == &layers->manifest->variables;
     g_autofree char *bare = whole ? g_strstrip(g_strdup(name)) : bare_name(name);
     g_autofree char *folded = text_fold(bare);
-    size_t owner = g_str_has_prefix(folded, "ourclan.") ? strlen("ourclan") : 0;
-    return g_strdup_printf("%p %s", head, folded + owner);
+    return g_strdup_printf("%p %s", head, osl_without_player(folded));
 }
 
 /* The link is a pointer to the entry's own type, so it is copied rather than cast. */

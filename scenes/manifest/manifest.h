@@ -93,7 +93,7 @@ typedef struct {
     SceneEntry *scenes;
     Entry *tags; /* names are without the @ */
 
-    Snippet player; /* the kind of ourClan; optional */
+    Snippet player; /* the kind of the player's entity; optional */
     KindEntry *kinds;
     Entry *lists; /* an expression or words */
     FunctionEntry *functions;

@@ -1,5 +1,9 @@
 #include "scenes/check/story_graph/conditions.h"
 
+#include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/names.h"
 #include "scenes/emit/peephole.h"
 
 static PartKind kind_of(const Expr *expr) {
@@ -27,28 +31,28 @@ static bool is_in(const ScratchSlots *scratch, Slot slot) {
 static void lower_sides(Compiler *c, const Expr *expr, int32_t part, Slot *left, Slot *right) {
     bool compares = kind_of(expr) != PART_TRUTH;
     *left = compares ? lower_before(c, expr->left, expr->right) : lower_value(c, expr);
-    *right = compares ? lower_value(c, expr->right) : zero(c);
-    place_code(c, expr->place);
+    *right = compares ? lower_value(c, expr->right) : compiler_zero(c);
+    compiler_set_place(c, expr->place);
     emit_watch(c, part, *left, *right, WATCH_PLAIN);
 }
 
 /* It counts nothing, and is no burden on the limits of the game's size. */
 static void lower_peek(Compiler *c, const Expr *expr, int32_t part) {
-    if (could_change_game(c, expr)) return;
+    if (expr_may_change_game(c, expr)) return;
     Builder *builder = c->builder;
     const Program *program = builder->program;
     int64_t work = c->work;
-    Slot left, right, last_sex = c->last_sex;
-    Aside aside = aside_begin(c, "a condition", false);
-    c->last_sex = c->told_sex;
+    Slot left, right, last_gender = c->at.last_gender;
+    PureRoutine pure = pure_routine_begin(c, "a condition", false);
+    c->at.last_gender = c->narrated_gender;
     lower_sides(c, expr, part, &left, &right);
-    c->last_sex = last_sex;
+    c->at.last_gender = last_gender;
     c->work = work;
     bool is_local = false, prints_person = false;
-    for (int32_t at = aside.routine.address; at < builder_here(builder); at++) {
+    for (int32_t at = pure.routine.address; at < builder_here(builder); at++) {
         const Instruction *step = builder_at(builder, at);
-        prints_person |=
-            instruction_writes(step, c->told_sex) || instruction_writes(step, c->joined_sex);
+        prints_person |= instruction_writes(step, c->narrated_gender) ||
+                         instruction_writes(step, c->joined_gender);
         for (int which = 0; which < OPERANDS; which++) {
             Slot slot = operand_of(step, which);
             bool letter = slot >= program->first_letter &&
@@ -58,10 +62,10 @@ static void lower_peek(Compiler *c, const Expr *expr, int32_t part) {
         }
     }
     if (prints_person) {
-        aside_drop(c, &aside);
+        pure_routine_drop(c, &pure);
         return;
     }
-    int32_t peek = aside_end(c, &aside, zero(c));
+    int32_t peek = pure_routine_end(c, &pure, compiler_zero(c));
     noted_part(c->notes, part)->peek = peek;
     noted_part(c->notes, part)->peek_is_local = is_local;
 }
@@ -87,20 +91,20 @@ static void lower_clause(Compiler *c, const Expr *expr, int32_t parent, bool sen
 
 /* The manifest's name for a condition, whose own clauses say more than the name does. */
 static Formula *named_condition(const Compiler *c, const Expr *expr) {
-    if (expr->kind != EXPR_NAME || find_binding(c, expr->name.key) || c->scope.advising)
+    if (expr->kind != EXPR_NAME || names_find_binding(c, expr->name.key) || c->at.scope.advising)
         return NULL;
-    const Definition *named = find_name(c, expr->name);
+    const Definition *named = symbols_find(&c->symbols, expr->name);
     Formula *formula = named && named->kind == NAME_FORMULA ? named->formula : NULL;
     bool opens = formula && !formula->parameters && !formula->has_statements && formula->gives &&
                  !formula->expanding && kind_of(formula->gives) != PART_TRUTH &&
-                 !could_change_game(c, expr);
+                 !expr_may_change_game(c, expr);
     return opens ? formula : NULL;
 }
 
 /* As lower_branch. `a and b and c` is one part with three in it. */
 static void lower_part(Compiler *c, const Expr *expr, int32_t parent, bool sense, Label *label) {
-    if (!expr || !descend(c, expr->place)) return;
-    place_code(c, expr->place);
+    if (!expr || !compiler_descend(c, expr->place)) return;
+    compiler_set_place(c, expr->place);
     PartKind kind = kind_of(expr);
     Formula *formula = named_condition(c, expr);
     Scope outer;
@@ -125,7 +129,7 @@ static void lower_part(Compiler *c, const Expr *expr, int32_t parent, bool sense
         }
         builder_bind(c->builder, &past);
     }
-    ascend(c);
+    compiler_ascend(c);
 }
 
 /* Goes on if it holds. Where `fails` is bound, a JUDGE is still to be emitted. */
@@ -138,7 +142,7 @@ static int32_t lower_condition(Compiler *c, const Expr *expr, ConditionKind kind
 }
 
 static void lower_arm(Compiler *c, const Stmt *stmt, int32_t condition, bool sense) {
-    place_code(c, stmt->place);
+    compiler_set_place(c, stmt->place);
     note_link_if(c, LINK_BRANCH, -1, condition, sense);
     lower_statements(c, sense ? stmt->body : stmt->otherwise);
 }
@@ -151,22 +155,22 @@ static int32_t test_after(int32_t one, int32_t other) {
 void lower_watched_if(Compiler *c, const Stmt *stmt) {
     Label otherwise = {0}, done = {0};
     int32_t condition = lower_condition(c, stmt->value, CONDITION_IF, -1, &otherwise);
-    int32_t test_before = c->last_test;
+    int32_t test_before = c->at.last_test;
     lower_arm(c, stmt, condition, true);
-    int32_t test_if_so = c->last_test;
-    c->last_test = test_before;
+    int32_t test_if_so = c->at.last_test;
+    c->at.last_test = test_before;
     builder_jump(c->builder, OP_JUMP, 0, 0, &done);
     builder_bind(c->builder, &otherwise);
     emit_judge(c, condition, false);
     lower_arm(c, stmt, condition, false);
     builder_bind(c->builder, &done);
-    c->last_test = test_after(test_if_so, c->last_test);
+    c->at.last_test = test_after(test_if_so, c->at.last_test);
 }
 
 Clause lower_watched_guard(Compiler *c, const Expr *guard, Slot used, int32_t response,
                            int32_t *condition) {
     Builder *builder = c->builder;
-    Slot holds = scratch_copy(c, zero(c));
+    Slot holds = compiler_copy(c, compiler_zero(c));
     Label fails = {0}, done = {0};
     if (used) builder_jump(builder, OP_IF, used, 0, &done);
     *condition = lower_condition(c, guard, CONDITION_GUARD, response, &fails);
@@ -181,20 +185,20 @@ Clause lower_watched_guard(Compiler *c, const Expr *guard, Slot used, int32_t re
 void watch_scene_condition(Compiler *c, const ScriptInfo *script) {
     Builder *builder = c->builder;
     Expr *own = script->tree->condition;
-    Expr *added = script->entry ? parsed(c, &script->entry->when) : NULL;
+    Expr *added = script->entry ? resolve_snippet(c, &script->entry->when) : NULL;
     const Expr *either = own ? own : added;
     if (!either) return;
     Expr both = {
         .kind = EXPR_AND, .place = either->place, .source = "", .left = own, .right = added};
     int64_t work = c->work;
-    Aside aside = aside_begin(c, "a scene's condition", true);
+    PureRoutine pure = pure_routine_begin(c, "a scene's condition", true);
     Label fails = {0};
     int32_t condition =
         lower_condition(c, own && added ? &both : either, CONDITION_SCENE, script->index, &fails);
     builder_emit(builder, OP_RETURN, builder_number(builder, 1), 0, 0);
     builder_bind(builder, &fails);
     emit_judge(c, condition, false);
-    int32_t routine = aside_end(c, &aside, zero(c));
+    int32_t routine = pure_routine_end(c, &pure, compiler_zero(c));
     c->work = work;
     noted_condition(c->notes, condition)->routine = routine;
     noted_scene(c, script->index)->condition = condition;
@@ -202,11 +206,11 @@ void watch_scene_condition(Compiler *c, const ScriptInfo *script) {
 }
 
 void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge) {
-    Aside aside = aside_begin(c, "a measure", false);
+    PureRoutine pure = pure_routine_begin(c, "a measure", false);
     Label fails = {0};
     lower_condition(c, expr, CONDITION_GAUGE, gauge, &fails);
     builder_bind(c->builder, &fails);
-    aside_end(c, &aside, zero(c));
+    pure_routine_end(c, &pure, compiler_zero(c));
 }
 
 /* A condition of one clause, which sets a value that is at hand against 0. */
@@ -216,10 +220,11 @@ static int32_t watch_against_zero(Compiler *c, ConditionKind kind, int32_t item,
     bool is_test = kind == CONDITION_TEST;
     int32_t condition = note_condition(c, kind, item, true);
     int32_t part = note_part(c, is_test ? PART_AT_LEAST : PART_GREATER, -1, text, left, "0");
-    emit_watch(c, part, value, zero(c), WATCH_PLAIN);
+    emit_watch(c, part, value, compiler_zero(c), WATCH_PLAIN);
     note_reads_since(c, part, begins);
     Label fails = {0}, done = {0};
-    builder_jump(builder, is_test ? OP_UNLESS_AT_MOST : OP_UNLESS_LESS, zero(c), value, &fails);
+    builder_jump(builder, is_test ? OP_UNLESS_AT_MOST : OP_UNLESS_LESS, compiler_zero(c), value,
+                 &fails);
     emit_judge(c, condition, true);
     builder_jump(builder, OP_JUMP, 0, 0, &done);
     builder_bind(builder, &fails);
@@ -228,31 +233,32 @@ static int32_t watch_against_zero(Compiler *c, ConditionKind kind, int32_t item,
     return condition;
 }
 
-void watch_weight(Compiler *c, Aside *aside, Slot weight, const GPtrArray *factors) {
+void watch_weight(Compiler *c, PureRoutine *pure, Slot weight, const GPtrArray *factors) {
     Value fixed;
     if (builder_known(c->builder, weight, &fixed) && fixed.number > 0) {
-        aside_drop(c, aside);
+        pure_routine_drop(c, pure);
         return;
     }
     g_autoptr(GString) words = g_string_new(NULL);
     for (guint i = 0; i < factors->len; i++)
         g_string_append_printf(words, factors->len > 1 ? "%s(%s)" : "%s%s", i ? " * " : "",
                                expression_words(c, factors->pdata[i]));
-    if (factors->len) place_code(c, ((const Expr *)factors->pdata[0])->place);
+    if (factors->len) compiler_set_place(c, ((const Expr *)factors->pdata[0])->place);
     int32_t condition =
-        watch_against_zero(c, CONDITION_WEIGHT, c->script->index,
+        watch_against_zero(c, CONDITION_WEIGHT, c->at.script->index,
                            arena_printf(c->arena, "its weight, %s, is above 0", words->str),
-                           words->str, weight, aside->routine.address);
+                           words->str, weight, pure->routine.address);
     WayCondition *noted = noted_condition(c->notes, condition);
-    noted_part(c->notes, noted->part)->peek = noted->routine = aside_end(c, aside, zero(c));
-    noted_scene(c, c->script->index)->weight = condition;
+    noted_part(c->notes, noted->part)->peek = noted->routine =
+        pure_routine_end(c, pure, compiler_zero(c));
+    noted_scene(c, c->at.script->index)->weight = condition;
 }
 
 void watch_test(Compiler *c, int32_t test, Slot margin, int32_t begins) {
     const char *text = catalog_item(c->builder->program->catalog, ITEM_TEST, test)->text;
-    c->last_test = watch_against_zero(c, CONDITION_TEST, test,
-                                      arena_printf(c->arena, "the test of %s is won", text),
-                                      "its margin", margin, begins);
+    c->at.last_test = watch_against_zero(c, CONDITION_TEST, test,
+                                         arena_printf(c->arena, "the test of %s is won", text),
+                                         "its margin", margin, begins);
 }
 
 void watch_answer(Compiler *c, Slot answer, const InputAnswer *answers, int count) {

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/lower_expression.h"
 
 /* An `if` within another condition, or in text, is not watched apart. */
-static inline bool is_watched(const Compiler *c) { return c->notes && !c->pure_in; }
+static inline bool is_watched(const Compiler *c) { return c->notes && !c->at.pure_in; }
 
 void lower_watched_if(Compiler *c, const Stmt *stmt);
 /* `used` is a slot that withdraws the response, or 0. */
@@ -14,7 +15,7 @@ Clause lower_watched_guard(Compiler *c, const Expr *guard, Slot used, int32_t re
 /* Makes the copy that admits the script, and that a watcher reads before a draw. */
 void watch_scene_condition(Compiler *c, const ScriptInfo *script);
 /* Ends the aside, in which the present script's weight has been worked out from those Exprs. */
-void watch_weight(Compiler *c, Aside *aside, Slot weight, const GPtrArray *factors);
+void watch_weight(Compiler *c, PureRoutine *pure, Slot weight, const GPtrArray *factors);
 void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge);
 void watch_test(Compiler *c, int32_t test, Slot margin, int32_t begins);
 

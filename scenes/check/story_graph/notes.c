@@ -13,7 +13,7 @@ static StoryPlace scene_spot(const Compiler *c, int32_t scene) {
 /* The rules that a reader makes up, such as a quest's, stand where their scene does. */
 static StoryPlace spot_here(const Compiler *c) {
     if (c->notes->own_spot.file) return c->notes->own_spot;
-    StoryPlace spot = spot_of(item_here(c, c->place), c->response);
+    StoryPlace spot = spot_of(compiler_item(c, c->at.place), c->at.response);
     if (*spot.file || spot.scene < 0) return spot;
     StoryPlace whole = scene_spot(c, spot.scene);
     whole.response = spot.response;
@@ -52,8 +52,9 @@ void notes_free(Notes *notes) {
 SceneWays *noted_scene(Compiler *c, int32_t scene) {
     Notes *notes = c->notes;
     if (!notes->scenes) {
-        notes->scenes = program_alloc(c->builder->program, c->scripts->len, sizeof(SceneWays));
-        for (guint i = 0; i < c->scripts->len; i++)
+        notes->scenes =
+            program_alloc(c->builder->program, c->symbols.scripts->len, sizeof(SceneWays));
+        for (guint i = 0; i < c->symbols.scripts->len; i++)
             notes->scenes[i] = (SceneWays){-1, -1, -1, -1, -1};
     }
     return &notes->scenes[scene];
@@ -71,7 +72,7 @@ void note_start(Compiler *c) {
 }
 
 void note_link_if(Compiler *c, LinkKind kind, int32_t item, int32_t condition, bool sense) {
-    if (!c->notes || c->pure_in) return;
+    if (!c->notes || c->at.pure_in) return;
     WayLink link = plain_link(kind, item, kind == LINK_SCENE ? scene_spot(c, item) : spot_here(c));
     link.condition = condition;
     link.sense = sense;
@@ -153,8 +154,8 @@ static int32_t add_arrival(Compiler *c, LinkKind kind, int32_t scene) {
 /* A script that the calendar begins comes in by an ARRIVE, which a jump to its top passes by. */
 static void write_arrivals(Compiler *c) {
     Builder *builder = c->builder;
-    g_autofree bool *hooked = g_new0(bool, c->scripts->len);
-    g_autofree bool *triggered = g_new0(bool, c->scripts->len);
+    g_autofree bool *hooked = g_new0(bool, c->symbols.scripts->len);
+    g_autofree bool *triggered = g_new0(bool, c->symbols.scripts->len);
     bool draws = false;
     for (int32_t at = 0; at < builder_here(builder); at++) {
         const Instruction *step = builder_at(builder, at);
@@ -162,7 +163,7 @@ static void write_arrivals(Compiler *c) {
         if (step->op == OP_TRIGGER) triggered[step->a] = true;
         draws |= step->op == OP_DRAW;
     }
-    for (int32_t i = 0; i < (int32_t)c->scripts->len; i++) {
+    for (int32_t i = 0; i < (int32_t)c->symbols.scripts->len; i++) {
         SceneWays *scene = noted_scene(c, i);
         if (draws && catalog_item(builder->program->catalog, ITEM_SCENE, i)->flags & ITEM_IN_DECK)
             scene->draw = add_arrival(c, LINK_DRAW, i);

@@ -4,8 +4,8 @@
 #include "scenes/check/story_graph/notes.h"
 
 static const char *thing_at(const Compiler *c, int32_t row) {
-    for (guint i = 0; i < c->definitions->len; i++) {
-        const Definition *thing = c->definitions->pdata[i];
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        const Definition *thing = c->symbols.definitions->pdata[i];
         Value entity;
         if (thing->kind == NAME_THING && builder_known(c->builder, thing->slot, &entity) &&
             value_row(entity) == row)
@@ -27,14 +27,15 @@ static void name_field(Compiler *c, const Field *field) {
 }
 
 void variables_name(Compiler *c) {
-    for (guint i = 0; i < c->definitions->len; i++) {
-        const Definition *named = c->definitions->pdata[i];
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        const Definition *named = c->symbols.definitions->pdata[i];
         if (named->kind != NAME_FORMULA && named->slot >= 0)
             note_variable(c, named->name.text, named->slot, 1);
     }
-    for (guint i = 0; i < c->field_list->len; i++) name_field(c, c->field_list->pdata[i]);
-    for (guint i = 0; i < c->scripts->len; i++) {
-        const ScriptInfo *script = c->scripts->pdata[i];
+    for (guint i = 0; i < c->symbols.field_list->len; i++)
+        name_field(c, c->symbols.field_list->pdata[i]);
+    for (guint i = 0; i < c->symbols.scripts->len; i++) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[i];
         for (guint j = 0; j < script->tags->len; j++) {
             const TagState *tag = script->tags->pdata[j];
             if (!tag->flipped) continue;

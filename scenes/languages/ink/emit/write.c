@@ -1,8 +1,11 @@
 /* Lays the steps out one after another, and writes all but choices. */
 #include "scenes/languages/ink/emit/write.h"
 
-#include "scenes/languages/ink/lower/walk.h"
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/debug_info.h"
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+#include "scenes/languages/ink/lower/walk.h"
 
 /* Scratch is what scenes/reliance follows from each write to its reads. */
 Slot write_scratch(Writer *w, Slot *slot) {
@@ -58,7 +61,7 @@ static void write_resume(Writer *w, const InkStep *step) {
         builder_emit(w->builder, OP_RESTORE, write_slot(w, at->data), 0, 0);
     if (step->origin->kind == STEP_CHOICE) write_chosen(w, step->origin);
     if (step->origin->kind != STEP_CALL && w->builder->site.script)
-        lower_tell(w->l->compiler, EVENT_RETURN, w->builder->site.script - 1, NO_ROUTINE, 0);
+        lower_event(w->l->compiler, EVENT_RETURN, w->builder->site.script - 1, NO_ROUTINE, 0);
 }
 
 void write_fault(Writer *w, const char *message) {
@@ -91,7 +94,7 @@ static void write_assignment(Writer *w, const InkStep *step) {
 void write_turns_since(Writer *w, Slot to, Slot now, Slot last) {
     Label never = {0};
     write_move(w, to, last);
-    builder_jump(w->builder, OP_IF_LESS, last, zero(w->l->compiler), &never);
+    builder_jump(w->builder, OP_IF_LESS, last, compiler_zero(w->l->compiler), &never);
     builder_emit(w->builder, OP_SUBTRACT, to, now, last);
     builder_bind(w->builder, &never);
 }
@@ -107,7 +110,7 @@ static void write_assumption(Writer *w, const InkStep *step, Slot to) {
     Slot value = lower_value(w->l->compiler, w->l->assumed[step->object->external->id]);
     w->builder->site = site;
     ink_emit_operator(w->l->operations, OPERATOR_ADOPT, to,
-                      (InkOperand){zero(w->l->compiler), INK_TYPE_INT},
+                      (InkOperand){compiler_zero(w->l->compiler), INK_TYPE_INT},
                       (InkOperand){value, INK_TYPE_ANY});
     builder_release(w->builder, mark);
 }
@@ -150,7 +153,7 @@ static void write_begin(Writer *w, const InkStep *step) {
     code->entry = builder_landing(w->builder);
     code->first_menu = (int32_t)w->builder->menus->len;
     note_link(w->l->compiler, LINK_SCENE, step->number);
-    lower_tell(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
+    lower_event(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
 }
 
 /* The steps that have two or three inputs, or draw. */
@@ -212,13 +215,13 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_ENTER:
         builder_emit(builder, OP_ENTER, step->number, 0, 1);
         note_link(w->l->compiler, LINK_SCENE, step->number);
-        lower_tell(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
+        lower_event(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
         break;
     case STEP_BEGIN: write_begin(w, step); break;
     case STEP_LAP: builder_emit(builder, OP_LAP, 0, 0, 0); break;
     case STEP_CLEAR:
         for (const GSList *at = step->live; at; at = at->next)
-            write_move(w, write_slot(w, at->data), zero(w->l->compiler));
+            write_move(w, write_slot(w, at->data), compiler_zero(w->l->compiler));
         break;
     case STEP_RESUME: write_resume(w, step); break;
     case STEP_CALL:
@@ -264,7 +267,7 @@ static const InkObject *call_around(const InkStep *step) {
 static void place_step(Writer *w, InkStep *step) {
     const InkContainer *scene = ink_scene_of(w->l, step->object);
     const InkObject *call = call_around(step);
-    place_code(w->l->compiler, step->object->place);
+    compiler_set_place(w->l->compiler, step->object->place);
     if (call && call->place.file >= 0)
         w->builder->site.caller =
             (SourceLine){w->l->compiler->files[call->place.file], call->place.line};
@@ -312,7 +315,7 @@ static void aim_all(Writer *w) {
 
 /* Scenes that only the story leads to still need somewhere to begin. */
 static void write_unused_entries(Writer *w) {
-    place_code(w->l->compiler, NOWHERE);
+    compiler_set_place(w->l->compiler, NOWHERE);
     for (int32_t i = 0; i < w->l->story->container_count; i++) {
         int32_t script = w->l->containers[i].script;
         if (script < 0) continue;
@@ -339,5 +342,5 @@ void ink_write(Lowering *l) {
     aim_all(&w);
     if (l->compiler->notes) write_clauses(&w);
     builder_release(w.builder, mark);
-    enter_script(l->compiler, NULL);
+    lower_enter_script(l->compiler, NULL);
 }

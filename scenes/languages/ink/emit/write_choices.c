@@ -1,7 +1,8 @@
 /* Choices, and the stops at which they are offered. */
+#include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/lower_statement.h"
 #include "scenes/emit/peephole.h"
 #include "scenes/languages/ink/emit/write.h"
-#include "scenes/check/story_graph/notes.h"
 
 static bool is_fallback(const InkStep *choice) { return choice->object->flags & INK_IS_FALLBACK; }
 
@@ -10,7 +11,7 @@ static int32_t counter_of(const Writer *w, const InkStep *choice) {
 }
 
 static int32_t add_offer(Writer *w, const InkStep *choice, Clause guard) {
-    int32_t offer = add_offers(w->l->compiler, 1);
+    int32_t offer = menu_add_offers(w->l->compiler, 1);
     g_array_index(w->builder->offers, Offer, offer) = (Offer){guard, counter_of(w, choice), 0};
     g_array_index(w->builder->offer_notes, OfferNote, offer) =
         (OfferNote){ink_facts(w->l, choice->object)->response, 0, NO_ROUTINE};
@@ -81,7 +82,7 @@ void write_choice(Writer *w, InkStep *step) {
     if (!step->in[1].var) return;
     Label fresh = {0};
     builder_jump(w->builder, OP_UNLESS, write_slot(w, step->in[1].var), 0, &fresh);
-    builder_emit(w->builder, OP_MOVE, open, zero(w->l->compiler), 0);
+    builder_emit(w->builder, OP_MOVE, open, compiler_zero(w->l->compiler), 0);
     builder_bind(w->builder, &fresh);
 }
 

@@ -149,7 +149,7 @@ static Slot peek_value(const Peek *p, const InkExpr *expr);
 
 static Slot give_up(const Peek *p) {
     *p->operations_left = -1;
-    return zero(p->w->l->compiler);
+    return compiler_zero(p->w->l->compiler);
 }
 
 /* A count that nothing reads is not kept up. */
@@ -246,7 +246,7 @@ static void write_peek(Writer *w, const InkClause *clause) {
     int32_t in_play = part->address;
     emit_watch(c, clause->part, left, right, WATCH_TYPED + (int32_t)clause->op);
     part->address = in_play;
-    part->peek = builder_end_routine(w->builder, &routine, zero(c));
+    part->peek = builder_end_routine(w->builder, &routine, compiler_zero(c));
 }
 
 void write_clauses(Writer *w) {

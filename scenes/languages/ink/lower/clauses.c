@@ -9,7 +9,7 @@ enum { DEEPEST = LIMIT_EXPRESSION_DEPTH };
 
 StoryPlace ink_spot(const Lowering *l, const InkObject *object) {
     const InkContainer *scene = ink_scene_of(l, object);
-    Item item = item_here(l->compiler, object->place);
+    Item item = compiler_item(l->compiler, object->place);
     StoryPlace spot = {item.file, item.line, scene ? l->containers[scene->id].script : -1, -1,
                        false};
     for (const InkContainer *at = object->parent; at && spot.response < 0; at = at->parent)

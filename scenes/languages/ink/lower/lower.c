@@ -1,6 +1,7 @@
 /* Gives an ink story's parts their names in the game, and runs the passes of steps.h in order. */
 #include "scenes/languages/ink/lower/lower.h"
 
+#include "scenes/compiler/names.h"
 #include "scenes/languages/ink/lower/clauses.h"
 
 #define OPENING "(opening)"
@@ -118,7 +119,7 @@ static bool declare_lists(Lowering *l) {
 static void start_globals(Lowering *l) {
     const InkContainer *declarations = l->story->declarations;
     for (int32_t i = 0; i < l->story->global_count; i++) {
-        Definition *definition = find_name(l->compiler, l->variables[i]->name);
+        Definition *definition = symbols_find(&l->compiler->symbols, l->variables[i]->name);
         l->globals[i] = ink_var(l, VAR_GLOBAL, &definition->slot, value_number(0));
     }
     Value value = value_number(0);
@@ -144,7 +145,7 @@ static void start_globals(Lowering *l) {
 
 static Item item_for(Lowering *l, const InkObject *object, Place place, const InkResponse *parent) {
     const InkContainer *scene = ink_scene_of(l, object);
-    Item item = item_here(l->compiler, place);
+    Item item = compiler_item(l->compiler, place);
     item.scene = scene ? l->containers[scene->id].script : -1;
     while (parent && parent->choice->flags & INK_IS_FALLBACK) parent = parent->parent;
     item.parent = parent ? ink_facts(l, parent->choice)->response : -1;
@@ -182,8 +183,8 @@ static void catalog_content(Lowering *l) {
 static bool others_begin_scenes(const Compiler *c) {
     const Manifest *manifest = c->manifest;
     bool others = manifest->start_hooks || manifest->season_hooks || manifest->year_hooks;
-    for (guint i = 0; i < c->scripts->len; i++)
-        others |= !((const ScriptInfo *)c->scripts->pdata[i])->tree->has_own_code;
+    for (guint i = 0; i < c->symbols.scripts->len; i++)
+        others |= !((const ScriptInfo *)c->symbols.scripts->pdata[i])->tree->has_own_code;
     return others;
 }
 
@@ -210,7 +211,7 @@ static void run_passes(Lowering *l) {
     Compiler *c = l->compiler;
     for (int32_t i = 0; i < l->story->container_count; i++)
         l->containers[i].script =
-            l->scripts[i] ? find_script(c, l->scripts[i]->name, NULL)->index : -1;
+            l->scripts[i] ? names_find_script(c, l->scripts[i]->name, NULL)->index : -1;
     if (!declare_lists(l)) return;
     ink_gather_facts(l);
     catalog_content(l);

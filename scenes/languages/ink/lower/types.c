@@ -57,7 +57,7 @@ static bool widen_by_step(Lowering *l, const InkStep *step, unsigned *stored) {
 }
 
 static Definition *definition_of(const Lowering *l, int32_t global) {
-    return find_name(l->compiler, l->variables[global]->name);
+    return symbols_find(&l->compiler->symbols, l->variables[global]->name);
 }
 
 void ink_infer_types(Lowering *l) {

@@ -1,0 +1,11 @@
+/* Collects a program's debug info, such as the names of its slots, for proofs and explanations.
+ * Nothing is collected unless debug_info_begin was called. */
+#pragma once
+
+#include "scenes/compiler/compiler.h"
+
+void debug_info_begin(Compiler *c);
+void debug_info_note_read(Compiler *c, const Definition *read);
+/* For a slot that has no definition or field. */
+void debug_info_name(Compiler *c, Slot slot, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void debug_info_finish(Compiler *c);
