@@ -155,9 +155,8 @@ static void find_unseen(Review *review, const Table *scenes) {
                    scene_at(review, scenes, row), "%s",
                    table_number(scenes, row, "triggers_dropped") > 0
                        ? "was triggered, but its condition always failed."
-                   : table_number(scenes, row, "in_deck") != 0
-                       ? "was never drawn."
-                       : "never ran: no game was led to it.");
+                   : table_number(scenes, row, "in_deck") != 0 ? "was never drawn."
+                                                               : "was never reached.");
     }
     conclude(
         review, "never_seen", TONE_WARNING, "scene was never seen", "scenes were never seen",
@@ -188,7 +187,7 @@ static void find_unreached_endings(Review *review) {
             continue;
         g_autofree char *mark = assumption_notes_of(review->results, SUBJECT_ENDING, (int32_t)i);
         add_unseen(review, endings->pdata[i], NULL, 0, (WayTarget){TARGET_ENDING, (int32_t)i},
-                   "ended no game%s%s.", *mark ? " under these assumptions: it rests on " : "",
+                   "was never reached%s%s.", *mark ? " under these assumptions: it rests on " : "",
                    mark);
     }
     conclude(review, "endings_never_reached", TONE_WARNING, "ending was never reached",
@@ -246,7 +245,7 @@ static void find_overexposed(Review *review, Table *scenes) {
         Deals deals = deals_at(review, scenes, row);
         if (deals.per_game < MANY_RUNS && deals.share.low < NEARLY_ALL_GAMES) continue;
         add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
-                 "is in %s of games, %s time%s a game.", say_share(deals.share.value).text,
+                 "comes up in %s of games, %s time%s a game.", say_share(deals.share.value).text,
                  say_number(deals.per_game).text, plural(deals.per_game));
     }
     conclude(review, "overexposed", TONE_WARNING, "scene may wear thin", "scenes may wear thin",
@@ -320,9 +319,9 @@ static void gather_unoffered(Review *review, bool assumed) {
             (double)tally_count(review->results->tally, scene->counter + SCENE_RUNS).times;
         if (runs > 0)
             add_unseen(review, table_text(responses, row, "label"), responses, row,
-                       (WayTarget){TARGET_RESPONSE, row}, "is in %s, which ran %s time%s%s%s.",
-                       scene->id, say_count(runs).text, plural(runs),
-                       assumed ? ", and rests on " : "", mark);
+                       (WayTarget){TARGET_RESPONSE, row},
+                       "was never offered, though %s ran %s time%s%s%s.", scene->id,
+                       say_count(runs).text, plural(runs), assumed ? ". That rests on " : "", mark);
     }
 }
 

@@ -3,6 +3,8 @@
 #include "analysis/stats/odds.h"
 #include "analysis/show/wording.h"
 
+#include <string.h>
+
 enum { LABEL_WIDTH = 60 };
 
 static const Column CLAUSES[] = {
@@ -270,7 +272,45 @@ void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t 
                 (NeededTruth){inquiry_ways(batch)->conditions[condition].part, sense});
 }
 
-/* Blame */
+/* Changes in words */
+
+/* Ink counts visits by itself. The story graph names such a count by one of these phrases and the
+ * knot or label, but an author thinks only of going there. Returns that knot or label, or NULL for
+ * an ordinary variable. */
+static const char *visited_place(const char *variable) {
+    static const char *const PHRASES[] = {"visits to ", "the turn of the last visit to "};
+    for (size_t i = 0; i < G_N_ELEMENTS(PHRASES); i++)
+        if (g_str_has_prefix(variable, PHRASES[i])) return variable + strlen(PHRASES[i]);
+    return NULL;
+}
+
+char *mover_describe(const char *label, const char *scene, const char *change, const char *variable,
+                     double amount) {
+    GString *text = g_string_new(NULL);
+    g_autofree char *fitted = text_fitted(label, LABEL_WIDTH);
+    if (*fitted) g_string_append_printf(text, "\"%s\" in ", fitted);
+    const char *visited = visited_place(variable);
+    if (visited && !*fitted && g_str_equal(visited, scene))
+        g_string_append_printf(text, "Entering %s counts as a visit", scene);
+    else if (visited)
+        g_string_append_printf(text, "%s leads to %s", scene, visited);
+    else
+        g_string_append_printf(text, "%s %s %s", scene, change, variable);
+    if (!visited && !isnan(amount))
+        g_string_append_printf(text, " %s %s",
+                               g_str_equal(change, CHANGES[WRITE_SETS]) ? "to" : "by",
+                               say_exactly(amount).text);
+    return g_string_free(text, FALSE);
+}
+
+/* Whether the value that a clause measures is just the count of visits to a knot or label. */
+static bool counts_visits(const StoryGraph *ways, const WayPart *clause, Sides sides) {
+    if (clause->variables.count != 1 || !is_name(sides.value)) return false;
+    const char *visited = visited_place(ways->variables[clause->variables.at[0]].name);
+    return visited && g_str_has_suffix(visited, sides.value);
+}
+
+/* Which clauses kept a condition from the truth that was needed */
 
 static void begin_sentence(GString *text) {
     if (text->len) g_string_append_c(text, ' ');
@@ -292,20 +332,19 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
     if (!best) return;
     const StoryPlace *spot = &best->write->origin;
     begin_sentence(text);
-    if (spot->response >= 0) {
-        g_autofree char *label =
-            text_fitted(catalog_item(batch->results->catalog, ITEM_RESPONSE, spot->response)->text,
-                        LABEL_WIDTH);
-        g_string_append_printf(text, "\"%s\" in ", label);
-    }
-    g_string_append_printf(text, "%s %s %s", scene_name(batch, spot->scene),
-                           CHANGES[best->write->kind], best->variable->name);
+    const Catalog *catalog = batch->results->catalog;
+    const char *label =
+        spot->response < 0 ? "" : catalog_item(catalog, ITEM_RESPONSE, spot->response)->text;
+    g_autofree char *change = mover_describe(label, scene_name(batch, spot->scene),
+                                             CHANGES[best->write->kind], best->variable->name, NAN);
+    g_string_append(text, change);
     g_autofree char *place = say_place(spot->file, spot->line);
     if (*spot->file) g_string_append_printf(text, " at %s", place);
+    if (best->effect == EFFECT_UNKNOWN) g_string_append(text, ", which might help");
     if (best->games.most)
         g_string_append(text, hindered || best->variable->slots > 1
-                                  ? ", but no trace of that was left when this was asked."
-                                  : ", but never before this was asked.");
+                                  ? ", but that was never in effect when the condition was checked."
+                                  : ", but never before the condition was checked.");
     else if (untried > 1)
         g_string_append_printf(text, ", but no game got there, or to %d other such place%s.",
                                untried - 1, plural(untried - 1));
@@ -332,13 +371,15 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
     }
     if (is_whole) g_string_append(text, "At those times, ");
     bool still = !sides.mirrored && record->least == record->most;
-    if (still)
+    const WayPart *clause = &ways->parts[need.part];
+    if (still && nearest.left == 0 && counts_visits(ways, clause, sides))
+        g_string_append_printf(text, "%s had not been visited", sides.value);
+    else if (still)
         g_string_append_printf(text, "%s was always %s", sides.value,
                                say_exactly(nearest.left).text);
     else
         g_string_append_printf(text, "%s came no closer than %s", sides.value,
                                say_exactly(nearest.left).text);
-    const WayPart *clause = &ways->parts[need.part];
     if (sides.kind != PART_TRUTH && !sides.mirrored && !is_numeral(clause->right))
         g_string_append_printf(text, ", against %s", say_exactly(nearest.right).text);
     g_string_append_c(text, '.');

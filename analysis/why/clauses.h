@@ -17,3 +17,8 @@ void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t 
 /* For a condition that never had that truth, a sentence on the clauses that kept it so. It is empty
  * where the condition is one clause with nothing to measure. The caller frees it. */
 char *clauses_blame(const WatchedBatch *batch, int32_t condition, bool sense);
+
+/* Puts a row of the movers into words, such as `"Dig." in scene_1Mine raises gold by 1`. The label
+ * may be empty, and the amount NaN. The caller frees the text. */
+char *mover_describe(const char *label, const char *scene, const char *change, const char *variable,
+                     double amount);

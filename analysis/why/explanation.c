@@ -205,5 +205,5 @@ char *explanation_reason(const Explanation *explanation) {
         return g_strdup("No way to it was found from where these games start.");
     const char *text = table_text(obstacles, 0, "text"), *file = table_text(obstacles, 0, "file");
     g_autofree char *place = say_place(file, table_number(obstacles, 0, "line"));
-    return *file ? g_strdup_printf("Games stop at %s. %s", place, text) : g_strdup(text);
+    return *file ? g_strdup_printf("The cause is at %s. %s", place, text) : g_strdup(text);
 }

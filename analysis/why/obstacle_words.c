@@ -28,6 +28,10 @@ static const char *scene_name(const WatchedBatch *batch, int32_t scene) {
 
 static void add_count(GString *text, Count count, const char *unit) {
     double times = (double)count.times, games = (double)count.games;
+    if (count.times == 1 && g_str_equal(unit, "time")) {
+        g_string_append(text, "only once");
+        return;
+    }
     g_string_append_printf(text, "%s %s%s in %s game%s", say_count(times).text, unit, plural(times),
                            say_count(games).text, plural(games));
 }
@@ -77,7 +81,7 @@ static void tell_needs(GString *text, const WatchedBatch *batch, const WayLink *
         add_response(text, batch, link);
         g_string_append(text, " was never offered. It needs");
         break;
-    case LINK_BRANCH: g_string_append_printf(text, "The way through %s needs", scene); break;
+    case LINK_BRANCH: g_string_append_printf(text, "In %s, the way there needs", scene); break;
     default: g_string_append_printf(text, "%s needs", scene_name(batch, link->item));
     }
 }
@@ -96,7 +100,7 @@ static void tell_other_arm(GString *text, const WatchedBatch *batch, const WayLi
         bool leaves = at->kind == LINK_JUMP || at->kind == LINK_CALL || at->kind == LINK_ENDING;
         if (!leaves || !inquiry_games_past(batch, next)) return;
         g_autofree char *step = link_describe(batch->evidence->program, at);
-        g_string_append_printf(text, " So play always took the other way, %s.", step);
+        g_string_append_printf(text, " So those games all went the other way, %s.", step);
         return;
     }
 }
@@ -122,8 +126,8 @@ static void tell_condition(GString *text, const WatchedBatch *batch, const WayLi
         if (link->kind == LINK_DUE)
             g_string_append(text, ", which never held when it was due");
         else
-            g_string_append(text, link->sense ? ", which never held, though it was asked "
-                                              : ", but it held whenever it was asked: ");
+            g_string_append(text, link->sense ? ", which never held, though it was checked "
+                                              : ", but it was always true. It was checked ");
     }
     if (link->kind != LINK_DUE) add_count(text, asked, "time");
     g_autofree char *blame = clauses_blame(batch, link->condition, link->sense);
@@ -139,7 +143,7 @@ static void tell_seldom(GString *text, const WatchedBatch *batch, const WayLink 
     else
         add_response(text, batch, link);
     g_string_append_printf(
-        text, " needs \"%s\", and that condition shut out %s of the %s games that asked it. ",
+        text, " needs \"%s\", and that condition shut out %s of the %s games that checked it. ",
         ways->parts[ways->conditions[link->condition].part].text,
         say_count((double)(record->games_asked - record->games[true])).text,
         say_count((double)record->games_asked).text);
@@ -169,7 +173,7 @@ static const Outcome *trouble_in(const WatchedBatch *batch, const char *scene) {
 
 static void tell_cut_short(GString *text, const WatchedBatch *batch, const WayLink *link) {
     g_autofree char *step = link_describe(batch->evidence->program, link);
-    g_string_append_printf(text, "No game got as far as %s: each ended or turned aside first.",
+    g_string_append_printf(text, "No game got as far as %s: each ended or went another way first.",
                            step);
     const char *scene = scene_name(batch, link->origin.scene);
     const Outcome *trouble = trouble_in(batch, scene);

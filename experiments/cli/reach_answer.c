@@ -115,8 +115,7 @@ static void print_lack(const ReachAnswer *answer, const Lack *lack) {
         part->kind == PART_TRUTH || isnan(lack->left)
             ? g_strdup("")
             : g_strdup_printf("; %s was %s", part->left, say_number(lack->left).text);
-    print_folded("  ", "%s%s%s (%s)%s", lack->wanted ? "" : "NOT (", part->text,
-                 lack->wanted ? "" : ")", place, value);
+    print_folded("  ", "%s%s (%s)%s", part->text, lack->wanted ? "" : " to be false", place, value);
 }
 
 static void print_next_steps(const ReachAnswer *answer) {

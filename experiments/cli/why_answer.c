@@ -140,18 +140,14 @@ static void print_draws(const Telling *answer) {
 
 static void print_mover(const Telling *answer, int row) {
     const Table *movers = answer->explanation->conditions.movers;
-    const char *change = table_text(movers, row, "change");
     const char *effect = table_text(movers, row, "effect");
-    double amount = table_number(movers, row, "amount"), games = table_number(movers, row, "games");
-    g_autofree char *label = text_fitted(table_text(movers, row, "label"), LABEL_WIDTH);
+    double games = table_number(movers, row, "games");
     g_autofree char *place = place_aside(movers, row);
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (*label) g_string_append_printf(text, "\"%s\" in ", label);
-    g_string_append_printf(text, "%s %s %s", table_text(movers, row, "scene"), change,
-                           table_text(movers, row, "variable"));
-    if (!isnan(amount))
-        g_string_append_printf(text, " %s %s", g_str_equal(change, "sets") ? "to" : "by",
-                               say_exactly(amount).text);
+    g_autofree char *change =
+        mover_describe(table_text(movers, row, "label"), table_text(movers, row, "scene"),
+                       table_text(movers, row, "change"), table_text(movers, row, "variable"),
+                       table_number(movers, row, "amount"));
+    g_autoptr(GString) text = g_string_new(change);
     if (games == 0) g_string_append(text, ", but no game got there");
     if (games > 0)
         g_string_append_printf(
@@ -201,7 +197,7 @@ static void print_clause(const Telling *answer, int row) {
     print_folded("  ", "%s%s%s", table_text(clauses, row, "text"),
                  needed ? "" : ", which must be false", place);
     if (asked == 0)
-        print_folded("    ", "No game came to ask it.");
+        print_folded("    ", "No game got far enough to check it.");
     else
         print_folded("    ", "Held %s of %s time%s: %s (%s to %s).", say_count(held).text,
                      say_count(asked).text, plural(asked),
@@ -229,7 +225,7 @@ static void print_next(const Telling *answer, const char *game, const char *targ
     if (explanation->verdict == WHY_IMPOSSIBLE) return;
     putchar('\n');
     if (explanation->verdict == WHY_SEEN) {
-        print_folded("", "Game %" G_GINT64_FORMAT " was the first to get there; `replay` tells it.",
+        print_folded("", "Game %" G_GINT64_FORMAT " was the first to get there; `replay` shows it.",
                      explanation->first_game);
         return;
     }
@@ -256,7 +252,8 @@ void why_print(const WatchedBatch *batch, const Explanation *explanation, const 
         g_autofree char *reason = explanation_reason(explanation);
         print_folded("", "%s", reason);
     }
-    print_sentences(&answer, explanation->obstacles, "Where games stop", FULLY_TOLD_OBSTACLES, "");
+    print_sentences(&answer, explanation->obstacles, "What is in the way", FULLY_TOLD_OBSTACLES,
+                    "");
     print_funnel(&answer);
     print_draws(&answer);
     print_clauses(&answer);

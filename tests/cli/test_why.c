@@ -47,7 +47,9 @@ static void the_intercept_skips_the_menu_that_leads_to_bletchley(void **state G_
         sagasim(scratch, "why '%s' here_at_bletchley_diversion -n 500 --json", story);
     assert_claim(ran, "obstacles.length = 1");
     assert_claim(ran, "obstacles[0].line = 178");
-    assert_claim(ran, "obstacles[0].text has :179, but never before this was asked");
+    assert_claim(ran, "obstacles[0].text has missing_reel had not been visited");
+    assert_claim(ran, "obstacles[0].text has start.waited leads to missing_reel at");
+    assert_claim(ran, "obstacles[0].text has :179, but never before the condition was checked");
     assert_claim(ran, "clauses[0].text = \"not missing_reel\"");
     assert_claim(ran, "clauses[0].p_true = 1");
     assert_claim(ran, "clauses[0].needed = false");
