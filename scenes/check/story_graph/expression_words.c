@@ -1,6 +1,8 @@
 /* Puts an expression back into words, in OSL's notation. */
 #include "scenes/check/story_graph/conditions.h"
 
+#include <string.h>
+
 enum { LONGEST = 400 }; /* bytes; the rest is left out */
 
 typedef struct {
@@ -19,16 +21,34 @@ static const Notation NOTATIONS[] = {
 
 static void spell(GString *out, const Expr *expr, int loosest);
 
+/* Appends `and`, `or` or `not` in the letter case that the author used. The word is looked for
+ * where it would stand in the source, so an expression that a reader made up keeps lower case. */
+static void spell_sign(GString *out, const Expr *expr, const char *sign) {
+    const char *at = expr->source, *end = at ? at + expr->source_length : NULL;
+    if (at && expr->right && expr->left && expr->left->source) {
+        uintptr_t offset = (uintptr_t)expr->left->source - (uintptr_t)at;
+        offset += (uintptr_t)expr->left->source_length;
+        at += MIN(offset, (uintptr_t)expr->source_length);
+    }
+    while (at != end && (g_ascii_isspace(*at) || *at == '(' || *at == ')')) at++;
+    size_t letters = strcspn(sign, " ");
+    bool found = at && (size_t)(end - at) >= letters && !g_ascii_strncasecmp(at, sign, letters);
+    g_string_append_len(out, found ? at : sign, (gssize)letters);
+    g_string_append(out, sign + letters);
+}
+
 static void spell_operation(GString *out, const Expr *expr, int loosest) {
     Notation notation = NOTATIONS[expr->kind];
     if (notation.binding < loosest) g_string_append_c(out, '(');
     if (expr->kind == EXPR_NOT || expr->kind == EXPR_NEGATE) {
-        g_string_append(out, notation.sign);
+        spell_sign(out, expr, notation.sign);
         spell(out, expr->left, BINDS_TIGHTEST);
     } else {
         bool any_order = expr->kind == EXPR_AND || expr->kind == EXPR_OR;
         spell(out, expr->left, notation.binding);
-        g_string_append_printf(out, " %s ", notation.sign);
+        g_string_append_c(out, ' ');
+        spell_sign(out, expr, notation.sign);
+        g_string_append_c(out, ' ');
         spell(out, expr->right, notation.binding + !any_order);
     }
     if (notation.binding < loosest) g_string_append_c(out, ')');
