@@ -2,7 +2,7 @@
 #pragma once
 
 #include "scenes/ast/ast.h"
-#include "scenes/check/flow/questions.h"
+#include "scenes/check/flow/predicates.h"
 
 typedef struct FlowStep FlowStep;
 

@@ -1,6 +1,6 @@
 /* Terms that are written alike are one unknown. Amounts are taken to be whole where the constants
  * that they meet are, so `n <= 0` and `n >= 1` leave no gap. */
-#include "scenes/check/flow/questions.h"
+#include "scenes/check/flow/predicates.h"
 
 #include <math.h>
 #include <string.h>
