@@ -24,46 +24,48 @@ static Value any_value(GRand *dice, bool typed) {
 
 /* A range with those values in it, and often all that lies between two of them. */
 static const Range *any_range(Ranges *ranges, GRand *dice, bool typed, Value values[PICKED]) {
-    RangeDraft ast;
-    range_begin(&ast);
+    RangeBuilder builder;
+    range_begin(&builder);
     for (int i = 0; i < PICKED; i++)
-        range_add_value(&ast,
+        range_add_value(&builder,
                         values[i] = i && g_rand_boolean(dice) ? values[0] : any_value(dice, typed));
     if (value_is_number(values[0]) && value_is_number(values[1]))
-        range_add_numbers(&ast, values[0].number, values[1].number, typed || g_rand_boolean(dice));
-    return range_finish(ranges, &ast);
+        range_add_numbers(&builder, values[0].number, values[1].number,
+                          typed || g_rand_boolean(dice));
+    return range_finish(ranges, &builder);
 }
 
-static void assert_relation(Reckoner *reckoner, int32_t relation, bool truth, const Range *left,
-                            const Range *right, Value ours, Value theirs) {
-    assert_true(range_op_relation(reckoner, relation, truth, &left, &right));
+static void assert_relation(TypedEvaluator *evaluator, int32_t relation, bool truth,
+                            const Range *left, const Range *right, Value ours, Value theirs) {
+    assert_true(range_op_relation(evaluator, relation, truth, &left, &right));
     assert_true(range_has(left, ours));
     assert_true(range_has(right, theirs));
 }
 
-static void assert_plain_pair(Reckoner *reckoner, const Range *left, const Range *right, Value ours,
-                              Value theirs) {
+static void assert_plain_pair(TypedEvaluator *evaluator, const Range *left, const Range *right,
+                              Value ours, Value theirs) {
     for (Op op = OP_ADD; op <= OP_SQRT; op++) {
         Value result = value_number(arithmetic(op, ours.number, theirs.number));
         if (value_is_number(result))
-            assert_true(range_has(range_op_arithmetic(reckoner->ranges, op, left, right), result));
+            assert_true(range_has(range_op_arithmetic(evaluator->ranges, op, left, right), result));
     }
     bool truths[] = {value_is_true(ours), ours.number < theirs.number, ours.number <= theirs.number,
                      ours.number == theirs.number || ours.bits == theirs.bits};
     for (int32_t relation = RELATION_TRUTH; relation <= RELATION_EQUAL; relation++)
-        assert_relation(reckoner, relation, truths[relation - RELATION_TRUTH], left, right, ours,
+        assert_relation(evaluator, relation, truths[relation - RELATION_TRUTH], left, right, ours,
                         theirs);
 }
 
-static void assert_typed_pair(Reckoner *reckoner, const Range *left, const Range *right, Value ours,
-                              Value theirs) {
+static void assert_typed_pair(TypedEvaluator *evaluator, const Range *left, const Range *right,
+                              Value ours, Value theirs) {
     for (Operator op = OPERATOR_ADD; op < OPERATORS; op++) {
         bool is_unary = operator_is_unary(op);
         Value result, other = is_unary ? ours : theirs;
-        if (operate(&reckoner->store, op, ours, other, &result)) continue;
-        assert_true(range_has(range_op_typed(reckoner, op, left, is_unary ? left : right), result));
+        if (operate(&evaluator->store, op, ours, other, &result)) continue;
+        assert_true(
+            range_has(range_op_typed(evaluator, op, left, is_unary ? left : right), result));
         if (range_op_is_test(op))
-            assert_relation(reckoner, RELATION_TYPED + (int32_t)op, value_is_true(result), left,
+            assert_relation(evaluator, RELATION_TYPED + (int32_t)op, value_is_true(result), left,
                             is_unary ? left : right, ours, other);
     }
 }
@@ -71,18 +73,18 @@ static void assert_typed_pair(Reckoner *reckoner, const Range *left, const Range
 static void ranges_hold_all_that_the_machine_works_out(void **state G_GNUC_UNUSED) {
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
     g_autoptr(Program) program = program_new();
-    Reckoner reckoner;
-    reckoner_start(&reckoner, ranges_new(), program);
+    TypedEvaluator evaluator;
+    typed_evaluator_init(&evaluator, ranges_new(), program);
     for (int trial = 0; trial < TRIALS; trial++) {
         bool typed = trial % 4 == 0;
         Value lefts[PICKED], rights[PICKED];
-        const Range *left = any_range(reckoner.ranges, dice, typed, lefts);
-        const Range *right = any_range(reckoner.ranges, dice, typed, rights);
+        const Range *left = any_range(evaluator.ranges, dice, typed, lefts);
+        const Range *right = any_range(evaluator.ranges, dice, typed, rights);
         for (int i = 0; i < PICKED; i++)
-            (typed ? assert_typed_pair : assert_plain_pair)(&reckoner, left, right, lefts[i],
+            (typed ? assert_typed_pair : assert_plain_pair)(&evaluator, left, right, lefts[i],
                                                             rights[i]);
     }
-    ranges_free(reckoner.ranges);
+    ranges_free(evaluator.ranges);
 }
 
 static void a_range_of_many_spans_only_gains(void **state G_GNUC_UNUSED) {

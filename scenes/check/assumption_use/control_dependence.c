@@ -1,6 +1,7 @@
-/* An instruction depends on a branch if one way out of the branch must lead to it and another need
- * not. So what follows the point where the ways meet again does not. Such points form the tree of
- * post-dominators, found here by Cooper, Harvey and Kennedy's iteration. */
+/* Computes control dependence from the post-dominator tree, which is found by the iterative method
+ * of Cooper, Harvey and Kennedy. An instruction depends on a branch if one edge out of the branch
+ * must lead to it and another need not. So the code after the point where the branches join again
+ * does not. */
 #include "scenes/check/assumption_use/control_dependence.h"
 
 #include "model/program/control_flow.h"
@@ -21,7 +22,7 @@ void paths_clear(Paths *paths) {
     g_array_unref(paths->starts);
 }
 
-static void add_ways(Paths *paths, int32_t at) {
+static void add_edges(Paths *paths, int32_t at) {
     EACH_SUCCESSOR(paths->program, at, next) {
         graph_link(&paths->after, at, next.to);
         graph_link(&paths->before, next.to, at);
@@ -38,7 +39,7 @@ void paths_follow(Paths *paths, int32_t start) {
         g_array_set_size(waiting, waiting->len - 1);
         if (paths->root[at] >= 0) continue;
         paths->root[at] = start;
-        add_ways(paths, at);
+        add_edges(paths, at);
         for (int32_t e = graph_first(&paths->after, at); e >= 0;) {
             Edge edge = graph_edge(&paths->after, e);
             g_array_append_val(waiting, edge.from);
@@ -47,14 +48,15 @@ void paths_follow(Paths *paths, int32_t start) {
     }
 }
 
-/* An instruction in the tree, whose root is the way out, one past the code. */
+/* An instruction's node in the post-dominator tree. The root is a single exit, numbered one past
+ * the code. */
 typedef struct {
     int32_t parent; /* -1 until it is known */
-    int32_t rank;   /* below that of its parent; 0 until it is met */
+    int32_t rank;   /* its postorder number, below its parent's; 0 until it is met */
     int32_t edge, caller;
-    bool leaves; /* it leads straight to the way out */
+    bool leaves; /* it leads straight to the exit */
     int32_t depth;
-    int32_t leap; /* an ancestor, so chosen that any other is a logarithm of leaps away */
+    int32_t leap; /* a jump pointer: any ancestor is O(log n) leaps away */
     Node span;    /* feeds every instruction from here up to the leap */
 } Point;
 
@@ -84,7 +86,8 @@ static void rank_back_from(Tree *tree, int32_t last) {
     }
 }
 
-/* A loop with no way out is taken to be left from its last instruction. */
+/* Numbers the instructions in postorder, searching backwards from the exits. A loop with no exit is
+ * treated as if its last instruction were one. */
 static void rank_points(Tree *tree) {
     const Paths *paths = tree->paths;
     for (int32_t at = 0; at < tree->out; at++)
@@ -94,7 +97,7 @@ static void rank_points(Tree *tree) {
     tree->points[tree->out] = (Point){tree->out, tree->count + 1, .leap = tree->out};
 }
 
-static int32_t meeting_of(const Point *points, int32_t one, int32_t other) {
+static int32_t common_ancestor(const Point *points, int32_t one, int32_t other) {
     while (one != other) {
         if (points[one].rank < points[other].rank)
             one = points[one].parent;
@@ -113,7 +116,7 @@ static bool improve_parents(Tree *tree) {
              e = graph_edge(after, e).next) {
             int32_t next = graph_edge(after, e).from;
             if (tree->points[next].parent >= 0)
-                parent = parent < 0 ? next : meeting_of(tree->points, parent, next);
+                parent = parent < 0 ? next : common_ancestor(tree->points, parent, next);
         }
         changed |= parent != tree->points[at].parent;
         tree->points[at].parent = parent;
@@ -121,7 +124,9 @@ static bool improve_parents(Tree *tree) {
     return changed;
 }
 
-/* Spans keep many jumps into one long stretch of code from each costing an edge an instruction. */
+/* Gives each node a skew-binary jump pointer, and a graph node that stands for all the instructions
+ * that the pointer skips. A branch then needs O(log n) edges, and not one for each instruction that
+ * depends on it. */
 static void add_spans(Tree *tree, Graph *graph, Node runs) {
     for (int32_t i = tree->count - 1; i >= 0; i--) {
         Point *point = &tree->points[tree->ranked[i]];
@@ -139,7 +144,7 @@ static void add_spans(Tree *tree, Graph *graph, Node runs) {
     }
 }
 
-/* Feeds the instructions from `at` up the tree, short of that depth. */
+/* Makes the instructions from `at` up the tree depend on `from`, stopping short of that depth. */
 static void link_up(const Tree *tree, Graph *graph, Node runs, int32_t at, int32_t depth,
                     Node from) {
     while (tree->points[at].depth > depth) {

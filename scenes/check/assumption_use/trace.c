@@ -1,5 +1,8 @@
-/* Each instruction has a node for whether it runs and one for its result, and so has each variable,
- * counter and ending. The first nodes are the assumptions. */
+/* Builds a program dependence graph, with both data and control dependence, and spreads each
+ * assumption along its edges. Each instruction has one node for whether it runs and one for its
+ * result. Each variable, counter and ending has a node too, and the first nodes are the
+ * assumptions. Variables are treated without regard to order, while temporaries are traced to their
+ * reaching definitions. */
 #include "scenes/check/assumption_use/trace.h"
 
 #include "scenes/check/assumption_use/control_dependence.h"
@@ -30,7 +33,7 @@ typedef struct {
     int32_t *script_at;   /* along the code: the script that starts there, plus one */
     Node *columns;        /* along the slots: for a column, a node for reads and one for writes */
     GHashTable *arrivals; /* nodes for what a slot holds on arrival at an address */
-    GArray *questions;    /* those of them that have no edges yet */
+    GArray *queries;      /* SlotQuery: the nodes in `arrivals` that have no edges yet */
     Arena *arena;
 } Trace;
 
@@ -40,11 +43,13 @@ static bool is_letter_slot(const Program *program, int32_t slot) {
     return slot >= program->first_letter && slot < program->first_letter + program->letter_count;
 }
 
-/* Such slots serve one script after another, so their reads are traced to their very writes. */
+/* Whether the slot serves one script after another. A read of such a slot depends only on the
+ * writes that reach it, or else every script would seem to depend on every other. */
 static bool is_reused(const Trace *t, int32_t slot) {
     return t->uses[slot] < USE_VARIABLE || is_letter_slot(t->program, slot);
 }
 
+/* The node for what a slot holds just before the instruction at `at` runs. */
 static Node slot_before(Trace *t, int32_t at, int32_t slot) {
     if (slot < 0) return NO_NODE;
     /* An assumption that is worked out for this read owes nothing to its other reads. */
@@ -55,12 +60,12 @@ static Node slot_before(Trace *t, int32_t at, int32_t slot) {
     uint64_t key = mix((uint64_t)at << 32 | (uint32_t)slot);
     Node node = GPOINTER_TO_INT(g_hash_table_lookup(t->arrivals, &key));
     if (node) return node;
-    SlotQuery question = {at, slot, graph_add(&t->graph, 1)};
+    SlotQuery query = {at, slot, graph_add(&t->graph, 1)};
     uint64_t *kept = ARENA_NEW(t->arena, uint64_t);
     *kept = key;
-    g_hash_table_insert(t->arrivals, kept, GINT_TO_POINTER(question.node));
-    g_array_append_val(t->questions, question);
-    return question.node;
+    g_hash_table_insert(t->arrivals, kept, GINT_TO_POINTER(query.node));
+    g_array_append_val(t->queries, query);
+    return query.node;
 }
 
 /* Whether the slot may hold there what some other script left in it. */
@@ -77,11 +82,11 @@ static bool changes(const Instruction *at, int32_t slot) {
     return at->op != OP_RESTORE && instruction_writes(at, slot);
 }
 
-static void answer_questions(Trace *t) {
+static void resolve_queries(Trace *t) {
     const Graph *before = &t->paths.before;
-    while (t->questions->len) {
-        SlotQuery asked = g_array_index(t->questions, SlotQuery, t->questions->len - 1);
-        g_array_set_size(t->questions, t->questions->len - 1);
+    while (t->queries->len) {
+        SlotQuery asked = g_array_index(t->queries, SlotQuery, t->queries->len - 1);
+        g_array_set_size(t->queries, t->queries->len - 1);
         if (is_left_over(t, asked.at, asked.slot)) depend(t, asked.node, t->slots + asked.slot);
         for (int32_t e = graph_first(before, asked.at); e >= 0; e = graph_edge(before, e).next) {
             int32_t at = graph_edge(before, e).from;
@@ -259,7 +264,8 @@ static void trace_schedule(Trace *t) {
     }
 }
 
-/* These players look at the game's state, or ahead, in ways that are not followed here. */
+/* Whether a chooser looks at the game's state, or plays ahead. That is not traced, so its choices
+ * may depend on every assumption. */
 static bool chooser_looks(const Program *program) {
     bool looks = program->strategies.forks || program->strategies.scripted_count;
     for (guint i = 0; i < MAX(program->catalog->personas->len, 1); i++)
@@ -354,7 +360,7 @@ void trace_assumption_use(Program *program, const int32_t *uses) {
     g_autofree int32_t *script_at = g_new0(int32_t, (gsize)program->code_size);
     g_autofree Node *columns = g_new0(Node, (gsize)program->slot_count);
     g_autoptr(GHashTable) arrivals = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(SlotQuery));
+    g_autoptr(GArray) queries = g_array_new(FALSE, FALSE, sizeof(SlotQuery));
     Trace t = {program,
                program->catalog,
                uses,
@@ -364,13 +370,13 @@ void trace_assumption_use(Program *program, const int32_t *uses) {
                .script_at = script_at,
                .columns = columns,
                .arrivals = arrivals,
-               .questions = questions,
+               .queries = queries,
                .arena = arena_new()};
     add_nodes(&t);
     trace_schedule(&t);
     trace_measures(&t);
     trace_code(&t);
-    answer_questions(&t);
+    resolve_queries(&t);
     paths_link(&t.paths, &t.graph, t.runs, t.results, t.begins);
     record_sets(&t, program->catalog);
     arena_free(t.arena);

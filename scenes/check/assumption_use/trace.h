@@ -1,4 +1,5 @@
-/* Works out from a compiled program which results rest on which assumptions. */
+/* Works out from a compiled program which results depend on which assumptions, by static taint
+ * analysis. */
 #pragma once
 
 #include "model/program/program.h"

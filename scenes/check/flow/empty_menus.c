@@ -1,6 +1,7 @@
-/* Menus that can be empty. Where a menu's guards can all be false, the chart is searched for a game
- * that comes to it so. The search follows a few unknowns, and takes any way that they do not close.
- */
+/* Warns of menus that can be empty, by explicit-state model checking. If a menu's guards can all be
+ * false at once, a depth-first search of the statement graph looks for a game that reaches the menu
+ * in such a state. A state holds the values of only a few unknowns (predicates.h), and the search
+ * takes every edge that those values do not rule out. A budget of moves bounds the work. */
 #include "scenes/check/flow/statement_graph.h"
 
 #include "model/limits.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUN_DEPTH = 4 }; /* a search passes over deeper runs */
+enum { RUN_DEPTH = 4 }; /* the search steps over calls that are nested deeper than this */
 
 typedef struct {
     const FlowStep *step;
@@ -20,10 +21,10 @@ typedef enum { MENU_SOUND, MENU_EMPTY, MENU_UNSURE } MenuVerdict;
 
 typedef struct {
     const FlowStep *menu;
-    Unknown *seated[LIMIT_FLOW_UNKNOWNS];
-    int seat_count;
-    GArray *due; /* of State */
-    GHashTable *met;
+    Unknown *followed[LIMIT_FLOW_UNKNOWNS];
+    int followed_count;
+    GArray *worklist; /* of State */
+    GHashTable *visited;
     Arena *arena;
     int moves_left;
     bool found;
@@ -46,26 +47,28 @@ static void go(MenuSearch *search, State state, const FlowStep *step) {
     search->moves_left--;
     state.step = step;
     if (step->sources && step->sources->next) {
-        if (g_hash_table_contains(search->met, &state)) return;
+        if (g_hash_table_contains(search->visited, &state)) return;
         State *kept = ARENA_NEW(search->arena, State);
         *kept = state;
-        g_hash_table_add(search->met, kept);
+        g_hash_table_add(search->visited, kept);
     }
-    g_array_append_val(search->due, state);
+    g_array_append_val(search->worklist, state);
 }
 
-/* Gives values to as many unknowns as the answer needs, in every way that gives that answer, and
- * goes to the step. With no step, such a state is what the search is for. */
-static void go_if(MenuSearch *search, State state, const Question *question, bool wanted,
+/* Goes to the step in every state where the predicate has the wanted answer, trying each value of
+ * the undecided unknowns that it needs. If `step` is NULL, such a state is the goal of the search.
+ */
+static void go_if(MenuSearch *search, State state, const Predicate *predicate, bool wanted,
                   const FlowStep *step) {
     const Unknown *decider = NULL;
-    Answer answer = question ? question_answer(question, state.positions, &decider) : ANSWER_OPEN;
+    Answer answer =
+        predicate ? predicate_evaluate(predicate, state.positions, &decider) : ANSWER_OPEN;
     if (answer == (wanted ? ANSWER_NO : ANSWER_YES)) return;
     if (answer == ANSWER_OPEN && decider) {
         for (guint i = 0; i < decider->values->len && !search->found && --search->moves_left > 0;
              i++) {
-            state.positions[decider->seat] = (uint8_t)i;
-            go_if(search, state, question, wanted, step);
+            state.positions[decider->state_index] = (uint8_t)i;
+            go_if(search, state, predicate, wanted, step);
         }
     } else if (step) {
         go(search, state, step);
@@ -76,23 +79,24 @@ static void go_if(MenuSearch *search, State state, const Question *question, boo
 }
 
 static void go_on(MenuSearch *search, State state, const FlowStep *from) {
-    for (const FlowEdge *way = from->ways; way; way = way->next)
-        go_if(search, state, way->question, way->answer, way->step);
+    for (const FlowEdge *edge = from->edges; edge; edge = edge->next)
+        go_if(search, state, edge->predicate, edge->answer, edge->step);
 }
 
 static void go_with(MenuSearch *search, State state, int position) {
-    state.positions[state.step->change.unknown->seat] = (uint8_t)position;
+    state.positions[state.step->change.unknown->state_index] = (uint8_t)position;
     go_on(search, state, state.step);
 }
 
 static void add_amount(MenuSearch *search, State state, const FlowChange *change) {
     const Unknown *unknown = change->unknown;
-    int now = state.positions[unknown->seat];
+    int now = state.positions[unknown->state_index];
     if (now == UNDECIDED || change->amount != floor(change->amount)) {
         go_with(search, state, UNDECIDED);
         return;
     }
-    /* From a stretch of numbers, play can land wherever either of its ends does, or between. */
+    /* A value that stands for an interval of numbers can land wherever either end of the interval
+     * does, or anywhere between. */
     int last = (int)unknown->values->len - 1, low = now, high = now;
     if (!unknown_is_exact(unknown, now)) {
         if (low > 0 && !unknown_is_exact(unknown, low - 1)) low--;
@@ -107,10 +111,10 @@ static void add_amount(MenuSearch *search, State state, const FlowChange *change
 
 static void set_truth(MenuSearch *search, State state, const FlowChange *change) {
     const Unknown *decider = NULL;
-    Answer answer = question_answer(change->question, state.positions, &decider);
+    Answer answer = predicate_evaluate(change->predicate, state.positions, &decider);
     if (answer == ANSWER_OPEN && decider) {
         for (guint i = 0; i < decider->values->len && --search->moves_left > 0; i++) {
-            state.positions[decider->seat] = (uint8_t)i;
+            state.positions[decider->state_index] = (uint8_t)i;
             set_truth(search, state, change);
         }
         return;
@@ -123,9 +127,9 @@ static void make_change(MenuSearch *search, State state, const FlowChange *chang
     const Unknown *unknown = change->unknown;
     for (guint i = 0; i < unknown->dependents->len; i++) {
         const Unknown *term = unknown->dependents->pdata[i];
-        if (term->seat >= 0) state.positions[term->seat] = UNDECIDED;
+        if (term->state_index >= 0) state.positions[term->state_index] = UNDECIDED;
     }
-    if (unknown->seat < 0)
+    if (unknown->state_index < 0)
         go_on(search, state, state.step);
     else if (change->kind == CHANGE_SET)
         go_with(search, state, unknown_position(unknown, change->amount));
@@ -160,25 +164,26 @@ static void move(MenuSearch *search, State state) {
     }
 }
 
-/* Marks the steps that can lead to the menu or to a change of what is followed. */
-static void mark_what_matters(MenuSearch *search, const StatementGraph *chart) {
-    g_autoptr(GPtrArray) due = g_ptr_array_new();
-    for (guint i = 0; i < chart->steps->len; i++) {
-        FlowStep *step = chart->steps->pdata[i];
+/* Marks the steps that can lead to the menu, or to a change of a followed unknown. The search skips
+ * all other steps. The mark is this search's arena, which serves as a unique address. */
+static void mark_what_matters(MenuSearch *search, const StatementGraph *graph) {
+    g_autoptr(GPtrArray) worklist = g_ptr_array_new();
+    for (guint i = 0; i < graph->steps->len; i++) {
+        FlowStep *step = graph->steps->pdata[i];
         const Unknown *changed = step->change.unknown;
-        bool matters = step == search->menu || (changed && changed->seat >= 0);
+        bool matters = step == search->menu || (changed && changed->state_index >= 0);
         for (guint j = 0; changed && !matters && j < changed->dependents->len; j++)
-            matters = ((const Unknown *)changed->dependents->pdata[j])->seat >= 0;
-        if (matters) g_ptr_array_add(due, step);
+            matters = ((const Unknown *)changed->dependents->pdata[j])->state_index >= 0;
+        if (matters) g_ptr_array_add(worklist, step);
         step->found_by = NULL;
     }
-    search->moves_left -= (int)(chart->steps->len / 16);
-    while (due->len) {
-        FlowStep *step = g_ptr_array_steal_index_fast(due, due->len - 1);
+    search->moves_left -= (int)(graph->steps->len / 16);
+    while (worklist->len) {
+        FlowStep *step = g_ptr_array_steal_index_fast(worklist, worklist->len - 1);
         if (step->found_by) continue;
         step->found_by = search->arena;
-        for (const FlowEdge *way = step->sources; way; way = way->next)
-            g_ptr_array_add(due, way->step);
+        for (const FlowEdge *edge = step->sources; edge; edge = edge->next)
+            g_ptr_array_add(worklist, edge->step);
     }
 }
 
@@ -193,58 +198,59 @@ static State state_undecided(void) {
     return state;
 }
 
-static MenuVerdict search_games(MenuSearch *search, const StatementGraph *chart) {
+static MenuVerdict search_games(MenuSearch *search, const StatementGraph *graph) {
     State state = state_undecided();
-    for (int seat = 0; seat < search->seat_count; seat++) {
-        const Unknown *unknown = search->seated[seat];
+    for (int state_index = 0; state_index < search->followed_count; state_index++) {
+        const Unknown *unknown = search->followed[state_index];
         if (unknown->has_start)
-            state.positions[seat] = (uint8_t)unknown_position(unknown, unknown->start);
+            state.positions[state_index] = (uint8_t)unknown_position(unknown, unknown->start);
     }
     search->found = false;
     search->arena = arena_new();
-    search->met = g_hash_table_new(state_hash, state_equal);
-    search->due = g_array_new(false, false, sizeof(State));
-    mark_what_matters(search, chart);
-    go(search, state, chart->start);
-    while (search->due->len && !search->found && search->moves_left > 0) {
-        state = g_array_index(search->due, State, search->due->len - 1);
-        g_array_set_size(search->due, search->due->len - 1);
+    search->visited = g_hash_table_new(state_hash, state_equal);
+    search->worklist = g_array_new(false, false, sizeof(State));
+    mark_what_matters(search, graph);
+    go(search, state, graph->start);
+    while (search->worklist->len && !search->found && search->moves_left > 0) {
+        state = g_array_index(search->worklist, State, search->worklist->len - 1);
+        g_array_set_size(search->worklist, search->worklist->len - 1);
         move(search, state);
     }
-    g_array_unref(search->due);
-    g_hash_table_unref(search->met);
+    g_array_unref(search->worklist);
+    g_hash_table_unref(search->visited);
     arena_free(search->arena);
     return verdict_of(search);
 }
 
-/* False if one was left out. */
-static bool seat_all(MenuSearch *search, const GPtrArray *unknowns) {
+/* Gives each unknown a place in the search's states. Returns false if there was no room for one. */
+static bool follow_all(MenuSearch *search, const GPtrArray *unknowns) {
     bool all = true;
     for (guint i = 0; i < unknowns->len; i++) {
         Unknown *unknown = unknowns->pdata[i];
-        if (unknown->seat >= 0) continue;
-        if (search->seat_count == LIMIT_FLOW_UNKNOWNS || unknown->values->len >= UNDECIDED) {
+        if (unknown->state_index >= 0) continue;
+        if (search->followed_count == LIMIT_FLOW_UNKNOWNS || unknown->values->len >= UNDECIDED) {
             all = false;
             continue;
         }
-        unknown->seat = search->seat_count;
-        search->seated[search->seat_count++] = unknown;
+        unknown->state_index = search->followed_count;
+        search->followed[search->followed_count++] = unknown;
     }
     return all;
 }
 
-/* Adds what the menu's script asks about, and what those do that change the guards' unknowns. */
-static bool seat_neighbours(MenuSearch *search) {
-    int before = search->seat_count;
-    seat_all(search, search->menu->part->asks);
-    for (int seat = 0; seat < before; seat++) {
-        const GPtrArray *changes = search->seated[seat]->changes;
+/* Refines the search: also follows the unknowns that are tested in the menu's script, and in the
+ * scripts that change the guards' unknowns. Returns whether any was added. */
+static bool follow_neighbours(MenuSearch *search) {
+    int before = search->followed_count;
+    follow_all(search, search->menu->part->asks);
+    for (int state_index = 0; state_index < before; state_index++) {
+        const GPtrArray *changes = search->followed[state_index]->changes;
         for (guint i = 0; i < changes->len; i++) {
             const FlowStep *step = changes->pdata[i];
-            if (step->part) seat_all(search, step->part->asks);
+            if (step->part) follow_all(search, step->part->asks);
         }
     }
-    return search->seat_count > before;
+    return search->followed_count > before;
 }
 
 static void describe(GString *text, const Unknown *unknown, int position) {
@@ -256,11 +262,11 @@ static void describe(GString *text, const Unknown *unknown, int position) {
         g_string_append(text, value != 0 ? "true" : "false");
 }
 
-static void report(const MenuSearch *search, int guard_seats, Diagnostics *diagnostics) {
+static void report(const MenuSearch *search, int guard_unknowns, Diagnostics *diagnostics) {
     g_autoptr(GString) when = g_string_new(NULL);
-    for (int seat = 0; seat < guard_seats; seat++) {
-        const Unknown *unknown = search->seated[seat];
-        int position = search->example.positions[seat];
+    for (int state_index = 0; state_index < guard_unknowns; state_index++) {
+        const Unknown *unknown = search->followed[state_index];
+        int position = search->example.positions[state_index];
         if (position == UNDECIDED) continue;
         if (!unknown->name || unknown->has_symbols) {
             g_string_truncate(when, 0);
@@ -276,18 +282,19 @@ static void report(const MenuSearch *search, int guard_seats, Diagnostics *diagn
 }
 
 /* Returns the number of moves that it took. */
-static int check_menu(const StatementGraph *chart, const FlowStep *menu) {
+static int check_menu(const StatementGraph *graph, const FlowStep *menu) {
     MenuSearch search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
-    question_list(menu->offers, asked);
-    if (seat_all(&search, asked)) go_if(&search, state_undecided(), menu->offers, false, NULL);
-    int guard_seats = search.seat_count;
-    if (search.found && search_games(&search, chart) == MENU_EMPTY) {
+    predicate_unknowns(menu->offers, asked);
+    if (follow_all(&search, asked)) go_if(&search, state_undecided(), menu->offers, false, NULL);
+    int guard_unknowns = search.followed_count;
+    if (search.found && search_games(&search, graph) == MENU_EMPTY) {
         /* Following more unknowns may show that no game takes the path that was found. */
-        if (!seat_neighbours(&search) || search_games(&search, chart) != MENU_SOUND)
-            report(&search, guard_seats, chart->ast->diagnostics);
+        if (!follow_neighbours(&search) || search_games(&search, graph) != MENU_SOUND)
+            report(&search, guard_unknowns, graph->ast->diagnostics);
     }
-    for (int seat = 0; seat < search.seat_count; seat++) search.seated[seat]->seat = -1;
+    for (int state_index = 0; state_index < search.followed_count; state_index++)
+        search.followed[state_index]->state_index = -1;
     return LIMIT_FLOW_MOVES - search.moves_left;
 }
 
@@ -297,17 +304,17 @@ static bool has_fallback(const Stmt *menu) {
     return otherwise && otherwise->kind != STMT_FAULT && otherwise->place.line > menu->place.line;
 }
 
-void flow_check_menus(StatementGraph *chart) {
+void flow_check_menus(StatementGraph *graph) {
     int moves = 0;
-    for (guint i = 0; i < chart->steps->len && moves < LIMIT_FLOW_ALL_MOVES; i++) {
-        const FlowStep *step = chart->steps->pdata[i];
+    for (guint i = 0; i < graph->steps->len && moves < LIMIT_FLOW_ALL_MOVES; i++) {
+        const FlowStep *step = graph->steps->pdata[i];
         const Stmt *stmt = step->stmt;
         if (!step->reached || !stmt || stmt->kind != STMT_CHOICE || !stmt->place.line ||
             has_fallback(stmt))
             continue;
         if (step->offers)
-            moves += check_menu(chart, step);
+            moves += check_menu(graph, step);
         else if (!stmt->responses)
-            diagnose_warning(chart->ast->diagnostics, stmt->place, "this menu has no options");
+            diagnose_warning(graph->ast->diagnostics, stmt->place, "this menu has no options");
     }
 }

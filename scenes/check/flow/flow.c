@@ -1,28 +1,32 @@
-/* What no path leads to, and loops that no path leads out of. */
+/* Warns of unreachable scripts and lines, and of loops with no exit. Both come from plain
+ * reachability on the statement graph: forwards from the game's start, and backwards from the
+ * exits. */
 #include "scenes/check/flow/flow.h"
 
 #include "model/util/line_set.h"
 #include "scenes/check/flow/statement_graph.h"
 
-/* A reader can make several statements of one line, and several scripts of one text. */
-static GHashTable *lines_reached(const StatementGraph *chart) {
+/* The set of source lines on which some statement is reached. A reader can make several statements
+ * of one line, and several scripts of one text, so a line is dead only if all its statements are.
+ */
+static GHashTable *lines_reached(const StatementGraph *graph) {
     GHashTable *lines = line_set_new();
-    for (guint i = 0; i < chart->steps->len; i++) {
-        const FlowStep *step = chart->steps->pdata[i];
+    for (guint i = 0; i < graph->steps->len; i++) {
+        const FlowStep *step = graph->steps->pdata[i];
         if (step->reached && step->stmt) g_hash_table_add(lines, line_set_key(step->stmt->place));
     }
     return lines;
 }
 
-static bool is_entered(const StatementGraph *chart, const FlowScript *part) {
+static bool is_entered(const StatementGraph *graph, const FlowScript *part) {
     for (guint i = part->first; i < part->end; i++)
-        if (((const FlowStep *)chart->steps->pdata[i])->reached) return true;
+        if (((const FlowStep *)graph->steps->pdata[i])->reached) return true;
     return part->top->reached;
 }
 
 static bool is_led_to(const FlowScript *part) {
-    for (const FlowEdge *way = part->top->sources; way; way = way->next)
-        if (way->step->part && way->step->part != part) return true;
+    for (const FlowEdge *edge = part->top->sources; edge; edge = edge->next)
+        if (edge->step->part && edge->step->part != part) return true;
     return false;
 }
 
@@ -38,7 +42,8 @@ static void report_part(const FlowScript *part, Diagnostics *diagnostics) {
         diagnose_hint(diagnostics, "nothing leads to it");
 }
 
-/* Labels and ends are only the frame around what an author would miss. */
+/* Whether an author would miss the statement. Labels, stops and faults only give a script its
+ * shape. */
 static bool is_content(const Stmt *stmt) {
     return stmt->place.line > 0 && stmt->kind != STMT_LABEL && stmt->kind != STMT_STOP &&
            stmt->kind != STMT_FAULT;
@@ -55,38 +60,38 @@ static void report_line(const Stmt *stmt, const Stmt *before, Diagnostics *diagn
                       before->place.line);
 }
 
-/* One warning serves for a run of lines. */
-static void report_lines(const StatementGraph *chart, const FlowScript *part, GHashTable *reached) {
+/* Gives one warning for each run of unreachable lines, at the first of them. */
+static void report_lines(const StatementGraph *graph, const FlowScript *part, GHashTable *reached) {
     const Stmt *before = NULL;
     bool reported = false;
     for (guint i = part->first; i < part->end; i++) {
-        const FlowStep *step = chart->steps->pdata[i];
+        const FlowStep *step = graph->steps->pdata[i];
         if (step->reached) {
             before = step->stmt;
             reported = false;
         } else if (!reported && is_content(step->stmt) &&
                    !g_hash_table_contains(reached, line_set_key(step->stmt->place))) {
-            report_line(step->stmt, before, chart->ast->diagnostics);
+            report_line(step->stmt, before, graph->ast->diagnostics);
             reported = true;
         }
     }
 }
 
-static void check_reach(const StatementGraph *chart) {
-    g_autoptr(GHashTable) reached = lines_reached(chart);
-    for (guint i = 0; i < chart->parts->len; i++) {
-        const FlowScript *part = chart->parts->pdata[i];
+static void check_reach(const StatementGraph *graph) {
+    g_autoptr(GHashTable) reached = lines_reached(graph);
+    for (guint i = 0; i < graph->parts->len; i++) {
+        const FlowScript *part = graph->parts->pdata[i];
         ScriptRole role = part->script->role;
         if (role == ROLE_BY_NAME) continue;
-        if (is_entered(chart, part))
-            report_lines(chart, part, reached);
+        if (is_entered(graph, part))
+            report_lines(graph, part, reached);
         else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0 &&
                  !part->script->reach_is_checked)
-            report_part(part, chart->ast->diagnostics);
+            report_part(part, graph->ast->diagnostics);
     }
 }
 
-/* At the loop's last jump, which is as a rule the one that goes back. */
+/* Reports the loop at its last jump in the source, which is as a rule the one that goes back. */
 static void report_loop(const FlowStep *start, Diagnostics *diagnostics) {
     const Stmt *last = NULL;
     const FlowStep *step = start;
@@ -95,21 +100,22 @@ static void report_loop(const FlowStep *start, Diagnostics *diagnostics) {
         if (stmt && stmt->kind == STMT_JUMP && stmt->place.line &&
             (!last || line_set_key(stmt->place) > line_set_key(last->place)))
             last = stmt;
-        step = step->ways->step;
+        step = step->edges->step;
     } while (step != start);
     if (!last) return;
     diagnose_warning(diagnostics, last->place, "this loop has no way out");
     diagnose_hint(diagnostics, "a game that comes here is stopped, with the outcome \"limit\"");
 }
 
-/* Every way from a step with no way out leads to another such, so following any finds a loop. */
-static void check_loops(const StatementGraph *chart) {
-    for (guint i = 0; i < chart->steps->len; i++) {
-        FlowStep *first = chart->steps->pdata[i], *step = first;
+/* Every edge from a step with no exit leads to another such step, so following the first edge of
+ * each must come round to a loop. */
+static void check_loops(const StatementGraph *graph) {
+    for (guint i = 0; i < graph->steps->len; i++) {
+        FlowStep *first = graph->steps->pdata[i], *step = first;
         if (!first->part || !first->reached || first->returns || first->ends || first->found_by)
             continue;
-        for (; !step->found_by; step = step->ways->step) step->found_by = first;
-        if (step->found_by == first) report_loop(step, chart->ast->diagnostics);
+        for (; !step->found_by; step = step->edges->step) step->found_by = first;
+        if (step->found_by == first) report_loop(step, graph->ast->diagnostics);
     }
 }
 
@@ -118,8 +124,8 @@ void flow_check(Ast *ast) {
     while (script && script->role == ROLE_BY_NAME) script = script->next;
     /* After an error, parts of the tree are missing. */
     if (!script || ast->diagnostics->errors) return;
-    g_autoptr(StatementGraph) chart = statement_graph_new(ast);
-    check_reach(chart);
-    check_loops(chart);
-    flow_check_menus(chart);
+    g_autoptr(StatementGraph) graph = statement_graph_new(ast);
+    check_reach(graph);
+    check_loops(graph);
+    flow_check_menus(graph);
 }

@@ -1,4 +1,5 @@
-/* Checks on where play can go, for every language that is read into a Ast but OSL. */
+/* Warnings about where play can go, found on a control-flow graph of the syntax tree before any
+ * code is made. They cover the languages whose readers build an Ast, except OSL. */
 #pragma once
 
 #include "scenes/ast/ast.h"

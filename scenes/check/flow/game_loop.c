@@ -1,5 +1,6 @@
-/* The chart's frame: the start hooks, then turns without end, each of which can run any entry
- * point. A game's length and --start can change from run to run, so neither narrows the chart. */
+/* Adds the game loop to the statement graph: the start hooks, and then turns without end, each of
+ * which can run any entry point. A game's length and --start can change from run to run, so the
+ * graph assumes nothing about either. */
 #include "scenes/ast/tree.h"
 #include "scenes/check/flow/statement_graph.h"
 
@@ -12,96 +13,99 @@ static const Variable *variable_meant(const Ast *ast, const Expr *expr) {
     return is_quoted_variable(expr) ? ast_find_variable(ast, expr->arguments->prose->source) : NULL;
 }
 
-Expr *statement_graph_named(StatementGraph *chart, const Expr *expr) {
+Expr *statement_graph_named(StatementGraph *graph, const Expr *expr) {
     if (!expr) return NULL;
-    const Variable *variable = variable_meant(chart->ast, expr);
-    if (variable) return tree_variable(chart->ast, variable, expr->place);
-    Expr *copy = ARENA_NEW(chart->arena, Expr);
+    const Variable *variable = variable_meant(graph->ast, expr);
+    if (variable) return tree_variable(graph->ast, variable, expr->place);
+    Expr *copy = ARENA_NEW(graph->arena, Expr);
     *copy = *expr;
-    copy->left = statement_graph_named(chart, expr->left);
-    copy->right = statement_graph_named(chart, expr->right);
+    copy->left = statement_graph_named(graph, expr->left);
+    copy->right = statement_graph_named(graph, expr->right);
     return copy;
 }
 
-/* The compiler reads these again, and reports their mistakes. */
-static const Expr *manifest_expression(StatementGraph *chart, Snippet snippet) {
+/* Parses an expression of the manifest in silence. The compiler parses it again, and reports its
+ * mistakes. */
+static const Expr *manifest_expression(StatementGraph *graph, Snippet snippet) {
     if (!snippet.text) return NULL;
     g_autoptr(Diagnostics) ignored = diagnostics_new();
-    return statement_graph_named(chart, parse_expression(snippet, chart->arena, ignored));
+    return statement_graph_named(graph, parse_expression(snippet, graph->arena, ignored));
 }
 
-static void give_start(StatementGraph *chart, const Expr *term, const Expr *start) {
-    Unknown *unknown = unknown_of(chart->unknowns, term);
-    unknown->has_start = start && unknown_meets(chart->unknowns, unknown, start, &unknown->start);
+static void give_start(StatementGraph *graph, const Expr *term, const Expr *start) {
+    Unknown *unknown = unknown_of(graph->unknowns, term);
+    unknown->has_start = start && unknown_meets(graph->unknowns, unknown, start, &unknown->start);
 }
 
-static void give_starts(StatementGraph *chart) {
+static void give_starts(StatementGraph *graph) {
     static const Expr zero = {.kind = EXPR_NUMBER};
-    Ast *ast = chart->ast;
+    Ast *ast = graph->ast;
     for (const Variable *variable = ast->variables; variable; variable = variable->next)
-        give_start(chart, tree_variable(ast, variable, NOWHERE),
+        give_start(graph, tree_variable(ast, variable, NOWHERE),
                    variable->start ? variable->start : &zero);
     for (const Entry *entry = ast->manifest->variables; entry; entry = entry->next) {
         const Variable *variable = ast_find_variable(ast, entry->name.text);
         const Expr *term = variable ? tree_variable(ast, variable, NOWHERE)
-                                    : manifest_expression(chart, entry->name);
-        if (term) give_start(chart, term, manifest_expression(chart, entry->value));
+                                    : manifest_expression(graph, entry->name);
+        if (term) give_start(graph, term, manifest_expression(graph, entry->value));
     }
 }
 
-static FlowStep *then(StatementGraph *chart, FlowStep *last, const Question *question) {
-    FlowStep *step = statement_graph_step(chart, NULL);
-    statement_graph_join(chart, last, step, question, true);
+static FlowStep *then(StatementGraph *graph, FlowStep *last, const Predicate *predicate) {
+    FlowStep *step = statement_graph_step(graph, NULL);
+    statement_graph_join(graph, last, step, predicate, true);
     return step;
 }
 
-/* Each of these returns the step that comes after. */
-static FlowStep *then_run(StatementGraph *chart, FlowStep *last, const FlowScript *part) {
-    FlowStep *step = then(chart, last, NULL);
-    statement_graph_run(chart, step, part->top);
-    return then(chart, step, NULL);
+/* Each then_ function appends to the chain that ends at `last`, and returns the chain's new end. */
+static FlowStep *then_run(StatementGraph *graph, FlowStep *last, const FlowScript *part) {
+    FlowStep *step = then(graph, last, NULL);
+    statement_graph_run(graph, step, part->top);
+    return then(graph, step, NULL);
 }
 
-static FlowStep *then_hooks(StatementGraph *chart, FlowStep *last, ScriptRole role,
+static FlowStep *then_hooks(StatementGraph *graph, FlowStep *last, ScriptRole role,
                             const Word *named) {
-    for (guint i = 0; i < chart->parts->len; i++) {
-        const FlowScript *part = chart->parts->pdata[i];
-        if (part->script->role == role) last = then_run(chart, last, part);
+    for (guint i = 0; i < graph->parts->len; i++) {
+        const FlowScript *part = graph->parts->pdata[i];
+        if (part->script->role == role) last = then_run(graph, last, part);
     }
     for (; named; named = named->next) {
-        const FlowScript *part = statement_graph_part(chart, named->word.text);
-        if (part) last = then_run(chart, last, part);
+        const FlowScript *part = statement_graph_part(graph, named->word.text);
+        if (part) last = then_run(graph, last, part);
     }
     return last;
 }
 
-static FlowStep *then_if(StatementGraph *chart, FlowStep *last, FlowScript *part,
+static FlowStep *then_if(StatementGraph *graph, FlowStep *last, FlowScript *part,
                          const Expr *condition) {
-    return condition ? then(chart, last, statement_graph_ask(chart, part, condition)) : last;
+    return condition ? then(graph, last, statement_graph_ask(graph, part, condition)) : last;
 }
 
-static FlowStep *then_first_time(StatementGraph *chart, FlowStep *last, FlowScript *part) {
+/* Lets a scene that does not repeat be drawn once, by a made-up flag whose name no author can
+ * write. */
+static FlowStep *then_first_time(StatementGraph *graph, FlowStep *last, FlowScript *part) {
     static const Expr zero = {.kind = EXPR_NUMBER};
     Expr drawn = {.kind = EXPR_NAME};
-    drawn.name.key = arena_printf(chart->arena, "\r%s", part->script->name.key);
+    drawn.name.key = arena_printf(graph->arena, "\r%s", part->script->name.key);
     Expr fresh = {.kind = EXPR_NOT, .left = &drawn};
-    give_start(chart, &drawn, &zero);
-    const Question *question = question_of(chart->unknowns, &fresh);
-    question_list(question, part->asks);
-    FlowStep *step = then(chart, last, question);
-    Unknown *unknown = unknown_of(chart->unknowns, &drawn);
+    give_start(graph, &drawn, &zero);
+    const Predicate *predicate = predicate_of(graph->unknowns, &fresh);
+    predicate_unknowns(predicate, part->asks);
+    FlowStep *step = then(graph, last, predicate);
+    Unknown *unknown = unknown_of(graph->unknowns, &drawn);
     statement_graph_change(step, (FlowChange){.kind = CHANGE_SET, .unknown = unknown, .amount = 1});
     return step;
 }
 
-static FlowStep *then_draw(StatementGraph *chart, FlowStep *last, FlowScript *part) {
+static FlowStep *then_draw(StatementGraph *graph, FlowStep *last, FlowScript *part) {
     const SceneEntry *entry = part->entry;
-    last = then_if(chart, last, part, part->script->condition);
-    if (entry) last = then_if(chart, last, part, manifest_expression(chart, entry->when));
+    last = then_if(graph, last, part, part->script->condition);
+    if (entry) last = then_if(graph, last, part, manifest_expression(graph, entry->when));
     bool repeats = entry && entry->repeats != UNSTATED ? entry->repeats == STATED_YES
                                                        : part->script->may_repeat;
-    if (!repeats && part->script->role != ROLE_BY_NAME) last = then_first_time(chart, last, part);
-    return then_run(chart, last, part);
+    if (!repeats && part->script->role != ROLE_BY_NAME) last = then_first_time(graph, last, part);
+    return then_run(graph, last, part);
 }
 
 /* An entry point that the manifest takes out of the deck is still one for --start. */
@@ -111,28 +115,28 @@ static bool is_drawn(const FlowScript *part) {
            (part->entry && part->entry->in_deck == STATED_YES);
 }
 
-void statement_graph_turn(StatementGraph *chart) {
-    const Manifest *manifest = chart->ast->manifest;
-    give_starts(chart);
+void statement_graph_add_game_loop(StatementGraph *graph) {
+    const Manifest *manifest = graph->ast->manifest;
+    give_starts(graph);
     for (const SceneEntry *entry = manifest->scenes; entry; entry = entry->next) {
-        FlowScript *part = statement_graph_part(chart, entry->name.text);
+        FlowScript *part = statement_graph_part(graph, entry->name.text);
         if (part) part->entry = entry;
     }
     const FlowScript *first =
-        manifest->start.text ? statement_graph_part(chart, manifest->start.text) : NULL;
+        manifest->start.text ? statement_graph_part(graph, manifest->start.text) : NULL;
 
-    chart->start = statement_graph_step(chart, NULL);
-    FlowStep *turn = then_hooks(chart, chart->start, ROLE_GAME_START, manifest->start_hooks);
-    turn = then(chart, turn, NULL);
-    FlowStep *deck = then_hooks(chart, turn, ROLE_TURN_START, manifest->season_hooks);
-    FlowStep *played = then(chart, deck, NULL);
-    for (guint i = 0; i < chart->parts->len; i++) {
-        FlowScript *part = chart->parts->pdata[i];
+    graph->start = statement_graph_step(graph, NULL);
+    FlowStep *turn = then_hooks(graph, graph->start, ROLE_GAME_START, manifest->start_hooks);
+    turn = then(graph, turn, NULL);
+    FlowStep *deck = then_hooks(graph, turn, ROLE_TURN_START, manifest->season_hooks);
+    FlowStep *played = then(graph, deck, NULL);
+    for (guint i = 0; i < graph->parts->len; i++) {
+        FlowScript *part = graph->parts->pdata[i];
         if (part->is_trigger)
-            statement_graph_join(chart, then_run(chart, deck, part), played, NULL, true);
+            statement_graph_join(graph, then_run(graph, deck, part), played, NULL, true);
         if (is_drawn(part) || part == first)
-            statement_graph_join(chart, then_draw(chart, deck, part), played, NULL, true);
+            statement_graph_join(graph, then_draw(graph, deck, part), played, NULL, true);
     }
-    statement_graph_join(chart, then_hooks(chart, played, ROLE_TURN_END, manifest->year_hooks),
+    statement_graph_join(graph, then_hooks(graph, played, ROLE_TURN_END, manifest->year_hooks),
                          turn, NULL, true);
 }

@@ -1,5 +1,6 @@
-/* Terms that are written alike are one unknown. Amounts are taken to be whole where the constants
- * that they meet are, so `n <= 0` and `n >= 1` leave no gap. */
+/* Turns conditions into predicates, and evaluates them in three-valued logic. Terms that are
+ * written alike share one unknown. An amount is taken to be whole where the constants that it meets
+ * are whole, so `n <= 0` and `n >= 1` leave no gap. */
 #include "scenes/check/flow/predicates.h"
 
 #include <math.h>
@@ -34,7 +35,8 @@ void unknowns_free(Unknowns *unknowns) {
     g_hash_table_unref(unknowns->symbols);
 }
 
-/* Also lists the names that the term mentions. No two rolls of a die are spelt alike. */
+/* Appends a canonical spelling of the term to `key`, and the names that it mentions to `names`.
+ * Each roll of a die is spelt differently, since two rolls are independent. */
 static void spell(Unknowns *unknowns, const Expr *term, GString *key, GPtrArray *names) {
     if (!term) return;
     g_string_append_printf(key, "(%d %a %s", term->kind, term->number,
@@ -55,7 +57,7 @@ static Unknown *unknown_new(Unknowns *unknowns, const char *key) {
     unknown->values = g_array_new(false, false, sizeof(double));
     unknown->dependents = g_ptr_array_new();
     unknown->changes = g_ptr_array_new();
-    unknown->seat = -1;
+    unknown->state_index = -1;
     g_hash_table_insert(unknowns->by_key, g_strdup(key), unknown);
     return unknown;
 }
@@ -185,15 +187,16 @@ static ExprKind mirrored(ExprKind comparison) {
     }
 }
 
-static const Question *keep(Unknowns *unknowns, Question question) {
-    Question *kept = ARENA_NEW(unknowns->arena, Question);
-    *kept = question;
+static const Predicate *keep(Unknowns *unknowns, Predicate predicate) {
+    Predicate *kept = ARENA_NEW(unknowns->arena, Predicate);
+    *kept = predicate;
     return kept;
 }
 
-/* `a < b` and `b <= a` both ask about one difference. */
-static const Question *compare_terms(Unknowns *unknowns, ExprKind kind, const Expr *left,
-                                     const Expr *right) {
+/* Compares two terms by the sign of their difference, so that `a < b` and `b <= a` share an
+ * unknown. */
+static const Predicate *compare_terms(Unknowns *unknowns, ExprKind kind, const Expr *left,
+                                      const Expr *right) {
     g_autoptr(GString) first = g_string_new(NULL);
     g_autoptr(GString) second = g_string_new(NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -205,80 +208,82 @@ static const Question *compare_terms(Unknowns *unknowns, ExprKind kind, const Ex
                        .right = (Expr *)(swapped ? left : right)};
     Unknown *unknown = unknown_of(unknowns, &difference);
     unknown->is_amount = true;
-    return keep(unknowns, (Question){.kind = swapped ? mirrored(kind) : kind, .unknown = unknown});
+    return keep(unknowns, (Predicate){.kind = swapped ? mirrored(kind) : kind, .unknown = unknown});
 }
 
-static const Question *compare(Unknowns *unknowns, ExprKind kind, const Expr *left,
-                               const Expr *right) {
+static const Predicate *compare(Unknowns *unknowns, ExprKind kind, const Expr *left,
+                                const Expr *right) {
     double first, second;
     if (!is_constant(right))
         return is_constant(left) ? compare(unknowns, mirrored(kind), right, left)
                                  : compare_terms(unknowns, kind, left, right);
     bool with_number = expr_is_number(right, &second);
     if (with_number && expr_is_number(left, &first))
-        return keep(unknowns, (Question){.kind = EXPR_NUMBER,
-                                         .constant = comparison_holds(kind, first, second)});
+        return keep(unknowns, (Predicate){.kind = EXPR_NUMBER,
+                                          .constant = comparison_holds(kind, first, second)});
     if (with_number && expr_is_logical(left) &&
         comparison_holds(kind, 0, second) != comparison_holds(kind, 1, second)) {
-        const Question *inner = question_of(unknowns, left);
+        const Predicate *inner = predicate_of(unknowns, left);
         if (comparison_holds(kind, 1, second)) return inner;
-        return keep(unknowns, (Question){.kind = EXPR_NOT, .left = inner});
+        return keep(unknowns, (Predicate){.kind = EXPR_NOT, .left = inner});
     }
-    Question question = {.kind = kind, .unknown = unknown_of(unknowns, left)};
-    unknown_meets(unknowns, question.unknown, right, &question.constant);
-    question.unknown->is_amount |= question.constant != 0 || kind > EXPR_UNEQUAL;
-    return keep(unknowns, question);
+    Predicate predicate = {.kind = kind, .unknown = unknown_of(unknowns, left)};
+    unknown_meets(unknowns, predicate.unknown, right, &predicate.constant);
+    predicate.unknown->is_amount |= predicate.constant != 0 || kind > EXPR_UNEQUAL;
+    return keep(unknowns, predicate);
 }
 
-const Question *question_of(Unknowns *unknowns, const Expr *condition) {
+const Predicate *predicate_of(Unknowns *unknowns, const Expr *condition) {
     static const Expr zero = {.kind = EXPR_NUMBER};
     if (is_comparison(condition->kind))
         return compare(unknowns, condition->kind, condition->left, condition->right);
     if (!expr_is_logical(condition)) return compare(unknowns, EXPR_UNEQUAL, condition, &zero);
-    Question question = {.kind = condition->kind, .left = question_of(unknowns, condition->left)};
-    if (condition->kind != EXPR_NOT) question.right = question_of(unknowns, condition->right);
-    return keep(unknowns, question);
+    Predicate predicate = {.kind = condition->kind,
+                           .left = predicate_of(unknowns, condition->left)};
+    if (condition->kind != EXPR_NOT) predicate.right = predicate_of(unknowns, condition->right);
+    return keep(unknowns, predicate);
 }
 
-const Question *question_either(Unknowns *unknowns, const Question *first, const Question *second) {
-    return first ? keep(unknowns, (Question){.kind = EXPR_OR, .left = first, .right = second})
+const Predicate *predicate_either(Unknowns *unknowns, const Predicate *first,
+                                  const Predicate *second) {
+    return first ? keep(unknowns, (Predicate){.kind = EXPR_OR, .left = first, .right = second})
                  : second;
 }
 
-void question_list(const Question *question, GPtrArray *unknowns) {
-    if (!question) return;
-    if (question->unknown) g_ptr_array_add(unknowns, question->unknown);
-    question_list(question->left, unknowns);
-    question_list(question->right, unknowns);
+void predicate_unknowns(const Predicate *predicate, GPtrArray *unknowns) {
+    if (!predicate) return;
+    if (predicate->unknown) g_ptr_array_add(unknowns, predicate->unknown);
+    predicate_unknowns(predicate->left, unknowns);
+    predicate_unknowns(predicate->right, unknowns);
 }
 
-static Answer answer_pair(const Question *question, const uint8_t *positions,
+static Answer answer_pair(const Predicate *predicate, const uint8_t *positions,
                           const Unknown **decider) {
-    Answer settles = question->kind == EXPR_OR ? ANSWER_YES : ANSWER_NO;
+    Answer settles = predicate->kind == EXPR_OR ? ANSWER_YES : ANSWER_NO;
     const Unknown *first = NULL, *second = NULL;
-    Answer left = question_answer(question->left, positions, &first);
+    Answer left = predicate_evaluate(predicate->left, positions, &first);
     if (left == settles) return settles;
-    Answer right = question_answer(question->right, positions, &second);
+    Answer right = predicate_evaluate(predicate->right, positions, &second);
     if (right == settles || (left != ANSWER_OPEN && right != ANSWER_OPEN)) return right;
     if (decider) *decider = first ? first : second;
     return ANSWER_OPEN;
 }
 
-Answer question_answer(const Question *question, const uint8_t *positions,
-                       const Unknown **decider) {
-    if (question->kind == EXPR_NUMBER) return question->constant != 0 ? ANSWER_YES : ANSWER_NO;
-    if (question->kind == EXPR_NOT) {
-        Answer inner = question_answer(question->left, positions, decider);
+Answer predicate_evaluate(const Predicate *predicate, const uint8_t *positions,
+                          const Unknown **decider) {
+    if (predicate->kind == EXPR_NUMBER) return predicate->constant != 0 ? ANSWER_YES : ANSWER_NO;
+    if (predicate->kind == EXPR_NOT) {
+        Answer inner = predicate_evaluate(predicate->left, positions, decider);
         if (inner == ANSWER_OPEN) return inner;
         return inner == ANSWER_YES ? ANSWER_NO : ANSWER_YES;
     }
-    const Unknown *unknown = question->unknown;
-    if (!unknown) return answer_pair(question, positions, decider);
-    if (!positions || unknown->seat < 0) return ANSWER_OPEN;
-    if (positions[unknown->seat] == UNDECIDED) {
+    const Unknown *unknown = predicate->unknown;
+    if (!unknown) return answer_pair(predicate, positions, decider);
+    if (!positions || unknown->state_index < 0) return ANSWER_OPEN;
+    if (positions[unknown->state_index] == UNDECIDED) {
         if (decider) *decider = unknown;
         return ANSWER_OPEN;
     }
-    double value = unknown_value(unknown, positions[unknown->seat]);
-    return comparison_holds(question->kind, value, question->constant) ? ANSWER_YES : ANSWER_NO;
+    double value = unknown_value(unknown, positions[unknown->state_index]);
+    return comparison_holds(predicate->kind, value, predicate->constant) ? ANSWER_YES : ANSWER_NO;
 }

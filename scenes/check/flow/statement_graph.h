@@ -1,4 +1,7 @@
-/* A game as a flow chart: a step for each statement, and a few more for the turn that runs them. */
+/* A control-flow graph over the syntax tree: a step for each statement, and a few more for the game
+ * loop that runs the scripts. It is apart from the graph of instructions
+ * (model/program/control_flow.h) because its warnings name the author's statements, including those
+ * for which no code is made. */
 #pragma once
 
 #include "scenes/ast/ast.h"
@@ -8,7 +11,7 @@ typedef struct FlowStep FlowStep;
 
 typedef struct FlowEdge {
     FlowStep *step;
-    const Question *question; /* the way is open when this gets `answer`; NULL if always */
+    const Predicate *predicate; /* play takes the edge if this has `answer`; NULL if always */
     bool answer;
     bool is_run; /* among sources: that step runs this one, and may also lead on to it */
     struct FlowEdge *next;
@@ -18,8 +21,8 @@ typedef enum {
     CHANGE_NONE,
     CHANGE_SET,   /* to `amount` */
     CHANGE_ADD,   /* `amount` */
-    CHANGE_TRUTH, /* to the answer to `question` */
-    CHANGE_COPY,  /* to a value, which is true if `question` is */
+    CHANGE_TRUTH, /* to the answer to `predicate` */
+    CHANGE_COPY,  /* to a value, which is true if `predicate` is */
     CHANGE_ANY,
 } FlowChangeKind;
 
@@ -27,29 +30,29 @@ typedef struct {
     FlowChangeKind kind;
     Unknown *unknown;
     double amount;
-    const Question *question;
+    const Predicate *predicate;
 } FlowChange;
 
 typedef struct FlowScript FlowScript;
 
 struct FlowStep {
     const Stmt *stmt;  /* NULL in a step that no statement made */
-    FlowScript *part;  /* NULL in the turn's steps */
-    FlowEdge *ways;    /* with none, the game ends here */
-    FlowStep *runs;    /* play goes there, and comes back to take a way on */
+    FlowScript *part;  /* NULL in the game loop's steps */
+    FlowEdge *edges;   /* the successors; with none, the game ends here */
+    FlowStep *runs;    /* a call: play goes there, then returns to take an edge */
     FlowEdge *sources; /* the steps that lead here or run this */
     FlowChange change;
-    const Question *offers; /* in a menu: whether it has any option */
+    const Predicate *offers; /* in a menu: whether it has any option */
     bool reached;
     bool returns, ends;   /* some path from here comes to the script's end, or to the game's */
-    const void *found_by; /* scratch for whatever is walking the chart */
+    const void *found_by; /* a mark, for whichever search is walking the graph */
 };
 
 /* A script. Its steps are in the order of its statements, after `top`. */
 struct FlowScript {
     const Script *script;
     FlowStep *top;
-    guint first, end; /* among the chart's steps */
+    guint first, end; /* indices into the graph's steps */
     GHashTable *labels;
     GPtrArray *asks; /* the unknowns that its conditions turn on */
     const SceneEntry *entry;
@@ -66,28 +69,30 @@ typedef struct {
     FlowStep *back; /* where every script ends */
 } StatementGraph;
 
-/* chart.c */
+/* statement_graph.c */
 
 StatementGraph *statement_graph_new(Ast *ast);
-void statement_graph_free(StatementGraph *chart);
+void statement_graph_free(StatementGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StatementGraph, statement_graph_free)
 
-FlowStep *statement_graph_step(StatementGraph *chart, FlowScript *part);
-/* `question` may be NULL. */
-void statement_graph_join(StatementGraph *chart, FlowStep *from, FlowStep *to,
-                          const Question *question, bool answer);
-void statement_graph_run(StatementGraph *chart, FlowStep *from, FlowStep *run);
+FlowStep *statement_graph_step(StatementGraph *graph, FlowScript *part);
+/* Adds an edge that is taken when the predicate has that answer, or always if it is NULL. */
+void statement_graph_join(StatementGraph *graph, FlowStep *from, FlowStep *to,
+                          const Predicate *predicate, bool answer);
+void statement_graph_run(StatementGraph *graph, FlowStep *from, FlowStep *run);
 void statement_graph_change(FlowStep *step, FlowChange change);
-const Question *statement_graph_ask(StatementGraph *chart, FlowScript *part, const Expr *condition);
-/* NULL if there is none. */
-FlowScript *statement_graph_part(StatementGraph *chart, const char *name);
+const Predicate *statement_graph_ask(StatementGraph *graph, FlowScript *part,
+                                     const Expr *condition);
+/* The script of that name, or NULL if there is none. */
+FlowScript *statement_graph_part(StatementGraph *graph, const char *name);
 
-/* turn.c */
+/* game_loop.c */
 
 /* Joins the scripts into a game, from `start`, and gives variables their first values. */
-void statement_graph_turn(StatementGraph *chart);
-/* An OSL expression with the readers' variables in the form that the readers give them. */
-Expr *statement_graph_named(StatementGraph *chart, const Expr *expr);
+void statement_graph_add_game_loop(StatementGraph *graph);
+/* Copies an OSL expression, replacing each mention of another language's variable with the node
+ * that its reader would make, so that both name the same unknown. */
+Expr *statement_graph_named(StatementGraph *graph, const Expr *expr);
 
-/* menus.c */
-void flow_check_menus(StatementGraph *chart);
+/* empty_menus.c */
+void flow_check_menus(StatementGraph *graph);

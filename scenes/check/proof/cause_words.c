@@ -1,4 +1,5 @@
-/* Causes in plain words. */
+/* Puts a Cause into a sentence for the author: what a condition needs, and what its variable can
+ * be. The terms of the condition are decompiled from the instructions that compute them. */
 #include "model/value/format.h"
 #include "model/value/set_algebra.h"
 #include "scenes/check/proof/prover.h"
@@ -33,7 +34,7 @@ static void write_value(CauseWriter *w, Value value) {
     } else if (value_is_list(value) || value_is(value, TAG_VOID)) {
         g_string_append(w->text, value_is_list(value) ? "a list" : "nothing");
     } else {
-        print_typed(&formatter, &w->prover->fixpoint->reckoner.store, value);
+        print_typed(&formatter, &w->prover->fixpoint->evaluator.store, value);
         g_string_append_printf(w->text, value_is(value, TAG_SET) ? "(%s)" : "%s", room);
     }
 }
@@ -44,7 +45,8 @@ static bool is_round(double number) {
            g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.10g", number), NULL) == number;
 }
 
-/* An end that stands for a strict bound is the next double to a rounder one. */
+/* Whether an interval's end stands for a strict bound, as it does if it is the next double to a
+ * round number. `bound` gets the number to print. */
 static bool is_open(double end, double outwards, double *bound) {
     double next = nextafter(end, outwards);
     bool open = !is_round(end) && is_round(next);
@@ -106,7 +108,7 @@ static void write_list(CauseWriter *w, const Range *range) {
     }
 }
 
-/* One that began as anything at all is told by what it lacks. */
+/* A range that began as "anything" is described by the values that it lacks. */
 static void write_range(CauseWriter *w, const Range *range) {
     Ranges *ranges = w->prover->fixpoint->ranges;
     if (!range_has_tag(range, TAG_REFERENCE)) {
@@ -158,20 +160,20 @@ static const char *function_of(const Instruction *at) {
     return at->op == OP_OPERATE ? NAMES[at->d] : PLAIN[at->op];
 }
 
-static bool write_call(CauseWriter *w, int32_t maker, int depth) {
-    const Instruction *at = &w->prover->program->code[maker];
+static bool write_call(CauseWriter *w, int32_t definition, int depth) {
+    const Instruction *at = &w->prover->program->code[definition];
     bool is_unary =
         at->op == OP_OPERATE ? operator_is_unary((Operator)at->d) : op_has(at->op, IS_UNARY);
     g_string_append_printf(w->text, "%s(", function_of(at));
-    if (!write_term(w, at->b, maker, depth + 1)) return false;
+    if (!write_term(w, at->b, definition, depth + 1)) return false;
     if (!is_unary) g_string_append(w->text, ", ");
-    if (!is_unary && !write_term(w, at->c, maker, depth + 1)) return false;
+    if (!is_unary && !write_term(w, at->c, definition, depth + 1)) return false;
     g_string_append_c(w->text, ')');
     return true;
 }
 
-static bool write_made(CauseWriter *w, int32_t maker, int depth) {
-    const Instruction *at = &w->prover->program->code[maker];
+static bool write_made(CauseWriter *w, int32_t definition, int depth) {
+    const Instruction *at = &w->prover->program->code[definition];
     bool is_typed = at->op == OP_OPERATE;
     if (at->op == OP_DIE) {
         g_string_append_printf(w->text, "d%d", at->b);
@@ -180,31 +182,32 @@ static bool write_made(CauseWriter *w, int32_t maker, int depth) {
     }
     if (at->op == OP_MOVE || at->op == OP_GET || at->op == OP_SEEN || at->op == OP_FETCH ||
         (is_typed && (at->d == OPERATOR_PLAIN || at->d == OPERATOR_ADOPT))) {
-        Effect effect = cfg_effect(&w->prover->fixpoint->cfg, maker);
-        return write_term(w, effect.reads[effect.read_count - 1], maker, depth);
+        Effect effect = cfg_effect(&w->prover->fixpoint->cfg, definition);
+        return write_term(w, effect.reads[effect.read_count - 1], definition, depth);
     }
     if (at->op == OP_ROLL || (is_typed && at->d == OPERATOR_NOT)) {
         g_string_append(w->text, is_typed ? "(not " : "Roll(");
-        bool is_spelt = write_term(w, at->b, maker, depth + 1);
+        bool is_spelt = write_term(w, at->b, definition, depth + 1);
         g_string_append_c(w->text, ')');
         return is_spelt;
     }
-    if (function_of(at)) return write_call(w, maker, depth);
+    if (function_of(at)) return write_call(w, definition, depth);
     char sign = sign_of(at);
     bool is_random = at->op == OP_BETWEEN;
     if (!is_random && !sign) return false;
     g_string_append(w->text, is_random ? "RANDOM(" : depth ? "(" : "");
-    if (!write_term(w, at->b, maker, depth + 1)) return false;
+    if (!write_term(w, at->b, definition, depth + 1)) return false;
     if (is_random)
         g_string_append(w->text, ", ");
     else
         g_string_append_printf(w->text, " %c ", sign);
-    if (!write_term(w, at->c, maker, depth + 1)) return false;
+    if (!write_term(w, at->c, definition, depth + 1)) return false;
     g_string_append(w->text, is_random || depth ? ")" : "");
     return true;
 }
 
-/* False if it has no short spelling. */
+/* Writes the name or expression whose value the slot holds. Returns false if it has no short
+ * spelling. */
 static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth) {
     if (slot < 0) {
         Value constant = program_value(w->prover->program, slot);
@@ -214,8 +217,9 @@ static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth)
     }
     g_autofree char *name = wording_of_cell(w->prover, slot);
     if (name) g_string_append(w->text, name);
-    int32_t maker = name || depth > MOST_TERM_DEPTH ? -1 : causes_maker(w->prover, slot, address);
-    return name || (maker >= 0 && write_made(w, maker, depth));
+    int32_t definition =
+        name || depth > MOST_TERM_DEPTH ? -1 : causes_definition(w->prover, slot, address);
+    return name || (definition >= 0 && write_made(w, definition, depth));
 }
 
 static void write_side(CauseWriter *w, int32_t slot, int32_t address) {
@@ -261,15 +265,15 @@ char *wording_of_outside(const Prover *prover, const Cause *cause) {
 static void write_missing_items(CauseWriter *w, int32_t cell) {
     enum { MOST_SETS = 256 };
     Fixpoint *fixpoint = w->prover->fixpoint;
-    const HeapView *store = &fixpoint->reckoner.store;
+    const HeapView *store = &fixpoint->evaluator.store;
     Value sets[MOST_SETS];
     int32_t count = range_list(fixpoint->cells[cell].range, sets, MOST_SETS);
     g_autofree char *name = wording_of_cell(w->prover, cell);
     if (count <= 0 || !name) return;
-    fixpoint->reckoner.heap_used = 0;
+    fixpoint->evaluator.heap_used = 0;
     Value had = SET_NOTHING;
     for (int32_t i = 0; i < count; i++) {
-        /* Sets of several blocks would need more of the heap than the reckoner has. */
+        /* Sets of several blocks would need more heap than the evaluator has. */
         if (!value_is(sets[i], TAG_SET)) return;
         if (!set_is_empty(store, sets[i])) had = set_union(store, had, sets[i]);
         if (!value_is(had, TAG_SET)) return;
@@ -283,9 +287,9 @@ static void write_missing_items(CauseWriter *w, int32_t cell) {
 
 /* Whether a side of the need is the number of items in a set. */
 static bool counts_items(const Prover *prover, const Need *need, int32_t slot) {
-    int32_t maker = slot < 0 ? -1 : causes_maker(prover, slot, need->address);
-    return maker >= 0 && prover->program->code[maker].op == OP_OPERATE &&
-           prover->program->code[maker].d == OPERATOR_COUNT;
+    int32_t definition = slot < 0 ? -1 : causes_definition(prover, slot, need->address);
+    return definition >= 0 && prover->program->code[definition].op == OP_OPERATE &&
+           prover->program->code[definition].d == OPERATOR_COUNT;
 }
 
 static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const Range *range,
@@ -302,7 +306,7 @@ static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const 
         g_string_append(w->text, "nothing ever changes it from ");
     else
         g_string_append(w->text, "it can only be ");
-    /* Only woven stories have truth values of their own. Elsewhere a flag is 0 or 1. */
+    /* Only ink has truth values of its own. Elsewhere a flag is 0 or 1. */
     const Ranges *ranges = prover->fixpoint->ranges;
     if (is_flag && !prover->program->woven && (range == ranges->zero || range == ranges->one))
         g_string_append(w->text, range == ranges->one ? "true" : "false");
@@ -326,7 +330,7 @@ static void write_need(CauseWriter *w, const Cause *cause) {
     bool seems_possible =
         need->wanted
             ? !range_is_empty(range_meet(fixpoint->ranges, left, need->wanted))
-            : range_op_relation(&fixpoint->reckoner, need->relation, need->sense, &ours, &theirs);
+            : range_op_relation(&fixpoint->evaluator, need->relation, need->sense, &ours, &theirs);
     if (seems_possible) {
         g_string_append(w->text, "this condition contradicts itself");
         return;
@@ -373,7 +377,7 @@ static void write_no_way(CauseWriter *w, int32_t point) {
         g_string_append(w->text, "nothing leads here");
         return;
     }
-    bool is_circle = graph_first(&w->prover->behind, point) >= 0;
+    bool is_circle = graph_first(&w->prover->predecessors, point) >= 0;
     const Program *program = w->prover->program;
     g_string_append_printf(w->text, "nothing%s leads to \"%s\"%s",
                            is_circle ? " that is played" : "",

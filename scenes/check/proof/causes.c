@@ -1,7 +1,9 @@
-/* Why a gate is shut. A test of scratch is traced back to the comparison that the author wrote. */
+/* Finds why play cannot take a blocked edge. A branch usually tests a scratch slot, so
+ * use-definition chains are followed back to the comparison that the author wrote. */
 #include "scenes/check/proof/prover.h"
 
-/* How far back the maker of a scratch value is looked for, and through how many others. */
+/* How many instructions back a definition is looked for, how many definitions deep a test is
+ * traced, and how many causes are kept. */
 enum { LOOK_BACK = 4096, DEEPEST = 32, MOST_CAUSES = 16 };
 
 static bool reads(const Effect *effect, int32_t slot) {
@@ -11,14 +13,14 @@ static bool reads(const Effect *effect, int32_t slot) {
 }
 
 /* The next instruction back from `before` whose value a scratch slot may hold at `use`, or -1. */
-static int32_t earlier_maker(const Prover *prover, int32_t slot, int32_t before, int32_t use) {
+static int32_t earlier_definition(const Prover *prover, int32_t slot, int32_t before, int32_t use) {
     const Cfg *cfg = &prover->fixpoint->cfg;
     if (fixpoint_life(prover->fixpoint, slot) != SLOT_SCRATCH) return -1;
     if (before < use) {
         Effect later = cfg_effect(cfg, before);
-        int32_t landing = before + 1;
-        while (landing <= use && !cfg->landings[landing]) landing++;
-        if (landing > use || reads(&later, slot)) return -1;
+        int32_t block = before + 1;
+        while (block <= use && !cfg->block_starts[block]) block++;
+        if (block > use || reads(&later, slot)) return -1;
     }
     for (int32_t address = before - 1; address >= MAX(use - LOOK_BACK, 0); address--) {
         Effect effect = cfg_effect(cfg, address);
@@ -29,9 +31,11 @@ static int32_t earlier_maker(const Prover *prover, int32_t slot, int32_t before,
     return -1;
 }
 
-int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address) {
-    int32_t maker = earlier_maker(prover, slot, address, address);
-    return maker < 0 || earlier_maker(prover, slot, maker, address) >= 0 ? -1 : maker;
+int32_t causes_definition(const Prover *prover, int32_t slot, int32_t address) {
+    int32_t definition = earlier_definition(prover, slot, address, address);
+    return definition < 0 || earlier_definition(prover, slot, definition, address) >= 0
+               ? -1
+               : definition;
 }
 
 static Cause cause_at(const Prover *prover, CauseKind kind, int32_t address) {
@@ -44,17 +48,18 @@ static bool can_meet(Prover *prover, const Need *need, const Range *left, const 
     Fixpoint *fixpoint = prover->fixpoint;
     if (need->wanted) return !range_is_empty(range_meet(fixpoint->ranges, left, need->wanted));
     if (need->left == need->right) right = left;
-    return range_op_relation(&fixpoint->reckoner, need->relation, need->sense, &left, &right);
+    return range_op_relation(&fixpoint->evaluator, need->relation, need->sense, &left, &right);
 }
 
 /* The first variable in what a slot holds at the address. */
 static int32_t cell_behind(const Prover *prover, int32_t slot, int32_t address, int depth) {
     if (slot < 0) return NO_CELL;
     if (fixpoint_life(prover->fixpoint, slot) != SLOT_SCRATCH) return slot;
-    int32_t maker = depth < DEEPEST / 4 ? causes_maker(prover, slot, address) : -1, cell = NO_CELL;
-    Effect effect = maker < 0 ? (Effect){0} : cfg_effect(&prover->fixpoint->cfg, maker);
+    int32_t definition = depth < DEEPEST / 4 ? causes_definition(prover, slot, address) : -1,
+            cell = NO_CELL;
+    Effect effect = definition < 0 ? (Effect){0} : cfg_effect(&prover->fixpoint->cfg, definition);
     for (int32_t i = 0; i < effect.read_count && cell == NO_CELL; i++)
-        cell = cell_behind(prover, effect.reads[i], maker, depth + 1);
+        cell = cell_behind(prover, effect.reads[i], definition, depth + 1);
     return cell;
 }
 
@@ -73,9 +78,10 @@ static void find_would_set(Prover *prover, Cause *cause, const Range *left, cons
         if (given && (is_left || need->right == cause->cell) &&
             !can_meet(prover, need, is_left ? given : left, is_left ? right : given))
             continue;
-        /* A scene that nothing leads to says less than a way into it that is shut. */
+        /* Prefer an assignment behind a blocked edge, which explains more than one in a scene that
+         * nothing leads to. */
         cause->would_set = writer;
-        if (prover->gates[writer].from != NO_NODE) return;
+        if (prover->blockers[writer].from != NO_NODE) return;
     }
 }
 
@@ -96,7 +102,8 @@ static void add_need(Prover *prover, Need need, GArray *causes) {
         cause.is_local =
             fact && fact->range != ever &&
             (!is_side || can_meet(prover, &need, is_left ? ever : left, is_left ? right : ever));
-        /* Where each side could serve, it is the two together that fail, and no line before. */
+        /* If each side could meet the need alone, the two fail only together, and no earlier line
+         * is to blame. */
         if (!cause.is_local)
             find_would_set(prover, &cause, left, right);
         else if (!can_meet(prover, &need, left, right))
@@ -125,7 +132,7 @@ static Need need_of_truth(int32_t address, int32_t slot, bool truth) {
 }
 
 /* False unless the instruction's value is a copy, or a test's answer. */
-static bool need_of_maker(const Prover *prover, int32_t address, bool truth, Need *need) {
+static bool need_of_definition(const Prover *prover, int32_t address, bool truth, Need *need) {
     const Instruction *at = &prover->program->code[address];
     *need = (Need){address, instruction_relation(at), at->b, at->c, truth, NULL};
     if (at->op == OP_MOVE) *need = need_of_truth(address, at->b, truth);
@@ -143,18 +150,18 @@ static bool can_be(Prover *prover, Need need) {
 
 static void trace(Prover *prover, Need need, int depth, GArray *causes);
 
-static void trace_makers(Prover *prover, Need need, bool truth, int depth, GArray *causes) {
-    for (int32_t maker = need.address;
-         (maker = earlier_maker(prover, need.left, maker, need.address)) >= 0;) {
-        const Instruction *at = &prover->program->code[maker];
+static void trace_definitions(Prover *prover, Need need, bool truth, int depth, GArray *causes) {
+    for (int32_t definition = need.address;
+         (definition = earlier_definition(prover, need.left, definition, need.address)) >= 0;) {
+        const Instruction *at = &prover->program->code[definition];
         Need inner;
         if (at->op == OP_MOVE && at->b < 0 &&
             value_is_true(program_value(prover->program, at->b)) != truth)
             continue;
-        if (!prover->fixpoint->reached[maker]) {
-            Cause dead = cause_at(prover, CAUSE_DEAD, maker);
+        if (!prover->fixpoint->reached[definition]) {
+            Cause dead = cause_at(prover, CAUSE_DEAD, definition);
             g_array_append_val(causes, dead);
-        } else if (need_of_maker(prover, maker, truth, &inner)) {
+        } else if (need_of_definition(prover, definition, truth, &inner)) {
             trace(prover, inner, depth + 1, causes);
         }
     }
@@ -179,7 +186,7 @@ static void trace(Prover *prover, Need need, int depth, GArray *causes) {
         need = need_of_truth(need.address, need.left, truth);
     if (depth < DEEPEST && before < MOST_CAUSES) {
         if (is_truth && !can_be(prover, need_of_truth(need.address, need.left, truth)))
-            trace_makers(prover, need, truth, depth, causes);
+            trace_definitions(prover, need, truth, depth, causes);
         else if (need.relation == RELATION_TYPED + OPERATOR_AND ||
                  need.relation == RELATION_TYPED + OPERATOR_OR)
             trace_sides(prover, need, depth, causes);
@@ -211,9 +218,9 @@ static Cause cause_in_script(const Prover *prover, CauseKind kind, int32_t point
         kind, point, scene->file, scene->line, .cell = NO_CELL, .since = -1, .would_set = NO_NODE};
 }
 
-static Cause cause_of_weight(Prover *prover, Gate gate, int32_t script) {
+static Cause cause_of_weight(Prover *prover, BlockedEdge blocked, int32_t script) {
     const Fixpoint *fixpoint = prover->fixpoint;
-    Cause cause = cause_in_script(prover, CAUSE_WEIGHT, gate.to, script);
+    Cause cause = cause_in_script(prover, CAUSE_WEIGHT, blocked.to, script);
     int32_t routine = prover->program->deck.rules[script + 1].weigh;
     if (routine == NO_ROUTINE) return cause;
     int32_t last = cfg_routine_end(&fixpoint->cfg, routine) - 1;
@@ -235,20 +242,20 @@ static Cause cause_of_no_way(const Prover *prover, int32_t point) {
     return cause;
 }
 
-void causes_of(Prover *prover, Gate gate, GArray *causes) {
+void causes_of(Prover *prover, BlockedEdge blocked, GArray *causes) {
     const Cfg *cfg = &prover->fixpoint->cfg;
     int32_t index;
     Cause cause;
-    if (gate.from == NO_NODE) {
-        cause = cause_of_no_way(prover, gate.to);
-    } else if (cfg_kind(cfg, gate.from, &index) != POINT_CODE) {
-        cause = cause_of_weight(prover, gate, index);
+    if (blocked.from == NO_NODE) {
+        cause = cause_of_no_way(prover, blocked.to);
+    } else if (cfg_kind(cfg, blocked.from, &index) != POINT_CODE) {
+        cause = cause_of_weight(prover, blocked, index);
     } else {
-        const Instruction *at = &prover->program->code[gate.from];
-        bool is_menu = at->op == OP_MENU, jumps = gate.to == at->c;
+        const Instruction *at = &prover->program->code[blocked.from];
+        bool is_menu = at->op == OP_MENU, jumps = blocked.to == at->c;
         if (op_is_branch(at->op)) {
             int32_t right = op_relation(at->op) == RELATION_TRUTH ? at->a : at->b;
-            Need need = {gate.from,
+            Need need = {blocked.from,
                          instruction_relation(at),
                          at->a,
                          right,
@@ -257,15 +264,15 @@ void causes_of(Prover *prover, Gate gate, GArray *causes) {
             trace(prover, need, 0, causes);
             return;
         }
-        if (is_menu && cfg_kind(cfg, gate.to, &index) == POINT_OFFERED) {
-            trace_guard(prover, gate.from, index, causes);
+        if (is_menu && cfg_kind(cfg, blocked.to, &index) == POINT_OFFERED) {
+            trace_guard(prover, blocked.from, index, causes);
             return;
         }
         cause = cause_at(prover,
-                         is_menu                                            ? CAUSE_FULL_MENU
-                         : at->op == OP_TRIGGER && gate.to != gate.from + 1 ? CAUSE_DELAY
-                                                                            : CAUSE_FAULT,
-                         gate.from);
+                         is_menu                                                  ? CAUSE_FULL_MENU
+                         : at->op == OP_TRIGGER && blocked.to != blocked.from + 1 ? CAUSE_DELAY
+                                                                                  : CAUSE_FAULT,
+                         blocked.from);
     }
     g_array_append_val(causes, cause);
 }

@@ -41,7 +41,7 @@ bool cfg_in_deck(const Cfg *cfg, int32_t script) {
 
 static void mark_routine(Cfg *cfg, int32_t routine, int32_t script) {
     if (routine == NO_ROUTINE) return;
-    cfg->landings[routine] = true;
+    cfg->block_starts[routine] = true;
     for (int32_t at = routine; at < cfg_routine_end(cfg, routine); at++)
         cfg->answering[at] = script;
 }
@@ -50,18 +50,18 @@ Cfg cfg_new(const Program *program) {
     const Entities *entities = &program->entities;
     Cfg cfg = {.program = program,
                .cell_count = program->slot_count + program->script_count,
-               .landings = g_new0(bool, (gsize)program->code_size + 1),
+               .block_starts = g_new0(bool, (gsize)program->code_size + 1),
                .answering = g_new(int32_t, (gsize)program->code_size),
                .fixed_rows = entities->row_count};
     cfg.point_count = cfg_point(&cfg, POINT_OFFERED, program->offer_count);
     g_autofree uint8_t *arrivals = program_arrivals(program);
     for (int32_t address = 0; address < program->code_size; address++) {
-        cfg.landings[address] = arrivals[address] & ARRIVAL_JUMP;
+        cfg.block_starts[address] = arrivals[address] & ARRIVAL_JUMP;
         cfg.answering[address] = -1;
     }
-    cfg.landings[program->entry] = true;
+    cfg.block_starts[program->entry] = true;
     for (int32_t i = 0; i < program->script_count; i++) {
-        cfg.landings[program->scripts[i].entry] = true;
+        cfg.block_starts[program->scripts[i].entry] = true;
         mark_routine(&cfg, program->scripts[i].condition, i);
         if (cfg_in_deck(&cfg, i)) mark_routine(&cfg, program->deck.rules[i + 1].weigh, i);
     }
@@ -73,6 +73,6 @@ Cfg cfg_new(const Program *program) {
 }
 
 void cfg_clear(Cfg *cfg) {
-    g_free(cfg->landings);
+    g_free(cfg->block_starts);
     g_free(cfg->answering);
 }

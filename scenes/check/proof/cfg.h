@@ -1,5 +1,6 @@
-/* The shape of a program, whatever values it meets: where play can go from each point, and what
- * each instruction reads and writes. */
+/* The prover's view of the control-flow graph (model/program/control_flow.h). It adds points for
+ * what the machine does between instructions, such as admitting a script or making an offer, and
+ * says which cells each instruction reads and writes. */
 #pragma once
 
 #include "model/program/program.h"
@@ -13,16 +14,17 @@ typedef enum {
     POINT_OFFERED,  /* an offer is made */
 } PointKind;
 
-/* A cell holds all that a slot ever does. After the slots, each script has one for whether it has
- * been seen. A column's first, which is nobody's, stands for the whole column. */
+/* A cell is the prover's variable, and holds every value that its slot ever does. After the slots'
+ * cells, each script has one for whether it has been seen. The first cell of a field's column
+ * belongs to no entity, and stands for the whole column. */
 enum { NO_CELL = -1 };
 
 typedef struct {
     const Program *program;
     int32_t point_count, cell_count;
-    bool *landings;     /* by address: play can come to it other than from the one before */
+    bool *block_starts; /* by address: a basic block starts here */
     int32_t *answering; /* by address: the script whose condition or weight a RETURN gives */
-    int32_t fixed_rows; /* of entities that are always there, with nobody's */
+    int32_t fixed_rows; /* how many entity rows always exist, counting row 0 */
 } Cfg;
 
 Cfg cfg_new(const Program *program);
@@ -32,11 +34,11 @@ static inline int32_t cfg_point(const Cfg *cfg, PointKind kind, int32_t index) {
     return cfg->program->code_size + ((int32_t)kind - 1) * cfg->program->script_count + index;
 }
 
-/* `index` gets the address, script or offer. */
+/* The kind of a point. `index` gets its address, script or offer. */
 PointKind cfg_kind(const Cfg *cfg, int32_t point, int32_t *index);
 
 bool cfg_in_deck(const Cfg *cfg, int32_t script);
-/* Past a routine's last instruction. */
+/* The address just past a routine's last instruction. */
 static inline int32_t cfg_routine_end(const Cfg *cfg, int32_t routine) {
     return cfg->program->code[routine - 1].c;
 }
@@ -47,5 +49,6 @@ typedef struct {
     bool goes_on, jumps;                 /* to the next address, and to c */
 } Effect;
 
-/* A menu's guards and targets are not in it. */
+/* What one instruction reads and writes, and where it leads. A menu's guards and targets are left
+ * out. */
 Effect cfg_effect(const Cfg *cfg, int32_t address);

@@ -1,6 +1,8 @@
-/* First the cells grow until they hold all that is assigned to them, and one that keeps growing is
- * widened. That makes them right but loose. Then play is followed afresh within them, and what is
- * assigned on the way is both right and tighter. */
+/* The worklist fixpoint, with widening and narrowing. First the cells grow until they hold all that
+ * is assigned to them. A cell that keeps growing is widened, first to a threshold taken from nearby
+ * constants and then to infinity, which is sound but loose. Narrowing rounds then interpret the
+ * program afresh within those ranges, and what is assigned on the way is still sound and is
+ * tighter. */
 #include "scenes/check/proof/fixpoint.h"
 
 #include <string.h>
@@ -11,21 +13,21 @@ enum {
     STRETCHES_TO_INFINITY = 6, /* and before it has no end */
     MOST_GROWTHS = 24,         /* of any kind, before a cell is taken to hold anything */
     NARROWINGS = 3,
-    PATIENCE = 2,  /* changes at the top of a loop before its facts are dropped */
+    CHANGES_BEFORE_WIDENING = 2, /* changes at the top of a loop before its facts are dropped */
     CAP_REACH = 12 /* instructions before an assignment in which its cap is looked for */
 };
 
 typedef struct {
-    int32_t landing, next;
+    int32_t block, next;
 } CellReader;
 
-void fixpoint_revisit(Fixpoint *fixpoint, int32_t landing) {
-    if (fixpoint->pending[landing]) return;
-    fixpoint->pending[landing] = true;
+void fixpoint_revisit(Fixpoint *fixpoint, int32_t block) {
+    if (fixpoint->pending[block]) return;
+    fixpoint->pending[block] = true;
     guint at = fixpoint->heap->len;
-    int32_t *heap = (int32_t *)(void *)g_array_append_val(fixpoint->heap, landing)->data;
-    for (; at && heap[(at - 1) / 2] > landing; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = landing;
+    int32_t *heap = (int32_t *)(void *)g_array_append_val(fixpoint->heap, block)->data;
+    for (; at && heap[(at - 1) / 2] > block; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = block;
 }
 
 static int32_t take_lowest(Fixpoint *fixpoint) {
@@ -43,21 +45,21 @@ static int32_t take_lowest(Fixpoint *fixpoint) {
     return lowest;
 }
 
-void fixpoint_go(Fixpoint *fixpoint, int32_t landing, const LocalFacts *facts) {
-    KeptFacts *kept = &fixpoint->kept[landing];
-    if (!fixpoint->reached[landing]) {
-        fixpoint->reached[landing] = true;
+void fixpoint_go(Fixpoint *fixpoint, int32_t block, const LocalFacts *facts) {
+    KeptFacts *kept = &fixpoint->kept[block];
+    if (!fixpoint->reached[block]) {
+        fixpoint->reached[block] = true;
         kept->changes = 0;
         facts_keep(kept, facts, fixpoint->arena);
     } else {
-        bool loops = landing <= fixpoint->address &&
-                     fixpoint->cfg.answering[fixpoint->address] == fixpoint->cfg.answering[landing];
-        if (!facts_merge(kept, facts, loops && kept->changes >= PATIENCE, fixpoint->ranges,
-                         fixpoint->arena))
+        bool loops = block <= fixpoint->address &&
+                     fixpoint->cfg.answering[fixpoint->address] == fixpoint->cfg.answering[block];
+        if (!facts_merge(kept, facts, loops && kept->changes >= CHANGES_BEFORE_WIDENING,
+                         fixpoint->ranges, fixpoint->arena))
             return;
-        if (loops && kept->changes < PATIENCE) kept->changes++;
+        if (loops && kept->changes < CHANGES_BEFORE_WIDENING) kept->changes++;
     }
-    fixpoint_revisit(fixpoint, landing);
+    fixpoint_revisit(fixpoint, block);
 }
 
 const Range *fixpoint_read(Fixpoint *fixpoint, const LocalFacts *facts, int32_t index) {
@@ -66,7 +68,7 @@ const Range *fixpoint_read(Fixpoint *fixpoint, const LocalFacts *facts, int32_t 
     if (fact) return fact->range;
     RangeCell *cell = &fixpoint->cells[index];
     if (!fixpoint->is_narrowing && cell->range != fixpoint->ranges->anything) {
-        CellReader reader = {fixpoint->landing, cell->readers};
+        CellReader reader = {fixpoint->block, cell->readers};
         cell->readers = (int32_t)g_array_append_val(fixpoint->readers, reader)->len - 1;
     }
     if (fixpoint->address < fixpoint->program->entry || fixpoint->address > cell->given_at)
@@ -102,7 +104,7 @@ static void widen(Fixpoint *fixpoint, RangeCell *cell) {
     range_ends(cell->range, &cell->low, &cell->high);
 }
 
-static void tell_readers(Fixpoint *fixpoint) {
+static void requeue_readers(Fixpoint *fixpoint) {
     for (guint i = 0; i < fixpoint->grown->len; i++) {
         RangeCell *cell = &fixpoint->cells[g_array_index(fixpoint->grown, int32_t, i)];
         widen(fixpoint, cell);
@@ -110,19 +112,19 @@ static void tell_readers(Fixpoint *fixpoint) {
         for (; cell->readers >= 0;
              cell->readers = g_array_index(fixpoint->readers, CellReader, cell->readers).next)
             fixpoint_revisit(fixpoint,
-                             g_array_index(fixpoint->readers, CellReader, cell->readers).landing);
+                             g_array_index(fixpoint->readers, CellReader, cell->readers).block);
     }
     g_array_set_size(fixpoint->grown, 0);
 }
 
-/* Up to the next landing, or to `until`. */
-static void follow(Fixpoint *fixpoint, int32_t landing, int32_t until, LocalFacts *facts) {
-    facts_recall(&fixpoint->kept[landing], facts);
-    for (fixpoint->address = fixpoint->landing = landing; fixpoint->address != until;
+/* Interprets one basic block, stopping early at the address `until` if it lies in the block. */
+static void follow(Fixpoint *fixpoint, int32_t block, int32_t until, LocalFacts *facts) {
+    facts_recall(&fixpoint->kept[block], facts);
+    for (fixpoint->address = fixpoint->block = block; fixpoint->address != until;
          fixpoint->address++) {
         fixpoint->reached[fixpoint->address] = true;
-        if (!moves_make(fixpoint, facts)) return;
-        if (fixpoint->cfg.landings[fixpoint->address + 1]) {
+        if (!transfer_instruction(fixpoint, facts)) return;
+        if (fixpoint->cfg.block_starts[fixpoint->address + 1]) {
             fixpoint_go(fixpoint, fixpoint->address + 1, facts);
             return;
         }
@@ -130,9 +132,9 @@ static void follow(Fixpoint *fixpoint, int32_t landing, int32_t until, LocalFact
 }
 
 void fixpoint_facts_at(Fixpoint *fixpoint, int32_t address, LocalFacts *facts) {
-    int32_t landing = address;
-    while (!fixpoint->cfg.landings[landing]) landing--;
-    follow(fixpoint, landing, address, facts);
+    int32_t block = address;
+    while (!fixpoint->cfg.block_starts[block]) block--;
+    follow(fixpoint, block, address, facts);
 }
 
 int32_t fixpoint_last_turn(const Fixpoint *fixpoint) {
@@ -144,11 +146,11 @@ static const Range *calendar_range(Fixpoint *fixpoint, int32_t slot) {
     int32_t last = fixpoint_last_turn(fixpoint), last_year = last / calendar->seasons + 1;
     if (slot == SLOT_YEAR) return range_between(fixpoint->ranges, 1, last_year, true);
     if (slot == SLOT_TURN) return range_between(fixpoint->ranges, 0, last, true);
-    RangeDraft ast;
-    range_begin(&ast);
+    RangeBuilder builder;
+    range_begin(&builder);
     for (int32_t i = 0; i < calendar->seasons && i <= last; i++)
-        range_add_value(&ast, calendar->season_names[i]);
-    return range_finish(fixpoint->ranges, &ast);
+        range_add_value(&builder, calendar->season_names[i]);
+    return range_finish(fixpoint->ranges, &builder);
 }
 
 static void start_cells(Fixpoint *fixpoint) {
@@ -175,16 +177,17 @@ static void start_cells(Fixpoint *fixpoint) {
 
 static void play_round(Fixpoint *fixpoint) {
     memset(fixpoint->reached, 0, (size_t)fixpoint->cfg.point_count);
-    memset(fixpoint->summoned, 0, (size_t)fixpoint->program->script_count);
+    memset(fixpoint->triggered, 0, (size_t)fixpoint->program->script_count);
     LocalFacts facts = {0};
     fixpoint_go(fixpoint, fixpoint->program->entry, &facts);
     while (fixpoint->heap->len) {
         follow(fixpoint, take_lowest(fixpoint), -1, &facts);
-        if (!fixpoint->heap->len) tell_readers(fixpoint);
+        if (!fixpoint->heap->len) requeue_readers(fixpoint);
     }
 }
 
-/* A variable with a starting value is never seen to hold the 0 that it has before that. */
+/* Finds the assignments that surely run before the first hook or turn. No script can see the 0 that
+ * such a variable holds before then, so the 0 is left out of its range. */
 static void find_openings(Fixpoint *fixpoint) {
     const Program *program = fixpoint->program;
     int32_t skipped_to = 0;
@@ -201,6 +204,8 @@ static void find_openings(Fixpoint *fixpoint) {
     }
 }
 
+/* Finds each cell's widening thresholds: the constants that it is compared with or clamped to just
+ * before it is assigned. */
 static void find_caps(Fixpoint *fixpoint) {
     for (int32_t address = 0; address < fixpoint->program->code_size; address++) {
         int32_t written = cfg_effect(&fixpoint->cfg, address).writes;
@@ -221,7 +226,7 @@ static void find_caps(Fixpoint *fixpoint) {
     }
 }
 
-/* False if no cell has become any tighter. */
+/* Narrows each cell to what the last round assigned to it. Returns false if none became tighter. */
 static bool tighten(Fixpoint *fixpoint) {
     bool tighter = false;
     for (RangeCell *cell = fixpoint->cells; cell < fixpoint->cells + fixpoint->cfg.cell_count;
@@ -243,13 +248,13 @@ Fixpoint *fixpoint_new(const Program *program) {
                            .arena = arena,
                            .cells = g_new(RangeCell, (gsize)cfg.cell_count),
                            .reached = g_new(bool, (gsize)cfg.point_count),
-                           .summoned = g_new(bool, (gsize)program->script_count + 1),
+                           .triggered = g_new(bool, (gsize)program->script_count + 1),
                            .kept = g_new0(KeptFacts, (gsize)program->code_size),
                            .pending = g_new0(bool, (gsize)program->code_size),
                            .heap = g_array_new(FALSE, FALSE, sizeof(int32_t)),
                            .readers = g_array_new(FALSE, FALSE, sizeof(CellReader)),
                            .grown = g_array_new(FALSE, FALSE, sizeof(int32_t))};
-    reckoner_start(&fixpoint->reckoner, fixpoint->ranges, program);
+    typed_evaluator_init(&fixpoint->evaluator, fixpoint->ranges, program);
     for (int32_t i = 0; i < cfg.cell_count; i++)
         fixpoint->cells[i] =
             (RangeCell){.readers = -1, .given_at = -1, .floor = DBL_MAX, .cap = -DBL_MAX};
@@ -274,7 +279,7 @@ void fixpoint_free(Fixpoint *fixpoint) {
     ranges_free(fixpoint->ranges);
     g_free(fixpoint->cells);
     g_free(fixpoint->reached);
-    g_free(fixpoint->summoned);
+    g_free(fixpoint->triggered);
     g_free(fixpoint->kept);
     g_free(fixpoint->pending);
     g_array_unref(fixpoint->heap);

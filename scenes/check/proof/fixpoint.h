@@ -1,5 +1,8 @@
-/* Plays a program on ranges in place of values, taking every way that any game could, until nothing
- * new turns up. A point that this does not reach is one that no game reaches. */
+/* Abstract interpretation of a program over unions of intervals (range.h). It runs the code on
+ * ranges in place of values, and takes every edge that any game could, until nothing changes. The
+ * result errs on the side of too much, so a point that it does not reach is one that no game
+ * reaches. Each cell has one range for the whole game, which local facts (local_facts.h) sharpen
+ * within a script. */
 #pragma once
 
 #include "scenes/check/proof/local_facts.h"
@@ -9,10 +12,10 @@
 typedef struct {
     const Range *range; /* all that it ever holds */
     const Range *found; /* in this round so far */
-    int32_t readers;    /* the latest in a list, or -1 */
+    int32_t readers;    /* the head of its list in Fixpoint.readers, or -1 */
     int32_t given_at;   /* where the game's opening surely assigns it, or -1 */
-    double low, high;   /* its ends when its readers were last told */
-    double floor, cap;  /* the constants near its assignments, at which it may stop growing */
+    double low, high;   /* its bounds when its readers were last requeued */
+    double floor, cap;  /* widening thresholds: constants near its assignments */
     uint8_t growths, stretches;
     bool has_grown, was_computed;
 } RangeCell;
@@ -21,27 +24,28 @@ typedef struct {
     const Program *program;
     Cfg cfg;
     Ranges *ranges;
-    Reckoner reckoner;
+    TypedEvaluator evaluator;
     Arena *arena;
     RangeCell *cells;
     bool *reached;     /* by point */
-    bool *summoned;    /* by script: a hook or a trigger asks for it */
-    KeptFacts *kept;   /* by address, for landings */
-    bool *pending;     /* likewise */
-    GArray *heap;      /* the pending landings, lowest first */
-    GArray *readers;   /* the cells' lists */
-    GArray *grown;     /* cells whose readers have yet to be told */
+    bool *triggered;   /* by script: a hook or a trigger asks for it */
+    KeptFacts *kept;   /* by address: the facts at the start of each block */
+    bool *pending;     /* by address: the block is on the worklist */
+    GArray *heap;      /* the worklist: a binary heap, lowest address first */
+    GArray *readers;   /* linked lists of the blocks that have read each cell */
+    GArray *grown;     /* cells whose readers have yet to be requeued */
     bool is_narrowing; /* the cells' ranges are known to hold, and stay as they are */
     bool has_widened;
-    int32_t landing, address; /* where it is */
+    int32_t block, address; /* the block and instruction being interpreted */
 } Fixpoint;
 
 Fixpoint *fixpoint_new(const Program *program);
 void fixpoint_free(Fixpoint *fixpoint);
 
-/* What is known as play comes to an address that it does reach. */
+/* Gives the facts that hold just before an address, which must have been reached. */
 void fixpoint_facts_at(Fixpoint *fixpoint, int32_t address, LocalFacts *facts);
-/* `index` is a cell's, or a constant's slot. */
+/* The range of a cell, or of a constant if `index` is negative. While ranges are still growing, the
+ * present block is recorded as a reader, to be interpreted again if the cell grows. */
 const Range *fixpoint_read(Fixpoint *fixpoint, const LocalFacts *facts, int32_t index);
 int32_t fixpoint_last_turn(const Fixpoint *fixpoint);
 
@@ -50,10 +54,12 @@ static inline SlotLife fixpoint_life(const Fixpoint *fixpoint, int32_t cell) {
     return cell >= 0 && cell < program->slot_count ? program->debug_info->lives[cell] : SLOT_LASTS;
 }
 
-/* For moves.c. */
+/* For transfer.c: join a range into a cell, pass facts along an edge, and put a block on the
+ * worklist. */
 void fixpoint_add(Fixpoint *fixpoint, int32_t index, const Range *range, bool is_computed);
-void fixpoint_go(Fixpoint *fixpoint, int32_t landing, const LocalFacts *facts);
-void fixpoint_revisit(Fixpoint *fixpoint, int32_t landing);
+void fixpoint_go(Fixpoint *fixpoint, int32_t block, const LocalFacts *facts);
+void fixpoint_revisit(Fixpoint *fixpoint, int32_t block);
 
-/* Does the instruction at the inquiry's address. False if play does not go on to the next. */
-bool moves_make(Fixpoint *fixpoint, LocalFacts *facts);
+/* transfer.c: interprets the instruction at the fixpoint's address. Returns false if play cannot go
+ * on to the next. */
+bool transfer_instruction(Fixpoint *fixpoint, LocalFacts *facts);

@@ -1,3 +1,4 @@
+/* Keeps local facts in a short array, oldest first, and joins two such arrays where edges meet. */
 #include "scenes/check/proof/local_facts.h"
 
 #include <string.h>
@@ -49,14 +50,14 @@ void facts_recall(const KeptFacts *kept, LocalFacts *facts) {
     if (kept->count) memcpy(facts->at, kept->at, kept->count * sizeof(LocalFact));
 }
 
-/* Whether the answer that a fact would wait on is known to be the other one. */
+/* Whether a conditional fact's condition is known to be false, so that the fact holds vacuously. */
 static bool never_comes(const LocalFacts *facts, int32_t once, const Ranges *ranges) {
     const LocalFact *answer = once == ALWAYS ? NULL : facts_find(facts, once / 2, ALWAYS);
     if (!answer) return false;
     return once % 2 ? answer->range == ranges->zero : !range_has(answer->range, value_number(0));
 }
 
-bool facts_merge(KeptFacts *kept, const LocalFacts *facts, bool hasty, Ranges *ranges,
+bool facts_merge(KeptFacts *kept, const LocalFacts *facts, bool widens, Ranges *ranges,
                  Arena *arena) {
     LocalFacts old, merged;
     facts_recall(kept, &old);
@@ -72,9 +73,9 @@ bool facts_merge(KeptFacts *kept, const LocalFacts *facts, bool hasty, Ranges *r
         }
         bool differs = ours.range != old.at[i].range;
         changed |= differs;
-        if (ours.range && !(hasty && differs)) merged.at[merged.count++] = ours;
+        if (ours.range && !(widens && differs)) merged.at[merged.count++] = ours;
     }
-    for (int32_t i = 0; i < facts->count && merged.count < MOST_FACTS && changed && !hasty; i++) {
+    for (int32_t i = 0; i < facts->count && merged.count < MOST_FACTS && changed && !widens; i++) {
         LocalFact theirs = facts->at[i];
         if (never_comes(&old, theirs.once, ranges) && !facts_find(&old, theirs.slot, theirs.once))
             merged.at[merged.count++] = theirs;

@@ -73,7 +73,7 @@ static int32_t variable_of(const Program *program, int32_t slot) {
 /* Marks the straight code before a counted address, and all that no branch can skip after it. */
 static void mark_run(Payouts *p, int32_t counted) {
     const Cfg *cfg = &p->fixpoint->cfg;
-    for (int32_t at = counted; at > 0 && !cfg->landings[at] && !p->ran[at - 1]; at--) {
+    for (int32_t at = counted; at > 0 && !cfg->block_starts[at] && !p->ran[at - 1]; at--) {
         if (!cfg_effect(cfg, at - 1).goes_on) break;
         p->ran[at - 1] = true;
     }
@@ -176,8 +176,8 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
 }
 
 /* The addresses whose value a scratch slot may hold at this one: its reaching definitions. */
-static GArray *makers_of(const Payouts *p, int32_t slot, int32_t address) {
-    GArray *makers = g_array_new(FALSE, FALSE, sizeof(int32_t));
+static GArray *reaching_definitions(const Payouts *p, int32_t slot, int32_t address) {
+    GArray *definitions = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
     g_array_append_val(pending, address);
@@ -186,22 +186,22 @@ static GArray *makers_of(const Payouts *p, int32_t slot, int32_t address) {
             if (!g_hash_table_add(passed, (gpointer)&p->program->code[at])) continue;
             bool makes = cfg_effect(&p->fixpoint->cfg, at).writes == slot &&
                          p->program->code[at].op != OP_RESTORE;
-            g_array_append_val(makes ? makers : pending, at);
+            g_array_append_val(makes ? definitions : pending, at);
         }
     }
-    return makers;
+    return definitions;
 }
 
 static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     if (slot < 0) return exactly(program_value(p->program, slot));
     if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH)
         return extent_of_variable(p, variable_of(p->program, slot));
-    g_autoptr(GArray) makers = makers_of(p, slot, address);
-    if (makers->len == 1) return result_at(p, g_array_index(makers, int32_t, 0));
+    g_autoptr(GArray) definitions = reaching_definitions(p, slot, address);
+    if (definitions->len == 1) return result_at(p, g_array_index(definitions, int32_t, 0));
     Interval any = NO_NUMBERS;
     double stake = 0;
-    for (guint i = 0; i < makers->len; i++) {
-        int32_t at = g_array_index(makers, int32_t, i);
+    for (guint i = 0; i < definitions->len; i++) {
+        int32_t at = g_array_index(definitions, int32_t, i);
         /* The prover does not go through a gauge's own code. */
         if (!p->fixpoint->reached[at] && p->fixpoint->reached[address]) continue;
         Extent one = result_at(p, at);
@@ -222,7 +222,7 @@ static const Range *range_from(const Payouts *p, Interval interval) {
 static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Interval right) {
     const Range *b = range_from(p, left), *c = range_from(p, right);
     const Range *range = at->op == OP_OPERATE
-                             ? range_op_typed(&p->fixpoint->reckoner, (Operator)at->d, b, c)
+                             ? range_op_typed(&p->fixpoint->evaluator, (Operator)at->d, b, c)
                              : range_op_arithmetic(p->fixpoint->ranges, (Op)at->op, b, c);
     Interval result;
     bool has_ends = range_ends(range, &result.low, &result.high) && result.low > -DBL_MAX &&

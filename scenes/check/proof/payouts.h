@@ -1,6 +1,6 @@
-/* How far beyond the values that a batch saw a gauge could be taken by lines that may never have
- * run, and by luck that never came. A mean's interval must allow for that
- * (docs/guides/experiments.md). */
+/* Bounds how far a measure could lie beyond the values that a batch saw, because of lines that may
+ * never have run and rolls that never came up. The interval of a mean must allow for such rare
+ * payouts (docs/guides/experiments.md). */
 #pragma once
 
 #include "model/program/program.h"

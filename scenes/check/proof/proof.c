@@ -1,4 +1,6 @@
-/* Verdicts, and the chain of sentences that leads from one back to its cause. */
+/* Answers whether something is ruled out, and writes the proof. A thing is ruled out if the
+ * fixpoint reached no point that counts it. The proof is a depth-first walk backwards through dead
+ * code, with a sentence for each blocked edge that it meets. */
 #include "scenes/check/proof/prover.h"
 
 /* Past this many sentences, a proof skips to its root cause. */
@@ -10,34 +12,34 @@ static const ItemKind KINDS[] = {
     [PROOF_OF_PASSAGE] = ITEM_PASSAGE,
 };
 
-Node prover_spots(const Prover *prover, ProofSubject subject, int32_t index) {
+Node prover_subject_node(const Prover *prover, ProofSubject subject, int32_t index) {
     const Catalog *catalog = prover->program->catalog;
     if (subject == PROOF_OF_ENDING) return catalog->counter_count + index;
     return prover->counters[catalog_item(catalog, KINDS[subject], index)->counter];
 }
 
-static void find_spots(Prover *prover) {
+static void find_counted_points(Prover *prover) {
     const Program *program = prover->program;
     const Cfg *cfg = &prover->fixpoint->cfg;
     int32_t counters = program->catalog->counter_count;
-    graph_add(&prover->spots, counters + (int32_t)program->catalog->endings->len);
+    graph_add(&prover->counted_at, counters + (int32_t)program->catalog->endings->len);
     for (int32_t i = 0; i < counters; i++) prover->counters[i] = i;
     for (const CounterAlias *counter_alias = program->counter_aliases;
          counter_alias < program->counter_aliases + program->counter_alias_count; counter_alias++)
         prover->counters[counter_alias->counter] = prover->counters[counter_alias->follows];
     for (int32_t i = 0; i < program->script_count; i++)
-        graph_link(&prover->spots, program->scripts[i].counter + SCENE_RUNS,
+        graph_link(&prover->counted_at, program->scripts[i].counter + SCENE_RUNS,
                    cfg_point(cfg, POINT_BEGUN, i));
     for (int32_t i = 0; cfg_point(cfg, POINT_OFFERED, i) < cfg->point_count; i++)
         for (int32_t which = RESPONSE_OFFERED; which <= RESPONSE_CHOSEN; which++)
-            graph_link(&prover->spots, program->offers[i].counter + which,
+            graph_link(&prover->counted_at, program->offers[i].counter + which,
                        cfg_point(cfg, POINT_OFFERED, i));
     for (int32_t address = program->code_size - 1; address >= 0; address--) {
         const Instruction *at = &program->code[address];
-        if (at->op == OP_COUNT) graph_link(&prover->spots, at->a, address);
-        if (at->op == OP_END) graph_link(&prover->spots, counters + at->a, address);
+        if (at->op == OP_COUNT) graph_link(&prover->counted_at, at->a, address);
+        if (at->op == OP_END) graph_link(&prover->counted_at, counters + at->a, address);
         if (at->op == OP_ENTER)
-            graph_link(&prover->spots, program->scripts[at->a].counter + SCENE_RUNS, address);
+            graph_link(&prover->counted_at, program->scripts[at->a].counter + SCENE_RUNS, address);
     }
 }
 
@@ -46,30 +48,30 @@ Prover *prover_new(const Program *program) {
     Prover *prover = g_new(Prover, 1);
     *prover = (Prover){.program = program,
                        .fixpoint = fixpoint_new(program),
-                       .spots = graph_new(),
+                       .counted_at = graph_new(),
                        .counters = g_new(int32_t, (gsize)program->catalog->counter_count + 1),
-                       .behind = graph_new(),
+                       .predecessors = graph_new(),
                        .writers = graph_new()};
-    find_spots(prover);
+    find_counted_points(prover);
     return prover;
 }
 
 void prover_free(Prover *prover) {
     fixpoint_free(prover->fixpoint);
-    graph_clear(&prover->spots);
-    graph_clear(&prover->behind);
+    graph_clear(&prover->counted_at);
+    graph_clear(&prover->predecessors);
     graph_clear(&prover->writers);
-    rests_free(prover->rests);
+    settings_free(prover->dependence);
     g_free(prover->counters);
-    g_free(prover->gates);
+    g_free(prover->blockers);
     g_free(prover->roots);
     g_free(prover->visits);
     g_free(prover);
 }
 
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index) {
-    EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
-    if (prover->fixpoint->reached[spot]) return false;
+    EACH_LINKED(&prover->counted_at, prover_subject_node(prover, subject, index), counted)
+    if (prover->fixpoint->reached[counted]) return false;
     return true;
 }
 
@@ -85,14 +87,14 @@ void proof_free(Proof *proof) {
 typedef struct {
     Prover *prover;
     Proof *proof;
-    GArray *pending;  /* of Gate: a road into a dead point, or with no `from` the point itself */
-    GHashTable *said; /* so that copies of one line speak once */
+    GArray *pending;  /* of BlockedEdge; one with no `from` is a dead point to visit */
+    GHashTable *said; /* the sentences so far, so that none is repeated */
     Node subject;
     bool has_cause;
-} Teller;
+} ProofWriter;
 
-/* Takes the text. */
-static void say(Teller *t, const char *file, int32_t line, char *text) {
+/* Adds a sentence to the proof unless it is there already, and frees the text. */
+static void say(ProofWriter *t, const char *file, int32_t line, char *text) {
     if (g_hash_table_add(t->said, g_strdup_printf("%s %d %s", file, line, text))) {
         ProofStep step = {arena_strdup(t->proof->arena, file), line,
                           arena_strdup(t->proof->arena, text)};
@@ -101,13 +103,13 @@ static void say(Teller *t, const char *file, int32_t line, char *text) {
     g_free(text);
 }
 
-static void say_at(Teller *t, int32_t address, char *text) {
+static void say_at(ProofWriter *t, int32_t address, char *text) {
     const CodePlace *site = &t->prover->program->sites[address];
     say(t, site->file, site->line, text);
 }
 
-static void come_to(Teller *t, int32_t point) {
-    Gate next = {NO_NODE, point};
+static void come_to(ProofWriter *t, int32_t point) {
+    BlockedEdge next = {NO_NODE, point};
     g_array_append_val(t->pending, next);
 }
 
@@ -116,7 +118,7 @@ static bool is_on_line_of(const Prover *prover, int32_t address, const Cause *ca
     return site->line == cause->line && g_str_equal(site->file, cause->file);
 }
 
-static void tell_cause(Teller *t, const Cause *cause) {
+static void explain_cause(ProofWriter *t, const Cause *cause) {
     Prover *prover = t->prover;
     if (cause->kind == CAUSE_DEAD) {
         come_to(t, cause->point);
@@ -141,14 +143,15 @@ static void tell_cause(Teller *t, const Cause *cause) {
     come_to(t, cause->would_set);
 }
 
-static void tell_gate(Teller *t, Gate gate) {
+static void explain_blocked_edge(ProofWriter *t, BlockedEdge blocked) {
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
-    causes_of(t->prover, gate, causes);
-    for (guint i = causes->len; i-- > 0;) tell_cause(t, &g_array_index(causes, Cause, i));
+    causes_of(t->prover, blocked, causes);
+    for (guint i = causes->len; i-- > 0;) explain_cause(t, &g_array_index(causes, Cause, i));
 }
 
-/* Names the scenes, responses and ways in that the chain passes. */
-static void tell_point(Teller *t, int32_t point) {
+/* Adds a sentence if the dead point is a scene, a response or a jump that the author would
+ * recognise. */
+static void explain_point(ProofWriter *t, int32_t point) {
     const Prover *prover = t->prover;
     const Program *program = prover->program;
     int32_t index;
@@ -174,29 +177,29 @@ static void tell_point(Teller *t, int32_t point) {
                                op == OP_TRIGGER ? "trigger" : "lead to", scene->id));
 }
 
-/* A script that others jump into is not told of as one that nothing leads to. */
+/* Whether the point belongs to a script that nothing leads to, not even a jump from dead code. */
 static bool is_lost_script(const Prover *prover, int32_t point) {
     int32_t script;
     if (cfg_kind(&prover->fixpoint->cfg, point, &script) != POINT_ASKED) return false;
-    EACH_LINKED(&prover->spots, prover_spots(prover, PROOF_OF_SCENE, script), spot)
-    if (spot < prover->program->code_size) return false;
-    return graph_first(&prover->behind, point) < 0;
+    EACH_LINKED(&prover->counted_at, prover_subject_node(prover, PROOF_OF_SCENE, script), counted)
+    if (counted < prover->program->code_size) return false;
+    return graph_first(&prover->predecessors, point) < 0;
 }
 
-static void tell_pending(Teller *t) {
+static void explain_pending(ProofWriter *t) {
     Prover *prover = t->prover;
     while (t->pending->len && t->proof->steps->len < MOST_STEPS) {
-        Gate next = g_array_index(t->pending, Gate, t->pending->len - 1);
+        BlockedEdge next = g_array_index(t->pending, BlockedEdge, t->pending->len - 1);
         g_array_set_size(t->pending, t->pending->len - 1);
         if (next.from != NO_NODE) {
-            tell_gate(t, next);
+            explain_blocked_edge(t, next);
         } else if (prover->visits[next.to] != prover->proofs) {
             prover->visits[next.to] = prover->proofs;
-            tell_point(t, next.to);
-            if (is_lost_script(prover, next.to)) tell_gate(t, next);
-            EACH_LINKED(&prover->behind, next.to, from) {
-                Gate edge =
-                    prover->fixpoint->reached[from] ? (Gate){from, next.to} : (Gate){NO_NODE, from};
+            explain_point(t, next.to);
+            if (is_lost_script(prover, next.to)) explain_blocked_edge(t, next);
+            EACH_LINKED(&prover->predecessors, next.to, from) {
+                BlockedEdge edge = prover->fixpoint->reached[from] ? (BlockedEdge){from, next.to}
+                                                                   : (BlockedEdge){NO_NODE, from};
                 g_array_append_val(t->pending, edge);
             }
         }
@@ -205,7 +208,7 @@ static void tell_pending(Teller *t) {
 
 Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     if (!prover_rules_out(prover, subject, index)) return NULL;
-    gates_find(prover);
+    dead_code_analyse(prover);
     prover->proofs++;
     Arena *arena = arena_new();
     Proof *proof = ARENA_NEW(arena, Proof);
@@ -213,25 +216,27 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     const Item *item = subject == PROOF_OF_ENDING
                            ? NULL
                            : catalog_item(prover->program->catalog, KINDS[subject], index);
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Gate));
-    g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(BlockedEdge));
+    g_autoptr(GArray) counted_at = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Teller t = {prover, proof, pending, said, item ? item->counter : NO_NODE, false};
+    ProofWriter t = {prover, proof, pending, said, item ? item->counter : NO_NODE, false};
     int32_t first = NO_NODE;
-    EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot) {
-        g_array_append_val(spots, spot);
-        come_to(&t, spot);
-        if (first == NO_NODE || prover->gates[first].from == NO_NODE) first = spot;
+    EACH_LINKED(&prover->counted_at, prover_subject_node(prover, subject, index), counted) {
+        g_array_append_val(counted_at, counted);
+        come_to(&t, counted);
+        if (first == NO_NODE || prover->blockers[first].from == NO_NODE) first = counted;
     }
-    tell_pending(&t);
+    explain_pending(&t);
     if (first == NO_NODE) {
         say(&t, item ? item->file : "", item ? item->line : 0, g_strdup("nothing leads here"));
         return proof;
     }
     if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is shut too"));
-    if (pending->len || !t.has_cause) tell_gate(&t, prover->gates[gates_root(prover, first)]);
-    Resting resting = rests_of(prover, (const int32_t *)(void *)spots->data, spots->len);
-    if (resting.on_host) proof->on_host = arena_strdup(arena, resting.text);
-    if (resting.text) say(&t, "", 0, resting.text);
+    if (pending->len || !t.has_cause)
+        explain_blocked_edge(&t, prover->blockers[dead_code_root(prover, first)]);
+    SettingsUsed settings =
+        settings_behind(prover, (const int32_t *)(void *)counted_at->data, counted_at->len);
+    if (settings.on_host) proof->on_host = arena_strdup(arena, settings.text);
+    if (settings.text) say(&t, "", 0, settings.text);
     return proof;
 }

@@ -1,5 +1,6 @@
-/* Proofs that no game can come to a scene, a response, a passage or an ending. They are made from
- * the compiled program alone, so they hold for every language, player, seed and die. */
+/* Proofs that no game can come to a scene, a response, a passage or an ending. They are made by
+ * abstract interpretation of the compiled program (fixpoint.h), so they hold for every language,
+ * player, seed and die. */
 #pragma once
 
 #include "model/util/diagnostics.h"
@@ -42,7 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
 /* `index` runs along the catalog's items of that kind, or its endings. False means only that no
  * proof was found. */
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index);
-/* Likewise, that no game comes to an address of the code. */
+/* Whether it is proved that no game comes to an address of the code. */
 bool prover_rules_out_code(const Prover *prover, int32_t address);
 /* The proof, or NULL if there is none. */
 Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index);

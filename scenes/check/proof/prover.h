@@ -1,5 +1,6 @@
-/* What the parts of a proof's making share. A point is "dead" if the inquiry did not reach it, and
- * a "gate" is a road from a live point to a dead one. */
+/* What the prover's files share. A point is "live" if the fixpoint reached it, and "dead" if not. A
+ * "blocked edge" leads from a live point to a dead one, and a "cause" says why play cannot take it.
+ */
 #pragma once
 
 #include "scenes/check/proof/fixpoint.h"
@@ -8,7 +9,7 @@
 
 typedef struct {
     int32_t from, to; /* `from` is NO_NODE for a dead point that nothing leads to */
-} Gate;
+} BlockedEdge;
 
 /* A test that cannot come out as play needs it to. */
 typedef struct {
@@ -44,17 +45,17 @@ typedef struct {
 struct Prover {
     const Program *program;
     Fixpoint *fixpoint;
-    Graph spots;       /* for each counter and then each ending, the points where it is counted */
-    int32_t *counters; /* the counter that each moves with: itself, unless it is an echo */
+    Graph counted_at;  /* for each counter and then each ending, the points where it is counted */
+    int32_t *counters; /* for each counter, itself or the counter that it is an alias of */
 
     /* These are made for the first proof. */
-    Graph behind;    /* for each dead point, all that lead to it */
-    Graph writers;   /* for each cell, the points that assign it */
-    Gate *gates;     /* for each dead point, the nearest before it */
-    int32_t *roots;  /* for each gate's dead point, that of the gate which is to blame; or -1 */
-    int32_t *visits; /* for each point, the last proof that passed it */
+    Graph predecessors;    /* for each dead point, all that lead to it */
+    Graph writers;         /* for each cell, the points that assign it */
+    BlockedEdge *blockers; /* for each dead point, the nearest blocked edge before it */
+    int32_t *roots;        /* for each blocked edge's target, that of its root cause; or -1 */
+    int32_t *visits;       /* for each point, the last proof that passed it */
     int32_t proofs;
-    struct Rests *rests;
+    struct SettingDependence *dependence;
 };
 
 #define EACH_LINKED(graph, node, linked)                                                           \
@@ -63,17 +64,19 @@ struct Prover {
          edge_ = graph_edge(graph, edge_).next)
 
 /* proof.c */
-Node prover_spots(const Prover *prover, ProofSubject subject, int32_t index);
+/* The node of `counted_at` that lists the points where the subject is counted. */
+Node prover_subject_node(const Prover *prover, ProofSubject subject, int32_t index);
 
-/* gates.c */
-void gates_find(Prover *prover);
-/* The gate's dead point at the far end of the chain of causes that keeps play from a dead point. */
-int32_t gates_root(Prover *prover, int32_t point);
+/* dead_code.c */
+void dead_code_analyse(Prover *prover);
+/* Follows the chain of causes that keeps play from a dead point, and returns the target of the last
+ * blocked edge in it. */
+int32_t dead_code_root(Prover *prover, int32_t point);
 
 /* causes.c: adds at least one Cause. */
-void causes_of(Prover *prover, Gate gate, GArray *causes);
+void causes_of(Prover *prover, BlockedEdge blocked, GArray *causes);
 /* The instruction that surely gave a scratch slot what it holds at the address, or -1. */
-int32_t causes_maker(const Prover *prover, int32_t slot, int32_t address);
+int32_t causes_definition(const Prover *prover, int32_t slot, int32_t address);
 
 /* cause_words.c: the caller frees these. */
 char *wording_of_cause(Prover *prover, const Cause *cause);
@@ -81,13 +84,13 @@ char *wording_of_cell(const Prover *prover, int32_t cell);
 /* NULL unless the cause is a story's variable that only its host could change. */
 char *wording_of_outside(const Prover *prover, const Cause *cause);
 
-/* rests.c: the params, assumptions and calendar whose present values keep points dead. */
+/* settings.c: the params, assumptions and calendar whose present values keep points dead. */
 typedef struct {
     char *text;   /* NULL if there are none; the caller frees it */
-    bool on_host; /* an assumption or a fallback is among them, which the real game may belie */
+    bool on_host; /* an assumption or fallback is among them; the real game may differ */
     bool on_fallback;
     bool on_guess; /* an assumption that the designer left out is among them */
-} Resting;
+} SettingsUsed;
 
-Resting rests_of(Prover *prover, const int32_t *points, guint count);
-void rests_free(struct Rests *rests);
+SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count);
+void settings_free(struct SettingDependence *dependence);

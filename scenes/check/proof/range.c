@@ -1,3 +1,5 @@
+/* Builds and interns ranges, and does their set operations (join, meet and difference) on sorted
+ * lists of spans. */
 #include "scenes/check/proof/range.h"
 
 #include <stdlib.h>
@@ -6,7 +8,7 @@
 /* Up to here, every whole number is a double. */
 #define LARGEST_EXACT 0x1p53
 #define TAG_SPAN ((UINT64_C(1) << VALUE_TAG_SHIFT) - 1)
-/* No value has the very last, so there is always a rank after a span. */
+/* No value has the very last rank, so there is always a rank after a span. */
 #define LAST_RANK (UINT64_MAX - 1)
 
 static uint64_t rank_of(double number) { return value_rank(value_number(number)); }
@@ -34,84 +36,85 @@ static bool touch(RankSpan lower, RankSpan upper, bool whole) {
            span_low(upper) <= span_high(lower) + 1;
 }
 
-static void merge(RangeDraft *ast) {
+static void merge(RangeBuilder *builder) {
     int32_t kept = 0;
-    for (int32_t i = 0; i < ast->count; i++) {
-        RankSpan span = ast->spans[i];
-        if (kept && touch(ast->spans[kept - 1], span, ast->whole))
-            ast->spans[kept - 1].high = MAX(ast->spans[kept - 1].high, span.high);
+    for (int32_t i = 0; i < builder->count; i++) {
+        RankSpan span = builder->spans[i];
+        if (kept && touch(builder->spans[kept - 1], span, builder->whole))
+            builder->spans[kept - 1].high = MAX(builder->spans[kept - 1].high, span.high);
         else
-            ast->spans[kept++] = span;
+            builder->spans[kept++] = span;
     }
-    ast->count = kept;
+    builder->count = kept;
 }
 
-static void tidy(RangeDraft *ast) {
-    if (ast->count < 2) return;
-    qsort(ast->spans, (size_t)ast->count, sizeof(RankSpan), by_low);
-    merge(ast);
-    if (ast->count <= RANGE_SPANS) return;
-    for (int32_t i = 0; i < ast->count && span_is_numbers(ast->spans[i]); i++)
-        ast->spans[i].low = ast->spans[0].low;
-    merge(ast);
-    if (ast->count <= RANGE_SPANS) return;
-    for (RankSpan *span = ast->spans; span < ast->spans + ast->count; span++)
+/* Sorts and merges the spans, and coarsens them if there are more than RANGE_SPANS. */
+static void tidy(RangeBuilder *builder) {
+    if (builder->count < 2) return;
+    qsort(builder->spans, (size_t)builder->count, sizeof(RankSpan), by_low);
+    merge(builder);
+    if (builder->count <= RANGE_SPANS) return;
+    for (int32_t i = 0; i < builder->count && span_is_numbers(builder->spans[i]); i++)
+        builder->spans[i].low = builder->spans[0].low;
+    merge(builder);
+    if (builder->count <= RANGE_SPANS) return;
+    for (RankSpan *span = builder->spans; span < builder->spans + builder->count; span++)
         if (!span_is_numbers(*span))
             *span = (RankSpan){span->low & ~TAG_SPAN, MIN(span->high | TAG_SPAN, LAST_RANK)};
-    merge(ast);
+    merge(builder);
 }
 
-static void add_span(RangeDraft *ast, RankSpan span) {
-    if (ast->count == G_N_ELEMENTS(ast->spans)) tidy(ast);
-    ast->spans[ast->count++] = span;
+static void add_span(RangeBuilder *builder, RankSpan span) {
+    if (builder->count == G_N_ELEMENTS(builder->spans)) tidy(builder);
+    builder->spans[builder->count++] = span;
 }
 
-void range_add_numbers(RangeDraft *ast, double low, double high, bool whole) {
+void range_add_numbers(RangeBuilder *builder, double low, double high, bool whole) {
     low = MAX(whole ? ceil(low) : low, -DBL_MAX);
     high = MIN(whole ? floor(high) : high, DBL_MAX);
     if (low > high) return;
-    ast->whole &= whole || (low == high && low == floor(low));
-    add_span(ast, span_of_numbers(low, high));
+    builder->whole &= whole || (low == high && low == floor(low));
+    add_span(builder, span_of_numbers(low, high));
 }
 
 /* No value lies below the numbers, or between them and the first tag. */
-static void add_ranks(RangeDraft *ast, RankSpan span, bool whole) {
+static void add_ranks(RangeBuilder *builder, RankSpan span, bool whole) {
     RankSpan numbers = {MAX(span.low, rank_of(-DBL_MAX)), MIN(span.high, rank_of(DBL_MAX))};
     if (numbers.low <= numbers.high)
-        range_add_numbers(ast, span_low(numbers), span_high(numbers), whole);
+        range_add_numbers(builder, span_low(numbers), span_high(numbers), whole);
     RankSpan tagged = {MAX(span.low, value_rank(value_tagged(TAG_TRUE, 0))),
                        MIN(span.high, LAST_RANK)};
-    if (tagged.low <= tagged.high) add_span(ast, tagged);
+    if (tagged.low <= tagged.high) add_span(builder, tagged);
 }
 
-void range_add_tag(RangeDraft *ast, ValueTag tag) {
+void range_add_tag(RangeBuilder *builder, ValueTag tag) {
     uint64_t first = value_rank(value_tagged(tag, 0));
-    add_ranks(ast, (RankSpan){first, first | TAG_SPAN}, true);
+    add_ranks(builder, (RankSpan){first, first | TAG_SPAN}, true);
 }
 
-void range_add_value(RangeDraft *ast, Value value) {
+void range_add_value(RangeBuilder *builder, Value value) {
     if (value_is(value, TAG_STRING) || value_is(value, TAG_LIST))
-        range_add_tag(ast, (ValueTag)(value.bits >> VALUE_TAG_SHIFT));
+        range_add_tag(builder, (ValueTag)(value.bits >> VALUE_TAG_SHIFT));
     else
-        add_ranks(ast, (RankSpan){value_rank(value), value_rank(value)}, false);
+        add_ranks(builder, (RankSpan){value_rank(value), value_rank(value)}, false);
 }
 
-void range_add(RangeDraft *ast, const Range *range) {
-    ast->whole &= range->whole;
-    for (int32_t i = 0; i < range->count; i++) add_span(ast, range->spans[i]);
+void range_add(RangeBuilder *builder, const Range *range) {
+    builder->whole &= range->whole;
+    for (int32_t i = 0; i < range->count; i++) add_span(builder, range->spans[i]);
 }
 
-const Range *range_finish(Ranges *ranges, RangeDraft *ast) {
-    tidy(ast);
-    Range *range = ranges->ast;
-    uint64_t hash = ast->whole;
-    for (int32_t i = 0; i < ast->count; i++) {
-        range->spans[i] = ast->spans[i];
+const Range *range_finish(Ranges *ranges, RangeBuilder *builder) {
+    tidy(builder);
+    Range *range = ranges->builder;
+    uint64_t hash = builder->whole;
+    for (int32_t i = 0; i < builder->count; i++) {
+        range->spans[i] = builder->spans[i];
         hash = mix(mix(hash ^ range->spans[i].low) + range->spans[i].high);
     }
     range->hash = (uint32_t)hash;
-    range->count = ast->count;
-    range->whole = ast->whole;
+    range->count = builder->count;
+    range->whole = builder->whole;
     Range *known = g_hash_table_lookup(ranges->known, range);
     if (known) return known;
     size_t size = sizeof(Range) + (size_t)range->count * sizeof(RankSpan);
@@ -121,67 +124,67 @@ const Range *range_finish(Ranges *ranges, RangeDraft *ast) {
 }
 
 const Range *range_of(Ranges *ranges, Value value) {
-    RangeDraft ast;
-    range_add_value(range_begin(&ast), value);
-    return range_finish(ranges, &ast);
+    RangeBuilder builder;
+    range_add_value(range_begin(&builder), value);
+    return range_finish(ranges, &builder);
 }
 
 const Range *range_between(Ranges *ranges, double low, double high, bool whole) {
-    RangeDraft ast;
-    range_add_numbers(range_begin(&ast), low, high, whole);
-    return range_finish(ranges, &ast);
+    RangeBuilder builder;
+    range_add_numbers(range_begin(&builder), low, high, whole);
+    return range_finish(ranges, &builder);
 }
 
 const Range *range_of_tag(Ranges *ranges, ValueTag tag) {
-    RangeDraft ast;
-    range_add_tag(range_begin(&ast), tag);
-    return range_finish(ranges, &ast);
+    RangeBuilder builder;
+    range_add_tag(range_begin(&builder), tag);
+    return range_finish(ranges, &builder);
 }
 
 const Range *range_of_clause(Ranges *ranges, Clause clause) {
-    RangeDraft ast;
+    RangeBuilder builder;
     uint64_t high = clause.low + clause.span;
     bool wraps = high < clause.low;
-    add_ranks(range_begin(&ast), (RankSpan){clause.low, wraps ? UINT64_MAX : high}, false);
-    if (wraps) add_ranks(&ast, (RankSpan){0, high}, false);
-    return range_finish(ranges, &ast);
+    add_ranks(range_begin(&builder), (RankSpan){clause.low, wraps ? UINT64_MAX : high}, false);
+    if (wraps) add_ranks(&builder, (RankSpan){0, high}, false);
+    return range_finish(ranges, &builder);
 }
 
 const Range *range_join(Ranges *ranges, const Range *one, const Range *other) {
     if (one == other || range_is_empty(other) || one == ranges->anything) return one;
     if (range_is_empty(one)) return other;
-    RangeDraft ast;
-    range_add(range_begin(&ast), one);
-    range_add(&ast, other);
-    return range_finish(ranges, &ast);
+    RangeBuilder builder;
+    range_add(range_begin(&builder), one);
+    range_add(&builder, other);
+    return range_finish(ranges, &builder);
 }
 
 const Range *range_meet(Ranges *ranges, const Range *one, const Range *other) {
     if (one == other || other == ranges->anything) return one;
-    RangeDraft ast;
-    range_begin(&ast);
+    RangeBuilder builder;
+    range_begin(&builder);
     for (int32_t i = 0, j = 0; i < one->count && j < other->count;) {
         RankSpan ours = one->spans[i], theirs = other->spans[j];
-        add_ranks(&ast, (RankSpan){MAX(ours.low, theirs.low), MIN(ours.high, theirs.high)},
+        add_ranks(&builder, (RankSpan){MAX(ours.low, theirs.low), MIN(ours.high, theirs.high)},
                   one->whole || other->whole);
         *(ours.high < theirs.high ? &i : &j) += 1;
     }
-    return range_finish(ranges, &ast);
+    return range_finish(ranges, &builder);
 }
 
 const Range *range_without(Ranges *ranges, const Range *one, const Range *other) {
-    RangeDraft ast;
-    range_begin(&ast);
+    RangeBuilder builder;
+    range_begin(&builder);
     for (int32_t i = 0; i < one->count; i++) {
         RankSpan rest = one->spans[i];
         for (int32_t j = 0; j < other->count && other->spans[j].low <= rest.high; j++) {
             if (other->spans[j].high < rest.low) continue;
-            add_ranks(&ast, (RankSpan){rest.low, other->spans[j].low - 1}, one->whole);
+            add_ranks(&builder, (RankSpan){rest.low, other->spans[j].low - 1}, one->whole);
             rest.low = other->spans[j].high + 1;
         }
-        add_ranks(&ast, rest, one->whole);
+        add_ranks(&builder, rest, one->whole);
     }
-    return range_finish(ranges, &ast);
+    return range_finish(ranges, &builder);
 }
 
 static bool overlaps(const Range *range, uint64_t low, uint64_t high) {
@@ -240,7 +243,7 @@ Ranges *ranges_new(void) {
     Ranges *ranges = ARENA_NEW(arena, Ranges);
     ranges->arena = arena;
     ranges->known = g_hash_table_new(hash_of, are_same);
-    ranges->ast = arena_alloc(arena, sizeof(Range) + RANGE_SPANS * sizeof(RankSpan));
+    ranges->builder = arena_alloc(arena, sizeof(Range) + RANGE_SPANS * sizeof(RankSpan));
     ranges->nothing = range_between(ranges, 1, 0, true);
     ranges->anything = range_of_clause(ranges, CLAUSE_ALWAYS);
     ranges->numbers = range_between(ranges, -DBL_MAX, DBL_MAX, false);

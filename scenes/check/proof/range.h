@@ -1,16 +1,19 @@
-/* A range is a set of values: all that a slot might hold, and perhaps more. Equal ranges are one
- * object, so they compare by address. */
+/* The prover's abstract domain. A range is a union of intervals that has every value a slot might
+ * hold, and perhaps more. Ranges are interned (hash-consed), so equal ranges have the same address.
+ */
 #pragma once
 
 #include "model/util/arena.h"
 #include "model/value/value.h"
 
-/* Of ranks (model/value/value.h). One that has either zero has both. */
+/* A closed interval of ranks, which put all values in one order (model/value/value.h). A span that
+ * has either 0 or -0 has both. */
 typedef struct {
     uint64_t low, high;
 } RankSpan;
 
-/* Past this many spans the numbers become one span, and then each tag does. */
+/* Past this many spans, all the numbers are merged into one span. If that is not enough, so are the
+ * values of each tag. */
 enum { RANGE_SPANS = 64 };
 
 /* A value on the heap is never listed: a range has every string or none, and "every string" takes
@@ -22,11 +25,11 @@ typedef struct {
     RankSpan spans[]; /* rising, and apart */
 } Range;
 
-/* Owns the ranges. */
+/* The table of interned ranges, which owns them, with some that are often needed. */
 typedef struct {
     Arena *arena;
     GHashTable *known;
-    Range *ast;
+    Range *builder;
     const Range *nothing, *anything, *numbers, *wholes, *zero, *one, *either, *not_zero;
 } Ranges;
 
@@ -38,21 +41,22 @@ typedef struct {
     int32_t count;
     bool whole;
     RankSpan spans[4 * RANGE_SPANS];
-} RangeDraft;
+} RangeBuilder;
 
-/* Its spans need no clearing, which would take longer than most of the work on it. */
-static inline RangeDraft *range_begin(RangeDraft *ast) {
-    ast->count = 0;
-    ast->whole = true;
-    return ast;
+/* Starts an empty range. The spans are not cleared, since that would take longer than most work on
+ * a range. */
+static inline RangeBuilder *range_begin(RangeBuilder *builder) {
+    builder->count = 0;
+    builder->whole = true;
+    return builder;
 }
 
-void range_add_value(RangeDraft *ast, Value value);
-/* Ends may be infinite. It adds nothing if they are the wrong way round. */
-void range_add_numbers(RangeDraft *ast, double low, double high, bool whole);
-void range_add_tag(RangeDraft *ast, ValueTag tag);
-void range_add(RangeDraft *ast, const Range *range);
-const Range *range_finish(Ranges *ranges, RangeDraft *ast);
+void range_add_value(RangeBuilder *builder, Value value);
+/* Adds the numbers from `low` to `high`, which may be infinite. It adds nothing if low > high. */
+void range_add_numbers(RangeBuilder *builder, double low, double high, bool whole);
+void range_add_tag(RangeBuilder *builder, ValueTag tag);
+void range_add(RangeBuilder *builder, const Range *range);
+const Range *range_finish(Ranges *ranges, RangeBuilder *builder);
 
 const Range *range_of(Ranges *ranges, Value value);
 const Range *range_between(Ranges *ranges, double low, double high, bool whole);
@@ -61,13 +65,13 @@ const Range *range_of_clause(Ranges *ranges, Clause clause);
 
 const Range *range_join(Ranges *ranges, const Range *one, const Range *other);
 const Range *range_meet(Ranges *ranges, const Range *one, const Range *other);
-/* Right only if `other` is exact: it has all of its spans' values, and no more than it should. */
+/* Set difference. It is sound only if `other` is exact, and not an over-approximation. */
 const Range *range_without(Ranges *ranges, const Range *one, const Range *other);
 
 static inline bool range_is_empty(const Range *range) { return range->count == 0; }
 bool range_has(const Range *range, Value value);
 bool range_has_tag(const Range *range, ValueTag tag);
-/* False if it has no number. */
+/* Gives the range's least and greatest numbers. Returns false if it has no number. */
 bool range_ends(const Range *range, double *low, double *high);
 /* Gives how many values it has, with each zero for one; or -1 if they are more than `most`. */
 int32_t range_list(const Range *range, Value *values, int32_t most);

@@ -1,63 +1,66 @@
-/* The ends of a range are worked out by the machine's own arithmetic. Rounding keeps order, so they
- * hold to the last bit. */
+/* Interval arithmetic on ranges. A result's bounds are computed with the machine's own arithmetic,
+ * and rounding is monotonic, so they hold to the last bit. */
 #include "scenes/check/proof/range_ops.h"
 
 /* Typed operators are tried on every pair of values, while those are few. */
 enum { MOST_LISTED = 64, MOST_PAIRS = 256 };
 
-void reckoner_start(Reckoner *reckoner, Ranges *ranges, const Program *program) {
-    *reckoner = (Reckoner){ranges,
-                           {&program->sets, program->words, program->fixed_lists,
-                            arena_alloc(ranges->arena, OPERATOR_ROOM * sizeof(Value)),
-                            &reckoner->heap_used},
-                           0};
+void typed_evaluator_init(TypedEvaluator *evaluator, Ranges *ranges, const Program *program) {
+    *evaluator = (TypedEvaluator){ranges,
+                                  {&program->sets, program->words, program->fixed_lists,
+                                   arena_alloc(ranges->arena, OPERATOR_ROOM * sizeof(Value)),
+                                   &evaluator->heap_used},
+                                  0};
 }
 
 typedef struct {
     double low, high;
 } Ends;
 
-static void add_corners(RangeDraft *ast, Op op, Ends left, Ends right, bool whole) {
+static void add_corners(RangeBuilder *builder, Op op, Ends left, Ends right, bool whole) {
     double corners[] = {arithmetic(op, left.low, right.low), arithmetic(op, left.low, right.high),
                         arithmetic(op, left.high, right.low),
                         arithmetic(op, left.high, right.high)};
-    range_add_numbers(ast, MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
+    range_add_numbers(builder, MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3])),
                       MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])), whole);
 }
 
-static void add_results(RangeDraft *ast, Op op, Ends left, Ends right, bool whole) {
+static void add_results(RangeBuilder *builder, Op op, Ends left, Ends right, bool whole) {
     if (left.low == left.high && right.low == right.high) {
         Value result = value_number(arithmetic(op, left.low, right.low));
-        if (value_is_number(result)) range_add_value(ast, result);
+        if (value_is_number(result)) range_add_value(builder, result);
         return;
     }
     switch (op) {
     case OP_DIVIDE:
         if (right.low > 0 || right.high < 0)
-            add_corners(ast, op, left, right, false);
+            add_corners(builder, op, left, right, false);
         else if (right.low < right.high)
-            range_add_numbers(ast, -DBL_MAX, DBL_MAX, false);
+            range_add_numbers(builder, -DBL_MAX, DBL_MAX, false);
         break;
     case OP_MOD:
-        /* With fractions, the rest can round up to the divisor. */
-        if (right.high > 0) range_add_numbers(ast, 0, right.high - whole, whole);
-        if (right.low < 0) range_add_numbers(ast, right.low + whole, 0, whole);
+        /* With fractions, the remainder can round up to the divisor. */
+        if (right.high > 0) range_add_numbers(builder, 0, right.high - whole, whole);
+        if (right.low < 0) range_add_numbers(builder, right.low + whole, 0, whole);
         break;
     case OP_ABS:
-        range_add_numbers(ast, MAX(MAX(left.low, -left.high), 0), MAX(-left.low, left.high), whole);
+        range_add_numbers(builder, MAX(MAX(left.low, -left.high), 0), MAX(-left.low, left.high),
+                          whole);
         break;
     case OP_SQRT:
-        if (left.high >= 0) range_add_numbers(ast, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
+        if (left.high >= 0)
+            range_add_numbers(builder, sqrt(MAX(left.low, 0)), sqrt(left.high), false);
         break;
     default:
-        add_corners(ast, op, left, right,
+        add_corners(builder, op, left, right,
                     whole || op == OP_FLOOR || op == OP_CEIL || op == OP_ROUND);
     }
 }
 
 enum { MOST_PIECES = 8 };
 
-/* Its spans of numbers, or one for them all if they are many. */
+/* Lists the range's intervals of numbers, or one that covers them all if they are many. Returns the
+ * count. */
 static int pieces_of(const Range *range, Ends pieces[MOST_PIECES]) {
     int count = 0;
     for (; count < range->count && span_is_numbers(range->spans[count]); count++) {
@@ -70,14 +73,14 @@ static int pieces_of(const Range *range, Ends pieces[MOST_PIECES]) {
 const Range *range_op_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right) {
     Ends lefts[MOST_PIECES], rights[MOST_PIECES];
     int left_count = pieces_of(left, lefts), right_count = pieces_of(right, rights);
-    RangeDraft ast;
-    range_begin(&ast);
+    RangeBuilder builder;
+    range_begin(&builder);
     for (int i = 0; i < left_count; i++) {
-        if (op_has(op, IS_UNARY)) add_results(&ast, op, lefts[i], lefts[i], left->whole);
+        if (op_has(op, IS_UNARY)) add_results(&builder, op, lefts[i], lefts[i], left->whole);
         for (int j = 0; !op_has(op, IS_UNARY) && j < right_count; j++)
-            add_results(&ast, op, lefts[i], rights[j], left->whole && right->whole);
+            add_results(&builder, op, lefts[i], rights[j], left->whole && right->whole);
     }
-    return range_finish(ranges, &ast);
+    return range_finish(ranges, &builder);
 }
 
 /* ---- untyped relations ---- */
@@ -106,7 +109,8 @@ static void order(Ranges *ranges, const Range **lower, const Range **upper, bool
     *upper = at_least(ranges, *upper, least, strictly);
 }
 
-/* A comparison with anything but a number is false. */
+/* Narrows both sides given that "left < right" (or <=) is false. A comparison with anything but a
+ * number is false, so such values stay. */
 static void disorder(Ranges *ranges, const Range **left, const Range **right, bool strictly) {
     const Range *upper = *left, *lower = *right;
     order(ranges, &lower, &upper, !strictly);
@@ -119,18 +123,19 @@ static void disorder(Ranges *ranges, const Range **left, const Range **right, bo
     *left = upper;
 }
 
-/* Strings and lists are equal by their contents. */
+/* Adds every value that could equal one in the range, since strings and lists are equal by their
+ * contents. */
 static const Range *likes_of(Ranges *ranges, const Range *range) {
     if (!has_others(range)) return range;
-    RangeDraft ast;
-    range_add(range_begin(&ast), range);
-    if (range_has_tag(range, TAG_TEXT)) range_add_tag(&ast, TAG_STRING);
-    if (range_has_tag(range, TAG_STRING)) range_add_tag(&ast, TAG_TEXT);
+    RangeBuilder builder;
+    range_add(range_begin(&builder), range);
+    if (range_has_tag(range, TAG_TEXT)) range_add_tag(&builder, TAG_STRING);
+    if (range_has_tag(range, TAG_STRING)) range_add_tag(&builder, TAG_TEXT);
     if (range_has_tag(range, TAG_LIST) || range_has_tag(range, TAG_FIXED_LIST)) {
-        range_add_tag(&ast, TAG_LIST);
-        range_add_tag(&ast, TAG_FIXED_LIST);
+        range_add_tag(&builder, TAG_LIST);
+        range_add_tag(&builder, TAG_FIXED_LIST);
     }
-    return range_finish(ranges, &ast);
+    return range_finish(ranges, &builder);
 }
 
 static void equate(Ranges *ranges, bool sense, const Range **left, const Range **right) {
@@ -161,10 +166,11 @@ static bool list_pairs(Pairs *pairs, Operator op, const Range *left, const Range
            pairs->left_count * pairs->right_count <= MOST_PAIRS;
 }
 
-static bool try_pair(Reckoner *reckoner, const Pairs *pairs, int32_t i, int32_t j, Value *result) {
+static bool try_pair(TypedEvaluator *evaluator, const Pairs *pairs, int32_t i, int32_t j,
+                     Value *result) {
     Value left = pairs->lefts[i], right = operator_is_unary(pairs->op) ? left : pairs->rights[j];
-    reckoner->heap_used = 0;
-    if (operate(&reckoner->store, pairs->op, left, right, result)) return false;
+    evaluator->heap_used = 0;
+    if (operate(&evaluator->store, pairs->op, left, right, result)) return false;
     /* Text that is made from a name can equal another constant. */
     if (value_is(*result, TAG_TEXT) && result->bits != left.bits && result->bits != right.bits)
         *result = value_tagged(TAG_STRING, 0);
@@ -175,7 +181,7 @@ static const Range *all_wholes(Ranges *ranges) {
     return range_between(ranges, INT32_MIN, INT32_MAX, true);
 }
 
-/* NULL unless it has only whole numbers and truth values. */
+/* The range as whole numbers. NULL unless it has only whole numbers and truth values. */
 static const Range *as_wholes(Ranges *ranges, const Range *range) {
     const Range *numbers = range_meet(ranges, range, ranges->numbers);
     const Range *others = range_without(ranges, range, ranges->numbers);
@@ -207,7 +213,7 @@ static const Range *on_wholes(Ranges *ranges, Operator op, const Range *left, co
         result = left;
     else if (op != OPERATOR_DIVIDE && op != OPERATOR_REMAINDER)
         return ranges->anything;
-    /* They wrap around at 32 bits. */
+    /* Whole numbers wrap around at 32 bits. */
     double low, high;
     range_ends(result, &low, &high);
     return low < INT32_MIN || high > INT32_MAX ? all_wholes(ranges) : result;
@@ -218,29 +224,29 @@ bool range_op_is_test(Operator op) {
            op == OPERATOR_NOT;
 }
 
-const Range *range_op_typed(Reckoner *reckoner, Operator op, const Range *left,
+const Range *range_op_typed(TypedEvaluator *evaluator, Operator op, const Range *left,
                             const Range *right) {
-    Ranges *ranges = reckoner->ranges;
+    Ranges *ranges = evaluator->ranges;
     Pairs pairs;
-    RangeDraft ast;
-    range_begin(&ast);
+    RangeBuilder builder;
+    range_begin(&builder);
     if (list_pairs(&pairs, op, left, right)) {
         Value result;
         for (int32_t i = 0; i < pairs.left_count; i++)
             for (int32_t j = 0; j < pairs.right_count; j++)
-                if (try_pair(reckoner, &pairs, i, j, &result)) range_add_value(&ast, result);
-        return range_finish(ranges, &ast);
+                if (try_pair(evaluator, &pairs, i, j, &result)) range_add_value(&builder, result);
+        return range_finish(ranges, &builder);
     }
     if (range_op_is_test(op)) {
         for (int sense = 0; sense <= 1; sense++) {
             const Range *ours = left, *theirs = right;
-            if (!range_op_relation(reckoner, RELATION_TYPED + (int32_t)op, sense, &ours, &theirs))
+            if (!range_op_relation(evaluator, RELATION_TYPED + (int32_t)op, sense, &ours, &theirs))
                 continue;
-            range_add_value(&ast, value_truth(sense));
+            range_add_value(&builder, value_truth(sense));
             /* The opposite of a set is a number. */
-            if (op == OPERATOR_NOT) range_add_value(&ast, value_number(sense));
+            if (op == OPERATOR_NOT) range_add_value(&builder, value_number(sense));
         }
-        return range_finish(ranges, &ast);
+        return range_finish(ranges, &builder);
     }
     if (op == OPERATOR_REPLACE && !range_has_tag(right, TAG_SET) &&
         !range_has_tag(right, TAG_LIST) && !range_has_tag(right, TAG_FIXED_LIST))
@@ -249,61 +255,61 @@ const Range *range_op_typed(Reckoner *reckoner, Operator op, const Range *left,
     return ours && theirs ? on_wholes(ranges, op, ours, theirs) : ranges->anything;
 }
 
-static void sift_pairs(Reckoner *reckoner, const Pairs *pairs, bool sense, const Range **left,
-                       const Range **right) {
-    RangeDraft lefts, rights;
+static void sift_pairs(TypedEvaluator *evaluator, const Pairs *pairs, bool sense,
+                       const Range **left, const Range **right) {
+    RangeBuilder lefts, rights;
     range_begin(&lefts);
     range_begin(&rights);
     for (int32_t i = 0; i < pairs->left_count; i++) {
         for (int32_t j = 0; j < pairs->right_count; j++) {
             Value result;
-            if (!try_pair(reckoner, pairs, i, j, &result) || value_is_true(result) != sense)
+            if (!try_pair(evaluator, pairs, i, j, &result) || value_is_true(result) != sense)
                 continue;
             range_add_value(&lefts, pairs->lefts[i]);
             range_add_value(&rights,
                             operator_is_unary(pairs->op) ? pairs->lefts[i] : pairs->rights[j]);
         }
     }
-    *left = range_finish(reckoner->ranges, &lefts);
-    *right = range_finish(reckoner->ranges, &rights);
+    *left = range_finish(evaluator->ranges, &lefts);
+    *right = range_finish(evaluator->ranges, &rights);
 }
 
-static void relate_wholes(Reckoner *reckoner, Operator op, bool sense, const Range **left,
+static void relate_wholes(TypedEvaluator *evaluator, Operator op, bool sense, const Range **left,
                           const Range **right) {
     bool swapped = op == OPERATOR_GREATER || op == OPERATOR_AT_LEAST;
     if (op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL) {
-        equate(reckoner->ranges, sense == (op == OPERATOR_EQUAL), left, right);
+        equate(evaluator->ranges, sense == (op == OPERATOR_EQUAL), left, right);
     } else if (op >= OPERATOR_LESS && op <= OPERATOR_AT_LEAST) {
-        range_op_relation(reckoner, op <= OPERATOR_GREATER ? RELATION_LESS : RELATION_AT_MOST,
+        range_op_relation(evaluator, op <= OPERATOR_GREATER ? RELATION_LESS : RELATION_AT_MOST,
                           sense, swapped ? right : left, swapped ? left : right);
     } else if (op == OPERATOR_TRUTH || op == OPERATOR_NOT) {
-        range_op_relation(reckoner, RELATION_TRUTH, sense == (op == OPERATOR_TRUTH), left, right);
+        range_op_relation(evaluator, RELATION_TRUTH, sense == (op == OPERATOR_TRUTH), left, right);
     } else if (op == (sense ? OPERATOR_AND : OPERATOR_OR)) {
-        range_op_relation(reckoner, RELATION_TRUTH, sense, left, right);
-        range_op_relation(reckoner, RELATION_TRUTH, sense, right, left);
+        range_op_relation(evaluator, RELATION_TRUTH, sense, left, right);
+        range_op_relation(evaluator, RELATION_TRUTH, sense, right, left);
     }
 }
 
-static void relate_typed(Reckoner *reckoner, Operator op, bool sense, const Range **left,
+static void relate_typed(TypedEvaluator *evaluator, Operator op, bool sense, const Range **left,
                          const Range **right) {
-    Ranges *ranges = reckoner->ranges;
+    Ranges *ranges = evaluator->ranges;
     Pairs pairs;
     if (list_pairs(&pairs, op, *left, *right)) {
-        sift_pairs(reckoner, &pairs, sense, left, right);
+        sift_pairs(evaluator, &pairs, sense, left, right);
         return;
     }
     const Range *ours = as_wholes(ranges, *left), *theirs = as_wholes(ranges, *right);
     if (!ours || !theirs) return;
-    relate_wholes(reckoner, op, sense, &ours, &theirs);
+    relate_wholes(evaluator, op, sense, &ours, &theirs);
     *left = counting_as(ranges, *left, ours);
     *right = counting_as(ranges, *right, theirs);
 }
 
-bool range_op_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
+bool range_op_relation(TypedEvaluator *evaluator, int32_t relation, bool sense, const Range **left,
                        const Range **right) {
-    Ranges *ranges = reckoner->ranges;
+    Ranges *ranges = evaluator->ranges;
     if (relation >= RELATION_TYPED)
-        relate_typed(reckoner, (Operator)(relation - RELATION_TYPED), sense, left, right);
+        relate_typed(evaluator, (Operator)(relation - RELATION_TYPED), sense, left, right);
     else if (relation == RELATION_TRUTH)
         *left = range_meet(ranges, *left, sense ? ranges->not_zero : ranges->zero);
     else if (relation == RELATION_EQUAL)

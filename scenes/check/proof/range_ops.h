@@ -1,5 +1,5 @@
-/* The machine's operations, done on ranges. A result has every value that the machine could come
- * to, and is empty only if the machine would always fault. */
+/* Interval arithmetic: the machine's operations and comparisons, done on ranges. A result has every
+ * value that the machine could compute, and is empty only if the machine would always fault. */
 #pragma once
 
 #include "model/value/typed_ops.h"
@@ -10,16 +10,17 @@ typedef struct {
     Ranges *ranges;
     HeapView store; /* for typed operators, with a heap that keeps nothing */
     uint32_t heap_used;
-} Reckoner;
+} TypedEvaluator;
 
-void reckoner_start(Reckoner *reckoner, Ranges *ranges, const Program *program);
+void typed_evaluator_init(TypedEvaluator *evaluator, Ranges *ranges, const Program *program);
 
 /* For an instruction that IS_ARITHMETIC. */
 const Range *range_op_arithmetic(Ranges *ranges, Op op, const Range *left, const Range *right);
-const Range *range_op_typed(Reckoner *reckoner, Operator op, const Range *left, const Range *right);
+const Range *range_op_typed(TypedEvaluator *evaluator, Operator op, const Range *left,
+                            const Range *right);
 bool range_op_is_test(Operator op);
 
 /* Narrows both sides to the values with which the relation can come out as `sense`. False if there
  * are none. */
-bool range_op_relation(Reckoner *reckoner, int32_t relation, bool sense, const Range **left,
+bool range_op_relation(TypedEvaluator *evaluator, int32_t relation, bool sense, const Range **left,
                        const Range **right);

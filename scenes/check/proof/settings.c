@@ -1,16 +1,17 @@
-/* The settings that a proof takes at their present values. A dead point depends on the gates before
- * it, a gate on what it reads, and a variable on its assignments, dead or not. A param counts for
- * the whole of its line, so this errs on the side of naming too many. */
+/* Finds the settings (params, assumptions and the calendar) that a proof takes at their present
+ * values, by backward slicing on a dependence graph. A dead point depends on the blocked edges
+ * before it, an edge on what its test reads, and a variable on all its assignments, dead or not. A
+ * param counts for the whole of its line, so this errs on the side of naming too many. */
 #include "scenes/check/proof/prover.h"
 
 enum { MOST_NAMED = 4, CALENDAR = 0, FIRST_ASSUMPTION = 1 };
 
-typedef struct Rests {
+typedef struct SettingDependence {
     GPtrArray *params; /* a ParamUse of each; they are the sources after the assumptions */
     int32_t first_param, sources;
     int32_t *set_of; /* by node: the sources, and then the points */
     GPtrArray *sets;
-} Rests;
+} SettingDependence;
 
 typedef struct {
     Prover *prover;
@@ -18,11 +19,11 @@ typedef struct {
     Node points, cells;
     Node tests;        /* for each cell, all that test it */
     Node *versions;    /* for each scratch slot, all that may have filled it last */
-    bool *was_read;    /* since then */
-    GHashTable *lines; /* the nodes of those with a param, by "line file" */
-} RestFinder;
+    bool *was_read;    /* for each scratch slot: it has been read since it was last filled */
+    GHashTable *lines; /* the nodes of lines that use a param, by "line file" */
+} DependenceBuilder;
 
-static void link_line(RestFinder *t, Node node, const char *file, int32_t line) {
+static void link_line(DependenceBuilder *t, Node node, const char *file, int32_t line) {
     if (!g_hash_table_size(t->lines)) return;
     g_autofree char *key = g_strdup_printf("%d %s", line, file);
     gpointer found;
@@ -30,7 +31,7 @@ static void link_line(RestFinder *t, Node node, const char *file, int32_t line) 
         graph_link(&t->graph, node, GPOINTER_TO_INT(found));
 }
 
-static void link_read(RestFinder *t, Node node, int32_t cell, const LocalFacts *facts) {
+static void link_read(DependenceBuilder *t, Node node, int32_t cell, const LocalFacts *facts) {
     if (cell < 0) return;
     const LocalFact *fact = facts_find(facts, cell, ALWAYS);
     if (fact)
@@ -43,7 +44,8 @@ static void link_read(RestFinder *t, Node node, int32_t cell, const LocalFacts *
     t->was_read[cell] = true;
 }
 
-static void link_offers(RestFinder *t, const Menu *menu, Node node, const LocalFacts *facts) {
+static void link_offers(DependenceBuilder *t, const Menu *menu, Node node,
+                        const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Fixpoint *fixpoint = t->prover->fixpoint;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
@@ -59,7 +61,7 @@ static void link_offers(RestFinder *t, const Menu *menu, Node node, const LocalF
     }
 }
 
-static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *facts) {
+static void link_instruction(DependenceBuilder *t, int32_t address, const LocalFacts *facts) {
     const Program *program = t->prover->program;
     const Instruction *at = &program->code[address];
     Effect effect = cfg_effect(&t->prover->fixpoint->cfg, address);
@@ -74,15 +76,15 @@ static void link_instruction(RestFinder *t, int32_t address, const LocalFacts *f
     if (at->op == OP_MENU) link_offers(t, &program->menus[at->a], node, facts);
 }
 
-static void link_code(RestFinder *t) {
+static void link_code(DependenceBuilder *t) {
     Fixpoint *fixpoint = t->prover->fixpoint;
     LocalFacts facts = {0};
     for (int32_t address = 0; address < fixpoint->program->code_size; address++) {
         if (fixpoint->reached[address]) {
-            if (fixpoint->cfg.landings[address]) fixpoint_facts_at(fixpoint, address, &facts);
+            if (fixpoint->cfg.block_starts[address]) fixpoint_facts_at(fixpoint, address, &facts);
             fixpoint->address = address;
             link_instruction(t, address, &facts);
-            moves_make(fixpoint, &facts);
+            transfer_instruction(fixpoint, &facts);
         }
         int32_t slot = cfg_effect(&fixpoint->cfg, address).writes;
         if (fixpoint_life(fixpoint, slot) != SLOT_SCRATCH) continue;
@@ -93,11 +95,11 @@ static void link_code(RestFinder *t) {
     }
 }
 
-static void link_dead(RestFinder *t, int32_t point) {
+static void link_dead(DependenceBuilder *t, int32_t point) {
     const Prover *prover = t->prover;
     int32_t index;
     PointKind kind = cfg_kind(&prover->fixpoint->cfg, point, &index);
-    EACH_LINKED(&prover->behind, point, from)
+    EACH_LINKED(&prover->predecessors, point, from)
     if (kind != POINT_OFFERED || !prover->fixpoint->reached[from])
         graph_link(&t->graph, t->points + point, t->points + from);
     if (kind != POINT_BEGUN || !cfg_in_deck(&prover->fixpoint->cfg, index)) return;
@@ -107,13 +109,14 @@ static void link_dead(RestFinder *t, int32_t point) {
                    t->points + cfg_routine_end(&prover->fixpoint->cfg, routine) - 1);
 }
 
-static void link_params(RestFinder *t, const Rests *rests, GHashTable *sources) {
+static void link_params(DependenceBuilder *t, const SettingDependence *dependence,
+                        GHashTable *sources) {
     const Fixpoint *fixpoint = t->prover->fixpoint;
     const DebugInfo *debug_info = fixpoint->program->debug_info;
     for (const ParamUse *use = debug_info->param_uses;
          use < debug_info->param_uses + debug_info->param_use_count; use++) {
         Node source =
-            rests->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
+            dependence->first_param + GPOINTER_TO_INT(g_hash_table_lookup(sources, use->name)) - 1;
         if (use->weighs >= 0 &&
             fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_ADMITTED, use->weighs)])
             graph_link(&t->graph,
@@ -126,34 +129,34 @@ static void link_params(RestFinder *t, const Rests *rests, GHashTable *sources) 
     }
 }
 
-static Rests *rests_new(Prover *prover) {
+static SettingDependence *settings_new(Prover *prover) {
     const Program *program = prover->program;
     const Cfg *cfg = &prover->fixpoint->cfg;
-    Rests *rests = g_new(Rests, 1);
-    *rests = (Rests){g_ptr_array_new(),
-                     FIRST_ASSUMPTION + catalog_count(program->catalog, ITEM_ASSUMPTION),
-                     .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    SettingDependence *dependence = g_new(SettingDependence, 1);
+    *dependence = (SettingDependence){
+        g_ptr_array_new(), FIRST_ASSUMPTION + catalog_count(program->catalog, ITEM_ASSUMPTION),
+        .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
     for (int32_t i = 0; i < program->debug_info->param_use_count; i++) {
         gpointer name = (gpointer)program->debug_info->param_uses[i].name;
         if (g_hash_table_contains(sources, name)) continue;
-        g_ptr_array_add(rests->params, &program->debug_info->param_uses[i]);
-        g_hash_table_insert(sources, name, GUINT_TO_POINTER(rests->params->len));
+        g_ptr_array_add(dependence->params, &program->debug_info->param_uses[i]);
+        g_hash_table_insert(sources, name, GUINT_TO_POINTER(dependence->params->len));
     }
-    rests->sources = rests->first_param + (int32_t)rests->params->len;
+    dependence->sources = dependence->first_param + (int32_t)dependence->params->len;
 
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree Node *versions = g_new(Node, (gsize)program->slot_count);
     g_autofree bool *was_read = g_new0(bool, (gsize)program->slot_count);
     for (int32_t slot = 0; slot < program->slot_count; slot++) versions[slot] = NO_NODE;
-    RestFinder t = {prover, graph_new(), .versions = versions, .was_read = was_read,
-                    .lines = lines};
-    graph_add(&t.graph, rests->sources);
+    DependenceBuilder t = {prover, graph_new(), .versions = versions, .was_read = was_read,
+                           .lines = lines};
+    graph_add(&t.graph, dependence->sources);
     t.points = graph_add(&t.graph, cfg->point_count);
     t.cells = graph_add(&t.graph, cfg->cell_count);
     t.tests = graph_add(&t.graph, cfg->cell_count);
-    link_params(&t, rests, sources);
-    for (int32_t i = FIRST_ASSUMPTION; i < rests->first_param; i++)
+    link_params(&t, dependence, sources);
+    for (int32_t i = FIRST_ASSUMPTION; i < dependence->first_param; i++)
         graph_link(&t.graph, t.cells + program->debug_info->assumption_slots[i - FIRST_ASSUMPTION],
                    i);
     for (int32_t slot = SLOT_YEAR; slot <= SLOT_SEASON; slot++)
@@ -164,41 +167,42 @@ static Rests *rests_new(Prover *prover) {
     for (int32_t point = 0; point < cfg->point_count; point++)
         if (!prover->fixpoint->reached[point]) link_dead(&t, point);
     link_code(&t);
-    rests->set_of = graph_spread(&t.graph, rests->sources, rests->sets);
+    dependence->set_of = graph_spread(&t.graph, dependence->sources, dependence->sets);
     graph_clear(&t.graph);
-    return rests;
+    return dependence;
 }
 
-void rests_free(Rests *rests) {
-    if (!rests) return;
-    g_ptr_array_unref(rests->params);
-    g_ptr_array_unref(rests->sets);
-    g_free(rests->set_of);
-    g_free(rests);
+void settings_free(SettingDependence *dependence) {
+    if (!dependence) return;
+    g_ptr_array_unref(dependence->params);
+    g_ptr_array_unref(dependence->sets);
+    g_free(dependence->set_of);
+    g_free(dependence);
 }
 
-static bool rests_on(const Rests *rests, const int32_t *points, guint count, int32_t source) {
+static bool depends_on(const SettingDependence *dependence, const int32_t *points, guint count,
+                       int32_t source) {
     for (guint i = 0; i < count; i++) {
-        const uint8_t *bits =
-            g_bytes_get_data(rests->sets->pdata[rests->set_of[rests->sources + points[i]]], NULL);
+        const uint8_t *bits = g_bytes_get_data(
+            dependence->sets->pdata[dependence->set_of[dependence->sources + points[i]]], NULL);
         if (bits[source / 8] >> source % 8 & 1) return true;
     }
     return false;
 }
 
-Resting rests_of(Prover *prover, const int32_t *points, guint count) {
-    if (!prover->rests) prover->rests = rests_new(prover);
-    const Rests *rests = prover->rests;
-    Resting resting = {0};
+SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count) {
+    if (!prover->dependence) prover->dependence = settings_new(prover);
+    const SettingDependence *dependence = prover->dependence;
+    SettingsUsed settings = {0};
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (int32_t source = 0; source < rests->sources; source++) {
-        if (!rests_on(rests, points, count, source)) continue;
+    for (int32_t source = 0; source < dependence->sources; source++) {
+        if (!depends_on(dependence, points, count, source)) continue;
         if (source == CALENDAR) {
             g_ptr_array_add(names, g_strdup("the calendar"));
-        } else if (source >= rests->first_param) {
-            const ParamUse *use = rests->params->pdata[source - rests->first_param];
-            resting.on_host |= use->is_external;
-            resting.on_fallback |= use->is_external;
+        } else if (source >= dependence->first_param) {
+            const ParamUse *use = dependence->params->pdata[source - dependence->first_param];
+            settings.on_host |= use->is_external;
+            settings.on_fallback |= use->is_external;
             /* These come first, so that they are never among those that are summed up. */
             if (use->is_external)
                 g_ptr_array_insert(names, 0,
@@ -208,12 +212,12 @@ Resting rests_of(Prover *prover, const int32_t *points, guint count) {
         } else {
             const Item *item =
                 catalog_item(prover->program->catalog, ITEM_ASSUMPTION, source - FIRST_ASSUMPTION);
-            resting.on_host = true;
-            resting.on_guess |= (item->flags & ITEM_DEFAULT) != 0;
+            settings.on_host = true;
+            settings.on_guess |= (item->flags & ITEM_DEFAULT) != 0;
             g_ptr_array_add(names, g_strdup_printf("the assumption %s (%s)", item->id, item->text));
         }
     }
-    if (!names->len) return resting;
+    if (!names->len) return settings;
     GString *text = g_string_new("this rests on ");
     for (guint i = 0; i < names->len; i++) {
         bool sums_up = i == MOST_NAMED && i + 1 < names->len;
@@ -225,6 +229,6 @@ Resting rests_of(Prover *prover, const int32_t *points, guint count) {
         g_string_append(text, names->pdata[i]);
     }
     g_string_append(text, names->len > 1 ? " as they are now" : " as it is now");
-    resting.text = g_string_free(text, FALSE);
-    return resting;
+    settings.text = g_string_free(text, FALSE);
+    return settings;
 }

@@ -1,5 +1,6 @@
-/* What each instruction does to what is known. It follows sim/vm/machine.c, and where it does not
- * know better it lets a slot hold anything. */
+/* The transfer functions of the abstract interpretation: what each instruction does to the cells
+ * and the local facts. They must allow all that sim/vm/machine.c can do. Where nothing better is
+ * known, a slot may hold anything. */
 #include "scenes/check/proof/fixpoint.h"
 
 static const LocalFacts NO_FACTS;
@@ -24,8 +25,8 @@ static bool assign(Fixpoint *fixpoint, LocalFacts *facts, int32_t slot, const Ra
 
 /* ---- tests ---- */
 
-/* Learns that the slot is within the range, and whatever was waiting on that. False if it cannot
- * be. */
+/* Narrows the slot to the range, and applies the facts that were conditional on its truth. Returns
+ * false on a contradiction. */
 static bool learn(Fixpoint *fixpoint, LocalFacts *facts, LocalFact news) {
     const Range *before = fixpoint_read(fixpoint, facts, news.slot);
     news.range = range_meet(fixpoint->ranges, before, news.range);
@@ -52,7 +53,7 @@ typedef struct {
 static bool suppose(Fixpoint *fixpoint, LocalFacts *facts, SlotRelation question, bool sense) {
     const Range *left = fixpoint_read(fixpoint, facts, question.left);
     const Range *right = fixpoint_read(fixpoint, facts, question.right);
-    return range_op_relation(&fixpoint->reckoner, question.relation, sense, &left, &right) &&
+    return range_op_relation(&fixpoint->evaluator, question.relation, sense, &left, &right) &&
            learn(fixpoint, facts, (LocalFact){left, question.left, ALWAYS, fixpoint->address}) &&
            learn(fixpoint, facts, (LocalFact){right, question.right, ALWAYS, fixpoint->address});
 }
@@ -67,7 +68,7 @@ static bool branch(Fixpoint *fixpoint, LocalFacts *facts, const Instruction *at)
     return suppose(fixpoint, facts, question, !sense);
 }
 
-/* Assigns a value whose truth answers the question, and remembers what each answer would mean. */
+/* Assigns the result of a test, and records as conditional facts what each result would imply. */
 static bool answer(Fixpoint *fixpoint, LocalFacts *facts, SlotRelation question,
                    const Range *range) {
     int32_t slot = fixpoint->program->code[fixpoint->address].a;
@@ -84,7 +85,8 @@ static bool answer(Fixpoint *fixpoint, LocalFacts *facts, SlotRelation question,
         for (int32_t i = 0; i < supposed.count; i++) {
             LocalFact fact = supposed.at[i];
             const LocalFact *known = facts_find(facts, fact.slot, ALWAYS);
-            /* A constant is the answer of an "and" or an "or", and stands for the way to it. */
+            /* A constant is the result of a short-circuit "and" or "or", so it implies all that was
+             * learnt on the path to it. */
             bool is_news = is_fixed || !known || known->range != fact.range;
             if (fact.once != ALWAYS || !is_news || fact.slot == slot ||
                 fixpoint_life(fixpoint, fact.slot) != SLOT_LASTS)
@@ -112,7 +114,7 @@ static bool copy(Fixpoint *fixpoint, LocalFacts *facts, int32_t to, int32_t from
 static bool operate_typed(Fixpoint *fixpoint, LocalFacts *facts, const Instruction *at) {
     Operator op = (Operator)at->d;
     const Range *range =
-        range_op_typed(&fixpoint->reckoner, op, fixpoint_read(fixpoint, facts, at->b),
+        range_op_typed(&fixpoint->evaluator, op, fixpoint_read(fixpoint, facts, at->b),
                        fixpoint_read(fixpoint, facts, at->c));
     if (!range_op_is_test(op)) return assign(fixpoint, facts, at->a, range);
     return answer(fixpoint, facts, (SlotRelation){RELATION_TYPED + at->d, at->b, at->c}, range);
@@ -150,7 +152,8 @@ static void see(Fixpoint *fixpoint, LocalFacts *facts, int32_t script) {
     facts_forget(facts, cell, 1);
 }
 
-/* What its condition found still holds as it begins, but for the letters, which are cleared. */
+/* Begins a script. The facts that its condition established still hold, except those about the
+ * letter variables, which are cleared. */
 static void begin(Fixpoint *fixpoint, const LocalFacts *admitted, int32_t script) {
     LocalFacts facts;
     facts.count = 0;
@@ -167,7 +170,7 @@ static void begin(Fixpoint *fixpoint, const LocalFacts *admitted, int32_t script
 
 static void admit(Fixpoint *fixpoint, const LocalFacts *facts, int32_t script) {
     fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_ADMITTED, script)] = true;
-    if (fixpoint->summoned[script]) begin(fixpoint, facts, script);
+    if (fixpoint->triggered[script]) begin(fixpoint, facts, script);
     if (!cfg_in_deck(&fixpoint->cfg, script)) return;
     const CardRule *rule = &fixpoint->program->deck.rules[script + 1];
     if (rule->weigh != NO_ROUTINE)
@@ -178,8 +181,8 @@ static void admit(Fixpoint *fixpoint, const LocalFacts *facts, int32_t script) {
 
 static void ask(Fixpoint *fixpoint, int32_t script, bool summons) {
     bool *asked = &fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_ASKED, script)];
-    if (summons ? fixpoint->summoned[script] : *asked) return;
-    fixpoint->summoned[script] |= summons;
+    if (summons ? fixpoint->triggered[script] : *asked) return;
+    fixpoint->triggered[script] |= summons;
     *asked = true;
     int32_t condition = fixpoint->program->scripts[script].condition;
     if (condition == NO_ROUTINE) {
@@ -187,9 +190,10 @@ static void ask(Fixpoint *fixpoint, int32_t script, bool summons) {
         return;
     }
     fixpoint_go(fixpoint, condition, &NO_FACTS);
-    /* The deck may have asked already, and had no weight for it. */
+    /* The deck may have tested the condition already, and then found that the script had no weight.
+     */
     for (int32_t at = condition; at < cfg_routine_end(&fixpoint->cfg, condition); at++)
-        if (fixpoint->cfg.landings[at] && fixpoint->reached[at]) fixpoint_revisit(fixpoint, at);
+        if (fixpoint->cfg.block_starts[at] && fixpoint->reached[at]) fixpoint_revisit(fixpoint, at);
 }
 
 static void give_answer(Fixpoint *fixpoint, LocalFacts *facts, int32_t slot) {
@@ -221,15 +225,15 @@ static void set_field(Fixpoint *fixpoint, LocalFacts *facts, const Instruction *
     facts_forget(facts, at->c, fixpoint->program->entities.row_count);
 }
 
-/* The last game may have stopped at any point, even before the variable had its starting value.
- * Entities stay behind, and leave a 0. */
+/* What a career's game can inherit. The previous game may have ended at any point, even before the
+ * variable had its starting value. An entity is not inherited, and leaves a 0. */
 static const Range *inherited(Fixpoint *fixpoint, const LocalFacts *facts, int32_t slot) {
-    RangeDraft ast;
-    range_add(range_begin(&ast), fixpoint_read(fixpoint, &NO_FACTS, slot));
-    range_add(&ast, fixpoint_read(fixpoint, facts, slot));
-    range_add_value(&ast, program_value(fixpoint->program, slot));
-    range_add_value(&ast, value_number(0));
-    return range_finish(fixpoint->ranges, &ast);
+    RangeBuilder builder;
+    range_add(range_begin(&builder), fixpoint_read(fixpoint, &NO_FACTS, slot));
+    range_add(&builder, fixpoint_read(fixpoint, facts, slot));
+    range_add_value(&builder, program_value(fixpoint->program, slot));
+    range_add_value(&builder, value_number(0));
+    return range_finish(fixpoint->ranges, &builder);
 }
 
 static const Range *rolled(Fixpoint *fixpoint, const Range *sides) {
@@ -245,7 +249,7 @@ static const Range *drawn_between(Fixpoint *fixpoint, const Range *from, const R
     return range_between(fixpoint->ranges, low, high, true);
 }
 
-/* Of an instruction that only puts a value in a. */
+/* The range of the result of an instruction that only writes its operand a. */
 static const Range *result_of(Fixpoint *fixpoint, const LocalFacts *facts, const Instruction *at) {
     Ranges *ranges = fixpoint->ranges;
     if (op_has(at->op, IS_ARITHMETIC))
@@ -291,7 +295,7 @@ static bool take_test(Fixpoint *fixpoint, LocalFacts *facts, const Instruction *
                                 low < 0 ? TEST_RESULT_LOST : TEST_RESULT_WON, true));
 }
 
-/* Play may have done anything by the time that it goes on, so only the cells are known there. */
+/* Other scripts may run before play comes back, so no local fact survives. */
 static bool leave_script(Fixpoint *fixpoint, LocalFacts *facts, const Instruction *at) {
     if (at->op == OP_CALL) fixpoint_go(fixpoint, at->c, facts);
     if (at->op == OP_HOOK) ask(fixpoint, at->a, true);
@@ -311,7 +315,7 @@ static bool move_on(Fixpoint *fixpoint, LocalFacts *facts, const Instruction *at
     return effect.goes_on;
 }
 
-bool moves_make(Fixpoint *fixpoint, LocalFacts *facts) {
+bool transfer_instruction(Fixpoint *fixpoint, LocalFacts *facts) {
     const Instruction *at = &fixpoint->program->code[fixpoint->address];
     if (op_is_branch(at->op)) return branch(fixpoint, facts, at);
     if (op_is_comparison(at->op))

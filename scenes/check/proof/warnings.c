@@ -1,4 +1,5 @@
-/* What `check` says of proofs: one warning for each root cause, unless a reader has said it. */
+/* Turns proofs into the warnings of `check`. Impossible content is grouped by root cause, and each
+ * cause gets one warning, unless a reader has already warned of that line. */
 #include "scenes/check/proof/prover.h"
 
 #include "model/util/line_set.h"
@@ -35,7 +36,8 @@ static bool is_warned(const Reporter *r, const char *file, int32_t line) {
     return line > 0 && g_hash_table_contains(r->warned, line_set_key(place_of(r, file, line)));
 }
 
-/* Tests of a variable that never changes are one mistake, and so are copies of one line. */
+/* A key that is the same for causes which are one mistake: all the tests of a variable that never
+ * changes, or all the copies of one line. */
 static char *topic_of(Reporter *r, const Cause *cause) {
     Value only;
     if (cause->kind == CAUSE_NEED && cause->cell != NO_CELL && !cause->is_local &&
@@ -51,7 +53,7 @@ static Warning *finding_for(Reporter *r, int32_t root) {
     Warning *finding = g_hash_table_lookup(r->by_root, GINT_TO_POINTER(root));
     if (finding) return finding;
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
-    causes_of(r->prover, r->prover->gates[root], causes);
+    causes_of(r->prover, r->prover->blockers[root], causes);
     const Cause *cause = &g_array_index(causes, Cause, 0);
     char *topic = topic_of(r, cause);
     finding = g_hash_table_lookup(r->by_topic, topic);
@@ -68,21 +70,22 @@ static Warning *finding_for(Reporter *r, int32_t root) {
     return finding;
 }
 
-/* `item` is NULL for an ending. */
+/* If the subject is impossible, adds it to the warning for its root cause. `item` is NULL for an
+ * ending. */
 static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *item) {
     Prover *prover = r->prover;
     if ((item && item->flags & (ITEM_BUILT_IN | ITEM_HIDDEN)) ||
         !prover_rules_out(prover, subject, index))
         return;
-    gates_find(prover);
+    dead_code_analyse(prover);
     int32_t point = NO_NODE;
-    EACH_LINKED(&prover->spots, prover_spots(prover, subject, index), spot)
-    if (point == NO_NODE || prover->gates[point].from == NO_NODE) point = spot;
+    EACH_LINKED(&prover->counted_at, prover_subject_node(prover, subject, index), counted)
+    if (point == NO_NODE || prover->blockers[point].from == NO_NODE) point = counted;
     if (point == NO_NODE) return;
-    Warning *finding = finding_for(r, gates_root(prover, point));
+    Warning *finding = finding_for(r, dead_code_root(prover, point));
     finding->counts[subject]++;
     int32_t nearness =
-        1 + (prover->gates[point].to == finding->root) +
+        1 + (prover->blockers[point].to == finding->root) +
         (item && item->line == finding->cause.line && g_str_equal(item->file, finding->cause.file));
     if (nearness <= finding->nearness) return;
     finding->nearness = nearness;
@@ -109,7 +112,7 @@ static void add_clause(GString *hint, const char *text) {
     g_string_append_printf(hint, "%s%s", hint->len ? "; " : "", text);
 }
 
-static char *hint_for(Reporter *r, const Warning *finding, const char *resting) {
+static char *hint_for(Reporter *r, const Warning *finding, const char *settings) {
     static const char *const NOUNS[] = {"scene", "response", "passage", "ending"};
     const Cause *cause = &finding->cause;
     const CodePlace *sites = r->prover->program->sites;
@@ -137,27 +140,27 @@ static char *hint_for(Reporter *r, const Warning *finding, const char *resting) 
     if (total > 1 && total - passages != 1) add_clause(hint, all->str);
     g_autofree char *outside = wording_of_outside(r->prover, cause);
     if (outside) add_clause(hint, outside);
-    if (resting) add_clause(hint, resting);
+    if (settings) add_clause(hint, settings);
     return g_string_free(hint, FALSE);
 }
 
 static void report(Reporter *r, const Warning *finding, Diagnostics *diagnostics) {
     Place place = place_of(r, finding->cause.file, finding->cause.line);
     if (place.file < 0) return;
-    Resting resting = rests_of(r->prover, &finding->root, 1);
-    g_autofree char *rests = resting.text;
-    if (resting.on_guess) return;
+    SettingsUsed settings = settings_behind(r->prover, &finding->root, 1);
+    g_autofree char *settings_text = settings.text;
+    if (settings.on_guess) return;
     g_autofree char *line = sources_line(r->sources, place);
     place.column += line ? (int32_t)strspn(line, " \t") : 0;
     g_autofree char *why = wording_of_cause(r->prover, &finding->cause);
     g_autofree char *hint = hint_for(
         r, finding,
-        resting.on_fallback ? "to try other answers, name it under assumptions in game.yaml"
-        : resting.on_host   ? why
-                            : rests);
-    if (resting.on_host)
+        settings.on_fallback ? "to try other answers, name it under assumptions in game.yaml"
+        : settings.on_host   ? why
+                             : settings_text);
+    if (settings.on_host)
         diagnose_warning(diagnostics, place, "%s never comes up here, but may in the real game: %s",
-                         finding->first, rests);
+                         finding->first, settings_text);
     else
         diagnose_warning(diagnostics, place, "%s is impossible: %s", finding->first, why);
     if (*hint) diagnose_hint(diagnostics, "%s", hint);

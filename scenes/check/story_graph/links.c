@@ -1,4 +1,6 @@
-/* Finds what can come before what: among the instructions, and so among the links. */
+/* Connects the story graph. A breadth-first search of the control-flow graph from each link finds
+ * the links that can be passed next. Each instruction's predecessors are also kept, with edges
+ * added between scripts, so that a search can work backwards from a goal. */
 #include "scenes/check/assumption_use/control_dependence.h"
 #include "scenes/check/story_graph/notes.h"
 
@@ -20,7 +22,8 @@ static void add_draws(const Program *program, Graph *before, int32_t at) {
         if (program->ways->scenes[i].draw >= 0) graph_link(before, program->scripts[i].entry, at);
 }
 
-/* Those that lead out of one script or frame and into another, which Paths leaves out. */
+/* Adds the edges that lead out of one script or call frame and into another, which Paths leaves
+ * out. Returns go through hub nodes, so that n returns to m callers cost n + m edges. */
 static void add_crossings(const Program *program, Graph *before, int32_t at) {
     const Instruction *step = &program->code[at];
     Node hubs = program->code_size;

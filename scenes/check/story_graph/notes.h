@@ -1,16 +1,19 @@
-/* What the compiler notes down for a program that explains itself (model/program/story_graph.h).
- * Nothing here knows a language. */
+/* What the compiler records while it builds the story graph (model/program/story_graph.h), which
+ * `why` and `reach` use to explain a game. It records the links that play can pass, the conditions
+ * on them, and the variables that those read. It also emits the instructions PASS, WATCH and JUDGE,
+ * which report these as a game is played. Nothing here depends on the source language. */
 #pragma once
 
 #include "scenes/compiler/compiler.h"
 
-/* Code from that address on was written there. */
+/* The code from `address` up to the next Stretch was written at `spot`. */
 typedef struct {
     int32_t address;
     StoryPlace spot;
 } Stretch;
 
-/* A clause reads whatever the code from `begins` to `ends` does, or else that one slot. */
+/* What one clause of a condition reads: all that the code from `begins` up to `ends` reads, or else
+ * the one slot. */
 typedef struct {
     int32_t part, begins, ends;
     Slot slot;
@@ -33,8 +36,10 @@ static inline WayCondition *noted_condition(const Notes *notes, int32_t conditio
 
 /* notes.c */
 void notes_begin(Compiler *c);
-/* Once all the code is made. */
+/* Call this once all the code is made. It adds each script's entry links, and names the variables.
+ */
 void notes_close(Compiler *c);
+/* Moves the notes into the finished program as its story graph. */
 void notes_hand_over(Notes *notes, Program *program);
 void notes_free(Notes *notes);
 SceneWays *noted_scene(Compiler *c, int32_t scene);
@@ -45,12 +50,15 @@ void note_start(Compiler *c);
 void note_link(Compiler *c, LinkKind kind, int32_t item);
 void note_link_if(Compiler *c, LinkKind kind, int32_t item, int32_t condition, bool sense);
 
+/* Records that the code which follows comes from the compiler's present place in the source. */
 void note_spot(Compiler *c);
-/* For a language that makes its own code: what follows is there, until this is given NULL. */
+/* For a language that emits its own code: attributes the code that follows to `spot`, until this is
+ * called with NULL. */
 void note_own_spot(Compiler *c, const StoryPlace *spot);
-/* Its parts must be the next to be noted. */
+/* Starts a condition and returns its index. Its parts must be the next to be noted. */
 int32_t note_condition(Compiler *c, ConditionKind kind, int32_t item, bool skips);
-/* In the latest condition, at the present place. `left` and `right` may be NULL. */
+/* Adds a part to the latest condition, at the present place, and returns its index. `left` and
+ * `right` are the words for a comparison's sides, and may be NULL. */
 int32_t note_part(Compiler *c, PartKind kind, int32_t parent, const char *text, const char *left,
                   const char *right);
 void note_reads_since(Compiler *c, int32_t part, int32_t begins);
@@ -61,8 +69,8 @@ void note_variable(Compiler *c, const char *name, Slot slot, int32_t slots);
 void emit_watch(Compiler *c, int32_t part, Slot left, Slot right, int32_t test);
 void emit_judge(Compiler *c, int32_t condition, bool held);
 
-/* links.c: fills in what comes before and after what. Gives, along the code, the link that play has
- * last passed on some way there, or -1; the caller frees it. */
+/* links.c: fills in the predecessors and successors of links and instructions. Returns, for each
+ * address, a link that play can have passed last on coming there, or -1. The caller frees it. */
 int32_t *links_connect(Program *program);
 
 /* variables.c */
