@@ -3,15 +3,12 @@
 #include "analysis/file/authorship.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
+#include "model/util/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* A lock on a hidden file beside the output, which the system lifts however the process ends. */
 typedef struct OutputLock {
@@ -47,13 +44,6 @@ static bool refused(const char *path, GError **error) {
     return cannot_write(path, failure_of(errno), g_strerror(errno), error);
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t size) {
-    ssize_t written = 0;
-    for (size_t done = 0; done < size; done += (size_t)written)
-        if ((written = write(descriptor, bytes + done, size - done)) < 0) return false;
-    return true;
-}
-
 /* Claims */
 
 static void remove_drafts_left_by_a_kill(const OutputLock *claim) {
@@ -67,26 +57,20 @@ static void remove_drafts_left_by_a_kill(const OutputLock *claim) {
 }
 
 static bool take_lock(OutputLock *claim, const char *named, GError **error) {
-    for (;;) {
-        claim->descriptor = open(claim->lock, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-        if (claim->descriptor < 0) return refused(named, error);
-        /* Some network drives have no locks. Two runs there still each write a whole file. */
-        bool locked = flock(claim->descriptor, LOCK_EX | LOCK_NB) == 0;
-        if (!locked && errno == EWOULDBLOCK) {
-            close(claim->descriptor);
-            return cannot_write(named, FAILURE_SYSTEM,
-                                "another sagasim is writing it; wait for that one, or give "
-                                "this one another name",
-                                error);
-        }
-        struct stat held, there;
-        if (fstat(claim->descriptor, &held) == 0 && stat(claim->lock, &there) == 0 &&
-            held.st_ino == there.st_ino) {
-            if (locked && held.st_size) remove_drafts_left_by_a_kill(claim);
-            return true;
-        }
-        close(claim->descriptor); /* its last holder has just removed it */
-    }
+    /* Some network drives have no locks. Two runs there still each write a whole file. */
+    bool locked = false;
+    claim->descriptor = os_open_locked(claim->lock, &locked);
+    if (claim->descriptor < 0 && errno == EWOULDBLOCK)
+        return cannot_write(named, FAILURE_SYSTEM,
+                            "another sagasim is writing it; wait for that one, or give "
+                            "this one another name",
+                            error);
+    if (claim->descriptor < 0) return refused(named, error);
+    /* Every holder writes a byte, so a lock file that is not empty was left by a killed process. */
+    OsFileInfo info;
+    if (locked && os_file_info(claim->descriptor, &info) && info.size)
+        remove_drafts_left_by_a_kill(claim);
+    return true;
 }
 
 static void claim_drop(OutputLock *claim) {
@@ -95,7 +79,7 @@ static void claim_drop(OutputLock *claim) {
     while (*link != claim) link = &(*link)->next;
     *link = claim->next;
     g_unlink(claim->lock);
-    close(claim->descriptor);
+    os_close(claim->descriptor);
     g_free(claim->lock);
     g_free(claim->stem);
     g_free(claim);
@@ -104,7 +88,7 @@ static void claim_drop(OutputLock *claim) {
 /* A hash stands for the name, which may already be as long as a name can be. */
 static OutputLock *claim_take(const char *folder, const char *name, const char *named,
                               GError **error) {
-    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *real = os_real_path(folder);
     if (!real) {
         refused(named, error);
         return NULL;
@@ -122,26 +106,26 @@ static OutputLock *claim_take(const char *folder, const char *name, const char *
     stem = lock = NULL;
     claims = g_memdup2(&claim, sizeof claim);
     /* A disk that is already full shows itself here. */
-    if (write_all(claim.descriptor, "\n", 1)) return claims;
+    if (os_append(claim.descriptor, "\n", 1)) return claims;
     refused(named, error);
     claim_drop(claims);
     return NULL;
 }
 
 static bool may_replace(const char *path, GError **error) {
-    struct stat status;
-    if (stat(path, &status) != 0) return (errno == ENOENT && *path) || refused(path, error);
-    if (!S_ISREG(status.st_mode))
+    OsFileInfo info;
+    if (!os_path_info(path, &info)) return (errno == ENOENT && *path) || refused(path, error);
+    if (info.kind != OS_REGULAR_FILE)
         return cannot_write(
             path, FAILURE_INPUT,
-            S_ISDIR(status.st_mode) ? "it is a folder" : "it is not an ordinary file", error);
+            info.kind == OS_FOLDER ? "it is a folder" : "it is not an ordinary file", error);
     /* Renaming would succeed, but somebody made the file read-only for a reason. */
-    return access(path, R_OK | W_OK) == 0 || refused(path, error);
+    return os_may_read_and_write(path) || refused(path, error);
 }
 
 /* Renaming onto a link would replace the link, and not the file that it names. */
 static char *target_of(const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = os_real_path(path);
     return real ? real : g_strdup(path);
 }
 
@@ -173,8 +157,8 @@ bool output_claim_folder(const char *folder, GError **error) { return claim_fold
 void output_release(void) {
     for (const OutputLock *claim = claims; claim; claim = claim->next) {
         for (const OutputDraft *draft = claim->drafts; draft; draft = draft->next)
-            unlink(draft->path);
-        unlink(claim->lock);
+            os_remove_file(draft->path);
+        os_remove_file(claim->lock);
     }
 }
 
@@ -184,7 +168,7 @@ static void draft_free(OutputDraft *draft) {
     OutputDraft **link = &draft->claim->drafts;
     while (*link != draft) link = &(*link)->next;
     *link = draft->next;
-    if (draft->descriptor >= 0) close(draft->descriptor);
+    if (draft->descriptor >= 0) os_close(draft->descriptor);
     claim_drop(draft->claim);
     g_free(draft->named);
     g_free(draft->target);
@@ -195,14 +179,12 @@ static void draft_free(OutputDraft *draft) {
 static OutputDraft *draft_under(OutputLock *claim, const char *named, const char *target,
                                 GError **error) {
     g_autofree char *path = g_strconcat(claim->stem, "-XXXXXX.part", NULL);
-    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0666);
+    /* The draft takes the permissions of the file it replaces, so private results stay private. */
+    int descriptor = os_create_unique(path, target);
     if (descriptor < 0) {
         refused(named, error);
         return NULL;
     }
-    /* Results that were private stay so. */
-    struct stat earlier;
-    if (stat(target, &earlier) == 0) fchmod(descriptor, (earlier.st_mode & 0777) | 0600);
     OutputDraft draft = {claim->drafts,          claim,     g_strdup(named), g_strdup(target),
                          g_steal_pointer(&path), descriptor};
     claim->users++;
@@ -232,13 +214,13 @@ void output_abandon(OutputDraft *draft) {
 static bool draft_close(OutputDraft *draft, GError **error) {
     int descriptor = draft->descriptor;
     if (descriptor < 0) return true;
-    if (fsync(descriptor) != 0) return refused(draft->named, error);
+    if (!os_sync(descriptor)) return refused(draft->named, error);
     draft->descriptor = -1;
-    return close(descriptor) == 0 || refused(draft->named, error);
+    return os_close(descriptor) || refused(draft->named, error);
 }
 
 static bool draft_fill(OutputDraft *draft, const char *bytes, size_t size, GError **error) {
-    return (write_all(draft->descriptor, bytes, size) || refused(draft->named, error)) &&
+    return (os_append(draft->descriptor, bytes, size) || refused(draft->named, error)) &&
            draft_close(draft, error);
 }
 

@@ -7,16 +7,14 @@
 #include "analysis/file/atomic_file.h"
 #include "analysis/file/hdf_check.h"
 #include "analysis/file/inventory.h"
+#include "model/util/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <hdf5.h>
 #include <hdf5_hl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { CHUNK_BYTES = 1 << 18, GROWING_CHUNK_ROWS = 1024 };
 
@@ -175,10 +173,10 @@ static Hdf *unless_failed(Hdf *hdf, GError **error) {
     return NULL;
 }
 
-static void refuse_unless_regular(Hdf *hdf, const struct stat *status) {
-    if (!S_ISREG(status->st_mode))
+static void refuse_unless_regular(Hdf *hdf, OsFileKind kind) {
+    if (kind != OS_REGULAR_FILE)
         fail(hdf, FAILURE_INPUT,
-             S_ISDIR(status->st_mode) ? "it is a folder" : "it is not an ordinary file");
+             kind == OS_FOLDER ? "it is a folder" : "it is not an ordinary file");
 }
 
 Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
@@ -229,7 +227,7 @@ static bool check_seal(Hdf *hdf, int descriptor, HdfFormat format, uint64_t *sum
         fail(hdf, FAILURE_INPUT, "it has been damaged or altered since it was written");
     if (seal != SEAL_MISSING) return seal == SEAL_WHOLE;
     char start[4] = "";
-    if (pread(descriptor, start, sizeof start, 0) > 0 &&
+    if (os_read_at(descriptor, start, sizeof start, 0) &&
         memcmp(start, "\211HDF", sizeof start) == 0)
         return false;
     g_autofree char *why = g_strdup_printf("it is not a %s file", format.name);
@@ -287,18 +285,18 @@ static void read_inventory(Hdf *hdf) {
 
 static Hdf *open_to_depth(const char *path, HdfFormat format, CheckDepth depth, GError **error) {
     Hdf *hdf = hdf_new(path);
-    struct stat status;
+    OsFileInfo info;
     Identity identity = {0};
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+    int descriptor = os_open_to_read(path);
+    if (descriptor < 0 || !os_file_info(descriptor, &info)) {
         fail_by_errno(hdf);
     } else {
-        refuse_unless_regular(hdf, &status);
-        hdf->bytes = (size_t)status.st_size;
-        identity = (Identity){.device = (uint64_t)status.st_dev, .inode = status.st_ino};
+        refuse_unless_regular(hdf, info.kind);
+        hdf->bytes = (size_t)info.size;
+        identity = (Identity){.device = info.device, .inode = info.inode};
     }
     bool sealed = !hdf->error && check_seal(hdf, descriptor, format, &identity.sum);
-    if (descriptor >= 0) close(descriptor);
+    if (descriptor >= 0) os_close(descriptor);
     if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : CHECK_INVENTORY);
     /* Nothing in a sealed file is compressed, so no array has more values than it has bytes. */
     hdf->most_values = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);

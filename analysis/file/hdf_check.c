@@ -1,17 +1,14 @@
 #include "analysis/file/hdf_check.h"
 
 #include "analysis/file/inventory.h"
+#include "model/util/os.h"
 
 #include <errno.h>
 #include <glib.h>
 #include <hdf5.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     SLAB_VALUES = 1 << 18,
@@ -241,52 +238,37 @@ static CheckReport check_file(const char *path, size_t bytes, CheckDepth depth, 
     return (CheckReport){.verdict = vet.foreign ? CHECK_FOREIGN : CHECK_DAMAGED};
 }
 
-static void limit(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
-
-static void confine(size_t bytes, size_t unpacked) {
-    static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t i = 0; i < G_N_ELEMENTS(CRASHES); i++) signal(CRASHES[i], _exit);
-    close(STDERR_FILENO);
-    limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_CPU, SPARE_SECONDS + bytes / BYTES_FOR_A_SECOND);
-    g_autofree char *pages = NULL;
-    if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
-        limit(RLIMIT_AS, g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
-                             SPARE_BYTES + unpacked * MEMORY_FOR_A_BYTE);
-}
-
 typedef struct {
-    pid_t process; /* -1, with errno in `failure`, if it could not be started */
-    int answer, failure;
-} Reader;
+    const char *path;
+    size_t bytes;
+    CheckDepth depth;
+    unsigned number; /* which of the readers this is */
+} Reading;
 
-static Reader start_reader(const char *path, size_t bytes, CheckDepth depth, unsigned number) {
-    int ends[2];
-    if (pipe(ends) != 0) return (Reader){-1, -1, errno};
-    pid_t child = fork();
-    if (child == 0) {
-        confine(bytes, depth == CHECK_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes);
-        CheckReport report = check_file(path, bytes, depth, number);
-        _exit(write(ends[1], &report, sizeof report) < 0);
-    }
-    Reader reader = {child, ends[0], errno};
-    close(ends[1]);
-    return reader;
+static void read_in_child(void *context, void *report) {
+    const Reading *reading = context;
+    *(CheckReport *)report =
+        check_file(reading->path, reading->bytes, reading->depth, reading->number);
 }
 
-static CheckReport await_reader(Reader reader) {
-    CheckReport report = {.verdict = CHECK_FAILED};
-    if (reader.process > 0) {
-        if (read(reader.answer, &report, sizeof report) != sizeof report)
-            report.verdict = CHECK_DAMAGED;
-        waitpid(reader.process, NULL, 0);
-    }
-    if (reader.answer >= 0) close(reader.answer);
-    return report;
+static OsChild start_reader(const char *path, size_t bytes, CheckDepth depth, unsigned number) {
+    size_t unpacked = depth == CHECK_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes;
+    return os_fork_job(&(OsJob){.work = read_in_child,
+                                .context = &(Reading){path, bytes, depth, number},
+                                .answer_size = sizeof(CheckReport),
+                                .cpu_seconds = SPARE_SECONDS + bytes / BYTES_FOR_A_SECOND,
+                                .extra_bytes = SPARE_BYTES + unpacked * MEMORY_FOR_A_BYTE});
+}
+
+static CheckReport await_reader(OsChild reader) {
+    CheckReport report;
+    OsJobEnd end = os_await_job(reader, &report, sizeof report);
+    if (end == OS_JOB_ANSWERED) return report;
+    return (CheckReport){.verdict = end == OS_JOB_DIED ? CHECK_DAMAGED : CHECK_FAILED};
 }
 
 CheckReport hdf_check(const char *path, size_t bytes, CheckDepth depth) {
-    Reader readers[READERS];
+    OsChild readers[READERS];
     unsigned count = depth == CHECK_EVERYTHING ? READERS : 1;
     for (unsigned i = 0; i < count; i++) readers[i] = start_reader(path, bytes, depth, i);
     CheckReport report = {.verdict = CHECK_SOUND};

@@ -1,31 +1,29 @@
 #include "analysis/file/seal.h"
 
 #include "analysis/file/checksum.h"
+#include "model/util/os.h"
 
-#include <errno.h>
 #include <glib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MARK "\nsagasim seal 1 "
 enum { MARK_BYTES = sizeof MARK - 1, SEAL_BYTES = MARK_BYTES + 16, BLOCK = 1 << 16 };
 
 /* Of the file's first `size` bytes, made up with zeros to whole blocks. */
-static bool sum_of(int file, off_t size, uint64_t *result) {
+static bool sum_of(int file, int64_t size, uint64_t *result) {
     g_autofree char *block = g_malloc(BLOCK);
     Checksum sum = checksum_begin();
-    for (off_t at = 0; at < size; at += BLOCK) {
-        ssize_t wanted = (ssize_t)MIN(size - at, BLOCK);
+    for (int64_t at = 0; at < size; at += BLOCK) {
+        size_t wanted = (size_t)MIN(size - at, BLOCK);
         if (wanted < BLOCK) memset(block, 0, BLOCK);
-        errno = EIO;
-        if (pread(file, block, (size_t)wanted, at) != wanted) return false;
+        if (!os_read_at(file, block, wanted, at)) return false;
         checksum_add(&sum, block, BLOCK);
     }
     *result = checksum_end(sum, (uint64_t)size);
     return true;
 }
 
-static bool seal_of(int file, off_t size, char seal[SEAL_BYTES + 1], uint64_t *sum) {
+static bool seal_of(int file, int64_t size, char seal[SEAL_BYTES + 1], uint64_t *sum) {
     if (!sum_of(file, size, sum)) return false;
     g_snprintf(seal, SEAL_BYTES + 1, MARK "%016" G_GINT64_MODIFIER "x", (guint64)*sum);
     return true;
@@ -41,17 +39,18 @@ static bool ends_within_a_seal(const char end[SEAL_BYTES]) {
 
 bool seal_add(int file) {
     char seal[SEAL_BYTES + 1];
-    off_t size = lseek(file, 0, SEEK_END);
-    if (size < 0 || !seal_of(file, size, seal, &(uint64_t){0})) return false;
-    errno = ENOSPC; /* which is what a short write means */
-    return pwrite(file, seal, SEAL_BYTES, size) == SEAL_BYTES;
+    OsFileInfo info;
+    return os_file_info(file, &info) && seal_of(file, info.size, seal, &(uint64_t){0}) &&
+           os_append(file, seal, SEAL_BYTES);
 }
 
 Seal seal_check(int file, uint64_t *sum) {
     char found[SEAL_BYTES], wanted[SEAL_BYTES + 1];
-    off_t size = lseek(file, 0, SEEK_END) - SEAL_BYTES;
+    OsFileInfo info;
+    if (!os_file_info(file, &info)) return SEAL_UNREADABLE;
+    int64_t size = info.size - SEAL_BYTES;
     if (size < 0) return SEAL_MISSING;
-    if (pread(file, found, SEAL_BYTES, size) != SEAL_BYTES) return SEAL_UNREADABLE;
+    if (!os_read_at(file, found, SEAL_BYTES, size)) return SEAL_UNREADABLE;
     if (ends_within_a_seal(found)) return SEAL_CUT;
     if (memcmp(found, MARK, MARK_BYTES) != 0)
         return sum_of(file, size + SEAL_BYTES, sum) ? SEAL_MISSING : SEAL_UNREADABLE;

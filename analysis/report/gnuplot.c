@@ -122,9 +122,9 @@ static GString *draw_in(const char *folder, const Picture *picture, ImageFormat 
 GString *picture_draw(const Picture *picture, ImageFormat format, GError **error) {
     /* In a folder of our own, gnuplot meets no file name that a user chose. */
     g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("sagasim-XXXXXX", &cause);
+    g_autofree char *folder = os_make_temp_folder(&cause);
     GString *image = folder ? draw_in(folder, picture, format, &cause) : NULL;
-    if (folder) g_rmdir(folder);
+    if (folder) os_remove_folder(folder);
     if (cause) g_set_error_literal(error, SAGASIM_ERROR, FAILURE_SYSTEM, cause->message);
     return image;
 }

@@ -3,10 +3,10 @@
 #include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
+#include "model/util/os.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { GAP = 2, NARROWEST_TEXT = 12 };
 
@@ -261,16 +261,10 @@ static bool is_all_ascii(const Table *table) {
     return true;
 }
 
-static bool is_at_start_of_file(FILE *out) {
-    struct stat status;
-    return fflush(out) == 0 && fstat(fileno(out), &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size == 0;
-}
-
 void table_print_csv(const Table *table, FILE *out) {
     /* Excel reads a file as UTF-8 only after a byte-order mark. Other programs may take the mark
      * for part of the first heading, so it is left out wherever Excel has no need of it. */
-    if (!is_all_ascii(table) && is_at_start_of_file(out)) fputs("\xEF\xBB\xBF", out);
+    if (!is_all_ascii(table) && os_is_empty_file(out)) fputs("\xEF\xBB\xBF", out);
     for (int row = -1; row < table_rows(table); row++) {
         for (int column = 0; column < table->column_count; column++) {
             if (row < 0)

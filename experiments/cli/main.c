@@ -4,17 +4,14 @@
 #include "experiments/cli/experiment.h"
 #include "experiments/cli/help.h"
 #include "experiments/run/interrupt.h"
-#include "experiments/run/huge_pages.h"
 #include "sim/batch/processors.h"
 #include "experiments/mpi/ranks.h"
 #include "model/util/diagnostics.h"
 #include "model/version.h"
+#include "model/util/os.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { STATUS_DONE, STATUS_NO, STATUS_INPUT, STATUS_SYSTEM };
 
@@ -107,21 +104,6 @@ static int report(const GError *error, const Command *misused) {
     return g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT) ? STATUS_INPUT : STATUS_SYSTEM;
 }
 
-/* As when `head` has read all that it wants, which is no failure. */
-static bool reader_has_left(void) {
-    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
-    return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
-}
-
-static void prepare_for_signals(void) {
-    /* A closed pipe or a limit on file size is then a failed write, which we can clear up after. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    static const int ENDINGS[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(ENDINGS); i++)
-        if (signal(ENDINGS[i], interrupt_end_now) == SIG_IGN) signal(ENDINGS[i], SIG_IGN);
-}
-
 /* GLib would abort with a message about its own source. This must allocate nothing. */
 static void end_without_memory(const char *domain, GLogLevelFlags level, const char *message,
                                gpointer unused) {
@@ -131,7 +113,7 @@ static void end_without_memory(const char *domain, GLogLevelFlags level, const c
     }
     output_release();
     fputs("sagasim: there is not enough memory for this game\n", stderr);
-    _exit(STATUS_SYSTEM);
+    os_exit_now(STATUS_SYSTEM);
 }
 
 int main(int count, char **words) {
@@ -139,10 +121,11 @@ int main(int count, char **words) {
         help_overview(COMMANDS, stderr);
         return STATUS_INPUT;
     }
-    pages_prefer_large();
+    os_prefer_large_pages();
     processors_keep_to_quota();
     ranks_start();
-    prepare_for_signals();
+    os_survive_failed_writes();
+    os_on_stop_signal(interrupt_end_now);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_without_memory, NULL);
 
     g_autoptr(GError) error = NULL;
@@ -152,7 +135,8 @@ int main(int count, char **words) {
     ranks_agree(&error);
     int cause = fflush(stdout) == 0 ? 0 : errno;
     if (error) status = report(error, misused);
-    if (ferror(stdout) && !reader_has_left()) {
+    /* It is no failure when a reader such as `head` has had all that it wants. */
+    if (ferror(stdout) && !os_reader_has_left(stdout)) {
         fprintf(stderr, "sagasim: cannot write to standard output%s%s\n", cause ? ": " : "",
                 cause ? g_strerror(cause) : "");
         status = STATUS_SYSTEM;

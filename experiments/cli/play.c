@@ -2,9 +2,9 @@
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/transcript.h"
+#include "model/util/os.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -23,7 +23,7 @@ static void print_menu(const ShownMenu *menu) {
 
 /* Without the space around it. NULL at the end of input. */
 static char *read_answer(int32_t offer_count) {
-    bool typed = isatty(STDIN_FILENO);
+    bool typed = os_is_terminal(stdin);
     if (typed) printf("  Choose 1-%d, or q to stop: ", offer_count);
     fflush(stdout);
     char *line = NULL, *answer = NULL;
@@ -61,7 +61,7 @@ static bool play(const Arguments *arguments, GError **error) {
         content_load(arguments_operand(arguments, 0), options, FOR_NARRATING, WITH_WARNINGS, error);
     if (!content) return false;
     int64_t number = (int64_t)arguments_number(arguments, &FLAG_GAME);
-    if (content->program->woven && !isatty(STDIN_FILENO))
+    if (content->program->woven && !os_is_terminal(stdin))
         transcript_print_bare(content, number, read_choice);
     else
         transcript_print(content, number, ask);

@@ -1,18 +1,14 @@
 #include "experiments/cli/terminal.h"
 
 #include "model/util/text.h"
+#include "model/util/os.h"
 
 #include <stdbool.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { WIDEST_PROSE = 100 };
 
-int terminal_width(void) {
-    struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
+int terminal_width(void) { return os_terminal_width(stdout); }
 
 /* The last space before the text outgrows `room` columns, or the first after. NULL if it fits. */
 static const char *fold_point(const char *text, int room) {

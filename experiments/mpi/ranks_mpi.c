@@ -4,14 +4,13 @@
 
 #include "model/util/diagnostics.h"
 #include "experiments/run/failure.h"
+#include "model/util/os.h"
 
-#include <fcntl.h>
 #include <mpi.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The checker does not see that await completes a request. */
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
@@ -42,7 +41,7 @@ static void await(MPI_Request *request) {
 /* Ranks on one machine divide its processors, unless the user or the launcher already has. */
 static void divide_processors(void) {
     MPI_Comm machine;
-    int neighbours = 1, own = omp_get_num_procs(), all = (int)sysconf(_SC_NPROCESSORS_ONLN);
+    int neighbours = 1, own = omp_get_num_procs(), all = os_processor_count();
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &neighbours);
     MPI_Comm_free(&machine);
@@ -85,11 +84,7 @@ void ranks_start(void) {
     if (provided < MPI_THREAD_SERIALIZED)
         refuse_to_start("this MPI cannot be called from several threads; use another, or --shard");
     divide_processors();
-    if (ranks_is_first()) return;
-    int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
+    if (!ranks_is_first()) os_discard_output();
 }
 
 void ranks_end(void) { MPI_Finalize(); }

@@ -5,6 +5,7 @@
 #include "model/util/text.h"
 #include "model/program/scheme.h"
 #include "sim/players/narrate.h"
+#include "model/util/os.h"
 
 #include <string.h>
 
@@ -97,7 +98,7 @@ static void append_entry(GString *out, const char *lead, const char *text) {
 /* So that a way still finds its game when the two are moved or checked out together. */
 static char *path_from_file(const char *file, const char *game) {
     g_autofree char *named = g_path_get_dirname(file);
-    g_autofree char *folder = realpath(named, NULL), *target = realpath(game, NULL);
+    g_autofree char *folder = os_real_path(named), *target = os_real_path(game);
     if (!folder || !target) return g_canonicalize_filename(game, NULL);
     g_auto(GStrv) from = g_strsplit(folder + 1, "/", -1), to = g_strsplit(target + 1, "/", -1);
     guint shared = 0;

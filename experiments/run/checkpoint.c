@@ -2,16 +2,16 @@
 
 #include "analysis/show/wording.h"
 #include "experiments/run/failure.h"
+#include "model/util/os.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static bool holds_something(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_size > 0;
+    OsFileInfo info;
+    return os_path_info(path, &info) && info.size > 0;
 }
 
 #define ENDING ".checkpoint"
@@ -116,7 +116,7 @@ bool checkpoint_set_aside(const char *output, const Results *finished, GError **
     if (!saved_is_unfinished(output)) return true;
     g_autoptr(Saved) played_again = read_if_fitting(output, finished, NULL);
     if (played_again) return true;
-    g_autofree char *aside = checkpoint_unused_path(output), *real = realpath(output, NULL);
+    g_autofree char *aside = checkpoint_unused_path(output), *real = os_real_path(output);
     if (!real || g_rename(real, aside) != 0)
         return fail_system(error, "cannot move the stopped run in %s to %s: %s", output, aside,
                            g_strerror(errno));

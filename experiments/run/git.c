@@ -8,10 +8,7 @@
 #include "scenes/files/find_files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { SHORT_COMMIT = 12 };
 
@@ -62,30 +59,20 @@ static char **git_command(const char *program, const char *const *words) {
     return g_strv_builder_end(command);
 }
 
-/* The streams are files, so neither side can block the other. */
 static bool spawn_git(const Checkout *reading, const char *const *words, char *const *paths,
-                      int *status, GError **error) {
+                      OsOutcome *outcome, GError **error) {
     g_autofree char *program = os_find_program("git");
     if (!program) return fail_system(error, "--git needs git to be installed");
-    int streams[STREAMS];
-    bool opened = true;
-    for (int i = 0; i < STREAMS; i++) {
-        streams[i] = open(paths[i], i == INPUT ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC, 0600);
-        if (streams[i] < 0 && opened)
-            opened = fail_system(error, "cannot open %s: %s", paths[i], g_strerror(errno));
-    }
-    g_auto(GStrv) environment = git_environment(), command = git_command(program, words);
+    g_auto(GStrv) environment = git_environment(), arguments = git_command(program, words);
+    OsCommand command = {.arguments = arguments,
+                         .environment = environment,
+                         .folder = reading->folder,
+                         .input = paths[INPUT],
+                         .output = paths[OUTPUT],
+                         .errors = paths[COMPLAINT]};
     g_autoptr(GError) cause = NULL;
-    GPid child = 0;
-    bool began = opened && g_spawn_async_with_fds(reading->folder, command, environment,
-                                                  G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
-                                                  streams[INPUT], streams[OUTPUT],
-                                                  streams[COMPLAINT], &cause);
-    for (int i = 0; i < STREAMS; i++)
-        if (streams[i] >= 0) close(streams[i]);
-    if (cause) return fail_system(error, "cannot run git: %s", cause->message);
-    return began && (waitpid(child, status, 0) == child ||
-                     fail_system(error, "lost track of git: %s", g_strerror(errno)));
+    return os_run(&command, outcome, &cause) ||
+           fail_system(error, "cannot run git: %s", cause->message);
 }
 
 /* `refusal` says what it means if git fails. Git's own first line is added to it. */
@@ -94,16 +81,16 @@ static bool ask_git(Checkout *reading, const char *const *words, const char *inp
     g_auto(GStrv) paths = g_new0(char *, STREAMS + 1);
     for (int i = 0; i < STREAMS; i++)
         paths[i] = g_strdup_printf("%s/stream%d", reading->workspace->path, i);
-    int status = 0;
+    OsOutcome outcome = {0};
     if (!write_file(paths[INPUT], input, strlen(input), error)) return false;
-    if (!spawn_git(reading, words, paths, &status, error)) return false;
-    if (!WIFEXITED(status)) return fail_system(error, "git was stopped by a signal");
+    if (!spawn_git(reading, words, paths, &outcome, error)) return false;
+    if (outcome.killed) return fail_system(error, "git was stopped by a signal");
 
     g_clear_pointer(&reading->output, g_free);
-    if (!g_file_get_contents(paths[status ? COMPLAINT : OUTPUT], &reading->output, &reading->length,
-                             NULL))
+    if (!g_file_get_contents(paths[outcome.succeeded ? OUTPUT : COMPLAINT], &reading->output,
+                             &reading->length, NULL))
         return fail_system(error, "cannot read git's answer");
-    if (!status) return true;
+    if (outcome.succeeded) return true;
     int said = (int)strcspn(reading->output, "\n");
     if (strstr(reading->output, "safe.directory"))
         return fail_input(error,
@@ -239,7 +226,7 @@ static bool write_copies(const Checkout *reading, GArray *copies, GError **error
     }
     for (guint i = 0; i < copies->len; i++) {
         const Copy *copy = &g_array_index(copies, Copy, i);
-        if (copy->link && symlink(copy->link, copy->path) != 0)
+        if (copy->link && !os_make_link(copy->link, copy->path))
             return fail_system(error, "cannot make %s: %s", copy->path, g_strerror(errno));
     }
     return true;

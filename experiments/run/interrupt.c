@@ -2,11 +2,9 @@
 
 #include "analysis/file/atomic_file.h"
 #include "experiments/mpi/ranks.h"
+#include "model/util/os.h"
 
-#include <signal.h>
 #include <stdatomic.h>
-#include <stddef.h>
-#include <time.h>
 
 /* Any thread may take the signal. */
 static atomic_int held;
@@ -18,36 +16,22 @@ static atomic_llong held_since; /* in milliseconds; 0 until then */
 enum { ECHO_MILLISECONDS = 20 };
 
 void interrupt_end_now(int number) {
-    output_release(); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks
-    signal(number, SIG_DFL);
-    raise(number);
+    output_release();
+    os_die_by_signal(number);
 }
 
 static void hold(int number) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000, since = 0;
+    long long now = os_milliseconds(), since = 0;
     if (atomic_compare_exchange_strong(&held_since, &since, now))
         held = number;
-    else if (number == SIGINT && now - since >= ECHO_MILLISECONDS)
+    else if (os_is_ctrl_c(number) && now - since >= ECHO_MILLISECONDS)
         interrupt_end_now(number);
 }
 
-void interrupt_hold(void) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
-        struct sigaction before, action = {.sa_handler = hold, .sa_flags = SA_RESTART};
-        sigemptyset(&action.sa_mask);
-        /* One that is ignored, as under nohup, stays so. */
-        if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(SIGNALS[i], &action, NULL);
-    }
-}
+void interrupt_hold(void) { os_on_stop_signal(hold); }
 
 bool interrupt_arrived(void) { return held != 0 || ranks_troubled(); }
 
 void interrupt_pass_on(void) {
-    if (!held) return;
-    signal(held, SIG_DFL);
-    raise(held);
+    if (held) os_die_by_signal(held);
 }

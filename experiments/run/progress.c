@@ -1,17 +1,17 @@
 #include "experiments/run/progress.h"
 
 #include "analysis/show/wording.h"
+#include "model/util/os.h"
 
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 20 };
 #define CLEAR_TO_END "\033[K"
 
 Progress progress_begin(int64_t total, const char *unit) {
-    bool wanted = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool wanted = os_is_terminal(stderr) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     return (Progress){unit, total, g_get_monotonic_time(), wanted, false, 0};
 }
 

@@ -11,10 +11,10 @@
 #include "analysis/file/atomic_file.h"
 #include "experiments/mpi/ranks.h"
 #include "experiments/mpi/distribute.h"
+#include "model/util/os.h"
 
 #include <glib/gstdio.h>
 #include <omp.h>
-#include <sys/stat.h>
 
 typedef struct {
     const Content *content;
@@ -29,12 +29,12 @@ typedef struct {
 
 /* An empty file, such as mktemp leaves, has nothing to lose. */
 bool record_may_replace(const char *path, GError **error) {
-    struct stat status;
-    if (stat(path, &status) != 0) return output_claim(path, error);
-    if (!S_ISREG(status.st_mode))
+    OsFileInfo info;
+    if (!os_path_info(path, &info)) return output_claim(path, error);
+    if (info.kind != OS_REGULAR_FILE)
         return fail_input(error, "%s is not an ordinary file; give -o a file's name", path);
     if (!output_claim(path, error)) return false;
-    if (status.st_size == 0) return true;
+    if (info.size == 0) return true;
     return results_are_at(path) ||
            fail_input(error,
                       "will not overwrite %s, which is not a results file that this "

@@ -2,16 +2,12 @@
 
 #include "experiments/run/failure.h"
 #include "experiments/run/interrupt.h"
-
-#include <ftw.h>
-#include <stdio.h>
-
-enum { MOST_OPEN_FOLDERS = 16 };
+#include "model/util/os.h"
 
 Workspace *workspace_new(GError **error) {
     interrupt_hold();
     g_autoptr(GError) cause = NULL;
-    char *path = g_dir_make_tmp("sagasim-XXXXXX", &cause);
+    char *path = os_make_temp_folder(&cause);
     if (!path) {
         fail_system(error, "cannot make a temporary folder: %s", cause->message);
         return NULL;
@@ -19,14 +15,8 @@ Workspace *workspace_new(GError **error) {
     return g_memdup2(&(Workspace){path}, sizeof(Workspace));
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
-    remove(path);
-    return 0;
-}
-
 void workspace_free(Workspace *workspace) {
-    nftw(workspace->path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    os_remove_folder(workspace->path);
     g_free(workspace->path);
     g_free(workspace);
 }

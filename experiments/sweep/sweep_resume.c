@@ -4,10 +4,10 @@
 #include "analysis/show/wording.h"
 #include "experiments/run/checkpoint.h"
 #include "experiments/run/failure.h"
+#include "model/util/os.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { CONTENT, SCHEME, POINTS, MEASURES, CHOOSERS, OPTIONS, ASPECTS };
 
@@ -98,8 +98,8 @@ static void take_points(Sweep *sweep, const Sweep *earlier) {
 /* An empty file, such as mktemp leaves, has nothing to lose. */
 static bool claim_and_read(const char *path, Sweep **earlier, GError **error) {
     if (!output_claim(path, error)) return false;
-    struct stat status;
-    if (stat(path, &status) != 0 || status.st_size == 0) return true;
+    OsFileInfo info;
+    if (!os_path_info(path, &info) || info.size == 0) return true;
     g_autoptr(GError) cause = NULL;
     *earlier = sweep_read(path, &cause);
     return *earlier || fail_input(error, "will not overwrite %s (%s); give -o another name", path,

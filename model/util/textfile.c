@@ -2,10 +2,10 @@
 #include "model/util/textfile.h"
 
 #include "model/limits.h"
+#include "model/util/os.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Reads one byte past the limit at most, whatever size the file claims. Gives errno or 0. */
 static int read_bytes(const char *path, GString *bytes) {
@@ -69,12 +69,12 @@ static void decode_xml(GString *bytes) {
 
 /* NULL if the bytes were read. The caller frees the reason. */
 static char *why_unread(const char *path, GString *bytes) {
-    struct stat status;
-    int failure = stat(path, &status) == 0 ? 0 : errno;
-    if (!failure && !S_ISREG(status.st_mode)) return g_strdup("this is not an ordinary file");
-    if (!failure && status.st_size <= LIMIT_FILE_BYTES) failure = read_bytes(path, bytes);
+    OsFileInfo info = {0};
+    int failure = os_path_info(path, &info) ? 0 : errno;
+    if (!failure && info.kind != OS_REGULAR_FILE) return g_strdup("this is not an ordinary file");
+    if (!failure && info.size <= LIMIT_FILE_BYTES) failure = read_bytes(path, bytes);
     if (failure) return g_strdup_printf("cannot read this file: %s", g_strerror(failure));
-    if (status.st_size > LIMIT_FILE_BYTES || bytes->len > LIMIT_FILE_BYTES)
+    if (info.size > LIMIT_FILE_BYTES || bytes->len > LIMIT_FILE_BYTES)
         return g_strdup_printf("this file is larger than the limit of %d MB",
                                LIMIT_FILE_BYTES >> 20);
     const char *ending = strrchr(path, '.');

@@ -5,11 +5,10 @@
 #include "model/util/textfile.h"
 #include "scenes/languages/language.h"
 #include "scenes/files/omissions.h"
+#include "model/util/os.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MANIFEST "game.yaml"
 
@@ -67,15 +66,9 @@ static gint by_bytes(gconstpointer left, gconstpointer right, gpointer unused G_
     return strcmp(left, right);
 }
 
-static int by_entry_name(const struct dirent **left, const struct dirent **right) {
-    return strcmp((*left)->d_name, (*right)->d_name);
-}
-
-static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
-
-static bool first_visit(FileSearch *search, const struct stat *status) {
-    return g_hash_table_add(search->visited, g_strdup_printf("%ju:%ju", (uintmax_t)status->st_dev,
-                                                             (uintmax_t)status->st_ino));
+static bool first_visit(FileSearch *search, const OsFileInfo *info) {
+    return g_hash_table_add(search->visited, g_strdup_printf("%ju:%ju", (uintmax_t)info->device,
+                                                             (uintmax_t)info->inode));
 }
 
 static void add(FileSearch *search, const char *name, const char *path) {
@@ -90,14 +83,14 @@ static void add(FileSearch *search, const char *name, const char *path) {
 }
 
 /* A failed save or export leaves such a file, and the game would quietly play without it. */
-static void warn_if_empty(FileSearch *search, const char *path, const struct stat *status) {
-    if (S_ISREG(status->st_mode) && status->st_size == 0)
+static void warn_if_empty(FileSearch *search, const char *path, const OsFileInfo *info) {
+    if (info->kind == OS_REGULAR_FILE && info->size == 0)
         diagnose_warning(search->diagnostics, NOWHERE, "the file \"%s\" is empty", path);
 }
 
 /* No language claims a blank file, since nothing in it tells it from another program's. */
-static void warn_if_blank(FileSearch *search, const char *path, const struct stat *status) {
-    if (!S_ISREG(status->st_mode) || status->st_size > CLAIM_HEAD_BYTES) return;
+static void warn_if_blank(FileSearch *search, const char *path, const OsFileInfo *info) {
+    if (info->kind != OS_REGULAR_FILE || info->size > CLAIM_HEAD_BYTES) return;
     g_autofree char *head = head_of(path);
     if (*g_strchug(head)) return;
     diagnose_warning(search->diagnostics, NOWHERE,
@@ -166,11 +159,11 @@ static void consider(FileSearch *search, const char *folder, const char *prefix,
     g_autofree char *path =
         g_str_equal(folder, ".") ? g_strdup(entry) : g_build_filename(folder, entry, NULL);
     g_autofree char *name = g_strconcat(prefix, entry, NULL);
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode)) {
+    OsFileInfo info;
+    bool exists = os_path_info(path, &info);
+    if (exists && info.kind == OS_FOLDER) {
         g_autofree char *inner = g_strconcat(name, "/", NULL);
-        if (!is_skipped(path) && first_visit(search, &status)) search_folder(search, path, inner);
+        if (!is_skipped(path) && first_visit(search, &info)) search_folder(search, path, inner);
     } else if (names_manifest(entry) && *prefix) {
         diagnose_warning(search->diagnostics, NOWHERE,
                          "\"%s\" is not read, but the scripts beside it are part of this game",
@@ -179,13 +172,13 @@ static void consider(FileSearch *search, const char *folder, const char *prefix,
         if (search->finds_manifest && may_follow(search, entry, path)) add(search, MANIFEST, path);
     } else {
         Claim claim = claim_on(name, path);
-        if (exists && claim == CLAIM_SCRIPT) warn_if_empty(search, path, &status);
+        if (exists && claim == CLAIM_SCRIPT) warn_if_empty(search, path, &info);
         if (exists && claim == CLAIM_NONE && language_of(name, NULL))
-            warn_if_blank(search, path, &status);
+            warn_if_blank(search, path, &info);
         if (claim == CLAIM_DOUBTFUL || (!language_of(name, NULL) && has_spoilt_ending(entry)))
             g_ptr_array_add(search->doubtful, g_strdup(path));
         if (claim < CLAIM_SCRIPT || !may_follow(search, entry, path) ||
-            (exists && !first_visit(search, &status)))
+            (exists && !first_visit(search, &info)))
             return;
         add(search, name, path); /* reading a broken link will report it */
         g_hash_table_insert(search->claims, g_utf8_make_valid(name, -1), GINT_TO_POINTER(claim));
@@ -217,21 +210,17 @@ static void drop_strays(FileSearch *search) {
 }
 
 static void search_folder(FileSearch *search, const char *folder, const char *prefix) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_visible, by_entry_name);
-    if (count < 0)
+    g_auto(GStrv) entries = os_list_folder(folder);
+    if (!entries)
         diagnose_error(search->diagnostics, NOWHERE, "cannot read the folder \"%s\": %s", folder,
                        g_strerror(errno));
-    for (int i = 0; i < count; i++) {
-        consider(search, folder, prefix, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free((void *)entries);
+    for (char **entry = entries; entry && *entry; entry++)
+        if (**entry != '.') consider(search, folder, prefix, *entry);
 }
 
 static void search_game(FileSearch *search, const char *folder) {
-    struct stat status;
-    if (stat(folder, &status) == 0) first_visit(search, &status);
+    OsFileInfo info;
+    if (os_path_info(folder, &info)) first_visit(search, &info);
     int errors = search->diagnostics->errors;
     search_folder(search, folder, "");
     drop_strays(search);
@@ -242,14 +231,14 @@ static void search_game(FileSearch *search, const char *folder) {
 }
 
 static void search_path(FileSearch *search, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    OsFileInfo info;
+    if (!os_path_info(path, &info)) {
         diagnose_error(search->diagnostics, NOWHERE, "cannot find a game at \"%s\": %s", path,
                        g_strerror(errno));
         return;
     }
     g_autofree char *name = g_path_get_basename(path);
-    if (S_ISDIR(status.st_mode)) {
+    if (info.kind == OS_FOLDER) {
         search->finds_manifest = true;
         search_game(search, path);
     } else if (has_yaml_ending(name)) {
@@ -257,7 +246,7 @@ static void search_path(FileSearch *search, const char *path) {
         add(search, MANIFEST, path);
         search_game(search, folder);
     } else if (language_of(name, NULL)) {
-        warn_if_empty(search, path, &status);
+        warn_if_empty(search, path, &info);
         warn_of_manifest_beside(search, path);
         if (may_follow(search, name, path)) add(search, name, path);
     } else if (g_str_has_suffix(name, ".h5")) {
@@ -333,10 +322,10 @@ static bool fits_in_memory(const FileSearch *search) {
     int64_t bytes = 0;
     for (GTreeNode *file = g_tree_node_first(search->paths); file; file = g_tree_node_next(file)) {
         const Language *language = language_of(g_tree_node_key(file), NULL);
-        struct stat status;
-        if ((!language || !language->gather) && stat(g_tree_node_value(file), &status) == 0 &&
-            status.st_size <= LIMIT_FILE_BYTES)
-            bytes += status.st_size;
+        OsFileInfo info;
+        if ((!language || !language->gather) && os_path_info(g_tree_node_value(file), &info) &&
+            info.size <= LIMIT_FILE_BYTES)
+            bytes += info.size;
     }
     if (bytes <= LIMIT_GAME_BYTES) return true;
     diagnose_error(search->diagnostics, NOWHERE,

@@ -2,6 +2,7 @@
 #include "scenes/files/omissions.h"
 
 #include "scenes/languages/language.h"
+#include "model/util/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +44,7 @@ void warn_of_copies(const Sources *sources, Diagnostics *diagnostics) {
 }
 
 char *name_outside(const char *folder, const char *path) {
-    char *home = realpath(folder, NULL), *real = realpath(path, NULL);
+    char *home = os_real_path(folder), *real = os_real_path(path);
     bool is_inside =
         !home || !real ||
         (g_str_has_prefix(real, home) && (real[strlen(home)] == '/' || g_str_equal(home, "/")));

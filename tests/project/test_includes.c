@@ -26,7 +26,11 @@ static void only_the_stated_includes_pass(void **state G_GNUC_UNUSED) {
         const char *file, *header, *reason;
     } CASES[] = {
         {"sim/b.c", "\"model/a.h\"", NULL},
-        {"sim/b.c", "<sys/mman.h>", NULL},
+        {"sim/b.c", "<glib/gstdio.h>", NULL},
+        {"model/util/os.c", "<sys/mman.h>", NULL},
+        {"sim/b.c", "<sys/mman.h>", "may include a POSIX header"},
+        {"model/util/os.h", "<unistd.h>", "may include a POSIX header"},
+        {"experiments/cli/b.c", "<signal.h>", "may include a POSIX header"},
         {"analysis/why/b.c", "\"analysis/a.h\"", NULL},
         {"scenes/languages/runes/b.c", "\"scenes/languages/runes/runes.h\"", NULL},
         {"experiments/cli/b.c", "\"experiments/cli/a.h\"", NULL},

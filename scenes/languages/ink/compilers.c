@@ -3,14 +3,11 @@
  * and finds includes that were spelled for Windows. */
 #include "scenes/languages/ink/compilers.h"
 
-#include "model/util/child.h"
 #include "model/util/textfile.h"
 #include "model/util/os.h"
 #include "scenes/languages/ink/decimals.h"
 #include "scenes/languages/ink/source.h"
 
-#include <glib/gstdio.h>
-#include <signal.h>
 #include <string.h>
 
 #define COPY_NAME "sagasim-%d.ink"
@@ -28,7 +25,7 @@ typedef struct {
     char *program, *folder;
     InkDecimals *decimals; /* NULL for a compiler that keeps them */
     size_t bytes;          /* of source */
-    ChildEnd end;
+    OsOutcome end;
 } Compiling;
 
 static Place whole_of(const Compiling *compiling) { return (Place){compiling->main, 0, 0}; }
@@ -78,15 +75,6 @@ static bool write_copies(Compiling *compiling, GError **error) {
             return false;
     }
     return true;
-}
-
-static void remove_folder(const char *folder) {
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        (void)g_remove(path);
-    }
-    (void)g_rmdir(folder);
 }
 
 /* ---- its messages ---- */
@@ -162,8 +150,9 @@ static bool run_compiler(Compiling *compiling, GError **error) {
     g_autofree char *log = g_build_filename(compiling->folder, "said.txt", NULL), *said = NULL;
     int errors = compiling->diagnostics->errors;
     double seconds = seconds_allowed(compiling);
-    if (!child_run(arguments, compiling->folder, log, seconds, &compiling->end, error))
-        return false;
+    OsCommand command = {
+        .arguments = arguments, .folder = compiling->folder, .output = log, .seconds = seconds};
+    if (!os_run(&command, &compiling->end, error)) return false;
     if (compiling->end.timed_out) {
         diagnose_error(compiling->diagnostics, whole_of(compiling),
                        "%s did not finish within the time limit of %g seconds, and was stopped",
@@ -207,12 +196,12 @@ void ink_compile(Sources *sources, int32_t main, Diagnostics *diagnostics) {
         return;
     }
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("sagasim-ink-XXXXXX", &error);
+    g_autofree char *folder = os_make_temp_folder(&error);
     g_autoptr(InkDecimals) decimals = is_inkjs ? ink_decimals_new(sources) : NULL;
     Compiling compiling = {sources, main, diagnostics, program, folder, .decimals = decimals};
     if (!folder || !write_copies(&compiling, &error) || !run_compiler(&compiling, &error))
         diagnose_error(diagnostics, whole_of(&compiling), "cannot compile this: %s",
                        error->message);
-    if (folder) remove_folder(folder);
-    if (compiling.end.signal) (void)raise(compiling.end.signal);
+    if (folder) os_remove_folder(folder);
+    os_resume_signal(compiling.end.stop_signal);
 }
