@@ -1,3 +1,5 @@
+/* The table of languages. It finds a file's language by its ending, and calls each language's
+ * reader on that language's files. No other shared file includes a language's folder. */
 #include "scenes/languages/language.h"
 
 #include "scenes/languages/conv/conv.h"

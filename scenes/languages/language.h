@@ -1,9 +1,10 @@
-/* The languages that we read. Adding one takes a folder with its reader, and a row in language.c.
- */
+/* The table of languages, and what each language's reader must provide. To add a language, give
+ * it a folder here and a row in language.c. */
 #pragma once
 
 #include "scenes/ast/ast.h"
 
+/* What a language says of a file that has one of its endings. */
 typedef enum {
     CLAIM_NONE,      /* another program's file: passed over in silence, and not stored */
     CLAIM_DOUBTFUL,  /* looks like a script, but cannot be one: left out with a warning */
@@ -44,7 +45,7 @@ typedef struct {
     /* Whether the folder at that path is an engine's cache, not worth searching; may be NULL. */
     bool (*skips)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
-    void (*gather)(const FoundFiles *haul);
+    void (*gather)(const FoundFiles *claimed);
 } Language;
 
 /* Ends with a NULL name. */
@@ -59,5 +60,5 @@ const char *languages_world(const Sources *sources);
 /* The name of the file that the game's story starts from, where its language picks one file among
  * those at hand; or NULL. */
 const char *languages_story(const Sources *sources);
-/* Has each language read its files into the draft. */
+/* Has each language read its files into the AST. */
 void languages_read(Ast *ast);

@@ -1,4 +1,4 @@
-/* A conversation's lines as a script. */
+/* Translates the lines of one conversation into the statements and menus of a script in the AST. */
 #include "scenes/languages/conv/conversation.h"
 
 #include "model/limits.h"
@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    Society *society;
+    ConvGame *game;
     Ast *ast;
     const Conversation *here;
     const ConvLine *line;
@@ -28,7 +28,7 @@ static bool has_name(Parser *p, const ConvLine *line) {
 static void find_labels(Parser *p) {
     for (const ConvLine *line = p->line; line->kind != LINE_LAST; line++) {
         if (line->kind != LINE_LABEL || !has_name(p, line)) continue;
-        const char *key = conv_key(p->society, line->rest.text);
+        const char *key = conv_key(p->game, line->rest.text);
         const ConvLine *earlier = g_hash_table_lookup(p->labels, key);
         if (earlier)
             diagnose_error(p->ast->diagnostics, line->rest.place,
@@ -40,7 +40,7 @@ static void find_labels(Parser *p) {
 }
 
 static const ConvLine *label_named(Parser *p, const ConvLine *line) {
-    return g_hash_table_lookup(p->labels, conv_key(p->society, line->rest.text));
+    return g_hash_table_lookup(p->labels, conv_key(p->game, line->rest.text));
 }
 
 static void parse_jump(Parser *p, StmtList *block, const ConvLine *line) {
@@ -61,40 +61,39 @@ static void parse_jump(Parser *p, StmtList *block, const ConvLine *line) {
 /* "set" variable condition */
 static void parse_set(Parser *p, StmtList *block, const ConvLine *line) {
     Snippet rest = line->rest;
-    const Variable *variable = conv_variable(p->society, p->here, &rest);
-    Expr *value = variable ? conv_condition(p->society, p->here, conv_past_spaces(rest)) : NULL;
+    const Variable *variable = conv_variable(p->game, p->here, &rest);
+    Expr *value = variable ? conv_condition(p->game, p->here, conv_past_spaces(rest)) : NULL;
     if (!value) return;
     tree_set(p->ast, block, variable, value, line->whole.place);
-    g_hash_table_add(p->society->changed, (gpointer)variable);
+    g_hash_table_add(p->game->changed, (gpointer)variable);
     bool is_true = value->kind == EXPR_NUMBER && value->number != 0;
     if (!is_true && g_str_has_suffix(variable->name.text, ".gate")) {
         Opening opening = {p->here, variable, line->whole.place};
-        g_array_append_val(p->society->openings, opening);
+        g_array_append_val(p->game->openings, opening);
     }
 }
 
-static bool is_character(Society *society, const char *name) {
-    const char *key = conv_key(society, name);
-    return strcmp(key, "hero") == 0 || g_hash_table_contains(society->spaces, key) ||
-           g_hash_table_contains(society->cast, key);
+static bool is_character(ConvGame *game, const char *name) {
+    const char *key = conv_key(game, name);
+    return strcmp(key, "hero") == 0 || g_hash_table_contains(game->spaces, key) ||
+           g_hash_table_contains(game->cast, key);
 }
 
-static void check_speaker(Society *society, Snippet speaker) {
-    if (!society->characters || is_character(society, speaker.text)) return;
-    Diagnostics *diagnostics = society->ast->diagnostics;
+static void check_speaker(ConvGame *game, Snippet speaker) {
+    if (!game->characters || is_character(game, speaker.text)) return;
+    Diagnostics *diagnostics = game->ast->diagnostics;
     diagnose_error(diagnostics, speaker.place, "there is no character named \"%s\"", speaker.text);
     Spelling spelling = spelling_of(speaker.text);
     spelling_offer(&spelling, "hero");
-    for (const YamlNode *name = society->characters->first; name; name = name->next)
+    for (const YamlNode *name = game->characters->first; name; name = name->next)
         if (name->kind == NODE_TEXT) spelling_offer(&spelling, name->text);
     diagnose_hint(diagnostics, "add it to conv.characters in the manifest");
-    diagnose_suggest(diagnostics,
-                     spelling.best ? spelling.best : conv_nearest(society, speaker.text));
+    diagnose_suggest(diagnostics, spelling.best ? spelling.best : conv_nearest(game, speaker.text));
 }
 
 static void parse_speech(Parser *p, StmtList *block, const ConvLine *line) {
     const char *speaker = *line->word.text ? line->word.text : p->here->stem;
-    if (*line->word.text) check_speaker(p->society, line->word);
+    if (*line->word.text) check_speaker(p->game, line->word);
     tree_say(p->ast, block, tree_text(p->ast, speaker, line->whole.place),
              tree_plain(p->ast, line->rest.text, line->whole.place));
 }
@@ -104,8 +103,7 @@ static void parse_command(Parser *p, StmtList *block, const ConvLine *line) {
                                            "go-label", "declare", "set",   NULL};
     Diagnostics *diagnostics = p->ast->diagnostics;
     tree_command(p->ast, block, line->whole.text, line->whole.place);
-    if (!g_hash_table_add(p->society->commands, (gpointer)conv_key(p->society, line->word.text)))
-        return;
+    if (!g_hash_table_add(p->game->commands, (gpointer)conv_key(p->game, line->word.text))) return;
     diagnose_warning(diagnostics, line->whole.place,
                      "\"%s\" is taken for a command of the game's, which changes nothing here",
                      line->word.text);
@@ -120,7 +118,7 @@ static void parse_command(Parser *p, StmtList *block, const ConvLine *line) {
 
 static Expr *parse_test(Parser *p) {
     const ConvLine *line = p->line++;
-    Expr *condition = conv_condition(p->society, p->here, line->rest);
+    Expr *condition = conv_condition(p->game, p->here, line->rest);
     return condition ? condition : tree_number(p->ast, 1, line->whole.place);
 }
 
@@ -259,11 +257,11 @@ static Stmt *parse_block(Parser *p) {
     return block.first;
 }
 
-void conv_read_body(Society *society, Conversation *conversation) {
+void conv_read_body(ConvGame *game, Conversation *conversation) {
     if (!conversation->paired) return;
-    Ast *ast = society->ast;
+    Ast *ast = game->ast;
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    Parser parser = {.society = society,
+    Parser parser = {.game = game,
                      .ast = ast,
                      .here = conversation,
                      .line = conversation->lines,
@@ -275,6 +273,6 @@ void conv_read_body(Society *society, Conversation *conversation) {
     /* No jump leaves the file, so every way through it comes here. */
     Place end = {.file = conversation->place.file};
     tree_set(ast, &block, conversation->visited, tree_number(ast, 1, end), end);
-    g_hash_table_add(society->changed, conversation->visited);
+    g_hash_table_add(game->changed, conversation->visited);
     conversation->script->setup = block.first;
 }

@@ -1,4 +1,5 @@
-/* The conditions of `if`, which are also the values of `set`. */
+/* Parses the expressions of Unholy Conversations: the conditions of `if`, which are also the
+ * values of `set`. */
 #include "scenes/languages/conv/conversation.h"
 
 #include "model/limits.h"
@@ -6,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    Society *society;
+    ConvGame *game;
     const Conversation *here;
     Snippet at;
     int depth;
@@ -31,7 +32,7 @@ static bool take_sign(Parser *p, char sign) {
 }
 
 static Expr *refuse(const Parser *p, const char *wanted) {
-    Diagnostics *diagnostics = p->society->ast->diagnostics;
+    Diagnostics *diagnostics = p->game->ast->diagnostics;
     diagnose_error(diagnostics, p->at.place, "expected %s here", wanted);
     diagnose_hint(diagnostics, "a condition is made of variables, true, false, not, and, or, "
                                "and brackets");
@@ -40,7 +41,7 @@ static Expr *refuse(const Parser *p, const char *wanted) {
 
 /* term = "not" term | "(" either ")" | "true" | "false" | [conversation "."] name */
 static Expr *parse_term(Parser *p) {
-    Ast *ast = p->society->ast;
+    Ast *ast = p->game->ast;
     Place place = p->at.place;
     bool negated = take_word(p, "not");
     if (negated || take_sign(p, '(')) {
@@ -59,18 +60,18 @@ static Expr *parse_term(Parser *p) {
     if (take_word(p, "false")) return tree_number(ast, 0, place);
     gunichar first = g_utf8_get_char(p->at.text);
     if (!conv_is_name_letter(first)) return refuse(p, "a variable, true or false");
-    const Variable *variable = conv_variable(p->society, p->here, &p->at);
+    const Variable *variable = conv_variable(p->game, p->here, &p->at);
     p->at = conv_past_spaces(p->at);
     if (!variable) return NULL;
     VariableRead reading = {variable, place};
-    g_array_append_val(p->society->readings, reading);
+    g_array_append_val(p->game->readings, reading);
     return tree_variable(ast, variable, place);
 }
 
 /* either = both {"or" both}
  * both = term {"and" term} */
 static Expr *parse_chain(Parser *p, ExprKind kind) {
-    Ast *ast = p->society->ast;
+    Ast *ast = p->game->ast;
     Expr *chain = NULL;
     Place place = p->at.place;
     do {
@@ -84,8 +85,8 @@ static Expr *parse_chain(Parser *p, ExprKind kind) {
     return chain;
 }
 
-Expr *conv_condition(Society *society, const Conversation *here, Snippet text) {
-    Parser parser = {.society = society, .here = here, .at = text};
+Expr *conv_condition(ConvGame *game, const Conversation *here, Snippet text) {
+    Parser parser = {.game = game, .here = here, .at = text};
     Expr *condition = parse_chain(&parser, EXPR_OR);
     return condition && *parser.at.text ? refuse(&parser, "the end of the line") : condition;
 }

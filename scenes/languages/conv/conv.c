@@ -23,16 +23,16 @@ void conv_read(Ast *ast) {
     g_autoptr(GArray) openings = g_array_new(false, false, sizeof(Opening));
     g_autoptr(GArray) readings = g_array_new(false, false, sizeof(VariableRead));
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
-    Society society = {.ast = ast,
-                       .conversations = conversations,
-                       .spaces = spaces,
-                       .openings = openings,
-                       .readings = readings,
-                       .changed = changed,
-                       .cast = cast,
-                       .commands = commands};
+    ConvGame game = {.ast = ast,
+                     .conversations = conversations,
+                     .spaces = spaces,
+                     .openings = openings,
+                     .readings = readings,
+                     .changed = changed,
+                     .cast = cast,
+                     .commands = commands};
     int errors = ast->diagnostics->errors;
-    conv_read_lists(&society);
+    conv_read_lists(&game);
     for (int i = 0; i < ast->file_count; i++) {
         Conversation *conversation = &conversations[i];
         int32_t file = ast->files[i];
@@ -41,12 +41,12 @@ void conv_read(Ast *ast) {
         conversation->lines =
             conv_lines(ast->sources, file, ast->arena, ast->diagnostics, &conversation->paired);
         conversation->variables = g_hash_table_new(g_str_hash, g_str_equal);
-        conv_declare(&society, conversation);
+        conv_declare(&game, conversation);
     }
     for (int i = 0; i < ast->file_count; i++)
-        if (conversations[i].script) conv_read_body(&society, &conversations[i]);
-    society.is_whole = ast->diagnostics->errors == errors && has_only_conversations(ast);
-    if (society.is_whole) conv_report_constants(&society);
-    conv_read_gates(&society);
+        if (conversations[i].script) conv_read_body(&game, &conversations[i]);
+    game.is_whole = ast->diagnostics->errors == errors && has_only_conversations(ast);
+    if (game.is_whole) conv_report_constants(&game);
+    conv_read_gates(&game);
     for (int i = 0; i < ast->file_count; i++) g_hash_table_unref(conversations[i].variables);
 }

@@ -1,4 +1,5 @@
-/* The reader's entry in the table of languages. */
+/* The entry of Unholy Conversations in the table of languages. conversation.h lists the parts of
+ * its reader. */
 #pragma once
 
 #include "scenes/languages/language.h"

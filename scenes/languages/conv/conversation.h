@@ -4,6 +4,7 @@
 #include "scenes/languages/conv/lines.h"
 #include "scenes/ast/tree.h"
 
+/* One .conv.txt file, and the script that is made from it. */
 typedef struct {
     const char *stem;
     const char *space; /* the stem as its variables spell it, with _ for what no name can hold */
@@ -27,9 +28,10 @@ typedef struct {
     Place place;
 } VariableRead;
 
+/* All of a game's conversations, and what the reader has learnt of them so far. */
 typedef struct {
     Ast *ast;
-    Conversation *conversations; /* as many as the draft has files */
+    Conversation *conversations; /* one for each file */
     GHashTable *spaces;          /* to conversations */
     GArray *openings;            /* of Opening */
     GArray *readings;            /* of VariableRead */
@@ -38,27 +40,27 @@ typedef struct {
     GHashTable *cast;            /* the keys of those names */
     GHashTable *commands;        /* folded words that need no warning, or have had theirs */
     bool is_whole;               /* all was read with no error, and nothing else sets variables */
-} Society;
+} ConvGame;
 
 /* names.c */
 
 /* The form in which conversations and characters are compared. */
-const char *conv_key(Society *society, const char *name);
+const char *conv_key(ConvGame *game, const char *name);
 /* Names the conversation, and declares its variables. */
-void conv_declare(Society *society, Conversation *conversation);
-Conversation *conv_find(Society *society, const char *name);
-const char *conv_nearest(const Society *society, const char *name);
+void conv_declare(ConvGame *game, Conversation *conversation);
+Conversation *conv_find(ConvGame *game, const char *name);
+const char *conv_nearest(const ConvGame *game, const char *name);
 /* Reads `name` or `other.name` and moves past it. NULL after an error. */
-Variable *conv_variable(Society *society, const Conversation *here, Snippet *text);
+Variable *conv_variable(ConvGame *game, const Conversation *here, Snippet *text);
 /* Warns of variables that are read and never set. */
-void conv_report_constants(const Society *society);
+void conv_report_constants(const ConvGame *game);
 
 /* condition.c: all of the text is the condition. NULL after an error. */
-Expr *conv_condition(Society *society, const Conversation *here, Snippet text);
+Expr *conv_condition(ConvGame *game, const Conversation *here, Snippet text);
 
 /* body.c */
-void conv_read_body(Society *society, Conversation *conversation);
+void conv_read_body(ConvGame *game, Conversation *conversation);
 
 /* map.c: the manifest's section. Gates are read last, when it is known who opens them. */
-void conv_read_lists(Society *society);
-void conv_read_gates(Society *society);
+void conv_read_lists(ConvGame *game);
+void conv_read_gates(ConvGame *game);

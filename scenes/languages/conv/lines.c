@@ -1,4 +1,5 @@
-/* Sorts a conversation's lines by kind. Only the indentation of arrows has a meaning. */
+/* The scanner of Unholy Conversations. It classifies each line, and pairs each if and option
+ * with the line that closes it. Only the indentation of arrows has a meaning. */
 #include "scenes/languages/conv/lines.h"
 
 #include "model/limits.h"

@@ -1,6 +1,6 @@
-/* ink's compilers put a constant's value wherever it is used, and leave no trace of its name. So a
- * constant is set by compiling a copy of the source in which its line is changed. The story that
- * results is kept among the sources, so that a replay needs no compiler. */
+/* Changes the value of a CONST. ink's compilers substitute a constant's value wherever it is
+ * used and drop its name, so we edit its line in a copy of the source and compile the copy. The
+ * resulting story is stored among the sources, so that a replay needs no compiler. */
 #include "scenes/languages/ink/constants.h"
 
 #include "model/util/text.h"

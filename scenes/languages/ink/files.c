@@ -1,6 +1,10 @@
-/* Decides which files are the story. A game has one. Its source is played, since that is what the
- * author edits; an export stands in where it is named, has no source, or is shown to match a source
- * that there is no compiler for. */
+/* Decides which of the files in a folder are the game's one story, and reads them with all that
+ * they INCLUDE. A main file is one that no other file includes; an export is a story compiled to
+ * JSON or JavaScript.
+ *
+ * We prefer the source, since that is what the author edits. An export is played if the user
+ * names it, if it has no source, or if there is no compiler and the export is shown to match its
+ * source. */
 #include "scenes/languages/ink/ink.h"
 
 #include "model/limits.h"
@@ -21,7 +25,7 @@ enum {
 };
 
 typedef struct {
-    const FoundFiles *haul;
+    const FoundFiles *claimed;
     Arena *arena;
     GPtrArray *stories; /* of FoundFile */
     Sources *seen;      /* the source files around, of which few may be the story's */
@@ -72,7 +76,8 @@ static int32_t read_export(Sources *sources, FoundFile found, Diagnostics *diagn
 
 /* ---- includes ---- */
 
-/* Takes the parts one by one, in any letter case where the one written is not there. */
+/* Resolves a path one part at a time, and accepts another letter case where the part as written
+ * does not exist. */
 static char *path_within(const char *folder, const char *relative) {
     char *path = g_strdup(g_str_equal(folder, ".") ? "" : folder);
     g_auto(GStrv) parts = g_strsplit(relative, "/", -1);
@@ -113,7 +118,7 @@ static int32_t read_source(const Picker *picker, Sources *sources, FoundFile mai
                 return first;
             }
             g_autofree char *path = path_within(folder, include.name);
-            g_autofree char *outside = name_outside(picker->haul->folder, path);
+            g_autofree char *outside = name_outside(picker->claimed->folder, path);
             if (outside && !ends_in(outside, ".ink")) {
                 diagnose_error(diagnostics, include.place,
                                "\"%s\" is outside the game, and does not end in .ink", outside);
@@ -133,7 +138,7 @@ static int32_t read_source(const Picker *picker, Sources *sources, FoundFile mai
 
 static void see(Picker *picker, const char *name, const char *path) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    g_autofree char *outside = name_outside(picker->haul->folder, path);
+    g_autofree char *outside = name_outside(picker->claimed->folder, path);
     if (!outside || ends_in(outside, ".ink")) textfile_read(picker->seen, name, path, unheard);
 }
 
@@ -153,7 +158,8 @@ static void look_beside(Picker *picker, const char *story) {
     }
 }
 
-/* An INCLUDE starts from a first file that is not yet known, so files go by their last names. */
+/* An INCLUDE's path is relative to the main file, which is not known yet, so files are matched
+ * by their base names. */
 static void find_mains(Picker *picker) {
     g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int32_t file = 0; file < sources_count(picker->seen); file++) {
@@ -192,7 +198,8 @@ static bool is_namesake(const char *source, const char *story) {
             !g_ascii_strcasecmp(theirs + stem, ".ink.json"));
 }
 
-/* How many of the first knots the story has, less how many it lacks; a namesake counts too. */
+/* Scores how like an export a main file is: the number of its first knots that the export has,
+ * less the number that it lacks. A matching file name adds to the score. */
 static int likeness(const Picker *picker, FoundFile main, const Source *story) {
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) unheard = diagnostics_new();
@@ -229,9 +236,9 @@ static FoundFile source_of(const Picker *picker, FoundFile export) {
 
 /* Its source, if it has one, is read for its line numbers. */
 static void play_export(const Picker *picker, FoundFile export, FoundFile source) {
-    const FoundFiles *haul = picker->haul;
-    if (read_export(haul->sources, export, haul->diagnostics) >= 0 && source.name)
-        read_source(picker, haul->sources, source, haul->diagnostics);
+    const FoundFiles *claimed = picker->claimed;
+    if (read_export(claimed->sources, export, claimed->diagnostics) >= 0 && source.name)
+        read_source(picker, claimed->sources, source, claimed->diagnostics);
 }
 
 /* File times prove nothing, since a checkout or a copy sets them all anew. */
@@ -254,25 +261,25 @@ static bool has_compiler(void) {
 
 /* `exports` are the FoundFiles that may have been compiled from it. */
 static void play_source(const Picker *picker, FoundFile source, const GArray *exports) {
-    const FoundFiles *haul = picker->haul;
+    const FoundFiles *claimed = picker->claimed;
     guint stand_ins = exports && !has_compiler() ? exports->len : 0;
     for (guint i = 0; i < stand_ins; i++) {
         if (!is_up_to_date(picker, g_array_index(exports, FoundFile, i), source)) continue;
         play_export(picker, g_array_index(exports, FoundFile, i), source);
         return;
     }
-    int errors = haul->diagnostics->errors;
-    int32_t main = read_source(picker, haul->sources, source, haul->diagnostics);
-    if (haul->diagnostics->errors != errors) return;
+    int errors = claimed->diagnostics->errors;
+    int32_t main = read_source(picker, claimed->sources, source, claimed->diagnostics);
+    if (claimed->diagnostics->errors != errors) return;
     if (!stand_ins) {
-        ink_compile(haul->sources, main, haul->diagnostics);
+        ink_compile(claimed->sources, main, claimed->diagnostics);
         return;
     }
     const FoundFile *stale = &g_array_index(exports, FoundFile, 0);
-    diagnose_error(haul->diagnostics, (Place){main, 0, 0},
+    diagnose_error(claimed->diagnostics, (Place){main, 0, 0},
                    "%s does not match this source, and there is no ink compiler on the PATH",
                    stale->name);
-    diagnose_hint(haul->diagnostics,
+    diagnose_hint(claimed->diagnostics,
                   "install inklecate, or run `npm install -g inkjs`; or export the story again; or "
                   "name %s to play it as it is",
                   stale->name);
@@ -307,22 +314,22 @@ static void play_story_of(const Picker *picker, FoundFile found) {
 }
 
 static void read_stated(const Picker *picker, const YamlNode *stated) {
-    const FoundFiles *haul = picker->haul;
-    if (!yaml_expect(stated, NODE_TEXT, "the name of a file", haul->diagnostics)) return;
+    const FoundFiles *claimed = picker->claimed;
+    if (!yaml_expect(stated, NODE_TEXT, "the name of a file", claimed->diagnostics)) return;
     Spelling spelling = spelling_of(stated->text);
-    for (guint i = 0; i < haul->count; i++) {
-        if (ink_names_file(stated->text, haul->files[i].name)) {
-            play_story_of(picker, haul->files[i]);
+    for (guint i = 0; i < claimed->count; i++) {
+        if (ink_names_file(stated->text, claimed->files[i].name)) {
+            play_story_of(picker, claimed->files[i]);
             return;
         }
-        spelling_offer(&spelling, haul->files[i].name);
+        spelling_offer(&spelling, claimed->files[i].name);
     }
-    diagnose_error(haul->diagnostics, stated->place, "the game's folder has no ink story \"%s\"",
+    diagnose_error(claimed->diagnostics, stated->place, "the game's folder has no ink story \"%s\"",
                    stated->text);
-    diagnose_suggest(haul->diagnostics, spelling.best);
+    diagnose_suggest(claimed->diagnostics, spelling.best);
 }
 
-static void refuse_rivals(const FoundFiles *haul, const GArray *rivals) {
+static void refuse_rivals(const FoundFiles *claimed, const GArray *rivals) {
     g_autoptr(GString) names = g_string_new(rivals->len == 2 ? "both " : "");
     guint listed = MIN(rivals->len, LISTED_RIVALS);
     for (guint i = 0; i < listed; i++)
@@ -332,13 +339,13 @@ static void refuse_rivals(const FoundFiles *haul, const GArray *rivals) {
                                                       : ", ",
                                g_array_index(rivals, FoundFile, i).name);
     if (listed < rivals->len) g_string_append_printf(names, " and %u more", rivals->len - listed);
-    diagnose_error(haul->diagnostics, NOWHERE, "%s could be the game's story", names->str);
-    diagnose_hint(haul->diagnostics,
+    diagnose_error(claimed->diagnostics, NOWHERE, "%s could be the game's story", names->str);
+    diagnose_hint(claimed->diagnostics,
                   "name one file in place of the folder, or put `ink: {story: FILE}` in game.yaml");
 }
 
-static void warn_left_out(const FoundFiles *haul, const char *name, const char *reason) {
-    diagnose_warning(haul->diagnostics, NOWHERE, "\"%s\" is not played, since %s", name, reason);
+static void warn_left_out(const FoundFiles *claimed, const char *name, const char *reason) {
+    diagnose_warning(claimed->diagnostics, NOWHERE, "\"%s\" is not played, since %s", name, reason);
 }
 
 /* Whether there is anything to play before the first knot. */
@@ -361,7 +368,7 @@ static void drop_loose_parts(Picker *picker) {
     if (only < 0) return;
     for (guint i = 0; i < picker->mains->len; i++)
         if (g_array_index(picker->mains, int32_t, i) != only)
-            warn_left_out(picker->haul, main_at(picker, i).name, "nothing includes it");
+            warn_left_out(picker->claimed, main_at(picker, i).name, "nothing includes it");
     g_array_append_val(g_array_set_size(picker->mains, 0), only);
 }
 
@@ -404,14 +411,15 @@ static void read_only_story(Picker *picker) {
             add_unlike(rivals, known, export);
     }
     if (rivals->len > 1)
-        refuse_rivals(picker->haul, rivals);
+        refuse_rivals(picker->claimed, rivals);
     else if (has_one_source)
         play_source(picker, g_array_index(rivals, FoundFile, 0), exports);
     else
         play_export(picker, g_array_index(rivals, FoundFile, 0), (FoundFile){0});
 }
 
-/* Whose a file is likely to be, by the folders that it is in. The first that a game has wins. */
+/* Who a file probably belongs to, judged by the folders that it is in. The story is chosen from
+ * the earliest of these kinds that the game has. */
 typedef enum { OWNER_AUTHOR, OWNER_EXAMPLE, OWNER_PLUG_IN } Owner;
 
 static Owner owner_of(const char *name) {
@@ -425,8 +433,8 @@ static Owner owner_of(const char *name) {
 }
 
 static void sort_files(Picker *picker, Owner furthest) {
-    const FoundFiles *haul = picker->haul;
-    for (const FoundFile *file = haul->files; file < haul->files + haul->count; file++) {
+    const FoundFiles *claimed = picker->claimed;
+    for (const FoundFile *file = claimed->files; file < claimed->files + claimed->count; file++) {
         if (owner_of(file->name) > furthest) continue;
         if (ink_is_compiled(file->name))
             g_ptr_array_add(picker->stories, (gpointer)file);
@@ -436,17 +444,18 @@ static void sort_files(Picker *picker, Owner furthest) {
 }
 
 static void read_folder(Picker *picker) {
-    const FoundFiles *haul = picker->haul;
+    const FoundFiles *claimed = picker->claimed;
     Owner nearest = OWNER_PLUG_IN;
-    for (guint i = 0; i < haul->count; i++) nearest = MIN(nearest, owner_of(haul->files[i].name));
+    for (guint i = 0; i < claimed->count; i++)
+        nearest = MIN(nearest, owner_of(claimed->files[i].name));
     sort_files(picker, nearest);
     find_mains(picker);
     read_only_story(picker);
-    for (guint i = 0; i < haul->count && nearest == OWNER_AUTHOR; i++) {
-        const char *name = haul->files[i].name;
+    for (guint i = 0; i < claimed->count && nearest == OWNER_AUTHOR; i++) {
+        const char *name = claimed->files[i].name;
         if (owner_of(name) == OWNER_EXAMPLE && !ink_is_compiled(name) &&
-            sources_find(haul->sources, name) < 0)
-            warn_left_out(haul, name, "its folder is one of examples or tests");
+            sources_find(claimed->sources, name) < 0)
+            warn_left_out(claimed, name, "its folder is one of examples or tests");
     }
 }
 
@@ -460,14 +469,14 @@ static void read_named(Picker *picker, FoundFile found) {
     play_export(picker, found, source_of(picker, found));
 }
 
-void ink_gather(const FoundFiles *haul) {
+void ink_gather(const FoundFiles *claimed) {
     g_autoptr(GPtrArray) stories = g_ptr_array_new();
     g_autoptr(Sources) seen = sources_new();
     g_autoptr(GArray) mains = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    Picker picker = {haul, arena_new(), stories, seen, mains};
-    const YamlNode *stated = yaml_member(haul->section, "story");
-    if (haul->is_named) {
-        read_named(&picker, haul->files[0]);
+    Picker picker = {claimed, arena_new(), stories, seen, mains};
+    const YamlNode *stated = yaml_member(claimed->section, "story");
+    if (claimed->is_named) {
+        read_named(&picker, claimed->files[0]);
     } else if (stated && stated->kind != NODE_EMPTY) {
         sort_files(&picker, OWNER_PLUG_IN);
         find_mains(&picker);

@@ -1,4 +1,6 @@
-/* The order in which a story is read: its section of the manifest, its tree, its source's lines. */
+/* Reads an ink story by running the stages of ink.h in order: it checks the manifest's `ink`
+ * section, applies changed constants, loads the JSON, matches it with the source, and declares
+ * the story to the compiler. */
 #include "scenes/languages/ink/ink.h"
 
 #include "scenes/languages/ink/constants.h"

@@ -1,4 +1,5 @@
-/* Reads ink's source a line at a time, for its headers, its INCLUDEs and its words. */
+/* Scans ink source a line at a time for its INCLUDEs, headers and words, and builds the outline
+ * that match/locate.c compares with the compiled story. */
 #include "scenes/languages/ink/source.h"
 
 #include "model/util/text.h"

@@ -1,4 +1,5 @@
-/* As much of ink's source as it takes to find a story's files, and its lines in them. */
+/* A line scanner for ink source. It is not a parser: it finds only a story's included files, the
+ * headers of its knots and stitches, and the words under each header. */
 #pragma once
 
 #include "model/util/arena.h"

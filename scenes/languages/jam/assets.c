@@ -1,4 +1,5 @@
-/* From a game's files to its characters, variables and sequences, with references followed. */
+/* Reads a jam game's files into characters, variables and sequences, and resolves the references
+ * between Unity assets by their guids. */
 #include "scenes/languages/jam/story.h"
 
 #include "model/util/text.h"

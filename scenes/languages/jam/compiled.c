@@ -1,5 +1,6 @@
-/* The lines that Unity compiled into a sequence, which are what the game plays. They are made only
- * when the author saves, so they are held against the script that the asset also keeps. */
+/* Reads the lines that Unity compiled into a sequence's asset, which are what the game plays.
+ * Unity remakes them only when the author saves, so we compare them with the script in the same
+ * asset and warn if they differ. */
 #include "scenes/languages/jam/story.h"
 
 #include "model/util/text.h"

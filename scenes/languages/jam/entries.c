@@ -1,5 +1,5 @@
-/* Where the story starts when nobody says: at the sequences that nothing leads to and, in a circle
- * that nothing leads into, at the first file. */
+/* Chooses where a jam story starts if the user does not say: at each sequence that nothing leads
+ * to and, in a cycle that nothing leads into, at its first file. */
 #include "scenes/languages/jam/story.h"
 
 /* A link counts even if it is never taken: its author still meant the target to come later. */

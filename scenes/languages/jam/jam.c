@@ -1,4 +1,6 @@
-/* Makes a scene of each sequence: its lines, then the way on. */
+/* The top of the jam language's reader. It recognises the language's files, and translates each
+ * sequence into a scene of the AST: its lines, and then its choices or the sequence that
+ * follows. */
 #include "scenes/languages/jam/jam.h"
 
 #include "scenes/ast/tree.h"

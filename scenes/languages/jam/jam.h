@@ -1,4 +1,4 @@
-/* The reader's entry in the table of languages. */
+/* The jam language's entry in the table of languages. story.h lists the parts of its reader. */
 #pragma once
 
 #include "scenes/languages/language.h"

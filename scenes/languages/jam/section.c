@@ -1,4 +1,5 @@
-/* The manifest's `jam:` section: what the game does in code, and so no asset says. */
+/* Reads the manifest's `jam` section: the characters, variables and links that the game sets up
+ * in code, and that no asset records. */
 #include "scenes/languages/jam/story.h"
 
 #include "model/limits.h"

@@ -1,4 +1,6 @@
-/* The jam language as it is read, before it becomes a tree. Everything lives in the arena. */
+/* A story in the jam language as it is read from scripts and Unity assets, before jam.c turns it
+ * into an AST. A sequence is a run of spoken lines, and transitions lead from one sequence to
+ * the next. Everything lives in the arena. */
 #pragma once
 
 #include "model/util/yaml.h"
@@ -41,7 +43,7 @@ typedef struct JamLine {
 
 typedef struct Sequence Sequence;
 
-/* A way from one sequence to another. */
+/* A link from one sequence to another. */
 typedef struct Transition {
     Place place;
     const char *label; /* of a choice */

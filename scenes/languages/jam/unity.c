@@ -1,4 +1,5 @@
-/* Unity's YAML: its header, its references, and the .meta file that gives an asset its guid. */
+/* Reads Unity's dialect of YAML: an asset's header, its fields and references, and the .meta
+ * file that gives an asset its guid. */
 #include "scenes/languages/jam/story.h"
 
 #include <string.h>

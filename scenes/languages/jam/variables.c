@@ -1,4 +1,5 @@
-/* Variables: words that start with $. Nothing in the story sets one, so they are filled in once. */
+/* Substitutes the jam language's variables, which are words that start with $. Nothing in a
+ * story sets one, so they are filled in once, as the text is read. */
 #include "scenes/languages/jam/story.h"
 
 #include "model/limits.h"

@@ -1,3 +1,5 @@
+/* Reads a GraphicMUD dialogue from XML, in the newer <dialogue> form or the older <dialog> form.
+ * talk.c makes a scene of it. */
 #include "scenes/languages/mud/dialogues.h"
 
 #include "model/util/text.h"

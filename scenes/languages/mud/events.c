@@ -1,4 +1,5 @@
-/* Joins what the player does to the quests that wait for it. */
+/* Groups the quests' <onEvent> handlers by what they wait for, and adds their effects to the
+ * scripts of the player's actions. */
 #include "scenes/languages/mud/zone.h"
 
 #include "model/util/text.h"

@@ -1,4 +1,4 @@
-/* The reader's entry in the table of languages. */
+/* GraphicMUD's entry in the table of languages. zone.h lists the parts of its reader. */
 #pragma once
 
 #include "scenes/languages/language.h"

@@ -1,4 +1,5 @@
-/* Reads a <quests> file, and joins its ids to their stages. */
+/* Reads a GraphicMUD <quests> file, and resolves the ids by which its stages and events refer to
+ * stages. */
 #include "scenes/languages/mud/quests.h"
 
 #include "model/util/text.h"

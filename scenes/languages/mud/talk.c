@@ -1,4 +1,5 @@
-/* Finds whose each dialogue is, and builds a talk with them as a scene. */
+/* Works out which NPC each GraphicMUD dialogue belongs to, and translates a talk with that NPC
+ * into a scene of the AST. */
 #include "scenes/languages/mud/zone.h"
 
 #include "model/util/text.h"

@@ -1,3 +1,5 @@
+/* Builds the tree of xml.h from expat's callbacks, and checks each element and attribute against
+ * the caller's table as it arrives. */
 #include "scenes/languages/mud/xml.h"
 
 #include "model/limits.h"

@@ -1,3 +1,5 @@
+/* Owns the Zone, the state of GraphicMUD's reader. It gives scripts unique names, and collects
+ * the actions that a player can take in a turn. */
 #include "scenes/languages/mud/zone.h"
 
 #include "model/util/text.h"

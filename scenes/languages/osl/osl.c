@@ -1,3 +1,5 @@
+/* Reads a game's OSL files: each is parsed by parse_script.c, and its scripts are added to the
+ * AST. */
 #include "scenes/languages/osl/osl.h"
 
 void osl_read(Ast *ast) {

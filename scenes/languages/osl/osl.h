@@ -1,4 +1,4 @@
-/* The reader's entry in the table of languages. */
+/* OSL's entry in the table of languages; parse.h describes the parser. */
 #pragma once
 
 #include "scenes/languages/language.h"

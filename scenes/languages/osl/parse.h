@@ -1,5 +1,15 @@
-/* What the parser's files call in one another. A function that gives NULL or false has reported
- * why, and leaves the cursor at the mistake. */
+/* OSL's parser: recursive descent straight from characters (scan.h) to the AST. A comment above
+ * a function gives the rule of the grammar that it parses.
+ *
+ *   parse_script.c      whole scripts and their headers
+ *   parse_lines.c       tells which kind of line comes next
+ *   parse_statement.c   statements and blocks
+ *   parse_menu.c        responses and advice
+ *   parse_expression.c  expressions
+ *   parse_prose.c       text and its placeholders
+ *
+ * A function that returns NULL or false has reported why, and leaves the cursor at the mistake.
+ * The parser then skips to the next line and goes on, so that one run reports many mistakes. */
 #pragma once
 
 #include "scenes/languages/osl/scan.h"

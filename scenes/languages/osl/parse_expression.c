@@ -1,4 +1,5 @@
-/* Expressions. Loosest first: OR, AND, NOT, comparison, + and -, * and /, sign, property. */
+/* Parses OSL's expressions by recursive descent. From the loosest binding to the tightest, the
+ * operators are OR, AND, NOT, comparisons, + and -, * and /, signs, and the dot of a property. */
 #include "scenes/languages/osl/parse.h"
 
 #include "model/limits.h"

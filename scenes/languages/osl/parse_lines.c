@@ -1,5 +1,5 @@
-/* Tells one kind of line from another by its shape, before it is parsed. Nothing is parsed on trial
- * and then thrown away, so a mistake is always reported by the rule that the writer had in mind. */
+/* Classifies the next line of OSL by looking ahead at its shape. The parser never backtracks
+ * over a line, so a mistake is reported by the rule that the writer had in mind. */
 #include "scenes/languages/osl/parse.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* Responses, and the advice about them. */
+/* Parses the menu of an OSL script by recursive descent: its responses, and the lines of advice
+ * that recommend them. */
 #include "scenes/languages/osl/parse.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
-/* Text and its placeholders. What was read of a placeholder that turns out not to be one stays as
- * text and is not read again, which keeps the time linear. */
+/* Parses OSL's text, with the placeholders and variants inside it. When something that began
+ * like a placeholder turns out not to be one, what was read stays as text and is not read again,
+ * which keeps the time linear. */
 #include "scenes/languages/osl/parse.h"
 
 #include "model/limits.h"

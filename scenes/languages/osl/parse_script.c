@@ -1,4 +1,5 @@
-/* Whole scripts: the header, what stands under it, and the order of the parts. */
+/* The top of OSL's recursive descent. It parses a file into scripts, each with a header,
+ * attributes, statements, responses and advice in that order. */
 #include "scenes/languages/osl/parse.h"
 
 #include "model/util/text.h"

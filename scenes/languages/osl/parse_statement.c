@@ -1,4 +1,5 @@
-/* Statements and blocks, and finding the way back after a mistake in one. */
+/* Parses OSL's statements and blocks by recursive descent. After a mistake it recovers in panic
+ * mode: it skips the rest of the statement and any block that opens there. */
 #include "scenes/languages/osl/parse.h"
 
 #include "model/limits.h"

@@ -1,4 +1,5 @@
-/* Blanks, words, marks and places, and the reporting of mistakes at them. */
+/* The scanner of OSL. It reads blanks, words and marks in UTF-8, keeps count of lines and
+ * columns, and reports mistakes at the cursor. */
 #include "scenes/languages/osl/scan.h"
 
 #include "model/util/text.h"

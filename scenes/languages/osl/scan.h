@@ -1,10 +1,11 @@
-/* The parser's place in the text, and the smallest things that it reads there. There is no stream
- * of tokens, since only the grammar knows whether the rest of a line is code or prose. */
+/* The scanner of OSL: the parser's state, and functions that read words and marks on demand.
+ * There is no stream of tokens, since only the grammar knows whether the rest of a line is code
+ * or prose. */
 #pragma once
 
 #include "scenes/ast/syntax.h"
 
-/* Copy it to look ahead, and put the copy back to return. */
+/* A position in the text. To look ahead, save a copy and put it back afterwards. */
 typedef struct {
     const char *at;
     const char *line_end; /* at the line's \n, or the end of the text */
@@ -40,6 +41,7 @@ typedef struct {
     bool in_snippet;        /* there are only statements: no headers or advice */
 } Parser;
 
+/* A stretch of the source text. It does not end with a NUL. */
 typedef struct {
     const char *start;
     size_t length;
@@ -71,7 +73,7 @@ static inline bool scan_starts_name(const char *at) {
     return g_unichar_isalpha(g_utf8_get_char(at));
 }
 
-/* Without case. */
+/* Whether the word is that keyword, in any letter case. */
 static inline bool scan_is(Lexeme word, const char *keyword) {
     /* Keywords are letters alone, which differ from their capitals in one bit. */
     size_t i = 0;
@@ -82,6 +84,7 @@ static inline bool scan_is(Lexeme word, const char *keyword) {
 }
 
 const char *scan_before_blanks(const char *start, const char *end);
+/* The keyword that the word may be a misspelling of, or NULL. The list ends with NULL. */
 const char *scan_nearest(Lexeme word, const char *const *keywords);
 /* The length in bytes of such a mark, straight or curly, or 0. */
 size_t scan_quote_at(const char *at);
@@ -89,7 +92,8 @@ size_t scan_apostrophe_at(const char *at);
 static inline const char *scan_after(Lexeme word) { return word.start + word.length; }
 static inline bool scan_ends_line(const char *at) { return !*at || *at == '\n' || *at == '#'; }
 
-/* These pass over blanks first. The takers move only if they find what they are asked for. */
+/* These skip blanks first. Each scan_take function moves the cursor only if it finds what it is
+ * asked for, and returns whether it did. */
 char scan_peek(Parser *parser);
 bool scan_at_line_end(Parser *parser);
 bool scan_take(Parser *parser, const char *mark);

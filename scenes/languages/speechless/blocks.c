@@ -1,5 +1,6 @@
-/* The block structure. Each open container takes its prefix off a line, the first that cannot is
- * closed with all inside it, and what is left starts new blocks. */
+/* Parses the block structure of Speechless a line at a time, as Markdown parsers do. Each open
+ * block takes its prefix off the line. The first that cannot is closed with all inside it, and
+ * the rest of the line starts new blocks. */
 #include "scenes/languages/speechless/document.h"
 
 #include "model/limits.h"

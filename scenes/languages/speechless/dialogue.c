@@ -1,4 +1,5 @@
-/* Sections as scripts: speech, conditionals, menus and jumps. */
+/* Translates the sections of a Speechless text into scripts of the AST: speech, conditionals,
+ * menus and jumps. */
 #include "scenes/languages/speechless/translate.h"
 
 #include "model/limits.h"
@@ -61,7 +62,7 @@ static void add_speaker(Walk *w, const Block *block, StmtList *out) {
                  unwritten(block->place));
 }
 
-/* Where two ways meet. */
+/* Where two branches meet. */
 static const char *either_speaker(const char *one, const char *other) {
     return g_strcmp0(one, other) == 0 ? one : UNSETTLED;
 }

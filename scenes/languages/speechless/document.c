@@ -1,4 +1,5 @@
-/* A text's sections, and the one table of names that they share with its labels. */
+/* Splits a Speechless text into sections, and keeps the one table of names that its sections and
+ * labels share. */
 #include "scenes/languages/speechless/translate.h"
 
 #include "model/util/text.h"

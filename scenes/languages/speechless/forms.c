@@ -1,4 +1,5 @@
-/* The subset of Lisp that we evaluate. Whatever is not in the table is the engine's. */
+/* Translates the subset of Lisp that we evaluate into the AST, by a table of operators. A form
+ * that is not in the table goes to engine.c. */
 #include "scenes/languages/speechless/translate.h"
 
 #include "model/util/text.h"

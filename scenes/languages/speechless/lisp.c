@@ -1,3 +1,4 @@
+/* Reads Lisp text into forms by recursive descent, and prints a form in one canonical spelling. */
 #include "scenes/languages/speechless/lisp.h"
 
 #include "model/limits.h"

@@ -1,4 +1,5 @@
-/* A line's spans as prose, and the test of whether it comes out empty. */
+/* Translates the spans of a Speechless line into the AST's prose, with a test of whether the
+ * line comes out empty. */
 #include "scenes/languages/speechless/translate.h"
 
 typedef struct {

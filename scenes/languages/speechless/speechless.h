@@ -1,4 +1,5 @@
-/* The reader's entry in the table of languages. */
+/* Speechless's entry in the table of languages. document.h describes its parser, translate.h its
+ * translation to the AST, and quests/ the quest files. */
 #pragma once
 
 #include "scenes/languages/language.h"

@@ -1,8 +1,9 @@
-/* Turns Speechless text and Lisp forms into the tree.
+/* Translates Speechless text and Lisp forms into the AST.
  *
- * What a form means can depend on the rest of the game: a name that nothing assigns belongs to the
- * engine. So the game is translated more than once, each time with a new Spess. All but the last
- * are surveys, whose drafts and diagnostics are thrown away and whose Usage are kept. */
+ * What a form means can depend on the rest of the game: a name that nothing assigns belongs to
+ * the engine. So the game is translated more than once, each time with a new Spess. All but the
+ * last pass are surveys, whose ASTs and diagnostics are thrown away and whose Usage records are
+ * kept. */
 #pragma once
 
 #include "scenes/ast/tree.h"

@@ -1,4 +1,5 @@
-/* Lisp values as terms, and the variables and inventory that hold them. */
+/* Represents Lisp values as expressions of the AST (Term), and declares, reads and writes the
+ * variables and inventory items that hold them. */
 #include "scenes/languages/speechless/translate.h"
 
 #include "model/util/text.h"

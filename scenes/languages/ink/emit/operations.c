@@ -1,3 +1,5 @@
+/* Instruction selection for ink's operators, lists, random draws and text. It folds constants,
+ * and uses the machine's untyped instructions where the operands' inferred types allow it. */
 #include "scenes/languages/ink/emit/operations.h"
 
 #include "model/value/set_algebra.h"

@@ -1,4 +1,6 @@
-/* Lays the steps out one after another, and writes all but choices. */
+/* Lays the steps out in a line, following each `next` edge so that it falls through, and
+ * backpatches the jumps at the end. It writes the instructions for every step but choices and
+ * stops, which are in write_choices.c. */
 #include "scenes/languages/ink/emit/write.h"
 
 #include "scenes/check/story_graph/notes.h"
@@ -7,7 +9,8 @@
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/languages/ink/lower/walk.h"
 
-/* Scratch is what scenes/reliance follows from each write to its reads. */
+/* Gives `slot` a scratch slot on first use. The analysis of assumptions follows such slots from
+ * each write to its reads. */
 Slot write_scratch(Writer *w, Slot *slot) {
     return *slot ? *slot : (*slot = builder_scratch(w->builder));
 }
@@ -44,7 +47,7 @@ Label *write_label(Writer *w, InkStep *step) {
 }
 
 static bool is_kept(const InkStep *resume) {
-    return resume->origin->kind != STEP_CHOICE || resume->origin->is_loose;
+    return resume->origin->kind != STEP_CHOICE || resume->origin->is_dynamic;
 }
 
 int32_t write_keeps(Writer *w, const InkStep *resume) {
@@ -115,7 +118,8 @@ static void write_assumption(Writer *w, const InkStep *step, Slot to) {
     builder_release(w->builder, mark);
 }
 
-/* Whoever names `ink.random` knows what the dice are. */
+/* A constant seed makes every game alike, which earns a warning unless the user has set
+ * `ink.random`. */
 static void write_seed(Writer *w, const InkStep *step) {
     ink_emit_seed(w->l->operations, write_input(w, step, 0).slot);
     if (w->l->story_seeds != SEEDS_ONCE_SET || step->in[0].var || w->has_warned) return;
@@ -145,7 +149,7 @@ static void write_call(Writer *w, const InkStep *step) {
                    write_slot(w, step->arguments[i]));
     bool is_tunnel = step->kind == STEP_TUNNEL;
     builder_jump(w->builder, OP_CALL, is_tunnel ? FRAME_TUNNEL : FRAME_FUNCTION,
-                 is_tunnel || step->callee->body->recurs, write_label(w, step->other));
+                 is_tunnel || step->callee->body->is_recursive, write_label(w, step->other));
 }
 
 static void write_begin(Writer *w, const InkStep *step) {
@@ -200,7 +204,7 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_SEED: write_seed(w, step); break;
     case STEP_ASSUME: write_assumption(w, step, to); break;
     case STEP_GATHERED: builder_emit(builder, OP_GATHERED, to, 0, 0); break;
-    case STEP_WEAVE:
+    case STEP_TEXT:
         ink_emit_weave(w->l->operations, (Weaving)step->number,
                        to ? to : write_input(w, step, 0).slot);
         break;
@@ -210,8 +214,8 @@ static void write_step(Writer *w, InkStep *step) {
         break;
     case STEP_WATCH: write_watch(w, step); break;
     case STEP_ARM: write_arm(w, step); break;
-    case STEP_LEAP: note_link(w->l->compiler, LINK_JUMP, step->number); break;
-    case STEP_DETOUR: note_link(w->l->compiler, LINK_CALL, step->number); break;
+    case STEP_JUMP_LINK: note_link(w->l->compiler, LINK_JUMP, step->number); break;
+    case STEP_CALL_LINK: note_link(w->l->compiler, LINK_CALL, step->number); break;
     case STEP_ENTER:
         builder_emit(builder, OP_ENTER, step->number, 0, 1);
         note_link(w->l->compiler, LINK_SCENE, step->number);
@@ -256,7 +260,7 @@ static bool is_sure(const Lowering *l, const InkStep *step) {
            step->kind == STEP_CLEAR || step->kind == STEP_CHOICE;
 }
 
-/* The outermost call within which the step is written out, or NULL. */
+/* The outermost call within which the step is inlined, or NULL. */
 static const InkObject *call_around(const InkStep *step) {
     const InkObject *call = NULL;
     for (const Frame *frame = step->frame; frame->caller; frame = frame->outer)
@@ -272,9 +276,9 @@ static void place_step(Writer *w, InkStep *step) {
         w->builder->site.caller =
             (SourceLine){w->l->compiler->files[call->place.file], call->place.line};
     w->builder->site.script = scene ? w->l->containers[scene->id].script + 1 : 0;
-    if (w->l->compiler->notes) write_spot(w, step);
-    if (step->ways_in > 1) builder_landing(w->builder);
-    if (step->ways_in > 1 || !is_sure(w->l, step)) w->counted = -1;
+    if (w->l->compiler->notes) write_story_place(w, step);
+    if (step->edges_in > 1) builder_landing(w->builder);
+    if (step->edges_in > 1 || !is_sure(w->l, step)) w->counted = -1;
     step->is_placed = true;
     step->address = builder_here(w->builder);
     write_step(w, step);
@@ -293,13 +297,13 @@ static bool is_idle(const InkStep *step) {
     return step->kind == STEP_NOTHING || (step->kind == STEP_CLEAR && !step->live);
 }
 
-/* No loop is idle, since each has a lap. */
-static void skip_idle(InkStep **way) {
-    while (*way && is_idle(*way)) *way = (*way)->next;
-    if (*way) (*way)->ways_in++;
+/* Moves an edge past steps that do nothing. This ends, since every loop has a STEP_LAP. */
+static void skip_idle(InkStep **edge) {
+    while (*edge && is_idle(*edge)) *edge = (*edge)->next;
+    if (*edge) (*edge)->edges_in++;
 }
 
-static void aim_all(Writer *w) {
+static void patch_jumps(Writer *w) {
     EACH_STEP(w->l, step) {
         for (int32_t link = step->jumps.last_jump; link;) {
             Instruction *jump = builder_at(w->builder, link - 1);
@@ -339,7 +343,7 @@ void ink_write(Lowering *l) {
         g_ptr_array_add(waiting, l->entries->pdata[i]);
         while (waiting->len) place_from(&w, g_ptr_array_steal_index(waiting, waiting->len - 1));
     }
-    aim_all(&w);
+    patch_jumps(&w);
     if (l->compiler->notes) write_clauses(&w);
     builder_release(w.builder, mark);
     lower_enter_script(l->compiler, NULL);

@@ -1,4 +1,4 @@
-/* Writes the steps out as instructions. */
+/* Code generation: writes the graph of steps (lower/steps.h) as the machine's instructions. */
 #pragma once
 
 #include "scenes/languages/ink/lower/steps.h"
@@ -24,19 +24,19 @@ typedef struct {
 /* write.c */
 Slot write_scratch(Writer *w, Slot *slot);
 Slot write_slot(Writer *w, const Var *var);
-/* Fetches it, if it may be a reference. */
+/* The step's input at that position. If it may be a reference, code is written to follow it. */
 InkOperand write_input(Writer *w, const InkStep *step, int position);
 Label *write_label(Writer *w, InkStep *step);
-/* Gives how many it kept. */
+/* Saves the variables that are live at the resume step, and returns their number. */
 int32_t write_keeps(Writer *w, const InkStep *resume);
 void write_fault(Writer *w, const char *message);
-/* Of the scene, and not the game. */
+/* Ends the scene, but not the game. */
 void write_finish(Writer *w);
 void write_ending(Writer *w, const InkStep *step);
 void write_turns_since(Writer *w, Slot to, Slot now, Slot last);
 
-/* write_ways.c */
-void write_spot(Writer *w, const InkStep *step);
+/* write_story_graph.c */
+void write_story_place(Writer *w, const InkStep *step);
 void write_watch(Writer *w, const InkStep *step);
 void write_arm(Writer *w, const InkStep *step);
 /* Once every step is written. */

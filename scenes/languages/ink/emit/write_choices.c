@@ -1,4 +1,5 @@
-/* Choices, and the stops at which they are offered. */
+/* Writes the instructions for choices, and for the stops at which they are offered. A fixed menu
+ * (lower/fixed_menus.c) is laid out ahead of time; dynamic choices are gathered in play. */
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/emit/peephole.h"
@@ -65,7 +66,7 @@ static Slot guard_of(Writer *w, const InkStep *choice, bool *sense) {
 }
 
 void write_choice(Writer *w, InkStep *step) {
-    if (step->is_loose) {
+    if (step->is_dynamic) {
         write_loose(w, step);
         w->counted = -1;
         return;

@@ -1,5 +1,6 @@
-/* What is written only for a program that explains itself: where each step is, its watched clauses,
- * the variables that those read, and the routines that peek at them. */
+/* Writes what only a program with a story graph needs, for commands such as `why`: each step's
+ * place in the story, its watched clauses, the variables that they read, and peeks. A peek is a
+ * routine that evaluates a clause without changing the game. */
 #include "scenes/languages/ink/lower/clauses.h"
 #include "scenes/languages/ink/load/terms.h"
 #include "scenes/languages/ink/lower/walk.h"
@@ -10,13 +11,13 @@
 enum { MOST_OPERATIONS = 200 };
 
 /* What a function changes is put down to the line that calls it. */
-void write_spot(Writer *w, const InkStep *step) {
+void write_story_place(Writer *w, const InkStep *step) {
     const InkObject *outermost = step->object;
     for (const Frame *frame = step->frame; frame->caller; frame = frame->outer)
         outermost = frame->caller->at;
-    StoryPlace spot = ink_spot(w->l, outermost);
+    StoryPlace spot = ink_story_place(w->l, outermost);
     if (!step->to) {
-        StoryPlace own = ink_spot(w->l, step->object);
+        StoryPlace own = ink_story_place(w->l, step->object);
         spot.file = own.file;
         spot.line = own.line;
     }

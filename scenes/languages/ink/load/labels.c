@@ -1,5 +1,6 @@
-/* Finds a story's responses and passages, and names them by their words and by the choices and
- * labels that they are written under. The compiler's names and numbers shift with every edit. */
+/* Finds a story's responses and passages, and gives each a label and a stable id. The id is made
+ * from its words and from the choices and labels that it is written under, because the names and
+ * numbers that ink's compiler gives change with every edit. */
 #include "scenes/languages/ink/load/terms.h"
 
 #include "model/util/words.h"

@@ -1,5 +1,6 @@
-/* From a compiled story's JSON to its tree. The first fault stops the reading: a compiler wrote the
- * file, so there is nothing for its author to mend line by line. */
+/* Reads a compiled story's JSON into the tree of story.h, by recursive descent over the JSON
+ * values. The first error stops the reading: a compiler wrote the file, so its author has
+ * nothing to mend line by line. */
 #include "scenes/languages/ink/load/load.h"
 
 #include "model/limits.h"

@@ -1,8 +1,10 @@
-/* What the two halves of the loader share: load.c builds the tree, and load_links.c ties it. */
+/* The state that the loader's two passes share: load.c builds the tree, and load_links.c
+ * resolves its paths and names. */
 #pragma once
 
 #include "scenes/languages/ink/load/story.h"
 
+/* A path that cannot be resolved until the whole tree has been read. */
 typedef struct {
     InkObject *object;
     const char *path; /* in the JSON document, which outlives the loader */
@@ -20,5 +22,5 @@ typedef struct {
 /* Reports a fault of the file at that object, or at none. Always false. */
 bool ink_refuse(Loader *loader, const InkObject *at, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Resolves paths and names, and tells the containers' roles. False after an error. */
+/* Resolves paths and names, and sets each container's role. Returns false after an error. */
 bool ink_link(Loader *loader);

@@ -1,5 +1,6 @@
-/* Ties a story's tree together: where its paths lead, what its names mean, and which of its
- * containers the author named. */
+/* The loader's second pass, name resolution. It resolves each path to its target and each name
+ * to its variable, list item or external, and works out which containers are the author's knots,
+ * stitches, functions and labels. */
 #include "scenes/languages/ink/load/load.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* Questions about the tree that need no more than the tree. */
+/* Queries on a loaded story's tree: the paths and names of its containers, and tests for the
+ * shapes that ink's compiler gives to branches, choices and sequences. */
 #include "scenes/languages/ink/load/story.h"
 
 const char *const INK_OPERATOR_TOKENS[INK_OPERATOR_COUNT] = {

@@ -1,5 +1,7 @@
-/* A compiled ink story as a tree of containers and typed objects, with every path resolved.
- * Everything lives in the caller's arena. */
+/* A compiled ink story as a tree, with every path resolved. A container is a list of objects
+ * that run in order, and may also hold named containers that only a divert can reach. An object
+ * is one instruction of ink's stack machine, or a nested container. Everything lives in the
+ * caller's arena. */
 #pragma once
 
 #include "model/util/arena.h"

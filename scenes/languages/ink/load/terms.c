@@ -1,6 +1,6 @@
-/* Turns stack code back into infix, and branches and sequences back into braces. The result is only
- * ever shown or matched against the source, so a damaged story may spell badly but nothing worse.
- */
+/* Decompiles stack code to infix expressions with a stack of strings, and branches and sequences
+ * to ink's braces. The text is only ever shown or matched against the source, so a damaged story
+ * can at worst be spelled badly. */
 #include "scenes/languages/ink/load/terms.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* Reads a container's objects back as the terms that its author wrote, as nearly as they show. */
+/* A decompiler for display. It groups a container's objects into terms, which are the pieces
+ * that the author wrote (words, a condition, a choice, a divert), and spells each as ink source. */
 #pragma once
 
 #include "scenes/languages/ink/load/story.h"

@@ -1,4 +1,6 @@
-/* ink works out both sides of every `and` and `or`, so each clause is watched where it stands. */
+/* Splits each condition into clauses, by reading its postfix code backwards into a tree. ink
+ * evaluates both sides of every `and` and `or`, so each clause can be watched at the point where
+ * its operands are on the stack. */
 #include "scenes/languages/ink/lower/clauses.h"
 
 #include "scenes/languages/ink/load/terms.h"
@@ -7,7 +9,7 @@
 /* A deeper expression is one clause. */
 enum { DEEPEST = LIMIT_EXPRESSION_DEPTH };
 
-StoryPlace ink_spot(const Lowering *l, const InkObject *object) {
+StoryPlace ink_story_place(const Lowering *l, const InkObject *object) {
     const InkContainer *scene = ink_scene_of(l, object);
     Item item = compiler_item(l->compiler, object->place);
     StoryPlace spot = {item.file, item.line, scene ? l->containers[scene->id].script : -1, -1,
@@ -181,7 +183,7 @@ static void note_use(Lowering *l, const InkObject *use) {
         ink_expression_before(l, use->index ? use - 1 : closer_before_arms(use->parent));
     if (!expr) return;
     ObjectFacts *facts = ink_facts(l, use);
-    StoryPlace spot = ink_spot(l, expr->last);
+    StoryPlace spot = ink_story_place(l, expr->last);
     if (facts->response >= 0) spot.response = facts->response;
     note_own_spot(l->compiler, &spot);
     facts->condition = note_condition(

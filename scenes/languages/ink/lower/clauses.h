@@ -1,4 +1,5 @@
-/* A story's conditions, read back from its stack code for a program that explains itself. */
+/* Rebuilds a story's conditions as expression trees from its stack code, so that `why` can say
+ * which clause of a condition failed. */
 #pragma once
 
 #include "scenes/languages/ink/lower/steps.h"
@@ -22,6 +23,6 @@ typedef struct InkClause {
 void ink_note_conditions(Lowering *l);
 /* The expression whose value the INK_EVAL_END leaves on top, or NULL. */
 InkExpr *ink_expression_before(Lowering *l, const InkObject *closer);
-StoryPlace ink_spot(const Lowering *l, const InkObject *object);
+StoryPlace ink_story_place(const Lowering *l, const InkObject *object);
 /* As the author would refer to a container whose visits are counted. */
 const char *ink_counted_name(const Lowering *l, const InkContainer *container);

@@ -1,7 +1,7 @@
-/* Finds the stops at which the story can end: those that play can come to with no thread open and
- * no choice on offer. Call a path bare if it passes no choice that is sure to be open. One search
- * backwards finds the steps from which a bare path closes the present thread, and one forwards
- * follows bare paths from wherever the choices have just been cleared. */
+/* Finds the stops at which the story can end: those that play can reach with no thread open and
+ * no choice on offer. Call a path bare if it passes no choice that is sure to be open. A
+ * backward search finds the steps from which a bare path closes the present thread. A forward
+ * search then follows bare paths from each step at which the choices have just been cleared. */
 #include "scenes/languages/ink/lower/steps.h"
 
 static bool is_sure_choice(const InkStep *step) {
@@ -30,8 +30,8 @@ static void find_bare_closings(Lowering *l) {
         InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
         if (step->closes_bare || !leads_to_bare_stop(step)) continue;
         step->closes_bare = true;
-        for (const GSList *way = step->before; way; way = way->next)
-            g_ptr_array_add(waiting, way->data);
+        for (const GSList *edge = step->predecessors; edge; edge = edge->next)
+            g_ptr_array_add(waiting, edge->data);
     }
 }
 

@@ -1,4 +1,6 @@
-/* What can be read off a story's tree without following its paths. */
+/* The pass before symbolic execution. It collects what the tree shows without following any
+ * path: the order of objects, the targets of diverts, the values of literals, and the call graph
+ * with its recursive functions. */
 #include "scenes/languages/ink/lower/steps.h"
 
 #include <string.h>
@@ -117,7 +119,7 @@ static const InkObject *returned_by(const InkObject *object) {
     return object->index >= 2 && object[-1].kind == INK_EVAL_END ? object - 2 : object;
 }
 
-static bool sets_way_back(const InkObject *target) {
+static bool sets_return_target(const InkObject *target) {
     const InkObject *end = target->parent->content + target->parent->count, *next = target + 1;
     if (next < end && next->kind == INK_EVAL_END) next++;
     return next < end && next->kind == INK_ASSIGN && g_str_equal(next->text, "$r");
@@ -129,7 +131,8 @@ static void note_object(Lowering *l, const InkObject *object, bool *any_onward) 
     if (object->target.container && object->kind != INK_COUNT && object->kind != INK_CALL)
         ink_facts(l, ink_landing(object->target))->is_target = true;
     if (object->kind == INK_CHOICE) mark_labels(l, object);
-    if (object->kind == INK_TARGET && !sets_way_back(object)) ink_destination(l, object->target);
+    if (object->kind == INK_TARGET && !sets_return_target(object))
+        ink_destination(l, object->target);
     l->reads_turns |= object->kind == INK_TURN || object->kind == INK_TURNS_SINCE;
     if (object->kind == INK_RANDOM || object->kind == INK_LIST_RANDOM ||
         object->kind == INK_SHUFFLE_INDEX) {
@@ -221,7 +224,7 @@ static void find_functions(Lowering *l) {
                 note_calls(l, object, l->containers[around->id].body, by_variable);
     }
     for (guint i = 0; i < l->bodies->len; i++)
-        ((Body *)l->bodies->pdata[i])->recurs = calls_itself(l->bodies->pdata[i]);
+        ((Body *)l->bodies->pdata[i])->is_recursive = calls_itself(l->bodies->pdata[i]);
 }
 
 void ink_gather_facts(Lowering *l) {

@@ -1,26 +1,31 @@
-/* Finds the choices that can be a fixed menu: a run of them that always ends at one stop, with none
- * gathered before it, no thread open, and no change to what they would have kept. The rest are
- * loose. A step is unsettled if play can come to it with loose choices or within a thread. */
+/* Finds the choices that can be compiled as a fixed menu, by forward dataflow analysis with a
+ * worklist.
+ *
+ * ink gathers choices as it runs and offers them when it stops. A run of choices is a fixed menu
+ * if it always ends at the same stop, no choice was gathered before it, no thread is open, and
+ * nothing on the way changes a value that the choices would have saved. Any other choice is
+ * dynamic, and is gathered in play. A step is unsettled if play can reach it with dynamic
+ * choices gathered or inside a thread. */
 #include "scenes/languages/ink/lower/steps.h"
 
 typedef struct {
     Lowering *l;
     GPtrArray *waiting, *tunnels;
     bool functions_count; /* some shared function asks how many choices there are */
-} Gathering;
+} MenuAnalysis;
 
-static void loosen(Gathering *g, const InkStep *choice) {
-    for (; choice && !choice->is_loose; choice = choice->pending) {
-        ((InkStep *)choice)->is_loose = true;
+static void make_dynamic(MenuAnalysis *g, const InkStep *choice) {
+    for (; choice && !choice->is_dynamic; choice = choice->pending) {
+        ((InkStep *)choice)->is_dynamic = true;
         g_ptr_array_add(g->waiting, (InkStep *)choice);
     }
 }
 
-static void arrive(Gathering *g, InkStep *step, const InkStep *pending, bool unsettled) {
+static void arrive(MenuAnalysis *g, InkStep *step, const InkStep *pending, bool unsettled) {
     if (!step) return;
     if (step->is_reached && (step->is_unsettled || unsettled || step->pending != pending)) {
-        loosen(g, pending);
-        loosen(g, step->pending);
+        make_dynamic(g, pending);
+        make_dynamic(g, step->pending);
         if (step->is_unsettled) return;
         unsettled = true;
     } else if (step->is_reached) {
@@ -42,7 +47,7 @@ static bool changes_kept(const InkStep *step, const InkStep *choice) {
     return false;
 }
 
-static bool disturbs(const Gathering *g, const InkStep *step) {
+static bool disturbs(const MenuAnalysis *g, const InkStep *step) {
     if (step->kind == STEP_TUNNEL || step->kind == STEP_TUNNEL_RETURN ||
         step->kind == STEP_THREAD || step->kind == STEP_GATHERED ||
         (step->kind == STEP_CALL && g->functions_count))
@@ -57,19 +62,20 @@ static bool disturbs(const Gathering *g, const InkStep *step) {
     return count > LIMIT_OFFERS;
 }
 
-static void pass_on(Gathering *g, InkStep *step) {
+static void pass_on(MenuAnalysis *g, InkStep *step) {
     Lowering *l = g->l;
     bool unsettled = step->is_unsettled || step->kind == STEP_THREAD;
     if (step->pending && disturbs(g, step)) {
-        loosen(g, step->pending);
+        make_dynamic(g, step->pending);
         unsettled = true;
     }
     if (step->kind == STEP_CHOICE) {
-        /* Explaining lays the code out as retelling does, so that they number their links alike. */
-        step->is_loose |= unsettled || !l->is_fast || l->compiler->builder->narrating ||
-                          l->compiler->notes || ink_facts(l, step->object)->copies > 1;
-        if (step->is_loose) loosen(g, step->pending);
-        arrive(g, step->next, step->is_loose ? NULL : step, step->is_loose);
+        /* A program that explains itself must have the same layout as one that narrates, so that
+         * both number the story graph's links alike. */
+        step->is_dynamic |= unsettled || !l->is_fast || l->compiler->builder->narrating ||
+                            l->compiler->notes || ink_facts(l, step->object)->copies > 1;
+        if (step->is_dynamic) make_dynamic(g, step->pending);
+        arrive(g, step->next, step->is_dynamic ? NULL : step, step->is_dynamic);
         arrive(g, step->other, NULL, false);
         return;
     }
@@ -89,7 +95,7 @@ static bool is_shared(const Frame *frame) {
 void ink_fix_menus(Lowering *l) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_autoptr(GPtrArray) tunnels = g_ptr_array_new();
-    Gathering g = {l, waiting, tunnels, false};
+    MenuAnalysis g = {l, waiting, tunnels, false};
     EACH_STEP(l, step) {
         if (step->kind == STEP_TUNNEL) g_ptr_array_add(tunnels, step->next);
         g.functions_count |= step->kind == STEP_GATHERED && is_shared(step->frame);

@@ -1,15 +1,19 @@
-/* Which values are still needed where. */
+/* Three passes that ask which values are still needed. Liveness analysis, by a backward search
+ * from each use, finds the temporaries to save across a call, tunnel, thread or choice. A
+ * reachability search finds once-only choices that need no visit count. Dead-code elimination
+ * drops steps whose results nothing reads. */
 #include "scenes/languages/ink/lower/steps.h"
 
-/* The steps that can follow in the same frame, or in one that is written out within it. */
-static InkStep *other_way(const InkStep *step) {
+/* The step's second edge, unless that leads into a shared function, which has its own frame. */
+static InkStep *other_edge(const InkStep *step) {
     return step->kind == STEP_CALL ? NULL : step->other;
 }
 
 static void link_steps(Lowering *l) {
     EACH_STEP(l, step) {
-        if (step->next) step->next->before = g_slist_prepend(step->next->before, step);
-        if (other_way(step)) step->other->before = g_slist_prepend(step->other->before, step);
+        if (step->next) step->next->predecessors = g_slist_prepend(step->next->predecessors, step);
+        if (other_edge(step))
+            step->other->predecessors = g_slist_prepend(step->other->predecessors, step);
         for (int i = 0; i < STEP_INPUTS; i++) {
             Var *var = step->in[i].var;
             if (var && var->kind == VAR_TEMPORARY) var->uses = g_slist_prepend(var->uses, step);
@@ -20,19 +24,21 @@ static void link_steps(Lowering *l) {
     }
 }
 
-/* Only a function that recurs can meet its own slots again in a call. */
+/* Whether the frame's temporaries must be saved until the resume step. A call can overwrite them
+ * only if it is recursive. */
 static bool must_keep(const InkStep *resume, const Frame *frame) {
     const InkStep *origin = resume->origin;
     if (resume->frame != frame) return false;
-    return origin->kind != STEP_CALL || (frame->body->recurs && origin->callee->body->recurs);
+    return origin->kind != STEP_CALL ||
+           (frame->body->is_recursive && origin->callee->body->is_recursive);
 }
 
 static void follow_back(Var *var, GPtrArray *waiting) {
     for (const GSList *use = var->uses; use; use = use->next) g_ptr_array_add(waiting, use->data);
     while (waiting->len) {
         const InkStep *later = g_ptr_array_steal_index(waiting, waiting->len - 1);
-        for (const GSList *way = later->before; way; way = way->next) {
-            InkStep *step = way->data;
+        for (const GSList *edge = later->predecessors; edge; edge = edge->next) {
+            InkStep *step = edge->data;
             if (step->mark == var) continue;
             step->mark = var;
             bool clears = step->kind == STEP_CLEAR && step->frame == var->frame;
@@ -45,7 +51,7 @@ static void follow_back(Var *var, GPtrArray *waiting) {
     }
 }
 
-void ink_find_lives(Lowering *l) {
+void ink_find_live_temporaries(Lowering *l) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_autoptr(GPtrArray) referred = g_ptr_array_new();
     link_steps(l);
@@ -62,7 +68,7 @@ void ink_find_lives(Lowering *l) {
     }
 }
 
-/* Whether the choice's own way on is the only one that counts its visits. */
+/* Whether taking the choice is the only thing that adds to its visit count. */
 static bool counts_alone(const InkStep *choice, GHashTable *counts) {
     const InkStep *step = choice->other;
     while (step && step->kind != STEP_NOTHING && step->to != choice->in[1].var) step = step->next;
@@ -70,19 +76,21 @@ static bool counts_alone(const InkStep *choice, GHashTable *counts) {
 }
 
 /* Marks with `mark` all that can be reached from what is waiting. */
-static void spread(GPtrArray *waiting, const void *mark, GPtrArray *tunnels, int32_t budget) {
+static void mark_reachable(GPtrArray *waiting, const void *mark, GPtrArray *tunnels,
+                           int32_t budget) {
     while (waiting->len && budget-- > 0) {
         InkStep *step = g_ptr_array_steal_index(waiting, waiting->len - 1);
         if (!step || step->mark == mark) continue;
         step->mark = mark;
         g_ptr_array_add(waiting, step->next);
-        g_ptr_array_add(waiting, other_way(step));
+        g_ptr_array_add(waiting, other_edge(step));
         if (step->kind == STEP_TUNNEL_RETURN) g_ptr_array_extend(waiting, tunnels, NULL, NULL);
     }
 }
 
-/* Most once-only choices lie on no loop, and so need no count. That is looked into with a limited
- * effort, and only where a game begins one scene once. */
+/* Most once-only choices lie on no loop, and so need no visit count. The search for a loop has a
+ * budget of steps, and a choice keeps its count if that runs out. The pass applies only if a
+ * game begins one scene once. */
 void ink_find_fresh_choices(Lowering *l) {
     enum { EFFORT = 20000000 };
     if (l->has_deck || l->entries->len != 1) return;
@@ -101,7 +109,7 @@ void ink_find_fresh_choices(Lowering *l) {
         if (step->kind != STEP_CHOICE || !step->in[1].var || !counts_alone(step, counts)) continue;
         g_ptr_array_set_size(waiting, 0);
         g_ptr_array_add(waiting, step->other);
-        spread(waiting, step, tunnels, EFFORT / choices);
+        mark_reachable(waiting, step, tunnels, EFFORT / choices);
         step->is_fresh = !waiting->len && step->mark != step;
         if (step->is_fresh && l->is_fast) step->in[1] = ink_constant(value_number(0));
     }

@@ -1,4 +1,6 @@
-/* Gives an ink story's parts their names in the game, and runs the passes of steps.h in order. */
+/* The driver of ink's back end. It declares the story's scenes, globals and externals in the
+ * AST. When the compiler calls back, it enters the passages and responses in the catalog and
+ * runs the passes of steps.h in order. */
 #include "scenes/languages/ink/lower/lower.h"
 
 #include "scenes/compiler/names.h"
@@ -6,7 +8,7 @@
 
 #define OPENING "(opening)"
 
-void ink_cannot(Lowering *l, const InkObject *object, const char *message) {
+void ink_lowering_error(Lowering *l, const InkObject *object, const char *message) {
     if (!l->has_failed)
         diagnose_error(l->ast->diagnostics, object->place, "%s, at %s", message,
                        ink_path(l->story, object));
@@ -88,8 +90,8 @@ static void declare_globals(Lowering *l) {
     }
 }
 
-/* One whose result is always thrown away does nothing that the story can see. What the user assumes
- * takes the place of a fallback. */
+/* Makes an assumption of each EXTERNAL function whose result the story uses. One with an ink
+ * fallback runs the fallback, unless the user has given an assumption of that name. */
 static void declare_externals(Lowering *l) {
     INK_EACH_OBJECT(l->story, object) {
         const InkExternal *external = object->external;
@@ -135,7 +137,7 @@ static void start_globals(Lowering *l) {
         else if (!ink_literal(l, object, &value) && object->kind != INK_EVAL_START &&
                  object->kind != INK_EVAL_END && object->kind != INK_END &&
                  object->kind != INK_DONE)
-            ink_cannot(l, object, "a global variable must start with a constant");
+            ink_lowering_error(l, object, "a global variable must start with a constant");
     }
     for (int32_t i = 0; i < l->story->global_count; i++) {
         if (l->settings[i]) ink_literal(l, l->settings[i], &l->globals[i]->start);
@@ -217,12 +219,12 @@ static void run_passes(Lowering *l) {
     catalog_content(l);
     if (c->notes) ink_note_conditions(l);
     start_globals(l);
-    l->turn = ink_var(l, VAR_OURS, NULL, value_number(0));
-    l->onward = ink_var(l, VAR_OURS, NULL, VALUE_VOID);
+    l->turn = ink_var(l, VAR_INTERNAL, NULL, value_number(0));
+    l->onward = ink_var(l, VAR_INTERNAL, NULL, VALUE_VOID);
     l->flow = ink_frame(l, NULL, TEXT_PROSE);
     walk_scenes(l);
     if (l->has_failed) return;
-    ink_find_lives(l);
+    ink_find_live_temporaries(l);
     ink_infer_types(l);
     ink_find_fresh_choices(l);
     ink_find_endings(l);
@@ -233,7 +235,7 @@ static void run_passes(Lowering *l) {
 
 static void clear_step(gpointer data) {
     g_slist_free(((InkStep *)data)->live);
-    g_slist_free(((InkStep *)data)->before);
+    g_slist_free(((InkStep *)data)->predecessors);
 }
 static void clear_var(gpointer data) { g_slist_free(((Var *)data)->uses); }
 static void clear_frame(gpointer data) { g_hash_table_unref(((Frame *)data)->temporaries); }
@@ -260,7 +262,7 @@ static void emit_story(Compiler *c, void *context) {
     G_GNUC_UNUSED g_autoptr(GArray) destinations = l->destinations =
         g_array_new(0, 0, sizeof(DivertValue));
     G_GNUC_UNUSED g_autoptr(GHashTable) places = l->places = g_hash_table_new(NULL, NULL);
-    G_GNUC_UNUSED g_autoptr(GHashTable) heads = l->heads =
+    G_GNUC_UNUSED g_autoptr(GHashTable) join_points = l->join_points =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     l->compiler = c;
     l->is_fast = c->builder->fusing;

@@ -1,3 +1,4 @@
+/* The entry to ink's back end, which steps.h describes. */
 #pragma once
 
 #include "scenes/ast/ast.h"

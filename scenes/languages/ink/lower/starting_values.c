@@ -1,5 +1,6 @@
-/* Starting values that OSL has no way to write: `(rope, lamp)` for a list, and `-> cave.mouth` for
- * a divert target. The brackets and the arrow can be left out, as can a string's quotes. */
+/* Reads from the manifest the starting values that OSL expressions cannot write: `(rope, lamp)`
+ * for a list, and `-> cave.mouth` for a divert target. The brackets and the arrow can be left
+ * out, as can a string's quotes. */
 #include "model/util/text.h"
 #include "scenes/languages/ink/lower/steps.h"
 

@@ -1,7 +1,13 @@
-/* How an ink story becomes code. Its stack machine is run once over every path, with variables in
- * place of values (walk.h), which leaves a graph of steps. The graph tells which temporaries
- * outlive a call, what types each variable can hold and which choices make up a fixed menu. Then it
- * is written out. lower.c has the order of the passes. */
+/* The intermediate representation of ink's back end, and the passes over it.
+ *
+ * The story's stack code is executed symbolically (walk.h), with variables in place of values.
+ * That removes the evaluation stack and leaves a control-flow graph of three-address steps.
+ * Dataflow passes over the graph then find which temporaries must be saved across a call, which
+ * types each variable can hold, where the story can end, and which choices form a fixed menu.
+ * Last, emit/write.c turns the steps into instructions. run_passes in lower.c has the order.
+ *
+ * Some steps and facts exist only "for explaining": they are made when the program is compiled
+ * with a story graph, for commands such as `why`. */
 #pragma once
 
 #include "model/limits.h"
@@ -16,33 +22,37 @@ typedef enum {
     VAR_STACKED,   /* a value on ink's evaluation stack */
     VAR_TEMPORARY, /* one of the story's, which may hold a reference */
     VAR_GLOBAL,
-    VAR_OURS, /* a count, or a value on its way from one frame to another */
+    VAR_INTERNAL, /* a count, or a value on its way from one frame to another */
 } VarKind;
 
+/* A virtual register. It is given a slot of the machine when code that uses it is first written. */
 typedef struct {
     VarKind kind;
-    Slot *home; /* which it may share with others; 0 until it is needed */
+    Slot *home; /* its slot, which other Vars may share; 0 until it is needed */
     Value start;
     const char *name;            /* a temporary's */
     const InkContainer *counted; /* whose visits it holds */
     const Frame *frame;          /* a temporary's */
+    /* The InkTypes that it can hold, as a bit set; types.c fills this in. */
     unsigned types;
     bool is_read, is_referred_to;
-    GSList *uses; /* a temporary's steps */
+    GSList *uses; /* the steps that read a temporary */
 } Var;
 
+/* An operand of a step, or an entry on the walker's stack. */
 typedef struct {
     Var *var; /* NULL for a constant */
     Value constant;
     bool is_reference; /* to the variable; only on the walker's stack */
 } StepInput;
 
-/* What becomes of text. */
+/* Where printed text goes: to the player, into a choice's label, or into a string value. */
 typedef enum { TEXT_PROSE, TEXT_LABEL, TEXT_VALUE, TEXT_USES } TextUse;
 
-/* A function, or all the code that is in none. Its frames share their slots. */
+/* What all copies of one function have in common, including their slots. The code outside all
+ * functions is one more Body. */
 typedef struct {
-    bool recurs, calls;
+    bool is_recursive, calls;
     int32_t size; /* in objects */
     GPtrArray *callees;
     GHashTable *homes; /* of its temporaries, by name */
@@ -50,16 +60,17 @@ typedef struct {
     Frame *shared[TEXT_USES];
 } Body;
 
-/* One copy of a body's code: written out where it is called, or shared by its callers. */
+/* One copy of a body's code. It is either inlined at one call, or shared by all the callers that
+ * put its text to the same use. */
 struct Frame {
     Body *body;
     const InkContainer *function; /* NULL outside them all */
     TextUse text;
     GHashTable *temporaries;
-    const Frame *outer;    /* that it is written out in */
-    int nesting;           /* of copies within copies */
-    struct Walker *caller; /* of one that is written out, as it stood at the call */
-    InkStep *entry;        /* of one that is shared, as are these: */
+    const Frame *outer;    /* the frame that it is inlined in */
+    int nesting;           /* how many inlined calls deep it is */
+    struct Walker *caller; /* if inlined: the walker as it stood at the call */
+    InkStep *entry;        /* if shared: its first step, parameters and result */
     Var **parameters, *result;
 };
 
@@ -79,18 +90,19 @@ typedef enum {
     STEP_SEED,
     STEP_ASSUME,
     STEP_GATHERED,
-    STEP_WEAVE, /* number is a Weaving */
+    STEP_TEXT, /* number is a Weaving */
     STEP_PASSAGE,
     STEP_ENTER, /* number is a script */
     STEP_BEGIN, /* the same, for one that the deck or a hook has begun */
+    /* Counts a pass round a loop or a call, so that an endless loop is caught. */
     STEP_LAP,
     STEP_CLEAR,  /* the frame's temporaries are unassigned */
     STEP_RESUME, /* play comes back from `origin`, or takes it if it is a choice */
     /* These are only for explaining. */
-    STEP_WATCH,  /* number is the clause in[0] op in[1] */
-    STEP_ARM,    /* the object's condition came out as number */
-    STEP_LEAP,   /* a divert leads to the script that is number */
-    STEP_DETOUR, /* a tunnel or a thread does */
+    STEP_WATCH,     /* number is the clause in[0] op in[1] */
+    STEP_ARM,       /* the object's condition came out as number */
+    STEP_JUMP_LINK, /* a divert leads to the script that is number */
+    STEP_CALL_LINK, /* a tunnel or a thread does */
     /* These lead to `other` as well as to `next`. */
     STEP_UNLESS,  /* to other, unless in[0] op in[1] */
     STEP_IF_SAME, /* to other, if in[0] is the constant in[1] */
@@ -109,6 +121,8 @@ typedef enum {
 
 enum { STEP_INPUTS = 3 };
 
+/* A node of the control-flow graph. `next` and `other` are its outgoing edges, `in` its operands
+ * and `to` its result. `object` is the part of the story that it was made from. */
 struct InkStep {
     InkStepKind kind;
     const InkObject *object;
@@ -125,18 +139,19 @@ struct InkStep {
     GSList *live; /* the variables that a CLEAR clears or a RESUME restores */
 
     /* What the passes find out. */
-    GSList *before;
+    GSList *predecessors;
+    /* The latest graph search that visited the step, so that no search has to clear marks. */
     const void *mark;
-    const InkStep *pending; /* the last choice gathered on the way here (gathering.c) */
+    const InkStep *pending; /* the last choice gathered before it (fixed_menus.c) */
     bool is_reached, is_unsettled;
     bool may_be_bare;    /* play can come to it with no thread open and no choice on offer */
     bool closes_bare;    /* play can go from it to a stop without a choice on offer */
     bool is_fresh;       /* a once-only choice that cannot have been taken before */
-    bool is_loose;       /* a choice that is gathered in play, rather than part of a fixed menu */
+    bool is_dynamic;     /* a choice that is gathered in play, rather than part of a fixed menu */
     const InkStep *stop; /* a fixed choice's */
 
-    /* Writing. */
-    int32_t ways_in, address;
+    /* What emit/write.c needs to lay the step out and patch the jumps to it. */
+    int32_t edges_in, address;
     Label jumps;
     bool is_placed;
 };
@@ -156,6 +171,7 @@ typedef struct {
     const struct InkClause *clause;
 } ObjectFacts;
 
+/* What is known of a container, and the variables that count its visits and its last turn. */
 typedef struct {
     Body *body; /* if it can be called */
     Var *visits, *last_turn;
@@ -170,6 +186,8 @@ typedef struct {
     bool is_onward; /* a tunnel may return to it */
 } DivertValue;
 
+/* The state of one story's translation. The first group of fields is set when the story is
+ * declared, and the rest when the compiler calls back for its code. */
 typedef struct {
     Ast *ast;
     const InkStory *story;
@@ -184,6 +202,8 @@ typedef struct {
     Arena *arena;
     InkOperations *operations;
     StorySeeds story_seeds;
+    /* `is_fast` turns the optimisations on. The plain engine, which tests compare with, has
+     * none. */
     bool is_fast, has_failed;
     ObjectFacts *objects;
     ContainerFacts *containers;
@@ -196,7 +216,7 @@ typedef struct {
     int32_t size; /* in steps, but for those that only explain */
     Frame *flow;
     Var **globals, *turn, *onward, *passed[LIMIT_INK_OPERANDS];
-    GHashTable *heads;
+    GHashTable *join_points;
     GPtrArray *waiting; /* walkers */
 } Lowering;
 
@@ -213,7 +233,9 @@ static inline ObjectFacts *ink_facts(const Lowering *l, const InkObject *object)
 }
 
 /* lower.c */
-void ink_cannot(Lowering *l, const InkObject *object, const char *message);
+/* Reports a story that cannot be translated, and stops the passes. Only the first error is
+ * shown. */
+void ink_lowering_error(Lowering *l, const InkObject *object, const char *message);
 /* The container whose script holds the object; NULL in a function. */
 const InkContainer *ink_scene_of(const Lowering *l, const InkObject *object);
 /* The scene or function that holds it, by name. */
@@ -224,14 +246,14 @@ const char *ink_where(const Lowering *l, const InkObject *object);
  */
 void ink_take_settings(Lowering *l);
 
-/* survey.c */
+/* facts.c */
 void ink_gather_facts(Lowering *l);
 Body *ink_body(Lowering *l, const InkContainer *function);
-/* The object that play comes to. */
+/* The first object that runs after a divert to the target. */
 const InkObject *ink_landing(InkTarget target);
-/* How many values it takes from the stack at once. */
+/* How many arguments the code at `landing` takes from the stack as it starts. */
 int32_t ink_parameter_count(const InkObject *landing);
-/* False unless it is a literal. */
+/* Sets `value` and returns true if the object is a literal. */
 bool ink_literal(Lowering *l, const InkObject *object, Value *value);
 /* The end of a string that holds only fixed text, or NULL. */
 const InkObject *ink_fixed_string(Lowering *l, const InkObject *start, Value *value);
@@ -242,23 +264,23 @@ Frame *ink_frame(Lowering *l, const InkContainer *function, TextUse text);
 void ink_walk_from(Lowering *l, const InkContainer *scene);
 void ink_walk_all(Lowering *l);
 
-/* lives.c */
-void ink_find_lives(Lowering *l);
+/* liveness.c */
+void ink_find_live_temporaries(Lowering *l);
 void ink_find_fresh_choices(Lowering *l);
 void ink_drop_unread(Lowering *l);
 
 /* types.c */
 void ink_infer_types(Lowering *l);
-/* As a step sees it, which is through any reference. */
+/* The InkTypes that the operand can have, after following any reference. */
 unsigned ink_types_of(const Lowering *l, StepInput operand);
 bool ink_may_refer(const Var *var);
 bool ink_step_may_fault(const Lowering *l, const InkStep *step);
 
-/* gathering.c */
+/* fixed_menus.c */
 void ink_fix_menus(Lowering *l);
 
 /* endings.c */
 void ink_find_endings(Lowering *l);
 
-/* write.c */
+/* emit/write.c */
 void ink_write(Lowering *l);

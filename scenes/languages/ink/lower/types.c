@@ -1,4 +1,6 @@
-/* The types that each variable can hold, anywhere in any game. The plain engine assumes nothing. */
+/* Flow-insensitive type inference. Each variable's set of possible types is widened by every
+ * step that writes it, until nothing changes. Narrow sets let emit/operations.c choose faster
+ * instructions. For the plain engine every variable can hold any type. */
 #include "scenes/languages/ink/lower/steps.h"
 
 enum { ANY_VALUE = INK_TYPE_ANY & ~INK_TYPE_REFERENCE };
@@ -33,7 +35,7 @@ static unsigned types_given(const Lowering *l, const InkStep *step) {
     case STEP_OPERATE: return result_types(l, step, NULL);
     case STEP_RANGE:
     case STEP_LIST_RANDOM: return INK_TYPE_LIST;
-    case STEP_WEAVE: return INK_TYPE_STRING;
+    case STEP_TEXT: return INK_TYPE_STRING;
     case STEP_ASSUME: return ANY_VALUE;
     default: return INK_TYPE_INT;
     }
@@ -64,7 +66,7 @@ void ink_infer_types(Lowering *l) {
     for (guint i = 0; i < l->vars->len; i++) {
         Var *var = l->vars->pdata[i];
         bool starts = var->kind == VAR_GLOBAL ||
-                      (var->kind == VAR_OURS && var->start.bits != VALUE_VOID.bits);
+                      (var->kind == VAR_INTERNAL && var->start.bits != VALUE_VOID.bits);
         var->types = !l->is_fast ? ANY_VALUE : starts ? ink_type_of(var->start) : 0;
     }
     for (int32_t i = 0; i < l->story->global_count; i++)

@@ -1,3 +1,5 @@
+/* Warns of knots and stitches that no game can reach, by depth-first search over the diverts
+ * from the story's opening and from the scenes that the manifest names. Conditions are ignored. */
 #include "scenes/languages/ink/lower/unreached.h"
 
 #include "model/util/text.h"
@@ -26,7 +28,7 @@ static const InkContainer *destination(const InkObject *object) {
     return is_only_counted ? NULL : object->target.container;
 }
 
-static void spread(Reachable *nodes, int32_t start) {
+static void mark_reachable(Reachable *nodes, int32_t start) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, &nodes[start]);
     while (pending->len) {
@@ -42,8 +44,8 @@ static bool is_scene(const InkContainer *container) {
     return container->role == INK_ROLE_KNOT || container->role == INK_ROLE_STITCH;
 }
 
-static void spread_from_manifest(const Manifest *manifest, const InkStory *story,
-                                 Reachable *nodes) {
+static void mark_named_in_manifest(const Manifest *manifest, const InkStory *story,
+                                   Reachable *nodes) {
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (manifest->start.text) g_hash_table_add(named, text_fold(manifest->start.text));
     for (const SceneEntry *entry = manifest->scenes; entry; entry = entry->next)
@@ -55,7 +57,7 @@ static void spread_from_manifest(const Manifest *manifest, const InkStory *story
     for (int32_t i = 0; i < story->container_count; i++) {
         if (!is_scene(story->containers[i])) continue;
         g_autofree char *key = text_fold(ink_scene_name(story, story->containers[i]));
-        if (g_hash_table_contains(named, key)) spread(nodes, i);
+        if (g_hash_table_contains(named, key)) mark_reachable(nodes, i);
     }
 }
 
@@ -110,8 +112,8 @@ void ink_report_unreached(Ast *ast, const InkStory *story) {
         from->leads_to = g_slist_prepend(from->leads_to, to);
         to->is_mentioned = true;
     }
-    spread(nodes, story->root->id);
-    spread_from_manifest(manifest, story, nodes);
+    mark_reachable(nodes, story->root->id);
+    mark_named_in_manifest(manifest, story, nodes);
     g_autoptr(GPtrArray) scenes = unreached_scenes(story, nodes);
     report(ast, story, nodes, scenes);
     for (int32_t i = 0; i < story->container_count; i++) g_slist_free(nodes[i].leads_to);

@@ -1,4 +1,5 @@
-/* The walker's own state, and its way from one object to the next. */
+/* The core of the symbolic execution that walk.h describes: the walker's stack, its join points,
+ * and the worklist loop that moves it from one object to the next. */
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/clauses.h"
@@ -29,9 +30,9 @@ InkStep *walk_step(Walker *w, InkStepKind kind) {
     *w->tail = step;
     w->tail = &step->next;
     g_ptr_array_add(w->l->steps, step);
-    bool explains = kind >= STEP_WATCH && kind <= STEP_DETOUR;
+    bool explains = kind >= STEP_WATCH && kind <= STEP_CALL_LINK;
     if (!explains && ++w->l->size == LIMIT_INK_STEPS)
-        ink_cannot(w->l, w->at, "the story is too large once its diverts are written out");
+        ink_lowering_error(w->l, w->at, "the story is too large once its diverts are written out");
     return step;
 }
 
@@ -57,7 +58,7 @@ InkStep *walk_finish(Walker *w, InkStepKind kind) {
 
 void walk_fault(Walker *w, const char *message) { walk_finish(w, STEP_FAULT)->text = message; }
 
-Walker walk_aside(const Walker *w, InkStep *step) {
+Walker walk_branch(const Walker *w, InkStep *step) {
     Walker aside = *w;
     aside.tail = w->tail ? &step->other : NULL;
     aside.last = NULL;
@@ -68,16 +69,16 @@ void walk_push(Walker *w, StepInput operand) {
     if (w->depth < LIMIT_INK_OPERANDS)
         w->stack[w->depth++] = operand;
     else
-        ink_cannot(w->l, w->at, "too many values are waiting on the story's stack");
+        ink_lowering_error(w->l, w->at, "too many values are waiting on the story's stack");
 }
 
 StepInput walk_pop(Walker *w) {
-    if (w->depth && w->stack[w->depth - 1].is_reference) walk_settle(w, w->depth - 1);
+    if (w->depth && w->stack[w->depth - 1].is_reference) walk_spill(w, w->depth - 1);
     if (w->depth) return w->stack[--w->depth];
     if (w->is_guessing)
         walk_fault(w, "a function was called with the wrong number of arguments");
     else if (w->tail)
-        ink_cannot(w->l, w->at, "the story's stack underflows: there is no value to take");
+        ink_lowering_error(w->l, w->at, "the story's stack underflows: there is no value to take");
     return ink_constant(value_number(0));
 }
 
@@ -85,7 +86,7 @@ Var *walk_stacked(Walker *w, int32_t position) {
     return ink_var(w->l, VAR_STACKED, &w->frame->body->stack[position], value_number(0));
 }
 
-Var *walk_settle(Walker *w, int32_t position) {
+Var *walk_spill(Walker *w, int32_t position) {
     StepInput *operand = &w->stack[position];
     if (operand->var && operand->var->home == &w->frame->body->stack[position]) return operand->var;
     Var *own = walk_stacked(w, position);
@@ -99,48 +100,50 @@ void walk_before_change(Walker *w, const Var *var) {
         const StepInput *operand = &w->stack[i];
         if (operand->var && operand->var->kind != VAR_STACKED && !operand->is_reference &&
             (!var || operand->var == var))
-            walk_settle(w, i);
+            walk_spill(w, i);
     }
 }
 
+/* Where paths meet. Each path moves its stack into these variables, as for the phi nodes of SSA
+ * form. */
 typedef struct {
     InkStep *step;
     Var *stack[];
-} Head;
+} JoinPoint;
 
-static Head *head_for(Walker *w) {
+static JoinPoint *join_point_for(Walker *w) {
     Lowering *l = w->l;
     if (!w->depth && !w->is_evaluating) w->is_guessing = false;
     uintptr_t state[] = {
-        (uintptr_t)w->frame, (uintptr_t)w->at, (uintptr_t)w->way_back, w->strings,
+        (uintptr_t)w->frame, (uintptr_t)w->at, (uintptr_t)w->return_target, w->strings,
         (uintptr_t)(w->depth * 8 + w->is_past * 4 + w->is_evaluating * 2 + w->is_guessing)};
     g_autoptr(GBytes) key = g_bytes_new(state, sizeof state);
-    Head *head = g_hash_table_lookup(l->heads, key);
-    if (head) return head;
-    head = arena_alloc(l->arena, sizeof(Head) + (size_t)w->depth * sizeof(Var *));
-    g_hash_table_insert(l->heads, g_steal_pointer(&key), head);
+    JoinPoint *join = g_hash_table_lookup(l->join_points, key);
+    if (join) return join;
+    join = arena_alloc(l->arena, sizeof(JoinPoint) + (size_t)w->depth * sizeof(Var *));
+    g_hash_table_insert(l->join_points, g_steal_pointer(&key), join);
     Walker *onward = g_memdup2(w, sizeof *w);
     g_ptr_array_add(l->waiting, onward);
-    onward->tail = &head->step;
+    onward->tail = &join->step;
     walk_step(onward, STEP_NOTHING);
     for (int32_t i = 0; i < w->depth; i++)
-        onward->stack[i] = ink_reading(head->stack[i] = walk_stacked(w, i));
-    return head;
+        onward->stack[i] = ink_reading(join->stack[i] = walk_stacked(w, i));
+    return join;
 }
 
 void walk_join(Walker *w) {
     if (!w->tail) return;
-    const Head *head = head_for(w);
-    for (int32_t i = 0; i < w->depth; i++) walk_move(w, head->stack[i], w->stack[i]);
-    *w->tail = head->step;
+    const JoinPoint *join = join_point_for(w);
+    for (int32_t i = 0; i < w->depth; i++) walk_move(w, join->stack[i], w->stack[i]);
+    *w->tail = join->step;
     w->tail = NULL;
 }
 
 TextUse walk_text_use(const Walker *w) { return w->strings ? w->strings % 4 : w->frame->text; }
 
-InkStep *walk_weave(Walker *w, Weaving weaving, StepInput piece) {
+InkStep *walk_build_text(Walker *w, Weaving weaving, StepInput piece) {
     if (!w->l->compiler->builder->narrating && walk_text_use(w) != TEXT_VALUE) return NULL;
-    InkStep *step = walk_step(w, STEP_WEAVE);
+    InkStep *step = walk_step(w, STEP_TEXT);
     step->number = (int32_t)weaving;
     step->in[0] = piece;
     return step;
@@ -150,7 +153,7 @@ Var *walk_visits(Walker *w, const InkContainer *container) {
     Var **var = &w->l->containers[container->id].visits;
     if (!(container->flags & INK_COUNTS_VISITS))
         walk_fault(w, "a visit count that the story does not keep");
-    if (!*var) *var = ink_var(w->l, VAR_OURS, NULL, value_number(0));
+    if (!*var) *var = ink_var(w->l, VAR_INTERNAL, NULL, value_number(0));
     (*var)->counted = container;
     return *var;
 }
@@ -159,7 +162,7 @@ Var *walk_last_turn(Walker *w, const InkContainer *container) {
     Var **var = &w->l->containers[container->id].last_turn;
     if (!(container->flags & INK_COUNTS_TURNS))
         walk_fault(w, "a count of turns that the story does not keep");
-    return *var ? *var : (*var = ink_var(w->l, VAR_OURS, NULL, value_number(-1)));
+    return *var ? *var : (*var = ink_var(w->l, VAR_INTERNAL, NULL, value_number(-1)));
 }
 
 void walk_count_visit(Walker *w, const InkContainer *container, bool at_start) {
@@ -213,11 +216,11 @@ static void do_object(Walker *w) {
 }
 
 static void walk(Walker *w) {
-    bool at_head = !w->is_past;
-    for (; w->tail && !w->l->has_failed; at_head = false) {
+    bool at_join = !w->is_past;
+    for (; w->tail && !w->l->has_failed; at_join = false) {
         if (w->is_past && !move_on(w))
             walk_run_out(w);
-        else if (!at_head && ink_facts(w->l, w->at)->is_target)
+        else if (!at_join && ink_facts(w->l, w->at)->is_target)
             walk_join(w);
         else
             do_object(w);

@@ -1,14 +1,17 @@
-/* The objects that move the flow: diverts, calls, tunnels, threads, choices and ends. */
+/* Symbolic execution of the objects that change the flow: diverts, calls, tunnels, threads,
+ * choices and ends. Small functions are inlined here, and visits are counted as inkle's engine
+ * counts them. */
 #include "scenes/languages/ink/lower/walk.h"
 
 #include <string.h>
 
+/* The limits on inlining, and on what stays on the stack. */
 enum {
-    SMALL_FUNCTION = 60, /* in objects. These are written out where they are called, as are... */
-    SMALL_WITH_REFERENCES = 200,
-    MOST_NESTING = 3,    /* ...within one another, up to this... */
-    MOST_STEPS = 200000, /* ...while the story is no larger than this. */
-    MOST_STRAYS = 4,     /* values left on the stack by mistake that are carried round a loop */
+    SMALL_FUNCTION = 60,         /* the largest function that is inlined, in objects */
+    SMALL_WITH_REFERENCES = 200, /* the same, if an argument is passed by reference */
+    MOST_NESTING = 3,            /* inlined calls within one another */
+    MOST_STEPS = 200000,         /* nothing is inlined once the graph is this large */
+    MOST_STRAYS = 4, /* values left on the stack by mistake that are carried round a loop */
 };
 
 static bool encloses(const InkContainer *outer, const InkContainer *inner) {
@@ -55,9 +58,10 @@ static void count_arrival(Walker *w, InkTarget target, bool by_value) {
     if (landing->parent == target.container) walk_count_visit(w, target.container, true);
 }
 
+/* Drops all but the top `count` values from the stack. */
 static void keep_top(Walker *w, int32_t count) {
     if (w->depth <= count) return;
-    for (int32_t i = w->depth - count; i < w->depth; i++) walk_settle(w, i);
+    for (int32_t i = w->depth - count; i < w->depth; i++) walk_spill(w, i);
     memmove(w->stack, w->stack + w->depth - count, (size_t)count * sizeof(StepInput));
     w->depth = count;
 }
@@ -74,7 +78,7 @@ const InkContainer *walk_start_text(const InkContainer *container) {
     return container;
 }
 
-/* A way from one scene to another, or back to its own top, is a link. */
+/* Records an edge of the story graph, for a divert to another scene or to the top of this one. */
 static void link_to(Walker *w, InkTarget target, InkStepKind kind) {
     const InkContainer *scene = ink_scene_of(w->l, target.container->object);
     if (!w->l->compiler->notes || !scene) return;
@@ -82,16 +86,18 @@ static void link_to(Walker *w, InkTarget target, InkStepKind kind) {
         walk_step(w, kind)->number = w->l->containers[scene->id].script;
 }
 
-/* Every loop has a divert that leads back in the story's order. One for a choice's text is not
- * counted as a lap, so any other way out of that text is. */
-static void leap(Walker *w, InkTarget target, bool by_value) {
+/* Follows a divert. Every loop contains a divert that leads backwards in the story's order, so
+ * those count a lap. The divert that prints a choice's start text is exempt, and therefore any
+ * other divert out of that text must count one. */
+static void jump_to(Walker *w, InkTarget target, bool by_value) {
     const InkObject *landing = ink_landing(target);
     const InkContainer *from = walk_start_text(w->at->parent),
                        *to = walk_start_text(target.container);
-    bool for_text = w->way_back && to && !from;
+    bool for_text = w->return_target && to && !from;
     bool leads_back = ink_facts(w->l, landing)->order <= ink_facts(w->l, w->at)->order;
-    link_to(w, target, w->at->index > 0 && w->at[-1].kind == INK_THREAD ? STEP_DETOUR : STEP_LEAP);
-    if (!to && target.is_whole) w->way_back = NULL;
+    link_to(w, target,
+            w->at->index > 0 && w->at[-1].kind == INK_THREAD ? STEP_CALL_LINK : STEP_JUMP_LINK);
+    if (!to && target.is_whole) w->return_target = NULL;
     if ((leads_back && !for_text) || (from && from != to)) {
         walk_step(w, STEP_LAP);
         if (!w->is_evaluating && !w->strings)
@@ -101,11 +107,11 @@ static void leap(Walker *w, InkTarget target, bool by_value) {
     go_to(w, landing);
 }
 
-static void divert(Walker *w, InkTarget target) { leap(w, target, false); }
+static void divert(Walker *w, InkTarget target) { jump_to(w, target, false); }
 
 static void go_back(Walker *w) {
-    const InkObject *landing = ink_landing(w->way_back->target);
-    w->way_back = NULL;
+    const InkObject *landing = ink_landing(w->return_target->target);
+    w->return_target = NULL;
     walk_count_entry(w, landing, w->at->parent);
     go_to(w, landing);
 }
@@ -123,7 +129,7 @@ void walk_dispatch(Walker *w, StepInput value, bool (*fits)(const Walker *, cons
         InkStep *test = walk_step(w, STEP_IF_SAME);
         test->in[0] = value;
         test->in[1] = ink_constant(destination.value);
-        Walker aside = walk_aside(w, test);
+        Walker aside = walk_branch(w, test);
         then(&aside, destination.target);
         walk_join(&aside);
     }
@@ -139,7 +145,7 @@ static bool takes_divert(const Walker *w, const DivertValue *destination) {
 
 static void divert_by_variable(Walker *w, InkTarget target) {
     keep_top(w, parameters_at(target));
-    leap(w, target, true);
+    jump_to(w, target, true);
 }
 
 static InkStep *resume(Walker *w, InkStep *origin) {
@@ -150,7 +156,7 @@ static InkStep *resume(Walker *w, InkStep *origin) {
 
 /* Functions. */
 
-static void give_back(Walker *w, StepInput result) {
+static void return_from_function(Walker *w, StepInput result) {
     Frame *frame = w->frame;
     if (!frame->caller) {
         walk_move(w, frame->result, result);
@@ -160,20 +166,20 @@ static void give_back(Walker *w, StepInput result) {
     Walker caller = *frame->caller;
     caller.tail = w->tail;
     w->tail = NULL;
-    walk_weave(&caller, WEAVE_RETURN, (StepInput){0});
+    walk_build_text(&caller, WEAVE_RETURN, (StepInput){0});
     walk_push(&caller, result);
     walk_join(&caller);
 }
 
-static bool is_written_out(const Walker *w, const Body *body, int32_t count) {
+static bool should_inline(const Walker *w, const Body *body, int32_t count) {
     int32_t largest = SMALL_FUNCTION;
     for (int32_t i = w->depth - count; i < w->depth; i++)
         if (w->stack[i].is_reference) largest = SMALL_WITH_REFERENCES;
-    return w->l->is_fast && !body->recurs && body->size <= largest &&
+    return w->l->is_fast && !body->is_recursive && body->size <= largest &&
            w->frame->nesting < MOST_NESTING && w->l->size < MOST_STEPS;
 }
 
-static void write_out(Walker *w, InkTarget target, int32_t count) {
+static void inline_call(Walker *w, InkTarget target, int32_t count) {
     Frame *frame = ink_frame(w->l, target.container, walk_text_use(w));
     w->depth -= count;
     walk_before_change(w, NULL);
@@ -194,7 +200,7 @@ static Frame *shared_frame(const Walker *w, InkTarget target, int32_t count) {
     Frame **known = &ink_body(l, target.container)->shared[walk_text_use(w)];
     if (*known) return *known;
     Frame *frame = *known = ink_frame(l, target.container, walk_text_use(w));
-    frame->result = ink_var(l, VAR_OURS, NULL, VALUE_VOID);
+    frame->result = ink_var(l, VAR_INTERNAL, NULL, VALUE_VOID);
     frame->parameters = arena_alloc(l->arena, ((size_t)count + 1) * sizeof(Var *));
     Walker inside = {l, frame, ink_landing(target), .tail = &frame->entry};
     walk_step(&inside, STEP_CLEAR);
@@ -206,7 +212,7 @@ static Frame *shared_frame(const Walker *w, InkTarget target, int32_t count) {
 
 static void call_shared(Walker *w, InkTarget target, int32_t count) {
     Var **arguments = arena_alloc(w->l->arena, ((size_t)count + 1) * sizeof(Var *));
-    for (int32_t i = count; i-- > 0;) arguments[i] = walk_settle(w, --w->depth);
+    for (int32_t i = count; i-- > 0;) arguments[i] = walk_spill(w, --w->depth);
     walk_before_change(w, NULL);
     Frame *callee = shared_frame(w, target, count);
     InkStep *call = walk_step(w, STEP_CALL);
@@ -215,16 +221,17 @@ static void call_shared(Walker *w, InkTarget target, int32_t count) {
     call->arguments = arguments;
     call->number = count;
     InkStep *back = resume(w, call);
-    for (int32_t i = 0; w->frame->body->recurs && callee->body->recurs && i < w->depth; i++)
+    for (int32_t i = 0; w->frame->body->is_recursive && callee->body->is_recursive && i < w->depth;
+         i++)
         if (w->stack[i].var && w->stack[i].var->home == &w->frame->body->stack[i])
             back->live = g_slist_prepend(back->live, w->stack[i].var);
     walk_giving(w, STEP_MOVE)->in[0] = ink_reading(callee->result);
-    walk_weave(w, WEAVE_RETURN, (StepInput){0});
+    walk_build_text(w, WEAVE_RETURN, (StepInput){0});
 }
 
 static void call(Walker *w, InkTarget target) {
     int32_t count = parameters_at(target);
-    if (target.index) ink_cannot(w->l, w->at, "a call leads into the middle of a function");
+    if (target.index) ink_lowering_error(w->l, w->at, "a call leads into the middle of a function");
     if (count > w->depth) {
         w->depth = 0;
         walk_pop(w);
@@ -233,9 +240,9 @@ static void call(Walker *w, InkTarget target) {
     const Body *body = ink_body(w->l, target.container);
     if (body->calls) walk_step(w, STEP_LAP);
     count_arrival(w, target, w->at->kind == INK_CALL && !w->at->target.container);
-    walk_weave(w, WEAVE_CALL, (StepInput){0});
-    if (!w->is_guessing && is_written_out(w, body, count))
-        write_out(w, target, count);
+    walk_build_text(w, WEAVE_CALL, (StepInput){0});
+    if (!w->is_guessing && should_inline(w, body, count))
+        inline_call(w, target, count);
     else
         call_shared(w, target, count);
 }
@@ -291,7 +298,7 @@ static void call_external(Walker *w) {
 
 static Var *passed(Lowering *l, int32_t from_top) {
     Var **var = &l->passed[from_top];
-    return *var ? *var : (*var = ink_var(l, VAR_OURS, NULL, value_number(0)));
+    return *var ? *var : (*var = ink_var(l, VAR_INTERNAL, NULL, value_number(0)));
 }
 
 static bool takes_return(const Walker *w G_GNUC_UNUSED, const DivertValue *destination) {
@@ -301,13 +308,13 @@ static bool takes_return(const Walker *w G_GNUC_UNUSED, const DivertValue *desti
 
 static void divert_onward(Walker *w, InkTarget target) {
     for (int32_t i = parameters_at(target); i-- > 0;) walk_push(w, ink_reading(passed(w->l, i)));
-    leap(w, target, true);
+    jump_to(w, target, true);
 }
 
 static void start_afresh(Walker *w) {
     w->depth = 0;
     w->strings = 0;
-    w->way_back = NULL;
+    w->return_target = NULL;
     w->is_evaluating = false;
 }
 
@@ -315,12 +322,12 @@ static void tunnel(Walker *w, InkTarget target) {
     const InkObject *landing = ink_landing(target);
     keep_top(w, ink_parameter_count(landing));
     int32_t count = w->depth;
-    for (int32_t i = 0; i < count; i++) walk_settle(w, i);
-    link_to(w, target, STEP_DETOUR);
+    for (int32_t i = 0; i < count; i++) walk_spill(w, i);
+    link_to(w, target, STEP_CALL_LINK);
     walk_step(w, STEP_LAP);
     count_arrival(w, target, !w->at->target.container);
     InkStep *step = walk_step(w, STEP_TUNNEL);
-    Walker inside = walk_aside(w, step);
+    Walker inside = walk_branch(w, step);
     start_afresh(&inside);
     inside.depth = count;
     walk_step(&inside, STEP_CLEAR);
@@ -331,7 +338,7 @@ static void tunnel(Walker *w, InkTarget target) {
     InkStep *test = walk_step(w, STEP_IF_SAME);
     test->in[0] = ink_reading(w->l->onward);
     test->in[1] = ink_constant(VALUE_VOID);
-    Walker plain = walk_aside(w, test);
+    Walker plain = walk_branch(w, test);
     walk_join(&plain);
     walk_dispatch(w, ink_reading(w->l->onward), takes_return, divert_onward);
 }
@@ -346,12 +353,12 @@ static void leave_tunnel(Walker *w) {
 
 static void thread(Walker *w) {
     if (w->at->index + 1 == w->at->parent->count || w->at[1].kind != INK_DIVERT) {
-        ink_cannot(w->l, w->at, "a thread must be followed by a divert");
+        ink_lowering_error(w->l, w->at, "a thread must be followed by a divert");
         return;
     }
     walk_step(w, STEP_LAP);
     InkStep *step = walk_step(w, STEP_THREAD);
-    Walker after = walk_aside(w, step);
+    Walker after = walk_branch(w, step);
     after.depth = 0;
     after.at++;
     resume(&after, step);
@@ -380,7 +387,7 @@ static void choice(Walker *w) {
     step->in[1] = visits;
     step->in[2] = label;
     ink_facts(w->l, object)->copies++;
-    Walker taken = walk_aside(w, step);
+    Walker taken = walk_branch(w, step);
     start_afresh(&taken);
     resume(&taken, step);
     if (w->l->reads_turns && !(object->flags & INK_IS_FALLBACK))
@@ -390,7 +397,7 @@ static void choice(Walker *w) {
 
 void walk_run_out(Walker *w) {
     if (w->frame->function)
-        give_back(w, ink_constant(VALUE_VOID));
+        return_from_function(w, ink_constant(VALUE_VOID));
     else
         walk_finish(w, STEP_STOP);
 }
@@ -400,7 +407,8 @@ static bool take_arm(Walker *w, bool held) {
     return held;
 }
 
-/* Leaves the walker where the condition holds. False if it never does. */
+/* Branches on the condition on top of the stack, and leaves the walker on the branch where it
+ * holds. Returns false if the condition is a constant that never holds. */
 static bool test_condition(Walker *w) {
     InkStep *maker = w->last;
     StepInput condition = walk_pop(w);
@@ -417,7 +425,7 @@ static bool test_condition(Walker *w) {
         test->op = OPERATOR_TRUTH;
         test->in[0] = test->in[1] = condition;
     }
-    Walker otherwise = walk_aside(w, test);
+    Walker otherwise = walk_branch(w, test);
     take_arm(&otherwise, false);
     walk_join(&otherwise);
     return take_arm(w, true);
@@ -437,7 +445,7 @@ void walk_flow(Walker *w) {
     bool in_function = w->frame->function;
     if (object->is_conditional && !test_condition(w)) return;
     if (object->kind == INK_DIVERT && object->text && g_str_equal(object->text, "$r") &&
-        w->way_back)
+        w->return_target)
         go_back(w);
     else if (object->kind == INK_DIVERT)
         lead(w, divert, takes_divert, divert_by_variable);
@@ -448,7 +456,7 @@ void walk_flow(Walker *w) {
     else if (object->kind == INK_END)
         walk_finish(w, STEP_END);
     else if (object->kind == INK_FUNCTION_RETURN && in_function)
-        give_back(w, w->depth ? walk_pop(w) : ink_constant(VALUE_VOID));
+        return_from_function(w, w->depth ? walk_pop(w) : ink_constant(VALUE_VOID));
     else if (object->kind == INK_FUNCTION_RETURN)
         walk_fault(w, "a return outside any function");
     else if (in_function)

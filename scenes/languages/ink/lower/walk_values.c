@@ -1,4 +1,5 @@
-/* The objects that work on values and text, and leave the flow alone. */
+/* Symbolic execution of the objects that do not change the flow: literals, variables, operators,
+ * random draws and text. */
 #include "scenes/languages/ink/lower/walk.h"
 
 static Var *temporary(Walker *w, const char *name) {
@@ -34,7 +35,7 @@ static int declarations_of(const InkContainer *container, const char *name) {
     return count;
 }
 
-/* In a function that is written out where it is called, a ref parameter is the variable itself. */
+/* In an inlined function, a ref parameter is the caller's variable itself. */
 static bool bind_by_name(Walker *w) {
     const Frame *frame = w->frame;
     const char *name = w->at->text;
@@ -69,7 +70,7 @@ static bool note_way_back(Walker *w) {
     if (ink_facts(w->l, ink_landing(target->target))->order <= ink_facts(w->l, next)->order ||
         walk_start_text(target->parent))
         walk_step(w, STEP_LAP);
-    w->way_back = target;
+    w->return_target = target;
     w->is_evaluating = !closes;
     w->at = next;
     return true;
@@ -104,7 +105,7 @@ static InkStep *apply(Walker *w, InkStepKind kind, int inputs) {
 static void shuffle(Walker *w) {
     StepInput count = walk_pop(w);
     if (count.var || !(count.constant.number >= 1 && count.constant.number <= LARGEST_D))
-        ink_cannot(w->l, w->at, "a shuffle needs a fixed number of alternatives");
+        ink_lowering_error(w->l, w->at, "a shuffle needs a fixed number of alternatives");
     else
         apply(w, STEP_SHUFFLE, 1)->number = (int32_t)count.constant.number;
 }
@@ -118,15 +119,15 @@ static void open_string(Walker *w) {
         return;
     }
     if (w->strings >> 2 * (LIMIT_INK_STRINGS - 1))
-        ink_cannot(w->l, w->at, "too many strings are within one another");
+        ink_lowering_error(w->l, w->at, "too many strings are within one another");
     w->strings = w->strings * 4 + (ink_facts(w->l, w->at)->is_label ? TEXT_LABEL : TEXT_VALUE);
     w->is_evaluating = false;
-    walk_weave(w, WEAVE_STRING, (StepInput){0});
+    walk_build_text(w, WEAVE_STRING, (StepInput){0});
 }
 
 static void close_string(Walker *w) {
-    if (!w->strings) ink_cannot(w->l, w->at, "a string ends that never began");
-    InkStep *step = walk_weave(
+    if (!w->strings) ink_lowering_error(w->l, w->at, "a string ends that never began");
+    InkStep *step = walk_build_text(
         w, walk_text_use(w) == TEXT_LABEL ? WEAVE_LABEL_END : WEAVE_STRING_END, (StepInput){0});
     if (step) step->to = walk_stacked(w, w->depth);
     walk_push(w, step ? ink_reading(step->to)
@@ -160,13 +161,13 @@ static void leave_strings(Walker *w) {
     facts->leaves_string = true;
     while (w->strings && !w->l->has_failed) {
         close_string(w);
-        walk_weave(w, WEAVE_PIECE, walk_pop(w));
+        walk_build_text(w, WEAVE_PIECE, walk_pop(w));
     }
     w->is_evaluating = false;
 }
 
 static void weave_text(Walker *w, Weaving weaving) {
-    InkStep *step = walk_weave(w, weaving, (StepInput){0});
+    InkStep *step = walk_build_text(w, weaving, (StepInput){0});
     if (step) step->in[0] = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
 }
 
@@ -187,14 +188,14 @@ static void push_turns_since(Walker *w, InkTarget target) {
 
 static bool do_text(Walker *w) {
     switch (w->at->kind) {
-    case INK_GLUE: walk_weave(w, WEAVE_GLUE, (StepInput){0}); break;
-    case INK_TAG_START: walk_weave(w, WEAVE_TAG, (StepInput){0}); break;
-    case INK_TAG_END: walk_weave(w, WEAVE_TAG_END, (StepInput){0}); break;
+    case INK_GLUE: walk_build_text(w, WEAVE_GLUE, (StepInput){0}); break;
+    case INK_TAG_START: walk_build_text(w, WEAVE_TAG, (StepInput){0}); break;
+    case INK_TAG_END: walk_build_text(w, WEAVE_TAG_END, (StepInput){0}); break;
     case INK_TAG: weave_text(w, WEAVE_WHOLE_TAG); break;
     case INK_STRING_START: open_string(w); break;
     case INK_STRING_END: close_string(w); break;
     case INK_OUTPUT:
-        if (w->depth) walk_weave(w, WEAVE_PIECE, walk_pop(w));
+        if (w->depth) walk_build_text(w, WEAVE_PIECE, walk_pop(w));
         break;
     default: return false;
     }

@@ -1,5 +1,6 @@
-/* Long stretches are pinned at the tokens that each side has just once, and what is left between
- * the pins gets a longest common subsequence. */
+/* Aligns two sequences of tokens by patience diff. Tokens that occur exactly once on each side
+ * are anchors (pins), of which the longest increasing subsequence is kept. The short stretches
+ * between them are matched by longest common subsequence. */
 #include "scenes/languages/ink/match/align.h"
 
 enum {

@@ -1,5 +1,6 @@
-/* Each scene is spelled back into tokens in the order in which it was written, and those are
- * matched with the tokens under its header. What has no match takes a neighbour's place. */
+/* Recovers the source line of each compiled object. Each scene is decompiled to tokens in the
+ * order in which it was written, and align.c matches those with the tokens under the scene's
+ * header in the source. An object with no match takes the place of a neighbour. */
 #include "scenes/languages/ink/match/locate.h"
 
 #include "model/limits.h"

@@ -3,7 +3,8 @@
 
 #include "scenes/languages/ink/load/story.h"
 
-/* `main` is the source's first file. Sets every place that it can, and the choices' labels; tells
- * functions that nothing calls from knots. Gives the first place where the source plainly says
- * something else than the story does, or NOWHERE. */
+/* Sets the place of every object that it can, and the labels of choices. It also marks as
+ * functions those that nothing calls, which look like knots in the JSON. `main` is the main
+ * source file. Returns the first place where the source plainly differs from the story, or
+ * NOWHERE. */
 Place ink_locate(InkStory *story, const Sources *sources, int32_t main);

@@ -1,6 +1,7 @@
-/* A form into which both ink source and a compiled story can be put, so that they can be compared
- * without a compiler. It is a string for each part of the story, in the order written: prose less
- * its white space, and code as postfix tokens. A token is a tab, its text and a line end. */
+/* Tells whether an export is up to date with its source when no compiler is installed. Both are
+ * put into one canonical form, and the forms are compared. The form is a string for each part of
+ * the story, in the order written: prose without its white space, and code as postfix tokens. A
+ * token is a tab, its text and a line end. */
 #pragma once
 
 #include "scenes/languages/ink/load/story.h"

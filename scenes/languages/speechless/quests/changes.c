@@ -1,6 +1,6 @@
-/* What activating, deactivating, completing, failing and resetting do to each kind of thing. The
- * test of whether a change applies stands where it is asked for, so that its script, which may be a
- * scene, runs only when it does. */
+/* The state machine of quests, tasks and triggers: builds the scripts that activate, deactivate,
+ * complete, fail and reset each. The caller tests whether a change applies, so that the change's
+ * script, which may be counted as a scene, runs only when it does. */
 #include "scenes/languages/speechless/quests/schedule.h"
 
 typedef struct {

@@ -1,4 +1,5 @@
-/* The Lisp forms that speak of quests, and the scopes of variables. */
+/* Translates the Lisp forms that refer to quests, tasks and triggers, and resolves a variable's
+ * name to the scope that declares it. */
 #include "scenes/languages/speechless/quests/schedule.h"
 
 #include <string.h>

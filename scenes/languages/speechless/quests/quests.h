@@ -7,7 +7,7 @@ typedef struct Story Story;
 
 /* Whether a Lisp file that starts so defines quests. */
 bool story_claims(const char *head);
-/* Reads the Lisp files among the draft's; NULL if there are none. One story serves both passes. */
+/* Reads the game's Lisp files, or returns NULL if there are none. One Story serves every pass. */
 Story *story_read(Ast *ast);
 void story_free(Story *story);
 

@@ -44,7 +44,7 @@ typedef struct {
     Ast *ast;
     Story *story;
     ThingPlan *plans;     /* by a thing's index */
-    GQueue unbuilt;       /* of quest_changes.c's orders */
+    GQueue unbuilt;       /* of changes.c's orders */
     GHashTable *declared; /* variables' full names */
     Variable *changed;    /* some state, since the tasks were last polled */
     Variable *leaving;    /* by (clear-pending-interactions) */
@@ -52,7 +52,7 @@ typedef struct {
     int variables, suggestions;
 } Schedule;
 
-/* quests.c */
+/* schedule.c */
 
 ThingPlan *plan_of(const Schedule *q, const Thing *thing);
 /* A variable that no script names. `why` calls it by these words, in brackets. */
@@ -67,7 +67,7 @@ Expr *schedule_join(Schedule *q, ExprKind kind, const GPtrArray *tests);
 bool schedule_may_suggest(Schedule *q);
 Expr *state_is(Schedule *q, const Thing *thing, QuestState state);
 
-/* quest_changes.c */
+/* changes.c */
 
 /* Adds the change to `out`. `place` is where a fault is reported. */
 void change_add(Schedule *q, StmtList *out, QuestChange change, Thing *thing, Place place);
@@ -77,7 +77,7 @@ void changes_declare(Schedule *q, Thing *thing);
 /* Fills the scripts that have been asked for, the dialogue's too. */
 void changes_build(Schedule *q);
 
-/* quest_forms.c */
+/* forms.c */
 
 SpessHost forms_host(Schedule *q);
 void forms_declare_variables(Schedule *q, Thing *thing);
@@ -87,14 +87,14 @@ void forms_report_unknown(Schedule *q, Thing *scope, const Form *name, const cha
 /* Warns if a form for which forms_thing found nothing looks meant for a quest, task or trigger. */
 void forms_check_name(Schedule *q, const Form *form);
 
-/* quest_polling.c */
+/* polling.c */
 
 void polling_translate(Schedule *q, Thing *task);
 void polling_build(Schedule *q);
 /* Gives each active task its chance that what it waits for has happened. */
 void polling_add_waits(Schedule *q, StmtList *out);
 
-/* quest_talk.c */
+/* talk.c */
 
 /* The script of a string's text, spoken in that thing's scope. */
 Script *talk_script(Schedule *q, Thing *thing, const char *stem, const Form *string);
@@ -104,7 +104,7 @@ void talk_add(Schedule *q, StmtList *out, Thing *interaction);
 /* Makes a scene for each NPC, and says how many have a default dialogue. */
 int talk_build(Schedule *q);
 
-/* quest_starts.c */
+/* starts.c */
 
 /* Notes that the current scope activates the thing. */
 void starts_note(Schedule *q, Thing *thing);

@@ -1,5 +1,6 @@
-/* What nothing in the files activates. That is either a mistake or the work of the game's map, so
- * it gets a warning, and an assumption by which the user can have the engine activate it. */
+/* Finds the quests and tasks that nothing in the files activates. That is either a mistake or
+ * the work of the game's map, so each gets a warning, and an assumption by which the user can
+ * have the engine activate it. */
 #include "scenes/languages/speechless/quests/schedule.h"
 
 void starts_note(Schedule *q, Thing *thing) {

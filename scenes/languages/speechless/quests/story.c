@@ -1,3 +1,5 @@
+/* Reads the forms of Speechless's quest files into the tree of story.h, and looks its quests,
+ * tasks and triggers up by name. */
 #include "scenes/languages/speechless/quests/story.h"
 
 #include "model/limits.h"

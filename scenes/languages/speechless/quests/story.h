@@ -12,7 +12,7 @@ typedef enum {
     THING_INTERACTION,
 } ThingKind;
 
-/* A form that was not given, or was given as NIL, is NULL. */
+/* A storyline, quest, task or trigger. A form that was not given, or was given as NIL, is NULL. */
 typedef struct Thing {
     ThingKind kind;
     int index; /* among the story's things */
@@ -53,7 +53,7 @@ Thing *story_find(const Story *story, Thing *scope, const char *name);
 /* The name that story_find would accept that is most like this one. */
 const char *story_nearest(const Story *story, Thing *scope, const char *name);
 
-/* For quest_steps.c. A body is keyword-value pairs among other forms. */
+/* For steps.c. A body is keyword-value pairs among other forms. */
 
 Thing *story_define(Story *story, Thing *parent, ThingKind kind, const char *name, Place place);
 void story_read_options(Story *story, Thing *thing, const Form *body);

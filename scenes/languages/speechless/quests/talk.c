@@ -1,4 +1,4 @@
-/* Which text an interaction runs, and a scene for talking to each NPC. */
+/* Finds the dialogue that each interaction plays, and builds a scene for talking to each NPC. */
 #include "scenes/languages/speechless/quests/schedule.h"
 
 #include "model/util/text.h"
