@@ -3,7 +3,7 @@
  * the story to the compiler. */
 #include "scenes/languages/ink/ink.h"
 
-#include "scenes/languages/ink/constants.h"
+#include "scenes/languages/ink/source/constants.h"
 #include "scenes/languages/ink/match/locate.h"
 #include "scenes/languages/ink/lower/lower.h"
 #include "scenes/languages/ink/match/postfix.h"

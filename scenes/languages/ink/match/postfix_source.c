@@ -3,7 +3,7 @@
 #include "scenes/languages/ink/match/postfix.h"
 
 #include "model/limits.h"
-#include "scenes/languages/ink/source.h"
+#include "scenes/languages/ink/source/outline.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 /* The compiler is given copies of the files in a folder of their own, with INCLUDEs renamed to
  * match. So it compiles just the text that results store, writes nothing beside the author's files,
  * and finds includes that were spelled for Windows. */
-#include "scenes/languages/ink/compilers.h"
+#include "scenes/languages/ink/source/compilers.h"
 
 #include "model/util/textfile.h"
 #include "model/util/os.h"
-#include "scenes/languages/ink/decimals.h"
-#include "scenes/languages/ink/source.h"
+#include "scenes/languages/ink/source/decimals.h"
+#include "scenes/languages/ink/source/outline.h"
 
 #include <string.h>
 

@@ -11,10 +11,10 @@
 #include "model/util/text.h"
 #include "model/util/textfile.h"
 #include "model/util/os.h"
-#include "scenes/languages/ink/compilers.h"
+#include "scenes/languages/ink/source/compilers.h"
 #include "scenes/languages/ink/match/locate.h"
 #include "scenes/languages/ink/match/postfix.h"
-#include "scenes/languages/ink/source.h"
+#include "scenes/languages/ink/source/outline.h"
 #include "scenes/files/omissions.h"
 
 #include <string.h>

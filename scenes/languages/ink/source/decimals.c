@@ -2,7 +2,7 @@
  * the compiler writes out digit for digit. That holds in code and in prose alike, so the source
  * need not be parsed to tell them apart. A placeholder is a prefix that no source holds, a position
  * among the spellings and ".5", and has few enough digits for a double to keep them all. */
-#include "scenes/languages/ink/decimals.h"
+#include "scenes/languages/ink/source/decimals.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Scans ink source a line at a time for its INCLUDEs, headers and words, and builds the outline
  * that match/locate.c compares with the compiled story. */
-#include "scenes/languages/ink/source.h"
+#include "scenes/languages/ink/source/outline.h"
 
 #include "model/util/text.h"
 

@@ -1,10 +1,10 @@
 /* Changes the value of a CONST. ink's compilers substitute a constant's value wherever it is
  * used and drop its name, so we edit its line in a copy of the source and compile the copy. The
  * resulting story is stored among the sources, so that a replay needs no compiler. */
-#include "scenes/languages/ink/constants.h"
+#include "scenes/languages/ink/source/constants.h"
 
 #include "model/util/text.h"
-#include "scenes/languages/ink/compilers.h"
+#include "scenes/languages/ink/source/compilers.h"
 #include "scenes/languages/ink/ink.h"
 
 #include <string.h>
