@@ -1,3 +1,10 @@
+/* Counts samples with a difference array: a run of points that hold one value adds 1 where it
+ * begins and takes 1 away where it ends, and a running sum over the points gives the counts.
+ *
+ * The final value of a game that ends early is treated as its sample at the first point that it did
+ * not reach, and is counted once, in that point's cell of ended games. Settling takes those games
+ * out of the running sum and adds them to the final cells. So a final value that equals the last
+ * sample, as most do, costs one addition. */
 #include "sim/batch/sparse_samples.h"
 
 #include "model/value/value.h"
@@ -18,61 +25,64 @@ typedef struct {
 struct SparseSamples {
     const Catalog *catalog;
     int32_t tracked, point_count, cells;
+    bool whole_games; /* it is given every sample of a game, and not only the final values */
     Moments *moments;
     Histogram *histograms;
     Value (*known)[KNOWN]; /* by tracked value */
-    /* By cell: how many games hold each. For the cell of a point, how many more than at the point
-     * before, until it is settled. */
+    /* By cell and place in `known`: how many games hold that number. Until it is settled, a
+     * point's cell has only the difference from the point before. */
     int32_t (*changes)[KNOWN];
-    uint64_t *touched; /* by cell: a bit for each of those that may not be 0 */
+    uint64_t *touched; /* by cell: a bit for each place whose count may not be 0 */
     Queue *queues;     /* by cell */
     int32_t furthest;  /* the most points of any game since it was settled */
 };
 
-SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments *moments,
-                                  Histogram *histograms) {
-    SparseSamples *sparse_samples = g_new(SparseSamples, 1);
+SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool whole_games,
+                                  Moments *moments, Histogram *histograms) {
+    SparseSamples *sparse = g_new(SparseSamples, 1);
     gsize tracked = catalog->tracked->len;
-    *sparse_samples =
-        (SparseSamples){catalog,
-                        (int32_t)tracked,
-                        catalog->point_count,
-                        cells,
-                        moments,
-                        histograms,
-                        .known = g_malloc_n(tracked + 1, sizeof *sparse_samples->known),
-                        .changes = g_malloc0_n((gsize)cells + 1, sizeof *sparse_samples->changes),
-                        .touched = g_new0(uint64_t, (gsize)cells + 1),
-                        .queues = g_new0(Queue, (gsize)cells + 1)};
-    memset(sparse_samples->known, 0xFF, tracked * sizeof *sparse_samples->known);
-    return sparse_samples;
+    *sparse = (SparseSamples){catalog,
+                              (int32_t)tracked,
+                              catalog->point_count,
+                              cells,
+                              whole_games,
+                              moments,
+                              histograms,
+                              .known = g_malloc_n(tracked + 1, sizeof *sparse->known),
+                              .changes = g_malloc0_n((gsize)cells + 1, sizeof *sparse->changes),
+                              .touched = g_new0(uint64_t, (gsize)cells + 1),
+                              .queues = g_new0(Queue, (gsize)cells + 1)};
+    memset(sparse->known, 0xFF, tracked * sizeof *sparse->known);
+    return sparse;
 }
 
-void sparse_samples_free(SparseSamples *sparse_samples) {
-    if (!sparse_samples) return;
-    g_free(sparse_samples->known);
-    g_free(sparse_samples->changes);
-    g_free(sparse_samples->touched);
-    g_free(sparse_samples->queues);
-    g_free(sparse_samples);
+void sparse_samples_free(SparseSamples *sparse) {
+    if (!sparse) return;
+    g_free(sparse->known);
+    g_free(sparse->changes);
+    g_free(sparse->touched);
+    g_free(sparse->queues);
+    g_free(sparse);
 }
 
-static void empty_queue(SparseSamples *sparse_samples, int32_t cell) {
-    Queue *queue = &sparse_samples->queues[cell];
+static void empty_queue(SparseSamples *sparse, int32_t cell) {
+    Queue *queue = &sparse->queues[cell];
     if (!queue->length) return;
-    moments_add(&sparse_samples->moments[cell], queue->values, queue->length);
-    histogram_add(&sparse_samples->histograms[cell], queue->values, queue->length);
+    moments_add(&sparse->moments[cell], queue->values, queue->length);
+    histogram_add(&sparse->histograms[cell], queue->values, queue->length);
     queue->length = 0;
 }
 
-static void enqueue(SparseSamples *sparse_samples, int32_t cell, double value) {
-    Queue *queue = &sparse_samples->queues[cell];
+static void enqueue(SparseSamples *sparse, int32_t cell, double value) {
+    Queue *queue = &sparse->queues[cell];
     queue->values[queue->length++] = value;
-    if (queue->length == QUEUE) empty_queue(sparse_samples, cell);
+    if (queue->length == QUEUE) empty_queue(sparse, cell);
 }
 
+/* Finds or adds a number in a tracked value's table, by linear probing. */
 static inline int32_t place_of(Value *known, Value value) {
     uint64_t hash = (value.bits >> 32 ^ value.bits) * GOLDEN >> (64 - KNOWN_BITS);
+    if (known[hash].bits == value.bits) return (int32_t)hash;
     for (uint64_t probe = hash; probe < hash + MOST_PROBES; probe++) {
         Value *place = &known[probe % KNOWN];
         if (place->bits == VACANT) *place = value;
@@ -81,92 +91,110 @@ static inline int32_t place_of(Value *known, Value value) {
     return UNKNOWN;
 }
 
-static inline void change(SparseSamples *sparse_samples, int32_t cell, int32_t place, int32_t by) {
-    sparse_samples->changes[cell][place] += by;
-    sparse_samples->touched[cell] |= UINT64_C(1) << place;
+static inline void change(SparseSamples *sparse, int32_t cell, int32_t place, int32_t by) {
+    sparse->changes[cell][place] += by;
+    sparse->touched[cell] |= UINT64_C(1) << place;
 }
 
-/* The value holds in every cell of its own from `first` up to but not including `end`. */
-static void add_run(SparseSamples *sparse_samples, Value *known, Value value, int32_t first,
-                    int32_t end) {
-    int32_t place = place_of(known, value);
-    if (place == UNKNOWN) {
-        for (int32_t cell = first; cell < end; cell += sparse_samples->tracked)
-            enqueue(sparse_samples, cell, value.number);
-        return;
-    }
-    change(sparse_samples, first, place, 1);
-    if (end < sparse_samples->point_count * sparse_samples->tracked)
-        change(sparse_samples, end, place, -1);
+static inline void add_one(SparseSamples *sparse, int32_t cell, int32_t place, double value) {
+    if (place == UNKNOWN)
+        enqueue(sparse, cell, value);
+    else
+        change(sparse, cell, place, 1);
 }
 
-/* A value for each tracked one, in the cells from `first` on. */
-static void add_row(SparseSamples *sparse_samples, const double *values, int32_t first) {
-    for (int32_t i = 0; i < sparse_samples->tracked; i++) {
-        int32_t place = place_of(sparse_samples->known[i], value_number(values[i]));
-        if (place == UNKNOWN)
-            enqueue(sparse_samples, first + i, values[i]);
+/* Counts the runs of tracked value `index` in the cells below `end`, and leaves the last run open.
+ * Returns that run's place, or UNKNOWN if there is no run to close. */
+static inline int32_t add_runs(SparseSamples *sparse, const double *samples, int32_t index,
+                               int32_t end) {
+    int32_t tracked = sparse->tracked, place = UNKNOWN;
+    for (int32_t first = index, cell = index; first < end; first = cell) {
+        Value value = value_number(samples[first]);
+        do cell += tracked;
+        while (cell < end && value_number(samples[cell]).bits == value.bits);
+        if (place != UNKNOWN) change(sparse, first, place, -1);
+        place = place_of(sparse->known[index], value);
+        if (place != UNKNOWN)
+            change(sparse, first, place, 1);
         else
-            change(sparse_samples, first + i, place, 1);
+            for (; first < cell; first += tracked) enqueue(sparse, first, value.number);
     }
+    return place;
 }
 
-void sparse_samples_add(SparseSamples *sparse_samples, const double *samples, int32_t points) {
-    int32_t tracked = sparse_samples->tracked, finals = sparse_samples->point_count * tracked;
-    points = MIN(points, sparse_samples->point_count);
-    sparse_samples->furthest = MAX(sparse_samples->furthest, points);
-    for (int32_t i = 0, end = points * tracked; i < tracked; i++) {
-        for (int32_t first = i, cell = i; first < end; first = cell) {
-            Value value = value_number(samples[first]);
-            do cell += tracked;
-            while (cell < end && value_number(samples[cell]).bits == value.bits);
-            add_run(sparse_samples, sparse_samples->known[i], value, first, cell);
+void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t points) {
+    points = MIN(points, sparse->point_count);
+    sparse->furthest = MAX(sparse->furthest, points);
+    int32_t tracked = sparse->tracked, end = points * tracked;
+    int32_t finals = sparse->point_count * tracked,
+            ended = catalog_ended_cell(sparse->catalog, points, 0);
+    for (int32_t i = 0; i < tracked; i++) {
+        int32_t open = add_runs(sparse, samples, i, end);
+        Value final = value_number(samples[finals + i]), *known = sparse->known[i];
+        if (end == finals) {
+            add_one(sparse, finals + i, place_of(known, final), final.number);
+        } else if (open != UNKNOWN && known[open].bits == final.bits) {
+            change(sparse, ended + i, open, 1);
+        } else {
+            int32_t place = place_of(known, final);
+            if (open != UNKNOWN) change(sparse, end + i, open, -1);
+            /* Settling does not see a queued value, so that goes to its final cell now. */
+            add_one(sparse, (place == UNKNOWN ? finals : end) + i, place, final.number);
+            add_one(sparse, ended + i, place, final.number);
         }
     }
-    add_row(sparse_samples, samples + finals, finals);
-    for (int32_t cell = catalog_gauge_cell(sparse_samples->catalog, 0);
-         cell < sparse_samples->cells; cell++)
-        enqueue(sparse_samples, cell, samples[cell]);
+    for (int32_t cell = catalog_gauge_cell(sparse->catalog, 0); cell < sparse->cells; cell++)
+        enqueue(sparse, cell, samples[cell]);
 }
 
-void sparse_samples_add_ending(SparseSamples *sparse_samples, const double *finals,
-                               int32_t points) {
-    if (points >= sparse_samples->point_count) return;
-    sparse_samples->furthest = MAX(sparse_samples->furthest, points);
-    add_row(sparse_samples, finals, catalog_ended_cell(sparse_samples->catalog, points, 0));
+void sparse_samples_add_ending(SparseSamples *sparse, const double *finals, int32_t points) {
+    if (points >= sparse->point_count) return;
+    sparse->furthest = MAX(sparse->furthest, points);
+    int32_t ended = catalog_ended_cell(sparse->catalog, points, 0);
+    for (int32_t i = 0; i < sparse->tracked; i++)
+        add_one(sparse, ended + i, place_of(sparse->known[i], value_number(finals[i])), finals[i]);
+}
+
+/* Moves the games that ended early, at the cells below `reached`, to the final cells. */
+static void close_ended_games(SparseSamples *sparse, int32_t reached) {
+    int32_t tracked = sparse->tracked, finals = sparse->point_count * tracked;
+    for (int32_t cell = 0, ended = catalog_ended_cell(sparse->catalog, 0, 0); cell < reached;
+         cell++, ended++)
+        for (uint64_t left = sparse->touched[ended]; left; left &= left - 1) {
+            int32_t place = __builtin_ctzll(left), games = sparse->changes[ended][place];
+            change(sparse, cell, place, -games);
+            change(sparse, finals + cell % tracked, place, games);
+        }
 }
 
 /* `first` is the cell of a first tracked value. What holds is passed on to the next point's cell,
  * for cells below `passed_below`. */
-static void settle_cells(SparseSamples *sparse_samples, int32_t first, int32_t end,
-                         int32_t passed_below) {
-    for (int32_t cell = first, tracked = sparse_samples->tracked; cell < end; cell++) {
-        empty_queue(sparse_samples, cell);
-        if (!sparse_samples->touched[cell]) continue;
-        const Value *known = sparse_samples->known[(cell - first) % tracked];
-        for (uint64_t left = sparse_samples->touched[cell]; left; left &= left - 1) {
-            int32_t place = __builtin_ctzll(left), holding = sparse_samples->changes[cell][place];
+static void settle_cells(SparseSamples *sparse, int32_t first, int32_t end, int32_t passed_below) {
+    for (int32_t cell = first, tracked = sparse->tracked; cell < end; cell++) {
+        empty_queue(sparse, cell);
+        if (!sparse->touched[cell]) continue;
+        const Value *known = sparse->known[(cell - first) % tracked];
+        for (uint64_t left = sparse->touched[cell]; left; left &= left - 1) {
+            int32_t place = __builtin_ctzll(left), holding = sparse->changes[cell][place];
             if (!holding) continue;
-            moments_add_times(&sparse_samples->moments[cell], known[place].number,
-                              (uint32_t)holding);
-            histogram_add_times(&sparse_samples->histograms[cell], known[place].number,
-                                (uint32_t)holding);
-            if (cell + tracked < passed_below)
-                change(sparse_samples, cell + tracked, place, holding);
-            sparse_samples->changes[cell][place] = 0;
+            moments_add_times(&sparse->moments[cell], known[place].number, (uint32_t)holding);
+            histogram_add_times(&sparse->histograms[cell], known[place].number, (uint32_t)holding);
+            if (cell + tracked < passed_below) change(sparse, cell + tracked, place, holding);
+            sparse->changes[cell][place] = 0;
         }
-        sparse_samples->touched[cell] = 0;
+        sparse->touched[cell] = 0;
     }
 }
 
-void sparse_samples_settle(SparseSamples *sparse_samples) {
-    const Catalog *catalog = sparse_samples->catalog;
-    int32_t finals = catalog_cell(catalog, sparse_samples->point_count, 0);
+void sparse_samples_settle(SparseSamples *sparse) {
+    const Catalog *catalog = sparse->catalog;
+    int32_t finals = catalog_cell(catalog, sparse->point_count, 0);
     int32_t ended = catalog_ended_cell(catalog, 0, 0);
     /* Values cease to hold, and games are found to have ended, one point past the furthest. */
-    int32_t reached = MIN(catalog_cell(catalog, sparse_samples->furthest + 1, 0), finals);
-    settle_cells(sparse_samples, 0, reached, finals);
-    settle_cells(sparse_samples, finals, ended + reached, 0);
-    settle_cells(sparse_samples, catalog_gauge_cell(catalog, 0), sparse_samples->cells, 0);
-    sparse_samples->furthest = 0;
+    int32_t reached = MIN(catalog_cell(catalog, sparse->furthest + 1, 0), finals);
+    if (sparse->whole_games) close_ended_games(sparse, reached);
+    settle_cells(sparse, 0, reached, finals);
+    settle_cells(sparse, finals, ended + reached, 0);
+    settle_cells(sparse, catalog_gauge_cell(catalog, 0), sparse->cells, 0);
+    sparse->furthest = 0;
 }

@@ -9,15 +9,16 @@
 
 typedef struct SparseSamples SparseSamples;
 
-/* It adds to these two, which run along that many cells. */
-SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments *moments,
-                                  Histogram *histograms);
-void sparse_samples_free(SparseSamples *sparse_samples);
+/* It adds to the moments and histograms, of which there is one for each cell. With `whole_games`,
+ * every game is given to sparse_samples_add, and otherwise to sparse_samples_add_ending. */
+SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool whole_games,
+                                  Moments *moments, Histogram *histograms);
+void sparse_samples_free(SparseSamples *sparse);
 
-/* One game's cells, side by side. Of the points it reads the first `points`, and the final one. */
-void sparse_samples_add(SparseSamples *sparse_samples, const double *samples, int32_t points);
-/* The final values of a game that reached so many points, for the cells of games that ended early.
- */
-void sparse_samples_add_ending(SparseSamples *sparse_samples, const double *finals, int32_t points);
+/* `samples` has one game's cells. The first `points` points are read, with the final values and the
+ * gauges. */
+void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t points);
+/* Counts only the final values of a game, and only if it ended before the last point. */
+void sparse_samples_add_ending(SparseSamples *sparse, const double *finals, int32_t points);
 /* Brings the moments and histograms up to date. */
-void sparse_samples_settle(SparseSamples *sparse_samples);
+void sparse_samples_settle(SparseSamples *sparse);

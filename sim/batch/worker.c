@@ -62,8 +62,9 @@ Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t per
     /* Not a power of two, or every cell would compete for the same few places in the cache. */
     worker->game->sample_stride = (size_t)worker->room + 9;
     if (worker->steady) worker->game->sample_stride = 1;
-    worker->sparse_samples = sparse_samples_new(batch->program->catalog, tally->all_cells,
-                                                worker->moments, worker->histograms);
+    worker->sparse_samples =
+        sparse_samples_new(batch->program->catalog, tally->all_cells, worker->steady,
+                           worker->moments, worker->histograms);
     worker->samples = g_new(double, worker->game->sample_stride *(cells + 1));
     return worker;
 }
@@ -129,7 +130,8 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     double *finals = rows->finals + (size_t)row * tracked;
     machine_sample(game, finals, 1);
     for (size_t i = 0; i < tracked; i++) game->samples[(cell + i) * stride] = finals[i];
-    sparse_samples_add_ending(worker->sparse_samples, finals, game->state.points);
+    if (!worker->steady)
+        sparse_samples_add_ending(worker->sparse_samples, finals, game->state.points);
     worker->furthest = MAX(worker->furthest, game->state.points);
     worker->choices += (uint64_t)game->state.choices;
     round->ends[row] = game->state.end;

@@ -11,7 +11,7 @@ enum {
     CELLS = GAUGES + 2
 };
 
-/* The first takes few values, the second more than a census keeps, and the third awkward ones. */
+/* The first takes few values, the second more than its table holds, and the third awkward ones. */
 static double next_value(Stream *stream, int tracked) {
     static const double awkward[] = {NAN, -0.0, 0, -2.5, 1e30, -3e9, 0.1, 3e-14};
     if (tracked == 2) return awkward[pcg_below(stream, G_N_ELEMENTS(awkward))];
@@ -33,7 +33,8 @@ static void a_sparse_samples_gives_the_very_same_sums(void **state G_GNUC_UNUSED
     Catalog catalog = {.tracked = tracked, .point_count = POINTS};
     Moments moments[2][CELLS] = {0};
     Histogram histograms[2][CELLS] = {0};
-    SparseSamples *sparse_samples = sparse_samples_new(&catalog, CELLS, moments[0], histograms[0]);
+    SparseSamples *sparse_samples =
+        sparse_samples_new(&catalog, CELLS, true, moments[0], histograms[0]);
     Stream stream = 1;
     for (int game = 0; game < 2000; game++) {
         int32_t points = (int32_t)pcg_below(&stream, game < 1000 ? POINTS + 2 : 4);
@@ -50,7 +51,6 @@ static void a_sparse_samples_gives_the_very_same_sums(void **state G_GNUC_UNUSED
             histogram_add(&histograms[1][cell], &samples[cell], 1);
         }
         sparse_samples_add(sparse_samples, samples, points);
-        sparse_samples_add_ending(sparse_samples, &samples[ENDED - TRACKED], points);
         if (game % 250 == 249) sparse_samples_settle(sparse_samples);
     }
     sparse_samples_free(sparse_samples);
