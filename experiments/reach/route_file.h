@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/run/content.h"
-#include "sim/search/route.h"
+#include "sim/players/route.h"
 
 /* What the way leads to, as `reach` was told it. One of the two strings is NULL. */
 typedef struct {

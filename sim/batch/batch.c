@@ -3,10 +3,10 @@
  * the outcomes and the rows, is done between rounds. */
 #include "sim/batch/batch.h"
 
-#include "sim/vm/fault.h"
 #include "model/tally/discovery.h"
-#include "sim/jit/jit.h"
 #include "sim/batch/worker.h"
+#include "sim/jit/jit.h"
+#include "sim/vm/fault.h"
 
 #include <omp.h>
 

@@ -1,10 +1,10 @@
 /* Plays many games on many threads. The tally does not depend on how many. */
 #pragma once
 
-#include "model/tally/condition_tally.h"
-#include "model/tally/saved_rows.h"
 #include "model/program/options.h"
 #include "model/program/program.h"
+#include "model/tally/condition_tally.h"
+#include "model/tally/saved_rows.h"
 #include "model/tally/shard.h"
 #include "model/tally/tally.h"
 #include "sim/players/chooser.h"

@@ -1,6 +1,6 @@
 #include "sim/batch/condition_counts.h"
 
-#include "sim/search/trace.h"
+#include "sim/vm/trace.h"
 
 /* A mark is the number of the latest game in which something happened, plus one. */
 typedef struct {

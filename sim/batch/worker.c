@@ -1,11 +1,10 @@
 #include "sim/batch/worker.h"
 
-#include "sim/batch/career.h"
+#include "sim/batch/condition_counts.h"
 #include "sim/batch/sparse_samples.h"
-#include "sim/vm/gauges.h"
+#include "sim/players/career.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/turns.h"
-#include "sim/batch/condition_counts.h"
 
 /* Of the samples that it holds before it adds them up. More would push the game out of the cache.
  */

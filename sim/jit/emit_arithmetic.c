@@ -1,6 +1,6 @@
 /* Templates for numbers: arithmetic, dice, and the comparisons and branches on them. */
-#include "sim/vm/heap.h"
 #include "sim/jit/emit.h"
+#include "sim/vm/heap.h"
 
 static double call_modulo(const Game *game G_GNUC_UNUSED, double left, double right) {
     return arithmetic(OP_MOD, left, right);

@@ -1,8 +1,8 @@
 /* Templates for what decides where play goes: menus, calls and the calendar; and for counters. Most
  * call one of the small C functions at the top, which return a negative number to bail out. */
-#include "sim/vm/deck.h"
-#include "sim/vm/calls.h"
 #include "sim/jit/emit.h"
+#include "sim/vm/calls.h"
+#include "sim/vm/deck.h"
 #include "sim/vm/menus.h"
 #include "sim/vm/ops.h"
 #include "sim/vm/turns.h"

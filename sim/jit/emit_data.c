@@ -1,6 +1,6 @@
 /* Templates for what is larger than a number: entities' fields, lists and memos. */
 #include "sim/jit/emit.h"
-#include "sim/vm/scan.h"
+#include "sim/vm/ops.h"
 
 static Operand field(int32_t column) { return x86_indexed(slot(column), ROW); }
 

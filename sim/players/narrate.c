@@ -1,13 +1,13 @@
 #include "sim/players/narrate.h"
 
 #include "sim/players/advice.h"
-#include "sim/batch/career.h"
+#include "sim/players/career.h"
+#include "sim/players/loops.h"
+#include "sim/players/text_lines.h"
 #include "sim/vm/fault.h"
 #include "sim/vm/heap.h"
-#include "sim/vm/text_lines.h"
-#include "sim/players/loops.h"
 #include "sim/vm/machine.h"
-#include "sim/vm/print.h"
+#include "sim/vm/text.h"
 
 typedef struct {
     Game *game;

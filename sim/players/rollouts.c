@@ -1,6 +1,6 @@
 #include "sim/players/rollouts.h"
 
-#include "sim/batch/career.h"
+#include "sim/players/career.h"
 #include "sim/vm/fork.h"
 #include "sim/vm/machine.h"
 

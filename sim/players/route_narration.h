@@ -1,7 +1,7 @@
 /* Leads a narrated game along a route, exactly, and knows how that went. */
 #pragma once
 
-#include "sim/players/route_player.h"
+#include "sim/players/route.h"
 
 typedef struct {
     const Route *route;

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "sim/search/distance.h"
-#include "sim/search/trace.h"
+#include "sim/vm/trace.h"
 
 typedef struct {
     const StoryGraph *ways;

@@ -6,8 +6,8 @@
 #include "model/value/convert.h"
 #include "model/value/set_algebra.h"
 #include "sim/players/chooser.h"
-#include "sim/vm/calls.h"
 #include "sim/search/distance_code.h"
+#include "sim/vm/calls.h"
 #include "sim/vm/machine.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "sim/search/facts.h"
 
 #include "model/value/convert.h"
-#include "sim/players/route_player.h"
+#include "sim/players/route.h"
 
 enum {
     FACT_BITS = 20,

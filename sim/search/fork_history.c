@@ -1,6 +1,5 @@
 #include "sim/search/fork_history.h"
 
-#include "sim/vm/story_dice.h"
 #include "sim/vm/fork.h"
 
 static Forking *hold(Forking *forking) {
@@ -27,10 +26,6 @@ void fork_history_copy(ForkHistory *into, const ForkHistory *from) {
     hold(copy.latest);
     fork_history_clear(into);
     *into = copy;
-}
-
-Stop fork_history_run(ForkHistory *fork_history, Game *game) {
-    return fork_history->stop = machine_run(game);
 }
 
 /* Play cannot come to one address twice with all of these the same, since loops are counted. Who
@@ -72,18 +67,4 @@ void fork_history_salt(ForkHistory *fork_history, Game *game, uint64_t salt) {
 void forking_apply(const Forking *forking, Game *game) {
     game_rekey(game, forking->key);
     fork_redraw_length(game, game->state.turns_begun + (forking->stop == STOP_PAUSE));
-}
-
-/* The keys of turns and choices are these, stepped on by their numbers. */
-void game_rekey(Game *game, uint64_t key) {
-    GameState *state = &game->state;
-    story_dice_settle_seed(game);
-    state->future_key = key - (uint64_t)state->turns_begun * KEY_STRIDE;
-    state->turn_key = key_for(key, KEY_FORK, 0);
-    if (game->program->runs_by_choices) state->turn_key -= (uint64_t)state->choices * KEY_STRIDE;
-    state->script_key = state->dice = key_for(key, KEY_FORK, 1);
-}
-
-uint64_t game_present_key(const Game *game) {
-    return game->state.future_key + (uint64_t)game->state.turns_begun * KEY_STRIDE;
 }

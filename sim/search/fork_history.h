@@ -25,9 +25,6 @@ void fork_history_begin(ForkHistory *fork_history, int64_t number);
 void fork_history_copy(ForkHistory *into, const ForkHistory *from);
 void fork_history_clear(ForkHistory *fork_history);
 
-/* In place of machine_run, so that the trail knows where the game stands. */
-Stop fork_history_run(ForkHistory *fork_history, Game *game);
-
 /* In place of game_salt, for a copy of a game that stands at a stop, with its own copy of the
  * trail. Its luck from here on, and its length where that is left to chance, are drawn afresh. */
 void fork_history_salt(ForkHistory *fork_history, Game *game, uint64_t salt);
@@ -35,9 +32,3 @@ void fork_history_salt(ForkHistory *fork_history, Game *game, uint64_t salt);
 /* Whether a game that is played again, and is about to run that address, stands as it did then. */
 bool forking_is_here(const Forking *forking, const Game *game, int32_t address);
 void forking_apply(const Forking *forking, Game *game);
-
-/* Makes the game's luck from here on follow from the key alone, whatever came before and however
- * long that took. So the start of a way can be cut without disturbing the rest. */
-void game_rekey(Game *game, uint64_t key);
-/* Between turns, the key that would leave its luck as it is. */
-uint64_t game_present_key(const Game *game);

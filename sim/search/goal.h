@@ -3,8 +3,8 @@
 #pragma once
 
 #include "model/program/target.h"
-#include "sim/search/route.h"
-#include "sim/search/trace.h"
+#include "sim/search/route_search.h"
+#include "sim/vm/trace.h"
 
 /* What is to be reached: the target, unless `until` is a routine. */
 typedef struct {

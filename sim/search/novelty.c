@@ -5,7 +5,7 @@
 #include "sim/search/novelty.h"
 
 #include "sim/search/facts.h"
-#include "sim/vm/snapshot.h"
+#include "sim/search/snapshot.h"
 
 enum { SHELF_CLOSEST = NOTHING_NEW, SHELVES };
 

@@ -1,7 +1,7 @@
 /* Looks for a way with no lead to follow, by going on from the states that showed something new. */
 #pragma once
 
-#include "sim/search/route.h"
+#include "sim/search/route_search.h"
 
 typedef struct {
     Route *route; /* the caller's: the way there, or else to the nearest miss. Never NULL */

@@ -1,6 +1,7 @@
 /* Shortens a route by editing it. Each edit is played, loosely, and what really happened is written
  * down; so whatever is kept is exact, and arrives. */
-#include "sim/players/route_player.h"
+#include "sim/search/route_search.h"
+#include "sim/vm/fork.h"
 
 enum {
     MOST_STOPS = 6000000, /* in all, which settles the result where a clock would not */

@@ -3,8 +3,8 @@
  * expected to weigh together what it did, which is all that an unbiased estimate needs. */
 #include "sim/search/splitting.h"
 
-#include "sim/batch/career.h"
-#include "sim/vm/snapshot.h"
+#include "sim/players/career.h"
+#include "sim/search/snapshot.h"
 
 enum {
     MEETINGS =

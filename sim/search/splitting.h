@@ -2,10 +2,10 @@
  * side by side and forking those that come closest (docs/guides/reach.md). */
 #pragma once
 
-#include "sim/search/approaches.h"
-#include "sim/players/chooser.h"
-#include "sim/search/distance.h"
 #include "sim/jit/jit.h"
+#include "sim/players/chooser.h"
+#include "sim/search/approaches.h"
+#include "sim/search/distance.h"
 #include "sim/search/fork_history.h"
 
 typedef struct {

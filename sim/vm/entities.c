@@ -2,7 +2,6 @@
  * from the row's earlier owners. */
 #include "sim/vm/entities.h"
 
-#include "sim/vm/lists.h"
 #include "sim/vm/ops.h"
 
 /* Rows are used in rotation, so that the dead keep their fields for as long as can be. */

@@ -1,6 +1,7 @@
 #include "sim/vm/fork.h"
 
 #include "sim/vm/machine.h"
+#include "sim/vm/ops.h"
 
 Game *fork_new(const Program *program, const Options *options, const Jit *jit) {
     Game *fork = game_new(program, options);
@@ -40,4 +41,18 @@ void fork_play(Game *fork, int32_t turns) {
     if (turns == 0) fork->state.resume = fork->program->halt;
     fork_set_horizon(fork, turns == 0 ? NEVER : turns - 1);
     while (machine_run(fork) == STOP_TELL) continue;
+}
+
+/* The keys of turns and choices are these, stepped on by their numbers. */
+void game_rekey(Game *game, uint64_t key) {
+    GameState *state = &game->state;
+    story_dice_settle_seed(game);
+    state->future_key = key - (uint64_t)state->turns_begun * KEY_STRIDE;
+    state->turn_key = key_for(key, KEY_FORK, 0);
+    if (game->program->runs_by_choices) state->turn_key -= (uint64_t)state->choices * KEY_STRIDE;
+    state->script_key = state->dice = key_for(key, KEY_FORK, 1);
+}
+
+uint64_t game_present_key(const Game *game) {
+    return game->state.future_key + (uint64_t)game->state.turns_begun * KEY_STRIDE;
 }

@@ -25,3 +25,9 @@ void fork_set_horizon(Game *fork, int64_t turns);
  * choices of a story with no deck. It also stops when
  * the game is over or, in a fork with no habit, at a menu. */
 void fork_play(Game *fork, int32_t turns);
+
+/* Makes the game's luck from here on follow from the key alone, whatever came before and however
+ * long that took. So the start of a way can be cut without disturbing the rest. */
+void game_rekey(Game *game, uint64_t key);
+/* Between turns, the key that would leave its luck as it is. */
+uint64_t game_present_key(const Game *game);

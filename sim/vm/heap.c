@@ -3,7 +3,7 @@
 #include "sim/vm/heap.h"
 
 #include "sim/vm/ops.h"
-#include "sim/vm/print.h"
+#include "sim/vm/text.h"
 
 #include <string.h>
 

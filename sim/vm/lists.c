@@ -1,9 +1,8 @@
 /* The instructions that make and search lists. A list never changes once it is finished, but one
  * that only adds to the end of another, or only drops its end, shares that one's members. */
-#include "sim/vm/lists.h"
+#include "sim/vm/ops.h"
 
 #include "sim/vm/heap.h"
-#include "sim/vm/ops.h"
 
 #include <string.h>
 

@@ -3,18 +3,16 @@
 #include "sim/vm/machine.h"
 
 #include "model/value/convert.h"
+#include "sim/jit/jit.h"
+#include "sim/vm/calls.h"
 #include "sim/vm/deck.h"
 #include "sim/vm/entities.h"
-#include "sim/vm/calls.h"
 #include "sim/vm/heap.h"
-#include "sim/jit/jit.h"
 #include "sim/vm/menus.h"
 #include "sim/vm/ops.h"
-#include "sim/vm/scan.h"
-#include "sim/vm/turns.h"
-#include "sim/vm/typed.h"
-#include "sim/search/trace.h"
 #include "sim/vm/text.h"
+#include "sim/vm/trace.h"
+#include "sim/vm/turns.h"
 
 static Fault arithmetic_fault(Op op, Value left, Value right) {
     if (!value_is_number(left) || !value_is_number(right)) return FAULT_NOT_A_NUMBER;

@@ -13,3 +13,25 @@ OPS(DECLARE_OP)
 
 /* NULL for an instruction that has code of its own in the interpreter. */
 extern OpFunction *const OP_FUNCTIONS[OP_KINDS];
+
+/* lists.c */
+
+/* As WITH and WITHOUT, on these slots. */
+Fault lists_with(Game *game, int32_t result, int32_t list, int32_t more);
+Fault lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted);
+
+/* scan.c */
+
+/* Setting a scan up costs about as much as this many members do, taken one at a time. */
+enum { SHORTEST_INTERPRETED_SCAN = 8, SHORTEST_COMPILED_SCAN = 16 };
+
+/* For a WALK that has a scan, and has checked its list. */
+void scan_run(Game *game, const Instruction *walk);
+
+/* For IF_HOLDS and UNLESS_HOLDS: 1 if it holds, 0 if not, or else a Fault, negated. */
+int32_t typed_holds(Game *game, const Instruction *at);
+
+/* story_dice.c */
+
+/* Keeps the seed that a story was dealt, whatever keys the game is given later. */
+void story_dice_settle_seed(Game *game);

@@ -1,7 +1,7 @@
 /* Runs a Scan (model/program/scan.h) on a block of a list's members at a time. Each step is a short
  * loop over lanes that the C compiler turns into vector instructions. A mask's lane is all ones or
  * all zeros. */
-#include "sim/vm/scan.h"
+#include "sim/vm/ops.h"
 
 #include "sim/vm/entities.h"
 #include "sim/vm/heap.h"

@@ -1,10 +1,9 @@
-#include "sim/vm/story_dice.h"
-
-#include "model/value/typed_ops.h"
-#include "model/value/set_algebra.h"
-#include "sim/vm/heap.h"
 #include "sim/vm/ops.h"
+
+#include "model/value/set_algebra.h"
+#include "model/value/typed_ops.h"
 #include "sim/vm/dotnet_random.h"
+#include "sim/vm/heap.h"
 
 enum { STORY_SEEDS = 100 };
 

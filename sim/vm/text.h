@@ -3,6 +3,7 @@
  * which are bytes that UTF-8 does not use. */
 #pragma once
 
+#include "model/value/format.h"
 #include "sim/vm/game.h"
 
 typedef enum {
@@ -40,3 +41,6 @@ static inline bool weave_is_for_reader(const Game *game, Weaving weaving) {
 
 /* Carries out any other WEAVE. */
 Fault weave_string(Game *game, const Instruction *at);
+
+/* False if it does not fit. */
+bool print_value(Formatter *formatter, const Game *game, Value value);

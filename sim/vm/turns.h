@@ -91,3 +91,8 @@ bool turns_admit(Game *game, int32_t script);
 
 /* Takes the sample that follows the last choice of a game whose choices serve as its turns. */
 void turns_after_game(Game *game);
+
+/* A gauge is an expression that a study reads once in each game: in its year, or else at the end.
+ * These two come before and after a game whose samples are taken. */
+void gauges_begin(Game *game);
+void gauges_finish(Game *game);

@@ -2,7 +2,7 @@
 #include "scenes/compile.h"
 #include "scenes/files/find_files.h"
 #include "sim/vm/machine.h"
-#include "sim/search/trace.h"
+#include "sim/vm/trace.h"
 #include "tests/support/approach.h"
 #include "tests/support/support.h"
 

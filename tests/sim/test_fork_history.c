@@ -5,6 +5,7 @@
 #include "sim/players/route_narration.h"
 #include "sim/jit/jit.h"
 #include "tests/support/support.h"
+#include "sim/search/route_search.h"
 
 enum { GAMES = 25, FORK_EVERY = 5 };
 
@@ -36,7 +37,7 @@ static char *describe(Game *game) {
 static int play_with_forks(Game *game, ForkHistory *fork_history, Stream *whim) {
     int within = 0;
     game->pause_turn = 0;
-    for (Stop stop; (stop = fork_history_run(fork_history, game)) != STOP_OVER;) {
+    for (Stop stop; (stop = fork_history->stop = machine_run(game)) != STOP_OVER;) {
         while (pcg_below(whim, FORK_EVERY) == 0) {
             fork_history_salt(fork_history, game, pcg_next(whim));
             within += stop == STOP_WATCH || stop == STOP_TELL;

@@ -1,6 +1,6 @@
 /* Text woven into lines and strings. A pattern's steps have | between them: ~ is glue, ( and ) are
  * around a function, # and ; around a tag, [ and ] around a string, and @ begins a whole tag. */
-#include "sim/vm/text_lines.h"
+#include "sim/players/text_lines.h"
 #include "sim/vm/text.h"
 #include "tests/support/support.h"
 #include "tests/support/workbench.h"

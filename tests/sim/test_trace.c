@@ -3,10 +3,10 @@
 #include "scenes/compile.h"
 #include "scenes/files/find_files.h"
 #include "sim/batch/batch.h"
-#include "sim/batch/career.h"
-#include "sim/vm/machine.h"
 #include "sim/jit/jit.h"
-#include "sim/search/trace.h"
+#include "sim/players/career.h"
+#include "sim/vm/machine.h"
+#include "sim/vm/trace.h"
 #include "tests/support/notes.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "sim/vm/text_lines.h"
+#include "sim/players/text_lines.h"
 
 #include "sim/vm/text.h"
 

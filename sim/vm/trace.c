@@ -1,10 +1,10 @@
-#include "sim/search/trace.h"
+#include "sim/vm/trace.h"
 
 #include "model/value/convert.h"
 #include "sim/vm/deck.h"
 #include "sim/vm/heap.h"
 #include "sim/vm/machine.h"
-#include "sim/vm/typed.h"
+#include "sim/vm/ops.h"
 
 static const PartReading UNKNOWN = {.left = NAN, .right = NAN, .to_hold = 1, .to_fail = 1};
 

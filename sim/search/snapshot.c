@@ -1,4 +1,4 @@
-#include "sim/vm/snapshot.h"
+#include "sim/search/snapshot.h"
 
 #include "sim/vm/eligible.h"
 

@@ -1,4 +1,4 @@
-#include "sim/batch/career.h"
+#include "sim/players/career.h"
 
 #include "sim/vm/machine.h"
 

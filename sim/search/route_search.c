@@ -1,37 +1,6 @@
-#include "sim/search/route.h"
+#include "sim/search/route_search.h"
 
-#include "sim/batch/career.h"
-#include "sim/players/route_player.h"
-
-Route *route_new(int64_t number) {
-    Route *route = g_new(Route, 1);
-    *route = (Route){.number = number, .steps = g_array_new(FALSE, FALSE, sizeof(Step))};
-    return route;
-}
-
-Route *route_copy(const Route *route) {
-    Route *copy = g_memdup2(route, sizeof *route);
-    copy->steps = g_array_copy(route->steps);
-    return copy;
-}
-
-void route_free(Route *route) {
-    if (!route) return;
-    g_array_unref(route->steps);
-    g_free(route);
-}
-
-void route_cut_short(Route *route, int32_t turns, int32_t choices) {
-    guint kept = 0;
-    route->turns = MIN(route->turns, turns);
-    route->choices = 0;
-    for (; kept < route->steps->len && route_step(route, kept)->turn <= turns; kept++) {
-        if (route_step(route, kept)->kind != STEP_CHOICE) continue;
-        if (route->choices == choices) break;
-        route->choices++;
-    }
-    g_array_set_size(route->steps, kept);
-}
+#include "sim/players/career.h"
 
 Game *quest_game(const RouteSearch *quest) {
     Game *game = game_new(quest->program, quest->options);

@@ -1,7 +1,46 @@
 /* Plays a route: gives the game its keys when they are due, and names its choices. */
 #pragma once
 
-#include "sim/search/route.h"
+#include "sim/players/chooser.h"
+#include "sim/vm/machine.h"
+
+typedef enum {
+    STEP_CHOICE,
+    STEP_KEY_AT_START, /* of its turn */
+    STEP_KEY_AT_MENU,  /* before the choice is made */
+    STEP_KEY_AT_ROLL,
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    int32_t turn;  /* from 1; 0 is before the first */
+    int32_t rolls; /* that come before such a key, since the latest choice or the turn's start */
+    ListedChoice choice;
+    uint64_t key;
+} Step;
+
+typedef struct {
+    int64_t number;         /* of the game that it begins as */
+    int32_t length;         /* in turns, in place of the one that this game drew; or 0 */
+    GArray *steps;          /* of Step, in order */
+    int32_t turns, choices; /* begun and made when it ends */
+} Route;
+
+Route *route_new(int64_t number);
+Route *route_copy(const Route *route);
+void route_free(Route *route);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
+
+static inline Step *route_step(const Route *route, guint index) {
+    return &g_array_index(route->steps, Step, index);
+}
+
+static inline int32_t route_keys(const Route *route) {
+    return (int32_t)route->steps->len - route->choices;
+}
+
+/* Leaves out what comes after that many turns and choices. */
+void route_cut_short(Route *route, int32_t turns, int32_t choices);
 
 typedef struct {
     const Route *route;
