@@ -1,4 +1,4 @@
-/* Parses OSL's expressions by recursive descent. From the loosest binding to the tightest, the
+/* Parses OSL's expressions by precedence climbing. From the loosest binding to the tightest, the
  * operators are OR, AND, NOT, comparisons, + and -, * and /, signs, and the dot of a property. */
 #include "scenes/languages/osl/parse.h"
 
@@ -15,7 +15,8 @@ typedef struct {
     Bind bind;
 } InfixMark;
 
-/* A mark comes before any that it starts with. */
+/* The infix operators. Each comes before any that is a prefix of it, so that the longest
+ * matches. */
 static const InfixMark OPERATORS[] = {
     {"+", EXPR_ADD, BIND_SUM},          {"-", EXPR_SUBTRACT, BIND_SUM},
     {"*", EXPR_MULTIPLY, BIND_PRODUCT}, {"/", EXPR_DIVIDE, BIND_PRODUCT},
@@ -28,7 +29,7 @@ static const InfixMark OPERATORS[] = {
     {"AND", EXPR_AND, BIND_AND},        {"OR", EXPR_OR, BIND_OR},
 };
 
-/* What people bring from other languages. */
+/* Operators from other languages, with the hint that each one gets. */
 static const struct {
     const char *mark, *hint;
 } FOREIGN[] = {
@@ -55,7 +56,7 @@ void parse_expected_after_value(Parser *parser, const char *wanted) {
                                       (const char *const[]){"AND", "OR", "Priority", NULL}));
 }
 
-/* A leaf that starts at the cursor. */
+/* Makes a node whose source text starts at the cursor. */
 static Expr *begin(Parser *parser, ExprKind kind) {
     Expr *expr = ARENA_NEW(parser->arena, Expr);
     expr->kind = kind;
@@ -72,8 +73,9 @@ static Expr *finish(Expr *expr, const char *end) {
 
 static const char *end_of(const Expr *expr) { return expr->source + expr->source_length; }
 
-/* Makes room in a node's height for a child. */
-static bool stand_above(Parser *parser, Expr *expr, int height) {
+/* Makes the node taller than a child of that height. Returns false past the limit on depth,
+ * which keeps later recursive passes from overflowing the stack. */
+static bool grow_height(Parser *parser, Expr *expr, int height) {
     if (!scan_deepen(parser, &height, LIMIT_EXPRESSION_DEPTH, "this expression's operators are"))
         return false;
     expr->height = MAX(expr->height, height);
@@ -160,7 +162,7 @@ static Expr *parse_quoted(Parser *parser) {
     expr->prose = parse_string(parser);
     int height = parser->tallest;
     parser->tallest = outer;
-    return expr->prose && stand_above(parser, expr, height) ? finish(expr, parser->cursor.at)
+    return expr->prose && grow_height(parser, expr, height) ? finish(expr, parser->cursor.at)
                                                             : NULL;
 }
 
@@ -194,7 +196,7 @@ static Expr *parse_arguments(Parser *parser, Expr *call) {
     Expr **tail = &call->arguments;
     do {
         Expr *argument = parse_enclosed(parser);
-        if (!argument || !stand_above(parser, call, argument->height)) return NULL;
+        if (!argument || !grow_height(parser, call, argument->height)) return NULL;
         *tail = argument;
         tail = &argument->next;
         call->argument_count++;
@@ -232,7 +234,7 @@ static bool at_property(const Parser *parser) {
 static Expr *parse_property(Parser *parser, Expr *owner) {
     Expr *expr = begin(parser, EXPR_PROPERTY);
     if (owner) {
-        if (!stand_above(parser, expr, owner->height)) return NULL;
+        if (!grow_height(parser, expr, owner->height)) return NULL;
         expr->left = owner;
         expr->source = owner->source;
         expr->place = owner->place;
@@ -270,7 +272,7 @@ static Expr *parse_prefixed(Parser *parser, ExprKind kind, size_t length, Bind b
     parser->cursor.at += length;
     expr->left = parse_binding(parser, bind);
     parser->brackets--;
-    if (!expr->left || !stand_above(parser, expr, expr->left->height)) return NULL;
+    if (!expr->left || !grow_height(parser, expr, expr->left->height)) return NULL;
     return finish(expr, end_of(expr->left));
 }
 
@@ -308,11 +310,13 @@ static Expr *parse_infix(Parser *parser, Expr *left, const InfixMark *infix) {
     expr->source = left->source;
     expr->left = left;
     expr->right = parse_binding(parser, infix->bind + 1);
-    if (!expr->right || !stand_above(parser, expr, MAX(left->height, expr->right->height)))
+    if (!expr->right || !grow_height(parser, expr, MAX(left->height, expr->right->height)))
         return NULL;
     return finish(expr, end_of(expr->right));
 }
 
+/* Precedence climbing: parses an operand, and then each operator that binds at least as tightly
+ * as `loosest`. */
 static Expr *parse_binding(Parser *parser, Bind loosest) {
     Expr *expr = parse_unary(parser, loosest);
     bool compared = false;

@@ -95,7 +95,7 @@ const char *parse_find_recommendation(const char *at, const char *line_end) {
     return NULL;
 }
 
-/* Words that no slip of the fingers would make of a statement. */
+/* Whether the text reads as a sentence, and could not be a mistyped statement. */
 static bool reads_as_prose(const char *at, const char *line_end) {
     if (scan_ends_line(at) || parse_starts_statement(at) || starts_response(at)) return false;
     const char *last = g_utf8_prev_char(scan_before_blanks(at, line_end));
@@ -127,7 +127,8 @@ static bool could_be_advice(const Cursor *line) {
                     reads_as_prose(rest, line->line_end));
 }
 
-/* LINE_HEADER, LINE_ADVICE_HEADING or LINE_STATEMENT. */
+/* Classifies a line that starts with a word as LINE_HEADER, LINE_ADVICE_HEADING or
+ * LINE_STATEMENT. */
 static LineKind kind_of_heading(const char *at) {
     Lexeme word = scan_word_at(at);
     const char *next = scan_past_blanks(scan_after(word));

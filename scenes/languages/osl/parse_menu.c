@@ -29,16 +29,16 @@ static bool parse_guard(Parser *parser, Response *response) {
 
 /* [ "[" expr "]" ] "response" [ INT ":" ] LABEL */
 static bool parse_heading(Parser *parser, Response *response) {
-    bool sound = *parser->cursor.at != '[' || parse_guard(parser, response);
+    bool is_valid = *parser->cursor.at != '[' || parse_guard(parser, response);
     if (!scan_take_word(parser, "response")) {
         Lexeme word = scan_word_at(parser->cursor.at);
-        if (sound) {
+        if (is_valid) {
             scan_error(parser, scan_place(parser), "no statement starts with \"%.*s\"",
                        scan_shown(word), word.start);
             scan_suggest(parser, "response");
         }
         parser->cursor.at = scan_after(word);
-        sound = false;
+        is_valid = false;
     }
     scan_peek(parser);
     const char *at = parser->cursor.at;
@@ -48,14 +48,14 @@ static bool parse_heading(Parser *parser, Response *response) {
         if (digits > MOST_DIGITS) {
             scan_error(parser, scan_place(parser), "a response's number has at most %d digits",
                        MOST_DIGITS);
-            sound = false;
+            is_valid = false;
         } else if (digits) {
             response->number = (int)g_ascii_strtoll(at, NULL, 10);
         }
         parser->cursor.at = colon + 1;
     }
     response->label = parse_prose(parser, label_end(&parser->cursor));
-    return sound;
+    return is_valid;
 }
 
 static Stmt *parse_response_body(Parser *parser) {
@@ -91,9 +91,9 @@ Response *parse_responses(Parser *parser) {
         Response *response = ARENA_NEW(parser->arena, Response);
         response->place = scan_place(parser);
         response->number = position;
-        bool sound = parse_heading(parser, response) && claim_number(parser, taken, response);
+        bool is_valid = parse_heading(parser, response) && claim_number(parser, taken, response);
         response->body = parse_response_body(parser);
-        if (!sound) continue;
+        if (!is_valid) continue;
         *tail = response;
         tail = &response->next;
     }

@@ -36,7 +36,7 @@ static void add_words(Parser *parser, Pieces *pieces, const char *end) {
     pieces->words = end;
 }
 
-/* For the placeholder that runs from `open` to the cursor. */
+/* Adds the text before `open`, and then a piece for the placeholder from `open` to the cursor. */
 static Piece *add_placeholder(Parser *parser, Pieces *pieces, const char *open, PieceKind kind) {
     add_words(parser, pieces, open);
     pieces->words = parser->cursor.at;
@@ -86,7 +86,8 @@ static void parse_variant(Parser *parser, Bounds *bounds, Pieces *pieces, Lexeme
     piece->arm_count = count;
 }
 
-/* Past words with single spaces, hyphens or apostrophes between them, and no digits. */
+/* Returns the end of a phrase: words without digits, joined by single spaces, hyphens or
+ * apostrophes. */
 static const char *past_phrase(const char *at) {
     const char *end = at;
     while (scan_starts_name(at)) {
@@ -115,6 +116,7 @@ static bool is_womans_pronoun(const Prose *arm) {
            scan_is(word, "herself");
 }
 
+/* Parses a pair such as <his/her>. The man's form is stored first, whichever was written first. */
 static void parse_gender(Parser *parser, Bounds *bounds, Pieces *pieces) {
     const char *open = parser->cursor.at++;
     Prose *first = parse_run(parser, bounds, true);

@@ -19,6 +19,8 @@ static bool nest(Parser *parser) {
     return scan_deepen(parser, &parser->nesting, LIMIT_NESTING, "statements are nested");
 }
 
+/* Reports a block that ended without its }. Nested blocks that end at the same line get one
+ * error between them, and a later stray } is then forgiven. */
 static void report_open_brace(Parser *parser, Place brace, LineKind line) {
     if (line == LINE_END) {
         scan_warning(parser, brace, "this { is never closed, so its block runs to the end");
@@ -82,7 +84,7 @@ static bool parse_branch(Parser *parser, Stmt **body) {
 }
 
 /* Takes a keyword that carries on the present statement, on this line or a later one. */
-static bool take_sequel(Parser *parser, const char *keyword, bool is_fork_arm) {
+static bool take_continuation(Parser *parser, const char *keyword, bool is_fork_arm) {
     scan_place(parser);
     Cursor before = parser->cursor;
     scan_skip_lines(parser);
@@ -99,9 +101,9 @@ static bool take_sequel(Parser *parser, const char *keyword, bool is_fork_arm) {
 static bool parse_if(Parser *parser, Stmt *stmt) {
     stmt->value = parse_condition(parser);
     if (!stmt->value) return false;
-    take_sequel(parser, "then", false);
+    take_continuation(parser, "then", false);
     if (!parse_branch(parser, &stmt->body)) return false;
-    if (!take_sequel(parser, "else", false)) return true;
+    if (!take_continuation(parser, "else", false)) return true;
     scan_peek(parser);
     if (!scan_is(scan_word_at(parser->cursor.at), "if"))
         return parse_branch(parser, &stmt->otherwise);
@@ -119,11 +121,12 @@ static bool parse_guarded(Parser *parser, Stmt *stmt) {
     if (!stmt->value) return false;
     if (!scan_at_line_end(parser) && !parse_starts_fork_arm(parser->cursor.at))
         return parse_branch(parser, &stmt->body);
-    bool yes = take_sequel(parser, "yes", true);
+    bool yes = take_continuation(parser, "yes", true);
     if (yes && !parse_branch(parser, &stmt->body)) return false;
-    bool no = take_sequel(parser, "no", true);
+    bool no = take_continuation(parser, "no", true);
     if (no && !parse_branch(parser, &stmt->otherwise)) return false;
-    if (no && !yes && take_sequel(parser, "yes", true)) return parse_branch(parser, &stmt->body);
+    if (no && !yes && take_continuation(parser, "yes", true))
+        return parse_branch(parser, &stmt->body);
     if (yes || no) return true;
     scan_error(parser, stmt->place, "nothing depends on this condition");
     scan_hint(parser, "put a statement after it on the same line, or \"yes:\" on the next");
@@ -159,12 +162,13 @@ static bool parse_test(Parser *parser, Stmt *stmt) {
         stmt->target = parse_value(parser);
         if (!stmt->target || !require(parser, scan_take(parser, ")"), "\")\"")) return false;
     }
-    bool sound = require(parser, scan_take_word(parser, "vs"), "\"vs\"");
-    if (sound) scan_take(parser, ".");
-    sound = sound &&
-            require(parser, scan_take_name(parser, &stmt->against), "a word for the opposition") &&
-            require(parser, !scan_at_line_end(parser), "the opposition's strength");
-    if (!sound) {
+    bool is_valid = require(parser, scan_take_word(parser, "vs"), "\"vs\"");
+    if (is_valid) scan_take(parser, ".");
+    is_valid =
+        is_valid &&
+        require(parser, scan_take_name(parser, &stmt->against), "a word for the opposition") &&
+        require(parser, !scan_at_line_end(parser), "the opposition's strength");
+    if (!is_valid) {
         scan_hint(parser, "a test looks like: test Bargaining vs Greed d4 + 1");
         return false;
     }
@@ -290,7 +294,8 @@ static void report_unknown(Parser *parser, Place place, Lexeme word) {
     scan_hint(parser,
               instead ? instead
                       : "prose follows \"text:\", on one line, and an assignment looks like x = 1");
-    if (instead || scan_is(word, "the") || scan_is(word, "they")) return; /* no slips for "then" */
+    if (instead || scan_is(word, "the") || scan_is(word, "they"))
+        return; /* these are not misspellings of "then" */
     if (scan_is(word, "elseif") || scan_is(word, "elif")) meant = "else if";
     if (scan_is(word, "for")) meant = "foreach";
     scan_suggest(parser, meant);
@@ -372,7 +377,7 @@ static void parse_recover(Parser *parser) {
 }
 
 /* After a line with a mistake, passes over the parts of it that stand on later lines. */
-static void skip_sequels(Parser *parser) {
+static void skip_continuations(Parser *parser) {
     while (parse_next_line(parser) == LINE_STATEMENT) {
         const char *at = parser->cursor.at;
         if (*at != '{' && !scan_is(scan_word_at(at), "else") && !parse_starts_fork_arm(at)) return;
@@ -386,7 +391,7 @@ void parse_stray_brace(Parser *parser) {
     else
         scan_error(parser, scan_place(parser), "this } closes no block");
     parser->cursor.at++;
-    skip_sequels(parser);
+    skip_continuations(parser);
 }
 
 /* Only a closing brace, or a test before its outcomes, lets another statement share the line. */
@@ -416,7 +421,7 @@ Stmt *parse_body(Parser *parser) {
             tail = &stmt->next;
         } else {
             parse_recover(parser);
-            skip_sequels(parser);
+            skip_continuations(parser);
         }
     }
     return body;

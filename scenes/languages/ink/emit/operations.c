@@ -221,7 +221,8 @@ InkType ink_type_of(Value value) {
 
 enum { TYPES = 8 };
 
-/* Tries the operator on an example of each type. 0 stands for a fault. */
+/* Finds the result's type by running the operator on an example of each operand's type. Returns
+ * 0 if that is a fault. */
 static unsigned result_type(Operator op, int left, int right) {
     static const char *const words[] = {""};
     SetFamily family = {0};
@@ -378,7 +379,8 @@ void ink_emit_range(InkOperations *operations, Slot to, Slot list, Slot low, Slo
 
 /* Dice. */
 
-/* The first holds the name's hash, cut so that a number can count draws on top of it exactly. */
+/* The slots of one place in the story that draws at random. The first starts as a hash of the
+ * place's name, cut to 52 bits so that adding the number of draws to it is exact in a double. */
 static Slot dice_slots(InkOperations *operations, const char *kind, const char *name,
                        int32_t count) {
     char *key = g_strconcat(kind, " ", name, NULL);
@@ -404,7 +406,8 @@ static bool is_sure_range(const Builder *builder, Slot low, Slot high) {
            to.number - from.number < INT32_MAX;
 }
 
-/* A story seed's draws follow one from another, and a draw that may be a fault has to be tried. */
+/* A draw whose result is unused is left out, with two exceptions: under a story's own seed each
+ * draw affects the next, and a range that may be invalid must still raise its fault. */
 void ink_emit_random(InkOperations *operations, Slot to, Slot low, Slot high, const char *name) {
     const Builder *builder = operations->builder;
     if (to != INK_UNUSED || builder->program->story_seeds || !is_sure_range(builder, low, high))

@@ -23,14 +23,16 @@ static bool is_always_true(StepInput condition) {
     return !condition.var && condition.constant.bits == VALUE_TRUE.bits;
 }
 
-/* A choice that has been used up has its condition worked out, but nothing hangs on that. */
+/* Jumps to `closed` if a once-only choice has been used up, and otherwise records how its
+ * condition came out. ink evaluates the condition of a used choice too, but that result is not
+ * recorded. */
 static void write_verdict(Writer *w, const InkStep *step, bool held, Label *closed) {
     if (step->in[1].var) builder_jump(w->builder, OP_IF, write_slot(w, step->in[1].var), 0, closed);
     int32_t condition = ink_facts(w->l, step->object)->condition;
     if (condition >= 0) emit_judge(w->l->compiler, condition, held);
 }
 
-static void write_loose(Writer *w, InkStep *step) {
+static void write_dynamic_choice(Writer *w, InkStep *step) {
     ObjectFacts *facts = ink_facts(w->l, step->object);
     Label closed = {0}, fails = {0};
     if (!is_always_true(step->in[0])) {
@@ -52,13 +54,15 @@ static void write_loose(Writer *w, InkStep *step) {
     builder_bind(w->builder, &closed);
 }
 
+/* The scratch slot for the condition of a fixed choice, by its position in the menu. */
 static Slot open_slot(Writer *w, const InkStep *choice) {
     int32_t position = 0;
     for (const InkStep *earlier = choice->pending; earlier; earlier = earlier->pending) position++;
     return write_scratch(w, &w->open[position]);
 }
 
-/* The slot that says whether a fixed choice is open, or 0 if it always is. */
+/* The slot that tells whether a fixed choice is open, or 0 if it always is. `sense` is set to
+ * the truth value that means open. */
 static Slot guard_of(Writer *w, const InkStep *choice, bool *sense) {
     *sense = !is_always_true(choice->in[0]);
     if (*sense) return open_slot(w, choice);
@@ -67,7 +71,7 @@ static Slot guard_of(Writer *w, const InkStep *choice, bool *sense) {
 
 void write_choice(Writer *w, InkStep *step) {
     if (step->is_dynamic) {
-        write_loose(w, step);
+        write_dynamic_choice(w, step);
         w->counted = -1;
         return;
     }
@@ -132,7 +136,7 @@ static void write_fixed_stop(Writer *w, const InkStep *step) {
     }
 }
 
-static void write_gathered_menu(Writer *w) {
+static void write_dynamic_menu(Writer *w) {
     Slot answer = write_scratch(w, &w->answer);
     Label asked = {0};
     builder_jump(w->builder, OP_ASK, answer, 0, &asked);
@@ -143,12 +147,12 @@ static void write_gathered_menu(Writer *w) {
 void write_stop(Writer *w, const InkStep *step) {
     if (step->is_unsettled) {
         builder_emit(w->builder, OP_REJOIN, 0, 0, 0);
-        write_gathered_menu(w);
+        write_dynamic_menu(w);
     } else {
         write_fixed_stop(w, step);
     }
-    /* A DONE that only rejoins, or always has a choice to offer, is no ending for a player to miss.
-     */
+    /* A DONE is an ending only if play can reach it with no thread to rejoin and no choice on
+     * offer. */
     if (!step->number || !step->may_be_bare)
         write_fault(w, "ran out of content");
     else if (w->l->has_deck)

@@ -7,7 +7,7 @@
 #include "scenes/languages/ink/emit/write.h"
 #include "scenes/check/story_graph/notes.h"
 
-/* In a peek, with its functions written out. */
+/* The most operations that a peek may have, once its functions are inlined. */
 enum { MOST_OPERATIONS = 200 };
 
 /* What a function changes is put down to the line that calls it. */
@@ -39,6 +39,8 @@ void write_arm(Writer *w, const InkStep *step) {
 
 /* ---- what clauses read ---- */
 
+/* The state of a search for the variables that a clause reads, also through the functions it
+ * calls. */
 typedef struct {
     Writer *w;
     int32_t part;
@@ -141,8 +143,8 @@ static void note_all_reads(ReadFinder *r, const InkClause *clause) {
 typedef struct {
     Writer *w;
     int32_t *operations_left;     /* below 0 once it is clear that there can be no peek */
-    const InkContainer *function; /* that is being written out, or NULL */
-    const Slot *arguments;        /* along its first objects, which take them */
+    const InkContainer *function; /* that is being inlined, or NULL */
+    const Slot *arguments;        /* in the order of the assignments that begin the function */
     int32_t argument_count;
 } Peek;
 
@@ -153,7 +155,7 @@ static Slot give_up(const Peek *p) {
     return compiler_zero(p->w->l->compiler);
 }
 
-/* A count that nothing reads is not kept up. */
+/* A variable that nothing in the story reads is not kept up to date, so it cannot be peeked at. */
 static Slot peek_count(const Peek *p, const Var *var) {
     return var && var->is_read ? write_slot(p->w, var) : give_up(p);
 }
@@ -165,7 +167,8 @@ static Slot peek_variable(const Peek *p, const InkObject *object) {
     return give_up(p);
 }
 
-/* Only a function that does nothing but return a value. */
+/* Inlines a call in a peek, which is possible only if the function does nothing but return a
+ * value. */
 static Slot peek_call(const Peek *p, const InkExpr *call) {
     Lowering *l = p->w->l;
     const InkContainer *function = call->last->target.container;

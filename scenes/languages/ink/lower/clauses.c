@@ -6,7 +6,7 @@
 #include "scenes/languages/ink/load/terms.h"
 #include "scenes/check/story_graph/notes.h"
 
-/* A deeper expression is one clause. */
+/* An expression that is deeper than this is treated as a single clause. */
 enum { DEEPEST = LIMIT_EXPRESSION_DEPTH };
 
 StoryPlace ink_story_place(const Lowering *l, const InkObject *object) {
@@ -32,7 +32,7 @@ const char *ink_counted_name(const Lowering *l, const InkContainer *container) {
 
 /* ---- expressions ---- */
 
-/* How many values it takes to give one, or -1 if that is not plain. */
+/* How many values the object takes from the stack to leave one, or -1 if that is not known. */
 static int32_t operand_count(const InkObject *object) {
     switch (object->kind) {
     case INK_INT:
@@ -62,7 +62,7 @@ static int32_t operand_count(const InkObject *object) {
     }
 }
 
-/* Or else the first object of the container. */
+/* The object that opens what `closer` closes, or else the first object of its container. */
 static const InkObject *opener_of(const InkObject *closer, InkKind opener) {
     const InkObject *at = closer;
     for (int open = 1; open && at->index > 0;) {

@@ -60,8 +60,10 @@ static void assign(Walker *w) {
     if (!declares) step->in[1] = ink_reading(var);
 }
 
-/* The place that a choice's text goes back to is part of the walker's state, and costs no code. */
-static bool note_way_back(Walker *w) {
+/* ink prints a choice's start text by a divert, after storing the return address in the variable
+ * $r. The walker keeps that address in its own state, so it costs no code. Returns true if the
+ * object begins such an assignment. */
+static bool note_return_target(Walker *w) {
     const InkObject *target = w->at, *end = target->parent->content + target->parent->count;
     const InkObject *next = target + 1;
     bool closes = next < end && next->kind == INK_EVAL_END;
@@ -136,10 +138,9 @@ static void close_string(Walker *w) {
     w->is_evaluating = true;
 }
 
-/* inkle's engine never comes back to close the string, so it shows what the string held and all
- * that follows. A divert that the compiler made leads to a part of the string, which has no
- * author's name.
- */
+/* Whether the author wrote the divert, which inside a string leaves it for good: inkle's engine
+ * never closes the string, and shows what it held and all that follows. A divert that ink's
+ * compiler made leads to an unnamed part of the same string. */
 static bool is_authors_divert(const InkObject *object) {
     const InkContainer *target = object->target.container;
     if (object->kind != INK_DIVERT) return false;
@@ -166,7 +167,7 @@ static void leave_strings(Walker *w) {
     w->is_evaluating = false;
 }
 
-static void weave_text(Walker *w, Weaving weaving) {
+static void build_literal_text(Walker *w, Weaving weaving) {
     InkStep *step = walk_build_text(w, weaving, (StepInput){0});
     if (step) step->in[0] = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
 }
@@ -191,7 +192,7 @@ static bool do_text(Walker *w) {
     case INK_GLUE: walk_build_text(w, WEAVE_GLUE, (StepInput){0}); break;
     case INK_TAG_START: walk_build_text(w, WEAVE_TAG, (StepInput){0}); break;
     case INK_TAG_END: walk_build_text(w, WEAVE_TAG_END, (StepInput){0}); break;
-    case INK_TAG: weave_text(w, WEAVE_WHOLE_TAG); break;
+    case INK_TAG: build_literal_text(w, WEAVE_WHOLE_TAG); break;
     case INK_STRING_START: open_string(w); break;
     case INK_STRING_END: close_string(w); break;
     case INK_OUTPUT:
@@ -202,15 +203,16 @@ static bool do_text(Walker *w) {
     return true;
 }
 
-/* Outside an evaluation, only text shows. */
+/* Inside an evaluation a literal is pushed. Outside one, text is printed and other literals do
+ * nothing. */
 static bool do_literal(Walker *w) {
     const InkObject *object = w->at;
     Value value;
     if (object->kind == INK_TEXT && !w->is_evaluating) {
-        weave_text(w, WEAVE_PIECE);
+        build_literal_text(w, WEAVE_PIECE);
         return true;
     }
-    if (object->kind == INK_TARGET && note_way_back(w)) return true;
+    if (object->kind == INK_TARGET && note_return_target(w)) return true;
     if (!ink_literal(w->l, object, &value)) return false;
     if (w->is_evaluating || object->kind == INK_VARIABLE) walk_push(w, ink_constant(value));
     return true;

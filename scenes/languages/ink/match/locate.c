@@ -7,14 +7,16 @@
 #include "scenes/languages/ink/match/align.h"
 #include "scenes/languages/ink/load/terms.h"
 
-/* Fewer words than this that the story lacks could be names of constants or labels. */
-enum { TELLING_WORDS = 3 };
+/* A run of up to this many source words that the story lacks could be names of constants or
+ * labels, and so does not show that the export is out of date. */
+enum { MOST_UNMATCHED_WORDS = 3 };
 
 /* Objects that share a place: a term, or a container without what is in it. */
 typedef struct {
     InkTerm term;
     guint first_token, end_token;
-    /* One that introduces what follows takes its place from there, if that is before this unit. */
+    /* A unit that only introduces what follows, such as a condition, takes the place of the next
+     * matched unit, if that unit's index is below this one. */
     guint lead_end;
     Place place; /* NOWHERE until it is found */
 } Unit;
@@ -151,7 +153,8 @@ static void fill_gaps(Locator *locator, Place start) {
     }
 }
 
-/* Prose and choices only: code is written in too many ways that compile alike. */
+/* Notes where the source and the story differ. Only prose and choices are compared, since
+ * different code can compile alike. */
 static void find_differences(Locator *locator, const InkSection *section, const int32_t *matches) {
     const InkToken *theirs = (const InkToken *)section->tokens->data;
     g_autoptr(GHashTable) words = g_hash_table_new(g_str_hash, g_str_equal);
@@ -168,9 +171,10 @@ static void find_differences(Locator *locator, const InkSection *section, const 
                 note_difference(locator, unit->place);
         }
     }
-    for (guint t = 0, strangers = 0; t < section->tokens->len; t++) {
-        strangers = is_matched[t] || theirs[t].is_logic ? 0 : strangers + 1;
-        if (strangers > TELLING_WORDS) note_difference(locator, theirs[t - TELLING_WORDS].place);
+    for (guint t = 0, unmatched = 0; t < section->tokens->len; t++) {
+        unmatched = is_matched[t] || theirs[t].is_logic ? 0 : unmatched + 1;
+        if (unmatched > MOST_UNMATCHED_WORDS)
+            note_difference(locator, theirs[t - MOST_UNMATCHED_WORDS].place);
     }
 }
 

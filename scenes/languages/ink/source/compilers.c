@@ -1,6 +1,9 @@
-/* The compiler is given copies of the files in a folder of their own, with INCLUDEs renamed to
- * match. So it compiles just the text that results store, writes nothing beside the author's files,
- * and finds includes that were spelled for Windows. */
+/* Runs inklecate or the inkjs compiler on a story's source, and reports its messages at the
+ * author's own lines.
+ *
+ * The compiler is given copies of the files in a temporary folder, with INCLUDEs renamed to
+ * match. So it compiles exactly the text that results store, writes nothing beside the author's
+ * files, and finds includes that were spelled for Windows. */
 #include "scenes/languages/ink/source/compilers.h"
 
 #include "model/util/textfile.h"
@@ -15,7 +18,7 @@
 #define OUTPUT "story.json"
 #define TIME_VARIABLE "SAGASIM_COMPILER_SECONDS"
 
-/* Many times what the slower compiler takes to start, and to get through a story. */
+/* The time limit is many times what the slower compiler needs to start and to compile a story. */
 enum { SECONDS_TO_START = 20, BYTES_A_SECOND = 5000 };
 
 typedef struct {
@@ -30,7 +33,7 @@ typedef struct {
 
 static Place whole_of(const Compiling *compiling) { return (Place){compiling->main, 0, 0}; }
 
-/* The includes' files are added to `pending`. */
+/* Writes one file's copy, and adds the files that it includes to `pending`. */
 static bool write_copy(Compiling *compiling, int32_t file, GHashTable *files, GArray *pending,
                        GError **error) {
     Arena *arena = arena_new();
@@ -79,7 +82,8 @@ static bool write_copies(Compiling *compiling, GError **error) {
 
 /* ---- its messages ---- */
 
-/* -1 if the group matched nothing, or a number of `bound` or more. */
+/* The number that a group matched; or -1 if it matched nothing, or the number is `bound` or
+ * more. */
 static int32_t number_in(const GMatchInfo *match, int group, int32_t bound) {
     g_autofree char *digits = g_match_info_fetch(match, group);
     gint64 number = digits && *digits ? g_ascii_strtoll(digits, NULL, 10) : -1;
@@ -94,7 +98,7 @@ static gboolean restore_name(const GMatchInfo *match, GString *result, gpointer 
 
 /* message: ("ERROR" | "WARNING" | "TODO") ": " ("'" file "' ")? ("line " number ": ")? text
  * A TODO is the author's own note, and is passed over whatever it says. */
-static void pass_on(const Compiling *compiling, const char *output) {
+static void report_messages(const Compiling *compiling, const char *output) {
     g_autoptr(GRegex) messages = g_regex_new("(ERROR|WARNING|TODO): (?:'[^'\\n]*" COPY_PATTERN
                                              "' )?(?:line (\\d{1,9}): )?([^\\n\\r\\e]*)",
                                              0, 0, NULL);
@@ -166,7 +170,7 @@ static bool run_compiler(Compiling *compiling, GError **error) {
         !g_file_get_contents(log, &said, NULL, error))
         return false;
     g_autofree char *output = g_utf8_make_valid(said, -1);
-    pass_on(compiling, output);
+    report_messages(compiling, output);
     if (compiling->diagnostics->errors != errors) return true;
     if (compiling->end.succeeded && g_file_test(path, G_FILE_TEST_EXISTS)) {
         take_story(compiling, path);

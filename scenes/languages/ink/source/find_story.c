@@ -20,16 +20,17 @@
 #include <string.h>
 
 enum {
-    SAMPLED_KNOTS = 32, /* are enough to tell whose source a file is */
-    LISTED_RIVALS = 8,
+    SAMPLED_KNOTS = 32, /* enough to tell which source an export was made from */
+    LISTED_CANDIDATES = 8,
 };
 
+/* What is known of the files while the story is being chosen. */
 typedef struct {
     const FoundFiles *claimed;
     Arena *arena;
-    GPtrArray *stories; /* of FoundFile */
-    Sources *seen;      /* the source files around, of which few may be the story's */
-    GArray *mains;      /* those that no other includes */
+    GPtrArray *stories; /* the exports, as FoundFile */
+    Sources *seen;      /* every source file found, whichever story it belongs to */
+    GArray *mains;      /* the main files, as indexes into `seen` */
 } Picker;
 
 static bool ends_in(const char *name, const char *ending) {
@@ -98,7 +99,8 @@ static char *path_within(const char *folder, const char *relative) {
     return path;
 }
 
-/* Reads a first file and all that it includes, which follow it in the sources. Gives its index. */
+/* Reads a main file and then all that it includes into the sources. Returns the main file's
+ * index. */
 static int32_t read_source(const Picker *picker, Sources *sources, FoundFile main,
                            Diagnostics *diagnostics) {
     Arena *arena = picker->arena;
@@ -136,10 +138,10 @@ static int32_t read_source(const Picker *picker, Sources *sources, FoundFile mai
 
 /* ---- what is around ---- */
 
-static void see(Picker *picker, const char *name, const char *path) {
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
+static void read_for_picking(Picker *picker, const char *name, const char *path) {
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
     g_autofree char *outside = name_outside(picker->claimed->folder, path);
-    if (!outside || ends_in(outside, ".ink")) textfile_read(picker->seen, name, path, unheard);
+    if (!outside || ends_in(outside, ".ink")) textfile_read(picker->seen, name, path, ignored);
 }
 
 static void look_beside(Picker *picker, const char *story) {
@@ -153,7 +155,7 @@ static void look_beside(Picker *picker, const char *story) {
                 continue;
             g_autofree char *name = g_build_filename(FOLDERS[i], entry, NULL);
             g_autofree char *path = g_build_filename(folder, entry, NULL);
-            see(picker, name, path);
+            read_for_picking(picker, name, path);
         }
     }
 }
@@ -202,9 +204,9 @@ static bool is_namesake(const char *source, const char *story) {
  * less the number that it lacks. A matching file name adds to the score. */
 static int likeness(const Picker *picker, FoundFile main, const Source *story) {
     g_autoptr(Sources) sources = sources_new();
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
     int score = is_namesake(main.name, story->name) ? SAMPLED_KNOTS + 1 : 0;
-    if (read_source(picker, sources, main, unheard) < 0) return score;
+    if (read_source(picker, sources, main, ignored) < 0) return score;
     g_auto(InkOutline) outline = ink_outline(sources, 0, picker->arena);
     for (guint i = 1, knots = 0; i < outline.sections->len && knots < SAMPLED_KNOTS; i++) {
         const char *name = ((const InkSection *)outline.sections->pdata[i])->name;
@@ -215,12 +217,12 @@ static int likeness(const Picker *picker, FoundFile main, const Source *story) {
     return score;
 }
 
-/* The first file that is most like the export; its name is NULL if none is like it. */
+/* The main file that is most like the export. Its name is NULL if none is like it. */
 static FoundFile source_of(const Picker *picker, FoundFile export) {
     g_autoptr(Sources) sources = sources_new();
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
     FoundFile best = {0};
-    if (!picker->mains->len || read_export(sources, export, unheard) < 0) return best;
+    if (!picker->mains->len || read_export(sources, export, ignored) < 0) return best;
     for (int i = 0, most = 0; i < (int)picker->mains->len; i++) {
         FoundFile main = main_at(picker, (guint)i);
         int score = likeness(picker, main, sources_at(sources, 0));
@@ -234,20 +236,21 @@ static FoundFile source_of(const Picker *picker, FoundFile export) {
 
 /* ---- reading the story ---- */
 
-/* Its source, if it has one, is read for its line numbers. */
+/* Reads an export as the story. Its source, if it has one, is read only for its line numbers. */
 static void play_export(const Picker *picker, FoundFile export, FoundFile source) {
     const FoundFiles *claimed = picker->claimed;
     if (read_export(claimed->sources, export, claimed->diagnostics) >= 0 && source.name)
         read_source(picker, claimed->sources, source, claimed->diagnostics);
 }
 
-/* File times prove nothing, since a checkout or a copy sets them all anew. */
+/* Compares the export's content with the source's. File times prove nothing, since a checkout or
+ * a copy sets them all anew. */
 static bool is_up_to_date(const Picker *picker, FoundFile export, FoundFile source) {
     g_autoptr(Sources) sources = sources_new();
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
-    if (read_export(sources, export, unheard) < 0) return false;
-    int32_t main = read_source(picker, sources, source, unheard);
-    InkStory *story = unheard->errors ? NULL : ink_load(sources, 0, picker->arena, unheard);
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    if (read_export(sources, export, ignored) < 0) return false;
+    int32_t main = read_source(picker, sources, source, ignored);
+    InkStory *story = ignored->errors ? NULL : ink_load(sources, 0, picker->arena, ignored);
     if (!story) return false;
     ink_locate(story, sources, main);
     return ink_first_mismatch(story, sources, main).file < 0;
@@ -259,7 +262,8 @@ static bool has_compiler(void) {
     return inklecate || inkjs;
 }
 
-/* `exports` are the FoundFiles that may have been compiled from it. */
+/* Compiles the source or, with no compiler, plays an export that matches it. `exports` are the
+ * FoundFiles that may have been compiled from it, or NULL. */
 static void play_source(const Picker *picker, FoundFile source, const GArray *exports) {
     const FoundFiles *claimed = picker->claimed;
     guint stand_ins = exports && !has_compiler() ? exports->len : 0;
@@ -329,16 +333,17 @@ static void read_stated(const Picker *picker, const YamlNode *stated) {
     diagnose_suggest(claimed->diagnostics, spelling.best);
 }
 
-static void refuse_rivals(const FoundFiles *claimed, const GArray *rivals) {
-    g_autoptr(GString) names = g_string_new(rivals->len == 2 ? "both " : "");
-    guint listed = MIN(rivals->len, LISTED_RIVALS);
+static void refuse_candidates(const FoundFiles *claimed, const GArray *candidates) {
+    g_autoptr(GString) names = g_string_new(candidates->len == 2 ? "both " : "");
+    guint listed = MIN(candidates->len, LISTED_CANDIDATES);
     for (guint i = 0; i < listed; i++)
         g_string_append_printf(names, "%s\"%s\"",
-                               !i                     ? ""
-                               : i + 1 == rivals->len ? " and "
-                                                      : ", ",
-                               g_array_index(rivals, FoundFile, i).name);
-    if (listed < rivals->len) g_string_append_printf(names, " and %u more", rivals->len - listed);
+                               !i                         ? ""
+                               : i + 1 == candidates->len ? " and "
+                                                          : ", ",
+                               g_array_index(candidates, FoundFile, i).name);
+    if (listed < candidates->len)
+        g_string_append_printf(names, " and %u more", candidates->len - listed);
     diagnose_error(claimed->diagnostics, NOWHERE, "%s could be the game's story", names->str);
     diagnose_hint(claimed->diagnostics,
                   "name one file in place of the folder, or put `ink: {story: FILE}` in game.yaml");
@@ -351,13 +356,14 @@ static void warn_left_out(const FoundFiles *claimed, const char *name, const cha
 /* Whether there is anything to play before the first knot. */
 static bool has_opening(const Picker *picker, FoundFile main) {
     g_autoptr(Sources) sources = sources_new();
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
-    if (read_source(picker, sources, main, unheard) < 0 || unheard->errors) return true;
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    if (read_source(picker, sources, main, ignored) < 0 || ignored->errors) return true;
     g_auto(InkOutline) outline = ink_outline(sources, 0, picker->arena);
     return ((const InkSection *)outline.sections->pdata[0])->tokens->len > 0;
 }
 
-/* Where just one first file has an opening, the others are parts that nothing includes yet. */
+/* If just one main file has an opening, the others are taken for parts that nothing includes
+ * yet. */
 static void drop_loose_parts(Picker *picker) {
     int32_t only = -1;
     for (guint i = 0; i < picker->mains->len && picker->mains->len > 1; i++) {
@@ -380,42 +386,43 @@ static bool has_namesake(const Picker *picker, const char *export) {
 }
 
 /* Adds the export unless it is a copy of one that `known` holds the text of. */
-static void add_unlike(GArray *rivals, Sources *known, FoundFile export) {
-    g_autoptr(Diagnostics) unheard = diagnostics_new();
-    int32_t file = rivals->len < LISTED_RIVALS ? read_export(known, export, unheard) : -1;
+static void add_unlike(GArray *candidates, Sources *known, FoundFile export) {
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    int32_t file = candidates->len < LISTED_CANDIDATES ? read_export(known, export, ignored) : -1;
     if (file >= 0) g_strchomp(sources_at(known, file)->text);
     for (int32_t other = 0; other < file; other++)
         if (g_str_equal(sources_at(known, other)->text, sources_at(known, file)->text)) return;
-    g_array_append_val(rivals, export);
+    g_array_append_val(candidates, export);
 }
 
 static void read_only_story(Picker *picker) {
     drop_loose_parts(picker);
-    g_autoptr(GArray) rivals = new_files(), exports = new_files();
+    g_autoptr(GArray) candidates = new_files(), exports = new_files();
     g_autoptr(Sources) known = sources_new();
     for (guint i = 0; i < picker->mains->len; i++) {
         FoundFile main = main_at(picker, i);
-        g_array_append_val(rivals, main);
+        g_array_append_val(candidates, main);
     }
-    /* With no first file they include one another, and the compiler will say so. */
-    if (!rivals->len && sources_count(picker->seen)) {
+    /* With no main file, the files include one another in a cycle, which the compiler will
+     * report. */
+    if (!candidates->len && sources_count(picker->seen)) {
         FoundFile any = seen_at(picker, 0);
-        g_array_append_val(rivals, any);
+        g_array_append_val(candidates, any);
     }
-    bool has_one_source = rivals->len == 1;
+    bool has_one_source = candidates->len == 1;
     for (guint i = 0; i < picker->stories->len; i++) {
         FoundFile export = *(const FoundFile *)picker->stories->pdata[i];
         if (has_one_source && source_of(picker, export).name)
             g_array_append_val(exports, export);
         else if (!has_namesake(picker, export.name))
-            add_unlike(rivals, known, export);
+            add_unlike(candidates, known, export);
     }
-    if (rivals->len > 1)
-        refuse_rivals(picker->claimed, rivals);
+    if (candidates->len > 1)
+        refuse_candidates(picker->claimed, candidates);
     else if (has_one_source)
-        play_source(picker, g_array_index(rivals, FoundFile, 0), exports);
+        play_source(picker, g_array_index(candidates, FoundFile, 0), exports);
     else
-        play_export(picker, g_array_index(rivals, FoundFile, 0), (FoundFile){0});
+        play_export(picker, g_array_index(candidates, FoundFile, 0), (FoundFile){0});
 }
 
 /* Who a file probably belongs to, judged by the folders that it is in. The story is chosen from
@@ -439,7 +446,7 @@ static void sort_files(Picker *picker, Owner furthest) {
         if (ink_is_compiled(file->name))
             g_ptr_array_add(picker->stories, (gpointer)file);
         else
-            see(picker, file->name, file->path);
+            read_for_picking(picker, file->name, file->path);
     }
 }
 
