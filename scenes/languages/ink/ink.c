@@ -8,7 +8,6 @@
 #include "scenes/languages/ink/lower/lower.h"
 #include "scenes/languages/ink/match/postfix.h"
 #include "scenes/languages/ink/load/terms.h"
-#include "scenes/languages/ink/lower/unreached.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Warns of knots and stitches that no game can reach, by depth-first search over the diverts
  * from the story's opening and from the scenes that the manifest names. Conditions are ignored. */
-#include "scenes/languages/ink/lower/unreached.h"
+#include "scenes/languages/ink/lower/lower.h"
 
 #include "model/util/text.h"
 
