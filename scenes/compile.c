@@ -1,4 +1,6 @@
-/* The order in which a game is compiled. */
+/* Runs the compiler's passes in order. The manifest and scripts are read into an AST, the symbol
+ * table is filled, scripts and the calendar are lowered to instructions, and the program is
+ * optimized and verified. */
 #include "scenes/compile.h"
 
 #include "model/program/verify.h"

@@ -9,8 +9,8 @@
 typedef enum {
     FOR_COUNTING,   /* text is counted and never built */
     FOR_NARRATING,  /* the same games, with their text */
-    FOR_PROVING,    /* narrating, with the legend that proofs need and no watching in their way */
-    FOR_EXPLAINING, /* the same games, counted, with their ways (model/program/story_graph.h) */
+    FOR_PROVING,    /* narrating, with debug info, and no tallies to hinder a proof */
+    FOR_EXPLAINING, /* the same games, counted, with their story graph */
     FOR_RETELLING,  /* narrating and explaining at once, with the same links and conditions */
 } Purpose;
 

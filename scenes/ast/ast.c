@@ -1,3 +1,5 @@
+/* Keeps the lists of scripts, variables and assumptions that readers add to the AST. Hash tables by
+ * name see to it that each variable and assumption is declared once. */
 #include "scenes/ast/ast.h"
 
 #include "model/util/text.h"

@@ -1,3 +1,5 @@
+/* Cuts a snippet out of a larger one, counting columns in characters so that its place stays right.
+ */
 #include "scenes/ast/snippet.h"
 
 Snippet snippet_slice(Arena *arena, Snippet whole, const char *start, const char *end) {

@@ -1,3 +1,5 @@
+/* Constructors for the AST's expressions, text and statements, for readers of languages other than
+ * OSL. Every node is allocated in the AST's arena. */
 #include "scenes/ast/tree.h"
 
 #include "model/limits.h"

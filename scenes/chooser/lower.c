@@ -31,7 +31,7 @@ static int32_t lower_routine(Compiler *c, const Snippet *snippet) {
 static int32_t lower_aim(Compiler *c, const Snippet *aim) {
     if (!aim) return NO_ROUTINE;
     guint said = c->diagnostics->list->len;
-    c->at.game_is_over = true; /* as a fork may be */
+    c->at.game_is_over = true; /* as it may be in a game that the chooser forks */
     int32_t routine = lower_routine(c, aim);
     c->at.game_is_over = false;
     diagnostics_harden(c->diagnostics, said, aim->place.file);

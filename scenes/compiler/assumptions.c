@@ -1,5 +1,6 @@
-/* Stand-ins for what only the real game's engine knows. Every read is counted, so that results can
- * say what they rest on. */
+/* Declares and lowers assumptions, which stand in for what only the real game's engine knows. Each
+ * is drawn once a game, once a turn or at every read. Every read is counted, so that results can
+ * say which assumptions they rest on. */
 #include "scenes/compiler/assumptions.h"
 
 #include "model/limits.h"
@@ -141,7 +142,7 @@ static Slot lower_given(Compiler *c, const Definition *assumption, Place use) {
     return assumption->assumed->chance.text ? lower_chance(c, value, mark) : value;
 }
 
-/* It passes through the assumption's slot, which is how its effects are traced. */
+/* The value passes through the assumption's slot, so that its effects can be traced. */
 static Slot lower_afresh(Compiler *c, const Definition *assumption, Place use) {
     guint mark = builder_mark(c->builder);
     builder_emit(c->builder, OP_MOVE, assumption->slot, lower_given(c, assumption, use), 0);
@@ -163,7 +164,7 @@ Slot lower_assumed_trait(Compiler *c, Definition *assumption, Slot owner, Place 
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
     count_read(c, assumption);
-    /* Few enough bits that the constant is a number. */
+    /* The constant keeps few enough bits to be a valid number. */
     Slot name = builder_constant(builder, (Value){.bits = mix_name(assumption->name.key) >> 12});
     Slot lot = builder_operate(builder, OP_LOT, owner, name, mark);
     Slot share = lower_afresh(c, assumption, use);

@@ -1,5 +1,6 @@
-/* How large a weight can get. One with a known ceiling can hold tickets; any other has to be worked
- * out at every draw. Rounding never reverses an order, so these bounds hold in floating point. */
+/* Finds an upper bound on a scene's weight, by interval arithmetic. A weight with a known bound can
+ * be drawn by rejection sampling (scenes/emit/draw_table.c); any other has to be worked out at
+ * every draw. Rounding never reverses an order, so the bounds hold in floating point. */
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
 

@@ -28,7 +28,7 @@ bool builtin_is(const Compiler *c, const Expr *expr, const char *name) {
 }
 
 void lower_key(Compiler *c, const char *key) {
-    /* Scrambled once more than a script's name, which may be the same word. */
+    /* The key is hashed once more than a script's name is, since the two may be the same word. */
     uint64_t hash = mix(mix_name(key));
     builder_emit(c->builder, OP_KEY, 0, (int32_t)(uint32_t)(hash >> 32), (int32_t)(uint32_t)hash);
 }

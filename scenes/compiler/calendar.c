@@ -1,4 +1,5 @@
-/* The code that a game starts in: starting values, then turn after turn. */
+/* Emits a game's main program: it gives the starting values, and then loops over turns, running
+ * hooks, triggered scenes and draws from the deck. */
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"
@@ -60,7 +61,7 @@ static void settle_length(Compiler *c, int32_t deck_size) {
     describe_length(c->builder->program->catalog, calendar, in_years);
 }
 
-/* A probe can read a typed variable as it is. */
+/* Tracking can read a typed variable as it is, with no conversion. */
 static TrackedCode lower_tracked_value(Compiler *c, const Expr *expr) {
     const Definition *named =
         expr && expr->kind == EXPR_NAME ? symbols_find(&c->symbols, expr->name) : NULL;
@@ -135,7 +136,8 @@ static void lower_start(Compiler *c) {
     for (const Entry *entry = c->manifest->variables; entry; entry = entry->next) {
         const Expr *target = declare_target(c, entry), *value = resolve_snippet(c, &entry->value);
         if (!target || !value) continue;
-        /* Keyed by name, so that adding a variable changes no other's dice. */
+        /* The dice are seeded by the variable's name, so that adding a variable changes no other's
+         * rolls. */
         if (value->kind != EXPR_NUMBER) lower_key(c, compiler_name(c, entry->name).key);
         lower_assignment(c, target, OP_MOVE, value);
         note_given_start(c, entry);

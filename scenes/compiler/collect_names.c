@@ -1,5 +1,6 @@
-/* Nothing in OSL is declared, so a name is a variable if anything assigns it, and a thing if it
- * only ever has fields. This pass looks at every use, and then gives each its slot. */
+/* Infers declarations, in one walk over the AST before any code is emitted. Nothing in OSL is
+ * declared, so a name is a variable if anything assigns it, and a thing (a single named entity) if
+ * it only ever has fields. Once every use has been seen, each name gets its slot. */
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/declare.h"
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Compiler *c;
-    Formula *formula; /* being surveyed, or NULL */
+    Formula *formula; /* being walked, or NULL */
     GArray *owned;    /* fields whose owner is a bare name */
     GArray *read;     /* of Name, each once */
     GHashTable *read_keys;
@@ -24,27 +25,27 @@ typedef struct {
     GHashTable *cleared; /* keys, likewise, of what the game's own scripts set to 0 */
     GHashTable *tested;  /* keys, likewise, of what they read for its own value */
     GPtrArray *printed;  /* of Expr: the entities whose fields their text prints */
-    const Expr *owner;   /* the expression being surveyed only for its field, or NULL */
-} Surveyor;
+    const Expr *owner;   /* the expression being walked only for its field, or NULL */
+} Collector;
 
-static void collect_expr(Surveyor *collect, const Expr *expr);
+static void collect_expr(Collector *collect, const Expr *expr);
 
-static Parameter *parameter_named(const Surveyor *collect, const char *key) {
+static Parameter *parameter_named(const Collector *collect, const char *key) {
     Parameter *parameter = collect->formula ? collect->formula->parameters : NULL;
     while (parameter && !g_str_equal(parameter->name.key, key)) parameter = parameter->next;
     return parameter;
 }
 
-static bool is_local(const Surveyor *collect, const char *key) {
+static bool is_local(const Collector *collect, const char *key) {
     return parameter_named(collect, key) || g_str_equal(key, "it") || g_str_equal(key, "tester");
 }
 
-static gpointer key_of(Surveyor *collect, const Expr *expr) {
+static gpointer key_of(Collector *collect, const Expr *expr) {
     if (expr->kind != EXPR_PROPERTY) return (gpointer)expr->name.key;
     return arena_printf(collect->c->arena, ".%s", expr->name.key);
 }
 
-static void note_use(Surveyor *collect, const Expr *expr) {
+static void note_use(Collector *collect, const Expr *expr) {
     gpointer key = key_of(collect, expr);
     if (!collect->measuring) g_hash_table_add(collect->used, key);
     if (expr != collect->owner && !compiler_in_world(collect->c, expr->place))
@@ -55,7 +56,7 @@ static bool is_named(const Expr *expr) {
     return expr && (expr->kind == EXPR_NAME || expr->kind == EXPR_PROPERTY);
 }
 
-static void note_read(Surveyor *collect, Name name) {
+static void note_read(Collector *collect, Name name) {
     Parameter *parameter = parameter_named(collect, name.key);
     if (parameter)
         parameter->only_prompt = false;
@@ -63,7 +64,7 @@ static void note_read(Surveyor *collect, Name name) {
         g_array_append_val(collect->read, name);
 }
 
-static void note_assigned(Surveyor *collect, Name name) {
+static void note_assigned(Collector *collect, Name name) {
     Compiler *c = collect->c;
     Parameter *parameter = parameter_named(collect, name.key);
     if (parameter) {
@@ -83,7 +84,7 @@ static void note_assigned(Surveyor *collect, Name name) {
     }
 }
 
-static Field *collect_property(Surveyor *collect, const Expr *expr) {
+static Field *collect_property(Collector *collect, const Expr *expr) {
     Field *field = declare_field(collect->c, expr->name);
     const Expr *owner = expr->left;
     if (!owner) return field;
@@ -99,7 +100,7 @@ static Field *collect_property(Surveyor *collect, const Expr *expr) {
     return field;
 }
 
-static void collect_prose(Surveyor *collect, const Prose *prose) {
+static void collect_prose(Collector *collect, const Prose *prose) {
     for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
         const Expr *value = piece->value;
         if (value && value->kind == EXPR_PROPERTY && is_named(value->left))
@@ -111,7 +112,7 @@ static void collect_prose(Surveyor *collect, const Prose *prose) {
     }
 }
 
-static void collect_call(Surveyor *collect, const Expr *call) {
+static void collect_call(Collector *collect, const Expr *call) {
     const Expr *argument = call->arguments;
     if (argument && argument->kind == EXPR_NAME && name_is_declared(argument->name) &&
         g_str_equal(call->name.key, "seen"))
@@ -125,7 +126,7 @@ static void collect_call(Surveyor *collect, const Expr *call) {
     note_read(collect, call->name);
 }
 
-static void collect_expr(Surveyor *collect, const Expr *expr) {
+static void collect_expr(Collector *collect, const Expr *expr) {
     if (!expr) return;
     if (is_named(expr) || expr->kind == EXPR_CALL) note_use(collect, expr);
     if (expr->kind == EXPR_SYMBOL && collect->measuring)
@@ -140,16 +141,16 @@ static void collect_expr(Surveyor *collect, const Expr *expr) {
     }
 }
 
-static void collect_target(Surveyor *collect, const Expr *target) {
+static void collect_target(Collector *collect, const Expr *target) {
     if (target->kind == EXPR_NAME)
         note_assigned(collect, target->name);
     else
         collect_property(collect, target)->assigned = true;
 }
 
-static void collect_statements(Surveyor *collect, const Stmt *stmt);
+static void collect_statements(Collector *collect, const Stmt *stmt);
 
-static void collect_responses(Surveyor *collect, const Response *response) {
+static void collect_responses(Collector *collect, const Response *response) {
     for (; response; response = response->next) {
         collect_expr(collect, response->guard);
         collect_prose(collect, response->label);
@@ -157,7 +158,7 @@ static void collect_responses(Surveyor *collect, const Response *response) {
     }
 }
 
-static void collect_statements(Surveyor *collect, const Stmt *stmt) {
+static void collect_statements(Collector *collect, const Stmt *stmt) {
     for (; stmt; stmt = stmt->next) {
         if (stmt->kind == STMT_TEST) {
             Field *skill = declare_field(collect->c, stmt->name);
@@ -186,7 +187,7 @@ static void collect_statements(Surveyor *collect, const Stmt *stmt) {
     }
 }
 
-static void collect_script(Surveyor *collect, const Script *script) {
+static void collect_script(Collector *collect, const Script *script) {
     resolve_script(collect->c, script);
     collect_expr(collect, script->condition);
     collect_expr(collect, script->weight);
@@ -198,26 +199,26 @@ static void collect_script(Surveyor *collect, const Script *script) {
     }
 }
 
-static void collect_snippet(Surveyor *collect, const Snippet *snippet) {
+static void collect_snippet(Collector *collect, const Snippet *snippet) {
     collect_expr(collect, resolve_snippet(collect->c, snippet));
 }
 
-static void collect_measure(Surveyor *collect, const Snippet *snippet) {
+static void collect_measure(Collector *collect, const Snippet *snippet) {
     collect->measuring = snippet->text && compiler_in_option(collect->c, snippet->place);
     collect_snippet(collect, snippet);
     collect->measuring = false;
 }
 
-static void collect_values(Surveyor *collect, const Entry *entry) {
+static void collect_values(Collector *collect, const Entry *entry) {
     for (; entry; entry = entry->next) collect_snippet(collect, &entry->value);
 }
 
-static void collect_symbols(Surveyor *collect, const Word *word) {
+static void collect_symbols(Collector *collect, const Word *word) {
     for (; word; word = word->next)
         g_hash_table_add(collect->symbols, (gpointer)compiler_name(collect->c, word->word).key);
 }
 
-static void collect_manifest(Surveyor *collect) {
+static void collect_manifest(Collector *collect) {
     Compiler *c = collect->c;
     const Manifest *manifest = c->manifest;
     for (guint i = 0; i < c->symbols.formulas->len; i++) {
@@ -254,7 +255,7 @@ static void collect_manifest(Surveyor *collect) {
 }
 
 /* A --set of something that the game never mentions is a slip, and would silently do nothing. */
-static void check_setting(Surveyor *collect, const Expr *target) {
+static void check_setting(Collector *collect, const Expr *target) {
     Compiler *c = collect->c;
     const Field *field = symbols_find_field(&c->symbols, target->name.key);
     bool is_name = target->kind == EXPR_NAME;
@@ -270,7 +271,7 @@ static void check_setting(Surveyor *collect, const Expr *target) {
     diagnose_suggest(c->diagnostics, meant);
 }
 
-static void collect_starting_values(Surveyor *collect) {
+static void collect_starting_values(Collector *collect) {
     for (const Entry *entry = collect->c->manifest->variables; entry; entry = entry->next) {
         const Expr *target = declare_target(collect->c, entry);
         if (!target) continue;
@@ -286,7 +287,7 @@ static void collect_starting_values(Surveyor *collect) {
     }
 }
 
-static void settle_owners(Surveyor *collect) {
+static void settle_owners(Collector *collect) {
     Compiler *c = collect->c;
     for (guint i = 0; i < collect->owned->len; i++) {
         const Owned *owned = &g_array_index(collect->owned, Owned, i);
@@ -309,7 +310,7 @@ static void settle_owners(Surveyor *collect) {
 }
 
 /* A thing exists by being named, but an option cannot add one to the game. */
-static void check_owners(Surveyor *collect) {
+static void check_owners(Collector *collect) {
     Compiler *c = collect->c;
     g_autoptr(GHashTable) of_game = g_hash_table_new(g_str_hash, g_str_equal);
     const Owned *all = (const Owned *)collect->owned->data;
@@ -328,7 +329,7 @@ static void check_owners(Surveyor *collect) {
 }
 
 /* Text is not put together in a batch, so no game would show that it prints 0 for a name. */
-static void check_printed(Surveyor *collect) {
+static void check_printed(Collector *collect) {
     for (guint i = 0; i < collect->printed->len; i++) {
         const Expr *who = collect->printed->pdata[i];
         gpointer key = key_of(collect, who);
@@ -345,7 +346,7 @@ static void check_printed(Surveyor *collect) {
     }
 }
 
-static void settle_reads(Surveyor *collect) {
+static void settle_reads(Collector *collect) {
     Compiler *c = collect->c;
     for (guint i = 0; i < collect->read->len; i++) {
         Name name = g_array_index(collect->read, Name, i), trait;
@@ -362,7 +363,7 @@ static void settle_reads(Surveyor *collect) {
     }
 }
 
-/* Letters lie together, so that a scene clears them at one stroke. */
+/* One-letter variables get adjacent slots, so that a scene can clear them all at once. */
 static void give_slots(Compiler *c) {
     Program *program = c->builder->program;
     program->first_letter = builder_slots(c->builder, 0);
@@ -388,8 +389,8 @@ void collect_names(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GHashTable) cleared = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) tested = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) printed = g_ptr_array_new();
-    Surveyor collect = {c,     NULL, owned,   read,   read_keys, symbols,
-                        false, used, cleared, tested, printed,   NULL};
+    Collector collect = {c,     NULL, owned,   read,   read_keys, symbols,
+                         false, used, cleared, tested, printed,   NULL};
     collect_manifest(&collect);
     for (guint i = 0; i < c->symbols.scripts->len; i++)
         collect_script(&collect, ((ScriptInfo *)c->symbols.scripts->pdata[i])->tree);

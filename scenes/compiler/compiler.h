@@ -29,8 +29,8 @@ typedef struct Compiler {
     bool has_runs; /* some script runs another and waits for it */
     double turns_per_delay;
     Slot test_result; /* a TestResult, for win and lose */
-    Slot narrated_gender,
-        joined_gender;         /* of the person last printed in prose, and in a script's strings */
+    /* The gender of the person last printed in narration, and in a script's own strings. */
+    Slot narrated_gender, joined_gender;
     bool verdicts_in_formulas; /* some function has a win or a lose */
 
     /* Each of these belongs to one pass. */

@@ -1,4 +1,5 @@
-/* The legend of a program that is compiled for explaining. */
+/* Builds a program's debug info: the name and lifetime of each slot, and the lines that read each
+ * param. Proofs and explanations use it to speak in the author's words. */
 #include "scenes/compiler/debug_info.h"
 
 void debug_info_begin(Compiler *c) {

@@ -1,4 +1,5 @@
-/* Enters what the manifest names: params, starting values, lists, functions and patterns. */
+/* Enters in the symbol table what the manifest names: params, starting values, lists, functions and
+ * patterns. */
 #include "scenes/compiler/declare.h"
 
 #include "model/limits.h"

@@ -1,6 +1,7 @@
-/* The variables that readers declare. Each has a key that OSL cannot spell, so none of OSL's rules
- * on names applies to it. Here the designer's OSL is pointed at them, and at scripts whose names
- * read as something else. */
+/* Declares the variables that languages' readers put in the AST, and resolves names to them. Each
+ * has a key that OSL cannot spell, so none of OSL's rules on names applies to it. The designer's
+ * own expressions are parsed as OSL and then rewritten here, to refer to those variables and to
+ * scripts whose names OSL would read as something else. */
 #include "scenes/compiler/declared.h"
 
 #include "model/limits.h"
@@ -35,7 +36,7 @@ void declare_variables(Compiler *c) {
     }
 }
 
-/* Case counts only where it has to. */
+/* Letter case matters only where two names differ in nothing else. */
 static const Variable *find_declared(const Compiler *c, const char *name) {
     if (!c->ast->variables) return NULL;
     const Variable *exact = ast_find_variable(c->ast, name);
@@ -101,7 +102,7 @@ static void resolve_quoted(Compiler *c, Expr *call) {
     become_name(call, variable ? variable->name : compiler_name(c, (Snippet){name, call->place}));
 }
 
-/* Seen(old-mill.door) is no subtraction. */
+/* In Seen(old-mill.door) the hyphen is part of a script's name, and not a minus sign. */
 static bool resolve_seen(Compiler *c, Expr *argument) {
     if (argument->kind == EXPR_STRING) return false;
     char *text = arena_strndup(c->arena, argument->source, (size_t)argument->source_length);

@@ -1,5 +1,5 @@
-/* Whether working out an expression could change the game, and so whether its order matters. It
- * errs on the side of yes, which costs only speed. */
+/* Side-effect analysis: whether working out an expression could change the game, and so whether the
+ * order of evaluation matters. Where in doubt it answers yes, which costs only speed. */
 #include "model/limits.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
@@ -18,7 +18,8 @@ static bool formula_changes(const Compiler *c, Formula *formula, int depth) {
     return formula->effects == EFFECTS_POSSIBLE;
 }
 
-/* Placeholders, derived fields, patterns and assumptions are never allowed to. */
+/* Placeholders, derived fields, patterns and assumptions may never change the game, so they need
+ * not be searched. */
 static bool changes(const Compiler *c, const Expr *expr, int depth) {
     if (!expr) return false;
     if (++depth > LIMIT_EXPRESSION_DEPTH) return true;

@@ -1,4 +1,5 @@
-/* Kinds of entity and their fields, from the manifest to their rows and columns of slots. */
+/* Declares the manifest's kinds of entity, and lays entities out in slots as a table: each entity
+ * is a row, and each field a column. */
 #include "model/limits.h"
 #include "model/util/text.h"
 #include "scenes/compiler/declare.h"

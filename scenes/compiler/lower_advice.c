@@ -1,5 +1,5 @@
-/* Advice lines, put in the order in which they are handed out: Priority, then skills by falling
- * threshold, then gods and tempers, and Default last. */
+/* Lowers lines of advice, and sorts them into the order in which advisers take them: Priority, then
+ * skills by falling threshold, then gods and tempers, and Default last. */
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"

@@ -1,5 +1,5 @@
-/* Calls. The manifest's functions are written out where they are used, so the machine has no
- * stack, and constant arguments fold into them. */
+/* Lowers calls by inlining. The manifest's functions are written out where they are used, so they
+ * need no call stack, and constant arguments fold into them. */
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
@@ -162,7 +162,7 @@ Slot lower_call(Compiler *c, const Expr *call) {
     }
     guint mark = builder_mark(c->builder);
     for (const Expr *argument = call->arguments; argument; argument = argument->next) {
-        /* A bare word here is the engine's business, and no variable of ours. */
+        /* A bare word here means something to the real engine, so it is not taken as a variable. */
         if (argument->kind != EXPR_NAME) lower_value(c, argument);
         builder_release(c->builder, mark);
     }

@@ -1,4 +1,5 @@
-/* What looks beyond one game: the values that a career carries over, --given, gauges and goals. */
+/* Lowers the expressions that look beyond one game: the values that a career carries to its next
+ * game, the condition of --given, measures and goals. */
 #include "model/limits.h"
 #include "model/util/text.h"
 #include "scenes/check/story_graph/conditions.h"

@@ -1,4 +1,6 @@
-/* Makes a card of each scene in the deck: its condition, weight and cooldown. */
+/* Makes a card of each scene in the deck: its condition, weight and cooldown. The leading
+ * comparisons of a condition become clauses, which the machine tests without running code; the rest
+ * becomes a routine. */
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"

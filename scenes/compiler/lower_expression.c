@@ -1,4 +1,5 @@
-/* Expressions: as values, as branches, as constants and as routines. */
+/* Lowers expressions by recursive descent: to a value in a slot, to short-circuit branches, to a
+ * constant, or to a routine that the machine can call by itself. */
 #include "scenes/compiler/lower_expression.h"
 
 #include "scenes/compiler/declared.h"

@@ -1,4 +1,5 @@
-/* Reading an entity's fields, stored or derived, and making new entities. */
+/* Lowers the reading of an entity's fields, stored or derived, and the making of new entities.
+ * Where the owner is known before play, a stored field is a fixed slot. */
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
@@ -49,7 +50,7 @@ static Slot lower_derived(Compiler *c, Slot owner, const Derivation *how, Name n
     return builder_operate(builder, OP_EQUAL, lower_stored(c, owner, how->trait), word, mark);
 }
 
-/* Where the owner's kind is known only in play, each kind's way is tried in turn. */
+/* Where the owner's kind is known only in play, the code tests for each kind in turn. */
 static Slot lower_by_kind(Compiler *c, Slot owner, Field *field, Name name) {
     Builder *builder = c->builder;
     Slot result = builder_scratch(builder);

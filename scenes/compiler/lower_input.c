@@ -1,5 +1,5 @@
-/* The Choose... inputs. Each is a menu in the middle of an expression, and its options are recorded
- * as responses. */
+/* Lowers the Choose... functions, which ask the player for an input. Each becomes a menu in the
+ * middle of an expression, and its options are recorded as responses. */
 #include "scenes/check/story_graph/conditions.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
@@ -7,10 +7,10 @@
 
 enum { AMOUNTS = 5, POSITIONS = 8 };
 
-/* Adds an offer for each label, and returns the first. `told` words them all in narration; if it is
- * NO_ROUTINE, the labels do. */
+/* Adds an offer for each label, and returns the first. `narration` words them all in narration; if
+ * it is NO_ROUTINE, the labels do. */
 static int32_t add_options(Compiler *c, const Expr *call, const char *const *labels, int32_t count,
-                           int32_t told) {
+                           int32_t narration) {
     g_autofree char *stem = g_strconcat(c->at.path, "/input", NULL);
     g_autofree char *input = builder_numbered_id(c->builder, stem);
     int32_t first = menu_add_offers(c, count);
@@ -21,8 +21,8 @@ static int32_t add_options(Compiler *c, const Expr *call, const char *const *lab
         item.kind = "input";
         item.text = labels[i];
         item.words = 1;
-        int32_t label = told;
-        if (told == NO_ROUTINE) {
+        int32_t label = narration;
+        if (narration == NO_ROUTINE) {
             PureRoutine pure = pure_routine_begin(c, "text", false);
             label = pure_routine_end_narrated(
                 c, &pure, builder_constant(c->builder, builder_text(c->builder, labels[i])));
@@ -121,9 +121,9 @@ static Slot lower_from(Compiler *c, const Expr *call, const Builtin *builtin G_G
     ListWalk walk = {0};
     list_walk_begin(c, &walk, call->arguments->next, false);
     PureRoutine pure = pure_routine_begin(c, "text", false);
-    int32_t told =
+    int32_t narration =
         pure_routine_end_narrated(c, &pure, operate(c, OP_ITEM, walk.list, SLOT_SUBJECT));
-    int32_t first = add_options(c, call, labels, POSITIONS, told);
+    int32_t first = add_options(c, call, labels, POSITIONS, narration);
     builder_emit(builder, OP_ADD, position, position, builder_number(builder, 1));
     for (int i = 0; i < POSITIONS; i++) {
         Label later = {0};

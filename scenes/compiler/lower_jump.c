@@ -1,6 +1,6 @@
-/* Labels, and the jumps and runs that lead to them. No scratch is held from one statement to the
- * next in a script that has any, so a jump can land in any block. Every way round a loop passes a
- * LOOP or an ENTER, which is what stops one that never ends. */
+/* Lowers labels, and the jumps and runs that lead to them, by backpatching. A script that has
+ * labels holds no scratch from one statement to the next, so a jump can land in any block. Every
+ * cycle passes a LOOP or an ENTER, where the machine stops a loop that never ends. */
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"

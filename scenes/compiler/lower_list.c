@@ -1,4 +1,4 @@
-/* The built-in functions of lists. Those that take an expression in `it` become loops. */
+/* Lowers the built-in functions of lists. Those that take an expression in `it` become loops. */
 #include "model/limits.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
@@ -170,7 +170,7 @@ static Slot lower_extreme(Compiler *c, const Expr *list, const Expr *measure, co
         field ? lower_field(c, walk.member, ANY_KIND, *field) : member_value(c, &walk, measure);
     builder_jump(builder, OP_IF_AT_MOST, highest ? value : record, highest ? record : value,
                  &walk.next);
-    /* A sum, so that a measure that is no number is a fault. */
+    /* Adding makes it a fault if the measure is not a number. */
     builder_emit(builder, OP_ADD, record, value, compiler_zero(c));
     builder_emit(builder, OP_MOVE, winner, walk.member, 0);
     list_walk_end(c, &walk);
@@ -207,7 +207,7 @@ static Slot lower_rank(Compiler *c, const Expr *call, const Builtin *builtin G_G
     ListWalk walk = {.collected = {members, measures}};
     walk_call(c, &walk, call);
     Slot value = member_value(c, &walk, call->arguments->next);
-    /* The sum keeps anything but a number out of the list. */
+    /* Adding faults on anything but a number, which keeps other values out of the list. */
     value = builder_operate(builder, OP_ADD, value, compiler_zero(c), builder_mark(builder));
     builder_emit(builder, OP_APPEND, members, walk.member, 0);
     builder_emit(builder, OP_APPEND, measures, value, 0);

@@ -1,5 +1,6 @@
-/* Menus of responses. Every guard becomes a clause, on a variable if it is simple enough and else
- * on the scratch slot that holds its answer. */
+/* Lowers menus of responses. Every guard becomes a clause (a test that one slot is within a range).
+ * The clause is on a variable if the guard is simple enough, and otherwise on the scratch slot that
+ * holds the guard's answer. */
 #include "model/limits.h"
 #include "scenes/check/story_graph/conditions.h"
 #include "scenes/compiler/lower_expression.h"
@@ -69,7 +70,8 @@ static void lower_guards(Compiler *c, const MenuPlan *plan, const Response *resp
     c->at.pure_in = pure_in;
 }
 
-/* OSL numbers its responses. Others go by their words, which moving them does not change. */
+/* OSL numbers its responses. Other languages' responses are named by their words, so that moving
+ * one does not change its id. */
 static char *response_id(const Compiler *c, const MenuPlan *plan, const Response *response) {
     if (!plan->after) return g_strdup_printf("%s/%d", c->at.path, response->number);
     if (response->id) return g_strdup_printf("%s/%s", c->at.path, response->id);

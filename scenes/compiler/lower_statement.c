@@ -1,4 +1,4 @@
-/* Statements, and whole scripts. */
+/* Lowers statements and whole scripts, in one pass over the AST. */
 #include "scenes/compiler/lower_statement.h"
 
 #include "scenes/check/story_graph/conditions.h"
@@ -194,7 +194,8 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     code->entry = builder_landing(builder);
     code->first_menu = (int32_t)builder->menus->len;
     note_link(c, LINK_SCENE, script->index);
-    /* A run that comes in at a label misses the first lines, so their counts cannot echo its. */
+    /* A run that comes in at a label misses the first lines, so their counters cannot be aliases of
+     * the script's. */
     if (!statements_have(tree->setup, STMT_LABEL, true))
         builder_counted(builder, code->counter + SCENE_RUNS);
     /* A test that a guard skips must not leave win and lose to follow another script's. */

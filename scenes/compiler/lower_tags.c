@@ -1,5 +1,5 @@
-/* Tags that change in play. Scripts and tags are named in the source, so each pair that play can
- * touch gets a slot. */
+/* Lowers the functions that test and change a script's tags in play. The source always names the
+ * script and the tag, so each pair that play can touch gets a slot. */
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"

@@ -1,4 +1,5 @@
-/* Tests of skill, and the win and lose that follow them. */
+/* Lowers tests of skill, by inlining the manifest's formula, and the win and lose blocks that
+ * branch on the result. */
 #include "scenes/check/story_graph/conditions.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"

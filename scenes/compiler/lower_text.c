@@ -1,5 +1,5 @@
-/* Text with placeholders. A batch only counts what players read; the words are put together in a
- * narrating program, or where a script keeps them as a string. */
+/* Lowers text with placeholders. A batch of games only counts which passages players read. The
+ * words are put together only in a narrating program, or where a script keeps them as a string. */
 #include "model/util/words.h"
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/lower_expression.h"

@@ -1,4 +1,5 @@
-/* What a bare name means where it stands. */
+/* Resolves a bare name to a local binding, a definition in the symbol table, a script, a pattern or
+ * an adviser's field, and lowers the reading of it. */
 #include "scenes/compiler/names.h"
 
 #include "model/util/text.h"

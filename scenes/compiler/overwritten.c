@@ -1,7 +1,7 @@
 /* Finds starting values that the game overwrites before it reads them, so that setting them changes
  * nothing. It follows the control-flow graph from where the value is given, stops wherever the slot
  * is written, and looks for a read. Scripts, functions and routines are each followed once, and
- * summarised by the ways out of them. Where in doubt it assumes a read, and so says nothing. */
+ * summarised by their exits. Where in doubt it assumes a read, and so says nothing. */
 #include "scenes/compiler/overwritten.h"
 
 #include "model/program/control_flow.h"
@@ -10,15 +10,15 @@
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
 
-/* The ways in which the value can come out of some code as it went in. */
-enum { BY_LEAVING = 1, BY_FINISHING = 2, BY_ANY_WAY = BY_LEAVING | BY_FINISHING };
+/* The exits by which play can leave some code with the value unchanged. */
+enum { BY_LEAVING = 1, BY_FINISHING = 2, BY_ANY_EXIT = BY_LEAVING | BY_FINISHING };
 enum { DEEPEST_CALL = 200, NO_FRAME = -1 };
 
 typedef struct {
     const Program *program;
     Slot slot;
     int32_t column;        /* of fields that the slot is in, or -1 */
-    GHashTable *summaries; /* ways out, by the address of the code's entry */
+    GHashTable *summaries; /* exits, by the address of the code's entry */
     int depth;
     bool is_read;
     /* A player's field is read through its column only once play has the player as a value. */
@@ -118,18 +118,18 @@ static void follow_triggers(Follower *follower) {
     }
 }
 
-/* Follows whatever else the instruction runs, and adds to the ways out. False if the value cannot
+/* Follows whatever else the instruction runs, and adds to the exits. False if the value cannot
  * go on to its successors. */
-static bool passes(Follower *follower, const Instruction *at, int32_t frame, unsigned *ways) {
+static bool passes(Follower *follower, const Instruction *at, int32_t frame, unsigned *exits) {
     const Program *program = follower->program;
     switch (at->op) {
     case OP_CALL: {
         unsigned callee = follow(follower, at->c, at->a);
-        *ways |= callee & BY_FINISHING;
+        *exits |= callee & BY_FINISHING;
         return callee & BY_LEAVING;
     }
-    case OP_LEAVE: *ways |= BY_LEAVING; return at->a != frame;
-    case OP_FINISH: *ways |= BY_FINISHING; return false;
+    case OP_LEAVE: *exits |= BY_LEAVING; return at->a != frame;
+    case OP_FINISH: *exits |= BY_FINISHING; return false;
     case OP_HOOK:
         follow_routine(follower, program->scripts[at->a].condition);
         return passes_script(follower, at->a) || program->scripts[at->a].condition != NO_ROUTINE;
@@ -157,7 +157,7 @@ static unsigned follow_afresh(Follower *follower, int32_t entry, int32_t frame) 
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_array_append_val(queue, entry);
-    unsigned ways = 0;
+    unsigned exits = 0;
     for (guint i = 0; i < queue->len && !follower->is_read; i++) {
         int32_t address = g_array_index(queue, int32_t, i);
         if (!g_hash_table_add(met, GINT_TO_POINTER(address))) continue;
@@ -168,13 +168,13 @@ static unsigned follow_afresh(Follower *follower, int32_t entry, int32_t frame) 
             reads(follower, at) || (follower->column_is_read && follower->owner_is_held);
         if (instruction_writes(at, follower->slot) && !op_has(at->op, WRITES_ONLY_IF_IT_JUMPS)) {
             if (follower->first_write < 0) follower->first_write = address;
-        } else if (passes(follower, at, frame, &ways)) {
+        } else if (passes(follower, at, frame, &exits)) {
             EACH_SUCCESSOR(program, address, next) {
                 if (at->op != OP_CALL || next.to == address + 1) g_array_append_val(queue, next.to);
             }
         }
     }
-    return ways;
+    return exits;
 }
 
 /* `frame` is the FrameKind of the call that leads to the entry, or NO_FRAME. */
@@ -182,13 +182,13 @@ static unsigned follow(Follower *follower, int32_t entry, int32_t frame) {
     gpointer key = GINT_TO_POINTER(entry), known = NULL;
     if (g_hash_table_lookup_extended(follower->summaries, key, NULL, &known))
         return GPOINTER_TO_UINT(known);
-    /* Code that calls itself is taken to come out by any way. */
-    g_hash_table_insert(follower->summaries, key, GUINT_TO_POINTER(BY_ANY_WAY));
+    /* Code that calls itself is taken to come out by any exit. */
+    g_hash_table_insert(follower->summaries, key, GUINT_TO_POINTER(BY_ANY_EXIT));
     follower->is_read |= ++follower->depth > DEEPEST_CALL;
-    unsigned ways = follow_afresh(follower, entry, frame);
+    unsigned exits = follow_afresh(follower, entry, frame);
     follower->depth--;
-    g_hash_table_insert(follower->summaries, key, GUINT_TO_POINTER(ways));
-    return ways;
+    g_hash_table_insert(follower->summaries, key, GUINT_TO_POINTER(exits));
+    return exits;
 }
 
 static bool is_read_anywhere(const Follower *follower) {

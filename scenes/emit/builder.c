@@ -1,3 +1,5 @@
+/* The code generator's tables: slots, constants, catalog items and counters. Constants and symbols
+ * are interned, so that equal ones are stored once. emit.c has the instructions. */
 #include "scenes/emit/builder.h"
 
 #include <string.h>
@@ -129,7 +131,7 @@ bool builder_known(const Builder *builder, Slot slot, Value *value) {
     return slot < 0;
 }
 
-/* Takes the key. */
+/* Takes ownership of the key. */
 static Value word(Builder *builder, ValueTag tag, char *key, const char *written) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(builder->word_values, key));
     if (!number) {

@@ -1,9 +1,10 @@
-/* Assembles a program: its code, slots, constants and counters. It knows no language. */
+/* The code generator. It assembles a program for a register machine, whose registers are called
+ * slots: its code, constants and counters. It knows no language and nothing of the symbol table. */
 #pragma once
 
 #include "model/program/program.h"
 
-/* Negative for a constant. */
+/* A register of the machine. The number is negative for a constant. */
 typedef int32_t Slot;
 
 /* Slots that hold a value for the length of an expression or statement. */

@@ -1,4 +1,6 @@
-/* Builds the sieves by which sim/vm/eligible.c finds the cards whose clauses hold. */
+/* Builds a bitmap index of the deck. Cards are taken in blocks. For each slot that several of a
+ * block's clauses test, a slot filter splits the slot's values into ranges, and holds the set of
+ * cards that pass in each range. The machine intersects those sets to find the eligible cards. */
 #include "scenes/emit/deck_index.h"
 
 #include <stdlib.h>
@@ -7,7 +9,7 @@ enum { FEWEST_CLAUSES = 3, MOST_CLAUSES = CARDS_IN_A_CARD_BLOCK * CARD_CLAUSES }
 
 typedef struct {
     Clause clause;
-    CardSet card; /* as its bit in the packet */
+    CardSet card; /* as its bit in the card block */
 } CardClause;
 
 static int by_slot(const void *left, const void *right) {
@@ -45,8 +47,8 @@ static SlotFilter slot_filter_of(Program *program, const CardClause *clauses, si
     return slot_filter;
 }
 
-static void sift_seasons(const Calendar *calendar, const CardClause *clauses, size_t count,
-                         CardSet *by_season) {
+static void filter_seasons(const Calendar *calendar, const CardClause *clauses, size_t count,
+                           CardSet *by_season) {
     for (int32_t i = 0; i < calendar->seasons; i++)
         for (const CardClause *one = clauses; one < clauses + count; one++)
             if (value_rank(calendar->season_names[i]) - one->clause.low > one->clause.span)
@@ -77,10 +79,10 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && clauses[end].clause.slot == clauses[first].clause.slot) end++;
         if (clauses[first].clause.slot == SLOT_SEASON && program->engine == ENGINE_FAST) {
-            sift_seasons(calendar, clauses + first, end - first, card_block.by_season);
+            filter_seasons(calendar, clauses + first, end - first, card_block.by_season);
             continue;
         }
-        /* The plain engine does without sieves, so that each can be held against the other. */
+        /* The plain engine has no slot filters, so that tests can compare the two engines. */
         bool filtered = end - first >= FEWEST_CLAUSES && program->engine == ENGINE_FAST;
         for (size_t i = first; !filtered && i < end; i++) card_block.unfiltered |= clauses[i].card;
         if (filtered)

@@ -1,5 +1,8 @@
-/* A ticket's place depends on its scene's name and little else, so that two versions of a game draw
- * alike wherever they can. */
+/* Builds the hash table from which scenes are drawn by rejection sampling. Each card owns entries,
+ * called tickets, in proportion to the bound on its weight, and a draw probes places at random
+ * until it accepts one. A ticket's place depends on its scene's name and little else, so adding a
+ * scene leaves most other draws unchanged, which paired comparison relies on. A "watched" card has
+ * no tickets, and is weighed at every draw. */
 #include "scenes/emit/draw_table.h"
 
 #include "scenes/emit/deck_index.h"
@@ -111,7 +114,7 @@ void draw_table_build(Program *program, int32_t script_count, GArray *entries) {
     }
     deck_index_build(program);
     choose_sizes(program, deck);
-    /* The darts that are left over land on one more place, which stays blank. */
+    /* Probes that fall past the last whole place land on one more, which stays blank. */
     deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));
     deck->ticket_numbers = program_alloc(program, places_of(deck), 1);
     for (guint i = 0; i < entries->len; i++)

@@ -1,4 +1,5 @@
-/* Lays out the deck: cards in order of their names, and the table of tickets that darts hit. */
+/* Lays out the deck: the cards in the order of their names' hashes, and the table that draws probe.
+ */
 #pragma once
 
 #include "model/program/program.h"

@@ -1,4 +1,5 @@
-/* The builder's code: instructions, jumps and routines, tidied as they are emitted. */
+/* Emits instructions, jumps and routines. Constants are folded as code is emitted, and forward
+ * jumps are backpatched when their label is bound. */
 #include "scenes/emit/builder.h"
 
 int32_t builder_here(const Builder *builder) { return (int32_t)builder->code->len; }

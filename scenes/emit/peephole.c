@@ -25,7 +25,7 @@ static Clause opposite(Clause clause) {
     return (Clause){clause.low + clause.span + 1, ~clause.span - 1, clause.slot};
 }
 
-/* 0 has two ranks, one for each sign. */
+/* Floating point has both 0 and -0, and each has a rank of its own. */
 static uint64_t lowest_rank(Value value) {
     return value_rank(value_is_true(value) ? value : value_number(-0.0));
 }

@@ -1,4 +1,6 @@
-/* Decides which files on the disk make up a game. */
+/* Decides which files on the disk make up a game, by a recursive walk of its folder in which each
+ * language may claim files. Names are sorted bytewise, so the file system's order does not matter.
+ */
 #include "scenes/files/find_files.h"
 
 #include "model/limits.h"
@@ -262,7 +264,7 @@ static void search_path(FileSearch *search, const char *path) {
     }
 }
 
-/* Mistakes in the manifest are reported when it is read in earnest. */
+/* Mistakes in the manifest are reported later, when the compiler reads it. */
 static const YamlNode *peek_at_manifest(const Sources *sources, Arena *arena) {
     g_autoptr(Diagnostics) unheard = diagnostics_new();
     int32_t file = sources_find(sources, MANIFEST);

@@ -1,4 +1,4 @@
-/* Judges files by their names, their real paths and their text, for the search in gather.c. */
+/* Judges files by their names, their real paths and their text, for the search in find_files.c. */
 #include "scenes/files/omissions.h"
 
 #include "scenes/languages/language.h"

@@ -1,3 +1,5 @@
+/* Looks a setting up by name, in the manifest and among what the game's readers declare, to find
+ * its present value and how a manifest would give it another. */
 #include "scenes/manifest/current_setting.h"
 
 #include "model/util/text.h"
@@ -98,7 +100,7 @@ static bool find_key(CurrentSetting *standing, const Manifest *manifest, const c
     return true;
 }
 
-/* Case counts only where it has to. */
+/* Letter case matters only where two names differ in nothing else. */
 static const Variable *find_declared(const Ast *ast, const char *name) {
     const Variable *found = ast_find_variable(ast, name);
     for (const Variable *one = ast->variables; one && !found; one = one->next)

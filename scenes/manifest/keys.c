@@ -73,7 +73,7 @@ static void read_title(Layers *layers, const YamlNode *node, void *title) {
 }
 
 static void read_extends(Layers *layers, const YamlNode *node, void *unused G_GNUC_UNUSED) {
-    /* A game's own is read before any layer. */
+    /* A game's own value for this key is read before any layer. */
     if (layers->in_option)
         diagnose_error(layers->diagnostics, node->key_place,
                        "only game.yaml can say what it extends");

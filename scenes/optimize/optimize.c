@@ -1,4 +1,4 @@
-/* The order of the optimizer's passes. */
+/* Runs the optimizer's passes, each once and in a fixed order. */
 #include "scenes/optimize/optimize.h"
 
 #include "scenes/optimize/passes.h"

@@ -21,7 +21,8 @@ static bool cannot_fault(const Program *program, const Types *types, const Instr
     if (!type_within(left, TYPE_NUMERIC) || !type_within(right, TYPE_NUMERIC)) return false;
     bool left_is_modest = !(left.self & TYPE_NUMBER), right_is_modest = !(right.self & TYPE_NUMBER);
     switch (at->op) {
-    /* Beside the largest number, a modest one is lost in the rounding. */
+    /* Adding a modest number cannot overflow: beside the largest number it is lost in the rounding.
+     */
     case OP_ADD:
     case OP_SUBTRACT: return left_is_modest || right_is_modest;
     case OP_MULTIPLY:

@@ -1,4 +1,5 @@
-/* Sweeps over the code until no type grows any more. */
+/* Type inference by abstract interpretation: it sweeps over the code until it reaches a fixpoint,
+ * where no slot's type grows any more. */
 #include "scenes/optimize/types.h"
 
 #include "model/program/control_flow.h"
@@ -121,7 +122,7 @@ static void assign(Types *types, int32_t slot, Type type) {
     learn(types, slot, type);
 }
 
-/* A fact outlasts the meeting of two ways only if both have one for that slot. */
+/* Where two control-flow edges meet, a fact about a slot is kept only if both edges have one. */
 static void go_to(Types *types, int32_t address, const Facts *facts) {
     Block *block = &types->blocks[address];
     if (block->count < 0) {

@@ -1,8 +1,8 @@
 /* Turns the body of a loop over a list into a Scan (model/program/scan.h), by if-conversion.
  *
- * The body is followed in the order of its addresses. Each way through it has a mask of the members
- * that take it, and says which register holds each scratch slot. Steps that are alike are shared
- * (value numbering), and those that nothing needs are dropped at the end. */
+ * The body is followed in the order of its addresses. Each route through it has a mask of the
+ * members that take it, and says which register holds each scratch slot. Steps that are alike are
+ * shared (value numbering), and those that nothing needs are dropped at the end. */
 #include "scenes/optimize/liveness.h"
 #include "scenes/optimize/passes.h"
 #include "scenes/optimize/rewrite.h"
@@ -15,14 +15,14 @@ typedef struct {
     struct {
         int32_t slot, in;
     } held[MOST_HELD];
-} Way;
+} Route;
 
 typedef struct {
     const Program *program;
     const Liveness *liveness;
     int32_t zero, one;              /* constants */
     int32_t top, next;              /* the body's first address, and that of its NEXT */
-    Way ways[LONGEST_BODY + 1];     /* those that come to each address from `top` on */
+    Route routes[LONGEST_BODY + 1]; /* those that come to each address from `top` on */
     ScanStep steps[MOST_REGISTERS]; /* by register */
     int32_t register_count;
     Scan scan;
@@ -60,29 +60,29 @@ static int32_t combine(Body *body, ScanStepKind kind, int32_t left, int32_t righ
     return add_step(body, kind, OP_MOVE, (int32_t[]){left, right, when}, 0, false);
 }
 
-static int32_t find_held(const Way *way, int32_t slot) {
-    for (int32_t i = 0; i < way->held_count; i++)
-        if (way->held[i].slot == slot) return i;
+static int32_t find_held(const Route *route, int32_t slot) {
+    for (int32_t i = 0; i < route->held_count; i++)
+        if (route->held[i].slot == slot) return i;
     return NONE;
 }
 
-static int32_t read_slot(Body *body, const Way *way, int32_t slot) {
-    int32_t i = find_held(way, slot);
-    if (i != NONE) return way->held[i].in;
+static int32_t read_slot(Body *body, const Route *route, int32_t slot) {
+    int32_t i = find_held(route, slot);
+    if (i != NONE) return route->held[i].in;
     if (slot == body->scan.member) return SCAN_MEMBER;
     return add_step(body, SCAN_LOAD, OP_MOVE, (int32_t[]){0, 0, 0}, slot, false);
 }
 
-static void hold(Body *body, Way *way, int32_t slot, int32_t in) {
-    int32_t i = find_held(way, slot);
-    body->has_failed |= i == NONE && way->held_count == MOST_HELD;
+static void hold(Body *body, Route *route, int32_t slot, int32_t in) {
+    int32_t i = find_held(route, slot);
+    body->has_failed |= i == NONE && route->held_count == MOST_HELD;
     if (body->has_failed) return;
-    if (i == NONE) i = way->held_count++;
-    way->held[i].slot = slot;
-    way->held[i].in = in;
+    if (i == NONE) i = route->held_count++;
+    route->held[i].slot = slot;
+    route->held[i].in = in;
 }
 
-/* The two sides of one branch come to what came to the branch. */
+/* Where both sides of one branch meet again, the mask is the one from before the branch. */
 static int32_t either(Body *body, int32_t one, int32_t other) {
     if (one == NONE) return other;
     const ScanStep *a = &body->steps[MAX(one, other)], *b = &body->steps[MIN(one, other)];
@@ -98,120 +98,121 @@ static void stop(Body *body, int32_t when) {
     body->scan.stops = either(body, body->scan.stops, when);
 }
 
-static void go_to(Body *body, const Way *way, int32_t from, int32_t to) {
+static void go_to(Body *body, const Route *route, int32_t from, int32_t to) {
     if (to <= from || to > body->next) {
-        stop(body, way->when);
+        stop(body, route->when);
         return;
     }
-    Way *there = &body->ways[to - body->top];
+    Route *there = &body->routes[to - body->top];
     if (there->when == NONE) {
-        *there = *way;
+        *there = *route;
         return;
     }
-    Way merged = {either(body, there->when, way->when), 0, {{0}}};
+    Route merged = {either(body, there->when, route->when), 0, {{0}}};
     for (int32_t i = 0; i < there->held_count; i++) {
-        int32_t slot = there->held[i].slot, theirs = there->held[i].in, ours = find_held(way, slot);
+        int32_t slot = there->held[i].slot, theirs = there->held[i].in,
+                ours = find_held(route, slot);
         if (ours == NONE || is_dead_at(body->liveness, slot, to)) continue;
-        ours = way->held[ours].in;
+        ours = route->held[ours].in;
         hold(body, &merged, slot,
-             ours == theirs ? ours : combine(body, SCAN_SELECT, ours, theirs, way->when));
+             ours == theirs ? ours : combine(body, SCAN_SELECT, ours, theirs, route->when));
     }
     *there = merged;
 }
 
-static int32_t test(Body *body, const Way *way, Op branch, int32_t left, int32_t right) {
-    left = read_slot(body, way, left);
-    right = op_relation(branch) == RELATION_TRUTH ? left : read_slot(body, way, right);
-    return add_step(body, SCAN_BRANCH, branch, (int32_t[]){left, right, way->when}, 0, false);
+static int32_t test(Body *body, const Route *route, Op branch, int32_t left, int32_t right) {
+    left = read_slot(body, route, left);
+    right = op_relation(branch) == RELATION_TRUTH ? left : read_slot(body, route, right);
+    return add_step(body, SCAN_BRANCH, branch, (int32_t[]){left, right, route->when}, 0, false);
 }
 
-static void take_branch(Body *body, const Way *way, const Instruction *at, int32_t address) {
-    Way taken = *way, passed = *way;
+static void take_branch(Body *body, const Route *route, const Instruction *at, int32_t address) {
+    Route taken = *route, passed = *route;
     if (at->op == OP_UNLESS_KIND) {
-        int32_t inputs[] = {read_slot(body, way, at->a), 0, way->when};
+        int32_t inputs[] = {read_slot(body, route, at->a), 0, route->when};
         taken.when = add_step(body, SCAN_BRANCH, at->op, inputs, at->b, false);
-        passed.when = combine(body, SCAN_EXCEPT, way->when, taken.when, 0);
+        passed.when = combine(body, SCAN_EXCEPT, route->when, taken.when, 0);
     } else {
         Op opposite = op_branch(op_relation(at->op), op_has(at->op, JUMPS_IF_FALSE));
-        taken.when = test(body, way, at->op, at->a, at->b);
-        passed.when = test(body, way, opposite, at->a, at->b);
+        taken.when = test(body, route, at->op, at->a, at->b);
+        passed.when = test(body, route, opposite, at->a, at->b);
     }
     go_to(body, &taken, address, at->c);
     go_to(body, &passed, address, address + 1);
 }
 
 /* The register of what the instruction gives, or NONE if a scan cannot work that out. */
-static int32_t value_of(Body *body, const Way *way, const Instruction *at) {
+static int32_t value_of(Body *body, const Route *route, const Instruction *at) {
     if (op_is_comparison(at->op)) {
-        int32_t holds = test(body, way, op_branch(op_relation(at->op), true), at->b, at->c);
-        return combine(body, SCAN_SELECT, read_slot(body, way, body->one),
-                       read_slot(body, way, body->zero), holds);
+        int32_t holds = test(body, route, op_branch(op_relation(at->op), true), at->b, at->c);
+        return combine(body, SCAN_SELECT, read_slot(body, route, body->one),
+                       read_slot(body, route, body->zero), holds);
     }
     bool is_arithmetic = op_has(at->op, IS_ARITHMETIC);
     if (!is_arithmetic && at->op != OP_MOVE && at->op != OP_GET && at->op != OP_GET_FIELD &&
         at->op != OP_EXISTS)
         return NONE;
-    int32_t left = read_slot(body, way, at->b);
+    int32_t left = read_slot(body, route, at->b);
     if (at->op == OP_MOVE) return left;
     bool is_binary = is_arithmetic && !op_has(at->op, IS_UNARY);
-    int32_t inputs[] = {left, is_binary ? read_slot(body, way, at->c) : left, way->when};
+    int32_t inputs[] = {left, is_binary ? read_slot(body, route, at->c) : left, route->when};
     if (is_arithmetic)
         return add_step(body, SCAN_COMPUTE, at->op, inputs, 0, !(at->d & ARITHMETIC_CANNOT_FAULT));
     int32_t column = at->op == OP_EXISTS ? body->program->entities.present : at->c;
     return add_step(body, SCAN_COMPUTE, at->op, inputs, column, at->op == OP_GET);
 }
 
-static void add_result(Body *body, const Way *way, ScanResultKind kind, int32_t value, int32_t slot,
-                       int32_t winner) {
+static void add_result(Body *body, const Route *route, ScanResultKind kind, int32_t value,
+                       int32_t slot, int32_t winner) {
     Scan *scan = &body->scan;
     body->has_failed |= scan->result_count == SCAN_MOST_RESULTS;
     if (body->has_failed) return;
     scan->results[scan->result_count++] =
-        (ScanResult){kind, (uint8_t)way->when, (uint8_t)value, slot, winner};
+        (ScanResult){kind, (uint8_t)route->when, (uint8_t)value, slot, winner};
 }
 
 /* False if the instruction does something that a scan cannot. */
-static bool take_effect(Body *body, Way *way, const Instruction *at) {
+static bool take_effect(Body *body, Route *route, const Instruction *at) {
     if (at->op == OP_APPEND) {
-        add_result(body, way, SCAN_APPEND, read_slot(body, way, at->b), at->a, NONE);
+        add_result(body, route, SCAN_APPEND, read_slot(body, route, at->b), at->a, NONE);
         return true;
     }
     if ((at->op == OP_KEEP_HIGHEST || at->op == OP_KEEP_LOWEST) && at->d == body->scan.member) {
         /* The sum faults wherever the value is no number. */
         Instruction sum = {.op = OP_ADD, .b = at->b, .c = body->zero};
-        add_result(body, way, at->op == OP_KEEP_HIGHEST ? SCAN_HIGHEST : SCAN_LOWEST,
-                   value_of(body, way, &sum), at->c, at->a);
+        add_result(body, route, at->op == OP_KEEP_HIGHEST ? SCAN_HIGHEST : SCAN_LOWEST,
+                   value_of(body, route, &sum), at->c, at->a);
         return true;
     }
     if (operand_role(at, OPERAND_A) != ROLE_OUT || at->a == body->scan.member) return false;
     if (is_dead_at(body->liveness, at->a, body->next) &&
         is_dead_at(body->liveness, at->a, body->top)) {
-        int32_t value = value_of(body, way, at);
-        if (value != NONE) hold(body, way, at->a, value);
+        int32_t value = value_of(body, route, at);
+        if (value != NONE) hold(body, route, at->a, value);
         return value != NONE;
     }
     if (at->op != OP_ADD || at->b != at->a) return false;
     if (at->c == body->one)
-        add_result(body, way, SCAN_COUNT, SCAN_MEMBER, at->a, NONE);
+        add_result(body, route, SCAN_COUNT, SCAN_MEMBER, at->a, NONE);
     else
-        add_result(body, way, SCAN_SUM, read_slot(body, way, at->c), at->a, NONE);
+        add_result(body, route, SCAN_SUM, read_slot(body, route, at->c), at->a, NONE);
     return true;
 }
 
 static void follow_body(Body *body) {
     for (int32_t address = body->top; address < body->next && !body->has_failed; address++) {
         const Instruction *at = &body->program->code[address];
-        Way *way = &body->ways[address - body->top];
-        if (way->when == NONE) continue;
+        Route *route = &body->routes[address - body->top];
+        if (route->when == NONE) continue;
         if (at->op == OP_JUMP)
-            go_to(body, way, address, at->c);
+            go_to(body, route, address, at->c);
         else if (at->op == OP_UNLESS_KIND ||
                  (op_is_branch(at->op) && op_relation(at->op) != RELATION_TYPED))
-            take_branch(body, way, at, address);
-        else if (take_effect(body, way, at))
-            go_to(body, way, address, address + 1);
+            take_branch(body, route, at, address);
+        else if (take_effect(body, route, at))
+            go_to(body, route, address, address + 1);
         else
-            stop(body, way->when);
+            stop(body, route->when);
     }
 }
 
@@ -304,10 +305,10 @@ static bool convert(Body *body, int32_t next) {
     body->register_count = SCAN_FIRST_STEP;
     body->scan = (Scan){.stops = NONE, .member = loop->a};
     body->has_failed = false;
-    for (int32_t i = 0; i <= next - body->top; i++) body->ways[i].when = NONE;
-    body->ways[0] = (Way){.when = SCAN_EVERY_LANE};
+    for (int32_t i = 0; i <= next - body->top; i++) body->routes[i].when = NONE;
+    body->routes[0] = (Route){.when = SCAN_EVERY_LANE};
     follow_body(body);
-    bool some_go_round = body->ways[next - body->top].when != NONE;
+    bool some_go_round = body->routes[next - body->top].when != NONE;
     return !body->has_failed && some_go_round && !feeds_back(body) && keep_needed_steps(body);
 }
 
