@@ -101,3 +101,36 @@ void print_safely(FILE *out, const char *format, ...) {
     g_autofree char *safe = text_printable(text);
     fprintf(out, "%s\n", safe);
 }
+
+/* The last space before the text outgrows `room` columns, or the first after. NULL if it fits. */
+static const char *fold_point(const char *text, int room) {
+    const char *space = NULL;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (c == ' ') space = at;
+        room -= g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+        if (room < 0 && space) return space;
+    }
+    return NULL;
+}
+
+void print_wrapped(TextOut out, const char *lead, const char *format, ...) {
+    enum { WIDEST_PROSE = 100 };
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = text_printable(raw);
+
+    int indent = (int)strlen(lead), room = MIN(out.width, WIDEST_PROSE) - indent - 1;
+    const char *rest = text;
+    fputs(lead, out.file);
+    for (const char *fold; room > 0 && (fold = fold_point(rest, room)); rest = fold + 1)
+        fprintf(out.file, "%.*s\n%*s", (int)(fold - rest), rest, indent, "");
+    fprintf(out.file, "%s\n", rest);
+}
+
+json_t *json_from_bytes(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <jansson.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -38,3 +39,16 @@ char *shell_word(const char *path);
 
 /* One line, which cannot send control codes whatever is in the arguments. */
 void print_safely(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Where an answer in words is printed. */
+typedef struct {
+    FILE *file;
+    int width; /* in columns; 0 if lines may be of any length */
+} TextOut;
+
+/* As print_safely, but the text follows `lead` and is broken at spaces to fit the width. Later
+ * lines are indented to stand under the first. */
+void print_wrapped(TextOut out, const char *lead, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* A JSON string from bytes, such as a path, that need not be valid UTF-8. */
+json_t *json_from_bytes(const char *text);

@@ -1,6 +1,7 @@
 /* `reach`: the odds of something too rare to sample, and a way there. */
 #include "experiments/cli/command.h"
-#include "experiments/cli/reach_answer.h"
+#include "experiments/reach/reach.h"
+#include "experiments/reach/route_file.h"
 
 enum { USUAL_SECONDS = 20, MOST_SECONDS = 86400 };
 
@@ -76,20 +77,27 @@ static bool reach(const Arguments *arguments, GError **error) {
     if (destination.scene && !g_str_has_prefix(destination.scene, "ending:"))
         destination.scene = target_name(content->program->catalog, hunt.sought.target);
 
+    g_autoptr(Route) route = NULL;
     g_auto(Reached) reached =
         reach_study(&hunt, content->sources, (int)arguments_number(arguments, &FLAG_THREADS),
-                    (double)arguments_number(arguments, &FLAG_SECONDS));
+                    (double)arguments_number(arguments, &FLAG_SECONDS), &route);
     destination.missed = !reached.route_arrives;
-    if (reached.route && !route_file_write(path, game, content, destination, reached.route, error))
-        return false;
-    g_auto(GStrv) labels = reached.route ? route_labels(content, destination, reached.route) : NULL;
-    ReachAnswer answer = {content,
-                          destination,
-                          destination.until ? "condition" : target_noun(hunt.sought.target),
-                          &reached,
-                          labels,
-                          game,
-                          reached.route ? path : NULL};
+    if (route && !route_file_write(path, game, content, destination, route, error)) return false;
+    g_auto(GStrv) labels = route ? route_labels(content, destination, route) : NULL;
+    g_autofree char *flags = flags_for_same_games(content->options);
+    ReachAnswer answer = {.program = content->program,
+                          .chooser = content->options->chooser,
+                          .target = destination.scene ? destination.scene : destination.until,
+                          .noun = destination.until ? "condition" : target_noun(hunt.sought.target),
+                          .is_condition = destination.until != NULL,
+                          .reached = &reached,
+                          .labels = labels,
+                          .choices = route ? route->choices : 0,
+                          .turns = route ? route->turns : 0,
+                          .file = route ? path : NULL,
+                          .game = game,
+                          .flags = flags,
+                          .out = {stdout, terminal_width()}};
     if (arguments_have(arguments, &FLAG_JSON))
         print_answer(reach_answer_to_json(&answer));
     else

@@ -1,6 +1,8 @@
 /* Standard output: lines fitted to the window, and answers as JSON. */
 #pragma once
 
+#include "analysis/show/wording.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -13,5 +15,3 @@ int terminal_width(void);
 void print_folded(const char *lead, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* As JSON, with every digit that a game's own values have. Takes the reference. */
 void print_answer(json_t *answer);
-/* For a path, which need not be UTF-8 as JSON's strings must. */
-json_t *json_from_bytes(const char *text);

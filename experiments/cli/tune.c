@@ -1,8 +1,8 @@
 /* `tune`: finds settings, within ranges, at which measures meet their targets. */
 #include "experiments/cli/command.h"
-#include "experiments/cli/tune_answer.h"
 #include "experiments/cli/vary.h"
 #include "experiments/run/content.h"
+#include "experiments/tune/tuner.h"
 #include "model/limits.h"
 
 static const Flag FLAG_RANGE = {"vary", "K=LOW..HIGH",
@@ -69,13 +69,14 @@ static bool tune(const Arguments *arguments, GError **error) {
                      .games = (int64_t)arguments_number(arguments, &FLAG_LARGEST),
                      .threads = (int)arguments_number(arguments, &FLAG_THREADS),
                      .arena = targets->arena};
-    Tuned tuned;
-    if (!tuner_tune(&plan, &tuned, error)) return false;
+    TuneAnswer answer;
+    if (!tuner_tune(&plan, &answer, error)) return false;
+    answer.out = (TextOut){stdout, terminal_width()};
     if (arguments_have(arguments, &FLAG_JSON))
-        print_answer(tune_answer_to_json(&plan, &tuned));
+        print_answer(tune_answer_to_json(&answer));
     else
-        tune_answer_print(&plan, &tuned);
-    return tuned.tuning.met;
+        tune_answer_print(&answer);
+    return answer.met;
 }
 
 const Command COMMAND_TUNE = {

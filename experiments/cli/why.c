@@ -1,7 +1,7 @@
 /* `why`: what keeps players from a scene, a passage, a response or an ending. */
+#include "analysis/why/why_answer.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/stored.h"
-#include "experiments/cli/why_answer.h"
 #include "experiments/why/explaining.h"
 
 static const Flag FLAG_ALL = {"all", NULL, "List every step, clause and response",
@@ -22,10 +22,12 @@ static bool explain(const Arguments *arguments, const Content *content, const ch
         return fail_input(error, "no game met --given, so there is nothing to explain; play more "
                                  "games, or loosen it");
     g_autoptr(Explanation) explanation = explaining_explain(explaining, target);
+    g_autofree char *flags = flags_for_same_games(batch->results->options);
+    WhyOptions options = {game, word, flags, arguments_have(arguments, &FLAG_ALL)};
     switch (flags_format(arguments)) {
     case FORMAT_JSON: print_answer(why_to_json(batch, explanation)); break;
-    case FORMAT_CSV: why_print_csv(explanation); break;
-    default: why_print(batch, explanation, game, word, arguments_have(arguments, &FLAG_ALL));
+    case FORMAT_CSV: why_print_csv(explanation, stdout); break;
+    default: why_print(batch, explanation, options, (TextOut){stdout, terminal_width()});
     }
     return true;
 }

@@ -43,7 +43,8 @@ typedef struct {
     int64_t began;
     double seconds;
     Reached found;
-    RepeatSummary plain; /* the pilot of plain games */
+    RepeatSummary plain; /* the pilot of ordinary games, which are not forked */
+    Route *route;
 } Study;
 
 static int64_t time_at(const Study *study, double share) {
@@ -195,7 +196,7 @@ static void count_for_a_bound(Study *study) {
 
 static void search_by_novelty(Study *study) {
     Exploration search = novelty_search(&study->quest, seconds_until(study, SEARCH_ENDS), NULL);
-    study->found.route = search.route;
+    study->route = search.route;
     study->found.arrived = study->found.route_arrives = search.arrived;
 }
 
@@ -204,21 +205,25 @@ static void settle_route(Study *study) {
     Catch *best = &study->hunters->best;
     const Chooser *chooser = study->hunters->hunt.chooser;
     if (best->way_length && !found->route_arrives) {
-        route_free(found->route);
-        found->route = route_of_fork_history(&study->quest, chooser, &best->way);
+        route_free(study->route);
+        study->route = route_of_fork_history(&study->quest, chooser, &best->way);
         found->route_arrives = true;
     }
     if (found->route_arrives) {
-        g_autoptr(Route) whole = found->route;
-        found->route = route_shorten(&study->quest, whole, seconds_until(study, 1));
+        g_autoptr(Route) whole = study->route;
+        study->route = route_shorten(&study->quest, whole, seconds_until(study, 1));
     } else if (found->arrived) {
-        g_clear_pointer(&found->route, route_free);
+        g_clear_pointer(&study->route, route_free);
     } else if (best->miss.lacks &&
                best->miss.fork_history.number % study->quest.options->career == 0) {
-        route_free(found->route);
-        found->route = route_of_fork_history(&study->quest, chooser, &best->miss.fork_history);
-        route_cut_short(found->route, best->miss.turns, best->miss.choices);
-        g_array_append_vals(found->lacks, best->miss.lacks->data, best->miss.lacks->len);
+        route_free(study->route);
+        study->route = route_of_fork_history(&study->quest, chooser, &best->miss.fork_history);
+        route_cut_short(study->route, best->miss.turns, best->miss.choices);
+        for (guint i = 0; i < best->miss.lacks->len; i++) {
+            Lack lack = g_array_index(best->miss.lacks, Lack, i);
+            UnmetClause clause = {lack.part, lack.wanted, lack.left, lack.right};
+            g_array_append_val(found->unmet, clause);
+        }
     }
 }
 
@@ -235,16 +240,18 @@ static bool is_ruled_out(const OddsSearch *hunt, Sources *sources) {
     return prover_rules_out(prover, PROOFS[hunt->sought.target.kind], hunt->sought.target.item);
 }
 
-Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, double seconds) {
+Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, double seconds,
+                    Route **route) {
     g_autoptr(Hunters) hunters = hunters_new(hunt, threads);
     g_autoptr(GoalTest) goal_test = goal_test_new(hunt->program, hunt->sought);
     Study study = {hunters,
                    goal_test_route_search(goal_test, hunt->options, hunt->jit),
                    g_get_monotonic_time(),
                    seconds,
-                   {.lacks = g_array_new(FALSE, FALSE, sizeof(Lack)),
+                   {.unmet = g_array_new(FALSE, FALSE, sizeof(UnmetClause)),
                     .untried = g_array_new(FALSE, FALSE, sizeof(int32_t))},
-                   {.finished = 0}};
+                   {.finished = 0},
+                   NULL};
     if (!count_if_common(&study)) {
         study.found.ruled_out = is_ruled_out(hunt, sources);
         if (study.found.ruled_out) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
@@ -257,11 +264,11 @@ Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, doubl
     study.found.arrived |= hunters->best.way_length > 0;
     study.found.ruled_out &= !study.found.arrived;
     settle_route(&study);
+    *route = study.route;
     return study.found;
 }
 
 void reached_clear(Reached *reached) {
-    route_free(reached->route);
-    if (reached->lacks) g_array_unref(reached->lacks);
+    if (reached->unmet) g_array_unref(reached->unmet);
     if (reached->untried) g_array_unref(reached->untried);
 }

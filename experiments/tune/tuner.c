@@ -5,6 +5,7 @@
 #include "experiments/study/trial.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The largest batch holds about this many counted events, so that its size follows the length of a
  * game and yet is the same on every machine. */
@@ -18,6 +19,16 @@ enum {
     LARGEST_BATCH = 10000000,
     GAMES_TO_GAUGE = 64,
 };
+
+/* The search's result, and what is known of the latest batch. TuneAnswer explains the fields. */
+typedef struct {
+    Tuning tuning;
+    SettingValue values[MOST_TUNED];
+    CurrentSetting standings[MOST_TUNED];
+    bool has_manifest, took_fractions, too_many_broken, passed_over;
+    uint64_t seed, broken, faults;
+    int64_t batches, games;
+} Tuned;
 
 typedef struct {
     const TunePlan *plan;
@@ -187,7 +198,7 @@ static bool try_fractions(const Problem *problem, Tuned *tuned) {
     return true;
 }
 
-bool tuner_tune(const TunePlan *plan, Tuned *tuned, GError **error) {
+static bool tune(const TunePlan *plan, Tuned *tuned, GError **error) {
     Measure measures[MOST_TARGETS] = {0};
     for (int i = 0; i < plan->target_count; i++) measures[i] = plan->targets[i].measure;
     g_autoptr(Trial) trial =
@@ -204,4 +215,66 @@ bool tuner_tune(const TunePlan *plan, Tuned *tuned, GError **error) {
         !allow_fractions(plan, &tuned->tuning, &problem))
         return true;
     return try_fractions(&problem, tuned);
+}
+
+static TunedSetting setting_answer(const TunePlan *plan, const Tuned *tuned, int index) {
+    CurrentSetting *present = ARENA_NEW(plan->arena, CurrentSetting); /* which holds the keys */
+    *present = tuned->standings[index];
+    SettingValue value = tuned->values[index];
+    TunedSetting setting = {.name = plan->settings[index].name,
+                            .text = value.text,
+                            .number = value.number,
+                            .present_text = present->text,
+                            .present_number = present->number,
+                            .in_the_way = tuned->tuning.in_the_way[index],
+                            .keys = present->keys,
+                            .per = present->per,
+                            .world = present->world,
+                            .file = present->file,
+                            .line = present->line};
+    const char *point = present->needs_point && !strchr(value.text, '.') ? ".0" : "";
+    if (present->file)
+        setting.edited_line = arena_printf(plan->arena, "%s%s%s%s", present->before, value.text,
+                                           point, present->after);
+    return setting;
+}
+
+static TunedMeasure target_answer(const Expectation *target, const TargetVerdict *verdict) {
+    return (TunedMeasure){.text = target->text,
+                          .name = target->measure.name,
+                          .is_share = measure_is_share(&target->measure),
+                          .exact = target->exact,
+                          .tolerance = verdict->span.most - target->most,
+                          .least = verdict->span.least,
+                          .most = verdict->span.most,
+                          .estimate = verdict->estimate,
+                          .met = verdict->met,
+                          .close = verdict->close,
+                          .moved = verdict->moved};
+}
+
+bool tuner_tune(const TunePlan *plan, TuneAnswer *answer, GError **error) {
+    Tuned tuned;
+    if (!tune(plan, &tuned, error)) return false;
+    TunedSetting *settings = arena_alloc(plan->arena, MOST_TUNED * sizeof *settings);
+    TunedMeasure *targets = arena_alloc(plan->arena, MOST_TARGETS * sizeof *targets);
+    for (int i = 0; i < plan->setting_count; i++) settings[i] = setting_answer(plan, &tuned, i);
+    for (int i = 0; i < plan->target_count; i++)
+        targets[i] = target_answer(&plan->targets[i], &tuned.tuning.verdicts[i]);
+    *answer = (TuneAnswer){.settings = settings,
+                           .targets = targets,
+                           .setting_count = plan->setting_count,
+                           .target_count = plan->target_count,
+                           .met = tuned.tuning.met,
+                           .has_manifest = tuned.has_manifest,
+                           .took_fractions = tuned.took_fractions,
+                           .chooser = plan->options->chooser,
+                           .seed = tuned.seed,
+                           .games = tuned.tuning.games,
+                           .broken = tuned.broken,
+                           .faults = tuned.faults,
+                           .too_many_broken = tuned.too_many_broken,
+                           .passed_over = tuned.passed_over,
+                           .games_in_all = tuned.games};
+    return true;
 }

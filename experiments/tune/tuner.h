@@ -1,10 +1,10 @@
 /* Tunes a game: gives the search (search.h) its dials and targets, and plays what it asks for. */
 #pragma once
 
+#include "analysis/tune/tune_answer.h"
 #include "experiments/run/expectations.h"
 #include "experiments/study/setting.h"
 #include "experiments/tune/search.h"
-#include "scenes/manifest/current_setting.h"
 
 /* It is all borrowed. */
 typedef struct {
@@ -19,18 +19,5 @@ typedef struct {
     Arena *arena; /* for the answer's strings */
 } TunePlan;
 
-typedef struct {
-    Tuning tuning;
-    SettingValue values[MOST_TUNED];
-    CurrentSetting standings[MOST_TUNED];
-    bool has_manifest;
-    bool took_fractions;  /* since no whole numbers would do, in ranges that looked whole */
-    uint64_t seed;        /* of the games that confirmed it */
-    uint64_t broken;      /* of those, the ones that ended in a fault or at a limit */
-    uint64_t faults;      /* of those, the ones that ended in a fault */
-    bool too_many_broken; /* for the figures to be the game's own, so no target is met */
-    bool passed_over;     /* some values, for that reason */
-    int64_t batches, games;
-} Tuned;
-
-bool tuner_tune(const TunePlan *plan, Tuned *tuned, GError **error);
+/* What the answer points to is in the plan's arena, or is borrowed from the plan. */
+bool tuner_tune(const TunePlan *plan, TuneAnswer *answer, GError **error);

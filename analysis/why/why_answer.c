@@ -1,34 +1,37 @@
-#include "experiments/cli/why_answer.h"
+/* Prints an Explanation: the verdict, then any proof, the obstacles, the funnel, the draw, the
+ * clauses and what to try next. Also gives it as JSON and CSV. */
+#include "analysis/why/why_answer.h"
 
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/stops.h"
 #include "analysis/show/summary.h"
 #include "analysis/why/obstacle_words.h"
 #include "analysis/show/wording.h"
-#include "experiments/cli/flags.h"
-#include "experiments/cli/terminal.h"
 
-/* Without --all. */
+/* The most rows of each list that are printed without --all. */
 enum { MOST_STEPS = 10, MOST_CLAUSES = 12, MOST_MOVERS = 5, MOST_WINNERS = 5 };
 enum { LABEL_WIDTH = 50 };
 
-static const Subject MARKED_AS[] = {[TARGET_SCENE] = SUBJECT_SCENE,
-                                    [TARGET_PASSAGE] = SUBJECT_PASSAGE,
-                                    [TARGET_RESPONSE] = SUBJECT_RESPONSE,
-                                    [TARGET_ENDING] = SUBJECT_ENDING};
+static const Subject NOTE_SUBJECTS[] = {[TARGET_SCENE] = SUBJECT_SCENE,
+                                        [TARGET_PASSAGE] = SUBJECT_PASSAGE,
+                                        [TARGET_RESPONSE] = SUBJECT_RESPONSE,
+                                        [TARGET_ENDING] = SUBJECT_ENDING};
 
 typedef struct {
     const WatchedBatch *batch;
     const Explanation *explanation;
-    bool all;
-} Telling;
+    WhyOptions options;
+    TextOut out;
+} WhyPrinter;
 
-static int rows_shown(const Telling *answer, int rows, int most) {
-    return answer->all ? rows : MIN(rows, most);
+static int rows_shown(const WhyPrinter *answer, int rows, int most) {
+    return answer->options.all ? rows : MIN(rows, most);
 }
 
-static void print_rest(const char *lead, int rest) {
-    if (rest) print_safely(stdout, "%sand %s more, which --all lists", lead, say_count(rest).text);
+static void print_rest(const WhyPrinter *answer, const char *lead, int rest) {
+    if (rest)
+        print_safely(answer->out.file, "%sand %s more, which --all lists", lead,
+                     say_count(rest).text);
 }
 
 /* " (file:line)", or nothing. */
@@ -38,7 +41,7 @@ static char *place_aside(const Table *table, int row) {
     return *file ? g_strdup_printf(" (%s)", place) : g_strdup("");
 }
 
-static char *name_target(const Telling *answer) {
+static char *name_target(const WhyPrinter *answer) {
     const Catalog *catalog = answer->batch->results->catalog;
     WayTarget target = answer->explanation->target;
     const char *name = target_name(catalog, target);
@@ -51,47 +54,49 @@ static char *name_target(const Telling *answer) {
     return g_strdup_printf("The %s \"%s\"", target_noun(target), fitted);
 }
 
-static void print_verdict(const Telling *answer) {
+static void print_verdict(const WhyPrinter *answer) {
     const Explanation *explanation = answer->explanation;
     g_autofree char *name = name_target(answer);
     Estimate seen = explanation->seen;
     double games = (double)explanation->games_seen;
-    putchar('\n');
+    fputc('\n', answer->out.file);
     if (explanation->verdict == WHY_SEEN)
-        print_folded("", "%s is %s: in %s game%s, or %s (%s to %s).", name,
-                     explanation->target.kind == TARGET_RESPONSE ? "seen and chosen" : "seen",
-                     say_count(games).text, plural(games), say_share(seen.value).text,
-                     say_share(seen.low).text, say_share(seen.high).text);
+        print_wrapped(answer->out, "", "%s is %s: in %s game%s, or %s (%s to %s).", name,
+                      explanation->target.kind == TARGET_RESPONSE ? "seen and chosen" : "seen",
+                      say_count(games).text, plural(games), say_share(seen.value).text,
+                      say_share(seen.low).text, say_share(seen.high).text);
     else if (explanation->verdict == WHY_IMPOSSIBLE)
-        print_folded("", "%s is impossible: no player can get there, whatever the dice.", name);
+        print_wrapped(answer->out, "",
+                      "%s is impossible: no player can get there, whatever the dice.", name);
     else if (explanation->on_host)
-        print_folded("", "%s is blocked here, but may come up in the real game: %s.", name,
-                     explanation->on_host);
+        print_wrapped(answer->out, "", "%s is blocked here, but may come up in the real game: %s.",
+                      name, explanation->on_host);
     else
-        print_folded("", "%s is %s: no game got there, so its odds are very likely below %s.", name,
-                     explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
-                     say_odds(seen.high).text);
+        print_wrapped(answer->out, "",
+                      "%s is %s: no game got there, so its odds are very likely below %s.", name,
+                      explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
+                      say_odds(seen.high).text);
     WayTarget target = explanation->target;
     g_autofree char *mark =
-        assumption_notes_of(answer->batch->results, MARKED_AS[target.kind], target.item);
-    if (*mark) print_folded("", "That rests on what is assumed of %s.", mark);
+        assumption_notes_of(answer->batch->results, NOTE_SUBJECTS[target.kind], target.item);
+    if (*mark) print_wrapped(answer->out, "", "That rests on what is assumed of %s.", mark);
     g_autofree char *stops = stops_describe(stops_of(answer->batch->results->tally));
-    if (stops) print_folded("", "%s", stops);
+    if (stops) print_wrapped(answer->out, "", "%s", stops);
 }
 
-static void print_sentences(const Telling *answer, const Table *table, const char *heading,
+static void print_sentences(const WhyPrinter *answer, const Table *table, const char *heading,
                             int most, const char *stop) {
     int rows = table_rows(table), shown = rows_shown(answer, rows, most);
-    if (rows) printf("\n%s\n", heading);
+    if (rows) fprintf(answer->out.file, "\n%s\n", heading);
     for (int row = 0; row < shown; row++) {
         g_autofree char *place = place_aside(table, row);
-        print_folded(rows > 1 ? "  - " : "  ", "%s%s%s", table_text(table, row, "text"), stop,
-                     place);
+        print_wrapped(answer->out, rows > 1 ? "  - " : "  ", "%s%s%s",
+                      table_text(table, row, "text"), stop, place);
     }
-    print_rest("  ", rows - shown);
+    print_rest(answer, "  ", rows - shown);
 }
 
-static void print_funnel(const Telling *answer) {
+static void print_funnel(const WhyPrinter *answer) {
     static const Column COLUMNS[] = {{"games", "Games", COLUMN_COUNT},
                                      {"p", "Share", COLUMN_SHARE},
                                      {"text", "Step", COLUMN_TEXT},
@@ -112,12 +117,12 @@ static void print_funnel(const Telling *answer) {
         table_add_text(shown, table_text(funnel, row, "text"));
         table_add_text(shown, place);
     }
-    printf("\nThe way there\n");
-    table_print(shown, 2, terminal_width(), stdout);
-    print_rest("  ", rows - (end - first));
+    fprintf(answer->out.file, "\nThe way there\n");
+    table_print(shown, 2, answer->out.width, answer->out.file);
+    print_rest(answer, "  ", rows - (end - first));
 }
 
-static void print_draws(const Telling *answer) {
+static void print_draws(const WhyPrinter *answer) {
     const Explanation *explanation = answer->explanation;
     const Table *winners = explanation->winners;
     int rows = table_rows(winners), count = rows_shown(answer, rows, MOST_WINNERS);
@@ -126,19 +131,20 @@ static void print_draws(const Telling *answer) {
     double won = (double)answer->batch->evidence
                      ->links[inquiry_ways(answer->batch)->scenes[explanation->drawn].draw]
                      .times;
-    printf("\nThe draw\n");
-    print_folded("  ", "%s, and won %s draw%s.", eligible, say_count(won).text, plural(won));
+    fprintf(answer->out.file, "\nThe draw\n");
+    print_wrapped(answer->out, "  ", "%s, and won %s draw%s.", eligible, say_count(won).text,
+                  plural(won));
     g_autoptr(Table) shown = table_new(winners->columns);
     for (int row = 0; row < count; row++) {
         table_add_text(shown, table_text(winners, row, "name"));
         table_add_number(shown, table_number(winners, row, "draws"));
         table_add_number(shown, table_number(winners, row, "share"));
     }
-    table_print(shown, 2, terminal_width(), stdout);
-    print_rest("  ", rows - count);
+    table_print(shown, 2, answer->out.width, answer->out.file);
+    print_rest(answer, "  ", rows - count);
 }
 
-static void print_mover(const Telling *answer, int row) {
+static void print_mover(const WhyPrinter *answer, int row) {
     const Table *movers = answer->explanation->conditions.movers;
     const char *effect = table_text(movers, row, "effect");
     double games = table_number(movers, row, "games");
@@ -154,23 +160,25 @@ static void print_mover(const Telling *answer, int row) {
             text, ", in %s%s of games",
             games < table_number(movers, row, "games_at_most") ? "at least " : "",
             say_share(games / (double)tally_games(answer->batch->results->tally)).text);
-    print_folded(g_str_equal(effect, "helps")     ? "    + "
-                 : g_str_equal(effect, "hinders") ? "    - "
-                                                  : "    ? ",
-                 "%s%s", text->str, place);
+    print_wrapped(answer->out,
+                  g_str_equal(effect, "helps")     ? "    + "
+                  : g_str_equal(effect, "hinders") ? "    - "
+                                                   : "    ? ",
+                  "%s%s", text->str, place);
 }
 
-static void print_movers(const Telling *answer, int clause) {
+static void print_movers(const WhyPrinter *answer, int clause) {
     const Table *movers = answer->explanation->conditions.movers;
     int count = 0;
     for (int row = 0; row < table_rows(movers); row++) {
         if (table_number(movers, row, "clause") != clause) continue;
-        if (count++ < MOST_MOVERS || answer->all) print_mover(answer, row);
+        if (count++ < MOST_MOVERS || answer->options.all) print_mover(answer, row);
     }
-    print_rest("    ", count - rows_shown(answer, count, MOST_MOVERS));
+    print_rest(answer, "    ", count - rows_shown(answer, count, MOST_MOVERS));
 }
 
-static void print_values(const Table *clauses, int row) {
+static void print_values(const WhyPrinter *answer, int row) {
+    const Table *clauses = answer->explanation->conditions.clauses;
     const char *value = table_text(clauses, row, "value");
     double least = table_number(clauses, row, "least"), most = table_number(clauses, row, "most");
     double closest = table_number(clauses, row, "closest");
@@ -186,78 +194,83 @@ static void print_values(const Table *clauses, int row) {
                                    text->len ? ", and " : "", say_exactly(closest).text,
                                    table_number(clauses, row, "closest_game"));
     }
-    if (text->len) print_folded("    ", "%s %s.", value, text->str);
+    if (text->len) print_wrapped(answer->out, "    ", "%s %s.", value, text->str);
 }
 
-static void print_clause(const Telling *answer, int row) {
+static void print_clause(const WhyPrinter *answer, int row) {
     const Table *clauses = answer->explanation->conditions.clauses;
     double asked = table_number(clauses, row, "asked"), held = table_number(clauses, row, "held");
     bool needed = table_number(clauses, row, "needed") != 0;
     g_autofree char *place = place_aside(clauses, row);
-    print_folded("  ", "%s%s%s", table_text(clauses, row, "text"),
-                 needed ? "" : ", which must be false", place);
+    print_wrapped(answer->out, "  ", "%s%s%s", table_text(clauses, row, "text"),
+                  needed ? "" : ", which must be false", place);
     if (asked == 0)
-        print_folded("    ", "No game got far enough to check it.");
+        print_wrapped(answer->out, "    ", "No game got far enough to check it.");
     else
-        print_folded("    ", "Held %s of %s time%s: %s (%s to %s).", say_count(held).text,
-                     say_count(asked).text, plural(asked),
-                     say_share(table_number(clauses, row, "p_true")).text,
-                     say_share(table_number(clauses, row, "p_true_low")).text,
-                     say_share(table_number(clauses, row, "p_true_high")).text);
-    print_values(clauses, row);
-    if (asked == 0 || held != (needed ? asked : 0) || answer->all) print_movers(answer, row);
+        print_wrapped(answer->out, "    ", "Held %s of %s time%s: %s (%s to %s).",
+                      say_count(held).text, say_count(asked).text, plural(asked),
+                      say_share(table_number(clauses, row, "p_true")).text,
+                      say_share(table_number(clauses, row, "p_true_low")).text,
+                      say_share(table_number(clauses, row, "p_true_high")).text);
+    print_values(answer, row);
+    if (asked == 0 || held != (needed ? asked : 0) || answer->options.all)
+        print_movers(answer, row);
 }
 
-static void print_clauses(const Telling *answer) {
+static void print_clauses(const WhyPrinter *answer) {
     int rows = table_rows(answer->explanation->conditions.clauses);
     int shown = rows_shown(answer, rows, MOST_CLAUSES);
     if (rows)
-        printf("\nThe clauses on the way%s\n",
-               table_rows(answer->explanation->conditions.movers)
-                   ? ", and what helps (+), hinders (-) or may do either (?)"
-                   : "");
+        fprintf(answer->out.file, "\nThe clauses on the way%s\n",
+                table_rows(answer->explanation->conditions.movers)
+                    ? ", and what helps (+), hinders (-) or may do either (?)"
+                    : "");
     for (int row = 0; row < shown; row++) print_clause(answer, row);
-    print_rest("  ", rows - shown);
+    print_rest(answer, "  ", rows - shown);
 }
 
-static void print_next(const Telling *answer, const char *game, const char *target) {
+static void print_next(const WhyPrinter *answer) {
     const Explanation *explanation = answer->explanation;
     if (explanation->verdict == WHY_IMPOSSIBLE) return;
-    putchar('\n');
+    fputc('\n', answer->out.file);
     if (explanation->verdict == WHY_SEEN) {
-        print_folded("", "Game %" G_GINT64_FORMAT " was the first to get there; `replay` shows it.",
-                     explanation->first_game);
+        print_wrapped(answer->out, "",
+                      "Game %" G_GINT64_FORMAT " was the first to get there; `replay` shows it.",
+                      explanation->first_game);
         return;
     }
     if (explanation->on_host) {
-        print_folded(
-            "", "To try other answers from the game, give them under assumptions in game.yaml.");
+        print_wrapped(
+            answer->out, "",
+            "To try other answers from the game, give them under assumptions in game.yaml.");
         return;
     }
-    g_autofree char *game_word = shell_word(game), *target_word = shell_word(target);
-    print_folded("", "That does not prove it impossible. To look for a way there, and for its "
-                     "odds, however small:");
-    g_autofree char *flags = flags_for_same_games(answer->batch->results->options);
-    print_safely(stdout, "  sagasim reach %s %s%s", game_word, target_word, flags);
+    g_autofree char *game_word = shell_word(answer->options.game);
+    g_autofree char *target_word = shell_word(answer->options.target);
+    print_wrapped(answer->out, "",
+                  "That does not prove it impossible. To look for a way there, and for its "
+                  "odds, however small:");
+    print_safely(answer->out.file, "  sagasim reach %s %s%s", game_word, target_word,
+                 answer->options.flags);
 }
 
-void why_print(const WatchedBatch *batch, const Explanation *explanation, const char *game,
-               const char *target, bool all) {
-    Telling answer = {batch, explanation, all};
-    summary_print_heading(batch->results, stdout);
+void why_print(const WatchedBatch *batch, const Explanation *explanation, WhyOptions options,
+               TextOut out) {
+    WhyPrinter answer = {batch, explanation, options, out};
+    summary_print_heading(batch->results, out.file);
     print_verdict(&answer);
     print_sentences(&answer, explanation->proof, "The proof", INT32_MAX, ".");
     if (explanation->verdict == WHY_BLOCKED && !explanation->on_host &&
         !table_rows(explanation->obstacles)) {
         g_autofree char *reason = explanation_reason(explanation);
-        print_folded("", "%s", reason);
+        print_wrapped(out, "", "%s", reason);
     }
     print_sentences(&answer, explanation->obstacles, "What is in the way", FULLY_TOLD_OBSTACLES,
                     "");
     print_funnel(&answer);
     print_draws(&answer);
     print_clauses(&answer);
-    print_next(&answer, game, target);
+    print_next(&answer);
 }
 
 static json_t *draw_to_json(const WatchedBatch *batch, const Explanation *explanation) {
@@ -270,7 +283,7 @@ static json_t *draw_to_json(const WatchedBatch *batch, const Explanation *explan
                      "winners", table_to_json(explanation->winners));
 }
 
-/* Each has its own movers. */
+/* In JSON each clause holds its own movers, where the tables keep them apart. */
 static json_t *clauses_to_json(const ClauseTables *tables) {
     json_t *clauses = table_to_json(tables->clauses), *movers = table_to_json(tables->movers);
     for (size_t i = 0; i < json_array_size(clauses); i++)
@@ -300,7 +313,7 @@ json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
         "games_seen", (json_int_t)explanation->games_seen, "p_seen", explanation->seen.value,
         "p_seen_low", explanation->seen.low, "p_seen_high", explanation->seen.high, "first_game",
         first_game, "rests_on",
-        assumption_notes_to_json(results, MARKED_AS[target.kind], target.item), "proof",
+        assumption_notes_to_json(results, NOTE_SUBJECTS[target.kind], target.item), "proof",
         table_to_json(explanation->proof), "obstacles", table_to_json(explanation->obstacles),
         "funnel", table_to_json(explanation->funnel), "draw", draw_to_json(batch, explanation),
         "clauses", clauses_to_json(&explanation->conditions));
@@ -308,10 +321,10 @@ json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
     return json;
 }
 
-void why_print_csv(Explanation *explanation) {
+void why_print_csv(Explanation *explanation, FILE *out) {
     Table *clauses = explanation->conditions.clauses;
     table_widen(clauses, (Column){"verdict", NULL, COLUMN_TEXT});
     for (int row = 0; row < table_rows(clauses); row++)
         table_set_last(clauses, row, (Cell){.text = WHY_VERDICT_NAMES[explanation->verdict]});
-    table_print_csv(clauses, stdout);
+    table_print_csv(clauses, out);
 }

@@ -1,0 +1,229 @@
+/* Prints what `tune` found: the settings, how each target fared in fresh games, and then either the
+ * lines to change or what is in the way. Also gives it as JSON. */
+#include "analysis/tune/tune_answer.h"
+
+#include "analysis/show/table.h"
+#include "analysis/show/wording.h"
+
+#include <string.h>
+
+static void append_yaml(GString *lines, json_t *map, int depth) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(map, key, value) {
+        g_autoptr(GString) written = g_string_new(key);
+        g_string_replace(written, "'", "''", 0);
+        const char *quote = g_regex_match_simple("^[\\w.]+\\z", key, 0, 0) ? "" : "'";
+        g_string_append_printf(lines, "%*s%s%s%s:", 2 * depth, "", quote, written->str, quote);
+        if (json_is_string(value)) g_string_append_printf(lines, " %s", json_string_value(value));
+        g_string_append_c(lines, '\n');
+        if (json_is_object(value)) append_yaml(lines, value, depth + 1);
+    }
+}
+
+/* The YAML that gives the settings their new values. A setting whose value is written in a script
+ * is left out unless `all` is set. */
+static char *manifest_lines(const TuneAnswer *answer, bool all) {
+    json_t *root = json_object();
+    for (int i = 0; i < answer->setting_count; i++) {
+        const TunedSetting *setting = &answer->settings[i];
+        if (setting->file && !all) continue;
+        if (setting->world) json_object_set_new(root, "extends", json_string(setting->world));
+        const char *const *key = setting->keys;
+        json_t *map = root;
+        for (; key[1]; key++) {
+            if (!json_object_get(map, *key)) json_object_set_new(map, *key, json_object());
+            map = json_object_get(map, *key);
+        }
+        json_object_set_new(map, *key, json_string(answer->settings[i].text));
+        if (setting->per) json_object_set_new(map, "per", json_string(setting->per));
+    }
+    GString *lines = g_string_new(NULL);
+    append_yaml(lines, root, 0);
+    json_decref(root);
+    return g_string_free(lines, FALSE);
+}
+
+/* A number with enough decimal places to show a difference of `width`. */
+static Words say_within(const TunedMeasure *target, double number, double width) {
+    bool is_share = target->is_share;
+    double scale = is_share ? 100 : 1;
+    Words words;
+    if (isnan(number)) return say_number(number);
+    if (width > 0 && isfinite(width) && fabs(number) < 1e15)
+        g_snprintf(words.text, sizeof words.text, "%.*f%s",
+                   (int)CLAMP(ceil(log10(5 / (width * scale))), 0, 12), number * scale,
+                   is_share ? "%" : "");
+    else
+        g_snprintf(words.text, sizeof words.text, "%.6g%s", number * scale, is_share ? "%" : "");
+    return words;
+}
+
+static void print_target(const TuneAnswer *answer, const TunedMeasure *target) {
+    Estimate estimate = target->estimate;
+    double width = estimate.high - estimate.low;
+    g_autoptr(GString) line = g_string_new(target->text);
+    if (target->exact)
+        g_string_append_printf(line, " +- %s", say_within(target, target->tolerance, 0).text);
+    g_string_append_printf(line, ": %s",
+                           isnan(estimate.value) ? "no game gave it a number"
+                                                 : say_within(target, estimate.value, width).text);
+    if (width > 0)
+        g_string_append_printf(line, " (%s to %s)", say_within(target, estimate.low, width).text,
+                               say_within(target, estimate.high, width).text);
+    if (target->close) g_string_append(line, ", a close call");
+    print_safely(answer->out.file, "  %-6s  %s",
+                 target->met     ? "met"
+                 : target->close ? "unsure"
+                                 : "missed",
+                 line->str);
+}
+
+static void print_settings(const TuneAnswer *answer) {
+    for (int i = 0; i < answer->setting_count; i++) {
+        const TunedSetting *setting = &answer->settings[i];
+        g_autofree char *note = !setting->present_text ? g_strdup("")
+                                : setting->present_number == answer->settings[i].number
+                                    ? g_strdup(" (as it is now)")
+                                    : g_strdup_printf(" (now %s)", setting->present_text);
+        print_safely(answer->out.file, "  %s = %s%s", answer->settings[i].name,
+                     answer->settings[i].text, note);
+    }
+    if (answer->took_fractions)
+        print_wrapped(answer->out, "",
+                      "No whole numbers would do. To allow nothing else, write a range as "
+                      "\"1..9 by 1\".");
+}
+
+static void print_obstacles(const TuneAnswer *answer) {
+    bool explained = false, close = true;
+    if (answer->too_many_broken) {
+        print_wrapped(answer->out, "",
+                      "So many games stopped short that these figures are not the game's own. "
+                      "Mend the cause, which `sagasim run` shows, and tune again.");
+        return;
+    }
+    if (answer->passed_over) {
+        print_wrapped(answer->out, "",
+                      "Values at which games end in a fault or at a limit were passed over. "
+                      "`sagasim sweep` shows which they are.");
+        explained = true;
+    }
+    for (int i = 0; i < answer->setting_count; i++) {
+        if (!answer->settings[i].in_the_way) continue;
+        bool high = answer->settings[i].in_the_way > 0;
+        print_wrapped(answer->out, "",
+                      "The %s end of the range of %s is in the way: try values %s %s.",
+                      high ? "high" : "low", answer->settings[i].name, high ? "above" : "below",
+                      answer->settings[i].text);
+        explained = true;
+    }
+    for (int i = 0; i < answer->target_count; i++) {
+        const TunedMeasure *target = &answer->targets[i];
+        close = close && (target->met || target->close);
+        if (target->met || target->moved) continue;
+        print_wrapped(answer->out, "",
+                      "Nothing that was tried moved %s: widen a range, or vary another setting.",
+                      answer->targets[i].name);
+        explained = true;
+    }
+    if (close)
+        print_wrapped(answer->out, "",
+                      "Too close to the edge to tell from chance: try a larger -n, or a wider +-.");
+    else if (!explained)
+        print_wrapped(answer->out, "",
+                      "No end of a range is in the way: %s. Vary another setting, or allow more "
+                      "with +-.",
+                      answer->target_count > 1
+                          ? "the targets pull against each other, or a measure jumps past its "
+                            "target or stops short"
+                          : "the measure jumps past its target, or stops short of it");
+}
+
+static void print_changes(const TuneAnswer *answer) {
+    for (int i = 0; i < answer->setting_count; i++) {
+        const TunedSetting *setting = &answer->settings[i];
+        if (!setting->file) continue;
+        print_safely(answer->out.file, "Change line %d of %s to: %s", setting->line, setting->file,
+                     setting->edited_line);
+    }
+    g_autofree char *lines = manifest_lines(answer, false);
+    if (!*lines) return;
+    g_auto(GStrv) each = g_strsplit(g_strchomp(lines), "\n", -1);
+    fprintf(answer->out.file, "%s\n",
+            answer->has_manifest ? "Put these in game.yaml, in place of any that it has:\n"
+                                 : "Put these in a new game.yaml, beside the scripts:\n");
+    for (char **line = each; *line; line++) print_safely(answer->out.file, "%s", *line);
+}
+
+void tune_answer_print(const TuneAnswer *answer) {
+    bool missed = answer->too_many_broken;
+    for (int i = 0; i < answer->target_count; i++)
+        missed |= !answer->targets[i].met && !answer->targets[i].close;
+    fprintf(answer->out.file,
+            answer->met ? "The target%s can be met, with:\n"
+            : !missed   ? "The target%s may or may not be met. The nearest found:\n"
+                        : "The target%s cannot be met in these ranges. The nearest found:\n",
+            plural(answer->target_count));
+    print_settings(answer);
+    fputc('\n', answer->out.file);
+    print_safely(answer->out.file,
+                 "In %s fresh game%s (chooser %s, seed %" G_GUINT64_FORMAT
+                 "), with 95%% intervals:",
+                 say_count((double)answer->games).text, plural((double)answer->games),
+                 answer->chooser, answer->seed);
+    for (int i = 0; i < answer->target_count; i++) print_target(answer, &answer->targets[i]);
+    if (answer->broken)
+        fprintf(answer->out.file,
+                "%s of them ended in a fault, and %s at a limit; `sagasim run` shows where.\n",
+                say_count((double)answer->faults).text,
+                say_count((double)(answer->broken - answer->faults)).text);
+    fputc('\n', answer->out.file);
+    (answer->met ? print_changes : print_obstacles)(answer);
+}
+
+static json_t *verdict_to_json(const TunedMeasure *target) {
+    Estimate estimate = target->estimate;
+    return json_pack("{ss so so so ss so so sb sb}", "name", target->name, "value",
+                     number_to_json(estimate.value), "low", number_to_json(estimate.low), "high",
+                     number_to_json(estimate.high), "target", target->text, "least",
+                     number_to_json(target->least), "most", number_to_json(target->most), "met",
+                     target->met, "close", target->close);
+}
+
+static json_t *edits_to_json(const TuneAnswer *answer) {
+    json_t *edits = json_array();
+    for (int i = 0; i < answer->setting_count; i++) {
+        const TunedSetting *setting = &answer->settings[i];
+        if (!setting->file) continue;
+        json_array_append_new(edits,
+                              json_pack("{so si ss}", "file", json_from_bytes(setting->file),
+                                        "line", setting->line, "text", setting->edited_line));
+    }
+    return edits;
+}
+
+json_t *tune_answer_to_json(const TuneAnswer *answer) {
+    json_t *set = json_object(), *measures = json_array(), *ends = json_array();
+    for (int i = 0; i < answer->setting_count; i++) {
+        const char *name = answer->settings[i].name;
+        double number = answer->settings[i].number;
+        bool whole = number == floor(number) && fabs(number) < 1e15;
+        json_object_set_new(
+            set, name, cell_to_json((Cell){.number = number}, whole ? COLUMN_INDEX : COLUMN_REAL));
+        if (answer->settings[i].in_the_way)
+            json_array_append_new(ends,
+                                  json_pack("{ss ss}", "name", name, "end",
+                                            answer->settings[i].in_the_way > 0 ? "high" : "low"));
+    }
+    for (int i = 0; i < answer->target_count; i++)
+        json_array_append_new(measures, verdict_to_json(&answer->targets[i]));
+    g_autofree char *lines = manifest_lines(answer, true);
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, answer->seed);
+    return json_pack("{so sb so so ss so so ss sI sI sI sI}", "set", set, "met", answer->met,
+                     "measures", measures, "in_the_way", ends, "manifest", lines, "edits",
+                     edits_to_json(answer), "chooser", json_from_bytes(answer->chooser), "seed",
+                     seed, "games", (json_int_t)answer->games, "games_broken",
+                     (json_int_t)answer->broken, "games_faulted", (json_int_t)answer->faults,
+                     "games_in_all", (json_int_t)answer->games_in_all);
+}
