@@ -56,8 +56,8 @@ static void report_line(const Stmt *stmt, const Stmt *before, Diagnostics *diagn
         diagnose_hint(diagnostics, "play leaves by the jump on line %d, and nothing leads here",
                       before->place.line);
     else if (before->kind == STMT_STOP || before->kind == STMT_END)
-        diagnose_hint(diagnostics, "play stops on line %d, and nothing leads here",
-                      before->place.line);
+        diagnose_hint(diagnostics, "the %s ends on line %d, and nothing leads here",
+                      before->kind == STMT_END ? "game" : "script", before->place.line);
 }
 
 /* Gives one warning for each run of unreachable lines, at the first of them. */

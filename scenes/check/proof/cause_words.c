@@ -54,7 +54,7 @@ static bool is_open(double end, double outwards, double *bound) {
     return open;
 }
 
-static void write_numbers(CauseWriter *w, double low, double high) {
+static void write_numbers(CauseWriter *w, double low, double high, bool whole) {
     bool has_low = low > INT32_MIN, has_high = high < INT32_MAX;
     bool above = low < high && is_open(low, -HUGE_VAL, &low);
     bool below = low < high && is_open(high, HUGE_VAL, &high);
@@ -62,7 +62,9 @@ static void write_numbers(CauseWriter *w, double low, double high) {
         g_string_append(w->text, "a number");
     } else if (low == high || (has_low && has_high && !above && !below)) {
         write_value(w, value_number(low));
-        if (low < high) write_value((g_string_append(w->text, " to "), w), value_number(high));
+        if (low == high) return;
+        g_string_append(w->text, whole && high == low + 1 ? " or " : " to ");
+        write_value(w, value_number(high));
     } else {
         if (has_low) g_string_append(w->text, above ? "above " : "at least ");
         if (has_low) write_value(w, value_number(low));
@@ -91,7 +93,8 @@ static void write_list(CauseWriter *w, const Range *range) {
             if (is_few)
                 write_value(&part, value_of_rank(rank));
             else if (span_is_numbers(*span))
-                write_numbers(&part, span_low(*span), span_high(*span));
+                write_numbers(&part, span_low(*span), span_high(*span),
+                              range->whole && range->count == 1);
             else
                 g_string_append(part.text, kind_of(rank));
             g_ptr_array_add(parts, g_string_free(part.text, FALSE));
@@ -225,7 +228,7 @@ static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth)
 static void write_side(CauseWriter *w, int32_t slot, int32_t address) {
     gsize length = w->text->len;
     if (!write_term(w, slot, address, 0))
-        g_string_append(g_string_truncate(w->text, length), "a value");
+        g_string_append(g_string_truncate(w->text, length), "the value tested");
 }
 
 /* NULL for a test of truth, or one that has no words here. */
@@ -285,11 +288,11 @@ static void write_missing_items(CauseWriter *w, int32_t cell) {
     g_string_append_printf(w->text, " to %s", name);
 }
 
-/* Whether a side of the need is the number of items in a set. */
-static bool counts_items(const Prover *prover, const Need *need, int32_t slot) {
+/* Whether a side of the need is the result of that typed operator. */
+static bool is_result_of(const Prover *prover, const Need *need, int32_t slot, Operator op) {
     int32_t definition = slot < 0 ? -1 : causes_definition(prover, slot, need->address);
     return definition >= 0 && prover->program->code[definition].op == OP_OPERATE &&
-           prover->program->code[definition].d == OPERATOR_COUNT;
+           prover->program->code[definition].d == (int32_t)op;
 }
 
 static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const Range *range,
@@ -319,7 +322,8 @@ static void write_need(CauseWriter *w, const Cause *cause) {
     const Need *need = &cause->need;
     if (need->left < 0 && need->right < 0) {
         g_string_append(
-            w->text, "this condition depends on nothing that changes, and always goes against it");
+            w->text,
+            "this condition always comes out the other way, since nothing in it can change");
         return;
     }
     LocalFacts facts;
@@ -364,10 +368,13 @@ static void write_need(CauseWriter *w, const Cause *cause) {
         w->truths = false;
         write_range(w, right);
     }
+    if (verb && is_result_of(w->prover, need, need->left, OPERATOR_NOT))
+        g_string_append(w->text,
+                        "; \"not\" applies before the comparison, so brackets may be missing");
     bool needs_more = need->wanted || !verb ||
                       !(g_str_equal(verb, "be below") || g_str_equal(verb, "be at most"));
     if (needs_more && cause->cell != NO_CELL && !cause->is_local &&
-        counts_items(w->prover, need, subject))
+        is_result_of(w->prover, need, subject, OPERATOR_COUNT))
         write_missing_items(w, cause->cell);
 }
 

@@ -231,7 +231,7 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
         say(&t, item ? item->file : "", item ? item->line : 0, g_strdup("nothing leads here"));
         return proof;
     }
-    if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is shut too"));
+    if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is blocked too"));
     if (pending->len || !t.has_cause)
         explain_blocked_edge(&t, prover->blockers[dead_code_root(prover, first)]);
     SettingsUsed settings =

@@ -6,6 +6,7 @@
 
 /* Past this many scripts that nothing leads to, the game's engine most likely starts them. */
 enum { MOST_LOST = 8 };
+enum { LONGEST_QUOTE = 40 }; /* characters of a passage */
 
 typedef struct {
     Cause cause;
@@ -70,6 +71,24 @@ static Warning *finding_for(Reporter *r, int32_t root) {
     return finding;
 }
 
+/* Names a passage by its opening words, with its place unless the warning points there already. */
+static const char *passage_words(Reporter *r, const Item *passage, const Cause *cause) {
+    /* Speech often has quotation marks of its own, which are not doubled. */
+    const char *text = passage->text + strspn(passage->text, "\" ");
+    g_autofree char *line = g_strchomp(g_strndup(text, strcspn(text, "\n")));
+    if (!*line) return arena_printf(r->arena, "the passage at %s:%d", passage->file, passage->line);
+    bool is_long = g_utf8_strlen(line, -1) > LONGEST_QUOTE;
+    if (is_long) {
+        *g_utf8_offset_to_pointer(line, LONGEST_QUOTE) = '\0';
+        char *last_space = strrchr(line, ' ');
+        if (last_space) *last_space = '\0';
+    }
+    const char *close = is_long ? "...\"" : g_str_has_suffix(line, "\"") ? "" : "\"";
+    const char *words = arena_printf(r->arena, "the passage \"%s%s", line, close);
+    if (passage->line == cause->line && g_str_equal(passage->file, cause->file)) return words;
+    return arena_printf(r->arena, "%s at %s:%d", words, passage->file, passage->line);
+}
+
 /* If the subject is impossible, adds it to the warning for its root cause. `item` is NULL for an
  * ending. */
 static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *item) {
@@ -91,7 +110,7 @@ static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *i
     finding->nearness = nearness;
     finding->is_said |= item && is_warned(r, item->file, item->line);
     if (subject == PROOF_OF_PASSAGE)
-        finding->first = arena_printf(r->arena, "the passage at %s:%d", item->file, item->line);
+        finding->first = passage_words(r, item, &finding->cause);
     else if (!item)
         finding->first =
             arena_printf(r->arena, "the ending \"%s\"",
@@ -117,16 +136,23 @@ static char *hint_for(Reporter *r, const Warning *finding, const char *settings)
     const Cause *cause = &finding->cause;
     const CodePlace *sites = r->prover->program->sites;
     GString *hint = g_string_new(NULL);
+    g_autofree char *name = cause->cell == NO_CELL ? NULL : wording_of_cell(r->prover, cause->cell);
+    const char *variable = name ? name : "the value";
     if (cause->would_set != NO_NODE && cause->would_set < r->prover->program->code_size)
-        add_clause(hint, arena_printf(r->arena, "it would change at %s:%d, which this shuts off",
-                                      sites[cause->would_set].file, sites[cause->would_set].line));
+        add_clause(hint, arena_printf(
+                             r->arena, "%s would change at %s:%d, but no game gets that far",
+                             variable, sites[cause->would_set].file, sites[cause->would_set].line));
     if (cause->since >= 0 && sites[cause->since].line != cause->line)
-        add_clause(hint, arena_printf(r->arena, "see %s:%d", sites[cause->since].file,
-                                      sites[cause->since].line));
+        add_clause(hint, arena_printf(r->arena, "on the way here, %s is %s at %s:%d", variable,
+                                      cfg_effect(&r->prover->fixpoint->cfg, cause->since).writes ==
+                                              cause->cell
+                                          ? "assigned"
+                                          : "tested",
+                                      sites[cause->since].file, sites[cause->since].line));
     if (finding->places)
-        add_clause(hint, arena_printf(r->arena, "the same goes for %d more test%s", finding->places,
-                                      finding->places > 1 ? "s" : ""));
-    g_autoptr(GString) all = g_string_new("in all, it shuts off");
+        add_clause(hint, arena_printf(r->arena, "the same goes for %d more condition%s",
+                                      finding->places, finding->places > 1 ? "s" : ""));
+    g_autoptr(GString) all = g_string_new("in all, this rules out");
     int32_t total = 0;
     for (int subject = 0; subject <= PROOF_OF_ENDING; subject++) {
         int32_t count = finding->counts[subject];

@@ -7,6 +7,7 @@ name: Hall
 # expect warnings[line=5].hint = null
 # expect warnings[line=6].message has needs has_key to be true, but nothing ever changes it from false
 # expect warnings[line=11].message has but it can only be "calm" or "sad"
+# expect warnings[line=11].message has the passage "You shout." is impossible
 # expect warnings[line=13].message has nothing diverts to it
 # run: why game attic
 # expect text: nothing leads to "attic"
