@@ -1,3 +1,5 @@
+/* Differential testing: plays one game on both engines, on several threads and as replays, and
+ * compares what they give with each other and with the prover. */
 #include "tests/support/agreement.h"
 
 #include "analysis/file/results.h"

@@ -1,5 +1,5 @@
-/* How many links lie between any place and a target. Both searches go back from the target, and
- * take up a place again whenever a shorter way from it is found. */
+/* Shortest paths in the story graph, by label correction. Both searches go backwards from the
+ * target, and visit a place again whenever a shorter path from it is found. */
 #include "tests/support/approach.h"
 
 /* Those that are no further off go first, so that few are taken up twice. */

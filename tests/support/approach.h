@@ -1,4 +1,5 @@
-/* The shortest way to a target by the links alone, which shows whether they are joined rightly. */
+/* The shortest route to a target along the story graph's links, ignoring conditions. Tests use it
+ * to check that the links are joined rightly. */
 #pragma once
 
 #include "model/program/target.h"

@@ -1,3 +1,4 @@
+/* Starts headless Chromium, and sends it commands of the DevTools protocol as JSON over a pipe. */
 #include "tests/support/browser.h"
 
 #include "tests/support/support.h"

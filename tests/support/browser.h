@@ -1,4 +1,4 @@
-/* A page in headless Chromium, driven over its DevTools pipe. Any trouble fails the test. */
+/* A page in headless Chromium, driven over its DevTools pipe. Any error fails the test. */
 #pragma once
 
 #include "tests/support/scratch.h"

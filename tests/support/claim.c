@@ -1,3 +1,5 @@
+/* Parses a claim, follows its path through a JSON answer, and compares the value found with the one
+ * expected. */
 #include "tests/support/claim.h"
 
 #include <glib.h>

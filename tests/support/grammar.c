@@ -1,3 +1,5 @@
+/* Grammar-based generation of test games: expands rules at random from a seed, to a limited depth.
+ */
 #include "tests/support/grammar.h"
 
 #include "model/value/value.h"

@@ -1,3 +1,5 @@
+/* Copies a test story into a scratch folder, and takes out the comments that say how to run it and
+ * what to expect. */
 #include "tests/support/notes.h"
 
 #include <string.h>

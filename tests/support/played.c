@@ -1,3 +1,5 @@
+/* Compiles a game from strings, plays a batch in memory and compares two such batches, without
+ * starting the program. */
 #include "tests/support/played.h"
 
 #include "scenes/compile.h"

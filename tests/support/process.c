@@ -1,3 +1,5 @@
+/* Starts the sagasim program as a child process, and collects its exit status and what it printed.
+ */
 #include "tests/support/process.h"
 
 #include <fcntl.h>

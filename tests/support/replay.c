@@ -1,3 +1,4 @@
+/* Asserts that the JSON of a replayed game agrees with the row that its batch saved. */
 #include "tests/support/replay.h"
 
 #include "tests/support/support.h"

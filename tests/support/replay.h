@@ -1,4 +1,4 @@
-/* Holds a replayed game against what its batch recorded. */
+/* Compares a replayed game with what its batch recorded. */
 #pragma once
 
 #include "analysis/file/results.h"

@@ -1,3 +1,4 @@
+/* Runs git in a scratch folder, for tests of the commands that read a game's history. */
 #include "tests/support/repository.h"
 
 #include "tests/support/support.h"

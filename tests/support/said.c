@@ -1,4 +1,4 @@
-/* Matches diagnostics against patterns. */
+/* Writes each diagnostic as one line, and matches the lines against wildcard patterns. */
 #include "tests/support/said.h"
 
 char *said_fault(Diagnostics *diagnostics, const char *patterns) {

@@ -1,4 +1,5 @@
-/* Checks what a reader reported. */
+/* Checks the errors and warnings that a language's reader gave against those that a test expects.
+ */
 #pragma once
 
 #include "model/util/diagnostics.h"

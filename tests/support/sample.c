@@ -1,3 +1,5 @@
+/* Fills in a Results by the fixed rules in sample.h, so that tests of the analysis need not play
+ * games. */
 #include "tests/support/sample.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Makes, reads and removes the temporary folders in which tests keep their files. */
 #include "tests/support/scratch.h"
 
 #include <glib/gstdio.h>

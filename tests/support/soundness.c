@@ -1,3 +1,5 @@
+/* Tests the prover's soundness: nothing that a batch counted may be something that the prover rules
+ * out. */
 #include "tests/support/soundness.h"
 
 #include "analysis/file/results.h"

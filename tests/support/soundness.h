@@ -1,5 +1,6 @@
-/* Holds proofs of impossibility against what games really saw. Each gives NULL, or a message to be
- * freed; and adds to `proved`, if given, how many things were ruled out. */
+/* Compares proofs of impossibility with what games really saw. Each function returns NULL if they
+ * agree, or else a message that the caller frees. It adds the number of things ruled out to
+ * `proved`, unless that is NULL. */
 #pragma once
 
 #include "model/program/program.h"

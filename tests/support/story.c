@@ -1,3 +1,5 @@
+/* Runs a test story: carries out its notes in order through the real program, and reports the
+ * expectations that fail. */
 #include "tests/support/story.h"
 
 #include "tests/support/notes.h"

@@ -1,3 +1,5 @@
+/* The checks behind the assertions in support.h. Each builds a message that shows what was expected
+ * and what was found. */
 #include "tests/support/support.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* Builds a short program by hand and runs it on either engine, so that single instructions can be
+ * tested. */
 #include "tests/support/workbench.h"
 
 #include "sim/vm/heap.h"

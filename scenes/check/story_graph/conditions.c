@@ -1,3 +1,5 @@
+/* Lowers instrumented conditions to short-circuit jumping code. A condition is noted as a tree of
+ * parts, whose inner nodes are "and", "or" and "not" and whose leaves are clauses. */
 #include "scenes/check/story_graph/conditions.h"
 
 #include "scenes/compiler/declared.h"
@@ -36,7 +38,9 @@ static void lower_sides(Compiler *c, const Expr *expr, int32_t part, Slot *left,
     emit_watch(c, part, *left, *right, WATCH_PLAIN);
 }
 
-/* It counts nothing, and is no burden on the limits of the game's size. */
+/* Compiles a routine that evaluates one clause alone, so that a trace can read a clause that
+ * short-circuiting skipped. A clause with side effects gets none. The routine counts nothing, and
+ * is not charged to the limits on the game's size. */
 static void lower_peek(Compiler *c, const Expr *expr, int32_t part) {
     if (expr_may_change_game(c, expr)) return;
     Builder *builder = c->builder;
@@ -89,7 +93,8 @@ static void lower_clause(Compiler *c, const Expr *expr, int32_t parent, bool sen
     builder_release(builder, mark);
 }
 
-/* The manifest's name for a condition, whose own clauses say more than the name does. */
+/* If the expression is the manifest's name for a condition, returns its formula, whose clauses tell
+ * the designer more than the name does. Otherwise returns NULL. */
 static Formula *named_condition(const Compiler *c, const Expr *expr) {
     if (expr->kind != EXPR_NAME || names_find_binding(c, expr->name.key) || c->at.scope.advising)
         return NULL;
@@ -101,7 +106,8 @@ static Formula *named_condition(const Compiler *c, const Expr *expr) {
     return opens ? formula : NULL;
 }
 
-/* As lower_branch. `a and b and c` is one part with three in it. */
+/* Jumps to the label if the expression's truth is `sense`, as lower_branch does, and notes its
+ * parts. `a and b and c` becomes one part with three children. */
 static void lower_part(Compiler *c, const Expr *expr, int32_t parent, bool sense, Label *label) {
     if (!expr || !compiler_descend(c, expr->place)) return;
     compiler_set_place(c, expr->place);
@@ -132,7 +138,8 @@ static void lower_part(Compiler *c, const Expr *expr, int32_t parent, bool sense
     compiler_ascend(c);
 }
 
-/* Goes on if it holds. Where `fails` is bound, a JUDGE is still to be emitted. */
+/* The code falls through if the condition holds. The caller must emit the JUDGE for failure where
+ * it binds `fails`. */
 static int32_t lower_condition(Compiler *c, const Expr *expr, ConditionKind kind, int32_t item,
                                Label *fails) {
     int32_t condition = note_condition(c, kind, item, true);
@@ -147,7 +154,8 @@ static void lower_arm(Compiler *c, const Stmt *stmt, int32_t condition, bool sen
     lower_statements(c, sense ? stmt->body : stmt->otherwise);
 }
 
-/* The test that a later win or lose follows, where two ways meet. */
+/* Where two branches join, gives the test that a later win or lose refers to, or -1 if the branches
+ * disagree. */
 static int32_t test_after(int32_t one, int32_t other) {
     return one < 0 || other < 0 || one == other ? MAX(one, other) : -1;
 }
@@ -213,7 +221,7 @@ void watch_gauge(Compiler *c, const Expr *expr, int32_t gauge) {
     pure_routine_end(c, &pure, compiler_zero(c));
 }
 
-/* A condition of one clause, which sets a value that is at hand against 0. */
+/* Notes a condition of one clause, which compares a value that is already computed with 0. */
 static int32_t watch_against_zero(Compiler *c, ConditionKind kind, int32_t item, const char *text,
                                   const char *left, Slot value, int32_t begins) {
     Builder *builder = c->builder;

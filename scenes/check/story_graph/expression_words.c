@@ -1,4 +1,5 @@
-/* Puts an expression back into words, in OSL's notation. */
+/* Prints an expression's tree as text, with only the brackets that precedence needs. The notation
+ * is OSL's, except where a reader has kept the author's own words in `meaning`. */
 #include "scenes/check/story_graph/conditions.h"
 
 #include <string.h>

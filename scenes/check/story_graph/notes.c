@@ -1,21 +1,24 @@
+/* Collects the story graph's links, conditions and variables in growing arrays during compilation,
+ * and hands them to the program at the end. */
 #include "scenes/check/story_graph/notes.h"
 
 #define ARRAY_OF(Type) g_array_new(FALSE, TRUE, sizeof(Type))
 
-static StoryPlace spot_of(Item item, int32_t response) {
+static StoryPlace place_of_item(Item item, int32_t response) {
     return (StoryPlace){item.file, item.line, item.scene, response, item.flags & ITEM_BUILT_IN};
 }
 
-static StoryPlace scene_spot(const Compiler *c, int32_t scene) {
-    return spot_of(*catalog_item(c->builder->program->catalog, ITEM_SCENE, scene), -1);
+static StoryPlace scene_place(const Compiler *c, int32_t scene) {
+    return place_of_item(*catalog_item(c->builder->program->catalog, ITEM_SCENE, scene), -1);
 }
 
-/* The rules that a reader makes up, such as a quest's, stand where their scene does. */
-static StoryPlace spot_here(const Compiler *c) {
+/* The present place in the source. Rules that a reader makes up, such as a quest's, have no place
+ * of their own and take their scene's. */
+static StoryPlace place_here(const Compiler *c) {
     if (c->notes->own_spot.file) return c->notes->own_spot;
-    StoryPlace spot = spot_of(compiler_item(c, c->at.place), c->at.response);
+    StoryPlace spot = place_of_item(compiler_item(c, c->at.place), c->at.response);
     if (*spot.file || spot.scene < 0) return spot;
-    StoryPlace whole = scene_spot(c, spot.scene);
+    StoryPlace whole = scene_place(c, spot.scene);
     whole.response = spot.response;
     return whole;
 }
@@ -38,7 +41,7 @@ void notes_begin(Compiler *c) {
                         .variables = ARRAY_OF(WayVariable),
                         .stretches = ARRAY_OF(Stretch),
                         .reads = ARRAY_OF(PartRead)};
-    add_link(c, plain_link(LINK_START, -1, spot_here(c)));
+    add_link(c, plain_link(LINK_START, -1, place_here(c)));
 }
 
 void notes_free(Notes *notes) {
@@ -73,7 +76,8 @@ void note_start(Compiler *c) {
 
 void note_link_if(Compiler *c, LinkKind kind, int32_t item, int32_t condition, bool sense) {
     if (!c->notes || c->at.pure_in) return;
-    WayLink link = plain_link(kind, item, kind == LINK_SCENE ? scene_spot(c, item) : spot_here(c));
+    WayLink link =
+        plain_link(kind, item, kind == LINK_SCENE ? scene_place(c, item) : place_here(c));
     link.condition = condition;
     link.sense = sense;
     emit_naming(c, OP_PASS, 0, 0, 0, add_link(c, link));
@@ -83,7 +87,7 @@ void note_link(Compiler *c, LinkKind kind, int32_t item) { note_link_if(c, kind,
 
 void note_spot(Compiler *c) {
     GArray *stretches = c->notes->stretches;
-    Stretch stretch = {builder_here(c->builder), spot_here(c)};
+    Stretch stretch = {builder_here(c->builder), place_here(c)};
     while (stretches->len &&
            g_array_index(stretches, Stretch, stretches->len - 1).address >= stretch.address)
         g_array_set_size(stretches, stretches->len - 1);
@@ -110,7 +114,7 @@ int32_t note_part(Compiler *c, PartKind kind, int32_t parent, const char *text, 
                     .text = arena_strdup(notes->arena, text),
                     .left = left ? arena_strdup(notes->arena, left) : "",
                     .right = right ? arena_strdup(notes->arena, right) : "",
-                    .origin = spot_here(c),
+                    .origin = place_here(c),
                     .address = -1,
                     .peek = NO_ROUTINE};
     g_array_append_val(notes->parts, part);
@@ -145,13 +149,14 @@ void emit_judge(Compiler *c, int32_t condition, bool held) {
 }
 
 static int32_t add_arrival(Compiler *c, LinkKind kind, int32_t scene) {
-    WayLink link = plain_link(kind, scene, scene_spot(c, scene));
+    WayLink link = plain_link(kind, scene, scene_place(c, scene));
     link.condition = noted_scene(c, scene)->condition;
     if (kind == LINK_DRAW) link.weight = noted_scene(c, scene)->weight;
     return add_link(c, link);
 }
 
-/* A script that the calendar begins comes in by an ARRIVE, which a jump to its top passes by. */
+/* Gives each script a new entry point, an ARRIVE followed by a jump to its top. A draw, hook or
+ * trigger comes in there, while a jump from another script goes straight to the top. */
 static void write_arrivals(Compiler *c) {
     Builder *builder = c->builder;
     g_autofree bool *hooked = g_new0(bool, c->symbols.scripts->len);
@@ -171,8 +176,8 @@ static void write_arrivals(Compiler *c) {
         if (triggered[i]) scene->due = add_arrival(c, LINK_DUE, i);
         ScriptCode *code = &g_array_index(builder->scripts, ScriptCode, i);
         int32_t top = code->entry, first = top;
-        /* A limit that is met on the way in is put down to the same line as in any other program.
-         */
+        /* A limit that is met in this entry code must be blamed on the same line as in a program
+         * without a story graph. */
         while (first < builder_here(builder) && builder_at(builder, first)->op == OP_PASS) first++;
         if (first < builder_here(builder))
             builder->site = g_array_index(builder->sites, CodePlace, first);

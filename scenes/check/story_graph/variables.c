@@ -1,4 +1,5 @@
-/* Names the slots, and finds in the code which of them each clause reads and what writes them. */
+/* The story graph's variables. It names the slots, then scans the code for uses and definitions:
+ * which variables each clause reads, and which instructions set, raise or lower each variable. */
 #include "model/value/typed_ops.h"
 #include "model/value/convert.h"
 #include "scenes/check/story_graph/notes.h"
@@ -79,7 +80,7 @@ static void trace_read(Tracing *t, WayPart *part, const Instruction *step) {
     part->rolls |= op_has(step->op, ROLLS);
 }
 
-/* A clause's reads were noted in a row. */
+/* Gives each clause its list of variables. The reads of one clause are consecutive in the notes. */
 static void trace_reads(Tracing *t) {
     const GArray *reads = t->notes->reads;
     for (guint i = 0; i < reads->len; i++) {
@@ -108,8 +109,9 @@ static WayWrite shift_by(double least, double most) {
     return (WayWrite){.kind = kind, .amount = least == most ? fabs(least) : (double)NAN};
 }
 
-/* The instruction just before, if it fills that slot, which is no variable. */
-static const Instruction *maker_of(const Tracing *t, const Instruction *step, Slot slot) {
+/* The instruction just before `step`, if the slot is a temporary and that instruction writes it.
+ * Otherwise NULL. */
+static const Instruction *definition_of(const Tracing *t, const Instruction *step, Slot slot) {
     bool made = step > t->program->code && slot >= 0 && t->variable_at[slot] < 0 &&
                 instruction_writes(step - 1, slot);
     return made ? step - 1 : NULL;
@@ -124,17 +126,20 @@ static int sign_of(const Instruction *step) {
 static WayWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
     if (step->op == OP_MOVE || step->op == OP_SET) {
         Slot from = step->op == OP_MOVE ? step->b : step->a;
-        const Instruction *maker = maker_of(t, step, from);
-        if (!maker) return (WayWrite){.kind = WRITE_SETS, .amount = fixed_number(t->program, from)};
-        const Instruction *get =
-            step->op == OP_SET && sign_of(maker) ? maker_of(t, maker, maker->b) : NULL;
-        return write_of(t, maker, get && get->op == OP_GET && get->c == step->c ? get->a : old);
+        const Instruction *definition = definition_of(t, step, from);
+        if (!definition)
+            return (WayWrite){.kind = WRITE_SETS, .amount = fixed_number(t->program, from)};
+        const Instruction *get = step->op == OP_SET && sign_of(definition)
+                                     ? definition_of(t, definition, definition->b)
+                                     : NULL;
+        return write_of(t, definition,
+                        get && get->op == OP_GET && get->c == step->c ? get->a : old);
     }
     int sign = sign_of(step);
     if (!sign || (step->b != old && (sign < 0 || step->c != old)))
         return (WayWrite){.kind = step->op == OP_DIE ? WRITE_SETS : WRITE_CHANGES, .amount = NAN};
     Slot by = step->b == old ? step->c : step->b;
-    const Instruction *die = maker_of(t, step, by);
+    const Instruction *die = definition_of(t, step, by);
     double least = fixed_number(t->program, by), most = least;
     if (die && die->op == OP_DIE) {
         least = die->c + 1.0;
@@ -143,7 +148,8 @@ static WayWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
     return sign > 0 ? shift_by(least, most) : shift_by(-most, -least);
 }
 
-/* The slot whose variable it may change, or -1. Whatever is passed by reference may be. */
+/* The slot that the instruction may change, or -1. Passing a variable by reference counts as
+ * changing it. */
 static Slot written_slot(const Program *program, const Instruction *step) {
     switch (step->op) {
     case OP_SET:
