@@ -24,7 +24,9 @@ FOLDERS := model scenes sim analysis
 LIBRARY_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 # `make MPI=1` differs in one file.
 RANKS := experiments/mpi/ranks_$(if $(MPI),mpi,alone).c
-PROGRAM_SOURCES := $(sort $(shell find experiments -name '*.c' ! -name 'ranks_*') $(RANKS))
+API_SOURCES := $(wildcard experiments/library/*.c)
+PROGRAM_SOURCES := $(sort $(RANKS) $(filter-out $(API_SOURCES) experiments/examples/%, \
+                     $(shell find experiments -name '*.c' ! -name 'ranks_*')))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 EMBEDDED := scenes/games scenes/starter scenes/worlds
@@ -91,8 +93,7 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
 $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
-$(BUILD)/tests/cli/test_ways: $(patsubst %,$(BUILD)/experiments/%.o,run/content run/failure reach/route_write)
-$(BUILD)/tests/test_neighbours: $(patsubst %,$(BUILD)/experiments/%.o,interrupt ranks_alone)
+$(BUILD)/tests/cli/test_ways: $(patsubst %,$(BUILD)/experiments/%.o,run/content run/content_console run/failure reach/route_write)
 
 tests_named = $(or $(filter %/test_$1 $(BUILD)/tests/$1/%,$(TESTS)),$(error no test is named $1))
 CHOSEN_TESTS = $(if $(ONLY),$(foreach name,$(ONLY),$(call tests_named,$(name))),$(TESTS))

@@ -327,8 +327,8 @@ static void add_extent(json_t *answer, const Results *results) {
 }
 
 /* With no table, every topic. */
-static void print_answer(const Results *results, const Table *table, const ShowOptions *options,
-                         FILE *out) {
+static json_t *answer_to_json(const Results *results, const Table *table,
+                              const ShowOptions *options) {
     json_t *answer = header_to_json(results, options->replays);
     add_extent(answer, results);
     add_players(answer, results);
@@ -339,14 +339,31 @@ static void print_answer(const Results *results, const Table *table, const ShowO
     else
         add_every_topic(answer, results, options->replays);
     fill_personas(json_object_get(answer, "personas"), results, options->replays);
+    return answer;
+}
+
+static void print_answer(const Results *results, const Table *table, const ShowOptions *options,
+                         FILE *out) {
+    json_auto_t *answer = answer_to_json(results, table, options);
     print_json(answer, out);
-    json_decref(answer);
+}
+
+static int replays_to_show(const Results *results, int asked) {
+    return replays_within_career(results, asked > 0 ? asked : DEFAULT_REPLAYS);
+}
+
+Table *show_table(const Results *results, Topic topic) {
+    return whole_table(results, topic, replays_to_show(results, 0), NOTES_WHOLE);
+}
+
+json_t *show_summary_json(const Results *results, int replays) {
+    return answer_to_json(results, NULL,
+                          &(ShowOptions){.replays = replays_to_show(results, replays)});
 }
 
 bool show_results(const Results *results, const ShowOptions *options, FILE *out, GError **error) {
     ShowOptions asked = *options;
-    if (asked.replays <= 0) asked.replays = DEFAULT_REPLAYS;
-    asked.replays = replays_within_career(results, asked.replays);
+    asked.replays = replays_to_show(results, asked.replays);
     if (asked.topic == TOPIC_ECONOMY && asked.format == FORMAT_JSON) {
         /* Its arrays run over every point, in order. */
         asked.sort = NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/file/results.h"
+#include "analysis/show/table.h"
 
 #include <stdio.h>
 
@@ -40,6 +41,12 @@ typedef struct {
     int limit;        /* a topic's most rows; 0: all */
     bool all;         /* text tables also list scripts that players do not meet as scenes */
 } ShowOptions;
+
+/* A topic's whole table, as CSV gives it. The summary's table is that of the scenes. */
+Table *show_table(const Results *results, Topic topic);
+/* The summary as JSON, with every topic, for a caller that adds keys of its own. `replays` is as in
+ * ShowOptions. */
+json_t *show_summary_json(const Results *results, int replays);
 
 /* Fails, with FAILURE_INPUT and having printed nothing, only if `sort` names no column. The caller
  * flushes `out` and checks it for errors. */

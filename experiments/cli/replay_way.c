@@ -91,7 +91,7 @@ static bool check_way(Rehearsal *r, GError **error) {
 
 static json_t *text_or_null(const char *text) { return text ? json_from_bytes(text) : json_null(); }
 
-static void print_json(const Rehearsal *r, RouteNarration *guide) {
+static void print_route_json(const Rehearsal *r, RouteNarration *guide) {
     Destination to = r->file->destination;
     json_t *answer = replay_json_of(r->content, guide->route->number, guide);
     json_object_set_new(answer, "chooser", json_null());
@@ -139,6 +139,6 @@ bool replay_way(const Arguments *arguments, const char *game, const char *revisi
     Rehearsal r = {path, game, file, content, .is_stale = g_ascii_strcasecmp(digest, file->digest)};
     if (!check_way(&r, error)) return false;
     RouteNarration guide = {.route = file->route};
-    (arguments_have(arguments, &FLAG_JSON) ? print_json : print_text)(&r, &guide);
+    (arguments_have(arguments, &FLAG_JSON) ? print_route_json : print_text)(&r, &guide);
     return true;
 }

@@ -8,8 +8,6 @@
 #include "experiments/run/record.h"
 #include "experiments/mpi/ranks.h"
 
-#include <stdlib.h>
-
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: the game's name.h5)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 static const Flag FLAG_NO_SOURCES = {"no-sources", NULL, "Leave the scripts out of the results",
@@ -53,7 +51,7 @@ static bool is_sound(Diagnostics *diagnostics, const Arguments *arguments, GErro
     return content_is_sound(diagnostics, error);
 }
 
-/* With the expectations' measures compiled in. */
+/* Loads the game, with the expressions that the expectations measure compiled in. */
 static Content *load(const Arguments *arguments, Options *options, Expectations *expectations,
                      Diagnostics *diagnostics, GError **error) {
     if (!is_sound(diagnostics, arguments, error)) return NULL;
@@ -64,32 +62,22 @@ static Content *load(const Arguments *arguments, Options *options, Expectations 
     return is_sound(diagnostics, arguments, error) ? g_steal_pointer(&content) : NULL;
 }
 
-/* The answer of `show`, with one more key. */
-static bool answer_in_json(const Results *results, const ShowOptions *show,
-                           const Expectations *expectations, GError **error) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (!memory) return fail_system(error, "out of memory");
-    show_results(results, show, memory, NULL);
-    json_t *answer = fclose(memory) == 0 ? json_loadb(text, size, 0, NULL) : NULL;
-    free(text);
-    if (!answer) return fail_system(error, "out of memory");
-    json_object_set_new(answer, "expectations", expectations_to_json(expectations));
-    print_json(answer, stdout);
-    json_decref(answer);
-    return true;
-}
-
+/* Prints what `show` would, followed by the verdicts on the expectations. */
 static bool sum_up(const Results *results, const ShowOptions *show,
                    const Expectations *expectations, GError **error) {
     if (!expectations->list->len) return show_results(results, show, stdout, error);
-    if (show->format == FORMAT_JSON) return answer_in_json(results, show, expectations, error);
+    if (show->format == FORMAT_JSON) {
+        json_auto_t *answer = show_summary_json(results, show->replays);
+        json_object_set_new(answer, "expectations", expectations_to_json(expectations));
+        print_json(answer, stdout);
+        return true;
+    }
     if (!show_results(results, show, stdout, error)) return false;
     expectations_print(expectations, stdout);
     return true;
 }
 
+/* Ranks can share a run only if all have the same game and options, which a hash of both proves. */
 static bool may_spread(const Content *content, Recording recording, GError **error) {
     if (shard_is_part(recording.shard) || content->options->precision > 0)
         return fail_input(error, "--shard and --precision cannot go with several ranks");

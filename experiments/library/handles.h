@@ -27,5 +27,6 @@ struct SagasimResults {
     char *digest;
 };
 
-/* Ends a public call: takes the error, which may be NULL, keeps its message and gives its status. */
+/* Ends a public call: takes the error, which may be NULL, keeps its message and gives its status.
+ */
 SagasimStatus library_finish(Sagasim *sagasim, GError *error);

@@ -1,9 +1,9 @@
+/* Compiles a game into a `Content`, and tells from a path whether it names a game and what the
+ * game is called. Nothing here prints. */
 #include "experiments/run/content.h"
 
 #include "analysis/show/wording.h"
 #include "experiments/run/failure.h"
-#include "scenes/files/find_files.h"
-#include "scenes/languages/language.h"
 
 #include <string.h>
 
@@ -12,46 +12,16 @@ bool content_is_sound(const Diagnostics *diagnostics, GError **error) {
     return !errors || fail_input(error, "stopped by %d error%s", errors, plural(errors));
 }
 
-static Content *prepare(Sources *sources, const Options *options, Purpose purpose,
-                        Warnings warnings, Diagnostics *diagnostics, GError **error) {
+Content *content_compile(Sources *sources, const Options *options, Purpose purpose,
+                         Diagnostics *diagnostics, ReportDiagnostics *report, void *context,
+                         GError **error) {
     g_autoptr(Content) content = g_new(Content, 1);
     *content =
         (Content){options, sources, compile_game(sources, options, purpose, diagnostics), NULL};
-    diagnostics_print(diagnostics, sources, warnings == WITH_WARNINGS ? MOST_WARNINGS : 0, stderr);
+    report(context, diagnostics, sources);
     if (!content_is_sound(diagnostics, error)) return NULL;
     content->chooser = chooser_new(content->program);
     return g_steal_pointer(&content);
-}
-
-void content_note_story(const Sources *sources, const char *path) {
-    const char *story = languages_story(sources);
-    if (story && !language_of(path, NULL))
-        print_safely(stderr, "sagasim: note: the story played is %s",
-                     sources_at(sources, sources_find(sources, story))->path);
-}
-
-Content *content_load(const char *path, const Options *options, Purpose purpose, Warnings warnings,
-                      GError **error) {
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    Content *content =
-        prepare(find_game_files(path, diagnostics), options, purpose, warnings, diagnostics, error);
-    if (content && warnings == WITH_WARNINGS) content_note_story(content->sources, path);
-    return content;
-}
-
-Content *content_restore(Sources *sources, const Options *options, Purpose purpose,
-                         GError **error) {
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    return prepare(sources, options, purpose, WITHOUT_WARNINGS, diagnostics, error);
-}
-
-void content_note_world(const Sources *sources) {
-    if (sources_find(sources, "game.yaml") < 0 && languages_world(sources))
-        fputs(
-            "sagasim: note: with no game.yaml, OSL plays in the built-in clan world, with its own\n"
-            "scenes and endings. For a world of your own, add one: `sagasim init` writes an "
-            "example\n",
-            stderr);
 }
 
 void content_free(Content *content) {
