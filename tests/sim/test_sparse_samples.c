@@ -27,14 +27,14 @@ static void check_cell(Histogram *ours, Histogram *plain) {
     histogram_clear(plain);
 }
 
-static void a_sparse_samples_gives_the_very_same_sums(void **state G_GNUC_UNUSED) {
+static void check_sums(bool whole_games) {
     g_autoptr(GPtrArray) tracked = g_ptr_array_new();
     g_ptr_array_set_size(tracked, TRACKED);
     Catalog catalog = {.tracked = tracked, .point_count = POINTS};
     Moments moments[2][CELLS] = {0};
     Histogram histograms[2][CELLS] = {0};
     SparseSamples *sparse_samples =
-        sparse_samples_new(&catalog, CELLS, true, moments[0], histograms[0]);
+        sparse_samples_new(&catalog, CELLS, whole_games, moments[0], histograms[0]);
     Stream stream = 1;
     for (int game = 0; game < 2000; game++) {
         int32_t points = (int32_t)pcg_below(&stream, game < 1000 ? POINTS + 2 : 4);
@@ -46,11 +46,16 @@ static void a_sparse_samples_gives_the_very_same_sums(void **state G_GNUC_UNUSED
             if (cell >= ENDED && cell < GAUGES) {
                 if ((cell - ENDED) / TRACKED != points) continue;
                 samples[cell] = samples[POINTS * TRACKED + cell % TRACKED];
+            } else if (!whole_games) {
+                continue;
             }
             moments_add(&moments[1][cell], &samples[cell], 1);
             histogram_add(&histograms[1][cell], &samples[cell], 1);
         }
-        sparse_samples_add(sparse_samples, samples, points);
+        if (whole_games)
+            sparse_samples_add(sparse_samples, samples, points);
+        else
+            sparse_samples_add_ending(sparse_samples, &samples[ENDED - TRACKED], points);
         if (game % 250 == 249) sparse_samples_settle(sparse_samples);
     }
     sparse_samples_free(sparse_samples);
@@ -65,7 +70,12 @@ static void a_sparse_samples_gives_the_very_same_sums(void **state G_GNUC_UNUSED
     }
 }
 
+static void whole_games_give_the_very_same_sums(void **state G_GNUC_UNUSED) { check_sums(true); }
+
+static void endings_alone_give_the_very_same_sums(void **state G_GNUC_UNUSED) { check_sums(false); }
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_sparse_samples_gives_the_very_same_sums)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(whole_games_give_the_very_same_sums),
+                                       cmocka_unit_test(endings_alone_give_the_very_same_sums)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
