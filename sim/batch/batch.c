@@ -1,6 +1,7 @@
-/* Games are played in rounds. Within a round each thread takes a share at a time: players of one
- * group, whose counts it adds to the tally together. What depends on the order of games, such as
- * the outcomes and the rows, is done between rounds. */
+/* Divides a batch among threads, with OpenMP. Games are played in rounds. Within a round, each
+ * thread takes one share at a time: a set of players who all belong to one group of the tally, so
+ * that their counts can be added to it together. Whatever depends on the order of games, such as
+ * the numbering of outcomes and the rows, is done on one thread between rounds. */
 #include "sim/batch/batch.h"
 
 #include "model/tally/discovery.h"

@@ -1,4 +1,5 @@
-/* Plays many games on many threads. The tally does not depend on how many. */
+/* Plays many games on many threads, and returns their tally. The tally does not depend on the
+ * number of threads. */
 #pragma once
 
 #include "model/program/options.h"

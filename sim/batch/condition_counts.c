@@ -1,3 +1,5 @@
+/* Fills a condition tally from a watcher's callbacks (sim/vm/trace.h). Each thread counts into a
+ * tally of its own, which is merged into the shared one when the thread finishes. */
 #include "sim/batch/condition_counts.h"
 
 #include "sim/vm/trace.h"
@@ -116,13 +118,13 @@ static void choose_what_to_watch(ConditionCounts *condition_counts) {
     }
 }
 
-ConditionCounts *condition_counts_new(ConditionTally *evidence, Game *game) {
-    const StoryGraph *ways = evidence->program->ways;
+ConditionCounts *condition_counts_new(ConditionTally *tally, Game *game) {
+    const StoryGraph *ways = tally->program->ways;
     ConditionCounts *condition_counts = g_new(ConditionCounts, 1);
-    *condition_counts = (ConditionCounts){.all = evidence,
-                                          .own = condition_tally_like(evidence),
+    *condition_counts = (ConditionCounts){.all = tally,
+                                          .own = condition_tally_like(tally),
                                           .ways = ways,
-                                          .watcher = watcher_new(evidence->program),
+                                          .watcher = watcher_new(tally->program),
                                           .link_marks = g_new0(int64_t, (gsize)ways->link_count),
                                           .part_marks = g_new0(PartMarks, (gsize)ways->part_count),
                                           .holds = g_new0(bool, (gsize)ways->condition_count),

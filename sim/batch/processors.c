@@ -1,3 +1,4 @@
+/* Reads the processor quota from the files of Linux's control groups (cgroups). */
 #include "sim/batch/processors.h"
 
 #include <glib.h>

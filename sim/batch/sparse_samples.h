@@ -1,6 +1,6 @@
-/* Adds up games' samples where tracked values seldom change from one point to the next, and most
- * games stop long before the last point. It counts only where a value begins and ceases to hold.
- * For any game, it also adds up the final values of those that end before the last point. */
+/* Adds up the samples of games whose tracked values seldom change from one point to the next, and
+ * which mostly end long before the last point. It counts only where a value begins and ceases to
+ * hold. For other games it adds up just the final values of those that end early. */
 #pragma once
 
 #include "model/program/catalog.h"

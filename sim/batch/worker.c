@@ -1,3 +1,5 @@
+/* Plays one thread's share of a round and records it. Counts and samples build up in the worker's
+ * own memory, and are added to the shared tally under a lock once for each share. */
 #include "sim/batch/worker.h"
 
 #include "sim/batch/condition_counts.h"
@@ -6,8 +8,8 @@
 #include "sim/vm/machine.h"
 #include "sim/vm/turns.h"
 
-/* Of the samples that it holds before it adds them up. More would push the game out of the cache.
- */
+/* How many bytes of samples a worker holds before it adds them up. More would push the game out of
+ * the processor's cache. */
 enum { SAMPLE_BYTES = 384 << 10, MOST_SAMPLE_BYTES = 4 << 20, FEWEST_HELD = 256 };
 
 struct Worker {
@@ -23,7 +25,7 @@ struct Worker {
     Moments *moments; /* by cell, for the present share */
     Histogram *histograms;
     SparseSamples *sparse_samples;
-    bool steady;      /* the census takes each game's samples as it ends, and none is held */
+    bool steady;      /* `sparse_samples` takes each game as it ends, and no samples are held */
     int32_t furthest; /* the most points of any game in the present share */
     ConditionCounts *condition_counts; /* may be NULL */
     uint64_t choices;

@@ -158,9 +158,9 @@ static void finish(Emitter *e) {
     x86_jump(e->code, ALWAYS, e->resume);
 }
 
-/* Goes where the function says, unless the pile is empty. */
-static void go_back(Emitter *e, Operand pile, uintptr_t function) {
-    x86_sum(e->code, SUM_CMP, pile, 0);
+/* Goes where the function says, unless the stack is empty. */
+static void go_back(Emitter *e, Operand stack_kind, uintptr_t function) {
+    x86_sum(e->code, SUM_CMP, stack_kind, 0);
     guint empty = x86_jump(e->code, SAME, 0);
     emit_call(e, function);
     jump_through(e, e->jit->entries);

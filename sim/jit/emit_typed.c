@@ -206,13 +206,13 @@ static void compile_holds(Emitter *e, const Instruction *at) {
     if (done) emit_land(e, done);
 }
 
-static void compile_weave(Emitter *e, const Instruction *at) {
+static void compile_text(Emitter *e, const Instruction *at) {
     guint idle = 0;
     if (at->d < WEAVE_STRING) {
         x86_sum(e->code, SUM_CMP, IN_GAME(state.text_buffer_length), 0);
         idle = x86_jump(e->code, SAME, 0);
     }
-    emit_try(e, (uintptr_t)weave_string, at);
+    emit_try(e, (uintptr_t)text_build_string, at);
     if (idle) emit_land(e, idle);
 }
 
@@ -222,7 +222,7 @@ bool emit_typed(Emitter *e, const Instruction *at) {
     else if (op_relation(at->op) == RELATION_TYPED)
         compile_holds(e, at);
     else if (at->op == OP_WEAVE && !at->c && at->d < WEAVE_WHOLE_TAG)
-        compile_weave(e, at);
+        compile_text(e, at);
     else
         return false;
     return true;

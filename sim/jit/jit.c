@@ -29,7 +29,7 @@ static int32_t *usual_resumes(const Program *program) {
     return resumes;
 }
 
-enum { LITERAL_BYTES = 16, WAY_IN = LITERALS * LITERAL_BYTES };
+enum { LITERAL_BYTES = 16, ENTRY_OFFSET = LITERALS * LITERAL_BYTES };
 
 static void emit_literals(Emitter *e) {
     const uint64_t literals[LITERALS] = {[LITERAL_MULTIPLIER] = PCG_MULTIPLIER,
@@ -136,8 +136,8 @@ static bool reserve(Jit *jit, const Program *program) {
 static bool install(Jit *jit, const GByteArray *code) {
     g_assert(code->len <= jit->size);
     if (mprotect(jit->memory, code->len, PROT_READ | PROT_WRITE) != 0) return false;
-    const char *way_in = (const char *)memcpy(jit->memory, code->data, code->len) + WAY_IN;
-    memcpy((void *)&jit->run, (const void *)&way_in, sizeof way_in);
+    const char *entry = (const char *)memcpy(jit->memory, code->data, code->len) + ENTRY_OFFSET;
+    memcpy((void *)&jit->run, (const void *)&entry, sizeof entry);
     return mprotect(jit->memory, code->len, PROT_READ | PROT_EXEC) == 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include "sim/vm/game.h"
 
-enum { JIT_RETURNED = TROUBLES, JIT_GAME_OVER };
+enum { JIT_RETURNED = FAULT_KINDS, JIT_GAME_OVER };
 
 /* Where the code stopped, and why. With NO_FAULT, the interpreter is to carry out that
  * instruction. With any other Fault, the instruction has failed. A routine that has returned

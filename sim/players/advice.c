@@ -1,3 +1,5 @@
+/* Gives a menu's lines of advice to advisers. Each line, in order, goes to the most skilled adviser
+ * who fits it and has not yet spoken. */
 #include "sim/players/advice.h"
 
 #include "sim/vm/entities.h"

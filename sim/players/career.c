@@ -1,3 +1,4 @@
+/* Begins and ends the games of a career, handing each the game before it and the same player. */
 #include "sim/players/career.h"
 
 #include "sim/vm/machine.h"

@@ -1,4 +1,5 @@
-/* One player's games in a row, and which of them count. */
+/* A career is the games that one player plays in a row. The player remembers earlier choices, and a
+ * game may inherit variables from the one before it. */
 #pragma once
 
 #include "sim/players/chooser.h"

@@ -1,5 +1,6 @@
-/* A decision starts with every offer in the running. Rules and preferences strike offers out or
- * weight them, and one is drawn from those that are left. */
+/* Picks a response for each kind of chooser. A decision starts with every offer at weight 1. Rules
+ * and preferences then change weights or set them to 0, and one offer is drawn in proportion to
+ * what is left. */
 #include "sim/players/chooser.h"
 
 #include "sim/players/advice.h"
@@ -134,7 +135,8 @@ static int32_t nth_running(const Player *player, uint32_t nth) {
     return position;
 }
 
-/* With no weights it is the draw of the machine's own habit, so a replay agrees with that. */
+/* Draws an offer by weight. With equal weights this must match menu_habit, so that a replay agrees
+ * with a batch. */
 static int32_t draw(const Player *player, const Game *game) {
     const double *weights = player->weights;
     double total = 0;

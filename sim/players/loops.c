@@ -1,5 +1,6 @@
-/* Plays a copy of the game ahead. If that stops at a limit on looping, all that follows the last
- * instruction to tell something for the first time in its turn is repetition. */
+/* Detects an endless loop by playing a copy of the game ahead. If the copy stops at a limit on
+ * looping, then everything after the last instruction to narrate for the first time in its turn is
+ * repetition. */
 #include "sim/players/loops.h"
 
 #include "sim/vm/machine.h"

@@ -1,4 +1,4 @@
-/* Finds where the telling of an endless loop has nothing more to show. */
+/* Finds how much of an endless loop is worth narrating, so that `replay` shows it once. */
 #pragma once
 
 #include "sim/vm/game.h"

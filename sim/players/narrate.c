@@ -1,3 +1,5 @@
+/* Plays one game, and turns each stop of the machine into an event or a menu for a Listener. An
+ * event that comes in the middle of a line of text is held back until the line is finished. */
 #include "sim/players/narrate.h"
 
 #include "sim/players/advice.h"
@@ -15,14 +17,14 @@ typedef struct {
     GPtrArray *strings; /* those handed to the listener */
     uint64_t lines;     /* told since the script's key was this one, which keys their variants */
     uint64_t script_key;
-    Lines *woven;
+    Lines *text;
     GArray *held; /* of StoryEvent: what came after the start of a line that is not yet finished */
-    GPtrArray *labels; /* woven for the coming menu */
+    GPtrArray *labels; /* built for the coming menu */
 } Narrator;
 
-static void clear_told(void *told) {
-    g_free((void *)((StoryEvent *)told)->text);
-    g_free((void *)((StoryEvent *)told)->values);
+static void clear_event(void *event) {
+    g_free((void *)((StoryEvent *)event)->text);
+    g_free((void *)((StoryEvent *)event)->values);
 }
 
 static void release_held(Narrator *narrator) {
@@ -35,17 +37,17 @@ static void release_held(Narrator *narrator) {
 static void tell_line(void *context, const char *text, const char *const *tags) {
     Narrator *narrator = context;
     const GameState *state = &narrator->game->state;
-    StoryEvent told = {EVENT_LINE, state->turn, state->year, -1, text, NULL, tags};
-    narrator->listener->tell(narrator->listener->context, &told);
+    StoryEvent event = {EVENT_LINE, state->turn, state->year, -1, text, NULL, tags};
+    narrator->listener->tell(narrator->listener->context, &event);
     release_held(narrator);
 }
 
 static void finish_lines(Narrator *narrator) {
-    lines_flush(narrator->woven);
+    lines_flush(narrator->text);
     release_held(narrator);
 }
 
-static void weave_for_reader(Narrator *narrator, const Instruction *what) {
+static void add_reader_text(Narrator *narrator, const Instruction *what) {
     Value value = narrator->game->slots[what->b];
     g_autofree char *room = value_is_text(value) ? NULL : g_malloc(LIMIT_STRING_BYTES + 1);
     if (room) *room = '\0';
@@ -55,7 +57,7 @@ static void weave_for_reader(Narrator *narrator, const Instruction *what) {
     if (what->d == WEAVE_OFFER)
         g_ptr_array_add(narrator->labels, g_strdup(piece));
     else if (!value_is(value, TAG_VOID))
-        lines_weave(narrator->woven, (Weaving)what->d, piece);
+        lines_weave(narrator->text, (Weaving)what->d, piece);
 }
 
 static const char *printed(Narrator *narrator, Value value) {
@@ -84,39 +86,39 @@ static void tell(Narrator *narrator, const Instruction *what) {
     Game *game = narrator->game;
     const Catalog *catalog = game->program->catalog;
     g_autofree double *values = g_new0(double, catalog->tracked->len + 1);
-    StoryEvent told = {
+    StoryEvent event = {
         (EventKind)what->a, game->state.turn, game->state.year, what->b, "", values, NULL};
-    switch (told.kind) {
+    switch (event.kind) {
     case EVENT_TURN:
-        if (catalog->seasons) told.text = printed(narrator, game->slots[SLOT_SEASON]);
+        if (catalog->seasons) event.text = printed(narrator, game->slots[SLOT_SEASON]);
         break;
     case EVENT_SCENE:
         if (narrator->script_key != game->state.script_key) narrator->lines = 0;
         narrator->script_key = game->state.script_key;
         break;
     case EVENT_RETURN: break;
-    case EVENT_COMMAND: told.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text; break;
+    case EVENT_COMMAND: event.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text; break;
     case EVENT_TEXT:
     case EVENT_SAGA:
-        told.text = worded(narrator, what->c, catalog_item(catalog, ITEM_PASSAGE, what->b)->text);
+        event.text = worded(narrator, what->c, catalog_item(catalog, ITEM_PASSAGE, what->b)->text);
         break;
     case EVENT_TEST: values[0] = game->slots[what->d].number; break;
     case EVENT_SAMPLE:
-        told.item = game->state.points - 1;
-        if (game->state.turns_begun && game->state.year != told.item * catalog->point_stride)
+        event.item = game->state.points - 1;
+        if (game->state.turns_begun && game->state.year != event.item * catalog->point_stride)
             return;
         machine_sample(game, values, 1);
         break;
-    default: told.text = worded(narrator, what->c, "?"); break;
+    default: event.text = worded(narrator, what->c, "?"); break;
     }
-    told.text = g_strdup(told.text);
-    told.values = g_steal_pointer(&values);
-    g_array_append_val(narrator->held, told);
-    if (!lines_hold_text(narrator->woven)) release_held(narrator);
+    event.text = g_strdup(event.text);
+    event.values = g_steal_pointer(&values);
+    g_array_append_val(narrator->held, event);
+    if (!lines_hold_text(narrator->text)) release_held(narrator);
 }
 
-static ShownOffer woven_offer(Narrator *narrator, int32_t response, const char *woven) {
-    char **tags, *label = lines_label(woven, &tags);
+static ShownOffer built_offer(Narrator *narrator, int32_t response, const char *built) {
+    char **tags, *label = lines_label(built, &tags);
     g_ptr_array_add(narrator->strings, label);
     g_ptr_array_add(narrator->strings, tags);
     for (char **tag = tags; *tag; tag++) g_ptr_array_add(narrator->strings, *tag);
@@ -136,7 +138,7 @@ static int32_t decide(Narrator *narrator, Player *player) {
         game->slots[SLOT_SUBJECT] = value_number(game->state.menu < 0 ? game->answers[i] : 0);
         offers[i] =
             labels->len >= (guint)count
-                ? woven_offer(narrator, note->response,
+                ? built_offer(narrator, note->response,
                               labels->pdata[labels->len - (guint)(count - i)])
                 : (ShownOffer){note->response, worded(narrator, note->label, label), no_tags};
     }
@@ -170,9 +172,9 @@ static NarrationEnd play(const Program *program, const Options *options, const C
     g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) held = g_array_new(FALSE, FALSE, sizeof(StoryEvent));
-    g_array_set_clear_func(held, clear_told);
+    g_array_set_clear_func(held, clear_event);
     Narrator narrator = {game, listener, strings, .held = held, .labels = labels};
-    narrator.woven = lines_new(tell_line, &narrator);
+    narrator.text = lines_new(tell_line, &narrator);
     Career career;
     career_init(&career, chooser, program, options, NULL);
     int32_t persona = career_persona(chooser, options, number);
@@ -191,7 +193,7 @@ static NarrationEnd play(const Program *program, const Options *options, const C
         if (stop == STOP_TELL) {
             const Instruction *what = &program->code[game->state.at - 1];
             if (left_to_tell-- > 0)
-                (what->op == OP_WEAVE ? weave_for_reader : tell)(&narrator, what);
+                (what->op == OP_WEAVE ? add_reader_text : tell)(&narrator, what);
             continue;
         }
         finish_lines(&narrator);
@@ -202,7 +204,7 @@ static NarrationEnd play(const Program *program, const Options *options, const C
         if (loops) left_to_tell = loop_finder_worth_telling(loops, game);
     }
     finish_lines(&narrator);
-    lines_free(narrator.woven);
+    lines_free(narrator.text);
     career_clear(&career);
     const GameState *state = &game->state;
     OutcomePlace where = game_end_place(program, &state->end);

@@ -39,7 +39,7 @@ typedef struct {
 } ShownMenu;
 
 typedef struct {
-    void (*tell)(void *context, const StoryEvent *told);
+    void (*tell)(void *context, const StoryEvent *event);
     /* Returns the index of the offer to take, or -1 to abandon the game. */
     int32_t (*decide)(void *context, const ShownMenu *menu);
     void *context;

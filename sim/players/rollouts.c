@@ -1,3 +1,6 @@
+/* Tries responses by Monte Carlo rollouts: the game is copied at a menu, the copy takes one
+ * response, and a copy of the player plays on. The responses of one pass share their random keys
+ * (common random numbers), so that differences between them are not luck. */
 #include "sim/players/rollouts.h"
 
 #include "sim/players/career.h"

@@ -1,9 +1,10 @@
-/* Ordinary games, stopped at each decision so that its responses can be tried in forks. */
+/* Plays ordinary games for `balance`, and stops at each decision so that its responses can be tried
+ * in forks. */
 #pragma once
 
 #include "sim/players/chooser.h"
 
-/* One thread's means of doing so. */
+/* Each thread needs a Rollouts of its own. */
 typedef struct Rollouts Rollouts;
 
 /* Forks play the rest of the present turn and then `horizon` years; NEVER is the whole game. */
@@ -37,5 +38,5 @@ typedef struct {
     int64_t forks, forks_cut_short; /* by a fault or limit */
 } Effort;
 
-/* Since it was last taken. */
+/* Returns the effort since the last call, and resets it. */
 Effort rollouts_take_effort(Rollouts *rollouts);

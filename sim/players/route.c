@@ -1,3 +1,6 @@
+/* Stores and plays routes. A key that is due in the middle of a script is placed by counting rolls
+ * since the last choice, because addresses differ between programs compiled for different purposes.
+ */
 #include "sim/players/route.h"
 
 #include "sim/vm/fork.h"

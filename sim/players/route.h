@@ -1,4 +1,6 @@
-/* Plays a route: gives the game its keys when they are due, and names its choices. */
+/* A route is one path through a game, which users call a way: its choices, and the random keys that
+ * it is given at set moments. It is all that is needed to play that game again, with any program
+ * compiled from the same content. A RoutePlayer plays one. */
 #pragma once
 
 #include "sim/players/chooser.h"
@@ -51,12 +53,12 @@ typedef struct {
 
 /* Follows game_begin. */
 void route_player_begin(RoutePlayer *route_player, const Route *route, Game *game);
-/* In place of machine_run. It pauses before each turn. */
+/* Takes the place of machine_run, and also pauses before each turn. */
 Stop route_player_run(RoutePlayer *route_player, Game *game);
 /* At a pause or a menu, gives the keys that are due there. Must follow each. */
 void route_player_give_keys(RoutePlayer *route_player, Game *game, Stop stop);
 
-/* NULL once all have been taken. */
+/* The next step, or NULL once all have been taken. */
 const Step *route_player_step(const RoutePlayer *route_player);
 /* The position at the present menu of a step's choice, or -1 if it is no choice that fits here. */
 int32_t step_position(const Step *step, const Game *game);

@@ -1,3 +1,5 @@
+/* Runs a RoutePlayer in place of the chooser, and stops where the route ends or no longer fits the
+ * game. */
 #include "sim/players/route_narration.h"
 
 void route_narration_begin(RouteNarration *guide, Game *game) {

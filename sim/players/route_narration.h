@@ -1,4 +1,4 @@
-/* Leads a narrated game along a route, exactly, and knows how that went. */
+/* Leads a narrated game along a route, and reports the first step that did not fit. */
 #pragma once
 
 #include "sim/players/route.h"

@@ -1,3 +1,5 @@
+/* Splits built text into lines, by looking ahead: a newline ends a line only once later text shows
+ * that no glue removes it. */
 #include "sim/players/text_lines.h"
 
 #include "sim/vm/text.h"
@@ -14,8 +16,8 @@ struct Lines {
     void *context;
     TextBuffer text_buffer;
     GPtrArray *whole_tags;
-    /* Once the cloth has ended in a newline: its length with that newline, or else 0, and the steps
-     * since. If the line proves to be over, they are woven again on a fresh cloth. */
+    /* Once the buffer ends in a newline: its length with that newline (otherwise 0), and the steps
+     * since. If the line proves to be over, those steps are done again on an empty buffer. */
     size_t line_end;
     GArray *steps;
 };
@@ -57,7 +59,7 @@ static char *tidied(char *text) {
 
 static char *read_text_buffer(const uint8_t *bytes, size_t length) {
     char *text = g_malloc(length + 1);
-    weave_read(bytes, length, false, text);
+    text_read(bytes, length, false, text);
     return text;
 }
 
@@ -96,11 +98,11 @@ static bool begins_next_line(Lines *lines, Weaving weaving, const char *piece) {
         return *piece && lines->line_end;
     }
     text_buffer->bytes = g_realloc(text_buffer->bytes, text_buffer->length + strlen(piece) + 1);
-    weave(text_buffer, weaving, piece);
+    text_add(text_buffer, weaving, piece);
     size_t end = lines->line_end;
     if (end && end <= text_buffer->length && text_buffer->bytes[end - 1] == MARK_NEWLINE)
         return has_text_from(text_buffer, end);
-    lines->line_end = (size_t)(weave_final_newline(text_buffer) + 1);
+    lines->line_end = (size_t)(text_final_newline(text_buffer) + 1);
     return false;
 }
 
@@ -127,12 +129,12 @@ void lines_flush(Lines *lines) {
 
 bool lines_hold_text(const Lines *lines) { return has_text_from(&lines->text_buffer, 0); }
 
-char *lines_label(const char *woven, char ***tags) {
+char *lines_label(const char *built, char ***tags) {
     GPtrArray *found = g_ptr_array_new();
-    gather_tags((const uint8_t *)woven, strlen(woven), found);
+    gather_tags((const uint8_t *)built, strlen(built), found);
     g_ptr_array_add(found, NULL);
     *tags = (char **)g_ptr_array_free(found, FALSE);
-    g_autofree char *text = read_text_buffer((const uint8_t *)woven, strlen(woven));
+    g_autofree char *text = read_text_buffer((const uint8_t *)built, strlen(built));
     const char *start = text + strspn(text, " \t"), *end = start + strlen(start);
     while (end > start && strchr(" \t", end[-1])) end--;
     return g_strndup(start, (size_t)(end - start));

@@ -1,5 +1,5 @@
-/* Makes finished lines, with their tags, out of the pieces that a narrating program weaves. A line
- * is held until more text shows that no glue follows it. */
+/* Makes finished lines, with their tags, out of the pieces of text that a narrating program gives.
+ * A line is held until more text shows that no glue follows it. */
 #pragma once
 
 #include "model/program/instructions.h"
@@ -12,7 +12,7 @@ typedef struct Lines Lines;
 Lines *lines_new(LineReader reader, void *context);
 void lines_free(Lines *lines);
 
-/* For any weaving but those of strings and offers. */
+/* Adds a step of any kind but those of strings and offers. */
 void lines_weave(Lines *lines, Weaving weaving, const char *piece);
 /* Hands over what is held, since play has stopped. */
 void lines_flush(Lines *lines);
@@ -20,4 +20,4 @@ bool lines_hold_text(const Lines *lines);
 
 /* An option's text without its tags or the blanks at its ends. `tags` ends in NULL. The caller
  * frees both. */
-char *lines_label(const char *woven, char ***tags);
+char *lines_label(const char *built, char ***tags);

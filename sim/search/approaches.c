@@ -1,4 +1,5 @@
-/* Picks the approaches from what the compass has found to matter. */
+/* Picks out the approaches from the links and conditions that the heuristic found to lead to the
+ * goal. */
 #include "sim/search/approaches.h"
 
 /* A need for an `and` to fail has alternatives, just as a need for an `or` to hold does. */

@@ -1,6 +1,7 @@
-/* The distance is the length of a plan that pretends nothing is ever undone: the links to the
- * target, the links to whatever writes a variable that one of their conditions lacks, and so on,
- * each counted once. */
+/* Estimates the distance to a goal by a relaxed plan, as classical planners do: a plan that
+ * pretends that nothing is ever undone. It takes the links to the target, the links to whatever
+ * writes a variable that one of their conditions lacks, and so on, and counts each once. The
+ * cheapest cost of each link is found by repeated relaxation (Bellman-Ford). */
 #include "sim/search/distance.h"
 
 #include "model/value/convert.h"
@@ -104,6 +105,8 @@ static void heed_condition(Heuristic *heuristic, int32_t condition) {
             heed_variable(heuristic, parts[part].variables.at[i]);
 }
 
+/* Walks the story graph backwards from the goal, breadth first, to list the links and variables
+ * that can affect it. */
 static void find_what_matters(Heuristic *heuristic) {
     const StoryGraph *ways = heuristic->ways;
     heed_condition(heuristic, heuristic->until);
@@ -530,6 +533,8 @@ static int32_t list_calls(const Heuristic *heuristic, const Game *game, int32_t 
     return count;
 }
 
+/* Finds the cheapest cost of every link from where the game stands, and returns the cost of the
+ * plan that ends at the goal. */
 static double plan(Heuristic *heuristic, Game *game, int32_t link) {
     const Leg passed = {.from = -1, .free = true};
     heuristic->game = game;

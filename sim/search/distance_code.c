@@ -1,3 +1,5 @@
+/* Searches the control-flow graph backwards from each roll, and recognises the instructions that
+ * test or change a set. */
 #include "sim/search/distance_code.h"
 
 #include "model/value/typed_ops.h"

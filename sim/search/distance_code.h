@@ -1,4 +1,5 @@
-/* What closeness reads from a program's code, beyond its ways. */
+/* Facts that the distance heuristic reads from a program's instructions, because the story graph
+ * does not hold them. */
 #pragma once
 
 #include "model/program/program.h"

@@ -1,4 +1,5 @@
-/* A game's state as a handful of small facts, and a memory of those that have been met. */
+/* Describes a game's state as a set of small facts, and remembers which facts have been met. The
+ * novelty search uses it to judge whether a state shows anything new. */
 #pragma once
 
 #include "sim/vm/machine.h"
@@ -10,7 +11,7 @@ typedef enum { NEW_FACT, NEW_PAIR, NEW_STATE, NOTHING_NEW } Newness;
 
 typedef struct {
     Newness newness;
-    uint32_t staleness; /* 0 for a variable's first few values, and more as they pile up */
+    uint32_t staleness; /* 0 for a variable's first few values, and more as they stack up */
 } Novelty;
 
 Facts *facts_new(const Program *program);

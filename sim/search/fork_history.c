@@ -1,3 +1,5 @@
+/* Keeps the forks of a game in a linked list with reference counts, whose older part is shared with
+ * other forks. */
 #include "sim/search/fork_history.h"
 
 #include "sim/vm/fork.h"

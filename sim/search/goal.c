@@ -1,3 +1,5 @@
+/* Tests for the goal with a watcher, which stops the game at the target's links, or at every link
+ * if the goal is a condition. */
 #include "sim/search/goal.h"
 
 static bool is_target(const GoalTest *goal_test, int32_t link) {
@@ -38,8 +40,9 @@ void goal_test_free(GoalTest *goal_test) {
 bool goal_test_has_arrived(GoalTest *goal_test, Game *game) {
     bool passed = goal_test->passed;
     goal_test->passed = false;
-    return goal_test->sought.until == NO_ROUTINE ? passed
-                                                 : quest_holds(game, goal_test->sought.until);
+    return goal_test->sought.until == NO_ROUTINE
+               ? passed
+               : route_condition_holds(game, goal_test->sought.until);
 }
 
 static bool reached(void *context, Game *game) { return goal_test_has_arrived(context, game); }

@@ -1,5 +1,5 @@
-/* Tells when a game has come to what is sought. Whatever counts, forks or retraces games asks here,
- * so that they all mean the same by it. */
+/* The goal test: whether a game has reached a search's target or condition. Everything that counts,
+ * forks or retraces games asks here, so that all agree on what arriving means. */
 #pragma once
 
 #include "model/program/target.h"

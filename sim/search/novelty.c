@@ -1,16 +1,17 @@
-/* States that showed something new are kept on shelves, by what was new in them. Each try takes
- * the least tried state from one shelf, gives it fresh luck, and plays on at random for as long as
- * that brings news. The shelves take turns, so that plentiful small news cannot bury the rare.
- * Judging a large game costs far more than playing it, so some tries only play. */
+/* Novelty search. States that showed something new are kept in priority queues, one for each kind
+ * of novelty. Each try takes the least tried state from one queue, gives it fresh random keys, and
+ * plays on at random for as long as that shows something new. The queues are picked equally often,
+ * so that a common kind of novelty cannot bury a rare one. Judging a large game costs far more than
+ * playing it, so some tries only play. */
 #include "sim/search/novelty.h"
 
 #include "sim/search/facts.h"
 #include "sim/search/snapshot.h"
 
-enum { SHELF_CLOSEST = NOTHING_NEW, SHELVES };
+enum { QUEUE_CLOSEST = NOTHING_NEW, QUEUES };
 
 enum {
-    SHELF_BYTES = 48 << 20,
+    QUEUE_BYTES = 48 << 20,
     STATES_IN_A_TRY = 2,   /* kept for no other reason than that the whole is new */
     MOST_FORKS = 4096,     /* behind one state, whose keys stay in memory with it */
     CLOSE_LOOK_EVERY = 4,  /* tries, in which states between a script's rolls are judged too */
@@ -25,21 +26,21 @@ typedef struct {
     size_t size;
     ForkHistory fork_history;
     uint64_t snapshot[];
-} Kept;
+} SavedState;
 
 typedef struct {
     GPtrArray *heap;
     size_t bytes;
-} Shelf;
+} StateQueue;
 
 typedef struct {
-    const RouteSearch *quest;
+    const RouteSearch *search;
     Game *game;
     ForkHistory fork_history;
     uint32_t forks;
     Facts *facts;
-    Shelf shelves[SHELVES];
-    Stream whim;
+    StateQueue queues[QUEUES];
+    Stream random;
     int64_t games, blind_stops;
     bool *seen; /* by script */
     Exploration found;
@@ -50,32 +51,32 @@ typedef struct {
     int32_t nearest_turns, nearest_choices;
 } Explorer;
 
-/* Shelves */
+/* Queues */
 
 static void kept_free(void *kept) {
-    fork_history_clear(&((Kept *)kept)->fork_history);
+    fork_history_clear(&((SavedState *)kept)->fork_history);
     g_free(kept);
 }
 
-static bool goes_before(const Kept *one, const Kept *other) {
+static bool goes_before(const SavedState *one, const SavedState *other) {
     return one->due != other->due ? one->due < other->due : one->serial < other->serial;
 }
 
 static void rise(void **heap, guint at) {
-    Kept *kept = heap[at];
+    SavedState *kept = heap[at];
     for (; at > 0 && goes_before(kept, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = kept;
 }
 
-/* The state stays on the shelf, further back. */
-static const Kept *take_least_tried(Shelf *shelf) {
-    void **heap = shelf->heap->pdata;
-    Kept *kept = heap[0];
+/* The state stays on the queue, further back. */
+static const SavedState *take_least_tried(StateQueue *queue) {
+    void **heap = queue->heap->pdata;
+    SavedState *kept = heap[0];
     kept->due += kept->cost;
     guint at = 0;
-    for (guint next; (next = 2 * at + 1) < shelf->heap->len; at = next) {
-        next += next + 1 < shelf->heap->len && goes_before(heap[next + 1], heap[next]);
+    for (guint next; (next = 2 * at + 1) < queue->heap->len; at = next) {
+        next += next + 1 < queue->heap->len && goes_before(heap[next + 1], heap[next]);
         if (!goes_before(heap[next], kept)) break;
         heap[at] = heap[next];
     }
@@ -83,12 +84,12 @@ static const Kept *take_least_tried(Shelf *shelf) {
     return kept;
 }
 
-/* A full shelf loses states from its back half, which is where the much tried ones sink. */
-static void make_room(Shelf *shelf, size_t size, Stream *whim) {
-    GPtrArray *heap = shelf->heap;
-    while (heap->len && shelf->bytes + size > SHELF_BYTES) {
-        guint at = heap->len - 1 - pcg_below(whim, (heap->len + 1) / 2);
-        shelf->bytes -= ((Kept *)heap->pdata[at])->size;
+/* A full queue loses states from its back half, which is where the much tried ones sink. */
+static void make_room(StateQueue *queue, size_t size, Stream *random) {
+    GPtrArray *heap = queue->heap;
+    while (heap->len && queue->bytes + size > QUEUE_BYTES) {
+        guint at = heap->len - 1 - pcg_below(random, (heap->len + 1) / 2);
+        queue->bytes -= ((SavedState *)heap->pdata[at])->size;
         g_ptr_array_remove_index_fast(heap, at);
         if (at < heap->len) rise(heap->pdata, at);
     }
@@ -98,25 +99,26 @@ static void make_room(Shelf *shelf, size_t size, Stream *whim) {
  * states go in the order in which they came, so that no corner is left out. */
 static void keep(Explorer *explorer, int which, uint32_t staleness) {
     if (explorer->forks >= MOST_FORKS) return;
-    Shelf *shelf = &explorer->shelves[which];
-    size_t bytes = sizeof(Kept) + snapshot_size(explorer->game, NULL);
+    StateQueue *queue = &explorer->queues[which];
+    size_t bytes = sizeof(SavedState) + snapshot_size(explorer->game, NULL);
     size_t size = bytes + explorer->forks * sizeof(Forking);
-    make_room(shelf, size, &explorer->whim);
-    Kept *kept = g_malloc(bytes);
+    make_room(queue, size, &explorer->random);
+    SavedState *kept = g_malloc(bytes);
     uint32_t cost = 1 + staleness;
     int64_t serial = explorer->found.states++;
-    *kept = (Kept){cost, which == NEW_STATE ? serial : -serial, cost, explorer->forks, size, {0}};
+    *kept =
+        (SavedState){cost, which == NEW_STATE ? serial : -serial, cost, explorer->forks, size, {0}};
     fork_history_copy(&kept->fork_history, &explorer->fork_history);
     snapshot_save(explorer->game, NULL, kept->snapshot);
-    g_ptr_array_add(shelf->heap, kept);
-    rise(shelf->heap->pdata, shelf->heap->len - 1);
-    shelf->bytes += size;
+    g_ptr_array_add(queue->heap, kept);
+    rise(queue->heap->pdata, queue->heap->len - 1);
+    queue->bytes += size;
 }
 
 /* Tries */
 
 static int32_t note_scenes(Explorer *explorer) {
-    const Program *program = explorer->quest->program;
+    const Program *program = explorer->search->program;
     int32_t count = 0;
     for (int32_t script = 0; script < program->script_count; script++) {
         if (!game_saw(explorer->game, script) ||
@@ -132,10 +134,11 @@ static int32_t note_scenes(Explorer *explorer) {
 /* With no measure of closeness, the nearest miss is the game that saw most. Returns whether this
  * one is closer than any before, or as close and sooner. */
 static bool note_nearness(Explorer *explorer, Novelty novelty) {
-    const RouteSearch *quest = explorer->quest;
+    const RouteSearch *search = explorer->search;
     const GameState *state = &explorer->game->state;
     double scenes = novelty.newness < NEW_STATE ? note_scenes(explorer) : -1;
-    double nearness = quest->closeness ? quest->closeness(quest->context, explorer->game) : scenes;
+    double nearness =
+        search->closeness ? search->closeness(search->context, explorer->game) : scenes;
     bool sooner = (int64_t)state->turns_begun + state->choices <
                   (int64_t)explorer->nearest_turns + explorer->nearest_choices;
     if (!(nearness > explorer->nearness || (nearness == explorer->nearness && sooner)))
@@ -152,7 +155,7 @@ static bool look_around(Explorer *explorer, Stop stop, int *states_left) {
     Novelty novelty = facts_judge(explorer->facts, explorer->game, stop, *states_left > 0);
     bool nearer = note_nearness(explorer, novelty);
     if (stop == STOP_OVER) return false;
-    if (nearer) keep(explorer, SHELF_CLOSEST, 0);
+    if (nearer) keep(explorer, QUEUE_CLOSEST, 0);
     if (novelty.newness != NOTHING_NEW) keep(explorer, (int)novelty.newness, novelty.staleness);
     *states_left -= novelty.newness == NEW_STATE;
     return nearer || (novelty.newness < NEW_STATE && novelty.staleness == 0);
@@ -162,19 +165,19 @@ static bool look_around(Explorer *explorer, Stop stop, int *states_left) {
  * tries are short, and yet a long stretch in which nothing happens is crossed in the end. */
 static int64_t draw_patience(Explorer *explorer) {
     int64_t patience = 4;
-    while (patience < LIMIT_TURNS && pcg_below(&explorer->whim, 5) < 2) patience *= 2;
+    while (patience < LIMIT_TURNS && pcg_below(&explorer->random, 5) < 2) patience *= 2;
     return patience;
 }
 
 static Stop play_to_next_stop(Explorer *explorer, const Tracer *tracer) {
-    const RouteSearch *quest = explorer->quest;
+    const RouteSearch *search = explorer->search;
     Game *game = explorer->game;
     game->pause_turn = game->state.turns_begun + (explorer->fork_history.stop == STOP_PAUSE);
     if (explorer->fork_history.stop == STOP_MENU)
         machine_choose(game,
                        (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count));
     explorer->fork_history.stop = machine_trace(game, tracer);
-    explorer->found.arrived = quest->reached(quest->context, game);
+    explorer->found.arrived = search->reached(search->context, game);
     return explorer->fork_history.stop;
 }
 
@@ -183,7 +186,7 @@ static void play_for_news(Explorer *explorer) {
     Tracer tracer = facts_tracer(facts);
     int64_t patience = draw_patience(explorer);
     int states_left = STATES_IN_A_TRY;
-    bool closely = pcg_below(&explorer->whim, CLOSE_LOOK_EVERY) == 0;
+    bool closely = pcg_below(&explorer->random, CLOSE_LOOK_EVERY) == 0;
     facts_start(facts, explorer->game, explorer->fork_history.stop);
     for (int64_t left = patience; left > 0 && !explorer->game->state.over;) {
         Stop stop = play_to_next_stop(explorer, &tracer);
@@ -202,12 +205,12 @@ static void play_blindly(Explorer *explorer) {
 
 static void begin_game(Explorer *explorer) {
     int64_t number = explorer->games++ % LIMIT_GAMES;
-    game_begin(explorer->game, key_of_game(explorer->quest->options->seed, number));
+    game_begin(explorer->game, key_of_game(explorer->search->options->seed, number));
     fork_history_begin(&explorer->fork_history, number);
     explorer->forks = 0;
 }
 
-static void take_up(Explorer *explorer, const Kept *kept) {
+static void take_up(Explorer *explorer, const SavedState *kept) {
     snapshot_load(explorer->game, NULL, kept->snapshot);
     fork_history_copy(&explorer->fork_history, &kept->fork_history);
     fork_history_salt(&explorer->fork_history, explorer->game, (uint64_t)explorer->found.tries);
@@ -215,44 +218,44 @@ static void take_up(Explorer *explorer, const Kept *kept) {
 }
 
 static void try_once(Explorer *explorer) {
-    Stream *whim = &explorer->whim;
+    Stream *random = &explorer->random;
     bool blind = explorer->blind_stops < facts_effort(explorer->facts) / FACTS_FOR_A_STOP;
-    Shelf *shelf = &explorer->shelves[pcg_below(whim, SHELVES)];
-    if (!shelf->heap->len) shelf = &explorer->shelves[NEW_FACT];
+    StateQueue *queue = &explorer->queues[pcg_below(random, QUEUES)];
+    if (!queue->heap->len) queue = &explorer->queues[NEW_FACT];
     explorer->found.tries++;
-    if (!shelf->heap->len || pcg_below(whim, blind ? 2 : NEW_GAME_EVERY) == 0)
+    if (!queue->heap->len || pcg_below(random, blind ? 2 : NEW_GAME_EVERY) == 0)
         begin_game(explorer);
     else if (blind)
-        take_up(explorer, shelf->heap->pdata[pcg_below(whim, shelf->heap->len)]);
+        take_up(explorer, queue->heap->pdata[pcg_below(random, queue->heap->len)]);
     else
-        take_up(explorer, take_least_tried(shelf));
+        take_up(explorer, take_least_tried(queue));
     (blind ? play_blindly : play_for_news)(explorer);
 }
 
-static Route *way_found(const Explorer *explorer) {
+static Route *route_found(const Explorer *explorer) {
     if (explorer->found.arrived)
-        return route_of_fork_history(explorer->quest, NULL, &explorer->fork_history);
-    Route *route = route_of_fork_history(explorer->quest, NULL, &explorer->nearest);
+        return route_of_fork_history(explorer->search, NULL, &explorer->fork_history);
+    Route *route = route_of_fork_history(explorer->search, NULL, &explorer->nearest);
     route_cut_short(route, explorer->nearest_turns, explorer->nearest_choices);
     return route;
 }
 
-Exploration novelty_search(const RouteSearch *quest, double seconds, bool (*interrupted)(void)) {
+Exploration novelty_search(const RouteSearch *search, double seconds, bool (*interrupted)(void)) {
     int64_t deadline = g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
-    g_autoptr(Game) game = quest_game(quest);
-    g_autoptr(Facts) facts = facts_new(quest->program);
-    g_autofree bool *seen = g_new0(bool, (gsize)quest->program->script_count + 1);
-    Explorer explorer = {quest,          game,
-                         .facts = facts, .whim = mix(quest->options->seed),
+    g_autoptr(Game) game = quest_game(search);
+    g_autoptr(Facts) facts = facts_new(search->program);
+    g_autofree bool *seen = g_new0(bool, (gsize)search->program->script_count + 1);
+    Explorer explorer = {search,         game,
+                         .facts = facts, .random = mix(search->options->seed),
                          .seen = seen,   .nearness = -(double)INFINITY};
-    for (int i = 0; i < SHELVES; i++)
-        explorer.shelves[i].heap = g_ptr_array_new_with_free_func(kept_free);
+    for (int i = 0; i < QUEUES; i++)
+        explorer.queues[i].heap = g_ptr_array_new_with_free_func(kept_free);
     do try_once(&explorer);
     while (!explorer.found.arrived && g_get_monotonic_time() < deadline &&
            !(interrupted && interrupted()));
-    explorer.found.route = way_found(&explorer);
-    explorer.found.closeness = quest->closeness ? explorer.nearness : (double)NAN;
-    for (int i = 0; i < SHELVES; i++) g_ptr_array_unref(explorer.shelves[i].heap);
+    explorer.found.route = route_found(&explorer);
+    explorer.found.closeness = search->closeness ? explorer.nearness : (double)NAN;
+    for (int i = 0; i < QUEUES; i++) g_ptr_array_unref(explorer.queues[i].heap);
     fork_history_clear(&explorer.fork_history);
     fork_history_clear(&explorer.nearest);
     return explorer.found;

@@ -1,28 +1,30 @@
+/* Turns a fork history into a route, by playing its game again and writing down each choice and
+ * key. */
 #include "sim/search/route_search.h"
 
 #include "sim/players/career.h"
 
-Game *quest_game(const RouteSearch *quest) {
-    Game *game = game_new(quest->program, quest->options);
-    game->jit = quest->jit;
-    game->watcher = quest->watcher;
+Game *quest_game(const RouteSearch *search) {
+    Game *game = game_new(search->program, search->options);
+    game->jit = search->jit;
+    game->watcher = search->watcher;
     game->counters.mark = 1;
     return game;
 }
 
-bool quest_holds(Game *game, int32_t routine) {
+bool route_condition_holds(Game *game, int32_t routine) {
     uint64_t key = key_for(game->state.turn_key, KEY_GIVEN, 0);
     Value holds;
     return machine_evaluate(game, routine, key, &holds, NULL) && value_is_true(holds);
 }
 
-/* Retracing a trail */
+/* Retracing a fork history */
 
 typedef struct {
     Route *route;
     GPtrArray *forkings; /* those to come, the next one last */
     int32_t rolls;
-} Scribe;
+} Recorder;
 
 static bool same_moment(const Step *one, const Step *other) {
     return one->kind == other->kind && one->turn == other->turn && one->rolls == other->rolls;
@@ -33,62 +35,62 @@ static StepKind kind_of(const Forking *forking) {
     return forking->stop == STOP_MENU ? STEP_KEY_AT_MENU : STEP_KEY_AT_ROLL;
 }
 
-static void fork_here(Scribe *scribe, Game *game, StepKind kind, int32_t address) {
-    GArray *steps = scribe->route->steps;
-    for (GPtrArray *left = scribe->forkings; left->len; left->len--) {
+static void fork_here(Recorder *recorder, Game *game, StepKind kind, int32_t address) {
+    GArray *steps = recorder->route->steps;
+    for (GPtrArray *left = recorder->forkings; left->len; left->len--) {
         const Forking *forking = left->pdata[left->len - 1];
         if (kind_of(forking) != kind || !forking_is_here(forking, game, address)) return;
         forking_apply(forking, game);
-        Step step = {kind, game->state.turns_begun + (kind == STEP_KEY_AT_START), scribe->rolls,
+        Step step = {kind, game->state.turns_begun + (kind == STEP_KEY_AT_START), recorder->rolls,
                      .key = forking->key};
-        if (steps->len && same_moment(&step, route_step(scribe->route, steps->len - 1)))
+        if (steps->len && same_moment(&step, route_step(recorder->route, steps->len - 1)))
             g_array_set_size(steps, steps->len - 1);
         g_array_append_val(steps, step);
     }
 }
 
 static void look_for_fork(void *context, Game *game, const Instruction *at) {
-    Scribe *scribe = context;
-    fork_here(scribe, game, STEP_KEY_AT_ROLL, (int32_t)(at - game->program->code));
-    scribe->rolls += is_roll(game, at);
+    Recorder *recorder = context;
+    fork_here(recorder, game, STEP_KEY_AT_ROLL, (int32_t)(at - game->program->code));
+    recorder->rolls += is_roll(game, at);
 }
 
-static void choose(Scribe *scribe, Game *game, Player *player) {
+static void choose(Recorder *recorder, Game *game, Player *player) {
     int32_t position = player
                            ? player_pick(player, game)
                            : (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count);
     Step step = step_choosing(game, position);
-    g_array_append_val(scribe->route->steps, step);
+    g_array_append_val(recorder->route->steps, step);
     if (player) player_note(player, game, position);
     machine_choose(game, position);
 }
 
-Route *route_of_fork_history(const RouteSearch *quest, const Chooser *chooser,
+Route *route_of_fork_history(const RouteSearch *search, const Chooser *chooser,
                              const ForkHistory *fork_history) {
-    const Options *options = quest->options;
+    const Options *options = search->options;
     g_autoptr(GPtrArray) forkings = g_ptr_array_new();
     for (Forking *at = fork_history->latest; at; at = at->before) g_ptr_array_add(forkings, at);
     g_autoptr(Player) player =
-        chooser ? player_new(chooser, quest->program, options, quest->jit) : NULL;
+        chooser ? player_new(chooser, search->program, options, search->jit) : NULL;
     if (player) player_begin(player, career_persona(chooser, options, fork_history->number));
-    g_autoptr(Game) game = quest_game(quest);
+    g_autoptr(Game) game = quest_game(search);
     const GameState *state = &game->state;
     game_begin(game, key_of_game(options->seed, fork_history->number));
     game->pause_turn = 0;
     int32_t length = state->length;
-    Scribe scribe = {route_new(fork_history->number), forkings, 0};
+    Recorder recorder = {route_new(fork_history->number), forkings, 0};
     for (;;) {
-        Stop stop = machine_trace(game, &(Tracer){look_for_fork, &scribe, NULL});
-        if (quest->reached(quest->context, game) || stop == STOP_OVER) break;
+        Stop stop = machine_trace(game, &(Tracer){look_for_fork, &recorder, NULL});
+        if (search->reached(search->context, game) || stop == STOP_OVER) break;
         if (stop != STOP_MENU && stop != STOP_PAUSE) continue;
-        scribe.rolls = 0;
-        fork_here(&scribe, game, stop == STOP_MENU ? STEP_KEY_AT_MENU : STEP_KEY_AT_START,
+        recorder.rolls = 0;
+        fork_here(&recorder, game, stop == STOP_MENU ? STEP_KEY_AT_MENU : STEP_KEY_AT_START,
                   state->at);
         game->pause_turn += stop == STOP_PAUSE;
-        if (stop == STOP_MENU) choose(&scribe, game, player);
+        if (stop == STOP_MENU) choose(&recorder, game, player);
     }
-    scribe.route->length = state->length == length ? 0 : state->length;
-    scribe.route->turns = state->turns_begun;
-    scribe.route->choices = state->choices;
-    return scribe.route;
+    recorder.route->length = state->length == length ? 0 : state->length;
+    recorder.route->turns = state->turns_begun;
+    recorder.route->choices = state->choices;
+    return recorder.route;
 }

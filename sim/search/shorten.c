@@ -1,5 +1,6 @@
-/* Shortens a route by editing it. Each edit is played, loosely, and what really happened is written
- * down; so whatever is kept is exact, and arrives. */
+/* Shortens a route by delta debugging, followed by random edits. An edited route is played loosely,
+ * passing over steps that no longer fit, and what really happened is written down. So any route
+ * that is kept plays exactly, and arrives. */
 #include "sim/search/route_search.h"
 #include "sim/vm/fork.h"
 
@@ -11,26 +12,26 @@ enum {
 };
 
 typedef struct {
-    const RouteSearch *quest;
+    const RouteSearch *search;
     Game *game;
     Route *best, *edit, *played;
     GArray *turn_keys; /* of the game last played, from its first turn */
     GArray *widths;    /* of its menus */
-    Stream whim;
+    Stream random;
     int64_t stops, deadline;
 } Shortener;
 
 static int64_t length_of(const Route *route) { return (int64_t)route->turns + route->choices; }
 
 /* Game 0 with no keys is the one that `play` starts without being told. */
-static int64_t baggage_of(const Route *route) {
+static int64_t complexity_of(const Route *route) {
     return 4 * (int64_t)route_keys(route) + 2 * (int64_t)(route->length != 0) +
            (route->number != 0);
 }
 
 static bool is_better(const Route *route, const Route *than) {
     if (length_of(route) != length_of(than)) return length_of(route) < length_of(than);
-    return baggage_of(route) < baggage_of(than);
+    return complexity_of(route) < complexity_of(than);
 }
 
 static bool is_spent(const Shortener *s) {
@@ -80,10 +81,10 @@ static void begin_turn(Shortener *s, RoutePlayer *route_player) {
 
 /* Whether it arrives, and no later than the best does. */
 static bool play(Shortener *s, const Route *route) {
-    const RouteSearch *quest = s->quest;
+    const RouteSearch *search = s->search;
     const GameState *state = &s->game->state;
     RoutePlayer route_player;
-    game_begin(s->game, key_of_game(quest->options->seed, route->number));
+    game_begin(s->game, key_of_game(search->options->seed, route->number));
     route_player_begin(&route_player, route, s->game);
     route_player.record = s->played;
     g_array_set_size(s->played->steps, 0);
@@ -91,7 +92,7 @@ static bool play(Shortener *s, const Route *route) {
     g_array_set_size(s->widths, 0);
     for (;; s->stops++) {
         Stop stop = route_player_run(&route_player, s->game);
-        if (quest->reached(quest->context, s->game)) break;
+        if (search->reached(search->context, s->game)) break;
         if (stop == STOP_OVER) return false;
         if (stop != STOP_MENU && stop != STOP_PAUSE) continue;
         if ((int64_t)state->turns_begun + state->choices >= length_of(s->best)) return false;
@@ -174,7 +175,7 @@ static void drop_turns(Shortener *s) {
         }
 }
 
-/* Does the business of two visits in one, by not making the choice that ended the first. */
+/* Merges two turns into one, by leaving out the choice that ended the first. */
 static void join_turns(Shortener *s) {
     g_autoptr(Route) pins = pinned(s, s->best);
     for (guint last = 0; last + 1 < pins->steps->len && !is_spent(s); last++) {
@@ -248,7 +249,7 @@ static void drop_keys(Shortener *s) {
 }
 
 static void try_plain_games(Shortener *s) {
-    for (int64_t number = 0; number < PLAIN_GAMES && baggage_of(s->best) && !is_spent(s);
+    for (int64_t number = 0; number < PLAIN_GAMES && complexity_of(s->best) && !is_spent(s);
          number++) {
         begin_edit(s, s->best, 0);
         for (guint i = 0; i < s->best->steps->len; i++)
@@ -259,15 +260,18 @@ static void try_plain_games(Shortener *s) {
     }
 }
 
-/* Wandering among routes of one length, from some of which there is a cut that the best has not */
+/* A random walk among routes of equal length, some of which may allow a cut that the best does not
+ */
 
-static guint any_below(Shortener *s, guint count) { return count ? pcg_below(&s->whim, count) : 0; }
+static guint any_below(Shortener *s, guint count) {
+    return count ? pcg_below(&s->random, count) : 0;
+}
 
 static void change_step(Shortener *s) {
     if (!s->edit->steps->len) return;
     guint index = any_below(s, s->edit->steps->len);
     Step *step = route_step(s->edit, index);
-    uint64_t key = mix(s->whim = pcg_advance(s->whim));
+    uint64_t key = mix(s->random = pcg_advance(s->random));
     if (step->kind != STEP_CHOICE) {
         step->key = key;
     } else if (any_below(s, 2)) {
@@ -278,7 +282,7 @@ static void change_step(Shortener *s) {
     }
 }
 
-/* Does one errand before another. */
+/* Swaps two neighbouring stretches of steps. */
 static void move_steps(Shortener *s, const Route *from) {
     guint count = from->steps->len, first = any_below(s, count);
     guint middle = first + any_below(s, count - first), end = middle + any_below(s, count - middle);
@@ -329,18 +333,18 @@ static void improve(Shortener *s) {
     }
 }
 
-Route *route_shorten(const RouteSearch *quest, const Route *route, double seconds) {
-    g_autoptr(Game) game = quest_game(quest);
+Route *route_shorten(const RouteSearch *search, const Route *route, double seconds) {
+    g_autoptr(Game) game = quest_game(search);
     g_autoptr(GArray) turn_keys = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    Shortener s = {quest,
+    Shortener s = {search,
                    game,
                    route_copy(route),
                    route_new(0),
                    route_new(0),
                    turn_keys,
                    widths,
-                   .whim = mix(quest->options->seed)};
+                   .random = mix(search->options->seed)};
     int64_t start = g_get_monotonic_time(), allowed = (int64_t)(seconds * G_USEC_PER_SEC);
     if (play(&s, route)) {
         s.deadline = start + allowed / 8 * 7;

@@ -1,3 +1,4 @@
+/* Copies the parts of a game that are in use (game_parts) into one run of bytes, and back. */
 #include "sim/search/snapshot.h"
 
 #include "sim/vm/eligible.h"

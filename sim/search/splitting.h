@@ -1,5 +1,5 @@
-/* One independent estimate of the odds that a game comes to something, by playing a crowd of games
- * side by side and forking those that come closest (docs/guides/reach.md). */
+/* Makes one independent estimate of the odds that a game reaches a goal, by playing a population of
+ * games side by side and forking those that come closest (docs/guides/reach.md). */
 #pragma once
 
 #include "sim/jit/jit.h"
@@ -14,7 +14,7 @@ typedef struct {
     const Chooser *chooser;
     const Jit *jit; /* may be NULL */
     SearchGoal sought;
-    bool doubts; /* that games which seem hopeless are so. It may be changed between repeats */
+    bool doubts; /* give seemingly hopeless games their full share; may change between repeats */
 } OddsSearch;
 
 /* The game that came closest. */
@@ -30,7 +30,7 @@ typedef struct {
     double faulted, cut_off; /* likewise, of the games that stopped at a fault or a limit first */
     int64_t hits;            /* games or forks that arrived */
     int64_t effort;          /* in stops of the machine: a cost that no clock affects */
-    int64_t room;            /* for so many games in a crowd, going by the largest of these */
+    int64_t room;            /* for so many games in a population, going by the largest of these */
     bool surprised;          /* a game arrived that had seemed hopeless */
     bool unfinished;         /* the deadline came first, so the odds mean nothing */
     int64_t way_length;      /* its turns and choices, and 1 more; 0 if there is no way */
@@ -40,18 +40,20 @@ typedef struct {
 
 void catch_clear(Catch *catch);
 
-/* One thread's means of playing them. */
+/* Each thread needs a Splitter of its own. */
 typedef struct Splitter Splitter;
 
-/* The hunt must outlive it. */
-Splitter *splitter_new(const OddsSearch *hunt);
+/* The search must outlive the splitter. */
+Splitter *splitter_new(const OddsSearch *search);
 void splitter_free(Splitter *splitter);
 
-/* With how often its forks have taken each, which the caller may set back to 0. */
+/* The approaches, with how often this splitter's forks have taken each. The caller may reset the
+ * counts. */
 Approaches *splitter_approaches(Splitter *splitter);
 
-/* Both play so many players' games, and depend on nothing but the hunt and the repeat's number.
- * The deadline is in g_get_monotonic_time's terms. */
-Catch splitter_split(Splitter *splitter, uint64_t repeat, int64_t crowd, int64_t deadline);
-/* With no forks, and one game of each player, so that the hits are independent. */
+/* Makes one estimate from a population of that size. It depends only on the search and the repeat's
+ * number. The deadline is in g_get_monotonic_time's microseconds. */
+Catch splitter_split(Splitter *splitter, uint64_t repeat, int64_t population, int64_t deadline);
+/* The same by plain counting: no forks, and one game of each player, so that hits are independent.
+ */
 Catch splitter_count(Splitter *splitter, uint64_t repeat, int64_t games, int64_t deadline);

@@ -1,6 +1,9 @@
-/* The piles hold pairs of values: a slot and what it held; NO_SLOT and a place to go back to, with
- * the calling script above NO_SLOT if the frame is a script's; or, at the end of a copy of the
- * stack, its length and such a place. The heap takes all but what slots held for small numbers. */
+/* The call stack, and the copies of it that threads and gathered choices keep (continuations).
+ *
+ * A stack holds pairs of values, of three kinds. A saved temporary is its slot and its old value. A
+ * frame is NO_SLOT and a return address; a script's frame also has the calling script in the bits
+ * above NO_SLOT. The last pair of a copy is the copy's length and the address at which it goes on.
+ * All but the saved values look like small numbers, so the garbage collector passes over them. */
 #include "sim/vm/calls.h"
 
 #include "sim/vm/ops.h"
@@ -8,13 +11,13 @@
 enum { PAIR = 2, MOST_HOPS = 64 };
 #define NO_SLOT UINT32_MAX
 
-static Value way_back(const GameState *state, int32_t address) {
+static Value return_point(const GameState *state, int32_t address) {
     return (Value){.bits = (uint64_t)state->depth << 32 | (uint32_t)address};
 }
 
-static int32_t go_back(GameState *state, Value way) {
-    state->depth = (uint32_t)(way.bits >> 32);
-    return (int32_t)value_index(way);
+static int32_t go_back(GameState *state, Value point) {
+    state->depth = (uint32_t)(point.bits >> 32);
+    return (int32_t)value_index(point);
 }
 
 static Fault push(Game *game, uint64_t slot, Value value) {
@@ -44,7 +47,7 @@ Fault calls_enter(Game *game, const Instruction *call) {
     uint32_t depth = state->depth + (uint32_t)call->b;
     uint64_t script = call->a == FRAME_SCRIPT ? (uint64_t)state->script + 1 : 0;
     if (script && depth > LIMIT_RUN_DEPTH) return PAST_RUN_DEPTH;
-    Value back = way_back(state, (int32_t)(call + 1 - game->program->code));
+    Value back = return_point(state, (int32_t)(call + 1 - game->program->code));
     if (depth > LIMIT_CALL_DEPTH || push(game, script << 32 | NO_SLOT, back))
         return PAST_CALL_DEPTH;
     state->depth = depth;
@@ -61,7 +64,8 @@ int32_t calls_leave(Game *game) {
 
 Fault op_UNWIND(Game *game, const Instruction *at G_GNUC_UNUSED) {
     GameState *state = &game->state;
-    for (int pile = 0; pile < STACK_KINDS; pile++) state->stack_heights[pile] = 0;
+    for (int stack_kind = 0; stack_kind < STACK_KINDS; stack_kind++)
+        state->stack_heights[stack_kind] = 0;
     state->depth = 0;
     state->offer_count = state->fallback_count = 0;
     return NO_FAULT;
@@ -76,7 +80,7 @@ int32_t calls_list_returns(const Game *game, int32_t *addresses, int32_t most) {
     return count;
 }
 
-int32_t frames_outermost_function(const Game *game) {
+int32_t calls_outermost_function(const Game *game) {
     const Value *stack = game->stacks[STACK_CALLS];
     int32_t outermost = -1;
     for (uint32_t at = game->state.stack_heights[STACK_CALLS]; at; at -= PAIR) {
@@ -141,21 +145,21 @@ static void copy_pairs(Value *to, const Value *from, uint32_t length) {
     }
 }
 
-static Fault set_aside(Game *game, Stack pile, const Instruction *at) {
+static Fault set_aside(Game *game, Stack stack_kind, const Instruction *at) {
     GameState *state = &game->state;
     uint32_t height = state->stack_heights[STACK_CALLS];
-    if (state->stack_heights[pile] + height + PAIR > LIMIT_STACK) return PAST_CALL_DEPTH;
-    Value *copy = game->stacks[pile] + state->stack_heights[pile];
+    if (state->stack_heights[stack_kind] + height + PAIR > LIMIT_STACK) return PAST_CALL_DEPTH;
+    Value *copy = game->stacks[stack_kind] + state->stack_heights[stack_kind];
     copy_pairs(copy, game->stacks[STACK_CALLS], height);
     copy[height].bits = height;
-    copy[height + 1] = way_back(state, at->c);
-    state->stack_heights[pile] += height + PAIR;
+    copy[height + 1] = return_point(state, at->c);
+    state->stack_heights[stack_kind] += height + PAIR;
     state->stack_heights[STACK_CALLS] -= (uint32_t)at->b * PAIR;
     return NO_FAULT;
 }
 
-static int32_t take_up(Game *game, Stack pile, uint32_t end) {
-    const Value *last = game->stacks[pile] + end - PAIR;
+static int32_t take_up(Game *game, Stack stack_kind, uint32_t end) {
+    const Value *last = game->stacks[stack_kind] + end - PAIR;
     uint32_t height = game->state.stack_heights[STACK_CALLS] = value_index(last[0]);
     copy_pairs(game->stacks[STACK_CALLS], last - height, height);
     return go_back(&game->state, last[1]);

@@ -9,7 +9,7 @@
 enum { STEPS_IN_A_LAP = LIMIT_STEPS / LIMIT_LAPS };
 
 Fault calls_enter(Game *game, const Instruction *call);
-/* These two need something on their pile. */
+/* These two need something on their stack. */
 int32_t calls_leave(Game *game);
 int32_t calls_rejoin(Game *game);
 int32_t calls_resume(Game *game, const Instruction *resume);
@@ -17,4 +17,4 @@ int32_t calls_resume(Game *game, const Instruction *resume);
 /* Where the innermost calls will go back to. Gives how many it wrote. */
 int32_t calls_list_returns(const Game *game, int32_t *addresses, int32_t most);
 /* The address of the outermost CALL among the functions that are under way, or -1. */
-int32_t frames_outermost_function(const Game *game);
+int32_t calls_outermost_function(const Game *game);

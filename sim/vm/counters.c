@@ -1,3 +1,4 @@
+/* Sets up one thread's counters, and adds them to a tally after each run of games. */
 #include "sim/vm/counters.h"
 
 static const SceneClock UNUSED_CLOCK = {.earliest_year = INT32_MAX, .shortest_gap = INT32_MAX};

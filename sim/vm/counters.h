@@ -11,7 +11,7 @@ typedef struct {
     uint32_t last; /* the mark of the latest game in which it happened, or one of these: */
 } Counter;
 
-/* An earlier game than any in this run is known to have had it, or none is. */
+/* SETTLED: a game before this run had it, so its first game is known. UNHEARD_OF: none has yet. */
 #define COUNTER_SETTLED UINT32_MAX
 #define COUNTER_UNHEARD_OF 0
 
@@ -39,7 +39,7 @@ typedef struct {
     Counter *counts;
     uint32_t *first_marks; /* by counter, where it was unheard of */
     SceneClock *clocks;
-    uint32_t mark; /* of the game being played: 1, 2, ... within a run */
+    uint32_t mark; /* numbers the game being played: 1, 2, ... within a run */
 } Counters;
 
 void counters_init(Counters *counters, const Program *program);

@@ -1,11 +1,14 @@
-/* Darts are thrown at the table of tickets until one hits an eligible scene, which picks in exact
- * proportion to weight. After too many misses every card is looked at, which does the same. */
+/* Draws a scene in proportion to its weight, by rejection sampling. Each scene owns places
+ * (tickets) in a hash table, and we probe places at random until one holds an eligible scene.
+ * Tickets are placed by the scene's name, so adding a scene leaves most other draws unchanged,
+ * which paired comparison relies on. After too many misses we list every eligible card and pick
+ * among those, which has the same odds. */
 #include "sim/vm/deck.h"
 
 #include "sim/vm/eligible.h"
 #include "sim/vm/machine.h"
 
-/* With so few cards eligible, looking at all is quicker than throwing darts until one is hit. */
+/* With this few cards eligible, listing them all is quicker than probing until one is hit. */
 enum { THIN_DECK = 10 };
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
     int32_t open_count;
 } Draw;
 
-/* Darts count up from the draw's key, so its other uses start from somewhere else. */
+/* Probes count up from the draw's key, so the key's other uses start from its complement. */
 static uint64_t side_key(const Draw *draw, KeyPurpose purpose, uint64_t n) {
     return key_for(~draw->key, purpose, n);
 }
@@ -40,7 +43,7 @@ static ALWAYS_INLINE bool evaluate(Draw *draw, int32_t card, int32_t routine, Ke
 
 /* The weight of a card whose clauses hold, or after a look, of an open card. One whose rules go
  * wrong keeps its full weight and faults when it is drawn, so that the odds of the fault do not
- * depend on where darts land. */
+ * depend on where probes land. */
 static ALWAYS_INLINE double weigh(Draw *draw, int32_t card) {
     const CardRule *rule = &draw->deck->rules[card];
     draw->failed = false;
@@ -59,7 +62,8 @@ static int32_t fail(Draw *draw) {
     return 0;
 }
 
-/* Returns their total weight. Trouble in any of them ends the game at once. */
+/* Weighs the watched cards and returns their total. A fault in any of them ends the game at once.
+ */
 static double weigh_watched(Draw *draw) {
     double total = 0;
     for (int32_t i = 0; i < draw->deck->watched_count; i++) {
@@ -115,7 +119,7 @@ static int32_t pick_open(Draw *draw) {
     return draw->failed ? fail(draw) : card;
 }
 
-/* A random number makes three darts. */
+/* One 64-bit random number gives three probes. */
 static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t probe) {
     return (uint32_t)deck_place(stir(key + probe / 3 * GOLDEN) >> probe % 3 * PROBE_BITS,
                                 deck->reciprocal);
@@ -131,17 +135,15 @@ static bool ticket_wins(Draw *draw, uint32_t probe) {
     return bits_to_fraction(side_key(draw, KEY_PART_TICKET, probe)) < covered;
 }
 
-/* Throws the handful that has this number, and returns a bit for each dart that hit a scene which
- * is ready. Darts miss at random, so they are sifted without branches. */
-__attribute__((always_inline)) static inline uint32_t throw_handful(const Game *game,
-                                                                    const Deck *deck, uint64_t key,
-                                                                    uint32_t handful,
-                                                                    uint32_t *landed) {
+/* Makes one batch of probes, and returns a bit for each that hit a scene which is not cooling down.
+ * Misses cannot be predicted, so this takes no branches. */
+__attribute__((always_inline)) static inline uint32_t
+probe_batch(const Game *game, const Deck *deck, uint64_t key, uint32_t batch, uint32_t *landed) {
     const int32_t *ready_at = game->ready_at;
     const Card *cards = deck->cards;
     const Deck table = {.tickets = deck->tickets, .reciprocal = deck->reciprocal};
     uint32_t hits = 0, later = (uint32_t)game->state.turn + 1;
-    key += handful * (PROBES_AT_ONCE / 3 * GOLDEN);
+    key += batch * (PROBES_AT_ONCE / 3 * GOLDEN);
 #pragma GCC unroll 12
     for (uint32_t i = PROBES_AT_ONCE; i-- > 0;) {
         uint32_t card = landed[i] = table.tickets[place_of(&table, key, i)];
@@ -151,8 +153,8 @@ __attribute__((always_inline)) static inline uint32_t throw_handful(const Game *
     return hits;
 }
 
-/* After look_through: the first dart from `probe` on that hits an eligible scene, or `end`. That is
- * a multiple of three. */
+/* After look_through: the first probe from `probe` on that hits an eligible scene, or `end`. That
+ * is a multiple of three. */
 static uint32_t first_hit(const Draw *draw, uint32_t probe, uint32_t end) {
     const Deck *deck = draw->deck;
     for (; probe % 3; probe++)
@@ -169,8 +171,8 @@ static uint32_t first_hit(const Draw *draw, uint32_t probe, uint32_t end) {
     return end;
 }
 
-/* The watched cards lie beside the table. Returns how many of a handful come before one lands
- * there. */
+/* The watched cards have no tickets; a probe goes to them in proportion to their total weight.
+ * Returns how many probes of a batch come before the first that does. */
 static uint32_t probes_on_table(const Draw *draw, uint32_t first, double watched) {
     double all = watched + draw->deck->unit * (1 << PROBE_BITS) / draw->deck->width;
     uint32_t probe = first;
@@ -191,55 +193,53 @@ static int32_t draw_among_few(Draw *draw, uint32_t probe) {
     return pick_open(draw);
 }
 
-/* The whole of a draw, from the first handful that has not already missed. */
-static int32_t draw_from(Draw *draw, uint32_t handful) {
+/* The whole of a draw, from the first batch that has not already missed. */
+static int32_t draw_from(Draw *draw, uint32_t batch) {
     Game *game = draw->game;
     const Deck *deck = draw->deck;
     double watched = weigh_watched(draw);
     if (game->state.over) return 0;
     if (game->state.deck_is_thin) look_through(draw);
-    /* Darts could come to nothing else. */
+    /* With at most one eligible card, probing could give no other answer. */
     if (draw->looked && draw->open_count <= 1) return draw->open_count ? pick_open(draw) : 0;
-    if (draw->looked && !(watched > 0)) return draw_among_few(draw, handful * PROBES_AT_ONCE);
-    for (; handful < deck->most_handfuls; handful++) {
-        uint32_t first = handful * PROBES_AT_ONCE, landed[PROBES_AT_ONCE];
-        uint32_t thrown = watched > 0 ? probes_on_table(draw, first, watched) : PROBES_AT_ONCE;
-        uint32_t hits = throw_handful(game, deck, draw->key, handful, landed);
-        for (hits &= (1U << thrown) - 1; hits; hits &= hits - 1) {
+    if (draw->looked && !(watched > 0)) return draw_among_few(draw, batch * PROBES_AT_ONCE);
+    for (; batch < deck->most_handfuls; batch++) {
+        uint32_t first = batch * PROBES_AT_ONCE, landed[PROBES_AT_ONCE];
+        uint32_t probes = watched > 0 ? probes_on_table(draw, first, watched) : PROBES_AT_ONCE;
+        uint32_t hits = probe_batch(game, deck, draw->key, batch, landed);
+        for (hits &= (1U << probes) - 1; hits; hits &= hits - 1) {
             uint32_t probe = (uint32_t)__builtin_ctz(hits);
             if ((draw->looked ? eligible_has(game, (int32_t)landed[probe])
                               : card_clauses_hold(game, &deck->cards[landed[probe]])) &&
                 ticket_wins(draw, first + probe))
                 return draw->failed ? fail(draw) : (int32_t)landed[probe];
         }
-        if (thrown < PROBES_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
+        if (probes < PROBES_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);
     }
     if (!draw->looked) look_through(draw);
     return pick_open(draw);
 }
 
-__attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key,
-                                                        uint32_t handful) {
+__attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key, uint32_t batch) {
     Draw draw = {.game = game, .deck = &game->program->deck, .key = key};
     SavedDice saved = machine_save_dice(game);
-    int32_t card = draw_from(&draw, handful);
+    int32_t card = draw_from(&draw, batch);
     machine_restore_dice(game, saved);
     return card;
 }
 
 /* The same draw, for as long as no card needs more than its clauses. */
 static inline int32_t draw_quickly(Game *game, const Deck *deck, uint64_t key) {
-    uint32_t handful = 0;
-    for (; handful < deck->most_handfuls; handful++) {
+    uint32_t batch = 0;
+    for (; batch < deck->most_handfuls; batch++) {
         uint32_t landed[PROBES_AT_ONCE];
-        for (uint32_t hits = throw_handful(game, deck, key, handful, landed); hits;
-             hits &= hits - 1) {
+        for (uint32_t hits = probe_batch(game, deck, key, batch, landed); hits; hits &= hits - 1) {
             uint32_t card = landed[__builtin_ctz(hits)];
             if (!card_clauses_hold(game, &deck->cards[card])) continue;
-            return deck->cards[card].settled ? (int32_t)card : draw_carefully(game, key, handful);
+            return deck->cards[card].settled ? (int32_t)card : draw_carefully(game, key, batch);
         }
     }
-    return draw_carefully(game, key, handful);
+    return draw_carefully(game, key, batch);
 }
 
 static uint64_t draw_key(const Game *game, int32_t number) {
@@ -260,7 +260,8 @@ int32_t deck_draw(Game *game, int32_t number) {
                                                                    : draw_quickly(game, deck, key);
     if (!card) return -1;
     game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
-    /* While darts do all the work, it is cheaper to start the set afresh if it is needed again. */
+    /* While probing does all the work, it is cheaper to rebuild the eligible set if it is needed
+     * again. */
     if (game->state.deck_is_thin && game->cards_known_at >= 0)
         eligible_cool(game, card);
     else

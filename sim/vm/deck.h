@@ -1,9 +1,10 @@
-/* Draws a scene from the deck without looking through it. */
+/* Draws a scene from the deck. A card is a scene's entry in the deck: card n is script n - 1, and
+ * card 0 means none. */
 #pragma once
 
 #include "sim/vm/game.h"
 
-/* Where the dart in the lowest bits lands in the table of tickets. */
+/* Where the probe in the lowest bits lands in the table of tickets. */
 static inline uint64_t deck_place(uint64_t bits, uint64_t reciprocal) {
     return bits % (1U << PROBE_BITS) * reciprocal >> 2 * PROBE_BITS;
 }

@@ -1,5 +1,5 @@
-/* Knuth's subtractive generator, as .NET's seeded System.Random has it
- * (docs/internals/randomness.md). */
+/* Knuth's subtractive generator, as .NET's seeded System.Random has it. A story that sets its own
+ * seed must roll what it would roll in ink's runtime (docs/internals/randomness.md). */
 #pragma once
 
 #include <stdbool.h>

@@ -1,10 +1,11 @@
-/* Brings the set of eligible cards up to date. Which cards hold cannot be predicted, so they are
- * kept as bits, and each loop takes cards of one sort. */
+/* Brings the set of eligible cards up to date incrementally. The processor cannot predict which
+ * conditions hold, so cards are kept in bit sets, and each loop handles cards with one sort of
+ * condition. */
 #include "sim/vm/eligible.h"
 
 #include <string.h>
 
-/* A binary search, without branches, for the last step of the sieve that the rank reaches. */
+/* A binary search, without branches, for the last step of the slot filter that the rank reaches. */
 static inline void read_slot_filter(SlotFilterReading *reading, const SlotFilter *slot_filter,
                                     uint64_t rank) {
     const uint64_t *step = slot_filter->ranks;
@@ -64,8 +65,8 @@ static inline void turn_wheel(Game *game, uint32_t turn) {
     }
 }
 
-static inline CardSet sift(const Game *game, const CardBlock *card_block,
-                           SlotFilterReading *readings) {
+static inline CardSet apply_slot_filters(const Game *game, const CardBlock *card_block,
+                                         SlotFilterReading *readings) {
     CardSet left = card_block->by_season[game->state.season];
     for (SlotFilterReading *reading = readings, *end = readings + card_block->slot_filter_count;
          reading < end; reading++) {
@@ -82,7 +83,7 @@ static inline bool single_roll_holds(const SingleRoll *single_roll, Stream dice)
     return (roll >= single_roll->low) & (roll <= single_roll->high);
 }
 
-/* One number has all of a packet's bits, so that a loop over them ends only once. */
+/* One number has all of a card block's bits, so that a loop over them ends only once. */
 __extension__ typedef unsigned __int128 CardBits;
 G_STATIC_ASSERT(CARD_SET_WORDS == 2);
 
@@ -102,8 +103,8 @@ static inline CardBits lowest_if(CardBits bits, bool wanted) {
     return bits & (0 - bits) & (0 - (CardBits)wanted);
 }
 
-/* Works out the conditions of these cards of a packet, and returns those that hold. One that goes
- * wrong counts as holding, and is added to `failed`. */
+/* Works out the conditions of these cards of a card block, and returns those that hold. One that
+ * goes wrong counts as holding, and is added to `failed`. */
 static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *card_block,
                                   const int32_t *order, CardBits cards, CardBits *failed) {
     const Deck *deck = &game->program->deck;
@@ -143,7 +144,7 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
          readings += deck->card_blocks[i++].slot_filter_count) {
         const CardBlock *card_block = &deck->card_blocks[i];
         KnownCards *known = &game->known_cards[i];
-        CardSet cards = sift(game, card_block, readings) & ~known->cooling,
+        CardSet cards = apply_slot_filters(game, card_block, readings) & ~known->cooling,
                 answered = known->answered;
         for (uint32_t left = changed; left; left &= left - 1)
             answered &= ~card_block->readers[__builtin_ctz(left)];

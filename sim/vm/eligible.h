@@ -1,9 +1,9 @@
 /* The set of eligible cards, which is kept from draw to draw and brought up to date.
  *
- * For each slot that several cards test, a sieve gives the cards that its value leaves in, and is
- * read again only when the slot has crossed one of their bounds. The rest of a card's condition is
- * worked out again only when something that it reads has been written. Cards that are cooling wait
- * on a timer wheel. */
+ * For each slot that several cards test, a slot filter gives the cards that its value leaves in,
+ * and is read again only when the slot has crossed one of their bounds. The rest of a card's
+ * condition is worked out again only when something that it reads has been written. Cards that are
+ * cooling wait on a timer wheel. */
 #pragma once
 
 #include "sim/vm/machine.h"
@@ -17,10 +17,10 @@ typedef struct SlotFilterReading {
 /* A card that cools for longer comes round early, and goes back on the wheel. */
 enum { WHEEL_TURNS = 64 };
 
-/* What is known of one packet's cards. */
+/* What is known of one card block's cards. */
 typedef struct KnownCards {
     CardSet cooling;
-    CardSet answered, fails; /* for the part of the condition that no sieve covers */
+    CardSet answered, fails; /* for the part of the condition that no slot filter covers */
 } KnownCards;
 
 /* Once for each Game. Readings go by the values that gave them, so they stay right across games. */

@@ -1,6 +1,6 @@
-/* An instruction that fails leaves its operands as they were, so the details are read afterwards
- * and cost nothing until then. They must not depend on the engine: a fused instruction is described
- * as the plain one that it stands for. */
+/* Describes a fault. An instruction that fails leaves its operands as they were, so the details are
+ * read afterwards and cost nothing until then. They must not depend on the engine, so a fused
+ * instruction is described as the plain one that it stands for. */
 #include "sim/vm/fault.h"
 
 #include "model/value/typed_ops.h"
@@ -125,7 +125,7 @@ static FaultDetail of_operands(const Value *slots, Fault fault, const Instructio
  */
 static SourceLine caller_of(const Game *game, const CodePlace *site) {
     const Program *program = game->program;
-    int32_t call = frames_outermost_function(game);
+    int32_t call = calls_outermost_function(game);
     if (call < 0) return site->caller;
     site = &program->sites[call];
     return site->caller.line ? site->caller : (SourceLine){site->file, site->line};

@@ -1,3 +1,4 @@
+/* Copies a game, gives it other random keys, and plays it for a limited time. */
 #include "sim/vm/fork.h"
 
 #include "sim/vm/machine.h"

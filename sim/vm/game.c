@@ -1,3 +1,5 @@
+/* Allocates, begins, copies and ends games. All of a game's arrays are cut from one block, so that
+ * playing allocates nothing. */
 #include "sim/vm/game.h"
 
 #include "sim/vm/eligible.h"
@@ -6,7 +8,7 @@
 
 #include <string.h>
 
-static const char *const FAULT_NAMES[TROUBLES] = {
+static const char *const FAULT_NAMES[FAULT_KINDS] = {
     [FAULT_DIVISION] = "division by zero",
     [FAULT_NOT_A_NUMBER] = "arithmetic on something that is not a number",
     [FAULT_TOO_LARGE] = "a number too large",

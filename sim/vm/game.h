@@ -7,7 +7,7 @@
 #include "sim/vm/counters.h"
 #include "sim/vm/pcg.h"
 
-/* What can stop a game short. */
+/* What can stop a game short: a bug in its scripts (FAULT_), or a limit that it passed (PAST_). */
 typedef enum {
     NO_FAULT,
     FAULT_DIVISION,
@@ -37,7 +37,7 @@ typedef enum {
     PAST_LIST_LENGTH,
     PAST_STRING_BYTES,
     PAST_HEAP,
-    TROUBLES,
+    FAULT_KINDS,
 } Fault;
 
 /* What a fault met, in words that are static. Any may be NULL. */
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     OutcomeKind kind;
     const char *name;      /* this and the site belong to the program, or are static */
-    int32_t script;        /* where there was trouble, or -1 */
+    int32_t script;        /* where there was a fault, or -1 */
     const CodePlace *site; /* likewise, or NULL */
     Fault fault;
     FaultDetail detail;
@@ -68,7 +68,7 @@ typedef enum { STACK_CALLS, STACK_THREADS, STACK_GATHERED, STACK_KINDS } Stack;
 
 /* Everything of a game's state that is not an array. */
 typedef struct {
-    uint64_t key;        /* of what is settled for the whole game */
+    uint64_t key;        /* the random key for what is settled for the whole game */
     uint64_t future_key; /* the same, until a fork is salted */
     uint64_t turn_key, script_key;
     Stream dice;
@@ -85,12 +85,12 @@ typedef struct {
     int32_t points;              /* sampled so far */
     uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
-    uint32_t text_buffer_length;    /* 0 unless a string is being woven */
+    uint32_t text_buffer_length;    /* 0 unless a string is being built */
     uint32_t story_seed, last_draw; /* the seed counts only once the story has `seeded` itself */
     bool seeded;
     bool over;
     bool deck_is_thin; /* as last seen. It changes how a draw is made, and never what is drawn */
-    bool must_stop;    /* its watcher has asked, and the machine has yet to */
+    bool must_stop;    /* the watcher has asked for a stop that is still to come */
     uint8_t arriving;  /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
     GameEnd end;
     uint32_t stack_heights[STACK_KINDS]; /* values in each */
@@ -102,7 +102,7 @@ typedef struct {
 
 typedef struct Jit Jit;
 
-/* Choices that the machine can make without stopping. */
+/* A habit is a chooser so simple that the machine applies it without stopping at the menu. */
 typedef enum { HABIT_NONE, HABIT_RANDOM, HABIT_FIRST } Habit;
 
 typedef struct Game {
@@ -114,18 +114,18 @@ typedef struct Game {
     int32_t *offers;     /* of the present menu */
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
-    uint8_t *text_buffer; /* the strings that are being woven */
+    uint8_t *text_buffer; /* the strings that are being built */
 
     /* What draws keep for one another. It follows from the state, so a fork does not copy it. */
     struct SlotFilterReading *slot_filter_readings;
-    struct KnownCards *known_cards; /* by packet */
+    struct KnownCards *known_cards; /* by card block */
     int32_t cards_known_at;         /* the turn to which they are up to date, or -1 */
     int32_t *wheel, *next_cooling;
     uint64_t *open;    /* the eligible cards, as bits */
     double *weights;   /* scratch for a draw, by card */
     int32_t *eligible; /* likewise: a list of cards */
 
-    /* How it is played, which a fork does not copy. */
+    /* How the game is played, which a fork does not copy. */
     const Program *program;
     const Jit *jit;              /* may be NULL */
     const struct Game *previous; /* in its career, as it ended; or NULL */
@@ -135,7 +135,7 @@ typedef struct Game {
     double *samples; /* by cell, `sample_stride` apart; NULL to take none */
     size_t sample_stride;
     Habit habit;
-    int32_t max_choices; /* after which it stops at a menu: for good, if they reach the next */
+    int32_t max_choices; /* it stops at a menu after this many; at `choice_limit` that ends it */
     int32_t choice_limit;
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
@@ -149,6 +149,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Game, game_free)
 
 /* In turns, of the game with that key. */
 int32_t game_length(const Program *program, uint64_t key);
+/* Resets the game to the program's starting state. All of its luck follows from the key. */
 void game_begin(Game *game, uint64_t key);
 
 /* One of a game's arrays, as far as it is in use. */
@@ -163,11 +164,12 @@ enum { GAME_PARTS = 8 + STACK_KINDS };
  */
 void game_parts(const Game *game, const GameState *state, GamePart *parts);
 void game_copy(Game *into, const Game *from);
-/* From here on it meets other dice than the game that it was copied from. */
+/* Changes the game's random keys, so that it meets other dice than the game that it was copied
+ * from. */
 void game_salt(Game *game, uint64_t salt);
 
 void game_end(Game *game, OutcomeKind kind, const char *name);
-/* How the game would end if it had this trouble now. */
+/* How the game would end if it had this fault now. */
 GameEnd game_failure(const Game *game, Fault fault, const CodePlace *site);
 void game_fail(Game *game, Fault fault, const CodePlace *site);
 
@@ -179,7 +181,8 @@ typedef struct {
 
 OutcomePlace game_end_place(const Program *program, const GameEnd *end);
 
-/* The stream from which the present menu is decided. */
+/* The random stream from which a chooser decides the present menu. It is apart from the dice, so
+ * choosing never changes a roll. */
 static inline Stream game_whim(const Game *game) {
     return key_for(game->state.script_key, KEY_CHOOSER, (uint64_t)game->state.choices_in_script);
 }

@@ -57,9 +57,9 @@ Fault heap_tidy(Game *game) {
         for (uint32_t i = first; i < MIN(first + SLOTS_AT_ONCE, slots); i++)
             move_value(game, &game->slots[i]);
     }
-    for (int pile = 0; pile < STACK_KINDS; pile++)
-        for (uint32_t i = 0; i < state->stack_heights[pile]; i++)
-            move_value(game, &game->stacks[pile][i]);
+    for (int stack_kind = 0; stack_kind < STACK_KINDS; stack_kind++)
+        for (uint32_t i = 0; i < state->stack_heights[stack_kind]; i++)
+            move_value(game, &game->stacks[stack_kind][i]);
     /* Waiting in proportion to the work keeps its share of the time small. */
     uint32_t live = state->heap_used - fixed;
     state->heap_tidy_at = fixed + MIN(2 * live + slots + HEAP_FIRST_TIDY, HEAP_LIMIT);

@@ -21,7 +21,7 @@ G_STATIC_ASSERT(HEAP_ROOM - HEAP_LIMIT >= OPERATOR_ROOM);
 G_STATIC_ASSERT(LIMIT_LIST_LENGTH < 1 << LIST_LENGTH_BITS);
 
 void heap_init(Game *game);
-/* Drops what no slot reaches. That moves the rest. */
+/* Collects garbage. Live objects move, so no pointer into the heap survives it. */
 Fault heap_tidy(Game *game);
 
 /* Comes before any operation that may add to the heap, and before its operands are read. */

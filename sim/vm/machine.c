@@ -252,8 +252,8 @@ DO_UNLESS_HOLDS : {
     JUMP_IF(holds == (at->op == OP_IF_HOLDS));
 }
 DO_WEAVE:
-    if (!weave_is_for_reader(game, (Weaving)at->d))
-        TRY(weave_string(game, at));
+    if (!text_is_for_reader(game, (Weaving)at->d))
+        TRY(text_build_string(game, at));
     else if (at->c)
         goto DO_TELL;
     GO_ON();

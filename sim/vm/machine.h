@@ -1,4 +1,5 @@
-/* Runs a program's instructions on a game. */
+/* The virtual machine, which runs a program's instructions on a game (docs/internals/machine.md). A
+ * routine is a piece of code that only works out a value, such as a scene's condition. */
 #pragma once
 
 #include "sim/jit/jit.h"
@@ -14,7 +15,7 @@ typedef enum {
 /* Plays on until there is a reason to stop. */
 Stop machine_run(Game *game);
 
-/* Is shown each instruction before it runs, but for those of routines. `before` may be NULL. */
+/* `before`, which may be NULL, is called ahead of each instruction, except those of routines. */
 typedef struct {
     void (*before)(void *context, Game *game, const Instruction *at);
     void *context;
@@ -60,7 +61,7 @@ static ALWAYS_INLINE bool machine_call(Game *game, int32_t routine, uint64_t key
     return left.reason == JIT_RETURNED || machine_finish_routine(game, left, jit, failure);
 }
 
-/* Works out a routine with dice of its own, and leaves the game as it was. After trouble it returns
+/* Works out a routine with dice of its own, and leaves the game as it was. After a fault it returns
  * false, with how the game would have ended in `failure` if that is given. A list or string in the
  * result lasts until the machine next runs. */
 static inline bool machine_evaluate(Game *game, int32_t routine, uint64_t key, Value *result,

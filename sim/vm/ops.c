@@ -1,4 +1,4 @@
-/* The table of instructions' functions, and those few that belong to no larger subject. */
+/* The table of instructions' functions, and the functions that belong to no larger subject. */
 #include "sim/vm/ops.h"
 
 #include "model/value/typed_ops.h"

@@ -1,5 +1,6 @@
-/* Declares the function of each instruction that the table marks FN. Each is defined in the file
- * that owns its subject, and returns what went wrong, if anything did. */
+/* The functions that carry out instructions outside the interpreter's loop. Each instruction that
+ * the table marks FN has one named op_NAME, which is defined in the file that owns its subject and
+ * returns a Fault. A few helpers that those files share follow. */
 #pragma once
 
 #include "sim/vm/game.h"
@@ -14,13 +15,13 @@ OPS(DECLARE_OP)
 /* NULL for an instruction that has code of its own in the interpreter. */
 extern OpFunction *const OP_FUNCTIONS[OP_KINDS];
 
-/* lists.c */
+/* In lists.c. */
 
 /* As WITH and WITHOUT, on these slots. */
 Fault lists_with(Game *game, int32_t result, int32_t list, int32_t more);
 Fault lists_without(Game *game, int32_t result, int32_t list, int32_t unwanted);
 
-/* scan.c */
+/* In scan.c: a loop over a list, done for many members at once. */
 
 /* Setting a scan up costs about as much as this many members do, taken one at a time. */
 enum { SHORTEST_INTERPRETED_SCAN = 8, SHORTEST_COMPILED_SCAN = 16 };
@@ -31,7 +32,7 @@ void scan_run(Game *game, const Instruction *walk);
 /* For IF_HOLDS and UNLESS_HOLDS: 1 if it holds, 0 if not, or else a Fault, negated. */
 int32_t typed_holds(Game *game, const Instruction *at);
 
-/* story_dice.c */
+/* In story_dice.c. */
 
 /* Keeps the seed that a story was dealt, whatever keys the game is given later. */
 void story_dice_settle_seed(Game *game);

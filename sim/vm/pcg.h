@@ -32,15 +32,6 @@ static inline uint32_t pcg_below(Stream *stream, uint32_t count) {
     return (uint32_t)(product >> 32);
 }
 
-/* The same, but a count of 0 gives 0 and leaves the stream alone. It takes no branch to do so, so
- * effects with and without dice can be one instruction. */
-static inline uint32_t pcg_below_any(Stream *stream, uint32_t count) {
-    Stream before = *stream, after = before;
-    uint32_t number = pcg_below(&after, count);
-    *stream = before ^ ((before ^ after) & (0 - (uint64_t)(count != 0)));
-    return number;
-}
-
 /* For a stream that gives one number only. Its key is random already, so that is tried first. */
 static inline uint32_t key_below(uint64_t key, uint32_t count) {
     uint64_t product = (key >> 32) * count;

@@ -1,3 +1,6 @@
+/* The dice of stories such as ink's: random numbers, random items and shuffles. They are keyed by
+ * the place in the story that draws them, unless the story has a seed, when they come from .NET's
+ * generator (docs/internals/randomness.md). */
 #include "sim/vm/ops.h"
 
 #include "model/value/set_algebra.h"

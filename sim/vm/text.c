@@ -1,3 +1,4 @@
+/* Builds text in a buffer of bytes and marks, and prints values for placeholders. */
 #include "sim/vm/text.h"
 
 #include "model/value/format.h"
@@ -37,7 +38,7 @@ static void drop(TextBuffer *text_buffer, size_t from, Mark lowest, Mark highest
     text_buffer->length = kept;
 }
 
-ptrdiff_t weave_final_newline(const TextBuffer *text_buffer) {
+ptrdiff_t text_final_newline(const TextBuffer *text_buffer) {
     for (size_t at = tail_below(text_buffer, MARK_STRING); at < text_buffer->length; at++)
         if (text_buffer->bytes[at] == MARK_NEWLINE) return (ptrdiff_t)at;
     return -1;
@@ -51,7 +52,7 @@ static bool takes_newline(const TextBuffer *text_buffer) {
         if (byte == MARK_STRING) break;
         has_text |= byte <= MARK_NEWLINE;
     }
-    return has_text && weave_final_newline(text_buffer) < 0;
+    return has_text && text_final_newline(text_buffer) < 0;
 }
 
 static void add_newline(TextBuffer *text_buffer) {
@@ -90,7 +91,7 @@ static void add_piece(TextBuffer *text_buffer, const char *piece) {
 }
 
 static void add_glue(TextBuffer *text_buffer) {
-    ptrdiff_t newline = weave_final_newline(text_buffer);
+    ptrdiff_t newline = text_final_newline(text_buffer);
     if (newline >= 0) drop(text_buffer, (size_t)newline, MARK_EMPTY, MARK_NEWLINE);
     put(text_buffer, MARK_GLUE);
 }
@@ -103,7 +104,7 @@ static void end_call(TextBuffer *text_buffer) {
     drop(text_buffer, at, MARK_EMPTY, MARK_NEWLINE);
 }
 
-void weave(TextBuffer *text_buffer, Weaving weaving, const char *piece) {
+void text_add(TextBuffer *text_buffer, Weaving weaving, const char *piece) {
     switch (weaving) {
     case WEAVE_PIECE: add_piece(text_buffer, piece); break;
     case WEAVE_GLUE: add_glue(text_buffer); break;
@@ -115,7 +116,7 @@ void weave(TextBuffer *text_buffer, Weaving weaving, const char *piece) {
     }
 }
 
-size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text) {
+size_t text_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text) {
     char *end = text;
     bool in_tag = false;
     for (size_t i = 0; i < length; i++) {
@@ -134,13 +135,13 @@ size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *tex
 static Value end_string(Game *game, TextBuffer *text_buffer, bool keep_tags) {
     size_t start = text_buffer->length;
     while (start > 0 && text_buffer->bytes[start - 1] != MARK_STRING) start--;
-    size_t length = weave_read(text_buffer->bytes + start, text_buffer->length - start, keep_tags,
-                               (char *)heap_view_next(&game->store));
+    size_t length = text_read(text_buffer->bytes + start, text_buffer->length - start, keep_tags,
+                              (char *)heap_view_next(&game->store));
     text_buffer->length = start > 0 ? start - 1 : 0;
     return heap_view_keep(&game->store, TAG_STRING, (uint32_t)length);
 }
 
-Fault weave_string(Game *game, const Instruction *at) {
+Fault text_build_string(Game *game, const Instruction *at) {
     if (heap_make_room(game)) return PAST_HEAP;
     TextBuffer text_buffer = {game->text_buffer, game->state.text_buffer_length};
     if (at->d == WEAVE_STRING_END || at->d == WEAVE_LABEL_END) {
@@ -153,7 +154,7 @@ Fault weave_string(Game *game, const Instruction *at) {
             if (value_is(game->slots[at->b], TAG_VOID)) return NO_FAULT;
             if (!print_typed(&piece, &game->store, game->slots[at->b])) return PAST_STRING_BYTES;
         }
-        weave(&text_buffer, (Weaving)at->d, piece.text);
+        text_add(&text_buffer, (Weaving)at->d, piece.text);
     }
     game->state.text_buffer_length = (uint32_t)text_buffer.length;
     return NO_FAULT;

@@ -1,6 +1,6 @@
-/* Weaves pieces of text together. Glue joins lines, a function's text is trimmed at both ends, and
- * a newline never follows another. What may yet be taken back is kept among the text as marks,
- * which are bytes that UTF-8 does not use. */
+/* Builds text from pieces, by ink's rules: glue joins lines, a function's text is trimmed at both
+ * ends, and a newline never follows another. Whatever a later piece may take back is kept among the
+ * text as a mark, which is a byte that UTF-8 does not use. */
 #pragma once
 
 #include "model/value/format.h"
@@ -25,22 +25,23 @@ typedef struct {
     size_t length;
 } TextBuffer;
 
-/* Does a weaving up to WEAVE_STRING. There must be room for the piece and one byte more. */
-void weave(TextBuffer *text_buffer, Weaving weaving, const char *piece);
+/* Carries out one step, of any kind up to WEAVE_STRING. There must be room for the piece and one
+ * byte more. */
+void text_add(TextBuffer *text_buffer, Weaving weaving, const char *piece);
 /* Where the final newline is, if nothing but blanks follows it; else -1. */
-ptrdiff_t weave_final_newline(const TextBuffer *text_buffer);
-/* Writes what that much cloth says, and a NUL, and returns its length. A tag is either left out or
- * kept between its marks. */
-size_t weave_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text);
+ptrdiff_t text_final_newline(const TextBuffer *text_buffer);
+/* Writes the text that those bytes stand for, with a NUL, and returns its length. A tag is either
+ * left out or kept between its marks. */
+size_t text_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text);
 
-/* Whether a WEAVE is no business of the game's strings. */
-static inline bool weave_is_for_reader(const Game *game, Weaving weaving) {
+/* Whether a WEAVE only makes text for the reader, and so changes no string of the game. */
+static inline bool text_is_for_reader(const Game *game, Weaving weaving) {
     return weaving >= WEAVE_WHOLE_TAG ||
            (!game->state.text_buffer_length && weaving < WEAVE_STRING);
 }
 
 /* Carries out any other WEAVE. */
-Fault weave_string(Game *game, const Instruction *at);
+Fault text_build_string(Game *game, const Instruction *at);
 
-/* False if it does not fit. */
+/* Prints a value as it reads in a placeholder. Returns false if it does not fit. */
 bool print_value(Formatter *formatter, const Game *game, Value value);

@@ -1,3 +1,6 @@
+/* Carries out the instructions that report to a watcher. It reads each clause of a condition, works
+ * out any that short-circuiting skipped, and combines them into a branch distance: how far the
+ * condition is from coming out the other way. */
 #include "sim/vm/trace.h"
 
 #include "model/value/convert.h"
@@ -168,7 +171,7 @@ static void rehearse(Game *game, int32_t draw, int32_t condition, KeyPurpose pur
     deck_rehearse(game, draw, wanted->item, wanted->routine, purpose);
 }
 
-/* The darts of a draw meet only a few cards, so each that is wanted is read here. */
+/* The probes of a draw meet only a few cards, so each that is wanted is read here. */
 static void survey_deck(Game *game, int32_t draw) {
     const Program *program = game->program;
     for (int32_t i = 0; i < program->script_count; i++) {

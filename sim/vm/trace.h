@@ -1,5 +1,6 @@
-/* Watching a game whose program is compiled for explaining. Set the game's `watcher`, which a fork
- * does not copy. Watching never changes the game. */
+/* Lets a caller observe the conditions and links that a game passes, through callbacks. The program
+ * must be compiled for explaining. Set the game's `watcher`, which a fork does not copy. Watching
+ * never changes the game. */
 #pragma once
 
 #include "model/program/target.h"

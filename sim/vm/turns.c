@@ -1,3 +1,5 @@
+/* The instructions that queue and enter scripts, and the sampling of tracked values and gauges as
+ * turns pass. */
 #include "sim/vm/turns.h"
 
 #include "sim/vm/machine.h"

@@ -86,7 +86,7 @@ static inline bool turns_has_due(const Game *game, int32_t turn) {
     return game->waiting[game->state.waiting_count].due <= turn;
 }
 
-/* Whether the condition of a hook or triggered script holds. Trouble in it ends the game. */
+/* Whether the condition of a hook or triggered script holds. A fault in it ends the game. */
 bool turns_admit(Game *game, int32_t script);
 
 /* Takes the sample that follows the last choice of a game whose choices serve as its turns. */

@@ -65,15 +65,6 @@ static void only_the_surplus_outputs_are_rejected(void **state G_GNUC_UNUSED) {
     }
 }
 
-static void no_sides_leave_the_stream_alone(void **state G_GNUC_UNUSED) {
-    Stream stream = seeded(1);
-    assert_int_equal(pcg_below_any(&stream, 0), 0);
-    assert_int_equal(stream, seeded(1));
-    Stream twin = stream;
-    assert_int_equal(pcg_below_any(&stream, 20), pcg_below(&twin, 20));
-    assert_int_equal(stream, twin);
-}
-
 static void a_fraction_stays_under_one(void **state G_GNUC_UNUSED) {
     assert_true(bits_to_fraction(0) == 0);
     assert_true(bits_to_fraction(UINT64_C(1) << 63) == 0.5);
@@ -86,7 +77,6 @@ int main(void) {
         cmocka_unit_test(mix_is_a_step_of_splitmix64),
         cmocka_unit_test(every_side_is_as_likely),
         cmocka_unit_test(only_the_surplus_outputs_are_rejected),
-        cmocka_unit_test(no_sides_leave_the_stream_alone),
         cmocka_unit_test(a_fraction_stays_under_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
