@@ -15,7 +15,7 @@ enum {
     LIMIT_INSTRUCTIONS = 16 << 20, /* functions are expanded where they are used */
     LIMIT_EXPANSION = 1 << 20,     /* terms in one such use, so that doubling is caught early */
     LIMIT_PARAMS = 10000,          /* a proof keeps a bit for each, for each line that uses one */
-    LIMIT_ASSUMPTIONS = 10000,     /* and so does whatever rests on one */
+    LIMIT_ASSUMPTIONS = 10000,     /* each result keeps a bit for each, to say which it rests on */
     LIMIT_DIE_SIDES = 1000000000,  /* a roll takes one 32-bit random number */
     LIMIT_TURNS = 1000000,
     LIMIT_DRAWS = 1000,         /* in one turn */
@@ -33,7 +33,7 @@ enum {
     LIMIT_ITEM_AMOUNT = 1000000000, /* counts stay exact however many turns add them up */
     LIMIT_LINK_TARGETS = 1000,      /* so that a link's weights add up to a die's sides at most */
     LIMIT_LINK_WEIGHT = 1000000,    /* for the same reason */
-    LIMIT_POSES = 1000000,          /* of a character; a larger number is a slip */
+    LIMIT_POSES = 1000000,          /* of a character; a larger number is a typing mistake */
 
     /* Reading ink. */
     LIMIT_INK_NESTING = 1000,    /* containers are read by recursion; gathers in a row nest */
@@ -48,8 +48,8 @@ enum {
     LIMIT_INK_STEPS = 2 << 20, /* every variable divert is written out for every target */
 
     /* Looking for menus that can be empty. Past these the check says nothing. */
-    LIMIT_FLOW_UNKNOWNS = 48,       /* followed for one menu; each takes a byte in every state */
-    LIMIT_FLOW_MOVES = 100000,      /* for one menu, since every command waits for the check */
+    LIMIT_FLOW_UNKNOWNS = 48,  /* values followed for one menu; each takes a byte in every state */
+    LIMIT_FLOW_MOVES = 100000, /* steps for one menu, since every command waits for the check */
     LIMIT_FLOW_ALL_MOVES = 1000000, /* for the whole game */
 
     /* Playing. Past these a game has the outcome `limit`. */
@@ -67,11 +67,16 @@ enum {
     LIMIT_HEAP_BYTES = 4 << 20, /* lists and strings in use at once */
 
     /* Recording. */
-    LIMIT_ROWS = 100000,       /* games that get a row of their own in the results */
-    LIMIT_CELLS = 20000,       /* tracked values times points; past it points are thinned */
-    LIMIT_CHOICE_POINTS = 500, /* choices at which values are sampled: each costs every game */
+    LIMIT_ROWS = 100000, /* games that get a row of their own in the results */
+    LIMIT_CELLS = 20000, /* tracked values times points; past it points are thinned */
+    /* Tracked values are sampled after each of the first so many choices, and ever more thinly
+     * after that (catalog_add_later_points), because every point adds to the cost of every game. */
+    LIMIT_CHOICE_POINTS = 500,
+    /* The most expressions in the manifest's `track`. Variables that are tracked by default do not
+     * count. Measures and goals also use this number in their random key, so changing it would
+     * change their results. */
     LIMIT_TRACKED = 1000,
-    LIMIT_CAREER = 1000, /* a round holds a row for each game of 32 careers */
+    LIMIT_CAREER = 1000, /* games in one career: a round keeps a row for each game of 32 careers */
     LIMIT_PERSONAS = 16, /* each has a tally of its own */
 };
 

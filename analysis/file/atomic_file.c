@@ -1,3 +1,6 @@
+/* Atomic file replacement, by writing a draft, syncing it and renaming it. The locks and drafts
+ * that the process holds are kept in linked lists, which a signal handler can walk to remove
+ * them. */
 #include "analysis/file/atomic_file.h"
 
 #include "analysis/file/authorship.h"
@@ -13,20 +16,21 @@
 /* A lock on a hidden file beside the output, which the system lifts however the process ends. */
 typedef struct OutputLock {
     struct OutputLock *next;
-    char *stem; /* the path of its lock and of its drafts, but for their endings */
-    char *lock;
-    int descriptor, users;
+    char *stem; /* the common start of the paths of its lock file and its drafts */
+    char *path; /* of the lock file */
+    int descriptor;
+    int users; /* a reference count */
     OutputDraft *drafts;
 } OutputLock;
 
 struct OutputDraft {
     OutputDraft *next;
-    OutputLock *claim;
+    OutputLock *lock;
     char *named, *target, *path; /* as the user gave it; with links followed; the draft's own */
     int descriptor;
 };
 
-static OutputLock *claims;
+static OutputLock *held_locks;
 
 static bool cannot_write(const char *path, Failure failure, const char *why, GError **error) {
     g_autofree char *shown = text_printable(path);
@@ -44,11 +48,11 @@ static bool refused(const char *path, GError **error) {
     return cannot_write(path, failure_of(errno), g_strerror(errno), error);
 }
 
-/* Claims */
+/* Locks */
 
-static void remove_drafts_left_by_a_kill(const OutputLock *claim) {
-    g_autofree char *folder = g_path_get_dirname(claim->stem);
-    g_autofree char *start = g_path_get_basename(claim->stem);
+static void remove_drafts_left_by_a_kill(const OutputLock *lock) {
+    g_autofree char *folder = g_path_get_dirname(lock->stem);
+    g_autofree char *start = g_path_get_basename(lock->stem);
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -56,38 +60,38 @@ static void remove_drafts_left_by_a_kill(const OutputLock *claim) {
     }
 }
 
-static bool take_lock(OutputLock *claim, const char *named, GError **error) {
+static bool open_lock_file(OutputLock *lock, const char *named, GError **error) {
     /* Some network drives have no locks. Two runs there still each write a whole file. */
     bool locked = false;
-    claim->descriptor = os_open_locked(claim->lock, &locked);
-    if (claim->descriptor < 0 && errno == EWOULDBLOCK)
+    lock->descriptor = os_open_locked(lock->path, &locked);
+    if (lock->descriptor < 0 && errno == EWOULDBLOCK)
         return cannot_write(named, FAILURE_SYSTEM,
                             "another sagasim is writing it; wait for that one, or give "
                             "this one another name",
                             error);
-    if (claim->descriptor < 0) return refused(named, error);
+    if (lock->descriptor < 0) return refused(named, error);
     /* Every holder writes a byte, so a lock file that is not empty was left by a killed process. */
     OsFileInfo info;
-    if (locked && os_file_info(claim->descriptor, &info) && info.size)
-        remove_drafts_left_by_a_kill(claim);
+    if (locked && os_file_info(lock->descriptor, &info) && info.size)
+        remove_drafts_left_by_a_kill(lock);
     return true;
 }
 
-static void claim_drop(OutputLock *claim) {
-    if (--claim->users) return;
-    OutputLock **link = &claims;
-    while (*link != claim) link = &(*link)->next;
-    *link = claim->next;
-    g_unlink(claim->lock);
-    os_close(claim->descriptor);
-    g_free(claim->lock);
-    g_free(claim->stem);
-    g_free(claim);
+static void lock_drop(OutputLock *lock) {
+    if (--lock->users) return;
+    OutputLock **link = &held_locks;
+    while (*link != lock) link = &(*link)->next;
+    *link = lock->next;
+    g_unlink(lock->path);
+    os_close(lock->descriptor);
+    g_free(lock->path);
+    g_free(lock->stem);
+    g_free(lock);
 }
 
 /* A hash stands for the name, which may already be as long as a name can be. */
-static OutputLock *claim_take(const char *folder, const char *name, const char *named,
-                              GError **error) {
+static OutputLock *lock_take(const char *folder, const char *name, const char *named,
+                             GError **error) {
     g_autofree char *real = os_real_path(folder);
     if (!real) {
         refused(named, error);
@@ -95,20 +99,20 @@ static OutputLock *claim_take(const char *folder, const char *name, const char *
     }
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
     g_autofree char *stem = g_strdup_printf("%s/.sagasim-%.16s", real, hash);
-    for (OutputLock *claim = claims; claim; claim = claim->next) {
-        if (!g_str_equal(claim->stem, stem)) continue;
-        claim->users++;
-        return claim;
+    for (OutputLock *lock = held_locks; lock; lock = lock->next) {
+        if (!g_str_equal(lock->stem, stem)) continue;
+        lock->users++;
+        return lock;
     }
-    g_autofree char *lock = g_strconcat(stem, ".lock", NULL);
-    OutputLock claim = {.next = claims, .stem = stem, .lock = lock, .users = 1};
-    if (!take_lock(&claim, named, error)) return NULL;
-    stem = lock = NULL;
-    claims = g_memdup2(&claim, sizeof claim);
+    g_autofree char *path = g_strconcat(stem, ".lock", NULL);
+    OutputLock lock = {.next = held_locks, .stem = stem, .path = path, .users = 1};
+    if (!open_lock_file(&lock, named, error)) return NULL;
+    stem = path = NULL;
+    held_locks = g_memdup2(&lock, sizeof lock);
     /* A disk that is already full shows itself here. */
-    if (os_append(claim.descriptor, "\n", 1)) return claims;
+    if (os_append(lock.descriptor, "\n", 1)) return held_locks;
     refused(named, error);
-    claim_drop(claims);
+    lock_drop(held_locks);
     return NULL;
 }
 
@@ -129,11 +133,11 @@ static char *target_of(const char *path) {
     return real ? real : g_strdup(path);
 }
 
-static OutputLock *claim_file(const char *path, GError **error) {
+static OutputLock *lock_file(const char *path, GError **error) {
     if (!may_replace(path, error)) return NULL;
     g_autofree char *target = target_of(path);
     g_autofree char *folder = g_path_get_dirname(target), *name = g_path_get_basename(target);
-    return claim_take(folder, name, path, error);
+    return lock_take(folder, name, path, error);
 }
 
 static bool make_folder(const char *folder, GError **error) {
@@ -146,57 +150,57 @@ static bool make_folder(const char *folder, GError **error) {
     return false;
 }
 
-static OutputLock *claim_folder(const char *folder, GError **error) {
-    return make_folder(folder, error) ? claim_take(folder, ".", folder, error) : NULL;
+static OutputLock *lock_folder(const char *folder, GError **error) {
+    return make_folder(folder, error) ? lock_take(folder, ".", folder, error) : NULL;
 }
 
-bool output_claim(const char *path, GError **error) { return claim_file(path, error); }
+bool output_claim(const char *path, GError **error) { return lock_file(path, error); }
 
-bool output_claim_folder(const char *folder, GError **error) { return claim_folder(folder, error); }
+bool output_claim_folder(const char *folder, GError **error) { return lock_folder(folder, error); }
 
 void output_release(void) {
-    for (const OutputLock *claim = claims; claim; claim = claim->next) {
-        for (const OutputDraft *draft = claim->drafts; draft; draft = draft->next)
+    for (const OutputLock *lock = held_locks; lock; lock = lock->next) {
+        for (const OutputDraft *draft = lock->drafts; draft; draft = draft->next)
             os_remove_file(draft->path);
-        os_remove_file(claim->lock);
+        os_remove_file(lock->path);
     }
 }
 
 /* Drafts */
 
 static void draft_free(OutputDraft *draft) {
-    OutputDraft **link = &draft->claim->drafts;
+    OutputDraft **link = &draft->lock->drafts;
     while (*link != draft) link = &(*link)->next;
     *link = draft->next;
     if (draft->descriptor >= 0) os_close(draft->descriptor);
-    claim_drop(draft->claim);
+    lock_drop(draft->lock);
     g_free(draft->named);
     g_free(draft->target);
     g_free(draft->path);
     g_free(draft);
 }
 
-static OutputDraft *draft_under(OutputLock *claim, const char *named, const char *target,
+static OutputDraft *draft_under(OutputLock *lock, const char *named, const char *target,
                                 GError **error) {
-    g_autofree char *path = g_strconcat(claim->stem, "-XXXXXX.part", NULL);
+    g_autofree char *path = g_strconcat(lock->stem, "-XXXXXX.part", NULL);
     /* The draft takes the permissions of the file it replaces, so private results stay private. */
     int descriptor = os_create_unique(path, target);
     if (descriptor < 0) {
         refused(named, error);
         return NULL;
     }
-    OutputDraft draft = {claim->drafts,          claim,     g_strdup(named), g_strdup(target),
+    OutputDraft draft = {lock->drafts,           lock,      g_strdup(named), g_strdup(target),
                          g_steal_pointer(&path), descriptor};
-    claim->users++;
-    return claim->drafts = g_memdup2(&draft, sizeof draft);
+    lock->users++;
+    return lock->drafts = g_memdup2(&draft, sizeof draft);
 }
 
 OutputDraft *output_begin(const char *path, GError **error) {
-    OutputLock *claim = claim_file(path, error);
-    if (!claim) return NULL;
+    OutputLock *lock = lock_file(path, error);
+    if (!lock) return NULL;
     g_autofree char *target = target_of(path);
-    OutputDraft *draft = draft_under(claim, path, target, error);
-    claim_drop(claim);
+    OutputDraft *draft = draft_under(lock, path, target, error);
+    lock_drop(lock);
     return draft;
 }
 
@@ -240,8 +244,8 @@ bool output_write(const char *path, const char *bytes, size_t size, GError **err
 
 bool output_write_together(const char *folder, const GPtrArray *paths, const GPtrArray *contents,
                            GError **error) {
-    OutputLock *claim = claim_folder(folder, error);
-    if (!claim) return false;
+    OutputLock *lock = lock_folder(folder, error);
+    if (!lock) return false;
     g_autofree OutputDraft **drafts = g_new0(OutputDraft *, paths->len);
     bool sound = true;
     for (guint i = 0; sound && i < paths->len; i++) {
@@ -251,7 +255,7 @@ bool output_write_together(const char *folder, const GPtrArray *paths, const GPt
         g_autofree char *parent = g_path_get_dirname(path);
         if (make_folder(parent, error) && may_replace(path, error) &&
             authorship_may_replace_picture(path, error))
-            drafts[i] = draft_under(claim, path, path, error);
+            drafts[i] = draft_under(lock, path, path, error);
         sound = drafts[i] && draft_fill(drafts[i], content->str, content->len, error);
     }
     for (guint i = 0; i < paths->len; i++) {
@@ -260,7 +264,7 @@ bool output_write_together(const char *folder, const GPtrArray *paths, const GPt
         else
             output_abandon(drafts[i]);
     }
-    claim_drop(claim);
+    lock_drop(lock);
     return sound;
 }
 

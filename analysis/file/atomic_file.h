@@ -1,12 +1,14 @@
-/* The one way in which sagasim writes a file that the user named: as a draft beside it, renamed
- * when it is whole and on the disk, and by one process at a time. Use from one thread. */
+/* Atomic file replacement: the one way in which sagasim writes a file that the user named. It
+ * writes a draft, which is a temporary file in the same folder, and renames the draft once it is
+ * whole and on the disk. A lock keeps two processes from writing the same file. Use from one
+ * thread. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* Proves that the file can be written, and keeps other runs from it until output_release. To ask
- * before long work, and before reading a file that is to be carried on. */
+/* Checks that the file can be written, and locks it against other runs until output_release. Call
+ * it before long work, and before reading a file that is to be resumed. */
 bool output_claim(const char *path, GError **error);
 /* The same for a folder that output_write_together will fill. It is made if need be. */
 bool output_claim_folder(const char *folder, GError **error);
@@ -17,10 +19,10 @@ void output_release(void);
  * someone's other work. Gives the number of bytes, or -1 if no regular file can be read there. */
 gssize output_peek(const char *path, char *head, size_t room);
 
-/* Each of these holds a claim of its own for as long as it takes. */
+/* Each of these takes the lock itself, for as long as it needs it. */
 bool output_write(const char *path, const char *bytes, size_t size, GError **error);
-/* A GString for each path in the folder. No file is replaced until all are on the disk, and
- * none if one is a picture that sagasim did not draw. */
+/* Writes a GString to each path, all within the folder. No file is replaced until all are on the
+ * disk, and none is replaced if any is a picture that sagasim did not draw. */
 bool output_write_together(const char *folder, const GPtrArray *paths, const GPtrArray *contents,
                            GError **error);
 

@@ -1,3 +1,5 @@
+/* Marks the files that sagasim writes, and recognises them again by their mark or, for the unmarked
+ * files of version 0.1.0, by a pattern. */
 #include "analysis/file/authorship.h"
 
 #include "analysis/file/atomic_file.h"

@@ -1,3 +1,4 @@
+/* The 64-bit checksum of stored files: a multiply-and-shift hash in four independent lanes. */
 #include "analysis/file/checksum.h"
 
 #include <glib.h>

@@ -1,5 +1,6 @@
-/* The digest of a batch's values. Whatever a writer can change without changing a game is left
- * out: prose, labels, places, and the order of scripts. */
+/* The digest: a hash of a batch's values, by which two runs can be seen to have played the same
+ * games. It leaves out whatever a writer can change without changing a game: prose, labels, places,
+ * and the order of scripts. */
 #include "analysis/stats/odds.h"
 #include "analysis/file/results.h"
 

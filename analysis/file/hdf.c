@@ -1,3 +1,6 @@
+/* Wraps the HDF5 library. Named axes are dimension scales. A new file is written as a draft and
+ * gains an inventory and a seal; a file that is read is checked against them before the library
+ * parses it. */
 #include "analysis/file/hdf.h"
 
 #include "analysis/file/seal.h"
@@ -81,7 +84,7 @@ static void list(Hdf *hdf, EntryKind kind, const char *name, HdfType type, const
     inventory_add(hdf->inventory, (Entry){kind, path, type}, shape->rank, shape->lengths, values);
 }
 
-/* What another program has added was not vetted, and so must seem to be absent. */
+/* What another program has added was not checked, and so must seem to be absent. */
 static bool is_ours(const Hdf *hdf, EntryKind kind, const char *name) {
     if (hdf->draft || !hdf->inventory) return true;
     g_autofree char *path = g_canonicalize_filename(name, hdf->where);
@@ -257,8 +260,8 @@ static char *objection(const CheckReport *report, HdfFormat format, CheckDepth d
     }
 }
 
-/* A command opens its file several times: for its kind, its tally and its rows. Once is enough to
- * vet it. */
+/* A command opens its file several times: for its kind, its tally and its rows. The last sound file
+ * is remembered, so that it is checked only once. */
 static void check_structure(Hdf *hdf, const char *path, HdfFormat format, Identity identity,
                             CheckDepth depth) {
     static Identity last_sound;

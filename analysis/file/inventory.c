@@ -1,3 +1,5 @@
+/* Keeps the inventory of an HDF5 file as a sorted tree of running checksums, and reads and writes
+ * its text form. */
 #include "analysis/file/inventory.h"
 
 #include "analysis/file/checksum.h"

@@ -1,3 +1,5 @@
+/* Merges the shards of a batch: checks that they belong together, adds their tallies, and
+ * interleaves their rows by game number. */
 #include "analysis/file/merge.h"
 
 #include "analysis/show/wording.h"

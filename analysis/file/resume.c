@@ -1,3 +1,5 @@
+/* Reads and writes results together with their saved rows, and finds what differs between two runs
+ * that are meant to be the same batch. */
 #include "analysis/file/resume.h"
 
 #include "analysis/file/hdf.h"
@@ -73,7 +75,8 @@ static char *option_in_words(const json_t *value) {
     return words;
 }
 
-/* Every stored option counts unless it is let off here, so that a new one cannot be forgotten. */
+/* Every stored option must match unless it is exempted here, so that a new one cannot be
+ * forgotten. */
 static json_t *deciding_options(const Options *options) {
     json_t *json = options_to_json(options);
     json_object_del(json, "games");

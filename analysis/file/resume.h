@@ -1,4 +1,5 @@
-/* A results file with all that it takes to carry its batch on, or to join it to other parts. */
+/* A results file in memory, with all that it takes to resume its batch or to merge it with other
+ * shards. */
 #pragma once
 
 #include "analysis/file/results.h"

@@ -1,3 +1,5 @@
+/* Adds and checks a file's seal: a fixed mark and then 16 hex digits, which are the checksum of all
+ * the bytes before the mark. */
 #include "analysis/file/seal.h"
 
 #include "analysis/file/checksum.h"
@@ -9,7 +11,7 @@
 #define MARK "\nsagasim seal 1 "
 enum { MARK_BYTES = sizeof MARK - 1, SEAL_BYTES = MARK_BYTES + 16, BLOCK = 1 << 16 };
 
-/* Of the file's first `size` bytes, made up with zeros to whole blocks. */
+/* The checksum of the file's first `size` bytes, padded with zeros to whole blocks. */
 static bool sum_of(int file, int64_t size, uint64_t *result) {
     g_autofree char *block = g_malloc(BLOCK);
     Checksum sum = checksum_begin();

@@ -1,6 +1,6 @@
-/* Where a catalog and a tally lie in an HDF5 file (docs/reference/results.md). A tally and its
- * figures go under any group `root`, so a file can hold several; there is one catalog, at the top.
- */
+/* Writes and reads the parts of a results file, one store_*.c for each part
+ * (docs/reference/results.md). A tally and its figures can go under any group `root`, so a file can
+ * hold several. There is one catalog, at the top. */
 #pragma once
 
 #include "analysis/file/hdf.h"
@@ -30,8 +30,8 @@ void store_read_assumption_use(Hdf *hdf, Catalog *catalog);
 void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
 Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog);
 
-/* The part of those two that has the tracked values. It starts in the tally's group, and leaves it.
- */
+/* Called by the two functions above, for the tracked values. The tally's group must be the current
+ * one on entry, and is not on return. */
 void store_write_cells(Hdf *hdf, const char *root, const Catalog *catalog, const Tally *tally);
 void store_read_cells(Hdf *hdf, const char *root, const Catalog *catalog, Tally *tally);
 

@@ -1,4 +1,4 @@
-/* What each result rests on, in a results file. */
+/* Writes and reads the part of a results file that says which assumptions each result rests on. */
 #include "analysis/file/store.h"
 
 #include <string.h>

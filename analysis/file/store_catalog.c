@@ -1,4 +1,5 @@
-/* The catalog in a results file, and the estimates that lie beside it along the same axes. */
+/* Writes and reads the catalog in a results file, and writes the estimates that lie beside it along
+ * the same axes. */
 #include "analysis/file/store.h"
 
 #include "analysis/show/rules.h"

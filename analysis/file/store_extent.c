@@ -1,4 +1,5 @@
-/* The group /batch: which games of its batch a file holds, and what expectations read in them. */
+/* Writes and reads the group /batch of a results file: which games of its batch the file holds, and
+ * what the expectations measured in them. */
 #include "analysis/file/store.h"
 
 #include "model/limits.h"

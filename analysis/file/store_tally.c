@@ -1,4 +1,4 @@
-/* The tally in a results file, exactly as it was counted. */
+/* Writes and reads the tally in a results file, exactly as it was counted. */
 #include "analysis/file/store.h"
 
 #include "model/limits.h"

@@ -1,21 +1,23 @@
 /* Which assumptions each result rests on (docs/reference/assumptions.md). Many results rest on the
- * same ones, so each names a set by its number. */
+ * same assumptions, so each distinct set is stored once, as a bit set, and results refer to it by
+ * number. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/* The kinds of result that can rest on assumptions. */
 typedef enum {
     SUBJECT_SCENE,    /* whether it runs */
     SUBJECT_RESPONSE, /* whether it is chosen, which the guards of its rivals bear on too */
     SUBJECT_PASSAGE,
     SUBJECT_TEST,
-    SUBJECT_OFFER, /* along the responses: whether one is offered */
-    SUBJECT_FAULT, /* along the scenes: anything worked out in one, and so any fault there */
+    SUBJECT_OFFER, /* one per response: whether it is offered */
+    SUBJECT_FAULT, /* one per scene: all that it computes, and so any fault in it */
     SUBJECT_ENDING,
     SUBJECT_TRACKED,
-    SUBJECT_GAME, /* along the next enum */
+    SUBJECT_GAME, /* one per aspect of the whole game, as listed below */
     SUBJECTS,
 } Subject;
 
@@ -29,7 +31,7 @@ typedef struct {
     int32_t set_count;         /* set 0 is empty */
     size_t set_size;           /* in bytes */
     uint8_t *sets;             /* one after another, with a bit for each assumption */
-    int32_t *set_of[SUBJECTS]; /* along each subject */
+    int32_t *set_of[SUBJECTS]; /* for each result of each subject, the number of its set */
 } AssumptionUse;
 
 static inline bool assumption_use_has(const AssumptionUse *assumption_use, int32_t set,

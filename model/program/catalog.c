@@ -1,3 +1,5 @@
+/* Builds a catalog, gives its items their counters, and chooses the points at which tracked values
+ * are sampled. */
 #include "model/program/catalog.h"
 
 #include "model/util/text.h"

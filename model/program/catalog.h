@@ -78,8 +78,9 @@ typedef struct {
     AssumptionUse *assumption_use; /* NULL unless the game reads an assumption */
     GArray *personas;              /* of Persona; empty unless the chooser is a population */
 
-    /* Point p is taken after p * point_stride of these units: "year", "turn" or "choice". The last
-     * `later_count` points are not: they lie ever further apart, after `later_points` units. */
+    /* Tracked values are sampled at points in time. Point p comes after p * point_stride of these
+     * units: "year", "turn" or "choice". The last `later_count` points are the exception: they lie
+     * ever further apart, at the times that `later_points` lists. */
     const char *point_unit;
     int32_t point_count, point_stride, later_count;
     const int32_t *later_points;
@@ -106,15 +107,17 @@ static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t 
     return &g_array_index(catalog->items[kind], Item, index);
 }
 
+/* How many results of that kind there are. */
 int32_t catalog_subjects(const Catalog *catalog, Subject subject);
-/* Once all else is in the catalog. Everything rests on set 0, and the sets are yet to be made. */
+/* Call this once all else is in the catalog. Every result starts with set 0, and the caller makes
+ * the sets. */
 AssumptionUse *catalog_add_assumption_use(Catalog *catalog);
 
-/* The scene with that name, in any case, or -1. Then `meant`, if given, gets a near miss or NULL.
- */
+/* The scene with that name, ignoring case. If there is none, it returns -1 and sets `meant`, if
+ * given, to a similar name or NULL. */
 int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant);
 
-/* Where points are choices, carries them on as far as `max_choices`, ever more thinly. */
+/* If points are counted in choices, adds ever sparser ones as far as `max_choices`. */
 void catalog_add_later_points(Catalog *catalog, int32_t max_choices);
 
 static inline int32_t catalog_even_points(const Catalog *catalog) {
@@ -136,13 +139,14 @@ static inline int32_t catalog_cell_count(const Catalog *catalog) {
     return catalog_cell(catalog, catalog->point_count + 1, 0);
 }
 
-/* Past those are cells for the final values of games for which `point` was the first that they did
- * not reach. */
+/* A second range of cells holds the final values of games that ended early. A game goes under the
+ * first `point` that it did not reach. */
 static inline int32_t catalog_ended_cell(const Catalog *catalog, int32_t point, int32_t tracked) {
     return catalog_cell_count(catalog) + catalog_cell(catalog, point, tracked);
 }
 
-/* Each gauge has cells past those: its reading, and 1 or 0 for whether that had a fraction. */
+/* The last range has two cells for each gauge: its reading, and 1 or 0 for whether the reading had
+ * a fraction. */
 enum { GAUGE_READING, GAUGE_FRACTION, GAUGE_CELLS };
 
 static inline int32_t catalog_gauge_cell(const Catalog *catalog, int32_t gauge) {

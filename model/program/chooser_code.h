@@ -1,11 +1,12 @@
-/* A chooser as it is compiled into a program (docs/reference/choosers.md). */
+/* A chooser, which is a simulated player, as it is compiled into a program
+ * (docs/reference/choosers.md). */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The choosers that have names: kind, name, and what follows it. One that takes more than its name
- * has a reader of its own. */
+/* The built-in choosers. The columns are the kind, the name, and the argument that follows the
+ * name. A chooser that takes an argument has a parser of its own. */
 #define EACH_CHOOSER(X)                                                                            \
     X(RANDOM, "random", "")                                                                        \
     X(FIRST, "first", "")                                                                          \
@@ -20,15 +21,17 @@ typedef enum { RULE_PICK, RULE_BAN, RULE_WEIGHT, RULE_USE } RuleAction;
 
 typedef struct ChooserCode ChooserCode;
 
+/* One rule of a chooser file. */
 typedef struct {
     RuleAction action;
     int32_t item;             /* among the catalog's rules */
-    const uint8_t *responses; /* a bit for each of the catalog's that it is about */
+    const uint8_t *responses; /* a bit for each response in the catalog that the rule matches */
     int32_t condition;        /* a routine, or NO_ROUTINE */
     double weight;
     const ChooserCode *use;
 } Rule;
 
+/* One step in a chooser file's fixed list of choices. */
 typedef struct {
     int32_t response; /* in the catalog, or ANY_RESPONSE */
     int32_t skip;     /* offers of that response to pass over */
@@ -40,12 +43,12 @@ struct ChooserCode {
     ChooserKind kind;
 
     /* Greedy. */
-    int32_t aim; /* a routine */
+    int32_t aim; /* a routine for the value to maximise */
     int32_t depth, rollouts;
 
     /* Scripted. */
-    int32_t number; /* among the program's scripted strategies */
-    double mistakes;
+    int32_t number;  /* among the program's scripted choosers */
+    double mistakes; /* the chance of a mistake at each menu */
     const ListedChoice *choices;
     int32_t choice_count, list_item; /* the list is counted as one of the catalog's rules */
     const Rule *rules;
@@ -54,9 +57,9 @@ struct ChooserCode {
 };
 
 typedef struct {
-    const ChooserCode **personas; /* along the catalog's, or just one */
+    const ChooserCode **personas; /* one per persona in the catalog, or just one */
     int32_t scripted_count;
-    bool forks, remembers; /* some part is greedy; some part is curious */
+    bool forks, remembers; /* whether any chooser in it is greedy, and whether any is curious */
 } ChooserTable;
 
 static inline bool rule_is_about(const Rule *rule, int32_t response) {

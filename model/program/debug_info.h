@@ -1,31 +1,33 @@
-/* What the code alone does not say, and a proof of impossibility needs. It belongs to the program.
- */
+/* Debug information: facts about the source that the bytecode does not keep, and that a proof of
+ * impossibility needs. The program owns all of it. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
+/* What can change a slot, and for how long its value matters. */
 typedef enum {
     SLOT_LASTS,   /* only the scripts' own instructions change it */
     SLOT_SCRATCH, /* it holds a value for the length of an expression or statement */
     SLOT_WILD,    /* the machine or a text's routine may change it at any time */
 } SlotLife;
 
-/* A param is a constant in the code, so only this shows where it went. The same goes for the
- * fallback that stands in for a function of the host's. */
+/* One use of a param. Params are folded into the code as constants, so this is the only record of
+ * where they went. The same goes for the fallback that stands in for a function of the host's. */
 typedef struct {
     const char *name, *file;
     int32_t line;
     int32_t weighs;   /* the scene in whose weight it stands, or -1 */
-    bool is_external; /* it is such a function, and no param */
+    bool is_external; /* it is a host function's fallback, not a param */
 } ParamUse;
 
 typedef struct {
     uint8_t *lives;            /* a SlotLife for each slot */
-    const char **names;        /* likewise, as the author would say; NULL if it has none */
-    int32_t *assumption_slots; /* along the catalog's */
+    const char **names;        /* by slot, as the author would say it; NULL if it has none */
+    int32_t *assumption_slots; /* one per assumption in the catalog */
     ParamUse *param_uses;
     int32_t param_use_count;
-    /* Along the scripts: if nothing leads to it, that is a mistake which no reader reports. */
+    /* One per script. True if it is a mistake for nothing to lead to the script, and no reader of a
+     * language reports that mistake. */
     bool *needs_a_way;
 } DebugInfo;

@@ -1,13 +1,22 @@
 /* The machine's instructions, each described once. The interpreter, the JIT, the optimizer, the
- * prover and the disassembler all take their facts from the table below.
+ * prover and the disassembler all take their facts from the table OPS below.
  *
- * This is a register machine: an operand names a slot of the game's state, and a negative slot is a
- * constant. An instruction that jumps keeps its target in operand c. */
+ * This is a register machine. An instruction has an opcode and four operands, called a, b, c and d.
+ * Most operands name a slot of the game's state, and a negative slot is a constant. A result
+ * usually goes in a, and a jump's target is always in c. program.h defines slot, script and
+ * routine.
+ *
+ * To read a row of the table, take
+ *
+ *     X(ADD, OWN, OUT, IN, IN, NUM, AS_SUM)
+ *
+ * ADD has its own code in the interpreter's loop. It writes slot a and reads slots b and c, its d
+ * is a plain number, and it has the traits that AS_SUM stands for. */
 #pragma once
 
 #include "model/value/value.h"
 
-/* What an operand is. */
+/* What an operand is. The table of instructions leaves off the prefix ROLE_. */
 typedef enum {
     ROLE__,       /* unused */
     ROLE_IN,      /* a slot that is read */
@@ -24,21 +33,21 @@ typedef enum {
     ROLE_ROUTINE, /* the address of a routine, or NO_ROUTINE */
 } Role;
 
-/* What else is true of an instruction. */
+/* An instruction's traits: the facts that an analysis needs beyond the roles of its operands. */
 enum {
     /* It only works out its result from its operands and the entities, or faults. Running it again
      * on the same values gives the same result. */
     IS_PURE = 1 << 0,
-    IS_ARITHMETIC = 1 << 1, /* it is pure, and arithmetic() defines it */
-    IS_UNARY = 1 << 2,      /* arithmetic that ignores its second number */
-    NEVER_GOES_ON = 1 << 3, /* to the next address */
-    RESUMES = 1 << 4,       /* it may go on at an address that was put aside earlier */
-    RUNS_SCRIPTS = 1 << 5,  /* any code may have run by the time that play goes on from it */
-    RUNS_ROUTINES = 1 << 6, /* routines may be worked out before play goes on from it */
-    ROLLS = 1 << 7,         /* its result is a matter of the story's luck */
-    USES_KEYS = 1 << 8,     /* it always takes something from the game's random keys */
-    READS_ROWS = 1 << 9,    /* its result depends on which entities there are */
-    CHANGES_ROWS = 1 << 10,
+    IS_ARITHMETIC = 1 << 1,   /* it is pure, and arithmetic() defines it */
+    IS_UNARY = 1 << 2,        /* arithmetic that ignores its second number */
+    NEVER_GOES_ON = 1 << 3,   /* it never falls through to the next address */
+    RESUMES = 1 << 4,         /* it may continue at an address that was saved earlier */
+    RUNS_SCRIPTS = 1 << 5,    /* any code may run before the next instruction does */
+    RUNS_ROUTINES = 1 << 6,   /* routines may run before the next instruction does */
+    ROLLS = 1 << 7,           /* its result is random */
+    USES_KEYS = 1 << 8,       /* it always uses the game's random keys */
+    READS_ROWS = 1 << 9,      /* its result depends on which entities there are */
+    CHANGES_ROWS = 1 << 10,   /* it creates or removes an entity */
     JUMPS_IF_FALSE = 1 << 11, /* a branch that is taken when its relation does not hold */
     WRITES_ONLY_IF_IT_JUMPS = 1 << 12,
 
@@ -47,7 +56,7 @@ enum {
     GIVES_MODEST = 1 << 14, /* a number too small for a sum or product with it to overflow */
     GIVES_STRING = 1 << 15,
 
-    RELATION_SHIFT = 16,
+    RELATION_SHIFT = 16, /* the bits from here up hold a Relation */
 };
 
 /* What a comparison or a branch asks of its two sides. */
@@ -58,9 +67,10 @@ typedef enum {
     RELATION_AT_MOST,
     RELATION_EQUAL,
     RELATION_SAME,  /* the very same bits */
-    RELATION_TYPED, /* plus an Operator, which gives true or a number but 0 */
+    RELATION_TYPED, /* the Operator in d gives true, or a number other than 0 */
 } Relation;
 
+/* Sets of traits that many instructions share. */
 /* clang-format off */
 #define AS_SUM (IS_PURE | IS_ARITHMETIC | GIVES_NUMBER)
 #define AS_TEST(relation) (IS_PURE | GIVES_MODEST | RELATION_##relation << RELATION_SHIFT)
@@ -104,23 +114,23 @@ typedef enum {
     X(UNLESS_AT_MOST, OWN, IN,  IN,  TO,  _,   AS_UNLESS(AT_MOST))                                 \
     X(IF_EQUAL,       OWN, IN,  IN,  TO,  _,   AS_IF(EQUAL))                                       \
     X(UNLESS_EQUAL,   OWN, IN,  IN,  TO,  _,   AS_UNLESS(EQUAL))                                   \
-    /* Jump back, unless there have been too many such jumps. */                                   \
+    /* Jump back, or end the game if there have been too many such jumps in this turn. */          \
     X(LOOP,           OWN, _,   _,   TO,  _,   NEVER_GOES_ON)                                      \
     /* End a routine with the value a. */                                                          \
     X(RETURN,         OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
                                                                                                    \
-    /* a = a die with the number b of sides, plus the number c. */                                 \
+    /* Dice. a = a roll of a die with b sides, plus c. Here b and c are numbers, not slots. */     \
     X(DIE,            OWN, OUT, NUM, NUM, _,   AS_DIE | GIVES_MODEST)                              \
-    /* a = a die with b sides. */                                                                  \
+    /* a = a roll of a die whose number of sides is in slot b. */                                  \
     X(ROLL,           OWN, OUT, IN,  _,   _,   AS_DIE | GIVES_MODEST)                              \
     /* a = a real number from 0 up to 1. */                                                        \
     X(UNIFORM,        OWN, OUT, _,   _,   _,   AS_DIE | GIVES_MODEST)                              \
-    /* a = a die with b sides, from the stream that only varies words. */                          \
+    /* As ROLL, but from a separate stream, so that varying the wording changes no game. */        \
     X(VARIANT,        FN,  OUT, IN,  _,   _,   USES_KEYS | GIVES_MODEST)                           \
     /* Start the dice afresh from the turn's key and the name whose hash is in b and c. */         \
     X(KEY,            FN,  _,   NUM, NUM, _,   USES_KEYS)                                          \
                                                                                                    \
-    /* a = b printed, and then c printed. An entity prints as its name, which is a field. */       \
+    /* Strings and lists. a = the text of b followed by that of c. An entity gives its name. */    \
     X(JOIN,           FN,  OUT, IN,  IN,  _,   READS_ROWS | GIVES_STRING)                          \
     /* a = an unfinished list with room for as many members as list b has. */                      \
     X(LIST,           FN,  OUT, IN,  _,   _,   IS_PURE)                                            \
@@ -128,7 +138,7 @@ typedef enum {
     X(APPEND,         OWN, IO,  IN,  _,   _,   IS_PURE)                                            \
     /* Finish list a. */                                                                           \
     X(SEAL,           FN,  IO,  _,   _,   _,   IS_PURE)                                            \
-    /* a = list b, in the order of falling values in list c. */                                    \
+    /* a = list b, sorted by the keys in list c, highest first. */                                 \
     X(SORT,           FN,  OUT, IN,  IN,  _,   IS_PURE)                                            \
     X(LENGTH,         OWN, OUT, IN,  _,   _,   IS_PURE | GIVES_MODEST)                             \
     /* a = member c of list b, counting from 1; or 0 if there is none. */                          \
@@ -147,7 +157,7 @@ typedef enum {
     /* If list b has a member at the cursor d: a = that member, advance d, and jump. */            \
     X(NEXT,           OWN, OUT, IN,  TO,  IO,  IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
                                                                                                    \
-    /* Typed values (model/value/typed_ops.h). a = b and c under Operator d; c = b if it is unary. */    \
+    /* Typed values (typed_ops.h). a = Operator d applied to b and c; c = b if it is unary. */     \
     X(OPERATE,        FN,  OUT, IN,  IN,  NUM, 0)                                                  \
     X(IF_HOLDS,       OWN, IN,  IN,  TO,  NUM, AS_IF(TYPED))                                       \
     X(UNLESS_HOLDS,   OWN, IN,  IN,  TO,  NUM, AS_UNLESS(TYPED))                                   \
@@ -155,7 +165,7 @@ typedef enum {
     X(BETWEEN,        FN,  OUT, IN,  IN,  IO,  AS_DIE)                                             \
     /* a = one member of set b, by the dice whose state is in d. */                                \
     X(ANY_ITEM,       FN,  OUT, IN,  _,   IO,  AS_DIE)                                             \
-    /* a = what comes at step b of shuffles of d things, whose state is kept from slot c on. */    \
+    /* a = the pick at step b of repeated shuffles of d things. Their state starts at slot c. */   \
     X(SHUFFLE,        FN,  OUT, IN,  IO,  NUM, AS_DIE)                                             \
     /* The story's own seed = b. */                                                                \
     X(SEED,           FN,  _,   IN,  _,   _,   0)                                                  \
@@ -175,19 +185,19 @@ typedef enum {
     X(EXISTS,         OWN, OUT, IN,  _,   _,   AS_LOOKUP | GIVES_MODEST)                           \
     /* a = entity b's own real number from 0 up to 1, for the name whose hash is in slot c. */     \
     X(LOT,            FN,  OUT, IN,  IN,  _,   READS_ROWS | GIVES_MODEST)                          \
-    /* a = what it was when the career's last game ended, if there was one. */                     \
+    /* a = its value at the end of the career's previous game, if there was one. */                \
     X(INHERIT,        FN,  IO,  _,   _,   _,   0)                                                  \
                                                                                                    \
-    /* Add one to counter number a. */                                                             \
+    /* Counting. Add one to counter number a. */                                                   \
     X(COUNT,          OWN, NUM, _,   _,   _,   0)                                                  \
-    /* Count the margin a at counter number b. c = the margin's size, and d = a TestResult. */     \
+    /* Count a skill test with margin a at counter b. c = the margin's size; d = a TestResult. */  \
     X(TEST,           FN,  IN,  NUM, OUT, OUT, GIVES_NUMBER)                                       \
     /* a = 1 if script b has begun in this game. */                                                \
     X(SEEN,           FN,  OUT, IN,  _,   _,   GIVES_MODEST)                                       \
     /* a = 1 if the game is over with ending number b; or, if b is -1, by running out of time. */  \
     X(ENDED,          FN,  OUT, NUM, _,   _,   GIVES_MODEST)                                       \
                                                                                                    \
-    /* Put a menu of fixed offers to the player. Jump to c if none of their guards holds. */       \
+    /* Menus. Put fixed menu a to the player. Jump to c if none of its guards holds. */            \
     X(MENU,           OWN, MENU, _,  TO,  _,   NEVER_GOES_ON | RUNS_ROUTINES)                      \
     /* A menu that is built in play. Add offer number a, whose answer is the number b. */          \
     X(OFFER,          FN,  NUM, IN,  _,   _,   0)                                                  \
@@ -202,11 +212,11 @@ typedef enum {
     /* A choice has been made. If a is 1, it serves as a turn does. */                             \
     X(CHOSEN,         FN,  NUM, _,   _,   _,   RUNS_ROUTINES)                                      \
                                                                                                    \
-    /* Push a frame of FrameKind a and jump. If b is 1, the frame counts towards the depth. */     \
+    /* Calls. Push a frame of FrameKind a and jump. If b is 1, it counts towards the depth. */     \
     X(CALL,           OWN, NUM, NUM, TO,  _,   AS_YIELD)                                           \
     /* Pop a frame, of FrameKind a, and go back to its caller. Go on if there is none. */          \
     X(LEAVE,          OWN, NUM, _,   _,   _,   RESUMES)                                            \
-    /* Push slot a on the stack; and pop it again. */                                              \
+    /* KEEP pushes slot a on the stack, and RESTORE pops the stack into slot a. */                 \
     X(KEEP,           FN,  IN,  _,   _,   _,   0)                                                  \
     X(RESTORE,        FN,  OUT, _,   _,   _,   0)                                                  \
     /* Drop every frame, thread and gathered offer. */                                             \
@@ -217,7 +227,7 @@ typedef enum {
     X(BIND,           FN,  IO,  IN,  _,   _,   0)                                                  \
     /* a = b, or what b refers to. */                                                              \
     X(FETCH,          FN,  OUT, IN,  _,   _,   0)                                                  \
-    /* a, or what a refers to, = b. */                                                             \
+    /* Store b in a or, if a holds a reference, in the slot that it refers to. */                  \
     X(STORE,          FN,  IO,  IN,  _,   _,   0)                                                  \
     /* Set a copy of the stack aside, to go on at c. Then drop b kept slots from the stack. */     \
     X(SPLIT,          FN,  _,   NUM, TO,  _,   AS_YIELD)                                           \
@@ -226,22 +236,22 @@ typedef enum {
     /* End the game if there have been too many of these since the last choice. */                 \
     X(LAP,            OWN, _,   _,   _,   _,   0)                                                  \
                                                                                                    \
-    /* Script a begins in mid-turn: with its own dice if b, and counted as a jump unless c. */     \
+    /* Scripts. Begin script a in mid-turn, with its own dice if b. It is a jump unless c. */      \
     X(ENTER,          FN,  SCRIPT, NUM, NUM, _, 0)                                                 \
     /* Queue script a for b turns from now. */                                                     \
     X(TRIGGER,        FN,  SCRIPT, IN, _, _,   0)                                                  \
     /* End the script. */                                                                          \
     X(FINISH,         OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
-    /* End the game: with ending number a; with a fault whose message is a; as a dead end. */      \
+    /* These end the game: with ending a, with a fault whose message is a, or as a dead end. */    \
     X(END,            OWN, NUM, _,   _,   _,   NEVER_GOES_ON)                                      \
     X(FAULT,          OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
     X(DEAD_END,       OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
-    /* Narrate EventKind a of item b, with the text that routine c gives or the value in d. */      \
+    /* Narrate EventKind a of item b, with the text that routine c gives or the value in d. */     \
     X(TELL,           OWN, NUM, NUM, ROUTINE, IN, RUNS_ROUTINES)                                   \
                                                                                                    \
     /* The calendar. Begin the next turn, or end the game. */                                      \
     X(TURN,           OWN, _,   _,   _,   _,   AS_YIELD | USES_KEYS)                               \
-    /* Run script a; run the triggers that are due; make draw number a and run its scene. */       \
+    /* HOOK runs script a. DUE runs the triggers that are due. DRAW draws a scene and runs it. */  \
     X(HOOK,           OWN, SCRIPT, _, _,  _,   AS_YIELD | USES_KEYS)                               \
     X(DUE,            OWN, _,   _,   _,   _,   AS_YIELD)                                           \
     X(DRAW,           OWN, NUM, _,   _,   _,   AS_YIELD | USES_KEYS)                               \
@@ -250,15 +260,15 @@ typedef enum {
     /* Record the tracked values. */                                                               \
     X(SAMPLE,         FN,  _,   _,   _,   _,   RUNS_ROUTINES)                                      \
                                                                                                    \
-    /* Only for a watcher. Clause d has the sides a and b, and c is a WatchTest. */                \
+    /* Tracing, for explaining only. Clause d has the sides a and b, and c is a WatchTest. */      \
     X(WATCH,          OWN, IN,  IN,  NUM, NUM, 0)                                                  \
     /* Condition d came out as a; b is 1 in a routine. */                                          \
     X(JUDGE,          OWN, NUM, NUM, _,   NUM, RUNS_ROUTINES)                                      \
-    /* Play passes link d. */                                                                      \
+    /* Play passes link d of the story graph. */                                                   \
     X(PASS,           OWN, _,   _,   _,   NUM, RUNS_ROUTINES)                                      \
     /* Script d has been drawn, hooked or triggered. */                                            \
     X(ARRIVE,         OWN, _,   _,   _,   SCRIPT, RUNS_ROUTINES)                                   \
-    /* Survey a, around a DRAW, HOOK or DUE. */                                                    \
+    /* Tell the tracer that a DRAW, HOOK or DUE begins or ends. a is a Survey. */                  \
     X(SURVEY,         OWN, NUM, _,   _,   _,   RUNS_ROUTINES)                                      \
                                                                                                    \
     /* The rest come from the optimizer, and no analysis of a game meets them. These are as */     \
@@ -270,12 +280,12 @@ typedef enum {
     X(GET_FIELD,      OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
     X(SET_FIELD,      OWN, IN,  IN,  COL_OUT, _, READS_ROWS)                                       \
     X(ADD_FIELD,      OWN, IN,  IN,  COL_IO,  _, READS_ROWS)                                       \
-    /* If b is above, or below, the record c: c = b, and the winner a = the member d. */           \
+    /* If b is above (or below) the best so far, c: c = b, and the winner a = the member d. */     \
     X(KEEP_HIGHEST,   OWN, IO,  IN,  IO,  IN,  IS_PURE)                                            \
     X(KEEP_LOWEST,    OWN, IO,  IN,  IO,  IN,  IS_PURE)                                            \
     /* If memo number b is up to date: a = its value, and jump. */                                 \
     X(RECALL,         OWN, OUT, NUM, TO,  _,   IS_PURE | WRITES_ONLY_IF_IT_JUMPS)                  \
-    /* The memo number b = a, and it is up to date. */                                             \
+    /* Store a in memo number b, and mark the memo as up to date. */                               \
     X(REMEMBER,       OWN, IN,  NUM, _,   _,   IS_PURE)                                            \
     /* The memos in the program's MemoSet number a are out of date. */                             \
     X(FORGET,         OWN, NUM, _,   _,   _,   0)
@@ -285,6 +295,8 @@ typedef enum {
 typedef enum { OPS(OP_ENUM) OP_KINDS } Op;
 #undef OP_ENUM
 
+/* Sixteen bytes. Operand d shares a word with the opcode, so set those two with set_op and
+ * set_d. */
 typedef struct {
     unsigned op : 8;
     signed d : 24;
@@ -296,6 +308,7 @@ enum { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_D, OPERANDS };
 /* LIMIT_SLOTS keeps every slot but a far constant within the 24 bits of operand d. */
 enum { LARGEST_D = 0x7FFFFF };
 
+/* One row of the table of instructions. */
 typedef struct {
     const char *name;
     Role roles[OPERANDS];
@@ -313,7 +326,8 @@ static inline bool op_is_comparison(Op op) { return op_relation(op) && !op_jumps
 /* The branch that is taken when the relation comes out as `sense`. */
 Op op_branch(Relation relation, bool sense);
 
-/* The same as its op's, with the operator added if that is RELATION_TYPED. */
+/* The instruction's Relation. For RELATION_TYPED the Operator is added, so that two instructions
+ * give the same number only if they ask the same question. */
 static inline int32_t instruction_relation(const Instruction *at) {
     Relation relation = op_relation(at->op);
     return (int32_t)relation + (relation == RELATION_TYPED ? at->d : 0);
@@ -333,6 +347,7 @@ static inline bool role_writes_column(Role role) {
 static inline Role operand_role(const Instruction *at, int which) {
     return OP_FACTS[at->op].roles[which];
 }
+/* `which` is OPERAND_A, OPERAND_B, OPERAND_C or OPERAND_D. */
 int32_t operand_of(const Instruction *at, int which);
 void set_operand(Instruction *at, int which, int32_t value);
 static inline void set_op(Instruction *at, Op op) { at->op = op & 0xFFU; }
@@ -352,14 +367,16 @@ typedef enum {
 /* The most instructions in such a run, so that all its results fit in registers. */
 enum { LONGEST_ARITHMETIC_RUN = 8 };
 
+/* What a CALL pushes on the call stack. */
 typedef enum {
     FRAME_FUNCTION,
     FRAME_TUNNEL, /* play may never come back from it */
-    FRAME_SCRIPT, /* a script that another runs; the caller is the present script again after it */
+    FRAME_SCRIPT, /* a script run by another, which is the current script again afterwards */
     FRAME_KINDS,
 } FrameKind;
 
-/* A SHUFFLE's slots: its name's hash, its path's sum, a count, and then a bit for each thing. */
+/* A SHUFFLE keeps its state in consecutive slots: the hash of its name, the sum of its path, a
+ * count, and then one bit for each thing that it shuffles. */
 enum { SHUFFLE_HEAD_SLOTS = 3, SHUFFLE_SLOT_BITS = 32 };
 
 /* A reference names a slot, and how much was on the stack when it was made. If the slot has been
@@ -372,12 +389,14 @@ static inline Value value_reference(int32_t slot, uint32_t height) {
 
 /* How a WATCH tests its sides: as its clause's kind says, or from WATCH_TYPED on by an Operator. */
 typedef enum { WATCH_PLAIN, WATCH_TYPED } WatchTest;
+/* Operand a of a SURVEY. */
 typedef enum { SURVEY_DRAW, SURVEY_HOOK, SURVEY_DONE } Survey;
 
+/* What a TEST writes to its slot d. */
 typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 
-/* Text is woven from pieces into the innermost open string. With none open it goes to the reader of
- * a narrating program, and otherwise nowhere. */
+/* Operand d of the instruction that builds text. Pieces are added to the innermost open string. If
+ * no string is open, they go to the reader in a narrating program, and are dropped in any other. */
 typedef enum {
     WEAVE_PIECE, /* b, printed. A newline is a piece like any other. */
     WEAVE_GLUE,
@@ -393,6 +412,7 @@ typedef enum {
     WEAVE_OFFER,     /* b is the label of the next option of the coming menu */
 } Weaving;
 
+/* What a narrating program reports to its reader, with TELL or from the machine itself. */
 typedef enum {
     EVENT_TURN,    /* a turn begins; text is the season's name, or "" */
     EVENT_SCENE,   /* a script begins; item is its scene */
@@ -407,11 +427,11 @@ typedef enum {
     EVENT_MARK,    /* text is a pose, a sound or the like */
     EVENT_COMMAND, /* item is the passage, which is for the game's engine */
     EVENT_RETURN,  /* play comes back to a script; item is its scene */
-    EVENT_LINE,    /* text is a woven line, with its newline if it has one; and there are tags */
+    EVENT_LINE,    /* text is a finished line, with its newline if any, and it may have tags */
 } EventKind;
 
-/* What the arithmetic instructions work out, for the machine and for the compiler's constants
- * alike. The result is not finite if an operand is no number or the sum cannot be done. */
+/* Defines the arithmetic instructions, for the machine and for constant folding alike. The result
+ * is not finite if an operand is not a number or the operation is undefined. */
 static inline double arithmetic(Op op, double b, double c) {
     switch (op) {
     case OP_ADD: return b + c;

@@ -1,3 +1,4 @@
+/* The defaults of the options, their JSON form in results files, and their places for messages. */
 #include "model/program/options.h"
 
 #include "model/limits.h"

@@ -47,8 +47,9 @@ typedef struct {
     int32_t career;   /* games that one player plays in a row: game i is player i / career's */
     char *given;      /* NULL, or only games that end with this true are counted */
     double precision; /* 0, or the width of interval that `games` was chosen to reach */
-    /* They were read from results, whose games must replay even if a name in them means nothing.
-     * So many of `track` came with them. Neither is stored. */
+    /* True if the options were read from a results file, whose games must replay even if a name in
+     * the options matches nothing. The first `stored_track_count` of `track` came from that file.
+     * Neither field is itself stored. */
     bool were_stored;
     guint stored_track_count;
     /* For games stored under RANDOM_SCHEME, in which SEED_RANDOM did nothing unless `ink.random`
@@ -69,13 +70,14 @@ json_t *options_to_json(const Options *options);
 /* Keys that are absent keep their defaults. NULL if a key has the wrong type or range. */
 Options *options_from_json(json_t *json);
 
-/* What the gauges read, in words that differ if they do. NULL with none. The caller frees it. */
+/* Describes the gauges in a text that can be compared, to tell whether two runs measured the same
+ * things. NULL if there are none. The caller frees it. */
 char *options_gauges_in_words(const Options *options);
 
 /* NULL-terminated, in the order of Engine. */
 extern const char *const ENGINE_NAMES[];
 
-/* NULL unless that text of the flag, as in "--set", came from a file. */
+/* Where an experiment file gave that text to a flag, such as "--set". NULL if no file did. */
 const OptionPlace *options_place_of(const Options *options, const char *flag, const char *text);
 /* Adds what messages should quote for an option's text to the sources, and gives its place. */
 Place options_quote(const Options *options, const char *flag, const char *text, Sources *sources);

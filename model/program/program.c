@@ -1,3 +1,4 @@
+/* Creates and frees a Program, and owns the memory of its tables. */
 #include "model/program/program.h"
 
 #include <string.h>

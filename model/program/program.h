@@ -1,5 +1,19 @@
 /* A compiled game: the one form that every language becomes. It is read-only, and shared by all the
- * threads that play it. */
+ * threads that play it.
+ *
+ * A program is bytecode for a register machine (instructions.h) and the tables that the bytecode
+ * refers to by index. Start at Program, near the end of this file; the types before it are its
+ * tables. These words are used throughout:
+ *
+ *   slot      one Value in a game's state: a variable, an entity's field or a temporary. Slots are
+ *             the machine's registers. A negative slot is a constant, which all games share.
+ *   address   an index into the program's code.
+ *   script    the code of a scene, or other code that play can enter by name.
+ *   routine   code that computes one value and changes nothing, named by its address.
+ *   counter   an index into a tally's counts, for something that is counted in every game.
+ *   clause    a test of one slot against a constant, which needs no code (model/value/value.h).
+ *
+ * An array described as "one per scene", or the like, is indexed as the catalog's scenes are. */
 #pragma once
 
 #include "model/program/catalog.h"
@@ -12,7 +26,7 @@
 #include "model/program/chooser_code.h"
 #include "model/program/story_graph.h"
 
-/* A routine is code that works out one value and changes nothing. It is named by its address. */
+/* Stands where a routine's address would, if there is no routine. */
 enum { NO_ROUTINE = -1 };
 
 /* Slots that the machine itself fills. */
@@ -23,21 +37,26 @@ typedef struct {
     int32_t line; /* 0 where there is none */
 } SourceLine;
 
-/* When BETWEEN, ANY_ITEM and SHUFFLE use the subtractive generator. */
+/* When the instructions BETWEEN, ANY_ITEM and SHUFFLE use .NET's subtractive generator, as ink
+ * does, instead of our own dice: never, always, or once the story has set a seed. */
 typedef enum { SEEDS_NEVER, SEEDS_ALWAYS, SEEDS_ONCE_SET } StorySeeds;
 
+/* Where an instruction came from in the source, for reporting faults. */
 typedef struct {
     const char *file; /* "" where there is none */
     int32_t line;
-    int32_t script;    /* plus one; or 0 where it is whichever began last */
-    SourceLine caller; /* the outermost call of the function that is written out here */
+    /* The script's index plus one, or 0 to mean whichever script began last. */
+    int32_t script;
+    SourceLine caller; /* the outermost call of the function that is inlined here */
 } CodePlace;
 
-/* One option of a menu. */
+/* ---- Menus ---- */
+
+/* One response as a menu offers it. It holds only what every game needs, to stay small. */
 typedef struct {
-    Clause guard;
+    Clause guard; /* it is offered only if this holds */
     int32_t counter;
-    int32_t target; /* where play goes on if it is chosen */
+    int32_t target; /* the address at which play goes on if it is chosen */
 } Offer;
 
 /* The rest of an offer, which a batch seldom reads. */
@@ -47,17 +66,20 @@ typedef struct {
     int32_t label;    /* a routine, in a narrating program; the answer is in SLOT_SUBJECT */
 } OfferNote;
 
+/* A menu is a range of the program's offers, and a range of its lines of advice. */
 typedef struct {
     int32_t first_offer, offer_count;
     int32_t first_advice, advice_count; /* in the order in which lines are handed out */
-    /* A short menu is counted a byte for each offer, which is quicker (sim/vm/counters.h). */
+    /* A menu of at most SHORT_MENU_OFFERS is counted with one byte for each offer, all in one word,
+     * which is quicker (sim/vm/counters.h). */
     bool is_short;
     uint8_t guarded; /* of a short menu: a bit for each offer that has a guard */
 } Menu;
 
 enum { SHORT_MENU_OFFERS = 8 };
 
-/* Its routines find the adviser in SLOT_SUBJECT. */
+/* A line of advice on a menu, with the tests for which adviser may give it. Its routines find the
+ * adviser in SLOT_SUBJECT. */
 typedef struct {
     /* A first test of one of the adviser's fields, as in `[Combat >= 3 AND ...]`, is kept apart
      * from the rest of the condition. The clause's slot is the field's column. */
@@ -72,17 +94,28 @@ typedef struct {
     bool priority;
 } AdviceLine;
 
-/* Scripts run along the catalog's scenes. */
+/* ---- Scripts ---- */
+
+/* Script n is the code of the catalog's scene n. */
 typedef struct {
-    uint64_t name_hash;
-    int32_t entry;
-    int32_t condition; /* a routine, or NO_ROUTINE */
+    uint64_t name_hash; /* keys the script's dice, so that other scripts cannot shift them */
+    int32_t entry;      /* the address of its first instruction */
+    int32_t condition;  /* a routine, or NO_ROUTINE */
     int32_t counter;
     int32_t first_menu;
-    bool clears_letters;
+    bool clears_letters; /* the scene-local variables are set to 0 when it begins */
 } ScriptCode;
 
-/* The first clauses of a scene's condition, in one cache line. */
+/* ---- The deck ----
+ *
+ * The deck holds the scenes that can be drawn, each as a card. A draw picks an eligible card in
+ * proportion to its weight, by rejection sampling: cards own tickets in a hash table, and the draw
+ * probes the table at random until it finds a ticket of an eligible card. Tickets are placed by the
+ * name of the scene, so adding a scene leaves most other draws unchanged, which paired comparison
+ * relies on (docs/internals/randomness.md). */
+
+/* The first clauses of a scene's condition, laid out to fit one cache line. Most ineligible cards
+ * are rejected by these alone. */
 enum { CARD_CLAUSES = 3 };
 typedef struct {
     uint64_t low[CARD_CLAUSES], span[CARD_CLAUSES];
@@ -90,27 +123,31 @@ typedef struct {
     bool settled; /* its clauses alone decide it, and its weight is a whole number of tickets */
 } Card;
 
-/* A condition that only rolls once, such as `d6 = 1` or `Chance(0.3)`. Conditions of scenes often
- * end so, and the deck can work these out with no call and no branch. */
+/* A condition that is a single roll, such as `d6 = 1` or `Chance(0.3)`. Conditions of scenes often
+ * end in one, and the deck can evaluate it with no call and no branch. */
 typedef struct {
     uint32_t sides;   /* 0 for a real number from 0 up to 1 */
     double low, high; /* it holds if the roll, counted from 0, lies from `low` to `high` */
 } SingleRoll;
 
+/* The rest of a card, which is read only if the card's clauses hold. */
 typedef struct {
-    double weight;     /* if there is a routine for it, the most that it can be */
+    double weight;     /* if `weigh` is a routine, the most that it can give */
     int32_t weigh;     /* a routine, or NO_ROUTINE */
     int32_t condition; /* a routine for what the card's clauses leave over, or NO_ROUTINE */
     int32_t cooldown;  /* in turns; NEVER for a scene that comes once */
-    bool watched;      /* it has no tickets, and is looked at in every draw */
+    bool watched;      /* it has no tickets, so every draw weighs it directly */
 } CardRule;
 
+/* NEVER is more turns or years than any game has. Scene-local variables, which OSL names by single
+ * letters, are cleared LETTER_BLOCK slots at a time. */
 enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
 
-/* A dart is a number of this many bits, and lands on the place that is its quotient by `width`. */
+/* A probe is a random number of PROBE_BITS bits. Dividing it by the deck's `width` gives a place in
+ * the table of tickets. Probes are made in handfuls of PROBES_AT_ONCE. */
 enum { PROBE_BITS = 21, PROBES_AT_ONCE = 6 };
 
-/* A set of cards that follow each other in the deck's `order`, with a bit for each. */
+/* A bit set over one card block: 128 cards that are consecutive in the deck's `order`. */
 typedef uint64_t CardSet __attribute__((vector_size(16)));
 enum { CARD_SET_WORDS = 2, CARDS_IN_A_CARD_BLOCK = 64 * CARD_SET_WORDS };
 
@@ -120,59 +157,68 @@ static inline CardSet card_set_of(int32_t place) {
     return set;
 }
 
-/* What one slot's value rules out, among a packet of cards. */
+/* An index from one slot's value to the cards of a block that the value allows. It splits the
+ * values into `count` ranges, within each of which every clause on the slot gives the same
+ * answer. */
 typedef struct {
     int32_t slot, count;
-    uint64_t *ranks; /* rising from 0: those at which the answer may change */
-    CardSet *passes; /* from each: a bit for each card whose clauses on the slot hold */
+    uint64_t *ranks; /* the value_rank at which each range starts, rising from 0 */
+    CardSet *passes; /* for each range, the cards whose clauses on the slot hold */
 } SlotFilter;
 
-/* The slots that cards read are dealt into this many groups. A word of the memos' bits says which
- * groups are unchanged since the last draw. */
+/* The slots that cards read are divided into DECK_INPUTS groups. Word DECK_MEMO_WORD of a game's
+ * memo bits says which groups are unchanged since the last draw. */
 enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
 
+/* What it takes to find all the eligible cards of one block at once, by intersecting bit sets. */
 typedef struct {
     CardSet *by_season;       /* the cards that each season leaves in */
     SlotFilter *slot_filters; /* for the slots that several of its cards test */
     int32_t slot_filter_count;
-    CardSet unfiltered;    /* those with a clause that no sieve covers */
-    CardSet with_routines; /* for their conditions */
+    CardSet unfiltered;    /* cards with a clause that no slot filter covers */
+    CardSet with_routines; /* cards whose conditions need a routine */
     /* The optimizer fills in the rest. */
-    CardSet single_rolls;         /* those whose routine is no more than a SingleRoll */
-    CardSet followed;             /* those whose answer stands until one of their inputs changes */
-    CardSet readers[DECK_INPUTS]; /* those that read each group of inputs */
+    CardSet single_rolls;         /* cards whose routine is just a SingleRoll */
+    CardSet followed;             /* cards whose eligibility is kept until an input changes */
+    CardSet readers[DECK_INPUTS]; /* the cards that read each group of inputs */
 } CardBlock;
 
-/* Scenes hold tickets in a table, in proportion to their weight (docs/internals/randomness.md). */
 typedef struct {
     int32_t card_count; /* card n is script n - 1; card 0 is a blank, which fills empty places */
     Card *cards;
     int32_t *order, size; /* the cards that are in the deck, by their names' hashes */
     CardBlock *card_blocks;
-    int32_t card_block_count, slot_filter_count; /* of sieves in all the packets */
-    CardRule *rules;
-    SingleRoll *single_rolls; /* by card */
-    int32_t *positions;       /* by card: its place in `order`; for the blank, one past them all */
-    int32_t *watched, watched_count;
-    uint32_t *tickets;       /* the card at each place */
-    uint8_t *ticket_numbers; /* which of its card's tickets each is */
-    uint32_t width;
-    uint64_t reciprocal;    /* of the width, rounded up, in units of 2^-42: exact for any dart */
+    int32_t card_block_count, slot_filter_count; /* the filters are summed over all the blocks */
+    CardRule *rules;                             /* by card */
+    SingleRoll *single_rolls;                    /* by card */
+    int32_t *positions; /* by card: its place in `order`; for the blank, one past them all */
+    int32_t *watched, watched_count; /* the cards that have no tickets */
+    uint32_t *tickets;               /* the hash table: the card that owns each place */
+    uint8_t *ticket_numbers;         /* which of its card's tickets each is */
+    uint32_t width;                  /* how many values of a probe lead to each place */
+    /* 1 / width, rounded up, in units of 2^-42: exact for any probe. */
+    uint64_t reciprocal;
     double unit;            /* the weight of one ticket */
-    uint32_t most_handfuls; /* before a draw falls back on looking at every card */
-    bool counts_reads;      /* some card's routines count, so it matters how often they are run */
+    uint32_t most_handfuls; /* of probes, before a draw falls back on testing every card */
+    /* A card's routine adds to a counter, so it must not be run more or less often. */
+    bool counts_reads;
 } Deck;
 
+/* ---- Entities ---- */
+
+/* A kind of entity, such as a person or a clan. It owns a fixed range of
+ * rows. */
 typedef struct {
     const char *name;
     int32_t first_row, most;
-    int32_t list;   /* the slot that holds all of them */
+    int32_t list;   /* the slot that holds the list of all entities of the kind */
     int32_t cursor; /* the slot that holds where to look for a free row */
 } Kind;
 
 enum { PLAYER_ROW = 1 };
 
-/* A field is a column of slots with one row for each entity. Row 0 is nobody's, and stays 0. */
+/* Entities are stored by columns. A field is `row_count` consecutive slots, one for each entity,
+ * and a column is named by its first slot. Row 0 belongs to no entity, and stays 0. */
 typedef struct {
     int32_t row_count;
     int32_t identities;               /* the column of the entities themselves */
@@ -184,6 +230,8 @@ typedef struct {
     int32_t kind_count;
 } Entities;
 
+/* ---- Time, and what is measured ---- */
+
 typedef struct {
     int32_t seasons; /* turns in a year: 1 where there are no seasons */
     Value *season_names;
@@ -191,13 +239,15 @@ typedef struct {
     int32_t shortest, longest, turns_each;
 } Calendar;
 
+/* How to read a tracked value. */
 typedef struct {
     int32_t routine;
     int32_t slot; /* read directly if there is no routine */
 } TrackedCode;
 
+/* How to read a Gauge (options.h). */
 typedef struct {
-    int32_t routine, year; /* as a Gauge has it */
+    int32_t routine, year; /* the year may be AT_THE_END */
     bool is_condition;
 } GaugeCode;
 
@@ -207,6 +257,8 @@ typedef struct {
     int32_t routine;
     double tolerance; /* NaN where the manifest gives none */
 } Goal;
+
+/* ---- What the optimizer adds ---- */
 
 /* A memo is the remembered value of an expression that walks a list. Each has two slots: the value,
  * and the steps that working it out took, which are charged again each time that it is recalled.
@@ -218,24 +270,29 @@ typedef struct {
     uint32_t words[MEMO_WORDS];
 } MemoSet;
 
-/* A counter that always moves with another is not counted in play. */
+/* A counter that always equals another is not counted in play. It is copied from the one that it
+ * `follows`. */
 typedef struct {
     int32_t counter, follows;
 } CounterAlias;
 
+/* ---- The program ---- */
+
 typedef struct {
     Catalog *catalog;
-    GPtrArray *memory; /* every block below */
+    GPtrArray *memory; /* owns the arrays below; see program_alloc */
     Engine engine;
 
+    /* The bytecode. A game starts at the address `entry`. */
     Instruction *code;
-    CodePlace *sites; /* along the code */
+    CodePlace *sites; /* one per instruction */
     int32_t entry, code_size;
 
+    /* The state in which a game begins, and the constants. */
     Value *start; /* the constants, last first, and then every slot as a game begins */
     int32_t constant_count, slot_count;
     int32_t first_letter, letter_count; /* the slots that a scene clears, in whole blocks */
-    const char **words;
+    const char **words;                 /* the text of every symbol and constant string */
     bool *is_scratch;   /* by slot: it holds a value only for the length of a statement */
     Value *fixed_lists; /* each is its length, as bits, and then its members */
     uint32_t fixed_list_size;
@@ -243,41 +300,49 @@ typedef struct {
     bool woven; /* its text is told in lines that WEAVE makes, and not in passages */
     StorySeeds story_seeds;
 
+    /* The tables that instructions refer to by index. */
     ScriptCode *scripts;
     int32_t script_count;
     Menu *menus;
     int32_t menu_count;
     Offer *offers;
-    OfferNote *offer_notes;
+    OfferNote *offer_notes; /* one per offer */
     int32_t offer_count;
     AdviceLine *advice;
-    int32_t advisers; /* a routine that gives the list, or NO_ROUTINE */
+    int32_t advisers; /* a routine that gives the list of advisers, or NO_ROUTINE */
 
     int32_t given;     /* a routine for whether a finished game counts, or NO_ROUTINE */
-    bool carries_over; /* anything from one game of a career to the next */
+    bool carries_over; /* something passes from one game of a career to the next */
 
+    /* The simulated players. */
     ChooserTable strategies;
-    GPtrArray *chooser_routines; /* of pointers to the addresses in the strategies and rules */
-    int32_t halt; /* code that pauses the machine: a script that resumes there is the last */
+    /* Pointers to every routine address in the choosers and their rules, so that the addresses can
+     * be updated when code moves. */
+    GPtrArray *chooser_routines;
+    /* The address of code that pauses the machine. A script that returns there is the last to
+     * run. */
+    int32_t halt;
 
     bool runs_by_choices; /* it is one story with no deck, whose choices serve as its turns */
     Deck deck;
     Calendar calendar;
     Entities entities;
-    GaugeCode *gauges;    /* along the options' */
-    TrackedCode *tracked; /* along the catalog's */
-    bool steady_samples;  /* they seldom change between points, and are recorded faster for it */
+    GaugeCode *gauges;    /* one per gauge of the options */
+    TrackedCode *tracked; /* one per tracked value */
+    bool steady_samples;  /* tracked values seldom change between points; a hint for speed */
     Goal *goals;          /* only if the options ask for them */
     int32_t goal_count;
     int32_t horizon; /* in years, over which goals are judged; NEVER for the whole game */
+
+    /* The optimizer fills these in. */
     CounterAlias *counter_aliases;
     int32_t counter_alias_count;
     int32_t first_memo_slot;
-    MemoSet *forgotten; /* by the number in a FORGET */
-    Scan *scans;
-    DebugInfo *debug_info; /* NULL unless it is compiled for explaining */
+    MemoSet *forgotten; /* indexed by the operand of a FORGET */
+    Scan *scans;        /* indexed by operand d of a WALK, less one */
 
-    StoryGraph *ways; /* NULL unless it is compiled for explaining */
+    DebugInfo *debug_info; /* NULL unless it is compiled for explaining */
+    StoryGraph *ways;      /* NULL unless it is compiled for explaining */
 } Program;
 
 /* The value of a constant, which is a negative slot; or what any other slot holds at the start. */
@@ -299,7 +364,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 /* Zeroed memory, aligned to a cache line, that lasts as long as the program. */
 void *program_alloc(Program *program, size_t count, size_t size);
-/* Frees such a block early. */
+/* Frees a block from program_alloc early. */
 void program_release(Program *program, void *block);
-/* A copy of the array's elements in such memory. */
+/* Copies the array's elements into memory from program_alloc. */
 void *program_keep(Program *program, const GArray *array);

@@ -1,6 +1,5 @@
-/* Which random scheme (docs/internals/randomness.md) plays a program, and how a stored one is
- * played again.
- */
+/* Names the random scheme (docs/internals/randomness.md) that a program is played under, and sets
+ * the options so that a stored game replays under its own scheme. */
 #pragma once
 
 #include "model/program/options.h"

@@ -1,6 +1,9 @@
-/* What a program that is compiled for explaining knows of itself: the links that play passes, the
- * conditions on them, and the variables that those read. Every index is -1 where there is none, and
- * no string is NULL. It all belongs to the program. */
+/* The story graph: a game's structure in the author's terms, which `why` and `reach` work on. Its
+ * nodes are links, such as drawing a scene or choosing a response. Links have conditions, which are
+ * trees of parts, and the parts read variables.
+ *
+ * Only a program that is compiled for explaining has one, and the program owns it. An index is -1
+ * where there is nothing to refer to, and no string is NULL. */
 #pragma once
 
 #include "model/program/instructions.h"
@@ -31,8 +34,7 @@ typedef enum {
     PART_AT_LEAST,
 } PartKind;
 
-/* Whether a clause of that kind holds with these sides. One that compares nothing has only a left.
- */
+/* Whether a clause of that kind holds with these sides. PART_TRUTH ignores the right side. */
 static inline bool part_holds(PartKind kind, double left, double right) {
     switch (kind) {
     case PART_EQUAL: return left == right;
@@ -45,21 +47,24 @@ static inline bool part_holds(PartKind kind, double left, double right) {
     }
 }
 
-/* A whole condition, or a piece of one. A condition's parts lie in a row, each before its own. */
+/* A node in a condition's tree. The parts of a condition are stored in preorder. */
 typedef struct {
     PartKind kind;
     int32_t condition, parent;
-    int32_t end; /* past the last part within it; its own are at index + 1, that one's end... */
+    /* The index past this part's subtree. The first child is at this part's index + 1, and each
+     * further child is at the `end` of the one before. */
+    int32_t end;
     const char *text;         /* in the author's terms */
     const char *left, *right; /* a clause's sides, likewise */
     StoryPlace origin;
     Indices variables; /* that a clause reads */
     bool rolls;        /* a clause has dice in it */
-    int32_t address;   /* of its WATCH; an ink function that is written out has one in each copy */
-    /* A routine that works out a clause at any time, and ends in a WATCH like the other. There is
-     * none if it would change the game, or needs what only its own place in a script has. */
+    int32_t address;   /* of its WATCH; an inlined ink function has one in each copy */
+    /* A routine that evaluates the clause at any time, and reports it with a WATCH of its own.
+     * There is none if that would change the game, or needs values that exist only at the clause's
+     * place in its script. */
     int32_t peek;
-    bool peek_is_local; /* it reads a function's or a loop's own values, so holds only in place */
+    bool peek_is_local; /* the routine reads local variables, so it is valid only in their scope */
 } WayPart;
 
 static inline bool part_is_clause(const WayPart *part) { return part->kind >= PART_TRUTH; }
@@ -75,11 +80,11 @@ typedef enum {
 
 typedef struct {
     ConditionKind kind;
-    int32_t part; /* the whole of it */
+    int32_t part; /* the root of its tree */
     int32_t item; /* its scene, response, test or gauge; none for an `if` */
     /* A scene's condition or weight as a routine with its WATCHes. The deck runs another copy. */
     int32_t routine;
-    bool skips; /* play stops working it out once it has the answer */
+    bool skips; /* it is evaluated with short-circuiting */
 } WayCondition;
 
 typedef enum {
@@ -93,7 +98,7 @@ typedef enum {
     LINK_RESPONSE, /* item is the response that is chosen */
     LINK_TEST,     /* item is the test; a win if `sense`, else a lose */
     LINK_BRANCH,   /* an arm of an `if`, a switch or a sequence */
-    /* The rest are places that a way leads to or through, and add nothing to its length. */
+    /* The rest are places that a route leads to or through, and add nothing to its length. */
     LINK_SCENE,   /* item begins, however play came to it */
     LINK_PASSAGE, /* item is read */
     LINK_ENDING,  /* item is among the catalog's endings */
@@ -118,12 +123,13 @@ static inline bool link_is_step(const WayLink *link) {
 
 typedef enum { WRITE_SETS, WRITE_RAISES, WRITE_LOWERS, WRITE_CHANGES } WriteKind;
 
+/* An instruction that changes a variable. */
 typedef struct {
     WriteKind kind;
     double amount; /* that it is set to, raised by or lowered by; NaN unless a fixed number */
     int32_t address;
     StoryPlace origin;
-    int32_t link; /* the nearest that play passes on its way there */
+    int32_t link; /* the last link that play passes before it */
 } WayWrite;
 
 typedef struct {
@@ -144,13 +150,15 @@ typedef struct {
     WayLink *links;
     WayVariable *variables;
     int32_t part_count, condition_count, link_count, variable_count;
-    SceneWays *scenes; /* along the catalog's */
-    /* The places from which play can come straight to each address, and then to each Hub. A choice
-     * that is gathered follows its GATHER, and a triggered script its TRIGGER. */
+    SceneWays *scenes; /* one per scene */
+    /* The predecessors of each address, and then of each Hub, in the control-flow graph. A gathered
+     * choice counts as following its GATHER, and a triggered script its TRIGGER. */
     Indices *comes_from;
 } StoryGraph;
 
-/* Numbered on from the end of the code. Each stands for every instruction of its kind. */
+/* Extra nodes of the control-flow graph, numbered on from the last address. Each joins all the
+ * instructions of one kind to all the places where they can go on, which saves an edge for every
+ * pair. */
 typedef enum {
     HUB_FINISH,
     HUB_REJOIN,

@@ -31,7 +31,7 @@ bool target_is_at(WayTarget target, const WayLink *link) {
     return link->kind == kinds[target.kind] && link->item == target.item;
 }
 
-/* Case counts only where it has to. */
+/* Letter case is used only to tell apart names that are otherwise the same. */
 static bool find_by_name(const Catalog *catalog, TargetKind first, const char *name,
                          WayTarget *target, Spelling *spelling) {
     for (int exact = 1; exact >= 0; exact--) {

@@ -1,5 +1,5 @@
-/* Something that an author wants players to come to, and the way there. The program must be
- * compiled for explaining. */
+/* A target is a scene, passage, response or ending that an author wants players to reach. This
+ * finds one by its name, and matches it to links of the story graph. */
 #pragma once
 
 #include "model/program/program.h"
@@ -11,14 +11,15 @@ typedef struct {
     int32_t item; /* in the catalog, among its items of that kind or its endings */
 } WayTarget;
 
-/* From a scene's or ending's name, a passage's or response's id, or FILE:LINE. "ending:NAME" is the
- * ending where a scene has the same name. Otherwise gives a message, which the caller frees. */
+/* Finds a target from a scene's or ending's name, a passage's or response's id, or FILE:LINE.
+ * "ending:NAME" picks the ending where a scene has the same name. On failure it sets `complaint`,
+ * which the caller frees. */
 bool target_find(const Catalog *catalog, const char *word, WayTarget *target, char **complaint);
 /* Its id, or an ending's name. */
 const char *target_name(const Catalog *catalog, WayTarget target);
 /* "scene", "passage", "response" or "ending". */
 const char *target_noun(WayTarget target);
-/* Whether to pass the link is to come to the target. */
+/* Whether passing the link reaches the target. */
 bool target_is_at(WayTarget target, const WayLink *link);
 
 /* "drawing scene_7Ferry", "choosing \"Pay the toll\"". The caller frees it. */

@@ -1,57 +1,59 @@
+/* Creates and merges condition tallies. The links that lead to a target are found by searching the
+ * story graph backwards from it. */
 #include "model/tally/condition_tally.h"
 
 #include <string.h>
 
 static ConditionTally *blank(const Program *program) {
     const StoryGraph *ways = program->ways;
-    ConditionTally *evidence = g_new(ConditionTally, 1);
-    *evidence = (ConditionTally){program, g_new0(bool, (gsize)ways->link_count),
-                                 g_new0(Passes, (gsize)ways->link_count),
-                                 g_new0(PartRecord, (gsize)ways->part_count),
-                                 g_new0(Eligibility, (gsize)program->script_count)};
+    ConditionTally *tally = g_new(ConditionTally, 1);
+    *tally = (ConditionTally){program, g_new0(bool, (gsize)ways->link_count),
+                              g_new0(Passes, (gsize)ways->link_count),
+                              g_new0(PartRecord, (gsize)ways->part_count),
+                              g_new0(Eligibility, (gsize)program->script_count)};
     const NearMiss none = {INFINITY, NAN, NAN, NO_GAME};
     for (int32_t part = 0; part < ways->part_count; part++)
-        evidence->parts[part] =
+        tally->parts[part] =
             (PartRecord){.least = INFINITY, .most = -(double)INFINITY, .nearest = {none, none}};
-    return evidence;
+    return tally;
 }
 
 ConditionTally *condition_tally_new(const Program *program, const WayTarget *targets,
                                     int32_t count) {
     const StoryGraph *ways = program->ways;
-    ConditionTally *evidence = blank(program);
+    ConditionTally *tally = blank(program);
     g_autofree int32_t *queue = g_new(int32_t, (gsize)ways->link_count);
     int32_t queued = 0;
     for (int32_t link = 0; link < ways->link_count; link++) {
-        for (int32_t i = 0; i < count && !evidence->leads_there[link]; i++)
-            evidence->leads_there[link] = target_is_at(targets[i], &ways->links[link]);
-        if (evidence->leads_there[link]) queue[queued++] = link;
+        for (int32_t i = 0; i < count && !tally->leads_there[link]; i++)
+            tally->leads_there[link] = target_is_at(targets[i], &ways->links[link]);
+        if (tally->leads_there[link]) queue[queued++] = link;
     }
     for (int32_t next = 0; next < queued; next++) {
         Indices before = ways->links[queue[next]].before;
         for (int32_t i = 0; i < before.count; i++) {
-            if (!evidence->leads_there[before.at[i]]) queue[queued++] = before.at[i];
-            evidence->leads_there[before.at[i]] = true;
+            if (!tally->leads_there[before.at[i]]) queue[queued++] = before.at[i];
+            tally->leads_there[before.at[i]] = true;
         }
     }
-    return evidence;
+    return tally;
 }
 
-ConditionTally *condition_tally_like(const ConditionTally *evidence) {
-    ConditionTally *like = blank(evidence->program);
-    memcpy(like->leads_there, evidence->leads_there,
-           (size_t)evidence->program->ways->link_count * sizeof(bool));
+ConditionTally *condition_tally_like(const ConditionTally *tally) {
+    ConditionTally *like = blank(tally->program);
+    memcpy(like->leads_there, tally->leads_there,
+           (size_t)tally->program->ways->link_count * sizeof(bool));
     return like;
 }
 
-void condition_tally_free(ConditionTally *evidence) {
-    for (int32_t scene = 0; scene < evidence->program->script_count; scene++)
-        g_clear_pointer(&evidence->scenes[scene].winners, g_hash_table_unref);
-    g_free(evidence->leads_there);
-    g_free(evidence->links);
-    g_free(evidence->parts);
-    g_free(evidence->scenes);
-    g_free(evidence);
+void condition_tally_free(ConditionTally *tally) {
+    for (int32_t scene = 0; scene < tally->program->script_count; scene++)
+        g_clear_pointer(&tally->scenes[scene].winners, g_hash_table_unref);
+    g_free(tally->leads_there);
+    g_free(tally->links);
+    g_free(tally->parts);
+    g_free(tally->scenes);
+    g_free(tally);
 }
 
 void eligibility_add_wins(Eligibility *eligibility, int32_t winner, uint64_t draws) {

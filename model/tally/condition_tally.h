@@ -1,5 +1,6 @@
-/* What a batch of watched games shows of the ways to some targets: how often each link was passed
- * and each clause held. Like a tally, it does not depend on the order of the games. */
+/* Counts from a batch of traced games, about the routes to some targets: how often each link of the
+ * story graph was passed, and how often each clause held. Like a tally, it does not depend on the
+ * order of the games. */
 #pragma once
 
 #include "model/tally/tally.h"
@@ -10,7 +11,8 @@ typedef struct {
     uint64_t games[TALLY_GROUPS];
 } Passes;
 
-/* The nearest that a part came to a truth. Of equals, it is the earliest game's. */
+/* The closest that a part of a condition came to being true, or to being false. A tie goes to the
+ * earliest game. */
 typedef struct {
     double gap; /* infinite if the part was never read */
     double left, right;
@@ -20,14 +22,15 @@ typedef struct {
 /* Only so many of a condition's parts are compared in pairs. */
 enum { PAIRED_PARTS = 64 };
 
-/* Pairs are indexed by a truth: false, then true. */
+/* What was seen of one part of a condition. Arrays of two are indexed by a truth: false, then
+ * true. */
 typedef struct {
     uint64_t asked[TALLY_GROUPS], held[TALLY_GROUPS];
     uint64_t games_asked, games[2]; /* in which it had that truth at least once */
     double least, most;             /* of its left side */
     NearMiss nearest[2];
-    /* [its truth][the other's]: a bit for each part of its condition that was so at the same time
-     */
+    /* together[x][y] has a bit for each part of the same condition that had truth y at a time when
+     * this part had truth x. */
     uint64_t together[2][2];
 } PartRecord;
 
@@ -39,20 +42,20 @@ typedef struct {
 
 typedef struct {
     const Program *program;
-    bool *leads_there; /* by link: whether it is on some way to a target */
+    bool *leads_there; /* by link: whether it is on some route to a target */
     Passes *links;
-    PartRecord *parts;   /* only conditions on those ways are read */
+    PartRecord *parts;   /* only conditions on those routes are recorded */
     Eligibility *scenes; /* likewise */
 } ConditionTally;
 
-/* Of no games as yet. The program must be compiled for explaining, and outlive it. */
+/* An empty tally. The program must be compiled for explaining, and must outlive the tally. */
 ConditionTally *condition_tally_new(const Program *program, const WayTarget *targets,
                                     int32_t count);
-void condition_tally_free(ConditionTally *evidence);
+void condition_tally_free(ConditionTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConditionTally, condition_tally_free)
 
-/* Of no games, for the same targets. */
-ConditionTally *condition_tally_like(const ConditionTally *evidence);
+/* An empty tally for the same targets. */
+ConditionTally *condition_tally_like(const ConditionTally *tally);
 void condition_tally_merge(ConditionTally *into, const ConditionTally *from);
 
 void eligibility_add_wins(Eligibility *eligibility, int32_t winner, uint64_t draws);

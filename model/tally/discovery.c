@@ -1,6 +1,7 @@
-/* With careers, each player gives one sample of each step of the curve. Without, any k games are
- * as good as a player's first k, so each game begins a sample that runs back through those before.
- */
+/* Accumulates the discovery curve from bit sets of the scenes that each game saw. With careers,
+ * each player gives one sample of each step of the curve. Without careers, games are independent,
+ * so any k games are as good as a player's first k: each game starts a sample that runs back
+ * through the games before it. */
 #include "model/tally/discovery.h"
 
 #include <string.h>
@@ -161,8 +162,9 @@ void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, i
         own->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
         g_clear_pointer(&own->recent, g_free);
         discovery_add(own, catalog, kept, (int32_t)persona, career);
-        /* Careers' sums stand, and the rows only recall what the last player had found. Samples
-         * without careers run across parts, so they have been taken afresh. */
+        /* With careers the sums are already right, and the rows only restore what the last player
+         * had found. Without careers a sample can span two parts, so all samples have been taken
+         * again. */
         g_array_unref(career > 1 ? own->discovery : sums);
         if (career > 1) own->discovery = sums;
         g_array_unref(own->scenes_met);

@@ -1,4 +1,5 @@
-/* What players find as they play game after game. */
+/* The discovery curve: how many different scenes a player has seen after one game, two games and so
+ * on. Ecologists call it a species accumulation curve. */
 #pragma once
 
 #include "model/tally/tally.h"
@@ -12,9 +13,9 @@ enum { DISCOVERY_STEPS = 30, DISCOVERY_MOST_GAMES = 20000 };
 void discovery_add(Tally *tally, const Catalog *catalog, const Rows *rows, int32_t persona,
                    int32_t career);
 
-/* These two take a batch's tally, and see to its personas'. After adding the steps of other games,
- * restore the curve from the rows kept of them all (model/tally/saved_rows.h). It is then as if one
- * batch had played them, and ready for discovery_add. */
+/* These two take a whole batch's tally, and also update its personas' tallies. To join batches,
+ * merge them, and then restore the curve from the saved rows of them all (saved_rows.h). The curve
+ * is then as if one batch had played every game, and discovery_add can continue it. */
 void discovery_merge(Tally *into, const Tally *from);
 void discovery_restore(Tally *tally, const Catalog *catalog, const Rows *kept, int32_t career);
 

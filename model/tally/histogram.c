@@ -1,3 +1,6 @@
+/* A sparse histogram with log-linear bins, as in an HDR histogram. A value's bin comes straight
+ * from the top bits of its double, and each power of two gets a page of counts when it is first
+ * used. */
 #include "model/tally/histogram.h"
 
 #include "model/tally/moments.h"
@@ -136,7 +139,7 @@ WITH_VECTORS static bool add_usual(Histogram *histogram, const double *values, i
         uint32_t key = places[i];
         if (UNLIKELY(!pages[key / PAGE])) add_page(histogram, key / PAGE);
         places[i] = (pages[key / PAGE] - 1U) * PAGE + key % PAGE;
-        /* The counts have left the cache since they were last used, so all are sent for first. */
+        /* The counts have left the cache since they were last used, so all are prefetched first. */
         __builtin_prefetch(histogram->counts + places[i], 1);
     }
     uint32_t *counts = histogram->counts;

@@ -1,3 +1,5 @@
+/* Exact sums of values and squares in multi-word fixed point, and the mean and standard deviation
+ * that follow from them. A batch of ordinary values takes a vectorised path. */
 #include "model/tally/moments.h"
 
 #include "model/value/value.h"
@@ -221,7 +223,7 @@ static double variance_of(const Moments *total) {
     Moments about = *total;
     add_product(about.squares, -centre, sum);
     add_product(about.squares, -centre, rest);
-    /* What rescaling dropped can take a spread of nothing just below 0. */
+    /* Digits lost in rescaling can make a variance of 0 come out just below 0. */
     if (about.squares[WORDS - 1] >> 63) return 0;
     double squares = 0;
     for (int i = WORDS - 1; i >= 0; i--) squares = squares * 0x1p64 + (double)about.squares[i];
@@ -232,9 +234,4 @@ static double variance_of(const Moments *total) {
 double moments_sd(const Moments *moments) {
     Moments total = readable(moments);
     return ldexp(sqrt(variance_of(&total)), (int)total.shift - 32);
-}
-
-double moments_variance(const Moments *moments) {
-    Moments total = readable(moments);
-    return ldexp(variance_of(&total), 2 * ((int)total.shift - 32));
 }

@@ -31,19 +31,17 @@ typedef struct {
 
 void moments_clear(Moments *moments);
 
-/* Up to 256 values, of which a NaN is passed over. */
+/* moments_add takes at most this many values at a time, and skips any NaN. */
 enum { MOMENTS_BATCH = 256 };
 void moments_add(Moments *moments, const double *values, int count);
 void moments_add_times(Moments *moments, double value, uint32_t times);
 void moments_merge(Moments *into, const Moments *from);
 
-/* All the parts together, in a unit that suits their size. A total owns nothing, and is only for
- * reading: nothing is added to it, nor it to anything. */
+/* Sums the parts, in a unit that suits their size. The total owns no memory and is only for
+ * reading: it must not be added to or merged. */
 Moments moments_total(const Moments *const *parts, int count);
 
 /* NaN with no values. */
 double moments_mean(const Moments *moments);
 /* The sample's standard deviation; 0 with one value, and NaN with none. */
 double moments_sd(const Moments *moments);
-/* Its square, which a double cannot hold for values past about 1e154 or below 1e-154. */
-double moments_variance(const Moments *moments);

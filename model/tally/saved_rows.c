@@ -1,9 +1,11 @@
+/* Copies the rows that are to be saved out of each round of games. */
 #include "model/tally/saved_rows.h"
 
 #include "model/tally/discovery.h"
 
 Kept *kept_new(const Catalog *catalog, int32_t career) {
-    /* Room that is never written takes no memory. */
+    /* Pages that are never written take no memory, so it is cheap to allocate for the worst
+     * case. */
     int32_t personas = (int32_t)catalog->personas->len;
     int32_t room = LIMIT_ROWS + (career > 1 ? career : personas * DISCOVERY_MOST_GAMES);
     Kept kept = {.rows = rows_new(catalog, room), .room = room, .career = career};

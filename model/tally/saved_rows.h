@@ -1,6 +1,7 @@
-/* The rows that a batch keeps: the first LIMIT_ROWS, then those that the discovery curve needs if
- * the batch is to be carried on or joined. Those are each persona's first DISCOVERY_MOST_GAMES or,
- * with careers, the latest player's. So their number does not grow with the games. */
+/* Chooses which games keep a row of their own in the results. The first LIMIT_ROWS do. So do those
+ * that the discovery curve needs if the batch is resumed or merged: each persona's first
+ * DISCOVERY_MOST_GAMES or, with careers, the latest player's. The number of rows therefore does not
+ * grow with the number of games. */
 #pragma once
 
 #include "model/limits.h"

@@ -1,5 +1,6 @@
-/* One of several parts of a batch. Parts take turns at blocks of games, a career for each of the
- * tally's groups, so which part has a game does not depend on how many games there are. */
+/* A shard is one of several parts of a batch, played by a process of its own. Games are dealt to
+ * shards round-robin, in blocks of one career for each of the tally's groups, so a game's shard
+ * does not depend on how many games there are. */
 #pragma once
 
 #include "model/tally/tally.h"

@@ -1,3 +1,4 @@
+/* Creates, merges and totals tallies, and keeps the tables of one row for each game. */
 #include "model/tally/tally.h"
 
 #include <string.h>

@@ -1,6 +1,9 @@
-/* What a batch of games came to. Everything is an integer, an exact sum or an extreme, so tallies
- * merge in any order. Counts are kept in groups by game number: the spread between groups gives
- * intervals for figures that cluster within a game, and lets two batches be paired. */
+/* A tally is everything that was counted in a batch of games. Each figure is an integer, an exact
+ * sum or an extreme, so tallies merge to the same result in any order.
+ *
+ * Games are divided into TALLY_GROUPS groups by their number. The spread between groups gives
+ * intervals for figures that cluster within a game (the method of batch means), and lets two
+ * batches be compared in pairs. */
 #pragma once
 
 #include "model/program/catalog.h"
@@ -21,6 +24,7 @@ typedef struct {
     uint64_t games_repeated; /* that saw it more than once */
 } Timing;
 
+/* The sums for one group of games. catalog.h defines counters and cells. */
 typedef struct {
     uint64_t games, choices;
     Count *counts;    /* by counter */
@@ -32,6 +36,7 @@ typedef enum { OUTCOME_ENDING, OUTCOME_TIME, OUTCOME_FAULT, OUTCOME_LIMIT } Outc
 /* NULL-terminated: "ending", "time", "fault", "limit". */
 extern const char *const OUTCOME_KIND_NAMES[];
 
+/* One way in which games ended, and how many did. */
 typedef struct {
     OutcomeKind kind;
     char *name; /* the ending's; "time"; or what went wrong: "division by zero" */
@@ -71,7 +76,7 @@ typedef struct {
     Histogram *histograms;  /* by cell */
     GArray *outcomes;       /* of Outcome: those that happened, in the order they first did */
     uint64_t passed_over;   /* games that were played and not counted, for failing --given */
-    GPtrArray *personas;    /* of Tally, along the catalog's: the same, for their games alone */
+    GPtrArray *personas;    /* of Tally, one per persona, for that persona's games alone */
     GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. See discovery.h */
     GArray *scenes_met;  /* of uint64_t, by step and then scene: careers that have met it by then */
     RecentGames *recent; /* NULL, or what discovery_add keeps between rounds */
@@ -100,7 +105,7 @@ Timing tally_timing(const Tally *tally, int32_t scene);
 Moments tally_moments(const Tally *tally, int32_t cell); /* see moments_total */
 uint64_t outcome_games(const Outcome *outcome);
 
-/* A row for each of a run of games, in rising order. */
+/* A table with one row for each game, stored by columns, in rising order of game number. */
 typedef struct {
     int32_t count;
     int32_t tracked_count, seen_bytes; /* the widths of `finals` and `seen` */

@@ -1,3 +1,5 @@
+/* Reproducible binned summation: splits each term into 64-bit digits, and adds each digit to the
+ * 128-bit sum for its place. */
 #include "model/tally/wide_sum.h"
 
 #include <glib.h>

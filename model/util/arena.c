@@ -1,3 +1,4 @@
+/* The arena allocator, which cuts pieces off the front of large zeroed blocks. */
 #include "model/util/arena.h"
 
 #include <stdalign.h>

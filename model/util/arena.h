@@ -1,4 +1,4 @@
-/* Memory that is handed out piece by piece and freed all at once. */
+/* An arena allocator: memory that is handed out piece by piece and freed all at once. */
 #pragma once
 
 #include <glib.h>

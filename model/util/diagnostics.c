@@ -1,3 +1,5 @@
+/* Collects errors and warnings, drops repeats, and prints each as a compiler does, with its line
+ * and a caret. */
 #include "model/util/diagnostics.h"
 
 #include "model/util/text.h"
@@ -25,7 +27,8 @@ void diagnostics_free(Diagnostics *diagnostics) {
     g_free(diagnostics);
 }
 
-/* Takes the message. A function's body is compiled at each use, hence the check for repeats. */
+/* Takes ownership of the message. A function's body is compiled at each use, so the same message
+ * can come many times. */
 static void add(Diagnostics *diagnostics, bool is_error, Place place, char *message) {
     int *count = is_error ? &diagnostics->errors : &diagnostics->warnings;
     diagnostics->last_kept =

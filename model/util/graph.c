@@ -1,5 +1,5 @@
-/* Nodes on one cycle depend on the same things, so Tarjan's search for strongly connected
- * components settles every node in one pass. */
+/* The transitive closure of a dependency graph. Nodes on one cycle depend on the same things, so
+ * Tarjan's algorithm for strongly connected components settles every node in one pass. */
 #include "model/util/graph.h"
 
 #include <stdbool.h>

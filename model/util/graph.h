@@ -1,4 +1,5 @@
-/* A graph of what depends on what, through which sets of assumptions are spread. */
+/* A directed graph of what depends on what, as adjacency lists, and its transitive closure. It is
+ * used to find the assumptions that each result rests on. */
 #pragma once
 
 #include <glib.h>
@@ -33,7 +34,7 @@ static inline Edge graph_edge(const Graph *graph, int32_t edge) {
     return g_array_index(graph->edges, Edge, edge);
 }
 
-/* Finds which of the first `sources` nodes each node depends on, however remotely. Gives each
- * node's position in `sets`, to which it adds GBytes with a bit for each source: first the empty
- * set, and none twice. The caller frees the result. */
+/* Finds which of the first `sources` nodes each node depends on, directly or not. The distinct
+ * answers are added to `sets` as GBytes with a bit for each source, starting with the empty set.
+ * Returns each node's index in `sets`, in an array that the caller frees. */
 int32_t *graph_spread(const Graph *graph, int32_t sources, GPtrArray *sets);

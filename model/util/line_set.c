@@ -1,3 +1,4 @@
+/* The keys of a set of source lines, and their Fibonacci hash. */
 #include "model/util/line_set.h"
 
 /* GLib's own hash of a pointer drops its upper half, so line 1 of every file would collide. */

@@ -1,4 +1,4 @@
-/* A set of lines of a game's files. */
+/* A set of source lines: a GHashTable whose keys pack a file and a line into a pointer. */
 #pragma once
 
 #include "model/util/sources.h"

@@ -1,3 +1,4 @@
+/* Holds a game's files in memory, finds their lines for messages, and hashes them with SHA-256. */
 #include "model/util/sources.h"
 
 #include <string.h>

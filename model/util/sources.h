@@ -16,7 +16,8 @@ typedef enum {
 typedef struct {
     SourceKind kind;
     char
-        *name; /* relative to the game, with forward slashes: "scenes/moot.osl", "clan:game.yaml" */
+        /* Relative to the game, with forward slashes: "scenes/moot.osl", "clan:game.yaml". */
+        *name;
     char *path;          /* as messages print it */
     char *text;          /* valid UTF-8, with no byte-order mark, and lines that end in \n alone */
     GArray *line_starts; /* made when a line is first asked for */

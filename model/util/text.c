@@ -1,3 +1,4 @@
+/* Folds and escapes users' text, and suggests spellings by Damerau-Levenshtein edit distance. */
 #include "model/util/text.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* What is done to users' text everywhere: folding names, finding near misses, making it safe. */
+/* Helpers for users' text: comparing names without case, suggesting a spelling, and escaping text
+ * for a terminal or for YAML. */
 #pragma once
 
 #include <glib.h>

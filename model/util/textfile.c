@@ -1,4 +1,5 @@
-/* From a file's bytes to valid UTF-8 with plain line ends, or to the reason why not. */
+/* Turns a file's bytes into valid UTF-8 with plain line ends, or reports why that cannot be
+ * done. */
 #include "model/util/textfile.h"
 
 #include "model/limits.h"

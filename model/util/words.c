@@ -1,6 +1,6 @@
-/* A word is a run of letters between spaces. Chinese and Japanese have no spaces, so each character
- * counts as one, as word processors have it. Thai and its neighbours have none either, but spell
- * their words out, so their letters count by the usual length of a word. */
+/* Counts words. A word is a run of letters between spaces. Chinese and Japanese have no spaces, so
+ * each character counts as one word, as in word processors. Thai and its neighbours have no spaces
+ * either, but use alphabets, so each letter counts as a fraction of a word of the usual length. */
 #include "model/util/words.h"
 
 enum { LETTERS_IN_AN_UNSPACED_WORD = 4 };

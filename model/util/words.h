@@ -4,6 +4,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* How many words the letter adds. `in_word` carries over from the letter before, and starts false.
- */
+/* How many words the letter adds, which may be a fraction. `in_word` starts as false, and carries
+ * over from one letter to the next. */
 double words_added_by(gunichar letter, bool *in_word);

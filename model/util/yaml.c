@@ -1,4 +1,5 @@
-/* Builds the tree from libyaml's events, and words the errors that its readers share. */
+/* Builds the YAML tree from libyaml's events by recursive descent, and writes the error messages
+ * that all readers of YAML share. */
 #include "model/util/yaml.h"
 
 #include "model/limits.h"

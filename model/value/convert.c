@@ -1,3 +1,4 @@
+/* Converts typed values to untyped ones and back, looking up the items of sets by name. */
 #include "model/value/convert.h"
 
 #include "model/value/set_algebra.h"
@@ -16,18 +17,18 @@ double plain_single(float single) {
     return (double)single;
 }
 
-static Misuse plain_set(const HeapView *store, Value set, Value *result) {
-    if (set_count(store, set) > LIMIT_LIST_LENGTH) return MISUSE_LONG_LIST;
-    Value *members = heap_view_next(store);
+static Misuse plain_set(const HeapView *view, Value set, Value *result) {
+    if (set_count(view, set) > LIMIT_LIST_LENGTH) return MISUSE_LONG_LIST;
+    Value *members = heap_view_next(view);
     uint32_t count = 0;
-    for (int32_t item = -1; (item = set_next(store, set, item)) >= 0;)
-        members[count++] = store->sets->items[item].symbol;
-    *result = count ? heap_view_keep(store, TAG_LIST, count) : value_number(0);
+    for (int32_t item = -1; (item = set_next(view, set, item)) >= 0;)
+        members[count++] = view->sets->items[item].symbol;
+    *result = count ? heap_view_keep(view, TAG_LIST, count) : value_number(0);
     return MISUSE_NONE;
 }
 
-Misuse convert_to_untyped(const HeapView *store, Value typed, Value *result) {
-    if (value_is_set(typed)) return plain_set(store, typed, result);
+Misuse convert_to_untyped(const HeapView *view, Value typed, Value *result) {
+    if (value_is_set(typed)) return plain_set(view, typed, result);
     if (value_is(typed, TAG_SINGLE))
         *result = isfinite(single_of(typed)) ? value_number(plain_single(single_of(typed))) : typed;
     else if (value_is(typed, TAG_PLACE))
@@ -45,23 +46,23 @@ static bool is_named(const char *name, const char *start, const char *end) {
     return strlen(name) == length && g_ascii_strncasecmp(name, start, length) == 0;
 }
 
-static bool has_origin(const HeapView *store, Value set, int32_t family) {
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++)
-        if (store->sets->block_families[set_block(*parts.at)] == family) return true;
+static bool has_origin(const HeapView *view, Value set, int32_t family) {
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++)
+        if (view->sets->block_families[set_block(*parts.at)] == family) return true;
     return false;
 }
 
 /* "item" or "family.item". Where several fit, one of the old set's origins is meant. */
-static int32_t item_named(const HeapView *store, Value old, const char *start, const char *end) {
+static int32_t item_named(const HeapView *view, Value old, const char *start, const char *end) {
     const char *dot = memchr(start, '.', (size_t)(end - start));
     int32_t found = -1;
-    for (int32_t i = 1; i < store->sets->family_count; i++) {
-        const SetFamily *family = &store->sets->families[i];
+    for (int32_t i = 1; i < view->sets->family_count; i++) {
+        const SetFamily *family = &view->sets->families[i];
         if (dot && !is_named(family->name, start, dot)) continue;
         int32_t first = family->first_block * SET_BLOCK_ITEMS;
         for (int32_t item = first; item < first + family->item_count; item++) {
-            if (!is_named(store->sets->items[item].name, dot ? dot + 1 : start, end)) continue;
-            if (has_origin(store, old, i)) return item;
+            if (!is_named(view->sets->items[item].name, dot ? dot + 1 : start, end)) continue;
+            if (has_origin(view, old, i)) return item;
             found = item;
         }
     }
@@ -69,10 +70,10 @@ static int32_t item_named(const HeapView *store, Value old, const char *start, c
 }
 
 /* Marks the named items in a table that has a part for every block. */
-static bool mark_items(const HeapView *store, Value old, const char *names, Value *blocks) {
+static bool mark_items(const HeapView *view, Value old, const char *names, Value *blocks) {
     while (*(names += strspn(names, ", "))) {
         const char *end = names + strcspn(names, ", ");
-        int32_t item = item_named(store, old, names, end);
+        int32_t item = item_named(view, old, names, end);
         if (item < 0) return false;
         blocks[item / SET_BLOCK_ITEMS].bits |= set_of_item(item).bits;
         names = end;
@@ -80,21 +81,20 @@ static bool mark_items(const HeapView *store, Value old, const char *names, Valu
     return true;
 }
 
-static Misuse adopt_set(const HeapView *store, Value old, Value plain, Value *result) {
-    Value *blocks = heap_view_next(store);
-    memset(blocks, 0, (size_t)store->sets->block_count * sizeof *blocks);
-    for (Parts parts = heap_view_parts(store, &plain); parts.at < parts.end; parts.at++) {
+static Misuse adopt_set(const HeapView *view, Value old, Value plain, Value *result) {
+    Value *blocks = heap_view_next(view);
+    memset(blocks, 0, (size_t)view->sets->block_count * sizeof *blocks);
+    for (Parts parts = heap_view_parts(view, &plain); parts.at < parts.end; parts.at++) {
         if (!value_is_true(*parts.at)) continue;
         if (!value_is_text(*parts.at) && !value_is(*parts.at, TAG_SYMBOL)) return MISUSE_TYPES;
-        if (!mark_items(store, old, heap_view_text(store, *parts.at), blocks))
-            return MISUSE_NO_ITEM;
+        if (!mark_items(view, old, heap_view_text(view, *parts.at), blocks)) return MISUSE_NO_ITEM;
     }
     uint32_t count = 0;
-    for (int32_t i = 0; i < store->sets->block_count; i++)
+    for (int32_t i = 0; i < view->sets->block_count; i++)
         if (blocks[i].bits) blocks[count++] = blocks[i];
-    *result = count > 1 ? heap_view_keep(store, TAG_LIST, count)
+    *result = count > 1 ? heap_view_keep(view, TAG_LIST, count)
               : count   ? blocks[0]
-                        : set_emptied(store, old);
+                        : set_emptied(view, old);
     return MISUSE_NONE;
 }
 
@@ -106,9 +106,9 @@ static Value adopt_number(Value old, double number) {
                                                : value_single((float)number);
 }
 
-Misuse convert_to_typed(const HeapView *store, Value old, Value plain, Value *result) {
-    if (value_is_set(old)) return adopt_set(store, old, plain, result);
-    if (value_is_list(plain)) return adopt_set(store, SET_NOTHING, plain, result);
+Misuse convert_to_typed(const HeapView *view, Value old, Value plain, Value *result) {
+    if (value_is_set(old)) return adopt_set(view, old, plain, result);
+    if (value_is_list(plain)) return adopt_set(view, SET_NOTHING, plain, result);
     if (value_is_number(plain))
         *result = adopt_number(old, plain.number);
     else if (value_is(plain, TAG_SYMBOL))

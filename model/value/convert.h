@@ -1,11 +1,13 @@
-/* Between typed values and the untyped ones of a manifest's expressions. */
+/* Converts between typed values (typed_ops.h) and the untyped values of a manifest's
+ * expressions. */
 #pragma once
 
 #include "model/value/typed_ops.h"
 
 /* A truth value becomes 1 or 0, a float the number that it prints as, a set the list of its items'
  * symbols, a place its name, and void 0. */
-Misuse convert_to_untyped(const HeapView *store, Value typed, Value *result);
+Misuse convert_to_untyped(const HeapView *view, Value typed, Value *result);
+/* The double that prints as this float does, so that the float 0.1 becomes the double 0.1. */
 double plain_single(float single);
 
 /* What a tracked value that is not itself a number counts as: NaN, unless it is typed as one. */
@@ -14,6 +16,6 @@ static inline double convert_to_number(Value value) {
     return value_is(value, TAG_SINGLE) ? plain_single(single_of(value)) : (double)NAN;
 }
 
-/* The way back, for a variable that holds `old`. A set can be given as a name, a list of names, or
- * a string of names with commas between. */
-Misuse convert_to_typed(const HeapView *store, Value old, Value plain, Value *result);
+/* Converts an untyped value to the type of `old`, the value that it replaces. A set can be given as
+ * a name, a list of names, or a string of names with commas between. */
+Misuse convert_to_typed(const HeapView *view, Value old, Value plain, Value *result);

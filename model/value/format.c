@@ -1,3 +1,4 @@
+/* Prints typed values as ink's own runtime does, including .NET's format for floats. */
 #include "model/value/format.h"
 
 #include "model/value/typed_ops.h"
@@ -43,23 +44,22 @@ static bool print_single(Formatter *formatter, float single) {
     return print_text(formatter, text);
 }
 
-static bool print_set(Formatter *formatter, const HeapView *store, Value set) {
+static bool print_set(Formatter *formatter, const HeapView *view, Value set) {
     const char *between = "";
-    for (int32_t item = -1; (item = set_next(store, set, item)) >= 0; between = ", ")
-        if (!print_text(formatter, between) ||
-            !print_text(formatter, store->sets->items[item].name))
+    for (int32_t item = -1; (item = set_next(view, set, item)) >= 0; between = ", ")
+        if (!print_text(formatter, between) || !print_text(formatter, view->sets->items[item].name))
             return false;
     return print_text(formatter, "");
 }
 
-bool print_typed(Formatter *formatter, const HeapView *store, Value value) {
-    if (value_is_text(value)) return print_text(formatter, heap_view_text(store, value));
+bool print_typed(Formatter *formatter, const HeapView *view, Value value) {
+    if (value_is_text(value)) return print_text(formatter, heap_view_text(view, value));
     if (value.bits == VALUE_FALSE.bits) return print_text(formatter, "false");
     if (value.bits == VALUE_TRUE.bits) return print_text(formatter, "true");
     if (value_is_number(value)) return print_whole(formatter, whole_of(value));
     if (value_is(value, TAG_SINGLE)) return print_single(formatter, single_of(value));
-    if (value_is_set(value)) return print_set(formatter, store, value);
+    if (value_is_set(value)) return print_set(formatter, view, value);
     if (!value_is(value, TAG_PLACE)) return print_text(formatter, "");
     return print_text(formatter, "DivertTargetValue(") &&
-           print_text(formatter, store->words[place_word(value)]) && print_text(formatter, ")");
+           print_text(formatter, view->words[place_word(value)]) && print_text(formatter, ")");
 }

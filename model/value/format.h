@@ -1,4 +1,5 @@
-/* Text that is built in a fixed room, and how typed values (model/value/typed_ops.h) read. */
+/* Prints typed values (typed_ops.h) into a buffer of fixed size, so that playing allocates
+ * nothing. */
 #pragma once
 
 #include "model/value/heap_view.h"
@@ -10,6 +11,6 @@ typedef struct {
     size_t length, most;
 } Formatter;
 
-/* Each is false if it does not fit. */
+/* Each appends to the text, and returns false if there is no room. */
 bool print_text(Formatter *formatter, const char *text);
-bool print_typed(Formatter *formatter, const HeapView *store, Value value);
+bool print_typed(Formatter *formatter, const HeapView *view, Value value);

@@ -1,5 +1,6 @@
-/* Where the values that are larger than a slot lie, for code that serves both the machine and the
- * compiler. Heap objects are laid out as sim/vm/heap.c expects. */
+/* A view of the memory that holds strings, lists and sets, which are too large for a slot. It lets
+ * the same code serve the machine and the compiler's constant folding. Heap objects are laid out as
+ * sim/vm/heap.c expects: one header word, and then the contents. */
 #pragma once
 
 #include "model/limits.h"
@@ -19,22 +20,23 @@ typedef struct {
 } HeapView;
 
 /* For a string, a constant string or a symbol. */
-static inline const char *heap_view_text(const HeapView *store, Value value) {
-    if (value_is(value, TAG_STRING)) return (const char *)(store->heap + value_index(value) + 1);
-    return store->words[value_index(value)];
+static inline const char *heap_view_text(const HeapView *view, Value value) {
+    if (value_is(value, TAG_STRING)) return (const char *)(view->heap + value_index(value) + 1);
+    return view->words[value_index(value)];
 }
 
 /* Where the contents of the next list or string are to be written. */
-static inline Value *heap_view_next(const HeapView *store) {
-    return store->heap + *store->heap_used + 1;
+static inline Value *heap_view_next(const HeapView *view) {
+    return view->heap + *view->heap_used + 1;
 }
 
-/* Keeps what has been written there: that many members, or that many bytes and a NUL. */
-static inline Value heap_view_keep(const HeapView *store, ValueTag tag, uint32_t length) {
-    uint32_t at = *store->heap_used;
+/* Turns what was written at heap_view_next into an object of `length` members, or of `length` bytes
+ * and a NUL. */
+static inline Value heap_view_keep(const HeapView *view, ValueTag tag, uint32_t length) {
+    uint32_t at = *view->heap_used;
     uint32_t room = tag == TAG_STRING ? length / (uint32_t)sizeof(Value) + 1 : length;
-    store->heap[at].bits = (uint64_t)room << 32 | length;
-    *store->heap_used += room + 1;
+    view->heap[at].bits = (uint64_t)room << 32 | length;
+    *view->heap_used += room + 1;
     return tag == TAG_STRING ? value_tagged(tag, at) : value_list(tag, at, length);
 }
 
@@ -44,9 +46,9 @@ typedef struct {
 } Parts;
 
 /* Anything but a list is its own only part, so `value` must last as long as the result. */
-static inline Parts heap_view_parts(const HeapView *store, const Value *value) {
+static inline Parts heap_view_parts(const HeapView *view, const Value *value) {
     if (!value_is_list(*value)) return (Parts){value, value + 1};
     const Value *header =
-        (value_is(*value, TAG_LIST) ? store->heap : store->fixed_lists) + list_offset(*value);
+        (value_is(*value, TAG_LIST) ? view->heap : view->fixed_lists) + list_offset(*value);
     return (Parts){header + 1, header + 1 + list_length(*value)};
 }

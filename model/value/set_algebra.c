@@ -1,3 +1,5 @@
+/* Set operations on sparse bit sets. Each walks the 32-bit blocks of its operands in rising
+ * order. */
 #include "model/value/set_algebra.h"
 
 static int32_t first_item(Value part, uint32_t members) {
@@ -12,22 +14,23 @@ static const SetFamily *family_of(const Sets *sets, Value part) {
     return &sets->families[sets->block_families[set_block(part)]];
 }
 
-/* Where the compiler may not assume an instruction for it, this beats the library's call. */
+/* A population count. Where the C compiler may not assume an instruction for it, this is quicker
+ * than the library call. */
 static int32_t count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555U;
     bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
     return (int32_t)(((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24);
 }
 
-int32_t set_count(const HeapView *store, Value set) {
+int32_t set_count(const HeapView *view, Value set) {
     int32_t count = 0;
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++)
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++)
         count += count_bits(set_members(*parts.at));
     return count;
 }
 
-bool set_equal(const HeapView *store, Value left, Value right) {
-    Parts ours = heap_view_parts(store, &left), theirs = heap_view_parts(store, &right);
+bool set_equal(const HeapView *view, Value left, Value right) {
+    Parts ours = heap_view_parts(view, &left), theirs = heap_view_parts(view, &right);
     if (!set_members(*ours.at)) return !set_members(*theirs.at);
     if (ours.end - ours.at != theirs.end - theirs.at) return false;
     for (; ours.at < ours.end; ours.at++, theirs.at++)
@@ -41,18 +44,18 @@ static uint32_t members_in(Parts *parts, uint32_t block) {
     return parts->at < parts->end && set_block(*parts->at) == block ? set_members(*parts->at) : 0;
 }
 
-bool set_contains(const HeapView *store, Value left, Value right) {
-    Parts ours = heap_view_parts(store, &left), wanted = heap_view_parts(store, &right);
+bool set_contains(const HeapView *view, Value left, Value right) {
+    Parts ours = heap_view_parts(view, &left), wanted = heap_view_parts(view, &right);
     if (!set_members(*wanted.at)) return false;
     for (; wanted.at < wanted.end; wanted.at++)
         if (set_members(*wanted.at) & ~members_in(&ours, set_block(*wanted.at))) return false;
     return true;
 }
 
-int32_t set_lowest(const HeapView *store, Value set) {
-    const SetItem *items = store->sets->items;
+int32_t set_lowest(const HeapView *view, Value set) {
+    const SetItem *items = view->sets->items;
     int32_t best = -1;
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         if (!set_members(*parts.at)) break;
         int32_t item = first_item(*parts.at, set_members(*parts.at));
         if (best < 0 || items[item].number < items[best].number) best = item;
@@ -60,10 +63,10 @@ int32_t set_lowest(const HeapView *store, Value set) {
     return best;
 }
 
-int32_t set_highest(const HeapView *store, Value set) {
-    const SetItem *items = store->sets->items;
+int32_t set_highest(const HeapView *view, Value set) {
+    const SetItem *items = view->sets->items;
     int32_t best = -1;
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         if (!set_members(*parts.at)) break;
         int32_t item = last_item(*parts.at);
         if (best < 0 || items[item].number > items[best].number) best = item;
@@ -71,8 +74,8 @@ int32_t set_highest(const HeapView *store, Value set) {
     return best;
 }
 
-int32_t set_nth(const HeapView *store, Value set, int32_t n) {
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
+int32_t set_nth(const HeapView *view, Value set, int32_t n) {
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         uint32_t members = set_members(*parts.at);
         if (n < count_bits(members)) {
             for (; n > 0; n--) members &= members - 1;
@@ -88,10 +91,10 @@ static bool comes_before(const SetItem *items, int32_t one, int32_t other) {
            (items[one].number == items[other].number && one < other);
 }
 
-int32_t set_next(const HeapView *store, Value set, int32_t item) {
-    const SetItem *items = store->sets->items;
+int32_t set_next(const HeapView *view, Value set, int32_t item) {
+    const SetItem *items = view->sets->items;
     int32_t best = -1;
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         uint32_t members = set_members(*parts.at);
         if (!members || (item >= 0 && !comes_before(items, item, last_item(*parts.at)))) continue;
         while (item >= 0 && !comes_before(items, item, first_item(*parts.at, members)))
@@ -125,67 +128,67 @@ typedef struct {
     uint32_t count;
 } Making;
 
-static Making begin_set(const HeapView *store) { return (Making){heap_view_next(store), 0}; }
+static Making begin_set(const HeapView *view) { return (Making){heap_view_next(view), 0}; }
 
 static void add_members(Making *making, uint32_t block, uint32_t members) {
     if (members) making->parts[making->count++] = set_of(block, members);
 }
 
-static Value made(const HeapView *store, Making making) {
-    if (making.count > 1) return heap_view_keep(store, TAG_LIST, making.count);
+static Value made(const HeapView *view, Making making) {
+    if (making.count > 1) return heap_view_keep(view, TAG_LIST, making.count);
     return making.count ? making.parts[0] : SET_NOTHING;
 }
 
-Value set_emptied(const HeapView *store, Value set) {
-    Making making = begin_set(store);
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
-        Value origin = set_of((uint32_t)family_of(store->sets, *parts.at)->first_block, 0);
+Value set_emptied(const HeapView *view, Value set) {
+    Making making = begin_set(view);
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
+        Value origin = set_of((uint32_t)family_of(view->sets, *parts.at)->first_block, 0);
         if (!making.count || making.parts[making.count - 1].bits != origin.bits)
             making.parts[making.count++] = origin;
     }
-    return made(store, making);
+    return made(view, making);
 }
 
-Value set_union(const HeapView *store, Value left, Value right) {
-    Parts ours = heap_view_parts(store, &left), theirs = heap_view_parts(store, &right);
+Value set_union(const HeapView *view, Value left, Value right) {
+    Parts ours = heap_view_parts(view, &left), theirs = heap_view_parts(view, &right);
     if (!set_members(*theirs.at)) return left;
     if (!set_members(*ours.at)) return right;
-    Making making = begin_set(store);
+    Making making = begin_set(view);
     while (ours.at < ours.end || theirs.at < theirs.end) {
         uint32_t mine = ours.at < ours.end ? set_block(*ours.at) : UINT32_MAX;
         uint32_t yours = theirs.at < theirs.end ? set_block(*theirs.at) : UINT32_MAX;
         uint64_t bits = mine <= yours ? ours.at++->bits : 0;
         making.parts[making.count++].bits = bits | (yours <= mine ? theirs.at++->bits : 0);
     }
-    return made(store, making);
+    return made(view, making);
 }
 
 /* The members of `left` that are in `right`, or with every bit of `flip` set those that are not. */
-static Making filtered(const HeapView *store, Value left, Value right, uint32_t flip) {
-    Parts theirs = heap_view_parts(store, &right);
-    Making making = begin_set(store);
-    for (Parts ours = heap_view_parts(store, &left); ours.at < ours.end; ours.at++) {
+static Making filtered(const HeapView *view, Value left, Value right, uint32_t flip) {
+    Parts theirs = heap_view_parts(view, &right);
+    Making making = begin_set(view);
+    for (Parts ours = heap_view_parts(view, &left); ours.at < ours.end; ours.at++) {
         uint32_t block = set_block(*ours.at);
         add_members(&making, block, set_members(*ours.at) & (members_in(&theirs, block) ^ flip));
     }
     return making;
 }
 
-Value set_without(const HeapView *store, Value left, Value right) {
-    Making making = filtered(store, left, right, UINT32_MAX);
-    return making.count ? made(store, making) : set_emptied(store, left);
+Value set_without(const HeapView *view, Value left, Value right) {
+    Making making = filtered(view, left, right, UINT32_MAX);
+    return making.count ? made(view, making) : set_emptied(view, left);
 }
 
-Value set_intersection(const HeapView *store, Value left, Value right) {
-    return made(store, filtered(store, left, right, 0));
+Value set_intersection(const HeapView *view, Value left, Value right) {
+    return made(view, filtered(view, left, right, 0));
 }
 
-static Value origins_without(const HeapView *store, Value set, Value unwanted) {
-    Parts theirs = heap_view_parts(store, &unwanted);
-    Making making = begin_set(store);
+static Value origins_without(const HeapView *view, Value set, Value unwanted) {
+    Parts theirs = heap_view_parts(view, &unwanted);
+    Making making = begin_set(view);
     const SetFamily *done = NULL;
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
-        const SetFamily *family = family_of(store->sets, *parts.at);
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
+        const SetFamily *family = family_of(view->sets, *parts.at);
         if (family == done) continue;
         done = family;
         uint32_t block = (uint32_t)family->first_block;
@@ -194,12 +197,12 @@ static Value origins_without(const HeapView *store, Value set, Value unwanted) {
             add_members(&making, block, all & ~members_in(&theirs, block));
         }
     }
-    return made(store, making);
+    return made(view, making);
 }
 
-Value set_all(const HeapView *store, Value set) { return origins_without(store, set, SET_NOTHING); }
+Value set_all(const HeapView *view, Value set) { return origins_without(view, set, SET_NOTHING); }
 
-Value set_inverse(const HeapView *store, Value set) { return origins_without(store, set, set); }
+Value set_inverse(const HeapView *view, Value set) { return origins_without(view, set, set); }
 
 /* Items nearly always come in rising order, so the search from the end is short. */
 static void add_item(Making *making, int32_t item) {
@@ -214,10 +217,10 @@ static void add_item(Making *making, int32_t item) {
     making->parts[at] = part;
 }
 
-Value set_shifted(const HeapView *store, Value set, int32_t by) {
-    const Sets *sets = store->sets;
-    Making making = begin_set(store);
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
+Value set_shifted(const HeapView *view, Value set, int32_t by) {
+    const Sets *sets = view->sets;
+    Making making = begin_set(view);
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         int32_t family = sets->block_families[set_block(*parts.at)];
         for (uint32_t members = set_members(*parts.at); members; members &= members - 1) {
             uint32_t number = (uint32_t)sets->items[first_item(*parts.at, members)].number;
@@ -225,18 +228,18 @@ Value set_shifted(const HeapView *store, Value set, int32_t by) {
             if (item >= 0) add_item(&making, item);
         }
     }
-    return made(store, making);
+    return made(view, making);
 }
 
-Value set_between(const HeapView *store, Value set, int32_t low, int32_t high) {
-    Making making = begin_set(store);
-    for (Parts parts = heap_view_parts(store, &set); parts.at < parts.end; parts.at++) {
+Value set_between(const HeapView *view, Value set, int32_t low, int32_t high) {
+    Making making = begin_set(view);
+    for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         uint32_t kept = 0;
         for (uint32_t members = set_members(*parts.at); members; members &= members - 1) {
-            int32_t number = store->sets->items[first_item(*parts.at, members)].number;
+            int32_t number = view->sets->items[first_item(*parts.at, members)].number;
             if (number >= low && number <= high) kept |= members & (0 - members);
         }
         add_members(&making, set_block(*parts.at), kept);
     }
-    return made(store, making);
+    return made(view, making);
 }

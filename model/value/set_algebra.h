@@ -1,12 +1,12 @@
-/* What can be done with sets (model/value/sets.h). Results may lie on the store's heap. */
+/* Operations on sets (sets.h), which are ink's lists. A result may be allocated on the heap. */
 #pragma once
 
 #include "model/value/heap_view.h"
 
 #define SET_NOTHING set_of(0, 0)
 
-static inline bool set_is_empty(const HeapView *store, Value set) {
-    return !set_members(*heap_view_parts(store, &set).at);
+static inline bool set_is_empty(const HeapView *view, Value set) {
+    return !set_members(*heap_view_parts(view, &set).at);
 }
 
 /* An item is named by its place among the Sets' items. */
@@ -14,27 +14,27 @@ static inline Value set_of_item(int32_t item) {
     return set_of((uint32_t)item / SET_BLOCK_ITEMS, 1U << (uint32_t)item % SET_BLOCK_ITEMS);
 }
 
-int32_t set_count(const HeapView *store, Value set);
-bool set_equal(const HeapView *store, Value left, Value right);
+int32_t set_count(const HeapView *view, Value set);
+bool set_equal(const HeapView *view, Value left, Value right);
 /* False if either is empty. */
-bool set_contains(const HeapView *store, Value left, Value right);
+bool set_contains(const HeapView *view, Value left, Value right);
 
 /* These give an item, or -1 if there is none. Among equal numbers the first family wins. */
-int32_t set_lowest(const HeapView *store, Value set);
-int32_t set_highest(const HeapView *store, Value set);
-int32_t set_nth(const HeapView *store, Value set, int32_t n);
+int32_t set_lowest(const HeapView *view, Value set);
+int32_t set_highest(const HeapView *view, Value set);
+int32_t set_nth(const HeapView *view, Value set, int32_t n);
 /* In the order of numbers, then of families. The first comes after -1. */
-int32_t set_next(const HeapView *store, Value set, int32_t item);
+int32_t set_next(const HeapView *view, Value set, int32_t item);
 int32_t family_item(const Sets *sets, int32_t family, int32_t number);
 
-Value set_union(const HeapView *store, Value left, Value right);
-Value set_without(const HeapView *store, Value left, Value right);
-Value set_intersection(const HeapView *store, Value left, Value right);
+Value set_union(const HeapView *view, Value left, Value right);
+Value set_without(const HeapView *view, Value left, Value right);
+Value set_intersection(const HeapView *view, Value left, Value right);
 /* Every item of its origins. */
-Value set_all(const HeapView *store, Value set);
-Value set_inverse(const HeapView *store, Value set);
+Value set_all(const HeapView *view, Value set);
+Value set_inverse(const HeapView *view, Value set);
 /* Moves each member within its family, and drops those that land on no item. */
-Value set_shifted(const HeapView *store, Value set, int32_t by);
-Value set_between(const HeapView *store, Value set, int32_t low, int32_t high);
+Value set_shifted(const HeapView *view, Value set, int32_t by);
+Value set_between(const HeapView *view, Value set, int32_t low, int32_t high);
 /* The empty set with the same origins. */
-Value set_emptied(const HeapView *store, Value set);
+Value set_emptied(const HeapView *view, Value set);

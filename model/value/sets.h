@@ -1,7 +1,10 @@
-/* Sets of named, numbered items. Items come in families, and a family's items are cut into blocks
- * of 32 in the order of their numbers. A set within one block is a single value. Any other is a
- * list of such values, in the order of their blocks. An empty set remembers families, its origins,
- * as their first blocks with no members. So equal sets that have members are laid out alike. */
+/* Sets of named, numbered items, which is how ink's lists are held. Items come in families, one for
+ * each LIST, and a family's items are cut into blocks of 32 in the order of their numbers.
+ *
+ * A set within one block is a single value with a bit for each member. Any other set is a list of
+ * such values, in the order of their blocks, so equal sets that have members are laid out alike. An
+ * empty set remembers the families that it came from, its origins, as their first blocks with no
+ * members. */
 #pragma once
 
 #include "model/value/value.h"

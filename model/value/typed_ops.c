@@ -1,3 +1,5 @@
+/* The typed operators. Each brings its operands to a common type by ink's rules, and then computes
+ * in that type. */
 #include "model/value/typed_ops.h"
 
 #include "model/value/convert.h"
@@ -6,7 +8,7 @@
 
 #include <glib.h>
 
-/* Each operator has a routine of its own, into which these are folded. */
+/* Each operator has a function of its own, into which these are inlined. */
 #define FOLDED static inline __attribute__((always_inline))
 
 static Misuse give(Value *result, Value value) {
@@ -87,22 +89,22 @@ static Misuse on_singles(Operator op, float left, float right, Value *result) {
 
 enum { NUMBER_TEXT_BYTES = 32 };
 
-static const char *as_text(const HeapView *store, Value value, Formatter room) {
-    if (value_is_text(value)) return heap_view_text(store, value);
-    print_typed(&room, store, value);
+static const char *as_text(const HeapView *view, Value value, Formatter room) {
+    if (value_is_text(value)) return heap_view_text(view, value);
+    print_typed(&room, view, value);
     return room.text;
 }
 
-static Misuse on_strings(const HeapView *store, Operator op, Value left, Value right,
+static Misuse on_strings(const HeapView *view, Operator op, Value left, Value right,
                          Value *result) {
     char room[NUMBER_TEXT_BYTES + 1]; /* one of them at most is a number */
-    const char *ours = as_text(store, left, (Formatter){room, 0, NUMBER_TEXT_BYTES});
-    const char *theirs = as_text(store, right, (Formatter){room, 0, NUMBER_TEXT_BYTES});
-    Formatter sum = {(char *)heap_view_next(store), 0, LIMIT_STRING_BYTES};
+    const char *ours = as_text(view, left, (Formatter){room, 0, NUMBER_TEXT_BYTES});
+    const char *theirs = as_text(view, right, (Formatter){room, 0, NUMBER_TEXT_BYTES});
+    Formatter sum = {(char *)heap_view_next(view), 0, LIMIT_STRING_BYTES};
     switch (op) {
     case OPERATOR_ADD:
         if (!print_text(&sum, ours) || !print_text(&sum, theirs)) return MISUSE_LONG_STRING;
-        return give(result, heap_view_keep(store, TAG_STRING, (uint32_t)sum.length));
+        return give(result, heap_view_keep(view, TAG_STRING, (uint32_t)sum.length));
     case OPERATOR_EQUAL: return give_truth(result, strcmp(ours, theirs) == 0);
     case OPERATOR_UNEQUAL: return give_truth(result, strcmp(ours, theirs) != 0);
     case OPERATOR_HAS: return give_truth(result, strstr(ours, theirs) != NULL);
@@ -112,87 +114,86 @@ static Misuse on_strings(const HeapView *store, Operator op, Value left, Value r
     }
 }
 
-static int32_t number_of(const HeapView *store, int32_t item, int32_t otherwise) {
-    return item < 0 ? otherwise : store->sets->items[item].number;
+static int32_t number_of(const HeapView *view, int32_t item, int32_t otherwise) {
+    return item < 0 ? otherwise : view->sets->items[item].number;
 }
 
-static bool lies_above(const HeapView *store, Value upper, Value lower, bool strictly) {
-    if (set_is_empty(store, upper)) return false;
-    if (set_is_empty(store, lower)) return true;
-    const SetItem *items = store->sets->items;
-    int32_t our_least = items[set_lowest(store, upper)].number;
-    int32_t their_most = items[set_highest(store, lower)].number;
+static bool lies_above(const HeapView *view, Value upper, Value lower, bool strictly) {
+    if (set_is_empty(view, upper)) return false;
+    if (set_is_empty(view, lower)) return true;
+    const SetItem *items = view->sets->items;
+    int32_t our_least = items[set_lowest(view, upper)].number;
+    int32_t their_most = items[set_highest(view, lower)].number;
     if (strictly) return our_least > their_most;
-    return our_least >= items[set_lowest(store, lower)].number &&
-           items[set_highest(store, upper)].number >= their_most;
+    return our_least >= items[set_lowest(view, lower)].number &&
+           items[set_highest(view, upper)].number >= their_most;
 }
 
-FOLDED Misuse on_sets(const HeapView *store, Operator op, Value left, Value right, Value *result) {
+FOLDED Misuse on_sets(const HeapView *view, Operator op, Value left, Value right, Value *result) {
     switch (op) {
-    case OPERATOR_ADD: return give(result, set_union(store, left, right));
-    case OPERATOR_SUBTRACT: return give(result, set_without(store, left, right));
-    case OPERATOR_INTERSECT: return give(result, set_intersection(store, left, right));
-    case OPERATOR_EQUAL: return give_truth(result, set_equal(store, left, right));
-    case OPERATOR_UNEQUAL: return give_truth(result, !set_equal(store, left, right));
-    case OPERATOR_HAS: return give_truth(result, set_contains(store, left, right));
-    case OPERATOR_LACKS: return give_truth(result, !set_contains(store, left, right));
-    case OPERATOR_LESS: return give_truth(result, lies_above(store, right, left, true));
-    case OPERATOR_GREATER: return give_truth(result, lies_above(store, left, right, true));
-    case OPERATOR_AT_MOST: return give_truth(result, lies_above(store, right, left, false));
-    case OPERATOR_AT_LEAST: return give_truth(result, lies_above(store, left, right, false));
+    case OPERATOR_ADD: return give(result, set_union(view, left, right));
+    case OPERATOR_SUBTRACT: return give(result, set_without(view, left, right));
+    case OPERATOR_INTERSECT: return give(result, set_intersection(view, left, right));
+    case OPERATOR_EQUAL: return give_truth(result, set_equal(view, left, right));
+    case OPERATOR_UNEQUAL: return give_truth(result, !set_equal(view, left, right));
+    case OPERATOR_HAS: return give_truth(result, set_contains(view, left, right));
+    case OPERATOR_LACKS: return give_truth(result, !set_contains(view, left, right));
+    case OPERATOR_LESS: return give_truth(result, lies_above(view, right, left, true));
+    case OPERATOR_GREATER: return give_truth(result, lies_above(view, left, right, true));
+    case OPERATOR_AT_MOST: return give_truth(result, lies_above(view, right, left, false));
+    case OPERATOR_AT_LEAST: return give_truth(result, lies_above(view, left, right, false));
     case OPERATOR_AND:
-        return give_truth(result, !set_is_empty(store, left) && !set_is_empty(store, right));
+        return give_truth(result, !set_is_empty(view, left) && !set_is_empty(view, right));
     case OPERATOR_OR:
-        return give_truth(result, !set_is_empty(store, left) || !set_is_empty(store, right));
-    case OPERATOR_NOT: return give_wrapped(result, set_is_empty(store, left));
-    case OPERATOR_TRUTH: return give_truth(result, !set_is_empty(store, left));
-    case OPERATOR_LOWEST: return give_item(result, set_lowest(store, left));
-    case OPERATOR_HIGHEST: return give_item(result, set_highest(store, left));
-    case OPERATOR_ALL: return give(result, set_all(store, left));
-    case OPERATOR_INVERT: return give(result, set_inverse(store, left));
-    case OPERATOR_COUNT: return give_wrapped(result, set_count(store, left));
-    case OPERATOR_NUMBER:
-        return give_wrapped(result, number_of(store, set_highest(store, left), 0));
+        return give_truth(result, !set_is_empty(view, left) || !set_is_empty(view, right));
+    case OPERATOR_NOT: return give_wrapped(result, set_is_empty(view, left));
+    case OPERATOR_TRUTH: return give_truth(result, !set_is_empty(view, left));
+    case OPERATOR_LOWEST: return give_item(result, set_lowest(view, left));
+    case OPERATOR_HIGHEST: return give_item(result, set_highest(view, left));
+    case OPERATOR_ALL: return give(result, set_all(view, left));
+    case OPERATOR_INVERT: return give(result, set_inverse(view, left));
+    case OPERATOR_COUNT: return give_wrapped(result, set_count(view, left));
+    case OPERATOR_NUMBER: return give_wrapped(result, number_of(view, set_highest(view, left), 0));
     default: return MISUSE_TYPES;
     }
 }
 
-static Misuse on_set_and_other(const HeapView *store, Operator op, Value left, Value right,
+static Misuse on_set_and_other(const HeapView *view, Operator op, Value left, Value right,
                                Value *result) {
     if ((op == OPERATOR_ADD || op == OPERATOR_SUBTRACT) && value_is_whole(right)) {
         int64_t by = op == OPERATOR_ADD ? whole_of(right) : -(int64_t)whole_of(right);
-        return give(result, set_shifted(store, left, (int32_t)(uint32_t)by));
+        return give(result, set_shifted(view, left, (int32_t)(uint32_t)by));
     }
     if (op != OPERATOR_AND && op != OPERATOR_OR) return MISUSE_TYPES;
-    Misuse misuse = operate(store, OPERATOR_TRUTH, left, left, &left);
-    if (!misuse) misuse = operate(store, OPERATOR_TRUTH, right, right, &right);
-    return misuse ? misuse : operate(store, op, left, right, result);
+    Misuse misuse = operate(view, OPERATOR_TRUTH, left, left, &left);
+    if (!misuse) misuse = operate(view, OPERATOR_TRUTH, right, right, &right);
+    return misuse ? misuse : operate(view, op, left, right, result);
 }
 
-static Misuse item_numbered(const HeapView *store, Value family, Value number, Value *result) {
-    const Sets *sets = store->sets;
+static Misuse item_numbered(const HeapView *view, Value family, Value number, Value *result) {
+    const Sets *sets = view->sets;
     if (!value_is_whole(number)) return MISUSE_TYPES;
     int32_t found = value_is(family, TAG_SET) ? sets->block_families[set_block(family)] : 0;
     for (int32_t i = 1; value_is_text(family) && i < sets->family_count; i++)
-        if (strcmp(sets->families[i].name, heap_view_text(store, family)) == 0) found = i;
+        if (strcmp(sets->families[i].name, heap_view_text(view, family)) == 0) found = i;
     return found ? give_item(result, family_item(sets, found, whole_of(number))) : MISUSE_NO_FAMILY;
 }
 
 /* A bound that is neither a whole number nor a set with members stands for 0, or for no top. */
-static Misuse bounded(const HeapView *store, Operator op, Value set, Value bound, Value *result) {
+static Misuse bounded(const HeapView *view, Operator op, Value set, Value bound, Value *result) {
     if (!value_is_set(set) || value_is(bound, TAG_VOID)) return MISUSE_TYPES;
     bool from = op == OPERATOR_FROM;
     int32_t number = value_is_whole(bound) ? whole_of(bound) : from ? 0 : INT32_MAX;
     if (value_is_set(bound))
-        number = number_of(store, (from ? set_lowest : set_highest)(store, bound), number);
+        number = number_of(view, (from ? set_lowest : set_highest)(view, bound), number);
     return give(result,
-                set_between(store, set, from ? number : INT32_MIN, from ? INT32_MAX : number));
+                set_between(view, set, from ? number : INT32_MIN, from ? INT32_MAX : number));
 }
 
-static Value replaced(const HeapView *store, Value old, Value value) {
-    bool keeps_origins = value_is_set(value) && set_is_empty(store, value) && value_is_set(old) &&
+static Value replaced(const HeapView *view, Value old, Value value) {
+    bool keeps_origins = value_is_set(value) && set_is_empty(view, value) && value_is_set(old) &&
                          old.bits != SET_NOTHING.bits;
-    return keeps_origins ? set_emptied(store, old) : value;
+    return keeps_origins ? set_emptied(view, old) : value;
 }
 
 static bool counts_as_whole(Value value) {
@@ -207,23 +208,22 @@ static float as_single(Value value) {
     return value_is(value, TAG_SINGLE) ? single_of(value) : (float)whole_of(value);
 }
 
-static Misuse on_others(const HeapView *store, Operator op, Value left, Value right,
-                        Value *result) {
+static Misuse on_others(const HeapView *view, Operator op, Value left, Value right, Value *result) {
     if (is_numeric(left) && is_numeric(right))
         return on_singles(op, as_single(left), as_single(right), result);
     if (value_is(left, TAG_VOID) || value_is(right, TAG_VOID))
         return op == OPERATOR_TRUTH ? give_truth(result, false) : MISUSE_VOID;
     if (value_is_set(left) || value_is_set(right))
-        return on_set_and_other(store, op, left, right, result);
+        return on_set_and_other(view, op, left, right, result);
     if ((value_is_text(left) || is_numeric(left)) && (value_is_text(right) || is_numeric(right)))
-        return on_strings(store, op, left, right, result);
+        return on_strings(view, op, left, right, result);
     if (!value_is(left, TAG_PLACE) || !value_is(right, TAG_PLACE)) return MISUSE_TYPES;
     if (op == OPERATOR_EQUAL || op == OPERATOR_UNEQUAL)
         return give_truth(result, (left.bits == right.bits) == (op == OPERATOR_EQUAL));
     return op == OPERATOR_TRUTH ? MISUSE_PLACE : MISUSE_TYPES;
 }
 
-/* The commonest work on sets that needs no more than their bits. False if this is not such work. */
+/* The fast path for sets that lie within one block. Returns false if it does not apply. */
 FOLDED bool on_one_block(Operator op, Value left, Value right, Value *result) {
     if (!value_is(left, TAG_SET) || (left.bits ^ right.bits) >> 32) return false;
     uint32_t ours = set_members(left), theirs = set_members(right), members = 0;
@@ -235,26 +235,26 @@ FOLDED bool on_one_block(Operator op, Value left, Value right, Value *result) {
     return members;
 }
 
-FOLDED Misuse work_out(const HeapView *store, Operator op, Value left, Value right, Value *result) {
+FOLDED Misuse work_out(const HeapView *view, Operator op, Value left, Value right, Value *result) {
     switch (op) {
-    case OPERATOR_ITEM_NUMBERED: return item_numbered(store, left, right, result);
+    case OPERATOR_ITEM_NUMBERED: return item_numbered(view, left, right, result);
     case OPERATOR_FROM:
-    case OPERATOR_UP_TO: return bounded(store, op, left, right, result);
-    case OPERATOR_REPLACE: return give(result, replaced(store, left, right));
-    case OPERATOR_ADOPT: return convert_to_typed(store, left, right, result);
-    case OPERATOR_PLAIN: return convert_to_untyped(store, left, result);
+    case OPERATOR_UP_TO: return bounded(view, op, left, right, result);
+    case OPERATOR_REPLACE: return give(result, replaced(view, left, right));
+    case OPERATOR_ADOPT: return convert_to_typed(view, left, right, result);
+    case OPERATOR_PLAIN: return convert_to_untyped(view, left, result);
     default: break;
     }
     if (on_one_block(op, left, right, result)) return MISUSE_NONE;
-    if (value_is_set(left) && value_is_set(right)) return on_sets(store, op, left, right, result);
+    if (value_is_set(left) && value_is_set(right)) return on_sets(view, op, left, right, result);
     if (counts_as_whole(left) && counts_as_whole(right))
         return on_wholes(op, whole_of(left), whole_of(right), result);
-    return on_others(store, op, left, right, result);
+    return on_others(view, op, left, right, result);
 }
 
 #define DEFINE_ROUTINE(name)                                                                       \
-    static Misuse routine_##name(const HeapView *store, Value left, Value right, Value *result) {  \
-        return work_out(store, OPERATOR_##name, left, right, result);                              \
+    static Misuse routine_##name(const HeapView *view, Value left, Value right, Value *result) {   \
+        return work_out(view, OPERATOR_##name, left, right, result);                               \
     }
 #define LIST_ROUTINE(name) routine_##name,
 

@@ -44,7 +44,6 @@ static inline Value value_place(uint32_t number, uint32_t word) {
     return value_tagged(TAG_PLACE, (uint64_t)word << PLACE_BITS | number);
 }
 
-static inline uint32_t place_number(Value place) { return value_index(place) % (1U << PLACE_BITS); }
 static inline uint32_t place_word(Value place) {
     return (uint32_t)(place.bits >> PLACE_BITS) % (1U << PLACE_BITS);
 }
@@ -97,6 +96,7 @@ typedef enum { EACH_OPERATOR(OPERATOR_ENUM) OPERATORS } Operator;
 
 static inline bool operator_is_unary(Operator op) { return op >= OPERATOR_NEGATE; }
 
+/* Why an operator could not be applied. The machine turns each into a fault. */
 typedef enum {
     MISUSE_NONE,
     MISUSE_DIVISION,
@@ -111,10 +111,10 @@ typedef enum {
 } Misuse;
 
 /* The heap must have OPERATOR_ROOM to spare. After a misuse `result` is as it was. */
-typedef Misuse OperatorRoutine(const HeapView *store, Value left, Value right, Value *result);
+typedef Misuse OperatorRoutine(const HeapView *view, Value left, Value right, Value *result);
 extern OperatorRoutine *const OPERATOR_ROUTINES[OPERATORS];
 
-static inline Misuse operate(const HeapView *store, Operator op, Value left, Value right,
+static inline Misuse operate(const HeapView *view, Operator op, Value left, Value right,
                              Value *result) {
-    return OPERATOR_ROUTINES[op](store, left, right, result);
+    return OPERATOR_ROUTINES[op](view, left, right, result);
 }

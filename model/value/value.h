@@ -1,5 +1,6 @@
-/* What a variable holds. A number is a finite double, stored as itself. Everything else is a NaN
- * with a tag in its top bits, so arithmetic needs no unpacking: a NaN result means a wrong type. */
+/* A Value is what a variable holds, in 64 bits, by NaN-boxing. A number is a finite double, stored
+ * as itself. Everything else is a NaN with a tag in its top 16 bits. So arithmetic needs no
+ * unpacking, and a NaN result means that an operand had the wrong type. */
 #pragma once
 
 #include <float.h>
@@ -86,13 +87,15 @@ static inline bool equals_only_its_bits(Value value) {
 static inline uint32_t value_index(Value value) { return (uint32_t)value.bits; }
 static inline int32_t value_row(Value value) { return (uint16_t)value.bits; }
 
-/* An integer that rises with a number. Everything that is not a number lies above them all. */
+/* Maps a value to an integer that sorts as the numbers do. Everything that is not a number sorts
+ * above all numbers. */
 static inline uint64_t value_rank(Value value) {
     return value.bits ^ ((0 - (value.bits >> 63)) | UINT64_C(1) << 63);
 }
 
-/* A test of one slot against a constant, with no branch. The range may wrap around, so this one
- * form serves for every comparison, for truth, and for their opposites. */
+/* A test of one slot against a constant, with no branch: it holds if the slot's value_rank is from
+ * `low` to `low + span`. The range may wrap around, so this one form serves for every comparison,
+ * for truth, and for their opposites. */
 typedef struct {
     uint64_t low, span;
     int32_t slot;
