@@ -1,4 +1,4 @@
-/* A comparison's tables and sentences, and its forms for programs. */
+/* Turns a Comparison into tables and summary sentences, and gives it as CSV and JSON. */
 #include "analysis/compare/changes.h"
 
 #include "analysis/show/stops.h"

@@ -1,4 +1,6 @@
-/* Decides how two batches can be compared, judges each figure, and ranks what changed. */
+/* Tests each figure of two batches for a difference, and ranks what changed. Batches that share
+ * their dice get paired tests (McNemar's, or Student's on the groups). Bonferroni's correction
+ * bounds the odds of any false alarm among all the figures. */
 #include "analysis/compare/compare.h"
 
 #include "analysis/compare/compare_figures.h"
@@ -101,7 +103,8 @@ static char *pairing_of(const Results *old, const Results *new) {
     return g_strdup("the larger batch begins with the games of the smaller");
 }
 
-/* Built-in scripts are no sign of kinship, unless a game has no others. */
+/* Whether the two results are of the same game at all. Sharing a built-in world's scripts does not
+ * show that, unless one game has no scripts of its own. */
 static bool have_common_scenes(const Results *old, const Results *new, const Matching *matching) {
     bool own[SIDES] = {false, false}, any = false;
     for (int side = 0; side < SIDES; side++) {
@@ -119,7 +122,8 @@ static bool have_common_scenes(const Results *old, const Results *new, const Mat
 
 /* Judging */
 
-/* Under --given the two count different games, and only the groups pair them fairly. */
+/* Whether the batches can be paired game by game. Under --given they count different games, so only
+ * their groups pair fairly. */
 static bool has_every_pair(const Comparing *c) {
     for (int side = 0; side < SIDES; side++)
         if (!c->rows[side] || (uint64_t)c->rows[side]->count != games_played(c->results[side]))
@@ -218,8 +222,8 @@ static void choose_game(const Comparing *c, const Figure *figure, Change *change
     }
 }
 
-/* A tracked value's points make one change. So do a scene's odds and runs, unless it comes so often
- * that its odds have little room to move. */
+/* Whether two changes are reported as one. All the points of a tracked value are. So are a scene's
+ * odds and its runs, unless the scene comes so often that its odds have little room to move. */
 static bool one_change(const Change *a, const Change *b) {
     if (a->old_index != b->old_index || a->new_index != b->new_index) return false;
     return (is_tracked(a->measure) && a->measure == b->measure) ||
@@ -261,8 +265,10 @@ static bool lists_scene(const GArray *scenes, const char *name) {
     return false;
 }
 
-/* A sign test: were a fault as likely in both versions, each player who met it would be in a batch
- * with odds in proportion to its size. A fault in a scene that one version lacks needs no test. */
+/* Sets aside the faults that only one batch met, where that could be luck. This is a sign test: if
+ * a fault were equally likely in both versions, each player who met it would fall in a batch with
+ * odds in proportion to that batch's size. A fault in a scene that one version lacks needs no
+ * test. */
 static void set_aside_unsure_faults(const Comparing *c, int side, double tail) {
     Comparison *comparison = c->comparison;
     GArray *faults = side == NEW ? comparison->new_faults : comparison->vanished_faults;
@@ -300,7 +306,8 @@ static bool has_ending(const Catalog *catalog, const char *name) {
     return false;
 }
 
-/* Those that the content of one side names and the other's does not, however seldom they come. */
+/* Lists the endings that one version has and the other lacks, whether or not any game reached
+ * them. */
 static void list_own_endings(const Comparing *c, int side, GArray *list) {
     const Results *results = c->results[side];
     for (guint i = 0; i < results->catalog->endings->len; i++) {

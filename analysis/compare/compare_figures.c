@@ -1,3 +1,6 @@
+/* Gathers the figures that two batches both give, for scenes, responses, passages, tests, outcomes
+ * and tracked values. Each figure is kept as sums by group of games, ready for compare.c to
+ * test. */
 #include "analysis/compare/compare_figures.h"
 
 #include "analysis/stats/course.h"
@@ -133,7 +136,8 @@ static void add_scene(Comparing *c, int32_t old, int32_t new) {
         list_scene(c, c->comparison->renamed, &seen, item_of(c, OLD, ITEM_SCENE, old)->id);
 }
 
-/* A row at a time would go through every figure for each game, and they are too large for that. */
+/* Counts, for each scene, the games that saw it in only one version. Rows are taken in blocks,
+ * since going through all the figures for each game would overflow the processor's cache. */
 static void count_scene_discord(const Comparing *c) {
     enum { BLOCK = 256 };
     int32_t row[SIDES] = {0}, block[BLOCK][SIDES];
@@ -173,8 +177,9 @@ static Figure figure_of_trials(const Comparing *c, Aspect measure, ItemKind kind
     return figure;
 }
 
-/* An item's first counter, for each time that what holds it came up. False if the holder is in one
- * version only, or if the item simply comes with it. */
+/* Makes the figure of how often an item is shown for each time that its holder (its response, or
+ * else its scene) comes up. Returns false if only one version has the holder, or if the item is
+ * shown every time. */
 static bool figure_in_holder(const Comparing *c, Aspect measure, ItemKind kind,
                              const int32_t index[SIDES], Figure *figure) {
     int own = index[NEW] >= 0 ? NEW : OLD;
@@ -195,9 +200,10 @@ static bool figure_in_holder(const Comparing *c, Aspect measure, ItemKind kind,
     return !follows;
 }
 
-/* Notes a figure's trials and hits (or misses), and says whether they were new in its scene.
- * Lines that always go together, or with a test's result, are then one change and not several. */
-static bool tells_more(GHashTable *told, const Figure *figure, bool misses) {
+/* Records a figure's trials and hits (or misses), and returns false if another figure in its scene
+ * had exactly the same. Lines that always go together, or always follow a test's result, are then
+ * reported as one change. */
+static bool tells_more(GHashTable *known, const Figure *figure, bool misses) {
     GString *key = g_string_new(figure->change.scene);
     for (int side = 0; side < SIDES; side++)
         for (int g = 0; g < TALLY_GROUPS; g++) {
@@ -206,44 +212,44 @@ static bool tells_more(GHashTable *told, const Figure *figure, bool misses) {
             g_string_append_len(key, (const char *)&count, sizeof count);
             g_string_append_len(key, (const char *)&sums->count[g], sizeof count);
         }
-    return g_hash_table_add(told, g_string_free_to_bytes(key));
+    return g_hash_table_add(known, g_string_free_to_bytes(key));
 }
 
-static void add_response(Comparing *c, GHashTable *told, int32_t old, int32_t new) {
+static void add_response(Comparing *c, GHashTable *known, int32_t old, int32_t new) {
     int32_t index[SIDES] = {old, new};
     Figure figure;
     if (figure_in_holder(c, ASPECT_OFFERED, ITEM_RESPONSE, index, &figure) &&
-        (tells_more(told, &figure, false) || old < 0 || new < 0))
+        (tells_more(known, &figure, false) || old < 0 || new < 0))
         add(c, &figure);
     if (old < 0 || new < 0) return;
     figure = figure_of_trials(c, ASPECT_RESPONSE, ITEM_RESPONSE, index, RESPONSE_CHOSEN,
                               RESPONSE_OFFERED);
-    tells_more(told, &figure, false);
+    tells_more(known, &figure, false);
     add(c, &figure);
 }
 
 static void bytes_free(gpointer bytes) { g_bytes_unref(bytes); }
 
 static void add_contents(Comparing *c) {
-    g_autoptr(GHashTable) told =
+    g_autoptr(GHashTable) known =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, bytes_free, NULL);
     for (int32_t is = 0; is < count_of(c, NEW, ITEM_TEST); is++) {
         int32_t index[SIDES] = {c->matching->old_of[ITEM_TEST][is], is};
         if (index[OLD] < 0) continue;
         Figure test = figure_of_trials(c, ASPECT_TEST, ITEM_TEST, index, TEST_WON, TEST_TRIED);
-        tells_more(told, &test, false);
-        tells_more(told, &test, true);
+        tells_more(known, &test, false);
+        tells_more(known, &test, true);
         add(c, &test);
     }
     for (int32_t is = 0; is < count_of(c, NEW, ITEM_RESPONSE); is++)
-        add_response(c, told, c->matching->old_of[ITEM_RESPONSE][is], is);
+        add_response(c, known, c->matching->old_of[ITEM_RESPONSE][is], is);
     for (int32_t was = 0; was < count_of(c, OLD, ITEM_RESPONSE); was++)
-        if (c->matching->new_of[ITEM_RESPONSE][was] < 0) add_response(c, told, was, -1);
+        if (c->matching->new_of[ITEM_RESPONSE][was] < 0) add_response(c, known, was, -1);
     for (int32_t is = 0; is < count_of(c, NEW, ITEM_PASSAGE); is++) {
         int32_t index[SIDES] = {c->matching->old_of[ITEM_PASSAGE][is], is};
         Figure passage;
         if (index[OLD] >= 0 && figure_in_holder(c, ASPECT_PASSAGE, ITEM_PASSAGE, index, &passage) &&
-            tells_more(told, &passage, false))
+            tells_more(known, &passage, false))
             add(c, &passage);
     }
 }
@@ -356,7 +362,8 @@ static void fill_cell(CellOf of, int side, Figure *mean, Figure *spread) {
 
 static const Histogram *histogram_of(CellOf of) { return &of.results->tally->histograms[of.cell]; }
 
-/* `mean` is the figure's names and nothing more. */
+/* Adds the mean or the spread of a tracked value at one point. `mean` arrives with only its names
+ * filled in. */
 static void add_cell(Comparing *c, Aspect measure, Figure mean, const CellOf cells[SIDES]) {
     double least = HUGE_VAL, most = -HUGE_VAL, farthest = 0, games = HUGE_VAL;
     for (int side = 0; side < SIDES; side++) {
@@ -393,8 +400,9 @@ static double share_left(const Results *results, int32_t point, int32_t tracked)
     return (double)going.count / (double)tally_games(results->tally);
 }
 
-/* At each point that both have and either reached, and at the end. A game that is over counts with
- * its last value, or a version that ends its poorest games early would seem to be the richer. */
+/* Adds a tracked value's figures at each point that both versions have and either reached, and at
+ * the end. A game that is over counts with its last value; otherwise a version that ends its
+ * poorest games early would seem the richer. */
 static void add_course(Comparing *c, Aspect measure, const int32_t index[SIDES],
                        const int32_t reached[SIDES]) {
     const Catalog *old = c->results[OLD]->catalog, *new = c->results[NEW]->catalog;

@@ -8,12 +8,14 @@
 
 enum { OLD, NEW, SIDES };
 
-/* Among games that both batches have rows of, those that had something in only one. */
+/* The discordant pairs of McNemar's test: games that had something in only one of the two versions.
+ * Each side has their number and the first of them. */
 typedef struct {
     uint64_t only[SIDES];
     int64_t first[SIDES];
 } Discord;
 
+/* One quantity to be tested for a difference between the versions. */
 typedef struct {
     Change change; /* its measure, names and place */
     GroupSums sums[SIDES];

@@ -1,5 +1,7 @@
-/* Scenes match by name, or failing that by what they say. What is in them matches among its
- * siblings, by its words first and its position last. */
+/* Pairs each item of the old version of a game with its counterpart in the new. Scenes match by
+ * name, and the rest greedily by how much text they share (Dice's coefficient), which finds renamed
+ * scenes. Within a pair of scenes, responses, tests and passages match by their text first and
+ * their position last. */
 #include "analysis/compare/matching.h"
 
 #include "model/util/text.h"
@@ -7,9 +9,10 @@
 #include <string.h>
 
 enum { MATCHED_KINDS = ITEM_TEST + 1 };
-/* Words that more scenes than this share say nothing about which is which. */
+/* Text that occurs in more scenes than this does not help to tell them apart. */
 enum { MOST_SHARERS = 64 };
-/* Shares of their words that make two scenes one: whatever their odds, and if those are alike. */
+/* Two scenes are taken for one that was renamed if they share this much of their text. The lower
+ * share is enough if they also run about equally often. */
 #define SURELY_RENAMED 0.8
 #define MAYBE_RENAMED 0.4
 
@@ -89,7 +92,8 @@ static void join(const MatchedSide *old, const MatchedSide *new, ItemKind kind, 
     new->other[kind][is] = was;
 }
 
-/* Items with one key match in order, but only if each version has as many of them. */
+/* Matches the items that have the same key, in order, but only if both versions have equally many
+ * with that key. */
 static void match_by(const MatchedSide *old, const MatchedSide *new, ItemKind kind, int old_holder,
                      int new_holder, Clue clue) {
     g_autoptr(GHashTable) olds = unmatched_by(old, kind, old_holder, clue);
@@ -116,8 +120,9 @@ static bool same_counts(const MatchedSide *old, const MatchedSide *new, ItemKind
     return true;
 }
 
-/* Siblings with some new words and the very same counts, place for place, have not moved, even if
- * one now says what its neighbour did. */
+/* Matches a holder's items by position if some of their text is new while every count is exactly as
+ * before. The author has then only reworded them, even if one item has taken the words of its
+ * neighbour. */
 static void match_reworded(const MatchedSide *old, const MatchedSide *new, ItemKind kind,
                            int old_holder, int new_holder) {
     const GArray *was = g_hash_table_lookup(old->held[kind], GINT_TO_POINTER(old_holder));
@@ -171,7 +176,8 @@ static void add_words(GHashTable *lists, char *words, int32_t scene, double *len
     list_add(lists, words, scene);
 }
 
-/* The unmatched scenes that hold each text. One with no text is known by its file and runs. */
+/* Maps each text to the unmatched scenes that hold it. A scene with no text is keyed by its file
+ * and how often it runs. */
 static GHashTable *scenes_by_words(const MatchedSide *version, double *lengths) {
     const Catalog *catalog = version->results->catalog;
     GHashTable *lists = lists_by_words();

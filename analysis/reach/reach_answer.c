@@ -18,13 +18,13 @@ static const WayPart *part_of(const ReachAnswer *answer, const UnmetClause *clau
 /* Describes a step that forks hardly took, and gives its place. The caller frees the text. */
 static char *describe_untried(const ReachAnswer *answer, guint index, const StoryPlace **origin) {
     const Program *program = answer->program;
-    const StoryGraph *ways = program->ways;
+    const StoryGraph *graph = program->ways;
     int32_t approach = g_array_index(answer->reached->untried, int32_t, index);
-    if (approach < ways->link_count) {
-        *origin = &ways->links[approach].origin;
-        return link_describe(program, &ways->links[approach]);
+    if (approach < graph->link_count) {
+        *origin = &graph->links[approach].origin;
+        return link_describe(program, &graph->links[approach]);
     }
-    const WayPart *part = &ways->parts[approach - ways->link_count];
+    const WayPart *part = &graph->parts[approach - graph->link_count];
     *origin = &part->origin;
     return g_strdup_printf("the alternative %s", part->text);
 }

@@ -1,3 +1,6 @@
+/* Looks through a batch's figures for what a writer should act on, such as faults, scenes that
+ * nobody sees and tests that nobody loses. Each find_ function gathers the items of one kind of
+ * finding. */
 #include "analysis/report/findings.h"
 
 #include "analysis/stats/figures.h"
@@ -137,7 +140,7 @@ static void find_faults(Review *review) {
              say_share(stopped / review->games).text);
 }
 
-/* What it proves that something never happened. */
+/* The upper bound on the odds of something that no game of this batch had. */
 static Words say_bound(const Review *review) {
     return say_odds(odds_of_games(review->results, (uint64_t[TALLY_GROUPS]){0}).high);
 }
@@ -260,8 +263,9 @@ static void find_repeats(Review *review, Table *scenes) {
         if (table_number(scenes, row, "in_deck") == 0 ||
             !(table_number(scenes, row, "p_repeat_low") >= SOME_GAMES))
             continue;
-        /* These are for each game. A return that the deck did not deal is the player's or the
-         * author's own doing, and the turns that passed are shared among those that it did. */
+        /* These figures are per game. A return that the deck did not deal is the player's or the
+         * author's own doing, so the turns that passed are shared only among the returns that it
+         * dealt. */
         Deals deals = deals_at(review, scenes, row);
         double dealt_again = deals.per_game - deals.share.value;
         double returns =

@@ -1,3 +1,5 @@
+/* Builds gnuplot scripts with users' text escaped, and runs gnuplot on them in a temporary
+ * folder. */
 #include "analysis/report/gnuplot.h"
 
 #include "analysis/file/authorship.h"

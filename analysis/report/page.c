@@ -1,3 +1,6 @@
+/* Builds an HTML page in memory. Text is escaped, pictures are embedded as SVG images, and tables
+ * are embedded as JSON for page.js to draw. A content-security policy allows only our own script
+ * and style. */
 #include "analysis/report/page.h"
 
 #include "analysis/file/authorship.h"

@@ -1,3 +1,5 @@
+/* Writes the gnuplot script for each picture of a batch's results, and saves the pictures to a
+ * folder. */
 #include "analysis/report/plots.h"
 
 #include "analysis/show/stops.h"

@@ -1,3 +1,5 @@
+/* Chooses the things for which a report wants a reason, and holds those reasons for the findings to
+ * look up. experiments/why/explaining.c works them out. */
 #include "analysis/report/reasons.h"
 
 #include "analysis/show/wording.h"

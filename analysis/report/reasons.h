@@ -1,5 +1,5 @@
-/* Why a batch never saw some things, in brief, and how often its deck dealt others, for its
- * findings. */
+/* What a report learns by playing a batch's first games again: why some things were never seen, and
+ * how often the deck dealt the commonest scenes. */
 #pragma once
 
 #include "analysis/file/results.h"

@@ -1,3 +1,5 @@
+/* Lays out the report on one batch, section by section, from its findings, pictures and tables of
+ * figures. */
 #include "analysis/report/report.h"
 
 #include "analysis/show/stops.h"

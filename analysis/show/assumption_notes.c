@@ -1,11 +1,13 @@
+/* Writes the "rests on" notes beside results. The compiler has found the set of assumptions that
+ * each result depends on; this file names those of them that games actually read. */
 #include "analysis/show/assumption_notes.h"
 
 #include "analysis/show/wording.h"
 
 enum { NAME_WIDTH = 36 };
 
-/* One that no game read made no difference to these games. Tracked values and --given read without
- * being counted. */
+/* An assumption that no game read made no difference to these games. Reads by tracked values and by
+ * --given are not counted, so there every assumption is taken to matter. */
 static bool mattered(const Results *results, Subject subject, int32_t assumption) {
     const Item *item = catalog_item(results->catalog, ITEM_ASSUMPTION, assumption);
     return subject == SUBJECT_TRACKED || results->options->given ||
@@ -56,7 +58,8 @@ static void enter_set(GHashTable *sets, const char *name, int32_t set) {
 static void enter_items(GHashTable *sets, const Results *results, ItemKind kind, Subject subject) {
     for (int32_t i = 0; i < catalog_count(results->catalog, kind); i++) {
         const Item *item = catalog_item(results->catalog, kind, i);
-        /* A rival's guard is not why a response was never offered. */
+        /* A response that was never offered rests only on what decides its own offer, and not on
+         * the conditions of the other responses in its menu. */
         bool unoffered = kind == ITEM_RESPONSE &&
                          !tally_count(results->tally, item->counter + RESPONSE_OFFERED).times;
         enter_set(sets, item->id, set_of(results, unoffered ? SUBJECT_OFFER : subject, i));

@@ -1,3 +1,5 @@
+/* Prints the tables that set a population's personas side by side, with a column for each
+ * persona. */
 #include "analysis/show/personas.h"
 
 #include "analysis/stats/figures.h"

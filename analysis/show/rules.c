@@ -1,3 +1,5 @@
+/* Tabulates how often each rule of a scripted chooser matched, and warns of rules that never
+ * did. */
 #include "analysis/show/rules.h"
 
 #include "analysis/show/wording.h"

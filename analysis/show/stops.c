@@ -1,4 +1,4 @@
-/* Sums a tally's outcomes by their kind, and says what they come to. */
+/* Counts and describes the games that stopped before their end, at a fault or a limit. */
 #include "analysis/show/stops.h"
 
 #include "analysis/stats/figures.h"

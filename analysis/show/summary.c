@@ -1,3 +1,4 @@
+/* Prints the summary that ends a run, with a function for each of its sections. */
 #include "analysis/show/summary.h"
 
 #include "analysis/stats/exposure.h"

@@ -1,3 +1,5 @@
+/* Stores a table's cells row by row, sorts and filters its rows, and prints it as aligned text, CSV
+ * or JSON. */
 #include "analysis/show/table.h"
 
 #include "analysis/show/wording.h"
@@ -208,7 +210,8 @@ static void print_aligned(const Table *table, int indent, int hang, int width, F
     if (width) narrow_text_columns(table, widths, width - indent);
     for (int row = -1; row < table_rows(table); row++) {
         int owed = row < 0 ? hang : 0; /* to the first column */
-        int spaces = indent - owed;    /* paid only before more text, so no line ends in any */
+        int spaces = indent - owed;    /* spaces are printed only before more text, so no line ends
+                                        * in one */
         for (int column = 0; column < table->column_count; column++) {
             if (!widths[column]) continue;
             g_autofree char *text = printed_cell(table, row, column, widths[column]);

@@ -1,3 +1,5 @@
+/* Formats counts, shares and odds for people, and fits users' text to a terminal, a shell or
+ * JSON. */
 #include "analysis/show/wording.h"
 
 #include "model/util/text.h"

@@ -1,3 +1,6 @@
+/* Follows a tracked value through time, carrying each finished game's last value forward. It keeps
+ * a running sum of the games that have ended, and merges that with the games still going at each
+ * point. */
 #include "analysis/stats/course.h"
 
 enum { ENDED, ALL, CELLS };

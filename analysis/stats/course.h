@@ -1,6 +1,5 @@
-/* A tracked value from point to point over all games, in which a game that has ended counts with
- * its last value. It is the point's own cell, plus a running sum of the cells of games that have
- * ended. */
+/* A tracked value's distribution at each point in time, over all games. A game that has ended
+ * counts with its last value (last observation carried forward). */
 #pragma once
 
 #include "analysis/file/results.h"

@@ -22,7 +22,8 @@ typedef struct {
     double independent; /* the fewest independent samples that these are worth */
 } Mixture;
 
-/* Has no samples past the end of the curve. */
+/* Averages the personas' figures for one step of the curve. Past the curve's end, the result has no
+ * samples. */
 static Mixture mix_step(const Results *results, guint index) {
     const GPtrArray *personas = results->tally->personas;
     bool careers = results->options->career > 1;
@@ -54,8 +55,8 @@ static Estimate share_seen(const Mixture *mix, double scenes) {
     double share = mix->seen / scenes, freedom = mix->independent - 1;
     if (freedom < 1) return (Estimate){share, 0, 1};
     double variance = fmax(0, mix->seen_squares - mix->seen * mix->seen);
-    double reach = student_quantile(0.975, freedom) * sqrt(variance / freedom) / scenes;
-    return allow_for_unmet((Estimate){share, fmax(0, share - reach), fmin(1, share + reach)},
+    double margin = student_quantile(0.975, freedom) * sqrt(variance / freedom) / scenes;
+    return allow_for_unmet((Estimate){share, fmax(0, share - margin), fmin(1, share + margin)},
                            mix->independent);
 }
 

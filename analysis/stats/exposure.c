@@ -1,3 +1,5 @@
+/* Builds the tables of what players will see: lines, events, repeats and personas, and the words
+ * that a game shows. The discovery curve is in curve.c. */
 #include "analysis/stats/exposure.h"
 
 static const Column LINES[] = {

@@ -1,3 +1,5 @@
+/* Builds the tables of estimates for scenes, responses, passages, tests, assumptions, outcomes and
+ * tracked values from a batch's tally. */
 #include "analysis/stats/figures.h"
 
 #include "analysis/stats/course.h"

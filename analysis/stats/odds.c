@@ -1,3 +1,5 @@
+/* Turns a tally's counters into odds and means with 95% intervals. The games of one player are
+ * treated as a cluster, since they are not independent. */
 #include "analysis/stats/odds.h"
 
 #include "model/tally/discovery.h"
@@ -59,7 +61,8 @@ static Estimate missing_in_careers(Careers careers) {
     return estimate_share((double)(careers.players - careers.met), (double)careers.players);
 }
 
-/* A player keeps their persona, so the personas' own odds are mixed after the power is taken. */
+/* A player keeps one persona for all their games. So the odds of missing the scene every time are
+ * worked out for each persona, and only then averaged. */
 Estimate odds_of_missing(const Results *results, int32_t scene, Estimate seen, int replays) {
     if (results->options->career > 1)
         return missing_in_careers(discovery_careers(results->tally, scene, replays));

@@ -1,3 +1,7 @@
+/* The normal, beta and Student distributions, and the confidence intervals built on them: Clopper
+ * and Pearson's for shares, Korn and Graubard's for clustered trials, Student's for means, and
+ * intervals for the difference between two batches. A margin is the distance from an estimate to
+ * one of its bounds. */
 #include "analysis/stats/statistics.h"
 
 #include <float.h>
@@ -81,7 +85,7 @@ static double first_guess(double p, double a, double b, double log_scale) {
 /* Halley's method, which halves the bracket instead whenever a step would leave it. */
 double beta_quantile(double p, double a, double b) {
     if (p <= 0 || p >= 1) return p <= 0 ? 0 : 1;
-    /* Doubles are too coarse near 1 for the steps below, so that end is solved in a mirror. */
+    /* Doubles are too coarse near 1 for the steps below, so that end is solved by symmetry. */
     if (p > 0.5 && a > b) return 1 - beta_quantile(1 - p, b, a);
     if (a == 1) return -expm1(log1p(-p) / b);
     if (b == 1) return pow(p, 1 / a);
@@ -95,11 +99,6 @@ double beta_quantile(double p, double a, double b) {
         x = next > low && next < high ? next : (low + high) / 2;
     }
     return x;
-}
-
-double student_cdf(double t, double freedom) {
-    double tail = beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5) / 2;
-    return t < 0 ? tail : 1 - tail;
 }
 
 double student_quantile(double p, double freedom) {
@@ -119,7 +118,7 @@ Estimate estimate_share_within(double hits, double trials, double tail) {
                       misses > 0 ? beta_quantile(1 - tail, hits + 1, misses) : 1};
 }
 
-/* Kept, since thousands of scenes, responses and passages share a few counts. */
+/* Results are cached, since thousands of scenes, responses and passages share a few counts. */
 Estimate estimate_share(double hits, double trials) {
     enum { KEPT = 1 << 10 };
     static _Thread_local struct {
@@ -148,7 +147,8 @@ Ratio ratio_of_counters(const Tally *tally, int32_t hits, int32_t trials) {
     return ratio;
 }
 
-/* Kept, since thousands of ratios ask for the same few. */
+/* Student's critical value for a 95% interval. It is cached, since thousands of ratios ask for the
+ * same few. */
 static double student_95(int groups) {
     static _Thread_local double known[TALLY_GROUPS + 1];
     if (known[groups] == 0) known[groups] = student_quantile(1 - TAIL, groups - 1);
@@ -190,18 +190,18 @@ Estimate allow_for_unmet(Estimate share, double games) {
                       fmax(share.high, 1 - (1 - share.value) * (1 - unmet))};
 }
 
-/* As in Wilson's interval, the reach r solves r^2 = seen^2 + r * unmet, since values that moved the
- * mean so far would add a variance of their own. For one large payout that came k times this is
+/* As in Wilson's interval, the margin r solves r^2 = seen^2 + r * unmet, since values that moved
+ * the mean so far would add a variance of their own. For one large payout that came k times this is
  * within 1% of the exact Poisson bound, from k = 0 up. */
-static double reach_with_unmet(double seen, double unmet) {
+static double margin_with_unmet(double seen, double unmet) {
     return unmet / 2 + hypot(seen, unmet / 2);
 }
 
 Estimate allow_for_extremes(Estimate mean, double least, double most, double games) {
     double share = estimate_share(0, games).high, value = mean.value;
     return (Estimate){value,
-                      value - reach_with_unmet(value - mean.low, share * fmax(value - least, 0)),
-                      value + reach_with_unmet(mean.high - value, share * fmax(most - value, 0))};
+                      value - margin_with_unmet(value - mean.low, share * fmax(value - least, 0)),
+                      value + margin_with_unmet(mean.high - value, share * fmax(most - value, 0))};
 }
 
 Estimate estimate_group_mean(const GroupSums *sums) {
@@ -218,28 +218,31 @@ Estimate estimate_group_mean(const GroupSums *sums) {
         double off = sums->sum[group] - mean * sums->count[group];
         squares += off * off;
     }
-    double reach = student_95(groups) * sqrt(squares * groups / (groups - 1)) / count;
-    return (Estimate){mean, mean - reach, mean + reach};
+    double margin = student_95(groups) * sqrt(squares * groups / (groups - 1)) / count;
+    return (Estimate){mean, mean - margin, mean + margin};
 }
 
 Estimate estimate_mean(const Moments *moments) {
     double mean = moments_mean(moments), count = (double)moments->count;
     if (count < 2) return (Estimate){mean, NAN, NAN};
-    double reach = student_quantile(1 - TAIL, count - 1) * (moments_sd(moments) / sqrt(count));
-    return (Estimate){mean, mean - reach, mean + reach};
+    double margin = student_quantile(1 - TAIL, count - 1) * (moments_sd(moments) / sqrt(count));
+    return (Estimate){mean, mean - margin, mean + margin};
 }
 
-/* A difference is made of steps, so it brings a variance of its own even where none was seen. And
- * up to -log(tail) steps may be due from games of a kind that was never met. */
-static double reach_of(double difference, double variance, double step, double critical,
-                       double tail) {
+/* The margin of a difference, where one game can move it by `step`. A difference is a sum of such
+ * steps, so it has some variance even if the groups showed none. Also, up to -log(tail) steps may
+ * be due from games of a kind that the batch never met. */
+static double margin_of(double difference, double variance, double step, double critical,
+                        double tail) {
     return hypot(critical * sqrt(variance + fabs(difference) * step), log(tail) * step);
 }
 
+/* The least true difference that would be detected four times in five, by fixed-point iteration.
+ * The constant is the normal quantile of 0.8. */
 static double could_miss(double variance, double step, double critical, double tail) {
     double missed = 0, four_in_five = 0.8416212335729143;
     for (int round = 0; round < 30; round++)
-        missed = reach_of(missed, variance, step, critical + four_in_five, tail);
+        missed = margin_of(missed, variance, step, critical + four_in_five, tail);
     return missed;
 }
 
@@ -253,7 +256,8 @@ static double share_at_least(Sample sample, double deviations) {
     return beta_quantile(normal_cdf(-deviations), sample.hits, sample.trials - sample.hits + 1);
 }
 
-/* The least that `one` less `other` can be, when the angle divides the luck between them. */
+/* A lower bound on `one` minus `other`. The angle divides the allowed number of standard deviations
+ * between the two samples. */
 static double gap_at_angle(Sample one, Sample other, double deviations, double angle) {
     Sample misses = {other.trials - other.hits, other.trials};
     return share_at_least(one, deviations * cos(angle)) +
@@ -280,8 +284,8 @@ static double least_gap(Sample one, Sample other, double deviations) {
 }
 
 /* Each batch's exact tail is taken as a normal score, and the bounds are the extremes of the
- * difference over a circle of the two scores. Squaring and adding the two reaches, as Newcombe
- * does, is the same for large counts, but far too narrow in the tail of a skewed share. */
+ * difference over a circle of the two scores. Newcombe's method, which adds the two margins in
+ * quadrature, is the same for large counts, but far too narrow in the tail of a skewed share. */
 Difference difference_of_shares(double old_hits, double old_trials, double new_hits,
                                 double new_trials, double tail) {
     Sample old = {old_hits, old_trials}, new = {new_hits, new_trials};
@@ -313,7 +317,8 @@ static double total_of(const double values[TALLY_GROUPS]) {
 
 double group_mean(const GroupSums *sums) { return total_of(sums->sum) / total_of(sums->count); }
 
-/* Fills in how far each group pulls the mean, and returns how many hold anything. */
+/* Fills in each group's residual, as its contribution to the mean. Returns the number of groups
+ * that are not empty. */
 static double group_pulls(const GroupSums *sums, double pulls[TALLY_GROUPS]) {
     double mean = group_mean(sums), count = total_of(sums->count), groups = 0;
     for (int group = 0; group < TALLY_GROUPS; group++) {
@@ -339,7 +344,7 @@ Difference difference_of_groups(const GroupSums *old, const GroupSums *new, Grou
     /* Unpaired, these are Hsu's degrees of freedom, which hold whatever the two spreads are. */
     double critical = -student_quantile(tail, groups - 1);
     double difference = group_mean(new) - group_mean(old);
-    double reach = reach_of(difference, variance, grouping.step, critical, tail);
-    return (Difference){difference - reach, difference + reach,
+    double margin = margin_of(difference, variance, grouping.step, critical, tail);
+    return (Difference){difference - margin, difference + margin,
                         could_miss(variance, grouping.step, critical, tail)};
 }

@@ -10,7 +10,6 @@ typedef struct {
 
 double normal_cdf(double z);
 double normal_quantile(double p);
-double student_cdf(double t, double freedom);
 double student_quantile(double p, double freedom);
 /* The regularized incomplete beta function, and its inverse in x. */
 double beta_cdf(double x, double a, double b);

@@ -1,3 +1,5 @@
+/* Ranks a sweep's settings by their main effect on a measure: the swing from the lowest to the
+ * highest of its trend. Bonferroni's correction keeps noise from passing for an effect. */
 #include "analysis/sweep/influence.h"
 
 #include "analysis/sweep/trend.h"
@@ -41,7 +43,7 @@ static InfluenceVerdict judge_lines(const Sweep *sweep, const Trend *trend, int3
     return verdict;
 }
 
-/* A difference below this is the arithmetic's own. */
+/* A difference smaller than this is floating-point rounding. */
 static double rounding_in(const Sweep *sweep, int32_t measure) {
     double largest = 0;
     for (int32_t point = 0; point < sweep->point_count; point++)

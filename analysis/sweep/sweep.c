@@ -1,3 +1,5 @@
+/* Allocates a Sweep, and gives its description, its levels in order and the digest of its
+ * figures. */
 #include "analysis/sweep/sweep.h"
 
 #include "analysis/show/wording.h"

@@ -1,3 +1,4 @@
+/* Prints a sweep's points and its ranking of settings as text, CSV or JSON. */
 #include "analysis/sweep/sweep_show.h"
 
 #include "analysis/stats/odds.h"

@@ -1,3 +1,6 @@
+/* Estimates each setting's main effect on a measure. A grid's points are averaged. A Latin
+ * hypercube's are fitted with an additive polynomial model, by least squares through a QR
+ * factorisation. */
 #include "analysis/sweep/trend.h"
 
 #include <math.h>
@@ -39,7 +42,8 @@ static double *parts_of(const Trend *trend, int32_t term) {
     return trend->triangle + (ptrdiff_t)term * trend->terms;
 }
 
-/* Powers of a number; or, for words, whether it is each level after the first. */
+/* The value of one term of the model. A numeric setting's terms are powers of its value, scaled to
+ * run from -1 to 1. Any other setting has an indicator for each level after the first. */
 static double term_at(const Trend *trend, int32_t setting, int32_t term, int32_t level) {
     int32_t order = term - trend->first_term[setting] + 1;
     double low = trend->low[setting], high = trend->high[setting], power = 1;
@@ -49,7 +53,7 @@ static double term_at(const Trend *trend, int32_t setting, int32_t term, int32_t
     return power;
 }
 
-/* Curves are as supple as leaves two points for each term. */
+/* Chooses the highest degree of polynomial that leaves more than two points for each term. */
 static void choose_terms(Trend *trend) {
     const Sweep *sweep = trend->sweep;
     for (int32_t power = HIGHEST_POWER; power >= 1; power--) {
@@ -80,7 +84,7 @@ static double dot(const double *one, const double *other, int32_t count) {
     return sum;
 }
 
-/* Takes from the values their part along a column, and gives its size. */
+/* Subtracts from the values their projection on a column, and returns its coefficient. */
 static double take_out(const Trend *trend, int32_t term, double *values) {
     const double *column = column_of(trend, term);
     double part = dot(column, values, trend->sweep->point_count);
@@ -169,23 +173,25 @@ static void weigh(const Trend *trend, int32_t setting, int32_t level, double sig
     }
 }
 
-/* A median has no sums to pair, so its points' errors are taken all to pull the same way. */
-static double reach_of_medians(const Trend *trend, const Weight *weights, guint count,
-                               double tail) {
-    double reach = 0;
+/* A median has no sums by group to pair, so the worst case is assumed: that the errors at all
+ * points add up. */
+static double margin_of_medians(const Trend *trend, const Weight *weights, guint count,
+                                double tail) {
+    double margin = 0;
     for (const Weight *at = weights; at < weights + count; at++) {
         Estimate median = estimate_of(trend, at->point);
-        reach += fabs(at->weight) * fmax(median.high - median.value, median.value - median.low);
+        margin += fabs(at->weight) * fmax(median.high - median.value, median.value - median.low);
     }
-    return isnan(reach) ? HUGE_VAL : reach * normal_quantile(tail) / normal_quantile(0.025);
+    return isnan(margin) ? HUGE_VAL : margin * normal_quantile(tail) / normal_quantile(0.025);
 }
 
-/* Each group of games met the same dice at every point, and so gives the whole sum again. */
-static double reach_of_dice(const Trend *trend, const Weight *weights, guint count, double value,
-                            double tail) {
+/* The margin that is due to the dice. Each group of games met the same dice at every point, so each
+ * gives an independent estimate of the whole weighted sum. */
+static double margin_of_dice(const Trend *trend, const Weight *weights, guint count, double value,
+                             double tail) {
     const Sweep *sweep = trend->sweep;
     Scale scale = (Scale)sweep->scales[trend->measure];
-    if (scale == SCALE_MEDIAN) return reach_of_medians(trend, weights, count, tail);
+    if (scale == SCALE_MEDIAN) return margin_of_medians(trend, weights, count, tail);
     GroupSums nothing = {0}, sums = {0};
     double step = 0, used = 0;
     for (const Weight *at = weights; at < weights + count; at++) {
@@ -208,8 +214,9 @@ static double reach_of_dice(const Trend *trend, const Weight *weights, guint cou
     return (difference.high - difference.low) / 2;
 }
 
-/* What the fit leaves over may be even, or greater just where the weights are. */
-static double reach_of_misfit(const Trend *trend, const double *weights, double tail) {
+/* The margin that is due to the model's lack of fit. It is the larger of the ordinary standard
+ * error and White's, which allows for larger residuals where the weights are large. */
+static double margin_of_misfit(const Trend *trend, const double *weights, double tail) {
     int32_t points = trend->sweep->point_count;
     const double *residuals = trend->residuals;
     double freedom = points - trend->terms - 1, uneven = 0;
@@ -228,10 +235,10 @@ static Estimate weighted_sum(const Trend *trend, const double *weights, double t
         g_array_append_val(used, ((Weight){i, weights[i]}));
     }
     if (isnan(value)) return (Estimate){NAN, NAN, NAN};
-    double reach = reach_of_dice(trend, (const Weight *)used->data, used->len, value, tail);
-    if (trend->fitted) reach = hypot(reach, reach_of_misfit(trend, weights, tail));
-    return isfinite(reach) ? (Estimate){value, value - reach, value + reach}
-                           : (Estimate){value, NAN, NAN};
+    double margin = margin_of_dice(trend, (const Weight *)used->data, used->len, value, tail);
+    if (trend->fitted) margin = hypot(margin, margin_of_misfit(trend, weights, tail));
+    return isfinite(margin) ? (Estimate){value, value - margin, value + margin}
+                            : (Estimate){value, NAN, NAN};
 }
 
 Estimate trend_at(const Trend *trend, int32_t setting, int32_t level) {
@@ -257,8 +264,8 @@ Estimate trend_between(const Trend *trend, int32_t setting, int32_t from, int32_
 
 Estimate trend_between_points(const Trend *trend, int32_t from, int32_t to, double tail) {
     double value = estimate_of(trend, to).value - estimate_of(trend, from).value;
-    double reach = reach_of_dice(trend, (Weight[]){{from, -1}, {to, 1}}, 2, value, tail);
-    return (Estimate){value, value - reach, value + reach};
+    double margin = margin_of_dice(trend, (Weight[]){{from, -1}, {to, 1}}, 2, value, tail);
+    return (Estimate){value, value - margin, value + margin};
 }
 
 Estimate trend_tilt(const Trend *trend, int32_t setting, double tail) {

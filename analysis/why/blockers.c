@@ -1,20 +1,23 @@
+/* Finds the obstacles on the way to a target, by a breadth-first search backwards over the story
+ * graph's links that no game passed. Then finds the chain of links to show, by a best-first search
+ * backwards that prefers the links that most games passed. */
 #include "analysis/why/blockers.h"
 
 enum { UNVISITED = -2, NO_LINK = -1 };
 
-Count inquiry_count(const WatchedBatch *batch, ItemKind kind, int32_t item, int32_t which) {
+Count watched_count(const WatchedBatch *batch, ItemKind kind, int32_t item, int32_t which) {
     const Results *results = batch->results;
     return tally_count(results->tally, catalog_item(results->catalog, kind, item)->counter + which);
 }
 
-uint64_t inquiry_games_past(const WatchedBatch *batch, int32_t link) {
-    if (inquiry_ways(batch)->links[link].kind == LINK_START)
+uint64_t watched_games_past(const WatchedBatch *batch, int32_t link) {
+    if (watched_graph(batch)->links[link].kind == LINK_START)
         return tally_games(batch->results->tally);
-    return sum_of_groups(batch->evidence->links[link].games);
+    return sum_of_groups(batch->condition_tally->links[link].games);
 }
 
-GameBounds inquiry_games_at(const WatchedBatch *batch, int32_t address) {
-    const Program *program = batch->evidence->program;
+GameBounds watched_games_at(const WatchedBatch *batch, int32_t address) {
+    const Program *program = batch->condition_tally->program;
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_array_append_val(queue, address);
@@ -22,7 +25,7 @@ GameBounds inquiry_games_at(const WatchedBatch *batch, int32_t address) {
     for (guint next = 0; next < queue->len; next++) {
         int32_t at = g_array_index(queue, int32_t, next);
         if (program->code[at].op == OP_PASS) {
-            uint64_t past = inquiry_games_past(batch, program->code[at].d);
+            uint64_t past = watched_games_past(batch, program->code[at].d);
             games = (GameBounds){MAX(games.least, past), games.most + past};
             continue;
         }
@@ -36,15 +39,16 @@ GameBounds inquiry_games_at(const WatchedBatch *batch, int32_t address) {
     return games;
 }
 
-const PartRecord *inquiry_condition(const WatchedBatch *batch, int32_t condition) {
-    return &batch->evidence->parts[inquiry_ways(batch)->conditions[condition].part];
+const PartRecord *watched_condition(const WatchedBatch *batch, int32_t condition) {
+    return &batch->condition_tally->parts[watched_graph(batch)->conditions[condition].part];
 }
 
 /* Obstacles */
 
+/* Whether games checked the condition, and it never had the truth `sense`. */
 static bool always_went_against(const WatchedBatch *batch, int32_t condition, bool sense) {
     if (condition < 0) return false;
-    const PartRecord *record = inquiry_condition(batch, condition);
+    const PartRecord *record = watched_condition(batch, condition);
     return record->games_asked && !record->games[sense];
 }
 
@@ -53,47 +57,49 @@ static int32_t busiest_before(const WatchedBatch *batch, const WayLink *link) {
     int32_t busiest = NO_LINK;
     uint64_t most = 0;
     for (int32_t i = 0; i < link->before.count; i++) {
-        uint64_t games = inquiry_games_past(batch, link->before.at[i]);
+        uint64_t games = watched_games_past(batch, link->before.at[i]);
         if (games > most) busiest = link->before.at[i];
         most = MAX(most, games);
     }
     return busiest;
 }
 
-/* Something that lost all of so many tries may yet win about one in that many and one more. Its
- * condition is the greater hindrance if that lets a smaller share of games through. */
+/* Whether the link's condition is a greater hindrance than the draw or the chooser. Something that
+ * lost all of `tries` tries may still win about one in `tries` + 1, so the condition is to blame if
+ * it lets a smaller share of games through than that. */
 static bool seldom_holds(const WatchedBatch *batch, const WayLink *link, uint64_t tries) {
     if (link->condition < 0) return false;
-    const PartRecord *record = inquiry_condition(batch, link->condition);
+    const PartRecord *record = watched_condition(batch, link->condition);
     return (double)record->games[true] * ((double)tries + 1) < (double)record->games_asked;
 }
 
-static Hindrance cause_at_draw(const WatchedBatch *batch, const WayLink *link) {
-    uint64_t draws = batch->evidence->scenes[link->item].draws;
+static ObstacleCause cause_at_draw(const WatchedBatch *batch, const WayLink *link) {
+    uint64_t draws = batch->condition_tally->scenes[link->item].draws;
     if (draws) return seldom_holds(batch, link, draws) ? CAUSE_SELDOM : CAUSE_OUTDRAWN;
     if (always_went_against(batch, link->condition, true)) return CAUSE_CONDITION;
-    if (link->weight >= 0 && inquiry_condition(batch, link->weight)->games_asked)
+    if (link->weight >= 0 && watched_condition(batch, link->weight)->games_asked)
         return CAUSE_WEIGHT;
     return CAUSE_CUT_SHORT;
 }
 
-/* For a link that no game passed, though some passed one before it. */
-static Hindrance cause_at(const WatchedBatch *batch, const WayLink *link) {
+/* Why no game passed a link, given that some games passed a link just before it. */
+static ObstacleCause cause_at(const WatchedBatch *batch, const WayLink *link) {
     if (link->kind == LINK_DRAW) return cause_at_draw(batch, link);
     if (link->kind == LINK_DUE)
-        return inquiry_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED).times ? CAUSE_CONDITION
+        return watched_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED).times ? CAUSE_CONDITION
                                                                                  : CAUSE_NOT_DUE;
     if (link->kind == LINK_RESPONSE) {
-        uint64_t offers = inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
-        if (offers && !inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_CHOSEN).times)
+        uint64_t offers = watched_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
+        if (offers && !watched_count(batch, ITEM_RESPONSE, link->item, RESPONSE_CHOSEN).times)
             return seldom_holds(batch, link, offers) ? CAUSE_SELDOM : CAUSE_NOT_CHOSEN;
     }
     return always_went_against(batch, link->condition, link->sense) ? CAUSE_CONDITION
                                                                     : CAUSE_CUT_SHORT;
 }
 
-/* The graph errs on the side of more edges, so play that was cut short is the weakest evidence. A
- * trigger is the way in that the author meant, so it comes before the same scene's draw. */
+/* Puts the most useful obstacle first. The graph has edges that play can never take, so an obstacle
+ * that was merely never reached is the weakest evidence. A trigger is the way in that the author
+ * meant, so it comes before the same scene's draw. */
 static int compare_obstacles(gconstpointer left, gconstpointer right, gpointer all_links) {
     const WayLink *links = all_links;
     const Obstacle *one = left, *other = right;
@@ -106,10 +112,11 @@ static int compare_obstacles(gconstpointer left, gconstpointer right, gpointer a
                                       : one->link - other->link;
 }
 
-/* Goes back from the target over links that no game passed. `onward` gets each one's next. */
+/* Searches back from the target's links, over links that no game passed. For each link that it
+ * visits, `onward` receives the next link towards the target. */
 static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32_t *onward,
                            GArray *obstacles) {
-    const StoryGraph *ways = inquiry_ways(batch);
+    const StoryGraph *graph = watched_graph(batch);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(Obstacle));
     for (guint i = 0; i < goals->len; i++) {
         Obstacle goal = {.link = g_array_index(goals, int32_t, i)};
@@ -118,7 +125,7 @@ static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32
     }
     for (guint next = 0; next < queue->len; next++) {
         Obstacle at = g_array_index(queue, Obstacle, next);
-        const WayLink *link = &ways->links[at.link];
+        const WayLink *link = &graph->links[at.link];
         if (busiest_before(batch, link) != NO_LINK) {
             at.cause = cause_at(batch, link);
             g_array_append_val(obstacles, at);
@@ -127,13 +134,13 @@ static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32
         for (int32_t i = 0; i < link->before.count; i++) {
             Obstacle earlier = {link->before.at[i],
                                 .steps_left = at.steps_left + link_is_step(link)};
-            if (onward[earlier.link] != UNVISITED || inquiry_games_past(batch, earlier.link))
+            if (onward[earlier.link] != UNVISITED || watched_games_past(batch, earlier.link))
                 continue;
             onward[earlier.link] = at.link;
             g_array_append_val(queue, earlier);
         }
     }
-    g_array_sort_with_data(obstacles, compare_obstacles, ways->links);
+    g_array_sort_with_data(obstacles, compare_obstacles, graph->links);
     const Obstacle *sorted = (const Obstacle *)obstacles->data;
     guint strong = 0;
     while (strong < obstacles->len && sorted[strong].cause != CAUSE_CUT_SHORT) strong++;
@@ -142,6 +149,8 @@ static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32
 
 /* The chain */
 
+/* A link in the best-first search. `from` is the next link towards the target, and `order` counts
+ * from 1 as links are met, so that 0 means unvisited and ties break the same way every time. */
 typedef struct {
     int32_t link, from;
     uint64_t games;
@@ -156,8 +165,8 @@ static int compare_leads(gconstpointer left, gconstpointer right, gpointer unuse
 
 /* Adds the way from the start to a link that games passed, searching back by the busiest first. */
 static void add_busiest_way(const WatchedBatch *batch, int32_t last, GArray *way) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    g_autofree Lead *leads = g_new0(Lead, (gsize)ways->link_count);
+    const StoryGraph *graph = watched_graph(batch);
+    g_autofree Lead *leads = g_new0(Lead, (gsize)graph->link_count);
     g_autoptr(GSequence) open = g_sequence_new(NULL);
     int32_t met = 0;
     leads[last] = (Lead){last, NO_LINK, 0, ++met};
@@ -165,10 +174,10 @@ static void add_busiest_way(const WatchedBatch *batch, int32_t last, GArray *way
     while (!leads[0].order && !g_sequence_is_empty(open)) {
         const Lead *lead = g_sequence_get(g_sequence_get_begin_iter(open));
         g_sequence_remove(g_sequence_get_begin_iter(open));
-        Indices before = ways->links[lead->link].before;
+        Indices before = graph->links[lead->link].before;
         for (int32_t i = 0; i < before.count; i++) {
             int32_t link = before.at[i];
-            uint64_t games = leads[link].order ? 0 : inquiry_games_past(batch, link);
+            uint64_t games = leads[link].order ? 0 : watched_games_past(batch, link);
             if (!games) continue;
             leads[link] = (Lead){link, lead->link, games, ++met};
             g_sequence_insert_sorted(open, &leads[link], compare_leads, NULL);
@@ -180,12 +189,12 @@ static void add_busiest_way(const WatchedBatch *batch, int32_t last, GArray *way
 
 /* The games that came up to a link, whether or not they passed it. */
 static uint64_t games_up_to(const WatchedBatch *batch, int32_t index) {
-    const WayLink *link = &inquiry_ways(batch)->links[index];
-    uint64_t games = inquiry_games_past(batch, index);
+    const WayLink *link = &watched_graph(batch)->links[index];
+    uint64_t games = watched_games_past(batch, index);
     if (link->kind == LINK_RESPONSE)
-        games = MAX(games, inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).games);
+        games = MAX(games, watched_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).games);
     return link->condition < 0 ? games
-                               : MAX(games, inquiry_condition(batch, link->condition)->games_asked);
+                               : MAX(games, watched_condition(batch, link->condition)->games_asked);
 }
 
 static bool leads_into_scene(const WayLink *link, const WayLink *next) {
@@ -200,18 +209,20 @@ static bool leads_into_scene(const WayLink *link, const WayLink *next) {
     }
 }
 
-/* Whether games part here, and those that go the other way do not join them again. */
+/* Whether the link is worth showing: games split here, and those that go the other way do not join
+ * the chain again. */
 static bool narrows(const WatchedBatch *batch, int32_t index, uint64_t games_later) {
-    const WayLink *link = &inquiry_ways(batch)->links[index];
-    uint64_t games = inquiry_games_past(batch, index);
+    const WayLink *link = &watched_graph(batch)->links[index];
+    uint64_t games = watched_games_past(batch, index);
     if (link->kind != LINK_RESPONSE && link->kind != LINK_TEST && link->kind != LINK_BRANCH)
         return false;
     return games >= games_later && (!games || games < games_up_to(batch, index));
 }
 
+/* Thins a whole route to the links that enter a scene or lose games, and the obstacle itself. */
 static void keep_what_matters(const WatchedBatch *batch, const GArray *way, int32_t obstacle,
                               GArray *chain) {
-    const WayLink *links = inquiry_ways(batch)->links, *next = NULL;
+    const WayLink *links = watched_graph(batch)->links, *next = NULL;
     uint64_t games_later = 0;
     for (guint i = way->len; i-- > 0;) {
         int32_t index = g_array_index(way, int32_t, i);
@@ -227,16 +238,16 @@ static void keep_what_matters(const WatchedBatch *batch, const GArray *way, int3
 }
 
 Blockers *blockers_find(const WatchedBatch *batch, WayTarget target) {
-    const StoryGraph *ways = inquiry_ways(batch);
+    const StoryGraph *graph = watched_graph(batch);
     Blockers *blockers = g_new(Blockers, 1);
     *blockers = (Blockers){g_array_new(FALSE, FALSE, sizeof(Obstacle)),
                            g_array_new(FALSE, FALSE, sizeof(int32_t))};
     g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GArray) way = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autofree int32_t *onward = g_new(int32_t, (gsize)ways->link_count);
-    for (int32_t link = 0; link < ways->link_count; link++) {
+    g_autofree int32_t *onward = g_new(int32_t, (gsize)graph->link_count);
+    for (int32_t link = 0; link < graph->link_count; link++) {
         onward[link] = UNVISITED;
-        if (target_is_at(target, &ways->links[link])) g_array_append_val(goals, link);
+        if (target_is_at(target, &graph->links[link])) g_array_append_val(goals, link);
     }
     int32_t seen_at =
         busiest_before(batch, &(WayLink){.before = {(int32_t *)goals->data, (int32_t)goals->len}});
@@ -247,7 +258,7 @@ Blockers *blockers_find(const WatchedBatch *batch, WayTarget target) {
         find_obstacles(batch, goals, onward, blockers->obstacles);
     if (blockers->obstacles->len) {
         obstacle = g_array_index(blockers->obstacles, Obstacle, 0).link;
-        add_busiest_way(batch, busiest_before(batch, &ways->links[obstacle]), way);
+        add_busiest_way(batch, busiest_before(batch, &graph->links[obstacle]), way);
         for (int32_t link = obstacle; link != NO_LINK; link = onward[link])
             g_array_append_val(way, link);
     }

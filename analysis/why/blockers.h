@@ -1,14 +1,14 @@
-/* How far games came towards a target: the links at which they stopped, and the chain of links that
- * leads there. */
+/* Finds how far games came towards a target: the obstacles that none of them passed, and the chain
+ * of the story graph's links that leads there. */
 #pragma once
 
 #include "analysis/file/results.h"
 #include "model/tally/condition_tally.h"
 
-/* A batch and what was watched in it. Both are borrowed. */
+/* A batch's results, and the counts of its conditions and links. Both are borrowed. */
 typedef struct {
     const Results *results;
-    const ConditionTally *evidence;
+    const ConditionTally *condition_tally;
 } WatchedBatch;
 
 typedef enum {
@@ -20,12 +20,12 @@ typedef enum {
     CAUSE_WEIGHT,    /* the scene's condition held, but never with a weight above 0 */
     CAUSE_NOT_DUE,   /* the scene was triggered, and games ended first */
     CAUSE_CUT_SHORT, /* play passed a link before it, and ended or turned aside */
-} Hindrance;
+} ObstacleCause;
 
 /* A link that no game passed, though some came up to it. */
 typedef struct {
     int32_t link;
-    Hindrance cause;
+    ObstacleCause cause;
     int32_t steps_left; /* from it to the target */
 } Obstacle;
 
@@ -40,18 +40,18 @@ Blockers *blockers_find(const WatchedBatch *batch, WayTarget target);
 void blockers_free(Blockers *blockers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blockers, blockers_free)
 
-static inline const StoryGraph *inquiry_ways(const WatchedBatch *batch) {
-    return batch->evidence->program->ways;
+static inline const StoryGraph *watched_graph(const WatchedBatch *batch) {
+    return batch->condition_tally->program->ways;
 }
 
 /* One of the counters of an item in the catalog. */
-Count inquiry_count(const WatchedBatch *batch, ItemKind kind, int32_t item, int32_t which);
-uint64_t inquiry_games_past(const WatchedBatch *batch, int32_t link);
-/* The games that came to an address. They are known only by the links just before it, so where
- * ways join there, they lie between two bounds. */
+Count watched_count(const WatchedBatch *batch, ItemKind kind, int32_t item, int32_t which);
+uint64_t watched_games_past(const WatchedBatch *batch, int32_t link);
+/* The number of games that came to a code address. Only the links just before the address are
+ * counted, so where several of them join, the number is known only between two bounds. */
 typedef struct {
     uint64_t least, most;
 } GameBounds;
-GameBounds inquiry_games_at(const WatchedBatch *batch, int32_t address);
+GameBounds watched_games_at(const WatchedBatch *batch, int32_t address);
 /* The record of a whole condition. */
-const PartRecord *inquiry_condition(const WatchedBatch *batch, int32_t condition);
+const PartRecord *watched_condition(const WatchedBatch *batch, int32_t condition);

@@ -1,3 +1,6 @@
+/* Splits a condition into its clauses and reports on each: how often it held, how near it came, and
+ * which statements change the variables that it reads. Such a statement is called a mover, as in
+ * the JSON. */
 #include "analysis/why/clauses.h"
 
 #include "analysis/stats/odds.h"
@@ -51,13 +54,13 @@ typedef struct {
 } NeededTruth;
 
 /* The same need, of the part within any `not`s. */
-static NeededTruth within_nots(const StoryGraph *ways, NeededTruth need) {
-    while (ways->parts[need.part].kind == PART_NOT)
+static NeededTruth within_nots(const StoryGraph *graph, NeededTruth need) {
+    while (graph->parts[need.part].kind == PART_NOT)
         need = (NeededTruth){need.part + 1, !need.truth};
     return need;
 }
 
-/* Sides and how they lean */
+/* The sides of a comparison */
 
 /* A clause as it reads with the value that moves on the left. */
 typedef struct {
@@ -101,7 +104,7 @@ static bool has_value(Sides sides) {
 }
 
 static NearMiss nearest_of(const WatchedBatch *batch, NeededTruth need, Sides sides) {
-    NearMiss nearest = batch->evidence->parts[need.part].nearest[need.truth];
+    NearMiss nearest = batch->condition_tally->parts[need.part].nearest[need.truth];
     return sides.mirrored ? (NearMiss){nearest.gap, nearest.right, nearest.left, nearest.game}
                           : nearest;
 }
@@ -114,11 +117,12 @@ static int lean_of(Sides sides, bool truth, NearMiss nearest) {
     return (nearest.left < nearest.right) - (nearest.left > nearest.right);
 }
 
-/* It is known only where the variable is the whole of one side, if under another name, as a count
- * of visits is. */
+/* Whether a write helps the clause towards the truth that is needed. That is known only where the
+ * variable is one whole side of the clause, though the clause may call it by another name, as with
+ * a count of visits. */
 static WriteEffect effect_of(const WatchedBatch *batch, NeededTruth need,
                              const WayVariable *variable, const WayWrite *write) {
-    const WayPart *clause = &inquiry_ways(batch)->parts[need.part];
+    const WayPart *clause = &watched_graph(batch)->parts[need.part];
     Sides sides = sides_of(clause, !g_ascii_strcasecmp(clause->right, variable->name));
     bool is_sole = clause->variables.count == 1 &&
                    (sides.kind == PART_TRUTH || is_numeral(clause->right)) && is_name(sides.value);
@@ -144,7 +148,7 @@ typedef struct {
     const WayWrite *write;
     WriteEffect effect;
     GameBounds games;
-    bool is_lead; /* it is untried, and those that were tried did nothing for the clause */
+    bool is_lead; /* no game ran it and the clause never came out as needed, so it may be the key */
 } Mover;
 
 static int compare_movers(gconstpointer left, gconstpointer right) {
@@ -182,18 +186,18 @@ static void add_mover(Table *movers, const WatchedBatch *batch, int row, const M
 
 /* An array of Mover, with those that help first. */
 static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    Indices variables = ways->parts[need.part].variables;
+    const StoryGraph *graph = watched_graph(batch);
+    Indices variables = graph->parts[need.part].variables;
     GArray *movers = g_array_new(FALSE, FALSE, sizeof(Mover));
     for (int32_t i = 0; i < variables.count; i++) {
-        const WayVariable *variable = &ways->variables[variables.at[i]];
+        const WayVariable *variable = &graph->variables[variables.at[i]];
         for (int32_t nth = 0; nth < variable->write_count; nth++) {
             const WayWrite *write = &variable->writes[nth];
             if (write->origin.scene < 0) continue;
             Mover mover = {variable, write, effect_of(batch, need, variable, write),
-                           inquiry_games_at(batch, write->address), false};
+                           watched_games_at(batch, write->address), false};
             mover.is_lead = mover.effect == EFFECT_UNKNOWN && !mover.games.most &&
-                            !batch->evidence->parts[need.part].games[need.truth];
+                            !batch->condition_tally->parts[need.part].games[need.truth];
             g_array_append_val(movers, mover);
         }
     }
@@ -217,9 +221,9 @@ static Estimate odds_of_holding(const WatchedBatch *batch, const PartRecord *rec
     return estimate_ratio(&ratio);
 }
 
-static void add_closeness(Table *table, const WatchedBatch *batch, NeededTruth need) {
-    const PartRecord *record = &batch->evidence->parts[need.part];
-    Sides sides = usual_sides(&inquiry_ways(batch)->parts[need.part]);
+static void add_nearest_miss(Table *table, const WatchedBatch *batch, NeededTruth need) {
+    const PartRecord *record = &batch->condition_tally->parts[need.part];
+    Sides sides = usual_sides(&watched_graph(batch)->parts[need.part]);
     NearMiss nearest = nearest_of(batch, need, sides);
     bool ranged = has_value(sides) && !sides.mirrored && record->least <= record->most;
     bool missed = has_value(sides) && !record->games[need.truth] && !isnan(nearest.left);
@@ -233,11 +237,11 @@ static void add_closeness(Table *table, const WatchedBatch *batch, NeededTruth n
 
 /* A clause is shown with its `not`, as the author wrote it. */
 static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTruth shown) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    const WayPart *part = &ways->parts[shown.part];
-    const PartRecord *record = &batch->evidence->parts[shown.part];
+    const StoryGraph *graph = watched_graph(batch);
+    const WayPart *part = &graph->parts[shown.part];
+    const PartRecord *record = &batch->condition_tally->parts[shown.part];
     Table *table = tables->clauses;
-    add_movers(tables->movers, batch, table_rows(table), within_nots(ways, shown));
+    add_movers(tables->movers, batch, table_rows(table), within_nots(graph, shown));
     table_add_text(table, part->text);
     table_add_estimate(table, odds_of_holding(batch, record));
     table_add_number(table, shown.truth);
@@ -245,8 +249,8 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
     table_add_number(table, (double)sum_of_groups(record->held));
     table_add_number(table, (double)record->games_asked);
     table_add_number(table, (double)record->games[true]);
-    add_closeness(table, batch, within_nots(ways, shown));
-    const WayPart *whole = &ways->parts[ways->conditions[part->condition].part];
+    add_nearest_miss(table, batch, within_nots(graph, shown));
+    const WayPart *whole = &graph->parts[graph->conditions[part->condition].part];
     table_add_text(table, whole->text);
     table_add_text(table, scene_name(batch, whole->origin.scene));
     table_add_text(table, whole->origin.file);
@@ -254,11 +258,11 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
 }
 
 static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, NeededTruth need) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    NeededTruth inner = within_nots(ways, need);
-    const WayPart *part = &ways->parts[inner.part];
+    const StoryGraph *graph = watched_graph(batch);
+    NeededTruth inner = within_nots(graph, need);
+    const WayPart *part = &graph->parts[inner.part];
     if (part_is_clause(part)) add_clause(tables, batch, need);
-    for (int32_t own = inner.part + 1; own < part->end; own = ways->parts[own].end)
+    for (int32_t own = inner.part + 1; own < part->end; own = graph->parts[own].end)
         add_clauses(tables, batch, (NeededTruth){own, inner.truth});
 }
 
@@ -269,7 +273,7 @@ ClauseTables clause_tables_new(void) {
 void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t condition,
                        bool sense) {
     add_clauses(tables, batch,
-                (NeededTruth){inquiry_ways(batch)->conditions[condition].part, sense});
+                (NeededTruth){watched_graph(batch)->conditions[condition].part, sense});
 }
 
 /* Changes in words */
@@ -304,9 +308,9 @@ char *mover_describe(const char *label, const char *scene, const char *change, c
 }
 
 /* Whether the value that a clause measures is just the count of visits to a knot or label. */
-static bool counts_visits(const StoryGraph *ways, const WayPart *clause, Sides sides) {
+static bool counts_visits(const StoryGraph *graph, const WayPart *clause, Sides sides) {
     if (clause->variables.count != 1 || !is_name(sides.value)) return false;
-    const char *visited = visited_place(ways->variables[clause->variables.at[0]].name);
+    const char *visited = visited_place(graph->variables[clause->variables.at[0]].name);
     return visited && g_str_has_suffix(visited, sides.value);
 }
 
@@ -316,7 +320,7 @@ static void begin_sentence(GString *text) {
     if (text->len) g_string_append_c(text, ' ');
 }
 
-/* Where a value never stirred, says what became of the likeliest thing to help. */
+/* Names the write that is likeliest to help the clause, and says why it did not. */
 static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *text) {
     g_autoptr(GArray) movers = movers_of(batch, need);
     const Mover *best = NULL;
@@ -330,16 +334,16 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
         if (!best || mover->games.least > best->games.least) best = mover;
     }
     if (!best) return;
-    const StoryPlace *spot = &best->write->origin;
+    const StoryPlace *origin = &best->write->origin;
     begin_sentence(text);
     const Catalog *catalog = batch->results->catalog;
     const char *label =
-        spot->response < 0 ? "" : catalog_item(catalog, ITEM_RESPONSE, spot->response)->text;
-    g_autofree char *change = mover_describe(label, scene_name(batch, spot->scene),
+        origin->response < 0 ? "" : catalog_item(catalog, ITEM_RESPONSE, origin->response)->text;
+    g_autofree char *change = mover_describe(label, scene_name(batch, origin->scene),
                                              CHANGES[best->write->kind], best->variable->name, NAN);
     g_string_append(text, change);
-    g_autofree char *place = say_place(spot->file, spot->line);
-    if (*spot->file) g_string_append_printf(text, " at %s", place);
+    g_autofree char *place = say_place(origin->file, origin->line);
+    if (*origin->file) g_string_append_printf(text, " at %s", place);
     if (best->effect == EFFECT_UNKNOWN) g_string_append(text, ", which might help");
     if (best->games.most)
         g_string_append(text, hindered || best->variable->slots > 1
@@ -353,17 +357,17 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
 }
 
 static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *text) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    NeededTruth need = within_nots(ways, shown);
-    const PartRecord *record = &batch->evidence->parts[need.part];
-    Sides sides = usual_sides(&ways->parts[need.part]);
+    const StoryGraph *graph = watched_graph(batch);
+    NeededTruth need = within_nots(graph, shown);
+    const PartRecord *record = &batch->condition_tally->parts[need.part];
+    Sides sides = usual_sides(&graph->parts[need.part]);
     NearMiss nearest = nearest_of(batch, need, sides);
-    bool is_whole = ways->parts[shown.part].parent < 0;
+    bool is_whole = graph->parts[shown.part].parent < 0;
     bool measured = has_value(sides) && !isnan(nearest.left) &&
                     (sides.kind == PART_TRUTH || !isnan(nearest.right));
     if (!is_whole || measured) begin_sentence(text);
     if (!is_whole)
-        g_string_append_printf(text, "\"%s\" %s held%s", ways->parts[shown.part].text,
+        g_string_append_printf(text, "\"%s\" %s held%s", graph->parts[shown.part].text,
                                shown.truth ? "never" : "always", measured ? ": " : ".");
     if (!measured) {
         blame_movers(batch, need, text);
@@ -371,8 +375,8 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
     }
     if (is_whole) g_string_append(text, "At those times, ");
     bool still = !sides.mirrored && record->least == record->most;
-    const WayPart *clause = &ways->parts[need.part];
-    if (still && nearest.left == 0 && counts_visits(ways, clause, sides))
+    const WayPart *clause = &graph->parts[need.part];
+    if (still && nearest.left == 0 && counts_visits(graph, clause, sides))
         g_string_append_printf(text, "%s had not been visited", sides.value);
     else if (still)
         g_string_append_printf(text, "%s was always %s", sides.value,
@@ -386,13 +390,15 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
     if (still) blame_movers(batch, need, text);
 }
 
-/* For the parts of an `and` that must hold, or of an `or` that must fail, each of which did so. */
+/* Explains an `and` that never held though each of its parts did at times, or an `or` that never
+ * failed though each of its parts did. It names a pair that never did so together, if there is
+ * one. */
 static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *text) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    const WayPart *parts = ways->parts;
-    const PartRecord *records = batch->evidence->parts;
+    const StoryGraph *graph = watched_graph(batch);
+    const WayPart *parts = graph->parts;
+    const PartRecord *records = batch->condition_tally->parts;
     const char *did = need.truth ? "held" : "failed";
-    int32_t whole = ways->conditions[parts[need.part].condition].part;
+    int32_t whole = graph->conditions[parts[need.part].condition].part;
     int32_t end = MIN(parts[need.part].end, whole + PAIRED_PARTS);
     begin_sentence(text);
     for (int32_t one = need.part + 1; one < end; one = parts[one].end) {
@@ -413,16 +419,16 @@ static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *t
 }
 
 static void blame(const WatchedBatch *batch, NeededTruth shown, GString *text) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    NeededTruth need = within_nots(ways, shown);
-    const WayPart *part = &ways->parts[need.part];
+    const StoryGraph *graph = watched_graph(batch);
+    NeededTruth need = within_nots(graph, shown);
+    const WayPart *part = &graph->parts[need.part];
     if (part_is_clause(part)) {
         blame_clause(batch, shown, text);
         return;
     }
     bool found = false, all_asked = true;
-    for (int32_t own = need.part + 1; own < part->end; own = ways->parts[own].end) {
-        const PartRecord *record = &batch->evidence->parts[own];
+    for (int32_t own = need.part + 1; own < part->end; own = graph->parts[own].end) {
+        const PartRecord *record = &batch->condition_tally->parts[own];
         all_asked &= record->games_asked > 0;
         if (!record->games_asked || record->games[need.truth]) continue;
         blame(batch, (NeededTruth){own, need.truth}, text);
@@ -433,8 +439,8 @@ static void blame(const WatchedBatch *batch, NeededTruth shown, GString *text) {
 
 char *clauses_blame(const WatchedBatch *batch, int32_t condition, bool sense) {
     GString *text = g_string_new(NULL);
-    int32_t whole = inquiry_ways(batch)->conditions[condition].part;
-    if (!batch->evidence->parts[whole].games[sense])
+    int32_t whole = watched_graph(batch)->conditions[condition].part;
+    if (!batch->condition_tally->parts[whole].games[sense])
         blame(batch, (NeededTruth){whole, sense}, text);
     return g_string_free(text, FALSE);
 }

@@ -1,3 +1,5 @@
+/* Assembles the answer to `why` for one target: how often it was seen, the verdict, and the tables
+ * of obstacles, steps and clauses that bear it out. */
 #include "analysis/why/explanation.h"
 
 #include "analysis/stats/odds.h"
@@ -41,7 +43,7 @@ static void count_ending(Explanation *explanation, const Results *results, uint6
     }
 }
 
-/* From the tally, so that the figure is the one that `show` gives. */
+/* Counts from the ordinary tally, so that the figure is the one that `show` gives. */
 static void count_seen(Explanation *explanation, const Results *results) {
     WayTarget target = explanation->target;
     uint64_t games[TALLY_GROUPS] = {0};
@@ -66,33 +68,34 @@ static void add_place(Table *table, const WatchedBatch *batch, const WayLink *li
     table_add_text(table,
                    scene < 0 ? "" : catalog_item(batch->results->catalog, ITEM_SCENE, scene)->id);
     /* An arm of an `if` is best found by its condition. */
-    const StoryGraph *ways = inquiry_ways(batch);
-    const StoryPlace *spot = link->kind == LINK_BRANCH
-                                 ? &ways->parts[ways->conditions[link->condition].part].origin
-                                 : &link->origin;
-    table_add_text(table, spot->file);
-    table_add_number(table, spot->line);
+    const StoryGraph *graph = watched_graph(batch);
+    const StoryPlace *origin = link->kind == LINK_BRANCH
+                                   ? &graph->parts[graph->conditions[link->condition].part].origin
+                                   : &link->origin;
+    table_add_text(table, origin->file);
+    table_add_number(table, origin->line);
 }
 
 static void add_obstacle(Table *table, const WatchedBatch *batch, const Obstacle *obstacle) {
     g_autofree char *text = obstacle_describe(batch, obstacle);
     table_add_text(table, CAUSE_NAMES[obstacle->cause]);
     table_add_text(table, text);
-    add_place(table, batch, &inquiry_ways(batch)->links[obstacle->link]);
+    add_place(table, batch, &watched_graph(batch)->links[obstacle->link]);
 }
 
 static void add_step(Table *funnel, const WatchedBatch *batch, int32_t index) {
-    const WayLink *link = &inquiry_ways(batch)->links[index];
-    g_autofree char *text = link_describe(batch->evidence->program, link);
+    const WayLink *link = &watched_graph(batch)->links[index];
+    g_autofree char *text = link_describe(batch->condition_tally->program, link);
     table_add_text(funnel, text);
-    table_add_number(funnel, (double)inquiry_games_past(batch, index));
-    table_add_estimate(funnel, odds_of_games(batch->results, batch->evidence->links[index].games));
+    table_add_number(funnel, (double)watched_games_past(batch, index));
+    table_add_estimate(funnel,
+                       odds_of_games(batch->results, batch->condition_tally->links[index].games));
     add_place(funnel, batch, link);
 }
 
 static void add_conditions(Explanation *explanation, const WatchedBatch *batch, int32_t index,
                            bool *added) {
-    const WayLink *link = &inquiry_ways(batch)->links[index];
+    const WayLink *link = &watched_graph(batch)->links[index];
     const int32_t conditions[] = {link->condition, link->kind == LINK_DRAW ? link->weight : -1};
     for (int i = 0; i < 2; i++) {
         if (conditions[i] < 0 || added[conditions[i]]) continue;
@@ -102,7 +105,7 @@ static void add_conditions(Explanation *explanation, const WatchedBatch *batch, 
 }
 
 static void add_winners(Explanation *explanation, const WatchedBatch *batch, int32_t scene) {
-    const Eligibility *eligibility = &batch->evidence->scenes[scene];
+    const Eligibility *eligibility = &batch->condition_tally->scenes[scene];
     g_autoptr(GArray) winners = winners_of(eligibility);
     explanation->drawn = scene;
     for (guint i = 0; i < winners->len; i++) {
@@ -114,24 +117,24 @@ static void add_winners(Explanation *explanation, const WatchedBatch *batch, int
     }
 }
 
-static bool holds_target(const StoryGraph *ways, int32_t scene, WayTarget target) {
+static bool holds_target(const StoryGraph *graph, int32_t scene, WayTarget target) {
     if (target.kind == TARGET_SCENE) return target.item == scene;
-    for (int32_t i = 0; i < ways->link_count; i++)
-        if (ways->links[i].origin.scene == scene && target_is_at(target, &ways->links[i]))
+    for (int32_t i = 0; i < graph->link_count; i++)
+        if (graph->links[i].origin.scene == scene && target_is_at(target, &graph->links[i]))
             return true;
     return false;
 }
 
-static WhyVerdict verdict_of(const Explanation *explanation, const StoryGraph *ways,
+static WhyVerdict verdict_of(const Explanation *explanation, const StoryGraph *graph,
                              const Obstacle *first) {
     if (explanation->games_seen) return WHY_SEEN;
     bool crowded = first && first->cause == CAUSE_OUTDRAWN &&
-                   holds_target(ways, ways->links[first->link].item, explanation->target);
+                   holds_target(graph, graph->links[first->link].item, explanation->target);
     return crowded ? WHY_CROWDED_OUT : WHY_BLOCKED;
 }
 
 Explanation *explanation_new(const WatchedBatch *batch, WayTarget target) {
-    const StoryGraph *ways = inquiry_ways(batch);
+    const StoryGraph *graph = watched_graph(batch);
     Explanation *explanation = g_new(Explanation, 1);
     *explanation = (Explanation){.target = target,
                                  .first_game = NO_GAME,
@@ -143,21 +146,21 @@ Explanation *explanation_new(const WatchedBatch *batch, WayTarget target) {
                                  .winners = table_new(WINNERS)};
     count_seen(explanation, batch->results);
     g_autoptr(Blockers) blockers = blockers_find(batch, target);
-    g_autofree bool *added = g_new0(bool, (gsize)ways->condition_count + 1);
+    g_autofree bool *added = g_new0(bool, (gsize)graph->condition_count + 1);
     const Obstacle *obstacles = (const Obstacle *)blockers->obstacles->data;
     const int32_t *chain = (const int32_t *)blockers->chain->data;
     guint obstacle_count = blockers->obstacles->len, steps = blockers->chain->len;
-    explanation->verdict = verdict_of(explanation, ways, obstacle_count ? obstacles : NULL);
+    explanation->verdict = verdict_of(explanation, graph, obstacle_count ? obstacles : NULL);
 
     if (obstacle_count) add_conditions(explanation, batch, obstacles[0].link, added);
     for (guint i = steps; i-- > 0;) add_conditions(explanation, batch, chain[i], added);
     for (guint i = 0; i < obstacle_count; i++) {
         add_obstacle(explanation->obstacles, batch, &obstacles[i]);
-        if (i < FULLY_TOLD_OBSTACLES) add_conditions(explanation, batch, obstacles[i].link, added);
+        if (i < DETAILED_OBSTACLES) add_conditions(explanation, batch, obstacles[i].link, added);
     }
     for (guint i = 0; i < steps; i++) add_step(explanation->funnel, batch, chain[i]);
-    if (steps && ways->links[chain[0]].kind == LINK_DRAW)
-        add_winners(explanation, batch, ways->links[chain[0]].item);
+    if (steps && graph->links[chain[0]].kind == LINK_DRAW)
+        add_winners(explanation, batch, graph->links[chain[0]].item);
     return explanation;
 }
 

@@ -10,7 +10,7 @@ typedef enum { WHY_SEEN, WHY_IMPOSSIBLE, WHY_BLOCKED, WHY_CROWDED_OUT } WhyVerdi
 extern const char *const WHY_VERDICT_NAMES[];
 
 /* Later obstacles are named, but their clauses are left out. */
-enum { FULLY_TOLD_OBSTACLES = 3 };
+enum { DETAILED_OBSTACLES = 3 };
 
 /* docs/guides/why.md lists the tables' keys. */
 typedef struct {

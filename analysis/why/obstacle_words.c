@@ -1,3 +1,4 @@
+/* Writes the sentences that describe an obstacle, with a function for each cause. */
 #include "analysis/why/obstacle_words.h"
 
 #include "analysis/why/clauses.h"
@@ -44,15 +45,15 @@ static void add_response(GString *text, const WatchedBatch *batch, const WayLink
 }
 
 char *eligibility_describe(const WatchedBatch *batch, int32_t scene) {
-    const Eligibility *eligibility = &batch->evidence->scenes[scene];
+    const Eligibility *eligibility = &batch->condition_tally->scenes[scene];
     GString *text = g_string_new(scene_name(batch, scene));
     g_string_append(text, " was eligible for ");
     add_count(text, (Count){eligibility->turns, eligibility->games}, "turn");
     return g_string_free(text, FALSE);
 }
 
-static void tell_outdrawn(GString *text, const WatchedBatch *batch, int32_t scene) {
-    const Eligibility *eligibility = &batch->evidence->scenes[scene];
+static void describe_outdrawn(GString *text, const WatchedBatch *batch, int32_t scene) {
+    const Eligibility *eligibility = &batch->condition_tally->scenes[scene];
     g_autofree char *eligible = eligibility_describe(batch, scene);
     g_autoptr(GArray) winners = winners_of(eligibility);
     g_string_append_printf(text, "%s, and lost every draw: to", eligible);
@@ -68,13 +69,13 @@ static void tell_outdrawn(GString *text, const WatchedBatch *batch, int32_t scen
     g_string_append_c(text, '.');
 }
 
-static void tell_needs(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_needs(GString *text, const WatchedBatch *batch, const WayLink *link) {
     const char *scene = scene_name(batch, link->origin.scene);
     switch (link->kind) {
     case LINK_DUE:
         g_string_append_printf(text, "%s was triggered, and dropped ",
                                scene_name(batch, link->item));
-        add_count(text, inquiry_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED), "time");
+        add_count(text, watched_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED), "time");
         g_string_append(text, ". It needs");
         break;
     case LINK_RESPONSE:
@@ -87,27 +88,27 @@ static void tell_needs(GString *text, const WatchedBatch *batch, const WayLink *
 }
 
 /* Where the other arm of an `if` leads, if that is straight to a scene or an ending. */
-static void tell_other_arm(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    const StoryGraph *ways = inquiry_ways(batch);
+static void describe_other_arm(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const StoryGraph *graph = watched_graph(batch);
     const WayLink *at = NULL;
-    for (int32_t i = 0; i < ways->link_count && !at; i++)
-        if (ways->links[i].condition == link->condition && ways->links[i].sense != link->sense)
-            at = &ways->links[i];
-    for (int32_t steps = 0; at && at->after.count == 1 && steps < ways->link_count; steps++) {
+    for (int32_t i = 0; i < graph->link_count && !at; i++)
+        if (graph->links[i].condition == link->condition && graph->links[i].sense != link->sense)
+            at = &graph->links[i];
+    for (int32_t steps = 0; at && at->after.count == 1 && steps < graph->link_count; steps++) {
         int32_t next = at->after.at[0];
-        at = &ways->links[next];
+        at = &graph->links[next];
         if (at->kind == LINK_PASSAGE) continue;
         bool leaves = at->kind == LINK_JUMP || at->kind == LINK_CALL || at->kind == LINK_ENDING;
-        if (!leaves || !inquiry_games_past(batch, next)) return;
-        g_autofree char *step = link_describe(batch->evidence->program, at);
+        if (!leaves || !watched_games_past(batch, next)) return;
+        g_autofree char *step = link_describe(batch->condition_tally->program, at);
         g_string_append_printf(text, " So those games all went the other way, %s.", step);
         return;
     }
 }
 
-static void tell_condition(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    const PartRecord *record = inquiry_condition(batch, link->condition);
+static void describe_condition(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const StoryGraph *graph = watched_graph(batch);
+    const PartRecord *record = watched_condition(batch, link->condition);
     Count asked = {sum_of_groups(record->asked), record->games_asked};
     if (link->kind == LINK_TEST) {
         g_string_append(text, "The test");
@@ -118,9 +119,9 @@ static void tell_condition(GString *text, const WatchedBatch *batch, const WayLi
         g_string_append_printf(text, " in %s was never %s. It was tried ",
                                scene_name(batch, link->origin.scene), link->sense ? "won" : "lost");
     } else {
-        tell_needs(text, batch, link);
+        describe_needs(text, batch, link);
         g_string_append_printf(text, " \"%s\"%s",
-                               ways->parts[ways->conditions[link->condition].part].text,
+                               graph->parts[graph->conditions[link->condition].part].text,
                                link->sense ? "" : " to be false");
         /* A scene that is also in the deck may have held at draws, so those are not counted. */
         if (link->kind == LINK_DUE)
@@ -132,19 +133,19 @@ static void tell_condition(GString *text, const WatchedBatch *batch, const WayLi
     if (link->kind != LINK_DUE) add_count(text, asked, "time");
     g_autofree char *blame = clauses_blame(batch, link->condition, link->sense);
     g_string_append_printf(text, ".%s%s", *blame ? " " : "", blame);
-    if (link->kind == LINK_BRANCH) tell_other_arm(text, batch, link);
+    if (link->kind == LINK_BRANCH) describe_other_arm(text, batch, link);
 }
 
-static void tell_seldom(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    const StoryGraph *ways = inquiry_ways(batch);
-    const PartRecord *record = inquiry_condition(batch, link->condition);
+static void describe_seldom(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    const StoryGraph *graph = watched_graph(batch);
+    const PartRecord *record = watched_condition(batch, link->condition);
     if (link->kind == LINK_DRAW)
         g_string_append(text, scene_name(batch, link->item));
     else
         add_response(text, batch, link);
     g_string_append_printf(
         text, " needs \"%s\", and that condition shut out %s of the %s games that checked it. ",
-        ways->parts[ways->conditions[link->condition].part].text,
+        graph->parts[graph->conditions[link->condition].part].text,
         say_count((double)(record->games_asked - record->games[true])).text,
         say_count((double)record->games_asked).text);
     g_string_append(text, link->kind == LINK_DRAW
@@ -152,14 +153,14 @@ static void tell_seldom(GString *text, const WatchedBatch *batch, const WayLink 
                               : "In the few that were left, it was not chosen.");
 }
 
-static void tell_weight(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_weight(GString *text, const WatchedBatch *batch, const WayLink *link) {
     g_autofree char *blame = clauses_blame(batch, link->weight, true);
     g_string_append_printf(text, "%s had no weight above 0 whenever it could have been drawn.%s%s",
                            scene_name(batch, link->item), *blame ? " " : "", blame);
 }
 
 /* The commonest fault or limit in the scene. */
-static const Outcome *trouble_in(const WatchedBatch *batch, const char *scene) {
+static const Outcome *commonest_stop_in(const WatchedBatch *batch, const char *scene) {
     const GArray *outcomes = batch->results->tally->outcomes;
     const Outcome *worst = NULL;
     for (guint i = 0; i < outcomes->len; i++) {
@@ -171,51 +172,51 @@ static const Outcome *trouble_in(const WatchedBatch *batch, const char *scene) {
     return worst;
 }
 
-static void tell_cut_short(GString *text, const WatchedBatch *batch, const WayLink *link) {
-    g_autofree char *step = link_describe(batch->evidence->program, link);
+static void describe_cut_short(GString *text, const WatchedBatch *batch, const WayLink *link) {
+    g_autofree char *step = link_describe(batch->condition_tally->program, link);
     g_string_append_printf(text, "No game got as far as %s: each ended or went another way first.",
                            step);
     const char *scene = scene_name(batch, link->origin.scene);
-    const Outcome *trouble = trouble_in(batch, scene);
-    if (!trouble) return;
-    double games = (double)outcome_games(trouble);
+    const Outcome *stop = commonest_stop_in(batch, scene);
+    if (!stop) return;
+    double games = (double)outcome_games(stop);
     g_string_append_printf(text, " %s game%s stopped in %s with the %s \"%s\".",
                            say_count(games).text, plural(games), scene,
-                           OUTCOME_KIND_NAMES[trouble->kind], trouble->name);
+                           OUTCOME_KIND_NAMES[stop->kind], stop->name);
 }
 
 /* The chances that games had to pass it, where luck has a say. */
 static uint64_t tries_at(const WatchedBatch *batch, const Obstacle *obstacle) {
-    const WayLink *link = &inquiry_ways(batch)->links[obstacle->link];
+    const WayLink *link = &watched_graph(batch)->links[obstacle->link];
     switch (obstacle->cause) {
-    case CAUSE_OUTDRAWN: return batch->evidence->scenes[link->item].draws;
+    case CAUSE_OUTDRAWN: return batch->condition_tally->scenes[link->item].draws;
     case CAUSE_NOT_CHOSEN:
-        return inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
-    case CAUSE_CONDITION: return sum_of_groups(inquiry_condition(batch, link->condition)->asked);
+        return watched_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).times;
+    case CAUSE_CONDITION: return sum_of_groups(watched_condition(batch, link->condition)->asked);
     default: return UINT64_MAX;
     }
 }
 
 char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle) {
-    const WayLink *link = &inquiry_ways(batch)->links[obstacle->link];
+    const WayLink *link = &watched_graph(batch)->links[obstacle->link];
     GString *text = g_string_new(NULL);
     switch (obstacle->cause) {
-    case CAUSE_OUTDRAWN: tell_outdrawn(text, batch, link->item); break;
+    case CAUSE_OUTDRAWN: describe_outdrawn(text, batch, link->item); break;
     case CAUSE_NOT_CHOSEN:
         add_response(text, batch, link);
         g_string_append(text, " was offered ");
-        add_count(text, inquiry_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED), "time");
+        add_count(text, watched_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED), "time");
         g_string_append_printf(text, ", but the chooser \"%s\" never took it.",
                                batch->results->options->chooser);
         break;
-    case CAUSE_CONDITION: tell_condition(text, batch, link); break;
-    case CAUSE_SELDOM: tell_seldom(text, batch, link); break;
-    case CAUSE_WEIGHT: tell_weight(text, batch, link); break;
+    case CAUSE_CONDITION: describe_condition(text, batch, link); break;
+    case CAUSE_SELDOM: describe_seldom(text, batch, link); break;
+    case CAUSE_WEIGHT: describe_weight(text, batch, link); break;
     case CAUSE_NOT_DUE:
         g_string_append_printf(text, "%s was triggered, but every game ended before it was due.",
                                scene_name(batch, link->item));
         break;
-    case CAUSE_CUT_SHORT: tell_cut_short(text, batch, link); break;
+    case CAUSE_CUT_SHORT: describe_cut_short(text, batch, link); break;
     }
     if (tries_at(batch, obstacle) < FEW_TRIES)
         g_string_append(text, " With so few tries that may be luck, so play more games.");

@@ -1,4 +1,4 @@
-/* What stopped games at a link, in a writer's words. */
+/* Says, in a writer's words, what kept games from passing a link of the story graph. */
 #pragma once
 
 #include "analysis/why/blockers.h"

@@ -128,8 +128,8 @@ static void print_draws(const WhyPrinter *answer) {
     int rows = table_rows(winners), count = rows_shown(answer, rows, MOST_WINNERS);
     if (rows < 2 && explanation->verdict != WHY_CROWDED_OUT) return;
     g_autofree char *eligible = eligibility_describe(answer->batch, explanation->drawn);
-    double won = (double)answer->batch->evidence
-                     ->links[inquiry_ways(answer->batch)->scenes[explanation->drawn].draw]
+    double won = (double)answer->batch->condition_tally
+                     ->links[watched_graph(answer->batch)->scenes[explanation->drawn].draw]
                      .times;
     fprintf(answer->out.file, "\nThe draw\n");
     print_wrapped(answer->out, "  ", "%s, and won %s draw%s.", eligible, say_count(won).text,
@@ -265,8 +265,7 @@ void why_print(const WatchedBatch *batch, const Explanation *explanation, WhyOpt
         g_autofree char *reason = explanation_reason(explanation);
         print_wrapped(out, "", "%s", reason);
     }
-    print_sentences(&answer, explanation->obstacles, "What is in the way", FULLY_TOLD_OBSTACLES,
-                    "");
+    print_sentences(&answer, explanation->obstacles, "What is in the way", DETAILED_OBSTACLES, "");
     print_funnel(&answer);
     print_draws(&answer);
     print_clauses(&answer);
@@ -275,7 +274,7 @@ void why_print(const WatchedBatch *batch, const Explanation *explanation, WhyOpt
 
 static json_t *draw_to_json(const WatchedBatch *batch, const Explanation *explanation) {
     if (explanation->drawn < 0) return json_null();
-    const Eligibility *eligibility = &batch->evidence->scenes[explanation->drawn];
+    const Eligibility *eligibility = &batch->condition_tally->scenes[explanation->drawn];
     return json_pack("{ss sI sI sI so}", "scene",
                      catalog_item(batch->results->catalog, ITEM_SCENE, explanation->drawn)->id,
                      "games", (json_int_t)eligibility->games, "turns",

@@ -1,5 +1,7 @@
-/* Pilots choose the method and its size, and then are thrown away: the estimate comes from fresh
- * repeats, whose number is settled beforehand. Sizes go by effort, which no clock affects. */
+/* Runs the `reach` study. Pilot runs choose between counting ordinary games and multilevel
+ * splitting, and choose the size. They are then thrown away, and the estimate comes from fresh
+ * repeats whose number is settled beforehand, which keeps it unbiased. Sizes go by steps of play,
+ * so they do not depend on the machine's speed. */
 #include "experiments/reach/reach.h"
 
 #include "scenes/compile.h"
@@ -38,8 +40,8 @@ enum {
 #define BOUND_ENDS 0.92
 
 typedef struct {
-    Hunters *hunters;
-    RouteSearch quest;
+    RepeatPool *pool;
+    RouteSearch route_search;
     int64_t began;
     double seconds;
     Reached found;
@@ -56,10 +58,10 @@ static double seconds_until(const Study *study, double share) {
 }
 
 static RepeatSummary play(Study *study, Repeats repeats, double ends) {
-    RepeatSummary haul = hunters_play(study->hunters, repeats, time_at(study, ends));
-    study->found.out_of_time |= haul.finished < repeats.count;
-    study->found.arrived |= haul.hits > 0;
-    return haul;
+    RepeatSummary summary = repeat_pool_play(study->pool, repeats, time_at(study, ends));
+    study->found.out_of_time |= summary.finished < repeats.count;
+    study->found.arrived |= summary.hits > 0;
+    return summary;
 }
 
 /* How many repeats like the pilot's the effort allows. */
@@ -67,27 +69,28 @@ static double affordable(const Study *study, const RepeatSummary *pilot) {
     return study->seconds * EFFORT_PER_SECOND * pilot->finished / (double)MAX(pilot->effort, 1);
 }
 
-static void add_games(Reached *found, const RepeatSummary *haul) {
-    found->games += haul->games;
-    found->hits += haul->hits;
-    found->stops.games += (double)haul->games;
-    found->stops.faults += haul->faulted * (double)haul->games;
-    found->stops.limits += haul->cut_off * (double)haul->games;
+static void add_games(Reached *found, const RepeatSummary *summary) {
+    found->games += summary->games;
+    found->hits += summary->hits;
+    found->stops.games += (double)summary->games;
+    found->stops.faults += summary->faulted * (double)summary->games;
+    found->stops.limits += summary->cut_off * (double)summary->games;
 }
 
-static void adopt(Reached *found, Repeats repeats, const RepeatSummary *haul) {
+static void adopt(Reached *found, Repeats repeats, const RepeatSummary *summary) {
     found->method = repeats.forks ? ODDS_SPLIT : ODDS_COUNTED;
-    found->odds = haul->odds;
-    found->repeats = haul->finished;
+    found->odds = summary->odds;
+    found->repeats = summary->finished;
     found->games = found->hits = 0;
     found->stops = (Stops){0};
-    add_games(found, haul);
+    add_games(found, summary);
 }
 
-/* Leaves out the approaches that a proof shows no game to take. */
+/* Lists the steps towards the target that forks hardly took, except those that a proof shows no
+ * game can take. */
 static void find_untried(Study *study) {
-    const Program *program = study->hunters->hunt.program;
-    g_autoptr(GArray) seldom = hunters_seldom_took(study->hunters, FEWEST_TAKEN);
+    const Program *program = study->pool->search.program;
+    g_autoptr(GArray) seldom = repeat_pool_seldom_took(study->pool, FEWEST_TAKEN);
     if (!seldom->len) return;
     g_autoptr(Prover) prover = prover_new(program);
     for (guint i = 0; i < seldom->len; i++) {
@@ -107,32 +110,32 @@ static void check_by_counting(Study *study) {
     double games =
         affordable(study, &study->plain) * (double)study->plain.games / study->plain.finished;
     Repeats repeats = {false, (int64_t)(games / MOST_REPEATS) + 1, MOST_REPEATS};
-    RepeatSummary haul = play(study, repeats, BOUND_ENDS);
-    if (!haul.hits) return;
-    bool enough = haul.hits >= ENOUGH_TO_COUNT;
-    if (haul.odds.low > found->odds.value || haul.odds.high < found->odds.value ||
-        (!enough && haul.odds.value > found->odds.high)) {
-        adopt(found, repeats, &haul);
+    RepeatSummary summary = play(study, repeats, BOUND_ENDS);
+    if (!summary.hits) return;
+    bool enough = summary.hits >= ENOUGH_TO_COUNT;
+    if (summary.odds.low > found->odds.value || summary.odds.high < found->odds.value ||
+        (!enough && summary.odds.value > found->odds.high)) {
+        adopt(found, repeats, &summary);
     } else {
-        found->odds.high = MAX(found->odds.high, haul.odds.high);
+        found->odds.high = MAX(found->odds.high, summary.odds.high);
     }
     found->rough = !enough;
     if (enough) g_array_set_size(found->untried, 0);
 }
 
 static bool take_estimate(Study *study, Repeats repeats) {
-    RepeatSummary haul = play(study, repeats, ESTIMATE_ENDS);
-    if (!(haul.odds.value > 0)) return false;
+    RepeatSummary summary = play(study, repeats, ESTIMATE_ENDS);
+    if (!(summary.odds.value > 0)) return false;
     Reached *found = &study->found;
-    adopt(found, repeats, &haul);
+    adopt(found, repeats, &summary);
     if (!repeats.forks) return true;
     /* Forks are spent on the games that come close, so plain games tell better how the rest stop.
      */
     if (study->plain.faulted > 0) found->stops.faults = study->plain.faulted * found->stops.games;
     if (study->plain.cut_off > 0) found->stops.limits = study->plain.cut_off * found->stops.games;
     find_untried(study);
-    found->rough = found->untried->len || haul.lucky < FEWEST_LUCKY ||
-                   sqrt(haul.spread / haul.finished) > ROUGH_ERROR;
+    found->rough = found->untried->len || summary.lucky < FEWEST_LUCKY ||
+                   sqrt(summary.spread / summary.finished) > ROUGH_ERROR;
     if (found->rough) check_by_counting(study);
     return true;
 }
@@ -142,10 +145,9 @@ static bool count_if_common(Study *study) {
     RepeatSummary pilot = play(study, (Repeats){false, size, PILOT_REPEATS}, COUNT_PILOT_ENDS);
     /* A repeat that is cut short counts for nothing, so long games get shorter repeats. */
     if (pilot.hits < ENOUGH_TO_COUNT && pilot.finished < PILOT_REPEATS &&
-        (study->hunters->best.way_length || !pilot.finished)) {
+        (study->pool->best.way_length || !pilot.finished)) {
         size = 1;
-        double ends =
-            study->hunters->best.way_length ? LONG_COUNT_PILOT_ENDS : 2 * COUNT_PILOT_ENDS;
+        double ends = study->pool->best.way_length ? LONG_COUNT_PILOT_ENDS : 2 * COUNT_PILOT_ENDS;
         pilot = play(study, (Repeats){false, size, PILOT_REPEATS * PILOT_GAMES}, ends);
     }
     study->plain = pilot;
@@ -169,7 +171,7 @@ static Repeats plan_splitting(Study *study) {
             plan = (Repeats){true, crowd, (int32_t)CLAMP(wanted, FEWEST_REPEATS, MOST_REPEATS)};
         }
         if (pilot.surprised && !late) {
-            study->hunters->hunt.doubts = true;
+            study->pool->search.doubts = true;
             continue;
         }
         if (late || (plan.count && (full || pilot.spread <= STEADY))) return plan;
@@ -179,13 +181,14 @@ static Repeats plan_splitting(Study *study) {
     }
 }
 
-/* With the time that is left. Few or none will arrive, so stopping on the clock hardly matters. */
+/* Counts ordinary games for the time that is left. Few or none will arrive, so stopping on the
+ * clock hardly biases the bound. */
 static void count_for_a_bound(Study *study) {
     Reached *found = &study->found;
     for (Repeats repeats = {false, 1, FEWEST_REPEATS};;) {
-        RepeatSummary haul = play(study, repeats, BOUND_ENDS);
-        add_games(found, &haul);
-        if (haul.finished < repeats.count) break;
+        RepeatSummary summary = play(study, repeats, BOUND_ENDS);
+        add_games(found, &summary);
+        if (summary.finished < repeats.count) break;
         repeats.size += repeats.size / 2 + 1;
     }
     found->odds = found->games ? estimate_share((double)found->hits, (double)found->games)
@@ -195,29 +198,31 @@ static void count_for_a_bound(Study *study) {
 }
 
 static void search_by_novelty(Study *study) {
-    Exploration search = novelty_search(&study->quest, seconds_until(study, SEARCH_ENDS), NULL);
+    Exploration search =
+        novelty_search(&study->route_search, seconds_until(study, SEARCH_ENDS), NULL);
     study->route = search.route;
     study->found.arrived = study->found.route_arrives = search.arrived;
 }
 
 static void settle_route(Study *study) {
     Reached *found = &study->found;
-    Catch *best = &study->hunters->best;
-    const Chooser *chooser = study->hunters->hunt.chooser;
+    Catch *best = &study->pool->best;
+    const Chooser *chooser = study->pool->search.chooser;
     if (best->way_length && !found->route_arrives) {
         route_free(study->route);
-        study->route = route_of_fork_history(&study->quest, chooser, &best->way);
+        study->route = route_of_fork_history(&study->route_search, chooser, &best->way);
         found->route_arrives = true;
     }
     if (found->route_arrives) {
         g_autoptr(Route) whole = study->route;
-        study->route = route_shorten(&study->quest, whole, seconds_until(study, 1));
+        study->route = route_shorten(&study->route_search, whole, seconds_until(study, 1));
     } else if (found->arrived) {
         g_clear_pointer(&study->route, route_free);
     } else if (best->miss.lacks &&
-               best->miss.fork_history.number % study->quest.options->career == 0) {
+               best->miss.fork_history.number % study->route_search.options->career == 0) {
         route_free(study->route);
-        study->route = route_of_fork_history(&study->quest, chooser, &best->miss.fork_history);
+        study->route =
+            route_of_fork_history(&study->route_search, chooser, &best->miss.fork_history);
         route_cut_short(study->route, best->miss.turns, best->miss.choices);
         for (guint i = 0; i < best->miss.lacks->len; i++) {
             Lack lack = g_array_index(best->miss.lacks, Lack, i);
@@ -227,25 +232,25 @@ static void settle_route(Study *study) {
     }
 }
 
-static bool is_ruled_out(const OddsSearch *hunt, Sources *sources) {
+static bool is_ruled_out(const OddsSearch *search, Sources *sources) {
     static const ProofSubject PROOFS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                           [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
                                           [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
                                           [TARGET_ENDING] = PROOF_OF_ENDING};
-    if (hunt->sought.until != NO_ROUTINE) return false;
+    if (search->sought.until != NO_ROUTINE) return false;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Program) program = compile_game(sources, hunt->options, FOR_PROVING, diagnostics);
+    g_autoptr(Program) program = compile_game(sources, search->options, FOR_PROVING, diagnostics);
     if (!program) return false;
     g_autoptr(Prover) prover = prover_new(program);
-    return prover_rules_out(prover, PROOFS[hunt->sought.target.kind], hunt->sought.target.item);
+    return prover_rules_out(prover, PROOFS[search->sought.target.kind], search->sought.target.item);
 }
 
-Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, double seconds,
+Reached reach_study(const OddsSearch *search, Sources *sources, int threads, double seconds,
                     Route **route) {
-    g_autoptr(Hunters) hunters = hunters_new(hunt, threads);
-    g_autoptr(GoalTest) goal_test = goal_test_new(hunt->program, hunt->sought);
-    Study study = {hunters,
-                   goal_test_route_search(goal_test, hunt->options, hunt->jit),
+    g_autoptr(RepeatPool) pool = repeat_pool_new(search, threads);
+    g_autoptr(GoalTest) goal_test = goal_test_new(search->program, search->sought);
+    Study study = {pool,
+                   goal_test_route_search(goal_test, search->options, search->jit),
                    g_get_monotonic_time(),
                    seconds,
                    {.unmet = g_array_new(FALSE, FALSE, sizeof(UnmetClause)),
@@ -253,15 +258,15 @@ Reached reach_study(const OddsSearch *hunt, Sources *sources, int threads, doubl
                    {.finished = 0},
                    NULL};
     if (!count_if_common(&study)) {
-        study.found.ruled_out = is_ruled_out(hunt, sources);
+        study.found.ruled_out = is_ruled_out(search, sources);
         if (study.found.ruled_out) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
         Repeats plan = plan_splitting(&study);
         if (!plan.count || !take_estimate(&study, plan)) {
-            if (!study.found.arrived && !hunters->best.way_length) search_by_novelty(&study);
+            if (!study.found.arrived && !pool->best.way_length) search_by_novelty(&study);
             count_for_a_bound(&study);
         }
     }
-    study.found.arrived |= hunters->best.way_length > 0;
+    study.found.arrived |= pool->best.way_length > 0;
     study.found.ruled_out &= !study.found.arrived;
     settle_route(&study);
     *route = study.route;

@@ -10,7 +10,7 @@ typedef struct {
     int32_t count; /* of repeats */
 } Repeats;
 
-/* Of the repeats that finished. */
+/* A summary of the repeats that finished. */
 typedef struct {
     Estimate odds;           /* NaN if too few did, or if forks were played and none arrived */
     double spread;           /* one repeat's variance, over the square of the mean */
@@ -20,20 +20,21 @@ typedef struct {
     int64_t games, hits, effort, room;
 } RepeatSummary;
 
+/* The threads that play repeats, and what they keep from one set of repeats to the next. */
 typedef struct {
-    OddsSearch hunt;
+    OddsSearch search;
     int threads;
     Splitter **splitters; /* by thread, made when first needed */
     uint64_t played;      /* repeats so far; none is played twice */
     Catch best;           /* holds the shortest way and the nearest miss of them all */
-} Hunters;
+} RepeatPool;
 
 /* With 0 threads, one for each processor. */
-Hunters *hunters_new(const OddsSearch *hunt, int threads);
-void hunters_free(Hunters *hunters);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunters, hunters_free)
+RepeatPool *repeat_pool_new(const OddsSearch *search, int threads);
+void repeat_pool_free(RepeatPool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RepeatPool, repeat_pool_free)
 
 /* The deadline is in g_get_monotonic_time's terms. */
-RepeatSummary hunters_play(Hunters *hunters, Repeats repeats, int64_t deadline);
+RepeatSummary repeat_pool_play(RepeatPool *pool, Repeats repeats, int64_t deadline);
 /* The numbers of the approaches that the latest repeats took fewer times than that, as int32_t. */
-GArray *hunters_seldom_took(const Hunters *hunters, int64_t times);
+GArray *repeat_pool_seldom_took(const RepeatPool *pool, int64_t times);

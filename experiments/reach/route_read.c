@@ -1,4 +1,5 @@
-/* Reads a way's file. */
+/* Reads and checks a .way file, which holds a route through a game, and finds its responses in the
+ * game's catalog. */
 #include "experiments/run/failure.h"
 #include "experiments/reach/route_file.h"
 #include "model/program/scheme.h"

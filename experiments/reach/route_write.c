@@ -1,4 +1,5 @@
-/* Writes a way's file. */
+/* Writes a route through a game as a .way file, with each choice labelled as a player would read
+ * it. */
 #include "analysis/file/atomic_file.h"
 #include "experiments/run/failure.h"
 #include "experiments/reach/route_file.h"

@@ -1,3 +1,5 @@
+/* Parses a measure such as mean(EXPR), finds what it names in the game, and estimates it from a
+ * batch. Each kind of measure is one row of KINDS, at the foot of this file. */
 #include "experiments/study/measure.h"
 
 #include "analysis/stats/odds.h"
@@ -37,12 +39,12 @@ static const char *argument_end(const char *at) {
     return at;
 }
 
-static bool read_year(Gauge *gauge, LineCursor *phrase) {
-    gauge->year_place = line_cursor_place(phrase);
+static bool read_year(Gauge *gauge, LineCursor *cursor) {
+    gauge->year_place = line_cursor_place(cursor);
     double year;
-    if (!line_cursor_number(phrase, &year)) return false;
+    if (!line_cursor_number(cursor, &year)) return false;
     if (year < 0 || year != floor(year)) {
-        diagnose_error(phrase->diagnostics, gauge->year_place,
+        diagnose_error(cursor->diagnostics, gauge->year_place,
                        "a year is a whole number, 0 or more");
         return false;
     }
@@ -176,7 +178,8 @@ static double lowest_likely_rank(double tosses) {
     return rank;
 }
 
-/* The bounds are the values of that rank from each end. With under six players there are none. */
+/* A median's interval comes from order statistics: its bounds are the values of that rank from each
+ * end. With under six players there are no bounds. */
 static Estimate estimate_median(const Measure *measure, const Results *results) {
     const Histogram *cells = &results->tally->histograms[cell_of(measure, results)];
     const Histogram *readings = &cells[GAUGE_READING];
@@ -198,7 +201,8 @@ void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
     if (!has_mean) return;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, results->options, FOR_PROVING, diagnostics);
-    /* With its text, a game may be past a limit of the compiler's that it was within before. */
+    /* Compiling for proofs keeps the text, which can take a game past one of the compiler's
+     * limits. */
     if (!program) return;
     g_autoptr(Payouts) payouts = payouts_new(program, results->tally);
     for (int32_t i = 0; i < count; i++)
@@ -251,38 +255,38 @@ static void report_unknown_kind(const char *word, Place place, Diagnostics *diag
     if (*word) diagnose_suggest(diagnostics, spelling.best);
 }
 
-static bool read_kind(Measure *measure, LineCursor *phrase) {
-    Place place = line_cursor_place(phrase);
+static bool read_kind(Measure *measure, LineCursor *cursor) {
+    Place place = line_cursor_place(cursor);
     gssize length = 0;
-    while (g_ascii_isalpha(phrase->at[length])) length++;
-    g_autofree char *word = g_ascii_strdown(phrase->at, length);
+    while (g_ascii_isalpha(cursor->at[length])) length++;
+    g_autofree char *word = g_ascii_strdown(cursor->at, length);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         if (!g_str_equal(word, KINDS[i].name)) continue;
         measure->kind = &KINDS[i];
-        phrase->at += length;
+        cursor->at += length;
         return true;
     }
-    report_unknown_kind(word, place, phrase->diagnostics);
+    report_unknown_kind(word, place, cursor->diagnostics);
     return false;
 }
 
-bool measure_read(Measure *measure, LineCursor *phrase, Arena *arena) {
-    line_cursor_place(phrase);
-    const char *start = phrase->at;
-    if (!read_kind(measure, phrase)) return false;
-    if (!line_cursor_take(phrase, "(")) return line_cursor_lacks(phrase, "(");
+bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena) {
+    line_cursor_place(cursor);
+    const char *start = cursor->at;
+    if (!read_kind(measure, cursor)) return false;
+    if (!line_cursor_take(cursor, "(")) return line_cursor_lacks(cursor, "(");
     Gauge *gauge = &measure->gauge;
     *gauge = (Gauge){.is_condition = measure_is_share(measure),
                      .year = AT_THE_END,
-                     .source = sources_at(phrase->sources, phrase->place.file),
-                     .place = line_cursor_place(phrase)};
-    const char *end = argument_end(phrase->at);
-    if (end == phrase->at) return line_cursor_lacks(phrase, "something to measure");
-    gauge->expression = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
-    phrase->at = end;
-    if (has_gauge(measure) && line_cursor_take(phrase, ",") && !read_year(gauge, phrase))
+                     .source = sources_at(cursor->sources, cursor->place.file),
+                     .place = line_cursor_place(cursor)};
+    const char *end = argument_end(cursor->at);
+    if (end == cursor->at) return line_cursor_lacks(cursor, "something to measure");
+    gauge->expression = g_strchomp(arena_strndup(arena, cursor->at, (size_t)(end - cursor->at)));
+    cursor->at = end;
+    if (has_gauge(measure) && line_cursor_take(cursor, ",") && !read_year(gauge, cursor))
         return false;
-    if (!line_cursor_take(phrase, ")")) return line_cursor_lacks(phrase, ")");
-    measure->name = arena_strndup(arena, start, (size_t)(phrase->at - start));
+    if (!line_cursor_take(cursor, ")")) return line_cursor_lacks(cursor, ")");
+    measure->name = arena_strndup(arena, start, (size_t)(cursor->at - start));
     return true;
 }

@@ -18,8 +18,8 @@ typedef struct {
     Payout payout;    /* of a mean: what the games that were played may have missed */
 } Measure;
 
-/* Leaves the phrase just past it; false if it was reported. It borrows the phrase's sources. */
-bool measure_read(Measure *measure, LineCursor *phrase, Arena *arena);
+/* Leaves the cursor just past it; false if it was reported. It borrows the cursor's sources. */
+bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena);
 /* Has it compiled into games loaded with these options, which reports mistakes in it. */
 void measure_ask(Measure *measure, Options *options);
 /* Finds its scene or ending, or reports. */

@@ -1,3 +1,4 @@
+/* Parses the lists and ranges that --vary takes, and turns a range into evenly spaced values. */
 #include "experiments/study/setting.h"
 
 #include "model/util/text.h"
@@ -71,26 +72,26 @@ void setting_keep_whole(Setting *setting, Arena *arena) {
     if (setting->asked_count) setting_spread(setting, setting->asked_count, arena);
 }
 
-static bool refuse(LineCursor *phrase, Place place, const char *message) {
-    diagnose_error(phrase->diagnostics, place, "%s", message);
+static bool refuse(LineCursor *cursor, Place place, const char *message) {
+    diagnose_error(cursor->diagnostics, place, "%s", message);
     return false;
 }
 
-static bool refuse_too_many(LineCursor *phrase, Place place) {
-    diagnose_error(phrase->diagnostics, place, "a setting can have %d values at most", MOST_VALUES);
+static bool refuse_too_many(LineCursor *cursor, Place place) {
+    diagnose_error(cursor->diagnostics, place, "a setting can have %d values at most", MOST_VALUES);
     return false;
 }
 
-static bool read_step(Setting *setting, LineCursor *phrase, Arena *arena) {
-    Place place = line_cursor_place(phrase);
+static bool read_step(Setting *setting, LineCursor *cursor, Arena *arena) {
+    Place place = line_cursor_place(cursor);
     double step;
-    if (!line_cursor_number(phrase, &step)) return false;
+    if (!line_cursor_number(cursor, &step)) return false;
     double steps = floor((setting->high - setting->low) / step + 1e-9);
     if (!(step > 0) || steps < 1)
-        return refuse(phrase, place, "a step is above 0, and no wider than its range");
-    if (steps >= MOST_VALUES) return refuse_too_many(phrase, place);
+        return refuse(cursor, place, "a step is above 0, and no wider than its range");
+    if (steps >= MOST_VALUES) return refuse_too_many(cursor, place);
     bool whole = step == floor(step) && setting->low == floor(setting->low);
-    if (setting->is_whole && !whole) return refuse(phrase, place, "this takes only whole numbers");
+    if (setting->is_whole && !whole) return refuse(cursor, place, "this takes only whole numbers");
     setting->is_whole = setting->looks_whole = whole;
     setting->written_whole = false;
     make_room(setting, (size_t)steps + 1, arena);
@@ -100,13 +101,13 @@ static bool read_step(Setting *setting, LineCursor *phrase, Arena *arena) {
     return true;
 }
 
-static bool read_count(Setting *setting, LineCursor *phrase, Arena *arena) {
-    Place place = line_cursor_place(phrase);
+static bool read_count(Setting *setting, LineCursor *cursor, Arena *arena) {
+    Place place = line_cursor_place(cursor);
     double count;
-    if (!line_cursor_number(phrase, &count)) return false;
+    if (!line_cursor_number(cursor, &count)) return false;
     if (count < 2 || count != floor(count))
-        return refuse(phrase, place, "a count of values is a whole number, 2 or more");
-    if (count > MOST_VALUES) return refuse_too_many(phrase, place);
+        return refuse(cursor, place, "a count of values is a whole number, 2 or more");
+    if (count > MOST_VALUES) return refuse_too_many(cursor, place);
     if (!setting->is_whole && count - 1 > setting->high - setting->low)
         setting->looks_whole = false;
     setting->asked_count = (int32_t)count;
@@ -114,33 +115,33 @@ static bool read_count(Setting *setting, LineCursor *phrase, Arena *arena) {
     return true;
 }
 
-static bool read_range(Setting *setting, LineCursor *phrase, Arena *arena) {
+static bool read_range(Setting *setting, LineCursor *cursor, Arena *arena) {
     setting->is_range = setting->is_numeric = true;
-    const char *start = phrase->at;
+    const char *start = cursor->at;
     if (strstr(start, "..."))
-        return refuse(phrase, setting->value_place, "a range has two dots, as in 0.1..0.5");
-    if (!line_cursor_number(phrase, &setting->low)) return false;
-    if (!line_cursor_take(phrase, "..")) return line_cursor_lacks(phrase, "..");
-    if (!line_cursor_number(phrase, &setting->high)) return false;
+        return refuse(cursor, setting->value_place, "a range has two dots, as in 0.1..0.5");
+    if (!line_cursor_number(cursor, &setting->low)) return false;
+    if (!line_cursor_take(cursor, "..")) return line_cursor_lacks(cursor, "..");
+    if (!line_cursor_number(cursor, &setting->high)) return false;
     if (!(setting->low < setting->high))
-        return refuse(phrase, setting->value_place,
+        return refuse(cursor, setting->value_place,
                       "this range is empty: its first number must be below its second");
     if (!isfinite(setting->high - setting->low))
-        return refuse(phrase, setting->value_place, "this range is too wide");
+        return refuse(cursor, setting->value_place, "this range is too wide");
     bool whole_ends = setting->low == floor(setting->low) && setting->high == floor(setting->high);
     if (setting->is_whole && !whole_ends)
-        return refuse(phrase, setting->value_place, "this takes only whole numbers");
-    g_autofree char *ends = g_strndup(start, (gsize)(phrase->at - start));
+        return refuse(cursor, setting->value_place, "this takes only whole numbers");
+    g_autofree char *ends = g_strndup(start, (gsize)(cursor->at - start));
     setting->written_whole = whole_ends && !g_regex_match_simple("%|\\d\\.\\d", ends, 0, 0);
     setting->looks_whole =
         setting->is_whole ||
         (setting->written_whole && setting->high - setting->low >= NARROWEST_WHOLE_RANGE);
-    if (line_cursor_take(phrase, "by") || line_cursor_take(phrase, "step"))
-        return read_step(setting, phrase, arena) && line_cursor_end(phrase);
-    if (line_cursor_take(phrase, "in"))
-        return read_count(setting, phrase, arena) && line_cursor_end(phrase);
-    line_cursor_place(phrase);
-    return !*phrase->at || line_cursor_lacks(phrase, "\"by STEP\", \"in COUNT\" or nothing more");
+    if (line_cursor_take(cursor, "by") || line_cursor_take(cursor, "step"))
+        return read_step(setting, cursor, arena) && line_cursor_end(cursor);
+    if (line_cursor_take(cursor, "in"))
+        return read_count(setting, cursor, arena) && line_cursor_end(cursor);
+    line_cursor_place(cursor);
+    return !*cursor->at || line_cursor_lacks(cursor, "\"by STEP\", \"in COUNT\" or nothing more");
 }
 
 /* At the first comma that is outside all brackets and strings. */
@@ -157,11 +158,11 @@ static const char *value_end(const char *at) {
     return at;
 }
 
-static SettingValue take_value(const Setting *setting, LineCursor *phrase, Arena *arena) {
-    Place place = line_cursor_place(phrase);
-    const char *end = value_end(phrase->at);
-    char *text = g_strchomp(arena_strndup(arena, phrase->at, (size_t)(end - phrase->at)));
-    phrase->at = end;
+static SettingValue take_value(const Setting *setting, LineCursor *cursor, Arena *arena) {
+    Place place = line_cursor_place(cursor);
+    const char *end = value_end(cursor->at);
+    char *text = g_strchomp(arena_strndup(arena, cursor->at, (size_t)(end - cursor->at)));
+    cursor->at = end;
     size_t length = strlen(text);
     /* Brackets keep the commas of a mixture of choosers. */
     if (setting->is_chooser && length > 1 && *text == '(' && text[length - 1] == ')') {
@@ -170,7 +171,7 @@ static SettingValue take_value(const Setting *setting, LineCursor *phrase, Arena
         return (SettingValue){text + 1, NAN, place};
     }
     g_autoptr(Diagnostics) unheard = diagnostics_new();
-    LineCursor alone = {text, text, place, phrase->sources, unheard};
+    LineCursor alone = {text, text, place, cursor->sources, unheard};
     double number;
     if (setting->is_chooser || !line_cursor_number(&alone, &number) || !line_cursor_end(&alone))
         return (SettingValue){text, NAN, place};
@@ -186,45 +187,45 @@ static bool is_repeat(const Setting *setting, SettingValue value) {
     return false;
 }
 
-static bool read_list(Setting *setting, LineCursor *phrase, Arena *arena) {
+static bool read_list(Setting *setting, LineCursor *cursor, Arena *arena) {
     size_t count = 1;
-    for (const char *at = value_end(phrase->at); *at; at = value_end(at + 1)) count++;
-    if (count > MOST_VALUES) return refuse_too_many(phrase, setting->value_place);
+    for (const char *at = value_end(cursor->at); *at; at = value_end(at + 1)) count++;
+    if (count > MOST_VALUES) return refuse_too_many(cursor, setting->value_place);
     make_room(setting, count, arena);
     setting->is_numeric = true;
     setting->low = setting->high = NAN;
     do {
-        SettingValue value = take_value(setting, phrase, arena);
-        if (!*value.text) return refuse(phrase, value.place, "expected a value");
+        SettingValue value = take_value(setting, cursor, arena);
+        if (!*value.text) return refuse(cursor, value.place, "expected a value");
         if (g_regex_match_simple("^0\\d\\d\\b", value.text, 0, 0))
-            return refuse(phrase, value.place, "commas part the values, so write 1,000 as 1000");
+            return refuse(cursor, value.place, "commas part the values, so write 1,000 as 1000");
         if (is_repeat(setting, value))
-            return refuse(phrase, value.place, "this value is already in the list");
+            return refuse(cursor, value.place, "this value is already in the list");
         setting->values[setting->count++] = value;
         setting->is_numeric &= !isnan(value.number);
         setting->low = fmin(setting->low, value.number);
         setting->high = fmax(setting->high, value.number);
-    } while (line_cursor_take(phrase, ","));
+    } while (line_cursor_take(cursor, ","));
     return true;
 }
 
-bool setting_read(Setting *setting, LineCursor *phrase, Arena *arena) {
-    *setting = (Setting){.place = line_cursor_place(phrase),
-                         .source = sources_at(phrase->sources, phrase->place.file)};
-    size_t length = strcspn(phrase->at, "=");
-    setting->name = g_strchomp(arena_strndup(arena, phrase->at, length));
-    phrase->at += length;
-    if (!*setting->name || !line_cursor_take(phrase, "=")) {
-        refuse(phrase, setting->place, "expected a name, then =, then values or a range");
-        diagnose_hint(phrase->diagnostics, "as in fare=1,2,3 or fare=1..9");
+bool setting_read(Setting *setting, LineCursor *cursor, Arena *arena) {
+    *setting = (Setting){.place = line_cursor_place(cursor),
+                         .source = sources_at(cursor->sources, cursor->place.file)};
+    size_t length = strcspn(cursor->at, "=");
+    setting->name = g_strchomp(arena_strndup(arena, cursor->at, length));
+    cursor->at += length;
+    if (!*setting->name || !line_cursor_take(cursor, "=")) {
+        refuse(cursor, setting->place, "expected a name, then =, then values or a range");
+        diagnose_hint(cursor->diagnostics, "as in fare=1,2,3 or fare=1..9");
         return false;
     }
     setting->is_chooser = g_ascii_strcasecmp(setting->name, "chooser") == 0;
     setting->is_whole = setting->looks_whole = must_be_whole(setting);
-    setting->value_place = line_cursor_place(phrase);
-    bool is_range = !setting->is_chooser && !*value_end(phrase->at) &&
-                    g_regex_match_simple("^[^\"]*\\.\\.", phrase->at, 0, 0);
-    return (is_range ? read_range : read_list)(setting, phrase, arena);
+    setting->value_place = line_cursor_place(cursor);
+    bool is_range = !setting->is_chooser && !*value_end(cursor->at) &&
+                    g_regex_match_simple("^[^\"]*\\.\\.", cursor->at, 0, 0);
+    return (is_range ? read_range : read_list)(setting, cursor, arena);
 }
 
 void settings_check(const Setting *settings, int32_t count, const Options *options,

@@ -29,12 +29,12 @@ typedef struct {
     double low, high;
     SettingValue *values; /* in the order written */
     int32_t count;        /* 0 for a range with neither step nor count */
-    const Source *source; /* borrowed from the phrase */
+    const Source *source; /* borrowed from the cursor */
     Place place, value_place;
 } Setting;
 
-/* Reads the whole phrase; false if it was reported. What it makes is in the arena. */
-bool setting_read(Setting *setting, LineCursor *phrase, Arena *arena);
+/* Reads the whole cursor; false if it was reported. What it makes is in the arena. */
+bool setting_read(Setting *setting, LineCursor *cursor, Arena *arena);
 /* Reports too many settings, one given twice under any of its names, or one that the options would
  * overrule. */
 void settings_check(const Setting *settings, int32_t count, const Options *options,

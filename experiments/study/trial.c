@@ -1,3 +1,5 @@
+/* Compiles a game afresh for each point of a study, with the point's values applied as --set would
+ * apply them, then plays a batch and estimates the measures. */
 #include "experiments/study/trial.h"
 
 #include "model/program/scheme.h"
@@ -11,7 +13,7 @@ struct Trial {
     Sources *sources;
     char *name, *digest;
     const char *scheme;
-    CurrentSetting standings[MOST_SETTINGS];
+    CurrentSetting current[MOST_SETTINGS];
 };
 
 /* The game as it is at one point. */
@@ -39,7 +41,8 @@ static void keep_files(Sources *kept, const Sources *sources) {
     }
 }
 
-/* Its origin has messages point at what the user wrote, and not at a --set that nobody did. */
+/* Applies one value to the options. The origin makes messages point at the --vary that the user
+ * wrote, and not at a --set that nobody typed. */
 static void apply(Options *options, const Setting *setting, SettingValue value) {
     OptionPlace origin = {"set", NULL, setting->source, setting->place, value.place};
     if (setting->is_chooser) {
@@ -139,14 +142,14 @@ static bool check_ends(Trial *trial, Arena *arena, GError **error) {
     return trial_check(trial, (TrialRun){.point = point}, error);
 }
 
-static void find_standings(Trial *trial) {
+static void find_current_settings(Trial *trial) {
     const TrialPlan *plan = &trial->plan;
     for (int32_t i = 0; i < plan->setting_count; i++) {
         g_autoptr(Sources) sources = sources_new();
         keep_files(sources, trial->sources);
-        trial->standings[i] =
+        trial->current[i] =
             current_setting_of(plan->settings[i].name, sources, plan->options, plan->arena);
-        if (trial->standings[i].is_whole) setting_keep_whole(&plan->settings[i], plan->arena);
+        if (trial->current[i].is_whole) setting_keep_whole(&plan->settings[i], plan->arena);
     }
 }
 
@@ -158,7 +161,7 @@ Trial *trial_new(TrialPlan plan, GError **error) {
     if (!content_is_sound(diagnostics, error)) return NULL;
     content_note_story(trial->sources, plan.game);
     if (!check_ends(trial, plan.arena, error)) return NULL;
-    find_standings(trial);
+    find_current_settings(trial);
     return g_steal_pointer(&trial);
 }
 
@@ -175,8 +178,8 @@ const char *trial_digest(const Trial *trial) { return trial->digest; }
 
 const char *trial_scheme(const Trial *trial) { return trial->scheme; }
 
-CurrentSetting trial_standing(const Trial *trial, int32_t setting) {
-    return trial->standings[setting];
+CurrentSetting trial_current_setting(const Trial *trial, int32_t setting) {
+    return trial->current[setting];
 }
 
 bool trial_has_manifest(const Trial *trial) {

@@ -14,7 +14,7 @@ typedef struct {
     int32_t setting_count;
     const Measure *measures; /* read, but neither asked nor bound */
     int32_t measure_count;
-    Arena *arena; /* for the settings' values and standings */
+    Arena *arena; /* for the settings' values and current settings */
 } TrialPlan;
 
 typedef struct Trial Trial;
@@ -31,7 +31,7 @@ const char *trial_digest(const Trial *trial);
 const char *trial_scheme(const Trial *trial);
 
 /* What a setting is in the game as it stands. */
-CurrentSetting trial_standing(const Trial *trial, int32_t setting);
+CurrentSetting trial_current_setting(const Trial *trial, int32_t setting);
 bool trial_has_manifest(const Trial *trial);
 
 /* Of all that results would store of them. */

@@ -1,3 +1,6 @@
+/* Checks and plays a sweep's points. They are dealt among MPI ranks, and each rank plays several at
+ * once or gives all its threads to one at a time. The first rank collects the figures and writes
+ * the checkpoints. */
 #include "experiments/sweep/sweep.h"
 
 #include "analysis/show/wording.h"
@@ -26,7 +29,7 @@ typedef struct {
     SweepCheckpoints checkpoints; /* with no path while the points are only checked */
     int64_t saved_at;
     int32_t unsaved;
-    GError *trouble; /* in saving */
+    GError *save_error;
 } Job;
 
 /* What came of a point, as one rank sends it to another. */
@@ -56,13 +59,14 @@ static void take_report(Job *job, const PointMessage *report) {
 }
 
 static void save(Job *job) {
-    if (!job->unsaved || job->trouble) return;
-    sweep_write_checkpoint(job->sweep, job->checkpoints.path, &job->trouble);
+    if (!job->unsaved || job->save_error) return;
+    sweep_write_checkpoint(job->sweep, job->checkpoints.path, &job->save_error);
     job->unsaved = 0;
     job->saved_at = g_get_monotonic_time();
 }
 
-/* The first rank's chores, done by one thread at a time. */
+/* On the first rank, takes in the other ranks' points and writes a checkpoint if one is due. Only
+ * one thread at a time may call it. */
 static void keep_up(Job *job) {
     if (!job->checkpoints.path || !ranks_is_first()) return;
     for (GBytes *bytes; (bytes = ranks_receive()); g_bytes_unref(bytes)) {
@@ -80,7 +84,7 @@ static bool on_progress(void *context, int64_t played) {
 #pragma omp critical(sweep_progress)
     {
         keep_up(job);
-        saving = !job->trouble;
+        saving = !job->save_error;
         job->done += played - visit->played;
         if (g_get_monotonic_time() - job->shown_at >= SHOW_MICROSECONDS) {
             progress_show(&job->progress, job->done);
@@ -155,8 +159,8 @@ static void visit_all(Job *job, bool (*visit)(Job *, int32_t, int), int threads,
 /* Tells of the earliest point that failed, whichever thread came to it first. */
 static bool explain_any_failure(Job *job, GError **error) {
     progress_end(&job->progress);
-    if (job->trouble) {
-        g_propagate_error(error, g_error_copy(job->trouble));
+    if (job->save_error) {
+        g_propagate_error(error, g_error_copy(job->save_error));
         return false;
     }
     if (job->first_failed == job->sweep->point_count) return true;
@@ -195,17 +199,17 @@ static void collect_the_rest(Job *job) {
     }
     while (ranks_await()) {
         keep_up(job);
-        if (job->trouble) ranks_alarm();
+        if (job->save_error) ranks_alarm();
     }
 }
 
 static void keep_what_was_played(Job *job, GError **error) {
     int32_t played = sweep_points_played(job->sweep);
-    if (job->trouble) return;
+    if (job->save_error) return;
     save(job);
     g_autoptr(GError) cause = g_steal_pointer(error);
-    if (job->trouble)
-        fail_system(error, "%s, and %s", cause->message, job->trouble->message);
+    if (job->save_error)
+        fail_system(error, "%s, and %s", cause->message, job->save_error->message);
     else if (!played)
         g_set_error(error, cause->domain, cause->code, "%s before any point was finished",
                     cause->message);
@@ -236,6 +240,6 @@ bool sweep_play(Sweep *sweep, const Trial *trial, const Setting *settings, int t
     explain_any_failure(&job, error);
     bool done = ranks_agree(error);
     if (!done && ranks_is_first()) keep_what_was_played(&job, error);
-    g_clear_error(&job.trouble);
+    g_clear_error(&job.save_error);
     return done;
 }

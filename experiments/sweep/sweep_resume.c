@@ -1,3 +1,5 @@
+/* Finds the checkpoint or finished file that belongs to a sweep, and takes over the points that it
+ * holds, so that --resume plays only the rest. */
 #include "experiments/sweep/sweep_resume.h"
 
 #include "analysis/file/atomic_file.h"

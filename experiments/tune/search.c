@@ -1,5 +1,7 @@
-/* Small batches find the neighbourhood, by Newton's steps from the present values and, where those
- * stall, by scanning and bisecting. Ever larger batches then refine it. */
+/* Searches for settings at which noisy figures meet their targets. Small batches find the
+ * neighbourhood, by Gauss-Newton steps with finite-difference slopes and, where those stall, by
+ * scanning and bisection. Ever larger batches refine the answer, and fresh games confirm it. The
+ * search's own batches all share their seeds (common random numbers). */
 #include "experiments/tune/search.h"
 
 #include "model/limits.h"
@@ -24,6 +26,8 @@ static const double TOLERANCE_OF_NEVER = 0.001, TOLERANCE_OF_ZERO = 0.01;
 static const double MARGIN = 4;
 static const double ROUNDING = 0.004; /* the most that it may change a setting by */
 
+/* A value for each setting and, once it is played, each target's figure and standard error
+ * there. */
 typedef struct {
     double setting[MOST_TUNED];
     int64_t games;
@@ -32,7 +36,7 @@ typedef struct {
 
 typedef struct {
     const Problem *problem;
-    int dials, targets;
+    int axes, targets;
     GArray *tried; /* of Point */
     bool stopped;
     int64_t games; /* in this round's batches */
@@ -41,39 +45,40 @@ typedef struct {
     Band spans[MOST_TARGETS];    /* the targets', with their tolerances */
     bool given_up[MOST_TARGETS]; /* out of reach, and so not allowed to spoil the others */
     Plane plane;
-    double reach[MOST_TUNED]; /* how far to each side a slope is measured */
+    double slope_step[MOST_TUNED]; /* how far to each side a slope is measured */
 } Search;
 
-/* ---- Places: a range as 0 to 1, by ratios where it spans orders of magnitude ---- */
+/* ---- Places: each range is mapped onto 0 to 1, logarithmically if it is very wide ---- */
 
-/* The size below which the scale is even, or 0 if all of it is. */
-static double knee_of(const Dial *dial) {
-    double nearest = fabs(span_miss((Band){dial->low, dial->high}, 0));
-    double knee = nearest > 0 ? nearest : fabs(dial->present);
-    return knee > 0 && dial->high - dial->low > 15 * knee ? knee : 0;
+/* The scale is linear below this size and logarithmic above it. It is 0 if the whole scale is
+ * linear. */
+static double knee_of(const Axis *axis) {
+    double nearest = fabs(span_miss((Band){axis->low, axis->high}, 0));
+    double knee = nearest > 0 ? nearest : fabs(axis->present);
+    return knee > 0 && axis->high - axis->low > 15 * knee ? knee : 0;
 }
 
-static double stretched(const Dial *dial, double setting) {
-    return knee_of(dial) > 0 ? asinh(setting / knee_of(dial)) : setting;
+static double stretched(const Axis *axis, double setting) {
+    return knee_of(axis) > 0 ? asinh(setting / knee_of(axis)) : setting;
 }
 
 static double place_of(const Search *search, int index, double setting) {
-    const Dial *dial = &search->problem->dials[index];
-    double low = stretched(dial, dial->low), high = stretched(dial, dial->high);
-    return high > low ? (stretched(dial, setting) - low) / (high - low) : 0;
+    const Axis *axis = &search->problem->axes[index];
+    double low = stretched(axis, axis->low), high = stretched(axis, axis->high);
+    return high > low ? (stretched(axis, setting) - low) / (high - low) : 0;
 }
 
 static double setting_at(const Search *search, int index, double place) {
-    const Dial *dial = &search->problem->dials[index];
-    if (place <= 0 || place >= 1) return place <= 0 ? dial->low : dial->high;
-    double along = stretched(dial, dial->low) * (1 - place) + stretched(dial, dial->high) * place;
-    double setting = knee_of(dial) > 0 ? sinh(along) * knee_of(dial) : along;
-    return (dial->whole ? round(setting) : setting) + 0.0;
+    const Axis *axis = &search->problem->axes[index];
+    if (place <= 0 || place >= 1) return place <= 0 ? axis->low : axis->high;
+    double along = stretched(axis, axis->low) * (1 - place) + stretched(axis, axis->high) * place;
+    double setting = knee_of(axis) > 0 ? sinh(along) * knee_of(axis) : along;
+    return (axis->whole ? round(setting) : setting) + 0.0;
 }
 
 static double distance_from_home(const Search *search, const Point *point) {
     double sum = 0;
-    for (int i = 0; i < search->dials; i++)
+    for (int i = 0; i < search->axes; i++)
         sum += pow(place_of(search, i, point->setting[i]) -
                        place_of(search, i, search->home.setting[i]),
                    2);
@@ -82,7 +87,7 @@ static double distance_from_home(const Search *search, const Point *point) {
 
 static Point between(const Search *search, const Point *from, const Point *to, double share) {
     Point point = *from;
-    for (int i = 0; i < search->dials; i++)
+    for (int i = 0; i < search->axes; i++)
         if (from->setting[i] != to->setting[i])
             point.setting[i] = setting_at(search, i,
                                           place_of(search, i, from->setting[i]) * (1 - share) +
@@ -91,7 +96,7 @@ static Point between(const Search *search, const Point *from, const Point *to, d
 }
 
 static bool are_within(const Search *search, const Point *one, const Point *other, double ratio) {
-    for (int i = 0; i < search->dials; i++)
+    for (int i = 0; i < search->axes; i++)
         if (fabs(one->setting[i] - other->setting[i]) > ratio * fabs(one->setting[i])) return false;
     return true;
 }
@@ -190,7 +195,7 @@ static double miss(const Search *search, const Point *point, int target) {
     return span_miss(search->aims[target].best, point->value[target]);
 }
 
-/* As near as this batch can tell. */
+/* Whether the point is as near to the target's aim as this batch can tell. */
 static bool hits(const Search *search, const Point *point, int target) {
     if (search->given_up[target]) return true;
     if (point->error[target] == 0 && !will_do(search, target, point->value[target])) return false;
@@ -205,7 +210,7 @@ static bool hits_all(const Search *search, const Point *point) {
     return true;
 }
 
-/* By more than so many standard errors, some target is not met. */
+/* Whether some target is missed by more than `errors` standard errors. */
 static bool fails(const Search *search, const Point *point, double errors) {
     for (int i = 0; i < search->targets; i++)
         if (!search->given_up[i] && !will_do(search, i, point->value[i]) &&
@@ -216,7 +221,8 @@ static bool fails(const Search *search, const Point *point, double errors) {
 
 /* ---- Newton's steps ---- */
 
-/* In standard errors, with a floor for figures that have no noise. */
+/* How much a figure differs between two points, in standard errors. There is a floor on the error,
+ * for figures that have no noise. */
 static double change(const Search *search, const Point *one, const Point *other, int target) {
     double noise = hypot(one->error[target], other->error[target]);
     double times = fabs(one->value[target] - other->value[target]) /
@@ -231,29 +237,31 @@ static double greatest_change(const Search *search, const Point *one, const Poin
 }
 
 static Point nudged(const Search *search, Point point, int index, double by) {
-    const Dial *dial = &search->problem->dials[index];
+    const Axis *axis = &search->problem->axes[index];
     double was = point.setting[index];
     point.setting[index] = setting_at(search, index, place_of(search, index, was) + by);
-    if (dial->whole && point.setting[index] == was)
-        point.setting[index] = CLAMP(was + copysign(1, by), dial->low, dial->high);
+    if (axis->whole && point.setting[index] == was)
+        point.setting[index] = CLAMP(was + copysign(1, by), axis->low, axis->high);
     return point;
 }
 
-/* Over a stretch wide enough to stand out of the noise, and no wider, since figures curve. */
+/* Measures one setting's slopes by central differences. The step is made wide enough to stand out
+ * of the noise, and no wider, since figures curve. */
 static void measure_slope(Search *search, const Point *at, int index) {
-    double *reach = &search->reach[index];
+    double *slope_step = &search->slope_step[index];
     Point below, above, middle = sampled(search, *at, small_batch(search));
     bool widened = false;
     for (int tries = 0;; tries++) {
-        below = sampled(search, nudged(search, *at, index, -*reach), small_batch(search));
-        above = sampled(search, nudged(search, *at, index, *reach), small_batch(search));
+        below = sampled(search, nudged(search, *at, index, -*slope_step), small_batch(search));
+        above = sampled(search, nudged(search, *at, index, *slope_step), small_batch(search));
         double across = greatest_change(search, &below, &above);
         double most = fmax(across, fmax(greatest_change(search, &below, &middle),
                                         greatest_change(search, &middle, &above)));
-        bool faint = most < 5 && *reach<1, over_hump = most> across + 5;
+        bool faint = most < 5 && *slope_step<1, over_hump = most> across + 5;
         if (tries == 5 || (!faint && (widened || (most < 40 && !over_hump)))) break;
         widened = faint;
-        *reach = faint ? *reach * 3 : fmax(*reach * CLAMP(15 / most, 0.1, 0.4), 1e-12);
+        *slope_step =
+            faint ? *slope_step * 3 : fmax(*slope_step * CLAMP(15 / most, 0.1, 0.4), 1e-12);
     }
     double run = place_of(search, index, above.setting[index]) -
                  place_of(search, index, below.setting[index]);
@@ -266,7 +274,7 @@ static void measure_slope(Search *search, const Point *at, int index) {
 }
 
 static void measure_slopes(Search *search, const Point *at) {
-    for (int i = 0; i < search->dials; i++) measure_slope(search, at, i);
+    for (int i = 0; i < search->axes; i++) measure_slope(search, at, i);
 }
 
 /* The point nearest to `from` that is best, going by the slopes and the figures `at`. Whole
@@ -276,25 +284,26 @@ static Point newton(Search *search, const Point *at, const Point *from) {
     double place[MOST_TUNED] = {0};
     bool held[MOST_TUNED] = {0};
     memcpy(plane->value, at->value, sizeof plane->value);
-    for (int i = 0; i < search->dials; i++) {
+    for (int i = 0; i < search->axes; i++) {
         plane->place[i] = place_of(search, i, at->setting[i]);
         place[i] = place_of(search, i, from->setting[i]);
     }
     plane_solve(plane, search->aims, held, place);
-    for (int i = 0; i < search->dials; i++) {
-        if (!search->problem->dials[i].whole) continue;
+    for (int i = 0; i < search->axes; i++) {
+        if (!search->problem->axes[i].whole) continue;
         place[i] = place_of(search, i, setting_at(search, i, place[i]));
         held[i] = true;
         plane_solve(plane, search->aims, held, place);
     }
     Point next = *from;
-    for (int i = 0; i < search->dials; i++)
+    for (int i = 0; i < search->axes; i++)
         if (place[i] != place_of(search, i, from->setting[i]))
             next.setting[i] = setting_at(search, i, place[i]);
     return next;
 }
 
-/* False unless it gained enough to be worth another. */
+/* Takes one step, backtracking if it overshoots. Returns whether it gained enough to be worth
+ * another. */
 static bool step(Search *search, Point *best) {
     Point from = *best, to = newton(search, best, best);
     int tries = search->games > small_batch(search) ? 2 : 5;
@@ -315,15 +324,15 @@ static Point descend(Search *search, Point best) {
 
 /* Whole settings may have to move together, one up and another down. */
 static Point try_neighbours(Search *search, Point best) {
-    const Dial *dials = search->problem->dials;
+    const Axis *axes = search->problem->axes;
     for (int round = 0; round < MOST_STEPS && fails(search, &best, 0); round++) {
         Point from = best;
-        for (int move = 0; move < 2 * search->dials; move++) {
-            if (!dials[move / 2].whole) continue;
+        for (int move = 0; move < 2 * search->axes; move++) {
+            if (!axes[move / 2].whole) continue;
             Point one = nudged(search, from, move / 2, move % 2 ? 1e-15 : -1e-15);
             keep_better(search, &best, played(search, one));
-            for (int other = move / 2 * 2 + 2; other < 2 * search->dials; other++)
-                if (dials[other / 2].whole)
+            for (int other = move / 2 * 2 + 2; other < 2 * search->axes; other++)
+                if (axes[other / 2].whole)
                     keep_better(
                         search, &best,
                         played(search, nudged(search, one, other / 2, other % 2 ? 1e-15 : -1e-15)));
@@ -353,7 +362,8 @@ static void bisect_each(Search *search, Point one, Point other, Point *best) {
         if (!hits(search, best, i)) bisect(search, one, other, i, best);
 }
 
-/* Along one setting's whole range, outwards from where it stands. */
+/* Tries evenly spaced values over one setting's whole range, working outwards from the best
+ * point. */
 static void scan(Search *search, int index, int parts, Point *best) {
     const Point from = *best;
     Point last[2] = {from, from};
@@ -371,17 +381,18 @@ static void scan(Search *search, int index, int parts, Point *best) {
     }
 }
 
-/* The two far corners, then a sequence that fills any number of dimensions evenly. */
+/* Gives the two far corners, and then a low-discrepancy (Kronecker) sequence, which fills any
+ * number of dimensions evenly. */
 static Point scattered(const Search *search, int number) {
     static const double PRIMES[MOST_TUNED] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
     Point point = {0};
-    for (int i = 0; i < search->dials; i++)
+    for (int i = 0; i < search->axes; i++)
         point.setting[i] =
             setting_at(search, i, number < 2 ? number : fmod(number * sqrt(PRIMES[i]), 1));
     return point;
 }
 
-/* For targets that need several settings to move at once. */
+/* Tries points all over the space, for targets that need several settings to move at once. */
 static void scatter(Search *search, int first, int count, Point *best) {
     Point found = played(search, scattered(search, first));
     for (int i = first; i < first + count && !hits_all(search, &found); i++) {
@@ -394,21 +405,21 @@ static void scatter(Search *search, int first, int count, Point *best) {
 
 static Point explore(Search *search, Point best) {
     /* Where batches are cheap enough to have grown large, look harder. */
-    int passes = search->problem->games >= 100000 || search->dials == 1 ? 3 : 1;
+    int passes = search->problem->games >= 100000 || search->axes == 1 ? 3 : 1;
     for (int pass = 0; pass < passes; pass++) {
         if (hits_all(search, &best) || !fails(search, &best, 0)) break;
         Point from = best;
-        for (int i = 0; i < search->dials; i++) scan(search, i, 8 << pass, &best);
+        for (int i = 0; i < search->axes; i++) scan(search, i, 8 << pass, &best);
         if (!are_within(search, &from, &best, 0)) best = descend(search, best);
-        int count = 6 * search->dials;
-        if (search->dials > 1 && !hits_all(search, &best))
+        int count = 6 * search->axes;
+        if (search->axes > 1 && !hits_all(search, &best))
             scatter(search, count * ((1 << pass) - 1), count << pass, &best);
         best = try_neighbours(search, best);
     }
     return best;
 }
 
-/* ---- Spare freedom ---- */
+/* ---- Changing the game's present values no more than is needed ---- */
 
 static bool is_as_good(const Search *search, const Point *point, const Point *best) {
     return hits_all(search, point) || cost(search, point) <= cost(search, best);
@@ -427,14 +438,14 @@ static Point edge_homeward(Search *search, Point best) {
 }
 
 static Point go_homeward(Search *search, Point best) {
-    for (int i = 0; i < search->dials && search->dials > 1; i++) {
+    for (int i = 0; i < search->axes && search->axes > 1; i++) {
         Point back = best;
         back.setting[i] = search->home.setting[i];
         back = played(search, back);
         if (is_as_good(search, &back, &best)) best = back;
     }
     if (!hits_all(search, &best)) return best;
-    for (int i = 0; i < 3 && search->dials > search->targets; i++) {
+    for (int i = 0; i < 3 && search->axes > search->targets; i++) {
         measure_slopes(search, &best);
         Point next = descend(search, played(search, newton(search, &best, &search->home)));
         if (!hits_all(search, &next) ||
@@ -473,7 +484,8 @@ static Point look_widely(Search *search, Point best) {
     return go_homeward(search, best);
 }
 
-/* The largest batches are too dear to check a short step with: finish() takes it on trust. */
+/* Improves the point with this round's batches. The largest batches cost too much to check a short
+ * step with, so finish() takes that step unchecked. */
 static Point refine(Search *search, Point best) {
     bool small = search->games <= small_batch(search);
     if (small) measure_slopes(search, &best);
@@ -499,9 +511,9 @@ static Point push_to_ends(Search *search, Point best) {
 /* Where a range has run out, the worst target is given up so that the rest can still be met. */
 static bool give_one_up(Search *search, const Point *best) {
     bool at_an_end = false;
-    for (int i = 0; i < search->dials; i++) {
-        const Dial *dial = &search->problem->dials[i];
-        at_an_end = at_an_end || best->setting[i] == dial->low || best->setting[i] == dial->high;
+    for (int i = 0; i < search->axes; i++) {
+        const Axis *axis = &search->problem->axes[i];
+        at_an_end = at_an_end || best->setting[i] == axis->low || best->setting[i] == axis->high;
     }
     int worst = -1, left = 0;
     for (int i = 0; i < search->targets; i++) {
@@ -546,33 +558,34 @@ static double to_digits(double number, int digits) {
     return g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, number), NULL);
 }
 
-/* With the fewest digits, from `least`, that should leave the figures much as they are. */
+/* Rounds each setting to the fewest digits, at least `least`, that should leave the figures much as
+ * they are. */
 static Point rounded(const Search *search, Point point, int least) {
-    for (int i = 0; i < search->dials; i++) {
-        const Dial *dial = &search->problem->dials[i];
+    for (int i = 0; i < search->axes; i++) {
+        const Axis *axis = &search->problem->axes[i];
         double exact = point.setting[i];
-        if (dial->whole || exact == dial->present || exact == dial->low || exact == dial->high)
+        if (axis->whole || exact == axis->present || exact == axis->low || exact == axis->high)
             continue;
         for (int digits = least; digits <= MOST_DIGITS; digits++) {
-            double near = point.setting[i] = CLAMP(to_digits(exact, digits), dial->low, dial->high);
+            double near = point.setting[i] = CLAMP(to_digits(exact, digits), axis->low, axis->high);
             double moved = fabs(place_of(search, i, near) - place_of(search, i, exact));
             bool slight = fabs(near - exact) <= ROUNDING * fabs(exact);
             for (int k = 0; k < search->targets; k++)
                 slight = slight && fabs(search->plane.slope[k][i]) * moved <=
-                                       search->aims[k].unit / (6 * sqrt(search->dials));
+                                       search->aims[k].unit / (6 * sqrt(search->axes));
             if (slight) break;
         }
     }
     return point;
 }
 
-/* Takes a last step and rounds, unless a small batch shows that this fell off a cliff. */
+/* Takes a last step and rounds the settings, unless a small batch shows that this makes the figures
+ * clearly worse. */
 static Point finish(Search *search, Point best) {
     Point before = sampled(search, best, small_batch(search));
     Point stepped = fails(search, &best, 4) ? best : newton(search, &best, &best);
-    for (int i = 0; i < search->dials; i++)
-        if (search->problem->dials[i].whole && stepped.setting[i] != best.setting[i])
-            stepped = best;
+    for (int i = 0; i < search->axes; i++)
+        if (search->problem->axes[i].whole && stepped.setting[i] != best.setting[i]) stepped = best;
     for (int digits = 0; digits <= MOST_DIGITS; digits++) {
         Point typed = rounded(search, digits ? best : stepped, MAX(digits, 1));
         Point after = sampled(search, typed, small_batch(search));
@@ -621,19 +634,20 @@ static void confirm(Search *search, const Point *answer, int64_t games, int batc
         tuning->verdicts[i].moved = ever_moved(search, i);
         tuning->met = tuning->met && met;
     }
-    for (int i = 0; i < search->dials && !tuning->met; i++)
+    for (int i = 0; i < search->axes && !tuning->met; i++)
         tuning->in_the_way[i] = end_in_the_way(search, tuning, i);
 }
 
 static bool deserves_second_try(const Search *search, const Point *best, const Tuning *tuning) {
-    for (int i = 0; i < search->dials; i++)
+    for (int i = 0; i < search->axes; i++)
         if (tuning->in_the_way[i]) return false;
     for (int i = 0; i < search->targets; i++)
         if (search->given_up[i]) return false;
     return !tuning->met && !fails(search, best, 1);
 }
 
-/* Checks every move with the largest batch, for stairs too low for a small one to see. */
+/* Checks every move with the largest batch, for figures that rise in steps too small for a small
+ * batch to show. */
 static Point finish_with_care(Search *search, Point best, Point first_answer) {
     search->games = search->problem->games;
     Point other = played(search, first_answer);
@@ -666,17 +680,17 @@ static void settle_close_calls(Search *search, const Point *answer, Tuning *tuni
 bool search_settings(const Problem *problem, Tuning *tuning) {
     g_autoptr(GArray) tried = g_array_new(FALSE, FALSE, sizeof(Point));
     Search search = {.problem = problem,
-                     .dials = problem->dial_count,
+                     .axes = problem->axis_count,
                      .targets = problem->target_count,
                      .tried = tried,
-                     .plane = {.places = problem->dial_count, .figures = problem->target_count}};
-    for (int i = 0; i < search.dials; i++) {
-        const Dial *dial = &problem->dials[i];
-        double start = CLAMP(dial->present, dial->low, dial->high);
+                     .plane = {.places = problem->axis_count, .figures = problem->target_count}};
+    for (int i = 0; i < search.axes; i++) {
+        const Axis *axis = &problem->axes[i];
+        double start = CLAMP(axis->present, axis->low, axis->high);
         search.home.setting[i] = isnan(start)  ? setting_at(&search, i, 0.5)
-                                 : dial->whole ? round(start)
+                                 : axis->whole ? round(start)
                                                : start;
-        search.reach[i] = 0.1;
+        search.slope_step[i] = 0.1;
     }
     Point best = find(&search);
     int64_t games = fails(&search, &best, 4) ? best.games : problem->games;

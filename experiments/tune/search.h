@@ -5,11 +5,12 @@
 #include "analysis/stats/statistics.h"
 #include "experiments/tune/solver.h"
 
+/* One setting, as the search sees it: a range of numbers. */
 typedef struct {
     double low, high;
     double present; /* NaN if there is none */
     bool whole;
-} Dial;
+} Axis;
 
 typedef struct {
     Band span;   /* what will do. One end may be infinite */
@@ -24,8 +25,8 @@ typedef bool (*Sampler)(void *context, const double *settings, int64_t games, in
                         Estimate *estimates);
 
 typedef struct {
-    int dial_count, target_count;
-    Dial dials[MOST_TUNED];
+    int axis_count, target_count;
+    Axis axes[MOST_TUNED];
     TunedTarget targets[MOST_TARGETS];
     int64_t games; /* in the largest batch */
     Sampler sample;

@@ -1,10 +1,13 @@
+/* Solves the bounded least-squares problem of one tuning step, by damped Gauss-Newton iteration
+ * with an active set for the settings that are at an end of their range. */
 #include "experiments/tune/solver.h"
 
 #include <math.h>
 #include <string.h>
 
 static const double UNSAFE_WEIGHT = 30, NO_NUMBER_COST = 1e100;
-/* Of the steepest slope, squared: enough to choose the shortest of equally good steps. */
+/* A share of the steepest slope's square. It is just enough to choose the shortest of equally good
+ * steps. */
 static const double DAMPING = 1e-9;
 enum { MOST_PASSES = 40 };
 
@@ -83,7 +86,8 @@ static void solve(Equations equations, int places, const bool *held, double *ste
     }
 }
 
-/* The same, holding as well whatever is at an end and would go past it. */
+/* Solves for a step, also holding any setting that is at an end of its range and would go past
+ * it. */
 static void step_within(const Plane *plane, const Aim *aims, const bool *held, const double *place,
                         double *step) {
     Equations equations = equations_at(plane, aims, place);

@@ -1,3 +1,5 @@
+/* Connects the search (search.h) to a game. It turns each setting into an axis of the search, plays
+ * the batches that the search asks for, and assembles the answer. */
 #include "experiments/tune/tuner.h"
 
 #include "experiments/run/progress.h"
@@ -24,7 +26,7 @@ enum {
 typedef struct {
     Tuning tuning;
     SettingValue values[MOST_TUNED];
-    CurrentSetting standings[MOST_TUNED];
+    CurrentSetting current[MOST_TUNED];
     bool has_manifest, took_fractions, too_many_broken, passed_over;
     uint64_t seed, broken, faults;
     int64_t batches, games;
@@ -44,19 +46,19 @@ static int by_number(const void *one, const void *other) {
     return (first > second) - (first < second);
 }
 
-/* The dial of a setting with listed values is a position among them, from the lowest. */
-static SettingValue value_at(const Setting *setting, double dial, Arena *arena) {
-    if (setting->count) return setting->values[(int)dial];
+/* For a setting with listed values, the axis gives a position among them, from the lowest. */
+static SettingValue value_at(const Setting *setting, double axis, Arena *arena) {
+    if (setting->count) return setting->values[(int)axis];
     Setting bare = *setting;
     bare.is_range = false; /* which keeps the figures of a small value in a wide range */
-    return setting_value(&bare, dial, arena);
+    return setting_value(&bare, axis, arena);
 }
 
-static Dial dial_of(const Setting *setting, const CurrentSetting *standing) {
-    double present = standing->number;
+static Axis axis_of(const Setting *setting, const CurrentSetting *current) {
+    double present = current->number;
     if (!setting->count) {
-        bool counts = !standing->is_weight && (isnan(present) || present == floor(present));
-        return (Dial){setting->low, setting->high, present,
+        bool counts = !current->is_weight && (isnan(present) || present == floor(present));
+        return (Axis){setting->low, setting->high, present,
                       setting->is_whole || (setting->looks_whole && counts)};
     }
     qsort(setting->values, (size_t)setting->count, sizeof(SettingValue), by_number);
@@ -65,7 +67,7 @@ static Dial dial_of(const Setting *setting, const CurrentSetting *standing) {
         if (fabs(setting->values[i].number - present) <
             fabs(setting->values[nearest].number - present))
             nearest = i;
-    return (Dial){0, setting->count - 1, isnan(present) ? present : nearest, true};
+    return (Axis){0, setting->count - 1, isnan(present) ? present : nearest, true};
 }
 
 static bool show_progress(void *context, int64_t played) {
@@ -80,13 +82,13 @@ static bool too_many_broken(const Options *options, const Reading *reading, int6
     return (double)(cap_is_meant ? reading->faults : reading->broken) > MOST_BROKEN * (double)games;
 }
 
-static bool sample(void *context, const double *dials, int64_t games, int batch,
+static bool sample(void *context, const double *axes, int64_t games, int batch,
                    Estimate *estimates) {
     Tuner *tuner = context;
     const TunePlan *plan = tuner->plan;
     Tuned *tuned = tuner->tuned;
     for (int i = 0; i < plan->setting_count; i++)
-        tuned->values[i] = value_at(&plan->settings[i], dials[i], plan->arena);
+        tuned->values[i] = value_at(&plan->settings[i], axes[i], plan->arena);
     tuned->seed = plan->options->seed + (uint64_t)batch;
     tuned->batches++;
     tuned->games += games;
@@ -118,11 +120,11 @@ static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GErro
     g_autoptr(Options) options = trial_copy_options(plan->options);
     options->games = GAMES_TO_GAUGE;
     for (int i = 0; i < plan->setting_count; i++) {
-        const Dial *dial = &problem->dials[i];
-        double start = isnan(dial->present) ? (dial->low + dial->high) / 2
-                                            : CLAMP(dial->present, dial->low, dial->high);
+        const Axis *axis = &problem->axes[i];
+        double start = isnan(axis->present) ? (axis->low + axis->high) / 2
+                                            : CLAMP(axis->present, axis->low, axis->high);
         SettingValue value =
-            value_at(&plan->settings[i], dial->whole ? round(start) : start, plan->arena);
+            value_at(&plan->settings[i], axis->whole ? round(start) : start, plan->arena);
         g_ptr_array_add(options->set, g_strconcat(plan->settings[i].name, "=", value.text, NULL));
     }
     g_clear_pointer(&options->given, g_free);
@@ -147,15 +149,15 @@ static int64_t largest_batch(const TunePlan *plan, const Problem *problem, GErro
 
 static Problem problem_of(Tuner *tuner) {
     const TunePlan *plan = tuner->plan;
-    Problem problem = {.dial_count = plan->setting_count,
+    Problem problem = {.axis_count = plan->setting_count,
                        .target_count = plan->target_count,
                        .sample = sample,
                        .context = tuner};
     tuner->tuned->has_manifest = trial_has_manifest(tuner->trial);
     for (int i = 0; i < plan->setting_count; i++) {
-        CurrentSetting *standing = &tuner->tuned->standings[i];
-        *standing = trial_standing(tuner->trial, i);
-        problem.dials[i] = dial_of(&plan->settings[i], standing);
+        CurrentSetting *current = &tuner->tuned->current[i];
+        *current = trial_current_setting(tuner->trial, i);
+        problem.axes[i] = axis_of(&plan->settings[i], current);
     }
     for (int i = 0; i < plan->target_count; i++) {
         const Expectation *one = &plan->targets[i];
@@ -170,10 +172,9 @@ static bool allow_fractions(const TunePlan *plan, const Tuning *tuning, Problem 
     bool allowed = false;
     for (int i = 0; i < plan->setting_count; i++) {
         const Setting *setting = &plan->settings[i];
-        if (!problem->dials[i].whole || setting->is_whole || setting->count ||
-            tuning->in_the_way[i])
+        if (!problem->axes[i].whole || setting->is_whole || setting->count || tuning->in_the_way[i])
             continue;
-        problem->dials[i].whole = false;
+        problem->axes[i].whole = false;
         allowed = true;
     }
     return allowed;
@@ -219,7 +220,7 @@ static bool tune(const TunePlan *plan, Tuned *tuned, GError **error) {
 
 static TunedSetting setting_answer(const TunePlan *plan, const Tuned *tuned, int index) {
     CurrentSetting *present = ARENA_NEW(plan->arena, CurrentSetting); /* which holds the keys */
-    *present = tuned->standings[index];
+    *present = tuned->current[index];
     SettingValue value = tuned->values[index];
     TunedSetting setting = {.name = plan->settings[index].name,
                             .text = value.text,

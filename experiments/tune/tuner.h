@@ -1,4 +1,4 @@
-/* Tunes a game: gives the search (search.h) its dials and targets, and plays what it asks for. */
+/* Tunes a game: gives the search (search.h) its axes and targets, and plays what it asks for. */
 #pragma once
 
 #include "analysis/tune/tune_answer.h"

@@ -1,10 +1,13 @@
+/* Plays a batch while counting its conditions and links, and asks the prover about targets that no
+ * game saw. It serves both `why` and the reasons in a report. */
 #include "experiments/why/explaining.h"
 
 #include "analysis/stats/odds.h"
 #include "analysis/show/wording.h"
 
-/* A report plays no more games again than these, and fewer where each takes many readings of a
- * condition. It goes by counts and not by the clock, so that a file always gives the same page. */
+/* The limits on how many games a report plays again. It plays fewer where each game checks many
+ * conditions. The choice goes by counts and not by the clock, so that a file always gives the same
+ * page. */
 enum { MOST_GAMES_AGAIN = 10000, FEWEST_GAMES_AGAIN = 100 };
 #define READINGS_AGAIN 2e7
 enum { READINGS_IN_A_STEP = 10 }; /* what it costs to play a scene or a choice */
@@ -18,11 +21,11 @@ Explaining *explaining_play(const Content *content, const WayTarget *targets, in
                             int threads, GError **error) {
     g_autoptr(Explaining) explaining = g_new0(Explaining, 1);
     explaining->content = content;
-    explaining->evidence = condition_tally_new(content->program, targets, count);
-    Recording recording = {.threads = threads, .evidence = explaining->evidence};
+    explaining->condition_tally = condition_tally_new(content->program, targets, count);
+    Recording recording = {.threads = threads, .evidence = explaining->condition_tally};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
-    explaining->batch = (WatchedBatch){&explaining->record->results, explaining->evidence};
+    explaining->batch = (WatchedBatch){&explaining->record->results, explaining->condition_tally};
     return g_steal_pointer(&explaining);
 }
 
@@ -30,11 +33,12 @@ void explaining_free(Explaining *explaining) {
     g_clear_pointer(&explaining->prover, prover_free);
     g_clear_pointer(&explaining->unwatched, program_free);
     g_clear_pointer(&explaining->record, record_free);
-    condition_tally_free(explaining->evidence);
+    condition_tally_free(explaining->condition_tally);
     g_free(explaining);
 }
 
-/* Watched code hides its guards from the prover, so that reads a program of its own. */
+/* The instructions that count conditions hide those conditions from the prover, so the game is
+ * compiled a second time without them. */
 static Proof *prove(Explaining *explaining, WayTarget target) {
     if (!explaining->prover) {
         const Content *content = explaining->content;
@@ -92,8 +96,8 @@ static char *word_for(const Catalog *catalog, WayTarget target) {
 }
 
 /* Whether a scene can begin in some other way than by being drawn. */
-static bool has_other_way_in(const StoryGraph *ways, int32_t scene) {
-    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
+static bool has_other_way_in(const StoryGraph *graph, int32_t scene) {
+    for (const WayLink *link = graph->links; link < graph->links + graph->link_count; link++)
         if (link->item == scene && link->kind >= LINK_HOOK && link->kind <= LINK_CALL &&
             link->kind != LINK_DUE)
             return true;
@@ -101,11 +105,11 @@ static bool has_other_way_in(const StoryGraph *ways, int32_t scene) {
 }
 
 /* The scenes whose runs would make a finding, and may not all be the deck's doing. */
-static GArray *scenes_to_recount(const Results *results, const StoryGraph *ways) {
+static GArray *scenes_to_recount(const Results *results, const StoryGraph *graph) {
     GArray *scenes = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_SCENE); i++)
-        if (findings_need_deals(results, i) && ways->scenes[i].draw >= 0 &&
-            has_other_way_in(ways, i))
+        if (findings_need_deals(results, i) && graph->scenes[i].draw >= 0 &&
+            has_other_way_in(graph, i))
             g_array_append_val(scenes, i);
     return scenes;
 }
@@ -113,14 +117,16 @@ static GArray *scenes_to_recount(const Results *results, const StoryGraph *ways)
 static void count_deals(Reasons *reasons, const WatchedBatch *batch, const GArray *scenes) {
     for (guint i = 0; i < scenes->len; i++) {
         int32_t scene = g_array_index(scenes, int32_t, i);
-        const Passes *draws = &batch->evidence->links[inquiry_ways(batch)->scenes[scene].draw];
+        const Passes *draws =
+            &batch->condition_tally->links[watched_graph(batch)->scenes[scene].draw];
         Deals deals = {scene, (double)draws->times / (double)tally_games(batch->results->tally),
                        odds_of_games(batch->results, draws->games)};
         g_array_append_val(reasons->deals, deals);
     }
 }
 
-/* Returns the note. */
+/* Plays the games again and fills in the reasons. Returns the sentence for `reasons->note`, or
+ * NULL. */
 static char *find_reasons(Reasons *reasons, Results *results, const GArray *targets) {
     if (!results->sources)
         return g_strdup("No reasons can be given, since the file was made with --no-sources. "

@@ -1,4 +1,5 @@
-/* Plays a game's batch under watch, once, and then explains any of the targets that it watched. */
+/* Plays a game's batch once while counting its conditions, and then explains any of the targets
+ * that were named beforehand. */
 #pragma once
 
 #include "analysis/report/findings.h"
@@ -9,7 +10,7 @@
 typedef struct {
     WatchedBatch batch;
     Record *record;
-    ConditionTally *evidence;
+    ConditionTally *condition_tally;
     const Content *content;
     Program *unwatched; /* for the prover; both are made when they are first needed */
     Prover *prover;

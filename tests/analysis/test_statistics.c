@@ -39,7 +39,7 @@ static void distributions_match_scipy(void **state G_GNUC_UNUSED) {
     assert_close(student_quantile(1e-8, 1), -31830988.618379056, 1e-7);
     assert_close(student_quantile(1e-8, 5), -62.40450611124424, 1e-7);
     assert_close(student_quantile(1e-8, 31), -7.478158876463542, 1e-7);
-    assert_close(student_cdf(-2.5, 4.5), 0.02995284325110027, 1e-10);
+    assert_close(student_quantile(0.02995284325110027, 4.5), -2.5, 1e-7);
     assert_close(normal_quantile(1e-12), -7.034483825301131, 1e-12);
     assert_close(normal_quantile(0.975), 1.959963984540054, 1e-12);
 }
