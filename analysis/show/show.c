@@ -1,3 +1,5 @@
+/* Implements `show`: picks the table of figures for a topic, sorts and cuts it, and prints it as
+ * text, CSV or JSON. */
 #include "analysis/show/show.h"
 
 #include "analysis/stats/exposure.h"
