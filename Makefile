@@ -21,7 +21,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
 
 FOLDERS := model scenes sim analysis
-LIBRARY_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
+CORE_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 # `make MPI=1` differs in one file.
 RANKS := experiments/mpi/ranks_$(if $(MPI),mpi,alone).c
 API_SOURCES := $(wildcard experiments/library/*.c)
@@ -31,11 +31,12 @@ SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 EMBEDDED := scenes/games scenes/starter scenes/worlds
 
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/page_assets.o
+CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/page_assets.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
+API_OBJECTS := $(API_SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-OBJECTS := $(LIBRARY_OBJECTS) $(PROGRAM_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
+OBJECTS := $(CORE_OBJECTS) $(PROGRAM_OBJECTS) $(API_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
 
 .PHONY: all clean deps lint-deps test lint include-check format-check format demo bench
 .DELETE_ON_ERROR:
@@ -43,7 +44,7 @@ all: $(BUILD)/sagasim
 
 # Building
 
-$(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/libsagasim.a $(BUILD)/linked-with$(if $(MPI),,out)-mpi
+$(BUILD)/sagasim: $(PROGRAM_OBJECTS) $(BUILD)/core.a $(BUILD)/linked-with$(if $(MPI),,out)-mpi
 	@echo "link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o %.a,$^) $(LIBS) $(if $(MPI),$(MPI_LIBS)) -o $@
 
@@ -53,8 +54,32 @@ $(BUILD)/linked-%-mpi:
 
 $(BUILD)/experiments/mpi/ranks_mpi.o tidy/experiments/mpi/ranks_mpi.c: INCLUDES += $(MPI_CFLAGS)
 
-$(BUILD)/libsagasim.a: $(LIBRARY_OBJECTS)
+# The program, the tests and the library all link this archive, which is not installed.
+$(BUILD)/core.a: $(CORE_OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
+
+# The library is made of the program's own objects, so no source is compiled twice. A partial link
+# joins those that the API can reach into one, and every name but the API's is then made local.
+# The objects that print or handle signals are not offered, so a call to one cannot slip in.
+OBJCOPY ?= objcopy
+QUIET_OBJECTS := $(patsubst %,$(BUILD)/experiments/run/%.o,checkpoint content failure precision record)
+$(BUILD)/libsagasim.a: $(API_OBJECTS) $(QUIET_OBJECTS) $(BUILD)/core.a
+	@echo "link $@"
+	@$(LD) -r -d --gc-sections --force-group-allocation $^ -o $(@:.a=.o) \
+	    $$(grep -o 'sagasim_[a-z_]*(' experiments/sagasim.h | sed 's/\(.*\)(/-u \1/')
+	@$(OBJCOPY) --wildcard --keep-global-symbol='sagasim_*' --strip-unneeded $(@:.a=.o)
+	@rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
+
+# A section for each function lets that link drop the ones that fork or set signal handlers.
+$(BUILD)/model/util/os.o: LANGUAGE += -ffunction-sections
+
+$(BUILD)/sagasim.pc: packaging/sagasim.pc.in model/version.h
+	@mkdir -p $(@D)
+	@sed -e "s|@VERSION@|$$(sed -n 's/.*SAGASIM_VERSION "\(.*\)"/\1/p' model/version.h)|" \
+	    -e 's|@LIBS@|$(strip $(LIBS) $(filter -fsanitize=%,$(CFLAGS)))|' $< > $@
+
+.PHONY: library
+library: $(BUILD)/libsagasim.a $(BUILD)/sagasim.pc
 
 # Packing a game's separate counters into vectors is slower than adding to each.
 $(BUILD)/sim/%.o: LANGUAGE += -fno-tree-vectorize
@@ -90,15 +115,20 @@ clean:
 
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
 
-$(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libsagasim.a
+$(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
 $(BUILD)/tests/cli/test_ways: $(patsubst %,$(BUILD)/experiments/%.o,run/content run/content_console run/failure reach/route_write)
 
+$(BUILD)/tests/analysis/test_forged: $(BUILD)/experiments/cli/hdf_guard.o
+$(BUILD)/tests/cli/test_neighbours: $(patsubst %,$(BUILD)/experiments/%.o,run/interrupt mpi/ranks_alone)
+$(BUILD)/tests/cli/test_shipping: | library
+$(BUILD)/tests/project/test_library: $(API_OBJECTS) $(QUIET_OBJECTS)
+
 tests_named = $(or $(filter %/test_$1 $(BUILD)/tests/$1/%,$(TESTS)),$(error no test is named $1))
 CHOSEN_TESTS = $(if $(ONLY),$(foreach name,$(ONLY),$(call tests_named,$(name))),$(TESTS))
 test: $(BUILD)/sagasim $(CHOSEN_TESTS)
-	@SAGASIM=$(abspath $<) $(if $(MPI),MPIEXEC=mpiexec.mpich) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
+	@SAGASIM=$(abspath $<) CC='$(CC)' $(if $(MPI),MPIEXEC=mpiexec.mpich) sh tests/support/run.sh $(JOBS) $(CHOSEN_TESTS)
 
 # Fuzzing, which needs clang and its libFuzzer. `make fuzz ONLY=ink FUZZ_SECONDS=600` tries one reader.
 
@@ -110,7 +140,7 @@ FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 # The tests link only the targets, but compile the rest so that it stays whole.
 $(BUILD)/tests/project/test_fuzz: $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/seeds.o | $(FUZZ_OBJECTS)
 
-$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/libsagasim.a \
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/core.a \
                  $(patsubst %,$(BUILD)/tests/support/%.o,agreement notes scratch soundness)
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@ \
 	    -Wl,--wrap=g_aligned_alloc,--wrap=g_aligned_free,--wrap=__sanitizer_cov_trace_const_cmp8
@@ -130,6 +160,8 @@ TIDY := $(addprefix tidy/,$(filter %.c,$(FILES)))
 .PHONY: $(TIDY)
 
 lint: include-check format-check $(TIDY)
+
+tidy/experiments/examples/scene_odds.c: INCLUDES += -Iexperiments
 
 include-check:
 	@sh .ci/includes

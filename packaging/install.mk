@@ -2,11 +2,11 @@
 PREFIX ?= /usr/local
 .PHONY: install uninstall deb
 
-install: $(BUILD)/sagasim
+install: $(BUILD)/sagasim library
 	@sh packaging/install.sh $< "$(DESTDIR)$(PREFIX)"
 
 uninstall:
 	@sh packaging/uninstall.sh "$(DESTDIR)$(PREFIX)"
 
-deb: $(BUILD)/sagasim
+deb: $(BUILD)/sagasim library
 	@sh packaging/deb.sh $(BUILD)

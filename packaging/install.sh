@@ -1,5 +1,6 @@
 #!/bin/sh
 # usage: install.sh PROGRAM PREFIX
+# The library and sagasim.pc are taken from the folder that PROGRAM is in.
 # Lists each file that it installs in share/sagasim/installed, for uninstall.sh.
 set -eu
 umask 022
@@ -31,6 +32,10 @@ trap 'rm -rf "$work"' EXIT
 "$program" help --completion >"$work/completion"
 
 put 755 "$program" bin/sagasim
+put 644 experiments/sagasim.h include/sagasim.h
+put 644 "$(dirname "$program")/libsagasim.a" lib/libsagasim.a
+put 644 "$(dirname "$program")/sagasim.pc" lib/pkgconfig/sagasim.pc
+put 644 experiments/examples/scene_odds.c share/doc/sagasim/examples/scene_odds.c
 put 644 "$work/manual" share/man/man1/sagasim.1
 put 644 "$work/completion" share/bash-completion/completions/sagasim
 put 644 README.md share/doc/sagasim/README.md

@@ -1,5 +1,6 @@
-/* Anyone can seal a file, and the HDF5 library trusts what it parses. So a file is first read
- * through in a process of its own, with little time and memory, where a crash costs nothing. */
+/* Checks that an HDF5 file is sound and self-contained before anything else reads it. Anyone can
+ * seal a file, and the HDF5 library trusts what it parses, so a forged file can crash the check
+ * itself. A program can therefore set a guard, which runs the check where a crash costs nothing. */
 #pragma once
 
 #include <stddef.h>
@@ -13,7 +14,7 @@ typedef enum {
     CHECK_FOREIGN,  /* it has links, storage in other files or filters that are not built in */
     CHECK_CHANGED,  /* something in its inventory is missing, or has other values */
     CHECK_UNLISTED, /* it has no inventory */
-    CHECK_FAILED,   /* there could be no such process; errno says why */
+    CHECK_FAILED,   /* the guard could not run the check; errno says why */
 } CheckResult;
 
 typedef enum {
@@ -31,4 +32,14 @@ typedef struct {
     char changed[124]; /* the path of what has changed, with CHECK_CHANGED */
 } CheckReport;
 
+/* Checks a file of that size, through the guard if one is set and otherwise in this process. */
 CheckReport hdf_check(const char *path, size_t bytes, CheckDepth depth);
+
+/* A guard must call hdf_check_part for every part, and report the first that is not sound. */
+typedef CheckReport HdfGuard(const char *path, size_t bytes, CheckDepth depth);
+void hdf_set_guard(HdfGuard *guard);
+
+/* Checks in this process. With CHECK_EVERYTHING the arrays are dealt among `parts`, so that several
+ * processes can share the reading; `part` counts from 0. */
+CheckReport hdf_check_part(const char *path, size_t bytes, CheckDepth depth, unsigned part,
+                           unsigned parts);

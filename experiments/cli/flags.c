@@ -4,10 +4,10 @@
 #include "analysis/show/wording.h"
 #include "experiments/run/content.h"
 #include "experiments/run/failure.h"
+#include "experiments/run/record.h"
 #include "model/limits.h"
 
 enum {
-    MOST_THREADS = 1024, /* each holds a tally of its own */
     MOST_REPLAYS = 1000000,
     CHECKPOINT_SECONDS = 30,
     MOST_CHECKPOINT_SECONDS = 1000000000,

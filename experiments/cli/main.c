@@ -2,6 +2,7 @@
 #include "analysis/file/atomic_file.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/experiment.h"
+#include "experiments/cli/hdf_guard.h"
 #include "experiments/cli/help.h"
 #include "experiments/run/interrupt.h"
 #include "sim/batch/processors.h"
@@ -126,6 +127,7 @@ int main(int count, char **words) {
     ranks_start();
     os_survive_failed_writes();
     os_on_stop_signal(interrupt_end_now);
+    hdf_set_guard(hdf_check_in_children);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_without_memory, NULL);
 
     g_autoptr(GError) error = NULL;

@@ -1,12 +1,17 @@
 /* `merge`: joins the parts of a batch into one results file, and sums it up. */
 #include "analysis/file/merge.h"
 #include "analysis/show/show.h"
+#include "analysis/show/wording.h"
 #include "experiments/run/checkpoint.h"
 #include "experiments/cli/command.h"
 #include "experiments/run/record.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where the joined results go",
                                  .takes = TAKES_PATH, .letter = 'o'};
+
+static void print_note(void *context G_GNUC_UNUSED, const char *note) {
+    print_safely(stderr, "sagasim: %s", note);
+}
 
 static bool merge(const Arguments *arguments, GError **error) {
     const char *path = arguments_text(arguments, &FLAG_OUTPUT);
@@ -16,7 +21,8 @@ static bool merge(const Arguments *arguments, GError **error) {
     g_autofree const char **parts = g_new0(const char *, arguments->operands->len + 1);
     for (guint i = 0; i < arguments->operands->len; i++) parts[i] = arguments_operand(arguments, i);
     g_autoptr(Saved) whole = parts_join(parts, error);
-    if (!whole || !checkpoint_set_aside(path, whole->results, error) ||
+    RunHost console = {.on_note = print_note};
+    if (!whole || !checkpoint_set_aside(path, whole->results, &console, error) ||
         !saved_write(path, whole->results, whole->rows, error))
         return false;
 

@@ -1,3 +1,5 @@
+/* Names a run's checkpoints, and chooses the one to resume from: of those that have the same game
+ * and options, the one with most games. */
 #include "experiments/run/checkpoint.h"
 
 #include "analysis/show/wording.h"
@@ -55,6 +57,7 @@ static char *shard_in_words(Shard shard) {
                                 : g_strdup("not given");
 }
 
+/* Why the earlier results cannot be carried on as the wanted batch, or NULL if they can. */
 static char *obstacle(Results *earlier, const char *path, const Results *wanted) {
     /* Measures that are no longer asked for can be dropped, but none can be taken afterwards. */
     if (!wanted->extent.gauges) {
@@ -100,19 +103,20 @@ static char *take_furthest(const GPtrArray *paths, const Results *wanted, Saved 
 }
 
 char *checkpoint_take(const char *output, bool resume, const Results *wanted, Saved **saved,
-                      GError **error) {
+                      const RunHost *host, GError **error) {
     g_autoptr(GPtrArray) paths = checkpoints_beside(output, error);
     if (!paths) return NULL;
     bool taken = holds_something(output);
     if (resume && taken) g_ptr_array_add(paths, g_strdup(output));
     if (resume && paths->len) return take_furthest(paths, wanted, saved, error);
     for (guint i = 0; i < paths->len; i++)
-        print_safely(stderr, "sagasim: starting afresh; %s is kept for --resume, or to delete",
-                     (char *)paths->pdata[i]);
+        host_note(host, "starting afresh; %s is kept for --resume, or to delete",
+                  (char *)paths->pdata[i]);
     return taken ? checkpoint_unused_path(output) : g_strdup(output);
 }
 
-bool checkpoint_set_aside(const char *output, const Results *finished, GError **error) {
+bool checkpoint_set_aside(const char *output, const Results *finished, const RunHost *host,
+                          GError **error) {
     if (!saved_is_unfinished(output)) return true;
     g_autoptr(Saved) played_again = read_if_fitting(output, finished, NULL);
     if (played_again) return true;
@@ -120,7 +124,6 @@ bool checkpoint_set_aside(const char *output, const Results *finished, GError **
     if (!real || g_rename(real, aside) != 0)
         return fail_system(error, "cannot move the stopped run in %s to %s: %s", output, aside,
                            g_strerror(errno));
-    print_safely(stderr, "sagasim: %s held a stopped run, which is kept for --resume as %s", output,
-                 aside);
+    host_note(host, "%s held a stopped run, which is kept for --resume as %s", output, aside);
     return true;
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/file/resume.h"
+#include "experiments/run/host.h"
 
 /* The paths of those beside the output, in order of name. NULL if one is a link. */
 GPtrArray *checkpoints_beside(const char *output, GError **error);
@@ -14,8 +15,9 @@ char *checkpoint_unused_path(const char *output);
  * nothing. With `resume` it is the file that has most games of the batch that `wanted` describes,
  * which is read into `*saved`; if there are files and none fits, the error says why. */
 char *checkpoint_take(const char *output, bool resume, const Results *wanted, Saved **saved,
-                      GError **error);
+                      const RunHost *host, GError **error);
 
 /* To call before `finished` replaces the output. If that holds a stopped run with games that
  * `finished` lacks, it is moved to a checkpoint's name. */
-bool checkpoint_set_aside(const char *output, const Results *finished, GError **error);
+bool checkpoint_set_aside(const char *output, const Results *finished, const RunHost *host,
+                          GError **error);

@@ -1,16 +1,14 @@
+/* Plays a batch in stretches, saving a checkpoint after each, and then writes the results file.
+ * Nothing here prints or handles signals: all of that goes through the RunHost. */
 #include "experiments/run/record.h"
 
 #include "model/program/scheme.h"
 #include "analysis/show/wording.h"
 #include "experiments/run/checkpoint.h"
 #include "experiments/run/failure.h"
-#include "experiments/run/interrupt.h"
 #include "experiments/run/precision.h"
-#include "experiments/run/progress.h"
 #include "sim/batch/batch.h"
 #include "analysis/file/atomic_file.h"
-#include "experiments/mpi/ranks.h"
-#include "experiments/mpi/distribute.h"
 #include "model/util/os.h"
 
 #include <glib/gstdio.h>
@@ -21,9 +19,10 @@ typedef struct {
     Recording recording;
     Record *record;
     Bookmark bookmark;
-    Progress progress;
+    const RunHost *host;
+    RunProgress progress;
     char *checkpoint; /* its path; NULL unless the run is resumable */
-    gint64 pause_at;  /* by the monotonic clock */
+    gint64 pause_at;  /* when the next checkpoint is due, in monotonic microseconds */
     bool interrupted;
 } Recorder;
 
@@ -42,14 +41,20 @@ bool record_may_replace(const char *path, GError **error) {
                       path);
 }
 
+static bool must_stop(const Recorder *recorder) {
+    return recorder->host->must_stop(recorder->host->context);
+}
+
 static bool on_progress(void *context, int64_t played, const Rows *rows G_GNUC_UNUSED) {
     Recorder *recorder = context;
     if (recorder->bookmark.next_look)
         recorder->progress.total =
             MIN(recorder->bookmark.next_look, recorder->content->options->games);
-    if (recorder->recording.spread) played = MIN(played * ranks_count(), recorder->progress.total);
-    progress_show(&recorder->progress, played);
-    return !interrupt_arrived() && g_get_monotonic_time() < recorder->pause_at;
+    if (recorder->recording.spread)
+        played = MIN(played * recorder->host->ranks, recorder->progress.total);
+    recorder->progress.played = played;
+    recorder->host->on_progress(recorder->host->context, recorder->progress);
+    return !must_stop(recorder) && g_get_monotonic_time() < recorder->pause_at;
 }
 
 static int64_t games_wanted(void *context, const Tally *const *tallies, int32_t count,
@@ -59,15 +64,15 @@ static int64_t games_wanted(void *context, const Tally *const *tallies, int32_t 
                                   played);
 }
 
-static void warn_of_precision(const Results *results) {
+static void warn_of_precision(const RunHost *host, const Results *results) {
     const Options *options = results->options;
     const Tally *tally = results->tally;
     double widest = precision_reached(results->catalog, options, &tally, 1);
     if (widest > options->precision)
-        fprintf(stderr,
-                "sagasim: warning: after %" G_GINT64_FORMAT
-                " games an interval is still %.3g wide, not %g\n",
-                options->games, widest, options->precision);
+        host_note(host,
+                  "warning: after %" G_GINT64_FORMAT
+                  " games an interval is still %.3g wide, not %g",
+                  options->games, widest, options->precision);
 }
 
 static Record *record_new(const Content *content, Recording recording) {
@@ -84,6 +89,7 @@ static Record *record_new(const Content *content, Recording recording) {
     return record;
 }
 
+/* How many of the batch's first so many games belong to this shard. */
 static int64_t own_games(const Recorder *recorder, int64_t games) {
     return shard_games(recorder->recording.shard, recorder->content->options->career, games);
 }
@@ -108,12 +114,13 @@ static bool play_on(Recorder *recorder, GError **error) {
                    .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
                    .context = recorder};
     if (recording->spread) {
-        if (!distribute_play(batch, results, &recorder->interrupted, error)) return false;
+        if (!recorder->host->play_spread(batch, results, &recorder->interrupted, error))
+            return false;
     } else {
         g_autoptr(Tally) earlier = results->tally;
         batch.earlier = earlier;
         results->tally = batch_play(&batch);
-        recorder->interrupted = interrupt_arrived();
+        recorder->interrupted = must_stop(recorder);
     }
     results->options->games = bookmark->reached;
     results->extent.next_look = bookmark->next_look;
@@ -125,8 +132,8 @@ static bool play_on(Recorder *recorder, GError **error) {
 static void resume(Recorder *recorder, Saved *saved) {
     Results *results = &recorder->record->results;
     if (!saved) {
-        fputs("sagasim: nothing was saved to resume, so the run starts at its first game\n",
-              stderr);
+        host_note(recorder->host,
+                  "nothing was saved to resume, so the run starts at its first game");
         return;
     }
     recorder->bookmark.reached = saved->results->options->games;
@@ -138,14 +145,14 @@ static void resume(Recorder *recorder, Saved *saved) {
 static bool prepare(Recorder *recorder, GError **error) {
     const Recording *recording = &recorder->recording;
     const Content *content = recorder->content;
-    if (!recording->path) return true;
-    interrupt_hold();
-    if (!record_may_replace(recording->path, error)) return false;
+    if (recording->path && !record_may_replace(recording->path, error)) return false;
+    if (!recording->path && !recording->keeps_rows) return true;
     recorder->bookmark.kept = kept_new(content->program->catalog, content->options->career);
     if (!recording->resumable) return true;
     g_autoptr(Saved) saved = NULL;
-    recorder->checkpoint = checkpoint_take(recording->path, recording->resume,
-                                           &recorder->record->results, &saved, error);
+    recorder->checkpoint =
+        checkpoint_take(recording->path, recording->resume, &recorder->record->results, &saved,
+                        recorder->host, error);
     if (!recorder->checkpoint) return false;
     if (recording->resume) resume(recorder, saved);
     return output_claim(recorder->checkpoint, error);
@@ -156,17 +163,17 @@ static bool save(const Recorder *recorder, const char *path, GError **error) {
 }
 
 static bool play(Recorder *recorder, GError **error) {
+    int64_t resumed = own_games(recorder, recorder->bookmark.reached);
     recorder->progress =
-        progress_begin(own_games(recorder, recorder->content->options->games), "games");
-    recorder->progress.before = own_games(recorder, recorder->bookmark.reached);
+        (RunProgress){resumed, own_games(recorder, recorder->content->options->games), resumed};
+    recorder->host->on_progress(recorder->host->context, recorder->progress);
     bool saved = true;
     while (saved) {
         saved = play_on(recorder, error);
         if (!saved || !results_unfinished(&recorder->record->results) || recorder->interrupted)
             break;
-        saved = !ranks_is_first() || save(recorder, recorder->checkpoint, error);
+        saved = recorder->host->is_later_rank || save(recorder, recorder->checkpoint, error);
     }
-    progress_end(&recorder->progress);
     return saved;
 }
 
@@ -174,10 +181,10 @@ static bool conclude(const Recorder *recorder, GError **error) {
     Results *results = &recorder->record->results;
     const char *path = recorder->recording.path;
     results->kept_digest = &recorder->record->digest;
-    if (!ranks_is_first()) return true;
-    if (interrupt_arrived() && !recorder->checkpoint)
+    if (recorder->host->is_later_rank) return true;
+    if (must_stop(recorder) && !recorder->checkpoint)
         return fail_system(error, "interrupted; no results were written");
-    /* Idle players would spin, on a processor that saving can use. */
+    /* Idle OpenMP threads would spin, on processors that saving can use. */
     if (path) omp_pause_resource_all(omp_pause_soft);
     const char *checkpoint = recorder->checkpoint;
     if (checkpoint && results_unfinished(results))
@@ -189,19 +196,22 @@ static bool conclude(const Recorder *recorder, GError **error) {
     bool elsewhere = g_strcmp0(checkpoint, path) != 0;
     /* Asked first, since what is set aside takes the checkpoint's name if that is unused. */
     bool has_checkpoint = checkpoint && elsewhere && g_file_test(checkpoint, G_FILE_TEST_EXISTS);
-    if (elsewhere && !checkpoint_set_aside(path, results, error)) return false;
+    if (elsewhere && !checkpoint_set_aside(path, results, recorder->host, error)) return false;
     if (path && !save(recorder, path, error)) return false;
     if (has_checkpoint) g_unlink(checkpoint);
-    if (results->options->precision > 0) warn_of_precision(results);
+    if (results->options->precision > 0) warn_of_precision(recorder->host, results);
     return true;
 }
 
-Record *record_batch(const Content *content, Recording recording, GError **error) {
+Record *record_play(const Content *content, Recording recording, const RunHost *host,
+                    GError **error) {
     g_autoptr(Record) record = record_new(content, recording);
-    Recorder recorder = {.content = content, .recording = recording, .record = record};
+    Recorder recorder = {
+        .content = content, .recording = recording, .record = record, .host = host};
     bool ready = prepare(&recorder, error);
     if (recording.without_sources) record->results.sources = NULL;
     bool done = ready && play(&recorder, error) && conclude(&recorder, error);
+    if (recording.keeps_rows) record->kept = g_steal_pointer(&recorder.bookmark.kept);
     kept_free(recorder.bookmark.kept);
     g_free(recorder.checkpoint);
     return done ? g_steal_pointer(&record) : NULL;
@@ -209,6 +219,7 @@ Record *record_batch(const Content *content, Recording recording, GError **error
 
 void record_free(Record *record) {
     tally_free(record->results.tally);
+    kept_free(record->kept);
     g_free(record->results.content_digest);
     g_free(record->results.extent.gauges);
     g_free(record->digest);

@@ -1,15 +1,19 @@
-/* Plays a game's batch with its progress shown, and keeps what came of it. */
+/* Plays a batch of games and, if asked, saves the results, with checkpoints along the way. */
 #pragma once
 
 #include "analysis/file/results.h"
 #include "experiments/run/content.h"
+#include "experiments/run/host.h"
 #include "model/tally/condition_tally.h"
+
+enum { MOST_THREADS = 1024 }; /* each holds a tally of its own */
 
 typedef struct {
     const char *path; /* of the results file; NULL: none is written */
     int threads;      /* 0: one for each processor */
     bool without_sources;
-    ConditionTally *evidence; /* NULL unless the games are to be watched */
+    bool keeps_rows;          /* in the record, so that a batch with no path can be saved later */
+    ConditionTally *evidence; /* NULL unless conditions are to be counted, for `why` */
     Shard shard;
     /* With these, an interrupt writes the games so far, and a later run can carry them on. */
     bool resumable;
@@ -24,12 +28,17 @@ typedef struct {
     Results results;
     Options options; /* a shallow copy of the content's, with the games that were reached */
     char *digest;    /* the results' `kept_digest` */
+    Kept *kept;      /* the rows of single games; NULL unless `keeps_rows` was set */
 } Record;
 
 /* A file that is already there is replaced only if it holds results, and only by a whole one. An
  * interrupt is a failure, even when the games so far are written. */
+Record *record_play(const Content *content, Recording recording, const RunHost *host,
+                    GError **error);
+/* record_play for a command, with the terminal as its host. */
 Record *record_batch(const Content *content, Recording recording, GError **error);
-/* Also claims the file: see analysis/file/atomic_file.h. */
+/* Whether results may be written at that path. It also locks the path: see
+ * analysis/file/atomic_file.h. */
 bool record_may_replace(const char *path, GError **error);
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)

@@ -1,5 +1,5 @@
 /* The POSIX implementation of os.h, for Linux and macOS. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "model/util/os.h"
 
 #include <dirent.h>
@@ -8,6 +8,7 @@
 #include <glib/gstdio.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -194,8 +195,6 @@ char *os_find_program(const char *name) {
 static void (*_Atomic stop_handler)(int);
 static atomic_int timed_programs, postponed_signal;
 
-static void lead_a_group(gpointer unused G_GNUC_UNUSED) { setpgid(0, 0); }
-
 /* This does not reap the child, so its group's number cannot pass to another process yet. */
 static bool has_ended(GPid child) {
     siginfo_t info = {0};
@@ -228,16 +227,53 @@ static bool open_stream(const char *path, int flags, int *file, GError **error) 
     return false;
 }
 
+#ifdef __APPLE__
+extern char **environ;
+#endif
+
+/* This uses posix_spawn because GLib would fork to set the folder and the process group, and the
+ * library promises never to fork. `streams` become the program's input, output and errors. */
+static bool spawn(const OsCommand *command, const int streams[3], GPid *child, GError **error) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++) posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+    if (command->folder) posix_spawn_file_actions_addchdir_np(&actions, command->folder);
+    int flags = POSIX_SPAWN_SETSIGDEF | (command->seconds > 0 ? POSIX_SPAWN_SETPGROUP : 0);
+    /* The program inherits no other open file. */
+#ifdef __APPLE__
+    flags |= POSIX_SPAWN_CLOEXEC_DEFAULT;
+#else
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+#endif
+
+    /* We may be ignoring SIGPIPE, but the program should not. */
+    sigset_t restored;
+    sigemptyset(&restored);
+    sigaddset(&restored, SIGPIPE);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &restored);
+    posix_spawnattr_setflags(&attributes, (short)flags);
+
+    int failure =
+        posix_spawn(child, command->arguments[0], &actions, &attributes, command->arguments,
+                    command->environment ? command->environment : environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure)
+        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(failure), "cannot start %s: %s",
+                    command->arguments[0], g_strerror(failure));
+    return !failure;
+}
+
 static bool start_program(const OsCommand *command, GPid *child, GError **error) {
     enum { WRITING = O_WRONLY | O_CREAT | O_TRUNC };
     int input = -1, output = -1, errors = -1;
-    bool started = open_stream(command->input, O_RDONLY, &input, error) &&
-                   open_stream(command->output, WRITING, &output, error) &&
-                   open_stream(command->errors, WRITING, &errors, error) &&
-                   g_spawn_async_with_fds(command->folder, command->arguments, command->environment,
-                                          G_SPAWN_DO_NOT_REAP_CHILD,
-                                          command->seconds > 0 ? lead_a_group : NULL, NULL, child,
-                                          input, output, command->errors ? errors : output, error);
+    bool started =
+        open_stream(command->input ? command->input : "/dev/null", O_RDONLY, &input, error) &&
+        open_stream(command->output, WRITING, &output, error) &&
+        open_stream(command->errors, WRITING, &errors, error) &&
+        spawn(command, (int[]){input, output, command->errors ? errors : output}, child, error);
     if (input >= 0) close(input);
     if (output >= 0) close(output);
     if (errors >= 0) close(errors);

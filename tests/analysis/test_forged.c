@@ -2,6 +2,7 @@
 #include "analysis/file/results.h"
 #include "analysis/file/seal.h"
 #include "analysis/sweep/sweep.h"
+#include "experiments/cli/hdf_guard.h"
 #include "tests/support/support.h"
 
 #include <fcntl.h>
@@ -167,5 +168,6 @@ int main(void) {
         cmocka_unit_test(stored_ink_starts_no_compiler),
         cmocka_unit_test(stored_names_stay_text_in_pictures),
     };
+    hdf_set_guard(hdf_check_in_children);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

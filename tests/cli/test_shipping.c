@@ -94,12 +94,59 @@ static void uninstall_removes_only_what_was_installed(void **state G_GNUC_UNUSED
                         "./my prefix/share/sagasim/games/mine.osl");
 }
 
+static void the_example_builds_against_the_installed_library(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, NULL, "scene: scene_Broken\nif [\n");
+    const char *odds =
+        bash(scratch,
+             "sh packaging/install.sh \"$SAGASIM\" \"$1/usr\" >/dev/null; cd \"$1\"\n"
+             "export PKG_CONFIG_PATH=$1/usr/lib/pkgconfig\n"
+             "cc -c usr/share/doc/sagasim/examples/scene_odds.c $(pkg-config --cflags sagasim)\n"
+             "${CC:-cc} scene_odds.o -o odds $(pkg-config --libs sagasim)\n"
+             "./odds usr/share/sagasim/games/lantern-jam ours.h5 2>/dev/null");
+    g_autoptr(Ran) run = sagasim(scratch, "run usr/share/sagasim/games/lantern-jam -n 1000 --json");
+    g_autoptr(Ran) show = sagasim(scratch, "show ours.h5 --json");
+    assert_status(show, 0);
+    assert_true(json_equal(run->json, show->json));
+    json_t *scene = json_array_get(json_object_get(run->json, "scenes"), 0);
+    g_autofree char *line =
+        g_strdup_printf("%.3f %s", json_number_value(json_object_get(scene, "p_seen")),
+                        json_string_value(json_object_get(scene, "name")));
+    assert_contains(odds, line);
+    assert_contains(bash(scratch, "cd \"$1\"; ! ./odds game no.h5 2>&1"), "story.osl:2: ");
+}
+
+#define NM "nm -P \"$(dirname \"$SAGASIM\")/libsagasim.a\" "
+
+static void the_library_exports_only_the_names_in_its_header(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    const char *exported =
+        bash(scratch, NM "-g --defined-only | awk 'NF > 1 && !/:$/ { print $1 }' | sort");
+    assert_contains(exported, "sagasim_load");
+    assert_string_equal(
+        exported,
+        bash(scratch, "grep -o 'sagasim_[a-z_]*(' experiments/sagasim.h | tr -d '(' | sort"));
+}
+
+static void the_library_cannot_print_fork_exit_or_catch_signals(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    assert_contains(bash(scratch, NM "-u"), "H5Fopen");
+    assert_string_equal(
+        bash(scratch, NM "-u | cut -d ' ' -f 1 | grep -xE "
+                         "'std(out|err)|(__)?printf(_chk)?|puts|putchar|perror|g_print(err)?|v?"
+                         "fork|g_spawn_a?sync.*|system|popen|_?exit|.*signal|sigaction' || true"),
+        "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tab_completes_commands_flags_and_words),
         cmocka_unit_test(the_man_page_and_tab_know_every_flag),
         cmocka_unit_test(init_writes_each_bundled_game_as_it_is),
         cmocka_unit_test(uninstall_removes_only_what_was_installed),
+        cmocka_unit_test(the_example_builds_against_the_installed_library),
+        cmocka_unit_test(the_library_exports_only_the_names_in_its_header),
+        cmocka_unit_test(the_library_cannot_print_fork_exit_or_catch_signals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,8 @@
+/* The command line's guard against results files that were forged to crash HDF5 or to exhaust time
+ * or memory. It forks, so the library does without it. */
+#pragma once
+
+#include "analysis/file/hdf_check.h"
+
+/* To pass to hdf_set_guard. */
+HdfGuard hdf_check_in_children;
