@@ -1,4 +1,5 @@
-/* getopt_long is not used since it accepts abbreviations, which each new flag could then break. */
+/* Parses a command's words into operands and flags, and checks each flag's value. getopt_long is
+ * not used, because it accepts abbreviations, which each new flag could then break. */
 #include "experiments/cli/arguments.h"
 
 #include "experiments/run/failure.h"
@@ -47,7 +48,7 @@ static bool read_number(Given *given, const char *spelt, GError **error) {
                       spelt, flag->least, flag->most, given->text);
 }
 
-/* 0 if it is no number. */
+/* Returns 0 if the text is not a number. */
 static double share_of(const char *text) {
     char *end;
     double share = g_ascii_strtod(text, &end);

@@ -97,7 +97,7 @@ static bool set_goals(Balance *balance, const Program *program, const Arguments 
     return true;
 }
 
-/* A scene brings its follow-ups. Returns how many responses it has. */
+/* Choosing a scene chooses its follow-ups too. Returns how many responses they have. */
 static int32_t want_scene(Balance *balance, int32_t scene) {
     const Catalog *catalog = balance->catalog;
     int32_t count = 0;

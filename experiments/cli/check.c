@@ -33,7 +33,7 @@ static json_t *diagnostics_to_json(const Diagnostics *diagnostics, const Sources
     return list;
 }
 
-/* Those that the designer wrote, and that have all of these flags. */
+/* Counts the items that the designer wrote, and that have all of these flags. */
 static int count_own(const Catalog *catalog, ItemKind kind, int32_t flags) {
     int count = 0;
     for (int32_t i = 0; i < catalog_count(catalog, kind); i++)
@@ -82,7 +82,7 @@ static void print_left_out(const Catalog *catalog) {
     if (!count) puts("# No assumption is left out.");
 }
 
-/* Their places are in the arguments' sources, and the report quotes from the game's. */
+/* The diagnostics' places are in the arguments' sources, but the report quotes from the game's. */
 static void take_over(Diagnostics *diagnostics, Sources *sources, const Diagnostics *others,
                       const Sources *theirs) {
     for (guint i = 0; i < others->list->len; i++) {

@@ -1,3 +1,4 @@
+/* Replays one game and writes down its choices as a YAML chooser file. */
 #include "experiments/cli/choices.h"
 
 #include "model/util/text.h"

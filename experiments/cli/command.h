@@ -16,8 +16,8 @@ typedef struct {
     const Flag *const *flags;
     /* False with no error means that the command was done and its answer was no: exit status 1. */
     bool (*run)(const Arguments *arguments, GError **error);
-    bool reads_experiments; /* itself, so it is given its arguments as they were typed */
-    bool spreads;           /* over the ranks of mpiexec; otherwise only the first runs it */
+    bool reads_experiments; /* it reads experiment files itself, so gets its arguments as typed */
+    bool spreads;           /* it runs on every MPI rank; otherwise only the first rank runs it */
 } Command;
 
 extern const Command COMMAND_INIT, COMMAND_CHECK, COMMAND_RUN, COMMAND_SHOW, COMMAND_PLOT,

@@ -9,7 +9,7 @@
 
 #define USUAL_ALPHA 0.05
 enum { USUAL_ROWS = 8 };
-/* Of tables in a pipe or a log. A row's name may be a whole paragraph of the story. */
+/* The width of tables in a pipe or a log. A row's name may be a whole paragraph of the story. */
 enum { WIDTH_WITHOUT_TERMINAL = 100 };
 
 static const Flag FLAG_GIT = {

@@ -1,3 +1,4 @@
+/* Defines --expect and --undecided, and parses each --expect line into an expectation. */
 #include "experiments/cli/expect.h"
 
 const Flag FLAG_EXPECT = {"expect", "LINE", "Check a line such as 'mean(.food) > 9'; repeatable",

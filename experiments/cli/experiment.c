@@ -1,3 +1,5 @@
+/* Tells an experiment file from a manifest by its keys, and turns those keys into flags, as if they
+ * had been typed before the others. */
 #include "experiments/cli/experiment.h"
 
 #include "experiments/run/content.h"
@@ -204,7 +206,8 @@ static bool is_experiment(const char *path, const YamlNode *root) {
     if (yaml_member(root, "game")) return true;
     g_autofree char *stem = experiment_stem(path);
     if (g_ascii_strcasecmp(stem, "game") == 0) return false;
-    /* Taken for a manifest, a file that has lost its text would pass every build. */
+    /* An experiment file that has been emptied would be taken for a manifest, and pass every build.
+     */
     if (root->kind == NODE_EMPTY) return true;
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++)
         if (yaml_member(root, SIGNS[i])) return true;

@@ -1,3 +1,5 @@
+/* Defines the flags that several commands share. Turns them into Options, and turns Options back
+ * into flags for the commands that sagasim suggests. */
 #include "experiments/cli/flags.h"
 
 #include "analysis/show/show.h"

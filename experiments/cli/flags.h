@@ -10,15 +10,15 @@ extern const Flag FLAG_SEED, FLAG_MAX_CHOICES, FLAG_ENGINE;
 extern const Flag FLAG_GAMES, FLAG_THREADS, FLAG_CHOOSER, FLAG_CAREER, FLAG_GIVEN, FLAG_PRECISION;
 extern const Flag FLAG_GAME, FLAG_REPLAYS, FLAG_HTML, FLAG_JSON, FLAG_CSV;
 
-/* For a command that compiles a game; that also plays it; that plays it in bulk. */
+/* Three lists of flags: for commands that compile a game, that play one, and that play a batch. */
 #define COMPILE_FLAGS &FLAG_SET, &FLAG_TRACK, &FLAG_TURNS, &FLAG_START, &FLAG_STRICT
 #define PLAY_FLAGS &FLAG_SEED, COMPILE_FLAGS, &FLAG_MAX_CHOICES, &FLAG_ENGINE
 #define BATCH_FLAGS &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_CAREER, &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS
 
-/* As --json or --csv asks. */
+/* The output format that --json or --csv asks for. */
 Format flags_format(const Arguments *arguments);
 
-/* With the defaults for whichever of BATCH_FLAGS were not given. */
+/* The options that the flags give, with defaults for those of BATCH_FLAGS that are absent. */
 Options *flags_options(const Arguments *arguments);
 
 typedef struct {
@@ -30,7 +30,8 @@ typedef struct {
 GArray *flags_of_options(const Options *options);
 /* Adds a space and the flag, quoted for a shell. */
 void flags_append(GString *command, const Flag *flag, const char *value);
-/* What a suggested command must end with to play alike, however many games. The caller frees it. */
+/* The flags that a suggested command needs to play the same games, apart from their number. The
+ * caller frees it. */
 char *flags_for_same_games(const Options *options);
 
 /* The first of BATCH_FLAGS that was given, other than these two (either may be NULL); or NULL. For

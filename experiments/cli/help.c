@@ -1,3 +1,4 @@
+/* Prints the overview and each command's help, from the tables of commands and flags. */
 #include "experiments/cli/help.h"
 
 enum { FIRST_COLUMN = 20 };

@@ -1,4 +1,5 @@
-/* `replay`: tells one game of a batch, from its results file or from the game itself; or a way. */
+/* `replay`: prints one game of a batch, from its results file or from the game itself. It also
+ * replays a route that `reach` saved. */
 #include "experiments/cli/choices.h"
 #include "experiments/cli/replay_json.h"
 #include "experiments/cli/command.h"
@@ -41,7 +42,7 @@ static bool find_first_to_see(const Results *results, const char *name, int64_t 
 
 /* From a results file */
 
-/* Tracking is the one option that cannot make it another game. */
+/* --track is the only option that cannot change which game is played. */
 static bool keeps_stored_options(const Arguments *arguments, GError **error) {
     const Flag *unfit = flags_batch_given(arguments, &FLAG_TRACK, NULL);
     if (unfit)

@@ -1,3 +1,4 @@
+/* Plays one game and collects its events, scene by scene, as JSON for `replay --json`. */
 #include "experiments/cli/replay_json.h"
 
 #include "analysis/show/table.h"

@@ -1,4 +1,5 @@
-/* A way is first played in silence, so one that no longer fits its game tells no false story. */
+/* Replays a saved route (a "way" to users). The route is first played without printing, so that one
+ * which does not fit the present game is refused before any of its story is shown. */
 #include "experiments/cli/replay_way.h"
 
 #include "analysis/show/wording.h"
@@ -14,7 +15,7 @@ typedef struct {
     const RouteFile *file;
     const Content *content;
     bool is_stale;       /* the game has changed since the way was saved */
-    GoalTest *goal_test; /* while it is rehearsed */
+    GoalTest *goal_test; /* during the silent first pass */
     bool arrived;
 } Rehearsal;
 

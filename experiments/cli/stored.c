@@ -1,3 +1,4 @@
+/* Opens a results file for a command, with advice if the path names a game by mistake. */
 #include "experiments/cli/stored.h"
 
 #include "analysis/sweep/sweep.h"

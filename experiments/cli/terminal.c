@@ -1,3 +1,4 @@
+/* Writes to standard output: wraps prose at spaces to fit the window, and prints JSON answers. */
 #include "experiments/cli/terminal.h"
 
 #include "model/util/os.h"

@@ -1,3 +1,5 @@
+/* Turns the events of one game into the text that `replay` and `play` print: headings, lines, menus
+ * and tracked values. */
 #include "experiments/cli/transcript.h"
 
 #include "analysis/show/wording.h"

@@ -11,6 +11,6 @@ typedef int32_t (*Reader)(const ShownMenu *menu);
 void transcript_print(const Content *content, int64_t number, Reader player);
 /* With no title. */
 void transcript_print_way(const Content *content, RouteNarration *guide);
-/* For another program to read: woven lines, their tags and numbered options, and nothing else. A
- * fault or limit goes to standard error. */
+/* For another program to read: finished lines of text, their tags and numbered options, and nothing
+ * else. A fault or limit goes to standard error. */
 void transcript_print_bare(const Content *content, int64_t number, Reader player);

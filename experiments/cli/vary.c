@@ -1,3 +1,4 @@
+/* Parses the flags that name the settings for `sweep` and `tune` to vary. */
 #include "experiments/cli/vary.h"
 
 const Flag FLAG_VARY = {"vary", "K=A,B,C", "A setting and its values, or K=LOW..HIGH; repeatable",

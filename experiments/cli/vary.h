@@ -6,7 +6,7 @@
 
 extern const Flag FLAG_VARY;
 
-/* A phrase for the text of one flag. It borrows the arguments' sources. */
+/* A cursor over the text of one flag. It borrows the arguments' sources. */
 LineCursor flag_phrase(const Arguments *arguments, const Given *given, Diagnostics *diagnostics);
 /* An array of Setting, one for each time that `vary` is given, less those that are reported. */
 GArray *vary_settings(const Arguments *arguments, const Flag *vary, const Options *options,

@@ -1,3 +1,5 @@
+/* Loads or plays the two sides of a comparison. Both are given the same seed and number of games
+ * where possible, so that their games can be compared in pairs. */
 #include "experiments/cli/versions.h"
 
 #include "analysis/show/wording.h"
@@ -93,7 +95,8 @@ static bool load(Version *version, const Version *other, Warnings warnings, GErr
     return version->content;
 }
 
-/* By way of a file, so that a game and its saved results cannot compare differently. */
+/* The results are written to a file and read back, so that a game and its saved results cannot
+ * compare differently. */
 static bool play(Version *version, GError **error) {
     if (!version->is_game) return true;
     g_autoptr(Workspace) workspace = workspace_new(error);

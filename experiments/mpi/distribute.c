@@ -1,3 +1,5 @@
+/* Shares a stretch of a batch among MPI ranks. Each plays its own shard and sends it, as the bytes
+ * of a results file, to the first rank, which merges them. */
 #include "experiments/mpi/distribute.h"
 
 #include "analysis/file/atomic_file.h"

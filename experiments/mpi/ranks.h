@@ -16,10 +16,11 @@ int ranks_count(void);
 int ranks_index(void);
 static inline bool ranks_is_first(void) { return ranks_index() == 0; }
 
-/* Waits for all, and is true if none has an error. Otherwise each is left with the error that began
- * the trouble, and later calls wait for nobody. */
+/* Waits for all, and is true if none has an error. Otherwise each is left with the error of the
+ * rank that failed first, and later calls wait for nobody. */
 bool ranks_agree(GError **error);
-/* Has the others stop their work. This rank must then come to ranks_agree with its error. */
+/* Tells the other ranks to stop their work. This rank must then come to ranks_agree with its error.
+ */
 void ranks_alarm(void);
 /* Whether another has failed, so that work should stop. Any thread may ask. */
 bool ranks_troubled(void);
@@ -30,7 +31,7 @@ bool ranks_agree_on(const char *digest, GError **error);
 /* The rest are used by every rank or by none, after an agreement. */
 
 int64_t ranks_greatest(int64_t mine);
-/* Gives the first's bytes to all. */
+/* Broadcasts the first rank's bytes to all. */
 void ranks_share(void *bytes, size_t size);
 
 /* The others send messages to the first, without waiting, and then say that they have sent all. */

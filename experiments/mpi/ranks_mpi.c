@@ -71,7 +71,7 @@ static void refuse_to_start(const char *why) {
 }
 
 void ranks_start(void) {
-    /* Files are vetted in a child process, and libfabric's EFA aborts at a fork unless told. */
+    /* Files are checked in a child process, and libfabric's EFA aborts at a fork unless told. */
     g_setenv("FI_EFA_FORK_SAFE", "1", FALSE);
     int provided = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);

@@ -1,3 +1,5 @@
+/* Parses expectations, and judges each by where its measure's confidence interval lies: met if it
+ * is wholly within the bounds, failed if wholly outside, and otherwise undecided. */
 #include "experiments/run/expectations.h"
 
 #include "analysis/stats/odds.h"
@@ -132,8 +134,9 @@ static double narrowing(Estimate estimate, double bound) {
     return (edge - estimate.value) / (bound - estimate.value);
 }
 
-/* Twice the games that would just do it if the value stayed put, since it will not. An interval
- * narrows with the root of the games, but in step with them for what has not varied yet. */
+/* Twice the games that would settle it if the estimate stayed the same, since it will move. An
+ * interval narrows with the root of the games, but in step with them for what has not varied yet.
+ */
 static double games_needed(const Expectation *one, const Tally *tally) {
     Estimate estimate = one->estimate;
     if (isnan(estimate.low)) return NAN;
@@ -175,7 +178,8 @@ static bool rests_on_stopped_games(const Expectation *one, const Tally *tally) {
            EXPECTATION_MET;
 }
 
-/* Says so where a payout that was not seen accounts for most of the interval on its side. */
+/* Says so where a rare large value that no game showed accounts for most of the interval on its
+ * side. */
 static void describe_payout(const Expectation *one, GString *words) {
     Payout payout = one->measure.payout;
     Estimate estimate = one->estimate;

@@ -1,3 +1,4 @@
+/* Makes the GError for bad input or a system failure, which decides the exit status. */
 #include "experiments/run/failure.h"
 
 #include "model/util/diagnostics.h"

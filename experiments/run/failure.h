@@ -1,4 +1,5 @@
-/* How a command says why it could not be done. Both return false, to be returned in turn. */
+/* Sets the error that says why a command could not be done. Both return false, to be returned in
+ * turn. */
 #pragma once
 
 #include <glib.h>

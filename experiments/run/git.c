@@ -1,5 +1,5 @@
-/* The revision's scripts, manifests and links are copied to a temporary folder, so that the game is
- * found and read there by the same rules as any other. */
+/* Loads a game from a git revision. The revision's scripts, manifests and links are copied to a
+ * temporary folder, so that the game is found and read there by the same rules as any other. */
 #include "experiments/run/git.h"
 
 #include "experiments/run/failure.h"

@@ -1,3 +1,4 @@
+/* Defers stop signals: the handler only records the first, and long work polls for it. */
 #include "experiments/run/interrupt.h"
 
 #include "analysis/file/atomic_file.h"

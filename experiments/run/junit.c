@@ -1,3 +1,4 @@
+/* Writes judged expectations as a JUnit XML report, with one test case for each. */
 #include "experiments/run/junit.h"
 
 #include "analysis/file/authorship.h"

@@ -1,3 +1,5 @@
+/* Sequential sampling for --precision: looks at the widest interval so far, and estimates from it
+ * how many games to play before looking again. */
 #include "experiments/run/precision.h"
 
 #include "analysis/stats/statistics.h"

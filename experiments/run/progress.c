@@ -1,3 +1,4 @@
+/* Draws the progress bar, and estimates the time left from the average pace so far. */
 #include "experiments/run/progress.h"
 
 #include "analysis/show/wording.h"

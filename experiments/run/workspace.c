@@ -1,3 +1,4 @@
+/* Makes and removes a command's temporary folder. */
 #include "experiments/run/workspace.h"
 
 #include "experiments/run/failure.h"
