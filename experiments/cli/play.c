@@ -61,7 +61,7 @@ static bool play(const Arguments *arguments, GError **error) {
         content_load(arguments_operand(arguments, 0), options, FOR_NARRATING, WITH_WARNINGS, error);
     if (!content) return false;
     int64_t number = (int64_t)arguments_number(arguments, &FLAG_GAME);
-    if (content->program->woven && !os_is_terminal(stdin))
+    if (content->program->builds_lines && !os_is_terminal(stdin))
         transcript_print_bare(content, number, read_choice);
     else
         transcript_print(content, number, ask);

@@ -297,7 +297,12 @@ typedef struct {
     Value *fixed_lists; /* each is its length, as bits, and then its members */
     uint32_t fixed_list_size;
     Sets sets;
-    bool woven; /* its text is told in lines that WEAVE makes, and not in passages */
+    /* What the game's language is like, for code that must treat languages differently. */
+    bool builds_lines; /* its text is built into lines piece by piece, and not told in passages */
+    bool has_booleans; /* true and false are values of their own, and not 1 and 0 */
+    bool host_sets_variables; /* the game's own code may set the story's variables */
+    bool has_unlinked_writes; /* functions write variables, and the story graph has no link to them
+                               */
     StorySeeds story_seeds;
 
     /* The tables that instructions refer to by index. */

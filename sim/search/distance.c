@@ -89,7 +89,8 @@ static void heed_variable(Heuristic *heuristic, int32_t index) {
     for (int32_t i = 0; i < variable->write_count; i++) {
         const WayWrite *write = &variable->writes[i];
         /* A story's function can be called from anywhere, and no link says where. */
-        if (is_scripted(write) ? write->origin.built_in : heuristic->program->woven) return;
+        if (is_scripted(write) ? write->origin.built_in : heuristic->program->has_unlinked_writes)
+            return;
     }
     heuristic->followed[index] = true;
     for (int32_t i = 0; i < variable->write_count; i++)

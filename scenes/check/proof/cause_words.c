@@ -256,7 +256,7 @@ static bool is_ever_assigned(const Prover *prover, int32_t cell) {
 
 char *wording_of_outside(const Prover *prover, const Cause *cause) {
     const Program *program = prover->program;
-    if (!program->woven || cause->kind != CAUSE_NEED || cause->cell == NO_CELL ||
+    if (!program->host_sets_variables || cause->kind != CAUSE_NEED || cause->cell == NO_CELL ||
         cause->cell >= program->slot_count || !program->debug_info->names[cause->cell] ||
         is_ever_assigned(prover, cause->cell))
         return NULL;
@@ -311,7 +311,8 @@ static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const 
         g_string_append(w->text, "it can only be ");
     /* Only ink has truth values of its own. Elsewhere a flag is 0 or 1. */
     const Ranges *ranges = prover->fixpoint->ranges;
-    if (is_flag && !prover->program->woven && (range == ranges->zero || range == ranges->one))
+    if (is_flag && !prover->program->has_booleans &&
+        (range == ranges->zero || range == ranges->one))
         g_string_append(w->text, range == ranges->one ? "true" : "false");
     else
         write_range(w, range);

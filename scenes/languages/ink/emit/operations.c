@@ -28,7 +28,11 @@ static void free_array(void *array) { g_array_unref(array); }
 
 InkOperations *ink_operations_new(Builder *builder, StorySeeds story_seeds) {
     builder->program->story_seeds = story_seeds;
-    builder->program->woven = builder->program->steady_samples = true;
+    builder->program->steady_samples = true;
+    builder->program->builds_lines = true;
+    builder->program->has_booleans = true;
+    builder->program->host_sets_variables = true;
+    builder->program->has_unlinked_writes = true;
     InkOperations *operations = g_new(InkOperations, 1);
     *operations = (InkOperations){.builder = builder,
                                   .declared = new_table(free_array),
