@@ -32,9 +32,13 @@ struct SparseSamples {
     /* By cell and place in `known`: how many games hold that number. Until it is settled, a
      * point's cell has only the difference from the point before. */
     int32_t (*changes)[KNOWN];
-    uint64_t *touched; /* by cell: a bit for each place whose count may not be 0 */
-    Queue *queues;     /* by cell */
-    int32_t furthest;  /* the most points of any game since it was settled */
+    /* Likewise, over all games that have been settled. A histogram belongs to no group, so it is
+     * given these just once, at the end. */
+    uint32_t (*totals)[KNOWN];
+    uint64_t *touched;  /* by cell: a bit for each place whose count may not be 0 */
+    uint64_t *totalled; /* the same for `totals` */
+    Queue *queues;      /* by cell */
+    int32_t furthest;   /* the most points of any game since it was settled */
 };
 
 SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool whole_games,
@@ -50,16 +54,26 @@ SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool wh
                               histograms,
                               .known = g_malloc_n(tracked + 1, sizeof *sparse->known),
                               .changes = g_malloc0_n((gsize)cells + 1, sizeof *sparse->changes),
+                              .totals = g_malloc0_n((gsize)cells + 1, sizeof *sparse->totals),
                               .touched = g_new0(uint64_t, (gsize)cells + 1),
+                              .totalled = g_new0(uint64_t, (gsize)cells + 1),
                               .queues = g_new0(Queue, (gsize)cells + 1)};
     memset(sparse->known, 0xFF, tracked * sizeof *sparse->known);
     return sparse;
 }
 
-void sparse_samples_free(SparseSamples *sparse) {
-    if (!sparse) return;
+void sparse_samples_finish(SparseSamples *sparse) {
+    for (int32_t cell = 0; cell < sparse->cells; cell++)
+        for (uint64_t left = sparse->totalled[cell]; left; left &= left - 1) {
+            int32_t place = __builtin_ctzll(left);
+            histogram_add_times(&sparse->histograms[cell],
+                                sparse->known[cell % sparse->tracked][place].number,
+                                sparse->totals[cell][place]);
+        }
     g_free(sparse->known);
     g_free(sparse->changes);
+    g_free(sparse->totals);
+    g_free(sparse->totalled);
     g_free(sparse->touched);
     g_free(sparse->queues);
     g_free(sparse);
@@ -67,7 +81,6 @@ void sparse_samples_free(SparseSamples *sparse) {
 
 static void empty_queue(SparseSamples *sparse, int32_t cell) {
     Queue *queue = &sparse->queues[cell];
-    if (!queue->length) return;
     moments_add(&sparse->moments[cell], queue->values, queue->length);
     histogram_add(&sparse->histograms[cell], queue->values, queue->length);
     queue->length = 0;
@@ -171,17 +184,18 @@ static void close_ended_games(SparseSamples *sparse, int32_t reached) {
  * for cells below `passed_below`. */
 static void settle_cells(SparseSamples *sparse, int32_t first, int32_t end, int32_t passed_below) {
     for (int32_t cell = first, tracked = sparse->tracked; cell < end; cell++) {
-        empty_queue(sparse, cell);
+        if (sparse->queues[cell].length) empty_queue(sparse, cell);
         if (!sparse->touched[cell]) continue;
         const Value *known = sparse->known[(cell - first) % tracked];
         for (uint64_t left = sparse->touched[cell]; left; left &= left - 1) {
             int32_t place = __builtin_ctzll(left), holding = sparse->changes[cell][place];
             if (!holding) continue;
             moments_add_times(&sparse->moments[cell], known[place].number, (uint32_t)holding);
-            histogram_add_times(&sparse->histograms[cell], known[place].number, (uint32_t)holding);
+            sparse->totals[cell][place] += (uint32_t)holding;
             if (cell + tracked < passed_below) change(sparse, cell + tracked, place, holding);
             sparse->changes[cell][place] = 0;
         }
+        sparse->totalled[cell] |= sparse->touched[cell];
         sparse->touched[cell] = 0;
     }
 }

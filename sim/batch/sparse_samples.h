@@ -13,12 +13,13 @@ typedef struct SparseSamples SparseSamples;
  * every game is given to sparse_samples_add, and otherwise to sparse_samples_add_ending. */
 SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool whole_games,
                                   Moments *moments, Histogram *histograms);
-void sparse_samples_free(SparseSamples *sparse);
+/* Brings the histograms up to date with the games that have been settled, and frees it. */
+void sparse_samples_finish(SparseSamples *sparse);
 
 /* `samples` has one game's cells. The first `points` points are read, with the final values and the
  * gauges. */
 void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t points);
 /* Counts only the final values of a game, and only if it ended before the last point. */
 void sparse_samples_add_ending(SparseSamples *sparse, const double *finals, int32_t points);
-/* Brings the moments and histograms up to date. */
+/* Brings the moments up to date, at the end of a share. */
 void sparse_samples_settle(SparseSamples *sparse);

@@ -98,7 +98,7 @@ void worker_finish(Worker *worker) {
     if (!worker) return;
     add_to_histograms(worker);
     condition_counts_finish(worker->condition_counts);
-    sparse_samples_free(worker->sparse_samples);
+    sparse_samples_finish(worker->sparse_samples);
     for (int32_t cell = 0; cell < worker->tally->all_cells; cell++) {
         if (!worker->histograms[cell].used) continue;
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);

@@ -58,7 +58,7 @@ static void check_sums(bool whole_games) {
             sparse_samples_add_ending(sparse_samples, &samples[ENDED - TRACKED], points);
         if (game % 250 == 249) sparse_samples_settle(sparse_samples);
     }
-    sparse_samples_free(sparse_samples);
+    sparse_samples_finish(sparse_samples);
     for (int cell = 0; cell < CELLS; cell++) {
         Moments totals[2];
         for (int side = 0; side < 2; side++) {
