@@ -22,7 +22,7 @@ typedef struct {
 bool changes_found(const Changes *changes);
 
 /* The figures that changed, largest first; and the scenes and faults that came or went. They have
- * the same columns, which docs/guides/compare.md lists. */
+ * the same columns, which docs/reference/compare.md lists. */
 Table *changes_figures(const Changes *changes);
 Table *changes_arrivals(const Changes *changes);
 /* For a key in their column "measure". */

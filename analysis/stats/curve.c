@@ -1,4 +1,5 @@
-/* The discovery curve: how much a player has seen after each game (docs/reference/results.md). */
+/* The discovery curve: how much a player has seen after each game (docs/internals/statistics.md).
+ */
 #include "analysis/stats/exposure.h"
 
 static const Column DISCOVERY[] = {

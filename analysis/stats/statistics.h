@@ -1,4 +1,5 @@
-/* Distributions, and the 95% intervals that go with every estimate (docs/reference/results.md). */
+/* Distributions, and the 95% intervals that go with every estimate (docs/internals/statistics.md).
+ */
 #pragma once
 
 #include "model/tally/tally.h"

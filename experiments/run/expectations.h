@@ -1,5 +1,5 @@
 /* What a designer expects of a batch, and whether the games bear it out
- * (docs/guides/experiments.md). */
+ * (docs/reference/experiments.md). */
 #pragma once
 
 #include "analysis/show/stops.h"

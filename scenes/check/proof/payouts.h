@@ -1,6 +1,6 @@
 /* Bounds how far a measure could lie beyond the values that a batch saw, because of lines that may
  * never have run and rolls that never came up. The interval of a mean must allow for such rare
- * payouts (docs/guides/experiments.md). */
+ * payouts (docs/internals/statistics.md). */
 #pragma once
 
 #include "model/program/program.h"
