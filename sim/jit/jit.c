@@ -1,13 +1,12 @@
 /* Strings the templates of a program's instructions together, and makes the result runnable. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "sim/jit/jit.h"
 
 #include "model/program/control_flow.h"
 #include "sim/jit/emit.h"
 #include "sim/vm/ops.h"
+#include "model/util/os.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 enum { MOST_INSTRUCTIONS = 1 << 21 }; /* so that every jump fits 32 bits */
 
@@ -127,18 +126,17 @@ static bool reserve(Jit *jit, const Program *program) {
     enum { MOST_BYTES_EACH = 768, NEARBY = 1 << 30 };
     jit->size = MOST_BYTES_EACH * ((size_t)program->code_size + 1);
     void *near = (void *)(((uintptr_t)reserve - NEARBY) / NEARBY * NEARBY + NEARBY / 2);
-    void *memory = mmap(near, jit->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    jit->memory = memory == MAP_FAILED ? NULL : memory;
+    jit->memory = os_code_reserve(near, jit->size);
     return jit->memory;
 }
 
 /* The memory is never both writable and executable. */
 static bool install(Jit *jit, const GByteArray *code) {
     g_assert(code->len <= jit->size);
-    if (mprotect(jit->memory, code->len, PROT_READ | PROT_WRITE) != 0) return false;
-    const char *entry = (const char *)memcpy(jit->memory, code->data, code->len) + ENTRY_OFFSET;
+    if (!os_code_install(jit->memory, code->data, code->len)) return false;
+    const char *entry = (const char *)jit->memory + ENTRY_OFFSET;
     memcpy((void *)&jit->run, (const void *)&entry, sizeof entry);
-    return mprotect(jit->memory, code->len, PROT_READ | PROT_EXEC) == 0;
+    return true;
 }
 
 Jit *jit_new(const Program *program) {
@@ -167,7 +165,7 @@ Jit *jit_new(const Program *program) {
 
 void jit_free(Jit *jit) {
     if (!jit) return;
-    if (jit->memory) munmap(jit->memory, jit->size);
+    if (jit->memory) os_code_free(jit->memory, jit->size);
     g_free((void *)jit->entries);
     g_free((void *)jit->scripts);
     g_free(jit);
