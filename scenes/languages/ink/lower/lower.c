@@ -85,7 +85,9 @@ static void declare_globals(Lowering *l) {
         if (!l->variables[i]->tracked) continue;
         bool is_float = l->variables[i]->is_fractional = assignment[-1].kind == INK_FLOAT;
         l->variables[i]->own_start =
-            is_float ? arena_printf(l->arena, "%.7g", (double)assignment[-1].real)
+            is_float ? arena_strdup(l->arena, g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0},
+                                                              G_ASCII_DTOSTR_BUF_SIZE, "%.7g",
+                                                              (double)assignment[-1].real))
                      : arena_printf(l->arena, "%d", assignment[-1].integer);
     }
 }
