@@ -28,7 +28,7 @@ void sources_free(Sources *sources) {
 int32_t sources_add(Sources *sources, SourceKind kind, const char *name, const char *path,
                     const char *text) {
     Source *source = g_new(Source, 1);
-    *source = (Source){kind, g_strdup(name), g_strdup(path), g_strdup(text), NULL};
+    *source = (Source){kind, g_strdup(name), g_strdup(path), g_strdup(text), NULL, NULL};
     g_ptr_array_add(sources->files, source);
     return sources_count(sources) - 1;
 }
@@ -68,7 +68,8 @@ static char *digest_of(const Sources *sources, bool of_chooser) {
         if (source->kind == SOURCE_ARGUMENT || (source->kind == SOURCE_CHOOSER) != of_chooser)
             continue;
         g_checksum_update(sum, (const guchar *)source->name, (gssize)strlen(source->name) + 1);
-        g_checksum_update(sum, (const guchar *)source->text, (gssize)strlen(source->text) + 1);
+        const char *text = source->digested_text ? source->digested_text : source->text;
+        g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
     }
     return g_strdup(g_checksum_get_string(sum));
 }

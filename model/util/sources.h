@@ -21,6 +21,8 @@ typedef struct {
     char *path;          /* as messages print it */
     char *text;          /* valid UTF-8, with no byte-order mark, and lines that end in \n alone */
     GArray *line_starts; /* made when a line is first asked for */
+    /* NULL, or a static text that the digest reads instead (scenes/worlds/digested/README.md). */
+    const char *digested_text;
 } Source;
 
 typedef struct {

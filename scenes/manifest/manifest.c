@@ -15,6 +15,13 @@ static const YamlNode *read_file(Layers *layers, int32_t file) {
                      layers->diagnostics);
 }
 
+static const char *digested_text(const EmbeddedFile *of) {
+    g_autofree char *name = g_strconcat("worlds/digested", strchr(of->name, '/'), NULL);
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++)
+        if (g_str_equal(file->name, name)) return file->text;
+    return NULL;
+}
+
 /* Gives the index of the world's manifest. A stored game keeps the world that it was played in. */
 static int32_t add_world(Sources *sources, const char *world) {
     g_autofree char *manifest = g_strconcat(world, ":game.yaml", NULL);
@@ -23,7 +30,8 @@ static int32_t add_world(Sources *sources, const char *world) {
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
         if (!g_str_has_prefix(file->name, folder)) continue;
         g_autofree char *name = g_strconcat(world, ":", file->name + strlen(folder), NULL);
-        sources_add(sources, SOURCE_WORLD, name, name, file->text);
+        int32_t added = sources_add(sources, SOURCE_WORLD, name, name, file->text);
+        sources_at(sources, added)->digested_text = digested_text(file);
     }
     return sources_find(sources, manifest);
 }

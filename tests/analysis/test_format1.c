@@ -91,6 +91,15 @@ static void a_sweep_gives_every_figure(void **state) {
 
 static void a_way_still_arrives(void **state) { assert_answers(*state, "way", "replay ferry.way"); }
 
+/* Both digests are those of sagasim 0.1.0, by which its checkpoints and ways find their game. */
+static void a_game_in_the_clan_world_is_the_same_content(void **state) {
+    scratch_write(*state, "game/story.osl", "scene: scene_1\ntext: Hi.\n");
+    g_autoptr(Ran) ran = sagasim(*state, "run game -n 20 --json");
+    assert_string_equal(answer_string(ran, "digest"), "388c3ca95c55fa9bd07446070f8bc546");
+    assert_string_equal(answer_string(ran, "content_digest"),
+                        "5a1a5058870583bfe70efe8dd63cda6049fd79f69d2d0c353abd5189f658ef33");
+}
+
 #define ON_COPIES(test) cmocka_unit_test_setup_teardown(test, copy_files, remove_files)
 
 int main(void) {
@@ -101,6 +110,7 @@ int main(void) {
         ON_COPIES(results_compare_with_new_games),
         ON_COPIES(a_sweep_gives_every_figure),
         ON_COPIES(a_way_still_arrives),
+        ON_COPIES(a_game_in_the_clan_world_is_the_same_content),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
