@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* SEAL_BROKEN means that the checksum differs, and SEAL_CUT that the file ends within its seal. */
 typedef enum { SEAL_WHOLE, SEAL_BROKEN, SEAL_CUT, SEAL_MISSING, SEAL_UNREADABLE } Seal;
 
 /* Both take an open file. On false and SEAL_UNREADABLE, errno says why. */

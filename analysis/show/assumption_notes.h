@@ -7,6 +7,7 @@
 /* What a table's rows are. Lines are passages, responses or both. */
 typedef enum { ROWS_SCENES, ROWS_LINES, ROWS_TESTS, ROWS_OUTCOMES, ROWS_TRACKED } RowKind;
 
+/* A result's mark is the list of the assumptions that it rests on. */
 typedef enum {
     NOTES_BRIEF, /* for people: one name, and how many more */
     NOTES_WHOLE,

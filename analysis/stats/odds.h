@@ -20,6 +20,7 @@ int replays_within_career(const Results *results, int replays);
 /* That a player misses a scene, which `seen` of all games show, in so many games. With careers it
  * is the share of players who did, and NaN if none is known to have played so many. */
 Estimate odds_of_missing(const Results *results, int32_t scene, Estimate seen, int replays);
+/* The mean of one tracked value at one point, or of a measure's expression: see catalog.h. */
 Estimate mean_of_cell(const Results *results, int32_t cell);
 
 /* The odds of missing a scene in every one of so many games; 0 only if `p_never` is. */

@@ -1,5 +1,6 @@
 /* Lowers the expressions that look beyond one game: the values that a career carries to its next
- * game, the condition of --given, measures and goals. */
+ * game, the condition of --given, measures and goals. A gauge is the expression that a measure
+ * reads once in each game. The built-in Ending() is here too, as only a finished game has one. */
 #include "model/limits.h"
 #include "model/util/text.h"
 #include "scenes/check/story_graph/conditions.h"

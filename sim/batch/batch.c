@@ -28,9 +28,9 @@ typedef struct {
     int32_t personas;
     Worker **workers; /* by thread, then persona */
     int threads;
-    int32_t step; /* rounds are multiples of this: a career for each group */
-    int32_t room;
-    int64_t rows_left;
+    int32_t step;      /* rounds are multiples of this: a career for each group */
+    int32_t room;      /* the most games that one round can hold */
+    int64_t rows_left; /* how many more rows may go to `on_progress` */
     Round round;
     Bookmark *bookmark;
 } Session;

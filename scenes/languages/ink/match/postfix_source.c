@@ -1,5 +1,6 @@
 /* Puts ink source into postfix form, by recursive descent. Expressions are read by precedence
- * climbing, and where braces could hold either code or prose, code is tried first. */
+ * climbing, and where braces could hold either code or prose, code is tried first.
+ * postfix.h describes the form and what it is for. */
 #include "scenes/languages/ink/match/postfix.h"
 
 #include "model/limits.h"

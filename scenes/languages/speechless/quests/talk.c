@@ -106,7 +106,8 @@ static Npc *find_npc(Schedule *q, Cast *cast, const char *name, Place place) {
     return npc;
 }
 
-/* Default dialogue belongs to no quest. A plan past the last thing's serves if there is none. */
+/* Default dialogue belongs to no quest, so it takes the scope of the first thing, which is a
+ * storyline. A story with no things still has one plan, whose scope is empty. */
 static const SpessScope *idle_scope(const Schedule *q) { return &q->plans[0].scope; }
 
 /* (quest "text" ...) or (T "text" ...) */
