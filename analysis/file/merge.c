@@ -10,7 +10,7 @@
 enum { MOST_NAMED = 20 };
 
 typedef struct {
-    Saved *whole;       /* the first part, with those since added to it */
+    Resumable *whole;   /* the first part, with those since added to it */
     const char *first;  /* its path */
     const char **paths; /* by shard number; NULL for those not yet met */
 } Joining;
@@ -28,7 +28,7 @@ static bool check_part(const Joining *joining, const Results *part, const char *
                        GError **error) {
     const Results *whole = joining->whole->results;
     Shard ours = whole->extent.shard, theirs = part->extent.shard;
-    g_autofree char *difference = saved_difference(whole, joining->first, part, path);
+    g_autofree char *difference = resumable_difference(whole, joining->first, part, path);
     if (difference) return refuse(error, "%s", difference);
     if (whole->extent.planned != part->extent.planned)
         return refuse(error, "-n is %s in %s and %s in %s",
@@ -58,17 +58,17 @@ static void point_at(Rows *rows, const GArray *outcomes, const Tally *joined) {
 }
 
 static Rows *interleaved(const Results *results, const Rows *a, const Rows *b) {
-    g_autoptr(Kept) kept = kept_new(results->catalog, results->options->career);
+    g_autoptr(SavedRows) kept = saved_rows_new(results->catalog, results->options->career);
     for (int32_t i = 0, j = 0; i < a->count || j < b->count;) {
         if (j == b->count || (i < a->count && a->game[i] < b->game[j]))
-            kept_offer(kept, a, i++);
+            saved_rows_offer(kept, a, i++);
         else
-            kept_offer(kept, b, j++);
+            saved_rows_offer(kept, b, j++);
     }
     return g_steal_pointer(&kept->rows);
 }
 
-void parts_add(Saved *whole, Saved *part) {
+void parts_add(Resumable *whole, Resumable *part) {
     Tally *tally = whole->results->tally;
     const Tally *more = part->results->tally;
     /* A shallow copy, since merging only adds outcomes and changes their order. */
@@ -96,8 +96,8 @@ static bool check_none_missing(const Joining *joining, GError **error) {
                               missing == 1 ? "is" : "are");
 }
 
-Saved *parts_join(const char *const *paths, GError **error) {
-    g_autoptr(Saved) whole = saved_read(paths[0], error);
+Resumable *parts_join(const char *const *paths, GError **error) {
+    g_autoptr(Resumable) whole = resumable_read(paths[0], error);
     if (!whole) return NULL;
     Results *results = whole->results;
     g_autofree const char **met = g_new0(const char *, (gsize)results->extent.shard.count + 1);
@@ -105,7 +105,7 @@ Saved *parts_join(const char *const *paths, GError **error) {
     if (!check_part(&joining, results, paths[0], error)) return NULL;
     met[results->extent.shard.number] = paths[0];
     for (paths++; *paths; paths++) {
-        g_autoptr(Saved) part = saved_read(*paths, error);
+        g_autoptr(Resumable) part = resumable_read(*paths, error);
         if (!part || !check_part(&joining, part->results, *paths, error)) return NULL;
         met[part->results->extent.shard.number] = *paths;
         parts_add(whole, part);

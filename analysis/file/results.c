@@ -279,6 +279,6 @@ Rows *results_read_rows(const char *path, const Results *results, GError **error
     return rows_of_file(path, results, false, error);
 }
 
-Rows *results_read_kept_rows(const char *path, const Results *results, GError **error) {
+Rows *results_read_saved_rows(const char *path, const Results *results, GError **error) {
     return rows_of_file(path, results, true, error);
 }

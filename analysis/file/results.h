@@ -47,7 +47,7 @@ bool results_are_at(const char *path);
 Results *results_read(const char *path, GError **error);
 Rows *results_read_rows(const char *path, const Results *results, GError **error);
 /* With the later ones that model/tally/saved_rows.h describes. */
-Rows *results_read_kept_rows(const char *path, const Results *results, GError **error);
+Rows *results_read_saved_rows(const char *path, const Results *results, GError **error);
 
 /* A file is written under another name, and takes its own only when it is whole. */
 typedef struct ResultsWriter ResultsWriter;

@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-Saved *saved_read(const char *path, GError **error) {
-    g_autoptr(Saved) saved = g_new0(Saved, 1);
+Resumable *resumable_read(const char *path, GError **error) {
+    g_autoptr(Resumable) saved = g_new0(Resumable, 1);
     saved->results = results_read(path, error);
     if (!saved->results) return NULL;
     if (!saved->results->extent.planned) {
@@ -18,11 +18,11 @@ Saved *saved_read(const char *path, GError **error) {
                     "%s was not saved in a way that can be resumed or merged; run it afresh", path);
         return NULL;
     }
-    saved->rows = results_read_kept_rows(path, saved->results, error);
+    saved->rows = results_read_saved_rows(path, saved->results, error);
     return saved->rows ? g_steal_pointer(&saved) : NULL;
 }
 
-bool saved_is_unfinished(const char *path) {
+bool resumable_is_unfinished(const char *path) {
     Hdf *hdf = hdf_open_stamp(path, (HdfFormat){"sagasim results", INT64_MAX});
     if (!hdf) return false;
     json_auto_t *options = json_loads(hdf_get_text(hdf, "options"), 0, NULL);
@@ -34,14 +34,14 @@ bool saved_is_unfinished(const char *path) {
     return hdf_close(hdf, NULL) && reached < planned;
 }
 
-void saved_free(Saved *saved) {
+void resumable_free(Resumable *saved) {
     if (!saved) return;
     results_free(saved->results);
     rows_free(saved->rows);
     g_free(saved);
 }
 
-bool saved_write(const char *path, const Results *results, const Rows *rows, GError **error) {
+bool resumable_write(const char *path, const Results *results, const Rows *rows, GError **error) {
     ResultsWriter *writer = results_begin(path, results->catalog, error);
     if (!writer) return false;
     Rows first = rows_slice(rows, 0, MIN(rows->count, LIMIT_ROWS));
@@ -133,8 +133,8 @@ static bool same_shape(const Catalog *a, const Catalog *b) {
            catalog_count(a, ITEM_SCENE) == catalog_count(b, ITEM_SCENE);
 }
 
-char *saved_difference(const Results *one, const char *one_name, const Results *other,
-                       const char *other_name) {
+char *resumable_difference(const Results *one, const char *one_name, const Results *other,
+                           const char *other_name) {
     NamedResults a = {one, one_name}, b = {other, other_name};
     char *found = unlike("sagasim's version", or_else(one->version, SAGASIM_VERSION), a,
                          or_else(other->version, SAGASIM_VERSION), b);

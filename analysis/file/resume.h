@@ -7,17 +7,17 @@
 typedef struct {
     Results *results;
     Rows *rows; /* all that were kept: see model/tally/saved_rows.h */
-} Saved;
+} Resumable;
 
-Saved *saved_read(const char *path, GError **error);
+Resumable *resumable_read(const char *path, GError **error);
 /* Whether the file holds a run that was stopped. It is much quicker than reading it. */
-bool saved_is_unfinished(const char *path);
-void saved_free(Saved *saved);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saved, saved_free)
+bool resumable_is_unfinished(const char *path);
+void resumable_free(Resumable *saved);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Resumable, resumable_free)
 
-bool saved_write(const char *path, const Results *results, const Rows *rows, GError **error);
+bool resumable_write(const char *path, const Results *results, const Rows *rows, GError **error);
 
 /* NULL if the two play the same games and count them alike, whatever their number and shard.
  * Otherwise the first difference, as in "--seed is 1 in a.h5 and 2 in this run". Caller frees. */
-char *saved_difference(const Results *one, const char *one_name, const Results *other,
-                       const char *other_name);
+char *resumable_difference(const Results *one, const char *one_name, const Results *other,
+                           const char *other_name);

@@ -11,20 +11,20 @@ static const UnmetClause *unmet_at(const ReachAnswer *answer, guint index) {
     return &g_array_index(answer->reached->unmet, UnmetClause, index);
 }
 
-static const WayPart *part_of(const ReachAnswer *answer, const UnmetClause *clause) {
-    return &answer->program->ways->parts[clause->part];
+static const ConditionPart *part_of(const ReachAnswer *answer, const UnmetClause *clause) {
+    return &answer->program->story_graph->parts[clause->part];
 }
 
 /* Describes a step that forks hardly took, and gives its place. The caller frees the text. */
 static char *describe_untried(const ReachAnswer *answer, guint index, const StoryPlace **origin) {
     const Program *program = answer->program;
-    const StoryGraph *graph = program->ways;
+    const StoryGraph *graph = program->story_graph;
     int32_t approach = g_array_index(answer->reached->untried, int32_t, index);
     if (approach < graph->link_count) {
         *origin = &graph->links[approach].origin;
         return link_describe(program, &graph->links[approach]);
     }
-    const WayPart *part = &graph->parts[approach - graph->link_count];
+    const ConditionPart *part = &graph->parts[approach - graph->link_count];
     *origin = &part->origin;
     return g_strdup_printf("the alternative %s", part->text);
 }
@@ -110,8 +110,8 @@ static void print_route(const ReachAnswer *answer) {
 }
 
 static void print_unmet(const ReachAnswer *answer, const UnmetClause *clause) {
-    const WayPart *part = part_of(answer, clause);
-    bool typed = answer->program->ways->conditions[part->condition].kind == CONDITION_GAUGE;
+    const ConditionPart *part = part_of(answer, clause);
+    bool typed = answer->program->story_graph->conditions[part->condition].kind == CONDITION_GAUGE;
     g_autofree char *place = say_place(part->origin.file, typed ? 0 : part->origin.line);
     g_autofree char *value =
         part->kind == PART_TRUTH || isnan(clause->left)
@@ -171,7 +171,7 @@ static json_t *miss_to_json(const ReachAnswer *answer) {
     json_t *needs = json_array();
     for (guint i = 0; i < reached->unmet->len; i++) {
         const UnmetClause *clause = unmet_at(answer, i);
-        const WayPart *part = part_of(answer, clause);
+        const ConditionPart *part = part_of(answer, clause);
         json_array_append_new(
             needs, json_pack("{so sb so so so si}", "text", json_from_bytes(part->text), "wanted",
                              clause->wanted, "left", number_to_json(clause->left), "right",

@@ -73,7 +73,7 @@ static G_GNUC_PRINTF(6, 7) void add_item(Review *review, const char *name, const
 
 /* The same for something that no game had, with its reason and the command that tells more. */
 static G_GNUC_PRINTF(6, 7) void add_unseen(Review *review, const char *name, const Table *table,
-                                           int row, WayTarget target, const char *format, ...) {
+                                           int row, StoryTarget target, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *fact = g_strdup_vprintf(format, arguments);
@@ -145,9 +145,9 @@ static Words say_bound(const Review *review) {
     return say_odds(odds_of_games(review->results, (uint64_t[TALLY_GROUPS]){0}).high);
 }
 
-static WayTarget scene_at(const Review *review, const Table *scenes, int row) {
-    return (WayTarget){TARGET_SCENE, catalog_find_scene(review->results->catalog,
-                                                        table_text(scenes, row, "name"), NULL)};
+static StoryTarget scene_at(const Review *review, const Table *scenes, int row) {
+    return (StoryTarget){TARGET_SCENE, catalog_find_scene(review->results->catalog,
+                                                          table_text(scenes, row, "name"), NULL)};
 }
 
 static void find_unseen(Review *review, const Table *scenes) {
@@ -189,7 +189,7 @@ static void find_unreached_endings(Review *review) {
         if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]))
             continue;
         g_autofree char *mark = assumption_notes_of(review->results, SUBJECT_ENDING, (int32_t)i);
-        add_unseen(review, endings->pdata[i], NULL, 0, (WayTarget){TARGET_ENDING, (int32_t)i},
+        add_unseen(review, endings->pdata[i], NULL, 0, (StoryTarget){TARGET_ENDING, (int32_t)i},
                    "was never reached%s%s.", *mark ? " under these assumptions: it rests on " : "",
                    mark);
     }
@@ -323,7 +323,7 @@ static void gather_unoffered(Review *review, bool assumed) {
             (double)tally_count(review->results->tally, scene->counter + SCENE_RUNS).times;
         if (runs > 0)
             add_unseen(review, table_text(responses, row, "label"), responses, row,
-                       (WayTarget){TARGET_RESPONSE, row},
+                       (StoryTarget){TARGET_RESPONSE, row},
                        "was never offered, though %s ran %s time%s%s%s.", scene->id,
                        say_count(runs).text, plural(runs), assumed ? ". That rests on " : "", mark);
     }

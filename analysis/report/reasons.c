@@ -30,30 +30,30 @@ static bool ever_moved(const Results *results, ItemKind kind, int32_t item) {
 
 GArray *reasons_wanted(const Results *results) {
     const Catalog *catalog = results->catalog;
-    GArray *targets = g_array_new(FALSE, FALSE, sizeof(WayTarget));
+    GArray *targets = g_array_new(FALSE, FALSE, sizeof(StoryTarget));
     if (!tally_games(results->tally)) return targets;
     for (int32_t i = 0; i < catalog_count(catalog, ITEM_SCENE); i++)
         if (!(catalog_item(catalog, ITEM_SCENE, i)->flags & ITEM_HIDDEN) &&
             !ever_moved(results, ITEM_SCENE, i))
-            g_array_append_val(targets, ((WayTarget){TARGET_SCENE, i}));
+            g_array_append_val(targets, ((StoryTarget){TARGET_SCENE, i}));
     for (guint i = 0; i < catalog->endings->len; i++) {
         const char *name = catalog->endings->pdata[i];
         int32_t at = tally_find_outcome(results->tally, OUTCOME_ENDING, name, "", "", 0);
         if (!is_stand_in(name) &&
             (at < 0 || !outcome_games(&g_array_index(results->tally->outcomes, Outcome, at))))
-            g_array_append_val(targets, ((WayTarget){TARGET_ENDING, (int32_t)i}));
+            g_array_append_val(targets, ((StoryTarget){TARGET_ENDING, (int32_t)i}));
     }
     for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
         const Item *response = catalog_item(catalog, ITEM_RESPONSE, i);
         if (response->scene >= 0 && !g_str_equal(response->kind, "input") &&
             ever_moved(results, ITEM_SCENE, response->scene) &&
             !ever_moved(results, ITEM_RESPONSE, i))
-            g_array_append_val(targets, ((WayTarget){TARGET_RESPONSE, i}));
+            g_array_append_val(targets, ((StoryTarget){TARGET_RESPONSE, i}));
     }
     return targets;
 }
 
-const Reason *reasons_find(const Reasons *reasons, WayTarget target) {
+const Reason *reasons_find(const Reasons *reasons, StoryTarget target) {
     for (guint i = 0; reasons && i < reasons->all->len; i++) {
         const Reason *reason = &g_array_index(reasons->all, Reason, i);
         if (reason->target.kind == target.kind && reason->target.item == target.item) return reason;

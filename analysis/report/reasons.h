@@ -7,7 +7,7 @@
 #include "model/program/target.h"
 
 typedef struct {
-    WayTarget target;
+    StoryTarget target;
     const char *verdict; /* static */
     char *text;
     char *word; /* that names the target in a shell */
@@ -30,10 +30,10 @@ Reasons *reasons_new(void);
 void reasons_free(Reasons *reasons);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reasons, reasons_free)
 
-/* An array of WayTarget: the scenes and endings that no game had, and the responses that were never
- * offered in scenes that ran. */
+/* An array of StoryTarget: the scenes and endings that no game had, and the responses that were
+ * never offered in scenes that ran. */
 GArray *reasons_wanted(const Results *results);
 /* NULL if there is none, or `reasons` is NULL. */
-const Reason *reasons_find(const Reasons *reasons, WayTarget target);
+const Reason *reasons_find(const Reasons *reasons, StoryTarget target);
 /* Likewise. */
 const Deals *reasons_deals(const Reasons *reasons, int32_t scene);

@@ -29,7 +29,7 @@ GameBounds watched_games_at(const WatchedBatch *batch, int32_t address) {
             games = (GameBounds){MAX(games.least, past), games.most + past};
             continue;
         }
-        Indices from = program->ways->comes_from[at];
+        Indices from = program->story_graph->comes_from[at];
         for (int32_t i = 0; i < from.count; i++)
             if (from.at[i] < program->code_size &&
                 g_hash_table_add(met, GINT_TO_POINTER(from.at[i])))
@@ -53,7 +53,7 @@ static bool always_went_against(const WatchedBatch *batch, int32_t condition, bo
 }
 
 /* The link before it that most games passed, or NO_LINK if none passed any. */
-static int32_t busiest_before(const WatchedBatch *batch, const WayLink *link) {
+static int32_t busiest_before(const WatchedBatch *batch, const StoryLink *link) {
     int32_t busiest = NO_LINK;
     uint64_t most = 0;
     for (int32_t i = 0; i < link->before.count; i++) {
@@ -67,13 +67,13 @@ static int32_t busiest_before(const WatchedBatch *batch, const WayLink *link) {
 /* Whether the link's condition is a greater hindrance than the draw or the chooser. Something that
  * lost all of `tries` tries may still win about one in `tries` + 1, so the condition is to blame if
  * it lets a smaller share of games through than that. */
-static bool seldom_holds(const WatchedBatch *batch, const WayLink *link, uint64_t tries) {
+static bool seldom_holds(const WatchedBatch *batch, const StoryLink *link, uint64_t tries) {
     if (link->condition < 0) return false;
     const PartRecord *record = watched_condition(batch, link->condition);
     return (double)record->games[true] * ((double)tries + 1) < (double)record->games_asked;
 }
 
-static ObstacleCause cause_at_draw(const WatchedBatch *batch, const WayLink *link) {
+static ObstacleCause cause_at_draw(const WatchedBatch *batch, const StoryLink *link) {
     uint64_t draws = batch->condition_tally->scenes[link->item].draws;
     if (draws) return seldom_holds(batch, link, draws) ? CAUSE_SELDOM : CAUSE_OUTDRAWN;
     if (always_went_against(batch, link->condition, true)) return CAUSE_CONDITION;
@@ -83,7 +83,7 @@ static ObstacleCause cause_at_draw(const WatchedBatch *batch, const WayLink *lin
 }
 
 /* Why no game passed a link, given that some games passed a link just before it. */
-static ObstacleCause cause_at(const WatchedBatch *batch, const WayLink *link) {
+static ObstacleCause cause_at(const WatchedBatch *batch, const StoryLink *link) {
     if (link->kind == LINK_DRAW) return cause_at_draw(batch, link);
     if (link->kind == LINK_DUE)
         return watched_count(batch, ITEM_SCENE, link->item, SCENE_DROPPED).times ? CAUSE_CONDITION
@@ -101,7 +101,7 @@ static ObstacleCause cause_at(const WatchedBatch *batch, const WayLink *link) {
  * that was merely never reached is the weakest evidence. A trigger is the way in that the author
  * meant, so it comes before the same scene's draw. */
 static int compare_obstacles(gconstpointer left, gconstpointer right, gpointer all_links) {
-    const WayLink *links = all_links;
+    const StoryLink *links = all_links;
     const Obstacle *one = left, *other = right;
     int weaker = (one->cause == CAUSE_CUT_SHORT) - (other->cause == CAUSE_CUT_SHORT);
     if (weaker) return weaker;
@@ -125,7 +125,7 @@ static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32
     }
     for (guint next = 0; next < queue->len; next++) {
         Obstacle at = g_array_index(queue, Obstacle, next);
-        const WayLink *link = &graph->links[at.link];
+        const StoryLink *link = &graph->links[at.link];
         if (busiest_before(batch, link) != NO_LINK) {
             at.cause = cause_at(batch, link);
             g_array_append_val(obstacles, at);
@@ -189,7 +189,7 @@ static void add_busiest_way(const WatchedBatch *batch, int32_t last, GArray *way
 
 /* The games that came up to a link, whether or not they passed it. */
 static uint64_t games_up_to(const WatchedBatch *batch, int32_t index) {
-    const WayLink *link = &watched_graph(batch)->links[index];
+    const StoryLink *link = &watched_graph(batch)->links[index];
     uint64_t games = watched_games_past(batch, index);
     if (link->kind == LINK_RESPONSE)
         games = MAX(games, watched_count(batch, ITEM_RESPONSE, link->item, RESPONSE_OFFERED).games);
@@ -197,7 +197,7 @@ static uint64_t games_up_to(const WatchedBatch *batch, int32_t index) {
                                : MAX(games, watched_condition(batch, link->condition)->games_asked);
 }
 
-static bool leads_into_scene(const WayLink *link, const WayLink *next) {
+static bool leads_into_scene(const StoryLink *link, const StoryLink *next) {
     switch (link->kind) {
     case LINK_DRAW:
     case LINK_HOOK:
@@ -212,7 +212,7 @@ static bool leads_into_scene(const WayLink *link, const WayLink *next) {
 /* Whether the link is worth showing: games split here, and those that go the other way do not join
  * the chain again. */
 static bool narrows(const WatchedBatch *batch, int32_t index, uint64_t games_later) {
-    const WayLink *link = &watched_graph(batch)->links[index];
+    const StoryLink *link = &watched_graph(batch)->links[index];
     uint64_t games = watched_games_past(batch, index);
     if (link->kind != LINK_RESPONSE && link->kind != LINK_TEST && link->kind != LINK_BRANCH)
         return false;
@@ -222,11 +222,11 @@ static bool narrows(const WatchedBatch *batch, int32_t index, uint64_t games_lat
 /* Thins a whole route to the links that enter a scene or lose games, and the obstacle itself. */
 static void keep_what_matters(const WatchedBatch *batch, const GArray *way, int32_t obstacle,
                               GArray *chain) {
-    const WayLink *links = watched_graph(batch)->links, *next = NULL;
+    const StoryLink *links = watched_graph(batch)->links, *next = NULL;
     uint64_t games_later = 0;
     for (guint i = way->len; i-- > 0;) {
         int32_t index = g_array_index(way, int32_t, i);
-        const WayLink *link = &links[index];
+        const StoryLink *link = &links[index];
         bool enters = leads_into_scene(link, next);
         if (enters || index == obstacle || narrows(batch, index, games_later))
             g_array_prepend_val(chain, index);
@@ -237,7 +237,7 @@ static void keep_what_matters(const WatchedBatch *batch, const GArray *way, int3
     }
 }
 
-Blockers *blockers_find(const WatchedBatch *batch, WayTarget target) {
+Blockers *blockers_find(const WatchedBatch *batch, StoryTarget target) {
     const StoryGraph *graph = watched_graph(batch);
     Blockers *blockers = g_new(Blockers, 1);
     *blockers = (Blockers){g_array_new(FALSE, FALSE, sizeof(Obstacle)),
@@ -249,8 +249,8 @@ Blockers *blockers_find(const WatchedBatch *batch, WayTarget target) {
         onward[link] = UNVISITED;
         if (target_is_at(target, &graph->links[link])) g_array_append_val(goals, link);
     }
-    int32_t seen_at =
-        busiest_before(batch, &(WayLink){.before = {(int32_t *)goals->data, (int32_t)goals->len}});
+    int32_t seen_at = busiest_before(
+        batch, &(StoryLink){.before = {(int32_t *)goals->data, (int32_t)goals->len}});
     int32_t obstacle = NO_LINK;
     if (seen_at != NO_LINK)
         add_busiest_way(batch, seen_at, way);

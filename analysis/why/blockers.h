@@ -36,12 +36,12 @@ typedef struct {
     GArray *chain;
 } Blockers;
 
-Blockers *blockers_find(const WatchedBatch *batch, WayTarget target);
+Blockers *blockers_find(const WatchedBatch *batch, StoryTarget target);
 void blockers_free(Blockers *blockers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blockers, blockers_free)
 
 static inline const StoryGraph *watched_graph(const WatchedBatch *batch) {
-    return batch->condition_tally->program->ways;
+    return batch->condition_tally->program->story_graph;
 }
 
 /* One of the counters of an item in the catalog. */

@@ -89,12 +89,12 @@ static PartKind mirror(PartKind kind) {
     }
 }
 
-static Sides sides_of(const WayPart *clause, bool mirrored) {
+static Sides sides_of(const ConditionPart *clause, bool mirrored) {
     if (mirrored) return (Sides){clause->right, mirror(clause->kind), true};
     return (Sides){*clause->left ? clause->left : clause->text, clause->kind, false};
 }
 
-static Sides usual_sides(const WayPart *clause) {
+static Sides usual_sides(const ConditionPart *clause) {
     return sides_of(clause, clause->kind != PART_TRUTH && is_numeral(clause->left));
 }
 
@@ -121,8 +121,8 @@ static int lean_of(Sides sides, bool truth, NearMiss nearest) {
  * variable is one whole side of the clause, though the clause may call it by another name, as with
  * a count of visits. */
 static WriteEffect effect_of(const WatchedBatch *batch, NeededTruth need,
-                             const WayVariable *variable, const WayWrite *write) {
-    const WayPart *clause = &watched_graph(batch)->parts[need.part];
+                             const StoryVariable *variable, const VariableWrite *write) {
+    const ConditionPart *clause = &watched_graph(batch)->parts[need.part];
     Sides sides = sides_of(clause, !g_ascii_strcasecmp(clause->right, variable->name));
     bool is_sole = clause->variables.count == 1 &&
                    (sides.kind == PART_TRUTH || is_numeral(clause->right)) && is_name(sides.value);
@@ -144,8 +144,8 @@ static WriteEffect effect_of(const WatchedBatch *batch, NeededTruth need,
 /* Tables */
 
 typedef struct {
-    const WayVariable *variable;
-    const WayWrite *write;
+    const StoryVariable *variable;
+    const VariableWrite *write;
     WriteEffect effect;
     GameBounds games;
     bool is_lead; /* no game ran it and the clause never came out as needed, so it may be the key */
@@ -166,7 +166,7 @@ static const char *scene_name(const WatchedBatch *batch, int32_t scene) {
 }
 
 static void add_mover(Table *movers, const WatchedBatch *batch, int row, const Mover *mover) {
-    const WayWrite *write = mover->write;
+    const VariableWrite *write = mover->write;
     int32_t index = write->origin.response;
     const Item *response =
         index < 0 ? NULL : catalog_item(batch->results->catalog, ITEM_RESPONSE, index);
@@ -190,9 +190,9 @@ static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
     Indices variables = graph->parts[need.part].variables;
     GArray *movers = g_array_new(FALSE, FALSE, sizeof(Mover));
     for (int32_t i = 0; i < variables.count; i++) {
-        const WayVariable *variable = &graph->variables[variables.at[i]];
+        const StoryVariable *variable = &graph->variables[variables.at[i]];
         for (int32_t nth = 0; nth < variable->write_count; nth++) {
-            const WayWrite *write = &variable->writes[nth];
+            const VariableWrite *write = &variable->writes[nth];
             if (write->origin.scene < 0) continue;
             Mover mover = {variable, write, effect_of(batch, need, variable, write),
                            watched_games_at(batch, write->address), false};
@@ -238,7 +238,7 @@ static void add_nearest_miss(Table *table, const WatchedBatch *batch, NeededTrut
 /* A clause is shown with its `not`, as the author wrote it. */
 static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTruth shown) {
     const StoryGraph *graph = watched_graph(batch);
-    const WayPart *part = &graph->parts[shown.part];
+    const ConditionPart *part = &graph->parts[shown.part];
     const PartRecord *record = &batch->condition_tally->parts[shown.part];
     Table *table = tables->clauses;
     add_movers(tables->movers, batch, table_rows(table), within_nots(graph, shown));
@@ -250,7 +250,7 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
     table_add_number(table, (double)record->games_asked);
     table_add_number(table, (double)record->games[true]);
     add_nearest_miss(table, batch, within_nots(graph, shown));
-    const WayPart *whole = &graph->parts[graph->conditions[part->condition].part];
+    const ConditionPart *whole = &graph->parts[graph->conditions[part->condition].part];
     table_add_text(table, whole->text);
     table_add_text(table, scene_name(batch, whole->origin.scene));
     table_add_text(table, whole->origin.file);
@@ -260,7 +260,7 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
 static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, NeededTruth need) {
     const StoryGraph *graph = watched_graph(batch);
     NeededTruth inner = within_nots(graph, need);
-    const WayPart *part = &graph->parts[inner.part];
+    const ConditionPart *part = &graph->parts[inner.part];
     if (part_is_clause(part)) add_clause(tables, batch, need);
     for (int32_t own = inner.part + 1; own < part->end; own = graph->parts[own].end)
         add_clauses(tables, batch, (NeededTruth){own, inner.truth});
@@ -308,7 +308,7 @@ char *mover_describe(const char *label, const char *scene, const char *change, c
 }
 
 /* Whether the value that a clause measures is just the count of visits to a knot or label. */
-static bool counts_visits(const StoryGraph *graph, const WayPart *clause, Sides sides) {
+static bool counts_visits(const StoryGraph *graph, const ConditionPart *clause, Sides sides) {
     if (clause->variables.count != 1 || !is_name(sides.value)) return false;
     const char *visited = visited_place(graph->variables[clause->variables.at[0]].name);
     return visited && g_str_has_suffix(visited, sides.value);
@@ -375,7 +375,7 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
     }
     if (is_whole) g_string_append(text, "At those times, ");
     bool still = !sides.mirrored && record->least == record->most;
-    const WayPart *clause = &graph->parts[need.part];
+    const ConditionPart *clause = &graph->parts[need.part];
     if (still && nearest.left == 0 && counts_visits(graph, clause, sides))
         g_string_append_printf(text, "%s had not been visited", sides.value);
     else if (still)
@@ -395,7 +395,7 @@ static void blame_clause(const WatchedBatch *batch, NeededTruth shown, GString *
  * one. */
 static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *text) {
     const StoryGraph *graph = watched_graph(batch);
-    const WayPart *parts = graph->parts;
+    const ConditionPart *parts = graph->parts;
     const PartRecord *records = batch->condition_tally->parts;
     const char *did = need.truth ? "held" : "failed";
     int32_t whole = graph->conditions[parts[need.part].condition].part;
@@ -421,7 +421,7 @@ static void blame_timing(const WatchedBatch *batch, NeededTruth need, GString *t
 static void blame(const WatchedBatch *batch, NeededTruth shown, GString *text) {
     const StoryGraph *graph = watched_graph(batch);
     NeededTruth need = within_nots(graph, shown);
-    const WayPart *part = &graph->parts[need.part];
+    const ConditionPart *part = &graph->parts[need.part];
     if (part_is_clause(part)) {
         blame_clause(batch, shown, text);
         return;

@@ -45,7 +45,7 @@ static void count_ending(Explanation *explanation, const Results *results, uint6
 
 /* Counts from the ordinary tally, so that the figure is the one that `show` gives. */
 static void count_seen(Explanation *explanation, const Results *results) {
-    WayTarget target = explanation->target;
+    StoryTarget target = explanation->target;
     uint64_t games[TALLY_GROUPS] = {0};
     if (target.kind == TARGET_ENDING) {
         count_ending(explanation, results, games);
@@ -63,7 +63,7 @@ static void count_seen(Explanation *explanation, const Results *results) {
     explanation->seen = odds_of_games(results, games);
 }
 
-static void add_place(Table *table, const WatchedBatch *batch, const WayLink *link) {
+static void add_place(Table *table, const WatchedBatch *batch, const StoryLink *link) {
     int32_t scene = link->origin.scene;
     table_add_text(table,
                    scene < 0 ? "" : catalog_item(batch->results->catalog, ITEM_SCENE, scene)->id);
@@ -84,7 +84,7 @@ static void add_obstacle(Table *table, const WatchedBatch *batch, const Obstacle
 }
 
 static void add_step(Table *funnel, const WatchedBatch *batch, int32_t index) {
-    const WayLink *link = &watched_graph(batch)->links[index];
+    const StoryLink *link = &watched_graph(batch)->links[index];
     g_autofree char *text = link_describe(batch->condition_tally->program, link);
     table_add_text(funnel, text);
     table_add_number(funnel, (double)watched_games_past(batch, index));
@@ -95,7 +95,7 @@ static void add_step(Table *funnel, const WatchedBatch *batch, int32_t index) {
 
 static void add_conditions(Explanation *explanation, const WatchedBatch *batch, int32_t index,
                            bool *added) {
-    const WayLink *link = &watched_graph(batch)->links[index];
+    const StoryLink *link = &watched_graph(batch)->links[index];
     const int32_t conditions[] = {link->condition, link->kind == LINK_DRAW ? link->weight : -1};
     for (int i = 0; i < 2; i++) {
         if (conditions[i] < 0 || added[conditions[i]]) continue;
@@ -117,7 +117,7 @@ static void add_winners(Explanation *explanation, const WatchedBatch *batch, int
     }
 }
 
-static bool holds_target(const StoryGraph *graph, int32_t scene, WayTarget target) {
+static bool holds_target(const StoryGraph *graph, int32_t scene, StoryTarget target) {
     if (target.kind == TARGET_SCENE) return target.item == scene;
     for (int32_t i = 0; i < graph->link_count; i++)
         if (graph->links[i].origin.scene == scene && target_is_at(target, &graph->links[i]))
@@ -133,7 +133,7 @@ static WhyVerdict verdict_of(const Explanation *explanation, const StoryGraph *g
     return crowded ? WHY_CROWDED_OUT : WHY_BLOCKED;
 }
 
-Explanation *explanation_new(const WatchedBatch *batch, WayTarget target) {
+Explanation *explanation_new(const WatchedBatch *batch, StoryTarget target) {
     const StoryGraph *graph = watched_graph(batch);
     Explanation *explanation = g_new(Explanation, 1);
     *explanation = (Explanation){.target = target,

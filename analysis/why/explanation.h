@@ -14,7 +14,7 @@ enum { DETAILED_OBSTACLES = 3 };
 
 /* docs/guides/why.md lists the tables' keys. */
 typedef struct {
-    WayTarget target;
+    StoryTarget target;
     WhyVerdict verdict;
     Estimate seen;
     uint64_t games_seen;
@@ -29,7 +29,7 @@ typedef struct {
     Table *winners;
 } Explanation;
 
-Explanation *explanation_new(const WatchedBatch *batch, WayTarget target);
+Explanation *explanation_new(const WatchedBatch *batch, StoryTarget target);
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 

@@ -37,7 +37,7 @@ static void add_count(GString *text, Count count, const char *unit) {
                            say_count(games).text, plural(games));
 }
 
-static void add_response(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void add_response(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     const Item *response = catalog_item(batch->results->catalog, ITEM_RESPONSE, link->item);
     g_autofree char *label = text_fitted(response->text, LABEL_WIDTH);
     g_string_append_printf(text, "The response \"%s\" in %s", label,
@@ -69,7 +69,7 @@ static void describe_outdrawn(GString *text, const WatchedBatch *batch, int32_t 
     g_string_append_c(text, '.');
 }
 
-static void describe_needs(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_needs(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     const char *scene = scene_name(batch, link->origin.scene);
     switch (link->kind) {
     case LINK_DUE:
@@ -88,9 +88,9 @@ static void describe_needs(GString *text, const WatchedBatch *batch, const WayLi
 }
 
 /* Where the other arm of an `if` leads, if that is straight to a scene or an ending. */
-static void describe_other_arm(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_other_arm(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     const StoryGraph *graph = watched_graph(batch);
-    const WayLink *at = NULL;
+    const StoryLink *at = NULL;
     for (int32_t i = 0; i < graph->link_count && !at; i++)
         if (graph->links[i].condition == link->condition && graph->links[i].sense != link->sense)
             at = &graph->links[i];
@@ -106,7 +106,7 @@ static void describe_other_arm(GString *text, const WatchedBatch *batch, const W
     }
 }
 
-static void describe_condition(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_condition(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     const StoryGraph *graph = watched_graph(batch);
     const PartRecord *record = watched_condition(batch, link->condition);
     Count asked = {sum_of_groups(record->asked), record->games_asked};
@@ -136,7 +136,7 @@ static void describe_condition(GString *text, const WatchedBatch *batch, const W
     if (link->kind == LINK_BRANCH) describe_other_arm(text, batch, link);
 }
 
-static void describe_seldom(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_seldom(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     const StoryGraph *graph = watched_graph(batch);
     const PartRecord *record = watched_condition(batch, link->condition);
     if (link->kind == LINK_DRAW)
@@ -153,7 +153,7 @@ static void describe_seldom(GString *text, const WatchedBatch *batch, const WayL
                               : "In the few that were left, it was not chosen.");
 }
 
-static void describe_weight(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_weight(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     g_autofree char *blame = clauses_blame(batch, link->weight, true);
     g_string_append_printf(text, "%s had no weight above 0 whenever it could have been drawn.%s%s",
                            scene_name(batch, link->item), *blame ? " " : "", blame);
@@ -172,7 +172,7 @@ static const Outcome *commonest_stop_in(const WatchedBatch *batch, const char *s
     return worst;
 }
 
-static void describe_cut_short(GString *text, const WatchedBatch *batch, const WayLink *link) {
+static void describe_cut_short(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     g_autofree char *step = link_describe(batch->condition_tally->program, link);
     g_string_append_printf(text, "No game got as far as %s: each ended or went another way first.",
                            step);
@@ -187,7 +187,7 @@ static void describe_cut_short(GString *text, const WatchedBatch *batch, const W
 
 /* The chances that games had to pass it, where luck has a say. */
 static uint64_t tries_at(const WatchedBatch *batch, const Obstacle *obstacle) {
-    const WayLink *link = &watched_graph(batch)->links[obstacle->link];
+    const StoryLink *link = &watched_graph(batch)->links[obstacle->link];
     switch (obstacle->cause) {
     case CAUSE_OUTDRAWN: return batch->condition_tally->scenes[link->item].draws;
     case CAUSE_NOT_CHOSEN:
@@ -198,7 +198,7 @@ static uint64_t tries_at(const WatchedBatch *batch, const Obstacle *obstacle) {
 }
 
 char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle) {
-    const WayLink *link = &watched_graph(batch)->links[obstacle->link];
+    const StoryLink *link = &watched_graph(batch)->links[obstacle->link];
     GString *text = g_string_new(NULL);
     switch (obstacle->cause) {
     case CAUSE_OUTDRAWN: describe_outdrawn(text, batch, link->item); break;

@@ -43,7 +43,7 @@ static char *place_aside(const Table *table, int row) {
 
 static char *name_target(const WhyPrinter *answer) {
     const Catalog *catalog = answer->batch->results->catalog;
-    WayTarget target = answer->explanation->target;
+    StoryTarget target = answer->explanation->target;
     const char *name = target_name(catalog, target);
     if (target.kind == TARGET_SCENE) return g_strdup(name);
     if (target.kind != TARGET_ENDING) {
@@ -76,7 +76,7 @@ static void print_verdict(const WhyPrinter *answer) {
                       "%s is %s: no game got there, so its odds are very likely below %s.", name,
                       explanation->verdict == WHY_BLOCKED ? "blocked" : "crowded out",
                       say_odds(seen.high).text);
-    WayTarget target = explanation->target;
+    StoryTarget target = explanation->target;
     g_autofree char *mark =
         assumption_notes_of(answer->batch->results, NOTE_SUBJECTS[target.kind], target.item);
     if (*mark) print_wrapped(answer->out, "", "That rests on what is assumed of %s.", mark);
@@ -300,7 +300,7 @@ static json_t *clauses_to_json(const ClauseTables *tables) {
 
 json_t *why_to_json(const WatchedBatch *batch, const Explanation *explanation) {
     const Results *results = batch->results;
-    WayTarget target = explanation->target;
+    StoryTarget target = explanation->target;
     g_autofree char *reason = explanation_reason(explanation);
     json_t *first_game =
         explanation->games_seen ? json_integer(explanation->first_game) : json_null();

@@ -53,7 +53,7 @@ void choices_print(const Content *content, int64_t number) {
     Listener listener = {tell, decide, content->program->catalog, NULL};
     for (int64_t game = number - number % options->career; game <= number; game++) {
         if (options->career > 1) printf("  # Game %" G_GINT64_FORMAT "\n", game);
-        g_free(
-            saga_play_briefly(content->program, options, content->chooser, game, &listener).finals);
+        g_free(narrate_game_briefly(content->program, options, content->chooser, game, &listener)
+                   .finals);
     }
 }

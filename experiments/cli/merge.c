@@ -20,10 +20,10 @@ static bool merge(const Arguments *arguments, GError **error) {
 
     g_autofree const char **parts = g_new0(const char *, arguments->operands->len + 1);
     for (guint i = 0; i < arguments->operands->len; i++) parts[i] = arguments_operand(arguments, i);
-    g_autoptr(Saved) whole = parts_join(parts, error);
+    g_autoptr(Resumable) whole = parts_join(parts, error);
     RunHost console = {.on_note = print_note};
     if (!whole || !checkpoint_set_aside(path, whole->results, &console, error) ||
-        !saved_write(path, whole->results, whole->rows, error))
+        !resumable_write(path, whole->results, whole->rows, error))
         return false;
 
     ShowOptions show = {.format = arguments_have(arguments, &FLAG_JSON) ? FORMAT_JSON : FORMAT_TEXT,

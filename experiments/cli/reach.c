@@ -29,10 +29,10 @@ static void add_gauge(Options *options, Sources *quoted, const char *flag, const
     g_array_append_val(options->gauges, gauge);
 }
 
-static bool has_dice(const StoryGraph *ways) {
-    for (int32_t i = 0; i < ways->part_count; i++)
-        if (ways->parts[i].rolls &&
-            ways->conditions[ways->parts[i].condition].kind == CONDITION_GAUGE)
+static bool has_dice(const StoryGraph *story_graph) {
+    for (int32_t i = 0; i < story_graph->part_count; i++)
+        if (story_graph->parts[i].rolls &&
+            story_graph->conditions[story_graph->parts[i].condition].kind == CONDITION_GAUGE)
             return true;
     return false;
 }
@@ -43,7 +43,7 @@ static bool find_sought(const Program *program, Destination destination, bool gu
                            .guide = guided ? program->gauges[destination.until != NULL].routine
                                            : NO_ROUTINE};
     if (destination.until)
-        return !has_dice(program->ways) ||
+        return !has_dice(program->story_graph) ||
                fail_input(error, "--until is tested at every step, so it cannot roll dice");
     g_autofree char *complaint = NULL;
     return target_find(program->catalog, destination.scene, &sought->target, &complaint) ||

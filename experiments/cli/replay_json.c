@@ -140,8 +140,8 @@ json_t *replay_json_of(const Content *content, int64_t number, RouteNarration *g
                               .tracked = empty_series(catalog),
                               .season = json_string("")};
     Listener listener = {tell, decide, &replay_json, guide};
-    NarrationEnd end =
-        saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
+    NarrationEnd end = narrate_game_briefly(content->program, content->options, content->chooser,
+                                            number, &listener);
 
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, content->options->seed);
     json_t *answer = json_pack("{sI ss ss so si so so so so}", "game", (json_int_t)number, "seed",

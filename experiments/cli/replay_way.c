@@ -29,13 +29,13 @@ static void note_stop(void *context, Game *game) {
 }
 
 /* Gives the index of the first step that does not fit, or -1. */
-static int64_t rehearse(Rehearsal *r, WayTarget target) {
+static int64_t rehearse(Rehearsal *r, StoryTarget target) {
     const Content *content = r->content;
     int32_t until = r->file->destination.until ? content->program->gauges[0].routine : NO_ROUTINE;
     g_autoptr(GoalTest) goal_test =
         goal_test_new(content->program, (SearchGoal){target, until, NO_ROUTINE});
     RouteSearch quest = goal_test_route_search(goal_test, content->options, NULL);
-    g_autoptr(Game) game = quest_game(&quest);
+    g_autoptr(Game) game = route_search_game(&quest);
     r->goal_test = goal_test;
     RouteNarration guide = {r->file->route, goal_test->watcher, note_stop, .context = r};
     game_begin(game, key_of_game(content->options->seed, guide.route->number));
@@ -73,7 +73,7 @@ static char *misfit_of(const RouteFile *file, guint index) {
 static bool check_way(Rehearsal *r, GError **error) {
     const RouteFile *file = r->file;
     Destination to = file->destination;
-    WayTarget target = {0};
+    StoryTarget target = {0};
     char *complaint = NULL;
     if (to.scene && !target_find(r->content->program->catalog, to.scene, &target, &complaint))
         return refuse(r, 0, complaint, error);

@@ -210,8 +210,8 @@ static void print_saga(const Content *content, int64_t number, Reader player,
                        RouteNarration *guide) {
     Transcript transcript = {content->program->catalog, player, g_strdup("Start"), .shown = -1};
     Listener listener = {tell, decide, &transcript, guide};
-    NarrationEnd end =
-        saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
+    NarrationEnd end = narrate_game_briefly(content->program, content->options, content->chooser,
+                                            number, &listener);
     print_end(&transcript, &end, guide);
     g_free(end.finals);
     g_free(transcript.when);
@@ -264,8 +264,8 @@ static int32_t decide_bare(void *context, const ShownMenu *menu) {
 
 void transcript_print_bare(const Content *content, int64_t number, Reader player) {
     Listener listener = {tell_bare, decide_bare, &player, NULL};
-    NarrationEnd end =
-        saga_play_briefly(content->program, content->options, content->chooser, number, &listener);
+    NarrationEnd end = narrate_game_briefly(content->program, content->options, content->chooser,
+                                            number, &listener);
     g_free(end.finals);
     if (end.abandoned || (end.kind != OUTCOME_FAULT && end.kind != OUTCOME_LIMIT)) return;
     g_autofree char *outcome = describe_outcome(&end);

@@ -10,7 +10,7 @@ static const Flag FLAG_ALL = {"all", NULL, "List every step, clause and response
 static bool explain(const Arguments *arguments, const Content *content, const char *game,
                     GError **error) {
     const char *word = arguments_operand(arguments, 1);
-    WayTarget target;
+    StoryTarget target;
     g_autofree char *complaint = NULL;
     if (!target_find(content->program->catalog, word, &target, &complaint))
         return fail_input(error, "%s", complaint);

@@ -29,7 +29,7 @@ static bool may_replace(const char *path, GError **error) {
         return true;
     if (!results_are_at(path))
         return fail_input(error, "will not overwrite %s, which is not a results file", path);
-    return !saved_is_unfinished(path) ||
+    return !resumable_is_unfinished(path) ||
            fail_input(error, "will not overwrite %s, which holds a run that can be resumed", path);
 }
 
@@ -38,7 +38,7 @@ SagasimStatus sagasim_save(Sagasim *sagasim, const SagasimResults *results, cons
     if (!results->record)
         fail_input(&error, "these results came from a file; copy that file to save them again");
     else if (may_replace(path, &error))
-        saved_write(path, results->results, results->record->kept->rows, &error);
+        resumable_write(path, results->results, results->record->kept->rows, &error);
     return library_finish(sagasim, error);
 }
 

@@ -39,31 +39,32 @@ static bool send_piece(const char *path, Results piece, const Rows *rows, GError
     piece.extent.planned = options.games;
     g_autofree char *bytes = NULL;
     gsize size = 0;
-    if (!saved_write(path, &piece, rows, error) || !g_file_get_contents(path, &bytes, &size, error))
+    if (!resumable_write(path, &piece, rows, error) ||
+        !g_file_get_contents(path, &bytes, &size, error))
         return false;
     ranks_send(bytes, size);
     return true;
 }
 
-static bool add_piece(const char *path, GBytes *bytes, Saved *whole, GError **error) {
+static bool add_piece(const char *path, GBytes *bytes, Resumable *whole, GError **error) {
     if (!output_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error))
         return false;
-    g_autoptr(Saved) piece = saved_read(path, error);
+    g_autoptr(Resumable) piece = resumable_read(path, error);
     if (piece) parts_add(whole, piece);
     return piece;
 }
 
 /* After a failure the pieces are still taken, since their senders wait for that. */
 static void join_pieces(const char *path, Results *results, Bookmark *bookmark, GError **error) {
-    Saved whole = {results, g_steal_pointer(&bookmark->kept->rows)};
+    Resumable whole = {results, g_steal_pointer(&bookmark->kept->rows)};
     while (ranks_await()) {
         g_autoptr(GBytes) bytes = ranks_receive();
         if (bytes && !*error) add_piece(path, bytes, &whole, error);
     }
     discovery_restore(results->tally, results->catalog, whole.rows, results->options->career);
-    kept_free(bookmark->kept);
-    bookmark->kept = kept_new(results->catalog, results->options->career);
-    kept_offer_all(bookmark->kept, whole.rows);
+    saved_rows_free(bookmark->kept);
+    bookmark->kept = saved_rows_new(results->catalog, results->options->career);
+    saved_rows_offer_all(bookmark->kept, whole.rows);
     rows_free(whole.rows);
 }
 
@@ -74,8 +75,9 @@ bool distribute_play(Batch batch, Results *results, bool *interrupted, GError **
     int64_t start = end_of_block(batch.options, ranks_greatest(bookmark->reached));
     if (!ranks_is_first()) {
         g_clear_pointer(&results->tally, tally_free);
-        kept_free(bookmark->kept);
-        *bookmark = (Bookmark){start, .kept = kept_new(results->catalog, batch.options->career)};
+        saved_rows_free(bookmark->kept);
+        *bookmark =
+            (Bookmark){start, .kept = saved_rows_new(results->catalog, batch.options->career)};
     } else if (bookmark->reached < start) {
         play_up_to(start, batch, &results->tally);
     }

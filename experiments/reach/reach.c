@@ -94,8 +94,9 @@ static void find_untried(Study *study) {
     if (!seldom->len) return;
     g_autoptr(Prover) prover = prover_new(program);
     for (guint i = 0; i < seldom->len; i++) {
-        int32_t approach = g_array_index(seldom, int32_t, i), links = program->ways->link_count;
-        int32_t address = approach < links ? program->ways->links[approach].address : -1;
+        int32_t approach = g_array_index(seldom, int32_t, i),
+                links = program->story_graph->link_count;
+        int32_t address = approach < links ? program->story_graph->links[approach].address : -1;
         if (address < 0 || !prover_rules_out_code(prover, address))
             g_array_append_val(study->found.untried, approach);
     }

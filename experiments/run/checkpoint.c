@@ -64,7 +64,7 @@ static char *obstacle(Results *earlier, const char *path, const Results *wanted)
         g_clear_pointer(&earlier->extent.gauges, g_free);
         earlier->catalog->gauge_count = 0;
     }
-    char *difference = saved_difference(earlier, path, wanted, "this run");
+    char *difference = resumable_difference(earlier, path, wanted, "this run");
     if (difference) return difference;
     g_autofree char *was = shard_in_words(earlier->extent.shard);
     g_autofree char *is = shard_in_words(wanted->extent.shard);
@@ -76,8 +76,8 @@ static char *obstacle(Results *earlier, const char *path, const Results *wanted)
                            say_count((double)wanted->extent.planned).text);
 }
 
-static Saved *read_if_fitting(const char *path, const Results *wanted, GError **error) {
-    g_autoptr(Saved) earlier = saved_read(path, error);
+static Resumable *read_if_fitting(const char *path, const Results *wanted, GError **error) {
+    g_autoptr(Resumable) earlier = resumable_read(path, error);
     if (!earlier) return NULL;
     g_autofree char *why = obstacle(earlier->results, path, wanted);
     if (!why) return g_steal_pointer(&earlier);
@@ -85,16 +85,16 @@ static Saved *read_if_fitting(const char *path, const Results *wanted, GError **
     return NULL;
 }
 
-static char *take_furthest(const GPtrArray *paths, const Results *wanted, Saved **saved,
+static char *take_furthest(const GPtrArray *paths, const Results *wanted, Resumable **saved,
                            GError **error) {
     g_autoptr(GError) first_cause = NULL;
     const char *furthest = NULL;
     for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(Saved) one =
+        g_autoptr(Resumable) one =
             read_if_fitting(paths->pdata[i], wanted, first_cause ? NULL : &first_cause);
         if (!one || (*saved && one->results->options->games <= (*saved)->results->options->games))
             continue;
-        saved_free(*saved);
+        resumable_free(*saved);
         *saved = g_steal_pointer(&one);
         furthest = paths->pdata[i];
     }
@@ -102,7 +102,7 @@ static char *take_furthest(const GPtrArray *paths, const Results *wanted, Saved 
     return g_strdup(furthest);
 }
 
-char *checkpoint_take(const char *output, bool resume, const Results *wanted, Saved **saved,
+char *checkpoint_take(const char *output, bool resume, const Results *wanted, Resumable **saved,
                       const RunHost *host, GError **error) {
     g_autoptr(GPtrArray) paths = checkpoints_beside(output, error);
     if (!paths) return NULL;
@@ -117,8 +117,8 @@ char *checkpoint_take(const char *output, bool resume, const Results *wanted, Sa
 
 bool checkpoint_set_aside(const char *output, const Results *finished, const RunHost *host,
                           GError **error) {
-    if (!saved_is_unfinished(output)) return true;
-    g_autoptr(Saved) played_again = read_if_fitting(output, finished, NULL);
+    if (!resumable_is_unfinished(output)) return true;
+    g_autoptr(Resumable) played_again = read_if_fitting(output, finished, NULL);
     if (played_again) return true;
     g_autofree char *aside = checkpoint_unused_path(output), *real = os_real_path(output);
     if (!real || g_rename(real, aside) != 0)

@@ -14,7 +14,7 @@ char *checkpoint_unused_path(const char *output);
 /* Gives the path for the run's checkpoints, which the caller frees: the output itself if that holds
  * nothing. With `resume` it is the file that has most games of the batch that `wanted` describes,
  * which is read into `*saved`; if there are files and none fits, the error says why. */
-char *checkpoint_take(const char *output, bool resume, const Results *wanted, Saved **saved,
+char *checkpoint_take(const char *output, bool resume, const Results *wanted, Resumable **saved,
                       const RunHost *host, GError **error);
 
 /* To call before `finished` replaces the output. If that holds a stopped run with games that

@@ -129,7 +129,7 @@ static bool play_on(Recorder *recorder, GError **error) {
     return true;
 }
 
-static void resume(Recorder *recorder, Saved *saved) {
+static void resume(Recorder *recorder, Resumable *saved) {
     Results *results = &recorder->record->results;
     if (!saved) {
         host_note(recorder->host,
@@ -138,7 +138,7 @@ static void resume(Recorder *recorder, Saved *saved) {
     }
     recorder->bookmark.reached = saved->results->options->games;
     recorder->bookmark.next_look = saved->results->extent.next_look;
-    kept_offer_all(recorder->bookmark.kept, saved->rows);
+    saved_rows_offer_all(recorder->bookmark.kept, saved->rows);
     results->tally = g_steal_pointer(&saved->results->tally);
 }
 
@@ -147,9 +147,9 @@ static bool prepare(Recorder *recorder, GError **error) {
     const Content *content = recorder->content;
     if (recording->path && !record_may_replace(recording->path, error)) return false;
     if (!recording->path && !recording->keeps_rows) return true;
-    recorder->bookmark.kept = kept_new(content->program->catalog, content->options->career);
+    recorder->bookmark.kept = saved_rows_new(content->program->catalog, content->options->career);
     if (!recording->resumable) return true;
-    g_autoptr(Saved) saved = NULL;
+    g_autoptr(Resumable) saved = NULL;
     recorder->checkpoint =
         checkpoint_take(recording->path, recording->resume, &recorder->record->results, &saved,
                         recorder->host, error);
@@ -159,7 +159,7 @@ static bool prepare(Recorder *recorder, GError **error) {
 }
 
 static bool save(const Recorder *recorder, const char *path, GError **error) {
-    return saved_write(path, &recorder->record->results, recorder->bookmark.kept->rows, error);
+    return resumable_write(path, &recorder->record->results, recorder->bookmark.kept->rows, error);
 }
 
 static bool play(Recorder *recorder, GError **error) {
@@ -212,14 +212,14 @@ Record *record_play(const Content *content, Recording recording, const RunHost *
     if (recording.without_sources) record->results.sources = NULL;
     bool done = ready && play(&recorder, error) && conclude(&recorder, error);
     if (recording.keeps_rows) record->kept = g_steal_pointer(&recorder.bookmark.kept);
-    kept_free(recorder.bookmark.kept);
+    saved_rows_free(recorder.bookmark.kept);
     g_free(recorder.checkpoint);
     return done ? g_steal_pointer(&record) : NULL;
 }
 
 void record_free(Record *record) {
     tally_free(record->results.tally);
-    kept_free(record->kept);
+    saved_rows_free(record->kept);
     g_free(record->results.content_digest);
     g_free(record->results.extent.gauges);
     g_free(record->digest);

@@ -28,7 +28,7 @@ typedef struct {
     Results results;
     Options options; /* a shallow copy of the content's, with the games that were reached */
     char *digest;    /* the results' `kept_digest` */
-    Kept *kept;      /* the rows of single games; NULL unless `keeps_rows` was set */
+    SavedRows *kept; /* the rows of single games; NULL unless `keeps_rows` was set */
 } Record;
 
 /* A file that is already there is replaced only if it holds results, and only by a whole one. An

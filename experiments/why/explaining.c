@@ -17,7 +17,7 @@ static const ProofSubject PROVED_AS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                          [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
                                          [TARGET_ENDING] = PROOF_OF_ENDING};
 
-Explaining *explaining_play(const Content *content, const WayTarget *targets, int32_t count,
+Explaining *explaining_play(const Content *content, const StoryTarget *targets, int32_t count,
                             int threads, GError **error) {
     g_autoptr(Explaining) explaining = g_new0(Explaining, 1);
     explaining->content = content;
@@ -39,7 +39,7 @@ void explaining_free(Explaining *explaining) {
 
 /* The instructions that count conditions hide those conditions from the prover, so the game is
  * compiled a second time without them. */
-static Proof *prove(Explaining *explaining, WayTarget target) {
+static Proof *prove(Explaining *explaining, StoryTarget target) {
     if (!explaining->prover) {
         const Content *content = explaining->content;
         g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -51,7 +51,7 @@ static Proof *prove(Explaining *explaining, WayTarget target) {
     return prover_prove(explaining->prover, PROVED_AS[target.kind], target.item);
 }
 
-Explanation *explaining_explain(Explaining *explaining, WayTarget target) {
+Explanation *explaining_explain(Explaining *explaining, StoryTarget target) {
     Explanation *explanation = explanation_new(&explaining->batch, target);
     if (explanation->verdict == WHY_SEEN) return explanation;
     g_autoptr(Proof) proof = prove(explaining, target);
@@ -88,7 +88,7 @@ static bool has_same_items(const Catalog *one, const Catalog *other) {
            catalog_count(one, ITEM_RESPONSE) == catalog_count(other, ITEM_RESPONSE);
 }
 
-static char *word_for(const Catalog *catalog, WayTarget target) {
+static char *word_for(const Catalog *catalog, StoryTarget target) {
     const char *name = target_name(catalog, target);
     bool shared = target.kind == TARGET_ENDING && catalog_find_scene(catalog, name, NULL) >= 0;
     g_autofree char *word = g_strconcat(shared ? "ending:" : "", name, NULL);
@@ -97,7 +97,7 @@ static char *word_for(const Catalog *catalog, WayTarget target) {
 
 /* Whether a scene can begin in some other way than by being drawn. */
 static bool has_other_way_in(const StoryGraph *graph, int32_t scene) {
-    for (const WayLink *link = graph->links; link < graph->links + graph->link_count; link++)
+    for (const StoryLink *link = graph->links; link < graph->links + graph->link_count; link++)
         if (link->item == scene && link->kind >= LINK_HOOK && link->kind <= LINK_CALL &&
             link->kind != LINK_DUE)
             return true;
@@ -139,9 +139,9 @@ static char *find_reasons(Reasons *reasons, Results *results, const GArray *targ
     if (!content || !has_same_items(content->program->catalog, results->catalog))
         return g_strdup("No reasons can be given, since this sagasim reads the file's scripts "
                         "differently from the one that made it.");
-    g_autoptr(GArray) recounted = scenes_to_recount(results, content->program->ways);
+    g_autoptr(GArray) recounted = scenes_to_recount(results, content->program->story_graph);
     if (!targets->len && !recounted->len) return NULL;
-    const WayTarget *each = (const WayTarget *)targets->data;
+    const StoryTarget *each = (const StoryTarget *)targets->data;
     g_autoptr(Explaining) explaining =
         explaining_play(content, each, (int32_t)targets->len, 0, NULL);
     if (!explaining || !tally_games(explaining->batch.results->tally))

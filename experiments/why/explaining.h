@@ -17,12 +17,12 @@ typedef struct {
 } Explaining;
 
 /* The content must be compiled for explaining, and outlive it. */
-Explaining *explaining_play(const Content *content, const WayTarget *targets, int32_t count,
+Explaining *explaining_play(const Content *content, const StoryTarget *targets, int32_t count,
                             int threads, GError **error);
 void explaining_free(Explaining *explaining);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
 
-Explanation *explaining_explain(Explaining *explaining, WayTarget target);
+Explanation *explaining_explain(Explaining *explaining, StoryTarget target);
 
 /* Reasons for all that a stored batch never saw, from its first games played again, which also tell
  * how often the deck dealt its commonest scenes. Takes the results' sources. Where there can be

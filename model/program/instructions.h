@@ -169,8 +169,8 @@ typedef enum {
     X(SHUFFLE,        FN,  OUT, IN,  IO,  NUM, AS_DIE)                                             \
     /* The story's own seed = b. */                                                                \
     X(SEED,           FN,  _,   IN,  _,   _,   0)                                                  \
-    /* Do Weaving d with b; c is 1 if narrating. Slot a is a spare unless this ends a string. */   \
-    X(WEAVE,          OWN, OUT, IN,  NUM, NUM, RUNS_ROUTINES)                                      \
+    /* Do TextStep d with b; c is 1 if narrating. Slot a is a spare unless this ends a string. */   \
+    X(BUILD_TEXT,     OWN, OUT, IN,  NUM, NUM, RUNS_ROUTINES)                                      \
                                                                                                    \
     /* Entities. a = entity b's field in column c; or that field = a. */                           \
     X(GET,            OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
@@ -398,19 +398,19 @@ typedef enum { TEST_RESULT_NONE, TEST_RESULT_WON, TEST_RESULT_LOST } TestResult;
 /* Operand d of the instruction that builds text. Pieces are added to the innermost open string. If
  * no string is open, they go to the reader in a narrating program, and are dropped in any other. */
 typedef enum {
-    WEAVE_PIECE, /* b, printed. A newline is a piece like any other. */
-    WEAVE_GLUE,
-    WEAVE_CALL, /* a function begins, whose text is trimmed at both ends */
-    WEAVE_RETURN,
-    WEAVE_TAG, /* the pieces up to its end are a tag */
-    WEAVE_TAG_END,
-    WEAVE_STRING,
-    WEAVE_STRING_END,
-    WEAVE_LABEL_END, /* ends a string too, but keeps the tags in it for WEAVE_OFFER */
+    TEXT_PIECE, /* b, printed. A newline is a piece like any other. */
+    TEXT_GLUE,
+    TEXT_CALL, /* a function begins, whose text is trimmed at both ends */
+    TEXT_RETURN,
+    TEXT_TAG, /* the pieces up to its end are a tag */
+    TEXT_TAG_END,
+    TEXT_STRING,
+    TEXT_STRING_END,
+    TEXT_LABEL_END, /* ends a string too, but keeps the tags in it for TEXT_OFFER */
     /* These two are for the reader even when a string is open. */
-    WEAVE_WHOLE_TAG, /* b is a tag */
-    WEAVE_OFFER,     /* b is the label of the next option of the coming menu */
-} Weaving;
+    TEXT_WHOLE_TAG, /* b is a tag */
+    TEXT_OFFER,     /* b is the label of the next option of the coming menu */
+} TextStep;
 
 /* What a narrating program reports to its reader, with TELL or from the machine itself. */
 typedef enum {

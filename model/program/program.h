@@ -346,8 +346,8 @@ typedef struct {
     MemoSet *forgotten; /* indexed by the operand of a FORGET */
     Scan *scans;        /* indexed by operand d of a WALK, less one */
 
-    DebugInfo *debug_info; /* NULL unless it is compiled for explaining */
-    StoryGraph *ways;      /* NULL unless it is compiled for explaining */
+    DebugInfo *debug_info;   /* NULL unless it is compiled for explaining */
+    StoryGraph *story_graph; /* NULL unless it is compiled for explaining */
 } Program;
 
 /* The value of a constant, which is a negative slot; or what any other slot holds at the start. */

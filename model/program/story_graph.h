@@ -65,9 +65,9 @@ typedef struct {
      * place in its script. */
     int32_t peek;
     bool peek_is_local; /* the routine reads local variables, so it is valid only in their scope */
-} WayPart;
+} ConditionPart;
 
-static inline bool part_is_clause(const WayPart *part) { return part->kind >= PART_TRUTH; }
+static inline bool part_is_clause(const ConditionPart *part) { return part->kind >= PART_TRUTH; }
 
 typedef enum {
     CONDITION_SCENE,  /* on a draw, a trigger or a hook */
@@ -85,7 +85,7 @@ typedef struct {
     /* A scene's condition or weight as a routine with its WATCHes. The deck runs another copy. */
     int32_t routine;
     bool skips; /* it is evaluated with short-circuiting */
-} WayCondition;
+} LinkCondition;
 
 typedef enum {
     LINK_START,    /* of the game; it is link 0 */
@@ -115,9 +115,9 @@ typedef struct {
     /* The links that play can pass just before and just after it. A trigger is before its due link,
      * and a draw or hook has only the start before it. A call is before what follows its return. */
     Indices before, after;
-} WayLink;
+} StoryLink;
 
-static inline bool link_is_step(const WayLink *link) {
+static inline bool link_is_step(const StoryLink *link) {
     return link->kind != LINK_START && link->kind < LINK_SCENE;
 }
 
@@ -130,14 +130,14 @@ typedef struct {
     int32_t address;
     StoryPlace origin;
     int32_t link; /* the last link that play passes before it */
-} WayWrite;
+} VariableWrite;
 
 typedef struct {
-    const char *name;    /* "trust", ".cattle", "visits to cellar" */
-    int32_t slot, slots; /* a field has a column of them; whether a scene was seen has none */
-    WayWrite *writes;    /* with those that give it its starting value, whose scene is -1 */
+    const char *name;      /* "trust", ".cattle", "visits to cellar" */
+    int32_t slot, slots;   /* a field has a column of them; whether a scene was seen has none */
+    VariableWrite *writes; /* with those that give it its starting value, whose scene is -1 */
     int32_t write_count;
-} WayVariable;
+} StoryVariable;
 
 typedef struct {
     int32_t condition, weight; /* among the conditions */
@@ -145,10 +145,10 @@ typedef struct {
 } SceneWays;
 
 typedef struct {
-    WayPart *parts;
-    WayCondition *conditions;
-    WayLink *links;
-    WayVariable *variables;
+    ConditionPart *parts;
+    LinkCondition *conditions;
+    StoryLink *links;
+    StoryVariable *variables;
     int32_t part_count, condition_count, link_count, variable_count;
     SceneWays *scenes; /* one per scene */
     /* The predecessors of each address, and then of each Hub, in the control-flow graph. A gathered

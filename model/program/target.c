@@ -16,24 +16,24 @@ static int32_t count_of(const Catalog *catalog, TargetKind kind) {
                                  : catalog_count(catalog, ITEMS_OF[kind]);
 }
 
-const char *target_name(const Catalog *catalog, WayTarget target) {
+const char *target_name(const Catalog *catalog, StoryTarget target) {
     if (target.kind == TARGET_ENDING) return catalog->endings->pdata[target.item];
     return catalog_item(catalog, ITEMS_OF[target.kind], target.item)->id;
 }
 
-const char *target_noun(WayTarget target) {
+const char *target_noun(StoryTarget target) {
     static const char *const nouns[] = {"scene", "passage", "response", "ending"};
     return nouns[target.kind];
 }
 
-bool target_is_at(WayTarget target, const WayLink *link) {
+bool target_is_at(StoryTarget target, const StoryLink *link) {
     static const LinkKind kinds[] = {LINK_SCENE, LINK_PASSAGE, LINK_RESPONSE, LINK_ENDING};
     return link->kind == kinds[target.kind] && link->item == target.item;
 }
 
 /* Letter case is used only to tell apart names that are otherwise the same. */
 static bool find_by_name(const Catalog *catalog, TargetKind first, const char *name,
-                         WayTarget *target, Spelling *spelling) {
+                         StoryTarget *target, Spelling *spelling) {
     for (int exact = 1; exact >= 0; exact--) {
         for (target->kind = first; target->kind <= TARGET_ENDING; target->kind++) {
             for (target->item = 0; target->item < count_of(catalog, target->kind); target->item++) {
@@ -57,7 +57,7 @@ static bool same_file(const char *one, const char *other) {
 /* Of several on one line, a scene comes first and then a response, whose passages follow from it.
  */
 static char *find_by_line(const Catalog *catalog, const char *file, int64_t line,
-                          WayTarget *target) {
+                          StoryTarget *target) {
     static const TargetKind kinds[] = {TARGET_SCENE, TARGET_RESPONSE, TARGET_PASSAGE};
     const Item *nearest = NULL;
     Spelling spelling = spelling_of(file);
@@ -72,7 +72,7 @@ static char *find_by_line(const Catalog *catalog, const char *file, int64_t line
                 return g_strdup_printf("\"%s\" could be %s or %s", file, nearest->file, item->file);
             if (nearest && ABS(nearest->line - line) <= ABS(item->line - line)) continue;
             nearest = item;
-            *target = (WayTarget){kinds[k], i};
+            *target = (StoryTarget){kinds[k], i};
         }
     }
     if (nearest && nearest->line == line) return NULL;
@@ -85,7 +85,7 @@ static char *find_by_line(const Catalog *catalog, const char *file, int64_t line
                            spelling.best);
 }
 
-bool target_find(const Catalog *catalog, const char *word, WayTarget *target, char **complaint) {
+bool target_find(const Catalog *catalog, const char *word, StoryTarget *target, char **complaint) {
     bool is_ending = g_str_has_prefix(word, ENDING_PREFIX);
     const char *name = is_ending ? word + strlen(ENDING_PREFIX) : word, *colon = strrchr(word, ':');
     Spelling spelling = spelling_of(name);
@@ -104,16 +104,16 @@ bool target_find(const Catalog *catalog, const char *word, WayTarget *target, ch
     return false;
 }
 
-static const Item *item_of(const Program *program, ItemKind kind, const WayLink *link) {
+static const Item *item_of(const Program *program, ItemKind kind, const StoryLink *link) {
     return catalog_item(program->catalog, kind, link->item);
 }
 
-static char *of_scene(const Program *program, const char *doing, const WayLink *link) {
+static char *of_scene(const Program *program, const char *doing, const StoryLink *link) {
     return g_strdup_printf("%s %s", doing, item_of(program, ITEM_SCENE, link)->id);
 }
 
-char *link_describe(const Program *program, const WayLink *link) {
-    const StoryGraph *ways = program->ways;
+char *link_describe(const Program *program, const StoryLink *link) {
+    const StoryGraph *story_graph = program->story_graph;
     switch (link->kind) {
     case LINK_START: return g_strdup("the start of the game");
     case LINK_DRAW:
@@ -132,8 +132,9 @@ char *link_describe(const Program *program, const WayLink *link) {
                                link->item < 0 ? "" : " of ",
                                link->item < 0 ? "" : item_of(program, ITEM_TEST, link)->text);
     case LINK_BRANCH:
-        return g_strdup_printf("finding %s: %s", link->sense ? "true" : "false",
-                               ways->parts[ways->conditions[link->condition].part].text);
+        return g_strdup_printf(
+            "finding %s: %s", link->sense ? "true" : "false",
+            story_graph->parts[story_graph->conditions[link->condition].part].text);
     case LINK_SCENE: return of_scene(program, "entering", link);
     case LINK_PASSAGE:
         return g_strdup_printf("reading \"%s\"", item_of(program, ITEM_PASSAGE, link)->text);

@@ -9,18 +9,18 @@ typedef enum { TARGET_SCENE, TARGET_PASSAGE, TARGET_RESPONSE, TARGET_ENDING } Ta
 typedef struct {
     TargetKind kind;
     int32_t item; /* in the catalog, among its items of that kind or its endings */
-} WayTarget;
+} StoryTarget;
 
 /* Finds a target from a scene's or ending's name, a passage's or response's id, or FILE:LINE.
  * "ending:NAME" picks the ending where a scene has the same name. On failure it sets `complaint`,
  * which the caller frees. */
-bool target_find(const Catalog *catalog, const char *word, WayTarget *target, char **complaint);
+bool target_find(const Catalog *catalog, const char *word, StoryTarget *target, char **complaint);
 /* Its id, or an ending's name. */
-const char *target_name(const Catalog *catalog, WayTarget target);
+const char *target_name(const Catalog *catalog, StoryTarget target);
 /* "scene", "passage", "response" or "ending". */
-const char *target_noun(WayTarget target);
+const char *target_noun(StoryTarget target);
 /* Whether passing the link reaches the target. */
-bool target_is_at(WayTarget target, const WayLink *link);
+bool target_is_at(StoryTarget target, const StoryLink *link);
 
 /* "drawing scene_7Ferry", "choosing \"Pay the toll\"". The caller frees it. */
-char *link_describe(const Program *program, const WayLink *link);
+char *link_describe(const Program *program, const StoryLink *link);

@@ -5,32 +5,32 @@
 #include <string.h>
 
 static ConditionTally *blank(const Program *program) {
-    const StoryGraph *ways = program->ways;
+    const StoryGraph *story_graph = program->story_graph;
     ConditionTally *tally = g_new(ConditionTally, 1);
-    *tally = (ConditionTally){program, g_new0(bool, (gsize)ways->link_count),
-                              g_new0(Passes, (gsize)ways->link_count),
-                              g_new0(PartRecord, (gsize)ways->part_count),
+    *tally = (ConditionTally){program, g_new0(bool, (gsize)story_graph->link_count),
+                              g_new0(Passes, (gsize)story_graph->link_count),
+                              g_new0(PartRecord, (gsize)story_graph->part_count),
                               g_new0(Eligibility, (gsize)program->script_count)};
     const NearMiss none = {INFINITY, NAN, NAN, NO_GAME};
-    for (int32_t part = 0; part < ways->part_count; part++)
+    for (int32_t part = 0; part < story_graph->part_count; part++)
         tally->parts[part] =
             (PartRecord){.least = INFINITY, .most = -(double)INFINITY, .nearest = {none, none}};
     return tally;
 }
 
-ConditionTally *condition_tally_new(const Program *program, const WayTarget *targets,
+ConditionTally *condition_tally_new(const Program *program, const StoryTarget *targets,
                                     int32_t count) {
-    const StoryGraph *ways = program->ways;
+    const StoryGraph *story_graph = program->story_graph;
     ConditionTally *tally = blank(program);
-    g_autofree int32_t *queue = g_new(int32_t, (gsize)ways->link_count);
+    g_autofree int32_t *queue = g_new(int32_t, (gsize)story_graph->link_count);
     int32_t queued = 0;
-    for (int32_t link = 0; link < ways->link_count; link++) {
+    for (int32_t link = 0; link < story_graph->link_count; link++) {
         for (int32_t i = 0; i < count && !tally->leads_there[link]; i++)
-            tally->leads_there[link] = target_is_at(targets[i], &ways->links[link]);
+            tally->leads_there[link] = target_is_at(targets[i], &story_graph->links[link]);
         if (tally->leads_there[link]) queue[queued++] = link;
     }
     for (int32_t next = 0; next < queued; next++) {
-        Indices before = ways->links[queue[next]].before;
+        Indices before = story_graph->links[queue[next]].before;
         for (int32_t i = 0; i < before.count; i++) {
             if (!tally->leads_there[before.at[i]]) queue[queued++] = before.at[i];
             tally->leads_there[before.at[i]] = true;
@@ -42,7 +42,7 @@ ConditionTally *condition_tally_new(const Program *program, const WayTarget *tar
 ConditionTally *condition_tally_like(const ConditionTally *tally) {
     ConditionTally *like = blank(tally->program);
     memcpy(like->leads_there, tally->leads_there,
-           (size_t)tally->program->ways->link_count * sizeof(bool));
+           (size_t)tally->program->story_graph->link_count * sizeof(bool));
     return like;
 }
 
@@ -97,12 +97,12 @@ static void merge_eligibility(Eligibility *into, const Eligibility *from) {
 }
 
 void condition_tally_merge(ConditionTally *into, const ConditionTally *from) {
-    const StoryGraph *ways = into->program->ways;
-    for (int32_t link = 0; link < ways->link_count; link++) {
+    const StoryGraph *story_graph = into->program->story_graph;
+    for (int32_t link = 0; link < story_graph->link_count; link++) {
         into->links[link].times += from->links[link].times;
         add_groups(into->links[link].games, from->links[link].games);
     }
-    for (int32_t part = 0; part < ways->part_count; part++)
+    for (int32_t part = 0; part < story_graph->part_count; part++)
         merge_part(&into->parts[part], &from->parts[part]);
     for (int32_t scene = 0; scene < into->program->script_count; scene++)
         merge_eligibility(&into->scenes[scene], &from->scenes[scene]);

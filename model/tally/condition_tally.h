@@ -49,7 +49,7 @@ typedef struct {
 } ConditionTally;
 
 /* An empty tally. The program must be compiled for explaining, and must outlive the tally. */
-ConditionTally *condition_tally_new(const Program *program, const WayTarget *targets,
+ConditionTally *condition_tally_new(const Program *program, const StoryTarget *targets,
                                     int32_t count);
 void condition_tally_free(ConditionTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConditionTally, condition_tally_free)

@@ -11,12 +11,12 @@ typedef struct {
     Rows *rows;
     int32_t room, career;
     int32_t of_persona[LIMIT_PERSONAS];
-} Kept;
+} SavedRows;
 
-Kept *kept_new(const Catalog *catalog, int32_t career);
-void kept_free(Kept *kept);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Kept, kept_free)
+SavedRows *saved_rows_new(const Catalog *catalog, int32_t career);
+void saved_rows_free(SavedRows *kept);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SavedRows, saved_rows_free)
 
 /* Rows are offered in the order of their games. */
-void kept_offer(Kept *kept, const Rows *rows, int32_t row);
-void kept_offer_all(Kept *kept, const Rows *rows);
+void saved_rows_offer(SavedRows *kept, const Rows *rows, int32_t row);
+void saved_rows_offer_all(SavedRows *kept, const Rows *rows);

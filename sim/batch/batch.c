@@ -97,7 +97,7 @@ static void settle_round(Session *session) {
     for (int32_t persona = 0; persona < session->personas; persona++)
         discovery_add(session->tallies[persona], session->batch->program->catalog, rows, persona,
                       session->batch->options->career);
-    if (session->bookmark->kept) kept_offer_all(session->bookmark->kept, rows);
+    if (session->bookmark->kept) saved_rows_offer_all(session->bookmark->kept, rows);
     rows->count = (int32_t)MIN(rows->count, session->rows_left);
     session->rows_left -= rows->count;
 }

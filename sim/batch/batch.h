@@ -15,7 +15,7 @@ typedef struct {
     int64_t reached;   /* every game of the shard with a lower number has been played */
     int64_t next_look; /* the number of games at which `games_wanted` is next asked */
     int64_t pace;      /* games to play in the next round; 0 until one has been timed */
-    Kept *kept;        /* may be NULL, if the batch will not be carried on */
+    SavedRows *kept;   /* may be NULL, if the batch will not be carried on */
 } Bookmark;
 
 typedef struct {

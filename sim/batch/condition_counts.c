@@ -17,8 +17,8 @@ typedef struct {
 
 struct ConditionCounts {
     ConditionTally *all, *own;
-    const StoryGraph *ways;
-    WayWatcher *watcher;
+    const StoryGraph *story_graph;
+    LinkWatcher *watcher;
     int64_t mark;
     int group;
     int64_t *link_marks;
@@ -52,8 +52,8 @@ static void note_part(ConditionCounts *condition_counts, int32_t part, const Par
 static bool on_read(void *context, Game *game G_GNUC_UNUSED, int32_t condition,
                     const PartReading *readings) {
     ConditionCounts *condition_counts = context;
-    int32_t whole = condition_counts->ways->conditions[condition].part;
-    int32_t end = condition_counts->ways->parts[whole].end;
+    int32_t whole = condition_counts->story_graph->conditions[condition].part;
+    int32_t end = condition_counts->story_graph->parts[whole].end;
     condition_counts->holds[condition] = readings[whole].known && readings[whole].held;
     uint64_t were[2] = {0};
     for (int32_t part = whole; part < end; part++) {
@@ -80,10 +80,10 @@ static bool on_passed(void *context, Game *game G_GNUC_UNUSED, int32_t link) {
 }
 
 static bool was_eligible(const ConditionCounts *condition_counts, const Game *game, int32_t scene) {
-    const SceneWays *ways = &condition_counts->ways->scenes[scene];
+    const SceneWays *story_graph = &condition_counts->story_graph->scenes[scene];
     return game->ready_at[scene + 1] <= game->state.turn &&
-           (ways->condition < 0 || condition_counts->holds[ways->condition]) &&
-           (ways->weight < 0 || condition_counts->holds[ways->weight]);
+           (story_graph->condition < 0 || condition_counts->holds[story_graph->condition]) &&
+           (story_graph->weight < 0 || condition_counts->holds[story_graph->weight]);
 }
 
 static bool on_drawn(void *context, Game *game, int32_t winner) {
@@ -104,12 +104,12 @@ static bool on_drawn(void *context, Game *game, int32_t winner) {
 }
 
 static void choose_what_to_watch(ConditionCounts *condition_counts) {
-    const StoryGraph *ways = condition_counts->ways;
+    const StoryGraph *story_graph = condition_counts->story_graph;
     bool *wanted = condition_counts->watcher->wants_condition;
-    for (int32_t condition = 0; condition < ways->condition_count; condition++)
+    for (int32_t condition = 0; condition < story_graph->condition_count; condition++)
         wanted[condition] = false;
-    for (int32_t index = 0; index < ways->link_count; index++) {
-        const WayLink *link = &ways->links[index];
+    for (int32_t index = 0; index < story_graph->link_count; index++) {
+        const StoryLink *link = &story_graph->links[index];
         if (!condition_counts->all->leads_there[index]) continue;
         if (link->condition >= 0) wanted[link->condition] = true;
         if (link->kind != LINK_DRAW) continue;
@@ -119,18 +119,19 @@ static void choose_what_to_watch(ConditionCounts *condition_counts) {
 }
 
 ConditionCounts *condition_counts_new(ConditionTally *tally, Game *game) {
-    const StoryGraph *ways = tally->program->ways;
+    const StoryGraph *story_graph = tally->program->story_graph;
     ConditionCounts *condition_counts = g_new(ConditionCounts, 1);
-    *condition_counts = (ConditionCounts){.all = tally,
-                                          .own = condition_tally_like(tally),
-                                          .ways = ways,
-                                          .watcher = watcher_new(tally->program),
-                                          .link_marks = g_new0(int64_t, (gsize)ways->link_count),
-                                          .part_marks = g_new0(PartMarks, (gsize)ways->part_count),
-                                          .holds = g_new0(bool, (gsize)ways->condition_count),
-                                          .surveyed = g_array_new(FALSE, FALSE, sizeof(Surveyed))};
+    *condition_counts =
+        (ConditionCounts){.all = tally,
+                          .own = condition_tally_like(tally),
+                          .story_graph = story_graph,
+                          .watcher = watcher_new(tally->program),
+                          .link_marks = g_new0(int64_t, (gsize)story_graph->link_count),
+                          .part_marks = g_new0(PartMarks, (gsize)story_graph->part_count),
+                          .holds = g_new0(bool, (gsize)story_graph->condition_count),
+                          .surveyed = g_array_new(FALSE, FALSE, sizeof(Surveyed))};
     choose_what_to_watch(condition_counts);
-    WayWatcher *watcher = game->watcher = condition_counts->watcher;
+    LinkWatcher *watcher = game->watcher = condition_counts->watcher;
     watcher->read = on_read;
     watcher->passed = on_passed;
     watcher->drawn = on_drawn;

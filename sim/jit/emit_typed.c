@@ -208,7 +208,7 @@ static void compile_holds(Emitter *e, const Instruction *at) {
 
 static void compile_text(Emitter *e, const Instruction *at) {
     guint idle = 0;
-    if (at->d < WEAVE_STRING) {
+    if (at->d < TEXT_STRING) {
         x86_sum(e->code, SUM_CMP, IN_GAME(state.text_buffer_length), 0);
         idle = x86_jump(e->code, SAME, 0);
     }
@@ -221,7 +221,7 @@ bool emit_typed(Emitter *e, const Instruction *at) {
         compile_operate(e, at);
     else if (op_relation(at->op) == RELATION_TYPED)
         compile_holds(e, at);
-    else if (at->op == OP_WEAVE && !at->c && at->d < WEAVE_WHOLE_TAG)
+    else if (at->op == OP_BUILD_TEXT && !at->c && at->d < TEXT_WHOLE_TAG)
         compile_text(e, at);
     else
         return false;

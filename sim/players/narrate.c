@@ -51,13 +51,13 @@ static void add_reader_text(Narrator *narrator, const Instruction *what) {
     Value value = narrator->game->slots[what->b];
     g_autofree char *room = value_is_text(value) ? NULL : g_malloc(LIMIT_STRING_BYTES + 1);
     if (room) *room = '\0';
-    if (room && what->d == WEAVE_PIECE)
+    if (room && what->d == TEXT_PIECE)
         print_typed(&(Formatter){room, 0, LIMIT_STRING_BYTES}, &narrator->game->store, value);
     const char *piece = room ? room : heap_view_text(&narrator->game->store, value);
-    if (what->d == WEAVE_OFFER)
+    if (what->d == TEXT_OFFER)
         g_ptr_array_add(narrator->labels, g_strdup(piece));
     else if (!value_is(value, TAG_VOID))
-        lines_weave(narrator->text, (Weaving)what->d, piece);
+        lines_weave(narrator->text, (TextStep)what->d, piece);
 }
 
 static const char *printed(Narrator *narrator, Value value) {
@@ -193,7 +193,7 @@ static NarrationEnd play(const Program *program, const Options *options, const C
         if (stop == STOP_TELL) {
             const Instruction *what = &program->code[game->state.at - 1];
             if (left_to_tell-- > 0)
-                (what->op == OP_WEAVE ? add_reader_text : tell)(&narrator, what);
+                (what->op == OP_BUILD_TEXT ? add_reader_text : tell)(&narrator, what);
             continue;
         }
         finish_lines(&narrator);
@@ -229,8 +229,9 @@ NarrationEnd narrate_game(const Program *program, const Options *options, const 
     return play(program, options, chooser, number, listener, NULL);
 }
 
-NarrationEnd saga_play_briefly(const Program *program, const Options *options,
-                               const Chooser *chooser, int64_t number, const Listener *listener) {
+NarrationEnd narrate_game_briefly(const Program *program, const Options *options,
+                                  const Chooser *chooser, int64_t number,
+                                  const Listener *listener) {
     /* A guide changes the dice as it goes, so a copy would not play the same game. */
     g_autoptr(LoopFinder) loops = listener->guide ? NULL : loop_finder_new(program, options);
     return play(program, options, chooser, number, listener, loops);

@@ -65,5 +65,5 @@ const char *narrate_persona(const Program *program, const Options *options, cons
 NarrationEnd narrate_game(const Program *program, const Options *options, const Chooser *chooser,
                           int64_t number, const Listener *listener);
 /* The same, but a loop that never ends is told only until it has nothing new to show. */
-NarrationEnd saga_play_briefly(const Program *program, const Options *options,
-                               const Chooser *chooser, int64_t number, const Listener *listener);
+NarrationEnd narrate_game_briefly(const Program *program, const Options *options,
+                                  const Chooser *chooser, int64_t number, const Listener *listener);

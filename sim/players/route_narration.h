@@ -5,7 +5,7 @@
 
 typedef struct {
     const Route *route;
-    struct WayWatcher *watcher; /* may be NULL */
+    struct LinkWatcher *watcher; /* may be NULL */
     /* Is shown the game at each stop, the last included; may be NULL. */
     void (*look)(void *context, Game *game);
     void *context;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    Weaving weaving;
+    TextStep text_step;
     char *piece;
 } Step;
 
@@ -91,14 +91,14 @@ static bool has_text_from(const TextBuffer *text_buffer, size_t at) {
 }
 
 /* Returns whether the step belongs to the line after the one that is held. */
-static bool begins_next_line(Lines *lines, Weaving weaving, const char *piece) {
+static bool begins_next_line(Lines *lines, TextStep text_step, const char *piece) {
     TextBuffer *text_buffer = &lines->text_buffer;
-    if (weaving == WEAVE_WHOLE_TAG) {
+    if (text_step == TEXT_WHOLE_TAG) {
         if (*piece && !lines->line_end) g_ptr_array_add(lines->whole_tags, g_strdup(piece));
         return *piece && lines->line_end;
     }
     text_buffer->bytes = g_realloc(text_buffer->bytes, text_buffer->length + strlen(piece) + 1);
-    text_add(text_buffer, weaving, piece);
+    text_add(text_buffer, text_step, piece);
     size_t end = lines->line_end;
     if (end && end <= text_buffer->length && text_buffer->bytes[end - 1] == MARK_NEWLINE)
         return has_text_from(text_buffer, end);
@@ -106,13 +106,13 @@ static bool begins_next_line(Lines *lines, Weaving weaving, const char *piece) {
     return false;
 }
 
-void lines_weave(Lines *lines, Weaving weaving, const char *piece) {
-    Step step = {weaving, g_strdup(piece)};
+void lines_weave(Lines *lines, TextStep text_step, const char *piece) {
+    Step step = {text_step, g_strdup(piece)};
     GArray *steps = g_array_append_val(lines->steps, step);
     for (guint next = steps->len - 1; next < steps->len;) {
         step = g_array_index(steps, Step, next++);
         size_t held = lines->line_end;
-        if (begins_next_line(lines, step.weaving, step.piece)) {
+        if (begins_next_line(lines, step.text_step, step.piece)) {
             hand_over(lines, held);
             next = 0;
         } else if (!held || lines->line_end != held) {

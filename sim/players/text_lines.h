@@ -13,7 +13,7 @@ Lines *lines_new(LineReader reader, void *context);
 void lines_free(Lines *lines);
 
 /* Adds a step of any kind but those of strings and offers. */
-void lines_weave(Lines *lines, Weaving weaving, const char *piece);
+void lines_weave(Lines *lines, TextStep text_step, const char *piece);
 /* Hands over what is held, since play has stopped. */
 void lines_flush(Lines *lines);
 bool lines_hold_text(const Lines *lines);

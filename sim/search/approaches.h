@@ -10,7 +10,7 @@
 #include "sim/vm/trace.h"
 
 typedef struct {
-    const StoryGraph *ways;
+    const StoryGraph *story_graph;
     int32_t count;
     bool *counts;   /* by number: it is an approach */
     bool *wanted;   /* by part: the truth with which an alternative serves */

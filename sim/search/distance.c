@@ -39,7 +39,7 @@ typedef struct {
 
 struct Heuristic {
     const Program *program;
-    const StoryGraph *ways;
+    const StoryGraph *story_graph;
     SearchGoal sought;
     int32_t until; /* among the conditions, or -1 */
 
@@ -75,19 +75,19 @@ static void heed_link(Heuristic *heuristic, int32_t link) {
     g_array_append_val(heuristic->links, link);
 }
 
-static bool is_scripted(const WayWrite *write) {
+static bool is_scripted(const VariableWrite *write) {
     return write->origin.scene >= 0 && write->link >= 0;
 }
 
 static void heed_variable(Heuristic *heuristic, int32_t index) {
-    const WayVariable *variable = &heuristic->ways->variables[index];
+    const StoryVariable *variable = &heuristic->story_graph->variables[index];
     if (heuristic->heeds_variable[index]) return;
     heuristic->heeds_variable[index] = true;
     g_array_append_val(heuristic->variables, index);
     if (variable->write_count > MOST_WRITES) return;
     if (variable->slots && variable->slot < SLOTS_FIXED) return;
     for (int32_t i = 0; i < variable->write_count; i++) {
-        const WayWrite *write = &variable->writes[i];
+        const VariableWrite *write = &variable->writes[i];
         /* A story's function can be called from anywhere, and no link says where. */
         if (is_scripted(write) ? write->origin.built_in : heuristic->program->has_unlinked_writes)
             return;
@@ -99,8 +99,8 @@ static void heed_variable(Heuristic *heuristic, int32_t index) {
 
 static void heed_condition(Heuristic *heuristic, int32_t condition) {
     if (condition < 0) return;
-    const WayPart *parts = heuristic->ways->parts;
-    int32_t whole = heuristic->ways->conditions[condition].part;
+    const ConditionPart *parts = heuristic->story_graph->parts;
+    int32_t whole = heuristic->story_graph->conditions[condition].part;
     for (int32_t part = whole; part < parts[whole].end; part++)
         for (int32_t i = 0; i < parts[part].variables.count; i++)
             heed_variable(heuristic, parts[part].variables.at[i]);
@@ -109,12 +109,12 @@ static void heed_condition(Heuristic *heuristic, int32_t condition) {
 /* Walks the story graph backwards from the goal, breadth first, to list the links and variables
  * that can affect it. */
 static void find_what_matters(Heuristic *heuristic) {
-    const StoryGraph *ways = heuristic->ways;
+    const StoryGraph *story_graph = heuristic->story_graph;
     heed_condition(heuristic, heuristic->until);
-    for (int32_t i = 0; heuristic->sought.until == NO_ROUTINE && i < ways->link_count; i++)
-        if (target_is_at(heuristic->sought.target, &ways->links[i])) heed_link(heuristic, i);
+    for (int32_t i = 0; heuristic->sought.until == NO_ROUTINE && i < story_graph->link_count; i++)
+        if (target_is_at(heuristic->sought.target, &story_graph->links[i])) heed_link(heuristic, i);
     for (guint next = 0; next < heuristic->links->len; next++) {
-        const WayLink *link = &ways->links[nth(heuristic->links, next)];
+        const StoryLink *link = &story_graph->links[nth(heuristic->links, next)];
         for (int32_t i = 0; i < link->before.count; i++) heed_link(heuristic, link->before.at[i]);
         heed_condition(heuristic, link->condition);
         if (link->kind != LINK_DRAW) continue;
@@ -130,8 +130,8 @@ static void map_the_code(Heuristic *heuristic) {
         if (program->code[at].op == OP_HOOK) heuristic->opens[program->code[at].a] = true;
     }
     for (int32_t at = 0; at <= program->code_size; at++) heuristic->link_before[at] = -1;
-    for (int32_t i = 0; i < heuristic->ways->link_count; i++) {
-        const WayLink *link = &heuristic->ways->links[i];
+    for (int32_t i = 0; i < heuristic->story_graph->link_count; i++) {
+        const StoryLink *link = &heuristic->story_graph->links[i];
         if (link->address >= 0 && program->code[link->address].op == OP_PASS)
             heuristic->link_before[link->address + 1] = i;
     }
@@ -142,9 +142,10 @@ static void map_the_code(Heuristic *heuristic) {
 
 static void find_halts(Heuristic *heuristic) {
     for (guint i = 0; i < heuristic->variables->len; i++) {
-        const WayVariable *variable = &heuristic->ways->variables[nth(heuristic->variables, i)];
+        const StoryVariable *variable =
+            &heuristic->story_graph->variables[nth(heuristic->variables, i)];
         for (int32_t w = 0; w < variable->write_count; w++) {
-            const WayWrite *write = &variable->writes[w];
+            const VariableWrite *write = &variable->writes[w];
             if (!is_scripted(write) || write->origin.built_in ||
                 !distance_code_rolls_after(heuristic->program, write->address))
                 continue;
@@ -154,36 +155,37 @@ static void find_halts(Heuristic *heuristic) {
 }
 
 Heuristic *heuristic_new(const Program *program, SearchGoal sought) {
-    const StoryGraph *ways = program->ways;
+    const StoryGraph *story_graph = program->story_graph;
     Heuristic *heuristic = g_new(Heuristic, 1);
     *heuristic = (Heuristic){
         .program = program,
-        .ways = ways,
+        .story_graph = story_graph,
         .sought = sought,
         .until = -1,
         .links = g_array_new(FALSE, FALSE, sizeof(int32_t)),
         .variables = g_array_new(FALSE, FALSE, sizeof(int32_t)),
         .draws = g_array_new(FALSE, FALSE, sizeof(int32_t)),
-        .heeds_link = g_new0(bool, (gsize)ways->link_count),
-        .heeds_variable = g_new0(bool, (gsize)ways->variable_count),
-        .followed = g_new0(bool, (gsize)ways->variable_count),
+        .heeds_link = g_new0(bool, (gsize)story_graph->link_count),
+        .heeds_variable = g_new0(bool, (gsize)story_graph->variable_count),
+        .followed = g_new0(bool, (gsize)story_graph->variable_count),
         .opens = g_new0(bool, (gsize)program->script_count),
         .link_before = g_new(int32_t, (gsize)program->code_size + 1),
-        .legs = g_new0(Leg, (gsize)ways->link_count),
-        .readings = g_new0(PartReading, (gsize)ways->part_count),
-        .read_in = g_new0(uint64_t, (gsize)ways->condition_count),
-        .counted_in = g_new0(uint64_t, (gsize)ways->part_count),
+        .legs = g_new0(Leg, (gsize)story_graph->link_count),
+        .readings = g_new0(PartReading, (gsize)story_graph->part_count),
+        .read_in = g_new0(uint64_t, (gsize)story_graph->condition_count),
+        .counted_in = g_new0(uint64_t, (gsize)story_graph->part_count),
         .memory = g_new0(Remembered, MEMORY),
-        .item_tests = g_new(ItemTest, (gsize)ways->part_count),
+        .item_tests = g_new(ItemTest, (gsize)story_graph->part_count),
         .halts = g_new0(bool, (gsize)program->code_size + 1),
         .has_halts = g_new0(bool, (gsize)program->script_count),
         .era = 1,
     };
-    for (int32_t i = 0; sought.until != NO_ROUTINE && i < ways->condition_count; i++)
-        if (ways->conditions[i].kind == CONDITION_GAUGE && ways->conditions[i].item == 0)
+    for (int32_t i = 0; sought.until != NO_ROUTINE && i < story_graph->condition_count; i++)
+        if (story_graph->conditions[i].kind == CONDITION_GAUGE &&
+            story_graph->conditions[i].item == 0)
             heuristic->until = i;
-    for (int32_t i = 0; i < ways->part_count; i++)
-        heuristic->item_tests[i] = distance_code_item_test(program, &ways->parts[i]);
+    for (int32_t i = 0; i < story_graph->part_count; i++)
+        heuristic->item_tests[i] = distance_code_item_test(program, &story_graph->parts[i]);
     find_what_matters(heuristic);
     map_the_code(heuristic);
     find_halts(heuristic);
@@ -215,7 +217,7 @@ void heuristic_free(Heuristic *heuristic) {
 }
 
 static bool is_near_halts(const Heuristic *heuristic, int32_t link) {
-    int32_t scene = link < 0 ? -1 : heuristic->ways->links[link].origin.scene;
+    int32_t scene = link < 0 ? -1 : heuristic->story_graph->links[link].origin.scene;
     return scene >= 0 && heuristic->has_halts[scene];
 }
 
@@ -272,9 +274,9 @@ typedef struct {
 } Want;
 
 static Want want_of(const Heuristic *heuristic, int32_t part, bool wanted,
-                    const WayVariable *variable) {
+                    const StoryVariable *variable) {
     const PartReading *reading = &heuristic->readings[part];
-    const WayPart *clause = &heuristic->ways->parts[part];
+    const ConditionPart *clause = &heuristic->story_graph->parts[part];
     Want want = {clause->kind,
                  wanted,
                  reading->left,
@@ -298,7 +300,7 @@ static bool is_met_by(const Want *want, double value) {
 }
 
 /* What is left to do once play has come to the write; FAR if it is no help. */
-static double cost_after(const Want *want, const WayWrite *write) {
+static double cost_after(const Want *want, const VariableWrite *write) {
     if (write->kind == WRITE_SETS) {
         if (isnan(write->amount) || want->side == SOMEWHERE) return slightly(want->gap);
         return is_met_by(want, write->amount) ? 0 : FAR;
@@ -313,20 +315,20 @@ static double cost_after(const Want *want, const WayWrite *write) {
 }
 
 /* A write may lie past other links than its own, as after an `if`. */
-static int32_t link_to(const Heuristic *heuristic, const WayWrite *write) {
+static int32_t link_to(const Heuristic *heuristic, const VariableWrite *write) {
     if (heuristic->at < 0) return write->link;
-    const WayLink *here = &heuristic->ways->links[heuristic->at];
-    bool between = heuristic->ways->links[write->link].address <= here->address &&
+    const StoryLink *here = &heuristic->story_graph->links[heuristic->at];
+    bool between = heuristic->story_graph->links[write->link].address <= here->address &&
                    here->address < write->address && here->origin.scene == write->origin.scene;
     return between ? heuristic->at : write->link;
 }
 
 /* The link of the nearest write that may add the item, or take it away; or -1. */
-static int32_t nearest_change(const Heuristic *heuristic, const WayVariable *variable, Value item,
+static int32_t nearest_change(const Heuristic *heuristic, const StoryVariable *variable, Value item,
                               int sign) {
     int32_t nearest = -1;
     for (int32_t w = 0; w < variable->write_count; w++) {
-        const WayWrite *write = &variable->writes[w];
+        const VariableWrite *write = &variable->writes[w];
         int32_t link = link_to(heuristic, write);
         if (heuristic->legs[link].cost >= (nearest < 0 ? FAR : heuristic->legs[nearest].cost))
             continue;
@@ -341,7 +343,7 @@ static int32_t nearest_change(const Heuristic *heuristic, const WayVariable *var
 /* Every missing item must be gained, but any one will do to be lost. */
 static Leg items_leg(const Heuristic *heuristic, const ItemTest *test, bool gains) {
     const HeapView *store = &heuristic->game->store;
-    const WayVariable *variable = &heuristic->ways->variables[test->variable];
+    const StoryVariable *variable = &heuristic->story_graph->variables[test->variable];
     Value held = heuristic->game->slots[variable->slot];
     double missing = 0, chosen = gains ? -1 : FAR;
     int32_t from = -1;
@@ -362,7 +364,7 @@ static Leg items_leg(const Heuristic *heuristic, const ItemTest *test, bool gain
 }
 
 static Leg clause_leg(const Heuristic *heuristic, int32_t part, bool wanted) {
-    const WayPart *clause = &heuristic->ways->parts[part];
+    const ConditionPart *clause = &heuristic->story_graph->parts[part];
     const PartReading *reading = &heuristic->readings[part];
     double gap = wanted ? reading->to_hold : reading->to_fail;
     if (clause->rolls || !reading->known) {
@@ -372,7 +374,8 @@ static Leg clause_leg(const Heuristic *heuristic, int32_t part, bool wanted) {
     if (reading->held == wanted) return (Leg){.from = -1};
     const ItemTest *test = &heuristic->item_tests[part];
     if (test->variable >= 0 &&
-        value_is_set(heuristic->game->slots[heuristic->ways->variables[test->variable].slot]))
+        value_is_set(
+            heuristic->game->slots[heuristic->story_graph->variables[test->variable].slot]))
         return items_leg(heuristic, test, wanted != test->negated);
     double unaided = UNMET + cost_of_steps(gap);
     bool followed = clause->variables.count > 0;
@@ -383,7 +386,7 @@ static Leg clause_leg(const Heuristic *heuristic, int32_t part, bool wanted) {
     Leg best = {HOPELESS + unaided, HOPELESS + unaided, .from = -1};
     double soonest = FAR;
     for (int32_t i = 0; i < clause->variables.count; i++) {
-        const WayVariable *variable = &heuristic->ways->variables[clause->variables.at[i]];
+        const StoryVariable *variable = &heuristic->story_graph->variables[clause->variables.at[i]];
         Want want = want_of(heuristic, part, wanted, variable);
         for (int32_t w = 0; w < variable->write_count; w++) {
             if (!is_scripted(&variable->writes[w])) continue;
@@ -399,7 +402,7 @@ static Leg clause_leg(const Heuristic *heuristic, int32_t part, bool wanted) {
 }
 
 static double part_cost(const Heuristic *heuristic, int32_t part, bool wanted) {
-    const WayPart *parts = heuristic->ways->parts;
+    const ConditionPart *parts = heuristic->story_graph->parts;
     if (part_is_clause(&parts[part])) return clause_leg(heuristic, part, wanted).cost;
     if (parts[part].kind == PART_NOT) return part_cost(heuristic, part + 1, !wanted);
     bool all = (parts[part].kind == PART_ALL) == wanted;
@@ -413,11 +416,11 @@ static double part_cost(const Heuristic *heuristic, int32_t part, bool wanted) {
 
 static double condition_cost(Heuristic *heuristic, int32_t condition, bool wanted) {
     if (condition < 0) return 0;
-    int32_t whole = heuristic->ways->conditions[condition].part;
+    int32_t whole = heuristic->story_graph->conditions[condition].part;
     if (heuristic->read_in[condition] != heuristic->plan) {
         const PartReading *readings =
             watch_peek(heuristic->game->watcher, heuristic->game, condition, GOLDEN);
-        for (int32_t i = whole; i < heuristic->ways->parts[whole].end; i++)
+        for (int32_t i = whole; i < heuristic->story_graph->parts[whole].end; i++)
             heuristic->readings[i] = readings[i];
         heuristic->read_in[condition] = heuristic->plan;
     }
@@ -435,13 +438,13 @@ static bool is_used_up(const Game *game, int32_t scene) {
 }
 
 /* It has been gathered for a menu that is still to be put. */
-static bool is_on_offer(const Game *game, const WayLink *link) {
+static bool is_on_offer(const Game *game, const StoryLink *link) {
     for (int32_t i = 0; link->kind == LINK_RESPONSE && i < game->state.offer_count; i++)
         if (response_at(game, i) == link->item) return true;
     return false;
 }
 
-static double own_cost(const Heuristic *heuristic, const WayLink *link) {
+static double own_cost(const Heuristic *heuristic, const StoryLink *link) {
     bool too_late = heuristic->game->state.turns_begun >= most_turns(heuristic->game);
     switch (link->kind) {
     case LINK_DRAW: return too_late || is_used_up(heuristic->game, link->item) ? HOPELESS : 1;
@@ -455,7 +458,7 @@ static double own_cost(const Heuristic *heuristic, const WayLink *link) {
 
 /* Returns whether it has become cheaper. */
 static bool improve(Heuristic *heuristic, int32_t index) {
-    const WayLink *link = &heuristic->ways->links[index];
+    const StoryLink *link = &heuristic->story_graph->links[index];
     Leg *leg = &heuristic->legs[index];
     int32_t from = -1;
     bool comes_round = link->kind == LINK_DRAW || link->kind == LINK_HOOK;
@@ -485,7 +488,7 @@ static bool improve(Heuristic *heuristic, int32_t index) {
 static double count_links(Heuristic *heuristic, int32_t last);
 
 static double count_part(Heuristic *heuristic, int32_t part, bool wanted) {
-    const WayPart *parts = heuristic->ways->parts;
+    const ConditionPart *parts = heuristic->story_graph->parts;
     if (part_is_clause(&parts[part])) {
         if (heuristic->counted_in[part] == heuristic->plan) return 0;
         heuristic->counted_in[part] = heuristic->plan;
@@ -511,14 +514,14 @@ static double count_part(Heuristic *heuristic, int32_t part, bool wanted) {
 static double count_condition(Heuristic *heuristic, int32_t condition, bool wanted) {
     return condition < 0
                ? 0
-               : count_part(heuristic, heuristic->ways->conditions[condition].part, wanted);
+               : count_part(heuristic, heuristic->story_graph->conditions[condition].part, wanted);
 }
 
 /* Adds to the plan the links that lead to the last, and returns the cost of those that are new. */
 static double count_links(Heuristic *heuristic, int32_t last) {
     double total = 0;
     for (int32_t i = last; i >= 0 && !heuristic->legs[i].planned; i = heuristic->legs[i].from) {
-        const WayLink *link = &heuristic->ways->links[i];
+        const StoryLink *link = &heuristic->story_graph->links[i];
         heuristic->legs[i].planned = true;
         if (heuristic->legs[i].free) break;
         total += heuristic->legs[i].own + count_condition(heuristic, link->condition, link->sense);
@@ -562,7 +565,7 @@ static double plan(Heuristic *heuristic, Game *game, int32_t link) {
     int32_t best = -1;
     for (guint i = 0; i < heuristic->links->len; i++) {
         int32_t last = nth(heuristic->links, i);
-        if (!target_is_at(heuristic->sought.target, &heuristic->ways->links[last])) break;
+        if (!target_is_at(heuristic->sought.target, &heuristic->story_graph->links[last])) break;
         if (heuristic->legs[last].cost < (best < 0 ? FAR : heuristic->legs[best].cost)) best = last;
     }
     return best < 0 ? HOPELESS * HOPELESS : count_links(heuristic, best);
@@ -571,7 +574,8 @@ static double plan(Heuristic *heuristic, Game *game, int32_t link) {
 static uint64_t hash_values(const Heuristic *heuristic, const Game *game) {
     uint64_t hash = GOLDEN;
     for (guint i = 0; i < heuristic->variables->len; i++) {
-        const WayVariable *variable = &heuristic->ways->variables[nth(heuristic->variables, i)];
+        const StoryVariable *variable =
+            &heuristic->story_graph->variables[nth(heuristic->variables, i)];
         for (int32_t row = 0; row < variable->slots; row++) {
             Value value = game->slots[variable->slot + row];
             for (Parts parts = heap_view_parts(&game->store, &value); parts.at < parts.end;
@@ -597,7 +601,7 @@ static uint64_t hash_place(const Heuristic *heuristic, const Game *game, int32_t
         hash = stir(hash + (uint64_t)response_at(game, i) + GOLDEN);
     for (int32_t i = 1; i <= game->state.waiting_count; i++) {
         const Waiting *waiting = &game->waiting[i];
-        int32_t due = heuristic->ways->scenes[waiting->script].due;
+        int32_t due = heuristic->story_graph->scenes[waiting->script].due;
         if (due >= 0 && heuristic->heeds_link[due])
             hash = stir(hash + ((uint64_t)waiting->due << 32) + (uint64_t)waiting->script);
     }

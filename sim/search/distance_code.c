@@ -7,7 +7,7 @@
 enum { LONGEST_STRETCH = 64 }; /* of instructions, that is searched for a roll */
 
 bool *distance_code_links_before(const Program *program, Luck luck, const bool *halts) {
-    const StoryGraph *ways = program->ways;
+    const StoryGraph *story_graph = program->story_graph;
     g_autofree bool *met = g_new0(bool, (gsize)program->code_size + HUBS);
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int32_t at = 0; at < program->code_size; at++) {
@@ -19,7 +19,7 @@ bool *distance_code_links_before(const Program *program, Luck luck, const bool *
     for (guint next = 0; next < waiting->len; next++) {
         int32_t to = g_array_index(waiting, int32_t, next);
         if (to < program->code_size && halts[to]) continue;
-        Indices from = ways->comes_from[to];
+        Indices from = story_graph->comes_from[to];
         for (int32_t i = 0; i < from.count; i++) {
             int32_t at = from.at[i];
             if (met[at]) continue;
@@ -28,9 +28,9 @@ bool *distance_code_links_before(const Program *program, Luck luck, const bool *
                 g_array_append_val(waiting, at);
         }
     }
-    bool *links = g_new0(bool, (gsize)ways->link_count);
-    for (int32_t i = 0; i < ways->link_count; i++)
-        links[i] = ways->links[i].address >= 0 && met[ways->links[i].address];
+    bool *links = g_new0(bool, (gsize)story_graph->link_count);
+    for (int32_t i = 0; i < story_graph->link_count; i++)
+        links[i] = story_graph->links[i].address >= 0 && met[story_graph->links[i].address];
     return links;
 }
 
@@ -48,12 +48,12 @@ static bool operates_on_items(const Program *program, const Instruction *step, V
     return value_is_set(*items);
 }
 
-ItemTest distance_code_item_test(const Program *program, const WayPart *clause) {
+ItemTest distance_code_item_test(const Program *program, const ConditionPart *clause) {
     ItemTest test = {.variable = -1};
     if (clause->kind != PART_TRUTH || clause->peek == NO_ROUTINE || clause->variables.count != 1)
         return test;
     const Instruction *step = &program->code[clause->peek];
-    const WayVariable *variable = &program->ways->variables[clause->variables.at[0]];
+    const StoryVariable *variable = &program->story_graph->variables[clause->variables.at[0]];
     bool tests = step->d == OPERATOR_HAS || step->d == OPERATOR_LACKS;
     if (operates_on_items(program, step, &test.items) && tests && step->b == variable->slot &&
         step[1].op == OP_WATCH) {
@@ -63,7 +63,7 @@ ItemTest distance_code_item_test(const Program *program, const WayPart *clause) 
     return test;
 }
 
-int distance_code_item_change(const Program *program, const WayWrite *write, Value *items) {
+int distance_code_item_change(const Program *program, const VariableWrite *write, Value *items) {
     const Instruction *step = &program->code[write->address];
     int32_t slot = step->a;
     if (write->address > 0 && step->op != OP_OPERATE && step[-1].a == step->b) step--;

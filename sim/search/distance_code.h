@@ -22,6 +22,6 @@ typedef struct {
     bool negated;
 } ItemTest;
 
-ItemTest distance_code_item_test(const Program *program, const WayPart *clause);
+ItemTest distance_code_item_test(const Program *program, const ConditionPart *clause);
 /* 1 if the write adds fixed items to a set, -1 if it takes them away, and otherwise 0. */
-int distance_code_item_change(const Program *program, const WayWrite *write, Value *items);
+int distance_code_item_change(const Program *program, const VariableWrite *write, Value *items);

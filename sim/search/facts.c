@@ -53,35 +53,36 @@ struct Facts {
 
 /* Which slots to look at */
 
-static bool is_only_a_flag(const StoryGraph *ways, const WayVariable *variable,
+static bool is_only_a_flag(const StoryGraph *story_graph, const StoryVariable *variable,
                            const bool *measured) {
     for (int32_t i = 0; i < variable->write_count; i++) {
-        const WayWrite *write = &variable->writes[i];
+        const VariableWrite *write = &variable->writes[i];
         if (write->kind != WRITE_RAISES && (write->kind != WRITE_SETS || isnan(write->amount)))
             return false;
     }
-    return !measured[variable - ways->variables];
+    return !measured[variable - story_graph->variables];
 }
 
-static int32_t look_at_variables(GArray *looked, const StoryGraph *ways) {
-    g_autofree bool *read = g_new0(bool, (gsize)ways->variable_count + 1);
-    g_autofree bool *measured = g_new0(bool, (gsize)ways->variable_count + 1);
-    for (const WayPart *part = ways->parts; part < ways->parts + ways->part_count; part++)
+static int32_t look_at_variables(GArray *looked, const StoryGraph *story_graph) {
+    g_autofree bool *read = g_new0(bool, (gsize)story_graph->variable_count + 1);
+    g_autofree bool *measured = g_new0(bool, (gsize)story_graph->variable_count + 1);
+    for (const ConditionPart *part = story_graph->parts;
+         part < story_graph->parts + story_graph->part_count; part++)
         for (int32_t i = 0; part_is_clause(part) && i < part->variables.count; i++) {
             read[part->variables.at[i]] = true;
             measured[part->variables.at[i]] |=
                 part->kind != PART_TRUTH || part->variables.count > 1;
         }
-    for (int32_t i = 0; i < ways->variable_count; i++) {
-        const WayVariable *variable = &ways->variables[i];
+    for (int32_t i = 0; i < story_graph->variable_count; i++) {
+        const StoryVariable *variable = &story_graph->variables[i];
         if (variable->slot < SLOTS_FIXED) continue;
-        bool as_flag = read[i] && is_only_a_flag(ways, variable, measured);
+        bool as_flag = read[i] && is_only_a_flag(story_graph, variable, measured);
         for (int32_t row = 0; row < MIN(variable->slots, MOST_ROWS); row++) {
             Looked one = {variable->slot + row, OF_VARIABLES + i, as_flag};
             if (looked->len < MOST_SLOTS) g_array_append_val(looked, one);
         }
     }
-    return OF_VARIABLES + ways->variable_count;
+    return OF_VARIABLES + story_graph->variable_count;
 }
 
 static int32_t look_at_slots(GArray *looked, const Program *program) {
@@ -95,8 +96,8 @@ static int32_t look_at_slots(GArray *looked, const Program *program) {
 Facts *facts_new(const Program *program) {
     Facts *facts = g_new0(Facts, 1);
     facts->looked = g_array_new(FALSE, FALSE, sizeof(Looked));
-    int32_t families = program->ways ? look_at_variables(facts->looked, program->ways)
-                                     : look_at_slots(facts->looked, program);
+    int32_t families = program->story_graph ? look_at_variables(facts->looked, program->story_graph)
+                                            : look_at_slots(facts->looked, program);
     facts->values_met = g_new0(uint32_t, (gsize)families);
     facts->fact_table = g_new0(uint16_t, 1U << FACT_BITS);
     facts->pair_table = g_new0(uint16_t, 1U << PAIR_BITS);

@@ -4,7 +4,7 @@
 
 static bool is_target(const GoalTest *goal_test, int32_t link) {
     return goal_test->sought.until == NO_ROUTINE &&
-           target_is_at(goal_test->sought.target, &goal_test->program->ways->links[link]);
+           target_is_at(goal_test->sought.target, &goal_test->program->story_graph->links[link]);
 }
 
 static bool note_link(void *context, Game *game G_GNUC_UNUSED, int32_t link) {
@@ -21,13 +21,13 @@ bool goal_test_needs(const GoalTest *goal_test, int32_t link) {
 
 GoalTest *goal_test_new(const Program *program, SearchGoal sought) {
     GoalTest *goal_test = g_new(GoalTest, 1);
-    WayWatcher *watcher = watcher_new(program);
+    LinkWatcher *watcher = watcher_new(program);
     *goal_test = (GoalTest){program, sought, watcher, -1, false};
     watcher->passed = note_link;
     watcher->context = goal_test;
-    for (int32_t i = 0; i < program->ways->condition_count; i++)
+    for (int32_t i = 0; i < program->story_graph->condition_count; i++)
         watcher->wants_condition[i] = false;
-    for (int32_t i = 0; i < program->ways->link_count; i++)
+    for (int32_t i = 0; i < program->story_graph->link_count; i++)
         watcher->wants_link[i] = goal_test_needs(goal_test, i);
     return goal_test;
 }

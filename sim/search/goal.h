@@ -8,7 +8,7 @@
 
 /* What is to be reached: the target, unless `until` is a routine. */
 typedef struct {
-    WayTarget target;
+    StoryTarget target;
     int32_t until; /* the routine of gauge 0, or NO_ROUTINE */
     int32_t guide; /* a routine that gives more the closer a game is, or NO_ROUTINE */
 } SearchGoal;
@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     const Program *program; /* compiled for explaining */
     SearchGoal sought;
-    WayWatcher *watcher; /* to be given to the game */
-    int32_t link;        /* the latest at which it stopped the game */
-    bool passed;         /* the target, since it was last asked */
+    LinkWatcher *watcher; /* to be given to the game */
+    int32_t link;         /* the latest at which it stopped the game */
+    bool passed;          /* the target, since it was last asked */
 } GoalTest;
 
 /* It stops the game wherever that may have arrived. The caller must pause at each turn too. */

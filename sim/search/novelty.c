@@ -53,7 +53,7 @@ typedef struct {
 
 /* Queues */
 
-static void kept_free(void *kept) {
+static void saved_rows_free(void *kept) {
     fork_history_clear(&((SavedState *)kept)->fork_history);
     g_free(kept);
 }
@@ -242,14 +242,14 @@ static Route *route_found(const Explorer *explorer) {
 
 Exploration novelty_search(const RouteSearch *search, double seconds, bool (*interrupted)(void)) {
     int64_t deadline = g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
-    g_autoptr(Game) game = quest_game(search);
+    g_autoptr(Game) game = route_search_game(search);
     g_autoptr(Facts) facts = facts_new(search->program);
     g_autofree bool *seen = g_new0(bool, (gsize)search->program->script_count + 1);
     Explorer explorer = {search,         game,
                          .facts = facts, .random = mix(search->options->seed),
                          .seen = seen,   .nearness = -(double)INFINITY};
     for (int i = 0; i < QUEUES; i++)
-        explorer.queues[i].heap = g_ptr_array_new_with_free_func(kept_free);
+        explorer.queues[i].heap = g_ptr_array_new_with_free_func(saved_rows_free);
     do try_once(&explorer);
     while (!explorer.found.arrived && g_get_monotonic_time() < deadline &&
            !(interrupted && interrupted()));

@@ -4,7 +4,7 @@
 
 #include "sim/players/career.h"
 
-Game *quest_game(const RouteSearch *search) {
+Game *route_search_game(const RouteSearch *search) {
     Game *game = game_new(search->program, search->options);
     game->jit = search->jit;
     game->watcher = search->watcher;
@@ -73,7 +73,7 @@ Route *route_of_fork_history(const RouteSearch *search, const Chooser *chooser,
     g_autoptr(Player) player =
         chooser ? player_new(chooser, search->program, options, search->jit) : NULL;
     if (player) player_begin(player, career_persona(chooser, options, fork_history->number));
-    g_autoptr(Game) game = quest_game(search);
+    g_autoptr(Game) game = route_search_game(search);
     const GameState *state = &game->state;
     game_begin(game, key_of_game(options->seed, fork_history->number));
     game->pause_turn = 0;

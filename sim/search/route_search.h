@@ -9,8 +9,8 @@
 typedef struct {
     const Program *program;
     const Options *options;
-    const Jit *jit;             /* may be NULL */
-    struct WayWatcher *watcher; /* likewise */
+    const Jit *jit;              /* may be NULL */
+    struct LinkWatcher *watcher; /* likewise */
     /* `reached` is asked after every stop, the game's end included. Both callbacks must leave the
      * game as it was. */
     bool (*reached)(void *context, Game *game);
@@ -19,7 +19,7 @@ typedef struct {
 } RouteSearch;
 
 /* A new game for the search to play. It stops at every menu. */
-Game *quest_game(const RouteSearch *search);
+Game *route_search_game(const RouteSearch *search);
 
 /* Whether a condition's routine is true of the game as it stands. One that goes wrong is not. */
 bool route_condition_holds(Game *game, int32_t routine);

@@ -334,7 +334,7 @@ static void improve(Shortener *s) {
 }
 
 Route *route_shorten(const RouteSearch *search, const Route *route, double seconds) {
-    g_autoptr(Game) game = quest_game(search);
+    g_autoptr(Game) game = route_search_game(search);
     g_autoptr(GArray) turn_keys = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_autoptr(GArray) widths = g_array_new(FALSE, FALSE, sizeof(int32_t));
     Shortener s = {search,

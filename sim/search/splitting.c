@@ -48,8 +48,8 @@ struct Splitter {
     Heuristic *heuristic;
     GoalTest *goal_test;
     Approaches approaches;
-    WayWatcher for_goal_test; /* the callback and context that the goal test gave its watcher */
-    bool *stops_at;           /* by link */
+    LinkWatcher for_goal_test; /* the callback and context that the goal test gave its watcher */
+    bool *stops_at;            /* by link */
     Career career;
     Game *game;
     Population population, next;
@@ -127,7 +127,7 @@ Splitter *splitter_new(const OddsSearch *search) {
     game->counters.mark = 1;
     game->watcher = splitter->goal_test->watcher;
     splitter->approaches = approaches_new(program, search->sought, splitter->heuristic);
-    splitter->stops_at = g_new0(bool, (gsize)program->ways->link_count);
+    splitter->stops_at = g_new0(bool, (gsize)program->story_graph->link_count);
     splitter->for_goal_test = *game->watcher;
     game->watcher->passed = note_link;
     game->watcher->context = splitter;
@@ -152,15 +152,15 @@ void splitter_free(Splitter *splitter) {
 static uint64_t draw_bits(Splitter *splitter) { return mix(splitter->luck += GOLDEN); }
 
 static void begin_repeat(Splitter *splitter, uint64_t repeat, int64_t deadline, bool forks) {
-    const StoryGraph *ways = splitter->search->program->ways;
-    WayWatcher *watcher = splitter->game->watcher;
-    for (int32_t i = 0; i < ways->link_count; i++) {
+    const StoryGraph *story_graph = splitter->search->program->story_graph;
+    LinkWatcher *watcher = splitter->game->watcher;
+    for (int32_t i = 0; i < story_graph->link_count; i++) {
         splitter->stops_at[i] = goal_test_needs(splitter->goal_test, i) ||
                                 (forks && i && heuristic_heeds(splitter->heuristic, i) != HEED_NOT);
         watcher->wants_link[i] = splitter->stops_at[i] || (forks && splitter->approaches.counts[i]);
     }
     watcher->read = NULL;
-    for (int32_t i = 0; i < ways->condition_count; i++) {
+    for (int32_t i = 0; i < story_graph->condition_count; i++) {
         watcher->wants_condition[i] = forks && splitter->approaches.has_or[i];
         if (watcher->wants_condition[i]) watcher->read = note_reading;
     }
@@ -187,7 +187,7 @@ static void begin_game(Splitter *splitter, ForkHistory *fork_history) {
     uint64_t numbers = (uint64_t)(LIMIT_GAMES - LIMIT_GAMES % options->career);
     int64_t number = (int64_t)(draw_bits(splitter) % numbers);
     int32_t persona = career_persona(splitter->search->chooser, options, number);
-    WayWatcher *watcher = g_steal_pointer(&game->watcher);
+    LinkWatcher *watcher = g_steal_pointer(&game->watcher);
     game->pause_turn = NEVER;
     for (int64_t earlier = number - number % options->career; earlier < number; earlier++) {
         career_begin_game(&splitter->career, game, earlier, persona);

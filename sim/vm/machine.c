@@ -251,8 +251,8 @@ DO_UNLESS_HOLDS : {
     TRY(holds < 0 ? (Fault)-holds : NO_FAULT);
     JUMP_IF(holds == (at->op == OP_IF_HOLDS));
 }
-DO_WEAVE:
-    if (!text_is_for_reader(game, (Weaving)at->d))
+DO_BUILD_TEXT:
+    if (!text_is_for_reader(game, (TextStep)at->d))
         TRY(text_build_string(game, at));
     else if (at->c)
         goto DO_TELL;

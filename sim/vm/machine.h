@@ -7,7 +7,7 @@
 typedef enum {
     STOP_OVER,  /* the game has its outcome */
     STOP_MENU,  /* answer with machine_choose */
-    STOP_TELL,  /* in a narrating program; a TELL or WEAVE is the instruction just passed */
+    STOP_TELL,  /* in a narrating program; a TELL or BUILD_TEXT is the instruction just passed */
     STOP_PAUSE, /* the game's `pause_turn` is next, or play has come to the program's `halt` */
     STOP_WATCH, /* its watcher asked; machine_run goes on from there */
 } Stop;

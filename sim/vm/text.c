@@ -104,14 +104,14 @@ static void end_call(TextBuffer *text_buffer) {
     drop(text_buffer, at, MARK_EMPTY, MARK_NEWLINE);
 }
 
-void text_add(TextBuffer *text_buffer, Weaving weaving, const char *piece) {
-    switch (weaving) {
-    case WEAVE_PIECE: add_piece(text_buffer, piece); break;
-    case WEAVE_GLUE: add_glue(text_buffer); break;
-    case WEAVE_CALL: put(text_buffer, MARK_CALL); break;
-    case WEAVE_RETURN: end_call(text_buffer); break;
-    case WEAVE_TAG: put(text_buffer, MARK_TAG); break;
-    case WEAVE_TAG_END: put(text_buffer, MARK_TAG_END); break;
+void text_add(TextBuffer *text_buffer, TextStep text_step, const char *piece) {
+    switch (text_step) {
+    case TEXT_PIECE: add_piece(text_buffer, piece); break;
+    case TEXT_GLUE: add_glue(text_buffer); break;
+    case TEXT_CALL: put(text_buffer, MARK_CALL); break;
+    case TEXT_RETURN: end_call(text_buffer); break;
+    case TEXT_TAG: put(text_buffer, MARK_TAG); break;
+    case TEXT_TAG_END: put(text_buffer, MARK_TAG_END); break;
     default: put(text_buffer, MARK_STRING); break;
     }
 }
@@ -144,17 +144,17 @@ static Value end_string(Game *game, TextBuffer *text_buffer, bool keep_tags) {
 Fault text_build_string(Game *game, const Instruction *at) {
     if (heap_make_room(game)) return PAST_HEAP;
     TextBuffer text_buffer = {game->text_buffer, game->state.text_buffer_length};
-    if (at->d == WEAVE_STRING_END || at->d == WEAVE_LABEL_END) {
-        game->slots[at->a] = end_string(game, &text_buffer, at->d == WEAVE_LABEL_END);
+    if (at->d == TEXT_STRING_END || at->d == TEXT_LABEL_END) {
+        game->slots[at->a] = end_string(game, &text_buffer, at->d == TEXT_LABEL_END);
     } else {
         if (text_buffer.length > LIMIT_STRING_BYTES) return PAST_STRING_BYTES;
         Formatter piece = {(char *)heap_view_next(&game->store), 0,
                            LIMIT_STRING_BYTES + 1 - text_buffer.length};
-        if (at->d == WEAVE_PIECE) {
+        if (at->d == TEXT_PIECE) {
             if (value_is(game->slots[at->b], TAG_VOID)) return NO_FAULT;
             if (!print_typed(&piece, &game->store, game->slots[at->b])) return PAST_STRING_BYTES;
         }
-        text_add(&text_buffer, (Weaving)at->d, piece.text);
+        text_add(&text_buffer, (TextStep)at->d, piece.text);
     }
     game->state.text_buffer_length = (uint32_t)text_buffer.length;
     return NO_FAULT;

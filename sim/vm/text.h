@@ -25,22 +25,22 @@ typedef struct {
     size_t length;
 } TextBuffer;
 
-/* Carries out one step, of any kind up to WEAVE_STRING. There must be room for the piece and one
+/* Carries out one step, of any kind up to TEXT_STRING. There must be room for the piece and one
  * byte more. */
-void text_add(TextBuffer *text_buffer, Weaving weaving, const char *piece);
+void text_add(TextBuffer *text_buffer, TextStep text_step, const char *piece);
 /* Where the final newline is, if nothing but blanks follows it; else -1. */
 ptrdiff_t text_final_newline(const TextBuffer *text_buffer);
 /* Writes the text that those bytes stand for, with a NUL, and returns its length. A tag is either
  * left out or kept between its marks. */
 size_t text_read(const uint8_t *bytes, size_t length, bool keep_tags, char *text);
 
-/* Whether a WEAVE only makes text for the reader, and so changes no string of the game. */
-static inline bool text_is_for_reader(const Game *game, Weaving weaving) {
-    return weaving >= WEAVE_WHOLE_TAG ||
-           (!game->state.text_buffer_length && weaving < WEAVE_STRING);
+/* Whether a BUILD_TEXT only makes text for the reader, and so changes no string of the game. */
+static inline bool text_is_for_reader(const Game *game, TextStep text_step) {
+    return text_step >= TEXT_WHOLE_TAG ||
+           (!game->state.text_buffer_length && text_step < TEXT_STRING);
 }
 
-/* Carries out any other WEAVE. */
+/* Carries out any other BUILD_TEXT. */
 Fault text_build_string(Game *game, const Instruction *at);
 
 /* Prints a value as it reads in a placeholder. Returns false if it does not fit. */

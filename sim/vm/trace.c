@@ -17,17 +17,17 @@ static bool *all_true(int32_t count) {
     return row;
 }
 
-WayWatcher *watcher_new(const Program *program) {
-    const StoryGraph *ways = program->ways;
-    WayWatcher *watcher = g_new(WayWatcher, 1);
-    *watcher = (WayWatcher){.wants_condition = all_true(ways->condition_count),
-                            .wants_link = all_true(ways->link_count),
-                            .readings = g_new0(PartReading, (gsize)ways->part_count + 1),
-                            .is_fresh = g_new0(bool, (gsize)ways->part_count + 1)};
+LinkWatcher *watcher_new(const Program *program) {
+    const StoryGraph *story_graph = program->story_graph;
+    LinkWatcher *watcher = g_new(LinkWatcher, 1);
+    *watcher = (LinkWatcher){.wants_condition = all_true(story_graph->condition_count),
+                             .wants_link = all_true(story_graph->link_count),
+                             .readings = g_new0(PartReading, (gsize)story_graph->part_count + 1),
+                             .is_fresh = g_new0(bool, (gsize)story_graph->part_count + 1)};
     return watcher;
 }
 
-void watcher_free(WayWatcher *watcher) {
+void watcher_free(LinkWatcher *watcher) {
     if (!watcher) return;
     g_free(watcher->wants_condition);
     g_free(watcher->wants_link);
@@ -68,21 +68,22 @@ static double distance_of(PartKind kind, const PartReading *reading) {
 }
 
 /* The first clause begins a new reading, since a fault may have left the last one unfinished. */
-static void freshen(WayWatcher *watcher, const StoryGraph *ways, int32_t clause) {
-    int32_t whole = ways->conditions[ways->parts[clause].condition].part, first = whole;
-    while (!part_is_clause(&ways->parts[first])) first++;
-    for (int32_t i = first; clause == first && i < ways->parts[whole].end; i++)
+static void freshen(LinkWatcher *watcher, const StoryGraph *story_graph, int32_t clause) {
+    int32_t whole = story_graph->conditions[story_graph->parts[clause].condition].part,
+            first = whole;
+    while (!part_is_clause(&story_graph->parts[first])) first++;
+    for (int32_t i = first; clause == first && i < story_graph->parts[whole].end; i++)
         watcher->is_fresh[i] = false;
     watcher->is_fresh[clause] = true;
 }
 
-static void read_clause(WayWatcher *watcher, Game *game, const Instruction *at) {
-    const StoryGraph *ways = game->program->ways;
-    const WayPart *part = &ways->parts[at->d];
+static void read_clause(LinkWatcher *watcher, Game *game, const Instruction *at) {
+    const StoryGraph *story_graph = game->program->story_graph;
+    const ConditionPart *part = &story_graph->parts[at->d];
     if (!watcher->peeking && !(watcher->read && watcher->wants_condition[part->condition])) return;
     PartReading *reading = &watcher->readings[at->d];
     *reading = UNKNOWN;
-    if (!watcher->peeking) freshen(watcher, ways, at->d);
+    if (!watcher->peeking) freshen(watcher, story_graph, at->d);
     int32_t truth = clause_truth(game, part->kind, at);
     if (truth < 0) return;
     reading->known = true;
@@ -94,11 +95,11 @@ static void read_clause(WayWatcher *watcher, Game *game, const Instruction *at) 
     reading->to_fail = truth ? distance : 0;
 }
 
-static void peek_at(WayWatcher *watcher, Game *game, int32_t part, uint64_t key) {
-    int32_t routine = game->program->ways->parts[part].peek;
+static void peek_at(LinkWatcher *watcher, Game *game, int32_t part, uint64_t key) {
+    int32_t routine = game->program->story_graph->parts[part].peek;
     watcher->readings[part] = UNKNOWN;
     if (routine == NO_ROUTINE) return;
-    WayWatcher *own = game->watcher;
+    LinkWatcher *own = game->watcher;
     game->watcher = watcher;
     watcher->peeking = true;
     Value unused;
@@ -114,7 +115,7 @@ static PartReading opposite(PartReading reading) {
 }
 
 /* An `or` is the opposite of the `and` of the opposites. */
-static PartReading combine(const WayPart *parts, const PartReading *readings, int32_t index) {
+static PartReading combine(const ConditionPart *parts, const PartReading *readings, int32_t index) {
     if (parts[index].kind == PART_NOT) return opposite(readings[index + 1]);
     bool any = parts[index].kind == PART_ANY, fails = false;
     PartReading all = {true, true, readings[index + 1].skipped, NAN, NAN, 0, INFINITY};
@@ -130,13 +131,13 @@ static PartReading combine(const WayPart *parts, const PartReading *readings, in
     return any ? opposite(all) : all;
 }
 
-static bool judge(WayWatcher *watcher, Game *game, int32_t index, bool held) {
-    const StoryGraph *ways = game->program->ways;
-    const WayCondition *condition = &ways->conditions[index];
+static bool judge(LinkWatcher *watcher, Game *game, int32_t index, bool held) {
+    const StoryGraph *story_graph = game->program->story_graph;
+    const LinkCondition *condition = &story_graph->conditions[index];
     PartReading *readings = watcher->readings;
-    for (int32_t i = ways->parts[condition->part].end; i-- > condition->part;) {
-        if (!part_is_clause(&ways->parts[i])) {
-            readings[i] = combine(ways->parts, readings, i);
+    for (int32_t i = story_graph->parts[condition->part].end; i-- > condition->part;) {
+        if (!part_is_clause(&story_graph->parts[i])) {
+            readings[i] = combine(story_graph->parts, readings, i);
         } else if (condition->skips && !watcher->is_fresh[i]) {
             peek_at(watcher, game, i, ~game->state.dice);
             readings[i].skipped = true;
@@ -151,13 +152,13 @@ static bool judge(WayWatcher *watcher, Game *game, int32_t index, bool held) {
     return watcher->read(watcher->context, game, index, readings);
 }
 
-const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key) {
-    const StoryGraph *ways = game->program->ways;
-    int32_t whole = ways->conditions[condition].part;
-    for (int32_t i = ways->parts[whole].end; i-- > whole;) {
-        if (!part_is_clause(&ways->parts[i]))
-            watcher->readings[i] = combine(ways->parts, watcher->readings, i);
-        else if (ways->parts[i].peek_is_local)
+const PartReading *watch_peek(LinkWatcher *watcher, Game *game, int32_t condition, uint64_t key) {
+    const StoryGraph *story_graph = game->program->story_graph;
+    int32_t whole = story_graph->conditions[condition].part;
+    for (int32_t i = story_graph->parts[whole].end; i-- > whole;) {
+        if (!part_is_clause(&story_graph->parts[i]))
+            watcher->readings[i] = combine(story_graph->parts, watcher->readings, i);
+        else if (story_graph->parts[i].peek_is_local)
             watcher->readings[i] = UNKNOWN;
         else
             peek_at(watcher, game, i, key);
@@ -167,7 +168,7 @@ const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition
 
 static void rehearse(Game *game, int32_t draw, int32_t condition, KeyPurpose purpose) {
     if (condition < 0 || !game->watcher->wants_condition[condition]) return;
-    const WayCondition *wanted = &game->program->ways->conditions[condition];
+    const LinkCondition *wanted = &game->program->story_graph->conditions[condition];
     deck_rehearse(game, draw, wanted->item, wanted->routine, purpose);
 }
 
@@ -175,32 +176,32 @@ static void rehearse(Game *game, int32_t draw, int32_t condition, KeyPurpose pur
 static void survey_deck(Game *game, int32_t draw) {
     const Program *program = game->program;
     for (int32_t i = 0; i < program->script_count; i++) {
-        const SceneWays *scene = &program->ways->scenes[i];
+        const SceneWays *scene = &program->story_graph->scenes[i];
         if (scene->draw < 0 || game->ready_at[i + 1] > game->state.turn) continue;
         rehearse(game, draw, scene->condition, KEY_CONDITION);
         rehearse(game, draw, scene->weight, KEY_WEIGHT);
     }
 }
 
-static bool pass(WayWatcher *watcher, Game *game, int32_t link) {
+static bool pass(LinkWatcher *watcher, Game *game, int32_t link) {
     return watcher->passed && watcher->wants_link[link] &&
            watcher->passed(watcher->context, game, link);
 }
 
 /* `script` is -1 where none came. */
-static bool arrive(WayWatcher *watcher, Game *game, int32_t script) {
+static bool arrive(LinkWatcher *watcher, Game *game, int32_t script) {
     LinkKind by = game->state.arriving;
     game->state.arriving = 0;
     bool stops =
         by == LINK_DRAW && watcher->drawn && watcher->drawn(watcher->context, game, script);
     if (script < 0) return stops;
-    const SceneWays *scene = &game->program->ways->scenes[script];
+    const SceneWays *scene = &game->program->story_graph->scenes[script];
     int32_t link = by == LINK_DRAW ? scene->draw : by == LINK_HOOK ? scene->hook : scene->due;
     return (link >= 0 && pass(watcher, game, link)) || stops;
 }
 
 bool watch_step(Game *game, const Instruction *at) {
-    WayWatcher *watcher = game->watcher;
+    LinkWatcher *watcher = game->watcher;
     GameState *state = &game->state;
     bool stops = false;
     switch (at->op) {

@@ -21,7 +21,7 @@ typedef struct {
 /* Any callback may be NULL. One that returns true has machine_run return STOP_WATCH: at once in a
  * script, and otherwise as soon as the draw or the like is settled. So no die that has been seen is
  * still to take effect, and the game can be forked and salted there. */
-typedef struct WayWatcher {
+typedef struct LinkWatcher {
     /* A condition has been worked out. `readings` lies along all the program's parts. A scene's
      * condition and weight are read at every draw for which it is not cooling down or used up. */
     bool (*read)(void *context, Game *game, int32_t condition, const PartReading *readings);
@@ -36,17 +36,17 @@ typedef struct WayWatcher {
     PartReading *readings;
     bool *is_fresh; /* by part: play has read it since its condition began */
     bool peeking;
-} WayWatcher;
+} LinkWatcher;
 
 /* One serves any number of games on one thread. */
-WayWatcher *watcher_new(const Program *program);
-void watcher_free(WayWatcher *watcher);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WayWatcher, watcher_free)
+LinkWatcher *watcher_new(const Program *program);
+void watcher_free(LinkWatcher *watcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkWatcher, watcher_free)
 
 /* How a condition stands now, wherever the game is: also from a callback, but for that callback's
  * own condition. Its dice are thrown from `key`, and tell nothing of the game's. Gives the
  * watcher's readings, in which a clause that cannot be peeked at is not known. */
-const PartReading *watch_peek(WayWatcher *watcher, Game *game, int32_t condition, uint64_t key);
+const PartReading *watch_peek(LinkWatcher *watcher, Game *game, int32_t condition, uint64_t key);
 
 /* For the machine: does WATCH to SURVEY, and says whether to stop. */
 bool watch_step(Game *game, const Instruction *at);

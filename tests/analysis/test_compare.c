@@ -67,7 +67,7 @@ static void each_kind_of_change_is_found(void **state G_GNUC_UNUSED) {
     }
 }
 
-static void a_change_is_event_once(void **state G_GNUC_UNUSED) {
+static void a_change_is_told_once(void **state G_GNUC_UNUSED) {
     g_autoptr(Comparison) greed = playing_compare(USUAL, with("greed=5", 1));
     assert_int_equal(greed->changes->len, 1);
     g_autoptr(Comparison) swing = playing_compare(USUAL, with("swing=2", 1));
@@ -313,7 +313,7 @@ static void strangers_cannot_be_compared(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_change_is_found),
-        cmocka_unit_test(a_change_is_event_once),
+        cmocka_unit_test(a_change_is_told_once),
         cmocka_unit_test(a_test_that_is_tried_less_shows_in_its_lines),
         cmocka_unit_test(a_value_that_differs_only_on_the_way_is_found),
         cmocka_unit_test(a_scene_that_every_game_sees_can_run_more),

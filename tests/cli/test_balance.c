@@ -138,7 +138,7 @@ static void forks_never_see_the_real_games_dice(void **state G_GNUC_UNUSED) {
 }
 
 /* Ale and Mead both beat Water, and so are fair without trading anything. */
-static void alike_is_event_from_a_trade_off_in_every_form(void **state G_GNUC_UNUSED) {
+static void alike_is_told_from_a_trade_off_in_every_form(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_game(
         scratch, ONE_TURN "balance: {goals: {gold: 2, mood: 2}}",
@@ -270,7 +270,7 @@ int main(void) {
         cmocka_unit_test(a_hooks_menu_is_judged),
         cmocka_unit_test(forks_play_on_as_their_persona),
         cmocka_unit_test(forks_never_see_the_real_games_dice),
-        cmocka_unit_test(alike_is_event_from_a_trade_off_in_every_form),
+        cmocka_unit_test(alike_is_told_from_a_trade_off_in_every_form),
         cmocka_unit_test(an_experiments_given_is_refused),
         cmocka_unit_test(a_rare_scene_gets_its_forks),
         cmocka_unit_test(intervals_allow_for_many_decisions_in_a_game),

@@ -37,8 +37,8 @@ static void assert_same(Scratch *scratch, const char *one, const char *other) {
     g_autoptr(Ran) second = sagasim(scratch, "show %s --json", other);
     assert_string_equal(answer_string(first, "digest"), answer_string(second, "digest"));
     assert_true(json_equal(first->json, second->json));
-    g_autoptr(Saved) ours = saved_read(scratch_path(scratch, one), NULL);
-    g_autoptr(Saved) theirs = saved_read(scratch_path(scratch, other), NULL);
+    g_autoptr(Resumable) ours = resumable_read(scratch_path(scratch, one), NULL);
+    g_autoptr(Resumable) theirs = resumable_read(scratch_path(scratch, other), NULL);
     const Rows *a = ours->rows, *b = theirs->rows;
     size_t count = (size_t)a->count;
     assert_int_equal(count, b->count);

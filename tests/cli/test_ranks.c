@@ -131,7 +131,7 @@ static void any_number_of_ranks_resumes_any_other(void **state G_GNUC_UNUSED) {
     assert_string_equal(resumed, digest_on(0, scratch, LONG_SWEEP));
 }
 
-static void an_error_ends_every_rank_and_is_event_once(void **state G_GNUC_UNUSED) {
+static void an_error_ends_every_rank_and_is_told_once(void **state G_GNUC_UNUSED) {
     static const char *const MISTAKES[][2] = {{"run game -n 4e9 -o none/a.h5", "cannot write"},
                                               {SWEEP " -n 4e9 -o none/a.h5", "cannot write"},
                                               {"run game --set od=1", "stopped by 1 error"},
@@ -166,7 +166,7 @@ int main(void) {
         cmocka_unit_test(a_changed_sweep_is_not_resumed),
         cmocka_unit_test(ranks_give_the_digest_of_one_process),
         cmocka_unit_test(any_number_of_ranks_resumes_any_other),
-        cmocka_unit_test(an_error_ends_every_rank_and_is_event_once),
+        cmocka_unit_test(an_error_ends_every_rank_and_is_told_once),
         cmocka_unit_test(ranks_need_the_same_game_but_not_the_same_disk),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,7 @@ static Ran *replay_edited(Scratch *scratch, const char *pattern, const char *rep
     return sagasim(scratch, "replay B.WAY");
 }
 
-static void a_way_is_event(void **state G_GNUC_UNUSED) {
+static void a_way_is_told(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_way(TO_VAULT);
     g_autoptr(Ran) text = sagasim(scratch, "replay a.way");
     assert_status(text, 0);
@@ -130,7 +130,7 @@ static void a_game_that_has_moved_can_be_named(void **state G_GNUC_UNUSED) {
     assert_claim(found, "way.game_changed = false");
 }
 
-static void what_reach_saves_is_event(void **state G_GNUC_UNUSED) {
+static void what_reach_saves_is_told(void **state G_GNUC_UNUSED) {
     static const char *const SOUGHT[] = {"swept_away", "--until 'coins < 1'"};
     g_autofree char *game = g_canonicalize_filename("scenes/games/tide-ink", NULL);
     g_autoptr(Scratch) scratch = scratch_new();
@@ -144,14 +144,14 @@ static void what_reach_saves_is_event(void **state G_GNUC_UNUSED) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_way_is_event),
+        cmocka_unit_test(a_way_is_told),
         cmocka_unit_test(a_condition_is_checked),
         cmocka_unit_test(a_miss_is_called_one),
         cmocka_unit_test(however_it_is_saved_it_is_the_same),
         cmocka_unit_test(an_altered_file_is_refused),
         cmocka_unit_test(an_edited_game_is_played_only_if_the_way_arrives),
         cmocka_unit_test(a_game_that_has_moved_can_be_named),
-        cmocka_unit_test(what_reach_saves_is_event),
+        cmocka_unit_test(what_reach_saves_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

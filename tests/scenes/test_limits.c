@@ -162,7 +162,7 @@ static void a_file_of_any_kind_can_be_too_large(void **state G_GNUC_UNUSED) {
     }
 }
 
-static void running_out_of_memory_is_event(void **state G_GNUC_UNUSED) {
+static void running_out_of_memory_is_told(void **state G_GNUC_UNUSED) {
     if (!CAP_MEGABYTES) skip();
     g_autoptr(Scratch) scratch = scratch_new();
     g_autofree char *script = repeated(SCENE, "a=a+a+a+a+a+a+a+a+a\n", LIMIT_FILE_LINES - 2, "");
@@ -248,7 +248,7 @@ int main(void) {
         cmocka_unit_test(each_limit_is_exact),
         cmocka_unit_test(far_past_a_limit_is_refused_alike),
         cmocka_unit_test(a_file_of_any_kind_can_be_too_large),
-        cmocka_unit_test(running_out_of_memory_is_event),
+        cmocka_unit_test(running_out_of_memory_is_told),
         cmocka_unit_test(files_can_be_too_large_together),
         cmocka_unit_test(too_many_steps),
         cmocka_unit_test(too_many_entities),

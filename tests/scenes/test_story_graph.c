@@ -67,7 +67,7 @@ static G_GNUC_PRINTF(2, 3) void say(Case *s, const char *format, ...) {
 
 /* The target's noun and name, or the complaint. */
 static const char *found(Case *s, const char *word) {
-    WayTarget target;
+    StoryTarget target;
     g_autofree char *complaint = NULL;
     g_string_truncate(s->said, 0);
     if (target_find(s->program->catalog, word, &target, &complaint))
@@ -78,7 +78,7 @@ static const char *found(Case *s, const char *word) {
 }
 
 static Approach *approach(const Case *s, const char *word) {
-    WayTarget target;
+    StoryTarget target;
     g_autofree char *complaint = NULL;
     assert_true(target_find(s->program->catalog, word, &target, &complaint));
     return way_find(s->program, target);
@@ -90,7 +90,7 @@ static const char *way_to(Case *s, const char *word) {
     g_string_truncate(s->said, 0);
     int32_t steps = 0;
     for (int32_t i = 0; i < way->chain_length; i++) {
-        const WayLink *link = &s->program->ways->links[way->chain[i]];
+        const StoryLink *link = &s->program->story_graph->links[way->chain[i]];
         if (!link_is_step(link)) continue;
         g_autofree char *words = link_describe(s->program, link);
         say(s, "%s", words);
@@ -100,25 +100,27 @@ static const char *way_to(Case *s, const char *word) {
     return s->said->str;
 }
 
-static const WayPart *part_named(const Case *s, const char *text) {
-    const StoryGraph *ways = s->program->ways;
-    for (int32_t i = 0; i < ways->part_count; i++)
-        if (g_str_equal(ways->parts[i].text, text)) return &ways->parts[i];
+static const ConditionPart *part_named(const Case *s, const char *text) {
+    const StoryGraph *story_graph = s->program->story_graph;
+    for (int32_t i = 0; i < story_graph->part_count; i++)
+        if (g_str_equal(story_graph->parts[i].text, text)) return &story_graph->parts[i];
     fail_msg("no part is \"%s\"", text);
-    return ways->parts;
+    return story_graph->parts;
 }
 
 /* Each clause of the condition that has that part, with its line and the variables that it reads.
  */
 static const char *clauses_with(Case *s, const char *text) {
-    const StoryGraph *ways = s->program->ways;
-    const WayPart *whole = &ways->parts[ways->conditions[part_named(s, text)->condition].part];
+    const StoryGraph *story_graph = s->program->story_graph;
+    const ConditionPart *whole =
+        &story_graph->parts[story_graph->conditions[part_named(s, text)->condition].part];
     g_string_truncate(s->said, 0);
-    for (const WayPart *part = whole; part < ways->parts + whole->end; part++) {
+    for (const ConditionPart *part = whole; part < story_graph->parts + whole->end; part++) {
         if (!part_is_clause(part)) continue;
         say(s, "%d: %s", part->origin.line, part->text);
         for (int32_t i = 0; i < part->variables.count; i++)
-            g_string_append_printf(s->said, " [%s]", ways->variables[part->variables.at[i]].name);
+            g_string_append_printf(s->said, " [%s]",
+                                   story_graph->variables[part->variables.at[i]].name);
         if (part->rolls) g_string_append(s->said, " rolls");
     }
     return s->said->str;
@@ -127,11 +129,12 @@ static const char *clauses_with(Case *s, const char *text) {
 /* Those that are in a response. */
 static const char *writers_of(Case *s, const char *name) {
     static const char *const VERBS[] = {"sets", "raises", "lowers", "changes"};
-    const StoryGraph *ways = s->program->ways;
+    const StoryGraph *story_graph = s->program->story_graph;
     g_string_truncate(s->said, 0);
-    for (const WayVariable *v = ways->variables; v < ways->variables + ways->variable_count; v++) {
+    for (const StoryVariable *v = story_graph->variables;
+         v < story_graph->variables + story_graph->variable_count; v++) {
         for (int32_t i = 0; g_str_equal(v->name, name) && i < v->write_count; i++) {
-            const WayWrite *write = &v->writes[i];
+            const VariableWrite *write = &v->writes[i];
             if (write->origin.response < 0) continue;
             say(s, "%d: %s %s", write->origin.line,
                 catalog_item(s->program->catalog, ITEM_RESPONSE, write->origin.response)->text,
@@ -144,10 +147,10 @@ static const char *writers_of(Case *s, const char *name) {
 
 /* Each part's distance from holding and from failing; and `*` if play skipped it. */
 static void say_readings(Case *s, int32_t condition, const PartReading *readings) {
-    const StoryGraph *ways = s->program->ways;
-    int32_t whole = ways->conditions[condition].part;
+    const StoryGraph *story_graph = s->program->story_graph;
+    int32_t whole = story_graph->conditions[condition].part;
     g_string_truncate(s->said, 0);
-    for (int32_t i = whole; i < ways->parts[whole].end; i++)
+    for (int32_t i = whole; i < story_graph->parts[whole].end; i++)
         say(s, "%g/%g%s", readings[i].to_hold, readings[i].to_fail, readings[i].skipped ? "*" : "");
 }
 
@@ -166,9 +169,9 @@ static void play(Game *game, const char *picks) {
 /* How the condition with that part was last read in play, or else how it is peeked at after. */
 static const char *reading_after(Case *s, const char *picks, const char *text, bool peeking) {
     int32_t condition = part_named(s, text)->condition;
-    g_autoptr(WayWatcher) watcher = watcher_new(s->program);
+    g_autoptr(LinkWatcher) watcher = watcher_new(s->program);
     g_autoptr(Game) game = game_new(s->program, s->options);
-    for (int32_t i = 0; i < s->program->ways->condition_count; i++)
+    for (int32_t i = 0; i < s->program->story_graph->condition_count; i++)
         watcher->wants_condition[i] = i == condition;
     watcher->read = hear;
     watcher->context = s;
@@ -302,8 +305,9 @@ static void the_dialogue_languages_speak_in_their_own_terms(void **state G_GNUC_
     g_autoptr(Case) mud = case_at("scenes/games/lighthouse-mud");
     assert_contains(way_to(mud, "quests.light"),
                     "finding true: the stage \"Light the lamp\" is open");
-    const StoryGraph *ways = mud->program->ways;
-    for (int32_t i = 0; i < ways->part_count; i++) assert_true(ways->parts[i].origin.line > 0);
+    const StoryGraph *story_graph = mud->program->story_graph;
+    for (int32_t i = 0; i < story_graph->part_count; i++)
+        assert_true(story_graph->parts[i].origin.line > 0);
 }
 
 int main(void) {

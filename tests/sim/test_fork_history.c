@@ -70,7 +70,7 @@ static void assert_retraced(const char *path, int32_t turns, const char *set) {
     g_autoptr(Program) told = compile_at(path, options, FOR_COUNTING);
     g_autoptr(Jit) jit = jit_new(forked);
     RouteSearch quest = {forked, options, jit, .reached = never};
-    g_autoptr(Game) game = quest_game(&quest);
+    g_autoptr(Game) game = route_search_game(&quest);
     Stream whim = 1;
     int within = 0;
     for (int64_t number = 0; number < GAMES; number++) {

@@ -5,10 +5,10 @@
 #include "tests/support/support.h"
 #include "tests/support/workbench.h"
 
-static Weaving weaving_of(const char *step) {
+static TextStep weaving_of(const char *step) {
     static const char signs[] = " ~()#;[]!@";
     const char *sign = *step ? strchr(signs, *step) : NULL;
-    return sign ? (Weaving)(sign - signs) : WEAVE_PIECE;
+    return sign ? (TextStep)(sign - signs) : TEXT_PIECE;
 }
 
 static void note_line(void *context, const char *text, const char *const *tags) {
@@ -22,7 +22,7 @@ static void check_lines(const char *pattern, const char *want) {
     g_auto(GStrv) steps = g_strsplit(pattern, "|", -1);
     Lines *lines = lines_new(note_line, got);
     for (char **step = steps; *step; step++)
-        lines_weave(lines, weaving_of(*step), *step + (weaving_of(*step) != WEAVE_PIECE));
+        lines_weave(lines, weaving_of(*step), *step + (weaving_of(*step) != TEXT_PIECE));
     lines_flush(lines);
     lines_free(lines);
     assert_string_equal(got->str, want);
@@ -58,12 +58,12 @@ static Slot emit_pattern(Workbench *bench, const char *pattern) {
     g_auto(GStrv) steps = g_strsplit(pattern, "|", -1);
     Slot string = workbench_slot(bench, "0");
     for (char **step = steps; *step; step++) {
-        Weaving weaving = weaving_of(*step);
-        bool is_text = weaving == WEAVE_PIECE && !g_str_equal(*step, "$");
-        ink_emit_weave(bench->operations, weaving,
-                       is_text
-                           ? builder_constant(bench->builder, builder_text(bench->builder, *step))
-                           : string);
+        TextStep text_step = weaving_of(*step);
+        bool is_text = text_step == TEXT_PIECE && !g_str_equal(*step, "$");
+        ink_emit_text_step(
+            bench->operations, text_step,
+            is_text ? builder_constant(bench->builder, builder_text(bench->builder, *step))
+                    : string);
     }
     return string;
 }

@@ -15,7 +15,7 @@
 typedef struct {
     const char *name;
     const Program *program;
-    WayWatcher *peeker;
+    LinkWatcher *peeker;
     uint64_t *passes; /* by link */
     int8_t *verdicts; /* by condition: the latest */
     int faults;
@@ -60,19 +60,20 @@ static void compare_tallies(Audit *audit, const Tally *plain, const Tally *watch
 
 static bool hear_reading(void *context, Game *game, int32_t index, const PartReading *readings) {
     Audit *audit = context;
-    const StoryGraph *ways = audit->program->ways;
-    int32_t whole = ways->conditions[index].part;
+    const StoryGraph *story_graph = audit->program->story_graph;
+    int32_t whole = story_graph->conditions[index].part;
     audit->verdicts[index] = (int8_t)readings[whole].held;
     const PartReading *peeked = watch_peek(audit->peeker, game, index, 1);
     /* A clause that cannot be peeked at may have changed what an earlier one read. */
     bool is_steady = true;
-    for (int32_t i = whole; i < ways->parts[whole].end; i++)
-        is_steady &= !part_is_clause(&ways->parts[i]) || (peeked[i].known && !ways->parts[i].rolls);
-    for (int32_t i = whole; i < ways->parts[whole].end; i++) {
+    for (int32_t i = whole; i < story_graph->parts[whole].end; i++)
+        is_steady &= !part_is_clause(&story_graph->parts[i]) ||
+                     (peeked[i].known && !story_graph->parts[i].rolls);
+    for (int32_t i = whole; i < story_graph->parts[whole].end; i++) {
         const PartReading *reading = &readings[i];
-        const char *text = ways->parts[i].text;
+        const char *text = story_graph->parts[i].text;
         expect(audit, *text, "a part has no words", "");
-        expect(audit, reading->known || ways->conditions[index].skips, "not read", text);
+        expect(audit, reading->known || story_graph->conditions[index].skips, "not read", text);
         if (!reading->known) continue;
         expect(audit,
                (reading->to_hold == 0) == reading->held && (reading->to_fail > 0) == reading->held,
@@ -87,7 +88,7 @@ static bool hear_reading(void *context, Game *game, int32_t index, const PartRea
 
 static bool hear_link(void *context, Game *game G_GNUC_UNUSED, int32_t index) {
     Audit *audit = context;
-    const WayLink *link = &audit->program->ways->links[index];
+    const StoryLink *link = &audit->program->story_graph->links[index];
     if (!audit->passes[index]++) {
         g_autofree char *words = link_describe(audit->program, link);
         expect(audit, !index || link->before.count, "nothing comes before", words);
@@ -121,7 +122,7 @@ static void compare_ends(Audit *audit, Game *plain, Game *watched) {
 
 /* It stops at all that it is told, and peeks at every condition. */
 static void watch_games(Audit *audit, const Program *plain, const Options *options) {
-    g_autoptr(WayWatcher) watcher = watcher_new(audit->program);
+    g_autoptr(LinkWatcher) watcher = watcher_new(audit->program);
     watcher->read = hear_reading;
     watcher->passed = hear_link;
     watcher->context = audit;
@@ -150,10 +151,11 @@ static void watch_games(Audit *audit, const Program *plain, const Options *optio
 static void compare_passes(Audit *audit, const Tally *tally, LinkKind by, ItemKind kind,
                            int offset) {
     const Catalog *catalog = audit->program->catalog;
-    const StoryGraph *ways = audit->program->ways;
+    const StoryGraph *story_graph = audit->program->story_graph;
     g_autofree uint64_t *passes = g_new0(uint64_t, (gsize)catalog_count(catalog, kind) + 1);
-    for (int32_t i = 0; i < ways->link_count; i++)
-        if (ways->links[i].kind == by) passes[ways->links[i].item] += audit->passes[i];
+    for (int32_t i = 0; i < story_graph->link_count; i++)
+        if (story_graph->links[i].kind == by)
+            passes[story_graph->links[i].item] += audit->passes[i];
     for (int32_t i = 0; i < catalog_count(catalog, kind); i++) {
         const Item *item = catalog_item(catalog, kind, i);
         expect(audit, passes[i] == tally_count(tally, item->counter + offset).times,
@@ -162,11 +164,13 @@ static void compare_passes(Audit *audit, const Tally *tally, LinkKind by, ItemKi
 }
 
 static void compare_links(Audit *audit, const StoryGraph *told) {
-    const StoryGraph *ways = audit->program->ways;
-    expect(audit, ways->link_count == told->link_count && ways->part_count == told->part_count,
+    const StoryGraph *story_graph = audit->program->story_graph;
+    expect(audit,
+           story_graph->link_count == told->link_count &&
+               story_graph->part_count == told->part_count,
            "retelling has other links or parts", "");
-    for (int32_t i = 0; i < ways->link_count && !audit->faults; i++) {
-        const WayLink *one = &ways->links[i], *other = &told->links[i];
+    for (int32_t i = 0; i < story_graph->link_count && !audit->faults; i++) {
+        const StoryLink *one = &story_graph->links[i], *other = &told->links[i];
         expect(audit,
                one->kind == other->kind && one->item == other->item &&
                    one->condition == other->condition,
@@ -189,17 +193,18 @@ static void audit_game(const char *name, const char *path, int64_t games, Score 
     Audit audit = {.name = name, .program = program};
     expect(&audit, !plain == !program && !program == !told, "only some purposes compile", "");
     if (plain && program && told) {
-        assert_null(plain->ways);
+        assert_null(plain->story_graph);
         for (int32_t at = 0; at < plain->code_size; at++)
             assert_true(plain->code[at].op < OP_WATCH || plain->code[at].op > OP_SURVEY);
         g_autoptr(Tally) counted = tally_of(plain, options);
         g_autoptr(Tally) explained = tally_of(program, options);
-        g_autoptr(WayWatcher) peeker = audit.peeker = watcher_new(program);
-        g_autofree uint64_t *passes = audit.passes = g_new0(uint64_t, program->ways->link_count);
+        g_autoptr(LinkWatcher) peeker = audit.peeker = watcher_new(program);
+        g_autofree uint64_t *passes = audit.passes =
+            g_new0(uint64_t, program->story_graph->link_count);
         g_autofree int8_t *verdicts = audit.verdicts =
-            g_new0(int8_t, program->ways->condition_count);
+            g_new0(int8_t, program->story_graph->condition_count);
         compare_tallies(&audit, counted, explained);
-        compare_links(&audit, told->ways);
+        compare_links(&audit, told->story_graph);
         watch_games(&audit, plain, options);
         compare_passes(&audit, counted, LINK_SCENE, ITEM_SCENE, 0);
         compare_passes(&audit, counted, LINK_PASSAGE, ITEM_PASSAGE, 0);

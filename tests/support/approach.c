@@ -16,18 +16,18 @@ static int32_t *no_ways(int32_t count) {
     return row;
 }
 
-static void measure_links(const StoryGraph *ways, Approach *way) {
-    int32_t *left = way->left_after = no_ways(ways->link_count);
-    g_autofree int32_t *next = no_ways(ways->link_count);
+static void measure_links(const StoryGraph *story_graph, Approach *way) {
+    int32_t *left = way->left_after = no_ways(story_graph->link_count);
+    g_autofree int32_t *next = no_ways(story_graph->link_count);
     GQueue line = G_QUEUE_INIT;
-    for (int32_t i = 0; i < ways->link_count; i++) {
-        if (!target_is_at(way->target, &ways->links[i])) continue;
+    for (int32_t i = 0; i < story_graph->link_count; i++) {
+        if (!target_is_at(way->target, &story_graph->links[i])) continue;
         left[i] = 0;
         put_in_line(&line, i, true);
     }
     while (line.length) {
         int32_t index = GPOINTER_TO_INT(g_queue_pop_head(&line));
-        const WayLink *link = &ways->links[index];
+        const StoryLink *link = &story_graph->links[index];
         for (int32_t i = 0; i < link->before.count; i++) {
             int32_t earlier = link->before.at[i];
             if (left[earlier] <= left[index] + link_is_step(link)) continue;
@@ -36,7 +36,7 @@ static void measure_links(const StoryGraph *ways, Approach *way) {
             put_in_line(&line, earlier, link_is_step(link));
         }
     }
-    way->chain = g_new(int32_t, (gsize)ways->link_count);
+    way->chain = g_new(int32_t, (gsize)story_graph->link_count);
     for (int32_t at = 0; left[0] != NO_WAY && at != NO_WAY; at = next[at])
         way->chain[way->chain_length++] = at;
 }
@@ -45,7 +45,7 @@ static bool takes_a_step(const Program *program, int32_t at) {
     if (at >= program->code_size) return false;
     const Instruction *step = &program->code[at];
     return step->op == OP_ARRIVE ||
-           (step->op == OP_PASS && link_is_step(&program->ways->links[step->d]));
+           (step->op == OP_PASS && link_is_step(&program->story_graph->links[step->d]));
 }
 
 static bool is_return(const Program *program, int32_t from) {
@@ -65,7 +65,7 @@ static void spread(const Program *program, int32_t *left, bool returning) {
         if (left[at] != NO_WAY) put_in_line(&line, at, true);
     while (line.length) {
         int32_t at = GPOINTER_TO_INT(g_queue_pop_head(&line));
-        Indices before = program->ways->comes_from[at];
+        Indices before = program->story_graph->comes_from[at];
         for (int32_t i = 0; i < before.count; i++) {
             int32_t from = before.at[i];
             if (returning ? is_call(program, from, at) : is_return(program, from)) continue;
@@ -82,24 +82,26 @@ static void spread(const Program *program, int32_t *left, bool returning) {
 
 /* A way may return from calls and then make others, but never goes in by one and out by another. */
 static void measure_code(const Program *program, Approach *way) {
-    const StoryGraph *ways = program->ways;
+    const StoryGraph *story_graph = program->story_graph;
     way->left_at = no_ways(program->code_size + HUBS);
-    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++)
+    for (const StoryLink *link = story_graph->links;
+         link < story_graph->links + story_graph->link_count; link++)
         if (target_is_at(way->target, link)) way->left_at[link->address] = link_is_step(link);
     spread(program, way->left_at, false);
     spread(program, way->left_at, true);
     way->left_by_response = no_ways(catalog_count(program->catalog, ITEM_RESPONSE));
-    for (const WayLink *link = ways->links; link < ways->links + ways->link_count; link++) {
+    for (const StoryLink *link = story_graph->links;
+         link < story_graph->links + story_graph->link_count; link++) {
         int32_t left = way->left_at[link->address];
         if (link->kind == LINK_RESPONSE && left != NO_WAY)
             way->left_by_response[link->item] = MIN(way->left_by_response[link->item], left - 1);
     }
 }
 
-Approach *way_find(const Program *program, WayTarget target) {
+Approach *way_find(const Program *program, StoryTarget target) {
     Approach *way = g_new0(Approach, 1);
     way->target = target;
-    measure_links(program->ways, way);
+    measure_links(program->story_graph, way);
     measure_code(program, way);
     return way;
 }
@@ -124,7 +126,7 @@ int32_t watch_links_left(const Approach *way, const Game *game) {
         left = MIN(left, one_more(way->left_by_response[response]));
     }
     for (int32_t i = 1; i <= state->waiting_count; i++) {
-        int32_t due = program->ways->scenes[game->waiting[i].script].due;
+        int32_t due = program->story_graph->scenes[game->waiting[i].script].due;
         if (due >= 0) left = MIN(left, one_more(way->left_after[due]));
     }
     return left;

@@ -9,9 +9,9 @@ enum { NO_WAY = INT32_MAX };
 
 /* Lengths count the links that are steps, take no notice of conditions, and may be NO_WAY. */
 typedef struct {
-    WayTarget target;
+    StoryTarget target;
     int32_t
-        *left_after; /* by link: the fewest still to pass once it has been, by `WayLink.after` */
+        *left_after; /* by link: the fewest still to pass once it has been, by `StoryLink.after` */
     /* By address: the same for a game that is about to run it, leaving aside the triggers and
      * choices that wait in that game. watch_links_left takes those in. */
     int32_t *left_at;
@@ -20,7 +20,7 @@ typedef struct {
     int32_t *chain, chain_length;
 } Approach;
 
-Approach *way_find(const Program *program, WayTarget target);
+Approach *way_find(const Program *program, StoryTarget target);
 void way_free(Approach *way);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Approach, way_free)
 

@@ -199,7 +199,7 @@ static void trace_effects(Trace *t, int32_t at) {
         break;
     case OP_FAULT:
     case OP_DEAD_END: depend(t, t->game + GAME_LASTS, result); break;
-    case OP_WEAVE: share(t, result, t->text_buffer); break;
+    case OP_BUILD_TEXT: share(t, result, t->text_buffer); break;
     case OP_BETWEEN:
     case OP_ANY_ITEM:
     case OP_SHUFFLE:

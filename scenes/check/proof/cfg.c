@@ -4,7 +4,7 @@
 #include "model/program/control_flow.h"
 
 static bool ends_string(const Instruction *weave) {
-    return weave->d == WEAVE_STRING_END || weave->d == WEAVE_LABEL_END;
+    return weave->d == TEXT_STRING_END || weave->d == TEXT_LABEL_END;
 }
 
 Effect cfg_effect(const Cfg *cfg, int32_t address) {
@@ -21,7 +21,7 @@ Effect cfg_effect(const Cfg *cfg, int32_t address) {
             effect.writes = operand_of(at, which);
     }
     if (at->op == OP_TEST) effect.writes = at->d;
-    if (at->op == OP_WEAVE && !ends_string(at)) effect.writes = NO_CELL;
+    if (at->op == OP_BUILD_TEXT && !ends_string(at)) effect.writes = NO_CELL;
     if (at->op == OP_SEEN && at->b < 0 && value_is(program_value(cfg->program, at->b), TAG_SCRIPT))
         effect.reads[0] =
             cfg->program->slot_count + (int32_t)value_index(program_value(cfg->program, at->b));

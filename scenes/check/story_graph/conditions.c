@@ -256,7 +256,7 @@ void watch_weight(Compiler *c, PureRoutine *pure, Slot weight, const GPtrArray *
         watch_against_zero(c, CONDITION_WEIGHT, c->at.script->index,
                            arena_printf(c->arena, "its weight, %s, is above 0", words->str),
                            words->str, weight, pure->routine.address);
-    WayCondition *noted = noted_condition(c->notes, condition);
+    LinkCondition *noted = noted_condition(c->notes, condition);
     noted_part(c->notes, noted->part)->peek = noted->routine =
         pure_routine_end(c, pure, compiler_zero(c));
     noted_scene(c, c->at.script->index)->weight = condition;

@@ -19,7 +19,8 @@ static Indices keep_edges(Arena *arena, const Graph *graph, Node node) {
 
 static void add_draws(const Program *program, Graph *before, int32_t at) {
     for (int32_t i = 0; i < program->script_count; i++)
-        if (program->ways->scenes[i].draw >= 0) graph_link(before, program->scripts[i].entry, at);
+        if (program->story_graph->scenes[i].draw >= 0)
+            graph_link(before, program->scripts[i].entry, at);
 }
 
 /* Adds the edges that lead out of one script or call frame and into another, which Paths leaves
@@ -46,9 +47,10 @@ static void connect_code(Program *program, Paths *paths) {
     for (int32_t at = 0; at < program->code_size; at++)
         if (paths->root[at] >= 0) add_crossings(program, &paths->before, at);
     int32_t count = program->code_size + HUBS;
-    program->ways->comes_from = program_alloc(program, (size_t)count, sizeof(Indices));
+    program->story_graph->comes_from = program_alloc(program, (size_t)count, sizeof(Indices));
     for (Node node = 0; node < count; node++)
-        program->ways->comes_from[node] = keep_edges(program->catalog->arena, &paths->before, node);
+        program->story_graph->comes_from[node] =
+            keep_edges(program->catalog->arena, &paths->before, node);
 }
 
 typedef struct {
@@ -66,9 +68,9 @@ static void join(Linking *l, int32_t from, int32_t to) {
 }
 
 static void follow(Linking *l, int32_t link) {
-    const StoryGraph *ways = l->program->ways;
+    const StoryGraph *story_graph = l->program->story_graph;
     g_array_set_size(l->waiting, 0);
-    g_array_append_val(l->waiting, ways->links[link].address);
+    g_array_append_val(l->waiting, story_graph->links[link].address);
     for (guint i = 0; i < l->waiting->len; i++) {
         EACH_EDGE(&l->paths->after, g_array_index(l->waiting, int32_t, i), e) {
             int32_t at = graph_edge(&l->paths->after, e).from;
@@ -81,13 +83,13 @@ static void follow(Linking *l, int32_t link) {
                 g_array_append_val(l->waiting, at);
         }
     }
-    const WayLink *own = &ways->links[link];
-    if (own->kind == LINK_TRIGGER) join(l, link, ways->scenes[own->item].due);
+    const StoryLink *own = &story_graph->links[link];
+    if (own->kind == LINK_TRIGGER) join(l, link, story_graph->scenes[own->item].due);
     if (own->kind == LINK_DRAW || own->kind == LINK_HOOK) join(l, 0, link);
 }
 
 int32_t *links_connect(Program *program) {
-    StoryGraph *ways = program->ways;
+    StoryGraph *story_graph = program->story_graph;
     Paths paths = paths_new(program);
     paths_follow(&paths, program->entry);
     for (int32_t i = 0; i < program->script_count; i++)
@@ -98,12 +100,12 @@ int32_t *links_connect(Program *program) {
         program, &paths, graph_new(), graph_new(), g_new(int32_t, (gsize)program->code_size),
         met_by,  waiting};
     for (int32_t at = 0; at < program->code_size; at++) l.last_links[at] = -1;
-    graph_add(&l.before, ways->link_count);
-    graph_add(&l.after, ways->link_count);
-    for (int32_t link = 0; link < ways->link_count; link++) follow(&l, link);
-    for (int32_t link = 0; link < ways->link_count; link++) {
-        ways->links[link].before = keep_edges(program->catalog->arena, &l.before, link);
-        ways->links[link].after = keep_edges(program->catalog->arena, &l.after, link);
+    graph_add(&l.before, story_graph->link_count);
+    graph_add(&l.after, story_graph->link_count);
+    for (int32_t link = 0; link < story_graph->link_count; link++) follow(&l, link);
+    for (int32_t link = 0; link < story_graph->link_count; link++) {
+        story_graph->links[link].before = keep_edges(program->catalog->arena, &l.before, link);
+        story_graph->links[link].after = keep_edges(program->catalog->arena, &l.after, link);
     }
     connect_code(program, &paths);
     graph_clear(&l.before);

@@ -23,22 +23,22 @@ static StoryPlace place_here(const Compiler *c) {
     return whole;
 }
 
-static int32_t add_link(Compiler *c, WayLink link) {
+static int32_t add_link(Compiler *c, StoryLink link) {
     link.address = builder_here(c->builder);
     return (int32_t)g_array_append_val(c->notes->links, link)->len - 1;
 }
 
-static WayLink plain_link(LinkKind kind, int32_t item, StoryPlace spot) {
-    return (WayLink){kind, item, .condition = -1, .sense = true, .weight = -1, .origin = spot};
+static StoryLink plain_link(LinkKind kind, int32_t item, StoryPlace spot) {
+    return (StoryLink){kind, item, .condition = -1, .sense = true, .weight = -1, .origin = spot};
 }
 
 void notes_begin(Compiler *c) {
     c->notes = g_new(Notes, 1);
     *c->notes = (Notes){.arena = c->builder->program->catalog->arena,
-                        .parts = ARRAY_OF(WayPart),
-                        .conditions = ARRAY_OF(WayCondition),
-                        .links = ARRAY_OF(WayLink),
-                        .variables = ARRAY_OF(WayVariable),
+                        .parts = ARRAY_OF(ConditionPart),
+                        .conditions = ARRAY_OF(LinkCondition),
+                        .links = ARRAY_OF(StoryLink),
+                        .variables = ARRAY_OF(StoryVariable),
                         .stretches = ARRAY_OF(Stretch),
                         .reads = ARRAY_OF(PartRead)};
     add_link(c, plain_link(LINK_START, -1, place_here(c)));
@@ -69,14 +69,14 @@ static void emit_naming(Compiler *c, Op op, int32_t a, int32_t b, int32_t test, 
 
 void note_start(Compiler *c) {
     if (!c->notes) return;
-    g_array_index(c->notes->links, WayLink, 0).address = builder_here(c->builder);
+    g_array_index(c->notes->links, StoryLink, 0).address = builder_here(c->builder);
     note_spot(c);
     emit_naming(c, OP_PASS, 0, 0, 0, 0);
 }
 
 void note_link_if(Compiler *c, LinkKind kind, int32_t item, int32_t condition, bool sense) {
     if (!c->notes || c->at.pure_in) return;
-    WayLink link =
+    StoryLink link =
         plain_link(kind, item, kind == LINK_SCENE ? scene_place(c, item) : place_here(c));
     link.condition = condition;
     link.sense = sense;
@@ -100,7 +100,7 @@ void note_own_spot(Compiler *c, const StoryPlace *spot) {
 }
 
 int32_t note_condition(Compiler *c, ConditionKind kind, int32_t item, bool skips) {
-    WayCondition condition = {kind, (int32_t)c->notes->parts->len, item, NO_ROUTINE, skips};
+    LinkCondition condition = {kind, (int32_t)c->notes->parts->len, item, NO_ROUTINE, skips};
     return (int32_t)g_array_append_val(c->notes->conditions, condition)->len - 1;
 }
 
@@ -108,15 +108,15 @@ int32_t note_part(Compiler *c, PartKind kind, int32_t parent, const char *text, 
                   const char *right) {
     Notes *notes = c->notes;
     int32_t index = (int32_t)notes->parts->len;
-    WayPart part = {.kind = kind,
-                    .condition = (int32_t)notes->conditions->len - 1,
-                    .parent = parent,
-                    .text = arena_strdup(notes->arena, text),
-                    .left = left ? arena_strdup(notes->arena, left) : "",
-                    .right = right ? arena_strdup(notes->arena, right) : "",
-                    .origin = place_here(c),
-                    .address = -1,
-                    .peek = NO_ROUTINE};
+    ConditionPart part = {.kind = kind,
+                          .condition = (int32_t)notes->conditions->len - 1,
+                          .parent = parent,
+                          .text = arena_strdup(notes->arena, text),
+                          .left = left ? arena_strdup(notes->arena, left) : "",
+                          .right = right ? arena_strdup(notes->arena, right) : "",
+                          .origin = place_here(c),
+                          .address = -1,
+                          .peek = NO_ROUTINE};
     g_array_append_val(notes->parts, part);
     for (int32_t at = index; at >= 0; at = noted_part(notes, at)->parent)
         noted_part(notes, at)->end = index + 1;
@@ -134,7 +134,7 @@ void note_reads(Compiler *c, int32_t part, Slot slot) {
 }
 
 void note_variable(Compiler *c, const char *name, Slot slot, int32_t slots) {
-    WayVariable variable = {arena_strdup(c->notes->arena, name), slot, slots, NULL, 0};
+    StoryVariable variable = {arena_strdup(c->notes->arena, name), slot, slots, NULL, 0};
     g_array_append_val(c->notes->variables, variable);
 }
 
@@ -149,7 +149,7 @@ void emit_judge(Compiler *c, int32_t condition, bool held) {
 }
 
 static int32_t add_arrival(Compiler *c, LinkKind kind, int32_t scene) {
-    WayLink link = plain_link(kind, scene, scene_place(c, scene));
+    StoryLink link = plain_link(kind, scene, scene_place(c, scene));
     link.condition = noted_scene(c, scene)->condition;
     if (kind == LINK_DRAW) link.weight = noted_scene(c, scene)->weight;
     return add_link(c, link);
@@ -194,14 +194,14 @@ void notes_close(Compiler *c) {
 }
 
 void notes_hand_over(Notes *notes, Program *program) {
-    StoryGraph *ways = program->ways = program_alloc(program, 1, sizeof(StoryGraph));
-    *ways = (StoryGraph){.parts = program_keep(program, notes->parts),
-                         .conditions = program_keep(program, notes->conditions),
-                         .links = program_keep(program, notes->links),
-                         .part_count = (int32_t)notes->parts->len,
-                         .condition_count = (int32_t)notes->conditions->len,
-                         .link_count = (int32_t)notes->links->len,
-                         .scenes = notes->scenes};
+    StoryGraph *story_graph = program->story_graph = program_alloc(program, 1, sizeof(StoryGraph));
+    *story_graph = (StoryGraph){.parts = program_keep(program, notes->parts),
+                                .conditions = program_keep(program, notes->conditions),
+                                .links = program_keep(program, notes->links),
+                                .part_count = (int32_t)notes->parts->len,
+                                .condition_count = (int32_t)notes->conditions->len,
+                                .link_count = (int32_t)notes->links->len,
+                                .scenes = notes->scenes};
     g_autofree int32_t *last_links = links_connect(program);
     variables_trace(notes, program, last_links);
 }

@@ -26,12 +26,12 @@ typedef struct Notes {
     StoryPlace own_spot; /* its file is NULL unless note_own_spot has given one */
 } Notes;
 
-static inline WayPart *noted_part(const Notes *notes, int32_t part) {
-    return &g_array_index(notes->parts, WayPart, part);
+static inline ConditionPart *noted_part(const Notes *notes, int32_t part) {
+    return &g_array_index(notes->parts, ConditionPart, part);
 }
 
-static inline WayCondition *noted_condition(const Notes *notes, int32_t condition) {
-    return &g_array_index(notes->conditions, WayCondition, condition);
+static inline LinkCondition *noted_condition(const Notes *notes, int32_t condition) {
+    return &g_array_index(notes->conditions, LinkCondition, condition);
 }
 
 /* notes.c */

@@ -64,11 +64,11 @@ static void add_read(Tracing *t, int32_t variable) {
 static int32_t seen_variable(Tracing *t, int32_t scene) {
     if (t->seen[scene] >= 0) return t->seen[scene];
     const char *id = catalog_item(t->program->catalog, ITEM_SCENE, scene)->id;
-    WayVariable variable = {arena_printf(t->notes->arena, "Seen(%s)", id), -1, 0, NULL, 0};
+    StoryVariable variable = {arena_printf(t->notes->arena, "Seen(%s)", id), -1, 0, NULL, 0};
     return t->seen[scene] = (int32_t)g_array_append_val(t->notes->variables, variable)->len - 1;
 }
 
-static void trace_read(Tracing *t, WayPart *part, const Instruction *step) {
+static void trace_read(Tracing *t, ConditionPart *part, const Instruction *step) {
     for (int which = 0; which < OPERANDS; which++) {
         Role role = operand_role(step, which);
         if ((role_reads(role) || role_reads_column(role)) && operand_of(step, which) >= 0)
@@ -85,7 +85,7 @@ static void trace_reads(Tracing *t) {
     const GArray *reads = t->notes->reads;
     for (guint i = 0; i < reads->len; i++) {
         const PartRead *read = &g_array_index(reads, PartRead, i);
-        WayPart *part = &t->program->ways->parts[read->part];
+        ConditionPart *part = &t->program->story_graph->parts[read->part];
         if (read->slot >= 0) add_read(t, t->variable_at[read->slot]);
         for (int32_t at = read->begins; at < read->ends; at++)
             trace_read(t, part, &t->program->code[at]);
@@ -104,9 +104,9 @@ static double fixed_number(const Program *program, Slot slot) {
     return value_is_number(value) ? value.number + 0.0 : convert_to_number(value);
 }
 
-static WayWrite shift_by(double least, double most) {
+static VariableWrite shift_by(double least, double most) {
     WriteKind kind = least >= 0 ? WRITE_RAISES : most <= 0 ? WRITE_LOWERS : WRITE_CHANGES;
-    return (WayWrite){.kind = kind, .amount = least == most ? fabs(least) : (double)NAN};
+    return (VariableWrite){.kind = kind, .amount = least == most ? fabs(least) : (double)NAN};
 }
 
 /* The instruction just before `step`, if the slot is a temporary and that instruction writes it.
@@ -123,12 +123,12 @@ static int sign_of(const Instruction *step) {
 }
 
 /* What the result of that instruction does to the variable, whose old value is in `old`. */
-static WayWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
+static VariableWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
     if (step->op == OP_MOVE || step->op == OP_SET) {
         Slot from = step->op == OP_MOVE ? step->b : step->a;
         const Instruction *definition = definition_of(t, step, from);
         if (!definition)
-            return (WayWrite){.kind = WRITE_SETS, .amount = fixed_number(t->program, from)};
+            return (VariableWrite){.kind = WRITE_SETS, .amount = fixed_number(t->program, from)};
         const Instruction *get = step->op == OP_SET && sign_of(definition)
                                      ? definition_of(t, definition, definition->b)
                                      : NULL;
@@ -137,7 +137,8 @@ static WayWrite write_of(const Tracing *t, const Instruction *step, Slot old) {
     }
     int sign = sign_of(step);
     if (!sign || (step->b != old && (sign < 0 || step->c != old)))
-        return (WayWrite){.kind = step->op == OP_DIE ? WRITE_SETS : WRITE_CHANGES, .amount = NAN};
+        return (VariableWrite){.kind = step->op == OP_DIE ? WRITE_SETS : WRITE_CHANGES,
+                               .amount = NAN};
     Slot by = step->b == old ? step->c : step->b;
     const Instruction *die = definition_of(t, step, by);
     double least = fixed_number(t->program, by), most = least;
@@ -161,8 +162,8 @@ static Slot written_slot(const Program *program, const Instruction *step) {
     }
 }
 
-static void add_write(GArray **writes, WayWrite write) {
-    if (!*writes) *writes = g_array_new(FALSE, FALSE, sizeof(WayWrite));
+static void add_write(GArray **writes, VariableWrite write) {
+    if (!*writes) *writes = g_array_new(FALSE, FALSE, sizeof(VariableWrite));
     g_array_append_val(*writes, write);
 }
 
@@ -170,22 +171,22 @@ static void trace_writes(const Tracing *t, GArray **writes, const int32_t *last_
     const Program *program = t->program;
     const GArray *stretches = t->notes->stretches;
     guint next = 0;
-    StoryPlace spot = program->ways->links[0].origin;
+    StoryPlace spot = program->story_graph->links[0].origin;
     for (int32_t at = 0; at < program->code_size; at++) {
         while (next < stretches->len && g_array_index(stretches, Stretch, next).address <= at)
             spot = g_array_index(stretches, Stretch, next++).spot;
         const Instruction *step = &program->code[at];
         Slot slot = written_slot(program, step);
         if (slot < 0 || t->variable_at[slot] < 0 || last_links[at] < 0) continue;
-        WayWrite write = write_of(t, step, slot);
+        VariableWrite write = write_of(t, step, slot);
         add_write(&writes[t->variable_at[slot]],
-                  (WayWrite){write.kind, write.amount, at, spot, last_links[at]});
+                  (VariableWrite){write.kind, write.amount, at, spot, last_links[at]});
     }
-    for (int32_t i = 0; i < program->ways->link_count; i++) {
-        const WayLink *link = &program->ways->links[i];
+    for (int32_t i = 0; i < program->story_graph->link_count; i++) {
+        const StoryLink *link = &program->story_graph->links[i];
         if (link->kind == LINK_SCENE && t->seen[link->item] >= 0)
             add_write(&writes[t->seen[link->item]],
-                      (WayWrite){WRITE_SETS, 1, link->address, link->origin, i});
+                      (VariableWrite){WRITE_SETS, 1, link->address, link->origin, i});
     }
 }
 
@@ -196,24 +197,24 @@ static int32_t *none_for(int32_t count) {
 }
 
 void variables_trace(Notes *notes, Program *program, const int32_t *last_links) {
-    StoryGraph *ways = program->ways;
+    StoryGraph *story_graph = program->story_graph;
     g_autofree int32_t *variable_at = none_for(program->slot_count);
     g_autofree int32_t *seen = none_for(program->script_count);
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (guint i = 0; i < notes->variables->len; i++) {
-        const WayVariable *variable = &g_array_index(notes->variables, WayVariable, i);
+        const StoryVariable *variable = &g_array_index(notes->variables, StoryVariable, i);
         for (int32_t j = 0; j < variable->slots; j++) variable_at[variable->slot + j] = (int32_t)i;
     }
     Tracing t = {program, notes, variable_at, seen, read};
     trace_reads(&t);
-    ways->variables = program_keep(program, notes->variables);
-    ways->variable_count = (int32_t)notes->variables->len;
-    g_autofree GArray **writes = g_new0(GArray *, (gsize)ways->variable_count + 1);
+    story_graph->variables = program_keep(program, notes->variables);
+    story_graph->variable_count = (int32_t)notes->variables->len;
+    g_autofree GArray **writes = g_new0(GArray *, (gsize)story_graph->variable_count + 1);
     trace_writes(&t, writes, last_links);
-    for (int32_t i = 0; i < ways->variable_count; i++) {
+    for (int32_t i = 0; i < story_graph->variable_count; i++) {
         if (!writes[i]) continue;
-        ways->variables[i].writes = program_keep(program, writes[i]);
-        ways->variables[i].write_count = (int32_t)writes[i]->len;
+        story_graph->variables[i].writes = program_keep(program, writes[i]);
+        story_graph->variables[i].write_count = (int32_t)writes[i]->len;
         g_array_unref(writes[i]);
     }
 }

@@ -446,12 +446,12 @@ bool ink_emit_seed(InkOperations *operations, Slot seed) {
     return honoured;
 }
 
-void ink_emit_weave(InkOperations *operations, Weaving weaving, Slot slot) {
+void ink_emit_text_step(InkOperations *operations, TextStep text_step, Slot slot) {
     Builder *builder = operations->builder;
-    bool ends = weaving == WEAVE_STRING_END || weaving == WEAVE_LABEL_END;
-    bool reads = weaving == WEAVE_PIECE || weaving >= WEAVE_WHOLE_TAG;
-    if (weaving >= WEAVE_WHOLE_TAG && !builder->narrating) return;
-    set_d(builder_emit(builder, OP_WEAVE, ends ? slot : operations->spare,
+    bool ends = text_step == TEXT_STRING_END || text_step == TEXT_LABEL_END;
+    bool reads = text_step == TEXT_PIECE || text_step >= TEXT_WHOLE_TAG;
+    if (text_step >= TEXT_WHOLE_TAG && !builder->narrating) return;
+    set_d(builder_emit(builder, OP_BUILD_TEXT, ends ? slot : operations->spare,
                        reads ? slot : builder_number(builder, 0), builder->narrating),
-          (int32_t)weaving);
+          (int32_t)text_step);
 }

@@ -76,4 +76,4 @@ void ink_emit_shuffle(InkOperations *operations, Slot to, Slot step, int32_t cou
 bool ink_emit_seed(InkOperations *operations, Slot seed);
 
 /* `slot` is the piece, tag or label, or the place for the string that ends; otherwise 0. */
-void ink_emit_weave(InkOperations *operations, Weaving weaving, Slot slot);
+void ink_emit_text_step(InkOperations *operations, TextStep text_step, Slot slot);

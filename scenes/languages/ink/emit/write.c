@@ -205,8 +205,8 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_ASSUME: write_assumption(w, step, to); break;
     case STEP_GATHERED: builder_emit(builder, OP_GATHERED, to, 0, 0); break;
     case STEP_TEXT:
-        ink_emit_weave(w->l->operations, (Weaving)step->number,
-                       to ? to : write_input(w, step, 0).slot);
+        ink_emit_text_step(w->l->operations, (TextStep)step->number,
+                           to ? to : write_input(w, step, 0).slot);
         break;
     case STEP_PASSAGE:
         write_passage(w, step);

@@ -45,7 +45,7 @@ static void write_dynamic_choice(Writer *w, InkStep *step) {
     int32_t kept = write_keeps(w, step->resume);
     builder_jump(w->builder, OP_GATHER, facts->offer, kept, write_label(w, step->other));
     if (!is_fallback(step) && w->builder->narrating)
-        ink_emit_weave(w->l->operations, WEAVE_OFFER, write_input(w, step, 2).slot);
+        ink_emit_text_step(w->l->operations, TEXT_OFFER, write_input(w, step, 2).slot);
     if (facts->condition >= 0) {
         builder_jump(w->builder, OP_JUMP, 0, 0, &closed);
         builder_bind(w->builder, &fails);

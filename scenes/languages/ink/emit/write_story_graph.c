@@ -246,7 +246,7 @@ static void write_peek(Writer *w, const InkClause *clause) {
         builder_drop_routine(w->builder, &routine);
         return;
     }
-    WayPart *part = noted_part(c->notes, clause->part);
+    ConditionPart *part = noted_part(c->notes, clause->part);
     int32_t in_play = part->address;
     emit_watch(c, clause->part, left, right, WATCH_TYPED + (int32_t)clause->op);
     part->address = in_play;

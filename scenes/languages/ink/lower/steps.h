@@ -90,7 +90,7 @@ typedef enum {
     STEP_SEED,
     STEP_ASSUME,
     STEP_GATHERED,
-    STEP_TEXT, /* number is a Weaving */
+    STEP_TEXT, /* number is a TextStep */
     STEP_PASSAGE,
     STEP_ENTER, /* number is a script */
     STEP_BEGIN, /* the same, for one that the deck or a hook has begun */

@@ -141,10 +141,10 @@ void walk_join(Walker *w) {
 
 TextUse walk_text_use(const Walker *w) { return w->strings ? w->strings % 4 : w->frame->text; }
 
-InkStep *walk_build_text(Walker *w, Weaving weaving, StepInput piece) {
+InkStep *walk_build_text(Walker *w, TextStep text_step, StepInput piece) {
     if (!w->l->compiler->builder->narrating && walk_text_use(w) != TEXT_VALUE) return NULL;
     InkStep *step = walk_step(w, STEP_TEXT);
-    step->number = (int32_t)weaving;
+    step->number = (int32_t)text_step;
     step->in[0] = piece;
     return step;
 }

@@ -51,7 +51,7 @@ void walk_before_change(Walker *w, const Var *var);
 
 TextUse walk_text_use(const Walker *w);
 /* Adds a step that builds text. Returns NULL and adds nothing if nobody will read the text. */
-InkStep *walk_build_text(Walker *w, Weaving weaving, StepInput piece);
+InkStep *walk_build_text(Walker *w, TextStep text_step, StepInput piece);
 Var *walk_visits(Walker *w, const InkContainer *container);
 Var *walk_last_turn(Walker *w, const InkContainer *container);
 void walk_count_visit(Walker *w, const InkContainer *container, bool at_start);

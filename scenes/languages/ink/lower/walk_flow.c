@@ -166,7 +166,7 @@ static void return_from_function(Walker *w, StepInput result) {
     Walker caller = *frame->caller;
     caller.tail = w->tail;
     w->tail = NULL;
-    walk_build_text(&caller, WEAVE_RETURN, (StepInput){0});
+    walk_build_text(&caller, TEXT_RETURN, (StepInput){0});
     walk_push(&caller, result);
     walk_join(&caller);
 }
@@ -226,7 +226,7 @@ static void call_shared(Walker *w, InkTarget target, int32_t count) {
         if (w->stack[i].var && w->stack[i].var->home == &w->frame->body->stack[i])
             back->live = g_slist_prepend(back->live, w->stack[i].var);
     walk_giving(w, STEP_MOVE)->in[0] = ink_reading(callee->result);
-    walk_build_text(w, WEAVE_RETURN, (StepInput){0});
+    walk_build_text(w, TEXT_RETURN, (StepInput){0});
 }
 
 static void call(Walker *w, InkTarget target) {
@@ -240,7 +240,7 @@ static void call(Walker *w, InkTarget target) {
     const Body *body = ink_body(w->l, target.container);
     if (body->calls) walk_step(w, STEP_LAP);
     count_arrival(w, target, w->at->kind == INK_CALL && !w->at->target.container);
-    walk_build_text(w, WEAVE_CALL, (StepInput){0});
+    walk_build_text(w, TEXT_CALL, (StepInput){0});
     if (!w->is_guessing && should_inline(w, body, count))
         inline_call(w, target, count);
     else

@@ -124,13 +124,13 @@ static void open_string(Walker *w) {
         ink_lowering_error(w->l, w->at, "too many strings are within one another");
     w->strings = w->strings * 4 + (ink_facts(w->l, w->at)->is_label ? TEXT_LABEL : TEXT_VALUE);
     w->is_evaluating = false;
-    walk_build_text(w, WEAVE_STRING, (StepInput){0});
+    walk_build_text(w, TEXT_STRING, (StepInput){0});
 }
 
 static void close_string(Walker *w) {
     if (!w->strings) ink_lowering_error(w->l, w->at, "a string ends that never began");
     InkStep *step = walk_build_text(
-        w, walk_text_use(w) == TEXT_LABEL ? WEAVE_LABEL_END : WEAVE_STRING_END, (StepInput){0});
+        w, walk_text_use(w) == TEXT_LABEL ? TEXT_LABEL_END : TEXT_STRING_END, (StepInput){0});
     if (step) step->to = walk_stacked(w, w->depth);
     walk_push(w, step ? ink_reading(step->to)
                       : ink_constant(builder_text(w->l->compiler->builder, "")));
@@ -162,13 +162,13 @@ static void leave_strings(Walker *w) {
     facts->leaves_string = true;
     while (w->strings && !w->l->has_failed) {
         close_string(w);
-        walk_build_text(w, WEAVE_PIECE, walk_pop(w));
+        walk_build_text(w, TEXT_PIECE, walk_pop(w));
     }
     w->is_evaluating = false;
 }
 
-static void build_literal_text(Walker *w, Weaving weaving) {
-    InkStep *step = walk_build_text(w, weaving, (StepInput){0});
+static void build_literal_text(Walker *w, TextStep text_step) {
+    InkStep *step = walk_build_text(w, text_step, (StepInput){0});
     if (step) step->in[0] = ink_constant(builder_text(w->l->compiler->builder, w->at->text));
 }
 
@@ -189,14 +189,14 @@ static void push_turns_since(Walker *w, InkTarget target) {
 
 static bool do_text(Walker *w) {
     switch (w->at->kind) {
-    case INK_GLUE: walk_build_text(w, WEAVE_GLUE, (StepInput){0}); break;
-    case INK_TAG_START: walk_build_text(w, WEAVE_TAG, (StepInput){0}); break;
-    case INK_TAG_END: walk_build_text(w, WEAVE_TAG_END, (StepInput){0}); break;
-    case INK_TAG: build_literal_text(w, WEAVE_WHOLE_TAG); break;
+    case INK_GLUE: walk_build_text(w, TEXT_GLUE, (StepInput){0}); break;
+    case INK_TAG_START: walk_build_text(w, TEXT_TAG, (StepInput){0}); break;
+    case INK_TAG_END: walk_build_text(w, TEXT_TAG_END, (StepInput){0}); break;
+    case INK_TAG: build_literal_text(w, TEXT_WHOLE_TAG); break;
     case INK_STRING_START: open_string(w); break;
     case INK_STRING_END: close_string(w); break;
     case INK_OUTPUT:
-        if (w->depth) walk_build_text(w, WEAVE_PIECE, walk_pop(w));
+        if (w->depth) walk_build_text(w, TEXT_PIECE, walk_pop(w));
         break;
     default: return false;
     }
@@ -209,7 +209,7 @@ static bool do_literal(Walker *w) {
     const InkObject *object = w->at;
     Value value;
     if (object->kind == INK_TEXT && !w->is_evaluating) {
-        build_literal_text(w, WEAVE_PIECE);
+        build_literal_text(w, TEXT_PIECE);
         return true;
     }
     if (object->kind == INK_TARGET && note_return_target(w)) return true;
