@@ -51,6 +51,7 @@ struct ChooserCode {
     double mistakes; /* the chance of a mistake at each menu */
     const ListedChoice *choices;
     int32_t choice_count, list_item; /* the list is counted as one of the catalog's rules */
+    const double *odds; /* a starting weight for each response in the catalog, or NULL */
     const Rule *rules;
     int32_t rule_count;
     const ChooserCode *fallback;

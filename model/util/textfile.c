@@ -58,9 +58,20 @@ static char *xml_encoding(const GString *bytes) {
     return g_regex_match(declaration, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+#define WESTERN "Windows-1252"
+
+/* The encoding in which a spreadsheet saved a table, or NULL for UTF-8. */
+static const char *table_encoding(const GString *bytes) {
+    const char *text = bytes->str;
+    if (g_str_has_prefix(text, "\xFF\xFE") || g_str_has_prefix(text, "\xFE\xFF")) return "UTF-16";
+    if (bytes->len > 1 && !text[0] != !text[1]) return text[0] ? "UTF-16LE" : "UTF-16BE";
+    bool is_utf8 =
+        g_str_has_prefix(text, "\xEF\xBB\xBF") || g_utf8_validate_len(text, bytes->len, NULL);
+    return is_utf8 || strlen(text) < bytes->len ? NULL : WESTERN;
+}
+
 /* Bytes that are not in the encoding are left as they are, to be reported with their place. */
-static void decode_xml(GString *bytes) {
-    g_autofree char *encoding = xml_encoding(bytes);
+static void decode(GString *bytes, const char *encoding) {
     gsize length = 0;
     g_autofree char *text =
         encoding ? g_convert(bytes->str, (gssize)bytes->len, "UTF-8", encoding, NULL, &length, NULL)
@@ -68,8 +79,9 @@ static void decode_xml(GString *bytes) {
     if (text) g_string_append_len(g_string_truncate(bytes, 0), text, (gssize)length);
 }
 
-/* NULL if the bytes were read. The caller frees the reason. */
-static char *why_unread(const char *path, GString *bytes) {
+/* NULL if the bytes were read. The caller frees the reason. `guessed` is given only for a table,
+ * and gets its encoding. */
+static char *why_unread(const char *path, GString *bytes, const char **guessed) {
     OsFileInfo info = {0};
     int failure = os_path_info(path, &info) ? 0 : errno;
     if (!failure && info.kind != OS_REGULAR_FILE) return g_strdup("this is not an ordinary file");
@@ -79,7 +91,10 @@ static char *why_unread(const char *path, GString *bytes) {
         return g_strdup_printf("this file is larger than the limit of %d MB",
                                LIMIT_FILE_BYTES >> 20);
     const char *ending = strrchr(path, '.');
-    if (ending && !g_ascii_strcasecmp(ending, ".xml")) decode_xml(bytes);
+    g_autofree char *declared =
+        ending && !g_ascii_strcasecmp(ending, ".xml") ? xml_encoding(bytes) : NULL;
+    if (guessed) *guessed = table_encoding(bytes);
+    decode(bytes, guessed ? *guessed : declared);
     if (textfile_is_lfs_pointer(bytes->str))
         return g_strdup("this is a Git LFS pointer, and not the file that it stands for");
     if (g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF"))
@@ -114,10 +129,10 @@ static void report_bad_byte(Sources *sources, const char *name, const char *path
     }
 }
 
-int32_t textfile_read(Sources *sources, const char *name, const char *path,
-                      Diagnostics *diagnostics) {
+static int32_t read_text(Sources *sources, const char *name, const char *path, const char **guessed,
+                         Diagnostics *diagnostics) {
     g_autoptr(GString) bytes = g_string_new("");
-    g_autofree char *why = why_unread(path, bytes);
+    g_autofree char *why = why_unread(path, bytes, guessed);
     if (why) {
         Place whole = {sources_add(sources, SOURCE_ARGUMENT, name, path, ""), 0, 0};
         diagnose_error(diagnostics, whole, "%s", why);
@@ -128,4 +143,21 @@ int32_t textfile_read(Sources *sources, const char *name, const char *path,
         return sources_add(sources, SOURCE_GAME, name, path, bytes->str);
     report_bad_byte(sources, name, path, bytes->str, bad, diagnostics);
     return -1;
+}
+
+int32_t textfile_read(Sources *sources, const char *name, const char *path,
+                      Diagnostics *diagnostics) {
+    return read_text(sources, name, path, NULL, diagnostics);
+}
+
+int32_t textfile_read_table(Sources *sources, const char *name, const char *path,
+                            Diagnostics *diagnostics) {
+    const char *encoding = NULL;
+    int32_t file = read_text(sources, name, path, &encoding, diagnostics);
+    if (file >= 0 && !g_strcmp0(encoding, WESTERN)) {
+        diagnose_warning(diagnostics, (Place){file, 0, 0},
+                         "this file is not UTF-8, so it is read as " WESTERN);
+        diagnose_hint(diagnostics, "if its letters come out wrong, save it as \"CSV UTF-8\"");
+    }
+    return file;
 }

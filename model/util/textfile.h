@@ -7,6 +7,10 @@
  * failure the sources still hold what the message needs to name and quote it. */
 int32_t textfile_read(Sources *sources, const char *name, const char *path,
                       Diagnostics *diagnostics);
+/* The same for a table, which a spreadsheet may have saved as UTF-16 or, with a warning, as
+ * Windows-1252. */
+int32_t textfile_read_table(Sources *sources, const char *name, const char *path,
+                            Diagnostics *diagnostics);
 
 /* Git LFS leaves a few lines in place of a file that it has not fetched, and commits only those. */
 bool textfile_is_lfs_pointer(const char *text);

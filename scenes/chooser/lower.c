@@ -210,12 +210,41 @@ static ListedChoice lower_choice(Compiler *c, Snippet text, GHashTable *response
     return (ListedChoice){LOST_RESPONSE, 0};
 }
 
-static void lower_choices(Compiler *c, const Word *word, ChooserCode *script) {
-    g_autoptr(GHashTable) responses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+/* From folded ids to items. */
+static GHashTable *responses_by_id(const Compiler *c) {
+    GHashTable *responses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int32_t i = 0; i < catalog_count(catalog_of(c), ITEM_RESPONSE); i++) {
         Item *response = catalog_item(catalog_of(c), ITEM_RESPONSE, i);
         g_hash_table_insert(responses, text_fold(response->id), response);
     }
+    return responses;
+}
+
+/* Fitted odds should outlast an edit that removes a response, so an unknown id is only a warning,
+ * unless no id is known. */
+static const double *lower_odds(Compiler *c, const OddsPlan *plan) {
+    const Catalog *catalog = catalog_of(c);
+    int32_t count = catalog_count(catalog, ITEM_RESPONSE);
+    double *odds = program_alloc(c->builder->program, (size_t)count + 1, sizeof(double));
+    for (int32_t i = 0; i < count; i++) odds[i] = 1;
+    g_autoptr(GHashTable) responses = responses_by_id(c);
+    guint said = c->diagnostics->list->len;
+    bool any_known = false;
+    for (const OddsPlan *each = plan; each; each = each->next) {
+        g_autofree char *id = text_fold(each->id.text);
+        const Item *response = g_hash_table_lookup(responses, id);
+        any_known |= response != NULL;
+        if (response)
+            odds[response - catalog_item(catalog, ITEM_RESPONSE, 0)] = each->weight;
+        else
+            warn_unmatched(c, each->id, "response has the id", NULL);
+    }
+    if (!any_known) harden(c, said, plan->id.place);
+    return odds;
+}
+
+static void lower_choices(Compiler *c, const Word *word, ChooserCode *script) {
+    g_autoptr(GHashTable) responses = responses_by_id(c);
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(ListedChoice));
     for (const Word *each = word; each; each = each->next) {
         ListedChoice choice = lower_choice(c, each->word, responses);
@@ -241,6 +270,7 @@ static const ChooserCode *lower_plan(Compiler *c, const ChooserPart *plan) {
     if (plan->kind != CHOOSER_SCRIPTED) return strategy;
     strategy->number = program->strategies.scripted_count++;
     if (plan->choices) lower_choices(c, plan->choices, strategy);
+    if (plan->odds) strategy->odds = lower_odds(c, plan->odds);
     lower_rules(c, plan->rules, strategy);
     strategy->fallback = lower_plan(c, plan->fallback);
     return strategy;

@@ -20,12 +20,19 @@ typedef struct RulePlan {
     struct RulePlan *next;
 } RulePlan;
 
+typedef struct OddsPlan {
+    Snippet id; /* of a response */
+    double weight;
+    struct OddsPlan *next;
+} OddsPlan;
+
 struct ChooserPart {
     ChooserKind kind;
     const Snippet *aim;
     int32_t depth, rollouts;
     double mistakes;
     const Word *choices;
+    const OddsPlan *odds;
     const RulePlan *rules;
     const ChooserPart *fallback;
 };

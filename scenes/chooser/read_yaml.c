@@ -3,9 +3,9 @@
 #include "scenes/chooser/reader.h"
 
 static const char *const ALL_KEYS[] = {"rules", "choices",  "fallback", "mistakes", "greedy",
-                                       "depth", "rollouts", "personas", NULL};
+                                       "depth", "rollouts", "personas", "odds",     NULL};
 static const char *const GREEDY_KEYS[] = {"greedy", "depth", "rollouts", NULL};
-static const char *const SCRIPT_KEYS[] = {"rules", "choices", "fallback", "mistakes", NULL};
+static const char *const SCRIPT_KEYS[] = {"rules", "choices", "fallback", "mistakes", "odds", NULL};
 static const char *const POPULATION_KEYS[] = {"personas", NULL};
 static const char *const PERSONA_KEYS[] = {"share", "chooser", NULL};
 static const char *const RULE_KEYS[] = {"scene", "tag",    "when", "pick",
@@ -145,6 +145,25 @@ static const YamlNode *list_under(ChooserReader *reader, const YamlNode *map, co
     return given && list->first ? list : NULL;
 }
 
+static const OddsPlan *read_odds(ChooserReader *reader, const YamlNode *map) {
+    if (!map || map->kind == NODE_EMPTY ||
+        !yaml_expect(map, NODE_MAP, "responses' ids and their odds, as in {scene_1Ford/2: 3}",
+                     reader->diagnostics))
+        return NULL;
+    OddsPlan *first = NULL, **tail = &first;
+    for (const YamlNode *member = map->first; member; member = member->next) {
+        if (!is_text(reader, member, "a number")) continue;
+        char *end = NULL;
+        double weight = g_ascii_strtod(member->text, &end);
+        if (*end || !(weight > 0) || isinf(weight))
+            diagnose_error(reader->diagnostics, member->place, "odds are a number above 0");
+        *tail = ARENA_NEW(reader->arena, OddsPlan);
+        **tail = (OddsPlan){snippet_of_key(member), weight, NULL};
+        tail = &(*tail)->next;
+    }
+    return first;
+}
+
 static const ChooserPart *read_script(ChooserReader *reader, const YamlNode *map) {
     ChooserPart *plan = plan_new(reader, CHOOSER_SCRIPTED);
     const YamlNode *rules = list_under(reader, map, "rules", "a list of rules");
@@ -154,6 +173,7 @@ static const ChooserPart *read_script(ChooserReader *reader, const YamlNode *map
     for (const YamlNode *rule = rules ? rules->first : NULL; rule; rule = rule->next)
         tail = read_rule(reader, tail, rule);
     plan->rules = first;
+    plan->odds = read_odds(reader, yaml_member(map, "odds"));
     plan->choices = read_words(reader, list_under(reader, map, "choices", "a list of choices"),
                                "a response's id, or its place on the menu");
     plan->fallback = fallback ? read_part(reader, fallback) : plan_new(reader, CHOOSER_RANDOM);

@@ -270,6 +270,13 @@ static const ChooserCode *apply_rules(Player *player, Game *game, const ChooserC
     return script->fallback;
 }
 
+static void apply_odds(Player *player, const Game *game, const double *odds) {
+    double *weights = player->weights;
+    for (int32_t i = 0; i < game->state.offer_count; i++)
+        if (weights[i] > 0)
+            weights[i] = CLAMP(weights[i] * odds[response_at(game, i)], LEAST_WEIGHT, MOST_WEIGHT);
+}
+
 static bool slips(const Game *game, const ChooserCode *script) {
     uint64_t key = key_for(game_whim(game), KEY_CHOOSER, (uint64_t)script->number);
     return bits_to_fraction(key) < script->mistakes;
@@ -283,6 +290,7 @@ int32_t player_pick(Player *player, Game *game) {
         int32_t listed = strategy->choice_count ? follow_list(player, game, strategy) : -1;
         if (listed >= 0) return listed;
         if (slips(game, strategy)) return draw(player, game);
+        if (strategy->odds) apply_odds(player, game, strategy->odds);
         strategy = apply_rules(player, game, strategy);
     }
     switch (strategy->kind) {
