@@ -8,3 +8,5 @@
 #define RANDOM_SCHEME "pcg32-keyed-1"
 /* The same, but that an ink story's SEED_RANDOM takes over its dice. Only such stories have it. */
 #define SEEDED_SCHEME RANDOM_SCHEME "-seeded"
+/* Follows either name if a greedy player looks to the game's end. The dice are the same. */
+#define FAR_SIGHTED "+far-sighted"

@@ -6,7 +6,7 @@
 #include "analysis/compare/compare_figures.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
-#include "model/version.h"
+#include "model/program/scheme.h"
 
 enum { OFTEN = 2 }; /* runs of a scene in a game */
 
@@ -25,7 +25,7 @@ const AspectInfo ASPECT_INFO[ASPECTS] = {
 
 /* Settings */
 
-static const char *scheme_of(const Results *results) {
+static const char *stored_scheme(const Results *results) {
     return results->random_scheme ? results->random_scheme : RANDOM_SCHEME;
 }
 
@@ -80,7 +80,8 @@ static void warn_of_settings(Comparison *comparison, const Results *old, const R
 }
 
 static bool same_dice(const Results *old, const Results *new) {
-    return g_str_equal(scheme_of(old), scheme_of(new)) && old->options->seed == new->options->seed;
+    return schemes_share_dice(stored_scheme(old), stored_scheme(new)) &&
+           old->options->seed == new->options->seed;
 }
 
 /* Careers of two lengths put one game in different groups, so those cannot be set side by side. */
@@ -90,9 +91,9 @@ static bool can_pair(const Results *old, const Results *new) {
 
 static char *pairing_of(const Results *old, const Results *new) {
     const Options *was = old->options, *is = new->options;
-    if (!g_str_equal(scheme_of(old), scheme_of(new)))
-        return g_strdup_printf("the random schemes differ (%s and %s)", scheme_of(old),
-                               scheme_of(new));
+    if (!schemes_share_dice(stored_scheme(old), stored_scheme(new)))
+        return g_strdup_printf("the random schemes differ (%s and %s)", stored_scheme(old),
+                               stored_scheme(new));
     if (was->seed != is->seed)
         return g_strdup_printf("the seeds differ (%" G_GUINT64_FORMAT " and %" G_GUINT64_FORMAT ")",
                                was->seed, is->seed);

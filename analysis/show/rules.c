@@ -3,6 +3,7 @@
 #include "analysis/show/rules.h"
 
 #include "analysis/show/wording.h"
+#include "model/program/chooser_code.h"
 #include "model/util/text.h"
 
 static const Column RULES[] = {
@@ -40,7 +41,7 @@ Table *figures_rules(const Results *results) {
 /* NULL if nothing is amiss. The caller frees it. */
 static char *complaint_about(const Results *results, const Item *rule) {
     double strayed = (double)tally_count(results->tally, rule->counter + RULE_SET_ASIDE).games;
-    if (rule->flags & ITEM_BUILT_IN) return NULL;
+    if (rule->flags & ITEM_BUILT_IN || g_str_equal(rule->kind, GREEDY_RULE_KIND)) return NULL;
     if (g_str_equal(rule->kind, "choices") && strayed > 0)
         return g_strdup_printf("the list of choices ran out or did not fit in %s game%s",
                                say_count(strayed).text, plural(strayed));

@@ -4,6 +4,7 @@
 
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
+#include "analysis/show/chooser_notes.h"
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/summary.h"
@@ -249,6 +250,7 @@ static void add_totals(json_t *object, const Results *results) {
     WordsRead reading = figures_reading(results);
     json_object_set_new(object, "games_played", json_integer((json_int_t)played));
     set_estimate(object, "p_given", figures_given(results));
+    chooser_notes_add_to_json(object, results);
     json_object_set_new(object, "words",
                         cell_to_json((Cell){.number = reading.words}, COLUMN_REAL));
     set_estimate(object, "words_per_game", reading.per_game);

@@ -19,6 +19,19 @@ Stops stops_of(const Tally *tally) {
     return stops;
 }
 
+static bool is_choice_cap(const Outcome *outcome) {
+    return outcome->kind == OUTCOME_LIMIT && g_str_equal(outcome->name, CHOICE_CAP);
+}
+
+uint64_t stops_at_choice_cap(const Tally *tally) {
+    uint64_t games = 0;
+    for (guint i = 0; i < tally->outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(tally->outcomes, Outcome, i);
+        if (is_choice_cap(outcome)) games += outcome_games(outcome);
+    }
+    return games;
+}
+
 static void add_games(GString *text, double count, double games, const char *fate) {
     if (count == 0) return;
     g_string_append_printf(text, "%s%s of %s games (%s) %s", text->len ? ", and " : "",
@@ -62,7 +75,7 @@ Table *stops_outcomes(const Results *results) {
     uint64_t most = 0;
     for (guint i = 0; i < results->tally->outcomes->len; i++) {
         Outcome outcome = g_array_index(results->tally->outcomes, Outcome, i);
-        if (outcome.kind != OUTCOME_LIMIT || !g_str_equal(outcome.name, CHOICE_CAP)) {
+        if (!is_choice_cap(&outcome)) {
             g_array_append_val(joined, outcome);
             continue;
         }

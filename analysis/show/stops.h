@@ -11,6 +11,8 @@ typedef struct {
 } Stops;
 
 Stops stops_of(const Tally *tally);
+/* How many games met the cap of --max-choices. */
+uint64_t stops_at_choice_cap(const Tally *tally);
 /* A sentence on them and on what that does to the odds of getting somewhere, or NULL if no game
  * stopped. The caller frees it. */
 char *stops_describe(Stops stops);

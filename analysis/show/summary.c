@@ -3,6 +3,7 @@
 
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
+#include "analysis/show/chooser_notes.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/stops.h"
 #include "analysis/show/wording.h"
@@ -328,5 +329,6 @@ void summary_print(const Results *results, const ShowOptions *options, FILE *out
     print_assumptions(results, options, out);
     print_dropped(scripts, options, out);
     rules_print_idle(results, out);
+    chooser_notes_print(results, out);
     summary_print_faults(results, options, MOST_ROWS, out);
 }

@@ -95,6 +95,7 @@ Options *flags_options(const Arguments *arguments) {
     if (arguments_have(arguments, &FLAG_CHOOSER)) {
         g_free(options->chooser);
         options->chooser = g_strdup(arguments_text(arguments, &FLAG_CHOOSER));
+        options->greedy_is_near_sighted = false;
     }
     arguments_collect(arguments, &FLAG_SET, options->set);
     arguments_collect(arguments, &FLAG_TRACK, options->track);

@@ -12,6 +12,7 @@
     X(FIRST, "first", "")                                                                          \
     X(ADVICE, "advice", "")                                                                        \
     X(CURIOUS, "curious", "")                                                                      \
+    X(EXPLORER, "explorer", "")                                                                    \
     X(GREEDY, "greedy", ":EXPR")
 
 #define CHOOSER_ENUM(kind, name, takes) CHOOSER_##kind,
@@ -39,6 +40,12 @@ typedef struct {
 
 enum { ANY_RESPONSE = -1, LOST_RESPONSE = -2 };
 
+/* Greedy's `depth` and `rollouts` where they are not given. */
+enum { GREEDY_TO_THE_END = -1, GREEDY_WITHIN_BUDGET = 0 };
+/* The `kind` of the catalog's rule that counts greedy's menus, and as set aside those at which it
+ * could not tell the best responses apart. */
+#define GREEDY_RULE_KIND "greedy"
+
 struct ChooserCode {
     ChooserKind kind;
 
@@ -58,9 +65,20 @@ struct ChooserCode {
 };
 
 typedef struct {
+    uint64_t name; /* a hash */
+    int32_t slot;
+} NamedSlot;
+
+typedef struct {
     const ChooserCode **personas; /* one per persona in the catalog, or just one */
     int32_t scripted_count;
-    bool forks, remembers; /* whether any chooser in it is greedy, and whether any is curious */
+    bool forks,
+        remembers; /* whether any chooser in it is greedy, and whether any counts its picks */
+    bool looks_to_the_end;      /* whether any is greedy with no depth given */
+    int32_t greedy_item;        /* if so, the rule in the catalog that counts their menus */
+    bool explores;              /* whether any is an explorer */
+    const NamedSlot *variables; /* if so, those that it watches */
+    int32_t variable_count;
 } ChooserTable;
 
 static inline bool rule_is_about(const Rule *rule, int32_t response) {

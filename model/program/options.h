@@ -55,6 +55,9 @@ typedef struct {
     /* For games stored under RANDOM_SCHEME, in which SEED_RANDOM did nothing unless `ink.random`
      * asked for it. The scheme's name is what stores this. */
     bool ignores_story_seed;
+    /* For games stored under a scheme without FAR_SIGHTED, whose greedy had a depth of 0 unless it
+     * was given one. */
+    bool greedy_is_near_sighted;
     GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
     GArray *origins; /* of OptionPlace, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */

@@ -2,6 +2,7 @@
  * bit for each response and a routine. */
 #include "model/util/text.h"
 #include "scenes/chooser/plan.h"
+#include "scenes/chooser/variables.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
 
@@ -256,6 +257,15 @@ static void lower_choices(Compiler *c, const Word *word, ChooserCode *script) {
                                  arena_printf(c->arena, "a list of choices (%u)", choices->len));
 }
 
+static void settle_greedy(Compiler *c, ChooserCode *greedy) {
+    enum { ROLLOUTS_AT_A_DEPTH = 8 };
+    if (greedy->depth == GREEDY_TO_THE_END && c->options->greedy_is_near_sighted) greedy->depth = 0;
+    if (greedy->depth == GREEDY_TO_THE_END)
+        c->builder->program->strategies.looks_to_the_end = true;
+    else if (greedy->rollouts == GREEDY_WITHIN_BUDGET)
+        greedy->rollouts = ROLLOUTS_AT_A_DEPTH;
+}
+
 static const ChooserCode *lower_plan(Compiler *c, const ChooserPart *plan) {
     Program *program = c->builder->program;
     ChooserCode *strategy = program_alloc(program, 1, sizeof(ChooserCode));
@@ -266,7 +276,10 @@ static const ChooserCode *lower_plan(Compiler *c, const ChooserPart *plan) {
                               .mistakes = plan->mistakes};
     g_ptr_array_add(program->chooser_routines, &strategy->aim);
     program->strategies.forks |= plan->kind == CHOOSER_GREEDY;
-    program->strategies.remembers |= plan->kind == CHOOSER_CURIOUS;
+    program->strategies.remembers |=
+        plan->kind == CHOOSER_CURIOUS || plan->kind == CHOOSER_EXPLORER;
+    program->strategies.explores |= plan->kind == CHOOSER_EXPLORER;
+    if (plan->kind == CHOOSER_GREEDY) settle_greedy(c, strategy);
     if (plan->kind != CHOOSER_SCRIPTED) return strategy;
     strategy->number = program->strategies.scripted_count++;
     if (plan->choices) lower_choices(c, plan->choices, strategy);
@@ -291,4 +304,10 @@ void chooser_lower(Compiler *c, const ChooserPlan *plan) {
                            plan->personas[i].share};
         if (plan->is_population) g_array_append_val(catalog->personas, persona);
     }
+    if (program->strategies.explores) chooser_list_variables(c);
+    /* It comes last, so that the designer's own rules are numbered from 1. */
+    if (program->strategies.looks_to_the_end)
+        program->strategies.greedy_item =
+            add_item(c, plan->expressions->word.place, GREEDY_RULE_KIND,
+                     "greedy's menus; set aside where it could not tell");
 }

@@ -58,7 +58,8 @@ const Snippet *keep_expression(ChooserReader *reader, Snippet text) {
 
 ChooserPart *plan_greedy(ChooserReader *reader, Snippet aim) {
     ChooserPart *plan = plan_new(reader, CHOOSER_GREEDY);
-    plan->rollouts = DEFAULT_ROLLOUTS;
+    plan->depth = GREEDY_TO_THE_END;
+    plan->rollouts = GREEDY_WITHIN_BUDGET;
     plan->aim = keep_expression(reader, aim);
     if (*aim.text) return plan;
     diagnose_error(reader->diagnostics, aim.place, "greedy needs something to be greedy for");
@@ -252,6 +253,18 @@ static void report_unknown(ChooserReader *reader, Snippet text) {
                       known->str);
 }
 
+/* Has the digest read the persona as scenes/worlds/digested has it, if it is there. */
+static void keep_digest(Source *source, const char *key) {
+    g_autofree char *name = g_strdup_printf(PERSONA_FOLDER "%s.yaml", key);
+    g_autofree char *digested = g_strdup_printf("worlds/digested/personas/%s.yaml", key);
+    const char *text = NULL, *digested_text = NULL;
+    for (const EmbeddedFile *each = EMBEDDED_FILES; each->name; each++) {
+        if (g_str_equal(each->name, name)) text = each->text;
+        if (g_str_equal(each->name, digested)) digested_text = each->text;
+    }
+    if (g_strcmp0(source->text, text) == 0) source->digested_text = digested_text;
+}
+
 static const ChooserPart *read_built_in(ChooserReader *reader, Snippet text) {
     g_autofree char *key = text_fold(text.text);
     g_autofree char *name = g_strconcat(PERSONA_PREFIX, key, NULL);
@@ -259,6 +272,7 @@ static const ChooserPart *read_built_in(ChooserReader *reader, Snippet text) {
     for (const EmbeddedFile *each = EMBEDDED_FILES; file < 0 && each->name; each++)
         if (!g_strcmp0(persona_name(reader, each), key))
             file = sources_add(reader->sources, SOURCE_CHOOSER, name, name, each->text);
+    if (file >= 0) keep_digest(sources_at(reader->sources, file), key);
     if (file < 0)
         report_unknown(reader, text);
     else if (sources_find(reader->sources, "clan:game.yaml") < 0)

@@ -14,8 +14,6 @@ typedef struct {
     int nesting; /* of choosers that are part of another, where a population cannot be */
 } ChooserReader;
 
-enum { DEFAULT_ROLLOUTS = 8 };
-
 /* read_line.c */
 const ChooserPart *read_chooser_text(ChooserReader *reader, Snippet text);
 /* False, with an error, once the chooser has too many parts. */

@@ -4,7 +4,8 @@
 #include "sim/players/chooser.h"
 
 #include "sim/players/advice.h"
-#include "sim/vm/fork.h"
+#include "sim/players/explorer.h"
+#include "sim/players/greedy.h"
 #include "sim/vm/machine.h"
 
 #include <string.h>
@@ -17,11 +18,17 @@ struct Chooser {
 struct Player {
     const Chooser *chooser;
     const ChooserCode *strategy;
-    Game *fork;
-    uint32_t *picks; /* by response, in this career */
-    size_t remembered;
+    Greedy *greedy; /* NULL unless some chooser is greedy */
+
+    /* All that the player remembers is one flat block, of which the rest are parts. */
+    char *memory;
+    size_t memory_size;
+    uint32_t *picks; /* by response, in this career; NULL if no chooser asks */
     int32_t *listed; /* by scripted strategy: choices taken from its list */
-    bool strayed;    /* the latest pick was one that a list could not give */
+    GreedyMemory *foreseen;
+    ExplorerMemory *explored; /* NULL unless some chooser explores */
+
+    bool strayed; /* the latest pick was one that a list could not give */
 
     /* Along the present offers. */
     double weights[LIMIT_OFFERS]; /* 0 for one that is out of the running */
@@ -51,62 +58,65 @@ int32_t chooser_persona(const Chooser *chooser, uint64_t player_key) {
     return persona;
 }
 
+/* Hands out the next part of the memory; with none yet, it only adds up their sizes. */
+static void *memory_part(Player *player, bool is_wanted, size_t size) {
+    if (!is_wanted) return NULL;
+    size_t start = player->memory_size;
+    player->memory_size += (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+    return player->memory ? player->memory + start : NULL;
+}
+
+static void lay_out_memory(Player *player, const Program *program) {
+    const ChooserTable *strategies = player->chooser->strategies;
+    size_t responses = (size_t)catalog_count(program->catalog, ITEM_RESPONSE);
+    player->memory_size = 0;
+    player->picks = memory_part(player, strategies->remembers, responses * sizeof(uint32_t));
+    player->listed =
+        memory_part(player, true, (size_t)strategies->scripted_count * sizeof(int32_t));
+    player->foreseen = memory_part(player, strategies->forks, greedy_memory_size(program));
+    player->explored = memory_part(player, strategies->explores, explorer_memory_size(program));
+}
+
 Player *player_new(const Chooser *chooser, const Program *program, const Options *options,
                    const Jit *jit) {
-    const ChooserTable *strategies = chooser->strategies;
     Player *player = g_new0(Player, 1);
     player->chooser = chooser;
-    if (strategies->forks) player->fork = fork_new(program, options, jit);
-    if (strategies->remembers)
-        player->remembered = (size_t)catalog_count(program->catalog, ITEM_RESPONSE);
-    player->picks = g_new0(uint32_t, player->remembered + 1);
-    player->listed = g_new0(int32_t, (gsize)strategies->scripted_count + 1);
+    if (chooser->strategies->forks) player->greedy = greedy_new(program, options, jit);
+    lay_out_memory(player, program);
+    player->memory = g_malloc0(player->memory_size + 1);
+    lay_out_memory(player, program);
     return player;
 }
 
 void player_free(Player *player) {
     if (!player) return;
-    game_free(player->fork);
-    g_free(player->picks);
-    g_free(player->listed);
+    greedy_free(player->greedy);
+    g_free(player->memory);
     g_free(player);
 }
 
 void player_begin(Player *player, int32_t persona) {
-    const ChooserTable *strategies = player->chooser->strategies;
-    player->strategy = strategies->personas[persona];
-    memset(player->picks, 0, player->remembered * sizeof(uint32_t));
-    memset(player->listed, 0, (size_t)strategies->scripted_count * sizeof(int32_t));
+    player->strategy = player->chooser->strategies->personas[persona];
+    memset(player->memory, 0, player->memory_size);
 }
 
 void player_copy(Player *into, const Player *from) {
     into->strategy = from->strategy;
-    memcpy(into->picks, from->picks, from->remembered * sizeof(uint32_t));
-    memcpy(into->listed, from->listed,
-           (size_t)from->chooser->strategies->scripted_count * sizeof(int32_t));
-}
-
-static size_t listed_size(const Player *player) {
-    return (size_t)player->chooser->strategies->scripted_count * sizeof(int32_t);
+    memcpy(into->memory, from->memory, from->memory_size);
 }
 
 size_t player_memory_size(const Player *player) {
-    return sizeof(const ChooserCode *) + player->remembered * sizeof(uint32_t) +
-           listed_size(player);
+    return sizeof(const ChooserCode *) + player->memory_size;
 }
 
 void player_save(const Player *player, void *bytes) {
-    char *picks = (char *)bytes + sizeof(const ChooserCode *);
     memcpy(bytes, (const void *)&player->strategy, sizeof(const ChooserCode *));
-    memcpy(picks, player->picks, player->remembered * sizeof(uint32_t));
-    memcpy(picks + player->remembered * sizeof(uint32_t), player->listed, listed_size(player));
+    memcpy((char *)bytes + sizeof(const ChooserCode *), player->memory, player->memory_size);
 }
 
 void player_load(Player *player, const void *bytes) {
-    const char *picks = (const char *)bytes + sizeof(const ChooserCode *);
     memcpy((void *)&player->strategy, bytes, sizeof(const ChooserCode *));
-    memcpy(player->picks, picks, player->remembered * sizeof(uint32_t));
-    memcpy(player->listed, picks + player->remembered * sizeof(uint32_t), listed_size(player));
+    memcpy(player->memory, (const char *)bytes + sizeof(const ChooserCode *), player->memory_size);
 }
 
 void player_sit_down(Player *player, Game *game) {
@@ -118,7 +128,10 @@ void player_sit_down(Player *player, Game *game) {
 }
 
 void player_note(Player *player, const Game *game, int32_t position) {
-    if (player->remembered) player->picks[response_at(game, position)]++;
+    if (player->picks) player->picks[response_at(game, position)]++;
+    ChooserKind kind = player->strategy->kind;
+    if (player->explored && (kind == CHOOSER_EXPLORER || kind == CHOOSER_SCRIPTED))
+        explorer_note(player->explored, game, position);
 }
 
 bool player_strayed(const Player *player) { return player->strayed; }
@@ -182,33 +195,27 @@ static void prefer_untried(Player *player, const Game *game) {
     keep_best_scores(player, game);
 }
 
-/* A fork that has a fault is read where it stopped: players cannot foresee bugs, and a chooser that
- * dodged them would hide them. */
-static double foresee(Game *fork, const Game *game, const ChooserCode *greedy, int32_t position) {
-    double sum = 0;
-    int32_t numbers = 0;
-    for (int32_t rollout = 0; rollout < greedy->rollouts; rollout++) {
-        fork_from(fork, game, key_for(game_whim(game), KEY_FORK, (uint64_t)rollout));
-        machine_choose(fork, position);
-        fork_play(fork, greedy->depth);
-        double value = machine_read_tracked(fork, (TrackedCode){greedy->aim, 0}, 0);
-        if (isnan(value)) continue;
-        sum += value;
-        numbers++;
-    }
-    return numbers ? sum / numbers : -(double)INFINITY;
-}
-
-static void prefer_gainful(Player *player, const Game *game, const ChooserCode *greedy) {
-    if (count_running(player, game) == 1) return;
-    for (int32_t i = 0; i < game->state.offer_count; i++)
-        if (player->weights[i] > 0) player->scores[i] = foresee(player->fork, game, greedy, i);
+/* Ties go to what this player has picked least, so that a career's later games take other paths. */
+static void prefer_new(Player *player, const Game *game) {
+    explorer_score(player->explored, game, player->scores);
     keep_best_scores(player, game);
+    prefer_untried(player, game);
 }
 
 static void count_rule(Game *game, int32_t item, int32_t which) {
     counter_add(&game->counters,
                 catalog_item(game->program->catalog, ITEM_RULE, item)->counter + which, 1);
+}
+
+static void prefer_gainful(Player *player, Game *game, const ChooserCode *code) {
+    if (count_running(player, game) == 1) return;
+    bool is_sure =
+        greedy_score(player->greedy, player->foreseen, game, code, player->weights, player->scores);
+    keep_best_scores(player, game);
+    if (code->depth != GREEDY_TO_THE_END) return;
+    int32_t item = player->chooser->strategies->greedy_item;
+    count_rule(game, item, RULE_MATCHED);
+    if (!is_sure) count_rule(game, item, RULE_SET_ASIDE);
 }
 
 static int32_t find_listed(const Player *player, const Game *game, ListedChoice choice) {
@@ -297,6 +304,7 @@ int32_t player_pick(Player *player, Game *game) {
     case CHOOSER_FIRST: return nth_running(player, 0);
     case CHOOSER_ADVICE: prefer_advised(player, game); break;
     case CHOOSER_CURIOUS: prefer_untried(player, game); break;
+    case CHOOSER_EXPLORER: prefer_new(player, game); break;
     case CHOOSER_GREEDY: prefer_gainful(player, game, strategy); break;
     default: break;
     }

@@ -23,6 +23,7 @@ static const char PLAYER[] = "rules:\n"
 static const char *const CHOOSERS[] = {
     "advice",
     "curious --career 3",
+    "explorer --career 2",
     "greedy:.mood",
     "greedy:.cattle,depth=7,rollouts=2",
     "player.yaml --career 2",

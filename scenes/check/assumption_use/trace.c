@@ -267,7 +267,8 @@ static void trace_schedule(Trace *t) {
 /* Whether a chooser looks at the game's state, or plays ahead. That is not traced, so its choices
  * may depend on every assumption. */
 static bool chooser_looks(const Program *program) {
-    bool looks = program->strategies.forks || program->strategies.scripted_count;
+    bool looks = program->strategies.forks || program->strategies.explores ||
+                 program->strategies.scripted_count;
     for (guint i = 0; i < MAX(program->catalog->personas->len, 1); i++)
         looks |= program->strategies.personas[i]->kind == CHOOSER_ADVICE;
     return looks;

@@ -7,6 +7,7 @@ rules:
   - when: .struggling
     use: &safety
       greedy: 3 * .people + .cattle + .food + .goods + 10 * .mood
+      depth: 0
   - tag: hurt
     use: *safety
   - ban: [attack, raid, ambush, fight, seize, steal, insult, challenge]

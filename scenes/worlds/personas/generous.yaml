@@ -9,4 +9,5 @@ rules:
   - pick: [give, gift, gifts, share, shelter, welcome, help, feast, feasting, forgive]
 fallback:
   greedy: .mood + 2 * Sum(KnownClans, it.attitude)
+  depth: 0
 mistakes: 3%
