@@ -26,11 +26,10 @@ static GreedyMenus greedy_menus(const Results *results) {
 void chooser_notes_print(const Results *results, FILE *out) {
     GreedyMenus greedy = greedy_menus(results);
     if (greedy.unsure)
-        fprintf(
-            out,
-            "\nGreedy could not tell the best responses apart at %s of its menus, and guessed.\n"
-            "They did alike, or the game is too long or too chancy for the copies it played.\n",
-            say_share((double)greedy.unsure / (double)greedy.menus).text);
+        fprintf(out,
+                "\nGreedy could not tell the best responses apart at %s of its menus.\n"
+                "They did alike, or luck hid the difference. There it took what seemed best.\n",
+                say_share((double)greedy.unsure / (double)greedy.menus).text);
     if (2 * stops_at_choice_cap(results->tally) > tally_games(results->tally) &&
         !strstr(results->options->chooser, "explorer"))
         fputs("\nMost games met the cap on choices, so this player may be going round in circles.\n"

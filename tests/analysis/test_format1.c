@@ -4,7 +4,8 @@
 #include <math.h>
 
 static const char *const FILES[] = {"ferry.h5",        "ferry-sweep.h5",    "ferry.way",
-                                    "ferry/game.yaml", "ferry/economy.osl", "ferry/scenes.osl"};
+                                    "ferry/game.yaml", "ferry/economy.osl", "ferry/scenes.osl",
+                                    "greedy.h5"};
 
 static int copy_files(void **state) {
     Scratch *scratch = *state = scratch_new();
@@ -91,6 +92,13 @@ static void a_sweep_gives_every_figure(void **state) {
 
 static void a_way_still_arrives(void **state) { assert_answers(*state, "way", "replay ferry.way"); }
 
+/* Eating gives 1 at once, and sowing 3 a turn later. */
+static void greedy_replays_as_near_sighted_as_it_played(void **state) {
+    g_autoptr(Ran) ran = sagasim(*state, "replay greedy.h5 --game 1");
+    assert_status(ran, 0);
+    assert_contains(ran->out, "> Eat.");
+}
+
 /* Both digests are those of sagasim 0.1.0, by which its checkpoints and ways find their game. */
 static void a_game_in_the_clan_world_is_the_same_content(void **state) {
     scratch_write(*state, "game/story.osl", "scene: scene_1\ntext: Hi.\n");
@@ -110,6 +118,7 @@ int main(void) {
         ON_COPIES(results_compare_with_new_games),
         ON_COPIES(a_sweep_gives_every_figure),
         ON_COPIES(a_way_still_arrives),
+        ON_COPIES(greedy_replays_as_near_sighted_as_it_played),
         ON_COPIES(a_game_in_the_clan_world_is_the_same_content),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
