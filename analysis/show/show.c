@@ -145,7 +145,8 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
         fputs("Games left: those still being played. \"end\" is each game's own end.\n", out);
         break;
     case TOPIC_RULES:
-        fputs("Set aside: a ban would have left nothing, or a list had no choice that fitted.\n",
+        fputs("Set aside: a ban would leave nothing, a list had no choice that fitted, or greedy "
+              "was unsure.\n",
               out);
         break;
     case TOPIC_OUTCOMES:
