@@ -1,7 +1,8 @@
-/* The bundled game stays whole, and keeps rewarding a player who listens to the ring. */
+/* The bundled game stays whole, keeps rewarding a player who listens to the ring, and has no yearly
+ * course that saves or dooms a clan by itself. */
 #include "tests/support/support.h"
 
-enum { GAMES = 300 };
+enum { GAMES = 300, COURSES = 6 };
 
 static char *quoted_game(void) {
     g_autofree char *path = g_canonicalize_filename("scenes/games/ashvale", NULL);
@@ -33,7 +34,7 @@ static void the_deck_is_whole_and_has_no_warnings(void **state G_GNUC_UNUSED) {
     g_autofree char *game = quoted_game();
     g_autoptr(Ran) ran = sagasim(scratch, "check %s", game);
     assert_status(ran, 0);
-    assert_contains(ran->out, "(108 in the deck)");
+    assert_contains(ran->out, "(120 in the deck)");
     assert_contains(ran->out, "No errors or warnings.");
 }
 
@@ -52,10 +53,25 @@ static void advice_outlasts_chance_and_neither_meets_a_fault(void **state G_GNUC
     assert_true(years_played(careful) > years_played(careless) + 2);
 }
 
+/* The README's clans are lost in 29% to 40% of games, whichever course they keep to. Each bound is
+ * over four standard errors from that range. */
+static void no_course_kept_every_year_saves_or_dooms_a_clan(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    for (int course = 1; course <= COURSES; course++) {
+        g_autofree char *rule =
+            g_strdup_printf("rules:\n  - {scene: news_ClanCourse, pick: %d}\n", course);
+        scratch_write(scratch, "habit.yaml", rule);
+        g_autoptr(Ran) ran = play(scratch, "habit.yaml");
+        assert_claim(ran, "no outcomes[kind=fault]");
+        assert_in_range((int)(100 * share_lost(ran)), 17, 52);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deck_is_whole_and_has_no_warnings),
         cmocka_unit_test(advice_outlasts_chance_and_neither_meets_a_fault),
+        cmocka_unit_test(no_course_kept_every_year_saves_or_dooms_a_clan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,39 +6,57 @@ calendar:
   seasons: [Seep, Glare, Sheaf, Soot, Gale]
 
 deck:
-  cooldown_years: 10          # a scene that repeats should not wear thin
+  cooldown_years: 5           # any longer, and a season has too few scenes left to draw from
+
+tags:
+  everyday: everyday_weight
 
 hooks:
   start: [code_ClanStart, code_ValleyStart]
   year: [code_ClanYear, code_ValleyYear, code_ClanLeaders, news_ClanRing, news_ClanCourse]
 
-# What an Ashvaler wants, and the difference in each that is too small to matter.
+# What an Ashvaler wants.
 balance:
   horizon: 5
   goals:
-    .people: 25
-    .cattle: 40
-    .goods: 20
-    .mood: 5
-    NOT (Ending("Starved") OR Ending("Broken") OR Ending("Buried")): 0.05
-    Ending("The High Seat") OR Ending("Grandfather Comes Home"): 0.05
+    - .people
+    - .cattle
+    - .goods
+    - .mood
+    - NOT (Ending("Starved") OR Ending("Broken") OR Ending("Buried"))
+    - Ending("The High Seat") OR Ending("Grandfather Comes Home")
 
 params:
   sowing_season: "'Seep"
   raiding_season: "'Glare"
   harvest_season: "'Sheaf"
   winter_season: "'Soot"
-  crop_yield: 0.735           # leaner than the world's, so that a careless clan can starve
-  broken_mood: -34            # and quicker to lose heart
-  feast_cattle: 25            # a small valley: its feasts, droves and gifts are smaller than the world's
-  feast_mood: 8
-  trade_cattle: 30
-  peace_goods: 20
+  crop_yield: 0.73            # leaner than the world's, so that a careless clan can starve
+  broken_mood: -37            # and quicker to lose heart
+  everyday_weight: 0.3        # weight of @everyday scenes, which give way to those that come once
   uneasy_heat: 30             # the mountain gives warnings from this heat
   waking_heat: 60             # and can erupt from this
   swan_odds: 0.02             # share of games in which the fire swans fly
   high_seat_year: 44          # the High Seat crowns a long game, and must not cut one short
   high_seat_friends: 6        # friendly clans needed before the High Seat is offered
+
+  # The year's course. Each is priced so that a clan can live by it; README.md has the figures.
+  herding_calves: 1.5
+  clearing_fields: 10
+  clearing_harvest: 1.03
+  clearing_mood: -1
+  trade_share: 0.015          # share of the herd that is driven to market
+  trade_price: 2.2
+  trade_grain: 40             # food that comes back in the carts
+  raid_booty: 20
+  raid_rations: 45            # food that the raiders take with them
+  raid_distrust: 0.3          # attitude that a raid costs with every neighbour
+  feast_share: 0.01           # share of the herd that is eaten at a feast
+  feast_mood: 4
+  feast_gifts: 30             # food that the guests bring
+  peace_goods: 10
+  peace_goodwill: 3.5
+  peace_grazing: 8            # cattle gained from the boundary pastures, which are safe in such a year
 
 variables:
   .name: '"Ashvale"'
