@@ -70,6 +70,7 @@ static bool is_unmarked_png(const char *path, const char *head) {
 static bool is_ours(const char *path, WorkKind kind, const char *head) {
     switch (kind) {
     case WORK_PAGE: return is_our_page(path, head);
+    case WORK_CHOOSER: return g_str_has_prefix(head, CHOOSER_MARK);
     case WORK_JUNIT:
         return (strstr(head, XML_MARK) && strstr(head, "<testsuites")) || is_unmarked_junit(head);
     case WORK_SVG: return strstr(head, XML_MARK) || is_unmarked_svg(head, "\\d+");
@@ -83,7 +84,8 @@ bool authorship_may_replace(const char *path, WorkKind kind, GError **error) {
     static const char *const NAMES[] = {[WORK_PAGE] = "page",
                                         [WORK_JUNIT] = "JUnit report",
                                         [WORK_SVG] = "picture",
-                                        [WORK_PNG] = "picture"};
+                                        [WORK_PNG] = "picture",
+                                        [WORK_CHOOSER] = "chooser"};
     char head[HEAD_BYTES] = "";
     /* What cannot be read is refused when it is claimed. */
     if (output_peek(path, head, sizeof head) <= 0 || is_ours(path, kind, head)) return true;

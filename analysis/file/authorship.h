@@ -1,14 +1,16 @@
-/* Tells the pages, pictures and JUnit reports that sagasim wrote from anyone else's, so that only
- * its own are replaced. Each bears a mark. Those of version 0.1.0 that have none are told by the
- * exact form in which it wrote them. */
+/* Tells the pages, pictures, JUnit reports and choosers that sagasim wrote from anyone else's, so
+ * that only its own are replaced. Each bears a mark. Those of version 0.1.0 that have none are told
+ * by the exact form in which it wrote them. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-typedef enum { WORK_PAGE, WORK_JUNIT, WORK_SVG, WORK_PNG } WorkKind;
+typedef enum { WORK_PAGE, WORK_JUNIT, WORK_SVG, WORK_PNG, WORK_CHOOSER } WorkKind;
 
 #define PAGE_MARK "<footer>Made by sagasim "
+/* The first line of a chooser file. */
+#define CHOOSER_MARK "# Made by sagasim"
 /* For SVG and JUnit. */
 #define XML_MARK "<!-- Made by sagasim -->"
 

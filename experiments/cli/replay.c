@@ -3,6 +3,7 @@
 #include "experiments/cli/choices.h"
 #include "experiments/cli/replay_json.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/replay_log.h"
 #include "experiments/cli/replay_way.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/transcript.h"
@@ -21,8 +22,21 @@ static const Flag FLAG_GIT = {"git", "REV", "The game as it was at this git revi
 static const Flag FLAG_CHOICES = {"choices", NULL, "Print its choices as a chooser file",
                                   .takes = TAKES_NOTHING};
 
+static const Flag FLAG_LOG = {"log", NULL, "Print its choices as a playtest log; with -n, N games'",
+                              .takes = TAKES_NOTHING};
+
+/* How many games --log prints, from --game on. */
+static int64_t games_to_log(const Arguments *arguments) {
+    bool many = arguments_have(arguments, &FLAG_LOG) && arguments_have(arguments, &FLAG_GAMES) &&
+                !arguments_have(arguments, &FLAG_SCENE);
+    return many ? (int64_t)arguments_number(arguments, &FLAG_GAMES) : 1;
+}
+
 static void tell(const Arguments *arguments, const Content *content, int64_t number) {
-    if (arguments_have(arguments, &FLAG_JSON))
+    if (arguments_have(arguments, &FLAG_LOG))
+        replay_log_print(content, number, games_to_log(arguments),
+                         arguments_have(arguments, &FLAG_JSON));
+    else if (arguments_have(arguments, &FLAG_JSON))
         print_answer(replay_json_of(content, number, NULL));
     else if (arguments_have(arguments, &FLAG_CHOICES))
         choices_print(content, number);
@@ -44,7 +58,8 @@ static bool find_first_to_see(const Results *results, const char *name, int64_t 
 
 /* --track is the only option that cannot change which game is played. */
 static bool keeps_stored_options(const Arguments *arguments, GError **error) {
-    const Flag *unfit = flags_batch_given(arguments, &FLAG_TRACK, NULL);
+    const Flag *unfit = flags_batch_given(
+        arguments, &FLAG_TRACK, arguments_have(arguments, &FLAG_LOG) ? &FLAG_GAMES : NULL);
     if (unfit)
         return fail_input(error,
                           "results replay with the options that made them; to use --%s, give "
@@ -59,10 +74,11 @@ static bool find_number(const Arguments *arguments, const Results *results, int6
     if (scene) return find_first_to_see(results, scene, number, error);
     *number = (int64_t)arguments_number(arguments, &FLAG_GAME);
     int64_t games = (int64_t)(tally_games(results->tally) + results->tally->passed_over);
-    return *number < games || fail_input(error,
-                                         "there is no game %" G_GINT64_FORMAT
-                                         "; this batch's games are 0 to %" G_GINT64_FORMAT,
-                                         *number, games - 1);
+    int64_t last = *number + games_to_log(arguments) - 1;
+    return last < games || fail_input(error,
+                                      "there is no game %" G_GINT64_FORMAT
+                                      "; this batch's games are 0 to %" G_GINT64_FORMAT,
+                                      last, games - 1);
 }
 
 static Content *stored_content(const Arguments *arguments, Results *results, GError **error) {
@@ -142,8 +158,8 @@ static bool replay_game(const Arguments *arguments, const char *path, GError **e
 /* From a way's file */
 
 static bool replay_way_file(const Arguments *arguments, GError **error) {
-    for (const Flag *const *flag =
-             (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_CHOICES, BATCH_FLAGS, NULL};
+    for (const Flag *const *flag = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_CHOICES,
+                                                         &FLAG_LOG, BATCH_FLAGS, NULL};
          *flag; flag++)
         if (*flag != &FLAG_TRACK && arguments_have(arguments, *flag))
             return fail_input(error, "a way is one game with its own options, so takes no --%s",
@@ -157,6 +173,7 @@ static bool replay(const Arguments *arguments, GError **error) {
     if (route_file_is_at(path)) return replay_way_file(arguments, error);
     if (!arguments_exclude(arguments, &FLAG_GAME, &FLAG_SCENE, error)) return false;
     if (!arguments_exclude(arguments, &FLAG_CHOICES, &FLAG_JSON, error)) return false;
+    if (!arguments_exclude(arguments, &FLAG_CHOICES, &FLAG_LOG, error)) return false;
     bool is_game = content_is_at(path) || arguments_have(arguments, &FLAG_GIT);
     return is_game ? replay_game(arguments, path, error) : replay_results(arguments, path, error);
 }
@@ -174,6 +191,6 @@ const Command COMMAND_REPLAY = {
                 "  sagasim replay ferry.h5 --scene scene_5Queen --track fare\n"
                 "  sagasim replay ferry --seed 4 --json\n",
     .flags = (const Flag *const[]){&FLAG_GAME, &FLAG_SCENE, &FLAG_SOURCES, &FLAG_GIT, &FLAG_CHOICES,
-                                   &FLAG_JSON, BATCH_FLAGS, NULL},
+                                   &FLAG_LOG, &FLAG_JSON, BATCH_FLAGS, NULL},
     .run = replay,
 };

@@ -1,5 +1,7 @@
 #include "tests/fuzz/targets.h"
 
+#include "analysis/fit/playtest_log.h"
+#include "model/util/csv.h"
 #include "scenes/compile.h"
 #include "scenes/languages/language.h"
 
@@ -10,15 +12,39 @@
 
 enum { GAMES = 3, TURNS = 4, MOST_CHOICES = 24, REPLAYS = 1 };
 
+static char *cell_fault(const Sources *sources, const CsvCell *cell) {
+    if (!g_utf8_validate(cell->text, -1, NULL)) return g_strdup("a cell is not UTF-8");
+    if (!*cell->text) return NULL;
+    g_autofree char *line = sources_line(sources, cell->place);
+    bool is_there = line && cell->place.column <= g_utf8_strlen(line, -1) + 1;
+    return is_there ? NULL : g_strdup_printf("\"%s\" has a place outside its file", cell->text);
+}
+
+/* Reads it as any table, and then as a playtest log. */
+static char *table_fault(const Sources *sources, int32_t file, Totals *totals) {
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(LogRow));
+    Arena *arena = arena_new();
+    const Csv *csv = csv_read(sources, file, NULL, arena, diagnostics);
+    char *fault = !csv == !diagnostics->errors ? g_strdup("a table or an error, not both") : NULL;
+    for (int32_t i = 0; csv && !fault && i < csv->row_count * csv->column_count; i++)
+        fault = cell_fault(sources, &csv->cells[i]);
+    totals->accepted += csv != NULL;
+    playtest_log_read(sources, file, rows, arena, diagnostics);
+    arena_free(arena);
+    return fault;
+}
+
 const FuzzTarget FUZZ_TARGETS[] = {
-    {"osl", "story.osl", {".osl"}},
-    {"conv", "story.conv.txt", {".conv.txt"}},
-    {"speechless", "story.spess", {".spess", ".lisp"}},
-    {"mud", "story.xml", {".xml"}},
-    {"jam", "story.narrative.txt", {".narrative.txt", ".asset", ".meta"}},
-    {"ink", "story.ink.json", {".json", ".ink"}},
-    {"manifest", MANIFEST, {MANIFEST}},
-    {"chooser", "player.yaml", {".yaml"}},
+    {"osl", "story.osl", {".osl"}, NULL},
+    {"conv", "story.conv.txt", {".conv.txt"}, NULL},
+    {"speechless", "story.spess", {".spess", ".lisp"}, NULL},
+    {"mud", "story.xml", {".xml"}, NULL},
+    {"jam", "story.narrative.txt", {".narrative.txt", ".asset", ".meta"}, NULL},
+    {"ink", "story.ink.json", {".json", ".ink"}, NULL},
+    {"manifest", MANIFEST, {MANIFEST}, NULL},
+    {"chooser", "player.yaml", {".yaml"}, NULL},
+    {"csv", "table.csv", {".csv", ".jsonl"}, table_fault},
     {0},
 };
 
@@ -104,7 +130,12 @@ char *fuzz_fault(const FuzzTarget *target, const char *bytes, size_t size, Total
     g_autoptr(Sources) sources = sources_of(target, bytes, size);
     g_autoptr(Options) options = options_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    if (!complete(target, sources, options)) return NULL;
+    for (int32_t file = 0; target->check && file < sources_count(sources); file++) {
+        if (!fuzz_is_own_file(target, sources_at(sources, file)->name)) continue;
+        char *fault = target->check(sources, file, totals);
+        if (fault) return fault;
+    }
+    if (target->check || !complete(target, sources, options)) return NULL;
     options->games = GAMES;
     options->turns = TURNS;
     options->max_choices = MOST_CHOICES;

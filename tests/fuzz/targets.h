@@ -8,6 +8,8 @@ typedef struct {
     const char *name;
     const char *file;       /* what text with no name before it is called */
     const char *endings[4]; /* of the files that it takes, besides game.yaml */
+    /* For a target that plays no game: checks one of its files. It answers as fuzz_fault does. */
+    char *(*check)(const Sources *sources, int32_t file, Totals *totals);
 } FuzzTarget;
 
 /* Ends with a NULL name. */

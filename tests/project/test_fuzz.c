@@ -20,7 +20,8 @@ static void each_target_plays_its_seeds(void **state G_GNUC_UNUSED) {
         for (guint i = 0; i < seeds->len; i += seeds->len / SEEDS_EACH + 1)
             assert_passes(target, seeds->pdata[i], strlen(seeds->pdata[i]), seeds->pdata[i],
                           &totals);
-        if (!totals.games) fail_msg("%s played none of its seeds", target->name);
+        if (target->check ? !totals.accepted : !totals.games)
+            fail_msg("%s played none of its seeds", target->name);
         assert_passes(target, "", 0, "no input", &totals);
     }
 }

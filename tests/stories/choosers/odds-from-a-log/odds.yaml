@@ -1,0 +1,1 @@
+odds: {scene_1Ford/1: 3}
