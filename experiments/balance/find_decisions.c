@@ -1,3 +1,5 @@
+/* Plays the ordinary games, and lists who met each pair of responses and each habit. It also takes
+ * the moments of each goal. */
 #include "experiments/balance/find_decisions.h"
 
 #include "experiments/run/failure.h"
@@ -11,14 +13,15 @@ enum {
     MOST_PLAYERS = 1 << 14, /* kept for one contrast, so that memory does not grow with the games */
 };
 
-#define TOLERANCE_IN_SPREADS 0.1
+/* A bell curve has 3. */
+#define HEAVY_KURTOSIS 10
 
-/* One player's career, as a thread wrote it down. */
+/* What one player's career met, as a thread wrote it down. */
 typedef struct {
     const Balance *balance;
-    GArray *menus; /* of int32_t: a count, and then that many responses */
+    GArray *menus; /* of int32_t: a count, and then that many responses; a count of 0 ends a game */
     GArray *goals; /* of double, game after game */
-} Diary;
+} CareerLog;
 
 /* Sums of the powers of a goal, less its first value to keep them small. */
 typedef struct {
@@ -26,46 +29,64 @@ typedef struct {
 } Powers;
 
 static void note_decision(void *context, Rollouts *rollouts G_GNUC_UNUSED, Decision decision) {
-    Diary *diary = context;
-    bool wanted = false;
-    for (int32_t i = 0; i < decision.count; i++)
-        wanted |= diary->balance->worths[decision.responses[i]].wanted;
-    if (!wanted) return;
-    g_array_append_val(diary->menus, decision.count);
-    g_array_append_vals(diary->menus, decision.responses, (guint)decision.count);
+    CareerLog *career = context;
+    g_array_append_val(career->menus, decision.count);
+    g_array_append_vals(career->menus, decision.responses, (guint)decision.count);
 }
 
 static void note_goals(void *context, const double *goals) {
-    Diary *diary = context;
-    g_array_append_vals(diary->goals, goals, (guint)diary->balance->goal_count);
+    CareerLog *career = context;
+    g_array_append_vals(career->menus, &(int32_t){0}, 1);
+    g_array_append_vals(career->goals, goals, (guint)career->balance->goal_count);
 }
 
 typedef struct {
     Balance *balance;
     GArray *decisions;
-    GHashTable *places; /* by pair of responses: 1 more than its place among the haunts */
+    GHashTable *places; /* by pair of responses: 1 more than its place among the decisions */
     Powers *powers;
-} Ledger;
+    int64_t game;        /* that is being entered, from 1 */
+    int64_t *last_games; /* by response: the latest that offered it beside another */
+} Census;
 
-static void enter_contrast(Ledger *ledger, int32_t one, int32_t other, int64_t player) {
-    gsize count = (gsize)catalog_count(ledger->balance->catalog, ITEM_RESPONSE);
-    gpointer key = GSIZE_TO_POINTER((gsize)one * count + (gsize)other);
-    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(ledger->places, key));
+static void enter_contrast(Census *census, Reading reading, int32_t one, int32_t other,
+                           int64_t player) {
+    gsize count = (gsize)catalog_count(census->balance->catalog, ITEM_RESPONSE);
+    gpointer key = GSIZE_TO_POINTER((gsize)one * (count + 1) + (gsize)(other + 1));
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(census->places, key));
     if (!place) {
-        DecisionPoint fresh = {balance_add_contrast(ledger->balance, one, other),
+        DecisionPoint fresh = {balance_add_contrast(census->balance, reading, one, other),
                                g_array_new(FALSE, FALSE, sizeof(int64_t)), 0};
-        g_array_append_val(ledger->decisions, fresh);
-        place = ledger->decisions->len;
-        g_hash_table_insert(ledger->places, key, GUINT_TO_POINTER(place));
+        g_array_append_val(census->decisions, fresh);
+        place = census->decisions->len;
+        g_hash_table_insert(census->places, key, GUINT_TO_POINTER(place));
     }
-    DecisionPoint *decision_point = &g_array_index(ledger->decisions, DecisionPoint, place - 1);
-    GArray *players = decision_point->players;
-    decision_point->contrast->decisions++;
+    DecisionPoint *point = &g_array_index(census->decisions, DecisionPoint, place - 1);
+    GArray *players = point->players;
+    point->contrast->decisions++;
     if (!players->len || g_array_index(players, int64_t, players->len - 1) != player) {
         if (players->len == MOST_PLAYERS) return;
         g_array_append_val(players, player);
     }
-    decision_point->decisions++;
+    point->decisions++;
+}
+
+static void enter_menu(Census *census, const int32_t *menu, int32_t count, int64_t player) {
+    Balance *balance = census->balance;
+    for (int32_t i = 0; i < count; i++) {
+        Worth *worth = &balance->worths[menu[i]];
+        worth->offered = true;
+        if (count == 1) return;
+        enter_contrast(census, balance->horizon < 0 ? AT_END : AT_HORIZON, menu[i], menu[i],
+                       player);
+        for (int32_t j = 0; j < i; j++)
+            enter_contrast(census, AT_END, MIN(menu[i], menu[j]), MAX(menu[i], menu[j]), player);
+        if (census->last_games[menu[i]] == census->game)
+            worth->recurs = true;
+        else if (worth->wanted)
+            enter_contrast(census, AS_HABIT, menu[i], OWN_PLAY, player);
+        census->last_games[menu[i]] = census->game;
+    }
 }
 
 static void enter_goal(Powers *powers, double value) {
@@ -78,26 +99,18 @@ static void enter_goal(Powers *powers, double value) {
     }
 }
 
-static void enter_diary(Ledger *ledger, Diary *diary, int64_t player) {
-    for (guint at = 0; at < diary->menus->len;) {
-        const int32_t *menu = &g_array_index(diary->menus, int32_t, at), count = *menu++;
-        for (int32_t i = 0; i < count; i++) {
-            ledger->balance->worths[menu[i]].offered = true;
-            for (int32_t j = 0; count > 1 && j <= i; j++)
-                enter_contrast(ledger, MIN(menu[i], menu[j]), MAX(menu[i], menu[j]), player);
-        }
+static void enter_career(Census *census, CareerLog *career, int64_t player) {
+    for (guint at = 0; at < career->menus->len;) {
+        const int32_t *menu = &g_array_index(career->menus, int32_t, at), count = *menu++;
+        enter_menu(census, menu, count, player);
+        census->game += count == 0;
         at += (guint)count + 1;
     }
-    for (guint i = 0; i < diary->goals->len; i++)
-        enter_goal(&ledger->powers[i % (guint)ledger->balance->goal_count],
-                   g_array_index(diary->goals, double, i));
-    g_array_unref(diary->menus);
-    g_array_unref(diary->goals);
-}
-
-static double to_two_digits(double number) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.2g", number), NULL);
+    for (guint i = 0; i < career->goals->len; i++)
+        enter_goal(&census->powers[i % (guint)census->balance->goal_count],
+                   g_array_index(career->goals, double, i));
+    g_array_unref(career->menus);
+    g_array_unref(career->goals);
 }
 
 static bool describe_goal(WorthGoal *goal, const Powers *powers, GError **error) {
@@ -114,56 +127,65 @@ static bool describe_goal(WorthGoal *goal, const Powers *powers, GError **error)
     goal->spread = sqrt(second);
     /* Near 1 for a rare ending, and 1.7 spreads for a bell curve. */
     goal->jump = second > 0 && fourth > 0 ? sqrt(fourth / second) : 0;
-    goal->tolerance_is_default = isnan(goal->tolerance);
-    if (goal->tolerance_is_default)
-        goal->tolerance = to_two_digits(TOLERANCE_IN_SPREADS * goal->spread);
+    goal->is_heavy_tailed = fourth > HEAVY_KURTOSIS * second * second;
     return true;
 }
 
-Effort crew_take_effort(Crew crew) {
-    Effort all = {0};
-    for (int i = 0; i < crew.threads; i++) {
-        Effort effort = rollouts_take_effort(crew.scouts[i]);
-        all.steps += effort.steps;
-        all.forks += effort.forks;
-        all.forks_cut_short += effort.forks_cut_short;
-    }
-    return all;
+int64_t threads_take_steps(Threads threads) {
+    int64_t steps = 0;
+    for (int i = 0; i < threads.count; i++) steps += rollouts_take_steps(threads.each[i]);
+    return steps;
 }
 
-static void play_all(Ledger *ledger, const Options *options, Crew crew) {
+static void play_all(Census *census, const Options *options, Threads threads) {
     int64_t players = (options->games + options->career - 1) / options->career;
     Progress progress = progress_begin(options->games, "ordinary games");
-    Diary diaries[PLAYERS_AT_ONCE];
+    CareerLog logs[PLAYERS_AT_ONCE];
     for (int64_t first = 0; first < players; first += PLAYERS_AT_ONCE) {
         int count = (int)MIN(PLAYERS_AT_ONCE, players - first);
-#pragma omp parallel for schedule(dynamic) num_threads(crew.threads)
+#pragma omp parallel for schedule(dynamic) num_threads(threads.count)
         for (int i = 0; i < count; i++) {
-            diaries[i] = (Diary){ledger->balance, g_array_new(FALSE, FALSE, sizeof(int32_t)),
-                                 g_array_new(FALSE, FALSE, sizeof(double))};
-            rollouts_play(crew.scouts[omp_get_thread_num()], first + i,
-                          (Watcher){note_decision, note_goals, &diaries[i]});
+            logs[i] = (CareerLog){census->balance, g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                                  g_array_new(FALSE, FALSE, sizeof(double))};
+            rollouts_play(threads.each[omp_get_thread_num()], first + i,
+                          (Watcher){note_decision, note_goals, &logs[i]});
         }
-        for (int i = 0; i < count; i++) enter_diary(ledger, &diaries[i], first + i);
+        for (int i = 0; i < count; i++) enter_career(census, &logs[i], first + i);
         progress_show(&progress, MIN((first + count) * options->career, options->games));
     }
     progress_end(&progress);
 }
 
-bool decisions_find(Decisions *decisions, Balance *balance, const Options *options, Crew crew,
+/* Adds each pair's twin at the horizon, keeps the habits that recur, and makes room for sums. */
+static void complete_contrasts(Balance *balance, GArray *points) {
+    for (guint i = 0; i < points->len; i++) {
+        DecisionPoint point = g_array_index(points, DecisionPoint, i);
+        Contrast *contrast = point.contrast;
+        Worth *worth = &balance->worths[contrast->responses[0]];
+        if (contrast->reading == AS_HABIT && !worth->recurs) continue;
+        if (contrast->reading == AS_HABIT) worth->habit = contrast;
+        contrast->groups = (int32_t)MIN(point.players->len, WORTH_GROUPS);
+        contrast->sums = g_new0(GoalSum, (gsize)contrast->groups * (gsize)series_count(balance));
+        balance->claim_count += contrast->reading != AT_HORIZON && !contrast_is_effect(contrast) &&
+                                contrast_is_wanted(balance, contrast);
+        if (!contrast->at_horizon) continue;
+        contrast->at_horizon->decisions = contrast->decisions;
+        DecisionPoint twin = {contrast->at_horizon, g_array_ref(point.players), point.decisions};
+        g_array_append_val(points, twin);
+    }
+}
+
+bool decisions_find(Decisions *decisions, Balance *balance, const Options *options, Threads threads,
                     GError **error) {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autofree Powers *powers = g_new0(Powers, (gsize)balance->goal_count);
+    g_autofree int64_t *last_games =
+        g_new0(int64_t, (gsize)catalog_count(balance->catalog, ITEM_RESPONSE));
     decisions->each = g_array_new(FALSE, FALSE, sizeof(DecisionPoint));
-    play_all(&(Ledger){balance, decisions->each, places, powers}, options, crew);
-    decisions->steps_per_game = (double)crew_take_effort(crew).steps / (double)options->games;
+    play_all(&(Census){balance, decisions->each, places, powers, 1, last_games}, options, threads);
+    decisions->steps_per_game = (double)threads_take_steps(threads) / (double)options->games;
     balance->games = options->games;
-    for (guint i = 0; i < decisions->each->len; i++) {
-        const DecisionPoint *decision_point = &g_array_index(decisions->each, DecisionPoint, i);
-        Contrast *contrast = decision_point->contrast;
-        contrast->groups = (int32_t)MIN(decision_point->players->len, WORTH_GROUPS);
-        contrast->sums = g_new0(GoalSum, (gsize)contrast->groups * (gsize)balance->goal_count);
-    }
+    complete_contrasts(balance, decisions->each);
     for (int32_t i = 0; i < balance->goal_count; i++)
         if (!describe_goal(&balance->goals[i], &powers[i], error)) return false;
     return true;

@@ -1,7 +1,7 @@
 /* The first step in balancing: ordinary games, to learn who meets which responses together. */
 #pragma once
 
-#include "analysis/balance/worth.h"
+#include "analysis/balance/balance.h"
 #include "sim/players/rollouts.h"
 
 /* Where the decisions of one contrast are to be found. */
@@ -12,20 +12,20 @@ typedef struct {
 } DecisionPoint;
 
 typedef struct {
-    GArray *each; /* of DecisionPoint, along the balance's contrasts */
+    GArray *each; /* of DecisionPoint */
     double steps_per_game;
 } Decisions;
 
 typedef struct {
-    Rollouts **scouts; /* one for each thread */
-    int threads;
-} Crew;
+    Rollouts **each; /* one for each thread */
+    int count;
+} Threads;
 
-/* Adds the contrasts of the wanted responses to the balance, and gives its goals their spreads and
- * any tolerances that they lack. Fails if some goal is never a number. */
-bool decisions_find(Decisions *decisions, Balance *balance, const Options *options, Crew crew,
+/* Adds the contrasts to the balance, and gives its goals their spreads.
+ * Fails if some goal is never a number. */
+bool decisions_find(Decisions *decisions, Balance *balance, const Options *options, Threads threads,
                     GError **error);
 void decisions_clear(Decisions *decisions);
 
-/* What the whole crew has done since this was last asked. */
-Effort crew_take_effort(Crew crew);
+/* The turns and choices that all have played since this was last asked. */
+int64_t threads_take_steps(Threads threads);

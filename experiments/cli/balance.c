@@ -1,16 +1,18 @@
 /* `balance`: what each response is worth, and which are too good or useless. */
-#include "analysis/balance/worth_answer.h"
+#include "analysis/balance/answer.h"
+#include "analysis/balance/findings.h"
 #include "analysis/show/wording.h"
 #include "experiments/balance/balancing.h"
 #include "experiments/cli/command.h"
 #include "model/limits.h"
 #include "model/util/text.h"
+#include "sim/players/follow_up.h"
 
 #include <math.h>
 #include <string.h>
 
 #define USUAL_ALPHA 0.05
-enum { BUDGET_PER_GAME = 15, MOST_GOALS = 32, EVERY_SCENE = -1 };
+enum { EVERY_SCENE = -1 };
 
 static const Flag FLAG_GOAL = {"goal", "EXPR", "What players want more of; repeatable",
                                .takes = TAKES_TEXT, .repeats = true};
@@ -18,13 +20,13 @@ static const Flag FLAG_TOLERANCE = {"tolerance", "GOAL=T",
                                     "A difference too small to matter; T alone is for all",
                                     .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_HORIZON = {"horizon", "N",
-                                  "Read goals N years or turns after a decision, not at the end",
+                                  "Also read goals N years or turns after a decision",
                                   .takes = TAKES_NUMBER, .most = LIMIT_TURNS};
 static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene; repeatable",
                                 .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_BUDGET = {"budget",
                                  "N",
-                                 "Games' worth of play for forks (default 15 times -n)",
+                                 "Games' worth of play for forks (default 10 times -n)",
                                  .takes = TAKES_NUMBER,
                                  .least = 1,
                                  .most = LIMIT_GAMES};
@@ -88,9 +90,12 @@ static bool set_goals(Balance *balance, const Program *program, const Arguments 
                                  "--goal gold, or list balance.goals in game.yaml");
     if (program->goal_count > MOST_GOALS)
         return fail_input(error, "at most %d goals can be judged at once", MOST_GOALS);
-    for (int32_t i = 0; i < program->goal_count; i++)
-        balance->goals[i] =
-            (WorthGoal){.text = program->goals[i].text, .tolerance = program->goals[i].tolerance};
+    for (int32_t i = 0; i < program->goal_count; i++) {
+        g_autofree char *folded = without_case_or_space(program->goals[i].text);
+        balance->goals[i] = (WorthGoal){.text = program->goals[i].text,
+                                        .is_about_endings = strstr(folded, "ending(") != NULL,
+                                        .tolerance = program->goals[i].tolerance};
+    }
     g_autoptr(GPtrArray) tolerances = texts_of(arguments, &FLAG_TOLERANCE);
     for (guint i = 0; i < tolerances->len; i++)
         if (!set_tolerance(balance, tolerances->pdata[i], error)) return false;
@@ -133,6 +138,7 @@ static Balance *balance_for(const Content *content, const Arguments *arguments, 
     double alpha = arguments_share(arguments, &FLAG_ALPHA);
     balance->alpha = alpha > 0 ? alpha : USUAL_ALPHA;
     balance->chooser = content->options->chooser;
+    balance->counts_choices = program->runs_by_choices;
     balance->seed = content->options->seed;
     balance->horizon = program->horizon == NEVER ? -1 : program->horizon;
     if (arguments_have(arguments, &FLAG_HORIZON))
@@ -144,12 +150,9 @@ static Balance *balance_for(const Content *content, const Arguments *arguments, 
 
 static bool answer(const Arguments *arguments, const Balance *balance, const char *path,
                    GError **error) {
-    if (balance->forks_cut_short)
-        print_safely(stderr,
-                     "sagasim: warning: %s of %s forks met a fault or limit, and count with their "
-                     "last values; `sagasim run` shows where games do",
-                     say_count((double)balance->forks_cut_short).text,
-                     say_count((double)balance->forks).text);
+    g_autoptr(GPtrArray) warnings = balance_warnings(balance);
+    for (guint i = 0; i < warnings->len; i++)
+        print_safely(stderr, "sagasim: warning: %s", (const char *)warnings->pdata[i]);
     g_autoptr(Page) page = path ? balance_page(balance) : NULL;
     if (page && !page_write(page, path, error)) return false;
     if (arguments_have(arguments, &FLAG_JSON)) {
@@ -185,7 +188,7 @@ static bool weigh_responses(const Arguments *arguments, GError **error) {
     g_autoptr(Balance) balance = balance_for(content, arguments, error);
     double budget = arguments_have(arguments, &FLAG_BUDGET)
                         ? (double)arguments_number(arguments, &FLAG_BUDGET)
-                        : BUDGET_PER_GAME * (double)options->games;
+                        : 0;
     int threads = (int)arguments_number(arguments, &FLAG_THREADS);
     return balance && balancing_run(balance, content, budget, threads, error) &&
            answer(arguments, balance, path, error);
@@ -195,11 +198,12 @@ const Command COMMAND_BALANCE = {
     .name = "balance",
     .operands = {"GAME"},
     .summary = "Measure what each response is worth",
-    .about = "Forks ordinary games at their decisions, takes each response, and plays on with\n"
-             "the same luck. A response is dominant if it beats everything offered with it,\n"
-             "useless if something beats it, fair if neither, or undecided. With no --goal,\n"
-             "the manifest's are used. A tolerance is a tenth of its goal's spread between\n"
-             "games, unless one is given.\n" ABOUT_GAME,
+    .about =
+        "Forks ordinary games at their decisions, takes each response, and plays on with\n"
+        "the same luck. A response is dominant if it beats everything offered with it,\n"
+        "useless if something beats it, fair if neither, or undecided. One that recurs\n"
+        "is also judged as a habit. With no --goal, the manifest's are used. A tolerance\n"
+        "is a tenth of what a typical choice does to its goal, unless one is given.\n" ABOUT_GAME,
     .examples = "  sagasim balance ferry --goal .silver --goal .goodwill -o balance.html\n"
                 "  sagasim balance ferry --goal .silver --tolerance .silver=2 --horizon 5\n"
                 "  sagasim balance ferry --scene scene_2Pedlar --goal .silver\n",

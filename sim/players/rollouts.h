@@ -2,15 +2,16 @@
  * in forks. */
 #pragma once
 
-#include "sim/players/chooser.h"
+#include "sim/players/follow_up.h"
 
 /* Each thread needs a Rollouts of its own. */
 typedef struct Rollouts Rollouts;
 
-/* Forks play the rest of the present turn and then `horizon` years; NEVER is the whole game. */
 Rollouts *rollouts_new(const Program *program, const Options *options, const Chooser *chooser,
-                       const Jit *jit, int32_t horizon);
+                       const Jit *jit);
 void rollouts_free(Rollouts *rollouts);
+/* As lookahead_calibrate. It must come before any fork. */
+void rollouts_calibrate(Rollouts *rollouts, const double *scales, double steps_per_game);
 
 typedef struct {
     const int32_t *responses; /* in the catalog; each once, however many offers stand for it */
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
     void (*at_decision)(void *context, Rollouts *rollouts, Decision decision);
-    void (*at_end)(void *context, const double *goals); /* may be NULL */
+    void (*at_end)(void *context, const double *goals);
     void *context;
 } Watcher;
 
@@ -30,13 +31,25 @@ void rollouts_play(Rollouts *rollouts, int64_t player, Watcher watcher);
 
 /* From 0 up to 1, for sampling decisions. It tells nothing of any game's or fork's dice. */
 double rollouts_lot(const Rollouts *rollouts, int64_t pass);
-/* Takes the response in a fork, and gives each goal's value afterwards, or NaN. */
-void rollouts_try(Rollouts *rollouts, int32_t response, int64_t pass, double *goals);
 
 typedef struct {
-    int64_t steps; /* turns and choices, in games and forks: a cost that no clock affects */
-    int64_t forks, forks_cut_short; /* by a fault or limit */
-} Effort;
+    int32_t response; /* negative for whatever the chooser does */
+    int64_t pass;
+    int32_t horizon; /* years to play after the present turn; NEVER is the whole game */
+    bool as_habit;   /* the response is taken again whenever it is offered */
+} ForkPlan;
 
-/* Returns the effort since the last call, and resets it. */
-Effort rollouts_take_effort(Rollouts *rollouts);
+typedef struct {
+    double goals[MOST_GOALS];   /* NaN where there is no number */
+    double forgone[MOST_GOALS]; /* as follow_up gives it */
+    int32_t length;             /* in turns, or in choices where there is no calendar */
+    bool cut_short;             /* by a fault or limit */
+    OutcomeKind kind;           /* a fork that paused at its horizon counts as OUTCOME_TIME */
+    const char *ending;
+    OutcomePlace place;
+} ForkResult;
+
+void rollouts_try(Rollouts *rollouts, ForkPlan plan, ForkResult *result);
+
+/* The turns and choices played since this was last asked: a cost that no clock affects. */
+int64_t rollouts_take_steps(Rollouts *rollouts);

@@ -17,15 +17,15 @@ hooks:
 
 track: [.people, .cattle, .horses, .food, .goods, .mood]
 
-# What `balance` takes a clan to want, and the difference in each that is too small to matter.
+# What `balance` takes a clan to want.
 balance:
   horizon: 5                  # years; later on, luck drowns what one choice did
   goals:
-    .people: 25
-    .cattle: 40
-    .goods: 20
-    .mood: 5
-    NOT (Ending("Starved") OR Ending("Broken")): 0.05
+    - .people
+    - .cattle
+    - .goods
+    - .mood
+    - NOT (Ending("Starved") OR Ending("Broken"))
 
 # One food feeds one person for a year. Goods are valued in cows. A share is a part of 1.
 params:

@@ -1,13 +1,19 @@
-#include "analysis/balance/worth_answer.h"
+/* Writes a finished balance as text, CSV, JSON and a page, all from the same rows and findings. */
+#include "analysis/balance/answer.h"
 
-#include "analysis/balance/worth_rows.h"
+#include "analysis/balance/findings.h"
+#include "analysis/balance/rows.h"
 
 #include <math.h>
 
 #define EFFECTS_MEAN                                                                               \
     "An effect is a response's result less the mean of its menu, with a 95% interval."
 
-enum { HEADING_WIDTH = 16, LABEL_WIDTH = 44, MOST_UNDECIDED_SCENES = 10 };
+#define HABITS_MEAN                                                                                \
+    "A habit is taking a response whenever it is offered. Its figures are what that does by the "  \
+    "game's end, against the chooser's own play."
+
+enum { MOST_MENUS = 5, HEADING_WIDTH = 16, LABEL_WIDTH = 44, MOST_UNDECIDED_SCENES = 10 };
 
 static const struct {
     const char *key, *verdict;
@@ -37,7 +43,56 @@ static guint scene_end(const WorthRows *all, guint first) {
     return end;
 }
 
-static bool is_alarm(const WorthRow *row) { return row->verdict <= VERDICT_USELESS; }
+static bool is_alarm(const WorthRow *row) {
+    return row->verdict <= VERDICT_USELESS || row->habit_verdict <= VERDICT_USELESS;
+}
+
+static const char *habit_words(const WorthRow *row) {
+    return row->habit ? HABIT_VERDICT_NAMES[row->habit_verdict] : "";
+}
+
+static Estimate habit_effect(const Balance *balance, const WorthRow *row, int32_t goal) {
+    return row->habit ? contrast_interval(balance, row->habit, goal) : (Estimate){NAN, NAN, NAN};
+}
+
+static const char *tolerance_source(const WorthGoal *goal) {
+    if (!goal->tolerance_is_default) return "as given";
+    return goal->tolerance_is_provisional ? "no choice clearly moves it"
+                                          : "a tenth of a typical choice";
+}
+
+static Table *menu_table(const Balance *balance) {
+    static const Column COLUMNS[] = {
+        {"scene", "Menu", COLUMN_TEXT},       {"file", NULL, COLUMN_TEXT},
+        {"line", "Line", COLUMN_INDEX},       {"goal", "Moves", COLUMN_TEXT},
+        {"swing", "By", COLUMN_REAL},         {"swing_low", "Low", COLUMN_REAL},
+        {"swing_high", "High", COLUMN_REAL},  {"as_habit", "As a habit", COLUMN_FLAG},
+        {"no_difference", NULL, COLUMN_FLAG}, {0}};
+    g_autoptr(GArray) menus = balance_menus(balance);
+    Table *table = table_new(COLUMNS);
+    for (guint i = 0; i < menus->len; i++) {
+        const MenuStake *menu = &g_array_index(menus, MenuStake, i);
+        const Item *item = catalog_item(balance->catalog, ITEM_RESPONSE, menu->response);
+        table_add_text(table, item->scene < 0
+                                  ? ""
+                                  : catalog_item(balance->catalog, ITEM_SCENE, item->scene)->id);
+        table_add_text(table, item->file);
+        table_add_number(table, item->line);
+        table_add_text(table, menu->goal < 0 ? "" : balance->goals[menu->goal].text);
+        table_add_number(table, menu->swing.value);
+        table_add_number(table, menu->swing.low);
+        table_add_number(table, menu->swing.high);
+        table_add_number(table, menu->as_habit);
+        table_add_number(table, menu->no_difference);
+    }
+    return table;
+}
+
+static bool menu_matters(const Table *menus, int row) { return *table_text(menus, row, "goal"); }
+
+static bool menu_is_idle(const Table *menus, int row) {
+    return table_number(menus, row, "no_difference") != 0;
+}
 
 static Table *goal_table(const Balance *balance) {
     static const Column COLUMNS[] = {{"goal", "Goal", COLUMN_TEXT},
@@ -53,7 +108,7 @@ static Table *goal_table(const Balance *balance) {
         table_add_number(table, goal->mean);
         table_add_number(table, goal->spread);
         table_add_number(table, goal->tolerance);
-        table_add_text(table, goal->tolerance_is_default ? "a tenth of the spread" : "as given");
+        table_add_text(table, tolerance_source(goal));
     }
     return table;
 }
@@ -67,7 +122,9 @@ static Table *effect_table(const Balance *balance, const WorthRows *all) {
         {"high", NULL, COLUMN_REAL},          {"tolerance", NULL, COLUMN_REAL},
         {"decisions", NULL, COLUMN_COUNT},    {"file", NULL, COLUMN_TEXT},
         {"line", NULL, COLUMN_INDEX},         {"note", NULL, COLUMN_TEXT},
-        {"fair_as", NULL, COLUMN_TEXT},       {0}};
+        {"fair_as", NULL, COLUMN_TEXT},       {"habit_verdict", NULL, COLUMN_TEXT},
+        {"habit", NULL, COLUMN_REAL},         {"habit_low", NULL, COLUMN_REAL},
+        {"habit_high", NULL, COLUMN_REAL},    {0}};
     Table *table = table_new(COLUMNS);
     for (guint i = 0; i < all->rows->len; i++) {
         const WorthRow *row = row_at(all, i);
@@ -88,6 +145,11 @@ static Table *effect_table(const Balance *balance, const WorthRows *all) {
             table_add_number(table, row->item->line);
             table_add_text(table, row->note);
             table_add_text(table, FAIRNESS[row->fairness].key);
+            Estimate habit = habit_effect(balance, row, goal);
+            table_add_text(table, habit_words(row));
+            table_add_number(table, habit.value);
+            table_add_number(table, habit.low);
+            table_add_number(table, habit.high);
         }
     }
     return table;
@@ -149,6 +211,13 @@ static json_t *row_to_json(const Balance *balance, const WorthRow *row) {
                   row->within_tolerance, "note", row->note, "decisions", (json_int_t)row->decisions,
                   "effects", effects, "beats", rivals_to_json(balance, row->response, false),
                   "beaten_by", rivals_to_json(balance, row->response, true)));
+    json_t *habit = json_array();
+    for (int32_t goal = 0; row->habit && goal < balance->goal_count; goal++)
+        json_array_append_new(
+            habit, estimate_to_json(balance->goals[goal].text, habit_effect(balance, row, goal)));
+    json_object_update_new(object, json_pack("{ss ss? so ss}", "ends", row->ends, "habit_verdict",
+                                             row->habit ? habit_words(row) : NULL, "habit", habit,
+                                             "habit_ends", row->habit_ends));
     return object;
 }
 
@@ -164,13 +233,22 @@ json_t *balance_to_json(const Balance *balance) {
             json_array_append_new(forced, response_to_json(balance, i));
     for (int i = 0; i < VERDICTS; i++)
         json_object_set_new(verdicts, VERDICT_NAMES[i], json_integer(all.verdicts[i]));
-    return json_pack("{ss ss ss sI sI sI si so sf so so so so}", "name", balance->catalog->name,
-                     "chooser", balance->chooser, "seed", seed, "games", (json_int_t)balance->games,
-                     "forks", (json_int_t)balance->forks, "forks_cut_short",
-                     (json_int_t)balance->forks_cut_short, "rounds", balance->rounds, "horizon",
+    g_autoptr(Table) menus = menu_table(balance);
+    g_autoptr(GPtrArray) sentences = balance_warnings(balance);
+    json_t *warnings = json_array(), *habits = json_object();
+    for (guint i = 0; i < sentences->len; i++)
+        json_array_append_new(warnings, json_from_bytes(sentences->pdata[i]));
+    for (int i = 0; i < VERDICTS; i++)
+        json_object_set_new(habits, HABIT_VERDICT_NAMES[i], json_integer(all.habit_verdicts[i]));
+    return json_pack("{ss ss ss sI sI sI si so sf so so so so so so so}", "name",
+                     balance->catalog->name, "chooser", balance->chooser, "seed", seed, "games",
+                     (json_int_t)balance->games, "forks", (json_int_t)balance->forks,
+                     "forks_cut_short", (json_int_t)balance->forks_cut_short, "rounds",
+                     balance->rounds, "horizon",
                      balance->horizon < 0 ? json_null() : json_integer(balance->horizon), "alpha",
                      balance->alpha, "goals", table_to_json(goals), "verdicts", verdicts,
-                     "responses", responses, "forced", forced);
+                     "responses", responses, "forced", forced, "habit_verdicts", habits, "menus",
+                     table_to_json(menus), "warnings", warnings);
 }
 
 /* Text */
@@ -205,6 +283,17 @@ static void print_scene(const Balance *balance, const WorthRows *all, guint firs
         for (int32_t goal = 0; goal < balance->goal_count; goal++)
             add_effect(table, worth_effect(balance, row->response, goal));
     }
+    for (guint i = first; i < end; i++) {
+        const WorthRow *row = row_at(all, i);
+        if (!row->habit) continue;
+        g_autofree char *label = g_strconcat("Always: ", row->item->text, NULL);
+        g_autofree char *fitted = text_fitted(label, LABEL_WIDTH);
+        table_add_number(table, row->item->line);
+        table_add_text(table, fitted);
+        table_add_text(table, habit_words(row));
+        for (int32_t goal = 0; goal < balance->goal_count; goal++)
+            add_effect(table, habit_effect(balance, row, goal));
+    }
     fputc('\n', out);
     print_safely(out, "%s (%s)", row_at(all, first)->scene, row_at(all, first)->item->file);
     table_print(table, 2, width, out);
@@ -212,7 +301,30 @@ static void print_scene(const Balance *balance, const WorthRows *all, guint firs
         const WorthRow *row = row_at(all, i);
         g_autofree char *place = say_place(row->item->file, row->item->line);
         if (*row->note) print_safely(out, "  %s: %s", place, row->note);
+        if (*row->habit_ends) print_safely(out, "  %s: as a habit it %s", place, row->habit_ends);
     }
+}
+
+static void print_menus(const Balance *balance, bool every, int width, FILE *out) {
+    g_autoptr(Table) menus = menu_table(balance);
+    g_autoptr(GString) idle = g_string_new(NULL);
+    for (int i = 0; i < table_rows(menus); i++) {
+        if (!menu_is_idle(menus, i)) continue;
+        g_autofree char *place =
+            say_place(table_text(menus, i, "file"), table_number(menus, i, "line"));
+        g_string_append_printf(idle, "%s%s (%s)", idle->len ? ", " : "",
+                               table_text(menus, i, "scene"), place);
+    }
+    table_keep_if(menus, menu_matters);
+    if (!every) table_keep_first(menus, MOST_MENUS);
+    if (table_rows(menus)) {
+        fputs("\nMenus that matter most\n", out);
+        table_print(menus, 2, width, out);
+    }
+    if (!idle->len) return;
+    fputc('\n', out);
+    print_wrapped((TextOut){out, width}, "", "Menus that make no difference to the goals: %s",
+                  idle->str);
 }
 
 /* Returns how many scenes it left out. */
@@ -223,7 +335,8 @@ static int print_scenes(const Balance *balance, const WorthRows *all, bool every
         bool notable = every, open = false;
         end = scene_end(all, first);
         for (guint i = first; i < end; i++) {
-            notable |= is_alarm(row_at(all, i)) || makes_no_difference(row_at(all, i));
+            notable |= is_alarm(row_at(all, i)) || *row_at(all, i)->ends ||
+                       makes_no_difference(row_at(all, i));
             open |= row_at(all, i)->verdict == VERDICT_UNDECIDED;
         }
         if (notable || (open && undecided++ < MOST_UNDECIDED_SCENES))
@@ -242,10 +355,16 @@ void balance_print(const Balance *balance, bool all, int width, FILE *out) {
                  balance->catalog->name, say_count((double)balance->games).text,
                  plural((double)balance->games), say_count((double)balance->forks).text,
                  balance->chooser, balance->seed);
-    fprintf(out, "Goals are read %s. A difference within the tolerance counts as none.\n%s\n\n",
-            say_horizon(balance).text, EFFECTS_MEAN);
+    print_wrapped((TextOut){out, width}, "",
+                  "Effects are read %s%s. A difference within the tolerance counts as none.",
+                  say_horizon(balance).text,
+                  balance->horizon < 0 ? "" : ", and verdicts go by the game's end");
+    fprintf(out, "%s\n", EFFECTS_MEAN);
+    if (rows.habits) print_wrapped((TextOut){out, width}, "", "%s", HABITS_MEAN);
+    fputc('\n', out);
     table_print(goals, 2, width, out);
     int left_out = print_scenes(balance, &rows, all || rows.rows->len <= FEW_RESPONSES, width, out);
+    print_menus(balance, all, width, out);
     fprintf(out, "\n%u response%s: %d dominant, %d useless, %d fair, %d undecided.\n",
             rows.rows->len, plural(rows.rows->len), rows.verdicts[VERDICT_DOMINANT],
             rows.verdicts[VERDICT_USELESS], rows.verdicts[VERDICT_FAIR],
@@ -256,16 +375,55 @@ void balance_print(const Balance *balance, bool all, int width, FILE *out) {
                 "all.\n",
                 rows.fairnesses[FAIR_TRADE_OFF], plural(rows.fairnesses[FAIR_TRADE_OFF]),
                 rows.fairnesses[FAIR_ALIKE], rows.fairnesses[FAIR_NO_DIFFERENCE]);
+    if (rows.habits)
+        fprintf(out, "%d habit%s: %d dominant, %d ruinous, %d fair, %d undecided.\n", rows.habits,
+                plural(rows.habits), rows.habit_verdicts[VERDICT_DOMINANT],
+                rows.habit_verdicts[VERDICT_USELESS], rows.habit_verdicts[VERDICT_FAIR],
+                rows.habit_verdicts[VERDICT_UNDECIDED]);
     if (rows.forced)
         fprintf(out, "Not judged: %d that had nothing else on the menu.\n", rows.forced);
-    if (rows.verdicts[VERDICT_UNDECIDED])
-        fputs("To settle more, raise -n, or narrow the question with --scene or --horizon.\n", out);
+    bool unsettled = false;
+    for (guint i = 0; i < balance->contrasts->len; i++) {
+        const Contrast *contrast = balance->contrasts->pdata[i];
+        unsettled |= contrast->samples && contrast_is_wanted(balance, contrast) &&
+                     contrast_is_open(balance, contrast);
+    }
+    if (unsettled) fputs("To settle more, raise -n, or narrow the question with --scene.\n", out);
     if (left_out) fprintf(out, "--all lists the other %d scene%s.\n", left_out, plural(left_out));
 }
 
 /* The page */
 
-static void add_cards(Page *page, const WorthRows *all) {
+static void add_row_to_card(Page *page, const WorthRow *row, const char *note) {
+    g_autofree char *text = g_strdup_printf("\"%s\"%s%s", row->item->text, *note ? ": " : "", note);
+    g_autofree char *place = say_place(row->item->file, row->item->line);
+    page_card_item(page, row->scene, text, place, NULL);
+}
+
+static void add_habit_card(Page *page, const WorthRows *all, Verdict verdict, const char *title,
+                           const char *text) {
+    if (all->habit_verdicts[verdict]) page_card(page, TONE_BAD, title, text);
+    for (guint i = 0; i < all->rows->len; i++)
+        if (row_at(all, i)->habit_verdict == verdict)
+            add_row_to_card(page, row_at(all, i), row_at(all, i)->habit_ends);
+}
+
+static void add_endings_card(Page *page, const WorthRows *all) {
+    bool opened = false;
+    for (guint i = 0; i < all->rows->len; i++) {
+        if (!*row_at(all, i)->ends) continue;
+        if (!opened)
+            page_card(page, TONE_NOTE, "Games end otherwise",
+                      "These change how or when games end.");
+        opened = true;
+        add_row_to_card(page, row_at(all, i), row_at(all, i)->ends);
+    }
+}
+
+static void add_cards(Page *page, const Balance *balance, const WorthRows *all) {
+    g_autoptr(GPtrArray) warnings = balance_warnings(balance);
+    for (guint i = 0; i < warnings->len; i++)
+        page_card(page, TONE_BAD, "Warning", warnings->pdata[i]);
     static const struct {
         const char *title, *text;
         Tone tone;
@@ -289,16 +447,20 @@ static void add_cards(Page *page, const WorthRows *all) {
                 continue;
             if (!opened) page_card(page, CARDS[card].tone, CARDS[card].title, CARDS[card].text);
             opened = true;
-            g_autofree char *text = g_strdup_printf("\"%s\": %s", row->item->text, row->note);
-            g_autofree char *place = say_place(row->item->file, row->item->line);
-            page_card_item(page, row->scene, text, place, NULL);
+            add_row_to_card(page, row, row->note);
         }
     }
-    if (all->fairnesses[FAIR_TRADE_OFF] == (int32_t)all->rows->len)
+    add_habit_card(page, all, VERDICT_DOMINANT, "Dominant habits",
+                   "Always taking one of these gains on some goal, and loses on none.");
+    add_habit_card(page, all, VERDICT_USELESS, "Ruinous habits",
+                   "Always taking one of these loses for nothing, or loses many games.");
+    add_endings_card(page, all);
+    if (!warnings->len && all->fairnesses[FAIR_TRADE_OFF] == (int32_t)all->rows->len &&
+        all->habit_verdicts[VERDICT_FAIR] == all->habits)
         page_card(page, TONE_GOOD, "Nothing to mend", "Every response is a real trade-off.");
 }
 
-static void add_responses(Page *page, const Balance *balance, const WorthRows *all) {
+static void add_responses(Page *page, const Balance *balance, const WorthRows *all, bool habits) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autofree Column *columns = g_new0(Column, 3 * (gsize)balance->goal_count + 6);
     g_autofree PageColumn *shown = g_new0(PageColumn, (gsize)balance->goal_count + 5);
@@ -326,19 +488,36 @@ static void add_responses(Page *page, const Balance *balance, const WorthRows *a
     g_autoptr(Table) table = table_new(columns);
     for (guint i = 0; i < all->rows->len; i++) {
         const WorthRow *row = row_at(all, i);
+        if (habits && !row->habit) continue;
         table_add_text(table, row->scene);
         table_add_text(table, row->item->text);
-        table_add_text(table, verdict_words(row));
+        table_add_text(table, habits ? habit_words(row) : verdict_words(row));
         table_add_text(table, row->item->file);
         table_add_number(table, row->item->line);
         for (int32_t goal = 0; goal < balance->goal_count; goal++) {
-            Estimate effect = worth_effect(balance, row->response, goal);
+            Estimate effect = habits ? habit_effect(balance, row, goal)
+                                     : worth_effect(balance, row->response, goal);
             table_add_number(table, effect.value);
             table_add_number(table, effect.low);
             table_add_number(table, effect.high);
         }
     }
-    page_table(page, "responses", table, shown);
+    page_table(page, habits ? "habits" : "responses", table, shown);
+}
+
+static void add_menus(Page *page, const Balance *balance) {
+    static const PageColumn COLUMNS[] = {{"scene", "Menu", SHOWN_PLAIN},
+                                         {"goal", "Moves", SHOWN_PROSE},
+                                         {"swing", "By", SHOWN_INTERVAL},
+                                         {"as_habit", "As a habit", SHOWN_PLAIN},
+                                         {"no_difference", "No difference", SHOWN_PLAIN},
+                                         {"file", "Where", SHOWN_PLACE},
+                                         {0}};
+    g_autoptr(Table) menus = menu_table(balance);
+    page_section(page, "menus", "Menus");
+    page_paragraph(page, "Those that matter most come first, each with the goal that it moves by "
+                         "the most tolerances.");
+    page_table(page, "menus", menus, COLUMNS);
 }
 
 Page *balance_page(const Balance *balance) {
@@ -361,15 +540,21 @@ Page *balance_page(const Balance *balance) {
         page_tile(page, say_count(all.verdicts[i]).text, VERDICT_NAMES[i]);
     for (int i = FAIR_TRADE_OFF; i < FAIRNESSES; i++)
         page_tile(page, say_count(all.fairnesses[i]).text, FAIRNESS[i].verdict);
-    add_cards(page, &all);
+    add_cards(page, balance, &all);
     page_section(page, "goals", "Goals");
     page_paragraph(page,
-                   "Higher is better. Goals are read %s, and a difference within the tolerance "
+                   "Higher is better. Effects are read %s, and a difference within the tolerance "
                    "counts as none. The mean and spread are those of ordinary games at their end.",
                    say_horizon(balance).text);
     page_table(page, "goals", goals, GOAL_COLUMNS);
     page_section(page, "responses", "Responses");
     page_paragraph(page, "%s The worst scenes come first.", EFFECTS_MEAN);
-    add_responses(page, balance, &all);
+    add_responses(page, balance, &all, false);
+    if (all.habits) {
+        page_section(page, "habits", "Habits");
+        page_paragraph(page, "%s", HABITS_MEAN);
+        add_responses(page, balance, &all, true);
+    }
+    add_menus(page, balance);
     return page;
 }

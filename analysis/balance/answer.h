@@ -1,7 +1,7 @@
 /* A finished balance in each form of answer. All of them put the worst scenes first. */
 #pragma once
 
-#include "analysis/balance/worth.h"
+#include "analysis/balance/balance.h"
 #include "analysis/report/page.h"
 
 /* Unless `all`, it leaves out the scenes that need no attention. */
