@@ -100,10 +100,12 @@ SeriesMean contrast_mean(const Balance *balance, const Contrast *contrast, int32
     return (SeriesMean){sum / count, sqrt(squares * (groups - 1) / groups), groups, count};
 }
 
-static double unmet_jump(const Balance *balance, int32_t series) {
+static double unmet_jump(const Balance *balance, const Contrast *contrast, int32_t series) {
     if (series >= end_series(balance, 0)) return 0;
     const WorthGoal *goal = &balance->goals[series / SERIES_PER_GOAL];
-    if (goal->is_heavy_tailed && goal->tolerance > 0) return goal->jump;
+    /* The jump was measured at the game's end, and may have taken all the game to grow. */
+    if (goal->is_heavy_tailed && goal->tolerance > 0 && contrast->reading != AT_HORIZON)
+        return goal->jump;
     return MIN(goal->jump, MOST_TOLERANCES_IN_A_JUMP * goal->tolerance);
 }
 
@@ -126,7 +128,7 @@ Estimate contrast_estimate(const Balance *balance, const Contrast *contrast, int
     SeriesMean found = contrast_mean(balance, contrast, series);
     if (found.groups < 2) return (Estimate){found.mean, NAN, NAN};
     double sampled = critical_value(tail, found.groups - 1) * found.error;
-    double unmet = -log(tail) * unmet_jump(balance, series) / found.count;
+    double unmet = -log(tail) * unmet_jump(balance, contrast, series) / found.count;
     double reach = sqrt(sampled * sampled + unmet * unmet);
     return (Estimate){found.mean, found.mean - reach, found.mean + reach};
 }

@@ -12,9 +12,12 @@
 enum {
     FIRST_SAMPLES = 64,
     MOST_SAMPLES_AT_LEAST = 2048, /* or the number of games, if that is more */
+    SHARP_SAMPLES = 4096,
     BUDGET_PER_GAME = 10,
     LEAST_STEPS_IN_BUDGET = 4000000, /* by default, so that a short game is not starved of forks */
 };
+
+#define SHARE_FOR_SHARPENING 0.25
 
 /* The contrasts of one reading, which advance together. */
 typedef struct {
@@ -118,6 +121,16 @@ static void play_later_rounds(Study *study, Queue *queue, double limit) {
     }
 }
 
+/* A verdict may need few samples, but its figures and the tolerances are better for more. */
+static void sharpen_if_cheap(Study *study, double budget) {
+    int64_t samples = FIRST_SAMPLES;
+    while (2 * samples <= MIN(study->most_samples, SHARP_SAMPLES) &&
+           study->spent * 2 * (double)samples / FIRST_SAMPLES <= SHARE_FOR_SHARPENING * budget)
+        samples *= 2;
+    for (int i = 0; samples > FIRST_SAMPLES && i < READINGS; i++)
+        play_round(study, &study->queues[i], samples - FIRST_SAMPLES);
+}
+
 static void play_rounds(Study *study, const Decisions *decisions, double budget) {
     Balance *balance = study->balance;
     study->most_samples = CLAMP(balance->games, MOST_SAMPLES_AT_LEAST, INT32_MAX);
@@ -140,6 +153,7 @@ static void play_rounds(Study *study, const Decisions *decisions, double budget)
 
     study->progress = progress_begin((int64_t)budget, "games' worth of forks at most");
     for (int i = 0; i < READINGS; i++) play_round(study, &study->queues[i], FIRST_SAMPLES);
+    sharpen_if_cheap(study, budget);
     judge(study, NULL);
     /* Each reading may spend an even share of what those before it have left. */
     static const Reading ORDER[READINGS] = {AT_HORIZON, AS_HABIT, AT_END};

@@ -23,14 +23,16 @@ static void a_loan_costs_what_falls_due_later(void **state G_GNUC_UNUSED) {
     assert_claim(whole, "responses[Borrow].effects[0].value = -10");
     assert_claim(whole, "responses[Borrow].beaten_by[Refuse].differences[0].value = -20");
     g_autoptr(Ran) before = balance(manifest, loan, "-n 200 --goal gold --horizon 5");
-    assert_verdict(before, "Borrow", "dominant");
+    assert_verdict(before, "Borrow", "useless");
+    assert_claim(before, "responses[Borrow].note has which does not last");
     assert_claim(before, "responses[Borrow].effects[0].value = 5");
     const char *brief = "calendar: {turns: 10}\nvariables: {gold: 0}\n"
                         "balance: {horizon: 5, goals: gold}\n";
     g_autoptr(Ran) stated = balance(brief, loan, "-n 200");
-    assert_verdict(stated, "Borrow", "dominant");
+    assert_verdict(stated, "Borrow", "useless");
+    assert_claim(stated, "horizon = 5");
     g_autoptr(Ran) replaced = balance(brief, loan, "-n 200 --goal gold");
-    assert_verdict(replaced, "Borrow", "useless");
+    assert_claim(replaced, "horizon = null");
     g_autoptr(Ran) due = balance(manifest, loan, "-n 200 --goal gold --horizon 6");
     assert_verdict(due, "Borrow", "useless");
 }
@@ -41,7 +43,7 @@ static void a_trade_is_fair_unless_its_price_is_within_tolerance(void **state G_
     assert_verdict(ran, "Feast", "fair");
     assert_verdict(ran, "Save", "fair");
     assert_claim(ran, "responses[Feast].no_difference = false");
-    assert_claim(ran, "goals[1].tolerance = 0.3");
+    assert_claim(ran, "goals[1].tolerance = 0.6");
     g_autoptr(Ran) cheap = balance(ONE_TURN "balance: {goals: {gold: 3, mood: }}", trade, "-n 200");
     assert_verdict(cheap, "Feast", "dominant");
     g_autoptr(Ran) slight =

@@ -14,7 +14,8 @@ static void the_faults_are_found_and_mended(void **state G_GNUC_UNUSED) {
     assert_claim(before, "responses[Fill every skin.].verdict = \"dominant\"");
     assert_claim(before, "responses[Give her a drink.].verdict = \"useless\"");
     assert_claim(before, "responses[Sell for silver.].fair_as = \"trade_off\"");
-    g_autoptr(Ran) cheap = on_caravan("balance", "--set toll=1 --scene scene_1Well");
+    g_autoptr(Ran) cheap =
+        on_caravan("balance", "--set toll=1 --tolerance silver=2 --scene scene_1Well");
     assert_claim(cheap, "responses[Fill every skin.].verdict = \"dominant\"");
     g_autoptr(Ran) mended = on_caravan("balance", MENDED);
     assert_claim(mended, "responses[fair_as=trade_off].length = 6");
