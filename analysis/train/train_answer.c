@@ -1,0 +1,220 @@
+/* Estimates and words for `train`. Players are compared game by game, since they met the same dice.
+ * A goal that is only ever 0 or 1 is a win or a loss, and gets exact intervals. */
+#include "analysis/train/train_answer.h"
+
+enum { MOST_RULES_SHOWN = 15 };
+
+#define TAIL 0.025
+/* A fixed strategy does as well if it is surely within this share of what training gained. */
+#define NEAR_ENOUGH 0.05
+
+static const Column RULE_COLUMNS[] = {{"scene", "In", COLUMN_TEXT},
+                                      {"when", "When", COLUMN_TEXT},
+                                      {"label", "Pick", COLUMN_TEXT},
+                                      {"id", NULL, COLUMN_TEXT},
+                                      {0}};
+
+TrainAnswer *train_answer_new(void) {
+    TrainAnswer *answer = g_new0(TrainAnswer, 1);
+    answer->rules = table_new(RULE_COLUMNS);
+    return answer;
+}
+
+void train_answer_free(TrainAnswer *answer) {
+    for (int i = 0; i < ENTRANTS; i++) {
+        moments_clear(&answer->showings[i].values);
+        moments_clear(&answer->showings[i].lead);
+    }
+    table_free(answer->rules);
+    g_free(answer);
+}
+
+void train_answer_add(TrainAnswer *answer, const FreshGame *games) {
+    answer->games++;
+    for (int i = 0; i < ENTRANTS; i++) {
+        Showing *showing = &answer->showings[i];
+        double value = games[i].value, lead = games[ENTRANT_TRAINED].value - value;
+        moments_add(&showing->values, &value, 1);
+        moments_add(&showing->lead, &lead, 1);
+        answer->is_amount |= !isnan(value) && value != 0 && value != 1;
+        showing->ones += value == 1;
+        showing->behind += lead > 0;
+        showing->ahead += lead < 0;
+        showing->faults += games[i].outcome == OUTCOME_FAULT;
+        showing->cut_off += games[i].outcome == OUTCOME_LIMIT;
+    }
+}
+
+static Estimate mean_of(const Moments *moments) {
+    Moments total = moments_total(&moments, 1);
+    return estimate_mean(&total);
+}
+
+static Estimate value_of(const TrainAnswer *answer, int who) {
+    const Showing *showing = &answer->showings[who];
+    return answer->is_amount ? mean_of(&showing->values)
+                             : estimate_share((double)showing->ones, (double)showing->values.count);
+}
+
+static Estimate lead_over(const TrainAnswer *answer, int who) {
+    const Showing *showing = &answer->showings[who];
+    Estimate lead = mean_of(&showing->lead);
+    if (answer->is_amount || !showing->lead.count) return lead;
+    Difference gap = difference_of_pairs((double)showing->behind, (double)showing->ahead,
+                                         (double)showing->lead.count, TAIL);
+    return (Estimate){lead.value, gap.low, gap.high};
+}
+
+typedef enum { BLIND_AS_GOOD, BLIND_WORSE, BLIND_UNDECIDED } BlindVerdict;
+
+static BlindVerdict blind_verdict(const TrainAnswer *answer) {
+    Estimate lead = lead_over(answer, ENTRANT_BLIND), gain = lead_over(answer, ENTRANT_BASELINE);
+    if (!answer->is_amount && !answer->showings[ENTRANT_TRAINED].ones) return BLIND_UNDECIDED;
+    if (gain.high < 0) return BLIND_UNDECIDED;
+    if (!answer->reads_state) return BLIND_AS_GOOD;
+    if (lead.low > 0) return BLIND_WORSE;
+    return lead.high <= NEAR_ENOUGH * gain.value ? BLIND_AS_GOOD : BLIND_UNDECIDED;
+}
+
+static bool was_won(const TrainAnswer *answer) {
+    for (int i = 0; i < ENTRANTS; i++)
+        if (answer->showings[i].ones) return true;
+    return false;
+}
+
+static GPtrArray *warnings_of(const TrainAnswer *answer) {
+    static const char *const NAMES[] = {"trained player", "fixed strategy", "baseline"};
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < ENTRANTS; i++) {
+        const Showing *showing = &answer->showings[i];
+        double unread = (double)answer->games - (double)showing->values.count;
+        if (i == ENTRANT_BLIND && !answer->reads_state) continue;
+        if (showing->faults || showing->cut_off)
+            g_ptr_array_add(warnings,
+                            g_strdup_printf("Of the %s's games, %s met a fault and %s were cut off "
+                                            "at a limit. Their goal is read where they stopped.",
+                                            NAMES[i], say_count((double)showing->faults).text,
+                                            say_count((double)showing->cut_off).text));
+        if (unread > 0)
+            g_ptr_array_add(warnings, g_strdup_printf("In %s of the %s's games the goal gave no "
+                                                      "number. They are left out.",
+                                                      say_count(unread).text, NAMES[i]));
+    }
+    if (lead_over(answer, ENTRANT_BASELINE).high < 0)
+        g_ptr_array_add(warnings, g_strdup("The baseline does better than the trained player. "
+                                           "Try a larger --budget."));
+    return warnings;
+}
+
+static Words say_value(const TrainAnswer *answer, double value) {
+    return answer->is_amount ? say_number(value) : say_share(value);
+}
+
+static void print_verdict(const TrainAnswer *answer, TextOut out) {
+    Words value = say_value(answer, value_of(answer, ENTRANT_TRAINED).value);
+    Words baseline = say_value(answer, value_of(answer, ENTRANT_BASELINE).value);
+    Words blind = say_value(answer, value_of(answer, ENTRANT_BLIND).value);
+    if (!answer->is_amount && !was_won(answer)) {
+        print_wrapped(out, "",
+                      "No fresh game was won. That does not prove that none can be: try a larger "
+                      "--budget, or `sagasim reach`, which looks for a single way.");
+        return;
+    }
+    if (answer->is_amount)
+        print_wrapped(out, "", "The trained player ends with %s on average, against %s for %s.",
+                      value.text, baseline.text, answer->chooser);
+    else
+        print_wrapped(out, "", "It can be won. The trained player wins %s of games, and %s wins %s.",
+                      value.text, answer->chooser, baseline.text);
+    BlindVerdict verdict = blind_verdict(answer);
+    if (verdict == BLIND_WORSE)
+        print_wrapped(out, "",
+                      "It pays to watch the state: the best fixed strategy found gets only %s.",
+                      blind.text);
+    else if (verdict == BLIND_UNDECIDED)
+        print_wrapped(out, "", "These games do not settle whether a fixed strategy does as well.");
+    else if (!answer->is_amount && answer->showings[ENTRANT_BLIND].ones == answer->games)
+        print_wrapped(out, "", "One fixed strategy, blind to the state, won every game.");
+    else
+        print_wrapped(out, "",
+                      "One fixed strategy, blind to the state, does as well as any that was found.");
+    if (!(lead_over(answer, ENTRANT_BASELINE).low > 0))
+        print_wrapped(out, "", "Training found nothing that is surely better than %s.",
+                      answer->chooser);
+}
+
+static void print_players(const TrainAnswer *answer, TextOut out) {
+    ColumnType type = answer->is_amount ? COLUMN_REAL : COLUMN_SHARE;
+    const Column columns[] = {{"player", "Player", COLUMN_TEXT},
+                              {"value", answer->is_amount ? "Mean" : "Wins", type},
+                              {"low", "Low", type},
+                              {"high", "High", type},
+                              {0}};
+    const char *names[] = {"trained", "best fixed strategy", answer->chooser};
+    g_autoptr(Table) table = table_new(columns);
+    for (int i = 0; i < ENTRANTS; i++) {
+        if (i == ENTRANT_BLIND && !answer->reads_state) continue;
+        Estimate estimate = value_of(answer, i);
+        table_add_text(table, names[i]);
+        table_add_number(table, estimate.value);
+        table_add_number(table, estimate.low);
+        table_add_number(table, estimate.high);
+    }
+    print_safely(out.file, "On %s fresh games (Low to High is a 95%% interval)",
+                 say_count((double)answer->games).text);
+    table_print(table, 2, out.width, out.file);
+}
+
+void train_answer_print(const TrainAnswer *answer, TextOut out) {
+    print_wrapped(out, "", "%s: trained for %s, seed %" G_GUINT64_FORMAT, answer->game,
+                  answer->goal, answer->seed);
+    fputc('\n', out.file);
+    print_verdict(answer, out);
+    fputc('\n', out.file);
+    print_players(answer, out);
+    fputc('\n', out.file);
+    int rules = table_rows(answer->rules);
+    print_wrapped(out, "", "The player is %s. It has %d rule%s, and otherwise takes %s.",
+                  answer->file, rules, plural(rules),
+                  g_str_equal(answer->fallback, "first") ? "the first response" : "any response");
+    if (rules && rules <= MOST_RULES_SHOWN) table_print(answer->rules, 2, out.width, out.file);
+    g_autoptr(GPtrArray) warnings = warnings_of(answer);
+    for (guint i = 0; i < warnings->len; i++)
+        print_wrapped(out, "Warning: ", "%s", (const char *)warnings->pdata[i]);
+}
+
+static void set_estimate(json_t *json, const char *key, Estimate estimate) {
+    g_autofree char *low = g_strconcat(key, "_low", NULL), *high = g_strconcat(key, "_high", NULL);
+    json_object_set_new(json, key, number_to_json(estimate.value));
+    json_object_set_new(json, low, number_to_json(estimate.low));
+    json_object_set_new(json, high, number_to_json(estimate.high));
+}
+
+json_t *train_answer_to_json(const TrainAnswer *answer) {
+    static const char *const VERDICTS[] = {"as_good", "worse", "undecided"};
+    const Showing *trained = &answer->showings[ENTRANT_TRAINED];
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, answer->seed);
+    json_t *json = json_pack(
+        "{so so so so ss sI sI sI sI sI sb so ss sb ss so}", "game", json_from_bytes(answer->game),
+        "goal", json_from_bytes(answer->goal), "file", json_from_bytes(answer->file), "chooser",
+        json_from_bytes(answer->chooser), "seed", seed, "games", (json_int_t)answer->games, "budget",
+        (json_int_t)answer->budget, "spent", (json_int_t)answer->spent, "faults",
+        (json_int_t)trained->faults, "cut_off", (json_int_t)trained->cut_off, "is_share",
+        !answer->is_amount, "can_be_won",
+        !answer->is_amount && was_won(answer) ? json_true() : json_null(), "blind_verdict",
+        VERDICTS[blind_verdict(answer)], "reads_state", answer->reads_state, "fallback",
+        answer->fallback, "rules", table_to_json(answer->rules));
+    Estimate value = value_of(answer, ENTRANT_TRAINED);
+    set_estimate(json, "value", value);
+    json_object_set_new(json, "low", number_to_json(value.low));
+    json_object_set_new(json, "high", number_to_json(value.high));
+    set_estimate(json, "baseline", value_of(answer, ENTRANT_BASELINE));
+    set_estimate(json, "blind", value_of(answer, ENTRANT_BLIND));
+    set_estimate(json, "gain", lead_over(answer, ENTRANT_BASELINE));
+    g_autoptr(GPtrArray) warnings = warnings_of(answer);
+    json_t *list = json_array();
+    for (guint i = 0; i < warnings->len; i++)
+        json_array_append_new(list, json_string(warnings->pdata[i]));
+    json_object_set_new(json, "warnings", list);
+    return json;
+}
