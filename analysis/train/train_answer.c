@@ -124,7 +124,8 @@ static void print_verdict(const TrainAnswer *answer, TextOut out) {
         print_wrapped(out, "", "The trained player ends with %s on average, against %s for %s.",
                       value.text, baseline.text, answer->chooser);
     else
-        print_wrapped(out, "", "It can be won. The trained player wins %s of games, and %s wins %s.",
+        print_wrapped(out, "",
+                      "It can be won. The trained player wins %s of games, and %s wins %s.",
                       value.text, answer->chooser, baseline.text);
     BlindVerdict verdict = blind_verdict(answer);
     if (verdict == BLIND_WORSE)
@@ -136,8 +137,8 @@ static void print_verdict(const TrainAnswer *answer, TextOut out) {
     else if (!answer->is_amount && answer->showings[ENTRANT_BLIND].ones == answer->games)
         print_wrapped(out, "", "One fixed strategy, blind to the state, won every game.");
     else
-        print_wrapped(out, "",
-                      "One fixed strategy, blind to the state, does as well as any that was found.");
+        print_wrapped(
+            out, "", "One fixed strategy, blind to the state, does as well as any that was found.");
     if (!(lead_over(answer, ENTRANT_BASELINE).low > 0))
         print_wrapped(out, "", "Training found nothing that is surely better than %s.",
                       answer->chooser);
@@ -197,8 +198,8 @@ json_t *train_answer_to_json(const TrainAnswer *answer) {
     json_t *json = json_pack(
         "{so so so so ss sI sI sI sI sI sb so ss sb ss so}", "game", json_from_bytes(answer->game),
         "goal", json_from_bytes(answer->goal), "file", json_from_bytes(answer->file), "chooser",
-        json_from_bytes(answer->chooser), "seed", seed, "games", (json_int_t)answer->games, "budget",
-        (json_int_t)answer->budget, "spent", (json_int_t)answer->spent, "faults",
+        json_from_bytes(answer->chooser), "seed", seed, "games", (json_int_t)answer->games,
+        "budget", (json_int_t)answer->budget, "spent", (json_int_t)answer->spent, "faults",
         (json_int_t)trained->faults, "cut_off", (json_int_t)trained->cut_off, "is_share",
         !answer->is_amount, "can_be_won",
         !answer->is_amount && was_won(answer) ? json_true() : json_null(), "blind_verdict",

@@ -16,8 +16,8 @@ static const Flag FLAG_BUDGET = {"budget",
                                  .most = UINT64_C(1000000000000),
                                  .usual = 50000000};
 /* Listed so that an experiment's `given` is not passed over as another command's key. */
-static const Flag FLAG_NO_GIVEN = {"given", "COND", "Refused: it would hide the games that are lost",
-                                   .takes = TAKES_TEXT};
+static const Flag FLAG_NO_GIVEN = {
+    "given", "COND", "Refused: it would hide the games that are lost", .takes = TAKES_TEXT};
 static const Flag FLAG_OUTPUT = {"output", "FILE", "The chooser file (default GAME-player.yaml)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 

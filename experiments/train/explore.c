@@ -28,8 +28,8 @@ typedef struct {
 
 typedef struct {
     Practice *practice;
-    uint8_t *met;     /* a bit for each mark */
-    GArray *kept[2];  /* of Trail: for a single thing, and for a combination */
+    uint8_t *met;    /* a bit for each mark */
+    GArray *kept[2]; /* of Trail: for a single thing, and for a combination */
     Trail best;
     double worst;
 } Archive;
@@ -48,8 +48,8 @@ static void note_state(const Archive *archive, Attempt *attempt, Seat *seat, uin
     uint64_t whole = mix(place);
     for (guint i = 0; i < features->len; i++) {
         double value = read_feature(seat->game, g_array_index(features, int32_t, i));
-        double size = fabs(value) <= SMALL_VALUE ? round(value)
-                                                 : copysign(SMALL_VALUE + logb(value), value);
+        double size =
+            fabs(value) <= SMALL_VALUE ? round(value) : copysign(SMALL_VALUE + logb(value), value);
         uint64_t hash = mix(value_number(size + 0.0).bits + i);
         note(archive, attempt->marks, hash ^ place);
         whole = mix(whole ^ hash);

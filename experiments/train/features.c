@@ -61,7 +61,8 @@ static bool drop_unreadable(const char *path, const Options *options, GPtrArray 
 
 Content *features_load(const char *path, const Content *plain, GPtrArray *goals, GError **error) {
     const Catalog *catalog = plain->program->catalog;
-    for (guint i = 0; i < catalog->tracked->len; i++) add_feature(goals, catalog->tracked->pdata[i]);
+    for (guint i = 0; i < catalog->tracked->len; i++)
+        add_feature(goals, catalog->tracked->pdata[i]);
     add_variables(path, plain->options, goals);
     add_scenes(catalog, goals);
     while (!drop_unreadable(path, plain->options, goals)) continue;

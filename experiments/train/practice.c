@@ -167,7 +167,7 @@ bool practice_survey(Practice *practice) {
 static int32_t play_block(Practice *practice, const Policy *policy, const Benchmark *into,
                           int32_t played) {
     int32_t end = MIN(MAX(2 * played, FIRST_BLOCK), into->count), rules = policy_length(policy);
-    g_autofree bool *used = g_new0(bool, (gsize)rules * (gsize)practice->threads + 1);
+    g_autofree bool *used = g_new0(bool, (gsize)rules *(gsize)practice->threads + 1);
 #pragma omp parallel for schedule(dynamic, 8) num_threads(practice->threads)
     for (int32_t i = played; i < end; i++)
         into->values[i] = practice_finish(practice, practice_begin(practice, into->first + i),

@@ -24,11 +24,11 @@ typedef struct {
     Progress progress;
 
     /* practice_survey finds these, from random play. */
-    GArray *features;     /* of int32_t: those that are always numbers, and vary between menus */
-    double lowest;        /* of the goal. It stands for a goal that gives no number */
-    double random_value;  /* the goal's mean */
-    bool is_sparse;       /* the goal so seldom moves that there is little to learn from */
-    int32_t trial_games;  /* on which two policies are compared */
+    GArray *features;    /* of int32_t: those that are always numbers, and vary between menus */
+    double lowest;       /* of the goal. It stands for a goal that gives no number */
+    double random_value; /* the goal's mean */
+    bool is_sparse;      /* the goal so seldom moves that there is little to learn from */
+    int32_t trial_games; /* on which two policies are compared */
 } Practice;
 
 Practice *practice_new(const Program *program, const Options *options, int threads, int64_t budget);

@@ -196,7 +196,8 @@ static PolicyRule adopt(Samples *all, Candidate *candidates, const Candidate *ch
         Sample *sample = &all->samples[try / MOST_TRIED];
         if (!covers(all, &chosen->rule, try / MOST_TRIED)) continue;
         sample->present = sample->values[try % MOST_TRIED];
-        for (int32_t k = 0; k < sample->count; k++) candidates[sample->responses[k]].is_stale = true;
+        for (int32_t k = 0; k < sample->count; k++)
+            candidates[sample->responses[k]].is_stale = true;
     }
     PolicyRule rule = chosen->rule;
     for (PolicyTest *test = rule.tests; test < rule.tests + rule.test_count; test++)
@@ -236,9 +237,9 @@ static int32_t find_rules(Practice *practice, const Policy *policy, int32_t game
                           PolicyRule *rules) {
     gsize width = practice->features->len, room = (gsize)games + GAMES_AT_ONCE;
     g_autofree Sample *samples = g_new0(Sample, room);
-    g_autofree double *readings = g_new0(double, room * width + 1);
+    g_autofree double *readings = g_new0(double, room *width + 1);
     g_autofree uint8_t *bins = g_new0(uint8_t, room * width + 1);
-    g_autofree double *edges = g_new0(double, width * BINS + 1);
+    g_autofree double *edges = g_new0(double, width *BINS + 1);
     Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges};
     while (all.count < games && practice_spent(practice) < until) {
         int32_t block = MIN(GAMES_AT_ONCE + all.count / 8, (int32_t)room - all.count);

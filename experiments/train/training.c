@@ -38,9 +38,8 @@ static Policy *search_by_state(Practice *practice, const Policy *blind) {
 
 /* Gives the best policy, and the best that is blind to the state. */
 static Policy *search(Practice *practice, Policy **blind) {
-    g_autoptr(GArray) lead = practice->is_sparse
-                                 ? explore(practice, practice_allow(practice, 0.4))
-                                 : g_array_new(FALSE, FALSE, sizeof(int32_t));
+    g_autoptr(GArray) lead = practice->is_sparse ? explore(practice, practice_allow(practice, 0.4))
+                                                 : g_array_new(FALSE, FALSE, sizeof(int32_t));
     *blind = rank_responses(practice, lead, practice_allow(practice, 0.4));
     Policy *best = search_by_state(practice, *blind);
     if (!beats(practice, best, *blind)) policy_replace(&best, policy_copy(*blind));
