@@ -144,7 +144,8 @@ static void mark_responses(Compiler *c, const Word *word, const bool *scenes, ui
         const OfferNote *note = &g_array_index(c->builder->offer_notes, OfferNote, i);
         const Item *response = catalog_item(catalog_of(c), ITEM_RESPONSE, note->response);
         if (response->scene < 0 || !scenes[response->scene]) continue;
-        if (!word || (by_number ? note->number == number : label_fits(pattern, response->text))) {
+        if (!word || g_str_equal(text, response->id) ||
+            (by_number ? note->number == number : label_fits(pattern, response->text))) {
             bits[note->response / 8] |= (uint8_t)(1U << note->response % 8);
             found = true;
         }
