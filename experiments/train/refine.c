@@ -28,9 +28,10 @@ typedef struct {
     Practice *practice;
     int32_t count, width; /* samples, and features of each */
     Sample *samples;
-    double *readings; /* by sample, then feature */
-    uint8_t *bins;    /* likewise: the last of the feature's edges that the reading reaches */
-    double *edges;    /* by feature, then bin */
+    double *readings;    /* by sample, then feature */
+    uint8_t *bins;       /* likewise: the last of the feature's edges that the reading reaches */
+    double *edges;       /* by feature, then bin */
+    const Policy *scout; /* NULL, or it leads half of the games to their decisions */
 } Samples;
 
 static void sample_game(Samples *all, const Policy *policy, int32_t index, int64_t number) {
@@ -39,20 +40,25 @@ static void sample_game(Samples *all, const Policy *policy, int32_t index, int64
     Game *game = seat->game;
     uint64_t key = mix(key_of_game(practice->seed, number));
     uint32_t decisions = 0;
-    int32_t rule, taken = 0;
+    int32_t rule;
+    const Policy *leader = all->scout && number % 2 ? all->scout : policy;
     while (seat_next_menu(seat)) {
-        int32_t position = policy_pick(policy, game, &rule);
+        int32_t position = policy_pick(leader, game, &rule);
         /* Reservoir sampling leaves each of the game's decisions equally likely to be saved. */
         decisions += game->state.offer_count > 1;
-        if (game->state.offer_count > 1 && key_below(mix(key + decisions), decisions) == 0) {
+        if (game->state.offer_count > 1 && key_below(mix(key + decisions), decisions) == 0)
             game_copy(seat->saved, game);
-            taken = position;
-        }
         seat_choose(seat, position);
     }
     Sample *sample = &all->samples[index];
     *sample = (Sample){.present = practice_goal(practice, seat), .weight = decisions};
     if (!decisions) return;
+    game_copy(game, seat->saved);
+    int32_t taken = policy_pick(policy, game, &rule);
+    if (leader != policy) {
+        seat_choose(seat, taken);
+        sample->present = practice_finish(practice, seat, policy, NULL);
+    }
     int32_t offers = seat->saved->state.offer_count;
     int32_t start = (int32_t)key_below(key, (uint32_t)offers);
     for (; sample->count < MIN(offers, MOST_TRIED); sample->count++) {
@@ -233,14 +239,13 @@ static int32_t propose(Samples *all, int32_t responses, PolicyRule *rules) {
     return count;
 }
 
-static int32_t find_rules(Practice *practice, const Policy *policy, int32_t games, int64_t until,
-                          PolicyRule *rules) {
+static int32_t find_rules(Practice *practice, const Policy *policy, const Policy *scout,
+                          int32_t games, int64_t until, double *edges, PolicyRule *rules) {
     gsize width = practice->features->len, room = (gsize)games + GAMES_AT_ONCE;
     g_autofree Sample *samples = g_new0(Sample, room);
     g_autofree double *readings = g_new0(double, room *width + 1);
     g_autofree uint8_t *bins = g_new0(uint8_t, room * width + 1);
-    g_autofree double *edges = g_new0(double, width *BINS + 1);
-    Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges};
+    Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges, scout};
     while (all.count < games && practice_spent(practice) < until) {
         int32_t block = MIN(GAMES_AT_ONCE + all.count / 8, (int32_t)room - all.count);
         int64_t first = practice_deal(practice, block);
@@ -253,33 +258,86 @@ static int32_t find_rules(Practice *practice, const Policy *policy, int32_t game
     return propose(&all, policy->response_count, rules);
 }
 
-/* Keeps those of the rules that gain on new games. Returns whether any did. */
-static bool keep_gainful(Practice *practice, Policy **policy, const PolicyRule *rules,
-                         int32_t count) {
-    g_autoptr(Benchmark) before = benchmark_new(practice, *policy);
-    double best = 0;
-    for (int32_t i = 0; i < count && policy_length(*policy) < MOST_RULES; i++) {
-        g_autoptr(Policy) longer = policy_copy(*policy);
-        policy_insert(longer, 0, rules[i]);
-        Gain gain = benchmark_try(practice, before, longer, -best);
-        if (gain.mean <= best || gain.mean < gain.error) continue;
-        best = gain.mean;
-        policy_replace(policy, g_steal_pointer(&longer));
+/* Changes to a policy, tried on the same new games. `*policy` is the best so far. */
+typedef struct {
+    Practice *practice;
+    Policy **policy;
+    const Benchmark *before;
+    double gain; /* of the best */
+    int64_t until;
+} Contest;
+
+static bool enter(Contest *contest, const Policy *other) {
+    Gain gain = benchmark_try(contest->practice, contest->before, other, -contest->gain);
+    if (gain.mean <= contest->gain || gain.mean < gain.error) return false;
+    contest->gain = gain.mean;
+    policy_replace(contest->policy, policy_copy(other));
+    return true;
+}
+
+/* A rule may pay only with those that follow it: "always roll" needs "bank at 20". So each is
+ * tried with all before it, and also with only those that were kept. */
+static void try_rules(Contest *contest, const PolicyRule *rules, int32_t count) {
+    g_autoptr(Policy) all = policy_copy(*contest->policy);
+    for (int32_t i = 0; i < count && policy_length(all) < MOST_RULES; i++) {
+        if (i > 1 && practice_spent(contest->practice) >= contest->until) return;
+        g_autoptr(Policy) kept = policy_copy(*contest->policy);
+        policy_insert(kept, 0, rules[i]);
+        policy_insert(all, 0, rules[i]);
+        enter(contest, kept);
+        if (policy_length(kept) < policy_length(all)) enter(contest, all);
     }
-    return best > 0;
+}
+
+/* Moves a threshold by so many of its feature's edges. Returns whether that gained. */
+static bool try_moving(Contest *contest, const double *edges, int32_t rule, int32_t which,
+                       int32_t step) {
+    g_autoptr(Policy) moved = policy_copy(*contest->policy);
+    PolicyTest *test = &g_array_index(moved->rules, PolicyRule, rule).tests[which];
+    for (guint i = 0; g_array_index(contest->practice->features, int32_t, i) != test->feature; i++)
+        edges += BINS;
+    int32_t bin = 0;
+    while (bin < BINS - 1 && edges[bin] < test->threshold) bin++;
+    bin += step > 0 && edges[bin] > test->threshold ? step - 1 : step;
+    if (bin < 0 || bin >= BINS || !isfinite(edges[bin]) ||
+        practice_spent(contest->practice) >= contest->until)
+        return false;
+    test->threshold = edges[bin];
+    return enter(contest, moved);
+}
+
+/* A fork changes one decision and a rule changes many, so a fitted threshold can overshoot. A line
+ * search mends that, with steps that double while they gain. */
+static void try_thresholds(Contest *contest, const double *edges) {
+    for (int32_t rule = 0; rule < policy_length(*contest->policy); rule++)
+        for (int32_t i = 0; i < policy_rule(*contest->policy, rule)->test_count; i++)
+            for (int32_t way = -1; way <= 1; way += 2)
+                for (int32_t step = way; try_moving(contest, edges, rule, i, step);) step *= 2;
 }
 
 void refine(Practice *practice, Policy **policy, int64_t until) {
     int32_t games = MIN(4 * practice->trial_games, MOST_SAMPLES / 8);
-    int64_t most_in_a_round = (until - practice_spent(practice)) / 3;
+    int64_t most_in_a_round = (until - practice_spent(practice)) / 4;
+    g_autofree double *edges = g_new0(double, (gsize)practice->features->len *BINS + 1);
+    g_autoptr(Policy) scout = NULL;
     for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < PATIENCE; round++) {
         int64_t spent = practice_spent(practice);
         if (spent >= until) return;
         PolicyRule rules[RULES_IN_A_ROUND];
-        int32_t count =
-            find_rules(practice, *policy, games, MIN(until, spent + most_in_a_round), rules);
-        bool gained = count && keep_gainful(practice, policy, rules, count);
-        idle = gained ? 0 : idle + 1;
-        if (!gained) games = MIN(2 * games, MOST_SAMPLES);
+        int32_t count = find_rules(practice, *policy, scout, games,
+                                   MIN(until, spent + most_in_a_round), edges, rules);
+        g_autoptr(Benchmark) before = benchmark_new(practice, *policy);
+        for (int32_t i = policy_length(*policy) - 1; i >= 0; i--)
+            if (!before->used[i] && policy_rule(*policy, i)->test_count) policy_remove(*policy, i);
+        Contest contest = {practice, policy, before, 0, until};
+        try_rules(&contest, rules, count);
+        contest.until = MIN(until, practice_spent(practice) + most_in_a_round / 2);
+        try_thresholds(&contest, edges);
+        idle = contest.gain > practice_tolerance(practice, before->mean) ? 0 : idle + 1;
+        /* Rules that failed may have led to states that no sample covered, so the next round looks
+         * where they lead. */
+        policy_replace(&scout, idle && count ? policy_copy(*policy) : NULL);
+        for (int32_t i = 0; scout && i < count; i++) policy_insert(scout, 0, rules[i]);
+        if (idle) games = MIN(2 * games, MOST_SAMPLES);
     }
 }

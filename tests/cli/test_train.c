@@ -32,7 +32,7 @@ static void a_threshold_is_found(void **state G_GNUC_UNUSED) {
 
     g_autoptr(Ran) run =
         sagasim(scratch, "run game --chooser best.yaml -n 100000 --track banked --json");
-    assert_claim(run, "tracked[banked].mean[-1] ~ %.9f +- 0.000001", answer_number(ran, "value"));
+    assert_claim(run, "tracked[banked].end.mean ~ %.9f +- 0.000001", answer_number(ran, "value"));
 }
 
 /* With k turns of building, ten turns give (10 - k)(1 + k), which is 30 at most. */
