@@ -197,6 +197,11 @@ def balance(sagasim, _scratch):
     yield Row("Ashvale: balance on two threads", spent.seconds, "s", most=60)
 
 
+def train(sagasim, scratch):
+    spent = cost(sagasim, "train", ASHVALE, "--goal", ".people", "-o", scratch / "player.yaml", "--threads", 2)
+    yield Row("Ashvale: train on two threads", spent.seconds, "s", most=60)
+
+
 def kandria(sagasim, scratch):
     if not KANDRIA.exists():
         raise Skip("../shared/samples is not here")
@@ -268,7 +273,7 @@ def growth(sagasim, scratch):
             yield Row(f"{name}, memory against {GROWTH_SCENES[0]:,}", big.megabytes / small.megabytes, "times", most=12)
 
 
-BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, kandria, ink, reach, growth]
+BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, train, kandria, ink, reach, growth]
 
 
 def print_row(row):
