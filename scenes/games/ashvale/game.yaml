@@ -49,7 +49,8 @@ params:
   trade_price: 2.2
   trade_grain: 40             # food that comes back in the carts
   raid_booty: 20
-  raid_rations: 45            # food that the raiders take with them
+  raid_rations: 55            # food that the raiders take with them
+  raid_strays: 1              # raiders who find that they like the life, and do not come home
   raid_distrust: 0.3          # attitude that a raid costs with every neighbour
   feast_share: 0.01           # share of the herd that is eaten at a feast
   feast_mood: 4
