@@ -41,7 +41,8 @@ params:
   high_seat_friends: 6        # friendly clans needed before the High Seat is offered
 
   # The year's course. Each is priced so that a clan can live by it; README.md has the figures.
-  herding_calves: 1.5
+  busy_harvest: 0.91
+  herding_calves: 1.75
   clearing_fields: 10
   clearing_harvest: 1.03
   clearing_mood: -1
@@ -49,7 +50,6 @@ params:
   trade_price: 2.2
   trade_grain: 40             # food that comes back in the carts
   raid_booty: 20
-  raid_rations: 55            # food that the raiders take with them
   raid_strays: 1              # raiders who find that they like the life, and do not come home
   raid_distrust: 0.3          # attitude that a raid costs with every neighbour
   feast_share: 0.01           # share of the herd that is eaten at a feast
