@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { FOLDS = 5, STARTS = 4, MOST_STEPS = 150, FEWEST_PLAYERS_EACH = 5 };
+enum { FOLDS = 5, STARTS = 3, MOST_STEPS = 150, FEWEST_PLAYERS_EACH = 5 };
 
 /* Shrinkage: each response counts as chosen this many times more than it was. */
 #define PRIOR_CHOICES 1.0
@@ -24,6 +24,7 @@ typedef struct {
     double *player_weights; /* 0 for a player who is held out */
     double *prior_choices;  /* by persona and then response */
     double prior_rate;
+    bool adapts_prior; /* each persona has the prior that best explains it, in place of those two */
 
     double *totals;      /* by list of offers and then persona: the sum of the odds */
     double *chances;     /* by case and then persona */
@@ -155,6 +156,23 @@ static double expect(Problem *problem, const Mixture *mixture, double most_rows)
     return total;
 }
 
+/* Empirical Bayes: the prior choices, from 1/3 to 81, under which the counts are likeliest when
+ * they are taken as negative binomial. */
+static double likeliest_prior(const double *chosen, const double *exposure, gsize responses) {
+    double best = 0, best_score = -(double)INFINITY;
+    for (int power = -1; power <= 4; power++) {
+        double prior = pow(3, power), each = prior * log(prior) - lgamma(prior), score = 0;
+        for (gsize r = 0; r < responses; r++)
+            if (exposure[r] > 0)
+                score += each + lgamma(prior + chosen[r]) -
+                         (prior + chosen[r]) * log(prior + exposure[r]);
+        if (score <= best_score) continue;
+        best_score = score;
+        best = prior;
+    }
+    return best;
+}
+
 /* A response's odds become the times that it was chosen over its exposure, to which each menu that
  * offered it adds 1 over the sum of the odds on that menu. */
 static void update_odds(const Problem *problem, Mixture *mixture, int32_t persona) {
@@ -179,9 +197,11 @@ static void update_odds(const Problem *problem, Mixture *mixture, int32_t person
             exposure[list.responses[j]] += shown[i] / problem->totals[cell(mixture, i, persona)];
     }
     const double *prior = problem->prior_choices + (gsize)persona * responses;
+    double own = problem->adapts_prior ? likeliest_prior(chosen, exposure, responses) : 0;
     for (gsize r = 0; r < responses; r++)
         mixture_odds(mixture, persona)[r] =
-            (prior[r] + chosen[r]) / (problem->prior_rate + exposure[r]);
+            own > 0 ? (own + chosen[r]) / (own + exposure[r])
+                    : (prior[r] + chosen[r]) / (problem->prior_rate + exposure[r]);
 }
 
 /* The M step. Each persona has half a player to begin with, so that no share is 0. */
@@ -242,7 +262,7 @@ static Mixture *best_of_starts(Problem *problem, int32_t count, int starts, uint
 
 Mixture *mixture_fit(const Evidence *evidence, int32_t count, uint64_t seed) {
     g_autoptr(Problem) problem = problem_new(evidence, count, PRIOR_CHOICES);
-    g_autoptr(Mixture) best = best_of_starts(problem, count, 2 * STARTS, seed);
+    g_autoptr(Mixture) best = best_of_starts(problem, count, 3 * STARTS, seed);
     Mixture *sorted = mixture_copy(best);
     for (int32_t k = 0; k < count; k++) {
         int32_t rank = 0;
@@ -256,7 +276,9 @@ Mixture *mixture_fit(const Evidence *evidence, int32_t count, uint64_t seed) {
     return sorted;
 }
 
-/* Each player's log likelihood under a fit that was made without them. The caller frees it. */
+/* Each player's log likelihood under a fit that was made without them. The caller frees it.
+ * Splitting players up shrinks their odds more, and extra personas could win for that alone. So
+ * here each persona ends with as much shrinkage as suits it. */
 static double *held_out_scores(const Evidence *evidence, int32_t count, uint64_t seed) {
     guint players = evidence->players->len;
     double *scores = g_new0(double, players);
@@ -265,6 +287,9 @@ static double *held_out_scores(const Evidence *evidence, int32_t count, uint64_t
         for (guint i = 0; i < players; i++) problem->player_weights[i] = i % FOLDS != fold;
         g_autoptr(Mixture) mixture = best_of_starts(problem, count, STARTS, seed + fold);
         expect(problem, mixture, INFINITY);
+        problem->adapts_prior = true;
+        settle(problem, mixture);
+        problem->adapts_prior = false;
         for (guint i = fold; i < players; i += FOLDS) scores[i] = problem->log_likelihoods[i];
     }
     return scores;

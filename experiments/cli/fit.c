@@ -1,8 +1,8 @@
 /* `fit`: a population of players from playtest logs. */
 #include "analysis/file/atomic_file.h"
 #include "analysis/file/authorship.h"
-#include "analysis/show/wording.h"
 #include "analysis/fit/playtest_log.h"
+#include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/fit/fitting.h"
 #include "model/util/textfile.h"

@@ -89,7 +89,7 @@ static void play_game(MenuSurvey *survey, Game *game, const Mixture *players, ui
     game_begin(game, key);
     game->habit = HABIT_NONE;
     for (int32_t before = NEW_SCENE; machine_run(game) == STOP_MENU;) {
-        int32_t responses[LIMIT_OFFERS] = {0}, count = game->state.offer_count;
+        int32_t responses[LIMIT_OFFERS], count = game->state.offer_count;
         double weights[LIMIT_OFFERS];
         for (int32_t i = 0; i < count; i++) {
             responses[i] = response_at(game, i);
@@ -97,7 +97,7 @@ static void play_game(MenuSurvey *survey, Game *game, const Mixture *players, ui
         }
         count_menu(survey, (OfferList){responses, count}, before);
         int32_t position = draw_among(weights, count, &dice);
-        before = responses[position];
+        before = response_at(game, position);
         machine_choose(game, position);
     }
 }
