@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 static bool may_write(const char *path, GError **error) {
     if (!g_str_has_suffix(path, ".yaml") && !g_str_has_suffix(path, ".yml"))
         return fail_input(error, "the name of a chooser file must end in .yaml, unlike %s", path);
+    g_autofree char *name = g_path_get_basename(path);
+    if (!g_ascii_strcasecmp(name, "game.yaml") || !g_ascii_strcasecmp(name, "game.yml"))
+        return fail_input(error, "%s is the name of a manifest; give the players another", name);
     return authorship_may_replace(path, WORK_CHOOSER, error) && output_claim(path, error);
 }
 
