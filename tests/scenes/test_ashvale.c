@@ -53,7 +53,7 @@ static void advice_outlasts_chance_and_neither_meets_a_fault(void **state G_GNUC
     assert_true(years_played(careful) > years_played(careless) + 2);
 }
 
-/* The README's clans are lost in 29% to 40% of games, whichever course they keep to. Each bound is
+/* The README's clans are lost in 34% to 40% of games, whichever course they keep to. Each bound is
  * over four standard errors from that range. */
 static void no_course_kept_every_year_saves_or_dooms_a_clan(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -63,7 +63,7 @@ static void no_course_kept_every_year_saves_or_dooms_a_clan(void **state G_GNUC_
         scratch_write(scratch, "habit.yaml", rule);
         g_autoptr(Ran) ran = play(scratch, "habit.yaml");
         assert_claim(ran, "no outcomes[kind=fault]");
-        assert_in_range((int)(100 * share_lost(ran)), 17, 52);
+        assert_in_range((int)(100 * share_lost(ran)), 22, 52);
     }
 }
 
