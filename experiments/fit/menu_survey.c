@@ -88,9 +88,9 @@ static void play_game(MenuSurvey *survey, Game *game, const Mixture *players, ui
     const double *odds = mixture_odds(players, draw_among(players->shares, players->count, &dice));
     game_begin(game, key);
     game->habit = HABIT_NONE;
+    double weights[LIMIT_OFFERS] = {0};
     for (int32_t before = NEW_SCENE; machine_run(game) == STOP_MENU;) {
         int32_t responses[LIMIT_OFFERS], count = game->state.offer_count;
-        double weights[LIMIT_OFFERS];
         for (int32_t i = 0; i < count; i++) {
             responses[i] = response_at(game, i);
             weights[i] = odds[responses[i]];
