@@ -67,12 +67,20 @@ static Estimate lead_over(const TrainAnswer *answer, int who) {
 
 typedef enum { BLIND_AS_GOOD, BLIND_WORSE, BLIND_UNDECIDED } BlindVerdict;
 
+static bool won_every_game(const TrainAnswer *answer) {
+    return !answer->is_amount && answer->showings[ENTRANT_BLIND].ones == answer->games;
+}
+
 static BlindVerdict blind_verdict(const TrainAnswer *answer) {
     Estimate lead = lead_over(answer, ENTRANT_BLIND), gain = lead_over(answer, ENTRANT_BASELINE);
     if (!answer->is_amount && !answer->showings[ENTRANT_TRAINED].ones) return BLIND_UNDECIDED;
     if (gain.high < 0) return BLIND_UNDECIDED;
-    if (!answer->reads_state) return BLIND_AS_GOOD;
     if (lead.low > 0) return BLIND_WORSE;
+    /* No player wins more than every game, however long the search. */
+    double room = answer->is_amount ? (double)INFINITY : 1 - value_of(answer, ENTRANT_BLIND).low;
+    if (room <= NEAR_ENOUGH * gain.value || won_every_game(answer)) return BLIND_AS_GOOD;
+    if (answer->ran_out) return BLIND_UNDECIDED;
+    if (!answer->reads_state) return BLIND_AS_GOOD;
     return lead.high <= NEAR_ENOUGH * gain.value ? BLIND_AS_GOOD : BLIND_UNDECIDED;
 }
 
@@ -132,9 +140,14 @@ static void print_verdict(const TrainAnswer *answer, TextOut out) {
         print_wrapped(out, "",
                       "It pays to watch the state: the best fixed strategy found gets only %s.",
                       blind.text);
+    else if (verdict == BLIND_UNDECIDED && answer->ran_out)
+        print_wrapped(out, "",
+                      "A fixed strategy, blind to the state, gets %s. The --budget ran out before "
+                      "watching the state was shown to do better.",
+                      blind.text);
     else if (verdict == BLIND_UNDECIDED)
         print_wrapped(out, "", "These games do not settle whether a fixed strategy does as well.");
-    else if (!answer->is_amount && answer->showings[ENTRANT_BLIND].ones == answer->games)
+    else if (won_every_game(answer))
         print_wrapped(out, "", "One fixed strategy, blind to the state, won every game.");
     else
         print_wrapped(
@@ -205,6 +218,7 @@ json_t *train_answer_to_json(const TrainAnswer *answer) {
         !answer->is_amount && was_won(answer) ? json_true() : json_null(), "blind_verdict",
         VERDICTS[blind_verdict(answer)], "reads_state", answer->reads_state, "fallback",
         answer->fallback, "rules", table_to_json(answer->rules));
+    json_object_set_new(json, "ran_out", json_boolean(answer->ran_out));
     Estimate value = value_of(answer, ENTRANT_TRAINED);
     set_estimate(json, "value", value);
     json_object_set_new(json, "low", number_to_json(value.low));

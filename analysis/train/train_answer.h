@@ -26,6 +26,7 @@ typedef struct {
     uint64_t seed;
     int64_t budget, spent, games;
     bool reads_state;
+    bool ran_out;   /* the budget ended the search for rules that test the state */
     bool is_amount; /* the goal was seen to be something other than 0 or 1 */
     Showing showings[ENTRANTS];
     Table *rules; /* scene, when, label, id */

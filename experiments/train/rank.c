@@ -145,7 +145,9 @@ static Policy *shortlist(Practice *practice, Standing *standings, int32_t count)
     int32_t used = 0;
     for (int32_t i = 0; i < count; i++)
         if (whole->used[i]) standings[used++] = standings[i];
-    double tolerance = practice_tolerance(practice, whole->mean), most = 0;
+    /* A long list is harder to read, so more may be given up to shorten it. */
+    double tolerance = practice_tolerance(practice, whole->mean) * fmin(1 + used / 50.0, 4);
+    double most = 0;
     for (int32_t length = MIN(used, MOST_RULES / 2);; length = length * 2 / 3) {
         qsort(standings, (size_t)used, sizeof(Standing), by_importance);
         g_autoptr(Policy) shorter = policy_from(practice, standings, length);
@@ -166,9 +168,7 @@ static void keep_better(Practice *practice, Policy **best, Policy *other) {
         policy_free(other);
 }
 
-/* The lead's responses in the order in which they were first taken, or the last taken first. The
- * one suits a hub whose responses are used up, and the other leaves any hub at once. */
-static Policy *policy_of_lead(const Practice *practice, const GArray *lead, bool backwards) {
+Policy *policy_of_lead(const Practice *practice, const GArray *lead, bool backwards) {
     Policy *policy = policy_new(practice->program);
     for (guint i = 0; i < lead->len && policy_length(policy) < MOST_RULES / 2; i++) {
         int32_t response = g_array_index(lead, int32_t, backwards ? lead->len - 1 - i : i);

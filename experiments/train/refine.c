@@ -14,7 +14,8 @@ enum {
     PATIENCE = 3, /* rounds that gain nothing */
 };
 
-#define EVIDENCE 2.5 /* standard errors that a rule, or one of its tests, must show */
+#define TIE_SHARE 0.001 /* of the mean difference between responses */
+#define EVIDENCE 2.5    /* standard errors that a rule, or one of its tests, must show */
 
 typedef struct {
     int32_t count; /* 0 for a game with no decision */
@@ -32,6 +33,10 @@ typedef struct {
     uint8_t *bins;       /* likewise: the last of the feature's edges that the reading reaches */
     double *edges;       /* by feature, then bin */
     const Policy *scout; /* NULL, or it leads half of the games to their decisions */
+    /* What a change that gains nothing is charged. It is 0 unless the last rules failed. Then it
+     * keeps a rule to where it gains, since a choice that is harmless once may be ruinous always.
+     */
+    double tie_cost;
 } Samples;
 
 static void sample_game(Samples *all, const Policy *policy, int32_t index, int64_t number) {
@@ -150,6 +155,7 @@ static Total sum_gains(const Samples *all, const Candidate *candidate, Total *bi
         int32_t try = g_array_index(candidate->tries, int32_t, i), index = try / MOST_TRIED;
         const Sample *sample = &all->samples[index];
         double gain = sample->weight * (sample->values[try % MOST_TRIED] - sample->present);
+        if (gain == 0) gain = -all->tie_cost;
         if (gain == 0 || !covers(all, &candidate->rule, index)) continue;
         total_add(&total, gain, gain * gain);
         for (int32_t f = 0; f < all->width; f++)
@@ -245,7 +251,7 @@ static int32_t find_rules(Practice *practice, const Policy *policy, const Policy
     g_autofree Sample *samples = g_new0(Sample, room);
     g_autofree double *readings = g_new0(double, room *width + 1);
     g_autofree uint8_t *bins = g_new0(uint8_t, room * width + 1);
-    Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges, scout};
+    Samples all = {practice, 0, (int32_t)width, samples, readings, bins, edges, scout, 0};
     while (all.count < games && practice_spent(practice) < until) {
         int32_t block = MIN(GAMES_AT_ONCE + all.count / 8, (int32_t)room - all.count);
         int64_t first = practice_deal(practice, block);
@@ -255,6 +261,9 @@ static int32_t find_rules(Practice *practice, const Policy *policy, const Policy
     }
 #pragma omp parallel for schedule(dynamic) num_threads(practice->threads)
     for (int32_t i = 0; i < all.width; i++) bin_feature(&all, i);
+    for (int32_t i = 0; scout && i < all.count; i++)
+        for (int32_t k = 0; k < samples[i].count; k++)
+            all.tie_cost += TIE_SHARE * fabs(samples[i].values[k] - samples[i].present) / all.count;
     return propose(&all, policy->response_count, rules);
 }
 

@@ -11,6 +11,10 @@ GArray *explore(Practice *practice, int64_t until);
 /* rank.c: the best policy found that is blind to the state. `lead` is what `explore` gave. */
 Policy *rank_responses(Practice *practice, const GArray *lead, int64_t until);
 
+/* The lead's responses in the order in which they were first taken, or the last taken first. The
+ * one suits a hub whose responses are used up, and the other leaves any hub at once. */
+Policy *policy_of_lead(const Practice *practice, const GArray *lead, bool backwards);
+
 /* refine.c: adds rules, which may test the state. */
 void refine(Practice *practice, Policy **policy, int64_t until);
 

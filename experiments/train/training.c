@@ -22,26 +22,29 @@ static bool beats(Practice *practice, const Policy *other, const Policy *policy)
     return gain.mean > WORTH_LOOKING * gain.error;
 }
 
-/* A fixed strategy may never come to the states in which a better one would differ, so a second
- * search starts from random play. Long games leave it no budget. */
-static Policy *search_by_state(Practice *practice, const Policy *blind) {
+/* The best fixed strategy may never come to the states in which a better player would differ, so
+ * other searches start from the lead and from random play, if there is budget left. */
+static Policy *search_by_state(Practice *practice, const Policy *blind, const GArray *lead,
+                               bool *ran_out) {
     Policy *best = policy_copy(blind);
     int64_t until = practice_allow(practice, 0.7);
     refine(practice, &best, until);
-    if (practice_spent(practice) < until) {
-        g_autoptr(Policy) afresh = policy_new(practice->program);
-        refine(practice, &afresh, until);
-        if (beats(practice, afresh, best)) policy_replace(&best, g_steal_pointer(&afresh));
+    *ran_out = practice_spent(practice) >= until;
+    for (int start = lead->len ? 0 : 1; start < 2 && practice_spent(practice) < until; start++) {
+        g_autoptr(Policy) other =
+            start ? policy_new(practice->program) : policy_of_lead(practice, lead, false);
+        refine(practice, &other, until);
+        if (beats(practice, other, best)) policy_replace(&best, g_steal_pointer(&other));
     }
     return best;
 }
 
 /* Gives the best policy, and the best that is blind to the state. */
-static Policy *search(Practice *practice, Policy **blind) {
+static Policy *search(Practice *practice, Policy **blind, bool *ran_out) {
     g_autoptr(GArray) lead = practice->is_sparse ? explore(practice, practice_allow(practice, 0.4))
                                                  : g_array_new(FALSE, FALSE, sizeof(int32_t));
     *blind = rank_responses(practice, lead, practice_allow(practice, 0.4));
-    Policy *best = search_by_state(practice, *blind);
+    Policy *best = search_by_state(practice, *blind, lead, ran_out);
     if (!beats(practice, best, *blind)) policy_replace(&best, policy_copy(*blind));
     prune(practice, &best, practice->budget);
     if (policy_is_blind(best)) policy_replace(blind, policy_copy(best));
@@ -141,7 +144,7 @@ bool training_run(TrainAnswer *answer, const char *path, const Content *content,
     if (!practice_survey(practice))
         return fail_input(error, "the goal %s never gave a number", answer->goal);
     g_autoptr(Policy) blind = NULL;
-    g_autoptr(Policy) best = search(practice, &blind);
+    g_autoptr(Policy) best = search(practice, &blind, &answer->ran_out);
     answer->spent = practice_spent(practice);
     answer->reads_state = !policy_is_blind(best);
     g_clear_pointer(&practice, practice_free);

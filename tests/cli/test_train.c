@@ -95,6 +95,18 @@ static void a_rare_ending_is_found(void **state G_GNUC_UNUSED) {
     assert_claim(never, "rules.length = 0");
 }
 
+/* Random play drills twenty times running once in a million games, and no fixed order wins. */
+static void a_rare_ending_may_need_a_threshold(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, "calendar: {turns: 25}",
+                 "scene: scene_1Gate\nmayRepeat\n"
+                 "response 1: Attack.\n  [skill >= 20] End(\"Won\")\n  End(\"Slain\")\n"
+                 "response 2: Drill.\n  skill += 1\n");
+    g_autoptr(Ran) ran = sagasim(scratch, TRAIN "--goal 'Ending(\"Won\")' -n 200 --budget 1e7");
+    assert_claim(ran, "value = 1");
+    assert_claim(ran, "blind_verdict = \"worse\"");
+}
+
 static void threads_change_nothing(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_pig(scratch);
@@ -126,6 +138,7 @@ int main(void) {
         cmocka_unit_test(a_fixed_strategy_is_called_one),
         cmocka_unit_test(the_coming_dice_are_not_seen),
         cmocka_unit_test(a_rare_ending_is_found),
+        cmocka_unit_test(a_rare_ending_may_need_a_threshold),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(mistakes_are_refused_and_lose_nothing),
     };
