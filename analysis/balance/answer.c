@@ -336,7 +336,7 @@ static int print_scenes(const Balance *balance, const WorthRows *all, bool every
         end = scene_end(all, first);
         for (guint i = first; i < end; i++) {
             notable |= is_alarm(row_at(all, i)) || *row_at(all, i)->ends ||
-                       makes_no_difference(row_at(all, i));
+                       *row_at(all, i)->habit_ends || makes_no_difference(row_at(all, i));
             open |= row_at(all, i)->verdict == VERDICT_UNDECIDED;
         }
         if (notable || (open && undecided++ < MOST_UNDECIDED_SCENES))

@@ -56,6 +56,7 @@ typedef struct {
     bool cannot_beat;  /* at the odds of a mistake about one response */
     bool cannot_sweep; /* the same, shared among all of its rivals */
     bool no_better;    /* on any goal */
+    bool is_passed;    /* the other is ahead on some goal */
     bool ahead_by_end; /* it would beat the other, but for how or when their games end */
 } Matchup;
 
@@ -71,6 +72,7 @@ typedef struct Contrast {
     GArray *outcomes; /* of ForkOutcome */
     bool differed;    /* in any fork, on any goal */
     bool rests_on_faults;
+    bool reverses;    /* some lead at the horizon is shown to turn into a loss by the game's end */
     bool loses_games; /* a habit that costs much of a goal about endings */
     Matchup standings[2];
     struct Contrast *at_horizon; /* the same pair, or NULL */

@@ -55,16 +55,31 @@ static bool rests_on_faults(const Balance *balance, const Contrast *pair) {
     return gap.low > 0 || gap.high < 0 || 2 * pair->samples_cut_short > pair->samples;
 }
 
-static bool loses_games(const Balance *balance, const Contrast *habit, double tail) {
-    bool loses = false;
+static bool reverses(const Balance *balance, const Contrast *pair, double tail) {
+    for (int32_t i = 0; pair->at_horizon && i < balance->goal_count; i++) {
+        int32_t series = goal_series(i, SERIES_PLAIN);
+        double margin = goal_margin(&balance->goals[i]);
+        double early = contrast_mean(balance, pair->at_horizon, series).mean;
+        Estimate late = contrast_estimate(balance, pair, series, tail);
+        if ((early > margin && late.high < 0) || (early < -margin && late.low > 0)) return true;
+    }
+    return false;
+}
+
+/* A habit that seems to lose games, but is not yet shown to, is not called fair. */
+static void judge_lost_games(const Balance *balance, Contrast *habit, double tail) {
+    bool seems = false, shown = false;
     for (int32_t i = 0; habit->groups >= WORTH_LEAST_PLAYERS && i < balance->goal_count; i++) {
         if (!balance->goals[i].is_about_endings) continue;
         Estimate gap = contrast_estimate(balance, habit, goal_series(i, SERIES_LEAD), tail);
         double much = MAX(RUINOUS_SHARE, balance->goals[i].tolerance);
-        if (gap.value > much) return false;
-        loses |= gap.high < -much && gap.value >= -1;
+        if (gap.value > much) return;
+        if (gap.value < -1) continue; /* the goal is not a share of games */
+        seems |= gap.value < -much;
+        shown |= gap.high < -much;
     }
-    return loses;
+    habit->loses_games = shown;
+    habit->standings[1].cannot_beat &= !seems;
 }
 
 /* A claim about all the goals needs no share of the odds for each, as it takes just one to fail. */
@@ -76,6 +91,7 @@ void contrast_judge(const Balance *balance, Contrast *contrast) {
     contrast->rests_on_faults = rests_on_faults(balance, contrast);
     contrast->standings[0] = contrast->standings[1] = (Matchup){0};
     contrast->loses_games = false;
+    contrast->reverses = reverses(balance, contrast, loose);
     if (contrast->rests_on_faults) return;
     for (int side = 0; side < 2; side++) {
         double rivals = habit ? 1 : balance->worths[contrast->responses[side]].pairs->len;
@@ -83,16 +99,18 @@ void contrast_judge(const Balance *balance, Contrast *contrast) {
         Showing all = show(balance, contrast, side, strict);
         Showing other = show(balance, contrast, 1 - side, loose);
         Showing shared = show(balance, contrast, 1 - side, loose / rivals);
+        bool is_passed = can_be_passed(balance, contrast, side, loose);
         contrast->standings[side] = (Matchup){
             .beats = some.leads_on_some && all.no_worse_however_followed_up,
-            .cannot_beat = other.no_worse_on_all || can_be_passed(balance, contrast, side, loose),
+            .cannot_beat = other.no_worse_on_all || is_passed,
             .cannot_sweep =
                 shared.no_worse_on_all || can_be_passed(balance, contrast, side, loose / rivals),
             .no_better = other.no_worse_on_all,
+            .is_passed = is_passed,
             .ahead_by_end = some.better_on_some && all.no_worse_on_all && !some.might_lead,
         };
     }
-    if (habit) contrast->loses_games = loses_games(balance, contrast, strict / goals);
+    if (habit) judge_lost_games(balance, contrast, strict / goals);
 }
 
 bool contrast_is_trade_off(const Contrast *pair) {
@@ -104,14 +122,19 @@ static bool has_winner(const Contrast *pair) {
     return pair->standings[0].beats || pair->standings[1].beats;
 }
 
+/* What the horizon shows can make a response fair, unless the game's end speaks against it. */
+static bool horizon_counts(const Contrast *pair) {
+    return pair->at_horizon && !has_winner(pair) && !pair->rests_on_faults && !pair->reverses;
+}
+
 bool pair_is_trade_off(const Contrast *pair) {
-    if (contrast_is_trade_off(pair)) return true;
-    return pair->at_horizon && contrast_is_trade_off(pair->at_horizon) && !has_winner(pair) &&
-           !pair->rests_on_faults;
+    return contrast_is_trade_off(pair) ||
+           (horizon_counts(pair) && contrast_is_trade_off(pair->at_horizon));
 }
 
 static bool cannot_beat(const Contrast *pair, int side) {
-    return pair->standings[side].cannot_beat || pair_is_trade_off(pair);
+    return pair->standings[side].cannot_beat ||
+           (horizon_counts(pair) && pair->at_horizon->standings[side].is_passed);
 }
 
 static bool falls_short(const Worth *worth, int32_t response) {
@@ -168,18 +191,9 @@ static bool pair_is_open(const Balance *balance, const Contrast *pair) {
     return false;
 }
 
-/* A trade-off between other goals must not hide a habit that may yet prove to lose games. */
-static bool habit_is_open(const Balance *balance, const Contrast *habit) {
-    if (is_closed(habit) || habit->loses_games) return false;
-    for (int32_t i = 0; i < balance->goal_count; i++) {
-        double gap = contrast_mean(balance, habit, goal_series(i, SERIES_LEAD)).mean;
-        if (balance->goals[i].is_about_endings && gap < -RUINOUS_SHARE) return true;
-    }
-    return habit_verdict(habit) == VERDICT_UNDECIDED;
-}
-
 bool contrast_is_open(const Balance *balance, const Contrast *contrast) {
-    if (contrast->reading == AS_HABIT) return habit_is_open(balance, contrast);
+    if (contrast->reading == AS_HABIT)
+        return !is_closed(contrast) && habit_verdict(contrast) == VERDICT_UNDECIDED;
     if (!contrast_is_effect(contrast)) {
         const Matchup *sides = contrast->standings;
         bool settled = sides[0].cannot_sweep && sides[1].cannot_sweep;

@@ -13,7 +13,7 @@ enum {
     FIRST_SAMPLES = 64,
     MOST_SAMPLES_AT_LEAST = 2048, /* or the number of games, if that is more */
     SHARP_SAMPLES = 4096,
-    BUDGET_PER_GAME = 10,
+    BUDGET_PER_GAME = 15,
     LEAST_STEPS_IN_BUDGET = 4000000, /* by default, so that a short game is not starved of forks */
 };
 
@@ -104,7 +104,7 @@ static void keep_open(const Balance *balance, GPtrArray *open) {
     g_ptr_array_set_size(open, (gint)kept);
 }
 
-/* Plays rounds until the study has spent `limit`. A round takes at most half of what is left, so
+/* Plays rounds until the study has spent `limit`. A round takes at most a third of what is left, so
  * that the menus that are met most can have further rounds, unless it is for a menu or two. */
 static void play_later_rounds(Study *study, Queue *queue, double limit) {
     enum { FEW_RESPONSES = 8 };
@@ -114,7 +114,7 @@ static void play_later_rounds(Study *study, Queue *queue, double limit) {
         if (!queue->open->len) break;
         int64_t more = MIN(queue->samples, study->most_samples - queue->samples);
         double affordable = (limit - study->spent) / (queue->price * (double)more);
-        double most = MAX(affordable / 2, MIN(affordable, FEW_RESPONSES));
+        double most = MAX(affordable / 3, MIN(affordable, FEW_RESPONSES));
         if (!keep_responses(study->balance, queue->open, most)) break;
         play_round(study, queue, more);
         judge(study, queue->open);
@@ -155,11 +155,15 @@ static void play_rounds(Study *study, const Decisions *decisions, double budget)
     for (int i = 0; i < READINGS; i++) play_round(study, &study->queues[i], FIRST_SAMPLES);
     sharpen_if_cheap(study, budget);
     judge(study, NULL);
-    /* Each reading may spend an even share of what those before it have left. */
-    static const Reading ORDER[READINGS] = {AT_HORIZON, AS_HABIT, AT_END};
+    /* Each reading may spend a share of what those before it have left. Habits come first, since in
+     * a long game they settle most, and single choices at the game's end least. */
+    static const struct {
+        Reading reading;
+        double share;
+    } ORDER[READINGS] = {{AS_HABIT, 0.5}, {AT_HORIZON, 0.85}, {AT_END, 1}};
     for (int i = 0; i < READINGS; i++) {
-        Queue *queue = &study->queues[ORDER[i]];
-        play_later_rounds(study, queue, study->spent + (budget - study->spent) / (READINGS - i));
+        Queue *queue = &study->queues[ORDER[i].reading];
+        play_later_rounds(study, queue, study->spent + ORDER[i].share * (budget - study->spent));
         g_ptr_array_unref(queue->open);
     }
     progress_end(&study->progress);

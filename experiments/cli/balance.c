@@ -26,7 +26,7 @@ static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene; repeata
                                 .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_BUDGET = {"budget",
                                  "N",
-                                 "Games' worth of play for forks (default 10 times -n)",
+                                 "Games' worth of play for forks (default 15 times -n)",
                                  .takes = TAKES_NUMBER,
                                  .least = 1,
                                  .most = LIMIT_GAMES};

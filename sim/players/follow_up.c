@@ -11,6 +11,7 @@ enum {
     MOST_LEVELS = 4,      /* of rollouts within rollouts */
     MOST_FOLLOW_UPS = 16, /* in a row */
     ALLOWANCE = 1500,     /* turns and choices, for the follow-ups of one response */
+    BRIEF_ALLOWANCE = 150,
     LEAST_ROLLOUTS = 2,
     SOUND_ROLLOUTS = 8, /* fewer than these may agree by luck */
     MOST_ROLLOUTS = 64,
@@ -288,5 +289,8 @@ static Stop follow_up_at(Lookahead *lookahead, int depth, Game *game, Player *pl
 
 Stop follow_up(Lookahead *lookahead, Game *game, Player *player, int32_t position,
                double *forgone) {
-    return follow_up_at(lookahead, 0, game, player, position, ALLOWANCE, forgone);
+    /* A fork that stops at a horizon is meant to be cheap. */
+    bool is_brief = game->pause_turn < game->state.length;
+    return follow_up_at(lookahead, 0, game, player, position,
+                        is_brief ? BRIEF_ALLOWANCE : ALLOWANCE, forgone);
 }

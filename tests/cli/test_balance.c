@@ -197,7 +197,8 @@ static void intervals_allow_for_many_decisions_in_a_game(void **state G_GNUC_UNU
     int covered = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
         g_autofree char *flags = g_strdup_printf(
-            "-n 30 --goal gold --tolerance 0 --horizon 0 --start scene_1Bet --seed %d", seed);
+            "-n 30 --goal gold --tolerance 0 --horizon 0 --start scene_1Bet --budget 300 --seed %d",
+            seed);
         g_autoptr(Ran) ran = balance(BETTING, script, flags);
         covered += answer_number(ran, "responses[scene_1Bet/1].effects[0].low") <= 0 &&
                    answer_number(ran, "responses[scene_1Bet/1].effects[0].high") >= 0;
@@ -211,7 +212,8 @@ static void false_alarms_are_rare_in_the_whole_table(void **state G_GNUC_UNUSED)
     int alarmed = 0;
     for (int seed = 0; seed < 20; seed++) {
         g_autofree char *flags = g_strdup_printf(
-            "-n 200 --goal gold --tolerance 1 --horizon 0 --threads 1 --seed %d", seed);
+            "-n 200 --goal gold --tolerance 1 --horizon 0 --budget 6000 --threads 1 --seed %d",
+            seed);
         g_autoptr(Ran) ran = balance(BETTING, script, flags);
         alarmed += answer_number(ran, "verdicts.useless") > 0;
     }
@@ -220,8 +222,10 @@ static void false_alarms_are_rare_in_the_whole_table(void **state G_GNUC_UNUSED)
 
 static void threads_change_nothing(void **state G_GNUC_UNUSED) {
     g_autofree char *script = bets("d21 / 7 - luck");
-    g_autoptr(Ran) one = balance(BETTING, script, "-n 300 --career 2 --goal gold --threads 1");
-    g_autoptr(Ran) three = balance(BETTING, script, "-n 300 --career 2 --goal gold --threads 3");
+    g_autoptr(Ran) one =
+        balance(BETTING, script, "-n 300 --budget 9000 --career 2 --goal gold --threads 1");
+    g_autoptr(Ran) three =
+        balance(BETTING, script, "-n 300 --budget 9000 --career 2 --goal gold --threads 3");
     assert_claim(one, "forks > 1000");
     assert_true(json_equal(one->json, three->json));
 }

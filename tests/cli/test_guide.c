@@ -17,9 +17,12 @@ static void the_faults_are_found_and_mended(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) cheap =
         on_caravan("balance", "--set toll=1 --tolerance silver=2 --scene scene_1Well");
     assert_claim(cheap, "responses[Fill every skin.].verdict = \"dominant\"");
+    assert_claim(before, "responses[Sell for silver.].habit_verdict = \"ruinous\"");
+    assert_claim(before, "menus[0].scene = \"scene_2Village\"");
     g_autoptr(Ran) mended = on_caravan("balance", MENDED);
     assert_claim(mended, "responses[fair_as=trade_off].length = 6");
     g_autoptr(Ran) tuned = on_caravan("balance", MENDED "--set water=23");
+    assert_claim(mended, "habit_verdicts.ruinous = 1");
     assert_claim(tuned, "responses[fair_as=trade_off].length = 6");
 }
 
