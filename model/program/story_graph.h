@@ -151,6 +151,9 @@ typedef struct {
     StoryVariable *variables;
     int32_t part_count, condition_count, link_count, variable_count;
     SceneWays *scenes; /* one per scene */
+    /* By address: where the instruction was written, or the line that calls its inlined function.
+     */
+    StoryPlace *places;
     /* The predecessors of each address, and then of each Hub, in the control-flow graph. A gathered
      * choice counts as following its GATHER, and a triggered script its TRIGGER. */
     Indices *comes_from;

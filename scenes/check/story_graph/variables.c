@@ -167,20 +167,33 @@ static void add_write(GArray **writes, VariableWrite write) {
     g_array_append_val(*writes, write);
 }
 
-static void trace_writes(const Tracing *t, GArray **writes, const int32_t *last_links) {
-    const Program *program = t->program;
-    const GArray *stretches = t->notes->stretches;
+static StoryPlace *place_instructions(const Notes *notes, Program *program) {
+    const GArray *stretches = notes->stretches;
+    StoryPlace *places = program_alloc(program, (size_t)program->code_size, sizeof(StoryPlace));
     guint next = 0;
     StoryPlace spot = program->story_graph->links[0].origin;
     for (int32_t at = 0; at < program->code_size; at++) {
         while (next < stretches->len && g_array_index(stretches, Stretch, next).address <= at)
             spot = g_array_index(stretches, Stretch, next++).spot;
+        places[at] = spot;
+        SourceLine caller = program->sites[at].caller;
+        if (!caller.line) continue;
+        places[at].file = caller.file;
+        places[at].line = caller.line;
+    }
+    return places;
+}
+
+static void trace_writes(const Tracing *t, GArray **writes, const int32_t *last_links) {
+    const Program *program = t->program;
+    const StoryPlace *places = program->story_graph->places;
+    for (int32_t at = 0; at < program->code_size; at++) {
         const Instruction *step = &program->code[at];
         Slot slot = written_slot(program, step);
         if (slot < 0 || t->variable_at[slot] < 0 || last_links[at] < 0) continue;
         VariableWrite write = write_of(t, step, slot);
         add_write(&writes[t->variable_at[slot]],
-                  (VariableWrite){write.kind, write.amount, at, spot, last_links[at]});
+                  (VariableWrite){write.kind, write.amount, at, places[at], last_links[at]});
     }
     for (int32_t i = 0; i < program->story_graph->link_count; i++) {
         const StoryLink *link = &program->story_graph->links[i];
@@ -207,6 +220,7 @@ void variables_trace(Notes *notes, Program *program, const int32_t *last_links) 
     }
     Tracing t = {program, notes, variable_at, seen, read};
     trace_reads(&t);
+    story_graph->places = place_instructions(notes, program);
     story_graph->variables = program_keep(program, notes->variables);
     story_graph->variable_count = (int32_t)notes->variables->len;
     g_autofree GArray **writes = g_new0(GArray *, (gsize)story_graph->variable_count + 1);
