@@ -115,6 +115,8 @@ void expectations_bind(Expectations *expectations, const Catalog *catalog,
 }
 
 static bool in_order(const Expectation *one, double lower, double higher) {
+    /* An interval with no end on one side meets an expectation that has none there. */
+    if (isinf(lower) && lower == higher) return true;
     return one->strict ? lower < higher : lower <= higher;
 }
 
@@ -168,14 +170,9 @@ static void describe(const Expectation *one, GString *words) {
 }
 
 /* Whether a verdict of "met" could be owed to games that never came to an end of their own. */
-static bool rests_on_stopped_games(const Expectation *one, const Tally *tally) {
-    Stops stopped = stops_of(tally);
-    double games = (double)tally_games(tally);
-    if (!measure_is_share(&one->measure))
-        return one->measure.gauge.year == AT_THE_END && stopped.faults + stopped.limits > games / 2;
-    double cut_off = one->measure.gauge.year == AT_THE_END ? stopped.limits / games : 0;
-    return status_of(one, measure_if_played_out(&one->measure, one->estimate, cut_off)) !=
-           EXPECTATION_MET;
+static bool rests_on_stopped_games(const Expectation *one, const Results *results) {
+    Estimate estimate = measure_if_played_out(&one->measure, results, one->estimate);
+    return status_of(one, estimate) != EXPECTATION_MET;
 }
 
 /* Says so where a rare large value that no game showed accounts for most of the interval on its
@@ -209,7 +206,7 @@ static void judge_measure(Expectation *one, const Results *results, GString *wor
     if (missing > 0)
         g_string_append_printf(words, ", leaving out %s game%s that gave no number",
                                say_count(missing).text, plural(missing));
-    if (one->status == EXPECTATION_MET && rests_on_stopped_games(one, results->tally)) {
+    if (one->status == EXPECTATION_MET && rests_on_stopped_games(one, results)) {
         g_autofree char *stopped = stops_in_brief(stops_of(results->tally));
         one->status = EXPECTATION_UNDECIDED;
         g_string_append_printf(words, "; but %s, and might have gone otherwise", stopped);

@@ -2,22 +2,34 @@
  * batch. Each kind of measure is one row of KINDS, at the foot of this file. */
 #include "experiments/study/measure.h"
 
+#include "analysis/show/stops.h"
 #include "analysis/stats/odds.h"
+#include "analysis/stats/order_statistics.h"
+#include "model/program/target.h"
 #include "model/util/text.h"
 #include "scenes/compile.h"
 
 #include <string.h>
 
+/* The ways in which a measure could have moved, had the games that were cut off played on. */
+typedef enum { RISES = 1, FALLS = 2, EITHER_WAY = RISES | FALLS } Direction;
+
 /* A row of KINDS, at the foot of this file. */
 struct MeasureKind {
     const char *name, *argument;
     Scale scale;
+    Direction direction;
     Estimate (*estimate)(const Measure *measure, const Results *results);
-    /* For an argument that is a name: finds it, and adds up the games of each group that came to
-     * it. Both are NULL for an expression, which the games read into a gauge. */
+    /* Widens the estimate, on both sides, by as much as so many games could move it. */
+    Estimate (*widen)(const Measure *measure, const Results *results, Estimate estimate,
+                      double games);
+    /* Finds an argument that is a name. NULL for an expression, which games read into a gauge. */
     void (*bind)(Measure *measure, const char *name, const Catalog *catalog,
                  Diagnostics *diagnostics);
+    /* Fills in each group's sum. It is given the group's games, or else its gauge's sums. */
     void (*count)(const Measure *measure, const Results *results, GroupSums *sums);
+    /* Reads what follows the first argument, other than a year. */
+    bool (*read_more)(Measure *measure, LineCursor *cursor);
 };
 
 /* The index of the ending "time", which no script names. */
@@ -52,6 +64,18 @@ static bool read_year(Gauge *gauge, LineCursor *cursor) {
     return true;
 }
 
+static bool read_quantile(Measure *measure, LineCursor *cursor) {
+    if (!line_cursor_take(cursor, ","))
+        return line_cursor_lacks(cursor,
+                                 "a comma and a share of games, as in quantile(.gold, 90%)");
+    Place place = line_cursor_place(cursor);
+    if (!line_cursor_number(cursor, &measure->quantile)) return false;
+    if (measure->quantile > 0 && measure->quantile < 1) return true;
+    diagnose_error(cursor->diagnostics, place,
+                   "a quantile's share lies above 0 and below 1, as in 0.9 or 90%%");
+    return false;
+}
+
 static bool has_gauge(const Measure *measure) { return !measure->kind->bind; }
 
 void measure_ask(Measure *measure, Options *options) {
@@ -71,7 +95,9 @@ static void bind_scene(Measure *measure, const char *name, const Catalog *catalo
     const char *meant = NULL;
     int32_t scene = catalog_find_scene(catalog, name, &meant);
     if (scene >= 0) {
-        measure->index = catalog_item(catalog, ITEM_SCENE, scene)->counter + SCENE_RUNS;
+        const Item *item = catalog_item(catalog, ITEM_SCENE, scene);
+        measure->index = item->counter + SCENE_RUNS;
+        measure->comes_once = (item->flags & (ITEM_IN_DECK | ITEM_REPEATS)) == ITEM_IN_DECK;
         return;
     }
     diagnose_error(diagnostics, measure->gauge.place, "no scene named \"%s\"", name);
@@ -98,6 +124,44 @@ static void bind_ending(Measure *measure, const char *name, const Catalog *catal
         diagnose_hint(diagnostics, "it has %s\"time\"", all->str);
 }
 
+/* By its label, alone or after its scene's name and a slash. */
+static bool has_label(const Catalog *catalog, const Item *response, const char *name) {
+    if (text_same_name(response->text, name)) return true;
+    if (response->scene < 0) return false;
+    const char *scene = catalog_item(catalog, ITEM_SCENE, response->scene)->id;
+    g_autofree char *whole = g_strconcat(scene, "/", response->text, NULL);
+    return text_same_name(whole, name);
+}
+
+static void bind_response(Measure *measure, const char *name, const Catalog *catalog,
+                          Diagnostics *diagnostics) {
+    StoryTarget target;
+    g_autofree char *complaint = NULL;
+    if (target_find(catalog, name, &target, &complaint) && target.kind == TARGET_RESPONSE) {
+        measure->index = catalog_item(catalog, ITEM_RESPONSE, target.item)->counter;
+        return;
+    }
+    Spelling spelling = spelling_of(name);
+    const Item *found = NULL;
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
+        const Item *response = catalog_item(catalog, ITEM_RESPONSE, i);
+        spelling_offer(&spelling, response->text);
+        spelling_offer(&spelling, response->id);
+        if (!has_label(catalog, response, name)) continue;
+        if (found) {
+            diagnose_error(diagnostics, measure->gauge.place,
+                           "more than one response is labelled \"%s\"", name);
+            diagnose_hint(diagnostics, "give its id, such as %s or %s", found->id, response->id);
+            return;
+        }
+        found = response;
+        measure->index = response->counter;
+    }
+    if (found) return;
+    diagnose_error(diagnostics, measure->gauge.place, "no response named \"%s\"", name);
+    diagnose_suggest(diagnostics, spelling.best);
+}
+
 void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics) {
     if (has_gauge(measure)) return;
     g_autofree char *name = unquoted(measure->gauge.expression);
@@ -109,6 +173,8 @@ static int32_t cell_of(const Measure *measure, const Results *results) {
 }
 
 uint64_t measure_games(const Measure *measure, const Results *results) {
+    if (measure->kind->bind == bind_response)
+        return tally_count(results->tally, measure->index + RESPONSE_OFFERED).games;
     if (!has_gauge(measure)) return tally_games(results->tally);
     return tally_moments(results->tally, cell_of(measure, results)).count;
 }
@@ -122,6 +188,19 @@ static bool is_its_ending(const Measure *measure, const Catalog *catalog, const 
 static void count_scene(const Measure *measure, const Results *results, GroupSums *sums) {
     for (int group = 0; group < TALLY_GROUPS; group++)
         sums->sum[group] += (double)results->tally->groups[group].counts[measure->index].games;
+}
+
+static void count_runs(const Measure *measure, const Results *results, GroupSums *sums) {
+    for (int group = 0; group < TALLY_GROUPS; group++)
+        sums->sum[group] = (double)results->tally->groups[group].counts[measure->index].times;
+}
+
+static void count_choices(const Measure *measure, const Results *results, GroupSums *sums) {
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        const Count *counts = &results->tally->groups[group].counts[measure->index];
+        sums->sum[group] = (double)counts[RESPONSE_CHOSEN].times;
+        sums->count[group] = (double)counts[RESPONSE_OFFERED].times;
+    }
 }
 
 static void count_ending(const Measure *measure, const Results *results, GroupSums *sums) {
@@ -145,7 +224,7 @@ GroupSums measure_groups(const Measure *measure, const Results *results) {
         double sum = moments->count ? moments_mean(moments) * sums.count[i] : 0;
         sums.sum[i] = measure_is_share(measure) ? round(sum) : sum;
     }
-    if (!has_gauge(measure)) measure->kind->count(measure, results, &sums);
+    if (measure->kind->count) measure->kind->count(measure, results, &sums);
     return sums;
 }
 
@@ -164,40 +243,97 @@ static Estimate estimate_odds(const Measure *measure, const Results *results) {
     return estimate_ratio(&ratio);
 }
 
-/* The farthest value to one side, -1 or 1, that could have gone into a bin. */
-static double bin_edge(double bin, double side, bool all_whole) {
-    double error = fabs(bin) * HISTOGRAM_ERROR;
-    return bin + side * (all_whole ? floor(error) : error);
-}
-
-/* The greatest r for which so many tosses of a coin give fewer than r heads at most 1 time in 40.
- */
-static double lowest_likely_rank(double tosses) {
-    double rank = fmin(floor((tosses - normal_quantile(0.975) * sqrt(tosses)) / 2) + 2, tosses);
-    while (rank >= 1 && beta_cdf(0.5, tosses - rank + 1, rank) > 0.025) rank--;
-    return rank;
-}
-
-/* A median's interval comes from order statistics: its bounds are the values of that rank from each
- * end. With under six players there are no bounds. */
-static Estimate estimate_median(const Measure *measure, const Results *results) {
+static Estimate quantile_at(const Measure *measure, const Results *results, double share) {
     const Histogram *cells = &results->tally->histograms[cell_of(measure, results)];
-    const Histogram *readings = &cells[GAUGE_READING];
-    double players = fewest_players(measure, results);
-    if (players == 0) return (Estimate){NAN, NAN, NAN};
-    double rank = lowest_likely_rank(players);
-    double shares[] = {0.5, rank / players, (players + 1 - rank) / players}, at[3];
-    histogram_quantiles(readings, shares, at, 3);
-    if (rank < 1) return (Estimate){at[0], NAN, NAN};
-    bool all_whole = cells[GAUGE_FRACTION].most == 0;
-    return (Estimate){at[0], fmax(bin_edge(at[1], -1, all_whole), readings->least),
-                      fmin(bin_edge(at[2], 1, all_whole), readings->most)};
+    return estimate_quantile(&cells[GAUGE_READING], share, fewest_players(measure, results),
+                             cells[GAUGE_FRACTION].most == 0);
+}
+
+static Estimate estimate_rank(const Measure *measure, const Results *results) {
+    return quantile_at(measure, results, measure->quantile);
+}
+
+/* The games give a scene's runs only by group, so the most in one game is not known. A kind of game
+ * that was never met is allowed a run in every turn, unless the scene comes only once. */
+static double most_runs(const Measure *measure, const Results *results) {
+    const Catalog *catalog = results->catalog;
+    double most = 1;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        Count runs = results->tally->groups[group].counts[measure->index];
+        if (runs.games) most = fmax(most, (double)runs.times / (double)runs.games);
+    }
+    if (most == 1 && measure->comes_once) return most;
+    if (g_str_equal(catalog->point_unit, "choice"))
+        return fmax(most,
+                    (double)tally_choices(results->tally) / (double)tally_games(results->tally));
+    double points = (double)catalog_point_at(catalog, catalog->point_count - 1);
+    return fmax(most, points * MAX(catalog->seasons, 1));
+}
+
+static Estimate estimate_runs(const Measure *measure, const Results *results) {
+    GroupSums sums = measure_groups(measure, results);
+    Estimate mean = estimate_group_mean(&sums);
+    if (isnan(mean.low)) return mean;
+    mean =
+        allow_for_extremes(mean, 0, most_runs(measure, results), fewest_players(measure, results));
+    mean.low = fmax(mean.low, 0);
+    return mean;
+}
+
+static Estimate estimate_choices(const Measure *measure, const Results *results) {
+    return odds_of_trials(results, measure->index + RESPONSE_CHOSEN,
+                          measure->index + RESPONSE_OFFERED);
+}
+
+/* Each group's sum of squared distances from the mean of all games. */
+static GroupSums squared_distances(const Measure *measure, const Results *results, double mean) {
+    GroupSums sums = {0};
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        const Moments *own = &results->tally->groups[group].moments[cell_of(measure, results)];
+        double games = sums.count[group] = (double)own->count;
+        if (games > 0)
+            sums.sum[group] =
+                (games - 1) * pow(moments_sd(own), 2) + games * pow(moments_mean(own) - mean, 2);
+    }
+    return sums;
+}
+
+/* A variance is a mean of squared distances, and has a mean's interval. That holds for values of
+ * any shape, where the usual chi-squared interval holds only for a bell curve. */
+static Estimate estimate_spread(const Measure *measure, const Results *results) {
+    Moments all = tally_moments(results->tally, cell_of(measure, results));
+    double mean = moments_mean(&all), sd = moments_sd(&all), games = (double)all.count;
+    GroupSums sums = squared_distances(measure, results, mean);
+    Estimate squares = estimate_group_mean(&sums);
+    if (isnan(squares.low)) return (Estimate){sd, NAN, NAN};
+    const Histogram *readings = &results->tally->histograms[cell_of(measure, results)];
+    double farthest = fmax(mean - readings->least + measure->payout.fall,
+                           readings->most + measure->payout.rise - mean);
+    squares = allow_for_extremes(squares, 0, farthest * farthest, fewest_players(measure, results));
+    return (Estimate){sd, fmin(sqrt(fmax(squares.low, 0)), sd),
+                      fmax(sqrt(squares.high * games / (games - 1)), sd)};
+}
+
+/* Sums whose mean is the standard deviation, and which vary as it does (the delta method). */
+static void count_spread(const Measure *measure, const Results *results, GroupSums *sums) {
+    Moments all = tally_moments(results->tally, cell_of(measure, results));
+    GroupSums squares = squared_distances(measure, results, moments_mean(&all));
+    double sd = moments_sd(&all), variance = group_mean(&squares);
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        double games = sums->count[group];
+        sums->sum[group] =
+            sd > 0 ? games * sd + (squares.sum[group] - games * variance) / (2 * sd) : 0;
+    }
+}
+
+static bool can_have_payout(const Measure *measure) {
+    return has_gauge(measure) && measure_scale(measure) == SCALE_MEAN;
 }
 
 void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
                            const Results *results) {
     bool has_mean = false;
-    for (int32_t i = 0; i < count; i++) has_mean |= measure_scale(&measures[i]) == SCALE_MEAN;
+    for (int32_t i = 0; i < count; i++) has_mean |= can_have_payout(&measures[i]);
     if (!has_mean) return;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, results->options, FOR_PROVING, diagnostics);
@@ -206,7 +342,7 @@ void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
     if (!program) return;
     g_autoptr(Payouts) payouts = payouts_new(program, results->tally);
     for (int32_t i = 0; i < count; i++)
-        if (measure_scale(&measures[i]) == SCALE_MEAN)
+        if (can_have_payout(&measures[i]))
             measures[i].payout = payouts_of_gauge(payouts, measures[i].index);
 }
 
@@ -221,12 +357,42 @@ static Estimate estimate_average(const Measure *measure, const Results *results)
                               fewest_players(measure, results));
 }
 
-/* A scene or an ending that was met stays met, but a condition may yet turn either way. */
-Estimate measure_if_played_out(const Measure *measure, Estimate estimate, double share_cut_off) {
-    if (!measure_is_share(measure)) return estimate;
-    if (has_gauge(measure)) estimate.low = fmax(estimate.low - share_cut_off, 0);
-    estimate.high = fmin(estimate.high + share_cut_off, 1);
-    return estimate;
+static Estimate widen_share(const Measure *measure, const Results *results, Estimate estimate,
+                            double games) {
+    double share = games / (double)measure_games(measure, results);
+    return (Estimate){estimate.value, fmax(estimate.low - share, 0),
+                      fmin(estimate.high + share, 1)};
+}
+
+/* The games could all have ended at one extreme, which moves the quantile by their share. */
+static Estimate widen_rank(const Measure *measure, const Results *results, Estimate estimate,
+                           double games) {
+    double share = games / (double)measure_games(measure, results);
+    double lower = measure->quantile - share, higher = measure->quantile + share;
+    double low = lower > 0 ? quantile_at(measure, results, lower).low : (double)NAN;
+    double high = higher < 1 ? quantile_at(measure, results, higher).high : (double)NAN;
+    return (Estimate){estimate.value, isnan(low) ? -HUGE_VAL : low, isnan(high) ? HUGE_VAL : high};
+}
+
+/* One game that plays on can add any amount to a count. */
+static Estimate widen_wholly(const Measure *measure G_GNUC_UNUSED,
+                             const Results *results G_GNUC_UNUSED, Estimate estimate,
+                             double games G_GNUC_UNUSED) {
+    return (Estimate){estimate.value, -HUGE_VAL, HUGE_VAL};
+}
+
+Estimate measure_if_played_out(const Measure *measure, const Results *results, Estimate estimate) {
+    if (measure->gauge.year != AT_THE_END) return estimate;
+    const MeasureKind *kind = measure->kind;
+    Stops stopped = stops_of(results->tally);
+    Estimate wide = estimate;
+    if (!measure_is_share(measure) &&
+        stopped.faults + stopped.limits > (double)tally_games(results->tally) / 2)
+        wide = widen_wholly(measure, results, estimate, stopped.limits);
+    else if (kind->widen && stopped.limits > 0)
+        wide = kind->widen(measure, results, estimate, stopped.limits);
+    return (Estimate){estimate.value, kind->direction & FALLS ? wide.low : estimate.low,
+                      kind->direction & RISES ? wide.high : estimate.high};
 }
 
 Estimate measure_estimate(const Measure *measure, const Results *results) {
@@ -236,11 +402,20 @@ Estimate measure_estimate(const Measure *measure, const Results *results) {
 Scale measure_scale(const Measure *measure) { return measure->kind->scale; }
 
 static const MeasureKind KINDS[] = {
-    {"seen", "SCENE", SCALE_SHARE, estimate_odds, bind_scene, count_scene},
-    {"ending", "\"NAME\"", SCALE_SHARE, estimate_odds, bind_ending, count_ending},
-    {"chance", "COND", SCALE_SHARE, estimate_odds, NULL, NULL},
-    {"mean", "EXPR", SCALE_MEAN, estimate_average, NULL, NULL},
-    {"median", "EXPR", SCALE_MEDIAN, estimate_median, NULL, NULL},
+    {"seen", "SCENE", SCALE_SHARE, RISES, estimate_odds, widen_share, bind_scene, count_scene,
+     NULL},
+    {"ending", "\"NAME\"", SCALE_SHARE, RISES, estimate_odds, widen_share, bind_ending,
+     count_ending, NULL},
+    {"chance", "COND", SCALE_SHARE, EITHER_WAY, estimate_odds, widen_share, NULL, NULL, NULL},
+    {"mean", "EXPR", SCALE_MEAN, EITHER_WAY, estimate_average, NULL, NULL, NULL, NULL},
+    {"median", "EXPR", SCALE_MEDIAN, EITHER_WAY, estimate_rank, widen_rank, NULL, NULL, NULL},
+    {"quantile", "EXPR, SHARE", SCALE_MEDIAN, EITHER_WAY, estimate_rank, widen_rank, NULL, NULL,
+     read_quantile},
+    {"sd", "EXPR", SCALE_MEAN, EITHER_WAY, estimate_spread, NULL, NULL, count_spread, NULL},
+    {"spread", "EXPR", SCALE_MEAN, EITHER_WAY, estimate_spread, NULL, NULL, count_spread, NULL},
+    {"runs", "SCENE", SCALE_MEAN, RISES, estimate_runs, widen_wholly, bind_scene, count_runs, NULL},
+    {"share", "RESPONSE", SCALE_SHARE, EITHER_WAY, estimate_choices, widen_share, bind_response,
+     count_choices, NULL},
 };
 
 static void report_unknown_kind(const char *word, Place place, Diagnostics *diagnostics) {
@@ -284,6 +459,8 @@ bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena) {
     if (end == cursor->at) return line_cursor_lacks(cursor, "something to measure");
     gauge->expression = g_strchomp(arena_strndup(arena, cursor->at, (size_t)(end - cursor->at)));
     cursor->at = end;
+    measure->quantile = 0.5;
+    if (measure->kind->read_more && !measure->kind->read_more(measure, cursor)) return false;
     if (has_gauge(measure) && line_cursor_take(cursor, ",") && !read_year(gauge, cursor))
         return false;
     if (!line_cursor_take(cursor, ")")) return line_cursor_lacks(cursor, ")");

@@ -1,4 +1,4 @@
-/* One figure about a batch: seen(SCENE), ending("NAME"), chance(COND), mean(EXPR) or median(EXPR).
+/* One figure about a batch, such as seen(SCENE), share(RESPONSE) or quantile(EXPR, 90%).
  * Read it, ask for it in the options, load the content, bind it, play, and estimate it. */
 #pragma once
 
@@ -13,16 +13,18 @@ typedef struct MeasureKind MeasureKind;
 typedef struct {
     const MeasureKind *kind;
     const char *name; /* as written */
-    Gauge gauge;      /* for `seen` and `ending`, just a name and its place */
-    int32_t index;    /* of its gauge, its ending or its scene's counter */
-    Payout payout;    /* of a mean: what the games that were played may have missed */
+    Gauge gauge;      /* for a measure of a name, just that and its place */
+    int32_t index;    /* of its gauge, its ending, or its scene's or response's counter */
+    bool comes_once;  /* its scene is one that the deck deals only once */
+    double quantile;  /* the share of games at or below a median or quantile */
+    Payout payout;    /* of a mean or spread: what the games that were played may have missed */
 } Measure;
 
 /* Leaves the cursor just past it; false if it was reported. It borrows the cursor's sources. */
 bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena);
 /* Has it compiled into games loaded with these options, which reports mistakes in it. */
 void measure_ask(Measure *measure, Options *options);
-/* Finds its scene or ending, or reports. */
+/* Finds its scene, response or ending, or reports. */
 void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnostics);
 
 Scale measure_scale(const Measure *measure);
@@ -35,9 +37,10 @@ static inline bool measure_is_share(const Measure *measure) {
 void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
                            const Results *results);
 Estimate measure_estimate(const Measure *measure, const Results *results);
-/* The same, had the games that were cut off at a limit gone on. Only a share's bounds move. */
-Estimate measure_if_played_out(const Measure *measure, Estimate estimate, double share_cut_off);
-/* The games that it rests on: all but those in which its expression gave no number. */
+/* The same, had the games that were cut off at a limit gone on. Only its bounds move. */
+Estimate measure_if_played_out(const Measure *measure, const Results *results, Estimate estimate);
+/* The games that it rests on: all but those in which its expression gave no number, or its response
+ * was not offered. */
 uint64_t measure_games(const Measure *measure, const Results *results);
 /* For pairing two batches of one seed. A median has only the sums of its values, as a mean has. */
 GroupSums measure_groups(const Measure *measure, const Results *results);
