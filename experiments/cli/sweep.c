@@ -168,8 +168,9 @@ const Command COMMAND_SWEEP = {
              "values (1,2,5) or a range (0.1..0.5, '0..1 by 0.25', '0..1 in 5').\n"
              "Every combination is played, up to 10,000. With four or more bare ranges, or\n"
              "with --points, a Latin hypercube is played instead.\n"
-             "A measure is seen(SCENE), ending(\"NAME\"), chance(COND), mean(EXPR) or\n"
-             "median(EXPR); the last three may name a year, as in mean(.food, 10).\n" ABOUT_GAME,
+             "A measure is seen(SCENE), runs(SCENE), share(RESPONSE), ending(\"NAME\"),\n"
+             "chance(COND), mean(EXPR), median(EXPR), quantile(EXPR, 90%) or sd(EXPR); the\n"
+             "last five may name a year, as in mean(.food, 10).\n" ABOUT_GAME,
     .examples = "  sagasim sweep ferry --vary fare=1,2,3 --measure 'mean(.silver)'\n"
                 "  sagasim sweep ferry --vary fare=1..5 --vary chooser=random,first \\\n"
                 "      --measure 'median(.silver)' --plots pictures\n",

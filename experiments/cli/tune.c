@@ -83,11 +83,11 @@ const Command COMMAND_TUNE = {
     .name = "tune",
     .operands = {"GAME"},
     .summary = "Find settings that meet targets",
-    .about = "Searches the ranges for values that meet every target, confirms them on fresh\n"
-             "games, and prints the lines for the manifest; or says what is in the way, with\n"
-             "exit status 1. M is seen(SCENE), ending(\"NAME\"), chance(COND), mean(EXPR) or\n"
-             "median(EXPR). \"= X\" means within 2% of X, or as near as the games can "
-             "tell.\n" ABOUT_GAME,
+    .about =
+        "Searches the ranges for values that meet every target, confirms them on fresh\n"
+        "games, and prints the lines for the manifest; or says what is in the way, with\n"
+        "exit status 1. M is any measure that sweep takes, such as seen(SCENE) or\n"
+        "mean(EXPR). \"= X\" means within 2% of X, or as near as the games can tell.\n" ABOUT_GAME,
     .examples = "  sagasim tune ferry --vary fare=1..9 --target 'mean(.silver) = 40 +- 5'\n"
                 "  sagasim tune ferry --vary rent=10..60 --target 'ending(\"Evicted\") < 10%'\n",
     .flags =
