@@ -5,7 +5,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += -j$(JOBS)
 
 # pkg-config is asked only from within recipes, since `make deps` may have yet to install it.
-PACKAGES := glib-2.0 jansson yaml-0.1 expat
+PACKAGES := glib-2.0 jansson yaml-0.1 expat libdeflate
 HDF5_CFLAGS ?= $(shell pkg-config --cflags hdf5)
 HDF5_LIBS ?= $(shell pkg-config --libs hdf5) -lhdf5_hl
 # Other people's headers are not held to our warnings.
@@ -193,7 +193,7 @@ include packaging/install.mk
 
 deps:
 	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
-	    libyaml-dev libexpat1-dev libhdf5-dev libcmocka-dev gnuplot:gnuplot-nox \
+	    libyaml-dev libexpat1-dev libhdf5-dev libdeflate-dev libcmocka-dev gnuplot:gnuplot-nox \
 	    fonts-dejavu-core $(if $(MPI),mpich libmpich-dev) \
 	    $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium git:git) \
 	    $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)

@@ -33,7 +33,7 @@ Architecture: $architecture
 Maintainer: ${MAINTAINER:-The sagasim contributors <sagasim@localhost>}
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}, gnuplot-nox | gnuplot, fonts-dejavu-core
-Suggests: git, bash-completion, libglib2.0-dev, libjansson-dev, libyaml-dev, libexpat1-dev, libhdf5-dev
+Suggests: git, bash-completion, libglib2.0-dev, libjansson-dev, libyaml-dev, libexpat1-dev, libdeflate-dev, libhdf5-dev
 Section: devel
 Priority: optional
 Description: replayability and balance simulator for narrative games

@@ -9,6 +9,7 @@
 #include "model/util/text.h"
 #include "analysis/file/atomic_file.h"
 #include "analysis/file/hdf_check.h"
+#include "analysis/file/hdf_deflate.h"
 #include "analysis/file/inventory.h"
 #include "model/util/os.h"
 
@@ -19,12 +20,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Axes are never compressed, so the numbers of a long one are stored in half the width. */
+enum { LONG_AXIS = 1 << 12 };
 enum { CHUNK_BYTES = 1 << 18, GROWING_CHUNK_ROWS = 1024 };
 
 typedef struct {
     int rank;
     hsize_t lengths[HDF_MOST_AXES];
-    bool grows;
+    bool grows, deflated;
     hid_t scales[HDF_MOST_AXES];
 } Shape;
 
@@ -34,11 +37,13 @@ typedef struct {
 } OpenAxis;
 
 struct Hdf {
-    char *shown;               /* the path, as messages print it */
-    OutputDraft *draft;        /* of a new file only */
-    size_t bytes, most_values; /* of a file that is read, and in any one of its arrays */
-    Inventory *inventory;      /* of a new file, or of one that has no seal; otherwise NULL */
-    const char *where;         /* the current group's path */
+    char *shown;                      /* the path, as messages print it */
+    OutputDraft *draft;               /* of a new file only */
+    size_t bytes;                     /* of a file that is read */
+    size_t longest_axis, most_values; /* that it can honestly have, the latter in one array */
+    size_t may_deflate;               /* values that a new file may still compress */
+    Inventory *inventory; /* of a new file, or of one that has no seal; otherwise NULL */
+    const char *where;    /* the current group's path */
     hid_t file, group, text_type, transfer;
     GArray *axes; /* of OpenAxis: those in use since the group was entered */
     Arena *texts;
@@ -187,6 +192,7 @@ Hdf *hdf_create(const char *path, HdfFormat format, GError **error) {
     hdf->draft = output_begin(path, &hdf->error);
     if (hdf->error) return unless_failed(hdf, error);
     hdf->inventory = inventory_new();
+    hdf->may_deflate = HDF_MOST_DEFLATED;
     start_library(hdf, output_draft_path(hdf->draft));
     hdf_require(hdf, hdf->group >= 0, "the file");
     hdf_set_text(hdf, "format", format.name);
@@ -301,8 +307,9 @@ static Hdf *open_to_depth(const char *path, HdfFormat format, CheckDepth depth, 
     bool sealed = !hdf->error && check_seal(hdf, descriptor, format, &identity.sum);
     if (descriptor >= 0) os_close(descriptor);
     if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : CHECK_INVENTORY);
-    /* Nothing in a sealed file is compressed, so no array has more values than it has bytes. */
-    hdf->most_values = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);
+    /* No axis of a sealed file is compressed, so none has more values than the file has bytes. */
+    hdf->longest_axis = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);
+    hdf->most_values = hdf->longest_axis + (sealed ? HDF_MOST_DEFLATED : 0);
     if (!hdf->error) start_library(hdf, path);
     if (hdf->group < 0) fail(hdf, FAILURE_INPUT, "it has been cut short or damaged");
     if (!hdf->error && !sealed) read_inventory(hdf);
@@ -460,7 +467,11 @@ static hid_t create_set(Hdf *hdf, const char *name, hid_t type, const Shape *sha
         chunk[0] = (rows + chunks - 1) / chunks;
         if (shape->grows) most[0] = H5S_UNLIMITED;
         H5Pset_chunk(creation, shape->rank, chunk);
-        H5Pset_fletcher32(creation);
+        /* A compressed chunk has a checksum of its own. */
+        if (shape->deflated)
+            H5Pset_deflate(creation, 1);
+        else
+            H5Pset_fletcher32(creation);
     }
     hid_t space = H5Screate_simple(shape->rank, shape->lengths, most);
     hid_t set = H5Dcreate2(hdf->group, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
@@ -481,6 +492,12 @@ static void write_axis(Hdf *hdf, const char *name, HdfType type, Shape shape, co
 }
 
 void hdf_axis(Hdf *hdf, const char *name, size_t length, int64_t step) {
+    if (length >= LONG_AXIS && length <= INT32_MAX && step == 1) {
+        g_autofree int32_t *numbers = g_new(int32_t, length);
+        for (size_t i = 0; i < length; i++) numbers[i] = (int32_t)i;
+        hdf_labelled_axis(hdf, name, HDF_INT32, length, numbers);
+        return;
+    }
     g_autofree int64_t *values = g_new(int64_t, length + 1);
     for (size_t i = 0; i <= length; i++) values[i] = (int64_t)i * step;
     hdf_labelled_axis(hdf, name, HDF_INT64, length, values);
@@ -502,16 +519,35 @@ static hid_t narrowest_type(const uint64_t *counts, size_t count) {
     return bits <= UINT32_MAX ? H5T_NATIVE_UINT32 : H5T_NATIVE_UINT64;
 }
 
+/* A copy in a narrower type, which the caller frees. */
+static void *narrowed(const uint64_t *counts, size_t count, size_t width) {
+    void *copy = g_malloc_n(count + 1, width);
+    for (size_t i = 0; width == 1 && i < count; i++) ((uint8_t *)copy)[i] = (uint8_t)counts[i];
+    for (size_t i = 0; width == 2 && i < count; i++) ((uint16_t *)copy)[i] = (uint16_t)counts[i];
+    for (size_t i = 0; width == 4 && i < count; i++) ((uint32_t *)copy)[i] = (uint32_t)counts[i];
+    return copy;
+}
+
 void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *values) {
     if (hdf->error) return;
     errno = 0;
     Shape shape = shape_of_axes(hdf, axes);
     size_t count = values_in(&shape, 0);
-    hid_t held = memory_type(hdf, type);
-    hid_t set =
-        create_set(hdf, name, type == HDF_COUNT ? narrowest_type(values, count) : held, &shape);
+    hid_t stored = type == HDF_COUNT ? narrowest_type(values, count) : memory_type(hdf, type);
+    size_t width = H5Tget_size(stored);
+    g_autofree void *narrow =
+        type == HDF_COUNT && width < sizeof(uint64_t) ? narrowed(values, count, width) : NULL;
+    const void *bytes = narrow ? narrow : values;
+    /* A growing array has no values yet to judge by. Real numbers are mostly small and whole. */
+    shape.deflated =
+        shape.grows ? type == HDF_REAL : type != HDF_TEXT && hdf_deflate_pays(bytes, count * width);
+    hid_t set = create_set(hdf, name, stored, &shape);
     if (count)
-        hdf_require(hdf, H5Dwrite(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0, name);
+        hdf_require(hdf,
+                    shape.deflated
+                        ? hdf_deflate_write(set, 0, shape.lengths[0], bytes, &hdf->may_deflate)
+                        : H5Dwrite(set, stored, H5S_ALL, H5S_ALL, hdf->transfer, bytes) >= 0,
+                    name);
     list(hdf, ENTRY_ARRAY, name, type, &shape, values);
     for (int i = 0; i < shape.rank && !hdf->error; i++)
         hdf_require(hdf, H5DSattach_scale(set, shape.scales[i], (unsigned)i) >= 0, name);
@@ -548,10 +584,15 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
     whole.lengths[0] += rows;
     hdf_require(hdf, H5Dset_extent(set, whole.lengths) >= 0, name);
     hid_t to = H5Dget_space(set), from = H5Screate_simple(added.rank, added.lengths, NULL);
-    hdf_require(hdf,
-                H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >= 0 &&
-                    H5Dwrite(set, memory_type(hdf, type), from, to, hdf->transfer, values) >= 0,
-                name);
+    /* Later rows may start within a chunk, which the library's own filter must then complete. */
+    if (type == HDF_REAL && !start[0])
+        hdf_require(hdf, hdf_deflate_write(set, 0, rows, values, &hdf->may_deflate), name);
+    else
+        hdf_require(hdf,
+                    H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >=
+                            0 &&
+                        H5Dwrite(set, memory_type(hdf, type), from, to, hdf->transfer, values) >= 0,
+                    name);
     list(hdf, ENTRY_ARRAY, name, type, &added, values);
     H5Sclose(from);
     H5Sclose(to);
@@ -561,7 +602,7 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
 size_t hdf_length(Hdf *hdf, const char *axis) {
     if (hdf->error) return 0;
     Shape shape = shape_of_axes(hdf, AXES(axis));
-    bool fits = hdf->draft || shape.lengths[0] <= hdf->most_values;
+    bool fits = hdf->draft || shape.lengths[0] <= hdf->longest_axis;
     return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
 }
 

@@ -12,8 +12,7 @@
 
 enum { SLAB_VALUES = 1 << 18 }; /* a large array is read about this many values at a time */
 
-/* Nothing in a sealed file is compressed or shared, so it has no more values, nor more text, than
- * bytes. */
+/* Text is never compressed or shared, so a file has no more text than bytes. */
 typedef struct {
     size_t values_left, text_left;
     hid_t text_type, transfer, root;
@@ -92,11 +91,16 @@ static bool stands_alone(hid_t set, bool repacked) {
     for (int i = H5Pget_nfilters(creation); alone && i-- > 0;) {
         H5Z_filter_t filter =
             H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL, 0, NULL, NULL);
-        alone = filter == H5Z_FILTER_FLETCHER32 ||
-                (repacked && (filter == H5Z_FILTER_DEFLATE || filter == H5Z_FILTER_SHUFFLE));
+        alone = filter == H5Z_FILTER_FLETCHER32 || filter == H5Z_FILTER_DEFLATE ||
+                (repacked && filter == H5Z_FILTER_SHUFFLE);
     }
+    /* Deflate upon deflate would multiply what a few bytes can unpack to. */
+    int deflates = 0;
+    for (int i = H5Pget_nfilters(creation); i-- > 0;)
+        deflates += H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL, 0, NULL, NULL) ==
+                    H5Z_FILTER_DEFLATE;
     H5Pclose(creation);
-    return alone;
+    return alone && deflates <= 1;
 }
 
 static bool read_through(Checker *checker, hid_t set, hid_t space) {
@@ -110,7 +114,8 @@ static bool read_through(Checker *checker, hid_t set, hid_t space) {
     hsize_t rows = lengths[0];
     if (!g_size_checked_mul(&count, row, rows) || !spend(&checker->values_left, count))
         return false;
-    if (!count) return true;
+    /* Every part counts every array against the budget, and reads only its own. */
+    if (checker->turn++ % checker->parts || !count) return true;
     hsize_t step = MIN(SLAB_VALUES / row + 1, rows);
     g_autofree int64_t *values = g_try_new(int64_t, step * row);
     bool sound = values;
@@ -127,7 +132,6 @@ static bool read_through(Checker *checker, hid_t set, hid_t space) {
 static bool check_set(Checker *checker, hid_t set) {
     checker->foreign = !stands_alone(set, false);
     if (checker->foreign) return false;
-    if (checker->turn++ % checker->parts) return true;
     hid_t space = H5Dget_space(set);
     bool sound = read_through(checker, set, space);
     H5Sclose(space);
@@ -214,7 +218,6 @@ static bool read_entry(void *checker, Entry entry, Inventory *found) {
 }
 
 static CheckReport check_inventory(Checker *checker) {
-    checker->values_left *= HDF_MOST_COMPRESSION;
     char *text = NULL;
     Entry list = {ENTRY_ATTRIBUTE, INVENTORY_GROUP "/" INVENTORY_ATTRIBUTE, HDF_TEXT};
     if (!read_attribute(checker, list, (void *)&text) || !text)
@@ -255,7 +258,8 @@ static void close_with_objects(hid_t file) {
 
 CheckReport hdf_check_part(const char *path, size_t bytes, CheckDepth depth, unsigned part,
                            unsigned parts) {
-    Checker checker = {.values_left = bytes,
+    Checker checker = {.values_left = depth == CHECK_INVENTORY ? bytes * HDF_MOST_COMPRESSION
+                                                               : bytes + HDF_MOST_DEFLATED,
                        .text_left = bytes,
                        .texts = arena_new(),
                        .text_type = H5Tcopy(H5T_C_S1),

@@ -26,6 +26,9 @@ typedef enum {
 
 /* The most that deflate can shrink anything by. */
 enum { HDF_MOST_COMPRESSION = 1032 };
+/* The most values that sagasim compresses in one file. Every other value takes a byte or more, so a
+ * sealed file that claims more values than this and its size together is refused unread. */
+enum { HDF_MOST_DEFLATED = 1 << 26 };
 
 typedef struct {
     CheckResult verdict;

@@ -80,6 +80,8 @@ void parts_add(Resumable *whole, Resumable *part) {
     discovery_merge(tally, more);
     point_at(whole->rows, before, tally);
     point_at(part->rows, more->outcomes, tally);
+    g_autoptr(Trajectories) ours = whole->results->trajectories;
+    whole->results->trajectories = trajectories_joined(ours, part->results->trajectories);
     Rows *rows = interleaved(whole->results, whole->rows, part->rows);
     rows_free(whole->rows);
     whole->rows = rows;
@@ -98,7 +100,7 @@ static bool check_none_missing(const Joining *joining, GError **error) {
 
 Resumable *parts_join(const char *const *paths, GError **error) {
     g_autoptr(Resumable) whole = resumable_read(paths[0], error);
-    if (!whole) return NULL;
+    if (!whole || !results_read_trajectories(paths[0], whole->results, error)) return NULL;
     Results *results = whole->results;
     g_autofree const char **met = g_new0(const char *, (gsize)results->extent.shard.count + 1);
     Joining joining = {whole, paths[0], met};
@@ -106,7 +108,9 @@ Resumable *parts_join(const char *const *paths, GError **error) {
     met[results->extent.shard.number] = paths[0];
     for (paths++; *paths; paths++) {
         g_autoptr(Resumable) part = resumable_read(*paths, error);
-        if (!part || !check_part(&joining, part->results, *paths, error)) return NULL;
+        if (!part || !check_part(&joining, part->results, *paths, error) ||
+            !results_read_trajectories(*paths, part->results, error))
+            return NULL;
         met[part->results->extent.shard.number] = *paths;
         parts_add(whole, part);
         /* Whoever left the scripts out of a part did not mean them to be passed on. */

@@ -23,7 +23,7 @@ static const Field PERSONA_FIELDS[] = {{"name", HDF_TEXT, offsetof(Persona, name
 
 struct ResultsWriter {
     Hdf *hdf;
-    bool has_personas;
+    const Catalog *catalog;
 };
 
 void results_free(Results *results) {
@@ -31,6 +31,7 @@ void results_free(Results *results) {
     options_free(results->options);
     catalog_free(results->catalog);
     tally_free(results->tally);
+    trajectories_free(results->trajectories);
     sources_free(results->sources);
     g_free(results->content_digest);
     g_free(results->random_scheme);
@@ -39,10 +40,12 @@ void results_free(Results *results) {
     g_free(results);
 }
 
-static void begin_rows(Hdf *hdf, const char *group, const Rows *none, bool has_personas) {
+static void begin_rows(Hdf *hdf, const char *group, const Catalog *catalog) {
+    g_autoptr(Rows) none = rows_new(catalog, 0);
+    bool has_personas = catalog->personas->len > 0;
     hdf_enter(hdf, "/", group);
     hdf_growing_axis(hdf, "game");
-    hdf_axis(hdf, "value", (size_t)none->tracked_count, 1);
+    store_value_axis(hdf, catalog);
     hdf_axis(hdf, "seen_byte", (size_t)none->seen_bytes, 1);
     hdf_write(hdf, "outcome", HDF_INT32, AXES("game"), NULL);
     hdf_write(hdf, "turns", HDF_INT32, AXES("game"), NULL);
@@ -55,14 +58,12 @@ static void begin_rows(Hdf *hdf, const char *group, const Rows *none, bool has_p
 ResultsWriter *results_begin(const char *path, const Catalog *catalog, GError **error) {
     Hdf *hdf = hdf_create(path, FORMAT, error);
     if (!hdf) return NULL;
-    g_autoptr(Rows) none = rows_new(catalog, 0);
-    bool has_personas = catalog->personas->len > 0;
-    begin_rows(hdf, "games", none, has_personas);
+    begin_rows(hdf, "games", catalog);
     if (!hdf_ok(hdf, NULL)) {
         hdf_close(hdf, error);
         return NULL;
     }
-    return g_memdup2(&(ResultsWriter){hdf, has_personas}, sizeof(ResultsWriter));
+    return g_memdup2(&(ResultsWriter){hdf, catalog}, sizeof(ResultsWriter));
 }
 
 bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
@@ -72,14 +73,14 @@ bool results_add_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
     hdf_append(hdf, "outcome", HDF_INT32, count, rows->outcome);
     hdf_append(hdf, "turns", HDF_INT32, count, rows->turns);
     hdf_append(hdf, "choices", HDF_INT32, count, rows->choices);
-    if (writer->has_personas) hdf_append(hdf, "persona", HDF_INT32, count, rows->persona);
+    if (writer->catalog->personas->len) hdf_append(hdf, "persona", HDF_INT32, count, rows->persona);
     if (rows->tracked_count) hdf_append(hdf, "final", HDF_REAL, count, rows->finals);
     if (rows->seen_bytes) hdf_append(hdf, "seen", HDF_UINT8, count, rows->seen);
     return hdf_ok(hdf, error);
 }
 
 bool results_add_later_rows(ResultsWriter *writer, const Rows *rows, GError **error) {
-    if (rows->count) begin_rows(writer->hdf, "later_games", rows, writer->has_personas);
+    if (rows->count) begin_rows(writer->hdf, "later_games", writer->catalog);
     return results_add_rows(writer, rows, error);
 }
 
@@ -140,7 +141,7 @@ static Sources *read_sources(Hdf *hdf) {
 static void write_personas(Hdf *hdf, const Results *results) {
     const GArray *personas = results->catalog->personas;
     hdf_enter(hdf, "/", "personas");
-    hdf_axis(hdf, "persona", personas->len, 1);
+    store_named_axis(hdf, "persona", personas, offsetof(Persona, name));
     store_write_fields(hdf, PERSONA_FIELDS, "persona", personas->data, sizeof(Persona));
     for (guint i = 0; i < personas->len; i++) {
         Results own = results_of_persona(results, (int32_t)i);
@@ -188,6 +189,8 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     store_write_catalog(hdf, results->catalog);
     store_write_tally(hdf, "/", results->catalog, results->tally);
     if (results->extent.planned) store_write_extent(hdf, results);
+    if (results->trajectories)
+        store_write_trajectories(hdf, results->catalog, results->trajectories);
     if (results->sources) write_sources(hdf, results->sources);
     if (second)
         g_thread_join(second);
@@ -223,6 +226,14 @@ Results *results_read(const char *path, GError **error) {
     if (results->tally) read_personas(hdf, results);
     if (results->tally) store_read_gauges(hdf, results);
     return hdf_close(hdf, error) ? g_steal_pointer(&results) : NULL;
+}
+
+bool results_read_trajectories(const char *path, Results *results, GError **error) {
+    Hdf *hdf = hdf_open(path, FORMAT, error);
+    if (!hdf) return false;
+    if (hdf_has(hdf, "trajectories"))
+        results->trajectories = store_read_trajectories(hdf, results->catalog);
+    return hdf_close(hdf, error);
 }
 
 static Rows *read_rows(Hdf *hdf, const Rows *shape) {

@@ -6,6 +6,7 @@
 #include "model/tally/shard.h"
 #include "model/util/sources.h"
 #include "model/tally/tally.h"
+#include "model/tally/trajectories.h"
 
 /* Which games of its batch the results hold: the shard's, among the first `options->games`. */
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     char *version;        /* of the sagasim that played a stored batch; NULL means this one */
     BatchExtent extent;
     char **kept_digest; /* NULL, or where results_digest may keep its answer: the tally is final */
+    Trajectories *trajectories; /* to be written, or NULL. results_read leaves them in the file */
 } Results;
 
 static inline bool results_unfinished(const Results *results) {
@@ -48,6 +50,9 @@ Results *results_read(const char *path, GError **error);
 Rows *results_read_rows(const char *path, const Results *results, GError **error);
 /* With the later ones that model/tally/saved_rows.h describes. */
 Rows *results_read_saved_rows(const char *path, const Results *results, GError **error);
+
+/* Sets the results' `trajectories`, if the file has any. */
+bool results_read_trajectories(const char *path, Results *results, GError **error);
 
 /* A file is written under another name, and takes its own only when it is whole. */
 typedef struct ResultsWriter ResultsWriter;

@@ -23,6 +23,15 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog);
 /* The readers return NULL exactly when the file has failed. */
 Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices);
 
+/* Axes of the current group, labelled with the tracked expressions and the times of points. */
+void store_value_axis(Hdf *hdf, const Catalog *catalog);
+void store_point_axis(Hdf *hdf, const Catalog *catalog, int32_t points);
+/* An axis along records, labelled with the text at `offset` in each. */
+void store_named_axis(Hdf *hdf, const char *axis, const GArray *records, size_t offset);
+
+void store_write_trajectories(Hdf *hdf, const Catalog *catalog, const Trajectories *kept);
+Trajectories *store_read_trajectories(Hdf *hdf, const Catalog *catalog);
+
 /* The catalog's last part. */
 void store_write_assumption_use(Hdf *hdf, const AssumptionUse *assumption_use);
 void store_read_assumption_use(Hdf *hdf, Catalog *catalog);

@@ -48,6 +48,32 @@ void *store_read_fields(Hdf *hdf, const Field *fields, const char *axis, size_t 
     return records;
 }
 
+void store_named_axis(Hdf *hdf, const char *axis, const GArray *records, size_t offset) {
+    size_t size = g_array_get_element_size((GArray *)records);
+    g_autofree const char **names = g_new0(const char *, records->len + 1);
+    for (size_t i = 0; i < records->len; i++)
+        memcpy((void *)&names[i], records->data + i * size + offset, sizeof *names);
+    hdf_labelled_axis(hdf, axis, HDF_TEXT, records->len, (const void *)names);
+}
+
+static void names_axis(Hdf *hdf, const char *axis, const GPtrArray *names) {
+    hdf_labelled_axis(hdf, axis, HDF_TEXT, names->len, (const void *)names->pdata);
+}
+
+void store_value_axis(Hdf *hdf, const Catalog *catalog) {
+    names_axis(hdf, "value", catalog->tracked);
+}
+
+void store_point_axis(Hdf *hdf, const Catalog *catalog, int32_t points) {
+    g_autofree int64_t *at = g_new0(int64_t, (gsize)points + 1);
+    for (int32_t point = 0; point < points; point++) at[point] = catalog_point_at(catalog, point);
+    hdf_labelled_axis(hdf, "point", HDF_INT64, (size_t)points, at);
+}
+
+static void item_axis(Hdf *hdf, const Catalog *catalog, ItemKind kind) {
+    store_named_axis(hdf, PLACES[kind].axis, catalog->items[kind], offsetof(Item, id));
+}
+
 typedef struct {
     Field list[12];
 } ItemFields;
@@ -70,7 +96,7 @@ static ItemFields fields_of(ItemKind kind) {
 
 static void write_names(Hdf *hdf, const char *group, const char *axis, const GPtrArray *names) {
     hdf_enter(hdf, "/", group);
-    hdf_axis(hdf, axis, names->len, 1);
+    names_axis(hdf, axis, names);
     hdf_write(hdf, "name", HDF_TEXT, AXES(axis), (const void *)names->pdata);
 }
 
@@ -91,7 +117,7 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_set(hdf, "seasons", HDF_INT32, &catalog->seasons);
     for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) {
         hdf_enter(hdf, "/", PLACES[kind].group);
-        hdf_axis(hdf, PLACES[kind].axis, catalog->items[kind]->len, 1);
+        item_axis(hdf, catalog, kind);
         store_write_fields(hdf, fields_of(kind).list, PLACES[kind].axis, catalog->items[kind]->data,
                            sizeof(Item));
     }
@@ -196,14 +222,12 @@ static void write_economy(Hdf *hdf, const char *root, const Catalog *catalog,
         ends[value] = row++;
     }
     hdf_enter(hdf, root, "tracked");
-    if (!hdf_has(hdf, "value")) hdf_axis(hdf, "value", (size_t)tracked, 1);
-    g_autofree int64_t *at = g_new0(int64_t, (gsize)points + 1);
-    for (int point = 0; point < points; point++) at[point] = catalog_point_at(catalog, point);
-    hdf_labelled_axis(hdf, "point", HDF_INT64, (size_t)points, at);
+    if (!hdf_has(hdf, "value")) store_value_axis(hdf, catalog);
+    store_point_axis(hdf, catalog, points);
     for (int i = ECONOMY_FIGURES; i < economy->column_count; i++)
         hdf_write_column(hdf, economy, i, AXES("value", "point"), during);
     hdf_enter(hdf, root, "tracked/end");
-    hdf_axis(hdf, "value", (size_t)tracked, 1);
+    store_value_axis(hdf, catalog);
     for (int i = ECONOMY_FIGURES; i < economy->column_count; i++)
         hdf_write_column(hdf, economy, i, AXES("value"), ends);
 }
@@ -222,8 +246,11 @@ StoredFigures store_work_out_figures(const Results *results) {
 
 void store_write_figures(Hdf *hdf, const char *root, const Catalog *catalog,
                          StoredFigures figures) {
-    for (ItemKind kind = 0; kind < ITEM_KINDS; kind++)
+    for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) {
+        hdf_enter(hdf, root, PLACES[kind].group);
+        if (!hdf_has(hdf, PLACES[kind].axis)) item_axis(hdf, catalog, kind);
         write_estimates(hdf, root, PLACES[kind].group, PLACES[kind].axis, figures.items[kind]);
+    }
     write_estimates(hdf, root, "outcomes", "outcome", figures.outcomes);
     write_estimates(hdf, root, "discovery", "step", figures.discovery);
     write_economy(hdf, root, catalog, figures.economy);

@@ -7,11 +7,16 @@
 #include "experiments/run/junit.h"
 #include "experiments/run/record.h"
 #include "experiments/mpi/ranks.h"
+#include "model/limits.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: the game's name.h5)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 static const Flag FLAG_NO_SOURCES = {"no-sources", NULL, "Leave the scripts out of the results",
                                      .takes = TAKES_NOTHING};
+
+static const Flag FLAG_TRAJECTORIES = {"trajectories", "N",
+                                       "Keep every value and choice of N games (default: 20)",
+                                       .takes = TAKES_NUMBER, .most = LIMIT_ROWS};
 
 static const Flag FLAG_JUNIT = {"junit", "FILE", "Write the expectations as JUnit XML, for CI",
                                 .takes = TAKES_PATH};
@@ -94,6 +99,10 @@ static bool may_spread(const Content *content, Recording recording, GError **err
 static bool run(const Arguments *arguments, GError **error) {
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
                            .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
+                           .whole_games =
+                               arguments_have(arguments, &FLAG_TRAJECTORIES)
+                                   ? (int32_t)arguments_number(arguments, &FLAG_TRAJECTORIES)
+                                   : DEFAULT_TRAJECTORIES,
                            .resumable = true,
                            .spread = ranks_count() > 1,
                            .resume = arguments_have(arguments, &FLAG_RESUME)};
@@ -157,8 +166,9 @@ const Command COMMAND_RUN = {
                 "  sagasim run ferry --set fare=3 --track '.silver / 12' -o dear.h5\n"
                 "  sagasim run ferry --expect 'mean(.silver) > 10' --expect 'no faults'\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_PRECISION, &FLAG_NO_SOURCES,
-                                   &FLAG_CHECKPOINT, &FLAG_RESUME, &FLAG_SHARD, &FLAG_EXPECT,
-                                   &FLAG_UNDECIDED, &FLAG_JUNIT, &FLAG_REPLAYS, &FLAG_JSON, NULL},
+                                   &FLAG_TRAJECTORIES, &FLAG_CHECKPOINT, &FLAG_RESUME, &FLAG_SHARD,
+                                   &FLAG_EXPECT, &FLAG_UNDECIDED, &FLAG_JUNIT, &FLAG_REPLAYS,
+                                   &FLAG_JSON, NULL},
     .run = run,
     .spreads = true,
 };

@@ -8,6 +8,7 @@
 #include "experiments/run/failure.h"
 #include "experiments/run/precision.h"
 #include "sim/batch/batch.h"
+#include "sim/batch/whole_games.h"
 #include "analysis/file/atomic_file.h"
 #include "model/util/os.h"
 
@@ -177,7 +178,26 @@ static bool play(Recorder *recorder, GError **error) {
     return saved;
 }
 
-static bool conclude(const Recorder *recorder, GError **error) {
+static bool may_go_on(void *recorder, int64_t played G_GNUC_UNUSED,
+                      const Rows *rows G_GNUC_UNUSED) {
+    return !must_stop(recorder);
+}
+
+static void keep_whole_games(Recorder *recorder) {
+    const Content *content = recorder->content;
+    Results *results = &recorder->record->results;
+    int32_t wanted = recorder->recording.whole_games;
+    const Rows *rows = recorder->bookmark.kept->rows;
+    Batch batch = {content->program, content->options, content->chooser, .on_progress = may_go_on,
+                   .context = recorder};
+    results->trajectories = whole_games_play(&batch, results->tally, rows, wanted);
+    int32_t kept = (int32_t)results->trajectories->games->len;
+    if (kept < MIN(wanted, rows->count))
+        host_note(recorder->host, "only %s games are kept whole, since %s", say_count(kept).text,
+                  must_stop(recorder) ? "the run was interrupted" : "a file has no room for more");
+}
+
+static bool conclude(Recorder *recorder, GError **error) {
     Results *results = &recorder->record->results;
     const char *path = recorder->recording.path;
     results->kept_digest = &recorder->record->digest;
@@ -193,6 +213,7 @@ static bool conclude(const Recorder *recorder, GError **error) {
                            "interrupted; %s holds the %s games so far. To carry on, add --resume",
                            checkpoint,
                            say_count((double)own_games(recorder, results->options->games)).text);
+    if (path && recorder->recording.whole_games) keep_whole_games(recorder);
     bool elsewhere = g_strcmp0(checkpoint, path) != 0;
     /* Asked first, since what is set aside takes the checkpoint's name if that is unused. */
     bool has_checkpoint = checkpoint && elsewhere && g_file_test(checkpoint, G_FILE_TEST_EXISTS);
@@ -219,6 +240,7 @@ Record *record_play(const Content *content, Recording recording, const RunHost *
 
 void record_free(Record *record) {
     tally_free(record->results.tally);
+    trajectories_free(record->results.trajectories);
     saved_rows_free(record->kept);
     g_free(record->results.content_digest);
     g_free(record->results.extent.gauges);
