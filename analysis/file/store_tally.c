@@ -1,6 +1,7 @@
 /* Writes and reads the tally in a results file, exactly as it was counted. */
 #include "analysis/file/store.h"
 
+#include "analysis/file/store_survival.h"
 #include "model/limits.h"
 
 #include <string.h>
@@ -152,6 +153,7 @@ void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const
     write_players(hdf, tally);
     store_write_cells(hdf, root, catalog, tally);
     write_outcomes(hdf, root, tally->outcomes);
+    store_write_survival(hdf, tally);
 }
 
 static void read_groups(Hdf *hdf, Tally *tally) {
@@ -192,5 +194,6 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     read_players(hdf, tally);
     store_read_cells(hdf, root, catalog, tally);
     read_outcomes(hdf, root, tally);
+    store_read_survival(hdf, catalog, tally);
     return hdf_ok(hdf, NULL) ? g_steal_pointer(&tally) : NULL;
 }

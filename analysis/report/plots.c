@@ -6,6 +6,8 @@
 #include "analysis/stats/exposure.h"
 #include "analysis/file/atomic_file.h"
 #include "analysis/report/gnuplot.h"
+#include "analysis/report/survival_plot.h"
+#include "analysis/stats/survival.h"
 #include "analysis/show/show.h"
 #include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
@@ -315,6 +317,13 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
                            : "");
 }
 
+static void design_survival(GPtrArray *pictures, const Results *results) {
+    g_autoptr(Table) survival = figures_survival(results, SURVIVAL_PLOT_WAYS);
+    if (table_rows(survival) < 2 || !survival_ways(survival)) return;
+    survival_plot(begin(pictures, results, "survival", "When games end, and how", HEIGHT), survival,
+                  results->catalog->point_unit);
+}
+
 static void free_picture(gpointer picture) { picture_free(picture); }
 
 GPtrArray *plots_new(void) { return g_ptr_array_new_with_free_func(free_picture); }
@@ -335,6 +344,7 @@ GPtrArray *plots_design(const Results *results, int replays) {
     g_autoptr(Table) economy = figures_economy(results);
     for (int tracked = 0; tracked < (int)results->catalog->tracked->len; tracked++)
         design_fan(pictures, results, economy, tracked);
+    design_survival(pictures, results);
     g_autoptr(Table) outcomes = stops_outcomes(results);
     const char *title =
         table_rows(outcomes) > MOST_BARS ? "The commonest outcomes" : "How games end";

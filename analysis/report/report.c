@@ -264,6 +264,7 @@ static void add_outcomes(const Report *report) {
                       "How games end. \"time\" means that the calendar ran out."))
         return;
     add_pictures(report, "outcomes");
+    add_pictures(report, "survival");
     add_marked(report, ROWS_OUTCOMES, "outcomes", outcomes,
                COLUMNS(PLAIN("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
                        INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));

@@ -8,12 +8,13 @@
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/summary.h"
+#include "analysis/show/survival.h"
 #include "analysis/show/wording.h"
 #include "model/util/text.h"
 
-const char *const TOPIC_NAMES[] = {"summary",  "scenes",      "responses", "tests",    "economy",
-                                   "outcomes", "assumptions", "lines",     "passages", "events",
-                                   "repeats",  "discovery",   "personas",  "rules",    NULL};
+const char *const TOPIC_NAMES[] = {
+    "summary",  "scenes", "responses", "tests",     "economy",  "outcomes", "assumptions", "lines",
+    "passages", "events", "repeats",   "discovery", "personas", "rules",    "survival",    NULL};
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -34,6 +35,7 @@ static Table *figures_of(const Results *results, Topic topic, int replays) {
 }
 
 static Table *whole_table(const Results *results, Topic topic, int replays, MarkStyle style) {
+    if (topic == TOPIC_SURVIVAL) return survival_table(results, &(ShowOptions){.all = true});
     Table *table = figures_of(results, topic, replays);
     if (topic == TOPIC_RESPONSES || topic == TOPIC_LINES) table_keep_if(table, response_is_real);
     switch (topic) {
@@ -58,8 +60,10 @@ static bool is_designers(const Table *lines, int row) {
 
 static Table *chosen_rows(const Results *results, const ShowOptions *options, GError **error) {
     g_autoptr(Table) table =
-        whole_table(results, options->topic, options->replays,
-                    options->format == FORMAT_TEXT ? NOTES_BRIEF : NOTES_WHOLE);
+        options->topic == TOPIC_SURVIVAL
+            ? survival_table(results, options)
+            : whole_table(results, options->topic, options->replays,
+                          options->format == FORMAT_TEXT ? NOTES_BRIEF : NOTES_WHOLE);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SCENES) {
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
@@ -121,6 +125,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
             "Runs: the mean over games that saw it. Gaps are in turns, from one run to the next.\n",
             out);
         break;
+    case TOPIC_SURVIVAL: survival_print_legend(results, options, out); break;
     case TOPIC_DISCOVERY: print_discovery_legend(results, out); break;
     case TOPIC_PERSONAS:
         fputs("Choices, Words and Scenes are means for one game. Unseen: scenes in none of its "
@@ -162,6 +167,9 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
 static void print_nothing(const Results *results, Topic topic, FILE *out) {
     if (topic == TOPIC_REPEATS)
         fputs("No scene came twice in one game.\n", out);
+    else if (topic == TOPIC_SURVIVAL)
+        fputs("These results are from before sagasim counted when games end; run the game again.\n",
+              out);
     else if (topic == TOPIC_PERSONAS)
         fputs("Only one kind of player is in these games.\n", out);
     else if (topic == TOPIC_DISCOVERY && discoverable_scenes(results->catalog))
@@ -218,6 +226,10 @@ static json_t *series_to_json(const Table *economy, int first, int end) {
 }
 
 static void add_topic(json_t *answer, const Results *results, Topic topic, const Table *table) {
+    if (topic == TOPIC_SURVIVAL) {
+        survival_add_to_json(answer, results, table);
+        return;
+    }
     if (topic != TOPIC_ECONOMY) {
         json_object_set_new(answer, TOPIC_NAMES[topic], table_to_json(table));
         return;
@@ -281,7 +293,9 @@ static void add_assumption_use(json_t *answer, const Results *results) {
 
 static void add_every_topic(json_t *answer, const Results *results, int replays) {
     for (Topic topic = TOPIC_SCENES; TOPIC_NAMES[topic]; topic++) {
-        if (topic == TOPIC_LINES || (topic == TOPIC_PERSONAS && results->persona)) continue;
+        if (topic == TOPIC_LINES || topic == TOPIC_SURVIVAL ||
+            (topic == TOPIC_PERSONAS && results->persona))
+            continue;
         g_autoptr(Table) whole = whole_table(results, topic, replays, NOTES_WHOLE);
         add_topic(answer, results, topic, whole);
     }

@@ -21,6 +21,7 @@ typedef enum {
     TOPIC_DISCOVERY,
     TOPIC_PERSONAS,
     TOPIC_RULES,
+    TOPIC_SURVIVAL, /* left out of the summary's JSON, since it can be very long */
 } Topic;
 
 /* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */

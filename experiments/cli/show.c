@@ -105,6 +105,7 @@ const Command COMMAND_SHOW = {
              "  tests        How often each test was won\n"
              "  economy      The tracked values over time (or: variables, tracked)\n"
              "  outcomes     How games ended, faults included (or: endings, faults)\n"
+             "  survival     Games still being played over time, and how the others ended\n"
              "  assumptions  What was assumed, and how often it was read\n"
              "  rules        How often each rule of a scripted chooser matched\n"
              "The topics of a sweep's file are summary, points and ranking.\n",

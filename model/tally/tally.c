@@ -1,6 +1,8 @@
 /* Creates, merges and totals tallies, and keeps the tables of one row for each game. */
 #include "model/tally/tally.h"
 
+#include "model/tally/survival.h"
+
 #include <string.h>
 
 const char *const OUTCOME_KIND_NAMES[] = {"ending", "time", "fault", "limit", NULL};
@@ -10,6 +12,7 @@ void outcome_clear(gpointer data) {
     g_free(outcome->name);
     g_free(outcome->scene);
     g_free(outcome->file);
+    if (outcome->ends) g_ptr_array_unref(outcome->ends);
 }
 
 Tally *tally_new(const Catalog *catalog) {
@@ -79,7 +82,8 @@ int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const ch
                       const char *file, int32_t line) {
     int32_t found = tally_find_outcome(tally, kind, name, scene, file, line);
     if (found >= 0) return found;
-    Outcome outcome = {kind, g_strdup(name), g_strdup(scene), g_strdup(file), line, {0}, NO_GAME};
+    Outcome outcome = {kind, g_strdup(name), g_strdup(scene), g_strdup(file), line, {0}, NO_GAME,
+                       NULL};
     g_array_append_val(tally->outcomes, outcome);
     return (int32_t)tally->outcomes->len - 1;
 }
@@ -131,6 +135,7 @@ void tally_merge_outcomes(Tally *into, const Tally *from) {
         for (int group = 0; group < TALLY_GROUPS; group++)
             ours->games[group] += theirs->games[group];
         ours->first_game = MIN(ours->first_game, theirs->first_game);
+        survival_merge(ours, theirs);
     }
     g_array_sort(into->outcomes, by_first_game);
 }

@@ -46,9 +46,10 @@ typedef struct {
     int32_t line;
     uint64_t games[TALLY_GROUPS];
     int64_t first_game;
+    GPtrArray *ends; /* NULL, or when those games ended. See survival.h */
 } Outcome;
 
-/* Frees its strings. */
+/* Frees what it points to. */
 void outcome_clear(gpointer data);
 
 #define NO_GAME INT64_MAX

@@ -5,6 +5,7 @@
 #include "sim/batch/batch.h"
 
 #include "model/tally/discovery.h"
+#include "model/tally/survival.h"
 #include "sim/batch/worker.h"
 #include "sim/jit/jit.h"
 #include "sim/vm/fault.h"
@@ -65,14 +66,21 @@ static void play_round(Session *session) {
     }
 }
 
-static int32_t count_outcome(const Session *session, Tally *tally, const GameEnd *end,
-                             int64_t game) {
-    OutcomePlace where = game_end_place(session->batch->program, end);
+static int32_t count_outcome(const Session *session, Tally *tally, int32_t row) {
+    const Program *program = session->batch->program;
+    const Rows *rows = session->round.rows;
+    const GameEnd *end = &session->round.ends[row];
+    int64_t game = rows->game[row], group = game / session->batch->options->career % TALLY_GROUPS;
+    OutcomePlace where = game_end_place(program, end);
     char room[FAULT_NAME_BYTES];
     int32_t index =
         tally_outcome(tally, end->kind, fault_name(end, room), where.scene, where.file, where.line);
     Outcome *outcome = &g_array_index(tally->outcomes, Outcome, index);
-    outcome->games[game / session->batch->options->career % TALLY_GROUPS]++;
+    outcome->games[group]++;
+    bool ran_out =
+        program->runs_by_choices ? end->fault == PAST_CHOICES : end->kind == OUTCOME_TIME;
+    GameSpan span = {program->runs_by_choices, ran_out, rows->turns[row], rows->choices[row]};
+    survival_counts(outcome, survival_end_point(program->catalog, span))[group]++;
     outcome->first_game = MIN(outcome->first_game, game);
     return index;
 }
@@ -88,9 +96,8 @@ static void settle_round(Session *session) {
             own->passed_over++;
             continue;
         }
-        if (own != session->all) count_outcome(session, own, &round->ends[row], rows->game[row]);
-        rows->outcome[row] =
-            count_outcome(session, session->all, &round->ends[row], rows->game[row]);
+        if (own != session->all) count_outcome(session, own, row);
+        rows->outcome[row] = count_outcome(session, session->all, row);
         if (rows->count < row) rows_copy(rows, rows->count, rows, row);
         rows->count++;
     }
