@@ -4,11 +4,13 @@
 
 #include "analysis/file/results.h"
 #include "model/tally/condition_tally.h"
+#include "model/tally/ledger.h"
 
-/* A batch's results, and the counts of its conditions and links. Both are borrowed. */
+/* A batch's results, and the counts of its conditions and links. All are borrowed. */
 typedef struct {
     const Results *results;
     const ConditionTally *condition_tally;
+    const Ledger *ledger; /* of the clauses on the way to a target; may be NULL */
 } WatchedBatch;
 
 typedef enum {

@@ -5,6 +5,7 @@
 
 #include "analysis/stats/odds.h"
 #include "analysis/show/wording.h"
+#include "analysis/why/movers.h"
 
 #include <string.h>
 
@@ -34,6 +35,12 @@ static const Column MOVERS[] = {
     {"id", NULL, COLUMN_TEXT},
     {"games", NULL, COLUMN_COUNT},
     {"games_at_most", NULL, COLUMN_COUNT},
+    {"gain", NULL, COLUMN_REAL},
+    {"gain_low", NULL, COLUMN_REAL},
+    {"gain_high", NULL, COLUMN_REAL},
+    {"loss", NULL, COLUMN_REAL},
+    {"loss_low", NULL, COLUMN_REAL},
+    {"loss_high", NULL, COLUMN_REAL},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
     {0},
@@ -44,7 +51,6 @@ static const char *const CHANGES[] = {[WRITE_SETS] = "sets",
                                       [WRITE_LOWERS] = "lowers",
                                       [WRITE_CHANGES] = "changes"};
 
-typedef enum { EFFECT_HELPS, EFFECT_UNKNOWN, EFFECT_HINDERS } WriteEffect;
 static const char *const EFFECTS[] = {"helps", "unknown", "hinders"};
 
 /* A part, and the truth that the link needs of it. */
@@ -143,19 +149,24 @@ static WriteEffect effect_of(const WatchedBatch *batch, NeededTruth need,
 
 /* Tables */
 
-typedef struct {
-    const StoryVariable *variable;
-    const VariableWrite *write;
-    WriteEffect effect;
-    GameBounds games;
-    bool is_lead; /* no game ran it and the clause never came out as needed, so it may be the key */
-} Mover;
+/* Where the code does not show which way a mover works, play does. */
+static WriteEffect measured_effect(const WatchedBatch *batch, NeededTruth need,
+                                   const Mover *mover) {
+    if (fabs(mover->push) > 0)
+        return (mover->push > 0) == need.truth ? EFFECT_HELPS : EFFECT_HINDERS;
+    double net = mover->gain.value - mover->loss.value;
+    if (!isnan(mover->push) || !(fabs(net) > 0)) return EFFECT_UNKNOWN;
+    VariableWrite shift = {.kind = net > 0 ? WRITE_RAISES : WRITE_LOWERS};
+    return effect_of(batch, need, mover->variable, &shift);
+}
 
 static int compare_movers(gconstpointer left, gconstpointer right) {
     const Mover *one = left, *other = right;
+    double ahead = mover_size(one) - mover_size(other);
+    if (ahead != 0) return ahead > 0 ? -1 : 1;
     if (one->effect != other->effect) return (int)one->effect - (int)other->effect;
     if (one->is_lead != other->is_lead) return other->is_lead - one->is_lead;
-    int by_player = (other->write->origin.response >= 0) - (one->write->origin.response >= 0);
+    int by_player = (other->write.origin.response >= 0) - (one->write.origin.response >= 0);
     return by_player
                ? by_player
                : (one->games.least < other->games.least) - (one->games.least > other->games.least);
@@ -166,7 +177,7 @@ static const char *scene_name(const WatchedBatch *batch, int32_t scene) {
 }
 
 static void add_mover(Table *movers, const WatchedBatch *batch, int row, const Mover *mover) {
-    const VariableWrite *write = mover->write;
+    const VariableWrite *write = &mover->write;
     int32_t index = write->origin.response;
     const Item *response =
         index < 0 ? NULL : catalog_item(batch->results->catalog, ITEM_RESPONSE, index);
@@ -180,11 +191,13 @@ static void add_mover(Table *movers, const WatchedBatch *batch, int row, const M
     table_add_text(movers, response ? response->id : "");
     table_add_number(movers, (double)mover->games.least);
     table_add_number(movers, (double)mover->games.most);
+    table_add_estimate(movers, mover->gain);
+    table_add_estimate(movers, mover->loss);
     table_add_text(movers, write->origin.file);
     table_add_number(movers, write->origin.line);
 }
 
-/* An array of Mover, with those that help first. */
+/* An array of Mover, with those that did most first, and then those that would help. */
 static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
     const StoryGraph *graph = watched_graph(batch);
     Indices variables = graph->parts[need.part].variables;
@@ -192,14 +205,19 @@ static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
     for (int32_t i = 0; i < variables.count; i++) {
         const StoryVariable *variable = &graph->variables[variables.at[i]];
         for (int32_t nth = 0; nth < variable->write_count; nth++) {
-            const VariableWrite *write = &variable->writes[nth];
-            if (write->origin.scene < 0) continue;
-            Mover mover = {variable, write, effect_of(batch, need, variable, write),
-                           watched_games_at(batch, write->address), false};
-            mover.is_lead = mover.effect == EFFECT_UNKNOWN && !mover.games.most &&
-                            !batch->condition_tally->parts[need.part].games[need.truth];
+            VariableWrite write = variable->writes[nth];
+            if (write.origin.scene < 0) continue;
+            Mover mover = mover_new(variable, write, watched_games_at(batch, write.address));
             g_array_append_val(movers, mover);
         }
+        movers_measure(movers, batch, need.part, variables.at[i]);
+    }
+    for (guint i = 0; i < movers->len; i++) {
+        Mover *mover = &g_array_index(movers, Mover, i);
+        mover->effect = effect_of(batch, need, mover->variable, &mover->write);
+        if (mover->effect == EFFECT_UNKNOWN) mover->effect = measured_effect(batch, need, mover);
+        mover->is_lead = mover->effect == EFFECT_UNKNOWN && !mover->games.most &&
+                         !batch->condition_tally->parts[need.part].games[need.truth];
     }
     g_array_sort(movers, compare_movers);
     return movers;
@@ -242,6 +260,8 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
     const PartRecord *record = &batch->condition_tally->parts[shown.part];
     Table *table = tables->clauses;
     add_movers(tables->movers, batch, table_rows(table), within_nots(graph, shown));
+    int32_t inner = within_nots(graph, shown).part;
+    g_array_append_val(tables->parts, inner);
     table_add_text(table, part->text);
     table_add_estimate(table, odds_of_holding(batch, record));
     table_add_number(table, shown.truth);
@@ -267,7 +287,8 @@ static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, NeededT
 }
 
 ClauseTables clause_tables_new(void) {
-    return (ClauseTables){table_new(CLAUSES), table_new(MOVERS)};
+    return (ClauseTables){table_new(CLAUSES), table_new(MOVERS),
+                          g_array_new(FALSE, FALSE, sizeof(int32_t))};
 }
 
 void clause_tables_add(ClauseTables *tables, const WatchedBatch *batch, int32_t condition,
@@ -334,13 +355,13 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
         if (!best || mover->games.least > best->games.least) best = mover;
     }
     if (!best) return;
-    const StoryPlace *origin = &best->write->origin;
+    const StoryPlace *origin = &best->write.origin;
     begin_sentence(text);
     const Catalog *catalog = batch->results->catalog;
     const char *label =
         origin->response < 0 ? "" : catalog_item(catalog, ITEM_RESPONSE, origin->response)->text;
     g_autofree char *change = mover_describe(label, scene_name(batch, origin->scene),
-                                             CHANGES[best->write->kind], best->variable->name, NAN);
+                                             CHANGES[best->write.kind], best->variable->name, NAN);
     g_string_append(text, change);
     g_autofree char *place = say_place(origin->file, origin->line);
     if (*origin->file) g_string_append_printf(text, " at %s", place);

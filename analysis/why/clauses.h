@@ -7,6 +7,7 @@
 /* docs/guides/why.md lists the keys of both. A mover's `clause` is a row of the clauses. */
 typedef struct {
     Table *clauses, *movers;
+    GArray *parts; /* of int32_t, along the clauses: each in the story graph, within any `not`s */
 } ClauseTables;
 
 ClauseTables clause_tables_new(void);

@@ -170,6 +170,7 @@ void explanation_free(Explanation *explanation) {
     table_free(explanation->funnel);
     table_free(explanation->conditions.clauses);
     table_free(explanation->conditions.movers);
+    g_array_unref(explanation->conditions.parts);
     table_free(explanation->winners);
     g_free(explanation->on_host);
     g_free(explanation);

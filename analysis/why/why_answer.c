@@ -160,6 +160,11 @@ static void print_mover(const WhyPrinter *answer, int row) {
             text, ", in %s%s of games",
             games < table_number(movers, row, "games_at_most") ? "at least " : "",
             say_share(games / (double)tally_games(answer->batch->results->tally)).text);
+    double gain = table_number(movers, row, "gain"), loss = table_number(movers, row, "loss");
+    if (gain > 0) g_string_append_printf(text, ": +%s", say_number(gain).text);
+    if (loss > 0)
+        g_string_append_printf(text, "%s -%s", gain > 0 ? " and" : ":", say_number(loss).text);
+    if (gain > 0 || loss > 0) g_string_append(text, " a game");
     print_wrapped(answer->out,
                   g_str_equal(effect, "helps")     ? "    + "
                   : g_str_equal(effect, "hinders") ? "    - "

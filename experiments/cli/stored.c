@@ -3,7 +3,7 @@
 
 #include "analysis/sweep/sweep.h"
 #include "analysis/show/wording.h"
-#include "experiments/run/content.h"
+#include "experiments/cli/flags.h"
 #include "experiments/run/failure.h"
 #include "model/program/scheme.h"
 
@@ -22,4 +22,35 @@ Results *stored_results(const char *path, GError **error) {
     fail_input(error, "%s is not a results file; if it is a game, `sagasim run %s` makes one", path,
                word);
     return NULL;
+}
+
+static bool explain_results(const Arguments *arguments, const char *path, Explain *explain,
+                            GError **error) {
+    g_autoptr(Results) results = stored_results(path, error);
+    if (!results) return false;
+    const Flag *unfit = flags_batch_given(arguments, &FLAG_GAMES, &FLAG_THREADS);
+    if (unfit)
+        return fail_input(error,
+                          "results are explained with the options that made them; to use "
+                          "--%s, give the game instead of the results",
+                          unfit->name);
+    if (!results->sources)
+        return fail_input(error, "these results were made with --no-sources, so they cannot be "
+                                 "played again; give the game instead");
+    Options *options = results->options;
+    options->precision = 0;
+    if (arguments_have(arguments, &FLAG_GAMES))
+        options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
+    g_autoptr(Content) content =
+        content_restore(g_steal_pointer(&results->sources), options, FOR_EXPLAINING, error);
+    return content && explain(arguments, content, error);
+}
+
+bool stored_or_game_explain(const Arguments *arguments, Explain *explain, GError **error) {
+    const char *path = arguments_operand(arguments, 0);
+    if (!content_is_at(path) && g_file_test(path, G_FILE_TEST_EXISTS))
+        return explain_results(arguments, path, explain, error);
+    g_autoptr(Options) options = flags_options(arguments);
+    g_autoptr(Content) content = content_load(path, options, FOR_EXPLAINING, WITH_WARNINGS, error);
+    return content && explain(arguments, content, error);
 }

@@ -2,6 +2,13 @@
 #pragma once
 
 #include "analysis/file/results.h"
+#include "experiments/cli/arguments.h"
+#include "experiments/run/content.h"
 
 /* As results_read, but a game given by mistake gets the command that would make its results. */
 Results *stored_results(const char *path, GError **error);
+
+typedef bool Explain(const Arguments *arguments, const Content *content, GError **error);
+/* Compiles the first operand for explaining, and hands it to `explain`. It is a game, or a results
+ * file whose games are to be played again. */
+bool stored_or_game_explain(const Arguments *arguments, Explain *explain, GError **error);

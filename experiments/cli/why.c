@@ -7,8 +7,7 @@
 static const Flag FLAG_ALL = {"all", NULL, "List every step, clause and response",
                               .takes = TAKES_NOTHING};
 
-static bool explain(const Arguments *arguments, const Content *content, const char *game,
-                    GError **error) {
+static bool explain(const Arguments *arguments, const Content *content, GError **error) {
     const char *word = arguments_operand(arguments, 1);
     StoryTarget target;
     g_autofree char *complaint = NULL;
@@ -21,8 +20,13 @@ static bool explain(const Arguments *arguments, const Content *content, const ch
     if (!tally_games(batch->results->tally))
         return fail_input(error, "no game met --given, so there is nothing to explain; play more "
                                  "games, or loosen it");
+    explaining_measure(explaining, target, threads);
     g_autoptr(Explanation) explanation = explaining_explain(explaining, target);
     g_autofree char *flags = flags_for_same_games(batch->results->options);
+    const char *path = arguments_operand(arguments, 0);
+    const char *game = arguments->experiment ? arguments->experiment
+                       : content_is_at(path) ? path
+                                             : "GAME";
     WhyOptions options = {game, word, flags, arguments_have(arguments, &FLAG_ALL)};
     switch (flags_format(arguments)) {
     case FORMAT_JSON: print_answer(why_to_json(batch, explanation)); break;
@@ -32,36 +36,9 @@ static bool explain(const Arguments *arguments, const Content *content, const ch
     return true;
 }
 
-static bool explain_results(const Arguments *arguments, const char *path, GError **error) {
-    g_autoptr(Results) results = stored_results(path, error);
-    if (!results) return false;
-    const Flag *unfit = flags_batch_given(arguments, &FLAG_GAMES, &FLAG_THREADS);
-    if (unfit)
-        return fail_input(error,
-                          "results are explained with the options that made them; to use "
-                          "--%s, give the game instead of the results",
-                          unfit->name);
-    if (!results->sources)
-        return fail_input(error, "these results were made with --no-sources, so they cannot be "
-                                 "played again; give the game instead");
-    Options *options = results->options;
-    options->precision = 0;
-    if (arguments_have(arguments, &FLAG_GAMES))
-        options->games = (int64_t)arguments_number(arguments, &FLAG_GAMES);
-    g_autoptr(Content) content =
-        content_restore(g_steal_pointer(&results->sources), options, FOR_EXPLAINING, error);
-    return content && explain(arguments, content, "GAME", error);
-}
-
 static bool why(const Arguments *arguments, GError **error) {
-    const char *path = arguments_operand(arguments, 0);
-    if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error)) return false;
-    if (!content_is_at(path) && g_file_test(path, G_FILE_TEST_EXISTS))
-        return explain_results(arguments, path, error);
-    g_autoptr(Options) options = flags_options(arguments);
-    g_autoptr(Content) content = content_load(path, options, FOR_EXPLAINING, WITH_WARNINGS, error);
-    return content &&
-           explain(arguments, content, arguments->experiment ? arguments->experiment : path, error);
+    return arguments_exclude(arguments, &FLAG_JSON, &FLAG_CSV, error) &&
+           stored_or_game_explain(arguments, explain, error);
 }
 
 const Command COMMAND_WHY = {

@@ -4,6 +4,7 @@
 
 #include "analysis/stats/odds.h"
 #include "analysis/show/wording.h"
+#include "experiments/ledger/audit.h"
 
 /* The limits on how many games a report plays again. It plays fewer where each game checks many
  * conditions. The choice goes by counts and not by the clock, so that a file always gives the same
@@ -25,7 +26,8 @@ Explaining *explaining_play(const Content *content, const StoryTarget *targets, 
     Recording recording = {.threads = threads, .evidence = explaining->condition_tally};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
-    explaining->batch = (WatchedBatch){&explaining->record->results, explaining->condition_tally};
+    explaining->batch =
+        (WatchedBatch){&explaining->record->results, explaining->condition_tally, NULL};
     return g_steal_pointer(&explaining);
 }
 
@@ -34,7 +36,14 @@ void explaining_free(Explaining *explaining) {
     g_clear_pointer(&explaining->unwatched, program_free);
     g_clear_pointer(&explaining->record, record_free);
     condition_tally_free(explaining->condition_tally);
+    ledger_free(explaining->ledger);
     g_free(explaining);
+}
+
+void explaining_measure(Explaining *explaining, StoryTarget target, int threads) {
+    g_autoptr(Explanation) draft = explanation_new(&explaining->batch, target);
+    explaining->batch.ledger = explaining->ledger = audit_clauses(
+        explaining->content, explaining->batch.results, draft->conditions.parts, threads);
 }
 
 /* The instructions that count conditions hide those conditions from the prover, so the game is

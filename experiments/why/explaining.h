@@ -11,6 +11,7 @@ typedef struct {
     WatchedBatch batch;
     Record *record;
     ConditionTally *condition_tally;
+    Ledger *ledger; /* NULL until explaining_measure */
     const Content *content;
     Program *unwatched; /* for the prover; both are made when they are first needed */
     Prover *prover;
@@ -21,6 +22,10 @@ Explaining *explaining_play(const Content *content, const StoryTarget *targets, 
                             int threads, GError **error);
 void explaining_free(Explaining *explaining);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
+
+/* Plays some of the games again, to measure what moves the clauses on the way to the target. Call
+ * it at most once, before the target is explained. */
+void explaining_measure(Explaining *explaining, StoryTarget target, int threads);
 
 Explanation *explaining_explain(Explaining *explaining, StoryTarget target);
 

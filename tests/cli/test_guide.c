@@ -1,4 +1,4 @@
-/* What docs/guides/balancing.md tells its readers that they will see. */
+/* What docs/guides/balancing.md and economy.md tell their readers that they will see. */
 #include "tests/support/support.h"
 
 #define MENDED "--set toll=5 --set reward=8 "
@@ -41,8 +41,30 @@ static void the_target_is_met_with_23_water(void **state G_GNUC_UNUSED) {
     assert_claim(ran, "set.water = 23");
 }
 
+static void timber_drains_the_abandoned_islands(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *game = g_canonicalize_filename("experiments/examples/island", NULL);
+    g_autoptr(Ran) ran = sagasim(
+        scratch, "ledger '%s' --given 'Ending(\"Abandoned\")' --plots pictures --json", game);
+    assert_claim(ran, "flows[1].label = \"Sell timber.\"");
+    assert_claim(ran, "flows[1].loss ~ 223 +- 1");
+    assert_claim(ran, "flows[1].over_time[0].loss / 2 ~ 8 +- 0.5");
+    assert_claim(ran, "files.length = 4");
+}
+
+static void famine_and_prayer_drain_the_starved_dynasties(void **state G_GNUC_UNUSED) {
+    g_autofree char *game = shared_or_skip("dynasty/game");
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Ran) ran =
+        sagasim(scratch, "ledger '%s' -n 1000 --given 'Ending(\"Starved\")' --json", game);
+    assert_claim(ran, "flows[variable=.people, line=17].loss ~ 79 +- 8");
+    assert_claim(ran, "flows[variable=.people, label=Pray.].loss ~ 76 +- 12");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(timber_drains_the_abandoned_islands),
+        cmocka_unit_test(famine_and_prayer_drain_the_starved_dynasties),
         cmocka_unit_test(the_faults_are_found_and_mended),
         cmocka_unit_test(water_matters_and_the_price_of_salt_does_not),
         cmocka_unit_test(the_target_is_met_with_23_water),

@@ -1,6 +1,7 @@
 /* Random small games in the languages other than OSL, on which the engines, threads and replays
  * must all agree, and no proof be belied. GENERATED_GAMES=1000 tries more of them. */
 #include "tests/support/agreement.h"
+#include "tests/support/books.h"
 #include "tests/support/grammar.h"
 #include "tests/support/support.h"
 
@@ -141,7 +142,7 @@ static const Tongue INK = {
       "decl\":[\"ev\",$K,{\"VAR=\":\"gold\"},1,{\"VAR=\":\"fame\"},\"/ev\",\"end\",null]}],"
       "\"listDefs\":{}}"}}};
 
-static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals) {
+static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals, int *flows) {
     static const char *const CHOOSERS[] = {"random", "curious", "30% first, 70% random"};
     g_autoptr(Sources) sources = sources_new();
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -165,6 +166,7 @@ static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals) {
         const Diagnostic *said = &g_array_index(diagnostics->list, Diagnostic, i);
         if (said->is_error) fault = g_strdup_printf("line %d: %s", said->place.line, said->message);
     }
+    if (!fault) fault = books_fault(sources, options, flows);
     if (fault) fputs(shown->str, stderr);
     return fault ? g_strdup_printf("seed %d: %s", (int)seed, fault) : NULL;
 }
@@ -172,10 +174,12 @@ static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals) {
 static void all_agree(void **state) {
     const Tongue *tongue = *state;
     Totals totals = {0};
+    int flows = 0;
     for (uint64_t seed = 0; seed < grammar_games_asked(USUAL_GAMES); seed++)
-        assert_no_fault(fault_of(tongue, seed, &totals));
+        assert_no_fault(fault_of(tongue, seed, &totals, &flows));
     /* Games that broke at once would show little. Scripts of the jam language have no menus. */
     assert_true(totals.broken < totals.games / 2);
+    assert_true(flows > 0);
     assert_true(tongue == &JAM || totals.choices > totals.games);
 }
 

@@ -4,6 +4,7 @@
 #include "scenes/check/proof/proof.h"
 #include "sim/batch/batch.h"
 #include "tests/support/agreement.h"
+#include "tests/support/books.h"
 #include "tests/support/grammar.h"
 #include "tests/support/replay.h"
 #include "tests/support/soundness.h"
@@ -212,6 +213,7 @@ static void threads_agree_whoever_plays(void **state G_GNUC_UNUSED) {
                                            "greedy:gold"};
     uint64_t count = grammar_games_asked(USUAL_GAMES);
     Totals totals = {0};
+    int flows = 0;
     for (uint64_t seed = 0; seed < count; seed++) {
         g_autoptr(Sources) sources = sources_new();
         g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -227,10 +229,12 @@ static void threads_agree_whoever_plays(void **state G_GNUC_UNUSED) {
         options->career = 1 + (int32_t)(seed % 3);
         Scrutiny scrutiny = {.threads = 2 + (int)(seed % 5), .replays = 6};
         assert_no_fault(agreement_fault(sources, options, scrutiny, diagnostics, &totals));
+        assert_no_fault(books_fault(sources, options, &flows));
         g_clear_pointer(&manifest, g_free);
         g_clear_pointer(&scripts, g_free);
     }
     assert_int_equal(totals.accepted, count);
+    assert_true((uint64_t)flows > count);
     assert_true(totals.choices > totals.games);
 }
 

@@ -3,6 +3,7 @@
  * still referred to, advice, and a deck whose conditions look through the people. The JIT, the
  * interpreter and the plain engine must play the very same games. */
 #include "tests/support/agreement.h"
+#include "tests/support/books.h"
 #include "tests/support/grammar.h"
 #include "tests/support/support.h"
 
@@ -84,6 +85,7 @@ static char *grow_scripts(uint64_t seed) {
 static void play_crowds(uint64_t first_seed) {
     uint64_t count = grammar_games_asked(USUAL_GAMES);
     Totals totals = {0};
+    int flows = 0;
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         g_autoptr(Sources) sources = sources_new();
         g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -98,10 +100,13 @@ static void play_crowds(uint64_t first_seed) {
         options->seed = seed;
         Scrutiny scrutiny = {.threads = 1, .replays = 1};
         g_autofree char *fault = agreement_fault(sources, options, scrutiny, diagnostics, &totals);
+        if (!fault && !diagnostics->errors && seed % 4 == 0)
+            fault = books_fault(sources, options, &flows);
         if (fault) fail_msg("%s\ngame.yaml:\n%s\nstory.osl:\n%s", fault, manifest, scripts);
     }
     /* Games that were refused, or that all broke at once or never did, would show little. */
     assert_true((uint64_t)totals.accepted > count * 3 / 4);
+    assert_true(flows > 0);
     assert_in_range(totals.broken, 1, totals.games * 2 / 3);
 }
 

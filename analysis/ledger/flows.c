@@ -1,0 +1,100 @@
+/* Gives each flow Student's interval over careers, widened for careers of a kind that the batch
+ * never met, and ranks and names the flows. */
+#include "analysis/ledger/flows.h"
+
+#include "analysis/show/wording.h"
+
+Estimate flow_estimate(const Ledger *ledger, const Flow *flow, int32_t period, FlowSide side) {
+    if (!flow) return (Estimate){0, 0, 0};
+    const Amounts *amounts = &flow->cells[flow_cell(period, side)];
+    const Moments *part = &amounts->moments;
+    Moments total = moments_total(&part, 1);
+    total.count = ledger->careers;
+    double careers = (double)ledger->careers, scale = careers / (double)ledger->games;
+    double least = part->count < ledger->careers ? 0 : amounts->least;
+    Estimate each = allow_for_extremes(estimate_mean(&total), least, amounts->most, careers);
+    double mean = ledger_mean(ledger, flow, period, side);
+    double low = mean - (each.value - each.low) * scale;
+    return (Estimate){mean, low < 0 ? 0 : low, mean + (each.high - each.value) * scale};
+}
+
+const Flow *flows_total(const Ledger *ledger, int32_t account) {
+    return ledger_find(ledger, (FlowKey){account, BY_ACCOUNT, {"", 0, -1, -1, false}});
+}
+
+typedef struct {
+    const Ledger *ledger;
+    FlowSide side;
+} Ranking;
+
+static double size_of(const Ranking *ranking, const Flow *flow) {
+    if (ranking->side != FLOW_SIDES)
+        return ledger_mean(ranking->ledger, flow, WHOLE_GAME, ranking->side);
+    return ledger_mean(ranking->ledger, flow, WHOLE_GAME, GAIN) +
+           ledger_mean(ranking->ledger, flow, WHOLE_GAME, LOSS);
+}
+
+static int compare_sizes(gconstpointer left, gconstpointer right, gpointer ranking) {
+    double one = size_of(ranking, *(const Flow *const *)left);
+    double other = size_of(ranking, *(const Flow *const *)right);
+    return (one < other) - (one > other);
+}
+
+GPtrArray *flows_ranked(const Ledger *ledger, int32_t account, FlowLevel level, FlowSide side) {
+    GPtrArray *flows = ledger_list(ledger, account, level);
+    Ranking ranking = {ledger, side};
+    g_ptr_array_sort_with_data(flows, compare_sizes, &ranking);
+    while (flows->len && size_of(&ranking, flows->pdata[flows->len - 1]) == 0)
+        g_ptr_array_remove_index(flows, flows->len - 1);
+    return flows;
+}
+
+int32_t flows_periods(const Ledger *ledger) {
+    int32_t count = ledger->periods.count;
+    while (count && !ledger->played[count - 1]) count--;
+    return count;
+}
+
+Estimate books_value_at(const Books *books, int32_t account, int32_t point) {
+    const Tally *tally = books->results->tally;
+    int32_t cell = catalog_cell(books->results->catalog, point, account);
+    const Moments *parts[TALLY_GROUPS];
+    GroupSums sums;
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        parts[group] = &tally->groups[group].moments[cell];
+        Moments own = moments_total(&parts[group], 1);
+        sums.sum[group] = own.count ? moments_mean(&own) * (double)own.count : 0;
+        sums.count[group] = (double)tally->groups[group].games;
+    }
+    if (books->results->options->career > 1) return estimate_group_mean(&sums);
+    Moments total = moments_total(parts, TALLY_GROUPS);
+    total.count = tally_games(tally);
+    return estimate_mean(&total);
+}
+
+const char *flow_scene(const Ledger *ledger, const Flow *flow) {
+    int32_t scene = flow->key.place.scene;
+    return scene < 0 ? "(calendar)" : catalog_item(ledger->program->catalog, ITEM_SCENE, scene)->id;
+}
+
+const Item *flow_response(const Ledger *ledger, const Flow *flow) {
+    int32_t response = flow->key.place.response;
+    return response < 0 ? NULL : catalog_item(ledger->program->catalog, ITEM_RESPONSE, response);
+}
+
+const char *flow_kind(const Ledger *ledger, const Flow *flow) {
+    const StoryPlace *place = &flow->key.place;
+    if (place->response >= 0) return "response";
+    if (place->scene < 0) return "calendar";
+    const Program *program = ledger->program;
+    return program->story_graph->scenes[place->scene].hook >= 0 && !program->runs_by_choices
+               ? "hook"
+               : "scene";
+}
+
+char *flow_name(const Ledger *ledger, const Flow *flow, int label_width) {
+    const Item *response = flow_response(ledger, flow);
+    if (!response) return g_strdup(flow_scene(ledger, flow));
+    g_autofree char *label = text_fitted(response->text, label_width);
+    return g_strdup_printf("\"%s\" in %s", label, flow_scene(ledger, flow));
+}
