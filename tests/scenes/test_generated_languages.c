@@ -106,11 +106,12 @@ static const Production JAM_RULES[] = {
     {'S', 2, "Ada: Line $#.|Bo: 0: Word $#.|$S\nAnd $#.|$S\n$S"},
     {'L', 3, "end|[mid, end]|{gate: $K, mid: $K, end: $K}"},
 };
-static const Tongue JAM = {JAM_RULES,
-                           {{"gate.narrative.txt", "$S\n"},
-                            {"mid.narrative.txt", "$S\n"},
-                            {"end.narrative.txt", "$S\n"},
-                            {"game.yaml", "start: gate\njam:\n  links: {gate: $L, mid: $L}\n"}}};
+static const Tongue JAM = {
+    JAM_RULES,
+    {{"gate.narrative.txt", "$S\n"},
+     {"mid.narrative.txt", "$S\n"},
+     {"end.narrative.txt", "$S\n"},
+     {"game.yaml", "start: gate\ntrack: [Seen(mid)]\njam:\n  links: {gate: $L, mid: $L}\n"}}};
 
 /* As ink's compiler writes it. */
 static const Production INK_RULES[] = {
