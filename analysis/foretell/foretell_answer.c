@@ -95,11 +95,11 @@ static void print_verdict(const Foretelling *foretelling, guint index, TextOut o
         print_wrapped(out, "  ", "%s: nearly all the games left after %s %.0f end alike.", name,
                       unit, point_at(settling, alike));
     else if (settled >= 0)
-        print_wrapped(out, "  ", "%s: all but settled after %s %.0f, with %s of games left.", name,
-                      unit, point_at(settling, settled),
-                      say_share(table_number(settling, settled, "games") /
-                                foretelling->histories->games)
-                          .text);
+        print_wrapped(
+            out, "  ", "%s: all but settled after %s %.0f, with %s of games left.", name, unit,
+            point_at(settling, settled),
+            say_share(table_number(settling, settled, "games") / foretelling->histories->games)
+                .text);
     else if (best >= 0)
         print_wrapped(out, "  ", "%s: not shown to settle. It is %s settled after %s %.0f.", name,
                       say_share(table_number(settling, best, "settled")).text, unit,
@@ -216,8 +216,10 @@ GPtrArray *foretelling_pictures(const Foretelling *foretelling) {
     if (count && shown[0] == 0)
         picture_add(picture, "$curve0 using 1:3:4 with filledcurves lc rgb '#e1e4e8' notitle, ");
     for (guint i = 0; i < count; i++) {
-        picture_add(picture, "$curve%u using 1:2 with linespoints pt 7 ps 0.4 lw %d lc rgb '%s'"
-                    " title ", shown[i], shown[i] ? 2 : 4, COLOURS[i]);
+        picture_add(picture,
+                    "$curve%u using 1:2 with linespoints pt 7 ps 0.4 lw %d lc rgb '%s'"
+                    " title ",
+                    shown[i], shown[i] ? 2 : 4, COLOURS[i]);
         picture_text(picture, subject_name(foretelling, shown[i]), NAME_WIDTH);
         picture_add(picture, ", ");
     }

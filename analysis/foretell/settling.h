@@ -1,4 +1,5 @@
-/* How far the way that a game ends is settled at each point, which is where an economy snowballs. */
+/* How far the way that a game ends is settled at each point, which is where an economy snowballs.
+ */
 #pragma once
 
 #include "analysis/foretell/histories.h"

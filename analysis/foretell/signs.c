@@ -128,8 +128,12 @@ static void put_forward(const Histories *histories, Candidate sign, Reading *rea
             Side below = {so_far[fate], i}, above = {all[fate] - so_far[fate], count - i};
             double strength = chi_square(below, above);
             if (strength <= best[fate].chi_square || !matters(below, above)) continue;
-            best[fate] = (Candidate){sign.kind, sign.item, sign.point, (int32_t)fate,
-                                     readings[i - 1].value, odds(above) > odds(below),
+            best[fate] = (Candidate){sign.kind,
+                                     sign.item,
+                                     sign.point,
+                                     (int32_t)fate,
+                                     readings[i - 1].value,
+                                     odds(above) > odds(below),
                                      .chi_square = strength};
         }
     }

@@ -8,10 +8,19 @@
 
 static const Flag FLAG_ALL = {"all", NULL, "List every sign, at every point",
                               .takes = TAKES_NOTHING};
-static const Flag FLAG_EVERY = {"every", "N", "Years, turns or choices between points",
-                                .takes = TAKES_NUMBER, .least = 1, .most = 1000000};
-static const Flag FLAG_FORKS = {"forks", "N", "Games to fork at each point", .takes = TAKES_NUMBER,
-                                .least = 1, .most = 100000000, .usual = 2000};
+static const Flag FLAG_EVERY = {"every",
+                                "N",
+                                "Years, turns or choices between points",
+                                .takes = TAKES_NUMBER,
+                                .least = 1,
+                                .most = 1000000};
+static const Flag FLAG_FORKS = {"forks",
+                                "N",
+                                "Games to fork at each point",
+                                .takes = TAKES_NUMBER,
+                                .least = 1,
+                                .most = 100000000,
+                                .usual = 2000};
 static const Flag FLAG_PLOTS = {"plots", "DIR", "Draw how games settle, in this folder",
                                 .takes = TAKES_PATH};
 
