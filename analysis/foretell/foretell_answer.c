@@ -82,15 +82,19 @@ static void print_signs(const Foretelling *foretelling, const Fate *fate, bool a
         fprintf(out.file, "  And %d more, which --all lists.\n", count - MOST_SIGNS);
 }
 
+/* The row after the last that is surely not all but settled, or -1 if that is the last of all. */
+static int first_open_row(const Table *settling) {
+    int row = table_rows(settling);
+    while (row > 0 && !(table_number(settling, row - 1, "settled_high") < SETTLED_ENOUGH)) row--;
+    return row < table_rows(settling) ? row : -1;
+}
+
 static void print_verdict(const Foretelling *foretelling, guint index, TextOut out) {
     const Table *settling = foretelling->settling->pdata[index];
     const char *unit = foretelling->histories->catalog->point_unit;
     const char *name = subject_name(foretelling, index);
-    int settled = settling_settled_from(settling), alike = settling_alike_from(settling), best = -1;
-    for (int row = 0; row < table_rows(settling); row++)
-        if (table_number(settling, row, "settled_low") >
-            (best < 0 ? 0 : table_number(settling, best, "settled_low")))
-            best = row;
+    int settled = settling_settled_from(settling), alike = settling_alike_from(settling);
+    int open = first_open_row(settling);
     if (alike >= 0 && (settled < 0 || alike < settled))
         print_wrapped(out, "  ", "%s: nearly all the games left after %s %.0f end alike.", name,
                       unit, point_at(settling, alike));
@@ -100,12 +104,14 @@ static void print_verdict(const Foretelling *foretelling, guint index, TextOut o
             point_at(settling, settled),
             say_share(table_number(settling, settled, "games") / foretelling->histories->games)
                 .text);
-    else if (best >= 0)
-        print_wrapped(out, "  ", "%s: not shown to settle. It is %s settled after %s %.0f.", name,
-                      say_share(table_number(settling, best, "settled")).text, unit,
-                      point_at(settling, best));
+    else if (open == 0)
+        print_wrapped(out, "  ", "%s: undecided, for want of games that end differently.", name);
+    else if (open > 0)
+        print_wrapped(out, "  ", "%s: not settled after %s %.0f, and undecided later.", name, unit,
+                      point_at(settling, open - 1));
     else
-        print_wrapped(out, "  ", "%s: not shown to settle at all.", name);
+        print_wrapped(out, "  ", "%s: still not settled after %s %.0f.", name, unit,
+                      point_at(settling, table_rows(settling) - 1));
 }
 
 static bool is_asked_about(const Foretelling *foretelling, int32_t fate) {
@@ -138,7 +144,8 @@ void foretelling_print(const Foretelling *foretelling, bool all, TextOut out) {
     fputs("\nFork alike: a game played on again from there, with other dice, ends the same way.\n"
           "Other game alike: so does another of the games left. Settled: 0% if the fork does\n"
           "no better than that, and 100% if it always agrees. 80% is \"all but settled\".\n"
-          "For a value, the question is whether it ends in the upper half of the games left.\n",
+          "For a value, the question is whether it ends in the upper half of the games left.\n"
+          "More games and --forks narrow the intervals.\n",
           out.file);
 }
 
@@ -214,7 +221,9 @@ GPtrArray *foretelling_pictures(const Foretelling *foretelling) {
                 "set xlabel 'Games still being played, by %s' tc rgb " INK "\nplot ",
                 last, last < 10 ? "set xtics 1\n" : "", histories->catalog->point_unit);
     if (count && shown[0] == 0)
-        picture_add(picture, "$curve0 using 1:3:4 with filledcurves lc rgb '#e1e4e8' notitle, ");
+        picture_add(
+            picture,
+            "$curve0 using 1:3:4 with filledcurves lc rgb '#e1e4e8' title '95%% interval', ");
     for (guint i = 0; i < count; i++) {
         picture_add(picture,
                     "$curve%u using 1:2 with linespoints pt 7 ps 0.4 lw %d lc rgb '%s'"

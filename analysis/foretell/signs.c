@@ -111,6 +111,18 @@ static void count_second_half(const Histories *histories, Candidate *sign) {
     }
 }
 
+/* A number of few digits that parts the games as `value` does, since it is less than `next`. */
+static float plain_cut(float value, float next) {
+    if (value == floorf(value)) return value;
+    for (int digits = 0; digits < 9; digits++) {
+        double scale = pow(10, digits);
+        float cut = (float)(round(value * scale) / scale);
+        if (cut < value) cut = (float)(ceil(value * scale) / scale);
+        if (cut >= value && cut < next) return cut;
+    }
+    return value;
+}
+
 /* Adds at most one candidate for each fate, from one item at one point. */
 static void put_forward(const Histories *histories, Candidate sign, Reading *readings,
                         GArray *candidates) {
@@ -132,7 +144,7 @@ static void put_forward(const Histories *histories, Candidate sign, Reading *rea
                                      sign.item,
                                      sign.point,
                                      (int32_t)fate,
-                                     readings[i - 1].value,
+                                     plain_cut(readings[i - 1].value, readings[i].value),
                                      odds(above) > odds(below),
                                      .chi_square = strength};
         }
