@@ -76,6 +76,7 @@ enum {
      * count. Measures and goals also use this number in their random key, so changing it would
      * change their results. */
     LIMIT_TRACKED = 1000,
+    LIMIT_GENERATIONS = 100, /* each has a count for every scene; later ones are only played */
     LIMIT_CAREER = 1000, /* games in one career: a round keeps a row for each game of 32 careers */
     LIMIT_PERSONAS = 16, /* each has a tally of its own */
 };

@@ -12,6 +12,7 @@
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
+#include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/misspellings.h"
@@ -24,7 +25,7 @@ bool compile_knows_file(const char *name) { return language_of(name, NULL) != NU
 
 static void state_flag(Item *scene, int32_t flag, Stated stated) {
     if (stated != UNSTATED)
-        scene->flags = (scene->flags & ~flag) | (stated == STATED_YES ? flag : 0);
+        scene->flags = (scene->flags & ~flag) | (stated == STATED_NO ? 0 : flag);
 }
 
 static void apply_scene_entries(Compiler *c) {
@@ -68,6 +69,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     if (c->exhausted) return;
     apply_scene_entries(c);
     settle_delays(c);
+    generations_declare(c);
     if (c->ast->emit) c->ast->emit(c, c->ast->emit_context);
     for (guint i = 0; i < c->symbols.scripts->len; i++) {
         const ScriptInfo *script = c->symbols.scripts->pdata[i];
@@ -76,6 +78,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_jump_targets(c);
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));
+    generations_settle_cards(c);
     lower_given_condition(c);
     if (chooser) chooser_lower(c, chooser);
     lower_gauges(c);

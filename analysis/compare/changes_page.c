@@ -118,7 +118,8 @@ static void draw_fans(Page *page, const Changes *changes) {
     const GArray *list = changes->comparison->changes;
     for (guint i = 0; i < list->len; i++) {
         const Change *change = &g_array_index(list, Change, i);
-        if (change->measure >= ASPECT_MEAN) g_ptr_array_add(names, (char *)change->name);
+        if (change->measure == ASPECT_MEAN || change->measure == ASPECT_SPREAD)
+            g_ptr_array_add(names, (char *)change->name);
     }
     g_ptr_array_extend(names, catalog->tracked, NULL, NULL);
 

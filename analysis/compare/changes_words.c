@@ -118,6 +118,11 @@ static const char *title_of(const char *measure) {
         {"fault", "Games stopped by a fault"},
         {"tracked_mean", "Tracked values: the mean"},
         {"tracked_spread", "Tracked values: the spread"},
+        {"generation_mean", "Tracked values at a generation's end"},
+        {"generation_reached", "Games that reach a generation"},
+        {"generation_length", "How long a generation lasts"},
+        {"generation_new", "Scenes in a generation that are new to the game"},
+        {"generation_scene", "Games that see a scene in a generation"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(TITLES); i++)
         if (g_str_equal(measure, TITLES[i][0])) return TITLES[i][1];

@@ -21,6 +21,11 @@ const AspectInfo ASPECT_INFO[ASPECTS] = {
     [ASPECT_FAULT] = {"fault", "stops games", true},
     [ASPECT_MEAN] = {"tracked_mean", "mean", false},
     [ASPECT_SPREAD] = {"tracked_spread", "spread", false},
+    [ASPECT_GENERATION_MEAN] = {"generation_mean", "mean", false},
+    [ASPECT_GENERATION_REACHED] = {"generation_reached", "reached in games", true},
+    [ASPECT_GENERATION_LENGTH] = {"generation_length", "mean", false},
+    [ASPECT_GENERATION_NEW] = {"generation_new", "share of scenes", true},
+    [ASPECT_GENERATION_SCENE] = {"generation_scene", "seen in games", true},
 };
 
 /* Settings */
@@ -154,7 +159,7 @@ static Difference test_figure(const Comparing *c, const Figure *figure, double t
 }
 
 static bool is_tracked(Aspect measure) {
-    return measure == ASPECT_MEAN || measure == ASPECT_SPREAD;
+    return measure == ASPECT_MEAN || measure == ASPECT_SPREAD || measure == ASPECT_GENERATION_MEAN;
 }
 
 static Change change_of(const Figure *figure, Difference difference) {
@@ -223,11 +228,12 @@ static void choose_game(const Comparing *c, const Figure *figure, Change *change
     }
 }
 
-/* Whether two changes are reported as one. All the points of a tracked value are. So are a scene's
+/* Whether two changes are reported as one. All the points of a tracked value are, and all the
+ * generations of a figure. So are a scene's
  * odds and its runs, unless the scene comes so often that its odds have little room to move. */
 static bool one_change(const Change *a, const Change *b) {
     if (a->old_index != b->old_index || a->new_index != b->new_index) return false;
-    return (is_tracked(a->measure) && a->measure == b->measure) ||
+    return (a->measure >= ASPECT_MEAN && a->measure == b->measure) ||
            (a->measure == ASPECT_SCENE && b->measure == ASPECT_RUNS &&
             fmin(b->old, b->new) < OFTEN);
 }

@@ -19,6 +19,11 @@ typedef enum {
     ASPECT_FAULT,    /* the share of games that end in a fault or at a limit */
     ASPECT_MEAN,     /* of a tracked value */
     ASPECT_SPREAD,   /* its standard deviation */
+    ASPECT_GENERATION_MEAN,    /* of a tracked value at a generation's end */
+    ASPECT_GENERATION_REACHED, /* the share of games that reach a generation */
+    ASPECT_GENERATION_LENGTH,  /* the mean of how long it lasts */
+    ASPECT_GENERATION_NEW,     /* the share of its scenes that are new to their game */
+    ASPECT_GENERATION_SCENE,   /* the share of the games that reach it which see a scene in it */
     ASPECTS,
 } Aspect;
 

@@ -3,6 +3,7 @@
  * test. */
 #include "analysis/compare/compare_figures.h"
 
+#include "analysis/compare/compare_generations.h"
 #include "analysis/stats/course.h"
 #include "model/util/text.h"
 
@@ -460,6 +461,7 @@ static void add_tracked(Comparing *c) {
             if (other < 0 || side == OLD) continue;
             add_course(c, ASPECT_MEAN, (int32_t[]){other, (int32_t)i}, reached);
             add_course(c, ASPECT_SPREAD, (int32_t[]){other, (int32_t)i}, reached);
+            compare_tracked_by_generation(c, (int32_t[]){other, (int32_t)i});
         }
         const Results *results = c->results[side];
         if (results->tally->from_format_1 && reached[side] &&
@@ -477,4 +479,5 @@ void compare_gather(Comparing *comparing) {
     add_contents(comparing);
     add_outcomes(comparing);
     add_tracked(comparing);
+    compare_generations(comparing);
 }

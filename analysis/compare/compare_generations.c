@@ -17,7 +17,7 @@ static double total(const double *groups) {
 static bool are_alike(const Comparing *c) {
     const GenerationTally *old = c->results[OLD]->tally->generations;
     const GenerationTally *new = c->results[NEW]->tally->generations;
-    return old && new && text_same_name(old->expression, new->expression);
+    return old && new &&text_same_name(old->expression, new->expression);
 }
 
 static double fewer_games(const Comparing *c, int32_t generation) {
@@ -131,7 +131,8 @@ void compare_generations(Comparing *c) {
     /* With one generation, these would only repeat the figures of whole games. */
     int32_t count = common_generations(c);
     if (count < 2) return;
-    bool same_unit = g_str_equal(generation_unit(c->results[OLD]), generation_unit(c->results[NEW]));
+    bool same_unit =
+        g_str_equal(generation_unit(c->results[OLD]), generation_unit(c->results[NEW]));
     for (int32_t generation = 0; same_unit && generation < count; generation++)
         add_value(c, figure_at(c, ASPECT_GENERATION_LENGTH, "Length", generation), generation,
                   (int32_t[]){GENERATION_LENGTH, GENERATION_LENGTH});

@@ -3,6 +3,7 @@
 
 #include "analysis/stats/odds.h"
 #include "analysis/file/store.h"
+#include "analysis/file/store_generations.h"
 #include "model/limits.h"
 #include "model/version.h"
 
@@ -148,6 +149,7 @@ static void write_personas(Hdf *hdf, const Results *results) {
         g_autofree char *root = g_strdup_printf("/personas/%u", i);
         hdf_enter(hdf, root, "");
         store_write_tally(hdf, root, own.catalog, own.tally);
+        store_write_generations(hdf, root, &own);
         store_write_figures(hdf, root, own.catalog, store_work_out_figures(&own));
     }
 }
@@ -188,6 +190,7 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     GThread *second = g_thread_try_new(NULL, reckon, &reckoning, NULL);
     store_write_catalog(hdf, results->catalog);
     store_write_tally(hdf, "/", results->catalog, results->tally);
+    store_write_generations(hdf, "/", results);
     if (results->extent.planned) store_write_extent(hdf, results);
     if (results->trajectories)
         store_write_trajectories(hdf, results->catalog, results->trajectories);

@@ -108,7 +108,8 @@ static void write_figures(Hdf *hdf, const Results *results) {
     g_autofree int64_t *numbers = g_new0(int64_t, count + 1);
     for (size_t i = 0; i < count; i++) numbers[i] = (int64_t)i + 1;
     g_autofree const char **names = g_new0(const char *, scenes + 1);
-    for (size_t i = 0; i < scenes; i++) names[i] = catalog_item(catalog, ITEM_SCENE, (int32_t)i)->id;
+    for (size_t i = 0; i < scenes; i++)
+        names[i] = catalog_item(catalog, ITEM_SCENE, (int32_t)i)->id;
     hdf_labelled_axis(hdf, "generation", HDF_INT64, count, numbers);
     hdf_labelled_axis(hdf, "scene", HDF_TEXT, scenes, (const void *)names);
     hdf_labelled_axis(hdf, "value", HDF_TEXT, catalog->tracked->len,

@@ -69,7 +69,8 @@ static void design_mean(const Plotting *p, const char *name, const char *title, 
         most = fmax(most, fmax(value, table_number(table, row, high)));
     }
     if (least > most) return;
-    double margin = most > least ? fmax((most - least) / 20, fabs(most) / 1e6) : fabs(most) / 10 + 1;
+    double margin =
+        most > least ? fmax((most - least) / 20, fabs(most) / 1e6) : fabs(most) / 10 + 1;
     Picture *picture = begin(p, name, title, HEIGHT);
     add_data(p, picture, table, key, first, stride);
     picture_add(picture,
@@ -94,7 +95,8 @@ static void design_tracked(const Plotting *p) {
 
 /* The visible scenes, with those whose odds differ most between generations first. */
 static Table *scenes_by_range(const Plotting *p, const Table *odds) {
-    static const Column COLUMNS[] = {{"scene", NULL, COLUMN_INDEX}, {"range", NULL, COLUMN_REAL}, {0}};
+    static const Column COLUMNS[] = {
+        {"scene", NULL, COLUMN_INDEX}, {"range", NULL, COLUMN_REAL}, {0}};
     Table *scenes = table_new(COLUMNS);
     int count = p->results->tally->scene_count;
     for (int scene = 0; scene < count; scene++) {

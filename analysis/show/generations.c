@@ -19,12 +19,13 @@ static void add_tracked_columns(Table *table, const Results *results, const Tabl
         for (size_t part = 0; part < G_N_ELEMENTS(KEYS); part++) {
             g_autofree char *key = g_strdup_printf("%s(%s)", KEYS[part], name);
             bool is_shown = part == 0 && i < MOST_TRACKED_SHOWN;
-            table_widen(table, (Column){table_keep_text(table, key),
-                                        is_shown ? table_keep_text(table, heading) : NULL,
-                                        COLUMN_REAL});
+            table_widen(table,
+                        (Column){table_keep_text(table, key),
+                                 is_shown ? table_keep_text(table, heading) : NULL, COLUMN_REAL});
             for (int row = 0; row < table_rows(table); row++)
-                table_set_last(table, row,
-                               (Cell){.number = table_number(tracked, row * count + i, KEYS[part])});
+                table_set_last(
+                    table, row,
+                    (Cell){.number = table_number(tracked, row * count + i, KEYS[part])});
         }
     }
 }
@@ -118,13 +119,14 @@ void generations_print_rest(const Results *results, const Table *table, bool all
                             FILE *out) {
     print_scenes(results, table, all_scenes, width, out);
     g_autofree char *expression = text_printable(results->tally->generations->expression);
-    fprintf(out,
-            "A generation begins when %s has changed. A game's last ends with the game.\n"
-            "Reached: of all games, with a 95%% interval from Low to High. The rest is of the games "
-            "that\nreached it: its mean length, the share of its scenes that the game had not had "
-            "before,\nthe mean of each value at its end, and each scene's odds in it. --json has "
-            "every interval.\n",
-            expression);
+    fprintf(
+        out,
+        "A generation begins when %s has changed. A game's last ends with the game.\n"
+        "Reached: of all games, with a 95%% interval from Low to High. The rest is of the games "
+        "that\nreached it: its mean length, the share of its scenes that the game had not had "
+        "before,\nthe mean of each value at its end, and each scene's odds in it. --json has "
+        "every interval.\n",
+        expression);
     if (results->catalog->tracked->len > MOST_TRACKED_SHOWN)
         fprintf(out, "Only %d of the %u tracked values are shown; --csv has them all.\n",
                 MOST_TRACKED_SHOWN, results->catalog->tracked->len);

@@ -24,7 +24,8 @@ GroupSums generation_reach_sums(const Results *results, int32_t generation) {
 
 GroupSums generation_scene_sums(const Results *results, int32_t generation, int32_t scene) {
     GroupSums sums = {0};
-    for (int group = 0; generation < generations_reached(results) && group < TALLY_GROUPS; group++) {
+    for (int group = 0; generation < generations_reached(results) && group < TALLY_GROUPS;
+         group++) {
         sums.count[group] = (double)sums_of(results, generation, group)->games;
         sums.sum[group] = (double)sums_of(results, generation, group)->seen[scene];
     }
@@ -33,7 +34,8 @@ GroupSums generation_scene_sums(const Results *results, int32_t generation, int3
 
 GroupSums generation_fresh_sums(const Results *results, int32_t generation) {
     GroupSums sums = {0};
-    for (int group = 0; generation < generations_reached(results) && group < TALLY_GROUPS; group++) {
+    for (int group = 0; generation < generations_reached(results) && group < TALLY_GROUPS;
+         group++) {
         sums.count[group] = (double)sums_of(results, generation, group)->scenes;
         sums.sum[group] = (double)sums_of(results, generation, group)->fresh;
     }
@@ -85,18 +87,13 @@ GenerationValue generation_value(const Results *results, int32_t generation, int
 }
 
 Table *figures_generations(const Results *results) {
-    static const Column COLUMNS[] = {{"generation", "Generation", COLUMN_INDEX},
-                                     {"games", "Games", COLUMN_COUNT},
-                                     {"p_reached", "Reached", COLUMN_SHARE},
-                                     {"p_reached_low", "Low", COLUMN_SHARE},
-                                     {"p_reached_high", "High", COLUMN_SHARE},
-                                     {"years", "Years", COLUMN_REAL},
-                                     {"years_low", NULL, COLUMN_REAL},
-                                     {"years_high", NULL, COLUMN_REAL},
-                                     {"share_new", "New scenes", COLUMN_SHARE},
-                                     {"share_new_low", NULL, COLUMN_SHARE},
-                                     {"share_new_high", NULL, COLUMN_SHARE},
-                                     {0}};
+    static const Column COLUMNS[] = {
+        {"generation", "Generation", COLUMN_INDEX}, {"games", "Games", COLUMN_COUNT},
+        {"p_reached", "Reached", COLUMN_SHARE},     {"p_reached_low", "Low", COLUMN_SHARE},
+        {"p_reached_high", "High", COLUMN_SHARE},   {"years", "Years", COLUMN_REAL},
+        {"years_low", NULL, COLUMN_REAL},           {"years_high", NULL, COLUMN_REAL},
+        {"share_new", "New scenes", COLUMN_SHARE},  {"share_new_low", NULL, COLUMN_SHARE},
+        {"share_new_high", NULL, COLUMN_SHARE},     {0}};
     Table *table = table_new(COLUMNS);
     const char *unit = generation_unit(results);
     if (!g_str_equal(unit, "year"))
@@ -115,12 +112,10 @@ Table *figures_generations(const Results *results) {
 }
 
 Table *figures_generation_scenes(const Results *results) {
-    static const Column COLUMNS[] = {{"name", NULL, COLUMN_TEXT},
-                                     {"games_seen", NULL, COLUMN_COUNT},
-                                     {"p_seen", NULL, COLUMN_SHARE},
-                                     {"p_seen_low", NULL, COLUMN_SHARE},
-                                     {"p_seen_high", NULL, COLUMN_SHARE},
-                                     {0}};
+    static const Column COLUMNS[] = {
+        {"name", NULL, COLUMN_TEXT},         {"games_seen", NULL, COLUMN_COUNT},
+        {"p_seen", NULL, COLUMN_SHARE},      {"p_seen_low", NULL, COLUMN_SHARE},
+        {"p_seen_high", NULL, COLUMN_SHARE}, {0}};
     Table *table = table_new(COLUMNS);
     for (int32_t generation = 0; generation < generations_reached(results); generation++) {
         for (int32_t scene = 0; scene < results->tally->scene_count; scene++) {
@@ -134,12 +129,15 @@ Table *figures_generation_scenes(const Results *results) {
 }
 
 Table *figures_generation_tracked(const Results *results) {
-    static const Column COLUMNS[] = {
-        {"name", NULL, COLUMN_TEXT},      {"games", NULL, COLUMN_COUNT},
-        {"mean", NULL, COLUMN_REAL},      {"mean_low", NULL, COLUMN_REAL},
-        {"mean_high", NULL, COLUMN_REAL}, {"sd", NULL, COLUMN_REAL},
-        {"min", NULL, COLUMN_REAL},       {"max", NULL, COLUMN_REAL},
-        {0}};
+    static const Column COLUMNS[] = {{"name", NULL, COLUMN_TEXT},
+                                     {"games", NULL, COLUMN_COUNT},
+                                     {"mean", NULL, COLUMN_REAL},
+                                     {"mean_low", NULL, COLUMN_REAL},
+                                     {"mean_high", NULL, COLUMN_REAL},
+                                     {"sd", NULL, COLUMN_REAL},
+                                     {"min", NULL, COLUMN_REAL},
+                                     {"max", NULL, COLUMN_REAL},
+                                     {0}};
     Table *table = table_new(COLUMNS);
     const GPtrArray *tracked = results->catalog->tracked;
     for (int32_t generation = 0; generation < generations_reached(results); generation++) {

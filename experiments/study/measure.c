@@ -3,8 +3,10 @@
 #include "experiments/study/measure.h"
 
 #include "analysis/show/stops.h"
+#include "analysis/stats/generation_figures.h"
 #include "analysis/stats/odds.h"
 #include "analysis/stats/order_statistics.h"
+#include "model/limits.h"
 #include "model/program/target.h"
 #include "model/util/text.h"
 #include "scenes/compile.h"
@@ -64,6 +66,19 @@ static bool read_year(Gauge *gauge, LineCursor *cursor) {
     return true;
 }
 
+static bool read_generation(Gauge *gauge, LineCursor *cursor) {
+    gauge->year_place = line_cursor_place(cursor);
+    double number;
+    if (!line_cursor_number(cursor, &number)) return false;
+    if (number < 1 || number > LIMIT_GENERATIONS || number != floor(number)) {
+        diagnose_error(cursor->diagnostics, gauge->year_place,
+                       "a generation is a whole number from 1 to %d", LIMIT_GENERATIONS);
+        return false;
+    }
+    gauge->generation = (int32_t)number;
+    return true;
+}
+
 static bool read_quantile(Measure *measure, LineCursor *cursor) {
     if (!line_cursor_take(cursor, ","))
         return line_cursor_lacks(cursor,
@@ -97,6 +112,7 @@ static void bind_scene(Measure *measure, const char *name, const Catalog *catalo
     if (scene >= 0) {
         const Item *item = catalog_item(catalog, ITEM_SCENE, scene);
         measure->index = item->counter + SCENE_RUNS;
+        measure->scene = scene;
         measure->comes_once = (item->flags & (ITEM_IN_DECK | ITEM_REPEATS)) == ITEM_IN_DECK;
         return;
     }
@@ -166,6 +182,8 @@ void measure_bind(Measure *measure, const Catalog *catalog, Diagnostics *diagnos
     if (has_gauge(measure)) return;
     g_autofree char *name = unquoted(measure->gauge.expression);
     measure->kind->bind(measure, name, catalog, diagnostics);
+    if (measure->gauge.generation && !catalog->generation)
+        diagnose_error(diagnostics, measure->gauge.year_place, "the game has no generations");
 }
 
 static int32_t cell_of(const Measure *measure, const Results *results) {
@@ -175,6 +193,12 @@ static int32_t cell_of(const Measure *measure, const Results *results) {
 uint64_t measure_games(const Measure *measure, const Results *results) {
     if (measure->kind->bind == bind_response)
         return tally_count(results->tally, measure->index + RESPONSE_OFFERED).games;
+    if (!has_gauge(measure) && measure->gauge.generation) {
+        GroupSums reached = generation_reach_sums(results, measure->gauge.generation - 1);
+        double games = 0;
+        for (int group = 0; group < TALLY_GROUPS; group++) games += reached.sum[group];
+        return (uint64_t)games;
+    }
     if (!has_gauge(measure)) return tally_games(results->tally);
     return tally_moments(results->tally, cell_of(measure, results)).count;
 }
@@ -186,6 +210,10 @@ static bool is_its_ending(const Measure *measure, const Catalog *catalog, const 
 }
 
 static void count_scene(const Measure *measure, const Results *results, GroupSums *sums) {
+    if (measure->gauge.generation) {
+        *sums = generation_scene_sums(results, measure->gauge.generation - 1, measure->scene);
+        return;
+    }
     for (int group = 0; group < TALLY_GROUPS; group++)
         sums->sum[group] += (double)results->tally->groups[group].counts[measure->index].games;
 }
@@ -391,6 +419,8 @@ Estimate measure_if_played_out(const Measure *measure, const Results *results, E
         wide = widen_wholly(measure, results, estimate, stopped.limits);
     else if (kind->widen && stopped.limits > 0)
         wide = kind->widen(measure, results, estimate, stopped.limits);
+    /* More games might have reached the generation, with or without its scene. */
+    if (measure->gauge.generation) return (Estimate){estimate.value, wide.low, wide.high};
     return (Estimate){estimate.value, kind->direction & FALLS ? wide.low : estimate.low,
                       kind->direction & RISES ? wide.high : estimate.high};
 }
@@ -445,6 +475,15 @@ static bool read_kind(Measure *measure, LineCursor *cursor) {
     return false;
 }
 
+/* Reads the last argument, which says when the measure is taken, if it has one. */
+static bool read_time(Measure *measure, LineCursor *cursor) {
+    bool is_seen = measure->kind->count == count_scene;
+    if (!(has_gauge(measure) || is_seen) || !line_cursor_take(cursor, ",")) return true;
+    if (line_cursor_take(cursor, "generation")) return read_generation(&measure->gauge, cursor);
+    if (is_seen) return line_cursor_lacks(cursor, "a generation, as in seen(SCENE, generation 2)");
+    return read_year(&measure->gauge, cursor);
+}
+
 bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena) {
     line_cursor_place(cursor);
     const char *start = cursor->at;
@@ -461,8 +500,7 @@ bool measure_read(Measure *measure, LineCursor *cursor, Arena *arena) {
     cursor->at = end;
     measure->quantile = 0.5;
     if (measure->kind->read_more && !measure->kind->read_more(measure, cursor)) return false;
-    if (has_gauge(measure) && line_cursor_take(cursor, ",") && !read_year(gauge, cursor))
-        return false;
+    if (!read_time(measure, cursor)) return false;
     if (!line_cursor_take(cursor, ")")) return line_cursor_lacks(cursor, ")");
     measure->name = arena_strndup(arena, start, (size_t)(cursor->at - start));
     return true;

@@ -15,6 +15,7 @@ typedef struct {
     const char *name; /* as written */
     Gauge gauge;      /* for a measure of a name, just that and its place */
     int32_t index;    /* of its gauge, its ending, or its scene's or response's counter */
+    int32_t scene;    /* for a measure of a scene */
     bool comes_once;  /* its scene is one that the deck deals only once */
     double quantile;  /* the share of games at or below a median or quantile */
     Payout payout;    /* of a mean or spread: what the games that were played may have missed */

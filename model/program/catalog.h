@@ -74,6 +74,7 @@ typedef struct {
 
     GPtrArray *tracked;            /* expressions, as written */
     int32_t gauge_count;           /* stored only for resuming */
+    const char *generation;        /* the expression as written, or NULL. A tally stores it */
     GPtrArray *endings;            /* every ending that the content names, reached or not */
     AssumptionUse *assumption_use; /* NULL unless the game reads an assumption */
     GArray *personas;              /* of Persona; empty unless the chooser is a population */

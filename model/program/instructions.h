@@ -257,6 +257,9 @@ typedef enum {
     X(DRAW,           OWN, NUM, _,   _,   _,   AS_YIELD | USES_KEYS)                               \
     /* Jump unless this is the year's last turn. */                                                \
     X(MID_YEAR,       OWN, _,   _,   TO,  _,   0)                                                  \
+    /* If c, or the program's routine for it, differs from b: b = that, and generation a ends. */  \
+    /* The optimizer may drop it unless d is 1. */                                                 \
+    X(GENERATION,     FN,  IO,  IO,  IN,  NUM, RUNS_ROUTINES)                                      \
     /* Record the tracked values. */                                                               \
     X(SAMPLE,         FN,  _,   _,   _,   _,   RUNS_ROUTINES)                                      \
                                                                                                    \

@@ -57,6 +57,8 @@ char *options_gauges_in_words(const Options *options) {
         const Gauge *gauge = &g_array_index(options->gauges, Gauge, i);
         g_string_append_printf(words, "%s%s`%s`", i ? ", " : "",
                                gauge->is_condition ? "whether " : "", gauge->expression);
+        if (gauge->generation)
+            g_string_append_printf(words, " in generation %d", gauge->generation);
         if (gauge->year != AT_THE_END) g_string_append_printf(words, " in year %d", gauge->year);
     }
     return g_string_free(words, FALSE);

@@ -31,6 +31,7 @@ typedef struct {
     int32_t year;      /* or AT_THE_END. A game that ends sooner is read at its end */
     const Source *source;
     Place place, year_place; /* in `source` */
+    int32_t generation; /* if not 0, it is read at the end of that one, in games that reach it */
 } Gauge;
 
 typedef struct {

@@ -249,7 +249,15 @@ typedef struct {
 typedef struct {
     int32_t routine, year; /* the year may be AT_THE_END */
     bool is_condition;
+    int32_t generation; /* or 0 */
 } GaugeCode;
+
+/* How to tell that a new generation has begun. It is unused unless the catalog names one. */
+typedef struct {
+    int32_t routine;
+    int32_t slot;               /* read directly if there is no routine */
+    int32_t *cards, card_count; /* of the scenes that come once a generation */
+} GenerationCode;
 
 /* Something that a player wants more of. */
 typedef struct {
@@ -332,6 +340,7 @@ typedef struct {
     Deck deck;
     Calendar calendar;
     Entities entities;
+    GenerationCode generation;
     GaugeCode *gauges;    /* one per gauge of the options */
     TrackedCode *tracked; /* one per tracked value */
     bool steady_samples;  /* tracked values seldom change between points; a hint for speed */

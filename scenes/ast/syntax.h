@@ -176,8 +176,9 @@ typedef struct Script {
     Name name;                /* a script with no header line is a scene named after its file */
     Expr *condition, *weight; /* or NULL */
     bool may_repeat;
-    bool reach_is_checked; /* by its reader, which can better say why nothing reaches it */
-    bool has_own_code;     /* which its reader emits, in place of statements */
+    bool once_a_generation; /* it may repeat, but only in a later generation */
+    bool reach_is_checked;  /* by its reader, which can better say why nothing reaches it */
+    bool has_own_code;      /* which its reader emits, in place of statements */
 
     /* With ROLE_BY_NAME, the reader works these out from the script's name and tags. */
     bool in_deck;

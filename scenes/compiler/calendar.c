@@ -8,6 +8,7 @@
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
+#include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
@@ -143,8 +144,10 @@ static void lower_start(Compiler *c) {
         note_given_start(c, entry);
     }
     lower_carried(c);
+    generations_note_start(c);
     lower_readers_hooks(c, ROLE_GAME_START);
     lower_hooks(c, c->manifest->start_hooks);
+    generations_note_start(c);
     lower_sample(c);
 }
 

@@ -245,6 +245,7 @@ static void collect_manifest(Collector *collect) {
         collect_snippet(collect, &scene->weight);
     }
     collect_measure(collect, &manifest->given);
+    collect_measure(collect, &manifest->generation);
     collect_snippet(collect, &manifest->testers);
     collect_snippet(collect, &manifest->margin);
     collect_snippet(collect, &manifest->advisers);

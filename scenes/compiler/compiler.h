@@ -31,7 +31,8 @@ typedef struct Compiler {
     Slot test_result; /* a TestResult, for win and lose */
     /* The gender of the person last printed in narration, and in a script's own strings. */
     Slot narrated_gender, joined_gender;
-    bool verdicts_in_formulas; /* some function has a win or a lose */
+    Slot generation_number, generation_value; /* the present one, and what the expression gave */
+    bool verdicts_in_formulas;                /* some function has a win or a lose */
 
     /* Each of these belongs to one pass. */
     GHashTable *labels;    /* lower_jump.c: addresses, by script and label */

@@ -2,7 +2,6 @@
  * script ends gets an instruction that looks for a change in it. */
 #include "scenes/compiler/generations.h"
 
-#include "model/limits.h"
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"

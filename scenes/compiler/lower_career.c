@@ -63,6 +63,13 @@ static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
     diagnose_hint(c->diagnostics, "leave the number out to measure at each game's end");
 }
 
+static void check_generation(Compiler *c, const Gauge *gauge, int32_t file) {
+    if (!gauge->generation || c->manifest->generation.text) return;
+    diagnose_error(c->diagnostics, (Place){file, gauge->year_place.line, gauge->year_place.column},
+                   "the game has no generations");
+    diagnose_hint(c->diagnostics, "say in game.yaml what begins one: generation: .reign");
+}
+
 void lower_gauges(Compiler *c) {
     Program *program = c->builder->program;
     g_autoptr(GArray) codes = g_array_new(FALSE, FALSE, sizeof(GaugeCode));
@@ -70,11 +77,12 @@ void lower_gauges(Compiler *c) {
         const Gauge *gauge = &g_array_index(c->options->gauges, Gauge, codes->len);
         const Expr *expr = resolve_snippet(c, &word->word);
         check_year(c, gauge, word->word.place.file);
+        check_generation(c, gauge, word->word.place.file);
         PureRoutine pure = pure_routine_begin(c, "a measure", false);
-        c->at.game_is_over = gauge->year == AT_THE_END;
+        c->at.game_is_over = gauge->year == AT_THE_END && !gauge->generation;
         GaugeCode code = {
             pure_routine_end(c, &pure, expr ? lower_quantity(c, expr) : compiler_zero(c)),
-            gauge->year, gauge->is_condition};
+            gauge->year, gauge->is_condition, gauge->generation};
         if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
         c->at.game_is_over = false;
         g_array_append_val(codes, code);

@@ -2,6 +2,7 @@
  * labels holds no scratch from one statement to the next, so a jump can land in any block. Every
  * cycle passes a LOOP or an ENTER, where the machine stops a loop that never ends. */
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
 
@@ -45,6 +46,7 @@ void lower_jump(Compiler *c, const Stmt *stmt) {
     if (target != c->at.script || !stmt->name.text)
         note_link(c, stmt->kind == STMT_RUN ? LINK_CALL : LINK_JUMP, target->index);
     if (stmt->kind != STMT_RUN) {
+        if (target != c->at.script || !stmt->name.text) generations_check(c);
         lower_leap(c, target, stmt->name);
         return;
     }
@@ -58,6 +60,7 @@ void lower_jump(Compiler *c, const Stmt *stmt) {
 }
 
 void lower_stop(Compiler *c) {
+    generations_check(c);
     if (c->has_runs) builder_emit(c->builder, OP_LEAVE, FRAME_SCRIPT, 0, 0);
     builder_emit(c->builder, OP_FINISH, 0, 0, 0);
 }

@@ -85,6 +85,13 @@ static void read_stated(Layers *layers, const YamlNode *node, void *stated) {
         *(Stated *)stated = truth ? STATED_YES : STATED_NO;
 }
 
+static void read_repeats(Layers *layers, const YamlNode *node, void *stated) {
+    if (node->kind == NODE_TEXT && text_same_name(node->text, "generation"))
+        *(Stated *)stated = STATED_EACH_GENERATION;
+    else
+        read_stated(layers, node, stated);
+}
+
 /* One value stands for a list of one. */
 static Word *take_words(Layers *layers, const YamlNode *node, const char *wanted) {
     bool many = node->kind == NODE_LIST;
@@ -357,7 +364,7 @@ static void read_functions(Layers *layers, const YamlNode *node, void *head) {
 static const Key SCENE_KEYS[] = {
     {"when", layer_read_expression, offsetof(SceneEntry, when), false},
     {"weight", layer_read_expression, offsetof(SceneEntry, weight), false},
-    {"repeats", read_stated, offsetof(SceneEntry, repeats), false},
+    {"repeats", read_repeats, offsetof(SceneEntry, repeats), false},
     {"in_deck", read_stated, offsetof(SceneEntry, in_deck), false},
     {0},
 };
@@ -467,6 +474,7 @@ static const Key MANIFEST_KEYS[] = {
     {"params", read_values, offsetof(Manifest, params), true},
     {"variables", read_variables, offsetof(Manifest, variables), true},
     {"track", read_expressions, offsetof(Manifest, track), false},
+    {"generation", layer_read_expression, offsetof(Manifest, generation), false},
     {"career", read_career, 0, true},
     {"balance", read_balance, 0, true},
     {"player", read_name, offsetof(Manifest, player), false},

@@ -59,7 +59,7 @@ typedef struct AssumptionEntry {
     struct AssumptionEntry *next;
 } AssumptionEntry;
 
-typedef enum { UNSTATED, STATED_NO, STATED_YES } Stated;
+typedef enum { UNSTATED, STATED_NO, STATED_YES, STATED_EACH_GENERATION } Stated;
 
 typedef struct SceneEntry {
     Snippet name;
@@ -89,6 +89,7 @@ typedef struct {
     Word *gauges;      /* along the options' */
     Entry *goals;      /* each name is an expression, and its value an optional tolerance */
     Snippet horizon;
+    Snippet generation; /* optional */
     Snippet start;
     SceneEntry *scenes;
     Entry *tags; /* names are without the @ */

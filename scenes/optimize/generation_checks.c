@@ -28,8 +28,9 @@ static void note_read(Watch *watch, int32_t slot) {
     int32_t column = program_column_of(program, slot);
     if (column >= 0) watch->columns[column] = true;
     /* The machine itself writes the calendar's slots, and clears the one-letter variables. */
-    watch->unfollowed |= slot < SLOTS_FIXED || (slot >= program->first_letter &&
-                                                slot < program->first_letter + program->letter_count);
+    watch->unfollowed |=
+        slot < SLOTS_FIXED ||
+        (slot >= program->first_letter && slot < program->first_letter + program->letter_count);
     for (int32_t kind = 0; kind < program->entities.kind_count; kind++)
         watch->reads_rows |= program->entities.kinds[kind].list == slot;
 }
@@ -45,7 +46,8 @@ static void note_routine(Watch *watch, int32_t routine) {
         for (int which = 0; which < OPERANDS; which++) {
             Role role = operand_role(at, which);
             if (role_reads(role)) note_read(watch, operand_of(at, which));
-            for (int32_t row = 0; role_reads_column(role) && row < program->entities.row_count; row++)
+            for (int32_t row = 0; role_reads_column(role) && row < program->entities.row_count;
+                 row++)
                 note_read(watch, operand_of(at, which) + row);
         }
         EACH_SUCCESSOR(program, address, next) reach(watch, next.to);
@@ -91,7 +93,8 @@ void drop_generation_checks(Program *program) {
     g_autofree bool *reached = g_new0(bool, (gsize)program->code_size + 1);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
     Watch watch = {program, read, columns, .reached = reached, .queue = queue};
-    if (program->generation.routine != NO_ROUTINE) note_routine(&watch, program->generation.routine);
+    if (program->generation.routine != NO_ROUTINE)
+        note_routine(&watch, program->generation.routine);
     note_read(&watch, program->generation.slot);
     follow_writes(&watch);
     if (watch.unfollowed) return;

@@ -4,7 +4,8 @@
 #include "scenes/optimize/passes.h"
 
 void optimize_program(Program *program) {
-    /* Memos come first, while equal expressions still have equal code. */
+    drop_generation_checks(program);
+    /* Memos come before the rest, while equal expressions still have equal code. */
     Memos *memos = memos_choose(program);
     specialize(program);
     simplify(program);

@@ -11,6 +11,8 @@ Memos *memos_choose(Program *program);
  * the program plays wrongly, so this pass is never left out. */
 void memos_invalidate(Memos *memos, Program *program);
 
+/* Drops the checks for a new generation that follow nothing that could begin one. */
+void drop_generation_checks(Program *program);
 /* Uses inferred types to drop checks, and tests whose answers are known. */
 void specialize(Program *program);
 /* Threads jumps, propagates copies, and drops dead code. */

@@ -82,9 +82,21 @@ static void gauges_read(Game *game, int32_t year) {
         if (game->program->gauges[i].year == year) read_gauge(game, i);
 }
 
-void gauges_finish(Game *game) {
+void gauges_read_generation(Game *game, int32_t generation) {
     for (int32_t i = 0; i < game->program->catalog->gauge_count; i++)
-        if (*sample_of(game, i, GAUGE_FRACTION) == UNREAD) read_gauge(game, i);
+        if (game->program->gauges[i].generation == generation) read_gauge(game, i);
+}
+
+void gauges_finish(Game *game) {
+    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++) {
+        if (*sample_of(game, i, GAUGE_FRACTION) != UNREAD) continue;
+        if (!game->program->gauges[i].generation) {
+            read_gauge(game, i);
+            continue;
+        }
+        *sample_of(game, i, GAUGE_READING) = NAN;
+        *sample_of(game, i, GAUGE_FRACTION) = 0;
+    }
 }
 
 Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {

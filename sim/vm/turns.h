@@ -96,3 +96,5 @@ void turns_after_game(Game *game);
  * These two come before and after a game whose samples are taken. */
 void gauges_begin(Game *game);
 void gauges_finish(Game *game);
+/* Reads those that are set for the end of that generation, counting from 1. */
+void gauges_read_generation(Game *game, int32_t generation);

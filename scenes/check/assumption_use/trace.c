@@ -282,6 +282,9 @@ static void trace_measures(Trace *t) {
         if (probe.routine == NO_ROUTINE && probe.slot >= 0)
             depend(t, t->tracked + i, t->slots + probe.slot);
     }
+    for (int32_t at = 0; at < program->code_size; at++)
+        if (program->code[at].op == OP_GENERATION)
+            depend(t, t->results + at, routine(t, program->generation.routine));
     for (int32_t i = 0; i < program->counter_alias_count; i++)
         depend(t, t->counters + program->counter_aliases[i].counter,
                t->counters + program->counter_aliases[i].follows);

@@ -108,6 +108,16 @@ static bool parse_attribute_word(Parser *parser, Preamble *preamble) {
     while (*end == '.' || *end == '-' || *end == '/') end = scan_after(scan_word_at(end + 1));
     Lexeme word = {start, (size_t)(end - start)};
     parser->cursor.at = end;
+    if (scan_is(word, "oncePerGeneration")) {
+        preamble->script->may_repeat = preamble->script->once_a_generation = true;
+        return true;
+    }
+    if (scan_nearest(word, (const char *const[]){"oncePerGeneration", NULL})) {
+        scan_error(parser, place, "\"%.*s\" is not an attribute of a script", scan_shown(word),
+                   start);
+        scan_suggest(parser, "oncePerGeneration");
+        return false;
+    }
     if (scan_is(word, "mayRepeat")) {
         preamble->script->may_repeat = true;
         return true;

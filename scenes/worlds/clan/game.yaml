@@ -16,6 +16,7 @@ hooks:
   year: [code_ClanYear, code_ClanLeaders, news_ClanRing, news_ClanCourse]
 
 track: [.people, .cattle, .horses, .food, .goods, .mood]
+generation: .chief
 
 # What `balance` takes a clan to want.
 balance:

@@ -4,6 +4,7 @@
 #include "scenes/languages/ink/emit/write.h"
 
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/generations.h"
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -73,6 +74,7 @@ void write_fault(Writer *w, const char *message) {
 }
 
 void write_finish(Writer *w) {
+    generations_check(w->l->compiler);
     builder_emit(w->builder, OP_UNWIND, 0, 0, 0);
     builder_emit(w->builder, OP_FINISH, 0, 0, 0);
 }
@@ -217,6 +219,7 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_JUMP_LINK: note_link(w->l->compiler, LINK_JUMP, step->number); break;
     case STEP_CALL_LINK: note_link(w->l->compiler, LINK_CALL, step->number); break;
     case STEP_ENTER:
+        generations_check(w->l->compiler);
         builder_emit(builder, OP_ENTER, step->number, 0, 1);
         note_link(w->l->compiler, LINK_SCENE, step->number);
         lower_event(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
