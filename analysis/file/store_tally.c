@@ -2,6 +2,7 @@
 #include "analysis/file/store.h"
 
 #include "analysis/file/store_survival.h"
+#include "analysis/file/store_generations.h"
 #include "model/limits.h"
 
 #include <string.h>
@@ -194,6 +195,7 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     read_players(hdf, tally);
     store_read_cells(hdf, root, catalog, tally);
     read_outcomes(hdf, root, tally);
+    store_read_generations(hdf, root, catalog, tally);
     store_read_survival(hdf, catalog, tally);
     return hdf_ok(hdf, NULL) ? g_steal_pointer(&tally) : NULL;
 }

@@ -39,6 +39,9 @@ Tally *tally_new(const Catalog *catalog) {
     tally->personas = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
     tally->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
     tally->scenes_met = g_array_new(FALSE, TRUE, sizeof(uint64_t));
+    if (catalog->generation)
+        tally->generations = generation_tally_new(catalog->generation, tally->scene_count,
+                                                  (int32_t)catalog->tracked->len, TALLY_GROUPS);
     return tally;
 }
 
@@ -63,6 +66,7 @@ void tally_free(Tally *tally) {
     g_ptr_array_unref(tally->personas);
     g_array_unref(tally->discovery);
     g_array_unref(tally->scenes_met);
+    generation_tally_free(tally->generations);
     g_free(tally->recent);
     g_free(tally);
 }
@@ -123,6 +127,8 @@ void tally_merge(Tally *into, const Tally *from) {
         for (int group = 0; group < TALLY_GROUPS; group++)
             moments_merge(&into->groups[group].moments[i], &from->groups[group].moments[i]);
     }
+    if (!from->generations) g_clear_pointer(&into->generations, generation_tally_free);
+    if (into->generations) generation_tally_merge(into->generations, from->generations);
     tally_merge_outcomes(into, from);
 }
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "model/program/catalog.h"
+#include "model/tally/generation_tally.h"
 #include "model/tally/histogram.h"
 #include "model/tally/moments.h"
 
@@ -81,6 +82,8 @@ typedef struct {
     GArray *discovery;      /* of DiscoveryStep: after one game, two and so on. See discovery.h */
     GArray *scenes_met;  /* of uint64_t, by step and then scene: careers that have met it by then */
     RecentGames *recent; /* NULL, or what discovery_add keeps between rounds */
+    /* NULL if the game has no generations, or some of the games did not count them. */
+    GenerationTally *generations;
 } Tally;
 
 Tally *tally_new(const Catalog *catalog);

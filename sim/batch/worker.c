@@ -5,6 +5,7 @@
 #include "sim/batch/condition_counts.h"
 #include "sim/batch/sparse_samples.h"
 #include "sim/players/career.h"
+#include "sim/vm/generations.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/turns.h"
 
@@ -57,6 +58,7 @@ Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t per
         .steady = batch->program->steady_samples,
         .moments = g_new0(Moments, cells + 1),
         .histograms = g_new0(Histogram, cells + 1)};
+    worker->game->generations = generation_log_new(batch->program->catalog);
     career_init(&worker->career, batch->chooser, batch->program, batch->options, jit);
     if (batch->evidence)
         worker->condition_counts = condition_counts_new(batch->evidence, worker->game);
@@ -105,6 +107,7 @@ void worker_finish(Worker *worker) {
         histogram_clear(&worker->histograms[cell]);
     }
     career_clear(&worker->career);
+    generation_log_free(worker->game->generations);
     game_free(worker->game);
     game_free(worker->trial);
     g_free(worker->games);
@@ -157,11 +160,13 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
+    if (game->generations) generations_begin_game(game);
     if (worker->condition_counts)
         condition_counts_begin_game(worker->condition_counts, game_at(worker, round, row),
                                     row / worker->batch->options->career % TALLY_GROUPS);
     play_game(worker, game, game_at(worker, round, row));
     turns_after_game(game);
+    if (game->generations) generations_finish_game(game);
     gauges_finish(game);
     worker->games[game->counters.mark] = game_at(worker, round, row);
     record_game(worker, round, row);
@@ -239,6 +244,9 @@ void worker_play(Worker *worker, Round *round, int32_t first, int32_t every) {
         counters_flush(counters, worker->batch->program, worker->games, game_at(worker, round, 0),
                        tally, first % TALLY_GROUPS);
         move_moments(worker, group);
+        if (tally->generations)
+            generation_tally_move(tally->generations, first % TALLY_GROUPS,
+                                  worker->game->generations->tally);
     }
     worker->choices = 0;
 }

@@ -139,8 +139,9 @@ typedef struct Game {
     int32_t choice_limit;
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
-    struct LinkWatcher *watcher; /* may be NULL */
-    Value *stacks[STACK_KINDS];  /* part of the state, but last since most games have none */
+    struct GenerationLog *generations; /* NULL to record none */
+    struct LinkWatcher *watcher;       /* may be NULL */
+    Value *stacks[STACK_KINDS];        /* part of the state, but last since most games have none */
 } Game;
 
 Game *game_new(const Program *program, const Options *options);
