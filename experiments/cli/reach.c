@@ -25,7 +25,7 @@ static void add_gauge(Options *options, Sources *quoted, const char *flag, const
                       bool is_condition) {
     if (!text) return;
     Place place = options_quote(options, flag, text, quoted);
-    Gauge gauge = {text, is_condition, AT_THE_END, sources_at(quoted, place.file), place, place};
+    Gauge gauge = {text, is_condition, AT_THE_END, sources_at(quoted, place.file), place, place, 0};
     g_array_append_val(options->gauges, gauge);
 }
 
