@@ -196,7 +196,7 @@ LineKind parse_next_line(Parser *parser) {
 
 static bool is_attribute_word(Lexeme word) {
     return is_among(word, (const char *const[]){"left", "right", "center", "centre", NULL}) ||
-           scan_nearest(word, (const char *const[]){"mayRepeat", NULL});
+           scan_nearest(word, (const char *const[]){"mayRepeat", "oncePerGeneration", NULL});
 }
 
 static bool condition_is_attribute(Parser *parser) {

@@ -164,7 +164,8 @@ static bool parse_attribute(Parser *parser, Preamble *preamble) {
     return parse_attribute_word(parser, preamble);
 }
 
-/* preamble = { ART | side | "[" expr "]" | "mayRepeat" | TAG | "weight:" expr } */
+/* preamble = { ART | side | "[" expr "]" | "mayRepeat" | "oncePerGeneration" | TAG |
+ *              "weight:" expr } */
 static void parse_preamble(Parser *parser, Script *script) {
     Preamble preamble = {script, &script->tags, false};
     for (scan_skip_lines(parser); at_weight(parser) || parse_at_attributes(parser);
