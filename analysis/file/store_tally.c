@@ -3,6 +3,7 @@
 
 #include "analysis/file/store_survival.h"
 #include "analysis/file/store_generations.h"
+#include "analysis/file/store_deck.h"
 #include "model/limits.h"
 
 #include <string.h>
@@ -152,6 +153,7 @@ void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const
     hdf_write(hdf, "earliest_year", HDF_INT32, AXES("scene"), tally->earliest_year);
     hdf_write(hdf, "shortest_gap", HDF_INT32, AXES("scene"), tally->shortest_gap);
     write_players(hdf, tally);
+    store_write_deck(hdf, tally);
     store_write_cells(hdf, root, catalog, tally);
     write_outcomes(hdf, root, tally->outcomes);
     store_write_survival(hdf, tally);
@@ -193,6 +195,7 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     tally->shortest_gap =
         replace(tally->shortest_gap, hdf_read(hdf, "shortest_gap", HDF_INT32, AXES("scene")));
     read_players(hdf, tally);
+    store_read_deck(hdf, tally);
     store_read_cells(hdf, root, catalog, tally);
     read_outcomes(hdf, root, tally);
     store_read_generations(hdf, root, catalog, tally);

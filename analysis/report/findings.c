@@ -3,6 +3,7 @@
  * finding. */
 #include "analysis/report/findings.h"
 
+#include "analysis/stats/deck_health.h"
 #include "analysis/stats/figures.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/stats/odds.h"
@@ -240,6 +241,13 @@ static Deals deals_at(const Review *review, const Table *scenes, int row) {
                     table_number(scenes, row, "p_seen_high")}};
 }
 
+static const char *const WEIGHT_ADVICE[] = {
+    [WEIGHT_UNKNOWN] = "",
+    [WEIGHT_HELPS] = " A lower weight would make it rarer.",
+    [WEIGHT_NO_RIVAL] = " It is mostly drawn because nothing else is eligible.",
+    [WEIGHT_RUNS_EMPTY] = " The deck often runs empty, so little else can take its place.",
+};
+
 static void find_overexposed(Review *review, Table *scenes) {
     table_sort(scenes, "-runs", NULL);
     if (!has_deck(review->results)) return;
@@ -248,12 +256,13 @@ static void find_overexposed(Review *review, Table *scenes) {
         Deals deals = deals_at(review, scenes, row);
         if (deals.per_game < MANY_RUNS && deals.share.low < NEARLY_ALL_GAMES) continue;
         add_item(review, table_text(scenes, row, "name"), scenes, row, NAN,
-                 "comes up in %s of games, %s time%s a game.", say_share(deals.share.value).text,
-                 say_number(deals.per_game).text, plural(deals.per_game));
+                 "comes up in %s of games, %s time%s a game.%s", say_share(deals.share.value).text,
+                 say_number(deals.per_game).text, plural(deals.per_game),
+                 WEIGHT_ADVICE[deck_weight_effect(review->results, deals.scene)]);
     }
     conclude(review, "overexposed", TONE_WARNING, "scene may wear thin", "scenes may wear thin",
              "The deck deals such a scene in nearly every game, or at least %d times in an average "
-             "one. A lower weight or a stricter condition would keep it fresh.",
+             "one. A stricter condition, or more scenes to draw from, would keep it fresh.",
              MANY_RUNS);
 }
 

@@ -6,6 +6,7 @@
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/report/plots.h"
+#include "analysis/stats/deck_health.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/wording.h"
 
@@ -149,6 +150,15 @@ static void add_pictures(const Report *report, const char *prefix) {
         picture.height = MAX(picture.height * 4 / 5, MIN(picture.height, 300));
         page_picture(report->page, &picture, picture.title);
     }
+}
+
+static void add_deck(const Report *report) {
+    if (!deck_is_measured(report->results)) return;
+    page_section(report->page, "deck", "The deck");
+    page_paragraph(report->page,
+                   "How many scenes a draw has to choose from. An empty draw has none. "
+                   "A forced draw has just one, so weights have no say in it.");
+    add_pictures(report, "deck");
 }
 
 static void add_discovery(const Report *report) {
@@ -344,6 +354,7 @@ Page *report_page(const Results *results, const GPtrArray *findings, int replays
     add_tiles(&report);
     add_findings(&report, findings);
     add_discovery(&report);
+    add_deck(&report);
     add_scenes(&report);
     add_events(&report);
     add_repeats(&report);

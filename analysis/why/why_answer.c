@@ -7,6 +7,7 @@
 #include "analysis/show/summary.h"
 #include "analysis/why/obstacle_words.h"
 #include "analysis/show/wording.h"
+#include "analysis/stats/deck_health.h"
 
 /* The most rows of each list that are printed without --all. */
 enum { MOST_STEPS = 10, MOST_CLAUSES = 12, MOST_MOVERS = 5, MOST_WINNERS = 5 };
@@ -120,6 +121,17 @@ static void print_funnel(const WhyPrinter *answer) {
     fprintf(answer->out.file, "\nThe way there\n");
     table_print(shown, 2, answer->out.width, answer->out.file);
     print_rest(answer, "  ", rows - (end - first));
+}
+
+static void print_lack_of_rivals(const WhyPrinter *answer) {
+    const Results *results = answer->batch->results;
+    int32_t scene = answer->explanation->drawn;
+    if (scene < 0 || deck_weight_effect(results, scene) != WEIGHT_NO_RIVAL) return;
+    fputc('\n', answer->out.file);
+    print_wrapped(answer->out, "",
+                  "%s is mostly drawn because nothing else is eligible, and at those draws its "
+                  "weight has no say.",
+                  catalog_item(results->catalog, ITEM_SCENE, scene)->id);
 }
 
 static void print_draws(const WhyPrinter *answer) {
@@ -273,6 +285,7 @@ void why_print(const WatchedBatch *batch, const Explanation *explanation, WhyOpt
     print_sentences(&answer, explanation->obstacles, "What is in the way", DETAILED_OBSTACLES, "");
     print_funnel(&answer);
     print_draws(&answer);
+    print_lack_of_rivals(&answer);
     print_clauses(&answer);
     print_next(&answer);
 }

@@ -38,6 +38,7 @@ Tally *tally_new(const Catalog *catalog) {
     g_array_set_clear_func(tally->outcomes, outcome_clear);
     tally->personas = g_ptr_array_new_with_free_func((GDestroyNotify)tally_free);
     tally->discovery = g_array_new(FALSE, TRUE, sizeof(DiscoveryStep));
+    deck_tally_init(&tally->deck, catalog);
     tally->scenes_met = g_array_new(FALSE, TRUE, sizeof(uint64_t));
     if (catalog->generation)
         tally->generations = generation_tally_new(catalog->generation, tally->scene_count,
@@ -67,6 +68,7 @@ void tally_free(Tally *tally) {
     g_array_unref(tally->discovery);
     g_array_unref(tally->scenes_met);
     generation_tally_free(tally->generations);
+    deck_tally_clear(&tally->deck);
     g_free(tally->recent);
     g_free(tally);
 }
@@ -129,6 +131,7 @@ void tally_merge(Tally *into, const Tally *from) {
     }
     if (!from->generations) g_clear_pointer(&into->generations, generation_tally_free);
     if (into->generations) generation_tally_merge(into->generations, from->generations);
+    deck_tally_merge(&into->deck, &from->deck);
     tally_merge_outcomes(into, from);
 }
 

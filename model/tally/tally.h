@@ -8,6 +8,7 @@
 
 #include "model/program/catalog.h"
 #include "model/tally/generation_tally.h"
+#include "model/tally/deck_tally.h"
 #include "model/tally/histogram.h"
 #include "model/tally/moments.h"
 
@@ -84,6 +85,7 @@ typedef struct {
     RecentGames *recent; /* NULL, or what discovery_add keeps between rounds */
     /* NULL if the game has no generations, or some of the games did not count them. */
     GenerationTally *generations;
+    DeckTally deck;
 } Tally;
 
 Tally *tally_new(const Catalog *catalog);

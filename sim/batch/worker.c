@@ -6,6 +6,7 @@
 #include "sim/batch/sparse_samples.h"
 #include "sim/players/career.h"
 #include "sim/vm/generations.h"
+#include "sim/vm/deck_survey.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/turns.h"
 
@@ -29,6 +30,7 @@ struct Worker {
     bool steady;      /* `sparse_samples` takes each game as it ends, and no samples are held */
     int32_t furthest; /* the most points of any game in the present share */
     ConditionCounts *condition_counts; /* may be NULL */
+    DeckSurvey *deck_survey;
     uint64_t choices;
 };
 
@@ -59,6 +61,7 @@ Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t per
         .moments = g_new0(Moments, cells + 1),
         .histograms = g_new0(Histogram, cells + 1)};
     worker->game->generations = generation_log_new(batch->program->catalog);
+    worker->deck_survey = deck_survey_new(batch->program);
     career_init(&worker->career, batch->chooser, batch->program, batch->options, jit);
     if (batch->evidence)
         worker->condition_counts = condition_counts_new(batch->evidence, worker->game);
@@ -106,6 +109,7 @@ void worker_finish(Worker *worker) {
         histogram_merge(&worker->tally->histograms[cell], &worker->histograms[cell]);
         histogram_clear(&worker->histograms[cell]);
     }
+    deck_survey_finish(worker->deck_survey, &worker->tally->deck);
     career_clear(&worker->career);
     generation_log_free(worker->game->generations);
     game_free(worker->game);
@@ -160,6 +164,8 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     game->samples = worker->samples + worker->held;
     gauges_begin(game);
+    deck_survey_begin_game(worker->deck_survey, game,
+                           game_at(worker, round, row) / worker->batch->options->career);
     if (game->generations) generations_begin_game(game);
     if (worker->condition_counts)
         condition_counts_begin_game(worker->condition_counts, game_at(worker, round, row),

@@ -140,6 +140,7 @@ typedef struct Game {
     int32_t pause_turn; /* the machine stops before it begins this turn */
     void *block;
     struct GenerationLog *generations; /* NULL to record none */
+    struct DeckSurvey *deck_survey;    /* NULL unless its draws are being counted */
     struct LinkWatcher *watcher;       /* may be NULL */
     Value *stacks[STACK_KINDS];        /* part of the state, but last since most games have none */
 } Game;
