@@ -545,7 +545,7 @@ void hdf_write(Hdf *hdf, const char *name, HdfType type, Axes axes, const void *
     if (count)
         hdf_require(hdf,
                     shape.deflated
-                        ? hdf_deflate_write(set, 0, shape.lengths[0], bytes, &hdf->may_deflate)
+                        ? hdf_deflate_write(set, shape.lengths[0], bytes, &hdf->may_deflate)
                         : H5Dwrite(set, stored, H5S_ALL, H5S_ALL, hdf->transfer, bytes) >= 0,
                     name);
     list(hdf, ENTRY_ARRAY, name, type, &shape, values);
@@ -586,7 +586,7 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
     hid_t to = H5Dget_space(set), from = H5Screate_simple(added.rank, added.lengths, NULL);
     /* Later rows may start within a chunk, which the library's own filter must then complete. */
     if (type == HDF_REAL && !start[0])
-        hdf_require(hdf, hdf_deflate_write(set, 0, rows, values, &hdf->may_deflate), name);
+        hdf_require(hdf, hdf_deflate_write(set, rows, values, &hdf->may_deflate), name);
     else
         hdf_require(hdf,
                     H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, added.lengths, NULL) >=
@@ -618,8 +618,9 @@ void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
     if (hdf_require(hdf, sound, name)) {
         hid_t held = memory_type(hdf, type);
         values = g_malloc0_n(count + 1, H5Tget_size(held));
-        if (count)
-            hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,
+        /* Another program, which leaves no seal, may have left chunks out. */
+if (count && !hdf->inventory && hdf_deflate_reads(set, held)) hdf_require(hdf, hdf_deflate_read(set, values), name);
+else if (count) hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,
                         name);
         for (size_t i = 0; type == HDF_TEXT && i < count; i++)
             if (!((const char **)values)[i]) ((const char **)values)[i] = "";

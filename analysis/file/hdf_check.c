@@ -2,6 +2,7 @@
  * size. A file without a seal is instead compared with the checksums in its inventory. */
 #include "analysis/file/hdf_check.h"
 
+#include "analysis/file/hdf_deflate.h"
 #include "analysis/file/inventory.h"
 #include "model/util/arena.h"
 
@@ -116,6 +117,7 @@ static bool read_through(Checker *checker, hid_t set, hid_t space) {
         return false;
     /* Every part counts every array against the budget, and reads only its own. */
     if (checker->turn++ % checker->parts || !count) return true;
+    if (hdf_deflate_reads(set, held)) return hdf_deflate_read(set, NULL);
     hsize_t step = MIN(SLAB_VALUES / row + 1, rows);
     g_autofree int64_t *values = g_try_new(int64_t, step * row);
     bool sound = values;

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <hdf5.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -58,6 +59,35 @@ static void a_file_leads_to_no_other(void **state G_GNUC_UNUSED) {
         seal_again(path);
         g_autoptr(Ran) ran = sagasim(scratch, "show s.h5");
         assert_refused(ran, 2, trick == VAST ? "damaged" : "links, other files or filters");
+    }
+}
+
+/* One file claims more values than sagasim compresses. In the other, a chunk unpacks past its size. */
+static void a_compressed_bomb_is_refused(void **state G_GNUC_UNUSED) {
+    enum { CHUNK = 1 << 20 };
+    g_autofree char *zeros = g_malloc0(CHUNK), *packed = g_malloc(CHUNK);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    size_t size = libdeflate_zlib_compress(compressor, zeros, CHUNK, packed, CHUNK);
+    libdeflate_free_compressor(compressor);
+    static const struct { hsize_t chunk, chunks; int status; } CASES[] = {{CHUNK, 2, 0}, {CHUNK, 80, 2}, {CHUNK / 4, 1, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) scratch = with_files();
+        const char *path = scratch_path(scratch, "a.h5");
+        hsize_t length = CASES[i].chunk * CASES[i].chunks;
+        hid_t file = H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT);
+        hid_t creation = H5Pcreate(H5P_DATASET_CREATE), space = H5Screate_simple(1, &length, NULL);
+        H5Pset_chunk(creation, 1, &CASES[i].chunk);
+        H5Pset_deflate(creation, 1);
+        hid_t set = H5Dcreate2(file, "zeros", H5T_NATIVE_UINT8, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+        for (hsize_t at = 0; at < length; at += CASES[i].chunk)
+            assert_true(H5Dwrite_chunk(set, H5P_DEFAULT, 0, &at, size, packed) >= 0);
+        H5Dclose(set);
+        H5Sclose(space);
+        H5Pclose(creation);
+        H5Fclose(file);
+        seal_again(path);
+        g_autoptr(Ran) ran = sagasim(scratch, "show a.h5");
+        assert_status(ran, CASES[i].status);
     }
 }
 
@@ -162,6 +192,7 @@ static void stored_names_stay_text_in_pictures(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_leads_to_no_other),
+        cmocka_unit_test(a_compressed_bomb_is_refused),
         cmocka_unit_test(damage_under_a_new_seal_is_refused),
         cmocka_unit_test(a_file_that_changes_is_vetted_again),
         cmocka_unit_test(a_stored_chooser_is_not_sought_on_the_disk),
