@@ -619,8 +619,10 @@ void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
         hid_t held = memory_type(hdf, type);
         values = g_malloc0_n(count + 1, H5Tget_size(held));
         /* Another program, which leaves no seal, may have left chunks out. */
-if (count && !hdf->inventory && hdf_deflate_reads(set, held)) hdf_require(hdf, hdf_deflate_read(set, values), name);
-else if (count) hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,
+        if (count && !hdf->inventory && hdf_deflate_reads(set, held))
+            hdf_require(hdf, hdf_deflate_read(set, values), name);
+        else if (count)
+            hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,
                         name);
         for (size_t i = 0; type == HDF_TEXT && i < count; i++)
             if (!((const char **)values)[i]) ((const char **)values)[i] = "";

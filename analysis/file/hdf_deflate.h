@@ -1,4 +1,5 @@
-/* Compresses and unpacks the chunks of an HDF5 array, in the form that the library's own deflate filter reads.
+/* Compresses and unpacks the chunks of an HDF5 array, in the form that the library's own deflate
+ * filter reads.
  */
 #pragma once
 
@@ -9,11 +10,10 @@
  * writing them. */
 bool hdf_deflate_pays(const void *bytes, size_t size);
 
-/* Writes the first `rows` rows of an array whose one filter is deflate, and whose chunks are whole rows.
- * `bytes` are of the array's own type. Each value that is
- * compressed comes out of `allowance`, and chunks that it does not cover are stored as they are. */
-bool hdf_deflate_write(hid_t set, hsize_t rows, const void *bytes,
-                       size_t *allowance);
+/* Writes the first `rows` rows of an array whose one filter is deflate, and whose chunks are whole
+ * rows. `bytes` are of the array's own type. Each value that is compressed comes out of
+ * `allowance`, and chunks that it does not cover are stored as they are. */
+bool hdf_deflate_write(hid_t set, hsize_t rows, const void *bytes, size_t *allowance);
 
 /* Whether an array is laid out as hdf_deflate_write wants, and is stored as that type. */
 bool hdf_deflate_reads(hid_t set, hid_t type);

@@ -7,7 +7,8 @@
 
 enum { HEIGHT = 480, MOST_BARS = 50 };
 
-static void design(GPtrArray *pictures, const Results *results, int32_t tracked, const Table *odds) {
+static void design(GPtrArray *pictures, const Results *results, int32_t tracked,
+                   const Table *odds) {
     const char *expression = results->catalog->tracked->pdata[tracked];
     g_autofree char *name = plots_name_of_value("values", tracked, expression);
     g_autofree char *title = g_strdup_printf("%s at the end of a game", expression);
@@ -21,9 +22,11 @@ static void design(GPtrArray *pictures, const Results *results, int32_t tracked,
     double margin = fmax(0.4 * gap, (most - least) / 1000);
     picture_add(picture, "$odds << END\n");
     for (int row = 0; row < rows; row++)
-        picture_add(picture, "%.17g %.17g %.6g %.6g %.6g\n", table_number(odds, row, "value") - margin,
-                    table_number(odds, row, "up_to") + margin, 100 * table_number(odds, row, "share"),
-                    100 * table_number(odds, row, "share_low"), 100 * table_number(odds, row, "share_high"));
+        picture_add(
+            picture, "%.17g %.17g %.6g %.6g %.6g\n", table_number(odds, row, "value") - margin,
+            table_number(odds, row, "up_to") + margin, 100 * table_number(odds, row, "share"),
+            100 * table_number(odds, row, "share_low"),
+            100 * table_number(odds, row, "share_high"));
     bool by_ones = table_number(odds, 0, "exact") != 0 && most - least <= 25;
     picture_add(picture,
                 "END\nunset key\nset grid noxtics\nset format y '%%g%%%%'\n%s"
@@ -40,7 +43,8 @@ void frequency_plots_add(GPtrArray *pictures, const Results *results) {
     for (int32_t tracked = 0; tracked < (int32_t)results->catalog->tracked->len; tracked++) {
         g_autoptr(Table) odds = figures_frequencies_of(results, tracked, MOST_BARS);
         int rows = table_rows(odds);
-        if (rows > 1 && table_number(odds, rows - 1, "up_to") - table_number(odds, 0, "value") < LARGEST)
+        if (rows > 1 &&
+            table_number(odds, rows - 1, "up_to") - table_number(odds, 0, "value") < LARGEST)
             design(pictures, results, tracked, odds);
     }
 }

@@ -62,14 +62,18 @@ static void a_file_leads_to_no_other(void **state G_GNUC_UNUSED) {
     }
 }
 
-/* One file claims more values than sagasim compresses. In the other, a chunk unpacks past its size. */
+/* One file claims more values than sagasim compresses. In the other, a chunk unpacks past its size.
+ */
 static void a_compressed_bomb_is_refused(void **state G_GNUC_UNUSED) {
     enum { CHUNK = 1 << 20 };
     g_autofree char *zeros = g_malloc0(CHUNK), *packed = g_malloc(CHUNK);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
     size_t size = libdeflate_zlib_compress(compressor, zeros, CHUNK, packed, CHUNK);
     libdeflate_free_compressor(compressor);
-    static const struct { hsize_t chunk, chunks; int status; } CASES[] = {{CHUNK, 2, 0}, {CHUNK, 80, 2}, {CHUNK / 4, 1, 2}};
+    static const struct {
+        hsize_t chunk, chunks;
+        int status;
+    } CASES[] = {{CHUNK, 2, 0}, {CHUNK, 80, 2}, {CHUNK / 4, 1, 2}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Scratch) scratch = with_files();
         const char *path = scratch_path(scratch, "a.h5");
@@ -78,7 +82,8 @@ static void a_compressed_bomb_is_refused(void **state G_GNUC_UNUSED) {
         hid_t creation = H5Pcreate(H5P_DATASET_CREATE), space = H5Screate_simple(1, &length, NULL);
         H5Pset_chunk(creation, 1, &CASES[i].chunk);
         H5Pset_deflate(creation, 1);
-        hid_t set = H5Dcreate2(file, "zeros", H5T_NATIVE_UINT8, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+        hid_t set =
+            H5Dcreate2(file, "zeros", H5T_NATIVE_UINT8, space, H5P_DEFAULT, creation, H5P_DEFAULT);
         for (hsize_t at = 0; at < length; at += CASES[i].chunk)
             assert_true(H5Dwrite_chunk(set, H5P_DEFAULT, 0, &at, size, packed) >= 0);
         H5Dclose(set);

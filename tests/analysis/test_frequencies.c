@@ -43,8 +43,12 @@ static void only_text_is_cut_to_a_screen(void **state G_GNUC_UNUSED) {
     static const struct {
         const char *asked;
         int fewest, most;
-    } CASES[] = {{"economy", 20, 45}, {"economy --all", 303, 330}, {"economy --csv", 304, 307},
-                 {"economy --value LUCK", 12, 25}, {"values --value wide", 20, 32}, {"values --value wide --csv", 395, 401}};
+    } CASES[] = {{"economy", 20, 45},
+                 {"economy --all", 303, 330},
+                 {"economy --csv", 304, 307},
+                 {"economy --value LUCK", 12, 25},
+                 {"values --value wide", 20, 32},
+                 {"values --value wide --csv", 395, 401}};
     g_autoptr(Scratch) scratch = with_results();
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Ran) ran = sagasim(scratch, "show a.h5 %s", CASES[i].asked);
