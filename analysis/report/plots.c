@@ -5,6 +5,7 @@
 #include "analysis/show/stops.h"
 #include "analysis/stats/exposure.h"
 #include "analysis/file/atomic_file.h"
+#include "analysis/report/frequency_plots.h"
 #include "analysis/report/gnuplot.h"
 #include "analysis/report/survival_plot.h"
 #include "analysis/stats/survival.h"
@@ -57,8 +58,8 @@ void plots_append_slug(GString *name, const char *text, size_t longest) {
     }
 }
 
-static Picture *begin(GPtrArray *pictures, const Results *results, const char *name,
-                      const char *title, int height) {
+Picture *plots_begin_batch(GPtrArray *pictures, const Results *results, const char *name,
+                           const char *title, int height) {
     double games = (double)tally_games(results->tally);
     g_autofree char *game = text_fitted(results->catalog->name, LABEL_WIDTH);
     const char *given = results->options->given;
@@ -132,13 +133,13 @@ static void add_ranking(Picture *picture, const Table *scenes) {
 static void design_exposure(GPtrArray *pictures, const Results *results, Table *scenes) {
     const char *name = "exposure", *title = "How often is each scene seen?";
     if (table_rows(scenes) > MOST_BARS) {
-        add_ranking(begin(pictures, results, name, title, HEIGHT), scenes);
+        add_ranking(plots_begin_batch(pictures, results, name, title, HEIGHT), scenes);
         table_keep_first(scenes, MOST_BARS);
         name = "rarest";
         title = "The rarest scenes";
     }
-    add_bars(begin(pictures, results, name, title, height_of_bars(scenes)), scenes, "p_seen",
-             "Games that show the scene");
+    add_bars(plots_begin_batch(pictures, results, name, title, height_of_bars(scenes)), scenes,
+             "p_seen", "Games that show the scene");
 }
 
 /* Scenes spread evenly from the rarest to the commonest, of those that some games miss. */
@@ -192,8 +193,9 @@ static void design_never_seen(GPtrArray *pictures, const Results *results, const
                                                      "#56b4e9", "#0072b2", "#cc79a7"};
     enum { STEPS = 120 };
     if (results->options->career > 1 && results->tally->from_format_1) return;
-    Picture *picture = begin(pictures, results, "never-seen",
-                             "The odds that a player has still never seen a scene", HEIGHT);
+    Picture *picture =
+        plots_begin_batch(pictures, results, "never-seen",
+                          "The odds that a player has still never seen a scene", HEIGHT);
     double most = replays_within_career(results, (int)fmin(fmax(2.0 * replays, 20), G_MAXINT)),
            step = ceil(most / STEPS);
     int picked[MOST_CURVES], curves = pick_curves(scenes, picked);
@@ -228,7 +230,7 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
     int games = table_rows(discovery);
     if (!games) return;
     Picture *picture =
-        begin(pictures, results, "discovery", "What does another game bring?", HEIGHT);
+        plots_begin_batch(pictures, results, "discovery", "What does another game bring?", HEIGHT);
     picture_add(picture, "$games << END\n");
     for (int row = 0; row < games; row++) {
         picture_add(picture, "%.0f", table_number(discovery, row, "game"));
@@ -254,9 +256,9 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
 }
 
 /* Numbered, since two expressions may have the same letters. */
-static char *fan_name(int tracked, const char *expression) {
+char *plots_name_of_value(const char *kind, int tracked, const char *expression) {
     GString *name = g_string_new(NULL);
-    g_string_printf(name, "economy-%d-", tracked + 1);
+    g_string_printf(name, "%s-%d-", kind, tracked + 1);
     plots_append_slug(name, expression, LONGEST_NAME);
     if (name->str[name->len - 1] == '-') g_string_truncate(name, name->len - 1);
     return g_string_free(name, FALSE);
@@ -287,9 +289,9 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
     }
     if (!points) return;
     const char *expression = results->catalog->tracked->pdata[tracked];
-    g_autofree char *name = fan_name(tracked, expression);
+    g_autofree char *name = plots_name_of_value("economy", tracked, expression);
     g_autofree char *title = g_strdup_printf("%s over time", expression);
-    Picture *picture = begin(pictures, results, name, title, HEIGHT);
+    Picture *picture = plots_begin_batch(pictures, results, name, title, HEIGHT);
     double margin =
         most > least ? fmax((most - least) / 20, fabs(most) / 1e6) : fabs(most) / 10 + 1;
     if (some_ended)
@@ -320,8 +322,9 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
 static void design_survival(GPtrArray *pictures, const Results *results) {
     g_autoptr(Table) survival = figures_survival(results, SURVIVAL_PLOT_WAYS);
     if (table_rows(survival) < 2 || !survival_ways(survival)) return;
-    survival_plot(begin(pictures, results, "survival", "When games end, and how", HEIGHT), survival,
-                  results->catalog->point_unit);
+    survival_plot(
+        plots_begin_batch(pictures, results, "survival", "When games end, and how", HEIGHT),
+        survival, results->catalog->point_unit);
 }
 
 static void free_picture(gpointer picture) { picture_free(picture); }
@@ -350,8 +353,8 @@ GPtrArray *plots_design(const Results *results, int replays) {
         table_rows(outcomes) > MOST_BARS ? "The commonest outcomes" : "How games end";
     table_keep_first(outcomes, MOST_BARS);
     if (table_rows(outcomes))
-        add_bars(begin(pictures, results, "outcomes", title, height_of_bars(outcomes)), outcomes,
-                 "share", "Share of games");
+        add_bars(plots_begin_batch(pictures, results, "outcomes", title, height_of_bars(outcomes)),
+                 outcomes, "share", "Share of games");
     return pictures;
 }
 
@@ -359,6 +362,7 @@ static void free_image(void *image) { g_string_free(image, TRUE); }
 
 GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error) {
     g_autoptr(GPtrArray) pictures = plots_design(results, replays);
+    frequency_plots_add(pictures, results);
     return plots_save(pictures, folder, error);
 }
 

@@ -11,8 +11,8 @@
  * Without gnuplot, fails with FAILURE_SYSTEM and a message that says what to install. */
 GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error);
 
-/* The same pictures, not yet drawn: an array that owns a Picture (analysis/report/gnuplot.h) for
- * each. */
+/* Those of them that a report has, not yet drawn: an array that owns a Picture
+ * (analysis/report/gnuplot.h) for each. */
 GPtrArray *plots_design(const Results *results, int replays);
 
 /* For other sets of pictures in the same style: an empty one, a titled picture added to it, and the
@@ -26,3 +26,8 @@ GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **er
 void plots_frame(Picture *picture, const char *title);
 /* Adds text to a picture's name, which is not empty, as lower-case words joined by dashes. */
 void plots_append_slug(GString *name, const char *text, size_t longest);
+/* plots_begin, with the batch in words as the subtitle. */
+Picture *plots_begin_batch(GPtrArray *pictures, const Results *results, const char *name,
+                           const char *title, int height);
+/* Such as "economy-1-gold". The caller frees it. */
+char *plots_name_of_value(const char *kind, int tracked, const char *expression);

@@ -5,6 +5,8 @@
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
+#include "analysis/show/economy.h"
+#include "analysis/stats/frequencies.h"
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/summary.h"
@@ -12,15 +14,17 @@
 #include "analysis/show/wording.h"
 #include "model/util/text.h"
 
-const char *const TOPIC_NAMES[] = {
-    "summary",  "scenes", "responses", "tests",     "economy",  "outcomes", "assumptions", "lines",
-    "passages", "events", "repeats",   "discovery", "personas", "rules",    "survival",    NULL};
+const char *const TOPIC_NAMES[] = {"summary",  "scenes",      "responses", "tests",    "economy",
+                                   "outcomes", "assumptions", "lines",     "passages", "events",
+                                   "repeats",  "discovery",   "personas",  "rules",    "survival",
+                                   "values",   NULL};
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
     case TOPIC_RESPONSES: return figures_responses(results);
     case TOPIC_TESTS: return figures_tests(results);
     case TOPIC_ECONOMY: return figures_economy(results);
+    case TOPIC_VALUES: return figures_frequencies(results, EVERY_VALUE);
     case TOPIC_OUTCOMES: return figures_outcomes(results);
     case TOPIC_RULES: return figures_rules(results);
     case TOPIC_ASSUMPTIONS: return figures_assumptions(results);
@@ -43,6 +47,7 @@ static Table *whole_table(const Results *results, Topic topic, int replays, Mark
     case TOPIC_LINES:
     case TOPIC_PASSAGES: assumption_notes_add(table, results, ROWS_LINES, style); break;
     case TOPIC_TESTS: assumption_notes_add(table, results, ROWS_TESTS, style); break;
+    case TOPIC_VALUES:
     case TOPIC_ECONOMY: assumption_notes_add(table, results, ROWS_TRACKED, style); break;
     case TOPIC_OUTCOMES: assumption_notes_add(table, results, ROWS_OUTCOMES, style); break;
     case TOPIC_ASSUMPTIONS: assumption_notes_add_reach(table, results); break;
@@ -58,12 +63,22 @@ static bool is_designers(const Table *lines, int row) {
     return table_number(lines, row, "built_in") == 0;
 }
 
+static bool fits_screen(const ShowOptions *options) {
+    return options->format == FORMAT_TEXT && !options->all && !options->sort && !options->limit;
+}
+
+static Table *table_to_print(const Results *results, const ShowOptions *options) {
+    if (options->topic == TOPIC_SURVIVAL) return survival_table(results, options);
+    if (options->topic != TOPIC_VALUES || !fits_screen(options))
+        return whole_table(results, options->topic, options->replays,
+                           options->format == FORMAT_TEXT ? NOTES_BRIEF : NOTES_WHOLE);
+    Table *ranges = figures_frequencies(results, VALUES_ON_SCREEN);
+    assumption_notes_add(ranges, results, ROWS_TRACKED, NOTES_BRIEF);
+    return ranges;
+}
+
 static Table *chosen_rows(const Results *results, const ShowOptions *options, GError **error) {
-    g_autoptr(Table) table =
-        options->topic == TOPIC_SURVIVAL
-            ? survival_table(results, options)
-            : whole_table(results, options->topic, options->replays,
-                          options->format == FORMAT_TEXT ? NOTES_BRIEF : NOTES_WHOLE);
+    g_autoptr(Table) table = table_to_print(results, options);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SCENES) {
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
@@ -74,6 +89,11 @@ static Table *chosen_rows(const Results *results, const ShowOptions *options, GE
         table_sort(table, "-games_repeated", NULL);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_LINES && !options->all)
         table_keep_if(table, is_designers);
+    if (options->value && !economy_keep_value(table, results->catalog, options->value, error))
+        return NULL;
+    if (options->topic == TOPIC_VALUES) economy_show_ranges(table);
+    if (options->topic == TOPIC_ECONOMY) economy_show_extremes(table, results);
+    if (options->topic == TOPIC_ECONOMY && fits_screen(options)) economy_fit_screen(table);
     if (options->sort && !table_sort(table, options->sort, error)) return NULL;
     if (options->limit > 0) table_keep_first(table, options->limit);
     return g_steal_pointer(&table);
@@ -148,6 +168,16 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
                   : "A row counts every game; one that has ended counts with its last value.\n",
               out);
         fputs("Games left: those still being played. \"end\" is each game's own end.\n", out);
+        if (fits_screen(options))
+            fputs("At most a screenful is shown: --all gives every row, and --value NAME one "
+                  "value's.\n",
+                  out);
+        break;
+    case TOPIC_VALUES:
+        fputs("Share: of games that ended so, with a 95% interval from Low to High.\n"
+              "Or more: of those that ended at least so high. A stat's least and most are exact,\n"
+              "as are whole numbers below 512; others are within 0.2%.\n",
+              out);
         break;
     case TOPIC_RULES:
         fputs("Set aside: a ban would leave nothing, a list had no choice that fitted, or greedy "
@@ -179,7 +209,8 @@ static void print_nothing(const Results *results, Topic topic, FILE *out) {
         fputs("This game has no scenes.\n", out);
     else
         fprintf(out, "This game has no %s.\n",
-                topic == TOPIC_ECONOMY ? "tracked values" : TOPIC_NAMES[topic]);
+                topic == TOPIC_ECONOMY || topic == TOPIC_VALUES ? "tracked values"
+                                                                : TOPIC_NAMES[topic]);
 }
 
 static void print_topic(const Results *results, const Table *table, const ShowOptions *options,
@@ -235,10 +266,10 @@ static void add_topic(json_t *answer, const Results *results, Topic topic, const
         return;
     }
     json_t *all = json_array();
-    int tracked = (int)results->catalog->tracked->len;
-    for (int i = 0; i < tracked; i++) {
-        int rows = table_rows(table) / tracked;
-        json_array_append_new(all, series_to_json(table, i * rows, (i + 1) * rows - 1));
+    for (int first = 0, row = 0; row < table_rows(table); row++) {
+        if (!isnan(table_number(table, row, "point"))) continue;
+        json_array_append_new(all, series_to_json(table, first, row));
+        first = row + 1;
     }
     json_object_set_new(answer, "tracked", all);
 }
@@ -293,7 +324,7 @@ static void add_assumption_use(json_t *answer, const Results *results) {
 
 static void add_every_topic(json_t *answer, const Results *results, int replays) {
     for (Topic topic = TOPIC_SCENES; TOPIC_NAMES[topic]; topic++) {
-        if (topic == TOPIC_LINES || topic == TOPIC_SURVIVAL ||
+        if (topic == TOPIC_LINES || topic == TOPIC_SURVIVAL || topic == TOPIC_VALUES ||
             (topic == TOPIC_PERSONAS && results->persona))
             continue;
         g_autoptr(Table) whole = whole_table(results, topic, replays, NOTES_WHOLE);

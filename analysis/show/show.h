@@ -22,6 +22,7 @@ typedef enum {
     TOPIC_PERSONAS,
     TOPIC_RULES,
     TOPIC_SURVIVAL, /* left out of the summary's JSON, since it can be very long */
+    TOPIC_VALUES,   /* left out of the summary's JSON, since it can be long */
 } Topic;
 
 /* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */
@@ -40,7 +41,8 @@ typedef struct {
     int width;        /* of the terminal, to which long text is cut; 0: nothing is cut */
     const char *sort; /* a topic's column, after "-" for falling order; NULL: the usual order */
     int limit;        /* a topic's most rows; 0: all */
-    bool all;         /* text tables also list scripts that players do not meet as scenes */
+    bool all;         /* text tables leave out no row */
+    const char *value; /* the one tracked value of the economy or the values; NULL: all */
 } ShowOptions;
 
 /* A topic's whole table, as CSV gives it. The summary's table is that of the scenes. */
@@ -49,6 +51,6 @@ Table *show_table(const Results *results, Topic topic);
  * ShowOptions. */
 json_t *show_summary_json(const Results *results, int replays);
 
-/* Fails, with FAILURE_INPUT and having printed nothing, only if `sort` names no column. The caller
- * flushes `out` and checks it for errors. */
+/* Fails, with FAILURE_INPUT and having printed nothing, only if `sort` or `value` names nothing.
+ * The caller flushes `out` and checks it for errors. */
 bool show_results(const Results *results, const ShowOptions *options, FILE *out, GError **error);

@@ -11,8 +11,12 @@ static const Flag FLAG_SORT = {
 static const Flag FLAG_LIMIT = {
     "limit",          "N", "Give only a topic's first N rows", .takes = TAKES_NUMBER, .least = 1,
     .most = INT32_MAX};
-static const Flag FLAG_ALL = {"all", NULL, "Also list scripts that players do not meet as scenes",
+static const Flag FLAG_ALL = {"all", NULL,
+                              "Leave out no row, such as hidden scripts or points in time",
                               .takes = TAKES_NOTHING};
+
+static const Flag FLAG_VALUE = {
+    "value", "NAME", "Give one tracked value alone, of economy or values", .takes = TAKES_TEXT};
 
 static const Flag FLAG_PERSONA = {
     "persona", "NAME", "Count only this persona's games, of a population's", .takes = TAKES_TEXT};
@@ -69,6 +73,8 @@ static bool show(const Arguments *arguments, GError **error) {
     if (topic == TOPIC_SUMMARY &&
         (arguments_have(arguments, &FLAG_SORT) || arguments_have(arguments, &FLAG_LIMIT)))
         return fail_input(error, "--sort and --limit need a topic, such as scenes");
+    if (arguments_have(arguments, &FLAG_VALUE) && topic != TOPIC_ECONOMY && topic != TOPIC_VALUES)
+        return fail_input(error, "--value needs the topic economy or values");
     if (!results) {
         g_propagate_error(error, g_steal_pointer(&unread));
         return false;
@@ -84,6 +90,7 @@ static bool show(const Arguments *arguments, GError **error) {
                            .width = terminal_width(),
                            .sort = arguments_text(arguments, &FLAG_SORT),
                            .limit = (int)arguments_number(arguments, &FLAG_LIMIT),
+                           .value = arguments_text(arguments, &FLAG_VALUE),
                            .all = arguments_have(arguments, &FLAG_ALL)};
     return show_results(&chosen, &options, stdout, error);
 }
@@ -104,6 +111,7 @@ const Command COMMAND_SHOW = {
              "  responses    How often each response was offered and chosen (or: choices)\n"
              "  tests        How often each test was won\n"
              "  economy      The tracked values over time (or: variables, tracked)\n"
+             "  values       The odds of each value that a tracked stat ends with\n"
              "  outcomes     How games ended, faults included (or: endings, faults)\n"
              "  survival     Games still being played over time, and how the others ended\n"
              "  assumptions  What was assumed, and how often it was read\n"
@@ -112,7 +120,7 @@ const Command COMMAND_SHOW = {
     .examples = "  sagasim show ferry.h5 scenes --replays 3\n"
                 "  sagasim show ferry.h5 scenes --sort -runs --limit 5\n"
                 "  sagasim show ferry.h5 economy --csv > economy.csv\n",
-    .flags = (const Flag *const[]){&FLAG_REPLAYS, &FLAG_SORT, &FLAG_LIMIT, &FLAG_ALL, &FLAG_PERSONA,
-                                   &FLAG_JSON, &FLAG_CSV, NULL},
+    .flags = (const Flag *const[]){&FLAG_REPLAYS, &FLAG_SORT, &FLAG_LIMIT, &FLAG_ALL, &FLAG_VALUE,
+                                   &FLAG_PERSONA, &FLAG_JSON, &FLAG_CSV, NULL},
     .run = show,
 };

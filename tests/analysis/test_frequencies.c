@@ -33,9 +33,9 @@ static void two_dice_have_their_odds(void **state G_GNUC_UNUSED) {
         left -= games;
     }
     assert_true(left == 0);
-    assert_claim(ran, "values[0].exact == true");
+    assert_claim(ran, "values[0].exact = true");
     g_autoptr(Ran) rounded = sagasim(scratch, "show a.h5 values --value tenth --json");
-    assert_claim(rounded, "values[0].exact == false");
+    assert_claim(rounded, "values[0].exact = false");
     assert_true(answer_number(rounded, "values[0].value") == 0.1);
 }
 

@@ -9,10 +9,10 @@ static void every_picture_is_written_twice(void **state G_GNUC_UNUSED) {
     g_autoptr(Results) results = sample_results(50, 100, "scene_");
     g_autoptr(GPtrArray) paths = plots_write(results, scratch_path(scratch, "|it's"), 0, NULL);
     assert_non_null(paths);
-    assert_string_equal(
-        scratch_list(scratch, "|it's"),
-        "economy-1-cattle.png economy-1-cattle.svg exposure.png exposure.svg "
-        "never-seen.png never-seen.svg outcomes.png outcomes.svg rarest.png rarest.svg");
+    assert_string_equal(scratch_list(scratch, "|it's"),
+                        "economy-1-cattle.png economy-1-cattle.svg exposure.png exposure.svg "
+                        "never-seen.png never-seen.svg outcomes.png outcomes.svg rarest.png "
+                        "rarest.svg values-1-cattle.png values-1-cattle.svg");
 }
 
 static void awkward_names_stay_as_written(void **state G_GNUC_UNUSED) {
