@@ -18,6 +18,8 @@ enum {
     LIMIT_ASSUMPTIONS = 10000,     /* each result keeps a bit for each, to say which it rests on */
     LIMIT_DIE_SIDES = 1000000000,  /* a roll takes one 32-bit random number */
     LIMIT_TURNS = 1000000,
+    LIMIT_CARRIED = 16,         /* variables that triggers carry to one script */
+    LIMIT_VARYING_DRAWS = 100,  /* in one turn, where their number is worked out in play */
     LIMIT_DRAWS = 1000,         /* in one turn */
     LIMIT_CHOOSER_PARTS = 2000, /* each rule is matched against every response */
     LIMIT_CHOOSER_FILES = 16,   /* that name one another in a chain, so that a circle is caught */

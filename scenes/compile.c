@@ -67,6 +67,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     declare_params(c);
     kinds_lay_out(c);
     if (c->exhausted) return;
+    tables_fill(c);
     apply_scene_entries(c);
     settle_delays(c);
     generations_declare(c);
@@ -90,6 +91,10 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     misspellings_make_errors(c);
 }
 
+/* This empty file is stored with a game that uses what the first OSL lacked. So a stored game
+ * without it was played in the first OSL, or in a way that is no different. */
+static const char LATER_OSL[] = "osl:second-edition";
+
 Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Options *options,
                            Purpose purpose, Diagnostics *diagnostics) {
     if (diagnostics->errors) return NULL;
@@ -108,6 +113,8 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     bool optimizing = purpose == FOR_COUNTING && options->engine == ENGINE_FAST;
     c->builder->optimizing = optimizing;
     c->next_start = starts;
+    bool is_marked = sources_find(sources, LATER_OSL) >= 0;
+    c->has_first_osl = sources->closed && !is_marked;
     if (purpose >= FOR_PROVING) debug_info_begin(c);
     if (purpose >= FOR_EXPLAINING) notes_begin(c);
     declare_scripts(c, ast->scripts);
@@ -117,6 +124,8 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
         lower_game(c, chooser);
     if (!diagnostics->errors) locate_given_starts(c, starts);
     debug_info_finish(c);
+    if (c->uses_later_osl && !is_marked && !sources->closed)
+        sources_add(sources, SOURCE_WORLD, LATER_OSL, LATER_OSL, "");
     g_autofree int32_t *uses = c->notes ? NULL : assumptions_slot_uses(c);
     Program *program = compiler_finish(c);
     if (c->notes && !diagnostics->errors) notes_hand_over(c->notes, program);

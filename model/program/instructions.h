@@ -14,6 +14,7 @@
  * is a plain number, and it has the traits that AS_SUM stands for. */
 #pragma once
 
+#include "model/value/exponential.h"
 #include "model/value/value.h"
 
 /* What an operand is. The table of instructions leaves off the prefix ROLE_. */
@@ -99,6 +100,10 @@ typedef enum {
     X(CEIL,           OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
     X(ROUND,          OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
     X(SQRT,           OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(EXP,            OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(LOG,            OWN, OUT, IN,  _,   NUM, AS_SUM | IS_UNARY)                                  \
+    X(LOG_TO_BASE,    OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
+    X(POW,            OWN, OUT, IN,  IN,  NUM, AS_SUM)                                             \
     /* a = 1 if b and c stand in the relation, and otherwise 0. */                                 \
     X(LESS,           OWN, OUT, IN,  IN,  _,   AS_TEST(LESS))                                      \
     X(AT_MOST,        OWN, OUT, IN,  IN,  _,   AS_TEST(AT_MOST))                                   \
@@ -125,6 +130,8 @@ typedef enum {
     X(ROLL,           OWN, OUT, IN,  _,   _,   AS_DIE | GIVES_MODEST)                              \
     /* a = a real number from 0 up to 1. */                                                        \
     X(UNIFORM,        OWN, OUT, _,   _,   _,   AS_DIE | GIVES_MODEST)                              \
+    /* a = a draw from the standard normal distribution, within FARTHEST_NORMAL of 0. */           \
+    X(NORMAL,         FN,  OUT, _,   _,   _,   AS_DIE | GIVES_MODEST)                              \
     /* As ROLL, but from a separate stream, so that varying the wording changes no game. */        \
     X(VARIANT,        FN,  OUT, IN,  _,   _,   USES_KEYS | GIVES_MODEST)                           \
     /* Start the dice afresh from the turn's key and the name whose hash is in b and c. */         \
@@ -238,8 +245,10 @@ typedef enum {
                                                                                                    \
     /* Scripts. Begin script a in mid-turn, with its own dice if b. It is a jump unless c. */      \
     X(ENTER,          FN,  SCRIPT, NUM, NUM, _, 0)                                                 \
-    /* Queue script a for b turns from now. */                                                     \
+    /* Queue script a for b turns from now, with a copy of its inbox. */                           \
     X(TRIGGER,        FN,  SCRIPT, IN, _, _,   0)                                                  \
+    /* Scenes that are drawn from now on stay away for b more turns, rounded up. */                \
+    X(COOL,           FN,  _,   IN,  _,   _,   0)                                                  \
     /* End the script. */                                                                          \
     X(FINISH,         OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
     /* These end the game: with ending a, with a fault whose message is a, or as a dead end. */    \
@@ -367,7 +376,13 @@ typedef enum {
     ARITHMETIC_CARRIES = 2,
 } ArithmeticHint;
 
-/* The most instructions in such a run, so that all its results fit in registers. */
+/* Arithmetic for which the JIT calls a function, which keeps nothing in registers. */
+static inline bool op_is_called(Op op) { return op == OP_MOD || (op >= OP_EXP && op <= OP_POW); }
+
+/* The polar method gives at most sqrt(-2 log s), and its least s is 2^-104. */
+enum { FARTHEST_NORMAL = 13 };
+
+/* The most instructions in a run of arithmetic, so that all its results fit in registers. */
 enum { LONGEST_ARITHMETIC_RUN = 8 };
 
 /* What a CALL pushes on the call stack. */
@@ -451,6 +466,10 @@ static inline double arithmetic(Op op, double b, double c) {
     case OP_FLOOR: return floor(b);
     case OP_CEIL: return ceil(b);
     case OP_ROUND: return floor(b) + (b - floor(b) >= 0.5);
+    case OP_EXP: return portable_exp(b);
+    case OP_LOG: return portable_log(b);
+    case OP_LOG_TO_BASE: return portable_log_to_base(b, c);
+    case OP_POW: return portable_pow(b, c);
     default: return sqrt(b);
     }
 }

@@ -16,6 +16,7 @@
  * An array described as "one per scene", or the like, is indexed as the catalog's scenes are. */
 #pragma once
 
+#include "model/limits.h"
 #include "model/program/catalog.h"
 #include "model/util/hints.h"
 #include "model/program/instructions.h"
@@ -103,7 +104,8 @@ typedef struct {
     int32_t condition;  /* a routine, or NO_ROUTINE */
     int32_t counter;
     int32_t first_menu;
-    bool clears_letters; /* the scene-local variables are set to 0 when it begins */
+    int32_t inbox, inbox_size; /* the first and the number of the slots that a trigger carries */
+    bool clears_letters;       /* the scene-local variables are set to 0 when it begins */
 } ScriptCode;
 
 /* ---- The deck ----
@@ -142,6 +144,11 @@ typedef struct {
 /* NEVER is more turns or years than any game has. Scene-local variables, which OSL names by single
  * letters, are cleared LETTER_BLOCK slots at a time. */
 enum { NEVER = 1 << 30, LETTER_BLOCK = 4 };
+
+/* Rounds up. The slack keeps 0.6 years of 5 seasons from becoming 4 turns. */
+static inline int32_t cooldown_in_whole_turns(double turns) {
+    return turns > 0 ? (int32_t)MIN(ceil(turns - 1e-9), LIMIT_TURNS) : 0;
+}
 
 /* A probe is a random number of PROBE_BITS bits. Dividing it by the deck's `width` gives a place in
  * the table of tickets. Probes are made in handfuls of PROBES_AT_ONCE. */
@@ -299,6 +306,7 @@ typedef struct {
     /* The state in which a game begins, and the constants. */
     Value *start; /* the constants, last first, and then every slot as a game begins */
     int32_t constant_count, slot_count;
+    int32_t largest_inbox;              /* of any script, in slots */
     int32_t first_letter, letter_count; /* the slots that a scene clears, in whole blocks */
     const char **words;                 /* the text of every symbol and constant string */
     bool *is_scratch;   /* by slot: it holds a value only for the length of a statement */

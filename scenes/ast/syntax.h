@@ -83,6 +83,7 @@ struct Expr {
     Expr *arguments;
     int argument_count;
     Expr *next;          /* among a call's arguments */
+    Name member;         /* of a list function's second argument: what it has in place of `it` */
     const char *meaning; /* of a test that a reader made up, in the author's terms; or NULL */
 };
 
@@ -105,7 +106,7 @@ typedef enum {
     STMT_TEST,     /* test name(target) vs against value, bonus: bonus; target and bonus optional */
     STMT_WIN,      /* body */
     STMT_LOSE,     /* body */
-    STMT_TRIGGER,  /* name, and value for the delay or NULL */
+    STMT_TRIGGER,  /* name, carried, and value for the delay or NULL */
     STMT_FOREACH,  /* name in value, body */
     STMT_CONTINUES, /* SceneContinues */
     STMT_MENU,      /* NewChoices: body is the prompt, then responses */
@@ -129,6 +130,8 @@ struct Stmt {
     Prose *prose;
     Stmt *body, *otherwise;
     Response *responses;
+    Stmt *carried;  /* of STMT_ASSIGN: the variables that a trigger's script is to start with */
+    Expr *as_delay; /* what was carried, if the first OSL read the same text as a delay */
     Stmt *next;
 };
 

@@ -8,6 +8,31 @@
 const Builtin *const BUILTIN_TABLES[] = {CORE_BUILTINS, LIST_BUILTINS, INPUT_BUILTINS, TAG_BUILTINS,
                                          NULL};
 
+static const Builtin *find_in(const Builtin *table, const Expr *call) {
+    for (; table->name; table++)
+        if (g_ascii_strcasecmp(table->name, call->name.key) == 0) return table;
+    return NULL;
+}
+
+/* Whether the place is in a flag that cannot change how a game is played. */
+static bool only_watches(const Compiler *c, Place place) {
+    if (!compiler_in_option(c, place)) return false;
+    const char *flag = sources_at(c->sources, place.file)->name;
+    return g_str_has_prefix(flag, "--") && !g_str_equal(flag, "--set") &&
+           !g_str_equal(flag, "--chooser");
+}
+
+/* Log("sailed") is meant for the game's own engine. */
+static const Builtin *later_builtin_of(const Compiler *c, const Expr *call) {
+    for (const Expr *argument = call->arguments; argument; argument = argument->next)
+        if (argument->kind == EXPR_STRING || argument->kind == EXPR_SYMBOL) return NULL;
+    return c->has_first_osl && !only_watches(c, call->place) ? NULL : find_in(LATER_BUILTINS, call);
+}
+
+void builtin_note_use(Compiler *c, const Expr *call, const Builtin *builtin) {
+    c->uses_later_osl |= builtin->flags & BUILTIN_LATER && !only_watches(c, call->place);
+}
+
 const Builtin *builtin_of(const Compiler *c, const Expr *call) {
     if (call->kind != EXPR_CALL) return NULL;
     const Definition *own = symbols_find(&c->symbols, call->name);
@@ -15,10 +40,11 @@ const Builtin *builtin_of(const Compiler *c, const Expr *call) {
     if (own && (own->kind == NAME_FORMULA || own->kind == NAME_ASSUMPTION) &&
         (compiler_in_world(c, own->name.place) || !compiler_in_world(c, call->place)))
         return NULL;
-    for (const Builtin *const *table = BUILTIN_TABLES; *table; table++)
-        for (const Builtin *builtin = *table; builtin->name; builtin++)
-            if (g_ascii_strcasecmp(builtin->name, call->name.key) == 0) return builtin;
-    return NULL;
+    for (const Builtin *const *table = BUILTIN_TABLES; *table; table++) {
+        const Builtin *builtin = find_in(*table, call);
+        if (builtin) return builtin;
+    }
+    return later_builtin_of(c, call);
 }
 
 bool builtin_is(const Compiler *c, const Expr *expr, const char *name) {
@@ -105,6 +131,23 @@ static Slot lower_between(Compiler *c, const Expr *call, const Builtin *builtin 
     return builder_operate(builder, OP_ADD, low, part, mark);
 }
 
+static Slot lower_log(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    return lower_operation(c, call,
+                           &(Builtin){.variety = call->arguments->next ? OP_LOG_TO_BASE : OP_LOG});
+}
+
+static Slot lower_normal(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    Slot mean = lower_before(c, call->arguments, call->arguments->next);
+    guint above = builder_mark(builder);
+    Slot spread = lower_value(c, call->arguments->next);
+    compiler_set_place(c, call->place);
+    Slot draw = builder_operate(builder, OP_NORMAL, 0, 0, builder_mark(builder));
+    return builder_operate(builder, OP_ADD, mean,
+                           builder_operate(builder, OP_MULTIPLY, spread, draw, above), mark);
+}
+
 static Slot lower_create_call(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     return lower_create(c, call);
 }
@@ -179,5 +222,13 @@ const Builtin CORE_BUILTINS[] = {
     {"End", "\"name\"", 1, 1, lower_end, 0, BUILTIN_CHANGES},
     {"Ending", "\"name\"", 1, 1, lower_ending, 0, BUILTIN_YES_OR_NO},
     {"Seen", "script", 1, 1, lower_seen, OP_SEEN, BUILTIN_YES_OR_NO},
+    {0},
+};
+
+const Builtin LATER_BUILTINS[] = {
+    {"Pow", "x, power", 2, 2, lower_operation, OP_POW, BUILTIN_LATER},
+    {"Exp", "x", 1, 1, lower_operation, OP_EXP, BUILTIN_LATER},
+    {"Log", "x, base", 1, 2, lower_log, 0, BUILTIN_LATER},
+    {"Normal", "mean, sd", 2, 2, lower_normal, 0, BUILTIN_LATER},
     {0},
 };

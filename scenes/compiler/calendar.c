@@ -151,13 +151,72 @@ static void lower_start(Compiler *c) {
     lower_sample(c);
 }
 
+/* A setting of the deck that is worked out in play, with dice of its own under that key. */
+static Slot lower_deck_setting(Compiler *c, const Expr *expr, const char *key, double factor) {
+    const char *pure_in = c->at.pure_in;
+    c->at.pure_in = "a setting of the deck";
+    guint mark = builder_mark(c->builder);
+    lower_key(c, key);
+    Slot value = lower_quantity(c, expr);
+    c->at.pure_in = pure_in;
+    compiler_set_place(c, expr->place);
+    /* Adding 0 makes it a fault if the value is no number. */
+    if (factor == 1) return builder_operate(c->builder, OP_ADD, value, compiler_zero(c), mark);
+    return builder_operate(c->builder, OP_MULTIPLY, value, builder_number(c->builder, factor),
+                           mark);
+}
+
+static void lower_draw(Compiler *c, int32_t draw, const Expr *cooldown) {
+    Builder *builder = c->builder;
+    if (cooldown) {
+        guint mark = builder_mark(builder);
+        int32_t unit = c->manifest->cooldown_turns.text ? 1 : builder->program->calendar.seasons;
+        const char *key = arena_printf(c->arena, "deck cooldown %d", draw);
+        builder_emit(builder, OP_COOL, 0, lower_deck_setting(c, cooldown, key, unit), 0);
+        builder_release(builder, mark);
+    }
+    lower_summons(c, OP_DRAW, draw);
+}
+
+/* Each draw has its own number for its dice, so all that there could be are written out. */
+static void lower_varying_draws(Compiler *c, const Expr *draws, const Expr *cooldown) {
+    Builder *builder = c->builder;
+    guint mark = builder_mark(builder);
+    Slot wanted = builder_slots(builder, 1);
+    builder_move(builder, wanted, lower_deck_setting(c, draws, "deck draws", 1), mark);
+    builder_release(builder, mark);
+    double bound = expr_upper_bound(c, draws);
+    int32_t most = (int32_t)CLAMP(bound, 1, LIMIT_VARYING_DRAWS);
+    Label done = {0};
+    for (int32_t draw = 0; draw < most; draw++) {
+        builder_jump(builder, OP_IF_LESS, wanted, builder_number(builder, draw + 1), &done);
+        lower_draw(c, draw, cooldown);
+    }
+    if (bound >= most + 1) {
+        const char *fault = arena_printf(c->arena, "more than %d draws in one turn", most);
+        compiler_set_place(c, draws->place);
+        builder_jump(builder, OP_IF_LESS, wanted, builder_number(builder, most + 1), &done);
+        builder_emit(builder, OP_FAULT, builder_constant(builder, builder_text(builder, fault)), 0,
+                     0);
+    }
+    builder_bind(builder, &done);
+}
+
+static void lower_draws(Compiler *c, int32_t deck_size) {
+    const Snippet *setting = &c->manifest->draws_per_season;
+    const Expr *varying = lower_if_varying(c, setting, "the number of draws");
+    const Expr *cooldown = schedule_varying_cooldown(c);
+    int32_t draws = varying ? 0 : lower_setting(c, setting, "draws_per_season", 0, LIMIT_DRAWS, 1);
+    if (!deck_size) return;
+    if (varying) lower_varying_draws(c, varying, cooldown);
+    for (int32_t draw = 0; draw < draws; draw++) lower_draw(c, draw, cooldown);
+}
+
 void schedule_calendar(Compiler *c, int32_t deck_size) {
     Builder *builder = c->builder;
     const Manifest *manifest = c->manifest;
     settle_length(c, deck_size);
     lower_tracked(c);
-    int32_t draws =
-        lower_setting(c, &manifest->draws_per_season, "draws_per_season", 0, LIMIT_DRAWS, 1);
     lower_start(c);
 
     int32_t turn = builder_landing(builder);
@@ -167,7 +226,7 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     lower_readers_hooks(c, ROLE_TURN_START);
     lower_hooks(c, manifest->season_hooks);
     lower_summons(c, OP_DUE, 0);
-    for (int32_t draw = 0; deck_size && draw < draws; draw++) lower_summons(c, OP_DRAW, draw);
+    lower_draws(c, deck_size);
     lower_readers_hooks(c, ROLE_TURN_END);
     builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
     lower_hooks(c, manifest->year_hooks);

@@ -3,6 +3,7 @@
  * it only ever has fields. Once every use has been seen, each name gets its slot. */
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
+#include "scenes/compiler/carried.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/misspellings.h"
@@ -26,6 +27,8 @@ typedef struct {
     GHashTable *tested;  /* keys, likewise, of what they read for its own value */
     GPtrArray *printed;  /* of Expr: the entities whose fields their text prints */
     const Expr *owner;   /* the expression being walked only for its field, or NULL */
+    GPtrArray *members;  /* keys: what the list functions around here call their members */
+    GPtrArray *triggers; /* of Stmt: those that carry values */
 } Collector;
 
 static void collect_expr(Collector *collect, const Expr *expr);
@@ -36,8 +39,13 @@ static Parameter *parameter_named(const Collector *collect, const char *key) {
     return parameter;
 }
 
+static bool is_member(const Collector *collect, const char *key) {
+    return g_ptr_array_find_with_equal_func(collect->members, key, g_str_equal, NULL);
+}
+
 static bool is_local(const Collector *collect, const char *key) {
-    return parameter_named(collect, key) || g_str_equal(key, "it") || g_str_equal(key, "tester");
+    return is_member(collect, key) || parameter_named(collect, key) || g_str_equal(key, "it") ||
+           g_str_equal(key, "tester");
 }
 
 static gpointer key_of(Collector *collect, const Expr *expr) {
@@ -122,12 +130,18 @@ static void collect_call(Collector *collect, const Expr *call) {
     if (argument && argument->kind == EXPR_NAME && g_str_has_prefix(call->name.key, "choose") &&
         builtin_of(collect->c, call) && parameter_named(collect, argument->name.key))
         argument = argument->next;
-    for (; argument; argument = argument->next) collect_expr(collect, argument);
+    for (; argument; argument = argument->next) {
+        if (argument->member.text)
+            g_ptr_array_add(collect->members, (gpointer)argument->member.key);
+        collect_expr(collect, argument);
+        if (argument->member.text)
+            g_ptr_array_remove_index(collect->members, collect->members->len - 1);
+    }
     note_read(collect, call->name);
 }
 
 static void collect_expr(Collector *collect, const Expr *expr) {
-    if (!expr) return;
+    if (!expr || (expr->kind == EXPR_NAME && is_member(collect, expr->name.key))) return;
     if (is_named(expr) || expr->kind == EXPR_CALL) note_use(collect, expr);
     if (expr->kind == EXPR_SYMBOL && collect->measuring)
         misspellings_check_symbol(collect->c, expr->name);
@@ -146,6 +160,19 @@ static void collect_target(Collector *collect, const Expr *target) {
         note_assigned(collect, target->name);
     else
         collect_property(collect, target)->assigned = true;
+}
+
+static void collect_trigger(Collector *collect, const Stmt *trigger) {
+    const Stmt *each = carried_by(collect->c, trigger);
+    if (each) g_ptr_array_add(collect->triggers, (gpointer)trigger);
+    for (; each; each = each->next) {
+        collect_expr(collect, each->value);
+        /* The variable is the script's, even where a function has one of that name. */
+        Formula *formula = g_steal_pointer(&collect->formula);
+        note_assigned(collect, each->target->name);
+        collect->formula = formula;
+    }
+    collect_expr(collect, carried_delay(collect->c, trigger));
 }
 
 static void collect_statements(Collector *collect, const Stmt *stmt);
@@ -178,7 +205,10 @@ static void collect_statements(Collector *collect, const Stmt *stmt) {
             collect->c->verdicts_in_formulas = true;
         collect->c->has_runs |= stmt->kind == STMT_RUN;
         if (stmt->kind == STMT_FOREACH) note_assigned(collect, stmt->name);
-        collect_expr(collect, stmt->value);
+        if (stmt->kind == STMT_TRIGGER)
+            collect_trigger(collect, stmt);
+        else
+            collect_expr(collect, stmt->value);
         collect_expr(collect, stmt->bonus);
         collect_prose(collect, stmt->prose);
         collect_statements(collect, stmt->body);
@@ -246,6 +276,9 @@ static void collect_manifest(Collector *collect) {
     }
     collect_measure(collect, &manifest->given);
     collect_measure(collect, &manifest->generation);
+    collect_snippet(collect, &manifest->draws_per_season);
+    collect_snippet(collect, &manifest->cooldown_turns);
+    collect_snippet(collect, &manifest->cooldown_years);
     collect_snippet(collect, &manifest->testers);
     collect_snippet(collect, &manifest->margin);
     collect_snippet(collect, &manifest->advisers);
@@ -293,6 +326,7 @@ static void settle_owners(Collector *collect) {
     for (guint i = 0; i < collect->owned->len; i++) {
         const Owned *owned = &g_array_index(collect->owned, Owned, i);
         const Definition *owner = symbols_find(&c->symbols, owned->owner);
+        if (!owner) owner = tables_claim_row(c, owned->owner);
         Name trait;
         if (g_str_equal(owned->owner.key, "thisscene") && !owner)
             diagnose_error(c->diagnostics, owned->owner.place, "a script has no fields");
@@ -321,7 +355,8 @@ static void check_owners(Collector *collect) {
     for (guint i = 0; i < collect->owned->len; i++) {
         Name name = all[i].owner;
         const Definition *owner = symbols_find(&c->symbols, name);
-        if (!owner || owner->kind != NAME_THING || g_hash_table_contains(of_game, name.key))
+        if (!owner || owner->kind != NAME_THING || owner->declared ||
+            g_hash_table_contains(of_game, name.key))
             continue;
         diagnose_warning(c->diagnostics, name.place, "the game has nothing named \"%s\"",
                          name.text);
@@ -354,6 +389,7 @@ static void settle_reads(Collector *collect) {
         Definition *definition = g_hash_table_lookup(c->symbols.names, name.key);
         Definition *shadow = g_hash_table_lookup(c->symbols.shadows, name.key);
         if (shadow) shadow->read = true;
+        if (!definition) definition = tables_claim_row(c, name);
         if (definition) {
             definition->read = true;
         } else if (names_find_pattern(c, name, &trait)) {
@@ -390,8 +426,10 @@ void collect_names(Compiler *c, const Word *chooser_expressions) {
     g_autoptr(GHashTable) cleared = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) tested = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) printed = g_ptr_array_new();
-    Collector collect = {c,     NULL, owned,   read,   read_keys, symbols,
-                         false, used, cleared, tested, printed,   NULL};
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    g_autoptr(GPtrArray) triggers = g_ptr_array_new();
+    Collector collect = {c,    NULL,    owned,  read,    read_keys, symbols, false,
+                         used, cleared, tested, printed, NULL,      members, triggers};
     collect_manifest(&collect);
     for (guint i = 0; i < c->symbols.scripts->len; i++)
         collect_script(&collect, ((ScriptInfo *)c->symbols.scripts->pdata[i])->tree);
@@ -405,4 +443,5 @@ void collect_names(Compiler *c, const Word *chooser_expressions) {
     check_printed(&collect);
     settle_reads(&collect);
     give_slots(c);
+    carried_lay_out(c, triggers);
 }

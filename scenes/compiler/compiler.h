@@ -28,6 +28,9 @@ typedef struct Compiler {
     /* Facts about the whole game that lowering needs. */
     bool has_runs; /* some script runs another and waits for it */
     double turns_per_delay;
+    /* The first OSL lacked LATER_BUILTINS and triggers that carry values, and gave their text other
+     * meanings. A game that was stored under it keeps those (scenes/compile.c). */
+    bool has_first_osl, uses_later_osl;
     Slot test_result; /* a TestResult, for win and lose */
     /* The gender of the person last printed in narration, and in a script's own strings. */
     Slot narrated_gender, joined_gender;

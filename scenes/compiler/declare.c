@@ -168,6 +168,7 @@ void declare_manifest(Compiler *c) {
         if (name) declare_name(c, NAME_READ_ONLY, *name, "a param")->ready = false;
     }
     declare_kinds(c);
+    declare_tables(c);
     for (const Entry *entry = manifest->variables; entry; entry = entry->next)
         declare_variable(c, entry);
     for (const Entry *entry = manifest->lists; entry; entry = entry->next) declare_list(c, entry);

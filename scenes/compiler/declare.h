@@ -19,6 +19,13 @@ void declare_follow_ups(Compiler *c);
 /* collect_names.c: finds every variable, thing and field before any code is made. */
 void collect_names(Compiler *c, const Word *chooser_expressions);
 
+/* tables.c */
+void declare_tables(Compiler *c);
+/* Gives a name that stands for nothing else to the row that has it. NULL if there is none. */
+Definition *tables_claim_row(Compiler *c, Name name);
+/* Once entities are laid out. */
+void tables_fill(Compiler *c);
+
 /* kinds.c */
 /* Finds the field, or adds it. */
 Field *declare_field(Compiler *c, Name name);

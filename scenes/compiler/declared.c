@@ -151,6 +151,8 @@ void resolve_statements(Compiler *c, const Stmt *stmt) {
             resolve_expression(c, stmt->target);
         resolve_expression(c, stmt->value);
         resolve_expression(c, stmt->bonus);
+        resolve_expression(c, stmt->as_delay);
+        resolve_statements(c, stmt->carried);
         resolve_prose(c, stmt->prose);
         resolve_statements(c, stmt->body);
         resolve_statements(c, stmt->otherwise);

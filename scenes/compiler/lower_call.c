@@ -123,6 +123,7 @@ static Slot lower_builtin(Compiler *c, const Expr *call, const Builtin *builtin)
                        builtin->usage);
         return compiler_zero(c);
     }
+    builtin_note_use(c, call, builtin);
     bool asks = builtin->flags & BUILTIN_ASKS;
     if (asks ? !compiler_may_perform(c, call->place, "asks the player")
              : builtin->flags & BUILTIN_CHANGES &&
@@ -146,6 +147,13 @@ static Definition *unknown_function(Compiler *c, Name name) {
 
 Slot lower_call(Compiler *c, const Expr *call) {
     const Builtin *builtin = builtin_of(c, call);
+    const Expr *second = call->arguments ? call->arguments->next : NULL;
+    if (second && second->member.text && !(builtin && builtin->flags & BUILTIN_WALKS)) {
+        diagnose_error(c->diagnostics, second->member.place,
+                       "%s does not go through a list, so it has no member to name",
+                       call->name.text);
+        return compiler_zero(c);
+    }
     if (builtin) return lower_builtin(c, call, builtin);
     Definition *called = symbols_find_called(&c->symbols, call->name);
     Name trait;

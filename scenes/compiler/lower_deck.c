@@ -49,12 +49,14 @@ static void lower_conjunct(Compiler *c, CardPlan *plan, const Expr *expr) {
     builder_release(builder, mark);
 }
 
-/* Whether the code from that address on could divide by zero. Such a card is watched, so that the
- * fault comes at the first draw that would meet it. */
+/* Whether the code from that address on could divide by zero, or take a power or logarithm that
+ * does not exist. Such a card is watched, so that the fault comes at the first draw that would meet
+ * it. */
 static bool may_divide_by_zero(const Builder *builder, int32_t address) {
     for (; address < builder_here(builder); address++) {
         const Instruction *step = builder_at(builder, address);
         Value divisor;
+        if (step->op == OP_LOG || step->op == OP_LOG_TO_BASE || step->op == OP_POW) return true;
         if ((step->op == OP_DIVIDE || step->op == OP_MOD) &&
             !(builder_known(builder, step->c, &divisor) && value_is_true(divisor)))
             return true;
@@ -158,17 +160,23 @@ static void lower_weight(Compiler *c, CardRule *rule, const ScriptInfo *script, 
     note_counting(builder, rule->weigh);
 }
 
+const Expr *schedule_varying_cooldown(Compiler *c) {
+    const Manifest *manifest = c->manifest;
+    return lower_if_varying(
+        c, manifest->cooldown_turns.text ? &manifest->cooldown_turns : &manifest->cooldown_years,
+        "a cooldown");
+}
+
 static int32_t cooldown_turns(Compiler *c) {
     const Manifest *manifest = c->manifest;
+    if (schedule_varying_cooldown(c)) return 0;
     if (manifest->cooldown_turns.text)
         return lower_setting(c, &manifest->cooldown_turns, "cooldown_turns", 0, LIMIT_TURNS, 0);
     Value years = value_number(manifest->seasons ? USUAL_COOLDOWN_YEARS : 0);
     const Expr *given = resolve_snippet(c, &manifest->cooldown_years);
     if (given && lower_constant(c, given, "cooldown_years", &years) && !(years.number >= 0))
         diagnose_error(c->diagnostics, given->place, "cooldown_years must be a number, 0 or more");
-    /* The slack keeps 0.6 years of 5 seasons from rounding up to 4 turns. */
-    double turns = ceil(years.number * c->builder->program->calendar.seasons - 1e-9);
-    return turns > 0 ? (int32_t)MIN(turns, LIMIT_TURNS) : 0;
+    return cooldown_in_whole_turns(years.number * c->builder->program->calendar.seasons);
 }
 
 int32_t schedule_deck(Compiler *c) {

@@ -233,6 +233,16 @@ bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *valu
     return known && errors == c->diagnostics->errors;
 }
 
+const Expr *lower_if_varying(Compiler *c, const Snippet *snippet, const char *what) {
+    const Expr *expr = resolve_snippet(c, snippet);
+    if (!expr) return NULL;
+    PureRoutine pure = pure_routine_begin(c, what, false);
+    Value value;
+    bool known = builder_known(c->builder, lower_value(c, expr), &value);
+    pure_routine_drop(c, &pure);
+    return known ? NULL : expr;
+}
+
 int32_t lower_setting(Compiler *c, const Snippet *snippet, const char *what, int32_t least,
                       int32_t most, int32_t fallback) {
     const Expr *expr = resolve_snippet(c, snippet);

@@ -23,6 +23,8 @@ void lower_unreached(Compiler *c, const Expr *expr);
 Slot lower_keep_only(Compiler *c, Slot value, guint mark);
 /* False, with an error, if it is not known before play. */
 bool lower_constant(Compiler *c, const Expr *expr, const char *what, Value *value);
+/* The snippet's expression if it is given and is not known before play, or else NULL. */
+const Expr *lower_if_varying(Compiler *c, const Snippet *snippet, const char *what);
 /* A whole number in that range from the manifest; the fallback if it is absent or wrong. */
 int32_t lower_setting(Compiler *c, const Snippet *snippet, const char *what, int32_t least,
                       int32_t most, int32_t fallback);

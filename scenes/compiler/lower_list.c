@@ -17,14 +17,15 @@ static void walk_start(Compiler *c, ListWalk *walk, const Expr *list) {
     walk->top = builder_landing(builder);
 }
 
-static Binding bind_it(Compiler *c, const ListWalk *walk) {
+static Binding bind_it(Compiler *c, const ListWalk *walk, const Expr *expr) {
+    const char *key = expr && expr->member.text ? expr->member.key : "it";
     return (Binding){
-        .key = "it", .slot = walk->member, .kind = ANY_KIND, .next = c->at.scope.bindings};
+        .key = key, .slot = walk->member, .kind = ANY_KIND, .next = c->at.scope.bindings};
 }
 
 static void member_branch(Compiler *c, const ListWalk *walk, const Expr *test, bool sense,
                           Label *label) {
-    Binding it = bind_it(c, walk);
+    Binding it = bind_it(c, walk, test);
     c->at.scope.bindings = &it;
     lower_branch(c, test, sense, label);
     c->at.scope.bindings = it.next;
@@ -33,7 +34,7 @@ static void member_branch(Compiler *c, const ListWalk *walk, const Expr *test, b
 /* With no expression, the member itself. */
 static Slot member_value(Compiler *c, const ListWalk *walk, const Expr *expr) {
     if (!expr) return walk->member;
-    Binding it = bind_it(c, walk);
+    Binding it = bind_it(c, walk, expr);
     c->at.scope.bindings = &it;
     Slot value = lower_value(c, expr);
     c->at.scope.bindings = it.next;

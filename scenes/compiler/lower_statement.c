@@ -2,6 +2,7 @@
 #include "scenes/compiler/lower_statement.h"
 
 #include "scenes/check/story_graph/conditions.h"
+#include "scenes/compiler/carried.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/names.h"
@@ -70,27 +71,6 @@ static void lower_if(Compiler *c, const Stmt *stmt) {
     builder_bind(c->builder, &otherwise);
     lower_statements(c, stmt->otherwise);
     builder_bind(c->builder, &done);
-}
-
-static void lower_trigger(Compiler *c, const Stmt *stmt) {
-    Builder *builder = c->builder;
-    const char *meant = NULL;
-    const ScriptInfo *target = names_find_script(c, stmt->name, &meant);
-    if (!compiler_may_change(c, stmt->place, "changes the game")) return;
-    guint mark = builder_mark(builder);
-    Slot delay = lower_value(c, stmt->value);
-    if (!target) {
-        diagnose_warning(c->diagnostics, stmt->name.place,
-                         "no script named \"%s\", so this trigger does nothing", stmt->name.text);
-        diagnose_suggest(c->diagnostics, meant);
-        return;
-    }
-    compiler_set_place(c, stmt->place);
-    if (c->turns_per_delay != 1)
-        delay = builder_operate(builder, OP_MULTIPLY, delay,
-                                builder_number(builder, c->turns_per_delay), mark);
-    builder_emit(builder, OP_TRIGGER, target->index, delay, 0);
-    note_link(c, LINK_TRIGGER, target->index);
 }
 
 static void lower_foreach(Compiler *c, const Stmt *stmt) {
@@ -203,6 +183,7 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     if ((c->verdicts_in_formulas && tree->role == ROLE_BY_NAME) ||
         statements_have(&whole, STMT_WIN, true) || statements_have(&whole, STMT_LOSE, true))
         builder_emit(builder, OP_MOVE, c->test_result, compiler_zero(c), 0);
+    lower_arrival(c, script);
     lower_event(c, EVENT_SCENE, script->index, NO_ROUTINE, 0);
     lower_statements(c, tree->setup);
     if (tree->responses) {

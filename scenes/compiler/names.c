@@ -4,6 +4,7 @@
 
 #include "model/util/text.h"
 #include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/carried.h"
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
@@ -66,7 +67,7 @@ static Slot lower_definition(Compiler *c, Definition *definition, Name name) {
     if (definition->kind == NAME_FORMULA) return lower_formula(c, definition->formula, name, NULL);
     if (definition->kind == NAME_ASSUMPTION) return lower_assumption(c, definition, name.place);
     debug_info_note_read(c, definition);
-    if (definition->ready) return lower_plain_reading(c, definition);
+    if (definition->ready) return lower_carried_reading(c, lower_plain_reading(c, definition));
     diagnose_error(c->diagnostics, name.place, "\"%s\" has no value yet", name.text);
     diagnose_hint(c->diagnostics, "a param can use only those above it");
     return compiler_zero(c);

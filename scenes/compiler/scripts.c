@@ -7,7 +7,8 @@
 static void declare_script(Compiler *c, const Script *tree) {
     static const char *const kinds[] = {"scene", "news", "code", "quest"};
     ScriptInfo *script = ARENA_NEW(c->arena, ScriptInfo);
-    *script = (ScriptInfo){tree, (int32_t)c->symbols.scripts->len, NULL, g_ptr_array_new()};
+    *script = (ScriptInfo){
+        .tree = tree, .index = (int32_t)c->symbols.scripts->len, .tags = g_ptr_array_new()};
     g_ptr_array_add(c->symbols.scripts, script);
     g_hash_table_insert(c->symbols.script_names, (gpointer)tree->name.key, script);
 

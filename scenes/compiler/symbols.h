@@ -89,6 +89,13 @@ typedef struct {
     Formula *making; /* stands for its starting fields, which must not make another */
 } KindInfo;
 
+/* A table from a CSV file. A row is in `names` only once the game is seen to use its name. */
+typedef struct TableInfo {
+    const TableEntry *entry;
+    Definition *list, *rows;
+    const struct TableInfo *next;
+} TableInfo;
+
 /* A family of names that share a formula, and differ in the trait between prefix and suffix. */
 typedef struct {
     char *prefix, *suffix; /* folded */
@@ -103,6 +110,8 @@ typedef struct {
     int32_t index;
     const SceneEntry *entry; /* from the manifest, or NULL */
     GPtrArray *tags;         /* of TagState */
+    Slot *carried;           /* the variables that triggers carry to it (carried.h) */
+    int32_t carried_count;
 } ScriptInfo;
 
 /* A tag that a script has or may be given. */
@@ -124,7 +133,8 @@ typedef struct {
     GHashTable *declared; /* the AST's variables by folded name, and each "family." among them */
     GPtrArray *definitions, *field_list, *scripts, *kinds, *patterns, *formulas;
     GPtrArray *assumptions; /* of Definition, in the catalog's order */
-    int32_t player_kind;    /* the kind of the player's own entity, or NO_KIND */
+    const TableInfo *tables;
+    int32_t player_kind; /* the kind of the player's own entity, or NO_KIND */
 } SymbolTable;
 
 SymbolTable symbols_new(const Sources *sources);

@@ -7,6 +7,7 @@
 #include "model/util/textfile.h"
 #include "scenes/languages/language.h"
 #include "scenes/files/omissions.h"
+#include "scenes/manifest/sheet.h"
 #include "model/util/os.h"
 
 #include <errno.h>
@@ -358,5 +359,8 @@ Sources *find_game_files(const char *path, Diagnostics *diagnostics) {
         if (language->gather) let_language_gather(&search, language, sources);
     warn_of_doubtful(&search, sources);
     sources->title = title_of(path, sources);
+    Arena *arena = arena_new();
+    sheets_gather(peek_at_manifest(sources, arena), folder, sources, diagnostics);
+    arena_free(arena);
     return sources;
 }

@@ -3,6 +3,7 @@
 #include "scenes/manifest/layer.h"
 
 #include "model/util/text.h"
+#include "scenes/manifest/sheet.h"
 
 #include <string.h>
 
@@ -265,6 +266,27 @@ static void read_values(Layers *layers, const YamlNode *node, void *head) {
         put_value(layers, head, snippet_of_key(member), member, false);
 }
 
+/* Keys with values, a CSV file, or a list of those. */
+static void read_params(Layers *layers, const YamlNode *node, void *head) {
+    bool many = node->kind == NODE_LIST;
+    for (const YamlNode *item = many ? node->first : node; item; item = many ? item->next : NULL) {
+        if (sheet_is_named(item))
+            sheet_read_params(layers, item);
+        else if (many && item->kind != NODE_MAP)
+            yaml_report_shape(item, "keys with values, or a .csv file", layers->diagnostics);
+        else
+            read_values(layers, item, head);
+    }
+}
+
+static void read_tables(Layers *layers, const YamlNode *node, void *head) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
+        TableEntry *table =
+            layer_entry(layers, NAMED_LIST(head, TableEntry), snippet_of_key(member), false);
+        if (table) sheet_read_table(layers, member, table);
+    }
+}
+
 static void read_variables(Layers *layers, const YamlNode *node, void *head) {
     for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
         bool unmatched = layers->in_option && !layer_find(layers, head, member->key);
@@ -471,7 +493,8 @@ static const Key MANIFEST_KEYS[] = {
     {"start", read_name, offsetof(Manifest, start), false},
     {"scenes", read_scenes, offsetof(Manifest, scenes), true},
     {"tags", read_tags, offsetof(Manifest, tags), true},
-    {"params", read_values, offsetof(Manifest, params), true},
+    {"params", read_params, offsetof(Manifest, params), true},
+    {"tables", read_tables, offsetof(Manifest, tables), false},
     {"variables", read_variables, offsetof(Manifest, variables), true},
     {"track", read_expressions, offsetof(Manifest, track), false},
     {"generation", layer_read_expression, offsetof(Manifest, generation), false},

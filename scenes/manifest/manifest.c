@@ -48,7 +48,8 @@ static const char *default_name(const Sources *sources, int32_t manifest, Arena 
     const char *only = NULL;
     for (int32_t file = 0; file < sources_count(sources); file++) {
         const Source *source = sources_at(sources, file);
-        if (source->kind != SOURCE_GAME || file == manifest) continue;
+        if (source->kind != SOURCE_GAME || file == manifest || !language_of(source->name, NULL))
+            continue;
         if (only) return "Game";
         only = source->name;
     }

@@ -32,6 +32,20 @@ typedef struct KindEntry {
     struct KindEntry *next;
 } KindEntry;
 
+typedef struct {
+    Snippet written;
+    double number; /* 0 for an empty cell */
+    bool is_text;
+} TableCell;
+
+typedef struct TableEntry {
+    Snippet name;
+    int32_t column_count, row_count;
+    Snippet *headings; /* empty for a column that holds nothing */
+    TableCell *cells;  /* row after row; the first of a row names it */
+    struct TableEntry *next;
+} TableEntry;
+
 typedef struct FunctionEntry {
     Snippet signature;  /* the key: Name(a, b = 1) */
     Snippet statements; /* `do`; optional */
@@ -96,6 +110,7 @@ typedef struct {
 
     Snippet player; /* the kind of the player's entity; optional */
     KindEntry *kinds;
+    TableEntry *tables;
     Entry *lists; /* an expression or words */
     FunctionEntry *functions;
     Entry *patterns;                   /* each name holds "<Trait>" once */

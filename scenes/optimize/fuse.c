@@ -75,13 +75,12 @@ static bool mark_run(Instruction *run, int32_t length, const Liveness *liveness,
     return true;
 }
 
-/* Returns how many instructions the run that starts here has. MOD is a call, which keeps nothing.
- */
+/* Returns how many instructions the run that starts here has. */
 static int32_t mark_longest_run(const Rewrite *rewrite, const Liveness *liveness, int32_t address) {
     Instruction *run = &rewrite->program->code[address];
     int32_t length = 0;
     while (length < LONGEST_ARITHMETIC_RUN && op_has(run[length].op, IS_ARITHMETIC) &&
-           run[length].op != OP_MOD && (!length || !rewrite->arrivals[address + length]))
+           !op_is_called(run[length].op) && (!length || !rewrite->arrivals[address + length]))
         length++;
     while (length > 1 && !mark_run(run, length, liveness, address + length)) length--;
     return MAX(length, 1);

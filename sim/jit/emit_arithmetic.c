@@ -2,8 +2,8 @@
 #include "sim/jit/emit.h"
 #include "sim/vm/heap.h"
 
-static double call_modulo(const Game *game G_GNUC_UNUSED, double left, double right) {
-    return arithmetic(OP_MOD, left, right);
+static double call_arithmetic(const Game *game G_GNUC_UNUSED, Op which, double left, double right) {
+    return arithmetic(which, left, right);
 }
 
 static int32_t call_equal(const Game *game, Value left, Value right) {
@@ -48,7 +48,8 @@ static void apply(Emitter *e, const Instruction *at, Register number, Operand ri
     default:
         copy_number(e, XMM1, right);
         between(e, X_COPY, XMM0, number);
-        emit_call(e, (uintptr_t)call_modulo);
+        x86_set(e->code, RSI, at->op);
+        emit_call(e, (uintptr_t)call_arithmetic);
         between(e, X_COPY, number, XMM0);
     }
 }

@@ -26,11 +26,12 @@ static int32_t call_draw(Game *game, int32_t number) {
     return turns_begin_script(game, script, false) ? script : ENDED_THE_GAME;
 }
 
-/* Leaves a script with a condition, and the last that a turn has room for, to the interpreter. */
+/* Leaves a script with a condition or an inbox, and the last that a turn has room for, to the
+ * interpreter. */
 static int32_t call_due(Game *game) {
     int32_t script = game->waiting[game->state.waiting_count].script;
     if (game->program->scripts[script].condition != NO_ROUTINE ||
-        game->state.scripts_run >= LIMIT_SCRIPTS)
+        game->program->scripts[script].inbox_size || game->state.scripts_run >= LIMIT_SCRIPTS)
         return DECLINED;
     game->state.waiting_count--;
     turns_begin_script(game, script, false);

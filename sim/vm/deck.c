@@ -259,7 +259,7 @@ int32_t deck_draw(Game *game, int32_t number) {
     int32_t card = deck->watched_count || game->state.deck_is_thin ? draw_carefully(game, key, 0)
                                                                    : draw_quickly(game, deck, key);
     if (!card) return -1;
-    game->ready_at[card] = game->state.turn + deck->rules[card].cooldown;
+    game->ready_at[card] = game->state.turn + game->state.cooldown + deck->rules[card].cooldown;
     /* While probing does all the work, it is cheaper to rebuild the eligible set if it is needed
      * again. */
     if (game->state.deck_is_thin && game->cards_known_at >= 0)

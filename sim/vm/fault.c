@@ -44,9 +44,10 @@ static const char *const TYPED_SIGNS[OPERATORS] = {
 };
 
 static const char *const SIGNS[OP_KINDS] = {
-    [OP_ADD] = "+",       [OP_SUBTRACT] = "-", [OP_MULTIPLY] = "*",  [OP_DIVIDE] = "/",
-    [OP_MOD] = "%",       [OP_MIN] = "Min",    [OP_MAX] = "Max",     [OP_ABS] = "Abs",
-    [OP_FLOOR] = "Floor", [OP_CEIL] = "Ceil",  [OP_ROUND] = "Round", [OP_SQRT] = "Sqrt",
+    [OP_ADD] = "+",       [OP_SUBTRACT] = "-", [OP_MULTIPLY] = "*",      [OP_DIVIDE] = "/",
+    [OP_MOD] = "%",       [OP_MIN] = "Min",    [OP_MAX] = "Max",         [OP_ABS] = "Abs",
+    [OP_FLOOR] = "Floor", [OP_CEIL] = "Ceil",  [OP_ROUND] = "Round",     [OP_SQRT] = "Sqrt",
+    [OP_EXP] = "Exp",     [OP_LOG] = "Log",    [OP_LOG_TO_BASE] = "Log", [OP_POW] = "Pow",
 };
 
 static const char *type_of(Value value) {

@@ -13,6 +13,8 @@ static const char *const FAULT_NAMES[FAULT_KINDS] = {
     [FAULT_NOT_A_NUMBER] = "arithmetic on something that is not a number",
     [FAULT_TOO_LARGE] = "a number too large",
     [FAULT_ROOT] = "square root of a negative number",
+    [FAULT_LOGARITHM] = "a logarithm that does not exist",
+    [FAULT_POWER] = "a negative number to a power that is not whole",
     [FAULT_NOT_A_LIST] = "a list was needed",
     [FAULT_NO_FIELDS] = "a field of something that has none",
     [FAULT_VOID] = "use of a function's result where it returned none",
@@ -63,6 +65,8 @@ static size_t lay_out(Game *game, char *block) {
     game->offers = part(block, &used, LIMIT_OFFERS + 1, sizeof(int32_t));
     game->answers = part(block, &used, LIMIT_OFFERS + 1, sizeof(double));
     game->waiting = part(block, &used, LIMIT_TRIGGERS + 1, sizeof(Waiting));
+    game->carried =
+        part(block, &used, (LIMIT_TRIGGERS + 1) * (size_t)program->largest_inbox, sizeof(Value));
     game->text_buffer = part(block, &used, LIMIT_STRING_BYTES + 2, 1);
     game->heap = part(block, &used, program->fixed_list_size + HEAP_ROOM, sizeof(Value));
     game->spare_heap = part(block, &used, program->fixed_list_size + HEAP_ROOM, sizeof(Value));
@@ -133,6 +137,9 @@ void game_parts(const Game *game, const GameState *state, GamePart *parts) {
     *parts++ = (GamePart){game->ready_at, (size_t)program->deck.card_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->last_runs, 8 * game_seen_bytes(program) * sizeof(uint32_t)};
     *parts++ = (GamePart){game->waiting, ((size_t)state->waiting_count + 1) * sizeof(Waiting)};
+    *parts++ =
+        (GamePart){game_carried(game, 1),
+                   (size_t)state->waiting_count * (size_t)program->largest_inbox * sizeof(Value)};
     *parts++ = (GamePart){game->offers, (size_t)state->offer_count * sizeof(int32_t)};
     *parts++ = (GamePart){game->answers, (size_t)state->offer_count * sizeof(double)};
     *parts++ = (GamePart){game->text_buffer, state->text_buffer_length};

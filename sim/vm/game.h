@@ -14,6 +14,8 @@ typedef enum {
     FAULT_NOT_A_NUMBER,
     FAULT_TOO_LARGE,
     FAULT_ROOT,
+    FAULT_LOGARITHM,
+    FAULT_POWER,
     FAULT_NOT_A_LIST,
     FAULT_NO_FIELDS,
     FAULT_VOID,
@@ -79,6 +81,7 @@ typedef struct {
     int32_t turn, turns_begun, length, season, year;
     int32_t steps_left, scripts_run, admissions; /* in this turn */
     int32_t choices, choices_in_script;
+    int32_t cooldown; /* in turns, where it is worked out in play; added to a card's own */
     int32_t waiting_count, offer_count;
     uint32_t jumps, jumps_since; /* the count began when turns and choices added up to this */
     int32_t menu;                /* that is being put to the player, or MENU_BUILT_IN_PLAY */
@@ -111,6 +114,7 @@ typedef struct Game {
     int32_t *ready_at;   /* by card: the first turn on which it can be drawn */
     uint32_t *last_runs; /* by script: a turn times LAST_RUN_TURN, plus how often it ran, up to 2 */
     Waiting *waiting;    /* from index 1, latest first; index 0 is never due */
+    Value *carried;      /* along `waiting`: a row of the program's `largest_inbox` for each */
     int32_t *offers;     /* of the present menu */
     double *answers;     /* along the offers of an input */
     Value *heap, *spare_heap;
@@ -160,7 +164,7 @@ typedef struct {
     size_t size;
 } GamePart;
 
-enum { GAME_PARTS = 8 + STACK_KINDS };
+enum { GAME_PARTS = 9 + STACK_KINDS };
 
 /* Lists the arrays that a game in that state uses. With the state, they are all that a copy needs.
  */
@@ -204,6 +208,11 @@ static inline int32_t memo_slot(const Program *program, int32_t memo) {
 
 static inline uint32_t memo_word(int32_t memo) { return (uint32_t)memo / MEMOS_IN_A_WORD; }
 static inline uint32_t memo_bit(int32_t memo) { return 1U << (uint32_t)memo % MEMOS_IN_A_WORD; }
+
+/* The inbox that was queued with the trigger at that place in `waiting`. */
+static inline Value *game_carried(const Game *game, int32_t place) {
+    return game->carried + (size_t)place * (size_t)game->program->largest_inbox;
+}
 
 static inline bool game_saw(const Game *game, int32_t script) {
     return game->last_runs[script] != 0;

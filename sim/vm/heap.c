@@ -60,6 +60,9 @@ Fault heap_tidy(Game *game) {
     for (int stack_kind = 0; stack_kind < STACK_KINDS; stack_kind++)
         for (uint32_t i = 0; i < state->stack_heights[stack_kind]; i++)
             move_value(game, &game->stacks[stack_kind][i]);
+    for (Value *value = game_carried(game, 1); value < game_carried(game, state->waiting_count + 1);
+         value++)
+        move_value(game, value);
     /* Waiting in proportion to the work keeps its share of the time small. */
     uint32_t live = state->heap_used - fixed;
     state->heap_tidy_at = fixed + MIN(2 * live + slots + HEAP_FIRST_TIDY, HEAP_LIMIT);

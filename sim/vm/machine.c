@@ -17,6 +17,9 @@
 static Fault arithmetic_fault(Op op, Value left, Value right) {
     if (!value_is_number(left) || !value_is_number(right)) return FAULT_NOT_A_NUMBER;
     if ((op == OP_DIVIDE || op == OP_MOD) && right.number == 0) return FAULT_DIVISION;
+    if (op == OP_LOG || op == OP_LOG_TO_BASE) return FAULT_LOGARITHM;
+    if (op == OP_POW && left.number == 0) return FAULT_DIVISION;
+    if (op == OP_POW && left.number < 0 && right.number != floor(right.number)) return FAULT_POWER;
     return op == OP_SQRT ? FAULT_ROOT : FAULT_TOO_LARGE;
 }
 
@@ -142,6 +145,14 @@ DO_ROUND:
     ARITHMETIC(OP_ROUND);
 DO_SQRT:
     ARITHMETIC(OP_SQRT);
+DO_EXP:
+    ARITHMETIC(OP_EXP);
+DO_LOG:
+    ARITHMETIC(OP_LOG);
+DO_LOG_TO_BASE:
+    ARITHMETIC(OP_LOG_TO_BASE);
+DO_POW:
+    ARITHMETIC(OP_POW);
 DO_LESS:
     A = value_number(B.number < C.number);
     GO_ON();
@@ -370,7 +381,10 @@ DO_DUE:
     state->resume = (int32_t)(at - code);
 next_waiting:
     script = game->waiting[state->waiting_count--].script;
-    if (program->scripts[script].condition == NO_ROUTINE || turns_admit(game, script)) goto begin;
+    if (program->scripts[script].inbox_size
+            ? turns_admit_with_inbox(game, script)
+            : program->scripts[script].condition == NO_ROUTINE || turns_admit(game, script))
+        goto begin;
     if (state->over) return STOP_OVER;
     counter_add(&game->counters, program->scripts[script].counter + SCENE_DROPPED, 1);
     goto DO_FINISH;

@@ -16,6 +16,18 @@ Fault op_VARIANT(Game *game, const Instruction *at) {
     return game_roll(&words, game->slots[at->b], &game->slots[at->a]);
 }
 
+/* Marsaglia's polar method. */
+Fault op_NORMAL(Game *game, const Instruction *at) {
+    double x, square;
+    do {
+        x = 2 * pcg_fraction(&game->state.dice) - 1;
+        double y = 2 * pcg_fraction(&game->state.dice) - 1;
+        square = x * x + y * y;
+    } while (square >= 1 || square == 0);
+    game->slots[at->a] = value_number(x * sqrt(-2 * portable_log(square) / square));
+    return NO_FAULT;
+}
+
 Fault op_KEY(Game *game, const Instruction *at) {
     turns_key_dice(&game->state, (uint64_t)(uint32_t)at->b << 32 | (uint32_t)at->c);
     return NO_FAULT;

@@ -5,6 +5,36 @@
 #include "sim/vm/machine.h"
 #include "sim/vm/ops.h"
 
+/* Puts the script's inbox at that place in the queue, which has just grown by one. */
+static void queue_inbox(Game *game, int32_t place, const ScriptCode *script) {
+    size_t row = (size_t)game->program->largest_inbox * sizeof(Value);
+    Value *carried = game_carried(game, place);
+    memmove(game_carried(game, place + 1), carried,
+            (size_t)(game->state.waiting_count - place) * row);
+    memset(carried, 0, row);
+    memcpy(carried, game->slots + script->inbox, (size_t)script->inbox_size * sizeof(Value));
+}
+
+bool turns_admit_with_inbox(Game *game, int32_t script) {
+    const ScriptCode *code = &game->program->scripts[script];
+    GameState *state = &game->state;
+    size_t size = (size_t)code->inbox_size * sizeof(Value);
+    /* No FORGET goes with these writes, so every memo is put out of date. */
+    memcpy(game->slots + code->inbox, game_carried(game, state->waiting_count + 1), size);
+    memset(state->remembered, 0, sizeof state->remembered);
+    if (code->condition == NO_ROUTINE || turns_admit(game, script)) return true;
+    memset(game->slots + code->inbox, 0, size);
+    memset(state->remembered, 0, sizeof state->remembered);
+    return false;
+}
+
+Fault op_COOL(Game *game, const Instruction *at) {
+    Value turns = game->slots[at->b];
+    if (!value_is_number(turns)) return FAULT_NOT_A_NUMBER;
+    game->state.cooldown = cooldown_in_whole_turns(turns.number);
+    return NO_FAULT;
+}
+
 Fault op_TRIGGER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     Value delay = game->slots[at->b];
@@ -18,6 +48,7 @@ Fault op_TRIGGER(Game *game, const Instruction *at) {
     Waiting *waiting = game->waiting;
     for (; waiting[place - 1].due <= due; place--) waiting[place] = waiting[place - 1];
     waiting[place] = (Waiting){due, at->a};
+    if (game->program->largest_inbox) queue_inbox(game, place, &game->program->scripts[at->a]);
     return NO_FAULT;
 }
 

@@ -88,6 +88,9 @@ static inline bool turns_has_due(const Game *game, int32_t turn) {
 
 /* Whether the condition of a hook or triggered script holds. A fault in it ends the game. */
 bool turns_admit(Game *game, int32_t script);
+/* The same for a script that has an inbox, which is filled from the trigger just taken off the
+ * queue. */
+bool turns_admit_with_inbox(Game *game, int32_t script);
 
 /* Takes the sample that follows the last choice of a game whose choices serve as its turns. */
 void turns_after_game(Game *game);

@@ -44,7 +44,7 @@ static void assert_relation(TypedEvaluator *evaluator, int32_t relation, bool tr
 
 static void assert_plain_pair(TypedEvaluator *evaluator, const Range *left, const Range *right,
                               Value ours, Value theirs) {
-    for (Op op = OP_ADD; op <= OP_SQRT; op++) {
+    for (Op op = OP_ADD; op <= OP_POW; op++) {
         Value result = value_number(arithmetic(op, ours.number, theirs.number));
         if (value_is_number(result))
             assert_true(range_has(range_op_arithmetic(evaluator->ranges, op, left, right), result));

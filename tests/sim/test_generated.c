@@ -29,7 +29,10 @@ static const Production RULES[] = {
      "$K|$K|$V|$V|$V|d3|d6|turn|($N + $N)|($N - $N)|($V + $N * $N)|($N / 2)|($N / (d20 - $K))|"
      "Min($N, $N)|Max($N, $N, $K)|Clamp($N, 0, 4)|Mod($N, 3)|Abs($N)|Round($N)|Roll($K)|"
      "If($C, $N, $N)|($C)|Count($L)|Count($L, it < $N)|Sum($L, it * $N)|Mean($L)|Pick($L)|"
-     "Item($L, $K)|$P.$F|Count(People, it.Bold)|Between(0, 2)|Omen|q|!Blend($N)|!Blend($N, $N)"},
+     "Item($L, $K)|$P.$F|Count(People, it.Bold)|Between(0, 2)|Omen|q|"
+     "Pow(Abs($N), 1.5)|Pow($N, 3)|Exp(Min($N, 3))|Log(1 + Abs($N))|Log(d20 - $K, 2)|Normal($N, 2)|"
+     "Count(m in $L, Any($L, it > m + $N))|Sum(m in People, Count(People, it.$F < m.$F))|"
+     "!Blend($N)|!Blend($N, $N)"},
     {'C', 8,
      "$V > $K|$V <= $K|$K < $V|$V >= $K|$V = $K|$V <> $K|NOT $V|season = 'Wet|$V|$N < $N|$N = $N|"
      "$C AND $C|($C OR $C)|NOT ($C)|Chance(0.6)|Any($L, it = $N)|All($L, it > $N)|Has($L, $N)|"
@@ -47,6 +50,7 @@ static const Production RULES[] = {
      "[d9 = 1] p.$F = $N|[d3 = 1] trigger $T|[d2 = 1] trigger $T d3|$V = $V + Spend($N)|Spend($N)|"
      "[ChooseYesNo(\"Well?\")] $V += $K|$V = ChooseAmount(\"How many?\", 0, Abs($N))|"
      "$V = ChooseFrom(\"Which?\", With($L, 4))|[d20 = 1] End(\"Done\")|[d30 = 1] $V = 'odd|"
+     "[d3 = 1] trigger $T(x, p) d3|[d3 = 1] trigger $T(gold = $N, bag = $L) $K|"
      "word = \"<$V> <d2:up/down>\"|AddSceneTag(scene_2, \"@omen\")|"
      "RemoveSceneTag(scene_2, \"@*\")"},
     /* A response's body, a response, and a menu. */
@@ -55,6 +59,10 @@ static const Production RULES[] = {
      "$S\nNewChoices:\n$M"},
     {'R', 2, "response Go.\n{\n$B\n}|[$C] response Dare.\n{\n$B\n}"},
     {'M', 2, "response Wait.\n{\n$B\n}\n$R|$R\n$R\nresponse Rest.|$R\n$R\n$R\nresponse Go on.|$R"},
+    /* The deck's settings. */
+    {'E', 4,
+     "cooldown_turns: 2|cooldown_turns: d3|cooldown_turns: 2, draws_per_turn: d3 - 1|"
+     "cooldown_years: Abs(fame) / 2, draws_per_turn: Chance(0.8)"},
     /* What follows a scene's name. */
     {'H', 4,
      "art, left, mayRepeat|art, left, [$C], mayRepeat|art, left, [$C]|"
@@ -65,13 +73,15 @@ static const Production RULES[] = {
     {'v', 8, "gold|fame|flag|x|.herd|troll.anger|p.luck|mood"},
     {'n', 5,
      "$K|$K|$v|d3|cap|$v + $K|$v - d2|$v * $K|Min($v + 1, $K)|Max($v - 1, $K)|If($c, $K, $v)|($c)|"
-     "Mod($v, 3)|Round($v / 2)|turn|year|Omen|Roll($v)|Pick(People).luck|Swap($K)"},
+     "Mod($v, 3)|Round($v / 2)|turn|year|Omen|Roll($v)|Pick(People).luck|Swap($K)|"
+     "Pow($v, $K)|Exp($v)|Log($v + 2)|Normal($v, 0.1)"},
     {'c', 8,
      "$v > $K|$v <= $K|$v = $K|$v <> $K|$v|NOT $v|$v < $v|mood = 'wild|$n < $n|$n = $n|$n >= $n|"
      "$c AND $c|$c AND $c|($c OR $c)|NOT ($c)|Seen(scene_2)|season = 'Dry|word = \"up\""},
     {'s', 3,
      "text: Here.|$v = $K|text: There.|[$c] text: So.|[$c] text: Thus.|[$c] $v = $n|$s\n$s|"
      "[$v < 5] $v += 1|if [$c] then {\n$s\n$s\n} else {\n$s\n}|[$c] {\n$s\ntext: On.\n$s\n}|"
+     "[$c] trigger $T(x = $n, flag = $K) $K|[$c] trigger scene_2(x, mood = 'wild) 1|"
      "[$c] trigger $T $K|[$c] mood = 'wild|[$c] End(\"Done\")|[$c] word = \"<d2:up/down>\"|"
      "foreach y in List(1, 2) {\n$s\n}|[d3 = 1] p = If(d2 = 1, troll, ourClan)|p.herd = $K|"
      "test luck(p) vs Odds $K\nwin: {\n$s\n}\nlose: {\n$s\n}"},
@@ -83,7 +93,7 @@ static const Production RULES[] = {
 
 static const char MANIFEST[] =
     "calendar: {seasons: [Wet, Dry], years: 3..5}\n"
-    "deck: {cooldown_turns: 2}\n"
+    "deck: {$E}\n"
     "tags: {omen: 3}\n"
     "variables: {gold: d6, fame: 1, .herd: 2, troll.anger: 0, bag: 0, mood: 0, x: 0, y: 0, q: 0,\n"
     "            p: Create('person)}\n"

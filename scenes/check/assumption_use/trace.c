@@ -189,6 +189,7 @@ static void trace_effects(Trace *t, int32_t at) {
         t->offers = NO_NODE;
         break;
     case OP_SEEN: depend(t, result, scene_named(t, step->b)); break;
+    case OP_COOL: depend(t, t->game + GAME_INDIRECTLY, result); break;
     case OP_ENDED: depend(t, result, t->game + GAME_LASTS); break;
     case OP_HOOK:
     case OP_TRIGGER: depend(t, t->begins + program->scripts[step->a].entry, result); break;

@@ -158,8 +158,9 @@ static const char *function_of(const Instruction *at) {
                                                  [OPERATOR_COUNT] = "LIST_COUNT",
                                                  [OPERATOR_NUMBER] = "LIST_VALUE"};
     static const char *const PLAIN[OP_KINDS] = {
-        [OP_MIN] = "Min",   [OP_MAX] = "Max",     [OP_ABS] = "Abs",  [OP_FLOOR] = "Floor",
-        [OP_CEIL] = "Ceil", [OP_ROUND] = "Round", [OP_SQRT] = "Sqrt"};
+        [OP_MIN] = "Min",   [OP_MAX] = "Max",         [OP_ABS] = "Abs",   [OP_FLOOR] = "Floor",
+        [OP_CEIL] = "Ceil", [OP_ROUND] = "Round",     [OP_SQRT] = "Sqrt", [OP_EXP] = "Exp",
+        [OP_LOG] = "Log",   [OP_LOG_TO_BASE] = "Log", [OP_POW] = "Pow"};
     return at->op == OP_OPERATE ? NAMES[at->d] : PLAIN[at->op];
 }
 

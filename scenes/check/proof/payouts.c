@@ -266,6 +266,7 @@ static Extent work_out(Payouts *p, int32_t address) {
     case OP_BETWEEN:
         return by_luck(operand_at(p, at->b, address).possible.low,
                        operand_at(p, at->c, address).possible.high);
+    case OP_NORMAL: return by_luck(-3, 3); /* all but 3 draws in 1,000 */
     case OP_UNIFORM:
     case OP_LOT:
     case OP_HAS:

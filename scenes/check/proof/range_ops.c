@@ -25,6 +25,31 @@ static void add_corners(RangeBuilder *builder, Op op, Ends left, Ends right, boo
                       MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])), whole);
 }
 
+/* For a function that is monotonic in each argument. Its computed values may not quite be, but each
+ * is within a step of the truth, so two steps beyond the corners cover them all. */
+static void add_inexact(RangeBuilder *builder, Op op, Ends left, Ends right) {
+    double low = HUGE_VAL, high = -HUGE_VAL;
+    for (int corner = 0; corner < 4; corner++) {
+        double value =
+            arithmetic(op, corner & 1 ? left.high : left.low, corner & 2 ? right.high : right.low);
+        low = MIN(low, value);
+        high = MAX(high, value);
+    }
+    low = nextafter(nextafter(low, -HUGE_VAL), -HUGE_VAL);
+    high = nextafter(nextafter(high, HUGE_VAL), HUGE_VAL);
+    range_add_numbers(builder, op == OP_EXP || op == OP_POW ? MAX(low, 0) : low, high, false);
+}
+
+static void add_logarithms(RangeBuilder *builder, Op op, Ends of, Ends base) {
+    if (of.high <= 0 || base.high <= 0) return;
+    of.low = MAX(of.low, DBL_TRUE_MIN);
+    base.low = MAX(base.low, DBL_TRUE_MIN);
+    if (op == OP_LOG || base.low > 1 || base.high < 1)
+        add_inexact(builder, op, of, base);
+    else
+        range_add_numbers(builder, -DBL_MAX, DBL_MAX, false);
+}
+
 static void add_results(RangeBuilder *builder, Op op, Ends left, Ends right, bool whole) {
     if (left.low == left.high && right.low == right.high) {
         Value result = value_number(arithmetic(op, left.low, right.low));
@@ -46,6 +71,15 @@ static void add_results(RangeBuilder *builder, Op op, Ends left, Ends right, boo
     case OP_ABS:
         range_add_numbers(builder, MAX(MAX(left.low, -left.high), 0), MAX(-left.low, left.high),
                           whole);
+        break;
+    case OP_EXP: add_inexact(builder, op, left, right); break;
+    case OP_LOG:
+    case OP_LOG_TO_BASE: add_logarithms(builder, op, left, right); break;
+    case OP_POW:
+        if (left.low >= 0)
+            add_inexact(builder, op, left, right);
+        else
+            range_add_numbers(builder, -DBL_MAX, DBL_MAX, false);
         break;
     case OP_SQRT:
         if (left.high >= 0)

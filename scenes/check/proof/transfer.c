@@ -261,6 +261,7 @@ static const Range *result_of(Fixpoint *fixpoint, const LocalFacts *facts, const
     case OP_ROLL:
     case OP_VARIANT: return rolled(fixpoint, fixpoint_read(fixpoint, facts, at->b));
     case OP_UNIFORM: return range_between(ranges, 0, nextafter(1, 0), false);
+    case OP_NORMAL: return range_between(ranges, -FARTHEST_NORMAL, FARTHEST_NORMAL, false);
     case OP_LOT: return range_between(ranges, 0, 1, false);
     case OP_BETWEEN:
         return drawn_between(fixpoint, fixpoint_read(fixpoint, facts, at->b),

@@ -189,11 +189,24 @@ static Expr *parse_group(Parser *parser) {
     return finish(expr, parser->cursor.at);
 }
 
-/* arguments = [ expr { "," expr } ] ")" */
+/* [ NAME "in" ] */
+static Name parse_member(Parser *parser) {
+    scan_peek(parser);
+    Lexeme word = scan_word_at(parser->cursor.at);
+    Lexeme next = scan_word_at(scan_past_blanks(scan_after(word)));
+    Name member = {0};
+    if (scan_is(next, "in") && !scan_is(word, "not") && !is_die(word) &&
+        scan_take_name(parser, &member))
+        scan_take_word(parser, "in");
+    return member;
+}
+
+/* arguments = [ [ NAME "in" ] expr { "," expr } ] ")" */
 static Expr *parse_arguments(Parser *parser, Expr *call) {
     call->kind = EXPR_CALL;
     if (scan_take(parser, ")")) return finish(call, parser->cursor.at);
     Expr **tail = &call->arguments;
+    Name member = parse_member(parser);
     do {
         Expr *argument = parse_enclosed(parser);
         if (!argument || !grow_height(parser, call, argument->height)) return NULL;
@@ -201,6 +214,12 @@ static Expr *parse_arguments(Parser *parser, Expr *call) {
         tail = &argument->next;
         call->argument_count++;
     } while (scan_take(parser, ","));
+    if (member.text && call->argument_count != 2) {
+        scan_error(parser, member.place, "naming a member needs a list and one expression");
+        scan_hint(parser, "it looks like: Count(p in People, p.age > 50)");
+        return NULL;
+    }
+    if (member.text) call->arguments->next->member = member;
     if (scan_take(parser, ")")) return finish(call, parser->cursor.at);
     parse_expected_after_value(parser, "\",\" or \")\"");
     return NULL;

@@ -193,17 +193,69 @@ static bool at_statement_end(Parser *parser) {
     return scan_at_line_end(parser) || *parser->cursor.at == '}';
 }
 
-/* "trigger" NAME [ expr ] */
+static bool at_trigger_end(Parser *parser) {
+    return at_statement_end(parser) || scan_is(scan_word_at(parser->cursor.at), "else") ||
+           parse_starts_fork_arm(parser->cursor.at);
+}
+
+/* Whether a bracket opens with a name that stands alone or is given a value. */
+static bool opens_carried(const char *at) {
+    if (*at != '(') return false;
+    Lexeme word = scan_word_at(scan_past_blanks(at + 1));
+    const char *next = scan_past_blanks(scan_after(word));
+    bool is_die = word.length > 1 && g_ascii_tolower(*word.start) == 'd' &&
+                  strspn(word.start + 1, G_CSET_DIGITS) == word.length - 1;
+    return scan_starts_name(word.start) && !is_die && !scan_is(word, "true") &&
+           !scan_is(word, "false") &&
+           (*next == ',' || *next == ')' || (*next == '=' && next[1] != '='));
+}
+
+/* "(" NAME [ "=" expr ] { "," NAME [ "=" expr ] } ")" */
+static bool parse_carried(Parser *parser, Stmt **tail) {
+    parser->cursor.at++;
+    do {
+        Stmt *each = *tail = begin(parser, STMT_ASSIGN);
+        tail = &each->next;
+        each->value = each->target = parse_operand(parser);
+        if (!each->target) return false;
+        if (each->target->kind != EXPR_NAME) {
+            scan_error(parser, each->target->place, "a value that a trigger carries needs a name");
+            scan_hint(parser, "it looks like: trigger news_Raid(o, n = d6) 3");
+            return false;
+        }
+        if (scan_take(parser, "=") && !parse_setting(parser, each)) return false;
+    } while (scan_take(parser, ","));
+    return require(parser, scan_take(parser, ")"), "\",\" or \")\"");
+}
+
+/* Reads what is at the cursor as a delay, without a message. NULL if it is no whole one. */
+static Expr *try_delay(const Parser *parser) {
+    g_autoptr(Diagnostics) unheard = diagnostics_new();
+    Parser trial = *parser;
+    trial.diagnostics = unheard;
+    Expr *delay = parse_value(&trial);
+    return delay && at_trigger_end(&trial) ? delay : NULL;
+}
+
+/* "trigger" NAME [ carried ] [ expr ] */
 static bool parse_trigger(Parser *parser, Stmt *stmt) {
     if (!require(parser, scan_take_label(parser, &stmt->name), "the name of a script"))
         return false;
     /* Else `trigger news-a` would quietly be `news` after a delay of -a. */
     if (!require(parser, *parser->cursor.at != '-', "a space after the script's name"))
         return false;
-    if (at_statement_end(parser)) return true;
-    const char *next = parser->cursor.at;
-    return scan_is(scan_word_at(next), "else") || parse_starts_fork_arm(next) ||
-           parse_setting(parser, stmt);
+    if (opens_carried(parser->cursor.at)) {
+        Cursor before = parser->cursor;
+        stmt->as_delay = try_delay(parser);
+        if (!parse_carried(parser, &stmt->carried)) return false;
+        if (stmt->as_delay && !at_trigger_end(parser)) {
+            /* The bracket only begins the delay, as in (n) * 2. */
+            parser->cursor = before;
+            stmt->carried = NULL;
+            stmt->as_delay = NULL;
+        }
+    }
+    return at_trigger_end(parser) || parse_setting(parser, stmt);
 }
 
 /* "foreach" NAME "in" expr branch */

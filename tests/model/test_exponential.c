@@ -1,0 +1,60 @@
+/* Powers and logarithms: exact answers, fixed bits, and the error against long double. */
+#include "model/value/exponential.h"
+#include "tests/support/support.h"
+
+#include <math.h>
+
+static void answers_that_can_be_held_are_exact(void **state G_GNUC_UNUSED) {
+    for (int base = 2; base <= 30; base++) {
+        double power = 1;
+        for (int n = 0; power < 0x1p53; n++, power *= base) {
+            assert_true(portable_pow(base, n) == power);
+            assert_true(portable_pow(-base, n) == (n % 2 ? -power : power));
+            assert_true(portable_log_to_base(power, base) == n);
+        }
+        assert_true(portable_pow(base * base, 0.5) == base);
+    }
+    assert_true(portable_pow(2, -1074) == 0x1p-1074);
+    assert_true(portable_pow(2, 1023) == 0x1p1023);
+    assert_true(portable_pow(0, 0) == 1);
+    assert_true(portable_pow(0.5, 1e308) == 0);
+    assert_true(portable_exp(0) == 1);
+    assert_true(portable_exp(1) == 0x1.5bf0a8b145769p+1);
+    assert_true(portable_log(1) == 0);
+    assert_true(portable_log(10) == 0x1.26bb1bbb55516p+1);
+}
+
+static void what_does_not_exist_is_not_finite(void **state G_GNUC_UNUSED) {
+    double results[] = {portable_log(0),      portable_log(-1),      portable_log_to_base(2, 1),
+                        portable_pow(0, -1),  portable_pow(-8, 0.5), portable_pow(2, 1024),
+                        portable_pow(NAN, 0), portable_pow(1, NAN),  portable_exp(710),
+                        portable_exp(NAN),    portable_pow(2, 1e308)};
+    for (size_t i = 0; i < G_N_ELEMENTS(results); i++) assert_false(isfinite(results[i]));
+}
+
+/* The prover relies on this bound. */
+static void assert_within_a_step(double ours, long double truth) {
+    assert_true(nextafter(ours, -HUGE_VAL) <= (double)truth);
+    assert_true(nextafter(ours, HUGE_VAL) >= (double)truth);
+}
+
+static void every_result_is_within_a_step(void **state G_GNUC_UNUSED) {
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    for (int trial = 0; trial < 20000; trial++) {
+        double power = g_rand_double_range(dice, -740, 709) / (trial % 2 ? 1 : 1000);
+        double x = exp(g_rand_double_range(dice, -700, 700) / (trial % 3 ? 1 : 1e4));
+        double y = power / log(x);
+        assert_within_a_step(portable_exp(power), expl((long double)power));
+        assert_within_a_step(portable_log(x), logl((long double)x));
+        assert_within_a_step(portable_pow(x, y), powl((long double)x, (long double)y));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(answers_that_can_be_held_are_exact),
+        cmocka_unit_test(what_does_not_exist_is_not_finite),
+        cmocka_unit_test(every_result_is_within_a_step),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

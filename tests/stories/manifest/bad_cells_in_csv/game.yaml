@@ -1,0 +1,2 @@
+params: rates.csv
+tables: {Goods: goods.csv}
