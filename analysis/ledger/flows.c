@@ -55,19 +55,25 @@ int32_t flows_periods(const Ledger *ledger) {
     return count;
 }
 
+static double sum_of(const Moments *moments) {
+    Moments total = moments_total(&moments, 1);
+    return total.count ? moments_mean(&total) * (double)total.count : 0;
+}
+
 Estimate books_value_at(const Books *books, int32_t account, int32_t point) {
     const Tally *tally = books->results->tally;
     int32_t cell = catalog_cell(books->results->catalog, point, account);
-    const Moments *parts[TALLY_GROUPS];
+    const Moments none = {0}, *unsampled = point ? &none : &books->ledger->unsampled[account];
+    const Moments *parts[TALLY_GROUPS + 1] = {[TALLY_GROUPS] = unsampled};
+    double games = (double)tally_games(tally);
     GroupSums sums;
     for (int group = 0; group < TALLY_GROUPS; group++) {
         parts[group] = &tally->groups[group].moments[cell];
-        Moments own = moments_total(&parts[group], 1);
-        sums.sum[group] = own.count ? moments_mean(&own) * (double)own.count : 0;
         sums.count[group] = (double)tally->groups[group].games;
+        sums.sum[group] = sum_of(parts[group]) + sum_of(unsampled) * sums.count[group] / games;
     }
     if (books->results->options->career > 1) return estimate_group_mean(&sums);
-    Moments total = moments_total(parts, TALLY_GROUPS);
+    Moments total = moments_total(parts, TALLY_GROUPS + 1);
     total.count = tally_games(tally);
     return estimate_mean(&total);
 }

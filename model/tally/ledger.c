@@ -46,6 +46,7 @@ Ledger *ledger_new(const Program *program, const Account *accounts, int32_t coun
                        .account_count = count,
                        .periods = periods,
                        .played = g_new0(uint64_t, (gsize)periods.count + 1),
+                       .unsampled = g_new0(Moments, (gsize)count),
                        .flows = g_ptr_array_new_with_free_func(g_free),
                        .by_key = g_hash_table_new(hash_key, keys_match)};
     return ledger;
@@ -60,6 +61,8 @@ void ledger_free(Ledger *ledger) {
     }
     g_hash_table_unref(ledger->by_key);
     g_ptr_array_unref(ledger->flows);
+    for (int32_t i = 0; i < ledger->account_count; i++) moments_clear(&ledger->unsampled[i]);
+    g_free(ledger->unsampled);
     g_free(ledger->played);
     g_free(ledger->accounts);
     g_free(ledger);
@@ -91,6 +94,8 @@ void ledger_merge(Ledger *into, const Ledger *from) {
     into->games += from->games;
     into->careers += from->careers;
     for (int32_t i = 0; i < into->periods.count; i++) into->played[i] += from->played[i];
+    for (int32_t i = 0; i < into->account_count; i++)
+        moments_merge(&into->unsampled[i], &from->unsampled[i]);
     for (guint i = 0; i < from->flows->len; i++) {
         const Flow *part = from->flows->pdata[i];
         Flow *sum = ledger_flow(into, part->key);

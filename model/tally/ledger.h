@@ -66,7 +66,9 @@ typedef struct {
     Periods periods;
     uint64_t games, careers; /* that were counted */
     uint64_t *played;        /* by period: its years, turns or choices, summed over the games */
-    GPtrArray *flows;        /* of Flow, in no fixed order */
+    /* By account: its value in games that ended before their first sample, and so start there. */
+    Moments *unsampled;
+    GPtrArray *flows; /* of Flow, in no fixed order */
     GHashTable *by_key;
 } Ledger;
 

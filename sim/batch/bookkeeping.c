@@ -138,7 +138,12 @@ static void before_instruction(void *context, Game *game, const Instruction *at)
 static void close_books(Bookkeeper *keeper) {
     Game *game = keeper->game;
     Ledger *ledger = keeper->ledger;
-    if (!keeper->is_open) return;
+    if (!keeper->is_open) {
+        open_books(keeper);
+        for (int32_t i = 0; i < ledger->account_count; i++)
+            moments_add(&ledger->unsampled[i], &keeper->readings[i], 1);
+        return;
+    }
     if (keeper->marked_count) settle(keeper);
     bool ended_at_sample =
         !game->program->runs_by_choices && game->state.turns_begun == keeper->sampled_turns;

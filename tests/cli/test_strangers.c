@@ -177,7 +177,7 @@ static void an_experiment_writes_only_in_its_folder(void **state G_GNUC_UNUSED) 
     assert_int_equal(symlink("../mine", scratch_path(scratch, "game/link")), 0);
     const char *const KEYS[][2] = {{"run", "output"},   {"run", "o"},       {"run", "junit"},
                                    {"sweep", "output"}, {"sweep", "plots"}, {"reach", "output"},
-                                   {"balance", "html"}};
+                                   {"balance", "html"}, {"ledger", "plots"}};
     const char *const paths[] = {"../mine/x", "link/x",         "link",
                                  ".profile",  "a/../../mine/x", scratch_path(scratch, "mine/x")};
     for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
