@@ -32,8 +32,9 @@ static void assert_readings(const char *statements, int first, int present) {
     assert_int_equal(final_gold(stored_then), first);
     g_autoptr(Sources) sources = sources_of(statements);
     assert_int_equal(final_gold(sources), present);
-    /* Only a game that plays differently has another file, and so another digest. */
-    assert_int_equal(sources_count(sources), 2 + (first != present));
+    /* Only a game that plays differently has another digest. */
+    g_autofree char *digest = sources_digest(sources), *digest_then = sources_digest(stored_then);
+    assert_int_equal(g_str_equal(digest, digest_then), first == present);
     sources->closed = true;
     assert_int_equal(final_gold(sources), present);
 }
