@@ -7,6 +7,7 @@
 #include "analysis/show/chooser_notes.h"
 #include "analysis/show/economy.h"
 #include "analysis/stats/frequencies.h"
+#include "analysis/show/deck_notes.h"
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/summary.h"
@@ -17,7 +18,7 @@
 const char *const TOPIC_NAMES[] = {"summary",  "scenes",      "responses", "tests",    "economy",
                                    "outcomes", "assumptions", "lines",     "passages", "events",
                                    "repeats",  "discovery",   "personas",  "rules",    "survival",
-                                   "values",   NULL};
+                                   "values",   "deck",        NULL};
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -33,6 +34,7 @@ static Table *figures_of(const Results *results, Topic topic, int replays) {
     case TOPIC_EVENTS: return figures_events(results);
     case TOPIC_REPEATS: return figures_repeats(results);
     case TOPIC_DISCOVERY: return figures_discovery(results);
+    case TOPIC_DECK: return figures_deck(results, 0);
     case TOPIC_PERSONAS: return figures_personas(results);
     default: return figures_scenes(results, replays);
     }
@@ -51,6 +53,7 @@ static Table *whole_table(const Results *results, Topic topic, int replays, Mark
     case TOPIC_ECONOMY: assumption_notes_add(table, results, ROWS_TRACKED, style); break;
     case TOPIC_OUTCOMES: assumption_notes_add(table, results, ROWS_OUTCOMES, style); break;
     case TOPIC_ASSUMPTIONS: assumption_notes_add_reach(table, results); break;
+    case TOPIC_DECK:
     case TOPIC_DISCOVERY:
     case TOPIC_PERSONAS:
     case TOPIC_RULES: break;
@@ -82,6 +85,10 @@ static Table *chosen_rows(const Results *results, const ShowOptions *options, GE
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SCENES) {
         if (!options->all) table_keep_if(table, scene_is_visible);
         table_sort(table, "games_seen", NULL);
+    }
+    if (options->format == FORMAT_TEXT && options->topic == TOPIC_DECK && !options->all) {
+        table_free(table);
+        table = figures_deck(results, DECK_TEXT_ROWS);
     }
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_OUTCOMES)
         table_sort(table, "-games", NULL);
@@ -146,6 +153,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
             out);
         break;
     case TOPIC_SURVIVAL: survival_print_legend(results, options, out); break;
+    case TOPIC_DECK: deck_notes_print(results, out); break;
     case TOPIC_DISCOVERY: print_discovery_legend(results, out); break;
     case TOPIC_PERSONAS:
         fputs("Choices, Words and Scenes are means for one game. Unseen: scenes in none of its "
@@ -200,6 +208,8 @@ static void print_nothing(const Results *results, Topic topic, FILE *out) {
     else if (topic == TOPIC_SURVIVAL)
         fputs("These results are from before sagasim counted when games end; run the game again.\n",
               out);
+    else if (topic == TOPIC_DECK)
+        deck_notes_print_absence(results, out);
     else if (topic == TOPIC_PERSONAS)
         fputs("Only one kind of player is in these games.\n", out);
     else if (topic == TOPIC_DISCOVERY && discoverable_scenes(results->catalog))
@@ -257,6 +267,10 @@ static json_t *series_to_json(const Table *economy, int first, int end) {
 }
 
 static void add_topic(json_t *answer, const Results *results, Topic topic, const Table *table) {
+    if (topic == TOPIC_DECK) {
+        json_object_set_new(answer, "deck", deck_notes_to_json(results, table));
+        return;
+    }
     if (topic == TOPIC_SURVIVAL) {
         survival_add_to_json(answer, results, table);
         return;

@@ -23,6 +23,7 @@ typedef enum {
     TOPIC_RULES,
     TOPIC_SURVIVAL, /* left out of the summary's JSON, since it can be very long */
     TOPIC_VALUES,   /* left out of the summary's JSON, since it can be long */
+    TOPIC_DECK,
 } Topic;
 
 /* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */

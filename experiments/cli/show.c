@@ -107,6 +107,7 @@ const Command COMMAND_SHOW = {
              "  events       Scenes, with follow-ups under their event\n"
              "  repeats      How often, and how soon, scenes come back in a game\n"
              "  discovery    How much a player has seen after each game\n"
+             "  deck         Scenes eligible at a draw, and empty and forced draws\n"
              "  personas     A population's kinds of player, side by side\n"
              "  responses    How often each response was offered and chosen (or: choices)\n"
              "  tests        How often each test was won\n"

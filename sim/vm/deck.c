@@ -5,6 +5,7 @@
  * among those, which has the same odds. */
 #include "sim/vm/deck.h"
 
+#include "sim/vm/deck_survey.h"
 #include "sim/vm/eligible.h"
 #include "sim/vm/machine.h"
 
@@ -258,6 +259,7 @@ int32_t deck_draw(Game *game, int32_t number) {
     uint64_t key = draw_key(game, number);
     int32_t card = deck->watched_count || game->state.deck_is_thin ? draw_carefully(game, key, 0)
                                                                    : draw_quickly(game, deck, key);
+    if (UNLIKELY(game->deck_survey)) deck_survey_draw(game, key, card);
     if (!card) return -1;
     game->ready_at[card] = game->state.turn + game->state.cooldown + deck->rules[card].cooldown;
     /* While probing does all the work, it is cheaper to rebuild the eligible set if it is needed
