@@ -7,6 +7,7 @@
 #include "analysis/file/atomic_file.h"
 #include "analysis/report/frequency_plots.h"
 #include "analysis/report/deck_plot.h"
+#include "analysis/report/generation_plots.h"
 #include "analysis/report/gnuplot.h"
 #include "analysis/report/survival_plot.h"
 #include "analysis/stats/survival.h"
@@ -350,6 +351,7 @@ GPtrArray *plots_design(const Results *results, int replays) {
         design_fan(pictures, results, economy, tracked);
     design_survival(pictures, results);
     deck_plot_design(pictures, results);
+    generation_plots_design(pictures, results);
     g_autoptr(Table) outcomes = stops_outcomes(results);
     const char *title =
         table_rows(outcomes) > MOST_BARS ? "The commonest outcomes" : "How games end";

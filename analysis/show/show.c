@@ -8,6 +8,7 @@
 #include "analysis/show/economy.h"
 #include "analysis/stats/frequencies.h"
 #include "analysis/show/deck_notes.h"
+#include "analysis/show/generations.h"
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/summary.h"
@@ -15,10 +16,10 @@
 #include "analysis/show/wording.h"
 #include "model/util/text.h"
 
-const char *const TOPIC_NAMES[] = {"summary",  "scenes",      "responses", "tests",    "economy",
-                                   "outcomes", "assumptions", "lines",     "passages", "events",
-                                   "repeats",  "discovery",   "personas",  "rules",    "survival",
-                                   "values",   "deck",        NULL};
+const char *const TOPIC_NAMES[] = {
+    "summary",     "scenes",   "responses", "tests",   "economy",   "outcomes", "assumptions",
+    "lines",       "passages", "events",    "repeats", "discovery", "personas", "rules",
+    "generations", "survival", "values",    "deck",    NULL};
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -35,6 +36,7 @@ static Table *figures_of(const Results *results, Topic topic, int replays) {
     case TOPIC_REPEATS: return figures_repeats(results);
     case TOPIC_DISCOVERY: return figures_discovery(results);
     case TOPIC_DECK: return figures_deck(results, 0);
+    case TOPIC_GENERATIONS: return generations_table(results);
     case TOPIC_PERSONAS: return figures_personas(results);
     default: return figures_scenes(results, replays);
     }
@@ -56,6 +58,7 @@ static Table *whole_table(const Results *results, Topic topic, int replays, Mark
     case TOPIC_DECK:
     case TOPIC_DISCOVERY:
     case TOPIC_PERSONAS:
+    case TOPIC_GENERATIONS:
     case TOPIC_RULES: break;
     default: assumption_notes_add(table, results, ROWS_SCENES, style);
     }
@@ -210,6 +213,8 @@ static void print_nothing(const Results *results, Topic topic, FILE *out) {
               out);
     else if (topic == TOPIC_DECK)
         deck_notes_print_absence(results, out);
+    else if (topic == TOPIC_GENERATIONS)
+        generations_print_none(out);
     else if (topic == TOPIC_PERSONAS)
         fputs("Only one kind of player is in these games.\n", out);
     else if (topic == TOPIC_DISCOVERY && discoverable_scenes(results->catalog))
@@ -233,7 +238,10 @@ static void print_topic(const Results *results, const Table *table, const ShowOp
     }
     table_print(table, 0, options->width, out);
     fputc('\n', out);
-    print_legend(results, options, out);
+    if (options->topic == TOPIC_GENERATIONS)
+        generations_print_rest(results, table, options->all, options->width, out);
+    else
+        print_legend(results, options, out);
     if (table_column(table, "rests_on") >= 0) {
         fputs("Rests on: assumptions behind the row; --csv names them all. A marked 0 means never\n"
               "under these assumptions.\n",
@@ -273,6 +281,10 @@ static void add_topic(json_t *answer, const Results *results, Topic topic, const
     }
     if (topic == TOPIC_SURVIVAL) {
         survival_add_to_json(answer, results, table);
+        return;
+    }
+    if (topic == TOPIC_GENERATIONS) {
+        generations_add_to_json(answer, results, table);
         return;
     }
     if (topic != TOPIC_ECONOMY) {

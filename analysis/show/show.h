@@ -21,6 +21,7 @@ typedef enum {
     TOPIC_DISCOVERY,
     TOPIC_PERSONAS,
     TOPIC_RULES,
+    TOPIC_GENERATIONS,
     TOPIC_SURVIVAL, /* left out of the summary's JSON, since it can be very long */
     TOPIC_VALUES,   /* left out of the summary's JSON, since it can be long */
     TOPIC_DECK,

@@ -106,6 +106,7 @@ const Command COMMAND_SHOW = {
              "  passages     The passages alone\n"
              "  events       Scenes, with follow-ups under their event\n"
              "  repeats      How often, and how soon, scenes come back in a game\n"
+             "  generations  Exposure and economy in each generation\n"
              "  discovery    How much a player has seen after each game\n"
              "  deck         Scenes eligible at a draw, and empty and forced draws\n"
              "  personas     A population's kinds of player, side by side\n"
