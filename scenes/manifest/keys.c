@@ -399,6 +399,23 @@ static void read_scenes(Layers *layers, const YamlNode *node, void *head) {
     }
 }
 
+static void read_visits(Layers *layers, const YamlNode *node, void *head) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next)
+        put_value(layers, head, snippet_of_key(member), member, true);
+}
+
+static const Key HOST_KEYS[] = {
+    {"once", read_name, offsetof(HostEntry, once), false},
+    {"next", read_name, offsetof(HostEntry, next), false},
+    {"hand", layer_read_expression, offsetof(HostEntry, hand), false},
+    {"visits", read_visits, offsetof(HostEntry, visits), true},
+    {0},
+};
+
+static void read_host(Layers *layers, const YamlNode *node, void *host) {
+    layer_read_keys(layers, node, HOST_KEYS, host);
+}
+
 /* Kinds. A name is one of a trait, a field or a derived field, as the latest layer says. */
 
 static void displace_fields(Layers *layers, KindEntry *kind, Entry **kept, const YamlNode *map) {
@@ -492,6 +509,7 @@ static const Key MANIFEST_KEYS[] = {
     {"hooks", read_hooks, 0, true},
     {"start", read_name, offsetof(Manifest, start), false},
     {"scenes", read_scenes, offsetof(Manifest, scenes), true},
+    {"host", read_host, offsetof(Manifest, host), true},
     {"tags", read_tags, offsetof(Manifest, tags), true},
     {"params", read_params, offsetof(Manifest, params), true},
     {"tables", read_tables, offsetof(Manifest, tables), false},
@@ -520,6 +538,7 @@ static void hint_if_misplaced(Layers *layers, const char *name) {
         const char *home;
     } HOMES[] = {{CALENDAR_KEYS, "under \"calendar:\""},
                  {DECK_KEYS, "under \"deck:\""},
+                 {HOST_KEYS, "under \"host:\""},
                  {TEST_KEYS, "under \"test:\""},
                  {MANIFEST_KEYS, "at the top level, with no indentation"}};
     for (size_t i = 0; i < G_N_ELEMENTS(HOMES); i++)

@@ -82,6 +82,14 @@ typedef struct SceneEntry {
     struct SceneEntry *next;
 } SceneEntry;
 
+/* The `host` section: what the engine around the story does. Every part is optional. */
+typedef struct {
+    Snippet once;  /* a tag: scenes that have it come once, and the others repeat */
+    Snippet next;  /* a variable that holds the scene to play next */
+    Snippet hand;  /* how many eligible scenes the player picks among, or "all" */
+    Entry *visits; /* made before the game starts */
+} HostEntry;
+
 typedef struct {
     const char *name; /* its `name`, or else the stem of the only script, or else "Game" */
     bool extends_clan;
@@ -106,6 +114,7 @@ typedef struct {
     Snippet generation; /* optional */
     Snippet start;
     SceneEntry *scenes;
+    HostEntry host;
     Entry *tags; /* names are without the @ */
 
     Snippet player; /* the kind of the player's entity; optional */
