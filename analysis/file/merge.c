@@ -70,7 +70,8 @@ static Rows *interleaved(const Results *results, const Rows *a, const Rows *b) {
 
 void parts_add(Resumable *whole, Resumable *part) {
     Tally *tally = whole->results->tally;
-    const Tally *more = part->results->tally;
+    Tally *more = part->results->tally;
+    tally_renumber(more, part->results->catalog, whole->results->catalog);
     /* A shallow copy, since merging only adds outcomes and changes their order. */
     g_autoptr(GArray) before = g_array_new(FALSE, FALSE, sizeof(Outcome));
     g_array_append_vals(before, tally->outcomes->data, tally->outcomes->len);

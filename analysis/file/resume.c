@@ -127,10 +127,14 @@ static char *content_difference(NamedResults one, NamedResults other) {
 
 static const char *or_else(const char *text, const char *usual) { return text ? text : usual; }
 
-static bool same_shape(const Catalog *a, const Catalog *b) {
-    return a->counter_count == b->counter_count && a->tracked->len == b->tracked->len &&
-           a->point_count == b->point_count && a->personas->len == b->personas->len &&
-           catalog_count(a, ITEM_SCENE) == catalog_count(b, ITEM_SCENE);
+/* Games from format 1 have not counted the details, so there the two may differ. */
+static bool same_shape(const Results *one, const Results *other) {
+    const Catalog *a = one->catalog, *b = other->catalog;
+    bool lacks_details = one->tally->from_format_1 || (other->tally && other->tally->from_format_1);
+    for (ItemKind kind = 0; kind < (lacks_details ? ITEM_FIRST_DETAIL : ITEM_KINDS); kind++)
+        if (catalog_count(a, kind) != catalog_count(b, kind)) return false;
+    return a->tracked->len == b->tracked->len && a->point_count == b->point_count &&
+           a->personas->len == b->personas->len;
 }
 
 char *resumable_difference(const Results *one, const char *one_name, const Results *other,
@@ -146,8 +150,8 @@ char *resumable_difference(const Results *one, const char *one_name, const Resul
     if (!found)
         found = unlike("what the expectations measure", or_else(one->extent.gauges, "nothing"), a,
                        or_else(other->extent.gauges, "nothing"), b);
-    if (found || (same_shape(one->catalog, other->catalog) &&
-                  one->catalog->gauge_count == other->catalog->gauge_count))
+    if (found ||
+        (same_shape(one, other) && one->catalog->gauge_count == other->catalog->gauge_count))
         return found;
     return g_strdup_printf("%s and %s do not count the same things", one_name, other_name);
 }

@@ -16,6 +16,8 @@ static const struct {
     [ITEM_TEST] = {"tests", "test", "id", "text"},
     [ITEM_ASSUMPTION] = {"assumptions", "assumption", "name", "value"},
     [ITEM_RULE] = {"rules", "rule", "id", "text"},
+    [ITEM_SIGNAL] = {"signals", "signal", "id", "name"},
+    [ITEM_VARIANT] = {"variants", "variant", "id", "text"},
 };
 
 static size_t width_of(HdfType type) {
@@ -182,6 +184,10 @@ Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
         read_items(hdf, catalog, ITEM_RULE);
         catalog->chooser_digest = arena_strdup(catalog->arena, hdf_get_text(hdf, "chooser_digest"));
     }
+    for (ItemKind kind = ITEM_FIRST_DETAIL; kind < ITEM_KINDS; kind++) {
+        hdf_enter(hdf, "/", "");
+        if (hdf_has(hdf, PLACES[kind].group)) read_items(hdf, catalog, kind);
+    }
     check_indexes(hdf, catalog);
     read_names(hdf, "endings", "ending", catalog, catalog->endings);
     read_names(hdf, "tracked", "value", catalog, catalog->tracked);
@@ -238,7 +244,9 @@ StoredFigures store_work_out_figures(const Results *results) {
                                      [ITEM_PASSAGE] = figures_passages(results),
                                      [ITEM_TEST] = figures_tests(results),
                                      [ITEM_ASSUMPTION] = figures_assumptions(results),
-                                     [ITEM_RULE] = figures_rules(results)},
+                                     [ITEM_RULE] = figures_rules(results),
+                                     [ITEM_SIGNAL] = figures_details(results, ITEM_SIGNAL),
+                                     [ITEM_VARIANT] = figures_details(results, ITEM_VARIANT)},
                            .outcomes = figures_outcomes(results),
                            .discovery = figures_discovery(results),
                            .economy = figures_economy(results)};

@@ -98,6 +98,17 @@ static const Column PASSAGES[] = {
     {0},
 };
 
+static const Column DETAILS[] = {
+    {"id", NULL, COLUMN_TEXT},           {"kind", "Kind", COLUMN_TEXT},
+    {"name", "Name", COLUMN_TEXT},       {"times", "Times", COLUMN_COUNT},
+    {"games_seen", NULL, COLUMN_COUNT},  {"p_seen", "Seen", COLUMN_SHARE},
+    {"p_seen_low", "Low", COLUMN_SHARE}, {"p_seen_high", "High", COLUMN_SHARE},
+    {"per_game", NULL, COLUMN_REAL},     {"first_game", "First game", COLUMN_INDEX},
+    {"scene", NULL, COLUMN_TEXT},        {"file", NULL, COLUMN_TEXT},
+    {"line", NULL, COLUMN_INDEX},        {0},
+};
+enum { DETAIL_FIGURES = 7 }; /* the columns from `times` to `first_game` */
+
 static const Column ASSUMPTIONS[] = {
     {"name", "Assumption", COLUMN_TEXT},
     {"kind", "Kind", COLUMN_TEXT},
@@ -278,6 +289,32 @@ Table *figures_passages(const Results *results) {
         add_times_per_game(table, results->tally, item->counter);
         table_add_number(table, item->words);
         table_add_text(table, item->kind);
+        add_place(table, item->file, item->line);
+    }
+    return table;
+}
+
+Table *figures_details(const Results *results, ItemKind kind) {
+    const Catalog *catalog = results->catalog;
+    Table *table = table_new(DETAILS);
+    for (int32_t i = 0; i < catalog_count(catalog, kind); i++) {
+        const Item *item = catalog_item(catalog, kind, i);
+        table_add_text(table, item->id);
+        table_add_text(table, item->kind);
+        table_add_text(table, item->text);
+        if (results->tally->from_format_1) {
+            for (int figure = 0; figure < DETAIL_FIGURES; figure++)
+                table_add_number(table, (double)NAN);
+        } else {
+            Count count = tally_count(results->tally, item->counter);
+            add_count(table, count.times);
+            add_count(table, count.games);
+            table_add_estimate(table, odds_of_counter(results, item->counter));
+            add_times_per_game(table, results->tally, item->counter);
+            add_game(table, results->tally->first_game[item->counter]);
+        }
+        table_add_text(table,
+                       item->scene < 0 ? "" : catalog_item(catalog, ITEM_SCENE, item->scene)->id);
         add_place(table, item->file, item->line);
     }
     return table;

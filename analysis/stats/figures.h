@@ -12,6 +12,8 @@ Table *figures_responses(const Results *results);
 Table *figures_passages(const Results *results);
 Table *figures_tests(const Results *results);
 Table *figures_assumptions(const Results *results);
+/* For a kind from ITEM_FIRST_DETAIL on. The figures are missing where games did not count them. */
+Table *figures_details(const Results *results, ItemKind kind);
 Table *figures_outcomes(const Results *results);
 
 /* For each tracked value in turn, a row for each point that some game reached and then one for

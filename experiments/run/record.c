@@ -141,6 +141,7 @@ static void resume(Recorder *recorder, Resumable *saved) {
     recorder->bookmark.next_look = saved->results->extent.next_look;
     saved_rows_offer_all(recorder->bookmark.kept, saved->rows);
     results->tally = g_steal_pointer(&saved->results->tally);
+    tally_renumber(results->tally, saved->results->catalog, results->catalog);
 }
 
 static bool prepare(Recorder *recorder, GError **error) {

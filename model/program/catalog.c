@@ -36,7 +36,7 @@ void catalog_free(Catalog *catalog) {
 }
 
 int32_t catalog_counters_of(ItemKind kind) {
-    return kind == ITEM_PASSAGE || kind == ITEM_ASSUMPTION ? 1 : 2;
+    return kind == ITEM_PASSAGE || kind == ITEM_ASSUMPTION || kind >= ITEM_FIRST_DETAIL ? 1 : 2;
 }
 
 static const char *keep(Catalog *catalog, const char *text) {

@@ -15,8 +15,14 @@ typedef enum {
     ITEM_TEST,       /* Counts: times tried; times won */
     ITEM_ASSUMPTION, /* Count: times read */
     ITEM_RULE,       /* of a scripted chooser. Counts: menus matched; times set aside */
+    ITEM_SIGNAL,     /* something that the story tells its host. Count: times told */
+    ITEM_VARIANT,    /* a branch of inline text. Count: times read */
     ITEM_KINDS,
 } ItemKind;
+
+/* The kinds from this one on are details. They are left out of the digest, and a tally that is
+ * `from_format_1` has not counted them in all its games. */
+#define ITEM_FIRST_DETAIL ITEM_SIGNAL
 
 /* Add these to an item's `counter`. */
 enum { SCENE_RUNS = 0, SCENE_DROPPED = 1 };
@@ -46,6 +52,8 @@ enum {
  *                                   trait, order
  * rule        1, 2, ...             pick, ban, weight,   the rule on one line  (none)
  *                                   use, choices
+ * signal      call:award("DIVER")   call, command, tag,  award("DIVER")        (none)
+ *                                   label, item
  */
 typedef struct {
     const char *id; /* unique in its kind, and unchanged by edits elsewhere */

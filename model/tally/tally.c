@@ -135,6 +135,35 @@ void tally_merge(Tally *into, const Tally *from) {
     tally_merge_outcomes(into, from);
 }
 
+void tally_renumber(Tally *tally, const Catalog *from, const Catalog *to) {
+    if (from->counter_count == to->counter_count) return;
+    gsize counters = (gsize)to->counter_count;
+    Count *counts[TALLY_GROUPS];
+    for (int group = 0; group < TALLY_GROUPS; group++) counts[group] = g_new0(Count, counters);
+    int64_t *first_game = g_new(int64_t, counters);
+    for (gsize i = 0; i < counters; i++) first_game[i] = NO_GAME;
+    for (ItemKind kind = 0; kind < ITEM_FIRST_DETAIL; kind++) {
+        for (int32_t item = 0; item < catalog_count(to, kind); item++) {
+            for (int32_t i = 0; i < catalog_counters_of(kind); i++) {
+                int32_t was = catalog_item(from, kind, item)->counter + i;
+                int32_t is = catalog_item(to, kind, item)->counter + i;
+                first_game[is] = tally->first_game[was];
+                for (int group = 0; group < TALLY_GROUPS; group++)
+                    counts[group][is] = tally->groups[group].counts[was];
+            }
+        }
+    }
+    for (int group = 0; group < TALLY_GROUPS; group++) {
+        g_free(tally->groups[group].counts);
+        tally->groups[group].counts = counts[group];
+    }
+    g_free(tally->first_game);
+    tally->first_game = first_game;
+    tally->counter_count = to->counter_count;
+    for (guint i = 0; i < tally->personas->len; i++)
+        tally_renumber(tally->personas->pdata[i], from, to);
+}
+
 void tally_merge_outcomes(Tally *into, const Tally *from) {
     for (guint i = 0; i < from->outcomes->len; i++) {
         const Outcome *theirs = &g_array_index(from->outcomes, Outcome, i);

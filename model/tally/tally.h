@@ -101,6 +101,9 @@ int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const ch
 
 /* Both must come from one catalog, though `into` may be without the gauges. */
 void tally_merge(Tally *into, const Tally *from);
+/* Gives a tally, and those of its personas, the counters of another catalog of the same game. The
+ * two may differ only in that one has no details, whose counts are then dropped or start at 0. */
+void tally_renumber(Tally *tally, const Catalog *from, const Catalog *to);
 void tally_merge_outcomes(Tally *into, const Tally *from);
 
 /* Totals over the groups. */
