@@ -12,6 +12,7 @@
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -71,6 +72,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     apply_scene_entries(c);
     settle_delays(c);
     generations_declare(c);
+    endings_declare(c);
     if (c->ast->emit) c->ast->emit(c, c->ast->emit_context);
     for (guint i = 0; i < c->symbols.scripts->len; i++) {
         const ScriptInfo *script = c->symbols.scripts->pdata[i];

@@ -126,6 +126,7 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_enter(hdf, "/", PLACES[ITEM_RULE].group);
     hdf_set_text(hdf, "chooser_digest", catalog->chooser_digest);
     write_names(hdf, "endings", "ending", catalog->endings);
+    if (catalog->named_endings) hdf_set(hdf, "named", HDF_INT32, &catalog->named_endings);
     write_names(hdf, "tracked", "value", catalog->tracked);
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
     hdf_set(hdf, "point_count", HDF_INT32, &(int32_t){catalog_even_points(catalog)});
@@ -190,6 +191,7 @@ Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
     }
     check_indexes(hdf, catalog);
     read_names(hdf, "endings", "ending", catalog, catalog->endings);
+    if (hdf_has_attribute(hdf, "named")) catalog->named_endings = get_size(hdf, "named", 0);
     read_names(hdf, "tracked", "value", catalog, catalog->tracked);
     catalog->point_unit = arena_strdup(catalog->arena, hdf_get_text(hdf, "point_unit"));
     catalog->point_count = get_size(hdf, "point_count", 0);

@@ -4,6 +4,7 @@
 #include "analysis/file/store_survival.h"
 #include "analysis/file/store_generations.h"
 #include "analysis/file/store_deck.h"
+#include "analysis/file/store_trails.h"
 #include "model/limits.h"
 
 #include <string.h>
@@ -157,6 +158,7 @@ void store_write_tally(Hdf *hdf, const char *root, const Catalog *catalog, const
     store_write_cells(hdf, root, catalog, tally);
     write_outcomes(hdf, root, tally->outcomes);
     store_write_survival(hdf, tally);
+    store_write_trails(hdf, tally);
 }
 
 static void read_groups(Hdf *hdf, Tally *tally) {
@@ -198,6 +200,7 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     store_read_deck(hdf, tally);
     store_read_cells(hdf, root, catalog, tally);
     read_outcomes(hdf, root, tally);
+    store_read_trails(hdf, tally);
     store_read_generations(hdf, root, catalog, tally);
     store_read_survival(hdf, catalog, tally);
     return hdf_ok(hdf, NULL) ? g_steal_pointer(&tally) : NULL;

@@ -187,7 +187,8 @@ static void find_unreached_endings(Review *review) {
             g_hash_table_add(reached, outcome->name);
     }
     for (guint i = 0; i < endings->len; i++) {
-        if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]))
+        if (g_hash_table_contains(reached, endings->pdata[i]) || is_stand_in(endings->pdata[i]) ||
+            !catalog_expects_ending(review->results->catalog, (int32_t)i))
             continue;
         g_autofree char *mark = assumption_notes_of(review->results, SUBJECT_ENDING, (int32_t)i);
         add_unseen(review, endings->pdata[i], NULL, 0, (StoryTarget){TARGET_ENDING, (int32_t)i},

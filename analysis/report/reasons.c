@@ -39,7 +39,7 @@ GArray *reasons_wanted(const Results *results) {
     for (guint i = 0; i < catalog->endings->len; i++) {
         const char *name = catalog->endings->pdata[i];
         int32_t at = tally_find_outcome(results->tally, OUTCOME_ENDING, name, "", "", 0);
-        if (!is_stand_in(name) &&
+        if (!is_stand_in(name) && catalog_expects_ending(catalog, (int32_t)i) &&
             (at < 0 || !outcome_games(&g_array_index(results->tally->outcomes, Outcome, at))))
             g_array_append_val(targets, ((StoryTarget){TARGET_ENDING, (int32_t)i}));
     }

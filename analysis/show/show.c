@@ -2,6 +2,7 @@
  * text, CSV or JSON. */
 #include "analysis/show/show.h"
 
+#include "analysis/show/ending_ways.h"
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
@@ -248,6 +249,7 @@ static void print_topic(const Results *results, const Table *table, const ShowOp
               out);
         summary_print_assumed_caution(results, out);
     }
+    if (options->topic == TOPIC_OUTCOMES) ending_ways_print(results, options, out);
     if (options->topic == TOPIC_OUTCOMES)
         summary_print_faults(results, options, options->limit > 0 ? options->limit : G_MAXINT, out);
 }
@@ -287,6 +289,7 @@ static void add_topic(json_t *answer, const Results *results, Topic topic, const
         generations_add_to_json(answer, results, table);
         return;
     }
+    if (topic == TOPIC_OUTCOMES) ending_ways_add_to_json(answer, results);
     if (topic != TOPIC_ECONOMY) {
         json_object_set_new(answer, TOPIC_NAMES[topic], table_to_json(table));
         return;

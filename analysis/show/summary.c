@@ -1,6 +1,7 @@
 /* Prints the summary that ends a run, with a function for each of its sections. */
 #include "analysis/show/summary.h"
 
+#include "analysis/show/ending_ways.h"
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
@@ -216,7 +217,9 @@ static void print_unreached_endings(const Results *results, FILE *out) {
             const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
             reached = outcome->kind == OUTCOME_ENDING && g_str_equal(outcome->name, name);
         }
-        if (reached || is_stand_in(name)) continue;
+        if (reached || is_stand_in(name) ||
+            !catalog_expects_ending(results->catalog, (int32_t)ending))
+            continue;
         g_autofree char *mark = assumption_notes_of(results, SUBJECT_ENDING, (int32_t)ending);
         print_safely(out, "  No game reached the ending \"%s\"%s%s.", name,
                      *mark ? " under these assumptions: it rests on " : "", mark);
@@ -229,6 +232,7 @@ static void print_outcomes(const Results *results, const ShowOptions *options, F
     fputs("\nHow games ended (Low to High is a 95% interval)\n", out);
     print_first(outcomes, MOST_ROWS, "outcomes", options, out);
     print_unreached_endings(results, out);
+    ending_ways_print(results, options, out);
 }
 
 static void print_economy(const Results *results, const ShowOptions *options, FILE *out) {

@@ -84,6 +84,7 @@ typedef struct {
     int32_t gauge_count;           /* stored only for resuming */
     const char *generation;        /* the expression as written, or NULL. A tally stores it */
     GPtrArray *endings;            /* every ending that the content names, reached or not */
+    int32_t named_endings;         /* how many of those, from the first, the manifest names */
     AssumptionUse *assumption_use; /* NULL unless the game reads an assumption */
     GArray *personas;              /* of Persona; empty unless the chooser is a population */
 
@@ -114,6 +115,12 @@ static inline int32_t catalog_count(const Catalog *catalog, ItemKind kind) {
 
 static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t index) {
     return &g_array_index(catalog->items[kind], Item, index);
+}
+
+/* Whether some game ought to reach the ending. Where the manifest names endings, the others are
+ * only for games that enter none of those. */
+static inline bool catalog_expects_ending(const Catalog *catalog, int32_t ending) {
+    return !catalog->named_endings || ending < catalog->named_endings;
 }
 
 /* How many results of that kind there are. */

@@ -264,6 +264,8 @@ typedef enum {
     X(HOOK,           OWN, SCRIPT, _, _,  _,   AS_YIELD | USES_KEYS)                               \
     X(DUE,            OWN, _,   _,   _,   _,   AS_YIELD)                                           \
     X(DRAW,           OWN, NUM, _,   _,   _,   AS_YIELD | USES_KEYS)                               \
+    /* a = 1 if the game has no turn left to begin. */                                             \
+    X(OUT_OF_TURNS,   FN,  OUT, _,   _,   _,   GIVES_MODEST)                                       \
     /* Jump unless this is the year's last turn. */                                                \
     X(MID_YEAR,       OWN, _,   _,   TO,  _,   0)                                                  \
     /* If c, or the program's routine for it, differs from b: b = that, and generation a ends. */  \

@@ -2,6 +2,7 @@
 #include "model/tally/tally.h"
 
 #include "model/tally/survival.h"
+#include "model/tally/trails.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ void outcome_clear(gpointer data) {
     g_free(outcome->name);
     g_free(outcome->scene);
     g_free(outcome->file);
+    trails_free(outcome->trails);
     if (outcome->ends) g_ptr_array_unref(outcome->ends);
 }
 
@@ -88,8 +90,8 @@ int32_t tally_outcome(Tally *tally, OutcomeKind kind, const char *name, const ch
                       const char *file, int32_t line) {
     int32_t found = tally_find_outcome(tally, kind, name, scene, file, line);
     if (found >= 0) return found;
-    Outcome outcome = {kind, g_strdup(name), g_strdup(scene), g_strdup(file), line, {0}, NO_GAME,
-                       NULL};
+    Outcome outcome = {kind,           g_strdup(name), g_strdup(scene),
+                       g_strdup(file), line,           .first_game = NO_GAME};
     g_array_append_val(tally->outcomes, outcome);
     return (int32_t)tally->outcomes->len - 1;
 }
@@ -174,6 +176,7 @@ void tally_merge_outcomes(Tally *into, const Tally *from) {
             ours->games[group] += theirs->games[group];
         ours->first_game = MIN(ours->first_game, theirs->first_game);
         survival_merge(ours, theirs);
+        trails_merge(ours, theirs);
     }
     g_array_sort(into->outcomes, by_first_game);
 }

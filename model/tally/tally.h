@@ -48,7 +48,8 @@ typedef struct {
     int32_t line;
     uint64_t games[TALLY_GROUPS];
     int64_t first_game;
-    GPtrArray *ends; /* NULL, or when those games ended. See survival.h */
+    GPtrArray *ends;       /* NULL, or when those games ended. See survival.h */
+    struct Trails *trails; /* NULL, or how they came to an ending. See trails.h */
 } Outcome;
 
 /* Frees what it points to. */

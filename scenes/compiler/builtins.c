@@ -1,6 +1,7 @@
 /* The built-in functions of numbers, dice, entities and the game, and how any built-in is found. */
 #include "scenes/compiler/builtins.h"
 
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
@@ -171,7 +172,7 @@ const char *expr_literal_string(Compiler *c, const Expr *expr) {
 static Slot lower_end(Compiler *c, const Expr *call, const Builtin *builtin G_GNUC_UNUSED) {
     const char *name = expr_literal_string(c, call->arguments);
     if (name && *name)
-        lower_end_of_game(c, name);
+        endings_end_game(c, name);
     else
         diagnose_error(c->diagnostics, call->arguments->place,
                        "End needs the ending's name as a plain string, as in End(\"Starved\")");

@@ -8,6 +8,7 @@
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -220,6 +221,7 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     lower_start(c);
 
     int32_t turn = builder_landing(builder);
+    endings_before_turn(c);
     builder_emit(builder, OP_TURN, 0, 0, 0);
     lower_event(c, EVENT_TURN, -1, NO_ROUTINE, 0);
     lower_assumptions_due(c, ASSUME_PER_TURN);

@@ -2,6 +2,7 @@
  * labels holds no scratch from one statement to the next, so a jump can land in any block. Every
  * cycle passes a LOOP or an ENTER, where the machine stops a loop that never ends. */
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
@@ -31,6 +32,7 @@ static void lower_leap(Compiler *c, const ScriptInfo *target, Name label) {
     bool enters = target != c->at.script || !label.text;
     if (enters)
         builder_emit(builder, OP_ENTER, target->index, target->tree->kind != SCRIPT_CODE, 0);
+    if (enters && label.text) endings_note_entry(c, target->index);
     if (enters && label.text) note_link(c, LINK_SCENE, target->index);
     if (enters && label.text) lower_event(c, EVENT_SCENE, target->index, NO_ROUTINE, 0);
     Jump *jump = ARENA_NEW(c->arena, Jump);

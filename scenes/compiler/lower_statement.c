@@ -4,6 +4,7 @@
 #include "scenes/check/story_graph/conditions.h"
 #include "scenes/compiler/carried.h"
 #include "scenes/compiler/declared.h"
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/names.h"
 
@@ -89,12 +90,6 @@ static void lower_continues(Compiler *c, const Stmt *stmt) {
         diagnose_error(c->diagnostics, stmt->place, "SceneContinues belongs in a response");
 }
 
-void lower_end_of_game(Compiler *c, const char *name) {
-    int32_t ending = builder_ending(c->builder, name);
-    note_link(c, LINK_ENDING, ending);
-    builder_emit(c->builder, OP_END, ending, 0, 0);
-}
-
 static void lower_statement(Compiler *c, const Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_IF: lower_if(c, stmt); break;
@@ -127,7 +122,7 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     case STMT_JUMP:
     case STMT_RUN: lower_jump(c, stmt); break;
     case STMT_STOP: lower_stop(c); break;
-    case STMT_END: lower_end_of_game(c, stmt->name.text); break;
+    case STMT_END: endings_end_game(c, stmt->name.text); break;
     case STMT_FAULT:
         builder_emit(c->builder, OP_FAULT,
                      builder_constant(c->builder, builder_text(c->builder, stmt->name.text)), 0, 0);
@@ -174,6 +169,7 @@ void lower_script(Compiler *c, const ScriptInfo *script) {
     code->entry = builder_landing(builder);
     code->first_menu = (int32_t)builder->menus->len;
     note_link(c, LINK_SCENE, script->index);
+    endings_note_entry(c, script->index);
     /* A run that comes in at a label misses the first lines, so their counters cannot be aliases of
      * the script's. */
     if (!statements_have(tree->setup, STMT_LABEL, true))

@@ -7,7 +7,6 @@
 /* lower_statement.c */
 void lower_statements(Compiler *c, const Stmt *stmts);
 void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value);
-void lower_end_of_game(Compiler *c, const char *name);
 bool statements_have(const Stmt *stmts, StmtKind kind, bool in_menus);
 /* What follows belongs to this script, or with NULL to the manifest. */
 void lower_enter_script(Compiler *c, const ScriptInfo *script);

@@ -516,6 +516,7 @@ static const Key MANIFEST_KEYS[] = {
     {"variables", read_variables, offsetof(Manifest, variables), true},
     {"track", read_expressions, offsetof(Manifest, track), false},
     {"generation", layer_read_expression, offsetof(Manifest, generation), false},
+    {"endings", read_names, offsetof(Manifest, endings), false},
     {"career", read_career, 0, true},
     {"balance", read_balance, 0, true},
     {"player", read_name, offsetof(Manifest, player), false},

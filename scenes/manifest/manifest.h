@@ -112,6 +112,7 @@ typedef struct {
     Entry *goals;      /* each name is an expression, and its value an optional tolerance */
     Snippet horizon;
     Snippet generation; /* optional */
+    Word *endings;
     Snippet start;
     SceneEntry *scenes;
     HostEntry host;

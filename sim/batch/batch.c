@@ -77,6 +77,8 @@ static int32_t count_outcome(const Session *session, Tally *tally, int32_t row) 
         tally_outcome(tally, end->kind, fault_name(end, room), where.scene, where.file, where.line);
     Outcome *outcome = &g_array_index(tally->outcomes, Outcome, index);
     outcome->games[group]++;
+    if (end->kind == OUTCOME_ENDING && !program->catalog->named_endings)
+        trails_counts(outcome, &end->trail)[group]++;
     bool ran_out =
         program->runs_by_choices ? end->fault == PAST_CHOICES : end->kind == OUTCOME_TIME;
     GameSpan span = {program->runs_by_choices, ran_out, rows->turns[row], rows->choices[row]};

@@ -190,7 +190,7 @@ GameEnd game_failure(const Game *game, Fault fault, const CodePlace *site) {
                      script,
                      site,
                      fault,
-                     fault_detail(game, fault, site)};
+                     .detail = fault_detail(game, fault, site)};
 }
 
 void game_fail(Game *game, Fault fault, const CodePlace *site) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/limits.h"
+#include "model/tally/trails.h"
 #include "model/value/heap_view.h"
 #include "sim/vm/counters.h"
 #include "sim/vm/pcg.h"
@@ -55,6 +56,7 @@ typedef struct {
     const CodePlace *site; /* likewise, or NULL */
     Fault fault;
     FaultDetail detail;
+    SceneTrail trail; /* of an ending */
 } GameEnd;
 
 typedef struct {
@@ -96,6 +98,8 @@ typedef struct {
     bool must_stop;    /* the watcher has asked for a stop that is still to come */
     uint8_t arriving;  /* for a watcher: LINK_DRAW or LINK_HOOK while one is under way, else 0 */
     GameEnd end;
+    SceneTrail trail;
+    int32_t trail_turn, trail_resume;    /* `turn` and `resume` as they were when the trail began */
     uint32_t stack_heights[STACK_KINDS]; /* values in each */
     uint32_t depth;                      /* of the calls on the stack */
     uint32_t fallback;                   /* where the first one's copy of the stack ends */

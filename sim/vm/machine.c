@@ -12,6 +12,7 @@
 #include "sim/vm/ops.h"
 #include "sim/vm/text.h"
 #include "sim/vm/trace.h"
+#include "sim/vm/trail.h"
 #include "sim/vm/turns.h"
 
 static Fault arithmetic_fault(Op op, Value left, Value right) {
@@ -334,9 +335,12 @@ DO_FAULT:
     return STOP_OVER;
 DO_FINISH:
     if (!UNLIKELY(turns_has_due(game, -1))) GO_TO(code + state->resume);
+    trail_leave(state, state->script);
     goto next_waiting;
 DO_END:
     game_end(game, OUTCOME_ENDING, program->catalog->endings->pdata[at->a]);
+    trail_leave_at(game, at);
+    state->end.trail = state->trail;
     return STOP_OVER;
 DO_DEAD_END:
     fault = FAULT_DEAD_END;

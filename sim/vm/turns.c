@@ -4,6 +4,7 @@
 
 #include "sim/vm/machine.h"
 #include "sim/vm/ops.h"
+#include "sim/vm/trail.h"
 
 /* Puts the script's inbox at that place in the queue, which has just grown by one. */
 static void queue_inbox(Game *game, int32_t place, const ScriptCode *script) {
@@ -56,11 +57,17 @@ Fault op_ENTER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     if (!at->c && !turns_allow_jump(state)) return PAST_JUMPS;
     int32_t index = at->a;
+    trail_leave_at(game, at);
     state->script = index;
     bool is_second = turns_count_run(&game->last_runs[index], &game->counters.clocks[index],
                                      game->counters.mark, state->turn, state->year);
     /* A second time in one turn, its own dice would fall as before, so the present ones go on. */
     if (at->b && !is_second) turns_key_dice(state, game->program->scripts[index].name_hash);
+    return NO_FAULT;
+}
+
+Fault op_OUT_OF_TURNS(Game *game, const Instruction *at) {
+    game->slots[at->a] = value_number(game->state.turns_begun >= game->state.length);
     return NO_FAULT;
 }
 

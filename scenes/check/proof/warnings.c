@@ -233,7 +233,8 @@ void proofs_warn(const Program *program, const Sources *sources, Diagnostics *di
         for (int32_t i = 0; i < catalog_count(program->catalog, KINDS[subject]); i++)
             note(&r, subject, i, catalog_item(program->catalog, KINDS[subject], i));
     for (guint i = 0; i < program->catalog->endings->len; i++)
-        note(&r, PROOF_OF_ENDING, (int32_t)i, NULL);
+        if (catalog_expects_ending(program->catalog, (int32_t)i))
+            note(&r, PROOF_OF_ENDING, (int32_t)i, NULL);
     report_all(&r, diagnostics);
     arena_free(r.arena);
 }

@@ -4,6 +4,7 @@
 #include "scenes/languages/ink/emit/write.h"
 
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/generations.h"
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/lower_expression.h"
@@ -80,9 +81,7 @@ void write_finish(Writer *w) {
 }
 
 void write_ending(Writer *w, const InkStep *step) {
-    int32_t ending = builder_ending(w->builder, ink_where(w->l, step->object));
-    note_link(w->l->compiler, LINK_ENDING, ending);
-    builder_emit(w->builder, OP_END, ending, 0, 0);
+    endings_end_game(w->l->compiler, ink_where(w->l, step->object));
 }
 
 static void write_move(Writer *w, Slot to, Slot from) {
@@ -159,6 +158,7 @@ static void write_begin(Writer *w, const InkStep *step) {
     code->entry = builder_landing(w->builder);
     code->first_menu = (int32_t)w->builder->menus->len;
     note_link(w->l->compiler, LINK_SCENE, step->number);
+    endings_note_entry(w->l->compiler, step->number);
     lower_event(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
 }
 
@@ -222,6 +222,7 @@ static void write_step(Writer *w, InkStep *step) {
         generations_check(w->l->compiler);
         builder_emit(builder, OP_ENTER, step->number, 0, 1);
         note_link(w->l->compiler, LINK_SCENE, step->number);
+        endings_note_entry(w->l->compiler, step->number);
         lower_event(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
         break;
     case STEP_BEGIN: write_begin(w, step); break;
