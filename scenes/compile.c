@@ -4,6 +4,8 @@
 #include "scenes/compile.h"
 
 #include "model/program/verify.h"
+#include "scenes/ast/picking.h"
+#include "scenes/compiler/lower_picking.h"
 #include "scenes/check/assumption_use/trace.h"
 #include "scenes/check/flow/flow.h"
 #include "scenes/check/story_graph/notes.h"
@@ -70,6 +72,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     if (c->exhausted) return;
     tables_fill(c);
     apply_scene_entries(c);
+    picking_settle(c);
     settle_delays(c);
     generations_declare(c);
     endings_declare(c);
@@ -78,6 +81,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
         const ScriptInfo *script = c->symbols.scripts->pdata[i];
         if (!script->tree->has_own_code) lower_script(c, script);
     }
+    lower_hand(c);
     lower_jump_targets(c);
     lower_advisers(c);
     schedule_calendar(c, schedule_deck(c));
@@ -110,6 +114,7 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     Ast *ast = ast_new(sources, options, manifest, arena, diagnostics);
     GivenStart *starts = given_starts(manifest, arena);
     read(ast);
+    picking_declare(ast);
     flow_check(ast);
     Compiler *c = compiler_new(ast, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
     bool optimizing = purpose == FOR_COUNTING && options->engine == ENGINE_FAST;

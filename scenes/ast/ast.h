@@ -39,6 +39,11 @@ typedef struct {
     void (*emit)(struct Compiler *compiler, void *context);
     void *emit_context;
 
+    /* For a host that picks the scenes (picking.h). Either script may be NULL. */
+    bool scenes_are_expanded;
+    Script *before_draw; /* a reader's own code, which works out what the deck asks of the story */
+    Script *hand;        /* deals a hand, in place of a draw */
+
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;
     Variable *constants; /* numbers that the reader lets --set change, and that take no slot */

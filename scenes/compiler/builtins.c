@@ -1,6 +1,7 @@
 /* The built-in functions of numbers, dice, entities and the game, and how any built-in is found. */
 #include "scenes/compiler/builtins.h"
 
+#include "scenes/compiler/lower_picking.h"
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -198,6 +199,7 @@ static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
     if (!name.text) return lower_operation(c, call, builtin);
     const ScriptInfo *named = names_require_script(c, name);
     if (!named) return compiler_zero(c);
+    if (picking_was_visited(c, named)) return builder_number(c->builder, 1);
     Slot value = builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)named->index));
     return builder_operate(c->builder, OP_SEEN, value, 0, builder_mark(c->builder));
 }

@@ -3,6 +3,7 @@
 #include "scenes/compiler/schedule.h"
 
 #include "model/limits.h"
+#include "scenes/compiler/lower_picking.h"
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
@@ -103,8 +104,7 @@ static void lower_tracked(Compiler *c) {
     catalog_add_later_points(catalog, c->options->max_choices);
 }
 
-/* A HOOK, DUE or DRAW. */
-static void lower_summons(Compiler *c, Op op, int32_t a) {
+void schedule_summons(Compiler *c, Op op, int32_t a) {
     if (c->notes && op != OP_DUE)
         builder_emit(c->builder, OP_SURVEY, op == OP_DRAW ? SURVEY_DRAW : SURVEY_HOOK, 0, 0);
     builder_emit(c->builder, op, a, 0, 0);
@@ -114,14 +114,14 @@ static void lower_summons(Compiler *c, Op op, int32_t a) {
 static void lower_hooks(Compiler *c, const Word *hook) {
     for (; hook; hook = hook->next) {
         const ScriptInfo *script = schedule_script(c, hook->word);
-        if (script) lower_summons(c, OP_HOOK, script->index);
+        if (script) schedule_summons(c, OP_HOOK, script->index);
     }
 }
 
 static void lower_readers_hooks(Compiler *c, ScriptRole role) {
     for (guint i = 0; i < c->symbols.scripts->len; i++) {
         const ScriptInfo *script = c->symbols.scripts->pdata[i];
-        if (script->tree->role == role) lower_summons(c, OP_HOOK, script->index);
+        if (script->tree->role == role) schedule_summons(c, OP_HOOK, script->index);
     }
 }
 
@@ -145,6 +145,8 @@ static void lower_start(Compiler *c) {
         note_given_start(c, entry);
     }
     lower_carried(c);
+    lower_written_variables(c, ASSUME_PER_GAME);
+    lower_written_variables(c, ASSUME_PER_TURN);
     generations_note_start(c);
     lower_readers_hooks(c, ROLE_GAME_START);
     lower_hooks(c, c->manifest->start_hooks);
@@ -167,8 +169,15 @@ static Slot lower_deck_setting(Compiler *c, const Expr *expr, const char *key, d
                            mark);
 }
 
+static void lower_hook(Compiler *c, const Script *tree) {
+    if (tree) schedule_summons(c, OP_HOOK, names_find_script(c, tree->name, NULL)->index);
+}
+
 static void lower_draw(Compiler *c, int32_t draw, const Expr *cooldown) {
     Builder *builder = c->builder;
+    lower_hook(c, c->ast->before_draw);
+    lower_hook(c, c->ast->hand);
+    if (c->ast->hand) return;
     if (cooldown) {
         guint mark = builder_mark(builder);
         int32_t unit = c->manifest->cooldown_turns.text ? 1 : builder->program->calendar.seasons;
@@ -176,7 +185,7 @@ static void lower_draw(Compiler *c, int32_t draw, const Expr *cooldown) {
         builder_emit(builder, OP_COOL, 0, lower_deck_setting(c, cooldown, key, unit), 0);
         builder_release(builder, mark);
     }
-    lower_summons(c, OP_DRAW, draw);
+    schedule_summons(c, OP_DRAW, draw);
 }
 
 /* Each draw has its own number for its dice, so all that there could be are written out. */
@@ -225,10 +234,14 @@ void schedule_calendar(Compiler *c, int32_t deck_size) {
     builder_emit(builder, OP_TURN, 0, 0, 0);
     lower_event(c, EVENT_TURN, -1, NO_ROUTINE, 0);
     lower_assumptions_due(c, ASSUME_PER_TURN);
+    lower_written_variables(c, ASSUME_PER_TURN);
     lower_readers_hooks(c, ROLE_TURN_START);
     lower_hooks(c, manifest->season_hooks);
-    lower_summons(c, OP_DUE, 0);
+    schedule_summons(c, OP_DUE, 0);
+    Label played = {0};
+    lower_next_scene(c, deck_size > 0, &played);
     lower_draws(c, deck_size);
+    if (played.last_jump) builder_bind(builder, &played);
     lower_readers_hooks(c, ROLE_TURN_END);
     builder_emit(builder, OP_MID_YEAR, 0, 0, turn);
     lower_hooks(c, manifest->year_hooks);

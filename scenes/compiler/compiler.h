@@ -35,7 +35,8 @@ typedef struct Compiler {
     /* The gender of the person last printed in narration, and in a script's own strings. */
     Slot narrated_gender, joined_gender;
     Slot generation_number, generation_value; /* the present one, and what the expression gave */
-    bool verdicts_in_formulas;                /* some function has a win or a lose */
+    Slot next_is_set; /* the story has put a place in `host.next` that is yet to be played */
+    bool verdicts_in_formulas; /* some function has a win or a lose */
 
     /* Each of these belongs to one pass. */
     GHashTable *labels;      /* lower_jump.c: addresses, by script and label */

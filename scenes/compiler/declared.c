@@ -112,6 +112,15 @@ static bool resolve_seen(Compiler *c, Expr *argument) {
     return true;
 }
 
+/* A reader keeps the result of a call of its story's function in a variable of the same text. */
+static bool resolve_story_call(Compiler *c, Expr *call) {
+    if (call->kind != EXPR_CALL || !c->ast->before_draw) return false;
+    g_autofree char *text = g_strndup(call->source, (gsize)call->source_length);
+    const Variable *result = ast_find_variable(c->ast, text);
+    if (result) become_name(call, result->name);
+    return result;
+}
+
 static void resolve_prose(Compiler *c, const Prose *prose) {
     for (const Piece *piece = prose ? prose->pieces : NULL; piece; piece = piece->next) {
         resolve_expression(c, piece->value);
@@ -125,7 +134,7 @@ void resolve_expression(Compiler *c, Expr *expr) {
     if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
         return;
     if (c->ast->variables) {
-        if (resolve_name(c, expr)) return;
+        if (resolve_name(c, expr) || resolve_story_call(c, expr)) return;
         if (is_quoted_variable(expr)) resolve_quoted(c, expr);
     }
     resolve_prose(c, expr->prose);

@@ -167,7 +167,7 @@ const Expr *schedule_varying_cooldown(Compiler *c) {
         "a cooldown");
 }
 
-static int32_t cooldown_turns(Compiler *c) {
+int32_t schedule_cooldown_turns(Compiler *c) {
     const Manifest *manifest = c->manifest;
     if (schedule_varying_cooldown(c)) return 0;
     if (manifest->cooldown_turns.text)
@@ -179,14 +179,27 @@ static int32_t cooldown_turns(Compiler *c) {
     return cooldown_in_whole_turns(years.number * c->builder->program->calendar.seasons);
 }
 
-int32_t schedule_deck(Compiler *c) {
-    Program *program = c->builder->program;
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(DeckEntry));
-    g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
+/* The manifest's expression for each tag, by its key. */
+static GHashTable *tag_factors(Compiler *c) {
+    GHashTable *tags = g_hash_table_new(g_str_hash, g_str_equal);
     for (const Entry *tag = c->manifest->tags; tag; tag = tag->next)
         g_hash_table_insert(tags, (gpointer)compiler_name(c, tag->name).key,
                             resolve_snippet(c, &tag->value));
-    int32_t cooldown = cooldown_turns(c);
+    return tags;
+}
+
+Slot schedule_weight(Compiler *c, const ScriptInfo *script) {
+    g_autoptr(GHashTable) tags = tag_factors(c);
+    guint mark = builder_mark(c->builder);
+    Slot weight = lower_product(c, &(CardRule){0}, script, tags, NULL);
+    return builder_operate(c->builder, OP_MIN, weight, builder_number(c->builder, HEAVIEST), mark);
+}
+
+int32_t schedule_deck(Compiler *c) {
+    Program *program = c->builder->program;
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(DeckEntry));
+    g_autoptr(GHashTable) tags = tag_factors(c);
+    int32_t cooldown = schedule_cooldown_turns(c);
     for (guint i = 0; i < c->symbols.scripts->len; i++) {
         const ScriptInfo *script = c->symbols.scripts->pdata[i];
         int32_t flags = catalog_item(program->catalog, ITEM_SCENE, script->index)->flags;

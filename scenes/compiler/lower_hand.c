@@ -100,8 +100,9 @@ static void offer_hand(Compiler *c, const HandCard *cards, int32_t count) {
         g_array_index(builder->offers, Offer, first + i).target = builder_landing(builder);
         note_link(c, LINK_RESPONSE,
                   g_array_index(builder->offer_notes, OfferNote, first + i).response);
-        builder_emit(builder, OP_ADD, cards[i].ready_at, SLOT_TURN,
-                     builder_number(builder, flags_of(c, script) & ITEM_REPEATS ? cooldown : NEVER));
+        builder_emit(
+            builder, OP_ADD, cards[i].ready_at, SLOT_TURN,
+            builder_number(builder, flags_of(c, script) & ITEM_REPEATS ? cooldown : NEVER));
         lower_jump(c, &(Stmt){.kind = STMT_JUMP, .place = place, .against = script->tree->name});
     }
 }

@@ -3,6 +3,7 @@
 #include "scenes/compiler/names.h"
 
 #include "model/util/text.h"
+#include "scenes/compiler/lower_picking.h"
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/carried.h"
 #include "scenes/compiler/debug_info.h"
@@ -66,6 +67,8 @@ static Slot lower_binding(Compiler *c, const Binding *binding) {
 static Slot lower_definition(Compiler *c, Definition *definition, Name name) {
     if (definition->kind == NAME_FORMULA) return lower_formula(c, definition->formula, name, NULL);
     if (definition->kind == NAME_ASSUMPTION) return lower_assumption(c, definition, name.place);
+    Definition *instead = picking_read_instead(c, definition);
+    if (instead) return lower_assumption(c, instead, name.place);
     debug_info_note_read(c, definition);
     if (definition->ready) return lower_carried_reading(c, lower_plain_reading(c, definition));
     diagnose_error(c->diagnostics, name.place, "\"%s\" has no value yet", name.text);

@@ -9,6 +9,12 @@ void schedule_seasons(Compiler *c);
 int32_t schedule_deck(Compiler *c);
 /* The manifest's cooldown if it has to be worked out in play, or else NULL. */
 const Expr *schedule_varying_cooldown(Compiler *c);
+/* The cooldown in turns, if it is fixed. */
+int32_t schedule_cooldown_turns(Compiler *c);
+/* Works out a scene's weight where the code now stands. */
+Slot schedule_weight(Compiler *c, const ScriptInfo *script);
+/* Emits a HOOK, DUE or DRAW. */
+void schedule_summons(Compiler *c, Op op, int32_t a);
 /* Compiles the starting values, the turn and the tracked values. */
 void schedule_calendar(Compiler *c, int32_t deck_size);
 

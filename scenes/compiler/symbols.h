@@ -112,6 +112,7 @@ typedef struct {
     GPtrArray *tags;         /* of TagState */
     Slot *carried;           /* the variables that triggers carry to it (carried.h) */
     int32_t carried_count;
+    Slot place; /* the constant by which its own language holds it in a variable, or 0 */
 } ScriptInfo;
 
 /* A tag that a script has or may be given. */

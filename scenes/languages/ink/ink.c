@@ -3,6 +3,7 @@
  * the story to the compiler. */
 #include "scenes/languages/ink/ink.h"
 
+#include "scenes/languages/ink/lower/picking.h"
 #include "scenes/languages/ink/source/constants.h"
 #include "scenes/languages/ink/match/locate.h"
 #include "scenes/languages/ink/lower/lower.h"
@@ -74,6 +75,7 @@ void ink_read(Ast *ast) {
     if (!story) return;
     if (main >= 0) take_lines(ast, story, main);
     if (!ast->manifest->states_name) take_title(ast, story);
-    ink_report_unreached(ast, story);
+    ink_take_deck(ast, story);
+    if (!ast->manifest->host.next.text) ink_report_unreached(ast, story);
     ink_lower(ast, story);
 }

@@ -3,6 +3,7 @@
  * stops, which are in write_choices.c. */
 #include "scenes/languages/ink/emit/write.h"
 
+#include "scenes/languages/ink/lower/picking.h"
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/generations.h"
@@ -109,12 +110,15 @@ static void write_since(Writer *w, const InkStep *step, Slot to) {
 }
 
 static void write_assumption(Writer *w, const InkStep *step, Slot to) {
+    const InkGlobal *global = step->object->global;
     guint mark = builder_mark(w->builder);
     CodePlace site = w->builder->site;
-    Slot value = lower_value(w->l->compiler, w->l->assumed[step->object->external->id]);
+    Slot value = lower_value(w->l->compiler, global ? ink_read_instead(w->l, global)
+                                                    : w->l->assumed[step->object->external->id]);
     w->builder->site = site;
     ink_emit_operator(w->l->operations, OPERATOR_ADOPT, to,
-                      (InkOperand){compiler_zero(w->l->compiler), INK_TYPE_INT},
+                      global ? (InkOperand){to, INK_TYPE_ANY}
+                             : (InkOperand){compiler_zero(w->l->compiler), INK_TYPE_INT},
                       (InkOperand){value, INK_TYPE_ANY});
     builder_release(w->builder, mark);
 }

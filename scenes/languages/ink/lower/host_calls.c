@@ -72,7 +72,7 @@ InkObject *ink_argument(Ast *ast, const InkStory *story, const Expr *argument) {
         object->kind = INK_TEXT;
         object->text = words ? words->words : "";
         if (!words || (words->kind == PIECE_WORDS && !words->next)) return object;
-    } else if (argument->kind == EXPR_NEGATE ? read_number(object, argument->left, -1, text)
+    } else if (argument->kind == EXPR_NEGATE   ? read_number(object, argument->left, -1, text)
                : argument->kind == EXPR_NUMBER ? read_number(object, argument, 1, text)
                                                : read_name(object, story, text)) {
         return object;
@@ -214,7 +214,8 @@ static void write_calls(Ast *ast, InkStory *story, GHashTable *functions) {
         find_calls_in(&w, entry->when);
         find_calls_in(&w, entry->weight);
     }
-    static const InkKind CLOSING[] = {INK_EVAL_END, INK_STRING_END, INK_POP, INK_EVAL_END, INK_DONE};
+    static const InkKind CLOSING[] = {INK_EVAL_END, INK_STRING_END, INK_POP, INK_EVAL_END,
+                                      INK_DONE};
     for (size_t i = 0; i < G_N_ELEMENTS(CLOSING); i++) add_command(&w, CLOSING[i]);
     if (g_hash_table_size(written)) add_knot(&w);
 }

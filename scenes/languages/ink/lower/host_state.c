@@ -88,7 +88,8 @@ void ink_start_host(Lowering *l) {
     }
     if (!l->next) return;
     /* A game that starts in the middle has passed the scene that the variable starts with. */
-    bool is_due = l->scripts[l->story->root->id]->role == ROLE_GAME_START || l->settings[l->next->id];
+    bool is_due =
+        l->scripts[l->story->root->id]->role == ROLE_GAME_START || l->settings[l->next->id];
     l->compiler->next_is_set = builder_slot(l->compiler->builder, value_number(is_due));
     l->next_is_set = ink_var(l, VAR_INTERNAL, &l->compiler->next_is_set, value_number(is_due));
     l->next_is_set->is_read = true;

@@ -107,6 +107,7 @@ void ink_find_fresh_choices(Lowering *l) {
     }
     EACH_STEP(l, step) {
         if (step->kind != STEP_CHOICE || !step->in[1].var || !counts_alone(step, counts)) continue;
+        if (value_is_true(step->in[1].var->start)) continue;
         g_ptr_array_set_size(waiting, 0);
         g_ptr_array_add(waiting, step->other);
         mark_reachable(waiting, step, tunnels, EFFORT / choices);

@@ -3,6 +3,7 @@
  * runs the passes of steps.h in order. */
 #include "scenes/languages/ink/lower/lower.h"
 
+#include "scenes/languages/ink/lower/picking.h"
 #include "scenes/compiler/names.h"
 #include "scenes/languages/ink/lower/clauses.h"
 
@@ -53,6 +54,11 @@ static void declare_scene(Lowering *l, const InkContainer *container, GHashTable
     if (container->parent) script->noun = container->role == INK_ROLE_KNOT ? "knot" : "stitch";
     if (!g_hash_table_add(keys, (gpointer)script->name.key))
         script->name.key = arena_printf(l->ast->arena, "%s\n", script->name.text);
+    if (g_str_equal(script->name.text, INK_DECK_CALLS)) {
+        script->kind = SCRIPT_CODE;
+        script->noun = NULL;
+        l->ast->before_draw = script;
+    }
     if (!is_scheduled(l, script)) return;
     script->role = ROLE_ENTRY;
     l->has_deck = true;
@@ -70,6 +76,9 @@ static void declare_scenes(Lowering *l) {
             declare_scene(l, container, keys);
     }
     Script *opening = l->scripts[story->root->id];
+    const Manifest *manifest = l->ast->manifest;
+    if (manifest->host.next.text && !manifest->start.text) opening->role = ROLE_GAME_START;
+    if (manifest->host.next.text) l->has_deck = true;
     if (!l->has_deck) opening->role = ROLE_ENTRY;
     if (!opening_has_content(l)) opening->kind = SCRIPT_CODE;
     l->ast->runs_by_choices = !l->has_deck;
@@ -187,6 +196,7 @@ static void catalog_content(Lowering *l) {
 static bool others_begin_scenes(const Compiler *c) {
     const Manifest *manifest = c->manifest;
     bool others = manifest->start_hooks || manifest->season_hooks || manifest->year_hooks;
+    others |= manifest->host.next.text != NULL;
     for (guint i = 0; i < c->symbols.scripts->len; i++)
         others |= !((const ScriptInfo *)c->symbols.scripts->pdata[i])->tree->has_own_code;
     return others;
@@ -200,13 +210,14 @@ static void walk_scenes(Lowering *l) {
         const InkContainer *scene = l->story->containers[i];
         bool drawn =
             catalog_item(catalog, ITEM_SCENE, l->containers[i].script)->flags & ITEM_IN_DECK;
-        if (drawn && scene->count && ink_parameter_count(scene->content)) {
+        if (drawn && scene != l->start && scene->count && ink_parameter_count(scene->content)) {
             diagnose_error(l->ast->diagnostics, scene->object->place,
                            "play cannot start at \"%s\", which takes arguments",
                            l->scripts[i]->name.text);
-            diagnose_hint(l->ast->diagnostics, "start at a knot that diverts to it");
+            diagnose_hint(l->ast->diagnostics, "give them, as in --start 'duel(\"Bo\", 2)', or "
+                                               "start at a knot that diverts to it");
         }
-        if (drawn || all) ink_walk_from(l, scene);
+        if (drawn || l->scripts[i] == l->ast->before_draw || all) ink_walk_from(l, scene);
     }
     ink_walk_all(l);
 }
@@ -224,7 +235,9 @@ static void run_passes(Lowering *l) {
     l->turn = ink_var(l, VAR_INTERNAL, NULL, value_number(0));
     l->onward = ink_var(l, VAR_INTERNAL, NULL, VALUE_VOID);
     l->flow = ink_frame(l, NULL, TEXT_PROSE);
+    ink_start_host(l);
     walk_scenes(l);
+    ink_name_places(l);
     if (l->has_failed) return;
     ink_find_live_temporaries(l);
     ink_infer_types(l);
@@ -304,6 +317,7 @@ void ink_lower(Ast *ast, const InkStory *story) {
     declare_globals(l);
     declare_externals(l);
     ink_take_settings(l);
+    ink_take_start(l);
     ast->emit = emit_story;
     ast->emit_context = l;
 }

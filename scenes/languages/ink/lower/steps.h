@@ -197,7 +197,12 @@ typedef struct {
     Variable **variables;       /* by global */
     const Expr **assumed;       /* by external, or NULL */
     const InkObject **settings; /* by global: a literal to start with, or NULL */
+    const Entry **visits;       /* by container: those made before the game, or NULL */
+    const InkContainer *start;  /* the scene that is begun with arguments, or NULL */
+    const InkObject **start_arguments;
 
+    const InkGlobal *next; /* that `host.next` names, or NULL */
+    Var *next_is_set;
     Compiler *compiler;
     Arena *arena;
     InkOperations *operations;

@@ -3,6 +3,7 @@
 #include "scenes/languages/ink/lower/lower.h"
 
 #include "model/util/text.h"
+#include "scenes/languages/ink/lower/picking.h"
 
 #include <string.h>
 
@@ -47,7 +48,10 @@ static bool is_scene(const InkContainer *container) {
 static void mark_named_in_manifest(const Manifest *manifest, const InkStory *story,
                                    Reachable *nodes) {
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (manifest->start.text) g_hash_table_add(named, text_fold(manifest->start.text));
+    const char *start = manifest->start.text;
+    g_autofree char *knot = start ? g_strndup(start, strcspn(start, "(")) : NULL;
+    if (knot) g_hash_table_add(named, text_fold(g_strstrip(knot)));
+    g_hash_table_add(named, g_strdup(INK_DECK_CALLS));
     for (const SceneEntry *entry = manifest->scenes; entry; entry = entry->next)
         g_hash_table_add(named, text_fold(entry->name.text));
     for (const Entry *entry = manifest->variables; entry; entry = entry->next)

@@ -233,7 +233,7 @@ void ink_walk_from(Lowering *l, const InkContainer *scene) {
     Walker w = {.l = l, .frame = l->flow, .at = scene->object, .tail = &entry};
     walk_step(&w, STEP_BEGIN)->number = l->containers[scene->id].script;
     g_ptr_array_add(l->entries, entry);
-    if (scene->parent && ink_parameter_count(landing)) {
+    if (scene->parent && scene != l->start && ink_parameter_count(landing)) {
         walk_fault(&w, "a scene that takes arguments was begun without them");
         return;
     }
@@ -244,6 +244,12 @@ void ink_walk_from(Lowering *l, const InkContainer *scene) {
         walk_count_visit(&w, scene->parent, false);
     }
     if (scene->count) walk_count_visit(&w, scene, true);
+    for (int32_t i = 0; scene == l->start && l->start_arguments[i]; i++) {
+        const InkObject *argument = l->start_arguments[i];
+        Value value;
+        walk_push(&w, ink_literal(l, argument, &value) ? ink_constant(value)
+                                                       : walk_variable(&w, argument));
+    }
     w.at = landing;
     walk_join(&w);
 }

@@ -1,6 +1,7 @@
 /* Symbolic execution of the objects that do not change the flow: literals, variables, operators,
  * random draws and text. */
 #include "scenes/languages/ink/lower/walk.h"
+#include "scenes/languages/ink/lower/picking.h"
 
 static Var *temporary(Walker *w, const char *name) {
     Frame *frame = w->frame;
@@ -47,6 +48,22 @@ static bool bind_by_name(Walker *w) {
     return true;
 }
 
+/* The host is to play what the story puts in its variable, even if that was there already. */
+static void note_next(Walker *w) {
+    if (w->l->next && w->at->global == w->l->next && !w->at->is_temporary)
+        walk_move(w, w->l->next_is_set, ink_constant(value_number(1)));
+}
+
+/* The host may write a global just before each read of it. */
+static void read_variable(Walker *w) {
+    StepInput variable = walk_variable(w, w->at);
+    if (ink_read_instead(w->l, w->at->global)) {
+        walk_before_change(w, variable.var);
+        walk_step(w, STEP_ASSUME)->to = variable.var;
+    }
+    walk_push(w, variable);
+}
+
 static void assign(Walker *w) {
     const InkObject *object = w->at;
     bool declares = object->is_temporary && object->is_declaration;
@@ -58,6 +75,7 @@ static void assign(Walker *w) {
     step->to = var;
     step->in[0] = value;
     if (!declares) step->in[1] = ink_reading(var);
+    note_next(w);
 }
 
 /* ink prints a choice's start text by a divert, after storing the return address in the variable
@@ -235,8 +253,9 @@ bool walk_value(Walker *w) {
         walk_push(w, top);
         w->last = NULL;
         break;
-    case INK_VARIABLE: walk_push(w, walk_variable(w, object)); break;
+    case INK_VARIABLE: read_variable(w); break;
     case INK_POINTER:
+        note_next(w);
         if (w->is_evaluating)
             walk_push(w, (StepInput){.var = variable_named(w, object), .is_reference = true});
         break;
