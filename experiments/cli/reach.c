@@ -7,6 +7,7 @@ enum { USUAL_SECONDS = 20, MOST_SECONDS = 86400 };
 
 static const Flag FLAG_UNTIL = {
     "until", "COND", "Seek a moment at which COND holds, in place of a scene", .takes = TAKES_TEXT};
+static const Flag FLAG_FAULT = {"fault", "FILE:LINE", "Seek the fault at this line, in place of a scene", .takes = TAKES_TEXT};
 static const Flag FLAG_GUIDE = {"guide", "EXPR", "A number that rises as a game comes closer",
                                 .takes = TAKES_TEXT};
 static const Flag FLAG_SECONDS = {"seconds",
@@ -38,7 +39,7 @@ static bool has_dice(const StoryGraph *story_graph) {
 }
 
 static bool find_sought(const Program *program, Destination destination, bool guided,
-                        SearchGoal *sought, GError **error) {
+                        SearchGoal *sought, SoughtFault **fault, GError **error) {
     *sought = (SearchGoal){.until = destination.until ? program->gauges[0].routine : NO_ROUTINE,
                            .guide = guided ? program->gauges[destination.until != NULL].routine
                                            : NO_ROUTINE};
@@ -46,6 +47,10 @@ static bool find_sought(const Program *program, Destination destination, bool gu
         return !has_dice(program->story_graph) ||
                fail_input(error, "--until is tested at every step, so it cannot roll dice");
     g_autofree char *complaint = NULL;
+    if (destination.fault) {
+        sought->fault = *fault = sought_fault_find(program, destination.fault, &complaint);
+        return *fault || fail_input(error, "%s", complaint);
+    }
     return target_find(program->catalog, destination.scene, &sought->target, &complaint) ||
            fail_input(error, "%s", complaint);
 }
@@ -54,11 +59,13 @@ static bool reach(const Arguments *arguments, GError **error) {
     const char *game = arguments_operand(arguments, 0),
                *guide = arguments_text(arguments, &FLAG_GUIDE);
     Destination destination = {arguments_operand(arguments, 1),
-                               arguments_text(arguments, &FLAG_UNTIL), false};
+                               arguments_text(arguments, &FLAG_UNTIL), false, arguments_text(arguments, &FLAG_FAULT)};
+    if (destination.fault && (destination.scene || destination.until))
+        return fail_input(error, "give --fault without a SCENE or --until");
     if (destination.scene && destination.until)
         return fail_input(error, "give a SCENE or --until, not both");
-    if (!destination.scene && !destination.until)
-        return fail_input(error, "say what to reach: a SCENE, or --until COND");
+    if (!destination.scene && !destination.until && !destination.fault)
+        return fail_input(error, "say what to reach: a SCENE, or --until COND, or --fault FILE:LINE");
 
     g_autoptr(Sources) quoted = sources_new();
     g_autoptr(Options) options = flags_options(arguments);
@@ -71,7 +78,8 @@ static bool reach(const Arguments *arguments, GError **error) {
         .program = content->program, .options = options, .chooser = content->chooser, .jit = jit};
     g_autofree char *path = flags_output(arguments, &FLAG_OUTPUT, ".way");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, path, error)) return false;
-    if (!find_sought(content->program, destination, guide, &hunt.sought, error) ||
+    g_autoptr(SoughtFault) fault = NULL;
+    if (!find_sought(content->program, destination, guide, &hunt.sought, &fault, error) ||
         !route_file_may_write(path, error))
         return false;
     if (destination.scene && !g_str_has_prefix(destination.scene, "ending:"))
@@ -98,6 +106,11 @@ static bool reach(const Arguments *arguments, GError **error) {
                           .game = game,
                           .flags = flags,
                           .out = {stdout, terminal_width()}};
+    if (fault) {
+        answer.target = destination.fault;
+        answer.noun = "fault";
+        answer.is_condition = true;
+    }
     if (arguments_have(arguments, &FLAG_JSON))
         print_answer(reach_answer_to_json(&answer));
     else
@@ -118,7 +131,7 @@ const Command COMMAND_REACH = {
                 "  sagasim reach ferry --until '.silver >= 130' -o rich.way\n"
                 "  sagasim replay rich.way\n",
     .flags =
-        (const Flag *const[]){&FLAG_UNTIL, &FLAG_GUIDE, &FLAG_SECONDS, &FLAG_OUTPUT, &FLAG_CHOOSER,
+        (const Flag *const[]){&FLAG_UNTIL, &FLAG_FAULT, &FLAG_GUIDE, &FLAG_SECONDS, &FLAG_OUTPUT, &FLAG_CHOOSER,
                               &FLAG_CAREER, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
     .run = reach,
 };

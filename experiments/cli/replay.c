@@ -11,6 +11,7 @@
 #include "experiments/run/record.h"
 #include "experiments/run/git.h"
 #include "model/program/scheme.h"
+#include "model/tally/trapped.h"
 
 static const Flag FLAG_SCENE = {"scene", "NAME", "The first game that saw this scene",
                                 .takes = TAKES_TEXT};
@@ -114,6 +115,7 @@ static bool replay_results(const Arguments *arguments, const char *path, GError 
             path, results->random_scheme, RANDOM_SCHEME);
     int64_t number = 0;
     if (!find_number(arguments, results, &number, error)) return false;
+    results->options->traps_from = tally_first_trapped(results->tally);
     arguments_collect(arguments, &FLAG_TRACK, results->options->track);
     g_autoptr(Content) content = stored_content(arguments, results, error);
     if (content) tell(arguments, content, number);

@@ -1,6 +1,7 @@
 /* Plays one game and collects its events, scene by scene, as JSON for `replay --json`. */
 #include "experiments/cli/replay_json.h"
 
+#include "experiments/cli/trap_answer.h"
 #include "analysis/show/table.h"
 #include "experiments/cli/terminal.h"
 #include "sim/players/narrate.h"
@@ -154,6 +155,11 @@ json_t *replay_json_of(const Content *content, int64_t number, RouteNarration *g
     json_object_set_new(answer, "persona", persona ? json_from_bytes(persona) : json_null());
     if (end.loop_was_cut) json_object_set_new(answer, "loop_was_cut", json_true());
     json_decref(replay_json.season);
+    if (!guide && end.kind == OUTCOME_LIMIT) {
+        g_autoptr(TrapHistory) trap =
+            trap_history_of(content->program, content->options, content->chooser, number);
+        if (trap) json_object_set_new(answer, "trap", trap_answer_to_json(catalog, trap));
+    }
     g_free(end.finals);
     return answer;
 }

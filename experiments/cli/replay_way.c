@@ -20,6 +20,7 @@ typedef struct {
 } Rehearsal;
 
 static const char *destination_of(const RouteFile *file) {
+    if (file->destination.fault) return file->destination.fault;
     return file->destination.until ? file->destination.until : file->destination.scene;
 }
 
@@ -29,11 +30,11 @@ static void note_stop(void *context, Game *game) {
 }
 
 /* Gives the index of the first step that does not fit, or -1. */
-static int64_t rehearse(Rehearsal *r, StoryTarget target) {
+static int64_t rehearse(Rehearsal *r, StoryTarget target, const SoughtFault *fault) {
     const Content *content = r->content;
     int32_t until = r->file->destination.until ? content->program->gauges[0].routine : NO_ROUTINE;
     g_autoptr(GoalTest) goal_test =
-        goal_test_new(content->program, (SearchGoal){target, until, NO_ROUTINE});
+        goal_test_new(content->program, (SearchGoal){target, until, NO_ROUTINE, fault});
     RouteSearch quest = goal_test_route_search(goal_test, content->options, NULL);
     g_autoptr(Game) game = route_search_game(&quest);
     r->goal_test = goal_test;
@@ -77,7 +78,9 @@ static bool check_way(Rehearsal *r, GError **error) {
     char *complaint = NULL;
     if (to.scene && !target_find(r->content->program->catalog, to.scene, &target, &complaint))
         return refuse(r, 0, complaint, error);
-    int64_t strayed = rehearse(r, target);
+    g_autoptr(SoughtFault) fault = to.fault ? sought_fault_find(r->content->program, to.fault, &complaint) : NULL;
+    if (complaint) return refuse(r, 0, complaint, error);
+    int64_t strayed = rehearse(r, target, fault);
     if (strayed >= 0)
         return refuse(r, g_array_index(file->lines, int32_t, strayed),
                       misfit_of(file, (guint)strayed), error);
@@ -97,8 +100,8 @@ static void print_route_json(const Rehearsal *r, RouteNarration *guide) {
     json_t *answer = replay_json_of(r->content, guide->route->number, guide);
     json_object_set_new(answer, "chooser", json_null());
     json_object_set_new(answer, "way",
-                        json_pack("{so so sb sb}", "to", text_or_null(to.scene), "until",
-                                  text_or_null(to.until), "arrives", r->arrived, "game_changed",
+                        json_pack("{so so so sb sb}", "to", text_or_null(to.scene), "until",
+                                  text_or_null(to.until), "fault", text_or_null(to.fault), "arrives", r->arrived, "game_changed",
                                   r->is_stale));
     print_answer(answer);
 }

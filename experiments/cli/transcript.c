@@ -4,11 +4,12 @@
 
 #include "analysis/show/wording.h"
 #include "experiments/cli/terminal.h"
+#include "experiments/cli/trap_answer.h"
 #include "model/util/text.h"
 
 #include <math.h>
 
-enum { FEW_VALUES = 3 };
+enum { FEW_VALUES = 3, CHOICES_TOLD_IN_A_TRAP = 6 };
 
 typedef struct {
     const Catalog *catalog;
@@ -20,7 +21,14 @@ typedef struct {
     int32_t scene;
     double *values; /* as last printed, or NULL */
     bool sampled;   /* the tracked values have been printed since the latest turn began */
+    const TrapHistory *trap; /* NULL unless the game is to be trapped */
+    int32_t choices;
 } Transcript;
+
+static bool is_deep_in_trap(const Transcript *transcript) {
+    return transcript->trap &&
+           transcript->choices - transcript->trap->choices >= CHOICES_TOLD_IN_A_TRAP;
+}
 
 static bool has_turns(const Transcript *transcript) {
     return !g_str_equal(transcript->catalog->point_unit, "choice");
@@ -141,6 +149,7 @@ static void say_woven(Transcript *transcript, const StoryEvent *told) {
 
 static void tell(void *context, const StoryEvent *told) {
     Transcript *transcript = context;
+    if (is_deep_in_trap(transcript)) return;
     switch (told->kind) {
     case EVENT_TURN: begin_turn(transcript, told); break;
     case EVENT_SCENE: begin_scene(transcript, told); break;
@@ -165,8 +174,12 @@ static void tell(void *context, const StoryEvent *told) {
 
 static int32_t decide(void *context, const ShownMenu *menu) {
     Transcript *transcript = context;
+    if (is_deep_in_trap(transcript)) return menu->pick;
     print_heading(transcript);
     if (ferror(stdout)) return -1;
+    if (transcript->trap && transcript->choices == transcript->trap->choices)
+        print_folded("  ", "(From here there is no way out.)");
+    transcript->choices++;
     if (menu->strayed)
         print_folded("  ",
                      "(The list of choices ran out or does not fit, and is followed no more.)");
@@ -192,7 +205,7 @@ static void print_end(Transcript *transcript, const NarrationEnd *end, bool guid
         puts("\nThe game was left unfinished.");
         return;
     }
-    if (end->loop_was_cut) {
+    if (end->loop_was_cut || is_deep_in_trap(transcript)) {
         print_heading(transcript);
         print_folded("  ", "(Play goes round in a loop from here. Its repeats are left out.)");
     }
@@ -204,11 +217,14 @@ static void print_end(Transcript *transcript, const NarrationEnd *end, bool guid
                                  : g_strdup("");
     print_safely(stdout, "%s (after %s%d choice%s)", outcome, turns, end->choices,
                  plural(end->choices));
+    if (transcript->trap) trap_answer_print(transcript->catalog, transcript->trap, "  ", stdout);
 }
 
 static void print_saga(const Content *content, int64_t number, Reader player,
                        RouteNarration *guide) {
     Transcript transcript = {content->program->catalog, player, g_strdup("Start"), .shown = -1};
+    g_autoptr(TrapHistory) trap = player || guide ? NULL : trap_history_of(content->program, content->options, content->chooser, number);
+    transcript.trap = trap;
     Listener listener = {tell, decide, &transcript, guide};
     NarrationEnd end = narrate_game_briefly(content->program, content->options, content->chooser,
                                             number, &listener);

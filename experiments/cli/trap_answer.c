@@ -4,6 +4,7 @@
 #include "analysis/show/table.h"
 #include "analysis/show/wording.h"
 #include "model/util/text.h"
+#include "scenes/compile.h"
 
 enum { MOST_NAMED = 8 };
 
@@ -43,6 +44,16 @@ void trap_answer_print(const Catalog *catalog, const TrapHistory *history, const
                  indent, history->last_choice, taken->text, place);
     print_safely(out, "%sThere was still a way out by \"%s\".", indent,
                  catalog_item(catalog, ITEM_RESPONSE, history->instead)->text);
+}
+
+void trap_answer_explain(const Results *results, int64_t number, FILE *out) {
+    if (!results->sources) return;
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    g_autoptr(Program) program = compile_game(results->sources, results->options, FOR_COUNTING, diagnostics);
+    if (!program) return;
+    g_autoptr(Chooser) chooser = chooser_new(program);
+    g_autoptr(TrapHistory) history = trap_history_of(program, results->options, chooser, number);
+    if (history) trap_answer_print(program->catalog, history, "    ", out);
 }
 
 static json_t *response_to_json(const Item *item) {

@@ -238,7 +238,7 @@ static bool is_ruled_out(const OddsSearch *search, Sources *sources) {
                                           [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
                                           [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
                                           [TARGET_ENDING] = PROOF_OF_ENDING};
-    if (search->sought.until != NO_ROUTINE) return false;
+    if (search->sought.until != NO_ROUTINE || search->sought.fault) return false;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, search->options, FOR_PROVING, diagnostics);
     if (!program) return false;

@@ -4,10 +4,11 @@
 #include "experiments/run/content.h"
 #include "sim/players/route.h"
 
-/* What the way leads to, as `reach` was told it. One of the two strings is NULL. */
+/* What the way leads to, as `reach` was told it. Only one of the strings is given. */
 typedef struct {
     const char *scene, *until;
     bool missed; /* it is only the nearest miss */
+    const char *fault; /* FILE:LINE */
 } Destination;
 
 enum { ROUTE_FILE_VERSION = 1 };

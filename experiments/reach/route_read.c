@@ -59,11 +59,14 @@ static void read_options(Reader *reader, const YamlNode *root) {
 static void read_destination(Reader *reader, const YamlNode *root) {
     const YamlNode *to = yaml_member(root, "to"), *until = yaml_member(root, "until");
     const YamlNode *arrives = yaml_member(root, "arrives");
+    const YamlNode *fault = yaml_member(root, "fault");
     bool truth = true;
-    if (!to == !until)
+    if (fault && (to || until))
+ diagnose_error(reader->diagnostics, fault->place, "a way to a fault has no \"to\" or \"until\"");
+    if (!fault && !to == !until)
         diagnose_error(reader->diagnostics, root->place, "a way has either \"to\" or \"until\"");
     if (arrives) yaml_truth(arrives, &truth, reader->diagnostics);
-    reader->file->destination = (Destination){text_of(reader, to), text_of(reader, until), !truth};
+    reader->file->destination = (Destination){text_of(reader, to), text_of(reader, until), !truth, text_of(reader, fault)};
 }
 
 static Step read_key(Reader *reader, const YamlNode *node) {
@@ -160,7 +163,7 @@ static void read_way(Reader *reader, const YamlNode *root, const char *path) {
     static const char *const KEYS[] = {
         "sagasim_way",   "game",   "to",    "until",       "arrives", "content",
         "random_scheme", "set",    "start", "max_choices", "engine",  "turns",
-        "seed",          "number", "lasts", "steps",       "end",     NULL};
+        "seed",          "number", "lasts", "steps",       "end", "fault", NULL};
     RouteFile *file = reader->file;
     check_keys(reader, root, KEYS);
     needed(reader, root, "random_scheme");

@@ -176,6 +176,7 @@ bool route_file_write(const char *path, const char *game, const Content *content
     append_entry(out, "game: ", game_path);
     append_entry(out, "to: ", destination.scene);
     append_entry(out, "until: ", destination.until);
+    append_entry(out, "fault: ", destination.fault);
     if (destination.missed) g_string_append(out, "arrives: false\n");
     g_string_append_printf(out, "content: %s\nrandom_scheme: %s\n", digest,
                            scheme_of(content->program));

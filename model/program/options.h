@@ -59,6 +59,9 @@ typedef struct {
     /* For games stored under a scheme without FAR_SIGHTED, whose greedy had a depth of 0 unless it
      * was given one. */
     bool greedy_is_near_sighted;
+    /* Games before this one are never named as trapped, since stored results say that they were
+     * not. It is not itself stored. */
+    int64_t traps_from;
     GArray *gauges;  /* of Gauge. They change no game, and are not in the JSON */
     GArray *origins; /* of OptionPlace, for messages; not stored */
     /* Borrowed, and not stored. NULL unless goals are wanted; empty for the manifest's own. */

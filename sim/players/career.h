@@ -8,6 +8,8 @@ typedef struct {
     const Options *options;
     Player *player;
     Game *previous; /* the game before, as it ended; NULL where nothing is carried over */
+    int64_t number;                 /* of the game that was last begun */
+    struct TrapSearch *trap_search; /* NULL until a game meets the cap on choices */
 } Career;
 
 void career_init(Career *career, const Chooser *chooser, const Program *program,
@@ -19,6 +21,10 @@ int32_t career_persona(const Chooser *chooser, const Options *options, int64_t n
 void career_begin_game(Career *career, Game *game, int64_t number, int32_t persona);
 /* Plays it to its end, and keeps what the next game needs. */
 void career_finish_game(Career *career, Game *game);
+
+/* Names a finished game's outcome as trapped, if it met the cap on choices and that can be shown.
+ * career_finish_game does this itself. */
+bool career_judge_trap(Career *career, Game *game);
 
 /* Whether a finished game meets --given. */
 bool game_is_wanted(Game *game);

@@ -205,6 +205,7 @@ static NarrationEnd play(const Program *program, const Options *options, const C
     }
     finish_lines(&narrator);
     lines_free(narrator.text);
+    career_judge_trap(&career, game);
     career_clear(&career);
     const GameState *state = &game->state;
     OutcomePlace where = game_end_place(program, &state->end);

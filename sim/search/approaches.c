@@ -35,7 +35,7 @@ Approaches approaches_new(const Program *program, SearchGoal sought, const Heuri
         const StoryLink *link = &story_graph->links[i];
         if (!heuristic_minds_link(heuristic, i) || link->origin.built_in) continue;
         approaches.counts[i] =
-            enters_scene(link) || (until < 0 && target_is_at(sought.target, link));
+            enters_scene(link) || (until < 0 && goal_is_at(sought, story_graph, i));
         /* The arm of an `if` that only steps aside is no way forward. */
         if (link->condition >= 0 && link->sense)
             mark_alternatives(&approaches, story_graph->conditions[link->condition].part, true);

@@ -112,7 +112,7 @@ static void find_what_matters(Heuristic *heuristic) {
     const StoryGraph *story_graph = heuristic->story_graph;
     heed_condition(heuristic, heuristic->until);
     for (int32_t i = 0; heuristic->sought.until == NO_ROUTINE && i < story_graph->link_count; i++)
-        if (target_is_at(heuristic->sought.target, &story_graph->links[i])) heed_link(heuristic, i);
+        if (goal_is_at(heuristic->sought, story_graph, i)) heed_link(heuristic, i);
     for (guint next = 0; next < heuristic->links->len; next++) {
         const StoryLink *link = &story_graph->links[nth(heuristic->links, next)];
         for (int32_t i = 0; i < link->before.count; i++) heed_link(heuristic, link->before.at[i]);
@@ -565,7 +565,7 @@ static double plan(Heuristic *heuristic, Game *game, int32_t link) {
     int32_t best = -1;
     for (guint i = 0; i < heuristic->links->len; i++) {
         int32_t last = nth(heuristic->links, i);
-        if (!target_is_at(heuristic->sought.target, &heuristic->story_graph->links[last])) break;
+        if (!goal_is_at(heuristic->sought, heuristic->story_graph, last)) break;
         if (heuristic->legs[last].cost < (best < 0 ? FAR : heuristic->legs[best].cost)) best = last;
     }
     return best < 0 ? HOPELESS * HOPELESS : count_links(heuristic, best);

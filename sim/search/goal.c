@@ -3,7 +3,7 @@
 #include "sim/search/goal.h"
 
 static bool is_target(const GoalTest *goal_test, int32_t link) {
-    return goal_test->sought.until == NO_ROUTINE &&
+    return goal_test->sought.until == NO_ROUTINE && !goal_test->sought.fault &&
            target_is_at(goal_test->sought.target, &goal_test->program->story_graph->links[link]);
 }
 
@@ -38,6 +38,7 @@ void goal_test_free(GoalTest *goal_test) {
 }
 
 bool goal_test_has_arrived(GoalTest *goal_test, Game *game) {
+    if (goal_test->sought.fault) return sought_fault_stopped(goal_test->sought.fault, game);
     bool passed = goal_test->passed;
     goal_test->passed = false;
     return goal_test->sought.until == NO_ROUTINE

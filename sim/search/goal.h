@@ -4,14 +4,22 @@
 
 #include "model/program/target.h"
 #include "sim/search/route_search.h"
+#include "sim/search/sought_fault.h"
 #include "sim/vm/trace.h"
 
-/* What is to be reached: the target, unless `until` is a routine. */
+/* What is to be reached: the target, unless `until` is a routine or there is a `fault`. */
 typedef struct {
     StoryTarget target;
     int32_t until; /* the routine of gauge 0, or NO_ROUTINE */
     int32_t guide; /* a routine that gives more the closer a game is, or NO_ROUTINE */
+    const SoughtFault *fault; /* may be NULL */
 } SearchGoal;
+
+/* Whether the link is the target's, or is the last before the fault's line. */
+static inline bool goal_is_at(SearchGoal sought, const StoryGraph *story_graph, int32_t link) {
+    return sought.fault ? sought.fault->follows[link]
+                        : target_is_at(sought.target, &story_graph->links[link]);
+}
 
 typedef struct {
     const Program *program; /* compiled for explaining */
