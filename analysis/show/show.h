@@ -45,6 +45,11 @@ typedef struct {
     int limit;        /* a topic's most rows; 0: all */
     bool all;         /* text tables leave out no row */
     const char *value; /* the one tracked value of the economy or the values; NULL: all */
+    /* For suggesting `reach`: the game's path, or NULL if it is not known, and the flags that play
+     * the same games, or NULL to suggest nothing. */
+    const char *game, *game_flags;
+    /* Prints how that game came to be trapped, which takes playing it again. May be NULL. */
+    void (*explain_trap)(const Results *results, int64_t game, FILE *out);
 } ShowOptions;
 
 /* A topic's whole table, as CSV gives it. The summary's table is that of the scenes. */

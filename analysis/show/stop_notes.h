@@ -5,4 +5,5 @@
 #include "analysis/show/show.h"
 
 /* `stops` is a table of outcomes that are faults or limits. */
-void stop_notes_print(const Results *results, const Table *stops, int row, const ShowOptions *options, FILE *out);
+void stop_notes_print(const Results *results, const Table *stops, int row,
+                      const ShowOptions *options, FILE *out);

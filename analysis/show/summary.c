@@ -1,6 +1,7 @@
 /* Prints the summary that ends a run, with a function for each of its sections. */
 #include "analysis/show/summary.h"
 
+#include "analysis/show/stop_notes.h"
 #include "analysis/show/ending_ways.h"
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
@@ -281,8 +282,10 @@ void summary_print_faults(const Results *results, const ShowOptions *options, in
     g_autoptr(Table) faults = stops_outcomes(results);
     stops_keep(faults);
     fputs(table_rows(faults) ? "\nFaults\n" : "\nNo game had a fault.\n", out);
-    for (int row = 0; row < MIN(table_rows(faults), most); row++)
+    for (int row = 0; row < MIN(table_rows(faults), most); row++) {
         print_fault(faults, row, options->path, out);
+        stop_notes_print(results, faults, row, options, out);
+    }
     print_rest(table_rows(faults) - most, "outcomes", options, out);
 }
 

@@ -7,7 +7,8 @@ enum { USUAL_SECONDS = 20, MOST_SECONDS = 86400 };
 
 static const Flag FLAG_UNTIL = {
     "until", "COND", "Seek a moment at which COND holds, in place of a scene", .takes = TAKES_TEXT};
-static const Flag FLAG_FAULT = {"fault", "FILE:LINE", "Seek the fault at this line, in place of a scene", .takes = TAKES_TEXT};
+static const Flag FLAG_FAULT = {
+    "fault", "FILE:LINE", "Seek the fault at this line, in place of a scene", .takes = TAKES_TEXT};
 static const Flag FLAG_GUIDE = {"guide", "EXPR", "A number that rises as a game comes closer",
                                 .takes = TAKES_TEXT};
 static const Flag FLAG_SECONDS = {"seconds",
@@ -59,13 +60,15 @@ static bool reach(const Arguments *arguments, GError **error) {
     const char *game = arguments_operand(arguments, 0),
                *guide = arguments_text(arguments, &FLAG_GUIDE);
     Destination destination = {arguments_operand(arguments, 1),
-                               arguments_text(arguments, &FLAG_UNTIL), false, arguments_text(arguments, &FLAG_FAULT)};
+                               arguments_text(arguments, &FLAG_UNTIL), false,
+                               arguments_text(arguments, &FLAG_FAULT)};
     if (destination.fault && (destination.scene || destination.until))
         return fail_input(error, "give --fault without a SCENE or --until");
     if (destination.scene && destination.until)
         return fail_input(error, "give a SCENE or --until, not both");
     if (!destination.scene && !destination.until && !destination.fault)
-        return fail_input(error, "say what to reach: a SCENE, or --until COND, or --fault FILE:LINE");
+        return fail_input(error,
+                          "say what to reach: a SCENE, or --until COND, or --fault FILE:LINE");
 
     g_autoptr(Sources) quoted = sources_new();
     g_autoptr(Options) options = flags_options(arguments);
@@ -130,8 +133,8 @@ const Command COMMAND_REACH = {
     .examples = "  sagasim reach ferry scene_5Queen --set rent=30\n"
                 "  sagasim reach ferry --until '.silver >= 130' -o rich.way\n"
                 "  sagasim replay rich.way\n",
-    .flags =
-        (const Flag *const[]){&FLAG_UNTIL, &FLAG_FAULT, &FLAG_GUIDE, &FLAG_SECONDS, &FLAG_OUTPUT, &FLAG_CHOOSER,
-                              &FLAG_CAREER, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
+    .flags = (const Flag *const[]){&FLAG_UNTIL, &FLAG_FAULT, &FLAG_GUIDE, &FLAG_SECONDS,
+                                   &FLAG_OUTPUT, &FLAG_CHOOSER, &FLAG_CAREER, &FLAG_THREADS,
+                                   PLAY_FLAGS, &FLAG_JSON, NULL},
     .run = reach,
 };

@@ -78,7 +78,8 @@ static bool check_way(Rehearsal *r, GError **error) {
     char *complaint = NULL;
     if (to.scene && !target_find(r->content->program->catalog, to.scene, &target, &complaint))
         return refuse(r, 0, complaint, error);
-    g_autoptr(SoughtFault) fault = to.fault ? sought_fault_find(r->content->program, to.fault, &complaint) : NULL;
+    g_autoptr(SoughtFault) fault =
+        to.fault ? sought_fault_find(r->content->program, to.fault, &complaint) : NULL;
     if (complaint) return refuse(r, 0, complaint, error);
     int64_t strayed = rehearse(r, target, fault);
     if (strayed >= 0)
@@ -101,8 +102,8 @@ static void print_route_json(const Rehearsal *r, RouteNarration *guide) {
     json_object_set_new(answer, "chooser", json_null());
     json_object_set_new(answer, "way",
                         json_pack("{so so so sb sb}", "to", text_or_null(to.scene), "until",
-                                  text_or_null(to.until), "fault", text_or_null(to.fault), "arrives", r->arrived, "game_changed",
-                                  r->is_stale));
+                                  text_or_null(to.until), "fault", text_or_null(to.fault),
+                                  "arrives", r->arrived, "game_changed", r->is_stale));
     print_answer(answer);
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/show/show.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/trap_answer.h"
 #include "experiments/cli/expect.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/run/junit.h"
@@ -135,9 +136,13 @@ static bool run(const Arguments *arguments, GError **error) {
     g_autoptr(Record) record = record_batch(content, recording, error);
     if (!record || !ranks_is_first()) return record;
 
+    g_autofree char *flags = flags_for_same_games(content->options);
     ShowOptions show = {.format = arguments_have(arguments, &FLAG_JSON) ? FORMAT_JSON : FORMAT_TEXT,
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                         .path = path,
+                        .game = arguments_operand(arguments, 0),
+                        .game_flags = flags,
+                        .explain_trap = trap_answer_explain,
                         .width = terminal_width()};
     if (shard_is_part(recording.shard)) {
         if (expectations->list->len || junit)

@@ -3,6 +3,7 @@
 #include "analysis/show/show.h"
 #include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/trap_answer.h"
 #include "experiments/cli/stored.h"
 #include "model/limits.h"
 
@@ -83,7 +84,10 @@ static bool show(const Arguments *arguments, GError **error) {
     if (!choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
         return false;
 
+    g_autofree char *flags = flags_for_same_games(results->options);
     ShowOptions options = {.topic = (Topic)topic,
+                           .game_flags = flags,
+                           .explain_trap = trap_answer_explain,
                            .format = flags_format(arguments),
                            .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                            .path = path,

@@ -19,8 +19,8 @@ typedef struct {
     char *voice;   /* who says the next line */
     int32_t shown; /* the scene whose heading was printed last, or -1 */
     int32_t scene;
-    double *values; /* as last printed, or NULL */
-    bool sampled;   /* the tracked values have been printed since the latest turn began */
+    double *values;          /* as last printed, or NULL */
+    bool sampled;            /* the tracked values have been printed since the latest turn began */
     const TrapHistory *trap; /* NULL unless the game is to be trapped */
     int32_t choices;
 } Transcript;
@@ -223,7 +223,10 @@ static void print_end(Transcript *transcript, const NarrationEnd *end, bool guid
 static void print_saga(const Content *content, int64_t number, Reader player,
                        RouteNarration *guide) {
     Transcript transcript = {content->program->catalog, player, g_strdup("Start"), .shown = -1};
-    g_autoptr(TrapHistory) trap = player || guide ? NULL : trap_history_of(content->program, content->options, content->chooser, number);
+    g_autoptr(TrapHistory) trap =
+        player || guide
+            ? NULL
+            : trap_history_of(content->program, content->options, content->chooser, number);
     transcript.trap = trap;
     Listener listener = {tell, decide, &transcript, guide};
     NarrationEnd end = narrate_game_briefly(content->program, content->options, content->chooser,

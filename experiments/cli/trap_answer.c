@@ -22,7 +22,8 @@ static char *list_of(const Catalog *catalog, ItemKind kind, const GArray *items)
         else
             g_string_append_printf(text, "\"%s\"", item->text);
     }
-    if (items->len > MOST_NAMED) g_string_append_printf(text, " and %u more", items->len - MOST_NAMED);
+    if (items->len > MOST_NAMED)
+        g_string_append_printf(text, " and %u more", items->len - MOST_NAMED);
     return g_string_free(text, FALSE);
 }
 
@@ -34,8 +35,9 @@ void trap_answer_print(const Catalog *catalog, const TrapHistory *history, const
                  history->scenes->len > 1 ? "between" : "in", scenes, responses);
     if (!history->last_choice) {
         print_safely(out, "%s%s", indent,
-                     history->choices ? "No choice was found that could have avoided it."
-                                      : "No choice could have avoided it: the first menu has no way out.");
+                     history->choices
+                         ? "No choice was found that could have avoided it."
+                         : "No choice could have avoided it: the first menu has no way out.");
         return;
     }
     const Item *taken = catalog_item(catalog, ITEM_RESPONSE, history->taken);
@@ -49,7 +51,8 @@ void trap_answer_print(const Catalog *catalog, const TrapHistory *history, const
 void trap_answer_explain(const Results *results, int64_t number, FILE *out) {
     if (!results->sources) return;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Program) program = compile_game(results->sources, results->options, FOR_COUNTING, diagnostics);
+    g_autoptr(Program) program =
+        compile_game(results->sources, results->options, FOR_COUNTING, diagnostics);
     if (!program) return;
     g_autoptr(Chooser) chooser = chooser_new(program);
     g_autoptr(TrapHistory) history = trap_history_of(program, results->options, chooser, number);
@@ -66,13 +69,15 @@ json_t *trap_answer_to_json(const Catalog *catalog, const TrapHistory *history) 
     if (!history) return json_null();
     json_t *scenes = json_array(), *responses = json_array(), *last = json_null();
     for (guint i = 0; i < history->scenes->len; i++)
-        json_array_append_new(scenes, json_from_bytes(item_at(catalog, ITEM_SCENE, history->scenes, i)->id));
+        json_array_append_new(
+            scenes, json_from_bytes(item_at(catalog, ITEM_SCENE, history->scenes, i)->id));
     for (guint i = 0; i < history->responses->len; i++)
-        json_array_append_new(responses,
-                              response_to_json(item_at(catalog, ITEM_RESPONSE, history->responses, i)));
+        json_array_append_new(
+            responses, response_to_json(item_at(catalog, ITEM_RESPONSE, history->responses, i)));
     if (history->last_choice)
         last = json_pack("{si so so}", "number", history->last_choice, "taken",
-                         response_to_json(catalog_item(catalog, ITEM_RESPONSE, history->taken)), "instead",
+                         response_to_json(catalog_item(catalog, ITEM_RESPONSE, history->taken)),
+                         "instead",
                          response_to_json(catalog_item(catalog, ITEM_RESPONSE, history->instead)));
     return json_pack("{si so so so}", "after_choices", history->choices, "scenes", scenes,
                      "responses", responses, "last_choice", last);

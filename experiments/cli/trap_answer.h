@@ -9,7 +9,8 @@
 /* The cycle and the last choice that could have avoided it, each on a line after `indent`. */
 void trap_answer_print(const Catalog *catalog, const TrapHistory *history, const char *indent,
                        FILE *out);
-/* The same for one game of a batch, as the summary has it. Without the scripts it prints nothing. */
+/* The same for one game of a batch, as the summary has it. Without the scripts it prints nothing.
+ */
 void trap_answer_explain(const Results *results, int64_t number, FILE *out);
 /* JSON's null if `history` is NULL. */
 json_t *trap_answer_to_json(const Catalog *catalog, const TrapHistory *history);

@@ -7,7 +7,7 @@
 /* What the way leads to, as `reach` was told it. Only one of the strings is given. */
 typedef struct {
     const char *scene, *until;
-    bool missed; /* it is only the nearest miss */
+    bool missed;       /* it is only the nearest miss */
     const char *fault; /* FILE:LINE */
 } Destination;
 

@@ -62,11 +62,13 @@ static void read_destination(Reader *reader, const YamlNode *root) {
     const YamlNode *fault = yaml_member(root, "fault");
     bool truth = true;
     if (fault && (to || until))
- diagnose_error(reader->diagnostics, fault->place, "a way to a fault has no \"to\" or \"until\"");
+        diagnose_error(reader->diagnostics, fault->place,
+                       "a way to a fault has no \"to\" or \"until\"");
     if (!fault && !to == !until)
         diagnose_error(reader->diagnostics, root->place, "a way has either \"to\" or \"until\"");
     if (arrives) yaml_truth(arrives, &truth, reader->diagnostics);
-    reader->file->destination = (Destination){text_of(reader, to), text_of(reader, until), !truth, text_of(reader, fault)};
+    reader->file->destination =
+        (Destination){text_of(reader, to), text_of(reader, until), !truth, text_of(reader, fault)};
 }
 
 static Step read_key(Reader *reader, const YamlNode *node) {
@@ -161,9 +163,9 @@ static bool check_stamp(Reader *reader, const YamlNode *root, Place whole) {
 
 static void read_way(Reader *reader, const YamlNode *root, const char *path) {
     static const char *const KEYS[] = {
-        "sagasim_way",   "game",   "to",    "until",       "arrives", "content",
-        "random_scheme", "set",    "start", "max_choices", "engine",  "turns",
-        "seed",          "number", "lasts", "steps",       "end", "fault", NULL};
+        "sagasim_way", "game",  "to",          "until",  "arrives", "content", "random_scheme",
+        "set",         "start", "max_choices", "engine", "turns",   "seed",    "number",
+        "lasts",       "steps", "end",         "fault",  NULL};
     RouteFile *file = reader->file;
     check_keys(reader, root, KEYS);
     needed(reader, root, "random_scheme");

@@ -8,7 +8,7 @@ typedef struct {
     const Options *options;
     Player *player;
     Game *previous; /* the game before, as it ended; NULL where nothing is carried over */
-    int64_t number;                 /* of the game that was last begun */
+    int64_t number; /* of the game that was last begun */
     struct TrapSearch *trap_search; /* NULL until a game meets the cap on choices */
 } Career;
 

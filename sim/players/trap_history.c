@@ -136,8 +136,12 @@ TrapHistory *trap_history_of(const Program *program, const Options *options, con
         g_autoptr(Game) fork = fork_new(program, options, NULL);
         Retracer retracer = {start, game, fork, positions, career.trap_search};
         history = g_new(TrapHistory, 1);
-        *history = (TrapHistory){find_closing(&retracer), g_array_new(FALSE, FALSE, sizeof(int32_t)),
-                                 g_array_new(FALSE, FALSE, sizeof(int32_t)), 0, -1, -1};
+        *history = (TrapHistory){find_closing(&retracer),
+                                 g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                                 g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                                 0,
+                                 -1,
+                                 -1};
         find_last_choice(&retracer, history);
         find_cycle(&retracer, history);
     }

@@ -5,10 +5,10 @@
 #include "sim/players/chooser.h"
 
 typedef struct {
-    int32_t choices;    /* made before the first menu that is shown to have no way out */
-    GArray *scenes;     /* of int32_t: those of the cycle, in the order of play */
-    GArray *responses;  /* likewise */
-    int32_t last_choice; /* counting from 1; or 0 if none was found that could have avoided it */
+    int32_t choices;        /* made before the first menu that is shown to have no way out */
+    GArray *scenes;         /* of int32_t: those of the cycle, in the order of play */
+    GArray *responses;      /* likewise */
+    int32_t last_choice;    /* counting from 1; or 0 if none was found that could have avoided it */
     int32_t taken, instead; /* the response at that choice, and one from which play can get out */
 } TrapHistory;
 

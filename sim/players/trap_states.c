@@ -175,7 +175,8 @@ static bool meet(TrapStates *states, uint64_t hash) {
 
 static Value *put_stacks_and_offers(const Game *game, Value *to) {
     for (int kind = 0; kind < STACK_KINDS; kind++)
-        for (uint32_t i = 0; i < game->state.stack_heights[kind]; i++) *to++ = game->stacks[kind][i];
+        for (uint32_t i = 0; i < game->state.stack_heights[kind]; i++)
+            *to++ = game->stacks[kind][i];
     for (int32_t i = 0; i < game->state.offer_count; i++) {
         (to++)->bits = (uint64_t)game->offers[i];
         (to++)->number = game->answers[i];

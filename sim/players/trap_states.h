@@ -8,8 +8,8 @@ typedef struct {
     Game *game; /* the state in hand; its slots may hold ranges (value_range.h) */
     bool sure;  /* no test of a range was guessed at on the way to it */
     bool saw_new_scene;
-    bool full;      /* a state was lost for want of room */
-    double spread;  /* how far a number may vary before it is widened */
+    bool full;       /* a state was lost for want of room */
+    double spread;   /* how far a number may vary before it is widened */
     uint64_t digest; /* of the start, and of every state since */
 
     bool *counts;  /* by slot: it only counts up, or is copied from one that does */

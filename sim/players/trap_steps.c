@@ -81,7 +81,9 @@ static Answer relate(const Game *game, Relation relation, Value left, Value righ
     return answer_of(false, a.high < b.low || b.high < a.low);
 }
 
-static Value as_number(Value value) { return value.bits == VALUE_TRUE.bits ? value_number(1) : value; }
+static Value as_number(Value value) {
+    return value.bits == VALUE_TRUE.bits ? value_number(1) : value;
+}
 
 /* For operands that are not both exact. False if the operator is no test of numbers. */
 static bool relate_typed(const Game *game, Operator op, Value left, Value right, Answer *answer) {
@@ -91,7 +93,9 @@ static bool relate_typed(const Game *game, Operator op, Value left, Value right,
     Answer a = truth_of(left), b = truth_of(right);
     switch (op) {
     case OPERATOR_EQUAL: *answer = relate(game, RELATION_EQUAL, left, right); return true;
-    case OPERATOR_UNEQUAL: *answer = negated(relate(game, RELATION_EQUAL, left, right)); return true;
+    case OPERATOR_UNEQUAL:
+        *answer = negated(relate(game, RELATION_EQUAL, left, right));
+        return true;
     case OPERATOR_LESS: *answer = relate(game, RELATION_LESS, left, right); break;
     case OPERATOR_GREATER: *answer = relate(game, RELATION_LESS, right, left); break;
     case OPERATOR_AT_MOST: *answer = relate(game, RELATION_AT_MOST, left, right); break;
@@ -142,13 +146,15 @@ static TrapStep work_on_ranges(TrapStates *states, const Instruction *at, Op op,
     Value any = value_between(-HUGE_VAL, HUGE_VAL);
     bool may_wrap = typed && fmin(size_of(b), size_of(c)) > SMALL_STEP;
     switch (op) {
-    case OP_ADD: return give(states, at, may_wrap ? any : value_between(b.low + c.low, b.high + c.high));
+    case OP_ADD:
+        return give(states, at, may_wrap ? any : value_between(b.low + c.low, b.high + c.high));
     case OP_SUBTRACT:
         return give(states, at, may_wrap ? any : value_between(b.low - c.high, b.high - c.low));
     case OP_MIN: return give(states, at, value_between(fmin(b.low, c.low), fmin(b.high, c.high)));
     case OP_MAX: return give(states, at, value_between(fmax(b.low, c.low), fmax(b.high, c.high)));
     case OP_MULTIPLY:
-        return typed || isfinite(size_of(b) + size_of(c)) ? give(states, at, any) : TRAP_STEP_UNKNOWN;
+        return typed || isfinite(size_of(b) + size_of(c)) ? give(states, at, any)
+                                                          : TRAP_STEP_UNKNOWN;
     case OP_DIVIDE: return c.low >= 1 ? give(states, at, any) : TRAP_STEP_UNKNOWN;
     case OP_MOD:
         if (c.low < 1 || isinf(c.high)) return TRAP_STEP_UNKNOWN;
@@ -177,15 +183,19 @@ static TrapStep call_function(TrapStates *states, const Instruction *at) {
 }
 
 static TrapStep do_operator(TrapStates *states, const Instruction *at) {
-    static const Op UNTYPED[OPERATORS] = {
-        [OPERATOR_ADD] = OP_ADD,       [OPERATOR_SUBTRACT] = OP_SUBTRACT, [OPERATOR_MULTIPLY] = OP_MULTIPLY,
-        [OPERATOR_DIVIDE] = OP_DIVIDE, [OPERATOR_REMAINDER] = OP_MOD,     [OPERATOR_MIN] = OP_MIN,
-        [OPERATOR_MAX] = OP_MAX};
+    static const Op UNTYPED[OPERATORS] = {[OPERATOR_ADD] = OP_ADD,
+                                          [OPERATOR_SUBTRACT] = OP_SUBTRACT,
+                                          [OPERATOR_MULTIPLY] = OP_MULTIPLY,
+                                          [OPERATOR_DIVIDE] = OP_DIVIDE,
+                                          [OPERATOR_REMAINDER] = OP_MOD,
+                                          [OPERATOR_MIN] = OP_MIN,
+                                          [OPERATOR_MAX] = OP_MAX};
     Value b = states->game->slots[at->b], c = states->game->slots[at->c];
     Operator op = (Operator)at->d;
     Answer answer = ANSWER_EITHER;
     if (value_is_exact(b) && value_is_exact(c)) return call_function(states, at);
-    if (op == OPERATOR_REPLACE && (value_has_range(b) || value_has_range(c))) return give(states, at, c);
+    if (op == OPERATOR_REPLACE && (value_has_range(b) || value_has_range(c)))
+        return give(states, at, c);
     if (relate_typed(states->game, op, b, c, &answer)) return give_answer(states, at, answer);
     b = as_number(b);
     c = as_number(c);
@@ -199,7 +209,8 @@ static TrapStep roll(TrapStates *states, const Instruction *at) {
     const Game *game = states->game;
     if (at->op == OP_DIE) return give_each(states, at, 1.0 + at->c, (double)at->b + at->c);
     if (at->op == OP_UNIFORM) return give(states, at, value_between(0, 1));
-    if (at->op == OP_NORMAL) return give(states, at, value_between(-FARTHEST_NORMAL, FARTHEST_NORMAL));
+    if (at->op == OP_NORMAL)
+        return give(states, at, value_between(-FARTHEST_NORMAL, FARTHEST_NORMAL));
     if (at->op == OP_SHUFFLE) return give_each(states, at, 0, at->d - 1);
     Value b = game->slots[at->b];
     if (at->op == OP_ANY_ITEM) {
@@ -211,8 +222,9 @@ static TrapStep roll(TrapStates *states, const Instruction *at) {
     }
     if (!value_is_whole(b)) return TRAP_STEP_UNKNOWN;
     if (at->op != OP_BETWEEN)
-        return b.number >= 1 && b.number <= LIMIT_DIE_SIDES ? give_each(states, at, 1, floor(b.number))
-                                                            : TRAP_STEP_UNKNOWN;
+        return b.number >= 1 && b.number <= LIMIT_DIE_SIDES
+                   ? give_each(states, at, 1, floor(b.number))
+                   : TRAP_STEP_UNKNOWN;
     Value c = game->slots[at->c];
     return value_is_whole(c) && b.number <= c.number && c.number - b.number < INT32_MAX
                ? give_each(states, at, b.number, c.number)
@@ -282,7 +294,8 @@ static TrapStep ask(TrapStates *states, const Instruction *at, int32_t *next) {
 
 static bool reads_only_exact(const Game *game, const Instruction *at) {
     for (int which = 0; which < OPERANDS; which++)
-        if (role_reads(operand_role(at, which)) && !value_is_exact(game->slots[operand_of(at, which)]))
+        if (role_reads(operand_role(at, which)) &&
+            !value_is_exact(game->slots[operand_of(at, which)]))
             return false;
     return true;
 }
@@ -291,8 +304,8 @@ static TrapStep do_other(TrapStates *states, const Instruction *at, int32_t *nex
     Game *game = states->game;
     if (op_is_branch(at->op)) return branch(states, at, next);
     if (op_is_comparison(at->op))
-        return give_answer(states, at,
-                           relate(game, op_relation(at->op), game->slots[at->b], game->slots[at->c]));
+        return give_answer(
+            states, at, relate(game, op_relation(at->op), game->slots[at->b], game->slots[at->c]));
     if (op_has(at->op, IS_ARITHMETIC)) return do_arithmetic(states, at);
     if (!reads_only_exact(game, at)) return TRAP_STEP_UNKNOWN;
     if (at->op == OP_RESUME) {
@@ -318,8 +331,14 @@ static TrapStep step(TrapStates *states, const Instruction *at, int32_t *next) {
     case OP_LOOP: *next = at->c; return TRAP_STEP_ON;
     case OP_MENU: return open_menu(states, at);
     case OP_ASK: return ask(states, at, next);
-    case OP_DIE: case OP_ROLL: case OP_VARIANT: case OP_UNIFORM: case OP_NORMAL: case OP_BETWEEN:
-    case OP_ANY_ITEM: case OP_SHUFFLE: return roll(states, at);
+    case OP_DIE:
+    case OP_ROLL:
+    case OP_VARIANT:
+    case OP_UNIFORM:
+    case OP_NORMAL:
+    case OP_BETWEEN:
+    case OP_ANY_ITEM:
+    case OP_SHUFFLE: return roll(states, at);
     case OP_BUILD_TEXT:
         return at->d == TEXT_STRING_END || at->d == TEXT_LABEL_END ? give(states, at, VALUE_UNKNOWN)
                                                                    : TRAP_STEP_ON;
@@ -335,12 +354,31 @@ static TrapStep step(TrapStates *states, const Instruction *at, int32_t *next) {
         if (state->stack_heights[STACK_THREADS]) *next = calls_rejoin(game);
         return TRAP_STEP_ON;
     /* These move values about without looking into them. */
-    case OP_KEEP: case OP_RESTORE: case OP_UNWIND: case OP_REFER: case OP_BIND: case OP_FETCH:
-    case OP_STORE: case OP_SPLIT: case OP_GATHER: case OP_GATHERED: return call_function(states, at);
+    case OP_KEEP:
+    case OP_RESTORE:
+    case OP_UNWIND:
+    case OP_REFER:
+    case OP_BIND:
+    case OP_FETCH:
+    case OP_STORE:
+    case OP_SPLIT:
+    case OP_GATHER:
+    case OP_GATHERED: return call_function(states, at);
     /* These change only what is counted, told or remembered, or how the dice fall. */
-    case OP_COUNT: case OP_CHOSEN: case OP_LAP: case OP_TELL: case OP_KEY: case OP_SEED:
-    case OP_RECALL: case OP_REMEMBER: case OP_FORGET: case OP_WATCH: case OP_JUDGE: case OP_PASS:
-    case OP_ARRIVE: case OP_SURVEY: return TRAP_STEP_ON;
+    case OP_COUNT:
+    case OP_CHOSEN:
+    case OP_LAP:
+    case OP_TELL:
+    case OP_KEY:
+    case OP_SEED:
+    case OP_RECALL:
+    case OP_REMEMBER:
+    case OP_FORGET:
+    case OP_WATCH:
+    case OP_JUDGE:
+    case OP_PASS:
+    case OP_ARRIVE:
+    case OP_SURVEY: return TRAP_STEP_ON;
     case OP_END:
     case OP_FINISH: return TRAP_STEP_LEAVES;
     default: return do_other(states, at, next);

@@ -42,7 +42,8 @@ static void note_menu(Judgement *judgement, const Game *game) {
     const CodePlace *site = &game->program->sites[game->state.at], *first = judgement->menu;
     int32_t script = site->script ? site->script - 1 : game->state.script;
     int order = first ? strcmp(site->file, first->file) : -1;
-    if (!order) order = site->line != first->line ? site->line - first->line : script - judgement->script;
+    if (!order)
+        order = site->line != first->line ? site->line - first->line : script - judgement->script;
     if (order >= 0) return;
     judgement->menu = site;
     judgement->script = script;

@@ -1,4 +1,5 @@
-/* Finds the code of a line from the places that instructions keep, and the links that lead to it. */
+/* Finds the code of a line from the places that instructions keep, and the links that lead to it.
+ */
 #include "sim/search/sought_fault.h"
 
 #include <string.h>
@@ -56,7 +57,8 @@ SoughtFault *sought_fault_find(const Program *program, const char *word, char **
     }
     g_autofree char *name = g_strndup(word, (gsize)(colon - word));
     g_autoptr(SoughtFault) fault = g_new(SoughtFault, 1);
-    *fault = (SoughtFault){{NULL, (int32_t)line}, g_new0(bool, (gsize)program->story_graph->link_count)};
+    *fault =
+        (SoughtFault){{NULL, (int32_t)line}, g_new0(bool, (gsize)program->story_graph->link_count)};
     *complaint = find_file(program, name, &fault->place.file);
     if (*complaint) return NULL;
     if (mark_links(program, fault)) return g_steal_pointer(&fault);
