@@ -19,6 +19,7 @@ const AspectInfo ASPECT_INFO[ASPECTS] = {
     [ASPECT_TEST] = {"test_won", "won when tried", true},
     [ASPECT_OUTCOME] = {"outcome", "ends games", true},
     [ASPECT_FAULT] = {"fault", "stops games", true},
+    [ASPECT_SIGNAL] = {"signal_seen", "seen in games", true},
     [ASPECT_MEAN] = {"tracked_mean", "mean", false},
     [ASPECT_SPREAD] = {"tracked_spread", "spread", false},
     [ASPECT_GENERATION_MEAN] = {"generation_mean", "mean", false},
@@ -147,7 +148,8 @@ static Difference test_figure(const Comparing *c, const Figure *figure, double t
         return difference_of_shares(round(group_mean(&figure->sums[OLD]) * games[OLD]), games[OLD],
                                     round(group_mean(&figure->sums[NEW]) * games[NEW]), games[NEW],
                                     tail);
-    if (by_game && has_every_pair(c))
+    /* A game's row does not say which signals it told. */
+    if (by_game && has_every_pair(c) && figure->change.measure != ASPECT_SIGNAL)
         return difference_of_pairs((double)figure->discord.only[NEW],
                                    (double)figure->discord.only[OLD], games[NEW], tail);
     /* Shared dice can drive batches apart as well as together, as when responses swap places. */

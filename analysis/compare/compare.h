@@ -17,6 +17,7 @@ typedef enum {
     ASPECT_TEST,     /* the share of tries that are won */
     ASPECT_OUTCOME,  /* the share of games that end so */
     ASPECT_FAULT,    /* the share of games that end in a fault or at a limit */
+    ASPECT_SIGNAL,   /* the share of games in which the story tells its host something */
     ASPECT_MEAN,     /* of a tracked value */
     ASPECT_SPREAD,   /* its standard deviation */
     ASPECT_GENERATION_MEAN,    /* of a tracked value at a generation's end */

@@ -255,6 +255,39 @@ static void add_contents(Comparing *c) {
     }
 }
 
+/* Signals */
+
+static void add_signal(Comparing *c, int32_t old, int32_t new) {
+    int32_t index[SIDES] = {old, new};
+    Figure figure = figure_of_item(c, ASPECT_SIGNAL, ITEM_SIGNAL, index);
+    figure.of_games = true;
+    figure.change.name = figure.change.id;
+    for (int side = 0; side < SIDES; side++)
+        fill(c, &figure, side, counter_of(c, side, ITEM_SIGNAL, index[side], 0), PER_GAME);
+    add(c, &figure);
+}
+
+/* The host knows a signal by its name, so one that is renamed has gone, and another has come. A
+ * label is the story's own, and is compared only if both versions have it. */
+static void add_signals(Comparing *c) {
+    if (c->results[OLD]->tally->from_format_1 || c->results[NEW]->tally->from_format_1) return;
+    g_autoptr(GHashTable) unmatched = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int32_t was = 0; was < count_of(c, OLD, ITEM_SIGNAL); was++)
+        g_hash_table_insert(unmatched, (gpointer)item_of(c, OLD, ITEM_SIGNAL, was)->id,
+                            GINT_TO_POINTER(was + 1));
+    for (int32_t is = 0; is < count_of(c, NEW, ITEM_SIGNAL); is++) {
+        const Item *signal = item_of(c, NEW, ITEM_SIGNAL, is);
+        int32_t was = GPOINTER_TO_INT(g_hash_table_lookup(unmatched, signal->id)) - 1;
+        g_hash_table_remove(unmatched, signal->id);
+        if (was >= 0 || !g_str_equal(signal->kind, "label")) add_signal(c, was, is);
+    }
+    for (int32_t was = 0; was < count_of(c, OLD, ITEM_SIGNAL); was++) {
+        const Item *signal = item_of(c, OLD, ITEM_SIGNAL, was);
+        if (g_hash_table_contains(unmatched, signal->id) && !g_str_equal(signal->kind, "label"))
+            add_signal(c, was, -1);
+    }
+}
+
 /* Outcomes */
 
 /* A fault is known by what went wrong and in which scene, since lines move. */
@@ -478,6 +511,7 @@ void compare_gather(Comparing *comparing) {
     add_scenes(comparing);
     add_contents(comparing);
     add_outcomes(comparing);
+    add_signals(comparing);
     add_tracked(comparing);
     compare_generations(comparing);
 }

@@ -15,6 +15,7 @@ static const struct {
     [SUBJECT_ENDING] = {"endings", "ending", "rests_on"},
     [SUBJECT_TRACKED] = {"tracked", "value", "rests_on"},
     [SUBJECT_GAME] = {"reliance", "aspect", "game_rests_on"},
+    [SUBJECT_SIGNAL] = {"signals", "signal", "rests_on"},
 };
 
 void store_write_assumption_use(Hdf *hdf, const AssumptionUse *assumption_use) {
@@ -46,6 +47,8 @@ void store_read_assumption_use(Hdf *hdf, Catalog *catalog) {
     assumption_use->sets = memcpy(arena_alloc(catalog->arena, count * assumption_use->set_size),
                                   sets, count * assumption_use->set_size);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
+        /* Files of format 1 have no group for signals. */
+        if (subject == SUBJECT_SIGNAL && !catalog_subjects(catalog, subject)) continue;
         hdf_enter(hdf, "/", PLACES[subject].group);
         g_autofree int32_t *read =
             hdf_read(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis));

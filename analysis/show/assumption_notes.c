@@ -77,6 +77,7 @@ static GHashTable *sets_by_name(const Results *results, RowKind rows) {
     if (rows == ROWS_SCENES) enter_items(sets, results, ITEM_SCENE, SUBJECT_SCENE);
     if (rows == ROWS_LINES) enter_items(sets, results, ITEM_PASSAGE, SUBJECT_PASSAGE);
     if (rows == ROWS_LINES) enter_items(sets, results, ITEM_RESPONSE, SUBJECT_RESPONSE);
+    if (rows == ROWS_SIGNALS) enter_items(sets, results, ITEM_SIGNAL, SUBJECT_SIGNAL);
     if (rows == ROWS_TESTS) enter_items(sets, results, ITEM_TEST, SUBJECT_TEST);
     if (rows == ROWS_OUTCOMES)
         enter_names(sets, results, results->catalog->endings, SUBJECT_ENDING);
@@ -89,7 +90,8 @@ static int32_t set_of_row(const Results *results, GHashTable *sets, const Table 
                           RowKind rows) {
     const char *kind = rows == ROWS_OUTCOMES ? table_text(table, row, "kind") : NULL;
     if (!kind || g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_ENDING])) {
-        const char *key = rows == ROWS_LINES || rows == ROWS_TESTS ? "id" : "name";
+        const char *key =
+            rows == ROWS_LINES || rows == ROWS_TESTS || rows == ROWS_SIGNALS ? "id" : "name";
         return GPOINTER_TO_INT(g_hash_table_lookup(sets, table_text(table, row, key)));
     }
     if (g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_TIME]))

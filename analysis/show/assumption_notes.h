@@ -5,7 +5,14 @@
 #include "analysis/show/table.h"
 
 /* What a table's rows are. Lines are passages, responses or both. */
-typedef enum { ROWS_SCENES, ROWS_LINES, ROWS_TESTS, ROWS_OUTCOMES, ROWS_TRACKED } RowKind;
+typedef enum {
+    ROWS_SCENES,
+    ROWS_LINES,
+    ROWS_TESTS,
+    ROWS_OUTCOMES,
+    ROWS_TRACKED,
+    ROWS_SIGNALS
+} RowKind;
 
 /* A result's mark is the list of the assumptions that it rests on. */
 typedef enum {

@@ -50,11 +50,8 @@ static void count_seen(Explanation *explanation, const Results *results) {
     if (target.kind == TARGET_ENDING) {
         count_ending(explanation, results, games);
     } else {
-        ItemKind kind = target.kind == TARGET_SCENE     ? ITEM_SCENE
-                        : target.kind == TARGET_PASSAGE ? ITEM_PASSAGE
-                                                        : ITEM_RESPONSE;
-        int32_t counter = catalog_item(results->catalog, kind, target.item)->counter +
-                          (kind == ITEM_RESPONSE ? RESPONSE_CHOSEN : 0);
+        int32_t counter = target_item(results->catalog, target)->counter +
+                          (target.kind == TARGET_RESPONSE ? RESPONSE_CHOSEN : 0);
         for (int group = 0; group < TALLY_GROUPS; group++)
             games[group] = results->tally->groups[group].counts[counter].games;
         explanation->first_game = results->tally->first_game[counter];

@@ -97,7 +97,7 @@ static void describe_other_arm(GString *text, const WatchedBatch *batch, const S
     for (int32_t steps = 0; at && at->after.count == 1 && steps < graph->link_count; steps++) {
         int32_t next = at->after.at[0];
         at = &graph->links[next];
-        if (at->kind == LINK_PASSAGE) continue;
+        if (at->kind == LINK_PASSAGE || at->kind == LINK_SIGNAL) continue;
         bool leaves = at->kind == LINK_JUMP || at->kind == LINK_CALL || at->kind == LINK_ENDING;
         if (!leaves || !watched_games_past(batch, next)) return;
         g_autofree char *step = link_describe(batch->condition_tally->program, at);

@@ -16,7 +16,8 @@ enum { LABEL_WIDTH = 50 };
 static const Subject NOTE_SUBJECTS[] = {[TARGET_SCENE] = SUBJECT_SCENE,
                                         [TARGET_PASSAGE] = SUBJECT_PASSAGE,
                                         [TARGET_RESPONSE] = SUBJECT_RESPONSE,
-                                        [TARGET_ENDING] = SUBJECT_ENDING};
+                                        [TARGET_ENDING] = SUBJECT_ENDING,
+                                        [TARGET_SIGNAL] = SUBJECT_SIGNAL};
 
 typedef struct {
     const WatchedBatch *batch;
@@ -47,11 +48,10 @@ static char *name_target(const WhyPrinter *answer) {
     StoryTarget target = answer->explanation->target;
     const char *name = target_name(catalog, target);
     if (target.kind == TARGET_SCENE) return g_strdup(name);
-    if (target.kind != TARGET_ENDING) {
-        ItemKind kind = target.kind == TARGET_PASSAGE ? ITEM_PASSAGE : ITEM_RESPONSE;
-        name = catalog_item(catalog, kind, target.item)->text;
-    }
+    if (target.kind != TARGET_ENDING) name = target_item(catalog, target)->text;
     g_autofree char *fitted = text_fitted(name, LABEL_WIDTH);
+    if (target.kind == TARGET_SIGNAL)
+        return g_strdup_printf("The %s `%s`", target_item(catalog, target)->kind, fitted);
     return g_strdup_printf("The %s \"%s\"", target_noun(target), fitted);
 }
 

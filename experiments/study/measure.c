@@ -7,6 +7,7 @@
 #include "analysis/stats/odds.h"
 #include "analysis/stats/order_statistics.h"
 #include "model/limits.h"
+#include "model/program/signal_names.h"
 #include "model/program/target.h"
 #include "model/util/text.h"
 #include "scenes/compile.h"
@@ -105,6 +106,20 @@ static char *unquoted(const char *written) {
     return g_strdup(g_strv_length(parts) > 1 ? parts[1] : written);
 }
 
+/* False if the game has no signal of that name. */
+static bool bind_signal(Measure *measure, const char *name, const Catalog *catalog,
+                        Diagnostics *diagnostics) {
+    g_autofree char *complaint = NULL;
+    int32_t signal = signal_find(catalog, name, &complaint);
+    if (complaint) diagnose_error(diagnostics, measure->gauge.place, "%s", complaint);
+    if (signal < 0) return complaint != NULL;
+    measure->index = catalog_item(catalog, ITEM_SIGNAL, signal)->counter;
+    if (measure->gauge.generation)
+        diagnose_error(diagnostics, measure->gauge.year_place,
+                       "signals are not counted by generation");
+    return true;
+}
+
 static void bind_scene(Measure *measure, const char *name, const Catalog *catalog,
                        Diagnostics *diagnostics) {
     const char *meant = NULL;
@@ -116,8 +131,10 @@ static void bind_scene(Measure *measure, const char *name, const Catalog *catalo
         measure->comes_once = (item->flags & (ITEM_IN_DECK | ITEM_REPEATS)) == ITEM_IN_DECK;
         return;
     }
-    diagnose_error(diagnostics, measure->gauge.place, "no scene named \"%s\"", name);
-    diagnose_suggest(diagnostics, meant);
+    if (bind_signal(measure, name, catalog, diagnostics)) return;
+    diagnose_error(diagnostics, measure->gauge.place, "no scene named \"%s\"%s", name,
+                   catalog_count(catalog, ITEM_SIGNAL) ? ", and no signal of that name" : "");
+    diagnose_suggest(diagnostics, meant ? meant : signal_nearest(catalog, name));
 }
 
 static void bind_ending(Measure *measure, const char *name, const Catalog *catalog,

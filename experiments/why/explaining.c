@@ -16,7 +16,8 @@ enum { READINGS_IN_A_STEP = 10 }; /* what it costs to play a scene or a choice *
 static const ProofSubject PROVED_AS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                          [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
                                          [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
-                                         [TARGET_ENDING] = PROOF_OF_ENDING};
+                                         [TARGET_ENDING] = PROOF_OF_ENDING,
+                                         [TARGET_SIGNAL] = PROOF_OF_SIGNAL};
 
 Explaining *explaining_play(const Content *content, const StoryTarget *targets, int32_t count,
                             int threads, GError **error) {

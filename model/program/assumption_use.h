@@ -18,6 +18,7 @@ typedef enum {
     SUBJECT_ENDING,
     SUBJECT_TRACKED,
     SUBJECT_GAME, /* one per aspect of the whole game, as listed below */
+    SUBJECT_SIGNAL,
     SUBJECTS,
 } Subject;
 

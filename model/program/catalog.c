@@ -62,6 +62,7 @@ int32_t catalog_subjects(const Catalog *catalog, Subject subject) {
     case SUBJECT_RESPONSE:
     case SUBJECT_OFFER: return catalog_count(catalog, ITEM_RESPONSE);
     case SUBJECT_PASSAGE: return catalog_count(catalog, ITEM_PASSAGE);
+    case SUBJECT_SIGNAL: return catalog_count(catalog, ITEM_SIGNAL);
     case SUBJECT_TEST: return catalog_count(catalog, ITEM_TEST);
     case SUBJECT_ENDING: return (int32_t)catalog->endings->len;
     case SUBJECT_TRACKED: return (int32_t)catalog->tracked->len;

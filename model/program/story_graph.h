@@ -101,6 +101,7 @@ typedef enum {
     /* The rest are places that a route leads to or through, and add nothing to its length. */
     LINK_SCENE,   /* item begins, however play came to it */
     LINK_PASSAGE, /* item is read */
+    LINK_SIGNAL,  /* item is told to the host */
     LINK_ENDING,  /* item is among the catalog's endings */
 } LinkKind;
 

@@ -1,6 +1,7 @@
 /* Finds a target by the user's word for it, and puts targets and links into words. */
 #include "model/program/target.h"
 
+#include "model/program/signal_names.h"
 #include "model/util/text.h"
 
 #include <string.h>
@@ -9,25 +10,31 @@
 
 static const ItemKind ITEMS_OF[] = {[TARGET_SCENE] = ITEM_SCENE,
                                     [TARGET_PASSAGE] = ITEM_PASSAGE,
-                                    [TARGET_RESPONSE] = ITEM_RESPONSE};
+                                    [TARGET_RESPONSE] = ITEM_RESPONSE,
+                                    [TARGET_SIGNAL] = ITEM_SIGNAL};
 
 static int32_t count_of(const Catalog *catalog, TargetKind kind) {
     return kind == TARGET_ENDING ? (int32_t)catalog->endings->len
                                  : catalog_count(catalog, ITEMS_OF[kind]);
 }
 
+const Item *target_item(const Catalog *catalog, StoryTarget target) {
+    return catalog_item(catalog, ITEMS_OF[target.kind], target.item);
+}
+
 const char *target_name(const Catalog *catalog, StoryTarget target) {
     if (target.kind == TARGET_ENDING) return catalog->endings->pdata[target.item];
-    return catalog_item(catalog, ITEMS_OF[target.kind], target.item)->id;
+    return target_item(catalog, target)->id;
 }
 
 const char *target_noun(StoryTarget target) {
-    static const char *const nouns[] = {"scene", "passage", "response", "ending"};
+    static const char *const nouns[] = {"scene", "passage", "response", "ending", "signal"};
     return nouns[target.kind];
 }
 
 bool target_is_at(StoryTarget target, const StoryLink *link) {
-    static const LinkKind kinds[] = {LINK_SCENE, LINK_PASSAGE, LINK_RESPONSE, LINK_ENDING};
+    static const LinkKind kinds[] = {LINK_SCENE, LINK_PASSAGE, LINK_RESPONSE, LINK_ENDING,
+                                     LINK_SIGNAL};
     return link->kind == kinds[target.kind] && link->item == target.item;
 }
 
@@ -91,13 +98,21 @@ bool target_find(const Catalog *catalog, const char *word, StoryTarget *target, 
     Spelling spelling = spelling_of(name);
     if (find_by_name(catalog, is_ending ? TARGET_ENDING : TARGET_SCENE, name, target, &spelling))
         return true;
+    char *ambiguity = NULL;
+    *target = (StoryTarget){TARGET_SIGNAL, signal_find(catalog, word, &ambiguity)};
+    if (ambiguity) *complaint = ambiguity;
+    if (ambiguity || target->item >= 0) return !ambiguity;
+    bool has_signals = !is_ending && catalog_count(catalog, ITEM_SIGNAL);
+    if (has_signals && !spelling.best) spelling.best = signal_nearest(catalog, word);
     gint64 line;
     if (!is_ending && colon && g_ascii_string_to_signed(colon + 1, 10, 0, INT32_MAX, &line, NULL)) {
         g_autofree char *file = g_strndup(word, (gsize)(colon - word));
         *complaint = find_by_line(catalog, file, line, target);
         return !*complaint;
     }
-    const char *nouns = is_ending ? "ending" : "scene, passage, response or ending";
+    const char *nouns = is_ending     ? "ending"
+                        : has_signals ? "scene, passage, response, ending or signal"
+                                      : "scene, passage, response or ending";
     *complaint = spelling.best ? g_strdup_printf("no %s named \"%s\"; did you mean \"%s\"?", nouns,
                                                  name, spelling.best)
                                : g_strdup_printf("no %s named \"%s\"", nouns, name);
@@ -136,6 +151,9 @@ char *link_describe(const Program *program, const StoryLink *link) {
             "finding %s: %s", link->sense ? "true" : "false",
             story_graph->parts[story_graph->conditions[link->condition].part].text);
     case LINK_SCENE: return of_scene(program, "entering", link);
+    case LINK_SIGNAL:
+        return g_strdup_printf("coming to the %s %s", item_of(program, ITEM_SIGNAL, link)->kind,
+                               item_of(program, ITEM_SIGNAL, link)->text);
     case LINK_PASSAGE:
         return g_strdup_printf("reading \"%s\"", item_of(program, ITEM_PASSAGE, link)->text);
     default:

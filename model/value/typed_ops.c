@@ -196,6 +196,11 @@ static Value replaced(const HeapView *view, Value old, Value value) {
     return keeps_origins ? set_emptied(view, old) : value;
 }
 
+static Value gained(const HeapView *view, Value old, Value value) {
+    if (!value_is_set(value)) return SET_NOTHING;
+    return value_is_set(old) ? set_without(view, value, old) : value;
+}
+
 static bool counts_as_whole(Value value) {
     return value_is_number(value) || value_is(value, TAG_TRUE);
 }
@@ -241,6 +246,7 @@ FOLDED Misuse work_out(const HeapView *view, Operator op, Value left, Value righ
     case OPERATOR_FROM:
     case OPERATOR_UP_TO: return bounded(view, op, left, right, result);
     case OPERATOR_REPLACE: return give(result, replaced(view, left, right));
+    case OPERATOR_GAINED: return give(result, gained(view, left, right));
     case OPERATOR_ADOPT: return convert_to_typed(view, left, right, result);
     case OPERATOR_PLAIN: return convert_to_untyped(view, left, result);
     default: break;

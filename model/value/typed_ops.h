@@ -73,6 +73,7 @@ static inline uint32_t place_word(Value place) {
     X(FROM)          /* the members that reach a bound, which is a number or a set              */ \
     X(UP_TO)                                                                                       \
     X(REPLACE)       /* the right; but an empty set takes the origins of a set on the left      */ \
+    X(GAINED)        /* the members of the right that the left lacks; no set has no members     */ \
     X(ADOPT)         /* the untyped value on the right, in the type of the left if it fits      */ \
     X(NEGATE)        /* from here on they have one operand                                      */ \
     X(NOT)                                                                                         \

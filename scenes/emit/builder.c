@@ -189,6 +189,14 @@ int32_t builder_item(Builder *builder, ItemKind kind, Item item) {
     return catalog_add(builder->program->catalog, kind, item);
 }
 
+int32_t builder_shared_item(Builder *builder, ItemKind kind, Item item) {
+    char *key = g_strdup_printf("=%d%s", kind, item.id);
+    int32_t index = GPOINTER_TO_INT(g_hash_table_lookup(builder->ids, key)) - 1;
+    if (index < 0) index = catalog_add(builder->program->catalog, kind, item);
+    g_hash_table_insert(builder->ids, key, GINT_TO_POINTER(index + 1));
+    return index;
+}
+
 char *builder_numbered_id(Builder *builder, const char *stem) {
     char *key = g_strconcat("#", stem, NULL);
     int number = GPOINTER_TO_INT(g_hash_table_lookup(builder->ids, key)) + 1;

@@ -97,6 +97,8 @@ void builder_drop_routine(Builder *builder, Routine *routine);
 
 /* Adds an item, with "~2" and so on after an id that is taken. */
 int32_t builder_item(Builder *builder, ItemKind kind, Item item);
+/* Adds an item unless one has its id, and gives the index of either. */
+int32_t builder_shared_item(Builder *builder, ItemKind kind, Item item);
 /* The stem with the next number after it: "test1", "test2". The caller frees it. */
 char *builder_numbered_id(Builder *builder, const char *stem);
 int32_t builder_counter(const Builder *builder, ItemKind kind, int32_t item);

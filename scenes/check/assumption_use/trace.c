@@ -306,6 +306,7 @@ static Node subject_node(const Trace *t, Subject subject, int32_t index) {
     case SUBJECT_RESPONSE: return counter_of(t, ITEM_RESPONSE, index, RESPONSE_CHOSEN);
     case SUBJECT_OFFER: return counter_of(t, ITEM_RESPONSE, index, RESPONSE_OFFERED);
     case SUBJECT_PASSAGE: return counter_of(t, ITEM_PASSAGE, index, 0);
+    case SUBJECT_SIGNAL: return counter_of(t, ITEM_SIGNAL, index, 0);
     case SUBJECT_TEST: return counter_of(t, ITEM_TEST, index, TEST_WON);
     case SUBJECT_FAULT: return t->faults + index;
     case SUBJECT_ENDING: return t->endings + index;

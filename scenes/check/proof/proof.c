@@ -10,6 +10,7 @@ static const ItemKind KINDS[] = {
     [PROOF_OF_SCENE] = ITEM_SCENE,
     [PROOF_OF_RESPONSE] = ITEM_RESPONSE,
     [PROOF_OF_PASSAGE] = ITEM_PASSAGE,
+    [PROOF_OF_SIGNAL] = ITEM_SIGNAL,
 };
 
 Node prover_subject_node(const Prover *prover, ProofSubject subject, int32_t index) {

@@ -11,6 +11,7 @@ typedef enum {
     PROOF_OF_RESPONSE, /* that it is never offered */
     PROOF_OF_PASSAGE,
     PROOF_OF_ENDING,
+    PROOF_OF_SIGNAL,
 } ProofSubject;
 
 /* One sentence of a proof. */
