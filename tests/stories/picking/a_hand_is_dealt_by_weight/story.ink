@@ -1,0 +1,8 @@
+=== ace
+Ace. -> DONE
+=== two
+Two. -> DONE
+=== three
+Three. -> DONE
+=== joker
+Joker. -> DONE
