@@ -239,7 +239,7 @@ void picking_declare(Ast *ast) {
         diagnose_error(ast->diagnostics, host->hand.place, "a hand needs a deck to be dealt from");
         diagnose_hint(ast->diagnostics, "list the deck under `scenes:`");
     }
-    ast->hand = ast_script(ast, "(hand)", ROLE_PART, host->hand.place);
+    ast->hand = ast_script(ast, "(hand)", ROLE_HIDDEN, host->hand.place);
     ast->hand->noun = "hand";
     ast->hand->has_own_code = ast->hand->reach_is_checked = true;
 }

@@ -104,7 +104,24 @@ static void lower_tracked(Compiler *c) {
     catalog_add_later_points(catalog, c->options->max_choices);
 }
 
+/* Whether the instruction may test a condition that calls one of the story's functions. */
+static bool asks_story(const Compiler *c, Op op, int32_t a) {
+    if (!c->ast->before_draw) return false;
+    if (op == OP_HOOK) {
+        const ScriptInfo *script = c->symbols.scripts->pdata[a];
+        return script->tree == c->ast->hand || (script->entry && script->entry->when.text);
+    }
+    for (int32_t at = 0; op == OP_DUE && at < builder_here(c->builder); at++)
+        if (builder_at(c->builder, at)->op == OP_TRIGGER) return true;
+    return op == OP_DRAW;
+}
+
+static void lower_hook(Compiler *c, const Script *tree) {
+    schedule_summons(c, OP_HOOK, names_find_script(c, tree->name, NULL)->index);
+}
+
 void schedule_summons(Compiler *c, Op op, int32_t a) {
+    if (asks_story(c, op, a)) lower_hook(c, c->ast->before_draw);
     if (c->notes && op != OP_DUE)
         builder_emit(c->builder, OP_SURVEY, op == OP_DRAW ? SURVEY_DRAW : SURVEY_HOOK, 0, 0);
     builder_emit(c->builder, op, a, 0, 0);
@@ -169,15 +186,12 @@ static Slot lower_deck_setting(Compiler *c, const Expr *expr, const char *key, d
                            mark);
 }
 
-static void lower_hook(Compiler *c, const Script *tree) {
-    if (tree) schedule_summons(c, OP_HOOK, names_find_script(c, tree->name, NULL)->index);
-}
-
 static void lower_draw(Compiler *c, int32_t draw, const Expr *cooldown) {
     Builder *builder = c->builder;
-    lower_hook(c, c->ast->before_draw);
-    lower_hook(c, c->ast->hand);
-    if (c->ast->hand) return;
+    if (c->ast->hand) {
+        lower_hook(c, c->ast->hand);
+        return;
+    }
     if (cooldown) {
         guint mark = builder_mark(builder);
         int32_t unit = c->manifest->cooldown_turns.text ? 1 : builder->program->calendar.seasons;
