@@ -8,8 +8,8 @@
 #include <string.h>
 
 static const char *const BUNDLES[] = {
-    "starter",        "ashvale",        "tide-ink",    "bell-conv", "ferry-spess",
-    "cistern-quests", "lighthouse-mud", "lantern-jam", "personas",  NULL};
+    "starter",        "ashvale",        "tide-ink",    "inn-ink",  "bell-conv", "ferry-spess",
+    "cistern-quests", "lighthouse-mud", "lantern-jam", "personas", NULL};
 
 static const Flag FLAG_FROM = {"from",
                                "NAME",
@@ -80,6 +80,7 @@ const Command COMMAND_INIT = {
              "With --from it writes another of the bundled games, or the personas:\n"
              "  ashvale         A full-sized game in the clan world (OSL)\n"
              "  tide-ink        A short story in ink\n"
+             "  inn-ink         Storylets in ink, which an engine deals\n"
              "  bell-conv       Unholy Conversations\n"
              "  ferry-spess     Speechless\n"
              "  cistern-quests  Speechless, with quests\n"
