@@ -12,6 +12,7 @@
 #include "analysis/show/generations.h"
 #include "analysis/show/personas.h"
 #include "analysis/show/rules.h"
+#include "analysis/show/signals.h"
 #include "analysis/show/summary.h"
 #include "analysis/show/survival.h"
 #include "analysis/show/wording.h"
@@ -20,7 +21,7 @@
 const char *const TOPIC_NAMES[] = {
     "summary",     "scenes",   "responses", "tests",   "economy",   "outcomes", "assumptions",
     "lines",       "passages", "events",    "repeats", "discovery", "personas", "rules",
-    "generations", "survival", "values",    "deck",    NULL};
+    "generations", "survival", "values",    "deck",    "signals",   NULL};
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -33,6 +34,7 @@ static Table *figures_of(const Results *results, Topic topic, int replays) {
     case TOPIC_ASSUMPTIONS: return figures_assumptions(results);
     case TOPIC_LINES: return figures_lines(results);
     case TOPIC_PASSAGES: return figures_passages(results);
+    case TOPIC_SIGNALS: return signals_table(results);
     case TOPIC_EVENTS: return figures_events(results);
     case TOPIC_REPEATS: return figures_repeats(results);
     case TOPIC_DISCOVERY: return figures_discovery(results);
@@ -51,6 +53,7 @@ static Table *whole_table(const Results *results, Topic topic, int replays, Mark
     case TOPIC_RESPONSES:
     case TOPIC_LINES:
     case TOPIC_PASSAGES: assumption_notes_add(table, results, ROWS_LINES, style); break;
+    case TOPIC_SIGNALS: assumption_notes_add(table, results, ROWS_SIGNALS, style); break;
     case TOPIC_TESTS: assumption_notes_add(table, results, ROWS_TESTS, style); break;
     case TOPIC_VALUES:
     case TOPIC_ECONOMY: assumption_notes_add(table, results, ROWS_TRACKED, style); break;
@@ -94,6 +97,7 @@ static Table *chosen_rows(const Results *results, const ShowOptions *options, GE
         table_free(table);
         table = figures_deck(results, DECK_TEXT_ROWS);
     }
+    if (options->format == FORMAT_TEXT && options->topic == TOPIC_SIGNALS) signals_sort(table);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_OUTCOMES)
         table_sort(table, "-games", NULL);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_REPEATS)
@@ -157,6 +161,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
             out);
         break;
     case TOPIC_SURVIVAL: survival_print_legend(results, options, out); break;
+    case TOPIC_SIGNALS: signals_print_legend(out); break;
     case TOPIC_DECK: deck_notes_print(results, out); break;
     case TOPIC_DISCOVERY: print_discovery_legend(results, out); break;
     case TOPIC_PERSONAS:
@@ -212,6 +217,8 @@ static void print_nothing(const Results *results, Topic topic, FILE *out) {
     else if (topic == TOPIC_SURVIVAL)
         fputs("These results are from before sagasim counted when games end; run the game again.\n",
               out);
+    else if (topic == TOPIC_SIGNALS)
+        signals_print_none(results, out);
     else if (topic == TOPIC_DECK)
         deck_notes_print_absence(results, out);
     else if (topic == TOPIC_GENERATIONS)

@@ -25,6 +25,7 @@ typedef enum {
     TOPIC_SURVIVAL, /* left out of the summary's JSON, since it can be very long */
     TOPIC_VALUES,   /* left out of the summary's JSON, since it can be long */
     TOPIC_DECK,
+    TOPIC_SIGNALS,
 } Topic;
 
 /* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */

@@ -237,7 +237,8 @@ static bool is_ruled_out(const OddsSearch *search, Sources *sources) {
     static const ProofSubject PROOFS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                           [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
                                           [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
-                                          [TARGET_ENDING] = PROOF_OF_ENDING};
+                                          [TARGET_ENDING] = PROOF_OF_ENDING,
+                                          [TARGET_SIGNAL] = PROOF_OF_SIGNAL};
     if (search->sought.until != NO_ROUTINE || search->sought.fault) return false;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, search->options, FOR_PROVING, diagnostics);

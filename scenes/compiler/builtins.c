@@ -6,6 +6,7 @@
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
+#include "scenes/compiler/signals.h"
 
 const Builtin *const BUILTIN_TABLES[] = {CORE_BUILTINS, LIST_BUILTINS, INPUT_BUILTINS, TAG_BUILTINS,
                                          NULL};
@@ -197,8 +198,8 @@ static Name seen_name(Compiler *c, const Expr *script) {
 static Slot lower_seen(Compiler *c, const Expr *call, const Builtin *builtin) {
     Name name = seen_name(c, call->arguments);
     if (!name.text) return lower_operation(c, call, builtin);
-    const ScriptInfo *named = names_require_script(c, name);
-    if (!named) return compiler_zero(c);
+    const ScriptInfo *named = names_find_script(c, name, NULL);
+    if (!named) return signals_lower_seen(c, name);
     if (picking_was_visited(c, named)) return builder_number(c->builder, 1);
     Slot value = builder_constant(c->builder, value_tagged(TAG_SCRIPT, (uint64_t)named->index));
     return builder_operate(c->builder, OP_SEEN, value, 0, builder_mark(c->builder));

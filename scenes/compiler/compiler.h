@@ -43,11 +43,13 @@ typedef struct Compiler {
     int32_t *ending_numbers; /* endings.c: NULL, or by script its named ending plus one, or 0 */
     Slot last_ending;        /* endings.c: the last of those numbers that the game has met */
     struct Jump *jumps;      /* lower_jump.c: the jumps whose targets are still to be patched */
-    GArray *tag_clearings;   /* lower_tags.c */
-    GPtrArray *slot_names;   /* debug_info.c */
-    GArray *param_uses;      /* debug_info.c: NULL unless debug info is being made */
-    struct GivenStart *next_start; /* the latest to have been lowered (overwritten.h) */
-    int suggestions_left;          /* how many more unknown names get a guess at what was meant */
+    struct AskedWord *asked_words;   /* signals.c */
+    struct SeenSignal *seen_signals; /* signals.c */
+    GArray *tag_clearings;           /* lower_tags.c */
+    GPtrArray *slot_names;           /* debug_info.c */
+    GArray *param_uses;              /* debug_info.c: NULL unless debug info is being made */
+    struct GivenStart *next_start;   /* the latest to have been lowered (overwritten.h) */
+    int suggestions_left;            /* how many more unknown names get a guess at what was meant */
     struct World *world; /* the clan world's names, once a game without it has needed them */
     struct Notes *notes; /* NULL unless it is compiling for explaining */
 

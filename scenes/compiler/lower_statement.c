@@ -7,6 +7,7 @@
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/names.h"
+#include "scenes/compiler/signals.h"
 
 /* `op` is MOVE for a plain assignment. The old value is read after the new one is worked out. */
 static void assign_slot(Compiler *c, Slot slot, Op op, const Expr *value, Place place) {
@@ -95,7 +96,10 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
     case STMT_IF: lower_if(c, stmt); break;
     case STMT_TEXT:
     case STMT_COMMAND:
-    case STMT_SAGA: lower_passage(c, stmt); break;
+    case STMT_SAGA:
+        lower_passage(c, stmt);
+        signals_lower_statement(c, stmt);
+        break;
     case STMT_MUSIC:
     case STMT_SPEAKER:
         if (compiler_may_perform(c, stmt->place, "has text"))
@@ -118,7 +122,10 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         lower_menu(c, stmt->place, stmt->responses, NULL);
         break;
     case STMT_CHOICE: lower_passing_menu(c, stmt); break;
-    case STMT_LABEL: lower_label(c, stmt); break;
+    case STMT_LABEL:
+        lower_label(c, stmt);
+        signals_lower_statement(c, stmt);
+        break;
     case STMT_JUMP:
     case STMT_RUN: lower_jump(c, stmt); break;
     case STMT_STOP: lower_stop(c); break;
@@ -127,7 +134,10 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         builder_emit(c->builder, OP_FAULT,
                      builder_constant(c->builder, builder_text(c->builder, stmt->name.text)), 0, 0);
         break;
-    case STMT_MARK: lower_mark(c, stmt); break;
+    case STMT_MARK:
+        lower_mark(c, stmt);
+        signals_lower_statement(c, stmt);
+        break;
     }
 }
 

@@ -13,6 +13,9 @@ typedef struct {
     int32_t counted;             /* a counter that has moved whenever play is here, or -1 */
     bool has_warned;
     Slot answer; /* of a menu of gathered choices; 0 until one is written */
+    Slot gained; /* for the items that an assignment adds */
+    int32_t *starting_items, starting_item_count; /* NULL until they are needed */
+    Slot has_begun;
 } Writer;
 
 /* An offer of a fixed menu, and the OPTION that goes with it or 0. */
@@ -41,6 +44,13 @@ void write_watch(Writer *w, const InkStep *step);
 void write_arm(Writer *w, const InkStep *step);
 /* Once every step is written. */
 void write_clauses(Writer *w);
+
+/* write_signals.c */
+void write_signal(Writer *w, const InkStep *step);
+/* Counts the list items that an assignment is about to give to a global variable. */
+void write_gains(Writer *w, const InkStep *step, InkOperand variable, InkOperand value);
+/* Counts those that the globals start with. */
+void write_starting_items(Writer *w);
 
 /* write_choices.c */
 void write_choice(Writer *w, InkStep *step);
