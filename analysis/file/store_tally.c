@@ -200,8 +200,9 @@ Tally *store_read_tally(Hdf *hdf, const char *root, const Catalog *catalog) {
     store_read_deck(hdf, tally);
     store_read_cells(hdf, root, catalog, tally);
     read_outcomes(hdf, root, tally);
-    store_read_trails(hdf, tally);
-    store_read_generations(hdf, root, catalog, tally);
     store_read_survival(hdf, catalog, tally);
+    store_read_trails(hdf, tally);
+    /* This comes last, since it leaves the outcomes' group. */
+    store_read_generations(hdf, root, catalog, tally);
     return hdf_ok(hdf, NULL) ? g_steal_pointer(&tally) : NULL;
 }

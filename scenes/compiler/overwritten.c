@@ -37,8 +37,9 @@ static bool passes_script(Follower *follower, int32_t script) {
     return follow(follower, follower->program->scripts[script].entry, NO_FRAME) != 0;
 }
 
-/* OPERATOR_ADOPT looks at the old value only for its type. */
+/* OPERATOR_ADOPT looks at the old value only for its type, and GENERATION only for a change. */
 static bool reads(const Follower *follower, const Instruction *at) {
+    if (at->op == OP_GENERATION) return false;
     if (at->op == OP_OPERATE && at->d == OPERATOR_ADOPT) return at->c == follower->slot;
     return instruction_reads(at, follower->slot);
 }
