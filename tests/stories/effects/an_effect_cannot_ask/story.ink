@@ -1,0 +1,4 @@
+EXTERNAL ask()
+~ ask()
+Done.
+-> END

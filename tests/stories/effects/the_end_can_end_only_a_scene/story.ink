@@ -1,0 +1,5 @@
+VAR days = 0
+-> END
+=== market
+Market.
+-> END
