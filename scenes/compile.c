@@ -6,6 +6,7 @@
 #include "model/program/verify.h"
 #include "scenes/ast/picking.h"
 #include "scenes/compiler/lower_picking.h"
+#include "scenes/ast/host_effects.h"
 #include "scenes/check/assumption_use/trace.h"
 #include "scenes/check/flow/flow.h"
 #include "scenes/check/story_graph/notes.h"
@@ -17,6 +18,7 @@
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/generations.h"
 #include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_host_effects.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/misspellings.h"
 #include "scenes/compiler/overwritten.h"
@@ -65,6 +67,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);
+    declare_host_effects(c);
     declare_tracked(c);
     collect_names(c, chooser ? chooser->expressions : NULL);
     declare_params(c);
@@ -93,6 +96,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_tag_clearings(c);
     notes_close(c);
     misspellings_report_unread(c);
+    if (!c->diagnostics->errors) host_effects_report_unused(c->ast);
     if (chooser && !c->exhausted) assumptions_report(c);
     misspellings_make_errors(c);
 }
@@ -113,6 +117,7 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     if (diagnostics->errors != errors) chooser = NULL;
     Ast *ast = ast_new(sources, options, manifest, arena, diagnostics);
     GivenStart *starts = given_starts(manifest, arena);
+    host_effects_read(ast);
     read(ast);
     picking_declare(ast);
     flow_check(ast);

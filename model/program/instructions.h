@@ -247,6 +247,8 @@ typedef enum {
     X(ENTER,          FN,  SCRIPT, NUM, NUM, _, 0)                                                 \
     /* Queue script a for b turns from now, with a copy of its inbox. */                           \
     X(TRIGGER,        FN,  SCRIPT, IN, _, _,   0)                                                  \
+    /* a = 1 if a script is queued to run when the present one ends. */                            \
+    X(QUEUED,         FN,  OUT, _,   _,   _,   GIVES_MODEST)                                       \
     /* Scenes that are drawn from now on stay away for b more turns, rounded up. */                \
     X(COOL,           FN,  _,   IN,  _,   _,   0)                                                  \
     /* End the script. */                                                                          \

@@ -44,6 +44,10 @@ typedef struct {
     Script *before_draw; /* a reader's own code, which works out what the deck asks of the story */
     Script *hand;        /* deals a hand, in place of a draw */
 
+    struct HostEffect *effects; /* host_effects.h */
+    /* Some effect may queue a scene; some effect may queue one or go to one. */
+    bool effects_queue, effects_lead;
+
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;
     Variable *constants; /* numbers that the reader lets --set change, and that take no slot */

@@ -45,6 +45,13 @@ static bool may_use(const Ast *ast, const FunctionEntry *effect, const char *pat
     return found;
 }
 
+bool host_effects_mention(const Ast *ast, const char *name) {
+    g_autofree char *pattern = g_regex_escape_string(name, -1);
+    for (const HostEffect *effect = ast->effects; effect; effect = effect->next)
+        if (may_use(ast, effect->entry, pattern)) return true;
+    return false;
+}
+
 static void read_parameters(Ast *ast, HostEffect *effect, MessageParts parts) {
     const char *separators = strpbrk(parts.arguments, ",=") ? "," : SPACES;
     Expr **last = &effect->parameters;
@@ -82,7 +89,8 @@ void host_effects_read(Ast *ast) {
         if (!*word) {
             diagnose_error(ast->diagnostics, key.place,
                            "this needs the name of a call, a command or a tag");
-            diagnose_hint(ast->diagnostics, "as in give(item), \">>> GIVE item\" or \"#give: item\"");
+            diagnose_hint(ast->diagnostics,
+                          "as in give(item), \">>> GIVE item\" or \"#give: item\"");
             continue;
         }
         if (find(ast, marker, word)) {

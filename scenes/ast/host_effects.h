@@ -40,5 +40,7 @@ Expr *host_effect_call(Ast *ast, const HostEffect *effect, const char *text, Pla
 /* The same for a message that is nothing but so many values. */
 Expr *host_effect_call_with(Ast *ast, const HostEffect *effect, int values, Place place);
 const char *host_value_name(Arena *arena, int position);
+/* Whether the name is written in some effect, or in a function that one could call. */
+bool host_effects_mention(const Ast *ast, const char *name);
 /* Warns of each effect that nothing in the story has asked for. */
 void host_effects_report_unused(const Ast *ast);

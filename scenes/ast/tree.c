@@ -3,6 +3,7 @@
 #include "scenes/ast/tree.h"
 
 #include "model/limits.h"
+#include "scenes/ast/host_effects.h"
 
 #include <string.h>
 
@@ -170,7 +171,11 @@ Stmt *tree_mark(Ast *ast, StmtList *block, const char *kind, Prose *prose) {
 }
 
 Stmt *tree_command(Ast *ast, StmtList *block, const char *text, Place place) {
-    return add_prose(ast, block, STMT_COMMAND, tree_plain(ast, text, place));
+    Stmt *command = add_prose(ast, block, STMT_COMMAND, tree_plain(ast, text, place));
+    const HostEffect *effect = host_effect_for(ast, MESSAGE_COMMAND, text);
+    if (effect)
+        tree_add(ast, block, STMT_CALL, place)->value = host_effect_call(ast, effect, text, place);
+    return command;
 }
 
 Stmt *tree_set(Ast *ast, StmtList *block, const Variable *variable, Expr *value, Place place) {

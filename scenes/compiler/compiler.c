@@ -5,6 +5,7 @@
 #include "model/limits.h"
 #include "model/util/text.h"
 #include "scenes/check/story_graph/notes.h"
+#include "scenes/compiler/lower_host_effects.h"
 #include "scenes/compiler/misspellings.h"
 
 enum {
@@ -93,6 +94,11 @@ bool compiler_may_change(Compiler *c, Place place, const char *doing) {
 
 bool compiler_may_perform(Compiler *c, Place place, const char *doing) {
     if (!compiler_may_change(c, place, doing)) return false;
+    if (in_host_effect(c)) {
+        diagnose_error(c->diagnostics, place, "this cannot be used in an effect, because it %s",
+                       doing);
+        return false;
+    }
     if (c->at.script) return true;
     diagnose_error(c->diagnostics, c->at.expansions ? c->at.call : place,
                    "this cannot be used outside a script, because it %s", doing);

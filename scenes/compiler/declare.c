@@ -94,7 +94,7 @@ static void declare_list(Compiler *c, const Entry *entry) {
 }
 
 /* parameter = NAME [ "=" expr ] */
-static Parameter *read_parameters(Compiler *c, Expr *argument) {
+Parameter *declare_parameters(Compiler *c, Expr *argument) {
     Parameter *first = NULL, **last = &first;
     for (; argument; argument = argument->next) {
         bool has_fallback = argument->kind == EXPR_EQUAL;
@@ -123,7 +123,7 @@ static void declare_function(Compiler *c, const FunctionEntry *entry) {
         return;
     }
     Formula *formula = declare_formula(c, signature->name, &entry->gives);
-    formula->parameters = read_parameters(c, signature->arguments);
+    formula->parameters = declare_parameters(c, signature->arguments);
     formula->has_statements = entry->statements.text != NULL;
     if (formula->has_statements)
         formula->statements = parse_statements(entry->statements, c->arena, c->diagnostics);

@@ -11,6 +11,8 @@ Formula *declare_formula(Compiler *c, Name name, const Snippet *gives);
 /* For names that may have dots: `variables` has keys such as ".cattle". */
 Expr *declare_target(Compiler *c, const Entry *entry);
 
+Parameter *declare_parameters(Compiler *c, Expr *argument);
+
 /* scripts.c */
 void declare_scripts(Compiler *c, const Script *tree);
 /* Makes each follow-up a child, in the catalog, of the scene that opens its event. */

@@ -133,6 +133,10 @@ void resolve_expression(Compiler *c, Expr *expr) {
     bool takes_one = expr->kind == EXPR_CALL && expr->argument_count == 1;
     if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
         return;
+    if (takes_one && c->ast->effects_lead && expr->arguments->kind != EXPR_NAME &&
+        (g_str_equal(expr->name.key, "go") || g_str_equal(expr->name.key, "queue")) &&
+        resolve_seen(c, expr->arguments))
+        return;
     if (c->ast->variables) {
         if (resolve_name(c, expr) || resolve_story_call(c, expr)) return;
         if (is_quoted_variable(expr)) resolve_quoted(c, expr);

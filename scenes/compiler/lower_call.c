@@ -3,6 +3,7 @@
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_host_effects.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/misspellings.h"
 #include "scenes/compiler/names.h"
@@ -146,6 +147,8 @@ static Definition *unknown_function(Compiler *c, Name name) {
 }
 
 Slot lower_call(Compiler *c, const Expr *call) {
+    Slot of_host;
+    if (lower_host_call(c, call, &of_host)) return of_host;
     const Builtin *builtin = builtin_of(c, call);
     const Expr *second = call->arguments ? call->arguments->next : NULL;
     if (second && second->member.text && !(builtin && builtin->flags & BUILTIN_WALKS)) {

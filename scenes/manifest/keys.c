@@ -404,11 +404,25 @@ static void read_visits(Layers *layers, const YamlNode *node, void *head) {
         put_value(layers, head, snippet_of_key(member), member, true);
 }
 
+/* An effect is written as a function is, but a bare value is statements and not an answer. */
+static void read_effects(Layers *layers, const YamlNode *node, void *head) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
+        FunctionEntry *effect =
+            layer_entry(layers, NAMED_LIST(head, FunctionEntry), snippet_of_key(member), false);
+        if (!effect) continue;
+        if (member->kind == NODE_MAP)
+            layer_read_keys(layers, member, FUNCTION_KEYS, effect);
+        else
+            read_statements(layers, member, &effect->statements);
+    }
+}
+
 static const Key HOST_KEYS[] = {
     {"once", read_name, offsetof(HostEntry, once), false},
     {"next", read_name, offsetof(HostEntry, next), false},
     {"hand", layer_read_expression, offsetof(HostEntry, hand), false},
     {"visits", read_visits, offsetof(HostEntry, visits), true},
+    {"on", read_effects, offsetof(HostEntry, on), true},
     {0},
 };
 

@@ -84,10 +84,11 @@ typedef struct SceneEntry {
 
 /* The `host` section: what the engine around the story does. Every part is optional. */
 typedef struct {
-    Snippet once;  /* a tag: scenes that have it come once, and the others repeat */
-    Snippet next;  /* a variable that holds the scene to play next */
-    Snippet hand;  /* how many eligible scenes the player picks among, or "all" */
-    Entry *visits; /* made before the game starts */
+    Snippet once;      /* a tag: scenes that have it come once, and the others repeat */
+    Snippet next;      /* a variable that holds the scene to play next */
+    Snippet hand;      /* how many eligible scenes the player picks among, or "all" */
+    Entry *visits;     /* made before the game starts */
+    FunctionEntry *on; /* effects, whose signatures scenes/ast/host_effects.c reads */
 } HostEntry;
 
 typedef struct {

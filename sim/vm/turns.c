@@ -53,6 +53,11 @@ Fault op_TRIGGER(Game *game, const Instruction *at) {
     return NO_FAULT;
 }
 
+Fault op_QUEUED(Game *game, const Instruction *at) {
+    game->slots[at->a] = value_number(turns_has_due(game, -1));
+    return NO_FAULT;
+}
+
 Fault op_ENTER(Game *game, const Instruction *at) {
     GameState *state = &game->state;
     if (!at->c && !turns_allow_jump(state)) return PAST_JUMPS;

@@ -8,9 +8,9 @@ static void copy_in(Scratch *scratch, const char *name, const char *path) {
 }
 
 static void the_host_takes_the_story_through_its_missions(void **state G_GNUC_UNUSED) {
-    static const char *const MISSIONS[] = {
-        "Rookie_TheMafagafoPassenger", "Rookie_TheCursedCachaca", "Rookie_GraspOfTheOctornado",
-        "Rookie_CrystalsOfBygoneTimes", "Final"};
+    static const char *const MISSIONS[] = {"Rookie_TheMafagafoPassenger", "Rookie_TheCursedCachaca",
+                                           "Rookie_GraspOfTheOctornado",
+                                           "Rookie_CrystalsOfBygoneTimes", "Final"};
     g_autofree char *story = shared_or_skip("samples/ink/sky-caravan/story.json");
     g_autoptr(Scratch) scratch = scratch_new();
     copy_in(scratch, "game/story.json", story);

@@ -152,7 +152,10 @@ static void link_step(const GraphBuilder *d, FlowStep *step, FlowStep *after) {
     case STMT_INCREASE:
     case STMT_DECREASE: statement_graph_change(step, change_of(graph, d->part, stmt)); break;
     case STMT_TRIGGER: note_trigger(d, stmt->name); break;
-    case STMT_CALL: note_trigger(d, stmt->value->name); break;
+    case STMT_CALL:
+        note_trigger(d, stmt->value->name);
+        step = statement_graph_add_effect(graph, step);
+        break;
     default:
         /* OSL's other blocks matter only for what they may change. */
         if (stmt->body)

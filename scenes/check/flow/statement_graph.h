@@ -96,3 +96,7 @@ Expr *statement_graph_named(StatementGraph *graph, const Expr *expr);
 
 /* empty_menus.c */
 void flow_check_menus(StatementGraph *graph);
+
+/* effect_steps.c: if the step's call is of an effect of the host's, adds steps after it for what
+ * that may do. Returns the step from which play goes on. */
+FlowStep *statement_graph_add_effect(StatementGraph *graph, FlowStep *step);

@@ -3,6 +3,7 @@
 
 #include "model/limits.h"
 #include "model/util/text.h"
+#include "scenes/ast/host_effects.h"
 
 #include <string.h>
 
@@ -103,6 +104,7 @@ static void parse_command(Parser *p, StmtList *block, const ConvLine *line) {
                                            "go-label", "declare", "set",   NULL};
     Diagnostics *diagnostics = p->ast->diagnostics;
     tree_command(p->ast, block, line->whole.text, line->whole.place);
+    if (host_effect_for(p->ast, MESSAGE_COMMAND, line->whole.text)) return;
     if (!g_hash_table_add(p->game->commands, (gpointer)conv_key(p->game, line->word.text))) return;
     diagnose_warning(diagnostics, line->whole.place,
                      "\"%s\" is taken for a command of the game's, which changes nothing here",

@@ -3,6 +3,7 @@
 #include "scenes/languages/conv/conversation.h"
 
 #include "model/util/text.h"
+#include "scenes/ast/host_effects.h"
 
 #include <string.h>
 
@@ -198,6 +199,7 @@ void conv_report_constants(const ConvGame *game) {
         if (is_assumed || g_hash_table_contains(game->changed, variable) ||
             !g_hash_table_add(reported, (gpointer)variable))
             continue;
+        if (host_effects_mention(game->ast, variable->name.text)) continue;
         bool value = variable->start && variable->start->number != 0;
         diagnose_warning(diagnostics, reading->place, "nothing sets %s, so it is always %s",
                          variable->name.text, value ? "true" : "false");

@@ -10,6 +10,7 @@
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
+#include "scenes/languages/ink/lower/effects.h"
 #include "scenes/languages/ink/lower/walk.h"
 
 /* Gives `slot` a scratch slot on first use. The analysis of assumptions follows such slots from
@@ -82,6 +83,7 @@ void write_finish(Writer *w) {
 }
 
 void write_ending(Writer *w, const InkStep *step) {
+    if (write_host_at_end(w, step)) return;
     endings_end_game(w->l->compiler, ink_where(w->l, step->object));
 }
 
@@ -209,6 +211,8 @@ static void write_step(Writer *w, InkStep *step) {
     case STEP_SINCE: write_since(w, step, to); break;
     case STEP_SEED: write_seed(w, step); break;
     case STEP_ASSUME: write_assumption(w, step, to); break;
+    case STEP_HAND_OVER: write_hand_over(w, step); break;
+    case STEP_EFFECT: write_effect(w, step, to); break;
     case STEP_GATHERED: builder_emit(builder, OP_GATHERED, to, 0, 0); break;
     case STEP_TEXT:
         ink_emit_text_step(w->l->operations, (TextStep)step->number,

@@ -2,6 +2,7 @@
  * place in the story, its watched clauses, the variables that they read, and peeks. A peek is a
  * routine that evaluates a clause without changing the game. */
 #include "scenes/languages/ink/lower/clauses.h"
+#include "scenes/languages/ink/lower/effects.h"
 #include "scenes/languages/ink/load/terms.h"
 #include "scenes/languages/ink/lower/walk.h"
 #include "scenes/languages/ink/emit/write.h"
@@ -102,7 +103,8 @@ static void read_object(ReadFinder *r, const InkObject *object, bool is_own) {
         break;
     case INK_CALL: read_function(r, object->target.container); break;
     case INK_EXTERNAL:
-        if (!l->assumed[object->external->id]) read_function(r, object->external->fallback);
+        if (!l->assumed[object->external->id] && !ink_call_effect(l->ast, object))
+            read_function(r, object->external->fallback);
         break;
     case INK_RANDOM:
     case INK_LIST_RANDOM: noted_part(l->compiler->notes, r->part)->rolls = true; break;

@@ -6,6 +6,7 @@
 #include "scenes/languages/ink/lower/picking.h"
 #include "scenes/compiler/names.h"
 #include "scenes/languages/ink/lower/clauses.h"
+#include "scenes/languages/ink/lower/effects.h"
 
 #define OPENING "(opening)"
 
@@ -108,8 +109,11 @@ static void declare_externals(Lowering *l) {
         const InkExternal *external = object->external;
         if (object->kind != INK_EXTERNAL || l->assumed[external->id]) continue;
         if (object->index + 1 < object->parent->count && object[1].kind == INK_POP) continue;
+        bool has_effect = ink_call_effect(l->ast, object);
+        if (has_effect && !ink_effect_lacks_answer(l->ast, object)) continue;
         g_autofree char *key = assumption_key(external->name);
-        if (!external->fallback || g_hash_table_contains(l->ast->assumption_names, key))
+        if (has_effect || !external->fallback ||
+            g_hash_table_contains(l->ast->assumption_names, key))
             l->assumed[external->id] =
                 ast_assumption(l->ast, external->name, "0", ASSUME_PER_READ, object->place);
     }
@@ -197,6 +201,7 @@ static bool others_begin_scenes(const Compiler *c) {
     const Manifest *manifest = c->manifest;
     bool others = manifest->start_hooks || manifest->season_hooks || manifest->year_hooks;
     others |= manifest->host.next.text != NULL;
+    others |= c->ast->effects_lead;
     for (guint i = 0; i < c->symbols.scripts->len; i++)
         others |= !((const ScriptInfo *)c->symbols.scripts->pdata[i])->tree->has_own_code;
     return others;
@@ -229,6 +234,7 @@ static void run_passes(Lowering *l) {
             l->scripts[i] ? names_find_script(c, l->scripts[i]->name, NULL)->index : -1;
     if (!declare_lists(l)) return;
     ink_gather_facts(l);
+    ink_find_messages(l);
     catalog_content(l);
     if (c->notes) ink_note_conditions(l);
     start_globals(l);
@@ -279,6 +285,8 @@ static void emit_story(Compiler *c, void *context) {
     G_GNUC_UNUSED g_autoptr(GHashTable) places = l->places = g_hash_table_new(NULL, NULL);
     G_GNUC_UNUSED g_autoptr(GHashTable) join_points = l->join_points =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    G_GNUC_UNUSED g_autoptr(GArray) effect_scratch = l->effect_scratch =
+        g_array_new(FALSE, FALSE, sizeof(Slot));
     l->compiler = c;
     l->is_fast = c->builder->fusing;
     l->objects = ARRAY(l->arena, ObjectFacts, l->story->object_count);

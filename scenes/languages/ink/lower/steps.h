@@ -89,6 +89,8 @@ typedef enum {
     STEP_SHUFFLE,
     STEP_SEED,
     STEP_ASSUME,
+    STEP_HAND_OVER, /* the slot that is number = in[0], as an effect is to see it */
+    STEP_EFFECT,    /* the host acts on `message`; to = its answer, if it gives one */
     STEP_GATHERED,
     STEP_TEXT, /* number is a TextStep */
     STEP_PASSAGE,
@@ -133,6 +135,7 @@ struct InkStep {
     Operator op;
     int32_t number;
     const char *text;
+    const struct InkMessage *message;
     Frame *callee;
     Var **arguments;
     InkStep *origin, *resume;
@@ -165,6 +168,9 @@ typedef struct {
     int32_t copies;     /* steps that stand for this choice or passage */
     int32_t response, passage, offer;
     const char *dice; /* the name of a place that draws */
+    /* The messages that the host acts on after it, and where it puts a value of one (effects.h). */
+    struct InkMessage *messages;
+    Slot handed_to;
     /* For explaining: the condition that it tests, or -1; and a clause whose sides it finds on the
      * stack, or NULL. */
     int32_t condition;
@@ -221,6 +227,8 @@ typedef struct {
     int32_t size; /* in steps, but for those that only explain */
     Frame *flow;
     Var **globals, *turn, *onward, *passed[LIMIT_INK_OPERANDS];
+    Slot arguments[LIMIT_INK_OPERANDS]; /* of the effect of an external call */
+    GArray *effect_scratch;
     GHashTable *join_points;
     GPtrArray *waiting; /* walkers */
 } Lowering;

@@ -36,6 +36,7 @@ static unsigned types_given(const Lowering *l, const InkStep *step) {
     case STEP_RANGE:
     case STEP_LIST_RANDOM: return INK_TYPE_LIST;
     case STEP_TEXT: return INK_TYPE_STRING;
+    case STEP_EFFECT:
     case STEP_ASSUME: return ANY_VALUE;
     default: return INK_TYPE_INT;
     }

@@ -108,6 +108,7 @@ void ink_report_unreached(Ast *ast, const InkStory *story) {
     /* Scripts of other kinds can start any knot. */
     if (ast->scripts || manifest->start_hooks || manifest->season_hooks || manifest->year_hooks)
         return;
+    if (ast->effects_lead) return;
     g_autofree Reachable *nodes = g_new0(Reachable, (gsize)story->container_count);
     INK_EACH_OBJECT(story, object) {
         const InkContainer *target = destination(object);

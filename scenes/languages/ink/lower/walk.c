@@ -3,6 +3,7 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/clauses.h"
+#include "scenes/languages/ink/lower/effects.h"
 
 Var *ink_var(Lowering *l, VarKind kind, Slot *home, Value start) {
     Var *var = ARENA_NEW(l->arena, Var);
@@ -206,7 +207,9 @@ static void do_object(Walker *w) {
     }
     w->is_past = true;
     if (object->kind != INK_CONTAINER) {
+        walk_hand_over(w);
         if (!walk_value(w)) walk_flow(w);
+        if (w->at == object) walk_effects(w);
         return;
     }
     walk_count_visit(w, object->container, true);

@@ -3,6 +3,8 @@
  * counts them. */
 #include "scenes/languages/ink/lower/walk.h"
 
+#include "scenes/languages/ink/lower/effects.h"
+
 #include <string.h>
 
 /* The limits on inlining, and on what stays on the stack. */
@@ -280,6 +282,7 @@ static void note_fallback(Compiler *c, const InkObject *call) {
 }
 
 static void call_external(Walker *w) {
+    if (walk_call_effect(w)) return;
     const InkExternal *external = w->at->external;
     bool is_assumed = w->l->assumed[external->id];
     if (external->fallback && !is_assumed) {
