@@ -9,6 +9,6 @@ host:
 # expect outcomes[kind=fault].games / games ~ 1/4
 # run: play game
 # input: 1
-# expect line: To town.
+# expect text: To town.
 # expect line: Town.
 # expect no text: Never read.
