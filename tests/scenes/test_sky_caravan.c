@@ -18,8 +18,8 @@ static void the_host_takes_the_story_through_its_missions(void **state G_GNUC_UN
     g_autoptr(Ran) ran = sagasim(scratch, "run game -n 1000 --json");
     for (size_t i = 0; i < G_N_ELEMENTS(MISSIONS); i++)
         assert_claim(ran, "scenes[E_Mission_%s.part3].p_seen > 0", MISSIONS[i]);
-    assert_claim(ran, "outcomes[ODYSSEY_END].games > 0");
-    assert_claim(ran, "no outcomes[kind=fault]");
+    assert_claim(ran, "outcomes[Odyssey].games > 0");
+    assert_claim(ran, "no outcomes[kind=limit]");
     assert_claim(ran, "scenes[DEFAULT].p_seen = 0");
 }
 

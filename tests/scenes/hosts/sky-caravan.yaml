@@ -41,7 +41,8 @@ functions:
       [flying AND g_supplies <= 0] End("Hunger")
       [flying AND g_fuel <= 0] End("Freefall")
       stop += 1
-      [stop <= Count(Route)] Go(Item(Route, stop))
+      [stop > Count(Route)] End("Odyssey")
+      Go(Item(Route, stop))
 host:
   on:
     "-> END": Onward()

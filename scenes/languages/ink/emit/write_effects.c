@@ -1,4 +1,5 @@
 /* Writes the host's effects among the story's own instructions, by calling the shared compiler. */
+#include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_host_effects.h"
 #include "scenes/languages/ink/lower/effects.h"
 
@@ -44,6 +45,15 @@ void write_effect(Writer *w, const InkStep *step, Slot to) {
                       (InkOperand){value, INK_TYPE_ANY});
 }
 
+static void write_finish_if_queued(Writer *w) {
+    Label nothing = {0};
+    Slot queued = write_scratch(w, &w->fetched[0]);
+    builder_emit(w->builder, OP_QUEUED, queued, 0, 0);
+    builder_jump(w->builder, OP_UNLESS, queued, 0, &nothing);
+    write_finish(w);
+    builder_bind(w->builder, &nothing);
+}
+
 bool write_host_at_end(Writer *w, const InkStep *step) {
     Ast *ast = w->l->ast;
     const HostEffect *effect = host_effect_for(ast, MESSAGE_END, NULL);
@@ -55,12 +65,9 @@ bool write_host_at_end(Writer *w, const InkStep *step) {
         write_finish(w);
         return true;
     }
-    if (!ast->effects_queue) return false;
-    Label nothing = {0};
-    Slot queued = write_scratch(w, &w->fetched[0]);
-    builder_emit(w->builder, OP_QUEUED, queued, 0, 0);
-    builder_jump(w->builder, OP_UNLESS, queued, 0, &nothing);
-    write_finish(w);
-    builder_bind(w->builder, &nothing);
-    return false;
+    if (ast->effects_queue) write_finish_if_queued(w);
+    if (!effect || !effect->may_leave) return false;
+    /* Most stops only hand over to the host, so they must not each be listed as an ending. */
+    endings_end_game(w->l->compiler, "END");
+    return true;
 }

@@ -32,5 +32,6 @@ bool walk_call_effect(Walker *w);
 /* emit/write_effects.c */
 void write_hand_over(Writer *w, const InkStep *step);
 void write_effect(Writer *w, const InkStep *step, Slot to);
-/* Writes what the host does where the story stops. Returns true if the game never ends there. */
+/* Writes what the host does where the story stops. Returns false if the caller must still end the
+ * game. */
 bool write_host_at_end(Writer *w, const InkStep *step);
