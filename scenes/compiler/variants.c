@@ -1,0 +1,90 @@
+/* Lowers the counting of variants. A passage that has any gets a routine that takes the same
+ * branches as its text does, and builds none of the words. A routine has dice of its own and its
+ * faults are ignored, so counting changes no game. Pairs such as <his/her> are grammar, and are not
+ * counted. */
+#include "scenes/compiler/variants.h"
+
+#include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_statement.h"
+
+#include <string.h>
+
+typedef struct {
+    Compiler *c;
+    Item passage;
+    int count; /* of its variants so far */
+} VariantCounter;
+
+static bool has_arms(const Piece *piece) {
+    return piece->kind == PIECE_VARIANT || piece->kind == PIECE_EITHER;
+}
+
+static void spell(const Prose *prose, GString *out) {
+    if (*prose->source) {
+        g_string_append(out, prose->source);
+        return;
+    }
+    for (const Piece *piece = prose->pieces; piece; piece = piece->next)
+        g_string_append(out, piece->kind == PIECE_WORDS ? piece->words : "{...}");
+}
+
+static bool has_own_words(const Prose *arm) {
+    for (const Piece *piece = arm->pieces; piece; piece = piece->next)
+        if (piece->kind == PIECE_WORDS && piece->words[strspn(piece->words, " \t")]) return true;
+    return false;
+}
+
+static void count_arm(VariantCounter *counter, const Prose *arm) {
+    Builder *builder = counter->c->builder;
+    g_autoptr(GString) text = g_string_new(NULL);
+    spell(arm, text);
+    /* A passage that is all one branch has been counted already. */
+    if (!has_own_words(arm) || g_str_equal(text->str, counter->passage.text)) return;
+    g_autofree char *id = g_strdup_printf("%s|%d", counter->passage.id, ++counter->count);
+    Item item = counter->passage;
+    item.id = id;
+    item.kind = "variant";
+    item.text = g_strstrip(text->str);
+    item.words = prose_words(arm);
+    int32_t variant = builder_item(builder, ITEM_VARIANT, item);
+    builder_emit(builder, OP_COUNT, builder_counter(builder, ITEM_VARIANT, variant), 0, 0);
+}
+
+static void count_arms(VariantCounter *counter, const Prose *prose) {
+    Builder *builder = counter->c->builder;
+    for (const Piece *piece = prose->pieces; piece; piece = piece->next) {
+        if (!has_arms(piece)) continue;
+        guint mark = builder_mark(builder);
+        Slot picked = lower_arm_number(counter->c, piece);
+        Label done = {0};
+        int number = piece->kind == PIECE_VARIANT;
+        for (const Prose *arm = piece->arms; arm; arm = arm->next) {
+            Label other = {0};
+            builder_jump(builder, OP_UNLESS_EQUAL, picked, builder_number(builder, number++),
+                         &other);
+            count_arm(counter, arm);
+            count_arms(counter, arm);
+            builder_jump(builder, OP_JUMP, 0, 0, &done);
+            builder_bind(builder, &other);
+        }
+        builder_bind(builder, &done);
+        builder_release(builder, mark);
+    }
+}
+
+void variants_lower(Compiler *c, const Prose *prose, int32_t passage) {
+    const Piece *first = prose->pieces;
+    while (first && !has_arms(first)) first = first->next;
+    if (!first) return;
+    VariantCounter counter = {c, *catalog_item(c->builder->program->catalog, ITEM_PASSAGE, passage),
+                              0};
+    PureRoutine pure = pure_routine_begin(c, "a placeholder", false);
+    count_arms(&counter, prose);
+    /* Every program has the same catalog, but only a batch's needs the counts. */
+    if (!counter.count || c->builder->narrating || c->notes) {
+        pure_routine_drop(c, &pure);
+        return;
+    }
+    int32_t routine = pure_routine_end(c, &pure, compiler_zero(c));
+    builder_emit(c->builder, OP_COUNT_VARIANTS, 0, 0, routine);
+}
