@@ -16,6 +16,7 @@ static const struct {
     [SUBJECT_TRACKED] = {"tracked", "value", "rests_on"},
     [SUBJECT_GAME] = {"reliance", "aspect", "game_rests_on"},
     [SUBJECT_SIGNAL] = {"signals", "signal", "rests_on"},
+    [SUBJECT_VARIANT] = {"variants", "variant", "rests_on"},
 };
 
 void store_write_assumption_use(Hdf *hdf, const AssumptionUse *assumption_use) {
@@ -47,8 +48,8 @@ void store_read_assumption_use(Hdf *hdf, Catalog *catalog) {
     assumption_use->sets = memcpy(arena_alloc(catalog->arena, count * assumption_use->set_size),
                                   sets, count * assumption_use->set_size);
     for (Subject subject = 0; subject < SUBJECTS; subject++) {
-        /* Files of format 1 have no group for signals. */
-        if (subject == SUBJECT_SIGNAL && !catalog_subjects(catalog, subject)) continue;
+        /* Files of format 1 have no groups for signals and variants. */
+        if (subject >= SUBJECT_SIGNAL && !catalog_subjects(catalog, subject)) continue;
         hdf_enter(hdf, "/", PLACES[subject].group);
         g_autofree int32_t *read =
             hdf_read(hdf, PLACES[subject].name, HDF_INT32, AXES(PLACES[subject].axis));

@@ -96,6 +96,15 @@ static ItemFields fields_of(ItemKind kind) {
     }};
 }
 
+/* This is stored only for the kinds of item that have any. */
+static const Field LINE_ID[] = {{"line_id", HDF_TEXT, offsetof(Item, line_id)}, {0}};
+
+static bool has_line_ids(const Catalog *catalog, ItemKind kind) {
+    for (int32_t i = 0; i < catalog_count(catalog, kind); i++)
+        if (*catalog_item(catalog, kind, i)->line_id) return true;
+    return false;
+}
+
 static void write_names(Hdf *hdf, const char *group, const char *axis, const GPtrArray *names) {
     hdf_enter(hdf, "/", group);
     names_axis(hdf, axis, names);
@@ -122,6 +131,9 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
         item_axis(hdf, catalog, kind);
         store_write_fields(hdf, fields_of(kind).list, PLACES[kind].axis, catalog->items[kind]->data,
                            sizeof(Item));
+        if (has_line_ids(catalog, kind))
+            store_write_fields(hdf, LINE_ID, PLACES[kind].axis, catalog->items[kind]->data,
+                               sizeof(Item));
     }
     hdf_enter(hdf, "/", PLACES[ITEM_RULE].group);
     hdf_set_text(hdf, "chooser_digest", catalog->chooser_digest);
@@ -138,7 +150,11 @@ static void read_items(Hdf *hdf, Catalog *catalog, ItemKind kind) {
     hdf_enter(hdf, "/", PLACES[kind].group);
     g_autofree Item *items =
         store_read_fields(hdf, fields_of(kind).list, PLACES[kind].axis, sizeof(Item));
+    g_autofree Item *tagged = hdf_has(hdf, "line_id")
+                                  ? store_read_fields(hdf, LINE_ID, PLACES[kind].axis, sizeof(Item))
+                                  : NULL;
     for (size_t i = 0, count = hdf_length(hdf, PLACES[kind].axis); i < count; i++) {
+        if (tagged) items[i].line_id = tagged[i].line_id;
         /* Kinds were mixed when counters were first given out. */
         int32_t index = catalog_add(catalog, kind, items[i]);
         catalog_item(catalog, kind, index)->counter = items[i].counter;

@@ -247,6 +247,16 @@ static void add_passages(const Report *report) {
                        INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
 }
 
+static void add_variants(const Report *report) {
+    g_autoptr(Table) variants = figures_variants(report->results);
+    table_sort(variants, "games_seen", NULL);
+    if (open_section(report, variants, "variants", "Variants",
+                     "The branches of text that varies within a line, with the least read first."))
+        add_marked(report, ROWS_LINES, "variants", variants,
+                   COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Variant"),
+                           INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
+}
+
 static void add_responses(const Report *report) {
     g_autoptr(Table) responses = figures_responses(report->results);
     table_keep_if(responses, response_is_real);
@@ -359,6 +369,7 @@ Page *report_page(const Results *results, const GPtrArray *findings, int replays
     add_events(&report);
     add_repeats(&report);
     add_passages(&report);
+    add_variants(&report);
     add_responses(&report);
     add_tests(&report);
     add_outcomes(&report);

@@ -78,6 +78,7 @@ static GHashTable *sets_by_name(const Results *results, RowKind rows) {
     if (rows == ROWS_LINES) enter_items(sets, results, ITEM_PASSAGE, SUBJECT_PASSAGE);
     if (rows == ROWS_LINES) enter_items(sets, results, ITEM_RESPONSE, SUBJECT_RESPONSE);
     if (rows == ROWS_SIGNALS) enter_items(sets, results, ITEM_SIGNAL, SUBJECT_SIGNAL);
+    if (rows == ROWS_LINES) enter_items(sets, results, ITEM_VARIANT, SUBJECT_VARIANT);
     if (rows == ROWS_TESTS) enter_items(sets, results, ITEM_TEST, SUBJECT_TEST);
     if (rows == ROWS_OUTCOMES)
         enter_names(sets, results, results->catalog->endings, SUBJECT_ENDING);

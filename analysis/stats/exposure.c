@@ -20,6 +20,7 @@ static const Column LINES[] = {
     {"words", NULL, COLUMN_REAL},
     {"built_in", NULL, COLUMN_FLAG},
     {"id", NULL, COLUMN_TEXT},
+    {"line_id", NULL, COLUMN_TEXT},
     {0},
 };
 
@@ -86,6 +87,19 @@ static void add_line(Table *table, const Results *results, const Item *item, boo
     table_add_number(table, item->words);
     table_add_number(table, ((item->flags | (scene ? scene->flags : 0)) & ITEM_BUILT_IN) != 0);
     table_add_text(table, item->id);
+    table_add_text(table, item->line_id);
+}
+
+static void add_variants(Table *table, const Results *results) {
+    if (results->tally->from_format_1) return;
+    for (int32_t i = 0; i < catalog_count(results->catalog, ITEM_VARIANT); i++)
+        add_line(table, results, catalog_item(results->catalog, ITEM_VARIANT, i), false);
+}
+
+Table *figures_variants(const Results *results) {
+    Table *table = table_new(LINES);
+    add_variants(table, results);
+    return table;
 }
 
 Table *figures_lines(const Results *results) {
@@ -94,6 +108,7 @@ Table *figures_lines(const Results *results) {
         for (int32_t i = 0; i < catalog_count(results->catalog, SHOWN[kind]); i++)
             add_line(table, results, catalog_item(results->catalog, SHOWN[kind], i),
                      SHOWN[kind] == ITEM_RESPONSE);
+    add_variants(table, results);
     table_sort(table, "line", NULL);
     table_sort(table, "file", NULL);
     table_sort(table, "built_in", NULL);

@@ -4,11 +4,13 @@
 
 #include "analysis/stats/figures.h"
 
-/* Passages and responses together, by file and line:
- *   file, line, scene, kind ("text", "saga", "response", "input"), text, games_seen,
+/* Passages, responses and variants together, by file and line:
+ *   file, line, scene, kind ("text", "saga", "response", "input", "variant"), text, games_seen,
  *   p_seen* (read, or offered), per_game, games_chosen, p_chosen* (NaN for a passage), words,
- *   built_in, id */
+ *   built_in, id, line_id */
 Table *figures_lines(const Results *results);
+/* The same columns for the variants alone. There are none if some games did not count them. */
+Table *figures_variants(const Results *results);
 
 /* Each event that players meet, and then its follow-ups. Odds are each scene's own, of all games:
  *   event, name, follow_up (flag), follow_ups (an event's number), runs, games_seen, p_seen*,

@@ -62,6 +62,7 @@ static const Column RESPONSES[] = {
     {"kind", NULL, COLUMN_TEXT},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
+    {"line_id", NULL, COLUMN_TEXT},
     {0},
 };
 
@@ -95,6 +96,7 @@ static const Column PASSAGES[] = {
     {"kind", NULL, COLUMN_TEXT},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
+    {"line_id", NULL, COLUMN_TEXT},
     {0},
 };
 
@@ -265,6 +267,7 @@ static Table *ratios(const Results *results, const Column *columns, ItemKind kin
         add_count(table, hit.games);
         if (kind == ITEM_RESPONSE) add_response_exposure(table, results, item);
         add_place(table, item->file, item->line);
+        if (kind == ITEM_RESPONSE) table_add_text(table, item->line_id);
     }
     return table;
 }
@@ -290,6 +293,7 @@ Table *figures_passages(const Results *results) {
         table_add_number(table, item->words);
         table_add_text(table, item->kind);
         add_place(table, item->file, item->line);
+        table_add_text(table, item->line_id);
     }
     return table;
 }

@@ -19,11 +19,35 @@ static const ProofSubject PROVED_AS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                          [TARGET_ENDING] = PROOF_OF_ENDING,
                                          [TARGET_SIGNAL] = PROOF_OF_SIGNAL};
 
+/* The scene behind one of the manifest's endings; or else the target itself. */
+static StoryTarget scene_behind(const Catalog *catalog, StoryTarget target) {
+    if (target.kind != TARGET_ENDING || target.item >= catalog->named_endings) return target;
+    for (int32_t scene = 0; scene < catalog_count(catalog, ITEM_SCENE); scene++)
+        if (g_str_equal(catalog_item(catalog, ITEM_SCENE, scene)->id, target_name(catalog, target)))
+            return (StoryTarget){TARGET_SCENE, scene};
+    return target;
+}
+
+/* What stands in the way of such an ending is what keeps games from its scene, if none entered. */
+static StoryTarget target_to_explain(const Results *results, StoryTarget target) {
+    StoryTarget scene = scene_behind(results->catalog, target);
+    if (scene.kind == target.kind) return target;
+    int32_t runs = catalog_item(results->catalog, ITEM_SCENE, scene.item)->counter + SCENE_RUNS;
+    return tally_count(results->tally, runs).games ? target : scene;
+}
+
 Explaining *explaining_play(const Content *content, const StoryTarget *targets, int32_t count,
                             int threads, GError **error) {
     g_autoptr(Explaining) explaining = g_new0(Explaining, 1);
     explaining->content = content;
-    explaining->condition_tally = condition_tally_new(content->program, targets, count);
+    g_autoptr(GArray) watched = g_array_new(FALSE, FALSE, sizeof(StoryTarget));
+    g_array_append_vals(watched, targets, (guint)count);
+    for (int32_t i = 0; i < count; i++) {
+        StoryTarget scene = scene_behind(content->program->catalog, targets[i]);
+        if (scene.kind != targets[i].kind) g_array_append_val(watched, scene);
+    }
+    explaining->condition_tally = condition_tally_new(
+        content->program, (const StoryTarget *)watched->data, (int32_t)watched->len);
     Recording recording = {.threads = threads, .evidence = explaining->condition_tally};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
@@ -42,7 +66,8 @@ void explaining_free(Explaining *explaining) {
 }
 
 void explaining_measure(Explaining *explaining, StoryTarget target, int threads) {
-    g_autoptr(Explanation) draft = explanation_new(&explaining->batch, target);
+    g_autoptr(Explanation) draft =
+        explanation_new(&explaining->batch, target_to_explain(explaining->batch.results, target));
     explaining->batch.ledger = explaining->ledger = audit_clauses(
         explaining->content, explaining->batch.results, draft->conditions.parts, threads);
 }
@@ -61,8 +86,10 @@ static Proof *prove(Explaining *explaining, StoryTarget target) {
     return prover_prove(explaining->prover, PROVED_AS[target.kind], target.item);
 }
 
-Explanation *explaining_explain(Explaining *explaining, StoryTarget target) {
+Explanation *explaining_explain(Explaining *explaining, StoryTarget asked) {
+    StoryTarget target = target_to_explain(explaining->batch.results, asked);
     Explanation *explanation = explanation_new(&explaining->batch, target);
+    explanation->target = asked;
     if (explanation->verdict == WHY_SEEN) return explanation;
     g_autoptr(Proof) proof = prove(explaining, target);
     if (proof) explanation_set_proved(explanation, proof->on_host);

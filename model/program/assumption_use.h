@@ -19,6 +19,7 @@ typedef enum {
     SUBJECT_TRACKED,
     SUBJECT_GAME, /* one per aspect of the whole game, as listed below */
     SUBJECT_SIGNAL,
+    SUBJECT_VARIANT,
     SUBJECTS,
 } Subject;
 

@@ -48,6 +48,7 @@ int32_t catalog_add(Catalog *catalog, ItemKind kind, Item item) {
     item.kind = keep(catalog, item.kind);
     item.text = keep(catalog, item.text);
     item.tags = keep(catalog, item.tags);
+    item.line_id = keep(catalog, item.line_id);
     item.file = keep(catalog, item.file);
     item.counter = catalog->counter_count;
     catalog->counter_count += catalog_counters_of(kind);
@@ -63,6 +64,7 @@ int32_t catalog_subjects(const Catalog *catalog, Subject subject) {
     case SUBJECT_OFFER: return catalog_count(catalog, ITEM_RESPONSE);
     case SUBJECT_PASSAGE: return catalog_count(catalog, ITEM_PASSAGE);
     case SUBJECT_SIGNAL: return catalog_count(catalog, ITEM_SIGNAL);
+    case SUBJECT_VARIANT: return catalog_count(catalog, ITEM_VARIANT);
     case SUBJECT_TEST: return catalog_count(catalog, ITEM_TEST);
     case SUBJECT_ENDING: return (int32_t)catalog->endings->len;
     case SUBJECT_TRACKED: return (int32_t)catalog->tracked->len;

@@ -54,12 +54,14 @@ enum {
  *                                   use, choices
  * signal      call:award("DIVER")   call, command, tag,  award("DIVER")        (none)
  *                                   label, item
+ * variant     scene_7Ferry/3#9f2c41|2  variant           the branch as written response it is under
  */
 typedef struct {
     const char *id; /* unique in its kind, and unchanged by edits elsewhere */
     const char *kind;
     const char *text;
-    const char *tags; /* a scene's, as "@help @river" */
+    const char *tags;    /* a scene's, as "@help @river" */
+    const char *line_id; /* that a tag gives a passage, response or variant, as "a1b2" */
     const char *file;
     int32_t line;
     int32_t scene;  /* the scene that holds it, or -1 */

@@ -257,6 +257,8 @@ typedef enum {
     X(END,            OWN, NUM, _,   _,   _,   NEVER_GOES_ON)                                      \
     X(FAULT,          OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
     X(DEAD_END,       OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
+    /* Run routine c, which counts the variants of a passage, with dice of its own. */             \
+    X(COUNT_VARIANTS, FN,  _,   _,   ROUTINE, _, RUNS_ROUTINES | USES_KEYS)                        \
     /* Narrate EventKind a of item b, with the text that routine c gives or the value in d. */     \
     X(TELL,           OWN, NUM, NUM, ROUTINE, IN, RUNS_ROUTINES)                                   \
                                                                                                    \

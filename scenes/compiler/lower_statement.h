@@ -34,6 +34,8 @@ Slot lower_prose(Compiler *c, const Prose *prose);
 double prose_words(const Prose *prose);
 /* A routine for narration, or NO_ROUTINE. */
 int32_t lower_narrated_prose(Compiler *c, const Prose *prose);
+/* The number of the arm that a piece takes, from 1 for a variant and else from 0. */
+Slot lower_arm_number(Compiler *c, const Piece *piece);
 void lower_passage(Compiler *c, const Stmt *stmt);
 void lower_mark(Compiler *c, const Stmt *stmt);
 void lower_narrated_value(Compiler *c, EventKind kind, const Expr *expr);

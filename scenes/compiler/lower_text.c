@@ -4,6 +4,7 @@
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
+#include "scenes/compiler/variants.h"
 
 static bool has_gender(const Entry *field) {
     while (field && g_ascii_strcasecmp(field->name.text, OSL_NAMES.gender_field) != 0)
@@ -74,8 +75,7 @@ static void join_value(Compiler *c, Slot text, const Expr *expr) {
 
 static void join_pieces(Compiler *c, Slot text, const Prose *prose);
 
-/* The number of the arm to take, from 1 for a variant and else from 0. */
-static Slot pick_arm(Compiler *c, const Piece *piece) {
+Slot lower_arm_number(Compiler *c, const Piece *piece) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
     const char *word = OSL_NAMES.second_gender;
@@ -91,7 +91,7 @@ static Slot pick_arm(Compiler *c, const Piece *piece) {
 static void join_one_arm(Compiler *c, Slot text, const Piece *piece) {
     Builder *builder = c->builder;
     guint mark = builder_mark(builder);
-    Slot picked = pick_arm(c, piece);
+    Slot picked = lower_arm_number(c, piece);
     Label done = {0};
     int number = piece->kind == PIECE_VARIANT;
     for (const Prose *arm = piece->arms; arm; arm = arm->next) {
@@ -186,6 +186,7 @@ void lower_passage(Compiler *c, const Stmt *stmt) {
     int32_t passage = builder_item(c->builder, ITEM_PASSAGE, item);
     builder_count(c->builder, builder_counter(c->builder, ITEM_PASSAGE, passage));
     note_link(c, LINK_PASSAGE, passage);
+    if (!is_command) variants_lower(c, stmt->prose, passage);
     if (stmt->value) lower_narrated_value(c, EVENT_VOICE, stmt->value);
     if (is_command)
         lower_event(c, EVENT_COMMAND, passage, NO_ROUTINE, 0);

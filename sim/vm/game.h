@@ -77,9 +77,11 @@ typedef struct {
     uint64_t turn_key, script_key;
     Stream dice;
     uint64_t words_drawn;
-    int32_t at;     /* the next instruction */
-    int32_t resume; /* where the calendar goes on when the script ends */
-    int32_t script; /* or -1 */
+    uint64_t
+        varied_passages; /* read so far, which keys the dice for counting the next one's variants */
+    int32_t at;          /* the next instruction */
+    int32_t resume;      /* where the calendar goes on when the script ends */
+    int32_t script;      /* or -1 */
     int32_t turn, turns_begun, length, season, year;
     int32_t steps_left, scripts_run, admissions; /* in this turn */
     int32_t choices, choices_in_script;

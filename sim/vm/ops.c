@@ -3,6 +3,7 @@
 
 #include "model/value/typed_ops.h"
 #include "sim/vm/heap.h"
+#include "sim/vm/machine.h"
 #include "sim/vm/turns.h"
 
 #define FUNCTION_OWN(name) NULL,
@@ -14,6 +15,13 @@ OpFunction *const OP_FUNCTIONS[OP_KINDS] = {OPS(LIST_FUNCTION)};
 Fault op_VARIANT(Game *game, const Instruction *at) {
     Stream words = key_for(game->state.script_key, KEY_WORDS, game->state.words_drawn++);
     return game_roll(&words, game->slots[at->b], &game->slots[at->a]);
+}
+
+Fault op_COUNT_VARIANTS(Game *game, const Instruction *at) {
+    uint64_t key = key_for(game->state.script_key, KEY_FLAVOUR, game->state.varied_passages++);
+    Value unwanted;
+    machine_evaluate(game, at->c, key, &unwanted, NULL);
+    return NO_FAULT;
 }
 
 /* Marsaglia's polar method. */

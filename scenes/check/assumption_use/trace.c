@@ -180,6 +180,7 @@ static void trace_effects(Trace *t, int32_t at) {
     Node result = t->results + at;
     switch (step->op) {
     case OP_RETURN: depend(t, t->gives + t->paths.root[at], result); break;
+    case OP_COUNT_VARIANTS: depend(t, t->begins + step->c, result); break;
     case OP_COUNT: depend(t, t->counters + step->a, result); break;
     case OP_TEST: depend(t, t->counters + step->b + TEST_WON, result); break;
     case OP_MENU: trace_menu(t, at, &program->menus[step->a]); break;
@@ -307,6 +308,7 @@ static Node subject_node(const Trace *t, Subject subject, int32_t index) {
     case SUBJECT_OFFER: return counter_of(t, ITEM_RESPONSE, index, RESPONSE_OFFERED);
     case SUBJECT_PASSAGE: return counter_of(t, ITEM_PASSAGE, index, 0);
     case SUBJECT_SIGNAL: return counter_of(t, ITEM_SIGNAL, index, 0);
+    case SUBJECT_VARIANT: return counter_of(t, ITEM_VARIANT, index, 0);
     case SUBJECT_TEST: return counter_of(t, ITEM_TEST, index, TEST_WON);
     case SUBJECT_FAULT: return t->faults + index;
     case SUBJECT_ENDING: return t->endings + index;

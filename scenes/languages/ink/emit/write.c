@@ -149,6 +149,20 @@ static void write_passage(Writer *w, const InkStep *step) {
     if (facts->copies == 1) w->counted = counter;
 }
 
+static void write_variant(Writer *w, const InkStep *step) {
+    Label unread = {0};
+    if (step->in[2].var) {
+        builder_jump(w->builder, OP_UNLESS, write_slot(w, step->in[2].var), 0, &unread);
+        InkOperand condition = write_input(w, step, 0);
+        ink_emit_branch(w->l->operations, OPERATOR_TRUTH, condition, condition, false, &unread);
+    }
+    if (step->in[1].var)
+        builder_jump(w->builder, OP_IF, write_slot(w, step->in[1].var), 0, &unread);
+    builder_emit(w->builder, OP_COUNT, builder_counter(w->builder, ITEM_VARIANT, step->number), 0,
+                 0);
+    if (step->in[2].var) builder_bind(w->builder, &unread);
+}
+
 static void write_call(Writer *w, const InkStep *step) {
     write_keeps(w, step->resume);
     for (int32_t i = 0; i < step->number; i++)
@@ -222,6 +236,7 @@ static void write_step(Writer *w, InkStep *step) {
         write_passage(w, step);
         note_link(w->l->compiler, LINK_PASSAGE, ink_facts(w->l, step->object)->passage);
         break;
+    case STEP_VARIANT: write_variant(w, step); break;
     case STEP_WATCH: write_watch(w, step); break;
     case STEP_ARM: write_arm(w, step); break;
     case STEP_JUMP_LINK: note_link(w->l->compiler, LINK_JUMP, step->number); break;

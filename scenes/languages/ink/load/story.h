@@ -269,12 +269,16 @@ bool ink_is_sequence(const InkContainer *container);
 
 /* ---- labels.c: what results call things ---- */
 
+typedef struct InkVariant InkVariant;
+
 typedef struct InkResponse {
     const InkObject *choice;
     const struct InkResponse *parent; /* the choice that it is written under, or NULL */
     const char *label;                /* as the player reads it, with computed parts in braces */
     const char *id;                   /* unique in its scene, and the same after edits elsewhere */
     double words;
+    const char *line_id;        /* from a tag, or NULL */
+    const InkVariant *variants; /* in its label */
 } InkResponse;
 
 /* A line of the story's text as its author wrote it, though several objects may spell it. */
@@ -285,11 +289,19 @@ typedef struct {
     const char *text; /* with computed parts in braces */
     const char *id;   /* unique in its scene, and the same after edits elsewhere */
     double words;
+    const char *line_id; /* from a tag, or NULL */
 } InkPassage;
+
+/* A branch of a condition or sequence within a passage or a label. Its id extends theirs. */
+struct InkVariant {
+    InkPassage line;
+    const InkVariant *next; /* of the same passage or label */
+};
 
 typedef struct {
     const InkResponse **responses; /* by object id: set for every INK_CHOICE */
     const InkPassage **passages;   /* by object id: set for each passage's `first` */
+    const InkVariant **variants;   /* the same, for each variant */
 } InkNames;
 
 InkNames ink_names(const InkStory *story);

@@ -169,7 +169,19 @@ static Item item_for(Lowering *l, const InkObject *object, Place place, const In
     return item;
 }
 
+static void catalog_variant(Lowering *l, const InkObject *object, const InkPassage *variant) {
+    Item item = item_for(l, object, variant->place, variant->parent);
+    item.id = arena_printf(l->arena, "%s#%s", ink_where(l, object), variant->id);
+    item.kind = "variant";
+    item.text = variant->text;
+    item.words = variant->words;
+    item.line_id = variant->line_id;
+    ink_facts(l, object)->variant = builder_item(l->compiler->builder, ITEM_VARIANT, item);
+}
+
 static void catalog_object(Lowering *l, const InkObject *object) {
+    if (l->names.variants[object->id])
+        catalog_variant(l, object, &l->names.variants[object->id]->line);
     const InkResponse *response = l->names.responses[object->id];
     const InkPassage *passage = l->names.passages[object->id];
     if (passage) {
@@ -178,6 +190,7 @@ static void catalog_object(Lowering *l, const InkObject *object) {
         item.kind = "text";
         item.text = passage->text;
         item.words = passage->words;
+        item.line_id = passage->line_id;
         ink_facts(l, object)->passage = builder_item(l->compiler->builder, ITEM_PASSAGE, item);
     }
     if (!response || object->flags & INK_IS_FALLBACK || !ink_scene_of(l, object)) return;
@@ -186,6 +199,7 @@ static void catalog_object(Lowering *l, const InkObject *object) {
     item.kind = "response";
     item.text = response->label;
     item.words = response->words;
+    item.line_id = response->line_id;
     ink_facts(l, object)->response = builder_item(l->compiler->builder, ITEM_RESPONSE, item);
 }
 

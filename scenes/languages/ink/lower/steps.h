@@ -94,6 +94,9 @@ typedef enum {
     STEP_GATHERED,
     STEP_TEXT, /* number is a TextStep */
     STEP_PASSAGE,
+    /* Counts the variant that is number. In a label it has a choice's first two inputs, and in[2]
+     * is whether the label took that branch. */
+    STEP_VARIANT,
     STEP_ENTER, /* number is a script */
     STEP_BEGIN, /* the same, for one that the deck or a hook has begun */
     /* Counts a pass round a loop or a call, so that an endless loop is caught. */
@@ -167,6 +170,8 @@ typedef struct {
     bool is_label;      /* a STRING_START for a choice's text */
     int32_t copies;     /* steps that stand for this choice or passage */
     int32_t response, passage, offer;
+    int32_t variant;  /* that begins at it, if the names have one */
+    Var *is_in_label; /* that variant is in the label that is being worked out */
     const char *dice; /* the name of a place that draws */
     /* The messages that the host acts on after it, and where it puts a value of one (effects.h). */
     struct InkMessage *messages;

@@ -4,6 +4,7 @@
 
 #include "scenes/languages/ink/lower/clauses.h"
 #include "scenes/languages/ink/lower/effects.h"
+#include "scenes/languages/ink/lower/variants.h"
 
 Var *ink_var(Lowering *l, VarKind kind, Slot *home, Value start) {
     Var *var = ARENA_NEW(l->arena, Var);
@@ -205,6 +206,7 @@ static void do_object(Walker *w) {
         walk_step(w, STEP_PASSAGE);
         ink_facts(w->l, object)->copies++;
     }
+    if (w->l->names.variants[object->id]) walk_variant(w);
     w->is_past = true;
     if (object->kind != INK_CONTAINER) {
         walk_hand_over(w);

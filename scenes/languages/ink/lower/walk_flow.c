@@ -4,6 +4,7 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/effects.h"
+#include "scenes/languages/ink/lower/variants.h"
 
 #include <string.h>
 
@@ -385,6 +386,7 @@ static void choice(Walker *w) {
     else if (object->flags & INK_HAS_BRACKET_TEXT)
         label = walk_operate(w, OPERATOR_ADD, label, bracketed);
     if (!ink_scene_of(w->l, object)) walk_fault(w, "a function cannot offer choices");
+    walk_label_variants(w, condition, visits);
     InkStep *step = walk_step(w, STEP_CHOICE);
     step->in[0] = condition;
     step->in[1] = visits;
