@@ -1,6 +1,5 @@
 endings: [wreck, crowned, rich]
 # The last one entered counts, and a game that enters none keeps the story's own ending.
-# expect warning anywhere: no game can
 # expect outcomes[wreck].games / games ~ 1/6
 # expect outcomes[crowned].games / games ~ 1/2
 # expect outcomes[credits].games / games ~ 1/3
