@@ -6,8 +6,14 @@
 
 static void add_scene(Catalog *catalog, int scene, const char *prefix) {
     const char *name = arena_printf(catalog->arena, "%s%d", prefix, scene);
-    Item item = {name, "scene",      "", "@river", "story.osl", 10 * scene + 1, -1,
-                 -1,   ITEM_IN_DECK, 0,  0};
+    Item item = {.id = name,
+                 .kind = "scene",
+                 .tags = "@river",
+                 .file = "story.osl",
+                 .line = 10 * scene + 1,
+                 .scene = -1,
+                 .parent = -1,
+                 .flags = ITEM_IN_DECK};
     catalog_add(catalog, ITEM_SCENE, item);
     item.scene = scene;
     item.tags = "";
