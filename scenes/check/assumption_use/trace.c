@@ -164,6 +164,8 @@ static void trace_frames(Trace *t, int32_t at) {
     if (step->op == OP_FETCH || step->op == OP_GATHERED)
         depend(t, result, step->op == OP_FETCH ? t->referred : t->gathered);
     if (step->op == OP_STORE) depend(t, t->referred, result);
+    for (int32_t i = 0; step->op == OP_QUEUED && i < t->program->code_size; i++)
+        if (t->program->code[i].op == OP_TRIGGER) depend(t, result, t->results + i);
     if (step->op == OP_LEAVE && step->a == FRAME_TUNNEL) depend(t, t->returns, result);
     if (step->op == OP_CALL && step->a == FRAME_TUNNEL) depend(t, result, t->returns);
     if (step->op == OP_GATHER || step->op == OP_RESUME) share(t, t->gathered, result);
