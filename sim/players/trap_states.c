@@ -152,8 +152,8 @@ static Value widened(TrapStates *states, int32_t slot, Value value) {
     if (!is_widened_with(*hull)) return *hull = value;
     ValueRange was = value_range(*hull), is = value_range(value);
     ValueRange both = {fmin(was.low, is.low), fmax(was.high, is.high)};
+    states->is_wide[slot] |= states->counts[slot] || both.high - both.low > states->spread;
     if (is.low < was.low || is.high > was.high) {
-        states->is_wide[slot] |= states->counts[slot] || both.high - both.low > states->spread;
         if (states->is_wide[slot] && is.low < was.low) both.low = -HUGE_VAL;
         if (states->is_wide[slot] && is.high > was.high) both.high = HUGE_VAL;
         *hull = value_between(both.low, both.high);
