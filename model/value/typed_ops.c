@@ -2,6 +2,7 @@
  * in that type. */
 #include "model/value/typed_ops.h"
 
+#include "model/program/instructions.h"
 #include "model/value/convert.h"
 #include "model/value/format.h"
 #include "model/value/set_algebra.h"
@@ -201,6 +202,11 @@ static Value gained(const HeapView *view, Value old, Value value) {
     return value_is_set(old) ? set_without(view, value, old) : value;
 }
 
+static bool are_aliases(Value one, Value other) {
+    return value_is(one, TAG_REFERENCE) && value_is(other, TAG_REFERENCE) &&
+           (one.bits ^ other.bits) % (UINT64_C(1) << REFERENCE_BITS) == 0;
+}
+
 static bool counts_as_whole(Value value) {
     return value_is_number(value) || value_is(value, TAG_TRUE);
 }
@@ -247,6 +253,7 @@ FOLDED Misuse work_out(const HeapView *view, Operator op, Value left, Value righ
     case OPERATOR_UP_TO: return bounded(view, op, left, right, result);
     case OPERATOR_REPLACE: return give(result, replaced(view, left, right));
     case OPERATOR_GAINED: return give(result, gained(view, left, right));
+    case OPERATOR_ALIASES: return give_truth(result, are_aliases(left, right));
     case OPERATOR_ADOPT: return convert_to_typed(view, left, right, result);
     case OPERATOR_PLAIN: return convert_to_untyped(view, left, result);
     default: break;

@@ -74,6 +74,7 @@ static inline uint32_t place_word(Value place) {
     X(UP_TO)                                                                                       \
     X(REPLACE)       /* the right; but an empty set takes the origins of a set on the left      */ \
     X(GAINED)        /* the members of the right that the left lacks; no set has no members     */ \
+    X(ALIASES)       /* whether both are references to one slot                                 */ \
     X(ADOPT)         /* the untyped value on the right, in the type of the left if it fits      */ \
     X(NEGATE)        /* from here on they have one operand                                      */ \
     X(NOT)                                                                                         \

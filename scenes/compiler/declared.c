@@ -12,6 +12,7 @@
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
+#include "scenes/compiler/signals.h"
 
 #include <string.h>
 
@@ -104,10 +105,16 @@ static void resolve_quoted(Compiler *c, Expr *call) {
 
 /* In Seen(old-mill.door) the hyphen is part of a script's name, and not a minus sign. */
 static bool resolve_seen(Compiler *c, Expr *argument) {
-    if (argument->kind == EXPR_STRING) return false;
+    if (argument->kind == EXPR_STRING) {
+        signals_expect(c, argument);
+        return false;
+    }
     char *text = arena_strndup(c->arena, argument->source, (size_t)argument->source_length);
     Name name = compiler_name(c, (Snippet){text, argument->place});
-    if (!names_find_script(c, name, NULL)) return false;
+    if (!names_find_script(c, name, NULL)) {
+        if (!find_declared(c, text)) signals_expect(c, argument);
+        return false;
+    }
     become_name(argument, name);
     return true;
 }
@@ -128,8 +135,23 @@ static void resolve_prose(Compiler *c, const Prose *prose) {
     }
 }
 
+/* The items of a story's list are symbols, which no string equals. */
+static void check_item(Compiler *c, const Expr *call) {
+    if (!c->ast->emit || call->kind != EXPR_CALL || call->argument_count != 2 ||
+        !g_str_equal(call->name.key, "has"))
+        return;
+    const Expr *list = call->arguments, *item = list->next;
+    if (list->kind != EXPR_NAME || item->kind != EXPR_STRING ||
+        !find_declared(c, list->name.text) || !compiler_in_option(c, item->place))
+        return;
+    diagnose_warning(c->diagnostics, item->place,
+                     "a list's item is no string, so this never holds");
+    diagnose_hint(c->diagnostics, "write it as '%s", item->prose->source);
+}
+
 void resolve_expression(Compiler *c, Expr *expr) {
     if (!expr || compiler_in_world(c, expr->place)) return;
+    check_item(c, expr);
     bool takes_one = expr->kind == EXPR_CALL && expr->argument_count == 1;
     if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
         return;

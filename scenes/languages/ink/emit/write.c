@@ -93,6 +93,7 @@ static void write_move(Writer *w, Slot to, Slot from) {
 
 static void write_assignment(Writer *w, const InkStep *step) {
     InkOperand value = write_input(w, step, 0), variable = write_input(w, step, 1);
+    write_gains(w, step, variable, value);
     ink_emit_assign(w->l->operations, variable, value);
     if (ink_may_refer(step->to))
         builder_emit(w->builder, OP_STORE, write_slot(w, step->to), variable.slot, 0);
@@ -237,6 +238,7 @@ static void write_step(Writer *w, InkStep *step) {
         note_link(w->l->compiler, LINK_PASSAGE, ink_facts(w->l, step->object)->passage);
         break;
     case STEP_VARIANT: write_variant(w, step); break;
+    case STEP_SIGNAL: write_signal(w, step); break;
     case STEP_WATCH: write_watch(w, step); break;
     case STEP_ARM: write_arm(w, step); break;
     case STEP_JUMP_LINK: note_link(w->l->compiler, LINK_JUMP, step->number); break;
@@ -248,7 +250,10 @@ static void write_step(Writer *w, InkStep *step) {
         endings_note_entry(w->l->compiler, step->number);
         lower_event(w->l->compiler, EVENT_SCENE, step->number, NO_ROUTINE, 0);
         break;
-    case STEP_BEGIN: write_begin(w, step); break;
+    case STEP_BEGIN:
+        write_begin(w, step);
+        write_starting_items(w);
+        break;
     case STEP_LAP: builder_emit(builder, OP_LAP, 0, 0, 0); break;
     case STEP_CLEAR:
         for (const GSList *at = step->live; at; at = at->next)
@@ -284,7 +289,7 @@ static bool is_sure(const Lowering *l, const InkStep *step) {
     if (step->kind == STEP_ASSIGN)
         return !(step->to->types & INK_TYPE_LIST) && !ink_may_refer(step->to);
     return step->kind <= STEP_SINCE || step->kind == STEP_PASSAGE || step->kind == STEP_ENTER ||
-           step->kind == STEP_CLEAR || step->kind == STEP_CHOICE;
+           step->kind == STEP_SIGNAL || step->kind == STEP_CLEAR || step->kind == STEP_CHOICE;
 }
 
 /* The outermost call within which the step is inlined, or NULL. */

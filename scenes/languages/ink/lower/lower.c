@@ -6,6 +6,8 @@
 #include "scenes/languages/ink/lower/picking.h"
 #include "scenes/compiler/names.h"
 #include "scenes/languages/ink/lower/clauses.h"
+#include "scenes/languages/ink/lower/list_items.h"
+#include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 
 #define OPENING "(opening)"
@@ -250,6 +252,8 @@ static void run_passes(Lowering *l) {
     ink_gather_facts(l);
     ink_find_messages(l);
     catalog_content(l);
+    ink_declare_item_signals(l);
+    ink_find_signals(l);
     if (c->notes) ink_note_conditions(l);
     start_globals(l);
     l->turn = ink_var(l, VAR_INTERNAL, NULL, value_number(0));
@@ -261,6 +265,7 @@ static void run_passes(Lowering *l) {
     if (l->has_failed) return;
     ink_find_live_temporaries(l);
     ink_infer_types(l);
+    ink_find_gains(l);
     ink_find_fresh_choices(l);
     ink_find_endings(l);
     ink_drop_unread(l);

@@ -94,6 +94,7 @@ typedef enum {
     STEP_GATHERED,
     STEP_TEXT, /* number is a TextStep */
     STEP_PASSAGE,
+    STEP_SIGNAL, /* `site` tells the host something, and `in` has its varying arguments */
     /* Counts the variant that is number. In a label it has a choice's first two inputs, and in[2]
      * is whether the label took that branch. */
     STEP_VARIANT,
@@ -141,6 +142,8 @@ struct InkStep {
     const struct InkMessage *message;
     Frame *callee;
     Var **arguments;
+    const struct SignalSite *site;
+    int32_t *gains, gain_count; /* the list items that an assignment might give to a global */
     InkStep *origin, *resume;
     GSList *live; /* the variables that a CLEAR clears or a RESUME restores */
 
@@ -170,9 +173,10 @@ typedef struct {
     bool is_label;      /* a STRING_START for a choice's text */
     int32_t copies;     /* steps that stand for this choice or passage */
     int32_t response, passage, offer;
-    int32_t variant;  /* that begins at it, if the names have one */
-    Var *is_in_label; /* that variant is in the label that is being worked out */
-    const char *dice; /* the name of a place that draws */
+    int32_t variant;            /* that begins at it, if the names have one */
+    Var *is_in_label;           /* that variant is in the label that is being worked out */
+    struct SignalSite *signals; /* what running it tells the host */
+    const char *dice;           /* the name of a place that draws */
     /* The messages that the host acts on after it, and where it puts a value of one (effects.h). */
     struct InkMessage *messages;
     Slot handed_to;
@@ -234,6 +238,8 @@ typedef struct {
     Var **globals, *turn, *onward, *passed[LIMIT_INK_OPERANDS];
     Slot arguments[LIMIT_INK_OPERANDS]; /* of the effect of an external call */
     GArray *effect_scratch;
+    int32_t *signal_copies; /* by signal: the steps that can tell it */
+    int32_t *item_signals;  /* by list item */
     GHashTable *join_points;
     GPtrArray *waiting; /* walkers */
 } Lowering;

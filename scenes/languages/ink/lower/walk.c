@@ -3,6 +3,7 @@
 #include "scenes/languages/ink/lower/walk.h"
 
 #include "scenes/languages/ink/lower/clauses.h"
+#include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 #include "scenes/languages/ink/lower/variants.h"
 
@@ -202,6 +203,7 @@ static void watch(Walker *w, const InkClause *clause) {
 static void do_object(Walker *w) {
     const InkObject *object = w->at;
     if (ink_facts(w->l, object)->clause) watch(w, ink_facts(w->l, object)->clause);
+    walk_signals(w);
     if (w->l->names.passages[object->id] && walk_text_use(w) == TEXT_PROSE) {
         walk_step(w, STEP_PASSAGE);
         ink_facts(w->l, object)->copies++;
