@@ -399,9 +399,21 @@ static void read_scenes(Layers *layers, const YamlNode *node, void *head) {
     }
 }
 
+/* --set makes a map of each part of a dotted name, such as quay.asked, so those are joined again.
+ */
+static void put_visits(Layers *layers, const YamlNode *node, Entry **head, const char *prefix) {
+    for (const YamlNode *member = layer_members(layers, node); member; member = member->next) {
+        Snippet name = {arena_printf(layers->arena, "%s%s", prefix, member->key),
+                        member->key_place};
+        if (member->kind == NODE_MAP)
+            put_visits(layers, member, head, arena_printf(layers->arena, "%s.", name.text));
+        else
+            put_value(layers, head, name, member, true);
+    }
+}
+
 static void read_visits(Layers *layers, const YamlNode *node, void *head) {
-    for (const YamlNode *member = layer_members(layers, node); member; member = member->next)
-        put_value(layers, head, snippet_of_key(member), member, true);
+    put_visits(layers, node, head, "");
 }
 
 /* An effect is written as a function is, but a bare value is statements and not an answer. */
@@ -427,6 +439,11 @@ static const Key HOST_KEYS[] = {
 };
 
 static void read_host(Layers *layers, const YamlNode *node, void *host) {
+    const YamlNode *once = yaml_member(node, "once");
+    if (once && once->kind == NODE_EMPTY && !once->null_word) {
+        diagnose_error(layers->diagnostics, once->key_place, "\"once\" needs a tag");
+        diagnose_hint(layers->diagnostics, "a bare # starts a comment, so write once: \"#once\"");
+    }
     layer_read_keys(layers, node, HOST_KEYS, host);
 }
 

@@ -10,6 +10,8 @@ track: [Seen(yard)]
 # expect text: Bo draws at -2, true.
 # run: run game --set yard=1 -n 20 --json
 # expect responses[Boast].offered = 0
+# run: run game --set host.visits.duel.bow=0 -n 20 --json
+# expect responses[Bow].offered = 20
 # run: run game --start duel(1)
 # expect exit: 2
 # expect stderr: duel takes 3 arguments
