@@ -6,3 +6,6 @@ assumptions:
   storm: {chance: 0.25, per: turn}
 host:
   once: "#once"
+  on:
+    award(name): awards += 1
+track: [coins, awards]
