@@ -113,6 +113,7 @@ const Command COMMAND_SHOW = {
              "  generations  Exposure and economy in each generation\n"
              "  discovery    How much a player has seen after each game\n"
              "  deck         Scenes eligible at a draw, and empty and forced draws\n"
+             "  signals      The odds of each call, command, tag, label and list item\n"
              "  personas     A population's kinds of player, side by side\n"
              "  responses    How often each response was offered and chosen (or: choices)\n"
              "  tests        How often each test was won\n"
