@@ -51,6 +51,24 @@ static void lead_to(Compiler *c, const ScriptInfo *script, const Expr *call) {
     lower_jump(c, &(Stmt){.kind = STMT_JUMP, .place = call->place, .against = name});
 }
 
+/* False if the scene is taken from a fixed list that lacks the name, as in Item(Route, n). Leaving
+ * such scenes out keeps proofs and the story graph as narrow as the list. */
+static bool may_be_named(Compiler *c, const Expr *scene, Value name) {
+    const Builder *builder = c->builder;
+    if (!builtin_is(c, scene, "Item") && !builtin_is(c, scene, "Pick")) return true;
+    const Expr *from = scene->arguments;
+    if (from->kind != EXPR_NAME || names_find_binding(c, from->name.key)) return true;
+    const Definition *list = symbols_find(&c->symbols, from->name);
+    Value members;
+    if (!list || list->kind != NAME_READ_ONLY || list->is_param ||
+        !builder_known(builder, list->slot, &members) || !value_is_list(members))
+        return true;
+    HeapView view = {.fixed_lists = (void *)builder->fixed_lists->data};
+    for (Parts parts = heap_view_parts(&view, &members); parts.at < parts.end; parts.at++)
+        if (parts.at->bits == name.bits) return true;
+    return false;
+}
+
 static void lead_by_value(Compiler *c, Slot wanted, const Expr *call) {
     Builder *builder = c->builder;
     Value known;
@@ -65,7 +83,7 @@ static void lead_by_value(Compiler *c, Slot wanted, const Expr *call) {
             lead_to(c, script, call);
             return;
         }
-        if (is_known) continue;
+        if (is_known || !may_be_named(c, call->arguments, name)) continue;
         Label found = {0}, other = {0};
         builder_jump(builder, OP_IF_EQUAL, wanted, builder_constant(builder, itself), &found);
         builder_jump(builder, OP_UNLESS_EQUAL, wanted, builder_constant(builder, name), &other);
