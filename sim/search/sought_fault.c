@@ -25,7 +25,7 @@ static char *find_file(const Program *program, const char *name, const char **fi
 }
 
 static bool is_at(SourceLine place, const char *file, int32_t line) {
-    return line == place.line && file && g_str_equal(file, place.file);
+    return line == place.line && g_strcmp0(file, place.file) == 0;
 }
 
 /* False if the line has no code. */
