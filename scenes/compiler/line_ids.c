@@ -1,6 +1,7 @@
 /* Reads a line id from a tag, whatever its spacing and the letter case of its key. */
 #include "scenes/compiler/line_ids.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 const char *line_id_in_tag(Arena *arena, const char *tag) {
