@@ -80,8 +80,8 @@ void variants_lower(Compiler *c, const Prose *prose, int32_t passage) {
                               0};
     PureRoutine pure = pure_routine_begin(c, "a placeholder", false);
     count_arms(&counter, prose);
-    /* Every program has the same catalog, but only a batch's needs the counts. */
-    if (!counter.count || c->builder->narrating || c->notes) {
+    /* Every program has the same catalog, but one that narrates keeps no counts. */
+    if (!counter.count || c->builder->narrating) {
         pure_routine_drop(c, &pure);
         return;
     }

@@ -142,6 +142,7 @@ static void watch_games(Audit *audit, const Program *plain, const Options *optio
         career_finish_game(&careers[0], unwatched);
         career_begin_game(&careers[1], game, number, persona);
         play_watched(game, careers[1].player);
+        career_judge_trap(&careers[1], game);
         compare_ends(audit, unwatched, game);
     }
     career_clear(&careers[0]);
