@@ -208,7 +208,7 @@ void ranks_sent_all(void) {
 }
 
 GBytes *ranks_receive(void) {
-    g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&ranks.turn);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) turn = g_mutex_locker_new(&ranks.turn);
     for (;;) {
         MPI_Status status;
         int found = 0;

@@ -47,7 +47,8 @@ static void add_scenes(const Catalog *catalog, GPtrArray *goals) {
 static bool drop_unreadable(const char *path, const Options *options, GPtrArray *goals) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     Sources *sources = find_game_files(path, diagnostics);
-    g_autoptr(Program) program = compile_game(sources, options, FOR_COUNTING, diagnostics);
+    G_GNUC_UNUSED g_autoptr(Program) program =
+        compile_game(sources, options, FOR_COUNTING, diagnostics);
     guint before = goals->len;
     for (guint i = 0; i < diagnostics->list->len; i++) {
         int32_t file = g_array_index(diagnostics->list, Diagnostic, i).place.file;

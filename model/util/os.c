@@ -222,7 +222,7 @@ static void await_program(GPid child, double seconds, OsOutcome *outcome) {
 static bool open_stream(const char *path, int flags, int *file, GError **error) {
     if (!path || (*file = open(path, flags | O_CLOEXEC, 0600)) >= 0) return true;
     int number = errno;
-    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(number), "%s: %s", path,
+    g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(number), "%s: %s", path,
                 g_strerror(number));
     return false;
 }
@@ -261,8 +261,8 @@ static bool spawn(const OsCommand *command, const int streams[3], GPid *child, G
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure)
-        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(failure), "cannot start %s: %s",
-                    command->arguments[0], g_strerror(failure));
+        g_set_error(error, G_FILE_ERROR, (gint)g_file_error_from_errno(failure),
+                    "cannot start %s: %s", command->arguments[0], g_strerror(failure));
     return !failure;
 }
 
@@ -360,20 +360,19 @@ void os_prefer_large_pages(void) {
 #endif
 }
 
-static void set_limit(int resource, rlim_t most) {
-    setrlimit(resource, &(struct rlimit){most, most});
-}
+/* A macro, since the type of a resource differs between C libraries. */
+#define SET_LIMIT(resource, most) setrlimit(resource, &(struct rlimit){most, most})
 
 /* Makes a crash of this process silent, and limits its time and memory. */
 static void confine(const OsJob *job) {
     static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < G_N_ELEMENTS(CRASHES); i++) (void)signal(CRASHES[i], _exit);
     close(STDERR_FILENO);
-    set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_CPU, job->cpu_seconds);
+    SET_LIMIT(RLIMIT_CORE, 0);
+    SET_LIMIT(RLIMIT_CPU, job->cpu_seconds);
     g_autofree char *pages = NULL;
     if (g_file_get_contents("/proc/self/statm", &pages, NULL, NULL))
-        set_limit(RLIMIT_AS, g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
+        SET_LIMIT(RLIMIT_AS, g_ascii_strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) +
                                  job->extra_bytes);
 }
 

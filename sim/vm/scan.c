@@ -105,8 +105,8 @@ static ALWAYS_INLINE void read_fields(const Game *game, Registers *r, Value *out
     const Value *when = r->lanes[step->when];
     Value *faults = faults_of(r);
     EACH_LANE(r, i)
-    faults[i].bits |=
-        when[i].bits & mask_of(value_is_true(owners[i]) & !value_is(owners[i], TAG_ENTITY));
+    faults[i].bits |= when[i].bits & mask_of(value_is_true(owners[i])) &
+                      ~mask_of(value_is(owners[i], TAG_ENTITY));
 }
 
 static ALWAYS_INLINE void calculate(Registers *r, Value *out, const ScanStep *step) {
