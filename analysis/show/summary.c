@@ -6,6 +6,7 @@
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
+#include "analysis/show/out_of_reach.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/stops.h"
 #include "analysis/show/wording.h"
@@ -328,6 +329,7 @@ static void print_dropped(const Table *scenes, const ShowOptions *options, FILE 
 void summary_print(const Results *results, const ShowOptions *options, FILE *out) {
     g_autoptr(Table) scenes = figures_scenes(results, options->replays);
     g_autoptr(Table) scripts = figures_scenes(results, options->replays);
+    out_of_reach_print(results, options, out);
     print_batch(results, out);
     print_exposure(results, scenes, options, out);
     print_personas(results, options, out);

@@ -2,6 +2,7 @@
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/expect.h"
+#include "experiments/cli/newly_unreachable.h"
 #include "experiments/run/content.h"
 #include "model/program/disassemble.h"
 #include "scenes/files/find_files.h"
@@ -16,6 +17,9 @@ static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL,
 
 static const Flag FLAG_DISASSEMBLE = {
     "disassemble", NULL, "Print the instructions that a run would play", .takes = TAKES_NOTHING};
+
+static const Flag FLAG_GIT = {
+    "git", "REV", "Exit 1 if content is unreachable that was not so at REV", .takes = TAKES_TEXT};
 
 static json_t *diagnostics_to_json(const Diagnostics *diagnostics, const Sources *sources,
                                    bool errors) {
@@ -119,10 +123,20 @@ static bool check(const Arguments *arguments, GError **error) {
     if (program) expectations_bind(expectations, program->catalog, in_expectations);
     take_over(diagnostics, sources, in_expectations, arguments->sources);
 
+    const char *revision = arguments_text(arguments, &FLAG_GIT);
+    g_autoptr(Table) lost = NULL;
+    if (revision && program && !diagnostics->errors) {
+        lost = newly_unreachable_find(program, arguments_operand(arguments, 0), revision, options,
+                                      error);
+        if (!lost) return false;
+    }
+
     if (arguments_have(arguments, &FLAG_JSON)) {
         diagnostics_sort(diagnostics);
-        print_answer(json_pack("{so so}", "errors", diagnostics_to_json(diagnostics, sources, true),
-                               "warnings", diagnostics_to_json(diagnostics, sources, false)));
+        print_answer(json_pack("{so so so*}", "errors",
+                               diagnostics_to_json(diagnostics, sources, true), "warnings",
+                               diagnostics_to_json(diagnostics, sources, false),
+                               "newly_unreachable", lost ? table_to_json(lost) : NULL));
     } else {
         diagnostics_print(diagnostics, sources, INT_MAX, stderr);
         if (program && arguments_have(arguments, &FLAG_ASSUMPTIONS))
@@ -131,20 +145,26 @@ static bool check(const Arguments *arguments, GError **error) {
             print_code(sources, options);
         else if (program && !diagnostics->errors)
             print_verdict(program->catalog, diagnostics->warnings);
+        if (lost) newly_unreachable_print(lost, revision, stdout);
         if (program) content_note_world(sources);
     }
-    return content_is_sound(diagnostics, error);
+    bool warnings_fail = options->strict && diagnostics->warnings;
+    if (warnings_fail && !diagnostics->errors)
+        fputs("sagasim: with --strict, warnings fail the check\n", stderr);
+    return content_is_sound(diagnostics, error) && !warnings_fail && !(lost && table_rows(lost));
 }
 
 const Command COMMAND_CHECK = {
     .name = "check",
     .operands = {"GAME"},
     .summary = "Report errors and likely mistakes",
-    .about = "Reads a game without playing it, and reports each error and likely mistake with\n"
-             "its place. Errors give exit status 2; warnings alone give 0.\n" ABOUT_GAME,
+    .about =
+        "Reads a game without playing it, and reports each error and likely mistake with\n"
+        "its place. Errors give exit status 2; warnings give 0, or 1 with --strict.\n" ABOUT_GAME,
     .examples = "  sagasim check ferry\n"
-                "  sagasim check ferry --strict --json\n",
+                "  sagasim check ferry --strict --json\n"
+                "  sagasim check ferry --git main\n",
     .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS,
-                                   &FLAG_DISASSEMBLE, &FLAG_JSON, NULL},
+                                   &FLAG_DISASSEMBLE, &FLAG_GIT, &FLAG_JSON, NULL},
     .run = check,
 };

@@ -1,8 +1,10 @@
 /* `compare`: what really changed between two results files, games or git revisions. */
 #include "analysis/compare/changes.h"
 #include "analysis/show/wording.h"
+#include "experiments/cli/expect.h"
 #include "experiments/cli/versions.h"
 #include "experiments/run/interrupt.h"
+#include "experiments/run/known_faults.h"
 
 #include <math.h>
 #include <string.h>
@@ -117,6 +119,9 @@ static bool compare(const Arguments *typed, GError **error) {
         compare_results(old.results, old.rows, new.results, new.rows, settings, error);
     if (!comparison) return false;
     if (interrupt_arrived()) return fail_system(error, "interrupted");
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    arguments_collect(arguments, &FLAG_KNOWN_FAULTS, known);
+    known_faults_excuse(known, old.results, new.results, comparison);
     Changes changes = {comparison, version_side(&old), version_side(&new)};
     if (page && !write_page(&changes, page, error)) return false;
     answer(arguments, &changes, page);
@@ -134,9 +139,9 @@ const Command COMMAND_COMPARE = {
     .examples = "  sagasim compare ferry.h5 dear.h5\n"
                 "  sagasim compare ferry.h5 ferry --set fare=3 -o changes.html\n"
                 "  sagasim compare --git main ferry -n 20000 --min-effect 1% --markdown\n",
-    .flags = (const Flag *const[]){&FLAG_GIT, &FLAG_ALPHA, &FLAG_MIN_EFFECT, &FLAG_ALL, &FLAG_JSON,
-                                   &FLAG_CSV, &FLAG_MARKDOWN, &FLAG_OUTPUT, &FLAG_HTML, BATCH_FLAGS,
-                                   NULL},
+    .flags = (const Flag *const[]){&FLAG_GIT, &FLAG_ALPHA, &FLAG_MIN_EFFECT, &FLAG_KNOWN_FAULTS,
+                                   &FLAG_ALL, &FLAG_JSON, &FLAG_CSV, &FLAG_MARKDOWN, &FLAG_OUTPUT,
+                                   &FLAG_HTML, BATCH_FLAGS, NULL},
     .run = compare,
     .reads_experiments = true,
 };

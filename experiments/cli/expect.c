@@ -1,8 +1,13 @@
-/* Defines --expect and --undecided, and parses each --expect line into an expectation. */
+/* Defines --expect, --undecided and --known-faults, and parses each --expect line into an
+ * expectation. */
 #include "experiments/cli/expect.h"
 
 const Flag FLAG_EXPECT = {"expect", "LINE", "Check a line such as 'mean(.food) > 9'; repeatable",
                           .takes = TAKES_TEXT, .repeats = true};
+
+const Flag FLAG_KNOWN_FAULTS = {"known-faults", "PLACE",
+                                "Let faults at FILE:LINE or in a scene pass; repeatable",
+                                .takes = TAKES_TEXT, .repeats = true};
 
 enum { UNDECIDED_FAILS, UNDECIDED_PASSES };
 
@@ -17,6 +22,7 @@ Expectations *expect_read(const Arguments *arguments, Options *options, Diagnost
     Expectations *expectations = expectations_new();
     expectations->undecided_passes =
         arguments_number(arguments, &FLAG_UNDECIDED) == UNDECIDED_PASSES;
+    arguments_collect(arguments, &FLAG_KNOWN_FAULTS, expectations->known_faults);
     for (guint i = 0; i < arguments->given->len; i++) {
         const Given *given = &g_array_index(arguments->given, Given, i);
         if (given->flag != &FLAG_EXPECT) continue;

@@ -4,7 +4,7 @@
 #include "experiments/cli/arguments.h"
 #include "experiments/run/expectations.h"
 
-extern const Flag FLAG_EXPECT, FLAG_UNDECIDED;
+extern const Flag FLAG_EXPECT, FLAG_UNDECIDED, FLAG_KNOWN_FAULTS;
 
 /* Reads each of them, asking for its measure in the options. Places are in the arguments' sources.
  */

@@ -79,7 +79,7 @@ static void add_items(Table *found, Catalog *old, const Prover *was, Catalog *ne
 }
 
 static void add_endings(Table *found, Catalog *old, const Prover *was, Catalog *new, Prover *is) {
-    for (int32_t i = 0; i < (int32_t)new->endings->len; i++) {
+    for (int32_t i = 0; i < (int32_t) new->endings->len; i++) {
         const char *name = new->endings->pdata[i];
         guint before;
         if (!catalog_expects_ending(new, i) || !prover_rules_out(is, PROOF_OF_ENDING, i) ||

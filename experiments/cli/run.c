@@ -6,6 +6,7 @@
 #include "experiments/cli/expect.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/run/junit.h"
+#include "experiments/run/known_faults.h"
 #include "experiments/run/record.h"
 #include "experiments/mpi/ranks.h"
 #include "model/limits.h"
@@ -97,6 +98,13 @@ static bool may_spread(const Content *content, Recording recording, GError **err
     return ranks_agree_on(digest, error);
 }
 
+static void warn_of_unmet_faults(const Expectations *expectations, const Results *results) {
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    known_faults_warn(expectations->known_faults, results, warnings);
+    for (guint i = 0; i < warnings->len; i++)
+        print_safely(stderr, "sagasim: warning: %s", (const char *)warnings->pdata[i]);
+}
+
 static bool run(const Arguments *arguments, GError **error) {
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
                            .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
@@ -152,6 +160,7 @@ static bool run(const Arguments *arguments, GError **error) {
         return show_results(&record->results, &show, stdout, error);
     }
     expectations_judge(expectations, &record->results, content->sources);
+    warn_of_unmet_faults(expectations, &record->results);
     double seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     return sum_up(&record->results, &show, expectations, error) &&
            (!junit ||
@@ -172,8 +181,8 @@ const Command COMMAND_RUN = {
                 "  sagasim run ferry --expect 'mean(.silver) > 10' --expect 'no faults'\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, BATCH_FLAGS, &FLAG_PRECISION, &FLAG_NO_SOURCES,
                                    &FLAG_TRAJECTORIES, &FLAG_CHECKPOINT, &FLAG_RESUME, &FLAG_SHARD,
-                                   &FLAG_EXPECT, &FLAG_UNDECIDED, &FLAG_JUNIT, &FLAG_REPLAYS,
-                                   &FLAG_JSON, NULL},
+                                   &FLAG_EXPECT, &FLAG_UNDECIDED, &FLAG_KNOWN_FAULTS, &FLAG_JUNIT,
+                                   &FLAG_REPLAYS, &FLAG_JSON, NULL},
     .run = run,
     .spreads = true,
 };

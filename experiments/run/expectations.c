@@ -3,7 +3,9 @@
 #include "experiments/run/expectations.h"
 
 #include "analysis/stats/odds.h"
+#include "analysis/show/out_of_reach.h"
 #include "analysis/show/wording.h"
+#include "experiments/run/known_faults.h"
 #include "model/limits.h"
 #include "model/util/text.h"
 
@@ -12,6 +14,7 @@ static const char *const STATUS_NAMES[] = {"met", "failed", "undecided"};
 Expectations *expectations_new(void) {
     Expectations *expectations = g_new(Expectations, 1);
     *expectations = (Expectations){.arena = arena_new(),
+                                   .known_faults = g_ptr_array_new_with_free_func(g_free),
                                    .list = g_array_new(FALSE, FALSE, sizeof(Expectation))};
     return expectations;
 }
@@ -19,6 +22,7 @@ Expectations *expectations_new(void) {
 void expectations_free(Expectations *expectations) {
     arena_free(expectations->arena);
     g_array_unref(expectations->list);
+    g_ptr_array_unref(expectations->known_faults);
     g_free(expectations);
 }
 
@@ -226,13 +230,18 @@ static void judge_measure(Expectation *one, const Results *results, GString *wor
                                say_count(one->games_needed).text);
 }
 
-static void judge_faults(Expectation *one, const Results *results, GString *words) {
+static void judge_faults(Expectation *one, const Results *results, const GPtrArray *known,
+                         GString *words) {
     uint64_t hits[TALLY_GROUPS] = {0};
-    double total = 0;
+    double total = 0, excused = 0;
     const Outcome *first = NULL;
     for (guint i = 0; i < results->tally->outcomes->len; i++) {
         const Outcome *outcome = &g_array_index(results->tally->outcomes, Outcome, i);
         if (outcome->kind != OUTCOME_FAULT && outcome->kind != OUTCOME_LIMIT) continue;
+        if (known_faults_have(known, outcome)) {
+            excused += (double)outcome_games(outcome);
+            continue;
+        }
         if (!first || outcome->first_game < first->first_game) first = outcome;
         for (int group = 0; group < TALLY_GROUPS; group++) hits[group] += outcome->games[group];
         total += (double)outcome_games(outcome);
@@ -244,6 +253,8 @@ static void judge_faults(Expectation *one, const Results *results, GString *word
                                    : EXPECTATION_UNDECIDED;
     g_string_printf(words, "%s in %s game%s", first ? say_count(total).text : "none",
                     say_count(one->games).text, plural(one->games));
+    if (excused > 0)
+        g_string_append_printf(words, ", besides %s with a known fault", say_count(excused).text);
     if (first)
         g_string_append_printf(words, "; first %s, in game %" G_GINT64_FORMAT, first->name,
                                first->first_game);
@@ -262,11 +273,20 @@ static void find_payouts(Expectations *expectations, const Results *results, Sou
 void expectations_judge(Expectations *expectations, const Results *results, Sources *sources) {
     expectations->stopped = stops_of(results->tally);
     find_payouts(expectations, results, sources);
+    bool showed_nothing = out_of_reach_is_all(results);
     for (guint i = 0; i < expectations->list->len; i++) {
         Expectation *one = nth(expectations, i);
         g_autoptr(GString) words = g_string_new(NULL);
         one->games_needed = NAN;
-        (one->no_faults ? judge_faults : judge_measure)(one, results, words);
+        if (one->no_faults)
+            judge_faults(one, results, expectations->known_faults, words);
+        else
+            judge_measure(one, results, words);
+        if (showed_nothing && one->status != EXPECTATION_FAILED) {
+            one->status = EXPECTATION_FAILED;
+            one->games_needed = NAN;
+            g_string_assign(words, "nothing was played: no game showed a line or a choice");
+        }
         one->finding = arena_strdup(expectations->arena, words->str);
     }
 }

@@ -27,7 +27,8 @@ typedef struct {
     Arena *arena;
     GArray *list; /* of Expectation */
     bool undecided_passes;
-    Stops stopped; /* among the games that they were judged on */
+    GPtrArray *known_faults; /* which `no faults` lets pass; see known_faults.h */
+    Stops stopped;           /* among the games that they were judged on */
 } Expectations;
 
 Expectations *expectations_new(void);

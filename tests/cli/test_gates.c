@@ -40,7 +40,8 @@ static void only_what_is_newly_unreachable_fails(void **state G_GNUC_UNUSED) {
 }
 
 static void known_faults_pass_and_others_do_not(void **state G_GNUC_UNUSED) {
-    g_autoptr(Scratch) scratch = game_of("scene: scene_1Ford\nx = 1 / (d2 - 1)\ny = 1 / (d2 - 1)\n");
+    g_autoptr(Scratch) scratch =
+        game_of("scene: scene_1Ford\nx = 1 / (d2 - 1)\ny = 1 / (d2 - 1)\n");
     scratch_write(scratch, "one.yaml",
                   "game: game\ngames: 200\nexpect: no faults\nknown_faults: [\"story.osl:2\"]\n");
     gives(scratch, "run one.yaml", 1, "1 failed");
