@@ -13,7 +13,7 @@
 static const struct {
     ItemKind kind;
     const char *noun;
-} SUBJECTS[] = {[PROOF_OF_SCENE] = {ITEM_SCENE, "scene"},
+} JUDGED[] = {[PROOF_OF_SCENE] = {ITEM_SCENE, "scene"},
                 [PROOF_OF_RESPONSE] = {ITEM_RESPONSE, "response"},
                 [PROOF_OF_PASSAGE] = {ITEM_PASSAGE, "passage"}};
 
@@ -21,7 +21,7 @@ static const struct {
 static Tally *tally_of_proofs(const Catalog *catalog, const Prover *prover) {
     Tally *tally = tally_new(catalog);
     for (ProofSubject subject = PROOF_OF_SCENE; subject < PROOF_OF_ENDING; subject++) {
-        ItemKind kind = SUBJECTS[subject].kind;
+        ItemKind kind = JUDGED[subject].kind;
         for (int32_t i = 0; i < catalog_count(catalog, kind); i++)
             tally->groups[0].counts[catalog_item(catalog, kind, i)->counter].times =
                 !prover_rules_out(prover, subject, i);
@@ -64,7 +64,7 @@ static void add_row(Table *found, const char *noun, const char *name, const Item
 static void add_items(Table *found, Catalog *old, const Prover *was, Catalog *new, Prover *is) {
     g_autoptr(Matching) matching = match(old, was, new, is);
     for (ProofSubject subject = PROOF_OF_SCENE; subject < PROOF_OF_ENDING; subject++) {
-        ItemKind kind = SUBJECTS[subject].kind;
+        ItemKind kind = JUDGED[subject].kind;
         for (int32_t i = 0; i < catalog_count(new, kind); i++) {
             const Item *item = catalog_item(new, kind, i);
             int32_t before = matching->old_of[kind][i];
@@ -72,7 +72,7 @@ static void add_items(Table *found, Catalog *old, const Prover *was, Catalog *ne
                 (before >= 0 && prover_rules_out(was, subject, before)) ||
                 (kind != ITEM_SCENE && goes_with_holder(new, is, item)))
                 continue;
-            add_row(found, SUBJECTS[subject].noun, kind == ITEM_SCENE ? item->id : item->text, item,
+            add_row(found, JUDGED[subject].noun, kind == ITEM_SCENE ? item->id : item->text, item,
                     prover_prove(is, subject, i));
         }
     }
