@@ -7,7 +7,7 @@
 
 /* The command must give that status, and print those words on either stream. */
 static void gives(Scratch *scratch, const char *command, int status, const char *words) {
-    g_autoptr(Ran) ran = sagasim(scratch, command);
+    g_autoptr(Ran) ran = sagasim(scratch, "%s", command);
     if (ran->status != status || !(strstr(ran->out, words) || strstr(ran->err, words)))
         fail_msg("%s gave %d:\n%s%s", command, ran->status, ran->out, ran->err);
 }
