@@ -14,8 +14,8 @@ static const struct {
     ItemKind kind;
     const char *noun;
 } JUDGED[] = {[PROOF_OF_SCENE] = {ITEM_SCENE, "scene"},
-                [PROOF_OF_RESPONSE] = {ITEM_RESPONSE, "response"},
-                [PROOF_OF_PASSAGE] = {ITEM_PASSAGE, "passage"}};
+              [PROOF_OF_RESPONSE] = {ITEM_RESPONSE, "response"},
+              [PROOF_OF_PASSAGE] = {ITEM_PASSAGE, "passage"}};
 
 /* Matching weighs how often items come up. Here each counts once, or never if it is ruled out. */
 static Tally *tally_of_proofs(const Catalog *catalog, const Prover *prover) {
