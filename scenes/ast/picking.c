@@ -61,7 +61,7 @@ static bool has_tag(const PickableScene *scene, const char *pattern) {
 
 static bool is_tag(const char *key) { return *key == '#' || *key == '@'; }
 
-static bool matches(const PickableScene *scene, const char *pattern) {
+bool picking_matches(const PickableScene *scene, const char *pattern) {
     if (is_tag(pattern)) return has_tag(scene, pattern);
     if (scene->is_within && !strchr(pattern, '.')) return false;
     g_autofree char *wanted = text_fold(pattern), *name = text_fold(scene->name);
@@ -144,7 +144,7 @@ static void apply_pattern(Expansion *x, const SceneEntry *pattern, const GArray 
     bool any = false;
     for (guint i = 0; i < scenes->len; i++) {
         const PickableScene *scene = &g_array_index(scenes, PickableScene, i);
-        if (!matches(scene, pattern->name.text)) continue;
+        if (!picking_matches(scene, pattern->name.text)) continue;
         any = true;
         SceneEntry *entry = entry_for(x, x->scene = scene->name, pattern->name.place);
         if (!entry->when.text) entry->when = filled(x, pattern->when);

@@ -11,6 +11,9 @@ typedef struct {
     bool is_within; /* another scene, so that only a wildcard with a dot matches it */
 } PickableScene;
 
+/* Whether a wildcard or a tag, as a key under `scenes`, names the scene. */
+bool picking_matches(const PickableScene *scene, const char *pattern);
+
 /* Replaces each wildcard or tag under `scenes` by an entry for every scene that it names, and
  * applies `host.once`. The AST's scripts are looked at, and so are `scenes`, of PickableScene. A
  * reader that needs the entries calls this first, with the scenes that it has yet to declare and

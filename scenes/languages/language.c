@@ -19,7 +19,8 @@ const Language LANGUAGES[] = {
      .claims = ink_claims,
      .read = ink_read,
      .skips = ink_skips,
-     .gather = ink_gather},
+     .gather = ink_gather,
+     .survey = ink_survey},
     {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
     {"Speechless",
      "speechless",
@@ -77,8 +78,9 @@ const char *languages_story(const Sources *sources) {
     return NULL;
 }
 
-static void read_language(Ast *ast, const Language *language) {
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(int32_t));
+/* Points the AST at the language's files and section. The caller frees the array. */
+static GArray *turn_to(Ast *ast, const Language *language) {
+    GArray *files = g_array_new(FALSE, FALSE, sizeof(int32_t));
     /* The game's files come first, since its scripts take the place of its world's. */
     for (SourceKind kind = SOURCE_GAME; kind <= SOURCE_WORLD; kind++)
         for (int32_t file = 0; file < sources_count(ast->sources); file++)
@@ -88,6 +90,11 @@ static void read_language(Ast *ast, const Language *language) {
         language->section ? yaml_member(&ast->manifest->sections, language->section) : NULL;
     ast->files = (const int32_t *)files->data;
     ast->file_count = (int)files->len;
+    return files;
+}
+
+static void read_language(Ast *ast, const Language *language) {
+    g_autoptr(GArray) files = turn_to(ast, language);
     if (files->len)
         language->read(ast);
     else if (ast->section)
@@ -101,4 +108,19 @@ static void read_language(Ast *ast, const Language *language) {
 void languages_read(Ast *ast) {
     for (const Language *language = LANGUAGES; language->name; language++)
         read_language(ast, language);
+}
+
+bool languages_survey(Ast *ast, struct HostSurvey *survey) {
+    bool is_whole = true;
+    for (const Language *language = LANGUAGES; language->name; language++) {
+        if (!language_is_used(language, ast->sources)) continue;
+        G_GNUC_UNUSED g_autoptr(GArray) files = turn_to(ast, language);
+        if (language->survey)
+            language->survey(ast, survey);
+        else
+            is_whole = false;
+        ast->files = NULL;
+        ast->file_count = 0;
+    }
+    return is_whole;
 }

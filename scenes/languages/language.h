@@ -31,6 +31,8 @@ typedef struct {
     Diagnostics *diagnostics;
 } FoundFiles;
 
+struct HostSurvey;
+
 typedef struct {
     const char *name;                          /* for messages */
     const char *section;                       /* its key in the manifest, or NULL */
@@ -46,6 +48,8 @@ typedef struct {
     bool (*skips)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
     void (*gather)(const FoundFiles *claimed);
+    /* Adds what a draft manifest needs (scenes/draft/survey.h); may be NULL. */
+    void (*survey)(Ast *ast, struct HostSurvey *survey);
 } Language;
 
 /* Ends with a NULL name. */
@@ -62,3 +66,5 @@ const char *languages_world(const Sources *sources);
 const char *languages_story(const Sources *sources);
 /* Has each language read its files into the AST. */
 void languages_read(Ast *ast);
+/* Has each language survey its files. False if the game has one that cannot. */
+bool languages_survey(Ast *ast, struct HostSurvey *survey);

@@ -30,6 +30,7 @@ void ink_gather(const FoundFiles *claimed);
  * not the author's. */
 bool ink_skips(const char *path);
 void ink_read(Ast *ast);
+void ink_survey(Ast *ast, struct HostSurvey *survey);
 
 bool ink_is_compiled(const char *name);
 /* Whether the manifest's `story`, as written, means the file of that name. */

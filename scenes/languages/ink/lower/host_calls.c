@@ -10,8 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Those above its first line of text, as the engine's TagsForContentAtPath gives them. */
-static Tag *tags_of(Ast *ast, const InkContainer *top) {
+Tag *ink_tags_of(Ast *ast, const InkContainer *top) {
     while (top->count && top->content[0].container) top = top->content[0].container;
     Tag *tags = NULL;
     INK_EACH_TERM(ast->arena, top, term) {
@@ -229,7 +228,7 @@ void ink_take_deck(Ast *ast, InkStory *story) {
         if (container->role == INK_ROLE_FUNCTION)
             g_hash_table_insert(functions, (gpointer)container->name, container);
         if (container->role != INK_ROLE_KNOT && container->role != INK_ROLE_STITCH) continue;
-        PickableScene scene = {ink_scene_name(story, container), tags_of(ast, container),
+        PickableScene scene = {ink_scene_name(story, container), ink_tags_of(ast, container),
                                container->role == INK_ROLE_STITCH};
         g_array_append_val(scenes, scene);
     }

@@ -9,6 +9,8 @@
 void ink_take_deck(Ast *ast, InkStory *story);
 /* The ink literal that an argument in the manifest stands for; NULL, with an error, if none. */
 InkObject *ink_argument(Ast *ast, const InkStory *story, const Expr *argument);
+/* A scene's tags: those above its first line, as the engine's TagsForContentAtPath gives them. */
+Tag *ink_tags_of(Ast *ast, const InkContainer *top);
 /* The knot, stitch or label that ink calls by that name, or NULL. */
 InkContainer *ink_counted_named(const InkStory *story, const char *name);
 

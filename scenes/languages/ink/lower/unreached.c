@@ -19,8 +19,7 @@ static int32_t scene_id(const InkContainer *container) {
     return container->scene ? container->scene->id : 0;
 }
 
-/* NULL unless play can go there from the object, at once or through a variable. */
-static const InkContainer *destination(const InkObject *object) {
+const InkContainer *ink_destination(const InkObject *object) {
     if (object->kind == INK_EXTERNAL) return object->external->fallback;
     if (object->kind == INK_COUNT) return NULL;
     bool is_only_counted = object->kind == INK_TARGET &&
@@ -111,7 +110,7 @@ void ink_report_unreached(Ast *ast, const InkStory *story) {
     if (ast->effects_lead) return;
     g_autofree Reachable *nodes = g_new0(Reachable, (gsize)story->container_count);
     INK_EACH_OBJECT(story, object) {
-        const InkContainer *target = destination(object);
+        const InkContainer *target = ink_destination(object);
         if (!target || scene_id(target) == scene_id(object->parent)) continue;
         Reachable *from = &nodes[scene_id(object->parent)], *to = &nodes[scene_id(target)];
         from->leads_to = g_slist_prepend(from->leads_to, to);
