@@ -114,7 +114,8 @@ static char *draft_from(Ast *ast, bool is_asked_for) {
     DraftDeck deck = draft_deck(body, &survey, ast->arena);
     if (!is_asked_for && (deck.cards < 2 || deck.unreached * 2 < deck.scenes)) return NULL;
     if (deck.cards && survey.has_opening)
-        g_string_append(body, "# A game with a deck does not play the story's opening.\n");
+        g_string_append(body,
+                        "hooks: {start: [\"(opening)\"]}  # Plays the story's opening first.\n");
     if (deck.cards)
         g_string_append_printf(body, "# calendar: {turns: %d}  # How long is a game?\n",
                                deck.cards);
