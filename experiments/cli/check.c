@@ -5,6 +5,7 @@
 #include "experiments/cli/newly_unreachable.h"
 #include "experiments/run/content.h"
 #include "model/program/disassemble.h"
+#include "scenes/draft/draft.h"
 #include "scenes/files/find_files.h"
 #include "scenes/check/proof/proof.h"
 
@@ -14,6 +15,9 @@
 static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL,
                                       "Print manifest lines for the assumptions that are left out",
                                       .takes = TAKES_NOTHING};
+
+static const Flag FLAG_DRAFT = {
+    "draft", NULL, "Print a draft manifest for a story that a host drives", .takes = TAKES_NOTHING};
 
 static const Flag FLAG_DISASSEMBLE = {
     "disassemble", NULL, "Print the instructions that a run would play", .takes = TAKES_NOTHING};
@@ -109,8 +113,23 @@ static void print_code(Sources *sources, const Options *options) {
         print_safely(stdout, "%s", line);
 }
 
+/* The draft has escaped the story's names already. */
+static void print_draft(Sources *sources, const Options *options, bool is_asked_for) {
+    g_autofree char *draft = draft_manifest(sources, options, is_asked_for);
+    if (!draft) return;
+    if (!is_asked_for)
+        puts("\nMuch of the story is out of reach. If your engine picks the scenes, start from "
+             "this,\n"
+             "which `check --draft` prints alone:\n");
+    fputs(draft, stdout);
+}
+
 static bool check(const Arguments *arguments, GError **error) {
     if (!arguments_exclude(arguments, &FLAG_JSON, &FLAG_ASSUMPTIONS, error) ||
+        !arguments_exclude(arguments, &FLAG_JSON, &FLAG_DRAFT, error) ||
+        !arguments_exclude(arguments, &FLAG_GIT, &FLAG_DRAFT, error) ||
+        !arguments_exclude(arguments, &FLAG_ASSUMPTIONS, &FLAG_DRAFT, error) ||
+        !arguments_exclude(arguments, &FLAG_DISASSEMBLE, &FLAG_DRAFT, error) ||
         !arguments_exclude(arguments, &FLAG_JSON, &FLAG_DISASSEMBLE, error))
         return false;
     g_autoptr(Options) options = flags_options(arguments);
@@ -143,8 +162,12 @@ static bool check(const Arguments *arguments, GError **error) {
             print_left_out(program->catalog);
         else if (program && arguments_have(arguments, &FLAG_DISASSEMBLE))
             print_code(sources, options);
-        else if (program && !diagnostics->errors)
+        else if (program && arguments_have(arguments, &FLAG_DRAFT))
+            print_draft(sources, options, true);
+        else if (program && !diagnostics->errors) {
             print_verdict(program->catalog, diagnostics->warnings);
+            print_draft(sources, options, false);
+        }
         if (lost) newly_unreachable_print(lost, revision, stdout);
         if (program) content_note_world(sources);
     }
@@ -165,6 +188,6 @@ const Command COMMAND_CHECK = {
                 "  sagasim check ferry --strict --json\n"
                 "  sagasim check ferry --git main\n",
     .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS,
-                                   &FLAG_DISASSEMBLE, &FLAG_GIT, &FLAG_JSON, NULL},
+                                   &FLAG_DRAFT, &FLAG_DISASSEMBLE, &FLAG_GIT, &FLAG_JSON, NULL},
     .run = check,
 };

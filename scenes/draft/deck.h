@@ -6,8 +6,9 @@
 typedef struct {
     int scenes, unreached; /* not counting those within others */
     int cards;
-    bool has_once;  /* some card has the tag #once */
-    bool ends_game; /* some card can */
+    bool has_once;          /* some card has the tag #once */
+    bool ends_game;         /* some card can */
+    bool opening_ends_game; /* or a scene that it leads to */
 } DraftDeck;
 
 /* Appends the `scenes` section, if the story has scenes that nothing leads to. */

@@ -114,15 +114,17 @@ static char *draft_from(Ast *ast, bool is_asked_for) {
     DraftDeck deck = draft_deck(body, &survey, ast->arena);
     if (!is_asked_for && (deck.cards < 2 || deck.unreached * 2 < deck.scenes)) return NULL;
     if (deck.cards && survey.has_opening)
-        g_string_append(body,
-                        "hooks: {start: [\"(opening)\"]}  # Plays the story's opening first.\n");
+        g_string_append_printf(body,
+                               "%shooks: {start: [\"(opening)\"]}  # Plays the opening first%s.\n",
+                               deck.opening_ends_game ? "# " : "",
+                               deck.opening_ends_game ? ", which can end the game" : "");
     if (deck.cards)
         g_string_append_printf(body, "# calendar: {turns: %d}  # How long is a game?\n",
                                deck.cards);
     write_assumptions(body, &survey, ast->arena);
     write_host(body, &survey, deck, ast->arena);
     return g_strdup_printf(
-        "# A draft of game.yaml. By itself the story reaches %d of its %d scenes.\n%s",
+        "# A draft of game.yaml. By itself the story reaches %d of its %d main scenes.\n%s",
         deck.scenes - deck.unreached, deck.scenes, body->str);
 }
 

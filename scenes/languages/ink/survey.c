@@ -75,6 +75,13 @@ static void survey_story(Ast *ast, const InkStory *story, HostSurvey *survey) {
     g_autofree SurveyedVariable *variables =
         g_new0(SurveyedVariable, (gsize)story->global_count + 1);
     g_autofree SurveyedCall *calls = g_new0(SurveyedCall, (gsize)story->external_count + 1);
+    g_autofree bool *is_called = g_new0(bool, (gsize)story->container_count);
+    INK_EACH_OBJECT(story, object) {
+        const InkContainer *scene = object->kind == INK_TUNNEL && object->target.container
+                                        ? object->target.container->scene
+                                        : NULL;
+        if (scene && scene->role == INK_ROLE_STITCH) is_called[scene->id] = true;
+    }
     add_parts(ast, story, survey, positions);
     for (int32_t i = 0; i < story->global_count; i++)
         variables[i] = variable_of(ast, story->globals[i]);
@@ -84,13 +91,16 @@ static void survey_story(Ast *ast, const InkStory *story, HostSurvey *survey) {
     INK_EACH_OBJECT(story, object) {
         guint from = positions[outer_part(story, object->parent)->id];
         SurveyedPart *part = &g_array_index(survey->parts, SurveyedPart, from);
-        part->returns |= object->kind == INK_TUNNEL_RETURN;
+        /* A later stitch may be a tunnel that only its own knot calls. */
+        part->returns |= object->kind == INK_TUNNEL_RETURN &&
+                         !is_called[object->parent->scene ? object->parent->scene->id : 0];
         part->ends_game |= object->kind == INK_END;
         note_variable(story, object, variables);
         note_diverted_variable(story, object, variables);
         if (object->kind == INK_EXTERNAL)
-            calls[object->external->id].needs_answer |=
-                !object->external->fallback && kind_after(object) != INK_POP;
+            calls[object->external->id].needs_answer |= !object->external->fallback &&
+                                                        kind_after(object) != INK_POP &&
+                                                        kind_after(object) != INK_OUTPUT;
         if (object->kind == INK_TAG) g_ptr_array_add(survey->tags, (gpointer)object->text);
         if (object->kind == INK_TAG_START && kind_after(object) == INK_TEXT)
             g_ptr_array_add(survey->tags, (gpointer)object[1].text);
