@@ -395,7 +395,26 @@ static void add_unlike(GArray *candidates, Sources *known, FoundFile export) {
     g_array_append_val(candidates, export);
 }
 
+static bool has_own_manifest(FoundFile file) {
+    g_autofree char *folder = g_path_get_dirname(file.path);
+    g_autofree char *manifest = g_build_filename(folder, "game.yaml", NULL);
+    return strchr(file.name, '/') && g_file_test(manifest, G_FILE_TEST_IS_REGULAR);
+}
+
+/* A story in a subfolder with a manifest of its own is another game, unless all are such. */
+static void drop_other_games(Picker *picker) {
+    guint others = 0;
+    for (guint i = 0; i < picker->mains->len; i++) others += has_own_manifest(main_at(picker, i));
+    if (others == picker->mains->len) return;
+    for (guint i = picker->mains->len; i-- > 0;) {
+        if (!has_own_manifest(main_at(picker, i))) continue;
+        warn_left_out(picker->claimed, main_at(picker, i).name, "it has a game.yaml of its own");
+        g_array_remove_index(picker->mains, i);
+    }
+}
+
 static void read_only_story(Picker *picker) {
+    drop_other_games(picker);
     drop_loose_parts(picker);
     g_autoptr(GArray) candidates = new_files(), exports = new_files();
     g_autoptr(Sources) known = sources_new();
