@@ -19,6 +19,8 @@ static const Flag FLAG_ASSUMPTIONS = {"assumptions", NULL,
 static const Flag FLAG_DRAFT = {
     "draft", NULL, "Print a draft manifest for a story that a host drives", .takes = TAKES_NOTHING};
 
+static const Flag FLAG_FAIL_ON_WARNINGS = {
+    "fail-on-warnings", NULL, "Exit 1 if there is any warning", .takes = TAKES_NOTHING};
 static const Flag FLAG_DISASSEMBLE = {
     "disassemble", NULL, "Print the instructions that a run would play", .takes = TAKES_NOTHING};
 
@@ -171,9 +173,9 @@ static bool check(const Arguments *arguments, GError **error) {
         if (lost) newly_unreachable_print(lost, revision, stdout);
         if (program) content_note_world(sources);
     }
-    bool warnings_fail = options->strict && diagnostics->warnings;
+    bool warnings_fail = arguments_have(arguments, &FLAG_FAIL_ON_WARNINGS) && diagnostics->warnings;
     if (warnings_fail && !diagnostics->errors)
-        fputs("sagasim: with --strict, warnings fail the check\n", stderr);
+        fputs("sagasim: with --fail-on-warnings, warnings fail the check\n", stderr);
     return content_is_sound(diagnostics, error) && !warnings_fail && !(lost && table_rows(lost));
 }
 
@@ -181,13 +183,13 @@ const Command COMMAND_CHECK = {
     .name = "check",
     .operands = {"GAME"},
     .summary = "Report errors and likely mistakes",
-    .about =
-        "Reads a game without playing it, and reports each error and likely mistake with\n"
-        "its place. Errors give exit status 2; warnings give 0, or 1 with --strict.\n" ABOUT_GAME,
+    .about = "Reads a game without playing it, and reports each error and likely mistake with\n"
+             "its place. Errors give exit status 2; warnings give 0 unless you ask.\n" ABOUT_GAME,
     .examples = "  sagasim check ferry\n"
-                "  sagasim check ferry --strict --json\n"
+                "  sagasim check ferry --strict --fail-on-warnings\n"
                 "  sagasim check ferry --git main\n",
     .flags = (const Flag *const[]){COMPILE_FLAGS, &FLAG_CHOOSER, &FLAG_EXPECT, &FLAG_ASSUMPTIONS,
-                                   &FLAG_DRAFT, &FLAG_DISASSEMBLE, &FLAG_GIT, &FLAG_JSON, NULL},
+                                   &FLAG_DRAFT, &FLAG_FAIL_ON_WARNINGS, &FLAG_DISASSEMBLE,
+                                   &FLAG_GIT, &FLAG_JSON, NULL},
     .run = check,
 };

@@ -169,7 +169,8 @@ static void consider(FileSearch *search, const char *folder, const char *prefix,
         if (!is_skipped(path) && first_visit(search, &info)) search_folder(search, path, inner);
     } else if (names_manifest(entry) && *prefix) {
         diagnose_warning(search->diagnostics, NOWHERE,
-                         "\"%s\" is not read, but the scripts beside it are part of this game",
+                         "\"%s\" is not read, but the scripts beside it are part of this game "
+                         "unless they are another ink story",
                          path);
     } else if (names_manifest(entry)) {
         if (search->finds_manifest && may_follow(search, entry, path)) add(search, MANIFEST, path);

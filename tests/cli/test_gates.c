@@ -28,7 +28,8 @@ static void only_what_is_newly_unreachable_fails(void **state G_GNUC_UNUSED) {
     scratch_commit(scratch);
     gives(scratch, "check game --git HEAD", 0, "Nothing is newly unreachable");
     gives(scratch, "check game", 0, "warning");
-    gives(scratch, "check game --strict", 1, "warning");
+    gives(scratch, "check game --strict", 0, "warning");
+    gives(scratch, "check game --fail-on-warnings", 1, "warning");
     scratch_write(scratch, "game/story.osl",
                   SHUT("scene_9Tomb", "Dust.") FORD "scene: scene_3Mill\ntext: Flour.\n");
     gives(scratch, "check game --git HEAD", 0, "Nothing is newly unreachable");
