@@ -101,3 +101,16 @@ bool authorship_may_replace_picture(const char *path, GError **error) {
     if (g_str_has_suffix(path, ".png")) return authorship_may_replace(path, WORK_PNG, error);
     return !g_str_has_suffix(path, ".svg") || authorship_may_replace(path, WORK_SVG, error);
 }
+
+bool authorship_claim_chooser(const char *path, GError **error) {
+    g_autofree char *name = g_path_get_basename(path), *shown = text_printable(path);
+    const char *objection = NULL;
+    if (!g_str_has_suffix(name, ".yaml") && !g_str_has_suffix(name, ".yml"))
+        objection = "the name of a chooser file must end in .yaml";
+    else if (!g_ascii_strcasecmp(name, "game.yaml") || !g_ascii_strcasecmp(name, "game.yml"))
+        objection = "that is the name of a manifest, so give the chooser another";
+    if (!objection)
+        return authorship_may_replace(path, WORK_CHOOSER, error) && output_claim(path, error);
+    g_set_error(error, SAGASIM_ERROR, FAILURE_INPUT, "cannot write %s: %s", shown, objection);
+    return false;
+}

@@ -21,3 +21,6 @@ void authorship_mark_image(GString *image, WorkKind kind);
 bool authorship_may_replace_picture(const char *path, GError **error);
 /* True if there is no file at the path, an empty one, or sagasim's own work of that kind. */
 bool authorship_may_replace(const char *path, WorkKind kind, GError **error);
+/* Claims the path for a chooser file, before any game is played. Its name must be one that
+ * --chooser would read, and not a manifest's. */
+bool authorship_claim_chooser(const char *path, GError **error);

@@ -22,15 +22,6 @@ static const Flag FLAG_ALL = {"all", NULL, "List every scene, menu and unmatched
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 
-static bool may_write(const char *path, GError **error) {
-    if (!g_str_has_suffix(path, ".yaml") && !g_str_has_suffix(path, ".yml"))
-        return fail_input(error, "the name of a chooser file must end in .yaml, unlike %s", path);
-    g_autofree char *name = g_path_get_basename(path);
-    if (!g_ascii_strcasecmp(name, "game.yaml") || !g_ascii_strcasecmp(name, "game.yml"))
-        return fail_input(error, "%s is the name of a manifest; give the players another", name);
-    return authorship_may_replace(path, WORK_CHOOSER, error) && output_claim(path, error);
-}
-
 static bool read_logs(const Arguments *arguments, Sources *logs, GArray *rows, Arena *arena,
                       GError **error) {
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
@@ -85,7 +76,7 @@ static bool answer(const Arguments *arguments, const Fit *fit, const char *path,
 
 static bool fit_players(const Arguments *arguments, GError **error) {
     const char *path = arguments_text(arguments, &FLAG_OUTPUT);
-    if (path && !may_write(path, error)) return false;
+    if (path && !authorship_claim_chooser(path, error)) return false;
     g_autoptr(Options) options = flags_options(arguments);
     g_autoptr(Content) content =
         content_load(arguments_operand(arguments, 0), options, FOR_COUNTING, WITH_WARNINGS, error);

@@ -1,4 +1,5 @@
 /* `train`: searches for a strong player, and writes it as a chooser file. */
+#include "analysis/file/authorship.h"
 #include "experiments/cli/command.h"
 #include "experiments/train/features.h"
 #include "experiments/train/policy_file.h"
@@ -32,7 +33,7 @@ static bool train_player(const Arguments *arguments, GError **error) {
                                  "lost. Make the condition part of the goal");
     g_autofree char *file = flags_output(arguments, &FLAG_OUTPUT, "-player.yaml");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, file, error) ||
-        !policy_file_may_write(file, error))
+        !authorship_claim_chooser(file, error))
         return false;
     g_autoptr(GPtrArray) goals = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(goals, g_strdup(goal));

@@ -3,27 +3,10 @@
 #include "experiments/train/policy_file.h"
 
 #include "analysis/file/atomic_file.h"
-#include "experiments/run/failure.h"
+#include "analysis/file/authorship.h"
 #include "model/util/text.h"
 
 #include <string.h>
-
-#define MARK "# A player trained by sagasim"
-
-bool policy_file_may_write(const char *path, GError **error) {
-    char head[sizeof MARK + 1] = "";
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) return fail_input(error, "%s is a folder", path);
-    if (!g_regex_match_simple("\\.ya?ml$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-        return fail_input(error, "a chooser file's name must end in .yaml, and %s does not", path);
-    g_autofree char *name = g_path_get_basename(path);
-    if (!g_ascii_strcasecmp(name, "game.yaml") || !g_ascii_strcasecmp(name, "game.yml"))
-        return fail_input(error, "%s is the name of a manifest; give the player another", name);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && output_peek(path, head, sizeof head) != 0 &&
-        !g_str_has_prefix(head, MARK))
-        return fail_input(error, "%s exists and is not a trained player, so it is left alone",
-                          path);
-    return output_claim(path, error);
-}
 
 static bool label_is_enough(const Catalog *catalog, const Item *response) {
     if (strchr(response->text, '*') || !g_regex_match_simple("^\\pL.*\\S$", response->text, 0, 0))
@@ -102,7 +85,7 @@ static void append_rule(GString *out, const Program *program, const PolicyRule *
 
 bool policy_file_write(const Policy *policy, const Program *program, TrainAnswer *answer,
                        GError **error) {
-    g_autoptr(GString) out = g_string_new(MARK " for the goal ");
+    g_autoptr(GString) out = g_string_new(CHOOSER_MARK ": a player trained for the goal ");
     append_comment(out, answer->goal);
     g_string_append(out, "\n# At each menu, the first rule that fits decides.\n");
     g_string_append(out, policy_length(policy) ? "rules:\n" : "rules: []\n");

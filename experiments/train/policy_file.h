@@ -4,8 +4,6 @@
 #include "analysis/train/train_answer.h"
 #include "experiments/train/policy.h"
 
-/* To ask before any game is played. Only a trained player, or an empty file, is ever replaced. */
-bool policy_file_may_write(const char *path, GError **error);
 /* Also lists the rules in the answer. */
 bool policy_file_write(const Policy *policy, const Program *program, TrainAnswer *answer,
                        GError **error);

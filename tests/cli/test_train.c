@@ -127,7 +127,7 @@ static void mistakes_are_refused_and_lose_nothing(void **state G_GNUC_UNUSED) {
     assert_refused(misspelt, 2, "bankd");
     scratch_write(scratch, "best.yaml", "fallback: first\n");
     g_autoptr(Ran) taken = sagasim(scratch, TRAIN "--goal banked");
-    assert_refused(taken, 2, "left alone");
+    assert_refused(taken, 2, "will not overwrite");
     assert_string_equal(scratch_read(scratch, "best.yaml"), "fallback: first\n");
 }
 
