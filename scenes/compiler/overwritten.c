@@ -141,7 +141,8 @@ static bool passes(Follower *follower, const Instruction *at, int32_t frame, uns
         follow_chooser(follower);
         break;
     case OP_ASK: follow_chooser(follower); break;
-    case OP_TELL: follow_routine(follower, at->c); break;
+    case OP_TELL:
+    case OP_COUNT_VARIANTS: follow_routine(follower, at->c); break;
     case OP_SAMPLE:
     case OP_CHOSEN: follow_gauges(follower, false); break;
     case OP_MID_YEAR:
