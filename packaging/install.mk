@@ -2,7 +2,8 @@
 PREFIX ?= /usr/local
 .PHONY: install uninstall deb
 
-install: $(BUILD)/sagasim library
+# The library is linked with GNU ld and objcopy, which macOS lacks, so there only the program goes in.
+install: $(BUILD)/sagasim $(if $(filter Darwin,$(shell uname)),,library)
 	@sh packaging/install.sh $< "$(DESTDIR)$(PREFIX)"
 
 uninstall:

@@ -32,9 +32,11 @@ trap 'rm -rf "$work"' EXIT
 "$program" help --completion >"$work/completion"
 
 put 755 "$program" bin/sagasim
-put 644 experiments/sagasim.h include/sagasim.h
-put 644 "$(dirname "$program")/libsagasim.a" lib/libsagasim.a
-put 644 "$(dirname "$program")/sagasim.pc" lib/pkgconfig/sagasim.pc
+if [ -f "$(dirname "$program")/libsagasim.a" ]; then
+    put 644 experiments/sagasim.h include/sagasim.h
+    put 644 "$(dirname "$program")/libsagasim.a" lib/libsagasim.a
+    put 644 "$(dirname "$program")/sagasim.pc" lib/pkgconfig/sagasim.pc
+fi
 put 644 experiments/examples/scene_odds.c share/doc/sagasim/examples/scene_odds.c
 put 644 "$work/manual" share/man/man1/sagasim.1
 put 644 "$work/completion" share/bash-completion/completions/sagasim

@@ -27,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
  * it at most once, before the target is explained. */
 void explaining_measure(Explaining *explaining, StoryTarget target, int threads);
 
-Explanation *explaining_explain(Explaining *explaining, StoryTarget target);
+Explanation *explaining_explain(Explaining *explaining, StoryTarget asked);
 
 /* Reasons for all that a stored batch never saw, from its first games played again, which also tell
  * how often the deck dealt its commonest scenes. Takes the results' sources. Where there can be

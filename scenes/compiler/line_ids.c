@@ -2,7 +2,6 @@
 #include "scenes/compiler/line_ids.h"
 
 #include <stdbool.h>
-#include <stdbool.h>
 #include <string.h>
 
 const char *line_id_in_tag(Arena *arena, const char *tag) {

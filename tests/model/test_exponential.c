@@ -6,8 +6,9 @@
 
 static void answers_that_can_be_held_are_exact(void **state G_GNUC_UNUSED) {
     for (int base = 2; base <= 30; base++) {
-        double power = 1;
-        for (int n = 0; power < 0x1p53; n++, power *= base) {
+        int n = 0;
+        for (int64_t whole = 1; whole < INT64_C(1) << 53; n++, whole *= base) {
+            double power = (double)whole;
             assert_true(portable_pow(base, n) == power);
             assert_true(portable_pow(-base, n) == (n % 2 ? -power : power));
             assert_true(portable_log_to_base(power, base) == n);
