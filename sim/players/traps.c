@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_CHOICES = 2000, MOST_STEPS = 400000, REMEMBERED = 4096 };
+enum { MOST_CHOICES = 100, MOST_STEPS = 20000, REMEMBERED = 4096 };
 
 static const double SPREADS[] = {2, 200};
 
