@@ -1,5 +1,5 @@
-/* What `reach` found, and its answer in words and as JSON (docs/guides/reach.md). The search itself
- * is in experiments/reach. */
+/* What `reach` found, and its answer in words and as JSON (docs/reference/reach.md). The search
+ * itself is in experiments/reach. */
 #pragma once
 
 #include "analysis/show/stops.h"

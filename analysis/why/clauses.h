@@ -4,7 +4,7 @@
 #include "analysis/show/table.h"
 #include "analysis/why/blockers.h"
 
-/* docs/guides/why.md lists the keys of both. A mover's `clause` is a row of the clauses. */
+/* docs/reference/why.md lists the keys of both. A mover's `clause` is a row of the clauses. */
 typedef struct {
     Table *clauses, *movers;
     GArray *parts; /* of int32_t, along the clauses: each in the story graph, within any `not`s */

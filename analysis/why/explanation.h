@@ -1,4 +1,5 @@
-/* Why players see something as seldom as they do: a verdict and its evidence (docs/guides/why.md).
+/* Why players see something as seldom as they do: a verdict and its evidence
+ * (docs/reference/why.md).
  */
 #pragma once
 
@@ -12,7 +13,7 @@ extern const char *const WHY_VERDICT_NAMES[];
 /* Later obstacles are named, but their clauses are left out. */
 enum { DETAILED_OBSTACLES = 3 };
 
-/* docs/guides/why.md lists the tables' keys. */
+/* docs/reference/why.md lists the tables' keys. */
 typedef struct {
     StoryTarget target;
     WhyVerdict verdict;

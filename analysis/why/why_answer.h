@@ -1,4 +1,4 @@
-/* The answer of `why`, in words, as JSON and as CSV (docs/guides/why.md). */
+/* The answer of `why`, in words, as JSON and as CSV (docs/reference/why.md). */
 #pragma once
 
 #include "analysis/show/wording.h"

@@ -1,5 +1,6 @@
 /* Estimates the odds that a game comes to a target, however small, and finds a route there. Common
- * targets are counted, and rare ones estimated by multilevel splitting (docs/guides/reach.md). */
+ * targets are counted, and rare ones estimated by multilevel splitting (docs/reference/reach.md).
+ */
 #pragma once
 
 #include "analysis/reach/reach_answer.h"

@@ -1,5 +1,6 @@
 /* A heuristic for how far a game is from a goal, judged by the conditions that lie between
- * (docs/guides/reach.md). A poor guess costs time and precision, but never biases an estimate. */
+ * (docs/reference/reach.md). A poor guess costs time and precision, but never biases an estimate.
+ */
 #pragma once
 
 #include "sim/search/goal.h"

@@ -1,5 +1,5 @@
 /* Makes one independent estimate of the odds that a game reaches a goal, by playing a population of
- * games side by side and forking those that come closest (docs/guides/reach.md). */
+ * games side by side and forking those that come closest (docs/reference/reach.md). */
 #pragma once
 
 #include "sim/jit/jit.h"
