@@ -302,6 +302,7 @@ typedef struct {
     Instruction *code;
     CodePlace *sites; /* one per instruction */
     int32_t entry, code_size;
+    Instruction *super_code; /* the same with superinstructions, for the interpreter; or NULL */
 
     /* The state in which a game begins, and the constants. */
     Value *start; /* the constants, last first, and then every slot as a game begins */
