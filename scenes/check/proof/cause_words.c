@@ -1,6 +1,7 @@
 /* Puts a Cause into a sentence for the author: what a condition needs, and what its variable can
  * be. The terms of the condition are decompiled from the instructions that compute them. */
 #include "model/value/format.h"
+#include "model/value/operator_signs.h"
 #include "model/value/set_algebra.h"
 #include "scenes/check/proof/prover.h"
 
@@ -144,24 +145,15 @@ static char sign_of(const Instruction *at) {
 
 /* NULL unless the typed operator is one that authors write as a call. */
 static const char *function_of(const Instruction *at) {
-    static const char *const NAMES[OPERATORS] = {[OPERATOR_MIN] = "MIN",
-                                                 [OPERATOR_MAX] = "MAX",
-                                                 [OPERATOR_POWER] = "POW",
-                                                 [OPERATOR_FLOOR] = "FLOOR",
-                                                 [OPERATOR_CEILING] = "CEILING",
-                                                 [OPERATOR_WHOLE] = "INT",
-                                                 [OPERATOR_SINGLE] = "FLOAT",
-                                                 [OPERATOR_LOWEST] = "LIST_MIN",
-                                                 [OPERATOR_HIGHEST] = "LIST_MAX",
-                                                 [OPERATOR_ALL] = "LIST_ALL",
-                                                 [OPERATOR_INVERT] = "LIST_INVERT",
-                                                 [OPERATOR_COUNT] = "LIST_COUNT",
-                                                 [OPERATOR_NUMBER] = "LIST_VALUE"};
     static const char *const PLAIN[OP_KINDS] = {
         [OP_MIN] = "Min",   [OP_MAX] = "Max",         [OP_ABS] = "Abs",   [OP_FLOOR] = "Floor",
         [OP_CEIL] = "Ceil", [OP_ROUND] = "Round",     [OP_SQRT] = "Sqrt", [OP_EXP] = "Exp",
         [OP_LOG] = "Log",   [OP_LOG_TO_BASE] = "Log", [OP_POW] = "Pow"};
-    return at->op == OP_OPERATE ? NAMES[at->d] : PLAIN[at->op];
+    if (at->op != OP_OPERATE) return PLAIN[at->op];
+    /* LIST_RANGE is two operators here, and neither alone has all of its arguments. */
+    if (at->d == OPERATOR_FROM || at->d == OPERATOR_UP_TO) return NULL;
+    const char *name = OPERATOR_SIGNS[at->d];
+    return name && g_ascii_isupper(*name) ? name : NULL;
 }
 
 static bool write_call(CauseWriter *w, int32_t definition, int depth) {

@@ -2,6 +2,7 @@
  * and uses the machine's untyped instructions where the operands' inferred types allow it. */
 #include "scenes/languages/ink/emit/operations.h"
 
+#include "model/value/operator_signs.h"
 #include "model/value/set_algebra.h"
 #include "model/util/text.h"
 
@@ -173,43 +174,23 @@ Value ink_place(InkOperations *operations, uint32_t number, const char *path) {
 
 /* Operators. */
 
+/* Compiled ink spells most operators as the source does. It has no token for a half of LIST_RANGE,
+ * which is a command there. */
+static const char *token_of(Operator op) {
+    switch (op) {
+    case OPERATOR_INTERSECT: return "L^";
+    case OPERATOR_ITEM_NUMBERED: return "listInt";
+    case OPERATOR_NEGATE: return "_";
+    case OPERATOR_NOT: return "!";
+    case OPERATOR_FROM:
+    case OPERATOR_UP_TO: return NULL;
+    default: return OPERATOR_SIGNS[op];
+    }
+}
+
 bool ink_operator_named(const char *token, Operator *op) {
-    static const char *const tokens[OPERATORS] = {
-        [OPERATOR_ADD] = "+",
-        [OPERATOR_SUBTRACT] = "-",
-        [OPERATOR_MULTIPLY] = "*",
-        [OPERATOR_DIVIDE] = "/",
-        [OPERATOR_REMAINDER] = "%",
-        [OPERATOR_MIN] = "MIN",
-        [OPERATOR_MAX] = "MAX",
-        [OPERATOR_POWER] = "POW",
-        [OPERATOR_EQUAL] = "==",
-        [OPERATOR_UNEQUAL] = "!=",
-        [OPERATOR_LESS] = "<",
-        [OPERATOR_GREATER] = ">",
-        [OPERATOR_AT_MOST] = "<=",
-        [OPERATOR_AT_LEAST] = ">=",
-        [OPERATOR_AND] = "&&",
-        [OPERATOR_OR] = "||",
-        [OPERATOR_HAS] = "?",
-        [OPERATOR_LACKS] = "!?",
-        [OPERATOR_INTERSECT] = "L^",
-        [OPERATOR_ITEM_NUMBERED] = "listInt",
-        [OPERATOR_NEGATE] = "_",
-        [OPERATOR_NOT] = "!",
-        [OPERATOR_FLOOR] = "FLOOR",
-        [OPERATOR_CEILING] = "CEILING",
-        [OPERATOR_WHOLE] = "INT",
-        [OPERATOR_SINGLE] = "FLOAT",
-        [OPERATOR_LOWEST] = "LIST_MIN",
-        [OPERATOR_HIGHEST] = "LIST_MAX",
-        [OPERATOR_ALL] = "LIST_ALL",
-        [OPERATOR_INVERT] = "LIST_INVERT",
-        [OPERATOR_COUNT] = "LIST_COUNT",
-        [OPERATOR_NUMBER] = "LIST_VALUE",
-    };
     for (*op = 0; *op < OPERATORS; (*op)++)
-        if (g_strcmp0(tokens[*op], token) == 0) return true;
+        if (g_strcmp0(token_of(*op), token) == 0) return true;
     return false;
 }
 
