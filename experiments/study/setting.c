@@ -2,6 +2,7 @@
 #include "experiments/study/setting.h"
 
 #include "model/util/text.h"
+#include "scenes/ast/syntax.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,7 +20,8 @@ static char *replaced(char *text, const char *pattern, const char *with) {
 static char *key_of(const Setting *setting) {
     char *key = replaced(text_fold(setting->name), "\\s+", "");
     key = replaced(key, "^(params|variables|assumptions)\\.", "");
-    key = replaced(key, "^ourclan\\.", ".");
+    const char *field = osl_without_player(key);
+    memmove(key, field, strlen(field) + 1);
     key = replaced(key, "^scenes\\.(.*)\\.weight$", "weight.\\1");
     key = replaced(key, "^calendar\\.(years|turns)$", "calendar.length");
     return replaced(key, "^deck\\.(draws_per|cooldown)_.*", "deck.\\1");

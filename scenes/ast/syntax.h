@@ -206,6 +206,7 @@ Expr *parse_expression(Snippet snippet, Arena *arena, Diagnostics *diagnostics);
 /* The names to which OSL gives a fixed meaning. */
 typedef struct {
     const char *player, *player_key; /* the entity that owns a field written with a leading dot */
+    const char *player_name;         /* what text calls that entity until the game names it */
     const char *gender_field;        /* the key of the field that a PIECE_GENDER looks at */
     const char *second_gender;       /* the value of that field which picks the second arm */
 } OslNames;

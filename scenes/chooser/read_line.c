@@ -2,14 +2,13 @@
 #include "model/util/text.h"
 #include "model/util/textfile.h"
 #include "scenes/chooser/reader.h"
-#include "scenes/embedded.h"
+#include "scenes/manifest/worlds.h"
 
 #include <string.h>
 
 /* Sources' names for chooser files. A game's own files never begin so. */
 #define FILE_PREFIX "chooser:"
 #define PERSONA_PREFIX "persona:"
-#define PERSONA_FOLDER "worlds/personas/"
 
 #define CHOOSER_ROW(kind, name, takes) {name, takes, CHOOSER_##kind},
 static const struct {
@@ -225,8 +224,9 @@ static const ChooserPart *read_file(ChooserReader *reader, Snippet text) {
 
 /* NULL if the file is no persona. */
 static const char *persona_name(ChooserReader *reader, const EmbeddedFile *file) {
-    if (!g_str_has_prefix(file->name, PERSONA_FOLDER)) return NULL;
-    const char *name = file->name + strlen(PERSONA_FOLDER);
+    const BuiltInWorld *world = world_of_persona(file);
+    if (!world) return NULL;
+    const char *name = file->name + strlen(world->personas);
     return arena_strndup(reader->arena, name, strcspn(name, "."));
 }
 
@@ -253,33 +253,36 @@ static void report_unknown(ChooserReader *reader, Snippet text) {
                       known->str);
 }
 
-/* Has the digest read the persona as scenes/worlds/digested has it, if it is there. */
-static void keep_digest(Source *source, const char *key) {
-    g_autofree char *name = g_strdup_printf(PERSONA_FOLDER "%s.yaml", key);
-    g_autofree char *digested = g_strdup_printf("worlds/digested/personas/%s.yaml", key);
-    const char *text = NULL, *digested_text = NULL;
-    for (const EmbeddedFile *each = EMBEDDED_FILES; each->name; each++) {
-        if (g_str_equal(each->name, name)) text = each->text;
-        if (g_str_equal(each->name, digested)) digested_text = each->text;
-    }
-    if (g_strcmp0(source->text, text) == 0) source->digested_text = digested_text;
+/* Where two worlds have a persona of that name, the game's own world has the say. */
+static const EmbeddedFile *find_persona(ChooserReader *reader, const char *key) {
+    const EmbeddedFile *found = NULL;
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++)
+        if (g_strcmp0(persona_name(reader, file), key) == 0 &&
+            (!found || world_find_manifest(reader->sources, world_of_persona(file)->name) >= 0))
+            found = file;
+    return found;
 }
 
 static const ChooserPart *read_built_in(ChooserReader *reader, Snippet text) {
     g_autofree char *key = text_fold(text.text);
+    const EmbeddedFile *persona = find_persona(reader, key);
+    if (!persona) {
+        report_unknown(reader, text);
+        return NULL;
+    }
+    /* A stored game has the persona already, as it was when the game was played. */
     g_autofree char *name = g_strconcat(PERSONA_PREFIX, key, NULL);
     int32_t file = sources_find(reader->sources, name);
-    for (const EmbeddedFile *each = EMBEDDED_FILES; file < 0 && each->name; each++)
-        if (!g_strcmp0(persona_name(reader, each), key))
-            file = sources_add(reader->sources, SOURCE_CHOOSER, name, name, each->text);
-    if (file >= 0) keep_digest(sources_at(reader->sources, file), key);
-    if (file < 0)
-        report_unknown(reader, text);
-    else if (sources_find(reader->sources, "clan:game.yaml") < 0)
-        diagnose_error(reader->diagnostics, text.place,
-                       "the persona \"%s\" is for games that extend the clan world", key);
-    else
+    if (file < 0) file = sources_add(reader->sources, SOURCE_CHOOSER, name, name, persona->text);
+    Source *source = sources_at(reader->sources, file);
+    if (g_str_equal(source->text, persona->text))
+        source->digested_text = world_digested_text(persona);
+
+    const char *world = world_of_persona(persona)->name;
+    if (world_find_manifest(reader->sources, world) >= 0)
         return read_source(reader, file, text.place);
+    diagnose_error(reader->diagnostics, text.place,
+                   "the persona \"%s\" is for games that extend the %s world", key, world);
     return NULL;
 }
 

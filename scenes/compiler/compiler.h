@@ -50,8 +50,8 @@ typedef struct Compiler {
     GArray *param_uses;              /* debug_info.c: NULL unless debug info is being made */
     struct GivenStart *next_start;   /* the latest to have been lowered (overwritten.h) */
     int suggestions_left;            /* how many more unknown names get a guess at what was meant */
-    struct World *world; /* the clan world's names, once a game without it has needed them */
-    struct Notes *notes; /* NULL unless it is compiling for explaining */
+    struct OtherWorld *other_worlds; /* those whose names misspellings.c has looked through */
+    struct Notes *notes;             /* NULL unless it is compiling for explaining */
 
     /* Inlining can blow a small source up, so the work is counted against limits. */
     int depth;    /* of calls to compiler_descend that are still open */

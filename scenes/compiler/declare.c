@@ -27,8 +27,8 @@ Definition *declare_name(Compiler *c, NameKind kind, Name name, const char *what
         g_hash_table_insert(c->symbols.names, (gpointer)name.key, worlds);
         g_hash_table_insert(c->symbols.shadows, (gpointer)name.key, games);
         diagnose_warning(c->diagnostics, games->name.place,
-                         "\"%s\" is %s of the clan world, which will not see this one", name.text,
-                         worlds->what);
+                         "\"%s\" is %s of the %s world, which will not see this one", name.text,
+                         worlds->what, c->manifest->world ? c->manifest->world : "built-in");
         return definition;
     }
     diagnose_error(c->diagnostics, name.place, "\"%s\" is already %s", name.text, earlier->what);

@@ -148,7 +148,7 @@ void kinds_lay_out(Compiler *c) {
     for (guint i = 0; i < c->symbols.kinds->len; i++)
         for (int32_t row = 0; row < entities->kinds[i].most; row++)
             entities->row_kinds[entities->kinds[i].first_row + row] = (int32_t)i;
-    start_entity(c, builder_constant(builder, value_entity(PLAYER_ROW, 0)), "our clan");
+    start_entity(c, builder_constant(builder, value_entity(PLAYER_ROW, 0)), OSL_NAMES.player_name);
     for (guint i = 0; i < c->symbols.definitions->len; i++) {
         const Definition *thing = c->symbols.definitions->pdata[i];
         if (thing->kind == NAME_THING) start_entity(c, thing->slot, thing->name.text);

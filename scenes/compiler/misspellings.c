@@ -4,13 +4,16 @@
 
 #include "model/util/text.h"
 #include "scenes/compiler/builtins.h"
+#include "scenes/manifest/worlds.h"
 
 #include <string.h>
 
-typedef struct World {
+/* A built-in world that the game does not extend, read only for the names that it defines. */
+typedef struct OtherWorld {
     Sources *sources;
     const Manifest *manifest;
-} World;
+    struct OtherWorld *next;
+} OtherWorld;
 
 /* plot1 and plot2 are near each other on purpose. */
 static bool differ_only_in_digits(const char *a, const char *b) {
@@ -54,19 +57,22 @@ const char *misspellings_nearest_field(Compiler *c, const char *word) {
     return spelling.best;
 }
 
-static const Manifest *clan_world(Compiler *c) {
-    if (!c->world) {
-        g_autoptr(Options) options = options_new();
-        g_autoptr(Diagnostics) ignored = diagnostics_new();
-        c->world = ARENA_NEW(c->arena, World);
-        c->world->sources = sources_new();
-        c->world->manifest = manifest_read(c->world->sources, options, "clan", c->arena, ignored);
-    }
-    return c->world->manifest;
+static const Manifest *other_world(Compiler *c, const char *name) {
+    for (const OtherWorld *known = c->other_worlds; known; known = known->next)
+        if (g_str_equal(known->manifest->world, name)) return known->manifest;
+    g_autoptr(Options) options = options_new();
+    g_autoptr(Diagnostics) ignored = diagnostics_new();
+    OtherWorld *world = ARENA_NEW(c->arena, OtherWorld);
+    world->sources = sources_new();
+    world->manifest = manifest_read(world->sources, options, name, c->arena, ignored);
+    world->next = c->other_worlds;
+    c->other_worlds = world;
+    return world->manifest;
 }
 
 void misspellings_clear(Compiler *c) {
-    if (c->world) sources_free(c->world->sources);
+    for (OtherWorld *world = c->other_worlds; world; world = world->next)
+        sources_free(world->sources);
 }
 
 /* The key may go on with a function's arguments. */
@@ -92,11 +98,18 @@ static bool world_defines(const Manifest *world, Name name) {
 }
 
 bool misspellings_report_world_name(Compiler *c, Name name) {
-    if (c->manifest->extends_clan || !world_defines(clan_world(c), name)) return false;
-    diagnose_error(c->diagnostics, name.place,
-                   "\"%s\" belongs to the clan world, which this game does not use", name.text);
-    diagnose_hint(c->diagnostics, "add \"extends: clan\" to game.yaml, or define it there");
-    return true;
+    for (const BuiltInWorld *world = WORLDS; world->name; world++) {
+        if (g_strcmp0(c->manifest->world, world->name) == 0 ||
+            !world_defines(other_world(c, world->name), name))
+            continue;
+        diagnose_error(c->diagnostics, name.place,
+                       "\"%s\" belongs to the %s world, which this game does not use", name.text,
+                       world->name);
+        diagnose_hint(c->diagnostics, "add \"extends: %s\" to game.yaml, or define it there",
+                      world->name);
+        return true;
+    }
+    return false;
 }
 
 void misspellings_report_unassigned(Compiler *c, Name name) {

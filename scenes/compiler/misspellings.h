@@ -5,7 +5,7 @@
 
 const char *misspellings_nearest_name(Compiler *c, const char *word, bool callable);
 const char *misspellings_nearest_field(Compiler *c, const char *word);
-/* True, with a message, if it is a name of the clan world and the game does not extend that. */
+/* True, with a message, if it is a name of a built-in world that the game does not extend. */
 bool misspellings_report_world_name(Compiler *c, Name name);
 void misspellings_report_unassigned(Compiler *c, Name name);
 void misspellings_report_unread(Compiler *c);

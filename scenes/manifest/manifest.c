@@ -1,13 +1,11 @@
 /* Finds a manifest's layers, the built-in world's among them, and reads them in order. */
 #include "scenes/manifest/manifest.h"
 
-#include "scenes/embedded.h"
 #include "scenes/languages/language.h"
 #include "scenes/manifest/layer.h"
+#include "scenes/manifest/worlds.h"
 
 #include <string.h>
-
-static const char *const WORLDS[] = {"clan", "none", NULL};
 
 static const YamlNode *read_file(Layers *layers, int32_t file) {
     if (file < 0) return NULL;
@@ -15,32 +13,17 @@ static const YamlNode *read_file(Layers *layers, int32_t file) {
                      layers->diagnostics);
 }
 
-static const char *digested_text(const EmbeddedFile *of) {
-    g_autofree char *name = g_strconcat("worlds/digested", strchr(of->name, '/'), NULL);
-    for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++)
-        if (g_str_equal(file->name, name)) return file->text;
-    return NULL;
-}
-
-/* Gives the index of the world's manifest. A stored game keeps the world that it was played in. */
-static int32_t add_world(Sources *sources, const char *world) {
-    g_autofree char *manifest = g_strconcat(world, ":game.yaml", NULL);
-    if (sources_find(sources, manifest) >= 0) return sources_find(sources, manifest);
-    g_autofree char *folder = g_strconcat("worlds/", world, "/", NULL);
-    for (const EmbeddedFile *file = EMBEDDED_FILES; file->name; file++) {
-        if (!g_str_has_prefix(file->name, folder)) continue;
-        g_autofree char *name = g_strconcat(world, ":", file->name + strlen(folder), NULL);
-        int32_t added = sources_add(sources, SOURCE_WORLD, name, name, file->text);
-        sources_at(sources, added)->digested_text = digested_text(file);
-    }
-    return sources_find(sources, manifest);
-}
-
 static const char *world_extended(const YamlNode *game, Diagnostics *diagnostics) {
     const YamlNode *extends = yaml_member(game, "extends");
     if (!extends || extends->kind == NODE_EMPTY) return NULL;
-    int index = yaml_choice(extends, WORLDS, diagnostics);
-    return index < 0 || g_str_equal(WORLDS[index], "none") ? NULL : WORLDS[index];
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const BuiltInWorld *world = WORLDS; world->name; world++)
+        g_ptr_array_add(names, (gpointer)world->name);
+    /* "none" has the index of the table's last row, whose name is NULL. */
+    g_ptr_array_add(names, (gpointer) "none");
+    g_ptr_array_add(names, NULL);
+    int index = yaml_choice(extends, (const char *const *)names->pdata, diagnostics);
+    return index < 0 ? NULL : WORLDS[index].name;
 }
 
 static const char *default_name(const Sources *sources, int32_t manifest, Arena *arena) {
@@ -69,11 +52,9 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
 
     int32_t file = sources_find(sources, "game.yaml");
     const YamlNode *game = read_file(&layers, file);
-    const char *world = file < 0 ? default_world : world_extended(game, diagnostics);
-    if (world) {
-        manifest->extends_clan = g_str_equal(world, "clan");
-        layer_read(&layers, read_file(&layers, add_world(sources, world)));
-    }
+    manifest->world = file < 0 ? default_world : world_extended(game, diagnostics);
+    if (manifest->world)
+        layer_read(&layers, read_file(&layers, world_add(sources, manifest->world)));
     const char *unstated = manifest->name = default_name(sources, file, arena);
     layer_read(&layers, game);
     manifest->states_track = yaml_member(game, "track") != NULL;

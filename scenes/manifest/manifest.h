@@ -92,8 +92,8 @@ typedef struct {
 } HostEntry;
 
 typedef struct {
-    const char *name; /* its `name`, or else the stem of the only script, or else "Game" */
-    bool extends_clan;
+    const char *name;  /* its `name`, or else the stem of the only script, or else "Game" */
+    const char *world; /* the built-in world that it extends, or NULL */
 
     Word *seasons;
     /* Constant expressions. Both ends are present or neither, and they are alike for one number.

@@ -106,7 +106,7 @@ static void test_every_key(void **state) {
         "per: Read}, c: {trait: 0.2}}\n",
         "", "");
     assert_string_equal(m->name, "Harbour");
-    assert_false(m->extends_clan);
+    assert_null(m->world);
     assert_words(m->seasons, "Thaw,Sail");
     assert_snippet(m->years_low, "20", 2, 42);
     assert_snippet(m->years_high, "n", 2, 48);
@@ -167,7 +167,7 @@ static void test_values_keep_their_places(void **state) {
 }
 
 static void test_nothing_is_tolerated(void **state) {
-    assert_false(read_game(*state, "", "", "")->extends_clan);
+    assert_null(read_game(*state, "", "", "")->world);
     assert_string_equal(read_game(*state, "---\n# none\n", "", "")->name, "Game");
     assert_entries(
         read_game(*state, "extends: Clan\nparams:\ndeck: ~\ntrack:\n---\n", "", "")->params,
@@ -183,7 +183,7 @@ static void test_a_game_lies_over_its_world(void **state) {
                                   "functions: {pay(c): 7, Ring(): 8}\nlists: {Names: Others, "
                                   "Hungry: [B]}\nassumptions: {AtWar: {value: 1}, Fed: 0}\n",
                                   "", "");
-    assert_true(m->extends_clan);
+    assert_string_equal(m->world, "clan");
     assert_string_equal(m->name, "Game");
     assert_words(m->seasons, "A,B");
     assert_null(m->turns_low.text);

@@ -5,8 +5,11 @@
 
 #include <string.h>
 
-const OslNames OSL_NAMES = {
-    .player = "ourClan", .player_key = "ourclan", .gender_field = "sex", .second_gender = "female"};
+const OslNames OSL_NAMES = {.player = "ourClan",
+                            .player_key = "ourclan",
+                            .player_name = "our clan",
+                            .gender_field = "sex",
+                            .second_gender = "female"};
 
 const char *osl_without_player(const char *key) {
     size_t length = strlen(OSL_NAMES.player_key);
