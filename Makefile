@@ -24,8 +24,7 @@ FOLDERS := model scenes sim analysis
 CORE_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
 # `make MPI=1` differs in one file.
 RANKS := experiments/mpi/ranks_$(if $(MPI),mpi,alone).c
-API_SOURCES := $(wildcard experiments/library/*.c)
-PROGRAM_SOURCES := $(sort $(RANKS) $(filter-out $(API_SOURCES) experiments/examples/%, \
+PROGRAM_SOURCES := $(sort $(RANKS) $(filter-out experiments/examples/%, \
                      $(shell find experiments -name '*.c' ! -name 'ranks_*')))
 SUPPORT_SOURCES := $(wildcard tests/support/*.c)
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
@@ -33,10 +32,12 @@ EMBEDDED := scenes/games scenes/starter scenes/worlds
 
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o $(BUILD)/page_assets.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
-API_OBJECTS := $(API_SOURCES:%.c=$(BUILD)/%.o)
+# The library's calls, and what they need of experiments/. None of it prints or handles signals.
+API_OBJECTS := $(filter $(BUILD)/experiments/library/%,$(PROGRAM_OBJECTS)) \
+               $(patsubst %,$(BUILD)/experiments/run/%.o,checkpoint content failure precision record)
 SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-OBJECTS := $(CORE_OBJECTS) $(PROGRAM_OBJECTS) $(API_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
+OBJECTS := $(CORE_OBJECTS) $(PROGRAM_OBJECTS) $(SUPPORT_OBJECTS) $(TESTS:=.o)
 
 .PHONY: all clean deps lint-deps test lint include-check format-check format demo bench
 .DELETE_ON_ERROR:
@@ -62,8 +63,7 @@ $(BUILD)/core.a: $(CORE_OBJECTS)
 # joins those that the API can reach into one, and every name but the API's is then made local.
 # The objects that print or handle signals are not offered, so a call to one cannot slip in.
 OBJCOPY ?= objcopy
-QUIET_OBJECTS := $(patsubst %,$(BUILD)/experiments/run/%.o,checkpoint content failure precision record)
-$(BUILD)/libsagasim.a: $(API_OBJECTS) $(QUIET_OBJECTS) $(BUILD)/core.a
+$(BUILD)/libsagasim.a: $(API_OBJECTS) $(BUILD)/core.a
 	@echo "link $@"
 	@$(LD) -r -d --gc-sections --force-group-allocation $^ -o $(@:.a=.o) \
 	    $$(grep -o 'sagasim_[a-z_]*(' experiments/sagasim.h | sed 's/\(.*\)(/-u \1/')
@@ -78,6 +78,8 @@ $(BUILD)/sagasim.pc: packaging/sagasim.pc.in model/version.h
 	@sed -e "s|@VERSION@|$$(sed -n 's/.*SAGASIM_VERSION "\(.*\)"/\1/p' model/version.h)|" \
 	    -e 's|@LIBS@|$(strip $(LIBS) $(filter -fsanitize=%,$(CFLAGS)))|' $< > $@
 
+# That link needs GNU ld and objcopy, which macOS lacks, so `test` and `install` do without it there.
+LIBRARY := $(if $(filter Darwin,$(shell uname)),,library)
 .PHONY: library
 library: $(BUILD)/libsagasim.a $(BUILD)/sagasim.pc
 
@@ -118,12 +120,12 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wshadow
 $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -lcmocka -o $@
 
-$(BUILD)/tests/cli/test_ways: $(patsubst %,$(BUILD)/experiments/%.o,run/content run/content_console run/failure reach/route_write)
+$(BUILD)/tests/cli/test_ways: $(API_OBJECTS) $(patsubst %,$(BUILD)/experiments/%.o,run/content_console reach/route_write)
 
 $(BUILD)/tests/analysis/test_forged: $(BUILD)/experiments/cli/hdf_guard.o
 $(BUILD)/tests/cli/test_neighbours: $(patsubst %,$(BUILD)/experiments/%.o,run/interrupt mpi/ranks_alone)
-$(BUILD)/tests/cli/test_shipping: | library
-$(BUILD)/tests/project/test_library: $(API_OBJECTS) $(QUIET_OBJECTS)
+$(BUILD)/tests/cli/test_shipping: | $(LIBRARY)
+$(BUILD)/tests/project/test_library: $(API_OBJECTS)
 
 tests_named = $(or $(filter %/test_$1 $(BUILD)/tests/$1/%,$(TESTS)),$(error no test is named $1))
 CHOSEN_TESTS = $(if $(ONLY),$(foreach name,$(ONLY),$(call tests_named,$(name))),$(TESTS))

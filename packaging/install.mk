@@ -2,8 +2,7 @@
 PREFIX ?= /usr/local
 .PHONY: install uninstall deb
 
-# The library is linked with GNU ld and objcopy, which macOS lacks, so there only the program goes in.
-install: $(BUILD)/sagasim $(if $(filter Darwin,$(shell uname)),,library)
+install: $(BUILD)/sagasim $(LIBRARY)
 	@sh packaging/install.sh $< "$(DESTDIR)$(PREFIX)"
 
 uninstall:

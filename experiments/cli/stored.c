@@ -4,11 +4,19 @@
 #include "analysis/sweep/sweep.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/flags.h"
+#include "experiments/library/commands.h"
 #include "experiments/run/failure.h"
 #include "model/program/scheme.h"
 
+Results *stored_open(const char *path, GError **error) {
+    g_autoptr(Sagasim) sagasim = sagasim_new();
+    SagasimResults *results = NULL;
+    if (!library_succeeded(sagasim, sagasim_open(sagasim, path, &results), error)) return NULL;
+    return library_take_stored(results);
+}
+
 static Results *read_batch(const char *path, GError **error) {
-    Results *results = results_read(path, error);
+    Results *results = stored_open(path, error);
     if (results) scheme_adopt(results->options, results->random_scheme);
     if (results || !sweep_is_at(path)) return results;
     g_clear_error(error);

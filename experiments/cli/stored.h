@@ -5,7 +5,10 @@
 #include "experiments/cli/arguments.h"
 #include "experiments/run/content.h"
 
-/* As results_read, but a game given by mistake gets the command that would make its results. */
+/* Reads a results file with sagasim_open. main.c has given HDF5 a guard (hdf_guard.h), so another
+ * process tries the file first. */
+Results *stored_open(const char *path, GError **error);
+/* As stored_open, but a game given by mistake gets the command that would make its results. */
 Results *stored_results(const char *path, GError **error);
 
 typedef bool Explain(const Arguments *arguments, const Content *content, GError **error);

@@ -4,6 +4,7 @@
 
 #include "analysis/show/wording.h"
 #include "experiments/cli/experiment.h"
+#include "experiments/cli/stored.h"
 #include "experiments/run/record.h"
 #include "experiments/run/git.h"
 #include "experiments/run/workspace.h"
@@ -12,7 +13,7 @@ void version_clear(Version *version) {
     g_free(version->revision);
     g_free(version->commit);
     g_clear_pointer(&version->arguments, arguments_free);
-    g_clear_pointer(&version->content, content_free);
+    g_clear_pointer(&version->content, sagasim_game_free);
     g_clear_pointer(&version->options, options_free);
     g_clear_pointer(&version->results, results_free);
     g_clear_pointer(&version->rows, rows_free);
@@ -26,7 +27,7 @@ static const char *target_of(const Version *version) {
 }
 
 static bool read_results(Version *version, const char *path, GError **error) {
-    version->results = results_read(path, error);
+    version->results = stored_open(path, error);
     if (!version->results) return false;
     if (shard_is_part(version->results->extent.shard))
         return fail_input(error, "%s is one part of a batch; join the parts with `merge` first",

@@ -1,5 +1,4 @@
-/* The library's calls that load a game and run it. They use content_compile and record_play, as
- * `sagasim run` does, with the client's callbacks in place of the terminal. */
+/* The library's calls that load a game and run it, for the command line and for other clients. */
 #include "experiments/library/handles.h"
 #include "experiments/run/failure.h"
 #include "model/limits.h"
@@ -8,8 +7,9 @@
 
 #include <omp.h>
 
-static void pass_on_diagnostics(void *context, Diagnostics *diagnostics, const Sources *sources) {
-    const Sagasim *sagasim = context;
+static void report(const Sagasim *sagasim, Diagnostics *diagnostics, const Sources *sources) {
+    const Loading *loading = &sagasim->loading;
+    if (loading->report) loading->report(loading->context, diagnostics, sources);
     diagnostics_sort(diagnostics);
     for (guint i = 0; i < diagnostics->list->len && sagasim->on_diagnostic; i++) {
         const Diagnostic *found = &g_array_index(diagnostics->list, Diagnostic, i);
@@ -31,49 +31,49 @@ static int default_threads(void) {
     return MIN(omp_get_max_threads(), processors_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
-SagasimStatus sagasim_load(Sagasim *sagasim, const char *path, SagasimGame **game) {
-    *game = NULL;
-    g_autoptr(Options) options = options_from_json(sagasim->options);
+static Options *options_that_were_set(const Sagasim *sagasim) {
+    Options *options = options_from_json(sagasim->options);
     /* Options from a results file may name things that the game lacks, but a client's may not. */
     options->were_stored = false;
     options->stored_track_count = 0;
+    return options;
+}
+
+SagasimStatus sagasim_load(Sagasim *sagasim, const char *path, SagasimGame **game) {
+    Loading *loading = &sagasim->loading;
+    g_autoptr(Content) content = g_rc_box_new0(Content);
+    content->options = loading->options;
+    if (!content->options) {
+        content->options = content->own_options = options_that_were_set(sagasim);
+        content->threads = sagasim->threads ? sagasim->threads : default_threads();
+    }
+    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
+    content->sources =
+        loading->sources ? g_steal_pointer(&loading->sources) : find_game_files(path, diagnostics);
+    content->program =
+        compile_game(content->sources, content->options, loading->purpose, diagnostics);
+    report(sagasim, diagnostics, content->sources);
 
     GError *error = NULL;
-    g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    Content *content = content_compile(find_game_files(path, diagnostics), options, FOR_COUNTING,
-                                       diagnostics, pass_on_diagnostics, sagasim, &error);
-    if (content) {
-        *game = g_rc_box_new(SagasimGame);
-        **game = (SagasimGame){g_steal_pointer(&options), content,
-                               sagasim->threads ? sagasim->threads : default_threads()};
+    *game = NULL;
+    if (content_is_sound(diagnostics, &error)) {
+        content->chooser = chooser_new(content->program);
+        *game = g_steal_pointer(&content);
     }
     return library_finish(sagasim, error);
 }
 
 static void game_clear(gpointer data) {
     SagasimGame *game = data;
-    content_free(game->content);
-    options_free(game->options);
+    g_clear_pointer(&game->chooser, chooser_free);
+    g_clear_pointer(&game->program, program_free);
+    sources_free(game->sources);
+    g_clear_pointer(&game->own_options, options_free);
 }
 
 void sagasim_game_free(SagasimGame *game) {
     if (game) g_rc_box_release_full(game, game_clear);
 }
-
-typedef struct {
-    const Sagasim *sagasim;
-    bool cancelled;
-} ClientRun;
-
-static void pass_on_progress(void *context, RunProgress progress) {
-    ClientRun *run = context;
-    const Sagasim *sagasim = run->sagasim;
-    if (sagasim->on_progress && !run->cancelled)
-        run->cancelled =
-            !sagasim->on_progress(sagasim->progress_data, progress.played, progress.total);
-}
-
-static bool is_cancelled(void *context) { return ((ClientRun *)context)->cancelled; }
 
 SagasimStatus sagasim_run(Sagasim *sagasim, SagasimGame *game, int64_t games, uint64_t seed,
                           SagasimResults **results) {
@@ -83,22 +83,26 @@ SagasimStatus sagasim_run(Sagasim *sagasim, SagasimGame *game, int64_t games, ui
         fail_input(&error, "a run takes from 1 to %" G_GINT64_FORMAT " games", (gint64)LIMIT_GAMES);
         return library_finish(sagasim, error);
     }
-    /* The record copies the options, so a later run does not change these results. */
-    game->options->games = games;
-    game->options->seed = seed;
+    /* The number of games and the seed are this run's alone, so the game is left as it was. */
+    Options options = *game->options;
+    options.games = games;
+    options.seed = seed;
+    Content content = *game;
+    content.options = &options;
 
-    ClientRun run = {sagasim, false};
-    RunHost host = {.context = &run, .on_progress = pass_on_progress, .must_stop = is_cancelled};
-    Recording recording = {.threads = game->threads, .keeps_rows = true};
-    Record *record = record_play(game->content, recording, &host, &error);
+    Recording recording = sagasim->recording;
+    if (!recording.threads) recording.threads = game->threads;
+    RunHost host = sagasim->host;
+    host.on_progress = sagasim->on_progress;
+    host.context = sagasim->progress_data;
+    Record *record = record_play(&content, recording, &host, &error);
     if (record) {
         *results = g_new(SagasimResults, 1);
-        **results = (SagasimResults){&record->results, record, g_rc_box_acquire(game),
-                                     results_digest(&record->results)};
-    } else if (run.cancelled) {
+        **results = (SagasimResults){&record->results, record, g_rc_box_acquire(game), NULL};
+    } else if (host.cancelled) {
         g_clear_error(&error);
         fail_input(&error, "the run was cancelled");
     }
     SagasimStatus status = library_finish(sagasim, error);
-    return run.cancelled ? SAGASIM_CANCELLED : status;
+    return host.cancelled ? SAGASIM_CANCELLED : status;
 }

@@ -15,11 +15,26 @@ void sagasim_results_free(SagasimResults *results) {
     if (!results) return;
     if (results->record)
         record_free(results->record);
-    else
+    else if (results->results)
         results_free(results->results);
     sagasim_game_free(results->game);
     g_free(results->digest);
     g_free(results);
+}
+
+Record *library_take_record(SagasimResults *results) {
+    if (!results) return NULL;
+    Record *record = g_steal_pointer(&results->record);
+    results->results = NULL;
+    sagasim_results_free(results);
+    return record;
+}
+
+Results *library_take_stored(SagasimResults *results) {
+    if (!results) return NULL;
+    Results *stored = g_steal_pointer(&results->results);
+    sagasim_results_free(results);
+    return stored;
 }
 
 /* Anything but an ordinary file is left for the writer to refuse, in its own words. */
@@ -38,7 +53,7 @@ SagasimStatus sagasim_save(Sagasim *sagasim, const SagasimResults *results, cons
     if (!results->record)
         fail_input(&error, "these results came from a file; copy that file to save them again");
     else if (may_replace(path, &error))
-        resumable_write(path, results->results, results->record->kept->rows, &error);
+        record_save(results->record, path, &error);
     return library_finish(sagasim, error);
 }
 
@@ -46,7 +61,7 @@ SagasimStatus sagasim_open(Sagasim *sagasim, const char *path, SagasimResults **
     GError *error = NULL;
     Results *stored = results_read(path, &error);
     *results = stored ? g_new(SagasimResults, 1) : NULL;
-    if (stored) **results = (SagasimResults){.results = stored, .digest = results_digest(stored)};
+    if (stored) **results = (SagasimResults){.results = stored};
     return library_finish(sagasim, error);
 }
 
@@ -54,7 +69,11 @@ int64_t sagasim_games(const SagasimResults *results) {
     return (int64_t)tally_games(results->results->tally);
 }
 
-const char *sagasim_digest(const SagasimResults *results) { return results->digest; }
+/* Most commands never ask for the digest, so it is worked out at the first call and kept. */
+const char *sagasim_digest(const SagasimResults *results) {
+    if (!results->digest) ((SagasimResults *)results)->digest = results_digest(results->results);
+    return results->digest;
+}
 
 SagasimStatus sagasim_table(Sagasim *sagasim, const SagasimResults *results, const char *topic,
                             SagasimTable **table) {

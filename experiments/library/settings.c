@@ -1,5 +1,5 @@
-/* The library's `Sagasim` handle: the options and callbacks that a client has set, and the message
- * of its last failure. */
+/* The library's `Sagasim` handle: the options and callbacks that a client has set, and its last
+ * failure. */
 #include "experiments/library/handles.h"
 #include "experiments/run/failure.h"
 #include "model/limits.h"
@@ -10,25 +10,40 @@ const char *sagasim_version(void) { return SAGASIM_VERSION; }
 Sagasim *sagasim_new(void) {
     Sagasim *sagasim = g_new0(Sagasim, 1);
     sagasim->options = json_pack("{s[] s[]}", "set", "track");
+    sagasim->loading.purpose = FOR_COUNTING;
+    sagasim->recording.keeps_rows = true;
     return sagasim;
 }
 
 void sagasim_free(Sagasim *sagasim) {
     if (!sagasim) return;
     json_decref(sagasim->options);
-    g_free(sagasim->error);
+    g_clear_error(&sagasim->error);
     g_free(sagasim);
 }
 
-const char *sagasim_error(const Sagasim *sagasim) { return sagasim->error ? sagasim->error : ""; }
+const char *sagasim_error(const Sagasim *sagasim) {
+    return sagasim->error ? sagasim->error->message : "";
+}
 
 SagasimStatus library_finish(Sagasim *sagasim, GError *error) {
-    g_clear_pointer(&sagasim->error, g_free);
+    g_clear_error(&sagasim->error);
+    sagasim->error = error;
     if (!error) return SAGASIM_OK;
     bool is_input = g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT);
-    sagasim->error = g_strdup(error->message);
-    g_error_free(error);
     return is_input ? SAGASIM_BAD_INPUT : SAGASIM_SYSTEM_FAILED;
+}
+
+bool library_succeeded(const Sagasim *sagasim, SagasimStatus status, GError **error) {
+    if (status != SAGASIM_OK) g_propagate_error(error, g_error_copy(sagasim->error));
+    return status == SAGASIM_OK;
+}
+
+void library_set_loading(Sagasim *sagasim, Loading loading) { sagasim->loading = loading; }
+
+void library_set_recording(Sagasim *sagasim, Recording recording, RunHost host) {
+    sagasim->recording = recording;
+    sagasim->host = host;
 }
 
 void sagasim_on_diagnostic(Sagasim *sagasim, SagasimOnDiagnostic *callback, void *data) {

@@ -1,5 +1,5 @@
-/* Compiles a game into a `Content`, and tells from a path whether it names a game and what the
- * game is called. Nothing here prints. */
+/* Tells from a path whether it names a game and what the game is called, and words the failures
+ * that every command shares. Nothing here prints. */
 #include "experiments/run/content.h"
 
 #include "analysis/show/wording.h"
@@ -10,25 +10,6 @@
 bool content_is_sound(const Diagnostics *diagnostics, GError **error) {
     int errors = diagnostics->errors;
     return !errors || fail_input(error, "stopped by %d error%s", errors, plural(errors));
-}
-
-Content *content_compile(Sources *sources, const Options *options, Purpose purpose,
-                         Diagnostics *diagnostics, ReportDiagnostics *report, void *context,
-                         GError **error) {
-    g_autoptr(Content) content = g_new(Content, 1);
-    *content =
-        (Content){options, sources, compile_game(sources, options, purpose, diagnostics), NULL};
-    report(context, diagnostics, sources);
-    if (!content_is_sound(diagnostics, error)) return NULL;
-    content->chooser = chooser_new(content->program);
-    return g_steal_pointer(&content);
-}
-
-void content_free(Content *content) {
-    g_clear_pointer(&content->chooser, chooser_free);
-    g_clear_pointer(&content->program, program_free);
-    sources_free(content->sources);
-    g_free(content);
 }
 
 static bool is_manifest(const char *path) {

@@ -1,27 +1,22 @@
 /* The content of a game, made ready to play: read, compiled, and given its chooser. */
 #pragma once
 
+#include "experiments/sagasim.h"
 #include "scenes/compile.h"
 #include "sim/players/chooser.h"
 
-typedef struct {
-    const Options *options; /* borrowed */
+/* This is the library's SagasimGame, and only sagasim_load makes one. It is reference-counted
+ * (g_rc_box), because the results of a run borrow its catalog and sources. */
+typedef struct SagasimGame {
+    const Options *options; /* borrowed, unless they are `own_options` */
     Sources *sources;
     Program *program;
     Chooser *chooser;
+    Options *own_options; /* from sagasim_set_option; NULL in a command */
+    int threads;          /* likewise; 0 in a command */
 } Content;
 
-/* Hands a game's errors and warnings to whoever is loading it. Their places point into `sources`.
- */
-typedef void ReportDiagnostics(void *context, Diagnostics *diagnostics, const Sources *sources);
-
-/* Compiles the sources, which it takes, and calls `report` once, whether or not that succeeds.
- * `diagnostics` may already hold the mistakes that were found in reading the files. */
-Content *content_compile(Sources *sources, const Options *options, Purpose purpose,
-                         Diagnostics *diagnostics, ReportDiagnostics *report, void *context,
-                         GError **error);
-void content_free(Content *content);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Content, content_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Content, sagasim_game_free)
 
 /* Fails, saying how many, if there are errors. */
 bool content_is_sound(const Diagnostics *diagnostics, GError **error);
@@ -34,7 +29,7 @@ char *content_stem(const char *path);
 /* The index of the scene with that name; or -1, with a suggestion. */
 int32_t content_find_scene(const Catalog *catalog, const char *name, GError **error);
 
-/* The rest print on standard error, so they are for commands and not for the library. They are in
+/* The rest are the commands' side of the library, and print on standard error. They are in
  * content_console.c. */
 
 /* More warnings would bury the answer, and `check` lists them all. */

@@ -1,21 +1,19 @@
-/* What a run needs from the program that it is part of. The command line supplies a progress bar,
- * Ctrl-C and MPI (record_console.c), and the library supplies its client's callbacks. */
+/* What a run needs from the program that it is part of. Any client of the library may supply a
+ * progress callback. The command line adds Ctrl-C, notes and MPI (record_console.c). */
 #pragma once
 
 #include "analysis/file/results.h"
+#include "experiments/sagasim.h"
 #include "sim/batch/batch.h"
 
-/* In games. `resumed` of those played were played by an earlier run. */
 typedef struct {
-    int64_t played, total, resumed;
-} RunProgress;
-
-typedef struct {
-    void *context; /* passed to the next three, which are called on the thread that began the run */
-    /* Called before the first game, and then a few times a second. */
-    void (*on_progress)(void *context, RunProgress progress);
-    /* Whether the run has been interrupted. Once it is true it must stay true. */
-    bool (*must_stop)(void *context);
+    void *context; /* passed to both callbacks, which are called on the thread that began the run */
+    /* Called before the first game, with the games that an earlier run played, and then a few times
+     * a second. May be NULL. */
+    SagasimOnProgress *on_progress;
+    bool cancelled; /* set by the run once on_progress has returned false */
+    /* Whether a signal has arrived. Once it is true it must stay true. May be NULL. */
+    bool (*is_interrupted)(void);
     /* Tells the user a sentence about checkpoints or precision. May be NULL. */
     void (*on_note)(void *context, const char *note);
 

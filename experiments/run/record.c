@@ -20,8 +20,8 @@ typedef struct {
     Recording recording;
     Record *record;
     Bookmark bookmark;
-    const RunHost *host;
-    RunProgress progress;
+    RunHost *host;
+    int64_t total;    /* the games that progress is measured against */
     char *checkpoint; /* its path; NULL unless the run is resumable */
     gint64 pause_at;  /* when the next checkpoint is due, in monotonic microseconds */
     bool interrupted;
@@ -43,18 +43,22 @@ bool record_may_replace(const char *path, GError **error) {
 }
 
 static bool must_stop(const Recorder *recorder) {
-    return recorder->host->must_stop(recorder->host->context);
+    const RunHost *host = recorder->host;
+    return host->cancelled || (host->is_interrupted && host->is_interrupted());
+}
+
+static void show_progress(const Recorder *recorder, int64_t played) {
+    RunHost *host = recorder->host;
+    if (host->on_progress && !host->cancelled)
+        host->cancelled = !host->on_progress(host->context, played, recorder->total);
 }
 
 static bool on_progress(void *context, int64_t played, const Rows *rows G_GNUC_UNUSED) {
     Recorder *recorder = context;
     if (recorder->bookmark.next_look)
-        recorder->progress.total =
-            MIN(recorder->bookmark.next_look, recorder->content->options->games);
-    if (recorder->recording.spread)
-        played = MIN(played * recorder->host->ranks, recorder->progress.total);
-    recorder->progress.played = played;
-    recorder->host->on_progress(recorder->host->context, recorder->progress);
+        recorder->total = MIN(recorder->bookmark.next_look, recorder->content->options->games);
+    if (recorder->recording.spread) played = MIN(played * recorder->host->ranks, recorder->total);
+    show_progress(recorder, played);
     return !must_stop(recorder) && g_get_monotonic_time() < recorder->pause_at;
 }
 
@@ -115,8 +119,10 @@ static bool play_on(Recorder *recorder, GError **error) {
                    .games_wanted = content->options->precision > 0 ? games_wanted : NULL,
                    .context = recorder};
     if (recording->spread) {
-        if (!recorder->host->play_spread(batch, results, &recorder->interrupted, error))
-            return false;
+        bool joined = recorder->host->play_spread(batch, results, &recorder->interrupted, error);
+        /* Sharing a stretch among ranks replaces the bookmark's rows, which the record owns. */
+        recorder->record->kept = bookmark->kept;
+        if (!joined) return false;
     } else {
         g_autoptr(Tally) earlier = results->tally;
         batch.earlier = earlier;
@@ -149,7 +155,8 @@ static bool prepare(Recorder *recorder, GError **error) {
     const Content *content = recorder->content;
     if (recording->path && !record_may_replace(recording->path, error)) return false;
     if (!recording->path && !recording->keeps_rows) return true;
-    recorder->bookmark.kept = saved_rows_new(content->program->catalog, content->options->career);
+    recorder->record->kept = saved_rows_new(content->program->catalog, content->options->career);
+    recorder->bookmark.kept = recorder->record->kept;
     if (!recording->resumable) return true;
     g_autoptr(Resumable) saved = NULL;
     recorder->checkpoint =
@@ -160,21 +167,20 @@ static bool prepare(Recorder *recorder, GError **error) {
     return output_claim(recorder->checkpoint, error);
 }
 
-static bool save(const Recorder *recorder, const char *path, GError **error) {
-    return resumable_write(path, &recorder->record->results, recorder->bookmark.kept->rows, error);
+bool record_save(const Record *record, const char *path, GError **error) {
+    return resumable_write(path, &record->results, record->kept->rows, error);
 }
 
 static bool play(Recorder *recorder, GError **error) {
-    int64_t resumed = own_games(recorder, recorder->bookmark.reached);
-    recorder->progress =
-        (RunProgress){resumed, own_games(recorder, recorder->content->options->games), resumed};
-    recorder->host->on_progress(recorder->host->context, recorder->progress);
+    recorder->total = own_games(recorder, recorder->content->options->games);
+    show_progress(recorder, own_games(recorder, recorder->bookmark.reached));
     bool saved = true;
     while (saved) {
         saved = play_on(recorder, error);
         if (!saved || !results_unfinished(&recorder->record->results) || recorder->interrupted)
             break;
-        saved = recorder->host->is_later_rank || save(recorder, recorder->checkpoint, error);
+        saved = recorder->host->is_later_rank ||
+                record_save(recorder->record, recorder->checkpoint, error);
     }
     return saved;
 }
@@ -209,7 +215,7 @@ static bool conclude(Recorder *recorder, GError **error) {
     if (path) omp_pause_resource_all(omp_pause_soft);
     const char *checkpoint = recorder->checkpoint;
     if (checkpoint && results_unfinished(results))
-        return save(recorder, checkpoint, error) &&
+        return record_save(recorder->record, checkpoint, error) &&
                fail_system(error,
                            "interrupted; %s holds the %s games so far. To carry on, add --resume",
                            checkpoint,
@@ -219,22 +225,20 @@ static bool conclude(Recorder *recorder, GError **error) {
     /* Asked first, since what is set aside takes the checkpoint's name if that is unused. */
     bool has_checkpoint = checkpoint && elsewhere && g_file_test(checkpoint, G_FILE_TEST_EXISTS);
     if (elsewhere && !checkpoint_set_aside(path, results, recorder->host, error)) return false;
-    if (path && !save(recorder, path, error)) return false;
+    if (path && !record_save(recorder->record, path, error)) return false;
     if (has_checkpoint) g_unlink(checkpoint);
     if (results->options->precision > 0) warn_of_precision(recorder->host, results);
     return true;
 }
 
-Record *record_play(const Content *content, Recording recording, const RunHost *host,
-                    GError **error) {
+Record *record_play(const Content *content, Recording recording, RunHost *host, GError **error) {
     g_autoptr(Record) record = record_new(content, recording);
     Recorder recorder = {
         .content = content, .recording = recording, .record = record, .host = host};
     bool ready = prepare(&recorder, error);
     if (recording.without_sources) record->results.sources = NULL;
     bool done = ready && play(&recorder, error) && conclude(&recorder, error);
-    if (recording.keeps_rows) record->kept = g_steal_pointer(&recorder.bookmark.kept);
-    saved_rows_free(recorder.bookmark.kept);
+    if (!recording.keeps_rows) g_clear_pointer(&record->kept, saved_rows_free);
     g_free(recorder.checkpoint);
     return done ? g_steal_pointer(&record) : NULL;
 }

@@ -32,11 +32,13 @@ typedef struct {
     SavedRows *kept; /* the rows of single games; NULL unless `keeps_rows` was set */
 } Record;
 
-/* A file that is already there is replaced only if it holds results, and only by a whole one. An
- * interrupt is a failure, even when the games so far are written. */
-Record *record_play(const Content *content, Recording recording, const RunHost *host,
-                    GError **error);
-/* record_play for a command, with the terminal as its host. */
+/* The body of sagasim_run. A file that is already there is replaced only if it holds results, and
+ * only by a whole one. An interrupt is a failure, even when the games so far are written. */
+Record *record_play(const Content *content, Recording recording, RunHost *host, GError **error);
+/* Writes a record that has its rows, whatever is at the path. Checkpoints, finished runs and
+ * sagasim_save are all written by this. */
+bool record_save(const Record *record, const char *path, GError **error);
+/* Calls sagasim_run for a command, with the terminal as its host. */
 Record *record_batch(const Content *content, Recording recording, GError **error);
 /* Whether results may be written at that path. It also locks the path: see
  * analysis/file/atomic_file.h. */

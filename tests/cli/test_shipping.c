@@ -94,6 +94,8 @@ static void uninstall_removes_only_what_was_installed(void **state G_GNUC_UNUSED
                         "./my prefix/share/sagasim/games/mine.osl");
 }
 
+/* The Makefile does not build the library on macOS. */
+#ifndef __APPLE__
 static void the_example_builds_against_the_installed_library(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_game(scratch, NULL, "scene: scene_Broken\nif [\n");
@@ -137,6 +139,7 @@ static void the_library_cannot_print_fork_exit_or_catch_signals(void **state G_G
                          "fork|g_spawn_a?sync.*|system|popen|_?exit|.*signal|sigaction' || true"),
         "");
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -144,9 +147,11 @@ int main(void) {
         cmocka_unit_test(the_man_page_and_tab_know_every_flag),
         cmocka_unit_test(init_writes_each_bundled_game_as_it_is),
         cmocka_unit_test(uninstall_removes_only_what_was_installed),
+#ifndef __APPLE__
         cmocka_unit_test(the_example_builds_against_the_installed_library),
         cmocka_unit_test(the_library_exports_only_the_names_in_its_header),
         cmocka_unit_test(the_library_cannot_print_fork_exit_or_catch_signals),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
