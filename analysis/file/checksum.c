@@ -12,12 +12,13 @@ static uint64_t stir(uint64_t state, uint64_t word) {
     return state ^ state >> 29;
 }
 
-/* Lanes let the multiplications overlap. */
+/* Lanes let the multiplications overlap, and unrolling keeps the lanes in registers. */
 static void add_strides(Checksum *sum, const char *bytes, size_t count) {
     uint64_t lanes[CHECKSUM_LANES], words[CHECKSUM_LANES];
     memcpy(lanes, sum->lanes, STRIDE);
     for (size_t i = 0; i < count; i++) {
         memcpy(words, bytes + i * STRIDE, STRIDE);
+#pragma GCC unroll 4
         for (int lane = 0; lane < CHECKSUM_LANES; lane++)
             lanes[lane] = stir(lanes[lane], GUINT64_FROM_LE(words[lane]));
     }

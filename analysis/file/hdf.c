@@ -307,6 +307,8 @@ static Hdf *open_to_depth(const char *path, HdfFormat format, CheckDepth depth, 
     bool sealed = !hdf->error && check_seal(hdf, descriptor, format, &identity.sum);
     if (descriptor >= 0) os_close(descriptor);
     if (!hdf->error) check_structure(hdf, path, format, identity, sealed ? depth : CHECK_INVENTORY);
+    /* That check has verified every chunk's checksum. */
+    if (depth == CHECK_EVERYTHING) H5Pset_edc_check(hdf->transfer, H5Z_DISABLE_EDC);
     /* No axis of a sealed file is compressed, so none has more values than the file has bytes. */
     hdf->longest_axis = hdf->bytes * (sealed ? 1 : HDF_MOST_COMPRESSION);
     hdf->most_values = hdf->longest_axis + (sealed ? HDF_MOST_DEFLATED : 0);

@@ -37,6 +37,7 @@ void results_free(Results *results) {
     g_free(results->content_digest);
     g_free(results->random_scheme);
     g_free(results->version);
+    g_free(results->stored_digest);
     g_free(results->extent.gauges);
     g_free(results);
 }
@@ -111,6 +112,7 @@ static void read_stamp(Hdf *hdf, Results *results) {
     results->content_digest = g_strdup(hdf_get_text(hdf, "content_digest"));
     results->random_scheme = g_strdup(hdf_get_text(hdf, "random_scheme"));
     results->version = g_strdup(hdf_get_text(hdf, "sagasim_version"));
+    results->stored_digest = g_strdup(hdf_get_text(hdf, "digest"));
 }
 
 static void write_sources(Hdf *hdf, const Sources *sources) {

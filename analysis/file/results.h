@@ -25,6 +25,7 @@ typedef struct {
     char *random_scheme;  /* that played a stored batch; NULL means RANDOM_SCHEME */
     const char *persona;  /* NULL, or the one whose games alone the tally holds */
     char *version;        /* of the sagasim that played a stored batch; NULL means this one */
+    char *stored_digest;  /* as its file gives it, or NULL */
     BatchExtent extent;
     char **kept_digest; /* NULL, or where results_digest may keep its answer: the tally is final */
     Trajectories *trajectories; /* to be written, or NULL. results_read leaves them in the file */

@@ -80,6 +80,9 @@ static bool show(const Arguments *arguments, GError **error) {
         g_propagate_error(error, g_steal_pointer(&unread));
         return false;
     }
+    /* Working out the digest is much of a glance's time. JSON has that of the values as read. */
+    if (flags_format(arguments) == FORMAT_TEXT && !results->tally->from_format_1)
+        results->kept_digest = &results->stored_digest;
     Results chosen;
     if (!choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
         return false;
