@@ -3,7 +3,6 @@
  * used. */
 #include "model/tally/histogram.h"
 
-#include "model/tally/moments.h"
 #include "model/value/value.h"
 #include "model/util/hints.h"
 
@@ -108,55 +107,67 @@ void histogram_add_times(Histogram *histogram, double value, uint32_t times) {
     histogram_add_bin(histogram, (Bin){value, times});
 }
 
-/* Copies the values that are numbers, and returns how many there are. */
-static int keep_numbers(double *kept, const double *values, int count) {
-    int length = 0;
-    for (int i = 0; i < count; i++) {
-        kept[length] = values[i];
-        length += !isnan(values[i]);
-    }
-    return length;
+void histogram_add(Histogram *histogram, const double *values, int count) {
+    for (int i = 0; i < count; i++) histogram_add_times(histogram, values[i], 1);
 }
 
-/* False, with nothing added, if any is outside the usual range. */
-WITH_VECTORS static bool add_usual(Histogram *histogram, const double *values, int count) {
-    uint32_t places[MOMENTS_BATCH], fresh = 0;
+/* Every key of the usual range is below this. */
+enum { NO_KEY = UINT16_MAX };
+
+/* Returns whether any value is unusual. */
+WITH_VECTORS static bool find_usual_keys(const double *values, int32_t count, BinKey *keys,
+                                         double *least, double *most) {
     int64_t unusual = 0;
-    double least = histogram->used ? histogram->least : HUGE_VAL;
-    double most = histogram->used ? histogram->most : -HUGE_VAL;
-#pragma omp simd reduction(min : least) reduction(max : most) reduction(| : unusual)
-    for (int i = 0; i < count; i++) {
+#pragma omp simd reduction(| : unusual)
+    for (int32_t i = 0; i < count; i++) {
         /* -0 becomes 0, or the extremes would depend on the order. */
         double value = values[i] + 0.0;
         unusual |= is_unusual(value);
-        least = MIN(least, value);
-        most = MAX(most, value);
-        places[i] = key_of(USUAL, value);
+        /* An unusual value is counted too, so it may as well be among the extremes. */
+        least[i] = value < least[i] ? value : least[i];
+        most[i] = value > most[i] ? value : most[i];
+        keys[i] = (BinKey)(key_of(USUAL, value) | -(uint32_t)(is_unusual(value) | isnan(value)));
     }
-    if (unusual) return false;
-    const uint16_t *pages = pages_of(histogram);
-    for (int i = 0; i < count; i++) {
-        uint32_t key = places[i];
-        if (UNLIKELY(!pages[key / PAGE])) add_page(histogram, key / PAGE);
-        places[i] = (pages[key / PAGE] - 1U) * PAGE + key % PAGE;
-        /* The counts have left the cache since they were last used, so all are prefetched first. */
-        __builtin_prefetch(histogram->counts + places[i], 1);
-    }
-    uint32_t *counts = histogram->counts;
-    for (int i = 0; i < count; i++) fresh += counts[places[i]]++ == 0;
-    histogram->used += fresh;
-    histogram->least = least;
-    histogram->most = most;
-    return true;
+    return unusual;
 }
 
-void histogram_add(Histogram *histogram, const double *values, int count) {
-    for (int done = 0; done < count; done += MOMENTS_BATCH) {
-        double numbers[MOMENTS_BATCH];
-        int length = keep_numbers(numbers, values + done, MIN(count - done, MOMENTS_BATCH));
-        if (!length || (!histogram->full_range && add_usual(histogram, numbers, length))) continue;
-        for (int i = 0; i < length; i++) histogram_add_times(histogram, numbers[i], 1);
+void histograms_find_keys(Histogram *histograms, const double *values, int32_t count, BinKey *keys,
+                          Extremes extremes) {
+    if (!find_usual_keys(values, count, keys, extremes.least, extremes.most)) return;
+    for (int32_t i = 0; i < count; i++)
+        if (is_unusual(values[i])) histogram_add_times(&histograms[i], values[i], 1);
+}
+
+/* The counts have left the cache since they were last used. Many keys will touch most of them. */
+static void prefetch_counts(const Histogram *histogram, int32_t keys) {
+    size_t lines = (size_t)histogram->page_count * PAGE * sizeof(uint32_t) / CACHE_LINE;
+    for (size_t line = 0; lines <= (size_t)keys && line < lines; line++)
+        __builtin_prefetch((const char *)histogram->counts + line * CACHE_LINE, 1);
+}
+
+void histogram_add_keys(Histogram *histogram, const BinKey *keys, int32_t count, int32_t stride,
+                        double least, double most) {
+    if (least > most) return;
+    least = CLAMP(least, -DBL_MAX, DBL_MAX);
+    most = CLAMP(most, -DBL_MAX, DBL_MAX);
+    histogram->least = histogram->used ? MIN(histogram->least, least) : least;
+    histogram->most = histogram->used ? MAX(histogram->most, most) : most;
+    const BinKey *end = keys + (ptrdiff_t)count * stride;
+    if (histogram->full_range) {
+        for (; keys < end; keys += stride)
+            if (*keys != NO_KEY) count_key(histogram, key_of(FULL, value_of(USUAL, *keys)), 1);
+        return;
     }
+    const uint16_t *pages = pages_of(histogram);
+    prefetch_counts(histogram, count);
+    uint32_t fresh = 0;
+    for (; keys < end; keys += stride) {
+        uint32_t key = *keys;
+        if (key == NO_KEY) continue;
+        if (UNLIKELY(!pages[key / PAGE])) add_page(histogram, key / PAGE);
+        fresh += histogram->counts[(pages[key / PAGE] - 1U) * PAGE + key % PAGE]++ == 0;
+    }
+    histogram->used += fresh;
 }
 
 void histogram_merge(Histogram *into, const Histogram *from) {

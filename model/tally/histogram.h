@@ -27,6 +27,25 @@ void histogram_clear(Histogram *histogram);
 /* A NaN is passed over. */
 void histogram_add(Histogram *histogram, const double *values, int count);
 void histogram_add_times(Histogram *histogram, double value, uint32_t times);
+
+/* A value's bin in two bytes, so that many values can wait to be counted together. */
+typedef uint16_t BinKey;
+
+/* The least and the most of the values that wait for one histogram. With none, the least is
+ * infinity and the most is minus infinity. */
+typedef struct {
+    double *least, *most;
+} Extremes;
+
+/* Takes one value for each of `count` histograms: finds its key, and widens that histogram's
+ * extremes. A value that two bytes cannot place is counted at once. That, or a NaN, gets a key
+ * which counts for nothing. */
+void histograms_find_keys(Histogram *histograms, const double *values, int32_t count, BinKey *keys,
+                          Extremes extremes);
+/* Counts keys that are `stride` apart, whose values had those extremes. */
+void histogram_add_keys(Histogram *histogram, const BinKey *keys, int32_t count, int32_t stride,
+                        double least, double most);
+
 /* For reading a stored histogram. The caller sets `least` and `most`. */
 void histogram_add_bin(Histogram *histogram, Bin bin);
 void histogram_merge(Histogram *into, const Histogram *from);

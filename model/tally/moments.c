@@ -11,8 +11,9 @@
 enum { WORDS = 4, FEW_VALUES = 8 };
 
 /* All arithmetic on four words is modulo 2^256, so it serves for negative numbers too. */
-static void add_words(uint64_t *into, const uint64_t *from, int words) {
+static inline void add_words(uint64_t *into, const uint64_t *from, int words) {
     Uint128 carry = 0;
+#pragma GCC unroll 4
     for (int i = 0; i < words; i++) {
         carry += (Uint128)into[i] + from[i];
         into[i] = (uint64_t)carry;
@@ -38,39 +39,65 @@ static Int128 sum_of(const Moments *moments) {
     return (Int128)((Uint128)moments->sum[1] << 64 | moments->sum[0]);
 }
 
-static void add_sums(Moments *moments, Int128 sum, Uint128 squares) {
-    add_words(moments->sum, (uint64_t[]){(uint64_t)sum, (uint64_t)((Uint128)sum >> 64)}, 2);
-    add_words(moments->squares, (uint64_t[]){(uint64_t)squares, (uint64_t)(squares >> 64), 0, 0},
-              WORDS);
+/* Adds to two words, and returns the carry. */
+static inline bool add_to_pair(uint64_t *pair, Uint128 more) {
+    Uint128 total = ((Uint128)pair[1] << 64 | pair[0]) + more;
+    pair[0] = (uint64_t)total;
+    pair[1] = (uint64_t)(total >> 64);
+    return total < more;
+}
+
+static inline void add_sums(Moments *moments, Int128 sum, Uint128 squares) {
+    add_to_pair(moments->sum, (Uint128)sum);
+    if (UNLIKELY(add_to_pair(moments->squares, squares))) add_to_pair(moments->squares + 2, 1);
 }
 
 static inline bool is_tiny(double value) { return (fabs(value) < MOMENTS_SMALLEST) & (value != 0); }
 
-/* False, with nothing added, if any is tiny, or 2^19 or more in size. Below that, an addition
- * rounds a value to a whole number of units, and the products of that number's halves fit a
- * vector's lanes. */
-WITH_VECTORS static bool add_modest(Moments *moments, const double *values, int count) {
-    enum { HALF = 26 };
+/* Below 2^19 in size, an addition rounds a value to a whole number of units, and the products of
+ * that number's halves fit a vector's lanes. A NaN is neither modest nor immodest. */
+static inline bool is_modest(double value) { return (fabs(value) < 0x1p19) & !is_tiny(value); }
+static inline bool is_immodest(double value) { return (fabs(value) >= 0x1p19) | is_tiny(value); }
+
+enum { HALF = 26 };
+
+/* The squares are kept as the three products of the halves. */
+typedef struct {
+    int64_t count, sum, highs, mixed, lows;
+} ModestSums;
+
+/* All are 0 unless the value is modest. */
+static ALWAYS_INLINE ModestSums modest_sums_of(double value) {
     const double rounder = 0x1.8p52;
-    int64_t numbers = 0, large = 0, sum = 0, highs = 0, mixed = 0, lows = 0;
-#pragma omp simd reduction(+ : numbers, large, sum, highs, mixed, lows)
+    int64_t counted = is_modest(value);
+    int64_t fixed =
+        (int64_t)(value_number(value * MOMENTS_SCALE + rounder).bits - value_number(rounder).bits) &
+        -counted;
+    int64_t high = fixed >> HALF, low = fixed & ((1 << HALF) - 1);
+    return (ModestSums){counted, fixed, high * high, high * low, low * low};
+}
+
+static inline void add_modest_sums(Moments *moments, ModestSums sums) {
+    moments->count += (uint64_t)sums.count;
+    add_sums(moments, sums.sum,
+             ((Uint128)sums.highs << 2 * HALF) + ((Uint128)sums.mixed << (HALF + 1)) +
+                 (Uint128)sums.lows);
+}
+
+/* False, with nothing added, if any is immodest. */
+WITH_VECTORS static bool add_modest(Moments *moments, const double *values, int count) {
+    int64_t numbers = 0, immodest = 0, sum = 0, highs = 0, mixed = 0, lows = 0;
+#pragma omp simd reduction(+ : numbers, immodest, sum, highs, mixed, lows)
     for (int i = 0; i < count; i++) {
-        double value = values[i], modest = fabs(value) < 0x1p19 ? value : 0;
-        numbers += fabs(value) < 0x1p19;
-        large += (fabs(value) >= 0x1p19) | is_tiny(value);
-        int64_t fixed = (int64_t)(value_number(modest * MOMENTS_SCALE + rounder).bits -
-                                  value_number(rounder).bits);
-        int64_t high = fixed >> HALF, low = fixed & ((1 << HALF) - 1);
-        sum += fixed;
-        highs += high * high;
-        mixed += high * low;
-        lows += low * low;
+        immodest += is_immodest(values[i]);
+        numbers += modest_sums_of(values[i]).count;
+        sum += modest_sums_of(values[i]).sum;
+        highs += modest_sums_of(values[i]).highs;
+        mixed += modest_sums_of(values[i]).mixed;
+        lows += modest_sums_of(values[i]).lows;
     }
-    if (large) return false;
-    moments->count += (uint64_t)numbers;
-    add_sums(moments, sum,
-             ((Uint128)highs << 2 * HALF) + ((Uint128)mixed << (HALF + 1)) + (Uint128)lows);
-    return true;
+    if (!immodest) add_modest_sums(moments, (ModestSums){numbers, sum, highs, mixed, lows});
+    return !immodest;
 }
 
 static Outliers *outliers_of(Moments *moments) {
@@ -130,6 +157,61 @@ void moments_add_times(Moments *moments, double value, uint32_t times) {
         moments->count += times;
     } else if (times && !isnan(value)) {
         add_unusual(moments, value, times);
+    }
+}
+
+/* ModestSums, with an array by cell for each member. */
+struct MomentArray {
+    int64_t *count, *sum, *highs, *mixed, *lows;
+};
+
+MomentArray *moment_array_new(int32_t cells) {
+    MomentArray *array = g_new(MomentArray, 1);
+    gsize size = (gsize)cells + 1;
+    *array = (MomentArray){g_new0(int64_t, size), g_new0(int64_t, size), g_new0(int64_t, size),
+                           g_new0(int64_t, size), g_new0(int64_t, size)};
+    return array;
+}
+
+void moment_array_free(MomentArray *array) {
+    g_free(array->count);
+    g_free(array->sum);
+    g_free(array->highs);
+    g_free(array->mixed);
+    g_free(array->lows);
+    g_free(array);
+}
+
+/* Adds the modest values, and returns whether any was immodest. */
+WITH_VECTORS static bool add_across(MomentArray array, ptrdiff_t first, const double *values,
+                                    ptrdiff_t count) {
+    int64_t immodest = 0;
+#pragma omp simd reduction(| : immodest)
+    for (ptrdiff_t i = 0; i < count; i++) {
+        double value = values[i];
+        immodest |= is_immodest(value);
+        array.count[first + i] += modest_sums_of(value).count;
+        array.sum[first + i] += modest_sums_of(value).sum;
+        array.highs[first + i] += modest_sums_of(value).highs;
+        array.mixed[first + i] += modest_sums_of(value).mixed;
+        array.lows[first + i] += modest_sums_of(value).lows;
+    }
+    return immodest;
+}
+
+void moment_array_add(MomentArray *array, int32_t first, const double *values, int32_t count,
+                      Moments *moments) {
+    if (!add_across(*array, first, values, count)) return;
+    for (int32_t i = 0; i < count; i++)
+        if (is_immodest(values[i])) moments_add(&moments[first + i], &values[i], 1);
+}
+
+void moment_array_move(MomentArray *array, int32_t first, int32_t count, Moments *moments) {
+    MomentArray from = *array;
+    for (int32_t i = first; i < first + count; i++) {
+        add_modest_sums(&moments[i], (ModestSums){from.count[i], from.sum[i], from.highs[i],
+                                                  from.mixed[i], from.lows[i]});
+        from.count[i] = from.sum[i] = from.highs[i] = from.mixed[i] = from.lows[i] = 0;
     }
 }
 

@@ -37,6 +37,20 @@ void moments_add(Moments *moments, const double *values, int count);
 void moments_add_times(Moments *moments, double value, uint32_t times);
 void moments_merge(Moments *into, const Moments *from);
 
+/* The sums of many cells side by side, to which one value for each cell is added with vector
+ * instructions. A cell must be moved out before it has more than MOMENT_ARRAY_MOST values. */
+typedef struct MomentArray MomentArray;
+enum { MOMENT_ARRAY_MOST = 1024 };
+
+MomentArray *moment_array_new(int32_t cells);
+void moment_array_free(MomentArray *array);
+/* Adds a value to each of `count` cells from `first`, and skips any NaN. One that is too large or
+ * too small for the array goes straight to `moments`, which is by cell. */
+void moment_array_add(MomentArray *array, int32_t first, const double *values, int32_t count,
+                      Moments *moments);
+/* Adds those cells to `moments`, which is by cell, and empties them. */
+void moment_array_move(MomentArray *array, int32_t first, int32_t count, Moments *moments);
+
 /* Sums the parts, in a unit that suits their size. The total owns no memory and is only for
  * reading: it must not be added to or merged. */
 Moments moments_total(const Moments *const *parts, int count);

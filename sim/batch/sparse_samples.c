@@ -25,7 +25,6 @@ typedef struct {
 struct SparseSamples {
     const Catalog *catalog;
     int32_t tracked, point_count, cells;
-    bool whole_games; /* it is given every sample of a game, and not only the final values */
     Moments *moments;
     Histogram *histograms;
     Value (*known)[KNOWN]; /* by tracked value */
@@ -41,15 +40,14 @@ struct SparseSamples {
     int32_t furthest;   /* the most points of any game since it was settled */
 };
 
-SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool whole_games,
-                                  Moments *moments, Histogram *histograms) {
+SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments *moments,
+                                  Histogram *histograms) {
     SparseSamples *sparse = g_new(SparseSamples, 1);
     gsize tracked = catalog->tracked->len;
     *sparse = (SparseSamples){catalog,
                               (int32_t)tracked,
                               catalog->point_count,
                               cells,
-                              whole_games,
                               moments,
                               histograms,
                               .known = g_malloc_n(tracked + 1, sizeof *sparse->known),
@@ -160,14 +158,6 @@ void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t po
         enqueue(sparse, cell, samples[cell]);
 }
 
-void sparse_samples_add_ending(SparseSamples *sparse, const double *finals, int32_t points) {
-    if (points >= sparse->point_count) return;
-    sparse->furthest = MAX(sparse->furthest, points);
-    int32_t ended = catalog_ended_cell(sparse->catalog, points, 0);
-    for (int32_t i = 0; i < sparse->tracked; i++)
-        add_one(sparse, ended + i, place_of(sparse->known[i], value_number(finals[i])), finals[i]);
-}
-
 /* Moves the games that ended early, at the cells below `reached`, to the final cells. */
 static void close_ended_games(SparseSamples *sparse, int32_t reached) {
     int32_t tracked = sparse->tracked, finals = sparse->point_count * tracked;
@@ -206,7 +196,7 @@ void sparse_samples_settle(SparseSamples *sparse) {
     int32_t ended = catalog_ended_cell(catalog, 0, 0);
     /* Values cease to hold, and games are found to have ended, one point past the furthest. */
     int32_t reached = MIN(catalog_cell(catalog, sparse->furthest + 1, 0), finals);
-    if (sparse->whole_games) close_ended_games(sparse, reached);
+    close_ended_games(sparse, reached);
     settle_cells(sparse, 0, reached, finals);
     settle_cells(sparse, finals, ended + reached, 0);
     settle_cells(sparse, catalog_gauge_cell(catalog, 0), sparse->cells, 0);

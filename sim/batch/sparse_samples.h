@@ -1,6 +1,6 @@
 /* Adds up the samples of games whose tracked values seldom change from one point to the next, and
  * which mostly end long before the last point. It counts only where a value begins and ceases to
- * hold. For other games it adds up just the final values of those that end early. */
+ * hold. */
 #pragma once
 
 #include "model/program/catalog.h"
@@ -9,17 +9,14 @@
 
 typedef struct SparseSamples SparseSamples;
 
-/* It adds to the moments and histograms, of which there is one for each cell. With `whole_games`,
- * every game is given to sparse_samples_add, and otherwise to sparse_samples_add_ending. */
-SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, bool whole_games,
-                                  Moments *moments, Histogram *histograms);
+/* It adds to the moments and histograms, of which there is one for each cell. */
+SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments *moments,
+                                  Histogram *histograms);
 /* Brings the histograms up to date with the games that have been settled, and frees it. */
 void sparse_samples_finish(SparseSamples *sparse);
 
 /* `samples` has one game's cells. The first `points` points are read, with the final values and the
  * gauges. */
 void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t points);
-/* Counts only the final values of a game, and only if it ended before the last point. */
-void sparse_samples_add_ending(SparseSamples *sparse, const double *finals, int32_t points);
 /* Brings the moments up to date, at the end of a share. */
 void sparse_samples_settle(SparseSamples *sparse);
