@@ -154,6 +154,13 @@ static inline int32_t cooldown_in_whole_turns(double turns) {
  * the table of tickets. Probes are made in handfuls of PROBES_AT_ONCE. */
 enum { PROBE_BITS = 21, PROBES_AT_ONCE = 6 };
 
+/* What a draw needs of a ticket once the eligible cards are known. */
+typedef struct {
+    int32_t position; /* of its card */
+    uint8_t number;   /* which of its card's tickets it is */
+    bool is_whole;    /* its card's weight is fixed, and covers all of it */
+} TicketNote;
+
 /* A bit set over one card block: 128 cards that are consecutive in the deck's `order`. */
 typedef uint64_t CardSet __attribute__((vector_size(16)));
 enum { CARD_SET_WORDS = 2, CARDS_IN_A_CARD_BLOCK = 64 * CARD_SET_WORDS };
@@ -173,6 +180,12 @@ typedef struct {
     CardSet *passes; /* for each range, the cards whose clauses on the slot hold */
 } SlotFilter;
 
+/* A clause that is tested on its own, and the card that it belongs to. */
+typedef struct {
+    CardSet card;
+    Clause clause;
+} LooseClause;
+
 /* The slots that cards read are divided into DECK_INPUTS groups. Word DECK_MEMO_WORD of a game's
  * memo bits says which groups are unchanged since the last draw. */
 enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
@@ -182,7 +195,10 @@ typedef struct {
     CardSet *by_season;       /* the cards that each season leaves in */
     SlotFilter *slot_filters; /* for the slots that several of its cards test */
     int32_t slot_filter_count;
-    CardSet unfiltered;    /* cards with a clause that no slot filter covers */
+    LooseClause
+        *loose_clauses; /* the other clauses, if they are few enough to test at every draw */
+    int32_t loose_clause_count;
+    CardSet unfiltered;    /* cards with a clause that neither of those covers */
     CardSet with_routines; /* cards whose conditions need a routine */
     /* The optimizer fills in the rest. */
     CardSet single_rolls;         /* cards whose routine is just a SingleRoll */
@@ -201,7 +217,7 @@ typedef struct {
     int32_t *positions; /* by card: its place in `order`; for the blank, one past them all */
     int32_t *watched, watched_count; /* the cards that have no tickets */
     uint32_t *tickets;               /* the hash table: the card that owns each place */
-    uint8_t *ticket_numbers;         /* which of its card's tickets each is */
+    TicketNote *ticket_notes;        /* by place */
     uint32_t width;                  /* how many values of a probe lead to each place */
     /* 1 / width, rounded up, in units of 2^-42: exact for any probe. */
     uint64_t reciprocal;

@@ -7,14 +7,12 @@
 
 enum { FEWEST_CLAUSES = 3, MOST_CLAUSES = CARDS_IN_A_CARD_BLOCK * CARD_CLAUSES };
 
-typedef struct {
-    Clause clause;
-    CardSet card; /* as its bit in the card block */
-} CardClause;
+/* Up to this many, testing every clause costs less than finding out which have to be tested. */
+enum { MOST_LOOSE_CLAUSES = 24 };
 
 static int by_slot(const void *left, const void *right) {
-    int32_t a = ((const CardClause *)left)->clause.slot,
-            b = ((const CardClause *)right)->clause.slot;
+    int32_t a = ((const LooseClause *)left)->clause.slot,
+            b = ((const LooseClause *)right)->clause.slot;
     return (a > b) - (a < b);
 }
 
@@ -24,7 +22,7 @@ static int by_rank(const void *left, const void *right) {
 }
 
 /* The clauses are all about one slot. */
-static SlotFilter slot_filter_of(Program *program, const CardClause *clauses, size_t count) {
+static SlotFilter slot_filter_of(Program *program, const LooseClause *clauses, size_t count) {
     SlotFilter slot_filter = {.slot = clauses->clause.slot,
                               .ranks = program_alloc(program, 2 * count + 2, sizeof(uint64_t))};
     for (size_t i = 0; i < count; i++) {
@@ -40,23 +38,23 @@ static SlotFilter slot_filter_of(Program *program, const CardClause *clauses, si
     slot_filter.passes = program_alloc(program, (size_t)slot_filter.count, sizeof(CardSet));
     for (int32_t step = 0; step < slot_filter.count; step++) {
         slot_filter.passes[step] = ~(CardSet){0};
-        for (const CardClause *one = clauses; one < clauses + count; one++)
+        for (const LooseClause *one = clauses; one < clauses + count; one++)
             if (slot_filter.ranks[step] - one->clause.low > one->clause.span)
                 slot_filter.passes[step] &= ~one->card;
     }
     return slot_filter;
 }
 
-static void filter_seasons(const Calendar *calendar, const CardClause *clauses, size_t count,
+static void filter_seasons(const Calendar *calendar, const LooseClause *clauses, size_t count,
                            CardSet *by_season) {
     for (int32_t i = 0; i < calendar->seasons; i++)
-        for (const CardClause *one = clauses; one < clauses + count; one++)
+        for (const LooseClause *one = clauses; one < clauses + count; one++)
             if (value_rank(calendar->season_names[i]) - one->clause.low > one->clause.span)
                 by_season[i] &= ~one->card;
 }
 
 static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t card_count) {
-    CardClause clauses[MOST_CLAUSES];
+    LooseClause clauses[MOST_CLAUSES], left_over[MOST_CLAUSES];
     size_t count = 0;
     CardBlock card_block = {0};
     CardSet all = {0};
@@ -68,7 +66,7 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
             card_block.with_routines |= bit;
         for (int i = 0; i < CARD_CLAUSES; i++)
             if (card->span[i] != UINT64_MAX)
-                clauses[count++] = (CardClause){{card->low[i], card->span[i], card->slot[i]}, bit};
+                clauses[count++] = (LooseClause){bit, {card->low[i], card->span[i], card->slot[i]}};
     }
     qsort(clauses, count, sizeof *clauses, by_slot);
     const Calendar *calendar = &program->calendar;
@@ -76,6 +74,7 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
     for (int32_t i = 0; i < calendar->seasons; i++) card_block.by_season[i] = all;
     card_block.slot_filters =
         program_alloc(program, count / FEWEST_CLAUSES + 1, sizeof(SlotFilter));
+    size_t loose = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && clauses[end].clause.slot == clauses[first].clause.slot) end++;
         if (clauses[first].clause.slot == SLOT_SEASON && program->engine == ENGINE_FAST) {
@@ -83,11 +82,19 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
             continue;
         }
         /* The plain engine has no slot filters, so that tests can compare the two engines. */
-        bool filtered = end - first >= FEWEST_CLAUSES && program->engine == ENGINE_FAST;
-        for (size_t i = first; !filtered && i < end; i++) card_block.unfiltered |= clauses[i].card;
-        if (filtered)
+        if (end - first >= FEWEST_CLAUSES && count > MOST_LOOSE_CLAUSES &&
+            program->engine == ENGINE_FAST)
             card_block.slot_filters[card_block.slot_filter_count++] =
                 slot_filter_of(program, clauses + first, end - first);
+        else
+            for (size_t i = first; i < end; i++) left_over[loose++] = clauses[i];
+    }
+    if (loose <= MOST_LOOSE_CLAUSES && program->engine == ENGINE_FAST) {
+        card_block.loose_clauses = program_alloc(program, loose, sizeof(LooseClause));
+        for (size_t i = 0; i < loose; i++)
+            card_block.loose_clauses[card_block.loose_clause_count++] = left_over[i];
+    } else {
+        for (size_t i = 0; i < loose; i++) card_block.unfiltered |= left_over[i].card;
     }
     return card_block;
 }

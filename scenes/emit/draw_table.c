@@ -94,7 +94,9 @@ static void place_tickets(Deck *deck, int32_t card, uint64_t name_hash) {
             place = (hash >> 32) * places_of(deck) >> 32;
         } while (deck->tickets[place]);
         deck->tickets[place] = (uint32_t)card;
-        deck->ticket_numbers[place] = (uint8_t)number;
+        deck->ticket_notes[place] =
+            (TicketNote){deck->positions[card], (uint8_t)number,
+                         rule->weigh == NO_ROUTINE && rule->weight / deck->unit - number >= 1};
     }
 }
 
@@ -116,7 +118,9 @@ void draw_table_build(Program *program, int32_t script_count, GArray *entries) {
     choose_sizes(program, deck);
     /* Probes that fall past the last whole place land on one more, which stays blank. */
     deck->tickets = program_alloc(program, places_of(deck) + 1, sizeof(uint32_t));
-    deck->ticket_numbers = program_alloc(program, places_of(deck), 1);
+    deck->ticket_notes = program_alloc(program, places_of(deck) + 1, sizeof(TicketNote));
+    for (uint32_t place = 0; place <= places_of(deck); place++)
+        deck->ticket_notes[place].position = deck->positions[0];
     for (guint i = 0; i < entries->len; i++)
         place_tickets(deck, deck->order[i], g_array_index(entries, DeckEntry, i).name_hash);
 }

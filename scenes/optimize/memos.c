@@ -191,7 +191,7 @@ static void add_card_input(Memos *memos, const Program *program, int32_t slot,
 }
 
 static bool is_filtered(const CardBlock *card_block, int32_t slot) {
-    if (slot == SLOT_SEASON) return true;
+    if (slot == SLOT_SEASON || card_block->loose_clause_count) return true;
     for (int32_t i = 0; i < card_block->slot_filter_count; i++)
         if (card_block->slot_filters[i].slot == slot) return true;
     return false;

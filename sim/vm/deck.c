@@ -12,6 +12,9 @@
 /* With this few cards eligible, listing them all is quicker than probing until one is hit. */
 enum { THIN_DECK = 10 };
 
+/* Most probes of a thin deck miss, so this many are made before any is looked at. */
+enum { MANY_PROBES = 18 };
+
 typedef struct {
     Game *game;
     const Deck *deck;
@@ -131,7 +134,7 @@ static bool ticket_wins(Draw *draw, uint32_t probe) {
     const Deck *deck = draw->deck;
     uint32_t place = place_of(deck, draw->key, probe);
     double covered =
-        weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_numbers[place];
+        weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_notes[place].number;
     if (covered >= 1 || covered <= 0) return covered > 0;
     return bits_to_fraction(side_key(draw, KEY_PART_TICKET, probe)) < covered;
 }
@@ -154,22 +157,20 @@ probe_batch(const Game *game, const Deck *deck, uint64_t key, uint32_t batch, ui
     return hits;
 }
 
-/* After look_through: the first probe from `probe` on that hits an eligible scene, or `end`. That
- * is a multiple of three. */
-static uint32_t first_hit(const Draw *draw, uint32_t probe, uint32_t end) {
-    const Deck *deck = draw->deck;
-    for (; probe % 3; probe++)
-        if (eligible_has(draw->game, (int32_t)deck->tickets[place_of(deck, draw->key, probe)]))
-            return probe;
-    for (uint64_t key = draw->key + probe / 3 * GOLDEN; probe < end; probe += 3, key += GOLDEN) {
-        uint64_t bits = stir(key);
-#pragma GCC unroll 3
-        for (uint32_t i = 0; i < 3; i++) {
-            uint32_t card = deck->tickets[deck_place(bits >> i * PROBE_BITS, deck->reciprocal)];
-            if (eligible_has(draw->game, (int32_t)card)) return probe + i;
-        }
+/* After look_through: makes MANY_PROBES probes from `first` on, which is a multiple of three, and
+ * returns a bit for each that hit an eligible scene. */
+static ALWAYS_INLINE uint32_t probe_open(const Draw *draw, uint32_t first) {
+    const TicketNote *notes = draw->deck->ticket_notes;
+    const uint64_t *open = draw->game->open;
+    const Deck table = {.reciprocal = draw->deck->reciprocal};
+    uint64_t key = draw->key + first / 3 * GOLDEN;
+    uint32_t hits = 0;
+#pragma GCC unroll 32
+    for (uint32_t i = MANY_PROBES; i-- > 0;) {
+        uint32_t position = (uint32_t)notes[place_of(&table, key, i)].position;
+        hits += hits + (uint32_t)(open[position / 64] >> position % 64 & 1);
     }
-    return end;
+    return hits;
 }
 
 /* The watched cards have no tickets; a probe goes to them in proportion to their total weight.
@@ -184,13 +185,19 @@ static uint32_t probes_on_table(const Draw *draw, uint32_t first, double watched
 }
 
 /* After look_through, where no watched card weighs anything. */
-static int32_t draw_among_few(Draw *draw, uint32_t probe) {
+WITH_VECTORS static int32_t draw_among_few(Draw *draw, uint32_t first) {
     const Deck *deck = draw->deck;
-    uint32_t end = deck->most_handfuls * PROBES_AT_ONCE;
-    for (; (probe = first_hit(draw, probe, end)) < end; probe++)
-        if (ticket_wins(draw, probe))
-            return draw->failed ? fail(draw)
-                                : (int32_t)deck->tickets[place_of(deck, draw->key, probe)];
+    for (uint32_t end = deck->most_handfuls * PROBES_AT_ONCE; first < end; first += MANY_PROBES) {
+        uint32_t hits = probe_open(draw, first) & ((1U << MIN(end - first, MANY_PROBES)) - 1);
+        for (; hits; hits &= hits - 1) {
+            uint32_t probe = first + (uint32_t)__builtin_ctz(hits);
+            uint32_t place = place_of(deck, draw->key, probe);
+            if (deck->ticket_notes[place].is_whole && !draw->any_failed)
+                return (int32_t)deck->tickets[place];
+            if (ticket_wins(draw, probe))
+                return draw->failed ? fail(draw) : (int32_t)deck->tickets[place];
+        }
+    }
     return pick_open(draw);
 }
 

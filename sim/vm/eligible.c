@@ -25,64 +25,6 @@ void eligible_init(Game *game) {
     eligible_forget(game);
 }
 
-static inline void set_cooling(Game *game, int32_t card, bool is_cooling) {
-    uint32_t position = (uint32_t)game->program->deck.positions[card];
-    CardSet *cooling = &game->known_cards[position / CARDS_IN_A_CARD_BLOCK].cooling;
-    uint32_t word = position / 64 % CARD_SET_WORDS;
-    (*cooling)[word] = ((*cooling)[word] & ~(UINT64_C(1) << position % 64)) | (uint64_t)is_cooling
-                                                                                  << position % 64;
-}
-
-/* Each turn of the wheel has a list of cards, linked through `next_cooling` and ended by 0. */
-static inline void put_on_wheel(Game *game, int32_t card) {
-    int32_t *first = &game->wheel[(uint32_t)game->ready_at[card] % WHEEL_TURNS];
-    game->next_cooling[card] = *first;
-    *first = card;
-}
-
-void eligible_cool(Game *game, int32_t card) {
-    if (game->ready_at[card] <= game->state.turn) return;
-    set_cooling(game, card, true);
-    if (game->ready_at[card] < NEVER) put_on_wheel(game, card);
-}
-
-static void start_afresh(Game *game) {
-    const Deck *deck = &game->program->deck;
-    memset(game->known_cards, 0, (size_t)deck->card_block_count * sizeof(KnownCards));
-    memset(game->wheel, 0, WHEEL_TURNS * sizeof *game->wheel);
-    for (int32_t i = 0; i < deck->size; i++) eligible_cool(game, deck->order[i]);
-}
-
-static inline void turn_wheel(Game *game, uint32_t turn) {
-    int32_t card = game->wheel[turn % WHEEL_TURNS];
-    game->wheel[turn % WHEEL_TURNS] = 0;
-    for (int32_t next; card; card = next) {
-        next = game->next_cooling[card];
-        if (UNLIKELY(game->ready_at[card] > game->state.turn))
-            put_on_wheel(game, card);
-        else
-            set_cooling(game, card, false);
-    }
-}
-
-static inline CardSet apply_slot_filters(const Game *game, const CardBlock *card_block,
-                                         SlotFilterReading *readings) {
-    CardSet left = card_block->by_season[game->state.season];
-    for (SlotFilterReading *reading = readings, *end = readings + card_block->slot_filter_count;
-         reading < end; reading++) {
-        uint64_t rank = value_rank(game->slots[reading->slot]);
-        if (rank - reading->low > reading->span)
-            read_slot_filter(reading, &card_block->slot_filters[reading - readings], rank);
-        left &= reading->passes;
-    }
-    return left;
-}
-
-static inline bool single_roll_holds(const SingleRoll *single_roll, Stream dice) {
-    double roll = single_roll->sides ? pcg_below(&dice, single_roll->sides) : pcg_fraction(&dice);
-    return (roll >= single_roll->low) & (roll <= single_roll->high);
-}
-
 /* One number has all of a card block's bits, so that a loop over them ends only once. */
 __extension__ typedef unsigned __int128 CardBits;
 G_STATIC_ASSERT(CARD_SET_WORDS == 2);
@@ -98,6 +40,60 @@ static inline int first_place(CardBits bits) {
 }
 
 #define EACH_CARD(cards, left) for (CardBits left = (cards); left; left &= left - 1)
+
+void eligible_cool(Game *game, int32_t card) {
+    int32_t ready_at = game->ready_at[card];
+    if (ready_at <= game->state.turn) return;
+    uint32_t position = (uint32_t)game->program->deck.positions[card];
+    KnownCards *known = &game->known_cards[position / CARDS_IN_A_CARD_BLOCK];
+    uint64_t bit = UINT64_C(1) << position % 64, in_high = 0 - (uint64_t)(position / 64 % 2);
+    CardSet set = {bit & ~in_high, bit & in_high};
+    known->cooling |= set;
+    if (ready_at >= NEVER) return;
+    known->wheel[(uint32_t)ready_at % WHEEL_TURNS] |= set;
+    if (ready_at - game->state.turn >= WHEEL_TURNS) known->early |= set;
+}
+
+static void start_afresh(Game *game) {
+    const Deck *deck = &game->program->deck;
+    memset(game->known_cards, 0, (size_t)deck->card_block_count * sizeof(KnownCards));
+    for (int32_t i = 0; i < deck->size; i++) eligible_cool(game, deck->order[i]);
+    game->cards_known_at = game->state.turn;
+}
+
+/* Frees the block's cards whose cooling has ended since they were last known. */
+static inline void turn_wheel(Game *game, KnownCards *known, const int32_t *order) {
+    CardSet due = {0};
+    for (int32_t turn = game->cards_known_at; turn++ < game->state.turn;) {
+        due |= known->wheel[(uint32_t)turn % WHEEL_TURNS];
+        known->wheel[(uint32_t)turn % WHEEL_TURNS] = (CardSet){0};
+    }
+    CardSet early = due & known->early;
+    known->cooling &= ~due;
+    known->early &= ~due;
+    EACH_CARD(bits_of(early), left) eligible_cool(game, order[first_place(left)]);
+}
+
+static inline CardSet apply_slot_filters(const Game *game, const CardBlock *card_block,
+                                         SlotFilterReading *readings) {
+    CardSet left = card_block->by_season[game->state.season];
+    for (SlotFilterReading *reading = readings, *end = readings + card_block->slot_filter_count;
+         reading < end; reading++) {
+        uint64_t rank = value_rank(game->slots[reading->slot]);
+        if (rank - reading->low > reading->span)
+            read_slot_filter(reading, &card_block->slot_filters[reading - readings], rank);
+        left &= reading->passes;
+    }
+    const LooseClause *loose = card_block->loose_clauses;
+    for (int32_t i = 0; i < card_block->loose_clause_count; i++)
+        left &= ~loose[i].card | (0 - (uint64_t)clause_holds(&loose[i].clause, game->slots));
+    return left;
+}
+
+static inline bool single_roll_holds(const SingleRoll *single_roll, Stream dice) {
+    double roll = single_roll->sides ? pcg_below(&dice, single_roll->sides) : pcg_fraction(&dice);
+    return (roll >= single_roll->low) & (roll <= single_roll->high);
+}
 
 static inline CardBits lowest_if(CardBits bits, bool wanted) {
     return bits & (0 - bits) & (0 - (CardBits)wanted);
@@ -115,9 +111,11 @@ static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *car
         Stream dice = card_key(game, key, card, KEY_CONDITION);
         cards ^= lowest_if(left, !single_roll_holds(&deck->single_rolls[card], dice));
     }
+    CardBits may_roll = ~bits_of(card_block->followed | card_block->single_rolls);
     EACH_CARD(cards & bits_of(card_block->with_routines & ~card_block->single_rolls), left) {
         int32_t card = order[first_place(left)];
-        Stream dice = card_key(game, key, card, KEY_CONDITION);
+        Stream dice =
+            lowest_if(left, true) & may_roll ? card_key(game, key, card, KEY_CONDITION) : 0;
         if (UNLIKELY(!machine_call(game, deck->rules[card].condition, dice, NULL)))
             *failed |= lowest_if(left, true);
         else
@@ -131,10 +129,6 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
     GameState *state = &game->state;
     if (game->cards_known_at < 0 || state->turn - game->cards_known_at >= WHEEL_TURNS)
         start_afresh(game);
-    else
-        for (int32_t turn = game->cards_known_at; turn++ < state->turn;)
-            turn_wheel(game, (uint32_t)turn);
-    game->cards_known_at = state->turn;
     uint32_t changed = ~state->remembered[DECK_MEMO_WORD];
     state->remembered[DECK_MEMO_WORD] = UINT32_MAX;
 
@@ -144,14 +138,15 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
          readings += deck->card_blocks[i++].slot_filter_count) {
         const CardBlock *card_block = &deck->card_blocks[i];
         KnownCards *known = &game->known_cards[i];
+        const int32_t *order = deck->order + (ptrdiff_t)i * CARDS_IN_A_CARD_BLOCK;
+        turn_wheel(game, known, order);
         CardSet cards = apply_slot_filters(game, card_block, readings) & ~known->cooling,
                 answered = known->answered;
         for (uint32_t left = changed; left; left &= left - 1)
             answered &= ~card_block->readers[__builtin_ctz(left)];
         CardSet asked = cards & ~answered & (card_block->unfiltered | card_block->with_routines);
         CardBits failed = 0;
-        CardBits holds = ask(game, draw_key, card_block, deck->order + i * CARDS_IN_A_CARD_BLOCK,
-                             bits_of(asked), &failed);
+        CardBits holds = ask(game, draw_key, card_block, order, bits_of(asked), &failed);
         known->fails = (known->fails | asked) & ~set_of_bits(holds);
         known->answered = answered | (asked & card_block->followed & ~set_of_bits(failed));
         *any_failed |= failed != 0;
@@ -160,5 +155,6 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
             count += __builtin_popcountll(cards[word] & ~known->fails[word]);
         }
     }
+    game->cards_known_at = state->turn;
     return count;
 }

@@ -20,7 +20,9 @@ enum { WHEEL_TURNS = 64 };
 /* What is known of one card block's cards. */
 typedef struct KnownCards {
     CardSet cooling;
-    CardSet answered, fails; /* for the part of the condition that no slot filter covers */
+    CardSet answered, fails;    /* for the part of the condition that no slot filter covers */
+    CardSet early;              /* cards that cool for longer than the wheel takes to come round */
+    CardSet wheel[WHEEL_TURNS]; /* by turn: the cards that are ready again then */
 } KnownCards;
 
 /* Once for each Game. Readings go by the values that gave them, so they stay right across games. */

@@ -55,8 +55,6 @@ static size_t lay_out(Game *game, char *block) {
     game->last_runs = part(block, &used, 8 * game_seen_bytes(program), sizeof(uint32_t));
     size_t card_blocks = (size_t)program->deck.card_block_count;
     game->known_cards = part(block, &used, card_blocks, sizeof(KnownCards));
-    game->wheel = part(block, &used, WHEEL_TURNS, sizeof(int32_t));
-    game->next_cooling = part(block, &used, cards, sizeof(int32_t));
     game->open = part(block, &used, card_blocks + 1, sizeof(CardSet));
     game->slot_filter_readings =
         part(block, &used, (size_t)program->deck.slot_filter_count, sizeof(SlotFilterReading));

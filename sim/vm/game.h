@@ -130,10 +130,9 @@ typedef struct Game {
     struct SlotFilterReading *slot_filter_readings;
     struct KnownCards *known_cards; /* by card block */
     int32_t cards_known_at;         /* the turn to which they are up to date, or -1 */
-    int32_t *wheel, *next_cooling;
-    uint64_t *open;    /* the eligible cards, as bits */
-    double *weights;   /* scratch for a draw, by card */
-    int32_t *eligible; /* likewise: a list of cards */
+    uint64_t *open;                 /* the eligible cards, as bits */
+    double *weights;                /* scratch for a draw, by card */
+    int32_t *eligible;              /* likewise: a list of cards */
 
     /* How the game is played, which a fork does not copy. */
     const Program *program;
