@@ -130,9 +130,8 @@ static inline uint32_t place_of(const Deck *deck, uint64_t key, uint32_t probe) 
 }
 
 /* A card's last ticket may be only partly covered by its weight. */
-static bool ticket_wins(Draw *draw, uint32_t probe) {
+static bool ticket_wins(Draw *draw, uint32_t probe, uint32_t place) {
     const Deck *deck = draw->deck;
-    uint32_t place = place_of(deck, draw->key, probe);
     double covered =
         weigh(draw, (int32_t)deck->tickets[place]) / deck->unit - deck->ticket_notes[place].number;
     if (covered >= 1 || covered <= 0) return covered > 0;
@@ -159,7 +158,7 @@ probe_batch(const Game *game, const Deck *deck, uint64_t key, uint32_t batch, ui
 
 /* After look_through: makes MANY_PROBES probes from `first` on, which is a multiple of three, and
  * returns a bit for each that hit an eligible scene. */
-static ALWAYS_INLINE uint32_t probe_open(const Draw *draw, uint32_t first) {
+static ALWAYS_INLINE uint32_t probe_open(const Draw *draw, uint32_t first, uint32_t *places) {
     const TicketNote *notes = draw->deck->ticket_notes;
     const uint64_t *open = draw->game->open;
     const Deck table = {.reciprocal = draw->deck->reciprocal};
@@ -167,7 +166,8 @@ static ALWAYS_INLINE uint32_t probe_open(const Draw *draw, uint32_t first) {
     uint32_t hits = 0;
 #pragma GCC unroll 32
     for (uint32_t i = MANY_PROBES; i-- > 0;) {
-        uint32_t position = (uint32_t)notes[place_of(&table, key, i)].position;
+        places[i] = place_of(&table, key, i);
+        uint32_t position = (uint32_t)notes[places[i]].position;
         hits += hits + (uint32_t)(open[position / 64] >> position % 64 & 1);
     }
     return hits;
@@ -188,13 +188,15 @@ static uint32_t probes_on_table(const Draw *draw, uint32_t first, double watched
 WITH_VECTORS static int32_t draw_among_few(Draw *draw, uint32_t first) {
     const Deck *deck = draw->deck;
     for (uint32_t end = deck->most_handfuls * PROBES_AT_ONCE; first < end; first += MANY_PROBES) {
-        uint32_t hits = probe_open(draw, first) & ((1U << MIN(end - first, MANY_PROBES)) - 1);
+        uint32_t places[MANY_PROBES];
+        uint32_t hits =
+            probe_open(draw, first, places) & ((1U << MIN(end - first, MANY_PROBES)) - 1);
         for (; hits; hits &= hits - 1) {
             uint32_t probe = first + (uint32_t)__builtin_ctz(hits);
-            uint32_t place = place_of(deck, draw->key, probe);
+            uint32_t place = places[probe - first];
             if (deck->ticket_notes[place].is_whole && !draw->any_failed)
                 return (int32_t)deck->tickets[place];
-            if (ticket_wins(draw, probe))
+            if (ticket_wins(draw, probe, place))
                 return draw->failed ? fail(draw) : (int32_t)deck->tickets[place];
         }
     }
@@ -219,7 +221,7 @@ static int32_t draw_from(Draw *draw, uint32_t batch) {
             uint32_t probe = (uint32_t)__builtin_ctz(hits);
             if ((draw->looked ? eligible_has(game, (int32_t)landed[probe])
                               : card_clauses_hold(game, &deck->cards[landed[probe]])) &&
-                ticket_wins(draw, first + probe))
+                ticket_wins(draw, first + probe, place_of(deck, draw->key, first + probe)))
                 return draw->failed ? fail(draw) : (int32_t)landed[probe];
         }
         if (probes < PROBES_AT_ONCE) return pick(draw, deck->watched, deck->watched_count, watched);

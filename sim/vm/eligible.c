@@ -85,6 +85,7 @@ static inline CardSet apply_slot_filters(const Game *game, const CardBlock *card
         left &= reading->passes;
     }
     const LooseClause *loose = card_block->loose_clauses;
+#pragma GCC unroll 4
     for (int32_t i = 0; i < card_block->loose_clause_count; i++)
         left &= ~loose[i].card | (0 - (uint64_t)clause_holds(&loose[i].clause, game->slots));
     return left;
