@@ -46,11 +46,11 @@ typedef struct {
     int32_t usual_resume; /* of the script that it is in */
     int32_t held[XMM_REGISTERS]; /* the slot whose value each has, or NO_SLOT */
     unsigned next_holder;
-    unsigned unstored;                /* a bit for each register whose value is nowhere else */
-    int32_t row_of;                   /* a slot, or NO_SLOT */
-    bool row_is_entitys;              /* and not the row of nobody */
-    GArray *jumps, *bails, *failures; /* of Link */
-    guint leave, fail, resume;        /* shared pieces of code */
+    unsigned unstored;                 /* a bit for each register whose value is nowhere else */
+    int32_t row_of;                    /* a slot, or NO_SLOT */
+    bool row_is_entitys;               /* and not the row of nobody */
+    GArray *jumps, *bails, *failures;  /* of Link */
+    guint leave, fail, resume, chosen; /* shared pieces of code; the last may be 0 */
 } Emitter;
 
 static inline Operand slot(int32_t index) {
@@ -101,8 +101,12 @@ void emit_call(Emitter *e, uintptr_t function);
 /* Calls an OpFunction, and leaves if it fails. */
 void emit_try(Emitter *e, uintptr_t function, const Instruction *at);
 
+/* The shared code that emit_chosen calls, if the program can use it. */
+void emit_chosen_routine(Emitter *e);
+
 /* Each of these returns false if the instruction is not one of its own. */
 bool emit_arithmetic(Emitter *e, const Instruction *at); /* with dice and comparisons */
 bool emit_data(Emitter *e, const Instruction *at);       /* fields, lists and memos */
 bool emit_typed(Emitter *e, const Instruction *at);
+bool emit_chosen(Emitter *e, const Instruction *at);
 bool emit_control(Emitter *e, const Instruction *at); /* menus, calls and the calendar */

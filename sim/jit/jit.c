@@ -67,7 +67,8 @@ static void emit_frame(Emitter *e) {
 
 /* An instruction with no template calls its function, or else is left to the interpreter. */
 static void emit_instruction(Emitter *e, const Instruction *at) {
-    if (emit_arithmetic(e, at) || emit_data(e, at) || emit_typed(e, at) || emit_control(e, at))
+    if (emit_arithmetic(e, at) || emit_data(e, at) || emit_typed(e, at) || emit_control(e, at) ||
+        emit_chosen(e, at))
         return;
     if (OP_FUNCTIONS[at->op])
         emit_try(e, (uintptr_t)OP_FUNCTIONS[at->op], at);
@@ -124,7 +125,7 @@ static bool can_run_here(void) {
  * elsewhere. */
 static bool reserve(Jit *jit, const Program *program) {
     enum { MOST_BYTES_EACH = 768, NEARBY = 1 << 30 };
-    jit->size = MOST_BYTES_EACH * ((size_t)program->code_size + 1);
+    jit->size = MOST_BYTES_EACH * ((size_t)program->code_size + program->catalog->tracked->len + 2);
     void *near = (void *)(((uintptr_t)reserve - NEARBY) / NEARBY * NEARBY + NEARBY / 2);
     jit->memory = os_code_reserve(near, jit->size);
     return jit->memory;
@@ -154,6 +155,7 @@ Jit *jit_new(const Program *program) {
     Emitter e = {program, jit, code, .jumps = jumps, .bails = bails, .failures = failures};
     emit_literals(&e);
     emit_frame(&e);
+    emit_chosen_routine(&e);
     emit_program(&e, starts);
     if (!install(jit, code)) return NULL;
     for (int32_t address = 0; address < program->code_size; address++)

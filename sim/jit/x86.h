@@ -81,6 +81,7 @@ typedef enum {
     X_FROM_INT = 0x72000F2A,
     X_TO_INT = 0x72000F2C | WIDE,
     X_COMPARESD = 0x66000F2E,
+    X_FROM_BITS = 0x66000F6E | WIDE,
     X_TO_BITS = 0x66000F7E | WIDE,
     /* Groups, whose member is given in place of the register. */
     X_WITH_BYTE = 0x83,    /* a Sum, with a byte to follow */
@@ -96,7 +97,11 @@ typedef enum {
 } Opcode;
 
 typedef enum { SUM_ADD = 0, SUM_OR = 1, SUM_AND = 4, SUM_SUB = 5, SUM_CMP = 7 } Sum;
-typedef enum { UNARY_TEST = 0, UNARY_DIVIDE = 7 } Unary; /* four bytes follow a test */
+typedef enum {
+    UNARY_TEST = 0,
+    UNARY_MULTIPLY = 4,
+    UNARY_DIVIDE = 7
+} Unary; /* four bytes follow a test */
 typedef enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 } Indirect;
 typedef enum { ROUND_DOWN = 9, ROUND_UP = 10 } Rounding;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;

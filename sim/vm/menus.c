@@ -31,9 +31,13 @@ Fault op_OFFER(Game *game, const Instruction *at) {
 void menu_open_built(Game *game, int32_t next) {
     game->state.menu = MENU_BUILT_IN_PLAY;
     game->state.at = next;
+    uint64_t met = 0; /* by offer modulo 64, which spares nearly every search for an earlier one */
     for (int32_t i = 0; i < game->state.offer_count; i++) {
-        int32_t offer = game->offers[i], first = 0;
-        while (game->offers[first] != offer) first++;
+        int32_t offer = game->offers[i], first = i;
+        uint64_t bit = UINT64_C(1) << (uint32_t)offer % 64;
+        if (UNLIKELY(met & bit))
+            for (first = 0; game->offers[first] != offer;) first++;
+        met |= bit;
         counter_add(&game->counters, game->program->offers[offer].counter + RESPONSE_OFFERED,
                     first == i);
     }

@@ -13,8 +13,11 @@ static inline void trail_leave(GameState *state, int32_t script) {
         state->trail_resume = state->resume;
     }
     if (script < 0 || scenes[0] == script + 1) return;
-    SceneTrail before = state->trail;
-    for (int place = 1; place < TRAIL_LENGTH; place++) scenes[place] = before.scenes[place - 1];
+#pragma GCC unroll 8
+    for (int place = TRAIL_LENGTH - 1; place > 0; place--) {
+        scenes[place] = scenes[place - 1];
+        __asm__("" ::: "memory"); /* A wide load would stall on the narrow stores before it. */
+    }
     scenes[0] = script + 1;
 }
 
