@@ -5,7 +5,6 @@
 
 #include "analysis/file/authorship.h"
 #include "analysis/file/atomic_file.h"
-#include "analysis/report/page_assets.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
 #include "model/version.h"
@@ -13,6 +12,9 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <string.h>
+
+/* The text of page.css and page.js. The Makefile generates their definitions. */
+extern const char PAGE_CSS[], PAGE_JS[];
 
 enum { ITEMS_UNFOLDED = 5 };
 

@@ -1,7 +1,6 @@
 /* Prints the summary that ends a run, with a function for each of its sections. */
 #include "analysis/show/summary.h"
 
-#include "analysis/show/stop_notes.h"
 #include "analysis/show/ending_ways.h"
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
@@ -10,6 +9,7 @@
 #include "analysis/show/rules.h"
 #include "analysis/show/stops.h"
 #include "analysis/show/wording.h"
+#include "model/tally/trapped.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -279,13 +279,31 @@ static void print_fault(const Table *faults, int row, const char *path, FILE *ou
                  table_number(faults, row, "first_game"));
 }
 
+/* Under a fault, suggests the command that finds a short way there. Under a trap, says how a player
+ * came to be trapped. */
+static void print_fault_note(const Results *results, const Table *stops, int row,
+                             const ShowOptions *options, FILE *out) {
+    if (g_str_equal(table_text(stops, row, "kind"), OUTCOME_KIND_NAMES[OUTCOME_LIMIT])) {
+        if (options->explain_trap && g_str_equal(table_text(stops, row, "name"), OUTCOME_TRAPPED))
+            options->explain_trap(results, (int64_t)table_number(stops, row, "first_game"), out);
+        return;
+    }
+    double line = table_number(stops, row, "line");
+    if (!options->game_flags || !(line > 0)) return;
+    g_autofree char *place = g_strdup_printf("%s:%.0f", table_text(stops, row, "file"), line);
+    g_autofree char *game = shell_word(options->game ? options->game : "GAME");
+    g_autofree char *fault = shell_word(place);
+    print_safely(out, "    A short way there: sagasim reach %s --fault %s%s", game, fault,
+                 options->game_flags);
+}
+
 void summary_print_faults(const Results *results, const ShowOptions *options, int most, FILE *out) {
     g_autoptr(Table) faults = stops_outcomes(results);
     stops_keep(faults);
     fputs(table_rows(faults) ? "\nFaults\n" : "\nNo game had a fault.\n", out);
     for (int row = 0; row < MIN(table_rows(faults), most); row++) {
         print_fault(faults, row, options->path, out);
-        stop_notes_print(results, faults, row, options, out);
+        print_fault_note(results, faults, row, options, out);
     }
     print_rest(table_rows(faults) - most, "outcomes", options, out);
 }

@@ -4,5 +4,3 @@
 #include "scenes/languages/language.h"
 
 void osl_read(Ast *ast);
-/* Fills in what a script's kind, name and tags say about how play comes to it. */
-void osl_apply_conventions(Script *script, Arena *arena);
