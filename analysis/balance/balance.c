@@ -6,7 +6,9 @@
 
 /* Differences below this share of a goal's size come from rounding. */
 #define ROUNDING 1e-9
-/* Or a tolerance that is tiny beside a goal's everyday luck could never be met, even by ties. */
+/* A jump is the most that one rare game could change a goal by, and intervals allow for one. It is
+ * capped, since otherwise a tolerance that is tiny beside a goal's everyday luck could never be
+ * met, even by ties. */
 #define MOST_TOLERANCES_IN_A_JUMP 100
 
 static void contrast_free(void *data) {

@@ -35,7 +35,7 @@ char *contrast_say_ends(const Balance *balance, const Contrast *contrast, int si
         contrast_estimate(balance, contrast, end_series(balance, SERIES_LENGTH), tail);
     bool sooner =
         contrast->groups >= WORTH_LEAST_PLAYERS && (side ? longer.low > 0 : longer.high < 0);
-    /* The branches of a story differ in length as a matter of course. */
+    /* The branches of a story are expected to differ in length, so that is no finding. */
     if (sooner && (text->len || !balance->counts_choices))
         g_string_append_printf(
             text, "%s%s %s%s sooner on average", text->len ? ", " : "ends the game ",
@@ -65,7 +65,7 @@ static bool is_level(const Contrast *contrast) {
     return !contrast || (contrast->standings[0].no_better && contrast->standings[1].no_better);
 }
 
-/* Gathers a response and, by a depth-first search, all that meet it. */
+/* Gathers a response and, by a depth-first search, all that are ever offered beside it. */
 static void gather(const Balance *balance, int32_t first, bool *seen, MenuStake *menu) {
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_array_append_val(waiting, first);

@@ -147,7 +147,7 @@ static char *note_for(const Balance *balance, const WorthRow *row) {
     return g_string_free(note, FALSE);
 }
 
-/* Against the first rival from which it is shown to differ. */
+/* Describes the response against the first rival from which it is shown to differ. */
 static char *ends_for(const Balance *balance, const WorthRow *row) {
     const GPtrArray *pairs = balance->worths[row->response].pairs;
     for (guint i = 0; i < pairs->len; i++) {

@@ -82,7 +82,8 @@ static void judge_lost_games(const Balance *balance, Contrast *habit, double tai
     habit->standings[1].cannot_beat &= !seems;
 }
 
-/* A claim about all the goals needs no share of the odds for each, as it takes just one to fail. */
+/* A claim that holds for all the goals at once needs no Bonferroni correction among them, since it
+ * fails as soon as any one goal fails (an intersection-union test). */
 void contrast_judge(const Balance *balance, Contrast *contrast) {
     if (contrast_is_effect(contrast) || !contrast->samples) return;
     double goals = balance->goal_count, strict = balance_strict_tail(balance);

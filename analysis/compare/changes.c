@@ -198,7 +198,7 @@ static G_GNUC_PRINTF(2, 3) void add_sentence(GPtrArray *sentences, const char *f
     va_end(arguments);
 }
 
-/* To two digits, and upwards, so as never to claim more than is known. */
+/* Rounds up to two digits, so as never to claim more than is known. */
 static Words say_bound(double bound) {
     double unit = bound > 0 ? pow(10, floor(log10(bound)) - 1) : 1;
     return say_number(ceil(bound / unit - 1e-9) * unit);

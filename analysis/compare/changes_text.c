@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Of a name in Markdown, which has no terminal to fit. */
+/* The width allowed for a name in Markdown, which has no terminal to fit. */
 enum { WIDEST_NAME = 90 };
 
 static void print_line(const char *lead, const char *text, FILE *out) {

@@ -34,7 +34,7 @@ static char *subject_of(const Table *table, int row) {
     return g_strdup_printf("%s: %s", scene, name);
 }
 
-/* As many as give `step` two digits. */
+/* The number of decimal places that shows `step` to two digits. */
 static int decimals_for(double step) {
     return step > 0 ? (int)CLAMP(1 - floor(log10(step)), 0, MOST_DECIMALS) : 0;
 }
@@ -45,7 +45,7 @@ static char *say_fixed(double number, int decimals, bool sign) {
     return g_strconcat(plus, fabs(number) > 0.5 ? say_count(number).text : "0", NULL);
 }
 
-/* With digits enough that the two values never look the same. */
+/* Uses enough digits that the old and new values never look the same. */
 static void add_values(Table *words, double old, double new, bool share) {
     Words (*say)(double) = share ? say_share : say_number;
     double scale = share ? 100 : 1, step = scale * fabs(new - old);

@@ -461,14 +461,15 @@ static void add_course(Comparing *c, Aspect measure, const int32_t index[SIDES],
              (CellOf[]){course_at(was, old->point_count), course_at(is, new->point_count)});
 }
 
-/* Without case or spaces. */
+/* An expression without case or spaces, so that respelling it does not make it a new value. */
 static char *bare_expression(const char *expression) {
     g_autofree char *folded = text_fold(expression);
     g_auto(GStrv) parts = g_strsplit(folded, " ", -1);
     return g_strjoinv("", parts);
 }
 
-/* From each bare expression to one more than its first index. */
+/* Maps each expression, without case or spaces, to its first index plus one, since a hash table
+ * gives 0 for a missing key. */
 static GHashTable *index_tracked(const Catalog *catalog) {
     GHashTable *indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = catalog->tracked->len; i > 0; i--)

@@ -82,7 +82,8 @@ static void print_signs(const Foretelling *foretelling, const Fate *fate, bool a
         fprintf(out.file, "  And %d more, which --all lists.\n", count - MOST_SIGNS);
 }
 
-/* The row after the last that is surely not all but settled, or -1 if that is the last of all. */
+/* The first row from which on every interval reaches SETTLED_ENOUGH, so that games may be settled
+ * from there; or -1 if the last row's does not. */
 static int first_open_row(const Table *settling) {
     int row = table_rows(settling);
     while (row > 0 && !(table_number(settling, row - 1, "settled_high") < SETTLED_ENOUGH)) row--;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Two intervals, of two sides each, make one of 95%. */
+/* Two intervals are combined into one of 95%, so their four tails share the 5% (Bonferroni). */
 static const double TAIL = 0.05 / 4;
 static const double ALIKE_ENOUGH = 0.95;
 
@@ -65,8 +65,8 @@ static gint rising(gconstpointer left, gconstpointer right) {
     return (a > b) - (a < b);
 }
 
-/* The most that is in the lower half. Games that tie at the median go where they leave the halves
- * most even. */
+/* The greatest value in the lower half of the games. Games that tie at the median go where they
+ * leave the halves most even. */
 static float halfway(const Histories *histories, const float *finals, int32_t point) {
     g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(float));
     for (int32_t row = 0; row < histories->games; row++)

@@ -81,7 +81,8 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* Those of the first half, in rising order. Most are flags, so the zeros are set apart unsorted. */
+/* The values in the first half of the sample, in rising order. Most values are flags, so the zeros
+ * are set apart and not sorted. */
 static int32_t read_first_half(const Histories *histories, const Candidate *sign,
                                Reading *readings) {
     int32_t count = 0, zeros = 0;

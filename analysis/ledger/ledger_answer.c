@@ -34,7 +34,7 @@ static void add_amounts(Table *table, const Ledger *ledger, const Flow *flow, in
     table_add_estimate(table, flow_estimate(ledger, flow, period, LOSS));
 }
 
-/* Above the level of lines, it is where the response or scene begins. */
+/* When flows are grouped by response or by scene, the place is where that begins. */
 static SourceLine source_of(const Ledger *ledger, const Flow *flow) {
     const StoryPlace *place = &flow->key.place;
     if (flow->key.level == BY_LINE || place->scene < 0)

@@ -59,7 +59,7 @@ static void add_row(Review *review, const char *name, const char *text, const Ta
     table_add_text(review->items, verdict);
 }
 
-/* The same, with a game to replay unless NaN. */
+/* Adds such an item to the finding, with the number of a game to replay, or NaN for none. */
 static G_GNUC_PRINTF(6, 7) void add_item(Review *review, const char *name, const Table *table,
                                          int row, double game, const char *format, ...) {
     va_list arguments;
@@ -72,7 +72,7 @@ static G_GNUC_PRINTF(6, 7) void add_item(Review *review, const char *name, const
     add_row(review, name, text, table, row, command, "");
 }
 
-/* The same for something that no game had, with its reason and the command that tells more. */
+/* Adds an item for something that no game had, with its reason and the command that tells more. */
 static G_GNUC_PRINTF(6, 7) void add_unseen(Review *review, const char *name, const Table *table,
                                            int row, StoryTarget target, const char *format, ...) {
     va_list arguments;

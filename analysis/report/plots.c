@@ -107,7 +107,7 @@ static void add_bars(Picture *picture, const Table *table, const char *key, cons
 
 static int height_of_bars(const Table *table) { return 170 + BAR_HEIGHT * table_rows(table); }
 
-/* Too many scenes to name: all of them, by rank. */
+/* Where there are too many scenes to name, this draws all of them by rank. */
 static void add_ranking(Picture *picture, const Table *scenes) {
     int count = table_rows(scenes);
     /* Where most scenes are rare, an even scale would flatten them against the axis. */
@@ -257,7 +257,7 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
                 games <= 12 ? "set xtics 1\n" : "");
 }
 
-/* Numbered, since two expressions may have the same letters. */
+/* The name has a number in it, since two expressions may have the same letters. */
 char *plots_name_of_value(const char *kind, int tracked, const char *expression) {
     GString *name = g_string_new(NULL);
     g_string_printf(name, "%s-%d-", kind, tracked + 1);

@@ -12,7 +12,7 @@
 
 #include <math.h>
 
-/* The tables have the rest. */
+/* A finding lists at most this many items, since the tables further down have them all. */
 enum { MOST_ITEMS = 40 };
 
 #define COLUMNS(...) ((const PageColumn[]){__VA_ARGS__, {0}})

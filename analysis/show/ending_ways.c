@@ -8,7 +8,7 @@
 
 enum { INDENT = 2, SUMMARY_ROWS = 6 };
 
-/* Of all games. An ending that is rarer than this hides little. */
+/* This is a share of all games. A rarer ending is not worth breaking down in the summary. */
 static const double SUMMARY_SHARE = 0.25;
 
 static const Column COLUMNS[] = {

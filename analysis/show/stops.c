@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* As results store it. */
+/* The name under which results files store the outcome of meeting --max-choices. */
 #define CHOICE_CAP "too many choices"
 
 Stops stops_of(const Tally *tally) {

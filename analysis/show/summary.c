@@ -191,7 +191,7 @@ static void print_exposure(const Results *results, Table *scenes, const ShowOpti
     }
     if (!count) return;
     fputc('\n', out);
-    /* For careers, print_discovery says this. */
+    /* With careers this is left empty, since print_discovery says it. */
     g_autofree char *later =
         results->options->career > 1
             ? g_strdup("")

@@ -55,8 +55,8 @@ static Estimate share_of_draws(const Stretch *stretch, DeckCount count, uint64_t
     return estimate_ratio(&ratio);
 }
 
-/* A kind of game that was never met is allowed from no scenes to twice the usual number, and one
- * more. */
+/* The mean number of eligible scenes at a draw. Its interval allows for a kind of game that the
+ * sample missed, which may have anything from no scenes to one more than twice the usual number. */
 static Estimate eligible_per_draw(const Stretch *stretch, uint64_t players) {
     GroupSums sums;
     for (int group = 0; group < TALLY_GROUPS; group++) {

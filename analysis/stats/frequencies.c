@@ -14,7 +14,7 @@ static const Column COLUMNS[] = {
     {"at_least", "Or more", COLUMN_SHARE}, {"at_least_low", NULL, COLUMN_SHARE},
     {"at_least_high", NULL, COLUMN_SHARE}, {0}};
 
-/* From here on, a bin holds more than one whole number. */
+/* From this value upwards, a histogram's bin holds more than one whole number. */
 #define FIRST_SHARED_BIN (1 / HISTOGRAM_ERROR)
 
 /* A histogram does not say whose games it counts. A career's games are therefore taken to tell no

@@ -185,7 +185,7 @@ static void describe_cut_short(GString *text, const WatchedBatch *batch, const S
                            OUTCOME_KIND_NAMES[stop->kind], stop->name);
 }
 
-/* The chances that games had to pass it, where luck has a say. */
+/* How many times games tried the obstacle, for the causes in which luck has a part. */
 static uint64_t tries_at(const WatchedBatch *batch, const Obstacle *obstacle) {
     const StoryLink *link = &watched_graph(batch)->links[obstacle->link];
     switch (obstacle->cause) {

@@ -138,7 +138,8 @@ static void add_one(Reader *reader, const Flag *flag, const YamlNode *node) {
 
 static void read_flag(Reader *reader, const Flag *flag, const YamlNode *node) {
     bool wanted = false;
-    /* A file's `output` is for results, and so no place for another command's page. */
+    /* An experiment's `output` names its results file, so another command must not write a page
+     * there. */
     if (g_str_equal(flag->name, "output") && !g_str_equal(flag->value, "FILE")) return;
     if (flag->takes == TAKES_NOTHING) {
         if (yaml_truth(node, &wanted, reader->diagnostics) && wanted)
@@ -214,7 +215,8 @@ static bool is_experiment(const char *path, const YamlNode *root) {
     return false;
 }
 
-/* NULL for anything else. What cannot be read at all is left to be reported as a manifest. */
+/* Returns the file's YAML if it is an experiment, and otherwise NULL. A file that cannot be read at
+ * all is left for the manifest's reader to report. */
 static const YamlNode *read_experiment(const char *path, Sources *sources, Arena *arena,
                                        Diagnostics *diagnostics) {
     if (!g_regex_match_simple("\\.ya?ml$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0)) return NULL;

@@ -18,7 +18,7 @@ static const Flag FLAG_FROM = {"from",
                                .words = BUNDLES,
                                .noun = "bundled game"};
 
-/* How the names of its embedded files begin. */
+/* The prefix that the names of its embedded files share. */
 static char *home_of(const char *bundle) {
     if (g_str_equal(bundle, "starter")) return g_strdup("starter/");
     return g_strconcat(g_str_equal(bundle, "personas") ? "worlds/" : "games/", bundle, "/", NULL);

@@ -17,7 +17,8 @@ static const struct {
               [PROOF_OF_RESPONSE] = {ITEM_RESPONSE, "response"},
               [PROOF_OF_PASSAGE] = {ITEM_PASSAGE, "passage"}};
 
-/* Matching weighs how often items come up. Here each counts once, or never if it is ruled out. */
+/* Matching uses how often items come up, and no game has been played here. So each item is given a
+ * count of one, or of none if the proof rules it out. */
 static Tally *tally_of_proofs(const Catalog *catalog, const Prover *prover) {
     Tally *tally = tally_new(catalog);
     for (ProofSubject subject = PROOF_OF_SCENE; subject < PROOF_OF_ENDING; subject++) {

@@ -21,7 +21,7 @@ static void print_menu(const ShownMenu *menu) {
     }
 }
 
-/* Without the space around it. NULL at the end of input. */
+/* Reads a line, without the space around it. Returns NULL at the end of input. */
 static char *read_answer(int32_t offer_count) {
     bool typed = os_is_terminal(stdin);
     if (typed) printf("  Choose 1-%d, or q to stop: ", offer_count);

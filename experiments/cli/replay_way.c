@@ -46,7 +46,7 @@ static int64_t rehearse(Rehearsal *r, StoryTarget target, const SoughtFault *fau
     return route_narration_strayed_at(&guide);
 }
 
-/* Takes the fault. Line 0 is the whole file. */
+/* Fails with the message in `fault`, which it frees. Line 0 stands for the whole file. */
 static bool refuse(const Rehearsal *r, int32_t line, char *fault, GError **error) {
     g_autofree char *place = line ? g_strdup_printf("%s:%d", r->path, line) : g_strdup(r->path);
     if (r->is_stale)

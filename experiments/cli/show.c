@@ -51,7 +51,8 @@ static bool show_sweep(const Arguments *arguments, GError **error) {
     return sweep;
 }
 
-/* -1 if there is none. Some topics also go by the word that a writer would try first. */
+/* Returns the topic with that name, or -1. Some topics also go by the word that a writer would try
+ * first. */
 static int find_topic(const char *name, GError **error) {
     static const char *const ALIASES[][2] = {{"endings", "outcomes"},
                                              {"faults", "outcomes"},

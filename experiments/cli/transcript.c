@@ -52,7 +52,8 @@ static bool same_value(double one, double other) {
     return one == other || (isnan(one) && isnan(other));
 }
 
-/* Where they come after every scene, a long list of them is cut down to those that changed. */
+/* When tracked values are printed after every scene, a long list is cut down to those that
+ * changed. */
 static void print_values(Transcript *transcript, const char *when, const double *values) {
     const Catalog *catalog = transcript->catalog;
     guint count = catalog->tracked->len, printed = 0;

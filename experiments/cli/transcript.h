@@ -9,7 +9,7 @@ typedef int32_t (*Reader)(const ShownMenu *menu);
 
 /* With no player, the game's chooser decides. */
 void transcript_print(const Content *content, int64_t number, Reader player);
-/* With no title. */
+/* Prints the game that a route leads through, with no title. */
 void transcript_print_way(const Content *content, RouteNarration *guide);
 /* For another program to read: finished lines of text, their tags and numbered options, and nothing
  * else. A fault or limit goes to standard error. */

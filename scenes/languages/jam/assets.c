@@ -60,7 +60,8 @@ static void register_guid(Jam *jam, Guids *guids, Place place, GHashTable *table
 void jam_add_character(Jam *jam, const Character *character) {
     char *key = folded(jam, character->name);
     const Character *namesake = g_hash_table_lookup(jam->cast, key);
-    /* Which namesake Unity finds first is not known, so a pose that either has is let through. */
+    /* When two characters share a name, we cannot know which Unity finds first, so a pose that
+     * either has is accepted. */
     if (!namesake || namesake->poses < character->poses)
         g_hash_table_insert(jam->cast, key, (gpointer)character);
 }

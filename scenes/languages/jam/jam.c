@@ -30,7 +30,8 @@ bool jam_skips(const char *path) {
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *lower = g_ascii_strdown(name, -1);
     if (!g_strv_contains(GENERATED, lower)) return false;
-    /* Anywhere but beside Assets, a Library is a place in the story. */
+    /* Unity keeps its cache in a folder named Library, beside Assets. Any other folder of that name
+     * may be a place in the story. */
     g_autofree char *parent = g_path_get_dirname(path);
     g_autofree char *assets = g_build_filename(parent, "Assets", NULL);
     return g_file_test(assets, G_FILE_TEST_IS_DIR);

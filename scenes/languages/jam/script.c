@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-/* The author's own limit. Only a line with every mark has room for one more. */
+/* MOST_PIECES is the limit in the jam's own parser. Only a line with every mark has room for one
+ * more piece. */
 enum { MOST_PIECES = 5, MOST_DIGITS = 9 };
 
 static const char DIGITS[] = "0123456789";
@@ -30,7 +31,7 @@ typedef struct {
     bool has_cast; /* that its speakers must come from */
     const Character *stage[2];
     const char *speaker;
-    /* The line in hand. */
+    /* The line that is being read. */
     Place place;
     const char *start;
     char *rest;        /* what is not yet taken */

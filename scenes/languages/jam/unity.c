@@ -141,7 +141,8 @@ const char *jam_field_guid(Jam *jam, const YamlNode *map, const char *key) {
     const char *id = jam_field_text(jam, reference, "fileid");
     const char *guid = jam_field_text(jam, reference, "guid");
     if (!*guid && (!*id || g_str_equal(id, "0"))) return NULL;
-    /* With no guid it is to an object of the same file. Any but the first is not read. */
+    /* A reference with no guid is to an object in the same file. Only the file's first object is
+     * read. */
     return *guid ? guid_from(jam, guid) : arena_printf(jam->arena, "none (fileID %s)", id);
 }
 

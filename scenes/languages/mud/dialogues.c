@@ -65,7 +65,7 @@ static void check_choices(const Dialogue *dialogue, const XmlElement *element,
         diagnose_warning(diagnostics, element->place,
                          "there is no node \"%s\" to jump to, so this choice returns to the menu",
                          jump);
-        /* The search goes through every node, so a file of nothing but mistakes gets few. */
+        /* Each suggestion searches every node, so they stop once a file has very many warnings. */
         if (diagnostics->warnings < 100)
             diagnose_suggest(diagnostics, dialogue_nearest_node(dialogue, jump));
     }

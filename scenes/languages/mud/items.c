@@ -18,7 +18,7 @@ static const XmlShape shapes[] = {
     {0},
 };
 
-/* 1 if it is absent. */
+/* Returns 1 if the attribute is absent. */
 static double amount_of(Zone *zone, const XmlElement *element, const char *attribute) {
     const char *text = xml_attribute(element, attribute);
     if (!text) return 1;

@@ -90,7 +90,7 @@ void quest_find_finishers(MudQuest *quest) {
     }
 }
 
-/* Blame */
+/* Finding the stages that keep a quest from being completed */
 
 typedef enum { BLAMELESS, NOTHING_FINISHES, NOTHING_OPENS } Fault;
 

@@ -206,7 +206,7 @@ static void build_talk(Zone *zone, const Dialogue *dialogue, const EventGroup *s
 
 /* Whose dialogue is whose */
 
-/* By its path, or else by its stem. Several with that stem are an error. */
+/* Finds a dialogue by its path, or else by its stem. It is an error if several have that stem. */
 static const Dialogue *dialogue_named(const Zone *zone, const char *name, Place place) {
     g_autofree char *key = text_fold(name);
     if (g_str_has_suffix(key, ".xml")) key[strlen(key) - strlen(".xml")] = '\0';

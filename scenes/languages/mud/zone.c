@@ -99,7 +99,7 @@ void zone_offer_actions(Zone *zone) {
         tree_option(ast, menu, tree_plain(ast, offer->label, name.place), NULL)->body = body.first;
     }
     zone_script(zone, "action", ROLE_ENTRY, NULL, place)->setup = block.first;
-    /* As long as the game would be if they were drawn. */
+    /* The game gets as many turns as it would have if the actions were drawn from the deck. */
     if (zone->actions->len > 1 && !ast->manifest->start.text)
         ast->turns = 2 * (int32_t)zone->actions->len;
 }

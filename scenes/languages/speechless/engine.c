@@ -125,7 +125,8 @@ void engine_compare(Spess *s, const Form *form, const Form *constant) {
     if (term.type == TERM_TEXT) note_choice(usage, term, s->ast->arena);
 }
 
-/* One of `count` choices from `first` on, each as likely. The one past the last is 'other. */
+/* Writes an expression that picks evenly among `count` choices from `first` on. The index past the
+ * last choice stands for 'other. */
 static void spell_choice(const GPtrArray *choices, guint first, guint count, GString *out) {
     if (count == 1) {
         g_string_append(out, choices && first < choices->len ? choices->pdata[first] : "'other");

@@ -28,8 +28,8 @@ struct LispOperator {
     bool has_effects;
 };
 
-/* An expression that is used twice is kept if it is taller, or nesting would double it each time.
- */
+/* An expression that is used twice is stored in a variable if its tree is taller than this.
+ * Otherwise each level of nesting would double its size. */
 enum { SHARED_HEIGHT = 3 };
 
 static Expr *number(const Call *c, double value) { return tree_number(c->ast, value, c->place); }

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* The first finds which names are variables and tasks, and the second what is done with them. */
+/* The first survey finds which names are variables and tasks, and the second what is done with
+ * them. */
 enum { SURVEYS = 2 };
 
 static bool is_dialogue(const char *name) {
@@ -97,7 +98,8 @@ static void translate(Spess s, Story *story) {
 static void survey(Spess s, Story *story) {
     const Ast *real = s.ast;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    /* Declaring an assumption changes these. */
+    /* Declaring an assumption changes the manifest's lists, so a survey works on a copy without
+     * them. */
     Manifest manifest = *real->manifest;
     manifest.assumptions = NULL;
     manifest.params = manifest.variables = NULL;

@@ -205,7 +205,8 @@ Variable *spess_item(Spess *s, const char *item, bool is_given, Place place) {
     Variable *held = ast_variable(s->ast, item, place);
     held->tracked = usage->written;
     if (usage->written || held->start || spess_usage(s, VARIABLE, item)->declared) return held;
-    /* The most that is asked for is then held in half of the games. */
+    /* With this range, the player holds the largest count that any script asks for in half of the
+     * games. */
     g_autofree char *name = g_strdup_printf("(item-count '%s)", item);
     g_autofree char *range = g_strdup_printf("0..%.0f", 2 * MAX(usage->largest, 1) - 1);
     held->start = ast_assumption(s->ast, name, range, ASSUME_PER_GAME, place);

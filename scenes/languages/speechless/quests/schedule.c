@@ -51,7 +51,8 @@ Expr *schedule_join(Schedule *q, ExprKind kind, const GPtrArray *tests) {
     return join(q, kind, tests->pdata, tests->len);
 }
 
-/* Each is a search through the whole story, and nobody reads more than so many. */
+/* Suggestions are limited, since each searches the whole story and nobody reads hundreds of
+ * them. */
 bool schedule_may_suggest(Schedule *q) {
     enum { MOST_SUGGESTIONS = 200 };
     return !q->s->surveying && q->suggestions++ < MOST_SUGGESTIONS;
