@@ -46,7 +46,7 @@ enum {
     RUNS_SCRIPTS = 1 << 5,    /* any code may run before the next instruction does */
     RUNS_ROUTINES = 1 << 6,   /* routines may run before the next instruction does */
     ROLLS = 1 << 7,           /* its result is random */
-    USES_KEYS = 1 << 8,       /* it always uses the game's random keys */
+    USES_KEYS = 1 << 8,       /* it always uses the game's random keys, for more than counting */
     READS_ROWS = 1 << 9,      /* its result depends on which entities there are */
     CHANGES_ROWS = 1 << 10,   /* it creates or removes an entity */
     JUMPS_IF_FALSE = 1 << 11, /* a branch that is taken when its relation does not hold */
@@ -197,6 +197,8 @@ typedef enum {
                                                                                                    \
     /* Counting. Add one to counter number a. */                                                   \
     X(COUNT,          OWN, NUM, _,   _,   _,   0)                                                  \
+    /* Roll a die of c sides, with dice of its own. The first b sides count at counters from a. */ \
+    X(COUNT_ONE_OF,   FN,  NUM, NUM, NUM, _,   0)                                                  \
     /* Count a skill test with margin a at counter b. c = the margin's size; d = a TestResult. */  \
     X(TEST,           FN,  IN,  NUM, OUT, OUT, GIVES_NUMBER)                                       \
     /* a = 1 if script b has begun in this game. */                                                \
@@ -258,7 +260,7 @@ typedef enum {
     X(FAULT,          OWN, IN,  _,   _,   _,   NEVER_GOES_ON)                                      \
     X(DEAD_END,       OWN, _,   _,   _,   _,   NEVER_GOES_ON)                                      \
     /* Run routine c, which counts the variants of a passage, with dice of its own. */             \
-    X(COUNT_VARIANTS, FN,  _,   _,   ROUTINE, _, RUNS_ROUTINES | USES_KEYS)                        \
+    X(COUNT_VARIANTS, FN,  _,   _,   ROUTINE, _, RUNS_ROUTINES)                                    \
     /* Narrate EventKind a of item b, with the text that routine c gives or the value in d. */     \
     X(TELL,           OWN, NUM, NUM, ROUTINE, IN, RUNS_ROUTINES)                                   \
                                                                                                    \

@@ -366,6 +366,8 @@ static TrapStep step(TrapStates *states, const Instruction *at, int32_t *next) {
     case OP_GATHERED: return call_function(states, at);
     /* These change only what is counted, told or remembered, or how the dice fall. */
     case OP_COUNT:
+    case OP_COUNT_ONE_OF:
+    case OP_COUNT_VARIANTS:
     case OP_CHOSEN:
     case OP_LAP:
     case OP_TELL:

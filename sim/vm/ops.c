@@ -17,10 +17,24 @@ Fault op_VARIANT(Game *game, const Instruction *at) {
     return game_roll(&words, game->slots[at->b], &game->slots[at->a]);
 }
 
+static inline uint64_t next_counting_key(GameState *state) {
+    return key_for(state->script_key, KEY_FLAVOUR, state->varied_passages++);
+}
+
 Fault op_COUNT_VARIANTS(Game *game, const Instruction *at) {
-    uint64_t key = key_for(game->state.script_key, KEY_FLAVOUR, game->state.varied_passages++);
     Value unwanted;
-    machine_evaluate(game, at->c, key, &unwanted, NULL);
+    machine_evaluate(game, at->c, next_counting_key(&game->state), &unwanted, NULL);
+    return NO_FAULT;
+}
+
+/* A roll cannot be predicted, so one that has no counter adds 0 to the last. */
+void count_one_of(Game *game, int32_t first, int32_t counted, int32_t sides) {
+    int32_t roll = (int32_t)key_below(next_counting_key(&game->state), (uint32_t)sides);
+    counter_add(&game->counters, first + MIN(roll, counted - 1), roll < counted);
+}
+
+Fault op_COUNT_ONE_OF(Game *game, const Instruction *at) {
+    count_one_of(game, at->a, at->b, at->c);
     return NO_FAULT;
 }
 

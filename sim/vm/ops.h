@@ -15,6 +15,9 @@ OPS(DECLARE_OP)
 /* NULL for an instruction that has code of its own in the interpreter. */
 extern OpFunction *const OP_FUNCTIONS[OP_KINDS];
 
+/* As COUNT_ONE_OF, with these operands. */
+void count_one_of(Game *game, int32_t first, int32_t counted, int32_t sides);
+
 /* In lists.c. */
 
 /* As WITH and WITHOUT, on these slots. */

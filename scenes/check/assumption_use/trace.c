@@ -184,6 +184,9 @@ static void trace_effects(Trace *t, int32_t at) {
     case OP_RETURN: depend(t, t->gives + t->paths.root[at], result); break;
     case OP_COUNT_VARIANTS: depend(t, t->begins + step->c, result); break;
     case OP_COUNT: depend(t, t->counters + step->a, result); break;
+    case OP_COUNT_ONE_OF:
+        for (int32_t i = 0; i < step->b; i++) depend(t, t->counters + step->a + i, result);
+        break;
     case OP_TEST: depend(t, t->counters + step->b + TEST_WON, result); break;
     case OP_MENU: trace_menu(t, at, &program->menus[step->a]); break;
     case OP_OFFER: trace_offer(t, at, &program->offers[step->a]); break;

@@ -38,6 +38,8 @@ static void find_counted_points(Prover *prover) {
     for (int32_t address = program->code_size - 1; address >= 0; address--) {
         const Instruction *at = &program->code[address];
         if (at->op == OP_COUNT) graph_link(&prover->counted_at, at->a, address);
+        for (int32_t i = 0; at->op == OP_COUNT_ONE_OF && i < at->b; i++)
+            graph_link(&prover->counted_at, at->a + i, address);
         if (at->op == OP_END) graph_link(&prover->counted_at, counters + at->a, address);
         if (at->op == OP_ENTER)
             graph_link(&prover->counted_at, program->scripts[at->a].counter + SCENE_RUNS, address);
