@@ -7,6 +7,7 @@
  * sample, as most do, costs one addition. */
 #include "sim/batch/sparse_samples.h"
 
+#include "model/util/hints.h"
 #include "model/value/value.h"
 
 #include <string.h>
@@ -37,6 +38,7 @@ struct SparseSamples {
     uint64_t *touched;  /* by cell: a bit for each place whose count may not be 0 */
     uint64_t *totalled; /* the same for `totals` */
     Queue *queues;      /* by cell */
+    int32_t *open;      /* by tracked value: the place of its last run in this game, or UNKNOWN */
     int32_t furthest;   /* the most points of any game since it was settled */
 };
 
@@ -55,6 +57,7 @@ SparseSamples *sparse_samples_new(const Catalog *catalog, int32_t cells, Moments
                               .totals = g_malloc0_n((gsize)cells + 1, sizeof *sparse->totals),
                               .touched = g_new0(uint64_t, (gsize)cells + 1),
                               .totalled = g_new0(uint64_t, (gsize)cells + 1),
+                              .open = g_new(int32_t, tracked + 1),
                               .queues = g_new0(Queue, (gsize)cells + 1)};
     memset(sparse->known, 0xFF, tracked * sizeof *sparse->known);
     return sparse;
@@ -74,6 +77,7 @@ void sparse_samples_finish(SparseSamples *sparse) {
     g_free(sparse->totalled);
     g_free(sparse->touched);
     g_free(sparse->queues);
+    g_free(sparse->open);
     g_free(sparse);
 }
 
@@ -114,23 +118,48 @@ static inline void add_one(SparseSamples *sparse, int32_t cell, int32_t place, d
         change(sparse, cell, place, 1);
 }
 
-/* Counts the runs of tracked value `index` in the cells below `end`, and leaves the last run open.
- * Returns that run's place, or UNKNOWN if there is no run to close. */
-static inline int32_t add_runs(SparseSamples *sparse, const double *samples, int32_t index,
-                               int32_t end) {
-    int32_t tracked = sparse->tracked, place = UNKNOWN;
-    for (int32_t first = index, cell = index; first < end; first = cell) {
-        Value value = value_number(samples[first]);
-        do cell += tracked;
-        while (cell < end && value_number(samples[cell]).bits == value.bits);
-        if (place != UNKNOWN) change(sparse, first, place, -1);
-        place = place_of(sparse->known[index], value);
-        if (place != UNKNOWN)
-            change(sparse, first, place, 1);
-        else
-            for (; first < cell; first += tracked) enqueue(sparse, first, value.number);
+/* A bit for each of up to 64 samples that differs from the one `back` places before it. */
+WITH_VECTORS static uint64_t differing(const double *samples, int32_t back, int32_t count) {
+    uint64_t bits = 0;
+#pragma omp simd reduction(| : bits)
+    for (int64_t i = 0; i < count; i++) {
+        uint64_t now, before;
+        memcpy(&now, samples + i, sizeof now);
+        memcpy(&before, samples + i - back, sizeof before);
+        bits |= (uint64_t)(now != before) << i;
     }
-    return place;
+    return bits;
+}
+
+/* Closes a tracked value's open run, and opens one at that cell. `end` is past the last cell. */
+static inline void begin_run(SparseSamples *sparse, const double *samples, int32_t index,
+                             int32_t cell, int32_t end) {
+    Value value = value_number(samples[cell]);
+    int32_t *open = &sparse->open[index];
+    if (*open != UNKNOWN) change(sparse, cell, *open, -1);
+    *open = place_of(sparse->known[index], value);
+    if (*open != UNKNOWN) {
+        change(sparse, cell, *open, 1);
+        return;
+    }
+    for (; cell < end && value_number(samples[cell]).bits == value.bits; cell += sparse->tracked)
+        enqueue(sparse, cell, value.number);
+}
+
+/* Counts the runs in the cells below `end`, and leaves each tracked value's last run open. Where
+ * runs begin cannot be predicted, so that is found for many cells at once, with no branch. */
+static void add_runs(SparseSamples *sparse, const double *samples, int32_t end) {
+    int32_t tracked = sparse->tracked;
+    for (int32_t i = 0; i < tracked; i++) {
+        sparse->open[i] = UNKNOWN;
+        if (end) begin_run(sparse, samples, i, i, end);
+    }
+    for (int32_t first = tracked; first < end; first += 64)
+        for (uint64_t left = differing(samples + first, tracked, MIN(end - first, 64)); left;
+             left &= left - 1) {
+            int32_t cell = first + __builtin_ctzll(left);
+            begin_run(sparse, samples, cell % tracked, cell, end);
+        }
 }
 
 void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t points) {
@@ -139,8 +168,9 @@ void sparse_samples_add(SparseSamples *sparse, const double *samples, int32_t po
     int32_t tracked = sparse->tracked, end = points * tracked;
     int32_t finals = sparse->point_count * tracked,
             ended = catalog_ended_cell(sparse->catalog, points, 0);
+    add_runs(sparse, samples, end);
     for (int32_t i = 0; i < tracked; i++) {
-        int32_t open = add_runs(sparse, samples, i, end);
+        int32_t open = sparse->open[i];
         Value final = value_number(samples[finals + i]), *known = sparse->known[i];
         if (end == finals) {
             add_one(sparse, finals + i, place_of(known, final), final.number);
