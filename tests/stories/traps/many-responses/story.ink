@@ -1,0 +1,55 @@
++ [Small] -> small
++ [Large] -> large
+=== small
++ [Pace 1] -> small
++ [Pace 2] -> small
++ [Pace 3] -> small
++ [Pace 4] -> small
++ [Pace 5] -> small
++ [Pace 6] -> small
++ [Pace 7] -> small
++ [Pace 8] -> small
++ [Pace 9] -> small
++ [Pace 10] -> small
++ [Pace 11] -> small
++ [Pace 12] -> small
++ [Pace 13] -> small
++ [Pace 14] -> small
++ [Pace 15] -> small
++ [Pace 16] -> small
++ [Pace 17] -> small
++ [Pace 18] -> small
++ [Pace 19] -> small
++ [Pace 20] -> small
++ [Pace 21] -> small
++ [Pace 22] -> small
++ [Pace 23] -> small
++ [Pace 24] -> small
++ [Pace 25] -> small
+=== large
++ [Pace 1] -> large
++ [Pace 2] -> large
++ [Pace 3] -> large
++ [Pace 4] -> large
++ [Pace 5] -> large
++ [Pace 6] -> large
++ [Pace 7] -> large
++ [Pace 8] -> large
++ [Pace 9] -> large
++ [Pace 10] -> large
++ [Pace 11] -> large
++ [Pace 12] -> large
++ [Pace 13] -> large
++ [Pace 14] -> large
++ [Pace 15] -> large
++ [Pace 16] -> large
++ [Pace 17] -> large
++ [Pace 18] -> large
++ [Pace 19] -> large
++ [Pace 20] -> large
++ [Pace 21] -> large
++ [Pace 22] -> large
++ [Pace 23] -> large
++ [Pace 24] -> large
++ [Pace 25] -> large
++ [Pace 26] -> large
