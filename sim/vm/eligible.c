@@ -100,6 +100,25 @@ static inline CardBits lowest_if(CardBits bits, bool wanted) {
     return bits & (0 - bits) & (0 - (CardBits)wanted);
 }
 
+/* Runs the routines of these cards, of the 64 that `order` lists, and returns those that say no.
+ * Those that are `followed` roll no dice. */
+__attribute__((noinline)) static uint64_t ask_routines(Game *game, uint64_t key,
+                                                       const int32_t *order, uint64_t cards,
+                                                       uint64_t followed, uint64_t *failed) {
+    const CardRule *rules = game->program->deck.rules;
+    uint64_t refused = 0;
+    for (; cards; cards &= cards - 1) {
+        uint64_t bit = cards & (0 - cards);
+        int32_t card = order[__builtin_ctzll(cards)];
+        Stream dice = bit & followed ? 0 : card_key(game, key, card, KEY_CONDITION);
+        if (UNLIKELY(!machine_call(game, rules[card].condition, dice, NULL)))
+            *failed |= bit;
+        else
+            refused |= bit & (0 - (uint64_t)!value_is_true(game->verdict));
+    }
+    return refused;
+}
+
 /* Works out the conditions of these cards of a card block, and returns those that hold. One that
  * goes wrong counts as holding, and is added to `failed`. */
 static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *card_block,
@@ -112,17 +131,15 @@ static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *car
         Stream dice = card_key(game, key, card, KEY_CONDITION);
         cards ^= lowest_if(left, !single_roll_holds(&deck->single_rolls[card], dice));
     }
-    CardBits may_roll = ~bits_of(card_block->followed | card_block->single_rolls);
-    EACH_CARD(cards & bits_of(card_block->with_routines & ~card_block->single_rolls), left) {
-        int32_t card = order[first_place(left)];
-        Stream dice =
-            lowest_if(left, true) & may_roll ? card_key(game, key, card, KEY_CONDITION) : 0;
-        if (UNLIKELY(!machine_call(game, deck->rules[card].condition, dice, NULL)))
-            *failed |= lowest_if(left, true);
-        else
-            cards ^= lowest_if(left, !value_is_true(game->verdict));
-    }
-    return cards;
+    CardSet left = set_of_bits(cards);
+    uint64_t wrong[CARD_SET_WORDS] = {0};
+    CardSet asked = left & card_block->with_routines & ~card_block->single_rolls;
+    for (int word = 0; word < CARD_SET_WORDS; word++)
+        if (asked[word])
+            left[word] ^= ask_routines(game, key, order + (ptrdiff_t)word * 64, asked[word],
+                                       card_block->followed[word], &wrong[word]);
+    *failed = (CardBits)wrong[1] << 64 | wrong[0];
+    return bits_of(left);
 }
 
 WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_failed) {
