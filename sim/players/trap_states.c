@@ -120,7 +120,7 @@ void trap_states_begin(TrapStates *states, const Game *game, double spread) {
     states->game->state.heap_tidy_at = UINT32_MAX;
     while (states->met_count) states->met[states->places[--states->met_count]] = 0;
     states->queue_read = states->queue_length = 0;
-    states->touched_count = 0;
+    states->touched_count = states->queued_after_choice = 0;
     states->sure = true;
     states->full = states->saw_new_scene = false;
     states->spread = spread;
@@ -205,7 +205,9 @@ void trap_states_add(TrapStates *states, int32_t address, bool after_choice, int
     memcpy(first, &header, sizeof header);
     Value *to = put_stacks_and_offers(game, first + HEADER_VALUES);
     uint64_t hash = 0;
-    for (const Value *at = first; at < to; at++) hash = mix(hash ^ at->bits);
+    /* A sum, so that no term waits for the one before. */
+    for (const Value *at = first; at < to; at++)
+        hash += mix(at->bits + (uint64_t)(at - first + 1) * STIRRER);
     for (int32_t i = 0; i < states->touched_count; i++) {
         int32_t slot = states->touched[i];
         Value value = game->slots[slot];
@@ -220,6 +222,7 @@ void trap_states_add(TrapStates *states, int32_t address, bool after_choice, int
         header.changed++;
     }
     if (!meet(states, hash)) return;
+    states->queued_after_choice += after_choice;
     header.sure = states->sure;
     memcpy(first, &header, sizeof header);
     states->queue_length = (size_t)(to - states->queue);

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t *places, met_count;     /* those of its places that are in use */
     Value *queue;
     size_t queue_read, queue_length;
+    int32_t queued_after_choice; /* states, whether or not they have been taken in hand */
 } TrapStates;
 
 void trap_states_init(TrapStates *states, const Program *program, const Options *options);

@@ -20,7 +20,8 @@ enum {
     FEWEST_STATES = 100,
     MOST_STATES = 2000,
     CAP_PER_STATE = 5,
-    STATES_PER_RESPONSE = 4,
+    FEWEST_RESPONSES = 25,
+    STATES_PER_RESPONSE = 10,
     FEWEST_STEPS = 8000,
     MOST_STEPS = 400000,
     STEPS_PER_CAP = 40,
@@ -51,7 +52,7 @@ TrapSearch *trap_search_new(const Program *program, const Options *options) {
     TrapSearch *search = g_new0(TrapSearch, 1);
     trap_states_init(&search->states, program, options);
     search->most_states = CLAMP(options->max_choices / CAP_PER_STATE, FEWEST_STATES, MOST_STATES);
-    search->most_responses = search->most_states / STATES_PER_RESPONSE;
+    search->most_responses = MAX(search->most_states / STATES_PER_RESPONSE, FEWEST_RESPONSES);
     search->most_steps =
         (int32_t)CLAMP((int64_t)options->max_choices * STEPS_PER_CAP, FEWEST_STEPS, MOST_STEPS);
     search->fork = fork_new(program, options, NULL);
@@ -123,7 +124,9 @@ static TrapStep exhaust(TrapSearch *search, Judgement *judgement) {
     if (states->game->state.over) count_possible_offers(search);
     for (bool after_choice; !states->full && trap_states_next(states, &after_choice);) {
         choices += after_choice;
-        if (choices > search->most_states) return TRAP_STEP_UNKNOWN;
+        /* At the cap only a trap is sought, and to show one needs every state that is queued. */
+        int32_t needed = states->game->state.over ? states->queued_after_choice : choices;
+        if (needed > search->most_states) return TRAP_STEP_UNKNOWN;
         TrapStep step = trap_steps_play(states, &steps_left);
         if (step != TRAP_STEP_QUEUED) return step;
         count_possible_offers(search);

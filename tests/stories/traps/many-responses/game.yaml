@@ -3,7 +3,7 @@
 # flags: --max-choices 50
 # expect outcomes[name=trapped].games / games ~ 1/2
 # expect outcomes[name=trapped].scene = "small"
-# run: run game -n 100 --max-choices 1000 --json
+# run: run game -n 100 --max-choices 2000 --json
 # expect outcomes[scene=small].name = "trapped"
 # expect outcomes[scene=large].name = "trapped"
 name: Two halls
