@@ -4,6 +4,7 @@
 #include "analysis/compare/compare.h"
 
 #include "analysis/compare/compare_figures.h"
+#include "analysis/stats/rare_payouts.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
 #include "model/program/scheme.h"
@@ -336,17 +337,96 @@ static void list_own_endings(const Comparing *c, int side, GArray *list) {
     }
 }
 
+/* The payouts of the tracked value that was last asked about, since its figures are neighbours. */
+typedef struct {
+    int32_t tracked; /* in the new version, or -1 */
+    Payout sides[SIDES];
+} KnownPayouts;
+
+static void warn_once(Comparison *comparison, const char *warning) {
+    if (!g_ptr_array_find_with_equal_func(comparison->warnings, warning, g_str_equal, NULL))
+        g_ptr_array_add(comparison->warnings, g_strdup(warning));
+}
+
+static void find_payouts(const Comparing *c, const Change *change, KnownPayouts *known) {
+    if (known->tracked == change->new_index) return;
+    *known = (KnownPayouts){.tracked = change->new_index};
+    const CompareSettings *settings = &c->comparison->settings;
+    const int32_t index[SIDES] = {change->old_index, change->new_index};
+    bool found = true;
+    for (int side = 0; found && side < SIDES; side++)
+        found = settings->find_payout(settings->payout_contexts[side], index[side],
+                                      &known->sides[side]);
+    if (found) return;
+    /* With one side's alone, a payout that both have would seem to be new. */
+    known->sides[OLD] = (Payout){0};
+    warn_once(c->comparison, "The scripts of both versions are not at hand, so tracked values make "
+                             "no allowance for a payout that never ran.");
+}
+
+static Payout in_units(Payout payout, int power) {
+    payout.fall = ldexp(payout.fall, -power);
+    payout.rise = ldexp(payout.rise, -power);
+    for (PayoutLine *line = payout.lines; line < payout.lines + PAYOUT_LINES; line++) {
+        line->fall = ldexp(line->fall, -power);
+        line->rise = ldexp(line->rise, -power);
+    }
+    return payout;
+}
+
+static Difference with_payouts(const Comparing *c, const Figure *figure, Difference difference,
+                               const KnownPayouts *known, double tail) {
+    Payout payouts[SIDES];
+    WeightedPayout parts[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        payouts[side] = in_units(known->sides[side], figure->power);
+        if (figure->change.measure == ASPECT_SPREAD)
+            payouts[side] = payout_of_variance(&payouts[side], figure->scale);
+        double games = 0;
+        for (int g = 0; g < TALLY_GROUPS; g++) games += figure->sums[side].count[g];
+        parts[side] = (WeightedPayout){&payouts[side], side == OLD ? -1 : 1,
+                                       ceil(games / c->results[side]->options->career)};
+    }
+    Estimate seen = {group_mean(&figure->sums[NEW]) - group_mean(&figure->sums[OLD]),
+                     difference.low, difference.high};
+    Estimate wide = allow_for_payouts(seen, parts, SIDES, tail);
+    return (Difference){wide.low, wide.high, difference.missed};
+}
+
+static bool is_sure(const Change *change) { return change->low > 0 || change->high < 0; }
+
+/* Records a change that the games show, unless a payout that they never met could reverse it. */
+static void record_if_safe(const Comparing *c, const Figure *figure, Difference difference,
+                           KnownPayouts *known, double tail) {
+    Change change = change_of(figure, difference);
+    if (is_tracked(change.measure) && c->comparison->settings.find_payout) {
+        find_payouts(c, &change, known);
+        change = change_of(figure, with_payouts(c, figure, difference, known, tail));
+    }
+    if (is_sure(&change)) {
+        record(c, figure, change);
+    } else if (change.measure == ASPECT_MEAN && g_str_equal(change.when, "the end")) {
+        g_autofree char *warning =
+            g_strdup_printf("The mean of %s at the end went from %.4g to %.4g in these games, but "
+                            "a payout that none "
+                            "of them met could reverse that. More games would tell.",
+                            change.name, change.old, change.new);
+        warn_once(c->comparison, warning);
+    }
+}
+
 static void judge(const Comparing *c) {
     Comparison *comparison = c->comparison;
     /* Bonferroni's rule, which holds however the figures depend on one another. */
     double tail = judge_faults(c) / 2 / c->figures->len;
+    KnownPayouts known = {.tracked = -1};
     g_autoptr(GArray) missed = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < c->figures->len; i++) {
         const Figure *figure = &g_array_index(c->figures, Figure, i);
         Difference difference = test_figure(c, figure, tail);
         Change change = change_of(figure, difference);
         comparison->identical &= is_identical(figure);
-        if (change.low > 0 || change.high < 0) record(c, figure, change);
+        if (is_sure(&change)) record_if_safe(c, figure, difference, &known, tail);
         double share = fmin(difference.missed, 1);
         if (change.measure == ASPECT_SCENE) g_array_append_val(missed, share);
         if (change.measure == ASPECT_MEAN && g_str_equal(change.when, "the end") &&

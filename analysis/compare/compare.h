@@ -2,10 +2,18 @@
 #pragma once
 
 #include "analysis/file/results.h"
+#include "model/tally/payout.h"
+
+/* Gives what one side's games may have missed of a tracked value. False if that cannot be known. */
+typedef bool PayoutFinder(void *context, int32_t tracked, Payout *payout);
 
 typedef struct {
     double alpha;      /* the most that the odds of any false alarm at all may be; 0.05 is usual */
     double min_effect; /* changes whose `size` is below this are left out */
+    /* May be NULL. It is asked only about values that seem to have changed, with the context of the
+     * old side or of the new. */
+    PayoutFinder *find_payout;
+    void *payout_contexts[2];
 } CompareSettings;
 
 typedef enum {

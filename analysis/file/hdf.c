@@ -8,6 +8,7 @@
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
 #include "analysis/file/atomic_file.h"
+#include "analysis/file/format1.h"
 #include "analysis/file/hdf_check.h"
 #include "analysis/file/hdf_deflate.h"
 #include "analysis/file/inventory.h"
@@ -43,6 +44,7 @@ struct Hdf {
     size_t longest_axis, most_values; /* that it can honestly have, the latter in one array */
     size_t may_deflate;               /* values that a new file may still compress */
     Inventory *inventory; /* of a new file, or of one that has no seal; otherwise NULL */
+    bool is_unlisted;     /* of format 1, with neither a seal nor an inventory */
     const char *where;    /* the current group's path */
     hid_t file, group, text_type, transfer;
     GArray *axes; /* of OpenAxis: those in use since the group was entered */
@@ -77,6 +79,17 @@ bool hdf_require(Hdf *hdf, bool sound, const char *name) {
     return false;
 }
 
+bool hdf_lacks_checksums(const Hdf *hdf) { return hdf->is_unlisted; }
+
+bool hdf_require_unchanged(Hdf *hdf, bool agrees, const char *what) {
+    if (agrees || hdf->error) return !hdf->error;
+    g_autofree char *why = g_strdup_printf("it has been altered or damaged since it was written: "
+                                           "the rest of the file disagrees with %s",
+                                           what);
+    fail(hdf, FAILURE_INPUT, why);
+    return false;
+}
+
 /* Every close is checked, since a full disk may show itself nowhere else. */
 static void release(Hdf *hdf, hid_t id, const char *name) {
     hdf_require(hdf, id >= 0 && H5Idec_ref(id) >= 0, name);
@@ -89,10 +102,19 @@ static void list(Hdf *hdf, EntryKind kind, const char *name, HdfType type, const
     inventory_add(hdf->inventory, (Entry){kind, path, type}, shape->rank, shape->lengths, values);
 }
 
+static bool is_group(const Hdf *hdf, const char *path) {
+    hid_t group = H5Gopen2(hdf->file, path, H5P_DEFAULT);
+    return group >= 0 && H5Gclose(group) >= 0;
+}
+
 /* What another program has added was not checked, and so must seem to be absent. */
 static bool is_ours(const Hdf *hdf, EntryKind kind, const char *name) {
-    if (hdf->draft || !hdf->inventory) return true;
+    if (hdf->draft || !(hdf->inventory || hdf->is_unlisted)) return true;
     g_autofree char *path = g_canonicalize_filename(name, hdf->where);
+    if (hdf->is_unlisted && kind == ENTRY_GROUP)
+        return format1_has_group(path) && is_group(hdf, path);
+    if (hdf->is_unlisted)
+        return kind == ENTRY_ARRAY ? format1_has_array(path) : format1_has_attribute(path);
     return g_str_equal(path, "/") || inventory_has(hdf->inventory, kind, path);
 }
 
@@ -286,6 +308,8 @@ static void check_structure(Hdf *hdf, const char *path, HdfFormat format, Identi
 }
 
 static void read_inventory(Hdf *hdf) {
+    hdf->is_unlisted = H5Lexists(hdf->file, INVENTORY_GROUP, H5P_DEFAULT) <= 0;
+    if (hdf->is_unlisted) return;
     hdf_enter(hdf, INVENTORY_GROUP, "");
     hdf->inventory = inventory_from_text(hdf_get_text(hdf, INVENTORY_ATTRIBUTE));
     hdf_require(hdf, hdf->inventory, INVENTORY_GROUP);
@@ -621,7 +645,7 @@ void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
         hid_t held = memory_type(hdf, type);
         values = g_malloc0_n(count + 1, H5Tget_size(held));
         /* Another program, which leaves no seal, may have left chunks out. */
-        if (count && !hdf->inventory && hdf_deflate_reads(set, held))
+        if (count && !hdf->inventory && !hdf->is_unlisted && hdf_deflate_reads(set, held))
             hdf_require(hdf, hdf_deflate_read(set, values), name);
         else if (count)
             hdf_require(hdf, H5Dread(set, held, H5S_ALL, H5S_ALL, hdf->transfer, values) >= 0,

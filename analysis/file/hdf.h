@@ -53,6 +53,12 @@ bool hdf_ok(const Hdf *hdf, GError **error);
 /* Fails, blaming `name`, unless what was read is sound. Returns hdf_ok. */
 bool hdf_require(Hdf *hdf, bool sound, const char *name);
 
+/* True of a file of format 1 that another program has saved. Its values have not been checked, so
+ * its reader must check them against each other, with hdf_require_unchanged. */
+bool hdf_lacks_checksums(const Hdf *hdf);
+/* Fails, blaming `what`, unless it agrees with the rest of the file. Returns hdf_ok. */
+bool hdf_require_unchanged(Hdf *hdf, bool agrees, const char *what);
+
 /* Makes a group the current one. A new file gains it; its parent must exist. */
 void hdf_enter(Hdf *hdf, const char *parent, const char *name);
 bool hdf_has(Hdf *hdf, const char *name);

@@ -1,7 +1,9 @@
 /* Walks an HDF5 file and reads every attribute and array once, within a budget set by the file's
- * size. A file without a seal is instead compared with the checksums in its inventory. */
+ * size. A file without a seal is instead compared with the checksums in its inventory; or, in
+ * format 1, which has none, only what that format holds is read. */
 #include "analysis/file/hdf_check.h"
 
+#include "analysis/file/format1.h"
 #include "analysis/file/hdf_deflate.h"
 #include "analysis/file/inventory.h"
 #include "model/util/arena.h"
@@ -18,7 +20,8 @@ typedef struct {
     size_t values_left, text_left;
     hid_t text_type, transfer, root;
     bool foreign;
-    Arena *texts; /* holds all the text that is read, until the check ends */
+    bool repacked; /* another program may have stored the arrays in its own way */
+    Arena *texts;  /* holds all the text that is read, until the check ends */
     /* `turn` counts the arrays. This part reads those at which it is a multiple of `parts`. */
     unsigned turn, parts;
 } Checker;
@@ -117,7 +120,7 @@ static bool read_through(Checker *checker, hid_t set, hid_t space) {
         return false;
     /* Every part counts every array against the budget, and reads only its own. */
     if (checker->turn++ % checker->parts || !count) return true;
-    if (hdf_deflate_reads(set, held)) return hdf_deflate_read(set, NULL);
+    if (!checker->repacked && hdf_deflate_reads(set, held)) return hdf_deflate_read(set, NULL);
     hsize_t step = MIN(SLAB_VALUES / row + 1, rows);
     g_autofree int64_t *values = g_try_new(int64_t, step * row);
     bool sound = values;
@@ -132,7 +135,7 @@ static bool read_through(Checker *checker, hid_t set, hid_t space) {
 }
 
 static bool check_set(Checker *checker, hid_t set) {
-    checker->foreign = !stands_alone(set, false);
+    checker->foreign = !stands_alone(set, checker->repacked);
     if (checker->foreign) return false;
     hid_t space = H5Dget_space(set);
     bool sound = read_through(checker, set, space);
@@ -219,7 +222,59 @@ static bool read_entry(void *checker, Entry entry, Inventory *found) {
     return sound;
 }
 
+typedef struct {
+    Checker *checker;
+    const char *path;
+} GroupCheck;
+
+static herr_t check_format1_attribute(hid_t group, const char *name, const H5A_info_t *info,
+                                      void *context) {
+    const GroupCheck *within = context;
+    g_autofree char *path = g_build_path("/", within->path, name, NULL);
+    return format1_has_attribute(path) ? check_attribute(group, name, info, within->checker) : 0;
+}
+
+static bool check_format1_group(Checker *checker, hid_t group, const char *path);
+
+static herr_t check_format1_link(hid_t group, const char *name, const H5L_info_t *link,
+                                 void *context) {
+    const GroupCheck *within = context;
+    Checker *checker = within->checker;
+    g_autofree char *path = g_build_path("/", within->path, name, NULL);
+    bool for_group = format1_has_group(path), for_array = format1_has_array(path);
+    if (!for_group && !for_array) return 0;
+    checker->foreign = link->type != H5L_TYPE_HARD;
+    if (checker->foreign) return -1;
+    hid_t object = H5Oopen(group, name, H5P_DEFAULT);
+    H5I_type_t kind = H5Iget_type(object);
+    bool sound = object >= 0;
+    if (kind == H5I_GROUP && for_group) sound = check_format1_group(checker, object, path);
+    if (kind == H5I_DATASET && for_array) sound = check_set(checker, object);
+    H5Oclose(object);
+    return sound ? 0 : -1;
+}
+
+static bool check_format1_group(Checker *checker, hid_t group, const char *path) {
+    GroupCheck within = {checker, path};
+    return H5Aiterate2(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, check_format1_attribute,
+                       &within) >= 0 &&
+           H5Literate(group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, check_format1_link, &within) >= 0;
+}
+
+static CheckReport check_unlisted(Checker *checker) {
+    int64_t version = 0;
+    if (!read_attribute(checker, (Entry){ENTRY_ATTRIBUTE, "/format_version", HDF_INT64},
+                        &version) ||
+        version != 1)
+        return (CheckReport){.verdict = CHECK_UNLISTED};
+    checker->repacked = true;
+    if (check_format1_group(checker, checker->root, "/"))
+        return (CheckReport){.verdict = CHECK_SOUND};
+    return (CheckReport){.verdict = checker->foreign ? CHECK_FOREIGN : CHECK_DAMAGED};
+}
+
 static CheckReport check_inventory(Checker *checker) {
+    if (H5Lexists(checker->root, INVENTORY_GROUP, H5P_DEFAULT) <= 0) return check_unlisted(checker);
     char *text = NULL;
     Entry list = {ENTRY_ATTRIBUTE, INVENTORY_GROUP "/" INVENTORY_ATTRIBUTE, HDF_TEXT};
     if (!read_attribute(checker, list, (void *)&text) || !text)

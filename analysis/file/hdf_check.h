@@ -13,7 +13,7 @@ typedef enum {
     CHECK_DAMAGED,
     CHECK_FOREIGN,  /* it has links, storage in other files or filters that are not built in */
     CHECK_CHANGED,  /* something in its inventory is missing, or has other values */
-    CHECK_UNLISTED, /* it has no inventory */
+    CHECK_UNLISTED, /* it has no inventory, and is not of format 1 */
     CHECK_FAILED,   /* the guard could not run the check; errno says why */
 } CheckResult;
 

@@ -2,6 +2,7 @@
 #include "analysis/file/results.h"
 
 #include "analysis/stats/odds.h"
+#include "analysis/file/cross_check.h"
 #include "analysis/file/store.h"
 #include "analysis/file/store_generations.h"
 #include "model/limits.h"
@@ -230,6 +231,10 @@ Results *results_read(const char *path, GError **error) {
     if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
     if (results->tally) read_personas(hdf, results);
     if (results->tally) store_read_gauges(hdf, results);
+    if (hdf_lacks_checksums(hdf) && hdf_ok(hdf, NULL)) {
+        g_autoptr(Rows) rows = results_read_rows(path, results, NULL);
+        if (hdf_require(hdf, rows, "/games")) cross_check_results(hdf, results, rows);
+    }
     return hdf_close(hdf, error) ? g_steal_pointer(&results) : NULL;
 }
 

@@ -2,6 +2,7 @@
  * that are meant to be the same batch. */
 #include "analysis/file/resume.h"
 
+#include "analysis/file/format1.h"
 #include "analysis/file/hdf.h"
 #include "model/util/diagnostics.h"
 #include "model/limits.h"
@@ -135,6 +136,36 @@ static bool same_shape(const Results *one, const Results *other) {
         if (catalog_count(a, kind) != catalog_count(b, kind)) return false;
     return a->tracked->len == b->tracked->len && a->point_count == b->point_count &&
            a->personas->len == b->personas->len;
+}
+
+/* Whether `others` has every file that the author wrote in `sources`, with the same text. An ink
+ * story's compiled form is stored beside it, and may differ from one sagasim to the next. */
+static bool has_authors_files(const Sources *sources, const Sources *others) {
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        const Source *source = sources_at(sources, file);
+        if (source->kind != SOURCE_GAME || g_str_has_suffix(source->name, ".ink.json")) continue;
+        int32_t found = sources_find(others, source->name);
+        if (found < 0 || !g_str_equal(sources_at(others, found)->text, source->text)) return false;
+    }
+    return true;
+}
+
+static bool is_same_writing(const Results *earlier, const Results *wanted) {
+    if (earlier->sources)
+        return has_authors_files(earlier->sources, wanted->sources) &&
+               has_authors_files(wanted->sources, earlier->sources);
+    g_autofree char *digest = format1_content_digest(wanted->sources);
+    return g_str_equal(digest, earlier->content_digest);
+}
+
+bool resumable_is_outdated(const Results *earlier, const Results *wanted) {
+    if (!earlier->tally->from_format_1) return false;
+    g_autofree char *options =
+        options_difference((NamedResults){earlier, ""}, (NamedResults){wanted, ""});
+    if (options || !is_same_writing(earlier, wanted)) return false;
+    return !g_str_equal(earlier->content_digest, wanted->content_digest) ||
+           !same_shape(earlier, wanted) ||
+           !g_str_equal(earlier->random_scheme, or_else(wanted->random_scheme, RANDOM_SCHEME));
 }
 
 char *resumable_difference(const Results *one, const char *one_name, const Results *other,

@@ -21,3 +21,7 @@ bool resumable_write(const char *path, const Results *results, const Rows *rows,
  * Otherwise the first difference, as in "--seed is 1 in a.h5 and 2 in this run". Caller frees. */
 char *resumable_difference(const Results *one, const char *one_name, const Results *other,
                            const char *other_name);
+
+/* Whether `earlier` has games of format 1, of the content and options of `wanted`, that this
+ * sagasim plays or counts otherwise and so cannot add to. `wanted` must have its sources. */
+bool resumable_is_outdated(const Results *earlier, const Results *wanted);

@@ -193,9 +193,7 @@ Estimate allow_for_unmet(Estimate share, double games) {
 /* As in Wilson's interval, the margin r solves r^2 = seen^2 + r * unmet, since values that moved
  * the mean so far would add a variance of their own. For one large payout that came k times this is
  * within 1% of the exact Poisson bound, from k = 0 up. */
-static double margin_with_unmet(double seen, double unmet) {
-    return unmet / 2 + hypot(seen, unmet / 2);
-}
+double margin_with_unmet(double seen, double unmet) { return unmet / 2 + hypot(seen, unmet / 2); }
 
 Estimate allow_for_extremes(Estimate mean, double least, double most, double games) {
     double share = estimate_share(0, games).high, value = mean.value;

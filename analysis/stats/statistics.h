@@ -31,7 +31,11 @@ Estimate estimate_ratio(const Ratio *ratio);
 /* Widens a share's interval, since some games may be of a kind that so many never met. */
 Estimate allow_for_unmet(Estimate share, double games);
 
-/* The same for a mean of values that lie from `least` to `most`. */
+/* The margin of a mean whose games gave a margin of `seen`, if unmet ones could move it by `unmet`.
+ */
+double margin_with_unmet(double seen, double unmet);
+
+/* As allow_for_unmet, for a mean of values that lie from `least` to `most`. */
 Estimate allow_for_extremes(Estimate mean, double least, double most, double games);
 
 /* Student's interval, for one value from each game. A single value has no bounds: they are NaN. */

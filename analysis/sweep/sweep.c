@@ -30,7 +30,8 @@ Sweep *sweep_new(Options *options, int32_t settings, int32_t measures, int32_t p
                 .chooser_marks = arena_alloc(arena, (size_t)points * sizeof(uint64_t)),
                 .estimates = arena_alloc(arena, cells * sizeof(Estimate)),
                 .games = arena_alloc(arena, cells * sizeof(uint64_t)),
-                .groups = arena_alloc(arena, cells * sizeof(GroupSums))};
+                .groups = arena_alloc(arena, cells * sizeof(GroupSums)),
+                .payouts = arena_alloc(arena, cells * sizeof(Payout))};
     return sweep;
 }
 

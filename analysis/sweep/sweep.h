@@ -4,6 +4,7 @@
 
 #include "analysis/file/hdf.h"
 #include "analysis/stats/statistics.h"
+#include "model/tally/payout.h"
 #include "model/util/arena.h"
 #include "model/program/options.h"
 
@@ -43,6 +44,7 @@ typedef struct {
     Estimate *estimates;
     uint64_t *games;
     GroupSums *groups;
+    Payout *payouts; /* zeroed in a file that has none */
 } Sweep;
 
 /* With room for everything but the settings' levels. It takes the options. */

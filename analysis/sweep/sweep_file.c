@@ -1,4 +1,5 @@
 /* A sweep's HDF5 file. /grid and /ranking are for other programs, and are not read back. */
+#include "analysis/file/store.h"
 #include "analysis/sweep/influence.h"
 #include "model/version.h"
 
@@ -78,6 +79,47 @@ static void write_name_axes(Hdf *hdf, const Sweep *sweep) {
                       (void *)sweep->measures);
 }
 
+/* The fields of a payout's lines, each of which is 64 bits wide. */
+static const Field LINE_FIELDS[] = {{"payout_fall", HDF_REAL, offsetof(PayoutLine, fall)},
+                                    {"payout_rise", HDF_REAL, offsetof(PayoutLine, rise)},
+                                    {"payout_chances", HDF_REAL, offsetof(PayoutLine, chances)},
+                                    {"payout_mark", HDF_UINT64, offsetof(PayoutLine, mark)},
+                                    {0}};
+#define LINE_AXES AXES("point", "measure", "payout")
+
+static void *line_field(const Sweep *sweep, size_t index, const Field *field) {
+    return (char *)&sweep->payouts[index / PAYOUT_LINES].lines[index % PAYOUT_LINES] +
+           field->offset;
+}
+
+static void write_payouts(Hdf *hdf, const Sweep *sweep) {
+    size_t count = sweep_cell(sweep, sweep->point_count, 0) * PAYOUT_LINES;
+    g_autofree uint64_t *words = g_new(uint64_t, count);
+    hdf_axis(hdf, "payout", PAYOUT_LINES, 1);
+    for (const Field *field = LINE_FIELDS; field->name; field++) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(&words[i], line_field(sweep, i, field), sizeof *words);
+        hdf_write(hdf, field->name, field->type, LINE_AXES, words);
+    }
+}
+
+static void read_payouts(Hdf *hdf, Sweep *sweep) {
+    if (!hdf_has(hdf, "payout") ||
+        !hdf_require(hdf, hdf_length(hdf, "payout") == PAYOUT_LINES, "payout"))
+        return;
+    size_t count = sweep_cell(sweep, sweep->point_count, 0) * PAYOUT_LINES;
+    for (const Field *field = LINE_FIELDS; field->name; field++) {
+        g_autofree uint64_t *words = hdf_read(hdf, field->name, field->type, LINE_AXES);
+        for (size_t i = 0; words && i < count; i++)
+            memcpy(line_field(sweep, i, field), &words[i], sizeof *words);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Payout *payout = &sweep->payouts[i / PAYOUT_LINES];
+        payout->fall = fmax(payout->fall, payout->lines[i % PAYOUT_LINES].fall);
+        payout->rise = fmax(payout->rise, payout->lines[i % PAYOUT_LINES].rise);
+    }
+}
+
 static void write_points(Hdf *hdf, const Sweep *sweep) {
     size_t count = (size_t)sweep->point_count * (size_t)sweep->setting_count;
     g_autofree const char **texts = g_new(const char *, count);
@@ -99,6 +141,7 @@ static void write_points(Hdf *hdf, const Sweep *sweep) {
     hdf_write(hdf, "games", HDF_UINT64, AXES("point", "measure"), sweep->games);
     write_records(hdf, estimates_of(sweep), AXES("point", "measure"));
     write_records(hdf, groups_of(sweep), AXES("point", "measure", "group"));
+    write_payouts(hdf, sweep);
 }
 
 static void write_grid(Hdf *hdf, const Sweep *sweep) {
@@ -267,6 +310,11 @@ static Sweep *read_file(const char *path, bool is_checkpoint, GError **error) {
                   points * sizeof(uint64_t));
     read_records(hdf, estimates_of(sweep), AXES("point", "measure"));
     read_records(hdf, groups_of(sweep), AXES("point", "measure", "group"));
+    read_payouts(hdf, sweep);
+    if (hdf_lacks_checksums(hdf) && !is_checkpoint && hdf_ok(hdf, NULL)) {
+        g_autofree char *digest = sweep_digest(sweep);
+        hdf_require_unchanged(hdf, g_str_equal(digest, hdf_get_text(hdf, "digest")), "its figures");
+    }
     return hdf_close(hdf, error) ? g_steal_pointer(&sweep) : NULL;
 }
 

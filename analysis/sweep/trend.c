@@ -3,6 +3,8 @@
  * factorisation. */
 #include "analysis/sweep/trend.h"
 
+#include "analysis/stats/rare_payouts.h"
+
 #include <math.h>
 
 enum {
@@ -226,6 +228,20 @@ static double margin_of_misfit(const Trend *trend, const double *weights, double
     return -student_quantile(tail, freedom) * sqrt(fmax(even, uneven) / freedom);
 }
 
+static Estimate with_payouts(const Trend *trend, const Weight *weights, guint count, double value,
+                             double margin, double tail) {
+    const Sweep *sweep = trend->sweep;
+    Estimate sum = {value, value - margin, value + margin};
+    if (!isfinite(margin) || sweep->scales[trend->measure] != SCALE_MEAN) return sum;
+    g_autofree WeightedPayout *parts = g_new(WeightedPayout, count + 1);
+    for (guint i = 0; i < count; i++) {
+        size_t cell = sweep_cell(sweep, weights[i].point, trend->measure);
+        parts[i] = (WeightedPayout){&sweep->payouts[cell], weights[i].weight,
+                                    ceil((double)sweep->games[cell] / sweep->options->career)};
+    }
+    return allow_for_payouts(sum, parts, (int)count, tail);
+}
+
 static Estimate weighted_sum(const Trend *trend, const double *weights, double tail) {
     g_autoptr(GArray) used = g_array_new(FALSE, FALSE, sizeof(Weight));
     double value = 0;
@@ -237,8 +253,9 @@ static Estimate weighted_sum(const Trend *trend, const double *weights, double t
     if (isnan(value)) return (Estimate){NAN, NAN, NAN};
     double margin = margin_of_dice(trend, (const Weight *)used->data, used->len, value, tail);
     if (trend->fitted) margin = hypot(margin, margin_of_misfit(trend, weights, tail));
-    return isfinite(margin) ? (Estimate){value, value - margin, value + margin}
-                            : (Estimate){value, NAN, NAN};
+    return isfinite(margin)
+               ? with_payouts(trend, (const Weight *)used->data, used->len, value, margin, tail)
+               : (Estimate){value, NAN, NAN};
 }
 
 Estimate trend_at(const Trend *trend, int32_t setting, int32_t level) {
@@ -264,8 +281,9 @@ Estimate trend_between(const Trend *trend, int32_t setting, int32_t from, int32_
 
 Estimate trend_between_points(const Trend *trend, int32_t from, int32_t to, double tail) {
     double value = estimate_of(trend, to).value - estimate_of(trend, from).value;
-    double margin = margin_of_dice(trend, (Weight[]){{from, -1}, {to, 1}}, 2, value, tail);
-    return (Estimate){value, value - margin, value + margin};
+    const Weight weights[] = {{from, -1}, {to, 1}};
+    return with_payouts(trend, weights, 2, value, margin_of_dice(trend, weights, 2, value, tail),
+                        tail);
 }
 
 Estimate trend_tilt(const Trend *trend, int32_t setting, double tail) {

@@ -2,7 +2,7 @@
 #include "analysis/compare/changes.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/expect.h"
-#include "experiments/cli/versions.h"
+#include "experiments/cli/version_payouts.h"
 #include "experiments/run/interrupt.h"
 #include "experiments/run/known_faults.h"
 
@@ -31,7 +31,7 @@ static const Flag FLAG_OUTPUT = {"output", "PAGE", "Also write an HTML page, wit
 
 static bool read_settings(const Arguments *arguments, CompareSettings *settings, GError **error) {
     double alpha = arguments_share(arguments, &FLAG_ALPHA);
-    *settings = (CompareSettings){alpha > 0 ? alpha : USUAL_ALPHA, 0};
+    *settings = (CompareSettings){.alpha = alpha > 0 ? alpha : USUAL_ALPHA};
     const char *text = arguments_text(arguments, &FLAG_MIN_EFFECT);
     if (!text) return true;
     char *end;
@@ -115,6 +115,11 @@ static bool compare(const Arguments *typed, GError **error) {
         !versions_play(&old, &new, error))
         return false;
 
+    g_auto(VersionPayouts) old_payouts = {.version = &old};
+    g_auto(VersionPayouts) new_payouts = {.version = &new};
+    settings.find_payout = version_payouts_find;
+    settings.payout_contexts[0] = &old_payouts;
+    settings.payout_contexts[1] = &new_payouts;
     g_autoptr(Comparison) comparison =
         compare_results(old.results, old.rows, new.results, new.rows, settings, error);
     if (!comparison) return false;

@@ -68,10 +68,11 @@ static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnosti
     return measures;
 }
 
-static bool prepare_outputs(const Arguments *arguments, const char *path, Sweep *sweep,
-                            char **saved, GError **error) {
+static bool prepare_outputs(const Arguments *arguments, const char *path, const Trial *trial,
+                            Sweep *sweep, char **saved, GError **error) {
     const char *folder = arguments_text(arguments, &FLAG_PLOTS);
-    *saved = sweep_take_up(sweep, path, arguments_have(arguments, &FLAG_RESUME), error);
+    *saved = sweep_take_up(sweep, path, arguments_have(arguments, &FLAG_RESUME),
+                           trial_first_digest(trial), error);
     return *saved && (!folder || output_claim_folder(folder, error));
 }
 
@@ -85,7 +86,8 @@ static bool play_into(const Arguments *arguments, const char *path, Sweep *sweep
     sweep->content_digest = arena_strdup(sweep->arena, trial_digest(trial));
     interrupt_hold();
     g_autofree char *saved = NULL;
-    if (ranks_is_first() && !prepare_outputs(arguments, path, sweep, &saved, error)) return false;
+    if (ranks_is_first() && !prepare_outputs(arguments, path, trial, sweep, &saved, error))
+        return false;
     g_autofree char *identity = sweep_identity(sweep);
     SweepCheckpoints checkpoints = {saved, seconds};
     if (!ranks_agree_on(identity, error) ||

@@ -102,13 +102,55 @@ static char *take_furthest(const GPtrArray *paths, const Results *wanted, Resuma
     return g_strdup(furthest);
 }
 
+/* The file, if any, with the wanted batch's games as sagasim 0.1.0 played them. */
+static const char *find_outdated(const GPtrArray *paths, const Results *wanted) {
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(Results) earlier = results_read(paths->pdata[i], NULL);
+        if (earlier && resumable_is_outdated(earlier, wanted) &&
+            MAX(earlier->extent.shard.number, 1) == MAX(wanted->extent.shard.number, 1) &&
+            MAX(earlier->extent.shard.count, 1) == MAX(wanted->extent.shard.count, 1))
+            return paths->pdata[i];
+    }
+    return NULL;
+}
+
+/* Moves the output to a checkpoint's name, which the caller frees. */
+static char *move_aside(const char *output, GError **error) {
+    g_autofree char *aside = checkpoint_unused_path(output), *real = os_real_path(output);
+    if (real && g_rename(real, aside) == 0) return g_steal_pointer(&aside);
+    fail_system(error, "cannot move the earlier run in %s to %s: %s", output, aside,
+                g_strerror(errno));
+    return NULL;
+}
+
+static char *resume_from(const GPtrArray *paths, const char *output, const Results *wanted,
+                         Resumable **saved, const RunHost *host, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    char *furthest = take_furthest(paths, wanted, saved, &cause);
+    if (furthest) return furthest;
+    const char *outdated = find_outdated(paths, wanted);
+    if (!outdated) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    g_autofree char *kept =
+        g_str_equal(outdated, output) ? move_aside(output, error) : g_strdup(outdated);
+    if (!kept) return NULL;
+    host_note(host,
+              "an older sagasim played or counted the games in %s otherwise, so all are played "
+              "afresh; the earlier ones are kept in %s",
+              outdated, kept);
+    return holds_something(output) ? checkpoint_unused_path(output) : g_strdup(output);
+}
+
 char *checkpoint_take(const char *output, bool resume, const Results *wanted, Resumable **saved,
                       const RunHost *host, GError **error) {
     g_autoptr(GPtrArray) paths = checkpoints_beside(output, error);
     if (!paths) return NULL;
     bool taken = holds_something(output);
     if (resume && taken) g_ptr_array_add(paths, g_strdup(output));
-    if (resume && paths->len) return take_furthest(paths, wanted, saved, error);
+    if (resume && paths->len) return resume_from(paths, output, wanted, saved, host, error);
+    if (resume) host_note(host, "nothing was saved to resume, so the run starts at its first game");
     for (guint i = 0; i < paths->len; i++)
         host_note(host, "starting afresh; %s is kept for --resume, or to delete",
                   (char *)paths->pdata[i]);
@@ -120,10 +162,8 @@ bool checkpoint_set_aside(const char *output, const Results *finished, const Run
     if (!resumable_is_unfinished(output)) return true;
     g_autoptr(Resumable) played_again = read_if_fitting(output, finished, NULL);
     if (played_again) return true;
-    g_autofree char *aside = checkpoint_unused_path(output), *real = os_real_path(output);
-    if (!real || g_rename(real, aside) != 0)
-        return fail_system(error, "cannot move the stopped run in %s to %s: %s", output, aside,
-                           g_strerror(errno));
+    g_autofree char *aside = move_aside(output, error);
+    if (!aside) return false;
     host_note(host, "%s held a stopped run, which is kept for --resume as %s", output, aside);
     return true;
 }

@@ -138,11 +138,6 @@ static bool play_on(Recorder *recorder, GError **error) {
 
 static void resume(Recorder *recorder, Resumable *saved) {
     Results *results = &recorder->record->results;
-    if (!saved) {
-        host_note(recorder->host,
-                  "nothing was saved to resume, so the run starts at its first game");
-        return;
-    }
     recorder->bookmark.reached = saved->results->options->games;
     recorder->bookmark.next_look = saved->results->extent.next_look;
     saved_rows_offer_all(recorder->bookmark.kept, saved->rows);
@@ -163,7 +158,7 @@ static bool prepare(Recorder *recorder, GError **error) {
         checkpoint_take(recording->path, recording->resume, &recorder->record->results, &saved,
                         recorder->host, error);
     if (!recorder->checkpoint) return false;
-    if (recording->resume) resume(recorder, saved);
+    if (saved) resume(recorder, saved);
     return output_claim(recorder->checkpoint, error);
 }
 

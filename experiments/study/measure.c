@@ -6,6 +6,7 @@
 #include "analysis/stats/generation_figures.h"
 #include "analysis/stats/odds.h"
 #include "analysis/stats/order_statistics.h"
+#include "analysis/stats/rare_payouts.h"
 #include "model/limits.h"
 #include "model/program/signal_names.h"
 #include "model/program/target.h"
@@ -385,10 +386,33 @@ void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
     /* Compiling for proofs keeps the text, which can take a game past one of the compiler's
      * limits. */
     if (!program) return;
-    g_autoptr(Payouts) payouts = payouts_new(program, results->tally);
+    g_autoptr(Payouts) payouts =
+        payouts_new(program, results->options->chooser, results->catalog, results->tally);
     for (int32_t i = 0; i < count; i++)
         if (can_have_payout(&measures[i]))
             measures[i].payout = payouts_of_gauge(payouts, measures[i].index);
+}
+
+/* What a variance's rise adds to the spread, as the size of a payout that would add as much to a
+ * mean. The two agree at the odds that a 95% interval allows an unmet kind of game. */
+static double as_rise_in_spread(double rise, double sd, double players) {
+    double odds = estimate_share(0, players).high;
+    return rise > 0 ? rise / (sqrt(sd * sd + odds * rise) + sd) : 0;
+}
+
+Payout measure_payout(const Measure *measure, const Results *results) {
+    if (measure->kind->count != count_spread) return measure->payout;
+    Moments all = tally_moments(results->tally, cell_of(measure, results));
+    if (all.count < 2) return (Payout){0};
+    const Histogram *readings = &results->tally->histograms[cell_of(measure, results)];
+    double mean = moments_mean(&all), sd = moments_sd(&all);
+    double players = fewest_players(measure, results);
+    Payout payout =
+        payout_of_variance(&measure->payout, fmax(mean - readings->least, readings->most - mean));
+    payout.rise = as_rise_in_spread(payout.rise, sd, players);
+    for (int i = 0; i < PAYOUT_LINES; i++)
+        payout.lines[i].rise = as_rise_in_spread(payout.lines[i].rise, sd, players);
+    return payout;
 }
 
 static Estimate estimate_average(const Measure *measure, const Results *results) {

@@ -45,3 +45,5 @@ Estimate measure_if_played_out(const Measure *measure, const Results *results, E
 uint64_t measure_games(const Measure *measure, const Results *results);
 /* For pairing two batches of one seed. A median has only the sums of its values, as a mean has. */
 GroupSums measure_groups(const Measure *measure, const Results *results);
+/* What unmet games could add to the mean of those sums. */
+Payout measure_payout(const Measure *measure, const Results *results);

@@ -2,6 +2,7 @@
  * apply them, then plays a batch and estimates the measures. */
 #include "experiments/study/trial.h"
 
+#include "analysis/file/format1.h"
 #include "model/program/scheme.h"
 #include "experiments/run/content.h"
 #include "experiments/run/failure.h"
@@ -11,7 +12,7 @@
 struct Trial {
     TrialPlan plan;
     Sources *sources;
-    char *name, *digest;
+    char *name, *digest, *first_digest;
     const char *scheme;
     CurrentSetting current[MOST_SETTINGS];
 };
@@ -136,6 +137,7 @@ static bool check_ends(Trial *trial, Arena *arena, GError **error) {
     diagnostics_print(first.diagnostics, first.sources, MOST_WARNINGS, stderr);
     trial->name = g_strdup(first.program->catalog->name);
     trial->digest = sources_digest(first.sources);
+    trial->first_digest = format1_content_digest(first.sources);
     trial->scheme = scheme_of(first.program);
     for (int32_t i = 0; i < plan->setting_count; i++)
         point[i] = end_of(&plan->settings[i], true, arena);
@@ -169,12 +171,15 @@ void trial_free(Trial *trial) {
     sources_free(trial->sources);
     g_free(trial->name);
     g_free(trial->digest);
+    g_free(trial->first_digest);
     g_free(trial);
 }
 
 const char *trial_game_name(const Trial *trial) { return trial->name; }
 
 const char *trial_digest(const Trial *trial) { return trial->digest; }
+
+const char *trial_first_digest(const Trial *trial) { return trial->first_digest; }
 
 const char *trial_scheme(const Trial *trial) { return trial->scheme; }
 
@@ -224,9 +229,12 @@ bool trial_play(const Trial *trial, TrialRun run, Reading *readings, GError **er
                               &results);
     for (int32_t i = 0; finished && i < trial->plan.measure_count; i++) {
         const Measure *measure = &variant.measures[i];
-        readings[i] =
-            (Reading){measure_estimate(measure, &results), measure_groups(measure, &results),
-                      measure_games(measure, &results), broken, faults};
+        readings[i] = (Reading){measure_estimate(measure, &results),
+                                measure_groups(measure, &results),
+                                measure_games(measure, &results),
+                                broken,
+                                faults,
+                                measure_payout(measure, &results)};
     }
     tally_free(results.tally);
     return finished || fail_system(error, "interrupted");

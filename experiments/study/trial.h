@@ -28,6 +28,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 /* The game's title, and the digest of its content. */
 const char *trial_game_name(const Trial *trial);
 const char *trial_digest(const Trial *trial);
+/* The digest that sagasim 0.1.0 gave the same content. */
+const char *trial_first_digest(const Trial *trial);
 const char *trial_scheme(const Trial *trial);
 
 /* What a setting is in the game as it stands. */
@@ -44,6 +46,7 @@ typedef struct {
     uint64_t games;   /* that it rests on */
     uint64_t broken;  /* of the point's games, those that ended in a fault or at a limit */
     uint64_t faults;  /* of those, the ones that ended in a fault */
+    Payout payout;    /* what its groups may have missed */
 } Reading;
 
 typedef struct {

@@ -51,6 +51,7 @@ static void take_report(Job *job, const PointMessage *report) {
         size_t cell = sweep_cell(sweep, report->point, i);
         sweep->estimates[cell] = report->readings[i].estimate;
         sweep->groups[cell] = report->readings[i].groups;
+        sweep->payouts[cell] = report->readings[i].payout;
         sweep->games[cell] = report->readings[i].games;
         sweep->broken[report->point] = report->readings[i].broken;
     }

@@ -95,6 +95,7 @@ static void take_points(Sweep *sweep, const Sweep *earlier) {
     memcpy(sweep->estimates, earlier->estimates, cells * sizeof *sweep->estimates);
     memcpy(sweep->games, earlier->games, cells * sizeof *sweep->games);
     memcpy(sweep->groups, earlier->groups, cells * sizeof *sweep->groups);
+    memcpy(sweep->payouts, earlier->payouts, cells * sizeof *sweep->payouts);
 }
 
 /* An empty file, such as mktemp leaves, has nothing to lose. */
@@ -125,7 +126,27 @@ static const char *take_furthest(Sweep *sweep, const GPtrArray *paths, GError **
     return furthest;
 }
 
-char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, GError **error) {
+static bool same_aspect(const Sweep *one, const Sweep *other, int aspect) {
+    g_autofree char *ours = aspect_of(one, aspect), *theirs = aspect_of(other, aspect);
+    return g_str_equal(ours, theirs);
+}
+
+/* The checkpoint of this sweep, if there is one, whose games sagasim 0.1.0 played otherwise. */
+static const char *find_outdated(const Sweep *sweep, const char *first_digest,
+                                 const GPtrArray *paths) {
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(Sweep) saved = sweep_read_checkpoint(paths->pdata[i], NULL);
+        if (saved && g_str_equal(saved->content_digest, first_digest) &&
+            same_aspect(sweep, saved, POINTS) && same_aspect(sweep, saved, MEASURES) &&
+            same_aspect(sweep, saved, OPTIONS) &&
+            !(same_aspect(sweep, saved, SCHEME) && same_aspect(sweep, saved, CONTENT)))
+            return paths->pdata[i];
+    }
+    return NULL;
+}
+
+char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, const char *first_digest,
+                    GError **error) {
     g_autoptr(GPtrArray) paths = checkpoints_beside(results_path, error);
     g_autoptr(Sweep) finished = NULL;
     if (!paths || !claim_and_read(results_path, &finished, error)) return NULL;
@@ -140,8 +161,16 @@ char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, GError 
             is_same_sweep(sweep, finished, results_path, cause ? NULL : &cause)) {
             take_points(sweep, finished);
         } else if (!taken) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return NULL;
+            const char *outdated = find_outdated(sweep, first_digest, paths);
+            if (outdated)
+                print_safely(stderr,
+                             "sagasim: an older sagasim played the points in %s otherwise, so all "
+                             "are played afresh; that file is kept",
+                             outdated);
+            else {
+                g_propagate_error(error, g_steal_pointer(&cause));
+                return NULL;
+            }
         }
         fprintf(stderr, "sagasim: resuming with %s of %s points played\n",
                 say_count(sweep_points_played(sweep)).text, say_count(sweep->point_count).text);

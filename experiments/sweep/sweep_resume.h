@@ -5,8 +5,10 @@
 
 /* Claims the results, which must be a sweep's if they exist, and gives the path for this sweep's
  * own checkpoints, which the caller frees. With `resume`, takes the points that a checkpoint has,
- * or else the finished file, if they are of this very sweep. */
-char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, GError **error);
+ * or else the finished file, if they are of this very sweep. A checkpoint that sagasim 0.1.0 made
+ * of it, by `first_digest`, is left alone if its games are now played otherwise. */
+char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, const char *first_digest,
+                    GError **error);
 
 /* A hash of all that decides the figures, to tell whether two ranks have the same sweep. */
 char *sweep_identity(const Sweep *sweep);

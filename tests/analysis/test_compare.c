@@ -231,8 +231,9 @@ static void changes_are_ranked_and_small_ones_can_be_hidden(void **state G_GNUC_
         large += changes[i].size >= 0.1;
     }
     assert_in_range(large, 2, all->changes->len - 1);
-    g_autoptr(Comparison) some = compare_results(&old->results, old->rows, &new->results, new->rows,
-                                                 (CompareSettings){0.05, 0.1}, NULL);
+    g_autoptr(Comparison) some =
+        compare_results(&old->results, old->rows, &new->results, new->rows,
+                        (CompareSettings){.alpha = 0.05, .min_effect = 0.1}, NULL);
     assert_int_equal(some->changes->len, large);
     assert_int_equal(some->too_small, all->changes->len - large);
 }
@@ -272,8 +273,8 @@ static void pairing_finds_what_is_otherwise_missed(void **state G_GNUC_UNUSED) {
 static void batches_pair_without_their_rows(void **state G_GNUC_UNUSED) {
     g_autoptr(Played) old = played_new(USUAL);
     g_autoptr(Played) new = played_new(with("drown=0.14", 1));
-    g_autoptr(Comparison) comparison =
-        compare_results(&old->results, NULL, &new->results, NULL, (CompareSettings){0.05, 0}, NULL);
+    g_autoptr(Comparison) comparison = compare_results(&old->results, NULL, &new->results, NULL,
+                                                       (CompareSettings){.alpha = 0.05}, NULL);
     assert_found(comparison, ASPECT_OUTCOME, "Drowned", 0.1 / 6, 0.14 / 6);
 }
 
@@ -304,7 +305,7 @@ static void strangers_cannot_be_compared(void **state G_GNUC_UNUSED) {
         g_autoptr(Played) new = played_new(others[i]);
         g_autoptr(GError) error = NULL;
         assert_null(compare_results(&old->results, NULL, &new->results, NULL,
-                                    (CompareSettings){0.05, 0}, &error));
+                                    (CompareSettings){.alpha = 0.05}, &error));
         assert_true(g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT));
         assert_contains(error->message, i ? "count no games" : "nothing in common");
     }

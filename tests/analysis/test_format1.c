@@ -1,7 +1,12 @@
 /* Files that the first release wrote (tests/format1) must give its answers in every later one. */
+#include "analysis/file/results.h"
 #include "tests/support/support.h"
 
+#include <hdf5.h>
+#include <hdf5_hl.h>
+#include <libdeflate.h>
 #include <math.h>
+#include <string.h>
 
 static const char *const FILES[] = {"ferry.h5",        "ferry-sweep.h5",    "ferry.way",
                                     "ferry/game.yaml", "ferry/economy.osl", "ferry/scenes.osl",
@@ -108,6 +113,139 @@ static void a_game_in_the_clan_world_is_the_same_content(void **state) {
                         "5a1a5058870583bfe70efe8dd63cda6049fd79f69d2d0c353abd5189f658ef33");
 }
 
+/* Unpacks tests/format1/NAME.h5.gz, whose last four bytes are its size. */
+static void unpack(Scratch *scratch, const char *name) {
+    g_autofree char *file = g_strconcat(name, ".h5", NULL), *packed = NULL;
+    g_autofree char *path = g_strconcat("tests/format1/", file, ".gz", NULL);
+    gsize length = 0;
+    guint32 size = 0;
+    assert_true(g_file_get_contents(path, &packed, &length, NULL));
+    memcpy(&size, packed + length - sizeof size, sizeof size);
+    size = GUINT32_FROM_LE(size);
+    g_autofree char *bytes = g_malloc(size);
+    struct libdeflate_decompressor *unpacker = libdeflate_alloc_decompressor();
+    assert_int_equal(libdeflate_gzip_decompress(unpacker, packed, length, bytes, size, NULL), 0);
+    libdeflate_free_decompressor(unpacker);
+    assert_true(g_file_set_contents(scratch_path(scratch, file), bytes, size, NULL));
+}
+
+/* Games that 0.1.0 played or counted otherwise, with the flags that made their files, and what it
+ * told of game 1. */
+static const struct {
+    const char *name, *flags, *told;
+} OUTDATED[] = {{"seeded", "--max-choices 2", "The die shows 817."},
+                {"globals", "--max-choices 1", "The last is 817."},
+                {"lists", "", "The toll is a word."},
+                {"greedy", "--chooser greedy:gold", "> Eat."}};
+
+static void place_outdated(Scratch *scratch, size_t index) {
+    if (!g_str_equal(OUTDATED[index].name, "greedy")) unpack(scratch, OUTDATED[index].name);
+}
+
+static void games_that_are_played_otherwise_replay_as_they_were(void **state) {
+    for (size_t i = 0; i < G_N_ELEMENTS(OUTDATED); i++) {
+        place_outdated(*state, i);
+        g_autoptr(Ran) ran = sagasim(*state, "replay %s.h5 --game 1", OUTDATED[i].name);
+        assert_status(ran, 0);
+        assert_contains(ran->out, OUTDATED[i].told);
+    }
+}
+
+/* Writes the game's own scripts from NAME.h5 into the folder NAME. */
+static void take_out_game(Scratch *scratch, const char *name) {
+    g_autofree char *file = g_strconcat(name, ".h5", NULL);
+    g_autoptr(Results) results = results_read(scratch_path(scratch, file), NULL);
+    assert_non_null(results);
+    for (int32_t i = 0; i < sources_count(results->sources); i++) {
+        const Source *source = sources_at(results->sources, i);
+        g_autofree char *path = g_build_filename(name, source->name, NULL);
+        if (source->kind == SOURCE_GAME) scratch_write(scratch, path, source->text);
+    }
+}
+
+static void games_that_cannot_be_continued_are_played_afresh_and_kept(void **state) {
+    for (size_t i = 0; i < G_N_ELEMENTS(OUTDATED); i++) {
+        const char *name = OUTDATED[i].name, *flags = OUTDATED[i].flags;
+        place_outdated(*state, i);
+        take_out_game(*state, name);
+        g_autoptr(Ran) before = sagasim(*state, "show %s.h5 outcomes --json", name);
+        g_autoptr(Ran) other = sagasim(*state, "run %s %s -n 8 --seed 2 --resume", name, flags);
+        assert_refused(other, 2, "cannot resume");
+        g_autoptr(Ran) resumed = sagasim(*state, "run %s %s -n 8 --resume --json", name, flags);
+        assert_claim(resumed, "games = 8");
+        assert_contains(resumed->err, "played afresh");
+        g_autoptr(Ran) whole = sagasim(*state, "run %s %s -n 8 -o new.h5 --json", name, flags);
+        assert_string_equal(answer_string(resumed, "digest"), answer_string(whole, "digest"));
+        g_autoptr(Ran) kept = sagasim(*state, "show %s.h5.checkpoint outcomes --json", name);
+        assert_status(kept, 0);
+        assert_string_equal(kept->out, before->out);
+    }
+}
+
+static hid_t open_to_write(Scratch *scratch, const char *name) {
+    return H5Fopen(scratch_path(scratch, name), H5F_ACC_RDWR, H5P_DEFAULT);
+}
+
+static void annotated_files_give_the_same_answers(void **state) {
+    for (const char *const *name = (const char *[]){"ferry.h5", "ferry-sweep.h5", NULL}; *name;
+         name++) {
+        hid_t file = open_to_write(*state, *name);
+        H5LTset_attribute_string(file, "/", "note", "Before the playtest");
+        /* Later formats have groups of these names. */
+        H5LTmake_dataset_string(file, "signals", "None");
+        H5Gclose(H5Gcreate2(file, "generations", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+        H5Lcreate_soft("/signals", file, "shortcut", H5P_DEFAULT, H5P_DEFAULT);
+        H5Fclose(file);
+    }
+    results_give_every_figure_and_the_digest(state);
+    results_replay_from_their_own_scripts(state);
+    a_sweep_gives_every_figure(state);
+}
+
+/* Adds 1 to an array's first value, or rewrites its first text. */
+static void change_first_value(hid_t file, const char *path) {
+    hid_t set = H5Dopen2(file, path, H5P_DEFAULT), type = H5Dget_type(set);
+    hid_t space = H5Dget_space(set), one = H5Screate(H5S_SCALAR);
+    H5Sselect_elements(space, H5S_SELECT_SET, 1, (hsize_t[H5S_MAX_RANK]){0});
+    if (H5Tget_class(type) == H5T_STRING) {
+        assert_true(H5Dwrite(set, type, one, space, H5P_DEFAULT, (const char *[]){"other"}) >= 0);
+    } else {
+        double value = 0;
+        assert_true(H5Dread(set, H5T_NATIVE_DOUBLE, one, space, H5P_DEFAULT, &value) >= 0);
+        value += value == UINT8_MAX ? -1 : 1;
+        assert_true(H5Dwrite(set, H5T_NATIVE_DOUBLE, one, space, H5P_DEFAULT, &value) >= 0);
+    }
+    H5Sclose(one);
+    H5Sclose(space);
+    H5Tclose(type);
+    H5Dclose(set);
+}
+
+static void changed_values_are_caught_without_a_seal(void **state G_GNUC_UNUSED) {
+    static const char *const PATHS[] = {"/tally/count_times",
+                                        "/personas/1/tally/choices",
+                                        "/scenes/name",
+                                        "/sources/text",
+                                        "/scenes/games_seen",
+                                        "/responses/share",
+                                        "/tracked/end/mean",
+                                        "/games/final",
+                                        "/games/seen",
+                                        "/games/choices",
+                                        "/value"};
+    for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++) {
+        void *copies = NULL;
+        assert_int_equal(copy_files(&copies), 0);
+        g_autoptr(Scratch) scratch = copies;
+        const char *name = g_str_equal(PATHS[i], "/value") ? "ferry-sweep.h5" : "ferry.h5";
+        hid_t file = open_to_write(scratch, name);
+        change_first_value(file, PATHS[i]);
+        H5Fclose(file);
+        g_autoptr(Ran) ran = sagasim(scratch, "show %s", name);
+        assert_refused(ran, 2, "altered");
+    }
+}
+
 #define ON_COPIES(test) cmocka_unit_test_setup_teardown(test, copy_files, remove_files)
 
 int main(void) {
@@ -119,6 +257,10 @@ int main(void) {
         ON_COPIES(a_sweep_gives_every_figure),
         ON_COPIES(a_way_still_arrives),
         ON_COPIES(greedy_replays_as_near_sighted_as_it_played),
+        ON_COPIES(games_that_are_played_otherwise_replay_as_they_were),
+        ON_COPIES(games_that_cannot_be_continued_are_played_afresh_and_kept),
+        ON_COPIES(annotated_files_give_the_same_answers),
+        cmocka_unit_test(changed_values_are_caught_without_a_seal),
         ON_COPIES(a_game_in_the_clan_world_is_the_same_content),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,7 +74,7 @@ void played_free(Played *played) {
 
 Comparison *played_compare(const Played *old, const Played *new) {
     Comparison *comparison = compare_results(&old->results, old->rows, &new->results, new->rows,
-                                             (CompareSettings){0.05, 0}, NULL);
+                                             (CompareSettings){.alpha = 0.05}, NULL);
     assert_non_null(comparison);
     return comparison;
 }

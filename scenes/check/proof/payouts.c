@@ -8,7 +8,7 @@
 #include "scenes/check/proof/payouts.h"
 
 #include "model/program/control_flow.h"
-#include "scenes/check/proof/prover.h"
+#include "scenes/check/proof/payout_odds.h"
 
 #include <string.h>
 
@@ -32,19 +32,27 @@ typedef struct {
     bool is_begun; /* so that a value which feeds itself takes what is known so far */
 } Finding;
 
-struct Payouts {
-    const Program *program;
-    const Tally *tally;
-    Fixpoint *fixpoint;
-    bool *ran;     /* by address: the tally shows that some game came to it */
-    Graph before;  /* for each address, those that lead to it */
-    Graph writers; /* for each variable, the live addresses that may assign it */
+/* What one assignment could give the variable that is being measured. */
+typedef struct {
+    int32_t address;
+    Interval possible;
+    double size; /* how far beyond the usual values that is */
+} Assigned;
 
-    /* These are for one gauge. */
-    Interval *seen;               /* by variable */
+struct Payouts {
+    LineFacts facts;
+    const Program *program;
+    Fixpoint *fixpoint;
+    const Catalog *catalog; /* the tally's */
+    const Tally *tally;
+    Interval *seen; /* by variable */
+
+    /* These are for one gauge or tracked value. */
     Finding *variables, *results; /* by variable, and by address */
     int32_t variable;             /* whose assignments are being followed */
     int32_t depth;
+    int32_t measured; /* the variable that is all that it reads, or NO_CELL */
+    GArray *assigned; /* of Assigned, for that variable */
 };
 
 static bool is_empty(Interval interval) { return !(interval.low <= interval.high); }
@@ -62,24 +70,20 @@ static Extent by_luck(double low, double high) {
     return (Extent){{low, low}, {low, fmax(low, high)}, fmax(fabs(low), fabs(high))};
 }
 
-/* A field is one variable, whoever's it is. */
-static int32_t variable_of(const Program *program, int32_t slot) {
-    int32_t column = program_column_of(program, slot);
-    return column == NO_CELL ? slot : column;
-}
-
 /* ---- which lines ran ---- */
 
 /* Marks the straight code before a counted address, and all that no branch can skip after it. */
-static void mark_run(Payouts *p, int32_t counted) {
+static void mark_run(Payouts *p, int32_t counted, uint64_t count) {
     const Cfg *cfg = &p->fixpoint->cfg;
-    for (int32_t at = counted; at > 0 && !cfg->block_starts[at] && !p->ran[at - 1]; at--) {
+    uint64_t *times = p->facts.times;
+    if (!count) return;
+    for (int32_t at = counted; at > 0 && !cfg->block_starts[at] && !times[at - 1]; at--) {
         if (!cfg_effect(cfg, at - 1).goes_on) break;
-        p->ran[at - 1] = true;
+        times[at - 1] = count;
     }
     for (int32_t at = counted, skipped_to = 0; at < p->program->code_size; at++) {
-        if (at >= skipped_to && at > counted && p->ran[at]) return;
-        p->ran[at] |= at >= skipped_to;
+        if (at >= skipped_to && at > counted && times[at]) return;
+        if (at >= skipped_to) times[at] = MAX(times[at], count);
         const Instruction *step = &p->program->code[at];
         Effect effect = cfg_effect(cfg, at);
         if (!effect.goes_on && (step->op != OP_JUMP || step->c <= at)) return;
@@ -87,23 +91,40 @@ static void mark_run(Payouts *p, int32_t counted) {
     }
 }
 
+/* The tally's counts, by the program's counters. Results of format 1 number theirs otherwise, and
+ * lack some kinds of item. The caller frees it. */
+static uint64_t *counts_by_counter(const Payouts *p) {
+    const Catalog *own = p->program->catalog;
+    uint64_t *counts = g_new0(uint64_t, (gsize)own->counter_count + 1);
+    for (ItemKind kind = 0; kind < ITEM_KINDS; kind++) {
+        if (catalog_count(own, kind) != catalog_count(p->catalog, kind)) continue;
+        for (int32_t i = 0; i < catalog_count(own, kind); i++)
+            for (int32_t next = 0; next < catalog_counters_of(kind); next++)
+                counts[catalog_item(own, kind, i)->counter + next] =
+                    tally_count(p->tally, catalog_item(p->catalog, kind, i)->counter + next).times;
+    }
+    return counts;
+}
+
 static void find_runs(Payouts *p) {
     const Program *program = p->program;
+    g_autofree uint64_t *counts = counts_by_counter(p);
     for (int32_t at = program->code_size - 1; at >= 0; at--)
-        if (program->code[at].op == OP_COUNT && tally_count(p->tally, program->code[at].a).times)
-            mark_run(p, at);
+        if (program->code[at].op == OP_COUNT) mark_run(p, at, counts[program->code[at].a]);
     for (int32_t i = 0; i < program->script_count; i++)
-        if (tally_count(p->tally, program->scripts[i].counter + SCENE_RUNS).times)
-            mark_run(p, program->scripts[i].entry);
+        mark_run(p, program->scripts[i].entry, counts[program->scripts[i].counter + SCENE_RUNS]);
     for (int32_t i = 0; i < program->menu_count; i++) {
         const Offer *first = program->offers + program->menus[i].first_offer;
         for (const Offer *offer = first; offer < first + program->menus[i].offer_count; offer++)
-            if (tally_count(p->tally, offer->counter + RESPONSE_CHOSEN).times)
-                mark_run(p, offer->target);
+            mark_run(p, offer->target, counts[offer->counter + RESPONSE_CHOSEN]);
     }
+    for (const Instruction *at = program->code; at < program->code + program->code_size; at++)
+        if (at->op == OP_GATHER && at->a >= 0)
+            mark_run(p, at->c, counts[program->offers[at->a].counter + RESPONSE_CHOSEN]);
+    uint64_t games = MAX(tally_games(p->tally), 1);
     for (int32_t i = 0; i < program->catalog->gauge_count; i++)
-        mark_run(p, program->gauges[i].routine);
-    mark_run(p, program->entry);
+        mark_run(p, program->gauges[i].routine, games);
+    mark_run(p, program->entry, games);
 }
 
 /* An assignment through a reference may be to any variable that is ever referred to. */
@@ -111,20 +132,23 @@ static void find_writers(Payouts *p) {
     const Program *program = p->program;
     g_autoptr(GArray) stores = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autofree bool *referred = g_new0(bool, (gsize)program->slot_count);
-    graph_add(&p->before, program->code_size + 1);
-    graph_add(&p->writers, program->slot_count);
+    graph_add(&p->facts.before, program->code_size + 1);
+    graph_add(&p->facts.writers, program->slot_count);
+    graph_add(&p->facts.askers, program->script_count);
     for (int32_t at = 0; at < program->code_size; at++) {
-        EACH_SUCCESSOR(program, at, each) graph_link(&p->before, each.to, at);
+        EACH_SUCCESSOR(program, at, each) graph_link(&p->facts.before, each.to, at);
         if (!p->fixpoint->reached[at]) continue;
         const Instruction *step = &program->code[at];
         int32_t written = cfg_effect(&p->fixpoint->cfg, at).writes;
-        if (written >= 0) graph_link(&p->writers, variable_of(program, written), at);
+        if (written >= 0) graph_link(&p->facts.writers, variable_of(program, written), at);
+        if (OP_FACTS[step->op].roles[OPERAND_A] == ROLE_SCRIPT && step->op != OP_ENTER)
+            graph_link(&p->facts.askers, step->a, at);
         if (step->op == OP_STORE) g_array_append_val(stores, at);
         if (step->op == OP_REFER && step->b >= 0) referred[step->b] = true;
     }
     for (int32_t slot = 0; slot < program->slot_count; slot++)
         for (guint i = 0; referred[slot] && i < stores->len; i++)
-            graph_link(&p->writers, slot, g_array_index(stores, int32_t, i));
+            graph_link(&p->facts.writers, slot, g_array_index(stores, int32_t, i));
 }
 
 /* ---- what they could give ---- */
@@ -151,14 +175,16 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
     p->variable = variable;
     Interval possible = NO_NUMBERS;
     for (int ran = 1; ran >= 0; ran--) {
-        EACH_LINKED(&p->writers, variable, at) {
-            if (p->ran[at] != ran) continue;
+        EACH_LINKED(&p->facts.writers, variable, at) {
+            if ((p->facts.times[at] > 0) != ran) continue;
             Extent given = result_at(p, at);
             bool varies =
                 given.possible.low < given.usual.low || given.possible.high > given.usual.high;
             Interval within_stake = {fmax(given.possible.low, given.usual.low - given.stake),
                                      fmin(given.possible.high, given.usual.high + given.stake)};
             if (varies || !ran) possible = hull(possible, within_stake);
+            if ((varies || !ran) && variable == p->measured)
+                g_array_append_val(p->assigned, ((Assigned){at, within_stake, 0}));
             stake = fmax(stake, given.stake);
             if (ran && !was_seen) own->usual = own->possible = hull(own->usual, given.usual);
         }
@@ -175,28 +201,11 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
     return *own;
 }
 
-/* The addresses whose value a scratch slot may hold at this one: its reaching definitions. */
-static GArray *reaching_definitions(const Payouts *p, int32_t slot, int32_t address) {
-    GArray *definitions = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    g_autoptr(GHashTable) passed = g_hash_table_new(NULL, NULL);
-    g_array_append_val(pending, address);
-    for (guint i = 0; i < pending->len; i++) {
-        EACH_LINKED(&p->before, g_array_index(pending, int32_t, i), at) {
-            if (!g_hash_table_add(passed, (gpointer)&p->program->code[at])) continue;
-            bool makes = cfg_effect(&p->fixpoint->cfg, at).writes == slot &&
-                         p->program->code[at].op != OP_RESTORE;
-            g_array_append_val(makes ? definitions : pending, at);
-        }
-    }
-    return definitions;
-}
-
 static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     if (slot < 0) return exactly(program_value(p->program, slot));
     if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH)
         return extent_of_variable(p, variable_of(p->program, slot));
-    g_autoptr(GArray) definitions = reaching_definitions(p, slot, address);
+    g_autoptr(GArray) definitions = reaching_definitions(&p->facts, slot, address);
     if (definitions->len == 1) return result_at(p, g_array_index(definitions, int32_t, 0));
     Interval any = NO_NUMBERS;
     double stake = 0;
@@ -291,69 +300,157 @@ static Extent result_at(Payouts *p, int32_t address) {
 
 /* ---- what was seen ---- */
 
-static void note_seen(Payouts *p, int32_t slot, int32_t cell) {
+static Interval seen_in(const Payouts *p, int32_t cell) {
     const Histogram *values = &p->tally->histograms[cell];
-    if (slot < 0 || !values->used) return;
-    Interval *seen = &p->seen[variable_of(p->program, slot)];
-    *seen = hull(*seen, (Interval){values->least, values->most});
+    return values->used ? (Interval){values->least, values->most} : NO_NUMBERS;
 }
 
-/* A variable that is the whole gauge counts with the gauge's own readings alone. */
-static void find_seen(Payouts *p, int32_t gauge) {
+static void find_seen(Payouts *p) {
     const Program *program = p->program;
-    const Catalog *catalog = program->catalog;
     for (int32_t slot = 0; slot < program->slot_count; slot++) p->seen[slot] = NO_NUMBERS;
-    for (int32_t i = 0; i < (int32_t)catalog->tracked->len; i++) {
-        if (program->tracked[i].routine != NO_ROUTINE) continue;
-        for (int32_t point = 0; point <= catalog->point_count; point++)
-            note_seen(p, program->tracked[i].slot, catalog_cell(catalog, point, i));
+    guint count = MIN(program->catalog->tracked->len, p->catalog->tracked->len);
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        if (program->tracked[i].routine != NO_ROUTINE || program->tracked[i].slot < 0) continue;
+        Interval *seen = &p->seen[variable_of(program, program->tracked[i].slot)];
+        for (int32_t point = 0; point <= p->catalog->point_count; point++)
+            *seen = hull(*seen, seen_in(p, catalog_cell(p->catalog, point, i)));
     }
-    const Instruction *first = &program->code[program->gauges[gauge].routine];
-    if (first->op != OP_RETURN || first->a < 0) return;
-    p->seen[variable_of(program, first->a)] = NO_NUMBERS;
-    note_seen(p, first->a, catalog_gauge_cell(catalog, gauge) + GAUGE_READING);
 }
 
-Payout payouts_of_gauge(Payouts *p, int32_t gauge) {
+/* ---- the payout ---- */
+
+static void begin_finding(Payouts *p, int32_t measured) {
+    memset(p->variables, 0, (size_t)p->program->slot_count * sizeof(Finding));
+    memset(p->results, 0, (size_t)p->program->code_size * sizeof(Finding));
+    p->measured = measured;
+    g_array_set_size(p->assigned, 0);
+}
+
+static PayoutLine beyond_usual(Extent all, Interval possible) {
+    return (PayoutLine){.fall = fmax(all.usual.low - fmax(possible.low, all.possible.low), 0),
+                        .rise = fmax(fmin(possible.high, all.possible.high) - all.usual.high, 0)};
+}
+
+static gint largest_first(gconstpointer one, gconstpointer other) {
+    double a = ((const Assigned *)one)->size, b = ((const Assigned *)other)->size;
+    return (a < b) - (a > b);
+}
+
+static Payout payout_of_variable(Payouts *p, int32_t variable) {
+    begin_finding(p, variable);
+    Extent all = extent_of_variable(p, variable);
+    PayoutLine whole = beyond_usual(all, all.possible);
+    Payout payout = {.fall = whole.fall, .rise = whole.rise};
+    for (guint i = 0; i < p->assigned->len; i++) {
+        Assigned *one = &g_array_index(p->assigned, Assigned, i);
+        PayoutLine own = beyond_usual(all, one->possible);
+        one->size = fmax(own.fall, own.rise);
+    }
+    g_array_sort(p->assigned, largest_first);
+    for (guint i = 0; i < p->assigned->len; i++) {
+        const Assigned *one = &g_array_index(p->assigned, Assigned, i);
+        if (!(one->size > 0)) break;
+        PayoutLine own = beyond_usual(all, one->possible);
+        PayoutLine *line = &payout.lines[MIN(i, PAYOUT_LINES - 1)];
+        *line =
+            (PayoutLine){.fall = fmax(line->fall, own.fall), .rise = fmax(line->rise, own.rise)};
+        if (i < PAYOUT_LINES) payout_odds_of_line(&p->facts, one->address, variable, line);
+    }
+    return payout;
+}
+
+/* The one variable that a routine reads, or NO_CELL. */
+static int32_t only_variable_in(const Payouts *p, int32_t routine) {
+    const Cfg *cfg = &p->fixpoint->cfg;
+    int32_t only = NO_CELL;
+    for (int32_t at = routine; at < cfg_routine_end(cfg, routine); at++) {
+        Effect effect = cfg_effect(cfg, at);
+        for (int32_t i = 0; i < effect.read_count; i++) {
+            int32_t slot = effect.reads[i];
+            if (slot < 0 || fixpoint_life(p->fixpoint, slot) == SLOT_SCRATCH) continue;
+            if (slot >= p->program->slot_count) return NO_CELL;
+            if (only != NO_CELL && only != variable_of(p->program, slot)) return NO_CELL;
+            only = variable_of(p->program, slot);
+        }
+    }
+    return only;
+}
+
+static Payout payout_of_routine(Payouts *p, int32_t routine) {
     const Program *program = p->program;
-    memset(p->variables, 0, (size_t)program->slot_count * sizeof(Finding));
-    memset(p->results, 0, (size_t)program->code_size * sizeof(Finding));
-    find_seen(p, gauge);
+    begin_finding(p, NO_CELL);
     Extent all = {NO_NUMBERS, NO_NUMBERS, 0};
-    int32_t routine = program->gauges[gauge].routine;
     for (int32_t at = routine; at < cfg_routine_end(&p->fixpoint->cfg, routine); at++) {
         if (program->code[at].op != OP_RETURN) continue;
         Extent one = operand_at(p, program->code[at].a, at);
         all = (Extent){hull(all.usual, one.usual), hull(all.possible, one.possible), 0};
     }
-    return (Payout){fmax(all.usual.low - all.possible.low, 0),
-                    fmax(all.possible.high - all.usual.high, 0)};
+    PayoutLine whole = beyond_usual(all, all.possible);
+    /* A routine that only converts a variable to a number has that variable's lines. */
+    int32_t only = only_variable_in(p, routine);
+    if (only != NO_CELL) {
+        Payout own = payout_of_variable(p, only);
+        if (own.fall == whole.fall && own.rise == whole.rise) return own;
+    }
+    payout_odds_of_routine(&p->facts, routine, &whole);
+    return (Payout){whole.fall, whole.rise, {whole}};
 }
 
-Payouts *payouts_new(const Program *program, const Tally *tally) {
+Payout payouts_of_gauge(Payouts *p, int32_t gauge) {
+    int32_t routine = p->program->gauges[gauge].routine;
+    const Instruction *first = &p->program->code[routine];
+    if (first->op != OP_RETURN || first->a < 0) return payout_of_routine(p, routine);
+    /* A variable that is the whole gauge counts with the gauge's own readings alone. */
+    int32_t variable = variable_of(p->program, first->a);
+    Interval tracked = p->seen[variable];
+    p->seen[variable] = seen_in(p, catalog_gauge_cell(p->catalog, gauge) + GAUGE_READING);
+    Payout payout = payout_of_variable(p, variable);
+    p->seen[variable] = tracked;
+    return payout;
+}
+
+Payout payouts_of_tracked(Payouts *p, int32_t tracked) {
+    TrackedCode code = p->program->tracked[tracked];
+    if (code.routine != NO_ROUTINE) return payout_of_routine(p, code.routine);
+    return code.slot < 0 ? (Payout){0} : payout_of_variable(p, variable_of(p->program, code.slot));
+}
+
+Payouts *payouts_new(const Program *program, const char *chooser, const Catalog *catalog,
+                     const Tally *tally) {
+    Fixpoint *fixpoint = fixpoint_new(program);
     Payouts *p = g_new(Payouts, 1);
-    *p = (Payouts){.program = program,
+    *p = (Payouts){.facts = {.program = program,
+                             .fixpoint = fixpoint,
+                             .times = g_new0(uint64_t, (gsize)program->code_size),
+                             .games = (double)MAX(tally_games(tally), 1),
+                             .chooser = chooser,
+                             .before = graph_new(),
+                             .writers = graph_new(),
+                             .askers = graph_new()},
+                   .program = program,
+                   .fixpoint = fixpoint,
+                   .catalog = catalog,
                    .tally = tally,
-                   .fixpoint = fixpoint_new(program),
-                   .ran = g_new0(bool, (gsize)program->code_size),
-                   .before = graph_new(),
-                   .writers = graph_new(),
                    .seen = g_new(Interval, (gsize)program->slot_count),
                    .variables = g_new(Finding, (gsize)program->slot_count),
                    .results = g_new(Finding, (gsize)program->code_size),
-                   .variable = NO_CELL};
+                   .variable = NO_CELL,
+                   .assigned = g_array_new(FALSE, FALSE, sizeof(Assigned))};
     find_runs(p);
     find_writers(p);
+    find_seen(p);
     return p;
 }
 
 void payouts_free(Payouts *p) {
     fixpoint_free(p->fixpoint);
-    graph_clear(&p->before);
-    graph_clear(&p->writers);
-    g_free(p->ran);
+    graph_clear(&p->facts.before);
+    graph_clear(&p->facts.writers);
+    graph_clear(&p->facts.askers);
+    g_free(p->facts.times);
     g_free(p->seen);
     g_free(p->variables);
     g_free(p->results);
+    g_array_unref(p->assigned);
     g_free(p);
 }

@@ -4,18 +4,17 @@
 #pragma once
 
 #include "model/program/program.h"
+#include "model/tally/payout.h"
 #include "model/tally/tally.h"
-
-typedef struct {
-    double fall, rise; /* below the least value seen, and above the greatest; never negative */
-} Payout;
 
 typedef struct Payouts Payouts;
 
-/* The program must be compiled FOR_PROVING, from the content and options that gave the tally. Both
- * must outlive the result. */
-Payouts *payouts_new(const Program *program, const Tally *tally);
+/* The program must be compiled FOR_PROVING, from the content and options that gave the tally, whose
+ * catalog is `catalog`. All must outlive the result. */
+Payouts *payouts_new(const Program *program, const char *chooser, const Catalog *catalog,
+                     const Tally *tally);
 void payouts_free(Payouts *payouts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Payouts, payouts_free)
 
 Payout payouts_of_gauge(Payouts *payouts, int32_t gauge);
+Payout payouts_of_tracked(Payouts *payouts, int32_t tracked);
