@@ -8,24 +8,38 @@
 
 #include <string.h>
 
+/* A scheme's number is a sum of these. */
+enum { SCHEME_SEEDED = 1, SCHEME_FAR_SIGHTED = 2, SCHEME_ORDERED = 4, SCHEMES = 8 };
+
+static inline const char *scheme_name(int number) {
+#define BOTH_DICE(rest) RANDOM_SCHEME rest, SEEDED_SCHEME rest
+    static const char *const NAMES[SCHEMES] = {BOTH_DICE(""), BOTH_DICE(FAR_SIGHTED),
+                                               BOTH_DICE(ORDERED_LISTS),
+                                               BOTH_DICE(FAR_SIGHTED ORDERED_LISTS)};
+#undef BOTH_DICE
+    return NAMES[number];
+}
+
 static inline const char *scheme_of(const Program *program) {
-    bool seeded = program->story_seeds == SEEDS_ONCE_SET;
-    if (program->strategies.looks_to_the_end)
-        return seeded ? SEEDED_SCHEME FAR_SIGHTED : RANDOM_SCHEME FAR_SIGHTED;
-    return seeded ? SEEDED_SCHEME : RANDOM_SCHEME;
+    return scheme_name((program->story_seeds == SEEDS_ONCE_SET ? SCHEME_SEEDED : 0) +
+                       (program->strategies.looks_to_the_end ? SCHEME_FAR_SIGHTED : 0) +
+                       (program->sets.keep_order ? SCHEME_ORDERED : 0));
 }
 
 /* Whether games of one seed meet the same dice under the two, whoever plays them. */
 static inline bool schemes_share_dice(const char *one, const char *other) {
-    size_t length = strlen(one) - (g_str_has_suffix(one, FAR_SIGHTED) ? strlen(FAR_SIGHTED) : 0);
-    return strncmp(one, other, length) == 0 &&
-           (!other[length] || g_str_equal(other + length, FAR_SIGHTED));
+    size_t length = strcspn(one, "+");
+    return length == strcspn(other, "+") && strncmp(one, other, length) == 0;
 }
 
 /* Sets the options to play under that scheme. False if this sagasim does not have it. */
 static inline bool scheme_adopt(Options *options, const char *scheme) {
-    if (!scheme) return false;
-    options->greedy_is_near_sighted = !g_str_has_suffix(scheme, FAR_SIGHTED);
-    options->ignores_story_seed = schemes_share_dice(scheme, RANDOM_SCHEME);
-    return options->ignores_story_seed || schemes_share_dice(scheme, SEEDED_SCHEME);
+    for (int number = 0; scheme && number < SCHEMES; number++) {
+        if (strcmp(scheme, scheme_name(number)) != 0) continue;
+        options->ignores_story_seed = !(number & SCHEME_SEEDED);
+        options->greedy_is_near_sighted = !(number & SCHEME_FAR_SIGHTED);
+        options->ignores_list_order = !(number & SCHEME_ORDERED);
+        return true;
+    }
+    return false;
 }

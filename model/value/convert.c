@@ -2,6 +2,7 @@
 #include "model/value/convert.h"
 
 #include "model/value/set_algebra.h"
+#include "model/value/set_order.h"
 
 #include <glib.h>
 
@@ -69,13 +70,20 @@ static int32_t item_named(const HeapView *view, Value old, const char *start, co
     return found;
 }
 
-/* Marks the named items in a table that has a part for every block. */
-static bool mark_items(const HeapView *view, Value old, const char *names, Value *blocks) {
+/* Adds the named items, in that order, to the `count` parts at heap_view_next. Unless sets keep
+ * their order there is a part for every block. */
+static bool add_items(const HeapView *view, Value old, const char *names, uint32_t *count) {
+    Value *parts = heap_view_next(view);
     while (*(names += strspn(names, ", "))) {
         const char *end = names + strcspn(names, ", ");
         int32_t item = item_named(view, old, names, end);
         if (item < 0) return false;
-        blocks[item / SET_BLOCK_ITEMS].bits |= set_of_item(item).bits;
+        Value part = set_of_item(item);
+        if (!view->sets->keep_order)
+            parts[set_block(part)].bits |= part.bits;
+        else if (!(ordered_members_in((Parts){parts, parts + *count}, set_block(part)) &
+                   set_members(part)))
+            *count = ordered_append(parts, *count, item);
         names = end;
     }
     return true;
@@ -83,18 +91,17 @@ static bool mark_items(const HeapView *view, Value old, const char *names, Value
 
 static Misuse adopt_set(const HeapView *view, Value old, Value plain, Value *result) {
     Value *blocks = heap_view_next(view);
-    memset(blocks, 0, (size_t)view->sets->block_count * sizeof *blocks);
+    uint32_t written = view->sets->keep_order ? 0 : (uint32_t)view->sets->block_count;
+    memset(blocks, 0, written * sizeof *blocks);
     for (Parts parts = heap_view_parts(view, &plain); parts.at < parts.end; parts.at++) {
         if (!value_is_true(*parts.at)) continue;
         if (!value_is_text(*parts.at) && !value_is(*parts.at, TAG_SYMBOL)) return MISUSE_TYPES;
-        if (!mark_items(view, old, heap_view_text(view, *parts.at), blocks)) return MISUSE_NO_ITEM;
+        if (!add_items(view, old, heap_view_text(view, *parts.at), &written)) return MISUSE_NO_ITEM;
     }
     uint32_t count = 0;
-    for (int32_t i = 0; i < view->sets->block_count; i++)
+    for (uint32_t i = 0; i < written; i++)
         if (blocks[i].bits) blocks[count++] = blocks[i];
-    *result = count > 1 ? heap_view_keep(view, TAG_LIST, count)
-              : count   ? blocks[0]
-                        : set_emptied(view, old);
+    *result = count ? set_written(view, count) : set_emptied(view, old);
     return MISUSE_NONE;
 }
 

@@ -1,10 +1,8 @@
 /* Set operations on sparse bit sets. Each walks the 32-bit blocks of its operands in rising
- * order. */
+ * order, or leaves a set that keeps its own order to set_order.c. */
 #include "model/value/set_algebra.h"
 
-static int32_t first_item(Value part, uint32_t members) {
-    return (int32_t)set_block(part) * SET_BLOCK_ITEMS + __builtin_ctz(members);
-}
+#include "model/value/set_order.h"
 
 static int32_t last_item(Value part) {
     return (int32_t)(set_block(part) + 1) * SET_BLOCK_ITEMS - 1 - __builtin_clz(set_members(part));
@@ -32,6 +30,9 @@ int32_t set_count(const HeapView *view, Value set) {
 bool set_equal(const HeapView *view, Value left, Value right) {
     Parts ours = heap_view_parts(view, &left), theirs = heap_view_parts(view, &right);
     if (!set_members(*ours.at)) return !set_members(*theirs.at);
+    if (view->sets->keep_order)
+        return set_count(view, left) == set_count(view, right) &&
+               ordered_includes(view, left, right);
     if (ours.end - ours.at != theirs.end - theirs.at) return false;
     for (; ours.at < ours.end; ours.at++, theirs.at++)
         if (ours.at->bits != theirs.at->bits) return false;
@@ -47,6 +48,7 @@ static uint32_t members_in(Parts *parts, uint32_t block) {
 bool set_contains(const HeapView *view, Value left, Value right) {
     Parts ours = heap_view_parts(view, &left), wanted = heap_view_parts(view, &right);
     if (!set_members(*wanted.at)) return false;
+    if (view->sets->keep_order) return ordered_includes(view, left, right);
     for (; wanted.at < wanted.end; wanted.at++)
         if (set_members(*wanted.at) & ~members_in(&ours, set_block(*wanted.at))) return false;
     return true;
@@ -57,13 +59,14 @@ int32_t set_lowest(const HeapView *view, Value set) {
     int32_t best = -1;
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         if (!set_members(*parts.at)) break;
-        int32_t item = first_item(*parts.at, set_members(*parts.at));
+        int32_t item = set_first_item(*parts.at, set_members(*parts.at));
         if (best < 0 || items[item].number < items[best].number) best = item;
     }
     return best;
 }
 
 int32_t set_highest(const HeapView *view, Value set) {
+    if (view->sets->keep_order) return ordered_highest(view, set);
     const SetItem *items = view->sets->items;
     int32_t best = -1;
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
@@ -74,12 +77,23 @@ int32_t set_highest(const HeapView *view, Value set) {
     return best;
 }
 
+static int32_t nth_of_ordered(const HeapView *view, Value set, int32_t n) {
+    Parts parts = heap_view_parts(view, &set);
+    for (uint32_t block = 1; block < (uint32_t)view->sets->block_count; block++) {
+        uint32_t members = ordered_members_in(parts, block);
+        if (n < count_bits(members)) return ordered_nth(view, set_of(block, members), n);
+        n -= count_bits(members);
+    }
+    return -1;
+}
+
 int32_t set_nth(const HeapView *view, Value set, int32_t n) {
+    if (view->sets->keep_order) return nth_of_ordered(view, set, n);
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         uint32_t members = set_members(*parts.at);
         if (n < count_bits(members)) {
             for (; n > 0; n--) members &= members - 1;
-            return first_item(*parts.at, members);
+            return set_first_item(*parts.at, members);
         }
         n -= count_bits(members);
     }
@@ -97,9 +111,9 @@ int32_t set_next(const HeapView *view, Value set, int32_t item) {
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         uint32_t members = set_members(*parts.at);
         if (!members || (item >= 0 && !comes_before(items, item, last_item(*parts.at)))) continue;
-        while (item >= 0 && !comes_before(items, item, first_item(*parts.at, members)))
+        while (item >= 0 && !comes_before(items, item, set_first_item(*parts.at, members)))
             members &= members - 1;
-        int32_t next = first_item(*parts.at, members);
+        int32_t next = set_first_item(*parts.at, members);
         if (best < 0 || comes_before(items, next, best)) best = next;
     }
     return best;
@@ -134,12 +148,10 @@ static void add_members(Making *making, uint32_t block, uint32_t members) {
     if (members) making->parts[making->count++] = set_of(block, members);
 }
 
-static Value made(const HeapView *view, Making making) {
-    if (making.count > 1) return heap_view_keep(view, TAG_LIST, making.count);
-    return making.count ? making.parts[0] : SET_NOTHING;
-}
+static Value made(const HeapView *view, Making making) { return set_written(view, making.count); }
 
 Value set_emptied(const HeapView *view, Value set) {
+    if (view->sets->keep_order) return ordered_emptied(view, set);
     Making making = begin_set(view);
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         Value origin = set_of((uint32_t)family_of(view->sets, *parts.at)->first_block, 0);
@@ -153,6 +165,7 @@ Value set_union(const HeapView *view, Value left, Value right) {
     Parts ours = heap_view_parts(view, &left), theirs = heap_view_parts(view, &right);
     if (!set_members(*theirs.at)) return left;
     if (!set_members(*ours.at)) return right;
+    if (view->sets->keep_order) return ordered_union(view, left, right);
     Making making = begin_set(view);
     while (ours.at < ours.end || theirs.at < theirs.end) {
         uint32_t mine = ours.at < ours.end ? set_block(*ours.at) : UINT32_MAX;
@@ -164,26 +177,28 @@ Value set_union(const HeapView *view, Value left, Value right) {
 }
 
 /* The members of `left` that are in `right`, or with every bit of `flip` set those that are not. */
-static Making filtered(const HeapView *view, Value left, Value right, uint32_t flip) {
+static Value filtered(const HeapView *view, Value left, Value right, uint32_t flip) {
+    if (view->sets->keep_order) return ordered_filter(view, left, right, flip);
     Parts theirs = heap_view_parts(view, &right);
     Making making = begin_set(view);
     for (Parts ours = heap_view_parts(view, &left); ours.at < ours.end; ours.at++) {
         uint32_t block = set_block(*ours.at);
         add_members(&making, block, set_members(*ours.at) & (members_in(&theirs, block) ^ flip));
     }
-    return making;
+    return made(view, making);
 }
 
 Value set_without(const HeapView *view, Value left, Value right) {
-    Making making = filtered(view, left, right, UINT32_MAX);
-    return making.count ? made(view, making) : set_emptied(view, left);
+    Value rest = filtered(view, left, right, UINT32_MAX);
+    return rest.bits != SET_NOTHING.bits ? rest : set_emptied(view, left);
 }
 
 Value set_intersection(const HeapView *view, Value left, Value right) {
-    return made(view, filtered(view, left, right, 0));
+    return filtered(view, left, right, 0);
 }
 
 static Value origins_without(const HeapView *view, Value set, Value unwanted) {
+    if (view->sets->keep_order) return ordered_origins_without(view, set, unwanted);
     Parts theirs = heap_view_parts(view, &unwanted);
     Making making = begin_set(view);
     const SetFamily *done = NULL;
@@ -218,12 +233,13 @@ static void add_item(Making *making, int32_t item) {
 }
 
 Value set_shifted(const HeapView *view, Value set, int32_t by) {
+    if (view->sets->keep_order) return ordered_shifted(view, set, by);
     const Sets *sets = view->sets;
     Making making = begin_set(view);
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         int32_t family = sets->block_families[set_block(*parts.at)];
         for (uint32_t members = set_members(*parts.at); members; members &= members - 1) {
-            uint32_t number = (uint32_t)sets->items[first_item(*parts.at, members)].number;
+            uint32_t number = (uint32_t)sets->items[set_first_item(*parts.at, members)].number;
             int32_t item = family_item(sets, family, (int32_t)(number + (uint32_t)by));
             if (item >= 0) add_item(&making, item);
         }
@@ -232,11 +248,12 @@ Value set_shifted(const HeapView *view, Value set, int32_t by) {
 }
 
 Value set_between(const HeapView *view, Value set, int32_t low, int32_t high) {
+    if (view->sets->keep_order) return ordered_between(view, set, low, high);
     Making making = begin_set(view);
     for (Parts parts = heap_view_parts(view, &set); parts.at < parts.end; parts.at++) {
         uint32_t kept = 0;
         for (uint32_t members = set_members(*parts.at); members; members &= members - 1) {
-            int32_t number = view->sets->items[first_item(*parts.at, members)].number;
+            int32_t number = view->sets->items[set_first_item(*parts.at, members)].number;
             if (number >= low && number <= high) kept |= members & (0 - members);
         }
         add_members(&making, set_block(*parts.at), kept);

@@ -14,14 +14,26 @@ static inline Value set_of_item(int32_t item) {
     return set_of((uint32_t)item / SET_BLOCK_ITEMS, 1U << (uint32_t)item % SET_BLOCK_ITEMS);
 }
 
+/* The lowest of those members of the part. */
+static inline int32_t set_first_item(Value part, uint32_t members) {
+    return (int32_t)set_block(part) * SET_BLOCK_ITEMS + __builtin_ctz(members);
+}
+
+/* The set whose parts have been written at heap_view_next. */
+static inline Value set_written(const HeapView *view, uint32_t count) {
+    if (count > 1) return heap_view_keep(view, TAG_LIST, count);
+    return count ? *heap_view_next(view) : SET_NOTHING;
+}
+
 int32_t set_count(const HeapView *view, Value set);
 bool set_equal(const HeapView *view, Value left, Value right);
 /* False if either is empty. */
 bool set_contains(const HeapView *view, Value left, Value right);
 
-/* These give an item, or -1 if there is none. Among equal numbers the first family wins. */
+/* These give an item, or -1 if there is none. Among equal numbers the first part wins. */
 int32_t set_lowest(const HeapView *view, Value set);
 int32_t set_highest(const HeapView *view, Value set);
+/* In the order of families, then of numbers, however the members were added. */
 int32_t set_nth(const HeapView *view, Value set, int32_t n);
 /* In the order of numbers, then of families. The first comes after -1. */
 int32_t set_next(const HeapView *view, Value set, int32_t item);

@@ -4,7 +4,11 @@
  * A set within one block is a single value with a bit for each member. Any other set is a list of
  * such values, in the order of their blocks, so equal sets that have members are laid out alike. An
  * empty set remembers the families that it came from, its origins, as their first blocks with no
- * members. */
+ * members.
+ *
+ * Where the order in which members were added can matter, each part is instead a run of members
+ * that rise within one block, as long as it can be, and the parts are in that order (set_order.h).
+ * A set that was filled in rising order is laid out the same either way. */
 #pragma once
 
 #include "model/value/value.h"
@@ -20,7 +24,8 @@ typedef struct {
 typedef struct {
     const char *name;
     int32_t first_block, item_count;
-    bool consecutive; /* its numbers rise by one from each item to the next */
+    bool consecutive;           /* its numbers rise by one from each item to the next */
+    const int32_t *as_declared; /* its items, in the order written */
 } SetFamily;
 
 /* Block 0 and family 0 have no items: they make the empty set that has no origin. */
@@ -28,7 +33,8 @@ typedef struct {
     SetFamily *families; /* in the order of their names */
     int32_t family_count;
     int32_t *block_families, block_count;
-    SetItem *items; /* SET_BLOCK_ITEMS places for each block */
+    SetItem *items;  /* SET_BLOCK_ITEMS places for each block */
+    bool keep_order; /* if so, there are at most LIMIT_LIST_LENGTH items */
 } Sets;
 
 static inline Value set_of(uint32_t block, uint32_t members) {

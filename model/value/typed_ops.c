@@ -235,10 +235,11 @@ static Misuse on_others(const HeapView *view, Operator op, Value left, Value rig
 }
 
 /* The fast path for sets that lie within one block. Returns false if it does not apply. */
-FOLDED bool on_one_block(Operator op, Value left, Value right, Value *result) {
+FOLDED bool on_one_block(const HeapView *view, Operator op, Value left, Value right,
+                         Value *result) {
     if (!value_is(left, TAG_SET) || (left.bits ^ right.bits) >> 32) return false;
     uint32_t ours = set_members(left), theirs = set_members(right), members = 0;
-    if (op == OPERATOR_ADD) members = ours | theirs;
+    if (op == OPERATOR_ADD && !view->sets->keep_order) members = ours | theirs;
     if (op == OPERATOR_SUBTRACT) members = ours & ~theirs;
     if (op == OPERATOR_INTERSECT) members = ours & theirs;
     if (op == OPERATOR_LOWEST) members = ours & (0 - ours);
@@ -258,7 +259,7 @@ FOLDED Misuse work_out(const HeapView *view, Operator op, Value left, Value righ
     case OPERATOR_PLAIN: return convert_to_untyped(view, left, result);
     default: break;
     }
-    if (on_one_block(op, left, right, result)) return MISUSE_NONE;
+    if (on_one_block(view, op, left, right, result)) return MISUSE_NONE;
     if (value_is_set(left) && value_is_set(right)) return on_sets(view, op, left, right, result);
     if (counts_as_whole(left) && counts_as_whole(right))
         return on_wholes(op, whole_of(left), whole_of(right), result);

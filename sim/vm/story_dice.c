@@ -4,6 +4,7 @@
 #include "sim/vm/ops.h"
 
 #include "model/value/set_algebra.h"
+#include "model/value/set_order.h"
 #include "model/value/typed_ops.h"
 #include "sim/vm/dotnet_random.h"
 #include "sim/vm/heap.h"
@@ -52,8 +53,11 @@ Fault op_ANY_ITEM(Game *game, const Instruction *at) {
     Value set = game->slots[at->b], picked = SET_NOTHING;
     if (!value_is_set(set)) return FAULT_NOT_A_LIST;
     uint32_t count = (uint32_t)set_count(&game->store, set);
-    if (count)
-        picked = set_of_item(set_nth(&game->store, set, (int32_t)draw_below(game, at->d, count)));
+    if (count) {
+        int32_t n = (int32_t)draw_below(game, at->d, count);
+        /* Keyed dice pick the same member whether or not the story's lists keep their order. */
+        picked = set_of_item((uses_story_seed(game) ? ordered_nth : set_nth)(&game->store, set, n));
+    }
     game->slots[at->a] = picked;
     return NO_FAULT;
 }

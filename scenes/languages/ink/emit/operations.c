@@ -4,6 +4,7 @@
 
 #include "model/value/operator_signs.h"
 #include "model/value/set_algebra.h"
+#include "model/value/set_order.h"
 #include "model/util/text.h"
 
 struct InkOperations {
@@ -92,8 +93,12 @@ static int32_t blocks_for(const GArray *items) {
 }
 
 static void add_family(InkOperations *operations, Sets *sets, const char *name, GArray *items) {
+    g_autoptr(GArray) written = g_array_copy(items);
     g_array_sort(items, by_number);
-    SetFamily family = {kept_name(operations, name), sets->block_count, (int32_t)items->len, true};
+    int32_t *as_declared =
+        program_alloc(operations->builder->program, items->len + 1, sizeof(int32_t));
+    SetFamily family = {kept_name(operations, name), sets->block_count, (int32_t)items->len, true,
+                        as_declared};
     for (int32_t i = 0; i < family.item_count; i++) {
         int32_t at = family.first_block * SET_BLOCK_ITEMS + i;
         const SetItem *item = &g_array_index(items, SetItem, i);
@@ -103,6 +108,8 @@ static void add_family(InkOperations *operations, Sets *sets, const char *name, 
         g_hash_table_insert(operations->items, g_strconcat(name, ".", item->name, NULL),
                             GINT_TO_POINTER(at + 1));
     }
+    for (guint i = 0; i < written->len; i++)
+        as_declared[i] = look_up(operations->items, g_array_index(written, SetItem, i).name) - 1;
     g_hash_table_insert(operations->origins, g_strdup(name), GINT_TO_POINTER(family.first_block));
     for (int32_t i = 0; i < blocks_for(items); i++)
         sets->block_families[sets->block_count++] = sets->family_count;
@@ -129,6 +136,13 @@ bool ink_seal_lists(InkOperations *operations) {
     return fits;
 }
 
+bool ink_keep_list_order(InkOperations *operations) {
+    Sets *sets = &operations->builder->program->sets;
+    int32_t items = 0;
+    for (int32_t i = 0; i < sets->family_count; i++) items += sets->families[i].item_count;
+    return sets->keep_order = items <= LIMIT_LIST_LENGTH;
+}
+
 bool ink_item(const InkOperations *operations, const char *name, Value *value) {
     int32_t found = look_up(operations->items, name);
     if (found) *value = set_of_item(found - 1);
@@ -138,6 +152,35 @@ bool ink_item(const InkOperations *operations, const char *name, Value *value) {
 static int by_bits(const void *one, const void *other) {
     const Value *ours = one, *theirs = other;
     return (ours->bits > theirs->bits) - (ours->bits < theirs->bits);
+}
+
+/* These two merge parts of one item or one origin in place, and give how many are left. */
+static guint merge_by_block(GArray *parts) {
+    g_array_sort(parts, by_bits);
+    Value *merged = (void *)parts->data;
+    guint count = 0;
+    for (guint i = 0; i < parts->len; i++) {
+        if (count && set_block(merged[count - 1]) == set_block(merged[i]))
+            merged[count - 1].bits |= merged[i].bits;
+        else
+            merged[count++] = merged[i];
+    }
+    return count;
+}
+
+static guint merge_in_order(GArray *parts) {
+    g_autoptr(GHashTable) met = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Value *merged = (void *)parts->data;
+    guint count = 0;
+    for (guint i = 0; i < parts->len; i++) {
+        Value part = merged[i];
+        if (!g_hash_table_add(met, g_memdup2(&part.bits, sizeof part.bits))) continue;
+        if (set_members(part))
+            count = ordered_append(merged, count, set_first_item(part, set_members(part)));
+        else
+            merged[count++] = part;
+    }
+    return count;
 }
 
 const char *ink_list(InkOperations *operations, const char *const *items, size_t item_count,
@@ -153,15 +196,9 @@ const char *ink_list(InkOperations *operations, const char *const *items, size_t
         if (!set_block(part)) return origins[i];
         g_array_append_val(parts, part);
     }
-    g_array_sort(parts, by_bits);
-    Value *merged = (void *)parts->data;
-    guint count = 0;
-    for (guint i = 0; i < parts->len; i++) {
-        if (count && set_block(merged[count - 1]) == set_block(merged[i]))
-            merged[count - 1].bits |= merged[i].bits;
-        else
-            merged[count++] = merged[i];
-    }
+    guint count = operations->builder->program->sets.keep_order ? merge_in_order(parts)
+                                                                : merge_by_block(parts);
+    const Value *merged = (void *)parts->data;
     *value = count > 1 ? builder_fixed_list(operations->builder, g_array_set_size(parts, count))
              : count   ? merged[0]
                        : SET_NOTHING;

@@ -16,6 +16,9 @@ void ink_declare_item(InkOperations *operations, const char *list, const char *i
                       int32_t number);
 /* False if there are more than LIMIT_SET_BLOCKS allows. */
 bool ink_seal_lists(InkOperations *operations);
+/* Makes lists keep the order in which items are added. It comes straight after sealing. False if
+ * there are more than LIMIT_LIST_LENGTH items. */
+bool ink_keep_list_order(InkOperations *operations);
 
 /* The list of one item, named "List.item" or "item". False if there is none. */
 bool ink_item(const InkOperations *operations, const char *name, Value *value);

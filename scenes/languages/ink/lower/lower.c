@@ -7,6 +7,7 @@
 #include "scenes/compiler/names.h"
 #include "scenes/languages/ink/lower/clauses.h"
 #include "scenes/languages/ink/lower/list_items.h"
+#include "scenes/languages/ink/lower/list_order.h"
 #include "scenes/languages/ink/lower/signals.h"
 #include "scenes/languages/ink/lower/effects.h"
 
@@ -128,7 +129,9 @@ static bool declare_lists(Lowering *l) {
         for (const InkItem *item = list->items; item < list->items + list->count; item++)
             ink_declare_item(l->operations, list->name, item->name, item->value);
     }
-    if (ink_seal_lists(l->operations)) return true;
+    bool is_ordered = !l->ast->options->ignores_list_order && ink_list_order_matters(l);
+    if (ink_seal_lists(l->operations) && (!is_ordered || ink_keep_list_order(l->operations)))
+        return true;
     diagnose_error(l->ast->diagnostics, l->story->root->object->place,
                    "the story has too many lists");
     return false;
