@@ -84,6 +84,23 @@ static void source_wins_over_a_newer_export(void **state G_GNUC_UNUSED) {
     assert_claim(ran, "scenes[mill].p_seen ~ 1/2");
 }
 
+typedef struct {
+    const char *old, *new;
+    int status;
+} Edit;
+
+/* Checks the export in the folder "toll" against each edit of its source. */
+static void try_edits(Scratch *scratch, const char *original, const Edit *edits, size_t count) {
+    for (const Edit *edit = edits; edit < edits + count; edit++) {
+        g_autoptr(GString) source = g_string_new(original);
+        assert_int_equal(g_string_replace(source, edit->old, edit->new, 1), 1);
+        scratch_write(scratch, "toll/toll.ink", source->str);
+        g_autoptr(Ran) ran = without_compiler(scratch, "check toll");
+        assert_status(ran, edit->status);
+        if (edit->status) assert_contains(ran->err, "does not match");
+    }
+}
+
 static void any_edit_outdates_an_export(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_story(scratch, "toll/toll.json",
@@ -92,29 +109,44 @@ static void any_edit_outdates_an_export(void **state G_GNUC_UNUSED) {
                 "{'global decl':['ev',5,{'VAR=':'purse'},'/ev','end',null]}]}");
     static const char SOURCE[] = "CONST FEE = 2\nVAR purse = 5\n* {purse - 1 > FEE} [Pay]\n"
                                  "Paid. -> END\n";
-    static const struct {
-        const char *old, *new;
-        int status;
-    } EDITS[] = {{"Paid.", "  Paid. /* at last */", 0},
-                 {"purse - 1", "(purse-1)", 0},
-                 {"= 5", "= 4", 2},
-                 {"= 5", "= 5.0", 2},
-                 {"= 2", "= 3", 2},
-                 {"> FEE", ">= FEE", 2},
-                 {"purse - 1", "1 - purse", 2},
-                 {"*", "+", 2},
-                 {"END", "DONE", 2},
-                 {"Paid.", "Paid!", 2},
-                 {"Paid.", "- Paid.", 2},
-                 {"CONST", "VAR", 2}};
-    for (size_t i = 0; i < G_N_ELEMENTS(EDITS); i++) {
-        g_autoptr(GString) source = g_string_new(SOURCE);
-        assert_int_equal(g_string_replace(source, EDITS[i].old, EDITS[i].new, 1), 1);
-        scratch_write(scratch, "toll/toll.ink", source->str);
-        g_autoptr(Ran) ran = without_compiler(scratch, "check toll");
-        assert_status(ran, EDITS[i].status);
-        if (EDITS[i].status) assert_contains(ran->err, "does not match");
-    }
+    static const Edit EDITS[] = {{"Paid.", "  Paid. /* at last */", 0},
+                                 {"purse - 1", "(purse-1)", 0},
+                                 {"= 5", "= 4", 2},
+                                 {"= 5", "= 5.0", 2},
+                                 {"= 2", "= 3", 2},
+                                 {"> FEE", ">= FEE", 2},
+                                 {"purse - 1", "1 - purse", 2},
+                                 {"*", "+", 2},
+                                 {"END", "DONE", 2},
+                                 {"Paid.", "Paid!", 2},
+                                 {"Paid.", "- Paid.", 2},
+                                 {"CONST", "VAR", 2}};
+    try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
+}
+
+static void names_are_matched_by_what_they_mean(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_story(scratch, "toll/toll.json",
+                "{'inkVersion':21,'root':[[{'->':'a.door'},null],'done',{'a':[{'->':'a.door'},"
+                "{'door':['ev',{'CNT?':'b.door'},'out',{'VAR?':'z'},'out',false,'out','/"
+                "ev',{'->':'.^'},null]}],"
+                "'b':[{'->':'b.door'},{'door':['end',{'#f':1}]}],'global decl':['ev',"
+                "{'list':{},'origins':['A']},{'VAR=':'A'},{'list':{'B.x':1}},{'VAR=':'B'},"
+                "{'VAR?':'A.x'},{'VAR=':'v'},'/ev','end',null]}],"
+                "'listDefs':{'A':{'x':1},'B':{'x':1,'z':2}}}");
+    static const char SOURCE[] =
+        "LIST A = x\nLIST B = (x), z\nVAR v = A.x\n-> a.door\n== a\n= door\n"
+        "{b.door}{z}{not not false} -> door\n== b\n= door\n-> END\n";
+    static const Edit EDITS[] = {{"-> door", "-> a.door", 0},
+                                 {"{z}", "{B.z}", 0},
+                                 {"not not false", "not (1)", 0},
+                                 {"not not false", "not false", 2},
+                                 {"-> a.door", "-> b.door", 2},
+                                 {"-> door", "-> b.door", 2},
+                                 {"{b.door}", "{a.door}", 2},
+                                 {"{b.door}", "{door}", 2},
+                                 {"A.x", "B.x", 2}};
+    try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
 }
 
 static void an_engines_project_plays_its_main_story(void **state G_GNUC_UNUSED) {
@@ -293,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_compiled_story_is_played_with_its_sources_lines),
         cmocka_unit_test(source_wins_over_a_newer_export),
         cmocka_unit_test(any_edit_outdates_an_export),
+        cmocka_unit_test(names_are_matched_by_what_they_mean),
         cmocka_unit_test(an_engines_project_plays_its_main_story),
         cmocka_unit_test(an_export_for_the_web_plays),
         cmocka_unit_test(only_scripts_are_read_outside_the_game),

@@ -46,6 +46,22 @@ static void the_transcripts_are_those_of_ink_proof(void **state G_GNUC_UNUSED) {
     assert_int_equal(played, PROOF_CASES);
 }
 
+static void every_proof_export_matches_its_source(void **state G_GNUC_UNUSED) {
+    g_autofree char *folder = shared_or_skip("samples/ink/proof");
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GPtrArray) names = folder_names(folder);
+    int matched = 0;
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *export = text_at(folder, names->pdata[i], "story.json");
+        if (!export) continue;
+        g_autoptr(Ran) ran = sagasim_with((Launch){scratch, .variable = "PATH=/nowhere"},
+                                          "check '%s/%s'", folder, (char *)names->pdata[i]);
+        assert_lacks(ran->err, "does not match");
+        matched++;
+    }
+    assert_true(matched >= PROOF_CASES);
+}
+
 static double number_in(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
@@ -147,6 +163,7 @@ static void the_example_has_its_odds_on_paper(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_transcripts_are_those_of_ink_proof),
+        cmocka_unit_test(every_proof_export_matches_its_source),
         cmocka_unit_test(the_odds_are_those_of_the_reference_engine),
         cmocka_unit_test(engines_and_threads_agree_on_every_story),
         cmocka_unit_test(the_opening_is_neither_worn_thin_nor_a_missed_ending),

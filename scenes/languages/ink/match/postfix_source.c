@@ -26,6 +26,12 @@ typedef struct {
     const char *counted; /* `place` is the line of this */
     Place place;
     const char *knot;
+    /* The last literal that was read, while it still ends the form; `end` is 0 otherwise. */
+    struct {
+        gsize start, end;
+        double value;
+        bool is_float;
+    } literal;
     int depth;
     int64_t steps_left;
 } Parser;
@@ -58,12 +64,12 @@ static bool take_word(Parser *p, const char *word) {
     return ink_skip_name(p->at) == p->at + strlen(word) && take(p, word);
 }
 
-/* The last name of a dotted path, or NULL. */
+/* A name or a dotted path, or NULL. */
 static const char *take_name(Parser *p) {
     skip(p, BLANKS);
     const char *name = p->at, *end = ink_skip_name(name);
     while (end > name && *end == '.' && ink_skip_name(end + 1) > end + 1)
-        end = ink_skip_name(name = end + 1);
+        end = ink_skip_name(end + 1);
     p->at = end;
     return end > name ? arena_strndup(p->arena, name, (size_t)(end - name)) : NULL;
 }
@@ -90,11 +96,19 @@ static bool arguments(Parser *p) {
     return take(p, ")");
 }
 
-static bool take_number(Parser *p, double sign) {
+static void write_literal(Parser *p, double value, bool is_float) {
+    p->literal.start = p->form->len;
+    postfix_number(p->form, value, is_float);
+    p->literal.end = p->form->len;
+    p->literal.value = value;
+    p->literal.is_float = is_float;
+}
+
+static bool take_number(Parser *p) {
     skip(p, BLANKS);
     const char *end = p->at + strspn(p->at, "0123456789");
     if (end == p->at || ink_skip_name(end) > end) return false;
-    postfix_number(p->form, sign * g_ascii_strtod(p->at, NULL), *end == '.');
+    write_literal(p, g_ascii_strtod(p->at, NULL), *end == '.');
     p->at = *end == '.' ? end + 1 + strspn(end + 1, "0123456789") : end;
     return true;
 }
@@ -107,6 +121,7 @@ static bool name_or_call(Parser *p) {
         p->at = constant;
         bool is_read = expression(p, 0);
         p->at = after;
+        p->literal.end = 0;
         return is_read;
     }
     bool is_call = take(p, "("), makes_item = is_call && g_hash_table_contains(p->lists, name);
@@ -120,23 +135,33 @@ static bool name_or_call(Parser *p) {
     return true;
 }
 
-static bool operand(Parser *p) {
+/* After a minus or a `not`, which the compiler applies at once to a literal, but not to a CONST. */
+static bool prefixed(Parser *p, bool is_minus) {
     enum { TIGHTEST = 8 };
-    if (take(p, "->")) return name_or_call(p);
-    const char *prefix = take(p, "-") ? "_" : take(p, "!") || take_word(p, "not") ? "!" : NULL;
-    if (prefix && *prefix == '_' && take_number(p, -1)) return true;
-    bool is_true = take_word(p, "true");
-    if (is_true || take_word(p, "false")) {
-        postfix_number(p->form, is_true != (prefix != NULL), false);
+    gsize start = p->form->len;
+    p->literal.end = 0;
+    if (!expression(p, TIGHTEST)) return false;
+    if (p->literal.start != start || p->literal.end != p->form->len) {
+        postfix_token(p->form, is_minus ? "_" : "!");
         return true;
     }
-    if (prefix) {
-        if (!expression(p, TIGHTEST)) return false;
-        postfix_token(p->form, prefix);
+    g_string_truncate(p->form, start);
+    write_literal(p, is_minus ? -p->literal.value : p->literal.value == 0,
+                  is_minus && p->literal.is_float);
+    return true;
+}
+
+static bool operand(Parser *p) {
+    if (take(p, "->")) return name_or_call(p);
+    if (take(p, "-")) return prefixed(p, true);
+    if (take(p, "!") || take_word(p, "not")) return prefixed(p, false);
+    bool is_true = take_word(p, "true");
+    if (is_true || take_word(p, "false")) {
+        write_literal(p, is_true, false);
         return true;
     }
     if (take(p, "(")) return arguments(p);
-    if (!take(p, "\"")) return take_number(p, 1) || name_or_call(p);
+    if (!take(p, "\"")) return take_number(p) || name_or_call(p);
     prose(p, "\"");
     return take(p, "\"");
 }
@@ -196,10 +221,14 @@ static void arms(Parser *p, bool have_conditions, bool is_switch) {
         } while (take(p, "|") && !(is_switch && *p->at == '}')); /* {x: a|} has one arm */
         return;
     }
-    for (skip(p, SPACE); *p->at && *p->at != '}'; skip(p, SPACE)) {
+    skip(p, SPACE);
+    for (const char *first = p->at; *p->at && *p->at != '}'; skip(p, SPACE)) {
         if (at_dash(p)) {
             const char *start = ++p->at;
-            if (have_conditions && !(take_word(p, "else") && take(p, ":"))) {
+            if (have_conditions && take_word(p, "else") && take(p, ":")) {
+                /* The compiler puts an empty arm before an `else` that stands alone. */
+                if (is_switch && start == first + 1) postfix_token(p->form, POSTFIX_BLOCK_END);
+            } else if (have_conditions) {
                 p->at = start;
                 if (expression_before(p, ":") && is_switch) postfix_token(p->form, "==");
             }
@@ -362,7 +391,7 @@ static void header(Parser *p) {
 }
 
 /* Every item with its value, and then those that the list starts with. */
-static void list_items(Parser *p) {
+static void list_items(Parser *p, const char *list) {
     g_autoptr(GString) held = g_string_new("");
     double value = 0;
     do {
@@ -377,7 +406,7 @@ static void list_items(Parser *p) {
         take(p, ")");
         postfix_token(p->form, name);
         postfix_number(p->form, value, false);
-        if (is_held) postfix_token(held, name);
+        if (is_held) postfix_token(held, arena_printf(p->arena, "%.1000s.%s", list, name));
         skip(p, SPACE);
     } while (take(p, ","));
     g_string_append(p->form, held->str);
@@ -397,7 +426,7 @@ static bool declaration(Parser *p) {
         GString *outer = p->form;
         p->form = add_part(p, arena_printf(p->arena, POSTFIX_GLOBAL, name));
         if (list)
-            list_items(p);
+            list_items(p, list);
         else
             expression(p, 0);
         p->form = outer;
@@ -423,9 +452,10 @@ static void close_choices(Parser *p, GArray *open, int level) {
         postfix_token(p->form, POSTFIX_BLOCK_END);
 }
 
+/* The compiler reads no further in a file than a line that starts with a stray closing brace. */
 static void statements(Parser *p, bool in_braces) {
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(int));
-    for (skip(p, SPACE); *p->at && !(in_braces && (*p->at == '}' || at_dash(p))); skip(p, SPACE)) {
+    for (skip(p, SPACE); *p->at && *p->at != '}' && !(in_braces && at_dash(p)); skip(p, SPACE)) {
         int level = 0;
         if (*p->at == '=' && !in_braces) {
             close_choices(p, open, 0);

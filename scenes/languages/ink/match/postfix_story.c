@@ -1,9 +1,11 @@
 /* Puts a compiled story into postfix form, leaving out what the compiler added, and compares that
- * with the form of its source. */
+ * with the form of its source. The story's form has every name in full, and the source's names are
+ * resolved against those by ink's rules of scope. */
 #include "scenes/languages/ink/match/postfix.h"
 
 #include "model/limits.h"
 #include "scenes/languages/ink/load/terms.h"
+#include "scenes/languages/ink/match/full_names.h"
 
 #include <string.h>
 
@@ -12,6 +14,7 @@
 
 typedef struct {
     const InkStory *story;
+    const InkFullNames *names;
     bool *is_written; /* by container */
     GString *form;
 } Writer;
@@ -29,15 +32,13 @@ static void write_token(GString *form, const char *token, bool is_optional) {
     if (is_optional) form->str[start] = OPTIONAL;
 }
 
-/* NULL for a name that the compiler made up. */
-static const char *authors_name(const InkObject *object) {
-    if (object->text) {
-        const char *dot = strrchr(object->text, '.');
-        return *object->text == '$' ? NULL : dot ? dot + 1 : object->text;
-    }
+/* In full. NULL for a name that the compiler made up. */
+static const char *authors_name(const Writer *writer, const InkObject *object) {
+    if (object->kind == INK_VARIABLE && object->item && !object->global)
+        return ink_full_item_name(writer->names, object->item);
+    if (object->text) return *object->text == '$' ? NULL : object->text;
     const InkContainer *target = ink_target_container(object->target);
-    if (!target) return NULL;
-    return target->label ? target->label : target->role != INK_ROLE_PLAIN ? target->name : NULL;
+    return target ? ink_full_name(writer->names, target) : NULL;
 }
 
 static void write_block(Writer *writer, const InkContainer *block, int depth) {
@@ -60,11 +61,11 @@ static void write_divert(Writer *writer, const InkObject *divert, int depth) {
         write_container(writer, target, depth + 1);
     else if (target && ink_is_branch(target))
         write_block(writer, target, depth);
-    else if (authors_name(divert))
-        write_token(writer->form, authors_name(divert), may_be_implied(writer, divert));
+    else if (authors_name(writer, divert))
+        write_token(writer->form, authors_name(writer, divert), may_be_implied(writer, divert));
 }
 
-static const char *word_for(const InkObject *object) {
+static const char *word_for(const Writer *writer, const InkObject *object) {
     switch (object->kind) {
     case INK_OPERATOR: return INK_OPERATOR_TOKENS[object->op];
     case INK_TARGET:
@@ -74,7 +75,7 @@ static const char *word_for(const InkObject *object) {
     case INK_CALL:
     case INK_TUNNEL:
     case INK_EXTERNAL:
-    case INK_ASSIGN: return authors_name(object);
+    case INK_ASSIGN: return authors_name(writer, object);
     case INK_CHOICE: return object->flags & INK_IS_ONCE_ONLY ? "once" : "sticky";
     case INK_TUNNEL_RETURN: return "->->";
     case INK_FUNCTION_RETURN: return "return";
@@ -94,7 +95,7 @@ static const char *word_for(const InkObject *object) {
 
 static void write_object(Writer *writer, const InkObject *object, int depth) {
     GString *form = writer->form;
-    const char *word = word_for(object);
+    const char *word = word_for(writer, object);
     if (word) postfix_token(form, word);
     switch (object->kind) {
     case INK_CONTAINER: write_container(writer, object->container, depth + 1); break;
@@ -115,7 +116,7 @@ static void write_object(Writer *writer, const InkObject *object, int depth) {
         break;
     case INK_LIST:
         for (int32_t i = 0; i < object->list->count; i++)
-            postfix_token(form, object->list->items[i]->name);
+            postfix_token(form, ink_full_item_name(writer->names, object->list->items[i]));
         break;
     default: break;
     }
@@ -178,16 +179,28 @@ static void write_globals(Writer *writer, GHashTable *parts) {
     }
 }
 
-static bool forms_agree(const char *story, const char *source) {
+/* Both start just past a token's tab. */
+static bool tokens_agree(const InkFullNames *names, const char *scene, const char *story,
+                         const char *source) {
+    size_t length = strcspn(story, "\n");
+    if (strncmp(story, source, length + 1) == 0) return true;
+    g_autofree char *written = g_strndup(source, strcspn(source, "\n"));
+    const char *meant = ink_name_meant(names, scene, written);
+    return meant && strlen(meant) == length && strncmp(story, meant, length) == 0;
+}
+
+static bool forms_agree(const InkFullNames *names, const char *story, const PostfixPart *part) {
+    const char *source = part->form->str;
     while (*story) {
-        if (*story == OPTIONAL) {
-            size_t length = strcspn(story, "\n");
-            if (*source == '\t' && strncmp(story + 1, source + 1, length) == 0)
-                source += length + 1;
-            story += length + 1;
-        } else if (*story++ != *source++) {
-            return false;
+        if (*story != OPTIONAL && *story != '\t') {
+            if (*story++ != *source++) return false;
+            continue;
         }
+        if (*source == '\t' && tokens_agree(names, part->name, story + 1, source + 1))
+            source = strchr(source, '\n') + 1;
+        else if (*story != OPTIONAL)
+            return false;
+        story = strchr(story, '\n') + 1;
     }
     return !*source;
 }
@@ -197,7 +210,8 @@ static void form_free(gpointer form) { g_string_free(form, TRUE); }
 Place ink_first_mismatch(const InkStory *story, const Sources *sources, int32_t main) {
     Arena *arena = arena_new();
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, form_free);
-    Writer writer = {story, arena_alloc(arena, (size_t)story->container_count), NULL};
+    g_autoptr(InkFullNames) names = ink_full_names_new(story);
+    Writer writer = {story, names, arena_alloc(arena, (size_t)story->container_count), NULL};
     for (int32_t i = 0; i < story->container_count; i++) {
         const InkContainer *scene = story->containers[i];
         if (scene != story->root && scene->scene != scene) continue;
@@ -212,7 +226,7 @@ Place ink_first_mismatch(const InkStory *story, const Sources *sources, int32_t 
     for (guint i = 0; i < written->len && place.file < 0; i++) {
         const PostfixPart *part = written->pdata[i];
         const GString *compiled = g_hash_table_lookup(parts, part->name);
-        if (!compiled || !forms_agree(compiled->str, part->form->str)) place = part->place;
+        if (!compiled || !forms_agree(names, compiled->str, part)) place = part->place;
         g_hash_table_remove(parts, part->name);
     }
     if (place.file < 0 && g_hash_table_size(parts)) place = (Place){main, 0, 0};
