@@ -21,7 +21,8 @@ typedef struct {
     GHashTable *summaries; /* exits, by the address of the code's entry */
     int depth;
     bool is_read;
-    /* A player's field is read through its column only once play has the player as a value. */
+    Value owner; /* of the field, if the slot is in a column */
+    /* A field is read through its column only once play has its owner as a value. */
     bool column_is_read, owner_is_held;
     bool survives;       /* to the end of a turn or of the game */
     int32_t first_write; /* the first address that was found to overwrite it, or -1 */
@@ -48,10 +49,11 @@ static bool reads_column(const Follower *follower, const Instruction *at) {
     return role_reads_column(operand_role(at, OPERAND_C)) && at->c == follower->column;
 }
 
-static bool takes_player(const Program *program, const Instruction *at) {
+static bool takes_owner(const Follower *follower, const Instruction *at) {
+    const Program *program = follower->program;
     for (int which = 0; which < OPERANDS; which++)
         if (role_reads(operand_role(at, which)) && operand_of(at, which) < 0 &&
-            program_value(program, operand_of(at, which)).bits == value_entity(PLAYER_ROW, 0).bits)
+            program_value(program, operand_of(at, which)).bits == follower->owner.bits)
             return true;
     return false;
 }
@@ -165,7 +167,7 @@ static unsigned follow_afresh(Follower *follower, int32_t entry, int32_t frame) 
         if (!g_hash_table_add(met, GINT_TO_POINTER(address))) continue;
         const Instruction *at = &program->code[address];
         follower->column_is_read |= reads_column(follower, at);
-        follower->owner_is_held |= takes_player(program, at);
+        follower->owner_is_held |= takes_owner(follower, at);
         follower->is_read |=
             reads(follower, at) || (follower->column_is_read && follower->owner_is_held);
         if (instruction_writes(at, follower->slot) && !op_has(at->op, WRITES_ONLY_IF_IT_JUMPS)) {
@@ -209,8 +211,9 @@ static void report_if_overwritten(const Program *program, const GivenStart *star
                          .column = program_column_of(program, start->slot),
                          .summaries = summaries,
                          .first_write = -1};
+    follower.owner = value_entity(start->slot - follower.column, 0);
     for (int32_t address = program->entry; address < start->address; address++)
-        follower.owner_is_held |= takes_player(program, &program->code[address]);
+        follower.owner_is_held |= takes_owner(&follower, &program->code[address]);
     follow(&follower, start->address < 0 ? program->entry : start->address, NO_FRAME);
     /* A value that nothing reads but that can last is there to be tracked. */
     if (follower.is_read || follower.first_write < 0 ||
@@ -247,6 +250,15 @@ void note_given_start(Compiler *c, const Entry *entry) {
     if (c->next_start) c->next_start->address = builder_here(c->builder);
 }
 
+/* Whether the field is the player's or a named thing's, so that its owner needs no code. */
+static bool has_fixed_owner(const Compiler *c, const Expr *field) {
+    if (!field->left) return true;
+    const Definition *owner =
+        field->left->kind == EXPR_NAME ? symbols_find(&c->symbols, field->left->name) : NULL;
+    return owner &&
+           (owner->kind == NAME_THING || g_str_equal(owner->name.key, OSL_NAMES.player_key));
+}
+
 void locate_given_starts(Compiler *c, GivenStart *starts) {
     for (GivenStart *start = starts; start; start = start->next) {
         const Entry *entry = start->entry;
@@ -259,7 +271,7 @@ void locate_given_starts(Compiler *c, GivenStart *starts) {
         if (!compiler_in_option(c, entry->value.place) && !name_is_declared(name)) continue;
         if (!target || target->kind == EXPR_NAME)
             start->slot = symbols_find(&c->symbols, name)->slot;
-        else if (!target->left)
+        else if (has_fixed_owner(c, target))
             start->slot = field_fixed_slot(c, lower_owner(c, target), declare_field(c, name));
     }
 }

@@ -81,6 +81,28 @@ static void an_overwritten_setting_is_reported(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void an_overwritten_field_of_a_thing_is_reported(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *hook;
+        bool is_overwritten;
+    } CASES[] = {{"Troll.hp = 10", true},
+                 {"Troll.hp += 10", false},
+                 {"Ogre.hp = 10", false},
+                 {"foe = Troll\nold = foe.hp\nTroll.hp = 10", false},
+                 {"foe = Ogre\nold = foe.hp\nTroll.hp = 10", true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        g_autofree char *scripts = g_strdup_printf(
+            "code: code_Start\n%s\n\nscene: scene_1Duel\n[Troll.hp > Ogre.hp]\ntext: Won.\n",
+            CASES[i].hook);
+        scratch_game(scratch, "variables: {Ogre.hp: 1, Troll.hp: 1}\nhooks: {start: code_Start}",
+                     scripts);
+        g_autoptr(Ran) ran = sagasim(scratch, "run game -n 5 --set Troll.hp=7");
+        assert_status(ran, 0);
+        assert_no_fault(text_fault(ran->err, "before it is read", CASES[i].is_overwritten));
+    }
+}
+
 static void the_clan_world_overwrites_its_chief(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_game(scratch, "extends: clan", "text: <.chief.name> speaks.");
@@ -174,6 +196,7 @@ int main(void) {
         cmocka_unit_test(a_name_that_means_nothing_is_an_error),
         cmocka_unit_test(a_missing_dot_is_reported),
         cmocka_unit_test(an_overwritten_setting_is_reported),
+        cmocka_unit_test(an_overwritten_field_of_a_thing_is_reported),
         cmocka_unit_test(the_clan_world_overwrites_its_chief),
         cmocka_unit_test(text_that_can_print_nobody_is_reported),
         cmocka_unit_test(a_list_holds_numbers_unless_they_are_quoted),
