@@ -1,7 +1,10 @@
 /* Warns of menus that can be empty, by explicit-state model checking. If a menu's guards can all be
  * false at once, a depth-first search of the statement graph looks for a game that reaches the menu
  * in such a state. A state holds the values of only a few unknowns (predicates.h), and the search
- * takes every edge that those values do not rule out. A budget of moves bounds the work. */
+ * takes every edge that those values do not rule out. That can prove a menu sound, but the path
+ * that it finds may be one that no game takes. So a strict search, which takes only edges that the
+ * values settle, must confirm it. The unknowns that stop the strict search are followed too, and
+ * both are repeated (abstraction refinement). A budget of moves bounds the work. */
 #include "scenes/check/flow/statement_graph.h"
 
 #include "model/limits.h"
@@ -27,6 +30,8 @@ typedef struct {
     GHashTable *visited;
     Arena *arena;
     int moves_left;
+    bool is_strict;     /* every value is one that a game has, and no condition is guessed */
+    GPtrArray *lacking; /* the unknowns of the conditions that a strict search could not settle */
     bool found;
     State example;
 } MenuSearch;
@@ -55,6 +60,15 @@ static void go(MenuSearch *search, State state, const FlowStep *step) {
     g_array_append_val(search->worklist, state);
 }
 
+/* Whether the search may give that value to an unknown that is undecided. A strict search does so
+ * only for a die, or for what comes from outside the scripts. */
+static bool may_decide(const MenuSearch *search, const Unknown *unknown, guint position) {
+    if (!search->is_strict) return true;
+    double value = unknown_value(unknown, (int)position);
+    if (unknown->sides) return value >= 1 && value <= unknown->sides && value == floor(value);
+    return !unknown->is_computed && !unknown->has_start && !unknown->changes->len;
+}
+
 /* Goes to the step in every state where the predicate has the wanted answer, trying each value of
  * the undecided unknowns that it needs. If `step` is NULL, such a state is the goal of the search.
  */
@@ -68,8 +82,10 @@ static void go_if(MenuSearch *search, State state, const Predicate *predicate, b
         for (guint i = 0; i < decider->values->len && !search->found && --search->moves_left > 0;
              i++) {
             state.positions[decider->state_index] = (uint8_t)i;
-            go_if(search, state, predicate, wanted, step);
+            if (may_decide(search, decider, i)) go_if(search, state, predicate, wanted, step);
         }
+    } else if (answer == ANSWER_OPEN && predicate && search->is_strict) {
+        predicate_unknowns(predicate, search->lacking);
     } else if (step) {
         go(search, state, step);
     } else {
@@ -95,6 +111,12 @@ static void add_amount(MenuSearch *search, State state, const FlowChange *change
         go_with(search, state, UNDECIDED);
         return;
     }
+    if (search->is_strict) {
+        double sum = unknown_value(unknown, now) + change->amount;
+        int position = unknown_position(unknown, sum);
+        go_with(search, state, unknown_value(unknown, position) == sum ? position : UNDECIDED);
+        return;
+    }
     /* A value that stands for an interval of numbers can land wherever either end of the interval
      * does, or anywhere between. */
     int last = (int)unknown->values->len - 1, low = now, high = now;
@@ -109,14 +131,25 @@ static void add_amount(MenuSearch *search, State state, const FlowChange *change
     for (int position = low; position <= high; position++) go_with(search, state, position);
 }
 
+static State state_without(State state, const Unknown *unknown) {
+    state.positions[unknown->state_index] = UNDECIDED;
+    return state;
+}
+
 static void set_truth(MenuSearch *search, State state, const FlowChange *change) {
     const Unknown *decider = NULL;
     Answer answer = predicate_evaluate(change->predicate, state.positions, &decider);
     if (answer == ANSWER_OPEN && decider) {
         for (guint i = 0; i < decider->values->len && --search->moves_left > 0; i++) {
             state.positions[decider->state_index] = (uint8_t)i;
-            set_truth(search, state, change);
+            if (may_decide(search, decider, i)) set_truth(search, state, change);
         }
+        if (search->is_strict) go_with(search, state_without(state, decider), UNDECIDED);
+        return;
+    }
+    if (answer == ANSWER_OPEN && search->is_strict) {
+        predicate_unknowns(change->predicate, search->lacking);
+        go_with(search, state, UNDECIDED);
         return;
     }
     if (answer != ANSWER_YES) go_with(search, state, unknown_position(change->unknown, 0));
@@ -198,7 +231,7 @@ static State state_undecided(void) {
     return state;
 }
 
-static MenuVerdict search_games(MenuSearch *search, const StatementGraph *graph) {
+static MenuVerdict search_games(MenuSearch *search, const StatementGraph *graph, bool is_strict) {
     State state = state_undecided();
     for (int state_index = 0; state_index < search->followed_count; state_index++) {
         const Unknown *unknown = search->followed[state_index];
@@ -206,6 +239,7 @@ static MenuVerdict search_games(MenuSearch *search, const StatementGraph *graph)
             state.positions[state_index] = (uint8_t)unknown_position(unknown, unknown->start);
     }
     search->found = false;
+    search->is_strict = is_strict;
     search->arena = arena_new();
     search->visited = g_hash_table_new(state_hash, state_equal);
     search->worklist = g_array_new(false, false, sizeof(State));
@@ -238,8 +272,8 @@ static bool follow_all(MenuSearch *search, const GPtrArray *unknowns) {
     return all;
 }
 
-/* Refines the search: also follows the unknowns that are tested in the menu's script, and in the
- * scripts that change the guards' unknowns. Returns whether any was added. */
+/* These refine the search, and return whether any unknown was added. The first follows those that
+ * are tested in the menu's script, and in the scripts that change the guards' unknowns. */
 static bool follow_neighbours(MenuSearch *search) {
     int before = search->followed_count;
     follow_all(search, search->menu->part->asks);
@@ -253,6 +287,24 @@ static bool follow_neighbours(MenuSearch *search) {
     return search->followed_count > before;
 }
 
+static bool follow_lacking(MenuSearch *search) {
+    int before = search->followed_count;
+    follow_all(search, search->lacking);
+    g_ptr_array_set_size(search->lacking, 0);
+    return search->followed_count > before;
+}
+
+/* For a menu that a search has found empty. */
+static MenuVerdict confirm(MenuSearch *search, const StatementGraph *graph) {
+    for (bool is_first = true;; is_first = false) {
+        if (search_games(search, graph, true) == MENU_EMPTY) return MENU_EMPTY;
+        bool has_more = is_first && follow_neighbours(search);
+        if (!(follow_lacking(search) || has_more)) return MENU_UNSURE;
+        MenuVerdict verdict = search_games(search, graph, false);
+        if (verdict != MENU_EMPTY) return verdict;
+    }
+}
+
 static void describe(GString *text, const Unknown *unknown, int position) {
     double value = unknown_value(unknown, position);
     g_string_append_printf(text, "%s%s is ", text->len ? " and " : "", unknown->name);
@@ -262,7 +314,8 @@ static void describe(GString *text, const Unknown *unknown, int position) {
         g_string_append(text, value != 0 ? "true" : "false");
 }
 
-static void report(const MenuSearch *search, int guard_unknowns, Diagnostics *diagnostics) {
+static void report(const MenuSearch *search, MenuVerdict verdict, int guard_unknowns,
+                   Diagnostics *diagnostics) {
     g_autoptr(GString) when = g_string_new(NULL);
     for (int state_index = 0; state_index < guard_unknowns; state_index++) {
         const Unknown *unknown = search->followed[state_index];
@@ -274,6 +327,14 @@ static void report(const MenuSearch *search, int guard_unknowns, Diagnostics *di
         }
         describe(when, unknown, position);
     }
+    if (verdict == MENU_UNSURE) {
+        diagnose_warning(diagnostics, search->menu->stmt->place,
+                         "cannot tell whether this menu always has an option");
+        diagnose_hint(diagnostics,
+                      "it has none %s%s; `run` reports a dead end if a game comes to that",
+                      when->len ? "when " : "if all are hidden at once", when->str);
+        return;
+    }
     diagnose_warning(diagnostics, search->menu->stmt->place, "this menu can be empty");
     if (when->len)
         diagnose_hint(diagnostics, "no option is offered when %s", when->str);
@@ -283,15 +344,16 @@ static void report(const MenuSearch *search, int guard_unknowns, Diagnostics *di
 
 /* Returns the number of moves that it took. */
 static int check_menu(const StatementGraph *graph, const FlowStep *menu) {
-    MenuSearch search = {.menu = menu, .moves_left = LIMIT_FLOW_MOVES};
+    g_autoptr(GPtrArray) lacking = g_ptr_array_new();
+    MenuSearch search = {.menu = menu, .lacking = lacking, .moves_left = LIMIT_FLOW_MOVES};
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
     predicate_unknowns(menu->offers, asked);
     if (follow_all(&search, asked)) go_if(&search, state_undecided(), menu->offers, false, NULL);
     int guard_unknowns = search.followed_count;
-    if (search.found && search_games(&search, graph) == MENU_EMPTY) {
-        /* Following more unknowns may show that no game takes the path that was found. */
-        if (!follow_neighbours(&search) || search_games(&search, graph) != MENU_SOUND)
-            report(&search, guard_unknowns, graph->ast->diagnostics);
+    if (search.found && search_games(&search, graph, false) == MENU_EMPTY) {
+        MenuVerdict verdict = confirm(&search, graph);
+        if (verdict != MENU_SOUND)
+            report(&search, verdict, guard_unknowns, graph->ast->diagnostics);
     }
     for (int state_index = 0; state_index < search.followed_count; state_index++)
         search.followed[state_index]->state_index = -1;

@@ -35,6 +35,7 @@ static const Expr *manifest_expression(StatementGraph *graph, Snippet snippet) {
 static void give_start(StatementGraph *graph, const Expr *term, const Expr *start) {
     Unknown *unknown = unknown_of(graph->unknowns, term);
     unknown->has_start = start && unknown_meets(graph->unknowns, unknown, start, &unknown->start);
+    unknown->is_computed = start && !unknown->has_start;
 }
 
 static void give_starts(StatementGraph *graph) {

@@ -71,10 +71,13 @@ Unknown *unknown_of(Unknowns *unknowns, const Expr *term) {
     }
     g_autoptr(GString) key = g_string_new("\n");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
+    int rolls = unknowns->rolls;
     spell(unknowns, term, key, names);
     Unknown *unknown = g_hash_table_lookup(unknowns->by_key, key->str);
     if (unknown) return unknown;
     unknown = unknown_new(unknowns, key->str);
+    unknown->is_computed = names->len || unknowns->rolls != rolls;
+    unknown->sides = term->kind == EXPR_DIE && !term->left ? term->number : 0;
     for (guint i = 0; i < names->len; i++)
         g_ptr_array_add(unknown_of(unknowns, names->pdata[i])->dependents, unknown);
     return unknown;

@@ -13,6 +13,8 @@ typedef struct {
     GPtrArray *dependents; /* the terms that mention it */
     bool is_amount;        /* its size matters, and not only whether it is true */
     bool has_symbols;
+    bool is_computed;   /* it is a formula, or starts as one, so it may not take every value */
+    double sides;       /* if it is one roll of a die; else 0 */
     GPtrArray *changes; /* the FlowSteps that change it */
     bool has_start;     /* its value as a game begins is known */
     double start;

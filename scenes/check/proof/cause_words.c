@@ -241,18 +241,9 @@ static const char *verb_of(const Need *need, bool swapped) {
     return ORDERS[(need->sense ? op - OPERATOR_LESS : OPERATOR_AT_LEAST - op) ^ swapped];
 }
 
-static bool is_ever_assigned(const Prover *prover, int32_t cell) {
-    int32_t given_at = prover->fixpoint->cells[cell].given_at;
-    EACH_LINKED(&prover->writers, cell, writer) if (writer != given_at) return true;
-    return cell < SLOTS_FIXED;
-}
-
 char *wording_of_outside(const Prover *prover, const Cause *cause) {
     const Program *program = prover->program;
-    if (!program->host_sets_variables || cause->kind != CAUSE_NEED || cause->cell == NO_CELL ||
-        cause->cell >= program->slot_count || !program->debug_info->names[cause->cell] ||
-        is_ever_assigned(prover, cause->cell))
-        return NULL;
+    if (cause->kind != CAUSE_NEED || !cell_is_left_to_host(prover, cause->cell)) return NULL;
     return g_strdup_printf("if the game's own code sets %s, name it under assumptions in game.yaml",
                            program->debug_info->names[cause->cell]);
 }
@@ -298,7 +289,7 @@ static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const 
         g_string_append_printf(w->text, "in a game of %s it can only be ",
                                prover->program->catalog->length);
     else if (slot == cause->cell && range_is_single(range, &only) &&
-             !is_ever_assigned(prover, slot))
+             !cell_is_ever_assigned(prover, slot))
         g_string_append(w->text, "nothing ever changes it from ");
     else
         g_string_append(w->text, "it can only be ");

@@ -87,10 +87,14 @@ char *wording_of_outside(const Prover *prover, const Cause *cause);
 /* settings.c: the params, assumptions and calendar whose present values keep points dead. */
 typedef struct {
     char *text;   /* NULL if there are none; the caller frees it */
-    bool on_host; /* an assumption or fallback is among them; the real game may differ */
+    bool on_host; /* the real game may give one of them another value */
     bool on_fallback;
     bool on_guess; /* an assumption that the designer left out is among them */
 } SettingsUsed;
 
+/* Apart from being given its starting value. */
+bool cell_is_ever_assigned(const Prover *prover, int32_t cell);
+/* Whether it is a variable that the story never sets, though the game around the story can. */
+bool cell_is_left_to_host(const Prover *prover, int32_t cell);
 SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count);
 void settings_free(struct SettingDependence *dependence);

@@ -1,14 +1,16 @@
-/* Finds the settings (params, assumptions and the calendar) that a proof takes at their present
- * values, by backward slicing on a dependence graph. A dead point depends on the blocked edges
- * before it, an edge on what its test reads, and a variable on all its assignments, dead or not. A
- * param counts for the whole of its line, so this errs on the side of naming too many. */
+/* Finds the settings (params, assumptions, the calendar, and variables that only a story's host
+ * could set) that a proof takes at their present values, by backward slicing on a dependence graph.
+ * A dead point depends on the blocked edges before it, an edge on what its test reads, and a
+ * variable on all its assignments, dead or not. A param counts for the whole of its line, so this
+ * errs on the side of naming too many. */
 #include "scenes/check/proof/prover.h"
 
 enum { MOST_NAMED = 4, CALENDAR = 0, FIRST_ASSUMPTION = 1 };
 
 typedef struct SettingDependence {
-    GPtrArray *params; /* a ParamUse of each; they are the sources after the assumptions */
-    int32_t first_param, sources;
+    GPtrArray *params;  /* a ParamUse of each; they are the sources after the assumptions */
+    GArray *host_cells; /* the last sources */
+    int32_t first_param, first_host_cell, sources;
     int32_t *set_of; /* by node: the sources, and then the points */
     GPtrArray *sets;
 } SettingDependence;
@@ -129,13 +131,26 @@ static void link_params(DependenceBuilder *t, const SettingDependence *dependenc
     }
 }
 
+bool cell_is_ever_assigned(const Prover *prover, int32_t cell) {
+    int32_t given_at = prover->fixpoint->cells[cell].given_at;
+    EACH_LINKED(&prover->writers, cell, writer) if (writer != given_at) return true;
+    return cell < SLOTS_FIXED;
+}
+
+bool cell_is_left_to_host(const Prover *prover, int32_t cell) {
+    const Program *program = prover->program;
+    return program->host_sets_variables && cell != NO_CELL && cell < program->slot_count &&
+           program->debug_info->names[cell] && !cell_is_ever_assigned(prover, cell);
+}
+
 static SettingDependence *settings_new(Prover *prover) {
     const Program *program = prover->program;
     const Cfg *cfg = &prover->fixpoint->cfg;
     SettingDependence *dependence = g_new(SettingDependence, 1);
-    *dependence = (SettingDependence){
-        g_ptr_array_new(), FIRST_ASSUMPTION + catalog_count(program->catalog, ITEM_ASSUMPTION),
-        .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    *dependence =
+        (SettingDependence){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(int32_t)),
+                            FIRST_ASSUMPTION + catalog_count(program->catalog, ITEM_ASSUMPTION),
+                            .sets = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
     for (int32_t i = 0; i < program->debug_info->param_use_count; i++) {
         gpointer name = (gpointer)program->debug_info->param_uses[i].name;
@@ -143,7 +158,10 @@ static SettingDependence *settings_new(Prover *prover) {
         g_ptr_array_add(dependence->params, &program->debug_info->param_uses[i]);
         g_hash_table_insert(sources, name, GUINT_TO_POINTER(dependence->params->len));
     }
-    dependence->sources = dependence->first_param + (int32_t)dependence->params->len;
+    for (int32_t cell = 0; cell < program->slot_count; cell++)
+        if (cell_is_left_to_host(prover, cell)) g_array_append_val(dependence->host_cells, cell);
+    dependence->first_host_cell = dependence->first_param + (int32_t)dependence->params->len;
+    dependence->sources = dependence->first_host_cell + (int32_t)dependence->host_cells->len;
 
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree Node *versions = g_new(Node, (gsize)program->slot_count);
@@ -159,6 +177,9 @@ static SettingDependence *settings_new(Prover *prover) {
     for (int32_t i = FIRST_ASSUMPTION; i < dependence->first_param; i++)
         graph_link(&t.graph, t.cells + program->debug_info->assumption_slots[i - FIRST_ASSUMPTION],
                    i);
+    for (guint i = 0; i < dependence->host_cells->len; i++)
+        graph_link(&t.graph, t.cells + g_array_index(dependence->host_cells, int32_t, i),
+                   dependence->first_host_cell + (int32_t)i);
     for (int32_t slot = SLOT_YEAR; slot <= SLOT_SEASON; slot++)
         graph_link(&t.graph, t.cells + slot, CALENDAR);
     for (int32_t cell = 0; cell < cfg->cell_count; cell++)
@@ -175,6 +196,7 @@ static SettingDependence *settings_new(Prover *prover) {
 void settings_free(SettingDependence *dependence) {
     if (!dependence) return;
     g_ptr_array_unref(dependence->params);
+    g_array_unref(dependence->host_cells);
     g_ptr_array_unref(dependence->sets);
     g_free(dependence->set_of);
     g_free(dependence);
@@ -199,6 +221,13 @@ SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count)
         if (!depends_on(dependence, points, count, source)) continue;
         if (source == CALENDAR) {
             g_ptr_array_add(names, g_strdup("the calendar"));
+        } else if (source >= dependence->first_host_cell) {
+            int32_t cell = g_array_index(dependence->host_cells, int32_t,
+                                         source - dependence->first_host_cell);
+            settings.on_host = true;
+            g_ptr_array_insert(names, 0,
+                               g_strdup_printf("the variable %s (which the story never sets)",
+                                               prover->program->debug_info->names[cell]));
         } else if (source >= dependence->first_param) {
             const ParamUse *use = dependence->params->pdata[source - dependence->first_param];
             settings.on_host |= use->is_external;
