@@ -9,12 +9,6 @@
 
 enum { DECLINED = -1, ENDED_THE_GAME = -2 };
 
-static int32_t call_turn(Game *game) {
-    if (game->state.turns_begun >= MIN(game->state.length, game->pause_turn)) return DECLINED;
-    turns_begin(game);
-    return 0;
-}
-
 static int32_t call_hook(Game *game, int32_t script) {
     return turns_begin_script(game, script, true) ? NO_FAULT : JIT_GAME_OVER;
 }
@@ -44,6 +38,10 @@ static bool chooses_by_habit(const Game *game) {
 
 static int32_t call_pick(Game *game, int32_t menu, uint32_t open) {
     return open && chooses_by_habit(game) ? menu_pick(game, menu, open) : DECLINED;
+}
+
+static int32_t call_pick_any(Game *game, int32_t menu, int32_t count) {
+    return chooses_by_habit(game) ? menu_pick_any(game, menu, count) : DECLINED;
 }
 
 static int32_t call_ask(Game *game, int32_t next) {
@@ -89,10 +87,11 @@ static void test_guard(Emitter *e, Clause guard, int offer) {
 static void short_menu(Emitter *e, const Instruction *at) {
     const Menu *menu = &e->program->menus[at->a];
     const Offer *offers = e->program->offers + menu->first_offer;
-    x86_set(e->code, RDX, (1U << menu->offer_count) - 1);
+    bool all_open = !menu->guarded && menu->offer_count;
+    x86_set(e->code, RDX, all_open ? (uint32_t)menu->offer_count : (1U << menu->offer_count) - 1);
     for (int i = 0; i < menu->offer_count; i++)
         if (menu->guarded >> i & 1) test_guard(e, offers[i].guard, i);
-    call_on(e, (uintptr_t)call_pick, (uint32_t)at->a);
+    call_on(e, all_open ? (uintptr_t)call_pick_any : (uintptr_t)call_pick, (uint32_t)at->a);
     for (int i = 0; i < menu->offer_count; i++) {
         x86_sum(e->code, SUM_CMP, x86_register(RAX), i);
         emit_jump(e, SAME, offers[i].target);
@@ -108,9 +107,65 @@ static Operand next_due(Emitter *e) {
     return x86_indexed(x86_memory(RAX, offsetof(Waiting, due)), RCX);
 }
 
-static void set_resume(Emitter *e, int32_t address) {
-    op(e, X_SET32, 0, IN_GAME(state.resume));
-    x86_bytes(e->code, (uint32_t)address, 4);
+static void set_word(Emitter *e, Operand word, int32_t number) {
+    op(e, X_SET32, 0, word);
+    x86_bytes(e->code, (uint32_t)number, 4);
+}
+
+static void set_resume(Emitter *e, int32_t address) { set_word(e, IN_GAME(state.resume), address); }
+
+/* As stir, from RAX into RAX. Uses RDX. */
+static void stir_key(Emitter *e) {
+    x86_set(e->code, RDX, STIRRER);
+    between(e, X_XOR, RDX, RAX);
+    op(e, WIDE | X_UNARY32, UNARY_MULTIPLY, x86_register(RDX));
+    between(e, X_XOR, RAX, RDX);
+}
+
+/* Moves on to the season of the turn in ECX, and to the next year if that is the first season. */
+static void next_season(Emitter *e) {
+    const Calendar *calendar = &e->program->calendar;
+    op(e, X_LOAD32, RSI, IN_GAME(state.season));
+    x86_set(e->code, RAX, UINT32_MAX);
+    x86_sum(e->code, SUM_CMP, x86_register(RCX), 1);
+    between(e, X_SBB32, RSI, RAX); /* adds 1, except in turn 0 */
+    x86_sum(e->code, SUM_CMP, x86_register(RSI), calendar->seasons);
+    between(e, X_SBB32, RDX, RDX); /* -1 in the same year, and 0 in a new one */
+    between(e, X_AND, RSI, RDX);
+    op(e, X_STORE32, RSI, IN_GAME(state.season));
+    x86_sum(e->code, SUM_ADD, x86_register(RDX), 1);
+    op(e, X_ADD32_TO, RDX, IN_GAME(state.year));
+    x86_set(e->code, RAX, (uintptr_t)calendar->season_names);
+    op(e, X_LOAD, RAX, x86_indexed(x86_memory(RAX, 0), RSI));
+    emit_store_bits(e, SLOT_SEASON);
+    op(e, X_LOAD32, RAX, IN_GAME(state.year));
+    emit_store_whole(e, SLOT_YEAR);
+}
+
+/* As turns_begin. The end of the game, and a pause, are left to the interpreter. */
+static void turn(Emitter *e) {
+    op(e, X_LOAD32, RCX, IN_GAME(state.turns_begun));
+    op(e, X_CMP32, RCX, IN_GAME(state.length));
+    emit_bail(e, NOT_LESS);
+    op(e, X_CMP32, RCX, IN_GAME(pause_turn));
+    emit_bail(e, NOT_LESS);
+    x86_set(e->code, RAX, KEY_STRIDE);
+    between(e, X_IMUL, RAX, RCX);
+    x86_set(e->code, RDX, key_offset(KEY_TURN, 1));
+    op(e, X_ADD, RDX, IN_GAME(state.future_key));
+    between(e, X_ADD, RAX, RDX);
+    stir_key(e);
+    op(e, X_STORE, RAX, IN_GAME(state.turn_key));
+    op(e, X_STORE32, RCX, IN_GAME(state.turn));
+    x86_sum(e->code, SUM_ADD, IN_GAME(state.turns_begun), 1);
+    between(e, X_LOAD32, RAX, RCX);
+    emit_store_whole(e, SLOT_TURN);
+    next_season(e);
+    set_word(e, IN_GAME(state.scripts_run), 0);
+    set_word(e, IN_GAME(state.admissions), 0);
+    set_word(e, IN_GAME(state.steps_left), LIMIT_STEPS);
+    set_word(e, IN_GAME(state.script), -1);
+    emit_forget_all(e);
 }
 
 /* To the script in EAX, which has just begun. */
@@ -119,12 +174,69 @@ static void jump_to_script(Emitter *e) {
     jump_through(e, e->jit->scripts);
 }
 
+enum { REGULAR_TESTS = 3 };
+
+/* Counts the run of a script that has run twice or more in this game, and is not setting a record
+ * for its shortest gap. For any other, it changes nothing and takes one of the `others` jumps. */
+static void count_regular_run(Emitter *e, int32_t script, guint others[REGULAR_TESTS]) {
+    G_STATIC_ASSERT(LAST_RUN_TURN == 1 << 2);
+    int64_t clock = script * (int64_t)sizeof(SceneClock);
+    Operand last_run = x86_memory(RDI, script * (int64_t)sizeof(uint32_t));
+    op(e, X_LOAD, RDI, IN_GAME(last_runs));
+    op(e, X_LOAD, RSI, IN_GAME(counters.clocks));
+    op(e, X_LOAD32, RDX, IN_GAME(state.turn));
+    x86_shift(e->code, SHIFT_SHL, RDX, 2);
+    x86_sum(e->code, SUM_ADD, x86_register(RDX), 2);
+    op(e, X_LOAD32, RAX, last_run);
+    between(e, X_LOAD, RCX, RDX);
+    between(e, X_SUB, RCX, RAX);
+    /* This leaves the gap, and puts in the top bits how many runs it is short of two. */
+    x86_shift(e->code, SHIFT_ROR, RCX, 2);
+    op(e, X_LEA, RAX, x86_memory(RCX, -1));
+    x86_shift(e->code, SHIFT_SHR, RAX, 31);
+    others[0] = x86_jump(e->code, DIFFERENT, 0); /* too few runs, or a gap of 0 */
+    op(e, X_CMP32, RCX, x86_memory(RSI, clock + (int64_t)offsetof(SceneClock, shortest_gap)));
+    others[1] = x86_jump(e->code, LESS, 0);
+    x86_sum(e->code, SUM_CMP, IN_GAME(state.scripts_run), LIMIT_SCRIPTS);
+    others[2] = x86_jump(e->code, NOT_LESS, 0);
+    x86_sum(e->code, SUM_ADD, IN_GAME(state.scripts_run), 1);
+    op(e, X_STORE32, RDX, last_run);
+    op(e, WIDE | X_WITH_BYTE, SUM_ADD,
+       x86_memory(RSI, clock + (int64_t)offsetof(SceneClock, runs)));
+    x86_bytes(e->code, 1, 1);
+    op(e, WIDE | X_ADD32_TO, RCX,
+       x86_memory(RSI, clock + (int64_t)offsetof(SceneClock, gap_turns)));
+}
+
+/* As turns_key_dice. */
+static void key_dice(Emitter *e, uint64_t name_hash) {
+    x86_set(e->code, RAX, name_hash);
+    op(e, X_XOR, RAX, IN_GAME(state.turn_key));
+    stir_key(e);
+    between(e, X_LOAD, DICE, RAX);
+    op(e, X_STORE, RAX, IN_GAME(state.script_key));
+    op(e, X_STORE, RAX, IN_GAME(state.dice));
+    between(e, X_XOR32, RAX, RAX);
+    op(e, X_STORE, RAX, IN_GAME(state.words_drawn));
+    op(e, X_STORE32, RAX, IN_GAME(state.choices_in_script));
+}
+
+/* The usual path through turns_begin_script is in line, unless there are letters to clear. */
 static void hook(Emitter *e, const Instruction *at) {
+    const ScriptCode *script = &e->program->scripts[at->a];
     set_resume(e, e->address + 1);
+    if (!script->clears_letters || !e->program->letter_count) {
+        guint others[REGULAR_TESTS];
+        count_regular_run(e, at->a, others);
+        set_word(e, IN_GAME(state.script), at->a);
+        key_dice(e, script->name_hash);
+        emit_jump(e, ALWAYS, script->entry);
+        for (int i = 0; i < REGULAR_TESTS; i++) emit_land(e, others[i]);
+    }
     call_on(e, (uintptr_t)call_hook, (uint32_t)at->a);
     emit_exit_on_fault(e);
     op(e, X_LOAD, DICE, IN_GAME(state.dice));
-    emit_jump(e, ALWAYS, e->program->scripts[at->a].entry);
+    emit_jump(e, ALWAYS, script->entry);
 }
 
 static void draw(Emitter *e, const Instruction *at) {
@@ -241,10 +353,7 @@ bool emit_control(Emitter *e, const Instruction *at) {
         x86_sum(e->code, SUM_SUB, IN_GAME(state.steps_left), STEPS_IN_A_LAP);
         break;
     case OP_FINISH: finish(e); break;
-    case OP_TURN:
-        emit_call(e, (uintptr_t)call_turn);
-        bail_if_declined(e);
-        break;
+    case OP_TURN: turn(e); break;
     case OP_HOOK:
         if (e->program->scripts[at->a].condition != NO_ROUTINE) return false;
         hook(e, at);

@@ -14,16 +14,27 @@ static inline uint64_t option_bytes(uint32_t open) {
     return ((open * EACH_BYTE & UINT64_C(0x8040201008040201)) + 0x7F * EACH_BYTE) >> 7 & EACH_BYTE;
 }
 
-/* Counts the menu and the habitual choice, and returns the option's position. Multiplying gives
- * each byte a count of the open options so far, from which the nth is found without a branch. */
+/* Counts the menu and the choice of the option at that position, which it returns. */
+static inline int menu_take(Game *game, int32_t menu, uint64_t offered, int position) {
+    game->state.choices++;
+    game->state.choices_in_script++;
+    menu_add(&game->counters, menu, offered, UINT64_C(1) << 8 * position);
+    return position;
+}
+
+/* Takes the habitual choice, and returns the option's position. Multiplying gives each byte a count
+ * of the open options so far, from which the nth is found without a branch. */
 static inline int menu_pick(Game *game, int32_t menu, uint32_t open) {
     uint64_t offered = option_bytes(open), counts = offered * EACH_BYTE;
     int32_t nth = menu_habit(game, (int32_t)(counts >> 56));
     int top_bit = __builtin_ctzll((counts + (uint64_t)(0x7F - nth) * EACH_BYTE) & 0x80 * EACH_BYTE);
-    menu_add(&game->counters, menu, offered, UINT64_C(1) << (top_bit - 7));
-    game->state.choices++;
-    game->state.choices_in_script++;
-    return top_bit / 8;
+    return menu_take(game, menu, offered, top_bit / 8);
+}
+
+/* The same, and quicker, where all of the menu's `count` options are open. */
+static inline int menu_pick_any(Game *game, int32_t menu, int32_t count) {
+    return menu_take(game, menu, EACH_BYTE >> 8 * (SHORT_MENU_OFFERS - count),
+                     menu_habit(game, count));
 }
 
 /* Counts the menu, and leaves its offers for a chooser. */
