@@ -60,7 +60,7 @@ static Fate fate_of(const Game *game) {
 }
 
 static void note_values(Follower *follower, Game *game, float *first, int32_t stride) {
-    machine_sample(game, follower->sample, 1);
+    machine_sample(game, follower->sample);
     for (size_t i = 0; i < game->program->catalog->tracked->len; i++)
         first[i * (size_t)stride] = (float)follower->sample[i];
 }

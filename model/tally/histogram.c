@@ -138,8 +138,9 @@ void histograms_find_keys(Histogram *histograms, const double *values, int32_t c
         if (is_unusual(values[i])) histogram_add_times(&histograms[i], values[i], 1);
 }
 
-/* The counts have left the cache since they were last used. Many keys will touch most of them. */
-static void prefetch_counts(const Histogram *histogram, int32_t keys) {
+/* The counts have left the cache since they were last used. Many keys will touch most of them.
+ * Unless this is inlined, GCC takes it for a function without effects and drops the call. */
+static ALWAYS_INLINE void prefetch_counts(const Histogram *histogram, int32_t keys) {
     size_t lines = (size_t)histogram->page_count * PAGE * sizeof(uint32_t) / CACHE_LINE;
     for (size_t line = 0; lines <= (size_t)keys && line < lines; line++)
         __builtin_prefetch((const char *)histogram->counts + line * CACHE_LINE, 1);

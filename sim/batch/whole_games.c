@@ -32,7 +32,6 @@ Trajectories *whole_games_play(const Batch *batch, const Tally *tally, const Row
     Game *game = game_new(batch->program, options);
     game->jit = jit;
     game->samples = samples;
-    game->sample_stride = 1;
     Career career;
     career_init(&career, batch->chooser, batch->program, options, jit);
     int64_t next = 0;

@@ -60,7 +60,6 @@ Worker *worker_new(const Batch *batch, const Jit *jit, Tally *tally, int32_t per
         worker->dense_samples =
             dense_samples_new(catalog, tally->all_cells, worker->moments, worker->histograms);
     worker->game->samples = g_new(double, cells + 1);
-    worker->game->sample_stride = 1;
     return worker;
 }
 
@@ -104,7 +103,7 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     Rows *rows = round->rows;
     size_t tracked = (size_t)rows->tracked_count;
     double *finals = game->samples + catalog_cell(catalog, catalog->point_count, 0);
-    machine_sample(game, finals, 1);
+    machine_sample(game, finals);
     for (size_t i = 0; i < tracked; i++) rows->finals[(size_t)row * tracked + i] = finals[i];
     if (worker->sparse_samples)
         sparse_samples_add(worker->sparse_samples, game->samples, game->state.points);

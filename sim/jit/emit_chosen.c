@@ -73,8 +73,6 @@ void emit_chosen_routine(Emitter *e) {
     op(e, X_LOAD, RDX, IN_GAME(samples));
     between(e, X_TEST, RDX, RDX);
     x86_jump(e->code, SAME, unusual);
-    x86_sum(e->code, SUM_CMP, IN_GAME(sample_stride), 1);
-    x86_jump(e->code, DIFFERENT, unusual);
     multiply(e, RCX, RCX, (int32_t)(catalog->tracked->len * sizeof(double)));
     between(e, X_ADD, RDX, RCX);
     sample(e, unusual);

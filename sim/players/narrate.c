@@ -107,7 +107,7 @@ static void tell(Narrator *narrator, const Instruction *what) {
         event.item = game->state.points - 1;
         if (game->state.turns_begun && game->state.year != event.item * catalog->point_stride)
             return;
-        machine_sample(game, values, 1);
+        machine_sample(game, values);
         break;
     default: event.text = worded(narrator, what->c, "?"); break;
     }
@@ -221,7 +221,7 @@ static NarrationEnd play(const Program *program, const Options *options, const C
                         .choices = state->choices,
                         .persona = persona,
                         .finals = g_new0(double, program->catalog->tracked->len + 1)};
-    machine_sample(game, end.finals, 1);
+    machine_sample(game, end.finals);
     return end;
 }
 

@@ -141,8 +141,7 @@ typedef struct Game {
     HeapView store;              /* its own heap and the program's tables, as operators see them */
     Value verdict;               /* the result of a typed test, or of a routine */
     Counters counters;
-    double *samples; /* by cell, `sample_stride` apart; NULL to take none */
-    size_t sample_stride;
+    double *samples; /* by cell; NULL to take none */
     Habit habit;
     int32_t max_choices; /* it stops at a menu after this many; at `choice_limit` that ends it */
     int32_t choice_limit;

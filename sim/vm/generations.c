@@ -65,7 +65,7 @@ static void record_generation(Game *game) {
     generation_sums_add(sums, GENERATION_LENGTH, now - log->began);
     log->began = now;
     record_scenes(game, log, sums);
-    machine_sample(game, log->values, 1);
+    machine_sample(game, log->values);
     for (int32_t value = GENERATION_TRACKED; value < log->tally->value_count; value++)
         generation_sums_add(sums, value, log->values[value - GENERATION_TRACKED]);
 }

@@ -377,9 +377,12 @@ DO_TURN:
 DO_HOOK:
     state->resume = (int32_t)(at + 1 - code);
     script = at->a;
-    if (program->scripts[script].condition == NO_ROUTINE || turns_admit(game, script)) goto begin;
-    if (state->over) return STOP_OVER;
-    GO_ON();
+    if (program->scripts[script].condition != NO_ROUTINE && !turns_admit(game, script)) {
+        if (state->over) return STOP_OVER;
+        GO_ON();
+    }
+    if (UNLIKELY(!turns_begin_script(game, script, true))) return STOP_OVER;
+    GO_TO(code + program->scripts[script].entry);
 DO_DUE:
     if (!turns_has_due(game, state->turn)) GO_ON();
     state->resume = (int32_t)(at - code);
@@ -456,12 +459,11 @@ __attribute__((noinline)) double machine_read_tracked(Game *game, TrackedCode pr
     return number_in(value);
 }
 
-void machine_sample(Game *game, double *values, size_t stride) {
+void machine_sample(Game *game, double *values) {
     const TrackedCode *probes = game->program->tracked;
     const Value *slots = game->slots;
-    for (guint i = 0, count = game->program->catalog->tracked->len; i < count;
-         i++, values += stride)
-        *values = UNLIKELY(probes[i].routine != NO_ROUTINE)
-                      ? machine_read_tracked(game, probes[i], i)
-                      : number_in(slots[probes[i].slot]);
+    for (guint i = 0, count = game->program->catalog->tracked->len; i < count; i++)
+        values[i] = UNLIKELY(probes[i].routine != NO_ROUTINE)
+                        ? machine_read_tracked(game, probes[i], i)
+                        : number_in(slots[probes[i].slot]);
 }

@@ -75,5 +75,5 @@ static inline bool machine_evaluate(Game *game, int32_t routine, uint64_t key, V
 
 /* NaN where there is no number. `salt` tells apart the dice of probes read at one moment. */
 double machine_read_tracked(Game *game, TrackedCode probe, uint64_t salt);
-/* Reads every tracked value, into places that are `stride` apart. */
-void machine_sample(Game *game, double *values, size_t stride);
+/* Reads every tracked value. */
+void machine_sample(Game *game, double *values);

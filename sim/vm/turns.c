@@ -94,8 +94,7 @@ bool turns_admit(Game *game, int32_t script) {
 enum { UNREAD = -1 };
 
 static double *sample_of(const Game *game, int32_t gauge, int32_t part) {
-    int32_t cell = catalog_gauge_cell(game->program->catalog, gauge) + part;
-    return game->samples + (size_t)cell * game->sample_stride;
+    return game->samples + catalog_gauge_cell(game->program->catalog, gauge) + part;
 }
 
 static void read_gauge(Game *game, int32_t gauge) {
@@ -149,8 +148,8 @@ Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
         gauges_read(game, state->turns_begun > 0 ? state->year : 0);
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
         return NO_FAULT;
-    size_t cell = (size_t)catalog_cell(catalog, state->points, 0), stride = game->sample_stride;
-    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+    if (game->samples)
+        machine_sample(game, game->samples + catalog_cell(catalog, state->points, 0));
     state->points++;
     return NO_FAULT;
 }
@@ -161,8 +160,8 @@ static void sample_after_choices(Game *game, int32_t choices) {
     if (catalog->gauge_count && game->samples && choices) gauges_read(game, choices);
     if (state->points == catalog->point_count || catalog_point_at(catalog, state->points) > choices)
         return;
-    size_t cell = (size_t)catalog_cell(catalog, state->points++, 0), stride = game->sample_stride;
-    if (game->samples) machine_sample(game, game->samples + cell * stride, stride);
+    int32_t cell = catalog_cell(catalog, state->points++, 0);
+    if (game->samples) machine_sample(game, game->samples + cell);
 }
 
 /* Nothing has changed since the menu came, which is where the choice before it had played out. */

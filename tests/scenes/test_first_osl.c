@@ -22,7 +22,7 @@ static int final_gold(Sources *sources) {
     game_begin(game, 1);
     assert_int_equal(machine_run(game), STOP_OVER);
     double gold = 0;
-    machine_sample(game, &gold, 1);
+    machine_sample(game, &gold);
     return (int)gold;
 }
 
