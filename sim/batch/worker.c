@@ -124,8 +124,22 @@ static void play_game(Worker *worker, Game *game, int64_t number) {
     career_finish_game(&worker->career, game);
 }
 
+/* A share's rows lie far apart, so each is fetched into the cache while its game is played. */
+static ALWAYS_INLINE void prefetch_row(const Round *round, int32_t row) {
+    const Rows *rows = round->rows;
+    const char *end = (const char *)&round->ends[row];
+    for (size_t at = 0; at < sizeof(GameEnd); at += CACHE_LINE) __builtin_prefetch(end + at, 1);
+    __builtin_prefetch(end + sizeof(GameEnd) - 1, 1);
+    __builtin_prefetch(rows->finals + (size_t)row * (size_t)rows->tracked_count, 1);
+    __builtin_prefetch(rows->seen + (size_t)row * (size_t)rows->seen_bytes, 1);
+    __builtin_prefetch(&rows->game[row], 1);
+    __builtin_prefetch(&rows->turns[row], 1);
+    __builtin_prefetch(&rows->choices[row], 1);
+}
+
 static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
+    prefetch_row(round, row);
     gauges_begin(game);
     deck_survey_begin_game(worker->deck_survey, game,
                            game_at(worker, round, row) / worker->batch->options->career);
