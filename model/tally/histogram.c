@@ -171,6 +171,18 @@ void histogram_add_keys(Histogram *histogram, const BinKey *keys, int32_t count,
     histogram->used += fresh;
 }
 
+/* Returns how many bins come into use. */
+WITH_VECTORS static uint32_t merge_page(uint32_t *restrict counts, const uint32_t *restrict more) {
+    uint32_t fresh = 0;
+#pragma omp simd reduction(+ : fresh)
+    for (uint32_t i = 0; i < PAGE; i++) {
+        uint32_t count = counts[i], added = more[i], room = UINT32_MAX - count;
+        fresh += (uint32_t)(count == 0) & (uint32_t)(added != 0);
+        counts[i] = count + MIN(added, room);
+    }
+    return fresh;
+}
+
 void histogram_merge(Histogram *into, const Histogram *from) {
     if (!from->used) return;
     into->least = into->used ? fmin(into->least, from->least) : from->least;
@@ -183,26 +195,31 @@ void histogram_merge(Histogram *into, const Histogram *from) {
     for (uint32_t page = 0, pages = pages_in(range_of(from)); page < pages; page++) {
         if (!from->pages[page]) continue;
         if (!pages_of(into)[page]) add_page(into, page);
-        const uint32_t *more = count_at(from, page * PAGE);
-        uint32_t *counts = count_at(into, page * PAGE), fresh = 0;
-        for (uint32_t i = 0; i < PAGE; i++) {
-            fresh += !counts[i] & (more[i] > 0);
-            counts[i] += MIN(more[i], UINT32_MAX - counts[i]);
-        }
-        into->used += fresh;
+        into->used += merge_page(count_at(into, page * PAGE), count_at(from, page * PAGE));
     }
 }
 
-/* Which bins are in use cannot be predicted, so each is written, and kept only if it is. */
+enum { WORD = 64 };
+
+/* A bit for each of WORD counts that is not 0. */
+WITH_VECTORS static uint64_t bins_in_use(const uint32_t *counts) {
+    uint64_t bits = 0;
+#pragma omp simd reduction(| : bits)
+    for (uint64_t i = 0; i < WORD; i++) bits |= (uint64_t)(counts[i] != 0) << i;
+    return bits;
+}
+
 Bin *histogram_bins(const Histogram *histogram) {
     Bin *bins = g_new(Bin, histogram->used + 1), *next = bins;
     Range range = range_of(histogram);
     for (uint32_t page = 0; histogram->used && page < pages_in(range); page++) {
         if (!histogram->pages[page]) continue;
-        const uint32_t *counts = count_at(histogram, page * PAGE);
-        for (uint32_t i = 0; i < PAGE; i++) {
-            *next = (Bin){value_of(range, page * PAGE + i), counts[i]};
-            next += counts[i] > 0;
+        for (uint32_t key = page * PAGE; key < (page + 1) * PAGE; key += WORD) {
+            const uint32_t *counts = count_at(histogram, key);
+            for (uint64_t left = bins_in_use(counts); left; left &= left - 1) {
+                uint32_t i = (uint32_t)__builtin_ctzll(left);
+                *next++ = (Bin){value_of(range, key + i), counts[i]};
+            }
         }
     }
     *next = (Bin){0};
@@ -214,12 +231,17 @@ void histogram_quantiles(const Histogram *histogram, const double *shares, doubl
     Bin *bins = histogram_bins(histogram);
     uint64_t total = 0;
     for (uint32_t i = 0; i < histogram->used; i++) total += bins[i].count;
+    uint32_t at = 0;
+    uint64_t below = bins[0].count;
     for (int i = 0; i < count; i++) {
         /* The slack keeps 0.05 * 100 from rounding up to a sixth game. */
         double rank = shares[i] * (double)total - 1e-6;
-        uint32_t at = 0;
-        for (uint64_t below = bins[0].count; (double)below < rank && at + 1 < histogram->used;)
-            below += bins[++at].count;
+        /* While the shares rise, each search goes on from the last. */
+        if (i && !(shares[i] >= shares[i - 1])) {
+            at = 0;
+            below = bins[0].count;
+        }
+        while ((double)below < rank && at + 1 < histogram->used) below += bins[++at].count;
         values[i] =
             total ? fmax(histogram->least, fmin(bins[at].value, histogram->most)) : (double)NAN;
     }

@@ -323,6 +323,12 @@ bool emit_control(Emitter *e, const Instruction *at) {
         emit_exit(e, e->address, true);
         break;
     case OP_COUNT: count(e, at->a); break;
+    case OP_COUNT_ONE_OF:
+        /* The operands go in registers, since the instruction itself is seldom in the cache. */
+        x86_set(e->code, RCX, (uint32_t)at->c);
+        x86_set(e->code, RDX, (uint32_t)at->b);
+        call_on(e, (uintptr_t)count_one_of, (uint32_t)at->a);
+        break;
     case OP_MENU:
         if (!e->program->menus[at->a].is_short) return false;
         short_menu(e, at);
