@@ -3,45 +3,9 @@
  * instruction is described as the plain one that it stands for. */
 #include "sim/vm/fault.h"
 
-#include "model/value/typed_ops.h"
+#include "model/value/operator_signs.h"
 #include "sim/vm/calls.h"
 #include "sim/vm/heap.h"
-
-static const char *const TYPED_SIGNS[OPERATORS] = {
-    [OPERATOR_ADD] = "+",
-    [OPERATOR_SUBTRACT] = "-",
-    [OPERATOR_MULTIPLY] = "*",
-    [OPERATOR_DIVIDE] = "/",
-    [OPERATOR_REMAINDER] = "%",
-    [OPERATOR_MIN] = "MIN",
-    [OPERATOR_MAX] = "MAX",
-    [OPERATOR_POWER] = "POW",
-    [OPERATOR_EQUAL] = "==",
-    [OPERATOR_UNEQUAL] = "!=",
-    [OPERATOR_LESS] = "<",
-    [OPERATOR_GREATER] = ">",
-    [OPERATOR_AT_MOST] = "<=",
-    [OPERATOR_AT_LEAST] = ">=",
-    [OPERATOR_AND] = "&&",
-    [OPERATOR_OR] = "||",
-    [OPERATOR_HAS] = "?",
-    [OPERATOR_LACKS] = "!?",
-    [OPERATOR_INTERSECT] = "^",
-    [OPERATOR_FROM] = "LIST_RANGE",
-    [OPERATOR_UP_TO] = "LIST_RANGE",
-    [OPERATOR_NEGATE] = "-",
-    [OPERATOR_NOT] = "not",
-    [OPERATOR_FLOOR] = "FLOOR",
-    [OPERATOR_CEILING] = "CEILING",
-    [OPERATOR_WHOLE] = "INT",
-    [OPERATOR_SINGLE] = "FLOAT",
-    [OPERATOR_LOWEST] = "LIST_MIN",
-    [OPERATOR_HIGHEST] = "LIST_MAX",
-    [OPERATOR_ALL] = "LIST_ALL",
-    [OPERATOR_INVERT] = "LIST_INVERT",
-    [OPERATOR_COUNT] = "LIST_COUNT",
-    [OPERATOR_NUMBER] = "LIST_VALUE",
-};
 
 static const char *const SIGNS[OP_KINDS] = {
     [OP_ADD] = "+",       [OP_SUBTRACT] = "-", [OP_MULTIPLY] = "*",      [OP_DIVIDE] = "/",
@@ -73,7 +37,7 @@ static const char *typed_type_of(Value value) {
 }
 
 static FaultDetail of_operator(Operator op, Value left, Value right) {
-    return (FaultDetail){.sign = TYPED_SIGNS[op],
+    return (FaultDetail){.sign = OPERATOR_SIGNS[op],
                          .left = typed_type_of(left),
                          .right = operator_is_unary(op) ? NULL : typed_type_of(right)};
 }
