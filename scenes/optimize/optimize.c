@@ -13,4 +13,5 @@ void optimize_program(Program *program) {
     vectorize(program);
     find_single_rolls(program);
     memos_invalidate(memos, program);
+    choose_superinstructions(program);
 }

@@ -15,11 +15,15 @@ void memos_invalidate(Memos *memos, Program *program);
 void drop_generation_checks(Program *program);
 /* Uses inferred types to drop checks, and tests whose answers are known. */
 void specialize(Program *program);
-/* Threads jumps, propagates copies, and drops dead code. */
+/* Threads jumps, reuses values, and drops dead code. */
 void simplify(Program *program);
+/* The part of `simplify` that propagates copies, and turns repeated expressions into moves. */
+void reuse_values(Program *program);
 /* Gives a Scan to each loop over a list that can have one. */
 void vectorize(Program *program);
 /* Finds the cards whose routine the deck can do without. */
 void find_single_rolls(Program *program);
 /* Joins instructions that often come together, and marks runs of arithmetic for the JIT. */
 void fuse_instructions(Program *program);
+/* Makes the program's `super_code`. The code must not change afterwards. */
+void choose_superinstructions(Program *program);

@@ -1,10 +1,10 @@
-/* The classic clean-up passes: jump threading, removal of unreachable code, copy propagation, and
- * removal of dead stores. They clear away what writing functions out in place leaves behind. */
+/* The classic clean-up passes: jump threading, removal of unreachable code, coalescing of moves,
+ * and removal of dead stores. They clear away what writing functions out in place leaves behind. */
 #include "scenes/optimize/liveness.h"
 #include "scenes/optimize/passes.h"
 #include "scenes/optimize/rewrite.h"
 
-enum { LONGEST_CHAIN = 8, MOST_COPIES = 8 };
+enum { LONGEST_CHAIN = 8 };
 
 static int32_t final_target(const Program *program, int32_t address) {
     for (int hops = 0; hops < LONGEST_CHAIN && program->code[address].op == OP_JUMP; hops++)
@@ -54,46 +54,6 @@ static void drop_short_jumps(Program *program) {
     rewrite_finish(&rewrite);
 }
 
-/* Scratch slots that are known to hold the same as some other slot. */
-typedef struct {
-    struct {
-        int32_t copy, original;
-    } at[MOST_COPIES];
-    int count;
-} Copies;
-
-static void use_originals(const Copies *copies, Instruction *at) {
-    for (int which = 0; which < OPERAND_D; which++)
-        for (int i = 0; i < copies->count && operand_role(at, which) == ROLE_IN; i++)
-            if (operand_of(at, which) == copies->at[i].copy)
-                set_operand(at, which, copies->at[i].original);
-}
-
-static void propagate_copies(Program *program) {
-    g_autofree uint8_t *arrivals = program_arrivals(program);
-    Copies copies = {.count = 0};
-    for (int32_t address = 0; address < program->code_size; address++) {
-        Instruction *at = &program->code[address];
-        if (arrivals[address]) copies.count = 0;
-        /* These others may write slots that they do not name, and some read theirs late. */
-        bool is_simple = op_has(at->op, IS_PURE | ROLLS) || at->op == OP_SET_FIELD ||
-                         at->op == OP_SET || at->op == OP_RETURN;
-        if (!is_simple || at->op == OP_NEXT || at->op == OP_WALK) copies.count = 0;
-        use_originals(&copies, at);
-        bool writes_column = role_writes_column(operand_role(at, OPERAND_C));
-        for (int i = copies.count; i-- > 0;)
-            if (instruction_writes(at, copies.at[i].copy) ||
-                instruction_writes(at, copies.at[i].original) ||
-                (writes_column && program_column_of(program, copies.at[i].original) == at->c))
-                copies.at[i] = copies.at[--copies.count];
-        if (at->op != OP_MOVE || at->a == at->b || !program->is_scratch[at->a] ||
-            copies.count == MOST_COPIES)
-            continue;
-        copies.at[copies.count].copy = at->a;
-        copies.at[copies.count++].original = at->b;
-    }
-}
-
 /* It reads its operands before it writes a, and writes nothing else. */
 static bool only_fills_a(const Instruction *at) {
     return op_has(at->op, IS_PURE | ROLLS) && !op_jumps(at->op) &&
@@ -102,7 +62,8 @@ static bool only_fills_a(const Instruction *at) {
 }
 
 static bool never_faults(const Instruction *at) {
-    return at->op == OP_MOVE || at->op == OP_GET_FIELD || op_is_comparison(at->op);
+    return at->op == OP_MOVE || at->op == OP_GET_FIELD || op_is_comparison(at->op) ||
+           (op_has(at->op, IS_ARITHMETIC) && at->d & ARITHMETIC_CANNOT_FAULT);
 }
 
 /* An instruction whose result is only moved elsewhere puts it there itself. */
@@ -112,8 +73,10 @@ static void coalesce_moves(Program *program) {
     for (int32_t address = 0; address + 2 < program->code_size; address++) {
         Instruction *at = &program->code[address];
         if (rewrite.dropped[address] || !only_fills_a(at)) continue;
-        if (at[1].op == OP_MOVE && at[1].b == at->a && !rewrite.arrivals[address + 1] &&
-            is_dead_at(&liveness, at->a, address + 2)) {
+        if (at->op == OP_MOVE && at->a == at->b) {
+            rewrite_drop(&rewrite, address);
+        } else if (at[1].op == OP_MOVE && at[1].b == at->a && !rewrite.arrivals[address + 1] &&
+                   is_dead_at(&liveness, at->a, address + 2)) {
             at->a = at[1].a;
             rewrite_drop(&rewrite, address + 1);
         } else if (never_faults(at) && is_dead_at(&liveness, at->a, address + 1)) {
@@ -123,11 +86,64 @@ static void coalesce_moves(Program *program) {
     rewrite_finish(&rewrite);
 }
 
-void simplify(Program *program) {
+/* Where a branch leads just after the move, or -1 if that is not known. */
+static int32_t known_outcome(const Program *program, const Instruction *move, int32_t address) {
+    const Instruction *branch = &program->code[address];
+    Relation relation = op_relation(branch->op);
+    if (!op_is_branch(branch->op) || relation == RELATION_EQUAL || relation == RELATION_TYPED)
+        return -1;
+    int32_t a = branch->a == move->a ? move->b : branch->a;
+    int32_t b = relation == RELATION_TRUTH ? a : branch->b == move->a ? move->b : branch->b;
+    if (a >= 0 || b >= 0) return -1;
+    Value left = program_value(program, a), right = program_value(program, b);
+    bool holds = relation == RELATION_TRUTH  ? value_is_true(left)
+                 : relation == RELATION_LESS ? left.number < right.number
+                 : relation == RELATION_SAME ? left.bits == right.bits
+                                             : left.number <= right.number;
+    return holds != op_has(branch->op, JUMPS_IF_FALSE) ? branch->c : address + 1;
+}
+
+/* Each side of a conditional expression leaves its value in scratch, for the instruction where the
+ * sides meet. If that only returns, tests or moves the value, the side does so itself. */
+static void thread_values(Program *program) {
+    g_autofree uint8_t *arrivals = program_arrivals(program);
+    g_auto(Liveness) liveness = liveness_find(program);
+    for (int32_t address = 0; address + 2 < program->code_size; address++) {
+        Instruction *at = &program->code[address];
+        if (!only_fills_a(at) || !liveness.bit_of[at->a]) continue;
+        int32_t meeting = final_target(program, address + 1);
+        if (meeting <= address) continue;
+        const Instruction *user = &program->code[meeting];
+        int32_t outcome = at->op == OP_MOVE ? known_outcome(program, at, meeting) : -1;
+        if (outcome > address && is_dead_at(&liveness, at->a, outcome)) {
+            *at = (Instruction){.op = OP_JUMP, .c = outcome};
+            arrivals[outcome] |= ARRIVAL_JUMP;
+        } else if (at->op == OP_MOVE && user->op == OP_RETURN && user->a == at->a) {
+            *at = (Instruction){.op = OP_RETURN, .a = at->b};
+        } else if (at[1].op == OP_JUMP && !arrivals[address + 1] && user->op == OP_MOVE &&
+                   user->b == at->a && is_dead_at(&liveness, at->a, meeting + 1)) {
+            at->a = user->a;
+            at[1].c = meeting + 1;
+            arrivals[meeting + 1] |= ARRIVAL_JUMP;
+            address++;
+        }
+    }
+}
+
+static void tidy_jumps(Program *program) {
     thread_jumps(program);
     drop_unreachable(program);
     drop_short_jumps(program);
+}
+
+/* Each step makes work for the others, and a third round would find little. */
+void simplify(Program *program) {
+    tidy_jumps(program);
     coalesce_moves(program);
-    propagate_copies(program);
-    coalesce_moves(program);
+    for (int round = 0; round < 2; round++) {
+        thread_values(program);
+        tidy_jumps(program);
+        reuse_values(program);
+        coalesce_moves(program);
+    }
 }

@@ -2,6 +2,7 @@
  * next (threaded code), so that the processor has a separate branch to predict for each. */
 #include "sim/vm/machine.h"
 
+#include "model/program/superinstructions.h"
 #include "model/value/convert.h"
 #include "sim/jit/jit.h"
 #include "sim/vm/calls.h"
@@ -27,9 +28,10 @@ static Fault arithmetic_fault(Op op, Value left, Value right) {
 void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose(game, position); }
 
 #pragma GCC diagnostic ignored "-Wpedantic" /* labels as values */
-#define LABEL_OWN(name) &&DO_##name,
-#define LABEL_FN(name) &&call_function,
-#define OP_LABEL(name, how, ...) LABEL_##how(name)
+#define OP_LABEL(name, ...) &&DO_##name,
+#define PAIR_LABEL(first, second, link) &&DO_##first##_##second##_##link,
+#define TRIPLE_LABEL(first, second, link, third, next_link)                                        \
+    &&DO_##first##_##second##_##link##_##third##_##next_link,
 #define JIT_LABEL(...) &&enter_jit,
 #define TRACED_LABEL(...) &&trace,
 /* Makes the compiler keep a value in a register, and forget what it worked out from it. */
@@ -37,6 +39,8 @@ void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose
 #define A slots[at->a]
 #define B slots[at->b]
 #define C slots[at->c]
+/* The present instruction in the program's own code, which has no superinstructions. */
+#define PLAIN (program->code + (at - code))
 #define GO_TO(address)                                                                             \
     do {                                                                                           \
         at = (address);                                                                            \
@@ -46,30 +50,127 @@ void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose
 #define JUMP_IF(condition)                                                                         \
     do {                                                                                           \
         if (condition) GO_TO(code + at->c);                                                        \
-        GO_ON();                                                                                   \
     } while (0)
 #define TRY(attempt)                                                                               \
     do {                                                                                           \
         fault = (attempt);                                                                         \
         if (UNLIKELY(fault)) goto failed;                                                          \
     } while (0)
-#define ARITHMETIC(op)                                                                             \
+#define ARITHMETIC(op, left, right)                                                                \
     do {                                                                                           \
-        Value worked = value_number(arithmetic(op, B.number, C.number));                           \
-        if (UNLIKELY(!value_is_number(worked))) goto bad_arithmetic;                               \
-        A = worked;                                                                                \
-        GO_ON();                                                                                   \
+        last = value_number(arithmetic(op, (left).number, (right).number));                        \
+        if (UNLIKELY(!value_is_number(last))) goto bad_arithmetic;                                 \
+        A = last;                                                                                  \
     } while (0)
 
 /* Which member is the best cannot be predicted, so it is kept without a branch. */
-#define KEEP_BEST(is_better)                                                                       \
+#define KEEP_BEST(value, beats)                                                                    \
     do {                                                                                           \
-        TRY(isunordered(B.number, C.number) ? FAULT_NOT_A_NUMBER : NO_FAULT);                      \
-        uint64_t better = 0 - (uint64_t)(is_better);                                               \
+        Value best = C;                                                                            \
+        TRY(isunordered((value).number, best.number) ? FAULT_NOT_A_NUMBER : NO_FAULT);             \
+        uint64_t better = 0 - (uint64_t)((value).number beats best.number);                        \
         A.bits ^= (A.bits ^ slots[at->d].bits) & better;                                           \
-        C.bits ^= (C.bits ^ B.bits) & better;                                                      \
-        GO_ON();                                                                                   \
+        C.number = (value).number beats best.number ? (value).number : best.number;                \
     } while (0)
+
+/* The work of each instruction that can be part of a superinstruction. It takes the values of its
+ * operands a, b and c as x, y and z, and leaves any result in `last` as well as in its slot. */
+#define STEP_MOVE(x, y, z) A = last = (y)
+#define STEP_ADD(x, y, z) ARITHMETIC(OP_ADD, y, z)
+#define STEP_SUBTRACT(x, y, z) ARITHMETIC(OP_SUBTRACT, y, z)
+#define STEP_MULTIPLY(x, y, z) ARITHMETIC(OP_MULTIPLY, y, z)
+#define STEP_DIVIDE(x, y, z) ARITHMETIC(OP_DIVIDE, y, z)
+#define STEP_MIN(x, y, z) ARITHMETIC(OP_MIN, y, z)
+#define STEP_MAX(x, y, z) ARITHMETIC(OP_MAX, y, z)
+#define STEP_ROUND(x, y, z) ARITHMETIC(OP_ROUND, y, y)
+#define STEP_JUMP(x, y, z) GO_TO(code + at->c)
+#define STEP_UNLESS(x, y, z) JUMP_IF(!value_is_true(x))
+#define STEP_UNLESS_LESS(x, y, z) JUMP_IF(!((x).number < (y).number))
+#define STEP_UNLESS_AT_MOST(x, y, z) JUMP_IF(!((x).number <= (y).number))
+#define STEP_IF_SAME(x, y, z) JUMP_IF((x).bits == (y).bits)
+#define STEP_UNLESS_SAME(x, y, z) JUMP_IF((x).bits != (y).bits)
+#define STEP_DIE(x, y, z)                                                                          \
+    A = last = value_number((int32_t)pcg_below(&state->dice, (uint32_t)at->b) + 1 + at->c)
+#define STEP_ROLL(x, y, z)                                                                         \
+    do {                                                                                           \
+        Value rolled;                                                                              \
+        TRY(game_roll(&state->dice, y, &rolled));                                                  \
+        A = last = rolled;                                                                         \
+    } while (0)
+#define STEP_UNIFORM(x, y, z) A = last = value_number(pcg_fraction(&state->dice))
+#define STEP_APPEND(x, y, z) list_append(game, x, y)
+#define STEP_ITEM(x, y, z) TRY(op_ITEM(game, PLAIN))
+#define STEP_LENGTH(x, y, z)                                                                       \
+    do {                                                                                           \
+        TRY(is_list_or_empty(y) ? NO_FAULT : FAULT_NOT_A_LIST);                                    \
+        A = last = value_number((int32_t)list_length(y));                                          \
+    } while (0)
+#define STEP_NEXT(x, y, z)                                                                         \
+    do {                                                                                           \
+        Value list = (y);                                                                          \
+        uint64_t cursor = slots[at->d].bits;                                                       \
+        if (cursor >= list_length(list)) break;                                                    \
+        TRY(state->steps_left-- > 0 ? NO_FAULT : PAST_STEPS);                                      \
+        slots[at->d].bits = cursor + 1;                                                            \
+        A = game->heap[list_offset(list) + 1 + cursor];                                            \
+        GO_TO(code + at->c);                                                                       \
+    } while (0)
+#define STEP_KEEP_HIGHEST(x, y, z) KEEP_BEST(y, >)
+#define STEP_FORGET(x, y, z) forget(state, &program->forgotten[at->a])
+#define STEP_GET(x, y, z)                                                                          \
+    do {                                                                                           \
+        int32_t row = entity_row(game, y);                                                         \
+        if (UNLIKELY(!row))                                                                        \
+            TRY(value_is_true(y) && !value_is(y, TAG_ENTITY) ? FAULT_NO_FIELDS : NO_FAULT);        \
+        A = last = slots[at->c + row];                                                             \
+    } while (0)
+#define STEP_GET_FIELD(x, y, z) A = last = slots[at->c + (ptrdiff_t)value_row(y)]
+#define STEP_SET_FIELD(x, y, z) slots[at->c + (ptrdiff_t)value_row(y)] = (x)
+#define STEP_ADD_FIELD(x, y, z)                                                                    \
+    do {                                                                                           \
+        Value *field = &slots[at->c + (ptrdiff_t)value_row(y)];                                    \
+        Value sum = value_number(field->number + (x).number);                                      \
+        TRY(value_is_number(sum) ? NO_FAULT : arithmetic_fault(OP_ADD, *field, x));                \
+        *field = sum;                                                                              \
+    } while (0)
+#define STEP_UNLESS_KIND(x, y, z) JUMP_IF(program->entities.row_kinds[entity_row(game, x)] != at->b)
+#define STEP_EXISTS(x, y, z) A = last = slots[program->entities.present + entity_row(game, y)]
+#define STEP_COUNT(x, y, z) counter_add(&game->counters, at->a, 1)
+/* These are too long to repeat, and can only come last. */
+#define STEP_WALK(x, y, z) goto DO_WALK
+#define STEP_MENU(x, y, z) goto DO_MENU
+#define STEP_FINISH(x, y, z) goto DO_FINISH
+
+#define LINKED_NONE(step) step(A, B, C)
+#define LINKED_A(step) step(last, B, C)
+#define LINKED_B(step) step(A, last, C)
+#define LINKED_C(step) step(A, B, last)
+
+/* clang-format off */
+#define DO_STEP(name) DO_##name: STEP_##name(A, B, C); GO_ON()
+#define DO_ARITHMETIC(name) DO_##name: ARITHMETIC(OP_##name, B, C); GO_ON()
+#define DO_BRANCH(name, condition) DO_##name: JUMP_IF(condition); GO_ON()
+#define DO_OWN(name)
+#define DO_FN(name) DO_##name: TRY(op_##name(game, PLAIN)); GO_ON();
+#define DO_IF_FUNCTION(name, how, ...) DO_##how(name)
+#define DO_PAIR(first, second, link)                                                               \
+    DO_##first##_##second##_##link:                                                                \
+    STEP_##first(A, B, C); at++; LINKED_##link(STEP_##second); GO_ON();
+#define DO_TRIPLE(first, second, link, third, next_link)                                           \
+    DO_##first##_##second##_##link##_##third##_##next_link:                                        \
+    STEP_##first(A, B, C); at++; LINKED_##link(STEP_##second); at++;                               \
+    LINKED_##next_link(STEP_##third); GO_ON();
+/* clang-format on */
+
+/* 1 or 0, without the branch that a conversion may compile to. */
+static ALWAYS_INLINE Value truth(bool holds) {
+    return (Value){.bits = (0 - (uint64_t)holds) & value_number(1).bits};
+}
+
+static ALWAYS_INLINE void forget(GameState *state, const MemoSet *memos) {
+#pragma omp simd
+    for (int word = 0; word < MEMO_WORDS; word++) state->remembered[word] &= ~memos->words[word];
+}
 
 /* Where the interpreter starts, and what it is to do with a fault. */
 typedef struct {
@@ -82,15 +183,17 @@ typedef struct {
 /* A routine's RETURN stops with STOP_PAUSE, and leaves its value in the game's `verdict`. */
 /* NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size) */
 static Stop execute(Game *game, const Start *start) {
-    static const void *const table[] = {OPS(OP_LABEL)};
+    static const void *const table[] = {OPS(OP_LABEL) SUPERINSTRUCTIONS(PAIR_LABEL, TRIPLE_LABEL)};
     static const void *const all_jit[] = {OPS(JIT_LABEL)};
     static const void *const all_traced[] = {OPS(TRACED_LABEL)};
     const void *const *labels = start->tracer ? all_traced : game->jit ? all_jit : table;
     OPAQUE(labels);
     const Program *program = game->program;
-    const Instruction *code = program->code, *at;
+    /* A tracer and the JIT must each be able to take over at any instruction. */
+    bool runs_alone = !start->tracer && !game->jit && program->super_code;
+    const Instruction *code = runs_alone ? program->super_code : program->code, *at;
     GameState *state = &game->state;
-    Value *slots = game->slots;
+    Value *slots = game->slots, last;
     JitExit left = start->from;
     Fault fault;
     int32_t script;
@@ -115,80 +218,53 @@ left_jit:
     if (left.reason == JIT_GAME_OVER) return STOP_OVER;
     TRY((Fault)left.reason);
     goto *table[at->op];
-call_function:
-    TRY(OP_FUNCTIONS[at->op](game, at));
-    GO_ON();
 
-DO_MOVE:
-    A = B;
-    GO_ON();
-DO_ADD:
-    ARITHMETIC(OP_ADD);
-DO_SUBTRACT:
-    ARITHMETIC(OP_SUBTRACT);
-DO_MULTIPLY:
-    ARITHMETIC(OP_MULTIPLY);
-DO_DIVIDE:
-    ARITHMETIC(OP_DIVIDE);
-DO_MOD:
-    ARITHMETIC(OP_MOD);
-DO_MIN:
-    ARITHMETIC(OP_MIN);
-DO_MAX:
-    ARITHMETIC(OP_MAX);
-DO_ABS:
-    ARITHMETIC(OP_ABS);
-DO_FLOOR:
-    ARITHMETIC(OP_FLOOR);
-DO_CEIL:
-    ARITHMETIC(OP_CEIL);
-DO_ROUND:
-    ARITHMETIC(OP_ROUND);
-DO_SQRT:
-    ARITHMETIC(OP_SQRT);
-DO_EXP:
-    ARITHMETIC(OP_EXP);
-DO_LOG:
-    ARITHMETIC(OP_LOG);
-DO_LOG_TO_BASE:
-    ARITHMETIC(OP_LOG_TO_BASE);
-DO_POW:
-    ARITHMETIC(OP_POW);
+    /* clang-format off */
+    OPS(DO_IF_FUNCTION)
+    SUPERINSTRUCTIONS(DO_PAIR, DO_TRIPLE)
+    /* clang-format on */
+
+    DO_STEP(MOVE);
+    DO_STEP(ADD);
+    DO_STEP(SUBTRACT);
+    DO_STEP(MULTIPLY);
+    DO_STEP(DIVIDE);
+    DO_STEP(MIN);
+    DO_STEP(MAX);
+    DO_STEP(ROUND);
+    DO_ARITHMETIC(MOD);
+    DO_ARITHMETIC(ABS);
+    DO_ARITHMETIC(FLOOR);
+    DO_ARITHMETIC(CEIL);
+    DO_ARITHMETIC(SQRT);
+    DO_ARITHMETIC(EXP);
+    DO_ARITHMETIC(LOG);
+    DO_ARITHMETIC(LOG_TO_BASE);
+    DO_ARITHMETIC(POW);
 DO_LESS:
-    A = value_number(B.number < C.number);
+    A = truth(B.number < C.number);
     GO_ON();
 DO_AT_MOST:
-    A = value_number(B.number <= C.number);
+    A = truth(B.number <= C.number);
     GO_ON();
 DO_EQUAL:
     A = value_number(values_equal(game, B, C));
     GO_ON();
 DO_SAME:
-    A = value_number(B.bits == C.bits);
+    A = truth(B.bits == C.bits);
     GO_ON();
 
-DO_JUMP:
-    GO_TO(code + at->c);
-DO_IF:
-    JUMP_IF(value_is_true(A));
-DO_UNLESS:
-    JUMP_IF(!value_is_true(A));
-DO_IF_LESS:
-    JUMP_IF(A.number < B.number);
-DO_UNLESS_LESS:
-    JUMP_IF(!(A.number < B.number));
-DO_IF_AT_MOST:
-    JUMP_IF(A.number <= B.number);
-DO_UNLESS_AT_MOST:
-    JUMP_IF(!(A.number <= B.number));
-DO_IF_EQUAL:
-    JUMP_IF(values_equal(game, A, B));
-DO_UNLESS_EQUAL:
-    JUMP_IF(!values_equal(game, A, B));
-DO_IF_SAME:
-    JUMP_IF(A.bits == B.bits);
-DO_UNLESS_SAME:
-    JUMP_IF(A.bits != B.bits);
+    DO_STEP(JUMP);
+    DO_BRANCH(IF, value_is_true(A));
+    DO_STEP(UNLESS);
+    DO_BRANCH(IF_LESS, A.number < B.number);
+    DO_STEP(UNLESS_LESS);
+    DO_BRANCH(IF_AT_MOST, A.number <= B.number);
+    DO_STEP(UNLESS_AT_MOST);
+    DO_BRANCH(IF_EQUAL, values_equal(game, A, B));
+    DO_BRANCH(UNLESS_EQUAL, !values_equal(game, A, B));
+    DO_STEP(IF_SAME);
+    DO_STEP(UNLESS_SAME);
 DO_LOOP:
     TRY(turns_allow_jump(state) ? NO_FAULT : PAST_JUMPS);
     GO_TO(code + at->c);
@@ -196,41 +272,22 @@ DO_RETURN:
     game->verdict = A;
     return STOP_PAUSE;
 
-DO_DIE:
-    A = value_number((int32_t)pcg_below(&state->dice, (uint32_t)at->b) + 1 + at->c);
-    GO_ON();
-DO_ROLL:
-    TRY(game_roll(&state->dice, B, &A));
-    GO_ON();
-DO_UNIFORM:
-    A = value_number(pcg_fraction(&state->dice));
-    GO_ON();
+    DO_STEP(DIE);
+    DO_STEP(ROLL);
+    DO_STEP(UNIFORM);
 
-DO_APPEND:
-    list_append(game, A, B);
-    GO_ON();
-DO_LENGTH:
-    TRY(is_list_or_empty(B) ? NO_FAULT : FAULT_NOT_A_LIST);
-    A = value_number((int32_t)list_length(B));
-    GO_ON();
+    DO_STEP(APPEND);
+    DO_STEP(LENGTH);
 DO_WALK:
     TRY(is_list_or_empty(B) ? NO_FAULT : FAULT_NOT_A_LIST);
     A.bits = 0;
     if (at->d && list_length(B) >= SHORTEST_INTERPRETED_SCAN) scan_run(game, at);
     GO_TO(code + at->c);
-DO_NEXT : {
-    Value list = B;
-    uint64_t cursor = slots[at->d].bits;
-    if (cursor >= list_length(list)) GO_ON();
-    TRY(state->steps_left-- > 0 ? NO_FAULT : PAST_STEPS);
-    slots[at->d].bits = cursor + 1;
-    A = game->heap[list_offset(list) + 1 + cursor];
-    GO_TO(code + at->c);
-}
-DO_KEEP_HIGHEST:
-    KEEP_BEST(B.number > C.number);
+    DO_STEP(NEXT);
+    DO_STEP(KEEP_HIGHEST);
 DO_KEEP_LOWEST:
-    KEEP_BEST(B.number < C.number);
+    KEEP_BEST(B, <);
+    GO_ON();
 DO_RECALL : {
     Value *memo = slots + memo_slot(program, at->b);
     uint32_t *word = &state->remembered[memo_word(at->b)];
@@ -251,60 +308,36 @@ DO_REMEMBER : {
     state->remembered[memo_word(at->b)] |= memo_bit(at->b);
     GO_ON();
 }
-DO_FORGET:
-#pragma omp simd
-    for (int word = 0; word < MEMO_WORDS; word++)
-        state->remembered[word] &= ~program->forgotten[at->a].words[word];
-    GO_ON();
+    DO_STEP(FORGET);
 
 DO_IF_HOLDS:
 DO_UNLESS_HOLDS : {
     int32_t holds = typed_holds(game, at);
     TRY(holds < 0 ? (Fault)-holds : NO_FAULT);
     JUMP_IF(holds == (at->op == OP_IF_HOLDS));
+    GO_ON();
 }
 DO_BUILD_TEXT:
     if (!text_is_for_reader(game, (TextStep)at->d))
-        TRY(text_build_string(game, at));
+        TRY(text_build_string(game, PLAIN));
     else if (at->c)
         goto DO_TELL;
     GO_ON();
 
-DO_GET : {
-    int32_t row = entity_row(game, B);
-    if (UNLIKELY(!row))
-        TRY(value_is_true(B) && !value_is(B, TAG_ENTITY) ? FAULT_NO_FIELDS : NO_FAULT);
-    A = slots[at->c + row];
-    GO_ON();
-}
+    DO_STEP(GET);
 DO_SET : {
     int32_t row = entity_row(game, B);
     if (row) slots[at->c + row] = A;
     TRY(value_is(B, TAG_ENTITY) ? NO_FAULT : FAULT_NO_FIELDS);
     GO_ON();
 }
-DO_GET_FIELD:
-    A = slots[at->c + (ptrdiff_t)value_row(B)];
-    GO_ON();
-DO_SET_FIELD:
-    slots[at->c + (ptrdiff_t)value_row(B)] = A;
-    GO_ON();
-DO_ADD_FIELD : {
-    Value *field = &slots[at->c + (ptrdiff_t)value_row(B)];
-    Value sum = value_number(field->number + A.number);
-    TRY(value_is_number(sum) ? NO_FAULT : arithmetic_fault(OP_ADD, *field, A));
-    *field = sum;
-    GO_ON();
-}
-DO_UNLESS_KIND:
-    JUMP_IF(program->entities.row_kinds[entity_row(game, A)] != at->b);
-DO_EXISTS:
-    A = slots[program->entities.present + entity_row(game, B)];
-    GO_ON();
+    DO_STEP(GET_FIELD);
+    DO_STEP(SET_FIELD);
+    DO_STEP(ADD_FIELD);
+    DO_STEP(UNLESS_KIND);
+    DO_STEP(EXISTS);
 
-DO_COUNT:
-    counter_add(&game->counters, at->a, 1);
-    GO_ON();
+    DO_STEP(COUNT);
 DO_MENU : {
     const Menu *menu = &program->menus[at->a];
     uint32_t open = menu->is_short ? menu_open_offers(game, menu) : 0;
@@ -327,7 +360,7 @@ choose:
     if (!game->habit) return STOP_MENU;
     GO_TO(code + menu_choose(game, menu_habit(game, state->offer_count)));
 DO_RESUME:
-    GO_TO(code + calls_resume(game, at));
+    GO_TO(code + calls_resume(game, PLAIN));
 
 DO_FAULT:
     game_fail(game, FAULT_DEAD_END, &program->sites[at - code]);
@@ -339,7 +372,7 @@ DO_FINISH:
     goto next_waiting;
 DO_END:
     game_end(game, OUTCOME_ENDING, program->catalog->endings->pdata[at->a]);
-    trail_leave_at(game, at);
+    trail_leave_at(game, PLAIN);
     state->end.trail = state->trail;
     return STOP_OVER;
 DO_DEAD_END:
@@ -350,7 +383,7 @@ DO_TELL:
     return STOP_TELL;
 
 DO_CALL:
-    TRY(calls_enter(game, at));
+    TRY(calls_enter(game, PLAIN));
     GO_TO(code + at->c);
 DO_LEAVE:
     if (!state->stack_heights[STACK_CALLS]) GO_ON();
@@ -405,15 +438,14 @@ DO_DRAW:
 begin:
     if (UNLIKELY(!turns_begin_script(game, script, false))) return STOP_OVER;
     GO_TO(code + program->scripts[script].entry);
-DO_MID_YEAR:
-    JUMP_IF(state->season + 1 < program->calendar.seasons);
+    DO_BRANCH(MID_YEAR, state->season + 1 < program->calendar.seasons);
 
 DO_WATCH:
 DO_JUDGE:
 DO_PASS:
 DO_ARRIVE:
 DO_SURVEY:
-    if (!game->watcher || !watch_step(game, at)) GO_ON();
+    if (!game->watcher || !watch_step(game, PLAIN)) GO_ON();
     state->at = (int32_t)(at + 1 - code);
     return STOP_WATCH;
 
@@ -423,7 +455,7 @@ out_of_choices:
     goto failed;
 bad_arithmetic:
     OPAQUE(at);
-    fault = arithmetic_fault(at->op, B, C);
+    fault = arithmetic_fault(PLAIN->op, slots[PLAIN->b], slots[PLAIN->c]);
 failed:
     if (start->failure)
         *start->failure = game_failure(game, fault, &program->sites[at - code]);

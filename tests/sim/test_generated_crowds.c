@@ -23,13 +23,14 @@ static const Production RULES[] = {
     /* A number and a condition about the member `it`. */
     {'I', 3,
      "it.$F|it.$F|it.$F + $K|$I * $V|$I - $I|Max($I, $K)|If($Q, $I, $K)|it.$F / ($V + 3)|"
-     "it.$F + d3|Abs($I - 4)|it.kin.luck|Floor($I / 2)"},
+     "it.$F + d3|Abs($I - 4)|it.kin.luck|Floor($I / 2)|"
+     "If(it.age < 5, $K, If(it.age < 20, $I, it.age * $K))|Min(Max($I + it.luck, 1), it.luck * 2)"},
     {'Q', 6,
      "it.$F > $K|it.$F <= $V|it.$T|NOT it.$T|it.$F = $K|it <> .chief|$Q AND $Q|($Q OR $Q)|"
      "$I < $I|it.kin = p|Exists(it.kin)|Has(band, it)|Chance(0.5)|Exists(it)"},
     {'N', 3,
      "$K|$V|d6|Count($L)|Count($L, $Q)|Count($L, $Q)|Sum($L, $I)|Mean($L, $I)|$N + $N|$P.$F|"
-     "Count(Filter($L, $Q))|Min($N, 12)"},
+     "Count(Filter($L, $Q))|Min($N, 12)|If($C, $K, $N)|Round($N * 0.7)"},
     {'C', 6,
      "$V > $K|$V <= 20|season = 'Wet|d3 = 1|Chance(0.3)|Exists(p)|Any($L, $Q)|All($L, $Q)|"
      "Count($L) > 17|Count($L, $Q) >= $K|$N > $N|$C AND $C|$C AND $C|($C OR $C)|Has($L, $P)|"
@@ -44,7 +45,8 @@ static const Production RULES[] = {
     /* What a loop does to its member m. */
     {'E', 5,
      "[Exists(m)] m.$G += 1|[m.$F > 4] $V += 1|[d12 = 1] Remove(m)|[m.$T] band = With(band, m)|"
-     "[d20 = 1] Recruit()|[Exists(m)] m.$G = Mod($N, 9)|$V = Mod($V + Count(Adults), 11)"},
+     "[d20 = 1] Recruit()|[Exists(m)] m.$G = Mod($N, 9)|$V = Mod($V + Count(Adults), 11)|"
+     "[Exists(m) AND Exists(p)] {\nm.luck = d4 + m.luck\np.$G = d6\n$V = m.luck + p.luck\n}"},
     {'A', 5, "[Wits > $K]|[$T]|[luck >= 2 AND $C]|[Default]|[$C]"},
     {'W', 3, "@plain|@plain|weight: 2|weight: 1 + Count($L, $Q) / 9|weight: 1 + Abs($V)"},
     {'D', 2,
