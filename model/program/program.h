@@ -180,30 +180,34 @@ typedef struct {
     CardSet *passes; /* for each range, the cards whose clauses on the slot hold */
 } SlotFilter;
 
-/* A clause that is tested on its own, and the card that it belongs to. */
+/* Up to CLAUSE_LANES clauses on one slot, side by side, so that they are tested as a vector. */
+enum { CLAUSE_LANES = 4 };
+typedef uint64_t ClauseLanes __attribute__((vector_size(CLAUSE_LANES * sizeof(uint64_t))));
 typedef struct {
-    CardSet card;
-    Clause clause;
-} LooseClause;
+    ClauseLanes low, span;
+    ClauseLanes cards[CARD_SET_WORDS]; /* each clause's card, as its bit; 0 in a spare lane */
+    int32_t slot;
+} ClauseGroup;
 
 /* The slots that cards read are divided into DECK_INPUTS groups. Word DECK_MEMO_WORD of a game's
  * memo bits says which groups are unchanged since the last draw. */
-enum { DECK_INPUTS = 32, DECK_MEMO_WORD = 0 };
+enum { DECK_INPUTS = 32, INPUTS_AT_ONCE = 4, DECK_MEMO_WORD = 0 };
 
 /* What it takes to find all the eligible cards of one block at once, by intersecting bit sets. */
 typedef struct {
     CardSet *by_season;       /* the cards that each season leaves in */
     SlotFilter *slot_filters; /* for the slots that several of its cards test */
     int32_t slot_filter_count;
-    LooseClause
-        *loose_clauses; /* the other clauses, if they are few enough to test at every draw */
-    int32_t loose_clause_count;
+    ClauseGroup *clause_groups; /* the other clauses, if there are few enough to test them all */
+    int32_t clause_group_count;
     CardSet unfiltered;    /* cards with a clause that neither of those covers */
     CardSet with_routines; /* cards whose conditions need a routine */
     /* The optimizer fills in the rest. */
-    CardSet single_rolls;         /* cards whose routine is just a SingleRoll */
-    CardSet followed;             /* cards whose eligibility is kept until an input changes */
-    CardSet readers[DECK_INPUTS]; /* the cards that read each group of inputs */
+    CardSet single_rolls; /* cards whose routine is just a SingleRoll */
+    CardSet followed;     /* cards whose eligibility is kept until an input changes */
+    /* For each INPUTS_AT_ONCE groups of inputs, and each subset of those: the cards that read any.
+     */
+    CardSet readers[DECK_INPUTS / INPUTS_AT_ONCE][1 << INPUTS_AT_ONCE];
 } CardBlock;
 
 typedef struct {

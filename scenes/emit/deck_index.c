@@ -10,9 +10,14 @@ enum { FEWEST_CLAUSES = 3, MOST_CLAUSES = CARDS_IN_A_CARD_BLOCK * CARD_CLAUSES }
 /* Up to this many, testing every clause costs less than finding out which have to be tested. */
 enum { MOST_LOOSE_CLAUSES = 24 };
 
+typedef struct {
+    CardSet card; /* as its bit in the card block */
+    Clause clause;
+} CardClause;
+
 static int by_slot(const void *left, const void *right) {
-    int32_t a = ((const LooseClause *)left)->clause.slot,
-            b = ((const LooseClause *)right)->clause.slot;
+    int32_t a = ((const CardClause *)left)->clause.slot,
+            b = ((const CardClause *)right)->clause.slot;
     return (a > b) - (a < b);
 }
 
@@ -22,7 +27,7 @@ static int by_rank(const void *left, const void *right) {
 }
 
 /* The clauses are all about one slot. */
-static SlotFilter slot_filter_of(Program *program, const LooseClause *clauses, size_t count) {
+static SlotFilter slot_filter_of(Program *program, const CardClause *clauses, size_t count) {
     SlotFilter slot_filter = {.slot = clauses->clause.slot,
                               .ranks = program_alloc(program, 2 * count + 2, sizeof(uint64_t))};
     for (size_t i = 0; i < count; i++) {
@@ -38,23 +43,41 @@ static SlotFilter slot_filter_of(Program *program, const LooseClause *clauses, s
     slot_filter.passes = program_alloc(program, (size_t)slot_filter.count, sizeof(CardSet));
     for (int32_t step = 0; step < slot_filter.count; step++) {
         slot_filter.passes[step] = ~(CardSet){0};
-        for (const LooseClause *one = clauses; one < clauses + count; one++)
+        for (const CardClause *one = clauses; one < clauses + count; one++)
             if (slot_filter.ranks[step] - one->clause.low > one->clause.span)
                 slot_filter.passes[step] &= ~one->card;
     }
     return slot_filter;
 }
 
-static void filter_seasons(const Calendar *calendar, const LooseClause *clauses, size_t count,
+static void filter_seasons(const Calendar *calendar, const CardClause *clauses, size_t count,
                            CardSet *by_season) {
     for (int32_t i = 0; i < calendar->seasons; i++)
-        for (const LooseClause *one = clauses; one < clauses + count; one++)
+        for (const CardClause *one = clauses; one < clauses + count; one++)
             if (value_rank(calendar->season_names[i]) - one->clause.low > one->clause.span)
                 by_season[i] &= ~one->card;
 }
 
+/* The clauses are in the order of their slots. */
+static void group_clauses(Program *program, CardBlock *card_block, const CardClause *clauses,
+                          size_t count) {
+    card_block->clause_groups = program_alloc(program, count, sizeof(ClauseGroup));
+    for (size_t i = 0; i < count;) {
+        ClauseGroup *group = &card_block->clause_groups[card_block->clause_group_count++];
+        group->slot = clauses[i].clause.slot;
+        for (int lane = 0;
+             lane < CLAUSE_LANES && i < count && clauses[i].clause.slot == group->slot;
+             lane++, i++) {
+            group->low[lane] = clauses[i].clause.low;
+            group->span[lane] = clauses[i].clause.span;
+            for (int word = 0; word < CARD_SET_WORDS; word++)
+                group->cards[word][lane] = clauses[i].card[word];
+        }
+    }
+}
+
 static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t card_count) {
-    LooseClause clauses[MOST_CLAUSES], left_over[MOST_CLAUSES];
+    CardClause clauses[MOST_CLAUSES], left_over[MOST_CLAUSES];
     size_t count = 0;
     CardBlock card_block = {0};
     CardSet all = {0};
@@ -66,7 +89,7 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
             card_block.with_routines |= bit;
         for (int i = 0; i < CARD_CLAUSES; i++)
             if (card->span[i] != UINT64_MAX)
-                clauses[count++] = (LooseClause){bit, {card->low[i], card->span[i], card->slot[i]}};
+                clauses[count++] = (CardClause){bit, {card->low[i], card->span[i], card->slot[i]}};
     }
     qsort(clauses, count, sizeof *clauses, by_slot);
     const Calendar *calendar = &program->calendar;
@@ -90,9 +113,7 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
             for (size_t i = first; i < end; i++) left_over[loose++] = clauses[i];
     }
     if (loose <= MOST_LOOSE_CLAUSES && program->engine == ENGINE_FAST) {
-        card_block.loose_clauses = program_alloc(program, loose, sizeof(LooseClause));
-        for (size_t i = 0; i < loose; i++)
-            card_block.loose_clauses[card_block.loose_clause_count++] = left_over[i];
+        group_clauses(program, &card_block, left_over, loose);
     } else {
         for (size_t i = 0; i < loose; i++) card_block.unfiltered |= left_over[i].card;
     }

@@ -187,11 +187,14 @@ static void add_card_input(Memos *memos, const Program *program, int32_t slot,
     MemoSet *readers = slot == ROWS ? &memos->row_readers : readers_of(memos, program, slot);
     if (!readers->words[DECK_MEMO_WORD])
         readers->words[DECK_MEMO_WORD] = 1U << memos->deck_inputs++ % DECK_INPUTS;
-    card_block->readers[__builtin_ctz(readers->words[DECK_MEMO_WORD])] |= card;
+    int input = __builtin_ctz(readers->words[DECK_MEMO_WORD]);
+    for (int subset = 0; subset < 1 << INPUTS_AT_ONCE; subset++)
+        if (subset >> input % INPUTS_AT_ONCE & 1)
+            card_block->readers[input / INPUTS_AT_ONCE][subset] |= card;
 }
 
 static bool is_filtered(const CardBlock *card_block, int32_t slot) {
-    if (slot == SLOT_SEASON || card_block->loose_clause_count) return true;
+    if (slot == SLOT_SEASON || card_block->clause_group_count) return true;
     for (int32_t i = 0; i < card_block->slot_filter_count; i++)
         if (card_block->slot_filters[i].slot == slot) return true;
     return false;

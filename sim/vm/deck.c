@@ -19,7 +19,7 @@ typedef struct {
     Game *game;
     const Deck *deck;
     uint64_t key;
-    GameEnd failure; /* of the card last weighed, if `failed` */
+    GameEnd *failure; /* of the card last weighed, if `failed` */
     bool failed;
     bool looked; /* at every card, so that the game's `open` is up to date */
     bool any_failed;
@@ -38,10 +38,10 @@ static bool could_be_drawn(const Draw *draw, int32_t card) {
 
 static ALWAYS_INLINE bool evaluate(Draw *draw, int32_t card, int32_t routine, KeyPurpose purpose) {
     if (machine_call(draw->game, routine, card_key(draw->game, draw->key, card, purpose),
-                     &draw->failure))
+                     draw->failure))
         return true;
     draw->failed = true;
-    draw->failure.script = card - 1;
+    draw->failure->script = card - 1;
     return false;
 }
 
@@ -62,7 +62,7 @@ static ALWAYS_INLINE double weigh(Draw *draw, int32_t card) {
 
 static int32_t fail(Draw *draw) {
     draw->game->state.over = true;
-    draw->game->state.end = draw->failure;
+    draw->game->state.end = *draw->failure;
     return 0;
 }
 
@@ -231,7 +231,8 @@ static int32_t draw_from(Draw *draw, uint32_t batch) {
 }
 
 __attribute__((noinline)) static int32_t draw_carefully(Game *game, uint64_t key, uint32_t batch) {
-    Draw draw = {.game = game, .deck = &game->program->deck, .key = key};
+    GameEnd failure; /* It is large and seldom needed, so it is not cleared. */
+    Draw draw = {game, &game->program->deck, key, &failure, .failed = false};
     SavedDice saved = machine_save_dice(game);
     int32_t card = draw_from(&draw, batch);
     machine_restore_dice(game, saved);

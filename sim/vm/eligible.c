@@ -84,11 +84,21 @@ static inline CardSet apply_slot_filters(const Game *game, const CardBlock *card
             read_slot_filter(reading, &card_block->slot_filters[reading - readings], rank);
         left &= reading->passes;
     }
-    const LooseClause *loose = card_block->loose_clauses;
-#pragma GCC unroll 4
-    for (int32_t i = 0; i < card_block->loose_clause_count; i++)
-        left &= ~loose[i].card | (0 - (uint64_t)clause_holds(&loose[i].clause, game->slots));
     return left;
+}
+
+/* The cards that fail one of the block's grouped clauses. */
+static ALWAYS_INLINE CardSet test_clause_groups(const Game *game, const CardBlock *card_block) {
+    ClauseLanes low = {0}, high = {0};
+    const ClauseGroup *group = card_block->clause_groups;
+    for (int32_t left = card_block->clause_group_count; left > 0; left--, group++) {
+        ClauseLanes fails =
+            (ClauseLanes)(value_rank(game->slots[group->slot]) - group->low > group->span);
+        low |= fails & group->cards[0];
+        high |= fails & group->cards[1];
+    }
+    return (CardSet){low[0], high[0]} | (CardSet){low[1], high[1]} | (CardSet){low[2], high[2]} |
+           (CardSet){low[3], high[3]};
 }
 
 static inline bool single_roll_holds(const SingleRoll *single_roll, Stream dice) {
@@ -158,10 +168,13 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
         KnownCards *known = &game->known_cards[i];
         const int32_t *order = deck->order + (ptrdiff_t)i * CARDS_IN_A_CARD_BLOCK;
         turn_wheel(game, known, order);
-        CardSet cards = apply_slot_filters(game, card_block, readings) & ~known->cooling,
-                answered = known->answered;
-        for (uint32_t left = changed; left; left &= left - 1)
-            answered &= ~card_block->readers[__builtin_ctz(left)];
+        CardSet cards = apply_slot_filters(game, card_block, readings) & ~known->cooling &
+                        ~test_clause_groups(game, card_block);
+        CardSet answered = known->answered;
+#pragma GCC unroll 8
+        for (int first = 0; first < DECK_INPUTS; first += INPUTS_AT_ONCE)
+            answered &= ~card_block->readers[first / INPUTS_AT_ONCE]
+                                            [changed >> first & ((1U << INPUTS_AT_ONCE) - 1)];
         CardSet asked = cards & ~answered & (card_block->unfiltered | card_block->with_routines);
         CardBits failed = 0;
         CardBits holds = ask(game, draw_key, card_block, order, bits_of(asked), &failed);
