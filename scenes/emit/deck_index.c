@@ -124,7 +124,7 @@ void deck_index_build(Program *program) {
     Deck *deck = &program->deck;
     deck->card_block_count = (deck->size + CARDS_IN_A_CARD_BLOCK - 1) / CARDS_IN_A_CARD_BLOCK;
     deck->positions = program_alloc(program, (size_t)deck->card_count, sizeof(int32_t));
-    deck->positions[0] = deck->card_block_count * CARDS_IN_A_CARD_BLOCK;
+    deck->positions[0] = deck->size;
     for (int32_t i = 0; i < deck->size; i++) deck->positions[deck->order[i]] = i;
     deck->card_blocks = program_alloc(program, (size_t)deck->card_block_count, sizeof(CardBlock));
     for (int32_t i = 0; i < deck->card_block_count; i++) {

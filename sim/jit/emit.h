@@ -46,11 +46,11 @@ typedef struct {
     int32_t usual_resume; /* of the script that it is in */
     int32_t held[XMM_REGISTERS]; /* the slot whose value each has, or NO_SLOT */
     unsigned next_holder;
-    unsigned unstored;                 /* a bit for each register whose value is nowhere else */
-    int32_t row_of;                    /* a slot, or NO_SLOT */
-    bool row_is_entitys;               /* and not the row of nobody */
-    GArray *jumps, *bails, *failures;  /* of Link */
-    guint leave, fail, resume, chosen; /* shared pieces of code; the last may be 0 */
+    unsigned unstored;                /* a bit for each register whose value is nowhere else */
+    int32_t row_of;                   /* a slot, or NO_SLOT */
+    bool row_is_entitys;              /* and not the row of nobody */
+    GArray *jumps, *bails, *failures; /* of Link */
+    guint leave, fail, returned, ask, resume, chosen; /* shared pieces of code; the last may be 0 */
 } Emitter;
 
 static inline Operand slot(int32_t index) {

@@ -318,9 +318,8 @@ bool emit_control(Emitter *e, const Instruction *at) {
     case OP_JUMP: emit_jump(e, ALWAYS, at->c); break;
     case OP_RETURN:
         op(e, X_LOAD, RAX, slot(at->a));
-        op(e, X_STORE, RAX, IN_GAME(verdict));
-        x86_set(e->code, RAX, JIT_RETURNED);
-        emit_exit(e, e->address, true);
+        x86_jump(e->code, ALWAYS, e->returned);
+        emit_forget_all(e);
         break;
     case OP_COUNT: count(e, at->a); break;
     case OP_COUNT_ONE_OF:

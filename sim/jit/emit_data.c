@@ -99,17 +99,17 @@ static void find_header(Emitter *e) {
 }
 
 static void next_member(Emitter *e, const Instruction *at) {
-    op(e, X_LOAD, RAX, slot(at->b));
+    op(e, X_LOAD32, RDX, slot(at->b));
     op(e, X_LOAD, RCX, slot(at->d));
-    length_of(e, RDX);
+    x86_sum(e->code, SUM_AND, x86_register(RDX), (1 << LIST_LENGTH_BITS) - 1);
     between(e, X_CMP32, RCX, RDX);
     guint done = x86_jump(e->code, AT_OR_ABOVE, 0);
-    op(e, X_LOAD32, RDX, IN_GAME(state.steps_left));
-    x86_sum(e->code, SUM_SUB, x86_register(RDX), 1);
+    /* The interpreter faults whether it finds no steps left or fewer. */
+    x86_sum(e->code, SUM_SUB, IN_GAME(state.steps_left), 1);
     emit_bail(e, LESS);
-    op(e, X_STORE32, RDX, IN_GAME(state.steps_left));
     x86_sum(e->code, SUM_ADD, x86_register(RCX), 1);
     op(e, X_STORE, RCX, slot(at->d));
+    op(e, X_LOAD, RAX, slot(at->b));
     offset_of(e);
     between(e, X_ADD, RAX, RCX);
     op(e, X_LOAD, RDX, IN_GAME(heap));

@@ -65,6 +65,40 @@ static void emit_frame(Emitter *e) {
     op(e, X_INDIRECT, INDIRECT_JUMP, x86_indexed(x86_memory(RAX, 0), RCX));
 }
 
+/* Where every routine goes when it has its value in RAX. If jit_ask is at work, this notes the
+ * card's answer and goes straight on to the next card's routine. */
+static void emit_return(Emitter *e) {
+    guint alone = e->code->len;
+    op(e, X_STORE, RAX, IN_GAME(verdict));
+    x86_set(e->code, RAX, JIT_RETURNED);
+    emit_exit(e, 0, true);
+
+    e->returned = e->code->len;
+    op(e, X_LOAD, RCX, IN_GAME(asking.cards));
+    between(e, X_TEST, RCX, RCX);
+    x86_jump(e->code, SAME, alone);
+    op(e, X_LEA, RDX, x86_memory(RCX, -1));
+    between(e, X_AND, RDX, RCX);
+    op(e, X_STORE, RDX, IN_GAME(asking.cards));
+    between(e, X_XOR, RCX, RDX);
+    /* Doubling drops the sign, and gives 0 just if the value is false. */
+    between(e, X_XOR32, RSI, RSI);
+    between(e, X_ADD, RAX, RAX);
+    between(e, X_LOAD_IF + DIFFERENT, RCX, RSI);
+    op(e, X_OR_TO, RCX, IN_GAME(asking.refused));
+    guint ask = e->code->len;
+    between(e, X_LOWEST_BIT, RCX, RDX);
+    x86_jump(e->code, SAME, e->leave);
+    op(e, X_SET32, 0, IN_GAME(state.steps_left));
+    x86_bytes(e->code, LIMIT_STEPS, 4);
+    op(e, X_LOAD, RAX, IN_GAME(asking.entries));
+    op(e, X_INDIRECT, INDIRECT_JUMP, x86_indexed(x86_memory(RAX, 0), RCX));
+
+    e->ask = e->code->len;
+    op(e, X_LOAD, RDX, IN_GAME(asking.cards));
+    x86_jump(e->code, ALWAYS, ask);
+}
+
 /* An instruction with no template calls its function, or else is left to the interpreter. */
 static void emit_instruction(Emitter *e, const Instruction *at) {
     if (emit_arithmetic(e, at) || emit_data(e, at) || emit_typed(e, at) || emit_control(e, at) ||
@@ -155,6 +189,7 @@ Jit *jit_new(const Program *program) {
     Emitter e = {program, jit, code, .jumps = jumps, .bails = bails, .failures = failures};
     emit_literals(&e);
     emit_frame(&e);
+    emit_return(&e);
     emit_chosen_routine(&e);
     emit_program(&e, starts);
     if (!install(jit, code)) return NULL;
@@ -162,6 +197,12 @@ Jit *jit_new(const Program *program) {
         if (starts[address]) jit->entries[address] = (const char *)jit->memory + starts[address];
     for (int32_t i = 0; i < program->script_count; i++)
         jit->scripts[i] = jit->entries[program->scripts[i].entry];
+    const Deck *deck = &program->deck;
+    jit->ask = (const char *)jit->memory + e.ask;
+    jit->conditions = g_new0(const void *, (gsize)deck->size + 1);
+    for (int32_t i = 0; i < deck->size; i++)
+        if (deck->rules[deck->order[i]].condition != NO_ROUTINE)
+            jit->conditions[i] = jit->entries[deck->rules[deck->order[i]].condition];
     return g_steal_pointer(&jit);
 }
 
@@ -170,5 +211,6 @@ void jit_free(Jit *jit) {
     if (jit->memory) os_code_free(jit->memory, jit->size);
     g_free((void *)jit->entries);
     g_free((void *)jit->scripts);
+    g_free((void *)jit->conditions);
     g_free(jit);
 }

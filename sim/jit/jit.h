@@ -18,10 +18,25 @@ struct Jit {
     JitExit (*run)(Game *game, const void *entry);
     /* By address; NULL where only the interpreter can start. Every script and routine has one. */
     const void **entries;
-    const void **scripts; /* their entries again, closer together */
+    const void **scripts;    /* their entries again, closer together */
+    const void **conditions; /* by position in the deck: the entry of the card's routine */
+    const void *ask;         /* the code of jit_ask */
     void *memory;
     size_t size;
 };
+
+/* Runs the conditions of several cards without leaving the JIT's code in between. They must be
+ * pure. `cards` has a bit for each position from `first` on, and is left with any that the
+ * interpreter must ask. Returns those that said no. */
+static inline uint64_t jit_ask(Game *game, int32_t first, uint64_t *cards) {
+    game->asking.cards = *cards;
+    game->asking.refused = 0;
+    game->asking.entries = game->jit->conditions + first;
+    game->jit->run(game, game->jit->ask);
+    *cards = game->asking.cards;
+    game->asking.cards = 0;
+    return game->asking.refused;
+}
 
 /* NULL, which costs only speed: for the plain engine, on a processor other than x86-64, on a system
  * that lets no program make code, or if SAGASIM_NO_JIT is set in the environment. */

@@ -64,6 +64,8 @@ typedef enum {
     X_ADD32_TO = 0x01,
     X_LOAD16 = 0x0FB7,
     X_LOAD8 = 0x0FB6,
+    X_LOWEST_BIT = WIDE | 0x0FBC,
+    X_OR_TO = WIDE | 0x09,
     X_HIGHEST_BIT32 = 0x0FBD,
     X_CLEAR = 0x0F57,
     X_COPY = 0x0F28,

@@ -82,7 +82,7 @@ static double weigh_watched(Draw *draw) {
 }
 
 /* Picks by `weights` among `count` cards. */
-static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double total) {
+static ALWAYS_INLINE int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double total) {
     double left = bits_to_fraction(side_key(draw, KEY_PICK, 0)) * total;
     int32_t picked = 0;
     for (int32_t i = 0; i < count && left >= 0; i++) {
@@ -94,7 +94,7 @@ static int32_t pick(Draw *draw, const int32_t *cards, int32_t count, double tota
     return picked;
 }
 
-static void look_through(Draw *draw) {
+static ALWAYS_INLINE void look_through(Draw *draw) {
     Game *game = draw->game;
     draw->looked = true;
     draw->open_count = eligible_update(game, draw->key, &draw->any_failed);
@@ -157,18 +157,22 @@ probe_batch(const Game *game, const Deck *deck, uint64_t key, uint32_t batch, ui
 }
 
 /* After look_through: makes MANY_PROBES probes from `first` on, which is a multiple of three, and
- * returns a bit for each that hit an eligible scene. */
-static ALWAYS_INLINE uint32_t probe_open(const Draw *draw, uint32_t first, uint32_t *places) {
+ * returns a bit for each that hit an eligible scene. In a deck that `is_small`, one word has every
+ * position. */
+static ALWAYS_INLINE uint32_t probe_open(const Draw *draw, uint32_t first, uint32_t *places,
+                                         bool is_small) {
     const TicketNote *notes = draw->deck->ticket_notes;
     const uint64_t *open = draw->game->open;
     const Deck table = {.reciprocal = draw->deck->reciprocal};
     uint64_t key = draw->key + first / 3 * GOLDEN;
+    uint64_t only_word = open[0];
     uint32_t hits = 0;
 #pragma GCC unroll 32
     for (uint32_t i = MANY_PROBES; i-- > 0;) {
         places[i] = place_of(&table, key, i);
         uint32_t position = (uint32_t)notes[places[i]].position;
-        hits += hits + (uint32_t)(open[position / 64] >> position % 64 & 1);
+        hits +=
+            hits + (uint32_t)((is_small ? only_word : open[position / 64]) >> position % 64 & 1);
     }
     return hits;
 }
@@ -189,8 +193,9 @@ WITH_VECTORS static int32_t draw_among_few(Draw *draw, uint32_t first) {
     const Deck *deck = draw->deck;
     for (uint32_t end = deck->most_handfuls * PROBES_AT_ONCE; first < end; first += MANY_PROBES) {
         uint32_t places[MANY_PROBES];
-        uint32_t hits =
-            probe_open(draw, first, places) & ((1U << MIN(end - first, MANY_PROBES)) - 1);
+        uint32_t hits = deck->size < 64 ? probe_open(draw, first, places, true)
+                                        : probe_open(draw, first, places, false);
+        hits &= ((1U << MIN(end - first, MANY_PROBES)) - 1);
         for (; hits; hits &= hits - 1) {
             uint32_t probe = first + (uint32_t)__builtin_ctz(hits);
             uint32_t place = places[probe - first];
@@ -207,7 +212,7 @@ WITH_VECTORS static int32_t draw_among_few(Draw *draw, uint32_t first) {
 static int32_t draw_from(Draw *draw, uint32_t batch) {
     Game *game = draw->game;
     const Deck *deck = draw->deck;
-    double watched = weigh_watched(draw);
+    double watched = deck->watched_count ? weigh_watched(draw) : 0;
     if (game->state.over) return 0;
     if (game->state.deck_is_thin) look_through(draw);
     /* With at most one eligible card, probing could give no other answer. */

@@ -110,18 +110,17 @@ static inline CardBits lowest_if(CardBits bits, bool wanted) {
     return bits & (0 - bits) & (0 - (CardBits)wanted);
 }
 
-/* Runs the routines of these cards, of the 64 that `order` lists, and returns those that say no.
- * Those that are `followed` roll no dice. */
-__attribute__((noinline)) static uint64_t ask_routines(Game *game, uint64_t key,
-                                                       const int32_t *order, uint64_t cards,
-                                                       uint64_t followed, uint64_t *failed) {
-    const CardRule *rules = game->program->deck.rules;
+/* Runs the routines of these cards, of the 64 from position `first` on, and returns those that say
+ * no. One that goes wrong counts as holding, and is added to `failed`. */
+__attribute__((noinline)) static uint64_t ask_one_by_one(Game *game, uint64_t key, int32_t first,
+                                                         uint64_t cards, uint64_t *failed) {
+    const Deck *deck = &game->program->deck;
     uint64_t refused = 0;
     for (; cards; cards &= cards - 1) {
         uint64_t bit = cards & (0 - cards);
-        int32_t card = order[__builtin_ctzll(cards)];
-        Stream dice = bit & followed ? 0 : card_key(game, key, card, KEY_CONDITION);
-        if (UNLIKELY(!machine_call(game, rules[card].condition, dice, NULL)))
+        int32_t card = deck->order[first + __builtin_ctzll(cards)];
+        if (UNLIKELY(!machine_call(game, deck->rules[card].condition,
+                                   card_key(game, key, card, KEY_CONDITION), NULL)))
             *failed |= bit;
         else
             refused |= bit & (0 - (uint64_t)!value_is_true(game->verdict));
@@ -129,11 +128,13 @@ __attribute__((noinline)) static uint64_t ask_routines(Game *game, uint64_t key,
     return refused;
 }
 
-/* Works out the conditions of these cards of a card block, and returns those that hold. One that
- * goes wrong counts as holding, and is added to `failed`. */
-static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *card_block,
-                                  const int32_t *order, CardBits cards, CardBits *failed) {
+/* Those of these cards that fail an unfiltered clause or a single roll. */
+__attribute__((noinline)) static CardSet test_without_routines(Game *game, uint64_t key,
+                                                               const CardBlock *card_block,
+                                                               const int32_t *order,
+                                                               CardSet asked) {
     const Deck *deck = &game->program->deck;
+    CardBits cards = bits_of(asked);
     EACH_CARD(cards & bits_of(card_block->unfiltered), left)
     cards ^= lowest_if(left, !card_clauses_hold(game, &deck->cards[order[first_place(left)]]));
     EACH_CARD(cards & bits_of(card_block->single_rolls), left) {
@@ -141,15 +142,61 @@ static ALWAYS_INLINE CardBits ask(Game *game, uint64_t key, const CardBlock *car
         Stream dice = card_key(game, key, card, KEY_CONDITION);
         cards ^= lowest_if(left, !single_roll_holds(&deck->single_rolls[card], dice));
     }
-    CardSet left = set_of_bits(cards);
-    uint64_t wrong[CARD_SET_WORDS] = {0};
-    CardSet asked = left & card_block->with_routines & ~card_block->single_rolls;
-    for (int word = 0; word < CARD_SET_WORDS; word++)
-        if (asked[word])
-            left[word] ^= ask_routines(game, key, order + (ptrdiff_t)word * 64, asked[word],
-                                       card_block->followed[word], &wrong[word]);
-    *failed = (CardBits)wrong[1] << 64 | wrong[0];
-    return bits_of(left);
+    return asked & ~set_of_bits(cards);
+}
+
+/* Works out the conditions of the block's cards that are `asked`, and notes the answers. Returns
+ * whether any went wrong. */
+static ALWAYS_INLINE bool ask(Game *game, uint64_t key, int32_t block, CardSet asked) {
+    const Deck *deck = &game->program->deck;
+    const CardBlock *card_block = &deck->card_blocks[block];
+    KnownCards *known = &game->known_cards[block];
+    int32_t first = block * CARDS_IN_A_CARD_BLOCK;
+    CardSet refused = {0};
+    if (bits_of(asked & (card_block->unfiltered | card_block->single_rolls)))
+        refused = test_without_routines(game, key, card_block, deck->order + first, asked);
+    known->fails = (known->fails & ~asked) | refused;
+    known->answered |= asked & card_block->followed;
+    CardSet routines = asked & ~refused & card_block->with_routines & ~card_block->single_rolls;
+    bool any_failed = false;
+    uint64_t more[CARD_SET_WORDS] = {0};
+#pragma GCC unroll 2
+    for (int word = 0; word < CARD_SET_WORDS; word++, first += 64) {
+        uint64_t pure = game->jit ? routines[word] & card_block->followed[word] : 0;
+        uint64_t others = routines[word] & ~pure, failed = 0;
+        if (pure) more[word] = jit_ask(game, first, &pure);
+        if (!(pure | others)) continue;
+        more[word] |= ask_one_by_one(game, key, first, pure | others, &failed);
+        if (!failed) continue;
+        known->answered[word] &= ~failed;
+        any_failed = true;
+    }
+    known->fails |= (CardSet){more[0], more[1]};
+    return any_failed;
+}
+
+/* `changed` has a bit for each group of inputs that has been written since the last draw. */
+static ALWAYS_INLINE int32_t update_block(Game *game, uint64_t key, int32_t block,
+                                          SlotFilterReading *readings, uint32_t changed,
+                                          bool *any_failed) {
+    const Deck *deck = &game->program->deck;
+    const CardBlock *card_block = &deck->card_blocks[block];
+    KnownCards *known = &game->known_cards[block];
+    turn_wheel(game, known, deck->order + (ptrdiff_t)block * CARDS_IN_A_CARD_BLOCK);
+    CardSet cards = apply_slot_filters(game, card_block, readings) & ~known->cooling &
+                    ~test_clause_groups(game, card_block);
+    CardSet answered = known->answered;
+#pragma GCC unroll 8
+    for (int first = 0; first < DECK_INPUTS; first += INPUTS_AT_ONCE)
+        answered &=
+            ~card_block
+                 ->readers[first / INPUTS_AT_ONCE][changed >> first & ((1U << INPUTS_AT_ONCE) - 1)];
+    known->answered = answered;
+    *any_failed |= ask(game, key, block,
+                       cards & ~answered & (card_block->unfiltered | card_block->with_routines));
+    cards &= ~known->fails;
+    memcpy(&game->open[(ptrdiff_t)block * CARD_SET_WORDS], &cards, sizeof cards);
+    return __builtin_popcountll(cards[0]) + __builtin_popcountll(cards[1]);
 }
 
 WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_failed) {
@@ -162,30 +209,13 @@ WITH_VECTORS int32_t eligible_update(Game *game, uint64_t draw_key, bool *any_fa
 
     int32_t count = 0;
     SlotFilterReading *readings = game->slot_filter_readings;
-    for (int32_t i = 0; i < deck->card_block_count;
-         readings += deck->card_blocks[i++].slot_filter_count) {
-        const CardBlock *card_block = &deck->card_blocks[i];
-        KnownCards *known = &game->known_cards[i];
-        const int32_t *order = deck->order + (ptrdiff_t)i * CARDS_IN_A_CARD_BLOCK;
-        turn_wheel(game, known, order);
-        CardSet cards = apply_slot_filters(game, card_block, readings) & ~known->cooling &
-                        ~test_clause_groups(game, card_block);
-        CardSet answered = known->answered;
-#pragma GCC unroll 8
-        for (int first = 0; first < DECK_INPUTS; first += INPUTS_AT_ONCE)
-            answered &= ~card_block->readers[first / INPUTS_AT_ONCE]
-                                            [changed >> first & ((1U << INPUTS_AT_ONCE) - 1)];
-        CardSet asked = cards & ~answered & (card_block->unfiltered | card_block->with_routines);
-        CardBits failed = 0;
-        CardBits holds = ask(game, draw_key, card_block, order, bits_of(asked), &failed);
-        known->fails = (known->fails | asked) & ~set_of_bits(holds);
-        known->answered = answered | (asked & card_block->followed & ~set_of_bits(failed));
-        *any_failed |= failed != 0;
-        for (int word = 0; word < CARD_SET_WORDS; word++) {
-            game->open[i * CARD_SET_WORDS + word] = cards[word] & ~known->fails[word];
-            count += __builtin_popcountll(cards[word] & ~known->fails[word]);
-        }
-    }
+    /* Most decks are one block, whose code is much shorter when it is not in a loop. */
+    if (deck->card_block_count == 1)
+        count = update_block(game, draw_key, 0, readings, changed, any_failed);
+    else
+        for (int32_t i = 0; i < deck->card_block_count;
+             readings += deck->card_blocks[i++].slot_filter_count)
+            count += update_block(game, draw_key, i, readings, changed, any_failed);
     game->cards_known_at = state->turn;
     return count;
 }

@@ -133,6 +133,10 @@ typedef struct Game {
     uint64_t *open;                 /* the eligible cards, as bits */
     double *weights;                /* scratch for a draw, by card */
     int32_t *eligible;              /* likewise: a list of cards */
+    struct {
+        uint64_t cards, refused; /* as bits: those still to ask, and those that have said no */
+        const void **entries;    /* of their routines */
+    } asking;                    /* for jit_ask */
 
     /* How the game is played, which a fork does not copy. */
     const Program *program;
