@@ -18,7 +18,7 @@ typedef enum {
     JS_NODE_OBJECT,    /* list of JS_NODE_PROPERTY */
     JS_NODE_PROPERTY,  /* a is the key, a JS_NODE_STRING unless it is computed; b is the value */
     JS_NODE_SPREAD,    /* ...a */
-    JS_NODE_FUNCTION,  /* text is its name or NULL, list its parameters, and a its JS_NODE_BLOCK */
+    JS_NODE_FUNCTION,  /* text(list) a, where text may be NULL; number is 1 for an arrow */
     JS_NODE_MEMBER,    /* a[b]. In a.name, b is a JS_NODE_STRING */
     JS_NODE_CALL,      /* a(list) */
     JS_NODE_NEW,       /* new a(list) */
@@ -55,7 +55,8 @@ typedef enum {
     JS_NODE_UNSUPPORTED,
 } JsNodeKind;
 
-/* A pattern is a JS_NODE_ARRAY or JS_NODE_OBJECT of names, and a default is a JS_NODE_ASSIGN. */
+/* A pattern is a JS_NODE_ARRAY or JS_NODE_OBJECT of names, and a default is a JS_NODE_ASSIGN. A gap
+ * in an array is the name `undefined`. */
 typedef struct JsNode {
     JsNodeKind kind;
     Place place;
@@ -67,7 +68,7 @@ typedef struct JsNode {
     struct JsNode *a, *b, *c, *d, *list, *next;
 } JsNode;
 
-/* Reads the body of a function, which starts at `place`, as a JS_NODE_BLOCK. It reports the first
- * mistake and returns NULL. No tree is deeper than LIMIT_EXPRESSION_DEPTH. */
+/* Reads the UTF-8 body of a function, which starts at `place`, as a JS_NODE_BLOCK. It reports the
+ * first mistake and returns NULL. No tree is deeper than LIMIT_EXPRESSION_DEPTH. */
 JsNode *js_parse(const char *text, size_t length, Place place, Arena *arena,
                  Diagnostics *diagnostics);
