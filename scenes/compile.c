@@ -21,6 +21,7 @@
 #include "scenes/compiler/lower_host_effects.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/misspellings.h"
+#include "scenes/compiler/mistakes.h"
 #include "scenes/compiler/overwritten.h"
 #include "scenes/compiler/schedule.h"
 #include "scenes/languages/language.h"
@@ -95,6 +96,7 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     lower_goals(c);
     lower_tag_clearings(c);
     notes_close(c);
+    mistakes_declare(c);
     misspellings_report_unread(c);
     if (!c->diagnostics->errors) host_effects_report_unused(c->ast);
     if (chooser && !c->exhausted) assumptions_report(c);

@@ -18,6 +18,7 @@ static const struct {
     [ITEM_RULE] = {"rules", "rule", "id", "text"},
     [ITEM_SIGNAL] = {"signals", "signal", "id", "name"},
     [ITEM_VARIANT] = {"variants", "variant", "id", "text"},
+    [ITEM_MISTAKE] = {"mistakes", "mistake", "id", "text"},
 };
 
 static size_t width_of(HdfType type) {
@@ -264,7 +265,8 @@ StoredFigures store_work_out_figures(const Results *results) {
                                      [ITEM_ASSUMPTION] = figures_assumptions(results),
                                      [ITEM_RULE] = figures_rules(results),
                                      [ITEM_SIGNAL] = figures_details(results, ITEM_SIGNAL),
-                                     [ITEM_VARIANT] = figures_details(results, ITEM_VARIANT)},
+                                     [ITEM_VARIANT] = figures_details(results, ITEM_VARIANT),
+                                     [ITEM_MISTAKE] = figures_details(results, ITEM_MISTAKE)},
                            .outcomes = figures_outcomes(results),
                            .discovery = figures_discovery(results),
                            .economy = figures_economy(results)};

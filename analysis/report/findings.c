@@ -6,6 +6,7 @@
 #include "analysis/stats/deck_health.h"
 #include "analysis/stats/figures.h"
 #include "analysis/show/assumption_notes.h"
+#include "analysis/show/mistakes.h"
 #include "analysis/stats/odds.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/stops.h"
@@ -16,6 +17,7 @@
 
 /* Odds are judged by the cautious end of their interval, so a short batch claims little. */
 static const double NEARLY_ALL_GAMES = 0.95, NEARLY_ALL_TRIES = 0.9, SOME_GAMES = 0.05;
+static const double FEW_GAMES = 0.1, FAR_BELOW_ZERO = 10;
 enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
 
 #define OTHER_VALUES "Other values for the assumptions, or the real game, may lead there."
@@ -139,6 +141,31 @@ static void find_faults(Review *review) {
     conclude(review, "faults", TONE_BAD, "fault stops games", "faults stop games",
              "%s of games broke off before their end. Each command replays one that did.",
              say_share(stopped / review->games).text);
+}
+
+static void find_mistakes(Review *review) {
+    g_autoptr(Table) played = mistakes_in_play(review->results);
+    for (int row = 0; row < table_rows(played); row++) {
+        double games = table_number(played, row, "games_seen");
+        add_item(review, table_text(played, row, "scene"), played, row,
+                 table_number(played, row, "first_game"), "in %s game%s (%s), %s.",
+                 say_count(games).text, plural(games), say_share(games / review->games).text,
+                 table_text(played, row, "name"));
+    }
+    conclude(review, "mistakes_in_play", TONE_WARNING, "likely mistake came up in play",
+             "likely mistakes came up in play",
+             "Play went on, as it does in the game's own engine. Each command replays a game in "
+             "which it happened.");
+    g_autoptr(Table) read = mistakes_in_scripts(review->results);
+    for (int row = 0; row < table_rows(read); row++) {
+        const char *message = table_text(read, row, "name");
+        g_autofree char *kind = g_strdelimit(g_strdup(table_text(read, row, "kind")), "_", ' ');
+        g_autofree char *name = g_strconcat(kind, ":", NULL);
+        add_item(review, name, read, row, NAN, "%s%s", message,
+                 g_str_has_suffix(message, "?") ? "" : ".");
+    }
+    conclude(review, "mistakes_in_scripts", TONE_WARNING, "likely mistake is in the scripts",
+             "likely mistakes are in the scripts", "`sagasim check` shows each with its line.");
 }
 
 /* The upper bound on the odds of something that no game of this batch had. */
@@ -352,6 +379,34 @@ static void find_unoffered(Review *review) {
              "responses were never offered under these assumptions", OTHER_VALUES);
 }
 
+/* A value that may well be negative, such as a mood or a balance, is so in many games or is never
+ * far from 0. One that nearly always ends well above it is more likely a count with no floor. */
+static void find_below_zero(Review *review) {
+    const Catalog *catalog = review->results->catalog;
+    for (int32_t tracked = 0; tracked < (int32_t)catalog->tracked->len; tracked++) {
+        const Histogram *ends =
+            &review->results->tally
+                 ->histograms[catalog_cell(catalog, catalog->point_count, tracked)];
+        if (!ends->used || ends->least > -FAR_BELOW_ZERO) continue;
+        g_autofree Bin *bins = histogram_bins(ends);
+        double below = 0, games = 0, median = 0;
+        for (uint32_t i = 0; i < ends->used; i++) {
+            games += (double)bins[i].count;
+            if (bins[i].value < 0) below += (double)bins[i].count;
+        }
+        histogram_quantiles(ends, &(double){0.5}, &median, 1);
+        if (below > FEW_GAMES * games || median < FAR_BELOW_ZERO || ends->least > -median / 2)
+            continue;
+        add_item(review, catalog->tracked->pdata[tracked], NULL, 0, NAN,
+                 "ends below 0 in %s of games, and as low as %s, though its median is %s.",
+                 say_share(below / review->games).text, say_number(ends->least).text,
+                 say_number(median).text);
+    }
+    conclude(review, "below_zero", TONE_NOTE, "value can end far below 0",
+             "values can end far below 0",
+             "If such a value is a count of people or things, nothing stops it at 0.");
+}
+
 static void find_defaults(Review *review) {
     g_autoptr(Table) assumptions = figures_assumptions(review->results);
     table_sort(assumptions, "-games_read", NULL);
@@ -394,6 +449,7 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     table_keep_if(scenes, scene_is_visible);
     assumption_notes_add(scenes, results, ROWS_SCENES, NOTES_BRIEF);
     find_faults(&review);
+    find_mistakes(&review);
     guint first_unseen = findings->len;
     find_unseen(&review, scenes);
     find_unreached_endings(&review);
@@ -406,6 +462,7 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     note_reasons(&review, first_unoffered);
     find_defaults(&review);
     find_idle_rules(&review);
+    find_below_zero(&review);
     find_rare(&review, scenes);
     table_free(review.items);
     return findings;

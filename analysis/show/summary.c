@@ -5,6 +5,7 @@
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
+#include "analysis/show/mistakes.h"
 #include "analysis/show/out_of_reach.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/stops.h"
@@ -357,5 +358,6 @@ void summary_print(const Results *results, const ShowOptions *options, FILE *out
     print_dropped(scripts, options, out);
     rules_print_idle(results, out);
     chooser_notes_print(results, out);
+    mistakes_print(results, options->path, (TextOut){out, options->width});
     summary_print_faults(results, options, MOST_ROWS, out);
 }

@@ -17,6 +17,7 @@ typedef enum {
     ITEM_RULE,       /* of a scripted chooser. Counts: menus matched; times set aside */
     ITEM_SIGNAL,     /* something that the story tells its host. Count: times told */
     ITEM_VARIANT,    /* a branch of inline text. Count: times read */
+    ITEM_MISTAKE,    /* a likely one. Count: times it happened, if it is ITEM_IN_PLAY */
     ITEM_KINDS,
 } ItemKind;
 
@@ -36,6 +37,7 @@ enum {
     ITEM_HIDDEN = 4,   /* a script that players do not meet as a scene, such as the economy's */
     ITEM_BUILT_IN = 8, /* written in a built-in world, not by the designer */
     ITEM_DEFAULT = 16, /* an assumption that the designer left out */
+    ITEM_IN_PLAY = 32, /* a mistake that games count, and not one found by reading the scripts */
 };
 
 /* Starts the text of an assumption that is a chance. */
@@ -55,6 +57,7 @@ enum {
  * signal      call:award("DIVER")   call, command, tag,  award("DIVER")        (none)
  *                                   label, item
  * variant     scene_7Ferry/3#9f2c41|2  variant           the branch as written response it is under
+ * mistake     nan:a.scene.dry:7#9f  nan, overlap...      the message           (none)
  */
 typedef struct {
     const char *id; /* unique in its kind, and unchanged by edits elsewhere */

@@ -48,6 +48,8 @@ typedef struct {
     /* Some effect may queue a scene; some effect may queue one or go to one. */
     bool effects_queue, effects_lead;
 
+    struct Mistake *mistakes; /* mistakes.h */
+
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;
     Variable *constants; /* numbers that the reader lets --set change, and that take no slot */

@@ -120,6 +120,7 @@ typedef enum {
     STMT_FAULT,   /* name.text is the message */
     STMT_MARK,    /* name is its kind; prose */
     STMT_COMMAND, /* prose */
+    STMT_MISTAKE, /* name is its kind; prose. See scenes/ast/mistakes.h */
 } StmtKind;
 
 struct Stmt {

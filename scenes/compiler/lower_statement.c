@@ -6,6 +6,7 @@
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/mistakes.h"
 #include "scenes/compiler/names.h"
 #include "scenes/compiler/signals.h"
 
@@ -134,6 +135,7 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         builder_emit(c->builder, OP_FAULT,
                      builder_constant(c->builder, builder_text(c->builder, stmt->name.text)), 0, 0);
         break;
+    case STMT_MISTAKE: mistakes_lower_statement(c, stmt); break;
     case STMT_MARK:
         lower_mark(c, stmt);
         signals_lower_statement(c, stmt);
