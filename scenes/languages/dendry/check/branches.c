@@ -1,0 +1,132 @@
+/* Warns of go-to clauses that can hold together, and of an `else if` that earlier tests hide.
+ *
+ * Many clauses are kept apart by the story and not by their conditions, as are `won if victory` and
+ * `lost if defeat`. So two are warned of only where the go-to itself shows that they were to
+ * exclude each other. Play counts the overlaps that really happen. */
+#include "scenes/languages/dendry/check/branches.h"
+
+#include "scenes/languages/dendry/check/conditions.h"
+#include "scenes/languages/dendry/check/rules.h"
+
+/* Each is compared with all that come before it, so the rest of a longer list is passed over. */
+enum { MOST_BRANCHES = 24 };
+
+const char *dry_clause_name(const DryTarget *clause) {
+    switch (clause->kind) {
+    case DRY_TO_SCENE: return clause->scene->id;
+    case DRY_TO_PREVIOUS: return "prevScene";
+    case DRY_TO_PREVIOUS_TOP: return "prevTopScene";
+    case DRY_TO_JUMP: return "jumpScene";
+    case DRY_TO_BEFORE_SPECIAL: return "backSpecialScene";
+    case DRY_TO_RETURN: return "returnScene";
+    default: return clause->name;
+    }
+}
+
+bool dry_clauses_are_rivals(const DryTarget *clauses, const DryTarget *one,
+                            const DryTarget *other) {
+    int bare = 0;
+    for (; clauses; clauses = clauses->next) bare += !clauses->condition;
+    if (bare > 1 || g_str_equal(dry_clause_name(one), dry_clause_name(other))) return false;
+    return !one->condition || !other->condition ||
+           !g_str_equal(one->condition->source, other->condition->source);
+}
+
+/* The clause's condition, if it has one that is a single expression. */
+static const JsNode *test_of(const DryTarget *clause) {
+    const JsNode *only = clause->condition ? clause->condition->body->list : NULL;
+    return only && only->kind == JS_NODE_RETURN ? only->a : NULL;
+}
+
+static DemandsAnswer both_hold(const JsNode *one, const JsNode *other) {
+    return demands_solve((Demand[]){{one, true}, {other, true}}, 2);
+}
+
+/* They test the same things, or a third clause takes care to exclude each of them. */
+static bool were_to_exclude(const DryTarget *const *clauses, int count, const JsNode *one,
+                            const JsNode *other) {
+    if (test_is_within(one, other) || test_is_within(other, one)) return true;
+    for (int i = 0; i < count; i++) {
+        const JsNode *third = test_of(clauses[i]);
+        if (third && both_hold(third, one) == DEMANDS_CONFLICT &&
+            both_hold(third, other) == DEMANDS_CONFLICT)
+            return true;
+    }
+    return false;
+}
+
+static bool warn_of_pair(Ast *ast, const DryTarget *const *clauses, int count, int first,
+                         int second) {
+    const DryTarget *one = clauses[first], *other = clauses[second];
+    if (!dry_clauses_are_rivals(clauses[0], one, other)) return false;
+    if (!other->condition && !other->next) {
+        mistake_warn(
+            ast, "overlap", clauses[0]->place,
+            arena_printf(ast->arena,
+                         "the last clause, %s, is not an \"else\": when another holds too, "
+                         "chance decides between them",
+                         dry_clause_name(other)),
+            "if that is not meant, give it the opposite condition");
+        return true;
+    }
+    const JsNode *a = test_of(one), *b = test_of(other);
+    if (!a || !b || both_hold(a, b) != DEMANDS_MET || !were_to_exclude(clauses, count, a, b))
+        return false;
+    mistake_warn(ast, "overlap", clauses[0]->place,
+                 arena_printf(ast->arena,
+                              "the conditions for %s and %s do not exclude each other, and when "
+                              "both hold, chance decides",
+                              dry_clause_name(one), dry_clause_name(other)),
+                 "a go-to picks among all the clauses that hold, so narrow one of them");
+    return true;
+}
+
+static void check_go_to(Ast *ast, const DryTarget *clause) {
+    const DryTarget *clauses[MOST_BRANCHES];
+    int count = 0;
+    for (; clause && count < MOST_BRANCHES; clause = clause->next) clauses[count++] = clause;
+    for (int second = 1; second < count; second++)
+        for (int first = 0; first < second; first++)
+            if (warn_of_pair(ast, clauses, count, first, second)) return;
+}
+
+/* Finds one earlier test that holds whenever this one does. Tests that hide it only between them
+ * are passed over, since an unset quality fails them all. */
+static const JsNode *hiding_test(const JsNode *const *earlier, int count, const JsNode *test) {
+    if (demands_solve(&(Demand){test, true}, 1) == DEMANDS_CONFLICT) return NULL;
+    for (int i = 0; i < count; i++)
+        if (demands_solve((Demand[]){{test, true}, {earlier[i], false}}, 2) == DEMANDS_CONFLICT)
+            return earlier[i];
+    return NULL;
+}
+
+static void check_ifs(const JsNode *node, void *context) {
+    Ast *ast = context;
+    const JsNode *earlier[MOST_BRANCHES];
+    int count = 0;
+    bool has_warned = false;
+    for (; node && node->kind == JS_NODE_IF; node = node->c) {
+        const JsNode *hiding = has_warned ? NULL : hiding_test(earlier, count, node->a);
+        if (hiding) {
+            mistake_warn(ast, "hidden_branch", node->a->place,
+                         arena_printf(ast->arena,
+                                      "this \"else if\" is never taken, since the test on line %d "
+                                      "holds whenever its own does",
+                                      hiding->place.line),
+                         "put the stricter test first");
+            has_warned = true;
+        }
+        if (count < MOST_BRANCHES) earlier[count++] = node->a;
+        if (node->b) check_ifs(node->b, ast);
+    }
+    if (node) dry_each_child(node, check_ifs, ast);
+}
+
+void dry_check_branches(Ast *ast, const DryGame *game) {
+    for (int i = 0; i < game->scene_count; i++) {
+        check_go_to(ast, game->scenes[i]->go_to);
+        check_go_to(ast, game->scenes[i]->go_to_ref);
+    }
+    for (const DryCode *code = game->code; code; code = code->next_in_game)
+        if (code->body) check_ifs(code->body, ast);
+}
