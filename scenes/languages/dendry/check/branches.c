@@ -100,8 +100,7 @@ static const JsNode *hiding_test(const JsNode *const *earlier, int count, const 
     return NULL;
 }
 
-static void check_ifs(const JsNode *node, void *context) {
-    Ast *ast = context;
+static void check_ifs(const JsNode *node, Ast *ast) {
     const JsNode *earlier[MOST_BRANCHES];
     int count = 0;
     bool has_warned = false;
@@ -119,7 +118,7 @@ static void check_ifs(const JsNode *node, void *context) {
         if (count < MOST_BRANCHES) earlier[count++] = node->a;
         if (node->b) check_ifs(node->b, ast);
     }
-    if (node) dry_each_child(node, check_ifs, ast);
+    if (node) JS_EACH_CHILD(child, node) check_ifs(child, ast);
 }
 
 void dry_check_branches(Ast *ast, const DryGame *game) {

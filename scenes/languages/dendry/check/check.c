@@ -3,23 +3,10 @@
 
 #include "scenes/languages/dendry/check/rules.h"
 
-void dry_each_child(const JsNode *node, void (*visit)(const JsNode *child, void *context),
-                    void *context) {
-    const JsNode *const children[] = {node->a, node->b, node->c, node->d};
-    for (size_t i = 0; i < G_N_ELEMENTS(children); i++)
-        if (children[i]) visit(children[i], context);
-    for (const JsNode *child = node->list; child; child = child->next) visit(child, context);
-}
-
-bool dry_node_is(const JsNode *node, JsNodeKind kind, const char *text) {
-    return node && node->kind == kind && !g_strcmp0(node->text, text);
-}
-
 bool dry_is_quality_member(const JsNode *node) {
     if (node->kind != JS_NODE_MEMBER) return false;
-    return dry_node_is(node->a, JS_NODE_NAME, "Q") ||
-           (node->a->kind == JS_NODE_MEMBER &&
-            dry_node_is(node->a->b, JS_NODE_STRING, "qualities"));
+    return js_is(node->a, JS_NODE_NAME, "Q") ||
+           (node->a->kind == JS_NODE_MEMBER && js_is(node->a->b, JS_NODE_STRING, "qualities"));
 }
 
 const char *dry_named_quality(const JsNode *node) {

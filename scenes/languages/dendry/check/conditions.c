@@ -53,8 +53,7 @@ static int position_of(GPtrArray *texts, const char *text) {
     return (int)position;
 }
 
-static void append_shape(const JsNode *node, void *context) {
-    GString *shape = context;
+static void append_shape(const JsNode *node, GString *shape) {
     const char *quality = dry_named_quality(node);
     if (quality) {
         g_string_append_printf(shape, "(Q.%s)", quality);
@@ -65,7 +64,7 @@ static void append_shape(const JsNode *node, void *context) {
     } else {
         g_string_append_printf(shape, "(%d %s %a", node->kind, node->text ? node->text : "",
                                node->number);
-        dry_each_child(node, append_shape, shape);
+        JS_EACH_CHILD(child, node) append_shape(child, shape);
         g_string_append_c(shape, ')');
     }
 }
@@ -94,7 +93,7 @@ static int orders_of(const JsNode *node) {
     } SIGNS[] = {{"<", BELOW}, {"<=", BELOW | SAME}, {">", ABOVE},          {">=", ABOVE | SAME},
                  {"==", SAME}, {"===", SAME},        {"!=", BELOW | ABOVE}, {"!==", BELOW | ABOVE}};
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++)
-        if (dry_node_is(node, JS_NODE_BINARY, SIGNS[i].sign)) return SIGNS[i].orders;
+        if (js_is(node, JS_NODE_BINARY, SIGNS[i].sign)) return SIGNS[i].orders;
     return 0;
 }
 
@@ -105,7 +104,7 @@ static int mirrored(int orders) {
 /* Gives the number for one side of a comparison, if that side is a constant. */
 static bool is_constant(Solver *solver, const JsNode *side, const JsNode *comparison,
                         double *constant) {
-    bool is_negated = dry_node_is(side, JS_NODE_UNARY, "-") && side->a->kind == JS_NODE_NUMBER;
+    bool is_negated = js_is(side, JS_NODE_UNARY, "-") && side->a->kind == JS_NODE_NUMBER;
     bool is_strict = strlen(comparison->text) == 3, is_equality = strchr("=!", *comparison->text);
     if (side->kind == JS_NODE_STRING && is_equality) {
         *constant = *side->text ? FIRST_STRING + position_of(solver->strings, side->text) : 0;
@@ -117,10 +116,10 @@ static bool is_constant(Solver *solver, const JsNode *side, const JsNode *compar
 }
 
 static int add_test(Solver *solver, const JsNode *test) {
-    if (dry_node_is(test, JS_NODE_UNARY, "!"))
+    if (js_is(test, JS_NODE_UNARY, "!"))
         return add(solver, (Formula){.kind = FORMULA_NOT, .left = add_test(solver, test->a)});
-    bool is_and = dry_node_is(test, JS_NODE_BINARY, "&&");
-    if (is_and || dry_node_is(test, JS_NODE_BINARY, "||")) {
+    bool is_and = js_is(test, JS_NODE_BINARY, "&&");
+    if (is_and || js_is(test, JS_NODE_BINARY, "||")) {
         int left = add_test(solver, test->a), right = add_test(solver, test->b);
         return add(solver, (Formula){is_and ? FORMULA_AND : FORMULA_OR, left, right, 0});
     }

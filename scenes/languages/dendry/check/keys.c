@@ -53,8 +53,8 @@ static void add_origin(DryKeys *keys, const JsNode *target, const JsNode *value)
 }
 
 static bool calls_method(const JsNode *node, const char *const *methods) {
-    return node->kind == JS_NODE_CALL && node->a->kind == JS_NODE_MEMBER &&
-           node->a->b->kind == JS_NODE_STRING && g_strv_contains(methods, node->a->b->text);
+    return node->kind == JS_NODE_CALL && js_member_name(node->a) &&
+           g_strv_contains(methods, js_member_name(node->a));
 }
 
 static void gather_call(DryKeys *keys, const JsNode *call) {
@@ -69,8 +69,7 @@ static void gather_call(DryKeys *keys, const JsNode *call) {
         add_origin(keys, first->list, call->a->a);
 }
 
-static void gather(const JsNode *node, void *context) {
-    DryKeys *keys = context;
+static void gather(const JsNode *node, DryKeys *keys) {
     switch (node->kind) {
     case JS_NODE_STRING: g_hash_table_add(keys->words, (char *)node->text); break;
     case JS_NODE_ASSIGN:
@@ -91,10 +90,8 @@ static void gather(const JsNode *node, void *context) {
     default: break;
     }
     /* The name in a.name is no string that the author wrote. */
-    if (node->kind == JS_NODE_MEMBER && node->b->kind == JS_NODE_STRING)
-        gather(node->a, keys);
-    else
-        dry_each_child(node, gather, keys);
+    JS_EACH_CHILD(child, node)
+    if (child != node->b || !js_member_name(node)) gather(child, keys);
 }
 
 DryKeys *dry_keys_new(const DryGame *game) {
@@ -191,7 +188,7 @@ static void spell(DryKeys *keys, Origin origin, int depth, GHashTable *into) {
     } else if (node->kind == JS_NODE_ARRAY) {
         for (const JsNode *member = node->list; member; member = member->next)
             spell(keys, (Origin){origin.code, member}, depth + 1, into);
-    } else if (dry_node_is(node, JS_NODE_BINARY, "+")) {
+    } else if (js_is(node, JS_NODE_BINARY, "+")) {
         spell_sum(keys, origin, depth, into);
     } else if (node->kind == JS_NODE_CONDITION) {
         spell(keys, (Origin){origin.code, node->b}, depth + 1, into);

@@ -63,10 +63,9 @@ typedef struct {
     bool is_found;
 } Search;
 
-static void search(const JsNode *node, void *context) {
-    Search *wanted = context;
+static void search(const JsNode *node, Search *wanted) {
     if (!g_strcmp0(dry_named_quality(node), wanted->name)) wanted->is_found = true;
-    if (!wanted->is_found) dry_each_child(node, search, wanted);
+    if (!wanted->is_found) JS_EACH_CHILD(child, node) search(child, wanted);
 }
 
 static bool is_guarded(const Census *census, const char *name) {
@@ -82,7 +81,7 @@ static bool is_sum_of(const JsNode *value, const char *name) {
            (is_sum_of(value->a, name) || is_sum_of(value->b, name));
 }
 
-static void walk(const JsNode *node, void *context);
+static void walk(const JsNode *node, Census *census);
 
 /* An assignment to a quality, or ++ or --. Reading it only to change it is no use of it. */
 static void walk_change(Census *census, const JsNode *node) {
@@ -103,8 +102,7 @@ static void walk_change(Census *census, const JsNode *node) {
     census->assigned = outer;
 }
 
-static void walk(const JsNode *node, void *context) {
-    Census *census = context;
+static void walk(const JsNode *node, Census *census) {
     const char *name = dry_named_quality(node);
     if (name) {
         if (g_strcmp0(name, census->assigned)) mention(census, name, DRY_READS, node->place);
@@ -117,11 +115,11 @@ static void walk(const JsNode *node, void *context) {
     }
     if (dry_is_quality_member(node)) dry_keys_add(census->keys, census->code, node->b, DRY_READS);
     if (node->kind == JS_NODE_CALL && node->a->kind == JS_NODE_MEMBER && node->list &&
-        dry_node_is(node->a->b, JS_NODE_STRING, "achieve") && node->list->kind == JS_NODE_STRING)
+        js_is(node->a->b, JS_NODE_STRING, "achieve") && node->list->kind == JS_NODE_STRING)
         grant(census, node->list->text, node->place);
     bool guards = node->kind == JS_NODE_IF || node->kind == JS_NODE_CONDITION;
     if (guards) g_ptr_array_add(census->guards, node->a);
-    dry_each_child(node, walk, census);
+    JS_EACH_CHILD(child, node) walk(child, census);
     if (guards) g_ptr_array_set_size(census->guards, (gint)census->guards->len - 1);
 }
 

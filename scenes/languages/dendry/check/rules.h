@@ -1,7 +1,8 @@
-/* The groups of rules that dry_check applies, a file to each, and the walk that they share. */
+/* The groups of rules that dry_check applies, a file to each, and what they share. */
 #pragma once
 
 #include "scenes/ast/mistakes.h"
+#include "scenes/languages/dendry/js/nodes.h"
 #include "scenes/languages/dendry/read/game.h"
 
 /* names.c: misspelt qualities, hyphens taken into names, and sums that start from nothing. */
@@ -11,11 +12,6 @@ void dry_check_branches(Ast *ast, const DryGame *game);
 /* properties.c: a frequency that does nothing, and a property that became text. */
 void dry_check_properties(Ast *ast, const DryGame *game);
 
-/* Calls `visit` on each of the node's own children. */
-void dry_each_child(const JsNode *node, void (*visit)(const JsNode *child, void *context),
-                    void *context);
-/* Whether the node has that kind and that `text`. It may be NULL. */
-bool dry_node_is(const JsNode *node, JsNodeKind kind, const char *text);
 /* Whether it is Q[...], however Q was reached. */
 bool dry_is_quality_member(const JsNode *node);
 /* The quality that the node names outright, in logic or as Q.name; or NULL. */
