@@ -74,6 +74,7 @@ enum {
     /* Tracked values are sampled after each of the first so many choices, and ever more thinly
      * after that (catalog_add_later_points), because every point adds to the cost of every game. */
     LIMIT_CHOICE_POINTS = 500,
+    LIMIT_CLOCK = 1000000, /* the last time at which a story's own clock can have a point */
     /* The most expressions in the manifest's `track`. Variables that are tracked by default do not
      * count. Measures and goals also use this number in their random key, so changing it would
      * change their results. */

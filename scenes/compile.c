@@ -12,6 +12,7 @@
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/chooser/plan.h"
 #include "scenes/compiler/assumptions.h"
+#include "scenes/compiler/clock.h"
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
@@ -121,6 +122,7 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     GivenStart *starts = given_starts(manifest, arena);
     host_effects_read(ast);
     read(ast);
+    clock_take_setting(ast);
     picking_declare(ast);
     flow_check(ast);
     Compiler *c = compiler_new(ast, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);

@@ -39,10 +39,12 @@ Words say_signed(double number) {
 }
 
 Words say_horizon(const Balance *balance) {
+    const Catalog *catalog = balance->catalog;
+    const char *unit = catalog->clock ? catalog->point_unit : catalog->seasons ? "year" : "turn";
     Words words = {"at the end of the game"};
     if (balance->horizon >= 0)
         g_snprintf(words.text, sizeof words.text, "%d %s%s after each decision", balance->horizon,
-                   balance->catalog->seasons ? "year" : "turn", plural(balance->horizon));
+                   unit, plural(balance->horizon));
     return words;
 }
 

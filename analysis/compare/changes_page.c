@@ -194,6 +194,7 @@ static void add_charts(Page *page, const Changes *changes, const Table *figures)
     g_autoptr(Table) words = changes_in_words(figures);
     draw_shares(page, changes, words, ASPECT_SCENE, ASPECT_SCENE, "Games that see a scene");
     draw_shares(page, changes, words, ASPECT_OUTCOME, ASPECT_FAULT, "How games end");
+    draw_shares(page, changes, words, ASPECT_EPILOGUE, ASPECT_EPILOGUE, "Epilogues offered");
     draw_shares(page, changes, words, ASPECT_RESPONSE, ASPECT_TEST,
                 "Responses chosen, and tests won");
     draw_fans(page, changes);

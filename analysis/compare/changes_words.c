@@ -116,6 +116,7 @@ static const char *title_of(const char *measure) {
         {"test_won", "Tests won"},
         {"outcome", "How games end"},
         {"fault", "Games stopped by a fault"},
+        {"epilogue_offered", "Games that offer an epilogue"},
         {"signal_seen", "Games in which the host is told"},
         {"tracked_mean", "Tracked values: the mean"},
         {"tracked_spread", "Tracked values: the spread"},

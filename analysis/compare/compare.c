@@ -20,6 +20,7 @@ const AspectInfo ASPECT_INFO[ASPECTS] = {
     [ASPECT_TEST] = {"test_won", "won when tried", true},
     [ASPECT_OUTCOME] = {"outcome", "ends games", true},
     [ASPECT_FAULT] = {"fault", "stops games", true},
+    [ASPECT_EPILOGUE] = {"epilogue_offered", "offered in games", true},
     [ASPECT_SIGNAL] = {"signal_seen", "seen in games", true},
     [ASPECT_MEAN] = {"tracked_mean", "mean", false},
     [ASPECT_SPREAD] = {"tracked_spread", "spread", false},
@@ -150,7 +151,8 @@ static Difference test_figure(const Comparing *c, const Figure *figure, double t
                                     round(group_mean(&figure->sums[NEW]) * games[NEW]), games[NEW],
                                     tail);
     /* A game's row does not say which signals it told. */
-    if (by_game && has_every_pair(c) && figure->change.measure != ASPECT_SIGNAL)
+    if (by_game && has_every_pair(c) && figure->change.measure != ASPECT_SIGNAL &&
+        figure->change.measure != ASPECT_EPILOGUE)
         return difference_of_pairs((double)figure->discord.only[NEW],
                                    (double)figure->discord.only[OLD], games[NEW], tail);
     /* Shared dice can drive batches apart as well as together, as when responses swap places. */

@@ -25,6 +25,7 @@ typedef enum {
     ASPECT_TEST,     /* the share of tries that are won */
     ASPECT_OUTCOME,  /* the share of games that end so */
     ASPECT_FAULT,    /* the share of games that end in a fault or at a limit */
+    ASPECT_EPILOGUE, /* the share of games that offer a closing scene */
     ASPECT_SIGNAL,   /* the share of games in which the story tells its host something */
     ASPECT_MEAN,     /* of a tracked value */
     ASPECT_SPREAD,   /* its standard deviation */

@@ -259,9 +259,13 @@ static void add_contents(Comparing *c) {
 
 static void add_signal(Comparing *c, int32_t old, int32_t new) {
     int32_t index[SIDES] = {old, new};
-    Figure figure = figure_of_item(c, ASPECT_SIGNAL, ITEM_SIGNAL, index);
+    const Item *signal =
+        new >= 0 ? item_of(c, NEW, ITEM_SIGNAL, new) : item_of(c, OLD, ITEM_SIGNAL, old);
+    bool is_epilogue = g_str_equal(signal->kind, SIGNAL_EPILOGUE);
+    Figure figure =
+        figure_of_item(c, is_epilogue ? ASPECT_EPILOGUE : ASPECT_SIGNAL, ITEM_SIGNAL, index);
     figure.of_games = true;
-    figure.change.name = figure.change.id;
+    figure.change.name = is_epilogue ? keep(c, signal->text) : figure.change.id;
     for (int side = 0; side < SIDES; side++)
         fill(c, &figure, side, counter_of(c, side, ITEM_SIGNAL, index[side], 0), PER_GAME);
     add(c, &figure);
@@ -443,7 +447,7 @@ static void add_course(Comparing *c, Aspect measure, const int32_t index[SIDES],
     g_autoptr(Course) was = course_new(c->results[OLD], index[OLD]);
     g_autoptr(Course) is = course_new(c->results[NEW], index[NEW]);
     Figure end = figure_named(c, ASPECT_MEAN, new->tracked->pdata[index[NEW]], index);
-    bool same_unit = g_str_equal(old->point_unit, new->point_unit);
+    bool same_unit = g_str_equal(old->point_unit, new->point_unit) && !old->clock == !new->clock;
     for (int32_t point = 0, other = 0; same_unit && point < new->point_count; point++) {
         int64_t at = catalog_point_at(new, point);
         while (other < old->point_count && catalog_point_at(old, other) < at) other++;

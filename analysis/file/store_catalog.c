@@ -144,6 +144,9 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
     hdf_set(hdf, "point_count", HDF_INT32, &(int32_t){catalog_even_points(catalog)});
     hdf_set(hdf, "point_stride", HDF_INT32, &catalog->point_stride);
+    if (catalog->clock) hdf_set_text(hdf, "clock", catalog->clock);
+    if (catalog->clock) hdf_set(hdf, "clock_most", HDF_INT32, &catalog->clock_most);
+    if (catalog->untracked) hdf_set(hdf, "untracked", HDF_INT32, &catalog->untracked);
     store_write_assumption_use(hdf, catalog->assumption_use);
 }
 
@@ -213,6 +216,11 @@ Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
     catalog->point_unit = arena_strdup(catalog->arena, hdf_get_text(hdf, "point_unit"));
     catalog->point_count = get_size(hdf, "point_count", 0);
     catalog->point_stride = get_size(hdf, "point_stride", 1);
+    if (hdf_has_attribute(hdf, "clock")) {
+        catalog->clock = arena_strdup(catalog->arena, hdf_get_text(hdf, "clock"));
+        catalog->clock_most = get_size(hdf, "clock_most", 1);
+    }
+    if (hdf_has_attribute(hdf, "untracked")) catalog->untracked = get_size(hdf, "untracked", 0);
     store_read_assumption_use(hdf, catalog);
     if (!hdf_require(hdf, catalog->point_count <= INT32_MAX / 2, "point_count")) return NULL;
     catalog_add_later_points(catalog, max_choices);

@@ -243,9 +243,7 @@ static void find_rare(Review *review, Table *scenes) {
 }
 
 /* A story that goes by choices has no deck: its one card is where it starts. */
-static bool has_deck(const Results *results) {
-    return !g_str_equal(results->catalog->point_unit, "choice");
-}
+static bool has_deck(const Results *results) { return !catalog_runs_by_choices(results->catalog); }
 
 bool findings_need_deals(const Results *results, int32_t scene) {
     const Item *item = catalog_item(results->catalog, ITEM_SCENE, scene);

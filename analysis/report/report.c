@@ -5,6 +5,7 @@
 #include "analysis/show/stops.h"
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
+#include "analysis/show/epilogues.h"
 #include "analysis/report/plots.h"
 #include "analysis/stats/deck_health.h"
 #include "analysis/show/rules.h"
@@ -68,6 +69,7 @@ static void add_facts(const Report *report) {
     if (*results->catalog->story) page_fact(report->page, "Story", results->catalog->story);
     page_fact(report->page, "Games", say_count((double)tally_games(results->tally)).text);
     if (*results->catalog->length) page_fact(report->page, "A game", results->catalog->length);
+    if (results->catalog->clock) page_fact(report->page, "Clock", results->catalog->clock);
     add_options(report->page, results);
     page_fact(report->page, "Digest", digest);
 }
@@ -290,6 +292,18 @@ static void add_outcomes(const Report *report) {
                        INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));
 }
 
+static void add_epilogues(const Report *report) {
+    g_autoptr(Table) epilogues = epilogues_table(report->results);
+    epilogues_sort(epilogues);
+    if (open_section(
+            report, epilogues, "epilogues", "Epilogues",
+            "The closing scenes that games offer, read or not. One game can offer several."))
+        add_marked(report, ROWS_SIGNALS, "epilogues", epilogues,
+                   COLUMNS(PLAIN("name", "Epilogue"), PLAIN("games_seen", "Games"),
+                           INTERVAL("p_seen", "Offered in a game"),
+                           PLAIN("first_game", "First game"), PLACE));
+}
+
 static bool is_own_end(const Table *economy, int row) {
     return isnan(table_number(economy, row, "point"));
 }
@@ -373,6 +387,7 @@ Page *report_page(const Results *results, const GPtrArray *findings, int replays
     add_responses(&report);
     add_tests(&report);
     add_outcomes(&report);
+    add_epilogues(&report);
     add_economy(&report);
     add_personas(&report);
     add_rules(&report);

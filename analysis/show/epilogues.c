@@ -25,7 +25,8 @@ void epilogues_drop(Table *signals) { table_keep_if(signals, is_other); }
 void epilogues_sort(Table *epilogues) { table_sort(epilogues, "-games_seen", NULL); }
 
 void epilogues_print_legend(FILE *out) {
-    fputs("Offered: the share of games that offered the epilogue, read or not, with a 95% interval\n"
-          "from Low to High. One game can offer several.\n",
-          out);
+    fputs(
+        "Offered: the share of games that offered the epilogue, read or not, with a 95% interval\n"
+        "from Low to High. One game can offer several.\n",
+        out);
 }

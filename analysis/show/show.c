@@ -7,6 +7,7 @@
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
 #include "analysis/show/economy.h"
+#include "analysis/show/epilogues.h"
 #include "analysis/stats/frequencies.h"
 #include "analysis/show/deck_notes.h"
 #include "analysis/show/generations.h"
@@ -19,9 +20,9 @@
 #include "model/util/text.h"
 
 const char *const TOPIC_NAMES[] = {
-    "summary",     "scenes",   "responses", "tests",   "economy",   "outcomes", "assumptions",
-    "lines",       "passages", "events",    "repeats", "discovery", "personas", "rules",
-    "generations", "survival", "values",    "deck",    "signals",   NULL};
+    "summary",     "scenes",   "responses", "tests",   "economy",   "outcomes",  "assumptions",
+    "lines",       "passages", "events",    "repeats", "discovery", "personas",  "rules",
+    "generations", "survival", "values",    "deck",    "signals",   "epilogues", NULL};
 
 static Table *figures_of(const Results *results, Topic topic, int replays) {
     switch (topic) {
@@ -35,6 +36,7 @@ static Table *figures_of(const Results *results, Topic topic, int replays) {
     case TOPIC_LINES: return figures_lines(results);
     case TOPIC_PASSAGES: return figures_passages(results);
     case TOPIC_SIGNALS: return signals_table(results);
+    case TOPIC_EPILOGUES: return epilogues_table(results);
     case TOPIC_EVENTS: return figures_events(results);
     case TOPIC_REPEATS: return figures_repeats(results);
     case TOPIC_DISCOVERY: return figures_discovery(results);
@@ -53,6 +55,7 @@ static Table *whole_table(const Results *results, Topic topic, int replays, Mark
     case TOPIC_RESPONSES:
     case TOPIC_LINES:
     case TOPIC_PASSAGES: assumption_notes_add(table, results, ROWS_LINES, style); break;
+    case TOPIC_EPILOGUES:
     case TOPIC_SIGNALS: assumption_notes_add(table, results, ROWS_SIGNALS, style); break;
     case TOPIC_TESTS: assumption_notes_add(table, results, ROWS_TESTS, style); break;
     case TOPIC_VALUES:
@@ -98,6 +101,7 @@ static Table *chosen_rows(const Results *results, const ShowOptions *options, GE
         table = figures_deck(results, DECK_TEXT_ROWS);
     }
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_SIGNALS) signals_sort(table);
+    if (options->format == FORMAT_TEXT && options->topic == TOPIC_EPILOGUES) epilogues_sort(table);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_OUTCOMES)
         table_sort(table, "-games", NULL);
     if (options->format == FORMAT_TEXT && options->topic == TOPIC_REPEATS)
@@ -162,6 +166,7 @@ static void print_legend(const Results *results, const ShowOptions *options, FIL
         break;
     case TOPIC_SURVIVAL: survival_print_legend(results, options, out); break;
     case TOPIC_SIGNALS: signals_print_legend(out); break;
+    case TOPIC_EPILOGUES: epilogues_print_legend(out); break;
     case TOPIC_DECK: deck_notes_print(results, out); break;
     case TOPIC_DISCOVERY: print_discovery_legend(results, out); break;
     case TOPIC_PERSONAS:
@@ -392,14 +397,15 @@ static json_t *header_to_json(const Results *results, int replays) {
     for (guint i = 0; i < catalog->endings->len; i++)
         json_array_append_new(endings, text_to_json(catalog->endings->pdata[i]));
     return json_pack(
-        "{so so* sI ss so so ss so so si so so so so*}", "name", text_to_json(catalog->name),
+        "{so so* sI ss so so ss so so si so so so so* so*}", "name", text_to_json(catalog->name),
         "story", *catalog->story ? text_to_json(catalog->story) : NULL, "games", (json_int_t)games,
         "digest", digest, "content_digest", text_to_json(results->content_digest), "chooser",
         text_to_json(results->options->chooser), "seed", seed, "length",
         text_to_json(catalog->length), "choices_per_game", cell_to_json(choices, COLUMN_REAL),
         "replays", replays, "test_formula", text_to_json(catalog->test_formula), "point_unit",
         text_to_json(catalog->point_unit), "endings", endings, "options",
-        options_to_json(results->options));
+        options_to_json(results->options), "clock",
+        catalog->clock ? text_to_json(catalog->clock) : NULL);
 }
 
 static void add_extent(json_t *answer, const Results *results) {

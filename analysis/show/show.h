@@ -26,6 +26,7 @@ typedef enum {
     TOPIC_VALUES,   /* left out of the summary's JSON, since it can be long */
     TOPIC_DECK,
     TOPIC_SIGNALS,
+    TOPIC_EPILOGUES,
 } Topic;
 
 /* NULL-terminated, in the order of Topic: "summary", "scenes" and so on. */

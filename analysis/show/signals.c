@@ -1,10 +1,12 @@
 /* Orders the estimates for signals, and words what goes with them. */
 #include "analysis/show/signals.h"
 
+#include "analysis/show/epilogues.h"
 #include "analysis/stats/figures.h"
 
 Table *signals_table(const Results *results) {
     Table *table = figures_details(results, ITEM_SIGNAL);
+    epilogues_drop(table);
     if (results->tally->from_format_1) table_keep_first(table, 0);
     return table;
 }

@@ -6,6 +6,8 @@
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/chooser_notes.h"
 #include "analysis/show/mistakes.h"
+#include "analysis/show/clock_notes.h"
+#include "analysis/show/epilogues.h"
 #include "analysis/show/out_of_reach.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/stops.h"
@@ -109,6 +111,7 @@ static void print_batch(const Results *results, FILE *out) {
     const char *length = results->catalog->length;
     print_safely(out, "A game: %s%s%s choice%s on average", length, *length ? "; " : "",
                  say_number(choices).text, plural(choices));
+    clock_notes_print(results, out);
     for (guint i = 0; i < results->options->set->len; i++)
         print_safely(out, "Set: %s", (const char *)results->options->set->pdata[i]);
     g_autofree char *digest = results_digest(results);
@@ -238,6 +241,15 @@ static void print_outcomes(const Results *results, const ShowOptions *options, F
     ending_ways_print(results, options, out);
 }
 
+static void print_epilogues(const Results *results, const ShowOptions *options, FILE *out) {
+    g_autoptr(Table) epilogues = epilogues_table(results);
+    if (!table_rows(epilogues)) return;
+    epilogues_sort(epilogues);
+    assumption_notes_add(epilogues, results, ROWS_SIGNALS, NOTES_BRIEF);
+    fputs("\nEpilogues (one game can offer several)\n", out);
+    print_first(epilogues, MOST_ROWS, "epilogues", options, out);
+}
+
 static void print_economy(const Results *results, const ShowOptions *options, FILE *out) {
     static const Column COLUMNS[] = {{"name", "Value", COLUMN_TEXT},
                                      {"start", "Start", COLUMN_REAL},
@@ -263,6 +275,10 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
     fprintf(out, "\n%s (means, from the start to each game's own end)\n",
             results->catalog->seasons ? "Economy" : "Tracked values");
     print_first(table, MOST_ROWS, "economy", options, out);
+    int32_t untracked = results->catalog->untracked;
+    if (untracked)
+        print_safely(out, "  The default leaves out %s other number%s; add any with --track NAME.",
+                     say_count(untracked).text, plural(untracked));
 }
 
 static void print_fault(const Table *faults, int row, const char *path, FILE *out) {
@@ -353,6 +369,7 @@ void summary_print(const Results *results, const ShowOptions *options, FILE *out
     print_exposure(results, scenes, options, out);
     print_personas(results, options, out);
     print_outcomes(results, options, out);
+    print_epilogues(results, options, out);
     print_economy(results, options, out);
     print_assumptions(results, options, out);
     print_dropped(scripts, options, out);

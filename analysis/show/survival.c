@@ -21,7 +21,8 @@ Table *survival_table(const Results *results, const ShowOptions *options) {
     bool brief = options->format == FORMAT_TEXT && !options->all;
     Table *table = figures_survival(results, brief ? MOST_WAYS : G_MAXINT);
     const char *unit = results->catalog->point_unit;
-    g_autofree char *heading = g_strdup_printf("After %s", unit);
+    g_autofree char *heading =
+        g_strdup_printf(results->catalog->clock ? "At %s" : "After %s", unit);
     table_set_heading(table, "point", table_keep_text(table, heading));
     if (brief) table_keep_if(table, is_on_screen);
     return table;

@@ -2,7 +2,9 @@
  * of one player are a cluster, and so are the scenes of one game. */
 #include "analysis/stats/generation_figures.h"
 
-const char *generation_unit(const Results *results) { return results->catalog->point_unit; }
+const char *generation_unit(const Results *results) {
+    return results->catalog->clock ? "choice" : results->catalog->point_unit;
+}
 
 int32_t generations_reached(const Results *results) {
     return results->tally->generations ? generation_count(results->tally->generations) : 0;

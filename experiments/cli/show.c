@@ -118,6 +118,7 @@ const Command COMMAND_SHOW = {
              "  discovery    How much a player has seen after each game\n"
              "  deck         Scenes eligible at a draw, and empty and forced draws\n"
              "  signals      The odds of each call, command, tag, label and list item\n"
+             "  epilogues    The odds that each closing scene is offered\n"
              "  personas     A population's kinds of player, side by side\n"
              "  responses    How often each response was offered and chosen (or: choices)\n"
              "  tests        How often each test was won\n"

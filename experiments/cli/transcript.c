@@ -31,7 +31,7 @@ static bool is_deep_in_trap(const Transcript *transcript) {
 }
 
 static bool has_turns(const Transcript *transcript) {
-    return !g_str_equal(transcript->catalog->point_unit, "choice");
+    return !catalog_runs_by_choices(transcript->catalog);
 }
 
 static void set_text(char **place, char *text) {

@@ -5,6 +5,7 @@
 
 #include "experiments/run/failure.h"
 #include "sim/players/career.h"
+#include "sim/vm/clock.h"
 #include "sim/vm/fork.h"
 #include "sim/vm/machine.h"
 
@@ -107,6 +108,10 @@ static void note_point(Follower *follower, int32_t row) {
     if (row < histories->forked) play_fork(follower, row, point);
 }
 
+static int32_t story_time(Game *game) {
+    return game->program->catalog->clock ? clock_time(game) : game->state.choices;
+}
+
 static void follow_game(Follower *follower, int32_t row) {
     Histories *histories = follower->histories;
     Game *game = follower->game;
@@ -118,9 +123,12 @@ static void follow_game(Follower *follower, int32_t row) {
         int32_t next = point < histories->point_count ? histories->points[point] : -1;
         game->pause_turn = by_choices || next < 0 ? NEVER : next * game->program->calendar.seasons;
         stop = machine_run(game);
-        if (stop == STOP_PAUSE || (stop == STOP_MENU && by_choices && game->state.choices == next))
-            note_point(follower, row);
+        if (stop == STOP_PAUSE) note_point(follower, row);
         if (stop != STOP_MENU) continue;
+        /* A clock can pass several points at once. */
+        while (by_choices && histories->reached[row] < histories->point_count &&
+               histories->points[histories->reached[row]] <= story_time(game))
+            note_point(follower, row);
         point = histories->reached[row];
         int32_t position = pick(follower->career.player, game);
         for (int32_t i = 0; i < game->state.offer_count; i++)
@@ -147,7 +155,7 @@ static int32_t usual_length(const Content *content, const Jit *jit, int32_t game
         career_finish_game(&follower.career, follower.game);
         const GameState *state = &follower.game->state;
         lengths[row] = content->program->runs_by_choices
-                           ? state->choices
+                           ? MAX(story_time(follower.game), 0)
                            : (state->turns_begun + seasons - 1) / seasons;
     }
     follower_clear(&follower);

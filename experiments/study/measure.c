@@ -10,6 +10,7 @@
 #include "model/limits.h"
 #include "model/program/signal_names.h"
 #include "model/program/target.h"
+#include "model/tally/survival.h"
 #include "model/util/text.h"
 #include "scenes/compile.h"
 
@@ -136,6 +137,15 @@ static void bind_scene(Measure *measure, const char *name, const Catalog *catalo
     diagnose_error(diagnostics, measure->gauge.place, "no scene named \"%s\"%s", name,
                    catalog_count(catalog, ITEM_SIGNAL) ? ", and no signal of that name" : "");
     diagnose_suggest(diagnostics, meant ? meant : signal_nearest(catalog, name));
+}
+
+static void bind_epilogue(Measure *measure, const char *name, const Catalog *catalog,
+                          Diagnostics *diagnostics) {
+    g_autofree char *id = g_strconcat(SIGNAL_EPILOGUE ":", name, NULL);
+    if (bind_signal(measure, id, catalog, diagnostics)) return;
+    diagnose_error(diagnostics, measure->gauge.place, "the game has no epilogue named \"%s\"",
+                   name);
+    diagnose_suggest(diagnostics, signal_nearest(catalog, name));
 }
 
 static void bind_ending(Measure *measure, const char *name, const Catalog *catalog,
@@ -309,7 +319,7 @@ static double most_runs(const Measure *measure, const Results *results) {
         if (runs.games) most = fmax(most, (double)runs.times / (double)runs.games);
     }
     if (most == 1 && measure->comes_once) return most;
-    if (g_str_equal(catalog->point_unit, "choice"))
+    if (catalog_runs_by_choices(catalog))
         return fmax(most,
                     (double)tally_choices(results->tally) / (double)tally_games(results->tally));
     double points = (double)catalog_point_at(catalog, catalog->point_count - 1);
@@ -450,8 +460,25 @@ static Estimate widen_wholly(const Measure *measure G_GNUC_UNUSED,
     return (Estimate){estimate.value, -HUGE_VAL, HUGE_VAL};
 }
 
+/* Whether some game may have been cut off before the story's clock came to that time. */
+static bool is_cut_off_before(const Results *results, int32_t time) {
+    const Catalog *catalog = results->catalog;
+    const GArray *outcomes = results->tally->outcomes;
+    int32_t earlier_points = 0;
+    while (earlier_points < catalog->point_count &&
+           catalog_point_at(catalog, earlier_points) < time)
+        earlier_points++;
+    for (guint i = 0; catalog->clock && i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (outcome->kind == OUTCOME_LIMIT && survival_games(outcome, 0, earlier_points))
+            return true;
+    }
+    return false;
+}
+
 Estimate measure_if_played_out(const Measure *measure, const Results *results, Estimate estimate) {
-    if (measure->gauge.year != AT_THE_END) return estimate;
+    if (measure->gauge.year != AT_THE_END && !is_cut_off_before(results, measure->gauge.year))
+        return estimate;
     const MeasureKind *kind = measure->kind;
     Stops stopped = stops_of(results->tally);
     Estimate wide = estimate;
@@ -477,6 +504,8 @@ static const MeasureKind KINDS[] = {
      NULL},
     {"ending", "\"NAME\"", SCALE_SHARE, RISES, estimate_odds, widen_share, bind_ending,
      count_ending, NULL},
+    {"epilogue", "NAME", SCALE_SHARE, RISES, estimate_odds, widen_share, bind_epilogue, count_scene,
+     NULL},
     {"chance", "COND", SCALE_SHARE, EITHER_WAY, estimate_odds, widen_share, NULL, NULL, NULL},
     {"mean", "EXPR", SCALE_MEAN, EITHER_WAY, estimate_average, NULL, NULL, NULL, NULL},
     {"median", "EXPR", SCALE_MEDIAN, EITHER_WAY, estimate_rank, widen_rank, NULL, NULL, NULL},
@@ -518,7 +547,7 @@ static bool read_kind(Measure *measure, LineCursor *cursor) {
 
 /* Reads the last argument, which says when the measure is taken, if it has one. */
 static bool read_time(Measure *measure, LineCursor *cursor) {
-    bool is_seen = measure->kind->count == count_scene;
+    bool is_seen = measure->kind->bind == bind_scene && measure->kind->count == count_scene;
     if (!(has_gauge(measure) || is_seen) || !line_cursor_take(cursor, ",")) return true;
     if (line_cursor_take(cursor, "generation")) return read_generation(&measure->gauge, cursor);
     if (is_seen) return line_cursor_lacks(cursor, "a generation, as in seen(SCENE, generation 2)");

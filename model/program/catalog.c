@@ -99,13 +99,14 @@ int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char 
 /* Stored results rely on this rule. Gaps are powers of two, and points are multiples of their gap,
  * so that two versions of a game have points in common even if they track more or fewer values. */
 void catalog_add_later_points(Catalog *catalog, int32_t max_choices) {
-    if (!g_str_equal(catalog->point_unit, "choice") || !catalog->point_count) return;
+    if (!catalog_runs_by_choices(catalog) || !catalog->point_count) return;
+    int32_t last = catalog->clock ? catalog->clock_most : max_choices;
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(int32_t));
     int64_t at = catalog->point_count - 1, fewest_in_doubling = CLAMP(at / 16, 2, 32);
-    while (at < max_choices) {
+    while (at < last) {
         int64_t gap = 1;
         while (2 * gap * fewest_in_doubling <= at) gap *= 2;
-        at = MIN((at / gap + 1) * gap, max_choices);
+        at = MIN((at / gap + 1) * gap, last);
         g_array_append_vals(points, &(int32_t){(int32_t)at}, 1);
     }
     if (!points->len) return;

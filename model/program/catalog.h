@@ -40,6 +40,9 @@ enum {
     ITEM_IN_PLAY = 32, /* a mistake that games count, and not one found by reading the scripts */
 };
 
+/* The kind of signal that says that a closing scene was offered. */
+#define SIGNAL_EPILOGUE "epilogue"
+
 /* Starts the text of an assumption that is a chance. */
 #define CHANCE_PREFIX "chance "
 
@@ -55,7 +58,7 @@ enum {
  * rule        1, 2, ...             pick, ban, weight,   the rule on one line  (none)
  *                                   use, choices
  * signal      call:award("DIVER")   call, command, tag,  award("DIVER")        (none)
- *                                   label, item
+ *                                   label, item, epilogue
  * variant     scene_7Ferry/3#9f2c41|2  variant           the branch as written response it is under
  * mistake     nan:a.scene.dry:7#9f  nan, overlap...      the message           (none)
  */
@@ -94,11 +97,15 @@ typedef struct {
     GArray *personas;              /* of Persona; empty unless the chooser is a population */
 
     /* Tracked values are sampled at points in time. Point p comes after p * point_stride of these
-     * units: "year", "turn" or "choice". The last `later_count` points are the exception: they lie
-     * ever further apart, at the times that `later_points` lists. */
+     * units: "year", "turn", "choice" or the clock's. The last `later_count` points are the
+     * exception: they lie ever further apart, at the times that `later_points` lists. */
     const char *point_unit;
     int32_t point_count, point_stride, later_count;
     const int32_t *later_points;
+    const char *clock;          /* the story's own, as written; or NULL */
+    int32_t clock_most;         /* the time of its last point */
+    const char *evident_clock;  /* what the manifest could give as one, or NULL. Not stored */
+    int32_t untracked;          /* variables that a reader's choice of what to track left out */
     int32_t seasons;            /* turns in a year, or 0 where there are no seasons */
     const char *length;         /* of a game, in words: "48 to 58 years of 5 seasons" */
     const char *story;          /* the file that an ink story starts from; otherwise empty */
@@ -138,7 +145,12 @@ AssumptionUse *catalog_add_assumption_use(Catalog *catalog);
  * given, to a similar name or NULL. */
 int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant);
 
-/* If points are counted in choices, adds ever sparser ones as far as `max_choices`. */
+/* Whether the game is one story with no deck. */
+static inline bool catalog_runs_by_choices(const Catalog *catalog) {
+    return catalog->clock || !g_strcmp0(catalog->point_unit, "choice");
+}
+
+/* In such a story, adds ever sparser points as far as the clock's most, or else `max_choices`. */
 void catalog_add_later_points(Catalog *catalog, int32_t max_choices);
 
 static inline int32_t catalog_even_points(const Catalog *catalog) {

@@ -74,6 +74,7 @@ void program_each_address(const Program *program, AddressVisitor *visit, void *c
     visit_entry(v, &fields->advisers);
     visit_entry(v, &fields->given);
     if (program->catalog->generation) visit_entry(v, &fields->generation.routine);
+    if (program->catalog->clock) visit_entry(v, &fields->clock.routine);
     visit_scripts(program, v);
     visit_menus(program, v);
     for (guint i = 0; i < program->catalog->tracked->len; i++)

@@ -370,6 +370,7 @@ typedef struct {
     Calendar calendar;
     Entities entities;
     GenerationCode generation;
+    TrackedCode clock;    /* unused unless the catalog names one */
     GaugeCode *gauges;    /* one per gauge of the options */
     TrackedCode *tracked; /* one per tracked value */
     bool steady_samples;  /* tracked values seldom change between points; a hint for speed */

@@ -46,7 +46,8 @@ static Match match_of(const Item *signal, const char *word) {
     if (is_loosely(signal->id, loose) || is_loosely(signal->text, loose) ||
         (colon && is_loosely(colon + 1, loose)))
         return MATCH_LOOSE;
-    return is_loosely(part, loose) ? MATCH_LAST_PART : MATCH_NONE;
+    g_autofree char *with_kind = g_strconcat(signal->kind, ":", part, NULL);
+    return is_loosely(part, loose) || is_loosely(with_kind, loose) ? MATCH_LAST_PART : MATCH_NONE;
 }
 
 bool signal_may_be_called(const Item *signal, const char *word) {

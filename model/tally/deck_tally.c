@@ -13,7 +13,7 @@ static gsize cell_count(const DeckTally *deck) {
 void deck_tally_init(DeckTally *deck, const Catalog *catalog) {
     *deck = (DeckTally){.span_length = 1, .scenes = catalog_count(catalog, ITEM_SCENE)};
     /* A story that runs by choices draws only its first scene. */
-    if (g_strcmp0(catalog->point_unit, "choice") != 0 && catalog->point_count > 0) {
+    if (!catalog_runs_by_choices(catalog) && catalog->point_count > 0) {
         int32_t points = (catalog->point_count + MOST_SPANS - 1) / MOST_SPANS;
         deck->spans = (catalog->point_count + points - 1) / points;
         deck->span_length = MAX(catalog->point_stride, 1) * points;

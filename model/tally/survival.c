@@ -9,6 +9,7 @@ static int32_t first_point_from(const Catalog *catalog, int32_t choices) {
 }
 
 int32_t survival_end_point(const Catalog *catalog, GameSpan span) {
+    if (catalog->clock) return span.points;
     if (span.by_choices) return first_point_from(catalog, span.choices + span.ran_out);
     int32_t whole_turns = span.turns - !span.ran_out;
     if (whole_turns < 0) return 0;
@@ -31,6 +32,15 @@ void survival_merge(Outcome *into, const Outcome *from) {
         uint64_t *ours = survival_counts(into, point);
         for (int group = 0; group < TALLY_GROUPS; group++) ours[group] += theirs[group];
     }
+}
+
+uint64_t survival_games(const Outcome *outcome, int32_t least, int32_t most) {
+    uint64_t games = 0;
+    for (int32_t point = least; point <= most; point++) {
+        const uint64_t *counts = survival_counts_at(outcome, point);
+        for (int group = 0; counts && group < TALLY_GROUPS; group++) games += counts[group];
+    }
+    return games;
 }
 
 static bool is_known(const Outcome *outcome) {

@@ -34,6 +34,8 @@ typedef struct {
     int32_t turns;
     /* The game is one story with no deck, so choices mark its time as turns otherwise do. */
     bool runs_by_choices;
+    const char *evident_clock; /* what the manifest could give as such a story's `clock` */
+    int32_t untracked;         /* numbers that the reader left out of those tracked by default */
 
     /* A reader can emit its scripts' code itself. It is called once every name has its slot. */
     void (*emit)(struct Compiler *compiler, void *context);

@@ -131,8 +131,9 @@ struct Stmt {
     Prose *prose;
     Stmt *body, *otherwise;
     Response *responses;
-    Stmt *carried;  /* of STMT_ASSIGN: the variables that a trigger's script is to start with */
-    Expr *as_delay; /* what was carried, if the first OSL read the same text as a delay */
+    Stmt *carried;    /* of STMT_ASSIGN: the variables that a trigger's script is to start with */
+    bool is_epilogue; /* a STMT_MARK that counts the closing scene in `prose` as offered */
+    Expr *as_delay;   /* what was carried, if the first OSL read the same text as a delay */
     Stmt *next;
 };
 

@@ -7,6 +7,7 @@
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
+#include "scenes/compiler/clock.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/endings.h"
@@ -65,7 +66,7 @@ static void settle_length(Compiler *c, int32_t deck_size) {
 }
 
 /* Tracking can read a typed variable as it is, with no conversion. */
-static TrackedCode lower_tracked_value(Compiler *c, const Expr *expr) {
+TrackedCode schedule_probe(Compiler *c, const Expr *expr, const char *what) {
     const Definition *named =
         expr && expr->kind == EXPR_NAME ? symbols_find(&c->symbols, expr->name) : NULL;
     if (!named && expr && expr->kind == EXPR_NAME && names_find_script(c, expr->name, NULL)) {
@@ -74,14 +75,14 @@ static TrackedCode lower_tracked_value(Compiler *c, const Expr *expr) {
         diagnose_hint(c->diagnostics, "for whether it has come, write Seen(%s)", expr->name.text);
     }
     if (named && named->typed) return (TrackedCode){NO_ROUTINE, named->slot};
-    return lower_probe(c, expr, "a tracked value");
+    return lower_probe(c, expr, what);
 }
 
 static void lower_tracked(Compiler *c) {
     const Calendar *calendar = &c->builder->program->calendar;
     Catalog *catalog = c->builder->program->catalog;
     for (const Word *word = c->manifest->track; word; word = word->next) {
-        TrackedCode probe = lower_tracked_value(c, resolve_snippet(c, &word->word));
+        TrackedCode probe = schedule_probe(c, resolve_snippet(c, &word->word), "a tracked value");
         g_array_append_val(c->builder->tracked, probe);
         g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
     }
@@ -90,6 +91,8 @@ static void lower_tracked(Compiler *c) {
     catalog->point_unit = catalog->seasons ? "year" : "turn";
     catalog->point_stride = MAX((years + room - 1) / room, 1);
     catalog->point_count = years / catalog->point_stride + 1;
+    if (!c->manifest->states_track) catalog->untracked = c->ast->untracked;
+    bool has_clock = clock_lower(c, MIN(LIMIT_CHOICE_POINTS, room));
     if (!c->ast->runs_by_choices) return;
     if (c->options->turns) {
         diagnose_warning(c->diagnostics, NOWHERE,
@@ -98,9 +101,13 @@ static void lower_tracked(Compiler *c) {
     }
     c->builder->program->runs_by_choices = true;
     catalog->length = "the story's own length";
-    catalog->point_unit = "choice";
     catalog->point_stride = 1;
-    catalog->point_count = MIN(MIN(c->options->max_choices, LIMIT_CHOICE_POINTS), room) + 1;
+    if (!has_clock) {
+        catalog->point_unit = "choice";
+        catalog->point_count = MIN(MIN(c->options->max_choices, LIMIT_CHOICE_POINTS), room) + 1;
+        if (c->ast->evident_clock)
+            catalog->evident_clock = arena_strdup(catalog->arena, c->ast->evident_clock);
+    }
     catalog_add_later_points(catalog, c->options->max_choices);
 }
 

@@ -57,7 +57,7 @@ static void check_year(Compiler *c, const Gauge *gauge, int32_t file) {
     const Calendar *calendar = &program->calendar;
     int32_t last = calendar->longest * calendar->turns_each / calendar->seasons;
     if (c->ast->runs_by_choices) last = c->options->max_choices;
-    if (gauge->year <= last) return;
+    if (gauge->year <= last || program->catalog->clock) return;
     diagnose_error(c->diagnostics, (Place){file, gauge->year_place.line, gauge->year_place.column},
                    "no game lasts past %s %d", program->catalog->point_unit, last);
     diagnose_hint(c->diagnostics, "leave the number out to measure at each game's end");

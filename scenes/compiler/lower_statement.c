@@ -137,7 +137,7 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         break;
     case STMT_MISTAKE: mistakes_lower_statement(c, stmt); break;
     case STMT_MARK:
-        lower_mark(c, stmt);
+        if (!stmt->is_epilogue) lower_mark(c, stmt);
         signals_lower_statement(c, stmt);
         break;
     }

@@ -146,7 +146,11 @@ static bool passes(Follower *follower, const Instruction *at, int32_t frame, uns
     case OP_TELL:
     case OP_COUNT_VARIANTS: follow_routine(follower, at->c); break;
     case OP_SAMPLE:
-    case OP_CHOSEN: follow_gauges(follower, false); break;
+    case OP_CHOSEN:
+        follow_gauges(follower, false);
+        if (!program->catalog->clock) break;
+        follow_routine(follower, program->clock.routine);
+        break;
     case OP_MID_YEAR:
     case OP_END:
     case OP_FAULT:

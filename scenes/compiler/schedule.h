@@ -15,6 +15,8 @@ int32_t schedule_cooldown_turns(Compiler *c);
 Slot schedule_weight(Compiler *c, const ScriptInfo *script);
 /* Emits a HOOK, DUE or DRAW. */
 void schedule_summons(Compiler *c, Op op, int32_t a);
+/* Compiles an expression that is read as a number while a game is played. `expr` may be NULL. */
+TrackedCode schedule_probe(Compiler *c, const Expr *expr, const char *what);
 /* Compiles the starting values, the turn and the tracked values. */
 void schedule_calendar(Compiler *c, int32_t deck_size);
 

@@ -70,6 +70,9 @@ void signals_lower_statement(Compiler *c, const Stmt *stmt) {
     if (stmt->kind == STMT_COMMAND) {
         item.kind = "command";
         item.id = stmt->prose->source;
+    } else if (stmt->is_epilogue) {
+        item.kind = SIGNAL_EPILOGUE;
+        item.id = stmt->prose->source;
     } else if (stmt->kind == STMT_MARK) {
         item.kind = "tag";
         item.id = arena_printf(c->arena, "%s%s%s", stmt->name.text, stmt->prose->pieces ? ": " : "",
@@ -108,6 +111,18 @@ static void become_string(Compiler *c, Expr *argument, const char *text) {
     argument->kind = EXPR_STRING;
     argument->left = argument->right = argument->arguments = NULL;
     argument->argument_count = 0;
+}
+
+void signals_resolve_epilogue(Compiler *c, Expr *call) {
+    if (!g_str_equal(call->name.key, SIGNAL_EPILOGUE) || !c->ast->variables || c->ast->emit ||
+        symbols_find(&c->symbols, call->name))
+        return;
+    Expr *argument = call->arguments;
+    bool is_quoted = argument->kind == EXPR_STRING;
+    const char *name = is_quoted ? argument->prose->source : argument->source;
+    int length = is_quoted ? (int)strlen(name) : argument->source_length;
+    become_string(c, argument, arena_printf(c->arena, SIGNAL_EPILOGUE ":%.*s", length, name));
+    call->name = compiler_name(c, (Snippet){"Seen", call->name.place});
 }
 
 void signals_expect(Compiler *c, Expr *argument) {

@@ -14,6 +14,9 @@ void signals_note(Compiler *c, int32_t signal);
 /* Counts a statement that is a command, a cue or a label. It ignores any other. */
 void signals_lower_statement(Compiler *c, const Stmt *stmt);
 
+/* Turns Epilogue(NAME) into Seen of that epilogue's signal, in a game that has a reader's variables
+ * and no function of that name. It leaves any other call as it is. */
+void signals_resolve_epilogue(Compiler *c, Expr *call);
 /* Takes note of an argument of Seen that names no script, before any code is made. A game
  * remembers only the signals that something asks after. */
 void signals_expect(Compiler *c, Expr *argument);

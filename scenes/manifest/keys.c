@@ -532,10 +532,25 @@ static void read_balance(Layers *layers, const YamlNode *node, void *manifest) {
     layer_read_keys(layers, node, keys, manifest);
 }
 
+static const Key CLOCK_KEYS[] = {
+    {"value", layer_read_expression, offsetof(ClockEntry, value), false},
+    {"unit", read_name, offsetof(ClockEntry, unit), false},
+    {"most", layer_read_expression, offsetof(ClockEntry, most), false},
+    {0},
+};
+
+static void read_clock(Layers *layers, const YamlNode *node, void *clock) {
+    if (node->kind == NODE_MAP)
+        layer_read_keys(layers, node, CLOCK_KEYS, clock);
+    else
+        layer_read_expression(layers, node, &((ClockEntry *)clock)->value);
+}
+
 static const Key MANIFEST_KEYS[] = {
     {"name", read_title, offsetof(Manifest, name), false},
     {"extends", read_extends, 0, false},
     {"calendar", read_calendar, 0, true},
+    {"clock", read_clock, offsetof(Manifest, clock), true},
     {"deck", read_deck, 0, true},
     {"hooks", read_hooks, 0, true},
     {"start", read_name, offsetof(Manifest, start), false},

@@ -91,6 +91,13 @@ typedef struct {
     FunctionEntry *on; /* effects, whose signatures scenes/ast/host_effects.c reads */
 } HostEntry;
 
+/* The story's own clock. All are absent if it names none. */
+typedef struct {
+    Snippet value; /* an expression */
+    Snippet unit;  /* a word; optional */
+    Snippet most;  /* a constant expression; optional */
+} ClockEntry;
+
 typedef struct {
     const char *name;  /* its `name`, or else the stem of the only script, or else "Game" */
     const char *world; /* the built-in world that it extends, or NULL */
@@ -113,6 +120,7 @@ typedef struct {
     Entry *goals;      /* each name is an expression, and its value an optional tolerance */
     Snippet horizon;
     Snippet generation; /* optional */
+    ClockEntry clock;
     Word *endings;
     Snippet start;
     SceneEntry *scenes;

@@ -85,8 +85,16 @@ static YamlNode *tree_for_key(Layers *layers, Snippet key, Snippet value) {
     return NULL;
 }
 
+/* Games have variables called "clock", and those win. So clock=EXPR starts as a variable's setting,
+ * which clock_take_setting takes if the game turns out to have no such variable. */
+static bool may_set_variable_called_clock(Snippet key, Snippet value) {
+    if (!g_ascii_strcasecmp(key.text, "clock")) return *value.text != '{';
+    return g_regex_match_simple("^clock\\.(?!(value|unit|most)$)", key.text, G_REGEX_CASELESS, 0);
+}
+
 static YamlNode *tree_for(Layers *layers, Snippet key, Snippet value) {
     const char *section = section_holding(layers, key.text), *dot = strchr(key.text, '.');
+    if (!section && may_set_variable_called_clock(key, value)) section = "variables";
     if (!section) {
         const char *first = dot ? snippet_slice(layers->arena, key, key.text, dot).text : key.text;
         if (dot && !g_ascii_strcasecmp(first, "weight")) {

@@ -81,7 +81,8 @@ static int32_t count_outcome(const Session *session, Tally *tally, int32_t row) 
         trails_counts(outcome, &end->trail)[group]++;
     bool ran_out =
         program->runs_by_choices ? end->fault == PAST_CHOICES : end->kind == OUTCOME_TIME;
-    GameSpan span = {program->runs_by_choices, ran_out, rows->turns[row], rows->choices[row]};
+    GameSpan span = {program->runs_by_choices, ran_out, rows->turns[row], rows->choices[row],
+                     session->round.points[row]};
     survival_counts(outcome, survival_end_point(program->catalog, span))[group]++;
     outcome->first_game = MIN(outcome->first_game, game);
     return index;
@@ -134,6 +135,7 @@ static void session_begin(Session *session) {
     session->workers = g_new0(Worker *, (gsize)session->threads * (gsize)session->personas);
     session->round = (Round){.rows = rows_new(catalog, session->room),
                              .ends = g_new(GameEnd, (gsize)session->room),
+                             .points = g_new0(int32_t, (gsize)session->room),
                              .counted = g_new(bool, (gsize)session->room)};
 }
 
@@ -164,6 +166,7 @@ static Tally *session_finish(Session *session) {
     jit_free(session->jit);
     g_free((void *)session->workers);
     g_free(session->round.ends);
+    g_free(session->round.points);
     g_free(session->round.counted);
     rows_free(session->round.rows);
     return all;

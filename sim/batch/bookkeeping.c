@@ -7,6 +7,7 @@
 #include "sim/batch/accounts.h"
 #include "sim/players/career.h"
 #include "sim/vm/calls.h"
+#include "sim/vm/clock.h"
 #include "sim/vm/machine.h"
 
 #include <omp.h>
@@ -38,6 +39,7 @@ typedef struct {
     Game *game;
     bool *is_wanted; /* by game of the present career */
 
+    int32_t first_step; /* a story's clock may start above 0 */
     bool is_open;
     int32_t sampled_turns; /* how many turns had begun at the latest sample */
     int32_t points;        /* and how many samples there had been */
@@ -98,6 +100,7 @@ static void open_books(Bookkeeper *keeper) {
     for (int32_t i = 0; i < keeper->ledger->account_count; i++)
         keeper->readings[i] = account_read(keeper->reader, i);
     keeper->is_open = true;
+    keeper->first_step = MAX(keeper->game->state.points - 1, 0);
 }
 
 /* Within a function, that is the line of the outermost call. */
@@ -138,9 +141,11 @@ static void before_instruction(void *context, Game *game, const Instruction *at)
 static void close_books(Bookkeeper *keeper) {
     Game *game = keeper->game;
     Ledger *ledger = keeper->ledger;
+    /* The clock's last reading may be the first with which it starts. */
+    if (game->program->catalog->clock) clock_advance(game);
     if (!keeper->is_open) {
         open_books(keeper);
-        for (int32_t i = 0; i < ledger->account_count; i++)
+        for (int32_t i = 0; i < ledger->account_count && !game->state.points; i++)
             moments_add(&ledger->unsampled[i], &keeper->readings[i], 1);
         return;
     }
@@ -150,9 +155,9 @@ static void close_books(Bookkeeper *keeper) {
     int32_t steps = MAX(keeper->points - ended_at_sample, 1), each = ledger->periods.steps;
     account_reader_look_at(keeper->reader, game);
     for (int32_t i = 0; i < ledger->account_count; i++) enter(keeper, i, &CALENDAR, steps);
-    for (int32_t i = 0; i < ledger->periods.count && i * each < steps; i++)
+    for (int32_t i = keeper->first_step / each; i < ledger->periods.count && i * each < steps; i++)
         ledger->played[i] += (uint64_t)(ledger_time(ledger, MIN(steps, (i + 1) * each)) -
-                                        ledger_time(ledger, i * each));
+                                        ledger_time(ledger, MAX(i * each, keeper->first_step)));
 }
 
 static void trace_game(Bookkeeper *keeper) {

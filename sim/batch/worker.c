@@ -112,6 +112,7 @@ static void record_game(Worker *worker, Round *round, int32_t row) {
     worker->furthest = MAX(worker->furthest, game->state.points);
     worker->choices += (uint64_t)game->state.choices;
     round->ends[row] = game->state.end;
+    if (catalog->clock) round->points[row] = game->state.points;
     rows->game[row] = game_at(worker, round, row);
     rows->turns[row] = game->state.turns_begun;
     rows->choices[row] = game->state.choices;

@@ -10,7 +10,8 @@ typedef struct {
     int32_t done; /* so many at its start were counted by an earlier run, and get no row */
     Rows *rows;
     GameEnd *ends;
-    bool *counted; /* if not, only its row's persona is filled in */
+    int32_t *points; /* that each game reached, if the story has a clock */
+    bool *counted;   /* if not, only its row's persona is filled in */
 } Round;
 
 typedef struct Worker Worker;

@@ -124,6 +124,7 @@ static bool was_opened(Level *level, const Game *game, int32_t taken, int32_t ro
         other->previous = game->previous;
         other->habit = HABIT_NONE;
         other->max_choices = game->max_choices;
+        other->pause_time = NEVER;
         other->pause_turn = game->program->runs_by_choices ? NEVER : before->state.turns_begun;
         machine_choose(other, i);
         if (run_to_menu(other) != STOP_MENU) return true;
@@ -155,6 +156,7 @@ static void roll_out(const Search *search, int32_t position, double *goals) {
     Game *copy = level->copy;
     fork_from(copy, game, key_for(game_whim(game), KEY_FORK, (uint64_t)search->rollouts));
     copy->pause_turn = game->pause_turn;
+    copy->pause_time = game->pause_time;
     copy->max_choices = game->max_choices;
     if (search->this_turn_only) fork_set_horizon(copy, 0);
     player_copy(level->player, search->player);
@@ -290,7 +292,7 @@ static Stop follow_up_at(Lookahead *lookahead, int depth, Game *game, Player *pl
 Stop follow_up(Lookahead *lookahead, Game *game, Player *player, int32_t position,
                double *forgone) {
     /* A fork that stops at a horizon is meant to be cheap. */
-    bool is_brief = game->pause_turn < game->state.length;
+    bool is_brief = game->pause_turn < game->state.length || game->pause_time < NEVER;
     return follow_up_at(lookahead, 0, game, player, position,
                         is_brief ? BRIEF_ALLOWANCE : ALLOWANCE, forgone);
 }

@@ -76,7 +76,10 @@ static double try_offer(Game *fork, const Game *game, const ChooserCode *code, i
                         int32_t position, int32_t pass) {
     fork_from(fork, game, key_for(game_whim(game), KEY_FORK, (uint64_t)pass));
     machine_choose(fork, position);
-    fork_play(fork, depth);
+    if (code->depth == GREEDY_TO_THE_END)
+        fork_play(fork, depth);
+    else
+        fork_play_own_time(fork, depth);
     return machine_read_tracked(fork, (TrackedCode){code->aim, 0}, 0);
 }
 

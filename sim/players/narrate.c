@@ -104,7 +104,7 @@ static void tell(Narrator *narrator, const Instruction *what) {
         break;
     case EVENT_TEST: values[0] = game->slots[what->d].number; break;
     case EVENT_SAMPLE:
-        event.item = game->state.points - 1;
+        event.item = game->state.turns_begun ? game->state.points - 1 : 0;
         if (game->state.turns_begun && game->state.year != event.item * catalog->point_stride)
             return;
         machine_sample(game, values);

@@ -144,9 +144,9 @@ void rollouts_try(Rollouts *rollouts, ForkPlan plan, ForkResult *result) {
     fork_from(fork, game, key_of(rollouts, plan.pass, USE_SALT));
     player_copy(rollouts->stand_in, rollouts->career.player);
     player_sit_down(rollouts->stand_in, fork);
-    /* In a story with no calendar, the present choice is the present turn. */
-    fork_set_horizon(fork,
-                     (int64_t)plan.horizon * program->calendar.seasons + program->runs_by_choices);
+    /* In a story with no calendar or clock, the present choice is the present turn. */
+    bool counts_choices = program->runs_by_choices && !program->catalog->clock;
+    fork_set_own_horizon(fork, (int64_t)plan.horizon * program->calendar.seasons + counts_choices);
     *result = (ForkResult){.kind = OUTCOME_TIME, .ending = "time", .place = {"", "", 0}};
     play_fork(rollouts, plan, result->forgone);
 

@@ -1,4 +1,5 @@
-/* A story's own clock: an expression of the manifest that marks its time in place of its choices. */
+/* A story's own clock: an expression of the manifest that marks its time in place of its choices.
+ */
 #pragma once
 
 #include "sim/vm/game.h"

@@ -1,6 +1,7 @@
 /* Copies a game, gives it other random keys, and plays it for a limited time. */
 #include "sim/vm/fork.h"
 
+#include "sim/vm/clock.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/ops.h"
 
@@ -31,16 +32,32 @@ void fork_from(Game *fork, const Game *game, uint64_t salt) {
 }
 
 void fork_set_horizon(Game *fork, int64_t turns) {
+    fork->pause_time = NEVER;
     if (fork->program->runs_by_choices)
         fork->max_choices = (int32_t)MIN(fork->state.choices + turns, fork->choice_limit);
     else
         fork->pause_turn = (int32_t)MIN(fork->state.turns_begun + turns, NEVER);
 }
 
+void fork_set_own_horizon(Game *fork, int64_t turns) {
+    bool has_clock = fork->program->catalog->clock;
+    fork_set_horizon(fork, has_clock ? NEVER : turns);
+    if (has_clock) fork->pause_time = (int32_t)MIN(MAX(clock_time(fork), 0) + turns + 1, NEVER);
+}
+
 void fork_play(Game *fork, int32_t turns) {
     if (turns == 0 && fork->program->runs_by_choices) turns = STORY_LOOKAHEAD;
     if (turns == 0) fork->state.resume = fork->program->halt;
     fork_set_horizon(fork, turns == 0 ? NEVER : turns - 1);
+    while (machine_run(fork) == STOP_TELL) continue;
+}
+
+void fork_play_own_time(Game *fork, int32_t turns) {
+    if (turns == 0 || !fork->program->catalog->clock) {
+        fork_play(fork, turns);
+        return;
+    }
+    fork_set_own_horizon(fork, turns - 1);
     while (machine_run(fork) == STOP_TELL) continue;
 }
 

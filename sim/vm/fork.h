@@ -23,11 +23,17 @@ void fork_redraw_length(Game *fork, int32_t turns);
  * next menu. It cannot go on from there. */
 void fork_set_horizon(Game *fork, int64_t turns);
 
+/* The same in the game's own time: by the story's clock if it has one, and else in turns. */
+void fork_set_own_horizon(Game *fork, int64_t turns);
+
 /* Plays until `turns` turns have ended, of which the present one is the first; NEVER is the whole
  * game. With 0 it plays the present script and whatever that triggers at once, or STORY_LOOKAHEAD
  * choices of a story with no deck. It also stops when
  * the game is over or, in a fork with no habit, at a menu. */
 void fork_play(Game *fork, int32_t turns);
+
+/* The same in the game's own time, if `turns` is not 0. */
+void fork_play_own_time(Game *fork, int32_t turns);
 
 /* Makes the game's luck from here on follow from the key alone, whatever came before. So the start
  * of a route can be cut without disturbing the rest. */

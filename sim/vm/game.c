@@ -37,6 +37,7 @@ static const char *const FAULT_NAMES[FAULT_KINDS] = {
     [PAST_LIST_LENGTH] = "a list too long",
     [PAST_STRING_BYTES] = "a string too long",
     [PAST_HEAP] = "too many lists and strings",
+    [PAST_HORIZON] = "the horizon",
 };
 
 /* Hands out the next part of a block; with no block, it only adds up their sizes. */
@@ -78,7 +79,7 @@ Game *game_new(const Program *program, const Options *options) {
     Game *game = g_aligned_alloc0(sizeof(Game) / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
     game->program = program;
     game->max_choices = game->choice_limit = options->max_choices;
-    game->pause_turn = NEVER;
+    game->pause_turn = game->pause_time = NEVER;
     game->block = g_aligned_alloc(1, lay_out(game, NULL), CACHE_LINE);
     lay_out(game, game->block);
     memcpy(game->slots, program->start, (size_t)program->constant_count * sizeof(Value));

@@ -40,6 +40,7 @@ typedef enum {
     PAST_LIST_LENGTH,
     PAST_STRING_BYTES,
     PAST_HEAP,
+    PAST_HORIZON, /* only pauses a fork */
     FAULT_KINDS,
 } Fault;
 
@@ -90,6 +91,7 @@ typedef struct {
     uint32_t jumps, jumps_since; /* the count began when turns and choices added up to this */
     int32_t menu;                /* that is being put to the player, or MENU_BUILT_IN_PLAY */
     int32_t points;              /* sampled so far */
+    int32_t times_reached;       /* by the story's own clock: its highest reading, plus 1 */
     uint32_t serial;             /* of the newest entity */
     uint32_t heap_used, heap_tidy_at;
     uint32_t text_buffer_length;    /* 0 unless a string is being built */
@@ -150,6 +152,7 @@ typedef struct Game {
     int32_t max_choices; /* it stops at a menu after this many; at `choice_limit` that ends it */
     int32_t choice_limit;
     int32_t pause_turn; /* the machine stops before it begins this turn */
+    int32_t pause_time; /* and for good at the first menu that the story's clock puts this late */
     void *block;
     struct GenerationLog *generations; /* NULL to record none */
     struct DeckSurvey *deck_survey;    /* NULL unless its draws are being counted */

@@ -2,6 +2,7 @@
  * turns pass. */
 #include "sim/vm/turns.h"
 
+#include "sim/vm/clock.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/ops.h"
 #include "sim/vm/trail.h"
@@ -118,10 +119,11 @@ void gauges_begin(Game *game) {
         *sample_of(game, i, GAUGE_FRACTION) = UNREAD;
 }
 
-/* Reads the gauges that are set for the end of that year. */
-static void gauges_read(Game *game, int32_t year) {
-    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++)
-        if (game->program->gauges[i].year == year) read_gauge(game, i);
+void gauges_read_between(Game *game, int32_t first, int32_t last) {
+    for (int32_t i = 0; i < game->program->catalog->gauge_count; i++) {
+        int32_t year = game->program->gauges[i].year;
+        if (year >= first && year <= last) read_gauge(game, i);
+    }
 }
 
 void gauges_read_generation(Game *game, int32_t generation) {
@@ -144,8 +146,12 @@ void gauges_finish(Game *game) {
 Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
-    if (catalog->gauge_count && game->samples)
-        gauges_read(game, state->turns_begun > 0 ? state->year : 0);
+    if (catalog->clock) {
+        clock_advance(game);
+        return NO_FAULT;
+    }
+    int32_t year = state->turns_begun > 0 ? state->year : 0;
+    if (catalog->gauge_count && game->samples) gauges_read_between(game, year, year);
     if (state->turns_begun > 0 && state->year != state->points * catalog->point_stride)
         return NO_FAULT;
     if (game->samples)
@@ -157,7 +163,12 @@ Fault op_SAMPLE(Game *game, const Instruction *at G_GNUC_UNUSED) {
 static void sample_after_choices(Game *game, int32_t choices) {
     const Catalog *catalog = game->program->catalog;
     GameState *state = &game->state;
-    if (catalog->gauge_count && game->samples && choices) gauges_read(game, choices);
+    if (catalog->clock) {
+        clock_advance(game);
+        return;
+    }
+    if (catalog->gauge_count && game->samples && choices)
+        gauges_read_between(game, choices, choices);
     if (state->points == catalog->point_count || catalog_point_at(catalog, state->points) > choices)
         return;
     int32_t cell = catalog_cell(catalog, state->points++, 0);
@@ -172,7 +183,7 @@ Fault op_CHOSEN(Game *game, const Instruction *at) {
     state->script_key = state->dice =
         key_for(state->turn_key, KEY_CHOICE, (uint64_t)state->choices);
     sample_after_choices(game, state->choices - 1);
-    return NO_FAULT;
+    return state->times_reached > game->pause_time ? PAST_HORIZON : NO_FAULT;
 }
 
 void turns_after_game(Game *game) {

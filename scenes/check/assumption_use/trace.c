@@ -288,6 +288,10 @@ static void trace_measures(Trace *t) {
         depend(t, t->tracked + i, routine(t, probe.routine));
         if (probe.routine == NO_ROUTINE && probe.slot >= 0)
             depend(t, t->tracked + i, t->slots + probe.slot);
+        if (!t->catalog->clock) continue;
+        depend(t, t->tracked + i, routine(t, program->clock.routine));
+        if (program->clock.routine == NO_ROUTINE && program->clock.slot >= 0)
+            depend(t, t->tracked + i, t->slots + program->clock.slot);
     }
     for (int32_t at = 0; at < program->code_size; at++)
         if (program->code[at].op == OP_GENERATION)
