@@ -29,6 +29,9 @@ TOWN = Path(__file__).with_name("town")
 BASELINE = "1e3c27b"
 KANDRIA = ROOT.parent / "shared" / "samples" / "speechless" / "kandria"
 INK = ROOT.parent / "shared" / "samples" / "ink"
+SOCIAL_DEMOCRACY = ROOT.parent / "shared" / "samples" / "dendry" / "social-democracy"
+# Games enough for several seconds of each, so that loading counts for little.
+SOCIAL_DEMOCRACY_GAMES, DYNASTY_TWIN_GAMES = 15_000, 80_000
 INKJS = "inkjs@2.4.0"
 INKJS_SECONDS = 3
 INK_MAX_CHOICES = 200
@@ -237,6 +240,19 @@ def ink(sagasim, scratch):
         yield Row(f"{name}: against inkjs", ours / theirs, "times", least=least)
 
 
+def dendry(sagasim: Path, scratch: Path) -> Iterator[Row]:
+    if not (SOCIAL_DEMOCRACY.exists() and DYNASTY.exists()):
+        raise Skip("it needs ../shared/samples/dendry and ../shared/dynasty")
+    subprocess.run(["cc", "-O2", DYNASTY / "twin.c", "-o", scratch / "twin", "-lm"], check=True)
+    theirs = cost(scratch / "twin", DYNASTY_TWIN_GAMES).cpu_seconds / DYNASTY_TWIN_GAMES
+    batch = batch_cost(sagasim, SOCIAL_DEMOCRACY, SOCIAL_DEMOCRACY_GAMES, 1, scratch)
+    ours = batch.cpu_seconds / SOCIAL_DEMOCRACY_GAMES
+    yield Row("Social Democracy: games in a CPU-second", 1 / ours, "")
+    yield Row("Social Democracy: against the dynasty's twin", ours / theirs, "times", most=30)
+    first_game = batch_cost(sagasim, SOCIAL_DEMOCRACY, 1, 1, scratch)
+    yield Row("Social Democracy: loading, and one game", first_game.seconds, "s", most=1)
+
+
 def rare_rows(sagasim, scratch, name, pattern):
     games = [game for game in rare.GAMES if any(game.glob(pattern))]
     trials = [rare.trial(sagasim, game, seed + 1, scratch) for game in games for seed in range(REPEATS)]
@@ -273,7 +289,8 @@ def growth(sagasim, scratch):
             yield Row(f"{name}, memory against {GROWTH_SCENES[0]:,}", big.megabytes / small.megabytes, "times", most=12)
 
 
-BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, train, kandria, ink, reach, growth]
+BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, train, kandria, ink, dendry,
+              reach, growth]
 
 
 def print_row(row):

@@ -1,0 +1,4 @@
+VAR clock = 0
++ [Wait]
+- ~ clock += 2
+-> END
