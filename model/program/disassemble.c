@@ -2,6 +2,7 @@
 #include "model/program/disassemble.h"
 
 #include "model/program/control_flow.h"
+#include "model/value/js_ops.h"
 
 static void put_constant(GString *text, const Program *program, Value value) {
     if (value_is_number(value))
@@ -12,6 +13,11 @@ static void put_constant(GString *text, const Program *program, Value value) {
         g_string_append_printf(text, "\"%s\"", program->words[value_index(value)]);
     else if (value_is_list(value))
         g_string_append_printf(text, "<list of %u>", list_length(value));
+    else if (value_is_float(value))
+        g_string_append(text, value.bits == VALUE_UNSET.bits ? "unset"
+                              : isnan(value.number)          ? "NaN"
+                              : value.number < 0             ? "-Infinity"
+                                                             : "Infinity");
     else
         g_string_append_printf(text, "<%016" G_GINT64_MODIFIER "x>", value.bits);
 }

@@ -1,6 +1,8 @@
 /* The table of instructions as data, and access to an instruction's operands by position. */
 #include "model/program/instructions.h"
 
+#include "model/value/js_ops.h"
+
 #include <glib.h>
 
 #define OP_ROW(name, how, a, b, c, d, traits)                                                      \
@@ -46,4 +48,10 @@ bool instruction_writes(const Instruction *at, int32_t slot) {
     for (int which = 0; which < OPERANDS; which++)
         if (role_writes(operand_role(at, which)) && operand_of(at, which) == slot) return true;
     return false;
+}
+
+bool instruction_only_converts(const Instruction *at) {
+    if (op_has(at->op, IS_FLOAT)) return at->d == FLOAT_OR_ZERO || at->d == FLOAT_WITHIN;
+    return at->op == OP_JS &&
+           (at->d == JS_OR_ZERO || at->d == JS_TO_NUMBER || at->d == JS_PLAIN || at->d == JS_ADOPT);
 }

@@ -57,7 +57,10 @@ enum {
     GIVES_MODEST = 1 << 14, /* a number too small for a sum or product with it to overflow */
     GIVES_STRING = 1 << 15,
 
-    RELATION_SHIFT = 16, /* the bits from here up hold a Relation */
+    /* It is pure, never faults, and gives what float_operate does for the FloatOp in d. */
+    IS_FLOAT = 1 << 16,
+
+    RELATION_SHIFT = 17, /* the bits from here up hold a Relation */
 };
 
 /* What a comparison or a branch asks of its two sides. */
@@ -67,6 +70,7 @@ typedef enum {
     RELATION_LESS,
     RELATION_AT_MOST,
     RELATION_EQUAL,
+    RELATION_APART, /* less or greater, so neither is NaN */
     RELATION_SAME,  /* the very same bits */
     RELATION_TYPED, /* the Operator in d gives true, or a number other than 0 */
 } Relation;
@@ -74,6 +78,7 @@ typedef enum {
 /* Sets of traits that many instructions share. */
 /* clang-format off */
 #define AS_SUM (IS_PURE | IS_ARITHMETIC | GIVES_NUMBER)
+#define AS_FLOAT (IS_PURE | IS_FLOAT)
 #define AS_TEST(relation) (IS_PURE | GIVES_MODEST | RELATION_##relation << RELATION_SHIFT)
 #define AS_IF(relation) (IS_PURE | RELATION_##relation << RELATION_SHIFT)
 #define AS_UNLESS(relation) (AS_IF(relation) | JUMPS_IF_FALSE)
@@ -178,6 +183,20 @@ typedef enum {
     X(SEED,           FN,  _,   IN,  _,   _,   0)                                                  \
     /* Do TextStep d with b; c is 1 if narrating. Slot a is a spare unless this ends a string. */   \
     X(BUILD_TEXT,     OWN, OUT, IN,  NUM, NUM, RUNS_ROUTINES)                                      \
+                                                                                                   \
+    /* Floats and JS values (js_ops.h). a = operator d applied to b and c; c = b if unary. */      \
+    X(FLOAT,          OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
+    X(JS,             FN,  OUT, IN,  IN,  NUM, IS_PURE)                                            \
+    /* As FLOAT, for the commonest operators, so that the interpreter need not look at d. */       \
+    X(FLOAT_ADD,      OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
+    X(FLOAT_SUBTRACT, OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
+    X(FLOAT_MULTIPLY, OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
+    X(FLOAT_DIVIDE,   OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
+    X(FLOAT_OR_ZERO,  OWN, OUT, IN,  IN,  NUM, AS_FLOAT)                                           \
+    /* A float is true if it is apart from 0. */                                                   \
+    X(APART,          OWN, OUT, IN,  IN,  _,   AS_TEST(APART))                                     \
+    X(IF_APART,       OWN, IN,  IN,  TO,  _,   AS_IF(APART))                                       \
+    X(UNLESS_APART,   OWN, IN,  IN,  TO,  _,   AS_UNLESS(APART))                                   \
                                                                                                    \
     /* Entities. a = entity b's field in column c; or that field = a. */                           \
     X(GET,            OWN, OUT, IN,  COL_IN,  _, AS_LOOKUP)                                        \
@@ -346,6 +365,13 @@ static inline bool op_is_comparison(Op op) { return op_relation(op) && !op_jumps
 /* The branch that is taken when the relation comes out as `sense`. */
 Op op_branch(Relation relation, bool sense);
 
+/* Whether two doubles stand in a relation that looks at nothing else: LESS, AT_MOST or APART. */
+static inline bool numbers_relate(Relation relation, double left, double right) {
+    return relation == RELATION_LESS      ? left < right
+           : relation == RELATION_AT_MOST ? left <= right
+                                          : islessgreater(left, right);
+}
+
 /* The instruction's Relation. For RELATION_TYPED the Operator is added, so that two instructions
  * give the same number only if they ask the same question. */
 static inline int32_t instruction_relation(const Instruction *at) {
@@ -375,6 +401,9 @@ static inline void set_d(Instruction *at, int32_t d) { set_operand(at, OPERAND_D
 /* These look only at operands that are slots. */
 bool instruction_reads(const Instruction *at, int32_t slot);
 bool instruction_writes(const Instruction *at, int32_t slot);
+
+/* Whether it is an operator of js_ops.h that passes an ordinary number in b through unchanged. */
+bool instruction_only_converts(const Instruction *at);
 
 /* What the optimizer has found out about a piece of arithmetic, for the JIT. */
 typedef enum {

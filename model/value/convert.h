@@ -2,7 +2,7 @@
  * expressions. */
 #pragma once
 
-#include "model/value/typed_ops.h"
+#include "model/value/js_ops.h"
 
 /* A truth value becomes 1 or 0, a float the number that it prints as, a set the list of its items'
  * symbols, a place its name, and void 0. */
@@ -13,6 +13,7 @@ double plain_single(float single);
 /* What a tracked value that is not itself a number counts as: NaN, unless it is typed as one. */
 static inline double convert_to_number(Value value) {
     if (value_is(value, TAG_TRUE)) return 1;
+    if (value.bits == VALUE_JS_FALSE.bits) return 0;
     return value_is(value, TAG_SINGLE) ? plain_single(single_of(value)) : (double)NAN;
 }
 

@@ -1,6 +1,7 @@
 /* A Value is what a variable holds, in 64 bits, by NaN-boxing. A number is a finite double, stored
  * as itself. Everything else is a NaN with a tag in its top 16 bits. So arithmetic needs no
- * unpacking, and a NaN result means that an operand had the wrong type. */
+ * unpacking, and a NaN result means that an operand had the wrong type. A language that has
+ * infinities and NaNs of its own works on them with the operators of js_ops.h. */
 #pragma once
 
 #include <float.h>
@@ -68,6 +69,17 @@ static inline bool value_is_number(Value value) {
     return (uint32_t)(value.bits >> 31) < 0xFFE00000U;
 }
 
+/* Any double that carries no tag. Only the operators of js_ops.h make one that is not finite. */
+static inline bool value_is_float(Value value) {
+    uint64_t tag = value.bits >> VALUE_TAG_SHIFT;
+    return tag >> 4 != 0x7FF || tag % 8 == 0;
+}
+
+/* A float that equals nothing, itself included. */
+static inline bool value_is_nan(Value value) {
+    return isnan(value.number) && value_is_float(value);
+}
+
 static inline bool value_is_text(Value value) {
     return value_is(value, TAG_TEXT) || value_is(value, TAG_STRING);
 }
@@ -81,14 +93,15 @@ static inline bool value_is_true(Value value) { return value.bits << 1 != 0; }
 
 /* Strings and lists are compared by their contents, and 0 has two signs. */
 static inline bool equals_only_its_bits(Value value) {
-    return value_is_true(value) && !value_is_text(value) && !value_is_list(value);
+    return value_is_true(value) && !value_is_text(value) && !value_is_list(value) &&
+           !value_is_nan(value);
 }
 
 static inline uint32_t value_index(Value value) { return (uint32_t)value.bits; }
 static inline int32_t value_row(Value value) { return (uint16_t)value.bits; }
 
-/* Maps a value to an integer that sorts as the numbers do. Everything that is not a number sorts
- * above all numbers. */
+/* Maps a value to an integer that sorts as the numbers do. Everything that has a tag sorts above
+ * all numbers, and a NaN sorts outside the infinities, on the side of its sign. */
 static inline uint64_t value_rank(Value value) {
     return value.bits ^ ((0 - (value.bits >> 63)) | UINT64_C(1) << 63);
 }

@@ -4,6 +4,9 @@
 
 #include "scenes/manifest/manifest.h"
 
+/* What a variable holds, where its reader asks for more than usual (float_tree.h). */
+typedef enum { HOLDS_PLAIN, HOLDS_FLOATS, HOLDS_JS_VALUES } Holding;
+
 /* It lasts the whole game, and holds a number, a symbol or a string. Only 0 is false. */
 typedef struct Variable {
     Name name;    /* any text; case counts. Its key is one that no OSL name has. */
@@ -12,6 +15,7 @@ typedef struct Variable {
     /* Where a reader gives it a starting number in code of its own: that number, or else NULL. */
     const char *own_start;
     bool is_fractional; /* that number is of a type that holds fractions */
+    Holding holds;
     struct Variable *next;
 } Variable;
 

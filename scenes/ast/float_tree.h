@@ -11,6 +11,8 @@
 
 /* Any constant that is no string, such as an infinity or VALUE_UNSET. */
 Expr *tree_value(Ast *ast, Value value, Place place);
+/* False unless the expression is a number or a tree_value. */
+bool tree_is_value(const Expr *expr, Value *value);
 /* `right` is NULL for one that has one operand. Constants are folded. */
 Expr *tree_float(Ast *ast, FloatOp op, Expr *left, Expr *right, Place place);
 Expr *tree_js(Ast *ast, JsOp op, Expr *left, Expr *right, Place place);

@@ -55,7 +55,7 @@ typedef enum {
     EXPR_CALL,     /* name(arguments) */
     EXPR_NOT,      /* left */
     EXPR_NEGATE,   /* left */
-    /* The rest have left and right, and their place is the operator's. */
+    /* From here to EXPR_OR they have left and right, and their place is the operator's. */
     EXPR_ADD,
     EXPR_SUBTRACT,
     EXPR_MULTIPLY,
@@ -68,6 +68,10 @@ typedef enum {
     EXPR_AT_LEAST,
     EXPR_AND,
     EXPR_OR,
+    /* These come only from scenes/ast/float_tree.h. */
+    EXPR_VALUE, /* bits, of a Value that no EXPR_NUMBER can be */
+    EXPR_FLOAT, /* operation is a FloatOp; left, and perhaps right */
+    EXPR_JS,    /* the same with a JsOp */
 } ExprKind;
 
 struct Expr {
@@ -76,7 +80,10 @@ struct Expr {
     const char *source; /* where it starts in the parsed text, which must outlive the tree */
     int source_length;  /* in bytes */
     int height;         /* of the tree from here down, at most LIMIT_EXPRESSION_DEPTH */
+    int operation;
+    bool is_users; /* a user's name for a reader's variable, which is converted both ways */
     double number;
+    uint64_t bits;
     Name name;
     Prose *prose;
     Expr *left, *right;

@@ -73,7 +73,10 @@ static Interval range_of_any(Compiler *c, const Expr *expr) {
                                   range_of(c, expr->right));
     case EXPR_SYMBOL:
     case EXPR_STRING:
-    case EXPR_PROPERTY: return ANYTHING;
+    case EXPR_PROPERTY:
+    case EXPR_VALUE: return ANYTHING;
+    case EXPR_FLOAT:
+    case EXPR_JS: return expr_gives_truth(expr) ? YES_OR_NO : ANYTHING;
     default: return YES_OR_NO;
     }
 }

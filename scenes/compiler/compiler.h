@@ -42,6 +42,7 @@ typedef struct Compiler {
     GHashTable *labels;      /* lower_jump.c: addresses, by script and label */
     int32_t *ending_numbers; /* endings.c: NULL, or by script its named ending plus one, or 0 */
     Slot last_ending;        /* endings.c: the last of those numbers that the game has met */
+    bool keeps_infinities;   /* lower_float.c: a user's expression reads them as they are */
     struct Jump *jumps;      /* lower_jump.c: the jumps whose targets are still to be patched */
     struct AskedWord *asked_words;   /* signals.c */
     struct SeenSignal *seen_signals; /* signals.c */

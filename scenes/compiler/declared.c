@@ -6,7 +6,7 @@
 
 #include "model/limits.h"
 #include "model/util/text.h"
-#include "model/value/typed_ops.h"
+#include "scenes/ast/float_tree.h"
 #include "scenes/compiler/builtins.h"
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/lower_expression.h"
@@ -20,7 +20,9 @@ bool name_is_declared(Name name) { return name.key[0] == '\n'; }
 
 void declare_variables(Compiler *c) {
     for (Variable *variable = c->ast->variables; variable; variable = variable->next) {
-        declare_name(c, NAME_VARIABLE, variable->name, "a variable")->declared = true;
+        Definition *definition = declare_name(c, NAME_VARIABLE, variable->name, "a variable");
+        definition->declared = true;
+        definition->holds = variable->holds;
         char *folded = text_fold(variable->name.text);
         bool ambiguous = g_hash_table_contains(c->symbols.declared, folded);
         const char *dot = strchr(folded, '.');
@@ -47,6 +49,7 @@ static const Variable *find_declared(const Compiler *c, const char *name) {
 
 static void become_name(Expr *expr, Name name) {
     expr->kind = EXPR_NAME;
+    expr->is_users = true;
     expr->name = (Name){name.text, name.key, expr->place};
     expr->left = expr->right = expr->arguments = NULL;
     expr->argument_count = 0;
@@ -256,9 +259,9 @@ void lower_declared_starts(Compiler *c) {
     for (const Variable *variable = c->ast->variables; variable; variable = variable->next) {
         const Expr *start = variable->start;
         if (!start) continue;
-        if (start->kind == EXPR_NUMBER) {
-            builder_start_with(c->builder, symbols_find(&c->symbols, variable->name)->slot,
-                               value_number(start->number + 0.0));
+        Value fixed;
+        if (tree_is_value(start, &fixed)) {
+            builder_start_with(c->builder, symbols_find(&c->symbols, variable->name)->slot, fixed);
             continue;
         }
         if (start->kind != EXPR_SYMBOL) lower_key(c, variable->name.key);

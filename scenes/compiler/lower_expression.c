@@ -2,7 +2,9 @@
  * constant, or to a routine that the machine can call by itself. */
 #include "scenes/compiler/lower_expression.h"
 
+#include "model/value/js_ops.h"
 #include "scenes/compiler/declared.h"
+#include "scenes/compiler/lower_float.h"
 #include "scenes/compiler/lower_statement.h"
 #include "scenes/compiler/names.h"
 #include "scenes/emit/peephole.h"
@@ -58,6 +60,13 @@ Op expr_operation(ExprKind kind) {
     return ops[kind];
 }
 
+bool expr_gives_truth(const Expr *expr) {
+    if (expr->kind == EXPR_FLOAT)
+        return expr->operation == FLOAT_TRUTH || expr->operation == FLOAT_IS_UNSET;
+    if (expr->kind == EXPR_JS) return js_op_is_test((JsOp)expr->operation);
+    return expr->kind == EXPR_NOT || (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_OR);
+}
+
 Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark) {
     bool matches = expr->kind == EXPR_EQUAL || expr->kind == EXPR_UNEQUAL;
     if (!matches || (expr->right && expr->right->kind == EXPR_NUMBER))
@@ -73,6 +82,8 @@ Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint 
 }
 
 static Slot lower_binary(Compiler *c, const Expr *expr) {
+    Slot tested;
+    if (lower_test_or_zero(c, expr, &tested)) return tested;
     guint mark = builder_mark(c->builder);
     Slot left = lower_before(c, expr->left, expr->right);
     Slot right = lower_value(c, expr->right);
@@ -130,7 +141,7 @@ static Slot lower_any(Compiler *c, const Expr *expr) {
     case EXPR_DIE: return builder_operate(builder, OP_DIE, (int32_t)expr->number, 0, mark);
     case EXPR_SYMBOL: return lower_symbol(c, expr->name);
     case EXPR_STRING: return lower_prose(c, expr->prose);
-    case EXPR_NAME: return lower_name(c, expr->name);
+    case EXPR_NAME: return lower_users_reading(c, expr, lower_name(c, expr->name));
     case EXPR_PROPERTY: return lower_property(c, expr);
     case EXPR_CALL: return lower_call(c, expr);
     case EXPR_NOT: return lower_not(c, lower_quantity(c, expr->left), mark);
@@ -139,6 +150,9 @@ static Slot lower_any(Compiler *c, const Expr *expr) {
                                lower_quantity(c, expr->left), mark);
     case EXPR_AND:
     case EXPR_OR: return lower_logic(c, expr);
+    case EXPR_VALUE: return builder_constant(builder, (Value){.bits = expr->bits});
+    case EXPR_FLOAT:
+    case EXPR_JS: return lower_float(c, expr);
     default: return lower_binary(c, expr);
     }
 }
@@ -208,7 +222,10 @@ int32_t pure_routine_end_narrated(Compiler *c, PureRoutine *pure, Slot result) {
 
 TrackedCode lower_probe(Compiler *c, const Expr *expr, const char *what) {
     PureRoutine pure = pure_routine_begin(c, what, false);
-    Slot value = lower_quantity(c, expr);
+    /* An amount that rests on an infinity is no number, and nor is a variable that is unset. */
+    c->keeps_infinities = expr && !expr_gives_truth(expr);
+    Slot value = expr_holding(c, expr) ? lower_name(c, expr->name) : lower_quantity(c, expr);
+    c->keeps_infinities = false;
     if (builder_here(c->builder) > pure.routine.address)
         return (TrackedCode){pure_routine_end(c, &pure, value), 0};
     pure_routine_drop(c, &pure);

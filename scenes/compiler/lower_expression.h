@@ -13,6 +13,8 @@ Slot lower_quantity(Compiler *c, const Expr *expr);
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later);
 /* The instruction for an expression that has two sides. Some need their sides swapped. */
 Op expr_operation(ExprKind kind);
+/* Whether its operator is one that gives only 1 or 0. */
+bool expr_gives_truth(const Expr *expr);
 /* Applies the operator of an expression that has two sides. */
 Slot lower_operator(Compiler *c, const Expr *expr, Slot left, Slot right, guint mark);
 void lower_into(Compiler *c, Slot to, const Expr *expr);

@@ -7,6 +7,7 @@
 #include "scenes/compiler/endings.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/mistakes.h"
+#include "scenes/compiler/lower_float.h"
 #include "scenes/compiler/names.h"
 #include "scenes/compiler/signals.h"
 
@@ -53,6 +54,8 @@ void lower_assignment(Compiler *c, const Expr *target, Op op, const Expr *value)
             lower_value(c, value);
         else if (variable && variable->typed && variable->slot == slot)
             lower_typed_assignment(c, variable, op, value);
+        else if (expr_holding(c, target))
+            lower_float_assignment(c, target, slot, op, value);
         else
             assign_slot(c, slot, op, value, target->place);
     }

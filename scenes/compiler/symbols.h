@@ -52,6 +52,7 @@ typedef struct {
     bool assigned; /* by OSL, or given a starting value */
     bool typed; /* it holds typed values (model/value/typed_ops.h), which OSL converts both ways */
     bool whole; /* those are all whole numbers, so reading needs no conversion */
+    Holding holds;
     Formula *formula;
     int32_t assumption; /* in the catalog */
     const AssumptionEntry *assumed;

@@ -26,14 +26,12 @@ void builder_rewind(Builder *builder, int32_t address) {
 /* False if only the machine can say, as when it would be a fault. */
 static bool fold(Op op, Value left, Value right, double *result) {
     if (op == OP_EQUAL) {
-        bool numbers = value_is_number(left) && value_is_number(right);
+        bool numbers = value_is_float(left) && value_is_float(right);
         *result = numbers ? left.number == right.number : left.bits == right.bits;
         return !value_is_list(left);
     }
-    if (op == OP_LESS)
-        *result = left.number < right.number;
-    else if (op == OP_AT_MOST)
-        *result = left.number <= right.number;
+    if (op_is_comparison(op))
+        *result = numbers_relate(op_relation(op), left.number, right.number);
     else
         *result = arithmetic(op, left.number, right.number);
     return value_is_number(value_number(*result));
@@ -56,8 +54,9 @@ Slot builder_operate(Builder *builder, Op op, Slot left, Slot right, guint mark)
 static Instruction *maker_of(const Builder *builder, Slot slot, guint mark) {
     if (builder_here(builder) <= builder->fence) return NULL;
     Instruction *last = builder_at(builder, builder_here(builder) - 1);
-    bool fills = op_has(last->op, IS_ARITHMETIC) || op_is_comparison(last->op) ||
-                 last->op == OP_MOVE || last->op == OP_DIE || last->op == OP_GET;
+    bool fills = op_has(last->op, IS_ARITHMETIC | IS_FLOAT) || last->op == OP_JS ||
+                 op_is_comparison(last->op) || last->op == OP_MOVE || last->op == OP_DIE ||
+                 last->op == OP_GET;
     return fills && last->a == slot && builder_is_scratch_since(builder, slot, mark) ? last : NULL;
 }
 

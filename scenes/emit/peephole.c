@@ -41,17 +41,17 @@ Clause clause_of_truth(Slot slot, bool sense) {
 
 static bool read_comparison(const Builder *builder, const Instruction *test, Clause *clause) {
     Value bound;
-    if (!op_is_comparison(test->op)) return false;
+    if (!op_is_comparison(test->op) || test->op == OP_APART) return false;
     bool on_left = builder_known(builder, test->b, &bound);
     if (!on_left && !builder_known(builder, test->c, &bound)) return false;
     Slot slot = on_left ? test->c : test->b;
     uint64_t low = lowest_rank(bound), high = highest_rank(bound), strict = test->op == OP_LESS;
     if (test->op == OP_EQUAL) {
         *clause = between(slot, low, high);
-        return !value_is_text(bound) && !value_is_list(bound);
+        return !value_is_text(bound) && !value_is_list(bound) && !value_is_nan(bound);
     }
-    *clause = on_left ? between(slot, strict ? high + 1 : low, value_rank(value_number(DBL_MAX)))
-                      : between(slot, value_rank(value_number(-DBL_MAX)), strict ? low - 1 : high);
+    *clause = on_left ? between(slot, strict ? high + 1 : low, value_rank(value_number(HUGE_VAL)))
+                      : between(slot, value_rank(value_number(-HUGE_VAL)), strict ? low - 1 : high);
     return value_is_number(bound);
 }
 

@@ -20,12 +20,13 @@ static bool is_simple(Op op) {
 }
 
 static bool can_be_reused(Op op) {
-    return op_has(op, IS_ARITHMETIC) || op == OP_GET || op == OP_GET_FIELD || op == OP_EXISTS ||
-           op == OP_LENGTH;
+    return op_has(op, IS_ARITHMETIC | IS_FLOAT) || op == OP_GET || op == OP_GET_FIELD ||
+           op == OP_EXISTS || op == OP_LENGTH;
 }
 
 static bool same_expression(const Instruction *one, const Instruction *other) {
     return one->op == other->op && one->b == other->b &&
+           (one->op != OP_FLOAT || one->d == other->d) &&
            (operand_role(one, OPERAND_C) == ROLE__ || one->c == other->c);
 }
 

@@ -63,6 +63,7 @@ static bool only_fills_a(const Instruction *at) {
 
 static bool never_faults(const Instruction *at) {
     return at->op == OP_MOVE || at->op == OP_GET_FIELD || op_is_comparison(at->op) ||
+           op_has(at->op, IS_FLOAT) ||
            (op_has(at->op, IS_ARITHMETIC) && at->d & ARITHMETIC_CANNOT_FAULT);
 }
 
@@ -97,9 +98,8 @@ static int32_t known_outcome(const Program *program, const Instruction *move, in
     if (a >= 0 || b >= 0) return -1;
     Value left = program_value(program, a), right = program_value(program, b);
     bool holds = relation == RELATION_TRUTH  ? value_is_true(left)
-                 : relation == RELATION_LESS ? left.number < right.number
                  : relation == RELATION_SAME ? left.bits == right.bits
-                                             : left.number <= right.number;
+                                             : numbers_relate(relation, left.number, right.number);
     return holds != op_has(branch->op, JUMPS_IF_FALSE) ? branch->c : address + 1;
 }
 

@@ -17,8 +17,9 @@ static bool read_single_roll(const Program *program, const Instruction *roll,
     Relation relation = op_relation(test->op);
     bool roll_is_left = test->a == roll->a;
     int32_t other = roll_is_left ? test->b : test->a;
-    if (relation == RELATION_TRUTH || relation == RELATION_TYPED || other >= 0 ||
-        (!roll_is_left && test->b != roll->a) || !value_is_number(program_value(program, other)))
+    if (relation == RELATION_TRUTH || relation == RELATION_APART || relation == RELATION_TYPED ||
+        other >= 0 || (!roll_is_left && test->b != roll->a) ||
+        !value_is_number(program_value(program, other)))
         return false;
     double bound = program_value(program, other).number;
     if (relation == RELATION_LESS) bound = nextafter(bound, roll_is_left ? -HUGE_VAL : HUGE_VAL);

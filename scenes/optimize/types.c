@@ -156,7 +156,9 @@ static Type result_of(const Types *types, const Instruction *at) {
     if (op_has(at->op, GIVES_NUMBER)) return (Type){TYPE_NUMERIC, 0};
     if (op_has(at->op, GIVES_MODEST)) return (Type){TYPE_ZERO | TYPE_MODEST, 0};
     if (op_has(at->op, GIVES_STRING)) return (Type){TYPE_TEXT, 0};
+    if (op_has(at->op, IS_FLOAT)) return (Type){TYPE_NUMERIC | TYPE_OTHER, 0};
     switch (at->op) {
+    case OP_JS: return (Type){TYPE_NUMERIC | TYPE_OTHER | TYPE_TEXT | TYPE_SYMBOL, 0};
     case OP_MOVE: return types_of(types, at->b);
     case OP_GET: return *ever_of(types, at->c);
     case OP_CREATE: return (Type){kind_bit(at->b), 0};

@@ -141,9 +141,13 @@ static void take_branch(Body *body, const Route *route, const Instruction *at, i
     go_to(body, &passed, address, address + 1);
 }
 
+static bool is_scanned(Relation relation) {
+    return relation != RELATION_TYPED && relation != RELATION_APART;
+}
+
 /* The register of what the instruction gives, or NONE if a scan cannot work that out. */
 static int32_t value_of(Body *body, const Route *route, const Instruction *at) {
-    if (op_is_comparison(at->op)) {
+    if (op_is_comparison(at->op) && is_scanned(op_relation(at->op))) {
         int32_t holds = test(body, route, op_branch(op_relation(at->op), true), at->b, at->c);
         return combine(body, SCAN_SELECT, read_slot(body, route, body->one),
                        read_slot(body, route, body->zero), holds);
@@ -207,7 +211,7 @@ static void follow_body(Body *body) {
         if (at->op == OP_JUMP)
             go_to(body, route, address, at->c);
         else if (at->op == OP_UNLESS_KIND ||
-                 (op_is_branch(at->op) && op_relation(at->op) != RELATION_TYPED))
+                 (op_is_branch(at->op) && is_scanned(op_relation(at->op))))
             take_branch(body, route, at, address);
         else if (take_effect(body, route, at))
             go_to(body, route, address, address + 1);

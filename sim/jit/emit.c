@@ -38,6 +38,23 @@ Register emit_load(Emitter *e, int32_t index) {
     return holder;
 }
 
+void emit_copy(Emitter *e, Register to, Operand from) {
+    op(e, from.in_memory ? X_LOADSD : X_COPY, to, from);
+}
+
+void emit_round(Emitter *e, Rounding how, Register to, Register from) {
+    between(e, X_ROUNDSD, to, from);
+    x86_bytes(e->code, how, 1);
+}
+
+Register emit_working_copy(Emitter *e, const Instruction *at) {
+    Operand left = emit_number(e, at->b);
+    if (at->a == at->b && !left.in_memory) return left.base;
+    Register number = emit_fresh(e);
+    emit_copy(e, number, left);
+    return number;
+}
+
 static void forget(Emitter *e, int32_t index) {
     for (int i = 0; i < XMM_REGISTERS; i++)
         if (e->held[i] == index) e->held[i] = NO_SLOT;

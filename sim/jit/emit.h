@@ -21,6 +21,8 @@ typedef enum {
     LITERAL_ALL_BUT_SIGN,
     LITERAL_ONE,
     LITERAL_FRACTION, /* 2^-53 */
+    LITERAL_HALF,
+    LITERAL_NO_HALVES, /* 2^52, from which on every double is whole */
     LITERALS,
 } Literal;
 
@@ -76,6 +78,10 @@ Operand emit_number(const Emitter *e, int32_t index);
 Register emit_load(Emitter *e, int32_t index);
 /* A register that holds nothing that is still needed. */
 Register emit_fresh(Emitter *e);
+/* A register with the value of operand b, in which to work out the result for operand a. */
+Register emit_working_copy(Emitter *e, const Instruction *at);
+void emit_copy(Emitter *e, Register to, Operand from);
+void emit_round(Emitter *e, Rounding how, Register to, Register from);
 /* Says that the register, and no other, holds the slot's new value. */
 void emit_hold(Emitter *e, int32_t index, Register holder);
 void emit_store(Emitter *e, int32_t index, Register holder);
@@ -106,7 +112,8 @@ void emit_chosen_routine(Emitter *e);
 
 /* Each of these returns false if the instruction is not one of its own. */
 bool emit_arithmetic(Emitter *e, const Instruction *at); /* with dice and comparisons */
-bool emit_data(Emitter *e, const Instruction *at);       /* fields, lists and memos */
+bool emit_float(Emitter *e, const Instruction *at);
+bool emit_data(Emitter *e, const Instruction *at); /* fields, lists and memos */
 bool emit_typed(Emitter *e, const Instruction *at);
 bool emit_chosen(Emitter *e, const Instruction *at);
 bool emit_control(Emitter *e, const Instruction *at); /* menus, calls and the calendar */

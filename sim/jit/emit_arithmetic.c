@@ -10,24 +10,15 @@ static int32_t call_equal(const Game *game, Value left, Value right) {
     return values_equal(game, left, right);
 }
 
-static void copy_number(Emitter *e, Register to, Operand from) {
-    op(e, from.in_memory ? X_LOADSD : X_COPY, to, from);
-}
-
-static void round_to(Emitter *e, Rounding how, Register to, Register from) {
-    between(e, X_ROUNDSD, to, from);
-    x86_bytes(e->code, how, 1);
-}
-
 /* Adds 1 to the floor if what is left over is at least a half. */
 static void round_half_up(Emitter *e, Register number) {
     between(e, X_COPY, XMM0, number);
-    round_to(e, ROUND_DOWN, number, number);
+    emit_round(e, ROUND_DOWN, number, number);
     between(e, X_SUBSD, XMM0, number);
     between(e, X_ADDSD, XMM0, XMM0);
     /* The rest can round up to 1 for a tiny negative number, so its double is capped at 1 too. */
     op(e, X_MINSD, XMM0, literal(LITERAL_ONE));
-    round_to(e, ROUND_DOWN, XMM0, XMM0);
+    emit_round(e, ROUND_DOWN, XMM0, XMM0);
     between(e, X_ADDSD, number, XMM0);
 }
 
@@ -40,13 +31,13 @@ static void apply(Emitter *e, const Instruction *at, Register number, Operand ri
     case OP_DIVIDE: op(e, X_DIVSD, number, right); break;
     case OP_MIN: op(e, X_MINSD, number, right); break;
     case OP_MAX: op(e, X_MAXSD, number, right); break;
-    case OP_FLOOR: round_to(e, ROUND_DOWN, number, number); break;
-    case OP_CEIL: round_to(e, ROUND_UP, number, number); break;
+    case OP_FLOOR: emit_round(e, ROUND_DOWN, number, number); break;
+    case OP_CEIL: emit_round(e, ROUND_UP, number, number); break;
     case OP_ROUND: round_half_up(e, number); break;
     case OP_SQRT: between(e, X_SQRTSD, number, number); break;
     case OP_ABS: op(e, X_AND_BITS, number, literal(LITERAL_ALL_BUT_SIGN)); break;
     default:
-        copy_number(e, XMM1, right);
+        emit_copy(e, XMM1, right);
         between(e, X_COPY, XMM0, number);
         x86_set(e->code, RSI, at->op);
         emit_call(e, (uintptr_t)call_arithmetic);
@@ -55,11 +46,8 @@ static void apply(Emitter *e, const Instruction *at, Register number, Operand ri
 }
 
 static void calculate(Emitter *e, const Instruction *at) {
-    Operand left = emit_number(e, at->b);
-    bool in_place = at->a == at->b && !left.in_memory;
-    Register number = in_place ? left.base : emit_fresh(e);
-    if (!in_place) copy_number(e, number, left);
-    Operand right = op_has(at->op, IS_UNARY) ? left : emit_number(e, at->c);
+    Register number = emit_working_copy(e, at);
+    Operand right = op_has(at->op, IS_UNARY) ? x86_register(number) : emit_number(e, at->c);
     bool checked = !(at->d & (ARITHMETIC_CANNOT_FAULT | ARITHMETIC_CARRIES));
     if ((at->op == OP_MIN || at->op == OP_MAX) && !(at->d & ARITHMETIC_CANNOT_FAULT)) {
         op(e, X_COMPARESD, number, right);
@@ -126,8 +114,14 @@ static void draw_fraction(Emitter *e, int32_t result) {
     emit_store(e, result, number);
 }
 
+/* The first is loaded first, since that may take the register which held the second. */
+static void compare_numbers(Emitter *e, int32_t first, int32_t second) {
+    Register number = emit_load(e, first);
+    op(e, X_COMPARESD, number, emit_number(e, second));
+}
+
 static Condition compare_equal(Emitter *e, int32_t left, int32_t right) {
-    op(e, X_COMPARESD, emit_load(e, left), emit_number(e, right));
+    compare_numbers(e, left, right);
     guint numbers = x86_jump(e->code, ORDERED, 0);
     op(e, X_LOAD, RSI, slot(left));
     op(e, X_LOAD, RDX, slot(right));
@@ -152,12 +146,14 @@ static Condition compare(Emitter *e, Relation relation, int32_t left, int32_t ri
         if (right < 0 && equals_only_its_bits(program_value(e->program, right)))
             return compare(e, RELATION_SAME, left, right);
         return compare_equal(e, left, right);
-    default: {
+    case RELATION_APART:
+        /* The flags say SAME of a NaN too. */
+        compare_numbers(e, left, right);
+        return DIFFERENT;
+    default:
         /* With the sides this way round, anything that is no number fails the test. */
-        Register bound = emit_load(e, right);
-        op(e, X_COMPARESD, bound, emit_number(e, left));
+        compare_numbers(e, right, left);
         return relation == RELATION_LESS ? ABOVE : AT_OR_ABOVE;
-    }
     }
 }
 

@@ -35,7 +35,9 @@ static void emit_literals(Emitter *e) {
                                          [LITERAL_NOT_FINITE] = value_number(HUGE_VAL).bits << 1,
                                          [LITERAL_ALL_BUT_SIGN] = INT64_MAX,
                                          [LITERAL_ONE] = value_number(1).bits,
-                                         [LITERAL_FRACTION] = value_number(0x1p-53).bits};
+                                         [LITERAL_FRACTION] = value_number(0x1p-53).bits,
+                                         [LITERAL_HALF] = value_number(0.5).bits,
+                                         [LITERAL_NO_HALVES] = value_number(0x1p52).bits};
     for (int i = 0; i < 2 * LITERALS; i++) x86_bytes(e->code, literals[i / 2], sizeof(uint64_t));
 }
 
@@ -101,8 +103,8 @@ static void emit_return(Emitter *e) {
 
 /* An instruction with no template calls its function, or else is left to the interpreter. */
 static void emit_instruction(Emitter *e, const Instruction *at) {
-    if (emit_arithmetic(e, at) || emit_data(e, at) || emit_typed(e, at) || emit_control(e, at) ||
-        emit_chosen(e, at))
+    if (emit_arithmetic(e, at) || emit_float(e, at) || emit_data(e, at) || emit_typed(e, at) ||
+        emit_control(e, at) || emit_chosen(e, at))
         return;
     if (OP_FUNCTIONS[at->op])
         emit_try(e, (uintptr_t)OP_FUNCTIONS[at->op], at);

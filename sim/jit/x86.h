@@ -70,6 +70,7 @@ typedef enum {
     X_CLEAR = 0x0F57,
     X_COPY = 0x0F28,
     X_AND_BITS = 0x0F54,
+    X_MASKSD = 0x72000FC2, /* all ones if the Mask that follows holds, and else 0 */
     X_SQRTSD = 0x72000F51,
     X_ROUNDSD = 0x66003A0B, /* 3A stands for 0F 3A; a Rounding follows */
     X_LOADSD = 0x72000F10,
@@ -105,7 +106,8 @@ typedef enum {
     UNARY_DIVIDE = 7
 } Unary; /* four bytes follow a test */
 typedef enum { INDIRECT_CALL = 2, INDIRECT_JUMP = 4 } Indirect;
-typedef enum { ROUND_DOWN = 9, ROUND_UP = 10 } Rounding;
+typedef enum { ROUND_NEAREST = 8, ROUND_DOWN, ROUND_UP, ROUND_INWARDS } Rounding;
+typedef enum { MASK_LESS = 1 } Mask;
 typedef enum { SHIFT_ROR = 1, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 } Shift;
 
 /* Each is next to its opposite. */

@@ -5,7 +5,7 @@
 #include "sim/players/trap_steps.h"
 
 #include "model/value/set_algebra.h"
-#include "model/value/typed_ops.h"
+#include "model/value/js_ops.h"
 #include "sim/players/value_range.h"
 #include "sim/vm/calls.h"
 #include "sim/vm/heap.h"
@@ -68,17 +68,18 @@ static Answer truth_of(Value value) {
 static Answer relate(const Game *game, Relation relation, Value left, Value right) {
     if (relation == RELATION_TRUTH) return truth_of(left);
     if (value_is_exact(left) && value_is_exact(right)) {
-        bool holds = relation == RELATION_LESS      ? left.number < right.number
-                     : relation == RELATION_AT_MOST ? left.number <= right.number
-                     : relation == RELATION_SAME    ? left.bits == right.bits
-                                                    : values_equal(game, left, right);
+        bool holds = relation == RELATION_SAME ? left.bits == right.bits
+                     : relation == RELATION_EQUAL
+                         ? values_equal(game, left, right)
+                         : numbers_relate(relation, left.number, right.number);
         return holds ? ANSWER_YES : ANSWER_NO;
     }
     if (!value_has_range(left) || !value_has_range(right)) return ANSWER_EITHER;
     ValueRange a = value_range(left), b = value_range(right);
     if (relation == RELATION_LESS) return answer_of(a.high < b.low, a.low >= b.high);
     if (relation == RELATION_AT_MOST) return answer_of(a.high <= b.low, a.low > b.high);
-    return answer_of(false, a.high < b.low || b.high < a.low);
+    bool are_apart = a.high < b.low || b.high < a.low;
+    return relation == RELATION_APART ? answer_of(are_apart, false) : answer_of(false, are_apart);
 }
 
 static Value as_number(Value value) {
@@ -180,6 +181,20 @@ static TrapStep do_arithmetic(TrapStates *states, const Instruction *at) {
 
 static TrapStep call_function(TrapStates *states, const Instruction *at) {
     return OP_FUNCTIONS[at->op](states->game, at) ? TRAP_STEP_UNKNOWN : TRAP_STEP_ON;
+}
+
+/* These cannot fault, so where nothing better is known the result is any value. */
+static TrapStep do_float(TrapStates *states, const Instruction *at) {
+    Value b = states->game->slots[at->b], c = states->game->slots[at->c];
+    if (value_is_exact(b) && value_is_exact(c))
+        return at->op == OP_JS ? call_function(states, at)
+                               : give(states, at, float_operate((FloatOp)at->d, b, c));
+    if (at->op == OP_JS || !value_has_range(b) || !value_has_range(c))
+        return give(states, at, VALUE_UNKNOWN);
+    if (at->d != FLOAT_ADD && at->d != FLOAT_SUBTRACT)
+        return give(states, at, at->d == FLOAT_OR_ZERO ? b : VALUE_UNKNOWN);
+    return work_on_ranges(states, at, at->d == FLOAT_ADD ? OP_ADD : OP_SUBTRACT, value_range(b),
+                          value_range(c));
 }
 
 static TrapStep do_operator(TrapStates *states, const Instruction *at) {
@@ -307,6 +322,7 @@ static TrapStep do_other(TrapStates *states, const Instruction *at, int32_t *nex
         return give_answer(
             states, at, relate(game, op_relation(at->op), game->slots[at->b], game->slots[at->c]));
     if (op_has(at->op, IS_ARITHMETIC)) return do_arithmetic(states, at);
+    if (op_has(at->op, IS_FLOAT) || at->op == OP_JS) return do_float(states, at);
     if (!reads_only_exact(game, at)) return TRAP_STEP_UNKNOWN;
     if (at->op == OP_RESUME) {
         *next = calls_resume(game, at);

@@ -81,6 +81,6 @@ static inline bool equals_only_itself(Value value) {
 
 static inline bool values_equal(const Game *game, Value left, Value right) {
     if (!isunordered(left.number, right.number)) return left.number == right.number;
-    if (left.bits == right.bits) return true;
+    if (left.bits == right.bits) return !value_is_float(left);
     return !equals_only_itself(right) && heap_same_contents(game, left, right);
 }

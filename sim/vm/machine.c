@@ -83,6 +83,12 @@ void machine_choose(Game *game, int32_t position) { game->state.at = menu_choose
 #define STEP_MIN(x, y, z) ARITHMETIC(OP_MIN, y, z)
 #define STEP_MAX(x, y, z) ARITHMETIC(OP_MAX, y, z)
 #define STEP_ROUND(x, y, z) ARITHMETIC(OP_ROUND, y, y)
+#define STEP_FLOAT(x, y, z) A = last = float_operate((FloatOp)at->d, y, z)
+#define STEP_FLOAT_ADD(x, y, z) A = last = value_number((y).number + (z).number)
+#define STEP_FLOAT_SUBTRACT(x, y, z) A = last = value_number((y).number - (z).number)
+#define STEP_FLOAT_MULTIPLY(x, y, z) A = last = value_number((y).number * (z).number)
+#define STEP_FLOAT_DIVIDE(x, y, z) A = last = value_number((y).number / (z).number)
+#define STEP_FLOAT_OR_ZERO(x, y, z) A = last = value_number(float_or_zero((y).number))
 #define STEP_JUMP(x, y, z) GO_TO(code + at->c)
 #define STEP_UNLESS(x, y, z) JUMP_IF(!value_is_true(x))
 #define STEP_UNLESS_LESS(x, y, z) JUMP_IF(!((x).number < (y).number))
@@ -323,6 +329,18 @@ DO_BUILD_TEXT:
     else if (at->c)
         goto DO_TELL;
     GO_ON();
+
+    DO_STEP(FLOAT);
+    DO_STEP(FLOAT_ADD);
+    DO_STEP(FLOAT_SUBTRACT);
+    DO_STEP(FLOAT_MULTIPLY);
+    DO_STEP(FLOAT_DIVIDE);
+    DO_STEP(FLOAT_OR_ZERO);
+DO_APART:
+    A = truth(islessgreater(B.number, C.number));
+    GO_ON();
+    DO_BRANCH(IF_APART, islessgreater(A.number, B.number));
+    DO_BRANCH(UNLESS_APART, !islessgreater(A.number, B.number));
 
     DO_STEP(GET);
 DO_SET : {

@@ -1,7 +1,7 @@
 /* The table of instructions' functions, and the functions that belong to no larger subject. */
 #include "sim/vm/ops.h"
 
-#include "model/value/typed_ops.h"
+#include "model/value/js_ops.h"
 #include "sim/vm/heap.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/turns.h"
@@ -107,4 +107,12 @@ int32_t typed_holds(Game *game, const Instruction *at) {
     Value result;
     Fault fault = work_out(game, (Operator)at->d, at->a, at->b, &result);
     return fault ? -(int32_t)fault : value_is_true(result);
+}
+
+Fault op_JS(Game *game, const Instruction *at) {
+    if (heap_make_room(game)) return PAST_HEAP;
+    Value *slots = game->slots;
+    return js_operate(&game->store, (JsOp)at->d, slots[at->b], slots[at->c], &slots[at->a])
+               ? NO_FAULT
+               : PAST_STRING_BYTES;
 }

@@ -1,6 +1,7 @@
 /* Builds text in a buffer of bytes and marks, and prints values for placeholders. */
 #include "sim/vm/text.h"
 
+#include "model/value/js_ops.h"
 #include "model/value/format.h"
 #include "sim/vm/entities.h"
 #include "sim/vm/heap.h"
@@ -205,5 +206,5 @@ bool print_value(Formatter *formatter, const Game *game, Value value) {
         return print_text(formatter, catalog_item(game->program->catalog, ITEM_SCENE, scene)->id);
     }
     if (value_is(value, TAG_SINGLE)) return print_typed(formatter, NULL, value);
-    return print_text(formatter, heap_text(game, value));
+    return print_js(formatter, &game->store, value);
 }

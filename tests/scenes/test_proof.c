@@ -74,7 +74,7 @@ static void ranges_hold_all_that_the_machine_works_out(void **state G_GNUC_UNUSE
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
     g_autoptr(Program) program = program_new();
     TypedEvaluator evaluator;
-    typed_evaluator_init(&evaluator, ranges_new(), program);
+    typed_evaluator_init(&evaluator, ranges_new(false), program);
     for (int trial = 0; trial < TRIALS; trial++) {
         bool typed = trial % 4 == 0;
         Value lefts[PICKED], rights[PICKED];
@@ -88,7 +88,7 @@ static void ranges_hold_all_that_the_machine_works_out(void **state G_GNUC_UNUSE
 }
 
 static void a_range_of_many_spans_only_gains(void **state G_GNUC_UNUSED) {
-    Ranges *ranges = ranges_new();
+    Ranges *ranges = ranges_new(false);
     const Range *evens = ranges->nothing, *symbols = ranges->nothing;
     for (int32_t i = 0; i <= RANGE_SPANS; i++) {
         Value symbol = value_tagged(TAG_SYMBOL, 2 * (uint64_t)i);

@@ -41,6 +41,8 @@ static void spell(Unknowns *unknowns, const Expr *term, GString *key, GPtrArray 
     if (!term) return;
     g_string_append_printf(key, "(%d %a %s", term->kind, term->number,
                            term->name.key ? term->name.key : "");
+    if (term->kind >= EXPR_VALUE)
+        g_string_append_printf(key, "%d %" G_GUINT64_FORMAT, term->operation, term->bits);
     if (term->kind == EXPR_DIE) g_string_append_printf(key, "%d", unknowns->rolls++);
     if (term->prose) g_string_append(key, term->prose->source);
     if (term->kind == EXPR_NAME) g_ptr_array_add(names, (gpointer)term);

@@ -21,6 +21,12 @@ static void write_value(CauseWriter *w, Value value) {
         g_string_append(w->text, "false");
     } else if (value_is_number(value)) {
         g_string_append(w->text, g_ascii_formatd(room, sizeof room, "%.10g", value.number + 0.0));
+    } else if (value.bits == VALUE_UNSET.bits) {
+        g_string_append(w->text, "unset");
+    } else if (value_is_float(value) || value.bits == VALUE_JS_FALSE.bits ||
+               value.bits == VALUE_NULL.bits) {
+        print_js(&formatter, NULL, value);
+        g_string_append(w->text, room);
     } else if (value_is(value, TAG_SYMBOL)) {
         g_string_append_printf(w->text, "'%s", program->words[value_index(value)]);
     } else if (value_is(value, TAG_TEXT)) {
@@ -135,8 +141,14 @@ static bool write_term(CauseWriter *w, int32_t slot, int32_t address, int depth)
 
 /* The sign of an operation that stands between its sides; otherwise 0. */
 static char sign_of(const Instruction *at) {
-    static const char PLAIN[OP_KINDS] = {
-        [OP_ADD] = '+', [OP_SUBTRACT] = '-', [OP_MULTIPLY] = '*', [OP_DIVIDE] = '/'};
+    static const char PLAIN[OP_KINDS] = {[OP_ADD] = '+',
+                                         [OP_SUBTRACT] = '-',
+                                         [OP_MULTIPLY] = '*',
+                                         [OP_DIVIDE] = '/',
+                                         [OP_FLOAT_ADD] = '+',
+                                         [OP_FLOAT_SUBTRACT] = '-',
+                                         [OP_FLOAT_MULTIPLY] = '*',
+                                         [OP_FLOAT_DIVIDE] = '/'};
     static const char TYPED[OPERATORS] = {
         [OPERATOR_ADD] = '+',    [OPERATOR_SUBTRACT] = '-',  [OPERATOR_MULTIPLY] = '*',
         [OPERATOR_DIVIDE] = '/', [OPERATOR_REMAINDER] = '%', [OPERATOR_INTERSECT] = '^'};
@@ -181,6 +193,7 @@ static bool write_made(CauseWriter *w, int32_t definition, int depth) {
         Effect effect = cfg_effect(&w->prover->fixpoint->cfg, definition);
         return write_term(w, effect.reads[effect.read_count - 1], definition, depth);
     }
+    if (instruction_only_converts(at)) return write_term(w, at->b, definition, depth);
     if (at->op == OP_ROLL || (is_typed && at->d == OPERATOR_NOT)) {
         g_string_append(w->text, is_typed ? "(not " : "Roll(");
         bool is_spelt = write_term(w, at->b, definition, depth + 1);

@@ -5,6 +5,8 @@
  * tighter. */
 #include "scenes/check/proof/fixpoint.h"
 
+#include "scenes/check/proof/float_ranges.h"
+
 #include <string.h>
 
 /* These bound how often a cell's readers are gone through, and so keep the work near linear. */
@@ -244,7 +246,7 @@ Fixpoint *fixpoint_new(const Program *program) {
     Cfg cfg = cfg_new(program);
     *fixpoint = (Fixpoint){.program = program,
                            .cfg = cfg,
-                           .ranges = ranges_new(),
+                           .ranges = ranges_new(program_has_floats(program)),
                            .arena = arena,
                            .cells = g_new(RangeCell, (gsize)cfg.cell_count),
                            .reached = g_new(bool, (gsize)cfg.point_count),

@@ -13,6 +13,11 @@
 
 static uint64_t rank_of(double number) { return value_rank(value_number(number)); }
 
+static uint64_t rank_of_value(Value value) {
+    if (isinf(value.number)) return value.number > 0 ? RANK_INFINITY : RANK_MINUS_INFINITY;
+    return value_canonical(value).bits == VALUE_NAN.bits ? RANK_NAN : value_rank(value);
+}
+
 static RankSpan span_of_numbers(double low, double high) {
     return (RankSpan){rank_of(low == 0 ? -0.0 : low), rank_of(high + 0.0)};
 }
@@ -59,7 +64,7 @@ static void tidy(RangeBuilder *builder) {
     merge(builder);
     if (builder->count <= RANGE_SPANS) return;
     for (RankSpan *span = builder->spans; span < builder->spans + builder->count; span++)
-        if (!span_is_numbers(*span))
+        if (span->low > RANK_INFINITY)
             *span = (RankSpan){span->low & ~TAG_SPAN, MIN(span->high | TAG_SPAN, LAST_RANK)};
     merge(builder);
 }
@@ -77,11 +82,13 @@ void range_add_numbers(RangeBuilder *builder, double low, double high, bool whol
     add_span(builder, span_of_numbers(low, high));
 }
 
-/* No value lies below the numbers, or between them and the first tag. */
+/* No value lies below the numbers, or between the other floats and the first tag. */
 static void add_ranks(RangeBuilder *builder, RankSpan span, bool whole) {
     RankSpan numbers = {MAX(span.low, rank_of(-DBL_MAX)), MIN(span.high, rank_of(DBL_MAX))};
     if (numbers.low <= numbers.high)
         range_add_numbers(builder, span_low(numbers), span_high(numbers), whole);
+    RankSpan floats = {MAX(span.low, RANK_UNSET), MIN(span.high, RANK_INFINITY)};
+    if (floats.low <= floats.high) add_span(builder, floats);
     RankSpan tagged = {MAX(span.low, value_rank(value_tagged(TAG_TRUE, 0))),
                        MIN(span.high, LAST_RANK)};
     if (tagged.low <= tagged.high) add_span(builder, tagged);
@@ -96,7 +103,14 @@ void range_add_value(RangeBuilder *builder, Value value) {
     if (value_is(value, TAG_STRING) || value_is(value, TAG_LIST))
         range_add_tag(builder, (ValueTag)(value.bits >> VALUE_TAG_SHIFT));
     else
-        add_ranks(builder, (RankSpan){value_rank(value), value_rank(value)}, false);
+        add_ranks(builder, (RankSpan){rank_of_value(value), rank_of_value(value)}, false);
+}
+
+void range_add_floats(RangeBuilder *builder, double low, double high, bool whole) {
+    if (low > high) return;
+    range_add_numbers(builder, low, high, whole);
+    if (isinf(low)) range_add_value(builder, value_number(low));
+    if (isinf(high)) range_add_value(builder, value_number(high));
 }
 
 void range_add(RangeBuilder *builder, const Range *range) {
@@ -141,12 +155,22 @@ const Range *range_of_tag(Ranges *ranges, ValueTag tag) {
     return range_finish(ranges, &builder);
 }
 
+/* Adds the numbers and tagged values that have these ranks in the machine's own order. */
+static void add_machine_ranks(RangeBuilder *builder, uint64_t low, uint64_t high) {
+    add_ranks(builder, (RankSpan){low, MIN(high, RANK_UNSET - 1)}, false);
+    add_ranks(builder, (RankSpan){MAX(low, RANK_INFINITY + 1), high}, false);
+}
+
+/* No clause tells one NaN from another. */
 const Range *range_of_clause(Ranges *ranges, Clause clause) {
     RangeBuilder builder;
     uint64_t high = clause.low + clause.span;
     bool wraps = high < clause.low;
-    add_ranks(range_begin(&builder), (RankSpan){clause.low, wraps ? UINT64_MAX : high}, false);
-    if (wraps) add_ranks(&builder, (RankSpan){0, high}, false);
+    add_machine_ranks(range_begin(&builder), clause.low, wraps ? UINT64_MAX : high);
+    if (wraps) add_machine_ranks(&builder, 0, high);
+    for (uint64_t rank = RANK_UNSET; ranges->has_floats && rank <= RANK_INFINITY; rank++)
+        if (value_rank(value_of_rank(rank)) - clause.low <= clause.span)
+            add_span(&builder, (RankSpan){rank, rank});
     return range_finish(ranges, &builder);
 }
 
@@ -195,7 +219,7 @@ static bool overlaps(const Range *range, uint64_t low, uint64_t high) {
 
 bool range_has(const Range *range, Value value) {
     if (range->whole && value_is_number(value) && value.number != floor(value.number)) return false;
-    return overlaps(range, value_rank(value), value_rank(value));
+    return overlaps(range, rank_of_value(value), rank_of_value(value));
 }
 
 bool range_has_tag(const Range *range, ValueTag tag) {
@@ -238,15 +262,21 @@ bool range_is_single(const Range *range, Value *value) {
     return span.low == span.high || (span_is_numbers(span) && span_low(span) == span_high(span));
 }
 
-Ranges *ranges_new(void) {
+Ranges *ranges_new(bool has_floats) {
     Arena *arena = arena_new();
     Ranges *ranges = ARENA_NEW(arena, Ranges);
     ranges->arena = arena;
+    ranges->has_floats = has_floats;
     ranges->known = g_hash_table_new(hash_of, are_same);
     ranges->builder = arena_alloc(arena, sizeof(Range) + RANGE_SPANS * sizeof(RankSpan));
     ranges->nothing = range_between(ranges, 1, 0, true);
     ranges->anything = range_of_clause(ranges, CLAUSE_ALWAYS);
     ranges->numbers = range_between(ranges, -DBL_MAX, DBL_MAX, false);
+    RangeBuilder builder;
+    range_add_floats(range_begin(&builder), -HUGE_VAL, HUGE_VAL, false);
+    ranges->ordered = range_meet(ranges, range_finish(ranges, &builder), ranges->anything);
+    add_span(&builder, (RankSpan){RANK_UNSET, RANK_NAN});
+    ranges->floats = range_finish(ranges, &builder);
     ranges->wholes = range_between(ranges, -DBL_MAX, DBL_MAX, true);
     ranges->zero = range_between(ranges, 0, 0, true);
     ranges->one = range_between(ranges, 1, 1, true);

@@ -4,13 +4,20 @@
 #pragma once
 
 #include "model/util/arena.h"
-#include "model/value/value.h"
+#include "model/value/js_ops.h"
 
 /* A closed interval of ranks, which put all values in one order (model/value/value.h). A span that
  * has either 0 or -0 has both. */
 typedef struct {
     uint64_t low, high;
 } RankSpan;
+
+/* The floats that are no number are given ranks just below the first tag's, so that a range's
+ * numbers always come first. One rank stands for every NaN but VALUE_UNSET. */
+#define RANK_UNSET UINT64_C(0xFFF0000000000001)
+#define RANK_NAN (RANK_UNSET + 1)
+#define RANK_MINUS_INFINITY (RANK_UNSET + 2)
+#define RANK_INFINITY (RANK_UNSET + 3)
 
 /* Past this many spans, all the numbers are merged into one span. If that is not enough, so are the
  * values of each tag. */
@@ -31,9 +38,11 @@ typedef struct {
     GHashTable *known;
     Range *builder;
     const Range *nothing, *anything, *numbers, *wholes, *zero, *one, *either, *not_zero;
+    const Range *ordered, *floats; /* the numbers with the infinities; and with NaN and unset too */
+    bool has_floats;               /* without it, no value is a float but the numbers */
 } Ranges;
 
-Ranges *ranges_new(void);
+Ranges *ranges_new(bool has_floats);
 void ranges_free(Ranges *ranges);
 
 /* A range in the making. */
@@ -54,6 +63,8 @@ static inline RangeBuilder *range_begin(RangeBuilder *builder) {
 void range_add_value(RangeBuilder *builder, Value value);
 /* Adds the numbers from `low` to `high`, which may be infinite. It adds nothing if low > high. */
 void range_add_numbers(RangeBuilder *builder, double low, double high, bool whole);
+/* The same, but an infinite end is added too. */
+void range_add_floats(RangeBuilder *builder, double low, double high, bool whole);
 void range_add_tag(RangeBuilder *builder, ValueTag tag);
 void range_add(RangeBuilder *builder, const Range *range);
 const Range *range_finish(Ranges *ranges, RangeBuilder *builder);
@@ -78,6 +89,9 @@ int32_t range_list(const Range *range, Value *values, int32_t most);
 bool range_is_single(const Range *range, Value *value);
 
 static inline Value value_of_rank(uint64_t rank) {
+    if (rank >= RANK_NAN && rank <= RANK_INFINITY)
+        return rank == RANK_NAN ? VALUE_NAN
+                                : value_number(rank == RANK_INFINITY ? HUGE_VAL : -HUGE_VAL);
     return (Value){.bits = rank >> 63 ? rank ^ UINT64_C(1) << 63 : ~rank};
 }
 

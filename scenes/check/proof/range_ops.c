@@ -123,44 +123,60 @@ static bool has_others(const Range *range) {
     return range->count && !span_is_numbers(range->spans[range->count - 1]);
 }
 
-static const Range *at_most(Ranges *ranges, const Range *range, double most, bool strictly) {
-    most = strictly ? nextafter(most, -HUGE_VAL) : most;
-    return range_meet(ranges, range, range_between(ranges, -DBL_MAX, most, false));
+/* Those of the range's numbers and infinities that lie from `low` to `high`. */
+static const Range *within(Ranges *ranges, const Range *range, double low, double high) {
+    RangeBuilder builder;
+    range_add_floats(range_begin(&builder), low, high, false);
+    return range_meet(ranges, range, range_finish(ranges, &builder));
 }
 
-static const Range *at_least(Ranges *ranges, const Range *range, double least, bool strictly) {
-    least = strictly ? nextafter(least, HUGE_VAL) : least;
-    return range_meet(ranges, range, range_between(ranges, least, DBL_MAX, false));
+/* As range_ends, but with the infinities. */
+static bool ordered_ends(const Range *range, double *low, double *high) {
+    bool has_numbers = range_ends(range, low, high);
+    bool has_bottom = range_has(range, value_number(-HUGE_VAL));
+    bool has_top = range_has(range, value_number(HUGE_VAL));
+    *low = has_bottom ? -HUGE_VAL : has_numbers ? *low : HUGE_VAL;
+    *high = has_top ? HUGE_VAL : has_numbers ? *high : -HUGE_VAL;
+    return has_numbers || has_bottom || has_top;
 }
 
 static void order(Ranges *ranges, const Range **lower, const Range **upper, bool strictly) {
     double least, most, unused;
-    if (!range_ends(*lower, &least, &unused) || !range_ends(*upper, &unused, &most)) {
+    if (!ordered_ends(*lower, &least, &unused) || !ordered_ends(*upper, &unused, &most)) {
         *lower = *upper = ranges->nothing;
         return;
     }
-    *lower = at_most(ranges, *lower, most, strictly);
-    *upper = at_least(ranges, *upper, least, strictly);
+    *lower = within(ranges, *lower, -HUGE_VAL, strictly ? nextafter(most, -HUGE_VAL) : most);
+    *upper = within(ranges, *upper, strictly ? nextafter(least, HUGE_VAL) : least, HUGE_VAL);
 }
 
-/* Narrows both sides given that "left < right" (or <=) is false. A comparison with anything but a
- * number is false, so such values stay. */
+static const Range *unordered_part(Ranges *ranges, const Range *range) {
+    return has_others(range) ? range_without(ranges, range, ranges->ordered) : ranges->nothing;
+}
+
+/* Narrows both sides given that "left < right" (or <=) is false. A comparison with a NaN or a
+ * tagged value is false, so such values stay. */
 static void disorder(Ranges *ranges, const Range **left, const Range **right, bool strictly) {
     const Range *upper = *left, *lower = *right;
+    const Range *ours = unordered_part(ranges, *left), *theirs = unordered_part(ranges, *right);
     order(ranges, &lower, &upper, !strictly);
-    upper = has_others(*right)
-                ? *left
-                : range_join(ranges, upper, range_without(ranges, *left, ranges->numbers));
-    *right = has_others(*left)
-                 ? *right
-                 : range_join(ranges, lower, range_without(ranges, *right, ranges->numbers));
-    *left = upper;
+    if (range_is_empty(theirs)) *left = range_join(ranges, upper, ours);
+    if (range_is_empty(ours)) *right = range_join(ranges, lower, theirs);
+}
+
+/* Only a test against 0 is ever emitted. */
+static void set_apart(Ranges *ranges, bool sense, const Range **left, const Range *right) {
+    if (right != ranges->zero) return;
+    const Range *true_floats = range_without(ranges, ranges->ordered, ranges->zero);
+    *left = (sense ? range_meet : range_without)(ranges, *left, true_floats);
 }
 
 /* Adds every value that could equal one in the range, since strings and lists are equal by their
  * contents. */
 static const Range *likes_of(Ranges *ranges, const Range *range) {
     if (!has_others(range)) return range;
+    if (ranges->has_floats)
+        range = range_without(ranges, range, unordered_part(ranges, ranges->floats));
     RangeBuilder builder;
     range_add(range_begin(&builder), range);
     if (range_has_tag(range, TAG_TEXT)) range_add_tag(&builder, TAG_STRING);
@@ -180,8 +196,10 @@ static void equate(Ranges *ranges, bool sense, const Range **left, const Range *
         *right = range_meet(ranges, theirs, likes_of(ranges, ours));
         return;
     }
-    if (range_is_single(theirs, &single)) *left = range_without(ranges, ours, theirs);
-    if (range_is_single(ours, &single)) *right = range_without(ranges, theirs, ours);
+    if (range_is_single(theirs, &single) && !value_is_nan(single))
+        *left = range_without(ranges, ours, theirs);
+    if (range_is_single(ours, &single) && !value_is_nan(single))
+        *right = range_without(ranges, theirs, ours);
 }
 
 /* ---- typed operators ---- */
@@ -346,6 +364,8 @@ bool range_op_relation(TypedEvaluator *evaluator, int32_t relation, bool sense, 
         relate_typed(evaluator, (Operator)(relation - RELATION_TYPED), sense, left, right);
     else if (relation == RELATION_TRUTH)
         *left = range_meet(ranges, *left, sense ? ranges->not_zero : ranges->zero);
+    else if (relation == RELATION_APART)
+        set_apart(ranges, sense, left, *right);
     else if (relation == RELATION_EQUAL)
         equate(ranges, sense, left, right);
     else

@@ -2,6 +2,7 @@
  * and the local facts. They must allow all that sim/vm/machine.c can do. Where nothing better is
  * known, a slot may hold anything. */
 #include "scenes/check/proof/fixpoint.h"
+#include "scenes/check/proof/float_ranges.h"
 
 static const LocalFacts NO_FACTS;
 
@@ -256,7 +257,13 @@ static const Range *result_of(Fixpoint *fixpoint, const LocalFacts *facts, const
         return range_op_arithmetic(
             ranges, (Op)at->op, fixpoint_read(fixpoint, facts, at->b),
             fixpoint_read(fixpoint, facts, op_has(at->op, IS_UNARY) ? at->b : at->c));
+    if (op_has(at->op, IS_FLOAT))
+        return range_op_float(ranges, (FloatOp)at->d, fixpoint_read(fixpoint, facts, at->b),
+                              fixpoint_read(fixpoint, facts, at->c));
     switch (at->op) {
+    case OP_JS:
+        return range_op_js(&fixpoint->evaluator, (JsOp)at->d, fixpoint_read(fixpoint, facts, at->b),
+                           fixpoint_read(fixpoint, facts, at->c));
     case OP_DIE: return range_between(ranges, 1.0 + at->c, (double)MAX(at->b, 1) + at->c, true);
     case OP_ROLL:
     case OP_VARIANT: return rolled(fixpoint, fixpoint_read(fixpoint, facts, at->b));

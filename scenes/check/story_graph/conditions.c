@@ -2,6 +2,7 @@
  * parts, whose inner nodes are "and", "or" and "not" and whose leaves are clauses. */
 #include "scenes/check/story_graph/conditions.h"
 
+#include "model/value/js_ops.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -29,10 +30,18 @@ static bool is_in(const ScratchSlots *scratch, Slot slot) {
     return false;
 }
 
+/* Where a float's truth is tested, the float itself says more than a 1 or 0 would. */
+static Slot lower_tested(Compiler *c, const Expr *expr) {
+    Expr tested = *expr;
+    if (expr->kind == EXPR_FLOAT && expr->operation == FLOAT_TRUTH)
+        tested.operation = FLOAT_OR_ZERO;
+    return lower_value(c, &tested);
+}
+
 /* Emits the clause as far as its WATCH. */
 static void lower_sides(Compiler *c, const Expr *expr, int32_t part, Slot *left, Slot *right) {
     bool compares = kind_of(expr) != PART_TRUTH;
-    *left = compares ? lower_before(c, expr->left, expr->right) : lower_value(c, expr);
+    *left = compares ? lower_before(c, expr->left, expr->right) : lower_tested(c, expr);
     *right = compares ? lower_value(c, expr->right) : compiler_zero(c);
     compiler_set_place(c, expr->place);
     emit_watch(c, part, *left, *right, WATCH_PLAIN);

@@ -1,6 +1,5 @@
 /* The story graph's variables. It names the slots, then scans the code for uses and definitions:
  * which variables each clause reads, and which instructions set, raise or lower each variable. */
-#include "model/value/typed_ops.h"
 #include "model/value/convert.h"
 #include "scenes/check/story_graph/notes.h"
 
@@ -119,7 +118,21 @@ static const Instruction *definition_of(const Tracing *t, const Instruction *ste
 
 static int sign_of(const Instruction *step) {
     if (step->op == OP_OPERATE) return (step->d == OPERATOR_ADD) - (step->d == OPERATOR_SUBTRACT);
+    if (step->op == OP_JS) return step->d == JS_ADD;
+    if (op_has(step->op, IS_FLOAT)) return (step->d == FLOAT_ADD) - (step->d == FLOAT_SUBTRACT);
     return (step->op == OP_ADD) - (step->op == OP_SUBTRACT);
+}
+
+/* The slot whose number an operand holds, past conversions such as that of `(x || 0) + 1`. Only
+ * arithmetic can lie between a conversion and its use. */
+static Slot unconverted(const Tracing *t, const Instruction *step, Slot slot) {
+    while (slot >= 0 && t->variable_at[slot] < 0 && step-- > t->program->code &&
+           (op_has(step->op, IS_FLOAT) || step->op == OP_JS)) {
+        if (step->a != slot) continue;
+        if (!instruction_only_converts(step)) break;
+        slot = step->b;
+    }
+    return slot;
 }
 
 /* What the result of that instruction does to the variable, whose old value is in `old`. */
@@ -136,10 +149,11 @@ static VariableWrite write_of(const Tracing *t, const Instruction *step, Slot ol
                         get && get->op == OP_GET && get->c == step->c ? get->a : old);
     }
     int sign = sign_of(step);
-    if (!sign || (step->b != old && (sign < 0 || step->c != old)))
+    bool is_left = sign && unconverted(t, step, step->b) == old;
+    if (!sign || (!is_left && (sign < 0 || unconverted(t, step, step->c) != old)))
         return (VariableWrite){.kind = step->op == OP_DIE ? WRITE_SETS : WRITE_CHANGES,
                                .amount = NAN};
-    Slot by = step->b == old ? step->c : step->b;
+    Slot by = is_left ? step->c : step->b;
     const Instruction *die = definition_of(t, step, by);
     double least = fixed_number(t->program, by), most = least;
     if (die && die->op == OP_DIE) {
