@@ -20,7 +20,7 @@ static const Flag FLAG_TOLERANCE = {"tolerance", "GOAL=T",
                                     "A difference too small to matter; T alone is for all",
                                     .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_HORIZON = {"horizon", "N",
-                                  "Also read goals N years or turns after a decision",
+                                  "Also read goals N years, turns or ticks after a decision",
                                   .takes = TAKES_NUMBER, .most = LIMIT_TURNS};
 static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene; repeatable",
                                 .takes = TAKES_TEXT, .repeats = true};
