@@ -84,6 +84,9 @@ AssumptionUse *catalog_add_assumption_use(Catalog *catalog) {
 }
 
 int32_t catalog_find_scene(const Catalog *catalog, const char *name, const char **meant) {
+    /* Letter case matters only where two names differ in nothing else. */
+    for (int32_t scene = 0; scene < catalog_count(catalog, ITEM_SCENE); scene++)
+        if (g_str_equal(catalog_item(catalog, ITEM_SCENE, scene)->id, name)) return scene;
     g_autofree char *wanted = text_fold(name);
     Spelling spelling = spelling_of(name);
     for (int32_t scene = 0; scene < catalog_count(catalog, ITEM_SCENE); scene++) {

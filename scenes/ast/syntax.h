@@ -146,9 +146,10 @@ struct Stmt {
 
 struct Response {
     Place place;
-    int number;     /* as written, or else its position from 1; unique in its menu */
-    const char *id; /* in a STMT_CHOICE: its name within the script, or NULL to go by its label */
-    Expr *guard;    /* or NULL */
+    int number;       /* as written, or else its position from 1; unique in its menu */
+    const char *id;   /* in a STMT_CHOICE: its name within the script, or NULL to go by its label */
+    Expr *guard;      /* or NULL */
+    bool is_built_in; /* the language's engine offers it, and no designer wrote it */
     Prose *label;
     Stmt *body;
     Response *next;
@@ -188,9 +189,10 @@ typedef struct Script {
     Name name;                /* a script with no header line is a scene named after its file */
     Expr *condition, *weight; /* or NULL */
     bool may_repeat;
-    bool once_a_generation; /* it may repeat, but only in a later generation */
-    bool reach_is_checked;  /* by its reader, which can better say why nothing reaches it */
-    bool has_own_code;      /* which its reader emits, in place of statements */
+    bool once_a_generation;  /* it may repeat, but only in a later generation */
+    bool reach_is_checked;   /* by its reader, which can better say why nothing reaches it */
+    bool menus_may_be_empty; /* as is usual in its language, so that no warning is due */
+    bool has_own_code;       /* which its reader emits, in place of statements */
 
     /* With ROLE_BY_NAME, the reader works these out from the script's name and tags. */
     bool in_deck;

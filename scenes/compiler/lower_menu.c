@@ -85,6 +85,7 @@ static void record_responses(Compiler *c, const MenuPlan *plan, const Response *
         Item item = compiler_item(c, response->place);
         item.id = id;
         item.kind = "response";
+        if (response->is_built_in) item.flags |= ITEM_BUILT_IN;
         item.text = response->label->source;
         item.words = prose_words(response->label);
         menu_record_offer(c, offer, item, response->number,
@@ -102,6 +103,8 @@ static void lower_response(Compiler *c, const MenuPlan *plan, const Response *re
     offer_at(c, offer)->target = builder_landing(builder);
     builder_counted(builder, offer_at(c, offer)->counter + RESPONSE_CHOSEN);
     compiler_set_place(c, response->place);
+    /* Beside a story that has code of its own, only that story's choices mark time. */
+    if (c->ast->runs_by_choices && !c->ast->emit) builder_emit(builder, OP_CHOSEN, true, 0, 0);
     note_link_if(c, LINK_RESPONSE, c->at.response, plan->conditions[i], true);
     if (plan->used[i]) builder_emit(builder, OP_MOVE, plan->again, compiler_zero(c), 0);
     lower_statements(c, response->body);

@@ -3,6 +3,7 @@
 #include "scenes/compiler/names.h"
 
 #include "model/util/text.h"
+#include "scenes/ast/exact_key.h"
 #include "scenes/compiler/lower_picking.h"
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/carried.h"
@@ -20,7 +21,12 @@ const Binding *names_find_binding(const Compiler *c, const char *key) {
 }
 
 ScriptInfo *names_find_script(Compiler *c, Name name, const char **meant) {
-    ScriptInfo *script = g_hash_table_lookup(c->symbols.script_names, name.key);
+    GHashTable *scripts = c->symbols.script_names;
+    ScriptInfo *script = g_hash_table_lookup(scripts, name.key);
+    if (script && !g_str_equal(script->tree->name.text, name.text)) {
+        ScriptInfo *exact = g_hash_table_lookup(scripts, script_exact_key(c->arena, name.text));
+        if (exact) return exact;
+    }
     if (script || !meant) return script;
     Spelling spelling = spelling_of(name.text);
     bool worth_it = c->suggestions_left-- > 0;

@@ -372,7 +372,7 @@ void flow_check_menus(StatementGraph *graph) {
         const FlowStep *step = graph->steps->pdata[i];
         const Stmt *stmt = step->stmt;
         if (!step->reached || !stmt || stmt->kind != STMT_CHOICE || !stmt->place.line ||
-            has_fallback(stmt))
+            has_fallback(stmt) || step->part->script->menus_may_be_empty)
             continue;
         if (step->offers)
             moves += check_menu(graph, step);

@@ -3,6 +3,7 @@
 #include "scenes/check/flow/statement_graph.h"
 
 #include "model/util/text.h"
+#include "scenes/ast/exact_key.h"
 
 FlowStep *statement_graph_step(StatementGraph *graph, FlowScript *part) {
     FlowStep *step = ARENA_NEW(graph->arena, FlowStep);
@@ -46,6 +47,9 @@ const Predicate *statement_graph_ask(StatementGraph *graph, FlowScript *part,
 }
 
 FlowScript *statement_graph_part(StatementGraph *graph, const char *name) {
+    FlowScript *exact =
+        g_hash_table_lookup(graph->part_names, script_exact_key(graph->arena, name));
+    if (exact) return exact;
     g_autofree char *key = text_fold(name);
     return g_hash_table_lookup(graph->part_names, key);
 }
