@@ -156,6 +156,7 @@ void resolve_expression(Compiler *c, Expr *expr) {
     if (!expr || compiler_in_world(c, expr->place)) return;
     check_item(c, expr);
     bool takes_one = expr->kind == EXPR_CALL && expr->argument_count == 1;
+    if (takes_one) signals_resolve_epilogue(c, expr);
     if (takes_one && g_str_equal(expr->name.key, "seen") && resolve_seen(c, expr->arguments))
         return;
     if (takes_one && c->ast->effects_lead && expr->arguments->kind != EXPR_NAME &&

@@ -475,6 +475,7 @@ bad_arithmetic:
     OPAQUE(at);
     fault = arithmetic_fault(PLAIN->op, slots[PLAIN->b], slots[PLAIN->c]);
 failed:
+    if (fault == PAST_HORIZON) return STOP_PAUSE;
     if (start->failure)
         *start->failure = game_failure(game, fault, &program->sites[at - code]);
     else
