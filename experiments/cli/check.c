@@ -167,6 +167,8 @@ static bool check(const Arguments *arguments, GError **error) {
         else if (program && arguments_have(arguments, &FLAG_DRAFT))
             print_draft(sources, options, true);
         else if (program && !diagnostics->errors) {
+            for (guint i = 0; i < diagnostics->notes->len; i++)
+                print_safely(stdout, "%s", (const char *)diagnostics->notes->pdata[i]);
             print_verdict(program->catalog, diagnostics->warnings);
             print_draft(sources, options, false);
         }

@@ -17,6 +17,7 @@ Diagnostics *diagnostics_new(void) {
     diagnostics->list = g_array_new(FALSE, FALSE, sizeof(Diagnostic));
     g_array_set_clear_func(diagnostics->list, diagnostic_clear);
     diagnostics->said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    diagnostics->notes = g_ptr_array_new_with_free_func(g_free);
     return diagnostics;
 }
 
@@ -24,6 +25,7 @@ void diagnostics_free(Diagnostics *diagnostics) {
     if (!diagnostics) return;
     g_array_unref(diagnostics->list);
     g_hash_table_unref(diagnostics->said);
+    g_ptr_array_unref(diagnostics->notes);
     g_free(diagnostics);
 }
 
@@ -55,6 +57,13 @@ void diagnose_warning(Diagnostics *diagnostics, Place place, const char *format,
     va_list arguments;
     va_start(arguments, format);
     add(diagnostics, false, place, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void diagnose_note(Diagnostics *diagnostics, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(diagnostics->notes, g_strdup_vprintf(format, arguments));
     va_end(arguments);
 }
 

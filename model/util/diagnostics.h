@@ -17,6 +17,7 @@ typedef struct {
     int errors, warnings;
     GHashTable *said;
     bool last_kept;
+    GPtrArray *notes; /* lines about how the game was read, which only `check` prints */
 } Diagnostics;
 
 Diagnostics *diagnostics_new(void);
@@ -27,6 +28,7 @@ void diagnose_error(Diagnostics *diagnostics, Place place, const char *format, .
     G_GNUC_PRINTF(3, 4);
 void diagnose_warning(Diagnostics *diagnostics, Place place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+void diagnose_note(Diagnostics *diagnostics, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* These add to the diagnostic just made. A NULL `meant` adds nothing. */
 void diagnose_hint(Diagnostics *diagnostics, const char *format, ...) G_GNUC_PRINTF(2, 3);

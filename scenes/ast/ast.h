@@ -27,6 +27,7 @@ typedef struct {
     Diagnostics *diagnostics;
     const Options *options;
     Manifest *manifest; /* `start` is --start or `start:`; the compiler applies it and `scenes` */
+    bool is_narrating;  /* text is built. The games must be the same either way */
 
     /* For the reader that is at work. */
     const int32_t *files; /* its own among the sources, in the order of their names */

@@ -21,6 +21,15 @@
 void js_simplify(Ast *ast, DryGame *game);
 
 /* Removes each statement that cannot reach play, such as logging and charts, by program slicing.
- * A value from the browser that does reach play is replaced by what the manifest gives for it, or
- * else refused. */
+ * A value from the browser that does reach play is refused. Afterward:
+ *
+ * - A global is one that the game sets, a standard one such as Math, or one that nobody declares
+ *   and so throws. `window.x` has become the name `x` with `is_optional`, as it never throws.
+ * - A throw has no value that matters, and a catch has no variable.
+ * - A condition or insert in text is an empty block if it reads something that was removed.
+ * - Strings that are built only to be shown are there only if the Ast is narrating, in a try. */
 void js_slice(Ast *ast, DryGame *game);
+
+/* Reports that play depends on `what`, a phrase such as "a recursive call", which is at that node.
+ * It says how the manifest can stand in for it. */
+void js_refuse(Ast *ast, const JsNode *node, const char *what);

@@ -126,6 +126,7 @@ typedef struct {
     DryScene *first, *root;
     DryQuality *qualities; /* those that have files */
     DryDisplay *displays;
+    DryCode *page; /* the manifest's `javascript`, an action that runs before play; or NULL */
     DryCode *code; /* every piece in the game, through `next_in_game` */
 } DryGame;
 

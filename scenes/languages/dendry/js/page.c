@@ -1,0 +1,141 @@
+/* Reads the JavaScript that a game's page runs before play. Most of such a script is for the page
+ * itself, so only the definitions that the game names are taken, and those that they name in turn.
+ */
+#include "scenes/languages/dendry/js/page.h"
+
+#include "model/util/textfile.h"
+#include "scenes/files/omissions.h"
+#include "scenes/languages/dendry/js/nodes.h"
+
+#include <string.h>
+
+/* `javascript` is one entry or a list of them. */
+static const YamlNode *next_entry(const YamlNode *section, const YamlNode *entry) {
+    const YamlNode *all = yaml_member(section, "javascript");
+    if (!all || all->kind == NODE_EMPTY) return NULL;
+    if (all->kind != NODE_LIST) return entry ? NULL : all;
+    return entry ? entry->next : all->first;
+}
+
+static bool names_file(const YamlNode *entry) {
+    return entry->kind == NODE_TEXT &&
+           g_regex_match_simple("\\A[^\\n=;]*\\.js\\z", entry->text, G_REGEX_CASELESS, 0);
+}
+
+/* It must not end in .js, or the file would be taken for a compiled ink story. */
+static char *stored_name(const YamlNode *entry) {
+    return g_strconcat(entry->text, " (the page)", NULL);
+}
+
+void js_gather_page(const YamlNode *section, const char *folder, Sources *sources,
+                    Diagnostics *diagnostics) {
+    for (const YamlNode *entry = NULL; (entry = next_entry(section, entry));) {
+        if (!names_file(entry)) continue;
+        g_autofree char *name = stored_name(entry);
+        g_autofree char *path = g_build_filename(folder, entry->text, NULL);
+        /* Results and reports quote a game's files, so it must not be able to name private ones. */
+        g_autofree char *outside = name_outside(folder, path);
+        if (outside || g_path_is_absolute(entry->text)) {
+            diagnose_error(diagnostics, entry->place, "\"%s\" is outside the game's folder",
+                           entry->text);
+            diagnose_hint(diagnostics,
+                          "put game.yaml in the folder that holds both source and out");
+        } else if (sources_find(sources, name) < 0 && g_file_test(path, G_FILE_TEST_EXISTS)) {
+            textfile_read(sources, name, path, diagnostics);
+        }
+    }
+}
+
+static JsNode *parse_entry(Ast *ast, const YamlNode *entry) {
+    if (!yaml_expect(entry, NODE_TEXT, "JavaScript, or the name of a .js file", ast->diagnostics))
+        return NULL;
+    const char *text = entry->text;
+    Place place = entry->place;
+    if (names_file(entry)) {
+        g_autofree char *name = stored_name(entry);
+        int32_t file = sources_find(ast->sources, name);
+        if (file < 0) {
+            diagnose_error(ast->diagnostics, place, "the game's folder has no file \"%s\"", text);
+            return NULL;
+        }
+        text = sources_at(ast->sources, file)->text;
+        place = (Place){file, 1, 1};
+    }
+    return js_parse(text, strlen(text), place, ast->arena, ast->diagnostics);
+}
+
+static JsNode *statement_of(Arena *arena, JsNode *expression) {
+    return js_node_pair(arena, JS_NODE_EXPRESSION, NULL, expression, NULL);
+}
+
+/* Lists the script's outermost statements, looking inside the (function () {...})() that is usually
+ * around them. Each declaration among them becomes an assignment to `window`. */
+static void flatten(Arena *arena, JsNode *block, GPtrArray *statements) {
+    for (JsNode *node = block->list; node; node = node->next) {
+        const JsNode *call = node->kind == JS_NODE_EXPRESSION ? node->a : NULL;
+        if (node->kind == JS_NODE_BLOCK && node->number) {
+            flatten(arena, node, statements);
+        } else if (call && call->kind == JS_NODE_CALL && call->a->kind == JS_NODE_FUNCTION &&
+                   !call->a->list) {
+            flatten(arena, call->a->a, statements);
+        } else if (node->kind != JS_NODE_DECLARE || node->a->kind != JS_NODE_NAME) {
+            g_ptr_array_add(statements, node);
+        } else {
+            JsNode *window = js_node_text(arena, JS_NODE_NAME, "window", node);
+            JsNode *global = js_node_member(arena, window, node->a->text);
+            /* With no value yet, it is only mentioned, which marks it as the page's to set. */
+            if (node->b) global = js_node_pair(arena, JS_NODE_ASSIGN, "=", global, node->b);
+            g_ptr_array_add(statements, statement_of(arena, global));
+        }
+    }
+}
+
+/* The global that a statement sets, or sets a part of; or NULL. */
+static const char *defined_by(const JsNode *statement) {
+    if (statement->kind != JS_NODE_EXPRESSION || statement->a->kind != JS_NODE_ASSIGN) return NULL;
+    const JsNode *target = statement->a->a;
+    while (!js_global_named(target) && target->kind == JS_NODE_MEMBER) target = target->a;
+    return js_global_named(target);
+}
+
+static bool note_name(JsNode *node, void *names) {
+    if (js_global_named(node)) g_hash_table_add(names, (gpointer)js_global_named(node));
+    return true;
+}
+
+static JsNode *used_part(const DryGame *game, const GPtrArray *statements) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    for (DryCode *code = game->code; code; code = code->next_in_game)
+        if (!code->is_logic) js_walk(code->body, note_name, names);
+    for (guint known = G_MAXUINT; known != g_hash_table_size(used);) {
+        known = g_hash_table_size(used);
+        for (guint i = 0; i < statements->len; i++) {
+            JsNode *statement = statements->pdata[i];
+            const char *name = defined_by(statement);
+            if ((!name || g_hash_table_contains(names, name)) && g_hash_table_add(used, statement))
+                js_walk(statement, note_name, names);
+        }
+    }
+    JsList list = {0};
+    for (guint i = 0; i < statements->len; i++)
+        if (g_hash_table_contains(used, statements->pdata[i]))
+            js_append(&list, statements->pdata[i]);
+    return list.first;
+}
+
+void js_read_page(Ast *ast, DryGame *game) {
+    g_autoptr(GPtrArray) statements = g_ptr_array_new();
+    JsNode *body = NULL;
+    for (const YamlNode *entry = NULL; (entry = next_entry(ast->section, entry));) {
+        JsNode *script = parse_entry(ast, entry);
+        if (script) flatten(ast->arena, script, statements);
+        if (!body) body = script;
+    }
+    if (!body) return;
+    body->list = used_part(game, statements);
+    game->page = ARENA_NEW(ast->arena, DryCode);
+    *game->page =
+        (DryCode){body, .source = "javascript", .place = body->place, .next_in_game = game->code};
+    game->code = game->page;
+}

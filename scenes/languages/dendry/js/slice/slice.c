@@ -1,0 +1,313 @@
+/* Decides what is kept, by marking the dependence graph backward from what play needs: conditions,
+ * the engine's state and whatever the user asks for. Numbers that nothing reads are kept too unless
+ * they need a browser, and so is the text of a transcript where that is safe. */
+#include "scenes/languages/dendry/js/slice/definitions.h"
+#include "scenes/languages/dendry/js/slice/slicer.h"
+
+#include <string.h>
+
+enum { MOST_REFUSALS = 10, QUOTED_LETTERS = 50 };
+
+/* ---- what is wanted ---- */
+
+typedef struct {
+    Slicer *s;
+    GPtrArray *read;  /* the names of the qualities that the engine or the user reads */
+    GPtrArray *shown; /* of Vertex: the results of the pieces in text */
+} Wants;
+
+static Vertex *want_result(Wants *wants, const DryCode *code) {
+    Vertex *result = slicer_vertex(wants->s);
+    g_hash_table_insert(wants->s->results, (gpointer)code, result);
+    return result;
+}
+
+static void want_condition(Wants *wants, const DryCode *code) {
+    if (code) want_result(wants, code)->is_root = true;
+}
+
+static void want_spans(Wants *wants, const DrySpan *span) {
+    for (; span; span = span->next) {
+        if (span->insert) g_ptr_array_add(wants->shown, want_result(wants, span->insert));
+        if (span->condition) g_ptr_array_add(wants->shown, want_result(wants, span->condition));
+        want_spans(wants, span->if_it_holds);
+    }
+}
+
+static void want_text(Wants *wants, const DryText *text) {
+    for (; text; text = text->next) want_spans(wants, text->spans);
+}
+
+static void want_entry(Wants *wants, const DryEntry *entry) {
+    want_condition(wants, entry->view_if);
+    want_condition(wants, entry->choose_if);
+    want_text(wants, entry->title);
+    want_text(wants, entry->subtitle);
+    want_text(wants, entry->unavailable_subtitle);
+}
+
+static void want_targets(Wants *wants, const DryTarget *target) {
+    for (; target; target = target->next) {
+        want_condition(wants, target->condition);
+        if (target->kind == DRY_TO_QUALITY) g_ptr_array_add(wants->read, g_strdup(target->name));
+    }
+}
+
+/* Something other than code gives the quality a number. */
+static void note_set(Slicer *s, const char *prefix, const char *name) {
+    g_autofree char *whole = g_strconcat(prefix, name, NULL);
+    slicer_cell(s, QUALITIES, whole)->value.flags |= MAY_BE_NUMBER;
+}
+
+static void want_scene(Wants *wants, const DryScene *scene) {
+    want_entry(wants, &scene->entry);
+    want_text(wants, scene->text);
+    want_condition(wants, scene->max_visits_var);
+    for (const DryOption *option = scene->options; option; option = option->next)
+        want_entry(wants, &option->entry);
+    const DryTarget *const targets[] = {scene->call,          scene->go_to,
+                                        scene->go_to_ref,     scene->set_jump,
+                                        scene->check_success, scene->check_failure};
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) want_targets(wants, targets[i]);
+    if (scene->check_quality) g_ptr_array_add(wants->read, g_strdup(scene->check_quality));
+    if (scene->achievement) {
+        note_set(wants->s, "achievement_", scene->achievement);
+        note_set(wants->s, "game_achievement_", scene->achievement);
+    }
+}
+
+/* The user's expressions are not parsed yet, so any word or quoted text in one may be a quality. */
+static void want_words(Wants *wants, const char *text) {
+    for (const char *at = text ? text : ""; *at; at++) {
+        const char *close = *at == '"' ? strchr(at + 1, '"') : NULL;
+        if (close) g_ptr_array_add(wants->read, g_strndup(at + 1, (size_t)(close - at - 1)));
+        size_t length = 0;
+        while (g_ascii_isalnum(at[length]) || at[length] == '_' || at[length] & 0x80) length++;
+        if (length) g_ptr_array_add(wants->read, g_strndup(at, length));
+        if (length) at += length - 1;
+    }
+}
+
+static void want_what_is_asked(Wants *wants) {
+    const Ast *ast = wants->s->ast;
+    const Manifest *manifest = ast->manifest;
+    const Word *const lists[] = {manifest->track, manifest->gauges, manifest->carry};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const Word *word = lists[i]; word; word = word->next)
+            want_words(wants, word->word.text);
+    for (const Entry *goal = manifest->goals; goal; goal = goal->next)
+        want_words(wants, goal->name.text);
+    for (const Entry *variable = manifest->variables; variable; variable = variable->next)
+        note_set(wants->s, "", variable->name.text);
+    for (const FunctionEntry *function = manifest->functions; function; function = function->next) {
+        want_words(wants, function->statements.text);
+        want_words(wants, function->gives.text);
+    }
+    want_words(wants, manifest->given.text);
+    for (int32_t file = 0; file < sources_count(ast->sources); file++) {
+        const Source *source = sources_at(ast->sources, file);
+        if (source->kind == SOURCE_CHOOSER || source->kind == SOURCE_ARGUMENT)
+            want_words(wants, source->text);
+    }
+}
+
+static void find_wants(Wants *wants) {
+    const DryGame *game = wants->s->game;
+    for (int i = 0; i < game->scene_count; i++) want_scene(wants, game->scenes[i]);
+    for (const DryQuality *quality = game->qualities; quality; quality = quality->next) {
+        want_condition(wants, quality->is_valid);
+        note_set(wants->s, "", quality->id);
+    }
+    want_what_is_asked(wants);
+}
+
+/* ---- marking ---- */
+
+/* Passes a mark on to all that depend on a vertex that has it, except through what is kept. */
+static void spread(Slicer *s, int mark) {
+    g_autoptr(GPtrArray) stack = g_ptr_array_new();
+    for (guint i = 0; i < s->vertices->len; i++) {
+        Vertex *vertex = s->vertices->pdata[i];
+        if (vertex->foreign) vertex->marks |= mark;
+        if (vertex->marks & MARK_KEPT) vertex->marks &= ~mark;
+        if (vertex->marks & mark) g_ptr_array_add(stack, vertex);
+    }
+    while (stack->len) {
+        const Vertex *vertex = g_ptr_array_steal_index_fast(stack, stack->len - 1);
+        for (const Link *link = vertex->needed_by; link && !vertex->is_optional;
+             link = link->next) {
+            Vertex *user = link->item;
+            if (user->marks & (mark | MARK_KEPT)) continue;
+            user->marks |= mark;
+            g_ptr_array_add(stack, user);
+        }
+    }
+}
+
+/* Keeps a vertex and all that it needs, nearest first. The exceptions among those are only added to
+ * `optional`, which may be NULL. */
+static void keep(Vertex *first, int marks, GPtrArray *optional) {
+    if (first->marks & MARK_KEPT) return;
+    first->marks |= marks;
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_add(queue, first);
+    for (guint i = 0; i < queue->len; i++) {
+        const Vertex *vertex = queue->pdata[i];
+        for (const Link *link = vertex->needs; link; link = link->next) {
+            Vertex *needed = link->item;
+            if (needed->marks & MARK_KEPT) continue;
+            if (needed->is_optional) {
+                if (optional) g_ptr_array_add(optional, needed);
+                continue;
+            }
+            needed->marks |= marks;
+            needed->kept_for = vertex;
+            g_ptr_array_add(queue, needed);
+        }
+    }
+}
+
+/* Numbers, truths and the strings that are written out in the game cost next to nothing. */
+static bool is_worth_keeping(const Cell *cell) {
+    if (cell->vertex->marks & MARK_FOREIGN || cell->is_given_built_string) return false;
+    if (cell->value.flags & (MAY_BE_NUMBER | MAY_BE_BOOLEAN)) return true;
+    return !cell->value.objects && !(cell->value.flags & (MAY_BE_BUILT | MAY_BE_LOOKED_UP));
+}
+
+static void keep_for_play(Slicer *s) {
+    g_autoptr(GPtrArray) optional = g_ptr_array_new();
+    spread(s, MARK_FOREIGN);
+    for (guint i = 0; i < s->vertices->len; i++) {
+        Vertex *vertex = s->vertices->pdata[i];
+        if (vertex->is_root) keep(vertex, MARK_KEPT, optional);
+    }
+    const Object *qualities = s->objects->pdata[QUALITIES];
+    for (const Link *link = qualities->cells; link; link = link->next) {
+        Cell *cell = link->item;
+        if (is_worth_keeping(cell)) keep(cell->vertex, MARK_KEPT, optional);
+    }
+    spread(s, MARK_COSTLY);
+    for (guint i = 0; i < optional->len; i++) {
+        Vertex *vertex = optional->pdata[i];
+        if (!(vertex->marks & (MARK_FOREIGN | MARK_COSTLY))) keep(vertex, MARK_KEPT, optional);
+    }
+}
+
+/* A piece of text stays if all that it reads does. A transcript keeps more for its sake. */
+static void keep_for_text(Slicer *s, const GPtrArray *shown) {
+    for (guint i = 0; i < s->vertices->len && !s->ast->is_narrating; i++) {
+        Vertex *vertex = s->vertices->pdata[i];
+        if (vertex->quality && vertex->needs) vertex->marks |= MARK_UNSHOWABLE;
+    }
+    spread(s, MARK_UNSHOWABLE);
+    for (guint i = 0; i < shown->len; i++) {
+        Vertex *result = shown->pdata[i];
+        if (!(result->marks & MARK_UNSHOWABLE)) keep(result, MARK_KEPT | MARK_SHOWN, NULL);
+    }
+}
+
+/* ---- refusing ---- */
+
+static void hint_stand_in(Ast *ast, const JsNode *node) {
+    g_autofree char *file =
+        node->place.file < 0
+            ? g_strdup("FILE")
+            : g_path_get_basename(sources_at(ast->sources, node->place.file)->name);
+    diagnose_hint(ast->diagnostics,
+                  "say what happens instead in game.yaml, as dendry: {stand_ins: {\"%s:%d\": "
+                  "JAVASCRIPT}}; a stand-in can also be for a name or a call, and dendry: "
+                  "{javascript: out/html/game.js} reads the page's functions",
+                  file, node->place.line);
+}
+
+void js_refuse(Ast *ast, const JsNode *node, const char *what) {
+    diagnose_error(ast->diagnostics, node->place, "play depends on %s, which cannot be simulated",
+                   what);
+    hint_stand_in(ast, node);
+}
+
+static void refuse(Slicer *s, const Vertex *vertex) {
+    const JsNode *node = vertex->foreign;
+    g_autoptr(GString) what = g_string_new(NULL);
+    if (node->kind == JS_NODE_UNSUPPORTED || node->kind == JS_NODE_FUNCTION || !node->source) {
+        g_string_append(what, node->kind == JS_NODE_UNSUPPORTED ? node->text
+                              : node->kind == JS_NODE_FUNCTION  ? "a function as a value"
+                                                                : "this code");
+    } else {
+        g_autofree char *source = g_strndup(node->source, (size_t)node->source_length);
+        source[strcspn(source, "\n")] = '\0';
+        g_autofree char *start =
+            g_utf8_substring(source, 0, MIN(QUOTED_LETTERS, g_utf8_strlen(source, -1)));
+        g_string_append_printf(what, "\"%s\"", start);
+    }
+    while (vertex && !vertex->quality) vertex = vertex->kept_for;
+    if (vertex && !pattern_has_wildcard(vertex->quality))
+        g_string_append_printf(what, " (through the quality \"%s\")", vertex->quality);
+    js_refuse(s->ast, node, what->str);
+}
+
+static bool refuse_all(Slicer *s) {
+    int count = 0;
+    for (guint i = 0; i < s->vertices->len && count < MOST_REFUSALS; i++) {
+        const Vertex *vertex = s->vertices->pdata[i];
+        if (!vertex->foreign || !(vertex->marks & MARK_KEPT)) continue;
+        refuse(s, vertex);
+        count++;
+    }
+    return count > 0;
+}
+
+/* ---- the pass ---- */
+
+static void object_clear(gpointer object) { g_hash_table_unref(((Object *)object)->cells_by_key); }
+
+void js_slice(Ast *ast, DryGame *game) {
+    g_autoptr(GHashTable) assigned = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) from_page = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) reaching = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) objects_by_node = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) vertices = g_ptr_array_new();
+    g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
+    Slicer s = {.ast = ast,
+                .game = game,
+                .arena = arena_new(),
+                .sets = sets_new(),
+                .assigned = assigned,
+                .from_page = from_page,
+                .reaching = reaching,
+                .variables = variables,
+                .objects = g_ptr_array_new_with_free_func(object_clear),
+                .objects_by_node = objects_by_node,
+                .vertices = vertices,
+                .statements = statements,
+                .results = results,
+                .jumps = jumps};
+    s.qualities = slicer_object(&s, NULL, false).objects;
+    slicer_object(&s, NULL, false);
+
+    slicer_read_globals(&s);
+    for (DryCode *code = game->code; code; code = code->next_in_game)
+        if (!code->is_logic) js_find_definitions(code->body, s.arena, reaching);
+    g_autoptr(GPtrArray) read = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    find_wants(&(Wants){&s, read, shown});
+    slicer_run(&s);
+
+    s.user = slicer_vertex(&s);
+    s.user->is_root = true;
+    for (guint i = 0; i < read->len; i++) {
+        Set name = strings_of(s.sets, read->pdata[i]);
+        if (name != strings_of(s.sets, ANY_TEXT)) slicer_read(&s, s.qualities, name);
+    }
+    keep_for_play(&s);
+    if (!refuse_all(&s)) {
+        keep_for_text(&s, shown);
+        slicer_sweep(&s);
+    }
+    g_ptr_array_unref(s.objects);
+    sets_free(s.sets);
+    arena_free(s.arena);
+}

@@ -1,0 +1,181 @@
+/* What the files of the slicer share. It slices on a dependence graph, after Ottenstein and
+ * Ottenstein. The code is first run on abstract values until they stop growing, which finds the
+ * keys and objects that each expression can stand for, as Andersen's pointer analysis does. One
+ * more run then records what each statement depends on. */
+#pragma once
+
+#include "scenes/languages/dendry/js/nodes.h"
+#include "scenes/languages/dendry/js/passes.h"
+#include "scenes/languages/dendry/js/slice/sets.h"
+
+/* What a value may be, besides a string or one of the game's objects. */
+enum {
+    MAY_BE_NUMBER = 1 << 0,
+    MAY_BE_BOOLEAN = 1 << 1,
+    MAY_BE_NOTHING = 1 << 2, /* null or undefined */
+    MAY_BE_FOREIGN = 1 << 3, /* the browser's, or made by something that is not modelled */
+    MAY_BE_ENGINE = 1 << 4,
+    MAY_BE_ENGINE_PART = 1 << 5, /* anything else that is reached through the engine */
+    MAY_BE_BUILT = 1 << 6,       /* of its strings: made by joining or formatting */
+    MAY_BE_LOOKED_UP = 1 << 7,   /* of its strings: taken from an array or an object */
+};
+
+typedef struct {
+    int flags;
+    Set strings, objects;
+} Possible;
+
+typedef struct Link {
+    void *item;
+    struct Link *next;
+} Link;
+
+enum {
+    MARK_KEPT = 1 << 0,
+    MARK_FOREIGN = 1 << 1,    /* it depends on something foreign */
+    MARK_COSTLY = 1 << 2,     /* keeping it would bring back an array or an object */
+    MARK_UNSHOWABLE = 1 << 3, /* it cannot be added to a transcript without risk to the game */
+    MARK_SHOWN = 1 << 4,      /* only a transcript keeps it */
+};
+
+/* A statement, a property of an object literal, a cell, or a meeting of others. */
+typedef struct Vertex {
+    Link *needs, *needed_by; /* of Vertex */
+    int marks;
+    const JsNode *foreign; /* the first foreign thing that it uses itself, or NULL */
+    bool is_root;          /* it is a condition, or changes the engine */
+    /* It stands for an exception, which is assumed not to happen if it is foreign or costly. */
+    bool is_optional;
+    const char *quality;           /* its name or pattern, if it is the cell of one */
+    const struct Vertex *kept_for; /* the one through which it was first kept */
+} Vertex;
+
+/* Somewhere that a value is stored: a definition of a variable, or the fields of one object whose
+ * keys match one pattern. Its vertex needs the statements that write it. */
+typedef struct {
+    Vertex *vertex;
+    const char *key;
+    Possible value;
+    Link *overlapping;          /* of Cell: the object's others that can be the same field */
+    int changes, last_change;   /* how many runs have changed its strings, and the last that did */
+    bool is_given_built_string; /* some statement surely gives it one */
+} Cell;
+
+/* All the objects that one expression makes. An array has one cell, for its elements and length. */
+typedef struct {
+    bool is_array;
+    GHashTable *cells_by_key;
+    Link *cells, *patterns; /* of Cell: all, and those whose key has a wildcard */
+    Vertex *keys;           /* needs the statements that may add or delete a key */
+} Object;
+
+enum { QUALITIES, GLOBALS }; /* the first two objects */
+
+/* The ways in which a statement can throw that outlast its removal. */
+typedef struct {
+    const JsNode *cause;  /* it surely throws here, or else NULL */
+    const JsNode *number; /* or it throws unless this is a number */
+    Vertex *vertex;
+} Throw;
+
+typedef struct {
+    Vertex *vertex;
+    Link *throws;
+} Statement;
+
+typedef struct {
+    Ast *ast;
+    DryGame *game;
+    Arena *arena; /* freed with the slicer, unlike the Ast's */
+    Sets *sets;
+    GHashTable *assigned, *from_page; /* the globals that the game sets, and that its page must */
+    GHashTable *reaching;             /* JS_NODE_NAME -> Definition */
+    GHashTable *variables;            /* the target of a Definition -> Cell */
+    GPtrArray *objects;
+    GHashTable *objects_by_node; /* -> a position in `objects` */
+    Set qualities;               /* the set of that one object */
+    int run;
+    bool has_grown;   /* in this run */
+    bool has_settled; /* once already, so what has no value by now is never set */
+
+    /* The graph, which only the last run builds. */
+    bool is_recording;
+    GPtrArray *vertices;
+    GHashTable *statements; /* a statement or a JS_NODE_PROPERTY -> Statement */
+    GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
+
+    /* Where the run is. */
+    Vertex *user;    /* what the expression is worked out for */
+    Vertex *control; /* what decides whether the statement runs */
+    Vertex *result;  /* of the piece, or NULL for an action */
+    Vertex *attempt; /* needs all that is in the innermost try block, or NULL */
+    Statement *statement;
+    int doubt;      /* how many && || ?? and ?: may skip the expression */
+    GArray *jumps;  /* of Jump: those that have not yet reached their targets */
+    Link *premises; /* of JsNode: conditions on a string's start that are known to hold */
+} Slicer;
+
+/* ---- browser.c ---- */
+
+typedef enum { GLOBAL_OWN, GLOBAL_STANDARD, GLOBAL_FOREIGN, GLOBAL_UNDECLARED } GlobalKind;
+
+bool js_name_is_local(const char *name);
+/* Settles tests for a browser, reads window.x as x, and finds who sets each global. */
+void slicer_read_globals(Slicer *s);
+GlobalKind slicer_global_kind(const Slicer *s, const char *name);
+
+/* ---- store.c ---- */
+
+Link *slicer_link(Slicer *s, void *item, Link *next);
+Vertex *slicer_vertex(Slicer *s);
+/* Does nothing unless the run is recording. */
+void slicer_need(Slicer *s, Vertex *vertex, Vertex *needed);
+
+Possible slicer_either(Slicer *s, Possible one, Possible other);
+Possible slicer_string(Slicer *s, const char *pattern, int flags);
+/* What a value turns into as a key, or when it is joined to a string. */
+Set slicer_as_strings(Slicer *s, Possible value);
+/* Notes that the user depends on this node, which cannot be compiled, and gives its value. */
+Possible slicer_foreign(Slicer *s, const JsNode *node);
+
+Possible slicer_object(Slicer *s, const JsNode *maker, bool is_array);
+Cell *slicer_cell(Slicer *s, int32_t object, const char *key);
+/* Each of these also records the dependence, for the user. */
+Possible slicer_read(Slicer *s, Set objects, Set keys);
+void slicer_write(Slicer *s, Set objects, Set keys, Possible value);
+/* Writes a field that the object is made with, so that its keys need nothing more. */
+void slicer_fill(Slicer *s, Set objects, Set keys, Possible value);
+Possible slicer_read_elements(Slicer *s, Possible container);
+void slicer_write_elements(Slicer *s, Possible container, Possible value);
+void slicer_read_deeply(Slicer *s, Possible value);
+Possible slicer_read_keys(Slicer *s, Possible container);
+Possible slicer_read_variable(Slicer *s, const JsNode *name);
+void slicer_write_variable(Slicer *s, const JsNode *name, Possible value);
+
+/* ---- expressions.c and calls.c ---- */
+
+Possible slicer_evaluate(Slicer *s, const JsNode *node);
+void slicer_assign(Slicer *s, const JsNode *target, Possible value);
+/* Evaluates something that a member is taken of, which throws if it is unset. */
+Possible slicer_evaluate_owner(Slicer *s, const JsNode *node);
+Possible slicer_call(Slicer *s, const JsNode *call);
+Possible slicer_engine_part(Slicer *s);
+/* Adds a condition that is known to hold. The caller restores `premises`. */
+void slicer_assume(Slicer *s, const JsNode *condition);
+
+/* ---- statements.c ---- */
+
+typedef struct {
+    const JsNode *node; /* NULL for an exception */
+    Vertex *vertex;
+} Jump;
+
+/* Notes that the statement throws on reaching `cause`, or else unless `number` is one. */
+void slicer_throws(Slicer *s, const JsNode *cause, const JsNode *number);
+/* Finds the values, and then builds the graph. */
+void slicer_run(Slicer *s);
+
+/* ---- sweep.c ---- */
+
+/* Removes what is not kept, and tells the user. */
+void slicer_sweep(Slicer *s);

@@ -1,0 +1,188 @@
+/* Runs statements on abstract values, and records control dependence. A statement depends on the
+ * tests and loops around it, and on each jump or exception that can skip it. */
+#include "scenes/languages/dendry/js/slice/slicer.h"
+
+static void add_jump(Slicer *s, const JsNode *node, Vertex *vertex) {
+    if (s->is_recording) g_array_append_vals(s->jumps, &(Jump){node, vertex}, 1);
+}
+
+void slicer_throws(Slicer *s, const JsNode *cause, const JsNode *number) {
+    if (!s->statement || (number && s->doubt)) return;
+    Statement *statement = s->statement;
+    Vertex *vertex = slicer_vertex(s), *user = s->user;
+    vertex->is_optional = true;
+    slicer_need(s, vertex, s->control);
+    add_jump(s, NULL, vertex);
+    if (s->doubt) {
+        /* Only the expression itself can tell whether it gets that far. */
+        slicer_need(s, vertex, user);
+        return;
+    }
+    Throw *throw = ARENA_NEW(s->arena, Throw);
+    *throw = (Throw){cause, number, vertex};
+    statement->throws = slicer_link(s, throw, statement->throws);
+    if (!number) return;
+    s->statement = NULL;
+    s->user = vertex;
+    slicer_evaluate(s, number);
+    s->statement = statement;
+    s->user = user;
+}
+
+/* Makes a vertex need the jumps that were met from position `first` on. */
+static void need_jumps(Slicer *s, Vertex *vertex, guint first) {
+    for (guint i = first; i < s->jumps->len; i++)
+        slicer_need(s, vertex, g_array_index(s->jumps, Jump, i).vertex);
+}
+
+/* Forgets those of them that go no further than this loop, label or try. */
+static void land_jumps(Slicer *s, const JsNode *target, guint first) {
+    for (guint i = s->jumps->len; i-- > first;) {
+        const JsNode *jump = g_array_index(s->jumps, Jump, i).node;
+        bool lands = !jump ? target->kind == JS_NODE_TRY
+                     : target->kind == JS_NODE_TRY || jump->kind == JS_NODE_RETURN ? false
+                     : target->kind == JS_NODE_LABELLED ? !g_strcmp0(jump->text, target->text)
+                                                        : !jump->text;
+        if (lands) g_array_remove_index_fast(s->jumps, i);
+    }
+}
+
+static Vertex *new_control(Slicer *s, Vertex *outer) {
+    Vertex *vertex = s->is_recording ? slicer_vertex(s) : NULL;
+    slicer_need(s, vertex, outer);
+    return vertex;
+}
+
+static void run(Slicer *s, const JsNode *node, Vertex *control);
+
+static void run_block(Slicer *s, const JsNode *block, Vertex *control) {
+    for (const JsNode *node = block->list; node; node = node->next) {
+        guint first = s->jumps->len;
+        run(s, node, control);
+        if (s->jumps->len == first) continue;
+        control = new_control(s, control);
+        need_jumps(s, control, first);
+    }
+}
+
+/* Gives the statement a vertex, for which its expressions are then evaluated. */
+static Vertex *begin(Slicer *s, const JsNode *node, Vertex *control) {
+    if (!s->is_recording) return NULL;
+    s->statement = ARENA_NEW(s->arena, Statement);
+    s->statement->vertex = s->user = new_control(s, control);
+    s->control = control;
+    g_hash_table_insert(s->statements, (gpointer)node, s->statement);
+    slicer_need(s, s->attempt, s->user);
+    return s->user;
+}
+
+static void run_if(Slicer *s, const JsNode *node, Vertex *control) {
+    Vertex *test = begin(s, node, control);
+    slicer_evaluate(s, node->a);
+    Link *premises = s->premises;
+    slicer_assume(s, node->a);
+    run(s, node->b, test);
+    s->premises = premises;
+    run(s, node->c, test);
+}
+
+static void run_loop(Slicer *s, const JsNode *node, Vertex *control) {
+    if (node->kind == JS_NODE_FOR) run(s, node->a, control);
+    Vertex *loop = begin(s, node, control);
+    if (node->kind != JS_NODE_FOR) {
+        Possible all = slicer_evaluate_owner(s, node->b);
+        slicer_assign(s, node->a,
+                      node->kind == JS_NODE_FOR_IN ? slicer_read_keys(s, all)
+                                                   : slicer_read_elements(s, all));
+    } else {
+        if (node->b) slicer_evaluate(s, node->b);
+        s->doubt++;
+        if (node->c) slicer_evaluate(s, node->c);
+        s->doubt--;
+    }
+    guint first = s->jumps->len;
+    run(s, node->d, loop);
+    need_jumps(s, loop, first);
+    land_jumps(s, node, first);
+}
+
+/* Whether the catch block runs depends on all that the try block does. */
+static void run_try(Slicer *s, const JsNode *node, Vertex *control) {
+    Vertex *outer = s->attempt, *attempt = new_control(s, control);
+    guint first = s->jumps->len;
+    if (node->c) s->attempt = attempt;
+    run(s, node->a, control);
+    s->attempt = outer;
+    if (node->c) land_jumps(s, node, first);
+    if (node->b) {
+        s->user = new_control(s, attempt);
+        slicer_assign(s, node->b, slicer_foreign(s, node->b));
+    }
+    run(s, node->c, attempt);
+    run(s, node->d, control);
+}
+
+static void run(Slicer *s, const JsNode *node, Vertex *control) {
+    if (!node) return;
+    guint first = s->jumps->len;
+    switch (node->kind) {
+    case JS_NODE_BLOCK: run_block(s, node, control); return;
+    case JS_NODE_IF: run_if(s, node, control); return;
+    case JS_NODE_FOR:
+    case JS_NODE_FOR_OF:
+    case JS_NODE_FOR_IN: run_loop(s, node, control); return;
+    case JS_NODE_TRY: run_try(s, node, control); return;
+    case JS_NODE_LABELLED:
+        run(s, node->a, control);
+        land_jumps(s, node, first);
+        return;
+    default: break;
+    }
+
+    Vertex *vertex = begin(s, node, control);
+    switch (node->kind) {
+    case JS_NODE_EXPRESSION:
+        slicer_evaluate(s, node->a);
+        if (vertex && node->a->kind == JS_NODE_UNSUPPORTED) vertex->is_root = true;
+        break;
+    case JS_NODE_DECLARE:
+        if (node->b || !g_str_equal(node->text, "var"))
+            slicer_assign(s, node->a, node->b ? slicer_evaluate(s, node->b) : (Possible){0});
+        break;
+    case JS_NODE_RETURN:
+        if (node->a && s->result) slicer_evaluate(s, node->a);
+        slicer_need(s, s->result, vertex);
+        add_jump(s, node, vertex);
+        break;
+    case JS_NODE_THROW:
+        slicer_need(s, s->result, vertex);
+        add_jump(s, NULL, vertex);
+        break;
+    case JS_NODE_BREAK:
+    case JS_NODE_CONTINUE: add_jump(s, node, vertex); break;
+    default:
+        slicer_foreign(s, node);
+        if (vertex) vertex->is_root = true;
+    }
+}
+
+static void run_all(Slicer *s) {
+    s->run++;
+    s->has_grown = false;
+    for (DryCode *code = s->game->code; code; code = code->next_in_game) {
+        s->result = s->is_recording ? g_hash_table_lookup(s->results, code) : NULL;
+        run(s, code->body, NULL);
+        need_jumps(s, s->result, 0);
+        g_array_set_size(s->jumps, 0);
+    }
+}
+
+void slicer_run(Slicer *s) {
+    do run_all(s);
+    while (s->has_grown);
+    s->has_settled = true;
+    do run_all(s);
+    while (s->has_grown);
+    s->is_recording = true;
+    run_all(s);
+}
