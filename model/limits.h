@@ -49,6 +49,11 @@ enum {
     LIMIT_INK_STRINGS = 15,    /* strings within strings, in one function */
     LIMIT_INK_STEPS = 2 << 20, /* every variable divert is written out for every target */
 
+    /* Reading Dendry, whose own compiler stops at 500 tokens. */
+    LIMIT_DRY_TOKENS = 1000, /* in one run of logic, which keeps its tree within the depth above */
+    LIMIT_DRY_PROPERTIES = 100, /* of one scene or option: each is compared with those before it */
+    LIMIT_DRY_ID_BYTES = 500,   /* of a section: an id is looked for within each of its parts */
+
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,  /* values followed for one menu; each takes a byte in every state */
     LIMIT_FLOW_MOVES = 100000, /* steps for one menu, since every command waits for the check */

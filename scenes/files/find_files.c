@@ -338,7 +338,17 @@ static bool fits_in_memory(const FileSearch *search) {
     return false;
 }
 
-Sources *find_game_files(const char *path, Diagnostics *diagnostics) {
+/* The caller frees it. */
+static char *home_of(const char *path) {
+    for (const Language *language = LANGUAGES; language->name; language++) {
+        char *home = language->home ? language->home(path) : NULL;
+        if (home) return home;
+    }
+    return g_strdup(path);
+}
+
+Sources *find_game_files(const char *named, Diagnostics *diagnostics) {
+    g_autofree char *path = home_of(named);
     g_autoptr(GTree) paths = g_tree_new_full(by_bytes, NULL, g_free, g_free);
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -46,6 +46,9 @@ typedef struct {
     void (*read)(Ast *ast);
     /* Whether the folder at that path is an engine's cache, not worth searching; may be NULL. */
     bool (*skips)(const char *path);
+    /* The folder to search, where the path that the user named stands for a whole game of the
+     * language; else NULL. The caller frees it. May be NULL. */
+    char *(*home)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
     void (*gather)(const FoundFiles *claimed);
     /* Adds what a draft manifest needs (scenes/draft/survey.h); may be NULL. */
