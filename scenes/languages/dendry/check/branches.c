@@ -11,7 +11,7 @@
 /* Each is compared with all that come before it, so the rest of a longer list is passed over. */
 enum { MOST_BRANCHES = 24 };
 
-const char *dry_clause_name(const DryTarget *clause) {
+static const char *clause_name(const DryTarget *clause) {
     switch (clause->kind) {
     case DRY_TO_SCENE: return clause->scene->id;
     case DRY_TO_PREVIOUS: return "prevScene";
@@ -23,11 +23,12 @@ const char *dry_clause_name(const DryTarget *clause) {
     }
 }
 
-bool dry_clauses_are_rivals(const DryTarget *clauses, const DryTarget *one,
-                            const DryTarget *other) {
+/* Whether it is likely a mistake if both clauses hold. It is plainly meant where they have one
+ * target or one condition, or where the go-to has two clauses with no condition. */
+static bool are_rivals(const DryTarget *clauses, const DryTarget *one, const DryTarget *other) {
     int bare = 0;
     for (; clauses; clauses = clauses->next) bare += !clauses->condition;
-    if (bare > 1 || g_str_equal(dry_clause_name(one), dry_clause_name(other))) return false;
+    if (bare > 1 || g_str_equal(clause_name(one), clause_name(other))) return false;
     return !one->condition || !other->condition ||
            !g_str_equal(one->condition->source, other->condition->source);
 }
@@ -58,14 +59,14 @@ static bool were_to_exclude(const DryTarget *const *clauses, int count, const Js
 static bool warn_of_pair(Ast *ast, const DryTarget *const *clauses, int count, int first,
                          int second) {
     const DryTarget *one = clauses[first], *other = clauses[second];
-    if (!dry_clauses_are_rivals(clauses[0], one, other)) return false;
+    if (!are_rivals(clauses[0], one, other)) return false;
     if (!other->condition && !other->next) {
         mistake_warn(
             ast, "overlap", clauses[0]->place,
             arena_printf(ast->arena,
                          "the last clause, %s, is not an \"else\": when another holds too, "
                          "chance decides between them",
-                         dry_clause_name(other)),
+                         clause_name(other)),
             "if that is not meant, give it the opposite condition");
         return true;
     }
@@ -76,7 +77,7 @@ static bool warn_of_pair(Ast *ast, const DryTarget *const *clauses, int count, i
                  arena_printf(ast->arena,
                               "the conditions for %s and %s do not exclude each other, and when "
                               "both hold, chance decides",
-                              dry_clause_name(one), dry_clause_name(other)),
+                              clause_name(one), clause_name(other)),
                  "a go-to picks among all the clauses that hold, so narrow one of them");
     return true;
 }
@@ -88,6 +89,32 @@ static void check_go_to(Ast *ast, const DryTarget *clause) {
     for (int second = 1; second < count; second++)
         for (int first = 0; first < second; first++)
             if (warn_of_pair(ast, clauses, count, first, second)) return;
+}
+
+static void count_overlap(Ast *ast, StmtList *block, const DryTarget *one, const DryTarget *other,
+                          Expr *both, Place place) {
+    const JsNode *a = test_of(one), *b = test_of(other);
+    if (a && b && both_hold(a, b) == DEMANDS_CONFLICT) return;
+    StmtList counted = {0};
+    tree_mistake(ast, &counted, "overlap", place,
+                 arena_printf(ast->arena,
+                              "the go-to clauses for %s and %s both held, so chance decided",
+                              clause_name(one), clause_name(other)));
+    tree_if(ast, block, both, counted.first, NULL, place);
+}
+
+void dry_count_overlaps(Ast *ast, StmtList *block, const DryTarget *clauses, Expr *const *tests) {
+    Place place = clauses->place;
+    const DryTarget *other = clauses->next;
+    for (int second = 1; other && second < MOST_BRANCHES; second++, other = other->next) {
+        const DryTarget *one = clauses;
+        for (int first = 0; first < second; first++, one = one->next) {
+            if (!are_rivals(clauses, one, other)) continue;
+            Expr *a = tests[first], *b = tests[second];
+            Expr *both = a && b ? tree_operate(ast, EXPR_AND, a, b, place) : a ? a : b;
+            count_overlap(ast, block, one, other, both, place);
+        }
+    }
 }
 
 /* Finds one earlier test that holds whenever this one does. Tests that hide it only between them

@@ -1,10 +1,9 @@
-/* Which go-tos are meant to be left to chance. */
+/* Has play count the go-tos that chance decides where that does not look meant. */
 #pragma once
 
+#include "scenes/ast/tree.h"
 #include "scenes/languages/dendry/read/game.h"
 
-/* Whether it is likely a mistake if both clauses of that go-to hold. It is plainly meant where they
- * have one target or one condition, or where the go-to has two clauses with no condition. */
-bool dry_clauses_are_rivals(const DryTarget *clauses, const DryTarget *one, const DryTarget *other);
-/* The id that a clause leads to. */
-const char *dry_clause_name(const DryTarget *clause);
+/* Adds to a block that runs when several clauses hold. `tests` has each clause's condition, or NULL
+ * for one that has none. */
+void dry_count_overlaps(Ast *ast, StmtList *block, const DryTarget *clauses, Expr *const *tests);

@@ -3,6 +3,8 @@
  * scene that it can be. What the engine does on leaving a scene is written out at each exit. */
 #include "scenes/languages/dendry/lower/lowering.h"
 
+#include "scenes/languages/dendry/check/branches.h"
+
 static const double USUAL_SCALER = 0.6, USUAL_INCREMENT = 0.1;
 
 static void remember(DryEngine *engine, StmtList *block, DryRegister which, const DryScene *scene,
@@ -154,6 +156,7 @@ void dry_lower_go_to(DryEngine *engine, StmtList *block, const DryTarget *clause
             dry_when(engine, block, tests->pdata[i], counted, place);
         }
         StmtList rolled = {0};
+        dry_count_overlaps(ast, &rolled, clauses, (Expr *const *)tests->pdata);
         tree_set(ast, &rolled, pick,
                  engine->dice->pick(ast, tree_variable(ast, pick, place), place), place);
         Expr *several = tree_meaning(ast, dry_compare(engine, pick, EXPR_GREATER, 1, place),
