@@ -80,9 +80,9 @@ void lower_gauges(Compiler *c) {
         check_generation(c, gauge, word->word.place.file);
         PureRoutine pure = pure_routine_begin(c, "a measure", false);
         c->at.game_is_over = gauge->year == AT_THE_END && !gauge->generation;
-        GaugeCode code = {
-            pure_routine_end(c, &pure, expr ? lower_quantity(c, expr) : compiler_zero(c)),
-            gauge->year, gauge->is_condition, gauge->generation};
+        Slot value = (gauge->is_condition ? lower_quantity : lower_measured)(c, expr);
+        GaugeCode code = {pure_routine_end(c, &pure, value), gauge->year, gauge->is_condition,
+                          gauge->generation};
         if (c->notes && expr && gauge->is_condition) watch_gauge(c, expr, (int32_t)codes->len);
         c->at.game_is_over = false;
         g_array_append_val(codes, code);

@@ -37,6 +37,14 @@ Slot lower_quantity(Compiler *c, const Expr *expr) {
     return value;
 }
 
+Slot lower_measured(Compiler *c, const Expr *expr) {
+    if (expr_holding(c, expr)) return lower_name(c, expr->name);
+    c->keeps_infinities = expr && !expr_gives_truth(expr);
+    Slot value = lower_quantity(c, expr);
+    c->keeps_infinities = false;
+    return value;
+}
+
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later) {
     guint mark = builder_mark(c->builder);
     Slot value = lower_value(c, expr);
@@ -222,10 +230,7 @@ int32_t pure_routine_end_narrated(Compiler *c, PureRoutine *pure, Slot result) {
 
 TrackedCode lower_probe(Compiler *c, const Expr *expr, const char *what) {
     PureRoutine pure = pure_routine_begin(c, what, false);
-    /* An amount that rests on an infinity is no number, and nor is a variable that is unset. */
-    c->keeps_infinities = expr && !expr_gives_truth(expr);
-    Slot value = expr_holding(c, expr) ? lower_name(c, expr->name) : lower_quantity(c, expr);
-    c->keeps_infinities = false;
+    Slot value = lower_measured(c, expr);
     if (builder_here(c->builder) > pure.routine.address)
         return (TrackedCode){pure_routine_end(c, &pure, value), 0};
     pure_routine_drop(c, &pure);

@@ -9,7 +9,10 @@
 Slot lower_value(Compiler *c, const Expr *expr);
 /* The same, where a number or a truth is wanted. */
 Slot lower_quantity(Compiler *c, const Expr *expr);
-/* The same, in a slot that working out `later` and those that follow it cannot change. */
+/* The same, where there may be no number to record: as for a variable that is unset, NaN or
+ * infinite, or a sum with an infinity in it. */
+Slot lower_measured(Compiler *c, const Expr *expr);
+/* As lower_value, in a slot that working out `later` and those that follow it cannot change. */
 Slot lower_before(Compiler *c, const Expr *expr, const Expr *later);
 /* The instruction for an expression that has two sides. Some need their sides swapped. */
 Op expr_operation(ExprKind kind);

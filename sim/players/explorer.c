@@ -9,6 +9,7 @@
  * every engine and a replay play the same game. */
 #include "sim/players/explorer.h"
 
+#include "model/value/js_ops.h"
 #include "sim/players/chooser.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ static uint64_t hash_of_value(const Game *game, Value value) {
     }
     if (value_is(value, TAG_PLACE)) return mix_name(game->program->words[value.bits & 0xFFFFFF]);
     bool is_address = value_is(value, TAG_REFERENCE) || value_is_list(value);
-    return is_address ? 0 : value.bits;
+    return is_address ? 0 : value_canonical(value).bits;
 }
 
 /* Adds the fact to the situation, and returns whether it is new. */
@@ -70,8 +71,8 @@ static bool learn(ExplorerMemory *memory, uint64_t fact) {
     return is_new;
 }
 
-/* Returns whether anything is new. Variables that hold 0 are passed over, since one that only an
- * option such as --track names must make no difference. */
+/* Returns whether anything is new. Variables that are 0 or unset are passed over, since one that
+ * only an option such as --track names must make no difference. */
 static bool look_around(ExplorerMemory *memory, const Game *game) {
     const ChooserTable *table = &game->program->strategies;
     int32_t scenes = 0;
@@ -83,7 +84,7 @@ static bool look_around(ExplorerMemory *memory, const Game *game) {
         is_new |= learn(memory, mix((uint64_t)response_at(game, i)));
     for (int32_t i = 0; i < table->variable_count; i++) {
         const Value *value = &game->slots[table->variables[i].slot];
-        if (!value_is_true(*value)) continue;
+        if (!value_is_true(*value) || value->bits == VALUE_UNSET.bits) continue;
         for (Parts parts = heap_view_parts(&game->store, value); parts.at < parts.end; parts.at++)
             is_new |= learn(memory, mix(table->variables[i].name ^ hash_of_value(game, *parts.at)));
     }

@@ -3,6 +3,7 @@
  * stands for, so the guesses made here cost precision and never truth. */
 #include "sim/players/trap_states.h"
 
+#include "model/value/js_ops.h"
 #include "model/value/typed_ops.h"
 #include "sim/players/value_range.h"
 
@@ -29,8 +30,11 @@ enum { HEADER_VALUES = sizeof(Header) / sizeof(Value) };
 G_STATIC_ASSERT(sizeof(Header) % sizeof(Value) == 0);
 
 static bool counts_up(const Program *program, const Instruction *at) {
-    bool adds = at->op == OP_ADD || (at->op == OP_OPERATE && at->d == OPERATOR_ADD);
-    return adds && at->a == at->b && at->c < 0 && program_value(program, at->c).number > 0;
+    bool adds = at->op == OP_ADD || at->op == OP_FLOAT_ADD ||
+                (at->op == OP_OPERATE && at->d == OPERATOR_ADD);
+    bool is_or_zero = at > program->code && at[-1].op == OP_FLOAT_OR_ZERO && at[-1].a == at->b;
+    return adds && at->a == (is_or_zero ? at[-1].b : at->b) && at->c < 0 &&
+           program_value(program, at->c).number > 0;
 }
 
 static void classify_slots(TrapStates *states, const Program *program) {
@@ -126,7 +130,7 @@ void trap_states_begin(TrapStates *states, const Game *game, double spread) {
     states->spread = spread;
     uint64_t digest = 0;
     for (int32_t slot = 0; slot < program->slot_count; slot++) {
-        Value value = game->slots[slot];
+        Value value = value_canonical(game->slots[slot]);
         bool is_scratch = program->is_scratch[slot];
         if (states->counts[slot]) value = counts_like(states, value);
         if (is_scratch || states->is_dice[slot]) value = VALUE_UNKNOWN;

@@ -286,6 +286,7 @@ static Want want_of(const Heuristic *heuristic, int32_t part, bool wanted,
     if (variable->slots != 1) return want;
     Value value = heuristic->game->slots[variable->slot];
     double number = value_is_number(value) ? value.number : convert_to_number(value);
+    if (value_is_nan(value)) number = 0; /* as a clause reads it, if it reads a number at all */
     if (want.kind == PART_TRUTH && isnan(want.left)) want.left = reading->held;
     if (number == want.right && want.kind != PART_TRUTH) want.side = ON_THE_RIGHT;
     if (number == want.left) want.side = ON_THE_LEFT;
@@ -580,7 +581,7 @@ static uint64_t hash_values(const Heuristic *heuristic, const Game *game) {
             Value value = game->slots[variable->slot + row];
             for (Parts parts = heap_view_parts(&game->store, &value); parts.at < parts.end;
                  parts.at++)
-                hash = stir(hash + parts.at->bits + GOLDEN);
+                hash = stir(hash + value_canonical(*parts.at).bits + GOLDEN);
         }
         for (int32_t w = 0; !variable->slots && w < variable->write_count; w++) {
             int32_t scene = variable->writes[w].origin.scene;

@@ -135,7 +135,7 @@ static uint64_t identity_of(const HeapView *store, Value value) {
     if (value_is(value, TAG_STRING)) return mix_name(heap_view_text(store, value));
     if (value_is(value, TAG_ENTITY))
         return value_tagged(TAG_ENTITY, (uint64_t)value_row(value)).bits;
-    return value_is(value, TAG_LIST) ? TAG_LIST : value.bits;
+    return value_is(value, TAG_LIST) ? TAG_LIST : value_canonical(value).bits;
 }
 
 static void add_number(Facts *facts, int32_t family, double number) {

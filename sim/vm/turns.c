@@ -2,6 +2,7 @@
  * turns pass. */
 #include "sim/vm/turns.h"
 
+#include "model/value/convert.h"
 #include "sim/vm/clock.h"
 #include "sim/vm/machine.h"
 #include "sim/vm/ops.h"
@@ -107,8 +108,8 @@ static void read_gauge(Game *game, int32_t gauge) {
     if (machine_evaluate(game, code->routine, key, &value, NULL)) {
         if (code->is_condition)
             reading = value_is_true(value);
-        else if (value_is_number(value))
-            reading = value.number;
+        else
+            reading = value_is_number(value) ? value.number : convert_to_number(value);
     }
     *sample_of(game, gauge, GAUGE_READING) = reading;
     *sample_of(game, gauge, GAUGE_FRACTION) = reading > floor(reading);

@@ -2,7 +2,7 @@
  * stories, the generated games and the random trees are held against them too. */
 #include "scenes/compile.h"
 #include "scenes/check/proof/proof.h"
-#include "scenes/check/proof/range_ops.h"
+#include "scenes/check/proof/float_ranges.h"
 #include "tests/support/soundness.h"
 #include "tests/support/support.h"
 
@@ -83,6 +83,53 @@ static void ranges_hold_all_that_the_machine_works_out(void **state G_GNUC_UNUSE
         for (int i = 0; i < PICKED; i++)
             (typed ? assert_typed_pair : assert_plain_pair)(&evaluator, left, right, lefts[i],
                                                             rights[i]);
+    }
+    ranges_free(evaluator.ranges);
+}
+
+static const Range *any_floats(Ranges *ranges, GRand *dice, Value values[PICKED]) {
+    const Value others[] = {VALUE_UNSET, VALUE_NAN, value_number(HUGE_VAL),
+                            value_number(-HUGE_VAL)};
+    const Range *range =
+        range_meet(ranges, any_range(ranges, dice, false, values), ranges->numbers);
+    for (int i = 0; i < PICKED; i++) {
+        if (value_is_number(values[i]) && g_rand_int(dice) % 4) continue;
+        values[i] = others[g_rand_int(dice) % G_N_ELEMENTS(others)];
+        range = range_join(ranges, range, range_of(ranges, values[i]));
+    }
+    return range;
+}
+
+static void assert_float_pair(TypedEvaluator *evaluator, const Range *left, const Range *right,
+                              Value ours, Value theirs) {
+    for (FloatOp op = 0; op < FLOAT_OPS; op++)
+        assert_true(range_has(range_op_float(evaluator->ranges, op, left, right),
+                              float_operate(op, ours, theirs)));
+    for (JsOp op = 0; op < JS_OPS; op++) {
+        Value result;
+        assert_true(js_operate(&evaluator->store, op, ours, theirs, &result));
+        assert_true(range_has(range_op_js(evaluator, op, left, right), result));
+    }
+    for (Relation relation = RELATION_LESS; relation <= RELATION_AT_MOST; relation++)
+        assert_relation(evaluator, relation, numbers_relate(relation, ours.number, theirs.number),
+                        left, right, ours, theirs);
+    assert_relation(evaluator, RELATION_EQUAL, ours.number == theirs.number, left, right, ours,
+                    theirs);
+    assert_relation(evaluator, RELATION_APART, float_truth(ours.number), left,
+                    evaluator->ranges->zero, ours, value_number(0));
+}
+
+static void ranges_hold_infinities_and_nans_too(void **state G_GNUC_UNUSED) {
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    g_autoptr(Program) program = program_new();
+    TypedEvaluator evaluator;
+    typed_evaluator_init(&evaluator, ranges_new(true), program);
+    for (int trial = 0; trial < TRIALS / 4; trial++) {
+        Value lefts[PICKED], rights[PICKED];
+        const Range *left = any_floats(evaluator.ranges, dice, lefts);
+        const Range *right = any_floats(evaluator.ranges, dice, rights);
+        for (int i = 0; i < PICKED; i++)
+            assert_float_pair(&evaluator, left, right, lefts[i], rights[i]);
     }
     ranges_free(evaluator.ranges);
 }
@@ -260,6 +307,7 @@ static void the_intercept_has_a_choice_that_is_never_offered(void **state G_GNUC
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ranges_hold_all_that_the_machine_works_out),
+        cmocka_unit_test(ranges_hold_infinities_and_nans_too),
         cmocka_unit_test(a_range_of_many_spans_only_gains),
         cmocka_unit_test(a_chain_is_followed_to_its_cause),
         cmocka_unit_test(every_way_in_is_accounted_for),

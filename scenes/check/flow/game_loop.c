@@ -1,7 +1,7 @@
 /* Adds the game loop to the statement graph: the start hooks, and then turns without end, each of
  * which can run any entry point. A game's length and --start can change from run to run, so the
  * graph assumes nothing about either. */
-#include "scenes/ast/tree.h"
+#include "scenes/ast/float_tree.h"
 #include "scenes/check/flow/statement_graph.h"
 
 static const Variable *variable_meant(const Ast *ast, const Expr *expr) {
@@ -38,12 +38,16 @@ static void give_start(StatementGraph *graph, const Expr *term, const Expr *star
     unknown->is_computed = start && !unknown->has_start;
 }
 
+static bool starts_unset(const Variable *variable) {
+    return variable->start->kind == EXPR_VALUE && variable->start->bits == VALUE_UNSET.bits;
+}
+
 static void give_starts(StatementGraph *graph) {
     static const Expr zero = {.kind = EXPR_NUMBER};
     Ast *ast = graph->ast;
     for (const Variable *variable = ast->variables; variable; variable = variable->next)
         give_start(graph, tree_variable(ast, variable, NOWHERE),
-                   variable->start ? variable->start : &zero);
+                   variable->start && !starts_unset(variable) ? variable->start : &zero);
     for (const Entry *entry = ast->manifest->variables; entry; entry = entry->next) {
         const Variable *variable = ast_find_variable(ast, entry->name.text);
         const Expr *term = variable ? tree_variable(ast, variable, NOWHERE)

@@ -3,6 +3,7 @@
 #include "scenes/check/flow/statement_graph.h"
 
 #include "model/util/text.h"
+#include "scenes/check/flow/float_terms.h"
 #include "scenes/ast/exact_key.h"
 
 FlowStep *statement_graph_step(StatementGraph *graph, FlowScript *part) {
@@ -40,7 +41,10 @@ void statement_graph_change(FlowStep *step, FlowChange change) {
 const Predicate *statement_graph_ask(StatementGraph *graph, FlowScript *part,
                                      const Expr *condition) {
     if (!condition) return NULL;
-    if (part->script->role == ROLE_BY_NAME) condition = statement_graph_named(graph, condition);
+    if (part->script->role == ROLE_BY_NAME)
+        condition = statement_graph_named(graph, condition);
+    else
+        condition = float_terms_restate(graph->ast, condition);
     const Predicate *predicate = predicate_of(graph->unknowns, condition);
     predicate_unknowns(predicate, part->asks);
     return predicate;
@@ -63,6 +67,10 @@ static FlowChange change_of(StatementGraph *graph, FlowScript *part, const Stmt 
         if (stmt->kind == STMT_DECREASE) change.amount = -change.amount;
     } else if (unknown_meets(graph->unknowns, change.unknown, stmt->value, &change.amount)) {
         change.kind = CHANGE_SET;
+    } else if (float_terms_shift(target, float_terms_restate(graph->ast, stmt->value),
+                                 &change.amount)) {
+        change.unknown->is_amount = true;
+        change.kind = CHANGE_ADD;
     } else {
         change.kind = expr_is_logical(stmt->value) ? CHANGE_TRUTH : CHANGE_COPY;
         change.predicate = statement_graph_ask(graph, part, stmt->value);

@@ -7,6 +7,7 @@
  * an assignment by no more than the stake: the largest amount that the scripts write along it. */
 #include "scenes/check/proof/payouts.h"
 
+#include "scenes/check/proof/float_ranges.h"
 #include "model/program/control_flow.h"
 #include "scenes/check/proof/payout_odds.h"
 
@@ -230,9 +231,11 @@ static const Range *range_from(const Payouts *p, Interval interval) {
 /* A result with no end, as of dividing by what may be near 0, says nothing of a payout's size. */
 static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Interval right) {
     const Range *b = range_from(p, left), *c = range_from(p, right);
-    const Range *range = at->op == OP_OPERATE
-                             ? range_op_typed(&p->fixpoint->evaluator, (Operator)at->d, b, c)
-                             : range_op_arithmetic(p->fixpoint->ranges, (Op)at->op, b, c);
+    const Range *range =
+        op_has(at->op, IS_FLOAT) ? range_op_float(p->fixpoint->ranges, (FloatOp)at->d, b, c)
+        : at->op == OP_JS        ? range_op_js(&p->fixpoint->evaluator, (JsOp)at->d, b, c)
+        : at->op == OP_OPERATE   ? range_op_typed(&p->fixpoint->evaluator, (Operator)at->d, b, c)
+                                 : range_op_arithmetic(p->fixpoint->ranges, (Op)at->op, b, c);
     Interval result;
     bool has_ends = range_ends(range, &result.low, &result.high) && result.low > -DBL_MAX &&
                     result.high < DBL_MAX;
@@ -250,7 +253,8 @@ static Extent work_out(Payouts *p, int32_t address) {
     const Instruction *at = &p->program->code[address];
     if (op_is_comparison(at->op) || (at->op == OP_OPERATE && range_op_is_test((Operator)at->d)))
         return by_luck(0, 1);
-    if (op_has(at->op, IS_ARITHMETIC) || at->op == OP_OPERATE) {
+    if (instruction_only_converts(at)) return operand_at(p, at->b, address);
+    if (op_has(at->op, IS_ARITHMETIC | IS_FLOAT) || at->op == OP_OPERATE || at->op == OP_JS) {
         Extent b = operand_at(p, at->b, address);
         Extent c = op_has(at->op, IS_UNARY) ? b : operand_at(p, at->c, address);
         Interval usual = worked_out(p, at, b.usual, c.usual);
