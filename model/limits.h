@@ -54,6 +54,10 @@ enum {
     LIMIT_DRY_PROPERTIES = 100, /* of one scene or option: each is compared with those before it */
     LIMIT_DRY_ID_BYTES = 500,   /* of a section: an id is looked for within each of its parts */
 
+    /* Rewriting a Dendry game's JavaScript. */
+    LIMIT_JS_INLINED = 500000, /* terms in all, since a function is written out at each call */
+    LIMIT_JS_CASES = 500,      /* in one switch, which becomes a chain of `else if` */
+
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,  /* values followed for one menu; each takes a byte in every state */
     LIMIT_FLOW_MOVES = 100000, /* steps for one menu, since every command waits for the check */
