@@ -140,8 +140,9 @@ static void index_scenes(const Ast *ast, DryGame *game, GPtrArray *scenes) {
     game->scene_count = (int)scenes->len;
     game->scenes = copy_scenes(ast->arena, scenes);
     g_ptr_array_sort(scenes, by_id);
+    game->scenes_by_id = copy_scenes(ast->arena, scenes);
     for (int i = 1; i < game->scene_count; i++) {
-        const DryScene *earlier = scenes->pdata[i - 1], *scene = scenes->pdata[i];
+        const DryScene *earlier = game->scenes_by_id[i - 1], *scene = game->scenes_by_id[i];
         if (!g_str_equal(earlier->id, scene->id)) continue;
         diagnose_error(ast->diagnostics, scene->place, "there is already a scene \"%s\"",
                        scene->id);

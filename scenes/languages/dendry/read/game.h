@@ -102,6 +102,7 @@ typedef struct DryQuality {
     const char *id;
     Place place;
     DryNumber initial, min, max;
+    JsNode *other_initial; /* a string or a boolean, in place of `initial`; or NULL */
     DryCode *is_valid;
     struct DryQuality *next;
 } DryQuality;
@@ -109,7 +110,7 @@ typedef struct DryQuality {
 /* One line of a qdisplay. */
 typedef struct DryRange {
     DryNumber low, high;
-    const char *words;
+    const char *words; /* or NULL, for the number itself */
     struct DryRange *next;
 } DryRange;
 
@@ -122,6 +123,7 @@ typedef struct DryDisplay {
 typedef struct {
     const char *title;
     DryScene **scenes; /* in loading order, in which a tag lists them */
+    DryScene **scenes_by_id;
     int scene_count;
     DryScene *first, *root;
     DryQuality *qualities; /* those that have files */

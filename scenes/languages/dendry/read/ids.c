@@ -44,10 +44,14 @@ DryTargetKind dry_built_in(const char *id) {
     return DRY_TO_SCENE;
 }
 
+static gint compare_with_scene(gconstpointer id, gconstpointer scene) {
+    return strcmp(id, (*(DryScene *const *)scene)->id);
+}
+
 DryScene *dry_find_scene(const DryGame *game, const char *id) {
-    for (int i = 0; i < game->scene_count; i++)
-        if (g_str_equal(game->scenes[i]->id, id)) return game->scenes[i];
-    return NULL;
+    DryScene **found = bsearch(id, (const void *)game->scenes_by_id, (size_t)game->scene_count,
+                               sizeof(DryScene *), compare_with_scene);
+    return found ? *found : NULL;
 }
 
 void dry_suggest_scene(DryReader *reader, const char *id) {

@@ -301,11 +301,7 @@ static JsNode *branch(Parser *parser, const LogicToken *first, JsNode *test, JsN
     return node(parser, first, (JsNode){JS_NODE_IF, .a = test, .b = then, .c = otherwise});
 }
 
-static void warn_of_loss(Parser *parser, const LogicToken *at, const char *what) {
-    if (parser->has_failed) return;
-    diagnose_warning(parser->reader->diagnostics, at->place, "Dendry's parser drops %s", what);
-    diagnose_hint(parser->reader->diagnostics, "write separate commands, each with one \"if\"");
-}
+static const char SIMPLER[] = "write separate commands, each with one \"if\"";
 
 static JsNode *command(Parser *parser);
 
@@ -322,13 +318,12 @@ static JsNode *leading_if(Parser *parser) {
     }
     if (parser->last_trailing_if > last_part)
         fail(parser, parser->last_trailing_if,
-             "Dendry cannot compile a command that both starts and ends with an \"if\"",
-             "join the conditions with \"and\", or write separate commands");
-    if (otherwise || parser->last_else < last_part)
-        return branch(parser, first, test, then, otherwise);
-    warn_of_loss(parser, first,
-                 "this whole command, since its \"else\" could go with either \"if\"");
-    return node(parser, first, (JsNode){.kind = JS_NODE_BLOCK});
+             "Dendry's parser fails on a command that both starts and ends with an \"if\"",
+             SIMPLER);
+    if (!otherwise && parser->last_else > last_part)
+        fail(parser, parser->last_else - 1,
+             "Dendry's parser drops a command whose \"else\" could go with either \"if\"", SIMPLER);
+    return branch(parser, first, test, then, otherwise);
 }
 
 /* What follows the else in `A if C else B`. If B has an `if` of its own, the engine keeps only the
@@ -348,7 +343,11 @@ static JsNode *after_trailing_else(Parser *parser) {
         if (!lost) kept = branch(parser, first, test, kept, NULL);
     }
     if (!ends_with_else) lost = first - 1;
-    if (lost) warn_of_loss(parser, lost, "the rest of this command, from here on");
+    if (lost && !parser->has_failed) {
+        diagnose_warning(parser->reader->diagnostics, lost->place,
+                         "Dendry's parser drops the rest of this command, from here on");
+        diagnose_hint(parser->reader->diagnostics, "%s", SIMPLER);
+    }
     return ends_with_else ? kept : NULL;
 }
 

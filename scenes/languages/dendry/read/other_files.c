@@ -96,7 +96,7 @@ DryQuality *dry_read_quality(DryReader *reader) {
         if (initial->kind == JS_NODE_NUMBER)
             quality->initial = (DryNumber){true, initial->number, initial->place};
         else
-            dry_error(reader, property->value.start, "\"initial\" must be a number");
+            quality->other_initial = initial;
     }
     return quality;
 }
