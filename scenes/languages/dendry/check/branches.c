@@ -8,6 +8,8 @@
 #include "scenes/languages/dendry/check/conditions.h"
 #include "scenes/languages/dendry/check/rules.h"
 
+#include <string.h>
+
 /* Each is compared with all that come before it, so the rest of a longer list is passed over. */
 enum { MOST_BRANCHES = 24 };
 
@@ -21,6 +23,12 @@ static const char *clause_name(const DryTarget *clause) {
     case DRY_TO_RETURN: return "returnScene";
     default: return clause->name;
     }
+}
+
+/* As it is usually written, without its file's id. */
+static const char *short_name(const DryTarget *clause) {
+    const char *name = clause_name(clause), *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
 }
 
 /* Whether it is likely a mistake if both clauses hold. It is plainly meant where they have one
@@ -60,16 +68,6 @@ static bool warn_of_pair(Ast *ast, const DryTarget *const *clauses, int count, i
                          int second) {
     const DryTarget *one = clauses[first], *other = clauses[second];
     if (!are_rivals(clauses[0], one, other)) return false;
-    if (!other->condition && !other->next) {
-        mistake_warn(
-            ast, "overlap", clauses[0]->place,
-            arena_printf(ast->arena,
-                         "the last clause, %s, is not an \"else\": when another holds too, "
-                         "chance decides between them",
-                         clause_name(other)),
-            "if that is not meant, give it the opposite condition");
-        return true;
-    }
     const JsNode *a = test_of(one), *b = test_of(other);
     if (!a || !b || both_hold(a, b) != DEMANDS_MET || !were_to_exclude(clauses, count, a, b))
         return false;
@@ -77,7 +75,7 @@ static bool warn_of_pair(Ast *ast, const DryTarget *const *clauses, int count, i
                  arena_printf(ast->arena,
                               "the conditions for %s and %s do not exclude each other, and when "
                               "both hold, chance decides",
-                              clause_name(one), clause_name(other)),
+                              short_name(one), short_name(other)),
                  "a go-to picks among all the clauses that hold, so narrow one of them");
     return true;
 }
@@ -91,6 +89,29 @@ static void check_go_to(Ast *ast, const DryTarget *clause) {
             if (warn_of_pair(ast, clauses, count, first, second)) return;
 }
 
+/* Whether the last clause has no condition, and so looks like an `else`. */
+static bool has_false_else(const DryTarget *clauses) {
+    const DryTarget *last = clauses;
+    while (last && last->next) last = last->next;
+    for (const DryTarget *clause = clauses; clause != last && !last->condition;
+         clause = clause->next)
+        if (are_rivals(clauses, clause, last)) return true;
+    return false;
+}
+
+/* An author who takes it for an `else` does so throughout, so one warning stands for all. */
+static void check_false_elses(Ast *ast, const DryGame *game) {
+    DryRepeats repeats = {0};
+    for (int i = 0; i < game->scene_count; i++) {
+        const DryScene *scene = game->scenes[i];
+        if (has_false_else(scene->go_to)) dry_repeats_add(&repeats, scene, scene->go_to->place);
+    }
+    dry_repeats_warn(
+        ast, &repeats, "overlap",
+        "this go-to's last clause is not an \"else\": when another holds too, chance decides",
+        "if that is not meant, give it the opposite condition");
+}
+
 static void count_overlap(Ast *ast, StmtList *block, const DryTarget *one, const DryTarget *other,
                           Expr *both, Place place) {
     const JsNode *a = test_of(one), *b = test_of(other);
@@ -99,7 +120,7 @@ static void count_overlap(Ast *ast, StmtList *block, const DryTarget *one, const
     tree_mistake(ast, &counted, "overlap", place,
                  arena_printf(ast->arena,
                               "the go-to clauses for %s and %s both held, so chance decided",
-                              clause_name(one), clause_name(other)));
+                              short_name(one), short_name(other)));
     tree_if(ast, block, both, counted.first, NULL, place);
 }
 
@@ -153,6 +174,7 @@ void dry_check_branches(Ast *ast, const DryGame *game) {
         check_go_to(ast, game->scenes[i]->go_to);
         check_go_to(ast, game->scenes[i]->go_to_ref);
     }
+    check_false_elses(ast, game);
     for (const DryCode *code = game->code; code; code = code->next_in_game)
         if (code->body) check_ifs(code->body, ast);
 }

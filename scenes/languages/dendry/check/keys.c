@@ -20,7 +20,7 @@ typedef struct {
 } Origin;
 
 struct DryKeys {
-    GHashTable *words;
+    GHashTable *words;     /* the game's strings, and its scenes' ids */
     GHashTable *origins;   /* variable -> GArray of Origin */
     GHashTable *spellings; /* variable -> set of strings, once it has been asked for */
     GHashTable *names;     /* name -> DryUse bits */
@@ -215,10 +215,6 @@ void dry_keys_add(DryKeys *keys, const DryCode *code, const JsNode *key, DryUse 
     }
 }
 
-bool dry_keys_have_word(const DryKeys *keys, const char *word) {
-    return g_hash_table_contains(keys->words, word);
-}
-
 /* The name is cut in place to look a part of it up, and mended again. */
 static bool matches(const DryKeys *keys, const char *pattern, char *name, int *steps) {
     for (; *pattern != *WILDCARD; pattern++, name++)
@@ -229,7 +225,7 @@ static bool matches(const DryKeys *keys, const char *pattern, char *name, int *s
         char after = name[length];
         if (pattern[1] != *WILDCARD && pattern[1] != after) continue;
         name[length] = '\0';
-        bool is_word = length <= digits || dry_keys_have_word(keys, name);
+        bool is_word = length <= digits || g_hash_table_contains(keys->words, name);
         name[length] = after;
         if (is_word && matches(keys, pattern + 1, name + length, steps)) return true;
     }

@@ -16,5 +16,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DryKeys, dry_keys_free)
 void dry_keys_add(DryKeys *keys, const DryCode *code, const JsNode *key, DryUse use);
 /* The DryUse bits of all the keys that may spell that name. */
 unsigned dry_keys_uses(const DryKeys *keys, const char *name);
-/* Whether the game has it as a string, or as a scene's id. */
-bool dry_keys_have_word(const DryKeys *keys, const char *word);

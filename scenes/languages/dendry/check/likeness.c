@@ -49,11 +49,12 @@ static Likeness compare_words(const char *a, const char *b) {
     if (longer < SHORTEST_SLIP || longer > LONGEST_WORD || strpbrk(a, "0123456789") ||
         strpbrk(b, "0123456789"))
         return LIKENESS_NONE;
-    if (differ_by_a_letter(a, b) && (*a == *b || shorter > SHORTEST_SLIP)) return LIKENESS_LETTER;
+    if (differ_by_a_letter(a, b) && (*a == *b || shorter > SHORTEST_SLIP))
+        return longer > SHORTEST_SLIP ? LIKENESS_LETTER : LIKENESS_SHORT;
     size_t start = shared_start(a, b);
     if (start >= SHARED_START && 5 * start >= 2 * longer) return LIKENESS_WORD;
     if (start && shorter >= LONG_WORD && 5 * common_subsequence(a, b) >= 3 * longer)
-        return LIKENESS_WORD;
+        return LIKENESS_FAINT;
     return LIKENESS_NONE;
 }
 
@@ -83,5 +84,5 @@ Likeness likeness_of(char **name, char **other, const char **odd_word) {
     *odd_word = name[last];
     Likeness likeness = compare_words(name[last], other[last]);
     /* With no other word in common, names that merely start alike are no sign. */
-    return likeness == LIKENESS_WORD && count == 1 ? LIKENESS_NONE : likeness;
+    return likeness <= LIKENESS_WORD && count == 1 ? LIKENESS_NONE : likeness;
 }

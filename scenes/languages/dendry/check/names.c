@@ -174,9 +174,13 @@ static bool warn_of_hyphen(Census *census, const Quality *quality) {
     return true;
 }
 
-/* A word that the game uses soundly elsewhere was probably meant, as in a family of names. */
-static bool is_familiar(const Census *census, const char *word) {
-    return g_hash_table_contains(census->familiar, word) || dry_keys_have_word(census->keys, word);
+/* A word that other qualities have was probably meant, as in a family of names. And games set many
+ * qualities for later use, so it takes more to suspect those than one that is only read. */
+static bool is_sign(const Census *census, const Quality *quality, Likeness likeness,
+                    const char *word) {
+    if (likeness == LIKENESS_NONE || likeness >= LIKENESS_LETTER) return likeness != LIKENESS_NONE;
+    if (g_hash_table_contains(census->familiar, word)) return false;
+    return likeness != LIKENESS_FAINT || quality->uses & DRY_READS;
 }
 
 /* The likeliest of the qualities that have the use which this one lacks, or NULL. */
@@ -189,8 +193,7 @@ static const Quality *find_meant(Census *census, const Quality *quality) {
         if (!(other->uses & lacking)) continue;
         const char *word = NULL;
         Likeness likeness = likeness_of(quality->words, other->words, &word);
-        if (likeness == LIKENESS_NONE || (likeness == LIKENESS_WORD && is_familiar(census, word)))
-            continue;
+        if (!is_sign(census, quality, likeness, word)) continue;
         if (best && (likeness < most || (likeness == most && other->mentions <= best->mentions)))
             continue;
         best = other;

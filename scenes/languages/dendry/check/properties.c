@@ -4,33 +4,6 @@
 
 #include <string.h>
 
-enum { MOST_NAMED = 12 };
-
-/* One warning stands for all the frequencies that are idle for one reason. */
-typedef struct {
-    int count;
-    Place first;
-    GString *names;
-} Idle;
-
-static void add_idle(Idle *idle, const DryScene *scene, Place place) {
-    if (!idle->count++)
-        idle->first = place;
-    else if (idle->count <= MOST_NAMED)
-        g_string_append_printf(idle->names, "%s%s", idle->count > 2 ? ", " : "", scene->id);
-}
-
-static void warn_of_idle(Ast *ast, const Idle *idle, const char *reason, const char *hint) {
-    if (!idle->count) return;
-    g_autoptr(GString) message = g_string_new(NULL);
-    g_string_printf(message, "this frequency does nothing, since %s", reason);
-    if (idle->count > 1) g_string_append_printf(message, " (likewise in %s", idle->names->str);
-    if (idle->count > MOST_NAMED)
-        g_string_append_printf(message, " and %d more", idle->count - MOST_NAMED);
-    if (idle->count > 1) g_string_append_c(message, ')');
-    mistake_warn(ast, "idle_frequency", idle->first, message->str, hint);
-}
-
 /* Holds each scene, and the text of each tag, that a menu with max-choices lists. */
 typedef struct {
     GHashTable *scenes, *tags;
@@ -56,22 +29,25 @@ static void check_frequencies(Ast *ast, const DryGame *game) {
     Thinned thinned = {scenes, tags};
     for (int i = 0; i < game->scene_count; i++)
         if (game->scenes[i]->max_choices.is_given) add_thinned(thinned, game->scenes[i]);
-    g_autoptr(GString) card_names = g_string_new(NULL);
-    g_autoptr(GString) other_names = g_string_new(NULL);
-    Idle cards = {.names = card_names}, others = {.names = other_names};
+    DryRepeats cards = {0}, others = {0};
     for (int i = 0; i < game->scene_count; i++) {
         const DryScene *scene = game->scenes[i];
         if (scene->entry.frequency.is_given && !is_thinned(thinned, scene))
-            add_idle(scene->is_card ? &cards : &others, scene, scene->entry.frequency.place);
+            dry_repeats_add(scene->is_card ? &cards : &others, scene, scene->entry.frequency.place);
         for (const DryOption *option = scene->options; option; option = option->next)
             if (option->entry.frequency.is_given && !scene->max_choices.is_given)
-                add_idle(scene->is_deck ? &cards : &others, scene, option->entry.frequency.place);
+                dry_repeats_add(scene->is_deck ? &cards : &others, scene,
+                                option->entry.frequency.place);
     }
-    warn_of_idle(ast, &cards, "a deck deals each of its cards as often as any other",
-                 "frequency counts only where max-choices cuts a list short, so give the deck "
-                 "max-choices: 1, or use priority");
-    warn_of_idle(ast, &others, "no menu that offers it has max-choices",
-                 "frequency only decides which entries stay when max-choices cuts a menu short");
+    dry_repeats_warn(
+        ast, &cards, "idle_frequency",
+        "this frequency does nothing, since a deck deals each of its cards as often as any other",
+        "frequency counts only where max-choices cuts a list short, so give the deck "
+        "max-choices: 1, or use priority");
+    dry_repeats_warn(
+        ast, &others, "idle_frequency",
+        "this frequency does nothing, since no menu that offers it has max-choices",
+        "frequency only decides which entries stay when max-choices cuts a menu short");
 }
 
 /* The length of the property's name that the line starts with, or 0. Prose can start with "Title:"
