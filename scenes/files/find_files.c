@@ -371,7 +371,12 @@ Sources *find_game_files(const char *named, Diagnostics *diagnostics) {
     warn_of_doubtful(&search, sources);
     sources->title = title_of(path, sources);
     Arena *arena = arena_new();
-    sheets_gather(peek_at_manifest(sources, arena), folder, sources, diagnostics);
+    const YamlNode *manifest = peek_at_manifest(sources, arena);
+    for (const Language *language = LANGUAGES; language->name; language++)
+        if (language->supplement)
+            language->supplement(yaml_member(manifest, language->section), folder, sources,
+                                 diagnostics);
+    sheets_gather(manifest, folder, sources, diagnostics);
     arena_free(arena);
     return sources;
 }

@@ -51,6 +51,10 @@ typedef struct {
     char *(*home)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
     void (*gather)(const FoundFiles *claimed);
+    /* Reads any other files that the language's section names, in the game's folder; may be NULL.
+     */
+    void (*supplement)(const YamlNode *section, const char *folder, Sources *sources,
+                       Diagnostics *diagnostics);
     /* Adds what a draft manifest needs (scenes/draft/survey.h); may be NULL. */
     void (*survey)(Ast *ast, struct HostSurvey *survey);
 } Language;
