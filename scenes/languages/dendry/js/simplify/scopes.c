@@ -3,7 +3,7 @@
  * A `var` belongs to its whole function. But where every use follows a declaration in the same
  * block or one around it, each such declaration makes a separate local that is never undefined,
  * which lets the compiler know more about it. Only the other `var`s are hoisted. */
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Rewrites JavaScript's expressions so that they change nothing. Their effects become statements,
  * under an `if` where an operator would have short-circuited. */
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 JsNode *simplify_undefined(Simplifier *s, const JsNode *like) {
     return js_node_text(s->arena, JS_NODE_NAME, "undefined", like);

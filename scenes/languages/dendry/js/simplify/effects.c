@@ -1,6 +1,6 @@
 /* Tells what code can change, so that a value is put in a local only where the order of evaluation
  * calls for it. It errs towards saying that there is a change. */
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 bool simplify_call_changes(const JsNode *call) {
     static const char *const METHODS[] = {"push", "pop",     "shift",   "unshift", "splice",

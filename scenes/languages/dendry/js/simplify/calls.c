@@ -1,7 +1,7 @@
 /* Rewrites calls. A function that the game wrote is inlined: its parameters become locals, and
  * `return` becomes a break out of a labelled block. */
 #include "model/limits.h"
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 #include <string.h>
 

@@ -74,7 +74,7 @@ bool simplify_has_effects(Simplifier *s, const JsNode *node);
 
 /* statements.c */
 
-void simplify_statement(Simplifier *s, JsList *out, JsNode *statement);
+void simplify_statement(Simplifier *s, JsList *out, JsNode *node);
 /* These add a statement whose parts are already rewritten. `value` may be NULL in the first. */
 JsNode *simplify_add_local(Simplifier *s, JsList *out, JsNode *value, const JsNode *like);
 void simplify_add_effect(Simplifier *s, JsList *out, JsNode *expression);
@@ -86,9 +86,9 @@ void simplify_add_all(JsList *out, JsList statements);
 
 /* expressions.c */
 
-JsNode *simplify_value(Simplifier *s, JsList *out, JsNode *expression);
+JsNode *simplify_value(Simplifier *s, JsList *out, JsNode *node);
 /* The same where the value is not used. */
-void simplify_effect(Simplifier *s, JsList *out, JsNode *expression);
+void simplify_effect(Simplifier *s, JsList *out, JsNode *node);
 /* Rewrites operands that are evaluated in turn, each in place. A function stays as written if
  * `keeps_functions`. */
 void simplify_operands(Simplifier *s, JsList *out, GPtrArray *operands, bool keeps_functions);

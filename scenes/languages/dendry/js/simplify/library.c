@@ -1,6 +1,6 @@
 /* The built-in functions that are not in the core, written in JavaScript and inlined like a game's
  * own. In them `list` is the array that a method is called on. */
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 #include "model/limits.h"
 
 #include <string.h>

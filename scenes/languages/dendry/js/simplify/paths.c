@@ -1,6 +1,6 @@
 /* Works out which names only ever hold one function, or one part of the engine. It goes by every
  * write in the game, without regard to the order in which they run. */
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 #include <string.h>
 
@@ -205,7 +205,7 @@ static void note_write(Survey *v, const char *path, JsNode *value) {
     if (!path || is_lasting(path)) return;
     /* x = x || y gives x no value but y. */
     bool is_fallback = js_is(value, JS_NODE_BINARY, "||") || js_is(value, JS_NODE_BINARY, "??");
-    if (is_fallback && !g_strcmp0(written_path(s, value->a), path)) value = value->b;
+    if (value && is_fallback && !g_strcmp0(written_path(s, value->a), path)) value = value->b;
     /* Logic can read any quality, so none is replaced by what it holds. */
     const char *alias = value && !g_str_has_prefix(path, "Q.") ? simplify_path(s, value) : NULL;
     JsNode *function = value ? js_copy(s->arena, simplify_function_of(s, value)) : NULL;

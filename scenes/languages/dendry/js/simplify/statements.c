@@ -2,7 +2,7 @@
  * so a block that is no branch or body is merged into the list around it. */
 #include "model/limits.h"
 #include "scenes/languages/dendry/js/passes.h"
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 static JsNode *block_of(Simplifier *s, JsList statements, const JsNode *like) {
     JsNode *block = js_node(s->arena, JS_NODE_BLOCK, like);

@@ -1,5 +1,5 @@
 /* Rewrites assignments, updates and patterns as statements that each write one name or member. */
-#include "scenes/languages/dendry/simplify/simplifier.h"
+#include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 #include <string.h>
 
