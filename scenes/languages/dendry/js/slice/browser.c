@@ -128,7 +128,26 @@ static bool rewrite(JsNode *node, void *slicer) {
     return true;
 }
 
+typedef struct {
+    Slicer *s;
+    GHashTable *homes; /* a local -> the first piece that uses it */
+    DryCode *code;
+} Sharing;
+
+/* A function that is stored for later can bring its locals into another piece. */
+static bool note_shared_local(JsNode *node, void *context) {
+    Sharing *sharing = context;
+    if (node->kind != JS_NODE_NAME || !js_name_is_local(node->text)) return true;
+    const DryCode *home = g_hash_table_lookup(sharing->homes, node->text);
+    if (!home) g_hash_table_insert(sharing->homes, (gpointer)node->text, sharing->code);
+    if (home && home != sharing->code) g_hash_table_add(sharing->s->assigned, (gpointer)node->text);
+    return true;
+}
+
 void slicer_read_globals(Slicer *s) {
+    g_autoptr(GHashTable) homes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (DryCode *code = s->game->code; code; code = code->next_in_game)
+        if (!code->is_logic) js_walk(code->body, note_shared_local, &(Sharing){s, homes, code});
     for (DryCode *code = s->game->code; code; code = code->next_in_game)
         if (!code->is_logic) js_walk(code->body, note_globals, s);
     for (DryCode *code = s->game->code; code; code = code->next_in_game)

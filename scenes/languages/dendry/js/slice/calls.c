@@ -1,4 +1,5 @@
 /* What each function and method reads, changes and gives, on abstract values. */
+#include "scenes/languages/dendry/js/page.h"
 #include "scenes/languages/dendry/js/slice/slicer.h"
 
 #define IS_AMONG(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
@@ -139,6 +140,13 @@ static Possible call_method(Slicer *s, const Call *call) {
     return value;
 }
 
+/* Whether it sets a timer for a function that changes a quality or the engine. */
+static bool changes_play_later(const JsNode *call) {
+    const char *name = js_global_named(call->a);
+    return name && IS_AMONG(name, "setTimeout", "setInterval", "requestAnimationFrame") &&
+           js_is(call->list, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && call->list->number != 0;
+}
+
 Possible slicer_call(Slicer *s, const JsNode *node) {
     const JsNode *callee = node->a;
     Call call = {node, js_member_name(callee), {0}, {0}, {0}};
@@ -162,6 +170,10 @@ Possible slicer_call(Slicer *s, const JsNode *node) {
     if (!g_strcmp0(call.method, "toFixed") &&
         (subject->kind == JS_NODE_NAME || subject->kind == JS_NODE_MEMBER))
         slicer_throws(s, NULL, subject);
+    if (changes_play_later(node) && s->user) {
+        s->user->is_root = true;
+        s->user->foreign = callee;
+    }
     if (call.method) return call_method(s, &call);
     /* A function of the game's own that is still here could not be inlined. */
     if (kind != GLOBAL_FOREIGN && !(call.owner.flags & MAY_BE_FOREIGN)) make_root(s, &call);

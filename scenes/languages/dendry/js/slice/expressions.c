@@ -92,7 +92,9 @@ static Possible evaluate_name(Slicer *s, const JsNode *node) {
     case GLOBAL_OWN: return narrowed(s, node, slicer_read_variable(s, node));
     case GLOBAL_STANDARD: return g_str_equal(name, "undefined") ? NOTHING : A_NUMBER;
     case GLOBAL_FOREIGN: return slicer_foreign(s, node);
-    case GLOBAL_UNDECLARED: slicer_throws(s, node, NULL); break;
+    case GLOBAL_UNDECLARED:
+        if (node->is_optional) return slicer_foreign(s, node);
+        slicer_throws(s, node, NULL);
     }
     return NOTHING;
 }
@@ -283,6 +285,11 @@ Possible slicer_evaluate(Slicer *s, const JsNode *node) {
         slicer_foreign(s, node);
         for (const JsNode *item = node->list; item; item = item->next) slicer_evaluate(s, item);
         return slicer_foreign(s, node);
-    default: return slicer_foreign(s, node);
+    default:
+        /* A function does nothing until it is called, and the player presses no page's buttons. */
+        if (s->user && node->kind == JS_NODE_UNSUPPORTED && node->number != 0 &&
+            !g_str_equal(node->text, JS_FUNCTION_AS_VALUE))
+            s->user->is_root = true;
+        return slicer_foreign(s, node);
     }
 }

@@ -88,7 +88,8 @@ typedef struct {
     DryGame *game;
     Arena *arena; /* freed with the slicer, unlike the Ast's */
     Sets *sets;
-    GHashTable *assigned, *from_page; /* the globals that the game sets, and that its page must */
+    GHashTable *assigned;  /* the globals that the game sets, and the locals that pieces share */
+    GHashTable *from_page; /* the globals that are used as if the page had set them */
     GHashTable *reaching;             /* JS_NODE_NAME -> Definition */
     GHashTable *variables;            /* the target of a Definition -> Cell */
     GPtrArray *objects;

@@ -141,10 +141,7 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
 
     Vertex *vertex = begin(s, node, control);
     switch (node->kind) {
-    case JS_NODE_EXPRESSION:
-        slicer_evaluate(s, node->a);
-        if (vertex && node->a->kind == JS_NODE_UNSUPPORTED) vertex->is_root = true;
-        break;
+    case JS_NODE_EXPRESSION: slicer_evaluate(s, node->a); break;
     case JS_NODE_DECLARE:
         if (node->b || !g_str_equal(node->text, "var"))
             slicer_assign(s, node->a, node->b ? slicer_evaluate(s, node->b) : (Possible){0});

@@ -234,5 +234,5 @@ Possible slicer_read_variable(Slicer *s, const JsNode *name) {
 
 void slicer_write_variable(Slicer *s, const JsNode *name, Possible value) {
     write_cell(s, defined_at(s, name), value);
-    if (!js_name_is_local(name->text)) write_cell(s, slicer_cell(s, GLOBALS, name->text), value);
+    if (!js_name_is_local(name->text) || g_hash_table_contains(s->assigned, name->text)) write_cell(s, slicer_cell(s, GLOBALS, name->text), value);
 }

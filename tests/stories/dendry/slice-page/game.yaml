@@ -1,0 +1,4 @@
+dendry:
+  javascript:
+    - page.js
+    - window.bonus = 7;
