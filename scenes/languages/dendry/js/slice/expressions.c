@@ -17,11 +17,15 @@ static const char *const FOR_DISPLAY[] = {"ui",
                                           "currentContent",
                                           "tempCurrentContent",
                                           "cardImage",
+                                          "image",
                                           "faceImage",
                                           "setBg",
                                           "audio",
                                           "style",
                                           NULL};
+
+/* These are read to tell one entry of a menu from another, and changed only for show. */
+static const char *const WORDING[] = {"title", "subtitle", "unavailableSubtitle", NULL};
 
 enum { OF_THE_ENGINE = MAY_BE_ENGINE | MAY_BE_ENGINE_PART };
 
@@ -108,8 +112,10 @@ Possible slicer_evaluate_owner(Slicer *s, const JsNode *node) {
 
 static Possible evaluate_member(Slicer *s, const JsNode *node) {
     Possible owner = slicer_evaluate_owner(s, node->a);
-    Set keys = slicer_as_strings(s, slicer_evaluate(s, node->b));
-    Possible value = slicer_read(s, owner.objects, keys);
+    Possible key = slicer_evaluate(s, node->b);
+    Set keys = slicer_as_strings(s, key);
+    bool is_listed = key.flags & MAY_BE_LISTED && owner.objects == s->qualities;
+    Possible value = is_listed ? slicer_read_listed(s, keys) : slicer_read(s, owner.objects, keys);
     const char *name = js_member_name(node);
     /* A message should quote window.innerWidth, and not just window. */
     if (s->user && s->user->foreign == node->a) s->user->foreign = node;
@@ -140,7 +146,9 @@ void slicer_assign(Slicer *s, const JsNode *target, Possible value) {
         Possible owner = slicer_evaluate_owner(s, target->a);
         Set keys = slicer_as_strings(s, slicer_evaluate(s, target->b));
         slicer_write(s, owner.objects, keys, value);
-        is_root = owner.flags & OF_THE_ENGINE && !is_for_display(target);
+        const char *name = js_member_name(target);
+        is_root = owner.flags & OF_THE_ENGINE && !is_for_display(target) &&
+                  !(name && g_strv_contains(WORDING, name));
     }
     if (is_root && s->user) {
         s->user->is_root = true;

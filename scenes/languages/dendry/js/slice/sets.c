@@ -18,11 +18,11 @@ static const int32_t *members_of(const Sets *sets, Set set) {
     return g_bytes_get_data(sets->members->pdata[set], NULL);
 }
 
-int set_size(const Sets *sets, Set set) {
+int sets_size(const Sets *sets, Set set) {
     return (int)(g_bytes_get_size(sets->members->pdata[set]) / sizeof(int32_t));
 }
 
-int32_t set_member(const Sets *sets, Set set, int position) {
+int32_t sets_member(const Sets *sets, Set set, int position) {
     return members_of(sets, set)[position];
 }
 
@@ -78,15 +78,15 @@ void sets_free(Sets *sets) {
     g_free(sets);
 }
 
-Set set_of(Sets *sets, int32_t member) { return store(sets, &member, 1); }
+Set sets_of(Sets *sets, int32_t member) { return store(sets, &member, 1); }
 
-Set set_union(Sets *sets, Set one, Set other) {
+Set sets_union(Sets *sets, Set one, Set other) {
     if (!one || one == other) return other;
     if (!other) return one;
     Set known = recall(sets->unions, one, other);
     if (known) return known;
     const int32_t *a = members_of(sets, one), *b = members_of(sets, other);
-    int a_size = set_size(sets, one), b_size = set_size(sets, other), i = 0, j = 0, count = 0;
+    int a_size = sets_size(sets, one), b_size = sets_size(sets, other), i = 0, j = 0, count = 0;
     g_autofree int32_t *merged = g_new(int32_t, (size_t)a_size + (size_t)b_size);
     while (i < a_size || j < b_size) {
         int32_t least = j == b_size || (i < a_size && a[i] < b[j]) ? a[i] : b[j];
@@ -103,7 +103,7 @@ Set strings_of(Sets *sets, const char *pattern) {
         pattern = ANY_TEXT;
     Set set = GPOINTER_TO_INT(g_hash_table_lookup(sets->by_string, pattern));
     if (set) return set;
-    set = set_of(sets, (int32_t)sets->strings->len);
+    set = sets_of(sets, (int32_t)sets->strings->len);
     char *copy = g_strdup(pattern);
     g_ptr_array_add(sets->strings, copy);
     g_hash_table_insert(sets->by_string, copy, GINT_TO_POINTER(set));
@@ -111,22 +111,22 @@ Set strings_of(Sets *sets, const char *pattern) {
 }
 
 const char *strings_member(const Sets *sets, Set strings, int position) {
-    return sets->strings->pdata[set_member(sets, strings, position)];
+    return sets->strings->pdata[sets_member(sets, strings, position)];
 }
 
 static Set widened(Sets *sets, Set strings) {
-    int size = set_size(sets, strings);
-    bool is_any = size > MOST_STRINGS || (size > 1 && set_member(sets, strings, 0) == 0);
+    int size = sets_size(sets, strings);
+    bool is_any = size > MOST_STRINGS || (size > 1 && sets_member(sets, strings, 0) == 0);
     return is_any ? strings_of(sets, ANY_TEXT) : strings;
 }
 
 Set strings_union(Sets *sets, Set one, Set other) {
     if (!other || one == other) return one;
-    return widened(sets, set_union(sets, one, other));
+    return widened(sets, sets_union(sets, one, other));
 }
 
 static void collect(Sets *sets, GArray *members, const char *pattern) {
-    int32_t member = set_member(sets, strings_of(sets, pattern), 0);
+    int32_t member = sets_member(sets, strings_of(sets, pattern), 0);
     g_array_append_val(members, member);
 }
 
@@ -147,7 +147,7 @@ Set strings_join(Sets *sets, Set left, Set right) {
     if (!left || !right) return 0;
     Set known = recall(sets->joins, left, right);
     if (known) return known;
-    int left_size = set_size(sets, left), right_size = set_size(sets, right);
+    int left_size = sets_size(sets, left), right_size = sets_size(sets, right);
     if (left_size * right_size > MOST_STRINGS)
         return left_size > right_size ? strings_join(sets, strings_of(sets, ANY_TEXT), right)
                                       : strings_join(sets, left, strings_of(sets, ANY_TEXT));
@@ -166,7 +166,7 @@ Set strings_join(Sets *sets, Set left, Set right) {
 
 Set strings_in_case(Sets *sets, Set strings, bool is_upper) {
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    for (int i = 0; i < set_size(sets, strings); i++) {
+    for (int i = 0; i < sets_size(sets, strings); i++) {
         const char *text = strings_member(sets, strings, i);
         g_autofree char *changed = is_upper ? g_ascii_strup(text, -1) : g_ascii_strdown(text, -1);
         collect(sets, members, g_str_is_ascii(text) ? changed : ANY_TEXT);

@@ -16,10 +16,10 @@ typedef int32_t Set; /* 0 is the empty one */
 Sets *sets_new(void);
 void sets_free(Sets *sets);
 
-Set set_of(Sets *sets, int32_t member);
-Set set_union(Sets *sets, Set one, Set other);
-int set_size(const Sets *sets, Set set);
-int32_t set_member(const Sets *sets, Set set, int position);
+Set sets_of(Sets *sets, int32_t member);
+Set sets_union(Sets *sets, Set one, Set other);
+int sets_size(const Sets *sets, Set set);
+int32_t sets_member(const Sets *sets, Set set, int position);
 
 Set strings_of(Sets *sets, const char *pattern);
 /* Equal strings are the same pointer. */

@@ -144,8 +144,8 @@ static void spread(Slicer *s, int mark) {
     }
 }
 
-/* Keeps a vertex and all that it needs, nearest first. The exceptions among those are only added to
- * `optional`, which may be NULL. */
+/* Keeps a vertex and all that it needs, nearest first. The optional ones among those are only added
+ * to `optional`, which may be NULL. */
 static void keep(Vertex *first, int marks, GPtrArray *optional) {
     if (first->marks & MARK_KEPT) return;
     first->marks |= marks;

@@ -8,6 +8,8 @@
 #include "scenes/languages/dendry/js/passes.h"
 #include "scenes/languages/dendry/js/slice/sets.h"
 
+#define JS_FUNCTION_AS_VALUE "a function that is used as a value"
+
 /* What a value may be, besides a string or one of the game's objects. */
 enum {
     MAY_BE_NUMBER = 1 << 0,
@@ -18,6 +20,7 @@ enum {
     MAY_BE_ENGINE_PART = 1 << 5, /* anything else that is reached through the engine */
     MAY_BE_BUILT = 1 << 6,       /* of its strings: made by joining or formatting */
     MAY_BE_LOOKED_UP = 1 << 7,   /* of its strings: taken from an array or an object */
+    MAY_BE_LISTED = 1 << 8,      /* of its strings: met in a walk over all the qualities */
 };
 
 typedef struct {
@@ -44,7 +47,8 @@ typedef struct Vertex {
     int marks;
     const JsNode *foreign; /* the first foreign thing that it uses itself, or NULL */
     bool is_root;          /* it is a condition, or changes the engine */
-    /* It stands for an exception, which is assumed not to happen if it is foreign or costly. */
+    /* It is done without if it is foreign or costly. So an exception is taken not to happen, and a
+     * walk over all the qualities passes one over. */
     bool is_optional;
     const char *quality;           /* its name or pattern, if it is the cell of one */
     const struct Vertex *kept_for; /* the one through which it was first kept */
@@ -90,8 +94,8 @@ typedef struct {
     Sets *sets;
     GHashTable *assigned;  /* the globals that the game sets, and the locals that pieces share */
     GHashTable *from_page; /* the globals that are used as if the page had set them */
-    GHashTable *reaching;             /* JS_NODE_NAME -> Definition */
-    GHashTable *variables;            /* the target of a Definition -> Cell */
+    GHashTable *reaching;  /* JS_NODE_NAME -> Definition */
+    GHashTable *variables; /* the target of a Definition -> Cell */
     GPtrArray *objects;
     GHashTable *objects_by_node; /* -> a position in `objects` */
     Set qualities;               /* the set of that one object */
@@ -144,6 +148,8 @@ Cell *slicer_cell(Slicer *s, int32_t object, const char *key);
 /* Each of these also records the dependence, for the user. */
 Possible slicer_read(Slicer *s, Set objects, Set keys);
 void slicer_write(Slicer *s, Set objects, Set keys, Possible value);
+/* The same for keys that were met in a walk over all the qualities. */
+Possible slicer_read_listed(Slicer *s, Set keys);
 /* Writes a field that the object is made with, so that its keys need nothing more. */
 void slicer_fill(Slicer *s, Set objects, Set keys, Possible value);
 Possible slicer_read_elements(Slicer *s, Possible container);

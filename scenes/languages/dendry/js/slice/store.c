@@ -26,7 +26,7 @@ void slicer_need(Slicer *s, Vertex *vertex, Vertex *needed) {
 
 Possible slicer_either(Slicer *s, Possible one, Possible other) {
     return (Possible){one.flags | other.flags, strings_union(s->sets, one.strings, other.strings),
-                      set_union(s->sets, one.objects, other.objects)};
+                      sets_union(s->sets, one.objects, other.objects)};
 }
 
 Possible slicer_string(Slicer *s, const char *pattern, int flags) {
@@ -96,7 +96,7 @@ Possible slicer_object(Slicer *s, const JsNode *maker, bool is_array) {
         g_ptr_array_add(s->objects, object);
         if (maker) g_hash_table_insert(s->objects_by_node, (gpointer)maker, GINT_TO_POINTER(index));
     }
-    return (Possible){.objects = set_of(s->sets, index)};
+    return (Possible){.objects = sets_of(s->sets, index)};
 }
 
 /* The key is a member of a set of strings. */
@@ -130,13 +130,13 @@ static bool is_array(const Slicer *s, int32_t object) {
 
 /* One key is as good as all for an array. */
 static int count_keys(const Slicer *s, int32_t object, Set keys) {
-    return is_array(s, object) ? keys != 0 : set_size(s->sets, keys);
+    return is_array(s, object) ? keys != 0 : sets_size(s->sets, keys);
 }
 
 Possible slicer_read(Slicer *s, Set objects, Set keys) {
     Possible all = {0};
-    for (int i = 0; i < set_size(s->sets, objects); i++) {
-        int32_t object = set_member(s->sets, objects, i);
+    for (int i = 0; i < sets_size(s->sets, objects); i++) {
+        int32_t object = sets_member(s->sets, objects, i);
         Possible value = {0};
         for (int k = 0; k < count_keys(s, object, keys); k++) {
             const Cell *cell = cell_at(s, object, strings_member(s->sets, keys, k));
@@ -152,9 +152,30 @@ Possible slicer_read(Slicer *s, Set objects, Set keys) {
     return all;
 }
 
+static Possible read_if_kept(Slicer *s, const Cell *cell, Possible so_far) {
+    if (s->is_recording) {
+        Vertex *optional = slicer_vertex(s);
+        optional->is_optional = true;
+        slicer_need(s, s->user, optional);
+        slicer_need(s, optional, cell->vertex);
+    }
+    return slicer_either(s, so_far, cell->value);
+}
+
+Possible slicer_read_listed(Slicer *s, Set keys) {
+    Possible value = {0};
+    for (int k = 0; k < sets_size(s->sets, keys); k++) {
+        const Cell *cell = cell_at(s, QUALITIES, strings_member(s->sets, keys, k));
+        value = read_if_kept(s, cell, value);
+        for (const Link *link = cell->overlapping; link; link = link->next)
+            value = read_if_kept(s, link->item, value);
+    }
+    return value;
+}
+
 void slicer_fill(Slicer *s, Set objects, Set keys, Possible value) {
-    for (int i = 0; i < set_size(s->sets, objects); i++) {
-        int32_t object = set_member(s->sets, objects, i);
+    for (int i = 0; i < sets_size(s->sets, objects); i++) {
+        int32_t object = sets_member(s->sets, objects, i);
         for (int k = 0; k < count_keys(s, object, keys); k++)
             write_cell(s, cell_at(s, object, strings_member(s->sets, keys, k)), value);
     }
@@ -162,8 +183,8 @@ void slicer_fill(Slicer *s, Set objects, Set keys, Possible value) {
 
 void slicer_write(Slicer *s, Set objects, Set keys, Possible value) {
     slicer_fill(s, objects, keys, value);
-    for (int i = 0; i < set_size(s->sets, objects); i++) {
-        int32_t object = set_member(s->sets, objects, i);
+    for (int i = 0; i < sets_size(s->sets, objects); i++) {
+        int32_t object = sets_member(s->sets, objects, i);
         /* A walk over all the qualities meets only those that are kept for other reasons. */
         if (object != QUALITIES)
             slicer_need(s, ((Object *)s->objects->pdata[object])->keys, s->user);
@@ -193,11 +214,12 @@ void slicer_read_deeply(Slicer *s, Possible value) {
 Possible slicer_read_keys(Slicer *s, Possible container) {
     Possible keys = {MAY_BE_LOOKED_UP | (container.flags & MAY_BE_FOREIGN), 0, 0};
     bool is_any = container.strings || container.flags & MAY_BE_ENGINE_PART;
-    for (int i = 0; i < set_size(s->sets, container.objects); i++) {
-        int32_t index = set_member(s->sets, container.objects, i);
+    for (int i = 0; i < sets_size(s->sets, container.objects); i++) {
+        int32_t index = sets_member(s->sets, container.objects, i);
         const Object *object = s->objects->pdata[index];
         slicer_need(s, s->user, object->keys);
         is_any = is_any || index == QUALITIES;
+        if (index == QUALITIES) keys.flags |= MAY_BE_LISTED;
         for (const Link *link = object->cells; link && !is_any; link = link->next) {
             const Cell *cell = link->item;
             if (!cell->value.flags && !cell->value.strings && !cell->value.objects) continue;
@@ -234,5 +256,6 @@ Possible slicer_read_variable(Slicer *s, const JsNode *name) {
 
 void slicer_write_variable(Slicer *s, const JsNode *name, Possible value) {
     write_cell(s, defined_at(s, name), value);
-    if (!js_name_is_local(name->text) || g_hash_table_contains(s->assigned, name->text)) write_cell(s, slicer_cell(s, GLOBALS, name->text), value);
+    if (!js_name_is_local(name->text) || g_hash_table_contains(s->assigned, name->text))
+        write_cell(s, slicer_cell(s, GLOBALS, name->text), value);
 }

@@ -26,18 +26,7 @@ static JsNode *or_empty(Sweeper *w, JsNode *statement, const JsNode *like) {
     return statement ? statement : block_of(w, NULL, like);
 }
 
-static bool blank_unread_property(JsNode *node, void *sweeper) {
-    Sweeper *w = sweeper;
-    const Statement *part =
-        node->kind == JS_NODE_PROPERTY ? g_hash_table_lookup(w->s->statements, node) : NULL;
-    if (part && !has(part->vertex, MARK_KEPT)) node->b = js_node_number(w->arena, 0, node->b);
-    return true;
-}
-
-static void note_removal(Sweeper *w, const JsNode *node, const Vertex *vertex) {
-    g_hash_table_add(w->lines, g_strdup_printf("%d:%d", node->place.file, node->place.line));
-    const JsNode *foreign = vertex->foreign;
-    if (!foreign) return;
+static void note_foreign(Sweeper *w, const JsNode *foreign) {
     const char *member = NULL;
     for (; foreign->kind != JS_NODE_NAME && foreign->a; foreign = foreign->a)
         member = js_member_name(foreign);
@@ -46,6 +35,14 @@ static void note_removal(Sweeper *w, const JsNode *node, const Vertex *vertex) {
         return;
     bool is_window = member && g_str_equal(foreign->text, "window");
     g_hash_table_add(w->foreign, (gpointer)(is_window ? member : foreign->text));
+}
+
+static bool blank_unread_property(JsNode *node, void *sweeper) {
+    Sweeper *w = sweeper;
+    const Statement *part =
+        node->kind == JS_NODE_PROPERTY ? g_hash_table_lookup(w->s->statements, node) : NULL;
+    if (part && !has(part->vertex, MARK_KEPT)) node->b = js_node_number(w->arena, 0, node->b);
+    return true;
 }
 
 /* Adds what is left of a removed statement: the exceptions that later statements depend on. */
@@ -112,7 +109,8 @@ static JsNode *sweep_statement(Sweeper *w, JsNode *node, const Statement *statem
     }
     if (node->kind == JS_NODE_FOR && node->a) js_append(&left, g_steal_pointer(&node->a));
     add_throws(w, &left, statement->throws);
-    if (node->kind != JS_NODE_DECLARE || node->b) note_removal(w, node, vertex);
+    if (node->kind != JS_NODE_DECLARE || node->b)
+        g_hash_table_add(w->lines, g_strdup_printf("%d:%d", node->place.file, node->place.line));
     if (has(vertex, MARK_KEPT))
         js_append(&left, sweep_shown(w, node));
     else if (node->kind == JS_NODE_IF || node->d)
@@ -165,6 +163,10 @@ static void note_all(Sweeper *w) {
                   lines == 1 ? "" : "s", lines == 1 ? "is" : "are");
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) foreign = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < w->s->vertices->len; i++) {
+        const Vertex *vertex = w->s->vertices->pdata[i];
+        if (vertex->foreign) note_foreign(w, vertex->foreign);
+    }
     const Object *qualities = w->s->objects->pdata[QUALITIES];
     for (const Link *link = qualities->cells; link; link = link->next) {
         const Vertex *vertex = ((const Cell *)link->item)->vertex;
