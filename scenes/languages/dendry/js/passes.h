@@ -20,6 +20,10 @@
  * What cannot be rewritten, such as a recursive call, becomes a JS_NODE_UNSUPPORTED. */
 void js_simplify(Ast *ast, DryGame *game);
 
+/* The text of the JS_NODE_UNSUPPORTED that is left where a function is passed on or stored. Its
+ * number is 1 if the function changes a quality or the engine. */
+#define JS_FUNCTION_AS_VALUE "a function that is used as a value"
+
 /* Removes each statement that cannot reach play, such as logging and charts, by program slicing.
  * A value from the browser that does reach play is refused. Afterward:
  *

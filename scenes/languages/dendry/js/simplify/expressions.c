@@ -2,6 +2,8 @@
  * under an `if` where an operator would have short-circuited. */
 #include "scenes/languages/dendry/js/simplify/simplifier.h"
 
+#include "scenes/languages/dendry/js/passes.h"
+
 JsNode *simplify_undefined(Simplifier *s, const JsNode *like) {
     return js_node_text(s->arena, JS_NODE_NAME, "undefined", like);
 }
@@ -131,7 +133,10 @@ static JsNode *without_optional(Simplifier *s, JsList *out, JsNode *chain) {
 }
 
 static JsNode *function_as_value(Simplifier *s, const JsNode *node) {
-    return simplify_unsupported(s, "a function that is used as a value", node);
+    JsNode *value = simplify_unsupported(s, JS_FUNCTION_AS_VALUE, node);
+    const JsNode *function = simplify_function_of(s, node);
+    value->number = function && simplify_has_effects(s, function);
+    return value;
 }
 
 static JsNode *simplify_reference(Simplifier *s, JsList *out, JsNode *node) {

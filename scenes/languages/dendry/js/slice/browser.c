@@ -128,6 +128,58 @@ static bool rewrite(JsNode *node, void *slicer) {
     return true;
 }
 
+/* ---- the browser's storage ----
+ * Dendry keeps the achievements of earlier games there, under TITLE_achievements, and each game
+ * here is a new player's. */
+
+typedef struct {
+    Arena *arena;
+    GHashTable *values; /* a local -> what it is declared with, or NULL if it is set again */
+} Constants;
+
+static bool note_constant(JsNode *node, void *values) {
+    bool declares = node->kind == JS_NODE_DECLARE;
+    if ((declares || node->kind == JS_NODE_ASSIGN || node->kind == JS_NODE_UPDATE) &&
+        node->a->kind == JS_NODE_NAME) {
+        bool is_first = declares && !g_hash_table_contains(values, node->a->text);
+        g_hash_table_insert(values, (gpointer)node->a->text, is_first ? node->b : NULL);
+    }
+    return true;
+}
+
+static const JsNode *constant_of(const Constants *constants, const JsNode *node) {
+    const JsNode *value =
+        node->kind == JS_NODE_NAME ? g_hash_table_lookup(constants->values, node->text) : NULL;
+    return value ? value : node;
+}
+
+/* The only argument, if the node is a call of that method of that global. */
+static const JsNode *argument_of(const JsNode *node, const char *global, const char *method) {
+    bool is_call = node->kind == JS_NODE_CALL && js_count(node->list) == 1 &&
+                   !g_strcmp0(js_member_name(node->a), method) &&
+                   !g_strcmp0(js_global_named(node->a->a), global);
+    return is_call ? node->list : NULL;
+}
+
+static bool forget_achievements(JsNode *node, void *context) {
+    const Constants *constants = context;
+    const JsNode *key = argument_of(node, "localStorage", "getItem");
+    const JsNode *json = argument_of(node, "JSON", "parse");
+    if (key) key = constant_of(constants, key);
+    if ((key && key->kind == JS_NODE_STRING && g_str_has_suffix(key->text, "_achievements")) ||
+        (json && constant_of(constants, json)->kind == JS_NODE_NULL))
+        js_replace(node, js_node(constants->arena, JS_NODE_NULL, node));
+    return true;
+}
+
+static void empty_storage(Slicer *s, JsNode *body) {
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    js_walk(body, note_constant, values);
+    js_walk(body, forget_achievements, &(Constants){s->ast->arena, values});
+}
+
+/* ---- the whole game ---- */
+
 typedef struct {
     Slicer *s;
     GHashTable *homes; /* a local -> the first piece that uses it */
@@ -146,10 +198,12 @@ static bool note_shared_local(JsNode *node, void *context) {
 
 void slicer_read_globals(Slicer *s) {
     g_autoptr(GHashTable) homes = g_hash_table_new(g_str_hash, g_str_equal);
-    for (DryCode *code = s->game->code; code; code = code->next_in_game)
-        if (!code->is_logic) js_walk(code->body, note_shared_local, &(Sharing){s, homes, code});
-    for (DryCode *code = s->game->code; code; code = code->next_in_game)
-        if (!code->is_logic) js_walk(code->body, note_globals, s);
+    for (DryCode *code = s->game->code; code; code = code->next_in_game) {
+        if (code->is_logic) continue;
+        js_walk(code->body, note_shared_local, &(Sharing){s, homes, code});
+        js_walk(code->body, note_globals, s);
+        if (strstr(code->source, "localStorage")) empty_storage(s, code->body);
+    }
     for (DryCode *code = s->game->code; code; code = code->next_in_game)
         if (!code->is_logic) js_walk(code->body, rewrite, s);
 }

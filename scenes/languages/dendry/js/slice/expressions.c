@@ -293,11 +293,6 @@ Possible slicer_evaluate(Slicer *s, const JsNode *node) {
         slicer_foreign(s, node);
         for (const JsNode *item = node->list; item; item = item->next) slicer_evaluate(s, item);
         return slicer_foreign(s, node);
-    default:
-        /* A function does nothing until it is called, and the player presses no page's buttons. */
-        if (s->user && node->kind == JS_NODE_UNSUPPORTED && node->number != 0 &&
-            !g_str_equal(node->text, JS_FUNCTION_AS_VALUE))
-            s->user->is_root = true;
-        return slicer_foreign(s, node);
+    default: return slicer_foreign(s, node);
     }
 }

@@ -269,6 +269,7 @@ void js_slice(Ast *ast, DryGame *game) {
     g_autoptr(GHashTable) objects_by_node = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) stale = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) vertices = g_ptr_array_new();
     g_autoptr(GArray) jumps = g_array_new(FALSE, FALSE, sizeof(Jump));
     Slicer s = {.ast = ast,
@@ -281,6 +282,7 @@ void js_slice(Ast *ast, DryGame *game) {
                 .variables = variables,
                 .objects = g_ptr_array_new_with_free_func(object_clear),
                 .objects_by_node = objects_by_node,
+                .stale = stale,
                 .vertices = vertices,
                 .statements = statements,
                 .results = results,

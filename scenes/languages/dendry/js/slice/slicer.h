@@ -8,8 +8,6 @@
 #include "scenes/languages/dendry/js/passes.h"
 #include "scenes/languages/dendry/js/slice/sets.h"
 
-#define JS_FUNCTION_AS_VALUE "a function that is used as a value"
-
 /* What a value may be, besides a string or one of the game's objects. */
 enum {
     MAY_BE_NUMBER = 1 << 0,
@@ -62,6 +60,7 @@ typedef struct {
     Possible value;
     Link *overlapping;          /* of Cell: the object's others that can be the same field */
     int changes, last_change;   /* how many runs have changed its strings, and the last that did */
+    Link *readers;              /* of DryCode */
     bool is_given_built_string; /* some statement surely gives it one */
 } Cell;
 
@@ -71,6 +70,7 @@ typedef struct {
     GHashTable *cells_by_key;
     Link *cells, *patterns; /* of Cell: all, and those whose key has a wildcard */
     Vertex *keys;           /* needs the statements that may add or delete a key */
+    Link *readers;          /* of DryCode: those that list its keys */
 } Object;
 
 enum { QUALITIES, GLOBALS }; /* the first two objects */
@@ -100,8 +100,8 @@ typedef struct {
     GHashTable *objects_by_node; /* -> a position in `objects` */
     Set qualities;               /* the set of that one object */
     int run;
-    bool has_grown;   /* in this run */
-    bool has_settled; /* once already, so what has no value by now is never set */
+    GHashTable *stale; /* the pieces to run again, since something that they read has grown */
+    bool has_settled;  /* once already, so what has no value by now is never set */
 
     /* The graph, which only the last run builds. */
     bool is_recording;
@@ -110,6 +110,7 @@ typedef struct {
     GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
 
     /* Where the run is. */
+    DryCode *code;
     Vertex *user;    /* what the expression is worked out for */
     Vertex *control; /* what decides whether the statement runs */
     Vertex *result;  /* of the piece, or NULL for an action */

@@ -141,7 +141,13 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
 
     Vertex *vertex = begin(s, node, control);
     switch (node->kind) {
-    case JS_NODE_EXPRESSION: slicer_evaluate(s, node->a); break;
+    case JS_NODE_EXPRESSION:
+        slicer_evaluate(s, node->a);
+        /* This is how js_simplify says that what it could not rewrite has effects. */
+        if (vertex && node->a->kind == JS_NODE_UNSUPPORTED &&
+            !g_str_equal(node->a->text, JS_FUNCTION_AS_VALUE))
+            vertex->is_root = true;
+        break;
     case JS_NODE_DECLARE:
         if (node->b || !g_str_equal(node->text, "var"))
             slicer_assign(s, node->a, node->b ? slicer_evaluate(s, node->b) : (Possible){0});
@@ -163,23 +169,26 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
     }
 }
 
-static void run_all(Slicer *s) {
-    s->run++;
-    s->has_grown = false;
-    for (DryCode *code = s->game->code; code; code = code->next_in_game) {
-        s->result = s->is_recording ? g_hash_table_lookup(s->results, code) : NULL;
-        run(s, code->body, NULL);
-        need_jumps(s, s->result, 0);
-        g_array_set_size(s->jumps, 0);
+static void run_piece(Slicer *s, DryCode *code) {
+    s->code = code;
+    s->result = s->is_recording ? g_hash_table_lookup(s->results, code) : NULL;
+    run(s, code->body, NULL);
+    need_jumps(s, s->result, 0);
+    g_array_set_size(s->jumps, 0);
+}
+
+static void run_until_settled(Slicer *s) {
+    for (bool is_first = true; is_first || g_hash_table_size(s->stale); is_first = false) {
+        s->run++;
+        for (DryCode *code = s->game->code; code; code = code->next_in_game)
+            if (g_hash_table_remove(s->stale, code) || is_first) run_piece(s, code);
     }
 }
 
 void slicer_run(Slicer *s) {
-    do run_all(s);
-    while (s->has_grown);
+    run_until_settled(s);
     s->has_settled = true;
-    do run_all(s);
-    while (s->has_grown);
+    run_until_settled(s);
     s->is_recording = true;
-    run_all(s);
+    for (DryCode *code = s->game->code; code; code = code->next_in_game) run_piece(s, code);
 }

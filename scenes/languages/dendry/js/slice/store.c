@@ -65,12 +65,24 @@ static Cell *cell_new(Slicer *s, const char *key) {
     return cell;
 }
 
-static Possible read_cell(Slicer *s, const Cell *cell, Possible so_far) {
+static void add_reader(Slicer *s, Link **readers) {
+    if (!s->is_recording && (!*readers || (*readers)->item != s->code))
+        *readers = slicer_link(s, s->code, *readers);
+}
+
+/* Each of them adds itself again when it runs. */
+static void wake(Slicer *s, Link **readers) {
+    for (; *readers; *readers = (*readers)->next) g_hash_table_add(s->stale, (*readers)->item);
+}
+
+static Possible read_cell(Slicer *s, Cell *cell, Possible so_far) {
+    add_reader(s, &cell->readers);
     slicer_need(s, s->user, cell->vertex);
     return slicer_either(s, so_far, cell->value);
 }
 
-static void write_cell(Slicer *s, Cell *cell, Possible value) {
+/* True if its value has grown. */
+static bool write_cell(Slicer *s, Cell *cell, Possible value) {
     slicer_need(s, cell->vertex, s->user);
     if (s->is_recording && (value.flags & (MAY_BE_BUILT | MAY_BE_NUMBER)) == MAY_BE_BUILT)
         cell->is_given_built_string = true;
@@ -81,8 +93,12 @@ static void write_cell(Slicer *s, Cell *cell, Possible value) {
             grown.strings = strings_of(s->sets, ANY_TEXT);
     }
     cell->value = grown;
-    if (grown.flags != old.flags || grown.strings != old.strings || grown.objects != old.objects)
-        s->has_grown = true;
+    if (grown.flags == old.flags && grown.strings == old.strings && grown.objects == old.objects)
+        return false;
+    wake(s, &cell->readers);
+    for (const Link *link = cell->overlapping; link; link = link->next)
+        wake(s, &((Cell *)link->item)->readers);
+    return true;
 }
 
 /* ---- objects ---- */
@@ -139,7 +155,7 @@ Possible slicer_read(Slicer *s, Set objects, Set keys) {
         int32_t object = sets_member(s->sets, objects, i);
         Possible value = {0};
         for (int k = 0; k < count_keys(s, object, keys); k++) {
-            const Cell *cell = cell_at(s, object, strings_member(s->sets, keys, k));
+            Cell *cell = cell_at(s, object, strings_member(s->sets, keys, k));
             value = read_cell(s, cell, value);
             for (const Link *link = cell->overlapping; link; link = link->next)
                 value = read_cell(s, link->item, value);
@@ -152,7 +168,8 @@ Possible slicer_read(Slicer *s, Set objects, Set keys) {
     return all;
 }
 
-static Possible read_if_kept(Slicer *s, const Cell *cell, Possible so_far) {
+static Possible read_if_kept(Slicer *s, Cell *cell, Possible so_far) {
+    add_reader(s, &cell->readers);
     if (s->is_recording) {
         Vertex *optional = slicer_vertex(s);
         optional->is_optional = true;
@@ -165,7 +182,7 @@ static Possible read_if_kept(Slicer *s, const Cell *cell, Possible so_far) {
 Possible slicer_read_listed(Slicer *s, Set keys) {
     Possible value = {0};
     for (int k = 0; k < sets_size(s->sets, keys); k++) {
-        const Cell *cell = cell_at(s, QUALITIES, strings_member(s->sets, keys, k));
+        Cell *cell = cell_at(s, QUALITIES, strings_member(s->sets, keys, k));
         value = read_if_kept(s, cell, value);
         for (const Link *link = cell->overlapping; link; link = link->next)
             value = read_if_kept(s, link->item, value);
@@ -177,7 +194,8 @@ void slicer_fill(Slicer *s, Set objects, Set keys, Possible value) {
     for (int i = 0; i < sets_size(s->sets, objects); i++) {
         int32_t object = sets_member(s->sets, objects, i);
         for (int k = 0; k < count_keys(s, object, keys); k++)
-            write_cell(s, cell_at(s, object, strings_member(s->sets, keys, k)), value);
+            if (write_cell(s, cell_at(s, object, strings_member(s->sets, keys, k)), value))
+                wake(s, &((Object *)s->objects->pdata[object])->readers);
     }
 }
 
@@ -216,7 +234,8 @@ Possible slicer_read_keys(Slicer *s, Possible container) {
     bool is_any = container.strings || container.flags & MAY_BE_ENGINE_PART;
     for (int i = 0; i < sets_size(s->sets, container.objects); i++) {
         int32_t index = sets_member(s->sets, container.objects, i);
-        const Object *object = s->objects->pdata[index];
+        Object *object = s->objects->pdata[index];
+        if (index != QUALITIES) add_reader(s, &object->readers);
         slicer_need(s, s->user, object->keys);
         is_any = is_any || index == QUALITIES;
         if (index == QUALITIES) keys.flags |= MAY_BE_LISTED;
