@@ -100,8 +100,8 @@ static Possible call_on_object(Slicer *s, const Call *call) {
         mark_user(s, MARK_UNSHOWABLE);
         return slicer_string(s, ANY_TEXT, MAY_BE_BUILT);
     }
-    /* This is a function that could not be inlined, or was given one. It may do anything. */
-    if (!(call->owner.flags & MAY_BE_FOREIGN) && !call->owner.strings) make_root(s, call);
+    /* The method is a string's or a number's, if the owner can be one. */
+    if (call->owner.strings || g_str_equal(name, "toFixed")) return (Possible){0};
     return slicer_foreign(s, call->node);
 }
 
@@ -134,8 +134,7 @@ static Possible call_method(Slicer *s, const Call *call) {
         value = slicer_either(s, value, slicer_engine_part(s));
     }
     if (owner.objects) value = slicer_either(s, value, call_on_object(s, call));
-    /* No method that an array has is a number's. */
-    if (owner.strings || (owner.flags & (MAY_BE_NUMBER | MAY_BE_BOOLEAN) && !owner.objects))
+    if (owner.strings || owner.flags & (MAY_BE_NUMBER | MAY_BE_BOOLEAN))
         value = slicer_either(s, value, call_on_scalar(s, call));
     return value;
 }

@@ -189,6 +189,7 @@ static Possible operate(Slicer *s, const char *sign, Possible left, const JsNode
     static const char *const COMPARISONS[] = {
         "==", "===", "!=", "!==", "<", "<=", ">", ">=", "in", "instanceof", NULL};
     bool is_and = g_str_equal(sign, "&&");
+    if (is_and) left.objects = 0; /* An object is true, so && never gives it. */
     if (is_and || g_str_equal(sign, "||") || g_str_equal(sign, "??"))
         return slicer_either(s, left, evaluate_if(s, is_and ? node->a : NULL, node->b));
     Possible right = slicer_evaluate(s, node->b);
