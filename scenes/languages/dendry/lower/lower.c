@@ -86,6 +86,12 @@ static Stmt *lower_scene(DryEngine *engine, const DryScene *scene) {
     return block.first;
 }
 
+static void lower_page(DryEngine *engine, const DryCode *page) {
+    StmtList block = {0};
+    js_action(engine->js, &block, page);
+    ast_script(engine->ast, "the page's script", ROLE_GAME_START, page->place)->setup = block.first;
+}
+
 void dry_lower_with(Ast *ast, DryGame *game, const DryDice *dice) {
     DryEngine *engine = dry_engine_new(ast, game, dice);
     dry_find_routes(engine);
@@ -104,6 +110,7 @@ void dry_lower_with(Ast *ast, DryGame *game, const DryDice *dice) {
         DrySceneFacts *facts = &engine->facts[i];
         if (!facts->is_machinery) facts->script->setup = lower_scene(engine, facts->scene);
     }
+    if (game->page) lower_page(engine, game->page);
     js_compiler_free(engine->js);
     dry_engine_free(engine);
 }
