@@ -78,7 +78,7 @@ static bool is_within_limits(DryReader *reader, const Source *source, DrySlice i
 static DryFile *open_file(DryReader *reader, const Source *source, int32_t index) {
     FileKind kind = kind_of(source);
     const char *name = base_name(source->name);
-    DrySlice id = {name, name + strlen(name) - strlen(kind == INFO_FILE ? ".dry" : ENDINGS[kind])};
+    DrySlice id = {name, name + strlen(name) - strlen(kind < INFO_FILE ? ENDINGS[kind] : ".dry")};
     if (!is_within_limits(reader, source, id, (Place){index, 0, 0})) return NULL;
     reader->file = ARENA_NEW(reader->arena, DryFile);
     *reader->file = (DryFile){.index = index,
