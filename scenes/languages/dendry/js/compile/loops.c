@@ -1,0 +1,322 @@
+/* Compiles loops. Rounds whose member or counter is known are unrolled, so that the keys built from
+ * it are constants. The rest run as a loop in play, with a copy of the body for each string that
+ * the member can be. A body too large to copy is left as one, and chooses its keys as it goes. */
+#include "scenes/languages/dendry/js/compile/compiler.h"
+
+enum {
+    MOST_UNROLLED = 12000, /* nodes that one loop may grow to */
+    USUAL_ROUNDS = 8,      /* that an inner loop is taken to have, in that count */
+};
+
+typedef struct Loop {
+    const JsNode *node;
+    const char *label;
+    double weight; /* of one round, in nodes */
+    Join after;
+    Term keys;     /* the array that Object.keys fills, if there is no body */
+    Cell *subject; /* holds the array, so that it stays the same and counts as reachable */
+    Instance *object;
+    Cell *counter;
+    int first_row;
+} Loop;
+
+static double weight_of(const JsNode *node) {
+    double weight = 0;
+    for (; node; node = node->next) {
+        bool is_loop = node->kind == JS_NODE_FOR || node->kind == JS_NODE_FOR_OF ||
+                       node->kind == JS_NODE_FOR_IN;
+        weight += 1 + weight_of(node->a) + weight_of(node->b) + weight_of(node->c) +
+                  weight_of(node->list) + weight_of(node->d) * (is_loop ? USUAL_ROUNDS : 1);
+    }
+    return weight;
+}
+
+static bool can_copy(const Loop *loop, int copies) {
+    return copies * loop->weight <= MOST_UNROLLED;
+}
+
+static Cell *own_cell(JsCompiler *js, const char *name) {
+    g_autofree char *unique = g_strdup_printf("%s#loop%d", name, js->at.loop_depth);
+    return cell_of_name(js, unique);
+}
+
+static void run_body(JsCompiler *js, Loop *loop) {
+    Join next = join_open(js);
+    Enclosing enclosing = {loop->label, &loop->after, &next, js->at.enclosing};
+    js->at.enclosing = &enclosing;
+    js_execute(js, loop->node->d);
+    js->at.enclosing = enclosing.outer;
+    join_close(js, &next);
+}
+
+static void counted_round(JsCompiler *js, void *context) {
+    Loop *loop = context;
+    const JsNode *node = loop->node;
+    if (node->b) js_leave_if(js, js_term_not(js, js_evaluate_truth(js, node->b)), &loop->after);
+    if (!js->at.is_dead) run_body(js, loop);
+    if (node->c)
+        js_execute(js,
+                   &(JsNode){.kind = JS_NODE_EXPRESSION, .place = node->c->place, .a = node->c});
+}
+
+static bool is_known_round(JsCompiler *js, const JsNode *test) {
+    bool was_silent = js->is_silent;
+    int temporaries = js->at.temporaries;
+    Join trial = join_open(js), *handler = js->at.handler;
+    trial.is_last = js->is_silent = true;
+    js->at.handler = &trial;
+    bool is_known = js_evaluate_truth(js, test).constant != NULL;
+    join_rewind(js, &trial);
+    js->at.handler = handler;
+    js->at.temporaries = temporaries;
+    js->is_silent = was_silent;
+    return is_known;
+}
+
+static void counted(JsCompiler *js, Loop *loop) {
+    const JsNode *node = loop->node;
+    js_execute(js, node->a);
+    int temporaries = js->at.temporaries;
+    bool unrolls = node->b && node->c && can_copy(loop, USUAL_ROUNDS);
+    for (int round = 1; unrolls && !js->at.is_dead && can_copy(loop, round); round++) {
+        if (!is_known_round(js, node->b)) break;
+        counted_round(js, loop);
+        js->at.temporaries = temporaries;
+    }
+    js_repeat(js, counted_round, loop);
+}
+
+static Term visit(JsCompiler *js, Term member, void *context) {
+    Loop *loop = context;
+    if (js->at.is_dead) return js_term_undefined(js);
+    if (loop->keys.kinds) {
+        js_push(js, loop->keys, member);
+    } else {
+        js_assign(js, loop->node->a, member);
+        if (!js->at.is_dead) run_body(js, loop);
+    }
+    return js_term_undefined(js);
+}
+
+static void visit_any(JsCompiler *js, Loop *loop, Term member) {
+    if (!loop->keys.kinds && kinds_within(member.kinds, 1 << ATOM_STRING) &&
+        can_copy(loop, member.kinds->count))
+        js_choose(js, member, visit, loop);
+    else
+        visit(js, member, loop);
+}
+
+static void count_on(JsCompiler *js, Cell *counter) {
+    cell_write(js, counter, js_binary(js, "+", cell_read(js, counter), js_term_number(js, 1)));
+}
+
+static Term row(JsCompiler *js, const Loop *loop, Term index) {
+    bool stayed_within = js->at.stays_within;
+    js->at.stays_within = true;
+    Term member = js_get(js, cell_read(js, loop->subject), index);
+    js->at.stays_within = stayed_within;
+    return member;
+}
+
+static Term subject_length(JsCompiler *js, const Loop *loop) {
+    return js_length(js, cell_read(js, loop->subject));
+}
+
+static void row_round(JsCompiler *js, void *context) {
+    Loop *loop = context;
+    Term length = subject_length(js, loop), index = cell_read(js, loop->counter);
+    js_leave_if(js, js_binary(js, ">=", index, length), &loop->after);
+    int last = js->at.is_dead ? -1 : (int)kinds_greatest(length.kinds) - 1;
+    if (last < loop->first_row) join_jump(js, &loop->after);
+    if (js->at.is_dead) return;
+    if (!index.constant)
+        index = last == loop->first_row
+                    ? js_term_number(js, last)
+                    : js_term_value(kinds_range(js->u, loop->first_row, last), index.expr);
+    visit_any(js, loop, row(js, loop, index));
+    count_on(js, loop->counter);
+}
+
+/* What that row of any of the arrays can hold. */
+static const Kinds *row_kinds(JsCompiler *js, const Kinds *arrays, int index) {
+    const Kinds *kinds = js->u->nothing;
+    for (int i = 0; i < arrays->count; i++) {
+        Instance *array = arrays->atoms[i]->instance;
+        if (arrays->atoms[i]->kind == ATOM_ARRAY &&
+            index < kinds_greatest(cell_kinds(js, array->length)))
+            kinds = kinds_union(js->u, kinds, cell_kinds(js, instance_row(js, array, index)));
+    }
+    return kinds;
+}
+
+/* The leading rows that are known, short of any tail in which all are the same. */
+static int known_rows(JsCompiler *js, const Kinds *arrays, const Kinds *lengths) {
+    int least = (int)kinds_least(lengths), most = (int)kinds_greatest(lengths), count = 0;
+    for (; count < most; count++) {
+        const Kinds *kinds = row_kinds(js, arrays, count);
+        bool is_known = kinds->count == 1 && !(kinds->mask & MAY_BE_VAGUE);
+        if (!is_known && least != most) break;
+        if (count >= least && kinds == row_kinds(js, arrays, count + 1)) break;
+    }
+    return count;
+}
+
+static void over_members(JsCompiler *js, Loop *loop, Term subject) {
+    if (subject.kinds->mask & (1 << ATOM_PART | MAY_BE_VAGUE_STRING))
+        js_reject(js, "a loop over this");
+    subject = js_term_required(js, subject, MAY_BE_ARRAY | MAY_BE_STRING);
+    loop->subject = own_cell(js, "array");
+    loop->counter = own_cell(js, "index");
+    cell_write(js, loop->subject, subject);
+    Term length = subject_length(js, loop);
+    if (js->at.is_dead) return;
+    int known = known_rows(js, subject.kinds, length.kinds), temporaries = js->at.temporaries;
+    loop->first_row = can_copy(loop, known) ? known : 0;
+    for (int i = 0; i < loop->first_row && !js->at.is_dead; i++) {
+        Term index = js_term_number(js, i);
+        js_leave_if(js, js_binary(js, ">=", index, subject_length(js, loop)), &loop->after);
+        visit(js, row(js, loop, index), loop);
+        js->at.temporaries = temporaries;
+    }
+    cell_write(js, loop->counter, js_term_number(js, loop->first_row));
+    js_repeat(js, row_round, loop);
+}
+
+static void visit_if(JsCompiler *js, Loop *loop, Term is_present, const char *key) {
+    if (js->at.is_dead) return;
+    int temporaries = js->at.temporaries;
+    Join absent = join_open(js);
+    js_leave_if(js, js_term_not(js, is_present), &absent);
+    visit(js, js_term_string(js, key), loop);
+    join_close(js, &absent);
+    js->at.temporaries = temporaries;
+}
+
+static void rank_round(JsCompiler *js, void *context) {
+    Loop *loop = context;
+    const GPtrArray *fields = loop->object->cells.list;
+    count_on(js, loop->counter);
+    Term rank = cell_read(js, loop->counter);
+    js_leave_if(js, js_binary(js, ">", rank, cell_read(js, loop->object->length)), &loop->after);
+    if (js->at.is_dead) return;
+    Cell *key = own_cell(js, "key");
+    Join next = join_open(js), found = join_open(js);
+    for (guint i = 0; i < fields->len && !js->at.is_dead; i++) {
+        Cell *field = fields->pdata[i];
+        if (js_index_of_key(field->name) >= 0 ||
+            cell_kinds(js, field->rank) == atom_number(js->u, 0)->alone)
+            continue;
+        Join other = join_open(js);
+        js_leave_if(js, js_binary(js, "!==", cell_read(js, field->rank), rank), &other);
+        cell_write(js, key, js_term_string(js, field->name));
+        join_jump(js, &found);
+        join_close(js, &other);
+    }
+    join_jump(js, &next);
+    join_close(js, &found);
+    if (!js->at.is_dead) visit_any(js, loop, cell_read(js, key));
+    join_close(js, &next);
+}
+
+typedef struct {
+    double order; /* whole numbers come first, and then the other keys as they were added */
+    Cell *field;
+} Key;
+
+static gint by_order(gconstpointer left, gconstpointer right) {
+    double a = ((const Key *)left)->order, b = ((const Key *)right)->order;
+    return (a > b) - (a < b);
+}
+
+static void over_fields(JsCompiler *js, Loop *loop, Instance *object) {
+    instance_walked(js, object);
+    g_autoptr(GArray) keys = g_array_new(false, false, sizeof(Key));
+    bool is_ordered = can_copy(loop, (int)object->cells.list->len);
+    for (guint i = 0; i < object->cells.list->len; i++) {
+        Cell *field = object->cells.list->pdata[i];
+        const Kinds *ranks = cell_kinds(js, field->rank);
+        int index = js_index_of_key(field->name);
+        Key key = {index >= 0 ? (double)index - G_MAXINT : kinds_greatest(ranks), field};
+        if (index < 0 && (ranks->count != 1 || ranks->mask & MAY_BE_VAGUE)) is_ordered = false;
+        g_array_append_val(keys, key);
+    }
+    g_array_sort(keys, by_order);
+    for (guint i = 0; i < keys->len; i++) {
+        Cell *field = g_array_index(keys, Key, i).field;
+        if (is_ordered || js_index_of_key(field->name) >= 0)
+            visit_if(js, loop, js_term_truth(js, cell_read(js, field->rank)), field->name);
+    }
+    if (is_ordered) return;
+    loop->object = object;
+    loop->counter = own_cell(js, "index");
+    cell_write(js, loop->counter, js_term_number(js, 0));
+    js_repeat(js, rank_round, loop);
+}
+
+static Term over_keys(JsCompiler *js, Term owner, void *context) {
+    Loop *loop = context;
+    const Atom *atom = owner.constant;
+    if (!atom || !atom_is(atom, MAY_BE_REFERENCE)) return js_term_undefined(js);
+    if (atom->kind == ATOM_OBJECT) {
+        over_fields(js, loop, atom->instance);
+    } else if (atom->kind == ATOM_ARRAY) {
+        Cell *length = atom->instance->length;
+        for (int i = 0, end = (int)MAX(0, kinds_greatest(cell_kinds(js, length))); i < end; i++) {
+            Term index = js_term_number(js, i);
+            visit_if(js, loop, js_binary(js, "<", index, cell_read(js, length)),
+                     atom_as_string(js->u, index.constant)->text);
+        }
+    } else if (atom->kind == ATOM_PART && atom->part == PART_QUALITIES && !loop->keys.kinds) {
+        /* Qualities come in the order in which the files name them, not that of their first write.
+         */
+        for (guint i = 0, end = js->qualities.list->len; i < end; i++) {
+            Cell *cell = js->qualities.list->pdata[i];
+            visit_if(js, loop, js_term_is_among(js, cell_read(js, cell), ~MAY_BE_UNDEFINED),
+                     cell->name);
+        }
+    } else {
+        js_reject(js, "a list of these keys");
+    }
+    return js_term_undefined(js);
+}
+
+/* The owner in Object.keys(owner), or NULL for any other expression. */
+static const JsNode *keys_owner(const JsNode *node) {
+    bool is_keys = node->kind == JS_NODE_CALL && node->a->kind == JS_NODE_MEMBER &&
+                   js_is_name(node->a->a, "Object") && node->a->b->kind == JS_NODE_STRING &&
+                   g_str_equal(node->a->b->text, "keys");
+    return is_keys ? node->list : NULL;
+}
+
+void js_loop(JsCompiler *js, const JsNode *node) {
+    Loop loop = {.node = node,
+                 .label = g_steal_pointer(&js->at.label),
+                 .weight = 1 + weight_of(node->d),
+                 .after = join_open(js)};
+    js->at.loop_depth++;
+    const JsNode *owner = node->kind == JS_NODE_FOR_OF ? keys_owner(node->b) : NULL;
+    if (node->kind == JS_NODE_FOR) {
+        counted(js, &loop);
+    } else if (node->kind == JS_NODE_FOR_IN || (owner && js_is_name(owner, "Q"))) {
+        loop.subject = own_cell(js, "array");
+        cell_write(js, loop.subject, js_evaluate(js, owner ? owner : node->b));
+        js_choose(js, cell_read(js, loop.subject), over_keys, &loop);
+    } else {
+        over_members(js, &loop, js_evaluate(js, node->b));
+    }
+    join_close(js, &loop.after);
+    if (loop.subject) cell_assume(js, loop.subject, js->u->undefined->alone);
+    js->at.loop_depth--;
+}
+
+Term js_keys(JsCompiler *js, const JsNode *call, Term owner) {
+    owner = js_term_kept(js, js_term_required(js, owner, ~MAY_BE_NULLISH));
+    Loop loop = {.weight = 1, .keys = js_allocate(js, call, ATOM_ARRAY, 0, NULL, NULL)};
+    if (js->at.is_dead) return js_term_undefined(js);
+    loop.after = join_open(js);
+    js->at.loop_depth++;
+    js_choose(js, owner, over_keys, &loop);
+    js->at.loop_depth--;
+    join_close(js, &loop.after);
+    return loop.keys;
+}
