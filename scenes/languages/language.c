@@ -3,6 +3,7 @@
 #include "scenes/languages/language.h"
 
 #include "scenes/languages/conv/conv.h"
+#include "scenes/languages/dendry/dendry.h"
 #include "scenes/languages/ink/ink.h"
 #include "scenes/languages/jam/jam.h"
 #include "scenes/languages/mud/mud.h"
@@ -21,6 +22,13 @@ const Language LANGUAGES[] = {
      .skips = ink_skips,
      .gather = ink_gather,
      .survey = ink_survey},
+    {"Dendry",
+     "dendry",
+     {".dry"},
+     .read = dendry_read,
+     .skips = dendry_skips,
+     .home = dendry_home,
+     .supplement = js_gather_page},
     {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
     {"Speechless",
      "speechless",
