@@ -16,38 +16,11 @@ static Term argument(JsCompiler *js, const Call *call, int index) {
     return index < call->count ? call->arguments[index] : js_term_undefined(js);
 }
 
-static Term random_fraction(JsCompiler *js) {
-    Expr *fraction = js->is_silent ? js->blank : dry_fraction(js->engine, js->at.place);
-    return js_term_kept(js, js_term_float(js, fraction));
-}
-
 /* A number, with NaN for one that is unset. */
 static Term to_number(JsCompiler *js, Term term) {
     term = js_term_numeric(js, term);
     return term.kinds->mask & MAY_BE_UNDEFINED ? js_binary(js, "*", term, js_term_number(js, 1))
                                                : term;
-}
-
-static Term math(JsCompiler *js, const Call *call) {
-    static const struct {
-        const char *name;
-        FloatOp op;
-    } OF_ONE[] = {{"abs", FLOAT_ABS},     {"floor", FLOAT_FLOOR},    {"ceil", FLOAT_CEIL},
-                  {"round", FLOAT_ROUND}, {"trunc", FLOAT_TRUNCATE}, {"sign", FLOAT_SIGN},
-                  {"sqrt", FLOAT_SQRT},   {"exp", FLOAT_EXP},        {"log", FLOAT_LOG}};
-    const char *name = call->name;
-    Term first = argument(js, call, 0), second = argument(js, call, 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(OF_ONE); i++)
-        if (g_str_equal(name, OF_ONE[i].name)) return js_arithmetic(js, OF_ONE[i].op, first, NULL);
-    if (g_str_equal(name, "random")) return random_fraction(js);
-    if (g_str_equal(name, "pow")) return js_arithmetic(js, FLOAT_POWER, first, &second);
-    bool is_min = g_str_equal(name, "min");
-    if (!is_min && !g_str_equal(name, "max")) return js_reject(js, "Math.%s", name);
-    if (!call->count) return js_term_number(js, is_min ? INFINITY : -INFINITY);
-    if (call->count == 1) return to_number(js, first);
-    for (int i = 1; i < call->count; i++)
-        first = js_arithmetic(js, is_min ? FLOAT_MIN : FLOAT_MAX, first, &call->arguments[i]);
-    return first;
 }
 
 static Term to_string(JsCompiler *js, Term term) {
@@ -91,7 +64,7 @@ static Term standard(JsCompiler *js, const char *owner, const Call *call) {
     static const char *const CLASSES[] = {"isNaN", "isFinite", "isInteger", NULL};
     g_autofree char *name = g_strconcat(owner, *owner ? "." : "", call->name, NULL);
     Term first = argument(js, call, 0);
-    if (g_str_equal(owner, "Math")) return math(js, call);
+    if (g_str_equal(owner, "Math")) return js_math(js, call->name, call->arguments, call->count);
     if (!*owner || g_str_equal(owner, "Number")) {
         if (g_str_equal(call->name, "parseFloat")) return parse_number(js, call, false);
         if (g_str_equal(call->name, "parseInt")) return parse_number(js, call, true);
@@ -197,7 +170,7 @@ Term js_call(JsCompiler *js, const JsNode *node) {
         return js_throw(js);
     }
     if (is_engine_random(callee->a))
-        return g_str_equal(call.name, "random") ? random_fraction(js)
+        return g_str_equal(call.name, "random") ? js_random_fraction(js)
                                                 : js_reject(js, "this.random.%s()", call.name);
     if (callee->a->kind == JS_NODE_REGEX && g_str_equal(call.name, "test"))
         return js_string_method(js, node, to_string(js, argument(js, &call, 0)), NULL, 0);

@@ -125,10 +125,17 @@ Term cell_read(JsCompiler *js, Cell *cell) {
     return (Term){.kinds = kinds, .expr = js_emit_read(js, cell_variable(js, cell)), .cell = cell};
 }
 
+/* Every write of a quality is emitted here. */
+static void emit_quality_write(JsCompiler *js, Cell *quality, Term value) {
+    js_emit_set(js, cell_variable(js, quality), js_term_expr(js, value));
+}
+
 static void store(JsCompiler *js, Cell *cell, Term value) {
     if (js->at.is_dead) return;
     cell_admit(js, cell, value.kinds);
-    if (!js->is_silent && (cell->is_loaded || cell->role == CELL_QUALITY))
+    if (!js->is_silent && cell->role == CELL_QUALITY)
+        emit_quality_write(js, cell, value);
+    else if (!js->is_silent && cell->is_loaded)
         js_emit_set(js, cell_variable(js, cell), js_term_expr(js, value));
     cell_assume(js, cell, value.kinds);
 }

@@ -99,7 +99,7 @@ typedef struct {
     bool is_dead;     /* no path leads here */
     bool is_logic;    /* so an expression is to add no statements */
     bool is_built_in; /* the code is the compiler's own, and has no places */
-    bool is_optional; /* an insert, which is left out rather than refused */
+    bool is_optional; /* only text needs it, so it throws rather than be refused or fault */
     bool was_refused;
     bool keeps_keys;         /* the key of the next write is known to exist */
     bool stays_within;       /* every index is known to be within its array */
@@ -275,6 +275,10 @@ Term js_engine_call(JsCompiler *js, const JsNode *call, const Atom *owner, const
 Term js_visits(JsCompiler *js, const char *id);
 Term js_title_is(JsCompiler *js, Term title, Term other);
 void js_achieve(JsCompiler *js, const char *name);
+
+/* math_functions.c */
+Term js_math(JsCompiler *js, const char *name, const Term *arguments, int count);
+Term js_random_fraction(JsCompiler *js);
 
 /* calls.c, array_methods.c and string_methods.c */
 Term js_call(JsCompiler *js, const JsNode *call);

@@ -111,13 +111,14 @@ Term js_fault(JsCompiler *js, const char *format, ...) {
 }
 
 Term js_reject(JsCompiler *js, const char *format, ...) {
+    js->at.was_refused |= !js->is_silent && !js->at.is_dead;
+    if (js->at.is_optional) return js_throw(js);
     if (!js->is_silent && !js->at.is_dead) {
         va_list arguments;
         va_start(arguments, format);
         g_autofree char *what = g_strdup_vprintf(format, arguments);
         va_end(arguments);
-        js->at.was_refused = true;
-        if (!js->at.is_optional) js_refuse(js->ast, &(JsNode){.place = js->at.place}, what);
+        js_refuse(js->ast, &(JsNode){.place = js->at.place}, what);
     }
     js->at.is_dead = true;
     return js_term_undefined(js);

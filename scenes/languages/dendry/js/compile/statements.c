@@ -68,12 +68,15 @@ static void attempt(JsCompiler *js, const JsNode *node, bool finishes) {
         return;
     }
     Join after = join_open(js), caught = join_open(js), *outer = js->at.handler;
+    bool was_optional = js->at.is_optional;
     js->at.handler = &caught;
+    js->at.is_optional |= node->is_optional;
     if (finishes)
         attempt(js, node, false);
     else
         js_execute(js, node->a);
     js->at.handler = outer;
+    js->at.is_optional = was_optional;
     if (finishes) js_execute(js, node->d);
     if (caught.paths) {
         join_jump(js, &after);

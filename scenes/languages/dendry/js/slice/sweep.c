@@ -95,6 +95,7 @@ static JsNode *sweep_shown(Sweeper *w, JsNode *node) {
     w->is_in_try = false;
     node->next = NULL;
     JsNode *attempt = js_node_pair(w->arena, JS_NODE_TRY, NULL, block_of(w, node, node), NULL);
+    attempt->is_optional = true;
     attempt->c = block_of(w, NULL, node);
     return attempt;
 }
