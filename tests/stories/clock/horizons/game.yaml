@@ -7,3 +7,6 @@ track: [coins]
 # expect responses[Spend].chosen = games
 # run: balance game --goal coins --horizon 1
 # expect text: 1 week after each decision
+# expect text: at the horizon ahead of "Spend" (story.ink:4) by 4 in coins
+# run: balance game --goal coins --horizon 0
+# expect text: at the horizon behind "Spend" (story.ink:4) by 1 in coins
