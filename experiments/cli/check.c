@@ -61,6 +61,10 @@ static void print_verdict(const Catalog *catalog, int warnings) {
         printf("No errors, %d warning%s.\n", warnings, plural(warnings));
     else
         puts("No errors or warnings.");
+    if (!catalog->evident_clock) return;
+    puts("To follow games by the story's own time, and not choice by choice, add to game.yaml:");
+    print_safely(stdout, "  clock: %s", catalog->evident_clock);
+    print_safely(stdout, "or give --set 'clock=%s'", catalog->evident_clock);
 }
 
 /* A JSON string is a YAML one too, and sends no control codes. */

@@ -98,7 +98,7 @@ static bool is_last_menu(const DryGame *game, const DryScene *menu, const char *
         if (!option->tag && option->target->kind == DRY_TO_SCENE)
             count_entry(&rest, game, menu, option->target->scene);
         rest.others += !option->tag && option->target->kind != DRY_TO_SCENE;
-        for (int i = 0; option->tag && strcmp(option->tag, tag) && i < game->scene_count; i++)
+        for (int i = 0; option->tag && !g_str_equal(option->tag, tag) && i < game->scene_count; i++)
             if (has_tag(game->scenes[i], option->tag))
                 count_entry(&rest, game, menu, game->scenes[i]);
     }
