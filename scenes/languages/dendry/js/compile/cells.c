@@ -127,7 +127,9 @@ Term cell_read(JsCompiler *js, Cell *cell) {
 
 /* Every write of a quality is emitted here. */
 static void emit_quality_write(JsCompiler *js, Cell *quality, Term value) {
-    js_emit_set(js, cell_variable(js, quality), js_term_expr(js, value));
+    Expr *stored = js_term_expr(js, value);
+    js_emit_set(js, cell_variable(js, quality), stored);
+    if (!js->at.is_dead) js_watch_for_nan(js, quality, value, stored);
 }
 
 static void store(JsCompiler *js, Cell *cell, Term value) {

@@ -225,6 +225,9 @@ void cell_write(JsCompiler *js, Cell *cell, Term value);
 const Kinds *cell_widened(JsCompiler *js, const Cell *cell, const Kinds *before, const Kinds *grown,
                           bool strings_too);
 
+/* nan_watch.c: follows the statement that stores the value, as `stored`, in the quality. */
+void js_watch_for_nan(JsCompiler *js, const Cell *cell, Term value, const Expr *stored);
+
 /* paths.c */
 Join join_open(JsCompiler *js);
 /* Ends the present path at the join, by falling into it or by a jump. */
