@@ -4,7 +4,7 @@
 #include "scenes/ast/tree.h"
 #include "scenes/compile.h"
 #include "scenes/files/find_files.h"
-#include "scenes/languages/dendry/js/passes.h"
+#include "scenes/languages/dendry/dendry.h"
 #include "scenes/languages/dendry/lower/lower.h"
 #include "sim/vm/machine.h"
 #include "tests/support/support.h"
@@ -13,7 +13,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { TRACES = 20, MODULUS = 65521, FEWEST_QUALITIES = 600 };
+enum { TRACES = 20, MODULUS = 65521 };
 
 static const char CONSTANT[] = "the trace's constant", CHOICES[] = "the choices made";
 
@@ -67,10 +67,8 @@ static void read_with_recorded_dice(Ast *ast) {
     for (int32_t i = 0; i < sources_count(ast->sources); i++)
         if (g_str_has_suffix(sources_at(ast->sources, i)->name, ".dry"))
             files[ast->file_count++] = i;
-    DryGame *game = dry_read_game(ast);
+    DryGame *game = dendry_prepare(ast);
     assert_non_null(game);
-    js_simplify(ast, game);
-    js_slice(ast, game);
     dry_lower_with(ast, game, &(DryDice){recorded_pick, recorded_fraction});
     for (Script *script = ast->scripts; script; script = script->next)
         count_choices(ast, script->setup);
@@ -138,7 +136,8 @@ static void check_values(Game *game, const json_t *names, const json_t *checkpoi
         wrong++;
     }
     assert_int_equal(wrong, 0);
-    assert_true(compared >= FEWEST_QUALITIES);
+    /* Only those that serve nothing but the page may have been left out. */
+    assert_true(compared > 0.9 * (double)json_array_size(names));
 }
 
 static void follow(Game *game, const json_t *trace, int number) {

@@ -37,6 +37,23 @@ static void note_tags(DryEngine *engine, const DryScene *scene) {
     }
 }
 
+/* Dendry's compiler reads all the files at once, and takes one scene from each in turn: first their
+ * sections, and then each file's own scene. A tag lists its scenes in that order. */
+static void list_tags(DryEngine *engine) {
+    const DryGame *game = engine->game;
+    g_autoptr(GPtrArray) rounds = g_ptr_array_new();
+    guint round = 0;
+    for (int i = 0; i < game->scene_count; i++) {
+        round = i && game->scenes[i - 1]->place.file == game->scenes[i]->place.file ? round + 1 : 0;
+        if (round == rounds->len) g_ptr_array_add(rounds, dry_list(engine));
+        g_ptr_array_add(rounds->pdata[round], game->scenes[i]);
+    }
+    for (round = 0; round < rounds->len; round++) {
+        const GPtrArray *scenes = rounds->pdata[round];
+        for (guint i = 0; i < scenes->len; i++) note_tags(engine, scenes->pdata[i]);
+    }
+}
+
 static void note_target(DryEngine *engine, const DryTarget *target) {
     for (; target; target = target->next) {
         engine->is_kept[DRY_PREVIOUS_SCENE] |= target->kind == DRY_TO_PREVIOUS;
@@ -53,7 +70,6 @@ static void note_scene(DryEngine *engine, const DryScene *scene) {
     facts->sources = dry_list(engine);
     if (dry_most_visits(scene).is_given)
         facts->visits = dry_own_variable(engine, scene->place, "@%s", scene->id);
-    note_tags(engine, scene);
     if (scene->set_root) add_once(engine->roots, scene);
     if (scene->call && scene->call->scene) facts_of(engine, scene->call->scene)->callers++;
     note_target(engine, scene->go_to);
@@ -99,6 +115,7 @@ DryEngine *dry_engine_new(Ast *ast, DryGame *game, const DryDice *dice) {
         note_scene(engine, game->scenes[i]);
         if (jump) add_once(engine->jumps, jump->scene ? jump->scene : empty);
     }
+    list_tags(engine);
     return engine;
 }
 
