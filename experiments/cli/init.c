@@ -8,8 +8,8 @@
 #include <string.h>
 
 static const char *const BUNDLES[] = {
-    "starter",        "ashvale",        "tide-ink",    "inn-ink",  "bell-conv", "ferry-spess",
-    "cistern-quests", "lighthouse-mud", "lantern-jam", "personas", NULL};
+    "starter",     "ashvale",        "tide-ink",       "inn-ink",     "orchard-dendry", "bell-conv",
+    "ferry-spess", "cistern-quests", "lighthouse-mud", "lantern-jam", "personas",       NULL};
 
 static const Flag FLAG_FROM = {"from",
                                "NAME",
@@ -81,6 +81,7 @@ const Command COMMAND_INIT = {
              "  ashvale         A full-sized game in the clan world (OSL)\n"
              "  tide-ink        A short story in ink\n"
              "  inn-ink         Storylets in ink, which an engine deals\n"
+             "  orchard-dendry  A hand and two decks, in Dendry\n"
              "  bell-conv       Unholy Conversations\n"
              "  ferry-spess     Speechless\n"
              "  cistern-quests  Speechless, with quests\n"

@@ -143,6 +143,43 @@ static const Tongue INK = {
       "decl\":[\"ev\",$K,{\"VAR=\":\"gold\"},1,{\"VAR=\":\"fame\"},\"/ev\",\"end\",null]}],"
       "\"listDefs\":{}}"}}};
 
+static const Production DENDRY_RULES[] = {
+    {'K', 5, "0|1|2|-3|0.5"},
+    {'V', 3, "gold|fame|luck"},
+    {'N', 3, "$K|$V|@hall|$N + $N|$N - $N|($N) * $K|$N / $V|$N % 3"},
+    {'C', 4, "$V|$V < $K|mood = \"glad\"|met = true|$N = $N|$N >= $N|not ($C)|$C and $C|$C or $C"},
+    {'W', 4, "$V += $K|$V = $N|mood = \"glad\"|mood = \"sour\"|met = $C|$V *= $N"},
+    {'A', 1, "$W|$W|$W if $C|$W if $C else $W|if $C then $W|$A; $A"},
+    {'X', 3,
+     "$K|Q.$V|Math.random()|($X + $X)|($X * $X)|Math.round($X)|Math.min($X, $X)|"
+     "($X > $X ? $X : $X)|(Q.$V `` $X)"},
+    {'J', 2,
+     "Q.$V = $X;|Q.$V++;|$J $J|if ($X < $X) { $J } else { $J }|"
+     "for (const name of ['gold', 'fame']) Q[name] += $X;|if (Q.met) Q.unset.key = 1;"},
+    {'E', 2, "$A|{! $J !}|$A {! $J !} $A"},
+    {'P', 7,
+     "view-if: $C|choose-if: $C|priority: 2|frequency: 300|max-visits: 2|order: -1|"
+     "on-departure: $E"},
+    {'G', 5, "hall|hand|hall; hand|hand if $C; root.end if $C; hall|hall if $C"},
+    {'S', 1,
+     "title: Card $#\ntags: card\nis-card: true\n$P\non-arrival: $E\ngo-to: $G\n\n"
+     "Line $#[? if $C : , with [+ $V +]?].\n"},
+};
+static const Tongue DENDRY = {
+    DENDRY_RULES,
+    {{"info.dry", "title: Grown\nauthor: A grammar\n"},
+     {"root.scene.dry",
+      "on-arrival: gold = 2; fame += 1\ngo-to: hall\n\n"
+      "@hall\ncount-visits-max: 3\nmax-choices: 3\n\n- #card\n- @hand: Deal.\n- @try: Try.\n\n"
+      "@try\ncheck-quality: gold\nbroad-difficulty: 4\ncheck-success-go-to: end\n"
+      "check-failure-go-to: hall\n\n"
+      "@hand\nis-hand: true\nmax-cards: 2\n\n- @deck\n- @leave\n\n"
+      "@deck\ntitle: Deck\nis-deck: true\n\n- #card\n\n"
+      "@leave\ntitle: Leave\nis-pinned-card: true\ngo-to: hall\n\n"
+      "@a\n$S\n@b\n$S\n@c\n$S\n@d\n$S\n@end\ngame-over: true\n"},
+     {"luck.quality.dry", "name: Luck\ninitial: 1\nmin: -2\nmax: 5\n"},
+     {"game.yaml", "track: [gold, fame]\n"}}};
+
 static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals, int *flows) {
     static const char *const CHOOSERS[] = {"random", "curious", "30% first, 70% random"};
     g_autoptr(Sources) sources = sources_new();
@@ -191,6 +228,7 @@ int main(void) {
         {"speechless_quests", all_agree, NULL, NULL, (void *)&QUESTS},
         {"graphicmud", all_agree, NULL, NULL, (void *)&MUD},
         {"jam", all_agree, NULL, NULL, (void *)&JAM},
+        {"dendry", all_agree, NULL, NULL, (void *)&DENDRY},
         {"ink", all_agree, NULL, NULL, (void *)&INK}};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
