@@ -142,7 +142,8 @@ static Possible call_method(Slicer *s, const Call *call) {
 /* Whether it sets a timer for a function that changes a quality or the engine. */
 static bool changes_play_later(const JsNode *call) {
     const char *name = js_global_named(call->a);
-    return name && IS_AMONG(name, "setTimeout", "setInterval", "requestAnimationFrame") &&
+    return name && call->list &&
+           IS_AMONG(name, "setTimeout", "setInterval", "requestAnimationFrame") &&
            js_is(call->list, JS_NODE_UNSUPPORTED, JS_FUNCTION_AS_VALUE) && call->list->number != 0;
 }
 

@@ -166,7 +166,7 @@ Possible slicer_evaluate(Slicer *s, const JsNode *node);
 void slicer_assign(Slicer *s, const JsNode *target, Possible value);
 /* Evaluates something that a member is taken of, which throws if it is unset. */
 Possible slicer_evaluate_owner(Slicer *s, const JsNode *node);
-Possible slicer_call(Slicer *s, const JsNode *call);
+Possible slicer_call(Slicer *s, const JsNode *node);
 Possible slicer_engine_part(Slicer *s);
 /* Adds a condition that is known to hold. The caller restores `premises`. */
 void slicer_assume(Slicer *s, const JsNode *condition);
