@@ -51,11 +51,30 @@ static gboolean union_equal(gconstpointer left, gconstpointer right) {
     return a->a == b->a && a->b == b->b;
 }
 
+typedef struct {
+    const Kinds *whole;
+    int mask;
+    const Kinds *part;
+} Subset;
+
+static guint part_hash(gconstpointer key) {
+    const Subset *subset = key;
+    return (guint)mix((uintptr_t)subset->whole) ^ (guint)subset->mask;
+}
+
+static gboolean part_equal(gconstpointer left, gconstpointer right) {
+    const Subset *a = left, *b = right;
+    return a->whole == b->whole && a->mask == b->mask;
+}
+
 void universe_init(Universe *u) {
     *u = (Universe){.arena = arena_new(),
                     .atoms = g_hash_table_new(atom_hash, atom_equal),
                     .sets = g_hash_table_new(set_hash, set_equal),
                     .unions = g_hash_table_new(union_hash, union_equal),
+                    .parts = g_hash_table_new(part_hash, part_equal),
+                    .joins = g_hash_table_new(union_hash, union_equal),
+                    .spellings = g_hash_table_new(NULL, NULL),
                     .next_id = 1};
     u->undefined = atom_like(u, (Atom){.kind = ATOM_UNDEFINED});
     u->null = atom_like(u, (Atom){.kind = ATOM_NULL});
@@ -71,6 +90,9 @@ void universe_clear(Universe *u) {
     g_hash_table_unref(u->atoms);
     g_hash_table_unref(u->sets);
     g_hash_table_unref(u->unions);
+    g_hash_table_unref(u->parts);
+    g_hash_table_unref(u->joins);
+    g_hash_table_unref(u->spellings);
     arena_free(u->arena);
 }
 
@@ -107,13 +129,18 @@ const Atom *atom_as_string(Universe *u, const Atom *atom) {
     if (atom == u->undefined) return atom_string(u, "undefined");
     if (atom == u->null) return atom_string(u, "null");
     if (atom->kind == ATOM_BOOLEAN) return atom_string(u, atom == u->yes ? "true" : "false");
+    const Atom *spelling = g_hash_table_lookup(u->spellings, atom);
+    if (spelling) return spelling;
     /* Fifteen digits that read back as the number are also the fewest that do. */
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(digits, sizeof digits, "%.15g", atom->number);
     if (atom->kind == ATOM_NUMBER && !strchr(digits, 'e') &&
         g_ascii_strtod(digits, NULL) == atom->number)
-        return atom_string(u, digits);
-    return atom_like(u, (Atom){.kind = ATOM_PATTERN, .text = WILDCARD});
+        spelling = atom_string(u, digits);
+    else
+        spelling = atom_like(u, (Atom){.kind = ATOM_PATTERN, .text = WILDCARD});
+    g_hash_table_insert(u->spellings, (gpointer)atom, (gpointer)spelling);
+    return spelling;
 }
 
 static bool matches(const char *pattern, const char *text) {
@@ -133,7 +160,10 @@ static gint by_id(gconstpointer left, gconstpointer right) {
 }
 
 const Kinds *kinds_of(Universe *u, GPtrArray *atoms) {
-    g_ptr_array_sort(atoms, by_id);
+    bool is_sorted = true;
+    for (guint i = 1; i < atoms->len && is_sorted; i++)
+        is_sorted = by_id(&atoms->pdata[i - 1], &atoms->pdata[i]) <= 0;
+    if (!is_sorted) g_ptr_array_sort(atoms, by_id);
     Kinds like = {.atoms = (const Atom **)atoms->pdata};
     for (guint i = 0; i < atoms->len; i++) {
         if (like.count && like.atoms[like.count - 1] == like.atoms[i]) continue;
@@ -145,7 +175,14 @@ const Kinds *kinds_of(Universe *u, GPtrArray *atoms) {
         kinds = ARENA_NEW(u->arena, Kinds);
         *kinds = like;
         kinds->atoms = arena_alloc(u->arena, sizeof(Atom *) * (size_t)(like.count + 1));
-        for (int i = 0; i < like.count; i++) kinds->atoms[i] = like.atoms[i];
+        kinds->least = INFINITY;
+        kinds->greatest = -INFINITY;
+        for (int i = 0; i < like.count; i++) {
+            const Atom *atom = kinds->atoms[i] = like.atoms[i];
+            if (atom->kind != ATOM_NUMBER) continue;
+            kinds->least = MIN(kinds->least, atom->number);
+            kinds->greatest = MAX(kinds->greatest, atom->number);
+        }
         g_hash_table_add(u->sets, kinds);
     }
     g_ptr_array_unref(atoms);
@@ -170,9 +207,12 @@ const Kinds *kinds_union(Universe *u, const Kinds *a, const Kinds *b) {
     if (known) return known->both;
     int mask = MAY_BE_ANYTHING;
     if ((a->mask | b->mask) & 1 << ATOM_ANY_NUMBER) mask ^= 1 << ATOM_NUMBER;
-    GPtrArray *atoms = g_ptr_array_new();
-    add_some(atoms, a, mask);
-    add_some(atoms, b, mask);
+    GPtrArray *atoms = g_ptr_array_sized_new((guint)(a->count + b->count));
+    for (int i = 0, j = 0; i < a->count || j < b->count;) {
+        bool is_a = j == b->count || (i < a->count && a->atoms[i]->id < b->atoms[j]->id);
+        const Atom *atom = is_a ? a->atoms[i++] : b->atoms[j++];
+        if (atom_is(atom, mask)) add(atoms, atom);
+    }
     known = ARENA_NEW(u->arena, Union);
     *known = (Union){a, b, kinds_of(u, atoms)};
     g_hash_table_add(u->unions, known);
@@ -182,9 +222,14 @@ const Kinds *kinds_union(Universe *u, const Kinds *a, const Kinds *b) {
 const Kinds *kinds_only(Universe *u, const Kinds *kinds, int mask) {
     if (kinds_within(kinds, mask)) return kinds;
     if (!(kinds->mask & mask)) return u->nothing;
+    Subset *known = g_hash_table_lookup(u->parts, &(Subset){kinds, mask, NULL});
+    if (known) return known->part;
     GPtrArray *atoms = g_ptr_array_new();
     add_some(atoms, kinds, mask);
-    return kinds_of(u, atoms);
+    known = ARENA_NEW(u->arena, Subset);
+    *known = (Subset){kinds, mask, kinds_of(u, atoms)};
+    g_hash_table_add(u->parts, known);
+    return known->part;
 }
 
 static const Atom *joined(Universe *u, const Atom *left, const Atom *right) {
@@ -202,13 +247,16 @@ const Kinds *kinds_joined(Universe *u, const Kinds *left, const Kinds *right) {
     if ((int64_t)left->count * right->count > LIMIT_JS_STRINGS ||
         (left->mask | right->mask) & 1 << ATOM_ANY_STRING)
         return u->any_string->alone;
-    if (left->count == 1 && right->count == 1)
-        return joined(u, left->atoms[0], right->atoms[0])->alone;
+    Union *known = g_hash_table_lookup(u->joins, &(Union){left, right, NULL});
+    if (known) return known->both;
     GPtrArray *atoms = g_ptr_array_new();
     for (int i = 0; i < left->count; i++)
         for (int j = 0; j < right->count; j++)
             add(atoms, joined(u, left->atoms[i], right->atoms[j]));
-    return kinds_of(u, atoms);
+    known = ARENA_NEW(u->arena, Union);
+    *known = (Union){left, right, kinds_of(u, atoms)};
+    g_hash_table_add(u->joins, known);
+    return known->both;
 }
 
 bool kinds_have(const Kinds *kinds, const Atom *atom) {
@@ -219,16 +267,6 @@ bool kinds_have(const Kinds *kinds, const Atom *atom) {
 
 bool kinds_within(const Kinds *kinds, int mask) { return !(kinds->mask & ~mask); }
 
-double kinds_least(const Kinds *kinds) {
-    double least = INFINITY;
-    for (int i = 0; i < kinds->count; i++)
-        if (kinds->atoms[i]->kind == ATOM_NUMBER) least = MIN(least, kinds->atoms[i]->number);
-    return least;
-}
+double kinds_least(const Kinds *kinds) { return kinds->least; }
 
-double kinds_greatest(const Kinds *kinds) {
-    double most = -INFINITY;
-    for (int i = 0; i < kinds->count; i++)
-        if (kinds->atoms[i]->kind == ATOM_NUMBER) most = MAX(most, kinds->atoms[i]->number);
-    return most;
-}
+double kinds_greatest(const Kinds *kinds) { return kinds->greatest; }

@@ -67,12 +67,15 @@ typedef struct {
 struct Kinds {
     int mask; /* a bit for each AtomKind in it */
     int count;
-    const Atom **atoms; /* in order of id */
+    const Atom **atoms;     /* in order of id */
+    double least, greatest; /* of its ATOM_NUMBERs */
 };
 
 typedef struct {
     Arena *arena;
     GHashTable *atoms, *sets, *unions;
+    GHashTable *parts, *joins,
+        *spellings; /* what kinds_only, kinds_joined and atom_as_string gave */
     int next_id;
     const Atom *undefined, *null, *no, *yes, *any_number, *any_string;
     const Kinds *nothing, *booleans;
