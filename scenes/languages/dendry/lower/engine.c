@@ -110,11 +110,7 @@ DryEngine *dry_engine_new(Ast *ast, DryGame *game, const DryDice *dice) {
     *empty =
         (DryScene){.id = "returnScene", .index = game->scene_count, .place = game->root->place};
     note_scene(engine, empty);
-    for (int i = 0; i < game->scene_count; i++) {
-        const DryTarget *jump = game->scenes[i]->set_jump;
-        note_scene(engine, game->scenes[i]);
-        if (jump) add_once(engine->jumps, jump->scene ? jump->scene : empty);
-    }
+    for (int i = 0; i < game->scene_count; i++) note_scene(engine, game->scenes[i]);
     list_tags(engine);
     return engine;
 }

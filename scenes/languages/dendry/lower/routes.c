@@ -83,9 +83,16 @@ GPtrArray *dry_destinations(DryEngine *engine, const DryScene *from, const DryTa
 }
 
 static void reach(Router *router, const DryScene *scene) {
-    DrySceneFacts *facts = facts_of(router->engine, scene);
-    if (!facts->is_played) g_ptr_array_add(router->worklist, (gpointer)scene);
+    DryEngine *engine = router->engine;
+    DrySceneFacts *facts = facts_of(engine, scene);
+    if (facts->is_played) return;
     facts->is_played = true;
+    g_ptr_array_add(router->worklist, (gpointer)scene);
+    if (!scene->set_jump) return;
+    const DryScene *jump = scene->set_jump->scene;
+    if (!jump) jump = engine->facts[engine->scene_count - 1].scene;
+    if (!g_ptr_array_find(engine->jumps, jump, NULL))
+        g_ptr_array_add(engine->jumps, (gpointer)jump);
 }
 
 static void link_scenes(Router *router, const DryScene *from, const DryScene *to) {
@@ -109,7 +116,7 @@ static void link_target(Router *router, const DryScene *from, const DryTarget *t
     bool restores = target->kind == DRY_TO_BEFORE_SPECIAL;
     for (guint i = 0; restores && i < scenes->len; i++)
         facts_of(router->engine, scenes->pdata[i])->is_restored = true;
-    if ((restores || target->kind == DRY_TO_PREVIOUS || target->kind == DRY_TO_PREVIOUS_TOP) &&
+    if (target->kind >= DRY_TO_PREVIOUS && target->kind <= DRY_TO_BEFORE_SPECIAL &&
         !g_ptr_array_find(router->remembering, from, NULL))
         g_ptr_array_add(router->remembering, (gpointer)from);
 }
@@ -265,6 +272,7 @@ static void mark_pages(DryEngine *engine) {
             open_from_page(engine, ((const DryMenuEntry *)entries->pdata[i])->scene, worklist);
         for (const DryTarget *clause = scene->go_to; clause; clause = clause->next)
             open_from_page(engine, clause->scene, worklist);
+        if (scene->set_jump) open_from_page(engine, scene->set_jump->scene, worklist);
     }
 }
 
@@ -274,6 +282,7 @@ void dry_find_routes(DryEngine *engine) {
     g_autoptr(GPtrArray) named_cards = g_ptr_array_new();
     Router router = {engine, worklist, remembering, named_cards};
     g_hash_table_remove_all(engine->links);
+    g_ptr_array_set_size(engine->jumps, 0);
     for (int i = 0; i < engine->scene_count; i++) {
         DrySceneFacts *facts = &engine->facts[i];
         facts->is_played = facts->is_restored = facts->is_machinery = false;
