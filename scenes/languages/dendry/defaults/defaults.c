@@ -6,9 +6,12 @@
 #include "scenes/languages/dendry/defaults/usage.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Each tracked value costs time at every point, and the summary lists this many. */
 enum { MOST_TRACKED = 20 };
+/* Of those whose names end in the same word, so that one family does not crowd out the rest. */
+enum { MOST_OF_A_FAMILY = 2 };
 
 static bool has_word(const char *name, const char *words) {
     g_autofree char *pattern = g_strdup_printf("(^|[_-])(%s)s?($|[_-])", words);
@@ -23,7 +26,8 @@ static bool is_number(const Ast *ast, const QualityUsage *usage) {
 
 /* Flags are set and never worked out, and a date or timer says nothing of how a game is going. */
 static bool is_amount(const QualityUsage *usage) {
-    if (usage->copy_of || (!usage->changes && (usage->resets > 1 || !usage->tests))) return false;
+    if (usage->copy_of && !usage->tests) return false;
+    if (!usage->changes && !usage->tests) return false;
     if (has_word(usage->name, "timer|cooldown")) return false;
     return usage->variety > 1;
 }
@@ -33,9 +37,11 @@ static bool is_date(const QualityUsage *usage) {
 }
 
 /* Logarithms keep any one kind of use from deciding. Variety tells a stock, which is spent and
- * tested in many amounts, from a count of moves. */
+ * tested in many amounts, from a count of moves. What is shown and tested must change, even if only
+ * through computed keys, which the census cannot see. */
 static double score_of(const QualityUsage *usage) {
-    double score = log2(1 + usage->changes) + log2(1 + usage->tests) + log2(1 + usage->reads) +
+    int changes = MAX(usage->changes, usage->is_shown ? usage->tests : 0);
+    double score = log2(1 + changes) + log2(1 + usage->tests) + log2(1 + usage->reads) +
                    log2(1 + usage->variety) + 3 * usage->is_shown;
     return is_date(usage) ? score / 4 : score;
 }
@@ -45,19 +51,33 @@ static gint by_score(gconstpointer left, gconstpointer right) {
     return (a < b) - (a > b);
 }
 
-/* A small game has all its numbers tracked. */
+/* Counts the quality in its family, and says whether there was room. */
+static bool joins_family(GHashTable *sizes, const char *name) {
+    const char *family = strrchr(name, '_');
+    if (!family) return true;
+    int size = GPOINTER_TO_INT(g_hash_table_lookup(sizes, family)) + 1;
+    g_hash_table_insert(sizes, (gpointer)family, GINT_TO_POINTER(size));
+    return size <= MOST_OF_A_FAMILY;
+}
+
+/* A small game has all its numbers tracked. The second pass gives what room is left to the rest of
+ * the families. */
 static void choose_tracked(Ast *ast, const GPtrArray *usages) {
     g_autoptr(GPtrArray) numbers = g_ptr_array_new();
     for (guint i = 0; i < usages->len; i++)
         if (is_number(ast, usages->pdata[i])) g_ptr_array_add(numbers, usages->pdata[i]);
     g_ptr_array_sort(numbers, by_score);
+    g_autoptr(GHashTable) families = g_hash_table_new(g_str_hash, g_str_equal);
     int tracked = 0;
-    for (guint i = 0; i < numbers->len; i++) {
-        const QualityUsage *usage = numbers->pdata[i];
-        bool wanted = numbers->len <= MOST_TRACKED || (tracked < MOST_TRACKED && is_amount(usage));
-        ast_find_variable(ast, usage->name)->tracked = wanted;
-        tracked += wanted;
-    }
+    for (int pass = 0; pass < 2; pass++)
+        for (guint i = 0; i < numbers->len && tracked < MOST_TRACKED; i++) {
+            const QualityUsage *usage = numbers->pdata[i];
+            Variable *variable = ast_find_variable(ast, usage->name);
+            if (variable->tracked) continue;
+            variable->tracked = numbers->len <= MOST_TRACKED ||
+                                (is_amount(usage) && (pass || joins_family(families, usage->name)));
+            tracked += variable->tracked;
+        }
     ast->untracked = (int32_t)numbers->len - tracked;
 }
 
