@@ -42,6 +42,7 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"mud", "story.xml", {".xml"}, NULL},
     {"jam", "story.narrative.txt", {".narrative.txt", ".asset", ".meta"}, NULL},
     {"ink", "story.ink.json", {".json", ".ink"}, NULL},
+    {"dendry", "root.scene.dry", {".dry"}, NULL},
     {"manifest", MANIFEST, {MANIFEST}, NULL},
     {"chooser", "player.yaml", {".yaml"}, NULL},
     {"csv", "table.csv", {".csv", ".jsonl"}, table_fault},
@@ -107,6 +108,13 @@ static Sources *sources_of(const FuzzTarget *target, const char *bytes, size_t s
     return sources;
 }
 
+/* In any folder. */
+static bool has_file(const Sources *sources, const char *name) {
+    for (int32_t file = 0; file < sources_count(sources); file++)
+        if (g_str_has_suffix(sources_at(sources, file)->name, name)) return true;
+    return false;
+}
+
 /* False if there is nothing for the target to read. */
 static bool complete(const FuzzTarget *target, Sources *sources, Options *options) {
     bool has_script = false, has_chooser = false;
@@ -120,6 +128,8 @@ static bool complete(const FuzzTarget *target, Sources *sources, Options *option
     }
     if (!has_script && language_of(target->file, NULL)) return false;
     if (!has_script) sources_add(sources, SOURCE_GAME, "ford.osl", "ford.osl", FORD);
+    if (g_str_equal(target->name, "dendry") && !has_file(sources, "info.dry"))
+        sources_add(sources, SOURCE_GAME, "info.dry", "info.dry", "title: Fuzz\nauthor: Fuzz\n");
     /* The clan world is slow to compile, so a game has it only by asking. */
     if (sources_find(sources, MANIFEST) < 0 && languages_world(sources))
         sources_add(sources, SOURCE_GAME, MANIFEST, MANIFEST, "name: Fuzz\n");

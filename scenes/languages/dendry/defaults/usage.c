@@ -1,5 +1,5 @@
 /* Takes the census of qualities, in one walk over every piece of code and the status pages' text.
- */
+ * It passes over what only a transcript keeps, so that a replay tracks what its batch did. */
 #include "scenes/languages/dendry/defaults/usage.h"
 
 #include "scenes/languages/dendry/js/nodes.h"
@@ -121,7 +121,7 @@ static bool is_comparison(const JsNode *node) {
 }
 
 static void walk(Census *census, const JsNode *node, const QualityUsage *target) {
-    if (!node) return;
+    if (!node || (node->kind == JS_NODE_TRY && node->is_optional)) return;
     QualityUsage *usage = usage_at(census, node);
     if (usage) {
         usage->reads += usage != target;
@@ -150,7 +150,7 @@ static bool is_status_page(const DryGame *game, const DryScene *scene) {
 static void note_shown(Census *census, const DrySpan *span, bool is_status) {
     for (; span; span = span->next) {
         note_shown(census, span->if_it_holds, is_status);
-        if (!span->insert) continue;
+        if (!span->insert || span->insert->is_only_narrated) continue;
         Inputs inputs = {0};
         find_inputs(census, span->insert->body, NULL, &inputs);
         if (inputs.different != 1) continue;
@@ -164,7 +164,7 @@ GPtrArray *dry_quality_usage(const DryGame *game) {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Census census = {g_ptr_array_new_with_free_func(usage_free), by_name, NULL};
     for (census.code = game->code; census.code; census.code = census.code->next_in_game)
-        walk(&census, census.code->body, NULL);
+        if (!census.code->is_only_narrated) walk(&census, census.code->body, NULL);
     for (int i = 0; i < game->scene_count; i++) {
         bool is_status = is_status_page(game, game->scenes[i]);
         for (const DryText *text = game->scenes[i]->text; text; text = text->next)

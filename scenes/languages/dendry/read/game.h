@@ -11,7 +11,8 @@ typedef struct DryCode {
      * JS_NODE_RETURN. Logic writes a quality by assigning to Q[name]. */
     JsNode *body;
     bool is_logic;
-    const char *source; /* as written */
+    bool is_only_narrated; /* it is in text, and js_slice empties it unless the Ast is narrating */
+    const char *source;    /* as written */
     Place place;
     struct DryScene *scene; /* that it is written in, or NULL */
     struct DryCode *next;   /* among the pieces of one action */
@@ -122,7 +123,7 @@ typedef struct DryDisplay {
 
 typedef struct {
     const char *title;
-    DryScene **scenes; /* in loading order, in which a tag lists them */
+    DryScene **scenes; /* in loading order: by file, with its sections before its own scene */
     DryScene **scenes_by_id;
     int scene_count;
     DryScene *first, *root;

@@ -195,14 +195,16 @@ static void keep_for_play(Slicer *s) {
 
 /* A piece of text stays if all that it reads does. A transcript keeps more for its sake. */
 static void keep_for_text(Slicer *s, const GPtrArray *shown) {
-    for (guint i = 0; i < s->vertices->len && !s->ast->is_narrating; i++) {
+    for (guint i = 0; i < s->vertices->len; i++) {
         Vertex *vertex = s->vertices->pdata[i];
-        if (vertex->quality && vertex->needs) vertex->marks |= MARK_UNSHOWABLE;
+        if (vertex->quality && vertex->needs) vertex->marks |= MARK_NARRATED;
     }
+    int left_out = MARK_UNSHOWABLE | (s->ast->is_narrating ? 0 : MARK_NARRATED);
+    spread(s, MARK_NARRATED);
     spread(s, MARK_UNSHOWABLE);
     for (guint i = 0; i < shown->len; i++) {
         Vertex *result = shown->pdata[i];
-        if (!(result->marks & MARK_UNSHOWABLE)) keep(result, MARK_KEPT | MARK_SHOWN, NULL);
+        if (!(result->marks & left_out)) keep(result, MARK_KEPT | MARK_SHOWN, NULL);
     }
 }
 

@@ -37,6 +37,7 @@ enum {
     MARK_COSTLY = 1 << 2,     /* keeping it would bring back an array or an object */
     MARK_UNSHOWABLE = 1 << 3, /* it cannot be added to a transcript without risk to the game */
     MARK_SHOWN = 1 << 4,      /* only a transcript keeps it */
+    MARK_NARRATED = 1 << 5,   /* it needs something that a batch leaves out */
 };
 
 /* A statement, a property of an object literal, a cell, or a meeting of others. */

@@ -189,6 +189,7 @@ void slicer_sweep(Slicer *s) {
         if (!code->body) continue;
         const Vertex *result = g_hash_table_lookup(s->results, code);
         w.has_result = w.is_in_try = result != NULL;
+        code->is_only_narrated = result && has(result, MARK_NARRATED);
         if (result && !has(result, MARK_KEPT))
             code->body->list = NULL;
         else if (!code->is_logic || !result)
