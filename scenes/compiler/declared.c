@@ -78,8 +78,12 @@ static bool resolve_name(Compiler *c, Expr *expr) {
     static const char *const BUILT_IN[] = {"turn", "year", "season", "it", "thisscene", NULL};
     g_autoptr(GString) name = g_string_new(NULL);
     if (!append_dotted(name, expr)) return false;
-    if (expr->kind == EXPR_NAME && g_strv_contains(BUILT_IN, expr->name.key)) return true;
     const Variable *variable = find_declared(c, name->str);
+    /* A Dendry game has no calendar, so its own `year` is the one that is meant. */
+    bool is_meant = variable && variable->holds && c->ast->runs_by_choices &&
+                    !g_str_equal(expr->name.key, "it");
+    if (expr->kind == EXPR_NAME && !is_meant && g_strv_contains(BUILT_IN, expr->name.key))
+        return true;
     if (variable) {
         become_name(expr, variable->name);
         return true;

@@ -78,6 +78,17 @@ static Slot lower_operand(Compiler *c, const Expr *expr, const Expr *later, bool
     return needs_float ? as_float(c, expr, value, mark) : value;
 }
 
+/* Against a constant that is no string, the machine's own equality is JavaScript's strict one. */
+static Slot operate_js(Compiler *c, JsOp op, Slot left, Slot right, guint mark) {
+    Value known;
+    if (op != JS_STRICTLY_EQUAL || !builder_known(c->builder, right, &known) ||
+        value_is_text(known) || value_is(known, TAG_SYMBOL))
+        return emit_operator(c->builder, OP_JS, (int)op, left, right, mark);
+    return known.bits == VALUE_UNSET.bits
+               ? operate_float(c, FLOAT_IS_UNSET, left, left, mark)
+               : builder_operate(c->builder, OP_EQUAL, left, right, mark);
+}
+
 Slot lower_float(Compiler *c, const Expr *expr) {
     const Expr *operand = expr->left;
     if (is_float_op(expr, FLOAT_TRUTH) || is_float_op(expr, FLOAT_OR_ZERO)) {
@@ -89,9 +100,8 @@ Slot lower_float(Compiler *c, const Expr *expr) {
     Slot left = lower_operand(c, operand, expr->right, needs_floats);
     Slot right = expr->right ? lower_operand(c, expr->right, NULL, needs_floats) : left;
     compiler_set_place(c, expr->place);
-    return expr->kind == EXPR_FLOAT
-               ? operate_float(c, (FloatOp)expr->operation, left, right, mark)
-               : emit_operator(c->builder, OP_JS, expr->operation, left, right, mark);
+    return expr->kind == EXPR_FLOAT ? operate_float(c, (FloatOp)expr->operation, left, right, mark)
+                                    : operate_js(c, (JsOp)expr->operation, left, right, mark);
 }
 
 static Slot negated(Compiler *c, Slot truth, guint mark) {

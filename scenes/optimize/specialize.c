@@ -42,6 +42,8 @@ static bool cannot_fault(const Program *program, const Types *types, const Instr
 static bool equal_by_bits(const Program *program, const Types *types, int32_t one, int32_t other) {
     const uint32_t names = TYPE_SYMBOL | TYPE_ENTITY | TYPE_STALE;
     if (one < 0 && equals_only_its_bits(program_value(program, one))) return true;
+    if (type_within(types_of(types, one), TYPE_FIXED_TEXT))
+        return !(types_of(types, other).self & TYPE_TEXT);
     return type_within(types_of(types, one), names) ||
            (type_within(types_of(types, one), names | TYPE_ZERO) &&
             type_within(types_of(types, other), names | TYPE_ZERO));

@@ -3,10 +3,11 @@
 #include "scenes/optimize/types.h"
 
 #include "model/program/control_flow.h"
+#include "model/value/js_ops.h"
 
 #include <string.h>
 
-enum { MOST_FACTS = 24, MOST_SWEEPS = 40, KIND_BITS = 22 };
+enum { MOST_FACTS = 24, MOST_SWEEPS = 40, KIND_BITS = 21 };
 #define LARGEST_MODEST 1e100
 
 static const Type ANYTHING = {UINT32_MAX, UINT32_MAX};
@@ -62,7 +63,7 @@ static Type type_of_value(const Program *program, Value value) {
                                                              : TYPE_NUMBER,
                       0};
     if (value_is(value, TAG_SYMBOL) || value_is(value, TAG_SCRIPT)) return (Type){TYPE_SYMBOL, 0};
-    if (value_is_text(value)) return (Type){TYPE_TEXT, 0};
+    if (value_is_text(value)) return (Type){TYPE_FIXED_TEXT, 0};
     if (value_is(value, TAG_ENTITY))
         return (Type){value_row(value) == PLAYER_ROW ? TYPE_PLAYER : TYPE_THING, 0};
     if (!value_is(value, TAG_FIXED_LIST)) return (Type){TYPE_OTHER, 0};
@@ -152,13 +153,25 @@ static Type list_of(uint32_t members) { return (Type){TYPE_ZERO | TYPE_LIST, mem
 /* What a value adds to a list: its members if it is a list, and otherwise itself. */
 static uint32_t as_members(Type type) { return type.members | (type.self & ~(uint32_t)TYPE_LIST); }
 
+static Type result_of_js(const Types *types, const Instruction *at) {
+    JsOp op = (JsOp)at->d;
+    uint32_t left = types_of(types, at->b).self, right = types_of(types, at->c).self;
+    if (js_op_is_test(op)) return (Type){TYPE_ZERO | TYPE_MODEST, 0};
+    if (op == JS_OR_ZERO || op == JS_PLAIN) return (Type){left | TYPE_NUMERIC | TYPE_OTHER, 0};
+    bool joins = (left | right) & (TYPE_TEXT | TYPE_FIXED_TEXT | TYPE_SYMBOL);
+    if (js_op_gives_float(op) || op == JS_BOOLEAN || (op == JS_ADD && !joins))
+        return (Type){TYPE_NUMERIC | TYPE_OTHER, 0};
+    bool makes_text = op != JS_ADOPT || left & TYPE_SYMBOL;
+    return (Type){left | TYPE_NUMERIC | TYPE_OTHER | (makes_text ? TYPE_TEXT : 0), 0};
+}
+
 static Type result_of(const Types *types, const Instruction *at) {
     if (op_has(at->op, GIVES_NUMBER)) return (Type){TYPE_NUMERIC, 0};
     if (op_has(at->op, GIVES_MODEST)) return (Type){TYPE_ZERO | TYPE_MODEST, 0};
     if (op_has(at->op, GIVES_STRING)) return (Type){TYPE_TEXT, 0};
     if (op_has(at->op, IS_FLOAT)) return (Type){TYPE_NUMERIC | TYPE_OTHER, 0};
     switch (at->op) {
-    case OP_JS: return (Type){TYPE_NUMERIC | TYPE_OTHER | TYPE_TEXT | TYPE_SYMBOL, 0};
+    case OP_JS: return result_of_js(types, at);
     case OP_MOVE: return types_of(types, at->b);
     case OP_GET: return *ever_of(types, at->c);
     case OP_CREATE: return (Type){kind_bit(at->b), 0};

@@ -12,13 +12,14 @@ enum {
     TYPE_MODEST = 1 << 1, /* as GIVES_MODEST means it */
     TYPE_NUMBER = 1 << 2,
     TYPE_SYMBOL = 1 << 3, /* or a script */
-    TYPE_TEXT = 1 << 4,
+    TYPE_TEXT = 1 << 4,   /* a string that was made in play */
     TYPE_LIST = 1 << 5,
     TYPE_OTHER = 1 << 6,
-    TYPE_STALE = 1 << 7, /* an entity among these may have lost its row to a newer one */
-    TYPE_THING = 1 << 8,
-    TYPE_PLAYER = 1 << 9,
-    TYPE_FIRST_KIND = 1 << 10, /* and a bit for each further kind, as far as there is room */
+    TYPE_STALE = 1 << 7,      /* an entity among these may have lost its row to a newer one */
+    TYPE_FIXED_TEXT = 1 << 8, /* a constant string, which equals no other constant */
+    TYPE_THING = 1 << 9,
+    TYPE_PLAYER = 1 << 10,
+    TYPE_FIRST_KIND = 1 << 11, /* and a bit for each further kind, as far as there is room */
 
     TYPE_NUMERIC = TYPE_ZERO | TYPE_MODEST | TYPE_NUMBER,
 };

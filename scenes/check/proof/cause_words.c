@@ -90,7 +90,16 @@ static const char *kind_of(uint64_t rank) {
                                          : "something that is no number";
 }
 
+/* "Above 3" takes in the infinity without naming it. */
+static const Range *without_implied(Ranges *ranges, const Range *range) {
+    for (int sign = -1; ranges->has_floats && sign <= 1; sign += 2)
+        if (range_has(range, value_number(sign * DBL_MAX)))
+            range = range_without(ranges, range, range_of(ranges, value_number(sign * HUGE_VAL)));
+    return range;
+}
+
 static void write_list(CauseWriter *w, const Range *range) {
+    range = without_implied(w->prover->fixpoint->ranges, range);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     CauseWriter part = {w->prover, NULL, w->truths || range_has(range, VALUE_TRUE)};
     for (const RankSpan *span = range->spans; span < range->spans + range->count; span++) {
