@@ -17,7 +17,7 @@
 
 /* Odds are judged by the cautious end of their interval, so a short batch claims little. */
 static const double NEARLY_ALL_GAMES = 0.95, NEARLY_ALL_TRIES = 0.9, SOME_GAMES = 0.05;
-static const double FEW_GAMES = 0.1, FAR_BELOW_ZERO = 10;
+static const double FEW_GAMES = 0.1, FAR_BELOW_ZERO = 100;
 enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
 
 #define OTHER_VALUES "Other values for the assumptions, or the real game, may lead there."

@@ -6,6 +6,8 @@
 #include "model/util/line_set.h"
 #include "scenes/check/flow/statement_graph.h"
 
+#include <string.h>
+
 /* The set of source lines on which some statement is reached. A reader can make several statements
  * of one line, and several scripts of one text, so a line is dead only if all its statements are.
  */
@@ -77,6 +79,19 @@ static void report_lines(const StatementGraph *graph, const FlowScript *part, GH
     }
 }
 
+/* Whether it is named a.b, and the part named a, in the same file, is never entered either. */
+static bool is_within_unreached(const StatementGraph *graph, const FlowScript *part) {
+    Name name = part->script->name;
+    for (guint i = 0; i < graph->parts->len; i++) {
+        const FlowScript *outer = graph->parts->pdata[i];
+        Name its = outer->script->name;
+        if (its.place.file == name.place.file && g_str_has_prefix(name.text, its.text) &&
+            name.text[strlen(its.text)] == '.')
+            return !is_entered(graph, outer);
+    }
+    return false;
+}
+
 static void check_reach(const StatementGraph *graph) {
     g_autoptr(GHashTable) reached = lines_reached(graph);
     for (guint i = 0; i < graph->parts->len; i++) {
@@ -86,7 +101,7 @@ static void check_reach(const StatementGraph *graph) {
         if (is_entered(graph, part))
             report_lines(graph, part, reached);
         else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0 &&
-                 !part->script->reach_is_checked)
+                 !part->script->reach_is_checked && !is_within_unreached(graph, part))
             report_part(part, graph->ast->diagnostics);
     }
 }

@@ -32,11 +32,11 @@ static const char *short_name(const DryTarget *clause) {
 }
 
 /* Whether it is likely a mistake if both clauses hold. It is plainly meant where they have one
- * target or one condition, or where the go-to has two clauses with no condition. */
+ * target or one condition, or where a clause with no condition stands before the last. */
 static bool are_rivals(const DryTarget *clauses, const DryTarget *one, const DryTarget *other) {
-    int bare = 0;
-    for (; clauses; clauses = clauses->next) bare += !clauses->condition;
-    if (bare > 1 || g_str_equal(clause_name(one), clause_name(other))) return false;
+    for (; clauses->next; clauses = clauses->next)
+        if (!clauses->condition) return false;
+    if (g_str_equal(clause_name(one), clause_name(other))) return false;
     return !one->condition || !other->condition ||
            !g_str_equal(one->condition->source, other->condition->source);
 }
