@@ -4,17 +4,18 @@
 
 #include "sim/vm/ops.h"
 
+/* Most of a long menu is shut as a rule, so only what is offered is gone over to be counted. */
 void menu_open_long(Game *game, int32_t menu) {
     const Menu *opened = &game->program->menus[menu];
-    unsigned counted = game->state.choices < game->max_choices;
-    int32_t offered = 0;
-    for (int32_t i = opened->first_offer; i < opened->first_offer + opened->offer_count; i++) {
-        const Offer *offer = &game->program->offers[i];
-        unsigned holds = clause_holds(&offer->guard, game->slots);
-        game->offers[offered] = i;
-        offered += (int32_t)holds;
-        counter_add(&game->counters, offer->counter + RESPONSE_OFFERED, holds & counted);
+    const Offer *offers = game->program->offers;
+    const Value *slots = game->slots;
+    int32_t *open = game->offers, offered = 0, end = opened->first_offer + opened->offer_count;
+    for (int32_t i = opened->first_offer; i < end; i++) {
+        open[offered] = i;
+        offered += (int32_t)clause_holds(&offers[i].guard, slots);
     }
+    for (int32_t i = 0; game->state.choices < game->max_choices && i < offered; i++)
+        counter_add(&game->counters, offers[open[i]].counter + RESPONSE_OFFERED, 1);
     game->state.menu = menu;
     game->state.offer_count = offered;
 }

@@ -12,7 +12,7 @@ static const char *id_of(const DryTarget *target) {
                                         [DRY_TO_JUMP] = "jumpScene",
                                         [DRY_TO_BEFORE_SPECIAL] = "backSpecialScene",
                                         [DRY_TO_RETURN] = "returnScene"};
-    if (target->kind == DRY_TO_SCENE) return target->scene->id;
+    if (target->scene) return target->scene->id;
     return target->kind <= DRY_TO_RETURN ? NAMES[target->kind] : target->name;
 }
 
@@ -25,7 +25,7 @@ static double first_not_zero(DryNumber own, DryNumber scenes, double usual) {
 static void add_entry(DryEngine *engine, GPtrArray *entries, const DryOption *option,
                       const DryTarget *target) {
     static const DryEntry NOTHING;
-    const DryScene *scene = target->kind == DRY_TO_SCENE ? target->scene : NULL;
+    const DryScene *scene = target->scene;
     const DryEntry *own = &option->entry, *scenes = scene ? &scene->entry : &NOTHING;
     DryNumber frequency = own->frequency.is_given ? own->frequency : scenes->frequency;
     DryMenuEntry *entry = ARENA_NEW(engine->ast->arena, DryMenuEntry);
