@@ -23,7 +23,7 @@ static void check_section(Ast *ast) {
 
 DryGame *dendry_prepare(Ast *ast) {
     static void (*const REWRITES[])(Ast *, DryGame *) = {js_read_page, js_stand_in, js_simplify,
-                                                         js_slice};
+                                                         js_guard_cards, js_slice};
     int errors = ast->diagnostics->errors;
     check_section(ast);
     DryGame *game = dry_read_game(ast);

@@ -24,6 +24,10 @@ void js_simplify(Ast *ast, DryGame *game);
  * number is 1 if the function changes a quality or the engine. */
 #define JS_FUNCTION_AS_VALUE "a function that is used as a value"
 
+/* Keeps the exception in changing the last card played when there is none, which slicing would
+ * remove with the change. */
+void js_guard_cards(Ast *ast, DryGame *game);
+
 /* Removes each statement that cannot reach play, such as logging and charts, by program slicing.
  * A value from the browser that does reach play is refused. Afterward:
  *

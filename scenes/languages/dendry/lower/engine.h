@@ -25,10 +25,10 @@ Variable *dry_visits(DryEngine *engine, const DryScene *scene);
 
 /* Says that JavaScript can put this card in this hand. */
 void dry_hand_may_get(DryEngine *engine, const DryScene *hand, const DryScene *card);
-void dry_hand_add(DryEngine *engine, StmtList *block, const DryScene *hand, const DryScene *card,
+void dry_hand_add(DryEngine *engine, StmtList *block, const DryScene *scene, const DryScene *gift,
                   Place place);
-void dry_hand_empty(DryEngine *engine, StmtList *block, const DryScene *hand, Place place);
-Expr *dry_hand_size(DryEngine *engine, const DryScene *hand, Place place);
+void dry_hand_empty(DryEngine *engine, StmtList *block, const DryScene *scene, Place place);
+Expr *dry_hand_size(DryEngine *engine, const DryScene *scene, Place place);
 
 /* What _compileChoices would give for a scene, after the statements that are added to the block. */
 typedef struct {
