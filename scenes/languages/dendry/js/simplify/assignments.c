@@ -107,8 +107,11 @@ static void hold_target(Simplifier *s, JsList *out, JsNode *target, JsNode *effe
 
 /* A stored function is inlined where it is called, and its name only records that it is there. */
 static void mark_methods(Simplifier *s, JsNode *target, JsNode *value) {
-    if (!simplify_path(s, target)) return;
-    if (simplify_function_of(s, target)) js_replace(value, js_node_boolean(s->arena, true, value));
+    const char *path = simplify_path(s, target);
+    if (!path) return;
+    const JsNode *function = simplify_function_of(s, target);
+    if (function && !strchr(path, '#')) simplify_keep_locals(s, function);
+    if (function) js_replace(value, js_node_boolean(s->arena, true, value));
     if (value->kind != JS_NODE_OBJECT) return;
     for (JsNode *item = value->list; item; item = item->next)
         if (item->kind == JS_NODE_PROPERTY && item->a->kind == JS_NODE_STRING)

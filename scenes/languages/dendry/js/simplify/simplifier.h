@@ -16,7 +16,8 @@ typedef struct InlinedCall {
 
 typedef struct {
     Arena *arena;
-    GHashTable *holdings; /* from a path to what it holds (paths.c) */
+    GHashTable *holdings;    /* from a path to what it holds (paths.c) */
+    GHashTable *kept_locals; /* from a local to the global that it is to be (closures.c) */
     GStringChunk *paths;
     InlinedCall *call;
     int names;         /* how many have been made */
@@ -62,6 +63,13 @@ bool simplify_may_be_function(Simplifier *s, const JsNode *node);
  */
 bool simplify_stand_for(Simplifier *s, const JsNode *name, const JsNode *value);
 void simplify_set_alias(Simplifier *s, const JsNode *name, const char *path);
+
+/* closures.c */
+
+/* Notes the outer locals that a stored function reads. */
+void simplify_keep_locals(Simplifier *s, const JsNode *function);
+/* Makes globals of them, once every body has been rewritten. */
+void simplify_make_globals(Simplifier *s, JsNode *body);
 
 /* effects.c */
 

@@ -285,7 +285,9 @@ static bool clear_marks(JsNode *node, void *context G_GNUC_UNUSED) {
 }
 
 void js_simplify(Ast *ast, DryGame *game) {
-    Simplifier s = {.arena = ast->arena, .paths = g_string_chunk_new(4096)};
+    Simplifier s = {.arena = ast->arena,
+                    .kept_locals = g_hash_table_new(g_str_hash, g_str_equal),
+                    .paths = g_string_chunk_new(4096)};
     g_autoptr(GPtrArray) bodies = g_ptr_array_new();
     for (DryCode *code = game->code; code; code = code->next_in_game) {
         if (!code->is_logic) simplify_scopes(&s, code->body);
@@ -304,6 +306,9 @@ void js_simplify(Ast *ast, DryGame *game) {
         }
         js_walk(code->body, clear_marks, NULL);
     }
+    for (DryCode *code = game->code; code; code = code->next_in_game)
+        if (!code->is_logic) simplify_make_globals(&s, code->body);
+    g_hash_table_unref(s.kept_locals);
     g_hash_table_unref(s.holdings);
     g_string_chunk_free(s.paths);
 }
