@@ -140,7 +140,7 @@ FUZZ_CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer \
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
 
 # The tests link only the targets, but compile the rest so that it stays whole.
-$(BUILD)/tests/project/test_fuzz: $(BUILD)/tests/fuzz/targets.o $(BUILD)/tests/fuzz/seeds.o | $(FUZZ_OBJECTS)
+$(BUILD)/tests/project/test_fuzz: $(addprefix $(BUILD)/tests/fuzz/,targets.o seeds.o javascript.o) | $(FUZZ_OBJECTS)
 
 $(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/core.a \
                  $(patsubst %,$(BUILD)/tests/support/%.o,agreement notes scratch soundness)

@@ -21,6 +21,9 @@ bool fuzz_is_own_file(const FuzzTarget *target, const char *name);
 /* Reads, compiles and plays. NULL if all is well; otherwise a message to be freed. */
 char *fuzz_fault(const FuzzTarget *target, const char *bytes, size_t size, Totals *totals);
 
+/* The check of the target `javascript`: each {! block !} of the file, or else all of it. */
+char *javascript_fault(const Sources *sources, int32_t file, Totals *totals);
+
 enum { FUZZ_MOST_BYTES = 8192 };
 /* Inputs made of the repository's games and stories, from the present folder. */
 GPtrArray *fuzz_seeds(const FuzzTarget *target);

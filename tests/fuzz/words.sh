@@ -7,6 +7,7 @@ case $1 in
 osl) sources='scenes/languages/osl/*.c scenes/compiler/builtins.c scenes/compiler/lower_*.c' ;;
 manifest) sources='scenes/manifest/*.c scenes/compiler/builtins.c' ;;
 chooser) sources='scenes/chooser/*.c' ;;
+javascript) sources='scenes/languages/dendry/js/*.c scenes/languages/dendry/js/simplify/*.c' ;;
 csv) sources='model/util/csv.c analysis/fit/playtest_log.c' ;;
 *) sources=$(find "scenes/languages/$1" -name '*.c') ;;
 esac
