@@ -22,7 +22,7 @@ static const Flag FLAG_TOLERANCE = {"tolerance", "GOAL=T",
 static const Flag FLAG_HORIZON = {"horizon", "N",
                                   "Also read goals N years, turns or ticks after a decision",
                                   .takes = TAKES_NUMBER, .most = LIMIT_TURNS};
-static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene; repeatable",
+static const Flag FLAG_SCENE = {"scene", "NAME", "Judge only this scene, deck or tag; repeatable",
                                 .takes = TAKES_TEXT, .repeats = true};
 static const Flag FLAG_BUDGET = {"budget",
                                  "N",
@@ -117,18 +117,54 @@ static int32_t want_scene(Balance *balance, int32_t scene) {
     return count;
 }
 
+/* Chooses a scene with its sections, which are named after it, as in rally.speech. */
+static int32_t want_with_sections(Balance *balance, int32_t scene) {
+    const Catalog *catalog = balance->catalog;
+    g_autofree char *prefix = g_strconcat(catalog_item(catalog, ITEM_SCENE, scene)->id, ".", NULL);
+    int32_t count = want_scene(balance, scene);
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_SCENE); i++)
+        if (g_str_has_prefix(catalog_item(catalog, ITEM_SCENE, i)->id, prefix))
+            count += want_scene(balance, i);
+    return count;
+}
+
+static bool has_tag(const Item *scene, const char *tag) {
+    g_auto(GStrv) tags = g_strsplit(scene->tags, " ", -1);
+    for (char **each = tags; *each; each++)
+        if (**each == '@' && !g_ascii_strcasecmp(*each + 1, tag)) return true;
+    return false;
+}
+
+/* Returns how many responses the tag's scenes have, or -1 if no scene has the tag. */
+static int32_t want_tagged(Balance *balance, const char *tag) {
+    int32_t count = -1;
+    for (int32_t i = 0; i < catalog_count(balance->catalog, ITEM_SCENE); i++)
+        if (has_tag(catalog_item(balance->catalog, ITEM_SCENE, i), tag))
+            count = MAX(count, 0) + want_with_sections(balance, i);
+    return count;
+}
+
+/* A name is first a scene with responses of its own, then a tag, and last a scene's sections. */
+static bool want_named(Balance *balance, const char *name, GError **error) {
+    int32_t scene = catalog_find_scene(balance->catalog, name, NULL);
+    if (scene >= 0 && want_scene(balance, scene)) return true;
+    bool is_marked = *name == '#' || *name == '@';
+    int32_t count = want_tagged(balance, name + is_marked);
+    if (count < 0 && is_marked) return fail_input(error, "no scene has the tag \"%s\"", name + 1);
+    if (count < 0) {
+        if (content_find_scene(balance->catalog, name, error) < 0) return false;
+        count = want_with_sections(balance, scene);
+    }
+    return count > 0 || fail_input(error, "%s has no responses to judge", name);
+}
+
 static bool set_scenes(Balance *balance, const Arguments *arguments, GError **error) {
     g_autoptr(GPtrArray) names = texts_of(arguments, &FLAG_SCENE);
     if (!names->len)
         return want_scene(balance, EVERY_SCENE) ||
                fail_input(error, "the game has no responses to judge");
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        int32_t scene = content_find_scene(balance->catalog, name, error);
-        if (scene < 0) return false;
-        if (!want_scene(balance, scene))
-            return fail_input(error, "%s has no responses to judge", name);
-    }
+    for (guint i = 0; i < names->len; i++)
+        if (!want_named(balance, names->pdata[i], error)) return false;
     return true;
 }
 

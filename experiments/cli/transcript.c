@@ -75,6 +75,10 @@ static void print_values(Transcript *transcript, const char *when, const double 
 static void print_sample(Transcript *transcript, const StoryEvent *told) {
     const Catalog *catalog = transcript->catalog;
     if (told->item >= catalog->point_count) return;
+    /* A story that sets its own starting values has none to tell before its first scene. */
+    guint unset = 0;
+    while (unset < catalog->tracked->len && isnan(told->values[unset])) unset++;
+    if (told->item == 0 && unset == catalog->tracked->len && !has_turns(transcript)) return;
     int32_t passed = told->item * catalog->point_stride;
     g_autofree char *when =
         passed == 0 ? g_strdup("At the start")

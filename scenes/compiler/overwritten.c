@@ -266,6 +266,8 @@ static bool has_fixed_owner(const Compiler *c, const Expr *field) {
 void locate_given_starts(Compiler *c, GivenStart *starts) {
     for (GivenStart *start = starts; start; start = start->next) {
         const Entry *entry = start->entry;
+        /* A reader that writes a value into the game's own code leaves the entry empty. */
+        if (!entry->value.text) continue;
         /* A reader that takes a value for its own has it in place as the game begins. */
         const Variable *taken = ast_find_variable(c->ast, entry->name.text);
         if (start->address < 0 && !taken) continue;

@@ -60,6 +60,8 @@ Manifest *manifest_read(Sources *sources, const Options *options, const char *de
     manifest->states_track = yaml_member(game, "track") != NULL;
     /* Options name things in the manifest, so they would all seem wrong without it. */
     if (game || file < 0) layer_options(&layers, options);
+    for (const Word *key = manifest->keys_set; key; key = key->next)
+        manifest->states_track |= !g_ascii_strcasecmp(key->word.text, "track");
     manifest->states_name = manifest->name != unstated;
     /* Goals are compiled only on request: a world's may not fit a game that never uses them. */
     if (!options->goals) manifest->goals = NULL;

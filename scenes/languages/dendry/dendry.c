@@ -6,6 +6,7 @@
 #include "scenes/languages/dendry/check/check.h"
 #include "scenes/languages/dendry/defaults/defaults.h"
 #include "scenes/languages/dendry/js/passes.h"
+#include "scenes/languages/dendry/js/starts.h"
 #include "scenes/languages/dendry/lower/lower.h"
 
 static void check_section(Ast *ast) {
@@ -22,8 +23,8 @@ static void check_section(Ast *ast) {
 }
 
 DryGame *dendry_prepare(Ast *ast) {
-    static void (*const REWRITES[])(Ast *, DryGame *) = {js_read_page, js_stand_in, js_simplify,
-                                                         js_guard_cards, js_slice};
+    static void (*const REWRITES[])(Ast *, DryGame *) = {
+        js_read_page, js_stand_in, js_replace_starts, js_simplify, js_guard_cards, js_slice};
     int errors = ast->diagnostics->errors;
     check_section(ast);
     DryGame *game = dry_read_game(ast);

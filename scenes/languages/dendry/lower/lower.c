@@ -13,11 +13,20 @@ static Expr *roll_fraction(Ast *ast, Place place) {
                      NULL);
 }
 
-static void add_tags(Ast *ast, Script *script, const DryScene *scene) {
+static void add_tag(Ast *ast, Script *script, const char *name) {
     Tag **end = &script->tags;
-    for (const char **tag = scene->tags; tag && *tag; tag++, end = &(*end)->next) {
-        *end = ARENA_NEW(ast->arena, Tag);
-        (*end)->name = ast_name(ast, *tag, scene->place);
+    for (; *end; end = &(*end)->next)
+        if (g_str_equal((*end)->name.text, name)) return;
+    *end = ARENA_NEW(ast->arena, Tag);
+    (*end)->name = ast_name(ast, name, script->name.place);
+}
+
+/* A card carries the id of each of its decks as a tag, so that rules and studies can name one. */
+static void tag_cards(DryEngine *engine, const DryScene *deck) {
+    const GPtrArray *entries = dry_entries(engine, deck);
+    for (guint i = 0; i < entries->len; i++) {
+        const DryScene *card = ((const DryMenuEntry *)entries->pdata[i])->scene;
+        if (card && card->is_card) add_tag(engine->ast, facts_of(engine, card)->script, deck->id);
     }
 }
 
@@ -34,7 +43,7 @@ static void declare_script(DryEngine *engine, DrySceneFacts *facts, GHashTable *
     if (facts->is_machinery)
         script->noun = scene->is_deck ? "deck" : facts->callers ? NULL : "page";
     script->menus_may_be_empty = true;
-    add_tags(ast, script, scene);
+    for (const char **tag = scene->tags; tag && *tag; tag++) add_tag(ast, script, *tag);
 }
 
 static void run_arrival_actions(DryEngine *engine, StmtList *block, const DryScene *scene) {
@@ -106,6 +115,8 @@ void dry_lower_with(Ast *ast, DryGame *game, const DryDice *dice) {
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < game->scene_count; i++) declare_script(engine, &engine->facts[i], keys);
     if (empty->is_played) declare_script(engine, empty, keys);
+    for (int i = 0; i < game->scene_count; i++)
+        if (game->scenes[i]->is_deck) tag_cards(engine, game->scenes[i]);
     for (int i = 0; i < engine->scene_count && !diagnostics_hopeless(ast->diagnostics); i++) {
         DrySceneFacts *facts = &engine->facts[i];
         if (!facts->is_machinery) facts->script->setup = lower_scene(engine, facts->scene);

@@ -276,6 +276,14 @@ static void mark_pages(DryEngine *engine) {
     }
 }
 
+/* Every file makes a scene, even one that holds only sections, with at most a title above them. */
+static bool is_only_a_heading(const DryScene *scene) {
+    return !strchr(scene->id, '.') && !scene->text && !scene->options &&
+           !(scene->tags && *scene->tags) && !scene->on_arrival && !scene->on_display &&
+           !scene->on_departure && !scene->call && !scene->go_to && !scene->go_to_ref &&
+           !scene->achievement && !scene->check_quality && !scene->game_over.is_given;
+}
+
 void dry_find_routes(DryEngine *engine) {
     g_autoptr(GPtrArray) worklist = g_ptr_array_new();
     g_autoptr(GPtrArray) remembering = g_ptr_array_new();
@@ -297,6 +305,7 @@ void dry_find_routes(DryEngine *engine) {
     mark_pages(engine);
     for (int i = 0; i < engine->scene_count; i++) {
         DrySceneFacts *facts = &engine->facts[i];
-        facts->is_machinery = !facts->is_played && (facts->is_machinery || facts->callers);
+        facts->is_machinery = !facts->is_played && (facts->is_machinery || facts->callers ||
+                                                    is_only_a_heading(facts->scene));
     }
 }
