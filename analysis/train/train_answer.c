@@ -188,9 +188,13 @@ void train_answer_print(const TrainAnswer *answer, TextOut out) {
     print_players(answer, out);
     fputc('\n', out.file);
     int rules = table_rows(answer->rules);
-    print_wrapped(out, "", "The player is %s. It has %d rule%s, and otherwise takes %s.",
-                  answer->file, rules, plural(rules),
-                  g_str_equal(answer->fallback, "first") ? "the first response" : "any response");
+    g_autofree char *otherwise =
+        answer->weighted ? g_strdup_printf("draws by the odds that it gives to %d response%s",
+                                           answer->weighted, plural(answer->weighted))
+        : g_str_equal(answer->fallback, "first") ? g_strdup("takes the first response")
+                                                 : g_strdup("takes any response");
+    print_wrapped(out, "", "The player is %s. It has %d rule%s, and otherwise %s.", answer->file,
+                  rules, plural(rules), otherwise);
     if (rules && rules <= MOST_RULES_SHOWN) table_print(answer->rules, 2, out.width, out.file);
     g_autoptr(GPtrArray) warnings = warnings_of(answer);
     for (guint i = 0; i < warnings->len; i++)
@@ -218,6 +222,7 @@ json_t *train_answer_to_json(const TrainAnswer *answer) {
         !answer->is_amount && was_won(answer) ? json_true() : json_null(), "blind_verdict",
         VERDICTS[blind_verdict(answer)], "reads_state", answer->reads_state, "fallback",
         answer->fallback, "rules", table_to_json(answer->rules));
+    json_object_set_new(json, "weighted", json_integer(answer->weighted));
     json_object_set_new(json, "ran_out", json_boolean(answer->ran_out));
     Estimate value = value_of(answer, ENTRANT_TRAINED);
     set_estimate(json, "value", value);

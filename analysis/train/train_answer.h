@@ -25,6 +25,7 @@ typedef struct {
     const char *game, *goal, *chooser, *file, *fallback;
     uint64_t seed;
     int64_t budget, spent, games;
+    int32_t weighted; /* responses to which the player gives odds of their own */
     bool reads_state;
     bool ran_out;   /* the budget ended the search for rules that test the state */
     bool is_amount; /* the goal was seen to be something other than 0 or 1 */

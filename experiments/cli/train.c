@@ -4,6 +4,7 @@
 #include "experiments/train/features.h"
 #include "experiments/train/policy_file.h"
 #include "experiments/train/training.h"
+#include "sim/search/odds_learner.h"
 
 static const Flag FLAG_GOAL = {"goal", "EXPR", "What to make true, or large, by the game's end",
                                .takes = TAKES_TEXT};
@@ -42,9 +43,17 @@ static bool train_player(const Arguments *arguments, GError **error) {
     options->goals = goals;
     g_autoptr(Content) plain = content_load(path, options, FOR_COUNTING, WITH_WARNINGS, error);
     if (!plain) return false;
+    const Catalog *catalog = plain->program->catalog;
+    Options timed = options_with_evident_clock(options, catalog);
+    G_GNUC_UNUSED g_autoptr(GPtrArray) settings = timed.set;
+    bool watches_all = !arguments_have(arguments, &FLAG_WATCH);
+    if (watches_all) features_add(path, plain, goals);
     g_autoptr(Content) watched = NULL;
-    if (!arguments_have(arguments, &FLAG_WATCH)) {
-        watched = features_load(path, plain, goals, error);
+    /* The clock is only a guess, so a game in which it does not compile goes without. */
+    if (catalog->evident_clock)
+        watched = content_load(path, &timed, FOR_COUNTING, WITHOUT_WARNINGS, NULL);
+    if (!watched && watches_all) {
+        watched = content_load(path, options, FOR_COUNTING, WITHOUT_WARNINGS, error);
         if (!watched) return false;
     }
 

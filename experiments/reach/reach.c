@@ -4,6 +4,7 @@
  * so they do not depend on the machine's speed. */
 #include "experiments/reach/reach.h"
 
+#include "experiments/reach/learned_way.h"
 #include "scenes/compile.h"
 #include "scenes/check/proof/proof.h"
 #include "sim/search/novelty.h"
@@ -34,6 +35,7 @@ enum {
 /* The shares of the time by which each part must be done. */
 #define COUNT_PILOT_ENDS 0.1
 #define LONG_COUNT_PILOT_ENDS 0.35
+#define LEARNING_ENDS 0.4
 #define PILOTS_END 0.45
 #define SEARCH_ENDS 0.75
 #define ESTIMATE_ENDS 0.85
@@ -186,6 +188,7 @@ static Repeats plan_splitting(Study *study) {
  * clock hardly biases the bound. */
 static void count_for_a_bound(Study *study) {
     Reached *found = &study->found;
+    if (!study->plain.hits) add_games(found, &study->plain);
     for (Repeats repeats = {false, 1, FEWEST_REPEATS};;) {
         RepeatSummary summary = play(study, repeats, BOUND_ENDS);
         add_games(found, &summary);
@@ -203,6 +206,12 @@ static void search_by_novelty(Study *study) {
         novelty_search(&study->route_search, seconds_until(study, SEARCH_ENDS), NULL);
     study->route = search.route;
     study->found.arrived = study->found.route_arrives = search.arrived;
+}
+
+static void search_by_learning(Study *study, Sources *sources) {
+    study->route = learned_way(&study->pool->search, sources, study->pool->threads,
+                               time_at(study, LEARNING_ENDS), &study->found.out_of_time);
+    study->found.arrived = study->found.route_arrives = study->route != NULL;
 }
 
 static void settle_route(Study *study) {
@@ -260,7 +269,8 @@ Reached reach_study(const OddsSearch *search, Sources *sources, int threads, dou
                    {.finished = 0},
                    NULL};
     if (!count_if_common(&study)) {
-        study.found.ruled_out = is_ruled_out(search, sources);
+        if (!study.found.arrived) search_by_learning(&study, sources);
+        study.found.ruled_out = !study.route && is_ruled_out(search, sources);
         if (study.found.ruled_out) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
         Repeats plan = plan_splitting(&study);
         if (!plan.count || !take_estimate(&study, plan)) {

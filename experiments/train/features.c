@@ -4,7 +4,7 @@
 
 #include "scenes/files/find_files.h"
 
-enum { MOST_VARIABLES = 300, MOST_SCENES = 200 };
+enum { MOST_VARIABLES = 2000, MOST_SCENES = 200 };
 
 static void add_feature(GPtrArray *goals, const char *text) {
     for (guint i = 1; i < goals->len; i++)
@@ -60,12 +60,11 @@ static bool drop_unreadable(const char *path, const Options *options, GPtrArray 
     return goals->len == before;
 }
 
-Content *features_load(const char *path, const Content *plain, GPtrArray *goals, GError **error) {
+void features_add(const char *path, const Content *plain, GPtrArray *goals) {
     const Catalog *catalog = plain->program->catalog;
     for (guint i = 0; i < catalog->tracked->len; i++)
         add_feature(goals, catalog->tracked->pdata[i]);
     add_variables(path, plain->options, goals);
     add_scenes(catalog, goals);
     while (!drop_unreadable(path, plain->options, goals)) continue;
-    return content_load(path, plain->options, FOR_COUNTING, WITHOUT_WARNINGS, error);
 }

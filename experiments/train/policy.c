@@ -15,7 +15,7 @@ static void index_rules(Policy *policy) {
 
 static Policy *policy_of(GArray *rules, int32_t responses, bool takes_first) {
     Policy *policy = g_new(Policy, 1);
-    *policy = (Policy){rules, g_new0(int32_t, (gsize)responses + 1), responses, takes_first};
+    *policy = (Policy){rules, g_new0(int32_t, (gsize)responses + 1), responses, takes_first, NULL};
     index_rules(policy);
     return policy;
 }
@@ -28,13 +28,16 @@ Policy *policy_new(const Program *program) {
 Policy *policy_copy(const Policy *policy) {
     GArray *rules = g_array_new(FALSE, FALSE, sizeof(PolicyRule));
     g_array_append_vals(rules, policy->rules->data, policy->rules->len);
-    return policy_of(rules, policy->response_count, policy->takes_first);
+    Policy *copy = policy_of(rules, policy->response_count, policy->takes_first);
+    copy->odds = g_memdup2(policy->odds, sizeof(double) * (gsize)policy->response_count);
+    return copy;
 }
 
 void policy_free(Policy *policy) {
     if (!policy) return;
     g_array_unref(policy->rules);
     g_free(policy->first_rules);
+    g_free(policy->odds);
     g_free(policy);
 }
 
@@ -73,7 +76,35 @@ static bool rule_holds(const PolicyRule *rule, Game *game) {
     return true;
 }
 
-/* Ties are drawn as sim/players/chooser.c draws them, so that the file plays the same games. */
+static double weight_at(const Policy *policy, const Game *game, int32_t position, int32_t only) {
+    int32_t response = response_at(game, position);
+    if (only != ANY_RESPONSE && response != only) return 0;
+    return policy->odds ? policy->odds[response] : 1;
+}
+
+/* Draws among the offers of one response, or of any. It does so as sim/players/chooser.c does, so
+ * that the file plays the same games. */
+static int32_t draw(const Policy *policy, const Game *game, int32_t only) {
+    double total = 0;
+    bool weighted = false;
+    int32_t last = 0;
+    for (int32_t i = 0; i < game->state.offer_count; i++) {
+        double weight = weight_at(policy, game, i, only);
+        if (weight == 0) continue;
+        if (policy->takes_first) return i;
+        total += weight;
+        weighted |= weight != 1;
+        last = i;
+    }
+    double lot = weighted ? bits_to_fraction(game_whim(game)) * total
+                          : key_below(game_whim(game), (uint32_t)total);
+    for (int32_t i = 0; i < last; i++) {
+        lot -= weight_at(policy, game, i, only);
+        if (lot < 0) return i;
+    }
+    return last;
+}
+
 int32_t policy_pick(const Policy *policy, Game *game, int32_t *rule) {
     int32_t best = INT32_MAX, count = game->state.offer_count;
     for (int32_t i = 0; i < count; i++) {
@@ -82,12 +113,6 @@ int32_t policy_pick(const Policy *policy, Game *game, int32_t *rule) {
             if (rule_holds(policy_rule(policy, at), game)) best = at;
     }
     *rule = best == INT32_MAX ? NO_RULE : best;
-    if (*rule == NO_RULE)
-        return policy->takes_first ? 0 : (int32_t)key_below(game_whim(game), (uint32_t)count);
-    int32_t response = policy_rule(policy, best)->response, position = 0;
-    uint32_t alike = 0;
-    for (int32_t i = 0; i < count; i++) alike += response_at(game, i) == response;
-    uint32_t nth = policy->takes_first ? 0 : key_below(game_whim(game), alike);
-    while (response_at(game, position) != response || nth-- > 0) position++;
-    return position;
+    return draw(policy, game,
+                *rule == NO_RULE ? ANY_RESPONSE : policy_rule(policy, best)->response);
 }

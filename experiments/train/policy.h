@@ -27,6 +27,7 @@ typedef struct {
     int32_t *first_rules; /* by response */
     int32_t response_count;
     bool takes_first; /* where no rule holds; otherwise it takes any offer */
+    double *odds;     /* by response, for that draw; NULL if all are alike */
 } Policy;
 
 Policy *policy_new(const Program *program);

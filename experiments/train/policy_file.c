@@ -83,6 +83,25 @@ static void append_rule(GString *out, const Program *program, const PolicyRule *
     table_add_text(listed, response->id);
 }
 
+/* Gives the number that it listed. */
+static int32_t append_odds(GString *out, const Catalog *catalog, const Policy *policy) {
+    int32_t listed = 0;
+    for (int32_t i = 0; policy->odds && i < policy->response_count; i++) {
+        const Item *response = catalog_item(catalog, ITEM_RESPONSE, i);
+        if (policy->odds[i] == 1) continue;
+        if (!listed++)
+            g_string_append(out,
+                            "# Where none does, it draws by these odds. Any other has 1.\nodds:\n");
+        char number[G_ASCII_DTOSTR_BUF_SIZE];
+        append_text(out, "  ", response->id);
+        g_string_append_printf(out, ": %s  # ",
+                               g_ascii_formatd(number, sizeof number, "%.7g", policy->odds[i]));
+        append_comment(out, response->text);
+        g_string_append_c(out, '\n');
+    }
+    return listed;
+}
+
 bool policy_file_write(const Policy *policy, const Program *program, TrainAnswer *answer,
                        GError **error) {
     g_autoptr(GString) out = g_string_new(CHOOSER_MARK ": a player trained for the goal ");
@@ -91,6 +110,7 @@ bool policy_file_write(const Policy *policy, const Program *program, TrainAnswer
     g_string_append(out, policy_length(policy) ? "rules:\n" : "rules: []\n");
     for (int32_t i = 0; i < policy_length(policy); i++)
         append_rule(out, program, policy_rule(policy, i), answer->rules);
+    answer->weighted = append_odds(out, program->catalog, policy);
     answer->fallback = policy->takes_first ? "first" : "random";
     g_string_append_printf(out, "fallback: %s\n", answer->fallback);
     return output_write(answer->file, out->str, out->len, error);

@@ -1,6 +1,7 @@
 /* Plays training games on every thread, and compares policies on common random numbers. */
 #include "experiments/train/practice.h"
 
+#include "sim/search/odds_learner.h"
 #include "sim/vm/fork.h"
 #include "sim/vm/machine.h"
 
@@ -10,10 +11,14 @@ enum {
     FIRST_BLOCK = 32,
     SURVEY_GAMES = 512,
     SURVEY_MENUS = 400, /* of each game, at which features are read */
+    FIRST_MENUS = 20,   /* after which a game with many features has them read less often */
+    FEATURES_FOR_A_MENU = 128,
     MOST_FEATURES = 64,
     TRIALS_IN_A_BUDGET = 150,
     LEAST_TRIAL_GAMES = 64,
     MOST_TRIAL_GAMES = 20000,
+    LEAST_PATIENCE = 500, /* menus */
+    PATIENCE_FACTOR = 4,  /* times the longest that the clock stood still in random play */
 };
 
 #define SURELY 4.0 /* standard errors */
@@ -71,22 +76,28 @@ Seat *practice_begin(Practice *practice, int64_t number) {
     Seat *seat = &practice->seats[omp_get_thread_num()];
     game_begin(seat->game, key_of_game(practice->seed, number));
     seat->game->habit = HABIT_NONE;
+    seat->still = 0;
     return seat;
 }
 
 bool seat_next_menu(Seat *seat) {
-    int32_t before = seat->game->state.turns_begun;
+    int32_t before = seat->game->state.turns_begun, time = seat->game->state.times_reached;
     Stop stop = machine_run(seat->game);
     while (stop != STOP_MENU && stop != STOP_OVER) stop = machine_run(seat->game);
     seat->work += seat->game->state.turns_begun - before + 1;
-    return stop == STOP_MENU;
+    bool goes_on = stop == STOP_MENU;
+    seat->still = goes_on && seat->game->state.times_reached == time ? seat->still + 1 : 0;
+    seat->longest_still = MAX(seat->longest_still, seat->still);
+    seat->circled = seat->patience && seat->still > seat->patience;
+    if (seat->circled) seat->still = 0;
+    return goes_on && !seat->circled;
 }
 
 void seat_choose(Seat *seat, int32_t position) { machine_choose(seat->game, position); }
 
 double practice_goal(const Practice *practice, Seat *seat) {
     double value = read_feature(seat->game, THE_GOAL);
-    return isnan(value) ? practice->lowest : value;
+    return isnan(value) || seat->circled ? fmin(value, practice->lowest) : value;
 }
 
 double practice_finish(const Practice *practice, Seat *seat, const Policy *policy, bool *used) {
@@ -109,45 +120,93 @@ static void range_add(Range *range, double value) {
     range->most = fmax(range->most, value);
 }
 
-/* `ranges` has one for each of the program's goals. */
-static double survey_game(Practice *practice, int64_t number, Range *ranges) {
+/* `ranges` and `means` have one for each of the program's goals. */
+static double survey_game(Practice *practice, int64_t number, Range *ranges, double *means,
+                          double *headway) {
     Seat *seat = practice_begin(practice, number);
     Game *game = seat->game;
-    for (int32_t menus = 0; seat_next_menu(seat); menus++) {
-        for (int32_t i = 1; menus < SURVEY_MENUS && i < practice->program->goal_count; i++)
-            range_add(&ranges[i], read_feature(game, i));
+    int32_t goals = practice->program->goal_count, stride = 1 + goals / FEATURES_FOR_A_MENU;
+    for (int32_t menus = 0, reads = 0; seat_next_menu(seat); menus++) {
+        bool is_read = menus < FIRST_MENUS || (menus < SURVEY_MENUS && menus % stride == 0);
+        reads += is_read;
+        for (int32_t i = 1; is_read && i < goals; i++) {
+            double value = read_feature(game, i);
+            range_add(&ranges[i], value);
+            means[i] += (value - means[i]) / reads;
+        }
         seat_choose(seat, (int32_t)key_below(game_whim(game), (uint32_t)game->state.offer_count));
     }
+    *headway = game_headway(game);
     return read_feature(game, THE_GOAL);
 }
 
-static void keep_features(Practice *practice, const Range *ranges) {
+/* The squared correlation of a feature's means with the games' results, but for a common factor. */
+static double bearing(const double *means, ptrdiff_t stride, const double *results, int32_t games) {
+    double mean = 0, result = 0, product = 0, squares = 0;
+    for (int32_t i = 0; i < games; i++) {
+        mean += means[i * stride] / games;
+        result += results[i] / games;
+    }
+    for (int32_t i = 0; i < games; i++) {
+        double gap = means[i * stride] - mean;
+        product += gap * (results[i] - result);
+        squares += gap * gap;
+    }
+    return squares > 0 && isfinite(product * product / squares) ? product * product / squares : 0;
+}
+
+/* Of too many, the first half are kept as they come, since the tracked values lead. The others are
+ * those that go most closely with the results. */
+static void keep_features(Practice *practice, const Range *ranges, const double *means,
+                          const double *results, int32_t games) {
     int32_t goals = practice->program->goal_count;
-    for (int32_t i = 1; i < goals && practice->features->len < MOST_FEATURES; i++) {
+    GArray *kept = practice->features;
+    g_autofree double *bearings = g_new0(double, (gsize)goals);
+    for (int32_t i = 1; i < goals; i++) {
         Range all = {NAN, NAN, false};
         for (int thread = 0; thread < practice->threads; thread++) {
             const Range *one = &ranges[(ptrdiff_t)thread * goals + i];
             all = (Range){fmin(all.least, one->least), fmax(all.most, one->most),
                           all.lacks_number || one->lacks_number};
         }
-        if (!all.lacks_number && all.least < all.most) g_array_append_val(practice->features, i);
+        if (all.lacks_number || !(all.least < all.most)) continue;
+        bearings[i] = bearing(means + i, goals, results, games);
+        g_array_append_val(kept, i);
+        if (kept->len <= MOST_FEATURES) continue;
+        guint weakest = MOST_FEATURES / 2;
+        for (guint k = weakest; k < kept->len; k++)
+            if (bearings[g_array_index(kept, int32_t, k)] <=
+                bearings[g_array_index(kept, int32_t, weakest)])
+                weakest = k;
+        g_array_remove_index(kept, weakest);
     }
+}
+
+static void set_patience(Practice *practice) {
+    int64_t longest = 0;
+    for (int i = 0; i < practice->threads; i++)
+        longest = MAX(longest, practice->seats[i].longest_still);
+    for (int i = 0; i < practice->threads; i++)
+        practice->seats[i].patience =
+            (int32_t)CLAMP(PATIENCE_FACTOR * longest, LEAST_PATIENCE, INT32_MAX);
 }
 
 bool practice_survey(Practice *practice) {
     ptrdiff_t goals = practice->program->goal_count;
     g_autofree Range *ranges = g_new0(Range, (gsize)(goals * practice->threads));
     for (ptrdiff_t i = 0; i < goals * practice->threads; i++) ranges[i] = (Range){NAN, NAN, false};
-    double values[SURVEY_GAMES];
+    g_autofree double *means = g_new0(double, (gsize)(goals * SURVEY_GAMES));
+    double values[SURVEY_GAMES], results[SURVEY_GAMES];
     int64_t first = practice_deal(practice, SURVEY_GAMES), until = practice_allow(practice, 0.05);
     int32_t games = 0;
     do {
 #pragma omp parallel for schedule(dynamic) num_threads(practice->threads)
         for (int32_t i = games; i < games + FIRST_BLOCK; i++)
-            values[i] = survey_game(practice, first + i, ranges + omp_get_thread_num() * goals);
+            values[i] = survey_game(practice, first + i, ranges + omp_get_thread_num() * goals,
+                                    means + i * goals, &results[i]);
         games += FIRST_BLOCK;
     } while (games < SURVEY_GAMES && practice_spent(practice) < until);
-    keep_features(practice, ranges);
+    if (practice->program->catalog->clock) set_patience(practice);
 
     Range goal = {NAN, NAN, false};
     for (int32_t i = 0; i < games; i++) range_add(&goal, values[i]);
@@ -158,6 +217,10 @@ bool practice_survey(Practice *practice) {
         at_worst += !(values[i] > goal.least);
     }
     practice->is_sparse = at_worst >= (1 - RARE_SHARE) * games;
+    /* Where the goal hardly moves, how far each game got stands for its result. */
+    for (int32_t i = 0; i < games && !practice->is_sparse; i++)
+        results[i] = fmax(values[i], goal.least);
+    keep_features(practice, ranges, means, results, games);
     int64_t affordable = practice->budget / TRIALS_IN_A_BUDGET * games / practice_spent(practice);
     practice->trial_games = (int32_t)CLAMP(affordable, LEAST_TRIAL_GAMES, MOST_TRIAL_GAMES);
     return !isnan(goal.least);
@@ -223,4 +286,13 @@ Gain benchmark_try(Practice *practice, const Benchmark *benchmark, const Policy 
 
 double practice_tolerance(const Practice *practice, double value) {
     return TOLERATED_SHARE * fmin(fabs(value), fabs(value - practice->random_value));
+}
+
+void practice_keep_better(Practice *practice, Policy **best, Policy *other) {
+    g_autoptr(Benchmark) benchmark = benchmark_new(practice, *best);
+    Gain gain = benchmark_try(practice, benchmark, other, 0);
+    if (gain.mean > gain.error)
+        policy_replace(best, other);
+    else
+        policy_free(other);
 }

@@ -11,6 +11,10 @@
 typedef struct {
     Game *game, *saved;
     int64_t work;
+    /* Menus for which the story's clock has stood still, and the most that it ever has. */
+    int32_t still, longest_still;
+    int32_t patience; /* 0, or a game is stopped once `still` passes this */
+    bool circled;     /* the latest game was stopped so */
 } Seat;
 
 typedef struct {
@@ -46,7 +50,7 @@ int64_t practice_allow(Practice *practice, double share);
 
 /* The calling thread's seat, with that game begun. */
 Seat *practice_begin(Practice *practice, int64_t number);
-/* Plays on to the next menu. False once the game is over. */
+/* Plays on to the next menu. False once the game is over, or is going round in circles. */
 bool seat_next_menu(Seat *seat);
 void seat_choose(Seat *seat, int32_t position);
 /* Plays to the end, and gives the goal's value. `used` may be NULL, or has a flag for each rule. */
@@ -74,5 +78,7 @@ typedef struct {
  * `allowance`. */
 Gain benchmark_try(Practice *practice, const Benchmark *benchmark, const Policy *policy,
                    double allowance);
+/* Takes `other`, which replaces the best if it does better on new games. */
+void practice_keep_better(Practice *practice, Policy **best, Policy *other);
 /* A loss too small to be worth a longer file, for a policy of that value. */
 double practice_tolerance(const Practice *practice, double value);

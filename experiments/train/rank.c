@@ -159,15 +159,6 @@ static Policy *shortlist(Practice *practice, Standing *standings, int32_t count)
     }
 }
 
-static void keep_better(Practice *practice, Policy **best, Policy *other) {
-    g_autoptr(Benchmark) benchmark = benchmark_new(practice, *best);
-    Gain gain = benchmark_try(practice, benchmark, other, 0);
-    if (gain.mean > gain.error)
-        policy_replace(best, other);
-    else
-        policy_free(other);
-}
-
 Policy *policy_of_lead(const Practice *practice, const GArray *lead, bool backwards) {
     Policy *policy = policy_new(practice->program);
     for (guint i = 0; i < lead->len && policy_length(policy) < MOST_RULES / 2; i++) {
@@ -189,8 +180,8 @@ Policy *rank_responses(Practice *practice, const GArray *lead, int64_t until) {
         if (standings[i].met) standings[met++] = standings[i];
     Policy *best = shortlist(practice, standings, met), *first = policy_new(practice->program);
     first->takes_first = true;
-    keep_better(practice, &best, first);
+    practice_keep_better(practice, &best, first);
     for (int backwards = 0; lead->len && backwards < 2; backwards++)
-        keep_better(practice, &best, policy_of_lead(practice, lead, backwards));
+        practice_keep_better(practice, &best, policy_of_lead(practice, lead, backwards));
     return best;
 }

@@ -15,6 +15,9 @@ Policy *rank_responses(Practice *practice, const GArray *lead, int64_t until);
  * one suits a hub whose responses are used up, and the other leaves any hub at once. */
 Policy *policy_of_lead(const Practice *practice, const GArray *lead, bool backwards);
 
+/* weigh.c: a policy with odds and no rules. NULL if no game did better than the lowest. */
+Policy *weigh_responses(Practice *practice, int64_t until);
+
 /* refine.c: adds rules, which may test the state. */
 void refine(Practice *practice, Policy **policy, int64_t until);
 

@@ -39,11 +39,26 @@ static Policy *search_by_state(Practice *practice, const Policy *blind, const GA
     return best;
 }
 
+/* A story with a clock has menus that take no time, among which a ranking is apt to go round for
+ * ever, so odds come first there. Elsewhere they are for a goal that novelty search did not meet.
+ */
+static Policy *search_blindly(Practice *practice, GArray **lead) {
+    bool has_clock = practice->program->catalog->clock;
+    Policy *weighed = has_clock ? weigh_responses(practice, practice_allow(practice, 0.8)) : NULL;
+    bool explores = practice->is_sparse && !weighed;
+    *lead = explores ? explore(practice, practice_allow(practice, 0.4))
+                     : g_array_new(FALSE, FALSE, sizeof(int32_t));
+    if (explores && !has_clock && !(*lead)->len)
+        weighed = weigh_responses(practice, practice_allow(practice, 0.7));
+    Policy *best = rank_responses(practice, *lead, practice_allow(practice, weighed ? 0.1 : 0.4));
+    if (weighed) practice_keep_better(practice, &best, weighed);
+    return best;
+}
+
 /* Gives the best policy, and the best that is blind to the state. */
 static Policy *search(Practice *practice, Policy **blind, bool *ran_out) {
-    g_autoptr(GArray) lead = practice->is_sparse ? explore(practice, practice_allow(practice, 0.4))
-                                                 : g_array_new(FALSE, FALSE, sizeof(int32_t));
-    *blind = rank_responses(practice, lead, practice_allow(practice, 0.4));
+    g_autoptr(GArray) lead = NULL;
+    *blind = search_blindly(practice, &lead);
     Policy *best = search_by_state(practice, *blind, lead, ran_out);
     if (!beats(practice, best, *blind)) policy_replace(&best, policy_copy(*blind));
     prune(practice, &best, practice->budget);

@@ -107,6 +107,51 @@ static void a_rare_ending_may_need_a_threshold(void **state G_GNUC_UNUSED) {
     assert_claim(ran, "blind_verdict = \"worse\"");
 }
 
+/* Each of 40 days has one safe path in three, and a slip costs one of 8 lives. Random play comes
+ * home about once in 10^10 games. Resting takes no time, and comes first on every menu. */
+static void write_march(Scratch *scratch) {
+    g_autoptr(GString) story = g_string_new("title: Camp\non-arrival: time = 0; lives = 8\n"
+                                            "go-to: day0\n");
+    for (int day = 0; day < 40; day++) {
+        g_string_append_printf(story, "\n@day%d\n\n- @day%d: Rest\n", day, day);
+        for (int path = 0; path < 3; path++)
+            g_string_append_printf(story, "- @path%d_%d: Path %d\n", day, path, path);
+        for (int path = 0; path < 3; path++)
+            g_string_append_printf(story,
+                                   "\n@path%d_%d\non-arrival: time += 1; lives -= %d\n"
+                                   "go-to: lost if lives <= 0; day%d if lives > 0\n",
+                                   day, path, path != day % 3, day + 1);
+    }
+    g_string_append(story,
+                    "\n@day40\ngame-over: true\n\nHome.\n\n@lost\ngame-over: true\n\nLost.\n");
+    scratch_write(scratch, "game/source/info.dry", "title: March\nauthor: sagasim\n");
+    scratch_write(scratch, "game/source/scenes/root.scene.dry", story->str);
+}
+
+static void a_late_goal_is_learned_by_lasting(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_march(scratch);
+    g_autoptr(Ran) ran =
+        sagasim(scratch, TRAIN "--goal 'time = 40 AND lives > 0' -n 200 --budget 1e6");
+    assert_claim(ran, "value > 0.9");
+    assert_claim(ran, "baseline = 0");
+    assert_claim(ran, "cut_off = 0");
+
+    g_autoptr(Ran) way = sagasim(scratch, "reach game root.day40 --seconds 5 -o home.way --json");
+    assert_claim(way, "found = true");
+    g_autoptr(Ran) replay = sagasim(scratch, "replay home.way");
+    assert_contains(replay->out, "Home.");
+}
+
+/* Resting for ever keeps all 8 lives too, but never ends. */
+static void going_in_circles_is_no_win(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_march(scratch);
+    g_autoptr(Ran) ran = sagasim(scratch, TRAIN "--goal lives -n 200 --budget 1e6");
+    assert_claim(ran, "cut_off = 0");
+    assert_claim(ran, "value > 4");
+}
+
 static void threads_change_nothing(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_pig(scratch);
@@ -139,6 +184,8 @@ int main(void) {
         cmocka_unit_test(the_coming_dice_are_not_seen),
         cmocka_unit_test(a_rare_ending_is_found),
         cmocka_unit_test(a_rare_ending_may_need_a_threshold),
+        cmocka_unit_test(a_late_goal_is_learned_by_lasting),
+        cmocka_unit_test(going_in_circles_is_no_win),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(mistakes_are_refused_and_lose_nothing),
     };
