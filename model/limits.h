@@ -59,12 +59,13 @@ enum {
     LIMIT_JS_CASES = 500,      /* in one switch, which becomes a chain of `else if` */
 
     /* Compiling JavaScript. Each array and object is a row of variables. */
-    LIMIT_JS_ARRAY = 100,     /* members of an array that play depends on; more is a fault */
-    LIMIT_JS_INSTANCES = 256, /* arrays or objects from one literal in use at once; likewise */
-    LIMIT_JS_KEY_NUMBER = 32, /* a new key can hold a number found in play that is below this */
-    LIMIT_JS_STRINGS = 4096,  /* that one expression is followed through; past it, any string */
-    LIMIT_JS_STEPS = 8 << 20, /* terms in one block once its loops are unrolled */
-    LIMIT_JS_ROUNDS = 200,    /* of analysis over the whole game; real games need about ten */
+    LIMIT_JS_ARRAY = 100,        /* members of an array that play depends on; more is a fault */
+    LIMIT_JS_CROWDED_ARRAY = 32, /* the same, in a game whose code would otherwise be too large */
+    LIMIT_JS_INSTANCES = 256,    /* arrays or objects from one literal in use at once; likewise */
+    LIMIT_JS_KEY_NUMBER = 32,    /* a new key can hold a number found in play that is below this */
+    LIMIT_JS_STRINGS = 4096,     /* that one expression is followed through; past it, any string */
+    LIMIT_JS_STEPS = 8 << 20,    /* terms in one block once its loops are unrolled */
+    LIMIT_JS_ROUNDS = 200,       /* of analysis over the whole game; real games need about ten */
 
     /* Looking for menus that can be empty. Past these the check says nothing. */
     LIMIT_FLOW_UNKNOWNS = 48,  /* values followed for one menu; each takes a byte in every state */

@@ -19,7 +19,7 @@ typedef enum {
     JS_NODE_PROPERTY,  /* a is the key, a JS_NODE_STRING unless it is computed; b is the value */
     JS_NODE_SPREAD,    /* ...a */
     JS_NODE_FUNCTION,  /* text(list) a, where text may be NULL; number is 1 for an arrow */
-    JS_NODE_MEMBER,    /* a[b]. In a.name, b is a JS_NODE_STRING */
+    JS_NODE_MEMBER,    /* a[b]. In a.name, b is a JS_NODE_STRING. number is 1 if b is in range */
     JS_NODE_CALL,      /* a(list) */
     JS_NODE_NEW,       /* new a(list) */
     JS_NODE_UNARY,     /* text a, where text is one of - + ! ~ typeof void delete */

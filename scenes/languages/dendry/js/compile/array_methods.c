@@ -102,7 +102,8 @@ Term js_array_method(JsCompiler *js, const JsNode *call, Term array, const Term 
     }
     if (js_is_string_method(name) && !js_is_array_method(name)) return js_throw(js);
     Position outer = js->at;
-    js->at.is_built_in = js->at.stays_within = true;
+    js->at.is_built_in = true;
+    js->at.context = mix(outer.context ^ (uintptr_t)call);
     set(js, "a", array);
     set(js, "r", js_term_undefined(js));
     run_method(js, call, kept, count);
@@ -111,7 +112,7 @@ Term js_array_method(JsCompiler *js, const JsNode *call, Term array, const Term 
     for (const char *local = "arvxy"; *local; local++)
         cell_assume(js, cell_of_name(js, (char[]){*local, '\0'}), js->u->undefined->alone);
     js->at.is_built_in = outer.is_built_in;
-    js->at.stays_within = outer.stays_within;
+    js->at.context = outer.context;
     return result;
 }
 

@@ -2,8 +2,6 @@
  * from there on, which is constant propagation. A write that play never looks at is not emitted. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
 
-#include "model/limits.h"
-
 #include <string.h>
 
 /* The rounds in which a cell may grow before it is widened. */
@@ -83,10 +81,9 @@ const Kinds *cell_widened(JsCompiler *js, const Cell *cell, const Kinds *before,
                           bool strings_too) {
     Universe *u = js->u;
     if (cell->role == CELL_LENGTH) {
-        double least = kinds_least(grown), most = kinds_greatest(grown);
-        return kinds_range(u, least < kinds_least(before) ? 0 : (int)least,
-                           most > kinds_greatest(before) ? MAX((int)most, LIMIT_JS_ARRAY)
-                                                         : (int)most);
+        double least = grown->least, most = grown->greatest;
+        return kinds_range(u, least < before->least ? 0 : (int)least,
+                           most > before->greatest ? MAX((int)most, js->longest_array) : (int)most);
     }
     if (before->mask & MAY_BE_NUMBER &&
         kinds_only(u, grown, MAY_BE_NUMBER) != kinds_only(u, before, MAY_BE_NUMBER))

@@ -166,11 +166,17 @@ Term js_choose(JsCompiler *js, Term term, Arm arm, void *context) {
     pick_rest(js, &choice);
     const Kinds *kinds = js->u->nothing;
     bool all_are_constant = true;
+    GPtrArray *constants = NULL; /* gathered, since a union for each would be quadratic */
+    if (choice.count > MOST_NESTED) constants = g_ptr_array_new();
     for (int i = 0; i < choice.count; i++) {
         if (cases[i].is_dead) continue;
-        kinds = kinds_union(js->u, kinds, cases[i].result.kinds);
+        if (constants && cases[i].result.constant)
+            g_ptr_array_add(constants, (gpointer)cases[i].result.constant);
+        else
+            kinds = kinds_union(js->u, kinds, cases[i].result.kinds);
         all_are_constant &= cases[i].result.constant != NULL;
     }
+    if (constants) kinds = kinds_union(js->u, kinds, kinds_of(js->u, constants));
     if (!all_are_constant) {
         bool as_test = kinds == js->u->booleans;
         Expr *expr = emit_result(js, &choice, temporary, as_test);

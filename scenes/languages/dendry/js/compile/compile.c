@@ -4,6 +4,9 @@
 
 #include "model/limits.h"
 
+/* A block that unrolls to more terms than this has the game compiled with shorter arrays. */
+enum { CROWDED_STEPS = 300000, CROWDED_KEY_NUMBER = 12 };
+
 /* Starts a run, which knows of each cell only what it can ever hold. Runs can nest. */
 static Position begin(JsCompiler *js, const DryCode *code, StmtList *block, Place place) {
     PieceState *piece = g_hash_table_lookup(js->pieces, code);
@@ -37,21 +40,24 @@ static void analyse_piece(JsCompiler *js, const DryCode *code) {
     end(js, outer);
 }
 
-static void settle(JsCompiler *js) {
+/* False if a block is too large for the present limits, and there are lower ones to try. */
+static bool settle(JsCompiler *js) {
     do {
         js->has_grown = false;
         if (++js->round > LIMIT_JS_ROUNDS) {
             diagnose_error(js->ast->diagnostics, js->last_growth,
                            "what this can hold is still growing after %d rounds of analysis",
                            LIMIT_JS_ROUNDS);
-            return;
+            return true;
         }
         for (const DryCode *code = js->game->code; code; code = code->next_in_game) {
             bool had_grown = js->has_grown;
             analyse_piece(js, code);
+            if (js->work > CROWDED_STEPS && js->longest_array == LIMIT_JS_ARRAY) return false;
             if (js->has_grown && !had_grown) js->last_growth = code->place;
         }
     } while (js->has_grown);
+    return true;
 }
 
 /* What a quality with a file starts as: its `initial`, within its limits and if that is valid. */
@@ -99,7 +105,8 @@ static void open_qualities(JsCompiler *js) {
     }
 }
 
-JsCompiler *js_compiler_new(Ast *ast, DryGame *game, DryEngine *engine) {
+/* NULL if lower limits are to be tried. */
+static JsCompiler *analyse(Ast *ast, DryGame *game, DryEngine *engine, bool is_crowded) {
     JsCompiler *js = g_new(JsCompiler, 1);
     *js = (JsCompiler){
         .ast = ast,
@@ -109,6 +116,11 @@ JsCompiler *js_compiler_new(Ast *ast, DryGame *game, DryEngine *engine) {
         .roots = g_ptr_array_new(),
         .pieces = g_hash_table_new(NULL, NULL),
         .sites = g_hash_table_new(NULL, NULL),
+        .loop_heads = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                            (GDestroyNotify)g_array_unref),
+        .heavy_loops = g_hash_table_new(NULL, NULL),
+        .longest_array = is_crowded ? LIMIT_JS_CROWDED_ARRAY : LIMIT_JS_ARRAY,
+        .key_numbers = is_crowded ? CROWDED_KEY_NUMBER : LIMIT_JS_KEY_NUMBER,
         .routines = g_hash_table_new(NULL, NULL),
         .owned_tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
         .owned_lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
@@ -119,9 +131,19 @@ JsCompiler *js_compiler_new(Ast *ast, DryGame *game, DryEngine *engine) {
     cells_init(js, &js->qualities);
     cells_init(js, &js->globals);
     name_engine_qualities(js);
-    settle(js);
-    for (open_qualities(js); js->has_grown && js->round <= LIMIT_JS_ROUNDS; open_qualities(js))
-        settle(js);
+    do {
+        if (!settle(js)) {
+            js_compiler_free(js);
+            return NULL;
+        }
+        open_qualities(js);
+    } while (js->has_grown && js->round <= LIMIT_JS_ROUNDS);
+    return js;
+}
+
+JsCompiler *js_compiler_new(Ast *ast, DryGame *game, DryEngine *engine) {
+    JsCompiler *js = analyse(ast, game, engine, false);
+    if (!js) js = analyse(ast, game, engine, true);
     js->is_settled = true;
     js->is_silent = false;
     for (guint i = 0; i < js->qualities.list->len; i++) {
@@ -138,6 +160,8 @@ void js_compiler_free(JsCompiler *js) {
     g_ptr_array_unref(js->roots);
     g_hash_table_unref(js->pieces);
     g_hash_table_unref(js->sites);
+    g_hash_table_unref(js->heavy_loops);
+    g_hash_table_unref(js->loop_heads);
     g_hash_table_unref(js->routines);
     g_ptr_array_unref(js->owned_tables);
     g_ptr_array_unref(js->owned_lists);

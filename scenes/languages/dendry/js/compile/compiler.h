@@ -102,11 +102,12 @@ typedef struct {
     bool is_optional; /* only text needs it, so it throws rather than be refused or fault */
     bool was_refused;
     bool keeps_keys;         /* the key of the next write is known to exist */
-    bool stays_within;       /* every index is known to be within its array */
+    bool stays_within;       /* the index of this access is known to be within its array */
     const JsNode *discarded; /* an expression whose value is not wanted */
     int temporaries, loop_depth;
     int open_loops; /* those that run in play, and are not unrolled */
     Join start, *handler, *end;
+    uint64_t context; /* a hash of the loops and the unrolled rounds that lead here */
     Enclosing *enclosing;
     const char *label; /* of the loop that comes next */
     bool gives_test, gives_value;
@@ -122,6 +123,8 @@ struct JsCompiler {
     Cells qualities, globals;
     GPtrArray *roots; /* the qualities and globals that can hold a reference */
     GHashTable *pieces, *sites, *routines;
+    GHashTable *heavy_loops; /* whose bodies proved too large to copy */
+    GHashTable *loop_heads;  /* for each context, the Changes that its rounds are known to make */
     GPtrArray *owned_tables, *owned_lists;
     GArray *trail; /* of Change: an undo log for `now` */
     Position at;
@@ -130,6 +133,7 @@ struct JsCompiler {
     bool has_grown;
     Place last_growth;
     int round, runs, names;
+    int longest_array, key_numbers; /* the limits that this game is compiled with */
     int64_t stamps, work;
     Expr *blank; /* stands for every expression while it is silent */
 };

@@ -180,6 +180,8 @@ static Term achieve_arm(JsCompiler *js, Term name, void *context) {
 
 static Term add_card_arm(JsCompiler *js, Term card, void *context) {
     const DryScene *hand = ((const Atom *)context)->scene;
+    /* Code that returns a card throws on reading one that is missing, if only for its picture. */
+    if (card.kinds->mask & MAY_BE_NULLISH) return js_throw(js);
     if (!card.constant || card.constant->kind != ATOM_SCENE)
         return js_fault(js, "this puts in a hand something that is no card");
     if (!js->is_settled) dry_hand_may_get(js->engine, hand, card.constant->scene);

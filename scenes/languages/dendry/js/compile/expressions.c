@@ -70,7 +70,11 @@ static Term read_member(JsCompiler *js, const JsNode *node) {
             g_str_equal(node->b->text, CONSTANTS[i].name))
             return js_term_number(js, CONSTANTS[i].value);
     Term owner = js_evaluate(js, node->a);
-    return js_get(js, owner, js_evaluate(js, node->b));
+    Term key = js_evaluate(js, node->b);
+    js->at.stays_within = js->at.is_built_in || node->number != 0;
+    Term member = js_get(js, owner, key);
+    js->at.stays_within = false;
+    return member;
 }
 
 static Term literal(JsCompiler *js, const JsNode *node) {
@@ -148,7 +152,10 @@ void js_assign(JsCompiler *js, const JsNode *target, Term value) {
         cell_write(js, cell, value);
     } else if (target->kind == JS_NODE_MEMBER) {
         Term owner = js_evaluate(js, target->a);
-        js_put(js, owner, js_evaluate(js, target->b), value);
+        Term key = js_evaluate(js, target->b);
+        js->at.stays_within = js->at.is_built_in || target->number != 0;
+        js_put(js, owner, key, value);
+        js->at.stays_within = false;
     } else {
         js_reject(js, "an assignment to this");
     }

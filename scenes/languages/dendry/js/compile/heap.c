@@ -6,7 +6,7 @@
 
 #include "model/limits.h"
 
-/* Rows that a literal longer than LIMIT_JS_ARRAY has to spare. */
+/* Rows that even the longest literal has to spare. */
 enum { SPARE_ROWS = 16 };
 
 typedef struct {
@@ -58,8 +58,7 @@ static Instance *add_instance(JsCompiler *js, Site *site, const Contents *conten
         atom_like(js->u, (Atom){.kind = contents->kind, .id = id, .instance = instance});
     instance->length = cell_new(js, contents->kind == ATOM_ARRAY ? CELL_LENGTH : CELL_MEMBER,
                                 "length", js->u->nothing);
-    instance->capacity =
-        contents->count > LIMIT_JS_ARRAY ? contents->count + SPARE_ROWS : LIMIT_JS_ARRAY;
+    instance->capacity = MAX(contents->count + SPARE_ROWS, js->longest_array);
     cells_init(js, &instance->cells);
     /* A field that the literal sets is never unset, unless something makes it so. */
     for (int i = 0; contents->kind == ATOM_OBJECT && i < contents->count; i++) {

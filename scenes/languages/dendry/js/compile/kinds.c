@@ -266,7 +266,3 @@ bool kinds_have(const Kinds *kinds, const Atom *atom) {
 }
 
 bool kinds_within(const Kinds *kinds, int mask) { return !(kinds->mask & ~mask); }
-
-double kinds_least(const Kinds *kinds) { return kinds->least; }
-
-double kinds_greatest(const Kinds *kinds) { return kinds->greatest; }

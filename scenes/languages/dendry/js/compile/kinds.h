@@ -68,7 +68,7 @@ struct Kinds {
     int mask; /* a bit for each AtomKind in it */
     int count;
     const Atom **atoms;     /* in order of id */
-    double least, greatest; /* of its ATOM_NUMBERs */
+    double least, greatest; /* of its constant numbers. With none, they are an infinity each. */
 };
 
 typedef struct {
@@ -105,6 +105,3 @@ const Kinds *kinds_joined(Universe *u, const Kinds *left, const Kinds *right);
 bool kinds_have(const Kinds *kinds, const Atom *atom);
 /* Whether it holds nothing outside the mask. */
 bool kinds_within(const Kinds *kinds, int mask);
-/* Of its constant numbers. With none, they are an infinity each. */
-double kinds_least(const Kinds *kinds);
-double kinds_greatest(const Kinds *kinds);

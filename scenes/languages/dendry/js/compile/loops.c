@@ -5,6 +5,7 @@
 
 enum {
     MOST_UNROLLED = 12000, /* nodes that one loop may grow to */
+    MOST_STEPS = 20000,    /* terms that the copies of its body may then prove to take */
     USUAL_ROUNDS = 8,      /* that an inner loop is taken to have, in that count */
 };
 
@@ -16,8 +17,13 @@ typedef struct Loop {
     Term keys;     /* the array that Object.keys fills, if there is no body */
     Cell *subject; /* holds the array, so that it stays the same and counts as reachable */
     Instance *object;
+    const GArray *fields; /* of Key, in order as far as that is known */
     Cell *counter;
-    int first_row;
+    bool is_heavy, must_copy;
+    int copies;    /* of the body, since the start or since the head of the loop in play */
+    int64_t steps; /* that those took */
+    int first_row; /* that is not unrolled; for an object, the count of its whole-number keys */
+    int round;     /* among those that are unrolled, from 1; then 0 */
 } Loop;
 
 static double weight_of(const JsNode *node) {
@@ -32,7 +38,7 @@ static double weight_of(const JsNode *node) {
 }
 
 static bool can_copy(const Loop *loop, int copies) {
-    return copies * loop->weight <= MOST_UNROLLED;
+    return !loop->is_heavy && copies * loop->weight <= MOST_UNROLLED;
 }
 
 static Cell *own_cell(JsCompiler *js, const char *name) {
@@ -40,20 +46,38 @@ static Cell *own_cell(JsCompiler *js, const char *name) {
     return cell_of_name(js, unique);
 }
 
-static void run_body(JsCompiler *js, Loop *loop) {
+/* `round` tells this copy of the body from the others. */
+static void run_body(JsCompiler *js, Loop *loop, int round) {
+    /* The analysis has another round to come, in which there will be no copies. */
+    if (!loop->is_heavy && g_hash_table_contains(js->heavy_loops, loop->node)) return;
+    int64_t work = js->work;
+    guint heavy_loops = g_hash_table_size(js->heavy_loops);
+    uint64_t context = js->at.context;
+    js->at.context = mix(context ^ (uint64_t)round);
     Join next = join_open(js);
     Enclosing enclosing = {loop->label, &loop->after, &next, js->at.enclosing};
     js->at.enclosing = &enclosing;
     js_execute(js, loop->node->d);
     js->at.enclosing = enclosing.outer;
+    js->at.context = context;
     join_close(js, &next);
+    if (js->is_settled || heavy_loops != g_hash_table_size(js->heavy_loops)) return;
+    loop->steps += js->work - work;
+    if (++loop->copies > 1 && loop->steps > MOST_STEPS && !loop->is_heavy && !loop->must_copy)
+        js->has_grown |= g_hash_table_add(js->heavy_loops, (gpointer)loop->node);
+}
+
+static void count_afresh(Loop *loop) {
+    loop->copies = 0;
+    loop->steps = 0;
 }
 
 static void counted_round(JsCompiler *js, void *context) {
     Loop *loop = context;
+    if (!loop->round) count_afresh(loop);
     const JsNode *node = loop->node;
     if (node->b) js_leave_if(js, js_term_not(js, js_evaluate_truth(js, node->b)), &loop->after);
-    if (!js->at.is_dead) run_body(js, loop);
+    if (!js->at.is_dead) run_body(js, loop, loop->round);
     if (node->c)
         js_execute(js,
                    &(JsNode){.kind = JS_NODE_EXPRESSION, .place = node->c->place, .a = node->c});
@@ -80,9 +104,11 @@ static void counted(JsCompiler *js, Loop *loop) {
     bool unrolls = node->b && node->c && can_copy(loop, USUAL_ROUNDS);
     for (int round = 1; unrolls && !js->at.is_dead && can_copy(loop, round); round++) {
         if (!is_known_round(js, node->b)) break;
+        loop->round = round;
         counted_round(js, loop);
         js->at.temporaries = temporaries;
     }
+    loop->round = 0;
     js_repeat(js, counted_round, loop);
 }
 
@@ -93,7 +119,8 @@ static Term visit(JsCompiler *js, Term member, void *context) {
         js_push(js, loop->keys, member);
     } else {
         js_assign(js, loop->node->a, member);
-        if (!js->at.is_dead) run_body(js, loop);
+        if (!js->at.is_dead)
+            run_body(js, loop, member.constant ? -member.constant->id : loop->round);
     }
     return js_term_undefined(js);
 }
@@ -111,10 +138,9 @@ static void count_on(JsCompiler *js, Cell *counter) {
 }
 
 static Term row(JsCompiler *js, const Loop *loop, Term index) {
-    bool stayed_within = js->at.stays_within;
     js->at.stays_within = true;
     Term member = js_get(js, cell_read(js, loop->subject), index);
-    js->at.stays_within = stayed_within;
+    js->at.stays_within = false;
     return member;
 }
 
@@ -124,9 +150,10 @@ static Term subject_length(JsCompiler *js, const Loop *loop) {
 
 static void row_round(JsCompiler *js, void *context) {
     Loop *loop = context;
+    count_afresh(loop);
     Term length = subject_length(js, loop), index = cell_read(js, loop->counter);
     js_leave_if(js, js_binary(js, ">=", index, length), &loop->after);
-    int last = js->at.is_dead ? -1 : (int)kinds_greatest(length.kinds) - 1;
+    int last = js->at.is_dead ? -1 : (int)length.kinds->greatest - 1;
     if (last < loop->first_row) join_jump(js, &loop->after);
     if (js->at.is_dead) return;
     if (!index.constant)
@@ -142,8 +169,7 @@ static const Kinds *row_kinds(JsCompiler *js, const Kinds *arrays, int index) {
     const Kinds *kinds = js->u->nothing;
     for (int i = 0; i < arrays->count; i++) {
         Instance *array = arrays->atoms[i]->instance;
-        if (arrays->atoms[i]->kind == ATOM_ARRAY &&
-            index < kinds_greatest(cell_kinds(js, array->length)))
+        if (arrays->atoms[i]->kind == ATOM_ARRAY && index < cell_kinds(js, array->length)->greatest)
             kinds = kinds_union(js->u, kinds, cell_kinds(js, instance_row(js, array, index)));
     }
     return kinds;
@@ -151,7 +177,7 @@ static const Kinds *row_kinds(JsCompiler *js, const Kinds *arrays, int index) {
 
 /* The leading rows that are known, short of any tail in which all are the same. */
 static int known_rows(JsCompiler *js, const Kinds *arrays, const Kinds *lengths) {
-    int least = (int)kinds_least(lengths), most = (int)kinds_greatest(lengths), count = 0;
+    int least = (int)lengths->least, most = (int)lengths->greatest, count = 0;
     for (; count < most; count++) {
         const Kinds *kinds = row_kinds(js, arrays, count);
         bool is_known = kinds->count == 1 && !(kinds->mask & MAY_BE_VAGUE);
@@ -192,32 +218,6 @@ static void visit_if(JsCompiler *js, Loop *loop, Term is_present, const char *ke
     js->at.temporaries = temporaries;
 }
 
-static void rank_round(JsCompiler *js, void *context) {
-    Loop *loop = context;
-    const GPtrArray *fields = loop->object->cells.list;
-    count_on(js, loop->counter);
-    Term rank = cell_read(js, loop->counter);
-    js_leave_if(js, js_binary(js, ">", rank, cell_read(js, loop->object->length)), &loop->after);
-    if (js->at.is_dead) return;
-    Cell *key = own_cell(js, "key");
-    Join next = join_open(js), found = join_open(js);
-    for (guint i = 0; i < fields->len && !js->at.is_dead; i++) {
-        Cell *field = fields->pdata[i];
-        if (js_index_of_key(field->name) >= 0 ||
-            cell_kinds(js, field->rank) == atom_number(js->u, 0)->alone)
-            continue;
-        Join other = join_open(js);
-        js_leave_if(js, js_binary(js, "!==", cell_read(js, field->rank), rank), &other);
-        cell_write(js, key, js_term_string(js, field->name));
-        join_jump(js, &found);
-        join_close(js, &other);
-    }
-    join_jump(js, &next);
-    join_close(js, &found);
-    if (!js->at.is_dead) visit_any(js, loop, cell_read(js, key));
-    join_close(js, &next);
-}
-
 typedef struct {
     double order; /* whole numbers come first, and then the other keys as they were added */
     Cell *field;
@@ -228,28 +228,58 @@ static gint by_order(gconstpointer left, gconstpointer right) {
     return (a > b) - (a < b);
 }
 
+/* The counter runs up to 0 through the keys that are whole numbers, and on through the ranks. */
+static void rank_round(JsCompiler *js, void *context) {
+    Loop *loop = context;
+    count_afresh(loop);
+    count_on(js, loop->counter);
+    Term rank = cell_read(js, loop->counter);
+    js_leave_if(js, js_binary(js, ">", rank, cell_read(js, loop->object->length)), &loop->after);
+    if (js->at.is_dead) return;
+    Cell *key = own_cell(js, "key");
+    Join next = join_open(js), found = join_open(js);
+    for (int i = 0; i < (int)loop->fields->len && !js->at.is_dead; i++) {
+        Cell *field = g_array_index(loop->fields, Key, i).field;
+        if (cell_kinds(js, field->rank) == atom_number(js->u, 0)->alone) continue;
+        Join other = join_open(js);
+        Term own = cell_read(js, field->rank);
+        js_leave_if(js, js_term_not(js, js_term_truth(js, own)), &other);
+        if (i < loop->first_row) own = js_term_number(js, i - loop->first_row);
+        js_leave_if(js, js_binary(js, "!==", own, rank), &other);
+        cell_write(js, key, js_term_string(js, field->name));
+        join_jump(js, &found);
+        join_close(js, &other);
+    }
+    join_jump(js, &next);
+    join_close(js, &found);
+    if (!js->at.is_dead) visit_any(js, loop, cell_read(js, key));
+    join_close(js, &next);
+}
+
 static void over_fields(JsCompiler *js, Loop *loop, Instance *object) {
     instance_walked(js, object);
+    loop->first_row = 0;
     g_autoptr(GArray) keys = g_array_new(false, false, sizeof(Key));
     bool is_ordered = can_copy(loop, (int)object->cells.list->len);
     for (guint i = 0; i < object->cells.list->len; i++) {
         Cell *field = object->cells.list->pdata[i];
         const Kinds *ranks = cell_kinds(js, field->rank);
         int index = js_index_of_key(field->name);
-        Key key = {index >= 0 ? (double)index - G_MAXINT : kinds_greatest(ranks), field};
+        Key key = {index >= 0 ? (double)index - G_MAXINT : MAX(0, ranks->greatest), field};
         if (index < 0 && (ranks->count != 1 || ranks->mask & MAY_BE_VAGUE)) is_ordered = false;
+        loop->first_row += index >= 0;
         g_array_append_val(keys, key);
     }
     g_array_sort(keys, by_order);
-    for (guint i = 0; i < keys->len; i++) {
+    for (guint i = 0; i < keys->len && is_ordered; i++) {
         Cell *field = g_array_index(keys, Key, i).field;
-        if (is_ordered || js_index_of_key(field->name) >= 0)
-            visit_if(js, loop, js_term_truth(js, cell_read(js, field->rank)), field->name);
+        visit_if(js, loop, js_term_truth(js, cell_read(js, field->rank)), field->name);
     }
     if (is_ordered) return;
     loop->object = object;
+    loop->fields = keys;
     loop->counter = own_cell(js, "index");
-    cell_write(js, loop->counter, js_term_number(js, 0));
+    cell_write(js, loop->counter, js_term_number(js, -loop->first_row - 1));
     js_repeat(js, rank_round, loop);
 }
 
@@ -261,7 +291,8 @@ static Term over_keys(JsCompiler *js, Term owner, void *context) {
         over_fields(js, loop, atom->instance);
     } else if (atom->kind == ATOM_ARRAY) {
         Cell *length = atom->instance->length;
-        for (int i = 0, end = (int)MAX(0, kinds_greatest(cell_kinds(js, length))); i < end; i++) {
+        loop->must_copy = true;
+        for (int i = 0, end = (int)MAX(0, cell_kinds(js, length)->greatest); i < end; i++) {
             Term index = js_term_number(js, i);
             visit_if(js, loop, js_binary(js, "<", index, cell_read(js, length)),
                      atom_as_string(js->u, index.constant)->text);
@@ -269,6 +300,7 @@ static Term over_keys(JsCompiler *js, Term owner, void *context) {
     } else if (atom->kind == ATOM_PART && atom->part == PART_QUALITIES && !loop->keys.kinds) {
         /* Qualities come in the order in which the files name them, not that of their first write.
          */
+        loop->must_copy = true;
         for (guint i = 0, end = js->qualities.list->len; i < end; i++) {
             Cell *cell = js->qualities.list->pdata[i];
             visit_if(js, loop, js_term_is_among(js, cell_read(js, cell), ~MAY_BE_UNDEFINED),
@@ -292,7 +324,10 @@ void js_loop(JsCompiler *js, const JsNode *node) {
     Loop loop = {.node = node,
                  .label = g_steal_pointer(&js->at.label),
                  .weight = 1 + weight_of(node->d),
+                 .is_heavy = g_hash_table_contains(js->heavy_loops, node),
                  .after = join_open(js)};
+    uint64_t context = js->at.context;
+    js->at.context = mix(context ^ (uintptr_t)node);
     js->at.loop_depth++;
     const JsNode *owner = node->kind == JS_NODE_FOR_OF ? keys_owner(node->b) : NULL;
     if (node->kind == JS_NODE_FOR) {
@@ -307,6 +342,7 @@ void js_loop(JsCompiler *js, const JsNode *node) {
     join_close(js, &loop.after);
     if (loop.subject) cell_assume(js, loop.subject, js->u->undefined->alone);
     js->at.loop_depth--;
+    js->at.context = context;
 }
 
 Term js_keys(JsCompiler *js, const JsNode *call, Term owner) {
@@ -314,8 +350,11 @@ Term js_keys(JsCompiler *js, const JsNode *call, Term owner) {
     Loop loop = {.weight = 1, .keys = js_allocate(js, call, ATOM_ARRAY, 0, NULL, NULL)};
     if (js->at.is_dead) return js_term_undefined(js);
     loop.after = join_open(js);
+    uint64_t context = js->at.context;
+    js->at.context = mix(context ^ (uintptr_t)call);
     js->at.loop_depth++;
     js_choose(js, owner, over_keys, &loop);
+    js->at.context = context;
     js->at.loop_depth--;
     join_close(js, &loop.after);
     return loop.keys;

@@ -2,8 +2,6 @@
  * choice of owner and then a choice of key, so that each arm deals with one fixed cell. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
 
-#include "model/limits.h"
-
 #include <string.h>
 
 typedef enum { ACCESS_GET, ACCESS_PUT, ACCESS_HAS, ACCESS_DELETE } AccessKind;
@@ -77,7 +75,7 @@ static Term named_arm(JsCompiler *js, Term key, void *context) {
 }
 
 static void add_numbered(JsCompiler *js, GPtrArray *keys, const char *pattern) {
-    for (int number = 0; number < LIMIT_JS_KEY_NUMBER; number++) {
+    for (int number = 0; number < js->key_numbers; number++) {
         g_autoptr(GString) key = g_string_new(pattern);
         g_autofree char *digits = g_strdup_printf("%d", number);
         g_string_replace(key, WILDCARD, digits, 0);
@@ -179,7 +177,7 @@ static Term indexed_arm(JsCompiler *js, Term key, void *context) {
     if (!g_strcmp0(name, "length")) {
         if (access.kind == ACCESS_GET) return cell_read(js, array->length);
         if (access.kind != ACCESS_PUT) return js_term_boolean(js, access.kind == ACCESS_HAS);
-        int end = (int)kinds_greatest(cell_kinds(js, array->length)) + 1;
+        int end = (int)cell_kinds(js, array->length)->greatest + 1;
         return js_choose(js, as_index(js, access.value, end), set_length_arm, &access);
     }
     access.index = name ? js_index_of_key(name) : -1;
@@ -215,7 +213,7 @@ static Term owner_arm(JsCompiler *js, Term owner, void *context) {
     Access access = *(Access *)context;
     const Atom *atom = access.owner = owner.constant;
     if (atom && atom->kind == ATOM_ARRAY) {
-        double most = kinds_greatest(cell_kinds(js, atom->instance->length));
+        double most = cell_kinds(js, atom->instance->length)->greatest;
         bool may_extend = access.kind == ACCESS_PUT && !js->at.stays_within;
         int end = most < 0 ? 0 : (int)most + may_extend;
         return js_choose(js, as_index(js, access.key, end), indexed_arm, &access);

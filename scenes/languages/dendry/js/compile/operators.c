@@ -107,10 +107,10 @@ static Term compare(JsCompiler *js, const char *sign, Term left, Term right) {
     /* Logic keeps its tests, so that they can be explained. */
     if (kinds_within(left.kinds, 1 << ATOM_NUMBER) && kinds_within(right.kinds, 1 << ATOM_NUMBER) &&
         (!js->at.is_logic || (left.constant && right.constant))) {
-        double most = kinds_greatest(low->kinds), least = kinds_least(high->kinds);
+        double most = low->kinds->greatest, least = high->kinds->least;
         if (is_strict ? most < least : most <= least) return js_term_boolean(js, true);
-        least = kinds_least(low->kinds);
-        most = kinds_greatest(high->kinds);
+        least = low->kinds->least;
+        most = high->kinds->greatest;
         if (is_strict ? least >= most : least > most) return js_term_boolean(js, false);
     }
     static const ExprKind KINDS[2][2] = {{EXPR_AT_LEAST, EXPR_GREATER}, {EXPR_AT_MOST, EXPR_LESS}};

@@ -43,8 +43,8 @@ void join_rewind(JsCompiler *js, const Join *join) {
     g_array_set_size(js->trail, join->mark);
 }
 
-/* A `pass` above 0 says that this is the head of a loop. True if any cell's kinds changed. */
-static bool merge(JsCompiler *js, Join *join, int pass) {
+/* At the head of a loop, `learnt` gathers the changes. True if any cell's kinds changed. */
+static bool merge(JsCompiler *js, Join *join, GArray *learnt, int pass) {
     join_arrive(js, join);
     join_rewind(js, join);
     js->at.is_dead = !join->paths;
@@ -67,7 +67,12 @@ static bool merge(JsCompiler *js, Join *join, int pass) {
         const Kinds *before = cell_kinds(js, cell), *after = cell->joined;
         if (cell->paths < join->paths) after = kinds_union(js->u, before, after);
         if (after == before) continue;
-        if (pass) after = cell_widened(js, cell, before, after, pass > STRING_PASSES);
+        if (learnt) {
+            after = cell_widened(js, cell, before, after, pass > STRING_PASSES);
+            Change change = {.cell = cell, .kinds = after};
+            g_array_append_val(learnt, change);
+            js->has_grown = true;
+        }
         cell_assume(js, cell, after);
         has_changed = true;
     }
@@ -75,14 +80,31 @@ static bool merge(JsCompiler *js, Join *join, int pass) {
 }
 
 void join_close(JsCompiler *js, Join *join) {
-    merge(js, join, 0);
+    merge(js, join, NULL, 0);
     if (join->label) tree_label(js->ast, js->at.block, join->label, js->at.place);
+}
+
+/* Starts from what earlier passes over this loop found, so that nested loops do not multiply. */
+static GArray *resume(JsCompiler *js) {
+    GArray *learnt = g_hash_table_lookup(js->loop_heads, &js->at.context);
+    if (!learnt) {
+        learnt = g_array_new(false, false, sizeof(Change));
+        g_hash_table_insert(js->loop_heads, g_memdup2(&js->at.context, sizeof(uint64_t)), learnt);
+    }
+    for (guint i = 0; i < learnt->len; i++) {
+        const Change *change = &g_array_index(learnt, Change, i);
+        const Kinds *before = cell_kinds(js, change->cell);
+        const Kinds *after = kinds_union(js->u, before, change->kinds);
+        if (after != before) cell_assume(js, change->cell, after);
+    }
+    return learnt;
 }
 
 void js_repeat(JsCompiler *js, void (*round)(JsCompiler *js, void *context), void *context) {
     if (js->at.is_dead) return;
     bool was_silent = js->is_silent, has_changed = true;
     int temporaries = js->at.temporaries;
+    GArray *learnt = resume(js);
     js->at.open_loops++;
     js->is_silent = true;
     for (int pass = 1; has_changed; pass++) {
@@ -90,7 +112,7 @@ void js_repeat(JsCompiler *js, void (*round)(JsCompiler *js, void *context), voi
         head.paths = 1;
         round(js, context);
         js->at.temporaries = temporaries;
-        has_changed = merge(js, &head, pass);
+        has_changed = merge(js, &head, learnt, pass);
     }
     js->is_silent = was_silent;
     if (!was_silent) {

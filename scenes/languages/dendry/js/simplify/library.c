@@ -122,6 +122,8 @@ static bool adapt(JsNode *node, void *context) {
     }
     if (js_is(node, JS_NODE_NAME, "grows"))
         js_replace(node, js_node_boolean(use->s->arena, use->grows, node));
+    /* Only `at`, whose index is a condition, can ask for a member that is not there. */
+    if (node->kind == JS_NODE_MEMBER && node->b->kind != JS_NODE_CONDITION) node->number = 1;
     node->place = use->call->place;
     node->source = node->kind == JS_NODE_FUNCTION ? NULL : use->call->source;
     node->source_length = use->call->source_length;
