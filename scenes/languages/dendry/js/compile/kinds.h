@@ -39,6 +39,7 @@ enum {
 
 typedef enum {
     PART_QUALITIES,
+    PART_QUALITY_NAMES, /* Object.keys(Q), which is too long for an array */
     PART_ENGINE,
     PART_STATE,
     PART_GAME,

@@ -312,14 +312,6 @@ static Term over_keys(JsCompiler *js, Term owner, void *context) {
     return js_term_undefined(js);
 }
 
-/* The owner in Object.keys(owner), or NULL for any other expression. */
-static const JsNode *keys_owner(const JsNode *node) {
-    bool is_keys = node->kind == JS_NODE_CALL && node->a->kind == JS_NODE_MEMBER &&
-                   js_is_name(node->a->a, "Object") && node->a->b->kind == JS_NODE_STRING &&
-                   g_str_equal(node->a->b->text, "keys");
-    return is_keys ? node->list : NULL;
-}
-
 void js_loop(JsCompiler *js, const JsNode *node) {
     Loop loop = {.node = node,
                  .label = g_steal_pointer(&js->at.label),
@@ -329,15 +321,19 @@ void js_loop(JsCompiler *js, const JsNode *node) {
     uint64_t context = js->at.context;
     js->at.context = mix(context ^ (uintptr_t)node);
     js->at.loop_depth++;
-    const JsNode *owner = node->kind == JS_NODE_FOR_OF ? keys_owner(node->b) : NULL;
     if (node->kind == JS_NODE_FOR) {
         counted(js, &loop);
-    } else if (node->kind == JS_NODE_FOR_IN || (owner && js_is_name(owner, "Q"))) {
-        loop.subject = own_cell(js, "array");
-        cell_write(js, loop.subject, js_evaluate(js, owner ? owner : node->b));
-        js_choose(js, cell_read(js, loop.subject), over_keys, &loop);
     } else {
-        over_members(js, &loop, js_evaluate(js, node->b));
+        Term subject = js_evaluate(js, node->b);
+        if (node->kind == JS_NODE_FOR_IN) {
+            loop.subject = own_cell(js, "array");
+            cell_write(js, loop.subject, subject);
+            js_choose(js, cell_read(js, loop.subject), over_keys, &loop);
+        } else if (subject.constant == js_part(js, PART_QUALITY_NAMES).constant) {
+            over_keys(js, js_part(js, PART_QUALITIES), &loop);
+        } else {
+            over_members(js, &loop, subject);
+        }
     }
     join_close(js, &loop.after);
     if (loop.subject) cell_assume(js, loop.subject, js->u->undefined->alone);
@@ -346,6 +342,8 @@ void js_loop(JsCompiler *js, const JsNode *node) {
 }
 
 Term js_keys(JsCompiler *js, const JsNode *call, Term owner) {
+    if (owner.constant == js_part(js, PART_QUALITIES).constant)
+        return js_part(js, PART_QUALITY_NAMES);
     owner = js_term_kept(js, js_term_required(js, owner, ~MAY_BE_NULLISH));
     Loop loop = {.weight = 1, .keys = js_allocate(js, call, ATOM_ARRAY, 0, NULL, NULL)};
     if (js->at.is_dead) return js_term_undefined(js);
