@@ -23,7 +23,7 @@ typedef struct {
 static Case *case_of(const Choice *choice, const Atom *atom) {
     if (atom_is(atom, MAY_BE_VAGUE)) return choice->rest;
     int low = 0, high = choice->count - 1;
-    if (!choice->cases[high].atom) high--;
+    if (choice->term.kinds->mask & MAY_BE_VAGUE) high--;
     while (low < high) {
         int middle = (low + high) / 2;
         if (choice->cases[middle].atom->id < atom->id)

@@ -256,7 +256,7 @@ void js_assign_node(JsCompiler *js, const JsNode *target, const JsNode *value);
 bool js_is_name(const JsNode *node, const char *name);
 
 /* heap.c. An array has no `keys`. */
-Term js_allocate(JsCompiler *js, const JsNode *site, AtomKind kind, int count, const Term *keys,
+Term js_allocate(JsCompiler *js, const JsNode *node, AtomKind kind, int count, const Term *keys,
                  const Term *values);
 Cell *instance_row(JsCompiler *js, Instance *array, int index);
 Cell *instance_field(JsCompiler *js, Instance *object, const char *key);
@@ -288,7 +288,7 @@ Term js_math(JsCompiler *js, const char *name, const Term *arguments, int count)
 Term js_random_fraction(JsCompiler *js);
 
 /* calls.c, array_methods.c and string_methods.c */
-Term js_call(JsCompiler *js, const JsNode *call);
+Term js_call(JsCompiler *js, const JsNode *node);
 Term js_array_method(JsCompiler *js, const JsNode *call, Term array, const Term *arguments,
                      int count);
 Term js_string_method(JsCompiler *js, const JsNode *call, Term string, const Term *arguments,
@@ -302,6 +302,6 @@ void js_execute(JsCompiler *js, const JsNode *statement);
 Term js_run(JsCompiler *js, const DryCode *code, bool gives_test, bool gives_value, Term if_thrown);
 
 /* loops.c */
-void js_loop(JsCompiler *js, const JsNode *loop);
+void js_loop(JsCompiler *js, const JsNode *node);
 /* Object.keys(owner) */
 Term js_keys(JsCompiler *js, const JsNode *call, Term owner);

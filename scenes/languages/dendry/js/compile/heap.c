@@ -176,8 +176,11 @@ static Term take_from_pool(JsCompiler *js, Site *site, const GPtrArray *holders,
     while (!js->is_settled && site->instances->len < MIN(holders->len + 1, LIMIT_JS_INSTANCES))
         add_instance(js, site, contents);
     GPtrArray *atoms = g_ptr_array_new();
-    for (guint i = 0; i < site->instances->len; i++)
-        g_ptr_array_add(atoms, (gpointer)((Instance *)site->instances->pdata[i])->atom);
+    for (guint i = 0; i < site->instances->len; i++) {
+        const Instance *instance = site->instances->pdata[i];
+        g_assert(instance);
+        g_ptr_array_add(atoms, (gpointer)instance->atom);
+    }
     const Kinds *pool = kinds_of(js->u, atoms);
     emit_search(js, site, holders, pool);
     return js_term_value(pool, js_emit_read(js, site->cursor));
