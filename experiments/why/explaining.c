@@ -36,6 +36,44 @@ static StoryTarget target_to_explain(const Results *results, StoryTarget target)
     return tally_count(results->tally, runs).games ? target : scene;
 }
 
+/* With fewer conditions on the routes than this, one batch that reads them all is quick enough. */
+enum { FEWEST_CONDITIONS_FOR_TWO_BATCHES = 500 };
+
+/* A draw's counts rest on reading its scene's clauses, so such a route needs them from the start.
+ */
+static bool is_worth_two_batches(const ConditionTally *tally) {
+    const StoryGraph *graph = tally->program->story_graph;
+    int32_t conditions = 0;
+    for (int32_t i = 0; i < graph->link_count; i++) {
+        if (!tally->leads_there[i]) continue;
+        const StoryLink *link = &graph->links[i];
+        if (link->kind == LINK_DRAW && (link->condition >= 0 || link->weight >= 0)) return false;
+        conditions += link->condition >= 0 && link->sense;
+    }
+    return conditions >= FEWEST_CONDITIONS_FOR_TWO_BATCHES;
+}
+
+/* Plays the games again for the clauses of every condition that an explanation can show. */
+static bool read_clauses(Explaining *explaining, const StoryTarget *targets, int32_t count,
+                         Recording recording, GError **error) {
+    g_autoptr(GArray) shown = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (int32_t i = 0; i < count; i++) {
+        g_autoptr(Blockers) blockers = blockers_find(
+            &explaining->batch, target_to_explain(explaining->batch.results, targets[i]));
+        g_array_append_vals(shown, blockers->chain->data, blockers->chain->len);
+        for (guint j = 0; j < blockers->obstacles->len; j++)
+            g_array_append_val(shown, g_array_index(blockers->obstacles, Obstacle, j).link);
+    }
+    const StoryLink *links = watched_graph(&explaining->batch)->links;
+    for (guint i = 0; i < shown->len; i++) {
+        int32_t condition = links[g_array_index(shown, int32_t, i)].condition;
+        if (condition >= 0) condition_tally_reopen(explaining->condition_tally, condition);
+    }
+    if (explaining->condition_tally->counting != COUNTING_CLAUSES) return true;
+    g_autoptr(Record) again = record_batch(explaining->content, recording, error);
+    return again != NULL;
+}
+
 Explaining *explaining_play(const Content *content, const StoryTarget *targets, int32_t count,
                             int threads, GError **error) {
     g_autoptr(Explaining) explaining = g_new0(Explaining, 1);
@@ -48,11 +86,14 @@ Explaining *explaining_play(const Content *content, const StoryTarget *targets, 
     }
     explaining->condition_tally = condition_tally_new(
         content->program, (const StoryTarget *)watched->data, (int32_t)watched->len);
+    bool plays_twice = is_worth_two_batches(explaining->condition_tally);
+    if (plays_twice) explaining->condition_tally->counting = COUNTING_OUTCOMES;
     Recording recording = {.threads = threads, .evidence = explaining->condition_tally};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
     explaining->batch =
         (WatchedBatch){&explaining->record->results, explaining->condition_tally, NULL};
+    if (plays_twice && !read_clauses(explaining, targets, count, recording, error)) return NULL;
     return g_steal_pointer(&explaining);
 }
 

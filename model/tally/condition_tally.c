@@ -4,17 +4,23 @@
 
 #include <string.h>
 
+static PartRecord unread_part(void) {
+    const NearMiss none = {INFINITY, NAN, NAN, NO_GAME};
+    return (PartRecord){.least = INFINITY, .most = -(double)INFINITY, .nearest = {none, none}};
+}
+
 static ConditionTally *blank(const Program *program) {
     const StoryGraph *story_graph = program->story_graph;
     ConditionTally *tally = g_new(ConditionTally, 1);
-    *tally = (ConditionTally){program, g_new0(bool, (gsize)story_graph->link_count),
+    *tally = (ConditionTally){program,
+                              g_new0(bool, (gsize)story_graph->link_count),
                               g_new0(Passes, (gsize)story_graph->link_count),
                               g_new0(PartRecord, (gsize)story_graph->part_count),
-                              g_new0(Eligibility, (gsize)program->script_count)};
-    const NearMiss none = {INFINITY, NAN, NAN, NO_GAME};
+                              g_new0(Eligibility, (gsize)program->script_count),
+                              COUNTING_EVERYTHING,
+                              g_new0(bool, (gsize)story_graph->condition_count)};
     for (int32_t part = 0; part < story_graph->part_count; part++)
-        tally->parts[part] =
-            (PartRecord){.least = INFINITY, .most = -(double)INFINITY, .nearest = {none, none}};
+        tally->parts[part] = unread_part();
     return tally;
 }
 
@@ -39,6 +45,12 @@ ConditionTally *condition_tally_new(const Program *program, const StoryTarget *t
     return tally;
 }
 
+void condition_tally_reopen(ConditionTally *tally, int32_t condition) {
+    tally->counting = COUNTING_CLAUSES;
+    tally->is_reopened[condition] = true;
+    tally->parts[tally->program->story_graph->conditions[condition].part] = unread_part();
+}
+
 ConditionTally *condition_tally_like(const ConditionTally *tally) {
     ConditionTally *like = blank(tally->program);
     memcpy(like->leads_there, tally->leads_there,
@@ -50,6 +62,7 @@ void condition_tally_free(ConditionTally *tally) {
     for (int32_t scene = 0; scene < tally->program->script_count; scene++)
         g_clear_pointer(&tally->scenes[scene].winners, g_hash_table_unref);
     g_free(tally->leads_there);
+    g_free(tally->is_reopened);
     g_free(tally->links);
     g_free(tally->parts);
     g_free(tally->scenes);

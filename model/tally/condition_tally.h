@@ -7,7 +7,7 @@
 #include "model/program/target.h"
 
 typedef struct {
-    uint64_t times;
+    uint64_t times; /* counted only for a draw */
     uint64_t games[TALLY_GROUPS];
 } Passes;
 
@@ -40,12 +40,22 @@ typedef struct {
     GHashTable *winners; /* from a scene to the number of these draws it won; NULL if none did */
 } Eligibility;
 
+/* What a batch adds to the tally. Where nearly every condition is on a route to the target, it is
+ * quicker to play twice, and to read clauses only in the few conditions that turn out to matter. */
+typedef enum {
+    COUNTING_EVERYTHING,
+    COUNTING_OUTCOMES, /* the links, and only the counts of games for whole conditions */
+    COUNTING_CLAUSES,  /* nothing but the conditions that `is_reopened` marks */
+} ConditionCounting;
+
 typedef struct {
     const Program *program;
     bool *leads_there; /* by link: whether it is on some route to a target */
     Passes *links;
     PartRecord *parts;   /* only conditions on those routes are recorded */
     Eligibility *scenes; /* likewise */
+    ConditionCounting counting;
+    bool *is_reopened; /* by condition */
 } ConditionTally;
 
 /* An empty tally. The program must be compiled for explaining, and must outlive the tally. */
@@ -53,6 +63,9 @@ ConditionTally *condition_tally_new(const Program *program, const StoryTarget *t
                                     int32_t count);
 void condition_tally_free(ConditionTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConditionTally, condition_tally_free)
+
+/* After COUNTING_OUTCOMES: has the next batch, of the same games, count that condition in full. */
+void condition_tally_reopen(ConditionTally *tally, int32_t condition);
 
 /* An empty tally for the same targets. */
 ConditionTally *condition_tally_like(const ConditionTally *tally);

@@ -4,6 +4,8 @@
 
 #include "sim/vm/trace.h"
 
+#include <string.h>
+
 /* A mark is the number of the latest game in which something happened, plus one. */
 typedef struct {
     int64_t asked, was[2];
@@ -19,9 +21,11 @@ struct ConditionCounts {
     ConditionTally *all, *own;
     const StoryGraph *story_graph;
     LinkWatcher *watcher;
+    bool *always_muted; /* by address: how the watcher begins each game */
     int64_t mark;
     int group;
     int64_t *link_marks;
+    int64_t *outcome_marks; /* two for each condition: false, then true */
     PartMarks *part_marks;
     bool *holds;      /* by condition, when it was last read */
     GArray *surveyed; /* of Surveyed */
@@ -70,10 +74,20 @@ static bool on_read(void *context, Game *game G_GNUC_UNUSED, int32_t condition,
     return false;
 }
 
+static void on_came_out(void *context, int32_t condition, bool held) {
+    ConditionCounts *condition_counts = context;
+    int64_t *marks = &condition_counts->outcome_marks[2 * (size_t)condition];
+    if (!is_first_in_game(condition_counts, &marks[held])) return;
+    PartRecord *record =
+        &condition_counts->own->parts[condition_counts->story_graph->conditions[condition].part];
+    record->games[held]++;
+    record->games_asked += marks[!held] != condition_counts->mark;
+}
+
 static bool on_passed(void *context, Game *game G_GNUC_UNUSED, int32_t link) {
     ConditionCounts *condition_counts = context;
     Passes *passes = &condition_counts->own->links[link];
-    passes->times++;
+    passes->times += condition_counts->story_graph->links[link].kind == LINK_DRAW;
     passes->games[condition_counts->group] +=
         is_first_in_game(condition_counts, &condition_counts->link_marks[link]);
     return false;
@@ -107,13 +121,15 @@ static void choose_what_to_watch(ConditionCounts *condition_counts) {
     const StoryGraph *story_graph = condition_counts->story_graph;
     bool *wanted = condition_counts->watcher->wants_condition;
     for (int32_t condition = 0; condition < story_graph->condition_count; condition++)
-        wanted[condition] = false;
+        wanted[condition] = condition_counts->all->is_reopened[condition];
+    if (condition_counts->all->counting == COUNTING_CLAUSES) return;
+    bool reads = condition_counts->all->counting == COUNTING_EVERYTHING;
     for (int32_t index = 0; index < story_graph->link_count; index++) {
         const StoryLink *link = &story_graph->links[index];
         if (!condition_counts->all->leads_there[index]) continue;
-        if (link->condition >= 0) wanted[link->condition] = true;
+        if (link->condition >= 0) wanted[link->condition] = reads;
         if (link->kind != LINK_DRAW) continue;
-        if (link->weight >= 0) wanted[link->weight] = true;
+        if (link->weight >= 0) wanted[link->weight] = reads;
         g_array_append_val(condition_counts->surveyed, ((Surveyed){.scene = link->item}));
     }
 }
@@ -127,21 +143,28 @@ ConditionCounts *condition_counts_new(ConditionTally *tally, Game *game) {
                           .story_graph = story_graph,
                           .watcher = watcher_new(tally->program),
                           .link_marks = g_new0(int64_t, (gsize)story_graph->link_count),
+                          .outcome_marks = g_new0(int64_t, 2 * (gsize)story_graph->condition_count),
                           .part_marks = g_new0(PartMarks, (gsize)story_graph->part_count),
                           .holds = g_new0(bool, (gsize)story_graph->condition_count),
                           .surveyed = g_array_new(FALSE, FALSE, sizeof(Surveyed))};
     choose_what_to_watch(condition_counts);
     LinkWatcher *watcher = game->watcher = condition_counts->watcher;
-    watcher->read = on_read;
-    watcher->passed = on_passed;
+    watcher->read = tally->counting == COUNTING_OUTCOMES ? NULL : on_read;
+    watcher->came_out = tally->counting == COUNTING_OUTCOMES ? on_came_out : NULL;
+    watcher->passed = tally->counting == COUNTING_CLAUSES ? NULL : on_passed;
     watcher->drawn = on_drawn;
     watcher->context = condition_counts;
+    watcher->mutes_repeats = true;
+    watcher_mute_unwanted(watcher, tally->program);
+    condition_counts->always_muted = g_memdup2(watcher->is_muted, (gsize)tally->program->code_size);
     return condition_counts;
 }
 
 void condition_counts_begin_game(ConditionCounts *condition_counts, int64_t number, int group) {
     condition_counts->mark = number + 1;
     condition_counts->group = group;
+    memcpy(condition_counts->watcher->is_muted, condition_counts->always_muted,
+           (size_t)condition_counts->all->program->code_size);
 }
 
 void condition_counts_finish(ConditionCounts *condition_counts) {
@@ -150,6 +173,8 @@ void condition_counts_finish(ConditionCounts *condition_counts) {
     condition_tally_free(condition_counts->own);
     watcher_free(condition_counts->watcher);
     g_free(condition_counts->link_marks);
+    g_free(condition_counts->outcome_marks);
+    g_free(condition_counts->always_muted);
     g_free(condition_counts->part_marks);
     g_free(condition_counts->holds);
     g_array_unref(condition_counts->surveyed);

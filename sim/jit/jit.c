@@ -4,6 +4,7 @@
 #include "model/program/control_flow.h"
 #include "sim/jit/emit.h"
 #include "sim/vm/ops.h"
+#include "sim/vm/trace.h"
 #include "model/util/os.h"
 
 #include <string.h>
@@ -101,10 +102,31 @@ static void emit_return(Emitter *e) {
     x86_jump(e->code, ALWAYS, ask);
 }
 
+/* A watched game is mostly these, and a call costs far less than a trip to the interpreter. */
+static bool emit_watching(Emitter *e, const Instruction *at) {
+    if (at->op != OP_WATCH && at->op != OP_JUDGE && at->op != OP_PASS) return false;
+    op(e, X_LOAD, RAX, IN_GAME(watcher));
+    between(e, X_TEST, RAX, RAX);
+    guint unwatched = x86_jump(e->code, SAME, 0);
+    op(e, X_LOAD, RAX, x86_memory(RAX, offsetof(LinkWatcher, is_muted)));
+    op(e, X_LOAD32, RAX, x86_memory(RAX, e->address));
+    x86_shift(e->code, SHIFT_SHL, RAX, 56); /* which leaves only the first byte */
+    guint muted = x86_jump(e->code, DIFFERENT, 0);
+    op(e, X_STORE, DICE, IN_GAME(state.dice));
+    x86_set(e->code, RSI, (uintptr_t)at);
+    emit_call(e, (uintptr_t)watch_compiled_step);
+    op(e, X_LOAD, DICE, IN_GAME(state.dice));
+    between(e, X_TEST32, RAX, RAX);
+    emit_bail(e, DIFFERENT);
+    emit_land(e, unwatched);
+    emit_land(e, muted);
+    return true;
+}
+
 /* An instruction with no template calls its function, or else is left to the interpreter. */
 static void emit_instruction(Emitter *e, const Instruction *at) {
     if (emit_arithmetic(e, at) || emit_float(e, at) || emit_data(e, at) || emit_typed(e, at) ||
-        emit_control(e, at) || emit_chosen(e, at))
+        emit_control(e, at) || emit_chosen(e, at) || emit_watching(e, at))
         return;
     if (OP_FUNCTIONS[at->op])
         emit_try(e, (uintptr_t)OP_FUNCTIONS[at->op], at);

@@ -22,6 +22,8 @@ LinkWatcher *watcher_new(const Program *program) {
     LinkWatcher *watcher = g_new(LinkWatcher, 1);
     *watcher = (LinkWatcher){.wants_condition = all_true(story_graph->condition_count),
                              .wants_link = all_true(story_graph->link_count),
+                             /* Compiled code reads four bytes at a time. */
+                             .is_muted = g_new0(bool, (gsize)program->code_size + sizeof(int32_t)),
                              .readings = g_new0(PartReading, (gsize)story_graph->part_count + 1),
                              .is_fresh = g_new0(bool, (gsize)story_graph->part_count + 1)};
     return watcher;
@@ -31,6 +33,7 @@ void watcher_free(LinkWatcher *watcher) {
     if (!watcher) return;
     g_free(watcher->wants_condition);
     g_free(watcher->wants_link);
+    g_free(watcher->is_muted);
     g_free(watcher->readings);
     g_free(watcher->is_fresh);
     g_free(watcher);
@@ -77,10 +80,29 @@ static void freshen(LinkWatcher *watcher, const StoryGraph *story_graph, int32_t
     watcher->is_fresh[clause] = true;
 }
 
+static bool wants_clauses(const LinkWatcher *watcher, int32_t condition) {
+    return watcher->peeking || (watcher->read && watcher->wants_condition[condition]);
+}
+
+void watcher_mute_unwanted(LinkWatcher *watcher, const Program *program) {
+    for (int32_t address = 0; address < program->code_size; address++) {
+        const Instruction *at = &program->code[address];
+        bool *is_muted = &watcher->is_muted[address];
+        if (at->op == OP_WATCH)
+            *is_muted = !wants_clauses(watcher, program->story_graph->parts[at->d].condition);
+        if (at->op == OP_JUDGE) *is_muted = !watcher->came_out && !wants_clauses(watcher, at->d);
+        if (at->op == OP_PASS) *is_muted = !watcher->passed || !watcher->wants_link[at->d];
+    }
+}
+
+static void mute_repeats(LinkWatcher *watcher, const Game *game, const Instruction *at) {
+    if (watcher->mutes_repeats) watcher->is_muted[at - game->program->code] = true;
+}
+
 static void read_clause(LinkWatcher *watcher, Game *game, const Instruction *at) {
     const StoryGraph *story_graph = game->program->story_graph;
     const ConditionPart *part = &story_graph->parts[at->d];
-    if (!watcher->peeking && !(watcher->read && watcher->wants_condition[part->condition])) return;
+    if (!wants_clauses(watcher, part->condition)) return;
     PartReading *reading = &watcher->readings[at->d];
     *reading = UNKNOWN;
     if (!watcher->peeking) freshen(watcher, story_graph, at->d);
@@ -200,19 +222,26 @@ static bool arrive(LinkWatcher *watcher, Game *game, int32_t script) {
     return (link >= 0 && pass(watcher, game, link)) || stops;
 }
 
-bool watch_step(Game *game, const Instruction *at) {
-    LinkWatcher *watcher = game->watcher;
+static bool report(LinkWatcher *watcher, Game *game, const Instruction *at) {
     GameState *state = &game->state;
     bool stops = false;
     switch (at->op) {
     case OP_WATCH: read_clause(watcher, game, at); return false;
     case OP_JUDGE:
-        if (watcher->peeking || !watcher->read || !watcher->wants_condition[at->d]) return false;
+        if (watcher->peeking) return false;
+        if (!wants_clauses(watcher, at->d)) {
+            if (watcher->came_out) watcher->came_out(watcher->context, at->d, at->a);
+            mute_repeats(watcher, game, at);
+            return false;
+        }
         stops = judge(watcher, game, at->d, at->a);
         if (!at->b) break;
         state->must_stop |= stops;
         return false;
-    case OP_PASS: stops = pass(watcher, game, at->d); break;
+    case OP_PASS:
+        stops = pass(watcher, game, at->d);
+        mute_repeats(watcher, game, at);
+        break;
     case OP_ARRIVE: stops = arrive(watcher, game, at->d); break;
     default:
         if (at->a == SURVEY_DONE) {
@@ -226,4 +255,17 @@ bool watch_step(Game *game, const Instruction *at) {
     stops |= state->must_stop;
     state->must_stop = false;
     return stops;
+}
+
+bool watch_step(Game *game, const Instruction *at) {
+    if (!game->watcher->owes_stop) return report(game->watcher, game, at);
+    game->watcher->owes_stop = false;
+    return true;
+}
+
+int32_t watch_compiled_step(Game *game, const Instruction *at) {
+    LinkWatcher *watcher = game->watcher;
+    if (!report(watcher, game, at)) return 0;
+    watcher->owes_stop = true;
+    return 1;
 }

@@ -25,6 +25,8 @@ typedef struct LinkWatcher {
     /* A condition has been worked out. `readings` lies along all the program's parts. A scene's
      * condition and weight are read at every draw for which it is not cooling down or used up. */
     bool (*read)(void *context, Game *game, int32_t condition, const PartReading *readings);
+    /* A condition that is not wanted has been worked out, and none of its clauses was read. */
+    void (*came_out)(void *context, int32_t condition, bool held);
     bool (*passed)(void *context, Game *game, int32_t link);
     /* Follows the readings of a draw. `scene` is -1 if none could be drawn. */
     bool (*drawn)(void *context, Game *game, int32_t scene);
@@ -32,16 +34,25 @@ typedef struct LinkWatcher {
     /* By condition and by link: which to report. All are at first; fewer are faster. */
     bool *wants_condition, *wants_link;
 
+    /* By address: compiled code need not report that instruction. None is muted at first. */
+    bool *is_muted;
+    /* A PASS or an unwanted JUDGE mutes itself, until the caller clears it. */
+    bool mutes_repeats;
+
     /* Its own. */
     PartReading *readings;
     bool *is_fresh; /* by part: play has read it since its condition began */
     bool peeking;
+    bool owes_stop; /* compiled code has reported this instruction, and a callback asked to stop */
 } LinkWatcher;
 
 /* One serves any number of games on one thread. */
 LinkWatcher *watcher_new(const Program *program);
 void watcher_free(LinkWatcher *watcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkWatcher, watcher_free)
+/* Mutes every instruction that no callback is wanted for. After that, only wanted conditions can be
+ * peeked at, and no callback may ask for a stop. */
+void watcher_mute_unwanted(LinkWatcher *watcher, const Program *program);
 
 /* How a condition stands now, wherever the game is: also from a callback, but for that callback's
  * own condition. Its dice are thrown from `key`, and tell nothing of the game's. Gives the
@@ -50,3 +61,5 @@ const PartReading *watch_peek(LinkWatcher *watcher, Game *game, int32_t conditio
 
 /* For the machine: does WATCH to SURVEY, and says whether to stop. */
 bool watch_step(Game *game, const Instruction *at);
+/* For compiled code, which cannot stop: after 1, it must leave the instruction to the machine. */
+int32_t watch_compiled_step(Game *game, const Instruction *at);
