@@ -89,6 +89,29 @@ static const char *passage_words(Reporter *r, const Item *passage, const Cause *
     return arena_printf(r->arena, "%s at %s:%d", words, passage->file, passage->line);
 }
 
+/* Whether a response of another scene has the same words, and is not impossible. */
+static bool is_offered_elsewhere(Reporter *r, const Item *response) {
+    const Catalog *catalog = r->prover->program->catalog;
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
+        const Item *other = catalog_item(catalog, ITEM_RESPONSE, i);
+        if (other->scene != response->scene && g_str_equal(other->text, response->text) &&
+            !prover_rules_out(r->prover, PROOF_OF_RESPONSE, i))
+            return true;
+    }
+    return false;
+}
+
+/* A condition that is written apart from its response may serve other menus too, so the words then
+ * say which menu is meant. */
+static const char *response_words(Reporter *r, const Item *response, const Cause *cause) {
+    bool is_here = response->line == cause->line && g_str_equal(response->file, cause->file);
+    if (is_here || response->scene < 0 || !is_offered_elsewhere(r, response))
+        return arena_printf(r->arena, "the response \"%s\"", response->text);
+    return arena_printf(r->arena, "in the menu of \"%s\", the response \"%s\"",
+                        catalog_item(r->prover->program->catalog, ITEM_SCENE, response->scene)->id,
+                        response->text);
+}
+
 /* If the subject is impossible, adds it to the warning for its root cause. `item` is NULL for an
  * ending. */
 static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *item) {
@@ -118,7 +141,7 @@ static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *i
     else if (subject == PROOF_OF_SCENE)
         finding->first = arena_printf(r->arena, "\"%s\"", item->id);
     else
-        finding->first = arena_printf(r->arena, "the response \"%s\"", item->text);
+        finding->first = response_words(r, item, &finding->cause);
 }
 
 static bool is_lost_script(const Reporter *r, const Warning *finding) {

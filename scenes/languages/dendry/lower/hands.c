@@ -11,7 +11,7 @@ typedef struct {
     const DryScene *scene;
     const DryText *title; /* or NULL */
     Variable *is_held;
-    bool may_be_copied;
+    bool is_in_a_deck, may_be_copied;
 } HandCard;
 
 struct DryHand {
@@ -54,7 +54,8 @@ static DryHand *hand_of(DryEngine *engine, const DryScene *scene) {
         const GPtrArray *cards = is_deck(deck) ? dry_entries(engine, deck->scene) : NULL;
         for (guint j = 0; cards && j < cards->len; j++) {
             const DryMenuEntry *entry = cards->pdata[j];
-            if (is_card(entry)) add_card(engine, hand, entry->scene, dry_entry_title(entry));
+            if (is_card(entry))
+                add_card(engine, hand, entry->scene, dry_entry_title(entry))->is_in_a_deck = true;
         }
     }
     for (guint i = 0; i < facts->gifts->len; i++) {
@@ -238,9 +239,11 @@ static void offer_card(DryEngine *engine, StmtList *block, Stmt *choice, const D
     else
         body = last;
     play(engine, &body, hand, card->scene, place);
-    dry_respond(engine, block, choice, card->title, card->scene->id, is_held(engine, card, place),
-                place)
-        ->body = body.first;
+    Response *response = dry_respond(engine, block, choice, card->title, card->scene->id,
+                                     is_held(engine, card, place), place);
+    response->body = body.first;
+    /* The author listed it nowhere, so it is no mistake if JavaScript never puts it there. */
+    response->is_built_in = !card->is_in_a_deck;
 }
 
 static void offer_copy(DryEngine *engine, Stmt *choice, const DryHand *hand, guint number) {
