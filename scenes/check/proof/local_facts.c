@@ -57,17 +57,27 @@ static bool never_comes(const LocalFacts *facts, int32_t once, const Ranges *ran
     return once % 2 ? answer->range == ranges->zero : !range_has(answer->range, value_number(0));
 }
 
+/* As facts_find. Two edges mostly bring their facts in one order, so the search begins at `*next`,
+ * which is then moved past what is found. */
+static const LocalFact *find_alike(const LocalFacts *facts, const LocalFact *like, int32_t *next) {
+    const LocalFact *fact = facts->at + *next;
+    if (*next == facts->count || fact->slot != like->slot || fact->once != like->once)
+        fact = facts_find(facts, like->slot, like->once);
+    if (fact) *next = (int32_t)(fact - facts->at) + 1;
+    return fact;
+}
+
 bool facts_merge(KeptFacts *kept, const LocalFacts *facts, bool widens, Ranges *ranges,
                  Arena *arena) {
     LocalFacts old, merged;
     facts_recall(kept, &old);
     merged.count = 0;
     bool changed = false;
-    for (int32_t i = 0; i < old.count; i++) {
+    for (int32_t i = 0, next = 0; i < old.count; i++) {
         LocalFact ours = old.at[i];
         if (!never_comes(facts, ours.once, ranges)) {
-            const LocalFact *theirs = facts_find(facts, ours.slot, ours.once);
-            if (!theirs) theirs = facts_find(facts, ours.slot, ALWAYS);
+            const LocalFact *theirs = find_alike(facts, &ours, &next);
+            if (!theirs && ours.once != ALWAYS) theirs = facts_find(facts, ours.slot, ALWAYS);
             ours.range = theirs ? range_join(ranges, ours.range, theirs->range) : NULL;
             if (theirs && theirs->since != ours.since) ours.since = -1;
         }

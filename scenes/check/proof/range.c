@@ -30,9 +30,15 @@ static gboolean are_same(gconstpointer left, gconstpointer right) {
            memcmp(one->spans, other->spans, (size_t)one->count * sizeof(RankSpan)) == 0;
 }
 
-static int by_low(const void *left, const void *right) {
-    uint64_t one = ((const RankSpan *)left)->low, other = ((const RankSpan *)right)->low;
-    return (one > other) - (one < other);
+/* An insertion sort, since the spans are few and nearly in order. */
+static void sort_spans(RangeBuilder *builder) {
+    for (int32_t i = 1; i < builder->count; i++) {
+        RankSpan span = builder->spans[i];
+        int32_t at = i;
+        for (; at && builder->spans[at - 1].low > span.low; at--)
+            builder->spans[at] = builder->spans[at - 1];
+        builder->spans[at] = span;
+    }
 }
 
 static bool touch(RankSpan lower, RankSpan upper, bool whole) {
@@ -56,7 +62,7 @@ static void merge(RangeBuilder *builder) {
 /* Sorts and merges the spans, and coarsens them if there are more than RANGE_SPANS. */
 static void tidy(RangeBuilder *builder) {
     if (builder->count < 2) return;
-    qsort(builder->spans, (size_t)builder->count, sizeof(RankSpan), by_low);
+    sort_spans(builder);
     merge(builder);
     if (builder->count <= RANGE_SPANS) return;
     for (int32_t i = 0; i < builder->count && span_is_numbers(builder->spans[i]); i++)
