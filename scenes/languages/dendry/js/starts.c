@@ -80,7 +80,8 @@ static bool replace_start(Ast *ast, const GPtrArray *assignments, const Entry *e
 }
 
 void js_replace_starts(Ast *ast, DryGame *game) {
-    if (!ast->manifest->variables) return;
+    /* A game that is started elsewhere may never run its set-up. */
+    if (!ast->manifest->variables || ast->manifest->start.text) return;
     g_autoptr(GPtrArray) assignments = assignments_of(game->first);
     const DryScene *set_up = find_set_up(game);
     if (set_up != game->first) g_ptr_array_extend_and_steal(assignments, assignments_of(set_up));
