@@ -1,111 +1,158 @@
 /* Forks keep lucky games, but learn nothing from them. Where hundreds of small choices decide how
- * long a game lasts, it is quicker to learn odds for the responses (sim/search/odds_learner.c), and
- * to write down the first game that arrives. */
+ * long a game lasts, it is quicker to learn odds for the responses (sim/search/odds_learner.c).
+ * Watching for the target makes a game many times slower, so the learner plays a program compiled
+ * for counting. Only games that met something new, or got furthest, are played again and watched.
+ */
 #include "experiments/reach/learned_way.h"
 
 #include "scenes/compile.h"
-#include "sim/jit/jit.h"
 #include "sim/search/odds_learner.h"
+#include "sim/vm/fork.h"
 
 #include <omp.h>
+#include <string.h>
 
-enum { PATIENCE = 40 }; /* rounds in which the games get no further, on average */
+enum {
+    PATIENCE = 40,    /* rounds in which the games get no further, on average */
+    FURTHEST_FEW = 3, /* of each round, which are watched though they met nothing new */
+};
 
-/* What one thread plays with. */
+/* One game of a round. */
 typedef struct {
-    GoalTest *goal_test;
-    Game *game;
-} Seeker;
+    GArray *positions; /* of int32_t: the choices that it made */
+    bool *met;         /* by response that was offered, and then by script that was begun */
+    double headway;
+} Attempt;
 
-/* Returns whether the game arrived. Its choices go into `route`, unless that is NULL. */
-static bool play(const Seeker *seeker, OddsLearner *learner, uint64_t seed, int64_t number,
-                 Route *route) {
-    Game *game = seeker->game;
-    game_begin(game, key_of_game(seed, number));
+typedef struct {
+    const RouteSearch *search;
+    Game *watched; /* of the search's program */
+    Game **games;  /* by thread, of the learner's */
+    int threads;
+    OddsLearner *learner;
+    Attempt attempts[ODDS_ROUND];
+    size_t marks; /* the length of each `met` */
+    bool *met;    /* by any watched game */
+    int64_t deadline;
+} Lessons;
+
+static bool is_late(const Lessons *lessons) { return g_get_monotonic_time() >= lessons->deadline; }
+
+static void attempt_game(Lessons *lessons, int32_t place, int64_t number) {
+    Attempt *attempt = &lessons->attempts[place];
+    Game *game = lessons->games[omp_get_thread_num()];
+    g_array_set_size(attempt->positions, 0);
+    memset(attempt->met, 0, lessons->marks * sizeof(bool));
+    game_begin(game, key_of_game(lessons->search->options->seed, number));
+    game->habit = HABIT_NONE;
+    for (Stop stop; (stop = machine_run(game)) != STOP_OVER;) {
+        if (stop != STOP_MENU) continue;
+        for (int32_t i = 0; i < game->state.offer_count; i++)
+            attempt->met[response_at(game, i)] = true;
+        int32_t position = odds_learner_pick(lessons->learner, place, game);
+        g_array_append_val(attempt->positions, position);
+        machine_choose(game, position);
+    }
+    bool *begun = attempt->met + lessons->marks - game->program->script_count;
+    for (int32_t i = 0; i < game->program->script_count; i++) begun[i] = game_saw(game, i);
+    attempt->headway = game_headway(game);
+    odds_learner_score(lessons->learner, place, game, 0);
+}
+
+/* Plays the attempt again, and gives its way if it arrives. */
+static Route *watch(const Lessons *lessons, const Attempt *attempt, int64_t number) {
+    const RouteSearch *search = lessons->search;
+    Game *game = lessons->watched;
+    g_autoptr(Route) route = route_new(number);
+    game_begin(game, key_of_game(search->options->seed, number));
     game->pause_turn = 0;
     for (;;) {
         Stop stop = machine_run(game);
-        if (goal_test_has_arrived(seeker->goal_test, game)) return true;
-        if (stop == STOP_OVER) return false;
+        if (search->reached(search->context, game)) break;
+        if (stop == STOP_OVER) return NULL;
         game->pause_turn += stop == STOP_PAUSE;
         if (stop != STOP_MENU) continue;
-        int32_t position = odds_learner_pick(learner, (int32_t)(number % ODDS_ROUND), game);
-        if (route) {
-            Step step = step_choosing(game, position);
-            g_array_append_val(route->steps, step);
-        }
+        if (route->steps->len == attempt->positions->len) return NULL;
+        int32_t position = g_array_index(attempt->positions, int32_t, route->steps->len);
+        if (position >= game->state.offer_count) return NULL;
+        Step step = step_choosing(game, position);
+        g_array_append_val(route->steps, step);
         machine_choose(game, position);
     }
+    route->turns = game->state.turns_begun;
+    route->choices = game->state.choices;
+    return g_steal_pointer(&route);
 }
 
-static Route *retrace(const Seeker *seeker, OddsLearner *learner, uint64_t seed, int64_t number) {
-    Route *route = route_new(number);
-    play(seeker, learner, seed, number, route);
-    route->turns = seeker->game->state.turns_begun;
-    route->choices = seeker->game->state.choices;
-    return route;
+static bool is_worth_watching(Lessons *lessons, const Attempt *attempt) {
+    bool is_new = false;
+    for (size_t i = 0; i < lessons->marks; i++) {
+        is_new |= attempt->met[i] && !lessons->met[i];
+        lessons->met[i] |= attempt->met[i];
+    }
+    int further = 0;
+    for (const Attempt *other = lessons->attempts; other < lessons->attempts + ODDS_ROUND; other++)
+        further += other->headway > attempt->headway ||
+                   (other->headway == attempt->headway && other < attempt);
+    return is_new || further < FURTHEST_FEW;
 }
 
-static Route *learn(const Seeker *seekers, int threads, uint64_t seed, int64_t deadline,
-                    bool *out_of_time) {
-    g_autoptr(OddsLearner) learner = odds_learner_new(seekers->game->program, 0);
+static Route *learn(Lessons *lessons) {
     double furthest = 0;
     for (int64_t first = 0, idle = 0; idle < PATIENCE; first += ODDS_ROUND) {
-        bool arrived[ODDS_ROUND] = {false}, late = false;
-        double headway = 0; /* a sum of whole numbers, which no order changes */
-#pragma omp parallel for schedule(dynamic, 4) num_threads(threads) reduction(+ : headway) reduction(|| : late)
-        for (int32_t i = 0; i < ODDS_ROUND; i++) {
-            late = late || g_get_monotonic_time() >= deadline;
-            if (late) continue;
-            const Seeker *seeker = &seekers[omp_get_thread_num()];
-            arrived[i] = play(seeker, learner, seed, first + i, NULL);
-            odds_learner_score(learner, i, seeker->game, 0);
-            headway += game_headway(seeker->game);
-        }
-        *out_of_time |= late;
+#pragma omp parallel for schedule(dynamic, 4) num_threads(lessons->threads)
         for (int32_t i = 0; i < ODDS_ROUND; i++)
-            if (arrived[i]) return retrace(seekers, learner, seed, first + i);
-        if (late) break;
-        odds_learner_update(learner, 1);
+            if (!is_late(lessons)) attempt_game(lessons, i, first + i);
+        double headway = 0;
+        for (int32_t i = 0; i < ODDS_ROUND; i++) {
+            if (is_late(lessons)) return NULL;
+            const Attempt *attempt = &lessons->attempts[i];
+            headway += attempt->headway;
+            Route *route =
+                is_worth_watching(lessons, attempt) ? watch(lessons, attempt, first + i) : NULL;
+            if (route) return route;
+        }
+        odds_learner_update(lessons->learner, 1);
         idle = headway > furthest ? 0 : idle + 1;
         furthest = fmax(furthest, headway);
     }
     return NULL;
 }
 
-static Route *learn_in(const Program *program, const Jit *jit, const Options *options,
-                       SearchGoal sought, int threads, int64_t deadline, bool *out_of_time) {
-    g_autofree Seeker *seekers = g_new0(Seeker, (gsize)threads);
-    for (int i = 0; i < threads; i++) {
-        seekers[i].goal_test = goal_test_new(program, sought);
-        RouteSearch search = goal_test_route_search(seekers[i].goal_test, options, jit);
-        seekers[i].game = route_search_game(&search);
-    }
-    Route *route = learn(seekers, threads, options->seed, deadline, out_of_time);
-    for (int i = 0; i < threads; i++) {
-        game_free(seekers[i].game);
-        goal_test_free(seekers[i].goal_test);
-    }
+static Route *learn_in(const Program *program, const RouteSearch *search, int threads,
+                       int64_t deadline) {
+    g_autoptr(Jit) jit = jit_new(program);
+    g_autoptr(Game) watched = route_search_game(search);
+    g_autoptr(OddsLearner) learner = odds_learner_new(program, 0);
+    size_t marks =
+        (size_t)catalog_count(program->catalog, ITEM_RESPONSE) + (size_t)program->script_count;
+    g_autofree bool *met = g_new0(bool, marks *(ODDS_ROUND + 1));
+    Lessons lessons = {search,
+                       watched,
+                       g_new0(Game *, (gsize)threads),
+                       threads,
+                       learner,
+                       .marks = marks,
+                       .met = met,
+                       .deadline = deadline};
+    for (int i = 0; i < threads; i++) lessons.games[i] = fork_new(program, search->options, jit);
+    for (size_t i = 0; i < ODDS_ROUND; i++)
+        lessons.attempts[i] =
+            (Attempt){g_array_new(FALSE, FALSE, sizeof(int32_t)), met + marks * (i + 1), 0};
+    Route *route = learn(&lessons);
+    for (int i = 0; i < ODDS_ROUND; i++) g_array_unref(lessons.attempts[i].positions);
+    for (int i = 0; i < threads; i++) game_free(lessons.games[i]);
+    g_free((void *)lessons.games);
     return route;
 }
 
-Route *learned_way(const OddsSearch *search, Sources *sources, int threads, int64_t deadline,
-                   bool *out_of_time) {
+Route *learned_way(const RouteSearch *search, Sources *sources, int threads, int64_t deadline) {
     const Catalog *catalog = search->program->catalog;
-    SearchGoal sought = search->sought;
     /* A way is of a career's first game, and these are numbered without regard to careers. */
-    if (search->options->career > 1) return NULL;
-    if (catalog->clock)
-        return learn_in(search->program, search->jit, search->options, sought, threads, deadline,
-                        out_of_time);
-    /* A fault is known by its place in one program's code. */
-    if (!catalog->evident_clock || sought.fault) return NULL;
+    if ((!catalog->clock && !catalog->evident_clock) || search->options->career > 1) return NULL;
     Options timed = options_with_evident_clock(search->options, catalog);
     G_GNUC_UNUSED g_autoptr(GPtrArray) settings = timed.set;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
-    g_autoptr(Program) program = compile_game(sources, &timed, FOR_EXPLAINING, diagnostics);
-    if (!program) return NULL;
-    g_autoptr(Jit) jit = jit_new(program);
-    if (sought.until != NO_ROUTINE) sought.until = program->gauges[0].routine;
-    return learn_in(program, jit, &timed, sought, threads, deadline, out_of_time);
+    g_autoptr(Program) program = compile_game(sources, &timed, FOR_COUNTING, diagnostics);
+    return program ? learn_in(program, search, threads, deadline) : NULL;
 }

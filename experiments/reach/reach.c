@@ -209,8 +209,9 @@ static void search_by_novelty(Study *study) {
 }
 
 static void search_by_learning(Study *study, Sources *sources) {
-    study->route = learned_way(&study->pool->search, sources, study->pool->threads,
-                               time_at(study, LEARNING_ENDS), &study->found.out_of_time);
+    int64_t deadline = time_at(study, LEARNING_ENDS);
+    study->route = learned_way(&study->route_search, sources, study->pool->threads, deadline);
+    study->found.out_of_time |= !study->route && g_get_monotonic_time() >= deadline;
     study->found.arrived = study->found.route_arrives = study->route != NULL;
 }
 
