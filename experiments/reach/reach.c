@@ -36,6 +36,7 @@ enum {
 #define COUNT_PILOT_ENDS 0.1
 #define LONG_COUNT_PILOT_ENDS 0.35
 #define LEARNING_ENDS 0.4
+#define LONG_LEARNING_ENDS 0.75
 #define PILOTS_END 0.45
 #define SEARCH_ENDS 0.75
 #define ESTIMATE_ENDS 0.85
@@ -209,7 +210,9 @@ static void search_by_novelty(Study *study) {
 }
 
 static void search_by_learning(Study *study, Sources *sources) {
-    int64_t deadline = time_at(study, LEARNING_ENDS);
+    /* Where even the pilot of plain games was too slow to finish, forks have little hope. */
+    int64_t deadline =
+        time_at(study, study->found.out_of_time ? LONG_LEARNING_ENDS : LEARNING_ENDS);
     study->route = learned_way(&study->route_search, sources, study->pool->threads, deadline);
     study->found.out_of_time |= !study->route && g_get_monotonic_time() >= deadline;
     study->found.arrived = study->found.route_arrives = study->route != NULL;
