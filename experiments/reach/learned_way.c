@@ -1,8 +1,7 @@
 /* Forks keep lucky games, but learn nothing from them. Where hundreds of small choices decide how
  * long a game lasts, it is quicker to learn odds for the responses (sim/search/odds_learner.c).
  * Watching for the target makes a game many times slower, so the learner plays a program compiled
- * for counting. Only games that met something new, or got furthest, are played again and watched.
- */
+ * for counting. Only two games of each round are played again and watched. */
 #include "experiments/reach/learned_way.h"
 
 #include "scenes/compile.h"
@@ -12,10 +11,7 @@
 #include <omp.h>
 #include <string.h>
 
-enum {
-    PATIENCE = 40,    /* rounds in which the games get no further, on average */
-    FURTHEST_FEW = 3, /* of each round, which are watched though they met nothing new */
-};
+enum { PATIENCE = 40 }; /* rounds in which the games get no further, on average */
 
 /* One game of a round. */
 typedef struct {
@@ -84,17 +80,22 @@ static Route *watch(const Lessons *lessons, const Attempt *attempt, int64_t numb
     return g_steal_pointer(&route);
 }
 
-static bool is_worth_watching(Lessons *lessons, const Attempt *attempt) {
-    bool is_new = false;
-    for (size_t i = 0; i < lessons->marks; i++) {
-        is_new |= attempt->met[i] && !lessons->met[i];
-        lessons->met[i] |= attempt->met[i];
-    }
-    int further = 0;
-    for (const Attempt *other = lessons->attempts; other < lessons->attempts + ODDS_ROUND; other++)
-        further += other->headway > attempt->headway ||
-                   (other->headway == attempt->headway && other < attempt);
-    return is_new || further < FURTHEST_FEW;
+static bool met_anything_new(const Lessons *lessons, const Attempt *attempt) {
+    for (size_t i = 0; i < lessons->marks; i++)
+        if (attempt->met[i] && !lessons->met[i]) return true;
+    return false;
+}
+
+/* Watches the round's furthest game, or the furthest that met what no watched game has. */
+static Route *watch_furthest(Lessons *lessons, int64_t first, bool must_be_new) {
+    const Attempt *best = NULL;
+    for (const Attempt *one = lessons->attempts; one < lessons->attempts + ODDS_ROUND; one++)
+        if ((!best || one->headway > best->headway) &&
+            (!must_be_new || met_anything_new(lessons, one)))
+            best = one;
+    if (!best) return NULL;
+    for (size_t i = 0; i < lessons->marks; i++) lessons->met[i] |= best->met[i];
+    return watch(lessons, best, first + (best - lessons->attempts));
 }
 
 static Route *learn(Lessons *lessons) {
@@ -103,15 +104,12 @@ static Route *learn(Lessons *lessons) {
 #pragma omp parallel for schedule(dynamic, 4) num_threads(lessons->threads)
         for (int32_t i = 0; i < ODDS_ROUND; i++)
             if (!is_late(lessons)) attempt_game(lessons, i, first + i);
+        if (is_late(lessons)) return NULL;
+        Route *route = watch_furthest(lessons, first, false);
+        if (!route) route = watch_furthest(lessons, first, true);
+        if (route) return route;
         double headway = 0;
-        for (int32_t i = 0; i < ODDS_ROUND; i++) {
-            if (is_late(lessons)) return NULL;
-            const Attempt *attempt = &lessons->attempts[i];
-            headway += attempt->headway;
-            Route *route =
-                is_worth_watching(lessons, attempt) ? watch(lessons, attempt, first + i) : NULL;
-            if (route) return route;
-        }
+        for (int32_t i = 0; i < ODDS_ROUND; i++) headway += lessons->attempts[i].headway;
         odds_learner_update(lessons->learner, 1);
         idle = headway > furthest ? 0 : idle + 1;
         furthest = fmax(furthest, headway);
