@@ -42,5 +42,5 @@ void dendry_read(Ast *ast) {
     DryGame *game = dendry_prepare(ast);
     if (!game) return;
     dry_lower(ast, game);
-    dry_choose_defaults(ast, game);
+    if (ast->scripts) dry_choose_defaults(ast, game);
 }

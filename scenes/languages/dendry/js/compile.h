@@ -7,7 +7,8 @@
 typedef struct JsCompiler JsCompiler;
 typedef struct DryEngine DryEngine;
 
-/* Works out what every quality and local can hold, and declares a variable for each quality. */
+/* Works out what every quality and local can hold, and declares a variable for each quality.
+ * NULL, after an error, if the code is too large. */
 JsCompiler *js_compiler_new(Ast *ast, DryGame *game, DryEngine *engine);
 void js_compiler_free(JsCompiler *js);
 

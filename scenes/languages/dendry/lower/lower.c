@@ -105,6 +105,10 @@ void dry_lower_with(Ast *ast, DryGame *game, const DryDice *dice) {
     DryEngine *engine = dry_engine_new(ast, game, dice);
     dry_find_routes(engine);
     engine->js = js_compiler_new(ast, game, engine);
+    if (!engine->js) {
+        dry_engine_free(engine);
+        return;
+    }
     dry_find_routes(engine);
     ast->runs_by_choices = true;
     ast->turns = 1;

@@ -7,6 +7,10 @@
 /* A block that unrolls to more terms than this has the game compiled with shorter arrays. */
 enum { CROWDED_STEPS = 300000, CROWDED_KEY_NUMBER = 12 };
 
+/* The terms that one round over the game may take, which bounds the size of its program, and those
+ * that all rounds may take, which bounds the time. */
+enum { MOST_ROUND_STEPS = 2000000, MOST_ANALYSIS_STEPS = 20000000 };
+
 /* Starts a run, which knows of each cell only what it can ever hold. Runs can nest. */
 static Position begin(JsCompiler *js, const DryCode *code, StmtList *block, Place place) {
     PieceState *piece = g_hash_table_lookup(js->pieces, code);
@@ -40,20 +44,40 @@ static void analyse_piece(JsCompiler *js, const DryCode *code) {
     end(js, outer);
 }
 
-/* False if a block is too large for the present limits, and there are lower ones to try. */
+static void refuse_size(JsCompiler *js, Place largest) {
+    diagnose_error(js->ast->diagnostics, largest,
+                   "the game's JavaScript is too large once its loops are unrolled, and this "
+                   "block is the largest");
+    diagnose_hint(js->ast->diagnostics,
+                  "loop over fewer keys, or give its loops a stand-in in game.yaml");
+}
+
+/* False if it gives up: with an error, unless there are lower limits to try. */
 static bool settle(JsCompiler *js) {
+    bool is_crowded = js->longest_array != LIMIT_JS_ARRAY;
+    int64_t most = 0;
+    Place largest = NOWHERE;
     do {
         js->has_grown = false;
+        int64_t before = js->all_work;
         if (++js->round > LIMIT_JS_ROUNDS) {
-            diagnose_error(js->ast->diagnostics, js->last_growth,
-                           "what this can hold is still growing after %d rounds of analysis",
-                           LIMIT_JS_ROUNDS);
-            return true;
+            if (is_crowded)
+                diagnose_error(js->ast->diagnostics, js->last_growth,
+                               "what this can hold is still growing after %d rounds of analysis",
+                               LIMIT_JS_ROUNDS);
+            return false;
         }
         for (const DryCode *code = js->game->code; code; code = code->next_in_game) {
             bool had_grown = js->has_grown;
             analyse_piece(js, code);
-            if (js->work > CROWDED_STEPS && js->longest_array == LIMIT_JS_ARRAY) return false;
+            if (js->work > CROWDED_STEPS && !is_crowded) return false;
+            if (js->work > most) largest = code->place;
+            most = MAX(most, js->work);
+            js->all_work += js->work;
+            if (js->all_work - before > MOST_ROUND_STEPS || js->all_work > MOST_ANALYSIS_STEPS) {
+                if (is_crowded) refuse_size(js, largest);
+                return false;
+            }
             if (js->has_grown && !had_grown) js->last_growth = code->place;
         }
     } while (js->has_grown);
@@ -105,7 +129,7 @@ static void open_qualities(JsCompiler *js) {
     }
 }
 
-/* NULL if lower limits are to be tried. */
+/* NULL if it gives up. */
 static JsCompiler *analyse(Ast *ast, DryGame *game, DryEngine *engine, bool is_crowded) {
     JsCompiler *js = g_new(JsCompiler, 1);
     *js = (JsCompiler){
@@ -137,13 +161,14 @@ static JsCompiler *analyse(Ast *ast, DryGame *game, DryEngine *engine, bool is_c
             return NULL;
         }
         open_qualities(js);
-    } while (js->has_grown && js->round <= LIMIT_JS_ROUNDS);
+    } while (js->has_grown);
     return js;
 }
 
 JsCompiler *js_compiler_new(Ast *ast, DryGame *game, DryEngine *engine) {
     JsCompiler *js = analyse(ast, game, engine, false);
     if (!js) js = analyse(ast, game, engine, true);
+    if (!js) return NULL;
     js->is_settled = true;
     js->is_silent = false;
     for (guint i = 0; i < js->qualities.list->len; i++) {

@@ -135,7 +135,8 @@ struct JsCompiler {
     int round, runs, names;
     int longest_array, key_numbers; /* the limits that this game is compiled with */
     int64_t stamps, work;
-    Expr *blank; /* stands for every expression while it is silent */
+    int64_t all_work; /* of the analysis so far */
+    Expr *blank;      /* stands for every expression while it is silent */
 };
 
 typedef struct {
@@ -242,6 +243,16 @@ void join_rewind(JsCompiler *js, const Join *join);
 void join_close(JsCompiler *js, Join *join);
 /* Emits a loop whose rounds go on until one jumps out. */
 void js_repeat(JsCompiler *js, void (*round)(JsCompiler *js, void *context), void *context);
+
+/* narrowing.c */
+typedef struct {
+    Cell *cell;            /* NULL if the test tells nothing */
+    const Kinds *sides[2]; /* what the cell can hold when the test fails, and when it holds */
+} Narrowing;
+Narrowing js_narrowing(JsCompiler *js, const JsNode *test);
+void js_narrow(JsCompiler *js, const Narrowing *narrowing, bool holds);
+/* The test's answer if it is known, and else NULL. It leaves no trace. `cell` may be NULL. */
+const Atom *js_try_test(JsCompiler *js, const JsNode *test, Cell *cell, const Atom *held);
 
 /* operators.c */
 Term js_arithmetic(JsCompiler *js, FloatOp op, Term left, const Term *right);

@@ -83,27 +83,13 @@ static void counted_round(JsCompiler *js, void *context) {
                    &(JsNode){.kind = JS_NODE_EXPRESSION, .place = node->c->place, .a = node->c});
 }
 
-static bool is_known_round(JsCompiler *js, const JsNode *test) {
-    bool was_silent = js->is_silent;
-    int temporaries = js->at.temporaries;
-    Join trial = join_open(js), *handler = js->at.handler;
-    trial.is_last = js->is_silent = true;
-    js->at.handler = &trial;
-    bool is_known = js_evaluate_truth(js, test).constant != NULL;
-    join_rewind(js, &trial);
-    js->at.handler = handler;
-    js->at.temporaries = temporaries;
-    js->is_silent = was_silent;
-    return is_known;
-}
-
 static void counted(JsCompiler *js, Loop *loop) {
     const JsNode *node = loop->node;
     js_execute(js, node->a);
     int temporaries = js->at.temporaries;
     bool unrolls = node->b && node->c && can_copy(loop, USUAL_ROUNDS);
     for (int round = 1; unrolls && !js->at.is_dead && can_copy(loop, round); round++) {
-        if (!is_known_round(js, node->b)) break;
+        if (!js_try_test(js, node->b, NULL, NULL)) break;
         loop->round = round;
         counted_round(js, loop);
         js->at.temporaries = temporaries;

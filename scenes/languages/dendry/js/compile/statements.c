@@ -17,9 +17,15 @@ static bool rewrites_its_test(const JsNode *branch) {
            body->a->kind == JS_NODE_ASSIGN && are_alike(body->a->a, branch->a);
 }
 
+typedef struct {
+    const JsNode *node;
+    Narrowing narrowing;
+} Branch;
+
 static Term branch_arm(JsCompiler *js, Term truth, void *context) {
-    const JsNode *branch = context;
+    const JsNode *branch = ((const Branch *)context)->node;
     bool holds = truth.constant == js->u->yes;
+    js_narrow(js, &((const Branch *)context)->narrowing, holds);
     js->at.keeps_keys = holds && rewrites_its_test(branch);
     js_execute(js, holds ? branch->b : branch->c);
     js->at.keeps_keys = false;
@@ -115,7 +121,11 @@ static void execute(JsCompiler *js, const JsNode *node) {
     case JS_NODE_BLOCK:
         for (const JsNode *one = node->list; one; one = one->next) js_execute(js, one);
         break;
-    case JS_NODE_IF: js_choose(js, js_evaluate_truth(js, node->a), branch_arm, (void *)node); break;
+    case JS_NODE_IF: {
+        Branch branch = {node, js_narrowing(js, node->a)};
+        js_choose(js, js_evaluate_truth(js, node->a), branch_arm, &branch);
+        break;
+    }
     case JS_NODE_FOR:
     case JS_NODE_FOR_OF:
     case JS_NODE_FOR_IN: js_loop(js, node); break;
