@@ -119,14 +119,14 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     const ChooserPlan *chooser = chooser_read(options, sources, arena, diagnostics);
     if (diagnostics->errors != errors) chooser = NULL;
     Ast *ast = ast_new(sources, options, manifest, arena, diagnostics);
-    ast->is_narrating = purpose != FOR_COUNTING && purpose != FOR_EXPLAINING;
+    ast->is_narrating = purpose == FOR_NARRATING;
     GivenStart *starts = given_starts(manifest, arena);
     host_effects_read(ast);
     read(ast);
     clock_take_setting(ast);
     picking_declare(ast);
     flow_check(ast);
-    Compiler *c = compiler_new(ast, ast->is_narrating);
+    Compiler *c = compiler_new(ast, purpose != FOR_COUNTING && purpose != FOR_EXPLAINING);
     bool optimizing = purpose == FOR_COUNTING && options->engine == ENGINE_FAST;
     c->builder->optimizing = optimizing;
     c->next_start = starts;

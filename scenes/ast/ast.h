@@ -27,7 +27,9 @@ typedef struct {
     Diagnostics *diagnostics;
     const Options *options;
     Manifest *manifest; /* `start` is --start or `start:`; the compiler applies it and `scenes` */
-    bool is_narrating;  /* text is built. The games must be the same either way */
+    /* A reader may add code that only text needs. The games must be the same either way. It is not
+     * set where the code's links and parts must be numbered as in a program that counts. */
+    bool is_narrating;
 
     /* For the reader that is at work. */
     const int32_t *files; /* its own among the sources, in the order of their names */
