@@ -4,8 +4,9 @@
 
 #include "model/limits.h"
 
-/* A block that unrolls to more terms than this has the game compiled with shorter arrays. */
-enum { CROWDED_STEPS = 300000, CROWDED_KEY_NUMBER = 12 };
+/* A block that unrolls to more terms than this has the game compiled with shorter arrays.
+ * Its keys can still hold the number of any month. */
+enum { CROWDED_STEPS = 300000, CROWDED_KEY_NUMBER = 13 };
 
 /* The terms that one round over the game may take, which bounds the size of its program, and those
  * that all rounds may take, which bounds the time. */
