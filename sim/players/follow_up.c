@@ -3,6 +3,7 @@
  * rolls. */
 #include "sim/players/follow_up.h"
 
+#include "sim/vm/clock.h"
 #include "sim/vm/fork.h"
 
 #include <math.h>
@@ -101,9 +102,10 @@ static bool is_written_under(const Catalog *catalog, int32_t response, int32_t r
 
 /* Whether the game's menu was opened by the offer just taken: it comes in the same turn, is not a
  * new draw from the deck, and some other offer would not have led straight to it. */
-static bool was_opened(Level *level, const Game *game, int32_t taken, int32_t root) {
-    const Game *before = level->before;
+static bool was_opened(Level *level, Game *game, int32_t taken, int32_t root) {
+    Game *before = level->before;
     const Catalog *catalog = game->program->catalog;
+    if (catalog->clock && clock_time(game) > clock_time(before)) return false;
     int32_t first = response_at(game, 0);
     if (!game->program->runs_by_choices) {
         if (game->state.turns_begun != before->state.turns_begun) return false;
@@ -244,7 +246,8 @@ static int32_t search_menu(Search search, double *forgone) {
     int64_t began = search.lookahead->steps;
     bool clear = false;
     int32_t best = 0;
-    while (search.rollouts < MOST_ROLLOUTS && !(clear && search.rollouts >= SOUND_ROLLOUTS)) {
+    while (search.allowance > 0 && search.rollouts < MOST_ROLLOUTS &&
+           !(clear && search.rollouts >= SOUND_ROLLOUTS)) {
         try_each_offer(&search);
         if (search.rollouts < LEAST_ROLLOUTS) continue;
         best = best_offer(&search, &clear);
