@@ -214,3 +214,23 @@ Expr *host_effect_call_with(Ast *ast, const HostEffect *effect, int values, Plac
         *last = next_value(ast, &call->argument_count, place);
     return call;
 }
+
+static void fill_values(Expr *expr, const GPtrArray *values, guint *used) {
+    if (expr->kind == EXPR_NAME && *used < values->len) {
+        Expr *next = expr->next;
+        *expr = *(const Expr *)values->pdata[(*used)++];
+        expr->next = next;
+    } else if (expr->kind == EXPR_NEGATE) {
+        fill_values(expr->left, values, used);
+    } else if (expr->kind == EXPR_STRING) {
+        for (const Piece *piece = expr->prose->pieces; piece; piece = piece->next)
+            if (piece->value) fill_values(piece->value, values, used);
+    }
+}
+
+/* The only names in the call are those of its values, which come in order. */
+void host_effect_fill(Expr *call, const GPtrArray *values) {
+    guint used = 0;
+    for (Expr *argument = call->arguments; argument; argument = argument->next)
+        fill_values(argument, values, &used);
+}

@@ -39,6 +39,8 @@ const HostEffect *host_effect_called(const Ast *ast, const Expr *call);
 Expr *host_effect_call(Ast *ast, const HostEffect *effect, const char *text, Place place);
 /* The same for a message that is nothing but so many values. */
 Expr *host_effect_call_with(Ast *ast, const HostEffect *effect, int values, Place place);
+/* Puts the values, of Expr, into such a call, for a caller that binds no names. */
+void host_effect_fill(Expr *call, const GPtrArray *values);
 const char *host_value_name(Arena *arena, int position);
 /* Whether the name is written in some effect, or in a function that one could call. */
 bool host_effects_mention(const Ast *ast, const char *name);

@@ -250,6 +250,7 @@ DraftDeck draft_deck(GString *out, const HostSurvey *survey, Arena *arena) {
     }
     DraftDeck deck = {0};
     EACH_NODE(&d, node) {
+        if (node->part->is_opening) deck.opening = node->part->scene.name;
         deck.opening_ends_game |= node->is_reached && node->part->ends_game;
         deck.scenes += is_outer_scene(node);
         deck.unreached += is_outer_scene(node) && !node->is_reached;

@@ -6,6 +6,7 @@
 typedef struct {
     int scenes, unreached; /* not counting those within others */
     int cards;
+    const char *opening;    /* its name, or NULL */
     bool has_once;          /* some card has the tag #once */
     bool ends_game;         /* some card can */
     bool opening_ends_game; /* or a scene that it leads to */

@@ -25,6 +25,16 @@ static void write_section(GString *out, const char *heading, const GString *body
     if (body->len) g_string_append_printf(out, "%s\n%s", heading, body->str);
 }
 
+/* A string keeps its double quotes only inside YAML's single ones. */
+static const char *guessed_value(Arena *arena, const char *value, const char *per) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (*value == '"' && strchr(value, '\''))
+        text_append_quoted(text, value);
+    else
+        g_string_printf(text, *value == '"' ? "'%s'" : "%s", value);
+    return arena_printf(arena, "{value: %s, per: %s}", text->str, per);
+}
+
 static void write_assumptions(GString *out, const HostSurvey *survey, Arena *arena) {
     g_autoptr(GString) unset = g_string_new(NULL);
     g_autoptr(GString) answers = g_string_new(NULL);
@@ -33,10 +43,14 @@ static void write_assumptions(GString *out, const HostSurvey *survey, Arena *are
         const char *start = variable->start ? variable->start : "...";
         write_guess(unset, "  ", variable->name,
                     variable->is_truth ? "{chance: 0.5, per: turn}"
-                                       : arena_printf(arena, "{value: %s, per: turn}", start));
+                                       : guessed_value(arena, start, "turn"));
     }
     EACH(SurveyedCall, call, survey->calls) {
-        if (call->needs_answer) write_guess(answers, "  ", call->name, "{value: 0..1, per: read}");
+        if (call->needs_answer)
+            write_guess(answers, "  ", call->name,
+                        call->is_test
+                            ? "{chance: 0.5, per: read}"
+                            : guessed_value(arena, call->usual ? call->usual : "0..1", "read"));
     }
     if (unset->len || answers->len) g_string_append(out, "assumptions:\n");
     write_section(out, "  # The story reads these and never sets them. Does the host?", unset);
@@ -107,22 +121,24 @@ static char *draft_from(Ast *ast, bool is_asked_for) {
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(SurveyedCall));
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(SurveyedVariable));
     g_autoptr(GPtrArray) tags = g_ptr_array_new();
-    HostSurvey survey = {parts, links, calls, variables, tags, false};
+    HostSurvey survey = {parts, links, calls, variables, tags, false, false};
     if (!languages_survey(ast, &survey) && !is_asked_for) return NULL;
     if (!parts->len) return g_strdup("# There is no draft for this game's language.\n");
     g_autoptr(GString) body = g_string_new(NULL);
     DraftDeck deck = draft_deck(body, &survey, ast->arena);
-    if (!is_asked_for && (deck.cards < 2 || deck.unreached * 2 < deck.scenes)) return NULL;
+    if (!is_asked_for &&
+        (survey.deals_itself || deck.cards < 2 || deck.unreached * 2 < deck.scenes))
+        return NULL;
     if (deck.cards && survey.has_opening)
-        g_string_append_printf(body,
-                               "%shooks: {start: [\"(opening)\"]}  # Plays the opening first%s.\n",
-                               deck.opening_ends_game ? "# " : "",
+        g_string_append_printf(body, "%shooks: {start: [\"%s\"]}  # Plays the opening first%s.\n",
+                               deck.opening_ends_game ? "# " : "", deck.opening,
                                deck.opening_ends_game ? ", which can end the game" : "");
     if (deck.cards)
         g_string_append_printf(body, "# calendar: {turns: %d}  # How long is a game?\n",
                                deck.cards);
     write_assumptions(body, &survey, ast->arena);
     write_host(body, &survey, deck, ast->arena);
+    if (survey.deals_itself) return g_strdup_printf("# A draft of game.yaml.\n%s", body->str);
     return g_strdup_printf(
         "# A draft of game.yaml. By itself the story reaches %d of its %d main scenes.\n%s",
         deck.scenes - deck.unreached, deck.scenes, body->str);

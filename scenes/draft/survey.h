@@ -23,6 +23,8 @@ typedef struct {
     const char *name;
     int argument_count;
     bool needs_answer; /* the story uses its result, and has no fallback to give one */
+    bool is_test;
+    const char *usual; /* any other answer as a manifest would write it, or NULL if unknown */
 } SurveyedCall;
 
 typedef struct {
@@ -39,4 +41,5 @@ typedef struct HostSurvey {
     GArray *variables; /* of SurveyedVariable */
     GPtrArray *tags;   /* the text of each, without its sign, as often as it is written */
     bool has_opening;  /* which shows or does something */
+    bool deals_itself; /* with no manifest, the scenes that nothing leads to are its deck */
 } HostSurvey;

@@ -86,8 +86,8 @@ static void survey_story(Ast *ast, const InkStory *story, HostSurvey *survey) {
     for (int32_t i = 0; i < story->global_count; i++)
         variables[i] = variable_of(ast, story->globals[i]);
     for (int32_t i = 0; i < story->external_count; i++)
-        calls[i] =
-            (SurveyedCall){story->externals[i]->name, story->externals[i]->argument_count, false};
+        calls[i] = (SurveyedCall){.name = story->externals[i]->name,
+                                  .argument_count = story->externals[i]->argument_count};
     INK_EACH_OBJECT(story, object) {
         guint from = positions[outer_part(story, object->parent)->id];
         SurveyedPart *part = &g_array_index(survey->parts, SurveyedPart, from);
