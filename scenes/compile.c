@@ -120,6 +120,7 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     if (diagnostics->errors != errors) chooser = NULL;
     Ast *ast = ast_new(sources, options, manifest, arena, diagnostics);
     ast->is_narrating = purpose == FOR_NARRATING;
+    ast->is_explaining = purpose >= FOR_EXPLAINING;
     GivenStart *starts = given_starts(manifest, arena);
     host_effects_read(ast);
     read(ast);

@@ -15,6 +15,7 @@ typedef struct Variable {
     /* Where a reader gives it a starting number in code of its own: that number, or else NULL. */
     const char *own_start;
     bool is_fractional; /* that number is of a type that holds fractions */
+    bool is_scratch;    /* it holds a step of the reader's own working, which `why` leaves out */
     Holding holds;
     struct Variable *next;
 } Variable;
@@ -30,6 +31,8 @@ typedef struct {
     /* A reader may add code that only text needs. The games must be the same either way. It is not
      * set where the code's links and parts must be numbered as in a program that counts. */
     bool is_narrating;
+    /* Likewise for tests that only serve to tell `why` the reason for what play does anyway. */
+    bool is_explaining;
 
     /* For the reader that is at work. */
     const int32_t *files; /* its own among the sources, in the order of their names */

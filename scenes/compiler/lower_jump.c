@@ -48,6 +48,7 @@ void lower_jump(Compiler *c, const Stmt *stmt) {
     if (target != c->at.script || !stmt->name.text)
         note_link(c, stmt->kind == STMT_RUN ? LINK_CALL : LINK_JUMP, target->index);
     if (stmt->kind != STMT_RUN) {
+        if (stmt->leaves_runs) builder_emit(c->builder, OP_UNWIND, 0, 0, 0);
         if (target != c->at.script || !stmt->name.text) generations_check(c);
         lower_leap(c, target, stmt->name);
         return;

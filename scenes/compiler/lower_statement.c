@@ -132,7 +132,10 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         break;
     case STMT_JUMP:
     case STMT_RUN: lower_jump(c, stmt); break;
-    case STMT_STOP: lower_stop(c); break;
+    case STMT_STOP:
+        if (stmt->leaves_runs) builder_emit(c->builder, OP_UNWIND, 0, 0, 0);
+        lower_stop(c);
+        break;
     case STMT_END: endings_end_game(c, stmt->name.text); break;
     case STMT_FAULT:
         builder_emit(c->builder, OP_FAULT,

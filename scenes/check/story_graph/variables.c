@@ -29,7 +29,8 @@ static void name_field(Compiler *c, const Field *field) {
 void variables_name(Compiler *c) {
     for (guint i = 0; i < c->symbols.definitions->len; i++) {
         const Definition *named = c->symbols.definitions->pdata[i];
-        if (named->kind != NAME_FORMULA && named->slot >= 0)
+        const Variable *declared = ast_find_variable(c->ast, named->name.text);
+        if (named->kind != NAME_FORMULA && named->slot >= 0 && !(declared && declared->is_scratch))
             note_variable(c, named->name.text, named->slot, 1);
     }
     for (guint i = 0; i < c->symbols.field_list->len; i++)
