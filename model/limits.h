@@ -49,6 +49,12 @@ enum {
     LIMIT_INK_STRINGS = 15,    /* strings within strings, in one function */
     LIMIT_INK_STEPS = 2 << 20, /* every variable divert is written out for every target */
 
+    /* Reading Yarn. */
+    LIMIT_YARN_TERMS = 300,       /* operators in an expression, or values in a line: each nests */
+    LIMIT_YARN_CLAUSES = 500,     /* of one <<if>>, which becomes a chain of `else if` */
+    LIMIT_YARN_GLOBS = 1000,      /* in a list of a project file: each is tried on every script */
+    LIMIT_YARN_GLOB_BYTES = 1000, /* of one of them, for the same reason */
+
     /* Reading Dendry, whose own compiler stops at 500 tokens. */
     LIMIT_DRY_TOKENS = 1000, /* in one run of logic, which keeps its tree within the depth above */
     LIMIT_DRY_PROPERTIES = 100, /* of one scene or option: each is compared with those before it */
