@@ -178,22 +178,27 @@ static Figure figure_of_trials(const Comparing *c, Aspect measure, ItemKind kind
     return figure;
 }
 
+static ItemKind holder_kind(const Item *item) {
+    return item->parent >= 0 ? ITEM_RESPONSE : ITEM_SCENE;
+}
+
 /* Makes the figure of how often an item is shown for each time that its holder (its response, or
- * else its scene) comes up. Returns false if only one version has the holder, or if the item is
- * shown every time. */
+ * else its scene) comes up. One that has moved has another holder in each version. Returns false if
+ * only one version has the holder, or if the item is shown every time. */
 static bool figure_in_holder(const Comparing *c, Aspect measure, ItemKind kind,
                              const int32_t index[SIDES], Figure *figure) {
-    int own = index[NEW] >= 0 ? NEW : OLD;
-    const Item *item = catalog_item(c->results[own]->catalog, kind, index[own]);
-    ItemKind holder_kind = item->parent >= 0 ? ITEM_RESPONSE : ITEM_SCENE;
-    int32_t holder = item->parent >= 0 ? item->parent : item->scene;
-    int32_t *const *others = own == NEW ? c->matching->old_of : c->matching->new_of;
-    int32_t other = holder < 0 ? -1 : others[holder_kind][holder];
-    if (holder >= 0 && other < 0) return false;
     *figure = figure_of_item(c, measure, kind, index);
     bool follows = true;
     for (int side = 0; side < SIDES; side++) {
-        int32_t trials = counter_of(c, side, holder_kind, side == own ? holder : other,
+        int own = index[side] >= 0 ? side : side == NEW ? OLD : NEW;
+        const Item *item = item_of(c, own, kind, index[own]);
+        int32_t holder = item->parent >= 0 ? item->parent : item->scene;
+        if (own != side && holder >= 0) {
+            holder =
+                (own == NEW ? c->matching->old_of : c->matching->new_of)[holder_kind(item)][holder];
+            if (holder < 0) return false;
+        }
+        int32_t trials = counter_of(c, side, holder_kind(item), holder,
                                     item->parent >= 0 ? RESPONSE_CHOSEN : SCENE_RUNS);
         fill(c, figure, side, counter_of(c, side, kind, index[side], 0), trials);
         follows &= same_values(figure->sums[side].sum, figure->sums[side].count);

@@ -1,7 +1,8 @@
 /* Pairs each item of the old version of a game with its counterpart in the new. Scenes match by
  * name, and the rest greedily by how much text they share (Dice's coefficient), which finds renamed
- * scenes. Within a pair of scenes, responses, tests and passages match by their text first and
- * their position last. */
+ * scenes. A response or passage with a line id matches wherever it has gone. Within a pair of
+ * scenes, the other responses, tests and passages match by their text first and their position
+ * last. */
 #include "analysis/compare/matching.h"
 
 #include "model/util/text.h"
@@ -92,6 +93,39 @@ static void join(const MatchedSide *old, const MatchedSide *new, ItemKind kind, 
     new->other[kind][is] = was;
 }
 
+static const char *line_id_of(const MatchedSide *version, ItemKind kind, int32_t index) {
+    return catalog_item(version->results->catalog, kind, index)->line_id;
+}
+
+static GHashTable *items_by_line_id(const MatchedSide *version, ItemKind kind) {
+    GHashTable *lists = lists_by_words();
+    for (int32_t i = 0; i < catalog_count(version->results->catalog, kind); i++)
+        if (*line_id_of(version, kind, i))
+            list_add(lists, g_strdup(line_id_of(version, kind, i)), i);
+    return lists;
+}
+
+/* An id that several items share, as the parts of a line of ink do, is no guide. */
+static void match_line_ids(const MatchedSide *old, const MatchedSide *new, ItemKind kind) {
+    g_autoptr(GHashTable) olds = items_by_line_id(old, kind);
+    g_autoptr(GHashTable) news = items_by_line_id(new, kind);
+    GHashTableIter each;
+    gpointer id, value;
+    g_hash_table_iter_init(&each, olds);
+    while (g_hash_table_iter_next(&each, &id, &value)) {
+        const GArray *was = value, *is = g_hash_table_lookup(news, id);
+        if (is && is->len == 1 && was->len == 1)
+            join(old, new, kind, list_at(was, 0), list_at(is, 0));
+    }
+}
+
+/* Whether their line ids say that they are two different lines. */
+static bool ids_differ(const MatchedSide *old, const MatchedSide *new, ItemKind kind, int32_t was,
+                       int32_t is) {
+    const char *before = line_id_of(old, kind, was), *after = line_id_of(new, kind, is);
+    return *before && *after && !g_str_equal(before, after);
+}
+
 /* Matches the items that have the same key, in order, but only if both versions have equally many
  * with that key. */
 static void match_by(const MatchedSide *old, const MatchedSide *new, ItemKind kind, int old_holder,
@@ -104,7 +138,8 @@ static void match_by(const MatchedSide *old, const MatchedSide *new, ItemKind ki
     while (g_hash_table_iter_next(&each, &key, &value)) {
         const GArray *was = value, *is = g_hash_table_lookup(news, key);
         for (guint i = 0; is && is->len == was->len && i < is->len; i++)
-            join(old, new, kind, list_at(was, i), list_at(is, i));
+            if (clue == BY_WORDS || !ids_differ(old, new, kind, list_at(was, i), list_at(is, i)))
+                join(old, new, kind, list_at(was, i), list_at(is, i));
     }
 }
 
@@ -128,14 +163,18 @@ static void match_reworded(const MatchedSide *old, const MatchedSide *new, ItemK
     const GArray *was = g_hash_table_lookup(old->held[kind], GINT_TO_POINTER(old_holder));
     const GArray *is = g_hash_table_lookup(new->held[kind], GINT_TO_POINTER(new_holder));
     if (!was || !is || was->len != is->len) return;
-    for (guint i = 0; i < is->len; i++)
-        if (!same_counts(old, new, kind, list_at(was, i), list_at(is, i))) return;
+    for (guint i = 0; i < is->len; i++) {
+        int32_t from = list_at(was, i), to = list_at(is, i);
+        bool are_free = old->other[kind][from] < 0 && new->other[kind][to] < 0;
+        if (!are_free && old->other[kind][from] != to) return;
+        if (ids_differ(old, new, kind, from, to) || !same_counts(old, new, kind, from, to)) return;
+    }
     g_autoptr(GHashTable) old_words = unmatched_by(old, kind, old_holder, BY_WORDS);
     bool reworded = false;
     for (guint i = 0; i < is->len && !reworded; i++) {
         g_autofree char *words =
             text_fold(catalog_item(new->results->catalog, kind, list_at(is, i))->text);
-        reworded = !g_hash_table_contains(old_words, words);
+        reworded = new->other[kind][list_at(is, i)] < 0 && !g_hash_table_contains(old_words, words);
     }
     for (guint i = 0; reworded && i < is->len; i++)
         join(old, new, kind, list_at(was, i), list_at(is, i));
@@ -153,11 +192,6 @@ static void match_within(const MatchedSide *old, const MatchedSide *new, int old
         match_reworded(old, new, (ItemKind)kind, old_holder, new_holder);
     for (size_t i = 0; i < G_N_ELEMENTS(STEPS); i++)
         match_by(old, new, STEPS[i].kind, old_holder, new_holder, STEPS[i].clue);
-    const GArray *held = g_hash_table_lookup(old->held[ITEM_RESPONSE], GINT_TO_POINTER(old_holder));
-    for (guint i = 0; held && i < held->len; i++) {
-        int32_t was = list_at(held, i), is = old->other[ITEM_RESPONSE][was];
-        if (is >= 0) match_within(old, new, response_holder(was), response_holder(is));
-    }
 }
 
 static double runs_per_game(const Results *results, int32_t scene) {
@@ -267,10 +301,17 @@ Matching *matching_new(const Results *old_results, const Results *new_results) {
     MatchedSide new = version_of(new_results, matching->old_of);
     match_by(&old, &new, ITEM_SCENE, WHOLE_GAME, WHOLE_GAME, BY_NAME);
     match_renamed(&old, &new, matching->renamed);
+    match_line_ids(&old, &new, ITEM_RESPONSE);
+    match_line_ids(&old, &new, ITEM_PASSAGE);
     match_within(&old, &new, WHOLE_GAME, WHOLE_GAME);
     for (int32_t was = 0; was < catalog_count(old_results->catalog, ITEM_SCENE); was++) {
         int32_t is = matching->new_of[ITEM_SCENE][was];
         if (is >= 0) match_within(&old, &new, scene_holder(was), scene_holder(is));
+    }
+    /* A response comes after the one that it is under, so it is matched before its turn here. */
+    for (int32_t was = 0; was < catalog_count(old_results->catalog, ITEM_RESPONSE); was++) {
+        int32_t is = matching->new_of[ITEM_RESPONSE][was];
+        if (is >= 0) match_within(&old, &new, response_holder(was), response_holder(is));
     }
     for (int kind = 0; kind < MATCHED_KINDS; kind++) {
         g_hash_table_unref(old.held[kind]);
