@@ -32,12 +32,13 @@ enum { TEST_TRIED = 0, TEST_WON = 1 };
 enum { RULE_MATCHED = 0, RULE_SET_ASIDE = 1 };
 
 enum {
-    ITEM_IN_DECK = 1,  /* a scene that can be drawn */
-    ITEM_REPEATS = 2,  /* a scene that can be drawn again */
-    ITEM_HIDDEN = 4,   /* a script that players do not meet as a scene, such as the economy's */
-    ITEM_BUILT_IN = 8, /* written in a built-in world, not by the designer */
-    ITEM_DEFAULT = 16, /* an assumption that the designer left out */
-    ITEM_IN_PLAY = 32, /* a mistake that games count, and not one found by reading the scripts */
+    ITEM_IN_DECK = 1,     /* a scene that can be drawn */
+    ITEM_REPEATS = 2,     /* a scene that can be drawn again */
+    ITEM_HIDDEN = 4,      /* a script that players do not meet as a scene, such as the economy's */
+    ITEM_BUILT_IN = 8,    /* written in a built-in world, not by the designer */
+    ITEM_DEFAULT = 16,    /* an assumption that the designer left out */
+    ITEM_IN_PLAY = 32,    /* a mistake that games count, and not one found by reading the scripts */
+    ITEM_HAS_MARKUP = 64, /* its text is resolved as it is told (model/util/markup.h) */
 };
 
 /* The kind of signal that says that a closing scene was offered. */

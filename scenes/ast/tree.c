@@ -127,7 +127,8 @@ void prose_add_value(Ast *ast, Prose *prose, Expr *value) {
 
 static Prose *lone_arm(Ast *ast, const Prose *given, Place place) {
     Prose *arm = tree_prose(ast, "", place);
-    if (given) *arm = (Prose){given->source, given->place, given->pieces, NULL};
+    if (given)
+        *arm = (Prose){.source = given->source, .place = given->place, .pieces = given->pieces};
     return arm;
 }
 

@@ -2,6 +2,7 @@
  * event that comes in the middle of a line of text is held back until the line is finished. */
 #include "sim/players/narrate.h"
 
+#include "model/util/markup.h"
 #include "sim/players/advice.h"
 #include "sim/players/career.h"
 #include "sim/players/loops.h"
@@ -82,6 +83,35 @@ static const char *worded(Narrator *narrator, int32_t routine, const char *as_wr
     return machine_evaluate(game, routine, key, &text, NULL) ? printed(narrator, text) : as_written;
 }
 
+static PlainLine without_markup(Narrator *narrator, const char *text) {
+    PlainLine plain = markup_resolve(text);
+    g_ptr_array_add(narrator->strings, plain.text);
+    g_clear_pointer(&plain.problem, g_free);
+    return plain;
+}
+
+/* A speaker whom the line itself names is told first, in an event of their own. */
+static const char *word_passage(Narrator *narrator, const Instruction *what) {
+    const Game *game = narrator->game;
+    const Item *passage = catalog_item(game->program->catalog, ITEM_PASSAGE, what->b);
+    const char *text = worded(narrator, what->c, passage->text);
+    if (!(passage->flags & ITEM_HAS_MARKUP)) return text;
+    PlainLine plain = without_markup(narrator, text);
+    if (plain.speaker_length) {
+        StoryEvent voice = {EVENT_VOICE, game->state.turn, game->state.year, .item = -1,
+                            .text = g_strndup(plain.text, plain.speaker_length)};
+        g_array_append_val(narrator->held, voice);
+    }
+    return plain_line_speech(&plain);
+}
+
+static const char *word_label(Narrator *narrator, const OfferNote *note) {
+    const Item *response =
+        catalog_item(narrator->game->program->catalog, ITEM_RESPONSE, note->response);
+    const char *label = worded(narrator, note->label, response->text);
+    return response->flags & ITEM_HAS_MARKUP ? without_markup(narrator, label).text : label;
+}
+
 static void tell(Narrator *narrator, const Instruction *what) {
     Game *game = narrator->game;
     const Catalog *catalog = game->program->catalog;
@@ -97,11 +127,13 @@ static void tell(Narrator *narrator, const Instruction *what) {
         narrator->script_key = game->state.script_key;
         break;
     case EVENT_RETURN: break;
-    case EVENT_COMMAND: event.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text; break;
-    case EVENT_TEXT:
-    case EVENT_SAGA:
-        event.text = worded(narrator, what->c, catalog_item(catalog, ITEM_PASSAGE, what->b)->text);
+    case EVENT_COMMAND:
+        event.text = catalog_item(catalog, ITEM_PASSAGE, what->b)->text;
+        /* Wording a text moves on the dice of later variants, so a plain command is not worded. */
+        if (what->c != NO_ROUTINE) event.text = worded(narrator, what->c, event.text);
         break;
+    case EVENT_TEXT:
+    case EVENT_SAGA: event.text = word_passage(narrator, what); break;
     case EVENT_TEST: values[0] = game->slots[what->d].number; break;
     case EVENT_SAMPLE:
         event.item = game->state.turns_begun ? game->state.points - 1 : 0;
@@ -134,13 +166,11 @@ static int32_t decide(Narrator *narrator, Player *player) {
     g_autofree ShownOffer *offers = g_new(ShownOffer, (gsize)count);
     for (int32_t i = 0; i < count; i++) {
         const OfferNote *note = &program->offer_notes[game->offers[i]];
-        const char *label = catalog_item(program->catalog, ITEM_RESPONSE, note->response)->text;
         game->slots[SLOT_SUBJECT] = value_number(game->state.menu < 0 ? game->answers[i] : 0);
-        offers[i] =
-            labels->len >= (guint)count
-                ? built_offer(narrator, note->response,
-                              labels->pdata[labels->len - (guint)(count - i)])
-                : (ShownOffer){note->response, worded(narrator, note->label, label), no_tags};
+        offers[i] = labels->len >= (guint)count
+                        ? built_offer(narrator, note->response,
+                                      labels->pdata[labels->len - (guint)(count - i)])
+                        : (ShownOffer){note->response, word_label(narrator, note), no_tags};
     }
     g_ptr_array_set_size(labels, 0);
     Counsel heard[MOST_ADVISERS];
