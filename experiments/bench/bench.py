@@ -32,6 +32,8 @@ INK = ROOT.parent / "shared" / "samples" / "ink"
 SOCIAL_DEMOCRACY = ROOT.parent / "shared" / "samples" / "dendry" / "social-democracy"
 # Games enough for several seconds of each, so that loading counts for little.
 SOCIAL_DEMOCRACY_GAMES, DYNASTY_TWIN_GAMES = 15_000, 80_000
+WILD_SPACE = ROOT.parent / "shared" / "samples" / "yarn" / "wild-space"
+WILD_SPACE_GAMES = 500_000
 INKJS = "inkjs@2.4.0"
 INKJS_SECONDS = 3
 INK_MAX_CHOICES = 200
@@ -240,17 +242,37 @@ def ink(sagasim, scratch):
         yield Row(f"{name}: against inkjs", ours / theirs, "times", least=least)
 
 
+def dynasty_twin_seconds(scratch: Path) -> float:
+    """The CPU time of one game."""
+    subprocess.run(["cc", "-O2", DYNASTY / "twin.c", "-o", scratch / "twin", "-lm"], check=True)
+    return cost(scratch / "twin", DYNASTY_TWIN_GAMES).cpu_seconds / DYNASTY_TWIN_GAMES
+
+
 def dendry(sagasim: Path, scratch: Path) -> Iterator[Row]:
     if not (SOCIAL_DEMOCRACY.exists() and DYNASTY.exists()):
         raise Skip("it needs ../shared/samples/dendry and ../shared/dynasty")
-    subprocess.run(["cc", "-O2", DYNASTY / "twin.c", "-o", scratch / "twin", "-lm"], check=True)
-    theirs = cost(scratch / "twin", DYNASTY_TWIN_GAMES).cpu_seconds / DYNASTY_TWIN_GAMES
+    theirs = dynasty_twin_seconds(scratch)
     batch = batch_cost(sagasim, SOCIAL_DEMOCRACY, SOCIAL_DEMOCRACY_GAMES, 1, scratch)
     ours = batch.cpu_seconds / SOCIAL_DEMOCRACY_GAMES
     yield Row("Social Democracy: games in a CPU-second", 1 / ours, "")
     yield Row("Social Democracy: against the dynasty's twin", ours / theirs, "times", most=30)
     first_game = batch_cost(sagasim, SOCIAL_DEMOCRACY, 1, 1, scratch)
     yield Row("Social Democracy: loading, and one game", first_game.seconds, "s", most=1)
+
+
+def yarn(sagasim: Path, scratch: Path) -> Iterator[Row]:
+    """The deck on which Yarn Spinner's own runtime was timed."""
+    if not (WILD_SPACE.exists() and DYNASTY.exists()):
+        raise Skip("it needs ../shared/samples/yarn and ../shared/dynasty")
+    played = json.loads((WILD_SPACE / "odds-deck.json").read_text())
+    game = shutil.copytree(WILD_SPACE, scratch / "game", ignore=shutil.ignore_patterns("odds*.json"))
+    game.chmod(0o755)
+    (game / "game.yaml").write_text(json.dumps({"calendar": {"turns": played["turns"]},
+                                                "scenes": {node: {"weight": 1} for node in played["deck"]}}))
+    batch = batch_cost(sagasim, game, WILD_SPACE_GAMES, 1, scratch, "--max-choices", played["max_choices"])
+    ours = batch.cpu_seconds / WILD_SPACE_GAMES
+    yield Row("Wild Space: games in a CPU-second", 1 / ours, "")
+    yield Row("Wild Space: against the dynasty's twin", ours / dynasty_twin_seconds(scratch), "times", most=1)
 
 
 def rare_rows(sagasim, scratch, name, pattern):
@@ -290,7 +312,7 @@ def growth(sagasim, scratch):
 
 
 BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, train, kandria, ink, dendry,
-              reach, growth]
+              yarn, reach, growth]
 
 
 def print_row(row):
