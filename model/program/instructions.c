@@ -51,7 +51,9 @@ bool instruction_writes(const Instruction *at, int32_t slot) {
 }
 
 bool instruction_only_converts(const Instruction *at) {
-    if (op_has(at->op, IS_FLOAT)) return at->d == FLOAT_OR_ZERO || at->d == FLOAT_WITHIN;
+    if (op_has(at->op, IS_FLOAT))
+        return at->d == FLOAT_OR_ZERO || at->d == FLOAT_WITHIN || at->d == FLOAT_SINGLE ||
+               at->d == FLOAT_AS_PRINTED;
     return at->op == OP_JS &&
            (at->d == JS_OR_ZERO || at->d == JS_TO_NUMBER || at->d == JS_PLAIN || at->d == JS_ADOPT);
 }

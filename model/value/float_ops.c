@@ -1,5 +1,6 @@
 /* The operators on floats. Each is made of operations that IEEE 754 fixes to the bit, so every
  * processor gives the same result. */
+#include "model/value/convert.h"
 #include "model/value/exponential.h"
 #include "model/value/js_digits.h"
 #include "model/value/js_ops.h"
@@ -78,6 +79,10 @@ static double work_out(FloatOp op, double left, double right) {
     case FLOAT_LOG: return left == 0 ? -HUGE_VAL : left == HUGE_VAL ? left : portable_log(left);
     case FLOAT_OR_ZERO: return float_or_zero(left);
     case FLOAT_TRUTH: return float_truth(left);
+    case FLOAT_SINGLE: return (double)(float)left;
+    case FLOAT_AS_PRINTED:
+        return isfinite((float)left) ? plain_single((float)left) : (double)(float)left;
+    case FLOAT_ROUND_EVEN: return rint(left);
     default: return on_bits(op, bits_of(left), bits_of(right));
     }
 }

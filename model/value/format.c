@@ -30,6 +30,9 @@ enum { SINGLE_PLACES = 9 };
 static bool print_single(Formatter *formatter, float single) {
     if (isnan(single)) return print_text(formatter, "NaN");
     if (isinf(single)) return print_text(formatter, single < 0 ? "-Infinity" : "Infinity");
+    /* Up to here every whole number is a float, so all of its digits are needed. */
+    if (single != 0 && fabsf(single) <= 0x1p24F && single == truncf(single))
+        return print_whole(formatter, (int64_t)single);
     char text[G_ASCII_DTOSTR_BUF_SIZE], format[16];
     int digits = 0;
     do {

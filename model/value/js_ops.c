@@ -2,6 +2,7 @@
  * specifies. A user's symbol counts as a string, and any other value of ours as undefined. */
 #include "model/value/js_ops.h"
 
+#include "model/value/dotnet_text.h"
 #include "model/value/js_digits.h"
 
 static JsType type_of(Value value) {
@@ -86,6 +87,25 @@ static Value adopted(Value value) {
     return type_of(value) == JS_IS_UNDEFINED ? VALUE_UNSET : value;
 }
 
+static Value read_as_dotnet(const HeapView *view, JsOp op, Value value) {
+    char room[JS_DIGITS_ROOM];
+    double number;
+    bool is_read = (op == JS_DOTNET_NUMBER ? dotnet_read_single : dotnet_read_boolean)(
+        as_text(view, value, room), &number);
+    return is_read ? value_number(number) : VALUE_UNSET;
+}
+
+static bool write_as_dotnet(const HeapView *view, const char *pattern, Value value, Value *result) {
+    Formatter text = {(char *)heap_view_next(view), 0, LIMIT_STRING_BYTES};
+    bool is_text = type_of(value) == JS_IS_STRING;
+    Formatted outcome = dotnet_format(&text, pattern, is_text ? heap_view_text(view, value) : NULL,
+                                      is_text ? 0 : (float)as_number(view, value));
+    if (outcome == FORMATTED_TOO_LONG) return false;
+    *result = outcome == FORMATTED ? heap_view_keep(view, TAG_STRING, (uint32_t)text.length)
+                                   : VALUE_UNSET;
+    return true;
+}
+
 /* For an operation that makes no string. */
 static Value work_out(const HeapView *view, JsOp op, Value left, Value right) {
     switch (op) {
@@ -100,6 +120,8 @@ static Value work_out(const HeapView *view, JsOp op, Value left, Value right) {
     case JS_PARSE_FLOAT:
     case JS_PARSE_INT: return value_number(parsed(view, op, left));
     case JS_TYPE: return value_number(type_of(left));
+    case JS_DOTNET_NUMBER:
+    case JS_DOTNET_BOOLEAN: return read_as_dotnet(view, op, left);
     case JS_TO_STRING:
     case JS_ADOPT: return adopted(left);
     default: return value_number(relate(view, op, left, right));
@@ -112,6 +134,9 @@ bool js_operate(const HeapView *view, JsOp op, Value left, Value right, Value *r
         return give_text(view, as_text(view, left, room), as_text(view, right, other_room), result);
     if (op == JS_TO_STRING && type_of(left) != JS_IS_STRING)
         return give_text(view, as_text(view, left, room), "", result);
+    if (op == JS_DOTNET_TEXT) return write_as_dotnet(view, "{0}", left, result);
+    if (op == JS_DOTNET_FORMAT)
+        return write_as_dotnet(view, as_text(view, left, room), right, result);
     if (op == JS_TO_FIXED) {
         int places = js_places(as_number(view, right));
         return give_text(view,

@@ -48,6 +48,10 @@ typedef enum {
     FLOAT_OR_ZERO,  /* 0 in place of NaN or unset */
     FLOAT_TRUTH,    /* 1 unless it is 0, NaN or unset */
     FLOAT_IS_UNSET, /* 1 or 0. It takes any JS value. */
+    /* JavaScript has none of these. They serve languages that have .NET's 32-bit numbers. */
+    FLOAT_SINGLE,     /* the nearest 32-bit float */
+    FLOAT_AS_PRINTED, /* the double that prints as that float does, such as 0.1 */
+    FLOAT_ROUND_EVEN, /* halves go to the even neighbour */
     FLOAT_OPS,
 } FloatOp;
 
@@ -58,9 +62,10 @@ typedef enum {
     JS_LOOSELY_EQUAL,
     JS_LESS,
     JS_AT_MOST,
-    JS_TO_FIXED,  /* the string left.toFixed(right), of a float */
-    JS_PLAIN,     /* a string as it is; otherwise FLOAT_WITHIN of the left as a number */
-    JS_TO_NUMBER, /* from here on they have one operand */
+    JS_TO_FIXED,      /* the string left.toFixed(right), of a float */
+    JS_PLAIN,         /* a string as it is; otherwise FLOAT_WITHIN of the left as a number */
+    JS_DOTNET_FORMAT, /* String.Format(left, right), or unset where it would throw */
+    JS_TO_NUMBER,     /* from here on they have one operand */
     JS_TO_STRING,
     JS_TRUTH,
     JS_OR_ZERO, /* 0 in place of anything that is not true */
@@ -69,6 +74,9 @@ typedef enum {
     JS_PARSE_INT,
     JS_TYPE,  /* a JsType, as a number */
     JS_ADOPT, /* the JS value for one of a user's: a symbol is a string, and a list is unset */
+    JS_DOTNET_TEXT,    /* Single.ToString */
+    JS_DOTNET_NUMBER,  /* Single.Parse, or unset where it would throw */
+    JS_DOTNET_BOOLEAN, /* Boolean.Parse as 1 or 0, or likewise unset */
     JS_OPS,
 } JsOp;
 
@@ -84,7 +92,7 @@ static inline bool js_op_is_test(JsOp op) {
 
 static inline bool js_op_gives_float(JsOp op) {
     return js_op_is_test(op) || op == JS_TO_NUMBER || op == JS_PARSE_FLOAT || op == JS_PARSE_INT ||
-           op == JS_TYPE;
+           op == JS_TYPE || op == JS_DOTNET_NUMBER || op == JS_DOTNET_BOOLEAN;
 }
 
 static inline bool float_truth(double number) { return islessgreater(number, 0); }

@@ -5,7 +5,7 @@
 #include "scenes/manifest/manifest.h"
 
 /* What a variable holds, where its reader asks for more than usual (float_tree.h). */
-typedef enum { HOLDS_PLAIN, HOLDS_FLOATS, HOLDS_JS_VALUES } Holding;
+typedef enum { HOLDS_PLAIN, HOLDS_FLOATS, HOLDS_SINGLES, HOLDS_JS_VALUES } Holding;
 
 /* It lasts the whole game, and holds a number, a symbol or a string. Only 0 is false. */
 typedef struct Variable {
@@ -65,6 +65,7 @@ typedef struct {
     Script *scripts, **scripts_end;
     Variable *variables, **variables_end;
     Variable *constants; /* numbers that the reader lets --set change, and that take no slot */
+    Variable *formulas;  /* names that users can write in place of the expressions in `start` */
     GHashTable *variable_names, *assumption_names;
 } Ast;
 

@@ -74,3 +74,7 @@ void variable_holds_floats(Ast *ast, Variable *variable) {
 void variable_holds_js_values(Ast *ast, Variable *variable) {
     start_unset(ast, variable, HOLDS_JS_VALUES);
 }
+
+void variable_holds_singles(Ast *ast, Variable *variable) {
+    start_unset(ast, variable, HOLDS_SINGLES);
+}

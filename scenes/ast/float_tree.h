@@ -22,3 +22,6 @@ Expr *tree_js(Ast *ast, JsOp op, Expr *left, Expr *right, Place place);
  * tracking finds no number in one that is unset, NaN or infinite. */
 void variable_holds_floats(Ast *ast, Variable *variable);
 void variable_holds_js_values(Ast *ast, Variable *variable);
+/* The same for 32-bit floats. What a user assigns is rounded to one, and what a user reads or
+ * tracks is the number that it prints as. The reader rounds what it assigns itself. */
+void variable_holds_singles(Ast *ast, Variable *variable);

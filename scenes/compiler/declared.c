@@ -74,6 +74,19 @@ static bool append_dotted(GString *name, const Expr *expr) {
     return true;
 }
 
+static bool resolve_formula(const Compiler *c, Expr *expr, const char *name) {
+    const Variable *formula = c->ast->formulas;
+    while (formula && !text_same_name(formula->name.text, name)) formula = formula->next;
+    if (!formula) return false;
+    Expr written = *expr;
+    *expr = *formula->start;
+    expr->place = written.place;
+    expr->source = written.source;
+    expr->source_length = written.source_length;
+    expr->next = written.next;
+    return true;
+}
+
 static bool resolve_name(Compiler *c, Expr *expr) {
     static const char *const BUILT_IN[] = {"turn", "year", "season", "it", "thisscene", NULL};
     g_autoptr(GString) name = g_string_new(NULL);
@@ -88,6 +101,7 @@ static bool resolve_name(Compiler *c, Expr *expr) {
         become_name(expr, variable->name);
         return true;
     }
+    if (resolve_formula(c, expr, name->str)) return true;
     /* With aunt.visited declared, aunt.visted is a slip, and not a field of a new thing. */
     g_autofree char *family = text_fold(name->str);
     char *dot = strchr(family, '.');
@@ -167,7 +181,7 @@ void resolve_expression(Compiler *c, Expr *expr) {
         (g_str_equal(expr->name.key, "go") || g_str_equal(expr->name.key, "queue")) &&
         resolve_seen(c, expr->arguments))
         return;
-    if (c->ast->variables) {
+    if (c->ast->variables || c->ast->formulas) {
         if (resolve_name(c, expr) || resolve_story_call(c, expr)) return;
         if (is_quoted_variable(expr)) resolve_quoted(c, expr);
     }

@@ -38,7 +38,7 @@ Slot lower_quantity(Compiler *c, const Expr *expr) {
 }
 
 Slot lower_measured(Compiler *c, const Expr *expr) {
-    if (expr_holding(c, expr)) return lower_name(c, expr->name);
+    if (expr_holding(c, expr)) return lower_as_printed(c, expr, lower_name(c, expr->name));
     c->keeps_infinities = expr && !expr_gives_truth(expr);
     Slot value = lower_quantity(c, expr);
     c->keeps_infinities = false;

@@ -17,6 +17,8 @@ Holding expr_holding(const Compiler *c, const Expr *expr) {
     return named ? named->holds : HOLDS_PLAIN;
 }
 
+static bool is_floats(Holding holds) { return holds == HOLDS_FLOATS || holds == HOLDS_SINGLES; }
+
 static bool is_float_op(const Expr *expr, FloatOp op) {
     return expr && expr->kind == EXPR_FLOAT && expr->operation == (int)op;
 }
@@ -28,7 +30,7 @@ static bool gives_float(const Compiler *c, const Expr *expr) {
     case EXPR_JS: return js_op_gives_float((JsOp)expr->operation);
     case EXPR_NAME:
         return name_is_declared(expr->name) &&
-               (expr->is_users ? expr_holding(c, expr) == HOLDS_FLOATS
+               (expr->is_users ? is_floats(expr_holding(c, expr))
                                : expr_holding(c, expr) != HOLDS_JS_VALUES);
     case EXPR_CALL:
         return builtin_is(c, expr, "If") && gives_float(c, expr->arguments->next) &&
@@ -143,13 +145,19 @@ bool lower_test_or_zero(Compiler *c, const Expr *expr, Slot *result) {
     return true;
 }
 
+Slot lower_as_printed(Compiler *c, const Expr *name, Slot stored) {
+    if (expr_holding(c, name) != HOLDS_SINGLES) return stored;
+    return operate_float(c, FLOAT_AS_PRINTED, stored, stored, builder_mark(c->builder));
+}
+
 Slot lower_users_reading(Compiler *c, const Expr *name, Slot stored) {
     Holding holds = name->is_users ? expr_holding(c, name) : HOLDS_PLAIN;
     if (holds == HOLDS_PLAIN) return stored;
     guint mark = builder_mark(c->builder);
+    stored = lower_as_printed(c, name, stored);
     Slot bound = builder_number(c->builder, c->keeps_infinities ? HUGE_VAL : USERS_INFINITY);
-    return holds == HOLDS_FLOATS ? operate_float(c, FLOAT_WITHIN, stored, bound, mark)
-                                 : emit_operator(c->builder, OP_JS, JS_PLAIN, stored, bound, mark);
+    return is_floats(holds) ? operate_float(c, FLOAT_WITHIN, stored, bound, mark)
+                            : emit_operator(c->builder, OP_JS, JS_PLAIN, stored, bound, mark);
 }
 
 static void check_users_number(Compiler *c, const Expr *target, const Expr *value) {
@@ -168,10 +176,12 @@ void lower_float_assignment(Compiler *c, const Expr *target, Slot slot, Op op, c
                 .left = (Expr *)target,
                 .right = (Expr *)value};
     if (op != OP_MOVE) value = &sum;
-    bool holds_floats = expr_holding(c, target) == HOLDS_FLOATS;
+    bool holds_floats = is_floats(expr_holding(c, target));
     if (holds_floats && target->is_users) check_users_number(c, target, value);
     Slot given = lower_operand(c, value, NULL, holds_floats);
     if (!holds_floats && target->is_users && !gives_float(c, value))
         given = emit_operator(builder, OP_JS, JS_ADOPT, given, given, mark);
+    if (expr_holding(c, target) == HOLDS_SINGLES && target->is_users)
+        given = operate_float(c, FLOAT_SINGLE, given, given, mark);
     builder_move(builder, slot, given, mark);
 }

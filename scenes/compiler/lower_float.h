@@ -15,3 +15,5 @@ Slot lower_users_reading(Compiler *c, const Expr *name, Slot stored);
 void lower_float_assignment(Compiler *c, const Expr *target, Slot slot, Op op, const Expr *value);
 /* What the variable that the expression names holds. HOLDS_PLAIN for any other expression. */
 Holding expr_holding(const Compiler *c, const Expr *expr);
+/* The number that a variable of 32-bit floats prints as. Any other is left as it is stored. */
+Slot lower_as_printed(Compiler *c, const Expr *name, Slot stored);

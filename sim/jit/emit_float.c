@@ -80,6 +80,8 @@ static bool is_in_line(const Emitter *e, const Instruction *at) {
     case FLOAT_FIXED: return fixed_right(e, at) >= 0 && fixed_right(e, at) <= MOST_INLINE_PLACES;
     case FLOAT_WITHIN: return fixed_right(e, at) > 0;
     case FLOAT_SQRT:
+    case FLOAT_SINGLE:
+    case FLOAT_ROUND_EVEN:
     case FLOAT_OR_ZERO: return true;
     default: return at->d <= FLOAT_DIVIDE || (at->d >= FLOAT_ABS && at->d <= FLOAT_TRUNCATE);
     }
@@ -103,6 +105,11 @@ static void apply(Emitter *e, const Instruction *at, Register number) {
     case FLOAT_TRUNCATE: emit_round(e, ROUND_INWARDS, number, number); break;
     case FLOAT_ROUND: round_half_up(e, number); break;
     case FLOAT_SQRT: between(e, X_SQRTSD, number, number); break;
+    case FLOAT_ROUND_EVEN: emit_round(e, ROUND_NEAREST, number, number); break;
+    case FLOAT_SINGLE:
+        between(e, X_TO_SINGLE, number, number);
+        between(e, X_FROM_SINGLE, number, number);
+        break;
     default: or_zero(e, number);
     }
 }

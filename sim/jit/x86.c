@@ -17,7 +17,7 @@ void x86_op(GByteArray *code, uint32_t opcode, unsigned reg, Operand operand) {
     unsigned mode = !operand.in_memory ? 3 : in_code ? 0 : fits_byte(operand.offset) ? 1 : 2;
     guint8 bytes[8], *next = bytes;
     /* F2 is written 72, so that an Opcode fits an int. */
-    if (prefix) *next++ = prefix == 0x72 ? 0xF2 : (guint8)prefix;
+    if (prefix) *next++ = (guint8)(prefix == 0x72 || prefix == 0x73 ? prefix | 0x80 : prefix);
     if (rex) *next++ = (guint8)(0x40 | rex);
     if (opcode & 0xFF00) *next++ = 0x0F;
     if ((opcode & 0xFF00) == 0x3A00) *next++ = 0x3A;

@@ -30,10 +30,13 @@ enum { HEADER_VALUES = sizeof(Header) / sizeof(Value) };
 G_STATIC_ASSERT(sizeof(Header) % sizeof(Value) == 0);
 
 static bool counts_up(const Program *program, const Instruction *at) {
+    int32_t sum = at->a;
+    if (at > program->code && at->op == OP_FLOAT && at->d == FLOAT_SINGLE && at[-1].a == at->b)
+        at--;
     bool adds = at->op == OP_ADD || at->op == OP_FLOAT_ADD ||
                 (at->op == OP_OPERATE && at->d == OPERATOR_ADD);
     bool is_or_zero = at > program->code && at[-1].op == OP_FLOAT_OR_ZERO && at[-1].a == at->b;
-    return adds && at->a == (is_or_zero ? at[-1].b : at->b) && at->c < 0 &&
+    return adds && sum == (is_or_zero ? at[-1].b : at->b) && at->c < 0 &&
            program_value(program, at->c).number > 0;
 }
 

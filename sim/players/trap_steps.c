@@ -192,7 +192,8 @@ static TrapStep do_float(TrapStates *states, const Instruction *at) {
     if (at->op == OP_JS || !value_has_range(b) || !value_has_range(c))
         return give(states, at, VALUE_UNKNOWN);
     if (at->d != FLOAT_ADD && at->d != FLOAT_SUBTRACT)
-        return give(states, at, at->d == FLOAT_OR_ZERO ? b : VALUE_UNKNOWN);
+        return give(states, at,
+                    at->d == FLOAT_OR_ZERO || at->d == FLOAT_SINGLE ? b : VALUE_UNKNOWN);
     return work_on_ranges(states, at, at->d == FLOAT_ADD ? OP_ADD : OP_SUBTRACT, value_range(b),
                           value_range(c));
 }

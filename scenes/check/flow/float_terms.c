@@ -40,6 +40,9 @@ const Expr *float_terms_restate(Ast *ast, const Expr *expr) {
 }
 
 bool float_terms_shift(const Expr *variable, const Expr *value, double *amount) {
+    /* Rounding to 32 bits leaves a count as it is, but not a sum of fractions. */
+    if (is_op(value, FLOAT_SINGLE))
+        return float_terms_shift(variable, value->left, amount) && *amount == floor(*amount);
     if ((!is_op(value, FLOAT_ADD) && !is_op(value, FLOAT_SUBTRACT)) ||
         variable->kind != EXPR_NAME || value->left->kind != EXPR_NAME ||
         value->right->kind != EXPR_NUMBER ||

@@ -86,7 +86,7 @@ static void add_results(RangeBuilder *builder, FloatOp op, Piece left, Piece rig
         if (op == FLOAT_MULTIPLY &&
             ((has_zero(left) && is_infinite(right)) || (has_zero(right) && is_infinite(left))))
             range_add_value(builder, VALUE_NAN);
-        bool rounds = op >= FLOAT_FLOOR && op <= FLOAT_SIGN;
+        bool rounds = (op >= FLOAT_FLOOR && op <= FLOAT_SIGN) || op == FLOAT_ROUND_EVEN;
         add_corners(builder, op, left, right,
                     rounds || (whole && op != FLOAT_DIVIDE && op != FLOAT_SQRT));
     }
@@ -144,6 +144,9 @@ const Range *range_op_js(TypedEvaluator *evaluator, JsOp op, const Range *left,
         return are_floats ? range_op_float(ranges, FLOAT_WITHIN, left, right) : ranges->anything;
     case JS_TO_NUMBER:
         return are_floats ? range_op_float(ranges, FLOAT_MULTIPLY, left, right) : ranges->floats;
+    case JS_DOTNET_NUMBER:
+    case JS_DOTNET_BOOLEAN:
+        return range_join(ranges, ranges->floats, range_of(ranges, VALUE_UNSET));
     case JS_OR_ZERO: return range_join(ranges, left, ranges->zero);
     case JS_BOOLEAN:
         return range_join(ranges, range_of(ranges, VALUE_TRUE), range_of(ranges, VALUE_JS_FALSE));

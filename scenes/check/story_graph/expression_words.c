@@ -100,6 +100,7 @@ static const Notation FLOAT_NOTATIONS[FLOAT_OPS] = {[FLOAT_ADD] = {"+", 5},
                                                     [FLOAT_SQRT] = {"Math.sqrt", 0},
                                                     [FLOAT_EXP] = {"Math.exp", 0},
                                                     [FLOAT_LOG] = {"Math.log", 0},
+                                                    [FLOAT_ROUND_EVEN] = {"round", 0},
                                                     [FLOAT_IS_UNSET] = {"unset", 0}};
 
 static const Notation JS_NOTATIONS[JS_OPS] = {[JS_ADD] = {"+", 5},
@@ -110,6 +111,10 @@ static const Notation JS_NOTATIONS[JS_OPS] = {[JS_ADD] = {"+", 5},
                                               [JS_TO_FIXED] = {"toFixed", 0},
                                               [JS_PARSE_FLOAT] = {"parseFloat", 0},
                                               [JS_PARSE_INT] = {"parseInt", 0},
+                                              [JS_DOTNET_FORMAT] = {"format", 0},
+                                              [JS_DOTNET_TEXT] = {"string", 0},
+                                              [JS_DOTNET_NUMBER] = {"number", 0},
+                                              [JS_DOTNET_BOOLEAN] = {"bool", 0},
                                               [JS_TYPE] = {"typeof", 0}};
 
 static void spell_js(GString *out, const Expr *expr, int loosest) {

@@ -149,6 +149,8 @@ static VariableWrite write_of(const Tracing *t, const Instruction *step, Slot ol
         return write_of(t, definition,
                         get && get->op == OP_GET && get->c == step->c ? get->a : old);
     }
+    if (op_has(step->op, IS_FLOAT) && step->d == FLOAT_SINGLE && definition_of(t, step, step->b))
+        return write_of(t, step - 1, old);
     int sign = sign_of(step);
     bool is_left = sign && unconverted(t, step, step->b) == old;
     if (!sign || (!is_left && (sign < 0 || unconverted(t, step, step->c) != old)))
