@@ -1,5 +1,6 @@
 /* Lowers a Yarn project scene by scene. A node's script is its statements, and a node group's picks
  * one member and runs it. */
+#include "scenes/languages/yarn/lower/expression.h"
 #include "scenes/languages/yarn/lower/flow.h"
 
 static void lower_group(YarnLowering *y, StmtList *block, const YarnScene *group) {
@@ -46,6 +47,7 @@ void yarn_lower(Ast *ast, YarnProject *project) {
         YarnScene *scene = y.nodes->scenes->pdata[i];
         if (scene->script) lower_scene(&y, scene);
     }
+    yarn_name_smart_variables(&y);
     yarn_host_finish(&y);
     yarn_nodes_end(&y);
 }
