@@ -59,12 +59,6 @@ static Claim claim_on(const char *name, const char *path) {
     return language->claims(lower, head);
 }
 
-static bool is_skipped(const char *folder) {
-    for (const Language *language = LANGUAGES; language->name; language++)
-        if (language->skips && language->skips(folder)) return true;
-    return false;
-}
-
 static gint by_bytes(gconstpointer left, gconstpointer right, gpointer unused G_GNUC_UNUSED) {
     return strcmp(left, right);
 }
@@ -166,7 +160,7 @@ static void consider(FileSearch *search, const char *folder, const char *prefix,
     bool exists = os_path_info(path, &info);
     if (exists && info.kind == OS_FOLDER) {
         g_autofree char *inner = g_strconcat(name, "/", NULL);
-        if (!is_skipped(path) && first_visit(search, &info)) search_folder(search, path, inner);
+        if (!languages_skip(path) && first_visit(search, &info)) search_folder(search, path, inner);
     } else if (names_manifest(entry) && *prefix) {
         diagnose_warning(search->diagnostics, NOWHERE,
                          "\"%s\" is not read, but the scripts beside it are part of this game "

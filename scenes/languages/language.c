@@ -9,6 +9,7 @@
 #include "scenes/languages/mud/mud.h"
 #include "scenes/languages/osl/osl.h"
 #include "scenes/languages/speechless/speechless.h"
+#include "scenes/languages/yarn/yarn.h"
 
 #include <string.h>
 
@@ -21,6 +22,7 @@ const Language LANGUAGES[] = {
      .read = ink_read,
      .skips = ink_skips,
      .gather = ink_gather,
+     .has_main_file = true,
      .survey = ink_survey},
     {"Dendry",
      "dendry",
@@ -29,6 +31,13 @@ const Language LANGUAGES[] = {
      .skips = dendry_skips,
      .home = dendry_home,
      .supplement = js_gather_page},
+    {"Yarn",
+     "yarn",
+     {".yarn", ".yarnproject"},
+     .read = yarn_read,
+     .home = yarn_home,
+     .gather = yarn_gather,
+     .survey = yarn_survey},
     {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
     {"Speechless",
      "speechless",
@@ -69,6 +78,12 @@ bool language_is_used(const Language *language, const Sources *sources) {
     return false;
 }
 
+bool languages_skip(const char *folder) {
+    for (const Language *language = LANGUAGES; language->name; language++)
+        if (language->skips && language->skips(folder)) return true;
+    return false;
+}
+
 const char *languages_world(const Sources *sources) {
     const char *world = LANGUAGES[0].world;
     for (const Language *language = LANGUAGES; language->name; language++)
@@ -81,7 +96,7 @@ const char *languages_story(const Sources *sources) {
     for (int32_t file = 0; file < sources_count(sources); file++) {
         const Source *source = sources_at(sources, file);
         const Language *language = language_of(source->name, NULL);
-        if (source->kind == SOURCE_GAME && language && language->gather) return source->name;
+        if (source->kind == SOURCE_GAME && language && language->has_main_file) return source->name;
     }
     return NULL;
 }

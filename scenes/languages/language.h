@@ -51,6 +51,7 @@ typedef struct {
     char *(*home)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
     void (*gather)(const FoundFiles *claimed);
+    bool has_main_file; /* the first that it gathers, from which the story starts */
     /* Reads any other files that the language's section names, in the game's folder; may be NULL.
      */
     void (*supplement)(const YamlNode *section, const char *folder, Sources *sources,
@@ -66,6 +67,8 @@ extern const Language LANGUAGES[];
  */
 const Language *language_of(const char *file_name, size_t *stem_length);
 bool language_is_used(const Language *language, const Sources *sources);
+/* Whether any language takes the folder for an engine's cache. */
+bool languages_skip(const char *folder);
 /* The world for a game with no manifest: that of its languages, if they agree on one. */
 const char *languages_world(const Sources *sources);
 /* The name of the file that the game's story starts from, where its language picks one file among
