@@ -4,7 +4,7 @@
 set -eu
 folder=$1 seconds=$2
 shift 2
-[ $# -gt 0 ] || set -- osl conv speechless mud jam ink dendry javascript manifest chooser csv
+[ $# -gt 0 ] || set -- osl conv speechless mud jam ink dendry yarn javascript manifest chooser csv
 # GLib's own allocator would hide leaks and overruns.
 export G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1
 status=0

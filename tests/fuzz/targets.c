@@ -43,6 +43,7 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"jam", "story.narrative.txt", {".narrative.txt", ".asset", ".meta"}, NULL},
     {"ink", "story.ink.json", {".json", ".ink"}, NULL},
     {"dendry", "root.scene.dry", {".dry"}, NULL},
+    {"yarn", "story.yarn", {".yarn", ".yarnproject"}, NULL},
     {"javascript", "block.js", {".js", ".scene.dry"}, javascript_fault},
     {"manifest", MANIFEST, {MANIFEST}, NULL},
     {"chooser", "player.yaml", {".yaml"}, NULL},

@@ -180,6 +180,40 @@ static const Tongue DENDRY = {
      {"luck.quality.dry", "name: Luck\ninitial: 1\nmin: -2\nmax: 5\n"},
      {"game.yaml", "track: [gold, fame]\n"}}};
 
+static const Production YARN_RULES[] = {
+    {'K', 5, "0|1|2|-3|0.1"},
+    {'V', 2, "$$gold|$$fame"},
+    {'T', 3, "Hall|Card|Aside"},
+    {'N', 4,
+     "$K|$V|dice(3)|visited_count(\"$T\")|$N + $N|$N - $N|($N) * $K|$N / $V|($N) % 3|round($N)|"
+     "min($N, $N)|random_range(1, 4)"},
+    {'C', 5,
+     "$$met|$$rich|$V < $K|$$mood == .Glad|visited(\"$T\")|$N >= $N|$N == $N|not ($C)|$C and $C|"
+     "($C or $C)|($C xor $C)|has_any_content(\"Card\")|is_raining()"},
+    {'G', 4, "| <<if $C>>| <<once>>| <<once if $C>>"},
+    {'L', 3, "Ada: Line $#.$G|[b]Word[/b] $# {$N}.$G|Aside $#.$G #sad"},
+    {'P', 4,
+     "$L|<<set $V += $N>>|<<set $$met to $C>>|<<set $$mood = .Sour>>|<<wave {$N}>>|$P\n$P|"
+     "<<if $C>>\n$P\n<<elseif $C>>\n$P\n<<else>>\n$P\n<<endif>>|"
+     "<<once if $C>>\n$P\n<<else>>\n$P\n<<endonce>>|=> $L$(\n$P$)\n=> $L|"
+     "<<if $C>>\n<<return>>\n<<endif>>"},
+    {'S', 2, "$P|<<detour Aside>>|$S\n$S|$O\nSo $#.|<<if $C>>\n<<stop>>\n<<endif>>"},
+    {'O', 2, "-> Say $#.$G|-> Ask $#.$G$(\n$S$)|$O\n$O"},
+    {'W', 4, "always|once|once if $C|$C"},
+    {'Y', 4, "first|best|best_least_recently_viewed|random_best_least_recently_viewed"},
+    {'M', 1, "title: Card\nwhen: $W\n---\n$S\n===\n"},
+};
+static const Tongue YARN = {
+    YARN_RULES,
+    {{"hall.yarn", "title: Start\n---\n<<enum Mood>>\n<<case Glad>>\n<<case Sour>>\n<<endenum>>\n"
+                   "<<declare $$gold = 2>>\n<<declare $$fame = 1>>\n<<declare $$met = false>>\n"
+                   "<<declare $$mood = Mood.Glad>>\n<<declare $$rich = $$gold > 2>>\n"
+                   "<<set $$gold += 1>>\n<<jump Hall>>\n===\n"
+                   "title: Hall\n---\n$O\n-> Draw.\n  <<detour Card>>\n  <<jump Hall>>\n"
+                   "-> Leave.\n  <<jump Card>>\n===\ntitle: Aside\n---\n$P\n===\n"},
+     {"cards.yarn", "$M$M$M"},
+     {"game.yaml", "track: [gold, fame]\nyarn: {saliency: $Y}\n"}}};
+
 static char *fault_of(const Tongue *tongue, uint64_t seed, Totals *totals, int *flows) {
     static const char *const CHOOSERS[] = {"random", "curious", "30% first, 70% random"};
     g_autoptr(Sources) sources = sources_new();
@@ -229,6 +263,7 @@ int main(void) {
         {"graphicmud", all_agree, NULL, NULL, (void *)&MUD},
         {"jam", all_agree, NULL, NULL, (void *)&JAM},
         {"dendry", all_agree, NULL, NULL, (void *)&DENDRY},
+        {"yarn", all_agree, NULL, NULL, (void *)&YARN},
         {"ink", all_agree, NULL, NULL, (void *)&INK}};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -264,8 +264,29 @@ static void an_old_stub_declares_but_is_not_played(void **state G_GNUC_UNUSED) {
     scratch_write(scratch, "g/s/a.yarn", "title: Start\n---\n<<set $gold += 1>>\nHi.\n===\n");
     scratch_write(scratch, "g/game.yaml", "track: [gold]");
     g_autoptr(Ran) ran = sagasim(scratch, "run g -n 5 --json");
-    assert_claim(ran, "tracked[gold].mean[-1] = 8");
+    assert_claim(ran, "tracked[gold].end.mean = 8");
     assert_claim(ran, "no scenes[Program]");
+}
+
+static void unity_lists_the_scripts_of_an_old_stub(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "u/Assets/p/P.yarnproject", "title: Program\n---\n===\n");
+    scratch_write(
+        scratch, "u/Assets/p/P.yarnproject.meta",
+        "guid: 00\r\nScriptedImporter:\r\n  sourceScripts:\r\n"
+        "  - {fileID: 1, guid: aa, type: 3}\r\n  - {fileID: 1,\r\n    guid: cc, type: 3}\r\n"
+        "  other: {guid: bb}\r\n");
+    static const char *const SCRIPTS[][2] = {{"u/Assets/p/a.yarn", "guid: aa"},
+                                             {"u/Assets/p/b.yarn", "guid: bb"},
+                                             {"u/Assets/c.yarn", "guid: cc"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(SCRIPTS); i++) {
+        g_autofree char *meta = g_strconcat(SCRIPTS[i][0], ".meta", NULL);
+        write_node(scratch, SCRIPTS[i][0]);
+        scratch_write(scratch, meta, SCRIPTS[i][1]);
+    }
+    assert_contains(found(scratch, "u"),
+                    "Assets/p/P.yarnproject Assets/c.yarn Assets/p/a.yarn\nwarning");
+    assert_contains(found(scratch, "u/Assets/p/P.yarnproject"), "P.yarnproject ../c.yarn a.yarn\n");
 }
 
 static void files_play_alike_as_editors_save_them(void **state G_GNUC_UNUSED) {
@@ -296,6 +317,7 @@ int main(void) {
         cmocka_unit_test(globs_choose_the_scripts),
         cmocka_unit_test(a_unity_project_gives_one_of_its_own_projects),
         cmocka_unit_test(an_old_stub_declares_but_is_not_played),
+        cmocka_unit_test(unity_lists_the_scripts_of_an_old_stub),
         cmocka_unit_test(files_play_alike_as_editors_save_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

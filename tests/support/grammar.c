@@ -37,6 +37,7 @@ static void grow(Grower *grower, const char *form, int depth) {
         case '(': g_string_append(grower->margin, "  "); break;
         case '[': g_string_append(grower->margin, "| "); break;
         case ')': g_string_truncate(grower->margin, grower->margin->len - 2); break;
+        case '$': g_string_append_c(grower->text, '$'); break;
         case '#': g_string_append_printf(grower->text, "%d", ++grower->numbers); break;
         default: apply_rule(grower, *form, depth);
         }

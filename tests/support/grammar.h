@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 /* "$X" is replaced by one of rule X's forms, which lie between bars. At the greatest depth only the
- * first `simple` are used. A form that starts with "!" can be banned. "`" is written as a bar and
- * "$#" as a number that has not come before. From "$(" new lines are indented, and from "$[" they
- * start with a bar, until "$)". */
+ * first `simple` are used. A form that starts with "!" can be banned. "`" is written as a bar,
+ * "$$" as a dollar sign and "$#" as a number that has not come before. From "$(" new lines are
+ * indented, and from "$[" they start with a bar, until "$)". */
 typedef struct {
     char letter;
     int simple;

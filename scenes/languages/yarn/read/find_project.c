@@ -6,6 +6,7 @@
 #include "scenes/files/omissions.h"
 #include "scenes/languages/yarn/read/globs.h"
 #include "scenes/languages/yarn/read/project_file.h"
+#include "scenes/languages/yarn/read/unity_meta.h"
 #include "scenes/languages/yarn/yarn.h"
 
 #include <string.h>
@@ -15,6 +16,7 @@ enum { MOST_NAMED = 3 };
 typedef struct {
     const char *name, *path; /* as in a Source */
     const char *full;        /* the absolute path */
+    const char *unity_id;    /* or NULL */
     int64_t size;
     bool is_packaged; /* it came with Yarn Spinner, or is in a folder that Unity ignores */
 } File;
@@ -32,7 +34,7 @@ typedef enum { FATE_TAKEN, FATE_EXCLUDED, FATE_UNLISTED, FATE_PACKAGED, FATE_COU
 
 static const char *kept(const Finder *f, char *text) {
     g_autofree char *owned = text;
-    return arena_strdup(f->arena, owned);
+    return owned ? arena_strdup(f->arena, owned) : NULL;
 }
 
 static bool is_packaged(const char *name) {
@@ -52,6 +54,7 @@ static void add_file(Finder *f, const char *name, const char *path) {
     File *file = ARENA_NEW(f->arena, File);
     *file = (File){kept(f, g_utf8_make_valid(name, -1)), arena_strdup(f->arena, path),
                    kept(f, g_canonicalize_filename(path, NULL)), .size = info.size};
+    file->unity_id = kept(f, yarn_unity_id(path));
     file->is_packaged = is_packaged(file->name);
     g_ptr_array_add(yarn_is_project_file(name) ? f->projects : f->scripts, file);
 }
@@ -100,22 +103,24 @@ static void add_scripts_below(Finder *f, const char *folder) {
     }
 }
 
-/* How far up a glob may lead: to the engine's project, or else one folder above the game's. */
-static const char *outermost_folder(const Finder *f) {
+/* The folder of the Unity or Godot project that holds the game, or NULL. */
+static const char *engine_folder(const Finder *f) {
     for (const char *folder = f->home; strlen(folder) > 1;
          folder = kept(f, g_path_get_dirname(folder)))
         if (g_file_test(arena_printf(f->arena, "%s/Assets", folder), G_FILE_TEST_IS_DIR) ||
             g_file_test(arena_printf(f->arena, "%s/project.godot", folder), G_FILE_TEST_EXISTS))
             return folder;
-    return kept(f, g_path_get_dirname(f->home));
+    return NULL;
 }
 
 static void follow_globs(Finder *f, const File *project, const YarnProjectFile *settings) {
     g_autofree char *folder = g_path_get_dirname(project->full);
+    const char *outermost = engine_folder(f);
+    if (!outermost) outermost = kept(f, g_path_get_dirname(f->home));
     for (char **glob = settings->includes; *glob; glob++) {
         g_autofree char *root = yarn_glob_root(*glob, folder);
         if (!f->claimed->is_named && is_within(root, f->home)) continue;
-        if (is_within(root, outermost_folder(f)))
+        if (is_within(root, outermost))
             add_scripts_below(f, root);
         else
             diagnose_error(f->diagnostics, NOWHERE,
@@ -132,6 +137,11 @@ static bool any_matches(GStrv globs, const char *folder, const File *script, boo
 
 /* `project` is NULL where there is no list of scripts to go by. */
 static Fate fate_of(const File *script, const File *project, const YarnProjectFile *settings) {
+    if (project && settings->script_ids)
+        return script->unity_id &&
+                       g_strv_contains((const char *const *)settings->script_ids, script->unity_id)
+                   ? FATE_TAKEN
+                   : FATE_UNLISTED;
     if (script->is_packaged && !(project && project->is_packaged)) return FATE_PACKAGED;
     if (!project) return FATE_TAKEN;
     g_autofree char *folder = g_path_get_dirname(project->full);
@@ -148,6 +158,13 @@ static int64_t bytes_taken(const Finder *f, const File *project, const YarnProje
     return bytes;
 }
 
+/* A stub's scripts are listed in its .meta file, which is of use only if theirs are at hand too. */
+static void take_unity_list(const Finder *f, const File *project, YarnProjectFile *settings) {
+    if (settings->version != YARN_STUB_VERSION) return;
+    settings->script_ids = yarn_unity_script_ids(project->path);
+    if (!bytes_taken(f, project, settings)) g_clear_pointer(&settings->script_ids, g_strfreev);
+}
+
 /* A project file that cannot be read weighs as much as all the scripts, so that it is picked and
  * its mistake is heard of. */
 static int64_t weight_of(const Finder *f, const File *project) {
@@ -156,6 +173,7 @@ static int64_t weight_of(const Finder *f, const File *project) {
     int32_t file = textfile_read(sources, project->name, project->path, unheard);
     g_autoptr(YarnProjectFile) settings =
         file < 0 ? NULL : yarn_project_file_read(sources, file, unheard);
+    if (settings) take_unity_list(f, project, settings);
     return bytes_taken(f, settings ? project : NULL, settings);
 }
 
@@ -214,6 +232,18 @@ static const File *likeliest_project(const Finder *f) {
     return project;
 }
 
+static guint count_own(const GPtrArray *files) {
+    guint count = 0;
+    for (guint i = 0; i < files->len; i++) count += !((File *)files->pdata[i])->is_packaged;
+    return count;
+}
+
+static bool has_any_within(const GPtrArray *files) {
+    for (guint i = 0; i < files->len; i++)
+        if (!g_str_has_prefix(((File *)files->pdata[i])->name, "../")) return true;
+    return false;
+}
+
 static void report_left_out(const Finder *f, GPtrArray *const *by_fate, const File *project) {
     if (by_fate[FATE_PACKAGED]->len)
         diagnose_note(f->diagnostics, "Left out as samples or parts of a package: %s.",
@@ -225,7 +255,8 @@ static void report_left_out(const Finder *f, GPtrArray *const *by_fate, const Fi
     if (!by_fate[FATE_UNLISTED]->len) return;
     const char *said = arena_printf(f->arena, "\"%s\" does not include %s", project->name,
                                     listed(f, by_fate[FATE_UNLISTED]));
-    if (f->projects->len > 1 || f->claimed->is_named)
+    if (count_own(f->projects) > 1 || f->claimed->is_named ||
+        !has_any_within(by_fate[FATE_UNLISTED]))
         diagnose_note(f->diagnostics, "%s.", said);
     else
         diagnose_warning(f->diagnostics, NOWHERE, "%s, which will not be played", said);
@@ -269,9 +300,13 @@ static void read_project(Finder *f, const File *project) {
         file < 0 ? NULL : yarn_project_file_read(sources, file, f->diagnostics);
     if (!settings) return;
     follow_globs(f, project, settings);
-    /* A stub lists nothing, and need not lie above its scripts. */
-    bool lies_apart = settings->version == YARN_STUB_VERSION && bytes_taken(f, NULL, NULL) &&
-                      !bytes_taken(f, project, settings);
+    bool is_stub = settings->version == YARN_STUB_VERSION;
+    /* Unity's list can name a script anywhere in its project. */
+    const char *engine = is_stub && project->unity_id ? engine_folder(f) : NULL;
+    if (engine) add_scripts_below(f, engine);
+    take_unity_list(f, project, settings);
+    /* A stub with no list need not lie above its scripts. */
+    bool lies_apart = is_stub && bytes_taken(f, NULL, NULL) && !bytes_taken(f, project, settings);
     read_scripts(f, lies_apart ? NULL : project, settings);
 }
 

@@ -92,7 +92,7 @@ YarnProjectFile *yarn_project_file_read(const Sources *sources, int32_t file,
     g_autofree char *json = strict_json(sources_at(sources, file)->text);
     if (json[strspn(json, " \t\n")] != '{') {
         *project = (YarnProjectFile){YARN_STUB_VERSION, g_strsplit("**/*.yarn", " ", -1),
-                                     g_new0(char *, 1)};
+                                     .excludes = g_new0(char *, 1)};
         return g_steal_pointer(&project);
     }
     json_error_t error;
@@ -111,5 +111,6 @@ void yarn_project_file_free(YarnProjectFile *project) {
     if (!project) return;
     g_strfreev(project->includes);
     g_strfreev(project->excludes);
+    g_strfreev(project->script_ids);
     g_free(project);
 }

@@ -8,6 +8,7 @@ enum { YARN_STUB_VERSION = 1 };
 typedef struct {
     int version;              /* YARN_STUB_VERSION for the stub node that came before JSON */
     GStrv includes, excludes; /* globs, relative to the file's folder */
+    GStrv script_ids; /* where Unity lists a stub's scripts, these stand for the globs; else NULL */
 } YarnProjectFile;
 
 bool yarn_is_project_file(const char *name);
