@@ -8,8 +8,9 @@
 #include <string.h>
 
 static const char *const BUNDLES[] = {
-    "starter",     "ashvale",        "tide-ink",       "inn-ink",     "orchard-dendry", "bell-conv",
-    "ferry-spess", "cistern-quests", "lighthouse-mud", "lantern-jam", "personas",       NULL};
+    "starter",      "ashvale",   "tide-ink",    "inn-ink",        "orchard-dendry",
+    "sleeper-yarn", "bell-conv", "ferry-spess", "cistern-quests", "lighthouse-mud",
+    "lantern-jam",  "personas",  NULL};
 
 static const Flag FLAG_FROM = {"from",
                                "NAME",
@@ -82,6 +83,7 @@ const Command COMMAND_INIT = {
              "  tide-ink        A short story in ink\n"
              "  inn-ink         Storylets in ink, which an engine deals\n"
              "  orchard-dendry  A hand and two decks, in Dendry\n"
+             "  sleeper-yarn    Storylets on a night train, in Yarn Spinner\n"
              "  bell-conv       Unholy Conversations\n"
              "  ferry-spess     Speechless\n"
              "  cistern-quests  Speechless, with quests\n"

@@ -18,9 +18,9 @@ static void threads_do_not_change_the_answer(void **state G_GNUC_UNUSED) {
 
 /* The first response is always taken, so that some scenes go unseen. */
 static void watching_changes_no_game_and_every_scene_is_explained(void **state G_GNUC_UNUSED) {
-    static const char *const games[] = {"bell-conv",   "cistern-quests", "ferry-spess",
-                                        "lantern-jam", "lighthouse-mud", "orchard-dendry",
-                                        "tide-ink"};
+    static const char *const games[] = {"bell-conv",    "cistern-quests", "ferry-spess",
+                                        "lantern-jam",  "lighthouse-mud", "orchard-dendry",
+                                        "sleeper-yarn", "tide-ink"};
     const char *flags = "-n 50 --chooser first --max-choices 100 --json";
     for (size_t i = 0; i < G_N_ELEMENTS(games); i++) {
         g_autoptr(Scratch) scratch = scratch_new();
