@@ -1,0 +1,5 @@
+calendar: {turns: 2}
+scenes:
+  "#shop": {}
+  "#place: square": {}
+  "Sm*": {in_deck: false}

@@ -1,0 +1,4 @@
+host:
+  on:
+    travel(place): Go(place)
+    later(place): Queue(place)

@@ -1,0 +1,1 @@
+host: {next: next}

@@ -1,0 +1,3 @@
+calendar: {turns: 2}
+scenes: {Baker: {}, Smith: {}}
+host: {once: "#loud"}

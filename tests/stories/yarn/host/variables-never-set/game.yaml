@@ -1,0 +1,1 @@
+assumptions: {$rich: 0.25}
