@@ -123,7 +123,11 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     ast->is_explaining = purpose >= FOR_EXPLAINING;
     GivenStart *starts = given_starts(manifest, arena);
     host_effects_read(ast);
+    errors = diagnostics->errors;
     read(ast);
+    /* A reader that gives up leaves no scripts, so every name in the manifest would seem unknown.
+     */
+    bool was_read = ast->scripts || diagnostics->errors == errors;
     clock_take_setting(ast);
     picking_declare(ast);
     flow_check(ast);
@@ -138,7 +142,7 @@ Program *compile_game_from(void (*read)(Ast *ast), Sources *sources, const Optio
     declare_scripts(c, ast->scripts);
     declare_follow_ups(c);
     /* With a broken manifest, most names would seem unknown. */
-    if (manifest_is_sound && !c->exhausted && !diagnostics_hopeless(diagnostics))
+    if (manifest_is_sound && was_read && !c->exhausted && !diagnostics_hopeless(diagnostics))
         lower_game(c, chooser);
     if (!diagnostics->errors) locate_given_starts(c, starts);
     debug_info_finish(c);

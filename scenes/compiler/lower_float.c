@@ -150,6 +150,13 @@ Slot lower_as_printed(Compiler *c, const Expr *name, Slot stored) {
     return operate_float(c, FLOAT_AS_PRINTED, stored, stored, builder_mark(c->builder));
 }
 
+Slot lower_as_held(Compiler *c, Holding holds, Slot value) {
+    if (holds != HOLDS_SINGLES) return value;
+    guint mark = builder_mark(c->builder);
+    value = emit_operator(c->builder, OP_JS, JS_TO_NUMBER, value, value, mark);
+    return operate_float(c, FLOAT_SINGLE, value, value, mark);
+}
+
 Slot lower_users_reading(Compiler *c, const Expr *name, Slot stored) {
     Holding holds = name->is_users ? expr_holding(c, name) : HOLDS_PLAIN;
     if (holds == HOLDS_PLAIN) return stored;

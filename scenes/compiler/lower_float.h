@@ -17,3 +17,5 @@ void lower_float_assignment(Compiler *c, const Expr *target, Slot slot, Op op, c
 Holding expr_holding(const Compiler *c, const Expr *expr);
 /* The number that a variable of 32-bit floats prints as. Any other is left as it is stored. */
 Slot lower_as_printed(Compiler *c, const Expr *name, Slot stored);
+/* A user's value as that variable would hold it. */
+Slot lower_as_held(Compiler *c, Holding holds, Slot value);

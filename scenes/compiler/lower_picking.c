@@ -37,8 +37,9 @@ void lower_written_variables(Compiler *c, AssumePer per) {
         guint mark = builder_mark(c->builder);
         Place place = entry->name.place;
         compiler_set_place(c, place);
-        lower_assignment(c, tree_variable(ast, variable, place), OP_MOVE,
-                         tree_name(ast, entry->name.text, place));
+        Expr *target = tree_variable(ast, variable, place);
+        target->is_users = variable->holds == HOLDS_SINGLES;
+        lower_assignment(c, target, OP_MOVE, tree_name(ast, entry->name.text, place));
         builder_release(c->builder, mark);
     }
 }

@@ -188,8 +188,11 @@ void lower_passage(Compiler *c, const Stmt *stmt) {
     note_link(c, LINK_PASSAGE, passage);
     if (!is_command) variants_lower(c, stmt->prose, passage);
     if (stmt->value) lower_narrated_value(c, EVENT_VOICE, stmt->value);
+    const Piece *first = stmt->prose->pieces;
+    bool is_plain = !first || (first->kind == PIECE_WORDS && !first->next);
     if (is_command)
-        lower_event(c, EVENT_COMMAND, passage, NO_ROUTINE, 0);
+        lower_event(c, EVENT_COMMAND, passage,
+                    is_plain ? NO_ROUTINE : lower_narrated_prose(c, stmt->prose), 0);
     else
         lower_event(c, is_saga ? EVENT_SAGA : EVENT_TEXT, passage,
                     lower_narrated_prose(c, stmt->prose), 0);

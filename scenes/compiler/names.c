@@ -10,6 +10,7 @@
 #include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/lower_float.h"
 #include "scenes/compiler/misspellings.h"
 
 #include <string.h>
@@ -74,7 +75,8 @@ static Slot lower_definition(Compiler *c, Definition *definition, Name name) {
     if (definition->kind == NAME_FORMULA) return lower_formula(c, definition->formula, name, NULL);
     if (definition->kind == NAME_ASSUMPTION) return lower_assumption(c, definition, name.place);
     Definition *instead = picking_read_instead(c, definition);
-    if (instead) return lower_assumption(c, instead, name.place);
+    if (instead)
+        return lower_as_held(c, definition->holds, lower_assumption(c, instead, name.place));
     debug_info_note_read(c, definition);
     if (definition->ready) return lower_carried_reading(c, lower_plain_reading(c, definition));
     diagnose_error(c->diagnostics, name.place, "\"%s\" has no value yet", name.text);

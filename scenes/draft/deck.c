@@ -248,7 +248,7 @@ DraftDeck draft_deck(GString *out, const HostSurvey *survey, Arena *arena) {
     EACH_NODE(&d, node) {
         if (node->part->is_opening) mark_reached(node);
     }
-    DraftDeck deck = {0};
+    DraftDeck deck = {.scenes = survey->opening_is_scene};
     EACH_NODE(&d, node) {
         if (node->part->is_opening) deck.opening = node->part->scene.name;
         deck.opening_ends_game |= node->is_reached && node->part->ends_game;

@@ -121,7 +121,8 @@ static char *draft_from(Ast *ast, bool is_asked_for) {
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(SurveyedCall));
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(SurveyedVariable));
     g_autoptr(GPtrArray) tags = g_ptr_array_new();
-    HostSurvey survey = {parts, links, calls, variables, tags, false, false};
+    HostSurvey survey = {
+        .parts = parts, .links = links, .calls = calls, .variables = variables, .tags = tags};
     if (!languages_survey(ast, &survey) && !is_asked_for) return NULL;
     if (!parts->len) return g_strdup("# There is no draft for this game's language.\n");
     g_autoptr(GString) body = g_string_new(NULL);

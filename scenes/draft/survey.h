@@ -35,11 +35,12 @@ typedef struct {
 } SurveyedVariable;
 
 typedef struct HostSurvey {
-    GArray *parts;     /* of SurveyedPart: the opening, the scenes and the functions */
-    GArray *links;     /* of SurveyedLink */
-    GArray *calls;     /* of SurveyedCall: the external functions and commands */
-    GArray *variables; /* of SurveyedVariable */
-    GPtrArray *tags;   /* the text of each, without its sign, as often as it is written */
-    bool has_opening;  /* which shows or does something */
-    bool deals_itself; /* with no manifest, the scenes that nothing leads to are its deck */
+    GArray *parts;         /* of SurveyedPart: the opening, the scenes and the functions */
+    GArray *links;         /* of SurveyedLink */
+    GArray *calls;         /* of SurveyedCall: the external functions and commands */
+    GArray *variables;     /* of SurveyedVariable */
+    GPtrArray *tags;       /* the text of each, without its sign, as often as it is written */
+    bool has_opening;      /* which shows or does something */
+    bool opening_is_scene; /* which the writer has named */
+    bool deals_itself;     /* with no manifest, the scenes that nothing leads to are its deck */
 } HostSurvey;

@@ -330,9 +330,10 @@ static void report(const MenuSearch *search, MenuVerdict verdict, int guard_unkn
     if (verdict == MENU_UNSURE) {
         diagnose_warning(diagnostics, search->menu->stmt->place,
                          "cannot tell whether this menu always has an option");
-        diagnose_hint(diagnostics,
-                      "it has none %s%s; `run` reports a dead end if a game comes to that",
-                      when->len ? "when " : "if all are hidden at once", when->str);
+        const Stmt *otherwise = search->menu->stmt->otherwise;
+        diagnose_hint(diagnostics, "it has none %s%s; `run` reports %s if a game comes to that",
+                      when->len ? "when " : "if all are hidden at once", when->str,
+                      otherwise && otherwise->kind == STMT_MISTAKE ? "it" : "a dead end");
         return;
     }
     diagnose_warning(diagnostics, search->menu->stmt->place, "this menu can be empty");

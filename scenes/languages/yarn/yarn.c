@@ -2,6 +2,7 @@
  * section, and runs the stages in order: reading, type checking and lowering. */
 #include "scenes/languages/yarn/yarn.h"
 
+#include "scenes/languages/yarn/host/variables.h"
 #include "scenes/languages/yarn/lower/lower.h"
 #include "scenes/languages/yarn/types/types.h"
 
@@ -22,6 +23,7 @@ static void check_section(Ast *ast) {
 
 void yarn_read(Ast *ast) {
     check_section(ast);
+    yarn_drop_signs(ast);
     YarnProject *project = yarn_read_project(ast);
     if (project && yarn_check_types(ast, project)) yarn_lower(ast, project);
 }

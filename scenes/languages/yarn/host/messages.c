@@ -5,7 +5,7 @@
 #include "scenes/ast/host_effects.h"
 #include "scenes/languages/yarn/host/guesses.h"
 #include "scenes/languages/yarn/host/variables.h"
-#include "scenes/languages/yarn/lower/lower.h"
+#include "scenes/languages/yarn/lower/expression.h"
 
 #include <string.h>
 
@@ -23,10 +23,11 @@ void yarn_host_begin(YarnLowering *y) {
     yarn_assume_variables(y->ast, y->project);
 }
 
-static Variable *keep(YarnLowering *y, StmtList *before, Expr *value, Place place) {
+static Variable *keep(YarnLowering *y, StmtList *before, Expr *value, YarnType type, Place place) {
     Ast *ast = y->ast;
     const char *name = arena_printf(ast->arena, "(host value %d)", ++y->host->kept_values);
-    Variable *kept = ast_variable(ast, name, place);
+    Variable *kept = yarn_typed_variable(ast, name, type, place);
+    kept->is_scratch = true;
     tree_set(ast, before, kept, value, place);
     return kept;
 }
@@ -50,7 +51,7 @@ static const YarnExpr *settled(YarnLowering *y, StmtList *before, const YarnExpr
     if (!may_roll(expr)) return expr;
     YarnVariable *holder = ARENA_NEW(y->ast->arena, YarnVariable);
     *holder = (YarnVariable){.place = expr->place, .type = expr->type, .is_set = true};
-    holder->variable = keep(y, before, yarn_value(y, before, expr), expr->place);
+    holder->variable = keep(y, before, yarn_value(y, before, expr), expr->type, expr->place);
     holder->name = holder->variable->name.text;
     YarnExpr *reading = ARENA_NEW(y->ast->arena, YarnExpr);
     *reading = (YarnExpr){.kind = YARN_EXPR_VARIABLE,
@@ -104,10 +105,11 @@ static GPtrArray *arguments_of(YarnLowering *y, StmtList *before, const YarnExpr
 }
 
 /* What changes the game is done before the expression, which then only reads its answer. */
-static Expr *answer_of(YarnLowering *y, StmtList *before, const FunctionEntry *entry, Expr *call) {
+static Expr *answer_of(YarnLowering *y, StmtList *before, const FunctionEntry *entry, Expr *call,
+                       YarnType type) {
     if (entry->gives.text && !entry->statements.text) return call;
     if (entry->gives.text)
-        return tree_variable(y->ast, keep(y, before, call, call->place), call->place);
+        return tree_variable(y->ast, keep(y, before, call, type, call->place), call->place);
     tree_add(y->ast, before, STMT_CALL, call->place)->value = call;
     return NULL;
 }
@@ -138,7 +140,7 @@ static Expr *ask_manifest(YarnLowering *y, StmtList *before, const YarnExpr *wri
         argument->next = call->arguments;
         call->arguments = argument;
     }
-    return answer_of(y, before, entry, call);
+    return answer_of(y, before, entry, call, written->type);
 }
 
 /* In the manifest or by --set, which passes for a variable until a reader takes it. */

@@ -90,8 +90,8 @@ static void deal_unled(Starts *s) {
 
 static void choose_entries(Starts *s) {
     Manifest *manifest = s->ast->manifest;
-    YarnTitle *usual = g_hash_table_lookup(s->titles->by_text, YARN_USUAL_START);
-    if (usual && !usual->has_content) usual = NULL;
+    YarnTitle *bare = g_hash_table_lookup(s->titles->by_text, YARN_USUAL_START);
+    YarnTitle *usual = bare && bare->has_content ? bare : NULL;
     deal_listed(s);
     if (!manifest->start.text && !s->is_dealt && usual && manifest->host.next.text)
         manifest->start = (Snippet){usual->text, place_of(usual)};
@@ -106,6 +106,7 @@ static void choose_entries(Starts *s) {
         make_entry(s, usual);
     } else if (!s->is_dealt && !manifest->host.next.text) {
         deal_unled(s);
+        if (!s->cards && bare) make_entry(s, bare);
     }
 }
 
@@ -151,6 +152,17 @@ static void report_unreached(const Starts *s) {
                                     "`scenes:` in game.yaml; `check --draft` writes the list");
 }
 
+/* A node that only declares, and that nothing leads to, is no scene for players to miss. */
+static void hide_declarations(const Starts *s) {
+    for (guint i = 0; i < s->titles->all->len; i++) {
+        const YarnTitle *title = s->titles->all->pdata[i];
+        Script *script = yarn_script_of(s->y, title->text);
+        if (!script || title->has_content || title->is_reached || title->is_led_to) continue;
+        script->kind = SCRIPT_CODE;
+        script->role = ROLE_HIDDEN;
+    }
+}
+
 /* A game of one conversation is timed by its choices, and is over when the conversation is. */
 static void settle_length(const Starts *s) {
     Ast *ast = s->ast;
@@ -181,5 +193,6 @@ void yarn_host_finish(YarnLowering *y) {
     reach_hooks(&s, y->ast->manifest->season_hooks);
     reach_hooks(&s, y->ast->manifest->year_hooks);
     report_unreached(&s);
+    hide_declarations(&s);
     settle_length(&s);
 }

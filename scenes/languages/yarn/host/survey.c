@@ -5,6 +5,7 @@
 #include "scenes/languages/yarn/host/guesses.h"
 #include "scenes/languages/yarn/host/titles.h"
 #include "scenes/languages/yarn/host/uses.h"
+#include "scenes/languages/yarn/host/variables.h"
 #include "scenes/languages/yarn/types/types.h"
 
 #include <string.h>
@@ -28,6 +29,7 @@ static void add_parts(const YarnTitles *titles, HostSurvey *survey) {
         g_array_append_val(survey->parts, part);
     }
     survey->has_opening |= has_start;
+    survey->opening_is_scene = has_start;
     survey->deals_itself = !has_start;
     for (guint i = 0; i < titles->all->len; i++) {
         const YarnTitle *title = titles->all->pdata[i];
@@ -73,6 +75,18 @@ static void note_command(const YarnStatement *statement, void *context) {
     call->argument_count = MAX(call->argument_count, count_words(text + length));
 }
 
+static void add_tags(const Surveying *s, const YarnLine *line) {
+    for (const char **tag = line->tags; tag && *tag; tag++)
+        if (!g_str_has_prefix(*tag, "shadow:") && !g_str_equal(*tag, "lastline"))
+            g_ptr_array_add(s->survey->tags, (gpointer)*tag);
+}
+
+static void note_tags(const YarnStatement *statement, void *context) {
+    add_tags(context, &statement->line);
+    for (const YarnBranch *branch = statement->branches; branch; branch = branch->next)
+        add_tags(context, &branch->line);
+}
+
 static void note_call(const YarnExpr *expr, void *context) {
     const Surveying *s = context;
     g_autofree char *key = expr->kind == YARN_EXPR_CALL ? text_fold(expr->text) : NULL;
@@ -83,7 +97,7 @@ static void note_call(const YarnExpr *expr, void *context) {
     call->argument_count = MAX(call->argument_count, count);
 }
 
-static void add_calls(Ast *ast, const YarnProject *project, HostSurvey *survey) {
+static void add_messages(Ast *ast, const YarnProject *project, HostSurvey *survey) {
     g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Surveying s = {ast, survey, positions};
     const YarnGuesses *guesses = yarn_guesses_new(ast, project);
@@ -95,14 +109,16 @@ static void add_calls(Ast *ast, const YarnProject *project, HostSurvey *survey) 
     }
     yarn_uses_in_project(project, &(YarnUses){NULL, note_call, &s});
     yarn_uses_in_project(project, &(YarnUses){note_command, NULL, &s});
+    yarn_uses_in_project(project, &(YarnUses){note_tags, NULL, &s});
 }
 
 void yarn_survey(Ast *ast, HostSurvey *survey) {
+    yarn_drop_signs(ast);
     YarnProject *project = yarn_read_project(ast);
     if (!project || !yarn_check_types(ast, project)) return;
     g_autoptr(YarnTitles) titles = yarn_titles_new(ast, project);
     add_parts(titles, survey);
-    add_calls(ast, project, survey);
+    add_messages(ast, project, survey);
     for (const YarnVariable *each = project->variables; each; each = each->next) {
         SurveyedVariable variable = {.name = each->name,
                                      .start = yarn_written_start(ast, each),

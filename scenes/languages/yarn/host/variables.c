@@ -8,21 +8,21 @@
 
 enum { MOST_NAMED = 6 };
 
-static bool drop_sign(const Ast *ast, Snippet *name) {
-    bool has_sign = name->text[0] == '$' && ast_find_variable(ast, name->text + 1);
+static bool drop_sign(Snippet *name) {
+    bool has_sign = name->text[0] == '$' && name->text[1];
     name->text += has_sign;
+    name->place.column += has_sign;
     return has_sign;
 }
 
-/* A writer is used to the $, which the manifest's names lack. */
-static void drop_signs(Ast *ast) {
+void yarn_drop_signs(Ast *ast) {
     Manifest *manifest = ast->manifest;
-    for (Entry *entry = manifest->variables; entry; entry = entry->next)
-        drop_sign(ast, &entry->name);
-    for (Word *word = manifest->track; word; word = word->next) drop_sign(ast, &word->word);
-    for (Word *word = manifest->carry; word; word = word->next) drop_sign(ast, &word->word);
+    for (Entry *entry = manifest->variables; entry; entry = entry->next) drop_sign(&entry->name);
+    for (Word *word = manifest->track; word; word = word->next) drop_sign(&word->word);
+    for (Word *word = manifest->carry; word; word = word->next) drop_sign(&word->word);
+    if (manifest->host.next.text) drop_sign(&manifest->host.next);
     for (AssumptionEntry *entry = manifest->assumptions; entry; entry = entry->next)
-        if (drop_sign(ast, &entry->name))
+        if (drop_sign(&entry->name))
             g_hash_table_insert(ast->assumption_names, assumption_key(entry->name.text), entry);
 }
 
@@ -95,7 +95,6 @@ static void report(Ast *ast, const GPtrArray *assumed) {
 }
 
 void yarn_assume_variables(Ast *ast, const YarnProject *project) {
-    drop_signs(ast);
     g_autoptr(GPtrArray) assumed = g_ptr_array_new();
     for (const YarnVariable *variable = project->variables; variable; variable = variable->next) {
         if (variable->formula || is_function(project, variable->name)) continue;

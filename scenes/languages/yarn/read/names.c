@@ -72,8 +72,33 @@ static void check_lines(const Ast *ast, const GPtrArray *lines) {
     }
 }
 
+/* An old project lists its scripts only in Unity's own files, so some that were read may be no part
+ * of it. The first node of each title is then kept. */
+static void drop_repeated_titles(const Ast *ast, YarnProject *project) {
+    g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
+    int32_t reported = -1;
+    for (YarnNode **link = &project->nodes, *node; (node = *link);) {
+        const YarnNode *other = g_hash_table_lookup(titles, node->title);
+        if (!other) g_hash_table_insert(titles, (gpointer)node->title, node);
+        if (!other || other->when || node->when || other->place.file == node->place.file) {
+            link = &node->next;
+            continue;
+        }
+        *link = node->next;
+        if (reported == node->place.file) continue;
+        reported = node->place.file;
+        diagnose_warning(
+            ast->diagnostics, node->place,
+            "%s is left out, with any other node here whose title an earlier file has, "
+            "since this old project does not say which files are its own",
+            node->title);
+        point_at_other(ast, other->place);
+    }
+}
+
 void yarn_check_names(YarnReader *r) {
     g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
+    if (r->project->version == 1) drop_repeated_titles(r->ast, r->project);
     for (YarnNode *node = r->project->nodes; node; node = node->next)
         check_title(r->ast, titles, node);
     check_lines(r->ast, r->tagged);

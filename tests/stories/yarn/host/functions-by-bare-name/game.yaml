@@ -3,4 +3,4 @@ assumptions:
   has("lamp"): {chance: 0.9}
   mood: 50..53
 functions:
-  luck: {gives: 0.25}
+  luck(): {gives: 0.25}

@@ -1,0 +1,2 @@
+assumptions:
+  tide: {value: d2 / 10, per: read}
