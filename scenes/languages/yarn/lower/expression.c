@@ -36,12 +36,13 @@ Expr *yarn_held(YarnLowering *y, StmtList *before, Expr *value, YarnType type) {
     return is_steady(y->ast, value) ? value : copied(y, before, value, type);
 }
 
-/* Only a function to which the manifest gives an effect can change anything. */
+/* Only a function that the manifest defines can change anything. */
 static bool may_have_effect(const YarnLowering *y, const YarnExpr *expr) {
-    if (!expr || !y->ast->effects) return false;
+    const FunctionEntry *functions = y->ast->manifest->functions;
+    if (!expr || (!y->ast->effects && !functions)) return false;
     if (expr->kind == YARN_EXPR_VARIABLE) return may_have_effect(y, expr->variable->formula);
     if (expr->kind == YARN_EXPR_CALL && !yarn_builtin(y->project, expr->text) &&
-        host_effect_for(y->ast, MESSAGE_CALL, expr->text))
+        (functions || host_effect_for(y->ast, MESSAGE_CALL, expr->text)))
         return true;
     for (const YarnExpr *argument = expr->arguments; argument; argument = argument->next)
         if (may_have_effect(y, argument)) return true;

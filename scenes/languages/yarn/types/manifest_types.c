@@ -77,6 +77,11 @@ static YarnType given_type(const Checker *k, const char *name) {
         if (text_same_name(called, name))
             return entry->chance.text ? YARN_BOOLEAN : likely_type(entry->value.text);
     }
+    for (const FunctionEntry *entry = k->ast->manifest->functions; entry; entry = entry->next) {
+        g_autofree char *called =
+            g_strndup(entry->signature.text, strcspn(entry->signature.text, "( "));
+        if (text_same_name(called, name)) return likely_type(entry->gives.text);
+    }
     return YARN_UNKNOWN;
 }
 

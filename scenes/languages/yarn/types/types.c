@@ -8,7 +8,8 @@
 typedef struct {
     YarnExpr *expr;
     Term *term;
-    bool is_tested; /* it is the whole of a condition, or of where a jump leads */
+    bool is_tested;  /* it is the whole of a condition, or of where a jump leads */
+    bool is_ignored; /* it is the whole of a <<call>> */
 } Met;
 
 /* A value that is handed over, for which an enum's raw type will do. */
@@ -137,19 +138,17 @@ static Term *term_of(Checker *k, YarnExpr *expr) {
 
 /* The expression is the last in `met` when this returns. */
 static Term *infer(Checker *k, YarnExpr *expr) {
-    Met met = {expr, term_of(k, expr), false};
+    Met met = {.expr = expr, .term = term_of(k, expr)};
     g_array_append_val(k->met, met);
     return met.term;
 }
 
-static void note_tested(Checker *k) {
-    g_array_index(k->met, Met, k->met->len - 1).is_tested = true;
-}
+static Met *latest(Checker *k) { return &g_array_index(k->met, Met, k->met->len - 1); }
 
 static void check_condition(Checker *k, const YarnCondition *condition) {
     if (!condition || !condition->test) return;
     expect(k, condition->test, YARN_BOOLEAN, "a condition");
-    note_tested(k);
+    latest(k)->is_tested = true;
 }
 
 static void check_line(Checker *k, const YarnLine *line) {
@@ -186,11 +185,14 @@ static void check_statements(Checker *k, const YarnStatement *statement) {
             check_statements(k, branch->body);
         }
         if (statement->kind == YARN_SET) check_set(k, statement);
-        if (statement->kind == YARN_CALL) infer(k, statement->value);
+        if (statement->kind == YARN_CALL) {
+            infer(k, statement->value);
+            latest(k)->is_ignored = true;
+        }
         if (statement->kind != YARN_JUMP && statement->kind != YARN_DETOUR) continue;
         hand_over(k, statement->value, term_new(k, YARN_STRING),
                   statement->kind == YARN_JUMP ? "jump" : "detour", false);
-        note_tested(k);
+        latest(k)->is_tested = true;
     }
 }
 
@@ -253,15 +255,17 @@ static void check_arguments(Checker *k) {
     }
 }
 
-/* What is still unknown is a function's answer that is only shown or ignored. */
-static YarnType settled(Term *term) {
-    return term_is_known(term) ? term_root(term)->type : YARN_STRING;
-}
+static YarnType type_of(Term *term) { return term_root(term)->type; }
 
+/* An answer that is only shown is a string. One that is never used stays unknown. */
 static void record_types(Checker *k) {
     for (guint i = 0; i < k->met->len; i++) {
         const Met *met = &g_array_index(k->met, Met, i);
-        met->expr->type = settled(met->term);
+        if (!met->is_ignored && !term_is_known(met->term)) term_root(met->term)->type = YARN_STRING;
+    }
+    for (guint i = 0; i < k->met->len; i++) {
+        const Met *met = &g_array_index(k->met, Met, i);
+        met->expr->type = type_of(met->term);
         if (met->expr->kind == YARN_EXPR_ADD &&
             (met->expr->type == YARN_BOOLEAN || term_root(met->term)->of_enum))
             diagnose_error(k->ast->diagnostics, met->expr->place,
@@ -271,12 +275,12 @@ static void record_types(Checker *k) {
     }
     for (YarnVariable *one = k->project->variables; one; one = one->next) {
         Term *term = term_root(variables_find(k, one->name, one->place)->term);
-        one->type = settled(term);
+        one->type = type_of(term);
         if (term->of_enum && !one->start && !one->formula) one->start = term->of_enum->cases->value;
     }
     for (YarnFunction *one = k->project->functions; one; one = one->next)
         one->gives =
-            settled(((TypedFunction *)g_hash_table_lookup(k->functions, one->name))->gives);
+            type_of(((TypedFunction *)g_hash_table_lookup(k->functions, one->name))->gives);
 }
 
 bool yarn_check_types(Ast *ast, YarnProject *project) {
