@@ -10,8 +10,7 @@ static const char MANIFEST[] = "yarn:\n"
                                "    is_objective_active: {takes: [string], gives: bool}\n";
 
 static void each_bad_script_is_refused_with_a_place(void **state G_GNUC_UNUSED) {
-    const char *folder = "../shared/samples/yarn/plans/must-fail";
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) skip();
+    g_autofree char *folder = shared_or_skip("samples/yarn/plans/must-fail");
     g_autoptr(GPtrArray) names = folder_names(folder);
     assert_int_equal(names->len, BAD_SCRIPTS);
     g_autoptr(Scratch) scratch = scratch_new();

@@ -100,7 +100,6 @@ static const Notation FLOAT_NOTATIONS[FLOAT_OPS] = {[FLOAT_ADD] = {"+", 5},
                                                     [FLOAT_SQRT] = {"Math.sqrt", 0},
                                                     [FLOAT_EXP] = {"Math.exp", 0},
                                                     [FLOAT_LOG] = {"Math.log", 0},
-                                                    [FLOAT_ROUND_EVEN] = {"round", 0},
                                                     [FLOAT_IS_UNSET] = {"unset", 0}};
 
 static const Notation JS_NOTATIONS[JS_OPS] = {[JS_ADD] = {"+", 5},

@@ -24,12 +24,12 @@ static Expr *copied(YarnLowering *y, StmtList *before, Expr *value, YarnType typ
  * no variable has. */
 static bool is_steady(const Ast *ast, const Expr *value) {
     enum { TALLEST_REPEATED = 5 };
-    if (!value) return true;
     if (value->kind == EXPR_CALL || value->kind == EXPR_DIE || value->height > TALLEST_REPEATED)
         return false;
     if (value->kind == EXPR_STRING) return value->height == 1;
     if (value->kind == EXPR_NAME) return ast_find_variable(ast, value->name.text);
-    return is_steady(ast, value->left) && is_steady(ast, value->right);
+    return (!value->left || is_steady(ast, value->left)) &&
+           (!value->right || is_steady(ast, value->right));
 }
 
 Expr *yarn_held(YarnLowering *y, StmtList *before, Expr *value, YarnType type) {
@@ -59,7 +59,7 @@ void yarn_operands(YarnLowering *y, StmtList *before, const YarnExpr *first, con
     if (has_effect && !tree_is_value(values[0], &fixed))
         values[0] = copied(y, before, values[0], first->type);
     values[1] = second ? yarn_value(y, before, second) : NULL;
-    if (has_effect) values[1] = yarn_held(y, before, values[1], second->type);
+    if (second && has_effect) values[1] = yarn_held(y, before, values[1], second->type);
 }
 
 void yarn_fault_if(Ast *ast, StmtList *before, Expr *left, ExprKind relation, double right,
@@ -110,8 +110,7 @@ static Expr *operation(YarnLowering *y, StmtList *before, const YarnExpr *expr) 
     if (expr->type == YARN_BOOLEAN)
         return tree_operate(ast, TESTS[expr->kind], sides[0], sides[1], expr->place);
     if (expr->type == YARN_STRING) return tree_js(ast, JS_ADD, sides[0], sides[1], expr->place);
-    if (expr->kind == YARN_EXPR_NEGATE)
-        return tree_float(ast, FLOAT_NEGATE, sides[0], NULL, expr->place);
+    if (!expr->right) return tree_float(ast, FLOAT_NEGATE, sides[0], NULL, expr->place);
     if (expr->kind == YARN_EXPR_REMAINDER)
         return remainder_of(y, before, sides[0], sides[1], expr->place);
     return yarn_single(ast,
@@ -148,6 +147,12 @@ Expr *yarn_value(YarnLowering *y, StmtList *before, const YarnExpr *expr) {
     if (expr->kind == YARN_EXPR_VARIABLE && expr->variable->formula) return value;
     value->source = expr->source;
     value->source_length = expr->source_length;
+    /* Spelled from the tree, 0.3 would show its rounding, a case its raw value, and a call its
+     * workings. */
+    bool is_reworded =
+        expr->kind == YARN_EXPR_CALL || value->kind == EXPR_NUMBER || value->kind == EXPR_STRING;
+    if (is_reworded && expr->type != YARN_BOOLEAN && expr->source_length)
+        tree_meaning(y->ast, value, "%.*s", expr->source_length, expr->source);
     return value;
 }
 

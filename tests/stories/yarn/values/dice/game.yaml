@@ -1,7 +1,7 @@
 start: Start
 track: [die, none, range, low, twice]
-# expect tracked[die].mean[-1] ~ 2.5
-# expect tracked[none].mean[-1] = 1
-# expect tracked[range].mean[-1] ~ 2.5
-# expect tracked[low].mean[-1] ~ 1/4
-# expect tracked[twice].mean[-1] ~ 1/6
+# expect tracked[die].end.mean ~ 2.5 +- 0.045
+# expect tracked[none].end.mean = 1
+# expect tracked[range].end.mean ~ 2.5 +- 0.045
+# expect tracked[low].end.mean ~ 1/4 +- 0.017
+# expect tracked[twice].end.mean ~ 1/6 +- 0.017

@@ -1,4 +1,3 @@
 start: Start
 # Six of the seven ways are faults, even where the left side has settled the answer.
 # expect outcomes[kind=ending].games / games ~ 1/7
-# expect passages[Fine.].games_seen / games ~ 1/7

@@ -1,4 +1,4 @@
-start: Start
+name: Type errors
 # expect error in story.yarn:5: $fixed is a smart variable
 # expect error in story.yarn:6: a string cannot be added to a number
 # expect error in story.yarn:7: a condition must be a boolean, but this is a number
