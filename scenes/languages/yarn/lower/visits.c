@@ -8,7 +8,10 @@
 
 /* The plan */
 
+/* A member's header goes with its title, and so holds for its group too. */
 static bool has_tracking(const YarnScene *scene, const char *value) {
+    for (guint i = 0; scene->members && i < scene->members->len; i++)
+        if (has_tracking(scene->members->pdata[i], value)) return true;
     for (const YarnHeader *header = scene->node ? scene->node->headers : NULL; header;
          header = header->next)
         if (g_str_equal(header->key, "tracking") && g_str_equal(header->value, value)) return true;
@@ -150,10 +153,8 @@ static void warn_uncounted(YarnLowering *y, const YarnExpr *call, const YarnScen
     else
         diagnose_hint(diagnostics,
                       "Yarn Spinner overlooks %s in a when: header or in another function's "
-                      "arguments; %s",
-                      call->text,
-                      scene->members ? "use it once in the body of any node"
-                                     : "give that node the header \"tracking: always\"");
+                      "arguments; give that node the header \"tracking: always\"",
+                      call->text);
 }
 
 static Expr *count_of_any(YarnLowering *y, StmtList *before, const YarnExpr *call,
