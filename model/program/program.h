@@ -269,7 +269,9 @@ typedef struct {
 /* How to read a tracked value. */
 typedef struct {
     int32_t routine;
-    int32_t slot; /* read directly if there is no routine */
+    /* It is read directly if there is no routine. Beside a routine it is 0, or else a slot whose
+     * value the routine would give back unchanged whenever that is a whole number. */
+    int32_t slot;
 } TrackedCode;
 
 /* How to read a Gauge (options.h). */

@@ -44,6 +44,7 @@ typedef struct {
     int32_t turns;
     /* The game is one story with no deck, so choices mark its time as turns otherwise do. */
     bool runs_by_choices;
+    bool steady_samples;       /* its variables seldom change, as in Program; a hint for speed */
     const char *evident_clock; /* what the manifest could give as such a story's `clock` */
     int32_t untracked;         /* numbers that the reader left out of those tracked by default */
 

@@ -75,7 +75,9 @@ TrackedCode schedule_probe(Compiler *c, const Expr *expr, const char *what) {
         diagnose_hint(c->diagnostics, "for whether it has come, write Seen(%s)", expr->name.text);
     }
     if (named && named->typed) return (TrackedCode){NO_ROUTINE, named->slot};
-    return lower_probe(c, expr, what);
+    TrackedCode code = lower_probe(c, expr, what);
+    if (named && named->holds == HOLDS_SINGLES) code.slot = named->slot;
+    return code;
 }
 
 static void lower_tracked(Compiler *c) {
@@ -86,6 +88,7 @@ static void lower_tracked(Compiler *c) {
         g_array_append_val(c->builder->tracked, probe);
         g_ptr_array_add(catalog->tracked, arena_strdup(catalog->arena, word->word.text));
     }
+    c->builder->program->steady_samples |= c->ast->steady_samples;
     int32_t years = calendar->longest * calendar->turns_each / calendar->seasons;
     int32_t room = MAX(LIMIT_CELLS / (int32_t)MAX(catalog->tracked->len, 1), 1);
     catalog->point_unit = catalog->seasons ? "year" : "turn";

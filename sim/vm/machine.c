@@ -510,11 +510,17 @@ __attribute__((noinline)) double machine_read_tracked(Game *game, TrackedCode pr
     return number_in(value);
 }
 
+static inline bool is_small_whole_number(Value value) {
+    return fabs(value.number) < INT32_MAX && value.number == (int32_t)value.number;
+}
+
 void machine_sample(Game *game, double *values) {
     const TrackedCode *probes = game->program->tracked;
     const Value *slots = game->slots;
-    for (guint i = 0, count = game->program->catalog->tracked->len; i < count; i++)
-        values[i] = UNLIKELY(probes[i].routine != NO_ROUTINE)
-                        ? machine_read_tracked(game, probes[i], i)
-                        : number_in(slots[probes[i].slot]);
+    for (guint i = 0, count = game->program->catalog->tracked->len; i < count; i++) {
+        Value held = slots[probes[i].slot];
+        bool needs_routine = UNLIKELY(probes[i].routine != NO_ROUTINE) &&
+                             !(probes[i].slot && is_small_whole_number(held));
+        values[i] = needs_routine ? machine_read_tracked(game, probes[i], i) : number_in(held);
+    }
 }

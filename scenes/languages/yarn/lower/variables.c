@@ -36,6 +36,7 @@ static void name_formula(Ast *ast, const char *name, Expr *value, YarnType type)
 }
 
 void yarn_declare_variables(YarnLowering *y) {
+    y->ast->steady_samples = true;
     StmtList none = {0};
     for (YarnVariable *one = y->project->variables; one; one = one->next) {
         if (one->formula) continue;
