@@ -48,14 +48,19 @@ static bool lists_scene(const Ast *ast, const SceneEntry *entry) {
     return !is_onces && entry->in_deck != STATED_NO;
 }
 
+/* The group, if the name is that of a member, as Inn#2 or Inn.rain. */
+static const YarnTitle *group_of(const Starts *s, const char *name) {
+    if (title_named(s, name) || strpbrk(name, "*?")) return NULL;
+    g_autofree char *stem = g_strndup(name, strcspn(name, ".#"));
+    const YarnTitle *group = title_named(s, stem);
+    return group && ((const YarnNode *)group->nodes->pdata[0])->when ? group : NULL;
+}
+
 /* Only its group can pick a member, so a wildcard passes over members and a name is an error. */
 static void refuse_members(const Starts *s) {
     for (const SceneEntry *entry = s->ast->manifest->scenes; entry; entry = entry->next) {
-        if (entry->in_deck == STATED_NO || title_named(s, entry->name.text)) continue;
-        const char *name = entry->name.text;
-        g_autofree char *stem = g_strndup(name, strcspn(name, ".#"));
-        const YarnTitle *group = strpbrk(name, "*?") ? NULL : title_named(s, stem);
-        if (!group || !((const YarnNode *)group->nodes->pdata[0])->when) continue;
+        const YarnTitle *group = group_of(s, entry->name.text);
+        if (!group) continue;
         diagnose_error(s->ast->diagnostics, entry->name.place,
                        "a member of a group cannot be dealt by itself");
         diagnose_hint(s->ast->diagnostics, "list its group, \"%s\"", group->text);
@@ -65,8 +70,9 @@ static void refuse_members(const Starts *s) {
 static void deal_listed(Starts *s) {
     refuse_members(s);
     picking_expand_scenes(s->ast, NULL, NULL);
-    for (const SceneEntry *entry = s->ast->manifest->scenes; entry; entry = entry->next) {
+    for (SceneEntry *entry = s->ast->manifest->scenes; entry; entry = entry->next) {
         YarnTitle *title = title_named(s, entry->name.text);
+        if (group_of(s, entry->name.text)) entry->in_deck = UNSTATED;
         if (!title || !lists_scene(s->ast, entry)) continue;
         s->is_dealt = true;
         if (!s->ast->manifest->start.text || s->ast->manifest->host.next.text) make_entry(s, title);

@@ -1,0 +1,3 @@
+calendar: {turns: 1}
+scenes:
+  "*": {in_deck: true}
