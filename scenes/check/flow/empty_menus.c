@@ -315,13 +315,15 @@ static void describe(GString *text, const Unknown *unknown, int position) {
 }
 
 static void report(const MenuSearch *search, MenuVerdict verdict, int guard_unknowns,
-                   Diagnostics *diagnostics) {
+                   const Ast *ast) {
+    Diagnostics *diagnostics = ast->diagnostics;
     g_autoptr(GString) when = g_string_new(NULL);
     for (int state_index = 0; state_index < guard_unknowns; state_index++) {
         const Unknown *unknown = search->followed[state_index];
         int position = search->example.positions[state_index];
         if (position == UNDECIDED) continue;
-        if (!unknown->name || unknown->has_symbols) {
+        const Variable *variable = unknown->name ? ast_find_variable(ast, unknown->name) : NULL;
+        if (!unknown->name || unknown->has_symbols || (variable && variable->is_scratch)) {
             g_string_truncate(when, 0);
             break;
         }
@@ -353,8 +355,7 @@ static int check_menu(const StatementGraph *graph, const FlowStep *menu) {
     int guard_unknowns = search.followed_count;
     if (search.found && search_games(&search, graph, false) == MENU_EMPTY) {
         MenuVerdict verdict = confirm(&search, graph);
-        if (verdict != MENU_SOUND)
-            report(&search, verdict, guard_unknowns, graph->ast->diagnostics);
+        if (verdict != MENU_SOUND) report(&search, verdict, guard_unknowns, graph->ast);
     }
     for (int state_index = 0; state_index < search.followed_count; state_index++)
         search.followed[state_index]->state_index = -1;

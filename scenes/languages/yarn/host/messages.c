@@ -4,6 +4,7 @@
 #include "scenes/ast/float_tree.h"
 #include "scenes/ast/host_effects.h"
 #include "scenes/languages/yarn/host/guesses.h"
+#include "scenes/languages/yarn/host/uses.h"
 #include "scenes/languages/yarn/host/variables.h"
 #include "scenes/languages/yarn/lower/expression.h"
 
@@ -12,14 +13,36 @@
 /* An effect is OSL, whose numbers are finite. */
 #define LARGEST_ARGUMENT 1e60
 
+/* The call in <<call f()>>, whose answer nobody reads. */
+typedef struct Unheard {
+    const YarnExpr *call;
+    struct Unheard *next;
+} Unheard;
+
 struct YarnHost {
+    Unheard *unheard;
     YarnGuesses *guesses;
     int kept_values;
 };
 
+static void note_unheard(const YarnStatement *statement, void *context) {
+    if (statement->kind != YARN_CALL) return;
+    YarnLowering *y = context;
+    Unheard *unheard = ARENA_NEW(y->ast->arena, Unheard);
+    *unheard = (Unheard){statement->value, y->host->unheard};
+    y->host->unheard = unheard;
+}
+
+static bool is_unheard(const YarnLowering *y, const YarnExpr *call) {
+    const Unheard *unheard = y->host->unheard;
+    while (unheard && unheard->call != call) unheard = unheard->next;
+    return unheard;
+}
+
 void yarn_host_begin(YarnLowering *y) {
     y->host = ARENA_NEW(y->ast->arena, struct YarnHost);
     y->host->guesses = yarn_guesses_new(y->ast, y->project);
+    yarn_uses_in_project(y->project, &(YarnUses){note_unheard, NULL, y});
     yarn_assume_variables(y->ast, y->project);
 }
 
@@ -168,7 +191,7 @@ static Expr *assume(YarnLowering *y, const YarnExpr *call) {
 Expr *yarn_host_call(YarnLowering *y, StmtList *before, const YarnExpr *call) {
     Ast *ast = y->ast;
     Expr *answer = ask_manifest(y, before, call);
-    if (!answer && call->type == YARN_UNKNOWN) return tree_number(ast, 0, call->place);
+    if (!answer && is_unheard(y, call)) return tree_number(ast, 0, call->place);
     if (!answer) answer = assume(y, call);
     if (call->type == YARN_BOOLEAN) {
         answer->source = call->source;
