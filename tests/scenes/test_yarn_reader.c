@@ -226,7 +226,8 @@ static void globs_choose_the_scripts(void **state G_GNUC_UNUSED) {
     assert_contains(found(scratch, "g/p/M.yarnproject"), inner);
     assert_string_equal(found(scratch, "g/p/a.yarn"), "a.yarn");
     scratch_write(scratch, "g/p/M.yarnproject",
-                  "{\"projectFileVersion\": 3, \"sourceFiles\": [\"../../*.yarn\"]}");
+                  "{\"projectFileVersion\": 3, \"sourceFiles\": [\"../../*.yarn\", \"z.yarn\"]}");
+    assert_contains(found(scratch, "g/p"), "lists \"z.yarn\", but there is no such script");
     assert_contains(found(scratch, "g/p"), "outside the game and its engine's project");
     scratch_write(scratch, "g/p/M.yarnproject", "{\n\"projectFileVersion\" 3}");
     assert_contains(found(scratch, "g/p"), "error 2:22 this project file is not valid JSON");

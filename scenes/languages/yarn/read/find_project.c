@@ -293,6 +293,20 @@ static void read_scripts(const Finder *f, const File *project, const YarnProject
     for (Fate fate = 0; fate < FATE_COUNT; fate++) g_ptr_array_unref(by_fate[fate]);
 }
 
+/* A script that was renamed or deleted can stay in sourceFiles. */
+static void warn_of_missing(const Finder *f, const File *project, const YarnProjectFile *settings) {
+    g_autofree char *folder = g_path_get_dirname(project->full);
+    for (char **glob = settings->includes; *glob; glob++) {
+        bool is_met = strchr(*glob, '*') != NULL;
+        for (guint i = 0; !is_met && i < f->scripts->len; i++)
+            is_met = yarn_glob_matches(*glob, folder, ((File *)f->scripts->pdata[i])->full, false);
+        if (!is_met)
+            diagnose_warning(f->diagnostics, NOWHERE,
+                             "\"%s\" lists \"%s\", but there is no such script", project->name,
+                             *glob);
+    }
+}
+
 static void read_project(Finder *f, const File *project) {
     Sources *sources = f->claimed->sources;
     int32_t file = textfile_read(sources, project->name, project->path, f->diagnostics);
@@ -300,6 +314,7 @@ static void read_project(Finder *f, const File *project) {
         file < 0 ? NULL : yarn_project_file_read(sources, file, f->diagnostics);
     if (!settings) return;
     follow_globs(f, project, settings);
+    warn_of_missing(f, project, settings);
     bool is_stub = settings->version == YARN_STUB_VERSION;
     /* Unity's list can name a script anywhere in its project. */
     const char *engine = is_stub && project->unity_id ? engine_folder(f) : NULL;
