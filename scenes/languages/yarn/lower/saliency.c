@@ -163,9 +163,9 @@ static Stmt *if_eligible(const Contest *c, const Entrant *one, Stmt *body) {
 
 /* For a winner from `first` up to but not including `end`. */
 static Stmt *run_winner(const Contest *c, int first, int end) {
-    if (first == c->count) return NULL;
+    if (first >= c->count) return NULL;
     const Entrant *one = &c->entrants[first];
-    if (end == first + 1) return if_eligible(c, one, body_of(c, one).first);
+    if (end <= first + 1) return if_eligible(c, one, body_of(c, one).first);
     int middle = (first + end) / 2;
     Expr *is_early = operate(c, value_of(c, c->winner), EXPR_LESS, number(c, middle));
     tree_meaning(c->ast, is_early, "the group picks %s or one before it",
@@ -254,6 +254,7 @@ static void run_winner_with_reasons(Contest *c, StmtList *block) {
 }
 
 void yarn_pick(YarnLowering *y, StmtList *block, const YarnCandidate *candidates, int count) {
+    g_assert(count > 0);
     g_autofree Entrant *entrants = g_new0(Entrant, (gsize)count);
     g_autofree Entrant **ranked = g_new(Entrant *, (gsize)count);
     Contest c = {y, y->ast, candidates[0].place, entrants, ranked, count, NULL};
