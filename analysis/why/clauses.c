@@ -277,11 +277,18 @@ static void add_clause(ClauseTables *tables, const WatchedBatch *batch, NeededTr
     table_add_number(table, whole->origin.line);
 }
 
+static uint64_t times_failed(const WatchedBatch *batch, int32_t part) {
+    const PartRecord *record = &batch->condition_tally->parts[part];
+    return sum_of_groups(record->asked) - sum_of_groups(record->held);
+}
+
+/* A rival that never won is left out. */
 static void add_clauses(ClauseTables *tables, const WatchedBatch *batch, NeededTruth need) {
     const StoryGraph *graph = watched_graph(batch);
     NeededTruth inner = within_nots(graph, need);
     const ConditionPart *part = &graph->parts[inner.part];
-    if (part_is_clause(part)) add_clause(tables, batch, need);
+    if (part_is_clause(part) && (!part->loss || times_failed(batch, inner.part)))
+        add_clause(tables, batch, need);
     for (int32_t own = inner.part + 1; own < part->end; own = graph->parts[own].end)
         add_clauses(tables, batch, (NeededTruth){own, inner.truth});
 }
@@ -458,10 +465,34 @@ static void blame(const WatchedBatch *batch, NeededTruth shown, GString *text) {
     if (!found && all_asked) blame_timing(batch, need, text);
 }
 
+static int compare_losses(gconstpointer left, gconstpointer right, gpointer batch) {
+    uint64_t one = times_failed(batch, *(const int32_t *)left);
+    uint64_t other = times_failed(batch, *(const int32_t *)right);
+    return (one < other) - (one > other);
+}
+
+/* Names the rivals that won most often. False if the condition is no contest. */
+static bool blame_rivals(const WatchedBatch *batch, int32_t whole, GString *text) {
+    enum { MOST_NAMED = 3 };
+    const ConditionPart *parts = watched_graph(batch)->parts;
+    g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (int32_t part = whole; part < parts[whole].end; part++)
+        if (parts[part].loss && times_failed(batch, part)) g_array_append_val(losses, part);
+    if (!losses->len) return false;
+    g_array_sort_with_data(losses, compare_losses, (gpointer)batch);
+    g_string_append(text, "It was eligible, but lost");
+    for (guint i = 0; i < MIN(losses->len, MOST_NAMED); i++)
+        g_string_append_printf(text, "%s %s", i ? "; and" : "",
+                               parts[g_array_index(losses, int32_t, i)].loss);
+    g_string_append(text, losses->len > MOST_NAMED ? "; and to others." : ".");
+    return true;
+}
+
 char *clauses_blame(const WatchedBatch *batch, int32_t condition, bool sense) {
     GString *text = g_string_new(NULL);
     int32_t whole = watched_graph(batch)->conditions[condition].part;
-    if (!batch->condition_tally->parts[whole].games[sense])
+    if (!batch->condition_tally->parts[whole].games[sense] &&
+        !(sense && blame_rivals(batch, whole, text)))
         blame(batch, (NeededTruth){whole, sense}, text);
     return g_string_free(text, FALSE);
 }

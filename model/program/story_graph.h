@@ -56,6 +56,7 @@ typedef struct {
     int32_t end;
     const char *text;         /* in the author's terms */
     const char *left, *right; /* a clause's sides, likewise */
+    const char *loss; /* of a clause that fails when a rival is picked: to whom and why; or NULL */
     StoryPlace origin;
     Indices variables; /* that a clause reads */
     bool rolls;        /* a clause has dice in it */

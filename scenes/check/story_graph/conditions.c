@@ -3,6 +3,7 @@
 #include "scenes/check/story_graph/conditions.h"
 
 #include "model/value/js_ops.h"
+#include "scenes/ast/rivals.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -91,6 +92,8 @@ static void lower_clause(Compiler *c, const Expr *expr, int32_t parent, bool sen
     int32_t part =
         note_part(c, kind, parent, text, compares ? expression_words(c, expr->left) : text,
                   compares ? expression_words(c, expr->right) : NULL);
+    const char *loss = expr_loss(expr);
+    if (loss) noted_part(c->notes, part)->loss = arena_strdup(c->notes->arena, loss);
     lower_peek(c, expr, part);
     int32_t begins = builder_here(builder);
     guint mark = builder_mark(builder);

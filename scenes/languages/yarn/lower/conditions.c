@@ -7,8 +7,10 @@
 Variable *yarn_once_mark(YarnLowering *y, const YarnCondition *conditions) {
     if (!conditions || !conditions->is_once) return NULL;
     Place place = conditions->place;
-    return yarn_own_variable(y, place, "the once at %d:%d in %s is spent", place.line, place.column,
-                             y->nodes->present->name);
+    char *name = arena_printf(y->ast->arena, "the once mark of line %d in %s", place.line,
+                              y->nodes->present->name);
+    if (!ast_find_variable(y->ast, name)) return ast_variable(y->ast, name, place);
+    return yarn_own_variable(y, place, "%s, at column %d", name, place.column);
 }
 
 void yarn_spend(YarnLowering *y, StmtList *block, const Variable *mark) {

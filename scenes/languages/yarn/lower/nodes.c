@@ -49,7 +49,8 @@ static void add_member(YarnLowering *y, GHashTable *keys, const YarnNode *node) 
     if (node->subtitle) with_name(y, member);
     g_ptr_array_add(group->members, member);
     for (const YarnCondition *when = node->when; when; when = when->next)
-        if (when->is_once) member->spent = yarn_own_variable(y, when->place, "%s is spent", name);
+        if (when->is_once)
+            member->spent = yarn_own_variable(y, when->place, "the once mark of %s", name);
 }
 
 void yarn_nodes_begin(YarnLowering *y) {

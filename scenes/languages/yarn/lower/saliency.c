@@ -2,11 +2,14 @@
  * every eligible candidate, of which the lowest wins, and reservoir sampling breaks ties. A binary
  * search on the winner's number then leads to its body. For `why`, each candidate is instead tested
  * against its rivals, in words that give the reason for a loss. */
+#include "scenes/ast/rivals.h"
 #include "scenes/languages/yarn/lower/flow.h"
 
 #include <string.h>
 
-enum { NAMED_RIVALS = 24 }; /* for each candidate, so that a large group's code stays linear */
+/* Every candidate is tested against every rival that `why` can name, so there is a limit on each
+ * candidate's rivals, and on the pairs in a group. */
+enum { MOST_RIVALS = 100, MOST_PAIRS = 10000 };
 
 static const double INELIGIBLE = 1e15; /* above any score */
 
@@ -46,7 +49,7 @@ typedef struct {
     Place place;
     Entrant *entrants; /* in source order */
     Entrant **ranked;
-    int count;
+    int count, named_rivals;
     Variable *winner; /* its index, or `count` if there is none */
 } Contest;
 
@@ -181,11 +184,11 @@ static Expr *has_won(const Contest *c, const Entrant *one) {
     return operate(c, value_of(c, c->winner), EXPR_EQUAL, number(c, one->index));
 }
 
-/* Adds a clause that fails when `loss` is true. As a call it is one clause, whatever is in it. */
-static Expr *and_not(const Contest *c, Expr *clauses, Expr *loss, const Entrant *rival,
+/* Adds a clause that fails when `loss` is true. */
+static Expr *and_not(const Contest *c, Expr *clauses, Expr *loss, const char *rival,
                      const char *reason) {
-    Expr *clause = either(c, loss, number(c, 0), number(c, 1));
-    tree_meaning(c->ast, clause, "it does not lose to %s%s", rival->candidate->name, reason);
+    Expr *clause =
+        tree_unbeaten(c->ast, loss, arena_printf(c->ast->arena, "to %s%s", rival, reason));
     return clauses ? operate(c, clauses, EXPR_AND, clause) : clause;
 }
 
@@ -198,31 +201,33 @@ static const char *reason_for_loss(const Contest *c, const Entrant *one, const E
                    ? NULL
                    : arena_printf(c->ast->arena, " on complexity (%d against %d)", one->complexity,
                                   rival->complexity);
-    if (saliency == SALIENCY_RANDOM) return " by chance, in a tie";
-    return rival->index < one->index ? " on order, by coming later" : NULL;
+    if (saliency == SALIENCY_RANDOM) return " by chance";
+    return rival->index < one->index ? " on order" : NULL;
 }
 
 /* Holds just when an eligible candidate has won; NULL if nothing can beat it. */
 static Expr *is_unbeaten(const Contest *c, const Entrant *one) {
     YarnSaliency saliency = c->y->nodes->saliency;
     bool views_count = saliency == SALIENCY_LEAST_VIEWED || saliency == SALIENCY_RANDOM;
-    Expr *clauses = NULL;
-    for (int i = 0; i < MIN(c->count, NAMED_RIVALS); i++) {
+    Expr *clauses = NULL, *is_named = has_won(c, one);
+    for (int i = 0; i < MIN(c->count, c->named_rivals); i++) {
         const Entrant *rival = saliency == SALIENCY_FIRST ? &c->entrants[i] : c->ranked[i];
         if (rival == one) continue;
-        const char *reason = reason_for_loss(c, one, rival);
+        const char *name = rival->candidate->name, *reason = reason_for_loss(c, one, rival);
         Expr *loss = has_won(c, rival);
+        is_named = operate(c, is_named, EXPR_OR, loss);
         if (views_count) {
             Expr *is_fresher = operate(c, rival->views, EXPR_LESS, one->views);
-            clauses = and_not(c, clauses, operate(c, loss, EXPR_AND, is_fresher), rival,
-                              " on view count, by having been seen more");
+            clauses =
+                and_not(c, clauses, operate(c, loss, EXPR_AND, is_fresher), name, " on view count");
             loss = operate(c, loss, EXPR_AND, operate(c, is_fresher, EXPR_NOT, NULL));
         }
-        if (reason) clauses = and_not(c, clauses, loss, rival, reason);
+        if (reason) clauses = and_not(c, clauses, loss, name, reason);
     }
-    if (c->count <= NAMED_RIVALS) return clauses;
-    Expr *rest = tree_meaning(c->ast, has_won(c, one), "it loses to no other in its group");
-    return clauses ? operate(c, clauses, EXPR_AND, rest) : rest;
+    if (c->count > c->named_rivals)
+        clauses = and_not(c, clauses, operate(c, is_named, EXPR_NOT, NULL),
+                          "another of this large group", "");
+    return clauses ? tree_meaning(c->ast, clauses, "it is picked from its group") : NULL;
 }
 
 /* Goes through the candidates twice: first the losers, and then the winner. So every loser is
@@ -257,7 +262,8 @@ void yarn_pick(YarnLowering *y, StmtList *block, const YarnCandidate *candidates
     g_assert(count > 0);
     g_autofree Entrant *entrants = g_new0(Entrant, (gsize)count);
     g_autofree Entrant **ranked = g_new(Entrant *, (gsize)count);
-    Contest c = {y, y->ast, candidates[0].place, entrants, ranked, count, NULL};
+    Contest c = {y, y->ast, candidates[0].place, entrants, ranked, count, 0, NULL};
+    c.named_rivals = CLAMP(MOST_PAIRS / count, 1, MOST_RIVALS);
     c.winner = scratch(&c, "winner");
     for (int i = 0; i < count; i++) {
         const YarnCandidate *one = &candidates[i];

@@ -5,3 +5,4 @@ start: Start
 # expect text: False.
 # expect line: Counts 2 1.
 # expect no text: About the well.
+# expect warning in story.yarn:20: "Gossip.well" can never be reached
