@@ -1,8 +1,10 @@
 /* Builds the graph of a Yarn project's jumps and detours, and searches it depth first. A target
- * that is worked out in play is taken to be any title that the project writes as a string. */
+ * that is worked out in play is taken to be any title that the project writes as a string or,
+ * if it is a sum, any that fits the literals at its ends. */
 #include "scenes/languages/yarn/host/titles.h"
 
 #include "scenes/languages/yarn/host/uses.h"
+#include "scenes/languages/yarn/lower/lower.h"
 
 typedef struct {
     YarnTitles *titles;
@@ -77,12 +79,21 @@ static void note_string(const YarnExpr *expr, void *context) {
     if (title && g_hash_table_add(linking->passed, title)) g_ptr_array_add(linking->quoted, title);
 }
 
+static void join_fitting(const Linking *linking, const YarnExpr *sum) {
+    for (guint i = 0; i < linking->titles->all->len; i++) {
+        YarnTitle *title = linking->titles->all->pdata[i];
+        if (yarn_may_come_to(sum, title->text)) join(linking->from, title);
+    }
+}
+
 static void note_statement(const YarnStatement *statement, void *context) {
     Linking *linking = context;
     linking->from->has_content |= statement->kind != YARN_DECLARATION;
     if (!is_move(statement)) return;
     if (statement->value->kind == YARN_EXPR_STRING)
         join(linking->from, g_hash_table_lookup(linking->titles->by_text, statement->value->text));
+    else if (statement->value->kind == YARN_EXPR_ADD)
+        join_fitting(linking, statement->value);
     else
         linking->computes_target = true;
 }

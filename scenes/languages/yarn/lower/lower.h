@@ -27,6 +27,8 @@ Expr *yarn_printed(YarnLowering *y, StmtList *before, const YarnExpr *expr);
 Expr *yarn_visit_count(YarnLowering *y, StmtList *before, const YarnExpr *call,
                        const YarnExpr *name);
 Expr *yarn_has_any_content(YarnLowering *y, StmtList *before, const YarnExpr *name);
+/* Whether an expression of type string can come to that text, going by its literals. */
+bool yarn_may_come_to(const YarnExpr *name, const char *text);
 /* The script in which a conversation that starts at that title begins, or NULL. */
 Script *yarn_script_of(YarnLowering *y, const char *title);
 

@@ -97,14 +97,18 @@ YarnScene *yarn_scene_named(YarnLowering *y, const YarnExpr *name, const char *u
 }
 
 /* Of a sum of strings, only a literal at either end is looked at. */
-bool yarn_may_name(const YarnLowering *y, const YarnExpr *name, const YarnScene *scene) {
-    if (!scene->script || g_hash_table_lookup(y->nodes->named, scene->name) != scene) return false;
-    if (name->kind == YARN_EXPR_STRING) return g_str_equal(name->text, scene->name);
+bool yarn_may_come_to(const YarnExpr *name, const char *text) {
+    if (name->kind == YARN_EXPR_STRING) return g_str_equal(name->text, text);
     const YarnExpr *first = name, *last = name;
     while (first->kind == YARN_EXPR_ADD) first = first->left;
     while (last->kind == YARN_EXPR_ADD) last = last->right;
-    return (first->kind != YARN_EXPR_STRING || g_str_has_prefix(scene->name, first->text)) &&
-           (last->kind != YARN_EXPR_STRING || g_str_has_suffix(scene->name, last->text));
+    return (first->kind != YARN_EXPR_STRING || g_str_has_prefix(text, first->text)) &&
+           (last->kind != YARN_EXPR_STRING || g_str_has_suffix(text, last->text));
+}
+
+bool yarn_may_name(const YarnLowering *y, const YarnExpr *name, const YarnScene *scene) {
+    return scene->script && g_hash_table_lookup(y->nodes->named, scene->name) == scene &&
+           yarn_may_come_to(name, scene->name);
 }
 
 Expr *yarn_is_named(YarnLowering *y, const Variable *name, const YarnScene *scene, Place place) {
