@@ -134,7 +134,9 @@ static void go_to(Types *types, int32_t address, const Facts *facts) {
     }
     for (int32_t i = block->count; i-- > 0;) {
         Fact *kept = &g_array_index(types->pool, Fact, block->first);
-        int32_t found = find_fact(facts, kept[i].slot);
+        /* Two edges have mostly the same facts, in the same order. */
+        bool is_in_step = i < facts->count && facts->at[i].slot == kept[i].slot;
+        int32_t found = is_in_step ? i : find_fact(facts, kept[i].slot);
         if (found >= 0) {
             grow(types, &kept[i].type, facts->at[found].type);
             continue;

@@ -17,6 +17,7 @@ static Position begin(JsCompiler *js, const DryCode *code, StmtList *block, Plac
     PieceState *piece = g_hash_table_lookup(js->pieces, code);
     if (!piece) {
         piece = ARENA_NEW(js->u->arena, PieceState);
+        piece->body = code ? code->body : NULL;
         cells_init(js, &piece->locals);
         piece->temporaries = g_ptr_array_new();
         g_ptr_array_add(js->owned_lists, piece->temporaries);

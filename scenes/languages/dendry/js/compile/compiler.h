@@ -86,6 +86,7 @@ typedef struct Enclosing {
 } Enclosing;
 
 typedef struct {
+    JsNode *body; /* or NULL */
     Cells locals;
     GPtrArray *temporaries; /* of Variable */
 } PieceState;
@@ -283,6 +284,12 @@ Term js_length(JsCompiler *js, Term owner);
 void js_push(JsCompiler *js, Term array, Term value);
 /* The whole number that is written so, or else -1. */
 int js_index_of_key(const char *key);
+
+/* rows.c: the first two do nothing, and give false, where a choice of row would serve better. */
+bool js_search_row(JsCompiler *js, Instance *array, Term index, Term *member);
+/* Appends the value, which must be a kept one. */
+bool js_search_end(JsCompiler *js, Instance *array, Term value);
+Term js_too_long(JsCompiler *js, const Instance *array);
 
 /* engine_parts.c: `key` is a string. */
 Term js_part(JsCompiler *js, Part part);

@@ -3,6 +3,8 @@
  * the member can be. A body too large to copy is left as one, and chooses its keys as it goes. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
 
+#include <string.h>
+
 enum {
     MOST_UNROLLED = 12000, /* nodes that one loop may grow to */
     MOST_STEPS = 20000,    /* terms that the copies of its body may then prove to take */
@@ -19,6 +21,8 @@ typedef struct Loop {
     Instance *object;
     const GArray *fields; /* of Key, in order as far as that is known */
     Cell *counter;
+    const char *key;       /* that is being visited, if it is present */
+    GPtrArray *own_locals; /* of Cell, which each round sets and nothing else reads; or NULL */
     bool is_heavy, must_copy;
     int copies;    /* of the body, since the start or since the head of the loop in play */
     int64_t steps; /* that those took */
@@ -194,14 +198,65 @@ static void over_members(JsCompiler *js, Loop *loop, Term subject) {
     js_repeat(js, row_round, loop);
 }
 
+static Term present_arm(JsCompiler *js, Term is_present, void *context) {
+    Loop *loop = context;
+    if (is_present.constant != js->u->yes) return js_term_undefined(js);
+    visit(js, js_term_string(js, loop->key), loop);
+    for (guint i = 0; loop->own_locals && i < loop->own_locals->len; i++)
+        cell_assume(js, loop->own_locals->pdata[i], js->u->undefined->alone);
+    return js_term_undefined(js);
+}
+
 static void visit_if(JsCompiler *js, Loop *loop, Term is_present, const char *key) {
-    if (js->at.is_dead) return;
     int temporaries = js->at.temporaries;
-    Join absent = join_open(js);
-    js_leave_if(js, js_term_not(js, is_present), &absent);
-    visit(js, js_term_string(js, key), loop);
-    join_close(js, &absent);
+    loop->key = key;
+    js_choose(js, is_present, present_arm, loop);
     js->at.temporaries = temporaries;
+}
+
+/* Declaring a name is no mention of it. */
+static int mentions(const JsNode *node, const char *name) {
+    int count = 0;
+    for (; node; node = node->next) {
+        if (node->kind != JS_NODE_DECLARE)
+            count += js_is_name(node, name) + mentions(node->a, name);
+        count += mentions(node->b, name) + mentions(node->c, name) + mentions(node->d, name) +
+                 mentions(node->list, name);
+    }
+    return count;
+}
+
+static void note_if_own(JsCompiler *js, Loop *loop, const JsNode *name) {
+    if (name->kind != JS_NODE_NAME || !strchr(name->text, '#')) return;
+    int within = mentions(loop->node->a, name->text) + mentions(loop->node->d, name->text);
+    if (within == mentions(js->at.piece->body, name->text))
+        g_ptr_array_add(loop->own_locals, cell_of_name(js, name->text));
+}
+
+static void note_declared(JsCompiler *js, Loop *loop, const JsNode *node) {
+    for (; node; node = node->next) {
+        if (node->kind == JS_NODE_DECLARE && !g_str_equal(node->text, "var"))
+            note_if_own(js, loop, node->a);
+        if (node->kind == JS_NODE_BLOCK) note_declared(js, loop, node->list);
+        if (node->kind == JS_NODE_LABELLED) note_declared(js, loop, node->a);
+    }
+}
+
+/* Qualities come in the order in which the files name them, not that of their first write. What
+ * only one round can read is forgotten after it, or it would gather each name in turn, in sets
+ * whose total size is quadratic. */
+static void over_qualities(JsCompiler *js, Loop *loop) {
+    g_autoptr(GPtrArray) own_locals = g_ptr_array_new();
+    loop->must_copy = true;
+    loop->own_locals = own_locals;
+    note_if_own(js, loop, loop->node->a);
+    note_declared(js, loop, loop->node->d);
+    for (guint i = 0, end = js->qualities.list->len; i < end; i++) {
+        Cell *cell = js->qualities.list->pdata[i];
+        visit_if(js, loop, js_term_is_among(js, cell_read(js, cell), ~MAY_BE_UNDEFINED),
+                 cell->name);
+    }
+    loop->own_locals = NULL;
 }
 
 typedef struct {
@@ -284,14 +339,7 @@ static Term over_keys(JsCompiler *js, Term owner, void *context) {
                      atom_as_string(js->u, index.constant)->text);
         }
     } else if (atom->kind == ATOM_PART && atom->part == PART_QUALITIES && !loop->keys.kinds) {
-        /* Qualities come in the order in which the files name them, not that of their first write.
-         */
-        loop->must_copy = true;
-        for (guint i = 0, end = js->qualities.list->len; i < end; i++) {
-            Cell *cell = js->qualities.list->pdata[i];
-            visit_if(js, loop, js_term_is_among(js, cell_read(js, cell), ~MAY_BE_UNDEFINED),
-                     cell->name);
-        }
+        over_qualities(js, loop);
     } else {
         js_reject(js, "a list of these keys");
     }

@@ -115,10 +115,6 @@ static Term row_arm(JsCompiler *js, Term is_within, void *context) {
     return cell_read(js, instance_row(js, access->owner->instance, access->index));
 }
 
-static Term too_long(JsCompiler *js, const Instance *array) {
-    return js_fault(js, "an array grows past %d members", array->capacity);
-}
-
 /* Unsets the rows from the present length up to `index`. */
 static Term resize_arm(JsCompiler *js, Term length, void *context) {
     const Access *access = context;
@@ -134,7 +130,7 @@ static Term set_length_arm(JsCompiler *js, Term length, void *context) {
     Instance *array = access->owner->instance;
     if (!length.constant || length.constant->kind != ATOM_NUMBER || length.constant->number < 0 ||
         length.constant->number > array->capacity)
-        return too_long(js, array);
+        return js_too_long(js, array);
     access->index = (int)length.constant->number;
     if (access->value.constant) js_choose(js, cell_read(js, array->length), resize_arm, access);
     cell_write(js, array->length, length);
@@ -185,7 +181,7 @@ static Term indexed_arm(JsCompiler *js, Term key, void *context) {
         return access.kind == ACCESS_PUT ? js_fault(js, "this is no index within the array")
                                          : missing(js, &access);
     if (access.kind == ACCESS_PUT) {
-        if (access.index >= array->capacity) return too_long(js, array);
+        if (access.index >= array->capacity) return js_too_long(js, array);
         put_row(js, &access);
         return js_term_undefined(js);
     }
@@ -216,7 +212,10 @@ static Term owner_arm(JsCompiler *js, Term owner, void *context) {
         double most = cell_kinds(js, atom->instance->length)->greatest;
         bool may_extend = access.kind == ACCESS_PUT && !js->at.stays_within;
         int end = most < 0 ? 0 : (int)most + may_extend;
-        return js_choose(js, as_index(js, access.key, end), indexed_arm, &access);
+        Term index = as_index(js, access.key, end), member;
+        if (access.kind == ACCESS_GET && js_search_row(js, atom->instance, index, &member))
+            return member;
+        return js_choose(js, index, indexed_arm, &access);
     }
     if (atom && atom_is(atom, MAY_BE_REFERENCE)) {
         Term key = access.key.kinds->mask & MAY_BE_VAGUE ? spelt_out(js, &access) : access.key;
@@ -263,7 +262,7 @@ static Term append_arm(JsCompiler *js, Term length, void *context) {
     const Access *access = context;
     Instance *array = access->owner->instance;
     int index = (int)length.constant->number;
-    if (index >= array->capacity) return too_long(js, array);
+    if (index >= array->capacity) return js_too_long(js, array);
     cell_write(js, instance_row(js, array, index), access->value);
     cell_write(js, array->length, js_term_number(js, index + 1));
     return js_term_undefined(js);
@@ -272,6 +271,7 @@ static Term append_arm(JsCompiler *js, Term length, void *context) {
 static Term push_arm(JsCompiler *js, Term array, void *context) {
     Access *access = context;
     access->owner = array.constant;
+    if (js_search_end(js, array.constant->instance, access->value)) return js_term_undefined(js);
     return js_choose(js, cell_read(js, array.constant->instance->length), append_arm, access);
 }
 

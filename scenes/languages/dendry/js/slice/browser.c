@@ -180,20 +180,6 @@ static void empty_storage(Slicer *s, JsNode *body) {
 
 /* ---- the whole game ---- */
 
-/* The qualities are too many for an array. So a loop that at once walks a copy of their names walks
- * the names themselves, and the copy goes with whatever else is unread. */
-static bool walk_names_in_place(JsNode *node, void *arena) {
-    if (node->kind != JS_NODE_DECLARE || !node->b ||
-        !js_is(argument_of(node->b, "Object", "keys"), JS_NODE_NAME, "Q"))
-        return true;
-    JsNode *loop = node->next;
-    while (loop && loop->kind == JS_NODE_DECLARE && (!loop->b || loop->b->kind != JS_NODE_CALL))
-        loop = loop->next;
-    if (loop && loop->kind == JS_NODE_FOR_OF && js_is(loop->b, JS_NODE_NAME, node->a->text))
-        loop->b = js_copy(arena, node->b);
-    return true;
-}
-
 typedef struct {
     Slicer *s;
     GHashTable *homes; /* a local -> the first piece that uses it */
@@ -216,7 +202,6 @@ void slicer_read_globals(Slicer *s) {
         if (code->is_logic) continue;
         js_walk(code->body, note_shared_local, &(Sharing){s, homes, code});
         js_walk(code->body, note_globals, s);
-        js_walk(code->body, walk_names_in_place, s->ast->arena);
         if (strstr(code->source, "localStorage")) empty_storage(s, code->body);
     }
     for (DryCode *code = s->game->code; code; code = code->next_in_game)
