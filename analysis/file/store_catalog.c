@@ -140,6 +140,9 @@ void store_write_catalog(Hdf *hdf, const Catalog *catalog) {
     hdf_set_text(hdf, "chooser_digest", catalog->chooser_digest);
     write_names(hdf, "endings", "ending", catalog->endings);
     if (catalog->named_endings) hdf_set(hdf, "named", HDF_INT32, &catalog->named_endings);
+    const GByteArray *incidental = catalog->incidental_endings;
+    if (incidental->len && memchr(incidental->data, 1, incidental->len))
+        hdf_write(hdf, "incidental", HDF_UINT8, AXES("ending"), incidental->data);
     write_names(hdf, "tracked", "value", catalog->tracked);
     hdf_set_text(hdf, "point_unit", catalog->point_unit);
     hdf_set(hdf, "point_count", HDF_INT32, &(int32_t){catalog_even_points(catalog)});
@@ -212,6 +215,10 @@ Catalog *store_read_catalog(Hdf *hdf, int32_t max_choices) {
     check_indexes(hdf, catalog);
     read_names(hdf, "endings", "ending", catalog, catalog->endings);
     if (hdf_has_attribute(hdf, "named")) catalog->named_endings = get_size(hdf, "named", 0);
+    g_autofree guint8 *incidental =
+        hdf_has(hdf, "incidental") ? hdf_read(hdf, "incidental", HDF_UINT8, AXES("ending")) : NULL;
+    if (incidental)
+        g_byte_array_append(catalog->incidental_endings, incidental, catalog->endings->len);
     read_names(hdf, "tracked", "value", catalog, catalog->tracked);
     catalog->point_unit = arena_strdup(catalog->arena, hdf_get_text(hdf, "point_unit"));
     catalog->point_count = get_size(hdf, "point_count", 0);

@@ -238,7 +238,9 @@ static void print_outcomes(const Results *results, const ShowOptions *options, F
     fputs("\nHow games ended (Low to High is a 95% interval)\n", out);
     print_first(outcomes, MOST_ROWS, "outcomes", options, out);
     print_unreached_endings(results, out);
-    ending_ways_print(results, options, out);
+    /* Epilogues tell a shared ending's games apart better than its last scenes do. */
+    g_autoptr(Table) epilogues = epilogues_table(results);
+    if (!table_rows(epilogues)) ending_ways_print(results, options, out);
 }
 
 static void print_epilogues(const Results *results, const ShowOptions *options, FILE *out) {
@@ -256,24 +258,32 @@ static void print_economy(const Results *results, const ShowOptions *options, FI
                                      {"end", "End", COLUMN_REAL},
                                      {"range", "5% to 95% at the end", COLUMN_TEXT},
                                      {0}};
+    static const Column ENDS_ONLY[] = {{"name", "Value", COLUMN_TEXT},
+                                       {"end", "End", COLUMN_REAL},
+                                       {"range", "5% to 95% at the end", COLUMN_TEXT},
+                                       {0}};
     int tracked = (int)results->catalog->tracked->len;
     if (!tracked) return;
     g_autoptr(Table) economy = figures_economy_ends(results);
-    g_autoptr(Table) table = table_new(COLUMNS);
-    for (int start = 0, rows = table_rows(economy) / tracked; start < table_rows(economy);
-         start += rows) {
+    int rows = table_rows(economy) / tracked;
+    bool has_start = false;
+    for (int start = 0; rows > 1 && start < table_rows(economy); start += rows)
+        has_start |= !isnan(table_number(economy, start, "mean"));
+    g_autoptr(Table) table = table_new(has_start ? COLUMNS : ENDS_ONLY);
+    for (int start = 0; start < table_rows(economy); start += rows) {
         int end = start + rows - 1;
         g_autofree char *range =
             g_strdup_printf("%s to %s", say_number(table_number(economy, end, "p05")).text,
                             say_number(table_number(economy, end, "p95")).text);
         table_add_text(table, table_text(economy, end, "name"));
-        table_add_number(table, rows > 1 ? table_number(economy, start, "mean") : (double)NAN);
+        if (has_start) table_add_number(table, table_number(economy, start, "mean"));
         table_add_number(table, table_number(economy, end, "mean"));
         table_add_text(table, table_number(economy, end, "games") > 0 ? range : "-");
     }
     assumption_notes_add(table, results, ROWS_TRACKED, NOTES_BRIEF);
-    fprintf(out, "\n%s (means, from the start to each game's own end)\n",
-            results->catalog->seasons ? "Economy" : "Tracked values");
+    fprintf(out, "\n%s (means, %s each game's own end)\n",
+            results->catalog->seasons ? "Economy" : "Tracked values",
+            has_start ? "from the start to" : "at");
     print_first(table, MOST_ROWS, "economy", options, out);
     int32_t untracked = results->catalog->untracked;
     if (untracked)

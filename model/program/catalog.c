@@ -12,6 +12,7 @@ Catalog *catalog_new(void) {
                          .name = "",
                          .tracked = g_ptr_array_new(),
                          .endings = g_ptr_array_new(),
+                         .incidental_endings = g_byte_array_new(),
                          .personas = g_array_new(FALSE, FALSE, sizeof(Persona)),
                          .point_unit = "turn",
                          .point_count = 1,
@@ -30,6 +31,7 @@ void catalog_free(Catalog *catalog) {
     for (int kind = 0; kind < ITEM_KINDS; kind++) g_array_unref(catalog->items[kind]);
     g_ptr_array_unref(catalog->tracked);
     g_ptr_array_unref(catalog->endings);
+    g_byte_array_unref(catalog->incidental_endings);
     g_array_unref(catalog->personas);
     arena_free(catalog->arena);
     g_free(catalog);

@@ -89,13 +89,14 @@ typedef struct {
     GArray *items[ITEM_KINDS]; /* of Item, in the order of the source, a menu at a time */
     int32_t counter_count;
 
-    GPtrArray *tracked;            /* expressions, as written */
-    int32_t gauge_count;           /* stored only for resuming */
-    const char *generation;        /* the expression as written, or NULL. A tally stores it */
-    GPtrArray *endings;            /* every ending that the content names, reached or not */
-    int32_t named_endings;         /* how many of those, from the first, the manifest names */
-    AssumptionUse *assumption_use; /* NULL unless the game reads an assumption */
-    GArray *personas;              /* of Persona; empty unless the chooser is a population */
+    GPtrArray *tracked;             /* expressions, as written */
+    int32_t gauge_count;            /* stored only for resuming */
+    const char *generation;         /* the expression as written, or NULL. A tally stores it */
+    GPtrArray *endings;             /* every ending that the content names, reached or not */
+    int32_t named_endings;          /* how many of those, from the first, the manifest names */
+    GByteArray *incidental_endings; /* 1 for each that no author wrote, else 0; or empty */
+    AssumptionUse *assumption_use;  /* NULL unless the game reads an assumption */
+    GArray *personas;               /* of Persona; empty unless the chooser is a population */
 
     /* Tracked values are sampled at points in time. Point p comes after p * point_stride of these
      * units: "year", "turn", "choice" or the clock's. The last `later_count` points are the
@@ -133,7 +134,9 @@ static inline Item *catalog_item(const Catalog *catalog, ItemKind kind, int32_t 
 /* Whether some game ought to reach the ending. Where the manifest names endings, the others are
  * only for games that enter none of those. */
 static inline bool catalog_expects_ending(const Catalog *catalog, int32_t ending) {
-    return !catalog->named_endings || ending < catalog->named_endings;
+    if (catalog->named_endings) return ending < catalog->named_endings;
+    const GByteArray *incidental = catalog->incidental_endings;
+    return (guint)ending >= incidental->len || !incidental->data[ending];
 }
 
 /* How many results of that kind there are. */

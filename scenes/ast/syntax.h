@@ -138,10 +138,11 @@ struct Stmt {
     Prose *prose;
     Stmt *body, *otherwise;
     Response *responses;
-    Stmt *carried;    /* of STMT_ASSIGN: the variables that a trigger's script is to start with */
-    bool is_epilogue; /* a STMT_MARK that counts the closing scene in `prose` as offered */
-    bool leaves_runs; /* a STMT_JUMP or STMT_STOP that returns to no STMT_RUN */
-    Expr *as_delay;   /* what was carried, if the first OSL read the same text as a delay */
+    Stmt *carried;      /* of STMT_ASSIGN: the variables that a trigger's script is to start with */
+    bool is_epilogue;   /* a STMT_MARK that counts the closing scene in `prose` as offered */
+    bool leaves_runs;   /* a STMT_JUMP or STMT_STOP that returns to no STMT_RUN */
+    bool is_incidental; /* a STMT_END that nobody wrote, for when play has nowhere to go */
+    Expr *as_delay;     /* what was carried, if the first OSL read the same text as a delay */
     Stmt *next;
 };
 

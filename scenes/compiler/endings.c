@@ -51,6 +51,11 @@ void endings_end_game(Compiler *c, const char *name) {
     end_with(c, builder_ending(c->builder, name));
 }
 
+void endings_end_incidentally(Compiler *c, const char *name) {
+    end_if_named(c);
+    end_with(c, builder_incidental_ending(c->builder, name));
+}
+
 void endings_before_turn(Compiler *c) {
     Builder *builder = c->builder;
     if (!builder->program->catalog->named_endings) return;

@@ -136,7 +136,9 @@ static void lower_statement(Compiler *c, const Stmt *stmt) {
         if (stmt->leaves_runs) builder_emit(c->builder, OP_UNWIND, 0, 0, 0);
         lower_stop(c);
         break;
-    case STMT_END: endings_end_game(c, stmt->name.text); break;
+    case STMT_END:
+        (stmt->is_incidental ? endings_end_incidentally : endings_end_game)(c, stmt->name.text);
+        break;
     case STMT_FAULT:
         builder_emit(c->builder, OP_FAULT,
                      builder_constant(c->builder, builder_text(c->builder, stmt->name.text)), 0, 0);

@@ -208,14 +208,24 @@ int32_t builder_counter(const Builder *builder, ItemKind kind, int32_t item) {
     return catalog_item(builder->program->catalog, kind, item)->counter;
 }
 
-int32_t builder_ending(Builder *builder, const char *name) {
+static int32_t add_ending(Builder *builder, const char *name, bool is_incidental) {
     Catalog *catalog = builder->program->catalog;
     char *key = g_strconcat("!", name, NULL);
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(builder->ids, key));
     if (!number) {
         g_ptr_array_add(catalog->endings, arena_strdup(catalog->arena, name));
+        g_byte_array_append(catalog->incidental_endings, &(guint8){1}, 1);
         number = catalog->endings->len;
     }
+    catalog->incidental_endings->data[number - 1] &= is_incidental;
     g_hash_table_insert(builder->ids, key, GUINT_TO_POINTER(number));
     return (int32_t)number - 1;
+}
+
+int32_t builder_ending(Builder *builder, const char *name) {
+    return add_ending(builder, name, false);
+}
+
+int32_t builder_incidental_ending(Builder *builder, const char *name) {
+    return add_ending(builder, name, true);
 }

@@ -108,3 +108,5 @@ void builder_count(Builder *builder, int32_t counter);
 void builder_counted(Builder *builder, int32_t counter);
 /* The index of the ending with this name. */
 int32_t builder_ending(Builder *builder, const char *name);
+/* The same for one that no author wrote. No game need reach it, unless builder_ending names it. */
+int32_t builder_incidental_ending(Builder *builder, const char *name);

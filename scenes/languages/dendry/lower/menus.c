@@ -69,7 +69,7 @@ bool dry_end_unless_continued(DryEngine *engine, StmtList *block) {
         tree_fault(engine->ast, &end, "the player has no action, and game-over is false",
                    scene->place);
     else
-        tree_end(engine->ast, &end, scene->id, scene->place);
+        tree_end(engine->ast, &end, scene->id, scene->place)->is_incidental = true;
     bool can = !is_the_only_root(engine);
     Expr *ends =
         can ? dry_not(engine, can_continue(engine, block, scene->place), scene->place) : NULL;
