@@ -86,8 +86,7 @@ static void record_responses(Compiler *c, const MenuPlan *plan, const Response *
         item.id = id;
         item.kind = "response";
         if (response->is_built_in) item.flags |= ITEM_BUILT_IN;
-        item.text = response->label->source;
-        item.words = prose_words(response->label);
+        prose_describe(c, response->label, &item);
         menu_record_offer(c, offer, item, response->number,
                           lower_narrated_prose(c, response->label));
     }

@@ -32,6 +32,8 @@ const char *test_formula(const Compiler *c);
 /* lower_text.c */
 Slot lower_prose(Compiler *c, const Prose *prose);
 double prose_words(const Prose *prose);
+/* Gives a passage or a response its text, words and line id, and says whether it has markup. */
+void prose_describe(const Compiler *c, const Prose *prose, Item *item);
 /* A routine for narration, or NO_ROUTINE. */
 int32_t lower_narrated_prose(Compiler *c, const Prose *prose);
 /* The number of the arm that a piece takes, from 1 for a variant and else from 0. */

@@ -1,6 +1,7 @@
 /* Lowers text with placeholders. A batch of games only counts which passages players read. The
  * words are put together only in a narrating program, or where a script keeps them as a string. */
 #include "model/util/words.h"
+#include "scenes/ast/prose_markup.h"
 #include "scenes/check/story_graph/notes.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_statement.h"
@@ -168,6 +169,19 @@ static double count_words(const Prose *prose, bool *in_word) {
 
 double prose_words(const Prose *prose) { return count_words(prose, &(bool){false}); }
 
+void prose_describe(const Compiler *c, const Prose *prose, Item *item) {
+    item->text = prose->source;
+    if (!prose_has_markup(c->ast, prose, &item->line_id)) {
+        item->words = prose_words(prose);
+        return;
+    }
+    PlainLine plain = prose_resolved(prose);
+    Piece speech = {.kind = PIECE_WORDS, .words = plain_line_speech(&plain)};
+    item->words = prose_words(&(Prose){.pieces = &speech});
+    item->flags |= ITEM_HAS_MARKUP;
+    plain_line_clear(&plain);
+}
+
 void lower_event(Compiler *c, EventKind kind, int32_t item, int32_t routine, Slot slot) {
     if (c->builder->narrating)
         set_d(builder_emit(c->builder, OP_TELL, (int32_t)kind, item, routine), slot);
@@ -176,13 +190,14 @@ void lower_event(Compiler *c, EventKind kind, int32_t item, int32_t routine, Slo
 void lower_passage(Compiler *c, const Stmt *stmt) {
     if (!compiler_may_perform(c, stmt->place, "has text")) return;
     bool is_saga = stmt->kind == STMT_SAGA, is_command = stmt->kind == STMT_COMMAND;
-    g_autofree char *id =
-        g_strdup_printf("%s#%06x", c->at.path, (unsigned)(mix_name(stmt->prose->source) >> 40));
     Item item = compiler_item(c, stmt->place);
+    prose_describe(c, stmt->prose, &item);
+    g_autofree char *id = item.line_id ? g_strdup_printf("%s#%s", c->at.path, item.line_id)
+                                       : g_strdup_printf("%s#%06x", c->at.path,
+                                                         (unsigned)(mix_name(item.text) >> 40));
     item.id = id;
     item.kind = is_saga ? "saga" : is_command ? "command" : "text";
-    item.text = stmt->prose->source;
-    item.words = is_command ? 0 : prose_words(stmt->prose);
+    if (is_command) item.words = 0;
     int32_t passage = builder_item(c->builder, ITEM_PASSAGE, item);
     builder_count(c->builder, builder_counter(c->builder, ITEM_PASSAGE, passage));
     note_link(c, LINK_PASSAGE, passage);

@@ -1,0 +1,5 @@
+track: [gold]
+host:
+  on:
+    "#cost: amount": gold -= amount
+    "#caught": End("Jailed")
