@@ -102,10 +102,14 @@ $(BUILD)/embedded.c: scenes/embed.sh $(shell find $(EMBEDDED) | sed 's/ /\\ /g')
 	@mkdir -p $(@D)
 	@sh scenes/embed.sh $(EMBEDDED) > $@
 
-$(BUILD)/page_assets.c: analysis/report/page.css analysis/report/page.js
+# A page has one style and one script, each joined from its parts with the frame's first.
+page_parts = $(addprefix analysis/report/browser/,frame.$1 \
+    $(filter-out frame.$1,$(sort $(notdir $(wildcard analysis/report/browser/*.$1)))))
+
+$(BUILD)/page_assets.c: analysis/report/browser $(call page_parts,css) $(call page_parts,js)
 	@mkdir -p $(@D)
 	@text() { echo "const char $$1[] = {"; od -An -v -to1 $$2 | sed "s/[0-7][0-7][0-7]/'\\\\&',/g"; echo '0};'; }; \
-	    { text PAGE_CSS analysis/report/page.css; text PAGE_JS analysis/report/page.js; } > $@
+	    { text PAGE_CSS "$(call page_parts,css)"; text PAGE_JS "$(call page_parts,js)"; } > $@
 
 $(BUILD)/embedded.o $(BUILD)/page_assets.o: %.o: %.c
 	$(CC) $(LANGUAGE) -I. $(CFLAGS) -c $< -o $@

@@ -1,5 +1,5 @@
 /* Builds an HTML page in memory. Text is escaped, pictures are embedded as SVG images, and tables
- * are embedded as JSON for page.js to draw. A content-security policy allows only our own script
+ * are embedded as JSON for its script to draw. A content-security policy allows only our own script
  * and style. */
 #include "analysis/report/page.h"
 
@@ -13,7 +13,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* The text of page.css and page.js. The Makefile generates their definitions. */
+/* The text of the files in browser/. The Makefile generates their definitions. */
 extern const char PAGE_CSS[], PAGE_JS[];
 
 enum { ITEMS_UNFOLDED = 5 };
@@ -199,6 +199,19 @@ void page_table(Page *page, const char *name, const Table *table, const PageColu
     json_dump_callback(json, add_script_data, page->body, JSON_COMPACT | JSON_REAL_PRECISION(10));
     g_string_append(page->body, "</script></div>\n");
     json_decref(json);
+}
+
+void page_data(Page *page, const char *name, json_t *json) {
+    enter_group(page, NULL);
+    add_text(page->body, "<script type=\"application/json\" id=\"data-", name, "\">");
+    json_dump_callback(json, add_script_data, page->body, JSON_COMPACT | JSON_REAL_PRECISION(10));
+    g_string_append(page->body, "</script>\n");
+    json_decref(json);
+}
+
+void page_box(Page *page, const char *class_name) {
+    enter_group(page, NULL);
+    add_text(page->body, "<div class=\"", class_name, "\"></div>\n");
 }
 
 /* How a content-security policy names the one script or style that it allows. */

@@ -1,5 +1,5 @@
 /* One self-contained HTML page, built from the top down. Every string that is passed in stays
- * text: none is read as markup. Its look is in page.css, and its tables are run by page.js. */
+ * text: none is read as markup. Its style and script are the files in browser/. */
 #pragma once
 
 #include "analysis/report/gnuplot.h"
@@ -52,6 +52,12 @@ typedef struct {
 /* Sortable and filterable, starting in the table's order, and drawn a few rows at a time. The
  * columns end at one with no key. `name` says what the rows are: "scenes". */
 void page_table(Page *page, const char *name, const Table *table, const PageColumn *columns);
+
+/* Data for the page's script, which reads it with pageData(name). `name` is a word of our own. It
+ * takes over the reference to `json`. */
+void page_data(Page *page, const char *name, json_t *json);
+/* An empty element of that class, for the page's script to fill. */
+void page_box(Page *page, const char *class_name);
 
 /* Fails with FAILURE_INPUT unless `path` is new, empty or HTML. Claims it, before long work. */
 bool page_may_write(const char *path, GError **error);

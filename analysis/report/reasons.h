@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/file/results.h"
+#include "analysis/report/traffic.h"
 #include "analysis/stats/statistics.h"
 #include "model/program/target.h"
 
@@ -11,6 +12,10 @@ typedef struct {
     const char *verdict; /* static */
     char *text;
     char *word; /* that names the target in a shell */
+    /* The root cause: the first thing on every way there that never happened. Reasons with equal
+     * `cause` share it. These are NULL and 0 where none is known, and the strings are owned. */
+    char *cause, *cause_file;
+    int32_t cause_line;
 } Reason;
 
 /* How often a scene was drawn, leaving out the diverts and triggers that also lead to it. */
@@ -21,9 +26,10 @@ typedef struct {
 } Deals;
 
 typedef struct {
-    GArray *deals; /* of Deals, for the scenes that were counted */
-    GArray *all;   /* of Reason, whose text and word it owns */
-    char *note;    /* NULL, or a sentence on where they come from or why there are none */
+    Traffic traffic; /* its arrays are NULL where the games cannot be played again */
+    GArray *deals;   /* of Deals, for the scenes that were counted */
+    GArray *all;     /* of Reason, whose text and word it owns */
+    char *note;      /* NULL, or a sentence on where they come from or why there are none */
 } Reasons;
 
 Reasons *reasons_new(void);

@@ -361,7 +361,8 @@ static void add_assumptions(const Report *report) {
                            PLAIN("passages", "Passages")));
 }
 
-Page *report_page(const Results *results, const GPtrArray *findings, int replays) {
+Page *report_page(const Results *results, const Reasons *reasons G_GNUC_UNUSED,
+                  const GPtrArray *findings, int replays) {
     const char *name = results->catalog->name;
     replays = replays_within_career(results, replays);
     g_autoptr(Table) scenes = figures_scenes(results, replays);

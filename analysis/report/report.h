@@ -3,5 +3,7 @@
 
 #include "analysis/report/findings.h"
 
-/* `findings` are those of findings_of, for the same results and number of replays. */
-Page *report_page(const Results *results, const GPtrArray *findings, int replays);
+/* `reasons` may be NULL. `findings` are those of findings_of, for the same results and number of
+ * replays. */
+Page *report_page(const Results *results, const Reasons *reasons, const GPtrArray *findings,
+                  int replays);

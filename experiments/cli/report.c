@@ -10,11 +10,10 @@ static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 
-static GPtrArray *find(Results *results, const char *path, int replays) {
+static GPtrArray *find(Results *results, const Reasons *reasons, const char *path, int replays) {
     g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
     g_autofree char *word = shell_word(operand);
     g_autofree char *file = g_utf8_make_valid(word, -1);
-    g_autoptr(Reasons) reasons = reasons_for_unseen(results);
     return findings_of(results, &(FindingOptions){replays, file, reasons});
 }
 
@@ -29,8 +28,9 @@ static bool report(const Arguments *arguments, GError **error) {
         return false;
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
     if (!replays) replays = DEFAULT_REPLAYS;
-    g_autoptr(GPtrArray) findings = find(results, path, replays);
-    g_autoptr(Page) page = report_page(results, findings, replays);
+    g_autoptr(Reasons) reasons = reasons_for_unseen(results);
+    g_autoptr(GPtrArray) findings = find(results, reasons, path, replays);
+    g_autoptr(Page) page = report_page(results, reasons, findings, replays);
     if (!page_write(page, output, error)) return false;
 
     if (page_trouble(page))

@@ -230,7 +230,8 @@ static char *find_reasons(Reasons *reasons, Results *results, const GArray *targ
         g_autoptr(Explanation) explanation = explaining_explain(explaining, each[i]);
         if (explanation->verdict == WHY_SEEN) continue;
         Reason reason = {each[i], WHY_VERDICT_NAMES[explanation->verdict],
-                         explanation_reason(explanation), word_for(results->catalog, each[i])};
+                         explanation_reason(explanation),
+                         .word = word_for(results->catalog, each[i])};
         g_array_append_val(reasons->all, reason);
     }
     if (options.games >= results->options->games) return NULL;

@@ -165,7 +165,7 @@ static void open_sample(Browser *browser, int scenes, const char *prefix, int wi
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Results) results = sample_results(scenes, 60, prefix);
     g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, prefix, NULL});
-    g_autoptr(Page) page = report_page(results, findings, 12);
+    g_autoptr(Page) page = report_page(results, NULL, findings, 12);
     assert_true(page_write(page, scratch_path(scratch, "page.html"), NULL));
     browser_open(browser, scratch_path(scratch, "page.html"), width);
 }

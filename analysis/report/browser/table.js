@@ -1,32 +1,6 @@
 // Turns each table's JSON (see page.c) into rows that sort, filter and come a page at a time.
-// Text reaches the document only as text nodes, never as markup.
-"use strict";
 
 const ROWS_IN_PAGE = 15;
-const alphabet = new Intl.Collator("en", { numeric: true });
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-
-function add(parent, tag, className, text) {
-  const element = parent.appendChild(document.createElement(tag));
-  if (className) element.className = className;
-  if (text !== undefined) element.textContent = text;
-  return element;
-}
-
-// Exact halves go to the even digit, as printf's do in the charts and sentences.
-function fixed(x, digits) {
-  const downToEven = Number.isInteger(8 * x) && (x * 10 ** digits) % 2 === 0.5;
-  return (downToEven ? x - 1e-9 : x).toFixed(digits);
-}
-
-// As in wording.c, a figure that is only near 0% or 100% never prints as one.
-function sayShare(share) {
-  if (share <= 0 || share >= 1) return share <= 0 ? "0%" : "100%";
-  if (share < 1e-6) return "<0.0001%";
-  if (share > 0.9999) return ">99.99%";
-  if (share < 0.01) return `${Number((100 * share).toPrecision(2))}%`;
-  return `${fixed(100 * share, share > 0.999 ? 2 : 1)}%`;
-}
 
 const SAY = {
   flag: (flag) => (flag ? "yes" : "no"),
@@ -144,4 +118,6 @@ class Table {
   }
 }
 
-for (const box of document.querySelectorAll(".table")) new Table(box);
+onStart(() => {
+  for (const box of document.querySelectorAll(".table")) new Table(box);
+});
