@@ -5,6 +5,7 @@
 
 #include "analysis/file/authorship.h"
 #include "analysis/file/atomic_file.h"
+#include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
 #include "model/version.h"
@@ -22,6 +23,8 @@ struct Page {
     char *kind, *title, *trouble;
     GString *facts, *links, *body;
     const char *group; /* the class of the row of tiles, cards or pictures that is open, or NULL */
+    const char *part, *part_about; /* of a part that awaits its first section, or NULL */
+    int parts;
     bool in_section, in_card;
     int items; /* in the open card */
 };
@@ -76,10 +79,27 @@ void page_fact(Page *page, const char *name, const char *value) {
     add_text(page->facts, "<dd>", value, "</dd></div>\n");
 }
 
+void page_part(Page *page, const char *heading, const char *about) {
+    page->part = heading;
+    page->part_about = about;
+}
+
+static void open_part(Page *page) {
+    if (page->parts++) g_string_append(page->links, "</div>\n");
+    g_string_append_printf(page->links, "<div><a href=\"#part-%d\">", page->parts);
+    add_text(page->links, "", page->part, "</a>\n");
+    g_string_append_printf(page->body, "<div class=\"part\" id=\"part-%d\">", page->parts);
+    add_text(page->body, "<h2>", page->part, "</h2>");
+    add_text(page->body, "<p>", page->part_about, "</p>");
+    g_string_append(page->body, "</div>\n");
+    page->part = NULL;
+}
+
 void page_section(Page *page, const char *id, const char *heading) {
     enter_group(page, NULL);
     if (page->in_section) g_string_append(page->body, "</section>\n");
     page->in_section = true;
+    if (page->part) open_part(page);
     add_text(page->body, "<section id=\"", id, "\">");
     add_text(page->body, "<h2>", heading, "</h2>\n");
     add_text(page->links, "<a href=\"#", id, "\">");
@@ -111,18 +131,39 @@ void page_card(Page *page, Tone tone, const char *title, const char *text) {
     page->items = 0;
 }
 
+static const char *unless_empty(const char *text) { return text && *text ? text : NULL; }
+
+static void add_folded(GString *html, const char *title, const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    add_text(html, "<details class=\"folded\"><summary>", title, "</summary><pre>");
+    for (char **line = lines; *line; line++) add_text(html, "", *line, line[1] ? "\n" : "");
+    g_string_append(html, "</pre></details>");
+}
+
+/* The page's script makes links of the classes "scene" and "place". */
+void page_item(Page *page, const PageItem *item) {
+    assert(page->in_card);
+    GString *html = page->body;
+    if (page->items == 0) g_string_append(html, "<ul>");
+    if (page->items == ITEMS_UNFOLDED)
+        g_string_append(html, "</ul><details><summary>More</summary><ul>");
+    page->items++;
+    bool is_scene = g_strcmp0(item->name, item->scene) == 0;
+    g_autofree char *place = unless_empty(item->file) ? say_place(item->file, item->line) : NULL;
+    add_text(html, is_scene ? "<li><b class=\"scene\">" : "<li><b>", item->name, "</b>");
+    add_text(html, " ", unless_empty(item->text), "");
+    if (!is_scene) add_text(html, " <span class=\"scene\">", unless_empty(item->scene), "</span>");
+    add_text(html, " <span class=\"place\">", place, "</span>");
+    if (unless_empty(item->folded))
+        add_folded(html, unless_empty(item->folded_title) ? item->folded_title : "Transcript",
+                   item->folded);
+    add_text(html, " <code>", unless_empty(item->command), "</code>");
+    g_string_append(html, "</li>\n");
+}
+
 void page_card_item(Page *page, const char *name, const char *text, const char *place,
                     const char *command) {
-    assert(page->in_card);
-    if (page->items == 0) g_string_append(page->body, "<ul>");
-    if (page->items == ITEMS_UNFOLDED)
-        g_string_append(page->body, "</ul><details><summary>More</summary><ul>");
-    page->items++;
-    add_text(page->body, "<li><b>", name, "</b>");
-    add_text(page->body, " ", text, "");
-    add_text(page->body, " <span class=\"place\">", place, "</span>");
-    add_text(page->body, " <code>", command, "</code>");
-    g_string_append(page->body, "</li>\n");
+    page_item(page, &(PageItem){.name = name, .text = text, .file = place, .command = command});
 }
 
 void page_picture(Page *page, const Picture *picture, const char *description) {
@@ -163,7 +204,8 @@ static json_t *column_to_json(const Table *table, const PageColumn *column) {
         [COLUMN_INDEX] = "index",  [COLUMN_REAL] = "real", [COLUMN_SHARE] = "share",
         [COLUMN_FIGURE] = "figure"};
     json_t *values = column_values(table, column->key, "");
-    const char *type = column->shown == SHOWN_PROSE ? "prose"
+    const char *type = column->shown == SHOWN_PROSE   ? "prose"
+                       : column->shown == SHOWN_SCENE ? "scene"
                        : column->shown == SHOWN_PLACE
                            ? "place"
                            : TYPES[table->columns[table_column(table, column->key)].type];
@@ -209,6 +251,11 @@ void page_data(Page *page, const char *name, json_t *json) {
     json_decref(json);
 }
 
+void page_views(Page *page, const char *kind, json_t *names) {
+    g_autofree char *name = g_strconcat("views-", kind, NULL);
+    page_data(page, name, names);
+}
+
 void page_box(Page *page, const char *class_name) {
     enter_group(page, NULL);
     add_text(page->body, "<div class=\"", class_name, "\"></div>\n");
@@ -240,12 +287,12 @@ static GString *page_html(const Page *page) {
     add_text(html, "<header><p>", page->kind, "</p>");
     add_text(html, "<h1>", page->title, "</h1>\n");
     g_string_append_printf(html,
-                           "<dl>\n%s</dl></header>\n<nav aria-label=\"Sections\">\n%s</nav>\n"
+                           "<dl>\n%s</dl></header>\n<nav aria-label=\"Sections\">\n%s%s</nav>\n"
                            "<main>\n%s%s%s%s</main>\n" PAGE_MARK SAGASIM_VERSION "</footer>\n"
                            "<script>%s</script>\n</body>\n</html>\n",
-                           page->facts->str, page->links->str, page->body->str, card_ending(page),
-                           page->group ? "</div>\n" : "", page->in_section ? "</section>\n" : "",
-                           PAGE_JS);
+                           page->facts->str, page->links->str, page->parts ? "</div>\n" : "",
+                           page->body->str, card_ending(page), page->group ? "</div>\n" : "",
+                           page->in_section ? "</section>\n" : "", PAGE_JS);
     return html;
 }
 

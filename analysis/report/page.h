@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
 /* Under the title, whenever it is called: "Chooser", "random". */
 void page_fact(Page *page, const char *name, const char *value);
 
+/* Gathers the sections that follow under one heading. A part with no section is left out. Both
+ * strings are borrowed. */
+void page_part(Page *page, const char *heading, const char *about);
 /* Opens a section, which gets a link at the top. `id` is a word of our own. */
 void page_section(Page *page, const char *id, const char *heading);
 void page_paragraph(Page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -26,7 +29,21 @@ void page_tile(Page *page, const char *figure, const char *caption);
 
 typedef enum { TONE_NOTE, TONE_GOOD, TONE_WARNING, TONE_BAD } Tone;
 void page_card(Page *page, Tone tone, const char *title, const char *text);
-/* A line in the card just opened. Any but `name` may be NULL. Long lists fold away. */
+
+/* Any text but `name` may be NULL or empty. */
+typedef struct {
+    const char *name, *text;
+    const char *scene; /* makes a link of `name` if they are the same, and otherwise follows it */
+    const char *file;
+    int line; /* or 0 */
+    const char *command;
+    const char *folded;       /* lines of text, such as a transcript, that open on request */
+    const char *folded_title; /* what they are; by default "Transcript" */
+} PageItem;
+
+/* A line in the card just opened. Long lists fold away. */
+void page_item(Page *page, const PageItem *item);
+/* The same in short, with a place that is already in words: "ford.ink:12". */
 void page_card_item(Page *page, const char *name, const char *text, const char *place,
                     const char *command);
 
@@ -39,6 +56,7 @@ const char *page_trouble(const Page *page);
 typedef enum {
     SHOWN_PLAIN,    /* as its type suggests */
     SHOWN_PROSE,    /* text that may be long */
+    SHOWN_SCENE,    /* a scene's name */
     SHOWN_INTERVAL, /* with the columns KEY_low and KEY_high; a share also gets a bar */
     SHOWN_PLACE,    /* for the key "file": with the column "line" */
 } Shown;
@@ -50,8 +68,15 @@ typedef struct {
 } PageColumn;
 
 /* Sortable and filterable, starting in the table's order, and drawn a few rows at a time. The
- * columns end at one with no key. `name` says what the rows are: "scenes". */
+ * columns end at one with no key. `name` says what the rows are: "scenes". A narrow window shows
+ * the main figure, which is the first interval or else the first number, and the text before it;
+ * the other columns go beneath. */
 void page_table(Page *page, const char *name, const Table *table, const PageColumn *columns);
+
+/* Says what the page has a view of: for the kind "scene" an array of scenes' names, and for
+ * "script" one of files. Mentions of those become links, and all others stay text. It takes over
+ * the reference to `names`. */
+void page_views(Page *page, const char *kind, json_t *names);
 
 /* Data for the page's script, which reads it with pageData(name). `name` is a word of our own. It
  * takes over the reference to `json`. */

@@ -10,7 +10,7 @@ const SAY = {
 };
 
 const say = (column, value) => (value === null ? "–" : (SAY[column.type] ?? String)(value));
-const isText = (column) => ["text", "prose", "place"].includes(column.type);
+const isText = (column) => ["text", "scene", "prose", "place"].includes(column.type);
 
 function cellText(column, row) {
   const text = say(column, column.values[row]);
