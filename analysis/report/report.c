@@ -21,6 +21,8 @@ enum { MOST_ITEMS = 40 };
     { key, heading, SHOWN_PLAIN }
 #define PROSE(key, heading)                                                                        \
     { key, heading, SHOWN_PROSE }
+#define SCENE(key, heading)                                                                        \
+    { key, heading, SHOWN_SCENE }
 #define INTERVAL(key, heading)                                                                     \
     { key, heading, SHOWN_INTERVAL }
 #define PLACE                                                                                      \
@@ -74,6 +76,18 @@ static void add_facts(const Report *report) {
     page_fact(report->page, "Digest", digest);
 }
 
+static void add_views(const Report *report) {
+    const Catalog *catalog = report->results->catalog;
+    const Sources *sources = report->results->sources;
+    json_t *scenes = json_array(), *files = json_array();
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_SCENE); i++)
+        json_array_append_new(scenes, json_string(catalog_item(catalog, ITEM_SCENE, i)->id));
+    for (int32_t i = 0; sources && i < sources_count(sources); i++)
+        json_array_append_new(files, json_string(sources_at(sources, i)->name));
+    page_views(report->page, "scene", scenes);
+    page_views(report->page, "script", files);
+}
+
 static void add_tiles(const Report *report) {
     const Tally *tally = report->results->tally;
     int count = table_rows(report->scenes), seen = 0;
@@ -117,10 +131,12 @@ static void add_finding(Page *page, const Finding *finding) {
 static void add_findings(const Report *report, const GPtrArray *findings) {
     const Options *options = report->results->options;
     page_section(report->page, "findings", "Findings");
-    page_paragraph(report->page,
-                   "These are the odds for simulated players who choose by \"%s\". People who play "
-                   "another way will see other things.",
-                   options->chooser);
+    page_paragraph(
+        report->page,
+        "These are the odds for simulated players who choose by \"%s\". People who play "
+        "another way will see other things. The small figures in tables are 95%% intervals: the "
+        "true value is very likely between them, and more games bring them closer together.",
+        options->chooser);
     g_autofree char *caution = assumption_notes_caution(report->results);
     if (report->results->catalog->assumption_use)
         page_paragraph(report->page,
@@ -169,9 +185,7 @@ static void add_discovery(const Report *report) {
     page_section(report->page, "discovery", "Discovery");
     page_paragraph(
         report->page,
-        "How much a player has seen after each game, and whether the next holds anything "
-        "new. The small figures in every table are 95%% intervals: the true value is "
-        "very likely between them, and more games bring them closer together.");
+        "How much a player has seen after each game, and whether the next holds anything new.");
     add_pictures(report, "discovery");
     add_pictures(report, "never-seen");
     if (table_rows(discovery))
@@ -192,7 +206,7 @@ static void add_scenes(const Report *report) {
                                  "first. Press a heading to sort by it.");
     add_pictures(report, "exposure");
     add_marked(report, ROWS_SCENES, "scenes", report->scenes,
-               COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
+               COLUMNS(SCENE("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
                        INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
                        PLAIN("first_year", first), PLAIN("tags", "Tags"), PLACE));
 }
@@ -217,7 +231,7 @@ static void add_events(const Report *report) {
     if (open_section(report, events, "events", "Events",
                      "Events that have follow-ups, and how many games get as far as each step."))
         add_marked(report, ROWS_SCENES, "events", events,
-                   COLUMNS(PLAIN("event", "Event"), PLAIN("name", "Scene"),
+                   COLUMNS(SCENE("event", "Event"), SCENE("name", "Scene"),
                            PLAIN("follow_up", "Follow-up"), INTERVAL("p_seen", "Seen in a game"),
                            PLAIN("runs", "Runs"), PLACE));
 }
@@ -228,7 +242,7 @@ static void add_repeats(const Report *report) {
     if (open_section(report, repeats, "repetition", "Repetition",
                      "Scenes that come back within one game. Gaps are in turns."))
         add_marked(report, ROWS_SCENES, "repeats", repeats,
-                   COLUMNS(PLAIN("name", "Scene"), INTERVAL("p_repeat", "Games that repeat it"),
+                   COLUMNS(SCENE("name", "Scene"), INTERVAL("p_repeat", "Games that repeat it"),
                            PLAIN("runs_when_seen", "Runs, when seen"),
                            PLAIN("mean_gap", "Average gap"), PLAIN("shortest_gap", "Shortest gap"),
                            PLACE));
@@ -245,7 +259,7 @@ static void add_passages(const Report *report) {
                        "Passages and responses hold %s words, of which one game shows %s.",
                        say_count(reading.words).text, say_share(reading.share_seen.value).text);
     add_marked(report, ROWS_LINES, "passages", passages,
-               COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Passage"),
+               COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Passage"),
                        INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
 }
 
@@ -255,7 +269,7 @@ static void add_variants(const Report *report) {
     if (open_section(report, variants, "variants", "Variants",
                      "The branches of text that varies within a line, with the least read first."))
         add_marked(report, ROWS_LINES, "variants", variants,
-                   COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Variant"),
+                   COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Variant"),
                            INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
 }
 
@@ -265,7 +279,7 @@ static void add_responses(const Report *report) {
     if (open_section(report, responses, "responses", "Responses",
                      "How many games offer each response, and how often it is taken when offered."))
         add_marked(report, ROWS_LINES, "responses", responses,
-                   COLUMNS(PLAIN("scene", "Scene"), PROSE("label", "Response"),
+                   COLUMNS(SCENE("scene", "Scene"), PROSE("label", "Response"),
                            INTERVAL("p_seen", "Offered in a game"),
                            INTERVAL("share", "Taken when offered"), PLACE));
 }
@@ -276,7 +290,7 @@ static void add_tests(const Report *report) {
     if (!open_section(report, tests, "tests", "Tests", "How often each test is won.")) return;
     if (*formula) page_paragraph(report->page, "Every rate rests on this formula: %s", formula);
     add_marked(report, ROWS_TESTS, "tests", tests,
-               COLUMNS(PLAIN("scene", "Scene"), PROSE("text", "Test"), PLAIN("tried", "Tries"),
+               COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Test"), PLAIN("tried", "Tries"),
                        INTERVAL("win_rate", "Won"), PLACE));
 }
 
@@ -299,7 +313,7 @@ static void add_epilogues(const Report *report) {
             report, epilogues, "epilogues", "Epilogues",
             "The closing scenes that games offer, read or not. One game can offer several."))
         add_marked(report, ROWS_SIGNALS, "epilogues", epilogues,
-                   COLUMNS(PLAIN("name", "Epilogue"), PLAIN("games_seen", "Games"),
+                   COLUMNS(SCENE("name", "Epilogue"), PLAIN("games_seen", "Games"),
                            INTERVAL("p_seen", "Offered in a game"),
                            PLAIN("first_game", "First game"), PLACE));
 }
@@ -377,19 +391,26 @@ Page *report_page(const Results *results, const Reasons *reasons G_GNUC_UNUSED,
         return report.page;
     }
     add_tiles(&report);
+    add_views(&report);
+    page_part(report.page, "What to look at", "What most deserves a writer's time comes first.");
     add_findings(&report, findings);
-    add_discovery(&report);
-    add_deck(&report);
+    page_part(report.page, "The story", "Where games go, and how they end.");
+    add_outcomes(&report);
+    add_epilogues(&report);
     add_scenes(&report);
     add_events(&report);
-    add_repeats(&report);
+    page_part(report.page, "The text", "What players read, what they choose, and how they fare.");
     add_passages(&report);
     add_variants(&report);
     add_responses(&report);
     add_tests(&report);
-    add_outcomes(&report);
-    add_epilogues(&report);
+    page_part(report.page, "Playing again", "How long the game stays new, and what comes back.");
+    add_discovery(&report);
+    add_repeats(&report);
+    add_deck(&report);
+    page_part(report.page, "The numbers", "What the game keeps count of as it goes.");
     add_economy(&report);
+    page_part(report.page, "Behind the odds", "Who played, and what had to be assumed.");
     add_personas(&report);
     add_rules(&report);
     add_assumptions(&report);
