@@ -92,6 +92,8 @@ Flow *ledger_flow(Ledger *ledger, FlowKey key) {
 
 void ledger_merge(Ledger *into, const Ledger *from) {
     into->games += from->games;
+    into->traced += from->traced;
+    into->reads += from->reads;
     into->careers += from->careers;
     for (int32_t i = 0; i < into->periods.count; i++) into->played[i] += from->played[i];
     for (int32_t i = 0; i < into->account_count; i++)

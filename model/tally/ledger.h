@@ -65,6 +65,7 @@ typedef struct {
     int32_t account_count;
     Periods periods;
     uint64_t games, careers; /* that were counted */
+    uint64_t traced, reads;  /* instructions and accounts: the work that it took */
     uint64_t *played;        /* by period: its years, turns or choices, summed over the games */
     /* By account: its value in games that ended before their first sample, and so start there. */
     Moments *unsampled;

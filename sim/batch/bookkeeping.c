@@ -63,6 +63,7 @@ static Entry *entry_for(Bookkeeper *keeper, FlowKey key) {
 
 static void enter(Bookkeeper *keeper, int32_t account, const StoryPlace *place, int32_t step) {
     double reading = account_read(keeper->reader, account);
+    keeper->ledger->reads++;
     double change = reading - keeper->readings[account];
     if (change == 0) return;
     keeper->readings[account] = reading;
@@ -118,6 +119,7 @@ static bool ends_line(Op op) {
 
 static void before_instruction(void *context, Game *game, const Instruction *at) {
     Bookkeeper *keeper = context;
+    keeper->ledger->traced++;
     if (keeper->marked_count && (keeper->is_summons || ends_line(at->op) ||
                                  !story_places_match(keeper->place, place_of(game, at))))
         settle(keeper);
