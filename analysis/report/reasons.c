@@ -1,5 +1,5 @@
 /* Chooses the things for which a report wants a reason, and holds those reasons for the findings to
- * look up. experiments/why/explaining.c works them out. */
+ * look up. experiments/why/reasoning.c works them out. */
 #include "analysis/report/reasons.h"
 
 #include "analysis/show/wording.h"
@@ -7,6 +7,8 @@
 static void reason_clear(gpointer reason) {
     g_free(((Reason *)reason)->text);
     g_free(((Reason *)reason)->word);
+    g_free(((Reason *)reason)->cause);
+    g_free(((Reason *)reason)->cause_file);
 }
 
 Reasons *reasons_new(void) {
@@ -20,6 +22,9 @@ Reasons *reasons_new(void) {
 void reasons_free(Reasons *reasons) {
     g_array_unref(reasons->all);
     g_array_unref(reasons->deals);
+    g_clear_pointer(&reasons->traffic.links, g_array_unref);
+    g_clear_pointer(&reasons->traffic.flows, g_array_unref);
+    g_clear_pointer(&reasons->traffic.strings, g_string_chunk_free);
     g_free(reasons->note);
     g_free(reasons);
 }
@@ -36,6 +41,13 @@ GArray *reasons_wanted(const Results *results) {
         if (!(catalog_item(catalog, ITEM_SCENE, i)->flags & ITEM_HIDDEN) &&
             !ever_moved(results, ITEM_SCENE, i))
             g_array_append_val(targets, ((StoryTarget){TARGET_SCENE, i}));
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_PASSAGE); i++)
+        if (!ever_moved(results, ITEM_PASSAGE, i))
+            g_array_append_val(targets, ((StoryTarget){TARGET_PASSAGE, i}));
+    for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++)
+        if (!g_str_equal(catalog_item(catalog, ITEM_RESPONSE, i)->kind, "input") &&
+            !ever_moved(results, ITEM_RESPONSE, i))
+            g_array_append_val(targets, ((StoryTarget){TARGET_RESPONSE, i}));
     for (guint i = 0; i < catalog->endings->len; i++) {
         const char *name = catalog->endings->pdata[i];
         int32_t at = tally_find_outcome(results->tally, OUTCOME_ENDING, name, "", "", 0);
@@ -43,27 +55,30 @@ GArray *reasons_wanted(const Results *results) {
             (at < 0 || !outcome_games(&g_array_index(results->tally->outcomes, Outcome, at))))
             g_array_append_val(targets, ((StoryTarget){TARGET_ENDING, (int32_t)i}));
     }
-    for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
-        const Item *response = catalog_item(catalog, ITEM_RESPONSE, i);
-        if (response->scene >= 0 && !g_str_equal(response->kind, "input") &&
-            ever_moved(results, ITEM_SCENE, response->scene) &&
-            !ever_moved(results, ITEM_RESPONSE, i))
-            g_array_append_val(targets, ((StoryTarget){TARGET_RESPONSE, i}));
-    }
     return targets;
 }
 
+static int compare_targets(gconstpointer left, gconstpointer right) {
+    StoryTarget one = ((const Reason *)left)->target, other = ((const Reason *)right)->target;
+    return one.kind != other.kind ? (int)one.kind - (int)other.kind : one.item - other.item;
+}
+
 const Reason *reasons_find(const Reasons *reasons, StoryTarget target) {
-    for (guint i = 0; reasons && i < reasons->all->len; i++) {
-        const Reason *reason = &g_array_index(reasons->all, Reason, i);
-        if (reason->target.kind == target.kind && reason->target.item == target.item) return reason;
-    }
-    return NULL;
+    guint at;
+    if (!reasons ||
+        !g_array_binary_search(reasons->all, &(Reason){.target = target}, compare_targets, &at))
+        return NULL;
+    return &g_array_index(reasons->all, Reason, at);
+}
+
+static int compare_deals(gconstpointer left, gconstpointer right) {
+    return ((const Deals *)left)->scene - ((const Deals *)right)->scene;
 }
 
 const Deals *reasons_deals(const Reasons *reasons, int32_t scene) {
-    for (guint i = 0; reasons && i < reasons->deals->len; i++)
-        if (g_array_index(reasons->deals, Deals, i).scene == scene)
-            return &g_array_index(reasons->deals, Deals, i);
-    return NULL;
+    guint at;
+    if (!reasons ||
+        !g_array_binary_search(reasons->deals, &(Deals){.scene = scene}, compare_deals, &at))
+        return NULL;
+    return &g_array_index(reasons->deals, Deals, at);
 }

@@ -13,7 +13,8 @@ typedef struct {
     char *text;
     char *word; /* that names the target in a shell */
     /* The root cause: the first thing on every way there that never happened. Reasons with equal
-     * `cause` share it. These are NULL and 0 where none is known, and the strings are owned. */
+     * `cause`, which is one short sentence, share it. These are NULL and 0 where none is known, and
+     * the strings are owned. */
     char *cause, *cause_file;
     int32_t cause_line;
 } Reason;
@@ -27,8 +28,8 @@ typedef struct {
 
 typedef struct {
     Traffic traffic; /* its arrays are NULL where the games cannot be played again */
-    GArray *deals;   /* of Deals, for the scenes that were counted */
-    GArray *all;     /* of Reason, whose text and word it owns */
+    GArray *deals;   /* of Deals, for the scenes that were counted, in their order */
+    GArray *all;     /* of Reason, whose strings it owns, in order of the target's kind and item */
     char *note;      /* NULL, or a sentence on where they come from or why there are none */
 } Reasons;
 
@@ -36,8 +37,8 @@ Reasons *reasons_new(void);
 void reasons_free(Reasons *reasons);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reasons, reasons_free)
 
-/* An array of StoryTarget: the scenes and endings that no game had, and the responses that were
- * never offered in scenes that ran. */
+/* An array of StoryTarget, in order of kind and item: the scenes, passages and endings that no game
+ * had, and the responses that were never offered. */
 GArray *reasons_wanted(const Results *results);
 /* NULL if there is none, or `reasons` is NULL. */
 const Reason *reasons_find(const Reasons *reasons, StoryTarget target);

@@ -147,6 +147,44 @@ static void find_obstacles(const WatchedBatch *batch, const GArray *goals, int32
     if (strong) g_array_set_size(obstacles, strong);
 }
 
+bool obstacle_is_more_telling(const StoryGraph *graph, const Obstacle *one, const Obstacle *other) {
+    return one->link != NO_LINK &&
+           (other->link == NO_LINK || compare_obstacles(one, other, graph->links) < 0);
+}
+
+/* The same search as find_obstacles, but forwards from all obstacles at once. A link is queued
+ * again whenever a more telling obstacle comes to it. */
+Obstacle *first_obstacles(const WatchedBatch *batch, const bool *unwatched) {
+    const StoryGraph *graph = watched_graph(batch);
+    Obstacle *first = g_new(Obstacle, (gsize)graph->link_count);
+    g_autofree bool *is_settled = g_new(bool, (gsize)graph->link_count);
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (int32_t i = 0; i < graph->link_count; i++) {
+        first[i] = (Obstacle){.link = NO_LINK};
+        is_settled[i] = watched_games_past(batch, i) > 0;
+        if (is_settled[i] || (!unwatched[i] && busiest_before(batch, &graph->links[i]) == NO_LINK))
+            continue;
+        first[i] =
+            (Obstacle){i, unwatched[i] ? CAUSE_UNWATCHED : cause_at(batch, &graph->links[i]), 0};
+        is_settled[i] = first[i].cause != CAUSE_CUT_SHORT;
+        g_array_append_val(queue, i);
+    }
+    for (guint next = 0; next < queue->len; next++) {
+        int32_t at = g_array_index(queue, int32_t, next);
+        Indices after = graph->links[at].after;
+        for (int32_t i = 0; i < after.count; i++) {
+            int32_t later = after.at[i];
+            Obstacle offered = first[at];
+            offered.steps_left += link_is_step(&graph->links[later]);
+            if (is_settled[later] || !obstacle_is_more_telling(graph, &offered, &first[later]))
+                continue;
+            first[later] = offered;
+            g_array_append_val(queue, later);
+        }
+    }
+    return first;
+}
+
 /* The chain */
 
 /* A link in the best-first search. `from` is the next link towards the target, and `order` counts

@@ -22,6 +22,7 @@ typedef enum {
     CAUSE_WEIGHT,    /* the scene's condition held, but never with a weight above 0 */
     CAUSE_NOT_DUE,   /* the scene was triggered, and games ended first */
     CAUSE_CUT_SHORT, /* play passed a link before it, and ended or turned aside */
+    CAUSE_UNWATCHED, /* games of the batch got there, but none of those that were watched */
 } ObstacleCause;
 
 /* A link that no game passed, though some came up to it. */
@@ -41,6 +42,12 @@ typedef struct {
 Blockers *blockers_find(const WatchedBatch *batch, StoryTarget target);
 void blockers_free(Blockers *blockers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blockers, blockers_free)
+
+/* For each link that no game passed, the most telling obstacle before it, or one whose `link` is
+ * -1. One search serves every target. `unwatched` marks the links which only games that were not
+ * watched got to, so that nothing before them is to blame. The caller frees the array. */
+Obstacle *first_obstacles(const WatchedBatch *batch, const bool *unwatched);
+bool obstacle_is_more_telling(const StoryGraph *graph, const Obstacle *one, const Obstacle *other);
 
 static inline const StoryGraph *watched_graph(const WatchedBatch *batch) {
     return batch->condition_tally->program->story_graph;

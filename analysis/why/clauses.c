@@ -82,7 +82,9 @@ static bool is_numeral(const char *text) {
 }
 
 static bool is_name(const char *text) {
-    return !is_numeral(text) && g_regex_match_simple("^[\\w.]+$", text, 0, 0);
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        if (*at != '_' && *at != '.' && !g_unichar_isalnum(g_utf8_get_char(at))) return false;
+    return *text && !is_numeral(text);
 }
 
 static PartKind mirror(PartKind kind) {

@@ -12,7 +12,7 @@ static const char *const CAUSE_NAMES[] = {
     [CAUSE_OUTDRAWN] = "outdrawn",   [CAUSE_NOT_CHOSEN] = "not_chosen",
     [CAUSE_CONDITION] = "condition", [CAUSE_WEIGHT] = "weight",
     [CAUSE_SELDOM] = "condition",    [CAUSE_NOT_DUE] = "not_due",
-    [CAUSE_CUT_SHORT] = "cut_short"};
+    [CAUSE_CUT_SHORT] = "cut_short", [CAUSE_UNWATCHED] = "unwatched"};
 
 static const Column PROOF[] = {
     {"text", NULL, COLUMN_TEXT}, {"file", NULL, COLUMN_TEXT}, {"line", NULL, COLUMN_INDEX}, {0}};
@@ -64,11 +64,7 @@ static void add_place(Table *table, const WatchedBatch *batch, const StoryLink *
     int32_t scene = link->origin.scene;
     table_add_text(table,
                    scene < 0 ? "" : catalog_item(batch->results->catalog, ITEM_SCENE, scene)->id);
-    /* An arm of an `if` is best found by its condition. */
-    const StoryGraph *graph = watched_graph(batch);
-    const StoryPlace *origin = link->kind == LINK_BRANCH
-                                   ? &graph->parts[graph->conditions[link->condition].part].origin
-                                   : &link->origin;
+    const StoryPlace *origin = link_place(watched_graph(batch), link);
     table_add_text(table, origin->file);
     table_add_number(table, origin->line);
 }
@@ -185,26 +181,32 @@ void explanation_add_proof(Explanation *explanation, const char *file, int32_t l
     table_add_number(explanation->proof, line);
 }
 
+char *reason_from_proof(const GPtrArray *steps, bool on_host) {
+    GString *text =
+        g_string_new(on_host ? "No simulated game can get there, though the real one may"
+                             : "No game can get there");
+    for (guint i = 0; i < steps->len; i++) {
+        /* Without their places, like steps would only repeat each other. */
+        if (i && g_str_equal(steps->pdata[i], steps->pdata[i - 1])) continue;
+        g_string_append_printf(text, "%s %s", i ? ";" : ":", (const char *)steps->pdata[i]);
+    }
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+char *reason_from_obstacle(const char *text, const char *file, double line) {
+    if (!text) return g_strdup("No way to it was found from where these games start.");
+    g_autofree char *place = say_place(file, line);
+    return *file ? g_strdup_printf("The cause is at %s. %s", place, text) : g_strdup(text);
+}
+
 char *explanation_reason(const Explanation *explanation) {
     if (explanation->verdict == WHY_SEEN) return g_strdup("");
-    if (table_rows(explanation->proof)) {
-        GString *text = g_string_new(
-            explanation->on_host ? "No simulated game can get there, though the real one may"
-                                 : "No game can get there");
-        const char *last = "";
-        for (int row = 0; row < table_rows(explanation->proof); row++) {
-            /* Without their places, like steps would only repeat each other. */
-            const char *step = table_text(explanation->proof, row, "text");
-            if (!g_str_equal(step, last))
-                g_string_append_printf(text, "%s %s", row ? ";" : ":", step);
-            last = step;
-        }
-        return g_string_free(g_string_append_c(text, '.'), FALSE);
-    }
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    for (int row = 0; row < table_rows(explanation->proof); row++)
+        g_ptr_array_add(steps, (gpointer)table_text(explanation->proof, row, "text"));
+    if (steps->len) return reason_from_proof(steps, explanation->on_host != NULL);
     const Table *obstacles = explanation->obstacles;
-    if (!table_rows(obstacles))
-        return g_strdup("No way to it was found from where these games start.");
-    const char *text = table_text(obstacles, 0, "text"), *file = table_text(obstacles, 0, "file");
-    g_autofree char *place = say_place(file, table_number(obstacles, 0, "line"));
-    return *file ? g_strdup_printf("The cause is at %s. %s", place, text) : g_strdup(text);
+    if (!table_rows(obstacles)) return reason_from_obstacle(NULL, "", 0);
+    return reason_from_obstacle(table_text(obstacles, 0, "text"), table_text(obstacles, 0, "file"),
+                                table_number(obstacles, 0, "line"));
 }

@@ -42,3 +42,7 @@ void explanation_add_proof(Explanation *explanation, const char *file, int32_t l
 
 /* The root cause in a sentence or two; empty for something that was seen. The caller frees it. */
 char *explanation_reason(const Explanation *explanation);
+/* The same, from the texts of a proof's steps. */
+char *reason_from_proof(const GPtrArray *steps, bool on_host);
+/* The same, from the first obstacle's description, which is NULL if there is none. */
+char *reason_from_obstacle(const char *text, const char *file, double line);

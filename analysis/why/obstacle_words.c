@@ -4,7 +4,7 @@
 #include "analysis/why/clauses.h"
 #include "analysis/show/wording.h"
 
-enum { FEW_TRIES = 30, NAMED_WINNERS = 3, LABEL_WIDTH = 60 };
+enum { FEW_TRIES = 30, NAMED_WINNERS = 3, LABEL_WIDTH = 60, CONDITION_WIDTH = 100 };
 
 static int compare_winners(gconstpointer left, gconstpointer right) {
     const Winner *one = left, *other = right;
@@ -91,9 +91,11 @@ static void describe_needs(GString *text, const WatchedBatch *batch, const Story
 static void describe_other_arm(GString *text, const WatchedBatch *batch, const StoryLink *link) {
     const StoryGraph *graph = watched_graph(batch);
     const StoryLink *at = NULL;
-    for (int32_t i = 0; i < graph->link_count && !at; i++)
-        if (graph->links[i].condition == link->condition && graph->links[i].sense != link->sense)
-            at = &graph->links[i];
+    Indices arms = link->before.count ? graph->links[link->before.at[0]].after : (Indices){0};
+    for (int32_t i = 0; i < arms.count && !at; i++) {
+        const StoryLink *arm = &graph->links[arms.at[i]];
+        if (arm->condition == link->condition && arm->sense != link->sense) at = arm;
+    }
     for (int32_t steps = 0; at && at->after.count == 1 && steps < graph->link_count; steps++) {
         int32_t next = at->after.at[0];
         at = &graph->links[next];
@@ -185,6 +187,14 @@ static void describe_cut_short(GString *text, const WatchedBatch *batch, const S
                            OUTCOME_KIND_NAMES[stop->kind], stop->name);
 }
 
+static void describe_unwatched(GString *text, const WatchedBatch *batch, const StoryLink *link) {
+    g_autofree char *step = link_describe(batch->condition_tally->program, link);
+    g_string_append_printf(text,
+                           "The way there is by %s. Few games came that near, and none of them "
+                           "was played again, so what stopped them is not known.",
+                           step);
+}
+
 /* How many times games tried the obstacle, for the causes in which luck has a part. */
 static uint64_t tries_at(const WatchedBatch *batch, const Obstacle *obstacle) {
     const StoryLink *link = &watched_graph(batch)->links[obstacle->link];
@@ -217,8 +227,59 @@ char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle) {
                                scene_name(batch, link->item));
         break;
     case CAUSE_CUT_SHORT: describe_cut_short(text, batch, link); break;
+    case CAUSE_UNWATCHED: describe_unwatched(text, batch, link); break;
     }
     if (tries_at(batch, obstacle) < FEW_TRIES)
         g_string_append(text, " With so few tries that may be luck, so play more games.");
     return g_string_free(text, FALSE);
+}
+
+static void summarise_condition(GString *text, const WatchedBatch *batch, const StoryLink *link,
+                                const char *how_often) {
+    const StoryGraph *graph = watched_graph(batch);
+    g_autofree char *condition =
+        text_fitted(graph->parts[graph->conditions[link->condition].part].text, CONDITION_WIDTH);
+    if (link->kind == LINK_TEST)
+        g_string_append_printf(
+            text, "The test \"%s\" in %s was never %s",
+            link->item < 0 ? condition
+                           : catalog_item(batch->results->catalog, ITEM_TEST, link->item)->text,
+            scene_name(batch, link->origin.scene), link->sense ? "won" : "lost");
+    else
+        g_string_append_printf(text, "\"%s\" was %s %s%s", condition, how_often,
+                               link->sense ? "true" : "false",
+                               link->kind == LINK_DUE ? " when its scene was due" : "");
+}
+
+char *obstacle_summarise(const WatchedBatch *batch, const Obstacle *obstacle) {
+    const StoryLink *link = &watched_graph(batch)->links[obstacle->link];
+    g_autofree char *step = link_describe(batch->condition_tally->program, link);
+    GString *text = g_string_new(NULL);
+    switch (obstacle->cause) {
+    case CAUSE_OUTDRAWN:
+        g_string_append_printf(text, "%s lost every draw", scene_name(batch, link->item));
+        break;
+    case CAUSE_NOT_CHOSEN:
+        add_response(text, batch, link);
+        g_string_append(text, " was never chosen");
+        break;
+    case CAUSE_CONDITION: summarise_condition(text, batch, link, "never"); break;
+    case CAUSE_SELDOM: summarise_condition(text, batch, link, "seldom"); break;
+    case CAUSE_WEIGHT:
+        g_string_append_printf(text, "%s had no weight above 0", scene_name(batch, link->item));
+        break;
+    case CAUSE_NOT_DUE:
+        g_string_append_printf(text, "Games ended before %s was due",
+                               scene_name(batch, link->item));
+        break;
+    case CAUSE_CUT_SHORT: g_string_append_printf(text, "No game got as far as %s", step); break;
+    case CAUSE_UNWATCHED: g_string_append_printf(text, "Few games came near %s", step); break;
+    }
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+/* An arm of an `if` is best found by its condition. */
+const StoryPlace *link_place(const StoryGraph *graph, const StoryLink *link) {
+    return link->kind == LINK_BRANCH ? &graph->parts[graph->conditions[link->condition].part].origin
+                                     : &link->origin;
 }

@@ -2,10 +2,23 @@
  * that were named beforehand. */
 #pragma once
 
-#include "analysis/report/findings.h"
 #include "analysis/why/explanation.h"
 #include "experiments/run/record.h"
+#include "experiments/why/reasoning.h"
 #include "scenes/check/proof/proof.h"
+
+/* A prover that is made when it is first needed. It starts as all zeros. */
+typedef struct {
+    Program *unwatched;
+    Prover *prover;
+} Proving;
+
+/* The proof that no game comes to the target, or NULL. */
+Proof *proving_prove(Proving *proving, const Content *content, StoryTarget target);
+void proving_clear(Proving *proving);
+
+/* The scene behind one of the manifest's endings, if no game entered it; or else the target. */
+StoryTarget target_to_explain(const Results *results, StoryTarget target);
 
 typedef struct {
     WatchedBatch batch;
@@ -13,8 +26,7 @@ typedef struct {
     ConditionTally *condition_tally;
     Ledger *ledger; /* NULL until explaining_measure */
     const Content *content;
-    Program *unwatched; /* for the prover; both are made when they are first needed */
-    Prover *prover;
+    Proving proving;
 } Explaining;
 
 /* The content must be compiled for explaining, and outlive it. */
@@ -28,8 +40,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explaining, explaining_free)
 void explaining_measure(Explaining *explaining, StoryTarget target, int threads);
 
 Explanation *explaining_explain(Explaining *explaining, StoryTarget asked);
-
-/* Reasons for all that a stored batch never saw, from its first games played again, which also tell
- * how often the deck dealt its commonest scenes. Takes the results' sources. Where there can be
- * none, their note says why. */
-Reasons *reasons_for_unseen(Results *results);

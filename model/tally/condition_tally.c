@@ -46,9 +46,11 @@ ConditionTally *condition_tally_new(const Program *program, const StoryTarget *t
 }
 
 void condition_tally_reopen(ConditionTally *tally, int32_t condition) {
+    PartRecord *whole = &tally->parts[tally->program->story_graph->conditions[condition].part];
+    if (sum_of_groups(whole->asked)) return;
     tally->counting = COUNTING_CLAUSES;
     tally->is_reopened[condition] = true;
-    tally->parts[tally->program->story_graph->conditions[condition].part] = unread_part();
+    *whole = unread_part();
 }
 
 ConditionTally *condition_tally_like(const ConditionTally *tally) {

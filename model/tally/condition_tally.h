@@ -44,8 +44,10 @@ typedef struct {
  * quicker to play twice, and to read clauses only in the few conditions that turn out to matter. */
 typedef enum {
     COUNTING_EVERYTHING,
-    COUNTING_OUTCOMES, /* the links, and only the counts of games for whole conditions */
-    COUNTING_CLAUSES,  /* nothing but the conditions that `is_reopened` marks */
+    /* The links, and only the counts of games for whole conditions. A draw's condition and weight
+     * are still counted in full, since they tell when its scene was eligible. */
+    COUNTING_OUTCOMES,
+    COUNTING_CLAUSES, /* nothing but the conditions that `is_reopened` marks */
 } ConditionCounting;
 
 typedef struct {
@@ -64,7 +66,8 @@ ConditionTally *condition_tally_new(const Program *program, const StoryTarget *t
 void condition_tally_free(ConditionTally *tally);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConditionTally, condition_tally_free)
 
-/* After COUNTING_OUTCOMES: has the next batch, of the same games, count that condition in full. */
+/* After COUNTING_OUTCOMES: has the next batch, of the same games, count that condition in full,
+ * unless it has been. */
 void condition_tally_reopen(ConditionTally *tally, int32_t condition);
 
 /* An empty tally for the same targets. */

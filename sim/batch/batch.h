@@ -26,6 +26,9 @@ typedef struct {
     ConditionTally
         *evidence; /* may be NULL; otherwise the games that count are watched, and add to it */
     Shard shard;
+    /* May be NULL. Otherwise only the players with these numbers play, and the options' `games`
+     * counts their games. The numbers ascend. Such a tally is not to be stored or merged. */
+    const int64_t *players;
     Bookmark *bookmark;   /* may be NULL; otherwise the batch starts there, and moves it on */
     const Tally *earlier; /* of the games before the bookmark; NULL if there are none */
 

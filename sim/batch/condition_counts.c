@@ -4,8 +4,6 @@
 
 #include "sim/vm/trace.h"
 
-#include <string.h>
-
 /* A mark is the number of the latest game in which something happened, plus one. */
 typedef struct {
     int64_t asked, was[2];
@@ -21,7 +19,6 @@ struct ConditionCounts {
     ConditionTally *all, *own;
     const StoryGraph *story_graph;
     LinkWatcher *watcher;
-    bool *always_muted; /* by address: how the watcher begins each game */
     int64_t mark;
     int group;
     int64_t *link_marks;
@@ -127,9 +124,9 @@ static void choose_what_to_watch(ConditionCounts *condition_counts) {
     for (int32_t index = 0; index < story_graph->link_count; index++) {
         const StoryLink *link = &story_graph->links[index];
         if (!condition_counts->all->leads_there[index]) continue;
-        if (link->condition >= 0) wanted[link->condition] = reads;
+        if (link->condition >= 0) wanted[link->condition] |= reads || link->kind == LINK_DRAW;
         if (link->kind != LINK_DRAW) continue;
-        if (link->weight >= 0) wanted[link->weight] = reads;
+        if (link->weight >= 0) wanted[link->weight] = true;
         g_array_append_val(condition_counts->surveyed, ((Surveyed){.scene = link->item}));
     }
 }
@@ -149,22 +146,20 @@ ConditionCounts *condition_counts_new(ConditionTally *tally, Game *game) {
                           .surveyed = g_array_new(FALSE, FALSE, sizeof(Surveyed))};
     choose_what_to_watch(condition_counts);
     LinkWatcher *watcher = game->watcher = condition_counts->watcher;
-    watcher->read = tally->counting == COUNTING_OUTCOMES ? NULL : on_read;
+    watcher->read = on_read;
     watcher->came_out = tally->counting == COUNTING_OUTCOMES ? on_came_out : NULL;
     watcher->passed = tally->counting == COUNTING_CLAUSES ? NULL : on_passed;
     watcher->drawn = on_drawn;
     watcher->context = condition_counts;
     watcher->mutes_repeats = true;
     watcher_mute_unwanted(watcher, tally->program);
-    condition_counts->always_muted = g_memdup2(watcher->is_muted, (gsize)tally->program->code_size);
     return condition_counts;
 }
 
 void condition_counts_begin_game(ConditionCounts *condition_counts, int64_t number, int group) {
     condition_counts->mark = number + 1;
     condition_counts->group = group;
-    memcpy(condition_counts->watcher->is_muted, condition_counts->always_muted,
-           (size_t)condition_counts->all->program->code_size);
+    watcher_unmute_repeats(condition_counts->watcher);
 }
 
 void condition_counts_finish(ConditionCounts *condition_counts) {
@@ -174,7 +169,6 @@ void condition_counts_finish(ConditionCounts *condition_counts) {
     watcher_free(condition_counts->watcher);
     g_free(condition_counts->link_marks);
     g_free(condition_counts->outcome_marks);
-    g_free(condition_counts->always_muted);
     g_free(condition_counts->part_marks);
     g_free(condition_counts->holds);
     g_array_unref(condition_counts->surveyed);

@@ -94,7 +94,11 @@ void worker_finish(Worker *worker) {
 }
 
 static int64_t game_at(const Worker *worker, const Round *round, int64_t row) {
-    return shard_game(worker->batch->shard, worker->batch->options->career, round->first + row);
+    const Batch *batch = worker->batch;
+    int32_t career = batch->options->career;
+    int64_t index = round->first + row;
+    if (batch->players) return batch->players[index / career] * career + index % career;
+    return shard_game(batch->shard, career, index);
 }
 
 static void record_game(Worker *worker, Round *round, int32_t row) {

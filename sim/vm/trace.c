@@ -17,6 +17,16 @@ static bool *all_true(int32_t count) {
     return row;
 }
 
+static void list_surveyed(LinkWatcher *watcher, const Program *program) {
+    watcher->surveyed.count = 0;
+    for (int32_t i = 0; i < program->script_count; i++) {
+        const SceneWays *scene = &program->story_graph->scenes[i];
+        bool wanted = (scene->condition >= 0 && watcher->wants_condition[scene->condition]) ||
+                      (scene->weight >= 0 && watcher->wants_condition[scene->weight]);
+        if (scene->draw >= 0 && wanted) watcher->surveyed.at[watcher->surveyed.count++] = i;
+    }
+}
+
 LinkWatcher *watcher_new(const Program *program) {
     const StoryGraph *story_graph = program->story_graph;
     LinkWatcher *watcher = g_new(LinkWatcher, 1);
@@ -26,6 +36,9 @@ LinkWatcher *watcher_new(const Program *program) {
                              .is_muted = g_new0(bool, (gsize)program->code_size + sizeof(int32_t)),
                              .readings = g_new0(PartReading, (gsize)story_graph->part_count + 1),
                              .is_fresh = g_new0(bool, (gsize)story_graph->part_count + 1)};
+    watcher->repeats.at = g_new(int32_t, (gsize)program->code_size);
+    watcher->surveyed.at = g_new(int32_t, (gsize)program->script_count);
+    list_surveyed(watcher, program);
     return watcher;
 }
 
@@ -34,6 +47,8 @@ void watcher_free(LinkWatcher *watcher) {
     g_free(watcher->wants_condition);
     g_free(watcher->wants_link);
     g_free(watcher->is_muted);
+    g_free(watcher->repeats.at);
+    g_free(watcher->surveyed.at);
     g_free(watcher->readings);
     g_free(watcher->is_fresh);
     g_free(watcher);
@@ -93,10 +108,19 @@ void watcher_mute_unwanted(LinkWatcher *watcher, const Program *program) {
         if (at->op == OP_JUDGE) *is_muted = !watcher->came_out && !wants_clauses(watcher, at->d);
         if (at->op == OP_PASS) *is_muted = !watcher->passed || !watcher->wants_link[at->d];
     }
+    list_surveyed(watcher, program);
+}
+
+void watcher_unmute_repeats(LinkWatcher *watcher) {
+    while (watcher->repeats.count)
+        watcher->is_muted[watcher->repeats.at[--watcher->repeats.count]] = false;
 }
 
 static void mute_repeats(LinkWatcher *watcher, const Game *game, const Instruction *at) {
-    if (watcher->mutes_repeats) watcher->is_muted[at - game->program->code] = true;
+    int32_t address = (int32_t)(at - game->program->code);
+    if (!watcher->mutes_repeats || watcher->is_muted[address]) return;
+    watcher->is_muted[address] = true;
+    watcher->repeats.at[watcher->repeats.count++] = address;
 }
 
 static void read_clause(LinkWatcher *watcher, Game *game, const Instruction *at) {
@@ -196,10 +220,10 @@ static void rehearse(Game *game, int32_t draw, int32_t condition, KeyPurpose pur
 
 /* The probes of a draw meet only a few cards, so each that is wanted is read here. */
 static void survey_deck(Game *game, int32_t draw) {
-    const Program *program = game->program;
-    for (int32_t i = 0; i < program->script_count; i++) {
-        const SceneWays *scene = &program->story_graph->scenes[i];
-        if (scene->draw < 0 || game->ready_at[i + 1] > game->state.turn) continue;
+    Indices surveyed = game->watcher->surveyed;
+    for (int32_t i = 0; i < surveyed.count; i++) {
+        const SceneWays *scene = &game->program->story_graph->scenes[surveyed.at[i]];
+        if (game->ready_at[surveyed.at[i] + 1] > game->state.turn) continue;
         rehearse(game, draw, scene->condition, KEY_CONDITION);
         rehearse(game, draw, scene->weight, KEY_WEIGHT);
     }

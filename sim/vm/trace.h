@@ -36,10 +36,12 @@ typedef struct LinkWatcher {
 
     /* By address: compiled code need not report that instruction. None is muted at first. */
     bool *is_muted;
-    /* A PASS or an unwanted JUDGE mutes itself, until the caller clears it. */
+    /* A PASS or an unwanted JUDGE mutes itself, until watcher_unmute_repeats. */
     bool mutes_repeats;
 
     /* Its own. */
+    Indices repeats;  /* the addresses that have muted themselves */
+    Indices surveyed; /* the scenes whose condition or weight may be wanted at a draw */
     PartReading *readings;
     bool *is_fresh; /* by part: play has read it since its condition began */
     bool peeking;
@@ -53,6 +55,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkWatcher, watcher_free)
 /* Mutes every instruction that no callback is wanted for. After that, only wanted conditions can be
  * peeked at, and no callback may ask for a stop. */
 void watcher_mute_unwanted(LinkWatcher *watcher, const Program *program);
+void watcher_unmute_repeats(LinkWatcher *watcher);
 
 /* How a condition stands now, wherever the game is: also from a callback, but for that callback's
  * own condition. Its dice are thrown from `key`, and tell nothing of the game's. Gives the

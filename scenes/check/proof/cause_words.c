@@ -421,3 +421,14 @@ char *wording_of_cause(Prover *prover, const Cause *cause) {
     }
     return g_string_free(w.text, FALSE);
 }
+
+char *topic_of_cause(Prover *prover, const Cause *cause) {
+    Value only;
+    if (cause->kind == CAUSE_NEED && cause->cell != NO_CELL && !cause->is_local &&
+        range_is_single(prover->fixpoint->cells[cause->cell].range, &only))
+        return g_strdup_printf("%d", cause->cell);
+    g_autofree char *text = wording_of_cause(prover, cause);
+    return cause->is_local || cause->cell == NO_CELL
+               ? g_strdup_printf("%s %d %s", cause->file, cause->line, text)
+               : g_steal_pointer(&text);
+}

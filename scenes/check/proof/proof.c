@@ -209,13 +209,24 @@ static void explain_pending(ProofWriter *t) {
     }
 }
 
+static void name_root(Prover *prover, Proof *proof, BlockedEdge root) {
+    g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
+    causes_of(prover, root, causes);
+    const Cause *cause = &g_array_index(causes, Cause, 0);
+    g_autofree char *text = wording_of_cause(prover, cause);
+    g_autofree char *topic = topic_of_cause(prover, cause);
+    proof->root = (ProofStep){arena_strdup(proof->arena, cause->file), cause->line,
+                              arena_strdup(proof->arena, text)};
+    proof->topic = arena_strdup(proof->arena, topic);
+}
+
 Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     if (!prover_rules_out(prover, subject, index)) return NULL;
     dead_code_analyse(prover);
     prover->proofs++;
     Arena *arena = arena_new();
     Proof *proof = ARENA_NEW(arena, Proof);
-    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), arena, NULL};
+    *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), .arena = arena};
     const Item *item = subject == PROOF_OF_ENDING
                            ? NULL
                            : catalog_item(prover->program->catalog, KINDS[subject], index);
@@ -232,11 +243,14 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     explain_pending(&t);
     if (first == NO_NODE) {
         say(&t, item ? item->file : "", item ? item->line : 0, g_strdup("nothing leads here"));
+        proof->root = g_array_index(proof->steps, ProofStep, 0);
+        proof->topic = arena_printf(arena, "%s %d", proof->root.file, proof->root.line);
         return proof;
     }
     if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is blocked too"));
-    if (pending->len || !t.has_cause)
-        explain_blocked_edge(&t, prover->blockers[dead_code_root(prover, first)]);
+    BlockedEdge root = prover->blockers[dead_code_root(prover, first)];
+    if (pending->len || !t.has_cause) explain_blocked_edge(&t, root);
+    name_root(prover, proof, root);
     SettingsUsed settings =
         settings_behind(prover, (const int32_t *)(void *)counted_at->data, counted_at->len);
     if (settings.on_host) proof->on_host = arena_strdup(arena, settings.text);

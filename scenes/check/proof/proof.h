@@ -28,6 +28,8 @@ typedef struct {
     /* If it rests on what stands in for the game's host, that step's text; otherwise NULL. It then
      * holds for the simulated games, and says nothing of the real one. */
     const char *on_host;
+    ProofStep root;    /* the root cause, as `check` would warn of it */
+    const char *topic; /* the same for all root causes that are one mistake */
 } Proof;
 
 void proof_free(Proof *proof);

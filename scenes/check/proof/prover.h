@@ -80,6 +80,9 @@ int32_t causes_definition(const Prover *prover, int32_t slot, int32_t address);
 
 /* cause_words.c: the caller frees these. */
 char *wording_of_cause(Prover *prover, const Cause *cause);
+/* A key that is the same for causes which are one mistake: all the tests of a variable that never
+ * changes, or all the copies of one line. */
+char *topic_of_cause(Prover *prover, const Cause *cause);
 char *wording_of_cell(const Prover *prover, int32_t cell);
 /* NULL unless the cause is a story's variable that only its host could change. */
 char *wording_of_outside(const Prover *prover, const Cause *cause);

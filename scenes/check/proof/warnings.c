@@ -37,31 +37,18 @@ static bool is_warned(const Reporter *r, const char *file, int32_t line) {
     return line > 0 && g_hash_table_contains(r->warned, line_set_key(place_of(r, file, line)));
 }
 
-/* A key that is the same for causes which are one mistake: all the tests of a variable that never
- * changes, or all the copies of one line. */
-static char *topic_of(Reporter *r, const Cause *cause) {
-    Value only;
-    if (cause->kind == CAUSE_NEED && cause->cell != NO_CELL && !cause->is_local &&
-        range_is_single(r->prover->fixpoint->cells[cause->cell].range, &only))
-        return arena_printf(r->arena, "%d", cause->cell);
-    g_autofree char *text = wording_of_cause(r->prover, cause);
-    return cause->is_local || cause->cell == NO_CELL
-               ? arena_printf(r->arena, "%s %d %s", cause->file, cause->line, text)
-               : arena_strdup(r->arena, text);
-}
-
 static Warning *finding_for(Reporter *r, int32_t root) {
     Warning *finding = g_hash_table_lookup(r->by_root, GINT_TO_POINTER(root));
     if (finding) return finding;
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(Cause));
     causes_of(r->prover, r->prover->blockers[root], causes);
     const Cause *cause = &g_array_index(causes, Cause, 0);
-    char *topic = topic_of(r, cause);
+    g_autofree char *topic = topic_of_cause(r->prover, cause);
     finding = g_hash_table_lookup(r->by_topic, topic);
     if (!finding) {
         finding = ARENA_NEW(r->arena, Warning);
         *finding = (Warning){*cause, root, .places = 0};
-        g_hash_table_insert(r->by_topic, topic, finding);
+        g_hash_table_insert(r->by_topic, arena_strdup(r->arena, topic), finding);
         g_ptr_array_add(r->findings, finding);
     }
     finding->places +=
