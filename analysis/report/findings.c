@@ -3,7 +3,9 @@
  * finding. */
 #include "analysis/report/findings.h"
 
+#include "analysis/report/unseen.h"
 #include "analysis/stats/deck_health.h"
+#include "analysis/stats/exposure.h"
 #include "analysis/stats/figures.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/mistakes.h"
@@ -14,21 +16,24 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 /* Odds are judged by the cautious end of their interval, so a short batch claims little. */
 static const double NEARLY_ALL_GAMES = 0.95, NEARLY_ALL_TRIES = 0.9, SOME_GAMES = 0.05;
 static const double FEW_GAMES = 0.1, FAR_BELOW_ZERO = 100;
-enum { MANY_RUNS = 3, SHORT_GAP = 10, NAME_WIDTH = 80 };
+enum { MANY_RUNS = 3, MANY_OFFERS = 100, SHORT_GAP = 10, NAME_WIDTH = 80 };
 
 #define OTHER_VALUES "Other values for the assumptions, or the real game, may lead there."
 
 static const Column ITEMS[] = {
     {"name", NULL, COLUMN_TEXT},
     {"text", NULL, COLUMN_TEXT},
+    {"scene", NULL, COLUMN_TEXT},
     {"file", NULL, COLUMN_TEXT},
     {"line", NULL, COLUMN_INDEX},
     {"command", NULL, COLUMN_TEXT},
     {"verdict", NULL, COLUMN_TEXT},
+    {"transcript", NULL, COLUMN_TEXT}, /* last, so that table_set_last can fill it */
     {0},
 };
 
@@ -49,16 +54,24 @@ static void finding_free(gpointer pointer) {
     g_free(finding);
 }
 
+/* The scene that a row of figures is about, or that holds it; or "". */
+static const char *scene_of_row(const Table *table, int row) {
+    if (table && table_column(table, "in_deck") >= 0) return table_text(table, row, "name");
+    return table && table_column(table, "scene") >= 0 ? table_text(table, row, "scene") : "";
+}
+
 /* An item with the place of a table's row, if there is a table. */
 static void add_row(Review *review, const char *name, const char *text, const Table *table, int row,
                     const char *command, const char *verdict) {
     g_autofree char *fitted = text_fitted(name, NAME_WIDTH);
     table_add_text(review->items, fitted);
     table_add_text(review->items, text);
+    table_add_text(review->items, scene_of_row(table, row));
     table_add_text(review->items, table ? table_text(table, row, "file") : "");
     table_add_number(review->items, table ? table_number(table, row, "line") : 0);
     table_add_text(review->items, command);
     table_add_text(review->items, verdict);
+    table_add_text(review->items, "");
 }
 
 /* Adds such an item to the finding, with the number of a game to replay, or NaN for none. */
@@ -97,11 +110,14 @@ static G_GNUC_PRINTF(6, 7) void add_unseen(Review *review, const char *name, con
     add_row(review, name, text, table, row, command, reason->verdict);
 }
 
-/* Says where the reasons come from, in the findings from that one on. */
-static void note_reasons(Review *review, guint first) {
+/* Marks the findings from that one on as being of unseen things, and says where their reasons come
+ * from. */
+static void mark_unseen(Review *review, guint first) {
     const Reasons *reasons = review->options->reasons;
-    for (guint i = first; reasons && reasons->note && i < review->findings->len; i++) {
+    for (guint i = first; i < review->findings->len; i++) {
         Finding *finding = review->findings->pdata[i];
+        finding->is_unseen = true;
+        if (!reasons || !reasons->note) continue;
         g_autofree char *text = finding->text;
         finding->text = g_strconcat(text, " ", reasons->note, NULL);
     }
@@ -117,12 +133,23 @@ static G_GNUC_PRINTF(6, 7) void conclude(Review *review, const char *kind, Tone 
     va_list arguments;
     va_start(arguments, format);
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){kind, tone,
+    *finding = (Finding){kind,
+                         tone,
                          g_strdup_printf("%s %s", say_count(count).text, count == 1 ? one : many),
-                         g_strdup_vprintf(format, arguments), review->items};
+                         g_strdup_vprintf(format, arguments),
+                         review->items,
+                         false};
     va_end(arguments);
     g_ptr_array_add(review->findings, finding);
     review->items = table_new(ITEMS);
+}
+
+static const Excerpt *excerpt_of(const Review *review, double game) {
+    const GArray *excerpts = review->options->excerpts;
+    for (guint i = 0; excerpts && i < excerpts->len; i++)
+        if ((double)g_array_index(excerpts, Excerpt, i).game == game)
+            return &g_array_index(excerpts, Excerpt, i);
+    return NULL;
 }
 
 static void find_faults(Review *review) {
@@ -130,17 +157,21 @@ static void find_faults(Review *review) {
     stops_keep(outcomes);
     double stopped = 0;
     for (int row = 0; row < table_rows(outcomes); row++) {
-        const char *scene = table_text(outcomes, row, "scene");
         double games = table_number(outcomes, row, "games");
+        double first = table_number(outcomes, row, "first_game");
+        const Excerpt *excerpt = excerpt_of(review, first);
+        const char *trap = excerpt ? excerpt->trap : NULL;
         stopped += games;
-        add_item(review, table_text(outcomes, row, "name"), outcomes, row,
-                 table_number(outcomes, row, "first_game"), "stopped %s game%s (%s)%s%s.",
-                 say_count(games).text, plural(games), say_share(games / review->games).text,
-                 *scene ? ", in " : "", scene);
+        add_item(review, table_text(outcomes, row, "name"), outcomes, row, first,
+                 "stopped %s game%s (%s). The first was game %.0f.%s%s", say_count(games).text,
+                 plural(games), say_share(games / review->games).text, first, trap ? " " : "",
+                 trap ? trap : "");
+        if (excerpt)
+            table_set_last(review->items, row,
+                           (Cell){.text = table_keep_text(review->items, excerpt->transcript)});
     }
     conclude(review, "faults", TONE_BAD, "fault stops games", "faults stop games",
-             "%s of games broke off before their end. Each command replays one that did.",
-             say_share(stopped / review->games).text);
+             "%s of games broke off before their end.", say_share(stopped / review->games).text);
 }
 
 static void find_mistakes(Review *review) {
@@ -154,8 +185,7 @@ static void find_mistakes(Review *review) {
     }
     conclude(review, "mistakes_in_play", TONE_WARNING, "likely mistake came up in play",
              "likely mistakes came up in play",
-             "Play went on, as it does in the game's own engine. Each command replays a game in "
-             "which it happened.");
+             "Play went on, as it does in the game's own engine.");
     g_autoptr(Table) read = mistakes_in_scripts(review->results);
     for (int row = 0; row < table_rows(read); row++) {
         const char *message = table_text(read, row, "name");
@@ -165,7 +195,8 @@ static void find_mistakes(Review *review) {
                  g_str_has_suffix(message, "?") ? "" : ".");
     }
     conclude(review, "mistakes_in_scripts", TONE_WARNING, "likely mistake is in the scripts",
-             "likely mistakes are in the scripts", "`sagasim check` shows each with its line.");
+             "likely mistakes are in the scripts",
+             "These were found by reading the scripts, whether or not a game came to them.");
 }
 
 /* The upper bound on the odds of something that no game of this batch had. */
@@ -322,10 +353,9 @@ static void find_repeats(Review *review, Table *scenes) {
 }
 
 static void add_test(Review *review, const Table *tests, int row) {
-    add_item(review, table_text(tests, row, "text"), tests, row, NAN,
-             "was won in %s of %s tries, in %s.",
+    add_item(review, table_text(tests, row, "text"), tests, row, NAN, "was won in %s of %s tries.",
              say_share(table_number(tests, row, "win_rate")).text,
-             say_count(table_number(tests, row, "tried")).text, table_text(tests, row, "scene"));
+             say_count(table_number(tests, row, "tried")).text);
 }
 
 static void find_lopsided_tests(Review *review) {
@@ -375,6 +405,70 @@ static void find_unoffered(Review *review) {
     conclude(review, "never_offered_as_assumed", TONE_NOTE,
              "response was never offered under these assumptions",
              "responses were never offered under these assumptions", OTHER_VALUES);
+}
+
+static void find_unread(Review *review) {
+    const Results *results = review->results;
+    g_autoptr(Table) passages = figures_passages(results);
+    double words = 0;
+    for (int row = 0; row < table_rows(passages); row++) {
+        if (!passage_is_unread(results, row)) continue;
+        words += table_number(passages, row, "words");
+        g_autofree char *mark = assumption_notes_of(results, SUBJECT_PASSAGE, row);
+        add_unseen(review, table_text(passages, row, "text"), passages, row,
+                   (StoryTarget){TARGET_PASSAGE, row}, "was never read%s%s.",
+                   *mark ? " under these assumptions: it rests on " : "", mark);
+    }
+    conclude(review, "never_read", TONE_WARNING, "line was never read", "lines were never read",
+             "That is %s word%s.", say_count(round(words)).text, plural(round(words)));
+}
+
+static void find_untaken(Review *review) {
+    const Catalog *catalog = review->results->catalog;
+    g_autoptr(Table) responses = figures_responses(review->results);
+    for (int row = 0; row < table_rows(responses); row++) {
+        const Item *item = catalog_item(catalog, ITEM_RESPONSE, row);
+        double offered = table_number(responses, row, "offered");
+        if (offered >= MANY_OFFERS && !g_str_equal(item->kind, "input") &&
+            !tally_count(review->results->tally, item->counter + RESPONSE_CHOSEN).times)
+            add_item(review, item->text, responses, row, NAN, "was offered %s times.",
+                     say_count(offered).text);
+    }
+    conclude(review, "never_taken", TONE_NOTE, "response was never taken",
+             "responses were never taken",
+             "These players passed over such a response each time, so the report says nothing of "
+             "what follows it.");
+}
+
+/* The ids of the passages and responses that some game showed. It borrows them. */
+static GHashTable *shown_ids(const Results *results) {
+    static const ItemKind KINDS[] = {ITEM_PASSAGE, ITEM_RESPONSE};
+    GHashTable *ids = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t k = 0; k < G_N_ELEMENTS(KINDS); k++)
+        for (int32_t i = 0; i < catalog_count(results->catalog, KINDS[k]); i++) {
+            const Item *item = catalog_item(results->catalog, KINDS[k], i);
+            if (tally_count(results->tally, item->counter).times)
+                g_hash_table_add(ids, (gpointer)item->id);
+        }
+    return ids;
+}
+
+/* A variant in a line that was never read is no news. */
+static void find_unread_variants(Review *review) {
+    const Results *results = review->results;
+    g_autoptr(Table) variants = figures_variants(results);
+    g_autoptr(GHashTable) shown = shown_ids(results);
+    for (int row = 0; row < table_rows(variants); row++) {
+        if (table_number(variants, row, "games_seen") != 0) continue;
+        const char *id = table_text(variants, row, "id"), *bar = strrchr(id, '|');
+        g_autofree char *line = g_strndup(id, bar ? (gsize)(bar - id) : 0);
+        if (table_number(variants, row, "words") > 0 && g_hash_table_contains(shown, line))
+            add_item(review, table_text(variants, row, "text"), variants, row, NAN,
+                     "was never read.");
+    }
+    conclude(review, "variants_never_read", TONE_NOTE, "variant was never read",
+             "variants were never read",
+             "The line came up, but its text never varied in this way.");
 }
 
 /* A value that may well be negative, such as a mood or a balance, is so in many games or is never
@@ -451,16 +545,19 @@ GPtrArray *findings_of(const Results *results, const FindingOptions *options) {
     guint first_unseen = findings->len;
     find_unseen(&review, scenes);
     find_unreached_endings(&review);
-    note_reasons(&review, first_unseen);
+    mark_unseen(&review, first_unseen);
     find_overexposed(&review, scenes);
     find_repeats(&review, scenes);
     find_lopsided_tests(&review);
     guint first_unoffered = findings->len;
     find_unoffered(&review);
-    note_reasons(&review, first_unoffered);
+    find_unread(&review);
+    mark_unseen(&review, first_unoffered);
     find_defaults(&review);
     find_idle_rules(&review);
     find_below_zero(&review);
+    find_untaken(&review);
+    find_unread_variants(&review);
     find_rare(&review, scenes);
     table_free(review.items);
     return findings;

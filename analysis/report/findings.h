@@ -9,13 +9,23 @@ typedef struct {
     const char *kind; /* "faults", "never_seen" and so on */
     Tone tone;
     char *title, *text;
-    Table *items; /* name, text, file, line, command, verdict; the most striking first */
+    /* name, text, scene, file, line, command, verdict, transcript; the most striking first */
+    Table *items;
+    bool is_unseen; /* its items are all among those of unseen_by_cause */
 } Finding;
+
+/* The end of a game that stopped at a fault or limit. */
+typedef struct {
+    int64_t game;
+    char *transcript; /* of a few lines */
+    char *trap;       /* NULL, or sentences on the cycle and on the last way out */
+} Excerpt;
 
 typedef struct {
     int replays;      /* K, for the odds of never seeing a scene in K games */
     const char *file; /* the results file as one word of a shell, for the suggested commands */
     const Reasons *reasons; /* may be NULL */
+    const GArray *excerpts; /* of Excerpt; may be NULL */
 } FindingOptions;
 
 /* An array that owns a Finding for each kind that has any items, the gravest first. */

@@ -6,15 +6,13 @@
 #include "analysis/stats/exposure.h"
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/epilogues.h"
+#include "analysis/report/findings_page.h"
 #include "analysis/report/plots.h"
 #include "analysis/stats/deck_health.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/wording.h"
 
 #include <math.h>
-
-/* A finding lists at most this many items, since the tables further down have them all. */
-enum { MOST_ITEMS = 40 };
 
 #define COLUMNS(...) ((const PageColumn[]){__VA_ARGS__, {0}})
 #define PLAIN(key, heading)                                                                        \
@@ -112,23 +110,7 @@ static void add_tiles(const Report *report) {
         page_tile(report->page, say_number(reading.per_game.value).text, "words read in a game");
 }
 
-static void add_finding(Page *page, const Finding *finding) {
-    const Table *items = finding->items;
-    page_card(page, finding->tone, finding->title, finding->text);
-    for (int row = 0; row < MIN(table_rows(items), MOST_ITEMS); row++) {
-        const char *file = table_text(items, row, "file");
-        const char *command = table_text(items, row, "command");
-        g_autofree char *place = *file ? say_place(file, table_number(items, row, "line")) : NULL;
-        page_card_item(page, table_text(items, row, "name"), table_text(items, row, "text"), place,
-                       *command ? command : NULL);
-    }
-    if (table_rows(items) <= MOST_ITEMS) return;
-    g_autofree char *rest =
-        g_strdup_printf("%s more", say_count(table_rows(items) - MOST_ITEMS).text);
-    page_card_item(page, rest, "can be found in the tables below.", NULL, NULL);
-}
-
-static void add_findings(const Report *report, const GPtrArray *findings) {
+static void add_findings(const Report *report, const Reasons *reasons, const GPtrArray *findings) {
     const Options *options = report->results->options;
     page_section(report->page, "findings", "Findings");
     page_paragraph(
@@ -153,10 +135,7 @@ static void add_findings(const Report *report, const GPtrArray *findings) {
             "Each player played %d games in a row, and the odds are for any one of them. "
             "The figures for %d games follow each player from their first game on.",
             options->career, report->replays);
-    for (guint i = 0; i < findings->len; i++) add_finding(report->page, findings->pdata[i]);
-    if (!findings->len)
-        page_card(report->page, TONE_GOOD, "Nothing stands out",
-                  "No game had a fault, every scene came up, and no test is clearly one-sided.");
+    report_findings(report->page, report->results, reasons, findings);
 }
 
 static void add_pictures(const Report *report, const char *prefix) {
@@ -375,8 +354,8 @@ static void add_assumptions(const Report *report) {
                            PLAIN("passages", "Passages")));
 }
 
-Page *report_page(const Results *results, const Reasons *reasons G_GNUC_UNUSED,
-                  const GPtrArray *findings, int replays) {
+Page *report_page(const Results *results, const Reasons *reasons, const GPtrArray *findings,
+                  int replays) {
     const char *name = results->catalog->name;
     replays = replays_within_career(results, replays);
     g_autoptr(Table) scenes = figures_scenes(results, replays);
@@ -393,7 +372,7 @@ Page *report_page(const Results *results, const Reasons *reasons G_GNUC_UNUSED,
     add_tiles(&report);
     add_views(&report);
     page_part(report.page, "What to look at", "What most deserves a writer's time comes first.");
-    add_findings(&report, findings);
+    add_findings(&report, reasons, findings);
     page_part(report.page, "The story", "Where games go, and how they end.");
     add_outcomes(&report);
     add_epilogues(&report);

@@ -1,8 +1,10 @@
 /* `report`: writes one HTML page from a results file. */
+#include "analysis/report/unseen.h"
 #include "analysis/report/report.h"
 #include "analysis/show/show.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/excerpts.h"
 #include "experiments/cli/stored.h"
 #include "experiments/why/explaining.h"
 
@@ -10,11 +12,12 @@ static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 
-static GPtrArray *find(Results *results, const Reasons *reasons, const char *path, int replays) {
+static GPtrArray *find(Results *results, const Reasons *reasons, const GArray *excerpts,
+                       const char *path, int replays) {
     g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
     g_autofree char *word = shell_word(operand);
     g_autofree char *file = g_utf8_make_valid(word, -1);
-    return findings_of(results, &(FindingOptions){replays, file, reasons});
+    return findings_of(results, &(FindingOptions){replays, file, reasons, excerpts});
 }
 
 static bool report(const Arguments *arguments, GError **error) {
@@ -28,17 +31,20 @@ static bool report(const Arguments *arguments, GError **error) {
         return false;
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
     if (!replays) replays = DEFAULT_REPLAYS;
+    g_autoptr(GArray) excerpts = excerpts_of_stops(results);
     g_autoptr(Reasons) reasons = reasons_for_unseen(results);
-    g_autoptr(GPtrArray) findings = find(results, reasons, path, replays);
+    g_autoptr(GPtrArray) findings = find(results, reasons, excerpts, path, replays);
     g_autoptr(Page) page = report_page(results, reasons, findings, replays);
     if (!page_write(page, output, error)) return false;
 
     if (page_trouble(page))
         print_safely(stderr, "sagasim: warning: charts were left out: %s", page_trouble(page));
     if (arguments_have(arguments, &FLAG_JSON)) {
-        print_answer(json_pack("{so so so}", "page", json_from_bytes(output), "options",
+        g_autoptr(GPtrArray) causes = unseen_by_cause(results, reasons);
+        print_answer(json_pack("{so so so so}", "page", json_from_bytes(output), "options",
                                options_to_json(results->options), "findings",
-                               findings_to_json(findings)));
+                               findings_to_json(findings), "causes",
+                               unseen_to_json(causes, results, reasons)));
         return true;
     }
     for (guint i = 0; i < findings->len; i++)

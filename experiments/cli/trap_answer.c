@@ -27,25 +27,39 @@ static char *list_of(const Catalog *catalog, ItemKind kind, const GArray *items)
     return g_string_free(text, FALSE);
 }
 
-void trap_answer_print(const Catalog *catalog, const TrapHistory *history, const char *indent,
-                       FILE *out) {
+/* The sentences, in an array that ends in NULL. */
+static GStrv sentences_of(const Catalog *catalog, const TrapHistory *history) {
+    GStrv sentences = g_new0(char *, 4);
     g_autofree char *scenes = list_of(catalog, ITEM_SCENE, history->scenes);
     g_autofree char *responses = list_of(catalog, ITEM_RESPONSE, history->responses);
-    print_safely(out, "%sThe player is trapped %s %s, going round by %s.", indent,
-                 history->scenes->len > 1 ? "between" : "in", scenes, responses);
+    sentences[0] = g_strdup_printf("The player is trapped %s %s, going round by %s.",
+                                   history->scenes->len > 1 ? "between" : "in", scenes, responses);
     if (!history->last_choice) {
-        print_safely(out, "%s%s", indent,
-                     history->choices
-                         ? "No choice was found that could have avoided it."
-                         : "No choice could have avoided it: the first menu has no way out.");
-        return;
+        sentences[1] = g_strdup(
+            history->choices ? "No choice was found that could have avoided it."
+                             : "No choice could have avoided it: the first menu has no way out.");
+        return sentences;
     }
     const Item *taken = catalog_item(catalog, ITEM_RESPONSE, history->taken);
     g_autofree char *place = say_place(taken->file, taken->line);
-    print_safely(out, "%sThe last choice that could have avoided it was choice %d, \"%s\" (%s).",
-                 indent, history->last_choice, taken->text, place);
-    print_safely(out, "%sThere was still a way out by \"%s\".", indent,
-                 catalog_item(catalog, ITEM_RESPONSE, history->instead)->text);
+    sentences[1] =
+        g_strdup_printf("The last choice that could have avoided it was choice %d, \"%s\" (%s).",
+                        history->last_choice, taken->text, place);
+    sentences[2] = g_strdup_printf("There was still a way out by \"%s\".",
+                                   catalog_item(catalog, ITEM_RESPONSE, history->instead)->text);
+    return sentences;
+}
+
+char *trap_answer_describe(const Catalog *catalog, const TrapHistory *history) {
+    g_auto(GStrv) sentences = sentences_of(catalog, history);
+    return g_strjoinv(" ", sentences);
+}
+
+void trap_answer_print(const Catalog *catalog, const TrapHistory *history, const char *indent,
+                       FILE *out) {
+    g_auto(GStrv) sentences = sentences_of(catalog, history);
+    for (char **sentence = sentences; *sentence; sentence++)
+        print_safely(out, "%s%s", indent, *sentence);
 }
 
 void trap_answer_explain(const Results *results, int64_t number, FILE *out) {

@@ -32,7 +32,7 @@ static void findings_name_what_a_writer_should_mend(void **state G_GNUC_UNUSED) 
     g_autoptr(Scratch) scratch = with_ford();
     g_autoptr(Ran) ran = sagasim(scratch, "report ford.h5 --json");
     assert_claim(ran, "page = \"ford.html\"");
-    assert_claim(ran, "findings.length = 4");
+    assert_claim(ran, "findings.length = 5");
     assert_claim(ran, "findings[kind=never_seen].items[scene_2Mill].line = 7");
     /* 1 - 0.025^(1/100) = 0.0362 */
     assert_claim(ran, "findings[kind=never_seen].text has below 1 in 28.");
@@ -41,12 +41,14 @@ static void findings_name_what_a_writer_should_mend(void **state G_GNUC_UNUSED) 
     /* The mill's response is not news, since the mill never came. */
     assert_claim(ran, "findings[kind=never_offered].items.length = 1");
     assert_claim(ran, "findings[kind=never_offered].items[0].name = \"Buy the ford.\"");
-    assert_contains(scratch_read(scratch, "ford.html"), "<h3>1 scene was never seen</h3>");
+    assert_contains(scratch_read(scratch, "ford.html"),
+                    "No game showed 1 scene, 2 responses and 1 line");
 }
 
 static void a_fault_comes_with_its_rate_and_replay(void **state G_GNUC_UNUSED) {
     g_autoptr(Results) results = sample_results(3, 1000, "scene_");
-    g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, "a.h5", NULL});
+    g_autoptr(GPtrArray) findings =
+        findings_of(results, &(FindingOptions){.replays = 12, .file = "a.h5"});
     const Finding *first = findings->pdata[0];
     assert_string_equal(first->kind, "faults");
     assert_contains(table_text(first->items, 0, "text"), "10 games (1.0%)");
@@ -164,7 +166,8 @@ static void without_gnuplot_only_the_charts_are_missing(void **state G_GNUC_UNUS
 static void open_sample(Browser *browser, int scenes, const char *prefix, int width) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Results) results = sample_results(scenes, 60, prefix);
-    g_autoptr(GPtrArray) findings = findings_of(results, &(FindingOptions){12, prefix, NULL});
+    g_autoptr(GPtrArray) findings =
+        findings_of(results, &(FindingOptions){.replays = 12, .file = prefix});
     g_autoptr(Page) page = report_page(results, NULL, findings, 12);
     assert_true(page_write(page, scratch_path(scratch, "page.html"), NULL));
     browser_open(browser, scratch_path(scratch, "page.html"), width);
@@ -220,7 +223,6 @@ static void story_text_stays_text_on_a_narrow_page(void **state G_GNUC_UNUSED) {
     open_sample(browser, 3, MARKUP, 360);
     assert_string_equal(text_at(browser, "#scenes td"), name);
     assert_contains(text_at(browser, "#findings"), name);
-    assert_contains(text_at(browser, "#findings code"), MARKUP);
     assert_string_equal(browser_ask(browser, "typeof hit"), "undefined");
     assert_string_equal(browser_ask(browser, "document.images.length > 3 && "
                                              "[...document.images].every(i => i.naturalWidth)"),
