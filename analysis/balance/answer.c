@@ -3,6 +3,7 @@
 
 #include "analysis/balance/findings.h"
 #include "analysis/balance/rows.h"
+#include "analysis/balance/undecided.h"
 
 #include <math.h>
 
@@ -541,6 +542,7 @@ Page *balance_page(const Balance *balance) {
     for (int i = FAIR_TRADE_OFF; i < FAIRNESSES; i++)
         page_tile(page, say_count(all.fairnesses[i]).text, FAIRNESS[i].verdict);
     add_cards(page, balance, &all);
+    undecided_add_section(page, balance, &all);
     page_section(page, "goals", "Goals");
     page_paragraph(page,
                    "Higher is better. Effects are read %s, and a difference within the tolerance "

@@ -116,6 +116,7 @@ typedef struct {
     int64_t games, forks, forks_cut_short;
     GArray *faults; /* of ForkOutcome: the faults and limits that forks met */
     int32_t rounds;
+    double budget; /* games' worth of play that forks were allowed */
 } Balance;
 
 /* The caller fills in the goals and settings. */

@@ -58,4 +58,11 @@ void changes_print(const Changes *changes, int most, int width, FILE *out);
 void changes_print_markdown(const Changes *changes, int most, FILE *out);
 void changes_print_csv(const Changes *changes, FILE *out);
 json_t *changes_to_json(const Changes *changes);
-Page *changes_page(const Changes *changes);
+
+/* A setting that --set made differ. A value is NULL if it is the game's own, and is not known. */
+typedef struct {
+    const char *name, *old, *new;
+} SettingChange;
+
+/* `settings` is of SettingChange. */
+Page *changes_page(const Changes *changes, const GArray *settings);

@@ -132,6 +132,32 @@ static void draw_fans(Page *page, const Changes *changes) {
             drawn += draw_fan(page, old, new, names->pdata[i], catalog->point_unit);
 }
 
+static void set_cell(Table *table, int row, const char *key, Cell cell) {
+    g_array_index(table->cells, Cell, row * table->column_count + table_column(table, key)) = cell;
+}
+
+/* Leaves a figure its replay only if that game is known to differ. What one version alone has is
+ * replayed there, and in the other too if that played the same game. Returns how many are left. */
+static int keep_differing_replays(Table *table, const Changes *changes) {
+    bool same_games = changes->comparison->paired && !changes->old.results->options->given &&
+                      !changes->new.results->options->given;
+    int kept = 0;
+    for (int row = 0; row < table_rows(table); row++) {
+        Presence presence = changes_presence(table_text(table, row, "measure"));
+        bool differs =
+            presence == IN_BOTH ? table_number(table, row, "game_differs") != 0 : same_games;
+        if (!differs && presence != IN_OLD_ONLY)
+            set_cell(table, row, "replay_old", (Cell){.text = ""});
+        if (!differs && presence != IN_NEW_ONLY)
+            set_cell(table, row, "replay_new", (Cell){.text = ""});
+        if (*table_text(table, row, "replay_old") || *table_text(table, row, "replay_new"))
+            kept++;
+        else
+            set_cell(table, row, "game", (Cell){.number = NAN});
+    }
+    return kept;
+}
+
 static void add_cards(Page *page, const Table *table) {
     g_autoptr(Table) words = changes_in_words(table);
     for (int row = 0; row < MIN(table_rows(words), MOST_CARDS); row++) {
@@ -156,6 +182,7 @@ static void add_cards(Page *page, const Table *table) {
         bool gone = changes_presence(measure) == IN_OLD_ONLY;
         if (*old) page_card_item(page, "Old", NULL, gone && *place ? place : NULL, old);
         if (*new) page_card_item(page, "New", NULL, !gone && *place ? place : NULL, new);
+        if (!*old && !*new &&*place) page_card_item(page, gone ? "Old" : "New", NULL, place, NULL);
     }
 }
 
@@ -176,16 +203,27 @@ static void add_table(Page *page, const char *name, const Table *table, bool tes
     page_table(page, name, words, tested ? TESTED : UNTESTED);
 }
 
-static void add_verdict(Page *page, const Changes *changes) {
+static void add_setting(Page *page, const SettingChange *setting) {
+    static const char OWN[] = "the game's own value";
+    g_autofree char *title =
+        g_strdup_printf("%s was changed from %s to %s", setting->name,
+                        setting->old ? setting->old : OWN, setting->new ? setting->new : OWN);
+    page_card(page, TONE_NOTE, title, "This was asked for, with --set.");
+}
+
+static void add_verdict(Page *page, const Changes *changes, const GArray *settings) {
     g_autofree char *verdict = changes_verdict(changes), *pairing = changes_pairing(changes);
     g_auto(GStrv) sentences = changes_cautions(changes);
     g_autofree char *cautions = g_strjoinv(" ", sentences);
     g_autofree char *text = g_strconcat(pairing, " ", cautions, NULL);
     page_section(page, "verdict", "Verdict");
+    for (guint i = 0; i < settings->len; i++)
+        add_setting(page, &g_array_index(settings, SettingChange, i));
     page_card(page, changes_found(changes) ? TONE_WARNING : TONE_GOOD, verdict, text);
     const GPtrArray *warnings = changes->comparison->warnings;
     for (guint i = 0; i < warnings->len; i++)
-        page_card(page, TONE_WARNING, "Warning", warnings->pdata[i]);
+        if (warnings->pdata[i] != changes->comparison->set_warning)
+            page_card(page, TONE_WARNING, "Warning", warnings->pdata[i]);
 }
 
 static void add_charts(Page *page, const Changes *changes, const Table *figures) {
@@ -200,16 +238,33 @@ static void add_charts(Page *page, const Changes *changes, const Table *figures)
     draw_fans(page, changes);
 }
 
-Page *changes_page(const Changes *changes) {
+static void explain_replays(Page *page, const Changes *changes, int replays) {
+    if (replays)
+        page_paragraph(
+            page,
+            "A row has a number under Replay if a game is known to differ in it. "
+            "To read that game in both versions, put the number after `%s --game` and `%s --game`.",
+            changes->old.replay, changes->new.replay);
+    else if (changes->comparison->paired)
+        page_paragraph(page,
+                       "No one game is known to differ in these, so none is offered to replay.");
+    else
+        page_paragraph(page, "The games were not paired, so none is offered to replay. With one "
+                             "seed, each game can be read in both versions.");
+}
+
+Page *changes_page(const Changes *changes, const GArray *settings) {
     const char *name = changes->new.results->catalog->name;
     Page *page = page_new("Comparison", *name ? name : changes->new.label);
     g_autofree char *old = changes_batch(&changes->old), *new = changes_batch(&changes->new);
     page_fact(page, "Old", old);
     page_fact(page, "New", new);
-    add_verdict(page, changes);
+    add_verdict(page, changes, settings);
 
     g_autoptr(Table) figures = changes_figures(changes);
     g_autoptr(Table) arrivals = changes_arrivals(changes);
+    keep_differing_replays(arrivals, changes);
+    int replays = keep_differing_replays(figures, changes);
     if (table_rows(arrivals)) {
         page_section(page, "arrivals", "Faults, scenes and endings that came or went");
         add_cards(page, arrivals);
@@ -219,8 +274,8 @@ Page *changes_page(const Changes *changes) {
     if (table_rows(figures)) {
         page_section(page, "changes", "Changes");
         page_paragraph(page, "The largest come first, each with the range in which the true change "
-                             "lies. To read any row's game in both versions, put its number under "
-                             "Replay into these commands.");
+                             "lies.");
+        explain_replays(page, changes, replays);
         add_cards(page, figures);
         add_table(page, "changes", figures, true);
     }

@@ -74,7 +74,10 @@ static void warn_of_settings(Comparison *comparison, const Results *old, const R
     if (g_str_equal(was->chooser, is->chooser) && !g_str_equal(old_digest, new_digest))
         g_ptr_array_add(comparison->warnings,
                         g_strdup_printf("The chooser %s was edited between the two.", is->chooser));
+    guint earlier = comparison->warnings->len;
     warn_if_unlike(comparison, "--set", old_set, new_set);
+    if (comparison->warnings->len > earlier)
+        comparison->set_warning = comparison->warnings->pdata[earlier];
     warn_if_unlike(comparison, "--start", was->start, is->start);
     warn_if_unlike(comparison, "--given", was->given, is->given);
     warn_if_unlike(comparison, "--persona", old->persona, new->persona);

@@ -99,6 +99,7 @@ typedef struct {
     GArray *new_faults, *vanished_faults;    /* of FaultChange */
     GArray *unsure_faults[2]; /* the same, of the old and the new: too rare to count as changes */
     GPtrArray *warnings;      /* of sentences */
+    const char *set_warning;  /* the one of them that is about --set, or NULL */
 
     /* The change that would be found four times in five, so that a smaller may have been missed:
      * in the share of games that see a scene, for the middling scene and the hardest; and in a

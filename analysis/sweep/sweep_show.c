@@ -126,7 +126,7 @@ static void add_in_words(Table *table, Estimate estimate, int32_t scale) {
     table_add_text(table, isnan(estimate.low) ? "-" : interval);
 }
 
-static double broken_games(const Sweep *sweep) {
+double sweep_broken_games(const Sweep *sweep) {
     double broken = 0;
     for (int32_t point = 0; point < sweep->point_count; point++)
         broken += (double)sweep->broken[point];
@@ -145,7 +145,7 @@ static void print_points(const Sweep *sweep, int width, FILE *out) {
                          {"interval", "95% interval", COLUMN_FIGURE}};
         g_array_append_vals(columns, pair, 2);
     }
-    bool any_broken = broken_games(sweep) > 0;
+    bool any_broken = sweep_broken_games(sweep) > 0;
     Column broken = {"broken", "Fault or limit", COLUMN_FIGURE};
     if (any_broken) g_array_append_val(columns, broken);
     g_autoptr(Table) table = table_new((const Column *)columns->data);
@@ -187,7 +187,7 @@ static void print_ranking(const Sweep *sweep, int32_t measure, int width, FILE *
 static void print_as_text(const Sweep *sweep, SweepTopic topic, int width, FILE *out) {
     g_autofree char *description = sweep_describe(sweep), *safe = text_fitted(description, 0);
     fprintf(out, "%s\n", safe);
-    double broken = broken_games(sweep);
+    double broken = sweep_broken_games(sweep);
     if (broken > 0)
         fprintf(out, "%s game%s ended in a fault or at a limit; `sagasim run` says where.\n",
                 say_count(broken).text, plural(broken));

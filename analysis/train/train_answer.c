@@ -90,7 +90,7 @@ static bool was_won(const TrainAnswer *answer) {
     return false;
 }
 
-static GPtrArray *warnings_of(const TrainAnswer *answer) {
+GPtrArray *train_warnings(const TrainAnswer *answer) {
     static const char *const NAMES[] = {"trained player", "fixed strategy", "baseline"};
     GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < ENTRANTS; i++) {
@@ -118,54 +118,75 @@ static Words say_value(const TrainAnswer *answer, double value) {
     return answer->is_amount ? say_number(value) : say_share(value);
 }
 
-static void print_verdict(const TrainAnswer *answer, TextOut out) {
+GPtrArray *train_verdict(const TrainAnswer *answer) {
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     Words value = say_value(answer, value_of(answer, ENTRANT_TRAINED).value);
     Words baseline = say_value(answer, value_of(answer, ENTRANT_BASELINE).value);
     Words blind = say_value(answer, value_of(answer, ENTRANT_BLIND).value);
     if (!answer->is_amount && !was_won(answer)) {
-        print_wrapped(out, "",
-                      "No fresh game was won. That does not prove that none can be: try a larger "
-                      "--budget, or `sagasim reach`, which looks for a single way.");
-        return;
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "No fresh game was won. That does not prove that none can be: try a larger "
+                "--budget, or `sagasim reach`, which looks for a single way."));
+        return sentences;
     }
     if (answer->is_amount)
-        print_wrapped(out, "", "The trained player ends with %s on average, against %s for %s.",
-                      value.text, baseline.text, answer->chooser);
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf("The trained player ends with %s on average, against %s for %s.",
+                            value.text, baseline.text, answer->chooser));
     else
-        print_wrapped(out, "",
-                      "It can be won. The trained player wins %s of games, and %s wins %s.",
-                      value.text, answer->chooser, baseline.text);
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf("It can be won. The trained player wins %s of games, and %s wins %s.",
+                            value.text, answer->chooser, baseline.text));
     BlindVerdict verdict = blind_verdict(answer);
     if (verdict == BLIND_WORSE)
-        print_wrapped(out, "",
-                      "It pays to watch the state: the best fixed strategy found gets only %s.",
-                      blind.text);
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "It pays to watch the state: the best fixed strategy found gets only %s.",
+                blind.text));
     else if (verdict == BLIND_UNDECIDED && answer->ran_out)
-        print_wrapped(out, "",
-                      "A fixed strategy, blind to the state, gets %s. The --budget ran out before "
-                      "watching the state was shown to do better.",
-                      blind.text);
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "A fixed strategy, blind to the state, gets %s. The --budget ran out before "
+                "watching the state was shown to do better.",
+                blind.text));
     else if (verdict == BLIND_UNDECIDED)
-        print_wrapped(out, "", "These games do not settle whether a fixed strategy does as well.");
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf("These games do not settle whether a fixed strategy does as well."));
     else if (won_every_game(answer))
-        print_wrapped(out, "", "One fixed strategy, blind to the state, won every game.");
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("One fixed strategy, blind to the state, won every game."));
     else
-        print_wrapped(
-            out, "", "One fixed strategy, blind to the state, does as well as any that was found.");
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "One fixed strategy, blind to the state, does as well as any that was found."));
     if (!(lead_over(answer, ENTRANT_BASELINE).low > 0))
-        print_wrapped(out, "", "Training found nothing that is surely better than %s.",
-                      answer->chooser);
+        g_ptr_array_add(sentences,
+                        g_strdup_printf("Training found nothing that is surely better than %s.",
+                                        answer->chooser));
+    return sentences;
 }
 
-static void print_players(const TrainAnswer *answer, TextOut out) {
-    ColumnType type = answer->is_amount ? COLUMN_REAL : COLUMN_SHARE;
-    const Column columns[] = {{"player", "Player", COLUMN_TEXT},
-                              {"value", answer->is_amount ? "Mean" : "Wins", type},
-                              {"low", "Low", type},
-                              {"high", "High", type},
-                              {0}};
+Table *train_players(const TrainAnswer *answer) {
+    static const Column AMOUNTS[] = {{"player", "Player", COLUMN_TEXT},
+                                     {"value", "Mean", COLUMN_REAL},
+                                     {"value_low", "Low", COLUMN_REAL},
+                                     {"value_high", "High", COLUMN_REAL},
+                                     {0}};
+    static const Column WINS[] = {{"player", "Player", COLUMN_TEXT},
+                                  {"value", "Wins", COLUMN_SHARE},
+                                  {"value_low", "Low", COLUMN_SHARE},
+                                  {"value_high", "High", COLUMN_SHARE},
+                                  {0}};
     const char *names[] = {"trained", "best fixed strategy", answer->chooser};
-    g_autoptr(Table) table = table_new(columns);
+    Table *table = table_new(answer->is_amount ? AMOUNTS : WINS);
     for (int i = 0; i < ENTRANTS; i++) {
         if (i == ENTRANT_BLIND && !answer->reads_state) continue;
         Estimate estimate = value_of(answer, i);
@@ -174,29 +195,38 @@ static void print_players(const TrainAnswer *answer, TextOut out) {
         table_add_number(table, estimate.low);
         table_add_number(table, estimate.high);
     }
-    print_safely(out.file, "On %s fresh games (Low to High is a 95%% interval)",
-                 say_count((double)answer->games).text);
-    table_print(table, 2, out.width, out.file);
+    return table;
 }
 
-void train_answer_print(const TrainAnswer *answer, TextOut out) {
-    print_wrapped(out, "", "%s: trained for %s, seed %" G_GUINT64_FORMAT, answer->game,
-                  answer->goal, answer->seed);
-    fputc('\n', out.file);
-    print_verdict(answer, out);
-    fputc('\n', out.file);
-    print_players(answer, out);
-    fputc('\n', out.file);
+char *train_describe_player(const TrainAnswer *answer) {
     int rules = table_rows(answer->rules);
     g_autofree char *otherwise =
         answer->weighted ? g_strdup_printf("draws by the odds that it gives to %d response%s",
                                            answer->weighted, plural(answer->weighted))
         : g_str_equal(answer->fallback, "first") ? g_strdup("takes the first response")
                                                  : g_strdup("takes any response");
-    print_wrapped(out, "", "The player is %s. It has %d rule%s, and otherwise %s.", answer->file,
-                  rules, plural(rules), otherwise);
+    return g_strdup_printf("The player is %s. It has %d rule%s, and otherwise %s.", answer->file,
+                           rules, plural(rules), otherwise);
+}
+
+void train_answer_print(const TrainAnswer *answer, TextOut out) {
+    print_wrapped(out, "", "%s: trained for %s, seed %" G_GUINT64_FORMAT, answer->game,
+                  answer->goal, answer->seed);
+    fputc('\n', out.file);
+    g_autoptr(GPtrArray) verdict = train_verdict(answer);
+    for (guint i = 0; i < verdict->len; i++)
+        print_wrapped(out, "", "%s", (const char *)verdict->pdata[i]);
+    fputc('\n', out.file);
+    g_autoptr(Table) players = train_players(answer);
+    print_safely(out.file, "On %s fresh games (Low to High is a 95%% interval)",
+                 say_count((double)answer->games).text);
+    table_print(players, 2, out.width, out.file);
+    fputc('\n', out.file);
+    g_autofree char *player = train_describe_player(answer);
+    print_wrapped(out, "", "%s", player);
+    int rules = table_rows(answer->rules);
     if (rules && rules <= MOST_RULES_SHOWN) table_print(answer->rules, 2, out.width, out.file);
-    g_autoptr(GPtrArray) warnings = warnings_of(answer);
+    g_autoptr(GPtrArray) warnings = train_warnings(answer);
     for (guint i = 0; i < warnings->len; i++)
         print_wrapped(out, "Warning: ", "%s", (const char *)warnings->pdata[i]);
 }
@@ -231,7 +261,7 @@ json_t *train_answer_to_json(const TrainAnswer *answer) {
     set_estimate(json, "baseline", value_of(answer, ENTRANT_BASELINE));
     set_estimate(json, "blind", value_of(answer, ENTRANT_BLIND));
     set_estimate(json, "gain", lead_over(answer, ENTRANT_BASELINE));
-    g_autoptr(GPtrArray) warnings = warnings_of(answer);
+    g_autoptr(GPtrArray) warnings = train_warnings(answer);
     json_t *list = json_array();
     for (guint i = 0; i < warnings->len; i++)
         json_array_append_new(list, json_string(warnings->pdata[i]));

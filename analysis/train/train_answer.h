@@ -2,6 +2,7 @@
  * same fresh games. */
 #pragma once
 
+#include "analysis/report/page.h"
 #include "analysis/show/table.h"
 #include "analysis/show/wording.h"
 #include "analysis/stats/statistics.h"
@@ -40,5 +41,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TrainAnswer, train_answer_free)
 /* One game, as each of the ENTRANTS played it. */
 void train_answer_add(TrainAnswer *answer, const FreshGame *games);
 
+/* Of sentences, which the arrays own. The verdict has one at least. */
+GPtrArray *train_verdict(const TrainAnswer *answer);
+GPtrArray *train_warnings(const TrainAnswer *answer);
+/* player, value, value_low, value_high; with the trained player first. */
+Table *train_players(const TrainAnswer *answer);
+/* Its file and how it chooses, in sentences. The caller frees it. */
+char *train_describe_player(const TrainAnswer *answer);
+
+Page *train_page(const TrainAnswer *answer);
 void train_answer_print(const TrainAnswer *answer, TextOut out);
 json_t *train_answer_to_json(const TrainAnswer *answer);

@@ -21,9 +21,7 @@ static void append_yaml(GString *lines, json_t *map, int depth) {
     }
 }
 
-/* The YAML that gives the settings their new values. A setting whose value is written in a script
- * is left out unless `all` is set. */
-static char *manifest_lines(const TuneAnswer *answer, bool all) {
+char *tune_manifest_lines(const TuneAnswer *answer, bool all) {
     json_t *root = json_object();
     for (int i = 0; i < answer->setting_count; i++) {
         const TunedSetting *setting = &answer->settings[i];
@@ -59,24 +57,31 @@ static Words say_within(const TunedMeasure *target, double number, double width)
     return words;
 }
 
-static void print_target(const TuneAnswer *answer, const TunedMeasure *target) {
+char *tune_say_target(const TunedMeasure *target) {
+    if (!target->exact) return g_strdup(target->text);
+    return g_strdup_printf("%s +- %s", target->text, say_within(target, target->tolerance, 0).text);
+}
+
+char *tune_say_result(const TunedMeasure *target) {
     Estimate estimate = target->estimate;
     double width = estimate.high - estimate.low;
-    g_autoptr(GString) line = g_string_new(target->text);
-    if (target->exact)
-        g_string_append_printf(line, " +- %s", say_within(target, target->tolerance, 0).text);
-    g_string_append_printf(line, ": %s",
-                           isnan(estimate.value) ? "no game gave it a number"
-                                                 : say_within(target, estimate.value, width).text);
+    GString *line =
+        g_string_new(isnan(estimate.value) ? "no game gave it a number"
+                                           : say_within(target, estimate.value, width).text);
     if (width > 0)
         g_string_append_printf(line, " (%s to %s)", say_within(target, estimate.low, width).text,
                                say_within(target, estimate.high, width).text);
     if (target->close) g_string_append(line, ", a close call");
-    print_safely(answer->out.file, "  %-6s  %s",
-                 target->met     ? "met"
-                 : target->close ? "unsure"
-                                 : "missed",
-                 line->str);
+    return g_string_free(line, FALSE);
+}
+
+const char *tune_say_met(const TunedMeasure *target) {
+    return target->met ? "met" : target->close ? "unsure" : "missed";
+}
+
+static void print_target(const TuneAnswer *answer, const TunedMeasure *target) {
+    g_autofree char *wanted = tune_say_target(target), *result = tune_say_result(target);
+    print_safely(answer->out.file, "  %-6s  %s: %s", tune_say_met(target), wanted, result);
 }
 
 static void print_settings(const TuneAnswer *answer) {
@@ -89,55 +94,74 @@ static void print_settings(const TuneAnswer *answer) {
         print_safely(answer->out.file, "  %s = %s%s", answer->settings[i].name,
                      answer->settings[i].text, note);
     }
-    if (answer->took_fractions)
-        print_wrapped(answer->out, "",
-                      "No whole numbers would do. To allow nothing else, write a range as "
-                      "\"1..9 by 1\".");
+    if (answer->took_fractions) print_wrapped(answer->out, "", TUNE_TOOK_FRACTIONS);
 }
 
-static void print_obstacles(const TuneAnswer *answer) {
+GPtrArray *tune_obstacles(const TuneAnswer *answer) {
+    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
     bool explained = false, close = true;
     if (answer->too_many_broken) {
-        print_wrapped(answer->out, "",
-                      "So many games stopped short that these figures are not the game's own. "
-                      "Mend the cause, which `sagasim run` shows, and tune again.");
-        return;
+        g_ptr_array_add(
+            sentences, g_strdup_printf(
+                           "So many games stopped short that these figures are not the game's own. "
+                           "Mend the cause, which `sagasim run` shows, and tune again."));
+        return sentences;
     }
     if (answer->passed_over) {
-        print_wrapped(answer->out, "",
-                      "Values at which games end in a fault or at a limit were passed over. "
-                      "`sagasim sweep` shows which they are.");
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf("Values at which games end in a fault or at a limit were passed over. "
+                            "`sagasim sweep` shows which they are."));
         explained = true;
     }
     for (int i = 0; i < answer->setting_count; i++) {
         if (!answer->settings[i].in_the_way) continue;
         bool high = answer->settings[i].in_the_way > 0;
-        print_wrapped(answer->out, "",
-                      "The %s end of the range of %s is in the way: try values %s %s.",
-                      high ? "high" : "low", answer->settings[i].name, high ? "above" : "below",
-                      answer->settings[i].text);
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf("The %s end of the range of %s is in the way: try values %s %s.",
+                            high ? "high" : "low", answer->settings[i].name,
+                            high ? "above" : "below", answer->settings[i].text));
         explained = true;
     }
     for (int i = 0; i < answer->target_count; i++) {
         const TunedMeasure *target = &answer->targets[i];
         close = close && (target->met || target->close);
         if (target->met || target->moved) continue;
-        print_wrapped(answer->out, "",
-                      "Nothing that was tried moved %s: widen a range, or vary another setting.",
-                      answer->targets[i].name);
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "Nothing that was tried moved %s: widen a range, or vary another setting.",
+                answer->targets[i].name));
         explained = true;
     }
     if (close)
-        print_wrapped(answer->out, "",
-                      "Too close to the edge to tell from chance: try a larger -n, or a wider +-.");
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "Too close to the edge to tell from chance: try a larger -n, or a wider +-."));
     else if (!explained)
-        print_wrapped(answer->out, "",
-                      "No end of a range is in the way: %s. Vary another setting, or allow more "
-                      "with +-.",
-                      answer->target_count > 1
-                          ? "the targets pull against each other, or a measure jumps past its "
-                            "target or stops short"
-                          : "the measure jumps past its target, or stops short of it");
+        g_ptr_array_add(
+            sentences,
+            g_strdup_printf(
+                "No end of a range is in the way: %s. Vary another setting, or allow more "
+                "with +-.",
+                answer->target_count > 1
+                    ? "the targets pull against each other, or a measure jumps past its "
+                      "target or stops short"
+                    : "the measure jumps past its target, or stops short of it"));
+    return sentences;
+}
+
+static void print_obstacles(const TuneAnswer *answer) {
+    g_autoptr(GPtrArray) sentences = tune_obstacles(answer);
+    for (guint i = 0; i < sentences->len; i++)
+        print_wrapped(answer->out, "", "%s", (const char *)sentences->pdata[i]);
+}
+
+const char *tune_say_manifest(const TuneAnswer *answer) {
+    return answer->has_manifest ? "Put these in game.yaml, in place of any that it has:"
+                                : "Put these in a new game.yaml, beside the scripts:";
 }
 
 static void print_changes(const TuneAnswer *answer) {
@@ -147,24 +171,26 @@ static void print_changes(const TuneAnswer *answer) {
         print_safely(answer->out.file, "Change line %d of %s to: %s", setting->line, setting->file,
                      setting->edited_line);
     }
-    g_autofree char *lines = manifest_lines(answer, false);
+    g_autofree char *lines = tune_manifest_lines(answer, false);
     if (!*lines) return;
     g_auto(GStrv) each = g_strsplit(g_strchomp(lines), "\n", -1);
-    fprintf(answer->out.file, "%s\n",
-            answer->has_manifest ? "Put these in game.yaml, in place of any that it has:\n"
-                                 : "Put these in a new game.yaml, beside the scripts:\n");
+    fprintf(answer->out.file, "%s\n\n", tune_say_manifest(answer));
     for (char **line = each; *line; line++) print_safely(answer->out.file, "%s", *line);
 }
 
-void tune_answer_print(const TuneAnswer *answer) {
+char *tune_verdict(const TuneAnswer *answer) {
     bool missed = answer->too_many_broken;
     for (int i = 0; i < answer->target_count; i++)
         missed |= !answer->targets[i].met && !answer->targets[i].close;
-    fprintf(answer->out.file,
-            answer->met ? "The target%s can be met, with:\n"
-            : !missed   ? "The target%s may or may not be met. The nearest found:\n"
-                        : "The target%s cannot be met in these ranges. The nearest found:\n",
-            plural(answer->target_count));
+    return g_strdup_printf("The target%s %s", plural(answer->target_count),
+                           answer->met ? "can be met"
+                           : missed    ? "cannot be met in these ranges"
+                                       : "may or may not be met");
+}
+
+void tune_answer_print(const TuneAnswer *answer) {
+    g_autofree char *verdict = tune_verdict(answer);
+    fprintf(answer->out.file, "%s%s\n", verdict, answer->met ? ", with:" : ". The nearest found:");
     print_settings(answer);
     fputc('\n', answer->out.file);
     print_safely(answer->out.file,
@@ -218,7 +244,7 @@ json_t *tune_answer_to_json(const TuneAnswer *answer) {
     }
     for (int i = 0; i < answer->target_count; i++)
         json_array_append_new(measures, verdict_to_json(&answer->targets[i]));
-    g_autofree char *lines = manifest_lines(answer, true);
+    g_autofree char *lines = tune_manifest_lines(answer, true);
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, answer->seed);
     return json_pack("{so sb so so ss so so ss sI sI sI sI}", "set", set, "met", answer->met,
                      "measures", measures, "in_the_way", ends, "manifest", lines, "edits",

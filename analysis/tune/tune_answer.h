@@ -2,6 +2,7 @@
  * itself is in experiments/tune. */
 #pragma once
 
+#include "analysis/report/page.h"
 #include "analysis/show/wording.h"
 #include "analysis/stats/statistics.h"
 
@@ -40,6 +41,7 @@ typedef struct {
 
 /* It owns nothing. */
 typedef struct {
+    const char *game;
     const TunedSetting *settings;
     const TunedMeasure *targets;
     int setting_count, target_count;
@@ -60,5 +62,21 @@ typedef struct {
     TextOut out;          /* for the caller to set before printing */
 } TuneAnswer;
 
+#define TUNE_TOOK_FRACTIONS                                                                        \
+    "No whole numbers would do. To allow nothing else, write a range as \"1..9 by 1\"."
+
+/* The words that the text and the page share. The caller frees those that are not const. */
+char *tune_verdict(const TuneAnswer *answer); /* with no full stop */
+char *tune_say_target(const TunedMeasure *target);
+char *tune_say_result(const TunedMeasure *target);
+const char *tune_say_met(const TunedMeasure *target);
+const char *tune_say_manifest(const TuneAnswer *answer);
+/* Of sentences, which the array owns: what keeps the targets from being met. */
+GPtrArray *tune_obstacles(const TuneAnswer *answer);
+/* The YAML that gives the settings their new values. A setting whose value is written in a script
+ * is left out unless `all` is set. */
+char *tune_manifest_lines(const TuneAnswer *answer, bool all);
+
+Page *tune_page(const TuneAnswer *answer);
 void tune_answer_print(const TuneAnswer *answer);
 json_t *tune_answer_to_json(const TuneAnswer *answer);

@@ -190,6 +190,7 @@ bool balancing_run(Balance *balance, const Content *content, double budget, int 
         double steps = decisions.steps_per_game;
         if (budget == 0)
             budget = MAX(BUDGET_PER_GAME * (double)balance->games, LEAST_STEPS_IN_BUDGET / steps);
+        balance->budget = budget;
         calibrate(balance, threads, steps);
         g_autoptr(Sampler) sampler = sampler_new(balance, threads, steps);
         play_rounds(&(Study){balance, sampler, .threads = thread_count}, &decisions, budget);

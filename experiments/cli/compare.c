@@ -2,7 +2,9 @@
 #include "analysis/compare/changes.h"
 #include "analysis/show/wording.h"
 #include "experiments/cli/expect.h"
+#include "experiments/cli/study_page.h"
 #include "experiments/cli/version_payouts.h"
+#include "experiments/cli/version_settings.h"
 #include "experiments/run/interrupt.h"
 #include "experiments/run/known_faults.h"
 
@@ -67,12 +69,13 @@ static bool open_versions(const Arguments *arguments, Version *old, Version *new
 
 /* Answering */
 
-static bool write_page(const Changes *changes, const char *path, GError **error) {
-    g_autoptr(Page) page = changes_page(changes);
-    if (!page_write(page, path, error)) return false;
-    if (page_trouble(page))
-        print_safely(stderr, "sagasim: warning: charts were left out: %s", page_trouble(page));
-    return true;
+static bool write_page(const Changes *changes, const Version *old, const Version *new,
+                       const char *path, GError **error) {
+    Arena *arena = arena_new();
+    g_autoptr(GArray) settings = version_settings_changed(old, new, arena);
+    g_autoptr(Page) page = changes_page(changes, settings);
+    arena_free(arena);
+    return study_page_write(page, path, error);
 }
 
 static void answer(const Arguments *arguments, const Changes *changes, const char *page) {
@@ -128,7 +131,7 @@ static bool compare(const Arguments *typed, GError **error) {
     arguments_collect(arguments, &FLAG_KNOWN_FAULTS, known);
     known_faults_excuse(known, old.results, new.results, comparison);
     Changes changes = {comparison, version_side(&old), version_side(&new)};
-    if (page && !write_page(&changes, page, error)) return false;
+    if (page && !write_page(&changes, &old, &new, page, error)) return false;
     answer(arguments, &changes, page);
     return !changes_found(&changes);
 }

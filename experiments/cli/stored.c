@@ -20,7 +20,7 @@ static Results *read_batch(const char *path, GError **error) {
     if (results) scheme_adopt(results->options, results->random_scheme);
     if (results || !sweep_is_at(path)) return results;
     g_clear_error(error);
-    fail_input(error, "%s holds a sweep, which only `show` and `plot` read", path);
+    fail_input(error, "%s holds a sweep, which only `show`, `plot` and `report` read", path);
     return NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/show/wording.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/experiment.h"
+#include "experiments/cli/study_page.h"
 #include "experiments/cli/vary.h"
 #include "experiments/run/content.h"
 #include "experiments/run/interrupt.h"
@@ -71,6 +72,7 @@ static GArray *read_measures(const Arguments *arguments, Arena *arena, Diagnosti
 static bool prepare_outputs(const Arguments *arguments, const char *path, const Trial *trial,
                             Sweep *sweep, char **saved, GError **error) {
     const char *folder = arguments_text(arguments, &FLAG_PLOTS);
+    if (!study_page_claim(arguments, path, error)) return false;
     *saved = sweep_take_up(sweep, path, arguments_have(arguments, &FLAG_RESUME),
                            trial_first_digest(trial), error);
     return *saved && (!folder || output_claim_folder(folder, error));
@@ -109,14 +111,18 @@ static bool answer(const Arguments *arguments, const Sweep *sweep, const char *p
         g_autoptr(GPtrArray) paths = plots_save(pictures, folder, error);
         if (!paths) return false;
     }
+    const char *page_path = arguments_text(arguments, &FLAG_PAGE);
+    g_autoptr(Page) page = page_path ? sweep_page(sweep) : NULL;
+    if (page && !study_page_write(page, page_path, error)) return false;
     if (format != FORMAT_TEXT) return true;
     g_autofree char *word = shell_word(path);
     putchar('\n');
     print_safely(stdout, "Results are in %s.", path);
     if (sweep_is_long(sweep)) print_safely(stdout, "Every point: sagasim show %s points", word);
+    if (page) print_safely(stdout, "The page is %s.", page_path);
     if (folder)
         print_safely(stdout, "Pictures are in %s.", folder);
-    else
+    else if (!page)
         print_safely(stdout, "Curves and heat maps: sagasim plot %s", word);
     return true;
 }
@@ -177,8 +183,8 @@ const Command COMMAND_SWEEP = {
                 "  sagasim sweep ferry --vary fare=1..5 --vary chooser=random,first \\\n"
                 "      --measure 'median(.silver)' --plots pictures\n",
     .flags = (const Flag *const[]){&FLAG_VARY, &FLAG_MEASURE, &FLAG_DESIGN, &FLAG_POINTS,
-                                   &FLAG_OUTPUT, &FLAG_PLOTS, &FLAG_CHECKPOINT, &FLAG_RESUME,
-                                   BATCH_FLAGS, &FLAG_JSON, &FLAG_CSV, NULL},
+                                   &FLAG_OUTPUT, &FLAG_PLOTS, &FLAG_PAGE, &FLAG_CHECKPOINT,
+                                   &FLAG_RESUME, BATCH_FLAGS, &FLAG_JSON, &FLAG_CSV, NULL},
     .run = sweep,
     .spreads = true,
 };

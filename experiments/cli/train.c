@@ -1,6 +1,7 @@
 /* `train`: searches for a strong player, and writes it as a chooser file. */
 #include "analysis/file/authorship.h"
 #include "experiments/cli/command.h"
+#include "experiments/cli/study_page.h"
 #include "experiments/train/features.h"
 #include "experiments/train/policy_file.h"
 #include "experiments/train/training.h"
@@ -23,6 +24,19 @@ static const Flag FLAG_NO_GIVEN = {
 static const Flag FLAG_OUTPUT = {"output", "FILE", "The chooser file (default GAME-player.yaml)",
                                  .takes = TAKES_PATH, .letter = 'o'};
 
+static bool give_answer(const Arguments *arguments, const TrainAnswer *answer, GError **error) {
+    const char *path = arguments_text(arguments, &FLAG_PAGE);
+    g_autoptr(Page) page = path ? train_page(answer) : NULL;
+    if (page && !study_page_write(page, path, error)) return false;
+    if (arguments_have(arguments, &FLAG_JSON)) {
+        print_answer(train_answer_to_json(answer));
+    } else {
+        train_answer_print(answer, (TextOut){stdout, terminal_width()});
+        if (path) print_safely(stdout, "The page is %s.", path);
+    }
+    return true;
+}
+
 static bool train_player(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     const char *goal = arguments_text(arguments, &FLAG_GOAL);
@@ -34,7 +48,7 @@ static bool train_player(const Arguments *arguments, GError **error) {
                                  "lost. Make the condition part of the goal");
     g_autofree char *file = flags_output(arguments, &FLAG_OUTPUT, "-player.yaml");
     if (!arguments_allow_output(arguments, &FLAG_OUTPUT, file, error) ||
-        !authorship_claim_chooser(file, error))
+        !authorship_claim_chooser(file, error) || !study_page_claim(arguments, file, error))
         return false;
     g_autoptr(GPtrArray) goals = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(goals, g_strdup(goal));
@@ -66,11 +80,7 @@ static bool train_player(const Arguments *arguments, GError **error) {
     answer->budget = (int64_t)arguments_number(arguments, &FLAG_BUDGET);
     int threads = (int)arguments_number(arguments, &FLAG_THREADS);
     if (!training_run(answer, path, watched ? watched : plain, threads, error)) return false;
-    if (arguments_have(arguments, &FLAG_JSON))
-        print_answer(train_answer_to_json(answer));
-    else
-        train_answer_print(answer, (TextOut){stdout, terminal_width()});
-    return true;
+    return give_answer(arguments, answer, error);
 }
 
 const Command COMMAND_TRAIN = {
@@ -82,8 +92,8 @@ const Command COMMAND_TRAIN = {
              "and the best fixed strategy found.\n" ABOUT_GAME,
     .examples = "  sagasim train ferry --goal .silver -o rich.yaml\n"
                 "  sagasim train ferry --goal '.silver >= 20' --watch .silver --watch turn\n",
-    .flags = (const Flag *const[]){&FLAG_GOAL, &FLAG_OUTPUT, &FLAG_WATCH, &FLAG_BUDGET, &FLAG_JSON,
-                                   &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_CAREER, &FLAG_THREADS,
-                                   PLAY_FLAGS, &FLAG_NO_GIVEN, NULL},
+    .flags = (const Flag *const[]){&FLAG_GOAL, &FLAG_OUTPUT, &FLAG_WATCH, &FLAG_BUDGET, &FLAG_PAGE,
+                                   &FLAG_JSON, &FLAG_GAMES, &FLAG_CHOOSER, &FLAG_CAREER,
+                                   &FLAG_THREADS, PLAY_FLAGS, &FLAG_NO_GIVEN, NULL},
     .run = train_player,
 };

@@ -1,5 +1,6 @@
 /* `tune`: finds settings, within ranges, at which measures meet their targets. */
 #include "experiments/cli/command.h"
+#include "experiments/cli/study_page.h"
 #include "experiments/cli/vary.h"
 #include "experiments/run/content.h"
 #include "experiments/tune/tuner.h"
@@ -46,6 +47,20 @@ static Expectations *read_targets(const Arguments *arguments, Diagnostics *diagn
     return targets;
 }
 
+static bool give_answer(const Arguments *arguments, const TuneAnswer *answer, GError **error) {
+    const char *path = arguments_text(arguments, &FLAG_PAGE);
+    g_autoptr(Page) page = path ? tune_page(answer) : NULL;
+    if (page && !study_page_write(page, path, error)) return false;
+    if (arguments_have(arguments, &FLAG_JSON)) {
+        print_answer(tune_answer_to_json(answer));
+    } else {
+        tune_answer_print(answer);
+        if (path) putchar('\n');
+        if (path) print_safely(stdout, "The page is %s.", path);
+    }
+    return true;
+}
+
 static bool tune(const Arguments *arguments, GError **error) {
     if (!arguments_have(arguments, &FLAG_RANGE))
         return fail_input(error, "tune needs a setting to vary, as in --vary fare=1..9");
@@ -58,7 +73,8 @@ static bool tune(const Arguments *arguments, GError **error) {
         vary_settings(arguments, &FLAG_RANGE, options, targets->arena, diagnostics);
     check_settings(settings, diagnostics);
     diagnostics_print(diagnostics, arguments->sources, 0, stderr);
-    if (!content_is_sound(diagnostics, error)) return false;
+    if (!content_is_sound(diagnostics, error) || !study_page_claim(arguments, NULL, error))
+        return false;
 
     TunePlan plan = {.game = arguments_operand(arguments, 0),
                      .options = options,
@@ -72,11 +88,7 @@ static bool tune(const Arguments *arguments, GError **error) {
     TuneAnswer answer;
     if (!tuner_tune(&plan, &answer, error)) return false;
     answer.out = (TextOut){stdout, terminal_width()};
-    if (arguments_have(arguments, &FLAG_JSON))
-        print_answer(tune_answer_to_json(&answer));
-    else
-        tune_answer_print(&answer);
-    return answer.met;
+    return give_answer(arguments, &answer, error) && answer.met;
 }
 
 const Command COMMAND_TUNE = {
@@ -92,6 +104,6 @@ const Command COMMAND_TUNE = {
                 "  sagasim tune ferry --vary rent=10..60 --target 'ending(\"Evicted\") < 10%'\n",
     .flags =
         (const Flag *const[]){&FLAG_RANGE, &FLAG_TARGET, &FLAG_LARGEST, &FLAG_CHOOSER, &FLAG_CAREER,
-                              &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_JSON, NULL},
+                              &FLAG_GIVEN, &FLAG_THREADS, PLAY_FLAGS, &FLAG_PAGE, &FLAG_JSON, NULL},
     .run = tune,
 };

@@ -24,6 +24,7 @@ enum {
 
 /* The search's result, and what is known of the latest batch. TuneAnswer explains the fields. */
 typedef struct {
+    const char *game; /* its name, in the plan's arena */
     Tuning tuning;
     SettingValue values[MOST_TUNED];
     CurrentSetting current[MOST_TUNED];
@@ -153,6 +154,7 @@ static Problem problem_of(Tuner *tuner) {
                        .target_count = plan->target_count,
                        .sample = sample,
                        .context = tuner};
+    tuner->tuned->game = arena_strdup(plan->arena, trial_game_name(tuner->trial));
     tuner->tuned->has_manifest = trial_has_manifest(tuner->trial);
     for (int i = 0; i < plan->setting_count; i++) {
         CurrentSetting *current = &tuner->tuned->current[i];
@@ -262,7 +264,8 @@ bool tuner_tune(const TunePlan *plan, TuneAnswer *answer, GError **error) {
     for (int i = 0; i < plan->setting_count; i++) settings[i] = setting_answer(plan, &tuned, i);
     for (int i = 0; i < plan->target_count; i++)
         targets[i] = target_answer(&plan->targets[i], &tuned.tuning.verdicts[i]);
-    *answer = (TuneAnswer){.settings = settings,
+    *answer = (TuneAnswer){.game = tuned.game,
+                           .settings = settings,
                            .targets = targets,
                            .setting_count = plan->setting_count,
                            .target_count = plan->target_count,

@@ -1,0 +1,26 @@
+/* Claims a study's page before its games are played, and writes it afterwards. */
+#include "experiments/cli/study_page.h"
+
+#include "analysis/show/wording.h"
+#include "experiments/cli/command.h"
+
+const Flag FLAG_PAGE = {"html", "PAGE", "Also write an HTML page, with charts",
+                        .takes = TAKES_PATH};
+
+bool study_page_claim(const Arguments *arguments, const char *output, GError **error) {
+    const char *path = arguments_text(arguments, &FLAG_PAGE);
+    if (!path) return true;
+    g_autofree char *page = g_canonicalize_filename(path, NULL);
+    g_autofree char *other = output ? g_canonicalize_filename(output, NULL) : NULL;
+    if (g_strcmp0(page, other) == 0)
+        return fail_input(error, "--html and --output both name %s; give the page another name",
+                          path);
+    return page_may_write(path, error);
+}
+
+bool study_page_write(const Page *page, const char *path, GError **error) {
+    if (!page_write(page, path, error)) return false;
+    if (page_trouble(page))
+        print_safely(stderr, "sagasim: warning: charts were left out: %s", page_trouble(page));
+    return true;
+}
