@@ -1,11 +1,13 @@
-/* `report`: writes one HTML page from a results file. */
+/* `report`: writes one HTML page from a results file, or from a sweep's. */
 #include "analysis/report/unseen.h"
 #include "analysis/report/report.h"
 #include "analysis/show/show.h"
 #include "analysis/show/wording.h"
+#include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
 #include "experiments/cli/excerpts.h"
 #include "experiments/cli/stored.h"
+#include "experiments/cli/study_page.h"
 #include "experiments/why/explaining.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
@@ -20,10 +22,29 @@ static GPtrArray *find(Results *results, const Reasons *reasons, const GArray *e
     return findings_of(results, &(FindingOptions){replays, file, reasons, excerpts});
 }
 
+static bool report_sweep(const Arguments *arguments, const Flag *naming, GError **error) {
+    if (arguments_have(arguments, &FLAG_REPLAYS))
+        return fail_input(error, "--replays is for the results of `run`, and this is a sweep");
+    g_autoptr(Sweep) sweep = sweep_read(arguments_operand(arguments, 0), error);
+    g_autofree char *output = flags_output(arguments, naming, ".html");
+    if (!sweep || !arguments_allow_output(arguments, naming, output, error) ||
+        !page_may_write(output, error))
+        return false;
+    g_autoptr(Page) page = sweep_page(sweep);
+    if (!study_page_write(page, output, error)) return false;
+    if (arguments_have(arguments, &FLAG_JSON))
+        print_answer(json_pack("{so so}", "page", json_from_bytes(output), "options",
+                               options_to_json(sweep->options)));
+    else
+        print_safely(stdout, "Open %s in a browser.", output);
+    return true;
+}
+
 static bool report(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     if (!arguments_exclude(arguments, &FLAG_OUTPUT, &FLAG_HTML, error)) return false;
     const Flag *naming = arguments_have(arguments, &FLAG_HTML) ? &FLAG_HTML : &FLAG_OUTPUT;
+    if (sweep_is_at(path)) return report_sweep(arguments, naming, error);
     g_autoptr(Results) results = stored_results(path, error);
     g_autofree char *output = flags_output(arguments, naming, ".html");
     if (!results || !arguments_allow_output(arguments, naming, output, error) ||
@@ -35,10 +56,8 @@ static bool report(const Arguments *arguments, GError **error) {
     g_autoptr(Reasons) reasons = reasons_for_unseen(results);
     g_autoptr(GPtrArray) findings = find(results, reasons, excerpts, path, replays);
     g_autoptr(Page) page = report_page(results, reasons, findings, replays);
-    if (!page_write(page, output, error)) return false;
+    if (!study_page_write(page, output, error)) return false;
 
-    if (page_trouble(page))
-        print_safely(stderr, "sagasim: warning: charts were left out: %s", page_trouble(page));
     if (arguments_have(arguments, &FLAG_JSON)) {
         g_autoptr(GPtrArray) causes = unseen_by_cause(results, reasons);
         print_answer(json_pack("{so so so so}", "page", json_from_bytes(output), "options",
@@ -59,7 +78,8 @@ const Command COMMAND_REPORT = {
     .summary = "Write a page of findings, charts and tables",
     .about = "Writes one HTML page from the results file FILE: findings in plain sentences,\n"
              "then charts, and tables to sort and filter. It needs no network or other file.\n"
-             "Without gnuplot it has no charts. Only a page that sagasim wrote is replaced.\n",
+             "Without gnuplot it has no charts. Only a page that sagasim wrote is replaced.\n"
+             "A sweep's file gives the page that sweep --html writes.\n",
     .examples = "  sagasim report ferry.h5\n"
                 "  sagasim report ferry.h5 -o page.html --replays 3\n",
     .flags = (const Flag *const[]){&FLAG_OUTPUT, &FLAG_HTML, &FLAG_REPLAYS, &FLAG_JSON, NULL},
