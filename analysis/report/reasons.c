@@ -25,6 +25,7 @@ void reasons_free(Reasons *reasons) {
     g_clear_pointer(&reasons->traffic.links, g_array_unref);
     g_clear_pointer(&reasons->traffic.flows, g_array_unref);
     g_clear_pointer(&reasons->traffic.strings, g_string_chunk_free);
+    json_decref(reasons->scenes_as_written);
     g_free(reasons->note);
     g_free(reasons);
 }

@@ -7,6 +7,8 @@
 #include "analysis/stats/statistics.h"
 #include "model/program/target.h"
 
+#include <jansson.h>
+
 typedef struct {
     StoryTarget target;
     const char *verdict; /* static */
@@ -31,6 +33,8 @@ typedef struct {
     GArray *deals;   /* of Deals, for the scenes that were counted, in their order */
     GArray *all;     /* of Reason, whose strings it owns, in order of the target's kind and item */
     char *note;      /* NULL, or a sentence on where they come from or why there are none */
+    /* From scenes_as_written.h, or NULL where the scripts cannot be read again. */
+    json_t *scenes_as_written;
 } Reasons;
 
 Reasons *reasons_new(void);

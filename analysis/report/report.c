@@ -8,6 +8,7 @@
 #include "analysis/show/epilogues.h"
 #include "analysis/report/findings_page.h"
 #include "analysis/report/plots.h"
+#include "analysis/report/scene_view.h"
 #include "analysis/stats/deck_health.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/wording.h"
@@ -371,6 +372,7 @@ Page *report_page(const Results *results, const Reasons *reasons, const GPtrArra
     }
     add_tiles(&report);
     add_views(&report);
+    report_scene_views(report.page, results, reasons, replays);
     page_part(report.page, "What to look at", "What most deserves a writer's time comes first.");
     add_findings(&report, reasons, findings);
     page_part(report.page, "The story", "Where games go, and how they end.");

@@ -196,13 +196,16 @@ void report_scene_views(Page *page, const Results *results, const Reasons *reaso
     json_auto_t *by_name = json_object();
     SceneViews views = {results, json_array(), by_name};
     Traffic traffic = reasons ? reasons->traffic : (Traffic){0};
+    json_t *written = reasons ? reasons->scenes_as_written : NULL;
     add_scenes(&views, replays);
     add_generations(&views);
     add_outcomes(&views);
     add_mistakes(&views);
     add_flows(&views, traffic.flows);
     if (reasons) add_reasons(&views, reasons);
-    json_t *signals = signals_to_json(&views, false), *sets = assumption_sets(&views);
+    for (size_t i = 0; i < json_array_size(written); i++)
+        json_object_update(json_array_get(views.scenes, i), json_array_get(written, i));
+    json_t *signals = signals_to_json(&views, written != NULL), *sets = assumption_sets(&views);
     page_data(page, "scene-views",
               json_pack("{so so so so sI sI sI si ss? ss?}", "scenes", views.scenes, "signals",
                         signals, "assumption_sets", sets, "links", links_to_json(traffic.links),

@@ -3,6 +3,7 @@
  * obstacle is put into words once, however much lies behind it. */
 #include "experiments/why/reasoning.h"
 
+#include "analysis/report/scenes_as_written.h"
 #include "analysis/report/findings.h"
 #include "analysis/show/wording.h"
 #include "analysis/stats/odds.h"
@@ -328,6 +329,7 @@ Reasons *reasons_for_unseen(const Results *results) {
                                  "scripts differently from the one that made it.");
         return reasons;
     }
+    reasons->scenes_as_written = scenes_as_written(content->program);
     /* Each study plays its own games of the one compiled program. */
     find_reasons(reasons, content, results);
     count_deals(reasons, content, results);
