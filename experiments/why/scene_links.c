@@ -12,7 +12,10 @@
 
 /* Play stops after this many games, or links passed. It goes by counts and not by the clock, so
  * that a file always gives the same page. */
-enum { MOST_GAMES = 10000, MOST_PASSES = 2000000 };
+enum { MOST_GAMES = 10000, MOST_PASSES = 1000000 };
+/* A large program does much between links, so it plays only as many games as this has room for its
+ * instructions. A player who looks ahead plays many games at each menu, and so gets the fewest. */
+enum { ROOM_FOR_INSTRUCTIONS = 100000000, FEWEST_GAMES = 100 };
 /* Hidden code with more ways out than this picks among them for the whole game, so its being
  * written does not show that a given scene can lead to each. */
 enum { MOST_WAYS_THROUGH = 8 };
@@ -239,9 +242,13 @@ static int64_t play(Counting *counting, const Content *content, int64_t games) {
     game->watcher = watcher;
     Career career;
     career_init(&career, content->chooser, content->program, options, jit);
-    int64_t counted = 0;
+    int64_t counted = 0, most = FEWEST_GAMES;
+    if (!content->program->strategies.forks)
+        most =
+            CLAMP(ROOM_FOR_INSTRUCTIONS / content->program->code_size / FEWEST_GAMES * FEWEST_GAMES,
+                  FEWEST_GAMES, MOST_GAMES);
     for (int64_t i = 0; i < games; i++) {
-        if (i % options->career == 0 && (i >= MOST_GAMES || counting->passes >= MOST_PASSES)) break;
+        if (i % options->career == 0 && (i >= most || counting->passes >= MOST_PASSES)) break;
         begin_game(counting);
         career_begin_game(&career, game, i, career_persona(content->chooser, options, i));
         career_finish_game(&career, game);
