@@ -9,6 +9,7 @@
 #include "analysis/report/findings_page.h"
 #include "analysis/report/plots.h"
 #include "analysis/report/scene_view.h"
+#include "analysis/report/story_map.h"
 #include "analysis/stats/deck_health.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/wording.h"
@@ -376,6 +377,7 @@ Page *report_page(const Results *results, const Reasons *reasons, const GPtrArra
     page_part(report.page, "What to look at", "What most deserves a writer's time comes first.");
     add_findings(&report, reasons, findings);
     page_part(report.page, "The story", "Where games go, and how they end.");
+    report_map(report.page, results, reasons);
     add_outcomes(&report);
     add_epilogues(&report);
     add_scenes(&report);
