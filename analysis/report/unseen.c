@@ -191,6 +191,36 @@ static const char *reason_of(const UnseenGroup *group, const Reasons *reasons) {
     return "";
 }
 
+/* The verdict that all its things share, or else "". */
+static const char *verdict_of(const UnseenGroup *group, const Reasons *reasons) {
+    const char *verdict = NULL;
+    for (guint i = 0; i < group->targets->len; i++) {
+        const Reason *reason = reasons_find(reasons, g_array_index(group->targets, StoryTarget, i));
+        if (!reason || (verdict && !g_str_equal(verdict, reason->verdict))) return "";
+        verdict = reason->verdict;
+    }
+    return verdict;
+}
+
+/* The scenes that the group touches, each with the share of games that came to it. */
+static json_t *scenes_to_json(const UnseenGroup *group, const Results *results) {
+    json_t *scenes = json_array();
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < group->targets->len; i++) {
+        StoryTarget target = g_array_index(group->targets, StoryTarget, i);
+        if (target.kind == TARGET_ENDING) continue;
+        int32_t index = target.kind == TARGET_SCENE ? target.item
+                                                    : target_item(results->catalog, target)->scene;
+        if (index < 0 || !g_hash_table_add(named, GINT_TO_POINTER(index))) continue;
+        const Item *scene = catalog_item(results->catalog, ITEM_SCENE, index);
+        double games = (double)tally_count(results->tally, scene->counter + SCENE_RUNS).games;
+        json_array_append_new(scenes,
+                              json_pack("{so sf}", "name", json_from_bytes(scene->id), "p_seen",
+                                        games / (double)tally_games(results->tally)));
+    }
+    return scenes;
+}
+
 json_t *unseen_to_json(const GPtrArray *groups, const Results *results, const Reasons *reasons) {
     json_t *json = json_array();
     for (guint i = 0; i < groups->len; i++) {
@@ -200,12 +230,13 @@ json_t *unseen_to_json(const GPtrArray *groups, const Results *results, const Re
             json_array_append_new(
                 items, target_to_json(results, g_array_index(group->targets, StoryTarget, j)));
         g_autofree char *title = unseen_count(group->targets);
-        json_array_append_new(json,
-                              json_pack("{ss so so so si sI so}", "title", title, "text",
-                                        json_from_bytes(group->text), "reason",
-                                        json_from_bytes(reason_of(group, reasons)), "file",
-                                        json_from_bytes(group->file), "line", group->line, "words",
-                                        (json_int_t)llround(group->words), "items", items));
+        json_array_append_new(json, json_pack("{ss ss so so so si sI so so}", "title", title,
+                                              "verdict", verdict_of(group, reasons), "text",
+                                              json_from_bytes(group->text), "reason",
+                                              json_from_bytes(reason_of(group, reasons)), "file",
+                                              json_from_bytes(group->file), "line", group->line,
+                                              "words", (json_int_t)llround(group->words), "scenes",
+                                              scenes_to_json(group, results), "items", items));
     }
     return json;
 }

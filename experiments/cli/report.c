@@ -40,6 +40,13 @@ static bool report_sweep(const Arguments *arguments, const Flag *naming, GError 
     return true;
 }
 
+static void print_greatest(const UnseenGroup *group) {
+    g_autofree char *count = unseen_count(group->targets);
+    g_autofree char *place = say_place(group->file, group->line);
+    print_safely(stdout, "One cause keeps players from %s%s%s: %s", count,
+                 *group->file ? ", at " : "", *group->file ? place : "", group->text);
+}
+
 static bool report(const Arguments *arguments, GError **error) {
     const char *path = arguments_operand(arguments, 0);
     if (!arguments_exclude(arguments, &FLAG_OUTPUT, &FLAG_HTML, error)) return false;
@@ -58,8 +65,8 @@ static bool report(const Arguments *arguments, GError **error) {
     g_autoptr(Page) page = report_page(results, reasons, findings, replays);
     if (!study_page_write(page, output, error)) return false;
 
+    g_autoptr(GPtrArray) causes = unseen_by_cause(results, reasons);
     if (arguments_have(arguments, &FLAG_JSON)) {
-        g_autoptr(GPtrArray) causes = unseen_by_cause(results, reasons);
         print_answer(json_pack("{so so so so}", "page", json_from_bytes(output), "options",
                                options_to_json(results->options), "findings",
                                findings_to_json(findings), "causes",
@@ -68,6 +75,7 @@ static bool report(const Arguments *arguments, GError **error) {
     }
     for (guint i = 0; i < findings->len; i++)
         print_safely(stdout, "%s.", ((const Finding *)findings->pdata[i])->title);
+    if (causes->len) print_greatest(causes->pdata[0]);
     print_safely(stdout, "Open %s in a browser.", output);
     return true;
 }

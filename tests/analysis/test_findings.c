@@ -34,7 +34,12 @@ static void unread_lines_go_with_their_cause_and_most_words_first(void **state G
     g_autoptr(Ran) ran = sagasim(scratch, "report a.h5 --json");
     assert_claim(ran, "findings[kind=never_read].items.length = 3");
     assert_claim(ran, "findings[kind=never_read].text has 11 words");
-    assert_claim(ran, "causes[0].items[0].name = \"news_1Vault\"");
+    assert_claim(ran, "causes.length = 2");
+    assert_claim(ran, "causes[0].title = \"1 scene, 1 response and 2 lines\"");
+    assert_claim(ran, "causes[0].words = 13");
+    assert_claim(ran, "causes[0].line = 5");
+    assert_claim(ran, "causes[1].words = 2");
+    assert_claim(ran, "causes[1].scenes[0].name = \"scene_1Hall\"");
 }
 
 static void without_sources_things_go_with_what_holds_them(void **state G_GNUC_UNUSED) {
@@ -61,6 +66,16 @@ static void one_unread_line_stands_out(void **state G_GNUC_UNUSED) {
         assert_status(ran, 0);
         assert_int_equal(!strstr(scratch_read(scratch, "a.html"), "Nothing stands out"), hidden);
     }
+}
+
+static void an_untaken_response_and_its_signal_are_found(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "a.yarn",
+                  "title: Start\n---\n-> Stay\n-> Go\n    <<award gone>>\n===\n");
+    g_autoptr(Ran) run = sagasim(scratch, "run a.yarn -n 100 --chooser first -o a.h5");
+    g_autoptr(Ran) ran = sagasim(scratch, "report a.h5 --json");
+    assert_claim(ran, "findings[kind=never_taken].items[0].name = \"Go\"");
+    assert_claim(ran, "findings[kind=signals_never_told].items[0].line = 5");
 }
 
 static void a_fault_has_its_transcript(void **state G_GNUC_UNUSED) {
@@ -109,6 +124,7 @@ int main(void) {
         cmocka_unit_test(unread_lines_go_with_their_cause_and_most_words_first),
         cmocka_unit_test(without_sources_things_go_with_what_holds_them),
         cmocka_unit_test(one_unread_line_stands_out),
+        cmocka_unit_test(an_untaken_response_and_its_signal_are_found),
         cmocka_unit_test(a_fault_has_its_transcript),
         cmocka_unit_test(a_trap_shows_its_cycle),
         cmocka_unit_test(a_cause_links_to_its_place_and_scenes),

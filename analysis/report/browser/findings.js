@@ -14,12 +14,13 @@ function addUnseenItem(list, item) {
 }
 
 function addCauseScenes(parent, group) {
-  const scenes = [...new Set(group.items.map((item) => item.scene).filter(Boolean))];
+  const { scenes } = group;
   if (!scenes.length) return;
   const line = add(parent, "p", "where", "In ");
   scenes.slice(0, CAUSE_SCENES_NAMED).forEach((scene, i) => {
     if (i) line.append(", ");
-    addSceneLink(line, scene);
+    addSceneLink(line, scene.name);
+    if (scene.p_seen) line.append(` (in ${sayShare(scene.p_seen)} of games)`);
   });
   if (scenes.length > CAUSE_SCENES_NAMED)
     line.append(` and ${whole.format(scenes.length - CAUSE_SCENES_NAMED)} more`);
@@ -33,7 +34,10 @@ function addCause(list, group, mostWords) {
   add(add(size, "span", "bar"), "span").style.width = `${(100 * group.words) / (mostWords || 1)}%`;
 
   const body = add(row, "div");
-  const cause = add(body, "p", "why", `${group.text} `);
+  const cause = add(body, "p", "why");
+  if (group.verdict === "impossible") add(cause, "b", "impossible", "Impossible");
+  // Some causes end with their place, which the link is about to give.
+  cause.append(group.text.replace(`, at ${group.file}:${group.line}.`, "."), " ");
   if (group.file) addPlaceLink(add(cause, "span", "place"), group.file, group.line);
   const marks = [...new Set(group.items.map((item) => item.rests_on).filter(Boolean))];
   if (marks.length)
@@ -43,7 +47,7 @@ function addCause(list, group, mostWords) {
 
   const details = add(body, "details");
   const [first] = group.items.filter((item) => item.kind === "passage").concat(group.items);
-  add(details, "summary", "", group.items.length > 1 ? `${first.name} (and the rest)` : first.name);
+  add(details, "summary", "", first.name);
   const fill = () => {
     if (details.children.length > 1) return;
     if (group.reason && !group.reason.includes(group.text)) add(details, "p", "", group.reason);
