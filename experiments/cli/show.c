@@ -1,5 +1,6 @@
 /* `show`: prints tables from a results file. */
 #include "analysis/stats/odds.h"
+#include "analysis/show/lcov.h"
 #include "analysis/show/show.h"
 #include "analysis/sweep/sweep_show.h"
 #include "experiments/cli/command.h"
@@ -21,6 +22,9 @@ static const Flag FLAG_VALUE = {
 
 static const Flag FLAG_PERSONA = {
     "persona", "NAME", "Count only this persona's games, of a population's", .takes = TAKES_TEXT};
+
+static const Flag FLAG_LCOV = {"lcov", NULL, "Give the topic lines as coverage for editors",
+                               .takes = TAKES_NOTHING};
 
 /* Leaves in `chosen` a view of the results that --persona asks for. */
 static bool choose_persona(const Results *results, const char *name, Results *chosen,
@@ -77,6 +81,11 @@ static bool show(const Arguments *arguments, GError **error) {
         return fail_input(error, "--sort and --limit need a topic, such as scenes");
     if (arguments_have(arguments, &FLAG_VALUE) && topic != TOPIC_ECONOMY && topic != TOPIC_VALUES)
         return fail_input(error, "--value needs the topic economy or values");
+    bool as_lcov = arguments_have(arguments, &FLAG_LCOV);
+    if (as_lcov && topic != TOPIC_LINES) return fail_input(error, "--lcov needs the topic lines");
+    const Flag *const for_tables[] = {&FLAG_JSON, &FLAG_CSV, &FLAG_SORT, &FLAG_LIMIT};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_tables); i++)
+        if (!arguments_exclude(arguments, &FLAG_LCOV, for_tables[i], error)) return false;
     if (!results) {
         g_propagate_error(error, g_steal_pointer(&unread));
         return false;
@@ -87,6 +96,7 @@ static bool show(const Arguments *arguments, GError **error) {
     Results chosen;
     if (!choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))
         return false;
+    if (as_lcov) return lcov_print(&chosen, path, stdout, stderr, error);
 
     g_autofree char *flags = flags_for_same_games(results->options);
     ShowOptions options = {.topic = (Topic)topic,
@@ -133,6 +143,6 @@ const Command COMMAND_SHOW = {
                 "  sagasim show ferry.h5 scenes --sort -runs --limit 5\n"
                 "  sagasim show ferry.h5 economy --csv > economy.csv\n",
     .flags = (const Flag *const[]){&FLAG_REPLAYS, &FLAG_SORT, &FLAG_LIMIT, &FLAG_ALL, &FLAG_VALUE,
-                                   &FLAG_PERSONA, &FLAG_JSON, &FLAG_CSV, NULL},
+                                   &FLAG_PERSONA, &FLAG_JSON, &FLAG_CSV, &FLAG_LCOV, NULL},
     .run = show,
 };
