@@ -8,6 +8,7 @@
 #include "analysis/show/epilogues.h"
 #include "analysis/report/findings_page.h"
 #include "analysis/report/plots.h"
+#include "analysis/report/script_view.h"
 #include "analysis/report/scene_view.h"
 #include "analysis/report/story_map.h"
 #include "analysis/stats/deck_health.h"
@@ -78,14 +79,10 @@ static void add_facts(const Report *report) {
 
 static void add_views(const Report *report) {
     const Catalog *catalog = report->results->catalog;
-    const Sources *sources = report->results->sources;
-    json_t *scenes = json_array(), *files = json_array();
+    json_t *scenes = json_array();
     for (int32_t i = 0; i < catalog_count(catalog, ITEM_SCENE); i++)
         json_array_append_new(scenes, json_string(catalog_item(catalog, ITEM_SCENE, i)->id));
-    for (int32_t i = 0; sources && i < sources_count(sources); i++)
-        json_array_append_new(files, json_string(sources_at(sources, i)->name));
     page_views(report->page, "scene", scenes);
-    page_views(report->page, "script", files);
 }
 
 static void add_tiles(const Report *report) {
@@ -383,6 +380,7 @@ Page *report_page(const Results *results, const Reasons *reasons, const GPtrArra
     add_scenes(&report);
     add_events(&report);
     page_part(report.page, "The text", "What players read, what they choose, and how they fare.");
+    report_script(report.page, results, reasons);
     add_passages(&report);
     add_variants(&report);
     add_responses(&report);

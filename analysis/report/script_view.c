@@ -42,8 +42,7 @@ static Count count_of(const ScriptView *view, const Item *item, int32_t offset) 
 static json_t *add_item(const ScriptView *view, const char *kind, const Item *item, int32_t scene) {
     json_t *mark = add_mark(view, kind, item->file, item->line);
     set_count(mark, "games", count_of(view, item, 0).games);
-    if (item->line < 1)
-        json_object_set_new(mark, "order", json_pack("[ii]", scene, item->counter));
+    if (item->line < 1) json_object_set_new(mark, "order", json_pack("[ii]", scene, item->counter));
     return mark;
 }
 
@@ -72,15 +71,17 @@ static void explain_unread(const ScriptView *view, json_t *mark, const CoveredTe
     TargetKind kind = text->kind == ITEM_RESPONSE ? TARGET_RESPONSE : TARGET_PASSAGE;
     if (text->kind != ITEM_VARIANT && set_reason(view, mark, kind, text->index)) return;
     const Item *scene = item->scene < 0 ? NULL : catalog_item(catalog, ITEM_SCENE, item->scene);
-    const Item *above = item->parent < 0 ? NULL : catalog_item(catalog, ITEM_RESPONSE, item->parent);
+    const Item *above =
+        item->parent < 0 ? NULL : catalog_item(catalog, ITEM_RESPONSE, item->parent);
     g_autofree char *words = NULL;
     if (scene && !count_of(view, scene, SCENE_RUNS).times) {
         if (set_reason(view, mark, TARGET_SCENE, item->scene)) return;
         words = g_strdup_printf("No game came to %s.", scene->id);
         set_why(view, mark, words, scene->file, scene->line);
     } else if (above && !count_of(view, above, RESPONSE_CHOSEN).times) {
-        words = g_strdup_printf("It follows \"%s\", which was never %s.", above->text,
-                                count_of(view, above, RESPONSE_OFFERED).times ? "taken" : "offered");
+        words =
+            g_strdup_printf("It follows \"%s\", which was never %s.", above->text,
+                            count_of(view, above, RESPONSE_OFFERED).times ? "taken" : "offered");
         set_why(view, mark, words, above->file, above->line);
     }
 }
@@ -174,8 +175,8 @@ static json_t *summary_of(const CoveredFile *file, const json_t *marks) {
 
 /* An export is one long line that nobody wrote, so it is not shown. */
 static json_t *text_of(const CoveredFile *file) {
-    bool is_export = !file->lines->len && (g_str_has_suffix(file->name, ".json") ||
-                                           g_str_has_suffix(file->name, ".js"));
+    bool is_export = !file->lines->len &&
+                     (g_str_has_suffix(file->name, ".json") || g_str_has_suffix(file->name, ".js"));
     return file->source && !is_export ? json_from_bytes(file->source->text) : json_null();
 }
 

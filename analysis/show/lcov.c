@@ -4,7 +4,7 @@
 
 #include "analysis/show/line_coverage.h"
 #include "analysis/show/wording.h"
-#include "model/util/error.h"
+#include "model/util/diagnostics.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,8 +17,8 @@ static char *absolute_path(const CoveredFile *file, const char *results_path) {
     g_autofree char *folder = g_path_get_dirname(results);
     g_autofree char *here = g_canonicalize_filename(stored, NULL);
     g_autofree char *beside = g_canonicalize_filename(stored, folder);
-    bool is_beside = !g_file_test(here, G_FILE_TEST_IS_REGULAR) &&
-                     g_file_test(beside, G_FILE_TEST_IS_REGULAR);
+    bool is_beside =
+        !g_file_test(here, G_FILE_TEST_IS_REGULAR) && g_file_test(beside, G_FILE_TEST_IS_REGULAR);
     return is_beside ? g_steal_pointer(&beside) : g_steal_pointer(&here);
 }
 
@@ -82,6 +82,9 @@ bool lcov_print(const Results *results, const char *path, FILE *out, FILE *warni
                      first_missing, missing > 1 ? " and other scripts" : "",
                      results->sources ? "the folder where the games were run"
                                       : "the game's folder");
-    return printed || fail_input(error, "--lcov needs text with line numbers, and this game has "
-                                        "none. An ink export gets them from its .ink source");
+    if (!printed)
+        g_set_error(error, SAGASIM_ERROR, FAILURE_INPUT,
+                    "--lcov needs text with line numbers, and this game has none. An ink export "
+                    "gets them from its .ink source");
+    return printed;
 }

@@ -28,7 +28,8 @@ static bool count_word(GHashTable *counts, guint word, int change) {
 }
 
 /* A line continues a text if two thirds of its words are among those not yet met, or if it has the
- * last of them. Text that is not four fifths found was worded by a reader, and keeps to its line. */
+ * last of them. Text that is not four fifths found was worded by a reader, and keeps to its line.
+ */
 static int32_t last_line_of(const Item *item, const Sources *sources, int32_t file, int32_t end) {
     g_autoptr(GHashTable) unmet = g_hash_table_new(NULL, NULL);
     g_autofree char *text = g_strdelimit(g_utf8_make_valid(item->text, -1), "\n", ' ');

@@ -37,7 +37,8 @@ static const char *line_text(Browser *browser, int line) {
 
 static const char *lines_of(Browser *browser, const char *class_name) {
     return browser_ask(
-        browser, "[...document.querySelectorAll('.script-line.%s')].map(e => e.dataset.line).join()",
+        browser,
+        "[...document.querySelectorAll('.script-line.%s')].map(e => e.dataset.line).join()",
         class_name);
 }
 
@@ -79,10 +80,9 @@ static void results_without_sources_show_their_text(void **state G_GNUC_UNUSED) 
 }
 
 /* The knot runs out of content, which is a fault. */
-static const char EXPORT[] =
-    "{\"inkVersion\":21,\"root\":[[{\"->\":\"hall\"},null],\"done\",{"
-    "\"hall\":[\"^A hall.\",\"\\n\",null],"
-    "\"vault\":[\"^A vault.\",\"\\n\",\"end\",null]}],\"listDefs\":{}}";
+static const char EXPORT[] = "{\"inkVersion\":21,\"root\":[[{\"->\":\"hall\"},null],\"done\",{"
+                             "\"hall\":[\"^A hall.\",\"\\n\",null],"
+                             "\"vault\":[\"^A vault.\",\"\\n\",\"end\",null]}],\"listDefs\":{}}";
 
 static void an_export_is_shown_scene_by_scene(void **state G_GNUC_UNUSED) {
     g_autoptr(Browser) browser = browser_or_skip();

@@ -245,6 +245,7 @@
     });
     const wanted = place === "unread" ? stops[0] : place === "last-unread" ? stops.at(-1)
       : Number(place) && rows.find((row) => row.number >= Number(place));
-    if (wanted) show(wanted);
+    // This comes after the frame's own scrolling, which cannot know the heights of blocks not laid out.
+    if (wanted) queueMicrotask(() => show(wanted));
   });
 }
