@@ -5,8 +5,8 @@
 
 static const char FORD[] = "scene: scene_1Ford\n"
                            "scene, mayRepeat\n"
-                           "text: The </script> ford is high,\n"
-                           "  and the ferry is gone.\n"
+                           "text: The </script> ford is high.\n"
+                           "text: The ferry is gone.\n"
                            "response 1: Pay.\n"
                            "  .goods -= 1\n"
                            "response 2: Swim.\n"
@@ -112,12 +112,26 @@ static void editors_get_the_same_lines(void **state G_GNUC_UNUSED) {
     assert_contains(wrong->err, "needs the topic lines");
 }
 
+static void a_paragraph_covers_all_its_lines(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(scratch, "game/source/info.dry", "title: Ford\nauthor: Nobody\n");
+    scratch_write(scratch, "game/source/scenes/root.scene.dry",
+                  "title: Root\ngame-over: true\n\n"
+                  "The ford is high,\nand the ferry\nis gone.\n\n"
+                  "@mill\ntitle: The mill is still\ngame-over: true\n\n"
+                  "The mill\nis still.\n");
+    g_autoptr(Ran) run = sagasim(scratch, "run game -n 10 -o a.h5");
+    g_autoptr(Ran) lcov = sagasim(scratch, "show a.h5 lines --lcov");
+    assert_contains(lcov->out, "\nDA:4,10\nDA:5,10\nDA:6,10\nDA:12,0\nDA:13,0\nLH:3\nLF:5\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_tinted_and_unread_ones_explained),
         cmocka_unit_test(results_without_sources_show_their_text),
         cmocka_unit_test(an_export_is_shown_scene_by_scene),
         cmocka_unit_test(editors_get_the_same_lines),
+        cmocka_unit_test(a_paragraph_covers_all_its_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
