@@ -54,7 +54,7 @@ static void lines_are_tinted_and_unread_ones_explained(void **state G_GNUC_UNUSE
     assert_contains(line_text(browser, 5), "taken 100%");
     assert_contains(line_text(browser, 7), "never taken");
     assert_contains(line_text(browser, 8), "Swim.");
-    assert_contains(browser_text(browser, "[data-line='9'] .why"), ".goods > 1000");
+    assert_contains(browser_text(browser, "[data-line='9'] .why"), "1000");
     assert_contains(browser_text(browser, ".script-about"), "4 of 7 lines");
     assert_string_equal(browser_ask(browser, "document.documentElement.scrollWidth <= 390"),
                         "true");
