@@ -140,8 +140,8 @@ static void without_graphviz_the_page_says_how_to_get_it(void **state G_GNUC_UNU
 /* The text of the view that a link leads to. */
 static const char *follow(Browser *browser, const char *selector) {
     return browser_ask(browser,
-                       "location.hash = document.querySelector('%s').getAttribute('href'), "
-                       "followAddress(), document.querySelector('.view').textContent",
+                       "(location.hash = document.querySelector('%s').getAttribute('href'), "
+                       "followAddress(), document.querySelector('.view').textContent)",
                        selector);
 }
 
