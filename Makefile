@@ -200,7 +200,7 @@ include packaging/install.mk
 deps:
 	@sh .ci/install cc:gcc libc6-dev pkg-config:pkg-config libglib2.0-dev libjansson-dev \
 	    libyaml-dev libexpat1-dev libhdf5-dev libdeflate-dev libcmocka-dev gnuplot:gnuplot-nox \
-	    fonts-dejavu-core $(if $(MPI),mpich libmpich-dev) \
+	    fonts-dejavu-core dot:graphviz $(if $(MPI),mpich libmpich-dev) \
 	    $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium git:git) \
 	    $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)
 

@@ -32,7 +32,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${MAINTAINER:-The sagasim contributors <sagasim@localhost>}
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
-Depends: ${libraries#shlibs:Depends=}, gnuplot-nox | gnuplot, fonts-dejavu-core
+Depends: ${libraries#shlibs:Depends=}, gnuplot-nox | gnuplot, fonts-dejavu-core, graphviz
 Suggests: git, bash-completion, libglib2.0-dev, libjansson-dev, libyaml-dev, libexpat1-dev, libdeflate-dev, libhdf5-dev
 Section: devel
 Priority: optional

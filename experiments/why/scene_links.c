@@ -15,7 +15,7 @@
 enum { MOST_GAMES = 10000, MOST_PASSES = 1000000 };
 /* A large program does much between links, so it plays only as many games as this has room for its
  * instructions. A player who looks ahead plays many games at each menu, and so gets the fewest. */
-enum { ROOM_FOR_INSTRUCTIONS = 100000000, FEWEST_GAMES = 100 };
+enum { ROOM_FOR_INSTRUCTIONS = 40000000, FEWEST_GAMES = 100 };
 /* Hidden code with more ways out than this picks among them for the whole game, so its being
  * written does not show that a given scene can lead to each. */
 enum { MOST_WAYS_THROUGH = 8 };
