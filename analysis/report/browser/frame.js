@@ -1,4 +1,4 @@
-// What every part of a page shares: making elements, wording figures, the page's data, and addresses.
+// What every part of a page shares: making elements, wording figures, the page's data, and links.
 // This file comes first in the page's one script, and the folder's others follow in any order.
 // Text reaches the document only as text nodes, never as markup.
 "use strict";
@@ -48,30 +48,72 @@ function addLink(parent, kind, argument, text) {
   return link;
 }
 
-const addSceneLink = (parent, name) => addLink(parent, "scene", name, name);
-const addPlaceLink = (parent, file, line) =>
-  addLink(parent, "script", `${file}:${line}`, line ? `${file}:${line}` : file);
-
-// `draw` is given an empty element and the address's argument.
-const onAddress = (kind, draw) => views.set(kind, draw);
-
-function followAddress() {
-  const [[kind, argument] = []] = new URLSearchParams(location.hash.slice(1));
-  const main = document.querySelector("main"), draw = views.get(kind);
-  document.querySelector(".view")?.remove();
-  main.hidden = Boolean(draw);
-  if (!draw) return document.getElementById(kind)?.scrollIntoView();
-  const view = add(document.body, "div", "view");
-  main.after(view);
-  scrollTo(0, 0);
-  draw(view, argument);
+// Whether page_views named that scene or file.
+const viewedNames = new Map();
+function hasView(kind, name) {
+  if (!viewedNames.has(kind)) viewedNames.set(kind, new Set(pageData(`views-${kind}`)));
+  return views.has(kind) && viewedNames.get(kind).has(name);
 }
+
+// These two add plain text where the page has no such view.
+function addSceneLink(parent, name) {
+  return hasView("scene", name) ? addLink(parent, "scene", name, name) : add(parent, "span", "", name);
+}
+
+function addPlaceLink(parent, file, line) {
+  const text = line ? `${file}:${line}` : file;
+  if (!hasView("script", file)) return add(parent, "span", "", text);
+  return addLink(parent, "script", `${file}:${line || 0}`, text);
+}
+
+// `draw` is given an empty element and the address's argument. navigation.js calls it.
+const onAddress = (kind, draw) => views.set(kind, draw);
 
 // Work for when every file of the script has run.
 const starts = [];
 const onStart = (start) => starts.push(start);
 
-addEventListener("hashchange", followAddress);
+// Work that waits until its element is about to come into view, or to be printed.
+const awaitingView = new Map();
+const viewWatcher = new IntersectionObserver(
+  (entries) => entries.forEach((entry) => entry.isIntersecting && drawAwaited(entry.target)),
+  { rootMargin: "50% 0px" },
+);
+
+function onComingIntoView(element, draw) {
+  awaitingView.set(element, draw);
+  viewWatcher.observe(element);
+}
+
+function drawAwaited(element) {
+  const draw = awaitingView.get(element);
+  awaitingView.delete(element);
+  viewWatcher.unobserve(element);
+  draw?.();
+}
+
+// `expand` puts on the page what paper would otherwise lack, and may return a function that undoes it.
+const printExpansions = [];
+const onPrinting = (expand) => printExpansions.push(expand);
+const isOnShow = (element) => element.isConnected && !element.closest("[hidden]");
+
+let printUndoings = null;
+addEventListener("beforeprint", () => {
+  if (printUndoings) return;
+  for (const element of awaitingView.keys()) if (isOnShow(element)) drawAwaited(element);
+  printUndoings = printExpansions.map((expand) => expand());
+});
+addEventListener("afterprint", () => {
+  for (const undo of printUndoings ?? []) undo?.();
+  printUndoings = null;
+});
+
+onPrinting(() => {
+  const closed = [...document.querySelectorAll("details:not([open])")].filter(isOnShow);
+  for (const details of closed) details.open = true;
+  return () => closed.forEach((details) => (details.open = false));
+});
+
 addEventListener("DOMContentLoaded", () => {
   for (const start of starts) start();
   followAddress();
