@@ -118,9 +118,58 @@ static void a_narrow_window_keeps_each_name_beside_its_figure(void **state G_GNU
                         "true");
 }
 
+static Scratch *with_report(const char *flags) {
+    Scratch *scratch = scratch_new();
+    scratch_game(scratch, "calendar: {turns: 5}",
+                 "scene: scene_1Ford\nscene, mayRepeat\ntext: The ford is high.\n"
+                 "response 1: Pay.\nresponse 2: Swim.\n");
+    g_autoptr(Ran) run = sagasim(scratch, "run game -n 50 -o ford.h5 %s", flags);
+    assert_status(run, 0);
+    g_autoptr(Ran) report = sagasim(scratch, "report ford.h5");
+    assert_status(report, 0);
+    return scratch;
+}
+
+static const char *height_of(Browser *browser, const char *selector) {
+    return browser_ask(
+        browser, "Math.round(document.querySelector('%s').getBoundingClientRect().y)", selector);
+}
+
+static void links_lead_to_views_and_back_returns(void **state G_GNUC_UNUSED) {
+    static const char SCENE[] = "#responses td.scene a";
+    g_autoptr(Browser) browser = browser_or_skip();
+    g_autoptr(Scratch) scratch = with_report("");
+    browser_open(browser, scratch_path(scratch, "ford.html"), 1280);
+    browser_point(browser, SCENE, 0.5);
+    const char *height = height_of(browser, SCENE);
+    browser_click(browser, SCENE);
+    assert_string_equal(browser_ask(browser, "location.hash"), "#scene=scene_1Ford");
+    assert_contains(browser_text(browser, ".view"), "The ford is high.");
+    browser_back(browser);
+    assert_string_equal(count_of(browser, ".view"), "0");
+    assert_string_equal(height_of(browser, SCENE), height);
+    assert_string_equal(browser_ask(browser, "document.activeElement.matches('%s')", SCENE),
+                        "true");
+
+    /* After a reload, the tables above have not been built. */
+    browser_click(browser, SCENE);
+    browser_reload(browser);
+    assert_contains(browser_text(browser, ".view"), "The ford is high.");
+    browser_back(browser);
+    assert_string_equal(height_of(browser, SCENE), height);
+
+    browser_click(browser, SCENE);
+    browser_click(browser, "nav [href='#scenes']");
+    assert_string_equal(count_of(browser, ".view"), "0");
+    assert_string_equal(browser_text(browser, "nav [aria-current]"), "Scenes");
+    browser_back(browser);
+    assert_contains(browser_text(browser, ".view"), "The ford is high.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_wait_to_be_seen_and_filter_as_people_type),
+        cmocka_unit_test(links_lead_to_views_and_back_returns),
         cmocka_unit_test(paper_gets_every_row_column_and_folded_item),
         cmocka_unit_test(a_narrow_window_keeps_each_name_beside_its_figure),
     };

@@ -98,23 +98,32 @@ const onPrinting = (expand) => printExpansions.push(expand);
 const isOnShow = (element) => element.isConnected && !element.closest("[hidden]");
 
 let printUndoings = null;
-addEventListener("beforeprint", () => {
+function expandForPrinting() {
   if (printUndoings) return;
   for (const element of awaitingView.keys()) if (isOnShow(element)) drawAwaited(element);
-  printUndoings = printExpansions.map((expand) => expand());
-});
+  printUndoings = [...printExpansions, openAllFolds].map((expand) => expand());
+}
+
 addEventListener("afterprint", () => {
   for (const undo of printUndoings ?? []) undo?.();
   printUndoings = null;
 });
 
-onPrinting(() => {
-  const closed = [...document.querySelectorAll("details:not([open])")].filter(isOnShow);
-  for (const details of closed) details.open = true;
-  return () => closed.forEach((details) => (details.open = false));
-});
+// Some folds are filled when they open, and the browser's own event would come after the printing.
+function openAllFolds() {
+  const opened = [];
+  for (const details of document.getElementsByTagName("details")) {
+    if (details.open || !isOnShow(details)) continue;
+    details.open = true;
+    details.dispatchEvent(new Event("toggle"));
+    opened.push(details);
+  }
+  return () => opened.forEach((details) => (details.open = false));
+}
 
 addEventListener("DOMContentLoaded", () => {
   for (const start of starts) start();
+  // This comes last, to include what other listeners add for paper.
+  addEventListener("beforeprint", expandForPrinting);
   followAddress();
 });
