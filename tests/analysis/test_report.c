@@ -173,29 +173,26 @@ static void open_sample(Browser *browser, int scenes, const char *prefix, int wi
     browser_open(browser, scratch_path(scratch, "page.html"), width);
 }
 
-static const char *text_at(Browser *browser, const char *selector) {
-    return browser_ask(browser, "document.querySelector('%s').textContent", selector);
-}
-
 static void focus(Browser *browser, const char *selector) {
+    browser_text(browser, selector);
     browser_ask(browser, "document.querySelector('%s').focus()", selector);
 }
 
 static void five_thousand_scenes_sort_and_filter_by_keyboard(void **state G_GNUC_UNUSED) {
     g_autoptr(Browser) browser = browser_or_skip();
     open_sample(browser, 5000, "scene_", 1280);
-    assert_string_equal(text_at(browser, "#responses [role=status]"), "1–15 of 15,000");
+    assert_string_equal(browser_text(browser, "#responses [role=status]"), "1–15 of 15,000");
     assert_string_equal(browser_ask(browser, "document.querySelectorAll('*').length < 5000"),
                         "true");
-    assert_string_equal(text_at(browser, "#scenes td"), "scene_4999");
+    assert_string_equal(browser_text(browser, "#scenes td"), "scene_4999");
 
     focus(browser, "#scenes th:nth-child(2) button");
     browser_press(browser, '\r');
     browser_press(browser, '\r');
-    assert_string_equal(text_at(browser, "#scenes [aria-sort=descending]"), "Seen in a game");
-    assert_string_equal(text_at(browser, "#scenes td"), "scene_0");
+    assert_string_equal(browser_text(browser, "#scenes [aria-sort=descending]"), "Seen in a game");
+    assert_string_equal(browser_text(browser, "#scenes td"), "scene_0");
     /* 30 games of 60. */
-    assert_string_equal(text_at(browser, "#scenes tr:nth-child(2) td.share"),
+    assert_string_equal(browser_text(browser, "#scenes tr:nth-child(2) td.share"),
                         "50.0% 36.8% to 63.2%");
 
     /* Numbers in names sort as numbers. */
@@ -205,15 +202,15 @@ static void five_thousand_scenes_sort_and_filter_by_keyboard(void **state G_GNUC
     browser_press(browser, '\t');
     browser_press(browser, '\t');
     browser_press(browser, '\r');
-    assert_string_equal(text_at(browser, "#scenes td"), "scene_15");
+    assert_string_equal(browser_text(browser, "#scenes td"), "scene_15");
 
     /* Scenes 12, 120 to 129, and 1200 to 1299. */
     focus(browser, "#scenes input");
     browser_type(browser, " SCENE_12");
-    assert_string_equal(text_at(browser, "#scenes [role=status]"), "1–15 of 111");
-    assert_string_equal(text_at(browser, "#scenes tr:nth-child(2) td"), "scene_120");
+    assert_string_equal(browser_text(browser, "#scenes [role=status]"), "1–15 of 111");
+    assert_string_equal(browser_text(browser, "#scenes tr:nth-child(2) td"), "scene_120");
     browser_type(browser, " dragon");
-    assert_string_equal(text_at(browser, "#scenes [role=status]"), "No scenes match");
+    assert_string_equal(browser_text(browser, "#scenes [role=status]"), "No scenes match");
 }
 
 static void story_text_stays_text_on_a_narrow_page(void **state G_GNUC_UNUSED) {
@@ -221,8 +218,8 @@ static void story_text_stays_text_on_a_narrow_page(void **state G_GNUC_UNUSED) {
     g_autofree char *name = g_strconcat(MARKUP, "2", NULL);
     g_autoptr(Browser) browser = browser_or_skip();
     open_sample(browser, 3, MARKUP, 360);
-    assert_string_equal(text_at(browser, "#scenes td"), name);
-    assert_contains(text_at(browser, "#findings"), name);
+    assert_string_equal(browser_text(browser, "#scenes td"), name);
+    assert_contains(browser_text(browser, "#findings"), name);
     assert_string_equal(browser_ask(browser, "typeof hit"), "undefined");
     assert_string_equal(browser_ask(browser, "document.images.length > 3 && "
                                              "[...document.images].every(i => i.naturalWidth)"),

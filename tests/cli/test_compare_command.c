@@ -243,6 +243,7 @@ static void the_page_has_charts_and_text(void **state G_GNUC_UNUSED) {
     assert_status(ran, 1);
     assert_lacks(ran->err, "charts were left out");
     browser_open(browser, scratch_path(scratch, "page.html"), 1200);
+    browser_point(browser, ".table", 0.5);
     assert_contains(browser_ask(browser, "document.body.innerText"), LABEL);
     assert_contains(browser_ask(browser, "document.body.innerText"), "sagasim replay new --game");
     assert_string_equal(browser_ask(browser, "document.querySelectorAll('figure').length"), "3");
