@@ -140,9 +140,10 @@ static void links_lead_to_views_and_back_returns(void **state G_GNUC_UNUSED) {
     g_autoptr(Browser) browser = browser_or_skip();
     g_autoptr(Scratch) scratch = with_report("");
     browser_open(browser, scratch_path(scratch, "ford.html"), 1280);
-    browser_point(browser, SCENE, 0.5);
-    const char *height = height_of(browser, SCENE);
+    browser_ask(browser,
+                "addEventListener('click', e => clicked = e.target.getBoundingClientRect())");
     browser_click(browser, SCENE);
+    const char *height = browser_ask(browser, "Math.round(clicked.y)");
     assert_string_equal(browser_ask(browser, "location.hash"), "#scene=scene_1Ford");
     assert_contains(browser_text(browser, ".view"), "scene_1Ford");
     browser_back(browser);
@@ -152,7 +153,7 @@ static void links_lead_to_views_and_back_returns(void **state G_GNUC_UNUSED) {
                         "true");
 
     /* After a reload, the tables above have not been built. */
-    browser_click(browser, SCENE);
+    browser_press(browser, '\r');
     browser_reload(browser);
     assert_contains(browser_text(browser, ".view"), "scene_1Ford");
     browser_back(browser);

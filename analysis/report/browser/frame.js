@@ -52,7 +52,7 @@ function addLink(parent, kind, argument, text) {
 const viewedNames = new Map();
 function hasView(kind, name) {
   if (!viewedNames.has(kind)) viewedNames.set(kind, new Set(pageData(`views-${kind}`)));
-  return views.has(kind) && viewedNames.get(kind).has(name);
+  return viewedNames.get(kind).has(name);
 }
 
 // These two add plain text where the page has no such view.
