@@ -38,11 +38,12 @@ void deck_plot_design(GPtrArray *pictures, const Results *results) {
         plots_begin(pictures, "deck", "What does a draw have to choose from?", subtitle, HEIGHT);
     add_data(picture, deck);
     double last = table_number(deck, rows - 1, "point");
+    picture_span(picture, 0, fmax(last, 1));
     const char *style = rows > 2 ? "lines" : "points pt 7";
     picture_add(picture,
                 "set rmargin 9\nset border 11\nset y2range [0:102]\nset format y2 '%%g%%%%'\n"
                 "set y2tics nomirror out scale 0.5 tc rgb " INK "\n"
-                "set xrange [0:%.0f]\nset yrange [0:%.6g]\n%s"
+                "set yrange [0:%.6g]\n%s"
                 "set xlabel 'By %s, with 95%% intervals' tc rgb " INK "\n"
                 "plot $deck using 1:3:4 with filledcurves lc rgb '#d5e3f1' notitle, "
                 "$deck using 1:6:7 axes x1y2 with filledcurves lc rgb '#f6ddc0' notitle, "
@@ -50,6 +51,6 @@ void deck_plot_design(GPtrArray *pictures, const Results *results) {
                 "$deck using 1:2 with %s lw 2.5 lc rgb '#3b75af' title 'Eligible scenes', "
                 "$deck using 1:5 axes x1y2 with %s lw 2 lc rgb '#d55e00' title 'Empty (right)', "
                 "$deck using 1:8 axes x1y2 with %s lw 2 lc rgb '#009e73' title 'Forced (right)'\n",
-                fmax(last, 1), most * 1.15, last < 10 ? "set xtics 1\n" : "",
+                most * 1.15, last < 10 ? "set xtics 1\n" : "",
                 results->catalog->seasons ? "year" : "turn", style, style, style);
 }

@@ -21,9 +21,9 @@ typedef struct {
 
 static Picture *begin(const Plotting *p, const char *name, const char *title, int height) {
     Picture *picture = plots_begin(p->pictures, name, title, p->subtitle, height);
-    picture_add(picture,
-                "set xrange [0.5:%d.5]\nset xtics %d\nset xlabel 'Generation' tc rgb " INK "\n",
-                p->drawn, p->drawn <= 25 ? 1 : 5);
+    picture_span(picture, 0.5, p->drawn + 0.5);
+    picture_add(picture, "set xtics %d\nset xlabel 'Generation' tc rgb " INK "\n",
+                p->drawn <= 25 ? 1 : 5);
     return picture;
 }
 

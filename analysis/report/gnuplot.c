@@ -8,14 +8,22 @@
 #include "model/util/text.h"
 #include "model/util/os.h"
 
-#include <glib/gstdio.h>
+#include <assert.h>
 #include <stdarg.h>
 #include <string.h>
 
 Picture *picture_new(const char *name, int width, int height) {
     Picture *picture = g_new(Picture, 1);
-    *picture = (Picture){g_strdup(name), width, height, g_string_new(NULL), NULL};
+    *picture = (Picture){g_strdup(name), width, height, .script = g_string_new(NULL)};
     return picture;
+}
+
+Picture *picture_copy(const Picture *picture) {
+    Picture *copy = g_memdup2(picture, sizeof *picture);
+    copy->name = g_strdup(picture->name);
+    copy->title = g_strdup(picture->title);
+    copy->script = g_string_new(picture->script->str);
+    return copy;
 }
 
 void picture_free(Picture *picture) {
@@ -31,6 +39,23 @@ void picture_add(Picture *picture, const char *format, ...) {
     va_start(arguments, format);
     g_string_append_vprintf(picture->script, format, arguments);
     va_end(arguments);
+}
+
+void picture_span(Picture *picture, double left, double right) {
+    picture->left = left;
+    picture->right = right;
+    picture_add(picture, "set xrange [%.17g:%.17g]\n", left, right);
+}
+
+/* Users' text has its line ends escaped, so it cannot pass for the command. */
+void picture_amend(Picture *picture, const char *format, ...) {
+    const char *plot = g_strrstr(picture->script->str, "\nplot ");
+    assert(plot);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *commands = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_string_insert(picture->script, plot + 1 - picture->script->str, commands);
 }
 
 /* Backquotes run commands even inside quotes, so all ASCII but letters and spaces is escaped.
@@ -98,35 +123,62 @@ static GString *finished(const char *bytes, size_t size, ImageFormat format) {
     return image;
 }
 
-static GString *draw_in(const char *folder, const Picture *picture, ImageFormat format,
-                        GError **error) {
-    g_autofree char *script_path = g_build_filename(folder, "script", NULL);
-    g_autofree char *image_path = g_build_filename(folder, "image", NULL);
-    g_autofree char *script = g_strdup_printf(
-        "set encoding utf8\nset terminal %s size %d,%d noenhanced background '#ffffff'\n"
-        "set output 'image'\n%s\nunset output\n",
-        format == IMAGE_PNG ? "pngcairo font 'sans,10'" : "svg font 'sans-serif,13'",
-        picture->width, picture->height, picture->script->str);
-    g_autofree char *image = NULL;
-    gsize size = 0;
-    bool drawn =
-        g_file_set_contents_full(script_path, script, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
-        run_gnuplot(folder, error) && g_file_get_contents(image_path, &image, &size, error);
-    g_unlink(script_path);
-    g_unlink(image_path);
-    if (!drawn) return NULL;
-    if (is_whole(image, size, format)) return finished(image, size, format);
-    g_set_error(error, SAGASIM_ERROR, FAILURE_SYSTEM,
-                "gnuplot left the picture \"%s\" unfinished; is the disk full?", picture->name);
-    return NULL;
+static void free_image(void *image) { g_string_free(image, TRUE); }
+
+/* Each image's file is named by its index. */
+static GString *script_for(const GPtrArray *pictures, ImageFormat format) {
+    GString *script = g_string_new("set encoding utf8\n");
+    for (guint i = 0; i < pictures->len; i++) {
+        const Picture *picture = pictures->pdata[i];
+        g_string_append_printf(script,
+                               "reset\nset terminal %s size %d,%d noenhanced background '#ffffff'\n"
+                               "set output 'image%u'\n%s\nunset output\n",
+                               format == IMAGE_PNG ? "pngcairo font 'sans,10'"
+                                                   : "svg font 'sans-serif,13'",
+                               picture->width, picture->height, i, picture->script->str);
+    }
+    return script;
 }
 
-GString *picture_draw(const Picture *picture, ImageFormat format, GError **error) {
+static GPtrArray *draw_in(const char *folder, const GPtrArray *pictures, ImageFormat format,
+                          GError **error) {
+    g_autofree char *script_path = g_build_filename(folder, "script", NULL);
+    g_autoptr(GString) script = script_for(pictures, format);
+    if (!g_file_set_contents_full(script_path, script->str, -1, G_FILE_SET_CONTENTS_NONE, 0600,
+                                  error) ||
+        !run_gnuplot(folder, error))
+        return NULL;
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(free_image);
+    for (guint i = 0; i < pictures->len; i++) {
+        g_autofree char *path = g_strdup_printf("%s/image%u", folder, i), *image = NULL;
+        gsize size = 0;
+        if (!g_file_get_contents(path, &image, &size, error)) return NULL;
+        if (!is_whole(image, size, format)) {
+            g_set_error(error, SAGASIM_ERROR, FAILURE_SYSTEM,
+                        "gnuplot left the picture \"%s\" unfinished; is the disk full?",
+                        ((const Picture *)pictures->pdata[i])->name);
+            return NULL;
+        }
+        g_ptr_array_add(images, finished(image, size, format));
+    }
+    return g_steal_pointer(&images);
+}
+
+GPtrArray *pictures_draw(const GPtrArray *pictures, ImageFormat format, GError **error) {
+    if (!pictures->len) return g_ptr_array_new();
     /* In a folder of our own, gnuplot meets no file name that a user chose. */
     g_autoptr(GError) cause = NULL;
     g_autofree char *folder = os_make_temp_folder(&cause);
-    GString *image = folder ? draw_in(folder, picture, format, &cause) : NULL;
+    GPtrArray *images = folder ? draw_in(folder, pictures, format, &cause) : NULL;
     if (folder) os_remove_folder(folder);
     if (cause) g_set_error_literal(error, SAGASIM_ERROR, FAILURE_SYSTEM, cause->message);
-    return image;
+    return images;
+}
+
+GString *picture_draw(const Picture *picture, ImageFormat format, GError **error) {
+    g_autoptr(Picture) copy = picture_copy(picture);
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, copy);
+    g_autoptr(GPtrArray) images = pictures_draw(one, format, error);
+    return images ? g_ptr_array_steal_index(images, 0) : NULL;
 }

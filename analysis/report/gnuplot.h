@@ -4,13 +4,15 @@
 #include <glib.h>
 
 typedef struct {
-    char *name;        /* fit to be a file's, without an ending */
-    int width, height; /* in pixels */
-    GString *script;   /* all but the terminal and output. Data is numeric, in data blocks. */
-    char *title;       /* owned; NULL, or what it shows, for those who cannot see it */
+    char *name;         /* fit to be a file's, without an ending */
+    int width, height;  /* in pixels */
+    GString *script;    /* all but the terminal and output. Data is numeric, in data blocks. */
+    char *title;        /* owned; NULL, or what it shows, for those who cannot see it */
+    double left, right; /* the ends of the level axis, where picture_span has set them */
 } Picture;
 
 Picture *picture_new(const char *name, int width, int height);
+Picture *picture_copy(const Picture *picture);
 void picture_free(Picture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Picture, picture_free)
 
@@ -20,8 +22,14 @@ void picture_add(Picture *picture, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void picture_text(Picture *picture, const char *text, int width);
 /* The same for a tic's label, which gnuplot reads as a format. */
 void picture_tic(Picture *picture, const char *text, int width);
+/* Sets the ends of the level axis, and keeps them. */
+void picture_span(Picture *picture, double left, double right);
+/* Puts commands of our own just before the script's last `plot`, where they overrule the rest. */
+void picture_amend(Picture *picture, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 typedef enum { IMAGE_PNG, IMAGE_SVG } ImageFormat;
 
 /* The image's bytes; an SVG is text. Fails with FAILURE_SYSTEM. */
 GString *picture_draw(const Picture *picture, ImageFormat format, GError **error);
+/* The same for an array of Picture, in one run of gnuplot. The array owns a GString for each. */
+GPtrArray *pictures_draw(const GPtrArray *pictures, ImageFormat format, GError **error);

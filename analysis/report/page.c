@@ -5,6 +5,7 @@
 
 #include "analysis/file/authorship.h"
 #include "analysis/file/atomic_file.h"
+#include "analysis/report/gallery.h"
 #include "analysis/show/wording.h"
 #include "model/util/diagnostics.h"
 #include "model/util/text.h"
@@ -20,7 +21,8 @@ extern const char PAGE_CSS[], PAGE_JS[];
 enum { ITEMS_UNFOLDED = 5 };
 
 struct Page {
-    char *kind, *title, *trouble;
+    char *kind, *title;
+    Gallery *gallery;
     GString *facts, *links, *body;
     const char *group; /* the class of the row of tiles, cards or pictures that is open, or NULL */
     const char *part, *part_about; /* of a part that awaits its first section, or NULL */
@@ -33,6 +35,7 @@ Page *page_new(const char *kind, const char *title) {
     Page *page = g_new(Page, 1);
     *page = (Page){.kind = g_strdup(kind),
                    .title = g_strdup(title),
+                   .gallery = gallery_new(),
                    .facts = g_string_new(NULL),
                    .links = g_string_new(NULL),
                    .body = g_string_new(NULL)};
@@ -43,7 +46,7 @@ void page_free(Page *page) {
     if (!page) return;
     g_free(page->kind);
     g_free(page->title);
-    g_free(page->trouble);
+    gallery_free(page->gallery);
     g_string_free(page->facts, TRUE);
     g_string_free(page->links, TRUE);
     g_string_free(page->body, TRUE);
@@ -166,25 +169,23 @@ void page_card_item(Page *page, const char *name, const char *text, const char *
     page_item(page, &(PageItem){.name = name, .text = text, .file = place, .command = command});
 }
 
-void page_picture(Page *page, const Picture *picture, const char *description) {
-    if (page->trouble) return;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GString) image = picture_draw(picture, IMAGE_SVG, &error);
-    if (!image) {
-        page->trouble = g_strdup(error->message);
-        page_card(page, TONE_WARNING, "Charts were left out", page->trouble);
-        return;
-    }
-    /* As an image, an SVG can run nothing, and its ids cannot clash with another's. */
-    g_autofree char *data = g_base64_encode((const guchar *)image->str, image->len);
-    enter_group(page, "pictures");
-    add_text(page->body, "<figure><img alt=\"", description, "\"");
-    g_string_append_printf(
-        page->body, " width=\"%d\" height=\"%d\" src=\"data:image/svg+xml;base64,%s\"></figure>\n",
-        picture->width, picture->height, data);
+/* `opening` is the figure's tag, and `rest` is markup that follows the image in it. */
+static void add_figure(Page *page, const char *opening, const Picture *picture,
+                       const char *description, const char *rest) {
+    g_autoptr(GString) before = g_string_new(opening);
+    add_text(before, "<img alt=\"", description, "\"");
+    g_string_append_printf(before, " width=\"%d\" height=\"%d\" src=\"", picture->width,
+                           picture->height);
+    g_autofree char *after = g_strconcat("\">", rest, "</figure>\n", NULL);
+    gallery_add(page->gallery, picture, page->body, before->str, after);
 }
 
-const char *page_trouble(const Page *page) { return page->trouble; }
+void page_picture(Page *page, const Picture *picture, const char *description) {
+    enter_group(page, "pictures");
+    add_figure(page, "<figure>", picture, description, "");
+}
+
+const char *page_trouble(const Page *page) { return gallery_trouble(page->gallery); }
 
 static json_t *column_values(const Table *table, const char *key, const char *suffix) {
     g_autofree char *name = g_strconcat(key, suffix, NULL);
@@ -251,6 +252,15 @@ void page_data(Page *page, const char *name, json_t *json) {
     json_decref(json);
 }
 
+void page_chart(Page *page, const Picture *picture, json_t *readings) {
+    g_autoptr(GString) data = g_string_new("<script type=\"application/json\">");
+    json_dump_callback(readings, add_script_data, data, JSON_COMPACT | JSON_REAL_PRECISION(10));
+    g_string_append(data, "</script>");
+    json_decref(readings);
+    enter_group(page, "charts");
+    add_figure(page, "<figure class=\"chart\">", picture, picture->title, data->str);
+}
+
 void page_views(Page *page, const char *kind, json_t *names) {
     g_autofree char *name = g_strconcat("views-", kind, NULL);
     page_data(page, name, names);
@@ -273,6 +283,10 @@ static char *policy_hash(const char *text) {
 
 static GString *page_html(const Page *page) {
     g_autofree char *script = policy_hash(PAGE_JS), *style = policy_hash(PAGE_CSS);
+    g_autoptr(GString) excuse = g_string_new(NULL);
+    add_text(excuse, "<article class=\"warning\"><h3>Charts were left out</h3><p>",
+             page_trouble(page), "</p></article>\n");
+    g_autoptr(GString) body = gallery_fill(page->gallery, page->body, excuse->str);
     GString *html = g_string_new(NULL);
     g_string_printf(html,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -291,7 +305,7 @@ static GString *page_html(const Page *page) {
                            "<main>\n%s%s%s%s</main>\n" PAGE_MARK SAGASIM_VERSION "</footer>\n"
                            "<script>%s</script>\n</body>\n</html>\n",
                            page->facts->str, page->links->str, page->parts ? "</div>\n" : "",
-                           page->body->str, card_ending(page), page->group ? "</div>\n" : "",
+                           body->str, card_ending(page), page->group ? "</div>\n" : "",
                            page->in_section ? "</section>\n" : "", PAGE_JS);
     return html;
 }

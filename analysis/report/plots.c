@@ -233,6 +233,7 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
     if (!games) return;
     Picture *picture =
         plots_begin_batch(pictures, results, "discovery", "What does another game bring?", HEIGHT);
+    picture_span(picture, 1, fmax(table_number(discovery, games - 1, "game"), 2));
     picture_add(picture, "$games << END\n");
     for (int row = 0; row < games; row++) {
         picture_add(picture, "%.0f", table_number(discovery, row, "game"));
@@ -245,7 +246,7 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
         picture_add(picture, "\n");
     }
     picture_add(picture,
-                "END\nset xrange [1:%.0f]\nset yrange [0:100]\nset format y '%%g%%%%'\n%s"
+                "END\nset yrange [0:100]\nset format y '%%g%%%%'\n%s"
                 "set xlabel 'Games played, with 95%% intervals' tc rgb " INK "\n"
                 "plot $games using 1:6:7 with filledcurves lc rgb '#f6ddc0' notitle, "
                 "$games using 1:3:4 with filledcurves lc rgb " PALE_BLUE " notitle, "
@@ -253,7 +254,6 @@ static void design_discovery(GPtrArray *pictures, const Results *results) {
                 " title 'Scenes seen so far', "
                 "$games using 1:5 with linespoints pt 7 ps 0.5 lw 2.5 lc rgb '#d55e00'"
                 " title 'Odds of a new scene'\n",
-                fmax(table_number(discovery, games - 1, "game"), 2),
                 games <= 12 ? "set xtics 1\n" : "");
 }
 
@@ -300,6 +300,7 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
         picture_add(picture,
                     "set rmargin 9\nset border 11\nset y2range [0:102]\nset format y2 '%%g%%%%'\n"
                     "set y2tics nomirror out scale 0.5 tc rgb " ORANGE "\n");
+    picture_span(picture, 0, fmax(last, 1));
     picture_add(picture, "$fan << END\n%sEND\nset xlabel ", data->str);
     g_autofree char *axis =
         g_strdup_printf(results->tally->from_format_1 ? "Games still being played, by %s"
@@ -308,13 +309,13 @@ static void design_fan(GPtrArray *pictures, const Results *results, const Table 
                         results->catalog->point_unit);
     picture_text(picture, axis, TITLE_WIDTH);
     picture_add(picture,
-                " tc rgb " INK "\nset xrange [0:%.0f]\nset yrange [%.9g:%.9g]\n%s"
+                " tc rgb " INK "\nset yrange [%.9g:%.9g]\n%s"
                 "plot $fan using 1:2:6 with filledcurves lc rgb " PALE_BLUE
                 " title '9 games in 10', "
                 "$fan using 1:3:5 with filledcurves lc rgb " MID_BLUE " title 'Half of games', "
                 "$fan using 1:4 with %s lw 2.5 lc rgb " BLUE " title 'Median', "
                 "$fan using 1:7 with lines dt 2 lw 1.5 lc rgb " INK " title 'Mean'%s\n",
-                fmax(last, 1), least - margin, most + margin, last < 10 ? "set xtics 1\n" : "",
+                least - margin, most + margin, last < 10 ? "set xtics 1\n" : "",
                 points > 1 ? "lines" : "points pt 7",
                 some_ended ? ", $fan using 1:8 axes x1y2 with lines lw 1.5 lc rgb " ORANGE
                              " title 'Games left (right)'"
@@ -362,8 +363,6 @@ GPtrArray *plots_design(const Results *results, int replays) {
     return pictures;
 }
 
-static void free_image(void *image) { g_string_free(image, TRUE); }
-
 GPtrArray *plots_write(const Results *results, const char *folder, int replays, GError **error) {
     g_autoptr(GPtrArray) pictures = plots_design(results, replays);
     frequency_plots_add(pictures, results);
@@ -372,16 +371,17 @@ GPtrArray *plots_write(const Results *results, const char *folder, int replays, 
 
 GPtrArray *plots_save(const GPtrArray *pictures, const char *folder, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(free_image);
+    g_autoptr(GPtrArray) pngs = pictures_draw(pictures, IMAGE_PNG, error);
+    g_autoptr(GPtrArray) svgs = pngs ? pictures_draw(pictures, IMAGE_SVG, error) : NULL;
+    if (!svgs) return NULL;
+    g_autoptr(GPtrArray) images = g_ptr_array_new();
     for (guint i = 0; i < pictures->len; i++) {
         const Picture *picture = pictures->pdata[i];
         for (ImageFormat format = IMAGE_PNG; format <= IMAGE_SVG; format++) {
             g_autofree char *name =
                 g_strconcat(picture->name, format == IMAGE_PNG ? ".png" : ".svg", NULL);
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-            GString *image = picture_draw(picture, format, error);
-            if (!image) return NULL;
-            g_ptr_array_add(images, image);
+            g_ptr_array_add(images, (format == IMAGE_PNG ? pngs : svgs)->pdata[i]);
         }
     }
     return output_write_together(folder, paths, images, error) ? g_steal_pointer(&paths) : NULL;

@@ -7,27 +7,15 @@
 #include "analysis/show/assumption_notes.h"
 #include "analysis/show/epilogues.h"
 #include "analysis/report/findings_page.h"
+#include "analysis/report/chart.h"
+#include "analysis/report/economy.h"
 #include "analysis/report/plots.h"
+#include "analysis/report/sections.h"
 #include "analysis/report/script_view.h"
 #include "analysis/report/scene_view.h"
 #include "analysis/report/story_map.h"
-#include "analysis/stats/deck_health.h"
 #include "analysis/show/rules.h"
 #include "analysis/show/wording.h"
-
-#include <math.h>
-
-#define COLUMNS(...) ((const PageColumn[]){__VA_ARGS__, {0}})
-#define PLAIN(key, heading)                                                                        \
-    { key, heading, SHOWN_PLAIN }
-#define PROSE(key, heading)                                                                        \
-    { key, heading, SHOWN_PROSE }
-#define SCENE(key, heading)                                                                        \
-    { key, heading, SHOWN_SCENE }
-#define INTERVAL(key, heading)                                                                     \
-    { key, heading, SHOWN_INTERVAL }
-#define PLACE                                                                                      \
-    { "file", "Source", SHOWN_PLACE }
 
 typedef struct {
     Page *page;
@@ -36,19 +24,6 @@ typedef struct {
     Table *scenes; /* that players meet, rarest first */
     GPtrArray *pictures;
 } Report;
-
-/* A table that ends with the assumptions behind each row, if any row has some. */
-static void add_marked(const Report *report, RowKind rows, const char *name, Table *table,
-                       const PageColumn *columns) {
-    g_autoptr(GArray) shown = g_array_new(TRUE, TRUE, sizeof(PageColumn));
-    for (; columns->key; columns++) g_array_append_vals(shown, columns, 1);
-    assumption_notes_add(table, report->results, rows, NOTES_BRIEF);
-    int row = 0;
-    while (row < table_rows(table) && !*assumption_notes_at(table, row)) row++;
-    if (row < table_rows(table))
-        g_array_append_vals(shown, COLUMNS(PROSE("rests_on", "Rests on")), 1);
-    page_table(report->page, name, table, &g_array_index(shown, PageColumn, 0));
-}
 
 static void add_options(Page *page, const Results *results) {
     const Options *options = results->options;
@@ -137,24 +112,17 @@ static void add_findings(const Report *report, const Reasons *reasons, const GPt
     report_findings(report->page, report->results, reasons, findings);
 }
 
-static void add_pictures(const Report *report, const char *prefix) {
-    for (guint i = 0; i < report->pictures->len; i++) {
-        Picture picture = *(const Picture *)report->pictures->pdata[i];
-        if (!g_str_has_prefix(picture.name, prefix)) continue;
-        /* Drawn smaller, so that the lettering can be read when two stand side by side. */
-        picture.width = picture.width * 3 / 4;
-        picture.height = MAX(picture.height * 4 / 5, MIN(picture.height, 300));
-        page_picture(report->page, &picture, picture.title);
+static void chart_discovery(const Report *report, const Table *discovery) {
+    g_autoptr(Chart) chart = chart_new(report->pictures, "discovery", "games played", 2);
+    if (!chart) return;
+    for (int row = 0; row < table_rows(discovery); row++) {
+        double game = table_number(discovery, row, "game");
+        g_autofree char *when = g_strdup_printf("Game %s", say_count(game).text);
+        chart_point(chart, game, when);
+        chart_estimate(chart, "Scenes seen so far", discovery, row, "share_seen");
+        chart_estimate(chart, "Odds of a new scene", discovery, row, "p_new");
     }
-}
-
-static void add_deck(const Report *report) {
-    if (!deck_is_measured(report->results)) return;
-    page_section(report->page, "deck", "The deck");
-    page_paragraph(report->page,
-                   "How many scenes a draw has to choose from. An empty draw has none. "
-                   "A forced draw has just one, so weights have no say in it.");
-    add_pictures(report, "deck");
+    chart_show(report->page, chart);
 }
 
 static void add_discovery(const Report *report) {
@@ -164,8 +132,8 @@ static void add_discovery(const Report *report) {
     page_paragraph(
         report->page,
         "How much a player has seen after each game, and whether the next holds anything new.");
-    add_pictures(report, "discovery");
-    add_pictures(report, "never-seen");
+    chart_discovery(report, discovery);
+    section_pictures(report->page, report->pictures, "never-seen");
     if (table_rows(discovery))
         page_table(report->page, "games", discovery,
                    COLUMNS(PLAIN("game", "Game"), INTERVAL("share_seen", "Scenes seen so far"),
@@ -182,11 +150,11 @@ static void add_scenes(const Report *report) {
     page_section(report->page, "scenes", "Scenes");
     page_paragraph(report->page, "The share of games that show each scene at least once, rarest "
                                  "first. Press a heading to sort by it.");
-    add_pictures(report, "exposure");
-    add_marked(report, ROWS_SCENES, "scenes", report->scenes,
-               COLUMNS(SCENE("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
-                       INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
-                       PLAIN("first_year", first), PLAIN("tags", "Tags"), PLACE));
+    section_pictures(report->page, report->pictures, "exposure");
+    section_table(report->page, report->results, ROWS_SCENES, "scenes", report->scenes,
+                  COLUMNS(SCENE("name", "Scene"), INTERVAL("p_seen", "Seen in a game"),
+                          INTERVAL("p_never_in_replays", missed), PLAIN("runs", "Runs"),
+                          PLAIN("first_year", first), PLAIN("tags", "Tags"), PLACE));
 }
 
 /* Opens a section for a table, unless it is empty. */
@@ -208,10 +176,10 @@ static void add_events(const Report *report) {
     table_keep_if(events, is_in_chain);
     if (open_section(report, events, "events", "Events",
                      "Events that have follow-ups, and how many games get as far as each step."))
-        add_marked(report, ROWS_SCENES, "events", events,
-                   COLUMNS(SCENE("event", "Event"), SCENE("name", "Scene"),
-                           PLAIN("follow_up", "Follow-up"), INTERVAL("p_seen", "Seen in a game"),
-                           PLAIN("runs", "Runs"), PLACE));
+        section_table(report->page, report->results, ROWS_SCENES, "events", events,
+                      COLUMNS(SCENE("event", "Event"), SCENE("name", "Scene"),
+                              PLAIN("follow_up", "Follow-up"), INTERVAL("p_seen", "Seen in a game"),
+                              PLAIN("runs", "Runs"), PLACE));
 }
 
 static void add_repeats(const Report *report) {
@@ -219,11 +187,11 @@ static void add_repeats(const Report *report) {
     table_sort(repeats, "-games_repeated", NULL);
     if (open_section(report, repeats, "repetition", "Repetition",
                      "Scenes that come back within one game. Gaps are in turns."))
-        add_marked(report, ROWS_SCENES, "repeats", repeats,
-                   COLUMNS(SCENE("name", "Scene"), INTERVAL("p_repeat", "Games that repeat it"),
-                           PLAIN("runs_when_seen", "Runs, when seen"),
-                           PLAIN("mean_gap", "Average gap"), PLAIN("shortest_gap", "Shortest gap"),
-                           PLACE));
+        section_table(report->page, report->results, ROWS_SCENES, "repeats", repeats,
+                      COLUMNS(SCENE("name", "Scene"), INTERVAL("p_repeat", "Games that repeat it"),
+                              PLAIN("runs_when_seen", "Runs, when seen"),
+                              PLAIN("mean_gap", "Average gap"),
+                              PLAIN("shortest_gap", "Shortest gap"), PLACE));
 }
 
 static void add_passages(const Report *report) {
@@ -236,9 +204,9 @@ static void add_passages(const Report *report) {
         page_paragraph(report->page,
                        "Passages and responses hold %s words, of which one game shows %s.",
                        say_count(reading.words).text, say_share(reading.share_seen.value).text);
-    add_marked(report, ROWS_LINES, "passages", passages,
-               COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Passage"),
-                       INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
+    section_table(report->page, report->results, ROWS_LINES, "passages", passages,
+                  COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Passage"),
+                          INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
 }
 
 static void add_variants(const Report *report) {
@@ -246,9 +214,10 @@ static void add_variants(const Report *report) {
     table_sort(variants, "games_seen", NULL);
     if (open_section(report, variants, "variants", "Variants",
                      "The branches of text that varies within a line, with the least read first."))
-        add_marked(report, ROWS_LINES, "variants", variants,
-                   COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Variant"),
-                           INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"), PLACE));
+        section_table(report->page, report->results, ROWS_LINES, "variants", variants,
+                      COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Variant"),
+                              INTERVAL("p_seen", "Read in a game"), PLAIN("words", "Words"),
+                              PLACE));
 }
 
 static void add_responses(const Report *report) {
@@ -256,10 +225,10 @@ static void add_responses(const Report *report) {
     table_keep_if(responses, response_is_real);
     if (open_section(report, responses, "responses", "Responses",
                      "How many games offer each response, and how often it is taken when offered."))
-        add_marked(report, ROWS_LINES, "responses", responses,
-                   COLUMNS(SCENE("scene", "Scene"), PROSE("label", "Response"),
-                           INTERVAL("p_seen", "Offered in a game"),
-                           INTERVAL("share", "Taken when offered"), PLACE));
+        section_table(report->page, report->results, ROWS_LINES, "responses", responses,
+                      COLUMNS(SCENE("scene", "Scene"), PROSE("label", "Response"),
+                              INTERVAL("p_seen", "Offered in a game"),
+                              INTERVAL("share", "Taken when offered"), PLACE));
 }
 
 static void add_tests(const Report *report) {
@@ -267,9 +236,9 @@ static void add_tests(const Report *report) {
     const char *formula = report->results->catalog->test_formula;
     if (!open_section(report, tests, "tests", "Tests", "How often each test is won.")) return;
     if (*formula) page_paragraph(report->page, "Every rate rests on this formula: %s", formula);
-    add_marked(report, ROWS_TESTS, "tests", tests,
-               COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Test"), PLAIN("tried", "Tries"),
-                       INTERVAL("win_rate", "Won"), PLACE));
+    section_table(report->page, report->results, ROWS_TESTS, "tests", tests,
+                  COLUMNS(SCENE("scene", "Scene"), PROSE("text", "Test"), PLAIN("tried", "Tries"),
+                          INTERVAL("win_rate", "Won"), PLACE));
 }
 
 static void add_outcomes(const Report *report) {
@@ -277,11 +246,10 @@ static void add_outcomes(const Report *report) {
     if (!open_section(report, outcomes, "outcomes", "Outcomes",
                       "How games end. \"time\" means that the calendar ran out."))
         return;
-    add_pictures(report, "outcomes");
-    add_pictures(report, "survival");
-    add_marked(report, ROWS_OUTCOMES, "outcomes", outcomes,
-               COLUMNS(PLAIN("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
-                       INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));
+    section_pictures(report->page, report->pictures, "outcomes");
+    section_table(report->page, report->results, ROWS_OUTCOMES, "outcomes", outcomes,
+                  COLUMNS(PLAIN("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
+                          INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));
 }
 
 static void add_epilogues(const Report *report) {
@@ -290,28 +258,10 @@ static void add_epilogues(const Report *report) {
     if (open_section(
             report, epilogues, "epilogues", "Epilogues",
             "The closing scenes that games offer, read or not. One game can offer several."))
-        add_marked(report, ROWS_SIGNALS, "epilogues", epilogues,
-                   COLUMNS(SCENE("name", "Epilogue"), PLAIN("games_seen", "Games"),
-                           INTERVAL("p_seen", "Offered in a game"),
-                           PLAIN("first_game", "First game"), PLACE));
-}
-
-static bool is_own_end(const Table *economy, int row) {
-    return isnan(table_number(economy, row, "point"));
-}
-
-static void add_economy(const Report *report) {
-    g_autoptr(Table) economy = figures_economy(report->results);
-    table_keep_if(economy, is_own_end);
-    if (!open_section(report, economy, "economy",
-                      report->results->catalog->seasons ? "Economy" : "Tracked values",
-                      "Tracked values over time, and then at each game's own end."))
-        return;
-    add_pictures(report, "economy");
-    add_marked(report, ROWS_TRACKED, "values", economy,
-               COLUMNS(PLAIN("name", "Value"), INTERVAL("mean", "Average at the end"),
-                       PLAIN("min", "Least"), PLAIN("p05", "1 in 20 below"), PLAIN("p50", "Median"),
-                       PLAIN("p95", "1 in 20 above"), PLAIN("max", "Most")));
+        section_table(report->page, report->results, ROWS_SIGNALS, "epilogues", epilogues,
+                      COLUMNS(SCENE("name", "Epilogue"), PLAIN("games_seen", "Games"),
+                              INTERVAL("p_seen", "Offered in a game"),
+                              PLAIN("first_game", "First game"), PLACE));
 }
 
 static void add_personas(const Report *report) {
@@ -376,6 +326,7 @@ Page *report_page(const Results *results, const Reasons *reasons, const GPtrArra
     page_part(report.page, "The story", "Where games go, and how they end.");
     report_map(report.page, results, reasons);
     add_outcomes(&report);
+    report_survival(report.page, results, pictures);
     add_epilogues(&report);
     add_scenes(&report);
     add_events(&report);
@@ -388,9 +339,9 @@ Page *report_page(const Results *results, const Reasons *reasons, const GPtrArra
     page_part(report.page, "Playing again", "How long the game stays new, and what comes back.");
     add_discovery(&report);
     add_repeats(&report);
-    add_deck(&report);
+    report_deck(report.page, results, pictures);
     page_part(report.page, "The numbers", "What the game keeps count of as it goes.");
-    add_economy(&report);
+    report_economy(report.page, results, reasons, pictures);
     page_part(report.page, "Behind the odds", "Who played, and what had to be assumed.");
     add_personas(&report);
     add_rules(&report);

@@ -24,15 +24,16 @@ void survival_plot(Picture *picture, const Table *survival, const char *unit) {
         "#e8a15c", "#6fbf9f", "#cc8fb3", "#e6d36a", "#9a8fd1", "#d9695f", "#a98467", "#b5bcc4"};
     int rows = table_rows(survival);
     double last = table_number(survival, rows - 1, "point");
+    picture_span(picture, 0, last);
     picture_add(picture, "$games << END\n");
     for (int row = 0; row < rows; row++)
         add_row(picture, survival, row, table_number(survival, row, "point"));
     picture_add(picture,
-                "END\nset xrange [0:%.0f]\nset yrange [0:100]\nset format y '%%g%%%%'\n%s"
+                "END\nset yrange [0:100]\nset format y '%%g%%%%'\n%s"
                 "set xlabel 'Share of all games, by %s' tc rgb " INK "\n"
                 "plot $games using 1:(0):4 with filledcurves lc rgb '#d5e3f1'"
                 " title 'Still being played'",
-                last, last < 10 ? "set xtics 1\n" : "", unit);
+                last < 10 ? "set xtics 1\n" : "", unit);
     for (int way = 0; way < survival_ways(survival); way++) {
         picture_add(picture, ", $games using 1:%d:%d with filledcurves lc rgb '%s' title ", way + 4,
                     way + 5, COLOURS[way]);

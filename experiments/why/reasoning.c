@@ -9,6 +9,7 @@
 #include "analysis/stats/odds.h"
 #include "analysis/why/obstacle_words.h"
 #include "experiments/why/explaining.h"
+#include "experiments/why/scene_flows.h"
 #include "experiments/why/scene_links.h"
 #include "experiments/why/watching.h"
 
@@ -334,6 +335,7 @@ Reasons *reasons_for_unseen(const Results *results) {
     /* Each study plays its own games of the one compiled program. */
     find_reasons(reasons, content, results);
     count_deals(reasons, content, results);
+    scene_flows_count(&reasons->traffic, content, results);
     scene_links_count(&reasons->traffic, content, results->options->games);
     return reasons;
 }
