@@ -65,7 +65,7 @@ static void go(MenuSearch *search, State state, const FlowStep *step) {
 static bool may_decide(const MenuSearch *search, const Unknown *unknown, guint position) {
     if (!search->is_strict) return true;
     double value = unknown_value(unknown, (int)position);
-    if (unknown->sides) return value >= 1 && value <= unknown->sides && value == floor(value);
+    if (unknown->sides != 0) return value >= 1 && value <= unknown->sides && value == floor(value);
     return !unknown->is_computed && !unknown->has_start && !unknown->changes->len;
 }
 

@@ -128,7 +128,7 @@ static const char *evident_clock(Ast *ast, const GPtrArray *usages) {
         return clock_of(ast, from_its_start(ast, time), shortest_unit(usages));
     if (year && only_counts_up(year) && month && month->steps && !only_counts_up(month)) {
         const char *years =
-            year->start ? arena_printf(ast->arena, "(year - %.0f)", year->start) : "year";
+            year->start != 0 ? arena_printf(ast->arena, "(year - %.0f)", year->start) : "year";
         return clock_of(ast, arena_printf(ast->arena, "%s * 12 + month", years), "month");
     }
     for (guint i = 0; i < usages->len; i++) {

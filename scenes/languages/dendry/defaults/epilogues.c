@@ -49,7 +49,7 @@ static void follow_scene(Sequel *sequel, const DryScene *scene) {
     if (scene == sequel->menu || sequel->plays_on ||
         !g_hash_table_add(sequel->passed, (gpointer)scene))
         return;
-    if (scene->game_over.value) {
+    if (scene->game_over.value != 0) {
         sequel->ends = true;
         return;
     }

@@ -73,7 +73,7 @@ static JsNode *statement_of(Arena *arena, JsNode *expression) {
 static void flatten(Arena *arena, JsNode *block, GPtrArray *statements) {
     for (JsNode *node = block->list; node; node = node->next) {
         const JsNode *call = node->kind == JS_NODE_EXPRESSION ? node->a : NULL;
-        if (node->kind == JS_NODE_BLOCK && node->number) {
+        if (node->kind == JS_NODE_BLOCK && node->number != 0) {
             flatten(arena, node, statements);
         } else if (call && call->kind == JS_NODE_CALL && call->a->kind == JS_NODE_FUNCTION &&
                    !call->a->list) {

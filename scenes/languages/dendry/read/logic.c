@@ -268,7 +268,7 @@ static JsNode *lone_boolean(Parser *parser) {
     value->number = parser->use.if_it_throws;
     diagnose_warning(parser->reader->diagnostics, value->place,
                      "Dendry fails on a lone %.*s, and counts the condition as %s",
-                     value->source_length, value->source, value->number ? "true" : "false");
+                     value->source_length, value->source, value->number != 0 ? "true" : "false");
     diagnose_hint(parser->reader->diagnostics, "write it in lower case");
     return value;
 }
