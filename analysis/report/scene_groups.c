@@ -84,12 +84,18 @@ static GPtrArray *divide_by(const Grouping *grouping, const GArray *scenes, Divi
     return shares;
 }
 
-/* A division is of use if it parts the scenes, and yet keeps a fair number together. */
+/* A division is of use if it parts the scenes, and yet keeps a fair number together. Tags and words
+ * that leave most scenes in one group are too rare to be how the writer sorts them. */
+static bool is_of_use(const GPtrArray *shares, guint scenes, Division by) {
+    for (guint i = 0; by >= BY_TAG && i < shares->len; i++)
+        if (((const Share *)shares->pdata[i])->scenes->len > scenes * 3 / 4) return false;
+    return shares->len > 1 && shares->len <= MAX(scenes * 3 / 4, MOST_MEMBERS_IN_A_GROUP);
+}
+
 static GPtrArray *divide(const Grouping *grouping, const GArray *scenes) {
     for (Division by = 0; by < DIVISIONS && scenes->len > MOST_MEMBERS_IN_A_GROUP; by++) {
         g_autoptr(GPtrArray) shares = divide_by(grouping, scenes, by);
-        if (shares->len > 1 && shares->len <= MAX(scenes->len * 3 / 4, MOST_MEMBERS_IN_A_GROUP))
-            return g_steal_pointer(&shares);
+        if (is_of_use(shares, scenes->len, by)) return g_steal_pointer(&shares);
     }
     GPtrArray *shares = g_ptr_array_new_with_free_func(share_free);
     size_t shared = shared_length(grouping, scenes, BY_PART_OF_NAME);

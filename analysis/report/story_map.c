@@ -207,15 +207,16 @@ static bool draw_arrow(const Atlas *atlas, Map *map, Arrow *arrow) {
     return true;
 }
 
-/* Every member keeps its busiest way in and out, however faint, so that it does not look cut off.
- * The busiest of the rest fill the room. */
+/* Every member keeps its busiest way in and out, as do the start and the deck, however faint, so
+ * that it does not look cut off. The busiest of the rest fill the room. */
 static void choose_arrows(const Atlas *atlas, Map *map) {
     guint most = MAX(map->drawn_boxes->len * LINKS_FOR_TWO_BOXES / 2, FEWEST_LINKS);
     g_autoptr(GList) arrows = g_list_sort(g_hash_table_get_keys(map->arrows), busiest_first);
     for (GList *each = arrows; each; each = each->next) {
         Arrow *arrow = each->data;
-        bool is_needed = (arrow->head->side == INSIDE && !arrow->head->has_way_in) ||
-                         (arrow->tail->side == INSIDE && !arrow->tail->has_way_out);
+        bool is_needed =
+            (arrow->head->side == INSIDE && !arrow->head->has_way_in) ||
+            ((arrow->tail->side == INSIDE || arrow->tail->member < 0) && !arrow->tail->has_way_out);
         if (is_needed && draw_arrow(atlas, map, arrow)) each->data = NULL;
     }
     for (GList *each = arrows; each && map->drawn_arrows->len < most; each = each->next)
