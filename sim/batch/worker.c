@@ -146,8 +146,10 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     prefetch_row(round, row);
     gauges_begin(game);
-    deck_survey_begin_game(worker->deck_survey, game,
-                           game_at(worker, round, row) / worker->batch->options->career);
+    /* The tally of watched games is never stored, so nothing would read the deck's health. */
+    if (!worker->condition_counts)
+        deck_survey_begin_game(worker->deck_survey, game,
+                               game_at(worker, round, row) / worker->batch->options->career);
     if (game->generations) generations_begin_game(game);
     if (worker->condition_counts)
         condition_counts_begin_game(worker->condition_counts, game_at(worker, round, row),
