@@ -16,7 +16,7 @@ uint64_t watched_games_past(const WatchedBatch *batch, int32_t link) {
     return sum_of_groups(batch->condition_tally->links[link].games);
 }
 
-GameBounds watched_games_at(const WatchedBatch *batch, int32_t address) {
+static GameBounds count_games_at(const WatchedBatch *batch, int32_t address) {
     const Program *program = batch->condition_tally->program;
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int32_t));
@@ -36,6 +36,15 @@ GameBounds watched_games_at(const WatchedBatch *batch, int32_t address) {
                 g_array_append_val(queue, from.at[i]);
     }
     games.most = MIN(games.most, tally_games(batch->results->tally));
+    return games;
+}
+
+GameBounds watched_games_at(const WatchedBatch *batch, int32_t address) {
+    gpointer key = GINT_TO_POINTER(address);
+    const GameBounds *kept = batch->games_at ? g_hash_table_lookup(batch->games_at, key) : NULL;
+    if (kept) return *kept;
+    GameBounds games = count_games_at(batch, address);
+    if (batch->games_at) g_hash_table_insert(batch->games_at, key, g_memdup2(&games, sizeof games));
     return games;
 }
 

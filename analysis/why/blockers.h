@@ -11,6 +11,7 @@ typedef struct {
     const Results *results;
     const ConditionTally *condition_tally;
     const Ledger *ledger; /* of the clauses on the way to a target; may be NULL */
+    GHashTable *games_at; /* NULL, or where watched_games_at keeps its answers, by address */
 } WatchedBatch;
 
 typedef enum {

@@ -162,6 +162,7 @@ static WriteEffect measured_effect(const WatchedBatch *batch, NeededTruth need,
     return effect_of(batch, need, mover->variable, &shift);
 }
 
+/* Those that did most come first, and then those that would help. */
 static int compare_movers(gconstpointer left, gconstpointer right) {
     const Mover *one = left, *other = right;
     double ahead = mover_size(one) - mover_size(other);
@@ -199,7 +200,7 @@ static void add_mover(Table *movers, const WatchedBatch *batch, int row, const M
     table_add_number(movers, write->origin.line);
 }
 
-/* An array of Mover, with those that did most first, and then those that would help. */
+/* An array of Mover. */
 static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
     const StoryGraph *graph = watched_graph(batch);
     Indices variables = graph->parts[need.part].variables;
@@ -221,12 +222,12 @@ static GArray *movers_of(const WatchedBatch *batch, NeededTruth need) {
         mover->is_lead = mover->effect == EFFECT_UNKNOWN && !mover->games.most &&
                          !batch->condition_tally->parts[need.part].games[need.truth];
     }
-    g_array_sort(movers, compare_movers);
     return movers;
 }
 
 static void add_movers(Table *table, const WatchedBatch *batch, int row, NeededTruth need) {
     g_autoptr(GArray) movers = movers_of(batch, need);
+    g_array_sort(movers, compare_movers);
     for (guint i = 0; i < movers->len; i++)
         add_mover(table, batch, row, &g_array_index(movers, Mover, i));
 }
@@ -361,7 +362,9 @@ static void blame_movers(const WatchedBatch *batch, NeededTruth need, GString *t
         hindered |= mover->effect != EFFECT_HELPS && mover->games.most;
         if (mover->effect != EFFECT_HELPS && !mover->is_lead) continue;
         untried += !mover->games.most;
-        if (!best || mover->games.least > best->games.least) best = mover;
+        if (!best || mover->games.least > best->games.least ||
+            (mover->games.least == best->games.least && compare_movers(mover, best) < 0))
+            best = mover;
     }
     if (!best) return;
     const StoryPlace *origin = &best->write.origin;

@@ -80,7 +80,7 @@ Explaining *explaining_play(const Content *content, const StoryTarget *targets, 
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
     explaining->batch =
-        (WatchedBatch){&explaining->record->results, explaining->condition_tally, NULL};
+        (WatchedBatch){&explaining->record->results, .condition_tally = explaining->condition_tally};
     if (plays_twice && !read_clauses(explaining, targets, count, recording, error)) return NULL;
     return g_steal_pointer(&explaining);
 }
