@@ -275,6 +275,37 @@ def yarn(sagasim: Path, scratch: Path) -> Iterator[Row]:
     yield Row("Wild Space: against the dynasty's twin", ours / dynasty_twin_seconds(scratch), "times", most=1)
 
 
+def page_seconds(page: Path, scratch: Path) -> float:
+    """How much longer Chromium takes to load the page and run its script than an empty one."""
+    empty = scratch / "empty.html"
+    empty.write_text("<!doctype html>")
+    blank, full = (cost("chromium", "--headless", "--no-sandbox", f"--user-data-dir={scratch / 'profile'}",
+                        f"--screenshot={scratch / 'page.png'}", file.as_uri()).seconds for file in (empty, page))
+    return full - blank
+
+
+def report(sagasim: Path, scratch: Path) -> Iterator[Row]:
+    games, results, page = 10_000, scratch / "results.h5", scratch / "page.html"
+    seconds = []
+    for count in DECK_SCENES:
+        game = large_game("OSL", count, scratch / str(count))
+        run = cost(sagasim, "run", game, "-n", games, "-o", results).cpu_seconds
+        seconds.append(cost(sagasim, "report", results, "-o", page).cpu_seconds)
+        yield Row(f"Yardstick 1: report, {count:,} scenes", seconds[-1], "CPU s")
+        scenes_shown = json.loads(subprocess.check_output([sagasim, "show", results, "scenes", "--json"]))["scenes"]
+        rarest = min(scenes_shown, key=lambda scene: scene["games_seen"])["name"]
+        why = cost(sagasim, "why", game, rarest, "-n", games).cpu_seconds
+        yield Row(f"Yardstick 1: why against run, {count:,} scenes", why / run, "times")
+    yield Row(f"Yardstick 1: report, {DECK_SCENES[1]:,} against {DECK_SCENES[0]:,}", seconds[1] / seconds[0], "times", most=10)
+    if not SOCIAL_DEMOCRACY.exists():
+        raise Skip("../shared/samples/dendry is not here")
+    cost_once([sagasim, "run", SOCIAL_DEMOCRACY, "-n", str(games), "-o", results])
+    yield Row("Social Democracy: report", cost(sagasim, "report", results, "-o", page).seconds, "s", most=10)
+    if not shutil.which("chromium"):
+        raise Skip("the page's response needs chromium")
+    yield Row("Social Democracy: its page, to first picture", page_seconds(page, scratch), "s", most=1)
+
+
 def rare_rows(sagasim, scratch, name, pattern):
     games = [game for game in rare.GAMES if any(game.glob(pattern))]
     trials = [rare.trial(sagasim, game, seed + 1, scratch) for game in games for seed in range(REPEATS)]
@@ -312,7 +343,7 @@ def growth(sagasim, scratch):
 
 
 BENCHMARKS = [dynasty, engine, twin, threads, scenes, glance, ashvale, memory, balance, train, kandria, ink, dendry,
-              yarn, reach, growth]
+              yarn, report, reach, growth]
 
 
 def print_row(row):

@@ -8,7 +8,7 @@
 #include "experiments/cli/excerpts.h"
 #include "experiments/cli/stored.h"
 #include "experiments/cli/study_page.h"
-#include "experiments/why/explaining.h"
+#include "experiments/why/reasoning.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",

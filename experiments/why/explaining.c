@@ -79,8 +79,8 @@ Explaining *explaining_play(const Content *content, const StoryTarget *targets, 
     Recording recording = {.threads = threads, .evidence = explaining->condition_tally};
     explaining->record = record_batch(content, recording, error);
     if (!explaining->record) return NULL;
-    explaining->batch =
-        (WatchedBatch){&explaining->record->results, .condition_tally = explaining->condition_tally};
+    explaining->batch = (WatchedBatch){&explaining->record->results,
+                                       .condition_tally = explaining->condition_tally};
     if (plays_twice && !read_clauses(explaining, targets, count, recording, error)) return NULL;
     return g_steal_pointer(&explaining);
 }

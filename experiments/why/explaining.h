@@ -4,7 +4,6 @@
 
 #include "analysis/why/explanation.h"
 #include "experiments/run/record.h"
-#include "experiments/why/reasoning.h"
 #include "scenes/check/proof/proof.h"
 
 /* A prover that is made when it is first needed. It starts as all zeros. */

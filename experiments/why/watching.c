@@ -84,9 +84,9 @@ static int64_t games_affordable(const Results *stored, int32_t surveyed) {
     return (int64_t)games / FEWEST_GAMES * FEWEST_GAMES;
 }
 
-/* The later games were picked for the way that they went, so what was eligible in them tells little,
- * and they are spared the survey. A scene that can also be triggered or hooked keeps it, since its
- * condition has one record for all the ways in. */
+/* The later games were picked for the way that they went, so what was eligible in them tells
+ * little, and they are spared the survey. A scene that can also be triggered or hooked keeps it,
+ * since its condition has one record for all the ways in. */
 static void stop_surveying(ConditionTally *region) {
     const StoryGraph *graph = region->program->story_graph;
     for (int32_t i = 0; i < region->program->script_count; i++) {

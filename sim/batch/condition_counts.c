@@ -15,13 +15,21 @@ typedef struct {
     int32_t turn; /* and that draw's turn */
 } Surveyed;
 
+/* A link's passes since the group last changed. Play meets links all over a large game, so these
+ * are kept small enough to stay in the cache. */
+typedef struct {
+    int64_t mark;
+    uint64_t times, games;
+} RecentPasses;
+
 struct ConditionCounts {
     ConditionTally *all, *own;
     const StoryGraph *story_graph;
     LinkWatcher *watcher;
     int64_t mark;
     int group;
-    int64_t *link_marks;
+    RecentPasses *recent;   /* by link */
+    Indices passed;         /* the links that have any */
     int64_t *outcome_marks; /* two for each condition: false, then true */
     PartMarks *part_marks;
     bool *holds;      /* by condition, when it was last read */
@@ -83,11 +91,22 @@ static void on_came_out(void *context, int32_t condition, bool held) {
 
 static bool on_passed(void *context, Game *game G_GNUC_UNUSED, int32_t link) {
     ConditionCounts *condition_counts = context;
-    Passes *passes = &condition_counts->own->links[link];
-    passes->times += condition_counts->story_graph->links[link].kind == LINK_DRAW;
-    passes->games[condition_counts->group] +=
-        is_first_in_game(condition_counts, &condition_counts->link_marks[link]);
+    RecentPasses *recent = &condition_counts->recent[link];
+    if (!recent->times++) condition_counts->passed.at[condition_counts->passed.count++] = link;
+    recent->games += is_first_in_game(condition_counts, &recent->mark);
     return false;
+}
+
+static void settle_passes(ConditionCounts *condition_counts) {
+    while (condition_counts->passed.count) {
+        int32_t link = condition_counts->passed.at[--condition_counts->passed.count];
+        RecentPasses *recent = &condition_counts->recent[link];
+        Passes *passes = &condition_counts->own->links[link];
+        if (condition_counts->story_graph->links[link].kind == LINK_DRAW)
+            passes->times += recent->times;
+        passes->games[condition_counts->group] += recent->games;
+        recent->times = recent->games = 0;
+    }
 }
 
 static bool was_eligible(const ConditionCounts *condition_counts, const Game *game, int32_t scene) {
@@ -139,7 +158,8 @@ ConditionCounts *condition_counts_new(ConditionTally *tally, Game *game) {
                           .own = condition_tally_like(tally),
                           .story_graph = story_graph,
                           .watcher = watcher_new(tally->program),
-                          .link_marks = g_new0(int64_t, (gsize)story_graph->link_count),
+                          .recent = g_new0(RecentPasses, (gsize)story_graph->link_count),
+                          .passed.at = g_new(int32_t, (gsize)story_graph->link_count),
                           .outcome_marks = g_new0(int64_t, 2 * (gsize)story_graph->condition_count),
                           .part_marks = g_new0(PartMarks, (gsize)story_graph->part_count),
                           .holds = g_new0(bool, (gsize)story_graph->condition_count),
@@ -157,6 +177,7 @@ ConditionCounts *condition_counts_new(ConditionTally *tally, Game *game) {
 }
 
 void condition_counts_begin_game(ConditionCounts *condition_counts, int64_t number, int group) {
+    if (group != condition_counts->group) settle_passes(condition_counts);
     condition_counts->mark = number + 1;
     condition_counts->group = group;
     watcher_unmute_repeats(condition_counts->watcher);
@@ -164,10 +185,12 @@ void condition_counts_begin_game(ConditionCounts *condition_counts, int64_t numb
 
 void condition_counts_finish(ConditionCounts *condition_counts) {
     if (!condition_counts) return;
+    settle_passes(condition_counts);
     condition_tally_merge(condition_counts->all, condition_counts->own);
     condition_tally_free(condition_counts->own);
     watcher_free(condition_counts->watcher);
-    g_free(condition_counts->link_marks);
+    g_free(condition_counts->recent);
+    g_free(condition_counts->passed.at);
     g_free(condition_counts->outcome_marks);
     g_free(condition_counts->part_marks);
     g_free(condition_counts->holds);
