@@ -126,6 +126,7 @@ $(TESTS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 
 $(BUILD)/tests/cli/test_ways: $(API_OBJECTS) $(patsubst %,$(BUILD)/experiments/%.o,run/content_console reach/route_write)
 
+$(BUILD)/tests/analysis/test_reasons: $(filter-out $(BUILD)/experiments/cli/%,$(PROGRAM_OBJECTS))
 $(BUILD)/tests/analysis/test_forged: $(BUILD)/experiments/cli/hdf_guard.o
 $(BUILD)/tests/cli/test_neighbours: $(patsubst %,$(BUILD)/experiments/%.o,run/interrupt mpi/ranks_alone)
 $(BUILD)/tests/cli/test_shipping: | $(LIBRARY)

@@ -6,8 +6,13 @@
 #include "sim/batch/bookkeeping.h"
 
 enum { USUAL_PERIODS = 40, MOST_PERIODS = 250 };
-/* Enough to rank what moves a clause, while `why` stays quick. */
-enum { GAMES_FOR_CLAUSES = 2000 };
+/* Enough to rank what moves a clause, while `why` stays quick. Long games are fewer, since each
+ * choice is traced slowly, and says more. */
+enum {
+    FEWEST_GAMES_FOR_CLAUSES = 400,
+    MOST_GAMES_FOR_CLAUSES = 2000,
+    CHOICES_FOR_CLAUSES = 100000
+};
 
 static bool draw_bar(void *bar, int64_t played, const Rows *rows G_GNUC_UNUSED) {
     progress_show(bar, played);
@@ -88,7 +93,10 @@ Ledger *audit_clauses(const Content *content, const Results *results, const GArr
             if (graph->variables[clause->variables.at[nth]].slots)
                 add_once(accounts, (Account){ACCOUNT_VARIABLE, clause->variables.at[nth]});
     }
-    double share = fmin(GAMES_FOR_CLAUSES / (double)tally_games(results->tally), 1);
+    double counted = (double)tally_games(results->tally);
+    double wanted = CHOICES_FOR_CLAUSES * counted / ((double)tally_choices(results->tally) + 1);
+    double share =
+        fmin(CLAMP(wanted, FEWEST_GAMES_FOR_CLAUSES, MOST_GAMES_FOR_CLAUSES) / counted, 1);
     int64_t games = llround(share * (double)results->options->games);
     return keep_books(content, games, accounts, (Periods){0, 1}, threads);
 }
