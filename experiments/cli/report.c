@@ -86,7 +86,8 @@ const Command COMMAND_REPORT = {
     .summary = "Write a page of findings, charts and tables",
     .about = "Writes one HTML page from the results file FILE: findings in plain sentences,\n"
              "then charts, and tables to sort and filter. It needs no network or other file.\n"
-             "Without gnuplot it has no charts. Only a page that sagasim wrote is replaced.\n"
+             "Without gnuplot it has no charts, and without Graphviz no map.\n"
+             "Only a page that sagasim wrote is replaced.\n"
              "A sweep's file gives the page that sweep --html writes.\n",
     .examples = "  sagasim report ferry.h5\n"
                 "  sagasim report ferry.h5 -o page.html --replays 3\n",
