@@ -193,7 +193,7 @@ void report_script(Page *page, const Results *results, const Reasons *reasons) {
     add_scenes_and_tests(&view);
     add_troubles(&view);
 
-    page_section(page, "script", "The script");
+    page_section(page, "files", "The script");
     page_paragraph(page, "How much of each file's text some game showed. Open a file to see the "
                          "odds of every line, and why the unread ones were not read.");
     page_box(page, "script-files");

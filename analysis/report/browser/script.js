@@ -103,11 +103,13 @@
     const [text, file, line] = pageData("script-reasons")[mark.why] ?? [];
     const isRepeated = text && last.why === mark.why;
     const otherwise = mark.kind === "variant" ? "No game took this branch of the text." : "";
-    const note = addNote(parent, "why", lead, isRepeated ? "As above." : text ?? otherwise);
-    if (file) {
-      note.append("See ");
-      addPlaceLink(note, file, line);
-    }
+    const words = isRepeated ? "As above." : text ?? otherwise;
+    // The cause's place becomes a link where the words name it, and otherwise follows them.
+    const at = file ? words.indexOf(`${file}:${line}.`) : -1;
+    const note = addNote(parent, "why", lead, at < 0 ? words : words.slice(0, at).trimEnd());
+    if (file && at < 0) note.append("See ");
+    if (file) addPlaceLink(note, file, line);
+    if (at >= 0) note.append(words.slice(at + `${file}:${line}`.length));
     last.why = mark.why;
   }
 
@@ -169,16 +171,16 @@
     if (row.marks.length) addNotes(body, row, games, last);
   }
 
-  function addLegend(view) {
-    const legend = add(view, "p", "script-legend", "Read, or offered, in: ");
+  function addLegend(parent) {
+    const legend = add(parent, "p", "script-legend", "Read, or offered, in: ");
     for (const [, tint, sign, words] of TINTS) add(legend, "span", tint, `${sign} ${words}`);
   }
 
   // Stepping goes round all the files that have something unread.
-  function addSteps(view, file, rows) {
+  function addSteps(parent, file, rows) {
     const stops = rows.filter((row) => row.marks.some(isUnread));
     const round = filesInOrder().filter((other) => other.has_unread || other === file);
-    const bar = add(view, "div", "script-steps");
+    const bar = add(parent, "div", "script-steps");
     let current = null, status = null;
     const show = (row) => {
       current?.element.classList.remove("current");
@@ -187,7 +189,7 @@
       row.element.tabIndex = -1;
       row.element.scrollIntoView({ block: "center" });
       row.element.focus({ preventScroll: true });
-      if (stops.includes(row)) status.textContent = `${stops.indexOf(row) + 1} of ${stops.length} in this file`;
+      if (stops.includes(row)) status.textContent = `${stops.indexOf(row) + 1} of ${stops.length} in ${file.name.split("/").at(-1)}`;
     };
     const step = (way) => {
       const ahead = stops.filter((row) => way * (row.number - (current?.number ?? 0)) > 0);
@@ -226,7 +228,7 @@
     const about = add(view, "p", "script-about");
     if (!file) about.append("This game has no file of that name. ");
     else if (file.lines) about.append(`${sayRead(file)} in ${counted(script().games, "game")}. `);
-    add(about, "a", "", "All files").href = "#script";
+    add(about, "a", "", "All files").href = "#files";
     if (!file) return;
 
     const data = pageData(`script-${index}`), rows = rowsOf(data);
@@ -236,8 +238,10 @@
         : rows.length ? "This is an export, which has no line numbers. Its text is shown scene by scene."
         : "This is an export, or a file that these results do not hold, so it is not shown.");
     if (file.has_unread && script().note) add(view, "p", "script-about", script().note);
-    if (file.lines) addLegend(view);
-    const { stops, show } = addSteps(view, file, rows);
+    const head = add(view, "div", "script-head");
+    view.style.setProperty("--nav-height", `${document.querySelector("nav").offsetHeight}px`);
+    if (file.lines) addLegend(head);
+    const { stops, show } = addSteps(head, file, rows);
     const listing = add(view, "div", "script-listing"), last = {};
     rows.forEach((row, i) => {
       if (i % LINES_IN_BLOCK === 0) add(listing, "div", "script-block");
