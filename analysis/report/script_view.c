@@ -8,6 +8,8 @@
 #include "analysis/show/wording.h"
 #include "analysis/stats/figures.h"
 
+#include <string.h>
+
 typedef struct {
     const Results *results;
     const Reasons *reasons;
@@ -86,6 +88,15 @@ static void explain_unread(const ScriptView *view, json_t *mark, const CoveredTe
     }
 }
 
+/* A passage can also be placed at the code that brings it, such as a call. */
+static bool is_written_there(const ScriptView *view, const CoveredFile *file, const Item *item) {
+    if (!file->source) return false;
+    g_autofree char *line =
+        sources_line(view->results->sources, (Place){file->source_index, item->line, 0});
+    g_autofree char *start = g_strndup(item->text, 8);
+    return line && strstr(line, start);
+}
+
 static void add_texts(const ScriptView *view, const CoveredFile *file) {
     const CoveredText *texts = (const CoveredText *)(const void *)file->texts->data;
     for (guint i = 0; i < file->texts->len; i++) {
@@ -97,8 +108,7 @@ static void add_texts(const ScriptView *view, const CoveredFile *file) {
         json_t *mark = add_item(view, kind, item, item->scene);
         bool shares_line = (i > 0 && texts[i - 1].item->line == item->line) ||
                            (i + 1 < file->texts->len && texts[i + 1].item->line == item->line);
-        /* The script already shows a passage that has its line to itself. */
-        if (shares_line || !file->source || item->line < 1 || text->kind != ITEM_PASSAGE)
+        if (shares_line || text->kind != ITEM_PASSAGE || !is_written_there(view, file, item))
             set_text(mark, "text", item->text);
         if (text->last_line > item->line) set_count(mark, "last", (uint64_t)text->last_line);
         if (text->kind == ITEM_RESPONSE) {

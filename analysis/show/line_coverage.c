@@ -56,8 +56,7 @@ static gint by_place(gconstpointer first, gconstpointer second) {
     return a->line != b->line ? a->line - b->line : a->counter - b->counter;
 }
 
-/* `source` is the file's index among the sources, if it has one. */
-static void find_lines(CoveredFile *file, const Sources *sources, int32_t source) {
+static void find_lines(CoveredFile *file, const Sources *sources) {
     g_array_sort(file->texts, by_place);
     CoveredText *texts = (CoveredText *)(void *)file->texts->data;
     for (guint first = 0, next = 0; first < file->texts->len; first = next) {
@@ -73,7 +72,7 @@ static void find_lines(CoveredFile *file, const Sources *sources, int32_t source
         g_array_append_val(file->lines, line);
         int32_t end = next < file->texts->len ? texts[next].item->line : INT32_MAX;
         if (!runs_on || !file->source || end == line.line + 1) continue;
-        runs_on->last_line = last_line_of(runs_on->item, sources, source, end);
+        runs_on->last_line = last_line_of(runs_on->item, sources, file->source_index, end);
         line.games = runs_on->games;
         while (line.line++ < runs_on->last_line) g_array_append_val(file->lines, line);
     }
@@ -122,17 +121,13 @@ GPtrArray *line_coverage(const Results *results) {
         add_file(files, by_name,
                  (CoveredFile){.name = source->name,
                                .source = source,
+                               .source_index = i,
                                .is_built_in = source->kind == SOURCE_WORLD});
     }
     add_items(files, by_name, results, ITEM_SCENE);
     add_items(files, by_name, results, ITEM_PASSAGE);
     add_items(files, by_name, results, ITEM_RESPONSE);
     if (!results->tally->from_format_1) add_items(files, by_name, results, ITEM_VARIANT);
-    int32_t source = 0;
-    for (guint i = 0; i < files->len; i++) {
-        CoveredFile *file = files->pdata[i];
-        while (file->source && sources_at(results->sources, source) != file->source) source++;
-        find_lines(file, results->sources, source);
-    }
+    for (guint i = 0; i < files->len; i++) find_lines(files->pdata[i], results->sources);
     return files;
 }

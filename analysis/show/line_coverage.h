@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const Source *source; /* NULL if the results do not hold it */
+    int32_t source_index; /* among the sources, if it has one */
     bool is_built_in;
     GArray *texts; /* of CoveredText, by line. Those that have none come first */
     GArray *lines; /* of CoveredLine, in order: those on which some text lies */

@@ -2,7 +2,7 @@
 // each line tinted by its odds. script_view.c gives the data. Lines are put in blocks, which the
 // browser lays out only when they come into view.
 {
-  const LINES_IN_BLOCK = 50, FILES_UNFOLDED = 12;
+  const LINES_IN_BLOCK = 50, FILES_UNFOLDED = 12, LONGEST_QUOTE = 80;
   const TEXTS = new Set(["passage", "response", "variant"]);
   const TROUBLES = { fault: "Fault", limit: "Games cut off", mistake: "Likely mistake" };
   // The least share of games for each tint, with a sign that says the same without colour.
@@ -30,7 +30,7 @@
       add(add(row, "span", "script-bar"), "span").style.width = `${(100 * file.read) / file.lines}%`;
     }
     const more = add(row, "span", "script-counts");
-    if (file.lines) more.append(`${whole.format(file.read)} of ${counted(file.lines, "line")} `);
+    if (file.lines) more.append(`${whole.format(file.read)} of ${counted(file.lines, "line")}${file.has_unread ? ", " : ""}`);
     if (file.has_unread)
       addLink(more, "script", `${file.name}:unread`,
         file.read < file.lines ? `${whole.format(file.lines - file.read)} unread` : "parts unread");
@@ -114,22 +114,25 @@
   }
 
   function addTextNotes(parent, row, mark, games, last) {
-    const isAlone = row.texts.length === 1, quoted = isAlone ? "" : ` “${mark.text}”`;
+    // Words that come from elsewhere, as through a call, are quoted, since the odds are theirs.
+    const isElsewhere = mark.text !== undefined && !row.text.includes(mark.text.slice(0, 8));
+    const words = mark.text?.length > LONGEST_QUOTE ? `${mark.text.slice(0, LONGEST_QUOTE)}…` : mark.text;
+    const quoted = row.texts.length > 1 || isElsewhere ? ` “${words}”` : "";
     if (mark.kind === "response" && mark.games) {
-      const isNamed = row.texts.filter((text) => text.kind === "response").length > 1 ||
-        !row.text.includes(mark.text.slice(0, 8));
+      const isNamed = isElsewhere || row.texts.filter((text) => text.kind === "response").length > 1;
       const taken = mark.taken ? `taken ${sayShare(mark.taken / mark.offers)} of the time` : "never taken";
       const offered = mark.games === games ? "" : `, offered ${inGames(mark.games)}`;
       add(parent, "span", `script-chip ${mark.taken ? "" : "untaken"}`,
-        `${isNamed ? `“${mark.text}” ` : ""}${taken}${offered}`);
+        `${isNamed ? `“${words}” ` : ""}${taken}${offered}`);
     } else if (mark.games) {
-      if (mark.games !== games)
-        add(parent, "span", "script-chip part", `“${mark.text}” ${sayShare(shareOf(mark.games))}`);
+      if (mark.games !== games || (isElsewhere && row.texts.length === 1))
+        add(parent, "span", "script-chip part", `“${words}” ${sayShare(shareOf(mark.games))}`);
     } else if (games) {
       const lead = { response: "Never offered:", variant: "Unread variant:", passage: "Never read:" };
       addReason(parent, `${lead[mark.kind]}${quoted}`, mark, last);
     } else if (mark === row.texts[0]) {
-      addReason(parent, mark.kind === "response" ? "Never offered." : "Never read.", mark, last);
+      const lead = mark.kind === "response" ? "Never offered" : "Never read";
+      addReason(parent, isElsewhere ? `${lead}:${quoted}` : `${lead}.`, mark, last);
     }
   }
 
