@@ -10,6 +10,7 @@
  *
  *   condition, weight   its own, as `text`
  *   ways                the places that lead to it under some condition: `from` (a scene, or -1),
- *                       and `needs`, each with `text` and with `holds`, which is what it must give
+ *                       and `needs`, each with `text` and with `holds`, which is what it must give;
+ *                       a test has `is_test` too, and its text ends in "is won"
  *   signals             the places where it tells its host something: `signal`, in the catalog */
 json_t *scenes_as_written(const Program *program);

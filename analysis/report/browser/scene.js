@@ -159,9 +159,8 @@
 
   // ---- What keeps it away ----
 
-  function addCondition(part, lead, condition) {
-    if (!condition) return;
-    const line = add(part, "p", "", `${lead} `);
+  function drawCondition(line, condition) {
+    line.append("Its condition is ");
     add(line, "span", "scene-code", condition.text);
     addPlace(line, condition);
   }
@@ -172,9 +171,9 @@
     else words.append("the start");
     way.needs.forEach(({ text, holds, is_test }, index) => {
       words.append(index ? " and " : ", when ");
+      if (is_test) return words.append(holds ? text : text.replace(/won$/, "lost"));
       add(words, "span", "scene-code", text);
-      if (is_test) words.append(holds ? " is won" : " is lost");
-      else if (!holds) words.append(" is false");
+      if (!holds) words.append(" is false");
     });
     addPlace(words, way);
   }
@@ -196,14 +195,14 @@
     const part = addPart(view, "obstacles", scene.p_seen < 1 ? "What keeps it away" : "What it needs");
     if (reason) add(part, "p", "scene-reason", reason.text);
     if (reason?.cause) addPlace(add(part, "p", "", `Root cause: ${reason.cause}`), reason);
-    addCondition(part, "Its condition is", scene.condition);
-    addCondition(part, "A draw also needs", scene.weight);
+    if (scene.condition) drawCondition(add(part, "p"), scene.condition);
+    if (scene.weight) addPlace(add(part, "p", "", `It is drawn only if ${scene.weight.text}.`), scene.weight);
     if (scene.triggers_dropped) {
       add(part, "p", "", `Over all games, ${counted(scene.triggers_dropped, "trigger")} fell due ` +
         "while its condition failed, and came to nothing.");
     }
     if (scene.ways) {
-      add(part, "p", "scene-about", "The ways in that have conditions, with the nearest of those:");
+      add(part, "p", "scene-about", "These ways in have conditions, of which the last on the way are shown:");
       addRows(part, scene.ways, drawWay, 5);
     }
     const assumptions = assumption_sets[scene.rests_on];
