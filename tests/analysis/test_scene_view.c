@@ -51,6 +51,7 @@ static void a_deck_scene_has_its_odds_lines_and_obstacles(void **state G_GNUC_UN
     assert_string_equal(text_at(browser, ".scene-responses li:nth-child(2) b"), "0%");
     assert_string_equal(text_at(browser, ".scene-responses li:nth-child(3) b"), "never offered");
     assert_contains(text_at(browser, ".scene-responses li:nth-child(3)"), ".goods");
+    assert_string_equal(text_at(browser, ".scene-flows b"), "−20");
     assert_string_equal(browser_ask(browser, "document.documentElement.scrollWidth <= 390"),
                         "true");
 
@@ -92,7 +93,13 @@ static void a_scene_is_found_by_keyboard_and_has_an_address(void **state G_GNUC_
     assert_contains(text_at(browser, ".scene-faults"), "100 games stopped here, at a fault.");
     assert_lacks(text_at(browser, ".scene-timing"), "turn");
 
-    go_to(browser, "Start");
+    assert_string_equal(text_at(browser, ".scene-into b"), "100%");
+
+    browser_ask(browser, "(document.querySelector('.scene-into a').click(), followAddress())");
+    assert_string_equal(text_at(browser, "h2"), "Start");
+    assert_contains(text_at(browser, ".scene-into"), "The start of the game");
+    assert_string_equal(text_at(browser, ".scene-onward li:nth-child(1) a"), "cellar");
+    assert_contains(text_at(browser, ".scene-onward li:nth-child(2)"), "none of these games");
     assert_contains(text_at(browser, ".scene-signals"), "gloom");
 
     go_to(browser, "vault");

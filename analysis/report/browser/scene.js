@@ -151,10 +151,15 @@
     }
     if (!scene.generations) return;
     add(part, "p", "scene-about", "Of the games that reach a generation, the share that have it then:");
-    addRows(part, [...scene.generations.entries()], ([index, share], words, item) => {
+    const last = scene.generations.findLastIndex(([share]) => share > 0);
+    addRows(part, [...scene.generations.slice(0, last + 1).entries()], ([index, share], words, item) => {
       words.append(`Generation ${index + 1}`);
       addShare(item, share);
     });
+    if (last + 1 < scene.generations.length) {
+      addRemark(part, `No game had it from generation ${last + 2} to ` +
+        `${scene.generations.length}, the last that was counted.`);
+    }
   }
 
   // ---- What keeps it away ----
@@ -223,8 +228,12 @@
       if (other >= 0) addSceneLink(words, data().scenes[other].name);
       else if (other === FROM_START) words.append("The start of the game");
       else words.append(how === "hook" ? "The calendar" : "A draw from the deck");
-      const often = perGame ? `${counted(perGame, "time")} a game` : "written, but never taken";
-      addRemark(words, other >= 0 && HOW[how] ? `${HOW[how]} · ${often}` : often);
+      const remarks = [
+        other >= 0 && HOW[how],
+        perGame === 0 && "written, but none of these games took it",
+        perGame > 1.05 * share && `${counted(perGame / share, "time")} in such a game`,
+      ];
+      addRemark(words, remarks.filter(Boolean).join(" · "));
       addShare(item, [share]);
     });
   }
@@ -243,7 +252,7 @@
     drawLinks(pair, "into", "What leads to it", into, "Nothing leads to it.");
     drawLinks(pair, "onward", "Where it leads", onward, "It names no scene to follow it.");
     if (into.length || onward.length)
-      addRemark(view, `The share of games that go each way, from the first ${whole.format(link_games)}.`);
+      addRemark(view, `Each is the share of the first ${whole.format(link_games)} games that went that way.`);
   }
 
   // ---- Its lines ----
