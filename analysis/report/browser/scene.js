@@ -207,7 +207,7 @@
         "while its condition failed, and came to nothing.");
     }
     if (scene.ways) {
-      add(part, "p", "scene-about", "These ways in have conditions, of which the last on the way are shown:");
+      add(part, "p", "scene-about", "Ways in that have a condition shortly before them:");
       addRows(part, scene.ways, drawWay, 5);
     }
     const assumptions = assumption_sets[scene.rests_on];
@@ -388,8 +388,5 @@
   onAddress("scene", drawScene);
   onStart(() => {
     for (const box of document.querySelectorAll("main .scene-finder")) drawFinder(box);
-  });
-  addEventListener("beforeprint", () => {
-    for (const rest of document.querySelectorAll(".scene-view details")) rest.open = true;
   });
 }
