@@ -118,12 +118,15 @@ static void a_narrow_window_keeps_each_name_beside_its_figure(void **state G_GNU
                         "true");
 }
 
-static Scratch *with_report(const char *flags) {
+static Scratch *with_report(void) {
     Scratch *scratch = scratch_new();
-    scratch_game(scratch, "calendar: {turns: 5}",
-                 "scene: scene_1Ford\nscene, mayRepeat\ntext: The ford is high.\n"
-                 "response 1: Pay.\nresponse 2: Swim.\n");
-    g_autoptr(Ran) run = sagasim(scratch, "run game -n 50 -o ford.h5 %s", flags);
+    /* The comments make the script long enough to be laid out a part at a time. */
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (int line = 0; line < 400; line++) g_string_append(script, "# A comment.\n");
+    g_string_append(script, "scene: scene_1Ford\nscene, mayRepeat\ntext: The ford is high.\n"
+                            "response 1: Pay.\nresponse 2: Swim.\n");
+    scratch_game(scratch, "calendar: {turns: 5}", script->str);
+    g_autoptr(Ran) run = sagasim(scratch, "run game -n 50 -o ford.h5");
     assert_status(run, 0);
     g_autoptr(Ran) report = sagasim(scratch, "report ford.h5");
     assert_status(report, 0);
@@ -138,14 +141,14 @@ static const char *height_of(Browser *browser, const char *selector) {
 static void links_lead_to_views_and_back_returns(void **state G_GNUC_UNUSED) {
     static const char SCENE[] = "#responses td.scene a";
     g_autoptr(Browser) browser = browser_or_skip();
-    g_autoptr(Scratch) scratch = with_report("");
+    g_autoptr(Scratch) scratch = with_report();
     browser_open(browser, scratch_path(scratch, "ford.html"), 1280);
     browser_ask(browser,
                 "addEventListener('click', e => clicked = e.target.getBoundingClientRect())");
     browser_click(browser, SCENE);
     const char *height = browser_ask(browser, "Math.round(clicked.y)");
     assert_string_equal(browser_ask(browser, "location.hash"), "#scene=scene_1Ford");
-    assert_contains(browser_text(browser, ".view"), "scene_1Ford");
+    assert_contains(browser_text(browser, ".view"), "The ford is high.");
     browser_back(browser);
     assert_string_equal(count_of(browser, ".view"), "0");
     assert_string_equal(height_of(browser, SCENE), height);
@@ -155,7 +158,7 @@ static void links_lead_to_views_and_back_returns(void **state G_GNUC_UNUSED) {
     /* After a reload, the tables above have not been built. */
     browser_press(browser, '\r');
     browser_reload(browser);
-    assert_contains(browser_text(browser, ".view"), "scene_1Ford");
+    assert_contains(browser_text(browser, ".view"), "The ford is high.");
     browser_back(browser);
     assert_string_equal(height_of(browser, SCENE), height);
 
@@ -164,13 +167,36 @@ static void links_lead_to_views_and_back_returns(void **state G_GNUC_UNUSED) {
     assert_string_equal(count_of(browser, ".view"), "0");
     assert_string_equal(browser_text(browser, "nav [aria-current]"), "Scenes");
     browser_back(browser);
-    assert_contains(browser_text(browser, ".view"), "scene_1Ford");
+    assert_contains(browser_text(browser, ".view"), "The ford is high.");
+}
+
+static void places_lead_to_the_script_from_cards_and_tables(void **state G_GNUC_UNUSED) {
+    static const char SCENE[] = ".view a[href='#scene=scene_1Ford']";
+    g_autoptr(Browser) browser = browser_or_skip();
+    g_autoptr(Scratch) scratch = with_report();
+    browser_open(browser, scratch_path(scratch, "ford.html"), 390);
+    assert_string_equal(browser_text(browser, "#findings li b a"), "scene_1Ford");
+    browser_click(browser, "#findings .place a");
+    assert_string_equal(browser_ask(browser, "location.hash"), "#script=story.osl%3A401");
+    browser_back(browser);
+    browser_click(browser, "#responses td.place a");
+    assert_string_equal(browser_ask(browser, "location.hash"), "#script=story.osl%3A404");
+
+    browser_ask(browser,
+                "addEventListener('click', e => clicked = e.target.getBoundingClientRect())");
+    browser_click(browser, SCENE);
+    browser_back(browser);
+    assert_string_equal(browser_ask(browser, "document.activeElement.hash"), "#scene=scene_1Ford");
+    assert_string_equal(
+        browser_ask(browser, "Math.round(document.activeElement.getBoundingClientRect().y)"),
+        browser_ask(browser, "Math.round(clicked.y)"));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_wait_to_be_seen_and_filter_as_people_type),
         cmocka_unit_test(links_lead_to_views_and_back_returns),
+        cmocka_unit_test(places_lead_to_the_script_from_cards_and_tables),
         cmocka_unit_test(paper_gets_every_row_column_and_folded_item),
         cmocka_unit_test(a_narrow_window_keeps_each_name_beside_its_figure),
     };

@@ -3,7 +3,7 @@
 
 const VISITS_KEPT = 20;
 
-// A visit is { key, hash, view, link, linkTop, position }. history.state holds its key, and a copy
+// A visit is { key, view, link, linkTop, position }. history.state holds its key, and a copy
 // of its position that survives a reload.
 const pastVisits = new Map();
 let thisVisit = null;
@@ -65,8 +65,7 @@ function followAddress() {
   const main = document.querySelector("main");
   const draw = location.hash.includes("=") ? views.get(kind) : undefined;
   const { key = Math.random(), position } = history.state ?? {};
-  const past = pastVisits.get(key);
-  const visit = past?.hash === location.hash ? past : { key, hash: location.hash, position };
+  const visit = pastVisits.get(key) ?? { key, position };
   pastVisits.delete(key);
   pastVisits.set(key, visit);
   if (pastVisits.size > VISITS_KEPT) pastVisits.delete(pastVisits.keys().next().value);
