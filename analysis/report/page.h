@@ -71,8 +71,8 @@ typedef struct {
 
 /* Sortable and filterable, starting in the table's order, and drawn a few rows at a time. The
  * columns end at one with no key. `name` says what the rows are: "scenes". A narrow window shows
- * the main figure, which is the first interval or else the first number, and the text before it;
- * the other columns go beneath. */
+ * the main figure, which is the first interval or else the first number, beside the row's name; the
+ * other columns go beneath. */
 void page_table(Page *page, const char *name, const Table *table, const PageColumn *columns);
 
 /* Says what the page has a view of: for the kind "scene" an array of scenes' names, and for

@@ -248,7 +248,7 @@ static void add_outcomes(const Report *report) {
         return;
     section_pictures(report->page, report->pictures, "outcomes");
     section_table(report->page, report->results, ROWS_OUTCOMES, "outcomes", outcomes,
-                  COLUMNS(PLAIN("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
+                  COLUMNS(SCENE("name", "Outcome"), PLAIN("kind", "Kind"), PLAIN("games", "Games"),
                           INTERVAL("share", "Share"), PLAIN("first_game", "First game"), PLACE));
 }
 
@@ -273,7 +273,7 @@ static void add_personas(const Report *report) {
                            PLAIN("games", "Games"), PLAIN("scenes_per_game", "Scenes"),
                            PLAIN("choices_per_game", "Choices"), PLAIN("words_per_game", "Words"),
                            PLAIN("scenes_never_seen", "Scenes never seen"),
-                           PLAIN("commonest_outcome", "Commonest outcome"),
+                           SCENE("commonest_outcome", "Commonest outcome"),
                            INTERVAL("commonest_outcome_share", "Its share")));
 }
 

@@ -105,7 +105,11 @@ static void paper_gets_every_row_column_and_folded_item(void **state G_GNUC_UNUS
     assert_string_equal(browser_text(browser, "#first [role=status]"),
                         "2 with “said”, of 40 in all");
     assert_string_equal(count_of(browser, "td.place"), "82");
-    assert_string_equal(count_out_of_view(browser, "td, th button, h2, li, pre"), "0");
+    assert_string_equal(count_out_of_view(browser, "td, th, h2, li, pre"), "0");
+    assert_string_equal(
+        browser_ask(browser,
+                    "getComputedStyle(document.querySelector('th.place'), '::before').content"),
+        "\"Source\"");
 }
 
 static void a_narrow_window_keeps_each_name_beside_its_figure(void **state G_GNUC_UNUSED) {

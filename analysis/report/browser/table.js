@@ -121,6 +121,7 @@ class Table {
     const heading = add(this.headings, "th", column.type);
     heading.scope = "col";
     heading.dataset.role = column.role;
+    heading.dataset.heading = column.heading;
     add(heading, "button", "", column.heading).addEventListener("click", () => {
       const rising = heading.getAttribute("aria-sort") !== "ascending";
       for (const other of this.headings.children) other.removeAttribute("aria-sort");
