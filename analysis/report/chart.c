@@ -7,7 +7,7 @@
 #include <stdarg.h>
 
 /* In pixels, from the top left. The axis's figures and name lie between the plot and the key. */
-enum { WIDTH = 380, LEFT = 68, RIGHT = 326, TOP = 12, BOTTOM = 192, KEY_TOP = 238, KEY_ROW = 18 };
+enum { WIDTH = 380, LEFT = 68, RIGHT = 326, TOP = 12, BOTTOM = 192, KEY_TOP = 248, KEY_ROW = 18 };
 enum { MOST_STEPS = 6, AXIS_WIDTH = 36 };
 
 struct Chart {
@@ -27,7 +27,7 @@ static double tic_step(double length) {
 static Picture *small_copy(const Picture *original, const char *axis, int key_rows) {
     Picture *picture = picture_copy(original);
     picture->width = WIDTH;
-    picture->height = KEY_TOP + KEY_ROW * key_rows + KEY_ROW / 3;
+    picture->height = KEY_TOP + KEY_ROW * key_rows + KEY_ROW / 2;
     double width = picture->width, height = picture->height;
     g_autoptr(Picture) quoted = picture_new("", 0, 0);
     picture_text(quoted, axis, AXIS_WIDTH);

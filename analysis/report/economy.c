@@ -16,6 +16,7 @@
 #include "analysis/stats/survival.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The ledger lists so many sources of each value, and as many sinks. */
 enum { MOST_FLOWS = 7 };
@@ -80,11 +81,8 @@ static void add_values(Page *page, const Results *results, const GPtrArray *pict
 
 /* The ledger */
 
-static const Column TOTALS[] = {{"name", NULL, COLUMN_TEXT},
-                                {"net", NULL, COLUMN_REAL},
-                                {"gain", NULL, COLUMN_REAL},
-                                {"loss", NULL, COLUMN_REAL},
-                                {0}};
+static const Column TOTALS[] = {
+    {"name", NULL, COLUMN_TEXT}, {"gain", NULL, COLUMN_REAL}, {"loss", NULL, COLUMN_REAL}, {0}};
 static const Column FLOWS[] = {
     {"name", NULL, COLUMN_TEXT},   {"scene", NULL, COLUMN_TEXT},  {"label", NULL, COLUMN_TEXT},
     {"amount", NULL, COLUMN_REAL}, {"share", NULL, COLUMN_SHARE}, {"kind", NULL, COLUMN_TEXT},
@@ -138,8 +136,6 @@ static void add_ledger(Page *page, const Results *results, const Traffic *traffi
         double gain = add_largest(largest, catalog, flows, false);
         double loss = add_largest(largest, catalog, flows, true);
         table_add_text(totals, name);
-        /* Sums that cancel leave only their rounding. */
-        table_add_number(totals, fabs(gain - loss) > 1e-12 * gain ? gain - loss : 0);
         table_add_number(totals, gain);
         table_add_number(totals, loss);
     }
@@ -148,10 +144,10 @@ static void add_ledger(Page *page, const Results *results, const Traffic *traffi
     page_section(page, "ledger", "Ledger");
     page_paragraph(page, "What each value gains and loses in an average game, over %s %s game%s.%s",
                    is_sample ? "the first" : "all", say_count(games).text, plural(games),
-                   is_sample ? " What happens rarely may be missing." : "");
+                   is_sample ? " So the figures are rough, and rare events may be missing." : "");
     page_table(page, "totals", totals,
-               COLUMNS(PLAIN("name", "Value"), PLAIN("net", "Change in a game"),
-                       PLAIN("gain", "Gained"), PLAIN("loss", "Lost")));
+               COLUMNS(PLAIN("name", "Value"), PLAIN("gain", "Gained in a game"),
+                       PLAIN("loss", "Lost in a game")));
     page_paragraph(page,
                    "The lines that add most to each value and take most from it, up to %d of each. "
                    "A scene's own view has the rest.",
@@ -242,6 +238,14 @@ void report_economy(Page *page, const Results *results, const Reasons *reasons,
 
 /* Survival */
 
+static char *name_way(const char *key) {
+    if (g_str_has_prefix(key, "ending:")) return g_strconcat("Ended: ", strchr(key, ':') + 1, NULL);
+    return g_strdup(g_str_equal(key, "time")    ? "Ran out of time"
+                    : g_str_equal(key, "fault") ? "Stopped by a fault"
+                    : g_str_equal(key, "limit") ? "Cut off at a limit"
+                                                : "Ended some other way");
+}
+
 static void read_survival(Chart *chart, const Catalog *catalog, const Table *survival, int row) {
     double point = table_number(survival, row, "point");
     g_autofree char *when =
@@ -251,7 +255,7 @@ static void read_survival(Chart *chart, const Catalog *catalog, const Table *sur
     chart_figure(chart, "Games left", "%s", say_count(table_number(survival, row, "games")).text);
     for (int way = 0; way < survival_ways(survival); way++) {
         int column = survival_way_column(way);
-        g_autofree char *label = g_strconcat("Ended: ", survival->columns[column].heading, NULL);
+        g_autofree char *label = name_way(survival->columns[column].key);
         chart_figure(chart, label, "%s", say_share(table_cell(survival, row, column).number).text);
     }
 }
