@@ -10,7 +10,7 @@
 
 enum { TRIAL_GAMES = 4, MOST_TRIAL_GAMES_PLAYED = 1000, MOST_GAMES = 2000 };
 /* Work is measured in traced instructions. The most is well under a second's worth. */
-#define MOST_WORK 2e7
+#define MOST_WORK 4e7
 enum { WORK_OF_A_READ = 10 };
 /* With --given, each game is first played untraced, at about this share of the cost. */
 #define UNTRACED_COST 0.1
