@@ -90,6 +90,8 @@ static void a_scene_is_found_by_keyboard_and_has_an_address(void **state G_GNUC_
     browser_type(browser, "CELL");
     browser_press(browser, '\r');
     assert_string_equal(browser_ask(browser, "(followAddress(), location.hash)"), "#scene=cellar");
+    browser_reload(browser);
+    assert_string_equal(text_at(browser, "h2"), "cellar");
     assert_contains(text_at(browser, ".scene-faults"), "100 games stopped here, at a fault.");
     assert_lacks(text_at(browser, ".scene-timing"), "turn");
 
