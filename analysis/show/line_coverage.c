@@ -94,6 +94,20 @@ static CoveredFile *add_file(GPtrArray *files, GHashTable *by_name, CoveredFile 
     return file;
 }
 
+/* Nobody wrote the places in an input's list, nor a response that a language supplies, such as
+ * Dendry's "Continue...", which is placed at its scene's header. */
+static bool is_unwritten(const Results *results, const CoveredFile *file, const CoveredText *text) {
+    const Item *item = text->item;
+    if (text->kind != ITEM_RESPONSE) return false;
+    if (g_str_equal(item->kind, "input")) return true;
+    if (!file->source || item->scene < 0) return false;
+    const Item *scene = catalog_item(results->catalog, ITEM_SCENE, item->scene);
+    if (scene->line != item->line || !g_str_equal(scene->file, item->file)) return false;
+    g_autofree char *header =
+        sources_line(results->sources, (Place){file->source_index, item->line, 0});
+    return header && !strstr(header, item->text);
+}
+
 static void add_items(GPtrArray *files, GHashTable *by_name, const Results *results,
                       ItemKind kind) {
     for (int32_t i = 0; i < catalog_count(results->catalog, kind); i++) {
@@ -106,8 +120,7 @@ static void add_items(GPtrArray *files, GHashTable *by_name, const Results *resu
                 (CoveredFile){.name = item->file, .is_built_in = item->flags & ITEM_BUILT_IN});
         CoveredText text = {kind, i, item, item->line,
                             tally_count(results->tally, item->counter).games};
-        /* Nobody wrote the places in an input's list that were never offered. */
-        if (kind != ITEM_SCENE && (text.games || !g_str_equal(item->kind, "input")))
+        if (kind != ITEM_SCENE && (text.games || !is_unwritten(results, file, &text)))
             g_array_append_val(file->texts, text);
     }
 }

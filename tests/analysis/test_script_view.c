@@ -112,13 +112,14 @@ static void editors_get_the_same_lines(void **state G_GNUC_UNUSED) {
     assert_contains(wrong->err, "needs the topic lines");
 }
 
+/* The mill also has a "Continue...", which nobody wrote, and which is no unread line. */
 static void a_paragraph_covers_all_its_lines(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     scratch_write(scratch, "game/source/info.dry", "title: Ford\nauthor: Nobody\n");
     scratch_write(scratch, "game/source/scenes/root.scene.dry",
                   "title: Root\ngame-over: true\n\n"
                   "The ford is high,\nand the ferry\nis gone.\n\n"
-                  "@mill\ntitle: The mill is still\ngame-over: true\n\n"
+                  "@mill\ntitle: The mill is still\nnew-page: true\n\n"
                   "The mill\nis still.\n");
     g_autoptr(Ran) run = sagasim(scratch, "run game -n 10 -o a.h5");
     g_autoptr(Ran) lcov = sagasim(scratch, "show a.h5 lines --lcov");
