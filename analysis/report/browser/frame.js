@@ -61,9 +61,12 @@ function addSceneLink(parent, name) {
 }
 
 function addPlaceLink(parent, file, line) {
-  const text = line ? `${file}:${line}` : file;
-  if (!hasView("script", file)) return add(parent, "span", "", text);
-  return addLink(parent, "script", `${file}:${line || 0}`, text);
+  const place = hasView("script", file)
+    ? addLink(parent, "script", `${file}:${line || 0}`, file)
+    : add(parent, "span", "", file);
+  // Where the place must wrap, its number stays whole.
+  if (line) place.append(document.createElement("wbr"), `:${line}`);
+  return place;
 }
 
 // `draw` is given an empty element and the address's argument. navigation.js calls it.
