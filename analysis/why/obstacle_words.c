@@ -234,11 +234,26 @@ char *obstacle_describe(const WatchedBatch *batch, const Obstacle *obstacle) {
     return g_string_free(text, FALSE);
 }
 
+/* The first part of an `and` that never held, or of an `or` that never failed, where that is what
+ * the link needs; or else the whole condition. */
+static const ConditionPart *part_to_blame(const WatchedBatch *batch, const StoryLink *link) {
+    const StoryGraph *graph = watched_graph(batch);
+    int32_t whole = graph->conditions[link->condition].part;
+    if (graph->parts[whole].kind != (link->sense ? PART_ALL : PART_ANY))
+        return &graph->parts[whole];
+    for (int32_t own = whole + 1; own < graph->parts[whole].end; own = graph->parts[own].end) {
+        const PartRecord *record = &batch->condition_tally->parts[own];
+        if (record->games_asked && !record->games[link->sense] &&
+            sum_of_groups(record->asked) ==
+                sum_of_groups(batch->condition_tally->parts[whole].asked))
+            return &graph->parts[own];
+    }
+    return &graph->parts[whole];
+}
+
 static void summarise_condition(GString *text, const WatchedBatch *batch, const StoryLink *link,
                                 const char *how_often) {
-    const StoryGraph *graph = watched_graph(batch);
-    g_autofree char *condition =
-        text_fitted(graph->parts[graph->conditions[link->condition].part].text, CONDITION_WIDTH);
+    g_autofree char *condition = text_fitted(part_to_blame(batch, link)->text, CONDITION_WIDTH);
     if (link->kind == LINK_TEST)
         g_string_append_printf(
             text, "The test \"%s\" in %s was never %s",
@@ -246,9 +261,9 @@ static void summarise_condition(GString *text, const WatchedBatch *batch, const 
                            : catalog_item(batch->results->catalog, ITEM_TEST, link->item)->text,
             scene_name(batch, link->origin.scene), link->sense ? "won" : "lost");
     else
-        g_string_append_printf(text, "\"%s\" was %s %s%s", condition, how_often,
-                               link->sense ? "true" : "false",
-                               link->kind == LINK_DUE ? " when its scene was due" : "");
+        g_string_append_printf(
+            text, "\"%s\" was %s %s%s", condition, how_often, link->sense ? "true" : "false",
+            link->kind == LINK_DUE ? " when its scene was due" : " when it was checked");
 }
 
 char *obstacle_summarise(const WatchedBatch *batch, const Obstacle *obstacle) {

@@ -34,7 +34,7 @@ static bool has_moved(const Results *results, int32_t counter) {
  * copies of an inlined function do, shows nothing of any one. */
 static int32_t *find_evidence(const StoryGraph *graph, const Results *stored) {
     g_autofree int32_t *sharers = g_new0(int32_t, (gsize)stored->catalog->counter_count + 1);
-    int32_t *evidence = g_new(int32_t, (gsize)graph->link_count);
+    int32_t *evidence = g_new0(int32_t, (gsize)graph->link_count);
     for (int32_t i = 0; i < graph->link_count; i++) {
         evidence[i] = counter_at(stored->catalog, &graph->links[i]);
         if (evidence[i] != NO_COUNTER) sharers[evidence[i]]++;
