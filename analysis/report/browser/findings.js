@@ -35,11 +35,12 @@ function addCause(list, group, mostWords) {
 
   const body = add(row, "div");
   const cause = add(body, "p", "why");
-  if (group.verdict === "impossible") add(cause, "b", "impossible", "Impossible");
+  const marks = [...new Set(group.items.map((item) => item.rests_on).filter(Boolean))];
+  // What rests on an assumption is out of reach only in the simulation.
+  if (group.verdict === "impossible" && !marks.length) add(cause, "b", "impossible", "Impossible");
   // Some causes end with their place, which the link is about to give.
   cause.append(group.text.replace(`, at ${group.file}:${group.line}.`, "."), " ");
   if (group.file) addPlaceLink(add(cause, "span", "place"), group.file, group.line);
-  const marks = [...new Set(group.items.map((item) => item.rests_on).filter(Boolean))];
   if (marks.length)
     add(body, "p", "", `This rests on what was assumed (${marks.slice(0, 3).join("; ")}), ` +
       "so the real game may lead there.");

@@ -141,8 +141,8 @@
         `and the earliest was ${unit} ${whole.format(scene.earliest_year)}.`);
     }
     add(part, "p", "", scene.p_repeat > 0
-      ? `It comes more than once in ${sayShare(scene.p_repeat)} of all games. A game that has it ` +
-        `has it ${counted(scene.runs_when_seen, "time")} on average.`
+      ? `It comes more than once in ${sayShare(scene.p_repeat)} of all games. Where it comes at all, ` +
+        `it comes ${counted(scene.runs_when_seen, "time")} on average.`
       : "No game had it twice.");
     if (unit && scene.p_repeat > 0) {
       add(part, "p", "", `It comes back after ${counted(scene.mean_gap, "turn")} on average, and ` +
@@ -208,7 +208,9 @@
     }
     if (scene.ways) {
       add(part, "p", "scene-about", "Ways in that have a condition shortly before them:");
-      addRows(part, scene.ways, drawWay, 5);
+      // Code that the compiler repeats gives the same way in several times.
+      const ways = new Map(scene.ways.map((way) => [JSON.stringify(way), way]));
+      addRows(part, [...ways.values()], drawWay, 5);
     }
     const assumptions = assumption_sets[scene.rests_on];
     if (assumptions?.length) drawAssumptions(part, assumptions);
