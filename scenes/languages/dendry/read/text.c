@@ -236,7 +236,7 @@ static void start_line(TextReader *text) {
 }
 
 static DryText *read_text(DryReader *reader, DrySlice slice, bool has_paragraphs) {
-    if (slice.start == slice.end) return NULL;
+    if (!slice.start || slice.start == slice.end) return NULL;
     g_autoptr(GString) words = g_string_new(NULL);
     TextReader text = {reader,         slice,          slice.start,
                        has_paragraphs, .words = words, .start = slice.start};

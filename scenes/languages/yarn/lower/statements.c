@@ -67,6 +67,7 @@ static Stmt *lower_part(YarnLowering *y, StmtList *block, const YarnBranch *part
 }
 
 static void lower_if(YarnLowering *y, StmtList *block, const YarnBranch *parts) {
+    g_assert(parts);
     int count = 0;
     for (const YarnBranch *part = parts; part; part = part->next) count++;
     if (count > MOST_NESTED_PARTS) {
