@@ -27,6 +27,7 @@ static void markup_is_resolved(void **state G_GNUC_UNUSED) {
 }
 
 static void broken_markup_is_left_as_written(void **state G_GNUC_UNUSED) {
+    static const char NO_NUMBER[] = PIES(many);
     static const char *const LINES[] = {"[",
                                         "[]",
                                         "[a",
@@ -38,7 +39,7 @@ static void broken_markup_is_left_as_written(void **state G_GNUC_UNUSED) {
                                         "[a=]",
                                         "[nomarkup]a",
                                         "[plural/]",
-                                        PIES(many),
+                                        NO_NUMBER,
                                         "[select value=x y=\"z\"/]"};
     for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) {
         PlainLine plain = markup_resolve(LINES[i]);
