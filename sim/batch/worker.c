@@ -146,8 +146,8 @@ static void play_and_record(Worker *worker, Round *round, int32_t row) {
     Game *game = worker->game;
     prefetch_row(round, row);
     gauges_begin(game);
-    /* The tally of watched games is never stored, so nothing would read the deck's health. */
-    if (!worker->condition_counts)
+    /* Games that were picked for the way that they went are no sample of the deck's health. */
+    if (!worker->batch->players)
         deck_survey_begin_game(worker->deck_survey, game,
                                game_at(worker, round, row) / worker->batch->options->career);
     if (game->generations) generations_begin_game(game);
