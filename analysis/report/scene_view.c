@@ -71,7 +71,7 @@ static void add_outcomes(const SceneViews *views) {
     for (int row = 0; row < table_rows(table); row++) {
         const char *kind = table_text(table, row, "kind");
         bool is_ending = g_str_equal(kind, OUTCOME_KIND_NAMES[OUTCOME_ENDING]);
-        if (!table_number(table, row, "games")) continue;
+        if (table_number(table, row, "games") == 0) continue;
         append(
             json_object_get(views->by_name, table_text(table, row, is_ending ? "name" : "scene")),
             is_ending ? "endings" : "stops",
