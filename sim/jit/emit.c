@@ -87,6 +87,13 @@ void emit_store_whole(Emitter *e, int32_t index) {
     emit_store(e, index, holder);
 }
 
+void emit_stir(Emitter *e) {
+    x86_set(e->code, RDX, STIRRER);
+    between(e, X_XOR, RDX, RAX);
+    op(e, WIDE | X_UNARY32, UNARY_MULTIPLY, x86_register(RDX));
+    between(e, X_XOR, RAX, RDX);
+}
+
 void emit_check_number(Emitter *e, Register holder) {
     between(e, X_TO_BITS, holder, RAX);
     between(e, X_ADD, RAX, RAX);

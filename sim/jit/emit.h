@@ -90,6 +90,8 @@ void emit_store_bits(Emitter *e, int32_t index);
 void emit_store_whole(Emitter *e, int32_t index);
 /* Bails unless the register holds a number. */
 void emit_check_number(Emitter *e, Register holder);
+/* As stir, from RAX into RAX. Uses RDX. */
+void emit_stir(Emitter *e);
 /* Converts EAX. */
 void emit_from_whole(Emitter *e, Register to);
 

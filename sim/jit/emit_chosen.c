@@ -25,10 +25,7 @@ static void key_dice(Emitter *e) {
     x86_set(e->code, RCX, key_offset(KEY_CHOICE, 0));
     op(e, X_ADD, RCX, IN_GAME(state.turn_key));
     between(e, X_ADD, RAX, RCX);
-    x86_set(e->code, RCX, STIRRER);
-    between(e, X_XOR, RCX, RAX);
-    op(e, WIDE | X_UNARY32, UNARY_MULTIPLY, x86_register(RCX));
-    between(e, X_XOR, RAX, RDX);
+    emit_stir(e);
     between(e, X_LOAD, DICE, RAX);
     op(e, X_STORE, RAX, IN_GAME(state.script_key));
 }

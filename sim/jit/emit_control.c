@@ -114,14 +114,6 @@ static void set_word(Emitter *e, Operand word, int32_t number) {
 
 static void set_resume(Emitter *e, int32_t address) { set_word(e, IN_GAME(state.resume), address); }
 
-/* As stir, from RAX into RAX. Uses RDX. */
-static void stir_key(Emitter *e) {
-    x86_set(e->code, RDX, STIRRER);
-    between(e, X_XOR, RDX, RAX);
-    op(e, WIDE | X_UNARY32, UNARY_MULTIPLY, x86_register(RDX));
-    between(e, X_XOR, RAX, RDX);
-}
-
 /* Moves on to the season of the turn in ECX, and to the next year if that is the first season. */
 static void next_season(Emitter *e) {
     const Calendar *calendar = &e->program->calendar;
@@ -154,7 +146,7 @@ static void turn(Emitter *e) {
     x86_set(e->code, RDX, key_offset(KEY_TURN, 1));
     op(e, X_ADD, RDX, IN_GAME(state.future_key));
     between(e, X_ADD, RAX, RDX);
-    stir_key(e);
+    emit_stir(e);
     op(e, X_STORE, RAX, IN_GAME(state.turn_key));
     op(e, X_STORE32, RCX, IN_GAME(state.turn));
     x86_sum(e->code, SUM_ADD, IN_GAME(state.turns_begun), 1);
@@ -212,7 +204,7 @@ static void count_regular_run(Emitter *e, int32_t script, guint others[REGULAR_T
 static void key_dice(Emitter *e, uint64_t name_hash) {
     x86_set(e->code, RAX, name_hash);
     op(e, X_XOR, RAX, IN_GAME(state.turn_key));
-    stir_key(e);
+    emit_stir(e);
     between(e, X_LOAD, DICE, RAX);
     op(e, X_STORE, RAX, IN_GAME(state.script_key));
     op(e, X_STORE, RAX, IN_GAME(state.dice));
