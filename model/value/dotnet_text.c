@@ -36,6 +36,13 @@ static void round_digits(Digits *d, int kept) {
     if (!d->count) d->point = 0;
 }
 
+/* For the number's exact digits. Only a picture's second rounding takes halves away from zero. */
+static void round_half_to_even(Digits *d, int kept) {
+    bool is_half = kept >= 0 && d->count == kept + 1 && d->digits[kept] == '5';
+    if (is_half && (!kept || d->digits[kept - 1] % 2 == 0)) d->count--;
+    round_digits(d, kept);
+}
+
 static Digits digits_of(float number) {
     Digits d = {.count = EXACT_DIGITS};
     g_ascii_formatd(d.digits, sizeof d.digits, "%.112e", fabs((double)number));
@@ -51,8 +58,10 @@ static char digit_at(const Digits *d, int index) {
     return index >= 0 && index < d->count ? d->digits[index] : (char)'0';
 }
 
-static void put_plain(Formatter *out, const Digits *d, int least_before, int places, bool groups) {
-    for (int left = MAX(d->point, least_before); left > 0; left--) {
+/* ---- standard formats ---- */
+
+static void put_plain(Formatter *out, const Digits *d, int places, bool groups) {
+    for (int left = MAX(d->point, 1); left > 0; left--) {
         put(out, digit_at(d, d->point - left));
         if (groups && left > 1 && left % 3 == 1) put(out, ',');
     }
@@ -65,7 +74,7 @@ static void put_scientific(Formatter *out, Digits d, int places, bool is_upper, 
     g_snprintf(exponent, sizeof exponent, "%c%+0*d", is_upper ? 'E' : 'e', width + 1,
                d.count ? d.point - 1 : 0);
     d.point = 1;
-    put_plain(out, &d, 1, places, false);
+    put_plain(out, &d, places, false);
     print_text(out, exponent);
 }
 
@@ -73,12 +82,16 @@ static void put_scientific(Formatter *out, Digits d, int places, bool is_upper, 
 static bool put_standard(Formatter *out, char format, int places, float number) {
     char kind = g_ascii_toupper(format);
     if (!strchr("CEFGNPR", kind) || places > LONGEST_FORMAT) return false;
-    if (kind == 'R' || (kind == 'G' && places <= 0))
-        return print_typed(out, NULL, value_single(number));
+    if (kind == 'R' || (kind == 'G' && places <= 0)) {
+        size_t start = out->length;
+        bool fits = print_typed(out, NULL, value_single(number));
+        if (kind != format) g_strdelimit(out->text + start, "E", 'e');
+        return fits;
+    }
     if (places < 0) places = kind == 'E' ? 6 : 2;
     Digits d = digits_of(number);
     if (kind == 'P') d.point += 2;
-    round_digits(&d, kind == 'G' ? places : kind == 'E' ? places + 1 : d.point + places);
+    round_half_to_even(&d, kind == 'G' ? places : kind == 'E' ? places + 1 : d.point + places);
     bool is_debt = kind == 'C' && signbit(number);
     if (signbit(number)) put(out, is_debt ? '(' : '-');
     if (kind == 'C') print_text(out, "¤");
@@ -87,34 +100,140 @@ static bool put_standard(Formatter *out, char format, int places, float number) 
     else if (kind == 'G' && (d.point > places || d.point < -3))
         put_scientific(out, d, d.count - 1, kind == format, 2);
     else
-        put_plain(out, &d, 1, kind == 'G' ? d.count - d.point : places, kind != 'F' && kind != 'G');
+        put_plain(out, &d, kind == 'G' ? d.count - d.point : places, kind != 'F' && kind != 'G');
     return print_text(out, kind == 'P' ? " %" : is_debt ? ")" : "");
 }
 
-/* What stands around the first run of placeholders is copied. */
-static void put_picture(Formatter *out, const char *picture, float number) {
-    const char *start = picture + strcspn(picture, "0#."), *end = start + strspn(start, "0#,.");
-    int least_before = 0, least_places = 0, most_places = 0;
-    bool is_past_point = false, groups = false;
-    for (const char *at = start; at < end; at++) {
-        if (*at == '.')
-            is_past_point = true;
-        else if (*at == ',')
-            groups = true;
-        else if (!is_past_point)
-            least_before += *at == '0' || least_before;
-        else if (most_places++, *at == '0')
-            least_places = most_places;
-    }
-    Digits d = digits_of(number);
-    round_digits(&d, PICTURE_DIGITS);
-    if (strchr(picture, '%')) d.point += 2;
-    round_digits(&d, d.point + most_places);
-    if (signbit(number)) put(out, '-');
-    for (const char *at = picture; at < start; at++) put(out, *at);
-    if (start < end) put_plain(out, &d, least_before, MAX(least_places, d.count - d.point), groups);
-    print_text(out, end);
+/* ---- pictures, which .NET calls custom formats ---- */
+
+#define PER_MILLE "\u2030"
+
+/* One section of a picture. A digit's place is 1 for units, 2 for tens, and 0 for tenths. */
+typedef struct {
+    const char *start, *end;
+    int before, after;             /* placeholders on each side of the point */
+    int least_before, least_after; /* digits that a 0 asks for */
+    int scale;                     /* the power of ten that multiplies the number */
+    bool has_groups, has_exponent;
+} Section;
+
+/* The zeros of an exponent such as E+00, or 0 if none starts here. */
+static int exponent_width(const char *at) {
+    if (g_ascii_toupper(*at) != 'E') return 0;
+    return (int)strspn(at + 1 + (at[1] == '+' || at[1] == '-'), "0");
 }
+
+/* A symbol is a quotation, an escaped byte, an exponent, or else one byte. */
+static const char *past_symbol(const char *at) {
+    if (*at == '\'' || *at == '"') {
+        const char *closer = strchr(at + 1, *at);
+        return closer ? closer + 1 : at + strlen(at);
+    }
+    if (exponent_width(at)) return at + 1 + (at[1] != '0') + exponent_width(at);
+    return at + 1 + (*at == '\\' && at[1]);
+}
+
+static Section section_at(const char *start) {
+    Section s = {.start = start};
+    bool is_past_point = false;
+    int commas = 0; /* since the last placeholder before the point */
+    for (s.end = start; *s.end && *s.end != ';'; s.end = past_symbol(s.end)) {
+        char symbol = *s.end;
+        bool is_digit = symbol == '0' || symbol == '#';
+        if (is_digit && is_past_point) {
+            s.after++;
+            if (symbol == '0') s.least_after = s.after;
+        } else if (is_digit) {
+            s.before++;
+            s.least_before += symbol == '0' || s.least_before;
+            s.has_groups |= commas > 0;
+            commas = 0;
+        }
+        is_past_point |= symbol == '.';
+        commas += symbol == ',' && s.before && !is_past_point;
+        s.scale += symbol == '%' ? 2 : g_str_has_prefix(s.end, PER_MILLE) ? 3 : 0;
+        s.has_exponent |= exponent_width(s.end) > 0;
+    }
+    s.scale -= 3 * commas;
+    return s;
+}
+
+enum { FOR_POSITIVE, FOR_NEGATIVE, FOR_ZERO };
+
+/* The first section stands in for one that is missing or empty. */
+static Section section_for(const char *picture, int which) {
+    Section first = section_at(picture), found = first;
+    for (; which > 0 && *found.end; which--) found = section_at(found.end + 1);
+    return which || found.start == found.end ? first : found;
+}
+
+static void put_place(Formatter *out, const Section *s, const Digits *d, int place) {
+    if (place > 0 ? place > MAX(s->least_before, d->point)
+                  : -place >= MAX(s->least_after, d->count - d->point))
+        return;
+    put(out, digit_at(d, d->point - place));
+    if (s->has_groups && place > 1 && place % 3 == 1) put(out, ',');
+}
+
+static void put_exponent(Formatter *out, const char *at, int exponent) {
+    enum { WIDEST = 10 };
+    char text[WIDEST + 8];
+    g_snprintf(text, sizeof text, "%c%s%0*d", *at,
+               exponent < 0   ? "-"
+               : at[1] == '+' ? "+"
+                              : "",
+               MIN(exponent_width(at), WIDEST), abs(exponent));
+    print_text(out, text);
+}
+
+/* Copies a symbol that stands for itself, without its quotes or its backslash. */
+static void put_literal(Formatter *out, const char *at) {
+    const char *end = past_symbol(at);
+    bool is_quoted = *at == '\'' || *at == '"';
+    if (is_quoted && end > at + 1 && end[-1] == *at) end--;
+    for (at += is_quoted || *at == '\\'; at < end; at++) put(out, *at);
+}
+
+/* Digits for which there is no placeholder go before the first one, or before the point. Only the
+ * first point and the first exponent count. */
+static void put_section(Formatter *out, const Section *s, Digits d) {
+    int exponent = d.count ? d.point - s->before : 0;
+    if (s->has_exponent) d.point = s->before;
+    int place = MAX(d.point, s->before);
+    bool needs_point = s->least_after || (s->after && d.count > d.point);
+    bool needs_exponent = true;
+    for (const char *at = s->start; at < s->end; at = past_symbol(at)) {
+        while (place > s->before && strchr("0#.", *at)) put_place(out, s, &d, place--);
+        if (*at == '0' || *at == '#') {
+            put_place(out, s, &d, place--);
+        } else if (*at == '.') {
+            if (needs_point) put(out, '.');
+            needs_point = false;
+        } else if (needs_exponent && exponent_width(at)) {
+            put_exponent(out, at, exponent);
+            needs_exponent = false;
+        } else if (*at != ',') {
+            put_literal(out, at);
+        }
+    }
+}
+
+/* Only the first section shows a sign, and .NET drops that of a fraction which prints as nothing.
+ */
+static void put_picture(Formatter *out, const char *picture, float number) {
+    Section s = section_for(picture, number < 0 ? FOR_NEGATIVE : FOR_POSITIVE);
+    Digits d = digits_of(number);
+    round_half_to_even(&d, PICTURE_DIGITS);
+    d.point += s.scale;
+    round_digits(&d, (s.has_exponent ? s.before : d.point) + s.after);
+    if (!d.count) s = section_for(picture, FOR_ZERO);
+    char room[NUMBER_ROOM] = "";
+    put_section(&(Formatter){room, 0, sizeof room - 1}, &s, d);
+    if (signbit(number) && s.start == picture && (*room || d.point)) put(out, '-');
+    print_text(out, room);
+}
+
+/* ---- composite formats ---- */
 
 static bool put_number(Formatter *out, const char *format, float number) {
     if (!*format || !isfinite(number)) return print_typed(out, NULL, value_single(number));
@@ -169,6 +288,8 @@ Formatted dotnet_format(Formatter *out, const char *pattern, const char *text, f
     }
     return FORMATTED;
 }
+
+/* ---- reading ---- */
 
 static const char *past_spaces(const char *text) { return text + strspn(text, " \t\n\v\f\r"); }
 

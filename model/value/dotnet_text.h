@@ -7,7 +7,7 @@
 typedef enum { FORMATTED, FORMATTED_BADLY, FORMATTED_TOO_LONG } Formatted;
 
 /* Appends String.Format of one argument, which is `text` or, if that is NULL, `number`. It knows
- * the formats C, E, F, G, N, P and R, and pictures of one section such as #,##0.00. */
+ * the formats C, E, F, G, N, P and R, and pictures such as #,##0.00;(0.0E+0);nil. */
 Formatted dotnet_format(Formatter *out, const char *pattern, const char *text, float number);
 
 /* Single.Parse and Boolean.Parse. False where those would throw. */
