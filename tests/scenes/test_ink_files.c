@@ -149,6 +149,27 @@ static void names_are_matched_by_what_they_mean(void **state G_GNUC_UNUSED) {
     try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
 }
 
+static void true_is_not_1_unless_the_compiler_wrote_it_so(void **state G_GNUC_UNUSED) {
+#define TRUTHS(version, yes, no)                                                                   \
+    "{'inkVersion':" version ",'root':[['ev',{'VAR?':'paid'},'out',1,'out'," no ",'out'," no       \
+    ",'out','/ev','end',null],'done',{'global decl':['ev'," yes ",{'VAR=':'paid'},'/ev','end',"    \
+    "null]}]}"
+    static const char SOURCE[] = "CONST FREE = false\nVAR paid = true\n"
+                                 "{paid}{1}{FREE}{not 2} -> END\n";
+    static const Edit EDITS[] = {
+        {"not 2", "false", 0}, {"not 2", "not true", 0}, {"= true", "= 1", 2}, {"{1}", "{true}", 2},
+        {"{1}", "{not 0}", 2}, {"= false", "= 0", 2},    {"not 2", "0", 2}};
+    static const Edit OLD_EDITS[] = {
+        {"not 2", "false", 0}, {"= true", "= 1", 0}, {"= true", "= false", 2}};
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_story(scratch, "toll/toll.json", TRUTHS("21", "true", "false"));
+    try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
+    write_story(scratch, "toll/toll.json", TRUTHS("20", "1", "0"));
+    try_edits(scratch, SOURCE, &(Edit){"not 2", "false", 2}, 1);
+    write_story(scratch, "toll/toll.json", TRUTHS("19", "1", "0"));
+    try_edits(scratch, SOURCE, OLD_EDITS, G_N_ELEMENTS(OLD_EDITS));
+}
+
 static void an_engines_project_plays_its_main_story(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = with_source();
     write_story(scratch, "ferry/source/main.json", PLAIN);
@@ -326,6 +347,7 @@ int main(void) {
         cmocka_unit_test(source_wins_over_a_newer_export),
         cmocka_unit_test(any_edit_outdates_an_export),
         cmocka_unit_test(names_are_matched_by_what_they_mean),
+        cmocka_unit_test(true_is_not_1_unless_the_compiler_wrote_it_so),
         cmocka_unit_test(an_engines_project_plays_its_main_story),
         cmocka_unit_test(an_export_for_the_web_plays),
         cmocka_unit_test(only_scripts_are_read_outside_the_game),

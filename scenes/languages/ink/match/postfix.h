@@ -24,9 +24,14 @@ static inline void postfix_token(GString *form, const char *token) {
 
 void postfix_number(GString *form, double number, bool is_float);
 
+static inline void postfix_truth(GString *form, bool truth) {
+    postfix_token(form, truth ? "true" : "false");
+}
+
 /* The PostfixParts of the source whose first file is `main`, with their names in the arena. What
- * cannot be read as ink is kept as prose, and so matches no compiled story. */
-GPtrArray *postfix_of_source(const Sources *sources, int32_t main, Arena *arena);
+ * cannot be read as ink is kept as prose, and so matches no compiled story. Without
+ * `has_truths`, true and false are written as 1 and 0, as compilers before ink 1.0 wrote them. */
+GPtrArray *postfix_of_source(const Sources *sources, int32_t main, bool has_truths, Arena *arena);
 
 /* The first part of the source that the story does not have just as written, or NOWHERE. The story
  * must have been through ink_locate, which names its choices. */

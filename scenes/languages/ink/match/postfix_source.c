@@ -19,6 +19,7 @@ typedef struct {
     const char *main;
     Arena *arena;
     GHashTable *files, *constants, *lists;
+    bool has_truths;
     bool *is_read; /* by file */
     GPtrArray *parts;
     GString *form;
@@ -104,6 +105,14 @@ static void write_literal(Parser *p, double value, bool is_float) {
     p->literal.is_float = is_float;
 }
 
+static void write_truth(Parser *p, bool truth) {
+    write_literal(p, truth, false);
+    if (!p->has_truths) return;
+    g_string_truncate(p->form, p->literal.start);
+    postfix_truth(p->form, truth);
+    p->literal.end = p->form->len;
+}
+
 static bool take_number(Parser *p) {
     skip(p, BLANKS);
     const char *end = p->at + strspn(p->at, "0123456789");
@@ -146,8 +155,10 @@ static bool prefixed(Parser *p, bool is_minus) {
         return true;
     }
     g_string_truncate(p->form, start);
-    write_literal(p, is_minus ? -p->literal.value : p->literal.value == 0,
-                  is_minus && p->literal.is_float);
+    if (is_minus)
+        write_literal(p, -p->literal.value, p->literal.is_float);
+    else
+        write_truth(p, p->literal.value == 0);
     return true;
 }
 
@@ -157,7 +168,7 @@ static bool operand(Parser *p) {
     if (take(p, "!") || take_word(p, "not")) return prefixed(p, false);
     bool is_true = take_word(p, "true");
     if (is_true || take_word(p, "false")) {
-        write_literal(p, is_true, false);
+        write_truth(p, is_true);
         return true;
     }
     if (take(p, "(")) return arguments(p);
@@ -513,7 +524,7 @@ static void find_names(Parser *p, int32_t file) {
 
 static void part_clear(gpointer part) { g_string_free(((PostfixPart *)part)->form, TRUE); }
 
-GPtrArray *postfix_of_source(const Sources *sources, int32_t main, Arena *arena) {
+GPtrArray *postfix_of_source(const Sources *sources, int32_t main, bool has_truths, Arena *arena) {
     g_autoptr(GHashTable) files = ink_files_by_name(sources);
     g_autoptr(GHashTable) constants = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) lists = g_hash_table_new(g_str_hash, g_str_equal);
@@ -523,6 +534,7 @@ GPtrArray *postfix_of_source(const Sources *sources, int32_t main, Arena *arena)
                      .files = files,
                      .constants = constants,
                      .lists = lists,
+                     .has_truths = has_truths,
                      .is_read = arena_alloc(arena, (size_t)sources_count(sources) * sizeof(bool)),
                      .parts = g_ptr_array_new_with_free_func(part_clear),
                      .steps_left = 1};

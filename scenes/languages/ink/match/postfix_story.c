@@ -12,6 +12,9 @@
 /* Takes the place of a token's tab where the compiler may have written it unasked. */
 #define OPTIONAL '\v'
 
+/* The inkVersion of ink 1.0. Earlier compilers wrote true and false as 1 and 0. */
+enum { FIRST_WITH_TRUTHS = 20 };
+
 typedef struct {
     const InkStory *story;
     const InkFullNames *names;
@@ -102,8 +105,8 @@ static void write_object(Writer *writer, const InkObject *object, int depth) {
     case INK_TEXT:
     case INK_TAG: write_prose(form, object->text); break;
     case INK_GLUE: write_prose(form, "<>"); break;
-    case INK_INT:
-    case INK_BOOL: postfix_number(form, object->integer, false); break;
+    case INK_INT: postfix_number(form, object->integer, false); break;
+    case INK_BOOL: postfix_truth(form, object->integer); break;
     case INK_FLOAT: postfix_number(form, (double)object->real, true); break;
     case INK_DIVERT: write_divert(writer, object, depth); break;
     case INK_TUNNEL: postfix_token(form, POSTFIX_TUNNEL); break;
@@ -221,7 +224,8 @@ Place ink_first_mismatch(const InkStory *story, const Sources *sources, int32_t 
     }
     write_globals(&writer, parts);
 
-    GPtrArray *written = postfix_of_source(sources, main, arena);
+    GPtrArray *written =
+        postfix_of_source(sources, main, story->version >= FIRST_WITH_TRUTHS, arena);
     Place place = NOWHERE;
     for (guint i = 0; i < written->len && place.file < 0; i++) {
         const PostfixPart *part = written->pdata[i];
