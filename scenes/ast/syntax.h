@@ -204,6 +204,7 @@ typedef struct Script {
 
     Tag *tags;
     Stmt *setup;
+    Stmt *sent_away; /* its reader's bookkeeping for when the host's Go leaves it, or NULL */
     Response *responses;
     Advice *advice;
     struct Script *next;

@@ -117,8 +117,13 @@ static void lower_leading(Compiler *c, const Expr *call) {
     guint mark = builder_mark(c->builder);
     Name name = written_scene(c, call->arguments);
     const ScriptInfo *script = name.text ? names_require_script(c, name) : NULL;
+    Slot wanted = name.text ? 0 : lower_value(c, call->arguments);
+    if (g_str_equal(call->name.key, "go") && c->at.script && c->at.script->tree->sent_away) {
+        lower_statements(c, c->at.script->tree->sent_away);
+        compiler_set_place(c, call->place);
+    }
     if (script) lead_to(c, script, call);
-    if (!name.text) lead_by_value(c, lower_value(c, call->arguments), call);
+    if (!name.text) lead_by_value(c, wanted, call);
     builder_release(c->builder, mark);
 }
 

@@ -30,6 +30,11 @@ static Expr *rounded(const Site *s, FloatOp how, Expr *value) {
     return as_int(s, apply(s, how, value, NULL));
 }
 
+/* An argument that the function takes as an int. */
+static Expr *converted(const Site *s, Expr *value, const char *what) {
+    return as_int(s, yarn_converted(s->y, s->before, value, what, s->place));
+}
+
 /* From 1 to `sides`, or 1 if there are none. */
 static Expr *roll(const Site *s, Expr *sides, const char *if_negative) {
     sides = held(s, sides);
@@ -55,7 +60,7 @@ static Expr *random_range(const Site *s, Expr *low, Expr *high) {
 
 static Expr *round_places(const Site *s, Expr *value, Expr *places) {
     static const char MESSAGE[] = "round_places is given places that are not from 0 to 15";
-    places = held(s, rounded(s, FLOAT_ROUND_EVEN, places));
+    places = held(s, converted(s, places, "the number of places"));
     yarn_fault_if(s->ast, s->before, places, EXPR_LESS, 0, MESSAGE, s->place);
     yarn_fault_if(s->ast, s->before, places, EXPR_GREATER, MOST_PLACES, MESSAGE, s->place);
     Expr *scale = apply(s, FLOAT_ROUND_EVEN, apply(s, FLOAT_POWER, number(s, 10), places), NULL);
@@ -98,7 +103,8 @@ static Expr *of_values(const Site *s, YarnBuiltinKind kind, const YarnExpr *firs
     Expr *a = values[0], *b = values[1];
     switch (kind) {
     case YARN_DICE:
-        return roll(s, rounded(s, FLOAT_ROUND_EVEN, a), "dice is given a negative number");
+        return roll(s, converted(s, a, "the number given to dice"),
+                    "dice is given a negative number");
     case YARN_RANDOM_RANGE: return random_range(s, a, b);
     case YARN_ROUND: return rounded(s, FLOAT_ROUND_EVEN, a);
     case YARN_ROUND_PLACES: return round_places(s, a, b);

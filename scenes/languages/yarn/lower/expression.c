@@ -62,30 +62,61 @@ void yarn_operands(YarnLowering *y, StmtList *before, const YarnExpr *first, con
     if (second && has_effect) values[1] = yarn_held(y, before, values[1], second->type);
 }
 
-void yarn_fault_if(Ast *ast, StmtList *before, Expr *left, ExprKind relation, double right,
-                   const char *message, Place place) {
-    Value fixed;
-    if (tree_is_value(left, &fixed)) {
-        if (relation == EXPR_EQUAL  ? fixed.number == right
-            : relation == EXPR_LESS ? fixed.number < right
-                                    : fixed.number > right)
-            tree_fault(ast, before, message, place);
-        return;
-    }
+static void fault_when(Ast *ast, StmtList *before, Expr *test, const char *message, Place place) {
     StmtList fault = {0};
     tree_fault(ast, &fault, message, place);
-    Expr *test = tree_operate(ast, relation, left, tree_number(ast, right, place), place);
     tree_if(ast, before, tree_meaning(ast, test, "%s", message), fault.first, NULL, place);
 }
 
-/* .NET takes the remainder of two integers, so there is no -0. */
+static Expr *compared(Ast *ast, Expr *left, ExprKind relation, double right, Place place) {
+    return tree_operate(ast, relation, left, tree_number(ast, right, place), place);
+}
+
+void yarn_fault_if(Ast *ast, StmtList *before, Expr *left, ExprKind relation, double right,
+                   const char *message, Place place) {
+    Value fixed;
+    if (!tree_is_value(left, &fixed))
+        fault_when(ast, before, compared(ast, left, relation, right, place), message, place);
+    else if (relation == EXPR_EQUAL  ? fixed.number == right
+             : relation == EXPR_LESS ? fixed.number < right
+                                     : fixed.number > right)
+        tree_fault(ast, before, message, place);
+}
+
+/* A user's reading is no step of the game, so it has no such fault. Otherwise no smart variable
+ * with a % could be tracked. */
+Expr *yarn_converted(YarnLowering *y, StmtList *before, Expr *number, const char *what,
+                     Place place) {
+    Ast *ast = y->ast;
+    Value fixed;
+    bool always_fits =
+        tree_is_value(number, &fixed) && fixed.number >= INT32_MIN && fixed.number <= INT32_MAX;
+    if (!always_fits && !y->is_for_user) {
+        number = yarn_held(y, before, number, YARN_NUMBER);
+        Expr *fits =
+            tree_operate(ast, EXPR_AND, compared(ast, number, EXPR_AT_LEAST, INT32_MIN, place),
+                         compared(ast, number, EXPR_AT_MOST, INT32_MAX, place), place);
+        fault_when(ast, before, tree_operate(ast, EXPR_NOT, fits, NULL, place),
+                   arena_printf(ast->arena, "%s is NaN or too large for a 32-bit integer", what),
+                   place);
+    }
+    return tree_float(ast, FLOAT_ROUND_EVEN, number, NULL, place);
+}
+
+/* .NET takes the remainder of two integers, so there is no -0, and the quotient must fit too. */
 static Expr *remainder_of(YarnLowering *y, StmtList *before, Expr *left, Expr *right, Place place) {
     Ast *ast = y->ast;
-    Expr *divisor =
-        tree_float(ast, FLOAT_ROUND_EVEN, yarn_held(y, before, right, YARN_NUMBER), NULL, place);
+    Expr *dividend = yarn_converted(y, before, left, "the left side of %", place);
+    Expr *divisor = yarn_converted(y, before, right, "the right side of %", place);
     yarn_fault_if(ast, before, divisor, EXPR_EQUAL, 0, "the right side of % rounds to 0", place);
-    Expr *rest = tree_float(ast, FLOAT_REMAINDER,
-                            tree_float(ast, FLOAT_ROUND_EVEN, left, NULL, place), divisor, place);
+    Value fixed;
+    if (!y->is_for_user && (!tree_is_value(divisor, &fixed) || fixed.number == -1) &&
+        (!tree_is_value(dividend, &fixed) || fixed.number == INT32_MIN))
+        fault_when(ast, before,
+                   tree_operate(ast, EXPR_AND, compared(ast, divisor, EXPR_EQUAL, -1, place),
+                                compared(ast, dividend, EXPR_EQUAL, INT32_MIN, place), place),
+                   "-2147483648 % -1 overflows a 32-bit integer", place);
+    Expr *rest = tree_float(ast, FLOAT_REMAINDER, dividend, divisor, place);
     return tree_float(ast, FLOAT_OR_ZERO, rest, NULL, place);
 }
 

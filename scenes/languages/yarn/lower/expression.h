@@ -17,6 +17,10 @@ void yarn_operands(YarnLowering *y, StmtList *before, const YarnExpr *first, con
 /* Ends the game as a fault if `left relation right` holds. Nothing is added if it cannot. */
 void yarn_fault_if(Ast *ast, StmtList *before, Expr *left, ExprKind relation, double right,
                    const char *message, Place place);
+/* .NET's Convert.ToInt32, which takes halves to even, and throws for NaN or beyond 32 bits. `what`
+ * names the number in that fault. The result can be used several times. */
+Expr *yarn_converted(YarnLowering *y, StmtList *before, Expr *number, const char *what,
+                     Place place);
 Expr *yarn_as_text(Ast *ast, Expr *value, YarnType type);
 
 /* builtin_calls.c */

@@ -34,6 +34,9 @@ static void lower_scene(YarnLowering *y, YarnScene *scene) {
         yarn_statements(y, &block, scene->node->body);
     yarn_count_visit(y, &block);
     scene->script->setup = block.first;
+    StmtList sent_away = {0};
+    if (y->ast->effects_lead) yarn_count_all_visits(y, &sent_away);
+    scene->script->sent_away = sent_away.first;
 }
 
 void yarn_lower(Ast *ast, YarnProject *project) {

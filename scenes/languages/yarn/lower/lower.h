@@ -10,6 +10,7 @@ typedef struct {
     YarnProject *project;
     struct YarnNodes *nodes; /* the state of nodes.c */
     struct YarnHost *host;   /* the state of host.c */
+    bool is_for_user;        /* a smart variable is being lowered for the user's expressions */
 } YarnLowering;
 
 void yarn_lower(Ast *ast, YarnProject *project);

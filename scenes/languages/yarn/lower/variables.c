@@ -62,10 +62,12 @@ static bool asks_host(const YarnLowering *y, const YarnExpr *expr) {
 
 /* A user's expression has no statements before it, so it cannot have a formula that needs some. */
 void yarn_name_smart_variables(YarnLowering *y) {
+    y->is_for_user = true;
     for (const YarnVariable *one = y->project->variables; one; one = one->next) {
         if (!one->formula || asks_host(y, one->formula)) continue;
         StmtList before = {0};
         Expr *value = yarn_value(y, &before, one->formula);
         if (!before.first) name_formula(y->ast, one->name, value, one->type);
     }
+    y->is_for_user = false;
 }

@@ -1,7 +1,7 @@
 /* Counts visits as Yarn Spinner does: on leaving a node, and only where a script asks for the count
- * by a literal name or a header does. A jump also leaves every node that waits for a detour, so
- * each counted node keeps the number of its runs that are waiting. A search over the detours finds
- * which of those numbers a jump has to look at. */
+ * by a literal name or a header does. A jump, or the host's Go, also leaves every node that waits
+ * for a detour, so each counted node keeps the number of its runs that are waiting. A search over
+ * the detours finds which of those numbers a jump has to look at. */
 #include "model/util/text.h"
 #include "scenes/ast/picking.h"
 #include "scenes/languages/yarn/lower/flow.h"
