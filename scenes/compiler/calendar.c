@@ -114,15 +114,14 @@ static void lower_tracked(Compiler *c) {
     catalog_add_later_points(catalog, c->options->max_choices);
 }
 
-/* Whether the instruction may test a condition that calls one of the story's functions. */
+/* Whether the instruction may test a condition that calls one of the story's functions. A trigger
+ * sees to that itself (carried.c). */
 static bool asks_story(const Compiler *c, Op op, int32_t a) {
     if (!c->ast->before_draw) return false;
     if (op == OP_HOOK) {
         const ScriptInfo *script = c->symbols.scripts->pdata[a];
         return script->tree == c->ast->hand || (script->entry && script->entry->when.text);
     }
-    for (int32_t at = 0; op == OP_DUE && at < builder_here(c->builder); at++)
-        if (builder_at(c->builder, at)->op == OP_TRIGGER) return true;
     return op == OP_DRAW;
 }
 

@@ -110,6 +110,12 @@ void lower_trigger(Compiler *c, const Stmt *trigger) {
         put(c, inbox_of(c, target, i) + INBOX_CAME, builder_number(builder, 1));
         put(c, inbox_of(c, target, i) + INBOX_VALUE, values[i]);
     }
+    /* The target's condition may call the story's functions, so those are queued just before it. */
+    if (c->ast->before_draw && target->entry && target->entry->when.text) {
+        int32_t calls = names_find_script(c, c->ast->before_draw->name, NULL)->index;
+        builder_emit(builder, OP_TRIGGER, calls, delay, 0);
+        note_link(c, LINK_TRIGGER, calls);
+    }
     builder_emit(builder, OP_TRIGGER, target->index, delay, 0);
     note_link(c, LINK_TRIGGER, target->index);
     for (int32_t i = 0; i < target->carried_count; i++)
