@@ -2,7 +2,8 @@
  * its enums' cases and smart variables for the user's own expressions. */
 #include "scenes/languages/yarn/lower/expression.h"
 
-/* Each tracked value costs time at every point, and a row in every table. */
+/* Each tracked value costs time at every point, and a row in every table. So booleans are
+ * tracked only while there are fewer values than this. Every number is. */
 enum { MOST_TRACKED = 40 };
 
 Variable *yarn_typed_variable(Ast *ast, const char *name, YarnType type, Place place) {
@@ -22,9 +23,9 @@ static void choose_tracked(YarnLowering *y) {
             if (!one->is_set || one->type != (pass < 2 ? YARN_NUMBER : YARN_BOOLEAN) ||
                 one->is_tested != (pass % 2 == 0))
                 continue;
-            one->variable->tracked = tracked++ < MOST_TRACKED;
+            one->variable->tracked = tracked++ < MOST_TRACKED || one->type == YARN_NUMBER;
+            y->ast->untracked += !one->variable->tracked;
         }
-    y->ast->untracked += MAX(tracked - MOST_TRACKED, 0);
 }
 
 static void name_formula(Ast *ast, const char *name, Expr *value, YarnType type) {
