@@ -66,6 +66,8 @@ static void lower_game(Compiler *c, const ChooserPlan *chooser) {
     catalog->name = arena_strdup(catalog->arena, c->manifest->name);
     const char *story = languages_story(c->ast->sources);
     if (story) catalog->story = arena_strdup(catalog->arena, story);
+    if (c->manifest->text_language)
+        catalog->text_language = arena_strdup(catalog->arena, c->manifest->text_language);
     catalog->test_formula = arena_strdup(catalog->arena, test_formula(c));
     schedule_seasons(c);
     declare_manifest(c);

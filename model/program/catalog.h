@@ -107,6 +107,7 @@ typedef struct {
     const char *clock;          /* the story's own, as written; or NULL */
     int32_t clock_most;         /* the time of its last point */
     const char *evident_clock;  /* what the manifest could give as one, or NULL. Not stored */
+    const char *text_language;  /* for plurals in markup, or NULL for English. Not stored */
     int32_t untracked;          /* variables that a reader's choice of what to track left out */
     int32_t seasons;            /* turns in a year, or 0 where there are no seasons */
     const char *length;         /* of a game, in words: "48 to 58 years of 5 seasons" */

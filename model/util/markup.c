@@ -2,8 +2,9 @@
  * open. Markers may overlap, so one that closes need not be the latest. */
 #include "model/util/markup.h"
 
+#include "model/util/plural_forms.h"
+
 #include <glib.h>
-#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     GPtrArray *properties; /* of the latest marker: a name, its value, the next name... */
     gssize colon;          /* where in the text the first one is that was not escaped, or -1 */
     char *problem;
+    const char *language;
 } Resolver;
 
 G_GNUC_PRINTF(2, 3) static bool broken(Resolver *r, const char *format, ...) {
@@ -89,12 +91,6 @@ static bool take_properties(Resolver *r, const char *marker) {
     }
 }
 
-static const char *ordinal_form(double number) {
-    double units = fmod(number, 10), tens = fmod(number, 100) - units;
-    if (tens == 10) return "other";
-    return units == 1 ? "one" : units == 2 ? "two" : units == 3 ? "few" : "other";
-}
-
 /* The name of the property that the value picks, or NULL if the value should be a number. */
 static const char *form_for(const Resolver *r, const char *marker, const char *value) {
     bool selects = g_str_equal(marker, "select");
@@ -103,10 +99,10 @@ static const char *form_for(const Resolver *r, const char *marker, const char *v
                                                 : "other";
     if (selects) return value;
     char *end;
-    double number = fabs(g_ascii_strtod(value, &end));
+    double number = g_ascii_strtod(value, &end);
     if (end == value || *end) return NULL;
-    if (g_str_equal(marker, "ordinal")) return ordinal_form(number);
-    return number == 1 ? "one" : "other";
+    return plural_form(r->language,
+                       g_str_equal(marker, "ordinal") ? PLURAL_ORDINAL : PLURAL_CARDINAL, number);
 }
 
 static bool replace(Resolver *r, const char *marker) {
@@ -183,10 +179,10 @@ static bool resolve(Resolver *r) {
     return !r->open->len || broken(r, "[%s] is never closed", (char *)r->open->pdata[0]);
 }
 
-PlainLine markup_resolve(const char *line) {
+PlainLine markup_resolve(const char *line, const char *language) {
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) properties = g_ptr_array_new_with_free_func(g_free);
-    Resolver r = {line, g_string_new(NULL), open, properties, -1, NULL};
+    Resolver r = {line, g_string_new(NULL), open, properties, -1, NULL, language};
     if (!resolve(&r)) {
         g_string_assign(r.text, line);
         size_t colon = strcspn(line, ":[\\");

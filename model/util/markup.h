@@ -14,8 +14,8 @@ typedef struct {
     char *problem;         /* why the markup is broken, or NULL */
 } PlainLine;
 
-/* Plurals and ordinals are those of English. */
-PlainLine markup_resolve(const char *line);
+/* Plurals and ordinals are those of the language, as plural_form takes it. */
+PlainLine markup_resolve(const char *line, const char *language);
 void plain_line_clear(PlainLine *line);
 
 /* What follows the speaker's name. */

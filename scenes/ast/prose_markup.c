@@ -13,7 +13,7 @@ bool prose_has_markup(const Ast *ast, const Prose *prose, const char **line_id) 
     return found;
 }
 
-PlainLine prose_resolved(const Prose *prose) {
+PlainLine prose_resolved(const Ast *ast, const Prose *prose) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (const Piece *piece = prose->pieces; piece; piece = piece->next) {
         if (piece->kind == PIECE_WORDS)
@@ -21,5 +21,5 @@ PlainLine prose_resolved(const Prose *prose) {
         else
             g_string_append_c(line, MARKUP_UNKNOWN);
     }
-    return markup_resolve(line->str);
+    return markup_resolve(line->str, ast->manifest->text_language);
 }

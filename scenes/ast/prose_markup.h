@@ -11,4 +11,4 @@ void prose_set_markup(Ast *ast, const Prose *prose, const char *line_id);
 bool prose_has_markup(const Ast *ast, const Prose *prose, const char **line_id);
 
 /* Each of its values is left as MARKUP_UNKNOWN. */
-PlainLine prose_resolved(const Prose *prose);
+PlainLine prose_resolved(const Ast *ast, const Prose *prose);

@@ -175,7 +175,7 @@ void prose_describe(const Compiler *c, const Prose *prose, Item *item) {
         item->words = prose_words(prose);
         return;
     }
-    PlainLine plain = prose_resolved(prose);
+    PlainLine plain = prose_resolved(c->ast, prose);
     Piece speech = {.kind = PIECE_WORDS, .words = plain_line_speech(&plain)};
     item->words = prose_words(&(Prose){.pieces = &speech});
     item->flags |= ITEM_HAS_MARKUP;

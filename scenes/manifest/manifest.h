@@ -111,6 +111,7 @@ typedef struct {
     Entry *params, *variables;
     Word *start_hooks, *season_hooks, *year_hooks;
     Word *track;
+    const char *text_language; /* a tag such as "pt-BR", which a reader may fill in; or NULL */
     bool states_name;
     bool states_track; /* the game's own manifest does, rather than its world or an option */
     Word *keys_set;    /* the plain keys that --set gave, which a variable could also be called */

@@ -84,7 +84,7 @@ static const char *worded(Narrator *narrator, int32_t routine, const char *as_wr
 }
 
 static PlainLine without_markup(Narrator *narrator, const char *text) {
-    PlainLine plain = markup_resolve(text);
+    PlainLine plain = markup_resolve(text, narrator->game->program->catalog->text_language);
     g_ptr_array_add(narrator->strings, plain.text);
     g_clear_pointer(&plain.problem, g_free);
     return plain;

@@ -1,5 +1,6 @@
 /* Resolves lines with markup, against answers worked out by hand. */
 #include "model/util/markup.h"
+#include "model/util/plural_forms.h"
 #include "tests/support/support.h"
 
 #define PLACE(n) "[ordinal value=" #n " one=\"%st\" two=\"%nd\" few=\"%rd\" other=\"%th\"/]"
@@ -19,7 +20,7 @@ static void markup_is_resolved(void **state G_GNUC_UNUSED) {
         {PLACE(11) PLACE(12) PLACE(113) PLACE(21), "11th12th113th21st"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) {
-        PlainLine plain = markup_resolve(LINES[i][0]);
+        PlainLine plain = markup_resolve(LINES[i][0], NULL);
         assert_null(plain.problem);
         assert_string_equal(plain.text, LINES[i][1]);
         plain_line_clear(&plain);
@@ -42,7 +43,7 @@ static void broken_markup_is_left_as_written(void **state G_GNUC_UNUSED) {
                                         NO_NUMBER,
                                         "[select value=x y=\"z\"/]"};
     for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) {
-        PlainLine plain = markup_resolve(LINES[i]);
+        PlainLine plain = markup_resolve(LINES[i], NULL);
         assert_non_null(plain.problem);
         assert_string_equal(plain.text, LINES[i]);
         plain_line_clear(&plain);
@@ -56,9 +57,28 @@ static void a_speaker_ends_at_the_first_plain_colon(void **state G_GNUC_UNUSED) 
                                            {"Sign\\: Keep out", "Sign: Keep out"},
                                            {"[a k=\"b: c\"]At 9:30[/a]", "At 9:30"}};
     for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) {
-        PlainLine plain = markup_resolve(LINES[i][0]);
+        PlainLine plain = markup_resolve(LINES[i][0], NULL);
         assert_string_equal(plain_line_speech(&plain), LINES[i][1]);
         plain_line_clear(&plain);
+    }
+}
+
+static void each_language_has_its_own_forms(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *language;
+        double number;
+        const char *cardinal, *ordinal;
+    } CASES[] = {
+        {"en-GB", 22, "other", "two"},  {"fr", 0, "one", "other"},   {"FR", 1, "one", "one"},
+        {"pt-BR", 1.5, "one", "other"}, {"ru", -21, "one", "other"}, {"ru", 112, "many", "other"},
+        {"ru", 2.5, "other", "other"},  {"uk", 23, "few", "few"},    {"pl", 21, "many", "other"},
+        {"hr", 0.21, "one", "other"},   {"ar", 0, "zero", "other"},  {"it", 8, "other", "many"},
+        {"ja", 1, "other", "other"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        assert_string_equal(plural_form(CASES[i].language, PLURAL_CARDINAL, CASES[i].number),
+                            CASES[i].cardinal);
+        assert_string_equal(plural_form(CASES[i].language, PLURAL_ORDINAL, CASES[i].number),
+                            CASES[i].ordinal);
     }
 }
 
@@ -67,6 +87,7 @@ int main(void) {
         cmocka_unit_test(markup_is_resolved),
         cmocka_unit_test(broken_markup_is_left_as_written),
         cmocka_unit_test(a_speaker_ends_at_the_first_plain_colon),
+        cmocka_unit_test(each_language_has_its_own_forms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static void check_markup(Ast *ast, const Prose *prose) {
-    PlainLine plain = prose_resolved(prose);
+    PlainLine plain = prose_resolved(ast, prose);
     if (plain.problem) {
         diagnose_warning(ast->diagnostics, prose->place,
                          "%s, so this line is shown with its markup as written",

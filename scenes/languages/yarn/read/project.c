@@ -18,6 +18,8 @@ static void read_project_file(YarnReader *r, int32_t file) {
         yarn_project_file_read(r->ast->sources, file, r->ast->diagnostics);
     if (!settings) return;
     r->project->version = settings->version;
+    if (settings->language)
+        r->ast->manifest->text_language = arena_strdup(r->ast->arena, settings->language);
     if (settings->version != YARN_STUB_VERSION) return;
     /* Unity kept the project's declarations in the stub's node, which is never played. */
     YarnNode **end = r->nodes_end;

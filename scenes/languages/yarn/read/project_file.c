@@ -81,6 +81,8 @@ static bool read_settings(YarnProjectFile *project, json_t *root, Place place,
                          "this project file is newer than version %d, but is played as that",
                          NEWEST_VERSION);
     project->version = (int)MIN(version, NEWEST_VERSION);
+    const char *language = json_string_value(member(root, "baseLanguage"));
+    if (language && *language) project->language = g_strdup(language);
     project->includes = read_globs(root, "sourceFiles", "**/*.yarn", place, diagnostics);
     project->excludes = read_globs(root, "excludeFiles", "", place, diagnostics);
     return project->includes && project->excludes;
@@ -91,8 +93,9 @@ YarnProjectFile *yarn_project_file_read(const Sources *sources, int32_t file,
     g_autoptr(YarnProjectFile) project = g_new0(YarnProjectFile, 1);
     g_autofree char *json = strict_json(sources_at(sources, file)->text);
     if (json[strspn(json, " \t\n")] != '{') {
-        *project = (YarnProjectFile){YARN_STUB_VERSION, g_strsplit("**/*.yarn", " ", -1),
-                                     .excludes = g_new0(char *, 1)};
+        *project =
+            (YarnProjectFile){YARN_STUB_VERSION, .includes = g_strsplit("**/*.yarn", " ", -1),
+                              .excludes = g_new0(char *, 1)};
         return g_steal_pointer(&project);
     }
     json_error_t error;
@@ -109,6 +112,7 @@ YarnProjectFile *yarn_project_file_read(const Sources *sources, int32_t file,
 
 void yarn_project_file_free(YarnProjectFile *project) {
     if (!project) return;
+    g_free(project->language);
     g_strfreev(project->includes);
     g_strfreev(project->excludes);
     g_strfreev(project->script_ids);

@@ -7,6 +7,7 @@ enum { YARN_STUB_VERSION = 1 };
 
 typedef struct {
     int version;              /* YARN_STUB_VERSION for the stub node that came before JSON */
+    char *language;           /* its baseLanguage, or NULL */
     GStrv includes, excludes; /* globs, relative to the file's folder */
     GStrv script_ids; /* where Unity lists a stub's scripts, these stand for the globs; else NULL */
 } YarnProjectFile;
