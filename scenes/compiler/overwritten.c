@@ -9,10 +9,13 @@
 #include "scenes/compiler/declare.h"
 #include "scenes/compiler/declared.h"
 #include "scenes/compiler/lower_expression.h"
+#include "scenes/compiler/owners.h"
 
 /* The exits by which play can leave some code with the value unchanged. */
 enum { BY_LEAVING = 1, BY_FINISHING = 2, BY_ANY_EXIT = BY_LEAVING | BY_FINISHING };
 enum { DEEPEST_CALL = 200, NO_FRAME = -1 };
+/* In place of the slot of a field whose owner is made or chosen in play. */
+enum { ANY_ROW = INT32_MAX };
 
 typedef struct {
     const Program *program;
@@ -21,7 +24,10 @@ typedef struct {
     GHashTable *summaries; /* exits, by the address of the code's entry */
     int depth;
     bool is_read;
-    Value owner; /* of the field, if the slot is in a column */
+    const Owners *owners;
+    OwnerId owner;       /* of the field, if it is in a column */
+    GHashTable *assumed; /* the variables that were taken to keep naming that owner */
+    GArray *passed;      /* the addresses that the value reaches */
     /* A field is read through its column only once play has its owner as a value. */
     bool column_is_read, owner_is_held;
     bool survives;       /* to the end of a turn or of the game */
@@ -38,11 +44,29 @@ static bool passes_script(Follower *follower, int32_t script) {
     return follow(follower, follower->program->scripts[script].entry, NO_FRAME) != 0;
 }
 
+static bool may_hold_value(const Follower *follower, Slot slot) {
+    if (follower->slot != ANY_ROW) return slot == follower->slot;
+    return slot >= 0 && program_column_of(follower->program, slot) == follower->column;
+}
+
 /* OPERATOR_ADOPT looks at the old value only for its type, and GENERATION only for a change. */
 static bool reads(const Follower *follower, const Instruction *at) {
     if (at->op == OP_GENERATION) return false;
-    if (at->op == OP_OPERATE && at->d == OPERATOR_ADOPT) return at->c == follower->slot;
-    return instruction_reads(at, follower->slot);
+    if (at->op == OP_OPERATE && at->d == OPERATOR_ADOPT) return may_hold_value(follower, at->c);
+    if (follower->slot != ANY_ROW) return instruction_reads(at, follower->slot);
+    for (int which = 0; which < OPERANDS; which++)
+        if (role_reads(operand_role(at, which)) && may_hold_value(follower, operand_of(at, which)))
+            return true;
+    return false;
+}
+
+static bool overwrites(const Follower *follower, int32_t address) {
+    const Instruction *at = &follower->program->code[address];
+    if (at->op == OP_SET)
+        return at->c == follower->column &&
+               owners_identify(follower->owners, at->b, address, follower->assumed) ==
+                   follower->owner;
+    return instruction_writes(at, follower->slot) && !op_has(at->op, WRITES_ONLY_IF_IT_JUMPS);
 }
 
 static bool reads_column(const Follower *follower, const Instruction *at) {
@@ -50,10 +74,10 @@ static bool reads_column(const Follower *follower, const Instruction *at) {
 }
 
 static bool takes_owner(const Follower *follower, const Instruction *at) {
-    const Program *program = follower->program;
+    Value owner = value_entity(owner_row(follower->owner), 0);
     for (int which = 0; which < OPERANDS; which++)
         if (role_reads(operand_role(at, which)) && operand_of(at, which) < 0 &&
-            program_value(program, operand_of(at, which)).bits == follower->owner.bits)
+            program_value(follower->program, operand_of(at, which)).bits == owner.bits)
             return true;
     return false;
 }
@@ -67,7 +91,7 @@ static void follow_chooser(Follower *follower) {
 static void follow_menu(Follower *follower, const Menu *menu) {
     const Program *program = follower->program;
     for (int32_t i = menu->first_offer; i < menu->first_offer + menu->offer_count; i++) {
-        follower->is_read |= program->offers[i].guard.slot == follower->slot;
+        follower->is_read |= may_hold_value(follower, program->offers[i].guard.slot);
         follow_routine(follower, program->offer_notes[i].label);
     }
     if (menu->advice_count) follow_routine(follower, program->advisers);
@@ -104,7 +128,7 @@ static bool passes_draw(Follower *follower) {
     for (int32_t i = 0; i < deck->size; i++) {
         int32_t card = deck->order[i];
         for (int clause = 0; clause < CARD_CLAUSES; clause++)
-            follower->is_read |= deck->cards[card].slot[clause] == follower->slot;
+            follower->is_read |= may_hold_value(follower, deck->cards[card].slot[clause]);
         follow_routine(follower, deck->rules[card].condition);
         follow_routine(follower, deck->rules[card].weigh);
         passes |= passes_script(follower, card - 1);
@@ -174,7 +198,8 @@ static unsigned follow_afresh(Follower *follower, int32_t entry, int32_t frame) 
         follower->owner_is_held |= takes_owner(follower, at);
         follower->is_read |=
             reads(follower, at) || (follower->column_is_read && follower->owner_is_held);
-        if (instruction_writes(at, follower->slot) && !op_has(at->op, WRITES_ONLY_IF_IT_JUMPS)) {
+        g_array_append_val(follower->passed, address);
+        if (overwrites(follower, address)) {
             if (follower->first_write < 0) follower->first_write = address;
         } else if (passes(follower, at, frame, &exits)) {
             EACH_SUCCESSOR(program, address, next) {
@@ -207,15 +232,38 @@ static bool is_read_anywhere(const Follower *follower) {
     return false;
 }
 
-static void report_if_overwritten(const Program *program, const GivenStart *start,
-                                  Diagnostics *diagnostics) {
+/* Sets where the value is kept. False if its owner cannot be told from any other. */
+static bool locate(Follower *follower, const GivenStart *start) {
+    const Program *program = follower->program;
+    follower->slot = start->slot;
+    if (start->has_variable_owner) {
+        const Instruction *given = &program->code[start->address - 1];
+        if (given->op != OP_SET) return false;
+        follower->column = given->c;
+        follower->owner =
+            owners_identify(follower->owners, given->b, start->address - 1, follower->assumed);
+        follower->owner_is_held = true;
+        int32_t row = owner_row(follower->owner);
+        follower->slot = row ? given->c + row : ANY_ROW;
+        return follower->owner != UNKNOWN_OWNER;
+    }
+    follower->column = program_column_of(program, start->slot);
+    follower->owner = (OwnerId)(start->slot - follower->column);
+    return true;
+}
+
+static void report_if_overwritten(const Program *program, const Owners *owners,
+                                  const GivenStart *start, Diagnostics *diagnostics) {
     g_autoptr(GHashTable) summaries = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) assumed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) passed = g_array_new(FALSE, FALSE, sizeof(int32_t));
     Follower follower = {.program = program,
-                         .slot = start->slot,
-                         .column = program_column_of(program, start->slot),
                          .summaries = summaries,
+                         .owners = owners,
+                         .assumed = assumed,
+                         .passed = passed,
                          .first_write = -1};
-    follower.owner = value_entity(start->slot - follower.column, 0);
+    if (!locate(&follower, start)) return;
     for (int32_t address = program->entry; address < start->address; address++)
         follower.owner_is_held |= takes_owner(&follower, &program->code[address]);
     follow(&follower, start->address < 0 ? program->entry : start->address, NO_FRAME);
@@ -223,6 +271,8 @@ static void report_if_overwritten(const Program *program, const GivenStart *star
     if (follower.is_read || follower.first_write < 0 ||
         (follower.survives && !is_read_anywhere(&follower)))
         return;
+    for (guint i = 0; i < passed->len; i++)
+        if (owners_upset_by(owners, g_array_index(passed, int32_t, i), assumed)) return;
     const CodePlace *site = &program->sites[follower.first_write];
     diagnose_warning(diagnostics, start->entry->value.place,
                      "\"%s\" is overwritten before it is read, on line %d of %s, so this setting "
@@ -234,8 +284,15 @@ static void report_if_overwritten(const Program *program, const GivenStart *star
 
 void report_overwritten(const Program *program, const GivenStart *starts,
                         Diagnostics *diagnostics) {
+    int32_t opening_end = program->entry;
     for (const GivenStart *start = starts; start; start = start->next)
-        if (start->slot > 0) report_if_overwritten(program, start, diagnostics);
+        opening_end = MAX(opening_end, start->address);
+    g_autoptr(Owners) owners = NULL;
+    for (const GivenStart *start = starts; start; start = start->next) {
+        if (start->slot <= 0 && !start->has_variable_owner) continue;
+        if (!owners) owners = owners_new(program, opening_end);
+        report_if_overwritten(program, owners, start, diagnostics);
+    }
 }
 
 GivenStart *given_starts(const Manifest *manifest, Arena *arena) {
@@ -279,5 +336,7 @@ void locate_given_starts(Compiler *c, GivenStart *starts) {
             start->slot = symbols_find(&c->symbols, name)->slot;
         else if (has_fixed_owner(c, target))
             start->slot = field_fixed_slot(c, lower_owner(c, target), declare_field(c, name));
+        else
+            start->has_variable_owner = true;
     }
 }
