@@ -346,6 +346,7 @@ static void list_own_endings(const Comparing *c, int side, GArray *list) {
 typedef struct {
     int32_t tracked; /* in the new version, or -1 */
     Payout sides[SIDES];
+    bool is_partial; /* a side's cannot be known, and is zeroed */
 } KnownPayouts;
 
 static void warn_once(Comparison *comparison, const char *warning) {
@@ -358,15 +359,14 @@ static void find_payouts(const Comparing *c, const Change *change, KnownPayouts 
     *known = (KnownPayouts){.tracked = change->new_index};
     const CompareSettings *settings = &c->comparison->settings;
     const int32_t index[SIDES] = {change->old_index, change->new_index};
-    bool found = true;
-    for (int side = 0; found && side < SIDES; side++)
-        found = settings->find_payout(settings->payout_contexts[side], index[side],
-                                      &known->sides[side]);
-    if (found) return;
-    /* With one side's alone, a payout that both have would seem to be new. */
-    known->sides[OLD] = (Payout){0};
-    warn_once(c->comparison, "The scripts of both versions are not at hand, so tracked values make "
-                             "no allowance for a payout that never ran.");
+    for (int side = 0; side < SIDES; side++)
+        known->is_partial |= !settings->find_payout(settings->payout_contexts[side], index[side],
+                                                    &known->sides[side]);
+    if (known->is_partial)
+        warn_once(c->comparison,
+                  "A tracked value differs in these games, but its change has no interval: one "
+                  "version's results do not say what a payout that never ran could add. Run that "
+                  "version again for one.");
 }
 
 static Payout in_units(Payout payout, int power) {
@@ -409,6 +409,8 @@ static void record_if_safe(const Comparing *c, const Figure *figure, Difference 
         change = change_of(figure, with_payouts(c, figure, difference, known, tail));
     }
     if (is_sure(&change)) {
+        /* The games differ, but a payout of unknown size leaves the true mean with no bound. */
+        if (is_tracked(change.measure) && known->is_partial) change.low = change.high = NAN;
         record(c, figure, change);
     } else if (change.measure == ASPECT_MEAN && g_str_equal(change.when, "the end")) {
         g_autofree char *warning =

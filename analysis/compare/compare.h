@@ -57,7 +57,8 @@ typedef struct {
     double old_left, new_left; /* at such a year, turn or choice: the share of games still going */
     int32_t old_index, new_index; /* among items of its kind, outcomes or tracked values; or -1 */
     double old, new;
-    double low, high; /* of new - old. All the intervals hold together, with odds 1 - alpha */
+    double low,
+        high; /* of new - old, or NaN. All the intervals hold together, with odds 1 - alpha */
     /* For ranking and min_effect. Of a share, the difference; of a count, the same, over the larger
      * count if that is above 1; of a tracked value, the difference in standard deviations. */
     double size;

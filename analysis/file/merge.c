@@ -99,6 +99,15 @@ static bool check_none_missing(const Joining *joining, GError **error) {
                               missing == 1 ? "is" : "are");
 }
 
+/* A part that has its scripts has no payouts, and another part's then stand for it. */
+static void add_payouts(Results *whole, Results *part) {
+    if (!whole->payouts) whole->payouts = g_steal_pointer(&part->payouts);
+    double games = (double)tally_games(part->tally);
+    double share = games / MAX(games + (double)tally_games(whole->tally), 1);
+    for (guint i = 0; part->payouts && i < whole->catalog->tracked->len; i++)
+        payout_merge(&whole->payouts[i], &part->payouts[i], share);
+}
+
 Resumable *parts_join(const char *const *paths, GError **error) {
     g_autoptr(Resumable) whole = resumable_read(paths[0], error);
     if (!whole || !results_read_trajectories(paths[0], whole->results, error)) return NULL;
@@ -113,6 +122,7 @@ Resumable *parts_join(const char *const *paths, GError **error) {
             !results_read_trajectories(*paths, part->results, error))
             return NULL;
         met[part->results->extent.shard.number] = *paths;
+        add_payouts(results, part->results);
         parts_add(whole, part);
         /* Whoever left the scripts out of a part did not mean them to be passed on. */
         if (!part->results->sources) g_clear_pointer(&whole->results->sources, sources_free);

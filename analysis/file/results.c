@@ -40,6 +40,7 @@ void results_free(Results *results) {
     g_free(results->version);
     g_free(results->stored_digest);
     g_free(results->extent.gauges);
+    g_free(results->payouts);
     g_free(results);
 }
 
@@ -197,7 +198,10 @@ bool results_finish(ResultsWriter *writer, const Results *results, GError **erro
     if (results->extent.planned) store_write_extent(hdf, results);
     if (results->trajectories)
         store_write_trajectories(hdf, results->catalog, results->trajectories);
-    if (results->sources) write_sources(hdf, results->sources);
+    if (results->sources)
+        write_sources(hdf, results->sources);
+    else if (results->payouts)
+        store_write_payouts(hdf, results);
     if (second)
         g_thread_join(second);
     else
@@ -231,6 +235,7 @@ Results *results_read(const char *path, GError **error) {
     if (results->catalog) results->tally = store_read_tally(hdf, "/", results->catalog);
     if (results->tally) read_personas(hdf, results);
     if (results->tally) store_read_gauges(hdf, results);
+    if (results->tally) store_read_payouts(hdf, results);
     if (hdf_lacks_checksums(hdf) && hdf_ok(hdf, NULL)) {
         g_autoptr(Rows) rows = results_read_rows(path, results, NULL);
         if (hdf_require(hdf, rows, "/games")) cross_check_results(hdf, results, rows);

@@ -3,6 +3,7 @@
 
 #include "model/program/catalog.h"
 #include "model/program/options.h"
+#include "model/tally/payout.h"
 #include "model/tally/shard.h"
 #include "model/util/sources.h"
 #include "model/tally/tally.h"
@@ -29,6 +30,7 @@ typedef struct {
     BatchExtent extent;
     char **kept_digest; /* NULL, or where results_digest may keep its answer: the tally is final */
     Trajectories *trajectories; /* to be written, or NULL. results_read leaves them in the file */
+    Payout *payouts; /* by tracked value, or NULL. A file holds them only in place of its sources */
 } Results;
 
 static inline bool results_unfinished(const Results *results) {

@@ -54,6 +54,10 @@ void store_write_extent(Hdf *hdf, const Results *results);
 void store_read_extent(Hdf *hdf, Results *results);
 void store_read_gauges(Hdf *hdf, Results *results);
 
+void store_write_payouts(Hdf *hdf, const Results *results);
+/* Sets the results' `payouts`, if the file has any. */
+void store_read_payouts(Hdf *hdf, Results *results);
+
 /* Estimates, for other programs; sagasim never reads them back. */
 typedef struct {
     Table *items[ITEM_KINDS], *outcomes, *discovery, *economy;

@@ -361,7 +361,7 @@ Table *figures_outcomes(const Results *results) {
 /* The figures from `games` to `max`. */
 enum { CELL_FIGURES = 12 };
 
-static void describe_cell(CellOf of, double figures[CELL_FIGURES]) {
+static void describe_cell(CellOf of, const Payout *payout, double figures[CELL_FIGURES]) {
     static const double SHARES[] = {0.05, 0.25, 0.5, 0.75, 0.95};
     for (int i = 0; i < CELL_FIGURES; i++) figures[i] = NAN;
     if (!of.results) return;
@@ -370,6 +370,10 @@ static void describe_cell(CellOf of, double figures[CELL_FIGURES]) {
     *figures++ = (double)moments.count;
     if (!histogram->used) return;
     Estimate mean = mean_of_cell(of.results, of.cell);
+    if (payout && (payout->fall > 0 || payout->rise > 0) && !isnan(mean.low))
+        mean = allow_for_extremes(mean, histogram->least - payout->fall,
+                                  histogram->most + payout->rise,
+                                  ceil((double)moments.count / of.results->options->career));
     *figures++ = mean.value;
     *figures++ = mean.low;
     *figures++ = mean.high;
@@ -390,10 +394,13 @@ static void add_point(Table *table, const Results *results, Course *course, int3
     table_add_text(table, catalog->tracked->pdata[tracked]);
     table_add_number(table, at);
     table_add_text(table, own_end ? "end" : when);
-    describe_cell((CellOf){results, catalog_cell(catalog, point, tracked)}, figures);
+    /* Any line may have run by any point but the start. */
+    const Payout *payout =
+        results->payouts && (point || own_end) ? &results->payouts[tracked] : NULL;
+    describe_cell((CellOf){results, catalog_cell(catalog, point, tracked)}, payout, figures);
     for (int i = 0; i < CELL_FIGURES; i++) table_add_number(table, figures[i]);
     CellOf all = course_at(course, point);
-    if (all.results != results) describe_cell(all, figures);
+    if (all.results != results) describe_cell(all, payout, figures);
     for (int i = 0; i < CELL_FIGURES; i++) table_add_number(table, figures[i]);
 }
 

@@ -5,6 +5,7 @@
 #include "experiments/run/checkpoint.h"
 #include "experiments/cli/command.h"
 #include "experiments/run/record.h"
+#include "experiments/run/tracked_payouts.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where the joined results go",
                                  .takes = TAKES_PATH, .letter = 'o'};
@@ -30,6 +31,7 @@ static bool merge(const Arguments *arguments, GError **error) {
                         .replays = (int)arguments_number(arguments, &FLAG_REPLAYS),
                         .path = path,
                         .width = terminal_width()};
+    if (show.format == FORMAT_JSON) results_find_payouts(whole->results, whole->results->sources);
     return show_results(whole->results, &show, stdout, error);
 }
 

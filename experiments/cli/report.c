@@ -9,6 +9,7 @@
 #include "experiments/cli/stored.h"
 #include "experiments/cli/study_page.h"
 #include "experiments/why/reasoning.h"
+#include "experiments/run/tracked_payouts.h"
 
 static const Flag FLAG_OUTPUT = {"output", "PAGE",
                                  "Where the page goes (default: the file's name.html)",
@@ -59,6 +60,7 @@ static bool report(const Arguments *arguments, GError **error) {
         return false;
     int replays = (int)arguments_number(arguments, &FLAG_REPLAYS);
     if (!replays) replays = DEFAULT_REPLAYS;
+    results_find_payouts(results, results->sources);
     g_autoptr(GArray) excerpts = excerpts_of_stops(results);
     g_autoptr(Reasons) reasons = reasons_for_unseen(results);
     g_autoptr(GPtrArray) findings = find(results, reasons, excerpts, path, replays);

@@ -10,6 +10,7 @@
 #include "experiments/run/record.h"
 #include "experiments/mpi/ranks.h"
 #include "model/limits.h"
+#include "experiments/run/tracked_payouts.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where results go (default: the game's name.h5)",
                                  .takes = TAKES_PATH, .letter = 'o'};
@@ -108,6 +109,7 @@ static void warn_of_unmet_faults(const Expectations *expectations, const Results
 static bool run(const Arguments *arguments, GError **error) {
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
                            .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
+                           .with_payouts = arguments_have(arguments, &FLAG_NO_SOURCES),
                            .whole_games =
                                arguments_have(arguments, &FLAG_TRAJECTORIES)
                                    ? (int32_t)arguments_number(arguments, &FLAG_TRAJECTORIES)
@@ -152,6 +154,7 @@ static bool run(const Arguments *arguments, GError **error) {
                         .game_flags = flags,
                         .explain_trap = trap_answer_explain,
                         .width = terminal_width()};
+    if (show.format == FORMAT_JSON) results_find_payouts(&record->results, content->sources);
     if (shard_is_part(recording.shard)) {
         if (expectations->list->len || junit)
             fputs("sagasim: a part is not held to expectations. After `merge`, judge the whole by\n"

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "experiments/cli/versions.h"
-#include "scenes/check/proof/payouts.h"
+#include "experiments/run/tracked_payouts.h"
 
 /* The caller sets the version, which has its results, and zeroes the rest. */
 typedef struct {
     const Version *version;
     bool is_compiled;
-    Program *program;
-    Payouts *payouts;
+    PayoutProver prover;
 } VersionPayouts;
 
 void version_payouts_clear(VersionPayouts *found);

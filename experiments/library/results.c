@@ -3,6 +3,7 @@
 #include "analysis/show/show.h"
 #include "experiments/library/handles.h"
 #include "experiments/run/failure.h"
+#include "experiments/run/tracked_payouts.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -82,6 +83,8 @@ SagasimStatus sagasim_table(Sagasim *sagasim, const SagasimResults *results, con
     int index = 0;
     while (TOPIC_NAMES[index] && !g_str_equal(TOPIC_NAMES[index], topic)) index++;
     if (TOPIC_NAMES[index]) {
+        if (index == TOPIC_ECONOMY)
+            results_find_payouts(results->results, results->results->sources);
         *table = g_new(SagasimTable, 1);
         (*table)->figures = show_table(results->results, (Topic)index);
     } else {

@@ -7,6 +7,7 @@
 #include "experiments/run/checkpoint.h"
 #include "experiments/run/failure.h"
 #include "experiments/run/precision.h"
+#include "experiments/run/tracked_payouts.h"
 #include "sim/batch/batch.h"
 #include "sim/batch/whole_games.h"
 #include "analysis/file/atomic_file.h"
@@ -166,6 +167,13 @@ bool record_save(const Record *record, const char *path, GError **error) {
     return resumable_write(path, &record->results, record->kept->rows, error);
 }
 
+static bool save(Recorder *recorder, const char *path, GError **error) {
+    Results *results = &recorder->record->results;
+    g_clear_pointer(&results->payouts, g_free);
+    if (recorder->recording.with_payouts) results_find_payouts(results, recorder->content->sources);
+    return record_save(recorder->record, path, error);
+}
+
 static bool play(Recorder *recorder, GError **error) {
     recorder->total = own_games(recorder, recorder->content->options->games);
     show_progress(recorder, own_games(recorder, recorder->bookmark.reached));
@@ -174,8 +182,7 @@ static bool play(Recorder *recorder, GError **error) {
         saved = play_on(recorder, error);
         if (!saved || !results_unfinished(&recorder->record->results) || recorder->interrupted)
             break;
-        saved = recorder->host->is_later_rank ||
-                record_save(recorder->record, recorder->checkpoint, error);
+        saved = recorder->host->is_later_rank || save(recorder, recorder->checkpoint, error);
     }
     return saved;
 }
@@ -210,7 +217,7 @@ static bool conclude(Recorder *recorder, GError **error) {
     if (path) omp_pause_resource_all(omp_pause_soft);
     const char *checkpoint = recorder->checkpoint;
     if (checkpoint && results_unfinished(results))
-        return record_save(recorder->record, checkpoint, error) &&
+        return save(recorder, checkpoint, error) &&
                fail_system(error,
                            "interrupted; %s holds the %s games so far. To carry on, add --resume",
                            checkpoint,
@@ -220,7 +227,7 @@ static bool conclude(Recorder *recorder, GError **error) {
     /* Asked first, since what is set aside takes the checkpoint's name if that is unused. */
     bool has_checkpoint = checkpoint && elsewhere && g_file_test(checkpoint, G_FILE_TEST_EXISTS);
     if (elsewhere && !checkpoint_set_aside(path, results, recorder->host, error)) return false;
-    if (path && !record_save(recorder->record, path, error)) return false;
+    if (path && !save(recorder, path, error)) return false;
     if (has_checkpoint) g_unlink(checkpoint);
     if (results->options->precision > 0) warn_of_precision(recorder->host, results);
     return true;
@@ -244,6 +251,7 @@ void record_free(Record *record) {
     saved_rows_free(record->kept);
     g_free(record->results.content_digest);
     g_free(record->results.extent.gauges);
+    g_free(record->results.payouts);
     g_free(record->digest);
     g_free(record);
 }

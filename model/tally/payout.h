@@ -18,7 +18,10 @@ typedef struct {
 
 typedef struct {
     double fall, rise; /* below the least value seen, and above the greatest; never negative */
-    /* The largest first, and zeroed where there are fewer. If there are more, the last stands for
-     * all the rest. */
+    /* The largest first, until they are merged, and zeroed where there are fewer. If there are
+     * more, the last stands for all the rest. */
     PayoutLine lines[PAYOUT_LINES];
 } Payout;
+
+/* Adds another part of the same batch, which has that share of their games together. */
+void payout_merge(Payout *whole, const Payout *part, double share);

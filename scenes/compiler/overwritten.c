@@ -63,9 +63,8 @@ static bool reads(const Follower *follower, const Instruction *at) {
 static bool overwrites(const Follower *follower, int32_t address) {
     const Instruction *at = &follower->program->code[address];
     if (at->op == OP_SET)
-        return at->c == follower->column &&
-               owners_identify(follower->owners, at->b, address, follower->assumed) ==
-                   follower->owner;
+        return at->c == follower->column && owners_identify(follower->owners, at->b, address,
+                                                            follower->assumed) == follower->owner;
     return instruction_writes(at, follower->slot) && !op_has(at->op, WRITES_ONLY_IF_IT_JUMPS);
 }
 
@@ -264,6 +263,16 @@ static void report_if_overwritten(const Program *program, const Owners *owners,
                          .passed = passed,
                          .first_write = -1};
     if (!locate(&follower, start)) return;
+    if (start->has_variable_owner && follower.owner == NO_OWNER) {
+        diagnose_warning(diagnostics, start->entry->value.place,
+                         "\"%s\" belongs to nobody when starting values are given, so every game "
+                         "stops there with a fault",
+                         start->entry->name.text);
+        diagnose_hint(diagnostics,
+                      "assign it in a script that runs once its owner is chosen, from a "
+                      "param or constant, and set that");
+        return;
+    }
     for (int32_t address = program->entry; address < start->address; address++)
         follower.owner_is_held |= takes_owner(&follower, &program->code[address]);
     follow(&follower, start->address < 0 ? program->entry : start->address, NO_FRAME);

@@ -6,8 +6,8 @@
 /* A starting value from the manifest or from --set. */
 typedef struct GivenStart {
     const Entry *entry;
-    int32_t address; /* just past the code that gives it; -1 if no code does */
-    Slot slot;       /* 0 unless it is to be checked */
+    int32_t address;         /* just past the code that gives it; -1 if no code does */
+    Slot slot;               /* 0 unless it is to be checked */
     bool has_variable_owner; /* then it is checked too, and only play can tell its slot */
     struct GivenStart *next;
 } GivenStart;

@@ -63,9 +63,18 @@ static int32_t assignment_before(const Owners *owners, Slot slot, int32_t addres
     return NO_ASSIGNMENT;
 }
 
+/* Whether the opening comes to the address with no entity in the slot. */
+static bool is_yet_to_be_given(const Owners *owners, Slot slot, int32_t address) {
+    const Program *program = owners->program;
+    for (const Instruction *at = program->code + program->entry; at < program->code + address; at++)
+        if (may_write(program, at, slot) || runs_other_code((Op)at->op)) return false;
+    return !value_is(program_value(program, slot), TAG_ENTITY);
+}
+
 /* The top bit is set, so that it is no row. */
 static OwnerId derived_id(OwnerId from, int32_t step) {
-    OwnerId id = (from * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)step) * UINT64_C(0xbf58476d1ce4e5b9);
+    OwnerId id =
+        (from * UINT64_C(0x9e3779b97f4a7c15) + (uint64_t)step) * UINT64_C(0xbf58476d1ce4e5b9);
     return (id ^ id >> 31) | UINT64_C(1) << 63;
 }
 
@@ -76,7 +85,7 @@ static OwnerId identify(const Owners *owners, Slot slot, int32_t address, GHashT
     const Program *program = owners->program;
     if (slot < 0) {
         Value value = program_value(program, slot);
-        return value_is(value, TAG_ENTITY) ? (OwnerId)value_row(value) : UNKNOWN_OWNER;
+        return value_is(value, TAG_ENTITY) ? (OwnerId)value_row(value) : NO_OWNER;
     }
     if (depth++ == LONGEST_CHAIN) return UNKNOWN_OWNER;
     int32_t assigned = assignment_before(owners, slot, address);
@@ -84,13 +93,17 @@ static OwnerId identify(const Owners *owners, Slot slot, int32_t address, GHashT
         g_hash_table_add(assumed, GINT_TO_POINTER(slot));
         assigned = assignment_before(owners, slot, owners->opening_end);
     }
-    if (assigned == NO_ASSIGNMENT) return UNKNOWN_OWNER;
+    if (assigned == NO_ASSIGNMENT)
+        return is_in_opening(owners, address) && is_yet_to_be_given(owners, slot, address)
+                   ? NO_OWNER
+                   : UNKNOWN_OWNER;
     const Instruction *at = &program->code[assigned];
     if (at->op == OP_MOVE) return identify(owners, at->b, assigned, assumed, depth);
     if (at->op != OP_GET)
-        return is_in_opening(owners, assigned) ? derived_id(UNKNOWN_OWNER, assigned) : UNKNOWN_OWNER;
+        return is_in_opening(owners, assigned) ? derived_id(UNKNOWN_OWNER, assigned)
+                                               : UNKNOWN_OWNER;
     OwnerId holder = identify(owners, at->b, assigned, assumed, depth);
-    if (holder == UNKNOWN_OWNER) return UNKNOWN_OWNER;
+    if (holder == UNKNOWN_OWNER || holder == NO_OWNER) return holder;
     if (owner_row(holder))
         return identify(owners, at->c + owner_row(holder), assigned, assumed, depth);
     /* A column's first slot belongs to no row, so it stands for the whole column. */

@@ -6,9 +6,11 @@
 
 typedef struct Owners Owners;
 
-/* Equal for two values only if they are the same. An entity that is known before play has its row. */
+/* Equal for two values only if they are the same. An entity that is known before play has its row.
+ */
 typedef uint64_t OwnerId;
 #define UNKNOWN_OWNER UINT64_C(0)
+#define NO_OWNER UINT64_C(0x100000000) /* a value that is surely no entity */
 
 /* The opening is the code from the program's entry up to `opening_end`, which gives the starting
  * values. The program must not have been optimized. */

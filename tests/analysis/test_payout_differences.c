@@ -1,4 +1,4 @@
-/* Differences between means, in `compare` and `sweep`, where a payout never came up. */
+/* Means, and their differences in `compare` and `sweep`, where a payout never came up. */
 #include "tests/support/support.h"
 
 #define MANIFEST                                                                                   \
@@ -87,11 +87,68 @@ static void a_sweep_allows_for_the_payouts_that_differ(void **state G_GNUC_UNUSE
     }
 }
 
+static void results_without_sources_make_the_same_allowance(void **state G_GNUC_UNUSED) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LOTTERIES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        scratch_game(scratch, MANIFEST, LOTTERIES[i]);
+        g_autoptr(Ran) lost = compared(scratch, "--no-sources", "--set wage=2 --set prize=0");
+        assert_claim(lost, "changes.length = 0");
+        assert_contains(lost->err, "could reverse that");
+        g_autoptr(Ran) kept = sagasim(scratch, "compare old.h5 game --set wage=2 --json");
+        assert_true(bound_of(kept, "low") > 0.8 && bound_of(kept, "high") < 1.2);
+    }
+}
+
+static void merged_parts_without_sources_keep_the_allowance(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, MANIFEST, LOTTERIES[0]);
+    for (int part = 1; part <= 2; part++) {
+        g_autoptr(Ran) ran =
+            sagasim(scratch, "run game -n 2000 --no-sources --shard %d/2 -o %d.h5", part, part);
+        assert_status(ran, 0);
+    }
+    g_autoptr(Ran) merged = sagasim(scratch, "merge -o old.h5 1.h5 2.h5");
+    assert_status(merged, 0);
+    g_autoptr(Ran) lost = sagasim(scratch, "compare old.h5 game --set wage=2 --set prize=0 --json");
+    assert_claim(lost, "changes.length = 0");
+    g_autoptr(Ran) kept = sagasim(scratch, "compare old.h5 game --set wage=2 --json");
+    assert_true(bound_of(kept, "low") > 0.8 && bound_of(kept, "high") < 1.2);
+}
+
+/* Each pays about 1,000,000 more, which 2,000 games allow odds of 3.7 in 2,000: 1,843 a game. */
+static void a_shown_mean_allows_for_a_payout_however_it_is_made(void **state G_GNUC_UNUSED) {
+    static const char *const PAYOUTS[] = {
+        "hoard = 1000000\n[Chance(odds)] gold += hoard",
+        "price = 1000\ncount = 999 + d2\n[Chance(odds)] gold += price * count",
+        "bonus = 0\npay = 999 + d2\n[Chance(odds)] bonus = 1000\ngold += pay * bonus",
+        "price = 1000\n[Chance(odds)] won = price * price\ngold += won",
+        "[Chance(odds)] {\ngold += 1000\ngold = gold * 1000\n}"};
+    static const char *const FLAGS[] = {"", "--no-sources"};
+    for (size_t i = 0; i < G_N_ELEMENTS(PAYOUTS) * 2; i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        g_autofree char *script =
+            g_strdup_printf("scene: scene_1Work\ntext: A day passes.\n%s\n", PAYOUTS[i / 2]);
+        scratch_game(scratch, MANIFEST, script);
+        g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 -o a.h5 --json %s", FLAGS[i % 2]);
+        g_autoptr(Ran) shown = sagasim(scratch, "show a.h5 --json");
+        const Ran *answers[] = {ran, shown};
+        for (size_t j = 0; j < G_N_ELEMENTS(answers); j++) {
+            assert_claim(answers[j], "tracked[gold].end.mean = 0");
+            assert_claim(answers[j], "tracked[gold].end.mean_low = 0");
+            assert_claim(answers[j], "tracked[gold].end.mean_high > 1830");
+            assert_claim(answers[j], "tracked[gold].end.mean_high < 1860");
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rise_that_a_lost_payout_reverses_is_no_change),
         cmocka_unit_test(a_payout_that_both_sides_have_cancels),
         cmocka_unit_test(a_payout_widens_only_its_own_side),
+        cmocka_unit_test(results_without_sources_make_the_same_allowance),
+        cmocka_unit_test(merged_parts_without_sources_keep_the_allowance),
+        cmocka_unit_test(a_shown_mean_allows_for_a_payout_however_it_is_made),
         cmocka_unit_test(a_sweep_allows_for_the_payouts_that_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

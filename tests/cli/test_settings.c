@@ -107,31 +107,29 @@ static void a_field_overwritten_through_a_variable_is_reported(void **state G_GN
     static const struct {
         const char *chief, *setting, *hook;
         bool is_overwritten;
-    } CASES[] = {
-        {"Bera", ".chief.skill", ".chief.skill = 3", true},
-        {"Bera", ".chief.skill", "Bera.skill = 3", true},
-        {"Bera", "Bera.skill", ".chief.skill = 3", true},
-        {"Ulf", "Bera.skill", "who = Bera\n[d2 = 1] luck = 1\nwho.skill = 3", true},
-        {"Bera", ".chief.skill", ".chief.skill = 3\n.chief = Ulf", true},
-        {"'Create(\"leader\")'", ".chief.skill", ".chief.skill = 3", true},
-        {"'Create(\"leader\")'", ".chief.skill", "who = .chief\nwho.skill = 3", true},
-        {"'Create(\"leader\")'", ".chief.skill", ".chief.skill += 3", false},
-        {"'Create(\"leader\")'", ".chief.skill", "Ulf.skill = 3", false},
-        {"Bera", ".chief.skill", "[d2 = 1] .chief.skill = 3", false},
-        {"Bera", ".chief.skill", "old = Bera.skill\n.chief.skill = 3", false},
-        {"Bera", ".chief.skill", "[d2 = 1] .chief = Ulf\n.chief.skill = 3", false},
-        {"Ulf", "Bera.skill", ".chief.skill = 3", false},
-        {"Ulf", "Bera.skill", "who = Ulf\n[d2 = 1] who = Bera\nwho.skill = 3", false}};
+    } CASES[] = {{"Bera", ".chief.skill", ".chief.skill = 3", true},
+                 {"Bera", ".chief.skill", "Bera.skill = 3", true},
+                 {"Bera", "Bera.skill", ".chief.skill = 3", true},
+                 {"Ulf", "Bera.skill", "who = Bera\n[d2 = 1] luck = 1\nwho.skill = 3", true},
+                 {"Bera", ".chief.skill", ".chief.skill = 3\n.chief = Ulf", true},
+                 {"Create('leader)", ".chief.skill", ".chief.skill = 3", true},
+                 {"Create('leader)", ".chief.skill", "who = .chief\nwho.skill = 3", true},
+                 {"Create('leader)", ".chief.skill", ".chief.skill += 3", false},
+                 {"Create('leader)", ".chief.skill", "Ulf.skill = 3", false},
+                 {"Bera", ".chief.skill", "[d2 = 1] .chief.skill = 3", false},
+                 {"Bera", ".chief.skill", "old = Bera.skill\n.chief.skill = 3", false},
+                 {"Bera", ".chief.skill", "[d2 = 1] .chief = Ulf\n.chief.skill = 3", false},
+                 {"Ulf", "Bera.skill", ".chief.skill = 3", false},
+                 {"Ulf", "Bera.skill", "who = Ulf\n[d2 = 1] who = Bera\nwho.skill = 3", false}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Scratch) scratch = scratch_new();
-        g_autofree char *manifest = g_strdup_printf(
-            "entities: {leader: {most: 3}}\nhooks: {start: code_Start}\n"
-            "variables: {Bera.age: 1, Ulf.age: 1, .chief: %s}",
-            CASES[i].chief);
-        g_autofree char *scripts =
-            g_strdup_printf("code: code_Start\n%s\n\nscene: scene_1Duel\n"
-                            "[.chief.skill + Bera.skill > 3]\ntext: Won.\n",
-                            CASES[i].hook);
+        g_autofree char *manifest =
+            g_strdup_printf("kinds: {leader: {most: 3}}\nhooks: {start: code_Start}\n"
+                            "variables: {Bera.age: 1, Ulf.age: 1, .chief: %s}",
+                            CASES[i].chief);
+        g_autofree char *scripts = g_strdup_printf("code: code_Start\n%s\n\nscene: scene_1Duel\n"
+                                                   "[.chief.skill + Bera.skill > 3]\ntext: Won.\n",
+                                                   CASES[i].hook);
         scratch_game(scratch, manifest, scripts);
         g_autoptr(Ran) ran = sagasim(scratch, "run game -n 5 --set %s=7", CASES[i].setting);
         assert_status(ran, 0);
@@ -145,6 +143,8 @@ static void the_clan_world_overwrites_its_chief(void **state G_GNUC_UNUSED) {
     g_autoptr(Ran) ran = sagasim(scratch, "check game --set .chief=0 --set .cattle=5");
     assert_contains(ran->err, "\".chief\" is overwritten");
     assert_lacks(ran->err, "\".cattle\" is overwritten");
+    g_autoptr(Ran) early = sagasim(scratch, "check game --set .chief.Combat=7");
+    assert_contains(early->err, "\".chief.Combat\" belongs to nobody");
 }
 
 static void text_that_can_print_nobody_is_reported(void **state G_GNUC_UNUSED) {

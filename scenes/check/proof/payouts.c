@@ -4,7 +4,8 @@
  *
  * Intervals lose how values depend on each other, and along a chain of products they would soon
  * make every mean in an economy seem wild. So luck and unseen lines further up the chain may move
- * an assignment by no more than the stake: the largest amount that the scripts write along it. */
+ * an assignment by no more than the stake: the largest amount that the scripts write along it, or
+ * what one factor's stake makes of a product whose other factor is as usual. */
 #include "scenes/check/proof/payouts.h"
 
 #include "scenes/check/proof/float_ranges.h"
@@ -64,7 +65,26 @@ static Interval hull(Interval one, Interval other) {
 
 static Extent exactly(Value value) {
     double number = value_is_number(value) ? value.number : 0;
+    if (value_is(value, TAG_SINGLE) && isfinite(single_of(value)))
+        number = (double)single_of(value);
     return (Extent){{number, number}, {number, number}, fabs(number)};
+}
+
+static double size_of(Interval interval) { return fmax(fabs(interval.low), fabs(interval.high)); }
+
+/* How far one interval reaches out of another; 0 or more. */
+static double reach_beyond(Interval wide, Interval usual) {
+    return fmax(fmax(usual.low - wide.low, wide.high - usual.high), 0);
+}
+
+/* Negative if they overlap. */
+static double gap_between(Interval one, Interval other) {
+    return fmax(one.low - other.high, other.low - one.high);
+}
+
+static Interval within_stake(Extent extent) {
+    return (Interval){fmax(extent.possible.low, extent.usual.low - extent.stake),
+                      fmin(extent.possible.high, extent.usual.high + extent.stake)};
 }
 
 static Extent by_luck(double low, double high) {
@@ -87,6 +107,9 @@ static void mark_run(Payouts *p, int32_t counted, uint64_t count) {
         if (at >= skipped_to) times[at] = MAX(times[at], count);
         const Instruction *step = &p->program->code[at];
         Effect effect = cfg_effect(cfg, at);
+        /* The routine that gives a line's text lies among the script's code, which jumps over it.
+         */
+        if (step->op == OP_RETURN && at < skipped_to) continue;
         if (!effect.goes_on && (step->op != OP_JUMP || step->c <= at)) return;
         if (effect.jumps && step->op != OP_CALL) skipped_to = MAX(skipped_to, step->c);
     }
@@ -158,7 +181,9 @@ static Extent result_at(Payouts *p, int32_t address);
 
 static Interval within_proof(const Payouts *p, int32_t variable, Extent extent) {
     double low, high;
-    if (!range_ends(p->fixpoint->cells[variable].range, &low, &high)) return extent.possible;
+    const Range *range = p->fixpoint->cells[variable].range;
+    /* A range's ends leave out 32-bit floats. */
+    if (range_has_tag(range, TAG_SINGLE) || !range_ends(range, &low, &high)) return extent.possible;
     Interval allowed = {fmax(extent.possible.low, low), fmin(extent.possible.high, high)};
     return hull(extent.usual, allowed);
 }
@@ -181,19 +206,19 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
             Extent given = result_at(p, at);
             bool varies =
                 given.possible.low < given.usual.low || given.possible.high > given.usual.high;
-            Interval within_stake = {fmax(given.possible.low, given.usual.low - given.stake),
-                                     fmin(given.possible.high, given.usual.high + given.stake)};
-            if (varies || !ran) possible = hull(possible, within_stake);
+            Interval likely = within_stake(given);
+            if (varies || !ran) possible = hull(possible, likely);
             if ((varies || !ran) && variable == p->measured)
-                g_array_append_val(p->assigned, ((Assigned){at, within_stake, 0}));
+                g_array_append_val(p->assigned, ((Assigned){at, likely, 0}));
             stake = fmax(stake, given.stake);
+            if (!ran) stake = fmax(stake, gap_between(given.usual, own->usual));
             if (ran && !was_seen) own->usual = own->possible = hull(own->usual, given.usual);
         }
     }
     p->variable = outer;
     own->possible = hull(own->usual, possible);
     own->possible = within_proof(p, variable, *own);
-    double beyond = fmax(own->usual.low - own->possible.low, own->possible.high - own->usual.high);
+    double beyond = reach_beyond(own->possible, own->usual);
     /* What a variable was seen to do is in the readings already, unless it could do far more. */
     if (!was_seen)
         own->stake = stake;
@@ -202,10 +227,22 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
     return *own;
 }
 
+/* The assignment to a slot that comes just before a line that never ran, and so would run with it;
+ * or -1. */
+static int32_t assigned_along_with(const Payouts *p, int32_t slot, int32_t address) {
+    const Cfg *cfg = &p->fixpoint->cfg;
+    for (int32_t at = address; at > 0 && !cfg->block_starts[at] && !p->facts.times[at - 1]; at--)
+        if (p->fixpoint->reached[at - 1] && cfg_effect(cfg, at - 1).writes == slot) return at - 1;
+    return -1;
+}
+
 static Extent operand_at(Payouts *p, int32_t slot, int32_t address) {
     if (slot < 0) return exactly(program_value(p->program, slot));
-    if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH)
-        return extent_of_variable(p, variable_of(p->program, slot));
+    if (fixpoint_life(p->fixpoint, slot) != SLOT_SCRATCH) {
+        Extent any = extent_of_variable(p, variable_of(p->program, slot));
+        int32_t assigned = assigned_along_with(p, slot, address);
+        return assigned < 0 ? any : result_at(p, assigned);
+    }
     g_autoptr(GArray) definitions = reaching_definitions(&p->facts, slot, address);
     if (definitions->len == 1) return result_at(p, g_array_index(definitions, int32_t, 0));
     Interval any = NO_NUMBERS;
@@ -228,6 +265,26 @@ static const Range *range_from(const Payouts *p, Interval interval) {
     return range_between(p->fixpoint->ranges, interval.low, interval.high, whole);
 }
 
+static bool find_ends(const Range *range, Interval *ends) {
+    return range_ends(range, &ends->low, &ends->high) && ends->low > -DBL_MAX &&
+           ends->high < DBL_MAX;
+}
+
+/* The plain arithmetic that an instruction does to numbers, for when the prover has no range for
+ * its own kind: that of 32-bit floats, and of powers. OP_MOVE if there is none. */
+static Op plain_op(const Instruction *at) {
+    if (op_has(at->op, IS_FLOAT)) return at->d == FLOAT_POWER ? OP_POW : OP_MOVE;
+    if (at->op != OP_OPERATE) return OP_MOVE;
+    switch (at->d) {
+    case OPERATOR_ADD: return OP_ADD;
+    case OPERATOR_SUBTRACT: return OP_SUBTRACT;
+    case OPERATOR_MULTIPLY: return OP_MULTIPLY;
+    case OPERATOR_DIVIDE: return OP_DIVIDE;
+    case OPERATOR_POWER: return OP_POW;
+    default: return OP_MOVE;
+    }
+}
+
 /* A result with no end, as of dividing by what may be near 0, says nothing of a payout's size. */
 static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Interval right) {
     const Range *b = range_from(p, left), *c = range_from(p, right);
@@ -237,9 +294,30 @@ static Interval worked_out(Payouts *p, const Instruction *at, Interval left, Int
         : at->op == OP_OPERATE   ? range_op_typed(&p->fixpoint->evaluator, (Operator)at->d, b, c)
                                  : range_op_arithmetic(p->fixpoint->ranges, (Op)at->op, b, c);
     Interval result;
-    bool has_ends = range_ends(range, &result.low, &result.high) && result.low > -DBL_MAX &&
-                    result.high < DBL_MAX;
-    return has_ends ? result : left;
+    if (find_ends(range, &result)) return result;
+    if (at->op == OP_OPERATE && (at->d == OPERATOR_ADOPT || at->d == OPERATOR_REPLACE))
+        return right;
+    if (plain_op(at) == OP_MOVE) return left;
+    range = range_op_arithmetic(p->fixpoint->ranges, plain_op(at), b, c);
+    return find_ends(range, &result) ? result : left;
+}
+
+static bool multiplies(const Instruction *at) {
+    return at->op == OP_MULTIPLY || plain_op(at) == OP_MULTIPLY ||
+           (op_has(at->op, IS_FLOAT) && at->d == FLOAT_MULTIPLY);
+}
+
+/* Whether it is no more than an amount that the scripts write, whatever the luck. */
+static bool is_as_written(Extent extent) {
+    return reach_beyond(extent.possible, extent.usual) == 0 &&
+           size_of(extent.usual) <= extent.stake;
+}
+
+/* What rare luck in one factor could make of a product, while the other is as usual. */
+static double stake_of_product(Extent one, Extent other) {
+    if (is_as_written(one) && is_as_written(other))
+        return size_of(one.usual) * size_of(other.usual);
+    return reach_beyond(within_stake(one), one.usual) * size_of(other.usual);
 }
 
 /* An operation with a constant is applied to the stake, as in `1000 * prize`. */
@@ -259,7 +337,10 @@ static Extent work_out(Payouts *p, int32_t address) {
         Extent c = op_has(at->op, IS_UNARY) ? b : operand_at(p, at->c, address);
         Interval usual = worked_out(p, at, b.usual, c.usual);
         Interval possible = hull(usual, worked_out(p, at, b.possible, c.possible));
-        return (Extent){usual, possible, stake_of(p, at, b.stake, c.stake)};
+        double stake = stake_of(p, at, b.stake, c.stake);
+        if (multiplies(at))
+            stake = fmax(stake, fmax(stake_of_product(b, c), stake_of_product(c, b)));
+        return (Extent){usual, possible, stake};
     }
     switch (at->op) {
     case OP_MOVE:
