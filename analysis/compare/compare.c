@@ -362,11 +362,6 @@ static void find_payouts(const Comparing *c, const Change *change, KnownPayouts 
     for (int side = 0; side < SIDES; side++)
         known->is_partial |= !settings->find_payout(settings->payout_contexts[side], index[side],
                                                     &known->sides[side]);
-    if (known->is_partial)
-        warn_once(c->comparison,
-                  "A tracked value differs in these games, but its change has no interval: one "
-                  "version's results do not say what a payout that never ran could add. Run that "
-                  "version again for one.");
 }
 
 static Payout in_units(Payout payout, int power) {
@@ -410,7 +405,13 @@ static void record_if_safe(const Comparing *c, const Figure *figure, Difference 
     }
     if (is_sure(&change)) {
         /* The games differ, but a payout of unknown size leaves the true mean with no bound. */
-        if (is_tracked(change.measure) && known->is_partial) change.low = change.high = NAN;
+        if (is_tracked(change.measure) && known->is_partial) {
+            change.low = change.high = NAN;
+            warn_once(c->comparison,
+                      "A tracked value differs in these games, but its change has no interval: one "
+                      "version's results do not say what a payout that never ran could add. Run "
+                      "that version again for one.");
+        }
         record(c, figure, change);
     } else if (change.measure == ASPECT_MEAN && g_str_equal(change.when, "the end")) {
         g_autofree char *warning =

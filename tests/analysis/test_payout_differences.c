@@ -1,4 +1,5 @@
 /* Means, and their differences in `compare` and `sweep`, where a payout never came up. */
+#include "analysis/file/resume.h"
 #include "tests/support/support.h"
 
 #define MANIFEST                                                                                   \
@@ -141,6 +142,38 @@ static void a_shown_mean_allows_for_a_payout_however_it_is_made(void **state G_G
     }
 }
 
+/* The prize is 1,500,000, as a 32-bit float, and so is allowed 2,764 a game. */
+static void a_payout_in_ink_may_be_a_float(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_write(
+        scratch, "game/story.json",
+        "{\"inkVersion\":21,\"root\":[[\"^Hi\",\"\\n\",\"ev\",1,500000,\"rnd\",1,\"==\",\"/ev\","
+        "[{\"->\":\".^.b\",\"c\":true},{\"b\":[\"ev\",10,6,\"POW\",1.5,\"*\",\"/ev\","
+        "{\"VAR=\":\"gold\",\"re\":true},{\"->\":\"0.10\"},null]}],\"nop\",\"end\",null],\"done\","
+        "{\"global decl\":[\"ev\",0,{\"VAR=\":\"gold\"},\"/ev\",\"end\",null]}],\"listDefs\":{}}");
+    g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+    assert_claim(ran, "tracked[gold].end.mean_high > 2750");
+    assert_claim(ran, "tracked[gold].end.mean_high < 2780");
+}
+
+/* Results of format 1 without sources have neither scripts nor payouts. */
+static void an_unknown_payout_leaves_a_change_with_no_interval(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, MANIFEST, LOTTERIES[0]);
+    g_autoptr(Ran) was = sagasim(scratch, "run game -n 2000 --no-sources -o old.h5");
+    g_autoptr(Resumable) old = resumable_read(scratch_path(scratch, "old.h5"), NULL);
+    assert_non_null(old);
+    g_clear_pointer(&old->results->payouts, g_free);
+    assert_true(resumable_write(scratch_path(scratch, "bare.h5"), old->results, old->rows, NULL));
+    g_autoptr(Ran) rise = sagasim(scratch, "compare bare.h5 game --set wage=2 --json");
+    assert_status(rise, 1);
+    assert_true(json_is_null(claim_find(rise->json, "changes[measure=tracked_mean].low")));
+    assert_contains(rise->err, "has no interval");
+    /* The payout that the new version is known to have could reverse a fall. */
+    g_autoptr(Ran) fall = sagasim(scratch, "compare bare.h5 game --set wage=0 --json");
+    assert_claim(fall, "changes.length = 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rise_that_a_lost_payout_reverses_is_no_change),
@@ -149,6 +182,8 @@ int main(void) {
         cmocka_unit_test(results_without_sources_make_the_same_allowance),
         cmocka_unit_test(merged_parts_without_sources_keep_the_allowance),
         cmocka_unit_test(a_shown_mean_allows_for_a_payout_however_it_is_made),
+        cmocka_unit_test(a_payout_in_ink_may_be_a_float),
+        cmocka_unit_test(an_unknown_payout_leaves_a_change_with_no_interval),
         cmocka_unit_test(a_sweep_allows_for_the_payouts_that_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
