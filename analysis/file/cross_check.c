@@ -7,6 +7,8 @@
 #include "analysis/stats/odds.h"
 #include "model/limits.h"
 
+#include <string.h>
+
 static void check_text(Hdf *hdf, const char *attribute, const char *text, const char *what) {
     hdf_require_unchanged(hdf, g_str_equal(hdf_get_text(hdf, attribute), text), what);
 }
@@ -27,6 +29,12 @@ static void check_stamp(Hdf *hdf, const Results *results) {
     g_autofree char *content = sources_digest(results->sources);
     g_autofree char *chooser = sources_chooser_digest(results->sources);
     check_text(hdf, "content_digest", content, "/sources");
+    for (int32_t file = 0; file < sources_count(results->sources); file++) {
+        /* A built-in file is named for its world, as in "clan:game.yaml". */
+        const Source *source = sources_at(results->sources, file);
+        hdf_require_unchanged(hdf, source->kind != SOURCE_WORLD || strchr(source->name, ':'),
+                              "/sources/kind");
+    }
     hdf_require_unchanged(hdf, g_str_equal(chooser, results->catalog->chooser_digest), "/sources");
 }
 
@@ -112,7 +120,18 @@ static void check_tracked(Hdf *hdf, const char *root, const Results *results, bo
     }
 }
 
+/* Only a fault or a limit has a place. */
+static void check_places(Hdf *hdf, const GArray *outcomes) {
+    for (guint i = 0; i < outcomes->len; i++) {
+        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        if (outcome->kind == OUTCOME_ENDING || outcome->kind == OUTCOME_TIME)
+            hdf_require_unchanged(hdf, !*outcome->scene && !*outcome->file && !outcome->line,
+                                  "/outcomes");
+    }
+}
+
 static void check_figures(Hdf *hdf, const char *root, const Results *results) {
+    check_places(hdf, results->tally->outcomes);
     check_table(hdf, root, "scenes", "scene", figures_scenes(results, 1));
     check_table(hdf, root, "responses", "response", figures_responses(results));
     check_table(hdf, root, "passages", "passage", figures_passages(results));
@@ -205,4 +224,12 @@ void cross_check_results(Hdf *hdf, const Results *results, const Rows *rows) {
     check_seen(&check);
     for (int32_t tracked = 0; tracked < rows->tracked_count; tracked++)
         check_finals(&check, tracked);
+}
+
+bool cross_check_is_needed(const char *path) {
+    Hdf *hdf = hdf_open(path, (HdfFormat){"sagasim results", INT64_MAX}, NULL);
+    if (!hdf) return false;
+    bool needed = hdf_lacks_checksums(hdf);
+    hdf_close(hdf, NULL);
+    return needed;
 }

@@ -9,8 +9,8 @@
     "?"
 
 static const char GROUPS[] =
-    "/|/(batch|endings|games|later_games|personas|reliance|sources)|/personas/[0-9]+|" MEASURES
-    "|" OWN "/(" ITEMS "|outcomes|tally|tracked(/end)?)";
+    "/|/(batch|endings|games|later_games|personas|reliance|sources|grid|ranking)|/personas/"
+    "[0-9]+|" MEASURES "|" OWN "/(" ITEMS "|outcomes|tally|tracked(/end)?)";
 
 static const char ATTRIBUTES[] =
     "/(format|format_version|complete|sagasim_version|random_scheme|seed|game_count|chooser|options"
@@ -37,7 +37,7 @@ static const char ARRAYS[] = OWN
     "|/(" ITEMS "|endings|tracked)/(rests_on|offer_rests_on|faults_rest_on)"
     /* The rest are a sweep's. */
     "|/(setting|measure|point|group|scale|set_(level|text|number)|broken|chooser_mark|games|value"
-    "|low|high|group_sum|group_games|played)";
+    "|low|high|group_sum|group_games|played)|/grid/(low|high)|/ranking/(measure|setting)";
 
 /* Whether the whole path matches. The pattern is compiled once, and kept in `regex`. */
 static bool matches(const char *path, const char *pattern, GRegex **regex) {
@@ -71,4 +71,14 @@ char *format1_content_digest(const Sources *sources) {
         if (source->kind != SOURCE_WORLD || *source->text) g_ptr_array_add(files, source);
     }
     return sources_digest(&(Sources){.files = files});
+}
+
+bool format1_may_differ_in_story(const Sources *sources) {
+    for (int32_t file = 0; file < sources_count(sources); file++) {
+        const Source *source = sources_at(sources, file);
+        if (source->kind == SOURCE_GAME &&
+            g_regex_match_simple("\\.ink\\z", source->name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
 }

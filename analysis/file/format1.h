@@ -11,3 +11,7 @@ bool format1_has_attribute(const char *path);
 
 /* The digest that it gave this content. The caller frees it. */
 char *format1_content_digest(const Sources *sources);
+/* Whether the content has ink source. Its digest then covered a compiled story that cannot be had
+ * again: an export that is not played any more, or the output of a compiler that was run otherwise.
+ * So another digest does not show that the author has changed anything. */
+bool format1_may_differ_in_story(const Sources *sources);

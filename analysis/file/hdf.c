@@ -632,14 +632,15 @@ size_t hdf_length(Hdf *hdf, const char *axis) {
     return hdf_require(hdf, fits, axis) ? shape.lengths[0] : 0;
 }
 
-void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
-    if (hdf->error) return NULL;
-    Shape wanted = shape_of_axes(hdf, axes);
+/* The array must have that shape or, with none, so many values. */
+static void *read_set(Hdf *hdf, const char *name, HdfType type, const Shape *wanted, size_t size) {
     hid_t set = open_set(hdf, name);
     Shape found = shape_of_set(set);
     size_t count = values_in(&found, 0);
-    bool sound = found.rank == wanted.rank && count <= hdf->most_values &&
-                 memcmp(found.lengths, wanted.lengths, sizeof found.lengths) == 0;
+    bool fits = wanted ? found.rank == wanted->rank &&
+                             memcmp(found.lengths, wanted->lengths, sizeof found.lengths) == 0
+                       : count == size;
+    bool sound = fits && count <= hdf->most_values;
     g_autofree void *values = NULL;
     if (hdf_require(hdf, sound, name)) {
         hid_t held = memory_type(hdf, type);
@@ -655,4 +656,14 @@ void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
     }
     release(hdf, set, name);
     return hdf->error ? NULL : g_steal_pointer(&values);
+}
+
+void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes) {
+    if (hdf->error) return NULL;
+    Shape wanted = shape_of_axes(hdf, axes);
+    return read_set(hdf, name, type, &wanted, 0);
+}
+
+void *hdf_read_all(Hdf *hdf, const char *name, HdfType type, size_t count) {
+    return hdf->error ? NULL : read_set(hdf, name, type, NULL, count);
 }

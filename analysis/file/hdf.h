@@ -86,3 +86,5 @@ void hdf_append(Hdf *hdf, const char *name, HdfType type, size_t rows, const voi
 size_t hdf_length(Hdf *hdf, const char *axis);
 /* An array that must have the shape of these axes, or NULL after a failure. The caller frees it. */
 void *hdf_read(Hdf *hdf, const char *name, HdfType type, Axes axes);
+/* The same for an array of any shape, which must have so many values. */
+void *hdf_read_all(Hdf *hdf, const char *name, HdfType type, size_t count);

@@ -139,11 +139,16 @@ static bool same_shape(const Results *one, const Results *other) {
 }
 
 /* Whether `others` has every file that the author wrote in `sources`, with the same text. An ink
- * story's compiled form is stored beside it, and may differ from one sagasim to the next. */
+ * story's compiled form or export is stored beside its source, and may differ from one sagasim to
+ * the next. */
 static bool has_authors_files(const Sources *sources, const Sources *others) {
+    bool has_ink_source = format1_may_differ_in_story(sources);
     for (int32_t file = 0; file < sources_count(sources); file++) {
         const Source *source = sources_at(sources, file);
-        if (source->kind != SOURCE_GAME || g_str_has_suffix(source->name, ".ink.json")) continue;
+        bool is_compiled =
+            has_ink_source &&
+            g_regex_match_simple("\\.js(on)?\\z", source->name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+        if (source->kind != SOURCE_GAME || is_compiled) continue;
         int32_t found = sources_find(others, source->name);
         if (found < 0 || !g_str_equal(sources_at(others, found)->text, source->text)) return false;
     }
@@ -155,7 +160,8 @@ static bool is_same_writing(const Results *earlier, const Results *wanted) {
         return has_authors_files(earlier->sources, wanted->sources) &&
                has_authors_files(wanted->sources, earlier->sources);
     g_autofree char *digest = format1_content_digest(wanted->sources);
-    return g_str_equal(digest, earlier->content_digest);
+    return g_str_equal(digest, earlier->content_digest) ||
+           format1_may_differ_in_story(wanted->sources);
 }
 
 bool resumable_is_outdated(const Results *earlier, const Results *wanted) {

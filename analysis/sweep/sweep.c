@@ -79,6 +79,9 @@ char *sweep_describe(const Sweep *sweep) {
         chooser_varies |= g_ascii_strcasecmp(sweep->settings[i].name, "chooser") == 0;
     if (!chooser_varies) g_string_append_printf(words, ", chooser %s", options->chooser);
     if (options->given) g_string_append_printf(words, ", given %s", options->given);
+    if (sweep_points_played(sweep) < sweep->point_count)
+        g_string_append_printf(words, "; unfinished, with %s played",
+                               say_count(sweep_points_played(sweep)).text);
     return g_string_free(words, FALSE);
 }
 

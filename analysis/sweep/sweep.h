@@ -44,7 +44,9 @@ typedef struct {
     Estimate *estimates;
     uint64_t *games;
     GroupSums *groups;
-    Payout *payouts; /* zeroed in a file that has none */
+    Payout *payouts;            /* zeroed in a file that has none */
+    bool is_from_first_release; /* read from a file of sagasim 0.1.0 */
+    bool lacks_digest;          /* read from a checkpoint of that version which has lost its seal */
 } Sweep;
 
 /* With room for everything but the settings' levels. It takes the options. */
@@ -73,9 +75,12 @@ int32_t sweep_points_played(const Sweep *sweep);
 char *sweep_digest(const Sweep *sweep);
 
 bool sweep_write(const Sweep *sweep, const char *path, GError **error);
+/* Whether the file holds a sweep, finished or not. */
 bool sweep_is_at(const char *path);
 Sweep *sweep_read(const char *path, GError **error);
 
 /* A file of another format, for a sweep with points still to play. */
 bool sweep_write_checkpoint(const Sweep *sweep, const char *path, GError **error);
 Sweep *sweep_read_checkpoint(const char *path, GError **error);
+/* Reads a finished sweep or a checkpoint. Points that are still to play have no figures. */
+Sweep *sweep_read_either(const char *path, GError **error);

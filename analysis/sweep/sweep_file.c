@@ -1,8 +1,10 @@
-/* A sweep's HDF5 file. /grid and /ranking are for other programs, and are not read back. */
+/* A sweep's HDF5 file. /grid and /ranking are for other programs, and are never shown. */
 #include "analysis/file/store.h"
 #include "analysis/sweep/influence.h"
+#include "analysis/sweep/sweep_cross_check.h"
 #include "model/version.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -214,7 +216,9 @@ bool sweep_write(const Sweep *sweep, const char *path, GError **error) {
     return hdf_commit(hdf, error);
 }
 
-bool sweep_is_at(const char *path) { return hdf_is_of(path, FORMAT); }
+bool sweep_is_at(const char *path) {
+    return hdf_is_of(path, FORMAT) || hdf_is_of(path, CHECKPOINT);
+}
 
 static void read_into(Hdf *hdf, const char *name, HdfType type, Axes axes, void *to, size_t bytes) {
     g_autofree void *values = hdf_read(hdf, name, type, axes);
@@ -311,10 +315,9 @@ static Sweep *read_file(const char *path, bool is_checkpoint, GError **error) {
     read_records(hdf, estimates_of(sweep), AXES("point", "measure"));
     read_records(hdf, groups_of(sweep), AXES("point", "measure", "group"));
     read_payouts(hdf, sweep);
-    if (hdf_lacks_checksums(hdf) && !is_checkpoint && hdf_ok(hdf, NULL)) {
-        g_autofree char *digest = sweep_digest(sweep);
-        hdf_require_unchanged(hdf, g_str_equal(digest, hdf_get_text(hdf, "digest")), "its figures");
-    }
+    sweep->is_from_first_release = !hdf_has(hdf, "payout");
+    sweep->lacks_digest = is_checkpoint && hdf_lacks_checksums(hdf);
+    if (hdf_lacks_checksums(hdf) && hdf_ok(hdf, NULL)) sweep_cross_check(hdf, sweep);
     return hdf_close(hdf, error) ? g_steal_pointer(&sweep) : NULL;
 }
 
@@ -322,4 +325,12 @@ Sweep *sweep_read(const char *path, GError **error) { return read_file(path, fal
 
 Sweep *sweep_read_checkpoint(const char *path, GError **error) {
     return read_file(path, true, error);
+}
+
+Sweep *sweep_read_either(const char *path, GError **error) {
+    Sweep *sweep = read_file(path, hdf_is_of(path, CHECKPOINT), error);
+    for (int32_t point = 0; sweep && point < sweep->point_count; point++)
+        for (int32_t i = 0; !sweep->played[point] && i < sweep->measure_count; i++)
+            sweep->estimates[sweep_cell(sweep, point, i)] = (Estimate){NAN, NAN, NAN};
+    return sweep;
 }

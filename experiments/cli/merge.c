@@ -6,6 +6,7 @@
 #include "experiments/cli/command.h"
 #include "experiments/run/record.h"
 #include "experiments/run/tracked_payouts.h"
+#include "experiments/run/relabel.h"
 
 static const Flag FLAG_OUTPUT = {"output", "FILE", "Where the joined results go",
                                  .takes = TAKES_PATH, .letter = 'o'};
@@ -22,6 +23,8 @@ static bool merge(const Arguments *arguments, GError **error) {
     g_autofree const char **parts = g_new0(const char *, arguments->operands->len + 1);
     for (guint i = 0; i < arguments->operands->len; i++) parts[i] = arguments_operand(arguments, i);
     g_autoptr(Resumable) whole = parts_join(parts, error);
+    /* The whole has the first part's labels. */
+    if (whole) relabel_if_unchecked(whole->results, parts[0]);
     RunHost console = {.on_note = print_note};
     if (!whole || !checkpoint_set_aside(path, whole->results, &console, error) ||
         !resumable_write(path, whole->results, whole->rows, error))

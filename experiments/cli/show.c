@@ -50,7 +50,7 @@ static bool show_sweep(const Arguments *arguments, GError **error) {
         if (flag != &FLAG_JSON && flag != &FLAG_CSV)
             return fail_input(error, "--%s is not for a sweep's file", flag->name);
     }
-    g_autoptr(Sweep) sweep = sweep_read(arguments_operand(arguments, 0), error);
+    g_autoptr(Sweep) sweep = sweep_read_either(arguments_operand(arguments, 0), error);
     if (sweep)
         sweep_show(sweep, (SweepTopic)topic, flags_format(arguments), terminal_width(), stdout);
     return sweep;

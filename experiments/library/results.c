@@ -4,6 +4,7 @@
 #include "experiments/library/handles.h"
 #include "experiments/run/failure.h"
 #include "experiments/run/tracked_payouts.h"
+#include "experiments/run/relabel.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -61,6 +62,7 @@ SagasimStatus sagasim_save(Sagasim *sagasim, const SagasimResults *results, cons
 SagasimStatus sagasim_open(Sagasim *sagasim, const char *path, SagasimResults **results) {
     GError *error = NULL;
     Results *stored = results_read(path, &error);
+    if (stored) relabel_if_unchecked(stored, path);
     *results = stored ? g_new(SagasimResults, 1) : NULL;
     if (stored) **results = (SagasimResults){.results = stored};
     return library_finish(sagasim, error);

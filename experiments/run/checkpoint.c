@@ -114,11 +114,10 @@ static const char *find_outdated(const GPtrArray *paths, const Results *wanted) 
     return NULL;
 }
 
-/* Moves the output to a checkpoint's name, which the caller frees. */
-static char *move_aside(const char *output, GError **error) {
+char *checkpoint_move_aside(const char *output, GError **error) {
     g_autofree char *aside = checkpoint_unused_path(output), *real = os_real_path(output);
     if (real && g_rename(real, aside) == 0) return g_steal_pointer(&aside);
-    fail_system(error, "cannot move the earlier run in %s to %s: %s", output, aside,
+    fail_system(error, "cannot move the earlier results in %s to %s: %s", output, aside,
                 g_strerror(errno));
     return NULL;
 }
@@ -134,10 +133,10 @@ static char *resume_from(const GPtrArray *paths, const char *output, const Resul
         return NULL;
     }
     g_autofree char *kept =
-        g_str_equal(outdated, output) ? move_aside(output, error) : g_strdup(outdated);
+        g_str_equal(outdated, output) ? checkpoint_move_aside(output, error) : g_strdup(outdated);
     if (!kept) return NULL;
     host_note(host,
-              "an older sagasim played or counted the games in %s otherwise, so all are played "
+              "the games in %s are from an older sagasim and cannot be added to, so all are played "
               "afresh; the earlier ones are kept in %s",
               outdated, kept);
     return holds_something(output) ? checkpoint_unused_path(output) : g_strdup(output);
@@ -162,7 +161,7 @@ bool checkpoint_set_aside(const char *output, const Results *finished, const Run
     if (!resumable_is_unfinished(output)) return true;
     g_autoptr(Resumable) played_again = read_if_fitting(output, finished, NULL);
     if (played_again) return true;
-    g_autofree char *aside = move_aside(output, error);
+    g_autofree char *aside = checkpoint_move_aside(output, error);
     if (!aside) return false;
     host_note(host, "%s held a stopped run, which is kept for --resume as %s", output, aside);
     return true;

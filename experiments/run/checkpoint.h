@@ -10,6 +10,8 @@
 GPtrArray *checkpoints_beside(const char *output, GError **error);
 /* The first of those names that no file has. The caller frees it. */
 char *checkpoint_unused_path(const char *output);
+/* Moves the output to that name, which the caller frees. */
+char *checkpoint_move_aside(const char *output, GError **error);
 
 /* Gives the path for the run's checkpoints, which the caller frees: the output itself if that holds
  * nothing. With `resume` it is the file that has most games of the batch that `wanted` describes,

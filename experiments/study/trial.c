@@ -137,7 +137,8 @@ static bool check_ends(Trial *trial, Arena *arena, GError **error) {
     diagnostics_print(first.diagnostics, first.sources, MOST_WARNINGS, stderr);
     trial->name = g_strdup(first.program->catalog->name);
     trial->digest = sources_digest(first.sources);
-    trial->first_digest = format1_content_digest(first.sources);
+    if (!format1_may_differ_in_story(first.sources))
+        trial->first_digest = format1_content_digest(first.sources);
     trial->scheme = scheme_of(first.program);
     for (int32_t i = 0; i < plan->setting_count; i++)
         point[i] = end_of(&plan->settings[i], true, arena);

@@ -28,7 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, trial_free)
 /* The game's title, and the digest of its content. */
 const char *trial_game_name(const Trial *trial);
 const char *trial_digest(const Trial *trial);
-/* The digest that sagasim 0.1.0 gave the same content. */
+/* The digest that sagasim 0.1.0 gave the same content, or NULL if that cannot be told. */
 const char *trial_first_digest(const Trial *trial);
 const char *trial_scheme(const Trial *trial);
 

@@ -8,6 +8,7 @@
 #include "experiments/run/failure.h"
 #include "model/util/os.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,6 +78,11 @@ static char *changed_option(const Options *now, const Options *earlier) {
 
 static bool is_same_sweep(const Sweep *sweep, const Sweep *earlier, const char *path,
                           GError **error) {
+    if (earlier->lacks_digest)
+        return fail_input(error,
+                          "cannot resume from %s: another program has saved it, and nothing "
+                          "vouches for its figures; leave out --resume to start again",
+                          path);
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         g_autofree char *now = aspect_of(sweep, aspect), *then = aspect_of(earlier, aspect);
         if (g_str_equal(now, then)) continue;
@@ -131,18 +137,55 @@ static bool same_aspect(const Sweep *one, const Sweep *other, int aspect) {
     return g_str_equal(ours, theirs);
 }
 
-/* The checkpoint of this sweep, if there is one, whose games sagasim 0.1.0 played otherwise. */
-static const char *find_outdated(const Sweep *sweep, const char *first_digest,
-                                 const GPtrArray *paths) {
-    for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(Sweep) saved = sweep_read_checkpoint(paths->pdata[i], NULL);
-        if (saved && g_str_equal(saved->content_digest, first_digest) &&
-            same_aspect(sweep, saved, POINTS) && same_aspect(sweep, saved, MEASURES) &&
-            same_aspect(sweep, saved, OPTIONS) &&
-            !(same_aspect(sweep, saved, SCHEME) && same_aspect(sweep, saved, CONTENT)))
-            return paths->pdata[i];
+static bool is_whole(const SweepSetting *setting) {
+    for (int32_t level = 0; level < setting->levels; level++)
+        if (setting->numbers[level] != floor(setting->numbers[level])) return false;
+    return true;
+}
+
+/* Whether both vary the same settings, and the earlier gave fractions to one that is kept whole. */
+static bool had_fractions(const Sweep *sweep, const Sweep *earlier) {
+    if (sweep->design != earlier->design || sweep->setting_count != earlier->setting_count)
+        return false;
+    bool any = false;
+    for (int32_t i = 0; i < sweep->setting_count; i++) {
+        if (!g_str_equal(sweep->settings[i].name, earlier->settings[i].name)) return false;
+        any |= is_whole(&sweep->settings[i]) && sweep_is_numeric(&earlier->settings[i]) &&
+               !is_whole(&earlier->settings[i]);
     }
-    return NULL;
+    return any;
+}
+
+/* Whether sagasim 0.1.0 may have made the file for the same command and the same scripts. */
+static bool is_outdated(const Sweep *sweep, const char *first_digest, const char *path) {
+    g_autoptr(Sweep) saved = sweep_read_either(path, NULL);
+    return saved && saved->is_from_first_release &&
+           (!first_digest || g_str_equal(saved->content_digest, first_digest)) &&
+           ((same_aspect(sweep, saved, POINTS) && same_aspect(sweep, saved, CHOOSERS)) ||
+            had_fractions(sweep, saved)) &&
+           same_aspect(sweep, saved, MEASURES) && same_aspect(sweep, saved, OPTIONS);
+}
+
+/* For when no file can be resumed, because of `cause`. If one is outdated it is kept, and the sweep
+ * may start again. */
+static bool keep_outdated(const Sweep *sweep, const char *first_digest, const GPtrArray *paths,
+                          const char *results_path, const GError *cause, GError **error) {
+    g_autofree char *kept = NULL;
+    if (is_outdated(sweep, first_digest, results_path)) {
+        kept = checkpoint_move_aside(results_path, error);
+        if (!kept) return false;
+    }
+    for (guint i = 0; !kept && i < paths->len; i++)
+        if (is_outdated(sweep, first_digest, paths->pdata[i])) kept = g_strdup(paths->pdata[i]);
+    if (!kept) {
+        g_propagate_error(error, g_error_copy(cause));
+        return false;
+    }
+    print_safely(stderr,
+                 "sagasim: the saved points are from an older sagasim and cannot be added to, so "
+                 "all are played afresh; the earlier ones are kept in %s",
+                 kept);
+    return true;
 }
 
 char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, const char *first_digest,
@@ -160,17 +203,9 @@ char *sweep_take_up(Sweep *sweep, const char *results_path, bool resume, const c
         if (!taken && finished &&
             is_same_sweep(sweep, finished, results_path, cause ? NULL : &cause)) {
             take_points(sweep, finished);
-        } else if (!taken) {
-            const char *outdated = find_outdated(sweep, first_digest, paths);
-            if (outdated)
-                print_safely(stderr,
-                             "sagasim: an older sagasim played the points in %s otherwise, so all "
-                             "are played afresh; that file is kept",
-                             outdated);
-            else {
-                g_propagate_error(error, g_steal_pointer(&cause));
-                return NULL;
-            }
+        } else if (!taken &&
+                   !keep_outdated(sweep, first_digest, paths, results_path, cause, error)) {
+            return NULL;
         }
         fprintf(stderr, "sagasim: resuming with %s of %s points played\n",
                 say_count(sweep_points_played(sweep)).text, say_count(sweep->point_count).text);

@@ -10,7 +10,8 @@
 
 static const char *const FILES[] = {"ferry.h5",        "ferry-sweep.h5",    "ferry.way",
                                     "ferry/game.yaml", "ferry/economy.osl", "ferry/scenes.osl",
-                                    "greedy.h5"};
+                                    "greedy.h5",       "halves/story.ink",  "halves/story.json",
+                                    "ties/story.ink",  "ties/story.json"};
 
 static int copy_files(void **state) {
     Scratch *scratch = *state = scratch_new();
@@ -113,9 +114,9 @@ static void a_game_in_the_clan_world_is_the_same_content(void **state) {
                         "5a1a5058870583bfe70efe8dd63cda6049fd79f69d2d0c353abd5189f658ef33");
 }
 
-/* Unpacks tests/format1/NAME.h5.gz, whose last four bytes are its size. */
-static void unpack(Scratch *scratch, const char *name) {
-    g_autofree char *file = g_strconcat(name, ".h5", NULL), *packed = NULL;
+/* Unpacks tests/format1/NAME.ENDING.gz, whose last four bytes are its size. */
+static void unpack(Scratch *scratch, const char *name, const char *ending) {
+    g_autofree char *file = g_strconcat(name, ending, NULL), *packed = NULL;
     g_autofree char *path = g_strconcat("tests/format1/", file, ".gz", NULL);
     gsize length = 0;
     guint32 size = 0;
@@ -139,7 +140,7 @@ static const struct {
                 {"greedy", "--chooser greedy:gold", "> Eat."}};
 
 static void place_outdated(Scratch *scratch, size_t index) {
-    if (!g_str_equal(OUTDATED[index].name, "greedy")) unpack(scratch, OUTDATED[index].name);
+    if (!g_str_equal(OUTDATED[index].name, "greedy")) unpack(scratch, OUTDATED[index].name, ".h5");
 }
 
 static void games_that_are_played_otherwise_replay_as_they_were(void **state) {
@@ -179,6 +180,51 @@ static void games_that_cannot_be_continued_are_played_afresh_and_kept(void **sta
         g_autoptr(Ran) kept = sagasim(*state, "show %s.h5.checkpoint outcomes --json", name);
         assert_status(kept, 0);
         assert_string_equal(kept->out, before->out);
+    }
+}
+
+/* The first is compiled otherwise, and the second breaks a tie of LIST_MIN otherwise. */
+static const struct {
+    const char *name, *measured;
+    double first_mean; /* with one coin: halves of 1 and 3 alike, or the coin itself */
+} STORIES[] = {{"halves", "share", 1}, {"ties", "got", 1}};
+
+static void a_story_without_stored_scripts_is_played_afresh_and_kept(void **state) {
+    for (size_t i = 0; i < G_N_ELEMENTS(STORIES); i++) {
+        const char *name = STORIES[i].name;
+        unpack(*state, name, ".h5");
+        g_autoptr(Ran) before = sagasim(*state, "show %s.h5 economy --json", name);
+        g_autoptr(Ran) resumed = sagasim(*state, "run %s --no-sources -n 8 --resume --json", name);
+        assert_claim(resumed, "games = 8");
+        assert_contains(resumed->err, "played afresh");
+        g_autoptr(Ran) whole = sagasim(*state, "run %s -n 8 -o new.h5 --json", name);
+        assert_string_equal(answer_string(resumed, "digest"), answer_string(whole, "digest"));
+        g_autoptr(Ran) kept = sagasim(*state, "show %s.h5.checkpoint economy --json", name);
+        assert_status(kept, 0);
+        assert_string_equal(kept->out, before->out);
+    }
+}
+
+static void an_unfinished_sweep_of_a_story_is_played_afresh_and_kept(void **state) {
+    for (size_t i = 0; i < G_N_ELEMENTS(STORIES); i++) {
+        const char *name = STORIES[i].name;
+        unpack(*state, name, "-sweep.h5.checkpoint");
+        g_autofree char *sweep = g_strdup_printf(
+            "sweep %s -n 20000 --vary 'coins=1..99 by 2' --measure 'mean(%s)' --resume --json",
+            name, STORIES[i].measured);
+        g_autoptr(Ran) other = sagasim(*state, "%s --seed 2", sweep);
+        assert_refused(other, 2, "cannot resume");
+        g_autoptr(Ran) resumed = sagasim(*state, "%s", sweep);
+        assert_status(resumed, 0);
+        assert_contains(resumed->err, "played afresh");
+        double mean = answer_number(resumed, "points[0].measures[0].value");
+        assert_true(fabs(mean - STORIES[i].first_mean) < 0.02);
+        g_autoptr(Ran) kept = sagasim(*state, "show %s-sweep.h5.checkpoint --json", name);
+        assert_claim(kept, "points[0].measures[0].games = 20000");
+        assert_claim(kept, "points[49].measures[0].games = 0");
+        assert_true(fabs(answer_number(kept, "points[0].measures[0].value") - mean) > 0.4);
+        g_autoptr(Ran) text = sagasim(*state, "show %s-sweep.h5.checkpoint", name);
+        assert_contains(text->out, "unfinished");
     }
 }
 
@@ -230,20 +276,40 @@ static void changed_values_are_caught_without_a_seal(void **state G_GNUC_UNUSED)
                                         "/responses/share",
                                         "/tracked/end/mean",
                                         "/games/final",
+                                        "/outcomes/line",
+                                        "/sources/kind",
                                         "/games/seen",
                                         "/games/choices",
-                                        "/value"};
+                                        "/value",
+                                        "/low",
+                                        "/high",
+                                        "/scale",
+
+                                        "/measure",
+                                        "/setting"};
     for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++) {
         void *copies = NULL;
         assert_int_equal(copy_files(&copies), 0);
         g_autoptr(Scratch) scratch = copies;
-        const char *name = g_str_equal(PATHS[i], "/value") ? "ferry-sweep.h5" : "ferry.h5";
+        const char *name = strchr(PATHS[i] + 1, '/') ? "ferry.h5" : "ferry-sweep.h5";
         hid_t file = open_to_write(scratch, name);
         change_first_value(file, PATHS[i]);
         H5Fclose(file);
         g_autoptr(Ran) ran = sagasim(scratch, "show %s", name);
         assert_refused(ran, 2, "altered");
     }
+}
+
+static void changed_labels_and_estimates_change_no_answer(void **state) {
+    static const char *const PATHS[] = {
+        "/responses/label",      "/responses/line", "/passages/text",  "/passages/id",
+        "/passages/words",       "/scenes/file",    "/scenes/flags",   "/scenes/tags",
+        "/tests/text",           "/endings/name",   "/personas/share", "/scenes/p_seen_low",
+        "/responses/share_high", "/tracked/p50",    "/tracked/end/p95"};
+    hid_t file = open_to_write(*state, "ferry.h5");
+    for (size_t i = 0; i < G_N_ELEMENTS(PATHS); i++) change_first_value(file, PATHS[i]);
+    H5Fclose(file);
+    results_give_every_figure_and_the_digest(state);
 }
 
 #define ON_COPIES(test) cmocka_unit_test_setup_teardown(test, copy_files, remove_files)
@@ -259,6 +325,9 @@ int main(void) {
         ON_COPIES(greedy_replays_as_near_sighted_as_it_played),
         ON_COPIES(games_that_are_played_otherwise_replay_as_they_were),
         ON_COPIES(games_that_cannot_be_continued_are_played_afresh_and_kept),
+        ON_COPIES(a_story_without_stored_scripts_is_played_afresh_and_kept),
+        ON_COPIES(an_unfinished_sweep_of_a_story_is_played_afresh_and_kept),
+        ON_COPIES(changed_labels_and_estimates_change_no_answer),
         ON_COPIES(annotated_files_give_the_same_answers),
         cmocka_unit_test(changed_values_are_caught_without_a_seal),
         ON_COPIES(a_game_in_the_clan_world_is_the_same_content),
