@@ -18,7 +18,7 @@ struct Owners {
 };
 
 Owners *owners_new(const Program *program, int32_t opening_end) {
-    Jumps *jumps = g_new(Jumps, (gsize)program->code_size + 1);
+    Jumps *jumps = g_new0(Jumps, (gsize)program->code_size + 1);
     for (int32_t at = 0; at <= program->code_size; at++) jumps[at] = (Jumps){INT32_MAX, -1};
     for (int32_t at = 0; at < program->code_size; at++) {
         EACH_SUCCESSOR(program, at, next) {
