@@ -105,6 +105,7 @@ typedef struct DryQuality {
     DryNumber initial, min, max;
     JsNode *other_initial; /* a string or a boolean, in place of `initial`; or NULL */
     DryCode *is_valid;
+    bool has_signal;
     struct DryQuality *next;
 } DryQuality;
 
@@ -128,6 +129,7 @@ typedef struct {
     int scene_count;
     DryScene *first, *root;
     DryQuality *qualities; /* those that have files */
+    bool has_quality_signal;
     DryDisplay *displays;
     DryCode *page; /* the manifest's `javascript`, an action that runs before play; or NULL */
     DryCode *code; /* every piece in the game, through `next_in_game` */

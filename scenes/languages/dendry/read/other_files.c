@@ -56,6 +56,7 @@ void dry_read_info(DryReader *reader) {
     const DryProperty *first = find_property(reader, "first-scene");
     const DryProperty *root = find_property(reader, "root-scene");
     if (title) game->title = dry_copy_line(reader, title->value);
+    game->has_quality_signal = find_property(reader, "quality-signal") != NULL;
     if (first || root) {
         game->first = named_scene(reader, first ? first : root);
         game->root = first && root ? named_scene(reader, root) : game->first;
@@ -88,6 +89,7 @@ DryQuality *dry_read_quality(DryReader *reader) {
          property = property->next) {
         if (g_str_equal(property->name, "min")) quality->min = dry_read_number(reader, property);
         if (g_str_equal(property->name, "max")) quality->max = dry_read_number(reader, property);
+        if (g_str_equal(property->name, "signal")) quality->has_signal = true;
         if (g_str_equal(property->name, "is-valid"))
             quality->is_valid =
                 dry_read_value(reader, property->value, (DryUse){DRY_CONDITION, false, true});

@@ -111,6 +111,7 @@ void cell_admit(JsCompiler *js, Cell *cell, const Kinds *kinds) {
 }
 
 Term cell_read(JsCompiler *js, Cell *cell) {
+    if (js->watch) js_note_cell(js, cell, false);
     const Kinds *kinds = cell_kinds(js, cell);
     if (!kinds->count) return js_fault(js, "this reads past the end of an array");
     /* The user can start a quality at any value, so none is a constant until it is written. */
@@ -131,6 +132,8 @@ static void emit_quality_write(JsCompiler *js, Cell *quality, Term value) {
 
 static void store(JsCompiler *js, Cell *cell, Term value) {
     if (js->at.is_dead) return;
+    if (js->watch) js_note_cell(js, cell, true);
+    if (cell->role == CELL_QUALITY) js_add_quality(js, cell, value.kinds);
     cell_admit(js, cell, value.kinds);
     if (!js->is_silent && cell->role == CELL_QUALITY)
         emit_quality_write(js, cell, value);

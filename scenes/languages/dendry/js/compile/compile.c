@@ -147,6 +147,8 @@ static JsCompiler *analyse(Ast *ast, DryGame *game, DryEngine *engine, bool is_c
         .heavy_loops = g_hash_table_new(NULL, NULL),
         .longest_array = is_crowded ? LIMIT_JS_CROWDED_ARRAY : LIMIT_JS_ARRAY,
         .key_numbers = is_crowded ? CROWDED_KEY_NUMBER : LIMIT_JS_KEY_NUMBER,
+        .rounds = g_hash_table_new(NULL, NULL),
+        .key_lists = g_ptr_array_new(),
         .routines = g_hash_table_new(NULL, NULL),
         .owned_tables = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
         .owned_lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
@@ -190,6 +192,8 @@ void js_compiler_free(JsCompiler *js) {
     g_hash_table_unref(js->heavy_loops);
     g_hash_table_unref(js->loop_heads);
     g_hash_table_unref(js->routines);
+    g_hash_table_unref(js->rounds);
+    g_ptr_array_unref(js->key_lists);
     g_ptr_array_unref(js->owned_tables);
     g_ptr_array_unref(js->owned_lists);
     g_array_unref(js->trail);

@@ -23,6 +23,9 @@ typedef struct Cell {
     bool needs_reset;     /* a local that may be loaded before it is set */
     bool is_named;        /* a quality whose whole name the author wrote */
     bool is_validating;
+    /* Of a quality: play asks whether it is there, it can be there while unset, and play asks when
+     * it was added. */
+    bool is_asked_for, is_given_undefined, is_ordered;
     const DryQuality *file;
     const Atom *initial; /* from that file */
     struct Cell *rank; /* of an object's field: 0 if absent, else its place in order of insertion */
@@ -71,7 +74,8 @@ typedef struct Term {
 
 /* A point that several paths lead forward to, where what they know is joined. */
 typedef struct {
-    guint mark; /* in the trail */
+    guint mark;     /* in the trail */
+    int64_t serial; /* counts the joins as they are opened */
     int paths;
     GArray *changes;
     const char *label;
@@ -114,7 +118,32 @@ typedef struct {
     bool gives_test, gives_value;
     int result;              /* the temporary that `return` sets */
     const Cell *overwritten; /* by the literal that is being built */
+    const Cell *deleted;     /* the quality that this write removes */
+    bool is_filling;         /* a new array or object */
 } Position;
+
+/* What is known of the rounds of one loop over the qualities. */
+typedef struct {
+    GHashTable *own_names; /* of the variables that each round sets, and nothing else reads */
+    GHashTable *busy;      /* of Cell: the qualities whose round can do something */
+    GHashTable *idle;      /* and those whose name alone shows that it cannot */
+    bool needs_order;
+} Rounds;
+
+/* One pass of the analysis over those rounds. */
+typedef struct Watch {
+    Rounds *rounds;
+    GHashTable *uses; /* owns its values. NULL if the order is already known to matter */
+    bool has_conflict;
+    /* Of the present round. */
+    const Cell *key;
+    bool has_looked, has_effect; /* at, or on, anything outside it */
+    int64_t last_outer_join;
+    struct Watch *outer;
+} Watch;
+
+/* The keys of Q as they were when a loop began, or at a call of Object.keys. */
+typedef struct KeyList KeyList;
 
 struct JsCompiler {
     Ast *ast;
@@ -126,6 +155,9 @@ struct JsCompiler {
     GHashTable *pieces, *sites, *routines;
     GHashTable *heavy_loops; /* whose bodies proved too large to copy */
     GHashTable *loop_heads;  /* for each context, the Changes that its rounds are known to make */
+    GHashTable *rounds;      /* by loop */
+    GPtrArray *key_lists;
+    Watch *watch; /* the innermost, or NULL */
     GPtrArray *owned_tables, *owned_lists;
     GArray *trail; /* of Change: an undo log for `now` */
     Position at;
@@ -135,7 +167,7 @@ struct JsCompiler {
     Place last_growth;
     int round, runs, names;
     int longest_array, key_numbers; /* the limits that this game is compiled with */
-    int64_t stamps, work;
+    int64_t stamps, joins, work;
     int64_t all_work; /* of the analysis so far */
     Expr *blank;      /* stands for every expression while it is silent */
 };
@@ -318,6 +350,38 @@ bool js_is_string_method(const char *name);
 void js_execute(JsCompiler *js, const JsNode *statement);
 /* Runs a piece from the present position. With neither flag it is an action. */
 Term js_run(JsCompiler *js, const DryCode *code, bool gives_test, bool gives_value, Term if_thrown);
+
+/* quality_order.c */
+Term js_has_quality(JsCompiler *js, Cell *quality);
+/* Comes before each write of a quality. */
+void js_add_quality(JsCompiler *js, Cell *quality, const Kinds *value);
+void js_delete_quality(JsCompiler *js, Cell *quality);
+/* Object.keys(Q), and the list that a term is, or else NULL. */
+Term js_list_qualities(JsCompiler *js, const JsNode *call);
+KeyList *key_list_of(JsCompiler *js, const JsNode *node, Term term);
+KeyList *key_list_at(JsCompiler *js, const JsNode *node);
+/* A list has only the keys that some loop needs. */
+void key_list_needs(JsCompiler *js, KeyList *list, Cell *quality, bool in_order);
+void key_list_fill(JsCompiler *js, const KeyList *list);
+Term key_list_has(JsCompiler *js, const KeyList *list, const Cell *quality);
+/* A loop goes in order by passing over its keys again and again, taking each one that is next. A
+ * pass first skips to the least rank that is left, which gives true if there is none. */
+void key_list_start(JsCompiler *js, const KeyList *list);
+Term key_list_skip_gap(JsCompiler *js, const KeyList *list, const GPtrArray *keys);
+Term key_list_is_next(JsCompiler *js, const KeyList *list, const Cell *quality);
+void key_list_pass(JsCompiler *js, const KeyList *list, const Cell *quality);
+
+/* rounds.c */
+Rounds *rounds_of(JsCompiler *js, const JsNode *loop);
+void watch_round(JsCompiler *js, Watch *watch, const Cell *key);
+void watch_round_end(JsCompiler *js, Watch *watch);
+/* These tell the watches what a round does. `what` is any address that stands for some state. */
+void js_note_use(JsCompiler *js, const void *what, bool writes);
+void js_note_cell(JsCompiler *js, const Cell *cell, bool writes);
+void js_note_new_key(JsCompiler *js, const Cell *quality);
+void js_note_jump(JsCompiler *js, const Join *join);
+/* Something that must happen, but in no special order. */
+void js_note_effect(JsCompiler *js);
 
 /* loops.c */
 void js_loop(JsCompiler *js, const JsNode *node);

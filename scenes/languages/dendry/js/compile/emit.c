@@ -98,6 +98,7 @@ Term js_throw(JsCompiler *js) {
 }
 
 Term js_fault(JsCompiler *js, const char *format, ...) {
+    if (!js->at.is_dead) js_note_effect(js);
     if (js->at.is_optional) return js_throw(js);
     if (!js->is_silent && !js->at.is_dead) {
         va_list arguments;
@@ -111,6 +112,7 @@ Term js_fault(JsCompiler *js, const char *format, ...) {
 }
 
 Term js_reject(JsCompiler *js, const char *format, ...) {
+    if (!js->at.is_dead) js_note_effect(js);
     js->at.was_refused |= !js->is_silent && !js->at.is_dead;
     if (js->at.is_optional) return js_throw(js);
     if (!js->is_silent && !js->at.is_dead) {

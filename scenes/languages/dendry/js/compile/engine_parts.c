@@ -228,6 +228,7 @@ Term js_engine_call(JsCompiler *js, const JsNode *call, const Atom *owner, const
                                           NULL};
     const char *name = call->a->b->text;
     Term first = count ? arguments[0] : js_term_undefined(js);
+    if (!g_str_equal(name, "achieve")) js_note_use(js, js->engine, true);
     if (owner->kind == ATOM_PART && owner->part == PART_HAND && g_str_equal(name, "push")) {
         for (int i = 0; i < count; i++) js_choose(js, arguments[i], add_card_arm, (void *)owner);
         return js_engine_get(js, owner, "length");

@@ -178,7 +178,7 @@ static bool may_read(const JsNode *node, const Cell *cell) {
 /* What the target holds is about to be lost, so a new array or object can take its place. */
 static Term evaluate_for(JsCompiler *js, const JsNode *target, const JsNode *value) {
     const Cell *cell = plain_cell(js, target);
-    bool holds_any = cell && cell_kinds(js, cell)->mask & MAY_BE_INSTANCE;
+    bool holds_any = cell && cell_kinds(js, cell)->mask & (MAY_BE_INSTANCE | 1 << ATOM_PART);
     js->at.overwritten = holds_any && !may_read(value, cell) ? cell : NULL;
     Term term = js_evaluate(js, value);
     js->at.overwritten = NULL;

@@ -218,6 +218,8 @@ Term js_allocate(JsCompiler *js, const JsNode *node, AtomKind kind, int count, c
     const Instance *known =
         holders->len ? take_known(js, site, stamp, &contents) : site->instances->pdata[0];
     Term made = known ? js_term_of(known->atom) : take_from_pool(js, site, holders, &contents);
+    js->at.is_filling = true;
     js_choose(js, made, fill, &contents);
+    js->at.is_filling = false;
     return made;
 }

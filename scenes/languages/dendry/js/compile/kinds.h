@@ -39,7 +39,8 @@ enum {
 
 typedef enum {
     PART_QUALITIES,
-    PART_QUALITY_NAMES, /* Object.keys(Q), which is too long for an array */
+    PART_QUALITY_NAMES, /* Object.keys(Q), which is too long for an array; `number` is its KeyList
+                         */
     PART_ENGINE,
     PART_STATE,
     PART_GAME,

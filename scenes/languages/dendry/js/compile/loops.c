@@ -21,8 +21,10 @@ typedef struct Loop {
     Instance *object;
     const GArray *fields; /* of Key, in order as far as that is known */
     Cell *counter;
-    const char *key;       /* that is being visited, if it is present */
-    GPtrArray *own_locals; /* of Cell, which each round sets and nothing else reads; or NULL */
+    const char *key; /* that is being visited, if it is present */
+    KeyList *list;   /* of the qualities */
+    Watch *watch;    /* of a pass over them */
+    Cell *quality;   /* that is being visited */
     bool is_heavy, must_copy;
     int copies;    /* of the body, since the start or since the head of the loop in play */
     int64_t steps; /* that those took */
@@ -53,7 +55,10 @@ static Cell *own_cell(JsCompiler *js, const char *name) {
 /* `round` tells this copy of the body from the others. */
 static void run_body(JsCompiler *js, Loop *loop, int round) {
     /* The analysis has another round to come, in which there will be no copies. */
-    if (!loop->is_heavy && g_hash_table_contains(js->heavy_loops, loop->node)) return;
+    if (!loop->is_heavy && g_hash_table_contains(js->heavy_loops, loop->node)) {
+        js_note_use(js, loop->node, false);
+        return;
+    }
     int64_t work = js->work;
     guint heavy_loops = g_hash_table_size(js->heavy_loops);
     uint64_t context = js->at.context;
@@ -202,8 +207,6 @@ static Term present_arm(JsCompiler *js, Term is_present, void *context) {
     Loop *loop = context;
     if (is_present.constant != js->u->yes) return js_term_undefined(js);
     visit(js, js_term_string(js, loop->key), loop);
-    for (guint i = 0; loop->own_locals && i < loop->own_locals->len; i++)
-        cell_assume(js, loop->own_locals->pdata[i], js->u->undefined->alone);
     return js_term_undefined(js);
 }
 
@@ -214,49 +217,81 @@ static void visit_if(JsCompiler *js, Loop *loop, Term is_present, const char *ke
     js->at.temporaries = temporaries;
 }
 
-/* Declaring a name is no mention of it. */
-static int mentions(const JsNode *node, const char *name) {
-    int count = 0;
-    for (; node; node = node->next) {
-        if (node->kind != JS_NODE_DECLARE)
-            count += js_is_name(node, name) + mentions(node->a, name);
-        count += mentions(node->b, name) + mentions(node->c, name) + mentions(node->d, name) +
-                 mentions(node->list, name);
-    }
-    return count;
-}
-
-static void note_if_own(JsCompiler *js, Loop *loop, const JsNode *name) {
-    if (name->kind != JS_NODE_NAME || !strchr(name->text, '#')) return;
-    int within = mentions(loop->node->a, name->text) + mentions(loop->node->d, name->text);
-    if (within == mentions(js->at.piece->body, name->text))
-        g_ptr_array_add(loop->own_locals, cell_of_name(js, name->text));
-}
-
-static void note_declared(JsCompiler *js, Loop *loop, const JsNode *node) {
-    for (; node; node = node->next) {
-        if (node->kind == JS_NODE_DECLARE && !g_str_equal(node->text, "var"))
-            note_if_own(js, loop, node->a);
-        if (node->kind == JS_NODE_BLOCK) note_declared(js, loop, node->list);
-        if (node->kind == JS_NODE_LABELLED) note_declared(js, loop, node->a);
-    }
-}
-
-/* Qualities come in the order in which the files name them, not that of their first write. What
- * only one round can read is forgotten after it, or it would gather each name in turn, in sets
+/* What only one round can read is forgotten after it, or it would gather each name in turn, in sets
  * whose total size is quadratic. */
-static void over_qualities(JsCompiler *js, Loop *loop) {
-    g_autoptr(GPtrArray) own_locals = g_ptr_array_new();
-    loop->must_copy = true;
-    loop->own_locals = own_locals;
-    note_if_own(js, loop, loop->node->a);
-    note_declared(js, loop, loop->node->d);
-    for (guint i = 0, end = js->qualities.list->len; i < end; i++) {
-        Cell *cell = js->qualities.list->pdata[i];
-        visit_if(js, loop, js_term_is_among(js, cell_read(js, cell), ~MAY_BE_UNDEFINED),
-                 cell->name);
+static Term quality_arm(JsCompiler *js, Term is_taken, void *context) {
+    Loop *loop = context;
+    if (is_taken.constant != js->u->yes) return js_term_undefined(js);
+    if (!js->is_settled) watch_round(js, loop->watch, loop->quality);
+    visit(js, js_term_string(js, loop->quality->name), loop);
+    if (!js->is_settled) watch_round_end(js, loop->watch);
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, loop->watch->rounds->own_names);
+    for (gpointer name; g_hash_table_iter_next(&names, &name, NULL);) {
+        Cell *own = cells_find(strchr(name, '#') ? &js->at.piece->locals : &js->globals, name);
+        if (own) cell_assume(js, own, js->u->undefined->alone);
     }
-    loop->own_locals = NULL;
+    return js_term_undefined(js);
+}
+
+/* Unlike a list from Object.keys, `for (key in Q)` passes over a key that has since been deleted.
+ */
+static Term is_taken(JsCompiler *js, const Loop *loop, bool in_order) {
+    if (!g_hash_table_contains(loop->watch->rounds->busy, loop->quality))
+        return js_term_test(js, js->blank);
+    if (loop->node->kind == JS_NODE_FOR_OF)
+        return (in_order ? key_list_is_next : key_list_has)(js, loop->list, loop->quality);
+    Term is_there = js_has_quality(js, loop->quality);
+    if (!in_order) return is_there;
+    return js_term_test(js, js_emit_logic(js, EXPR_AND,
+                                          key_list_is_next(js, loop->list, loop->quality).expr,
+                                          js_term_bit(js, is_there)));
+}
+
+/* The analysis tries each quality that may yet prove busy. Only the busy ones are emitted. */
+static void pass_over_qualities(JsCompiler *js, Loop *loop, bool in_order) {
+    Rounds *rounds = rounds_of(js, loop->node);
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (guint i = 0; i < js->qualities.list->len; i++) {
+        Cell *cell = js->qualities.list->pdata[i];
+        if (g_hash_table_contains(rounds->busy, cell) ||
+            (!js->is_settled && !g_hash_table_contains(rounds->idle, cell)))
+            g_ptr_array_add(keys, cell);
+    }
+    g_autoptr(GHashTable) uses = in_order ? NULL : g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Watch watch = {.rounds = rounds, .uses = uses};
+    loop->watch = &watch;
+    if (in_order) js_leave_if(js, key_list_skip_gap(js, loop->list, keys), &loop->after);
+    for (guint i = 0; i < keys->len && !js->at.is_dead; i++) {
+        int temporaries = js->at.temporaries;
+        loop->quality = keys->pdata[i];
+        js_choose(js, is_taken(js, loop, in_order), quality_arm, loop);
+        if (in_order) key_list_pass(js, loop->list, loop->quality);
+        js->at.temporaries = temporaries;
+    }
+    for (guint i = 0; i < keys->len; i++)
+        if (g_hash_table_contains(rounds->busy, keys->pdata[i]))
+            key_list_needs(js, loop->list, keys->pdata[i], rounds->needs_order);
+    loop->watch = NULL;
+}
+
+static void ordered_pass(JsCompiler *js, void *loop) { pass_over_qualities(js, loop, true); }
+
+/* A key whose round surely leaves the loop hides those after it in the files, which may come before
+ * it in play. So such a loop is also taken in order. */
+static void over_qualities(JsCompiler *js, Loop *loop, KeyList *list) {
+    Rounds *rounds = rounds_of(js, loop->node);
+    if (js->at.is_dead) return;
+    loop->must_copy = true;
+    loop->list = list;
+    if (!rounds->needs_order) {
+        pass_over_qualities(js, loop, false);
+        if (js->at.is_dead && !js->is_settled) rounds->needs_order = js->has_grown = true;
+        return;
+    }
+    if (loop->node->kind == JS_NODE_FOR_IN) key_list_fill(js, list);
+    key_list_start(js, list);
+    js_repeat(js, ordered_pass, loop);
 }
 
 typedef struct {
@@ -339,7 +374,7 @@ static Term over_keys(JsCompiler *js, Term owner, void *context) {
                      atom_as_string(js->u, index.constant)->text);
         }
     } else if (atom->kind == ATOM_PART && atom->part == PART_QUALITIES && !loop->keys.kinds) {
-        over_qualities(js, loop);
+        over_qualities(js, loop, key_list_at(js, loop->node));
     } else {
         js_reject(js, "a list of these keys");
     }
@@ -359,12 +394,13 @@ void js_loop(JsCompiler *js, const JsNode *node) {
         counted(js, &loop);
     } else {
         Term subject = js_evaluate(js, node->b);
+        KeyList *list = key_list_of(js, node->b, subject);
         if (node->kind == JS_NODE_FOR_IN) {
             loop.subject = own_cell(js, "array");
             cell_write(js, loop.subject, subject);
             js_choose(js, cell_read(js, loop.subject), over_keys, &loop);
-        } else if (subject.constant == js_part(js, PART_QUALITY_NAMES).constant) {
-            over_keys(js, js_part(js, PART_QUALITIES), &loop);
+        } else if (list) {
+            over_qualities(js, &loop, list);
         } else {
             over_members(js, &loop, subject);
         }
@@ -376,8 +412,7 @@ void js_loop(JsCompiler *js, const JsNode *node) {
 }
 
 Term js_keys(JsCompiler *js, const JsNode *call, Term owner) {
-    if (owner.constant == js_part(js, PART_QUALITIES).constant)
-        return js_part(js, PART_QUALITY_NAMES);
+    if (owner.constant == js_part(js, PART_QUALITIES).constant) return js_list_qualities(js, call);
     owner = js_term_kept(js, js_term_required(js, owner, ~MAY_BE_NULLISH));
     Loop loop = {.weight = 1, .keys = js_allocate(js, call, ATOM_ARRAY, 0, NULL, NULL)};
     if (js->at.is_dead) return js_term_undefined(js);

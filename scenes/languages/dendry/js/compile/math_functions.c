@@ -41,6 +41,7 @@ static Term logarithm(JsCompiler *js, Term x, double base, double log_of_base) {
 }
 
 Term js_random_fraction(JsCompiler *js) {
+    js_note_effect(js);
     Expr *fraction = js->is_silent ? js->blank : dry_fraction(js->engine, js->at.place);
     return js_term_kept(js, js_term_float(js, fraction));
 }

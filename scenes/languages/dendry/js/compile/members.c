@@ -30,12 +30,14 @@ static Term access_quality(JsCompiler *js, const Access *access, const char *key
     Term nothing = js_term_undefined(js);
     switch (access->kind) {
     case ACCESS_GET: return cell ? cell_read(js, cell) : nothing;
-    case ACCESS_HAS:
-        return js_term_is_among(js, cell ? cell_read(js, cell) : nothing, ~MAY_BE_UNDEFINED);
-    default:
-        if (cell) cell_write(js, cell, access->kind == ACCESS_PUT ? access->value : nothing);
-        return nothing;
+    case ACCESS_HAS: return cell ? js_has_quality(js, cell) : js_term_boolean(js, false);
+    case ACCESS_PUT:
+        if (cell) cell_write(js, cell, access->value);
+        break;
+    case ACCESS_DELETE:
+        if (cell) js_delete_quality(js, cell);
     }
+    return nothing;
 }
 
 static Term access_field(JsCompiler *js, const Access *access, const char *key) {
@@ -66,7 +68,9 @@ static Term named_arm(JsCompiler *js, Term key, void *context) {
     if (!name || name->kind != ATOM_STRING) return missing(js, access);
     if (access->owner->kind == ATOM_OBJECT) return access_field(js, access, name->text);
     if (is_qualities(access->owner)) return access_quality(js, access, name->text);
-    if (access->kind == ACCESS_PUT || access->kind == ACCESS_DELETE) {
+    bool writes = access->kind == ACCESS_PUT || access->kind == ACCESS_DELETE;
+    js_note_use(js, js->engine, writes);
+    if (writes) {
         js_engine_put(js, access->owner, name->text, access->value);
         return js_term_undefined(js);
     }
@@ -208,6 +212,8 @@ static Term character_arm(JsCompiler *js, Term key, void *context) {
 static Term owner_arm(JsCompiler *js, Term owner, void *context) {
     Access access = *(Access *)context;
     const Atom *atom = access.owner = owner.constant;
+    /* A member that has no cell yet may get one, so even finding none is a look at the owner. */
+    if (js->watch && atom && atom_is(atom, MAY_BE_REFERENCE)) js_note_use(js, atom, false);
     if (atom && atom->kind == ATOM_ARRAY) {
         double most = cell_kinds(js, atom->instance->length)->greatest;
         bool may_extend = access.kind == ACCESS_PUT && !js->at.stays_within;

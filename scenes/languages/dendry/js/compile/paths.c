@@ -6,7 +6,7 @@
 /* The passes over a loop after which a set of strings that still grows is taken to be any. */
 enum { STRING_PASSES = 6 };
 
-Join join_open(JsCompiler *js) { return (Join){.mark = js->trail->len}; }
+Join join_open(JsCompiler *js) { return (Join){.mark = js->trail->len, .serial = ++js->joins}; }
 
 void join_arrive(JsCompiler *js, Join *join) {
     if (js->at.is_dead) return;
@@ -25,6 +25,7 @@ void join_arrive(JsCompiler *js, Join *join) {
 }
 
 void join_jump(JsCompiler *js, Join *join) {
+    if (js->watch && !js->at.is_dead) js_note_jump(js, join);
     if (!js->is_silent && !js->at.is_dead) {
         if (!join->label) join->label = js_new_label(js);
         tree_jump(js->ast, js->at.block, NULL, join->label, js->at.place);

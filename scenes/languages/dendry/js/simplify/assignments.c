@@ -105,17 +105,18 @@ static void hold_target(Simplifier *s, JsList *out, JsNode *target, JsNode *effe
     }
 }
 
-/* A stored function is inlined where it is called, and its name only records that it is there. */
-static void mark_methods(Simplifier *s, JsNode *target, JsNode *value) {
+/* A stored function is inlined where it is called, and its name only records that it is there.
+ * `stores` gets the statements that are to follow the assignment. */
+static void mark_methods(Simplifier *s, JsList *stores, JsNode *target, JsNode *value) {
     const char *path = simplify_path(s, target);
     if (!path) return;
     const JsNode *function = simplify_function_of(s, target);
-    if (function && !strchr(path, '#')) simplify_keep_locals(s, function);
+    if (function) simplify_store(s, stores, target, value);
     if (function) js_replace(value, js_node_boolean(s->arena, true, value));
     if (value->kind != JS_NODE_OBJECT) return;
     for (JsNode *item = value->list; item; item = item->next)
         if (item->kind == JS_NODE_PROPERTY && item->a->kind == JS_NODE_STRING)
-            mark_methods(s, js_node_member(s->arena, target, item->a->text), item->b);
+            mark_methods(s, stores, js_node_member(s->arena, target, item->a->text), item->b);
 }
 
 /* Whether an assignment only gives an alias the value for which it already stands. */
@@ -139,10 +140,14 @@ void simplify_bind(Simplifier *s, JsList *out, JsNode *target, JsNode *value) {
         return;
     }
     bool declares = local_has(target, LOCAL_IS_DECLARED_HERE);
-    if (local_has(target, LOCAL_IS_FIXED) && simplify_stand_for(s, target, value)) return;
+    if (local_has(target, LOCAL_IS_FIXED) && simplify_stand_for(s, target, value)) {
+        simplify_pass_on(s, out, target, value);
+        return;
+    }
     if (is_idle(s, target, value)) return;
+    JsList stores = {0};
     if (simplify_function_of(s, value)) {
-        mark_methods(s, target, value);
+        mark_methods(s, &stores, target, value);
         value = simplify_value(s, out, value);
     }
     if (declares) {
@@ -158,14 +163,17 @@ void simplify_bind(Simplifier *s, JsList *out, JsNode *target, JsNode *value) {
         simplify_add_all(out, effects);
         simplify_add_assignment(s, out, target, value);
     }
+    simplify_add_all(out, stores);
 }
 
 void simplify_declaration(Simplifier *s, JsList *out, JsNode *target, JsNode *value) {
+    JsList stores = {0};
     if (!simplify_function_of(s, value)) {
-        mark_methods(s, target, value);
+        mark_methods(s, &stores, target, value);
         value = simplify_value(s, out, value);
     }
     simplify_bind(s, out, target, value);
+    simplify_add_all(out, stores);
 }
 
 static JsNode *simplify_update(Simplifier *s, JsList *out, JsNode *node, bool is_used) {
@@ -191,6 +199,26 @@ static JsNode *as_short_circuit(Simplifier *s, JsList *out, JsNode *node, const 
     return js_node_pair(s->arena, JS_NODE_BINARY, sign, copy(s, node->a), node);
 }
 
+static JsNode *simplify_choice(Simplifier *s, JsList *out, JsNode *choice, bool is_used) {
+    if (is_used) return simplify_value(s, out, choice);
+    simplify_effect(s, out, choice);
+    return NULL;
+}
+
+static bool has_function(Simplifier *s, const JsNode *value) {
+    for (const JsNode *item = value->kind == JS_NODE_OBJECT ? value->list : NULL; item;
+         item = item->next)
+        if (item->kind == JS_NODE_PROPERTY && has_function(s, item->b)) return true;
+    return simplify_function_of(s, value) != NULL;
+}
+
+/* Whether it is f = f || function, which stores the function only the first time. */
+static bool stores_once(Simplifier *s, const JsNode *target, const JsNode *value) {
+    if (!js_is(value, JS_NODE_BINARY, "||") && !js_is(value, JS_NODE_BINARY, "??")) return false;
+    const char *path = simplify_path(s, target);
+    return path && !g_strcmp0(path, simplify_path(s, value->a)) && has_function(s, value->b);
+}
+
 JsNode *simplify_assignment(Simplifier *s, JsList *out, JsNode *node, bool is_used) {
     if (node->kind == JS_NODE_UPDATE) return simplify_update(s, out, node, is_used);
     JsNode *target = node->a;
@@ -201,13 +229,21 @@ JsNode *simplify_assignment(Simplifier *s, JsList *out, JsNode *node, bool is_us
         simplify_bind(s, out, target, copy(s, value));
         return value;
     }
-    if (!*sign) mark_methods(s, target, node->b);
+    if (!*sign && stores_once(s, target, node->b)) {
+        JsNode *choice = node->b;
+        node->b = choice->b;
+        choice->b = node;
+        return simplify_choice(s, out, choice, is_used);
+    }
+    JsList stores = {0};
+    if (!*sign) mark_methods(s, &stores, target, node->b);
+    const JsNode *alias = simplify_alias(s, target);
     simplify_target(s, out, target);
     if (g_str_equal(sign, "||") || g_str_equal(sign, "&&") || g_str_equal(sign, "??")) {
         JsNode *choice = as_short_circuit(s, out, node, sign);
-        if (is_used) return simplify_value(s, out, choice);
-        simplify_effect(s, out, choice);
-        return NULL;
+        /* Reading window.x does not throw, though it has become the name x. */
+        if (alias) choice->a->is_optional = alias->is_optional;
+        return simplify_choice(s, out, choice, is_used);
     }
     JsList effects = {0};
     node->b = simplify_value(s, &effects, node->b);
@@ -221,5 +257,6 @@ JsNode *simplify_assignment(Simplifier *s, JsList *out, JsNode *node, bool is_us
     simplify_add_all(out, effects);
     if (is_used) node->b = simplify_hold(s, out, node->b);
     simplify_add_effect(s, out, node);
+    simplify_add_all(out, stores);
     return is_used ? copy(s, node->b) : NULL;
 }

@@ -136,6 +136,8 @@ static JsNode *inline_call(Simplifier *s, JsList *out, JsNode *call, const JsNod
     const JsNode *known = simplify_function_of(s, call->a);
     const char *why_not = obstacle(s, known, call->list);
     if (why_not) return simplify_refuse(s, out, why_not, call, simplify_has_effects(s, known));
+    const Holder *holder = simplify_holder(s, call->a), *outer_caller = s->caller;
+    const Holder *caller = holder ? simplify_new_caller(s) : NULL;
     add_guard(s, out, call->a);
     simplify_arguments(s, out, call, true);
 
@@ -151,8 +153,14 @@ static JsNode *inline_call(Simplifier *s, JsList *out, JsNode *call, const JsNod
         simplify_set_alias(s, function->b, self);
     else if (function->b)
         simplify_bind(s, out, function->b, simplify_unsupported(s, "`this` in such a call", call));
+    simplify_read_from(holder, NULL, function->list);
+    s->caller = caller;
     bind_parameters(s, &parameters, function, call->list);
+    s->caller = NULL;
     JsNode *result = run_body(s, &body, function, call, is_used);
+    s->caller = outer_caller;
+    simplify_read_from(holder, caller, body.first);
+    simplify_read_from(holder, caller, result);
     if (is_here)
         simplify_add_all(out, parameters);
     else

@@ -1,65 +1,133 @@
-/* A function that is stored on Q or a global outlives its block, and so do the locals that it
- * reads. This makes globals of those locals. A name that it gives has @ for the local's #, so it is
- * none of the game's own. */
+/* A stored function outlives its block, and so do the variables around it, of which each run of the
+ * block makes a new set. So each name that holds such a function has a copy of those variables.
+ * This fills the copies and marks which one each name means, in the `flags` of its JS_NODE_NAME,
+ * with NULL for the block's own. captured.c then makes globals of them. */
 #include "scenes/languages/dendry/js/simplify/simplifier.h"
 
 #include <string.h>
 
+const char SIMPLIFY_STORES[] = "stores", SIMPLIFY_STEP[] = "step";
+
+struct Holder {
+    const char *id;
+    GPtrArray *names; /* of the variables, or NULL for any that is not yet marked */
+};
+
+/* ---- which variables a function captures ---- */
+
 typedef struct {
     Simplifier *s;
-    GHashTable *own;       /* the locals of the functions that have been met */
+    GHashTable *seen;      /* the locals of the functions that have been met, and `names` */
     GHashTable *functions; /* their sources */
-} Closure;
+    GPtrArray *names;
+    bool only_in_loops;
+} Capture;
 
-static void add_function(Closure *closure, JsNode *function);
+static void add_function(Capture *capture, JsNode *function);
 
-static bool note_own(JsNode *node, void *own) {
-    if (local_has(node, LOCAL_IS_DECLARED_HERE)) g_hash_table_add(own, (char *)node->text);
+static bool note_own(JsNode *node, void *seen) {
+    if (local_has(node, LOCAL_IS_DECLARED_HERE)) g_hash_table_add(seen, (char *)node->text);
     return true;
 }
 
 static bool note_outer(JsNode *node, void *context) {
-    Closure *closure = context;
-    Simplifier *s = closure->s;
+    Capture *capture = context;
+    Simplifier *s = capture->s;
     if (node->kind != JS_NODE_NAME && node->kind != JS_NODE_MEMBER) return true;
     const JsNode *called = simplify_function_of(s, node);
-    if (called) add_function(closure, (JsNode *)called);
+    if (called && strchr(simplify_path(s, node), '#')) add_function(capture, (JsNode *)called);
     if (node->kind == JS_NODE_NAME && strchr(node->text, '#') &&
-        !g_hash_table_contains(closure->own, node->text))
-        g_hash_table_insert(s->kept_locals, (char *)node->text,
-                            g_strdelimit(arena_strdup(s->arena, node->text), "#", '@'));
+        !(called && local_has(node, LOCAL_IS_FIXED)) &&
+        (!capture->only_in_loops || g_hash_table_contains(s->loops_around, node->text)) &&
+        g_hash_table_add(capture->seen, (char *)node->text))
+        g_ptr_array_add(capture->names, (char *)node->text);
     return true;
 }
 
-static void add_function(Closure *closure, JsNode *function) {
-    if (!g_hash_table_add(closure->functions, (char *)function->source)) return;
-    js_walk(function, note_own, closure->own);
-    js_walk(function, note_outer, closure);
+static void add_function(Capture *capture, JsNode *function) {
+    if (!g_hash_table_add(capture->functions, (char *)function->source)) return;
+    js_walk(function, note_own, capture->seen);
+    js_walk(function, note_outer, capture);
 }
 
-void simplify_keep_locals(Simplifier *s, const JsNode *function) {
-    g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
+static Holder *new_holder(Simplifier *s, GPtrArray *names) {
+    Holder *holder = ARENA_NEW(s->arena, Holder);
+    *holder = (Holder){arena_printf(s->arena, "%d", ++s->names), names};
+    return holder;
+}
+
+const Holder *simplify_holder(Simplifier *s, const JsNode *node) {
+    while (node->kind == JS_NODE_CALL) node = node->a->a; /* f.bind(x) */
+    const char *path = simplify_path(s, node);
+    if (!path) return NULL;
+    Holder *holder = g_hash_table_lookup(s->holders, path);
+    if (holder || local_has(node, LOCAL_IS_FIXED)) return holder;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    add_function(&(Closure){s, own, functions}, (JsNode *)function);
+    /* A local ends with its piece, within which only a loop can run a block again. */
+    Capture capture = {s, seen, functions, g_ptr_array_new(), strchr(path, '#') != NULL};
+    g_ptr_array_add(s->name_lists, capture.names);
+    add_function(&capture, (JsNode *)simplify_function_of(s, node));
+    holder = new_holder(s, capture.names);
+    g_hash_table_insert(s->holders, (char *)path, holder);
+    return holder;
 }
 
-static bool is_kept(const Simplifier *s, const JsNode *node) {
-    return node && node->kind == JS_NODE_DECLARE &&
-           g_hash_table_contains(s->kept_locals, node->a->text);
+static bool captures(const Holder *holder, const char *name) {
+    return holder && (!holder->names ||
+                      g_ptr_array_find_with_equal_func(holder->names, name, g_str_equal, NULL));
 }
 
-static bool make_global(JsNode *node, void *simplifier) {
-    Simplifier *s = simplifier;
-    bool is_for_each = node->kind == JS_NODE_FOR_OF || node->kind == JS_NODE_FOR_IN;
-    if (is_for_each && is_kept(s, node->a)) node->a = node->a->a;
-    if (is_kept(s, node)) {
-        JsList line = {0};
-        simplify_add_assignment(s, &line, node->a, node->b ? node->b : simplify_undefined(s, node));
-        js_replace(node, line.first);
+/* ---- storing and calling ---- */
+
+static void fill(Simplifier *s, JsList *out, const Holder *to, const Holder *from,
+                 const JsNode *like) {
+    for (guint i = 0; i < to->names->len; i++) {
+        JsNode *target = js_node_text(s->arena, JS_NODE_NAME, to->names->pdata[i], like);
+        JsNode *value = js_copy(s->arena, target);
+        target->flags = to->id;
+        value->flags = captures(from, value->text) ? from->id : NULL;
+        simplify_add_assignment(s, out, target, value);
+        out->last->a->flags = SIMPLIFY_STORES;
     }
-    return simplify_change_name(node, s->kept_locals);
 }
 
-void simplify_make_globals(Simplifier *s, JsNode *body) {
-    if (g_hash_table_size(s->kept_locals)) js_walk(body, make_global, s);
+void simplify_store(Simplifier *s, JsList *out, const JsNode *target, const JsNode *value) {
+    const Holder *from = simplify_function_of(s, value) ? simplify_holder(s, value) : NULL;
+    const Holder *to = simplify_holder(s, target);
+    if (to && to->names && to != from) fill(s, out, to, from, target);
 }
+
+void simplify_pass_on(Simplifier *s, JsList *out, const JsNode *name, const JsNode *value) {
+    const Holder *from = simplify_function_of(s, value) ? simplify_holder(s, value) : NULL;
+    const Holder *to = from ? from : s->caller;
+    if (from && from->names) {
+        to = new_holder(s, from->names);
+        fill(s, out, to, from, name);
+    }
+    if (to) g_hash_table_insert(s->holders, (char *)name->text, (Holder *)to);
+}
+
+const Holder *simplify_new_caller(Simplifier *s) { return new_holder(s, NULL); }
+
+static bool mark_name(JsNode *node, void *context) {
+    const Holder *holder = context;
+    if (node->kind == JS_NODE_NAME && !node->flags && strchr(node->text, '#') &&
+        captures(holder, node->text))
+        node->flags = holder->id;
+    return true;
+}
+
+static bool unmark_name(JsNode *node, void *holder) {
+    if (node->flags == ((const Holder *)holder)->id) node->flags = NULL;
+    return true;
+}
+
+void simplify_read_from(const Holder *holder, const Holder *caller, JsNode *nodes) {
+    for (; holder && nodes; nodes = nodes->next) {
+        js_walk(nodes, mark_name, (Holder *)holder);
+        if (caller) js_walk(nodes, unmark_name, (Holder *)caller);
+    }
+}
+
+void simplify_mark_step(JsNode *statement) { statement->flags = SIMPLIFY_STEP; }

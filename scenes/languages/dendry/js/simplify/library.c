@@ -158,6 +158,7 @@ static JsNode *call_builtin(Simplifier *s, const Builtin *builtin, JsNode *list,
     /* Through a name, it is inlined as any function is, with its arguments put in place. */
     JsNode *call = js_node(s->arena, JS_NODE_CALL, like);
     call->a = js_node_text(s->arena, JS_NODE_NAME, simplify_new_name(s, "builtin"), like);
+    call->a->number = LOCAL_IS_FIXED;
     simplify_stand_for(s, call->a, body->list->a);
     call->list = is_path ? arguments : list;
     if (!is_path) list->next = arguments;

@@ -11,6 +11,7 @@ typedef struct {
     const char *name; /* the new one. For a `var`, NULL while no declaration covers the code */
     GPtrArray *uses;  /* every JS_NODE_NAME of it */
     const struct Scope *function;
+    const LoopAround *around; /* or NULL */
     int declarations;
     bool is_var, is_hoisted, is_captured;
     bool is_ambiguous; /* outside their blocks, two functions have this name */
@@ -20,6 +21,8 @@ typedef struct {
 typedef struct Scope {
     GHashTable *bindings; /* by the author's name; NULL until there is one */
     struct Scope *outer, *function;
+    const JsNode *loop; /* the innermost around it, or NULL */
+    bool is_loop_head;
     /* For a function: whether it is a callback, which is taken to run where it is written, and
      * whether it is called before the place at which it is declared. */
     bool runs_at_once, runs_early;
@@ -52,6 +55,11 @@ static Binding *declare(Resolver *r, Scope *scope, const char *name, bool is_var
                          .uses = g_ptr_array_new(),
                          .function = scope->function,
                          .is_var = is_var};
+    if (scope->loop) {
+        LoopAround *around = ARENA_NEW(r->s->arena, LoopAround);
+        *around = (LoopAround){scope->loop->place, scope->is_loop_head};
+        binding->around = around;
+    }
     if (!scope->bindings)
         scope->bindings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_binding);
     g_hash_table_insert(scope->bindings, (char *)name, binding);
@@ -101,6 +109,11 @@ static Binding *look_up(const Resolver *r, const char *name) {
     for (const Scope *scope = r->scope; scope; scope = scope->outer)
         if (find_in(scope, name)) return find_in(scope, name);
     return NULL;
+}
+
+static void note_loop(Resolver *r, const char *name, const Binding *binding) {
+    if (binding->around)
+        g_hash_table_insert(r->s->loops_around, (char *)name, (gpointer)binding->around);
 }
 
 static void use(Resolver *r, JsNode *name, bool writes) {
@@ -158,6 +171,7 @@ static void resolve_target(Resolver *r, JsNode *element, bool declares) {
         }
     }
     use(r, target, !is_first);
+    if (is_first) note_loop(r, target->text, binding);
 }
 
 static void uncover(Resolver *r, guint count) {
@@ -174,6 +188,7 @@ static void resolve_branch(Resolver *r, JsNode *node) {
 
 static void enter(Resolver *r, Scope *scope) {
     scope->outer = r->scope;
+    if (!scope->loop) scope->loop = r->scope->loop;
     if (!scope->function) scope->function = r->scope->function;
     r->scope = scope;
 }
@@ -215,6 +230,7 @@ static void hoist_vars(Resolver *r, JsNode *body) {
         JsNode *name = js_copy(r->s->arena, binding->uses->pdata[0]);
         name->text = simplify_new_name(r->s, name->text);
         name->number = LOCAL_IS_DECLARED_HERE;
+        note_loop(r, name->text, binding);
         g_hash_table_add(r->rewritten, (char *)name->text);
         for (guint i = 0; i < binding->uses->len; i++) {
             JsNode *node = binding->uses->pdata[i];
@@ -287,11 +303,15 @@ static void resolve_declaration(Resolver *r, JsNode *node) {
 }
 
 static void resolve_loop(Resolver *r, JsNode *loop) {
+    r->scope->loop = loop;
+    r->scope->is_loop_head = true;
     if (loop->kind == JS_NODE_FOR) {
         declare_lexical(r, loop->a);
         resolve(r, loop->a);
         resolve(r, loop->b);
         resolve(r, loop->c);
+    } else if (loop->kind == JS_NODE_DO) {
+        resolve_branch(r, loop->b);
     } else {
         bool declares = loop->a->kind == JS_NODE_DECLARE;
         resolve(r, loop->b);
@@ -368,6 +388,7 @@ static void resolve(Resolver *r, JsNode *node) {
         else
             JS_EACH_CHILD(child, node) resolve(r, child);
         break;
+    case JS_NODE_DO:
     case JS_NODE_FOR:
     case JS_NODE_FOR_OF:
     case JS_NODE_FOR_IN:

@@ -14,10 +14,22 @@ typedef struct InlinedCall {
     struct InlinedCall *caller;
 } InlinedCall;
 
+/* A name that holds a function, with its copy of the variables around that function. */
+typedef struct Holder Holder;
+
+/* The innermost loop each of whose rounds makes a local anew. */
+typedef struct {
+    Place place;
+    bool is_in_head; /* as in for (let i = 0; ...) */
+} LoopAround;
+
 typedef struct {
     Arena *arena;
-    GHashTable *holdings;    /* from a path to what it holds (paths.c) */
-    GHashTable *kept_locals; /* from a local to the global that it is to be (closures.c) */
+    GHashTable *holdings;     /* from a path to what it holds (paths.c) */
+    GHashTable *loops_around; /* from a local to its LoopAround, if it has one (scopes.c) */
+    GHashTable *holders;      /* from a path to its Holder (closures.c) */
+    GPtrArray *name_lists;    /* owns the lists of closures.c */
+    const Holder *caller;     /* while a stored function's parameters are bound; else NULL */
     GStringChunk *paths;
     InlinedCall *call;
     int names;         /* how many have been made */
@@ -66,10 +78,27 @@ void simplify_set_alias(Simplifier *s, const JsNode *name, const char *path);
 
 /* closures.c */
 
-/* Notes the outer locals that a stored function reads. */
-void simplify_keep_locals(Simplifier *s, const JsNode *function);
-/* Makes globals of them, once every body has been rewritten. */
-void simplify_make_globals(Simplifier *s, JsNode *body);
+/* The `flags` of an assignment that fills a copy, and of the first statement of a loop's step. */
+extern const char SIMPLIFY_STORES[], SIMPLIFY_STEP[];
+
+/* The holder of an expression that is a function. NULL if it is read where it was written. */
+const Holder *simplify_holder(Simplifier *s, const JsNode *node);
+/* Each adds what gives the target the variables of the function `value`. The second is for a fixed
+ * local. */
+void simplify_store(Simplifier *s, JsList *out, const JsNode *target, const JsNode *value);
+void simplify_pass_on(Simplifier *s, JsList *out, const JsNode *name, const JsNode *value);
+/* A holder for a stored function's callbacks, which read the variables of its caller. */
+const Holder *simplify_new_caller(Simplifier *s);
+/* Makes a list of nodes read the holder's copies, but for the callbacks of `caller`. Any may be
+ * NULL. */
+void simplify_read_from(const Holder *holder, const Holder *caller, JsNode *nodes);
+/* Notes that a loop's step starts here, among the statements of its body. */
+void simplify_mark_step(JsNode *statement);
+
+/* captured.c */
+
+/* Makes globals of the captured variables, once every body has been rewritten. */
+void simplify_make_globals(Simplifier *s, const GPtrArray *bodies);
 
 /* effects.c */
 

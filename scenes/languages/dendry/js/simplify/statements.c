@@ -113,6 +113,7 @@ static void simplify_for(Simplifier *s, JsList *out, JsNode *loop, const char *l
     }
     if (step.first && (step.first != step.last || step.first->kind != JS_NODE_EXPRESSION)) {
         add_redirected(s, &body, loop->d, (Redirection){JS_NODE_CONTINUE, label, NULL, false});
+        simplify_mark_step(step.first);
         simplify_add_all(&body, step);
     } else {
         loop->c = step.first ? step.first->a : NULL;
@@ -286,7 +287,9 @@ static bool clear_marks(JsNode *node, void *context G_GNUC_UNUSED) {
 
 void js_simplify(Ast *ast, DryGame *game) {
     Simplifier s = {.arena = ast->arena,
-                    .kept_locals = g_hash_table_new(g_str_hash, g_str_equal),
+                    .loops_around = g_hash_table_new(g_str_hash, g_str_equal),
+                    .holders = g_hash_table_new(g_str_hash, g_str_equal),
+                    .name_lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                     .paths = g_string_chunk_new(4096)};
     g_autoptr(GPtrArray) bodies = g_ptr_array_new();
     for (DryCode *code = game->code; code; code = code->next_in_game) {
@@ -294,6 +297,7 @@ void js_simplify(Ast *ast, DryGame *game) {
         g_ptr_array_add(bodies, code->body);
     }
     simplify_find_holdings(&s, bodies);
+    g_ptr_array_set_size(bodies, 0);
     for (DryCode *code = game->code; code; code = code->next_in_game) {
         if (code->is_logic) continue;
         code->body = simplified_block(&s, code->body);
@@ -305,10 +309,12 @@ void js_simplify(Ast *ast, DryGame *game) {
             code->body->list = NULL;
         }
         js_walk(code->body, clear_marks, NULL);
+        g_ptr_array_add(bodies, code->body);
     }
-    for (DryCode *code = game->code; code; code = code->next_in_game)
-        if (!code->is_logic) simplify_make_globals(&s, code->body);
-    g_hash_table_unref(s.kept_locals);
+    simplify_make_globals(&s, bodies);
+    g_hash_table_unref(s.loops_around);
+    g_hash_table_unref(s.holders);
+    g_ptr_array_unref(s.name_lists);
     g_hash_table_unref(s.holdings);
     g_string_chunk_free(s.paths);
 }

@@ -86,6 +86,8 @@ typedef struct {
 typedef struct {
     Vertex *vertex;
     Link *throws;
+    const JsNode *key;  /* the member of Q that it writes or deletes, or NULL */
+    Vertex *key_vertex; /* needs what decides that it does so */
 } Statement;
 
 typedef struct {
@@ -106,6 +108,7 @@ typedef struct {
 
     /* The graph, which only the last run builds. */
     bool is_recording;
+    bool sees_bare_keys; /* a loop can tell that a quality is there, whatever it holds */
     GPtrArray *vertices;
     GHashTable *statements; /* a statement or a JS_NODE_PROPERTY -> Statement */
     GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
@@ -183,6 +186,12 @@ typedef struct {
 void slicer_throws(Slicer *s, const JsNode *cause, const JsNode *number);
 /* Finds the values, and then builds the graph. */
 void slicer_run(Slicer *s);
+
+/* ---- presence.c ---- */
+
+bool slicer_sees_bare_keys(const DryGame *game);
+/* Notes that the statement writes or deletes this member. */
+void slicer_note_key(Slicer *s, const JsNode *target);
 
 /* ---- sweep.c ---- */
 

@@ -143,6 +143,10 @@ static void run(Slicer *s, const JsNode *node, Vertex *control) {
     switch (node->kind) {
     case JS_NODE_EXPRESSION:
         slicer_evaluate(s, node->a);
+        if ((node->a->kind == JS_NODE_ASSIGN || node->a->kind == JS_NODE_UPDATE ||
+             js_is(node->a, JS_NODE_UNARY, "delete")) &&
+            node->a->a->kind == JS_NODE_MEMBER)
+            slicer_note_key(s, node->a->a);
         /* This is how js_simplify says that what it could not rewrite has effects. */
         if (vertex && node->a->kind == JS_NODE_UNSUPPORTED &&
             !g_str_equal(node->a->text, JS_FUNCTION_AS_VALUE))
@@ -190,5 +194,6 @@ void slicer_run(Slicer *s) {
     s->has_settled = true;
     run_until_settled(s);
     s->is_recording = true;
+    s->sees_bare_keys = slicer_sees_bare_keys(s->game);
     for (DryCode *code = s->game->code; code; code = code->next_in_game) run_piece(s, code);
 }

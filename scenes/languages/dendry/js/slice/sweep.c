@@ -64,6 +64,15 @@ static void add_throws(Sweeper *w, JsList *list, const Link *link) {
     }
 }
 
+/* What is left of a removed statement whose key a loop can see. */
+static JsNode *bare_key(Sweeper *w, const JsNode *node, const JsNode *key) {
+    JsNode *left = js_copy(w->arena, node);
+    if (node->a->kind != JS_NODE_UNARY)
+        left->a = js_node_pair(w->arena, JS_NODE_ASSIGN, "=", js_copy(w->arena, key),
+                               js_node_text(w->arena, JS_NODE_NAME, "undefined", key));
+    return left;
+}
+
 static JsNode *sweep(Sweeper *w, JsNode *node);
 
 static void sweep_parts(Sweeper *w, JsNode *node) {
@@ -112,6 +121,13 @@ static JsNode *sweep_statement(Sweeper *w, JsNode *node, const Statement *statem
     add_throws(w, &left, statement->throws);
     if (node->kind != JS_NODE_DECLARE || node->b)
         g_hash_table_add(w->lines, g_strdup_printf("%d:%d", node->place.file, node->place.line));
+    if (statement->key && has(statement->key_vertex, MARK_KEPT)) {
+        JsNode *bare = bare_key(w, node, statement->key);
+        /* A transcript's own write may read the old value, so there it is only made to exist. */
+        if (has(vertex, MARK_KEPT) && bare->a->kind == JS_NODE_ASSIGN)
+            bare->a->b = js_copy(w->arena, statement->key);
+        js_append(&left, bare);
+    }
     if (has(vertex, MARK_KEPT))
         js_append(&left, sweep_shown(w, node));
     else if (node->kind == JS_NODE_IF || node->d)

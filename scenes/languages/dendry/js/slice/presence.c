@@ -1,0 +1,74 @@
+/* A loop over the qualities can tell that one is there without reading it. So a write that the
+ * slice removes leaves its key behind, holding undefined. That is spared where every such loop
+ * first tests for a number, as in `if (key.endsWith('_won') && Q[key] === 1)`. */
+#include "scenes/languages/dendry/js/slice/slicer.h"
+
+static bool tests_value(const JsNode *test, const char *key) {
+    if (js_is(test, JS_NODE_BINARY, "&&"))
+        return tests_value(test->a, key) || tests_value(test->b, key);
+    return (js_is(test, JS_NODE_BINARY, "===") || js_is(test, JS_NODE_BINARY, "==")) &&
+           test->b->kind == JS_NODE_NUMBER && test->a->kind == JS_NODE_MEMBER &&
+           js_is(test->a->a, JS_NODE_NAME, "Q") && js_is(test->a->b, JS_NODE_NAME, key);
+}
+
+/* A method such as `filter` also counts its rounds, in statements that quote the call. */
+static bool needs_a_value(const JsNode *loop) {
+    const char *key = (loop->a->kind == JS_NODE_DECLARE ? loop->a->a : loop->a)->text;
+    for (const JsNode *node = loop->d->list; node; node = node->next) {
+        bool is_count = node->kind == JS_NODE_EXPRESSION && node->a->kind == JS_NODE_UPDATE &&
+                        node->source == loop->source;
+        bool is_tested = node->kind == JS_NODE_IF && !node->c && tests_value(node->a, key);
+        if (!is_count && !is_tested && node->kind != JS_NODE_DECLARE) return false;
+    }
+    return true;
+}
+
+static bool lists_qualities(const JsNode *node) {
+    return node && node->kind == JS_NODE_CALL && js_is(node->list, JS_NODE_NAME, "Q") &&
+           !g_strcmp0(js_member_name(node->a), "keys");
+}
+
+typedef struct {
+    const JsNode *list; /* the local that was last declared as Object.keys(Q), or NULL */
+    int unexplained;    /* lists that are not known to go to a loop that needs a value */
+} Lists;
+
+static bool count_list(JsNode *node, void *context) {
+    Lists *lists = context;
+    const char *name = lists->list ? lists->list->text : NULL;
+    if (node->kind == JS_NODE_DECLARE && lists_qualities(node->b)) {
+        lists->list = node->a;
+        lists->unexplained += name != NULL;
+        return false;
+    }
+    if (node->kind == JS_NODE_FOR_IN && js_is(node->b, JS_NODE_NAME, "Q"))
+        lists->unexplained += !needs_a_value(node);
+    if (node->kind == JS_NODE_FOR_OF &&
+        (lists_qualities(node->b) || (name && js_is(node->b, JS_NODE_NAME, name))))
+        lists->unexplained -= needs_a_value(node);
+    lists->unexplained += lists_qualities(node) || (name && js_is(node, JS_NODE_NAME, name));
+    return true;
+}
+
+bool slicer_sees_bare_keys(const DryGame *game) {
+    for (const DryCode *code = game->code; code; code = code->next_in_game) {
+        Lists lists = {0};
+        if (!code->is_logic) js_walk(code->body, count_list, &lists);
+        if (lists.unexplained) return true;
+    }
+    return false;
+}
+
+void slicer_note_key(Slicer *s, const JsNode *target) {
+    if (!s->sees_bare_keys || !s->statement || !js_is(target->a, JS_NODE_NAME, "Q")) return;
+    Statement *statement = g_steal_pointer(&s->statement);
+    Vertex *user = s->user;
+    s->user = statement->key_vertex = slicer_vertex(s);
+    s->user->is_optional = true;
+    statement->key = target;
+    slicer_need(s, s->user, s->control);
+    slicer_need(s, ((Object *)s->objects->pdata[QUALITIES])->keys, s->user);
+    slicer_evaluate(s, target->b);
+    s->statement = statement;
+    s->user = user;
+}
