@@ -132,7 +132,7 @@ static void print_next_steps(const ReachAnswer *answer) {
                       "No way was saved, since none was found in the first game of a career.");
     }
     if (reached->method != ODDS_UNKNOWN) return;
-    if (!reached->ruled_out)
+    if (!reached->ruled_out_here)
         print_wrapped(
             answer->out, "",
             "To look harder, give more --seconds, or a --guide that rises as a game comes closer.");
@@ -141,7 +141,9 @@ static void print_next_steps(const ReachAnswer *answer) {
     print_safely(answer->out.file, "%s: sagasim why %s %s%s",
                  reached->ruled_out
                      ? "A proof rules it out, so the search was kept short. To read that"
-                     : "To see what keeps it away",
+                 : reached->ruled_out_here ? "It never comes up here, but may in the real game, so "
+                                             "the search was kept short. To read why"
+                                           : "To see what keeps it away",
                  game, name, answer->flags);
 }
 

@@ -31,10 +31,11 @@ typedef struct {
      * graph's link_count is a link; any other is that count plus a part. Never NULL. */
     GArray *untried;
     bool out_of_time;
-    bool ruled_out;     /* a proof shows that no game arrives */
-    bool arrived;       /* some game did, though perhaps only late in a career */
-    bool route_arrives; /* the route that was kept leads there, and is not just the nearest miss */
-    GArray *unmet;      /* of UnmetClause; never NULL */
+    bool ruled_out;      /* a proof shows that no game arrives, whatever its host does */
+    bool ruled_out_here; /* a proof shows that no simulated game does */
+    bool arrived;        /* some game did, though perhaps only late in a career */
+    bool route_arrives;  /* the route that was kept leads there, and is not just the nearest miss */
+    GArray *unmet;       /* of UnmetClause; never NULL */
 } Reached;
 
 /* Everything in it is borrowed. */

@@ -163,7 +163,7 @@ char *unseen_count(const GArray *targets) {
     return g_string_free(text, FALSE);
 }
 
-static json_t *target_to_json(const Results *results, StoryTarget target) {
+static json_t *target_to_json(const Results *results, const Reasons *reasons, StoryTarget target) {
     static const Subject SUBJECT_OF[] = {[TARGET_SCENE] = SUBJECT_SCENE,
                                          [TARGET_PASSAGE] = SUBJECT_PASSAGE,
                                          [TARGET_RESPONSE] = SUBJECT_OFFER,
@@ -175,7 +175,12 @@ static json_t *target_to_json(const Results *results, StoryTarget target) {
     if (is_text && item->scene >= 0) scene = catalog_item(catalog, ITEM_SCENE, item->scene)->id;
     g_autofree char *name =
         text_fitted(is_text ? item->text : target_name(catalog, target), is_text ? TEXT_WIDTH : 0);
-    g_autofree char *mark = assumption_notes_of(results, SUBJECT_OF[target.kind], target.item);
+    /* What is impossible is so whatever is assumed on the way to it. */
+    const Reason *reason = reasons_find(reasons, target);
+    g_autofree char *mark =
+        reason && g_str_equal(reason->verdict, "impossible")
+            ? g_strdup("")
+            : assumption_notes_of(results, SUBJECT_OF[target.kind], target.item);
     return json_pack("{ss so so so si so}", "kind", target_noun(target), "name",
                      json_from_bytes(name), "scene", json_from_bytes(scene), "file",
                      json_from_bytes(item ? item->file : ""), "line", item ? item->line : 0,
@@ -228,7 +233,8 @@ json_t *unseen_to_json(const GPtrArray *groups, const Results *results, const Re
         json_t *items = json_array();
         for (guint j = 0; j < group->targets->len; j++)
             json_array_append_new(
-                items, target_to_json(results, g_array_index(group->targets, StoryTarget, j)));
+                items,
+                target_to_json(results, reasons, g_array_index(group->targets, StoryTarget, j)));
         g_autofree char *title = unseen_count(group->targets);
         json_array_append_new(json, json_pack("{ss ss so so so si sI so so}", "title", title,
                                               "verdict", verdict_of(group, reasons), "text",

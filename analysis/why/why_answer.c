@@ -80,7 +80,8 @@ static void print_verdict(const WhyPrinter *answer) {
     StoryTarget target = explanation->target;
     g_autofree char *mark =
         assumption_notes_of(answer->batch->results, NOTE_SUBJECTS[target.kind], target.item);
-    if (*mark) print_wrapped(answer->out, "", "That rests on what is assumed of %s.", mark);
+    if (*mark && explanation->verdict != WHY_IMPOSSIBLE)
+        print_wrapped(answer->out, "", "That rests on what is assumed of %s.", mark);
     g_autofree char *stops = stops_describe(stops_of(answer->batch->results->tally));
     if (stops) print_wrapped(answer->out, "", "%s", stops);
 }
@@ -257,9 +258,9 @@ static void print_next(const WhyPrinter *answer) {
         return;
     }
     if (explanation->on_host) {
-        print_wrapped(
-            answer->out, "",
-            "To try other answers from the game, give them under assumptions in game.yaml.");
+        print_wrapped(answer->out, "",
+                      "To try what else the game may do, say so in game.yaml: values under "
+                      "assumptions, and the scenes that it starts under scenes.");
         return;
     }
     g_autofree char *game_word = shell_word(answer->options.game);

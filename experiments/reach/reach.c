@@ -246,18 +246,18 @@ static void settle_route(Study *study) {
     }
 }
 
-static bool is_ruled_out(const OddsSearch *search, Sources *sources) {
+static Proof *prove_ruled_out(const OddsSearch *search, Sources *sources) {
     static const ProofSubject PROOFS[] = {[TARGET_SCENE] = PROOF_OF_SCENE,
                                           [TARGET_PASSAGE] = PROOF_OF_PASSAGE,
                                           [TARGET_RESPONSE] = PROOF_OF_RESPONSE,
                                           [TARGET_ENDING] = PROOF_OF_ENDING,
                                           [TARGET_SIGNAL] = PROOF_OF_SIGNAL};
-    if (search->sought.until != NO_ROUTINE || search->sought.fault) return false;
+    if (search->sought.until != NO_ROUTINE || search->sought.fault) return NULL;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, search->options, FOR_PROVING, diagnostics);
-    if (!program) return false;
+    if (!program) return NULL;
     g_autoptr(Prover) prover = prover_new(program);
-    return prover_rules_out(prover, PROOFS[search->sought.target.kind], search->sought.target.item);
+    return prover_prove(prover, PROOFS[search->sought.target.kind], search->sought.target.item);
 }
 
 Reached reach_study(const OddsSearch *search, Sources *sources, int threads, double seconds,
@@ -274,8 +274,10 @@ Reached reach_study(const OddsSearch *search, Sources *sources, int threads, dou
                    NULL};
     if (!count_if_common(&study)) {
         if (!study.found.arrived) search_by_learning(&study, sources);
-        study.found.ruled_out = !study.route && is_ruled_out(search, sources);
-        if (study.found.ruled_out) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
+        g_autoptr(Proof) proof = study.route ? NULL : prove_ruled_out(search, sources);
+        study.found.ruled_out = proof && !proof->on_host;
+        study.found.ruled_out_here = proof != NULL;
+        if (proof) study.seconds = MIN(seconds, SECONDS_IF_RULED_OUT);
         Repeats plan = plan_splitting(&study);
         if (!plan.count || !take_estimate(&study, plan)) {
             if (!study.found.arrived && !pool->best.way_length) search_by_novelty(&study);
@@ -284,6 +286,7 @@ Reached reach_study(const OddsSearch *search, Sources *sources, int threads, dou
     }
     study.found.arrived |= pool->best.way_length > 0;
     study.found.ruled_out &= !study.found.arrived;
+    study.found.ruled_out_here &= !study.found.arrived;
     settle_route(&study);
     *route = study.route;
     return study.found;

@@ -19,7 +19,15 @@ typedef struct {
     int32_t line;
     int32_t weighs;   /* the scene in whose weight it stands, or -1 */
     bool is_external; /* it is a host function's fallback, not a param */
+    bool is_function; /* it is a function or effect of the manifest, which a hosted story calls */
 } ParamUse;
+
+/* Whether the host, which is the engine that runs the real game, may start a script by itself. */
+typedef enum {
+    HOST_NEVER_STARTS,
+    HOST_STARTS_IF_LOST, /* if nothing in the story leads to it */
+    HOST_STARTS,         /* the manifest or the script's name says that it does */
+} HostStart;
 
 typedef struct {
     uint8_t *lives;            /* a SlotLife for each slot */
@@ -30,4 +38,8 @@ typedef struct {
     /* One per script. True if it is a mistake for nothing to lead to the script, and no reader of a
      * language reports that mistake. */
     bool *needs_a_way;
+    /* A host runs the story, so the calendar and the params only stand in for what it does. */
+    bool has_host;
+    bool *host_sets;      /* by slot: it is an assumption, or a variable that the host can write */
+    uint8_t *host_starts; /* a HostStart for each script */
 } DebugInfo;

@@ -339,7 +339,6 @@ typedef struct {
     /* What the game's language is like, for code that must treat languages differently. */
     bool builds_lines; /* its text is built into lines piece by piece, and not told in passages */
     bool has_booleans; /* true and false are values of their own, and not 1 and 0 */
-    bool host_sets_variables; /* the game's own code may set the story's variables */
     bool has_unlinked_writes; /* functions write variables, and the story graph has no link to them
                                */
     StorySeeds story_seeds;

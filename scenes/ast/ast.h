@@ -16,6 +16,7 @@ typedef struct Variable {
     const char *own_start;
     bool is_fractional; /* that number is of a type that holds fractions */
     bool is_scratch;    /* it holds a step of the reader's own working, which `why` leaves out */
+    bool host_sets;     /* the engine that runs the real game can write it */
     Holding holds;
     struct Variable *next;
 } Variable;
@@ -44,6 +45,7 @@ typedef struct {
     int32_t turns;
     /* The game is one story with no deck, so choices mark its time as turns otherwise do. */
     bool runs_by_choices;
+    bool has_host;             /* the real game's engine can start its scenes, and keeps its time */
     bool steady_samples;       /* its variables seldom change, as in Program; a hint for speed */
     const char *evident_clock; /* what the manifest could give as such a story's `clock` */
     int32_t untracked;         /* numbers that the reader left out of those tracked by default */

@@ -49,7 +49,7 @@ static void note_line(Compiler *c, const Definition *param, Place place) {
     if (place.file < 0) return;
     bool weighs = c->at.script && g_strcmp0(c->at.pure_in, "a weight") == 0;
     ParamUse use = {arena_strdup(c->builder->program->catalog->arena, param->name.text),
-                    c->files[place.file], place.line, weighs ? c->at.script->index : -1, false};
+                    c->files[place.file], place.line, .weighs = weighs ? c->at.script->index : -1};
     g_array_append_val(c->param_uses, use);
 }
 
@@ -57,6 +57,13 @@ void debug_info_note_read(Compiler *c, const Definition *read) {
     if (!c->param_uses || !read->is_param) return;
     note_line(c, read, c->at.place);
     if (c->at.expansions) note_line(c, read, c->at.call);
+}
+
+void debug_info_note_call(Compiler *c, Name call) {
+    if (!c->param_uses || !c->ast->has_host || c->at.expansions || call.place.file < 0) return;
+    ParamUse use = {arena_strdup(c->builder->program->catalog->arena, call.text),
+                    c->files[call.place.file], call.place.line, -1, .is_function = true};
+    g_array_append_val(c->param_uses, use);
 }
 
 static void mark_scratch(DebugInfo *debug_info, const ScratchSlots *scratch) {
@@ -68,6 +75,34 @@ static void mark_scratch(DebugInfo *debug_info, const ScratchSlots *scratch) {
 static bool needs_a_way(const Compiler *c, const ScriptInfo *script) {
     return script->tree->needs_a_way && !c->manifest->start.text &&
            !(script->entry && script->entry->in_deck == STATED_NO);
+}
+
+static HostStart host_start(const Compiler *c, const ScriptInfo *script) {
+    const Script *tree = script->tree;
+    if (tree->role == ROLE_BY_NAME)
+        return tree->kind != SCRIPT_CODE && !tree->needs_a_way ? HOST_STARTS_IF_LOST
+                                                               : HOST_NEVER_STARTS;
+    if (!c->ast->has_host || tree->role >= ROLE_HIDDEN) return HOST_NEVER_STARTS;
+    const SceneEntry *entry = script->entry;
+    return entry && (entry->when.text || entry->weight.text) ? HOST_STARTS : HOST_STARTS_IF_LOST;
+}
+
+static void note_host(Compiler *c, DebugInfo *debug_info) {
+    Program *program = c->builder->program;
+    debug_info->has_host = c->ast->has_host;
+    debug_info->host_sets = program_alloc(program, c->builder->slots->len, sizeof(bool));
+    for (guint i = 0; i < c->symbols.definitions->len; i++) {
+        const Definition *named = c->symbols.definitions->pdata[i];
+        if (named->kind != NAME_VARIABLE || !named->declared || named->slot < SLOTS_FIXED) continue;
+        const Variable *variable = ast_find_variable(c->ast, named->name.text);
+        debug_info->host_sets[named->slot] = variable && variable->host_sets;
+    }
+    for (guint i = 0; i < c->symbols.assumptions->len; i++)
+        if (debug_info->assumption_slots[i] >= SLOTS_FIXED)
+            debug_info->host_sets[debug_info->assumption_slots[i]] = true;
+    debug_info->host_starts = program_alloc(program, c->symbols.scripts->len, 1);
+    for (guint i = 0; i < c->symbols.scripts->len; i++)
+        debug_info->host_starts[i] = (uint8_t)host_start(c, c->symbols.scripts->pdata[i]);
 }
 
 static void fill_debug_info(Compiler *c) {
@@ -90,6 +125,7 @@ static void fill_debug_info(Compiler *c) {
     debug_info->needs_a_way = program_alloc(program, c->symbols.scripts->len, sizeof(bool));
     for (guint i = 0; i < c->symbols.scripts->len; i++)
         debug_info->needs_a_way[i] = needs_a_way(c, c->symbols.scripts->pdata[i]);
+    note_host(c, debug_info);
     debug_info->param_uses = program_keep(program, c->param_uses);
     debug_info->param_use_count = (int32_t)c->param_uses->len;
 

@@ -6,6 +6,8 @@
 
 void debug_info_begin(Compiler *c);
 void debug_info_note_read(Compiler *c, const Definition *read);
+/* Notes a call of one of the manifest's functions or effects. */
+void debug_info_note_call(Compiler *c, Name call);
 /* For a slot that has no definition or field. */
 void debug_info_name(Compiler *c, Slot slot, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void debug_info_finish(Compiler *c);

@@ -2,6 +2,7 @@
  * need no call stack, and constant arguments fold into them. */
 #include "scenes/compiler/assumptions.h"
 #include "scenes/compiler/builtins.h"
+#include "scenes/compiler/debug_info.h"
 #include "scenes/compiler/lower_expression.h"
 #include "scenes/compiler/lower_host_effects.h"
 #include "scenes/compiler/lower_statement.h"
@@ -92,6 +93,7 @@ static void bind_letters(Compiler *c, const Formula *formula) {
 }
 
 Slot lower_formula(Compiler *c, Formula *formula, Name use, const Expr *arguments) {
+    debug_info_note_call(c, use);
     guint mark = builder_mark(c->builder);
     Scope caller = c->at.scope, outer;
     const Parameter *parameter = formula->parameters;

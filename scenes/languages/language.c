@@ -22,6 +22,7 @@ const Language LANGUAGES[] = {
      .read = ink_read,
      .skips = ink_skips,
      .gather = ink_gather,
+     .has_host = true,
      .has_main_file = true,
      .survey = ink_survey},
     {"Dendry",
@@ -37,20 +38,23 @@ const Language LANGUAGES[] = {
      .read = yarn_read,
      .home = yarn_home,
      .gather = yarn_gather,
+     .has_host = true,
      .survey = yarn_survey},
-    {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read},
+    {"Unholy Conversations", "conv", {".conv.txt"}, .read = conv_read, .has_host = true},
     {"Speechless",
      "speechless",
      {".spess", ".lisp"},
      .claims = speechless_claims,
-     .read = speechless_read},
-    {"GraphicMUD", "mud", {".xml"}, .claims = mud_claims, .read = mud_read},
+     .read = speechless_read,
+     .has_host = true},
+    {"GraphicMUD", "mud", {".xml"}, .claims = mud_claims, .read = mud_read, .has_host = true},
     {"the jam language",
      "jam",
      {".narrative.txt", ".asset", ".meta"},
      .claims = jam_claims,
      .read = jam_read,
-     .skips = jam_skips},
+     .skips = jam_skips,
+     .has_host = true},
     {0},
 };
 
@@ -116,14 +120,24 @@ static GArray *turn_to(Ast *ast, const Language *language) {
     return files;
 }
 
+/* Gives the host the variables from `first` on, but for those of the reader's own working, which
+ * are scratch or are named in brackets. */
+static void share_with_host(Variable *first) {
+    for (Variable *variable = first; variable; variable = variable->next)
+        variable->host_sets = !variable->is_scratch && variable->name.text[0] != '(';
+}
+
 static void read_language(Ast *ast, const Language *language) {
     g_autoptr(GArray) files = turn_to(ast, language);
+    Variable **first = ast->variables_end;
     if (files->len)
         language->read(ast);
     else if (ast->section)
         diagnose_warning(ast->diagnostics, ast->section->key_place,
                          "this section does nothing, since the game has no files of %s",
                          language->name);
+    ast->has_host |= files->len && language->has_host;
+    if (ast->has_host) share_with_host(*first);
     ast->files = NULL;
     ast->file_count = 0;
 }

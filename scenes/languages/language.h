@@ -51,6 +51,9 @@ typedef struct {
     char *(*home)(const char *path);
     /* Reads the files that the game needs into the sources; NULL if that is all of them. */
     void (*gather)(const FoundFiles *claimed);
+    /* A game's own engine runs it, and so can start its scenes and write its variables. Where
+     * that differs from game to game, the reader sets the Ast's `has_host`. */
+    bool has_host;
     bool has_main_file; /* the first that it gathers, from which the story starts */
     /* Reads any other files that the language's section names, in the game's folder; may be NULL.
      */

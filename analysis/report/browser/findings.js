@@ -36,8 +36,7 @@ function addCause(list, group, mostWords) {
   const body = add(row, "div");
   const cause = add(body, "p", "why");
   const marks = [...new Set(group.items.map((item) => item.rests_on).filter(Boolean))];
-  // What rests on an assumption is out of reach only in the simulation.
-  if (group.verdict === "impossible" && !marks.length) add(cause, "b", "impossible", "Impossible");
+  if (group.verdict === "impossible") add(cause, "b", "impossible", "Impossible");
   // Some causes end with their place, which the link is about to give.
   cause.append(group.text.replace(`, at ${group.file}:${group.line}.`, "."), " ");
   if (group.file) addPlaceLink(add(cause, "span", "place"), group.file, group.line);

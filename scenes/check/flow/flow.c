@@ -32,10 +32,11 @@ static bool is_led_to(const FlowScript *part) {
     return false;
 }
 
-static void report_part(const FlowScript *part, Diagnostics *diagnostics) {
+static void report_part(const FlowScript *part, bool has_host, Diagnostics *diagnostics) {
     const Script *script = part->script;
-    diagnose_warning(diagnostics, script->name.place, "the %s \"%s\" can never be reached",
-                     script->noun ? script->noun : "scene", script->name.text);
+    diagnose_warning(diagnostics, script->name.place, "the %s \"%s\" can never be reached%s",
+                     script->noun ? script->noun : "scene", script->name.text,
+                     has_host ? ", unless the game's own code starts it" : "");
     if (is_led_to(part))
         diagnose_hint(diagnostics, "whatever leads to it can never be reached either");
     else if (script->role == ROLE_ENTRY)
@@ -102,7 +103,7 @@ static void check_reach(const StatementGraph *graph) {
             report_lines(graph, part, reached);
         else if ((role == ROLE_PART || role == ROLE_ENTRY) && part->script->name.place.file >= 0 &&
                  !part->script->reach_is_checked && !is_within_unreached(graph, part))
-            report_part(part, graph->ast->diagnostics);
+            report_part(part, graph->ast->has_host, graph->ast->diagnostics);
     }
 }
 

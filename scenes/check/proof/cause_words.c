@@ -318,8 +318,8 @@ static void write_limit(CauseWriter *w, const Cause *cause, int32_t slot, const 
     /* Only ink has truth values of its own. Elsewhere a flag is 0 or 1. */
     const Ranges *ranges = prover->fixpoint->ranges;
     if (is_flag && !prover->program->has_booleans &&
-        (range == ranges->zero || range == ranges->one))
-        g_string_append(w->text, range == ranges->one ? "true" : "false");
+        (range == ranges->zero || range == ranges->one || range == ranges->not_zero))
+        g_string_append(w->text, range == ranges->zero ? "false" : "true");
     else
         write_range(w, range);
 }

@@ -79,8 +79,23 @@ const Range *fixpoint_read(Fixpoint *fixpoint, const LocalFacts *facts, int32_t 
                       range_of(fixpoint->ranges, program_value(fixpoint->program, index)));
 }
 
+/* What the host may put in a cell that holds the range. Where values have types, it is taken to
+ * keep a whole number or a truth value one of those, since only they can be narrowed by comparison.
+ */
+static const Range *from_host(Fixpoint *fixpoint, const Range *range) {
+    Ranges *ranges = fixpoint->ranges;
+    if (!fixpoint->program->has_booleans) return ranges->anything;
+    RangeBuilder builder;
+    range_add_numbers(range_begin(&builder), INT32_MIN, INT32_MAX, true);
+    range_add_value(&builder, VALUE_TRUE);
+    range_add_value(&builder, VALUE_FALSE);
+    const Range *wholes = range_finish(ranges, &builder);
+    return range_join(ranges, wholes, range) == wholes ? wholes : ranges->anything;
+}
+
 void fixpoint_add(Fixpoint *fixpoint, int32_t index, const Range *range, bool is_computed) {
     RangeCell *cell = &fixpoint->cells[index];
+    if (fixpoint_is_hosts(fixpoint, index)) range = from_host(fixpoint, range);
     cell->found = range_join(fixpoint->ranges, cell->found, range);
     if (fixpoint->is_narrowing || cell->found == cell->range) return;
     cell->range = cell->found;
@@ -140,6 +155,7 @@ void fixpoint_facts_at(Fixpoint *fixpoint, int32_t address, LocalFacts *facts) {
 }
 
 int32_t fixpoint_last_turn(const Fixpoint *fixpoint) {
+    if (fixpoint->host_starts && fixpoint->program->debug_info->has_host) return NEVER;
     return fixpoint->program->calendar.longest * fixpoint->program->calendar.turns_each - 1;
 }
 
@@ -169,6 +185,7 @@ static void start_cells(Fixpoint *fixpoint) {
             cell->found = cell->given_at >= 0
                               ? ranges->nothing
                               : range_of(ranges, program_value(fixpoint->program, i));
+        if (fixpoint_is_hosts(fixpoint, i)) cell->found = from_host(fixpoint, cell->found);
         int32_t column = program_column_of(fixpoint->program, i);
         if (column != NO_CELL)
             fixpoint->cells[column].found =
@@ -182,6 +199,8 @@ static void play_round(Fixpoint *fixpoint) {
     memset(fixpoint->triggered, 0, (size_t)fixpoint->program->script_count);
     LocalFacts facts = {0};
     fixpoint_go(fixpoint, fixpoint->program->entry, &facts);
+    for (int32_t i = 0; fixpoint->host_starts && i < fixpoint->program->script_count; i++)
+        if (fixpoint->host_starts[i]) transfer_host_start(fixpoint, i);
     while (fixpoint->heap->len) {
         follow(fixpoint, take_lowest(fixpoint), -1, &facts);
         if (!fixpoint->heap->len) requeue_readers(fixpoint);
@@ -240,11 +259,14 @@ static bool tighten(Fixpoint *fixpoint) {
     return tighter;
 }
 
-Fixpoint *fixpoint_new(const Program *program) {
+Fixpoint *fixpoint_new(const Program *program) { return fixpoint_new_with_host(program, NULL); }
+
+Fixpoint *fixpoint_new_with_host(const Program *program, const bool *host_starts) {
     Arena *arena = arena_new();
     Fixpoint *fixpoint = ARENA_NEW(arena, Fixpoint);
     Cfg cfg = cfg_new(program);
     *fixpoint = (Fixpoint){.program = program,
+                           .host_starts = host_starts,
                            .cfg = cfg,
                            .ranges = ranges_new(program_has_floats(program)),
                            .arena = arena,

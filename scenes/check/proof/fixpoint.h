@@ -22,6 +22,9 @@ typedef struct {
 
 typedef struct {
     const Program *program;
+    /* NULL for the games as they are simulated. Otherwise a host takes part, which starts the
+     * scripts that are true here, and gives its cells any value whenever it has control. */
+    const bool *host_starts;
     Cfg cfg;
     Ranges *ranges;
     TypedEvaluator evaluator;
@@ -40,6 +43,8 @@ typedef struct {
 } Fixpoint;
 
 Fixpoint *fixpoint_new(const Program *program);
+/* The same for the real game. `host_starts` is by script, and must outlive the fixpoint. */
+Fixpoint *fixpoint_new_with_host(const Program *program, const bool *host_starts);
 void fixpoint_free(Fixpoint *fixpoint);
 
 /* Gives the facts that hold just before an address, which must have been reached. */
@@ -54,6 +59,13 @@ static inline SlotLife fixpoint_life(const Fixpoint *fixpoint, int32_t cell) {
     return cell >= 0 && cell < program->slot_count ? program->debug_info->lives[cell] : SLOT_LASTS;
 }
 
+/* Whether the host takes part, and may write the cell. */
+static inline bool fixpoint_is_hosts(const Fixpoint *fixpoint, int32_t cell) {
+    const Program *program = fixpoint->program;
+    return fixpoint->host_starts && cell >= 0 && cell < program->slot_count &&
+           program->debug_info->host_sets[cell];
+}
+
 /* For transfer.c: join a range into a cell, pass facts along an edge, and put a block on the
  * worklist. */
 void fixpoint_add(Fixpoint *fixpoint, int32_t index, const Range *range, bool is_computed);
@@ -63,3 +75,5 @@ void fixpoint_revisit(Fixpoint *fixpoint, int32_t block);
 /* transfer.c: interprets the instruction at the fixpoint's address. Returns false if play cannot go
  * on to the next. */
 bool transfer_instruction(Fixpoint *fixpoint, LocalFacts *facts);
+/* Begins a script as the host does, whatever its condition. */
+void transfer_host_start(Fixpoint *fixpoint, int32_t script);

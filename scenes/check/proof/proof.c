@@ -46,11 +46,21 @@ static void find_counted_points(Prover *prover) {
     }
 }
 
+const Item *prover_subject_item(const Prover *prover, ProofSubject subject, int32_t index) {
+    if (subject == PROOF_OF_ENDING) return NULL;
+    return catalog_item(prover->program->catalog, KINDS[subject], index);
+}
+
 Prover *prover_new(const Program *program) {
     g_assert(program->debug_info);
+    return prover_from(fixpoint_new(program));
+}
+
+Prover *prover_from(Fixpoint *fixpoint) {
+    const Program *program = fixpoint->program;
     Prover *prover = g_new(Prover, 1);
     *prover = (Prover){.program = program,
-                       .fixpoint = fixpoint_new(program),
+                       .fixpoint = fixpoint,
                        .counted_at = graph_new(),
                        .counters = g_new(int32_t, (gsize)program->catalog->counter_count + 1),
                        .predecessors = graph_new(),
@@ -60,6 +70,8 @@ Prover *prover_new(const Program *program) {
 }
 
 void prover_free(Prover *prover) {
+    if (prover->with_host && prover->with_host != prover) prover_free(prover->with_host);
+    g_free(prover->host_starts);
     fixpoint_free(prover->fixpoint);
     graph_clear(&prover->counted_at);
     graph_clear(&prover->predecessors);
@@ -220,16 +232,22 @@ static void name_root(Prover *prover, Proof *proof, BlockedEdge root) {
     proof->topic = arena_strdup(proof->arena, topic);
 }
 
+static void note_settings(ProofWriter *t, const GArray *points) {
+    SettingsUsed settings =
+        settings_behind(t->prover, (const int32_t *)(void *)points->data, points->len);
+    if (settings.on_host) t->proof->on_host = arena_strdup(t->proof->arena, settings.text);
+    if (settings.text) say(t, "", 0, settings.text);
+}
+
 Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
     if (!prover_rules_out(prover, subject, index)) return NULL;
+    prover = prover_best_for(prover, subject, index);
     dead_code_analyse(prover);
     prover->proofs++;
     Arena *arena = arena_new();
     Proof *proof = ARENA_NEW(arena, Proof);
     *proof = (Proof){g_array_new(FALSE, FALSE, sizeof(ProofStep)), .arena = arena};
-    const Item *item = subject == PROOF_OF_ENDING
-                           ? NULL
-                           : catalog_item(prover->program->catalog, KINDS[subject], index);
+    const Item *item = prover_subject_item(prover, subject, index);
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(BlockedEdge));
     g_autoptr(GArray) counted_at = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -245,15 +263,17 @@ Proof *prover_prove(Prover *prover, ProofSubject subject, int32_t index) {
         say(&t, item ? item->file : "", item ? item->line : 0, g_strdup("nothing leads here"));
         proof->root = g_array_index(proof->steps, ProofStep, 0);
         proof->topic = arena_printf(arena, "%s %d", proof->root.file, proof->root.line);
+        if (item && item->scene >= 0 && prover_trusts_host(prover)) {
+            int32_t begun = cfg_point(&prover->fixpoint->cfg, POINT_BEGUN, item->scene);
+            g_array_append_val(counted_at, begun);
+        }
+        note_settings(&t, counted_at);
         return proof;
     }
     if (pending->len) say(&t, "", 0, g_strdup("and so on: every other way there is blocked too"));
     BlockedEdge root = prover->blockers[dead_code_root(prover, first)];
     if (pending->len || !t.has_cause) explain_blocked_edge(&t, root);
     name_root(prover, proof, root);
-    SettingsUsed settings =
-        settings_behind(prover, (const int32_t *)(void *)counted_at->data, counted_at->len);
-    if (settings.on_host) proof->on_host = arena_strdup(arena, settings.text);
-    if (settings.text) say(&t, "", 0, settings.text);
+    note_settings(&t, counted_at);
     return proof;
 }

@@ -43,8 +43,8 @@ Prover *prover_new(const Program *program);
 void prover_free(Prover *prover);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prover, prover_free)
 
-/* `index` runs along the catalog's items of that kind, or its endings. False means only that no
- * proof was found. */
+/* `index` runs along the catalog's items of that kind, or its endings. This is about the simulated
+ * games; the proof says whether it holds for the real one. False means only that none was found. */
 bool prover_rules_out(const Prover *prover, ProofSubject subject, int32_t index);
 /* Whether it is proved that no game comes to an address of the code. */
 bool prover_rules_out_code(const Prover *prover, int32_t address);

@@ -48,6 +48,11 @@ struct Prover {
     Graph counted_at;  /* for each counter and then each ending, the points where it is counted */
     int32_t *counters; /* for each counter, itself or the counter that it is an alias of */
 
+    /* The same analysis with the host taking part (host.c). It is made when first needed, and is
+     * the prover itself where no host takes part, or one does already. */
+    Prover *with_host;
+    bool *host_starts; /* by script; the other's fixpoint borrows it */
+
     /* These are made for the first proof. */
     Graph predecessors;    /* for each dead point, all that lead to it */
     Graph writers;         /* for each cell, the points that assign it */
@@ -63,7 +68,19 @@ struct Prover {
          edge_ >= 0 && (linked = graph_edge(graph, edge_).from, true);                             \
          edge_ = graph_edge(graph, edge_).next)
 
+/* host.c */
+Prover *prover_with_host(Prover *prover);
+/* The prover whose proof is to be given for a subject that is ruled out: the one with the host if
+ * it too rules the subject out, and otherwise the one given. */
+Prover *prover_best_for(Prover *prover, ProofSubject subject, int32_t index);
+/* Whether the real game can escape a proof that `best`, from prover_best_for, gives. */
+static inline bool prover_trusts_host(const Prover *best) { return best->with_host != best; }
+
 /* proof.c */
+/* Takes the fixpoint. */
+Prover *prover_from(Fixpoint *fixpoint);
+/* NULL for an ending. */
+const Item *prover_subject_item(const Prover *prover, ProofSubject subject, int32_t index);
 /* The node of `counted_at` that lists the points where the subject is counted. */
 Node prover_subject_node(const Prover *prover, ProofSubject subject, int32_t index);
 
@@ -84,7 +101,7 @@ char *wording_of_cause(Prover *prover, const Cause *cause);
  * changes, or all the copies of one line. */
 char *topic_of_cause(Prover *prover, const Cause *cause);
 char *wording_of_cell(const Prover *prover, int32_t cell);
-/* NULL unless the cause is a story's variable that only its host could change. */
+/* NULL unless the cause is a story's variable that its host could change. */
 char *wording_of_outside(const Prover *prover, const Cause *cause);
 
 /* settings.c: the params, assumptions and calendar whose present values keep points dead. */
@@ -97,7 +114,7 @@ typedef struct {
 
 /* Apart from being given its starting value. */
 bool cell_is_ever_assigned(const Prover *prover, int32_t cell);
-/* Whether it is a variable that the story never sets, though the game around the story can. */
+/* Whether it is a variable that the host can write, and this prover takes it not to. */
 bool cell_is_left_to_host(const Prover *prover, int32_t cell);
 SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count);
 void settings_free(struct SettingDependence *dependence);

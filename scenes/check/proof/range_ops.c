@@ -296,7 +296,8 @@ const Range *range_op_typed(TypedEvaluator *evaluator, Operator op, const Range 
                 continue;
             range_add_value(&builder, value_truth(sense));
             /* The opposite of a set is a number. */
-            if (op == OPERATOR_NOT) range_add_value(&builder, value_number(sense));
+            if (op == OPERATOR_NOT && !as_wholes(ranges, left))
+                range_add_value(&builder, value_number(sense));
         }
         return range_finish(ranges, &builder);
     }

@@ -1,11 +1,11 @@
-/* Finds the settings (params, assumptions, the calendar, and variables that only a story's host
- * could set) that a proof takes at their present values, by backward slicing on a dependence graph.
- * A dead point depends on the blocked edges before it, an edge on what its test reads, and a
- * variable on all its assignments, dead or not. A param counts for the whole of its line, so this
- * errs on the side of naming too many. */
+/* Finds the settings (params, assumptions, the calendar, and the variables and scenes that a
+ * story's host could set or start) that a proof takes at their present values, by backward slicing
+ * on a dependence graph. A dead point depends on the blocked edges before it, an edge on what its
+ * test reads, and a variable on all its assignments, dead or not. A param counts for the whole of
+ * its line, so this errs on the side of naming too many. */
 #include "scenes/check/proof/prover.h"
 
-enum { MOST_NAMED = 4, CALENDAR = 0, FIRST_ASSUMPTION = 1 };
+enum { MOST_NAMED = 4, CALENDAR = 0, HOST_STARTING = 1, FIRST_ASSUMPTION = 2 };
 
 typedef struct SettingDependence {
     GPtrArray *params;  /* a ParamUse of each; they are the sources after the assumptions */
@@ -69,6 +69,8 @@ static void link_instruction(DependenceBuilder *t, int32_t address, const LocalF
     Effect effect = cfg_effect(&t->prover->fixpoint->cfg, address);
     Node node = t->points + address;
     link_line(t, node, program->sites[address].file, program->sites[address].line);
+    SourceLine caller = program->sites[address].caller;
+    if (program->debug_info->has_host && caller.line) link_line(t, node, caller.file, caller.line);
     for (int32_t i = 0; i < effect.read_count; i++) {
         link_read(t, node, effect.reads[i], facts);
         if (effect.reads[i] >= 0 && (effect.jumps || at->op == OP_LESS || at->op == OP_AT_MOST))
@@ -131,6 +133,22 @@ static void link_params(DependenceBuilder *t, const SettingDependence *dependenc
     }
 }
 
+static void link_host(DependenceBuilder *t, const SettingDependence *dependence) {
+    const Prover *prover = t->prover;
+    const Program *program = prover->program;
+    for (int32_t i = FIRST_ASSUMPTION; i < dependence->first_param; i++)
+        graph_link(&t->graph,
+                   t->cells + program->debug_info->assumption_slots[i - FIRST_ASSUMPTION], i);
+    for (guint i = 0; i < dependence->host_cells->len; i++)
+        graph_link(&t->graph, t->cells + g_array_index(dependence->host_cells, int32_t, i),
+                   dependence->first_host_cell + (int32_t)i);
+    for (int32_t script = 0; script < program->script_count; script++) {
+        int32_t begun = cfg_point(&prover->fixpoint->cfg, POINT_BEGUN, script);
+        if (prover->host_starts[script] && prover_rules_out(prover, PROOF_OF_SCENE, script))
+            graph_link(&t->graph, t->points + begun, HOST_STARTING);
+    }
+}
+
 bool cell_is_ever_assigned(const Prover *prover, int32_t cell) {
     int32_t given_at = prover->fixpoint->cells[cell].given_at;
     EACH_LINKED(&prover->writers, cell, writer) if (writer != given_at) return true;
@@ -139,8 +157,10 @@ bool cell_is_ever_assigned(const Prover *prover, int32_t cell) {
 
 bool cell_is_left_to_host(const Prover *prover, int32_t cell) {
     const Program *program = prover->program;
-    return program->host_sets_variables && cell != NO_CELL && cell < program->slot_count &&
-           program->debug_info->names[cell] && !cell_is_ever_assigned(prover, cell);
+    if (!prover_trusts_host(prover) || cell == NO_CELL || cell >= program->slot_count) return false;
+    for (int32_t i = 0; i < catalog_count(program->catalog, ITEM_ASSUMPTION); i++)
+        if (program->debug_info->assumption_slots[i] == cell) return false;
+    return program->debug_info->host_sets[cell] && program->debug_info->names[cell];
 }
 
 static SettingDependence *settings_new(Prover *prover) {
@@ -174,12 +194,7 @@ static SettingDependence *settings_new(Prover *prover) {
     t.cells = graph_add(&t.graph, cfg->cell_count);
     t.tests = graph_add(&t.graph, cfg->cell_count);
     link_params(&t, dependence, sources);
-    for (int32_t i = FIRST_ASSUMPTION; i < dependence->first_param; i++)
-        graph_link(&t.graph, t.cells + program->debug_info->assumption_slots[i - FIRST_ASSUMPTION],
-                   i);
-    for (guint i = 0; i < dependence->host_cells->len; i++)
-        graph_link(&t.graph, t.cells + g_array_index(dependence->host_cells, int32_t, i),
-                   dependence->first_host_cell + (int32_t)i);
+    if (prover_trusts_host(prover)) link_host(&t, dependence);
     for (int32_t slot = SLOT_YEAR; slot <= SLOT_SEASON; slot++)
         graph_link(&t.graph, t.cells + slot, CALENDAR);
     for (int32_t cell = 0; cell < cfg->cell_count; cell++)
@@ -215,37 +230,53 @@ static bool depends_on(const SettingDependence *dependence, const int32_t *point
 SettingsUsed settings_behind(Prover *prover, const int32_t *points, guint count) {
     if (!prover->dependence) prover->dependence = settings_new(prover);
     const SettingDependence *dependence = prover->dependence;
-    SettingsUsed settings = {0};
+    SettingsUsed settings = {.on_host = prover_trusts_host(prover)};
+    const DebugInfo *debug_info = prover->program->debug_info;
+    g_autoptr(GPtrArray) set_by_both = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (int32_t source = 0; source < dependence->sources; source++) {
         if (!depends_on(dependence, points, count, source)) continue;
         if (source == CALENDAR) {
             g_ptr_array_add(names, g_strdup("the calendar"));
+        } else if (source == HOST_STARTING) {
+            g_ptr_array_insert(names, 0,
+                               g_strdup("the list of scenes that the game's own code starts"));
         } else if (source >= dependence->first_host_cell) {
             int32_t cell = g_array_index(dependence->host_cells, int32_t,
                                          source - dependence->first_host_cell);
-            settings.on_host = true;
-            g_ptr_array_insert(names, 0,
-                               g_strdup_printf("the variable %s (which the story never sets)",
-                                               prover->program->debug_info->names[cell]));
+            const char *name = debug_info->names[cell];
+            if (cell_is_ever_assigned(prover, cell))
+                g_ptr_array_add(
+                    set_by_both,
+                    g_strdup_printf("the variable %s (which the game's own code may set too)",
+                                    name));
+            else
+                g_ptr_array_insert(
+                    names, 0,
+                    g_strdup_printf("the variable %s (which the story never sets)", name));
         } else if (source >= dependence->first_param) {
             const ParamUse *use = dependence->params->pdata[source - dependence->first_param];
-            settings.on_host |= use->is_external;
+            settings.on_host |= use->is_external || debug_info->has_host;
             settings.on_fallback |= use->is_external;
             /* These come first, so that they are never among those that are summed up. */
             if (use->is_external)
                 g_ptr_array_insert(names, 0,
                                    g_strdup_printf("the fallback of the external %s", use->name));
+            else if (use->is_function)
+                g_ptr_array_insert(names, 0,
+                                   g_strdup_printf("what the manifest says of %s", use->name));
             else
                 g_ptr_array_add(names, g_strdup_printf("the param %s", use->name));
         } else {
             const Item *item =
                 catalog_item(prover->program->catalog, ITEM_ASSUMPTION, source - FIRST_ASSUMPTION);
-            settings.on_host = true;
             settings.on_guess |= (item->flags & ITEM_DEFAULT) != 0;
             g_ptr_array_add(names, g_strdup_printf("the assumption %s (%s)", item->id, item->text));
         }
     }
+    g_ptr_array_extend_and_steal(names, g_steal_pointer(&set_by_both));
+    if (!names->len && settings.on_host)
+        g_ptr_array_add(names, g_strdup("what the game's own code does"));
     if (!names->len) return settings;
     GString *text = g_string_new("this rests on ");
     for (guint i = 0; i < names->len; i++) {

@@ -6,9 +6,28 @@
 
 static const LocalFacts NO_FACTS;
 
+/* Whether the slot holds the host's own answer, which an assumption only stands in for. */
+static bool is_hosts_answer(const Fixpoint *fixpoint, int32_t slot) {
+    if (!fixpoint_is_hosts(fixpoint, slot)) return false;
+    const Program *program = fixpoint->program;
+    for (int32_t i = 0; i < catalog_count(program->catalog, ITEM_ASSUMPTION); i++)
+        if (program->debug_info->assumption_slots[i] == slot) return true;
+    return false;
+}
+
 static void put(Fixpoint *fixpoint, LocalFacts *facts, int32_t slot, const Range *range) {
-    if (slot >= 0 && fixpoint_life(fixpoint, slot) != SLOT_WILD)
+    if (slot >= 0 && fixpoint_life(fixpoint, slot) != SLOT_WILD && !is_hosts_answer(fixpoint, slot))
         facts_put(facts, (LocalFact){range, slot, ALWAYS, fixpoint->address});
+}
+
+/* The host has control at each line, command and menu, so what was known of its cells is lost. */
+static void yield_to_host(const Fixpoint *fixpoint, LocalFacts *facts) {
+    for (int32_t i = facts->count - 1; fixpoint->host_starts && i >= 0; i--) {
+        const LocalFact *fact = &facts->at[i];
+        if (fixpoint_is_hosts(fixpoint, fact->slot) ||
+            (fact->once != ALWAYS && fixpoint_is_hosts(fixpoint, fact->once / 2)))
+            facts_drop(facts, i);
+    }
 }
 
 /* False if there is no value to assign, since the instruction always faults. */
@@ -97,7 +116,7 @@ static bool answer(Fixpoint *fixpoint, LocalFacts *facts, SlotRelation question,
         }
     }
     if (!assign(fixpoint, facts, slot, range)) return false;
-    if (fixpoint_life(fixpoint, slot) == SLOT_WILD) return true;
+    if (fixpoint_life(fixpoint, slot) == SLOT_WILD || is_hosts_answer(fixpoint, slot)) return true;
     for (int32_t i = 0; i < meanings.count; i++) facts_put(facts, meanings.at[i]);
     put(fixpoint, facts, slot, range);
     return true;
@@ -138,6 +157,7 @@ static bool offer_menu(Fixpoint *fixpoint, LocalFacts *facts, const Instruction 
             facts_copy(&chosen, facts);
             if (!learn(fixpoint, &chosen, guard)) continue;
             fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_OFFERED, i)] = true;
+            yield_to_host(fixpoint, &chosen);
             fixpoint_go(fixpoint, offer->target, &chosen);
         }
     }
@@ -168,6 +188,8 @@ static void begin(Fixpoint *fixpoint, const LocalFacts *admitted, int32_t script
     fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_BEGUN, script)] = true;
     fixpoint_go(fixpoint, fixpoint->program->scripts[script].entry, &facts);
 }
+
+void transfer_host_start(Fixpoint *fixpoint, int32_t script) { begin(fixpoint, &NO_FACTS, script); }
 
 static void admit(Fixpoint *fixpoint, const LocalFacts *facts, int32_t script) {
     fixpoint->reached[cfg_point(&fixpoint->cfg, POINT_ADMITTED, script)] = true;
@@ -344,6 +366,8 @@ bool transfer_instruction(Fixpoint *fixpoint, LocalFacts *facts) {
     case OP_REFER:
         fixpoint_add(fixpoint, at->b, fixpoint->ranges->anything, false);
         return move_on(fixpoint, facts, at);
+    case OP_COUNT:
+    case OP_COUNT_ONE_OF: yield_to_host(fixpoint, facts); return move_on(fixpoint, facts, at);
     case OP_STORE: facts->count = 0; return move_on(fixpoint, facts, at);
     case OP_APPEND: return true; /* An unfinished list may hold anything already. */
     case OP_OFFER:

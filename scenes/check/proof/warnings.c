@@ -19,7 +19,8 @@ typedef struct {
 } Warning;
 
 typedef struct {
-    Prover *prover;
+    Prover *simulated; /* which finds what is ruled out */
+    Prover *prover;    /* whose proofs are being reported */
     const Sources *sources;
     Arena *arena;
     GHashTable *files;  /* their numbers plus one, by name */
@@ -82,7 +83,7 @@ static bool is_offered_elsewhere(Reporter *r, const Item *response) {
     for (int32_t i = 0; i < catalog_count(catalog, ITEM_RESPONSE); i++) {
         const Item *other = catalog_item(catalog, ITEM_RESPONSE, i);
         if (other->scene != response->scene && g_str_equal(other->text, response->text) &&
-            !prover_rules_out(r->prover, PROOF_OF_RESPONSE, i))
+            !prover_rules_out(r->simulated, PROOF_OF_RESPONSE, i))
             return true;
     }
     return false;
@@ -104,7 +105,8 @@ static const char *response_words(Reporter *r, const Item *response, const Cause
 static void note(Reporter *r, ProofSubject subject, int32_t index, const Item *item) {
     Prover *prover = r->prover;
     if ((item && item->flags & (ITEM_BUILT_IN | ITEM_HIDDEN)) ||
-        !prover_rules_out(prover, subject, index))
+        !prover_rules_out(r->simulated, subject, index) ||
+        prover_best_for(r->simulated, subject, index) != prover)
         return;
     dead_code_analyse(prover);
     int32_t point = NO_NODE;
@@ -224,15 +226,18 @@ static void report_all(Reporter *r, Diagnostics *diagnostics) {
     }
 }
 
-void proofs_warn(const Program *program, const Sources *sources, Diagnostics *diagnostics) {
+/* Warns of all for which `prover` gives the best proof. */
+static void warn_by(Prover *simulated, Prover *prover, const Sources *sources,
+                    Diagnostics *diagnostics) {
     static const ItemKind KINDS[] = {ITEM_SCENE, ITEM_RESPONSE, ITEM_PASSAGE};
-    g_autoptr(Prover) prover = prover_new(program);
+    const Program *program = prover->program;
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) warned = line_set_new();
     g_autoptr(GHashTable) by_root = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_topic = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
-    Reporter r = {prover, sources, arena_new(), files, warned, by_root, by_topic, findings};
+    Reporter r = {simulated, prover,  sources,  arena_new(), files,
+                  warned,    by_root, by_topic, findings};
     for (int32_t file = 0; file < sources_count(sources); file++)
         if (sources_at(sources, file)->kind != SOURCE_WORLD)
             g_hash_table_insert(files, sources_at(sources, file)->name, GINT_TO_POINTER(file + 1));
@@ -247,4 +252,11 @@ void proofs_warn(const Program *program, const Sources *sources, Diagnostics *di
             note(&r, PROOF_OF_ENDING, (int32_t)i, NULL);
     report_all(&r, diagnostics);
     arena_free(r.arena);
+}
+
+void proofs_warn(const Program *program, const Sources *sources, Diagnostics *diagnostics) {
+    g_autoptr(Prover) prover = prover_new(program);
+    Prover *with_host = prover_with_host(prover);
+    warn_by(prover, with_host, sources, diagnostics);
+    if (with_host != prover) warn_by(prover, prover, sources, diagnostics);
 }

@@ -201,7 +201,7 @@ void conv_report_constants(const ConvGame *game) {
             continue;
         if (host_effects_mention(game->ast, variable->name.text)) continue;
         bool value = variable->start && variable->start->number != 0;
-        diagnose_warning(diagnostics, reading->place, "nothing sets %s, so it is always %s",
+        diagnose_warning(diagnostics, reading->place, "nothing sets %s, so it is always %s here",
                          variable->name.text, value ? "true" : "false");
         diagnose_hint(diagnostics, "set it in a conversation, or give it under variables in the "
                                    "manifest if the game does");

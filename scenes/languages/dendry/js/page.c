@@ -46,6 +46,11 @@ void js_gather_page(const YamlNode *section, const char *folder, Sources *source
     }
 }
 
+/* These are the engine's names for the state, and for the call that starts a scene. */
+static bool reaches_into_game(const char *script) {
+    return strstr(script, "qualities") || strstr(script, "goToScene");
+}
+
 static JsNode *parse_entry(Ast *ast, const YamlNode *entry) {
     if (!yaml_expect(entry, NODE_TEXT, "JavaScript, or the name of a .js file", ast->diagnostics))
         return NULL;
@@ -61,6 +66,7 @@ static JsNode *parse_entry(Ast *ast, const YamlNode *entry) {
         text = sources_at(ast->sources, file)->text;
         place = (Place){file, 1, 1};
     }
+    ast->has_host |= reaches_into_game(text);
     return js_parse(text, strlen(text), place, ast->arena, ast->diagnostics);
 }
 
@@ -124,7 +130,25 @@ static JsNode *used_part(const DryGame *game, const GPtrArray *statements) {
     return list.first;
 }
 
+/* Whether the script that Dendry puts beside a game's page does so. The game's folder may be the
+ * project or its `source`. Stored results keep no such script, so there it is taken to. */
+static bool usual_page_reaches_into_game(const Ast *ast) {
+    if (ast->sources->closed) return true;
+    const Source *source = sources_at(ast->sources, ast->files[0]);
+    if (!g_str_has_suffix(source->path, source->name)) return false;
+    g_autofree char *folder = g_strndup(source->path, strlen(source->path) - strlen(source->name));
+    for (int up = 0; up <= 1; up++) {
+        g_autofree char *path = g_strconcat(folder, up ? "../" : "", "out/html/game.js", NULL);
+        g_autofree char *script = NULL;
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+            g_file_get_contents(path, &script, NULL, NULL))
+            return reaches_into_game(script);
+    }
+    return false;
+}
+
 void js_read_page(Ast *ast, DryGame *game) {
+    ast->has_host |= usual_page_reaches_into_game(ast);
     g_autoptr(GPtrArray) statements = g_ptr_array_new();
     JsNode *body = NULL;
     for (const YamlNode *entry = NULL; (entry = next_entry(ast->section, entry));) {

@@ -8,7 +8,8 @@
  */
 void js_gather_page(const YamlNode *section, const char *folder, Sources *sources,
                     Diagnostics *diagnostics);
-/* Adds what the game uses of `javascript` to its code, as its `page`. */
+/* Adds what the game uses of `javascript` to its code, as its `page`. A page that can change
+ * the game is noted as its host. */
 void js_read_page(Ast *ast, DryGame *game);
 /* Rewrites the game's code as `stand_ins` says. */
 void js_stand_in(Ast *ast, DryGame *game);

@@ -33,7 +33,6 @@ InkOperations *ink_operations_new(Builder *builder, StorySeeds story_seeds) {
     builder->program->steady_samples = true;
     builder->program->builds_lines = true;
     builder->program->has_booleans = true;
-    builder->program->host_sets_variables = true;
     builder->program->has_unlinked_writes = true;
     InkOperations *operations = g_new(InkOperations, 1);
     *operations = (InkOperations){.builder = builder,

@@ -264,7 +264,8 @@ static void call_by_variable(Walker *w, InkTarget target) {
 /* Tells proofs that what the object's lines do may be otherwise in the real game. */
 static void note_stand_in(Compiler *c, const char *name, const InkObject *object) {
     if (object->place.file >= 0) {
-        ParamUse use = {name, c->files[object->place.file], object->place.line, -1, true};
+        ParamUse use = {name, c->files[object->place.file], object->place.line, -1,
+                        .is_external = true};
         g_array_append_val(c->param_uses, use);
     }
     if (object->kind != INK_CONTAINER) return;

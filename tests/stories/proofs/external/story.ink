@@ -1,9 +1,9 @@
 EXTERNAL tide()
 VAR depth = 0
 VAR coins = 0
-~ coins = RANDOM(1, 3)
 ~ depth = tide()
 ~ temp rope = wet()
+~ coins = RANDOM(1, 3)
 + {depth > 2} [Sail] -> sea
 + {rope} [Wring the rope] -> deck
 + {coins > 3} [Buy a boat] -> yard

@@ -7,8 +7,8 @@ name: Hall
 # expect warnings[line=5].hint = null
 # expect warnings[line=6].message has may in the real game: this rests on the variable has_key
 # expect warnings[line=6].hint has needs has_key to be true, but nothing ever changes it from false
-# expect warnings[line=11].message has but it can only be "calm" or "sad"
-# expect warnings[line=11].message has the passage "You shout." is impossible
+# expect warnings[line=11].hint has but it can only be "calm" or "sad"
+# expect warnings[line=11].message has the passage "You shout." never comes up here, but may in the real game: this rests on the variable mood
 # expect warnings[line=13].message has nothing diverts to it
 # run: why game attic
 # expect text: nothing leads to "attic"

@@ -1,0 +1,50 @@
+/* Decides whether a proof holds for the real game, whose engine (the host) can do more than the
+ * simulation does. The program is interpreted a second time, with the host taking part: it gives
+ * its variables and assumptions any value, plays for any length of time, and starts the scenes that
+ * are left to it. Only what is still ruled out is impossible. */
+#include "scenes/check/proof/prover.h"
+
+/* Whether no game comes to the script, and no failed test is the reason. */
+static bool is_lost(const Prover *prover, int32_t script) {
+    EACH_LINKED(&prover->counted_at, prover_subject_node(prover, PROOF_OF_SCENE, script), counted)
+    if (prover->fixpoint->reached[counted] || prover->blockers[counted].from != NO_NODE)
+        return false;
+    return true;
+}
+
+Prover *prover_with_host(Prover *prover) {
+    if (prover->with_host) return prover->with_host;
+    const Program *program = prover->program;
+    const DebugInfo *debug_info = program->debug_info;
+    dead_code_analyse(prover);
+    bool takes_part = debug_info->has_host;
+    prover->host_starts = g_new(bool, (gsize)program->script_count + 1);
+    for (int32_t i = 0; i < program->script_count; i++) {
+        HostStart start = debug_info->host_starts[i];
+        prover->host_starts[i] =
+            start == HOST_STARTS || (start == HOST_STARTS_IF_LOST && is_lost(prover, i));
+        takes_part |= prover->host_starts[i];
+    }
+    for (int32_t slot = 0; slot < program->slot_count; slot++)
+        takes_part |= debug_info->host_sets[slot];
+    Prover *other =
+        takes_part ? prover_from(fixpoint_new_with_host(program, prover->host_starts)) : prover;
+    return prover->with_host = other->with_host = other;
+}
+
+/* A reader may emit no code for a scene or function that nothing leads to, and then nothing is
+ * known of what the host would find there. */
+static bool is_unexplored(const Prover *prover, ProofSubject subject, int32_t index) {
+    const Item *item = prover_subject_item(prover, subject, index);
+    if (!item || graph_first(&prover->counted_at, prover_subject_node(prover, subject, index)) >= 0)
+        return false;
+    return item->scene < 0 ? prover->program->debug_info->has_host
+                           : prover->host_starts[item->scene];
+}
+
+Prover *prover_best_for(Prover *prover, ProofSubject subject, int32_t index) {
+    Prover *with_host = prover_with_host(prover);
+    bool holds =
+        prover_rules_out(with_host, subject, index) && !is_unexplored(prover, subject, index);
+    return holds ? with_host : prover;
+}

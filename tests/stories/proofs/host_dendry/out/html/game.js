@@ -1,0 +1,1 @@
+window.cheat = function() { window.dendryUI.dendryEngine.state.qualities.gold = 2; };
