@@ -124,6 +124,46 @@ static void any_edit_outdates_an_export(void **state G_GNUC_UNUSED) {
     try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
 }
 
+static void strings_and_floats_are_matched_exactly(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_story(scratch, "toll/toll.json",
+                "{'inkVersion':21,'root':[['ev','str','^Pay up ','ev','str','^c d','/str','out',"
+                "'/ev','/str',{'VAR?':'name'},'str','^a ','/str','str','^b','/str','+','==','/ev',"
+                "{'*':'.^.c-0','flg':21},{'c-0':['^All paid.','end',{'#f':5}]}],'done',"
+                "{'global decl':['ev','str','^a b','/str',{'VAR=':'name'},1.0000001,"
+                "{'VAR=':'rate'},'/ev','end',null]}]}");
+    static const char SOURCE[] = "VAR name = \"a b\"\nVAR rate = 1.0000001\n"
+                                 "* {name == \"a \" + \"b\"} [Pay up {\"c d\"}]\n"
+                                 "All paid. -> END\n";
+    static const Edit EDITS[] = {{"Pay up", "Pay  up", 0},
+                                 {"All paid", "All  paid", 0},
+                                 {"1.0000001", "1.00000012", 0},
+                                 {"1.0000001", "1.0000002", 2},
+                                 {"a b", "ab", 2},
+                                 {"a b", "a  b", 2},
+                                 {"a b", "a\tb", 2},
+                                 {"a b", " a b", 2},
+                                 {"c d", "cd", 2},
+                                 {"\"a \"", "\"a\"", 2},
+                                 {"a \" + \"b", "a\" + \" b", 2}};
+    try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
+}
+
+static void either_compilers_space_after_a_sequence_mark_matches(void **state G_GNUC_UNUSED) {
+#define CYCLE(first)                                                                               \
+    "{'inkVersion':21,'root':[['ev','str',['ev','visit',2,'%','/ev','ev','du',0,'==','/ev',"       \
+    "{'->':'.^.s0','c':true},'ev','du',1,'==','/ev',{'->':'.^.s1','c':true},'nop',"                \
+    "{'s0':['pop','^" first "',{'->':'0.2.17'},null],'s1':['pop','^ f',{'->':'0.2.17'},null],"     \
+    "'#f':5}],'/str','out','/ev','end',null],'done',null]}"
+    static const char SOURCE[] = "{\"{& e| f}\"} -> END\n";
+    static const Edit EDITS[] = {{"END", "END ", 0}, {"| f", "|f", 2}};
+    g_autoptr(Scratch) scratch = scratch_new();
+    write_story(scratch, "toll/toll.json", CYCLE("e"));
+    try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
+    write_story(scratch, "toll/toll.json", CYCLE(" e"));
+    try_edits(scratch, SOURCE, EDITS, G_N_ELEMENTS(EDITS));
+}
+
 static void names_are_matched_by_what_they_mean(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
     write_story(scratch, "toll/toll.json",
@@ -346,6 +386,8 @@ int main(void) {
         cmocka_unit_test(a_compiled_story_is_played_with_its_sources_lines),
         cmocka_unit_test(source_wins_over_a_newer_export),
         cmocka_unit_test(any_edit_outdates_an_export),
+        cmocka_unit_test(strings_and_floats_are_matched_exactly),
+        cmocka_unit_test(either_compilers_space_after_a_sequence_mark_matches),
         cmocka_unit_test(names_are_matched_by_what_they_mean),
         cmocka_unit_test(true_is_not_1_unless_the_compiler_wrote_it_so),
         cmocka_unit_test(an_engines_project_plays_its_main_story),

@@ -33,6 +33,7 @@ typedef struct {
         double value;
         bool is_float;
     } literal;
+    bool in_string;
     int depth;
     int64_t steps_left;
 } Parser;
@@ -44,7 +45,7 @@ static void read_file(Parser *p, int32_t file);
 
 void postfix_number(GString *form, double number, bool is_float) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(digits, sizeof digits, is_float ? "%.6e" : "%.0f",
+    g_ascii_formatd(digits, sizeof digits, is_float ? "%.8e" : "%.0f",
                     (is_float ? (double)(float)number : number) + 0.0);
     postfix_token(form, digits);
 }
@@ -162,6 +163,17 @@ static bool prefixed(Parser *p, bool is_minus) {
     return true;
 }
 
+/* After the opening quote. */
+static bool string_value(Parser *p) {
+    bool was_in_string = p->in_string;
+    p->in_string = true;
+    postfix_token(p->form, POSTFIX_QUOTE);
+    prose(p, "\"");
+    postfix_token(p->form, POSTFIX_QUOTE);
+    p->in_string = was_in_string;
+    return take(p, "\"");
+}
+
 static bool operand(Parser *p) {
     if (take(p, "->")) return name_or_call(p);
     if (take(p, "-")) return prefixed(p, true);
@@ -172,9 +184,7 @@ static bool operand(Parser *p) {
         return true;
     }
     if (take(p, "(")) return arguments(p);
-    if (!take(p, "\"")) return take_number(p) || name_or_call(p);
-    prose(p, "\"");
-    return take(p, "\"");
+    return take(p, "\"") ? string_value(p) : take_number(p) || name_or_call(p);
 }
 
 /* Takes operators that bind more tightly than `weakest`. The order of the table puts a longer
@@ -225,7 +235,7 @@ static bool expression_before(Parser *p, const char *mark) {
 /* Takes the arms or alternatives up to the closing brace. In a switch, each arm's value is compared
  * with the one at its head. */
 static void arms(Parser *p, bool have_conditions, bool is_switch) {
-    if (!take(p, "\n")) {
+    if (p->at[strspn(p->at, BLANKS)] != '\n') {
         do {
             prose(p, "|}");
             postfix_token(p->form, POSTFIX_BLOCK_END);
@@ -271,6 +281,9 @@ static void in_braces(Parser *p) {
     int kind = sequence_kind(p);
     if (kind & CYCLE) postfix_token(p->form, "cycle");
     if (kind & SHUFFLE) postfix_token(p->form, "shuffle");
+    /* After a sequence's mark, inkjs keeps the spaces and inklecate drops them. */
+    for (const char *after = p->at; kind && p->in_string && after[-1] == ' '; after--)
+        g_string_append_c(p->form, POSTFIX_SPACE_OR_NOT);
     /* Ink takes {a || b} for three alternatives. */
     bool has_bar = p->at[strcspn(p->at, "|\"}\n")] == '|';
     if (!kind && expression_before(p, ":"))
@@ -295,23 +308,33 @@ static void divert(Parser *p, bool is_thread, bool is_return) {
         postfix_token(p->form, POSTFIX_TUNNEL);
 }
 
+/* The compiler leaves exactly one space between text and a divert. */
+static void space_before_divert(Parser *p) {
+    GString *form = p->form;
+    if (!p->in_string) return;
+    while (strchr(" \f", form->str[form->len - 1])) g_string_truncate(form, form->len - 1);
+    if (form->str[form->len - 1] != '\n') g_string_append_c(form, ' ');
+}
+
 /* Up to the end of the line, or one of the `stops`. */
 static void prose(Parser *p, const char *stops) {
-    for (skip(p, BLANKS); *p->at && *p->at != '\n' && !strchr(stops, *p->at); skip(p, BLANKS)) {
-        if (*p->at == '{' && may_descend(p)) {
+    while (*p->at && *p->at != '\n' && !strchr(stops, *p->at)) {
+        if (strchr(BLANKS, *p->at)) {
+            postfix_character(p->form, *p->at++, p->in_string);
+        } else if (*p->at == '{' && may_descend(p)) {
             p->at++;
             p->depth++;
             in_braces(p);
             p->depth--;
         } else if (take(p, "->")) {
             bool is_return = p->at[0] == '-' && take(p, "->");
+            space_before_divert(p);
             divert(p, false, is_return);
         } else if (take(p, "<-")) {
             divert(p, true, false);
         } else if (!take(p, "#")) {
             if (*p->at == '\\' && p->at[1]) p->at++;
-            if (!g_ascii_isspace(*p->at)) g_string_append_c(p->form, *p->at);
-            p->at++;
+            postfix_character(p->form, *p->at++, p->in_string);
         }
     }
 }

@@ -20,13 +20,44 @@ typedef struct {
     const InkFullNames *names;
     bool *is_written; /* by container */
     GString *form;
+    int menu_texts;  /* how many strings to come are a choice's text, and so prose */
+    int open_values; /* how many string values have started and not ended */
+    bool in_menu_text;
 } Writer;
 
 static void write_container(Writer *writer, const InkContainer *container, int depth);
 
-static void write_prose(GString *form, const char *text) {
-    for (; *text; text++)
-        if (!g_ascii_isspace(*text)) g_string_append_c(form, *text);
+static void write_text(Writer *writer, const char *text) {
+    for (; *text; text++) postfix_character(writer->form, *text, writer->open_values > 0);
+}
+
+/* If the evaluation that begins at `start` is a choice's, its first strings are the menu's text. */
+static void expect_menu_texts(Writer *writer, const InkObject *start) {
+    const InkObject *object = start + 1, *end = ink_end(start->parent);
+    for (int open = 1; open && object < end && open < LIMIT_INK_NESTING; object++)
+        open += (object->kind == INK_EVAL_START) - (object->kind == INK_EVAL_END);
+    if (object < end && object->kind == INK_CHOICE)
+        writer->menu_texts =
+            !!(object->flags & INK_HAS_START_TEXT) + !!(object->flags & INK_HAS_BRACKET_TEXT);
+}
+
+static void start_string(Writer *writer) {
+    if (writer->menu_texts && !writer->in_menu_text) {
+        writer->menu_texts--;
+        writer->in_menu_text = true;
+        return;
+    }
+    writer->open_values++;
+    postfix_token(writer->form, POSTFIX_QUOTE);
+}
+
+static void end_string(Writer *writer) {
+    if (!writer->open_values) {
+        writer->in_menu_text = false;
+        return;
+    }
+    writer->open_values--;
+    postfix_token(writer->form, POSTFIX_QUOTE);
 }
 
 static void write_token(GString *form, const char *token, bool is_optional) {
@@ -103,8 +134,11 @@ static void write_object(Writer *writer, const InkObject *object, int depth) {
     switch (object->kind) {
     case INK_CONTAINER: write_container(writer, object->container, depth + 1); break;
     case INK_TEXT:
-    case INK_TAG: write_prose(form, object->text); break;
-    case INK_GLUE: write_prose(form, "<>"); break;
+    case INK_TAG: write_text(writer, object->text); break;
+    case INK_GLUE: write_text(writer, "<>"); break;
+    case INK_EVAL_START: expect_menu_texts(writer, object); break;
+    case INK_STRING_START: start_string(writer); break;
+    case INK_STRING_END: end_string(writer); break;
     case INK_INT: postfix_number(form, object->integer, false); break;
     case INK_BOOL: postfix_truth(form, object->integer); break;
     case INK_FLOAT: postfix_number(form, (double)object->real, true); break;
@@ -195,6 +229,8 @@ static bool tokens_agree(const InkFullNames *names, const char *scene, const cha
 static bool forms_agree(const InkFullNames *names, const char *story, const PostfixPart *part) {
     const char *source = part->form->str;
     while (*story) {
+        for (; *source == POSTFIX_SPACE_OR_NOT; source++) story += *story == ' ';
+        if (!*story) break;
         if (*story != OPTIONAL && *story != '\t') {
             if (*story++ != *source++) return false;
             continue;
@@ -214,7 +250,9 @@ Place ink_first_mismatch(const InkStory *story, const Sources *sources, int32_t 
     Arena *arena = arena_new();
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, form_free);
     g_autoptr(InkFullNames) names = ink_full_names_new(story);
-    Writer writer = {story, names, arena_alloc(arena, (size_t)story->container_count), NULL};
+    Writer writer = {.story = story,
+                     .names = names,
+                     .is_written = arena_alloc(arena, (size_t)story->container_count)};
     for (int32_t i = 0; i < story->container_count; i++) {
         const InkContainer *scene = story->containers[i];
         if (scene != story->root && scene->scene != scene) continue;
