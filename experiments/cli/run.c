@@ -154,7 +154,8 @@ static bool run(const Arguments *arguments, GError **error) {
                         .game_flags = flags,
                         .explain_trap = trap_answer_explain,
                         .width = terminal_width()};
-    if (show.format == FORMAT_JSON) results_find_payouts(&record->results, content->sources);
+    if (show.format == FORMAT_JSON)
+        results_find_payouts_by(&record->prover, &record->results, content->sources);
     if (shard_is_part(recording.shard)) {
         if (expectations->list->len || junit)
             fputs("sagasim: a part is not held to expectations. After `merge`, judge the whole by\n"
@@ -162,7 +163,7 @@ static bool run(const Arguments *arguments, GError **error) {
                   stderr);
         return show_results(&record->results, &show, stdout, error);
     }
-    expectations_judge(expectations, &record->results, content->sources);
+    expectations_judge(expectations, &record->results, content->sources, &record->prover);
     warn_of_unmet_faults(expectations, &record->results);
     double seconds = (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC;
     return sum_up(&record->results, &show, expectations, error) &&

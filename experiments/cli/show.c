@@ -94,8 +94,9 @@ static bool show(const Arguments *arguments, GError **error) {
     /* Working out the digest is much of a glance's time. JSON has that of the values as read. */
     if (flags_format(arguments) == FORMAT_TEXT && !results->tally->from_format_1)
         results->kept_digest = &results->stored_digest;
-    if (flags_format(arguments) != FORMAT_TEXT &&
-        (topic == TOPIC_SUMMARY || topic == TOPIC_ECONOMY))
+    if ((flags_format(arguments) != FORMAT_TEXT &&
+         (topic == TOPIC_SUMMARY || topic == TOPIC_ECONOMY)) ||
+        (topic == TOPIC_GENERATIONS && results->tally->generations))
         results_find_payouts(results, results->sources);
     Results chosen;
     if (!choose_persona(results, arguments_text(arguments, &FLAG_PERSONA), &chosen, error))

@@ -85,7 +85,7 @@ SagasimStatus sagasim_table(Sagasim *sagasim, const SagasimResults *results, con
     int index = 0;
     while (TOPIC_NAMES[index] && !g_str_equal(TOPIC_NAMES[index], topic)) index++;
     if (TOPIC_NAMES[index]) {
-        if (index == TOPIC_ECONOMY)
+        if (index == TOPIC_ECONOMY || index == TOPIC_GENERATIONS)
             results_find_payouts(results->results, results->results->sources);
         *table = g_new(SagasimTable, 1);
         (*table)->figures = show_table(results->results, (Topic)index);

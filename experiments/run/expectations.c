@@ -260,19 +260,21 @@ static void judge_faults(Expectation *one, const Results *results, const GPtrArr
                                first->first_game);
 }
 
-static void find_payouts(Expectations *expectations, const Results *results, Sources *sources) {
-    g_autofree Measure *measures = g_new(Measure, expectations->list->len);
-    int32_t count = 0;
-    for (guint i = 0; i < expectations->list->len; i++)
-        if (!nth(expectations, i)->no_faults) measures[count++] = nth(expectations, i)->measure;
-    measures_find_payouts(measures, count, sources, results);
-    for (guint i = expectations->list->len; i-- > 0;)
-        if (!nth(expectations, i)->no_faults) nth(expectations, i)->measure = measures[--count];
+static void find_payouts(Expectations *expectations, const Results *results, Sources *sources,
+                         PayoutProver *prover) {
+    for (guint i = 0; i < expectations->list->len; i++) {
+        Measure *measure = &nth(expectations, i)->measure;
+        if (nth(expectations, i)->no_faults || !measure_can_have_payout(measure)) continue;
+        Payouts *payouts = payout_prover_ask(prover, results, sources);
+        if (!payouts) return;
+        measure->payout = payouts_of_gauge(payouts, measure->index);
+    }
 }
 
-void expectations_judge(Expectations *expectations, const Results *results, Sources *sources) {
+void expectations_judge(Expectations *expectations, const Results *results, Sources *sources,
+                        PayoutProver *prover) {
     expectations->stopped = stops_of(results->tally);
-    find_payouts(expectations, results, sources);
+    find_payouts(expectations, results, sources, prover);
     bool showed_nothing = out_of_reach_is_all(results);
     for (guint i = 0; i < expectations->list->len; i++) {
         Expectation *one = nth(expectations, i);

@@ -4,6 +4,7 @@
 
 #include "analysis/show/stops.h"
 #include "analysis/show/table.h"
+#include "experiments/run/tracked_payouts.h"
 #include "experiments/study/measure.h"
 
 typedef enum { EXPECTATION_MET, EXPECTATION_FAILED, EXPECTATION_UNDECIDED } ExpectationStatus;
@@ -41,8 +42,9 @@ void expectations_read(Expectations *expectations, LineCursor *line, Options *op
 void expectations_read_target(Expectations *expectations, LineCursor *line);
 void expectations_bind(Expectations *expectations, const Catalog *catalog,
                        Diagnostics *diagnostics);
-/* `sources` are those of the game that was played. */
-void expectations_judge(Expectations *expectations, const Results *results, Sources *sources);
+/* `sources` are those of the game that was played. The prover is asked only about means. */
+void expectations_judge(Expectations *expectations, const Results *results, Sources *sources,
+                        PayoutProver *prover);
 bool expectation_passes(const Expectations *expectations, const Expectation *one);
 int expectations_not_passed(const Expectations *expectations);
 

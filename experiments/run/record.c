@@ -170,7 +170,11 @@ bool record_save(const Record *record, const char *path, GError **error) {
 static bool save(Recorder *recorder, const char *path, GError **error) {
     Results *results = &recorder->record->results;
     g_clear_pointer(&results->payouts, g_free);
-    if (recorder->recording.with_payouts) results_find_payouts(results, recorder->content->sources);
+    PayoutProver *prover = &recorder->record->prover;
+    if (recorder->recording.with_payouts)
+        results_find_payouts_by(prover, results, recorder->content->sources);
+    /* More games may follow, and the prover knows only these. */
+    if (results_unfinished(results)) payout_prover_clear(prover);
     return record_save(recorder->record, path, error);
 }
 
@@ -248,6 +252,7 @@ Record *record_play(const Content *content, Recording recording, RunHost *host, 
 void record_free(Record *record) {
     tally_free(record->results.tally);
     trajectories_free(record->results.trajectories);
+    payout_prover_clear(&record->prover);
     saved_rows_free(record->kept);
     g_free(record->results.content_digest);
     g_free(record->results.extent.gauges);

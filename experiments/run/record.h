@@ -4,6 +4,7 @@
 #include "analysis/file/results.h"
 #include "experiments/run/content.h"
 #include "experiments/run/host.h"
+#include "experiments/run/tracked_payouts.h"
 #include "model/tally/condition_tally.h"
 
 enum { MOST_THREADS = 1024 }; /* each holds a tally of its own */
@@ -28,9 +29,10 @@ typedef struct {
  * own and must not outlive it. */
 typedef struct {
     Results results;
-    Options options; /* a shallow copy of the content's, with the games that were reached */
-    char *digest;    /* the results' `kept_digest` */
-    SavedRows *kept; /* the rows of single games; NULL unless `keeps_rows` was set */
+    Options options;     /* a shallow copy of the content's, with the games that were reached */
+    char *digest;        /* the results' `kept_digest` */
+    SavedRows *kept;     /* the rows of single games; NULL unless `keeps_rows` was set */
+    PayoutProver prover; /* for payout_prover_ask, so that a command makes only one */
 } Record;
 
 /* The body of sagasim_run. A file that is already there is replaced only if it holds results, and

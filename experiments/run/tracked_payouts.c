@@ -21,12 +21,22 @@ void payout_prover_clear(PayoutProver *prover) {
     g_clear_pointer(&prover->program, program_free);
 }
 
+Payouts *payout_prover_ask(PayoutProver *prover, const Results *results, Sources *sources) {
+    if (!prover->program) *prover = payout_prover_of(results, sources, results->options);
+    return prover->payouts;
+}
+
 void results_find_payouts(Results *results, Sources *sources) {
+    g_auto(PayoutProver) prover = {0};
+    results_find_payouts_by(&prover, results, sources);
+}
+
+void results_find_payouts_by(PayoutProver *prover, Results *results, Sources *sources) {
     int32_t count = (int32_t)results->catalog->tracked->len;
     /* Results of format 1 keep the figures that they were stored with. */
     if (results->payouts || !count || results->tally->from_format_1) return;
-    g_auto(PayoutProver) prover = payout_prover_of(results, sources, results->options);
-    if (!prover.payouts) return;
+    Payouts *payouts = payout_prover_ask(prover, results, sources);
+    if (!payouts) return;
     results->payouts = g_new(Payout, (gsize)count);
-    for (int32_t i = 0; i < count; i++) results->payouts[i] = payouts_of_tracked(prover.payouts, i);
+    for (int32_t i = 0; i < count; i++) results->payouts[i] = payouts_of_tracked(payouts, i);
 }

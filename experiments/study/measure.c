@@ -382,14 +382,14 @@ static void count_spread(const Measure *measure, const Results *results, GroupSu
     }
 }
 
-static bool can_have_payout(const Measure *measure) {
+bool measure_can_have_payout(const Measure *measure) {
     return has_gauge(measure) && measure_scale(measure) == SCALE_MEAN;
 }
 
 void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
                            const Results *results) {
     bool has_mean = false;
-    for (int32_t i = 0; i < count; i++) has_mean |= can_have_payout(&measures[i]);
+    for (int32_t i = 0; i < count; i++) has_mean |= measure_can_have_payout(&measures[i]);
     if (!has_mean) return;
     g_autoptr(Diagnostics) diagnostics = diagnostics_new();
     g_autoptr(Program) program = compile_game(sources, results->options, FOR_PROVING, diagnostics);
@@ -399,7 +399,7 @@ void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,
     g_autoptr(Payouts) payouts =
         payouts_new(program, results->options->chooser, results->catalog, results->tally);
     for (int32_t i = 0; i < count; i++)
-        if (can_have_payout(&measures[i]))
+        if (measure_can_have_payout(&measures[i]))
             measures[i].payout = payouts_of_gauge(payouts, measures[i].index);
 }
 

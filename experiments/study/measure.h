@@ -33,6 +33,8 @@ static inline bool measure_is_share(const Measure *measure) {
     return measure_scale(measure) == SCALE_SHARE;
 }
 
+bool measure_can_have_payout(const Measure *measure);
+
 /* These need results that have just been played, since gauges are not stored. Before means are
  * estimated, this finds their payouts, by compiling the game's sources again if there are any. */
 void measures_find_payouts(Measure *measures, int32_t count, Sources *sources,

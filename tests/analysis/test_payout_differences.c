@@ -142,6 +142,61 @@ static void a_shown_mean_allows_for_a_payout_however_it_is_made(void **state G_G
     }
 }
 
+/* 2,000 games allow any of these odds of 3.7 in 2,000, which is 1,843 for each 1,000,000. */
+static void a_rare_payout_counts_as_often_as_it_could_pay(void **state G_GNUC_UNUSED) {
+    static const struct {
+        const char *script;
+        double most;
+    } CASES[] = {
+        {"[Chance(odds)] gold += 10000", 1e4},
+        {"won = 0\n[Chance(odds)] won = 1\n[won] gold += 10000", 1e4},
+        {"[Chance(odds)] won = 1\n[won] gold += 10000", 1e6},
+        {"[Chance(odds)] rank = 'Lord\n[rank = 'Lord] gold += 10000", 1e6},
+        {"[Chance(odds)] rent = 10000\ngold += rent", 1e6},
+        {"[Chance(odds)] won = 1\nrent = won * 10000\ngold += rent", 1e6},
+        {"[Chance(odds)] {\nforeach i in List(1, 2, 3, 4, 5, 6, 7, 8, 9, 10) {\ngold += "
+         "100000\n}\n}",
+         1e6},
+        {"[Chance(odds)] price = 1000\n[Chance(odds)] count = 1000\ngold = price * count", 1e6},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scratch) scratch = scratch_new();
+        g_autofree char *script = g_strdup_printf(
+            "scene: scene_1Work\nmayRepeat\ntext: A day passes.\n%s\n", CASES[i].script);
+        scratch_game(scratch,
+                     "calendar: {turns: 100}\ndeck: {cooldown_years: 0}\ntrack: [gold]\n"
+                     "params: {odds: 0.000000001}\n",
+                     script);
+        g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 --json");
+        assert_claim(ran, "tracked[gold].end.mean = 0");
+        assert_claim(ran, "tracked[gold].end.mean_high > %f", 0.00183 * CASES[i].most);
+        assert_claim(ran, "tracked[gold].end.mean_high < %f", 0.00186 * CASES[i].most);
+    }
+}
+
+static void a_mean_by_generation_has_the_allowance(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, MANIFEST "generation: heir\n",
+                 "scene: scene_1Work\nheir = 0\n[Chance(odds)] gold += 1000000\n");
+    g_autoptr(Ran) ran = sagasim(scratch, "run game -n 2000 -o a.h5");
+    g_autoptr(Ran) shown = sagasim(scratch, "show a.h5 generations --json");
+    assert_claim(shown, "generations[0].tracked[gold].mean_high > 1830");
+    assert_claim(shown, "generations[0].tracked[gold].mean_high < 1860");
+}
+
+/* The file, the JSON and the expectation all ask one prover, which is made as the file is saved. */
+static void a_run_gives_each_of_its_answers_the_allowance(void **state G_GNUC_UNUSED) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    scratch_game(scratch, MANIFEST, "scene: scene_1Work\n[Chance(odds)] gold += 1000000\n");
+    g_autoptr(Ran) unsure =
+        sagasim(scratch, "run game -n 2000 --json --no-sources --expect 'mean(gold) < 1800'");
+    assert_status(unsure, 1);
+    assert_true(json_number_value(claim_find(unsure->json, "tracked[gold].end.mean_high")) > 1830);
+    g_autoptr(Ran) sure =
+        sagasim(scratch, "run game -n 2000 --json --no-sources --expect 'mean(gold) < 1900'");
+    assert_status(sure, 0);
+}
+
 /* The prize is 1,500,000, as a 32-bit float, and so is allowed 2,764 a game. */
 static void a_payout_in_ink_may_be_a_float(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -182,6 +237,9 @@ int main(void) {
         cmocka_unit_test(results_without_sources_make_the_same_allowance),
         cmocka_unit_test(merged_parts_without_sources_keep_the_allowance),
         cmocka_unit_test(a_shown_mean_allows_for_a_payout_however_it_is_made),
+        cmocka_unit_test(a_rare_payout_counts_as_often_as_it_could_pay),
+        cmocka_unit_test(a_mean_by_generation_has_the_allowance),
+        cmocka_unit_test(a_run_gives_each_of_its_answers_the_allowance),
         cmocka_unit_test(a_payout_in_ink_may_be_a_float),
         cmocka_unit_test(an_unknown_payout_leaves_a_change_with_no_interval),
         cmocka_unit_test(a_sweep_allows_for_the_payouts_that_differ),

@@ -1,16 +1,17 @@
 /* Interval arithmetic over the assignments that feed a gauge, followed backwards. The prover's own
- * ranges have no end for anything that accumulates, so each assignment is applied just once, to the
- * values that were seen. The prover then rules out dead lines, and caps the result.
+ * ranges have no end for anything that accumulates, so each assignment is applied to the values
+ * that were seen, as often as one stroke of luck could repeat it (payout_repeats.h). The prover
+ * then rules out dead lines, and caps the result.
  *
  * Intervals lose how values depend on each other, and along a chain of products they would soon
  * make every mean in an economy seem wild. So luck and unseen lines further up the chain may move
  * an assignment by no more than the stake: the largest amount that the scripts write along it, or
- * what one factor's stake makes of a product whose other factor is as usual. */
+ * what one factor's stake makes of a product whose other factor is as usual, or is rare too. */
 #include "scenes/check/proof/payouts.h"
 
 #include "scenes/check/proof/float_ranges.h"
 #include "model/program/control_flow.h"
-#include "scenes/check/proof/payout_odds.h"
+#include "scenes/check/proof/payout_repeats.h"
 
 #include <string.h>
 
@@ -47,7 +48,8 @@ struct Payouts {
     Fixpoint *fixpoint;
     const Catalog *catalog; /* the tally's */
     const Tally *tally;
-    Interval *seen; /* by variable */
+    Interval *seen;   /* by variable */
+    Repeats *repeats; /* NULL while the holdings that it rests on are found */
 
     /* These are for one gauge or tracked value. */
     Finding *variables, *results; /* by variable, and by address */
@@ -85,6 +87,12 @@ static double gap_between(Interval one, Interval other) {
 static Interval within_stake(Extent extent) {
     return (Interval){fmax(extent.possible.low, extent.usual.low - extent.stake),
                       fmin(extent.possible.high, extent.usual.high + extent.stake)};
+}
+
+/* Whether it has one value, unless by luck or on a line that is not known to have run. */
+static bool is_rare(Extent extent) {
+    return extent.usual.low == extent.usual.high &&
+           reach_beyond(within_stake(extent), extent.usual) > 0;
 }
 
 static Extent by_luck(double low, double high) {
@@ -188,6 +196,15 @@ static Interval within_proof(const Payouts *p, int32_t variable, Extent extent) 
     return hull(extent.usual, allowed);
 }
 
+/* Widens what an assignment gives by its further repeats, each as far beyond `usual` again. */
+static Interval repeated(Payouts *p, int32_t address, Interval once, Interval usual) {
+    if (!p->repeats || !(reach_beyond(once, usual) > 0)) return once;
+    double more = repeats_of(p->repeats, address, p->variable) - 1;
+    if (!(more > 0)) return once;
+    return (Interval){fmax(once.low - more * fmax(usual.low - once.low, 0), -DBL_MAX),
+                      fmin(once.high + more * fmax(once.high - usual.high, 0), DBL_MAX)};
+}
+
 /* Lines that ran come first, since the rest start from the values that those give. */
 static Extent extent_of_variable(Payouts *p, int32_t variable) {
     Extent *own = &p->variables[variable].extent;
@@ -206,11 +223,12 @@ static Extent extent_of_variable(Payouts *p, int32_t variable) {
             Extent given = result_at(p, at);
             bool varies =
                 given.possible.low < given.usual.low || given.possible.high > given.usual.high;
-            Interval likely = within_stake(given);
+            Interval once = within_stake(given);
+            Interval likely = repeated(p, at, once, ran ? given.usual : own->usual);
             if (varies || !ran) possible = hull(possible, likely);
             if ((varies || !ran) && variable == p->measured)
                 g_array_append_val(p->assigned, ((Assigned){at, likely, 0}));
-            stake = fmax(stake, given.stake);
+            stake = fmax(stake, given.stake + reach_beyond(likely, once));
             if (!ran) stake = fmax(stake, gap_between(given.usual, own->usual));
             if (ran && !was_seen) own->usual = own->possible = hull(own->usual, given.usual);
         }
@@ -313,11 +331,13 @@ static bool is_as_written(Extent extent) {
            size_of(extent.usual) <= extent.stake;
 }
 
-/* What rare luck in one factor could make of a product, while the other is as usual. */
+/* What rare luck in one factor could make of a product, while the other is as usual or, if
+ * both are rare, has its own luck. */
 static double stake_of_product(Extent one, Extent other) {
     if (is_as_written(one) && is_as_written(other))
         return size_of(one.usual) * size_of(other.usual);
-    return reach_beyond(within_stake(one), one.usual) * size_of(other.usual);
+    Interval factor = is_rare(one) && is_rare(other) ? within_stake(other) : other.usual;
+    return reach_beyond(within_stake(one), one.usual) * size_of(factor);
 }
 
 /* An operation with a constant is applied to the stake, as in `1000 * prize`. */
@@ -500,6 +520,32 @@ Payout payouts_of_tracked(Payouts *p, int32_t tracked) {
     return code.slot < 0 ? (Payout){0} : payout_of_variable(p, variable_of(p->program, code.slot));
 }
 
+/* Whether a line that is not known to have run gives it a constant that is no number, such as a
+ * word or ink's `true`. An extent shows those as 0. */
+static bool may_be_flagged(const Payouts *p, int32_t variable) {
+    EACH_LINKED(&p->facts.writers, variable, at) {
+        const Instruction *step = &p->program->code[at];
+        if (!p->facts.times[at] && step->op == OP_MOVE && step->b < 0 &&
+            !value_is_number(program_value(p->program, step->b)))
+            return true;
+    }
+    return false;
+}
+
+static Holding *find_holdings(Payouts *p) {
+    Holding *holdings = g_new0(Holding, (gsize)p->program->slot_count);
+    begin_finding(p, NO_CELL);
+    for (int32_t slot = 0; slot < p->program->slot_count; slot++) {
+        if (fixpoint_life(p->fixpoint, slot) == SLOT_SCRATCH) continue;
+        Extent extent = extent_of_variable(p, slot);
+        bool is_flag = extent.usual.low == extent.usual.high && may_be_flagged(p, slot);
+        holdings[slot] = (Holding){(is_flag || is_rare(extent)) &&
+                                       fixpoint_life(p->fixpoint, slot) == SLOT_LASTS,
+                                   size_of(extent.possible)};
+    }
+    return holdings;
+}
+
 Payouts *payouts_new(const Program *program, const char *chooser, const Catalog *catalog,
                      const Tally *tally) {
     Fixpoint *fixpoint = fixpoint_new(program);
@@ -524,10 +570,12 @@ Payouts *payouts_new(const Program *program, const char *chooser, const Catalog 
     find_runs(p);
     find_writers(p);
     find_seen(p);
+    p->repeats = repeats_new(&p->facts, find_holdings(p));
     return p;
 }
 
 void payouts_free(Payouts *p) {
+    repeats_free(p->repeats);
     fixpoint_free(p->fixpoint);
     graph_clear(&p->facts.before);
     graph_clear(&p->facts.writers);
