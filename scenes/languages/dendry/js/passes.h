@@ -41,3 +41,6 @@ void js_slice(Ast *ast, DryGame *game);
 /* Reports that play depends on `what`, a phrase such as "a recursive call", which is at that node.
  * It says how the manifest can stand in for it. */
 void js_refuse(Ast *ast, const JsNode *node, const char *what);
+
+/* Whether a quality is in one of the lists that js_slice leaves in the game. */
+bool js_is_lost(const DryLost *lost, const char *name);

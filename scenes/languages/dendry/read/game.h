@@ -122,13 +122,21 @@ typedef struct DryDisplay {
     struct DryDisplay *next;
 } DryDisplay;
 
+/* A quality's name, or a pattern of names, of which the slice has left something out. */
+typedef struct DryLost {
+    const char *pattern;
+    bool is_one_name;
+    struct DryLost *next;
+} DryLost;
+
 typedef struct {
     const char *title;
     DryScene **scenes; /* in loading order: by file, with its sections before its own scene */
     DryScene **scenes_by_id;
     int scene_count;
     DryScene *first, *root;
-    DryQuality *qualities; /* those that have files */
+    DryQuality *qualities;            /* those that have files */
+    DryLost *lost_values, *lost_keys; /* what a loop over Q cannot read, or cannot tell is there */
     bool has_quality_signal;
     DryDisplay *displays;
     DryCode *page; /* the manifest's `javascript`, an action that runs before play; or NULL */

@@ -149,7 +149,7 @@ static Term bounded(JsCompiler *js, Term value, const char *beyond, DryNumber bo
     return js_select(js, js_binary(js, beyond, value, limit), limit, value);
 }
 
-void cell_write(JsCompiler *js, Cell *cell, Term value) {
+static void store_within_limits(JsCompiler *js, Cell *cell, Term value) {
     const DryQuality *file = cell->file;
     if (file) value = bounded(js, bounded(js, value, "<", file->min), ">", file->max);
     if (!file || !file->is_valid || cell->is_validating || js->at.is_dead) {
@@ -165,4 +165,21 @@ void cell_write(JsCompiler *js, Cell *cell, Term value) {
     js_leave_if(js, is_valid, &kept);
     store(js, cell, before);
     join_close(js, &kept);
+}
+
+/* The engine keeps a quality's limits in a setter, which `delete` removes for good. */
+void cell_write(JsCompiler *js, Cell *cell, Term value) {
+    if (!cell->was_deleted || js->at.is_dead) {
+        store_within_limits(js, cell, value);
+        return;
+    }
+    value = js_term_kept(js, value);
+    Join done = join_open(js), limited = join_open(js);
+    js_leave_if(js, js_term_is_among(js, cell_read(js, cell->was_deleted), MAY_BE_UNDEFINED),
+                &limited);
+    store(js, cell, value);
+    join_jump(js, &done);
+    join_close(js, &limited);
+    if (!js->at.is_dead) store_within_limits(js, cell, value);
+    join_close(js, &done);
 }

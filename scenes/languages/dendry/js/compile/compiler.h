@@ -27,7 +27,8 @@ typedef struct Cell {
      * it was added. */
     bool is_asked_for, is_given_undefined, is_ordered;
     const DryQuality *file;
-    const Atom *initial; /* from that file */
+    struct Cell *was_deleted; /* NULL unless play can delete it, and with it that file's limits */
+    const Atom *initial;      /* from that file */
     struct Cell *rank; /* of an object's field: 0 if absent, else its place in order of insertion */
     Variable *variable;
     int64_t filled; /* stamps the fields that a literal has set */
@@ -352,6 +353,9 @@ void js_execute(JsCompiler *js, const JsNode *statement);
 Term js_run(JsCompiler *js, const DryCode *code, bool gives_test, bool gives_value, Term if_thrown);
 
 /* quality_order.c */
+/* Refuses the game and gives true if a loop over Q needs this of a quality, and it is among `lost`.
+ */
+bool js_reject_if_lost(JsCompiler *js, const DryLost *lost, const char *name);
 Term js_has_quality(JsCompiler *js, Cell *quality);
 /* Comes before each write of a quality. */
 void js_add_quality(JsCompiler *js, Cell *quality, const Kinds *value);

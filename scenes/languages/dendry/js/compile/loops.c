@@ -2,6 +2,7 @@
  * it are constants. The rest run as a loop in play, with a copy of the body for each string that
  * the member can be. A body too large to copy is left as one, and chooses its keys as it goes. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
+#include "scenes/languages/dendry/js/passes.h"
 
 #include <string.h>
 
@@ -234,10 +235,16 @@ static Term quality_arm(JsCompiler *js, Term is_taken, void *context) {
     return js_term_undefined(js);
 }
 
+/* No write of such a quality is left to show that it is there. */
+static bool leaves_no_key(const JsCompiler *js, const Cell *quality) {
+    return js_is_lost(js->game->lost_values, quality->name) && !quality->is_given_undefined;
+}
+
 /* Unlike a list from Object.keys, `for (key in Q)` passes over a key that has since been deleted.
  */
 static Term is_taken(JsCompiler *js, const Loop *loop, bool in_order) {
-    if (!g_hash_table_contains(loop->watch->rounds->busy, loop->quality))
+    if (!g_hash_table_contains(loop->watch->rounds->busy, loop->quality) ||
+        leaves_no_key(js, loop->quality))
         return js_term_test(js, js->blank);
     if (loop->node->kind == JS_NODE_FOR_OF)
         return (in_order ? key_list_is_next : key_list_has)(js, loop->list, loop->quality);
@@ -265,6 +272,8 @@ static void pass_over_qualities(JsCompiler *js, Loop *loop, bool in_order) {
     for (guint i = 0; i < keys->len && !js->at.is_dead; i++) {
         int temporaries = js->at.temporaries;
         loop->quality = keys->pdata[i];
+        if (js->is_settled && js_reject_if_lost(js, js->game->lost_keys, loop->quality->name))
+            break;
         js_choose(js, is_taken(js, loop, in_order), quality_arm, loop);
         if (in_order) key_list_pass(js, loop->list, loop->quality);
         js->at.temporaries = temporaries;
@@ -275,6 +284,12 @@ static void pass_over_qualities(JsCompiler *js, Loop *loop, bool in_order) {
     loop->watch = NULL;
 }
 
+/* With a cell, each has a round, which shows whether the loop would do anything with it. */
+static void add_lost_qualities(JsCompiler *js, const DryLost *lost) {
+    for (; lost; lost = lost->next)
+        if (lost->is_one_name) cell_of_quality(js, lost->pattern);
+}
+
 static void ordered_pass(JsCompiler *js, void *loop) { pass_over_qualities(js, loop, true); }
 
 /* A key whose round surely leaves the loop hides those after it in the files, which may come before
@@ -282,6 +297,8 @@ static void ordered_pass(JsCompiler *js, void *loop) { pass_over_qualities(js, l
 static void over_qualities(JsCompiler *js, Loop *loop, KeyList *list) {
     Rounds *rounds = rounds_of(js, loop->node);
     if (js->at.is_dead) return;
+    add_lost_qualities(js, js->game->lost_keys);
+    add_lost_qualities(js, js->game->lost_values);
     loop->must_copy = true;
     loop->list = list;
     if (!rounds->needs_order) {

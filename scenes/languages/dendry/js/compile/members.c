@@ -29,7 +29,9 @@ static Term access_quality(JsCompiler *js, const Access *access, const char *key
                                                                   : cells_find(&js->qualities, key);
     Term nothing = js_term_undefined(js);
     switch (access->kind) {
-    case ACCESS_GET: return cell ? cell_read(js, cell) : nothing;
+    case ACCESS_GET:
+        if (js_reject_if_lost(js, js->game->lost_values, key)) return nothing;
+        return cell ? cell_read(js, cell) : nothing;
     case ACCESS_HAS: return cell ? js_has_quality(js, cell) : js_term_boolean(js, false);
     case ACCESS_PUT:
         if (cell) cell_write(js, cell, access->value);

@@ -3,6 +3,7 @@
  * from a counter. Any other is there if it is not unset. Ranks and the lists made from them are
  * plain variables, which the analysis does not follow. */
 #include "scenes/languages/dendry/js/compile/compiler.h"
+#include "scenes/languages/dendry/js/passes.h"
 
 /* Ranks count from 1, and 0 is none. What was there before play is ranked from these. */
 #define FIRST_WHOLE_NUMBER (-3e9)
@@ -98,10 +99,22 @@ void js_add_quality(JsCompiler *js, Cell *quality, const Kinds *value) {
 }
 
 void js_delete_quality(JsCompiler *js, Cell *quality) {
+    const DryQuality *file = quality->file;
+    if (file && (file->min.is_given || file->max.is_given || file->is_valid)) {
+        g_autofree char *name = g_strconcat("deleted ", quality->name, NULL);
+        quality->was_deleted = cells_get(js, &js->globals, CELL_GLOBAL, name);
+        cell_write(js, quality->was_deleted, js_term_boolean(js, true));
+    }
     js->at.deleted = quality;
     cell_write(js, quality, js_term_undefined(js));
     js->at.deleted = NULL;
     if (is_ranked(js, quality)) js_emit_set(js, rank_of(js, quality), js_emit_number(js, 0));
+}
+
+bool js_reject_if_lost(JsCompiler *js, const DryLost *lost, const char *name) {
+    if (!js_is_lost(lost, name)) return false;
+    js_reject(js, "a loop over Q that meets the left-out quality \"%s\"", name);
+    return true;
 }
 
 /* ---- lists of keys ---- */

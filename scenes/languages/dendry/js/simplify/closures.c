@@ -11,6 +11,11 @@ const char SIMPLIFY_STORES[] = "stores", SIMPLIFY_STEP[] = "step";
 struct Holder {
     const char *id;
     GPtrArray *names; /* of the variables, or NULL for any that is not yet marked */
+    /* The locals through which the function calls others. One like `const old = Q.f` has a holder
+     * of its own, whose variables this one copies in turn. NULL if `names` is. */
+    GPtrArray *callees;
+    JsNode *function;
+    Simplifier *s;
 };
 
 /* ---- which variables a function captures ---- */
@@ -21,6 +26,7 @@ typedef struct {
     GHashTable *functions; /* their sources */
     GPtrArray *names;
     bool only_in_loops;
+    GPtrArray *callees;
 } Capture;
 
 static void add_function(Capture *capture, JsNode *function);
@@ -35,7 +41,11 @@ static bool note_outer(JsNode *node, void *context) {
     Simplifier *s = capture->s;
     if (node->kind != JS_NODE_NAME && node->kind != JS_NODE_MEMBER) return true;
     const JsNode *called = simplify_function_of(s, node);
-    if (called && strchr(simplify_path(s, node), '#')) add_function(capture, (JsNode *)called);
+    if (called && strchr(simplify_path(s, node), '#')) {
+        if (local_has(node, LOCAL_IS_FIXED) && !g_hash_table_contains(capture->seen, node->text))
+            g_ptr_array_add(capture->callees, (char *)node->text);
+        add_function(capture, (JsNode *)called);
+    }
     if (node->kind == JS_NODE_NAME && strchr(node->text, '#') &&
         !(called && local_has(node, LOCAL_IS_FIXED)) &&
         (!capture->only_in_loops || g_hash_table_contains(s->loops_around, node->text)) &&
@@ -52,7 +62,7 @@ static void add_function(Capture *capture, JsNode *function) {
 
 static Holder *new_holder(Simplifier *s, GPtrArray *names) {
     Holder *holder = ARENA_NEW(s->arena, Holder);
-    *holder = (Holder){arena_printf(s->arena, "%d", ++s->names), names};
+    *holder = (Holder){.id = arena_printf(s->arena, "%d", ++s->names), .names = names, .s = s};
     return holder;
 }
 
@@ -65,10 +75,14 @@ const Holder *simplify_holder(Simplifier *s, const JsNode *node) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     /* A local ends with its piece, within which only a loop can run a block again. */
-    Capture capture = {s, seen, functions, g_ptr_array_new(), strchr(path, '#') != NULL};
+    Capture capture = {
+        s, seen, functions, g_ptr_array_new(), strchr(path, '#') != NULL, g_ptr_array_new()};
+    g_ptr_array_add(s->name_lists, capture.callees);
     g_ptr_array_add(s->name_lists, capture.names);
     add_function(&capture, (JsNode *)simplify_function_of(s, node));
     holder = new_holder(s, capture.names);
+    holder->callees = capture.callees;
+    holder->function = js_copy(s->arena, simplify_function_of(s, node));
     g_hash_table_insert(s->holders, (char *)path, holder);
     return holder;
 }
@@ -78,7 +92,33 @@ static bool captures(const Holder *holder, const char *name) {
                       g_ptr_array_find_with_equal_func(holder->names, name, g_str_equal, NULL));
 }
 
+/* The holder of one of a function's callees, if it has its own copy of this variable. */
+static const Holder *callee_with(const Holder *holder, guint index, const char *name) {
+    const Holder *callee = g_hash_table_lookup(holder->s->holders, holder->callees->pdata[index]);
+    return callee && callee->names && captures(callee, name) ? callee : NULL;
+}
+
 /* ---- storing and calling ---- */
+
+static bool mentions(const JsNode *node, const char *name) {
+    JS_EACH_CHILD(child, node) if (mentions(child, name)) return true;
+    return js_is(node, JS_NODE_NAME, name);
+}
+
+/* The copy that a new function takes a variable from, with NULL for the block's own. It has room
+ * for only one. */
+static const char *source_of(Simplifier *s, JsList *out, const Holder *to, const JsNode *name) {
+    const Holder *source = NULL;
+    for (guint i = 0; i < to->callees->len; i++) {
+        const Holder *callee = callee_with(to, i, name->text);
+        if (!callee || callee == source) continue;
+        if (source || mentions(to->function, name->text))
+            simplify_refuse(s, out, "a stored function that keeps one variable from two runs", name,
+                            true);
+        source = callee;
+    }
+    return source ? source->id : NULL;
+}
 
 static void fill(Simplifier *s, JsList *out, const Holder *to, const Holder *from,
                  const JsNode *like) {
@@ -86,7 +126,7 @@ static void fill(Simplifier *s, JsList *out, const Holder *to, const Holder *fro
         JsNode *target = js_node_text(s->arena, JS_NODE_NAME, to->names->pdata[i], like);
         JsNode *value = js_copy(s->arena, target);
         target->flags = to->id;
-        value->flags = captures(from, value->text) ? from->id : NULL;
+        value->flags = captures(from, value->text) ? from->id : source_of(s, out, to, value);
         simplify_add_assignment(s, out, target, value);
         out->last->a->flags = SIMPLIFY_STORES;
     }
@@ -102,7 +142,10 @@ void simplify_pass_on(Simplifier *s, JsList *out, const JsNode *name, const JsNo
     const Holder *from = simplify_function_of(s, value) ? simplify_holder(s, value) : NULL;
     const Holder *to = from ? from : s->caller;
     if (from && from->names) {
-        to = new_holder(s, from->names);
+        Holder *copy = new_holder(s, from->names);
+        copy->callees = from->callees;
+        copy->function = from->function;
+        to = copy;
         fill(s, out, to, from, name);
     }
     if (to) g_hash_table_insert(s->holders, (char *)name->text, (Holder *)to);
@@ -112,9 +155,13 @@ const Holder *simplify_new_caller(Simplifier *s) { return new_holder(s, NULL); }
 
 static bool mark_name(JsNode *node, void *context) {
     const Holder *holder = context;
-    if (node->kind == JS_NODE_NAME && !node->flags && strchr(node->text, '#') &&
-        captures(holder, node->text))
-        node->flags = holder->id;
+    if (node->kind != JS_NODE_NAME || !strchr(node->text, '#') || !captures(holder, node->text))
+        return true;
+    for (guint i = 0; node->flags && holder->callees && i < holder->callees->len; i++) {
+        const Holder *callee = callee_with(holder, i, node->text);
+        if (callee && callee->id == node->flags) node->flags = NULL;
+    }
+    if (!node->flags) node->flags = holder->id;
     return true;
 }
 

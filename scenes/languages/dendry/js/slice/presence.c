@@ -68,7 +68,48 @@ void slicer_note_key(Slicer *s, const JsNode *target) {
     statement->key = target;
     slicer_need(s, s->user, s->control);
     slicer_need(s, ((Object *)s->objects->pdata[QUALITIES])->keys, s->user);
-    slicer_evaluate(s, target->b);
+    statement->key_names = slicer_as_strings(s, slicer_evaluate(s, target->b));
+    s->keyed = slicer_link(s, statement, s->keyed);
     s->statement = statement;
     s->user = user;
+}
+
+static void add_loss(Slicer *s, DryLost **list, const char *pattern) {
+    DryLost *lost = ARENA_NEW(s->ast->arena, DryLost);
+    *lost = (DryLost){arena_strdup(s->ast->arena, pattern), !pattern_has_wildcard(pattern), *list};
+    *list = lost;
+}
+
+/* A loop reads a cell through an optional vertex, which has that one user. */
+static bool is_read_by_a_loop(const Cell *cell) {
+    for (const Link *link = cell->vertex->needed_by; link; link = link->next) {
+        const Vertex *read = link->item;
+        if (read->is_optional && read->needed_by && !read->needs->next &&
+            ((const Vertex *)read->needed_by->item)->marks & MARK_KEPT)
+            return true;
+    }
+    return false;
+}
+
+void slicer_note_losses(Slicer *s) {
+    const Object *qualities = s->objects->pdata[QUALITIES];
+    if (!(qualities->keys->marks & MARK_KEPT)) return;
+    for (const Link *link = qualities->cells; link; link = link->next) {
+        const Cell *cell = link->item;
+        bool may_matter = s->sees_bare_keys || cell->value.flags & (MAY_BE_NUMBER | MAY_BE_FOREIGN);
+        if (may_matter && cell->vertex->needs && !(cell->vertex->marks & MARK_KEPT) &&
+            is_read_by_a_loop(cell))
+            add_loss(s, &s->game->lost_values, cell->key);
+    }
+    for (const Link *link = s->keyed; link; link = link->next) {
+        const Statement *statement = link->item;
+        if ((statement->vertex->marks | statement->key_vertex->marks) & MARK_KEPT) continue;
+        for (int i = 0; i < sets_size(s->sets, statement->key_names); i++)
+            add_loss(s, &s->game->lost_keys, strings_member(s->sets, statement->key_names, i));
+    }
+}
+
+bool js_is_lost(const DryLost *lost, const char *name) {
+    while (lost && !patterns_overlap(name, lost->pattern)) lost = lost->next;
+    return lost != NULL;
 }

@@ -309,6 +309,7 @@ void js_slice(Ast *ast, DryGame *game) {
     keep_for_play(&s);
     if (!refuse_all(&s)) {
         keep_for_text(&s, shown);
+        slicer_note_losses(&s);
         slicer_sweep(&s);
     }
     g_ptr_array_unref(s.objects);

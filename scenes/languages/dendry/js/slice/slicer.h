@@ -88,6 +88,7 @@ typedef struct {
     Link *throws;
     const JsNode *key;  /* the member of Q that it writes or deletes, or NULL */
     Vertex *key_vertex; /* needs what decides that it does so */
+    Set key_names;
 } Statement;
 
 typedef struct {
@@ -109,6 +110,7 @@ typedef struct {
     /* The graph, which only the last run builds. */
     bool is_recording;
     bool sees_bare_keys; /* a loop can tell that a quality is there, whatever it holds */
+    Link *keyed;         /* of Statement: those with a `key` */
     GPtrArray *vertices;
     GHashTable *statements; /* a statement or a JS_NODE_PROPERTY -> Statement */
     GHashTable *results;    /* a condition or an insert -> a Vertex that needs its value */
@@ -192,6 +194,9 @@ void slicer_run(Slicer *s);
 bool slicer_sees_bare_keys(const DryGame *game);
 /* Notes that the statement writes or deletes this member. */
 void slicer_note_key(Slicer *s, const JsNode *target);
+
+/* Tells the game what its loops over the qualities would miss, once the marking is done. */
+void slicer_note_losses(Slicer *s);
 
 /* ---- sweep.c ---- */
 
