@@ -165,6 +165,8 @@ static bool forget_achievements(JsNode *node, void *context) {
     const Constants *constants = context;
     const JsNode *key = argument_of(node, "localStorage", "getItem");
     const JsNode *json = argument_of(node, "JSON", "parse");
+    /* The walk goes from the top down, so the reading inside a parse has not been met yet. */
+    if (json) forget_achievements(node->list, context);
     if (key) key = constant_of(constants, key);
     if ((key && key->kind == JS_NODE_STRING && g_str_has_suffix(key->text, "_achievements")) ||
         (json && constant_of(constants, json)->kind == JS_NODE_NULL))
