@@ -21,7 +21,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
             -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings $(if $(WERROR),-Werror)
 
 FOLDERS := model scenes sim analysis
-CORE_SOURCES := $(sort $(shell find $(FOLDERS) -name '*.c'))
+OTHER_SYSTEM := $(if $(WINDOWS),model/util/os.c,model/util/windows/%)
+CORE_SOURCES := $(filter-out $(OTHER_SYSTEM),$(sort $(shell find $(FOLDERS) -name '*.c')))
 # `make MPI=1` differs in one file.
 RANKS := experiments/mpi/ranks_$(if $(MPI),mpi,alone).c
 PROGRAM_SOURCES := $(sort $(RANKS) $(filter-out experiments/examples/%, \
@@ -164,7 +165,7 @@ $(FUZZ_OBJECTS): | $(filter deps,$(MAKECMDGOALS))
 # Style. `make lint FILES="sim/vm/deck.c sim/vm/deck.h"` looks at those files alone.
 
 FILES ?= $(sort $(shell find $(FOLDERS) experiments tests -name '*.[ch]'))
-TIDY := $(addprefix tidy/,$(filter %.c,$(FILES)))
+TIDY := $(addprefix tidy/,$(filter-out $(OTHER_SYSTEM),$(filter %.c,$(FILES))))
 .PHONY: $(TIDY)
 
 lint: include-check format-check $(TIDY)

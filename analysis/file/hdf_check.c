@@ -315,6 +315,9 @@ static void close_with_objects(hid_t file) {
 
 CheckReport hdf_check_part(const char *path, size_t bytes, CheckDepth depth, unsigned part,
                            unsigned parts) {
+    /* This may be a new process's first use of the library. */
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    H5PLset_loading_state(0);
     Checker checker = {.values_left = depth == CHECK_INVENTORY ? bytes * HDF_MOST_COMPRESSION
                                                                : bytes + HDF_MOST_DEFLATED,
                        .text_left = bytes,

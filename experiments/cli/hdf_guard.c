@@ -1,10 +1,11 @@
-/* Runs the check of a results file in forked processes, each limited in processor time and memory
+/* Runs the check of a results file in other processes, each limited in processor time and memory
  * by the size of the file. A process that dies without answering means that the file is damaged. */
 #include "experiments/cli/hdf_guard.h"
 
 #include "model/util/os.h"
 
 #include <errno.h>
+#include <string.h>
 
 enum {
     SPARE_BYTES = 256 << 20,
@@ -16,26 +17,33 @@ enum {
 };
 
 typedef struct {
-    const char *path;
     size_t bytes;
     CheckDepth depth;
     unsigned part, parts;
+    char path[];
 } Reading;
 
-static void read_in_child(void *context, void *report) {
-    const Reading *reading = context;
+static void read_in_child(const void *request, void *report) {
+    const Reading *reading = request;
     *(CheckReport *)report = hdf_check_part(reading->path, reading->bytes, reading->depth,
                                             reading->part, reading->parts);
 }
 
-static OsChild start_reader(Reading reading) {
-    size_t bytes = reading.bytes;
-    size_t unpacked = reading.depth == CHECK_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes;
-    return os_fork_job(&(OsJob){.work = read_in_child,
-                                .context = &reading,
-                                .answer_size = sizeof(CheckReport),
-                                .cpu_seconds = SPARE_SECONDS + bytes / BYTES_FOR_A_SECOND,
-                                .extra_bytes = SPARE_BYTES + unpacked * MEMORY_FOR_A_BYTE});
+void hdf_guard_serve(void) { os_serve_job(read_in_child); }
+
+static OsChild start_reader(const char *path, size_t bytes, CheckDepth depth, unsigned part,
+                            unsigned parts) {
+    size_t path_size = strlen(path) + 1;
+    g_autofree Reading *reading = g_malloc0(sizeof *reading + path_size);
+    *reading = (Reading){bytes, depth, part, parts};
+    memcpy(reading->path, path, path_size);
+    size_t unpacked = depth == CHECK_INVENTORY ? MAX(bytes, UNPACKED_BYTES) : bytes;
+    return os_start_job(&(OsJob){.work = read_in_child,
+                                 .request = reading,
+                                 .request_size = sizeof *reading + path_size,
+                                 .answer_size = sizeof(CheckReport),
+                                 .cpu_seconds = SPARE_SECONDS + bytes / BYTES_FOR_A_SECOND,
+                                 .extra_bytes = SPARE_BYTES + unpacked * MEMORY_FOR_A_BYTE});
 }
 
 static CheckReport await_reader(OsChild reader) {
@@ -48,8 +56,7 @@ static CheckReport await_reader(OsChild reader) {
 CheckReport hdf_check_in_children(const char *path, size_t bytes, CheckDepth depth) {
     OsChild readers[READERS];
     unsigned count = depth == CHECK_EVERYTHING ? READERS : 1;
-    for (unsigned i = 0; i < count; i++)
-        readers[i] = start_reader((Reading){path, bytes, depth, i, count});
+    for (unsigned i = 0; i < count; i++) readers[i] = start_reader(path, bytes, depth, i, count);
     CheckReport report = {.verdict = CHECK_SOUND};
     int failure = 0;
     for (unsigned i = 0; i < count; i++) {

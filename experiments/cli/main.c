@@ -118,6 +118,8 @@ static void end_without_memory(const char *domain, GLogLevelFlags level, const c
 }
 
 int main(int count, char **words) {
+    words = os_start(words);
+    hdf_guard_serve();
     if (count < 2) {
         help_overview(COMMANDS, stderr);
         return STATUS_INPUT;

@@ -4,8 +4,6 @@
 #include "experiments/cli/transcript.h"
 #include "model/util/os.h"
 
-#include <stdlib.h>
-
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static void print_menu(const ShownMenu *menu) {
@@ -26,14 +24,10 @@ static char *read_answer(int32_t offer_count) {
     bool typed = os_is_terminal(stdin);
     if (typed) printf("  Choose 1-%d, or q to stop: ", offer_count);
     fflush(stdout);
-    char *line = NULL, *answer = NULL;
-    size_t room = 0;
-    if (getline(&line, &room, stdin) >= 0)
-        answer = g_strstrip(g_strdup(line + (g_str_has_prefix(line, BYTE_ORDER_MARK) ? 3 : 0)));
-    else if (typed)
-        putchar('\n');
-    free(line);
-    return answer;
+    g_autofree char *line = os_read_line();
+    if (line) return g_strstrip(g_strdup(line + (g_str_has_prefix(line, BYTE_ORDER_MARK) ? 3 : 0)));
+    if (typed) putchar('\n');
+    return NULL;
 }
 
 static int32_t read_choice(const ShownMenu *menu) {

@@ -2,6 +2,8 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "model/util/os.h"
 
+#include "model/util/os_stop.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +11,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -69,6 +70,8 @@ GStrv os_list_folder(const char *folder) {
 bool os_make_link(const char *target, const char *path) { return symlink(target, path) == 0; }
 
 void os_remove_file(const char *path) { unlink(path); }
+
+bool os_replace_file(const char *from, const char *to) { return rename(from, to) == 0; }
 
 char *os_make_temp_folder(GError **error) { return g_dir_make_tmp("sagasim-XXXXXX", error); }
 
@@ -157,6 +160,26 @@ bool os_reader_has_left(FILE *stream) {
     return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
 }
 
+void os_discard_output(void) {
+    int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere < 0) return;
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+}
+
+char *os_read_line(void) {
+    char *line = NULL;
+    size_t room = 0;
+    if (getline(&line, &room, stdin) >= 0) return line;
+    free(line);
+    return NULL;
+}
+
+bool os_has_own_console(void) { return false; }
+
+void os_wait_for_key(void) { g_free(os_read_line()); }
+
 /* Processors and memory */
 
 int os_processor_count(void) { return (int)sysconf(_SC_NPROCESSORS_ONLN); }
@@ -174,7 +197,23 @@ bool os_code_install(void *memory, const void *code, size_t size) {
 
 void os_code_free(void *memory, size_t size) { munmap(memory, size); }
 
-/* Other programs */
+void os_prefer_large_pages(void) {
+#ifdef __GLIBC__
+    enum { LARGE_PAGE = 2 << 20, RESERVE = 24 << 20 };
+    /* With these thresholds the reserve is taken from the heap, and stays there when freed. */
+    mallopt(M_MMAP_THRESHOLD, RESERVE + LARGE_PAGE);
+    mallopt(M_TRIM_THRESHOLD, 2 * RESERVE);
+    char *reserve = malloc(RESERVE);
+    if (reserve)
+        madvise(reserve + -(uintptr_t)reserve % LARGE_PAGE, RESERVE - LARGE_PAGE, MADV_HUGEPAGE);
+    free(reserve);
+    mallopt(M_MMAP_THRESHOLD, LARGE_PAGE);
+    /* Without padding, another thread's heap grows by one system call for every page. */
+    mallopt(M_TOP_PAD, RESERVE);
+#endif
+}
+
+/* Finding programs */
 
 char *os_find_program(const char *name) {
     const char *path = g_getenv("PATH");
@@ -189,13 +228,11 @@ char *os_find_program(const char *name) {
     return NULL;
 }
 
-/* A program with a time limit leads a process group, so that one signal kills all that it has
- * started. A terminal's Ctrl-C does not reach that group. So while any such program runs, a stop
- * signal is only noted, and the loop that waits for the program acts on it. */
-static void (*_Atomic stop_handler)(int);
-static atomic_int timed_programs, postponed_signal;
+/* Running programs */
 
-/* This does not reap the child, so its group's number cannot pass to another process yet. */
+/* A program with a time limit leads a process group, so that one signal kills all that it has
+ * started. This does not reap the child, so its group's number cannot pass to another process yet.
+ */
 static bool has_ended(GPid child) {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
@@ -205,7 +242,7 @@ static void await_program(GPid child, double seconds, OsOutcome *outcome) {
     enum { POLL_MICROSECONDS = 2000 };
     if (seconds > 0) {
         g_autoptr(GTimer) timer = g_timer_new();
-        while (!has_ended(child) && !postponed_signal && !outcome->timed_out) {
+        while (!has_ended(child) && !stop_is_postponed() && !outcome->timed_out) {
             g_usleep(POLL_MICROSECONDS);
             outcome->timed_out = g_timer_elapsed(timer, NULL) > seconds;
         }
@@ -283,33 +320,44 @@ static bool start_program(const OsCommand *command, GPid *child, GError **error)
 bool os_run(const OsCommand *command, OsOutcome *outcome, GError **error) {
     *outcome = (OsOutcome){0};
     bool is_timed = command->seconds > 0;
-    if (is_timed) timed_programs++;
+    if (is_timed) stop_postpone();
     GPid child = 0;
     bool started = start_program(command, &child, error);
     if (started) await_program(child, command->seconds, outcome);
-    if (is_timed && --timed_programs == 0)
-        outcome->stop_signal = atomic_exchange(&postponed_signal, 0);
+    if (is_timed) outcome->stop_signal = stop_end_postponing();
     return started;
 }
 
-void os_resume_signal(int stop_signal) {
-    if (stop_signal) stop_handler(stop_signal);
+bool os_open_document(const char *path, GError **error) {
+#ifdef __APPLE__
+    const char *opener = "open";
+#else
+    const char *opener = "xdg-open";
+#endif
+    /* An absolute path cannot be taken for a flag or a web address. */
+    g_autofree char *program = os_find_program(opener),
+                    *document = g_canonicalize_filename(path, NULL);
+    if (!program) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT, "%s is not installed", opener);
+        return false;
+    }
+    /* The time limit is never enforced. It gives the browser a process group of its own, which a
+     * later Ctrl-C at this terminal does not reach. */
+    OsCommand command = {
+        .arguments = (char *[]){program, document, NULL}, .output = "/dev/null", .seconds = 1};
+    GPid child = 0;
+    return start_program(&command, &child, error);
 }
 
 /* The whole process */
 
-static void take_stop_signal(int number) {
-    if (timed_programs)
-        postponed_signal = number;
-    else
-        stop_handler(number);
-}
+char **os_start(char **arguments) { return arguments; }
 
 void os_on_stop_signal(void (*handler)(int signal)) {
     static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    stop_handler = handler;
+    stop_set_handler(handler);
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
-        struct sigaction before, action = {.sa_handler = take_stop_signal, .sa_flags = SA_RESTART};
+        struct sigaction before, action = {.sa_handler = stop_take_signal, .sa_flags = SA_RESTART};
         sigemptyset(&action.sa_mask);
         if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(SIGNALS[i], &action, NULL);
@@ -336,29 +384,7 @@ void os_survive_failed_writes(void) {
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
-void os_discard_output(void) {
-    int nowhere = open("/dev/null", O_WRONLY);
-    if (nowhere < 0) return;
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    close(nowhere);
-}
-
-void os_prefer_large_pages(void) {
-#ifdef __GLIBC__
-    enum { LARGE_PAGE = 2 << 20, RESERVE = 24 << 20 };
-    /* With these thresholds the reserve is taken from the heap, and stays there when freed. */
-    mallopt(M_MMAP_THRESHOLD, RESERVE + LARGE_PAGE);
-    mallopt(M_TRIM_THRESHOLD, 2 * RESERVE);
-    char *reserve = malloc(RESERVE);
-    if (reserve)
-        madvise(reserve + -(uintptr_t)reserve % LARGE_PAGE, RESERVE - LARGE_PAGE, MADV_HUGEPAGE);
-    free(reserve);
-    mallopt(M_MMAP_THRESHOLD, LARGE_PAGE);
-    /* Without padding, another thread's heap grows by one system call for every page. */
-    mallopt(M_TOP_PAD, RESERVE);
-#endif
-}
+/* Jobs */
 
 /* A macro, since the type of a resource differs between C libraries. */
 #define SET_LIMIT(resource, most) setrlimit(resource, &(struct rlimit){most, most})
@@ -376,7 +402,7 @@ static void confine(const OsJob *job) {
                                  job->extra_bytes);
 }
 
-OsChild os_fork_job(const OsJob *job) {
+OsChild os_start_job(const OsJob *job) {
     g_assert(job->answer_size <= 512);
     int ends[2];
     if (pipe(ends) != 0) return (OsChild){-1, -1, errno};
@@ -384,7 +410,7 @@ OsChild os_fork_job(const OsJob *job) {
     if (process == 0) {
         void *answer = g_malloc0(job->answer_size);
         confine(job);
-        job->work(job->context, answer);
+        job->work(job->request, answer);
         _exit(write(ends[1], answer, job->answer_size) < 0);
     }
     OsChild child = {process, ends[0], errno};
@@ -402,3 +428,6 @@ OsJobEnd os_await_job(OsChild child, void *answer, size_t answer_size) {
     if (child.pipe >= 0) close(child.pipe);
     return end;
 }
+
+/* A forked copy never passes through main. */
+void os_serve_job(OsWork *work G_GNUC_UNUSED) {}

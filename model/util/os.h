@@ -1,6 +1,6 @@
-/* Every call to the operating system that C and GLib do not make portable. A port to another system
- * writes a twin of os.c and changes nothing else, so no POSIX type appears here, and .ci/includes
- * refuses POSIX headers in any other file.
+/* Every call to the operating system that C and GLib do not make portable. It is implemented for
+ * POSIX in os.c and for Windows in windows/, so no system's types appear here, and .ci/includes
+ * refuses POSIX headers anywhere else.
  *
  * A function that fails without a GError leaves the reason in errno. An open file is a descriptor
  * of the C runtime, or -1 on failure. */
@@ -24,13 +24,17 @@ typedef struct {
 /* These follow symbolic links. The caller frees the real path, which is NULL on failure. */
 bool os_path_info(const char *path, OsFileInfo *info);
 char *os_real_path(const char *path);
+/* Fails with EBUSY if another program has the file open and that forbids replacing it. */
 bool os_may_read_and_write(const char *path);
 
 /* The names in a folder, without "." and "..", in byte order; or NULL. The caller frees them. */
 GStrv os_list_folder(const char *folder);
 bool os_make_link(const char *target, const char *path);
-/* Unlike g_unlink, this is safe in a signal handler. */
+/* For the end of the process: it removes even a file that we have open, which must not be used
+ * afterwards. Unlike g_unlink, this is safe in a signal handler. */
 void os_remove_file(const char *path);
+/* Renames in one step, over any file at `to`. EBUSY means that a program has one of them open. */
+bool os_replace_file(const char *from, const char *to);
 
 /* Makes a new folder that only this user can read, and returns its path for the caller to free. */
 char *os_make_temp_folder(GError **error);
@@ -64,6 +68,12 @@ int os_terminal_width(FILE *stream);
 bool os_is_empty_file(FILE *stream);
 /* Whether the stream is a pipe whose reader has closed it. */
 bool os_reader_has_left(FILE *stream);
+/* A line of standard input with its line end, for the caller to free; or NULL at the end. */
+char *os_read_line(void);
+/* Whether the window was made for this process, as by Explorer, and so vanishes when it exits. */
+bool os_has_own_console(void);
+/* Shows all that was printed, and waits for any key on Windows and for Enter elsewhere. */
+void os_wait_for_key(void);
 
 /* Processors and memory */
 
@@ -95,7 +105,7 @@ typedef struct {
 
 typedef struct {
     bool succeeded; /* it exited with status 0 */
-    bool killed;    /* a signal ended it */
+    bool killed;    /* a signal or a crash ended it */
     bool timed_out;
     int stop_signal; /* see os_run; 0 if none came */
 } OsOutcome;
@@ -108,9 +118,15 @@ typedef struct {
 bool os_run(const OsCommand *command, OsOutcome *outcome, GError **error);
 /* Calls the handler for a signal that os_run put off. Does nothing for 0. */
 void os_resume_signal(int stop_signal);
+/* Opens a file in the user's program for its kind, and does not wait for that program. */
+bool os_open_document(const char *path, GError **error);
 
 /* The whole process. What follows forks, exits, sets signal handlers or changes the state of the
  * process, so it is for the sagasim program alone. The library must never call it. */
+
+/* Call this first, with main's arguments. It readies the standard streams for UTF-8 with LF line
+ * ends, and returns the arguments in UTF-8, which last as long as the process. */
+char **os_start(char **arguments);
 
 /* Sets the handler of the signals that ask a program to stop: Ctrl-C, termination and hang-up. A
  * signal that is ignored, as under nohup, stays ignored. Any thread may run the handler. */
@@ -131,10 +147,15 @@ void os_discard_output(void);
  * it before any thread starts. */
 void os_prefer_large_pages(void);
 
-/* A job that may crash, loop or exhaust memory, and so runs in a forked copy of this process. */
+/* A job that may crash, loop or exhaust memory, and so runs in another copy of this program. That
+ * copy may start afresh, so the work can rely on nothing but its request, which holds no pointers.
+ */
+typedef void OsWork(const void *request, void *answer);
+
 typedef struct {
-    void (*work)(void *context, void *answer);
-    void *context;
+    OsWork *work;
+    const void *request;
+    size_t request_size;
     size_t answer_size;   /* at most 512 bytes, which a pipe passes in one piece */
     uint64_t cpu_seconds; /* the most processor time that it may use */
     uint64_t extra_bytes; /* the most memory that it may use beyond what we have already */
@@ -148,5 +169,8 @@ typedef struct {
 typedef enum { OS_JOB_ANSWERED, OS_JOB_DIED, OS_JOB_NOT_STARTED } OsJobEnd;
 
 /* Every child must be awaited, even one that could not be started. */
-OsChild os_fork_job(const OsJob *job);
+OsChild os_start_job(const OsJob *job);
 OsJobEnd os_await_job(OsChild child, void *answer, size_t answer_size);
+/* Call this straight after os_start, with the work of the program's jobs. In a copy that was
+ * started afresh for a job, it does the job and exits. */
+void os_serve_job(OsWork *work);

@@ -6,11 +6,12 @@
 #include "model/util/os.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 /* Reads one byte past the limit at most, whatever size the file claims. Gives errno or 0. */
 static int read_bytes(const char *path, GString *bytes) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = g_fopen(path, "rb");
     if (!file) return errno;
     char buffer[1 << 16];
     while (bytes->len <= LIMIT_FILE_BYTES && !feof(file) && !ferror(file))
