@@ -31,8 +31,8 @@ static void read_in_child(const void *request, void *report) {
 
 void hdf_guard_serve(void) { os_serve_job(read_in_child); }
 
-static OsChild start_reader(const char *path, size_t bytes, CheckDepth depth, unsigned part,
-                            unsigned parts) {
+static OsChild *start_reader(const char *path, size_t bytes, CheckDepth depth, unsigned part,
+                             unsigned parts) {
     size_t path_size = strlen(path) + 1;
     g_autofree Reading *reading = g_malloc0(sizeof *reading + path_size);
     *reading = (Reading){bytes, depth, part, parts};
@@ -46,7 +46,7 @@ static OsChild start_reader(const char *path, size_t bytes, CheckDepth depth, un
                                  .extra_bytes = SPARE_BYTES + unpacked * MEMORY_FOR_A_BYTE});
 }
 
-static CheckReport await_reader(OsChild reader) {
+static CheckReport await_reader(OsChild *reader) {
     CheckReport report;
     OsJobEnd end = os_await_job(reader, &report, sizeof report);
     if (end == OS_JOB_ANSWERED) return report;
@@ -54,7 +54,7 @@ static CheckReport await_reader(OsChild reader) {
 }
 
 CheckReport hdf_check_in_children(const char *path, size_t bytes, CheckDepth depth) {
-    OsChild readers[READERS];
+    OsChild *readers[READERS];
     unsigned count = depth == CHECK_EVERYTHING ? READERS : 1;
     for (unsigned i = 0; i < count; i++) readers[i] = start_reader(path, bytes, depth, i, count);
     CheckReport report = {.verdict = CHECK_SOUND};
@@ -63,7 +63,7 @@ CheckReport hdf_check_in_children(const char *path, size_t bytes, CheckDepth dep
         CheckReport own = await_reader(readers[i]);
         if (report.verdict != CHECK_SOUND) continue;
         report = own;
-        failure = readers[i].failure;
+        failure = errno;
     }
     errno = failure;
     return report;

@@ -402,10 +402,15 @@ static void confine(const OsJob *job) {
                                  job->extra_bytes);
 }
 
-OsChild os_start_job(const OsJob *job) {
+struct OsChild {
+    pid_t process; /* -1 if the job could not be started, with the errno in `failure` */
+    int pipe, failure;
+};
+
+OsChild *os_start_job(const OsJob *job) {
     g_assert(job->answer_size <= 512);
     int ends[2];
-    if (pipe(ends) != 0) return (OsChild){-1, -1, errno};
+    if (pipe(ends) != 0) return g_memdup2(&(OsChild){-1, -1, errno}, sizeof(OsChild));
     pid_t process = fork();
     if (process == 0) {
         void *answer = g_malloc0(job->answer_size);
@@ -415,17 +420,20 @@ OsChild os_start_job(const OsJob *job) {
     }
     OsChild child = {process, ends[0], errno};
     close(ends[1]);
-    return child;
+    return g_memdup2(&child, sizeof child);
 }
 
-OsJobEnd os_await_job(OsChild child, void *answer, size_t answer_size) {
+OsJobEnd os_await_job(OsChild *child, void *answer, size_t answer_size) {
     OsJobEnd end = OS_JOB_NOT_STARTED;
-    if (child.process > 0) {
-        bool answered = read(child.pipe, answer, answer_size) == (ssize_t)answer_size;
+    if (child->process > 0) {
+        bool answered = read(child->pipe, answer, answer_size) == (ssize_t)answer_size;
         end = answered ? OS_JOB_ANSWERED : OS_JOB_DIED;
-        waitpid((pid_t)child.process, NULL, 0);
+        waitpid(child->process, NULL, 0);
     }
-    if (child.pipe >= 0) close(child.pipe);
+    if (child->pipe >= 0) close(child->pipe);
+    int failure = child->failure;
+    g_free(child);
+    errno = failure;
     return end;
 }
 

@@ -66,7 +66,7 @@ bool os_is_terminal(FILE *stream);
 /* In columns, or 0 if the stream is not a terminal. */
 int os_terminal_width(FILE *stream);
 bool os_is_empty_file(FILE *stream);
-/* Whether the stream is a pipe whose reader has closed it. */
+/* After a write has failed: whether the stream is a pipe whose reader has closed it. */
 bool os_reader_has_left(FILE *stream);
 /* A line of standard input with its line end, for the caller to free; or NULL at the end. */
 char *os_read_line(void);
@@ -110,7 +110,8 @@ typedef struct {
     int stop_signal; /* see os_run; 0 if none came */
 } OsOutcome;
 
-/* Runs a program and waits for it. Returns false if it could not be started.
+/* Runs a program and waits for it. Returns false if it could not be started. No shell is
+ * used, so on Windows only an .exe file can be run.
  *
  * A program with a time limit leaves no process behind. If a signal for the handler of
  * os_on_stop_signal comes while it runs, the program is killed and the signal is put off: the
@@ -128,8 +129,9 @@ bool os_open_document(const char *path, GError **error);
  * ends, and returns the arguments in UTF-8, which last as long as the process. */
 char **os_start(char **arguments);
 
-/* Sets the handler of the signals that ask a program to stop: Ctrl-C, termination and hang-up. A
- * signal that is ignored, as under nohup, stays ignored. Any thread may run the handler. */
+/* Sets the handler of the signals that ask a program to stop: Ctrl-C, termination and hang-up, or
+ * on Windows Ctrl-C, Ctrl-Break and the closing of the console. A signal that is ignored, as under
+ * nohup, stays ignored. Any thread may run the handler. */
 void os_on_stop_signal(void (*handler)(int signal));
 /* These four are safe in a signal handler. The clock is monotonic. */
 bool os_is_ctrl_c(int signal);
@@ -161,16 +163,13 @@ typedef struct {
     uint64_t extra_bytes; /* the most memory that it may use beyond what we have already */
 } OsJob;
 
-typedef struct {
-    int64_t process; /* -1 if the job could not be started, with the errno in `failure` */
-    int pipe, failure;
-} OsChild;
+typedef struct OsChild OsChild;
 
 typedef enum { OS_JOB_ANSWERED, OS_JOB_DIED, OS_JOB_NOT_STARTED } OsJobEnd;
 
-/* Every child must be awaited, even one that could not be started. */
-OsChild os_start_job(const OsJob *job);
-OsJobEnd os_await_job(OsChild child, void *answer, size_t answer_size);
+/* Every child must be awaited, which frees it. If it was not started, errno then says why. */
+OsChild *os_start_job(const OsJob *job);
+OsJobEnd os_await_job(OsChild *child, void *answer, size_t answer_size);
 /* Call this straight after os_start, with the work of the program's jobs. In a copy that was
  * started afresh for a job, it does the job and exits. */
 void os_serve_job(OsWork *work);
