@@ -6,7 +6,7 @@ enum { FIRST_COLUMN = 20 };
 char *help_synopsis(const Command *command) {
     GString *synopsis = g_string_new(command->name);
     for (int i = 0; i < MOST_OPERANDS && command->operands[i]; i++)
-        g_string_append_printf(synopsis, " %s", command->operands[i]);
+        g_string_append_printf(synopsis, "%s%s", synopsis->len ? " " : "", command->operands[i]);
     return g_string_free(synopsis, FALSE);
 }
 
@@ -19,7 +19,11 @@ const HelpRow HELP_ROWS[] = {
 };
 
 void help_overview(const Command *const *commands, FILE *out) {
-    fputs(HELP_PURPOSE "\n\nUsage: sagasim COMMAND [ARGUMENTS]\n\nCommands:\n", out);
+    fputs(HELP_PURPOSE
+          "\n\nUsage: sagasim COMMAND [ARGUMENTS]\n"
+          "       sagasim GAME    plays it and opens its report; see `sagasim help GAME`\n"
+          "\nCommands:\n",
+          out);
     for (; *commands; commands++) {
         g_autofree char *synopsis = help_synopsis(*commands);
         fprintf(out, "  %-*s %s\n", FIRST_COLUMN, synopsis, (*commands)->summary);

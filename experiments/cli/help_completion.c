@@ -1,5 +1,6 @@
 /* Completion for bash, made from the tables of commands and flags. It keeps to what bash 3.2 has,
  * for macOS. Where it offers nothing, bash offers file names. */
+#include "experiments/cli/drop.h"
 #include "experiments/cli/help.h"
 
 static void print_values(const Flag *flag) {
@@ -17,7 +18,7 @@ static void print_values(const Flag *flag) {
 }
 
 static void print_command(const Command *command) {
-    printf("    %s)\n        case $before in\n", command->name);
+    printf("    %s)\n        case $before in\n", *command->name ? command->name : "*");
     for (const Flag *const *flag = command->flags; *flag; flag++) print_values(*flag);
     fputs("        *) [[ $word == -* ]] && words='", stdout);
     for (const Flag *const *flag = command->flags; *flag; flag++) printf("--%s ", (*flag)->name);
@@ -41,8 +42,16 @@ void help_completion(const Command *const *commands) {
          "    '') words=\"$commands --help --version\" ;;\n"
          "    help) words=\"$commands --man --completion\" ;;");
     for (; *commands; commands++) print_command(*commands);
+    print_command(&COMMAND_DROP);
     puts("    esac\n"
          "    read -rd '' -a COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n"
+         "    # A game may stand where a command does. With no command to offer, bash offers "
+         "files.\n"
+         "    if ((COMP_CWORD == 1 && ${#COMPREPLY[@]})) && [[ $word ]]; then\n"
+         "        compopt -o filenames 2>/dev/null\n"
+         "        while IFS= read -r before; do COMPREPLY+=(\"$before\"); done < <(compgen -f -- "
+         "\"$word\")\n"
+         "    fi\n"
          "    return 0\n"
          "}\n"
          "complete -o default -F _sagasim sagasim");

@@ -1,4 +1,5 @@
 /* The man page, made from the tables of commands and flags. */
+#include "experiments/cli/drop.h"
 #include "experiments/cli/help.h"
 #include "model/version.h"
 
@@ -46,6 +47,7 @@ void help_manual(const Command *const *commands) {
     puts(".TH SAGASIM 1 \"\" \"sagasim " SAGASIM_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
          ".SH NAME\nsagasim \\- measure the replayability and balance of a narrative game\n"
          ".SH SYNOPSIS\n.B sagasim\n.I COMMAND\n.RI [ ARGUMENTS ]\n"
+         ".br\n.B sagasim\n.I GAME\n.RI [ FLAGS ]\n"
          ".SH DESCRIPTION\n" HELP_PURPOSE " To begin:");
     print_examples(HELP_BEGINNING);
     for (const Command *const *command = commands; *command; command++) {
@@ -53,6 +55,8 @@ void help_manual(const Command *const *commands) {
         print_item(synopsis, (*command)->summary);
     }
     for (const HelpRow *row = HELP_ROWS; row->name; row++) print_item(row->name, row->meaning);
+    puts(".SH \"WITH NO COMMAND\"");
+    print_command(&COMMAND_DROP);
     puts(".SH COMMANDS");
     for (; *commands; commands++) print_command(*commands);
     puts(".SH \"EXIT STATUS\"\n" HELP_STATUSES "\n"

@@ -1,6 +1,7 @@
 /* Finds the command, runs it, and turns what came of it into the exit status. */
 #include "analysis/file/atomic_file.h"
 #include "analysis/show/wording.h"
+#include "experiments/cli/drop.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/cli/hdf_guard.h"
 #include "experiments/cli/help.h"
@@ -23,10 +24,23 @@ const Command *const COMMANDS[] = {
     &COMMAND_FORETELL, &COMMAND_REACH,  &COMMAND_LEDGER, &COMMAND_MERGE,   NULL,
 };
 
-static const Command *find_command(const char *name, GError **error) {
+/* Set when the window would vanish with what is in it, before anyone had read that. A command is
+ * never held up so, since a script may have started it. */
+static bool holds_window;
+
+static void hold_window(void) {
+    if (!holds_window) return;
+    fputs("\nPress any key to close this window.\n", stderr);
+    os_wait_for_key();
+}
+
+/* COMMAND_DROP if the words begin with a game. */
+static const Command *find_command(char *const *words, GError **error) {
     const char *names[G_N_ELEMENTS(COMMANDS)] = {NULL};
     for (int i = 0; COMMANDS[i]; i++) names[i] = COMMANDS[i]->name;
-    int index = word_among(name, names, "command", error);
+    if (word_among(words[0], names, "command", NULL) < 0 && drop_is_meant(words, names))
+        return &COMMAND_DROP;
+    int index = word_among(words[0], names, "command", error);
     return index < 0 ? NULL : COMMANDS[index];
 }
 
@@ -68,7 +82,8 @@ static bool run_command(const Command *command, char *const *words, const Comman
     return false;
 }
 
-static bool give_help(const char *name, GError **error) {
+static bool give_help(char *const *words, GError **error) {
+    const char *name = words[0];
     if (!name || is_help_flag(name) || g_str_equal(name, "help")) {
         help_overview(COMMANDS, stdout);
         return true;
@@ -81,26 +96,30 @@ static bool give_help(const char *name, GError **error) {
         help_completion(COMMANDS);
         return true;
     }
-    const Command *command = find_command(name, error);
+    const Command *command =
+        g_ascii_strcasecmp(name, "GAME") == 0 ? &COMMAND_DROP : find_command(words, error);
     if (command) help_command(command);
     return command;
 }
 
 static bool obey(char *const *words, const Command **misused, GError **error) {
-    if (g_str_equal(words[0], "help") || is_help_flag(words[0])) return give_help(words[1], error);
+    if (g_str_equal(words[0], "help") || is_help_flag(words[0])) return give_help(words + 1, error);
     if (g_str_equal(words[0], "--version") || g_str_equal(words[0], "version")) {
         puts("sagasim " SAGASIM_VERSION);
         return true;
     }
-    const Command *command = find_command(words[0], error);
-    return command && run_command(command, words + 1, misused, error);
+    const Command *command = find_command(words, error);
+    if (command != &COMMAND_DROP) return command && run_command(command, words + 1, misused, error);
+    holds_window = os_has_own_console();
+    return run_command(command, words, misused, error);
 }
 
 static int report(const GError *error, const Command *misused) {
     print_safely(stderr, "sagasim: %s", error->message);
     if (misused) {
         g_autofree char *synopsis = help_synopsis(misused);
-        fprintf(stderr, "Usage: sagasim %s. See `sagasim help %s`.\n", synopsis, misused->name);
+        fprintf(stderr, "Usage: sagasim %s. See `sagasim help %s`.\n", synopsis,
+                *misused->name ? misused->name : "GAME");
     }
     return g_error_matches(error, SAGASIM_ERROR, FAILURE_INPUT) ? STATUS_INPUT : STATUS_SYSTEM;
 }
@@ -114,6 +133,7 @@ static void end_without_memory(const char *domain, GLogLevelFlags level, const c
     }
     output_release();
     fputs("sagasim: there is not enough memory for this game\n", stderr);
+    hold_window();
     os_exit_now(STATUS_SYSTEM);
 }
 
@@ -121,7 +141,12 @@ int main(int count, char **words) {
     words = os_start(words);
     hdf_guard_serve();
     if (count < 2) {
-        help_overview(COMMANDS, stderr);
+        holds_window = os_has_own_console();
+        if (holds_window)
+            drop_explain();
+        else
+            help_overview(COMMANDS, stderr);
+        hold_window();
         return STATUS_INPUT;
     }
     os_prefer_large_pages();
@@ -148,5 +173,7 @@ int main(int count, char **words) {
     ranks_end();
     /* mpiexec takes death by a signal for a crash, and combines the ranks' statuses. */
     if (ranks_count() == 1) interrupt_pass_on();
+    os_on_stop_signal(interrupt_end_now);
+    hold_window();
     return ranks_is_first() ? status : STATUS_DONE;
 }

@@ -1,12 +1,13 @@
 /* `run`: plays a batch into a results file, sums it up, and checks what was expected of it. */
 #include "analysis/show/show.h"
 #include "analysis/show/wording.h"
-#include "experiments/cli/command.h"
+#include "experiments/cli/run.h"
 #include "experiments/cli/trap_answer.h"
 #include "experiments/cli/expect.h"
 #include "experiments/cli/experiment.h"
 #include "experiments/run/junit.h"
 #include "experiments/run/known_faults.h"
+#include "experiments/run/pace.h"
 #include "experiments/run/record.h"
 #include "experiments/mpi/ranks.h"
 #include "model/limits.h"
@@ -106,7 +107,14 @@ static void warn_of_unmet_faults(const Expectations *expectations, const Results
         print_safely(stderr, "sagasim: warning: %s", (const char *)warnings->pdata[i]);
 }
 
-static bool run(const Arguments *arguments, GError **error) {
+/* A verdict, or a run that is carried on, must not depend on the speed of the machine. */
+static bool may_cut_games(const Arguments *arguments, const Expectations *expectations) {
+    return !arguments_have(arguments, &FLAG_GAMES) && !arguments_have(arguments, &FLAG_PRECISION) &&
+           !arguments_have(arguments, &FLAG_RESUME) && !arguments_have(arguments, &FLAG_SHARD) &&
+           !expectations->list->len;
+}
+
+bool run_within(const Arguments *arguments, double most_seconds, GError **error) {
     Recording recording = {.threads = (int)arguments_number(arguments, &FLAG_THREADS),
                            .without_sources = arguments_have(arguments, &FLAG_NO_SOURCES),
                            .with_payouts = arguments_have(arguments, &FLAG_NO_SOURCES),
@@ -141,6 +149,9 @@ static bool run(const Arguments *arguments, GError **error) {
     g_autoptr(Content) content = load(arguments, options, expectations, diagnostics, error);
     if (!content || (recording.spread && !may_spread(content, recording, error))) return false;
     if (ranks_is_first()) content_note_world(content->sources);
+    if (most_seconds > 0 && may_cut_games(arguments, expectations) &&
+        !pace_fit_games(content, options, recording.threads, most_seconds, error))
+        return false;
 
     gint64 began = g_get_monotonic_time();
     g_autoptr(Record) record = record_batch(content, recording, error);
@@ -170,6 +181,10 @@ static bool run(const Arguments *arguments, GError **error) {
            (!junit ||
             junit_write(junit, record->results.catalog->name, expectations, seconds, error)) &&
            expectations_not_passed(expectations) == 0;
+}
+
+static bool run(const Arguments *arguments, GError **error) {
+    return run_within(arguments, 0, error);
 }
 
 const Command COMMAND_RUN = {
