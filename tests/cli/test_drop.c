@@ -122,7 +122,8 @@ static void a_failed_expectation_still_gives_a_page(void **state G_GNUC_UNUSED) 
 /* Ten thousand such games roll 10^10 dice, which no processor does in a second. */
 static void a_slow_game_is_played_fewer_times(void **state G_GNUC_UNUSED) {
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autoptr(GString) script = g_string_new("scene: scene_1Dice\ntable, left, [true], mayRepeat\n");
+    g_autoptr(GString) script =
+        g_string_new("scene: scene_1Dice\ntable, left, [true], mayRepeat\n");
     for (int i = 0; i < 1000; i++) g_string_append(script, "total += d6\n");
     scratch_game(scratch, "calendar: {turns: 1000}\ntrack: [total]\n", script->str);
     g_autoptr(Ran) ran = sagasim(scratch, "game --seconds 1 --threads 1");
