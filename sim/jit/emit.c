@@ -125,7 +125,19 @@ void emit_exit_on_fault(Emitter *e) {
     link_to(e, e->failures, DIFFERENT, e->address);
 }
 
+/* A function of Microsoft's convention takes its arguments in other registers, and may use the 32
+ * bytes above its return address. It keeps every register that one of System V keeps. */
+enum { HOME_BYTES = 32 };
+static void begin_microsoft_call(Emitter *e) {
+    between(e, X_LOAD, R9, RCX);
+    between(e, X_LOAD, R8, RDX);
+    between(e, X_LOAD, RDX, RSI);
+    between(e, X_LOAD, RCX, RDI);
+    op(e, X_LEA, RSP, x86_memory(RSP, -HOME_BYTES));
+}
+
 void emit_bare_call(Emitter *e, uintptr_t function) {
+    if (HAS_MICROSOFT_CALLS) begin_microsoft_call(e);
     int64_t distance = (int64_t)(function - (uintptr_t)e->jit->memory);
     if (ABS(distance) < INT32_MAX - (int64_t)e->jit->size) {
         x86_jump(e->code, CALL, (guint)distance);
@@ -133,6 +145,7 @@ void emit_bare_call(Emitter *e, uintptr_t function) {
         x86_set(e->code, RAX, function);
         op(e, X_INDIRECT, INDIRECT_CALL, x86_register(RAX));
     }
+    if (HAS_MICROSOFT_CALLS) op(e, X_LEA, RSP, x86_memory(RSP, HOME_BYTES));
     emit_forget_all(e);
 }
 

@@ -103,6 +103,8 @@ void emit_land(Emitter *e, guint jump);
 void emit_exit(Emitter *e, int32_t address, bool has_reason);
 /* Leaves with the reason in EAX, unless that is 0. */
 void emit_exit_on_fault(Emitter *e);
+/* Calls a C function with up to four arguments, in RDI, RSI, RDX and RCX on every system. Neither
+ * they nor its result may be a float or a double: pass a Value. */
 void emit_bare_call(Emitter *e, uintptr_t function);
 /* Calls a C function whose first argument is the game. */
 void emit_call(Emitter *e, uintptr_t function);

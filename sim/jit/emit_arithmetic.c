@@ -2,8 +2,8 @@
 #include "sim/jit/emit.h"
 #include "sim/vm/heap.h"
 
-static double call_arithmetic(const Game *game G_GNUC_UNUSED, Op which, double left, double right) {
-    return arithmetic(which, left, right);
+static Value call_arithmetic(Op which, Value left, Value right) {
+    return (Value){.number = arithmetic(which, left.number, right.number)};
 }
 
 static int32_t call_equal(const Game *game, Value left, Value right) {
@@ -38,10 +38,11 @@ static void apply(Emitter *e, const Instruction *at, Register number, Operand ri
     case OP_ABS: op(e, X_AND_BITS, number, literal(LITERAL_ALL_BUT_SIGN)); break;
     default:
         emit_copy(e, XMM1, right);
-        between(e, X_COPY, XMM0, number);
-        x86_set(e->code, RSI, at->op);
-        emit_call(e, (uintptr_t)call_arithmetic);
-        between(e, X_COPY, number, XMM0);
+        x86_set(e->code, RDI, at->op);
+        between(e, X_TO_BITS, number, RSI);
+        between(e, X_TO_BITS, XMM1, RDX);
+        emit_bare_call(e, (uintptr_t)call_arithmetic);
+        between(e, X_FROM_BITS, number, RAX);
     }
 }
 

@@ -171,7 +171,7 @@ static void emit_program(Emitter *e, guint *starts) {
 }
 
 static bool can_run_here(void) {
-#if defined(__x86_64__) && !defined(_WIN64)
+#ifdef __x86_64__
     return __builtin_cpu_supports("sse4.1") && !g_getenv("SAGASIM_NO_JIT");
 #else
     return false;

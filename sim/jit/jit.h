@@ -2,6 +2,7 @@
  * the very games that the interpreter plays, and hands back to it whatever is rare. */
 #pragma once
 
+#include "model/util/calling_convention.h"
 #include "sim/vm/game.h"
 
 enum { JIT_RETURNED = FAULT_KINDS, JIT_GAME_OVER };
@@ -15,7 +16,7 @@ typedef struct {
 } JitExit;
 
 struct Jit {
-    JitExit (*run)(Game *game, const void *entry);
+    JitExit(SYSTEM_V *run)(Game *game, const void *entry);
     /* By address; NULL where only the interpreter can start. Every script and routine has one. */
     const void **entries;
     const void **scripts;    /* their entries again, closer together */

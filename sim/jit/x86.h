@@ -15,6 +15,7 @@ typedef enum {
     RSI,
     RDI,
     R8,
+    R9,
     R12 = 12,
     RIP = 16, /* as a base: the offset is a place in the code */
     XMM0 = 0,
