@@ -5,6 +5,7 @@
 #include "analysis/foretell/signs.h"
 
 #include "analysis/stats/odds.h"
+#include "model/util/sort.h"
 
 #include <math.h>
 
@@ -96,7 +97,7 @@ static int32_t read_first_half(const Histories *histories, const Candidate *sign
     }
     for (int32_t i = 1; i < count; i++) {
         if (readings[i - 1].value <= readings[i].value) continue;
-        qsort(readings, (size_t)count, sizeof *readings, by_value);
+        sort_stably(readings, (size_t)count, sizeof *readings, by_value);
         break;
     }
     return count;

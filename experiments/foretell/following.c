@@ -4,6 +4,7 @@
 #include "experiments/foretell/following.h"
 
 #include "experiments/run/failure.h"
+#include "model/util/sort.h"
 #include "sim/players/career.h"
 #include "sim/vm/clock.h"
 #include "sim/vm/fork.h"
@@ -159,7 +160,7 @@ static int32_t usual_length(const Content *content, const Jit *jit, int32_t game
                            : (state->turns_begun + seasons - 1) / seasons;
     }
     follower_clear(&follower);
-    qsort(lengths, (size_t)count, sizeof *lengths, rising);
+    sort_stably(lengths, (size_t)count, sizeof *lengths, rising);
     return lengths[count - 1 - count / 20];
 }
 

@@ -2,6 +2,7 @@
  * that took it more than was expected did better. Every game informs every response that it met, so
  * this suits games of many menus. The ranking then becomes a list of rules with no tests. */
 #include "experiments/train/search.h"
+#include "model/util/sort.h"
 #include "sim/players/chooser.h"
 
 #include <string.h>
@@ -132,7 +133,7 @@ static int by_importance(const void *one, const void *other) {
 /* Of the first `count` standings, which it leaves in the order of the rules. */
 static Policy *policy_from(const Practice *practice, Standing *standings, int32_t count) {
     Policy *policy = policy_new(practice->program);
-    qsort(standings, (size_t)count, sizeof(Standing), by_odds);
+    sort_stably(standings, (size_t)count, sizeof(Standing), by_odds);
     for (int32_t i = 0; i < count; i++)
         policy_insert(policy, i, (PolicyRule){.response = standings[i].response});
     return policy;
@@ -149,7 +150,7 @@ static Policy *shortlist(Practice *practice, Standing *standings, int32_t count)
     double tolerance = practice_tolerance(practice, whole->mean) * fmin(1 + used / 50.0, 4);
     double most = 0;
     for (int32_t length = MIN(used, MOST_RULES / 2);; length = length * 2 / 3) {
-        qsort(standings, (size_t)used, sizeof(Standing), by_importance);
+        sort_stably(standings, (size_t)used, sizeof(Standing), by_importance);
         g_autoptr(Policy) shorter = policy_from(practice, standings, length);
         Gain gain = benchmark_try(practice, whole, shorter, tolerance);
         if (gain.mean >= most - tolerance || policy_length(best) > MOST_RULES / 2)

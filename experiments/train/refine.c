@@ -2,6 +2,7 @@
  * responses are played out with the same dice. Rules are fitted to what those gained, by sequential
  * covering, and are kept if they also gain on new games. */
 #include "experiments/train/search.h"
+#include "model/util/sort.h"
 #include "sim/players/chooser.h"
 
 enum {
@@ -102,7 +103,7 @@ static void bin_feature(Samples *all, int32_t feature) {
         double reading = all->readings[(ptrdiff_t)i * all->width + feature];
         if (all->samples[i].count && !isnan(reading)) sorted[count++] = reading;
     }
-    qsort(sorted, (size_t)count, sizeof(double), by_size);
+    sort_stably(sorted, (size_t)count, sizeof(double), by_size);
     for (int64_t i = 0; i < count; i++) distinct += !i || sorted[i] > sorted[i - 1];
     int32_t used = 1;
     edges[0] = -(double)INFINITY;

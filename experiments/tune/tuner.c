@@ -5,8 +5,8 @@
 #include "experiments/run/progress.h"
 #include "experiments/run/record.h"
 #include "experiments/study/trial.h"
+#include "model/util/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The largest batch holds about this many counted events, so that its size follows the length of a
@@ -62,7 +62,7 @@ static Axis axis_of(const Setting *setting, const CurrentSetting *current) {
         return (Axis){setting->low, setting->high, present,
                       setting->is_whole || (setting->looks_whole && counts)};
     }
-    qsort(setting->values, (size_t)setting->count, sizeof(SettingValue), by_number);
+    sort_stably(setting->values, (size_t)setting->count, sizeof(SettingValue), by_number);
     int nearest = 0;
     for (int i = 1; i < setting->count; i++)
         if (fabs(setting->values[i].number - present) <

@@ -245,7 +245,7 @@ static bool put_number(Formatter *out, const char *format, float number) {
     return true;
 }
 
-static bool pad(Formatter *out, long spaces) {
+static bool pad(Formatter *out, int64_t spaces) {
     for (; spaces > 0; spaces--)
         if (!print_text(out, " ")) return false;
     return true;
@@ -257,7 +257,7 @@ static Formatted put_item(Formatter *out, const char **at, const char *text, flo
     if (*rest != '0') return FORMATTED_BADLY;
     rest += strspn(rest, "0");
     rest += strspn(rest, " ");
-    long width = *rest == ',' ? strtol(rest + 1, (char **)&rest, 10) : 0;
+    int64_t width = *rest == ',' ? strtoll(rest + 1, (char **)&rest, 10) : 0;
     width = CLAMP(width, -INT32_MAX, INT32_MAX);
     rest += strspn(rest, " ");
     size_t length = *rest == ':' ? strcspn(++rest, "{}") : 0;
@@ -269,7 +269,7 @@ static Formatted put_item(Formatter *out, const char **at, const char *text, flo
     if (!text && !put_number(&(Formatter){room, 0, sizeof room - 1}, format, number))
         return FORMATTED_BADLY;
     const char *shown = text ? text : room;
-    long letters = g_utf8_strlen(shown, -1);
+    int64_t letters = g_utf8_strlen(shown, -1);
     bool fits = pad(out, width - letters) && print_text(out, shown) && pad(out, -width - letters);
     return fits ? FORMATTED : FORMATTED_TOO_LONG;
 }

@@ -35,11 +35,14 @@ static Wide add(Wide a, Wide b) {
     return exact_sum(sum.high, sum.low + (a.low + b.low));
 }
 
+double product_error(double a, double b) {
+    Wide x = halves(a), y = halves(b);
+    return x.high * y.high - a * b + x.high * y.low + x.low * y.high + x.low * y.low;
+}
+
 static Wide multiply(Wide a, Wide b) {
-    Wide x = halves(a.high), y = halves(b.high);
-    double product = a.high * b.high;
-    double lost = x.high * y.high - product + x.high * y.low + x.low * y.high + x.low * y.low;
-    return exact_sum(product, lost + (a.high * b.low + a.low * b.high));
+    double lost = product_error(a.high, b.high);
+    return exact_sum(a.high * b.high, lost + (a.high * b.low + a.low * b.high));
 }
 
 static Wide divide(Wide a, Wide b) {
@@ -107,4 +110,12 @@ double portable_pow(double x, double y) {
     double rough = y * logarithm.high;
     return sign *
            exp_of(fabs(rough) > FARTHEST_EXPONENT ? wide(rough) : multiply(logarithm, wide(y)));
+}
+
+double portable_pow_of_any(double x, double y) {
+    if (x == 1 || y == 0 || (x == -1 && isinf(y))) return 1;
+    if (isunordered(x, y)) return NAN;
+    if (x != 0 && isfinite(x) && isfinite(y)) return portable_pow(x, y);
+    double size = (fabs(x) > 1) == (y > 0) ? HUGE_VAL : 0;
+    return isfinite(y) && fabs(fmod(y, 2)) == 1 ? copysign(size, x) : size;
 }

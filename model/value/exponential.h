@@ -8,3 +8,8 @@ double portable_log(double x);
 double portable_log_to_base(double x, double base);
 /* 0 to the power of 0 is 1. */
 double portable_pow(double x, double y);
+/* As C's pow, which also has answers for zeros, infinities and NaNs. */
+double portable_pow_of_any(double x, double y);
+
+/* The exact product less the rounded one, if neither overflows or underflows. */
+double product_error(double a, double b);

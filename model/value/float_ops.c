@@ -27,9 +27,8 @@ static double on_bits(FloatOp op, uint32_t left, uint32_t right) {
 static double power(double base, double exponent) {
     if (exponent == 0) return 1;
     if (isunordered(base, exponent) || (isinf(exponent) && fabs(base) == 1)) return NAN;
-    /* The C standard fixes these results, and they are all 0 or infinite. */
-    if (base == 0 || isinf(base) || isinf(exponent)) return pow(base, exponent);
-    return exponent == 0.5 ? sqrt(base) : portable_pow(base, exponent);
+    bool is_root = exponent == 0.5 && base > 0;
+    return is_root ? sqrt(base) : portable_pow_of_any(base, exponent);
 }
 
 /* -0 is the lesser zero. */
@@ -51,7 +50,7 @@ static double fixed(double number, int places) {
         return js_parse_float(js_fixed_digits(number, places, room));
     }
     double whole = (double)(int64_t)scaled, rest = scaled - whole;
-    bool goes_up = rest == 0.5 ? fma(fabs(number), scale, -scaled) >= 0 : rest > 0.5;
+    bool goes_up = rest == 0.5 ? product_error(fabs(number), scale) >= 0 : rest > 0.5;
     return copysign((whole + goes_up) / scale, number + 0.0);
 }
 

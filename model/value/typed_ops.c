@@ -4,6 +4,7 @@
 
 #include "model/program/instructions.h"
 #include "model/value/convert.h"
+#include "model/value/exponential.h"
 #include "model/value/format.h"
 #include "model/value/set_algebra.h"
 
@@ -34,7 +35,7 @@ static Misuse give_item(Value *result, int32_t item) {
 /* What whole numbers and floats do alike. A double holds either exactly. */
 FOLDED Misuse on_numbers(Operator op, double left, double right, Value *result) {
     switch (op) {
-    case OPERATOR_POWER: return give_single(result, (float)pow(left, right));
+    case OPERATOR_POWER: return give_single(result, (float)portable_pow_of_any(left, right));
     case OPERATOR_EQUAL: return give_truth(result, left == right);
     case OPERATOR_UNEQUAL: return give_truth(result, left != right);
     case OPERATOR_LESS: return give_truth(result, left < right);

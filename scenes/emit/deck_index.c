@@ -3,7 +3,7 @@
  * cards that pass in each range. The machine intersects those sets to find the eligible cards. */
 #include "scenes/emit/deck_index.h"
 
-#include <stdlib.h>
+#include "model/util/sort.h"
 
 enum { FEWEST_CLAUSES = 3, MOST_CLAUSES = CARDS_IN_A_CARD_BLOCK * CARD_CLAUSES };
 
@@ -35,7 +35,7 @@ static SlotFilter slot_filter_of(Program *program, const CardClause *clauses, si
         slot_filter.ranks[2 * i + 1] = clauses[i].clause.low + clauses[i].clause.span + 1;
     }
     slot_filter.ranks[2 * count] = 0;
-    qsort(slot_filter.ranks, 2 * count + 1, sizeof(uint64_t), by_rank);
+    sort_stably(slot_filter.ranks, 2 * count + 1, sizeof(uint64_t), by_rank);
     for (size_t i = 0; i <= 2 * count; i++)
         if (i == 0 || slot_filter.ranks[i] != slot_filter.ranks[i - 1])
             slot_filter.ranks[slot_filter.count++] = slot_filter.ranks[i];
@@ -91,7 +91,7 @@ static CardBlock card_block_of(Program *program, const int32_t *cards, int32_t c
             if (card->span[i] != UINT64_MAX)
                 clauses[count++] = (CardClause){bit, {card->low[i], card->span[i], card->slot[i]}};
     }
-    qsort(clauses, count, sizeof *clauses, by_slot);
+    sort_stably(clauses, count, sizeof *clauses, by_slot);
     const Calendar *calendar = &program->calendar;
     card_block.by_season = program_alloc(program, (size_t)calendar->seasons, sizeof(CardSet));
     for (int32_t i = 0; i < calendar->seasons; i++) card_block.by_season[i] = all;

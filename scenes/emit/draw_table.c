@@ -5,9 +5,8 @@
  * no tickets, and is weighed at every draw. */
 #include "scenes/emit/draw_table.h"
 
+#include "model/util/sort.h"
 #include "scenes/emit/deck_index.h"
-
-#include <stdlib.h>
 
 enum {
     FEWEST_PLACES = 64,
@@ -36,7 +35,7 @@ static double middle_unit(const Deck *deck) {
             weights[count++] = rule->weight;
     }
     if (count == 0) return 1;
-    qsort(weights, count, sizeof *weights, by_size);
+    sort_stably(weights, count, sizeof *weights, by_size);
     int exponent;
     frexp(MAX(weights[(count - 1) / 2], 1 / HEAVIEST), &exponent);
     return ldexp(0.5, exponent);

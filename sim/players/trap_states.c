@@ -3,11 +3,11 @@
  * stands for, so the guesses made here cost precision and never truth. */
 #include "sim/players/trap_states.h"
 
+#include "model/util/sort.h"
 #include "model/value/js_ops.h"
 #include "model/value/typed_ops.h"
 #include "sim/players/value_range.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -69,7 +69,7 @@ static void list_constants(TrapStates *states, const Program *program) {
     for (int32_t i = 0; i < program->constant_count; i++)
         if (value_is_number(program->start[i]))
             states->constants[states->constant_count++] = program->start[i].number;
-    qsort(states->constants, (size_t)states->constant_count, sizeof(double), by_size);
+    sort_stably(states->constants, (size_t)states->constant_count, sizeof(double), by_size);
 }
 
 void trap_states_init(TrapStates *states, const Program *program, const Options *options) {

@@ -5,6 +5,7 @@
 #include "sim/search/distance.h"
 
 #include "model/value/convert.h"
+#include "model/value/exponential.h"
 #include "model/value/set_algebra.h"
 #include "sim/players/chooser.h"
 #include "sim/search/distance_code.h"
@@ -261,7 +262,7 @@ void heuristic_forget(Heuristic *heuristic) { heuristic->era++; }
 static double slightly(double gap) { return gap / (gap + 10); }
 
 static double cost_of_steps(double steps) {
-    if (steps > MANY_STEPS) steps = MANY_STEPS * (1 + log(steps / MANY_STEPS));
+    if (steps > MANY_STEPS) steps = MANY_STEPS * (1 + portable_log(steps / MANY_STEPS));
     return ANOTHER_TIME * MAX(steps - 1, 0);
 }
 

@@ -5,6 +5,7 @@
  * own weight, which is all that an unbiased estimate needs. */
 #include "sim/search/splitting.h"
 
+#include "model/util/sort.h"
 #include "sim/players/career.h"
 #include "sim/search/snapshot.h"
 
@@ -337,7 +338,7 @@ static guint end_of_group(const Population *population, guint first, bool by_kin
 static void allot(Population *population, double size, double least_weight) {
     guint count = population->particles->len;
     double closer = 0, shares = 0, kinds = 0, weight;
-    qsort(population->particles->data, count, sizeof(Particle), by_standing);
+    sort_stably(population->particles->data, count, sizeof(Particle), by_standing);
     for (guint i = 0; i < count;) {
         guint end = end_of_group(population, i, false, &weight);
         closer += weight;

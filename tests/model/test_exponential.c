@@ -33,6 +33,27 @@ static void what_does_not_exist_is_not_finite(void **state G_GNUC_UNUSED) {
     for (size_t i = 0; i < G_N_ELEMENTS(results); i++) assert_false(isfinite(results[i]));
 }
 
+/* The C standard fixes every answer for which one of these is not an ordinary number. */
+static void special_powers_are_those_of_c(void **state G_GNUC_UNUSED) {
+    const double numbers[] = {0, 0.25, 1, 2, 3, 0x1p60, HUGE_VAL, NAN};
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(numbers); i++) {
+        for (size_t j = 0; j < 2 * G_N_ELEMENTS(numbers); j++) {
+            double x = numbers[i / 2] * (i % 2 ? -1 : 1), y = numbers[j / 2] * (j % 2 ? -1 : 1);
+            float ours = (float)portable_pow_of_any(x, y), truth = (float)pow(x, y);
+            if (isnan(truth))
+                assert_true(isnan(ours));
+            else
+                assert_memory_equal(&ours, &truth, sizeof ours);
+        }
+    }
+}
+
+static void a_products_error_is_exact(void **state G_GNUC_UNUSED) {
+    assert_true(product_error(1 + 0x1p-52, 1 + 0x1p-52) == 0x1p-104);
+    assert_true(product_error(0.1, 10) == 0x1p-54);
+    assert_true(product_error(0.125, 100) == 0);
+}
+
 /* The prover relies on this bound. */
 static void assert_within_a_step(double ours, long double truth) {
     assert_true(nextafter(ours, -HUGE_VAL) <= (double)truth);
@@ -55,6 +76,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(answers_that_can_be_held_are_exact),
         cmocka_unit_test(what_does_not_exist_is_not_finite),
+        cmocka_unit_test(special_powers_are_those_of_c),
+        cmocka_unit_test(a_products_error_is_exact),
         cmocka_unit_test(every_result_is_within_a_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

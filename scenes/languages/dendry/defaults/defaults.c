@@ -3,6 +3,7 @@
 #include "scenes/languages/dendry/defaults/defaults.h"
 
 #include "model/util/time_units.h"
+#include "model/value/exponential.h"
 #include "scenes/languages/dendry/defaults/usage.h"
 
 #include <math.h>
@@ -36,13 +37,15 @@ static bool is_date(const QualityUsage *usage) {
     return has_word(usage->name, "time") || time_unit_in(usage->name);
 }
 
+static double doublings(double count) { return portable_log_to_base(1 + count, 2); }
+
 /* Logarithms keep any one kind of use from deciding. Variety tells a stock, which is spent and
  * tested in many amounts, from a count of moves. What is shown and tested must change, even if only
  * through computed keys, which the census cannot see. */
 static double score_of(const QualityUsage *usage) {
     int changes = MAX(usage->changes, usage->is_shown ? usage->tests : 0);
-    double score = log2(1 + changes) + log2(1 + usage->tests) + log2(1 + usage->reads) +
-                   log2(1 + usage->variety) + 3 * usage->is_shown;
+    double score = doublings(changes) + doublings(usage->tests) + doublings(usage->reads) +
+                   doublings(usage->variety) + 3 * usage->is_shown;
     return is_date(usage) ? score / 4 : score;
 }
 

@@ -2,6 +2,7 @@
  * is compared with, directly or through a variable that is set to it. */
 #include "scenes/languages/yarn/host/guesses.h"
 
+#include "model/util/sort.h"
 #include "scenes/languages/yarn/host/uses.h"
 
 #include <math.h>
@@ -126,7 +127,7 @@ YarnGuesses *yarn_guesses_new(Ast *ast, const YarnProject *project) {
     g_hash_table_iter_init(&each, spans);
     for (gpointer span; g_hash_table_iter_next(&each, NULL, &span);)
         guesses->spans[guesses->count++] = *(Span *)span;
-    qsort(guesses->spans, guesses->count, sizeof(Span), by_name);
+    sort_stably(guesses->spans, guesses->count, sizeof(Span), by_name);
     return guesses;
 }
 

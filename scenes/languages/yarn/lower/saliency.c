@@ -2,6 +2,7 @@
  * every eligible candidate, of which the lowest wins, and reservoir sampling breaks ties. A binary
  * search on the winner's number then leads to its body. For `why`, each candidate is instead tested
  * against its rivals, in words that give the reason for a loss. */
+#include "model/util/sort.h"
 #include "scenes/ast/rivals.h"
 #include "scenes/languages/yarn/lower/flow.h"
 
@@ -87,7 +88,7 @@ static int compare_ranks(const void *left, const void *right) {
 }
 
 static void rank(const Contest *c) {
-    qsort((void *)c->ranked, (size_t)c->count, sizeof(Entrant *), compare_ranks);
+    sort_stably((void *)c->ranked, (size_t)c->count, sizeof(Entrant *), compare_ranks);
     for (int i = 0; i < c->count; i++) {
         bool ties = i && c->ranked[i - 1]->complexity == c->ranked[i]->complexity;
         c->ranked[i]->rank = i;

@@ -138,7 +138,7 @@ static Term part(JsCompiler *js, const Folding *f) {
 
 static Term lengthen(JsCompiler *js, const Folding *f) {
     const char *text = text_at(js, f, 0), *filler = text;
-    glong length = g_utf8_strlen(text, -1), more = number_at(f, 1, 0) * length;
+    int64_t length = g_utf8_strlen(text, -1), more = number_at(f, 1, 0) * length;
     if (*f->name == 'p') {
         filler = f->given[2].constant == js->u->undefined ? " " : text_at(js, f, 2);
         more = number_at(f, 1, 0) - length;
