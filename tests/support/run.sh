@@ -5,8 +5,19 @@ set -eu
 jobs=$1
 shift
 
+# The programs share the processors, so a thread that spun while it waited for another would keep
+# that one from running.
+export OMP_WAIT_POLICY=passive
+
+# The longest go first, so that none is left to run alone at the end.
+longest_first() {
+    longest='/test_(stories|strangers|long_runs|proof|reach|generated[a-z_]*)$'
+    printf '%s\n' "$@" | grep -E "$longest" || true
+    printf '%s\n' "$@" | grep -vE "$longest" || true
+}
+
 # A program that hangs is stopped, so that the others' results still arrive.
-printf '%s\n' "$@" |
+longest_first "$@" |
     xargs -P "$jobs" -I {} sh -c 'timeout 1800 "$1" >"$1.log" 2>&1; echo $? >"$1.status"' sh {}
 
 for program in "$@"; do
