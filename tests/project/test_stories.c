@@ -1,4 +1,5 @@
-/* Every story under tests/stories is a test. $STORY keeps to those whose path contains it. */
+/* Every story under tests/stories is a test. $STORY keeps to those whose path contains it.
+ * With $SKIP_UNINSTALLED, a story is skipped if it fails for want of an outside program. */
 #include "tests/support/story.h"
 #include "tests/support/support.h"
 
@@ -67,7 +68,14 @@ static bool try_stories(GArray *stories) {
     return sound;
 }
 
-static void report_story(void **state) { assert_no_fault(((Tried *)*state)->fault); }
+static void report_story(void **state) {
+    Tried *story = *state;
+    if (story->fault && g_getenv("SKIP_UNINSTALLED") && strstr(story->fault, "is not installed")) {
+        g_free(story->fault);
+        skip();
+    }
+    assert_no_fault(story->fault);
+}
 
 int main(void) {
     g_autoptr(GArray) stories = g_array_new(FALSE, FALSE, sizeof(Tried));
