@@ -1,8 +1,9 @@
 # `make` builds build/sagasim. See the README for the other targets.
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2 $(if $(WINDOWS),,-g)
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-MAKEFLAGS += -j$(JOBS)
+MAKEFLAGS += $(if $(WINDOWS),,-j$(JOBS))
+VERSION = $(shell sed -n 's/.*SAGASIM_VERSION "\(.*\)"/\1/p' model/version.h)
 
 # pkg-config is asked only from within recipes, since `make deps` may have yet to install it.
 PACKAGES := glib-2.0 jansson yaml-0.1 expat libdeflate
@@ -73,11 +74,11 @@ $(BUILD)/libsagasim.a: $(API_OBJECTS) $(BUILD)/core.a
 	@rm -f $@ && $(AR) rcs $@ $(@:.a=.o)
 
 # A section for each function lets that link drop the ones that fork or set signal handlers.
-$(BUILD)/model/util/os.o: LANGUAGE += -ffunction-sections
+$(BUILD)/model/util/%.o: LANGUAGE += $(if $(WINDOWS),,-ffunction-sections)
 
 $(BUILD)/sagasim.pc: packaging/sagasim.pc.in model/version.h
 	@mkdir -p $(@D)
-	@sed -e "s|@VERSION@|$$(sed -n 's/.*SAGASIM_VERSION "\(.*\)"/\1/p' model/version.h)|" \
+	@sed -e 's|@VERSION@|$(VERSION)|' \
 	    -e 's|@LIBS@|$(strip $(LIBS) $(filter -fsanitize=%,$(CFLAGS)))|' $< > $@
 
 # That link needs GNU ld and objcopy, which macOS lacks, so `test` and `install` do without it there.
@@ -196,6 +197,7 @@ bench: $(BUILD)/sagasim
 	python3 experiments/bench/bench.py $< $(ONLY)
 
 include packaging/install.mk
+include packaging/windows/$(if $(WINDOWS),target,windows).mk
 
 # Debian's packages. COMMAND:PACKAGE is wanted only where nothing else supplies the command.
 # Chromium is large, and only the tests use it: it comes with `make deps test`.
@@ -205,7 +207,8 @@ deps:
 	    libyaml-dev libexpat1-dev libhdf5-dev libdeflate-dev libcmocka-dev gnuplot:gnuplot-nox \
 	    fonts-dejavu-core dot:graphviz $(if $(MPI),mpich libmpich-dev) \
 	    $(if $(filter test,$(MAKECMDGOALS)),chromium:chromium git:git) \
-	    $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev)
+	    $(if $(filter deb,$(MAKECMDGOALS)),dpkg-dev) \
+	    $(if $(filter windows%,$(MAKECMDGOALS)),$(WINDOWS_PACKAGES))
 
 lint-deps: | $(filter deps,$(MAKECMDGOALS))
 	@sh .ci/install clang-format:clang-format clang-tidy:clang-tidy libomp-dev libmpich-dev

@@ -1,0 +1,16 @@
+/* Stands in for gettext, without which GLib does not build. sagasim speaks only English, so every
+ * message is returned as it came. */
+#include "libintl.h"
+
+char *gettext(const char *text) { return (char *)text; }
+char *dgettext(const char *domain, const char *text) { return (char *)text; }
+char *dcgettext(const char *domain, const char *text, int category) { return (char *)text; }
+char *ngettext(const char *one, const char *many, unsigned long count) {
+    return (char *)(count == 1 ? one : many);
+}
+char *dngettext(const char *domain, const char *one, const char *many, unsigned long count) {
+    return ngettext(one, many, count);
+}
+char *textdomain(const char *domain) { return (char *)(domain ? domain : "messages"); }
+char *bindtextdomain(const char *domain, const char *folder) { return (char *)folder; }
+char *bind_textdomain_codeset(const char *domain, const char *encoding) { return (char *)encoding; }
