@@ -4,13 +4,15 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <linux/securebits.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/securebits.h>
+#include <sys/prctl.h>
+#endif
 
 #define SWEEP "sweep game --vary odds=2,3 --measure 'mean(heads)'"
 
@@ -81,9 +83,17 @@ static void a_full_disk_harms_no_earlier_file(void **state G_GNUC_UNUSED) {
     }
 }
 
+/* Sets whether the programs that root starts have its privileges. Only Linux can take them away. */
+static bool pass_on_privileges(bool wanted) {
+#ifdef __linux__
+    return prctl(PR_SET_SECUREBITS, wanted ? 0 : SECBIT_NOROOT) == 0;
+#else
+    return wanted;
+#endif
+}
+
 static void a_read_only_folder_is_noticed_before_any_game(void **state G_GNUC_UNUSED) {
-    /* Programs that root starts then have none of its privileges. */
-    if (geteuid() == 0 && prctl(PR_SET_SECUREBITS, SECBIT_NOROOT) != 0) skip();
+    if (geteuid() == 0 && !pass_on_privileges(false)) skip();
     g_autoptr(Scratch) scratch = with_game();
     g_chmod(scratch_path(scratch, "out"), 0555);
     for (const Writer *writer = WRITERS; writer < WRITERS + G_N_ELEMENTS(WRITERS); writer++) {
@@ -98,7 +108,7 @@ static void a_read_only_folder_is_noticed_before_any_game(void **state G_GNUC_UN
     g_chmod(scratch_path(scratch, "first.h5"), 0444);
     g_autoptr(Ran) guarded = sagasim(scratch, "run game -n 4e9 -o first.h5");
     assert_refused(guarded, 3, "cannot write first.h5: Permission denied");
-    prctl(PR_SET_SECUREBITS, 0);
+    pass_on_privileges(true);
 }
 
 static void a_second_writer_is_turned_away(void **state G_GNUC_UNUSED) {

@@ -187,6 +187,7 @@ static void a_failed_write_to_standard_output_is_status_3(void **state G_GNUC_UN
     static const char *const COMMANDS[] = {
         "--help",     "check ferry",     "run ferry -n 10",       "show ferry.h5",
         "play ferry", "replay ferry.h5", "replay ferry.h5 --json"};
+    if (!g_file_test("/dev/full", G_FILE_TEST_EXISTS)) skip(); /* macOS has none */
     g_autoptr(Scratch) scratch = with_ferry();
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         Launch launch = {.folder = scratch, .output = "/dev/full"};

@@ -19,7 +19,7 @@ static const char *bash(Scratch *scratch, const char *script) {
 /* What Tab offers after these words. */
 static const char *offered(Scratch *scratch, const char *words) {
     g_autofree char *script = g_strdup_printf(
-        "set +e; source <(\"$SAGASIM\" help --completion); COMP_WORDS=(sagasim %s)\n"
+        "set +e; eval \"$(\"$SAGASIM\" help --completion)\"; COMP_WORDS=(sagasim %s)\n"
         "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _sagasim; echo \"${COMPREPLY[@]}\"",
         words);
     return bash(scratch, script);
@@ -34,6 +34,8 @@ static void tab_completes_commands_flags_and_words(void **state G_GNUC_UNUSED) {
     assert_string_equal(offered(scratch, "run ferry --engine ''"), "fast plain scan");
     assert_string_equal(offered(scratch, "init valley --from = a"), "ashvale");
     assert_string_equal(offered(scratch, "run fer"), "");
+    assert_string_equal(offered(scratch, "story.ink --sec"), "--seconds");
+    assert_string_equal(offered(scratch, "t"), "train tune tests");
     assert_string_equal(offered(scratch, "run ferry -o ''"), "");
 }
 

@@ -13,6 +13,9 @@
 #endif
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 enum { CAP_SECONDS = 120, CAP_MEGABYTES = 0 };
+#elif defined(__APPLE__)
+/* A process there starts with more addresses than any useful cap, which is therefore refused. */
+enum { CAP_SECONDS = 15, CAP_MEGABYTES = 0 };
 #else
 enum { CAP_SECONDS = 15, CAP_MEGABYTES = 1024 };
 #endif

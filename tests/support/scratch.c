@@ -1,14 +1,18 @@
 /* Makes, reads and removes the temporary folders in which tests keep their files. */
 #include "tests/support/scratch.h"
 
+#include "model/util/os.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 
 Scratch *scratch_new(void) {
     g_autoptr(GError) error = NULL;
     Scratch *scratch = g_new(Scratch, 1);
-    scratch->path = g_dir_make_tmp("sagasim-test-XXXXXX", &error);
+    g_autofree char *made = g_dir_make_tmp("sagasim-test-XXXXXX", &error);
     g_assert_no_error(error);
+    /* On macOS the temporary folder is reached through a link, and programs name the real one. */
+    scratch->path = os_real_path(made);
     scratch->strings = g_ptr_array_new_with_free_func(g_free);
     return scratch;
 }
