@@ -153,7 +153,7 @@ char *fuzz_fault(const FuzzTarget *target, const char *bytes, size_t size, Total
     options->max_choices = MOST_CHOICES;
     /* What follows the games costs more than they do, so one input in three has it. */
     bool is_brief = size % 3 != 0;
-    Scrutiny scrutiny = {1, REPLAYS, is_brief, g_str_equal(target->name, "ink")};
+    Scrutiny scrutiny = {1, REPLAYS, is_brief};
     char *fault = agreement_fault(sources, options, scrutiny, diagnostics, totals);
     if (fault || diagnostics->errors || is_brief) return fault;
     /* With the game's own calendar, which may be too long to play, and as `why` compiles it. */

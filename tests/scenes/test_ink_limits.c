@@ -109,6 +109,35 @@ static void variable_diverts_are_written_out_so_far(void **state G_GNUC_UNUSED) 
     assert_refused(past, 2, "too large");
 }
 
+/* Plays the content on each engine, with a function that ends the story and one that returns. */
+static void assert_both_engines(const char *content, const char *refusal) {
+    g_autoptr(GString) root = g_string_new(content);
+    g_strdelimit(root->str, "'", '"');
+    for (int is_plain = 0; is_plain < 2; is_plain++) {
+        g_autoptr(Ran) ran = play(root, "\"quit\":[\"end\",null],\"idle\":[\"nop\",null]",
+                                  is_plain ? "--engine plain" : "--engine fast");
+        if (refusal)
+            assert_refused(ran, 2, refusal);
+        else
+            assert_claim(ran, "outcomes[kind=ending].games = 2");
+    }
+}
+
+/* A "pop" with nothing on the stack stands for any damage. */
+static void damage_is_refused_only_where_play_can_reach_it(void **state G_GNUC_UNUSED) {
+    assert_both_engines("['ev',2,1,'<','/ev',{'->':'.^.b','c':true},{'b':['pop',null]}],", NULL);
+    assert_both_engines("['ev',1,2,'<','/ev',{'->':'.^.b','c':true},'pop',{'b':['end',null]}],",
+                        NULL);
+    assert_both_engines("['ev',1,2,'<','/ev',{'->':'.^.b','c':true},{'b':['pop',null]}],",
+                        "underflows");
+    assert_both_engines("'ev',{'f()':'quit'},'pop','pop','/ev',", NULL);
+    assert_both_engines("'ev',{'f()':'idle'},'pop','pop','/ev',", "underflows");
+    assert_both_engines(
+        "['ev',0,{'f()':'idle'},'pop','/ev',{'->':'.^.b','c':true},{'b':['pop',null]}],",
+        "underflows");
+    assert_both_engines("'ev',0,1,1,'+','seq','pop','/ev',", NULL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_expression_holds_so_many_values),
@@ -117,6 +146,7 @@ int main(void) {
         cmocka_unit_test(a_menu_keeps_so_much_of_the_stack),
         cmocka_unit_test(so_many_choices_are_sampled),
         cmocka_unit_test(variable_diverts_are_written_out_so_far),
+        cmocka_unit_test(damage_is_refused_only_where_play_can_reach_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

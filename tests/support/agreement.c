@@ -153,10 +153,9 @@ char *agreement_fault(const Sources *sources, const Options *options, Scrutiny s
     plainly.engine = ENGINE_PLAIN;
     g_autoptr(Program) plain = compiled(sources, &plainly, FOR_COUNTING, NULL);
     g_autoptr(Program) told = compiled(sources, options, FOR_NARRATING, NULL);
-    if (!told || (!plain && !scrutiny.plain_may_refuse))
-        return g_strdup("it compiles for one purpose and not another");
+    if (!told || !plain) return g_strdup("it compiles for one purpose and not another");
 
-    char *fault = plain ? batch_fault(&fast, plain, &plainly, 1, "on the plain engine") : NULL;
+    char *fault = batch_fault(&fast, plain, &plainly, 1, "on the plain engine");
     if (!fault && scrutiny.threads > 1)
         fault = batch_fault(&fast, program, options, scrutiny.threads, "on more threads");
     for (guint game = 0; !fault && game < MIN((guint)scrutiny.replays, fast.games->len); game++)

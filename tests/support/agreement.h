@@ -8,9 +8,6 @@ typedef struct {
     int threads; /* if above 1, the batch is played on so many as well as on one */
     int replays; /* of the first games */
     bool skips_proofs;
-    /* The fast engine never looks down a branch of ink that a constant condition shuts, so only the
-     * plain one refuses damage there. */
-    bool plain_may_refuse;
 } Scrutiny;
 
 typedef struct {

@@ -244,6 +244,7 @@ static void walk_scenes(Lowering *l) {
         if (drawn || l->scripts[i] == l->ast->before_draw || all) ink_walk_from(l, scene);
     }
     ink_walk_all(l);
+    ink_refuse_damage(l);
 }
 
 static void run_passes(Lowering *l) {
@@ -281,7 +282,10 @@ static void clear_step(gpointer data) {
     g_slist_free(((InkStep *)data)->predecessors);
 }
 static void clear_var(gpointer data) { g_slist_free(((Var *)data)->uses); }
-static void clear_frame(gpointer data) { g_hash_table_unref(((Frame *)data)->temporaries); }
+static void clear_frame(gpointer data) {
+    g_hash_table_unref(((Frame *)data)->temporaries);
+    g_slist_free(((Frame *)data)->continuations);
+}
 static void clear_body(gpointer data) {
     g_hash_table_unref(((Body *)data)->homes);
     g_ptr_array_unref(((Body *)data)->callees);

@@ -44,6 +44,9 @@ typedef struct {
     Var *var; /* NULL for a constant */
     Value constant;
     bool is_reference; /* to the variable; only on the walker's stack */
+    /* `constant` is what the variable will hold. The plain engine does not fold, but must leave
+     * the same branches unread as the fast one does. */
+    bool is_foreseen;
 } StepInput;
 
 /* Where printed text goes: to the player, into a choice's label, or into a string value. */
@@ -72,6 +75,9 @@ struct Frame {
     struct Walker *caller; /* if inlined: the walker as it stood at the call */
     InkStep *entry;        /* if shared: its first step, parameters and result */
     Var **parameters, *result;
+    /* For damage.c: whether play can return from it, and until then where its calls would go on. */
+    bool can_return;
+    GSList *continuations;
 };
 
 typedef enum {
@@ -153,6 +159,7 @@ struct InkStep {
     const void *mark;
     const InkStep *pending; /* the last choice gathered before it (fixed_menus.c) */
     bool is_reached, is_unsettled;
+    bool is_damage;      /* a fault for which the story is refused, if play can reach it */
     bool may_be_bare;    /* play can come to it with no thread open and no choice on offer */
     bool closes_bare;    /* play can go from it to a stop without a choice on offer */
     bool is_fresh;       /* a once-only choice that cannot have been taken before */
@@ -251,6 +258,7 @@ typedef struct {
 
 static inline StepInput ink_constant(Value value) { return (StepInput){.constant = value}; }
 static inline StepInput ink_reading(Var *var) { return (StepInput){.var = var}; }
+static inline bool ink_is_known(StepInput input) { return !input.var || input.is_foreseen; }
 
 static inline ObjectFacts *ink_facts(const Lowering *l, const InkObject *object) {
     return &l->objects[object->id];
@@ -287,6 +295,9 @@ Var *ink_var(Lowering *l, VarKind kind, Slot *home, Value start);
 Frame *ink_frame(Lowering *l, const InkContainer *function, TextUse text);
 void ink_walk_from(Lowering *l, const InkContainer *scene);
 void ink_walk_all(Lowering *l);
+
+/* damage.c */
+void ink_refuse_damage(Lowering *l);
 
 /* liveness.c */
 void ink_find_live_temporaries(Lowering *l);

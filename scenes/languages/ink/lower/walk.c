@@ -61,6 +61,11 @@ InkStep *walk_finish(Walker *w, InkStepKind kind) {
 
 void walk_fault(Walker *w, const char *message) { walk_finish(w, STEP_FAULT)->text = message; }
 
+void walk_damage(Walker *w, const char *message) {
+    walk_fault(w, message);
+    w->last->is_damage = true;
+}
+
 Walker walk_branch(const Walker *w, InkStep *step) {
     Walker aside = *w;
     aside.tail = w->tail ? &step->other : NULL;
@@ -72,7 +77,7 @@ void walk_push(Walker *w, StepInput operand) {
     if (w->depth < LIMIT_INK_OPERANDS)
         w->stack[w->depth++] = operand;
     else
-        ink_lowering_error(w->l, w->at, "too many values are waiting on the story's stack");
+        walk_damage(w, "too many values are waiting on the story's stack");
 }
 
 StepInput walk_pop(Walker *w) {
@@ -80,8 +85,8 @@ StepInput walk_pop(Walker *w) {
     if (w->depth) return w->stack[--w->depth];
     if (w->is_guessing)
         walk_fault(w, "a function was called with the wrong number of arguments");
-    else if (w->tail)
-        ink_lowering_error(w->l, w->at, "the story's stack underflows: there is no value to take");
+    else
+        walk_damage(w, "the story's stack underflows: there is no value to take");
     return ink_constant(value_number(0));
 }
 
@@ -91,6 +96,7 @@ Var *walk_stacked(Walker *w, int32_t position) {
 
 Var *walk_spill(Walker *w, int32_t position) {
     StepInput *operand = &w->stack[position];
+    operand->is_foreseen = false;
     if (operand->var && operand->var->home == &w->frame->body->stack[position]) return operand->var;
     Var *own = walk_stacked(w, position);
     walk_move(w, own, *operand);

@@ -34,6 +34,8 @@ void walk_move(Walker *w, Var *to, StepInput from);
 /* Ends the path. */
 InkStep *walk_finish(Walker *w, InkStepKind kind);
 void walk_fault(Walker *w, const char *message);
+/* Ends the path at something that cannot be translated. If play can reach it, that is an error. */
+void walk_damage(Walker *w, const char *message);
 /* Returns a copy of the walker that continues along the step's `other` edge. */
 Walker walk_branch(const Walker *w, InkStep *step);
 /* Ends the path at the join point for the walker's state. A new join point is queued to be

@@ -123,7 +123,7 @@ void walk_dispatch(Walker *w, StepInput value, bool (*fits)(const Walker *, cons
                    void (*then)(Walker *, InkTarget)) {
     for (guint i = 0; w->tail && i < w->l->destinations->len; i++) {
         DivertValue destination = g_array_index(w->l->destinations, DivertValue, i);
-        if (!value.var && value.constant.bits != destination.value.bits) continue;
+        if (ink_is_known(value) && value.constant.bits != destination.value.bits) continue;
         if (!fits(w, &destination)) continue;
         if (!value.var) {
             then(w, destination.target);
@@ -174,11 +174,11 @@ static void return_from_function(Walker *w, StepInput result) {
     walk_join(&caller);
 }
 
-static bool should_inline(const Walker *w, const Body *body, int32_t count) {
+static bool is_worth_inlining(const Walker *w, const Body *body, int32_t count) {
     int32_t largest = SMALL_FUNCTION;
     for (int32_t i = w->depth - count; i < w->depth; i++)
         if (w->stack[i].is_reference) largest = SMALL_WITH_REFERENCES;
-    return w->l->is_fast && !body->is_recursive && body->size <= largest &&
+    return !w->is_guessing && !body->is_recursive && body->size <= largest &&
            w->frame->nesting < MOST_NESTING && w->l->size < MOST_STEPS;
 }
 
@@ -234,7 +234,7 @@ static void call_shared(Walker *w, InkTarget target, int32_t count) {
 
 static void call(Walker *w, InkTarget target) {
     int32_t count = parameters_at(target);
-    if (target.index) ink_lowering_error(w->l, w->at, "a call leads into the middle of a function");
+    if (target.index) walk_damage(w, "a call leads into the middle of a function");
     if (count > w->depth) {
         w->depth = 0;
         walk_pop(w);
@@ -244,10 +244,15 @@ static void call(Walker *w, InkTarget target) {
     if (body->calls) walk_step(w, STEP_LAP);
     count_arrival(w, target, w->at->kind == INK_CALL && !w->at->target.container);
     walk_build_text(w, TEXT_CALL, (StepInput){0});
-    if (!w->is_guessing && should_inline(w, body, count))
+    bool inlines = is_worth_inlining(w, body, count);
+    if (inlines && w->l->is_fast) {
         inline_call(w, target, count);
-    else
-        call_shared(w, target, count);
+        return;
+    }
+    call_shared(w, target, count);
+    /* An inlined call returns to a join point, past which no constant on the stack is known. */
+    for (int32_t i = 0; inlines && i < w->depth; i++)
+        if (ink_is_known(w->stack[i])) walk_spill(w, i);
 }
 
 static bool takes_call(const Walker *w, const DivertValue *destination) {
@@ -358,7 +363,7 @@ static void leave_tunnel(Walker *w) {
 
 static void thread(Walker *w) {
     if (w->at->index + 1 == w->at->parent->count || w->at[1].kind != INK_DIVERT) {
-        ink_lowering_error(w->l, w->at, "a thread must be followed by a divert");
+        walk_damage(w, "a thread must be followed by a divert");
         return;
     }
     walk_step(w, STEP_LAP);
@@ -414,14 +419,16 @@ static bool take_arm(Walker *w, bool held) {
 }
 
 /* Branches on the condition on top of the stack, and leaves the walker on the branch where it
- * holds. Returns false if the condition is a constant that never holds. */
+ * holds. Returns false if the condition is a constant that never holds. Neither engine reads a
+ * branch that a constant shuts, but the plain one still makes the test in play. */
 static bool test_condition(Walker *w) {
     InkStep *maker = w->last;
     StepInput condition = walk_pop(w);
     Value truth;
-    if (w->l->is_fast && !condition.var &&
-        ink_fold(w->l->operations, OPERATOR_TRUTH, condition.constant, condition.constant, &truth))
-        return take_arm(w, value_is_true(truth));
+    bool is_settled =
+        ink_is_known(condition) &&
+        ink_fold(w->l->operations, OPERATOR_TRUTH, condition.constant, condition.constant, &truth);
+    if (is_settled && w->l->is_fast) return take_arm(w, value_is_true(truth));
     InkStep *test = maker;
     if (w->l->is_fast && maker && maker->kind == STEP_OPERATE && maker->to == condition.var) {
         test->kind = STEP_UNLESS;
@@ -432,6 +439,12 @@ static bool test_condition(Walker *w) {
         test->in[0] = test->in[1] = condition;
     }
     Walker otherwise = walk_branch(w, test);
+    if (is_settled) {
+        bool holds = value_is_true(truth);
+        walk_fault(holds ? &otherwise : w, "a constant condition came out otherwise in play");
+        if (!holds) *w = otherwise;
+        return take_arm(w, holds);
+    }
     take_arm(&otherwise, false);
     walk_join(&otherwise);
     return take_arm(w, true);

@@ -98,15 +98,15 @@ static bool note_return_target(Walker *w) {
 
 StepInput walk_operate(Walker *w, Operator op, StepInput left, StepInput right) {
     Value folded;
-    if (w->l->is_fast && !left.var && !right.var &&
-        ink_fold(w->l->operations, op, left.constant, right.constant, &folded))
-        return ink_constant(folded);
+    bool folds = ink_is_known(left) && ink_is_known(right) &&
+                 ink_fold(w->l->operations, op, left.constant, right.constant, &folded);
+    if (folds && w->l->is_fast) return ink_constant(folded);
     InkStep *step = walk_step(w, STEP_OPERATE);
     step->op = op;
     step->to = walk_stacked(w, w->depth);
     step->in[0] = left;
     step->in[1] = right;
-    return ink_reading(step->to);
+    return folds ? (StepInput){step->to, folded, .is_foreseen = true} : ink_reading(step->to);
 }
 
 static void operate_on_stack(Walker *w, Operator op) {
@@ -124,8 +124,8 @@ static InkStep *apply(Walker *w, InkStepKind kind, int inputs) {
 
 static void shuffle(Walker *w) {
     StepInput count = walk_pop(w);
-    if (count.var || !(count.constant.number >= 1 && count.constant.number <= LARGEST_D))
-        ink_lowering_error(w->l, w->at, "a shuffle needs a fixed number of alternatives");
+    if (!ink_is_known(count) || !(count.constant.number >= 1 && count.constant.number <= LARGEST_D))
+        walk_damage(w, "a shuffle needs a fixed number of alternatives");
     else
         apply(w, STEP_SHUFFLE, 1)->number = (int32_t)count.constant.number;
 }
@@ -139,14 +139,14 @@ static void open_string(Walker *w) {
         return;
     }
     if (w->strings >> 2 * (LIMIT_INK_STRINGS - 1))
-        ink_lowering_error(w->l, w->at, "too many strings are within one another");
+        walk_damage(w, "too many strings are within one another");
     w->strings = w->strings * 4 + (ink_facts(w->l, w->at)->is_label ? TEXT_LABEL : TEXT_VALUE);
     w->is_evaluating = false;
     walk_build_text(w, TEXT_STRING, (StepInput){0});
 }
 
 static void close_string(Walker *w) {
-    if (!w->strings) ink_lowering_error(w->l, w->at, "a string ends that never began");
+    if (!w->strings) walk_damage(w, "a string ends that never began");
     InkStep *step = walk_build_text(
         w, walk_text_use(w) == TEXT_LABEL ? TEXT_LABEL_END : TEXT_STRING_END, (StepInput){0});
     if (step) step->to = walk_stacked(w, w->depth);
@@ -178,7 +178,7 @@ static void leave_strings(Walker *w) {
             "to keep a divert in a variable, write it without quotes: `~ next = -> knot`");
     }
     facts->leaves_string = true;
-    while (w->strings && !w->l->has_failed) {
+    while (w->strings) {
         close_string(w);
         walk_build_text(w, TEXT_PIECE, walk_pop(w));
     }
