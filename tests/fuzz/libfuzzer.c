@@ -27,8 +27,7 @@ static void write_seeds(const char *folder) {
 }
 
 static void print_totals(void) {
-    fprintf(stderr, "%s: %" G_GINT64_FORMAT " inputs were accepted and played\n", target->name,
-            (gint64)totals.accepted);
+    fprintf(stderr, "%s: %" G_GINT64_FORMAT " accepted\n", target->name, (gint64)totals.accepted);
 }
 
 int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments) {
